@@ -1,0 +1,152 @@
+"""Why a tree split where it did, recomputed on demand from the formulas."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from core.arrays import Bools, Floats, Floats32, Ints
+from core.boosting.binning import LARGEST, MISSING_BIN, bin_edges, midpoints, to_bins
+from core.boosting.exact import scanned_both_ways
+from core.boosting.fit import sampled
+from core.boosting.growing import MIN_GAIN, TIE_BAND
+from core.boosting.model import BoostingFit
+from core.boosting.objective import gain, residuals_and_covers, row_weights, similarity
+from core.boosting.params import BoostingParams
+from core.linear.losses import losses_and_probabilities, targets_for
+
+
+@dataclass(frozen=True)
+class TreeInputs:
+    """What one tree was grown from, row by row."""
+
+    log_odds: Floats  # of every output, before the round
+    target: Floats
+    p: Floats
+    residual: Floats
+    cover: Floats
+    in_sample: Bools
+    features: Ints
+
+
+@dataclass(frozen=True)
+class Candidates:
+    """Every split that the search met at a node, in the order it met them."""
+
+    feature: Ints
+    threshold: Floats32
+    missing_left: Bools
+    only_missing: Bools  # present values on one side, missing ones on the other
+    left_cover: Floats
+    right_cover: Floats
+    left_similarity: Floats
+    right_similarity: Floats
+    gain: Floats
+    allowed: Bools  # both children reach the minimum cover
+
+    @property
+    def winner(self) -> int | None:
+        """The first allowed candidate that ties with the best, if it gains anything."""
+        score = np.where(self.allowed, self.left_similarity + self.right_similarity, -np.inf)
+        if not self.allowed.any() or self.gain[score.argmax()] <= MIN_GAIN:
+            return None
+        return int(np.argmax(score >= score.max() * (1 - TIE_BAND)))
+
+
+def tree_inputs(
+    fit: BoostingFit, X: Floats32, y: Ints, round_index: int, output: int
+) -> TreeInputs:
+    targets = targets_for(y, max(2, fit.outputs))
+    log_odds = fit.log_odds(X, round_index)
+    _, p = losses_and_probabilities(log_odds, targets)
+    residual, cover = residuals_and_covers(targets, p, row_weights(targets, fit.params))[output].T
+    sample, features = sampled(fit.params, X.shape, round_index, output)
+    in_sample = np.ones(len(X), dtype=bool) if sample is None else sample
+    return TreeInputs(log_odds, targets[output], p[output], residual, cover, in_sample, features)
+
+
+def candidate_splits(fit: BoostingFit, X: Floats32, inputs: TreeInputs, rows: Bools) -> Candidates:
+    """`rows` marks the node's rows among all the training rows, X."""
+    residual, cover = inputs.residual[rows], inputs.cover[rows]
+    both_ways = scanned_both_ways(X)
+    edges = bin_edges(X) if fit.method == "hist" else None
+    scans = []
+    for feature in inputs.features:
+        values, own_edges = X[rows, feature], None if edges is None else edges[feature]
+        if own_edges is not None:
+            bins = to_bins(values[:, None].copy(), own_edges[None])[:, 0]
+            values = np.where(bins == MISSING_BIN, np.nan, bins).astype(np.float32)
+        for descending in (False, True) if both_ways[feature] else (True,):
+            scans.append(_scan(feature, values, own_edges, descending, residual, cover, fit.params))
+    return Candidates(
+        *(np.concatenate(field) for field in zip(*(vars(s).values() for s in scans), strict=True))
+    )
+
+
+def _scan(
+    feature: int,
+    values: Floats32,
+    edges: Floats32 | None,
+    descending: bool,
+    residual: Floats,
+    cover: Floats,
+    params: BoostingParams,
+) -> Candidates:
+    """Pass the distinct values (or bins) to one side in turn, leaving missing rows on the other."""
+    present = ~np.isnan(values)
+    distinct, group = np.unique(values[present], return_inverse=True)
+    count = len(distinct) - 1 if present.all() and len(distinct) else len(distinct)
+    direction = slice(None, None, -1 if descending else 1)
+    passed_residual, passed_cover = (
+        np.cumsum(np.bincount(group, weights[present])[direction], dtype=float)[:count]
+        for weights in (residual, cover)
+    )
+    sides = [
+        (passed_residual, passed_cover),
+        (residual.sum() - passed_residual, cover.sum() - passed_cover),
+    ]
+    (left_residual, left_cover), (right_residual, right_cover) = sides[direction]
+    left = similarity(left_residual, left_cover, params)
+    right = similarity(right_residual, right_cover, params)
+    smaller_cover = np.minimum(left_cover, right_cover)
+    return Candidates(
+        np.full(count, feature),
+        _thresholds(distinct, edges, descending)[:count],
+        np.full(count, descending),
+        np.arange(count) == len(distinct) - 1,
+        left_cover,
+        right_cover,
+        left,
+        right,
+        gain(left, right, similarity(residual.sum(), cover.sum(), params)),
+        (smaller_cover >= params.min_child_weight) & (smaller_cover > 0),
+    )
+
+
+def _thresholds(distinct: Floats32, edges: Floats32 | None, descending: bool) -> Floats32:
+    """The threshold after each value is passed, in scan order."""
+    if edges is not None:
+        bins = distinct.astype(np.intp)
+        return edges[bins[::-1] if descending else bins + 1]
+    between = midpoints(distinct[:-1], distinct[1:])
+    last = distinct[:1] if descending else distinct[-1:]
+    with np.errstate(over="ignore"):
+        gap = np.abs(last) + np.float32(1e-6)
+        beyond = np.clip(last - gap if descending else last + gap, -LARGEST, LARGEST)
+    return np.concatenate([between[::-1] if descending else between, beyond])
+
+
+def row_contributions(fit: BoostingFit, row: Floats32, output: int) -> Floats:
+    """η × output from each round. With the first leaf, they sum to the row's log-odds."""
+    trees = [fit.tree(index, output) for index in range(fit.rounds)]
+    outputs = [tree.nodes["output"][tree.leaf_of(row)] for tree in trees]
+    return fit.params.learning_rate * np.array(outputs)
+
+
+def importance(fit: BoostingFit) -> dict[str, Floats]:
+    """Each column's total gain, total cover and count, over the splits that survived pruning."""
+    splits = np.concatenate([tree.nodes[tree.nodes["splits"]] for tree in fit.trees])
+    weights = {"gain": splits["gain"], "cover": splits["cover"], "count": np.ones(len(splits))}
+    return {
+        name: np.bincount(splits["feature"], weight, minlength=fit.columns).astype(float)
+        for name, weight in weights.items()
+    }

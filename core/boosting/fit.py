@@ -1,0 +1,140 @@
+"""The boosting loop: residuals, one tree for each output, new log-odds, and again."""
+
+from dataclasses import replace
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from core import progress
+from core.arrays import Bools, Floats, Floats32, Ints, as_labels, as_matrix_with_gaps
+from core.boosting.exact import ExactGrower
+from core.boosting.growing import Rules, add_leaf_outputs
+from core.boosting.histogram import HistogramGrower
+from core.boosting.model import BoostingFit, Stop
+from core.boosting.objective import first_leaf, residuals_and_covers, row_weights
+from core.boosting.params import BoostingParams
+from core.boosting.tree import Tree, add_outputs
+from core.linear.losses import losses_and_probabilities, targets_for
+
+
+def fit_boosting(
+    X: ArrayLike,
+    y: ArrayLike,
+    params: BoostingParams | None = None,
+    *,
+    validation: tuple[ArrayLike, ArrayLike] | None = None,
+    resume: BoostingFit | None = None,
+) -> BoostingFit:
+    """NaN in X means missing. Early stopping watches `validation` and keeps its best round.
+
+    `resume` is a fit on the same data that differs only in `n_estimators`; its trees are reused.
+    """
+    params = params or BoostingParams()
+    matrix = as_matrix_with_gaps(X)
+    labels, classes = as_labels(y, len(matrix))
+    if params.early_stopping_rounds and validation is None:
+        raise ValueError("early_stopping_rounds needs validation=(X, y).")
+    if resume and replace(resume.params, n_estimators=params.n_estimators) != params:
+        raise ValueError("resume must have the same parameters, apart from n_estimators.")
+    targets = targets_for(labels, classes)
+    start = first_leaf(targets, params)
+    training = _Training(matrix, targets, start, params)
+    watched = None if validation is None else _validation_rows(validation, training, classes, start)
+
+    trees: list[Tree] = []
+    stop: Stop = "last tree"
+    for index in range(params.n_estimators):
+        if params.residual_threshold and training.largest_residual() < params.residual_threshold:
+            stop = "small residuals"
+            break
+        with progress.step_of("Growing trees", index, params.n_estimators):
+            if resume and index < resume.rounds:
+                trees += training.add([resume.tree(index, k) for k in range(len(start))])
+            else:
+                trees += training.grow_round(index)
+        if watched:
+            watched.add(trees[-len(start) :])
+            best = 1 + int(np.argmin(watched.costs[1:]))
+            if index + 1 - best == params.early_stopping_rounds:
+                trees, stop = trees[: best * len(start)], "early stopping"
+                break
+    costs = np.array(training.costs[: len(trees) // len(start) + 1])
+    watched_costs = np.array(watched.costs if watched else [])
+    return BoostingFit(
+        params, training.method, matrix.shape[1], start, tuple(trees), costs, watched_costs, stop
+    )
+
+
+def sampled(
+    params: BoostingParams, shape: tuple[int, ...], round_index: int, output: int
+) -> tuple[Bools | None, Ints]:
+    """One tree's rows (None for all) and columns. Seeded per tree, so they can be drawn again."""
+    rows, columns = shape
+    if params.subsample == 1 and params.colsample_bytree == 1:
+        return None, np.arange(columns)
+    generator = np.random.default_rng([params.random_state, round_index, output])
+    kept = max(1, int(params.colsample_bytree * columns + 1e-9))
+    features = np.sort(np.argsort(generator.random(columns))[:kept])
+    return (generator.random(rows) < params.subsample if params.subsample < 1 else None), features
+
+
+class _Rows:
+    """Rows with their running log-odds, probabilities and cost."""
+
+    def __init__(self, X: Floats32, targets: Floats, start: Floats, params: BoostingParams) -> None:
+        self.X, self.targets, self.params = X, targets, params
+        self.log_odds = np.repeat(start[:, None], len(X), axis=1)
+        self.costs: list[float] = []
+        self._score()
+
+    def _score(self) -> None:
+        losses, self.p = losses_and_probabilities(self.log_odds, self.targets)
+        self.costs.append(float(losses.sum()) / len(losses))
+
+    def add(self, trees: list[Tree]) -> list[Tree]:
+        for tree, log_odds in zip(trees, self.log_odds, strict=True):
+            add_outputs(tree.nodes, self.X, float(self.params.learning_rate), log_odds)
+        self._score()
+        return trees
+
+
+class _Training(_Rows):
+    @property
+    def method(self) -> str:
+        return self.params.method_for(*self.X.shape)
+
+    @cached_property
+    def _grower(self) -> ExactGrower | HistogramGrower:
+        return ExactGrower(self.X) if self.method == "exact" else HistogramGrower(self.X)
+
+    def largest_residual(self) -> float:
+        return float(np.abs(self.targets - self.p).max())
+
+    def grow_round(self, index: int) -> list[Tree]:
+        params, grower, rules = self.params, self._grower, Rules.of(self.params)
+        pairs = residuals_and_covers(self.targets, self.p, row_weights(self.targets, params))
+
+        def grow(k: int) -> Tree:
+            sample, features = sampled(params, self.X.shape, index, k)
+            nodes, rows = grower.grow(pairs[k], sample, features, rules)
+            if sample is None:
+                add_leaf_outputs(nodes, rows, float(params.learning_rate), self.log_odds[k])
+            else:
+                add_outputs(nodes, self.X, float(params.learning_rate), self.log_odds[k])
+            return Tree(nodes)
+
+        large = self.X.size > 100_000
+        trees = progress.in_threads(grow, range(len(pairs)), "Growing trees", worthwhile=large)
+        self._score()
+        return trees
+
+
+def _validation_rows(
+    validation: tuple[ArrayLike, ArrayLike], training: _Training, classes: int, start: Floats
+) -> _Rows:
+    X = as_matrix_with_gaps(validation[0], columns=training.X.shape[1])
+    y = np.asarray(validation[1])
+    if not len(X) or y.shape != (len(X),) or not np.isin(y, np.arange(classes)).all():
+        raise ValueError(f"validation needs rows, each with a class from 0 to {classes - 1}.")
+    return _Rows(X, targets_for(y.astype(np.intp), classes), start, training.params)

@@ -1,0 +1,160 @@
+"""Growing a tree from sums of residual and cover in bins, as XGBoost's `hist` does."""
+
+import numpy as np
+
+from core.arrays import Array, Bools, Floats, Floats32, Ints
+from core.boosting.binning import LARGEST, MISSING_BIN, bin_edges, to_bins
+from core.boosting.exact import scanned_both_ways
+from core.boosting.growing import (
+    MIN_GAIN,
+    Candidate,
+    Rules,
+    beats,
+    empty_nodes,
+    may_split,
+    plant_root,
+    prune_and_set_outputs,
+    record_split,
+    score_of,
+    similarity,
+)
+from core.boosting.simd import add_pair
+from core.compiled import kernel
+
+CELLS = MISSING_BIN + 1
+
+
+class HistogramGrower:
+    def __init__(self, X: Floats32) -> None:
+        self._edges = bin_edges(X)
+        self._bins = to_bins(X, self._edges)
+        self._by_column = np.ascontiguousarray(self._bins.T)
+        self._bin_counts = (self._edges < LARGEST).sum(axis=1)
+        self._both_ways = scanned_both_ways(X)
+
+    def grow(
+        self, pairs: Floats, sample: Bools | None, features: Ints, rules: Rules
+    ) -> tuple[Array, Array]:
+        """The nodes, and the rows in an order that keeps each node's together."""
+        rows = np.arange(len(pairs), dtype=np.uint32)
+        if sample is not None:
+            rows = rows[sample]
+        nodes = empty_nodes(len(rows), rules.max_depth)
+        columns = (self._by_column, self._edges, self._bin_counts, self._both_ways)
+        count = _grow(nodes, self._bins, columns, rows, features, pairs, rules)
+        return nodes[:count].copy(), rows
+
+
+@kernel
+def _grow(
+    nodes: Array,
+    bins: Array,
+    columns: tuple[Array, Floats32, Ints, Bools],
+    rows: Array,
+    features: Ints,
+    pairs: Floats,
+    rules: Rules,
+) -> int:
+    """Depth first, smaller child on top. A waiting node's histogram sits at its place in the stack."""
+    by_column, edges, bin_counts, both_ways = columns
+    height = min(rules.max_depth, 32) + 1
+    histograms = np.empty((height, bins.shape[1], CELLS, 2))
+    stack = np.zeros(height, np.int64)
+    spare = np.empty(len(rows), np.uint32)
+    plant_root(nodes, rows, pairs)
+    _fill(histograms[0], bins, rows, pairs)
+    top, count = 0, 1
+    while top >= 0:
+        index, histogram = stack[top], histograms[top]
+        top -= 1
+        if not may_split(nodes, index, rules):
+            continue
+        node = nodes[index]
+        totals = (node.residual_sum, node.cover)
+        parent = similarity(node.residual_sum, node.cover, rules)
+        best = Candidate(parent, -1, 0, False, 0.0, 0.0)
+        for feature in features:
+            cells = histogram[feature, : bin_counts[feature]]
+            for descending in (False, True):
+                if descending or both_ways[feature]:
+                    best = _scan(best, feature, descending, cells, totals, rules)
+        if best.score - parent <= MIN_GAIN:
+            continue
+
+        first_right = best.position if best.missing_left else best.position + 1
+        own_rows = rows[node.start : node.start + node.rows]
+        left_rows = _partition(
+            own_rows, by_column[best.feature], first_right, best.missing_left, spare
+        )
+        if left_rows == 0 or left_rows == node.rows:
+            continue
+        node.threshold = edges[best.feature, first_right]
+        record_split(nodes, index, count, best, left_rows, rules)
+        count += 2
+        if node.depth + 1 < rules.max_depth and node.gain >= rules.gamma * (1 - 1e-12):
+            left_is_smaller = 2 * left_rows <= node.rows
+            smaller_rows = own_rows[:left_rows] if left_is_smaller else own_rows[left_rows:]
+            top += 2
+            stack[top - 1], stack[top] = (
+                node.left + left_is_smaller,
+                node.left + 1 - left_is_smaller,
+            )
+            _fill(histograms[top], bins, smaller_rows, pairs)
+            _subtract(histogram.ravel(), histograms[top].ravel())
+    prune_and_set_outputs(nodes[:count], rules)
+    return count
+
+
+@kernel
+def _fill(histogram: Floats, bins: Array, rows: Array, pairs: Floats) -> None:
+    histogram[:] = 0.0
+    for row in rows:
+        residual, cover = pairs[row, 0], pairs[row, 1]
+        for feature in range(bins.shape[1]):
+            add_pair(histogram, feature * CELLS + bins[row, feature], residual, cover)
+
+
+@kernel
+def _subtract(parent: Floats, smaller_child: Floats) -> None:
+    """What is left of the parent's histogram is the larger child's."""
+    for i in range(len(parent)):
+        parent[i] -= smaller_child[i]
+
+
+@kernel
+def _scan(
+    best: Candidate,
+    feature: int,
+    descending: bool,
+    cells: Floats,
+    totals: tuple[float, float],
+    rules: Rules,
+) -> Candidate:
+    """Pass the bins to one side, one by one. Missing rows stay on the other."""
+    step = -1 if descending else 1
+    position = len(cells) - 1 if descending else 0
+    residual, cover = 0.0, 0.0
+    for _ in range(len(cells)):
+        residual += cells[np.uint32(position), 0]
+        cover += cells[np.uint32(position), 1]
+        if beats(best.score, residual, cover, totals[0], totals[1], rules):
+            score = score_of(residual, cover, totals[0], totals[1], rules)
+            best = Candidate(score, feature, position, descending, residual, cover)
+        position += step
+    return best
+
+
+@kernel
+def _partition(rows: Array, bins: Array, first_right: int, missing_left: bool, spare: Array) -> int:
+    """Left rows first; returns how many. Writing to both sides avoids a branch."""
+    left = right = np.uint64(0)
+    for row in rows:
+        goes_left = np.uint64(
+            (bins[row] < first_right) | ((bins[row] == MISSING_BIN) & missing_left)
+        )
+        rows[left] = spare[right] = row
+        left += goes_left
+        right += np.uint64(1) - goes_left
+    for i in range(right):
+        rows[left + np.uint64(i)] = spare[i]
+    return int(np.int64(left))

@@ -1,0 +1,62 @@
+"""The formulas of a boosting round, in plain NumPy."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from core.arrays import Floats
+from core.boosting.params import BoostingParams
+from core.linear.losses import logit
+from core.linear.penalties import soft_threshold
+
+SMALLEST_COVER = 1e-16
+
+
+def cover(p: Floats, outputs: int) -> Floats:
+    """A row's p(1 − p); XGBoost doubles it for more than two classes."""
+    return np.maximum((1 if outputs == 1 else 2) * p * (1 - p), SMALLEST_COVER)
+
+
+def similarity(residual_sum: ArrayLike, cover: ArrayLike, params: BoostingParams) -> Floats:
+    """(Σr)² / (cover + λ), with Σr first moved α towards zero."""
+    shrunk = soft_threshold(np.asarray(residual_sum), params.reg_alpha)
+    return np.asarray(shrunk**2 / np.maximum(np.asarray(cover) + params.reg_lambda, 1e-300))
+
+
+def gain(left: Floats, right: Floats, parent: Floats) -> Floats:
+    """From three similarities. Unlike the paper, the library has no factor ½."""
+    return left + right - parent
+
+
+def output(residual_sum: ArrayLike, cover: ArrayLike, params: BoostingParams) -> Floats:
+    """Σr / (cover + λ). As in XGBoost, it is 0 for a root below the minimum cover."""
+    shrunk = soft_threshold(np.asarray(residual_sum), params.reg_alpha)
+    value = shrunk / np.maximum(np.asarray(cover) + params.reg_lambda, 1e-300)
+    return np.where(np.asarray(cover) < params.min_child_weight, 0.0, value)
+
+
+def row_weights(targets: Floats, params: BoostingParams) -> Floats | None:
+    """`scale_pos_weight` on positive rows. It applies to two classes only."""
+    if len(targets) > 1 or params.scale_pos_weight == 1:
+        return None
+    return np.where(targets[0] == 1, params.scale_pos_weight, 1.0)
+
+
+def residuals_and_covers(targets: Floats, p: Floats, weights: Floats | None) -> Floats:
+    """(outputs, rows, 2): each row's residual y − p beside its cover."""
+    pairs = np.stack([targets - p, cover(p, len(p))], axis=-1)
+    return pairs if weights is None else pairs * weights[:, None]
+
+
+def first_leaf(targets: Floats, params: BoostingParams) -> Floats:
+    """The log-odds that every row starts from, one for each output."""
+    if len(targets) > 1:
+        if params.base_score is not None:
+            return np.zeros(len(targets))
+        logs = np.log(targets.mean(axis=1) + 1e-6)
+        return np.asarray(logs - logs.mean())
+    if params.base_score is not None:
+        return logit([params.base_score])
+    weights = row_weights(targets, params)
+    if weights is None:
+        return logit(targets.mean(axis=1))
+    return np.asarray((targets - 0.5) @ weights / (0.25 * weights.sum()))  # a Newton step from 0

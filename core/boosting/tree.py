@@ -1,0 +1,84 @@
+"""A grown tree, pruned branches included, and predicting with it."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from core.arrays import Array, Bools, Floats, Floats32
+from core.compiled import kernel
+
+# The children of a node are `left` and `left + 1`. Rows with x < threshold go left.
+NODE = np.dtype(
+    [
+        ("left", np.int32),  # 0 if no split was found
+        ("feature", np.int32),
+        ("threshold", np.float32),
+        ("missing_left", np.bool_),
+        ("splits", np.bool_),  # False for a leaf, and for a split that γ removed
+        ("depth", np.int16),
+        ("output", np.float64),
+        ("parent", np.int32),
+        ("start", np.int32),  # where the node's rows begin in the grower's row order
+        ("rows", np.int32),
+        ("residual_sum", np.float64),
+        ("cover", np.float64),
+        ("gain", np.float64),
+    ],
+    align=True,
+)
+
+
+@kernel
+def add_outputs(nodes: Array, X: Floats32, learning_rate: float, log_odds: Floats) -> None:
+    """new log-odds = old + η·output"""
+    for i in range(len(X)):
+        node = nodes[0]
+        while node.splits:
+            x = X[i, np.uint32(node.feature)]
+            left = (x < node.threshold) | (np.isnan(x) & node.missing_left)
+            node = nodes[np.uint32(node.left + 1 - left)]
+        log_odds[i] += learning_rate * node.output
+
+
+@dataclass(frozen=True)
+class Tree:
+    nodes: Array
+
+    def children(self, node: int) -> tuple[int, ...]:
+        """Both children, even if pruned away; none if the node never split."""
+        left = int(self.nodes["left"][node])
+        return (left, left + 1) if left else ()
+
+    def survives(self, node: int) -> bool:
+        """Pruning works upwards, so a node remains exactly when its parent still splits."""
+        return node == 0 or bool(self.nodes["splits"][self.nodes["parent"][node]])
+
+    def surviving(self) -> list[int]:
+        """Nodes after pruning, breadth first."""
+        order = [0]
+        for node in order:
+            if self.nodes["splits"][node]:
+                order.extend(self.children(node))
+        return order
+
+    def lineage(self, node: int) -> list[int]:
+        """From the root down to the node."""
+        return [*self.lineage(int(self.nodes["parent"][node])), node] if node else [0]
+
+    def goes_left(self, node: int, X: Floats32) -> Bools:
+        split = self.nodes[node]
+        x = X[:, split["feature"]]
+        return np.where(np.isnan(x), split["missing_left"], x < split["threshold"])
+
+    def reaches(self, node: int, X: Floats32) -> Bools:
+        inside = np.ones(len(X), dtype=bool)
+        for child in self.lineage(node)[1:]:
+            parent = int(self.nodes["parent"][child])
+            inside &= self.goes_left(parent, X) == (child == self.nodes["left"][parent])
+        return inside
+
+    def leaf_of(self, row: Floats32) -> int:
+        node = 0
+        while self.nodes["splits"][node]:
+            node = self.children(node)[0 if self.goes_left(node, row[None])[0] else 1]
+        return node

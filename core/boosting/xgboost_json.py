@@ -1,0 +1,95 @@
+"""A fitted ensemble in XGBoost's JSON model format."""
+
+import json
+import re
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from core.boosting.model import BoostingFit
+from core.boosting.tree import Tree
+from core.linear.losses import sigmoid
+
+NO_PARENT = 2147483647
+
+
+def to_xgboost_json(model: BoostingFit, feature_names: Sequence[str] | None = None) -> str:
+    """Text that `xgboost.Booster` loads. In names, [ ] and < become ( ) and ‹, as XGBoost bans them."""
+    binary = model.outputs == 1
+    start = sigmoid(model.first_leaf) if binary else model.first_leaf
+    classes = "0" if binary else str(model.outputs)
+    trees = [_tree(tree, index, model) for index, tree in enumerate(model.trees)]
+    objective: dict[str, Any] = (
+        {
+            "name": "binary:logistic",
+            "reg_loss_param": {"scale_pos_weight": str(model.params.scale_pos_weight)},
+        }
+        if binary
+        else {"name": "multi:softprob", "softmax_multiclass_param": {"num_class": classes}}
+    )
+    learner = {
+        "attributes": {},
+        "feature_names": _allowed_names(feature_names or []),
+        "feature_types": [],
+        "gradient_booster": {
+            "name": "gbtree",
+            "model": {
+                "gbtree_model_param": {"num_parallel_tree": "1", "num_trees": str(len(trees))},
+                "iteration_indptr": list(range(0, len(trees) + 1, model.outputs)),
+                "tree_info": list(range(model.outputs)) * model.rounds,
+                "trees": trees,
+            },
+        },
+        "learner_model_param": {
+            "base_score": "[" + ",".join(f"{value:.9E}" for value in start) + "]",
+            "boost_from_average": "0",
+            "num_class": classes,
+            "num_feature": str(model.columns),
+            "num_target": "1",
+        },
+        "objective": objective,
+    }
+    return json.dumps({"learner": learner, "version": [3, 2, 0]}, ensure_ascii=False)
+
+
+def _allowed_names(names: Sequence[str]) -> list[str]:
+    allowed: list[str] = []
+    for name in names:
+        candidate = re.sub(r"[\x00-\x1f]", " ", name).translate(str.maketrans("[]<", "()‹"))
+        while candidate in allowed:
+            candidate += "_"
+        allowed.append(candidate)
+    return allowed
+
+
+def _tree(tree: Tree, index: int, model: BoostingFit) -> dict[str, Any]:
+    # XGBoost predicts on the assumption that right = left + 1, which breadth-first order gives.
+    order = tree.surviving()
+    number = np.zeros(len(tree.nodes), dtype=int)
+    number[order] = np.arange(len(order))
+    nodes = tree.nodes[order]
+    splits, leaf_values = nodes["splits"], model.params.learning_rate * nodes["output"]
+    return {
+        "id": index,
+        "left_children": np.where(splits, number[nodes["left"]], -1).tolist(),
+        "right_children": np.where(splits, number[nodes["left"]] + 1, -1).tolist(),
+        "parents": [NO_PARENT, *number[nodes["parent"][1:]].tolist()],
+        "split_indices": np.where(splits, nodes["feature"], 0).tolist(),
+        "split_conditions": np.where(splits, nodes["threshold"], leaf_values).tolist(),
+        "split_type": [0] * len(order),
+        "default_left": (splits & nodes["missing_left"]).astype(int).tolist(),
+        "base_weights": nodes["output"].tolist(),
+        "loss_changes": np.where(splits, nodes["gain"], 0.0).tolist(),
+        "sum_hessian": nodes["cover"].tolist(),
+        "categories": [],
+        "categories_nodes": [],
+        "categories_segments": [],
+        "categories_sizes": [],
+        "tree_param": {
+            "num_deleted": "0",
+            "num_feature": str(model.columns),
+            "num_nodes": str(len(order)),
+            "size_leaf_vector": "1",
+        },
+    }

@@ -1,0 +1,1 @@
+"""Logistic regression, softmax and one-vs-rest."""

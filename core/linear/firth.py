@@ -1,0 +1,74 @@
+"""Firth's logistic regression, which stays finite when the classes are separated."""
+
+import numpy as np
+from scipy import linalg
+
+from core import progress
+from core.arrays import Floats, Ints
+from core.linear.fit import LogisticFit
+from core.linear.losses import cross_entropy, sigmoid, sigmoid_derivative
+from core.linear.newton import Stop
+from core.linear.problem import Problem
+
+MAX_ITERATIONS = 500
+TOLERANCE = 1e-13  # on gᵀH⁻¹g: twice the fall in cost that one more step promises
+
+
+def fit_firth(X: Floats, y: Ints) -> LogisticFit:
+    """Maximise log-likelihood + ½·log det(information) by BFGS. X must have independent columns."""
+    problem = Problem(X, y[None].astype(float))
+    design = problem.design()
+    theta = problem.intercept_only()[0]
+    cost, gradient, information = _penalised(design, y, theta)
+    costs = [cost]
+    stop: Stop = "iteration limit"
+    for iteration in range(MAX_ITERATIONS):
+        progress.report("Finding Firth's estimates", iteration / (iteration + 20))
+        # Far from the optimum the information changes too fast for BFGS to follow.
+        if iteration < 2 or costs[-2] - costs[-1] > 0.5:
+            inverse = np.linalg.inv(information)
+        step = -inverse @ gradient
+        if -gradient @ step < TOLERANCE:
+            stop = "converged"
+            break
+        for _ in range(40):
+            trial = _penalised(design, y, theta + step)
+            if trial[0] <= cost + 1e-12 * max(1.0, abs(cost)):
+                break
+            step /= 2
+        else:
+            stop = "stalled"
+            break
+        inverse = _bfgs_update(inverse, step, trial[1] - gradient)
+        theta = theta + step
+        cost, gradient, information = trial
+        costs.append(cost)
+    intercept, coef = problem.in_given_units(theta[None])
+    return LogisticFit(float(intercept[0]), coef[0], np.array(costs) / len(y), stop)
+
+
+def _penalised(design: Floats, y: Ints, theta: Floats) -> tuple[float, Floats, Floats]:
+    """The cost, its gradient Xᵀ(p − y − h(½ − p)) with leverages h, and the information."""
+    z = design @ theta
+    weighted = design * np.sqrt(sigmoid_derivative(z))[:, None]
+    information = weighted.T @ weighted
+    try:
+        root = linalg.cholesky(information, lower=True)
+    except linalg.LinAlgError:
+        return np.inf, np.zeros_like(theta), information
+    whitened = linalg.blas.dtrmm(1.0, linalg.lapack.dtrtri(root, lower=1)[0], weighted.T, lower=1)
+    leverage = np.einsum("jn,jn->n", whitened, whitened)
+    p = sigmoid(z)
+    cost = cross_entropy(z, y).sum() - np.log(root.diagonal()).sum()
+    return float(cost), (p - y - leverage * (0.5 - p)) @ design, information
+
+
+def _bfgs_update(inverse: Floats, step: Floats, change: Floats) -> Floats:
+    curvature = step @ change
+    if curvature <= 0:
+        return inverse
+    mapped = inverse @ change / curvature
+    stretch = (1 + change @ mapped) / curvature
+    return (
+        inverse + stretch * np.outer(step, step) - np.outer(mapped, step) - np.outer(step, mapped)
+    )

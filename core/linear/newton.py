@@ -1,0 +1,179 @@
+"""Proximal Newton on a working set: the fast solver."""
+
+import math
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from core import progress
+from core.arrays import Bools, Floats
+from core.linear.lbfgs import minimise_lbfgs
+from core.linear.penalties import ElasticNet
+from core.linear.problem import Point, Problem
+from core.linear.quadratic import minimise_quadratic
+
+MAX_ITERATIONS = 200
+MAX_DENSE_PARAMETERS = 2100
+MAX_HESSIAN_WORK = 4e10
+CHEAP_HESSIAN_WORK = 2e6
+SAMPLE_ROWS_PER_PARAMETER = 150
+
+Stop = Literal["converged", "iteration limit", "stalled"]
+
+
+@dataclass(frozen=True)
+class Solution:
+    point: Point
+    costs: Floats
+    stop: Stop
+
+
+class Curvature:
+    """A Hessian that is kept, and corrected by BFGS, for as long as it gives fast progress.
+
+    On large data it starts in float32 from a sample of rows. The gradient is always exact, so this
+    changes the number of steps but never the optimum.
+    """
+
+    def __init__(self, problem: Problem) -> None:
+        self._problem = problem
+        self._matrix = np.zeros((0, 0))
+        self._free: Bools | None = None
+        self._age = 0
+        self._rough = True
+
+    def on(self, theta: Floats, wanted: Bools) -> tuple[Floats, Bools]:
+        """The Hessian over at least the wanted parameters, and which ones it covers."""
+        rows, size = self._problem.rows, int(wanted.sum())
+        cheap = rows * size**2 < CHEAP_HESSIAN_WORK
+        if cheap or self._free is None or (wanted & ~self._free).any():
+            # With few parameters, cover them all: one that enters later then needs no new Hessian.
+            self._free = wanted
+            if not cheap and wanted.size <= max(64, 2 * size):
+                self._free = np.ones_like(wanted)
+                self._free[:, 1:] = self._problem.varies
+            if self._rough and not cheap:
+                every = max(1, rows // max(4000, SAMPLE_ROWS_PER_PARAMETER * wanted.shape[1]))
+                self._matrix = self._problem.hessian(
+                    theta, self._free, every=every, dtype=np.float32
+                )
+                self._matrix.flat[:: len(self._matrix) + 1] *= 1 + 1e-5
+            else:
+                self._matrix = self._problem.hessian(theta, self._free)
+            self._age = 0
+        return self._matrix, self._free
+
+    def learn(self, before: Point, after: Point, *, slow: bool, trusted: bool) -> None:
+        if self._free is None:
+            return
+        if slow or not trusted:
+            self._rough &= self._age > 0 or trusted
+            self._free = None
+            return
+        step = (after.theta - before.theta)[self._free]
+        change = (after.gradient - before.gradient)[self._free]
+        expected = self._matrix @ step
+        if min(step @ change, step @ expected) > 1e-24:
+            self._matrix += np.outer(change, change / (step @ change))
+            self._matrix -= np.outer(expected, expected / (step @ expected))
+        self._age += 1
+
+    def demand_precision(self) -> bool:
+        """Ask for a new float64 Hessian from every row. False if the last one already was."""
+        could_improve = self._rough or self._age > 0
+        self._rough, self._free = False, None
+        return could_improve
+
+
+def minimise(
+    problem: Problem,
+    penalty: ElasticNet,
+    start: Floats,
+    tolerance: float,
+    curvature: Curvature | None = None,
+) -> Solution:
+    """Step until no parameter is further than `tolerance` from its optimality condition."""
+    curvature = curvature or Curvature(problem)
+    point = problem.at(start)
+    violation = penalty.violation(point.theta, point.gradient)
+    costs = [_cost(point, penalty)]
+    for iteration in range(MAX_ITERATIONS):
+        worst = float(violation.max())
+        if worst <= tolerance:
+            return Solution(point, np.array(costs), "converged")
+        progress.report("Fitting", max(0.0, math.log(worst) / math.log(tolerance)))
+        wanted = _working_set(problem, penalty, point.theta, violation)
+        if _too_large(problem, penalty, int(wanted.sum())):
+            point, more = minimise_lbfgs(problem, penalty, point, tolerance)
+            # L-BFGS compares costs, whose rounding hides any gradient much below 1e-8.
+            reached = penalty.violation(point.theta, point.gradient).max() <= max(tolerance, 1e-6)
+            return Solution(point, np.array(costs + more), "converged" if reached else "stalled")
+        step = _newton_step(point, penalty, *curvature.on(point.theta, wanted), worst)
+        found = _line_search(problem, penalty, point, step)
+        if found is None:
+            if curvature.demand_precision():
+                continue
+            return Solution(point, np.array(costs), "stalled")
+        after, whole_step = found
+        violation = penalty.violation(after.theta, after.gradient)
+        curvature.learn(point, after, slow=violation.max() > 0.3 * worst, trusted=whole_step)
+        if iteration == 15:
+            curvature.demand_precision()
+        point = after
+        costs.append(_cost(point, penalty))
+    return Solution(point, np.array(costs), "iteration limit")
+
+
+def _cost(point: Point, penalty: ElasticNet) -> float:
+    return point.loss + penalty.value(point.theta)
+
+
+def _too_large(problem: Problem, penalty: ElasticNet, size: int) -> bool:
+    """Many parameters make a Hessian dearer than the many first-order steps it would save."""
+    rows = min(problem.rows, SAMPLE_ROWS_PER_PARAMETER * (len(problem.mean) + 1))
+    wide_ridge = size > max(500, problem.rows) and penalty.l2.any() and not penalty.l1.any()
+    return bool(wide_ridge) or size > MAX_DENSE_PARAMETERS or rows * size**2 > MAX_HESSIAN_WORK
+
+
+def _working_set(problem: Problem, penalty: ElasticNet, theta: Floats, violation: Floats) -> Bools:
+    """Parameters that are not held at zero, and the worst violators among those that are."""
+    wanted = np.asarray((theta != 0) | (penalty.l1 == 0))
+    waiting = np.flatnonzero(~wanted & (violation > 0))
+    room = max(50, int(wanted.sum()))
+    wanted.flat[waiting[np.argsort(-violation.flat[waiting])[:room]]] = True
+    wanted[:, 1:] &= problem.varies
+    return wanted
+
+
+def _newton_step(
+    point: Point, penalty: ElasticNet, hessian: Floats, free: Bools, worst: float
+) -> Floats:
+    theta, l2 = point.theta[free], penalty.l2[free]
+    target = minimise_quadratic(
+        hessian + np.diag(l2),
+        point.gradient[free] + l2 * theta,
+        theta,
+        penalty.l1[free],
+        worst / 1e3,
+    )
+    step = np.zeros_like(point.theta)
+    step[free] = target - theta
+    if len(step) > 1:
+        # Softmax ignores a shift common to all classes, so rounding could drift along it forever.
+        unpenalised = (penalty.l1[0] == 0) & (penalty.l2[0] == 0)
+        step[:, unpenalised] -= step[:, unpenalised].mean(axis=0)
+    return step
+
+
+def _line_search(
+    problem: Problem, penalty: ElasticNet, point: Point, step: Floats
+) -> tuple[Point, bool] | None:
+    """Halve the step until the cost does not rise. Also says whether the whole step was taken."""
+    cost = _cost(point, penalty)
+    rounding = 1e-14 * max(1.0, cost)
+    for halvings in range(40):
+        trial = problem.at(point.theta + step / 2**halvings)
+        if _cost(trial, penalty) <= cost + (rounding if halvings == 0 else -rounding):
+            return trial, halvings == 0
+    return None

@@ -1,0 +1,97 @@
+"""Coefficients along a falling sequence of λ, each fit starting from the ones before."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from core import progress
+from core.arrays import Bools, Floats, as_finite_matrix, as_labels, as_weights, check_number
+from core.linear.losses import class_probabilities, targets_for
+from core.linear.newton import Curvature, minimise
+from core.linear.penalties import ElasticNet, lambda_max
+from core.linear.problem import Problem
+
+PATH_LENGTH = 100
+TOLERANCE = 1e-7
+
+
+@dataclass(frozen=True)
+class RegularizationPath:
+    lams: Floats
+    intercepts: Floats
+    coefs: Floats
+    converged: Bools
+
+    def predict_proba(self, X: ArrayLike, index: int) -> Floats:
+        """Probabilities from the model at `lams[index]`."""
+        matrix = as_finite_matrix(X, columns=self.coefs.shape[-1])
+        logits = np.atleast_2d(self.coefs[index]) @ matrix.T
+        return class_probabilities(logits + np.reshape(self.intercepts[index], (-1, 1)))
+
+
+def regularization_path(
+    X: ArrayLike,
+    y: ArrayLike,
+    *,
+    l1_ratio: float = 1,
+    lams: ArrayLike | None = None,
+    weights: ArrayLike | None = None,
+) -> RegularizationPath:
+    """Logistic regression for two classes, softmax for more. Given `lams` keep their order."""
+    matrix = as_finite_matrix(X)
+    labels, classes = as_labels(y, len(matrix))
+    check_number("l1_ratio", l1_ratio, 0, 1)
+    problem = Problem(matrix, targets_for(labels, classes), as_weights(weights, len(matrix)))
+    values = _default_lams(problem, l1_ratio) if lams is None else _checked_lams(lams)
+    # The tolerance is meant in the units of X, where a gradient can be this much larger.
+    tolerance = max(TOLERANCE / max(1.0, (np.abs(problem.mean) + problem.scale).max()), 1e-12)
+
+    curvature = Curvature(problem)
+    falling = np.argsort(-values, kind="stable")
+    thetas: list[Floats] = []
+    converged = []
+    for done, lam in enumerate(values[falling]):
+        penalty = ElasticNet.of(lam, l1_ratio, problem.scale, problem.outputs)
+        start = _extrapolated(thetas, values[falling]) if thetas else problem.intercept_only()
+        with progress.step_of("Following the path", done, len(values)):
+            solution = minimise(problem, penalty, start, tolerance, curvature)
+        thetas.append(solution.point.theta)
+        converged.append(solution.stop == "converged")
+
+    given_order = np.argsort(falling)
+    fits = [problem.in_given_units(thetas[index]) for index in given_order]
+    intercepts, coefs = (np.array(part) for part in zip(*fits, strict=True))
+    if classes == 2:
+        intercepts, coefs = intercepts[:, 0], coefs[:, 0]
+    return RegularizationPath(values, intercepts, coefs, np.array(converged)[given_order])
+
+
+def _default_lams(problem: Problem, l1_ratio: float) -> Floats:
+    gradient = problem.at(problem.intercept_only()).gradient[:, 1:] * problem.scale
+    largest = lambda_max(gradient, l1_ratio)
+    if np.abs(gradient / problem.scale).max() < 1e-12:
+        largest = 1.0  # no column leans either way, so every λ gives the same fit
+    # Wide data is fitted perfectly long before λ gets small; ridge starts 1,000 times higher.
+    span = 1e-2 if len(problem.mean) >= problem.rows else 1e-4
+    return np.asarray(np.geomspace(largest, largest * span * max(l1_ratio, 1e-2), PATH_LENGTH))
+
+
+def _checked_lams(lams: ArrayLike) -> Floats:
+    values = np.array(lams, dtype=float)
+    if values.ndim != 1 or not len(values) or not (np.isfinite(values) & (values >= 0)).all():
+        raise ValueError("lams must be a non-empty list of numbers, each at least 0.")
+    return values
+
+
+def _extrapolated(thetas: list[Floats], lams: Floats) -> Floats:
+    """Continue the curve through the last fits. A coefficient may reach zero but not cross it."""
+    recent = lams[max(0, len(thetas) - 3) : len(thetas) + 1]
+    if len(recent) < 4 or recent[-1] <= 0 or not 1e-6 < np.log(recent[0] / recent[-1]) < 1:
+        return thetas[-1]
+    if np.ptp(np.diff(np.log(recent))) > 1e-6:
+        return thetas[-1]
+    oldest, older, last = thetas[-3:]
+    guess = np.where(oldest != 0, 3 * last - 3 * older + oldest, 2 * last - older)
+    guess[:, 1:] *= guess[:, 1:] * last[:, 1:] > 0
+    return guess

@@ -1,0 +1,127 @@
+"""The mean cross-entropy of a data set, with its gradient and Hessian. Knows nothing of solvers.
+
+Parameters are (outputs, 1 + columns), intercept first, in standardised coordinates. That keeps
+the solvers well conditioned whatever the units of X.
+"""
+
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+
+from core.arrays import Array, Bools, Floats, row_blocks
+from core.compiled import vectorised_kernel
+from core.linear.losses import logit, losses_and_probabilities
+
+CACHED_VALUES = 2**17  # a block this big is still in the CPU's cache for its second use
+
+
+@dataclass(frozen=True)
+class Point:
+    theta: Floats
+    loss: float
+    gradient: Floats
+
+
+@vectorised_kernel
+def column_moments(X: Floats) -> tuple[Floats, Floats]:
+    """Means and standard deviations in one pass; measuring from row 0 avoids cancellation."""
+    total, squares = np.zeros(X.shape[1]), np.zeros(X.shape[1])
+    origin = X[0].copy()
+    for i in range(X.shape[0]):
+        for j in range(X.shape[1]):
+            offset = X[i, j] - origin[j]
+            total[j] += offset
+            squares[j] += offset * offset
+    for j in range(X.shape[1]):
+        total[j] /= X.shape[0]
+        squares[j] = np.sqrt(max(squares[j] / X.shape[0] - total[j] ** 2, 0.0))
+        total[j] += origin[j]
+    return total, squares
+
+
+class Problem:
+    def __init__(self, X: Floats, targets: Floats, weights: Floats | None = None) -> None:
+        self.rows, self.outputs = len(X), len(targets)
+        self.targets, self.weights = targets, weights
+        self.mean, spread = column_moments(X)
+        self.varies = spread > 0
+        self.scale = np.where(self.varies, spread, 1.0)
+        # Centring inside the products saves a copy, but loses digits far from the origin.
+        far = (np.abs(self.mean) > 100 * spread).any()
+        self._X = X - self.mean if far else X
+        self._centre = np.zeros_like(self.mean) if far else self.mean
+
+    def intercept_only(self) -> Floats:
+        """The optimum when every coefficient is zero."""
+        shares = np.average(self.targets, axis=1, weights=self.weights)
+        theta = np.zeros((self.outputs, len(self.mean) + 1))
+        theta[:, 0] = logit(shares) if self.outputs == 1 else np.log(shares) - np.log(shares).mean()
+        return theta
+
+    def in_given_units(self, theta: Floats) -> tuple[Floats, Floats]:
+        """Intercepts and coefficients for X as it was given. Softmax intercepts sum to 0."""
+        coef = theta[:, 1:] / self.scale
+        intercept = theta[:, 0] - coef @ self.mean
+        return (intercept - intercept.mean() if self.outputs > 1 else intercept), coef
+
+    def logits(self, theta: Floats, rows: slice = slice(None)) -> Floats:
+        coef = theta[:, 1:] / self.scale
+        return np.asarray(coef @ self._X[rows].T + (theta[:, 0] - coef @ self._centre)[:, None])
+
+    def design(self, rows: slice = slice(None), dtype: type = np.float64) -> Array:
+        """Standardised rows behind a column of ones."""
+        block = self._X[rows]
+        design: Array = np.ones((len(block), block.shape[1] + 1), dtype=dtype)
+        np.multiply(block - self._centre, 1 / self.scale, out=design[:, 1:], casting="same_kind")
+        return design
+
+    def at(self, theta: Floats) -> Point:
+        """The loss, and its gradient mean((h − y)·x)."""
+        loss, gradient = 0.0, np.zeros_like(theta)
+        for rows in row_blocks(self.rows, max(1024, CACHED_VALUES // theta.shape[1])):
+            targets = self.targets[:, rows]
+            losses, errors = losses_and_probabilities(self.logits(theta, rows), targets)
+            errors -= targets
+            if self.weights is not None:
+                losses *= self.weights[rows]
+                errors *= self.weights[rows]
+            loss += losses.sum()
+            gradient[:, 0] += errors.sum(axis=1)
+            gradient[:, 1:] += errors @ self._X[rows]
+        gradient[:, 1:] = (gradient[:, 1:] - gradient[:, :1] * self._centre) / self.scale
+        return Point(theta, float(loss) / self.rows, gradient / self.rows)
+
+    def hessian(
+        self, theta: Floats, free: Bools, *, every: int = 1, dtype: type = np.float64
+    ) -> Floats:
+        """mean(pₖ(δₖₗ − pₗ)·xxᵀ) over the free parameters, from one row in `every`."""
+        size = int(free.sum())
+        total = np.zeros((size, size))
+        for block in row_blocks(self.rows, 2048 * every):
+            rows = slice(block.start, block.stop, every)
+            _, p = losses_and_probabilities(self.logits(theta, rows), self.targets[:, rows])
+            weights = 1.0 if self.weights is None else self.weights[rows]
+            total += _curvature(self.design(rows, dtype), p, weights, free)
+        return total / len(range(0, self.rows, every))
+
+
+def _curvature(design: Array, p: Floats, weights: Floats | float, free: Bools) -> Array:
+    def weighted(k: int, factor: Floats) -> Array:
+        columns = design if free[k].all() else design[:, free[k]]
+        # Factors this small would turn into denormals, which are very slow.
+        return np.asarray(
+            columns * np.where(factor < 1e-15, 0, factor).astype(design.dtype)[:, None]
+        )
+
+    def own_block(k: int) -> Array:
+        rows = weighted(k, np.sqrt(weights * p[k] * (1 - p[k])))
+        return np.asarray(rows.T @ rows)
+
+    if len(p) == 1:
+        return own_block(0)
+    across = np.hstack([weighted(k, np.sqrt(weights) * p[k]) for k in range(len(p))])
+    curvature = -(across.T @ across)
+    for k, (start, stop) in enumerate(pairwise([0, *free.sum(axis=1).cumsum()])):
+        curvature[start:stop, start:stop] = own_block(k)
+    return np.asarray(curvature)

@@ -1,0 +1,156 @@
+"""Whether some direction raises the likelihood forever, and which columns it needs.
+
+A *pair* is a row and one class that the row does not have. It is separated if there is a direction
+that makes that class ever less likely for the row and harms no other pair. An unpenalised fit
+drives exactly those pairs to probability 0, so the search starts from the fit: pairs it left
+clearly above 0 pin the direction to their null space. That space is usually empty, and the
+linear programme runs only on what is left.
+"""
+
+from bisect import bisect_left
+from dataclasses import dataclass
+from itertools import permutations
+
+import numpy as np
+from scipy import optimize, sparse
+
+from core.arrays import Bools, Floats, Ints
+from core.linear.fit import LogisticFit, SoftmaxFit, fit_logistic, fit_softmax
+from core.linear.losses import targets_for
+from core.linear.problem import Problem
+
+
+@dataclass(frozen=True)
+class Separation:
+    complete: bool
+    rows: int
+    isolated_classes: tuple[int, ...]  # those told apart from every other class without error
+    groups: tuple[int, ...]
+    each_alone: bool  # every group separates by itself, not only together with the others
+
+
+def find_separation(
+    X: Floats, y: Ints, fit: LogisticFit | SoftmaxFit, groups: Ints
+) -> Separation | None:
+    """`fit` is the unpenalised fit. Columns with the same `groups` value are named as one."""
+    pairs = separated_pairs(X, y, fit)
+    if not pairs.any():
+        return None
+    classes = pairs.shape[1]
+    settled = pairs | (y[:, None] == np.arange(classes))
+    isolated = [k for k in range(classes) if settled[y == k].all() and settled[:, k].all()]
+    named, each_alone = _responsible_groups(X, y, fit, groups, pairs)
+    rows = int(pairs.any(axis=1).sum())
+    return Separation(bool(settled.all()), rows, tuple(isolated), tuple(named), each_alone)
+
+
+def separated_pairs(X: Floats, y: Ints, fit: LogisticFit | SoftmaxFit) -> Bools:
+    """(rows, classes): True where the row can be told from that class with certainty."""
+    probabilities = fit.predict_proba(X)
+    classes = probabilities.shape[1]
+    rival = y[:, None] != np.arange(classes)
+    if (
+        probabilities[rival] < 0.99 * probabilities[np.arange(len(y)), y].repeat(classes - 1)
+    ).all():
+        return np.asarray(rival)  # the fit itself gets every row right
+    # The solver stops on a mean gradient, so one separated row may be left at rows × tolerance.
+    saturated = np.asarray(rival & (probabilities < max(1e-5, 1e-8 * len(y))))
+    if not saturated.any():
+        return saturated
+
+    problem = Problem(X, targets_for(y, classes))
+    design = problem.design()
+    directions = _null_space(design, y, rival & ~saturated)
+    rows, rivals = np.nonzero(saturated)
+    margins = np.zeros((len(rows), directions.shape[2]))
+    for k in range(classes):
+        margins[y[rows] == k] += design[rows[y[rows] == k]] @ directions[k]
+        margins[rivals == k] -= design[rows[rivals == k]] @ directions[k]
+    margins[np.abs(margins) < 1e-7] = 0
+    fitted = np.tensordot(_against_first_class(problem, fit), directions, axes=2)
+    saturated[rows, rivals] = _can_be_positive(margins, fitted)
+    return saturated
+
+
+def _against_first_class(problem: Problem, fit: LogisticFit | SoftmaxFit) -> Floats:
+    coef = np.atleast_2d(fit.coef)
+    theta = np.column_stack([fit.intercept + coef @ problem.mean, coef * problem.scale])
+    return np.vstack([np.zeros_like(theta), theta]) if len(theta) == 1 else theta - theta[0]
+
+
+def _null_space(design: Floats, y: Ints, pinned: Bools) -> Floats:
+    """(classes, columns, directions) that move no pinned pair, with the first class held at 0."""
+    classes, width = pinned.shape[1], design.shape[1]
+    gram = np.zeros((classes, width, classes, width))
+    for own, other in permutations(range(classes), 2):
+        rows = design[(y == own) & pinned[:, other]]
+        block = rows.T @ rows
+        gram[own, :, own] += block
+        gram[other, :, other] += block
+        gram[own, :, other] -= block
+        gram[other, :, own] -= block
+    size = (classes - 1) * width
+    values, vectors = np.linalg.eigh(gram[1:, :, 1:].reshape(size, size))
+    basis = vectors[:, values <= 1e-12 * max(1.0, values[-1])]
+    basis = np.vstack([np.zeros((width, basis.shape[1])), basis])
+    return basis.reshape(classes, width, basis.shape[1])
+
+
+def _can_be_positive(margins: Floats, hint: Floats) -> Bools:
+    """Maximise Σt subject to margins·β ≥ t, 0 ≤ t ≤ 1, unless β = hint already does."""
+    movable = np.asarray(margins.any(axis=1))
+    if (margins[movable] @ hint > 1e-6).all():
+        return movable
+    distinct, position = np.unique(margins[movable].round(9), axis=0, return_inverse=True)
+    count, width = distinct.shape
+    result = optimize.linprog(
+        np.concatenate([np.zeros(width), -np.ones(count)]),
+        A_ub=sparse.hstack([sparse.csr_array(-distinct), sparse.eye_array(count)]),
+        b_ub=np.zeros(count),
+        bounds=[(None, None)] * width + [(0, 1)] * count,
+        options={"time_limit": 10.0},
+    )
+    if result.success:  # otherwise trust the fit, which drove these pairs to zero
+        movable[movable] = result.x[width:][position] > 0.5
+    return movable
+
+
+def _responsible_groups(
+    X: Floats, y: Ints, fit: LogisticFit | SoftmaxFit, groups: Ints, pairs: Bools
+) -> tuple[list[int], bool]:
+    alone = {int(g): _separated_by(X[:, groups == g], y, pairs.shape[1]) for g in np.unique(groups)}
+    if sufficient := [g for g, found in alone.items() if found.sum() >= pairs.sum()]:
+        return sufficient, True
+    singles = [g for g, found in alone.items() if found.any()]
+    if singles and (np.any([alone[g] for g in singles], axis=0) >= pairs).all():
+        return sorted(singles, key=lambda g: -alone[g].sum()), True
+
+    weight = np.abs(np.atleast_2d(fit.coef)).max(axis=0) * X.std(axis=0)
+    ranked = sorted(alone, key=lambda g: -weight[groups == g].max())
+    refit = fit_logistic if isinstance(fit, LogisticFit) else fit_softmax
+
+    def enough(count: int) -> bool:
+        columns = X[:, np.isin(groups, ranked[:count])]
+        return bool(separated_pairs(columns, y, refit(columns, y)).sum() >= pairs.sum())
+
+    needed = bisect_left(range(len(ranked)), True, lo=1, key=enough)
+    return ranked[:needed], needed == 1
+
+
+def _separated_by(columns: Floats, y: Ints, classes: int) -> Bools:
+    """Pairs that one group separates: by a level that lacks a class, or by a cut on a number."""
+    found = np.zeros((len(y), classes), dtype=bool)
+    raised = columns > columns.min(axis=0)
+    two_valued = ((columns == columns.max(axis=0)) | ~raised).all()
+    if two_valued and raised.sum(axis=1).max() <= 1:
+        level = raised @ np.arange(1, columns.shape[1] + 1)
+        counts = np.bincount(level * classes + y, minlength=(columns.shape[1] + 1) * classes)
+        return np.asarray(counts.reshape(-1, classes)[level] == 0)
+    for x in columns.T:
+        low, high = np.array([(x[y == k].min(), x[y == k].max()) for k in range(classes)]).T
+        for cut in high:
+            below, above = high <= cut, low >= cut
+            if (below | above).all() and not below.all():
+                strictly = (x != cut) | (low[~below].min() > cut)
+                found |= (below[y][:, None] != below) & strictly[:, None]
+    return found

@@ -1,0 +1,75 @@
+import numpy as np
+import pytest
+from glum import GeneralizedLinearRegressor
+from sklearn.datasets import load_breast_cancer
+
+from core import regularization_path
+from tests.core.helpers import noisy_classes, optimality_gap, standardised
+
+
+def duplicated():
+    X, y = noisy_classes(200, 5)
+    return np.column_stack([X, X[:, :2]]), y
+
+
+DATA = {
+    "breast cancer, separable": lambda: standardised("breast_cancer"),
+    "breast cancer, unscaled": lambda: load_breast_cancer(return_X_y=True),
+    "wine, separable": lambda: standardised("wine"),
+    "iris": lambda: standardised("iris"),
+    "duplicated columns": duplicated,
+    "long": lambda: noisy_classes(6000, 30),
+    "wide": lambda: noisy_classes(200, 1000),
+    "wide, three classes": lambda: noisy_classes(200, 1000, 3),
+}
+
+
+@pytest.mark.parametrize("l1_ratio", [1, 0.5, 0])
+@pytest.mark.parametrize("name", DATA)
+def test_every_point_meets_the_optimality_conditions(name, l1_ratio):
+    X, y = DATA[name]()
+    path = regularization_path(X, y, l1_ratio=l1_ratio)
+    assert len(path.lams) == 100
+    assert (np.diff(path.lams) < 0).all()
+    assert path.converged.all()
+    for lam, intercept, coef in zip(path.lams, path.intercepts, path.coefs, strict=True):
+        assert optimality_gap(X, y, intercept, coef, lam, l1_ratio) < 1e-5
+    if l1_ratio:
+        assert not path.coefs[0].any()
+        assert path.coefs[1].any()
+
+
+@pytest.mark.parametrize(
+    ("name", "largest", "shape"),
+    [("breast_cancer", 0.3836832445, (100, 30)), ("wine", 0.3893007413, (100, 3, 13))],
+)
+def test_lambda_max(name, largest, shape):
+    path = regularization_path(*standardised(name))
+    assert path.lams[0] == pytest.approx(largest, abs=1e-10)
+    assert path.coefs.shape == shape
+
+
+def test_lasso_path_agrees_with_glum():
+    X, y = noisy_classes(500, 15)
+    path = regularization_path(X, y)
+    theirs = GeneralizedLinearRegressor(
+        family="binomial", l1_ratio=1, alpha=list(path.lams), alpha_search=True, gradient_tol=1e-10
+    ).fit(X, y)
+    assert path.coefs == pytest.approx(theirs.coef_path_, abs=1e-5)
+    assert path.intercepts == pytest.approx(theirs.intercept_path_, abs=1e-5)
+
+
+def test_ridge_shrinks_the_norm():
+    path = regularization_path(*standardised("breast_cancer"), l1_ratio=0)
+    assert path.lams[0] == pytest.approx(383.6832445)
+    assert (np.diff(np.linalg.norm(path.coefs, axis=1)) > 0).all()
+
+
+def test_given_lambdas_keep_their_order():
+    X, y = noisy_classes(100, 4)
+    path = regularization_path(X, y, lams=[0.01, 5, 0, 0.1])
+    assert path.lams.tolist() == [0.01, 5, 0, 0.1]
+    for lam, intercept, coef in zip(path.lams, path.intercepts, path.coefs, strict=True):
+        assert optimality_gap(X, y, intercept, coef, lam, 1) < 1e-6
+    with pytest.raises(ValueError, match="lams"):
+        regularization_path(X, y, lams=[-1])

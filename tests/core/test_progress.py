@@ -1,0 +1,42 @@
+import threading
+
+import pytest
+
+from core import BoostingParams, fit_boosting, progress
+from tests.core.helpers import noisy_classes
+
+
+class AbandonedError(Exception):
+    pass
+
+
+def test_progress_rises_and_a_watcher_can_abandon_the_fit():
+    seen = []
+
+    def watcher(_, fraction):
+        seen.append(fraction)
+        if fraction >= 0.5:
+            raise AbandonedError
+
+    with progress.watching(watcher), pytest.raises(AbandonedError):
+        fit_boosting(*noisy_classes(50, 2), BoostingParams(n_estimators=10))
+    assert seen == sorted(seen)
+    assert seen[-1] == 0.5
+
+
+def test_abandoning_stops_the_worker_threads():
+    def endless(_):
+        while True:
+            progress.report("working", 0.1)
+
+    def watcher(*_):
+        raise AbandonedError
+
+    before = threading.active_count()
+    with progress.watching(watcher), pytest.raises(AbandonedError):
+        progress.in_threads(endless, range(4), "folds")
+    assert threading.active_count() <= before
+
+
+def test_threads_return_results_in_order():
+    assert progress.in_threads(lambda n: n * n, range(5), "squares") == [0, 1, 4, 9, 16]
