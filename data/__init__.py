@@ -1,0 +1,1 @@
+"""Reading files, typing their columns, and preparing them for a model."""

@@ -1,0 +1,176 @@
+"""Numbers as people write them: decimal commas, grouping, currency, percent and brackets."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from core.arrays import Array, Bools, Floats
+from data.messages import counted, listed, quoted
+from data.missing import MISSING_AMONG_NUMBERS, PADDING
+
+DECIMAL_MARKS = {"point": ".", "comma": ","}
+LARGEST = float(np.finfo(np.float32).max)
+SIGNS = r"[%$€£¥₩￦₹₽¢원]|\\|US\$|R\$|USD|EUR|KRW|GBP|JPY|CHF"  # CP949 stores ₩ as a backslash
+
+
+def _pattern(decimal: str, group: str) -> str:
+    grouped = rf"[1-9]\d{{0,2}}(?:[{group} '’]\d{{3}})+|[1-9]\d?(?:[{group}]\d\d)+[{group}]\d{{3}}"
+    digits = rf"(?:(?:\d+|{grouped})(?:[{decimal}]\d*)?|[{decimal}]\d+)(?:[eE][-+]?\d+)?"
+    return rf"^[-+]?(?:{digits}|(?i:inf|infinity))$"
+
+
+PATTERNS = {"point": _pattern(".", ","), "comma": _pattern(",", ".")}
+REWRITES = [
+    (rf"^([-+(]?) ?(?:{SIGNS}) ?| ?(?:{SIGNS})(\)?)$", r"\1\2"),
+    (r"^[−–△▽] ?|^- ", "-"),
+    (r"^\( ?(.*?) ?\)$", r"-\1"),
+    (r"^([\d.,]+)-$", r"-\1"),
+    (r"^'|^=\"|\"$", ""),
+    ("∞", "inf"),
+]
+
+
+@dataclass(frozen=True)
+class Numbers:
+    values: Floats  # NaN wherever the cell gave no usable number
+    parsed: int
+    words: dict[str, int]  # the commonest cells that are neither numbers nor missing
+    word_rows: int
+    distinct_words: int
+    notes: tuple[str, ...]
+
+
+class Spellings:
+    """A column's distinct cells, and which decimal marks each could be a number under."""
+
+    def __init__(self, text: pa.ChunkedArray) -> None:
+        encoded = text.combine_chunks().dictionary_encode()
+        self.raw: pa.Array = encoded.dictionary
+        self.cells: pa.Array = pc.utf8_trim(self.raw, PADDING)
+        self.index: Array = encoded.indices.to_numpy()
+        self.counts: Array = np.bincount(self.index, minlength=len(self.cells))
+
+    def among(self, cells: frozenset[str]) -> Bools:
+        return flags(pc.is_in(self.cells, pa.array(sorted(cells))))
+
+    def commonest(self, chosen: Bools, most: int = 20) -> dict[str, int]:
+        positions = np.flatnonzero(chosen)
+        found: dict[str, int] = {}
+        for position in positions[np.argsort(-self.counts[positions], kind="stable")[:most]]:
+            cell = self.cells[position].as_py()
+            found[cell] = found.get(cell, 0) + int(self.counts[position])
+        return found
+
+    @cached_property
+    def _plain(self) -> Bools:
+        return flags(pc.match_substring_regex(self.cells, r"^-?\d+(?:\.\d+)?(?:[eE][-+]?\d+)?$"))
+
+    @cached_property
+    def _bare(self) -> pa.Array:
+        """Cells without currency or percent signs, and with an ordinary minus in front."""
+        unusual = pa.array(~self._plain & flags(pc.match_substring_regex(self.cells, r"[\p{Nd}∞]")))
+        bare = pc.utf8_normalize(self.cells.filter(unusual), "NFKC")
+        for pattern, replacement in REWRITES:
+            bare = pc.replace_substring_regex(bare, pattern, replacement)
+        return pc.replace_with_mask(self.cells, unusual, bare)
+
+    @cached_property
+    def fits(self) -> dict[str, Bools]:
+        return {
+            mark: flags(pc.match_substring_regex(self._bare, pattern))
+            for mark, pattern in PATTERNS.items()
+        }
+
+    def votes(self) -> dict[str, int]:
+        """Rows that make sense under only one mark, if the column is mostly numbers."""
+        point, comma = self.fits["point"], self.fits["comma"]
+        if 2 * self.counts[point | comma].sum() <= self.counts[~self.among(MISSING_AMONG_NUMBERS)].sum():
+            return {"point": 0, "comma": 0}
+        return {
+            "point": int(self.counts[point & ~comma].sum()),
+            "comma": int(self.counts[comma & ~point].sum()),
+        }
+
+    def ambiguous_example(self, character: str) -> str | None:
+        """A cell such as 1,234, which is a number under either mark."""
+        either = self.fits["point"] & self.fits["comma"]
+        return next(iter(self.commonest(either & flags(pc.match_substring(self._bare, character)), 1)), None)
+
+    def numbers(self, mark: str, *, lenient: bool) -> tuple[Floats, Bools]:
+        """Each distinct cell's value, and whether only the other mark gave it one."""
+        other = "comma" if mark == "point" else "point"
+        borrowed = self.fits[other] & ~self.fits[mark] & lenient
+        values = np.full(len(self.cells), np.nan)
+        for used, chosen in ((mark, self.fits[mark]), (other, borrowed)):
+            digits = self._bare.filter(pa.array(chosen))
+            if used == "comma" or (chosen & ~self._plain).any():
+                digits = pc.replace_substring_regex(digits, r"[, '’+]" if used == "point" else r"[. '’+]", "")
+                digits = pc.replace_substring(digits, ",", ".")
+            values[chosen] = pc.cast(digits, pa.float64()).to_numpy()
+        return values + 0.0, borrowed  # adding zero turns −0 into 0
+
+    def read(self, mark: str, *, lenient: bool) -> Numbers:
+        values, borrowed = self.numbers(mark, lenient=lenient)
+        parsed = ~np.isnan(values)
+        words = ~parsed & ~self.among(MISSING_AMONG_NUMBERS)
+        too_large = np.abs(values) > LARGEST
+        values[too_large] = np.nan
+        return Numbers(
+            values[self.index],
+            int(self.counts[parsed].sum()),
+            self.commonest(words),
+            int(self.counts[words].sum()),
+            int(words.sum()),
+            tuple(self._notes(parsed, words, too_large, borrowed)),
+        )
+
+    def _notes(self, parsed: Bools, words: Bools, too_large: Bools, borrowed: Bools) -> Iterator[str]:
+        def cells(chosen: Bools) -> str:
+            rows = counted(int(self.counts[chosen].sum()), "cell")
+            return f"{rows} ({listed(self.commonest(chosen), most=5)})"
+
+        marked = ~parsed & ~words & ~self.among(frozenset({""}))
+        if marked.any():
+            yield f"{cells(marked)} read as missing."
+        if words.any():
+            yield f"{cells(words)} could not be read as numbers and became missing."
+        if too_large.any():
+            yield f"{cells(too_large)} became missing, being infinite or beyond ±3.4 × 10³⁸."
+        if borrowed.any():
+            yield f"{cells(borrowed)} read with the other decimal mark than the rest."
+        decorated = self.cells.filter(pa.array(parsed & ~self._plain))
+        signs = pc.extract_regex(decorated, f"(?P<sign>{SIGNS})").drop_null().field("sign")
+        if found := sorted(signs.unique().to_pylist()):
+            kept = "12% is read as 12" if "%" in found else "no amount was converted"
+            yield f"{listed(found)} removed from the numbers; {kept}."
+        negatives = decorated.filter(pc.match_substring_regex(decorated, r"\(|-$|^[△▽]"))
+        if len(negatives):
+            yield f"values written like {quoted(negatives[0].as_py())} read as negative."
+
+
+def choose_mark(columns: list[Spellings], separator: str | None) -> tuple[str, list[str]]:
+    """The file's decimal mark, with a note if nothing in the file settles it."""
+    votes = [column.votes() for column in columns]
+    point, comma = (sum(vote[mark] for vote in votes) for mark in DECIMAL_MARKS)
+    if point or comma:
+        return ("comma" if comma > point else "point"), []
+    for character in (",", ".") if separator in ("semicolon", "tab") else (",",):
+        for column in columns:
+            if example := column.ambiguous_example(character):
+                mark = "comma" if character == "," and separator == "semicolon" else "point"
+                digits = re.sub(r"[^\d.,]", "", example)
+                meant = digits.replace(character, "." if DECIMAL_MARKS[mark] == character else "")
+                return mark, [
+                    f"{quoted(example)} could have a decimal mark or a thousands separator; it was "
+                    f"assumed to mean {meant}. If that is wrong, set the decimal mark."
+                ]
+    return "point", []
+
+
+def flags(mask: pa.Array) -> Bools:
+    return np.asarray(mask.to_numpy(zero_copy_only=False))

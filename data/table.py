@@ -1,0 +1,103 @@
+"""Bytes → Table: the one path by which every file is read."""
+
+import hashlib
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from difflib import get_close_matches
+
+import pyarrow as pa
+
+from data import limits
+from data.column import Column, typed_column
+from data.delimited import decode, delimited_rows, find_separator
+from data.grid import read_grid
+from data.labels import label_key
+from data.messages import DataError, listed, quoted
+from data.numbers import Spellings, choose_mark
+from data.workbook import OLD_OFFICE_SIGNATURE, ZIP_SIGNATURE, open_sheet
+
+FILE_TYPES = ("csv", "tsv", "txt", "data", "xlsx")
+
+
+@dataclass(frozen=True)
+class Dialect:
+    """How a file is written. When asking for a file to be read, None means "work it out"."""
+
+    encoding: str | None = None
+    separator: str | None = None
+    decimal: str | None = None
+    header_row: int | None = None  # counted from 1; 0 means no header
+    sheet: str | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    key: str  # equal exactly when content and reading are
+    columns: dict[str, Column]
+    rows: int
+    dialect: Dialect
+    notes: tuple[str, ...]
+    sheets: tuple[str, ...] = ()
+
+    def column(self, name: str) -> Column:
+        """By name, forgiving case and spacing where that leaves no doubt."""
+        if name in self.columns:
+            return self.columns[name]
+        alike = [each for each in self.columns if label_key(each) == label_key(name)]
+        if len(alike) == 1:
+            return self.columns[alike[0]]
+        close = get_close_matches(name, self.columns, n=1)
+        hint = f"did you mean {quoted(close[0])}?" if close else f"it has {listed(self.columns, 8)}."
+        raise DataError(f"The data has no column {quoted(name)}; {hint}")
+
+
+def read_table(raw: bytes, wanted: Dialect | None = None) -> Table:
+    wanted = wanted or Dialect()
+    limits.MEGABYTES.check(len(raw) / 1e6, "This file is")
+    if raw.startswith(OLD_OFFICE_SIGNATURE):
+        raise DataError(
+            "This is an old .xls workbook or one with a password; save it as a plain .xlsx or CSV."
+        )
+    sheets: tuple[str, ...] = ()
+    if raw.startswith(ZIP_SIGNATURE):
+        sheet = open_sheet(raw, wanted.sheet)
+        rows, dialect, sheets = sheet.rows, Dialect(sheet=sheet.name), sheet.all_names
+    else:
+        text, encoding = decode(raw, wanted.encoding) if raw else ("", "")
+        if not text or text.isspace():
+            raise DataError("This file is empty.")
+        separator = wanted.separator or find_separator(text)
+        rows, dialect = delimited_rows(text, separator), Dialect(encoding, separator)
+        del text
+    grid = read_grid(rows, wanted.header_row)
+    notes = list(grid.notes)
+    if dialect.sheet is not None and len(sheets) > 1:
+        notes.insert(0, f"Read the sheet {quoted(dialect.sheet)}, one of {listed(sheets)}.")
+
+    spellings = {name: Spellings(text) for name, text in grid.columns.items()}
+    mark = wanted.decimal
+    if mark is None:
+        mark, assumed = choose_mark(list(spellings.values()), dialect.separator)
+        notes += assumed
+    columns = {
+        name: typed_column(name, text, spellings.pop(name), mark, forced=bool(wanted.decimal))
+        for name, text in grid.columns.items()
+    }
+    if odd := [c.name for c in columns.values() if c.kind == "number" and c.mark != mark]:
+        notes.append(f"The file's decimal mark is a {mark}, except in {listed(odd)}.")
+    key = hashlib.sha256(hashlib.sha256(raw).digest() + repr(wanted).encode()).hexdigest()
+    dialect = replace(dialect, decimal=mark, header_row=grid.header_row)
+    return Table(key, columns, len(next(iter(grid.columns.values()))), dialect, tuple(notes), sheets)
+
+
+def table_of_cells(
+    key: str, cells: Mapping[str, list[str]], marks: Mapping[str, str], *, lenient: bool
+) -> Table:
+    """Columns that have already been read once, each with the decimal mark it had then."""
+    limits.COLUMNS.check(len(cells), "This data has")
+    columns = {}
+    for name, values in cells.items():
+        limits.ROWS.check(len(values), "This data has")
+        text = pa.chunked_array([values], pa.string())
+        columns[name] = typed_column(name, text, Spellings(text), marks[name], forced=not lenient)
+    return Table(key, columns, len(next(iter(cells.values()))), Dialect(), ())

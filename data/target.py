@@ -1,0 +1,67 @@
+"""Guessing the target column, and reading its classes."""
+
+import re
+
+import numpy as np
+
+from data import limits
+from data.column import Column
+from data.labels import Labels
+from data.messages import DataError, quoted
+from data.table import Table
+
+TARGET_NAME = re.compile(
+    r"(?i)(is[_ ])?(y|target|label|class|outcome|result|response|species|diagnosis|survived|churn(ed)?"
+    r"|default|fraud|admit(ted)?|attrition|exited)|.*(여부|결과|유무)|타겟|레이블|합격"
+)
+
+
+class ContinuousTargetError(DataError):
+    def __init__(self, column: Column) -> None:
+        self.median = float(np.nanmedian(column.numbers.values))
+        super().__init__(
+            f"{quoted(column.name)} is a measurement with {column.distinct:,} different values, but "
+            f"these models predict classes; choose another target or cut it at a threshold, such as "
+            f"its median, {self.median:.6g}."
+        )
+
+
+def is_continuous(column: Column) -> bool:
+    if column.kind != "number" or column.distinct <= 10:
+        return False
+    values = column.numbers.values
+    fractional = bool(np.nanmax(np.abs(values - np.round(values)), initial=0))
+    too_many = column.distinct > min(max(50, limits.CLASSES.value), len(values) / 3)
+    return fractional or too_many
+
+
+def guess_target(table: Table) -> str:
+    """Prefers a telling name, then two classes, then the last or the first column."""
+    names = list(table.columns)
+
+    def score(name: str) -> tuple[bool, float, int]:
+        column = table.columns[name]
+        plausible = column.kind in ("number", "category") and not column.left_out
+        classes = plausible and 2 <= column.distinct <= limits.CLASSES.value and not is_continuous(column)
+        points = 4 * bool(TARGET_NAME.fullmatch(name)) + 2 * (column.distinct == 2) + plausible
+        points -= 2 * (column.distinct > 12) + 3 * (column.distinct == table.rows)
+        return classes, points + 2.5 * (name == names[-1]) + (name == names[0]), names.index(name)
+
+    return max(names, key=score)
+
+
+def read_classes(column: Column, cut: float | None) -> Labels:
+    name = quoted(column.name)
+    if cut is not None:
+        values = column.numbers.values
+        codes = np.where(np.isnan(values), -1, values >= cut).astype(np.int32)
+        if not ((codes == 0).any() and (codes == 1).any()):
+            raise DataError(f"Cutting {name} at {cut:.10g} leaves a single class; choose another threshold.")
+        return Labels(codes, (f"< {cut:.10g}", f"≥ {cut:.10g}"), (), column.numbers.notes)
+    if is_continuous(column):
+        raise ContinuousTargetError(column)
+    # Variant spellings merge, but not twenty to one; this saves labelling a million names.
+    advice = "choose a column with fewer"
+    limits.CLASSES.check(column.distinct / 20, f"The target {name} has", advice)
+    limits.CLASSES.check(len(column.labels.names), f"The target {name} has", advice)
+    return column.labels
