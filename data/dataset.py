@@ -6,6 +6,8 @@ from functools import cached_property
 import numpy as np
 
 from core.arrays import Floats, Ints
+from data.messages import DataError
+from data.splitting import stratified_folds
 
 REST = -1  # in place of a class number, for "every other class"
 
@@ -67,6 +69,24 @@ class Dataset:
     def positive_last(self) -> "Dataset":
         """All classes; of two, the positive one is 1."""
         return self.against_rest if len(self.classes) == 2 else self
+
+    def only(self, features: tuple[int, ...]) -> "Dataset":
+        return replace(
+            self,
+            key=f"{self.key} only {features}",
+            features=tuple(self.features[index] for index in features),
+            values=self.values[:, features],
+        )
+
+    def folds(self, count: int, seed: int) -> list["Dataset"]:
+        """The training rows, split again for cross-validation. Test rows are in none of them."""
+        parts = stratified_folds(self.y[self.train], count, seed)
+        if not parts:
+            raise DataError("There are too few rows of each class to cross-validate.")
+        return [
+            replace(self, key=f"{self.key} fold {index}/{count} {seed}", train=self.train[fitting], test=self.train[held])
+            for index, (fitting, held) in enumerate(parts)
+        ]
 
     def with_noise(self, columns: int, seed: int) -> "Dataset":
         """Extra features that have nothing to do with the target."""

@@ -9,6 +9,7 @@ from itertools import chain, islice
 
 from charset_normalizer import from_bytes
 
+from core import progress
 from data import limits
 from data.messages import DataError
 
@@ -67,7 +68,9 @@ def delimited_rows(text: str, separator: str) -> Iterator[list[str]]:
     cells = next(csv.reader([first_line], delimiter=delimiter), [])
     limits.COLUMNS.check(len(cells), "This file has")
     # StringIO would hold four bytes for each character.
-    lines = io.TextIOWrapper(io.BytesIO(text.encode()), encoding="utf-8", newline="")
+    buffer = io.BytesIO(text.encode())
+    size = len(buffer.getvalue())
+    lines = io.TextIOWrapper(buffer, encoding="utf-8", newline="")
     # The extra blank line comes out as an empty row, unless an open quote swallows it.
     reader = csv.reader(
         chain(lines, ["\n"]), delimiter=delimiter, skipinitialspace=f'{delimiter} "' in text
@@ -78,6 +81,8 @@ def delimited_rows(text: str, separator: str) -> Iterator[list[str]]:
             if number:
                 yield row
             number, row = number + 1, following
+            if not number % 4096:
+                progress.report("Reading the file", buffer.tell() / size)
     except csv.Error:
         number, row = number + 1, ["longer than any cell"]
     if row:

@@ -9,6 +9,7 @@ from itertools import chain, islice
 import numpy as np
 import pyarrow as pa
 
+from core.arrays import Array
 from data import limits
 from data.header import Start, find_start, looks_like_value
 from data.messages import DataError, counted, listed, quoted
@@ -23,8 +24,17 @@ TOTAL = re.compile(r"(grand |sub ?)?totals?:?|sum|summe|gesamt|average|[합총�
 
 
 @dataclass(frozen=True)
+class Placement:
+    """Where the data sits in the file, counted from 0."""
+
+    rows: Array
+    columns: dict[str, int]
+
+
+@dataclass(frozen=True)
 class Grid:
     columns: dict[str, pa.ChunkedArray]
+    placement: Placement
     header_row: int  # 0 for none
     notes: list[str]
 
@@ -42,11 +52,13 @@ def read_grid(rows: Iterable[list[str]], header_row: int | None) -> Grid:
     header = None if start.header is None else head[start.header]
     body = _Body(header or head[start.first_data], has_header=header is not None)
     body.read(chain(head[start.first_data :], numbered))
-    columns, naming_notes = _named(body.columns(), header[1] if header else None)
+    cells = body.columns()
+    positions, naming_notes = _named(cells, header[1] if header else None)
+    columns = {name: cells[position] for name, position in positions.items()}
     if len(columns) < 2:
         raise DataError("This file has only one column; a model needs a target and a feature.")
     notes = [*_start_notes(head, start), *body.notes(), *naming_notes]
-    return Grid(columns, header[0] if header else 0, notes)
+    return Grid(columns, Placement(np.concatenate(body.row_positions), positions), header[0] if header else 0, notes)
 
 
 def _chosen_start(head: list[Row], header_row: int | None) -> Start:
@@ -80,6 +92,7 @@ class _Body:
         self._fewest = _used_width(cells)
         self._width = min(len(cells), limits.COLUMNS.value)
         self._chunks: list[list[pa.Array]] = [[] for _ in range(self._width)]
+        self.row_positions: list[Array] = []
         self._batch: list[Row] = []
         self._footer: list[Row] = []
         self._count = self._repeated_headers = self._gaps = self._multiline = 0
@@ -144,6 +157,7 @@ class _Body:
         self._count += count
         self._gaps = rows[-1][0] - self._first_data + 1 - self._count - self._repeated_headers
         limits.ROWS.check(self._count, "This file has")
+        self.row_positions.append(np.array([number for number, _ in rows], np.int32) - 1)
         flat = pa.array(list(chain.from_iterable(cells for _, cells in rows)), pa.string())
         if b"\n" in flat.buffers()[2].to_pybytes():
             self._multiline += sum("\n" in cell for _, cells in rows for cell in cells)
@@ -170,11 +184,11 @@ class _Body:
 
 def _named(
     columns: list[pa.ChunkedArray], header: list[str] | None
-) -> tuple[dict[str, pa.ChunkedArray], list[str]]:
+) -> tuple[dict[str, int], list[str]]:
     given = [_tidy(name) for name in header] if header else [""] * len(columns)
-    named: dict[str, pa.ChunkedArray] = {}
+    named: dict[str, int] = {}
     notes, empty = [], 0
-    for name, column in zip(given, columns, strict=False):
+    for position, (name, column) in enumerate(zip(given, columns, strict=False)):
         if not name and _is_blank(column[:50].to_pylist()) and _is_blank(column.unique().to_pylist()):
             empty += 1
             continue
@@ -187,7 +201,7 @@ def _named(
             notes.append(f"A column with no name is called {quoted(unique)}.")
         elif header and unique != name:
             notes.append(f"The name {quoted(name)} is repeated, so this one is called {quoted(unique)}.")
-        named[unique] = column
+        named[unique] = position
     if empty:
         notes.append(f"Skipped {counted(empty, 'empty column')}.")
     return named, notes

@@ -40,3 +40,15 @@ def stratified_folds(y: Ints, folds: int, seed: int) -> list[tuple[Ints, Ints]]:
     rare = everything[(counts[y] < folds) & (counts[y] > 1)]
     fold_of[rare[np.argsort(y[rare], kind="stable")]] = np.arange(len(rare)) % folds
     return [(everything[fold_of != fold], everything[fold_of == fold]) for fold in range(folds)]
+
+
+def stratified_sample(y: Ints, most: int) -> Ints:
+    """About `most` positions, in proportion to the classes but with a few of even the rarest."""
+    if len(y) <= most:
+        return np.arange(len(y))
+    counts = np.bincount(y)
+    floor = min(5, max(1, most // (2 * len(counts))))
+    quotas = np.minimum(counts, np.maximum(counts * most // len(y), floor))
+    generator = np.random.default_rng(0)
+    drawn = [generator.choice(np.flatnonzero(y == k), n, replace=False) for k, n in enumerate(quotas)]
+    return np.sort(np.concatenate(drawn))

@@ -7,10 +7,11 @@ from difflib import get_close_matches
 
 import pyarrow as pa
 
+from core import progress
 from data import limits
 from data.column import Column, typed_column
 from data.delimited import decode, delimited_rows, find_separator
-from data.grid import read_grid
+from data.grid import Placement, read_grid
 from data.labels import label_key
 from data.messages import DataError, listed, quoted
 from data.numbers import Spellings, choose_mark
@@ -38,6 +39,7 @@ class Table:
     dialect: Dialect
     notes: tuple[str, ...]
     sheets: tuple[str, ...] = ()
+    placement: Placement | None = None  # None for data that came with a link
 
     def column(self, name: str) -> Column:
         """By name, forgiving case and spacing where that leaves no doubt."""
@@ -79,15 +81,15 @@ def read_table(raw: bytes, wanted: Dialect | None = None) -> Table:
     if mark is None:
         mark, assumed = choose_mark(list(spellings.values()), dialect.separator)
         notes += assumed
-    columns = {
-        name: typed_column(name, text, spellings.pop(name), mark, forced=bool(wanted.decimal))
-        for name, text in grid.columns.items()
-    }
+    columns: dict[str, Column] = {}
+    for name, cells in grid.columns.items():
+        progress.report("Reading the columns", len(columns) / len(grid.columns))
+        columns[name] = typed_column(name, cells, spellings.pop(name), mark, forced=bool(wanted.decimal))
     if odd := [c.name for c in columns.values() if c.kind == "number" and c.mark != mark]:
         notes.append(f"The file's decimal mark is a {mark}, except in {listed(odd)}.")
     key = hashlib.sha256(hashlib.sha256(raw).digest() + repr(wanted).encode()).hexdigest()
     dialect = replace(dialect, decimal=mark, header_row=grid.header_row)
-    return Table(key, columns, len(next(iter(grid.columns.values()))), dialect, tuple(notes), sheets)
+    return Table(key, columns, len(next(iter(grid.columns.values()))), dialect, tuple(notes), sheets, grid.placement)
 
 
 def table_of_cells(

@@ -12,6 +12,7 @@ from core.boosting.growing import MIN_GAIN, TIE_BAND
 from core.boosting.model import BoostingFit
 from core.boosting.objective import gain, residuals_and_covers, row_weights, similarity
 from core.boosting.params import BoostingParams
+from core.boosting.tree import NODE
 from core.linear.losses import losses_and_probabilities, targets_for
 
 
@@ -142,9 +143,20 @@ def row_contributions(fit: BoostingFit, row: Floats32, output: int) -> Floats:
     return fit.params.learning_rate * np.array(outputs)
 
 
+def column_contributions(fit: BoostingFit, row: Floats32, output: int) -> tuple[float, Floats]:
+    """The same sum by column: each split is credited with the change in output that it makes."""
+    start, credits = float(fit.first_leaf[output]), np.zeros(fit.columns)
+    for index in range(fit.rounds):
+        tree = fit.tree(index, output)
+        path = tree.nodes[tree.lineage(tree.leaf_of(row))]
+        start += fit.params.learning_rate * path["output"][0]
+        np.add.at(credits, path["feature"][:-1], fit.params.learning_rate * np.diff(path["output"]))
+    return start, credits
+
+
 def importance(fit: BoostingFit) -> dict[str, Floats]:
     """Each column's total gain, total cover and count, over the splits that survived pruning."""
-    splits = np.concatenate([tree.nodes[tree.nodes["splits"]] for tree in fit.trees])
+    splits = np.concatenate([np.empty(0, NODE), *(t.nodes[t.nodes["splits"]] for t in fit.trees)])
     weights = {"gain": splits["gain"], "cover": splits["cover"], "count": np.ones(len(splits))}
     return {
         name: np.bincount(splits["feature"], weight, minlength=fit.columns).astype(float)

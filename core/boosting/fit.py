@@ -108,12 +108,16 @@ class _Training(_Rows):
     def _grower(self) -> ExactGrower | HistogramGrower:
         return ExactGrower(self.X) if self.method == "exact" else HistogramGrower(self.X)
 
+    @cached_property
+    def _weights(self) -> Floats | None:
+        return row_weights(self.targets, self.params)
+
     def largest_residual(self) -> float:
         return float(np.abs(self.targets - self.p).max())
 
     def grow_round(self, index: int) -> list[Tree]:
         params, grower, rules = self.params, self._grower, Rules.of(self.params)
-        pairs = residuals_and_covers(self.targets, self.p, row_weights(self.targets, params))
+        pairs = residuals_and_covers(self.targets, self.p, self._weights)
 
         def grow(k: int) -> Tree:
             sample, features = sampled(params, self.X.shape, index, k)

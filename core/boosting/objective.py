@@ -5,7 +5,7 @@ from numpy.typing import ArrayLike
 
 from core.arrays import Floats
 from core.boosting.params import BoostingParams
-from core.linear.losses import logit
+from core.linear.losses import balanced_weights, logit
 from core.linear.penalties import soft_threshold
 
 SMALLEST_COVER = 1e-16
@@ -35,10 +35,13 @@ def output(residual_sum: ArrayLike, cover: ArrayLike, params: BoostingParams) ->
 
 
 def row_weights(targets: Floats, params: BoostingParams) -> Floats | None:
-    """`scale_pos_weight` on positive rows. It applies to two classes only."""
-    if len(targets) > 1 or params.scale_pos_weight == 1:
+    """Balancing, times `scale_pos_weight` on the positive rows of two classes."""
+    scaled = len(targets) == 1 and params.scale_pos_weight != 1
+    if not scaled and not params.balance_classes:
         return None
-    return np.where(targets[0] == 1, params.scale_pos_weight, 1.0)
+    y = targets[0].astype(np.intp) if len(targets) == 1 else targets.argmax(axis=0)
+    weights = balanced_weights(y) if params.balance_classes else np.ones(len(y))
+    return weights * np.where(y == 1, params.scale_pos_weight, 1.0) if scaled else weights
 
 
 def residuals_and_covers(targets: Floats, p: Floats, weights: Floats | None) -> Floats:
@@ -50,7 +53,7 @@ def residuals_and_covers(targets: Floats, p: Floats, weights: Floats | None) -> 
 def first_leaf(targets: Floats, params: BoostingParams) -> Floats:
     """The log-odds that every row starts from, one for each output."""
     if len(targets) > 1:
-        if params.base_score is not None:
+        if params.base_score is not None or params.balance_classes:
             return np.zeros(len(targets))
         logs = np.log(targets.mean(axis=1) + 1e-6)
         return np.asarray(logs - logs.mean())

@@ -24,6 +24,7 @@ class BoostingParams:
     random_state: int = 0
     early_stopping_rounds: int | None = None
     residual_threshold: float = 0.0
+    balance_classes: bool = False  # as XGBoost would with balanced sample weights
 
     def __post_init__(self) -> None:
         check_count("n_estimators", self.n_estimators, 0)

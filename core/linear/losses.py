@@ -47,6 +47,12 @@ def class_probabilities(logits: Floats) -> Floats:
     return softmax(logits, axis=0).T
 
 
+def balanced_weights(y: Ints) -> Floats:
+    """m / (K · the rows of its class) for each row, so that every class weighs the same."""
+    counts = np.bincount(y)
+    return np.asarray((len(y) / (len(counts) * counts))[y])
+
+
 def one_hot(y: Ints, classes: int) -> Floats:
     return np.asarray(y == np.arange(classes)[:, None], dtype=float)
 

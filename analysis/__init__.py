@@ -1,0 +1,1 @@
+"""The settings, and (data, settings) → what a page or a report shows."""

@@ -1,0 +1,47 @@
+"""Choosing the two features that say most about the target, from training rows only."""
+
+import numpy as np
+
+from analysis.cache import cached
+from core.arrays import Floats, Ints
+from data.dataset import Dataset
+from data.splitting import stratified_sample
+
+BINS = 12
+
+
+@cached
+def telling_features(data: Dataset) -> tuple[int, ...]:
+    """The best feature alone, then the one that adds most to it, by mutual information."""
+    if len(data.features) <= 2:
+        return tuple(range(len(data.features)))
+    rows = data.train[stratified_sample(data.y[data.train], 5000)]
+    y = data.y[rows]
+    cuts = int(np.clip(np.sqrt(len(rows)) / 3, 2, 8))
+    binned = [
+        _binned(data.values[rows, index], 0 if feature.levels else cuts)
+        for index, feature in enumerate(data.features)
+    ]
+    first = max(range(len(binned)), key=lambda index: _information(binned[index], y))
+    others = (index for index in range(len(binned)) if index != first)
+    return first, max(others, key=lambda index: _information(binned[first] * (BINS + 1) + binned[index], y))
+
+
+def _binned(values: Floats, quantiles: int) -> Ints:
+    blank = np.isnan(values)
+    distinct, index, counts = np.unique(values, return_inverse=True, return_counts=True)
+    if quantiles and len(distinct) > quantiles:
+        edges = np.quantile(values[~blank], np.arange(1, quantiles) / quantiles)
+        return np.where(blank, BINS, np.searchsorted(edges, values))
+    rank = np.argsort(np.argsort(-counts, kind="stable"))
+    return np.asarray(np.minimum(rank, BINS)[index])
+
+
+def _information(cells: Ints, y: Ints) -> float:
+    """Less what so many cells would show by chance (Miller and Madow's correction)."""
+
+    def entropy(labels: Ints) -> float:
+        shares = np.unique(labels, return_counts=True)[1] / len(labels)
+        return float(-shares @ np.log(shares) + (len(shares) - 1) / (2 * len(labels)))
+
+    return entropy(cells) + entropy(y) - entropy(cells * (y.max() + 1) + y)

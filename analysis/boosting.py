@@ -1,0 +1,194 @@
+"""Boosted trees on a Dataset: fitting, costs, surfaces by round, importance and one row's sum."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from analysis import settings as S
+from analysis import workload
+from analysis.cache import cached, recall, remember
+from analysis.plane import Plane
+from analysis.rows import Waterfall
+from analysis.setting import Settings
+from analysis.words import Cell, TextTable, exact, percent
+from core.arrays import Floats, Floats32, Ints
+from core.boosting import explain
+from core.boosting.fit import fit_boosting
+from core.boosting.model import BoostingFit
+from core.boosting.params import BoostingParams
+from core.linear.losses import class_probabilities, losses_and_probabilities, targets_for
+from data.dataset import Dataset
+from data.encoding import Encoding, tree_encoding
+from data.messages import counted
+from data.splitting import stratified_split
+
+MOST_TREE_BARS = 30
+
+
+@dataclass(frozen=True)
+class TreeOptions:
+    params: BoostingParams
+    validation_fraction: float  # 0 without early stopping
+
+    @classmethod
+    def of(cls, settings: Settings) -> "TreeOptions":
+        patience = settings[S.EARLY_STOPPING_ROUNDS]
+        params = BoostingParams(
+            **{s.key: settings.values.get(s.key, s.default) for s in (*S.BOOSTING, *S.MORE_BOOSTING) if s not in _TRANSLATED},
+            base_score=0.5 if settings[S.FIRST_LEAF] == "half" else None,
+            early_stopping_rounds=patience or None,
+            random_state=settings[S.SEED],
+            balance_classes=settings[S.BALANCE],
+        )
+        return cls(params, settings[S.VALIDATION_FRACTION] if patience else 0.0)
+
+
+_TRANSLATED = (S.FIRST_LEAF, S.EARLY_STOPPING_ROUNDS, S.VALIDATION_FRACTION)
+
+
+@dataclass(frozen=True)
+class TreeRows:
+    """The training rows that trees grow on, and those that early stopping watches."""
+
+    encoding: Encoding
+    rows: Ints
+    X: Floats32
+    y: Ints
+    watched: Ints
+
+
+@dataclass(frozen=True)
+class BoostedModel:
+    key: str
+    options: TreeOptions
+    encoding: Encoding
+    fit: BoostingFit
+    why_stopped: str
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        return self.encoding.notes
+
+    def probabilities(self, values: Floats, rows: Ints | None = None) -> Floats:
+        return self.fit.predict_proba(self.encoding.transform(values, rows))
+
+    def output_of(self, label: int) -> int:
+        return label if self.fit.outputs > 1 else 0
+
+
+def tree_rows(data: Dataset, options: TreeOptions) -> TreeRows:
+    return _tree_rows(data, options.validation_fraction, options.params.random_state)
+
+
+@cached
+def _tree_rows(data: Dataset, validation_fraction: float, seed: int) -> TreeRows:
+    kept, watched = stratified_split(data.y[data.train], validation_fraction, seed)
+    rows = data.train[kept]
+    encoding = tree_encoding(data.features, data.values, rows)
+    return TreeRows(encoding, rows, encoding.transform(data.values, rows), data.y[rows], data.train[watched])
+
+
+def boosting_seconds(data: Dataset, options: TreeOptions) -> float:
+    rows, columns = tree_rows(data, options).X.shape
+    outputs = 1 if len(data.classes) == 2 else len(data.classes)
+    return workload.boosting_seconds(rows, columns, outputs, options.params)
+
+
+@cached
+def boosted_model(data: Dataset, options: TreeOptions) -> BoostedModel:
+    grown, params = tree_rows(data, options), options.params
+    workload.check(
+        boosting_seconds(data, options),
+        f"{params.n_estimators} rounds of depth {params.max_depth} for {len(data.classes)} classes on {len(grown.y):,} rows",
+        "use fewer or shallower trees",
+    )
+    validation = None
+    if len(grown.watched):
+        validation = grown.encoding.transform(data.values, grown.watched), data.y[grown.watched]
+    else:
+        params = replace(params, early_stopping_rounds=None)
+    # The longest fit with these settings is kept, so that changing the number of trees regrows none.
+    family = ("longest fit", data.key, replace(params, n_estimators=0), options.validation_fraction)
+    longest = recall(family)
+    fit = fit_boosting(grown.X, grown.y, params, validation=validation, resume=longest.value if longest else None)
+    if longest is None or fit.rounds > longest.value.rounds:
+        remember(family, fit)
+    return BoostedModel(f"{data.key} {options}", options, grown.encoding, fit, _why_stopped(fit, options, len(grown.watched)))
+
+
+def _why_stopped(fit: BoostingFit, options: TreeOptions, watched: int) -> str:
+    params, rounds = options.params, counted(fit.rounds, "round")
+    if fit.stop == "small residuals":
+        return f"Stopped after {rounds}: every residual is smaller than {params.residual_threshold:g}."
+    if fit.stop == "early stopping":
+        return (
+            f"Stopped early and kept {rounds}: the cost on {counted(watched, 'validation row')} "
+            f"did not improve in the next {params.early_stopping_rounds}."
+        )
+    text = f"Stopped after {rounds}, the number of trees asked for."
+    if params.early_stopping_rounds and not watched:
+        text += " There are too few rows to set any aside for early stopping."
+    if not any(tree.nodes["splits"][0] for tree in fit.trees):
+        text += " No tree has a split; the tab “The trees” says why."
+    return text
+
+
+@cached
+def cost_curves(data: Dataset, model: BoostedModel) -> dict[str, Floats]:
+    """Log loss before the first round and after each."""
+    fit = model.fit
+    costs = {"Training": fit.costs}
+    if len(fit.validation_costs):
+        costs["Validation"] = fit.validation_costs
+    if len(data.test):
+        targets = targets_for(data.y[data.test], len(data.classes))
+        stages = fit.stages(model.encoding.transform(data.values, data.test))
+        costs["Test"] = np.array([losses_and_probabilities(z, targets)[0].mean() for z in stages])
+    return costs
+
+
+def surfaces_by_round(plane: Plane, model: BoostedModel, rounds: list[int]) -> list[Floats]:
+    stages = enumerate(model.fit.stages(model.encoding.transform(plane.grid())))
+    return [class_probabilities(z).reshape(*plane.shape, -1) for done, z in stages if done in rounds]
+
+
+def importance(data: Dataset, model: BoostedModel) -> dict[str, Floats]:
+    """Totals for each of the file's columns."""
+    return {
+        name: np.bincount(model.encoding.sources, totals, minlength=len(data.features))
+        for name, totals in explain.importance(model.fit).items()
+    }
+
+
+def importance_table(data: Dataset, model: BoostedModel, by: str) -> TextTable:
+    totals = importance(data, model)
+    rows: list[list[Cell]] = [
+        [data.features[j].name, totals["gain"][j], totals["cover"][j], int(totals["count"][j])]
+        for j in np.argsort(-totals[by], kind="stable")
+    ]
+    return TextTable(["Feature", "Total gain", "Total cover", "Splits"], rows)
+
+
+def tree_waterfall(model: BoostedModel, values: Floats, label: int) -> Waterfall:
+    output = model.output_of(label)
+    amounts = explain.row_contributions(model.fit, model.encoding.transform(values[None])[0], output)
+    steps = [(f"Tree {index + 1}", float(amount)) for index, amount in enumerate(amounts)]
+    if len(steps) > MOST_TREE_BARS + 1:
+        steps[MOST_TREE_BARS:] = [(f"Trees {MOST_TREE_BARS + 1}–{len(steps)}", float(amounts[MOST_TREE_BARS:].sum()))]
+    return Waterfall("First leaf", float(model.fit.first_leaf[output]), steps)
+
+
+def tree_arithmetic(model: BoostedModel, values: Floats, label: int) -> TextTable:
+    fit, output = model.fit, model.output_of(label)
+    row = model.encoding.transform(values[None])
+    lines: list[list[Cell]] = []
+    for done, log_odds in enumerate(fit.stages(row)):
+        added: list[Cell] = ["First leaf", "", "", ""]
+        if done:
+            tree = fit.tree(done - 1, output)
+            leaf = tree.leaf_of(row[0])
+            value = tree.nodes["output"][leaf]
+            added = [f"Tree {done}", leaf, exact(value), exact(fit.params.learning_rate * value)]
+        lines.append([*added, exact(log_odds[output, 0]), percent(class_probabilities(log_odds)[0, label], 4)])
+    total = "Log-odds so far" if fit.outputs == 1 else "Logit so far"
+    return TextTable(["Step", "Leaf (node)", "Output", "η × output", total, "Probability"], lines)

@@ -1,0 +1,109 @@
+"""One cache for all results, bounded in bytes and keyed on the content they came from.
+
+Results must not refer to the Dataset they came from, or each would be charged for it.
+"""
+
+import sys
+import threading
+from collections.abc import Callable, Hashable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass, is_dataclass
+from functools import cache, wraps
+from typing import Any, ParamSpec, TypeVar
+from weakref import WeakValueDictionary
+
+import numpy as np
+from cachetools import TTLCache
+
+from data.limits import host_number
+
+P = ParamSpec("P")
+R = TypeVar("R")
+SECONDS_KEPT = 3600
+
+
+@dataclass
+class Entry:
+    value: Any
+    size: int
+
+
+_lock = threading.Lock()
+_alive: WeakValueDictionary[Hashable, Entry] = WeakValueDictionary()
+_held: ContextVar[list[Entry] | None] = ContextVar("held", default=None)
+
+
+@cache
+def _recent() -> TTLCache[Hashable, Entry]:
+    budget = host_number("LOGITLAB_CACHE_MB", 128) * 10**6
+    return TTLCache(budget, SECONDS_KEPT, getsizeof=lambda entry: entry.size)
+
+
+def recall(key: Hashable) -> Entry | None:
+    with _lock:
+        entry = _recent().get(key) or _alive.get(key)
+    return entry and _hold(entry)
+
+
+def remember(key: Hashable, value: object) -> Entry:
+    entry = Entry(value, size_of(value) + size_of(key))
+    with _lock:
+        _alive[key] = entry
+        _recent().pop(key, None)
+        if entry.size <= _recent().maxsize / 2:
+            _recent()[key] = entry
+    return _hold(entry)
+
+
+def _hold(entry: Entry) -> Entry:
+    if (held := _held.get()) is not None:
+        held.append(entry)
+    return entry
+
+
+@contextmanager
+def holding(held: list[Entry]) -> Iterator[None]:
+    """Collects the results used inside. However large, they are reused while `held` is kept."""
+    token = _held.set(held)
+    try:
+        yield
+    finally:
+        _held.reset(token)
+
+
+def cached(function: Callable[P, R]) -> Callable[P, R]:
+    """An argument with a `key` is known by that key; the others must be hashable."""
+
+    @wraps(function)
+    def lookup(*args: P.args, **kwargs: P.kwargs) -> R:
+        given = tuple(getattr(value, "key", value) for value in (*args, *kwargs.values()))
+        key = (function.__module__, function.__name__, given, tuple(kwargs))
+        result: R = (recall(key) or remember(key, function(*args, **kwargs))).value
+        return result
+
+    return lookup
+
+
+def size_of(value: object) -> int:
+    seen: set[int] = set()
+    total, waiting = 0, [value]
+    while waiting:
+        item = waiting.pop()
+        if id(item) in seen:
+            continue
+        seen.add(id(item))
+        total += sys.getsizeof(item)
+        if isinstance(item, np.ndarray):
+            # A view keeps all of its base alive; a kernel's array does not own its memory.
+            if isinstance(item.base, np.ndarray):
+                waiting.append(item.base)
+            elif item.base is not None:
+                total += item.nbytes
+        elif isinstance(item, dict):
+            waiting += item.values()
+        elif isinstance(item, list | tuple):
+            waiting += item
+        elif is_dataclass(item):
+            waiting.append(vars(item))
+    return total

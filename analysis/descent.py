@@ -1,0 +1,156 @@
+"""Gradient descent on a Dataset: its course, its verdict, and the cost landscape it crosses."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from analysis import workload
+from analysis.cache import cached
+from analysis.design import Design, LinearOptions, design_for
+from analysis.linear import Method, linear_model, optimum, theta_of
+from analysis.plane import Plane
+from analysis.words import Cell, TextTable, number
+from core import progress
+from core.arrays import Floats
+from core.linear.descent import Descent, Verdict, gradient_descent
+from core.linear.fit import OneVsRestFit
+from core.linear.losses import cross_entropy, sigmoid
+from core.linear.penalties import ElasticNet
+from data.dataset import Dataset
+from data.splitting import stratified_sample
+
+LANDSCAPE_ROWS = 2000
+
+
+@dataclass(frozen=True)
+class Course:
+    key: str
+    options: LinearOptions
+    rate: float
+    names: tuple[str, ...]
+    descent: Descent
+    best_theta: Floats | None  # None under separation, where no optimum exists
+    lowest_cost: float
+
+    @property
+    def steps(self) -> int:
+        return len(self.descent.costs) - 1
+
+    @property
+    def verdict(self) -> Verdict:
+        return self.descent.verdict(self.lowest_cost)
+
+    @property
+    def advice(self) -> str:
+        cost, lowest = number(self.descent.costs[-1], 6), number(round(self.lowest_cost, 8), 6)
+        scale = "" if self.options.standardise else ", or switch on Standardise"
+        if self.verdict == "converged":
+            reached = int(np.argmax(self.descent.costs - self.lowest_cost < 1e-4))
+            return f"Converged: from step {reached:,} the cost is within 0.0001 of its lowest, {lowest}."
+        if self.verdict == "diverged":
+            return f"Diverged: the steps overshoot, and the cost ends at {cost} instead of {lowest}. Lower the learning rate{scale}."
+        if self.best_theta is None:
+            return f"Still falling, at {cost}: the classes are separated, so it never stops. Add a penalty λ."
+        return f"Still falling: the cost is {cost} and could reach {lowest}. Take more steps or raise the learning rate{scale}."
+
+    def update(self, step: int) -> TextTable:
+        """The update that leads to `step`."""
+        step = max(step, 1)
+        before, after = self.descent.thetas[step - 1 : step + 1, 0]
+        gradient = self.descent.gradients[step - 1, 0]
+        moved = before - self.rate * gradient
+        shrinks = bool(self.options.lam * self.options.mix)
+        rows: list[list[Cell]] = [
+            [name, before[j], gradient[j], f"{number(before[j], 6)} − {number(self.rate)} × ({number(gradient[j], 6)})", moved[j], *[after[j]] * shrinks]
+            for j, name in enumerate(self.names)
+        ]
+        header = ["Term", f"θ at step {step - 1:,}", "Gradient", "θ − α × gradient", *["Result"] * shrinks]
+        last = f"θ at step {step:,}" + (", soft-thresholded" if shrinks else "")
+        return TextTable([*header, last], rows, digits=6)
+
+
+@dataclass(frozen=True)
+class Landscape:
+    """The cost over two parameters, with the others fixed."""
+
+    parameters: tuple[int, int]
+    names: tuple[str, str]
+    across: Floats
+    up: Floats
+    costs: Floats
+    sampled: bool
+
+
+@cached
+def courses(data: Dataset, options: LinearOptions, method: Method, rate: float, iterations: int) -> list[Course]:
+    """One course; or, for one-vs-rest, one for each class."""
+    design, best = design_for(data, options), optimum(data, options, method)
+    outputs = 1 if method == "logistic" else len(data.classes)
+    seconds = iterations * workload.pass_seconds(*design.X.shape, outputs)
+    workload.check(seconds, f"{iterations:,} steps over {len(design.y):,} rows", "take fewer steps")
+    separated = linear_model(data, options, method).remedy is not None
+    fits = best.models if isinstance(best, OneVsRestFit) else (best,)
+    found = []
+    for k, fit in enumerate(fits):
+        with progress.step_of("Descending", k, len(fits)):
+            descent = gradient_descent(
+                design.X,
+                design.y == k if len(fits) > 1 else design.y,
+                learning_rate=rate,
+                iterations=iterations,
+                lam=options.lam,
+                l1_ratio=options.mix,
+                weights=design.weights,
+                use_softmax=method == "softmax",
+            )
+        key = f"{data.key} {options} {method} {rate} {iterations} {k}"
+        names = ("intercept", *design.encoding.names)
+        best_theta = None if separated else theta_of(fit)
+        found.append(Course(key, options, rate, names, descent, best_theta, float(fit.costs[-1])))
+    return found
+
+
+def frame_steps(last: int, chosen: int, most: int = 50) -> list[int]:
+    """Steps to animate: every early one, where most happens, and ever fewer later."""
+    spaced = np.arange(last + 1) if last <= most else np.geomspace(1, last, most).round()
+    return sorted({0, chosen, *map(int, spaced)})
+
+
+def surfaces_along(data: Dataset, plane: Plane, course: Course, steps: list[int]) -> list[Floats]:
+    design = design_for(data, course.options)
+    thetas = design.scaling.to_file_units(course.descent.thetas[steps, 0])
+    positive = sigmoid(thetas[:, 1:] @ design.encoding.transform(plane.grid()).T + thetas[:, :1])
+    return [np.stack([1 - p, p], axis=-1).reshape(*plane.shape, 2) for p in positive]
+
+
+@cached
+def descent_landscape(data: Dataset, course: Course, axes: tuple[int, ...]) -> Landscape:
+    design = design_for(data, course.options)
+    sources = design.encoding.sources.tolist()
+    own = [1 + sources.index(axis) for axis in axes if axis in sources]
+    first, second = (own[0], own[1]) if len(own) == 2 else (0, own[0] if own else 1)
+    path = course.descent.thetas[:, 0]
+    centre = path[-1] if course.best_theta is None else course.best_theta[0]
+    # A run that flies off would otherwise shrink the bowl to a dot.
+    near = np.clip(path, centre - 6 * np.abs(centre).max() - 1, centre + 6 * np.abs(centre).max() + 1)
+    seen = np.vstack([near, centre])[:, [first, second]]
+    margin = 0.35 * np.maximum(np.ptp(seen, axis=0), 0.3 * np.ptp(seen, axis=0).max() + 1e-9)
+    window = np.array([seen.min(axis=0) - margin, seen.max(axis=0) + margin]).T
+    return landscape(design, course.options, centre, (first, second), window)
+
+
+def landscape(design: Design, options: LinearOptions, theta: Floats, parameters: tuple[int, int], window: Floats) -> Landscape:
+    rows = stratified_sample(design.y, LANDSCAPE_ROWS)
+    X, y = np.column_stack([np.ones(len(rows)), design.X[rows]]), design.y[rows]
+    weights = None if design.weights is None else design.weights[rows]
+    penalty = ElasticNet.of(options.lam, options.mix, np.ones(len(theta) - 1), 1)
+    across, up = (np.linspace(low, high, 41) for low, high in window)
+    costs = np.empty((len(up), len(across)))
+    thetas = np.tile(theta, (len(across), 1))
+    thetas[:, parameters[0]] = across
+    for line, value in zip(costs, up, strict=True):
+        thetas[:, parameters[1]] = value
+        line[:] = np.average(cross_entropy(thetas @ X.T, y), axis=1, weights=weights)
+        line += [penalty.value(each[None]) for each in thetas]
+    names = ["intercept", *design.encoding.names]
+    return Landscape(parameters, (names[parameters[0]], names[parameters[1]]), across, up, costs, len(rows) < len(design.y))

@@ -1,0 +1,92 @@
+"""The training matrix of a linear model, and the way back from it to the file's units."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from analysis import settings as S
+from analysis.cache import cached
+from analysis.setting import Settings
+from core.arrays import Floats, Ints
+from core.linear.inference import redundant_columns
+from core.linear.losses import balanced_weights
+from core.linear.problem import column_moments
+from data.dataset import Dataset
+from data.encoding import Encoding, linear_encoding
+from data.messages import listed
+
+
+@dataclass(frozen=True)
+class LinearOptions:
+    lam: float = 0.0
+    mix: float = 0.0
+    degree: int = 1
+    standardise: bool = True
+    balance: bool = False
+    one_term_each: bool = False  # for pictures with one coefficient for each axis
+
+    @classmethod
+    def of(cls, settings: Settings) -> "LinearOptions":
+        lam = settings[S.LAM]
+        mix = settings[S.MIX] if lam else 0.0
+        return cls(lam, mix, settings[S.DEGREE], settings[S.STANDARDISE], settings[S.BALANCE])
+
+
+@dataclass(frozen=True)
+class Scaling:
+    """The solver saw (x − shift) / scale."""
+
+    shift: Floats
+    scale: Floats
+    deviation: Floats  # each term's standard deviation and range, in the file's units
+    span: Floats
+
+    def to_file_units(self, theta: Floats) -> Floats:
+        coef = theta[..., 1:] / self.scale
+        return np.concatenate([(theta[..., 0] - coef @ self.shift)[..., None], coef], axis=-1)
+
+
+@dataclass(frozen=True)
+class Design:
+    encoding: Encoding
+    scaling: Scaling
+    X: Floats
+    y: Ints
+    weights: Floats | None
+
+
+def design_for(data: Dataset, options: LinearOptions) -> Design:
+    """One matrix serves every λ above 0, and another serves λ = 0."""
+    if options.lam:
+        return _design(data, replace(options, lam=1.0, mix=0.0))
+    return _independent_design(data, options) or design_for(data, replace(options, lam=1.0))
+
+
+@cached
+def _design(data: Dataset, options: LinearOptions) -> Design:
+    encoding = linear_encoding(data.features, data.values, data.train, degree=options.degree, centred=options.standardise)
+    if options.one_term_each:
+        _, first = np.unique(encoding.sources, return_index=True)
+        encoding = replace(encoding, terms=tuple(encoding.terms[index] for index in first))
+    X, y = encoding.transform(data.values, data.train), data.y[data.train]
+    mean, deviation = column_moments(X)
+    scaling = Scaling(np.zeros_like(mean), np.ones_like(mean), deviation, np.ptp(X, axis=0))
+    if options.standardise:
+        scaling = replace(scaling, shift=mean, scale=np.where(deviation > 0, deviation, 1.0))
+        X -= scaling.shift
+        X /= scaling.scale
+    return Design(encoding, scaling, X, y, balanced_weights(y) if options.balance else None)
+
+
+@cached
+def _independent_design(data: Dataset, options: LinearOptions) -> Design | None:
+    """Without the columns that repeat others; None if there are no such columns."""
+    full = design_for(data, replace(options, lam=1.0))
+    kept = ~redundant_columns(full.X)
+    if kept.all():
+        return None
+    repeats = listed(np.array(full.encoding.names)[~kept].tolist(), most=12)
+    note = f"Left out of the unpenalised fit, because other columns already hold the same information: {repeats}."
+    scaling = Scaling(*(part[kept] for part in vars(full.scaling).values()))
+    X = np.ascontiguousarray(full.X[:, kept])
+    return replace(full, encoding=full.encoding.keeping(kept, note), scaling=scaling, X=X)

@@ -1,0 +1,79 @@
+"""The arithmetic of softmax and of one-vs-rest, for one point."""
+
+import math
+import re
+from collections.abc import Sequence
+
+import numpy as np
+from scipy.special import log_expit, logsumexp
+
+from analysis.cache import cached
+from analysis.evaluation import held_out, predictions
+from analysis.linear import LinearModel
+from analysis.plane import Model, Plane
+from analysis.words import Cell, TextTable, number, percent
+from core.arrays import Floats
+from core.linear.losses import sigmoid, softmax
+from core.metrics import predicted_classes
+from data import limits
+from data.dataset import Dataset
+from data.messages import DataError, counted, quoted
+
+
+def read_logits(text: str) -> Floats:
+    logits = []
+    for word in filter(None, re.split(r"[,;\s]+", text.replace("−", "-"))):
+        try:
+            logits.append(float(word))
+        except ValueError:
+            logits.append(math.nan)
+        if not abs(logits[-1]) <= 1e6:
+            raise DataError(f"{quoted(word)} is not a number between -1,000,000 and 1,000,000.")
+    if len(logits) < 2:
+        raise DataError("Type at least two logits, such as 2, 1, 0.1.")
+    limits.CLASSES.check(len(logits), "That is")
+    return np.array(logits)
+
+
+def softmax_arithmetic(classes: Sequence[str], logits: Floats, label: int | None) -> tuple[TextTable, str]:
+    shifted = np.abs(logits).max() > 300
+    exponentials, p = np.exp(logits - shifted * logits.max()), softmax(logits)
+    header = ["Class", "Logit z", "exp(z − max z)" if shifted else "exp z", "Probability"]
+    rows: list[list[Cell]] = [[name, logits[k], exponentials[k], p[k]] for k, name in enumerate(classes)]
+    rows.append(["Sum", "", exponentials.sum(), p.sum()])
+    sentence = _winner(classes, p)
+    if label is not None:
+        header.append("One-hot y")
+        for k, row in enumerate(rows):
+            row.append(int(k in (label, len(classes))))
+        loss = float(logsumexp(logits) - logits[label])
+        sentence += f" Cross-entropy = −Σ y·log p = −log {number(p[label])} = {number(loss)}."
+    return TextTable(header, rows), sentence
+
+
+def one_vs_rest_arithmetic(classes: Sequence[str], logits: Floats, label: int | None) -> tuple[TextTable, str]:
+    raw, p = sigmoid(logits), softmax(log_expit(logits))
+    rows: list[list[Cell]] = [[name, logits[k], raw[k], p[k]] for k, name in enumerate(classes)]
+    rows.append(["Sum", "", raw.sum(), p.sum()])
+    claims = int((raw >= 0.5).sum())
+    sentence = f"{_winner(classes, p)} Models that claim it (score ≥ 0.5): {claims or 'none'}."
+    if label is not None:
+        loss = float(logsumexp(log_expit(logits)) - log_expit(logits[label]))
+        sentence += f" Cross-entropy = {number(loss)}."
+    return TextTable(["Class", "Logit z", "Raw score σ(z)", "Normalised"], rows), sentence
+
+
+def _winner(classes: Sequence[str], p: Floats) -> str:
+    return f"{quoted(classes[int(p.argmax())])} wins with {percent(float(p.max()))}."
+
+
+@cached
+def raw_surface(plane: Plane, model: LinearModel) -> Floats:
+    """Each binary model's own score over the plane."""
+    return sigmoid(model.logits(plane.grid())).T.reshape(*plane.shape, -1)
+
+
+def disagreement(data: Dataset, first: Model, second: Model, threshold: float) -> str:
+    part = held_out(data)
+    a, b = (predicted_classes(predictions(data, m, part), threshold) for m in (first, second))
+    return f"They disagree on {int((a != b).sum()):,} of {counted(len(a), part.lower() + ' row')}."

@@ -1,0 +1,168 @@
+"""Regularization paths of a Dataset, the order of entry, and cross-validation along them."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from analysis import settings as S
+from analysis import workload
+from analysis.cache import cached
+from analysis.design import LinearOptions, Scaling, design_for
+from analysis.linear import NOT_CONVERGED, LinearModel, usual_method
+from analysis.setting import Settings
+from analysis.words import Cell, TextTable
+from core import progress
+from core.arrays import Bools, Floats, Ints, row_blocks
+from core.linear.losses import losses_and_probabilities, targets_for
+from core.linear.path import regularization_path
+from core.linear.penalties import lambda_to_c
+from data.dataset import Dataset
+from data.encoding import Encoding
+
+OPENING_INDEX = 35
+
+
+@dataclass(frozen=True)
+class Path:
+    key: str
+    options: LinearOptions
+    rows: int
+    encoding: Encoding
+    scaling: Scaling
+    lams: Floats
+    thetas: Floats  # (λ, outputs, 1 + terms), on the scale that the penalty saw
+    converged: Bools
+
+    def nearest(self, lam: float | None) -> int:
+        return OPENING_INDEX if lam is None else int(np.abs(np.log(self.lams) - np.log(lam)).argmin())
+
+    def coefs(self, label: int) -> Floats:
+        return self.thetas[:, label if self.thetas.shape[1] > 1 else 0, 1:]
+
+    def in_use(self, index: int) -> Bools:
+        return np.asarray(self.thetas[index, :, 1:].any(axis=0))
+
+    def positions(self, scale: str) -> Floats:
+        """λ, or scikit-learn's C."""
+        return 1 / (self.rows * self.lams) if scale == "c" else self.lams
+
+    @property
+    def warnings(self) -> tuple[str, ...]:
+        failed = int((~self.converged).sum())
+        return (f"The fit did not converge at {failed} of the {len(self.lams)} values of λ, so the path is approximate there.",) * bool(failed)
+
+
+@dataclass(frozen=True)
+class Validation:
+    folds: int
+    mean: Floats
+    error: Floats  # the standard error of that mean
+    converged: bool
+
+    @property
+    def best(self) -> int:
+        return int(self.mean.argmin())
+
+    @property
+    def one_standard_error(self) -> int:
+        """The strongest penalty that is within one standard error of the best."""
+        return int(np.argmax(self.mean <= self.mean[self.best] + self.error[self.best]))
+
+
+def path_options(settings: Settings) -> LinearOptions:
+    return replace(LinearOptions.of(settings), lam=1.0, mix=settings[S.L1_RATIO])
+
+
+@cached
+def path_of(data: Dataset, options: LinearOptions, lams: tuple[float, ...] | None = None) -> Path:
+    design = design_for(data, options)
+    rows, terms = design.X.shape
+    _check(data, terms, 1, "A path")
+    found = regularization_path(design.X, design.y, l1_ratio=options.mix, lams=lams, weights=design.weights)
+    count = len(found.lams)
+    thetas = np.concatenate([found.intercepts.reshape(count, -1, 1), found.coefs.reshape(count, -1, terms)], axis=2)
+    return Path(f"{data.key} {options} {hash(lams) if lams else ''}", options, rows, design.encoding, design.scaling, found.lams, thetas, found.converged)
+
+
+def _check(data: Dataset, terms: int, paths: int, work: str) -> None:
+    outputs = 1 if len(data.classes) == 2 else len(data.classes)
+    workload.check(
+        paths * workload.path_seconds(len(data.train), terms, outputs),
+        f"{work} of {terms * outputs:,} coefficients over {len(data.train):,} rows",
+        "choose fewer features or a lower degree",
+    )
+
+
+def model_at(data: Dataset, path: Path, index: int) -> LinearModel:
+    return LinearModel(
+        f"{path.key} at {index}",
+        usual_method(data),
+        replace(path.options, lam=float(path.lams[index])),
+        path.encoding,
+        path.scaling,
+        path.scaling.to_file_units(path.thetas[index]),
+        warnings=() if path.converged[index] else (NOT_CONVERGED,),
+    )
+
+
+def leading_terms(coefs: Floats, marker: int) -> Ints:
+    """Terms in the order of their size at the marker, and then of their entry."""
+    entry = np.where(coefs.any(axis=0), (coefs != 0).argmax(axis=0), len(coefs))
+    return np.lexsort((entry, -np.abs(coefs[marker])))
+
+
+def entry_order(path: Path) -> list[tuple[str, int | None]]:
+    """Each term with the index of the first λ at which it is not zero."""
+    sizes = np.abs(path.thetas[:, :, 1:]).max(axis=1)
+    used, first = sizes.any(axis=0), (sizes > 0).argmax(axis=0)
+    order = np.lexsort((-sizes[first, np.arange(len(first))], first, ~used))
+    return [(path.encoding.terms[j].name, int(first[j]) if used[j] else None) for j in order]
+
+
+def entry_table(path: Path, marker: int) -> TextTable:
+    now = dict(zip(path.encoding.names, path.in_use(marker), strict=True))
+    rows: list[list[Cell]] = []
+    for rank, (name, index) in enumerate(entry_order(path), start=1):
+        if index is None:
+            rows.append(["", name, "never", "never", "zero"])
+        else:
+            lam = float(path.lams[index])
+            rows.append([rank, name, lam, lambda_to_c(lam, path.rows), "in use" if now[name] else "zero"])
+    return TextTable(["Order", "Term", "Enters at λ", "That is C", "At the marker"], rows)
+
+
+def marker_table(data: Dataset, path: Path, marker: int, label: int) -> TextTable:
+    coefs = path.coefs(label)
+    in_units = model_at(data, path, marker).theta[label if len(data.classes) > 2 else 0]
+    rows: list[list[Cell]] = [
+        [path.encoding.terms[j].name, coefs[marker, j], in_units[1 + j]] for j in leading_terms(coefs, marker)
+    ]
+    return TextTable(["Term", "As penalised", "In the file's units"], [*rows, ["intercept", "", in_units[0]]])
+
+
+@cached
+def losses_along(data: Dataset, path: Path, part: str) -> Floats:
+    """The mean log loss at every λ."""
+    rows, thetas = data.parts[part], path.scaling.to_file_units(path.thetas)
+    totals = np.zeros(len(thetas))
+    for block in row_blocks(len(rows), 8192):
+        progress.report("Scoring the path", block.start / len(rows))
+        X = path.encoding.transform(data.values, rows[block])
+        targets = targets_for(data.y[rows[block]], len(data.classes))
+        totals += [losses_and_probabilities(t[:, 1:] @ X.T + t[:, :1], targets)[0].sum() for t in thetas]
+    return totals / len(rows)
+
+
+@cached
+def cross_validation(data: Dataset, path: Path, folds: int, seed: int) -> Validation:
+    """Each fold fills, pools and scales from its own fitting rows."""
+    parts = data.folds(folds, seed)
+    _check(data, len(path.encoding.terms), len(parts), f"{len(parts)} paths")
+
+    def score(part: Dataset) -> tuple[Floats, bool]:
+        own = path_of(part, path.options, tuple(path.lams.tolist()))
+        return losses_along(part, own, "Test"), bool(own.converged.all())
+
+    losses, converged = zip(*progress.in_threads(score, parts, "Cross-validating"), strict=True)
+    error = np.std(losses, axis=0, ddof=1) / np.sqrt(len(parts))
+    return Validation(len(parts), np.mean(losses, axis=0), error, all(converged))

@@ -1,0 +1,162 @@
+"""The plane that a decision surface is drawn on: its grid, its points, and where the rest is held."""
+
+from dataclasses import dataclass
+from typing import Protocol
+
+import numpy as np
+
+from analysis.cache import cached
+from core.arrays import Bools, Floats, Ints
+from core.metrics import predicted_classes
+from data.dataset import Dataset
+from data.messages import counted, joined
+from data.splitting import stratified_sample
+
+MOST_POINTS = 400
+MOST_LEVELS = 24
+FINE, COARSE = 110, 64
+
+
+class Model(Protocol):
+    @property
+    def key(self) -> str: ...
+
+    def probabilities(self, values: Floats, rows: Ints | None = None) -> Floats: ...
+
+
+@dataclass(frozen=True)
+class Axis:
+    """Levels of a category sit at 0, 1, 2…; a number sits at its value."""
+
+    feature: int
+    name: str
+    positions: Floats
+    labels: tuple[str, ...] = ()
+    levels: tuple[int, ...] = ()
+    spread: float = 0.0  # how far points that would coincide are moved apart
+
+    def value_at(self, positions: Floats) -> Floats:
+        if not self.levels:
+            return positions
+        nearest = np.clip(np.round(positions), 0, len(self.levels) - 1).astype(np.intp)
+        return np.array(self.levels, dtype=float)[nearest]
+
+    def position_of(self, values: Floats) -> Floats:
+        if not self.levels:
+            return values
+        matches = values[:, None] == np.array(self.levels)
+        return np.where(matches.any(axis=1), matches.argmax(axis=1), np.nan)
+
+
+@dataclass(frozen=True)
+class Plane:
+    key: str
+    axes: tuple[Axis, ...]
+    held: Floats
+    classes: tuple[str, ...]
+    class_numbers: tuple[int, ...]
+    rows: Ints  # the rows that are drawn
+    points: Floats  # (axes, rows)
+    y: Ints
+    is_test: Bools
+    row_numbers: Ints
+    caption: str
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        return tuple(len(axis.positions) for axis in reversed(self.axes))
+
+    def grid(self) -> Floats:
+        """A row of feature values for every cell."""
+        values = np.tile(self.held, (int(np.prod(self.shape)), 1))
+        meshes = np.meshgrid(*(axis.value_at(axis.positions) for axis in self.axes))
+        for axis, mesh in zip(self.axes, meshes, strict=True):
+            values[:, axis.feature] = mesh.ravel()
+        return values
+
+    def place(self, values: Floats) -> list[float]:
+        return [float(axis.position_of(values[[axis.feature]])[0]) for axis in self.axes]
+
+
+@cached
+def typical_row(data: Dataset) -> Floats:
+    """Each number's training median, and each category's commonest level."""
+    row = np.zeros(len(data.features))
+    for index, feature in enumerate(data.features):
+        column = data.values[data.train, index]
+        if len(present := column[~np.isnan(column)]):
+            row[index] = np.bincount(present.astype(np.intp)).argmax() if feature.levels else np.median(present)
+    return row
+
+
+@cached
+def plane_of(data: Dataset, features: tuple[int, ...], cells: int = FINE) -> Plane:
+    width = sum(min(len(feature.levels), 50) or 1 for feature in data.features)
+    cells = int(np.clip(np.sqrt(1e6 / width), 40, cells)) if len(features) == 2 else 300
+    axes = tuple(_axis(data, feature, cells) for feature in features)
+    places = np.array([axis.position_of(data.values[:, axis.feature]) for axis in axes])
+    drawable = np.flatnonzero(~np.isnan(places).any(axis=0))
+    rows = drawable[stratified_sample(data.y[drawable], MOST_POINTS)]
+    jitter = np.random.default_rng(0).uniform(-1, 1, (len(axes), len(rows)))
+    points = places[:, rows] + jitter * np.array([[axis.spread] for axis in axes])
+    held = typical_row(data)
+    return Plane(
+        f"{data.key} plane {features} {cells}",
+        axes,
+        held,
+        data.classes,
+        data.class_numbers,
+        rows,
+        points,
+        data.y[rows],
+        np.isin(rows, data.test),
+        data.row_numbers[rows],
+        _caption(data, axes, held, len(drawable), len(rows)),
+    )
+
+
+def _axis(data: Dataset, index: int, cells: int) -> Axis:
+    feature, column = data.features[index], data.values[:, index]
+    present = column[~np.isnan(column)]
+    if feature.levels:
+        counts = np.bincount(present.astype(np.intp), minlength=len(feature.levels))
+        levels = sorted(np.argsort(-counts, kind="stable")[:MOST_LEVELS].tolist())
+        each = -(-cells // len(levels))
+        positions = (np.arange(each * len(levels)) + 0.5) / each - 0.5
+        labels = tuple(feature.levels[level] for level in levels)
+        return Axis(index, feature.name, positions, labels, tuple(levels), 0.32)
+    distinct = np.unique(present) if len(present) else np.zeros(1)
+    few = 1 < len(distinct) <= 12 and len(present) > 5 * len(distinct)
+    spread = 0.18 * float(np.diff(distinct).min()) if few else 0.0
+    margin = spread + (0.06 * float(np.ptp(distinct)) or max(1.0, 0.1 * abs(distinct[0])))
+    positions = np.linspace(distinct[0] - margin, distinct[-1] + margin, cells)
+    return Axis(index, feature.name, positions, spread=spread)
+
+
+def _caption(data: Dataset, axes: tuple[Axis, ...], held: Floats, drawable: int, drawn: int) -> str:
+    shown = {axis.feature for axis in axes}
+    others = [f"{f.name} = {f.describe(held[i])}" for i, f in enumerate(data.features) if i not in shown]
+    parts = []
+    if others:
+        parts.append(
+            f"This is a slice, with the other features at their median or commonest value: {joined(others, 7)}. "
+            "Points are judged on their own values, so some sit on the other colour and are still right."
+        )
+    if drawn < drawable:
+        parts.append(f"A stratified sample of {drawn:,} of {drawable:,} rows is drawn; models and scores use them all.")
+    if hidden := len(data.y) - drawable:
+        cut = any(len(axis.levels) < len(data.features[axis.feature].levels) for axis in axes)
+        parts.append(f"Not drawn: {counted(hidden, 'row')} with a blank{' or a rare level' * cut} on an axis.")
+    if any(axis.spread for axis in axes):
+        parts.append("Points with equal values are spread out a little.")
+    return " ".join(parts)
+
+
+@cached
+def surface(plane: Plane, model: Model) -> Floats:
+    """Probabilities shaped (up, across, classes), or (across, classes) for one feature."""
+    return model.probabilities(plane.grid()).reshape(*plane.shape, -1)
+
+
+def misclassified(data: Dataset, plane: Plane, model: Model, threshold: float) -> Bools:
+    return np.asarray(predicted_classes(model.probabilities(data.values, plane.rows), threshold) != plane.y)

@@ -1,0 +1,137 @@
+"""One row, picked or typed, and the sum that leads to its probability."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pyarrow.compute as pc
+
+from analysis import settings as S
+from analysis.linear import LinearModel
+from analysis.plane import typical_row
+from analysis.setting import Settings
+from analysis.words import Cell, TextTable, number
+from core.arrays import Floats
+from data.dataset import Dataset
+from data.messages import quoted
+from data.numbers import LARGEST
+from data.table import Table
+
+MOST_BARS = 14
+
+
+@dataclass(frozen=True)
+class PickedRow:
+    values: Floats
+    number: int  # 0 for the typical row
+    label: int | None  # None once the values are no longer a real row's
+    description: str
+    misfits: tuple[str, ...]  # typed values that could not be used
+
+
+@dataclass(frozen=True)
+class Waterfall:
+    start_name: str
+    start: float
+    steps: Sequence[tuple[str, float]]
+
+    @property
+    def total(self) -> float:
+        return self.start + math.fsum(value for _, value in self.steps)
+
+    def largest_first(self) -> "Waterfall":
+        steps = sorted(self.steps, key=lambda step: -abs(step[1]))
+        if len(steps) > MOST_BARS + 1:
+            rest = steps[MOST_BARS:]
+            steps[MOST_BARS:] = [(f"{len(rest)} other features", math.fsum(v for _, v in rest))]
+        return Waterfall(self.start_name, self.start, steps)
+
+
+def picked_row(data: Dataset, settings: Settings) -> PickedRow:
+    """A row that was dropped gives way to the next one that was kept."""
+    if settings[S.ROW]:
+        index = min(int(np.searchsorted(data.row_numbers, settings[S.ROW])), len(data.y) - 1)
+        values, row_number, label = data.values[index].copy(), int(data.row_numbers[index]), int(data.y[index])
+        part = "test" if index in data.test else "training"
+        description = f"Row {row_number:,}, a {part} row of class {quoted(data.classes[label])}"
+    else:
+        values, row_number, label, description = typical_row(data).copy(), 0, None, "The typical row"
+    misfits, changes = [], []
+    for text in settings[S.TYPED] or ():
+        if found := _typed_value(data, text):
+            values[found[0]] = found[1]
+            changes.append(labelled_value(data, values, found[0]))
+        else:
+            misfits.append(text)
+    if changes:
+        label, description = None, f"{description}, changed to {', '.join(changes)}"
+    return PickedRow(values, row_number, label, f"{description}.", tuple(misfits))
+
+
+def _typed_value(data: Dataset, text: str) -> tuple[int, float] | None:
+    for index, feature in enumerate(data.features):
+        if not text.startswith(f"{feature.name}="):
+            continue
+        written = text[len(feature.name) + 1 :]
+        if not written:
+            return index, math.nan
+        if written in feature.levels:
+            return index, feature.levels.index(written)
+        try:
+            if not feature.levels and abs(float(written)) <= LARGEST:
+                return index, float(written)
+        except ValueError:
+            continue
+    return None
+
+
+def typed_with(data: Dataset, typed: Sequence[str], values: Mapping[int, float]) -> tuple[str, ...]:
+    """The `typed` setting after some features get new values."""
+    merged = dict(filter(None, (_typed_value(data, text) for text in typed))) | dict(values)
+    texts = []
+    for index, value in merged.items():
+        feature = data.features[index]
+        written = "" if math.isnan(value) else feature.levels[int(value)] if feature.levels else f"{value:.12g}"
+        texts.append(f"{feature.name}={written}")
+    return tuple(texts)
+
+
+def labelled_value(data: Dataset, values: Floats, feature: int) -> str:
+    return f"{data.features[feature].name} = {data.features[feature].describe(values[feature])}"
+
+
+def find_row(table: Table, text: str) -> int | None:
+    """The number of the first row with a cell that holds the text."""
+    hits = (
+        pc.index(pc.match_substring(column.text, text, ignore_case=True), True).as_py()
+        for column in table.columns.values()
+    )
+    return min((hit + 1 for hit in hits if hit >= 0), default=None)
+
+
+def row_in_file(table: Table, row_number: int) -> TextTable:
+    columns = list(table.columns.values())[:60]
+    return TextTable([c.name for c in columns], [[c.text[row_number - 1].as_py() for c in columns]])
+
+
+def by_feature(data: Dataset, values: Floats, sources: Sequence[int], amounts: Floats) -> list[tuple[str, float]]:
+    """Amounts for model columns, summed back to the file's. A product counts for its first factor."""
+    sums = np.bincount(sources, amounts, minlength=len(data.features))
+    return [(labelled_value(data, values, index), float(amount)) for index, amount in enumerate(sums)]
+
+
+def linear_waterfall(data: Dataset, model: LinearModel, values: Floats) -> Waterfall:
+    amounts = model.theta[0, 1:] * model.encoding.transform(values[None])[0]
+    terms = model.encoding.terms
+    plain = np.array([not term.powers for term in terms])
+    steps = by_feature(data, values, model.encoding.sources[plain].tolist(), amounts[plain])
+    steps += [(terms[j].name, float(amounts[j])) for j in np.flatnonzero(~plain)]
+    return Waterfall("Intercept", float(model.theta[0, 0]), steps).largest_first()
+
+
+def linear_arithmetic(model: LinearModel, values: Floats) -> TextTable:
+    x = np.concatenate([[1.0], model.encoding.transform(values[None])[0]])
+    names, theta = ["intercept", *model.encoding.names], model.theta[0]
+    rows: list[list[Cell]] = [[name, t, v, t * v] for name, t, v in zip(names, theta, x, strict=True)]
+    return TextTable(["Term", "θ", "x", "θ·x"], [*rows, ["z, the sum", "", "", number(float(theta @ x), 6)]], digits=6)

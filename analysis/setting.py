@@ -1,0 +1,128 @@
+"""The kinds of setting. Each reads and writes itself as text, for links and the command line."""
+
+import math
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Generic, TypeVar
+
+from data.messages import joined
+
+T = TypeVar("T")
+N = TypeVar("N", bound=float | None)
+LONGEST_TEXT = 2000
+
+
+@dataclass(frozen=True, eq=False)
+class Setting(ABC, Generic[T]):
+    key: str  # also the widget's key, the link's parameter and the command's flag
+    label: str
+    default: T
+    help: str
+
+    def parse(self, texts: Sequence[str]) -> T:
+        """Raises ValueError with the end of the sentence "it must be …"."""
+        if len(texts) != 1:
+            raise ValueError("given once")
+        return self.default if texts[0] == "" else self._read(texts[0])
+
+    def format(self, value: T) -> list[str]:
+        return ["" if value is None else str(value)]
+
+    def describe(self, value: T) -> str:
+        return ", ".join(self.format(value))
+
+    @abstractmethod
+    def _read(self, text: str) -> T: ...
+
+
+@dataclass(frozen=True, eq=False)
+class Number(Setting[N]):
+    """Whole if `step` is an int. A slider offers `stops` if there are any; a link may lie between."""
+
+    low: float
+    high: float
+    step: float
+    stops: tuple[float, ...] = ()
+
+    def _read(self, text: str) -> Any:
+        whole = isinstance(self.step, int)
+        try:
+            value = float(text)
+        except ValueError:
+            value = math.nan
+        if not self.low <= value <= self.high or (whole and not value.is_integer()):
+            kind = "a whole number" if whole else "a number"
+            raise ValueError(f"{kind} from {self.low:,.10g} to {self.high:,.10g}")
+        return int(value) if whole else value
+
+    def format(self, value: N) -> list[str]:
+        return ["" if value is None else str(value).removesuffix(".0")]
+
+
+@dataclass(frozen=True, eq=False)
+class Choice(Setting[str]):
+    options: Mapping[str, str] = field(default_factory=dict)  # value → label
+
+    def _read(self, text: str) -> str:
+        if text not in self.options:
+            raise ValueError(f"one of {joined(self.options, 15)}")
+        return text
+
+    def describe(self, value: str) -> str:
+        return self.options[value]
+
+
+class Flag(Setting[bool]):
+    def _read(self, text: str) -> bool:
+        if text.lower() not in ("0", "1", "false", "true", "no", "yes"):
+            raise ValueError("0 or 1")
+        return text.lower() in ("1", "true", "yes")
+
+    def format(self, value: bool) -> list[str]:
+        return [str(int(value))]
+
+    def describe(self, value: bool) -> str:
+        return "on" if value else "off"
+
+
+class Text(Setting[str | None]):
+    """Usually the name of something in the data, so it is checked once the data is there."""
+
+    def _read(self, text: str) -> str:
+        if len(text) > LONGEST_TEXT:
+            raise ValueError(f"at most {LONGEST_TEXT:,} characters long")
+        return text
+
+
+class Names(Setting[tuple[str, ...] | None]):
+    """A link repeats the parameter for each name, so names need no quoting."""
+
+    def parse(self, texts: Sequence[str]) -> tuple[str, ...] | None:
+        return tuple(dict.fromkeys(n for text in texts for n in self._read(text))) or self.default
+
+    def _read(self, text: str) -> tuple[str, ...]:
+        return (text,) if text else ()
+
+    def format(self, value: tuple[str, ...] | None) -> list[str]:
+        return list(value or [""])
+
+
+@dataclass(frozen=True)
+class Settings:
+    """Values by key. Whatever is absent has its default."""
+
+    values: Mapping[str, Any] = field(default_factory=dict)
+
+    def __getitem__(self, setting: Setting[T]) -> T:
+        value: T = self.values.get(setting.key, setting.default)
+        return value
+
+    def changed(self, changes: Mapping[Setting[Any], Any]) -> "Settings":
+        return Settings({**self.values, **{s.key: value for s, value in changes.items()}})
+
+
+def decades(first: int, last: int) -> tuple[float, ...]:
+    """Ten round values in each power of ten, from 10**first to 10**last."""
+    digits = (1, 1.25, 1.5, 2, 2.5, 3, 4, 5, 6, 8)
+    return (*(float(f"{d}e{power}") for power in range(first, last) for d in digits), 10.0**last)

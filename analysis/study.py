@@ -1,0 +1,176 @@
+"""A table and settings → the Dataset and axes that every page works on."""
+
+import hashlib
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+from analysis import settings as S
+from analysis.axes import telling_features
+from analysis.cache import cached
+from analysis.setting import Setting, Settings
+from data.dataset import Dataset
+from data.labels import label_key
+from data.messages import DataError, counted
+from data.preparing import Choices, default_features, kinds, prepare, split_reference
+from data.samples import SAMPLES, sample_csv
+from data.table import Dialect, Table, read_table
+from data.target import guess_target, read_classes
+
+Misfit = tuple[Setting[Any], str]  # a setting, and its value that the data does not have
+
+
+@dataclass(frozen=True, eq=False)
+class File:
+    name: str
+    content: bytes = field(repr=False)
+
+    @cached_property
+    def key(self) -> str:
+        return hashlib.sha256(self.content).hexdigest()
+
+
+@dataclass(frozen=True, eq=False)
+class Study:
+    name: str
+    table: Table
+    settings: Settings  # with every choice that was left to the data filled in
+    offered: tuple[str, ...]  # the features that can be axes
+    data: Dataset
+    axes: tuple[int, ...]
+
+    @property
+    def summary(self) -> str:
+        data = self.data
+        split = f"{len(data.train):,} training and {len(data.test):,} test rows"
+        return (
+            f"{self.name}: predicting “{data.target}” ({len(data.classes)} classes) from "
+            f"{counted(len(data.features), 'feature')}; "
+            f"{split if len(data.test) else counted(len(data.y), 'row') + ', all for training'}."
+        )
+
+
+def sample_file(settings: Settings) -> File:
+    name = settings[S.DATA]
+    recipe = (settings[S.SIZE], settings[S.NOISE], settings[S.SEED]) if SAMPLES[name].points else ()
+    return _sample_file(name, *recipe)
+
+
+@cached
+def _sample_file(name: str, *recipe: Any) -> File:
+    return File(f"{name}.csv", sample_csv(name, *recipe))
+
+
+def table_of(file: File, settings: Settings) -> Table:
+    encoding, separator, decimal = (
+        None if settings[each] == "auto" else settings[each]
+        for each in (S.ENCODING, S.SEPARATOR, S.DECIMAL)
+    )
+    return _read(file, Dialect(encoding, separator, decimal, settings[S.HEADER_ROW], settings[S.SHEET]))
+
+
+@cached
+def _read(file: File, dialect: Dialect) -> Table:
+    return read_table(file.content, dialect)
+
+
+def choices_of(settings: Settings) -> Choices:
+    return Choices(
+        settings[S.TARGET],
+        settings[S.FEATURES],
+        settings[S.CATEGORICAL] or (),
+        settings[S.NUMERIC] or (),
+        settings[S.POSITIVE],
+        settings[S.REFERENCE] or (),
+        settings[S.CUT],
+        settings[S.BLANKS] == "drop",
+        settings[S.TEST_FRACTION],
+        settings[S.SEED],
+    )
+
+
+@cached
+def _guessed_target(table: Table) -> str:
+    return guess_target(table)
+
+
+def fitted_to(table: Table, settings: Settings) -> tuple[Settings, list[Misfit]]:
+    """Sets aside whatever names something that the table lacks, and fills in target and features."""
+    misfits: list[Misfit] = []
+
+    def keep(setting: Setting[Any], fits: Callable[[str], bool]) -> None:
+        nonlocal settings
+        value = settings[setting]
+        names = (value,) if isinstance(value, str) else value or ()
+        if bad := [name for name in names if not _holds(fits, name)]:
+            misfits.extend((setting, name) for name in bad)
+            rest = tuple(name for name in names if name not in bad)
+            settings = settings.changed({setting: rest or setting.default})
+
+    keep(S.TARGET, table.columns.__contains__)
+    sample = SAMPLES.get(settings[S.DATA])
+    usual = sample.target if sample and sample.target in table.columns else None
+    target = settings[S.TARGET] or usual or _guessed_target(table)
+    keep(S.FEATURES, lambda name: name in table.columns and name != target)
+    keep(S.CATEGORICAL, table.columns.__contains__)
+    keep(S.NUMERIC, lambda name: table.column(name).numbers.parsed > 0)
+
+    def has_label(column: str, label: str) -> bool:
+        if column == target:
+            names = read_classes(table.columns[target], settings[S.CUT]).names
+        elif kinds(table, choices_of(settings))[column] == "number":
+            return False
+        else:
+            names = table.columns[column].labels.names
+        return label_key(label) in map(label_key, names)
+
+    keep(S.POSITIVE, lambda label: has_label(target, label))
+    keep(S.REFERENCE, lambda text: has_label(*split_reference(table, text)))
+    features = settings[S.FEATURES]
+    features = tuple(default_features(table, target)) if features is None else features
+    return settings.changed({S.TARGET: target, S.FEATURES: features}), misfits
+
+
+def _holds(fits: Callable[[str], bool], name: str) -> bool:
+    try:
+        return fits(name)
+    except DataError:
+        return False
+
+
+@cached
+def _prepared(table: Table, choices: Choices, noise_columns: int) -> Dataset:
+    return prepare(table, choices).with_noise(noise_columns, choices.seed)
+
+
+@cached
+def on_axes(data: Dataset, axes: tuple[int, ...]) -> Dataset:
+    return data.only(axes)
+
+
+def study_of(name: str, table: Table, settings: Settings) -> Study:
+    data = _prepared(table, choices_of(settings), settings[S.NOISE_COLUMNS])
+    names = data.feature_names
+    wanted = [names.index(n) if n in names else None for n in (settings[S.X], settings[S.Y])]
+    spare = [index for index in telling_features(data) if index not in wanted]
+    if wanted[0] == wanted[1]:
+        wanted[1] = None
+    picked = [spare.pop(0) if index is None and spare else index for index in wanted]
+    axes = tuple(index for index in picked if index is not None)
+    settings = settings.changed(
+        {
+            S.TARGET: data.target,
+            S.POSITIVE: data.classes[data.positive],
+            S.X: names[axes[0]],
+            S.Y: names[axes[1]] if len(axes) > 1 else None,
+        }
+    )
+    if settings[S.AXES_ONLY] and len(names) > 2:
+        data, axes = on_axes(data, axes), (0, 1)
+    return Study(name, table, settings, tuple(names), data, axes)
+
+
+def shown_class(data: Dataset, settings: Settings) -> int:
+    name = settings[S.SHOWN_CLASS]
+    return data.classes.index(name) if name in data.classes and len(data.classes) > 2 else data.positive

@@ -1,0 +1,66 @@
+"""Numbers as they are shown, and tables of them. All text here is literal."""
+
+import math
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+Cell = str | float | None
+
+
+@dataclass(frozen=True)
+class TextTable:
+    header: Sequence[str]
+    rows: Sequence[Sequence[Cell]]
+    digits: int = 4
+
+
+def number(value: float | None, digits: int = 4) -> str:
+    if value is None or math.isnan(value):
+        return "undefined"
+    if math.isinf(value):
+        return "∞" if value > 0 else "-∞"
+    if isinstance(value, int | np.integer) or 10 ** (digits - 1) <= abs(value) < 1e12:
+        return f"{value:,.0f}"
+    return f"{value + 0.0:,.{digits}g}"
+
+
+def exact(value: float) -> str:
+    """For arithmetic that someone checks by hand: six decimals, and no rounding dust."""
+    return f"{round(float(value), 6) + 0.0:,.6f}".rstrip("0").rstrip(".")
+
+
+def percent(share: float | None, decimals: int = 1) -> str:
+    """Never rounds to certainty."""
+    if share is None:
+        return "undefined"
+    least = 10.0 ** -(decimals + 2)
+    if 0 < share < least / 2:
+        return f"< {least:.{decimals}%}"
+    if 1 - least / 2 < share < 1:
+        return f"> {1 - least:.{decimals}%}"
+    return f"{100 * share:.{decimals}f}".removesuffix("." + "0" * decimals) + "%"
+
+
+def ratio(log_ratio: float) -> str:
+    """An odds ratio. Beyond a million to one, digits would only mislead."""
+    if abs(log_ratio) > math.log(1e6):
+        return "> 1,000,000" if log_ratio > 0 else "< 0.000001"
+    near_one = 0 < abs(log_ratio) < 0.01
+    digits = min(12, 2 - math.floor(math.log10(abs(log_ratio)))) if near_one else 4
+    return np.format_float_positional(math.exp(log_ratio), digits, fractional=False, trim="-")
+
+
+def written_sum(parts: Iterable[tuple[float, str]], digits: int = 4) -> str:
+    """(−3, ""), (1, "x") → "−3 + 1·x"."""
+    text = " ".join(
+        f"{'−' if value < 0 else '+'} {number(abs(value), digits)}{'·' + name if name else ''}"
+        for value, name in parts
+    )
+    return text[2:] if text.startswith("+") else f"−{text[2:]}"
+
+
+def round_step(value: float) -> float:
+    """The largest power of ten that is not above the value."""
+    return float(10.0 ** math.floor(math.log10(value))) if value > 0 else 1.0

@@ -1,0 +1,63 @@
+"""Refusing, or asking before, work that would take minutes. Estimates are rough: within about 3×."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+
+from core.boosting.params import BoostingParams
+from data.limits import host_number
+from data.messages import DataError
+
+UNASKED_SECONDS = 45.0
+LARGEST_MODEL_BYTES = 500e6
+
+_agreed: ContextVar[float] = ContextVar("agreed", default=float("inf"))
+
+
+class LongWorkError(DataError):
+    def __init__(self, message: str, seconds: float) -> None:
+        super().__init__(message)
+        self.seconds = seconds
+
+
+@contextmanager
+def asking_beyond(seconds: float) -> Iterator[None]:
+    token = _agreed.set(seconds)
+    try:
+        yield
+    finally:
+        _agreed.reset(token)
+
+
+def check(seconds: float, work: str, advice: str) -> None:
+    minutes = host_number("LOGITLAB_MAX_MINUTES", 15)
+    taken = f"{work} would take roughly {max(1, round(seconds / 60)):,} min"
+    if seconds > 60 * minutes:
+        raise DataError(f"{taken}, more than the limit of {minutes}; {advice}.")
+    if seconds > _agreed.get():
+        raise LongWorkError(f"{taken}; {advice}, or run it anyway.", seconds)
+
+
+def pass_seconds(rows: int, terms: int, outputs: int) -> float:
+    """One evaluation of the cost and its gradient."""
+    return rows * (terms * (1 + outputs / 4) + 15 * outputs) * 1e-9
+
+
+def linear_seconds(rows: int, terms: int, outputs: int) -> float:
+    size = min(terms * outputs, 2100)
+    hessian = min(rows * size**2, 4e10) * 3e-11 + size**3 * 2e-11
+    return 6 * hessian + (20 if size < 2100 else 300) * pass_seconds(rows, terms, outputs)
+
+
+def path_seconds(rows: int, terms: int, outputs: int) -> float:
+    return 15 * linear_seconds(rows, terms, outputs)
+
+
+def boosting_seconds(rows: int, columns: int, outputs: int, params: BoostingParams) -> float:
+    trees = params.n_estimators * outputs
+    nodes = min(2 ** (params.max_depth + 1), 2 * rows)
+    if trees * nodes * 64 > LARGEST_MODEL_BYTES:
+        raise DataError(f"{trees:,} trees of depth {params.max_depth} could exhaust the memory; use fewer or shallower trees.")
+    if params.method_for(rows, columns) == "exact":
+        return trees * rows * columns * params.max_depth * 5e-9
+    return trees * (rows * ((columns / 3 + 3) * params.max_depth + 20) + nodes * columns * 200) * 1e-9
