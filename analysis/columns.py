@@ -75,7 +75,7 @@ def profile(table: Table, name: str, kind: Kind) -> Profile:
 
 def column_table(table: Table, settings: Settings) -> TextTable:
     found = [(role, profile(table, role.name, role.kind)) for role in roles(table, settings)]
-    return TextTable(["Column", "Kind", "Blanks", "Values", "Use"], [[r.name, r.kind, p.missing, p.description, r.why] for r, p in found])
+    return TextTable(["Column", "Kind", "Blanks", "Distribution", "Values", "Use"], [[r.name, r.kind, p.missing, p.bars, p.description, r.why] for r, p in found])
 
 
 def preview(table: Table) -> TextTable:

@@ -21,7 +21,7 @@ from data.dataset import Dataset
 LINEAR, TREES = "Linear model", "Boosted trees"
 
 
-def both_models(data: Dataset, linear: LinearOptions, trees: TreeOptions) -> dict[str, Model]:
+def both_models(data: Dataset, linear: LinearOptions, trees: TreeOptions) -> dict[str, LinearModel | BoostedModel]:
     return {LINEAR: linear_model(data, linear, usual_method(data)), TREES: boosted_model(data, trees)}
 
 

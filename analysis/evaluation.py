@@ -103,11 +103,12 @@ def class_table(classes: tuple[str, ...], score: Score) -> TextTable:
 
 
 @cached
-def curves(data: Dataset, model: Model, part: str) -> list[Curves]:
-    """For the positive class of two, or else for the commonest classes that the part holds."""
+def curves(data: Dataset, model: Model, part: str, only: int | None = None) -> list[Curves]:
+    """For one class, for the positive class of two, or else for the commonest classes that the part holds."""
     y, probabilities = data.y[data.parts[part]], predictions(data, model, part)
     counts = np.bincount(y, minlength=len(data.classes))
     labels = [1] if len(counts) == 2 else sorted(np.argsort(-counts, kind="stable")[:MOST_CURVES].tolist())
+    labels = labels if only is None else [only]
     return [_curves(data.classes[k], k, y == k, probabilities[:, k]) for k in labels if 0 < counts[k] < len(y)]
 
 

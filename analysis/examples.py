@@ -19,7 +19,7 @@ EXAMPLES = (
         "logistic", "v=1&data=line&tab=descent&rate=4&iterations=100&standardise=0"),
     Example("odds", "One odds ratio, two stories", "The same odds ratio adds 9.83 percentage points from 10%, but only 5.24 from 90%. Try both presets.",
         "logistic", "v=1&data=line&tab=odds&odds_source=typed&coefficient=0.8&odds_step=1&start=0.1"),
-    Example("disagreement", "Where one-vs-rest and softmax disagree", "No one line cuts the middle iris from both others, so one-vs-rest misses more flowers. Click the dotted region.",
+    Example("disagreement", "Where one-vs-rest and softmax disagree", "No one line cuts the middle iris from both others, so one-vs-rest misses more flowers. Click the violet region.",
         "multiclass", "v=1&data=iris&lam=0.01&x=petal+length+(cm)&y=sepal+width+(cm)&axes_only=1"),
     Example("noise", "Lasso discards noise", "Twenty columns of pure noise join the real ones, and lasso holds all twenty at zero. Lower λ and they creep in.",
         "regularization", "v=1&data=election&noise_columns=20&l1_ratio=1&marker=0.03"),

@@ -23,6 +23,10 @@ class Page:
         return Choice("tab", "Tab", next(iter(self.tabs)), "The open tab.", self.tabs)
 
     @property
+    def route(self) -> str:
+        return f"pages/{self.name}.py"
+
+    @property
     def settings(self) -> tuple[Setting[Any], ...]:
         return (S.DATA, self.tab, *self.model, S.SIZE, S.NOISE, *S.READING, *S.PREPARING, *self.views)
 

@@ -9,10 +9,12 @@ from typing import Any
 from analysis import settings as S
 from analysis.axes import telling_features
 from analysis.cache import cached
+from analysis.pages import Page
+from analysis.plane import Plane, plane_of
 from analysis.setting import Setting, Settings
 from data.dataset import Dataset
 from data.labels import label_key
-from data.messages import DataError, counted
+from data.messages import DataError, counted, quoted
 from data.preparing import Choices, default_features, kinds, prepare, split_reference
 from data.samples import SAMPLES, sample_csv
 from data.table import Dialect, Table, read_table
@@ -33,19 +35,45 @@ class File:
 
 @dataclass(frozen=True, eq=False)
 class Study:
+    page: Page
     name: str
     table: Table
     settings: Settings  # with every choice that was left to the data filled in
-    offered: tuple[str, ...]  # the features that can be axes
-    data: Dataset
+    whole: Dataset  # every class and every chosen feature
+    data: Dataset  # what this page's models see
     axes: tuple[int, ...]
+
+    @property
+    def plane(self) -> Plane:
+        return plane_of(self.data, self.axes)
+
+    @property
+    def threshold(self) -> float:
+        return self.settings[S.THRESHOLD]
+
+    @property
+    def noise_features(self) -> list[str]:
+        names = self.whole.feature_names
+        return names[len(names) - self.settings[S.NOISE_COLUMNS] :]
+
+    @property
+    def columns_in_use(self) -> frozenset[str]:
+        return frozenset({self.whole.target, *self.whole.feature_names} - set(self.noise_features))
+
+    @property
+    def shown_class(self) -> int:
+        name, classes = self.settings[S.SHOWN_CLASS], self.data.classes
+        return classes.index(name) if name in classes and len(classes) > 2 else self.data.positive
 
     @property
     def summary(self) -> str:
         data = self.data
+        classes = f"{len(self.whole.classes)} classes"
+        if len(data.classes) < len(self.whole.classes):
+            classes = f"{quoted(data.classes[1])} against the rest"
         split = f"{len(data.train):,} training and {len(data.test):,} test rows"
         return (
-            f"{self.name}: predicting “{data.target}” ({len(data.classes)} classes) from "
+            f"{self.name}: predicting {quoted(data.target)} ({classes}) from "
             f"{counted(len(data.features), 'feature')}; "
             f"{split if len(data.test) else counted(len(data.y), 'row') + ', all for training'}."
         )
@@ -128,7 +156,7 @@ def fitted_to(table: Table, settings: Settings) -> tuple[Settings, list[Misfit]]
     keep(S.POSITIVE, lambda label: has_label(target, label))
     keep(S.REFERENCE, lambda text: has_label(*split_reference(table, text)))
     features = settings[S.FEATURES]
-    features = tuple(default_features(table, target)) if features is None else features
+    features = (tuple(default_features(table, target)) or None) if features is None else features
     return settings.changed({S.TARGET: target, S.FEATURES: features}), misfits
 
 
@@ -149,7 +177,7 @@ def on_axes(data: Dataset, axes: tuple[int, ...]) -> Dataset:
     return data.only(axes)
 
 
-def study_of(name: str, table: Table, settings: Settings) -> Study:
+def study_of(page: Page, name: str, table: Table, settings: Settings) -> Study:
     data = _prepared(table, choices_of(settings), settings[S.NOISE_COLUMNS])
     names = data.feature_names
     wanted = [names.index(n) if n in names else None for n in (settings[S.X], settings[S.Y])]
@@ -166,11 +194,9 @@ def study_of(name: str, table: Table, settings: Settings) -> Study:
             S.Y: names[axes[1]] if len(axes) > 1 else None,
         }
     )
+    whole = data
     if settings[S.AXES_ONLY] and len(names) > 2:
         data, axes = on_axes(data, axes), (0, 1)
-    return Study(name, table, settings, tuple(names), data, axes)
-
-
-def shown_class(data: Dataset, settings: Settings) -> int:
-    name = settings[S.SHOWN_CLASS]
-    return data.classes.index(name) if name in data.classes and len(data.classes) > 2 else data.positive
+    if page.name != "dataset":
+        data = data.against_rest if page.name == "logistic" else data.positive_last
+    return Study(page, name, table, settings, whole, data, axes)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-Cell = str | float | None
+Cell = str | float | tuple[int, ...] | None  # a tuple is drawn as small bars
 
 
 @dataclass(frozen=True)

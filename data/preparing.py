@@ -86,13 +86,15 @@ def prepare(table: Table, choices: Choices) -> Dataset:
     train, test = stratified_split(y, choices.test_fraction, choices.seed)
     notes += [*dropped, *_split_notes(classes, y, len(test), choices)]
     notes += [f"No row of the class {quoted(name)} is left." for name in labels.names if name not in classes]
+    reference = _position(classes, references.get(target.name), target.name, default=0)
+    last_other = len(classes) - 1 - (reference == len(classes) - 1)
     return Dataset(
         key=f"{table.key} {choices!r}",
         target=target.name,
         classes=classes,
         class_numbers=tuple(range(len(classes))),
-        positive=_position(classes, choices.positive, target.name, default=len(classes) - 1),
-        reference=_position(classes, references.get(target.name), target.name, default=0),
+        positive=_position(classes, choices.positive, target.name, default=last_other),
+        reference=reference,
         features=tuple(features),
         values=np.ascontiguousarray(values) if kept.all() else values[kept],
         y=y,

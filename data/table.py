@@ -93,13 +93,12 @@ def read_table(raw: bytes, wanted: Dialect | None = None) -> Table:
 
 
 def table_of_cells(
-    key: str, cells: Mapping[str, list[str]], marks: Mapping[str, str], *, lenient: bool
+    key: str, cells: Mapping[str, pa.ChunkedArray], marks: Mapping[str, str], *, lenient: bool
 ) -> Table:
     """Columns that have already been read once, each with the decimal mark it had then."""
     limits.COLUMNS.check(len(cells), "This data has")
     columns = {}
-    for name, values in cells.items():
-        limits.ROWS.check(len(values), "This data has")
-        text = pa.chunked_array([values], pa.string())
+    for name, text in cells.items():
+        limits.ROWS.check(len(text), "This data has")
         columns[name] = typed_column(name, text, Spellings(text), marks[name], forced=not lenient)
     return Table(key, columns, len(next(iter(cells.values()))), Dialect(), ())

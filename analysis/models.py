@@ -1,0 +1,61 @@
+"""The models that each page is about."""
+
+from analysis import settings as S
+from analysis.boosting import BoostedModel, TreeOptions, boosted_model, tree_rows
+from analysis.comparison import TREES, both_models
+from analysis.design import LinearOptions, design_for
+from analysis.linear import LinearModel, Method, linear_model, usual_method
+from analysis.path import Path, model_at, path_of, path_options
+from analysis.study import Study
+from data.messages import DataError
+
+AnyModel = LinearModel | BoostedModel
+
+
+def linear_of(study: Study, method: Method | None = None) -> LinearModel:
+    return linear_model(study.data, LinearOptions.of(study.settings), method or usual_method(study.data))
+
+
+def trees_of(study: Study) -> BoostedModel:
+    return boosted_model(study.data, TreeOptions.of(study.settings))
+
+
+def marked_path(study: Study) -> tuple[Path, int]:
+    path = path_of(study.data, path_options(study.settings))
+    return path, path.nearest(study.settings[S.MARKER])
+
+
+def models_of(study: Study) -> dict[str, AnyModel]:
+    match study.page.name:
+        case "logistic":
+            return {"Logistic regression": linear_of(study)}
+        case "multiclass":
+            return {"Softmax": linear_of(study, "softmax"), "One-vs-rest": linear_of(study, "one-vs-rest")}
+        case "regularization":
+            return {"The model at the λ marker": model_at(study.data, *marked_path(study))}
+        case "boosting":
+            return {TREES: trees_of(study)}
+        case "compare":
+            return both_models(study.data, LinearOptions.of(study.settings), TreeOptions.of(study.settings))
+    return {}
+
+
+def warnings_of(study: Study) -> list[str]:
+    if study.page.name == "regularization":
+        return list(marked_path(study)[0].warnings)
+    linear = [model for model in models_of(study).values() if isinstance(model, LinearModel)]
+    return list(dict.fromkeys(warning for model in linear for warning in model.warnings))
+
+
+def notes_of(study: Study) -> list[str]:
+    """All that was done to the data on its way to the page's models, or else to any model."""
+    notes = list(study.data.notes)
+    if models := models_of(study):
+        notes += [note for model in models.values() for note in model.encoding.notes]
+    else:
+        try:
+            notes += design_for(study.data, LinearOptions()).encoding.notes
+            notes += tree_rows(study.data, TreeOptions.of(study.settings)).encoding.notes
+        except DataError as error:
+            notes.append(str(error))
+    return list(dict.fromkeys(notes))

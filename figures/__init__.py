@@ -1,0 +1,1 @@
+"""Results → Plotly figures, tables and sentences. Pure functions, with one theme."""

@@ -1,0 +1,97 @@
+"""Coefficients and losses along a regularization path. The penalty always weakens to the right."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+import plotly.graph_objects as go
+from scipy.optimize import isotonic_regression
+
+from analysis.path import Path, Validation, leading_terms
+from core.arrays import Floats
+from figures.costs import part_lines
+from figures.theme import ACCENT, COLOURS, INK, MUTED, axis, dots, faded, figure, line, plain, rule, shortened, text_width
+
+MOST_LABELS = 12
+LABEL_PIXELS = 150
+
+
+def _penalty_axis(path: Path, scale: str) -> dict[str, Any]:
+    title = "C = 1/(mλ); weaker penalty →" if scale == "c" else "λ; weaker penalty →"
+    return axis(title, type="log", dtick=1, range=np.log10(path.positions(scale)[[0, -1]]).tolist())
+
+
+def _marker(path: Path, scale: str, marker: int) -> dict[str, Any]:
+    return rule(x=float(path.positions(scale)[marker]), colour=INK, dash="dash")
+
+
+def path_figure(path: Path, label: int, marker: int, scale: str, title: str = "") -> go.Figure:
+    x, coefs = path.positions(scale), path.coefs(label)
+    order = leading_terms(coefs, marker)
+    # In column order, so that a curve keeps its colour while the marker moves.
+    named, rest = np.sort(order[:MOST_LABELS]), order[MOST_LABELS:]
+    colours = _distinct_colours(named.tolist())
+    faint = np.vstack([coefs[:, rest], np.full(len(rest), np.nan)]).T.ravel().astype(np.float32)
+    traces = [line(np.tile(np.append(x, x[-1]), len(rest)), faint, colour=faded(MUTED, 0.35), width=1, hoverinfo="skip")]
+    names = [path.encoding.terms[j].name for j in named]
+    traces += [line(x, coefs[:, j], name, colour, showlegend=False) for j, name, colour in zip(named, names, colours, strict=True)]
+
+    low, high = min(0.0, coefs.min()), max(0.0, coefs.max())
+    room = 0.05 * (high - low) or 1.0
+    low, high = low - room, high + room
+    ends = (coefs[-1, named] - low) / (high - low)
+    places = _spread(ends, 0.042)
+    # The labels sit in the margin, on an axis of their own, so they need no annotations.
+    labels = {
+        "type": "scatter", "mode": "text", "x": [1] * len(named), "y": places, "xaxis": "x2", "yaxis": "y2", "cliponaxis": False,
+        "text": [f" {plain(name, LABEL_PIXELS)}" for name in names], "textposition": "middle right", "textfont": {"color": colours}, "hoverinfo": "skip",
+    }
+    unit = {"range": [0, 1], "visible": False, "fixedrange": True}
+    margin = {"l": 50, "r": 10 + max(text_width(shortened(name, LABEL_PIXELS), 12) for name in names), "t": 34 if title else 14, "b": 44}
+    y = axis("Coefficient per standard deviation" if path.options.standardise else "Coefficient", range=[low, high])
+    return figure(
+        [*traces, labels], _penalty_axis(path, scale), y, title, shapes=[_marker(path, scale, marker)], height=450, margin=margin,
+        xaxis2=unit | {"overlaying": "x"}, yaxis2=unit | {"overlaying": "y"}, hoverdistance=500, meta={"narrowest": 350},
+    )
+
+
+def _distinct_colours(terms: list[int]) -> list[str]:
+    taken: list[int] = []
+    for term in terms:
+        taken.append(next(n % len(COLOURS) for n in range(term, term + len(COLOURS)) if n % len(COLOURS) not in taken))
+    return [COLOURS[number] for number in taken]
+
+
+def _spread(wanted: Floats, gap: float) -> Floats:
+    """The nearest places between 0 and 1 that are `gap` apart, in the same order."""
+    order = np.argsort(wanted, kind="stable")
+    offsets = gap * np.arange(len(wanted))
+    pushed = isotonic_regression(wanted[order] - offsets).x
+    places = np.empty(len(wanted))
+    places[order] = np.clip(pushed, 0.01, 0.99 - offsets[-1]) + offsets
+    return places
+
+
+def losses_figure(path: Path, losses: Mapping[str, Floats], marker: int, scale: str) -> go.Figure:
+    traces = part_lines(path.positions(scale), losses)
+    return figure(traces, _penalty_axis(path, scale), axis("Log loss", rangemode="tozero"), "Too weak a penalty overfits", shapes=[_marker(path, scale, marker)], height=440, hoverdistance=500)
+
+
+def validation_figure(path: Path, validation: Validation, marker: int, scale: str) -> go.Figure:
+    x, mean, error = path.positions(scale), validation.mean, validation.error
+    best, simplest = validation.best, validation.one_standard_error
+    band = np.concatenate([mean + error, (mean - error)[::-1]])
+    traces = [
+        line(np.concatenate([x, x[::-1]]), band, "± one standard error", width=0, fill="toself", fillcolor=faded(ACCENT, 0.18), hoverinfo="skip"),
+        line(x, mean, "mean over the folds", ACCENT, width=2.5),
+        dots(x[[best]], mean[[best]], "best λ", symbol="star", size=13),
+        dots(x[[simplest]], mean[[simplest]], "one-standard-error λ", symbol="diamond-open", size=13),
+    ]
+    shapes = [_marker(path, scale, marker), rule(y=float(mean[best] + error[best]))]
+    return figure(traces, _penalty_axis(path, scale), "Log loss on held-out folds", shapes=shapes, hoverdistance=500)
+
+
+def count_figure(path: Path, marker: int, scale: str) -> go.Figure:
+    counts = [int(path.in_use(index).sum()) for index in range(len(path.lams))]
+    steps = line(path.positions(scale), counts, line={"color": ACCENT, "shape": "hv", "width": 2.5})
+    return figure([steps], _penalty_axis(path, scale), axis("Terms in use", rangemode="tozero"), shapes=[_marker(path, scale, marker)], height=260, hoverdistance=500)

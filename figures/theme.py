@@ -1,0 +1,131 @@
+"""Colours, marker shapes, and the layout that every figure starts from."""
+
+import html
+import unicodedata
+from collections.abc import Sequence
+from typing import Any
+
+import plotly.graph_objects as go
+
+from data.dataset import REST
+
+Trace = dict[str, Any]
+
+# The browser replaces these two with the page's own text and background colours.
+INK, PAPER = "#22262f", "#fefefd"
+MUTED, GRID, ACCENT = "#8a8f98", "rgba(128,128,128,0.18)", "#8257e6"
+CLEAR = "rgba(0,0,0,0)"
+# From Okabe and Ito's and Paul Tol's colour-blind-safe palettes. 12 colours and 13 shapes repeat
+# together only after 156 classes.
+COLOURS = (
+    "#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00",
+    "#999933", "#aa4499", "#44aa99", "#cc6677", "#997700", "#6699cc",
+)  # fmt: skip
+SHAPES = (0, 2, 1, 5, 6, 3, 17, 13, 7, 8, 14, 25, 26)  # Plotly's symbol numbers
+OPEN = 100  # added to a symbol's number
+
+
+def class_colour(number: int) -> str:
+    return MUTED if number == REST else COLOURS[number % len(COLOURS)]
+
+
+def class_shape(number: int) -> int:
+    return 14 if number == REST else SHAPES[number % len(SHAPES)]
+
+
+def faded(colour: str, opacity: float) -> str:
+    red, green, blue = bytes.fromhex(colour[1:])
+    return f"rgba({red},{green},{blue},{opacity:g})"
+
+
+def text_width(text: str, size: float) -> float:
+    """In pixels, for Arial, erring on the wide side."""
+
+    def width(character: str) -> float:
+        if unicodedata.east_asian_width(character) in "WF" or character in "mwMW@%…—":
+            return 1.0
+        if character in " .,:;!'|iljtfr()[]-":
+            return 0.32
+        return 0.58 if character.islower() or character.isdigit() else 0.76
+
+    return size * sum(map(width, text))
+
+
+def shortened(text: str, pixels: float, size: float = 12) -> str:
+    """Cut in the middle, since names often differ at their ends."""
+    text = " ".join(text.split())
+    kept = min(len(text), 200)
+    shown = text if kept == len(text) else f"{text[:100]}…{text[-100:]}"
+    while kept > 2 and text_width(shown, size) > pixels:
+        kept -= max(1, kept // 20)
+        shown = f"{text[: kept - kept // 2]}…{text[len(text) - kept // 2 :]}"
+    return shown
+
+
+def plain(text: str, pixels: float = 330) -> str:
+    """Users' text, safe from Plotly's tags and templates."""
+    return html.escape(shortened(text, pixels), quote=False).replace("%", "&#37;")
+
+
+def axis(title: str, **more: Any) -> dict[str, Any]:
+    look = {"gridcolor": GRID, "linecolor": GRID, "zeroline": False, "automargin": True}
+    return {"title": {"text": plain(title), "standoff": 8}, "exponentformat": "power", **look, **more}
+
+
+def named_axis(title: str, names: Sequence[str], pixels: float = 190, **more: Any) -> dict[str, Any]:
+    """Names at 0, 1, 2…, so that Plotly takes none of them for a number or a date."""
+    ticks = {"tickvals": list(range(len(names))), "ticktext": [plain(name, pixels) for name in names]}
+    return axis(title, **(ticks | {"showgrid": False} | more))
+
+
+def line(x: Any, y: Any, name: str = "", colour: str = INK, *, dash: str = "solid", width: float = 2, **more: Any) -> Trace:
+    look = {"color": colour, "dash": dash, "width": width}
+    return _scatter(x, y, name, {"mode": "lines", "line": look} | more)
+
+
+def dots(x: Any, y: Any, name: str = "", colour: str = INK, *, symbol: Any = "circle", size: float = 9, **more: Any) -> Trace:
+    look = {"color": colour, "symbol": symbol, "size": size, "line": {"color": colour, "width": 1.2}}
+    return _scatter(x, y, name, {"mode": "markers", "marker": look} | more)
+
+
+def _scatter(x: Any, y: Any, name: str, more: Trace) -> Trace:
+    shown = plain(name, 220)
+    hover = f"{shown}{'<br>' if name else ''}%{{x:.4~g}}, %{{y:.4~g}}<extra></extra>"
+    hover = "" if more.get("hoverinfo") == "skip" else hover
+    return {"type": "scatter", "x": x, "y": y, "name": shown, "showlegend": bool(name), "hovertemplate": hover, **more}
+
+
+def rule(*, x: float | None = None, y: float | None = None, colour: str = MUTED, dash: str = "dot") -> dict[str, Any]:
+    """A line across the whole plot."""
+    fixed, free, value = ("x", "y", x) if y is None else ("y", "x", y)
+    ends = {f"{fixed}0": value, f"{fixed}1": value, f"{free}0": 0, f"{free}1": 1, f"{free}ref": "paper"}
+    return {"type": "line", "line": {"color": colour, "dash": dash, "width": 1.5}, **ends}
+
+
+def figure(
+    traces: Sequence[Trace],
+    x: str | dict[str, Any],
+    y: str | dict[str, Any],
+    title: str = "",
+    *,
+    frames: Sequence[Sequence[Trace]] = (),
+    **layout: Any,
+) -> go.Figure:
+    """A frame holds what changes in the first traces, in their order."""
+    usual = {
+        "template": {},
+        "height": 400,
+        "margin": {"l": 50, "r": 12, "t": 34 if title else 14, "b": 44},
+        "paper_bgcolor": CLEAR,
+        "plot_bgcolor": CLEAR,
+        "font": {"color": INK, "size": 12, "family": "Arial, Helvetica, sans-serif"},
+        "title": {"text": plain(title, 290), "x": 0.01, "y": 1, "yanchor": "top", "pad": {"t": 12}, "font": {"size": 14}},
+        "legend": {"orientation": "h", "yref": "container", "y": 0, "yanchor": "bottom", "x": 0},
+        "showlegend": any(trace.get("showlegend") for trace in traces),
+        "hovermode": "closest",
+        "xaxis": axis(x) if isinstance(x, str) else x,
+        "yaxis": axis(y) if isinstance(y, str) else y,
+    }
+    # Validating takes longer than most fits; the tests validate every kind of figure instead.
+    played = [{"data": list(frame)} for frame in frames]
+    return go.Figure(list(traces), usual | layout, played, _validate=False)

@@ -1,0 +1,65 @@
+"""Using a logistic regression: its surface, its odds ratios, and one row's probability."""
+
+from analysis import settings as S
+from analysis.linear import boundary_equation, equation, penalty_sentence
+from analysis.models import linear_of
+from analysis.odds import odds_story
+from analysis.plane import surface
+from analysis.rows import linear_arithmetic, linear_waterfall, picked_row
+from analysis.study import Study
+from analysis.words import number, percent
+from core.linear.losses import logit
+from data.messages import quoted
+from figures.blocks import Block, Charts, Folded, Words
+from figures.lessons import odds_figures
+from figures.surface import surface_3d
+from figures.views.shared import class_waterfall, model_surface, row_source, row_words, score_sentence
+
+
+def model(study: Study) -> list[Block]:
+    fitted, plane, threshold = linear_of(study), study.plane, study.threshold
+    if study.settings[S.VIEW] == "3d" and len(study.axes) == 2:
+        picture = surface_3d(plane, surface(plane, fitted), threshold)
+    else:
+        picture = model_surface(study, fitted)
+    positive = quoted(study.data.classes[1])
+    formula = [
+        Words(f"z = θᵀx = {equation(fitted)}", "formula"),
+        Words(f"h = σ(z) = 1 / (1 + exp(−z)), the probability of {positive}", "formula"),
+        Words(f"Predict {positive} when h ≥ {threshold:g}, that is when z ≥ {number(float(logit(threshold)))}. The boundary is where the two are equal."),
+        Words(penalty_sentence(fitted.options.lam, len(study.data.train))),
+    ]
+    return [
+        Charts([picture]),
+        Words(f"Boundary: {boundary_equation(fitted, plane.held, study.axes, threshold)}", "lead"),
+        Words(score_sentence(study, fitted)),
+        Words(plane.caption, "small"),
+        Folded("The formula, with this data's numbers", formula),
+    ]
+
+
+def odds(study: Study) -> list[Block]:
+    story = odds_story(study.data, linear_of(study), study.settings)
+    caution = "This describes a pattern in the data. It does not show that changing the feature would change the outcome."
+    if story.term is None:
+        no_term = study.settings[S.ODDS_SOURCE] == "fitted"
+        caution = "Every feature is also in a power, so none has a single odds ratio; a typed coefficient is used." * no_term
+    return [Charts(odds_figures(story.change)), Words(story.sentence, "lead"), Words(caution, "small"), story.chain()]
+
+
+def what_if(study: Study) -> list[Block]:
+    data, fitted = study.data, linear_of(study)
+    row = picked_row(data, study.settings)
+    waterfall = linear_waterfall(data, fitted, row.values)
+    p = float(fitted.probabilities(row.values[None])[0, 1])
+    return [
+        Charts([class_waterfall(data, 1, waterfall, f"From the intercept to {percent(p)}")]),
+        Words(
+            f"The steps add up to z = {number(waterfall.total)}, and σ(z) = {percent(p, 2)} is the probability of {quoted(data.classes[1])}. "
+            f"At the threshold {study.threshold:g} the prediction is {quoted(data.classes[int(p >= study.threshold)])}.",
+            "lead",
+        ),
+        *row_words(row),
+        *row_source(study, row),
+        Folded("The sum, term by term", [Words("x is 1 or 0 for a level, and a blank has been filled in.", "small"), linear_arithmetic(fitted, row.values)]),
+    ]

@@ -1,0 +1,91 @@
+"""Parts that several pages show alike."""
+
+import numpy as np
+import plotly.graph_objects as go
+
+from analysis import settings as S
+from analysis.evaluation import MAJORITY, MOST_CURVES, class_table, curves, held_out, score_table, scores
+from analysis.models import models_of
+from analysis.plane import Model, misclassified, surface
+from analysis.rows import PickedRow, Waterfall, row_in_file, typed_with
+from analysis.study import Study
+from analysis.words import percent
+from data.dataset import Dataset
+from data.messages import listed, quoted
+from figures.bars import waterfall_figure
+from figures.blocks import Block, Changes, Charts, Click, Folded, Words
+from figures.evaluation import confusion_figure, curve_figures
+from figures.surface import surface_figure
+from figures.theme import MUTED, Trace, class_colour
+
+
+def model_surface(study: Study, model: Model, title: str = "", *extras: Trace) -> go.Figure:
+    plane = study.plane
+    wrong = misclassified(study.data, plane, model, study.threshold)
+    return surface_figure(plane, surface(plane, model), study.threshold, title, wrong=wrong, extras=extras)
+
+
+def score_sentence(study: Study, model: Model) -> str:
+    found = scores(study.data, model, study.threshold)
+    shown = {part: f"{percent(score.accuracy.value)} (log loss {score.log_loss:.3f})" for part, score in found.items()}
+    text = f"Training accuracy {shown['Training']}"
+    text += f", test accuracy {shown['Test']}." if "Test" in shown else "; no rows are held out, so these are training scores."
+    text += f" Always guessing the majority gets {percent(found[MAJORITY].accuracy.value)}."
+    if study.threshold != 0.5 and len(study.data.classes) == 2:
+        text += f" The threshold is {study.threshold:g}."
+    return text + " The classes are balanced in training." * study.settings[S.BALANCE]
+
+
+def leanings(data: Dataset, label: int) -> tuple[str, str]:
+    """The colours of "away from this class" and "towards it"."""
+    other = class_colour(data.class_numbers[1 - label]) if len(data.classes) == 2 else MUTED
+    return other, class_colour(data.class_numbers[label])
+
+
+def class_waterfall(data: Dataset, label: int, waterfall: Waterfall, title: str, scale: str = "Log-odds") -> go.Figure:
+    return waterfall_figure(waterfall, *leanings(data, label), f"{scale} of {data.classes[label]}", title)
+
+
+def pick_point(study: Study, click: Click) -> Changes:
+    """A click on a row picks it; anywhere else it picks that place in the slice."""
+    if click.item is not None:
+        return {S.ROW: click.item, S.TYPED: ()}
+    values = {}
+    for axis, position in zip(study.plane.axes, (click.x, click.y), strict=False):
+        value = float(axis.value_at(np.array([position]))[0])
+        values[axis.feature] = value if axis.levels else round(value, 3 - int(np.log10(np.ptp(axis.positions))))
+    return {S.ROW: 0, S.TYPED: typed_with(study.data, (), values)}
+
+
+def row_words(row: PickedRow) -> list[Block]:
+    unused = f"These typed values fit no feature and were not used: {listed(row.misfits)}." if row.misfits else ""
+    return [Words(unused, "warning"), Words(row.description, "small")]
+
+
+def row_source(study: Study, row: PickedRow) -> list[Block]:
+    return [row_in_file(study.table, row.number)] if row.number else []
+
+
+def evaluation(study: Study) -> list[Block]:
+    data, models = study.data, models_of(study)
+    part, blocks = held_out(data), list[Block]()
+    for name, model in models.items():
+        found = scores(data, model, study.threshold)
+        blocks += [Words(name, "heading")] * (len(models) > 1)
+        matrices = [confusion_figure(data.classes, found[each].confusion, f"{each} rows") for each in data.parts]
+        blocks += [Charts(matrices, narrowest=max(300, 16 * len(data.classes))), Words(score_sentence(study, model)), score_table(found)]
+        if len(data.classes) == 2:
+            blocks.append(Words(
+                f"Positive means {quoted(data.classes[1])}. TP and FP are rows rightly and wrongly called positive, TN and FN those called negative. "
+                "Precision asks how many positive calls were right; recall, how many positives were found.", "small"))
+        else:
+            blocks.append(class_table(data.classes, found[part]))
+            cut = f" Curves are drawn for the {MOST_CURVES} commonest." * (len(data.classes) > MOST_CURVES)
+            blocks.append(Words(f"Each class against the rest, on the {part.lower()} rows. In the averages an undefined score counts as 0, as in scikit-learn.{cut}", "small"))
+        if lines := curves(data, model, part):
+            blocks.append(Charts(curve_figures({name: lines}, data.class_numbers, part, found[part]), narrowest=300))
+    reading = [
+        Words("ROC and precision-recall curves try every threshold. The ROC area is the chance that a random positive row scores above a random negative one."),
+        Words("Calibration groups the rows by predicted probability. On the diagonal, “70%” comes true 70% of the time."),
+    ]
+    return [*blocks, Folded("How to read the curves", reading)]

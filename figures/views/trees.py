@@ -1,0 +1,98 @@
+"""One boosted tree: its diagram, its nodes, and the walk through its round."""
+
+from dataclasses import dataclass
+
+from analysis import settings as S
+from analysis.boosting import BoostedModel
+from analysis.models import trees_of
+from analysis.node import Residuals, inputs_of, node_arithmetic, residuals_of, rows_of, split_report, verdict
+from analysis.study import Study
+from analysis.tree import NamedTree, named_tree
+from analysis.walk import Walk, pruning_table
+from data.dataset import Dataset
+from data.messages import DataError, counted, joined, quoted
+from figures.blocks import Block, Changes, Charts, Click, Folded, Words
+from figures.node import gain_figures, residuals_figure
+from figures.tree import tree_figure
+from figures.views.shared import leanings
+
+CURVES_SHOWN = 3
+KEY = "A thicker edge carries more cover. A leaf has the colour of the class that it favours, and dotted nodes were pruned."
+
+
+@dataclass(frozen=True)
+class ShownTree:
+    where: tuple[Dataset, BoostedModel, int, int]  # the data, the model, the round's index, the class
+    named: NamedTree
+    node: int
+
+    @property
+    def round(self) -> int:
+        return self.where[2] + 1
+
+
+def shown_tree(study: Study) -> ShownTree:
+    model = trees_of(study)
+    if not model.fit.rounds:
+        raise DataError(f"No tree was kept. {model.why_stopped}")
+    where = study.data, model, min(study.settings[S.ROUND], model.fit.rounds) - 1, study.shown_class
+    named, node = named_tree(*where), study.settings[S.NODE]
+    return ShownTree(where, named, node if node < len(named.nodes) else 0)
+
+
+def open_node(click: Click) -> Changes:
+    return {} if click.item is None else {S.NODE: click.item}
+
+
+def _sampled(rows: Residuals) -> Words:
+    return Words(f"A stratified sample of {len(rows.x)} of {rows.of:,} rows is shown; the sums use them all." * (len(rows.x) < rows.of), "small")
+
+
+def _pruning_words(tree: NamedTree) -> str:
+    pruned = [quoted(tree.rules[node].text) for node in tree.rules if tree.is_pruned(node)]
+    spared = [quoted(tree.rules[node].text) for node in tree.rules if tree.is_spared(node)]
+    gamma = f"γ = {tree.params.gamma:g}"
+    text = f"{gamma} removes {counted(len(pruned), 'split')} of {len(tree.rules)}: {joined(pruned)}." if pruned else f"{gamma} removes no split from this tree."
+    return text + (f" Weak, but kept by a strong child: {joined(spared)}." if spared else "")
+
+
+def tree_and_node(study: Study) -> list[Block]:
+    shown = shown_tree(study)
+    (data, model, _, label), tree, node = shown.where, shown.named, shown.node
+    report, top = split_report(*shown.where, node), tree.top_for(node)
+    feature = model.encoding.terms[tree.nodes["feature"][node]].feature if node in tree.rules else study.axes[0]
+    rows = residuals_of(data, model, inputs_of(*shown.where), rows_of(*shown.where, node), feature)
+    curves = [c for i, c in enumerate(report.curves) if i < CURVES_SHOWN or c.name == study.settings[S.SPLIT_FEATURE]]
+    picture = tree_figure(tree.boxes(top), *leanings(data, label), chosen=node)
+    where = f"This is the subtree under: {tree.route(top)}. " * bool(top)
+    pruning = _pruning_words(tree) if model.fit.method == "exact" else (
+        "The histogram search applies γ while growing, so it leaves no pruned branches to show. To see them, set Split search to exact under More."
+    )
+    single = "This tree is a single leaf. " * (tree.is_leaf(0) and not node)
+    tried = f"{counted(report.tried, 'candidate')} in all, of which minimum cover ruled out {report.ruled_out:,}."
+    return [
+        Charts([picture], open_node),
+        Words(where + KEY, "small"),
+        Words("Click a node to explain it, or to open a folded one. A wide tree scrolls sideways.", "hint"),
+        Words(pruning if tree.params.gamma else ""),
+        Words(f"Node {node}: {tree.route(node)}", "heading"),
+        Words(single + verdict(tree, node, report), "lead"),
+        Charts([residuals_figure(data, label, rows), *gain_figures(curves)], narrowest=300),
+        *([report.table, Words(tried, "small")] if report.tried else []),
+        node_arithmetic(tree, node, rows, model.fit.outputs > 1),
+        Folded("This node's residuals", [rows.table(), _sampled(rows)]),
+        *([Folded("Every split's pruning test", [pruning_table(tree)])] if tree.rules else []),
+    ]
+
+
+def walk(study: Study) -> list[Block]:
+    shown = shown_tree(study)
+    data, model, _, label = shown.where
+    root = shown.named.nodes[0]
+    feature = model.encoding.terms[root["feature"]].feature if shown.named.rules else study.axes[0]
+    step = Walk(*shown.where, feature).step(study.settings[S.WALK])
+    if step.boxes:
+        figures = [tree_figure(step.boxes, *leanings(data, label))]
+    else:
+        figures = [residuals_figure(data, label, step.residuals, bars=step.bars, earlier_p=step.earlier_p), *gain_figures(step.curves)]
+    return [Charts(figures, narrowest=300), Words(step.text, "lead"), step.table, Words(KEY, "small") if step.boxes else _sampled(step.residuals)]

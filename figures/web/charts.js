@@ -1,0 +1,141 @@
+// Draws a row of Plotly figures in place, so that zoom survives and nothing flashes.
+// `send(name, value)` reports a click or the frame at which the player came to rest.
+
+const FRAME_MS = 130;
+
+function drawCharts(host, text, send = () => {}) {
+  const charts = (host.charts ??= setUp(host));
+  charts.send = send;
+  if (charts.text === text) return;
+  charts.text = text;
+  load(charts);
+}
+
+function setUp(host) {
+  host.className = "lab-charts";
+  host.innerHTML = `<div class="player" hidden><button type="button">Play</button>
+    <input type="range" min="0"><output></output></div><div class="panels"></div>`;
+  const [button, slider, label] = host.firstChild.children;
+  const charts = { host, button, slider, label, panels: host.lastChild };
+  button.onclick = () => (charts.timer ? rest(charts) : play(charts));
+  slider.oninput = () => (stop(charts), paint(charts));
+  slider.onchange = () => rest(charts);
+  host.ontransitionend = (event) => event.target === host && load(charts);
+  new ResizeObserver(() => {
+    if (host.clientWidth && host.clientWidth !== charts.width) paint(charts);
+  }).observe(host);
+  return charts;
+}
+
+function load(charts) {
+  const { host, slider, panels } = charts;
+  const spec = (charts.spec = JSON.parse(charts.text));
+  const style = getComputedStyle(host);
+  charts.paper = style.getPropertyValue("--st-background-color").trim() || "white";
+  recolour(spec.figures, { [spec.ink]: style.color, [spec.paper]: charts.paper });
+  host.firstChild.hidden = !spec.player;
+  if (spec.player) {
+    slider.max = spec.player.values.length - 1;
+    slider.ariaLabel = spec.player.label;
+    // The answer to our own report must not pull back a slider that has moved on since.
+    if (!charts.timer && spec.player.current !== charts.reported) {
+      slider.value = spec.player.values.indexOf(spec.player.current);
+    }
+    charts.reported = undefined;
+  }
+  while (panels.children.length > spec.figures.length) {
+    Plotly.purge(panels.lastChild.firstChild);
+    panels.lastChild.remove();
+  }
+  while (panels.children.length < spec.figures.length) {
+    panels.insertAdjacentHTML("beforeend", '<div class="panel"><div role="figure"></div></div>');
+  }
+  paint(charts);
+}
+
+// Only values of colour attributes change, never users' text.
+function recolour(item, colours) {
+  for (const [key, value] of Object.entries(item)) {
+    if (value && typeof value === "object") recolour(value, colours);
+    else if (key.endsWith("color") && value in colours) item[key] = colours[value];
+  }
+}
+
+function paint(charts) {
+  const { spec, slider, panels } = charts;
+  charts.width = charts.host.clientWidth;
+  const fitting = Math.max(1, Math.floor((charts.width + 16) / (spec.narrowest + 16)));
+  const columns = Math.ceil(spec.figures.length / Math.ceil(spec.figures.length / fitting));
+  panels.style.gridTemplateColumns = `repeat(${columns}, 1fr)`;
+  const width = Math.floor((charts.width - 16 * (columns - 1)) / columns);
+  if (spec.player) {
+    charts.label.value = `${spec.player.label}: ${spec.player.values[slider.value]}`;
+    slider.ariaValueText = charts.label.value;
+  }
+  spec.figures.forEach((figure, i) => paintFigure(charts, panels.children[i].firstChild, figure, width));
+}
+
+function paintFigure(charts, plot, figure, width) {
+  const { meta = {}, xaxis, yaxis, title } = figure.layout;
+  const frame = figure.frames?.[charts.slider.value]?.data ?? [];
+  const data = figure.data.map((trace, i) => ({ ...trace, ...frame[i] }));
+  const axes = `${yaxis.title?.text} against ${xaxis.title?.text}`;
+  const layout = {
+    ...structuredClone(figure.layout),
+    width: figure.layout.width ?? Math.max(width, meta.narrowest ?? 100),
+    uirevision: charts.spec.revision + axes,
+    modebar: { bgcolor: "rgba(0,0,0,0)", color: "#8a8f98", activecolor: "#8257e6" },
+  };
+  // On a touch screen a drag should scroll the page.
+  if (matchMedia("(pointer: coarse)").matches && !layout.scene) layout.dragmode = false;
+  plot.ariaLabel = meta.label ?? (title.text || axes);
+  plot.style.cssText = `width:${layout.width}px;height:${layout.height}px`;
+  const isNew = !plot.data;
+  charts.config ??= configuration(charts);
+  Plotly.react(plot, data, layout, charts.config);
+  if (meta.focus !== undefined) plot.parentNode.scrollLeft = meta.focus - width / 2;
+  if (isNew) {
+    plot.on("plotly_click", ({ points: [point] }) => {
+      if (charts.spec.clickable) charts.send("click", { x: point.x, y: point.y, item: point.customdata ?? null });
+    });
+  }
+}
+
+function configuration(charts) {
+  const saver = (format, icon) => ({
+    name: format,
+    title: `Save as ${format.toUpperCase()}`,
+    icon,
+    click: ({ data, layout }) =>
+      Plotly.downloadImage(
+        { data, layout: { ...layout, paper_bgcolor: charts.paper } },
+        { format, filename: "chart", width: layout.width, height: layout.height, scale: format === "png" ? 2 : 1 },
+      ),
+  });
+  const buttons = [saver("png", Plotly.Icons.camera), saver("svg", Plotly.Icons.disk), "zoomIn2d", "resetViews"];
+  return { displaylogo: false, showTips: false, modeBarButtons: [buttons] };
+}
+
+function play(charts) {
+  const { slider } = charts;
+  if (slider.value === slider.max) slider.value = 0;
+  charts.button.textContent = "Pause";
+  paint(charts);
+  charts.timer = setInterval(() => {
+    if (!charts.host.isConnected) return stop(charts);
+    slider.stepUp();
+    paint(charts);
+    if (slider.value === slider.max) rest(charts);
+  }, FRAME_MS);
+}
+
+function stop(charts) {
+  charts.timer = clearInterval(charts.timer);
+  charts.button.textContent = "Play";
+}
+
+function rest(charts) {
+  stop(charts);
+  charts.reported = charts.spec.player.values[charts.slider.value];
+  charts.send("frame", charts.reported);
+}

@@ -1,0 +1,3 @@
+from logitlab.command import main
+
+main()

@@ -1,0 +1,34 @@
+"""`logitlab` starts the app, and `logitlab report` writes a report."""
+
+import os
+import sys
+from pathlib import Path
+from runpy import run_module
+
+USAGE = """usage: logitlab [STREAMLIT OPTIONS]   start the app, for example with --server.port 8600
+       logitlab report FILE [...]     write a report; see logitlab report --help"""
+
+
+def app_folder() -> Path:
+    """Installed, the app lies inside this package; in a checkout, beside it."""
+    package = Path(__file__).resolve().parent
+    return package if (package / "streamlit_app.py").exists() else package.parent
+
+
+def main() -> None:
+    sys.path.insert(0, str(app_folder()))
+    arguments = sys.argv[1:]
+    if arguments[:1] == ["report"]:
+        from logitlab.report import report
+
+        sys.exit(report(arguments[1:]))
+    if arguments[:1] in (["-h"], ["--help"]):
+        print(USAGE)
+    elif arguments and not arguments[0].startswith("-"):
+        print(f"There is no command {arguments[0]!r}; did you mean: logitlab report FILE?", file=sys.stderr)
+        sys.exit(2)
+    else:
+        os.environ.setdefault("STREAMLIT_SERVER_ADDRESS", "127.0.0.1")
+        os.environ.setdefault("STREAMLIT_SERVER_MAX_UPLOAD_SIZE", os.environ.get("LOGITLAB_MAX_MB") or "100")
+        sys.argv = ["streamlit", "run", str(app_folder() / "streamlit_app.py"), *arguments]
+        run_module("streamlit", run_name="__main__")

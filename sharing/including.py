@@ -1,0 +1,59 @@
+"""Putting a study's data into a link, and getting it out again."""
+
+from dataclasses import dataclass, replace
+
+from analysis.study import Study
+from data.messages import DataError
+from data.table import Table
+from sharing.links import DATA_PARAMETERS, LONGEST_QUERY, DataReference, query_of, write_link
+from sharing.packing import DamagedError, from_text, to_text
+from sharing.shared_table import LARGEST_INLINE, largest_stored, pack_table, unpack_table
+from sharing.store import Receipt, host_store
+
+ROOM_FOR_SETTINGS = 600  # the other pages' links are longer or shorter by less than this
+
+
+@dataclass(frozen=True)
+class Included:
+    """What the user agreed to share. It serves only while it holds all that the view needs."""
+
+    table_key: str
+    columns: frozenset[str]
+    reference: DataReference
+    expires: float | None = None
+
+    def serves(self, study: Study) -> bool:
+        return self.table_key == study.table.key and study.columns_in_use <= self.columns
+
+
+def include(study: Study, private: DataReference) -> tuple[Included, Receipt | None]:
+    columns = study.columns_in_use
+    packed, size = pack_table(study.table, columns)
+    if size <= LARGEST_INLINE and len(packed) < LONGEST_QUERY:
+        reference = replace(private, inline=to_text(packed))
+        link = write_link(study.page, study.settings, reference)
+        if DATA_PARAMETERS["inline"] in link and len(query_of(link)) + ROOM_FOR_SETTINGS <= LONGEST_QUERY:
+            return Included(study.table.key, columns, reference), None
+    store = host_store()
+    if store is None or size > largest_stored():
+        why = "this host keeps no shared data" if store is None else "for the store"
+        raise DataError(f"This data is too large for a link, and {why}; share the link without it, and send the file.")
+    receipt = store.save(packed)
+    return Included(study.table.key, columns, replace(private, stored=receipt.id), receipt.expires), receipt
+
+
+def receive(reference: DataReference) -> tuple[Table, Included]:
+    """Raises DataError, saying why, if the link's data cannot be had."""
+    try:
+        if reference.inline:
+            table, expires = unpack_table(from_text(reference.inline), LARGEST_INLINE), None
+        elif not reference.stored:
+            raise DataError("This link was shared without its data.")
+        elif store := host_store():
+            packed, expires = store.load(reference.stored)
+            table = unpack_table(packed, largest_stored())
+        else:
+            raise DataError("The link's data is in a store, and this host has turned its store off.")
+    except DamagedError:
+        raise DataError("The link's data is damaged; the link may have been cut short.") from None
+    return table, Included(table.key, frozenset(table.columns), reference, expires)

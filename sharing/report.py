@@ -1,0 +1,76 @@
+"""The current analysis as one HTML file that opens offline."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from jinja2 import Environment, FileSystemLoader
+from markupsafe import Markup
+from plotly.offline import get_plotlyjs
+
+from analysis import settings as S
+from analysis.columns import column_table, reading_summary
+from analysis.models import notes_of, warnings_of
+from analysis.study import Study
+from analysis.words import TextTable
+from data.messages import DataError
+from figures.blocks import Block, Charts, Folded, Words
+from figures.markup import chart_json, html_of, web_file
+from figures.views.tabs import VIEWS
+
+# The open tab is added to these.
+REPORTED = {
+    "logistic": ("odds", "coefficients", "model", "evaluation"),
+    "multiclass": ("surfaces", "coefficients", "evaluation"),
+    "regularization": ("path", "model", "order", "evaluation"),
+    "boosting": ("model", "tree", "importance", "evaluation"),
+    "compare": ("surfaces", "curves", "disagreements"),
+}
+
+
+@dataclass(frozen=True)
+class Part:
+    html: Markup
+    title: str = ""  # if it is folded
+    chart: str = ""
+
+
+def report_html(study: Study) -> str:
+    page = study.page
+    tabs = dict.fromkeys([*REPORTED[page.name], study.settings[page.tab]])
+    sections = {page.tabs[tab]: _view(study, tab) for tab in tabs}
+    sections["The data"] = [
+        Words(reading_summary(study.table)),
+        *(Words(note, "item") for note in notes_of(study)),
+        column_table(study.table, study.settings),
+    ]
+    sections["Settings"] = [_settings_table(study)]
+    templates = Environment(loader=FileSystemLoader(Path(__file__).parent), autoescape=True)
+    return templates.get_template("report.html.jinja").render(
+        title=page.title,
+        study=study,
+        warnings=warnings_of(study),
+        sections={title: list(map(_part, blocks)) for title, blocks in sections.items()},
+        css=Markup(web_file("blocks.css")),
+        scripts=[Markup(get_plotlyjs()), Markup(web_file("charts.js"))],
+    )
+
+
+def _view(study: Study, tab: str) -> list[Block]:
+    try:
+        return VIEWS[study.page.name][tab](study)
+    except DataError as error:
+        return [Words(str(error), "warning")]
+
+
+def _part(block: Block) -> Part:
+    if isinstance(block, Charts):
+        return Part(Markup(), chart=chart_json(block))
+    if isinstance(block, Folded):
+        return Part(Markup(html_of(block.blocks)), block.title)
+    return Part(Markup(html_of([block])))
+
+
+def _settings_table(study: Study) -> TextTable:
+    settings = study.settings
+    shown = [s for s in (*study.page.model, *S.PREPARING) if settings[s] not in (None, ())]
+    return TextTable(["Setting", "Value", "Meaning"], [[s.label, s.describe(settings[s]), s.help] for s in shown])

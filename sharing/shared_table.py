@@ -1,0 +1,74 @@
+"""The columns in use, packed for a link or the store.
+
+Format 1 is zlib over lines of JSON: a head, and then one line for each column. Cells keep their
+spelling, so the reader gets exactly the sharer's numbers and labels.
+"""
+
+import io
+import json
+import zlib
+from itertools import chain
+
+import pyarrow as pa
+
+from analysis.cache import cached
+from analysis.study import File
+from data import limits
+from data.messages import DataError
+from data.numbers import DECIMAL_MARKS
+from data.table import Table, table_of_cells
+from sharing.packing import DamagedError, inflate
+
+FORMAT = 1
+LARGEST_INLINE = 2_000_000  # bytes, unpacked
+NEWER = "The link's data was shared by a newer version of Logit Lab."
+
+
+@cached
+def pack_table(table: Table, names: frozenset[str]) -> tuple[bytes, int]:
+    """The packed columns, and their size unpacked."""
+    columns = [column for column in table.columns.values() if column.name in names]
+    deflater, parts, size = zlib.compressobj(9 if table.rows < 20_000 else 3), [], 0
+    head = {"format": FORMAT, "lenient": columns[0].lenient}
+    lines = ({"name": c.name, "mark": c.mark, "cells": c.text.to_pylist()} for c in columns)
+    for line in chain([head], lines):
+        text = json.dumps(line, ensure_ascii=False, separators=(",", ":")).encode() + b"\n"
+        parts.append(deflater.compress(text))
+        size += len(text)
+    return b"".join([*parts, deflater.flush()]), size
+
+
+def largest_stored() -> int:
+    """Quotation marks, and Hangul as UTF-8, make the cells up to three times the file."""
+    return 3 * limits.MEGABYTES.value * 10**6
+
+
+def unpack_table(packed: bytes, most: int) -> Table:
+    return _unpacked(File("shared", packed), most)
+
+
+@cached
+def _unpacked(file: File, most: int) -> Table:
+    lines = map(json.loads, io.BytesIO(inflate(file.content, most)))
+    cells, marks = {}, {}
+    try:
+        head = next(lines)
+        if head["format"] > FORMAT:
+            raise DataError(NEWER)
+        for line in lines:
+            cells[line["name"]] = pa.chunked_array([line["cells"]], pa.string())
+            marks[line["name"]] = line["mark"]
+        lenient = bool(head["lenient"])
+        _check(cells, set(marks.values()))
+    except DataError:
+        raise
+    except (ValueError, TypeError, LookupError, StopIteration, RecursionError) as error:
+        raise DamagedError from error
+    return table_of_cells(f"shared {file.key}", cells, marks, lenient=lenient)
+
+
+def _check(cells: dict[str, pa.ChunkedArray], marks: set[str]) -> None:
+    lengths = {len(column) for column in cells.values()}
+    whole = all(isinstance(name, str) and name.encode() and not column.null_count for name, column in cells.items())
+    if len(cells) < 2 or len(lengths) > 1 or 0 in lengths or not whole or marks - set(DECIMAL_MARKS):
+        raise DamagedError
