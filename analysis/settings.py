@@ -1,6 +1,8 @@
 """Every setting, declared once. Released keys and values are kept, because links hold them."""
 
-from analysis.setting import Choice, Flag, Names, Number, Text, decades
+from typing import Any
+
+from analysis.setting import Choice, Flag, Names, Number, Setting, Text, decades
 from data.delimited import ENCODINGS, SEPARATORS
 from data.numbers import DECIMAL_MARKS
 from data.samples import SAMPLES
@@ -107,3 +109,22 @@ MORE_BOOSTING = (REG_ALPHA, SUBSAMPLE, COLSAMPLE_BYTREE, SCALE_POS_WEIGHT, TREE_
 # These make no sense once the target, or the whole data, is another.
 TIED_TO_TARGET = (POSITIVE, CUT, X, Y, SHOWN_CLASS, START, MARKER, NODE, *THETAS)
 TIED_TO_DATA = (*READING, *COLUMNS, *TIED_TO_TARGET, AXES_ONLY, NOISE_COLUMNS, ROW, TYPED, TERM, ODDS_STEP, SPLIT_FEATURE, ROUND, STAGE, STEP)
+# What a new value makes pointless.
+OUTDATES: dict[Setting[Any], tuple[Setting[Any], ...]] = {
+    TARGET: TIED_TO_TARGET,
+    CUT: (POSITIVE, SHOWN_CLASS, START),
+    POSITIVE: (START,),
+    FEATURES: (TYPED,),
+    CATEGORICAL: (TYPED,),
+    NUMERIC: (TYPED,),
+    TERM: (ODDS_STEP,),
+    ODDS_SOURCE: (ODDS_STEP,),
+    ROW: (TYPED,),
+    ROUND: (NODE,),
+    SHOWN_CLASS: (NODE,),
+    ITERATIONS: (STEP,),
+    N_ESTIMATORS: (STAGE,),
+    **dict.fromkeys((SEPARATOR, HEADER_ROW, SHEET), (*COLUMNS, *TIED_TO_TARGET, TYPED)),
+}
+# To change one of these on a page's own sample is to choose that sample.
+DESCRIBING_DATA = (*READING, *COLUMNS, SIZE, NOISE)

@@ -61,6 +61,16 @@ class Study:
         return frozenset({self.whole.target, *self.whole.feature_names} - set(self.noise_features))
 
     @property
+    def link_settings(self) -> Settings:
+        """With no word of columns that are not in use, since shared data will not have them."""
+        used, settings = self.columns_in_use, self.settings
+        changes: dict[Setting[Any], Any] = {
+            each: tuple(name for name in settings[each] or () if name in used) for each in (S.CATEGORICAL, S.NUMERIC)
+        }
+        changes[S.REFERENCE] = tuple(text for text in settings[S.REFERENCE] or () if split_reference(self.table, text)[0] in used)
+        return settings.changed(changes)
+
+    @property
     def shown_class(self) -> int:
         name, classes = self.settings[S.SHOWN_CLASS], self.data.classes
         return classes.index(name) if name in classes and len(classes) > 2 else self.data.positive

@@ -1,0 +1,14 @@
+"""Logistic regression, from the sigmoid to an odds ratio."""
+
+from ui.sections import linear, shared
+from ui.shell import show_page
+
+show_page(
+    "logistic",
+    linear.sliders,
+    above={
+        "model": linear.surface, "coefficients": linear.coefficients, "odds": linear.odds, "row": shared.row_picker, "evaluation": shared.evaluation,
+        "sigmoid": linear.outlier, "hand": linear.thetas, "cost": shared.one_axis, "descent": linear.descent,
+    },
+    below={"model": shared.cross_check},
+)

@@ -1,0 +1,155 @@
+"""Starting the app and driving it in Chromium. The benchmarks and the screenshot script use this too."""
+
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import time
+from contextlib import contextmanager
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic", "--no-first-run"]
+# True once the app has been idle, and the page unchanged, for a moment.
+SETTLED = """quiet => new Promise(resolve => {
+    let changed = performance.now();
+    const watcher = new MutationObserver(() => changed = performance.now());
+    watcher.observe(document, {subtree: true, childList: true, attributes: true, characterData: true});
+    const timer = setInterval(() => {
+        const idle = document.querySelector('[data-test-script-state=notRunning] .st-key-bar');
+        const loading = document.querySelector('.lab-charts:empty, [data-testid=stSkeleton]');
+        if (idle && !loading && performance.now() - changed > quiet) {
+            clearInterval(timer); watcher.disconnect(); resolve(true);
+        }
+    }, 30);
+})"""
+
+
+def free_port():
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return probe.getsockname()[1]
+
+
+@contextmanager
+def listening(command, port, **options):
+    """Runs a server until the block ends."""
+    process = subprocess.Popen(command, **options)
+    try:
+        deadline = time.monotonic() + 90
+        while True:
+            try:
+                socket.create_connection(("127.0.0.1", port), 1).close()
+                break
+            except OSError:
+                if process.poll() is not None or time.monotonic() > deadline:
+                    raise RuntimeError(f"{command} did not start") from None
+                time.sleep(0.05)
+        yield process
+    finally:
+        process.kill()
+        process.wait()
+
+
+@contextmanager
+def app_server(command=(sys.executable, "-m", "logitlab"), cwd=ROOT, **environment):
+    """Yields the address and the process. The store is off unless the caller sets one."""
+    port = free_port()
+    options = [f"--server.port={port}", "--server.address=127.0.0.1", "--server.headless=true"]
+    env = os.environ | {"LOGITLAB_STORE": "off"} | environment
+    with listening([*command, *options], port, cwd=cwd, env=env, stdout=subprocess.DEVNULL) as process:
+        yield f"http://127.0.0.1:{port}", process
+
+
+def launch(playwright):
+    found = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)
+    return playwright.chromium.launch(executable_path=found, args=QUIET)
+
+
+class Visitor:
+    def __init__(self, browser, address, width=1440, height=900, **context):
+        self.address = address
+        self.context = browser.new_context(viewport={"width": width, "height": height}, **context)
+        self.page = self.context.new_page()
+        self.page.set_default_timeout(60_000)
+        self.requests, self.errors = [], []
+        self.page.on("request", lambda request: self.requests.append(request.url))
+        self.page.on("pageerror", lambda error: self.errors.append(str(error)))
+
+    def settle(self, quiet=450):
+        self.page.wait_for_function(SETTLED, arg=quiet, timeout=180_000)
+        return self
+
+    def open(self, target):
+        self.page.goto(target if "://" in target else f"{self.address}/{target}")
+        return self.settle()
+
+    def go(self, label):
+        self.page.locator(".st-key-bar").get_by_role("link", name=label, exact=True).click()
+        return self.settle()
+
+    def tab(self, label):
+        self.page.get_by_role("tab", name=label, exact=True).click()
+        return self.settle()
+
+    def press(self, label):
+        self.page.get_by_role("button", name=label).locator("visible=true").first.click()
+        return self.settle()
+
+    def upload(self, path):
+        with self.page.expect_response(lambda response: "upload_file" in response.url and response.request.method == "PUT"):
+            self.page.locator("input[type=file]").set_input_files(path)
+        return self.settle(800)
+
+    def slider(self, key):
+        return self.page.locator(f".st-key-{key} input[type=range]")
+
+    def nudge(self, key, steps=1):
+        for _ in range(abs(steps)):
+            self.slider(key).press("ArrowRight" if steps > 0 else "ArrowLeft")
+        return self.settle()
+
+    def choose(self, key, option):
+        self.page.locator(f".st-key-{key} input").click()
+        self.page.get_by_role("option", name=option, exact=True).click()
+        return self.settle()
+
+    def download(self, label):
+        with self.page.expect_download() as started:
+            self.page.get_by_role("button", name=label).locator("visible=true").first.click()
+        return Path(started.value.path()).read_bytes()
+
+    def click_chart(self, x, y, chart=0):
+        """At data coordinates."""
+        plot = self.page.locator(".js-plotly-plot").nth(chart)
+        plot.scroll_into_view_if_needed()
+        left, top = plot.evaluate(
+            """(plot, [x, y]) => {
+                const {xaxis, yaxis} = plot._fullLayout, box = plot.getBoundingClientRect();
+                return [box.left + xaxis._offset + xaxis.d2p(x), box.top + yaxis._offset + yaxis.d2p(y)];
+            }""",
+            [x, y],
+        )
+        self.page.mouse.move(left, top)
+        self.page.wait_for_timeout(150)
+        self.page.mouse.click(left, top)
+        return self.settle()
+
+    @property
+    def text(self):
+        return self.page.get_by_test_id("stMain").inner_text()
+
+    @property
+    def charts(self):
+        """What each chart draws."""
+        return self.page.evaluate("[...document.querySelectorAll('.lab-charts')].flatMap(host => JSON.parse(host.charts.text).figures)")
+
+    def screenshot(self, path):
+        """The whole page, which scrolls inside Streamlit's own frame."""
+        size = self.page.viewport_size
+        needed = self.page.get_by_test_id("stMainBlockContainer").evaluate("block => block.scrollHeight")
+        self.page.set_viewport_size(size | {"height": max(size["height"], needed)})
+        self.page.mouse.move(0, 0)
+        self.page.screenshot(path=path)
+        self.page.set_viewport_size(size)

@@ -1,0 +1,42 @@
+"""What surrounds every page: its title, styles and navigation."""
+
+from functools import cache
+from pathlib import Path
+
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from figures.markup import web_file
+
+LINKS = {
+    "streamlit_app.py": "Logit Lab",
+    "pages/dataset.py": "Data",
+    "pages/logistic.py": "Logistic",
+    "pages/multiclass.py": "Softmax",
+    "pages/regularization.py": "Regularization",
+    "pages/boosting.py": "XGBoost",
+    "pages/compare.py": "Compare",
+}
+# Streamlit adds a history entry for each new query string; Back would then retrace every slider move.
+ONE_ENTRY_A_PAGE = """<script>
+window.pushPage ??= history.pushState.bind(history);
+history.pushState = (state, title, url) =>
+  new URL(url, location.href).pathname === location.pathname
+    ? history.replaceState(state, title, url) : window.pushPage(state, title, url);
+</script>"""
+
+
+@cache
+def _styles() -> str:
+    return f"<style>{web_file('blocks.css')}{Path(__file__).with_suffix('.css').read_text(encoding='utf-8')}</style>"
+
+
+def frame(title: str) -> DeltaGenerator:
+    """Returns the navigation bar, which has room at its end."""
+    st.set_page_config(f"{title} · Logit Lab" if title else "Logit Lab", "📈", "wide")
+    st.html(_styles())
+    with (bar := st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="bar")):
+        for page, label in LINKS.items():
+            st.page_link(page, label=label)
+        st.html(ONE_ENTRY_A_PAGE, unsafe_allow_javascript=True)
+    return bar

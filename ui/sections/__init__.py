@@ -1,0 +1,1 @@
+"""The controls of each page and tab."""

@@ -1,0 +1,30 @@
+"""Controls of the comparison page."""
+
+from analysis import settings as S
+from analysis.study import Study
+from ui.controls import control, controls, folded
+from ui.sections import shared
+from ui.sections.boosting import more_controls
+
+
+def sliders(study: Study) -> None:
+    leading = (S.LAM, S.DEGREE, S.N_ESTIMATORS, S.MAX_DEPTH)
+    controls(study.settings, *leading)
+    if panel := folded("More", "more", "Every other setting of both models. They are shared with their own pages."):
+        with panel:
+            controls(study.settings, *(each for each in (*S.LINEAR, *S.BOOSTING, S.BALANCE) if each not in leading))
+            more_controls(study)
+
+
+def surfaces(study: Study) -> None:
+    shared.axes(study)
+    shared.threshold(study)
+
+
+def folds(study: Study) -> None:
+    control(study.settings, S.FOLDS, 200)
+
+
+def one_row(study: Study) -> None:
+    shared.class_menu(study)
+    shared.row_picker(study)

@@ -1,0 +1,103 @@
+"""Controls of the logistic and softmax pages."""
+
+import math
+
+import streamlit as st
+
+from analysis import settings as S
+from analysis.lessons import axes_model, theta_reach
+from analysis.models import linear_of
+from analysis.odds import odds_story, plain_terms
+from analysis.study import Study
+from analysis.words import round_step
+from figures.views.coefficients import MOST_FORESTS
+from figures.views.lessons import courses_of, shown_step
+from figures.views.multiclass import MOST_PANELS
+from ui.controls import bound, control, controls, folded, menu, number_box, preset, slider
+from ui.sections import shared
+from ui.sections.dataset import reference_menu
+
+
+def sliders(study: Study) -> None:
+    controls(study.settings, S.LAM, S.MIX, S.DEGREE, S.STANDARDISE)
+    if panel := folded("Type C", "more", "Set the penalty as scikit-learn's C."):
+        rows, lam = len(study.data.train), study.settings[S.LAM]
+        c = float(f"{1 / (rows * lam):.10g}") if lam > 1e-30 else None
+        binding = bound("c", c, lambda new: {S.LAM: min(S.LAM.high, 1 / (rows * new)) if new else 0.0})
+        panel.number_input("C = 1/(mλ)", 0.0, value=c, format="%.6g", placeholder="∞", help="Smaller C is a stronger penalty.", **binding)
+
+
+def surface(study: Study) -> None:
+    shared.axes(study)
+    shared.threshold(study)
+    if len(study.axes) == 2:
+        control(study.settings, S.VIEW)
+
+
+def coefficients(study: Study) -> None:
+    control(study.settings, S.PER)
+    data = study.data
+    if len(data.classes) > 2:
+        reference_menu(study, data.target, data.classes, data.reference, "Reference class")
+    if len(data.classes) > MOST_FORESTS + 1:
+        shared.class_menu(study)
+
+
+def odds(study: Study) -> None:
+    model = linear_of(study)
+    story = odds_story(study.data, model, study.settings)
+    control(study.settings, S.ODDS_SOURCE)
+    if story.term is None:
+        number_box(S.COEFFICIENT, story.change.coefficient, 130)
+    else:
+        menu(S.TERM, story.term, plain_terms(study.data, model), width=220)
+    if not story.is_level:
+        number_box(S.ODDS_STEP, story.change.step, 130, step=round_step(abs(story.change.step)))
+    start = story.change.probability_before
+    slider(S.START, start, min(0.01, start), max(0.99, start), 0.01, 180)
+    for start in (0.1, 0.9):
+        changes = {S.ODDS_SOURCE: "typed", S.COEFFICIENT: 0.8, S.ODDS_STEP: 1.0, S.START: start}
+        preset(f"0.8 from {start:.0%}", changes, "The textbook example.")
+
+
+def outlier(study: Study) -> None:
+    shared.one_axis(study)
+    control(study.settings, S.OUTLIER, 260)
+
+
+def thetas(study: Study) -> None:
+    _, best = axes_model(study.data, study.axes)
+    names, own = ["intercept", *best.encoding.names], S.THETAS[: best.theta.shape[1]]
+    with st.container(horizontal=True):
+        for setting, name, reach in zip(own, names, theta_reach(best), strict=True):
+            value = study.settings[setting]
+            reach = max(reach, math.ceil(abs(value)) if abs(value) > reach else 0)
+            slider(setting, value, -reach, reach, round_step(reach / 50), label=f"{setting.label}: {name}")
+    with st.container(horizontal=True, vertical_alignment="bottom", key="theta_presets"):
+        if len(own) == 3:
+            preset("θ = (−3, 1, 1)", dict(zip(own, (-3.0, 1.0, 1.0), strict=True)), "The boundary x₁ + x₂ = 3.")
+        preset("The optimum", dict(zip(own, best.theta[0].tolist(), strict=True)), "The θ with the lowest cost.")
+        preset("All zero", dict.fromkeys(own, 0.0), "Every probability is ½, and the cost is log 2.")
+        shared.axes(study)
+
+
+def descent(study: Study) -> None:
+    control(study.settings, S.RATE, 240)
+    control(study.settings, S.ITERATIONS, 240)
+    if study.page.name == "logistic":
+        number_box(S.STEP, shown_step(study), high=courses_of(study, "logistic")[0].steps)
+
+
+def point(study: Study) -> None:
+    shared.axes(study)
+    shared.row_picker(study)
+
+
+def binary_models(study: Study) -> None:
+    shared.axes(study)
+    if len(study.data.classes) > MOST_PANELS:
+        shared.class_menu(study)
+
+
+def logits(study: Study) -> None:
+    control(study.settings, S.LOGITS, 340)

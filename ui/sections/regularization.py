@@ -1,0 +1,56 @@
+"""Controls of the regularization page."""
+
+from contextlib import suppress
+
+import streamlit as st
+
+from analysis import settings as S
+from analysis.models import marked_path
+from analysis.pages import PAGES
+from analysis.study import Study
+from analysis.words import number
+from core.linear.penalties import lambda_to_c
+from data.messages import DataError
+from figures.views.regularization import validation_of
+from ui.controls import control, controls, preset, row, stops
+from ui.sections import shared
+from ui.visit import choose, current_visit
+
+
+def sliders(study: Study) -> None:
+    control(study.settings, S.L1_RATIO)
+    marker_place = st.container()
+    controls(study.settings, S.DEGREE, S.NOISE_COLUMNS, S.STANDARDISE)
+    with marker_place, suppress(DataError):  # the open tab will give the reason
+        path, marker = marked_path(study)
+        lams, as_c = path.lams.tolist(), study.settings[S.SCALE] == "c"
+        stops(S.MARKER, lams[marker], lams, shown=lambda lam: number(lambda_to_c(lam, path.rows) if as_c else lam, 3), label="C marker" if as_c else None)
+
+
+def path(study: Study) -> None:
+    control(study.settings, S.SCALE)
+    shared.class_menu(study)
+
+
+def at_marker(study: Study) -> None:
+    shared.axes(study)
+    path(study)
+
+
+def folds(study: Study) -> None:
+    control(study.settings, S.SCALE)
+    control(study.settings, S.FOLDS, 200)
+
+
+def take_to_model_page(study: Study) -> None:
+    found, lams = validation_of(study), marked_path(study)[0].lams
+    page = PAGES["logistic" if len(study.data.classes) == 2 else "multiclass"]
+    with row():
+        for name, index in (("best λ", found.best), ("one-standard-error λ", found.one_standard_error)):
+            lam = float(lams[index])
+            if st.button(f"Use the {name} on the model page", help=f"Opens “{page.title}” with this data and penalty."):
+                # Set directly: choosing the data anew would clear its columns.
+                current_visit().chosen[S.DATA.key] = study.settings[S.DATA]
+                choose({S.LAM: min(lam, S.LAM.high), S.MIX: study.settings[S.L1_RATIO]})
+                st.switch_page(page.route)
+        preset("Move the marker to the best λ", {S.MARKER: float(lams[found.best])}, "The other tabs then show that model.")

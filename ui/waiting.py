@@ -1,0 +1,58 @@
+"""Long work: showing its progress, asking before it, and compiling ahead of it."""
+
+import gc
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cache
+
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from analysis.workload import LongWorkError
+from core import progress
+from core.warming import warm_up
+from data.messages import DataError
+from ui.text import refuse, warn
+from ui.visit import Visit
+
+QUIET_SECONDS, REPORT_SECONDS = 0.6, 0.15
+
+
+@contextmanager
+def showing_progress(place: DeltaGenerator) -> Iterator[None]:
+    """Streamlit ends an outdated run at its next element, so reporting also abandons the work."""
+    due = time.monotonic() + QUIET_SECONDS
+    shown = False
+
+    def watcher(task: str, fraction: float) -> None:
+        nonlocal due, shown
+        if time.monotonic() >= due:
+            place.progress(min(max(fraction, 0.0), 1.0), f"{task}…")
+            due, shown = time.monotonic() + REPORT_SECONDS, True
+
+    with progress.watching(watcher):
+        yield
+    if shown:
+        place.empty()
+
+
+@contextmanager
+def explaining_refusals(visit: Visit) -> Iterator[None]:
+    try:
+        yield
+    except LongWorkError as error:
+        warn(str(error))
+        st.button("Run it anyway", on_click=setattr, args=(visit, "agreed_seconds", 1.5 * error.seconds))
+    except DataError as error:
+        refuse(str(error))
+    except MemoryError:
+        refuse("The server ran out of memory; choose fewer features or a smaller model.")
+
+
+@cache
+def warm_up_once() -> None:
+    """After the first page, so that it does not compete with it."""
+    gc.freeze()  # imported modules are no garbage, and scanning them slows every collection
+    threading.Thread(target=warm_up, name="warm-up", daemon=True).start()
