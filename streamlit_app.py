@@ -11,8 +11,8 @@ pitch, start = st.columns([3, 2], gap="large", vertical_alignment="center")
 with pitch:
     st.header("See how a classifier works, on your own data", anchor=False)
     st.markdown(
-        "Logistic regression, softmax, regularization and XGBoost, with the arithmetic behind every "
-        "number. Move a slider, check the result against the real library, and send the link."
+        "Logistic regression, softmax, regularization and XGBoost, with the arithmetic behind every"
+        " number. Move a slider, check the result against the real library, and send the link."
     )
 with start:
     home.upload()

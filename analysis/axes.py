@@ -15,16 +15,36 @@ def telling_features(data: Dataset) -> tuple[int, ...]:
     """The best feature alone, then the one that adds most to it, by mutual information."""
     if len(data.features) <= 2:
         return tuple(range(len(data.features)))
-    rows = data.train[stratified_sample(data.y[data.train], 5000)]
-    y = data.y[rows]
-    cuts = int(np.clip(np.sqrt(len(rows)) / 3, 2, 8))
-    binned = [
-        _binned(data.values[rows, index], 0 if feature.levels else cuts)
-        for index, feature in enumerate(data.features)
-    ]
+    binned, y = _binned_sample(data)
     first = max(range(len(binned)), key=lambda index: _information(binned[index], y))
     others = (index for index in range(len(binned)) if index != first)
-    return first, max(others, key=lambda index: _information(binned[first] * (BINS + 1) + binned[index], y))
+    return first, max(
+        others, key=lambda index: _information(binned[first] * (BINS + 1) + binned[index], y)
+    )
+
+
+@cached
+def telling_number(data: Dataset) -> int:
+    """The best feature that varies smoothly, as a curve needs; failing that, the best of any."""
+    binned, y = _binned_sample(data)
+
+    def merit(index: int) -> tuple[bool, float]:
+        values = np.unique(data.values[data.train[:5000], index])
+        return not data.features[index].levels and len(values) > BINS, _information(
+            binned[index], y
+        )
+
+    return max(range(len(binned)), key=merit)
+
+
+def _binned_sample(data: Dataset) -> tuple[list[Ints], Ints]:
+    rows = data.train[stratified_sample(data.y[data.train], 5000)]
+    cuts = int(np.clip(np.sqrt(len(rows)) / 3, 2, 8))
+    binned = [
+        _binned(data.values[rows, i], 0 if feature.levels else cuts)
+        for i, feature in enumerate(data.features)
+    ]
+    return binned, data.y[rows]
 
 
 def _binned(values: Floats, quantiles: int) -> Ints:

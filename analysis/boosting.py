@@ -34,7 +34,11 @@ class TreeOptions:
     def of(cls, settings: Settings) -> "TreeOptions":
         patience = settings[S.EARLY_STOPPING_ROUNDS]
         params = BoostingParams(
-            **{s.key: settings.values.get(s.key, s.default) for s in (*S.BOOSTING, *S.MORE_BOOSTING) if s not in _TRANSLATED},
+            **{
+                s.key: settings.values.get(s.key, s.default)
+                for s in (*S.BOOSTING, *S.MORE_BOOSTING)
+                if s not in _TRANSLATED
+            },
             base_score=0.5 if settings[S.FIRST_LEAF] == "half" else None,
             early_stopping_rounds=patience or None,
             random_state=settings[S.SEED],
@@ -85,7 +89,9 @@ def _tree_rows(data: Dataset, validation_fraction: float, seed: int) -> TreeRows
     kept, watched = stratified_split(data.y[data.train], validation_fraction, seed)
     rows = data.train[kept]
     encoding = tree_encoding(data.features, data.values, rows)
-    return TreeRows(encoding, rows, encoding.transform(data.values, rows), data.y[rows], data.train[watched])
+    return TreeRows(
+        encoding, rows, encoding.transform(data.values, rows), data.y[rows], data.train[watched]
+    )
 
 
 def boosting_seconds(data: Dataset, options: TreeOptions) -> float:
@@ -99,7 +105,8 @@ def boosted_model(data: Dataset, options: TreeOptions) -> BoostedModel:
     grown, params = tree_rows(data, options), options.params
     workload.check(
         boosting_seconds(data, options),
-        f"{params.n_estimators} rounds of depth {params.max_depth} for {len(data.classes)} classes on {len(grown.y):,} rows",
+        f"{params.n_estimators} rounds of depth {params.max_depth} for {len(data.classes)} classes"
+        f" on {len(grown.y):,} rows",
         "use fewer or shallower trees",
     )
     validation = None
@@ -110,16 +117,26 @@ def boosted_model(data: Dataset, options: TreeOptions) -> BoostedModel:
     # The longest fit with these settings is kept, so that changing the number of trees regrows none.
     family = ("longest fit", data.key, replace(params, n_estimators=0), options.validation_fraction)
     longest = recall(family)
-    fit = fit_boosting(grown.X, grown.y, params, validation=validation, resume=longest.value if longest else None)
+    fit = fit_boosting(
+        grown.X, grown.y, params, validation=validation, resume=longest.value if longest else None
+    )
     if longest is None or fit.rounds > longest.value.rounds:
         remember(family, fit)
-    return BoostedModel(f"{data.key} {options}", options, grown.encoding, fit, _why_stopped(fit, options, len(grown.watched)))
+    return BoostedModel(
+        f"{data.key} {options}",
+        options,
+        grown.encoding,
+        fit,
+        _why_stopped(fit, options, len(grown.watched)),
+    )
 
 
 def _why_stopped(fit: BoostingFit, options: TreeOptions, watched: int) -> str:
     params, rounds = options.params, counted(fit.rounds, "round")
     if fit.stop == "small residuals":
-        return f"Stopped after {rounds}: every residual is smaller than {params.residual_threshold:g}."
+        return (
+            f"Stopped after {rounds}: every residual is smaller than {params.residual_threshold:g}."
+        )
     if fit.stop == "early stopping":
         return (
             f"Stopped early and kept {rounds}: the cost on {counted(watched, 'validation row')} "
@@ -149,7 +166,9 @@ def cost_curves(data: Dataset, model: BoostedModel) -> dict[str, Floats]:
 
 def surfaces_by_round(plane: Plane, model: BoostedModel, rounds: list[int]) -> list[Floats]:
     stages = enumerate(model.fit.stages(model.encoding.transform(plane.grid())))
-    return [class_probabilities(z).reshape(*plane.shape, -1) for done, z in stages if done in rounds]
+    return [
+        class_probabilities(z).reshape(*plane.shape, -1) for done, z in stages if done in rounds
+    ]
 
 
 def importance(data: Dataset, model: BoostedModel) -> dict[str, Floats]:
@@ -171,10 +190,14 @@ def importance_table(data: Dataset, model: BoostedModel, by: str) -> TextTable:
 
 def tree_waterfall(model: BoostedModel, values: Floats, label: int) -> Waterfall:
     output = model.output_of(label)
-    amounts = explain.row_contributions(model.fit, model.encoding.transform(values[None])[0], output)
+    amounts = explain.row_contributions(
+        model.fit, model.encoding.transform(values[None])[0], output
+    )
     steps = [(f"Tree {index + 1}", float(amount)) for index, amount in enumerate(amounts)]
     if len(steps) > MOST_TREE_BARS + 1:
-        steps[MOST_TREE_BARS:] = [(f"Trees {MOST_TREE_BARS + 1}–{len(steps)}", float(amounts[MOST_TREE_BARS:].sum()))]
+        steps[MOST_TREE_BARS:] = [
+            (f"Trees {MOST_TREE_BARS + 1}–{len(steps)}", float(amounts[MOST_TREE_BARS:].sum()))
+        ]
     return Waterfall("First leaf", float(model.fit.first_leaf[output]), steps)
 
 
@@ -189,6 +212,12 @@ def tree_arithmetic(model: BoostedModel, values: Floats, label: int) -> TextTabl
             leaf = tree.leaf_of(row[0])
             value = tree.nodes["output"][leaf]
             added = [f"Tree {done}", leaf, exact(value), exact(fit.params.learning_rate * value)]
-        lines.append([*added, exact(log_odds[output, 0]), percent(class_probabilities(log_odds)[0, label], 4)])
+        lines.append(
+            [
+                *added,
+                exact(log_odds[output, 0]),
+                percent(class_probabilities(log_odds)[0, label], 4),
+            ]
+        )
     total = "Log-odds so far" if fit.outputs == 1 else "Logit so far"
     return TextTable(["Step", "Leaf (node)", "Output", "η × output", total, "Probability"], lines)

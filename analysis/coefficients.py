@@ -14,8 +14,14 @@ from core.linear.losses import losses_and_probabilities, targets_for
 from data.dataset import Dataset
 
 MOST_PARAMETERS = 3000
-PENALISED = "A penalty pulls estimates towards zero on purpose, so the usual standard errors and p-values would be wrong and are not shown."
-WEIGHTED = "Balancing treats rows as more or fewer than they are, so the usual standard errors and p-values would be wrong and are not shown."
+PENALISED = (
+    "A penalty pulls estimates towards zero on purpose, so the usual standard errors and p-values"
+    " would be wrong and are not shown."
+)
+WEIGHTED = (
+    "Balancing treats rows as more or fewer than they are, so the usual standard errors and"
+    " p-values would be wrong and are not shown."
+)
 FIRTH = "These are Firth's estimates. Their Wald intervals are rough for the separating columns."
 
 
@@ -96,7 +102,9 @@ def coefficients(data: Dataset, model: LinearModel, per_deviation: bool = False)
             steps.append(1.0)
             wording.append(f"against {reference_level(model, j)}")
         else:
-            steps.append(float(model.scaling.deviation[j]) if per_deviation else natural_step(model, j))
+            steps.append(
+                float(model.scaling.deviation[j]) if per_deviation else natural_step(model, j)
+            )
             wording.append(f"+{number(steps[-1], 3)}")
     rows = tuple(
         Coefficient(
@@ -121,7 +129,10 @@ def _errors(data: Dataset, model: LinearModel) -> tuple[Floats | None, str]:
     if model.options.balance:
         return None, WEIGHTED
     if model.theta.size > MOST_PARAMETERS:
-        return None, f"Standard errors are not computed for more than {MOST_PARAMETERS:,} coefficients."
+        return (
+            None,
+            f"Standard errors are not computed for more than {MOST_PARAMETERS:,} coefficients.",
+        )
     design = design_for(data, model.options)
     X = design.X * design.scaling.scale
     X += design.scaling.shift
@@ -148,12 +159,31 @@ def fit_summary(data: Dataset, model: LinearModel) -> TextTable:
     # AIC counts every coefficient as free, which under a penalty they are not.
     aic = "not defined under a penalty" if model.options.lam else fit.aic
     return TextTable(
-        ["Training rows", "Log-likelihood", "Deviance", "Null deviance", "AIC", "McFadden's pseudo-R²"],
-        [[len(data.train), fit.log_likelihood, fit.deviance, fit.null_deviance, aic, f"{fit.pseudo_r2:.4f}"]],
+        [
+            "Training rows",
+            "Log-likelihood",
+            "Deviance",
+            "Null deviance",
+            "AIC",
+            "McFadden's pseudo-R²",
+        ],
+        [
+            [
+                len(data.train),
+                fit.log_likelihood,
+                fit.deviance,
+                fit.null_deviance,
+                aic,
+                f"{fit.pseudo_r2:.4f}",
+            ]
+        ],
         digits=6,
     )
 
 
 def class_vectors(data: Dataset, model: LinearModel) -> TextTable:
     names = ["intercept", *model.encoding.names]
-    return TextTable(["Term", *data.classes], [[name, *row] for name, row in zip(names, model.theta.T, strict=True)])
+    return TextTable(
+        ["Term", *data.classes],
+        [[name, *row] for name, row in zip(names, model.theta.T, strict=True)],
+    )

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from analysis.cache import cached
-from analysis.study import choices_of
 from analysis.setting import Settings
+from analysis.study import choices_of
 from analysis.words import TextTable, number, percent
 from data.column import Kind
 from data.messages import joined
@@ -62,7 +62,12 @@ def profile(table: Table, name: str, kind: Kind) -> Profile:
         low, high, mean = float(present.min()), float(present.max()), float(present.mean())
         bins = np.minimum((present - low) / (high - low or 1) * 16, 15).astype(np.intp)
         description = f"{number(low)} to {number(high)}, mean {number(mean)}"
-        return Profile(len(values) - len(present), mean, tuple(np.bincount(bins, minlength=16).tolist()), description)
+        return Profile(
+            len(values) - len(present),
+            mean,
+            tuple(np.bincount(bins, minlength=16).tolist()),
+            description,
+        )
     if kind != "category":
         return Profile(column.missing, None, (), f"{column.distinct:,} different values")
     labels = column.labels
@@ -70,25 +75,43 @@ def profile(table: Table, name: str, kind: Kind) -> Profile:
     order = np.argsort(-counts, kind="stable")
     shares = [f"{labels.names[k]} {percent(counts[k] / counts.sum(), 0)}" for k in order[:3]]
     shares += [f"{len(order) - 3:,} more"] * (len(order) > 3)
-    return Profile(int((labels.codes < 0).sum()), None, tuple(counts[order[:16]].tolist()), joined(shares) if shares else "no values")
+    return Profile(
+        int((labels.codes < 0).sum()),
+        None,
+        tuple(counts[order[:16]].tolist()),
+        joined(shares) if shares else "no values",
+    )
 
 
 def column_table(table: Table, settings: Settings) -> TextTable:
     found = [(role, profile(table, role.name, role.kind)) for role in roles(table, settings)]
-    return TextTable(["Column", "Kind", "Blanks", "Distribution", "Values", "Use"], [[r.name, r.kind, p.missing, p.bars, p.description, r.why] for r, p in found])
+    return TextTable(
+        ["Column", "Kind", "Blanks", "Distribution", "Values", "Use"],
+        [[r.name, r.kind, p.missing, p.bars, p.description, r.why] for r, p in found],
+    )
 
 
 def preview(table: Table) -> TextTable:
     """The first cells, as the file writes them."""
     columns = list(table.columns.values())[:PREVIEW_COLUMNS]
     cells = zip(*(column.text[:PREVIEW_ROWS].to_pylist() for column in columns), strict=True)
-    return TextTable(["Row", *(column.name for column in columns)], [[index, *row] for index, row in enumerate(cells, start=1)])
+    return TextTable(
+        ["Row", *(column.name for column in columns)],
+        [[index, *row] for index, row in enumerate(cells, start=1)],
+    )
 
 
 def reading_summary(table: Table) -> str:
     dialect = table.dialect
     if table.placement is None:
         return "This data came with a link, already read."
-    source = f"sheet “{dialect.sheet}”" if dialect.sheet else f"{dialect.encoding} text, {dialect.separator}-separated"
+    source = (
+        f"sheet “{dialect.sheet}”"
+        if dialect.sheet
+        else f"{dialect.encoding} text, {dialect.separator}-separated"
+    )
     header = f"the header in row {dialect.header_row}" if dialect.header_row else "no header"
-    return f"Read as {source}, with a decimal {dialect.decimal} and {header}: {table.rows:,} rows and {len(table.columns):,} columns."
+    return (
+        f"Read as {source}, with a decimal {dialect.decimal} and {header}: {table.rows:,} rows and"
+        f" {len(table.columns):,} columns."
+    )

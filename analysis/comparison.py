@@ -21,45 +21,85 @@ from data.dataset import Dataset
 LINEAR, TREES = "Linear model", "Boosted trees"
 
 
-def both_models(data: Dataset, linear: LinearOptions, trees: TreeOptions) -> dict[str, LinearModel | BoostedModel]:
-    return {LINEAR: linear_model(data, linear, usual_method(data)), TREES: boosted_model(data, trees)}
+def both_models(
+    data: Dataset, linear: LinearOptions, trees: TreeOptions
+) -> dict[str, LinearModel | BoostedModel]:
+    return {
+        LINEAR: linear_model(data, linear, usual_method(data)),
+        TREES: boosted_model(data, trees),
+    }
 
 
 @cached
-def fold_scores(data: Dataset, linear: LinearOptions, trees: TreeOptions, folds: int, threshold: float) -> dict[str, Floats]:
+def fold_scores(
+    data: Dataset, linear: LinearOptions, trees: TreeOptions, folds: int, threshold: float
+) -> dict[str, Floats]:
     """For each model, (folds, 2): accuracy and log loss on the rows that each fold held out."""
     parts = data.folds(folds, trees.params.random_state)
     held = _fold_predictions(data, linear, trees, folds)
     found = {}
     for name in (LINEAR, TREES):
-        each = [score_of(part.y[part.test], p[name], threshold) for part, p in zip(parts, held, strict=True)]
+        each = [
+            score_of(part.y[part.test], p[name], threshold)
+            for part, p in zip(parts, held, strict=True)
+        ]
         found[name] = np.array([[score.accuracy.value, score.log_loss] for score in each])
     return found
 
 
 @cached
-def _fold_predictions(data: Dataset, linear: LinearOptions, trees: TreeOptions, folds: int) -> list[dict[str, Floats]]:
+def _fold_predictions(
+    data: Dataset, linear: LinearOptions, trees: TreeOptions, folds: int
+) -> list[dict[str, Floats]]:
     rows, terms = design_for(data, linear).X.shape
-    seconds = boosting_seconds(data, trees) + workload.linear_seconds(rows, terms, len(data.classes) - 1)
-    workload.check(folds * seconds, f"Fitting both models {folds} times", "use fewer folds or trees")
+    seconds = boosting_seconds(data, trees) + workload.linear_seconds(
+        rows, terms, len(data.classes) - 1
+    )
+    workload.check(
+        folds * seconds, f"Fitting both models {folds} times", "use fewer folds or trees"
+    )
 
     def predict(part: Dataset) -> dict[str, Floats]:
-        return {name: model.probabilities(part.values, part.test) for name, model in both_models(part, linear, trees).items()}
+        return {
+            name: model.probabilities(part.values, part.test)
+            for name, model in both_models(part, linear, trees).items()
+        }
 
-    return progress.in_threads(predict, data.folds(folds, trees.params.random_state), "Cross-validating")
+    return progress.in_threads(
+        predict, data.folds(folds, trees.params.random_state), "Cross-validating"
+    )
 
 
-def score_comparison(data: Dataset, models: Mapping[str, Model], threshold: float, folds: Mapping[str, Floats] | None = None) -> TextTable:
+def score_comparison(
+    data: Dataset,
+    models: Mapping[str, Model],
+    threshold: float,
+    folds: Mapping[str, Floats] | None = None,
+) -> TextTable:
     found = [scores(data, model, threshold) for model in models.values()]
-    rows: list[list[Cell]] = [[f"{part} accuracy", *(percent(s[part].accuracy.value) for s in found)] for part in data.parts]
-    rows += [[f"{part} log loss", *(f"{s[part].log_loss:.4f}" for s in found)] for part in data.parts]
+    rows: list[list[Cell]] = [
+        [f"{part} accuracy", *(percent(s[part].accuracy.value) for s in found)]
+        for part in data.parts
+    ]
+    rows += [
+        [f"{part} log loss", *(f"{s[part].log_loss:.4f}" for s in found)] for part in data.parts
+    ]
     if folds:
         areas = [[c.auc for c in curves(data, model, held_out(data))] for model in models.values()]
         spreads = [(each.mean(axis=0), each.std(axis=0, ddof=1)) for each in folds.values()]
         rows += [
-            [f"{held_out(data)} ROC area", *(f"{np.mean(area):.4f}" if area else None for area in areas)],
-            ["Cross-validated accuracy ± SD", *(f"{percent(mean[0])} ± {100 * sd[0]:.1f}" for mean, sd in spreads)],
-            ["Cross-validated log loss ± SD", *(f"{mean[1]:.4f} ± {sd[1]:.4f}" for mean, sd in spreads)],
+            [
+                f"{held_out(data)} ROC area",
+                *(f"{np.mean(area):.4f}" if area else None for area in areas),
+            ],
+            [
+                "Cross-validated accuracy ± SD",
+                *(f"{percent(mean[0])} ± {100 * sd[0]:.1f}" for mean, sd in spreads),
+            ],
+            [
+                "Cross-validated log loss ± SD",
+                *(f"{mean[1]:.4f} ± {sd[1]:.4f}" for mean, sd in spreads),
+            ],
         ]
     return TextTable(["Score", *models], rows)
 
@@ -73,7 +113,9 @@ def fold_verdict(folds: Mapping[str, Floats]) -> str:
     return f"{winner} the lower log loss on average, and in {wins} of {len(gaps)} folds{ending}"
 
 
-def widest_gaps(data: Dataset, models: Mapping[str, Model], most: int = 15) -> tuple[Ints, TextTable]:
+def widest_gaps(
+    data: Dataset, models: Mapping[str, Model], most: int = 15
+) -> tuple[Ints, TextTable]:
     """Positions within the held-out part, and a table of those rows."""
     part = held_out(data)
     linear, trees = (predictions(data, model, part) for model in models.values())
@@ -82,13 +124,23 @@ def widest_gaps(data: Dataset, models: Mapping[str, Model], most: int = 15) -> t
     shown = range(min(8, len(data.features)))
     lines: list[list[Cell]] = []
     for position in widest:
-        row, label = data.parts[part][position], 1 if len(data.classes) == 2 else int(gaps[position].argmax())
-        lines.append([
-            int(data.row_numbers[row]), data.classes[data.y[row]], data.classes[label],
-            percent(linear[position, label]), percent(trees[position, label]),
-            *(data.features[j].describe(data.values[row, j]) for j in shown),
-        ])
-    return widest, TextTable(["Row", "Actual", "Probability of", *models, *data.feature_names[:8]], lines)
+        row, label = (
+            data.parts[part][position],
+            1 if len(data.classes) == 2 else int(gaps[position].argmax()),
+        )
+        lines.append(
+            [
+                int(data.row_numbers[row]),
+                data.classes[data.y[row]],
+                data.classes[label],
+                percent(linear[position, label]),
+                percent(trees[position, label]),
+                *(data.features[j].describe(data.values[row, j]) for j in shown),
+            ]
+        )
+    return widest, TextTable(
+        ["Row", "Actual", "Probability of", *models, *data.feature_names[:8]], lines
+    )
 
 
 def rival_class(data: Dataset, label: int) -> int:
@@ -98,7 +150,11 @@ def rival_class(data: Dataset, label: int) -> int:
 
 def linear_by_feature(data: Dataset, model: LinearModel, values: Floats, label: int) -> Waterfall:
     """Measured from the average training row, as the trees' roots are."""
-    theta = model.theta[0] if len(model.theta) == 1 else model.theta[label] - model.theta[rival_class(data, label)]
+    theta = (
+        model.theta[0]
+        if len(model.theta) == 1
+        else model.theta[label] - model.theta[rival_class(data, label)]
+    )
     design = design_for(data, model.options)
     mean = design.X.mean(axis=0) * design.scaling.scale + design.scaling.shift
     amounts = theta[1:] * (model.encoding.transform(values[None])[0] - mean)
@@ -112,4 +168,8 @@ def trees_by_feature(data: Dataset, model: BoostedModel, values: Floats, label: 
     if model.fit.outputs > 1:
         rival_start, rival_amounts = column_contributions(model.fit, row, rival_class(data, label))
         start, amounts = start - rival_start, amounts - rival_amounts
-    return Waterfall("Before any split", start, by_feature(data, values, model.encoding.sources.tolist(), amounts)).largest_first()
+    return Waterfall(
+        "Before any split",
+        start,
+        by_feature(data, values, model.encoding.sources.tolist(), amounts),
+    ).largest_first()

@@ -46,12 +46,24 @@ class Course:
         scale = "" if self.options.standardise else ", or switch on Standardise"
         if self.verdict == "converged":
             reached = int(np.argmax(self.descent.costs - self.lowest_cost < 1e-4))
-            return f"Converged: from step {reached:,} the cost is within 0.0001 of its lowest, {lowest}."
+            return (
+                f"Converged: from step {reached:,} the cost is within 0.0001 of its lowest,"
+                f" {lowest}."
+            )
         if self.verdict == "diverged":
-            return f"Diverged: the steps overshoot, and the cost ends at {cost} instead of {lowest}. Lower the learning rate{scale}."
+            return (
+                f"Diverged: the steps overshoot, and the cost ends at {cost} instead of {lowest}."
+                f" Lower the learning rate{scale}."
+            )
         if self.best_theta is None:
-            return f"Still falling, at {cost}: the classes are separated, so it never stops. Add a penalty λ."
-        return f"Still falling: the cost is {cost} and could reach {lowest}. Take more steps or raise the learning rate{scale}."
+            return (
+                f"Still falling, at {cost}: the classes are separated, so it never stops. Add a"
+                " penalty λ."
+            )
+        return (
+            f"Still falling: the cost is {cost} and could reach {lowest}. Take more steps or raise"
+            f" the learning rate{scale}."
+        )
 
     def update(self, step: int) -> TextTable:
         """The update that leads to `step`."""
@@ -61,10 +73,23 @@ class Course:
         moved = before - self.rate * gradient
         shrinks = bool(self.options.lam * self.options.mix)
         rows: list[list[Cell]] = [
-            [name, before[j], gradient[j], f"{number(before[j], 6)} − {number(self.rate)} × ({number(gradient[j], 6)})", moved[j], *[after[j]] * shrinks]
+            [
+                name,
+                before[j],
+                gradient[j],
+                f"{number(before[j], 6)} − {number(self.rate)} × ({number(gradient[j], 6)})",
+                moved[j],
+                *[after[j]] * shrinks,
+            ]
             for j, name in enumerate(self.names)
         ]
-        header = ["Term", f"θ at step {step - 1:,}", "Gradient", "θ − α × gradient", *["Result"] * shrinks]
+        header = [
+            "Term",
+            f"θ at step {step - 1:,}",
+            "Gradient",
+            "θ − α × gradient",
+            *["Result"] * shrinks,
+        ]
         last = f"θ at step {step:,}" + (", soft-thresholded" if shrinks else "")
         return TextTable([*header, last], rows, digits=6)
 
@@ -82,7 +107,9 @@ class Landscape:
 
 
 @cached
-def courses(data: Dataset, options: LinearOptions, method: Method, rate: float, iterations: int) -> list[Course]:
+def courses(
+    data: Dataset, options: LinearOptions, method: Method, rate: float, iterations: int
+) -> list[Course]:
     """One course; or, for one-vs-rest, one for each class."""
     design, best = design_for(data, options), optimum(data, options, method)
     outputs = 1 if method == "logistic" else len(data.classes)
@@ -132,14 +159,22 @@ def descent_landscape(data: Dataset, course: Course, axes: tuple[int, ...]) -> L
     path = course.descent.thetas[:, 0]
     centre = path[-1] if course.best_theta is None else course.best_theta[0]
     # A run that flies off would otherwise shrink the bowl to a dot.
-    near = np.clip(path, centre - 6 * np.abs(centre).max() - 1, centre + 6 * np.abs(centre).max() + 1)
+    near = np.clip(
+        path, centre - 6 * np.abs(centre).max() - 1, centre + 6 * np.abs(centre).max() + 1
+    )
     seen = np.vstack([near, centre])[:, [first, second]]
     margin = 0.35 * np.maximum(np.ptp(seen, axis=0), 0.3 * np.ptp(seen, axis=0).max() + 1e-9)
     window = np.array([seen.min(axis=0) - margin, seen.max(axis=0) + margin]).T
     return landscape(design, course.options, centre, (first, second), window)
 
 
-def landscape(design: Design, options: LinearOptions, theta: Floats, parameters: tuple[int, int], window: Floats) -> Landscape:
+def landscape(
+    design: Design,
+    options: LinearOptions,
+    theta: Floats,
+    parameters: tuple[int, int],
+    window: Floats,
+) -> Landscape:
     rows = stratified_sample(design.y, LANDSCAPE_ROWS)
     X, y = np.column_stack([np.ones(len(rows)), design.X[rows]]), design.y[rows]
     weights = None if design.weights is None else design.weights[rows]
@@ -153,4 +188,11 @@ def landscape(design: Design, options: LinearOptions, theta: Floats, parameters:
         line[:] = np.average(cross_entropy(thetas @ X.T, y), axis=1, weights=weights)
         line += [penalty.value(each[None]) for each in thetas]
     names = ["intercept", *design.encoding.names]
-    return Landscape(parameters, (names[parameters[0]], names[parameters[1]]), across, up, costs, len(rows) < len(design.y))
+    return Landscape(
+        parameters,
+        (names[parameters[0]], names[parameters[1]]),
+        across,
+        up,
+        costs,
+        len(rows) < len(design.y),
+    )

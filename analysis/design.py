@@ -64,7 +64,9 @@ def design_for(data: Dataset, options: LinearOptions) -> Design:
 
 @cached
 def _design(data: Dataset, options: LinearOptions) -> Design:
-    encoding = linear_encoding(data.features, data.values, data.train, degree=options.degree, centred=options.standardise)
+    encoding = linear_encoding(
+        data.features, data.values, data.train, degree=options.degree, centred=options.standardise
+    )
     if options.one_term_each:
         _, first = np.unique(encoding.sources, return_index=True)
         encoding = replace(encoding, terms=tuple(encoding.terms[index] for index in first))
@@ -86,7 +88,10 @@ def _independent_design(data: Dataset, options: LinearOptions) -> Design | None:
     if kept.all():
         return None
     repeats = listed(np.array(full.encoding.names)[~kept].tolist(), most=12)
-    note = f"Left out of the unpenalised fit, because other columns already hold the same information: {repeats}."
+    note = (
+        "Left out of the unpenalised fit, because other columns already hold the same information:"
+        f" {repeats}."
+    )
     scaling = Scaling(*(part[kept] for part in vars(full.scaling).values()))
     X = np.ascontiguousarray(full.X[:, kept])
     return replace(full, encoding=full.encoding.keeping(kept, note), scaling=scaling, X=X)

@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 
 import numpy as np
-from sklearn import calibration, metrics as sklearn_metrics
+from sklearn import calibration
+from sklearn import metrics as sklearn_metrics
 
 from analysis.cache import cached
 from analysis.plane import Model
@@ -79,7 +80,9 @@ def written(fraction: Fraction) -> str:
 
 def score_table(found: dict[str, Score]) -> TextTable:
     parts = list(found.values())
-    rows: list[list[Cell]] = [["Accuracy", "right / all", *(written(part.accuracy) for part in parts)]]
+    rows: list[list[Cell]] = [
+        ["Accuracy", "right / all", *(written(part.accuracy) for part in parts)]
+    ]
     formulas = ("TP / (TP + FP)", "TP / (TP + FN)", "2·TP / (2·TP + FP + FN)")
     for name, formula in zip(PER_CLASS, formulas, strict=True):
         if len(parts[0].confusion) == 2:
@@ -87,7 +90,9 @@ def score_table(found: dict[str, Score]) -> TextTable:
         else:
             averages = (percent(metrics.average(part.per_class(name))) for part in parts)
             rows.append([f"{name}, macro", f"mean of {formula}", *averages])
-    rows.append(["Log loss", "mean of −log p(actual class)", *(f"{part.log_loss:.4f}" for part in parts)])
+    rows.append(
+        ["Log loss", "mean of −log p(actual class)", *(f"{part.log_loss:.4f}" for part in parts)]
+    )
     return TextTable(["Score", "Formula", *found], rows)
 
 
@@ -95,10 +100,17 @@ def class_table(classes: tuple[str, ...], score: Score) -> TextTable:
     columns = [score.per_class(name) for name in PER_CLASS]
     support = score.confusion.sum(axis=1)
     rows: list[list[Cell]] = [
-        [name, *(written(column[k]) for column in columns), int(support[k])] for k, name in enumerate(classes)
+        [name, *(written(column[k]) for column in columns), int(support[k])]
+        for k, name in enumerate(classes)
     ]
     for name, weights in (("Macro average", None), ("Weighted average", support)):
-        rows.append([name, *(percent(metrics.average(column, weights)) for column in columns), int(support.sum())])
+        rows.append(
+            [
+                name,
+                *(percent(metrics.average(column, weights)) for column in columns),
+                int(support.sum()),
+            ]
+        )
     return TextTable(["Class", *PER_CLASS, "Rows"], rows)
 
 
@@ -107,9 +119,17 @@ def curves(data: Dataset, model: Model, part: str, only: int | None = None) -> l
     """For one class, for the positive class of two, or else for the commonest classes that the part holds."""
     y, probabilities = data.y[data.parts[part]], predictions(data, model, part)
     counts = np.bincount(y, minlength=len(data.classes))
-    labels = [1] if len(counts) == 2 else sorted(np.argsort(-counts, kind="stable")[:MOST_CURVES].tolist())
+    labels = (
+        [1]
+        if len(counts) == 2
+        else sorted(np.argsort(-counts, kind="stable")[:MOST_CURVES].tolist())
+    )
     labels = labels if only is None else [only]
-    return [_curves(data.classes[k], k, y == k, probabilities[:, k]) for k in labels if 0 < counts[k] < len(y)]
+    return [
+        _curves(data.titles[k], k, y == k, probabilities[:, k])
+        for k in labels
+        if 0 < counts[k] < len(y)
+    ]
 
 
 def _curves(name: str, label: int, actual: Ints, p: Floats) -> Curves:

@@ -1,6 +1,6 @@
 """Why lasso gives zeros: for two coefficients, where the cost contours meet the diamond and circle."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 from scipy.optimize import brentq
@@ -12,11 +12,13 @@ from analysis.study import on_axes
 from core.arrays import Floats, Ints
 from core.linear.fit import fit_logistic
 from core.linear.losses import cross_entropy, logit, sigmoid
+from core.linear.path import regularization_path
 from data.dataset import Dataset
 from data.messages import DataError
 from data.splitting import stratified_sample
 
 ROWS = 1000
+LEAST_LAM = 1e-5  # stands in for no penalty, and keeps separated classes finite
 
 
 @dataclass(frozen=True)
@@ -31,42 +33,54 @@ class Contact:
 @dataclass(frozen=True)
 class Geometry:
     landscape: Landscape
+    share: float
     free: Floats
     lasso: Contact
     ridge: Contact
 
 
 @cached
-def geometry(data: Dataset, axes: tuple[int, ...], lam: float) -> Geometry:
-    """Lasso at λ, and the ridge whose circle is as wide as that diamond."""
+def geometry(data: Dataset, axes: tuple[int, ...], share: float | None) -> Geometry:
+    """The budget is a share of the unpenalised |β₁| + |β₂|; by default, one that gives a zero."""
     design = design_for(on_axes(data, axes), LinearOptions(lam=1.0, one_term_each=True))
     if design.X.shape[1] < 2:
         raise DataError("This picture needs two features that vary; choose another feature.")
     rows = stratified_sample(design.y, ROWS)
     X, y = design.X[rows], design.y[rows]
-    least = min(1e-4, lam / 10)  # keeps separated classes finite
-    free = fit_logistic(X, y, lam=least).coef
-    lasso = fit_logistic(X, y, lam=lam, l1_ratio=1).coef
-    budget = float(np.abs(lasso).sum())
+    free = fit_logistic(X, y, lam=LEAST_LAM).coef
+    spent = float(np.abs(free).sum()) or 1.0
+    if share is None:
+        lassos = regularization_path(X, y).coefs
+        alone = np.abs(lassos[(lassos == 0).any(axis=1)]).max(initial=0)
+        share = float(np.clip(np.floor(20 * alone / spent) / 20, 0.1, 0.6))
+    budget = share * spent
 
-    def excess(log_lam: float) -> float:
-        return float(np.linalg.norm(fit_logistic(X, y, lam=np.exp(log_lam)).coef)) - budget
+    def contact(mix: float, norm: int) -> Contact:
+        def coef(log_lam: float) -> Floats:
+            return fit_logistic(X, y, lam=np.exp(log_lam), l1_ratio=mix).coef
 
-    ridge = free if budget else lasso
-    if budget and excess(np.log(least)) > 0 > excess(30.0):
-        ridge = fit_logistic(X, y, lam=np.exp(brentq(excess, np.log(least), 30.0, xtol=1e-4))).coef
-    reach = 1.25 * max(budget, min(float(np.abs(free).max()), 3 * budget or np.inf), 0.1)
-    grid = np.linspace(-reach, reach, 49)
-    costs = np.array([_profiled(X, y, np.column_stack([grid, np.full(len(grid), up)])) for up in grid])
-    names = design.encoding.names
-    at_lasso, at_ridge = _profiled(X, y, np.array([lasso, ridge])).tolist()
-    contact = Contact(lasso, budget, at_lasso)
-    return Geometry(
-        Landscape((1, 2), (names[0], names[1]), grid, grid, costs, len(rows) < len(design.y)),
-        free,
-        contact,
-        replace(contact, coef=ridge, cost=at_ridge),
+        def excess(log_lam: float) -> float:
+            return float(np.linalg.norm(coef(log_lam), norm)) - budget
+
+        ends = np.log(LEAST_LAM), 30.0
+        best = (
+            coef(brentq(excess, *ends, xtol=1e-7))
+            if excess(ends[0]) > 0 > excess(ends[1])
+            else free
+        )
+        return Contact(best, budget, float(_profiled(X, y, best[None])[0]))
+
+    low, high = np.minimum(free, -budget), np.maximum(free, budget)
+    reach = 0.62 * (high - low).max()
+    across, up = (np.linspace(centre - reach, centre + reach, 49) for centre in (low + high) / 2)
+    costs = np.array(
+        [_profiled(X, y, np.column_stack([across, np.full(len(across), value)])) for value in up]
     )
+    names = design.encoding.names
+    landscape = Landscape(
+        (1, 2), (names[0], names[1]), across, up, costs, len(rows) < len(design.y)
+    )
+    return Geometry(landscape, share, free, contact(1, 1), contact(0, 2))
 
 
 def _profiled(X: Floats, y: Ints, coefs: Floats) -> Floats:

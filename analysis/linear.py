@@ -12,7 +12,14 @@ from analysis.design import Design, LinearOptions, Scaling, design_for
 from analysis.words import number, written_sum
 from core.arrays import Floats, Ints, row_blocks
 from core.linear.firth import fit_firth
-from core.linear.fit import LogisticFit, OneVsRestFit, SoftmaxFit, fit_logistic, fit_one_vs_rest, fit_softmax
+from core.linear.fit import (
+    LogisticFit,
+    OneVsRestFit,
+    SoftmaxFit,
+    fit_logistic,
+    fit_one_vs_rest,
+    fit_softmax,
+)
 from core.linear.losses import class_probabilities, logit
 from core.linear.penalties import lambda_to_c
 from core.linear.separation import Separation, find_separation
@@ -23,7 +30,10 @@ from data.messages import counted, listed
 Method = Literal["logistic", "softmax", "one-vs-rest"]
 Fit = LogisticFit | SoftmaxFit | OneVsRestFit
 LARGEST_FIRTH_WORK = 4e9  # rows × terms²
-NOT_CONVERGED = "The fit did not converge, so its numbers are approximate; raise λ, lower the degree or standardise."
+NOT_CONVERGED = (
+    "The fit did not converge, so its numbers are approximate; raise λ, lower the degree or"
+    " standardise."
+)
 
 
 @dataclass(frozen=True)
@@ -88,7 +98,13 @@ def optimum(data: Dataset, options: LinearOptions, method: Method) -> Fit:
         f"Fitting {terms * outputs:,} coefficients to {rows:,} rows",
         "choose fewer features or a lower degree",
     )
-    fit = fit_logistic if method == "logistic" else fit_softmax if method == "softmax" else fit_one_vs_rest
+    fit = (
+        fit_logistic
+        if method == "logistic"
+        else fit_softmax
+        if method == "softmax"
+        else fit_one_vs_rest
+    )
     return fit(design.X, design.y, lam=options.lam, l1_ratio=options.mix, weights=design.weights)
 
 
@@ -111,7 +127,9 @@ def linear_model(data: Dataset, options: LinearOptions, method: Method) -> Linea
     return replace(model, separating=columns, warnings=(warning, *model.warnings))
 
 
-def _plain_model(data: Dataset, options: LinearOptions, method: Method, fit: Fit | None = None) -> LinearModel:
+def _plain_model(
+    data: Dataset, options: LinearOptions, method: Method, fit: Fit | None = None
+) -> LinearModel:
     design, fit = design_for(data, options), fit or optimum(data, options, method)
     return LinearModel(
         f"{data.key} {options} {method}",
@@ -135,30 +153,44 @@ def _remedied(data: Dataset, options: LinearOptions, method: Method, design: Des
     return replace(_plain_model(data, light, method), remedy="ridge")
 
 
-def _separation_warning(data: Dataset, separation: Separation, columns: tuple[str, ...], model: LinearModel) -> str:
+def _separation_warning(
+    data: Dataset, separation: Separation, columns: tuple[str, ...], model: LinearModel
+) -> str:
     if separation.complete:
         kind, what = "Complete", "the classes apart without a single training error"
     elif separation.isolated_classes and len(data.classes) > 2:
         isolated = listed(data.classes[k] for k in separation.isolated_classes)
         kind, what = "Quasi-complete", f"{isolated} from the other classes without error"
     else:
-        kind, what = "Quasi-complete", f"for certain which class {counted(separation.rows, 'training row')} cannot have"
-    verb = "tells" if len(columns) == 1 else "each tell" if separation.complete and separation.each_alone else "tell"
+        kind, what = (
+            "Quasi-complete",
+            f"for certain which class {counted(separation.rows, 'training row')} cannot have",
+        )
+    verb = (
+        "tells"
+        if len(columns) == 1
+        else "each tell"
+        if separation.complete and separation.each_alone
+        else "tell"
+    )
     shown = (
         "Firth's estimates, which stay finite, are shown instead."
         if model.remedy == "firth"
         else f"A light ridge (C = 1, λ = {number(model.options.lam, 3)}) is shown instead."
     )
-    return f"{kind} separation: {listed(columns)} {verb} {what}, so plain coefficients would grow without end. {shown}"
+    return (
+        f"{kind} separation: {listed(columns)} {verb} {what}, so plain coefficients would grow"
+        f" without end. {shown}"
+    )
 
 
 def penalty_sentence(lam: float, rows: int) -> str:
     if not lam:
         return "There is no penalty: λ = 0, which is C = ∞ in scikit-learn."
     return (
-        f"λ = {number(lam)} multiplies the penalty on the mean loss of m = {rows:,} rows, so scikit-learn's "
-        f"C = 1/(mλ) = {number(lambda_to_c(lam, rows))}. Textbooks that sum the loss call mλ = "
-        f"{number(lam * rows)} their λ, and then C = 1/λ."
+        f"λ = {number(lam)} multiplies the penalty on the mean loss of m = {rows:,} rows, so"
+        f" scikit-learn's C = 1/(mλ) = {number(lambda_to_c(lam, rows))}. Textbooks that sum the"
+        f" loss call mλ = {number(lam * rows)} their λ, and then C = 1/λ."
     )
 
 
@@ -166,7 +198,9 @@ def equation(model: LinearModel, output: int = 0) -> str:
     return written_sum(zip(model.theta[output], ["", *model.encoding.names], strict=True))
 
 
-def boundary_equation(model: LinearModel, held: Floats, axes: tuple[int, ...], threshold: float) -> str:
+def boundary_equation(
+    model: LinearModel, held: Floats, axes: tuple[int, ...], threshold: float
+) -> str:
     """Terms that the axes do not move are folded into the constant."""
     terms, theta = model.encoding.terms, model.theta[0]
     moving = np.array([bool(term.features & set(axes)) for term in terms])
@@ -175,4 +209,7 @@ def boundary_equation(model: LinearModel, held: Floats, axes: tuple[int, ...], t
     if not parts:
         return "none, because the axes have no weight"
     more = f" + … ({len(parts) - 8} more terms)" if len(parts) > 8 else ""
-    return f"{written_sum(parts[:8])}{more} = {written_sum([(float(logit(threshold)) - constant, '')])}"
+    return (
+        f"{written_sum(parts[:8])}{more} ="
+        f" {written_sum([(float(logit(threshold)) - constant, '')])}"
+    )

@@ -13,7 +13,9 @@ AnyModel = LinearModel | BoostedModel
 
 
 def linear_of(study: Study, method: Method | None = None) -> LinearModel:
-    return linear_model(study.data, LinearOptions.of(study.settings), method or usual_method(study.data))
+    return linear_model(
+        study.data, LinearOptions.of(study.settings), method or usual_method(study.data)
+    )
 
 
 def trees_of(study: Study) -> BoostedModel:
@@ -30,13 +32,18 @@ def models_of(study: Study) -> dict[str, AnyModel]:
         case "logistic":
             return {"Logistic regression": linear_of(study)}
         case "multiclass":
-            return {"Softmax": linear_of(study, "softmax"), "One-vs-rest": linear_of(study, "one-vs-rest")}
+            return {
+                "Softmax": linear_of(study, "softmax"),
+                "One-vs-rest": linear_of(study, "one-vs-rest"),
+            }
         case "regularization":
             return {"The model at the λ marker": model_at(study.data, *marked_path(study))}
         case "boosting":
             return {TREES: trees_of(study)}
         case "compare":
-            return both_models(study.data, LinearOptions.of(study.settings), TreeOptions.of(study.settings))
+            return both_models(
+                study.data, LinearOptions.of(study.settings), TreeOptions.of(study.settings)
+            )
     return {}
 
 

@@ -35,11 +35,15 @@ def read_logits(text: str) -> Floats:
     return np.array(logits)
 
 
-def softmax_arithmetic(classes: Sequence[str], logits: Floats, label: int | None) -> tuple[TextTable, str]:
+def softmax_arithmetic(
+    classes: Sequence[str], logits: Floats, label: int | None
+) -> tuple[TextTable, str]:
     shifted = np.abs(logits).max() > 300
     exponentials, p = np.exp(logits - shifted * logits.max()), softmax(logits)
     header = ["Class", "Logit z", "exp(z − max z)" if shifted else "exp z", "Probability"]
-    rows: list[list[Cell]] = [[name, logits[k], exponentials[k], p[k]] for k, name in enumerate(classes)]
+    rows: list[list[Cell]] = [
+        [name, logits[k], exponentials[k], p[k]] for k, name in enumerate(classes)
+    ]
     rows.append(["Sum", "", exponentials.sum(), p.sum()])
     sentence = _winner(classes, p)
     if label is not None:
@@ -51,7 +55,9 @@ def softmax_arithmetic(classes: Sequence[str], logits: Floats, label: int | None
     return TextTable(header, rows), sentence
 
 
-def one_vs_rest_arithmetic(classes: Sequence[str], logits: Floats, label: int | None) -> tuple[TextTable, str]:
+def one_vs_rest_arithmetic(
+    classes: Sequence[str], logits: Floats, label: int | None
+) -> tuple[TextTable, str]:
     raw, p = sigmoid(logits), softmax(log_expit(logits))
     rows: list[list[Cell]] = [[name, logits[k], raw[k], p[k]] for k, name in enumerate(classes)]
     rows.append(["Sum", "", raw.sum(), p.sum()])

@@ -37,7 +37,10 @@ class Residuals:
 
     def table(self, **more: list[str]) -> TextTable:
         columns = {"y": [exact(v) for v in self.target], "p": [exact(v) for v in self.p]}
-        columns |= more or {"Residual": [exact(v) for v in self.residual], "Cover": [exact(v) for v in self.cover]}
+        columns |= more or {
+            "Residual": [exact(v) for v in self.residual],
+            "Cover": [exact(v) for v in self.cover],
+        }
         rows = zip(self.row_numbers.tolist(), self.values, *columns.values(), strict=True)
         return TextTable(["Row", self.name, *columns], list(rows))
 
@@ -60,7 +63,12 @@ class Search:
 
     def rule(self, index: int) -> str:
         c = self.candidates
-        return rule_for(self.encoding, int(c.feature[index]), float(c.threshold[index]), only_blanks=bool(c.only_missing[index])).text
+        return rule_for(
+            self.encoding,
+            int(c.feature[index]),
+            float(c.threshold[index]),
+            only_blanks=bool(c.only_missing[index]),
+        ).text
 
     def ranked(self) -> Ints:
         """The winner, then by gain. A threshold tried with blanks on either side counts once."""
@@ -69,7 +77,9 @@ class Search:
         if c.winner is not None:
             gain[c.winner] = np.inf
         order = np.lexsort((-gain, ~c.allowed))
-        identity = c.feature.astype(np.int64) << 32 | np.where(c.only_missing, 2**31 - 1, c.threshold.view(np.uint32))
+        identity = c.feature.astype(np.int64) << 32 | np.where(
+            c.only_missing, 2**31 - 1, c.threshold.view(np.uint32)
+        )
         return order[np.sort(np.unique(identity[order], return_index=True)[1])]
 
 
@@ -92,18 +102,27 @@ def inputs_of(data: Dataset, model: BoostedModel, round_index: int, label: int) 
 
 
 def rows_of(data: Dataset, model: BoostedModel, round_index: int, label: int, node: int) -> Bools:
-    reached = model.fit.tree(round_index, model.output_of(label)).reaches(node, tree_rows(data, model.options).X)
+    reached = model.fit.tree(round_index, model.output_of(label)).reaches(
+        node, tree_rows(data, model.options).X
+    )
     return reached & inputs_of(data, model, round_index, label).in_sample
 
 
-def residuals_of(data: Dataset, model: BoostedModel, inputs: TreeInputs, members: Bools, feature: int) -> Residuals:
+def residuals_of(
+    data: Dataset, model: BoostedModel, inputs: TreeInputs, members: Bools, feature: int
+) -> Residuals:
     grown = tree_rows(data, model.options)
     positions = np.flatnonzero(members)
     positions = positions[stratified_sample(grown.y[positions], MOST_RESIDUALS)]
     positions = positions[np.argsort(data.values[grown.rows[positions], feature], kind="stable")]
     rows = grown.rows[positions]
     values, described = data.values[rows, feature], data.features[feature]
-    spaced = not described.levels and len(rows) <= 12 and bool((np.diff(values) > 0).all()) and not np.isnan(values).any()
+    spaced = (
+        not described.levels
+        and len(rows) <= 12
+        and bool((np.diff(values) > 0).all())
+        and not np.isnan(values).any()
+    )
     return Residuals(
         int(members.sum()),
         positions,
@@ -117,8 +136,13 @@ def residuals_of(data: Dataset, model: BoostedModel, inputs: TreeInputs, members
 
 
 @cached
-def split_report(data: Dataset, model: BoostedModel, round_index: int, label: int, node: int) -> SplitReport:
-    inputs, members = inputs_of(data, model, round_index, label), rows_of(data, model, round_index, label, node)
+def split_report(
+    data: Dataset, model: BoostedModel, round_index: int, label: int, node: int
+) -> SplitReport:
+    inputs, members = (
+        inputs_of(data, model, round_index, label),
+        rows_of(data, model, round_index, label, node),
+    )
     c = candidate_splits(model.fit, tree_rows(data, model.options).X, inputs, members)
     search, winner = Search(model.encoding, c), c.winner
     ranked = search.ranked()
@@ -129,13 +153,29 @@ def split_report(data: Dataset, model: BoostedModel, round_index: int, label: in
     best = float(c.gain[allowed[0]]) if len(allowed) else None
 
     def ties(index: int) -> bool:
-        return winner is not None and bool(np.isclose(c.gain[index], c.gain[winner], rtol=1e-8, atol=0))
+        return winner is not None and bool(
+            np.isclose(c.gain[index], c.gain[winner], rtol=1e-8, atol=0)
+        )
 
     def line(i: int) -> list[Cell]:
-        outcome = "wins" if i == winner else "ties, but is met later" if ties(i) else "loses" if winner is not None else "gains nothing"
+        outcome = (
+            "wins"
+            if i == winner
+            else (
+                "ties, but is met later"
+                if ties(i)
+                else "loses"
+                if winner is not None
+                else "gains nothing"
+            )
+        )
         if not c.allowed[i]:
             outcome = f"ruled out: cover {exact(min(c.left_cover[i], c.right_cover[i]))}"
-        yes_is_left = c.missing_left[i] if c.only_missing[i] else model.encoding.terms[c.feature[i]].group is None
+        yes_is_left = (
+            c.missing_left[i]
+            if c.only_missing[i]
+            else model.encoding.terms[c.feature[i]].group is None
+        )
         sides = [exact(c.left_similarity[i]), exact(c.right_similarity[i])]
         return [search.rule(i), *(sides if yes_is_left else sides[::-1]), exact(c.gain[i]), outcome]
 
@@ -143,11 +183,23 @@ def split_report(data: Dataset, model: BoostedModel, round_index: int, label: in
         len(ranked),
         len(refused),
         best,
-        next(((search.rule(i), float(c.gain[i]), float(min(c.left_cover[i], c.right_cover[i]))) for i in refused[:1]), None),
+        next(
+            (
+                (search.rule(i), float(c.gain[i]), float(min(c.left_cover[i], c.right_cover[i])))
+                for i in refused[:1]
+            ),
+            None,
+        ),
         None if winner is None else search.rule(winner),
         len(allowed) > 1 and ties(allowed[1]),
-        tuple(_curve(search, ranked[sources == model.encoding.sources[c.feature[i]]], winner) for i in leaders),
-        TextTable(["Candidate", "Similarity of yes", "Similarity of no", "Gain", "Outcome"], [line(i) for i in ranked[np.isin(ranked, list(listed))]]),
+        tuple(
+            _curve(search, ranked[sources == model.encoding.sources[c.feature[i]]], winner)
+            for i in leaders
+        ),
+        TextTable(
+            ["Candidate", "Similarity of yes", "Similarity of no", "Gain", "Outcome"],
+            [line(i) for i in ranked[np.isin(ranked, list(listed))]],
+        ),
     )
 
 
@@ -163,13 +215,17 @@ def _curve(search: Search, members: Ints, winner: int | None) -> GainCurve:
     else:
         members = members[~c.only_missing[members]]
         ordered = members[np.argsort(c.threshold[members], kind="stable")]
-        members = ordered[np.union1d(thinned(len(ordered), 300), np.flatnonzero(ordered == members[0]))]
+        members = ordered[
+            np.union1d(thinned(len(ordered), 300), np.flatnonzero(ordered == members[0]))
+        ]
         x = c.threshold[members].astype(float)
     place = members.tolist().index(winner) if winner in members.tolist() else None
     return GainCurve(name, x, c.gain[members], c.allowed[members], place)
 
 
-def node_arithmetic(tree: NamedTree, node: int, residuals: Residuals, several_classes: bool) -> TextTable:
+def node_arithmetic(
+    tree: NamedTree, node: int, residuals: Residuals, several_classes: bool
+) -> TextTable:
     facts, params = tree.nodes[node], tree.params
 
     def added(values: Floats) -> str:
@@ -179,26 +235,72 @@ def node_arithmetic(tree: NamedTree, node: int, residuals: Residuals, several_cl
 
     total, name = facts["residual_sum"], "Σr"
     cover = "Σ 2p(1 − p)" if several_classes else "Σ p(1 − p)"
-    weighted = ", weighted" if params.balance_classes or (params.scale_pos_weight != 1 and not several_classes) else ""
+    weighted = (
+        ", weighted"
+        if params.balance_classes or (params.scale_pos_weight != 1 and not several_classes)
+        else ""
+    )
     rows: list[list[Cell]] = [
         ["Sum of residuals", f"Σr = Σ (y − p){weighted}", added(residuals.residual), exact(total)],
         ["Cover", cover + weighted, added(residuals.cover), exact(facts["cover"])],
     ]
     if params.reg_alpha:
         shrunk, name = np.sign(total) * max(abs(total) - params.reg_alpha, 0), "T"
-        rows.append(["Shrunk sum", "T = Σr moved α towards 0", f"{exact(total)} by {params.reg_alpha:g}", exact(shrunk)])
+        rows.append(
+            [
+                "Shrunk sum",
+                "T = Σr moved α towards 0",
+                f"{exact(total)} by {params.reg_alpha:g}",
+                exact(shrunk),
+            ]
+        )
         total = shrunk
     below = f"({exact(facts['cover'])} + {params.reg_lambda:g})"
-    rows.append(["Similarity", f"({name})² / (cover + λ)", f"({exact(total)})² / {below}", exact(tree.similarity(node))])
+    rows.append(
+        [
+            "Similarity",
+            f"({name})² / (cover + λ)",
+            f"({exact(total)})² / {below}",
+            exact(tree.similarity(node)),
+        ]
+    )
     if children := tree.answers(node):
         yes, no = (exact(tree.similarity(child)) for child in children)
-        rows.append(["Gain", "yes + no − this similarity", f"{yes} + {no} − {exact(tree.similarity(node))}", exact(facts["gain"])])
-        rows.append(["Pruning test", "gain − γ", f"{exact(facts['gain'])} − {params.gamma:g}", exact(facts["gain"] - params.gamma)])
+        rows.append(
+            [
+                "Gain",
+                "yes + no − this similarity",
+                f"{yes} + {no} − {exact(tree.similarity(node))}",
+                exact(facts["gain"]),
+            ]
+        )
+        rows.append(
+            [
+                "Pruning test",
+                "gain − γ",
+                f"{exact(facts['gain'])} − {params.gamma:g}",
+                exact(facts["gain"] - params.gamma),
+            ]
+        )
     title = "Output" if tree.is_leaf(node) else "Output, were it a leaf"
     starved = facts["cover"] < params.min_child_weight
-    rows.append([title, f"{name} / (cover + λ)", "0, as the cover is below the minimum" if starved else f"{exact(total)} / {below}", exact(facts["output"])])
+    rows.append(
+        [
+            title,
+            f"{name} / (cover + λ)",
+            "0, as the cover is below the minimum" if starved else f"{exact(total)} / {below}",
+            exact(facts["output"]),
+        ]
+    )
     if tree.is_leaf(node):
-        rows.append(["Added to the log-odds", "η × output", f"{params.learning_rate:g} × {exact(facts['output'])}", exact(params.learning_rate * facts["output"])])
+        rows.append(
+            [
+                "Added to the log-odds",
+                "η × output",
+                f"{params.learning_rate:g} × {exact(facts['output'])}",
+                exact(params.learning_rate * facts["output"]),
+            ]
+        )
     return TextTable(["Quantity", "Formula", "With the numbers", "Value"], rows)
 
 
@@ -208,27 +310,39 @@ def verdict(tree: NamedTree, node: int, report: SplitReport) -> str:
     gamma = f"γ = {params.gamma:g}"
     if node in tree.rules:
         tie = " It ties with another, and was met first." if report.tied else ""
-        won = f"Of {report.tried:,} candidates, “{tree.rules[node].text}” gains most: {exact(facts['gain'])}.{tie}"
+        won = (
+            f"Of {report.tried:,} candidates, “{tree.rules[node].text}” gains most:"
+            f" {exact(facts['gain'])}.{tie}"
+        )
         if tree.is_pruned(node):
             return f"{won} That is less than {gamma}, so the split was pruned. Lower γ to keep it."
         if tree.is_spared(node):
-            return f"{won} That is less than {gamma}, but pruning works upwards and a strong split below keeps it."
+            return (
+                f"{won} That is less than {gamma}, but pruning works upwards and a strong split"
+                " below keeps it."
+            )
         return won
     if facts["depth"] == params.max_depth:
         more = f" Raise Depth and it would split on “{report.winner}”." if report.winner else ""
         return f"It is a leaf because it lies at the depth limit, {params.max_depth}.{more}"
     if report.winner and report.best_allowed is not None:
         return (
-            f"Its best split, “{report.winner}”, gains {exact(report.best_allowed)}, less than {gamma}, and the "
-            "histogram search stops there. Lower γ to let it split."
+            f"Its best split, “{report.winner}”, gains {exact(report.best_allowed)}, less than"
+            f" {gamma}, and the histogram search stops there. Lower γ to let it split."
         )
     if report.best_ruled_out and report.best_ruled_out[1] > MIN_GAIN:
         rule, gain, cover = report.best_ruled_out
         return (
-            f"Minimum cover rules out every split that gains anything: “{rule}” would gain {exact(gain)}, but leaves one side "
-            f"a cover of {exact(cover)}, below {params.min_child_weight:g}. Lower Min. cover to let it split."
+            f"Minimum cover rules out every split that gains anything: “{rule}” would gain"
+            f" {exact(gain)}, but leaves one side a cover of {exact(cover)}, below"
+            f" {params.min_child_weight:g}. Lower Min. cover to let it split."
         )
     if not report.tried:
-        return "There is nothing to split: its rows are alike in every column that this tree may use."
+        return (
+            "There is nothing to split: its rows are alike in every column that this tree may use."
+        )
     remedy = " Lowering λ or α may change that." if params.reg_lambda or params.reg_alpha else ""
-    return f"There is nothing to gain: no split sorts its residuals better than leaving them together.{remedy}"
+    return (
+        "There is nothing to gain: no split sorts its residuals better than leaving them"
+        f" together.{remedy}"
+    )

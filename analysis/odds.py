@@ -55,7 +55,12 @@ def odds_story(data: Dataset, model: LinearModel, settings: Settings) -> OddsSto
     offered = plain_terms(data, model)
     if settings[S.ODDS_SOURCE] == "typed" or not offered:
         change = OddsChange(settings[S.COEFFICIENT], 1.0 if step is None else step, start)
-        return OddsStory(change, None, False, _sentence(_stepped("the feature", change.step), "the outcome", change, ""))
+        return OddsStory(
+            change,
+            None,
+            False,
+            _sentence(_stepped("the feature", change.step), "the outcome", change, ""),
+        )
 
     name = next((term for term in offered if term == settings[S.TERM]), offered[0])
     j = model.encoding.names.index(name)
@@ -63,7 +68,10 @@ def odds_story(data: Dataset, model: LinearModel, settings: Settings) -> OddsSto
     feature = quoted(data.features[term.feature].name)
     if term.group is not None:
         level = model.encoding.groupings[term.feature].names[term.group]
-        step, subject = 1.0, f"{feature} being {quoted(level)} rather than {quoted(reference_level(model, j))}"
+        step, subject = (
+            1.0,
+            f"{feature} being {quoted(level)} rather than {quoted(reference_level(model, j))}",
+        )
     else:
         if step is None:
             step = max(natural_step(model, j), round_step(model.scaling.deviation[j]))
@@ -78,7 +86,12 @@ def odds_story(data: Dataset, model: LinearModel, settings: Settings) -> OddsSto
     change = OddsChange(row.estimate, step, start)
     outcome = f"{quoted(data.target)} being {quoted(data.classes[1])}"
     opening = "With the other features equal" if len(data.features) > 1 else "In this data"
-    return OddsStory(change, name, term.group is not None, _sentence(f"{opening}, {subject}", outcome, change, aside))
+    return OddsStory(
+        change,
+        name,
+        term.group is not None,
+        _sentence(f"{opening}, {subject}", outcome, change, aside),
+    )
 
 
 def _stepped(feature: str, step: float) -> str:
@@ -88,12 +101,18 @@ def _stepped(feature: str, step: float) -> str:
 def _sentence(subject: str, outcome: str, change: OddsChange, aside: str) -> str:
     subject = subject[0].upper() + subject[1:]
     if not change.log_odds_change:
-        return f"{subject} goes with no change in the odds of {outcome}, so a probability of {percent(change.probability_before)} stays as it is."
+        return (
+            f"{subject} goes with no change in the odds of {outcome}, so a probability of"
+            f" {percent(change.probability_before)} stays as it is."
+        )
     times = ratio(change.log_odds_change).replace("> ", "more than ").replace("< ", "less than ")
     rises = change.log_odds_change > 0
     asides = [aside] if aside else []
-    if abs(change.log_odds_change) < math.log(10):
-        asides.insert(0, f"odds {number(100 * abs(change.odds_ratio - 1), 3)}% {'higher' if rises else 'lower'}")
+    if math.log(0.01) < change.log_odds_change < math.log(10):
+        asides.insert(
+            0,
+            f"odds {number(100 * abs(change.odds_ratio - 1), 3)}% {'higher' if rises else 'lower'}",
+        )
     brackets = f" ({'; '.join(asides)})" if asides else ""
     return (
         f"{subject} goes with {times} times the odds of {outcome}{brackets}, so a probability of "

@@ -34,7 +34,9 @@ class Path:
     converged: Bools
 
     def nearest(self, lam: float | None) -> int:
-        return OPENING_INDEX if lam is None else int(np.abs(np.log(self.lams) - np.log(lam)).argmin())
+        return (
+            OPENING_INDEX if lam is None else int(np.abs(np.log(self.lams) - np.log(lam)).argmin())
+        )
 
     def coefs(self, label: int) -> Floats:
         return self.thetas[:, label if self.thetas.shape[1] > 1 else 0, 1:]
@@ -49,7 +51,12 @@ class Path:
     @property
     def warnings(self) -> tuple[str, ...]:
         failed = int((~self.converged).sum())
-        return (f"The fit did not converge at {failed} of the {len(self.lams)} values of λ, so the path is approximate there.",) * bool(failed)
+        return (
+            (
+                f"The fit did not converge at {failed} of the {len(self.lams)} values of λ, so the"
+                " path is approximate there."
+            ),
+        ) * bool(failed)
 
 
 @dataclass(frozen=True)
@@ -78,10 +85,23 @@ def path_of(data: Dataset, options: LinearOptions, lams: tuple[float, ...] | Non
     design = design_for(data, options)
     rows, terms = design.X.shape
     _check(data, terms, 1, "A path")
-    found = regularization_path(design.X, design.y, l1_ratio=options.mix, lams=lams, weights=design.weights)
+    found = regularization_path(
+        design.X, design.y, l1_ratio=options.mix, lams=lams, weights=design.weights
+    )
     count = len(found.lams)
-    thetas = np.concatenate([found.intercepts.reshape(count, -1, 1), found.coefs.reshape(count, -1, terms)], axis=2)
-    return Path(f"{data.key} {options} {hash(lams) if lams else ''}", options, rows, design.encoding, design.scaling, found.lams, thetas, found.converged)
+    thetas = np.concatenate(
+        [found.intercepts.reshape(count, -1, 1), found.coefs.reshape(count, -1, terms)], axis=2
+    )
+    return Path(
+        f"{data.key} {options} {hash(lams) if lams else ''}",
+        options,
+        rows,
+        design.encoding,
+        design.scaling,
+        found.lams,
+        thetas,
+        found.converged,
+    )
 
 
 def _check(data: Dataset, terms: int, paths: int, work: str) -> None:
@@ -127,7 +147,9 @@ def entry_table(path: Path, marker: int) -> TextTable:
             rows.append(["", name, "never", "never", "zero"])
         else:
             lam = float(path.lams[index])
-            rows.append([rank, name, lam, lambda_to_c(lam, path.rows), "in use" if now[name] else "zero"])
+            rows.append(
+                [rank, name, lam, lambda_to_c(lam, path.rows), "in use" if now[name] else "zero"]
+            )
     return TextTable(["Order", "Term", "Enters at λ", "That is C", "At the marker"], rows)
 
 
@@ -135,9 +157,12 @@ def marker_table(data: Dataset, path: Path, marker: int, label: int) -> TextTabl
     coefs = path.coefs(label)
     in_units = model_at(data, path, marker).theta[label if len(data.classes) > 2 else 0]
     rows: list[list[Cell]] = [
-        [path.encoding.terms[j].name, coefs[marker, j], in_units[1 + j]] for j in leading_terms(coefs, marker)
+        [path.encoding.terms[j].name, coefs[marker, j], in_units[1 + j]]
+        for j in leading_terms(coefs, marker)
     ]
-    return TextTable(["Term", "As penalised", "In the file's units"], [*rows, ["intercept", "", in_units[0]]])
+    return TextTable(
+        ["Term", "As penalised", "In the file's units"], [*rows, ["intercept", "", in_units[0]]]
+    )
 
 
 @cached
@@ -149,7 +174,9 @@ def losses_along(data: Dataset, path: Path, part: str) -> Floats:
         progress.report("Scoring the path", block.start / len(rows))
         X = path.encoding.transform(data.values, rows[block])
         targets = targets_for(data.y[rows[block]], len(data.classes))
-        totals += [losses_and_probabilities(t[:, 1:] @ X.T + t[:, :1], targets)[0].sum() for t in thetas]
+        totals += [
+            losses_and_probabilities(t[:, 1:] @ X.T + t[:, :1], targets)[0].sum() for t in thetas
+        ]
     return totals / len(rows)
 
 

@@ -34,6 +34,7 @@ class Axis:
     labels: tuple[str, ...] = ()
     levels: tuple[int, ...] = ()
     spread: float = 0.0  # how far points that would coincide are moved apart
+    ticks: tuple[float, ...] = ()  # a number's values, if it has only a few
 
     def value_at(self, positions: Floats) -> Floats:
         if not self.levels:
@@ -85,7 +86,11 @@ def typical_row(data: Dataset) -> Floats:
     for index, feature in enumerate(data.features):
         column = data.values[data.train, index]
         if len(present := column[~np.isnan(column)]):
-            row[index] = np.bincount(present.astype(np.intp)).argmax() if feature.levels else np.median(present)
+            row[index] = (
+                np.bincount(present.astype(np.intp)).argmax()
+                if feature.levels
+                else np.median(present)
+            )
     return row
 
 
@@ -104,7 +109,7 @@ def plane_of(data: Dataset, features: tuple[int, ...], cells: int = FINE) -> Pla
         f"{data.key} plane {features} {cells}",
         axes,
         held,
-        data.classes,
+        data.titles,
         data.class_numbers,
         rows,
         points,
@@ -130,23 +135,32 @@ def _axis(data: Dataset, index: int, cells: int) -> Axis:
     spread = 0.18 * float(np.diff(distinct).min()) if few else 0.0
     margin = spread + (0.06 * float(np.ptp(distinct)) or max(1.0, 0.1 * abs(distinct[0])))
     positions = np.linspace(distinct[0] - margin, distinct[-1] + margin, cells)
-    return Axis(index, feature.name, positions, spread=spread)
+    return Axis(index, feature.name, positions, spread=spread, ticks=tuple(distinct.tolist()) * few)
 
 
 def _caption(data: Dataset, axes: tuple[Axis, ...], held: Floats, drawable: int, drawn: int) -> str:
     shown = {axis.feature for axis in axes}
-    others = [f"{f.name} = {f.describe(held[i])}" for i, f in enumerate(data.features) if i not in shown]
+    others = [
+        f"{f.name} = {f.describe(held[i])}" for i, f in enumerate(data.features) if i not in shown
+    ]
     parts = []
     if others:
         parts.append(
-            f"This is a slice, with the other features at their median or commonest value: {joined(others, 7)}. "
-            "Points are judged on their own values, so some sit on the other colour and are still right."
+            "This is a slice, with the other features at their median or commonest value:"
+            f" {joined(others, 7)}. Points are judged on their own values, so some sit on the other"
+            " colour and are still right."
         )
     if drawn < drawable:
-        parts.append(f"A stratified sample of {drawn:,} of {drawable:,} rows is drawn; models and scores use them all.")
+        parts.append(
+            f"A stratified sample of {drawn:,} of {drawable:,} rows is drawn; models and scores use"
+            " them all."
+        )
     if hidden := len(data.y) - drawable:
         cut = any(len(axis.levels) < len(data.features[axis.feature].levels) for axis in axes)
-        parts.append(f"Not drawn: {counted(hidden, 'row')} with a blank{' or a rare level' * cut} on an axis.")
+        parts.append(
+            f"Not drawn: {counted(hidden, 'row')} with a blank{' or a rare level' * cut} on an"
+            " axis."
+        )
     if any(axis.spread for axis in axes):
         parts.append("Points with equal values are spread out a little.")
     return " ".join(parts)
@@ -159,4 +173,6 @@ def surface(plane: Plane, model: Model) -> Floats:
 
 
 def misclassified(data: Dataset, plane: Plane, model: Model, threshold: float) -> Bools:
-    return np.asarray(predicted_classes(model.probabilities(data.values, plane.rows), threshold) != plane.y)
+    return np.asarray(
+        predicted_classes(model.probabilities(data.values, plane.rows), threshold) != plane.y
+    )

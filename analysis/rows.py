@@ -52,11 +52,22 @@ def picked_row(data: Dataset, settings: Settings) -> PickedRow:
     """A row that was dropped gives way to the next one that was kept."""
     if settings[S.ROW]:
         index = min(int(np.searchsorted(data.row_numbers, settings[S.ROW])), len(data.y) - 1)
-        values, row_number, label = data.values[index].copy(), int(data.row_numbers[index]), int(data.y[index])
+        values, row_number, label = (
+            data.values[index].copy(),
+            int(data.row_numbers[index]),
+            int(data.y[index]),
+        )
         part = "test" if index in data.test else "training"
-        description = f"Row {row_number:,}, a {part} row of class {quoted(data.classes[label])}"
+        description = (
+            f"Row {row_number:,}, a {part} row whose class is {quoted(data.classes[label])}"
+        )
     else:
-        values, row_number, label, description = typical_row(data).copy(), 0, None, "The typical row"
+        values, row_number, label, description = (
+            typical_row(data).copy(),
+            0,
+            None,
+            "The typical row",
+        )
     misfits, changes = [], []
     for text in settings[S.TYPED] or ():
         if found := _typed_value(data, text):
@@ -92,7 +103,13 @@ def typed_with(data: Dataset, typed: Sequence[str], values: Mapping[int, float])
     texts = []
     for index, value in merged.items():
         feature = data.features[index]
-        written = "" if math.isnan(value) else feature.levels[int(value)] if feature.levels else f"{value:.12g}"
+        written = (
+            ""
+            if math.isnan(value)
+            else feature.levels[int(value)]
+            if feature.levels
+            else f"{value:.12g}"
+        )
         texts.append(f"{feature.name}={written}")
     return tuple(texts)
 
@@ -115,10 +132,14 @@ def row_in_file(table: Table, row_number: int) -> TextTable:
     return TextTable([c.name for c in columns], [[c.text[row_number - 1].as_py() for c in columns]])
 
 
-def by_feature(data: Dataset, values: Floats, sources: Sequence[int], amounts: Floats) -> list[tuple[str, float]]:
+def by_feature(
+    data: Dataset, values: Floats, sources: Sequence[int], amounts: Floats
+) -> list[tuple[str, float]]:
     """Amounts for model columns, summed back to the file's. A product counts for its first factor."""
     sums = np.bincount(sources, amounts, minlength=len(data.features))
-    return [(labelled_value(data, values, index), float(amount)) for index, amount in enumerate(sums)]
+    return [
+        (labelled_value(data, values, index), float(amount)) for index, amount in enumerate(sums)
+    ]
 
 
 def linear_waterfall(data: Dataset, model: LinearModel, values: Floats) -> Waterfall:
@@ -133,5 +154,11 @@ def linear_waterfall(data: Dataset, model: LinearModel, values: Floats) -> Water
 def linear_arithmetic(model: LinearModel, values: Floats) -> TextTable:
     x = np.concatenate([[1.0], model.encoding.transform(values[None])[0]])
     names, theta = ["intercept", *model.encoding.names], model.theta[0]
-    rows: list[list[Cell]] = [[name, t, v, t * v] for name, t, v in zip(names, theta, x, strict=True)]
-    return TextTable(["Term", "θ", "x", "θ·x"], [*rows, ["z, the sum", "", "", number(float(theta @ x), 6)]], digits=6)
+    rows: list[list[Cell]] = [
+        [name, t, v, t * v] for name, t, v in zip(names, theta, x, strict=True)
+    ]
+    return TextTable(
+        ["Term", "θ", "x", "θ·x"],
+        [*rows, ["z, the sum", "", "", number(float(theta @ x), 6)]],
+        digits=6,
+    )

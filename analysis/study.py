@@ -65,9 +65,14 @@ class Study:
         """With no word of columns that are not in use, since shared data will not have them."""
         used, settings = self.columns_in_use, self.settings
         changes: dict[Setting[Any], Any] = {
-            each: tuple(name for name in settings[each] or () if name in used) for each in (S.CATEGORICAL, S.NUMERIC)
+            each: tuple(name for name in settings[each] or () if name in used)
+            for each in (S.CATEGORICAL, S.NUMERIC)
         }
-        changes[S.REFERENCE] = tuple(text for text in settings[S.REFERENCE] or () if split_reference(self.table, text)[0] in used)
+        changes[S.REFERENCE] = tuple(
+            text
+            for text in settings[S.REFERENCE] or ()
+            if split_reference(self.table, text)[0] in used
+        )
         return settings.changed(changes)
 
     @property
@@ -105,7 +110,9 @@ def table_of(file: File, settings: Settings) -> Table:
         None if settings[each] == "auto" else settings[each]
         for each in (S.ENCODING, S.SEPARATOR, S.DECIMAL)
     )
-    return _read(file, Dialect(encoding, separator, decimal, settings[S.HEADER_ROW], settings[S.SHEET]))
+    return _read(
+        file, Dialect(encoding, separator, decimal, settings[S.HEADER_ROW], settings[S.SHEET])
+    )
 
 
 @cached

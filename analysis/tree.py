@@ -40,7 +40,14 @@ class Box:
     folded: bool
 
 
-def rule_for(encoding: Encoding, column: int, threshold: float, *, only_blanks: bool = False, missing_left: bool = False) -> Rule:
+def rule_for(
+    encoding: Encoding,
+    column: int,
+    threshold: float,
+    *,
+    only_blanks: bool = False,
+    missing_left: bool = False,
+) -> Rule:
     term = encoding.terms[column]
     name = encoding.features[term.feature].name
     if only_blanks:
@@ -49,7 +56,9 @@ def rule_for(encoding: Encoding, column: int, threshold: float, *, only_blanks: 
         groups = encoding.groupings[term.feature].names
         return Rule(f"{name} is {groups[term.group]}", yes_is_left=False)
     shortest = np.format_float_positional(np.float32(threshold), 7, fractional=False, trim="-")
-    return Rule(f"{name} < {shortest if len(shortest) < 14 else f'{threshold:.7g}'}", yes_is_left=True)
+    return Rule(
+        f"{name} < {shortest if len(shortest) < 14 else f'{threshold:.7g}'}", yes_is_left=True
+    )
 
 
 @dataclass(frozen=True)
@@ -64,7 +73,9 @@ class NamedTree:
         return self.tree.nodes
 
     def similarity(self, node: int) -> float:
-        return float(similarity(self.nodes["residual_sum"][node], self.nodes["cover"][node], self.params))
+        return float(
+            similarity(self.nodes["residual_sum"][node], self.nodes["cover"][node], self.params)
+        )
 
     def answers(self, node: int) -> tuple[int, ...]:
         """The children, "yes" first."""
@@ -96,7 +107,10 @@ class NamedTree:
         return self.answer(node) + (", or blank" if shown else "")
 
     def route(self, node: int) -> str:
-        steps = [f"{self.rules[int(self.nodes['parent'][n])].text}? {self.edge(n)}" for n in self.tree.lineage(node)[1:]]
+        steps = [
+            f"{self.rules[int(self.nodes['parent'][n])].text}? {self.edge(n)}"
+            for n in self.tree.lineage(node)[1:]
+        ]
         return " → ".join(steps) or "all rows"
 
     def label(self, node: int) -> str:
@@ -110,7 +124,9 @@ class NamedTree:
         depth = len(lineage) - 1 if node in self.rules else max(0, len(lineage) - 2)
         return lineage[depth - depth % LEVELS_SHOWN]
 
-    def boxes(self, top: int = 0, *, along: int | None = None, stage: Stage = "finished") -> list[Box]:
+    def boxes(
+        self, top: int = 0, *, along: int | None = None, stage: Stage = "finished"
+    ) -> list[Box]:
         """A few levels from `top`; or, where the tree is deeper than that, the way to `along`."""
         depths = self.nodes["depth"]
         if along is not None and depths.max() > LEVELS_SHOWN:
@@ -127,16 +143,31 @@ class NamedTree:
             return number(round(float(value), 9))
 
         facts, judged = self.nodes[node], stage != "grown"
-        lines = [f"{facts['rows']:,} row{'s' * int(facts['rows'] != 1)}, cover {number(facts['cover'], 3)}", f"similarity {short(self.similarity(node))}"]
+        lines = [
+            (
+                f"{facts['rows']:,} row{'s' * int(facts['rows'] != 1)}, cover"
+                f" {number(facts['cover'], 3)}"
+            ),
+            f"similarity {short(self.similarity(node))}",
+        ]
         title = self.rules[node].text if node in self.rules else "Leaf"
         if node in self.rules:
             lines.append(f"gain {short(facts['gain'])}")
         if judged and (self.is_pruned(node) or self.is_spared(node)):
             lines.append(f"gain − γ = {short(facts['gain'] - self.params.gamma)}")
-            lines.append("kept by a strong child" if self.is_spared(node) else "pruned: now a leaf" if self.is_leaf(node) else "pruned")
+            lines.append(
+                "kept by a strong child"
+                if self.is_spared(node)
+                else "pruned: now a leaf"
+                if self.is_leaf(node)
+                else "pruned"
+            )
         has_output = stage == "finished" and self.is_leaf(node)
         if has_output:
-            lines += [f"output {short(facts['output'])}", f"η × output {short(self.params.learning_rate * facts['output'])}"]
+            lines += [
+                f"output {short(facts['output'])}",
+                f"η × output {short(self.params.learning_rate * facts['output'])}",
+            ]
         folded = node in self.rules and not opened
         if folded:
             lines.append(f"▾ {len(self.in_order(node)) - 1} more nodes")
@@ -162,9 +193,19 @@ def named_tree(data: Dataset, model: BoostedModel, round_index: int, label: int)
         term = model.encoding.terms[split["feature"]]
         if term.feature not in extents:
             column = data.values[:, term.feature].astype(np.float32)
-            extents[term.feature] = np.nanmin(column), np.nanmax(column), bool(np.isnan(column).any())
+            extents[term.feature] = (
+                np.nanmin(column),
+                np.nanmax(column),
+                bool(np.isnan(column).any()),
+            )
         low, high, has_blanks[node] = extents[term.feature]
         low, high = (low, high) if term.group is None else (0, 1)
         only_blanks = not low < split["threshold"] <= high
-        rules[node] = rule_for(model.encoding, split["feature"], split["threshold"], only_blanks=only_blanks, missing_left=bool(split["missing_left"]))
+        rules[node] = rule_for(
+            model.encoding,
+            split["feature"],
+            split["threshold"],
+            only_blanks=only_blanks,
+            missing_left=bool(split["missing_left"]),
+        )
     return NamedTree(tree, model.fit.params, rules, has_blanks)

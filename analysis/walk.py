@@ -5,7 +5,15 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from analysis.boosting import BoostedModel, tree_rows
-from analysis.node import GainCurve, Residuals, inputs_of, node_arithmetic, residuals_of, split_report, verdict
+from analysis.node import (
+    GainCurve,
+    Residuals,
+    inputs_of,
+    node_arithmetic,
+    residuals_of,
+    split_report,
+    verdict,
+)
 from analysis.tree import Box, NamedTree, named_tree
 from analysis.words import Cell, TextTable, exact
 from core.arrays import Floats
@@ -28,11 +36,13 @@ class Step:
 class Walk:
     """Each public method is one value of the `walk` setting."""
 
-    def __init__(self, data: Dataset, model: BoostedModel, round_index: int, label: int, feature: int) -> None:
+    def __init__(
+        self, data: Dataset, model: BoostedModel, round_index: int, label: int, feature: int
+    ) -> None:
         self._where = data, model, round_index, label
         self._fit, self._round, self._label = model.fit, round_index, label
         self._output = model.output_of(label)
-        self._class = quoted(data.classes[label])
+        self._class = quoted(data.titles[label])
         self._tree: NamedTree = named_tree(*self._where)
         self._inputs = inputs_of(*self._where)
         self._rows = residuals_of(data, model, self._inputs, self._inputs.in_sample, feature)
@@ -47,72 +57,146 @@ class Walk:
     def start(self) -> Step:
         first = self._fit.first_leaf
         if self._round:
-            text = f"Round {self._round + 1} starts from the first leaf plus {counted(self._round, 'earlier tree')}, so each row has its own probability p of {self._class}."
+            text = (
+                f"Round {self._round + 1} starts from the first leaf plus"
+                f" {counted(self._round, 'earlier tree')}, so each row has its own probability p of"
+                f" {self._class}."
+            )
         else:
             p = class_probabilities(first[:, None])[0, self._label]
-            text = f"Before any tree, every row gets the same probability of {self._class}: p = {exact(p)}, a {self._scale} of {exact(first[self._output])}. η never scales this first leaf."
+            text = (
+                f"Before any tree, every row gets the same probability of {self._class}: p ="
+                f" {exact(p)}, a {self._scale} of {exact(first[self._output])}. η never scales this"
+                " first leaf."
+            )
         table = self._rows.table(**{self._scale.capitalize(): [exact(z) for z in self._before]})
         return Step(text, table, self._rows, bars=False)
 
     def residuals(self) -> Step:
-        text = f"A residual is what the prediction still misses: r = y − p, where y is 1 for {self._class} and 0 otherwise. The tree is grown on these bars, not on the labels."
+        text = (
+            "A residual is what the prediction still misses: r = y − p, where y is 1 for"
+            f" {self._class} and 0 otherwise. The tree is grown on these bars, not on the labels."
+        )
         return Step(text, self._rows.table(), self._rows)
 
     def root(self) -> Step:
         text = (
-            "All residuals start in one node. Its similarity, (Σr)² / (cover + λ), is large when they lean the same way "
-            f"and near 0 when they cancel. Here it is {exact(self._tree.similarity(0))}."
+            "All residuals start in one node. Its similarity, (Σr)² / (cover + λ), is large when"
+            " they lean the same way and near 0 when they cancel. Here it is"
+            f" {exact(self._tree.similarity(0))}."
         )
         table = node_arithmetic(self._tree, 0, self._rows, self._fit.outputs > 1)
-        return Step(text, replace(table, rows=table.rows[: 4 if self._fit.params.reg_alpha else 3]), self._rows)
+        return Step(
+            text,
+            replace(table, rows=table.rows[: 4 if self._fit.params.reg_alpha else 3]),
+            self._rows,
+        )
 
     def gain(self) -> Step:
         report = split_report(*self._where, 0)
-        text = f"Every threshold is tried. Its gain is the similarity of both sides, less the root's. {verdict(self._tree, 0, report)}"
+        text = (
+            "Every threshold is tried. Its gain is the similarity of both sides, less the root's."
+            f" {verdict(self._tree, 0, report)}"
+        )
         return Step(text, report.table, self._rows, curves=report.curves[:2])
 
     def growth(self) -> Step:
         tree = self._tree
-        text = f"The same search is repeated in each new node, down to depth {self._fit.params.max_depth} or until no split gains anything. That gives {counted(len(tree.rules), 'split')}."
+        text = (
+            "The same search is repeated in each new node, down to depth"
+            f" {self._fit.params.max_depth} or until no split gains anything. That gives"
+            f" {counted(len(tree.rules), 'split')}."
+        )
         rows: list[list[Cell]] = [
-            [n, tree.route(n), exact(tree.similarity(n)), *([tree.rules[n].text, exact(tree.nodes["gain"][n])] if n in tree.rules else ["", ""])]
+            [
+                n,
+                tree.route(n),
+                exact(tree.similarity(n)),
+                *(
+                    [tree.rules[n].text, exact(tree.nodes["gain"][n])]
+                    if n in tree.rules
+                    else ["", ""]
+                ),
+            ]
             for n in tree.in_order()
         ]
-        return Step(text, TextTable(["Node", "Its rows", "Similarity", "Best split", "Gain"], rows), self._rows, boxes=tree.boxes(stage="grown"))
+        return Step(
+            text,
+            TextTable(["Node", "Its rows", "Similarity", "Best split", "Gain"], rows),
+            self._rows,
+            boxes=tree.boxes(stage="grown"),
+        )
 
     def pruning(self) -> Step:
         tree, gamma = self._tree, self._fit.params.gamma
-        text = f"From the bottom up, a split with only leaves below it goes if gain − γ is negative. With γ = {gamma:g}, {sum(map(tree.is_pruned, tree.rules))} of {len(tree.rules)} go."
+        text = (
+            "From the bottom up, a split with only leaves below it goes if gain − γ is negative."
+            f" With γ = {gamma:g}, {sum(map(tree.is_pruned, tree.rules))} of {len(tree.rules)} go."
+        )
         if self._fit.method == "hist":
             text += " The histogram search applies γ while growing, so nothing is left to prune."
         return Step(text, pruning_table(tree), self._rows, boxes=tree.boxes(stage="pruned"))
 
     def outputs(self) -> Step:
         tree, rate = self._tree, self._fit.params.learning_rate
-        text = f"Each leaf's output is Σr / (cover + λ): a change in {self._scale}, not in probability. Only η = {rate:g} of it will be used."
+        text = (
+            f"Each leaf's output is Σr / (cover + λ): a change in {self._scale}, not in"
+            f" probability. Only η = {rate:g} of it will be used."
+        )
         rows: list[list[Cell]] = [
-            [n, tree.route(n), *(exact(tree.nodes[field][n]) for field in ("residual_sum", "cover", "output")), exact(rate * tree.nodes["output"][n])]
+            [
+                n,
+                tree.route(n),
+                *(exact(tree.nodes[field][n]) for field in ("residual_sum", "cover", "output")),
+                exact(rate * tree.nodes["output"][n]),
+            ]
             for n in tree.in_order()
             if tree.is_leaf(n)
         ]
-        return Step(text, TextTable(["Node", "Its rows", "Σr", "Cover", "Output", "η × output"], rows), self._rows, boxes=tree.boxes())
+        return Step(
+            text,
+            TextTable(["Node", "Its rows", "Σr", "Cover", "Output", "η × output"], rows),
+            self._rows,
+            boxes=tree.boxes(),
+        )
 
     def update(self) -> Step:
         after, rows = self._after()
         how = "The sigmoid" if self._fit.outputs == 1 else "Softmax, over every class's new logit,"
-        text = f"Each row adds η × the output of its leaf to its {self._scale}. {how} turns that into its new probability."
-        columns = {f"Old {self._scale}": self._before, "η × output": after - self._before, f"New {self._scale}": after, "New p": rows.p}
-        table = self._rows.table(**{name: [exact(v) for v in values] for name, values in columns.items()})
+        text = (
+            f"Each row adds η × the output of its leaf to its {self._scale}. {how} turns that into"
+            " its new probability."
+        )
+        columns = {
+            f"Old {self._scale}": self._before,
+            "η × output": after - self._before,
+            f"New {self._scale}": after,
+            "New p": rows.p,
+        }
+        table = self._rows.table(
+            **{name: [exact(v) for v in values] for name, values in columns.items()}
+        )
         return Step(text, table, rows, earlier_p=self._rows.p)
 
     def next(self) -> Step:
         _, rows = self._after()
         before, after = self._fit.costs[self._round : self._round + 2]
         last = self._round + 1 == self._fit.rounds
-        ending = "This was the last round." if last else f"Round {self._round + 2} grows its tree on the new residuals."
+        ending = (
+            "This was the last round."
+            if last
+            else f"Round {self._round + 2} grows its tree on the new residuals."
+        )
         text = f"The training cost went from {exact(before)} to {exact(after)}. {ending}"
-        columns = {"Old residual": self._rows.target - self._rows.p, "New residual": rows.target - rows.p}
-        return Step(text, rows.table(**{name: [exact(v) for v in values] for name, values in columns.items()}), rows)
+        columns = {
+            "Old residual": self._rows.target - self._rows.p,
+            "New residual": rows.target - rows.p,
+        }
+        return Step(
+            text,
+            rows.table(**{name: [exact(v) for v in values] for name, values in columns.items()}),
+            rows,
+        )
 
     def _after(self) -> tuple[Floats, Residuals]:
         log_odds = self._fit.log_odds(self._X, self._round + 1)
@@ -123,8 +207,17 @@ class Walk:
 def pruning_table(tree: NamedTree) -> TextTable:
     rows: list[list[Cell]] = [
         [
-            node, tree.rules[node].text, exact(tree.nodes["gain"][node]), exact(tree.nodes["gain"][node] - tree.params.gamma),
-            "pruned" if tree.is_pruned(node) else "kept by a strong child" if tree.is_spared(node) else "kept",
+            node,
+            tree.rules[node].text,
+            exact(tree.nodes["gain"][node]),
+            exact(tree.nodes["gain"][node] - tree.params.gamma),
+            (
+                "pruned"
+                if tree.is_pruned(node)
+                else "kept by a strong child"
+                if tree.is_spared(node)
+                else "kept"
+            ),
         ]
         for node in sorted(tree.rules, key=lambda node: -tree.nodes["depth"][node])
     ]

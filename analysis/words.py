@@ -55,10 +55,14 @@ def ratio(log_ratio: float) -> str:
 def written_sum(parts: Iterable[tuple[float, str]], digits: int = 4) -> str:
     """(−3, ""), (1, "x") → "−3 + 1·x"."""
     text = " ".join(
-        f"{'−' if value < 0 else '+'} {number(abs(value), digits)}{'·' + name if name else ''}"
+        f"{'−' if value < 0 else '+'} {number(abs(value), digits)}{_factor(name)}"
         for value, name in parts
     )
     return text[2:] if text.startswith("+") else f"−{text[2:]}"
+
+
+def _factor(name: str) -> str:
+    return f"·({name})" if "=" in name else f"·{name}" if name else ""
 
 
 def round_step(value: float) -> float:

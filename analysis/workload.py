@@ -57,7 +57,12 @@ def boosting_seconds(rows: int, columns: int, outputs: int, params: BoostingPara
     trees = params.n_estimators * outputs
     nodes = min(2 ** (params.max_depth + 1), 2 * rows)
     if trees * nodes * 64 > LARGEST_MODEL_BYTES:
-        raise DataError(f"{trees:,} trees of depth {params.max_depth} could exhaust the memory; use fewer or shallower trees.")
+        raise DataError(
+            f"{trees:,} trees of depth {params.max_depth} could exhaust the memory; use fewer or"
+            " shallower trees."
+        )
     if params.method_for(rows, columns) == "exact":
         return trees * rows * columns * params.max_depth * 5e-9
-    return trees * (rows * ((columns / 3 + 3) * params.max_depth + 20) + nodes * columns * 200) * 1e-9
+    return (
+        trees * (rows * ((columns / 3 + 3) * params.max_depth + 20) + nodes * columns * 200) * 1e-9
+    )

@@ -11,4 +11,6 @@ def warm_up() -> None:
     X, y = np.arange(16.0).reshape(8, 2) % 5, np.arange(8) % 2
     fit_logistic(X, y, lam=0.01, l1_ratio=1)
     for method in ("exact", "hist"):
-        fit_boosting(X, y, BoostingParams(1, min_child_weight=0, tree_method=method)).predict_proba(X)
+        fit_boosting(X, y, BoostingParams(1, min_child_weight=0, tree_method=method)).predict_proba(
+            X
+        )

@@ -73,9 +73,20 @@ def typed_column(
         return column("date", "it holds dates or times")
     if _mostly_numbers(numbers, distinct):
         return column("number", _why_not_number(name, numbers.values))
-    if (distinct > 20 and 2 * distinct > rows) or distinct == rows > 4 or _is_prose(spellings, distinct):
+    if (
+        (distinct > 20 and 2 * distinct > rows)
+        or distinct == rows > 4
+        or _is_prose(spellings, distinct)
+    ):
         spaces = pc.mean(pc.count_substring(spellings.cells, " ")).as_py()
-        return column("text", "it is free text" if spaces >= 2 else "its values are nearly all different, like identifiers")
+        return column(
+            "text",
+            (
+                "it is free text"
+                if spaces >= 2
+                else "its values are nearly all different, like identifiers"
+            ),
+        )
     if rows == len(text) and distinct < 10 and len(read_labels(spellings, mark).names) == 1:
         return column("category", "it has the same value in every row")
     named_id = ID_NAME.search(name) and distinct > 20
@@ -101,7 +112,9 @@ def _why_not_number(name: str, values: Floats) -> str | None:
     if not len(present):
         return "it is empty"
     if present.min() == present.max():
-        return "it has the same value in every row" + (" that is not blank" if len(present) < len(values) else "")
+        return "it has the same value in every row" + (
+            " that is not blank" if len(present) < len(values) else ""
+        )
     if (present != np.round(present)).any():
         return None
     distinct = len(np.unique(present))

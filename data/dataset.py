@@ -44,9 +44,32 @@ class Dataset:
     def feature_names(self) -> list[str]:
         return [feature.name for feature in self.features]
 
+    @cached_property
+    def titles(self) -> tuple[str, ...]:
+        """The classes as they are spoken of: "1" or "Yes" says nothing without its column."""
+        bare = [name.removeprefix("not ") for name in self.classes]
+        if not all(
+            len(n) <= 3 or n.lower() in ("true", "false") or not any(map(str.isalpha, n))
+            for n in bare
+        ):
+            return self.classes
+        signs = [
+            "≠ " if number == REST else "" if name[:1] in "<>≥≤" else "= "
+            for name, number in zip(self.classes, self.class_numbers, strict=True)
+        ]
+        names = [
+            b if number == REST else n
+            for b, n, number in zip(bare, self.classes, self.class_numbers, strict=True)
+        ]
+        return tuple(f"{self.target} {sign}{name}" for sign, name in zip(signs, names, strict=True))
+
     @property
     def parts(self) -> dict[str, Ints]:
-        return {"Training": self.train, "Test": self.test} if len(self.test) else {"Training": self.train}
+        return (
+            {"Training": self.train, "Test": self.test}
+            if len(self.test)
+            else {"Training": self.train}
+        )
 
     @cached_property
     def against_rest(self) -> "Dataset":
@@ -84,7 +107,12 @@ class Dataset:
         if not parts:
             raise DataError("There are too few rows of each class to cross-validate.")
         return [
-            replace(self, key=f"{self.key} fold {index}/{count} {seed}", train=self.train[fitting], test=self.train[held])
+            replace(
+                self,
+                key=f"{self.key} fold {index}/{count} {seed}",
+                train=self.train[fitting],
+                test=self.train[held],
+            )
             for index, (fitting, held) in enumerate(parts)
         ]
 

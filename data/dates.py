@@ -32,7 +32,10 @@ DATES = [
     rf"{YEAR}\d{{4}}t\d{{4,6}}z?",
 ]
 KOREAN_WEEKDAY = r"(?: ?\(?[월화수목금토일](?:요일)?\)?)?"
-WRITTEN = rf"(?i)^(?:{WEEKDAY}(?:{'|'.join(DATES)}){KOREAN_WEEKDAY}(?:(?:t|,? +){TIME}(?: {YEAR})?)?|{TIME})$"
+WRITTEN = (
+    rf"(?i)^(?:{WEEKDAY}(?:{'|'.join(DATES)}){KOREAN_WEEKDAY}(?:(?:t|,? +){TIME}(?:"
+    rf" {YEAR})?)?|{TIME})$"
+)
 
 TWO_DIGIT_MONTH = r"(?:0[1-9]|1[0-2])"
 # These also read as numbers, so every cell has to fit. Excel shortens 2005.10 to 2005.1.
@@ -43,7 +46,9 @@ AS_NUMBERS = [
 ]
 # Spreadsheet day counts and Unix times look like any other number, so the name has to agree.
 SERIAL = r"^(?:[2-5]\d{4}(?:\.\d+)?|1\d{9}(?:\d{3})?|\d\d[01]\d[0-3]\d)$"
-DATE_NAME = re.compile(r"(?:^|[\W_])(?i:date|datetime|timestamp)|[a-z]Date|_at$|날짜|일자|일시|년월일")
+DATE_NAME = re.compile(
+    r"(?:^|[\W_])(?i:date|datetime|timestamp)|[a-z]Date|_at$|날짜|일자|일시|년월일"
+)
 
 
 def holds_dates(name: str, column: Spellings, present: Bools) -> bool:
@@ -56,4 +61,6 @@ def holds_dates(name: str, column: Spellings, present: Bools) -> bool:
         return float(column.counts[matches & present].sum() / column.counts[present].sum())
 
     as_numbers = [*AS_NUMBERS, SERIAL] if DATE_NAME.search(name) else AS_NUMBERS
-    return share(WRITTEN) >= 0.8 or (present.sum() > 1 and any(share(p) >= 0.99 for p in as_numbers))
+    return share(WRITTEN) >= 0.8 or (
+        present.sum() > 1 and any(share(p) >= 0.99 for p in as_numbers)
+    )

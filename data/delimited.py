@@ -16,7 +16,9 @@ from data.messages import DataError
 ENCODINGS = {"utf-8": "utf_8", "utf-16": "utf_16", "cp949": "cp949", "cp1252": "cp1252"}
 # In order of preference: decimal commas can make a semicolon file look comma-separated too.
 SEPARATORS = {"tab": "\t", "semicolon": ";", "comma": ",", "pipe": "|"}
-NOT_A_TABLE = "This file is not a table of text or an .xlsx workbook; it may be a picture or a document."
+NOT_A_TABLE = (
+    "This file is not a table of text or an .xlsx workbook; it may be a picture or a document."
+)
 SAMPLE_CHARACTERS = 500_000
 
 csv.field_size_limit(2**24)
@@ -28,7 +30,9 @@ def decode(raw: bytes, encoding: str | None) -> tuple[str, str]:
         try:
             text = raw.decode(encoding)
         except UnicodeError:
-            raise DataError(f"This file is not valid {encoding} text; choose another encoding.") from None
+            raise DataError(
+                f"This file is not valid {encoding} text; choose another encoding."
+            ) from None
     else:
         candidates = list(ENCODINGS.values())
         match = from_bytes(raw, cp_isolation=candidates, steps=1, chunk_size=len(raw)).best()
@@ -57,7 +61,8 @@ def find_separator(text: str) -> str:
     best = max(SEPARATORS, key=regularity)
     if not regularity(best)[0]:
         raise DataError(
-            "This file has only one column: its values are not separated by commas, semicolons or tabs."
+            "This file has only one column: its values are not separated by commas, semicolons or"
+            " tabs."
         )
     return best
 

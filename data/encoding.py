@@ -68,9 +68,13 @@ class Encoding:
     def transform(self, values: Floats, rows: Ints | None = None) -> Array:
         """Model columns in the file's units: float32 with NaN for trees, float64 otherwise."""
         count = len(values) if rows is None else len(rows)
-        encoded = np.empty((count, len(self.terms)), np.float32 if self.keeps_blanks else np.float64)
+        encoded = np.empty(
+            (count, len(self.terms)), np.float32 if self.keeps_blanks else np.float64
+        )
         for block in row_blocks(count, 8192):
-            encoded[block] = self._columns(values[block if rows is None else rows[block]].T.copy()).T
+            encoded[block] = self._columns(
+                values[block if rows is None else rows[block]].T.copy()
+            ).T
         return encoded
 
     def _columns(self, values: Floats) -> Floats:
@@ -78,7 +82,9 @@ class Encoding:
         for feature, fill in self.fills.items():
             values[feature, blank[feature]] = fill
         groups = {
-            feature: grouping.group_of[np.where(blank[feature], -1, values[feature]).astype(np.intp)]
+            feature: grouping.group_of[
+                np.where(blank[feature], -1, values[feature]).astype(np.intp)
+            ]
             for feature, grouping in self.groupings.items()
         }
         columns = np.ones((len(self.terms), values.shape[1]))
@@ -96,7 +102,12 @@ class Encoding:
 
 
 def linear_encoding(
-    features: Sequence[Feature], values: Floats, rows: Ints, *, degree: int = 1, centred: bool = True
+    features: Sequence[Feature],
+    values: Floats,
+    rows: Ints,
+    *,
+    degree: int = 1,
+    centred: bool = True,
 ) -> Encoding:
     """Blanks filled, one indicator fewer than a category has groups, and powers up to `degree`."""
     terms, notes = [], []
@@ -109,7 +120,11 @@ def linear_encoding(
             grouping, found = _grouping(feature, column, keeps_blanks=False)
             groupings[index] = grouping
             notes += found
-            added = [term for term in _indicators(feature, index, grouping) if term.group != grouping.reference]
+            added = [
+                term
+                for term in _indicators(feature, index, grouping)
+                if term.group != grouping.reference
+            ]
         else:
             varies = len(present) > 0 and present.min() < present.max()
             added = [Term(feature.name, index)] if varies else []
@@ -118,15 +133,23 @@ def linear_encoding(
                 centres[index] = _round_centre(present) if centred else 0.0
             if varies and (blanks := int(np.isnan(values[:, index]).sum())):
                 notes.append(
-                    f"{name}: linear models fill {counted(blanks, 'blank')} with the training median, "
-                    f"{fills[index]:.6g}; trees take them as they are."
+                    f"{name}: linear models fill {counted(blanks, 'blank')} with the training"
+                    f" median, {fills[index]:.6g}; trees take them as they are."
                 )
         if not added:
-            notes.append(f"{name} does not vary in the training rows, so linear models leave it out.")
+            notes.append(
+                f"{name} does not vary in the training rows, so linear models leave it out."
+            )
         terms += added
-    _check_size(len(terms) + math.comb(len(centres) + degree, degree) - 1 - len(centres), len(values), degree)
+    _check_size(
+        len(terms) + math.comb(len(centres) + degree, degree) - 1 - len(centres),
+        len(values),
+        degree,
+    )
     if any(np.nanmax(np.abs(values[:, index])) > 10 ** (100 / degree) for index in centres):
-        raise DataError(f"The values are too large to raise to the power {degree}; lower the degree.")
+        raise DataError(
+            f"The values are too large to raise to the power {degree}; lower the degree."
+        )
     terms += _products(features, centres, degree)
     return Encoding(tuple(features), tuple(terms), groupings, fills, centres, False, tuple(notes))
 
@@ -148,18 +171,26 @@ def tree_encoding(features: Sequence[Feature], values: Floats, rows: Ints) -> En
 
 def _check_size(terms: int, rows: int, degree: int) -> None:
     if not terms:
-        raise DataError("No feature varies in the training rows, so there is nothing to learn from.")
+        raise DataError(
+            "No feature varies in the training rows, so there is nothing to learn from."
+        )
     made = f"Degree {degree} would make" if degree > 1 else "The features would make"
     advice = "lower the degree or choose fewer features" if degree > 1 else "choose fewer features"
     limits.ENCODED_FEATURES.check(terms, f"{made} {terms:,} columns,", advice)
-    limits.MILLION_VALUES.check(terms * rows / 1e6, f"{made} {terms:,} columns of {rows:,} rows,", advice)
+    limits.MILLION_VALUES.check(
+        terms * rows / 1e6, f"{made} {terms:,} columns of {rows:,} rows,", advice
+    )
 
 
 def _indicators(feature: Feature, index: int, grouping: Grouping) -> list[Term]:
-    return [Term(f"{feature.name}={name}", index, group) for group, name in enumerate(grouping.names)]
+    return [
+        Term(f"{feature.name}={name}", index, group) for group, name in enumerate(grouping.names)
+    ]
 
 
-def _grouping(feature: Feature, column: Floats, *, keeps_blanks: bool) -> tuple[Grouping, list[str]]:
+def _grouping(
+    feature: Feature, column: Floats, *, keeps_blanks: bool
+) -> tuple[Grouping, list[str]]:
     name = quoted(feature.name)
     counts = np.bincount(column[~np.isnan(column)].astype(np.intp), minlength=len(feature.levels))
     blanks = len(column) - int(counts.sum())
@@ -180,14 +211,15 @@ def _grouping(feature: Feature, column: Floats, *, keeps_blanks: bool) -> tuple[
         names.append(OTHER)
         commonest = int(group_of[counts.argmax()])
         notes.append(
-            f"{name}: pooled {counted(int((~kept).sum()), 'rare level')} into {OTHER}; a level is kept "
-            f"if it has {RARE_ROWS} training rows and is among the {MOST_LEVELS_KEPT} commonest."
+            f"{name}: pooled {counted(int((~kept).sum()), 'rare level')} into {OTHER}; a level is"
+            f" kept if it has {RARE_ROWS} training rows and is among the {MOST_LEVELS_KEPT}"
+            " commonest."
         )
     elif names and not kept.all() and not keeps_blanks:
         group_of[np.flatnonzero(~kept)] = commonest
         notes.append(
-            f"{name}: linear models treat {counted(int((~kept).sum()), 'level')} that no training row "
-            f"has as the commonest, {quoted(names[commonest])}."
+            f"{name}: linear models treat {counted(int((~kept).sum()), 'level')} that no training"
+            f" row has as the commonest, {quoted(names[commonest])}."
         )
     if not keeps_blanks:
         # A level made of two or three blank rows would separate the classes by chance.
@@ -195,8 +227,14 @@ def _grouping(feature: Feature, column: Floats, *, keeps_blanks: bool) -> tuple[
         group_of[-1] = len(names) if own_level else commonest
         names += [BLANK] if own_level else []
         if blanks and names:
-            treated = "as a level of their own" if own_level else f"as the commonest level, {quoted(names[commonest])}"
-            notes.append(f"{name}: linear models treat blanks {treated}; trees take them as they are.")
+            treated = (
+                "as a level of their own"
+                if own_level
+                else f"as the commonest level, {quoted(names[commonest])}"
+            )
+            notes.append(
+                f"{name}: linear models treat blanks {treated}; trees take them as they are."
+            )
     reference = 0 if feature.reference is None else max(0, int(group_of[feature.reference]))
     return Grouping(tuple(names), group_of, reference), notes
 
@@ -207,7 +245,9 @@ def _round_centre(values: Floats) -> float:
     return round(mean, -math.floor(math.log10(spread))) if abs(mean) > spread > 0 else 0.0
 
 
-def _products(features: Sequence[Feature], centres: dict[int, float], degree: int) -> Iterator[Term]:
+def _products(
+    features: Sequence[Feature], centres: dict[int, float], degree: int
+) -> Iterator[Term]:
     def factor(index: int, power: int) -> str:
         name, centre = features[index].name, centres[index]
         base = f"({name} {'−' if centre > 0 else '+'} {abs(centre):.10g})" if centre else name

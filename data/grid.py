@@ -20,7 +20,9 @@ Row = tuple[int, list[str]]  # numbered from 1, as a spreadsheet shows it
 HEAD_ROWS = 300
 BATCH_ROWS = 4000
 LONGEST_FOOTER = 20
-TOTAL = re.compile(r"(grand |sub ?)?totals?:?|sum|summe|gesamt|average|[합총소]\s*계|총\s*합계?|계|평균", re.I)
+TOTAL = re.compile(
+    r"(grand |sub ?)?totals?:?|sum|summe|gesamt|average|[합총소]\s*계|총\s*합계?|계|평균", re.I
+)
 
 
 @dataclass(frozen=True)
@@ -41,7 +43,9 @@ class Grid:
 
 def read_grid(rows: Iterable[list[str]], header_row: int | None) -> Grid:
     numbered: Iterator[Row] = enumerate(rows, start=1)
-    head = list(islice((row for row in numbered if not _is_blank(row[1])), HEAD_ROWS + (header_row or 0)))
+    head = list(
+        islice((row for row in numbered if not _is_blank(row[1])), HEAD_ROWS + (header_row or 0))
+    )
     if not head:
         raise DataError("This file is empty.")
     limits.COLUMNS.check(max(_used_width(cells) for _, cells in head), "This file has")
@@ -58,7 +62,12 @@ def read_grid(rows: Iterable[list[str]], header_row: int | None) -> Grid:
     if len(columns) < 2:
         raise DataError("This file has only one column; a model needs a target and a feature.")
     notes = [*_start_notes(head, start), *body.notes(), *naming_notes]
-    return Grid(columns, Placement(np.concatenate(body.row_positions), positions), header[0] if header else 0, notes)
+    return Grid(
+        columns,
+        Placement(np.concatenate(body.row_positions), positions),
+        header[0] if header else 0,
+        notes,
+    )
 
 
 def _chosen_start(head: list[Row], header_row: int | None) -> Start:
@@ -80,7 +89,10 @@ def _start_notes(head: list[Row], start: Start) -> Iterator[str]:
     if start.header is None:
         yield "No header row was read, so the columns are called column1, column2 and so on."
     elif below := head[start.header + 1 : start.first_data]:
-        yield f"Skipped {counted(len(below), 'row')} of units or labels below the header: {_shown(below)}."
+        yield (
+            f"Skipped {counted(len(below), 'row')} of units or labels below the header:"
+            f" {_shown(below)}."
+        )
 
 
 class _Body:
@@ -110,8 +122,10 @@ class _Body:
         while len(batch) > 1 and len(self._footer) < LONGEST_FOOTER and self._ends_in_footer():
             self._footer.insert(0, batch.pop())
         if not batch:
-            raise self._ragged(self._footer[0]) if self._footer else DataError(
-                "This file has a header but no rows of data."
+            raise (
+                self._ragged(self._footer[0])
+                if self._footer
+                else DataError("This file has a header but no rows of data.")
             )
         self._store(len(batch))
 
@@ -122,7 +136,9 @@ class _Body:
         if cells == self._header:
             self._repeated_headers += 1
         elif len(cells) < self._fewest:
-            after_gap = bool(self._footer) or (bool(self._batch) and number > self._batch[-1][0] + 1)
+            after_gap = bool(self._footer) or (
+                bool(self._batch) and number > self._batch[-1][0] + 1
+            )
             footnote = not looks_like_value(cells[0]) and (len(cells) == 1 or after_gap)
             self._footer.append(row)
             if not footnote or len(self._footer) > LONGEST_FOOTER:
@@ -144,7 +160,9 @@ class _Body:
         *earlier, (number, cells) = self._batch[-200:]
         filled = [(i, cell.strip()) for i, cell in enumerate(cells) if cell.strip(PADDING)]
         position, text = filled[0]
-        if looks_like_value(text) or any(row[position].strip() == text for _, row in earlier[:-3] or earlier):
+        if looks_like_value(text) or any(
+            row[position].strip() == text for _, row in earlier[:-3] or earlier
+        ):
             return False
         set_apart = number > earlier[-1][0] + 1 or " " in text or self._width > 3
         return bool(TOTAL.fullmatch(text)) or (len(filled) == 1 and position == 0 and set_apart)
@@ -177,8 +195,9 @@ class _Body:
             yield f"Skipped {rows} of totals or remarks below the table: {_shown(self._footer)}."
         if self._multiline:
             yield (
-                f"Line breaks inside quotation marks were kept as part of {counted(self._multiline, 'cell')}; "
-                "if rows seem to be missing, look for a stray quotation mark."
+                "Line breaks inside quotation marks were kept as part of"
+                f" {counted(self._multiline, 'cell')}; if rows seem to be missing, look for a stray"
+                " quotation mark."
             )
 
 
@@ -189,7 +208,11 @@ def _named(
     named: dict[str, int] = {}
     notes, empty = [], 0
     for position, (name, column) in enumerate(zip(given, columns, strict=False)):
-        if not name and _is_blank(column[:50].to_pylist()) and _is_blank(column.unique().to_pylist()):
+        if (
+            not name
+            and _is_blank(column[:50].to_pylist())
+            and _is_blank(column.unique().to_pylist())
+        ):
             empty += 1
             continue
         unique = base = name or f"column{len(named) + 1}"
@@ -200,7 +223,9 @@ def _named(
         if header and not name:
             notes.append(f"A column with no name is called {quoted(unique)}.")
         elif header and unique != name:
-            notes.append(f"The name {quoted(name)} is repeated, so this one is called {quoted(unique)}.")
+            notes.append(
+                f"The name {quoted(name)} is repeated, so this one is called {quoted(unique)}."
+            )
         named[unique] = position
     if empty:
         notes.append(f"Skipped {counted(empty, 'empty column')}.")

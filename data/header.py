@@ -61,7 +61,11 @@ def find_start(rows: list[list[str]]) -> Start:
             break
     # A stray word in an early data row does not make it a header.
     first = next((i for i, row in enumerate(rows) if spans_table(row)), 0)
-    candidates = {i: e for i, e in candidates.items() if i == first or not e.known_labels or e.words_above_numbers > 1}
+    candidates = {
+        i: e
+        for i, e in candidates.items()
+        if i == first or not e.known_labels or e.words_above_numbers > 1
+    }
     if not candidates:
         titles = (i for i, row in enumerate(rows) if not _is_title(row, usual_width, usual_cells))
         return Start(None, next(titles, 0))
@@ -95,7 +99,9 @@ class _Columns:
         words = len(self._numeric & cells.keys()) - len(numbers)
         labels = [recurs[i] for i in cells if i in self._repeating]
         if _is_series([cells[i] for i in numbers]) and not any(labels):
-            if (words or labels or cells[numbers[0]] == "0") and not all(recurs[i] for i in numbers):
+            if (words or labels or cells[numbers[0]] == "0") and not all(
+                recurs[i] for i in numbers
+            ):
                 words, numbers = words + len(numbers), []
         return _Evidence(words, len(numbers), labels.count(False), labels.count(True))
 

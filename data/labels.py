@@ -37,7 +37,11 @@ def read_labels(column: Spellings, mark: str) -> Labels:
     for position in np.flatnonzero(~missing).tolist():
         # 1 and 1.0 are one label; 1.1 and 1.10, or 1 and 01, may be different codes.
         cell, value = cells[position], float(values[position])
-        whole = value.is_integer() and abs(value) < 2**53 and not (cell[0] == "0" and cell[1:2].isdigit())
+        whole = (
+            value.is_integer()
+            and abs(value) < 2**53
+            and not (cell[0] == "0" and cell[1:2].isdigit())
+        )
         key = "" if whole else label_key(cell)
         groups[bool(words[position]), 0.0 if words[position] else value, key].append(position)
 
@@ -54,7 +58,9 @@ def read_labels(column: Spellings, mark: str) -> Labels:
             variants = listed((raw[p] for p in positions if raw[p] != names[-1]), most=3)
             merged.append(f"{variants} into {quoted(names[-1])}")
 
-    notes = [f"merged labels that are written differently: {joined(merged, most=4)}."] if merged else []
+    notes = (
+        [f"merged labels that are written differently: {joined(merged, most=4)}."] if merged else []
+    )
     if marked := column.commonest(missing & ~column.among(frozenset({""}))):
         notes.append(f"{counted(sum(marked.values()), 'cell')} ({listed(marked)}) read as missing.")
     return Labels(code_of[column.index], tuple(names), tuple(spellings), tuple(notes))

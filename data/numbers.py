@@ -89,7 +89,10 @@ class Spellings:
     def votes(self) -> dict[str, int]:
         """Rows that make sense under only one mark, if the column is mostly numbers."""
         point, comma = self.fits["point"], self.fits["comma"]
-        if 2 * self.counts[point | comma].sum() <= self.counts[~self.among(MISSING_AMONG_NUMBERS)].sum():
+        if (
+            2 * self.counts[point | comma].sum()
+            <= self.counts[~self.among(MISSING_AMONG_NUMBERS)].sum()
+        ):
             return {"point": 0, "comma": 0}
         return {
             "point": int(self.counts[point & ~comma].sum()),
@@ -99,7 +102,9 @@ class Spellings:
     def ambiguous_example(self, character: str) -> str | None:
         """A cell such as 1,234, which is a number under either mark."""
         either = self.fits["point"] & self.fits["comma"]
-        return next(iter(self.commonest(either & flags(pc.match_substring(self._bare, character)), 1)), None)
+        return next(
+            iter(self.commonest(either & flags(pc.match_substring(self._bare, character)), 1)), None
+        )
 
     def numbers(self, mark: str, *, lenient: bool) -> tuple[Floats, Bools]:
         """Each distinct cell's value, and whether only the other mark gave it one."""
@@ -109,7 +114,9 @@ class Spellings:
         for used, chosen in ((mark, self.fits[mark]), (other, borrowed)):
             digits = self._bare.filter(pa.array(chosen))
             if used == "comma" or (chosen & ~self._plain).any():
-                digits = pc.replace_substring_regex(digits, r"[, '’+]" if used == "point" else r"[. '’+]", "")
+                digits = pc.replace_substring_regex(
+                    digits, r"[, '’+]" if used == "point" else r"[. '’+]", ""
+                )
                 digits = pc.replace_substring(digits, ",", ".")
             values[chosen] = pc.cast(digits, pa.float64()).to_numpy()
         return values + 0.0, borrowed  # adding zero turns −0 into 0
@@ -129,7 +136,9 @@ class Spellings:
             tuple(self._notes(parsed, words, too_large, borrowed)),
         )
 
-    def _notes(self, parsed: Bools, words: Bools, too_large: Bools, borrowed: Bools) -> Iterator[str]:
+    def _notes(
+        self, parsed: Bools, words: Bools, too_large: Bools, borrowed: Bools
+    ) -> Iterator[str]:
         def cells(chosen: Bools) -> str:
             rows = counted(int(self.counts[chosen].sum()), "cell")
             return f"{rows} ({listed(self.commonest(chosen), most=5)})"

@@ -68,14 +68,18 @@ def prepare(table: Table, choices: Choices) -> Dataset:
     kind_of = kinds(table, choices)
     for name in references:
         if name != target.name and kind_of[name] == "number":
-            raise DataError(f"{quoted(name)} is a number, so it has no reference level; make it a category.")
+            raise DataError(
+                f"{quoted(name)} is a number, so it has no reference level; make it a category."
+            )
 
     notes = [*table.notes, *_left_out_notes(table, target.name, columns)]
     notes += [f"{quoted(target.name)}: {note}" for note in labels.notes]
     features = []
     values = np.empty((table.rows, len(columns)), order="F")
     for position, column in enumerate(columns):
-        feature, values[:, position], found = _read_feature(column, kind_of[column.name], references)
+        feature, values[:, position], found = _read_feature(
+            column, kind_of[column.name], references
+        )
         features.append(feature)
         notes += [f"{quoted(column.name)}: {note}" for note in found]
 
@@ -85,7 +89,11 @@ def prepare(table: Table, choices: Choices) -> Dataset:
     _check_classes(classes, target.name, after_dropping=len(labels.names) > 1)
     train, test = stratified_split(y, choices.test_fraction, choices.seed)
     notes += [*dropped, *_split_notes(classes, y, len(test), choices)]
-    notes += [f"No row of the class {quoted(name)} is left." for name in labels.names if name not in classes]
+    notes += [
+        f"No row of the class {quoted(name)} is left."
+        for name in labels.names
+        if name not in classes
+    ]
     reference = _position(classes, references.get(target.name), target.name, default=0)
     last_other = len(classes) - 1 - (reference == len(classes) - 1)
     return Dataset(
@@ -110,8 +118,8 @@ def _feature_columns(table: Table, target: str, choices: Choices) -> list[Column
         names = default_features(table, target)
         if not names:
             raise DataError(
-                "No column is left to use as a feature: the others look like identifiers, free text, "
-                "dates or constants, so choose one yourself."
+                "No column is left to use as a feature: the others look like identifiers, free"
+                " text, dates or constants, so choose one yourself."
             )
     else:
         names = list(dict.fromkeys(table.column(name).name for name in choices.features))
@@ -119,7 +127,9 @@ def _feature_columns(table: Table, target: str, choices: Choices) -> list[Column
             raise DataError(f"{quoted(target)} is the target, so it cannot also be a feature.")
         if not names:
             raise DataError("Choose at least one feature.")
-    limits.MILLION_VALUES.check(table.rows * len(names) / 1e6, "These features hold", "choose fewer")
+    limits.MILLION_VALUES.check(
+        table.rows * len(names) / 1e6, "These features hold", "choose fewer"
+    )
     return [table.columns[name] for name in names]
 
 
@@ -128,7 +138,9 @@ def _read_feature(
 ) -> tuple[Feature, Floats, Sequence[str]]:
     if kind == "number":
         if column.kind != "number" and not column.numbers.parsed:
-            raise DataError(f"{quoted(column.name)} holds no numbers, so it cannot be used as a number.")
+            raise DataError(
+                f"{quoted(column.name)} holds no numbers, so it cannot be used as a number."
+            )
         return Feature(column.name), column.numbers.values, column.numbers.notes
     labels = column.labels
     chosen = references.get(column.name)
@@ -154,11 +166,15 @@ def _left_out_notes(table: Table, target: str, used: list[Column]) -> Iterator[s
             yield f"{quoted(column.name)} is left out because {column.left_out}."
 
 
-def _kept_rows(codes: Array, values: Floats, target: str, drop_blanks: bool) -> tuple[Bools, list[str]]:
+def _kept_rows(
+    codes: Array, values: Floats, target: str, drop_blanks: bool
+) -> tuple[Bools, list[str]]:
     kept = codes >= 0
     notes = []
     if not kept.all():
-        notes.append(f"Dropped {counted(int((~kept).sum()), 'row')} with no value for {quoted(target)}.")
+        notes.append(
+            f"Dropped {counted(int((~kept).sum()), 'row')} with no value for {quoted(target)}."
+        )
     if drop_blanks and (incomplete := kept & np.isnan(values).any(axis=1)).any():
         notes.append(f"Dropped {counted(int(incomplete.sum()), 'row')} with a blank in a feature.")
         kept &= ~incomplete
@@ -169,12 +185,20 @@ def _check_classes(classes: tuple[str, ...], target: str, *, after_dropping: boo
     if len(classes) < 2:
         when = "Once rows with blanks are dropped, the" if after_dropping else "The"
         found = f"a single class, {quoted(classes[0])}" if classes else "no values"
-        raise DataError(f"{when} target {quoted(target)} has {found}; a model needs two or more classes.")
+        raise DataError(
+            f"{when} target {quoted(target)} has {found}; a model needs two or more classes."
+        )
 
 
-def _split_notes(classes: tuple[str, ...], y: Ints, test_rows: int, choices: Choices) -> Iterator[str]:
+def _split_notes(
+    classes: tuple[str, ...], y: Ints, test_rows: int, choices: Choices
+) -> Iterator[str]:
     if single := [name for name, count in zip(classes, np.bincount(y), strict=True) if count == 1]:
         yield f"Only one row is of class {listed(single)}; such a row stays in training."
     if choices.test_fraction and not test_rows:
-        why = f"there are fewer than {FEWEST_ROWS_TO_SPLIT} rows" if len(y) < FEWEST_ROWS_TO_SPLIT else "the classes are too small"
+        why = (
+            f"there are fewer than {FEWEST_ROWS_TO_SPLIT} rows"
+            if len(y) < FEWEST_ROWS_TO_SPLIT
+            else "the classes are too small"
+        )
         yield f"The data is not split because {why}, so every score is a training score."

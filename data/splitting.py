@@ -50,5 +50,7 @@ def stratified_sample(y: Ints, most: int) -> Ints:
     floor = min(5, max(1, most // (2 * len(counts))))
     quotas = np.minimum(counts, np.maximum(counts * most // len(y), floor))
     generator = np.random.default_rng(0)
-    drawn = [generator.choice(np.flatnonzero(y == k), n, replace=False) for k, n in enumerate(quotas)]
+    drawn = [
+        generator.choice(np.flatnonzero(y == k), n, replace=False) for k, n in enumerate(quotas)
+    ]
     return np.sort(np.concatenate(drawn))

@@ -49,7 +49,9 @@ class Table:
         if len(alike) == 1:
             return self.columns[alike[0]]
         close = get_close_matches(name, self.columns, n=1)
-        hint = f"did you mean {quoted(close[0])}?" if close else f"it has {listed(self.columns, 8)}."
+        hint = (
+            f"did you mean {quoted(close[0])}?" if close else f"it has {listed(self.columns, 8)}."
+        )
         raise DataError(f"The data has no column {quoted(name)}; {hint}")
 
 
@@ -84,12 +86,22 @@ def read_table(raw: bytes, wanted: Dialect | None = None) -> Table:
     columns: dict[str, Column] = {}
     for name, cells in grid.columns.items():
         progress.report("Reading the columns", len(columns) / len(grid.columns))
-        columns[name] = typed_column(name, cells, spellings.pop(name), mark, forced=bool(wanted.decimal))
+        columns[name] = typed_column(
+            name, cells, spellings.pop(name), mark, forced=bool(wanted.decimal)
+        )
     if odd := [c.name for c in columns.values() if c.kind == "number" and c.mark != mark]:
         notes.append(f"The file's decimal mark is a {mark}, except in {listed(odd)}.")
     key = hashlib.sha256(hashlib.sha256(raw).digest() + repr(wanted).encode()).hexdigest()
     dialect = replace(dialect, decimal=mark, header_row=grid.header_row)
-    return Table(key, columns, len(next(iter(grid.columns.values()))), dialect, tuple(notes), sheets, grid.placement)
+    return Table(
+        key,
+        columns,
+        len(next(iter(grid.columns.values()))),
+        dialect,
+        tuple(notes),
+        sheets,
+        grid.placement,
+    )
 
 
 def table_of_cells(

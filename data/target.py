@@ -11,7 +11,8 @@ from data.messages import DataError, quoted
 from data.table import Table
 
 TARGET_NAME = re.compile(
-    r"(?i)(is[_ ])?(y|target|label|class|outcome|result|response|species|diagnosis|survived|churn(ed)?"
+    r"(?i)(is[_"
+    r" ])?(y|target|label|class|outcome|result|response|species|diagnosis|survived|churn(ed)?"
     r"|default|fraud|admit(ted)?|attrition|exited)|.*(여부|결과|유무)|타겟|레이블|합격"
 )
 
@@ -20,9 +21,9 @@ class ContinuousTargetError(DataError):
     def __init__(self, column: Column) -> None:
         self.median = float(np.nanmedian(column.numbers.values))
         super().__init__(
-            f"{quoted(column.name)} is a measurement with {column.distinct:,} different values, but "
-            f"these models predict classes; choose another target or cut it at a threshold, such as "
-            f"its median, {self.median:.6g}."
+            f"{quoted(column.name)} is a measurement with {column.distinct:,} different values, but"
+            " these models predict classes; choose another target or cut it at a threshold, such"
+            f" as its median, {self.median:.6g}."
         )
 
 
@@ -42,7 +43,9 @@ def guess_target(table: Table) -> str:
     def score(name: str) -> tuple[bool, float, int]:
         column = table.columns[name]
         plausible = column.kind in ("number", "category") and not column.left_out
-        classes = plausible and 2 <= column.distinct <= limits.CLASSES.value and not is_continuous(column)
+        classes = (
+            plausible and 2 <= column.distinct <= limits.CLASSES.value and not is_continuous(column)
+        )
         points = 4 * bool(TARGET_NAME.fullmatch(name)) + 2 * (column.distinct == 2) + plausible
         points -= 2 * (column.distinct > 12) + 3 * (column.distinct == table.rows)
         return classes, points + 2.5 * (name == names[-1]) + (name == names[0]), names.index(name)
@@ -56,7 +59,9 @@ def read_classes(column: Column, cut: float | None) -> Labels:
         values = column.numbers.values
         codes = np.where(np.isnan(values), -1, values >= cut).astype(np.int32)
         if not ((codes == 0).any() and (codes == 1).any()):
-            raise DataError(f"Cutting {name} at {cut:.10g} leaves a single class; choose another threshold.")
+            raise DataError(
+                f"Cutting {name} at {cut:.10g} leaves a single class; choose another threshold."
+            )
         return Labels(codes, (f"< {cut:.10g}", f"≥ {cut:.10g}"), (), column.numbers.notes)
     if is_continuous(column):
         raise ContinuousTargetError(column)

@@ -34,7 +34,9 @@ def open_sheet(raw: bytes, name: str | None) -> Sheet:
             raise DataError(f"There is no sheet {quoted(name)}, only {listed(book.sheet_names)}.")
         sheet = book.get_sheet_by_name(name) if name is not None else _first_table(book)
     except (CalamineError, zipfile.BadZipFile, zlib.error, RuntimeError, EOFError):
-        raise DataError("This file is a damaged workbook, or a ZIP archive that is not one.") from None
+        raise DataError(
+            "This file is a damaged workbook, or a ZIP archive that is not one."
+        ) from None
     rows = ([_cell_text(cell) for cell in row] for row in sheet.to_python(skip_empty_area=False))
     return Sheet(sheet.name, tuple(book.sheet_names), rows)
 

@@ -42,7 +42,9 @@ class Charts:
 class Words:
     text: str  # literal
     # A hint says what to click, so the report leaves it out.
-    tone: Literal["plain", "lead", "small", "hint", "heading", "formula", "item", "warning"] = "plain"
+    tone: Literal["plain", "lead", "small", "hint", "heading", "formula", "item", "warning"] = (
+        "plain"
+    )
 
 
 @dataclass(frozen=True)

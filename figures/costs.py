@@ -9,24 +9,51 @@ from analysis.descent import Course, Landscape
 from analysis.evaluation import thinned
 from analysis.geometry import Geometry
 from core.arrays import Floats
-from figures.theme import ACCENT, INK, MUTED, Trace, axis, dots, figure, line, rule
+from figures.theme import ACCENT, INK, MUTED, Trace, axis, dots, faded, figure, line, rule
 
 PART_LOOKS = {"Training": (MUTED, "solid"), "Validation": (INK, "dot"), "Test": (ACCENT, "solid")}
 
 
 def part_lines(x: Floats, costs: Mapping[str, Floats]) -> list[Trace]:
-    return [line(x[: len(cost)], cost, part.lower(), PART_LOOKS[part][0], dash=PART_LOOKS[part][1], width=2.5) for part, cost in costs.items()]
+    return [
+        line(
+            x[: len(cost)],
+            cost,
+            part.lower(),
+            PART_LOOKS[part][0],
+            dash=PART_LOOKS[part][1],
+            width=2.5,
+        )
+        for part, cost in costs.items()
+    ]
 
 
-def rounds_figure(costs: Mapping[str, Floats], rounds: Sequence[int] = (), height: int = 440) -> go.Figure:
+def rounds_figure(
+    costs: Mapping[str, Floats], rounds: Sequence[int] = (), height: int = 440
+) -> go.Figure:
     """With `rounds`, a frame marks each of them."""
     x = np.arange(float(max(map(len, costs.values()))))
-    frames = [[dots([done] * len(costs), [cost[done] for cost in costs.values()], size=10)] for done in rounds]
+    frames = [
+        [dots([done] * len(costs), [cost[done] for cost in costs.values()], size=10)]
+        for done in rounds
+    ]
     traces = [*(frames[-1] if frames else ()), *part_lines(x, costs)]
-    return figure(traces, "Rounds", axis("Log loss", rangemode="tozero"), "Cost after each round", frames=frames, height=height)
+    return figure(
+        traces,
+        "Rounds",
+        axis("Log loss", rangemode="tozero"),
+        "Cost after each round",
+        frames=frames,
+        height=height,
+    )
 
 
-def descent_figure(courses: Sequence[tuple[str, str, Course]], title: str, steps: Sequence[int] = (), height: int = 400) -> go.Figure:
+def descent_figure(
+    courses: Sequence[tuple[str, str, Course]],
+    title: str,
+    steps: Sequence[int] = (),
+    height: int = 400,
+) -> go.Figure:
     """Each course comes with its name and colour. With `steps`, a frame marks each on the first."""
     first = courses[0][2].descent.costs
     frames = [[dots([step], [first[step]], size=11)] for step in steps]
@@ -37,13 +64,28 @@ def descent_figure(courses: Sequence[tuple[str, str, Course]], title: str, steps
         lowest = courses[0][2].lowest_cost
         traces.append(line([0, len(first) - 1], [lowest] * 2, "lowest possible", MUTED, dash="dot"))
     exploded = max(course.descent.costs.max() for *_, course in courses) > 1000 * first[0]
-    return figure(traces, "Step", axis("Cost J", type="log" if exploded else "linear"), title, frames=frames, height=height)
+    return figure(
+        traces,
+        "Step",
+        axis("Cost J", type="log" if exploded else "linear"),
+        title,
+        frames=frames,
+        height=height,
+    )
 
 
 def _contours(landscape: Landscape, **contours: object) -> Trace:
     return {
-        "type": "contour", "x": landscape.across, "y": landscape.up, "z": landscape.costs, "showscale": False, "showlegend": False, "ncontours": 16,
-        "contours": {"coloring": "none", **contours}, "line": {"color": MUTED, "width": 0.8}, "hovertemplate": "cost %{z:.4f}<extra></extra>",
+        "type": "contour",
+        "x": landscape.across,
+        "y": landscape.up,
+        "z": landscape.costs,
+        "showscale": False,
+        "showlegend": False,
+        "ncontours": 16,
+        "contours": {"coloring": "none", **contours},
+        "line": {"color": MUTED, "width": 0.8},
+        "hovertemplate": "cost %{z:.4f}<extra></extra>",
     }
 
 
@@ -57,7 +99,14 @@ def landscape_figure(landscape: Landscape, course: Course, steps: Sequence[int])
     frames = [walked(step) for step in steps]
     traces = [*frames[-1], _contours(landscape)]
     if course.best_theta is not None:
-        traces.append(dots(*course.best_theta[:, list(landscape.parameters)].T, "optimum", symbol="star-open", size=16))
+        traces.append(
+            dots(
+                *course.best_theta[:, list(landscape.parameters)].T,
+                "optimum",
+                symbol="star-open",
+                size=16,
+            )
+        )
     x, y = (
         axis(f"θ of {name}", range=grid[[0, -1]].tolist(), showgrid=False)
         for name, grid in zip(landscape.names, (landscape.across, landscape.up), strict=True)
@@ -69,19 +118,44 @@ def geometry_figures(geometry: Geometry) -> list[go.Figure]:
     landscape = geometry.landscape
     turn = np.linspace(0, 2 * np.pi, 121)
     outlines = {
-        "Lasso: a diamond has corners": (geometry.lasso, np.array([[1, 0, -1, 0, 1], [0, 1, 0, -1, 0]])),
+        "Lasso: a diamond has corners": (
+            geometry.lasso,
+            np.array([[1, 0, -1, 0, 1], [0, 1, 0, -1, 0]]),
+        ),
         "Ridge: a circle has none": (geometry.ridge, np.array([np.cos(turn), np.sin(turn)])),
     }
-    x, y = (axis(f"β of {name}", range=landscape.across[[0, -1]].tolist(), showgrid=False, constrain="domain") for name in landscape.names)
+    x, y = (
+        axis(f"β of {name}", range=grid[[0, -1]].tolist(), showgrid=False, constrain="domain")
+        for name, grid in zip(landscape.names, (landscape.across, landscape.up), strict=True)
+    )
     figures = []
     for title, (contact, outline) in outlines.items():
-        touching = _contours(landscape, start=contact.cost, end=contact.cost, size=1) | {"line": {"color": INK, "width": 2}, "autocontour": False}
+        touching = _contours(landscape, start=contact.cost, end=contact.cost, size=1) | {
+            "line": {"color": INK, "width": 2},
+            "autocontour": False,
+        }
         traces = [
             _contours(landscape),
             touching,
-            line(*(contact.budget * outline), "within budget", ACCENT, fill="toself", hoverinfo="skip"),
+            line(
+                *(contact.budget * outline),
+                "within budget",
+                ACCENT,
+                fill="toself",
+                fillcolor=faded(ACCENT, 0.2),
+                hoverinfo="skip",
+            ),
             dots(*geometry.free[:, None], "no penalty", symbol="star-open", size=15),
             dots(*contact.coef[:, None], "best within budget", size=11),
         ]
-        figures.append(figure(traces, x, y | {"scaleanchor": "x"}, title, shapes=[rule(x=0), rule(y=0)], height=460))
+        figures.append(
+            figure(
+                traces,
+                x,
+                y | {"scaleanchor": "x"},
+                title,
+                shapes=[rule(x=0), rule(y=0)],
+                height=460,
+            )
+        )
     return figures

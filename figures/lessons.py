@@ -9,43 +9,100 @@ from analysis.lessons import CostSlice, StraightLine
 from core.linear.losses import sigmoid, sigmoid_derivative
 from core.linear.odds import OddsChange, shifted_probability
 from data.dataset import Dataset
-from figures.theme import ACCENT, INK, MUTED, axis, class_colour, class_shape, dots, figure, line, rule
+from figures.theme import (
+    ACCENT,
+    INK,
+    MUTED,
+    axis,
+    class_colour,
+    class_shape,
+    dots,
+    figure,
+    line,
+    rule,
+)
 
 
 def straight_line_figure(data: Dataset, lesson: StraightLine) -> go.Figure:
-    traces = [line(lesson.grid, lesson.line, "least squares"), line(lesson.grid, lesson.curve, "sigmoid", ACCENT, width=3)]
-    for k, (name, number) in enumerate(zip(data.classes, data.class_numbers, strict=True)):
+    traces = [
+        line(lesson.grid, lesson.line, "least squares"),
+        line(lesson.grid, lesson.curve, "sigmoid", ACCENT, width=3),
+    ]
+    for k, (name, number) in enumerate(zip(data.titles, data.class_numbers, strict=True)):
         own = lesson.y == k
-        traces.append(dots(lesson.x[own], lesson.y[own], name, class_colour(number), symbol=class_shape(number), size=7, opacity=0.6))
+        traces.append(
+            dots(
+                lesson.x[own],
+                lesson.y[own],
+                name,
+                class_colour(number),
+                symbol=class_shape(number),
+                size=7,
+                opacity=0.6,
+            )
+        )
     if lesson.outliers:
         x, k = lesson.outlier_at
         number = data.class_numbers[k]
         traces += [
             line(lesson.grid, lesson.line_before, "line without the outlier", MUTED, dash="dash"),
-            dots([x], [k], f"outlier × {lesson.outliers:,}", class_colour(number), symbol=class_shape(number), size=16),
+            dots(
+                [x],
+                [k],
+                f"outlier × {lesson.outliers:,}",
+                class_colour(number),
+                symbol=class_shape(number),
+                size=16,
+            ),
         ]
-    y = axis(f"Probability of {data.classes[1]}", range=[-0.45, 1.45])
-    return figure(traces, lesson.name, y, "A line leaves 0 to 1", shapes=[rule(y=0), rule(y=1)], height=420)
+    y = axis(f"Probability of {data.titles[1]}", range=[-0.45, 1.45])
+    return figure(
+        traces, lesson.name, y, "A line leaves 0 to 1", shapes=[rule(y=0), rule(y=1)], height=420
+    )
 
 
 def sigmoid_figure() -> go.Figure:
     z = np.linspace(-7, 7, 141)
-    traces = [line(z, sigmoid(z), "σ(z)", ACCENT, width=3), line(z, sigmoid_derivative(z), "its slope, σ(1 − σ)", dash="dash")]
+    traces = [
+        line(z, sigmoid(z), "σ(z)", ACCENT, width=3),
+        line(z, sigmoid_derivative(z), "its slope, σ(1 − σ)", dash="dash"),
+    ]
     return figure(traces, "Log-odds z = θᵀx", "Value", "The sigmoid and its derivative", height=420)
 
 
 def branches_figure(data: Dataset) -> go.Figure:
     h = np.linspace(0.004, 0.996, 249)
     low, high = map(class_colour, data.class_numbers)
-    traces = [line(h, -np.log(h), "y = 1: −log h", high, width=3), line(h, -np.log(1 - h), "y = 0: −log(1 − h)", low, width=3, dash="dash")]
-    return figure(traces, f"h, the probability of {data.classes[1]}", "One row's cost", "Sure and wrong costs most", height=360)
+    traces = [
+        line(h, -np.log(h), "y = 1: −log h", high, width=3),
+        line(h, -np.log(1 - h), "y = 0: −log(1 − h)", low, width=3, dash="dash"),
+    ]
+    return figure(
+        traces,
+        f"h, the probability of {data.titles[1]}",
+        "One row's cost",
+        "Sure and wrong costs most",
+        height=360,
+    )
 
 
 def slice_figures(cut: CostSlice) -> list[go.Figure]:
     x = f"θ of {cut.name}, standardised"
     return [
-        figure([line(cut.weights, cut.squared_error, width=3)], x, "Mean squared error", "Squared error is not convex", height=360),
-        figure([line(cut.weights, cut.cross_entropy, colour=ACCENT, width=3)], x, "Cross-entropy", "Cross-entropy is one bowl", height=360),
+        figure(
+            [line(cut.weights, cut.squared_error, width=3)],
+            x,
+            "Mean squared error",
+            "Squared error is not convex",
+            height=360,
+        ),
+        figure(
+            [line(cut.weights, cut.cross_entropy, colour=ACCENT, width=3)],
+            x,
+            "Cross-entropy",
+            "Cross-entropy is one bowl",
+            height=360,
+        ),
     ]
 
 
@@ -60,8 +117,23 @@ def odds_figures(change: OddsChange) -> Sequence[go.Figure]:
         line([start, start], [start, end], hoverinfo="skip"),
         dots([start], [end], "this start", size=11),
     ]
-    gained = [line(100 * before, 100 * (after - before), colour=ACCENT, width=3), dots([start], [change.percentage_points], "this start", INK, size=11)]
+    gained = [
+        line(100 * before, 100 * (after - before), colour=ACCENT, width=3),
+        dots([start], [change.percentage_points], "this start", INK, size=11),
+    ]
     return [
-        figure(moved, x, axis("Probability after", ticksuffix="%", range=[0, 100]), "One odds ratio, at every start", height=330),
-        figure(gained, x, axis("Change in percentage points", rangemode="tozero"), "The change depends on the start", height=330),
+        figure(
+            moved,
+            x,
+            axis("Probability after", ticksuffix="%", range=[0, 100]),
+            "One odds ratio, at every start",
+            height=330,
+        ),
+        figure(
+            gained,
+            x,
+            axis("Change in percentage points", rangemode="tozero"),
+            "The change depends on the start",
+            height=330,
+        ),
     ]

@@ -37,28 +37,45 @@ def _table(table: TextTable) -> str:
     rows = table.rows[:MOST_ROWS]
     sides = [' class="right"' if _is_numeric(column) else "" for column in zip(*rows, strict=True)]
     sides = sides or [""] * len(table.header)
-    head = "".join(f"<th{side}>{escape(name)}</th>" for name, side in zip(table.header, sides, strict=True))
+    head = "".join(
+        f"<th{side}>{escape(name)}</th>" for name, side in zip(table.header, sides, strict=True)
+    )
     body = "".join(
-        "<tr>" + "".join(f"<td{side}>{_cell(cell, table.digits)}</td>" for cell, side in zip(row, sides, strict=True)) + "</tr>"
+        "<tr>"
+        + "".join(
+            f"<td{side}>{_cell(cell, table.digits)}</td>"
+            for cell, side in zip(row, sides, strict=True)
+        )
+        + "</tr>"
         for row in rows
     )
-    cut = f"The first {MOST_ROWS} of {len(table.rows):,} rows are shown." * (len(rows) < len(table.rows))
+    cut = f"The first {MOST_ROWS} of {len(table.rows):,} rows are shown." * (
+        len(rows) < len(table.rows)
+    )
     return (
-        f'<div class="scroll" tabindex="0"><table><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table></div>'
+        '<div class="scroll"'
+        f' tabindex="0"><table><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table></div>'
         + _block(Words(cut, "small"))
     )
 
 
 def _is_numeric(column: Iterable[Cell]) -> bool:
     return all(
-        not isinstance(cell, str | tuple) or (isinstance(cell, str) and len(cell) < 34 and not any(map(str.isalpha, cell.replace(" to ", "").replace("undefined", ""))))
+        not isinstance(cell, str | tuple)
+        or (
+            isinstance(cell, str)
+            and len(cell) < 34
+            and not any(map(str.isalpha, cell.replace(" to ", "").replace("undefined", "")))
+        )
         for cell in column
     )
 
 
 def _cell(cell: Cell, digits: int) -> str:
     if isinstance(cell, tuple):
-        bars = "".join(f'<i style="height:{100 * count / max(1, *cell):.0f}%"></i>' for count in cell)
+        bars = "".join(
+            f'<i style="height:{100 * count / max(1, *cell):.0f}%"></i>' for count in cell
+        )
         return f'<span class="bars">{bars}</span>'
     if isinstance(cell, str):
         return escape(cell if len(cell) <= LONGEST_CELL else cell[:LONGEST_CELL] + "…")
@@ -73,7 +90,14 @@ def chart_json(charts: Charts, revision: str = "") -> str:
             "figures": [figure.to_dict() for figure in charts.figures],
             "narrowest": charts.narrowest,
             "clickable": charts.on_click is not None,
-            "player": player and {"label": player.setting.label, "values": list(player.values), "current": player.current},
+            "player": (
+                player
+                and {
+                    "label": player.setting.label,
+                    "values": list(player.values),
+                    "current": player.current,
+                }
+            ),
             "revision": revision,
             "ink": INK,
             "paper": PAPER,

@@ -9,10 +9,30 @@ from analysis.evaluation import thinned
 from analysis.node import GainCurve, Residuals
 from core.arrays import Floats
 from data.dataset import Dataset
-from figures.theme import ACCENT, INK, MUTED, axis, class_colour, class_shape, dots, faded, figure, line, named_axis, plain
+from figures.theme import (
+    ACCENT,
+    INK,
+    MUTED,
+    axis,
+    class_colour,
+    class_shape,
+    dots,
+    faded,
+    figure,
+    line,
+    named_axis,
+    plain,
+)
 
 
-def residuals_figure(data: Dataset, label: int, rows: Residuals, *, bars: bool = True, earlier_p: Floats | None = None) -> go.Figure:
+def residuals_figure(
+    data: Dataset,
+    label: int,
+    rows: Residuals,
+    *,
+    bars: bool = True,
+    earlier_p: Floats | None = None,
+) -> go.Figure:
     few = len(rows.x) <= 12
     gaps = np.full(len(rows.x), np.nan)
     traces = []
@@ -20,17 +40,53 @@ def residuals_figure(data: Dataset, label: int, rows: Residuals, *, bars: bool =
         own, number = rows.y == k, data.class_numbers[k]
         if bars:
             ends = np.column_stack([rows.p, rows.target, gaps])[own].ravel()
-            traces.append(line(np.repeat(rows.x[own], 3), ends, colour=faded(class_colour(number), 0.5), width=7 if few else 3, hoverinfo="skip"))
+            traces.append(
+                line(
+                    np.repeat(rows.x[own], 3),
+                    ends,
+                    colour=faded(class_colour(number), 0.5),
+                    width=7 if few else 3,
+                    hoverinfo="skip",
+                )
+            )
         hover = "Row %{customdata}<extra></extra>"
-        traces.append(dots(rows.x[own], rows.target[own], data.classes[k], class_colour(number), symbol=class_shape(number), size=12 if few else 6, customdata=rows.row_numbers[own], hovertemplate=hover))
+        traces.append(
+            dots(
+                rows.x[own],
+                rows.target[own],
+                data.titles[k],
+                class_colour(number),
+                symbol=class_shape(number),
+                size=12 if few else 6,
+                customdata=rows.row_numbers[own],
+                hovertemplate=hover,
+            )
+        )
     for name, p, colour in (("p before", earlier_p, MUTED), ("prediction p", rows.p, INK)):
         if p is not None:
-            tick = {"symbol": "line-ew", "size": 22 if few else 6, "line": {"color": colour, "width": 2.5}}
-            traces.append(dots(rows.x, p, name, marker=tick, hovertemplate="p = %{y:.6f}<extra></extra>"))
+            tick = {
+                "symbol": "line-ew",
+                "size": 22 if few else 6,
+                "line": {"color": colour, "width": 2.5},
+            }
+            traces.append(
+                dots(rows.x, p, name, marker=tick, hovertemplate="p = %{y:.6f}<extra></extra>")
+            )
     ticks = thinned(len(rows.x), 12 if few else 7)
-    x = axis(rows.name if few else f"Rows in order of {rows.name}", tickvals=rows.x[ticks].tolist(), ticktext=[plain(rows.values[i], 80) for i in ticks], showgrid=False)
+    x = axis(
+        rows.name if few else f"Rows in order of {rows.name}",
+        tickvals=rows.x[ticks].tolist(),
+        ticktext=[plain(rows.values[i], 80) for i in ticks],
+        showgrid=False,
+    )
     title = "Residuals: from p to y" if bars else "Labels y and predictions p"
-    return figure(traces, x, axis(f"Probability of {data.classes[label]}", range=[-0.08, 1.08]), title, height=330)
+    return figure(
+        traces,
+        x,
+        axis(f"Probability of {data.titles[label]}", range=[-0.08, 1.08]),
+        title,
+        height=330,
+    )
 
 
 def gain_figures(curves: Sequence[GainCurve]) -> list[go.Figure]:
@@ -41,15 +97,33 @@ def gain_figures(curves: Sequence[GainCurve]) -> list[go.Figure]:
     figures = []
     for curve in curves:
         if isinstance(curve.x, list):
-            x, across = np.arange(float(len(curve.x))), named_axis("Split", curve.x, 100, range=[-0.6, len(curve.x) - 0.4])
+            x, across = (
+                np.arange(float(len(curve.x))),
+                named_axis("Split", curve.x, 100, range=[-0.6, len(curve.x) - 0.4]),
+            )
         else:
             x, across = curve.x, axis("Threshold")
         size, refused = 9 if len(x) <= 20 else 3, ~curve.allowed
         mode = "markers" if isinstance(curve.x, list) else "lines+markers"
-        traces = [dots(x[curve.allowed], curve.gain[curve.allowed], "allowed", ACCENT, size=size, mode=mode)]
+        traces = [
+            dots(
+                x[curve.allowed], curve.gain[curve.allowed], "allowed", ACCENT, size=size, mode=mode
+            )
+        ]
         if refused.any():
-            traces.append(dots(x[refused], curve.gain[refused], "too little cover", MUTED, symbol="x-thin", size=7))
+            traces.append(
+                dots(
+                    x[refused],
+                    curve.gain[refused],
+                    "too little cover",
+                    MUTED,
+                    symbol="x-thin",
+                    size=7,
+                )
+            )
         if curve.winner is not None:
-            traces.append(dots(x[[curve.winner]], curve.gain[[curve.winner]], "best", symbol="star", size=13))
+            traces.append(
+                dots(x[[curve.winner]], curve.gain[[curve.winner]], "best", symbol="star", size=13)
+            )
         figures.append(figure(traces, across, y, curve.name, height=330))
     return figures

@@ -8,9 +8,24 @@ import plotly.graph_objects as go
 from scipy.optimize import isotonic_regression
 
 from analysis.path import Path, Validation, leading_terms
+from analysis.words import round_step
 from core.arrays import Floats
 from figures.costs import part_lines
-from figures.theme import ACCENT, COLOURS, INK, MUTED, axis, dots, faded, figure, line, plain, rule, shortened, text_width
+from figures.theme import (
+    ACCENT,
+    COLOURS,
+    INK,
+    MUTED,
+    axis,
+    dots,
+    faded,
+    figure,
+    line,
+    plain,
+    rule,
+    shortened,
+    text_width,
+)
 
 MOST_LABELS = 12
 LABEL_PIXELS = 150
@@ -26,15 +41,37 @@ def _marker(path: Path, scale: str, marker: int) -> dict[str, Any]:
 
 
 def path_figure(path: Path, label: int, marker: int, scale: str, title: str = "") -> go.Figure:
-    x, coefs = path.positions(scale), path.coefs(label)
-    order = leading_terms(coefs, marker)
+    x, values = path.positions(scale), path.coefs(label)
+    order = leading_terms(values, marker)
+    coefs, y = _heights(
+        values, "Coefficient per standard deviation" if path.options.standardise else "Coefficient"
+    )
     # In column order, so that a curve keeps its colour while the marker moves.
     named, rest = np.sort(order[:MOST_LABELS]), order[MOST_LABELS:]
     colours = _distinct_colours(named.tolist())
     faint = np.vstack([coefs[:, rest], np.full(len(rest), np.nan)]).T.ravel().astype(np.float32)
-    traces = [line(np.tile(np.append(x, x[-1]), len(rest)), faint, colour=faded(MUTED, 0.35), width=1, hoverinfo="skip")]
+    traces = [
+        line(
+            np.tile(np.append(x, x[-1]), len(rest)),
+            faint,
+            colour=faded(MUTED, 0.35),
+            width=1,
+            hoverinfo="skip",
+        )
+    ]
     names = [path.encoding.terms[j].name for j in named]
-    traces += [line(x, coefs[:, j], name, colour, showlegend=False) for j, name, colour in zip(named, names, colours, strict=True)]
+    traces += [
+        line(
+            x,
+            coefs[:, j],
+            name,
+            colour,
+            showlegend=False,
+            customdata=values[:, j].astype(np.float32),
+            hovertemplate=f"{plain(name)}: %{{customdata:.4~g}}<extra></extra>",
+        )
+        for j, name, colour in zip(named, names, colours, strict=True)
+    ]
 
     low, high = min(0.0, coefs.min()), max(0.0, coefs.max())
     room = 0.05 * (high - low) or 1.0
@@ -43,22 +80,65 @@ def path_figure(path: Path, label: int, marker: int, scale: str, title: str = ""
     places = _spread(ends, 0.042)
     # The labels sit in the margin, on an axis of their own, so they need no annotations.
     labels = {
-        "type": "scatter", "mode": "text", "x": [1] * len(named), "y": places, "xaxis": "x2", "yaxis": "y2", "cliponaxis": False,
-        "text": [f" {plain(name, LABEL_PIXELS)}" for name in names], "textposition": "middle right", "textfont": {"color": colours}, "hoverinfo": "skip",
+        "type": "scatter",
+        "mode": "text",
+        "x": [1] * len(named),
+        "y": places,
+        "xaxis": "x2",
+        "yaxis": "y2",
+        "cliponaxis": False,
+        "text": [f" {plain(name, LABEL_PIXELS)}" for name in names],
+        "textposition": "middle right",
+        "textfont": {"color": colours},
+        "hoverinfo": "skip",
     }
     unit = {"range": [0, 1], "visible": False, "fixedrange": True}
-    margin = {"l": 50, "r": 10 + max(text_width(shortened(name, LABEL_PIXELS), 12) for name in names), "t": 34 if title else 14, "b": 44}
-    y = axis("Coefficient per standard deviation" if path.options.standardise else "Coefficient", range=[low, high])
+    margin = {
+        "l": 50,
+        "r": 10 + max(text_width(shortened(name, LABEL_PIXELS), 12) for name in names),
+        "t": 34 if title else 14,
+        "b": 44,
+    }
     return figure(
-        [*traces, labels], _penalty_axis(path, scale), y, title, shapes=[_marker(path, scale, marker)], height=450, margin=margin,
-        xaxis2=unit | {"overlaying": "x"}, yaxis2=unit | {"overlaying": "y"}, hoverdistance=500, meta={"narrowest": 350},
+        [*traces, labels],
+        _penalty_axis(path, scale),
+        y | {"range": [low, high]},
+        title,
+        shapes=[_marker(path, scale, marker)],
+        height=450,
+        margin=margin,
+        xaxis2=unit | {"overlaying": "x"},
+        yaxis2=unit | {"overlaying": "y"},
+        hoverdistance=500,
+        meta={"narrowest": 350},
     )
+
+
+def _heights(coefs: Floats, title: str) -> tuple[Floats, dict[str, Any]]:
+    """Near separation the end of a path dwarfs its start, so the axis is then compressed."""
+    usual, largest = np.abs(coefs[len(coefs) // 2]).max(), np.abs(coefs).max()
+    if not usual or largest < 5 * usual:
+        return coefs, axis(title)
+    unit = round_step(usual)
+    sizes = [unit * digit * 10**power for power in range(6) for digit in (1, 3)]
+    ticks = np.array([0, *sizes, *(-size for size in sizes)])
+    labels = {
+        "tickvals": np.arcsinh(2 * ticks / unit).tolist(),
+        "ticktext": [f"{tick:g}" for tick in ticks],
+    }
+    return np.arcsinh(2 * coefs / unit), axis(f"{title} (compressed)", **labels)
 
 
 def _distinct_colours(terms: list[int]) -> list[str]:
     taken: list[int] = []
     for term in terms:
-        taken.append(next(n % len(COLOURS) for n in range(term, term + len(COLOURS)) if n % len(COLOURS) not in taken))
+        taken.append(
+            next(
+                n % len(COLOURS)
+                for n in range(term, term + len(COLOURS))
+                if n % len(COLOURS) not in taken
+            )
+        )
     return [COLOURS[number] for number in taken]
 
 
@@ -74,7 +154,15 @@ def _spread(wanted: Floats, gap: float) -> Floats:
 
 def losses_figure(path: Path, losses: Mapping[str, Floats], marker: int, scale: str) -> go.Figure:
     traces = part_lines(path.positions(scale), losses)
-    return figure(traces, _penalty_axis(path, scale), axis("Log loss", rangemode="tozero"), "Too weak a penalty overfits", shapes=[_marker(path, scale, marker)], height=440, hoverdistance=500)
+    return figure(
+        traces,
+        _penalty_axis(path, scale),
+        axis("Log loss", rangemode="tozero"),
+        "Training and test loss along the path",
+        shapes=[_marker(path, scale, marker)],
+        height=440,
+        hoverdistance=500,
+    )
 
 
 def validation_figure(path: Path, validation: Validation, marker: int, scale: str) -> go.Figure:
@@ -82,16 +170,39 @@ def validation_figure(path: Path, validation: Validation, marker: int, scale: st
     best, simplest = validation.best, validation.one_standard_error
     band = np.concatenate([mean + error, (mean - error)[::-1]])
     traces = [
-        line(np.concatenate([x, x[::-1]]), band, "± one standard error", width=0, fill="toself", fillcolor=faded(ACCENT, 0.18), hoverinfo="skip"),
+        line(
+            np.concatenate([x, x[::-1]]),
+            band,
+            "± one standard error",
+            width=0,
+            fill="toself",
+            fillcolor=faded(ACCENT, 0.18),
+            hoverinfo="skip",
+        ),
         line(x, mean, "mean over the folds", ACCENT, width=2.5),
         dots(x[[best]], mean[[best]], "best λ", symbol="star", size=13),
-        dots(x[[simplest]], mean[[simplest]], "one-standard-error λ", symbol="diamond-open", size=13),
+        dots(
+            x[[simplest]], mean[[simplest]], "one-standard-error λ", symbol="diamond-open", size=13
+        ),
     ]
     shapes = [_marker(path, scale, marker), rule(y=float(mean[best] + error[best]))]
-    return figure(traces, _penalty_axis(path, scale), "Log loss on held-out folds", shapes=shapes, hoverdistance=500)
+    return figure(
+        traces,
+        _penalty_axis(path, scale),
+        "Log loss on held-out folds",
+        shapes=shapes,
+        hoverdistance=500,
+    )
 
 
 def count_figure(path: Path, marker: int, scale: str) -> go.Figure:
     counts = [int(path.in_use(index).sum()) for index in range(len(path.lams))]
     steps = line(path.positions(scale), counts, line={"color": ACCENT, "shape": "hv", "width": 2.5})
-    return figure([steps], _penalty_axis(path, scale), axis("Terms in use", rangemode="tozero"), shapes=[_marker(path, scale, marker)], height=260, hoverdistance=500)
+    return figure(
+        [steps],
+        _penalty_axis(path, scale),
+        axis("Terms in use", rangemode="tozero"),
+        shapes=[_marker(path, scale, marker)],
+        height=260,
+        hoverdistance=500,
+    )

@@ -10,7 +10,25 @@ import plotly.graph_objects as go
 from analysis.plane import Axis, Plane
 from core.arrays import Bools, Floats
 from core.linear.losses import logit
-from figures.theme import ACCENT, CLEAR, GRID, INK, MUTED, OPEN, Trace, axis, class_colour, class_shape, dots, faded, figure, line, named_axis, plain, rule
+from figures.theme import (
+    ACCENT,
+    CLEAR,
+    GRID,
+    INK,
+    MUTED,
+    OPEN,
+    Trace,
+    axis,
+    class_colour,
+    class_shape,
+    dots,
+    faded,
+    figure,
+    line,
+    named_axis,
+    plain,
+    rule,
+)
 
 DEEPEST_SHADE = 0.5
 
@@ -30,22 +48,42 @@ def surface_figure(
     """`key` adds the legend and the colour bar."""
     model = _model_traces(plane, probabilities, threshold)
     if key and len(plane.axes) == 2 and len(plane.classes) == 2:
-        bar = {"title": {"text": plain(_probability_of(plane), 250), "side": "right"}, "thickness": 9, "outlinewidth": 0, "ticksuffix": "%", "xpad": 4}
+        bar = {
+            "title": {"text": plain(_probability_of(plane), 250), "side": "right"},
+            "thickness": 9,
+            "outlinewidth": 0,
+            "ticksuffix": "%",
+            "xpad": 4,
+        }
         model[0] |= {"showscale": True, "colorbar": bar}
     traces = [*model, *extras, *point_traces(plane, wrong)]
     changing = [
-        [{name: trace[name] for name in ("type", "x", "y", "z") if name in trace} for trace in _model_traces(plane, p, threshold)]
+        [
+            {name: trace[name] for name in ("type", "x", "y", "z") if name in trace}
+            for trace in _model_traces(plane, p, threshold)
+        ]
         for p in frames
     ]
     shapes = [rule(y=threshold)] if len(plane.axes) == 1 and len(plane.classes) == 2 else []
     hidden: dict[str, Any] = {} if key else {"showlegend": False}
-    return figure(traces, *plane_axes(plane), title, frames=changing, height=height, shapes=shapes, hoverdistance=8, **hidden)
+    return figure(
+        traces,
+        *plane_axes(plane),
+        title,
+        frames=changing,
+        height=height,
+        shapes=shapes,
+        hoverdistance=8,
+        **hidden,
+    )
 
 
 def plane_axes(plane: Plane) -> tuple[dict[str, Any], dict[str, Any]]:
     if len(plane.axes) == 2:
         return _axis(plane.axes[0]), _axis(plane.axes[1])
-    return _axis(plane.axes[0]), axis(_probability_of(plane), range=[-0.14, 1.08], tickvals=[0, 0.25, 0.5, 0.75, 1])
+    return _axis(plane.axes[0]), axis(
+        _probability_of(plane), range=[-0.14, 1.08], tickvals=[0, 0.25, 0.5, 0.75, 1]
+    )
 
 
 def _probability_of(plane: Plane) -> str:
@@ -55,32 +93,65 @@ def _probability_of(plane: Plane) -> str:
 def _axis(along: Axis) -> dict[str, Any]:
     if along.labels:
         return named_axis(along.name, along.labels, 110, range=[-0.5, len(along.labels) - 0.5])
-    return axis(along.name, range=along.positions[[0, -1]].tolist(), showgrid=False)
+    ticks = {"tickvals": along.ticks} if along.ticks else {}
+    return axis(along.name, range=along.positions[[0, -1]].tolist(), showgrid=False, **ticks)
 
 
 def _model_traces(plane: Plane, probabilities: Floats, threshold: float) -> list[Trace]:
     if len(plane.axes) == 2:
         return [_shading(plane, probabilities), boundary(plane, probabilities, threshold)]
     shown = [1] if len(plane.classes) == 2 else range(len(plane.classes))
-    return [line(plane.axes[0].positions, probabilities[:, k], colour=class_colour(plane.class_numbers[k]), width=2.5) for k in shown]
+    return [
+        line(
+            plane.axes[0].positions,
+            probabilities[:, k],
+            colour=class_colour(plane.class_numbers[k]),
+            width=2.5,
+        )
+        for k in shown
+    ]
 
 
 def _heatmap(plane: Plane, cells: Floats | Bools, **more: Any) -> Trace:
     grid: Trace = {"y0": 0.5, "dy": 1.3}  # one feature: a band over the whole height
     for name, along in zip("xy", plane.axes, strict=False):
-        grid |= {f"{name}0": along.positions[0], f"d{name}": along.positions[1] - along.positions[0]}
-    smooth = "fast" if len(plane.axes) == 2 and not any(along.labels for along in plane.axes) else False
+        grid |= {
+            f"{name}0": along.positions[0],
+            f"d{name}": along.positions[1] - along.positions[0],
+        }
+    smooth = (
+        "fast" if len(plane.axes) == 2 and not any(along.labels for along in plane.axes) else False
+    )
     z = np.atleast_2d(cells).astype(np.uint8)
-    return {"type": "heatmap", "z": z, "zmin": 0, "zsmooth": smooth, "showscale": False, **grid, **more}
+    return {
+        "type": "heatmap",
+        "z": z,
+        "zmin": 0,
+        "zsmooth": smooth,
+        "showscale": False,
+        **grid,
+        **more,
+    }
 
 
 def _shading(plane: Plane, probabilities: Floats) -> Trace:
     colours = [class_colour(number) for number in plane.class_numbers]
     if len(colours) == 2:
         low, high = colours
-        scale = [[0, faded(low, DEEPEST_SHADE)], [0.5, faded(low, 0)], [0.5, faded(high, 0)], [1, faded(high, DEEPEST_SHADE)]]
+        scale = [
+            [0, faded(low, DEEPEST_SHADE)],
+            [0.5, faded(low, 0)],
+            [0.5, faded(high, 0)],
+            [1, faded(high, DEEPEST_SHADE)],
+        ]
         hover = f"{plain(_probability_of(plane))}: %{{z}}%<extra></extra>"
-        return _heatmap(plane, np.round(100 * probabilities[..., 1]), zmax=100, colorscale=scale, hovertemplate=hover)
+        return _heatmap(
+            plane,
+            np.round(100 * probabilities[..., 1]),
+            zmax=100,
+            colorscale=scale,
+            hovertemplate=hover,
+        )
     # One byte holds both the winning class and its confidence.
     levels = min(40, 255 // len(colours))
     chance = 1 / len(colours)
@@ -91,17 +162,30 @@ def _shading(plane: Plane, probabilities: Floats) -> Trace:
         for k, colour in enumerate(colours)
         for level, opacity in ((0, 0.05), (levels - 1, DEEPEST_SHADE))
     ]
-    return _heatmap(plane, levels * probabilities.argmax(axis=-1) + confidence, zmax=top, colorscale=scale, hoverinfo="none")
+    return _heatmap(
+        plane,
+        levels * probabilities.argmax(axis=-1) + confidence,
+        zmax=top,
+        colorscale=scale,
+        hoverinfo="none",
+    )
 
 
-def boundary(plane: Plane, probabilities: Floats, threshold: float, name: str = "", **look: Any) -> Trace:
+def boundary(
+    plane: Plane, probabilities: Floats, threshold: float, name: str = "", **look: Any
+) -> Trace:
     logs = np.log(np.maximum(probabilities, 1e-300))
     if len(plane.classes) == 2:
         margins = [logs[..., 1] - logs[..., 0] - logit(threshold) + 1e-12]  # a tie is positive
     else:
         second, first = np.moveaxis(np.partition(logs, -2, axis=-1)[..., -2:], -1, 0)
         winners = logs.argmax(axis=-1)
-        margins = [np.where(winners == k, first - second, logs[..., k] - first) for k in np.unique(winners)[1:]]
+        margins = [
+            np.where(winners == k, first - second, logs[..., k] - first)
+            for k in np.unique(winners)[1:]
+        ]
+    if any(along.labels for along in plane.axes):  # nothing lies between two levels
+        margins = [np.sign(margin) for margin in margins]
     across, up = (along.positions for along in plane.axes)
     pieces = [np.empty((0, 2))]
     for margin in margins:
@@ -127,11 +211,25 @@ def point_traces(plane: Plane, wrong: Bools | None = None) -> list[Trace]:
         own = order[plane.y[order] == k]
         symbols = class_shape(number) + OPEN * plane.is_test[own]
         hover = f"Row %{{customdata}}: {plain(name)}<extra></extra>"
-        traces.append(dots(x[own], y[own], name, class_colour(number), symbol=symbols.tolist(), size=size, customdata=plane.row_numbers[own], hovertemplate=hover))
+        traces.append(
+            dots(
+                x[own],
+                y[own],
+                name,
+                class_colour(number),
+                symbol=symbols.tolist(),
+                size=size,
+                legendrank=k,
+                customdata=plane.row_numbers[own],
+                hovertemplate=hover,
+            )
+        )
     if plane.is_test.any():
         traces.append(_legend_entry("test row", MUTED, "circle-open"))
     if wrong is not None and wrong.any():
-        traces.append(dots(x[wrong], y[wrong], "misclassified", symbol="x-thin", size=size, hoverinfo="skip"))
+        traces.append(
+            dots(x[wrong], y[wrong], "misclassified", symbol="x-thin", size=size, hoverinfo="skip")
+        )
     return traces
 
 
@@ -141,7 +239,9 @@ def _legend_entry(name: str, colour: str, symbol: str) -> Trace:
 
 def region(plane: Plane, inside: Bools, name: str, colour: str = ACCENT) -> list[Trace]:
     shade = faded(colour, 0.6)
-    cells = _heatmap(plane, inside, zmax=1, colorscale=[[0, faded(colour, 0)], [1, shade]], hoverinfo="skip")
+    cells = _heatmap(
+        plane, inside, zmax=1, colorscale=[[0, faded(colour, 0)], [1, shade]], hoverinfo="skip"
+    )
     return [cells, _legend_entry(name, shade, "square")]
 
 
@@ -153,8 +253,13 @@ def chosen_point(plane: Plane, values: Floats) -> Trace:
 
 def claims_figure(plane: Plane, raw_scores: Floats) -> go.Figure:
     claims = (raw_scores >= 0.5).sum(axis=-1)
-    regions = [*region(plane, claims == 0, "no model claims it", MUTED), *region(plane, claims > 1, "several claim it")]
-    return figure([*regions, *point_traces(plane)], *plane_axes(plane), "Where none or several say “mine”")
+    regions = [
+        *region(plane, claims == 0, "no model claims it", MUTED),
+        *region(plane, claims > 1, "several claim it"),
+    ]
+    return figure(
+        [*regions, *point_traces(plane)], *plane_axes(plane), "Where none or several say “mine”"
+    )
 
 
 def surface_3d(plane: Plane, probabilities: Floats, threshold: float) -> go.Figure:
@@ -162,23 +267,53 @@ def surface_3d(plane: Plane, probabilities: Floats, threshold: float) -> go.Figu
     low, high = (class_colour(number) for number in plane.class_numbers)
     level = {"show": True, "start": threshold, "end": threshold + 1e-3, "size": 1, "color": INK}
     sheet = {
-        "type": "surface", "x": across, "y": up, "z": probabilities[::2, ::2, 1].astype(np.float32), "cmin": 0, "cmax": 1, "opacity": 0.85,
-        "colorscale": [[0, low], [0.5, "#eeeeee"], [1, high]], "showscale": False, "contours": {"z": level}, "hovertemplate": "%{z:.1%}<extra></extra>",
+        "type": "surface",
+        "x": across,
+        "y": up,
+        "z": probabilities[::2, ::2, 1].astype(np.float32),
+        "cmin": 0,
+        "cmax": 1,
+        "opacity": 0.85,
+        "colorscale": [[0, low], [0.5, "#eeeeee"], [1, high]],
+        "showscale": False,
+        "contours": {"z": level},
+        "hovertemplate": "%{z:.1%}<extra></extra>",
     }
     # Plotly has only a few shapes in three dimensions.
     shapes = {0: "circle", 2: "diamond", 1: "square", 3: "cross"}
     points = [
         {
-            "type": "scatter3d", "mode": "markers", "name": plain(name), "showlegend": True, "hoverinfo": "skip",
-            "x": plane.points[0, plane.y == k], "y": plane.points[1, plane.y == k], "z": plane.y[plane.y == k],
-            "marker": {"size": 3, "color": class_colour(number), "symbol": shapes.get(class_shape(number), "circle")},
+            "type": "scatter3d",
+            "mode": "markers",
+            "name": plain(name),
+            "showlegend": True,
+            "hoverinfo": "skip",
+            "x": plane.points[0, plane.y == k],
+            "y": plane.points[1, plane.y == k],
+            "z": plane.y[plane.y == k],
+            "marker": {
+                "size": 3,
+                "color": class_colour(number),
+                "symbol": shapes.get(class_shape(number), "circle"),
+            },
         }
         for k, (name, number) in enumerate(zip(plane.classes, plane.class_numbers, strict=True))
     ]
     flat = [*map(_axis, plane.axes), axis(_probability_of(plane))]
     scene: dict[str, Any] = {
-        f"{name}axis": {key: each[key] for key in ("tickvals", "ticktext") if key in each} | {"title": {"text": each["title"]["text"]}, "gridcolor": GRID, "backgroundcolor": CLEAR}
+        f"{name}axis": {key: each[key] for key in ("tickvals", "ticktext") if key in each}
+        | {"title": {"text": each["title"]["text"]}, "gridcolor": GRID, "backgroundcolor": CLEAR}
         for name, each in zip("xyz", flat, strict=True)
     }
-    scene |= {"camera": {"eye": {"x": 0.9, "y": -1.6, "z": 0.5}, "center": {"z": -0.15}}, "aspectratio": {"x": 1.1, "y": 1.1, "z": 0.7}}
-    return figure([sheet, *points], flat[0], flat[1], scene=scene, height=520, margin={"l": 0, "r": 0, "t": 0, "b": 0})
+    scene |= {
+        "camera": {"eye": {"x": 0.9, "y": -1.6, "z": 0.5}, "center": {"z": -0.15}},
+        "aspectratio": {"x": 1.1, "y": 1.1, "z": 0.7},
+    }
+    return figure(
+        [sheet, *points],
+        flat[0],
+        flat[1],
+        scene=scene,
+        height=520,
+        margin={"l": 0, "r": 0, "t": 0, "b": 0},
+    )

@@ -69,22 +69,55 @@ def plain(text: str, pixels: float = 330) -> str:
 
 def axis(title: str, **more: Any) -> dict[str, Any]:
     look = {"gridcolor": GRID, "linecolor": GRID, "zeroline": False, "automargin": True}
-    return {"title": {"text": plain(title), "standoff": 8}, "exponentformat": "power", **look, **more}
+    return {
+        "title": {"text": plain(title), "standoff": 8},
+        "exponentformat": "power",
+        **look,
+        **more,
+    }
 
 
-def named_axis(title: str, names: Sequence[str], pixels: float = 190, **more: Any) -> dict[str, Any]:
+def named_axis(
+    title: str, names: Sequence[str], pixels: float = 190, **more: Any
+) -> dict[str, Any]:
     """Names at 0, 1, 2…, so that Plotly takes none of them for a number or a date."""
-    ticks = {"tickvals": list(range(len(names))), "ticktext": [plain(name, pixels) for name in names]}
+    ticks = {
+        "tickvals": list(range(len(names))),
+        "ticktext": [plain(name, pixels) for name in names],
+    }
     return axis(title, **(ticks | {"showgrid": False} | more))
 
 
-def line(x: Any, y: Any, name: str = "", colour: str = INK, *, dash: str = "solid", width: float = 2, **more: Any) -> Trace:
+def line(
+    x: Any,
+    y: Any,
+    name: str = "",
+    colour: str = INK,
+    *,
+    dash: str = "solid",
+    width: float = 2,
+    **more: Any,
+) -> Trace:
     look = {"color": colour, "dash": dash, "width": width}
     return _scatter(x, y, name, {"mode": "lines", "line": look} | more)
 
 
-def dots(x: Any, y: Any, name: str = "", colour: str = INK, *, symbol: Any = "circle", size: float = 9, **more: Any) -> Trace:
-    look = {"color": colour, "symbol": symbol, "size": size, "line": {"color": colour, "width": 1.2}}
+def dots(
+    x: Any,
+    y: Any,
+    name: str = "",
+    colour: str = INK,
+    *,
+    symbol: Any = "circle",
+    size: float = 9,
+    **more: Any,
+) -> Trace:
+    look = {
+        "color": colour,
+        "symbol": symbol,
+        "size": size,
+        "line": {"color": colour, "width": 1.2},
+    }
     return _scatter(x, y, name, {"mode": "markers", "marker": look} | more)
 
 
@@ -92,13 +125,29 @@ def _scatter(x: Any, y: Any, name: str, more: Trace) -> Trace:
     shown = plain(name, 220)
     hover = f"{shown}{'<br>' if name else ''}%{{x:.4~g}}, %{{y:.4~g}}<extra></extra>"
     hover = "" if more.get("hoverinfo") == "skip" else hover
-    return {"type": "scatter", "x": x, "y": y, "name": shown, "showlegend": bool(name), "hovertemplate": hover, **more}
+    return {
+        "type": "scatter",
+        "x": x,
+        "y": y,
+        "name": shown,
+        "showlegend": bool(name),
+        "hovertemplate": hover,
+        **more,
+    }
 
 
-def rule(*, x: float | None = None, y: float | None = None, colour: str = MUTED, dash: str = "dot") -> dict[str, Any]:
+def rule(
+    *, x: float | None = None, y: float | None = None, colour: str = MUTED, dash: str = "dot"
+) -> dict[str, Any]:
     """A line across the whole plot."""
     fixed, free, value = ("x", "y", x) if y is None else ("y", "x", y)
-    ends = {f"{fixed}0": value, f"{fixed}1": value, f"{free}0": 0, f"{free}1": 1, f"{free}ref": "paper"}
+    ends = {
+        f"{fixed}0": value,
+        f"{fixed}1": value,
+        f"{free}0": 0,
+        f"{free}1": 1,
+        f"{free}ref": "paper",
+    }
     return {"type": "line", "line": {"color": colour, "dash": dash, "width": 1.5}, **ends}
 
 
@@ -119,7 +168,14 @@ def figure(
         "paper_bgcolor": CLEAR,
         "plot_bgcolor": CLEAR,
         "font": {"color": INK, "size": 12, "family": "Arial, Helvetica, sans-serif"},
-        "title": {"text": plain(title, 290), "x": 0.01, "y": 1, "yanchor": "top", "pad": {"t": 12}, "font": {"size": 14}},
+        "title": {
+            "text": plain(title, 290),
+            "x": 0.01,
+            "y": 1,
+            "yanchor": "top",
+            "pad": {"t": 12},
+            "font": {"size": 14},
+        },
         "legend": {"orientation": "h", "yref": "container", "y": 0, "yanchor": "bottom", "x": 0},
         "showlegend": any(trace.get("showlegend") for trace in traces),
         "hovermode": "closest",

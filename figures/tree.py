@@ -10,7 +10,14 @@ from figures.theme import ACCENT, CLEAR, INK, MUTED, PAPER, dots, faded, figure,
 from figures.tree_layout import FONT, GAP, Placed, place
 
 
-def tree_figure(boxes: Sequence[Box], falling: str, rising: str, *, chosen: int | None = None, lit: Collection[int] = ()) -> go.Figure:
+def tree_figure(
+    boxes: Sequence[Box],
+    falling: str,
+    rising: str,
+    *,
+    chosen: int | None = None,
+    lit: Collection[int] = (),
+) -> go.Figure:
     """A leaf is tinted with the colour of the class that its output favours."""
     placed = {each.box.node: each for each in place(boxes)}
     nodes = list(placed.values())
@@ -23,21 +30,40 @@ def tree_figure(boxes: Sequence[Box], falling: str, rising: str, *, chosen: int 
             return CLEAR if box.ghost else faded(MUTED, 0.1)
         return faded(rising if box.lean > 0 else falling, 0.1 + 0.3 * abs(box.lean) / strongest)
 
-    shapes = [_edge(parent, placed[child], child in lit) for parent in nodes for child in parent.box.children]
-    shapes += [_frame(each, tint(each.box), each.box.node == chosen or each.box.node in lit) for each in nodes]
+    shapes = [
+        _edge(parent, placed[child], child in lit)
+        for parent in nodes
+        for child in parent.box.children
+    ]
+    shapes += [
+        _frame(each, tint(each.box), each.box.node == chosen or each.box.node in lit)
+        for each in nodes
+    ]
     text = dots(
         [each.x for each in nodes],
         [each.top + each.height / 2 for each in nodes],
         colour=CLEAR,
         mode="markers+text",
-        text=["<br>".join([*(f"<b>{plain(line)}</b>" for line in each.title), *map(plain, each.box.lines)]) for each in nodes],
+        text=[
+            "<br>".join(
+                [*(f"<b>{plain(line)}</b>" for line in each.title), *map(plain, each.box.lines)]
+            )
+            for each in nodes
+        ],
         textfont={"size": FONT, "color": [MUTED if each.box.ghost else None for each in nodes]},
         customdata=list(placed),
         hovertext=[f"Node {each.box.node}: {plain(each.box.title, 900)}" for each in nodes],
         hovertemplate="%{hovertext}<extra></extra>",
     )
     answers = [
-        {"x": each.x, "y": each.top - 11, "text": each.box.edge, "showarrow": False, "bgcolor": PAPER, "font": {"size": FONT, "color": MUTED if each.box.ghost else INK}}
+        {
+            "x": each.x,
+            "y": each.top - 11,
+            "text": each.box.edge,
+            "showarrow": False,
+            "bgcolor": PAPER,
+            "font": {"size": FONT, "color": MUTED if each.box.ghost else INK},
+        }
         for each in nodes[1:]
     ]
     hidden = {"visible": False, "fixedrange": True}
@@ -64,11 +90,23 @@ def _edge(parent: Placed, child: Placed, lit: bool) -> dict[str, Any]:
     if child.box.ghost:
         look |= {"dash": "dot", "width": 1.2}
     bend = (start + end - 14) / 2
-    path = f"M{parent.x:.1f},{start:.1f}C{parent.x:.1f},{bend:.1f} {child.x:.1f},{bend:.1f} {child.x:.1f},{end - 14:.1f}"
+    path = (
+        f"M{parent.x:.1f},{start:.1f}C{parent.x:.1f},{bend:.1f} {child.x:.1f},{bend:.1f}"
+        f" {child.x:.1f},{end - 14:.1f}"
+    )
     return {"type": "path", "path": path, "line": look, "layer": "below"}
 
 
 def _frame(each: Placed, fill: str, marked: bool) -> dict[str, Any]:
-    look = {"color": ACCENT if marked else MUTED, "width": 2.5 if marked else 1, "dash": "dot" if each.box.ghost else "solid"}
-    corners = {"x0": each.x - each.width / 2, "x1": each.x + each.width / 2, "y0": each.top, "y1": each.top + each.height}
+    look = {
+        "color": ACCENT if marked else MUTED,
+        "width": 2.5 if marked else 1,
+        "dash": "dot" if each.box.ghost else "solid",
+    }
+    corners = {
+        "x0": each.x - each.width / 2,
+        "x1": each.x + each.width / 2,
+        "y0": each.top,
+        "y1": each.top + each.height,
+    }
     return {"type": "rect", "fillcolor": fill, "line": look, "layer": "below", **corners}

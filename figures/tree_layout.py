@@ -38,7 +38,9 @@ def place(boxes: Sequence[Box]) -> list[Placed]:
     titles = {box.node: wrapped(box.title) for box in boxes}
     widths, heights = {}, {}
     for box in boxes:
-        texts = [text_width(line, BOLD) for line in titles[box.node]] + [text_width(line, FONT) for line in box.lines]
+        texts = [text_width(line, BOLD) for line in titles[box.node]] + [
+            text_width(line, FONT) for line in box.lines
+        ]
         widths[box.node] = max(NARROWEST_BOX, *texts) + 2 * PADDING
         heights[box.node] = LINE * len(texts) + 2 * PADDING
 
@@ -51,7 +53,12 @@ def place(boxes: Sequence[Box]) -> list[Placed]:
             half = (max(a[1] - b[0] for a, b in zip(yes, no, strict=False)) + GAP) / 2
             offsets |= dict(zip(box.children, (-half, half), strict=True))
             for level in range(max(len(yes), len(no))):
-                edges = [edge + shift for side, shift in ((yes, -half), (no, half)) if level < len(side) for edge in side[level]]
+                edges = [
+                    edge + shift
+                    for side, shift in ((yes, -half), (no, half))
+                    if level < len(side)
+                    for edge in side[level]
+                ]
                 outlines[box.node].append((min(edges), max(edges)))
 
     root = boxes[0].node
@@ -61,5 +68,17 @@ def place(boxes: Sequence[Box]) -> list[Placed]:
             xs[child], levels[child] = xs[box.node] + offsets[child], levels[box.node] + 1
     tops = [float(GAP)]
     for level in range(max(levels.values())):
-        tops.append(tops[-1] + max(heights[node] for node in levels if levels[node] == level) + DROP)
-    return [Placed(box, titles[box.node], xs[box.node], tops[levels[box.node]], widths[box.node], heights[box.node]) for box in boxes]
+        tops.append(
+            tops[-1] + max(heights[node] for node in levels if levels[node] == level) + DROP
+        )
+    return [
+        Placed(
+            box,
+            titles[box.node],
+            xs[box.node],
+            tops[levels[box.node]],
+            widths[box.node],
+            heights[box.node],
+        )
+        for box in boxes
+    ]

@@ -25,10 +25,15 @@ def main() -> None:
     if arguments[:1] in (["-h"], ["--help"]):
         print(USAGE)
     elif arguments and not arguments[0].startswith("-"):
-        print(f"There is no command {arguments[0]!r}; did you mean: logitlab report FILE?", file=sys.stderr)
+        print(
+            f"There is no command {arguments[0]!r}; did you mean: logitlab report FILE?",
+            file=sys.stderr,
+        )
         sys.exit(2)
     else:
         os.environ.setdefault("STREAMLIT_SERVER_ADDRESS", "127.0.0.1")
-        os.environ.setdefault("STREAMLIT_SERVER_MAX_UPLOAD_SIZE", os.environ.get("LOGITLAB_MAX_MB") or "100")
+        os.environ.setdefault(
+            "STREAMLIT_SERVER_MAX_UPLOAD_SIZE", os.environ.get("LOGITLAB_MAX_MB") or "100"
+        )
         sys.argv = ["streamlit", "run", str(app_folder() / "streamlit_app.py"), *arguments]
         run_module("streamlit", run_name="__main__")

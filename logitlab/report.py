@@ -32,20 +32,44 @@ def _flag(key: str) -> str:
 
 
 def _parser() -> _Parser:
-    parser = _Parser(prog="logitlab report", usage="%(prog)s FILE [--target NAME] [options]", allow_abbrev=False, argument_default=argparse.SUPPRESS)
-    parser.add_argument("file", metavar="FILE", type=Path, help="A CSV, other delimited text, or an .xlsx workbook.")
-    parser.add_argument("--model", choices=MODELS, default=None, help="By default logistic for two classes or with --positive, else multiclass.")
+    parser = _Parser(
+        prog="logitlab report",
+        usage="%(prog)s FILE [--target NAME] [options]",
+        allow_abbrev=False,
+        argument_default=argparse.SUPPRESS,
+    )
+    parser.add_argument(
+        "file", metavar="FILE", type=Path, help="A CSV, other delimited text, or an .xlsx workbook."
+    )
+    parser.add_argument(
+        "--model",
+        choices=MODELS,
+        default=None,
+        help="By default logistic for two classes or with --positive, else multiclass.",
+    )
     parser.add_argument("--format", choices=["html", "json"], default="html", help="Default: html.")
-    parser.add_argument("--output", type=Path, default=None, help="Write to this file instead of standard output.")
-    parser.add_argument("--tab", help="One more of the page's tabs to include, by its name in links.")
+    parser.add_argument(
+        "--output", type=Path, default=None, help="Write to this file instead of standard output."
+    )
+    parser.add_argument(
+        "--tab", help="One more of the page's tabs to include, by its name in links."
+    )
     for setting in SETTINGS.values():
-        more: dict[str, Any] = {"metavar": "|".join(setting.options) if isinstance(setting, Choice) else "VALUE"}
+        more: dict[str, Any] = {
+            "metavar": "|".join(setting.options) if isinstance(setting, Choice) else "VALUE"
+        }
         if isinstance(setting, Names):
             more |= {"nargs": "+", "action": "extend"}
         elif isinstance(setting, Flag):
             more = {"action": argparse.BooleanOptionalAction}
-        usual = "" if setting.default in (None, ()) else f" Default: {setting.format(setting.default)[0]}."
-        parser.add_argument(_flag(setting.key), help=(setting.help + usual).replace("%", "%%"), **more)
+        usual = (
+            ""
+            if setting.default in (None, ())
+            else f" Default: {setting.format(setting.default)[0]}."
+        )
+        parser.add_argument(
+            _flag(setting.key), help=(setting.help + usual).replace("%", "%%"), **more
+        )
     return parser
 
 
@@ -53,7 +77,9 @@ def _value(setting: Setting[Any], given: object) -> Any:
     try:
         return setting.parse(given if isinstance(given, list) else [str(given)])
     except ValueError as error:
-        raise DataError(f"{_flag(setting.key)} must be {error}, not {quoted(str(given))}.") from None
+        raise DataError(
+            f"{_flag(setting.key)} must be {error}, not {quoted(str(given))}."
+        ) from None
 
 
 def _study(path: Path, model: str | None, given: dict[str, Any]) -> Study:
@@ -71,7 +97,11 @@ def _study(path: Path, model: str | None, given: dict[str, Any]) -> Study:
     if "tab" in given:
         settings = settings.changed({page.tab: _value(page.tab, given["tab"])})
     study = study_of(page, path.name, table, settings)
-    offered = {S.X: study.whole.feature_names, S.Y: study.whole.feature_names, S.SHOWN_CLASS: list(study.data.classes)}
+    offered = {
+        S.X: study.whole.feature_names,
+        S.Y: study.whole.feature_names,
+        S.SHOWN_CLASS: list(study.data.classes),
+    }
     for setting, names in offered.items():
         if settings[setting] not in (None, *names):
             raise DataError(f"{_flag(setting.key)} must be one of {listed(names)}.")
@@ -92,7 +122,9 @@ def _written(study: Study, kind: str) -> str:
 def report(arguments: list[str]) -> int:
     try:
         given = vars(_parser().parse_args(arguments))
-        content = _written(_study(given["file"], given["model"], given), given["format"]).encode(errors="replace")
+        content = _written(_study(given["file"], given["model"], given), given["format"]).encode(
+            errors="replace"
+        )
         if given["output"]:
             given["output"].write_bytes(content)
         else:
@@ -101,6 +133,9 @@ def report(arguments: list[str]) -> int:
         print(error, file=sys.stderr)
         return 2
     except OSError as error:
-        print(f"Cannot use {quoted(str(error.filename or 'the output'), 300)}: {error.strerror}.", file=sys.stderr)
+        print(
+            f"Cannot use {quoted(str(error.filename or 'the output'), 300)}: {error.strerror}.",
+            file=sys.stderr,
+        )
         return 2
     return 0

@@ -7,8 +7,13 @@ show_page(
     "boosting",
     boosting.sliders,
     above={
-        "model": shared.axes, "tree": boosting.tree, "walk": boosting.walk, "rounds": shared.axes, "row": boosting.one_row,
-        "importance": boosting.importance, "evaluation": shared.evaluation,
+        "model": shared.axes,
+        "tree": boosting.tree,
+        "walk": boosting.walk,
+        "rounds": shared.axes,
+        "row": boosting.one_row,
+        "importance": boosting.importance,
+        "evaluation": shared.evaluation,
     },
     below={"model": shared.cross_check},
 )

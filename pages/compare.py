@@ -7,6 +7,10 @@ show_page(
     "compare",
     compare.sliders,
     above={
-        "surfaces": compare.surfaces, "scores": compare.folds, "curves": shared.class_menu, "disagreements": shared.class_menu, "row": compare.one_row,
+        "surfaces": compare.surfaces,
+        "scores": compare.folds,
+        "curves": shared.class_menu,
+        "disagreements": shared.class_menu,
+        "row": compare.one_row,
     },
 )

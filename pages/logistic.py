@@ -7,8 +7,15 @@ show_page(
     "logistic",
     linear.sliders,
     above={
-        "model": linear.surface, "coefficients": linear.coefficients, "odds": linear.odds, "row": shared.row_picker, "evaluation": shared.evaluation,
-        "sigmoid": linear.outlier, "hand": linear.thetas, "cost": shared.one_axis, "descent": linear.descent,
+        "model": linear.surface,
+        "coefficients": linear.coefficients,
+        "odds": linear.odds,
+        "row": shared.row_picker,
+        "evaluation": shared.evaluation,
+        "sigmoid": linear.outlier,
+        "hand": linear.thetas,
+        "cost": linear.one_feature,
+        "descent": linear.descent,
     },
     below={"model": shared.cross_check},
 )

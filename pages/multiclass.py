@@ -7,8 +7,12 @@ show_page(
     "multiclass",
     linear.sliders,
     above={
-        "surfaces": linear.point, "binary": linear.binary_models, "calculator": linear.logits, "descent": linear.descent,
-        "coefficients": linear.coefficients, "evaluation": shared.evaluation,
+        "surfaces": linear.point,
+        "binary": linear.binary_models,
+        "calculator": linear.logits,
+        "descent": linear.descent,
+        "coefficients": linear.coefficients,
+        "evaluation": shared.evaluation,
     },
     below={"surfaces": shared.cross_check},
 )

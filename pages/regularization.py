@@ -7,8 +7,13 @@ show_page(
     "regularization",
     regularization.sliders,
     above={
-        "path": regularization.path, "model": regularization.at_marker, "both": regularization.path, "order": regularization.path,
-        "validation": regularization.folds, "geometry": shared.axes, "evaluation": shared.evaluation,
+        "path": regularization.path,
+        "model": regularization.at_marker,
+        "both": regularization.path,
+        "order": regularization.path,
+        "validation": regularization.folds,
+        "geometry": regularization.budget,
+        "evaluation": shared.evaluation,
     },
     below={"path": shared.cross_check, "validation": regularization.take_to_model_page},
 )

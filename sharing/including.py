@@ -32,14 +32,23 @@ def include(study: Study, private: DataReference) -> tuple[Included, Receipt | N
     if size <= LARGEST_INLINE and len(packed) < LONGEST_QUERY:
         reference = replace(private, inline=to_text(packed))
         link = write_link(study.page, study.settings, reference)
-        if DATA_PARAMETERS["inline"] in link and len(query_of(link)) + ROOM_FOR_SETTINGS <= LONGEST_QUERY:
+        if (
+            DATA_PARAMETERS["inline"] in link
+            and len(query_of(link)) + ROOM_FOR_SETTINGS <= LONGEST_QUERY
+        ):
             return Included(study.table.key, columns, reference), None
     store = host_store()
     if store is None or size > largest_stored():
         why = "this host keeps no shared data" if store is None else "for the store"
-        raise DataError(f"This data is too large for a link, and {why}; share the link without it, and send the file.")
+        raise DataError(
+            f"This data is too large for a link, and {why}; share the link without it, and send the"
+            " file."
+        )
     receipt = store.save(packed)
-    return Included(study.table.key, columns, replace(private, stored=receipt.id), receipt.expires), receipt
+    return (
+        Included(study.table.key, columns, replace(private, stored=receipt.id), receipt.expires),
+        receipt,
+    )
 
 
 def receive(reference: DataReference) -> tuple[Table, Included]:
@@ -53,7 +62,9 @@ def receive(reference: DataReference) -> tuple[Table, Included]:
             packed, expires = store.load(reference.stored)
             table = unpack_table(packed, largest_stored())
         else:
-            raise DataError("The link's data is in a store, and this host has turned its store off.")
+            raise DataError(
+                "The link's data is in a store, and this host has turned its store off."
+            )
     except DamagedError:
         raise DataError("The link's data is damaged; the link may have been cut short.") from None
     return table, Included(table.key, frozenset(table.columns), reference, expires)

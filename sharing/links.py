@@ -54,11 +54,15 @@ def write_link(page: Page, settings: Settings, data: DataReference) -> Parameter
     """Defaults are written too, so that a later release may change them."""
     outside = {"v": [VERSION], S.DATA.key: [settings[S.DATA]]}
     inside = {s.key: s.format(settings[s]) for s in page.settings if s is not S.DATA}
-    named = {name: [value] for part, name in DATA_PARAMETERS.items() if (value := getattr(data, part))}
+    named = {
+        name: [value] for part, name in DATA_PARAMETERS.items() if (value := getattr(data, part))
+    }
     named = named if settings[S.DATA] == S.FILE else {}
     parameters = outside | inside | named
     if len(query_of(parameters)) > LONGEST_QUERY:
-        parameters = outside | {PACKED: [to_text(zlib.compress(query_of(inside).encode(), 9))]} | named
+        parameters = (
+            outside | {PACKED: [to_text(zlib.compress(query_of(inside).encode(), 9))]} | named
+        )
     if len(query_of(parameters)) > LONGEST_QUERY and data.inline:
         return write_link(page, settings, replace(data, inline=""))
     return parameters
@@ -68,13 +72,26 @@ def read_link(page: Page, parameters: Mapping[str, Sequence[str]]) -> Link:
     """Whatever is wrong is named, and the rest applies."""
     given, problems = dict(parameters), []
     if (version := given.pop("v", [VERSION])[0]) != VERSION:
-        problems.append(f"The link's version v is {quoted(version)}, but this app knows only {VERSION}; the view may differ.")
+        problems.append(
+            f"The link's version v is {quoted(version)}, but this app knows only {VERSION}; the"
+            " view may differ."
+        )
     if packed := given.pop(PACKED, None):
         try:
-            given = {**parameters_of(inflate(from_text(packed[0]), LARGEST_PACKED_SETTINGS).decode(errors="replace")), **given}
+            given = {
+                **parameters_of(
+                    inflate(from_text(packed[0]), LARGEST_PACKED_SETTINGS).decode(errors="replace")
+                ),
+                **given,
+            }
         except DamagedError:
-            problems.append(f"The link's settings ({PACKED}) are damaged or cut short, so the defaults are used.")
-    data = DataReference(**{part: given.pop(name, [""])[0] for part, name in DATA_PARAMETERS.items()})
+            problems.append(
+                f"The link's settings ({PACKED}) are damaged or cut short, so the defaults are"
+                " used."
+            )
+    data = DataReference(
+        **{part: given.pop(name, [""])[0] for part, name in DATA_PARAMETERS.items()}
+    )
 
     chosen: dict[str, Any] = {} if data == DataReference() else {S.DATA.key: S.FILE}
     for setting in page.settings:
@@ -82,7 +99,11 @@ def read_link(page: Page, parameters: Mapping[str, Sequence[str]]) -> Link:
             try:
                 chosen[setting.key] = setting.parse(texts)
             except ValueError as error:
-                problems.append(f"The link's {setting.key} = {listed(texts)} was ignored: it must be {error}.")
+                problems.append(
+                    f"The link's {setting.key} = {listed(texts)} was ignored: it must be {error}."
+                )
     if given:
-        problems.append(f"Ignored in the link, because this page has no such setting: {listed(given, 12)}.")
+        problems.append(
+            f"Ignored in the link, because this page has no such setting: {listed(given, 12)}."
+        )
     return Link(chosen, data, problems)

@@ -73,4 +73,6 @@ def _part(block: Block) -> Part:
 def _settings_table(study: Study) -> TextTable:
     settings = study.settings
     shown = [s for s in (*study.page.model, *S.PREPARING) if settings[s] not in (None, ())]
-    return TextTable(["Setting", "Value", "Meaning"], [[s.label, s.describe(settings[s]), s.help] for s in shown])
+    return TextTable(
+        ["Setting", "Value", "Meaning"], [[s.label, s.describe(settings[s]), s.help] for s in shown]
+    )

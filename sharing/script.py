@@ -24,13 +24,28 @@ IMPORTS = {
 
 
 def script_for(study: Study, model: AnyModel) -> str:
-    lines = [*reading_lines(study), *row_lines(study), *term_lines(study, model.encoding), *_split(study)]
+    lines = [
+        *reading_lines(study),
+        *row_lines(study),
+        *term_lines(study, model.encoding),
+        *_split(study),
+    ]
     lines += _linear(study, model) if isinstance(model, LinearModel) else _boosted(study, model)
-    lines.append(f"predicted = (probabilities[:, 1] >= {study.threshold!r}).astype(int)" if len(study.data.classes) == 2 else "predicted = probabilities.argmax(axis=1)")
-    lines += [f'print("{part} accuracy:", (predicted == y)[{rows}].mean())' for part, rows in zip(study.data.parts, ("train", "test"), strict=False)]
+    lines.append(
+        f"predicted = (probabilities[:, 1] >= {study.threshold!r}).astype(int)"
+        if len(study.data.classes) == 2
+        else "predicted = probabilities.argmax(axis=1)"
+    )
+    lines += [
+        f'print("{part} accuracy:", (predicted == y)[{rows}].mean())'
+        for part, rows in zip(study.data.parts, ("train", "test"), strict=False)
+    ]
     body = "\n".join(lines)
     head = [
-        '"""Reproduces a model from Logit Lab. Run it beside the data file, or give that file\'s path."""\n',
+        (
+            '"""Reproduces a model from Logit Lab. Run it beside the data file, or give that'
+            ' file\'s path."""\n'
+        ),
         "import sys\n",
         "import numpy as np",
         "import pandas as pd",
@@ -47,12 +62,18 @@ def _split(study: Study) -> Iterator[str]:
     if len(data.test):
         yield from split_lines(study, whole.y, "train", "test", len(data.test))
     if data.classes != whole.classes:
-        yield f"y, CLASSES = (y == {whole.positive}).astype(int), {list(data.classes)!r}  # 1 is the positive class"
+        yield (
+            f"y, CLASSES = (y == {whole.positive}).astype(int), {list(data.classes)!r}  # 1 is the"
+            " positive class"
+        )
     yield ""
 
 
 def _call(name: str, arguments: Mapping[str, Any]) -> str:
-    written = (f"    {key}={'np.inf' if value == float('inf') else repr(value)},\n" for key, value in arguments.items())
+    written = (
+        f"    {key}={'np.inf' if value == float('inf') else repr(value)},\n"
+        for key, value in arguments.items()
+    )
     return f"{name}(\n{''.join(written)})"
 
 
@@ -65,13 +86,19 @@ def _linear(study: Study, model: LinearModel) -> Iterator[str]:
         yield "probabilities = np.column_stack([1 - p, p])"
         return
     arguments = sklearn_arguments(model, len(study.data.train), len(study.data.classes))
-    yield "# C is 1/(mλ), for m training rows." + " saga, the solver for this penalty, can be slow." * (arguments["solver"] == "saga")
+    yield (
+        "# C is 1/(mλ), for m training rows."
+        + " saga, the solver for this penalty, can be slow." * (arguments["solver"] == "saga")
+    )
     yield f"model = {_call('LogisticRegression', arguments)}"
     weights = ', sample_weight=compute_sample_weight("balanced", y[train])' * model.options.balance
     if model.method == "one-vs-rest":
         if weights:
-            yield 'set_config(enable_metadata_routing=True)'
-        yield f"model = OneVsRestClassifier(model{'.set_fit_request(sample_weight=True)' * bool(weights)})"
+            yield "set_config(enable_metadata_routing=True)"
+        yield (
+            "model ="
+            f" OneVsRestClassifier(model{'.set_fit_request(sample_weight=True)' * bool(weights)})"
+        )
     yield f"model.fit(X[train], y[train]{weights})"
     yield "probabilities = model.predict_proba(X)"
 
@@ -84,9 +111,18 @@ def _boosted(study: Study, model: BoostedModel) -> Iterator[str]:
         yield "growing = train"
         yield from split_lines(study, data.y[data.train], fitting, "watched", watched)
     yield f"model = {_call('XGBClassifier', xgboost_arguments(model))}"
-    weights = f', sample_weight=compute_sample_weight("balanced", y[{fitting}])' * model.fit.params.balance_classes
+    weights = (
+        f', sample_weight=compute_sample_weight("balanced", y[{fitting}])'
+        * model.fit.params.balance_classes
+    )
     yield f"model.fit(X[{fitting}], y[{fitting}]{weights})"
     if expected_difference(model):
-        yield "# XGBoost bins and samples in its own way, so these trees are close to the app's but not the same."
-        yield '# For the very same, download the model from the app and add: model.load_model("model.json")'
+        yield (
+            "# XGBoost bins and samples in its own way, so these trees are close to the app's but"
+            " not the same."
+        )
+        yield (
+            "# For the very same, download the model from the app and add:"
+            ' model.load_model("model.json")'
+        )
     yield "probabilities = model.predict_proba(X)"

@@ -30,19 +30,30 @@ def source_of(name: str) -> str:
 def reading_lines(study: Study) -> Iterator[str]:
     table, dialect = study.table, study.table.dialect
     names = [name for name in table.columns if name in study.columns_in_use]
-    places = table.placement.columns if table.placement else {name: i for i, name in enumerate(table.columns)}
+    places = (
+        table.placement.columns
+        if table.placement
+        else {name: i for i, name in enumerate(table.columns)}
+    )
     rows = table.placement.rows if table.placement else np.arange(1, table.rows + 1)
     first, count = int(rows[0]), int(rows[-1] - rows[0]) + 1
     yield "# Read the columns in use as text, by their position."
-    yield f"COLUMNS = {({places[name]: name for name in names})!r}"
+    yield f"COLUMNS = { ({places[name]: name for name in names})!r}"
     if dialect.sheet is not None:
         yield f"sheet = CalamineWorkbook.from_path(FILE).get_sheet_by_name({dialect.sheet!r})"
         yield f"cells = sheet.to_python(skip_empty_area=False)[{first}:{first + count}]"
         yield "table = pd.DataFrame(cells, dtype=object)[list(COLUMNS)].map(cell_text)"
     else:
         yield "table = pd.read_csv("
-        yield f"    FILE, encoding={dialect.encoding or 'utf-8'!r}, sep={SEPARATORS[dialect.separator or 'comma']!r}, header=None, skiprows={first}, nrows={count},"
-        yield "    usecols=list(COLUMNS), dtype=str, na_filter=False, skip_blank_lines=False, skipinitialspace=True,"
+        yield (
+            f"    FILE, encoding={dialect.encoding or 'utf-8'!r},"
+            f" sep={SEPARATORS[dialect.separator or 'comma']!r}, header=None, skiprows={first},"
+            f" nrows={count},"
+        )
+        yield (
+            "    usecols=list(COLUMNS), dtype=str, na_filter=False, skip_blank_lines=False,"
+            " skipinitialspace=True,"
+        )
         yield ")"
     if skipped := np.setdiff1d(np.arange(count), rows - first).tolist():
         yield f"table = table.drop({skipped})  # empty rows and repeats of the header"
@@ -69,11 +80,17 @@ def number_expression(column: Column) -> str:
         f'pd.to_numeric({source}, errors="coerce")': pd.to_numeric(cells, errors="coerce"),
         f"as_number({source}, {mark!r})": script_parts.as_number(cells, mark),
     }
-    misses = {way: ~np.isclose(found.to_numpy(float), wanted, rtol=1e-13, atol=0, equal_nan=True) for way, found in ways.items()}
+    misses = {
+        way: ~np.isclose(found.to_numpy(float), wanted, rtol=1e-13, atol=0, equal_nan=True)
+        for way, found in ways.items()
+    }
     way = min(misses, key=lambda each: max(misses[each].sum(), FEW_EXCEPTIONS))
     if not misses[way].any():
         return way
-    odd = ", ".join(f"{cell!r}: {'np.nan' if np.isnan(value) else float(value)}" for cell, value in zip(cells[misses[way]], wanted[misses[way]], strict=True))
+    odd = ", ".join(
+        f"{cell!r}: {'np.nan' if np.isnan(value) else float(value)}"
+        for cell, value in zip(cells[misses[way]], wanted[misses[way]], strict=True)
+    )
     return f"{way}.mask({source}.isin(odd := {{{odd}}}), {source}.map(odd))"
 
 
@@ -90,26 +107,44 @@ def row_lines(study: Study) -> Iterator[str]:
     yield f"CLASSES = {list(data.classes)!r}"
     if cut is None:
         labels = zip(target.labels.names, target.labels.spellings, strict=True)
-        codes = {cell: data.classes.index(name) for name, cells in labels if name in data.classes for cell in cells}
+        codes = {
+            cell: data.classes.index(name)
+            for name, cells in labels
+            if name in data.classes
+            for cell in cells
+        }
         yield f"y = table[{target.name!r}].map({codes!r})"
     else:
         yield f"measured = {number_expression(target)}"
         yield f"y = (measured >= {cut!r}).astype(float).where(measured.notna())"
     own = [feature for feature in data.features if feature.name not in noise]
     yield "numbers = pd.DataFrame({"
-    yield from (f"    {f.name!r}: {number_expression(table.columns[f.name])}," for f in own if not f.levels)
+    yield from (
+        f"    {f.name!r}: {number_expression(table.columns[f.name])}," for f in own if not f.levels
+    )
     yield "}, index=table.index, dtype=float)"
-    yield "kept = y.notna()" + " & numbers.notna().all(axis=1)" * (study.settings[S.BLANKS] == "drop")
+    yield "kept = y.notna()" + " & numbers.notna().all(axis=1)" * (
+        study.settings[S.BLANKS] == "drop"
+    )
     if study.settings[S.BLANKS] == "drop":
         blanks = {f.name: _blank_spellings(table.columns[f.name]) for f in own if f.levels}
-        yield from (f"kept &= ~table[{name!r}].isin({cells!r})" for name, cells in blanks.items() if cells)
+        yield from (
+            f"kept &= ~table[{name!r}].isin({cells!r})" for name, cells in blanks.items() if cells
+        )
     yield "table, numbers, y = table[kept], numbers[kept].copy(), y[kept].to_numpy(int)"
     if noise:
-        yield f"numbers[{noise!r}] = np.random.default_rng([{study.settings[S.SEED]}, 1]).normal(size=({len(noise)}, len(y))).T"
+        yield (
+            f"numbers[{noise!r}] = np.random.default_rng([{study.settings[S.SEED]},"
+            f" 1]).normal(size=({len(noise)}, len(y))).T"
+        )
 
 
 def term_lines(study: Study, encoding: Encoding) -> Iterator[str]:
-    filled = {f.name: encoding.fills[i] for i, f in enumerate(encoding.features) if i in encoding.fills and np.isnan(study.data.values[:, i]).any()}
+    filled = {
+        f.name: encoding.fills[i]
+        for i, f in enumerate(encoding.features)
+        if i in encoding.fills and np.isnan(study.data.values[:, i]).any()
+    }
     if filled:
         yield f"numbers = numbers.fillna({filled!r})  # training medians"
     yield "\nX = pd.concat(["
@@ -123,24 +158,43 @@ def _term_expression(study: Study, encoding: Encoding, term: Term) -> str:
         return f"numbers[{encoding.features[feature].name!r}]"
 
     if term.powers:
-        return " * ".join(f"({number(feature)} - {encoding.centres[feature]!r}) ** {power}" for feature, power in term.powers)
+        return " * ".join(
+            f"({number(feature)} - {encoding.centres[feature]!r}) ** {power}"
+            for feature, power in term.powers
+        )
     if term.group is None:
         return number(term.feature)
     column = study.table.columns[encoding.features[term.feature].name]
     blanks, source = _blank_spellings(column), f"table[{column.name!r}]"
     inside: list[str] = []
     outside: list[str] = []
-    for cells, group in zip([*column.labels.spellings, blanks], encoding.groupings[term.feature].group_of, strict=True):
+    for cells, group in zip(
+        [*column.labels.spellings, blanks], encoding.groupings[term.feature].group_of, strict=True
+    ):
         (inside if group == term.group else outside).extend(cells)
-    test = f"{source}.isin({inside!r})" if len(inside) <= max(5, len(outside)) else f"(~{source}.isin({outside!r}))"
-    return f"{test}.astype(float).mask({source}.isin({blanks!r}))" if encoding.keeps_blanks and blanks else test
+    test = (
+        f"{source}.isin({inside!r})"
+        if len(inside) <= max(5, len(outside))
+        else f"(~{source}.isin({outside!r}))"
+    )
+    return (
+        f"{test}.astype(float).mask({source}.isin({blanks!r}))"
+        if encoding.keeps_blanks and blanks
+        else test
+    )
 
 
 def split_lines(study: Study, y: Ints, rows: str, held: str, count: int) -> Iterator[str]:
     """Moves `count` of the rows named `rows`, whose classes are `y`, into `held`."""
     movable = rows
     if 1 in np.bincount(y):
-        yield f"movable = {rows}[np.bincount(y[{rows}])[y[{rows}]] > 1]  # a class's only row stays in training"
+        yield (
+            f"movable = {rows}[np.bincount(y[{rows}])[y[{rows}]] > 1]  # a class's only row stays"
+            " in training"
+        )
         movable = "movable"
-    yield f"_, {held} = train_test_split({movable}, test_size={count}, stratify=y[{movable}], random_state={study.settings[S.SEED]})"
+    yield (
+        f"_, {held} = train_test_split({movable}, test_size={count}, stratify=y[{movable}],"
+        f" random_state={study.settings[S.SEED]})"
+    )
     yield f"{rows} = np.setdiff1d({rows}, {held})"

@@ -69,6 +69,15 @@ def _unpacked(file: File, most: int) -> Table:
 
 def _check(cells: dict[str, pa.ChunkedArray], marks: set[str]) -> None:
     lengths = {len(column) for column in cells.values()}
-    whole = all(isinstance(name, str) and name.encode() and not column.null_count for name, column in cells.items())
-    if len(cells) < 2 or len(lengths) > 1 or 0 in lengths or not whole or marks - set(DECIMAL_MARKS):
+    whole = all(
+        isinstance(name, str) and name.encode() and not column.null_count
+        for name, column in cells.items()
+    )
+    if (
+        len(cells) < 2
+        or len(lengths) > 1
+        or 0 in lengths
+        or not whole
+        or marks - set(DECIMAL_MARKS)
+    ):
         raise DamagedError

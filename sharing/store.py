@@ -73,7 +73,10 @@ class Store:
             try:
                 line, _, content = disk.cat_file(f"{root}/{entry_id}").partition(b"\n")
             except FileNotFoundError:
-                raise DataError("The link's data is no longer in the store: it was deleted, or this host did not keep it.") from None
+                raise DataError(
+                    "The link's data is no longer in the store: it was deleted, or this host did"
+                    " not keep it."
+                ) from None
         checksum, expires = _read_head(line)
         if expires is not None and expires < time.time():
             with suppress(DataError), self._opened() as (disk, root):
@@ -103,11 +106,17 @@ class Store:
             raise
         except Exception as error:  # every backend has errors of its own
             logging.getLogger(__name__).warning("The store failed: %r", error)
-            raise DataError("The store for shared data cannot be reached just now; nothing was lost, so try again later.") from error
+            raise DataError(
+                "The store for shared data cannot be reached just now; nothing was lost, so try"
+                " again later."
+            ) from error
 
     def _check_room(self, disk: Any, root: str, adding: int) -> None:
         if sum(_sizes(disk, root).values()) + adding > self.quota:
-            raise DataError("The store for shared data is full, so this data was not stored; share the link without it, and send the file.")
+            raise DataError(
+                "The store for shared data is full, so this data was not stored; share the link"
+                " without it, and send the file."
+            )
 
     def _tidy(self, disk: Any, root: str) -> None:
         for name in _sizes(disk, root):
@@ -116,16 +125,22 @@ class Store:
                     if int(started[1]) < time.time() - ABANDONED_AFTER:
                         disk.rm_file(f"{root}/{name}")
                 elif self.days:
-                    line, _, content = disk.cat_file(f"{root}/{name}", start=0, end=400).partition(b"\n")
+                    line, _, content = disk.cat_file(f"{root}/{name}", start=0, end=400).partition(
+                        b"\n"
+                    )
                     if content and (expires := _read_head(line)[1]) and expires < time.time():
                         _expire(disk, f"{root}/{name}", expires)
 
 
 def host_store() -> Store | None:
-    url = os.environ.get("LOGITLAB_STORE", "").strip() or str(user_data_path("logitlab", appauthor=False) / "shared")
+    url = os.environ.get("LOGITLAB_STORE", "").strip() or str(
+        user_data_path("logitlab", appauthor=False) / "shared"
+    )
     if url.lower() == "off":
         return None
-    return Store(url, host_number("LOGITLAB_STORE_MB", 1000) * 10**6, host_number("LOGITLAB_STORE_DAYS", 0))
+    return Store(
+        url, host_number("LOGITLAB_STORE_MB", 1000) * 10**6, host_number("LOGITLAB_STORE_DAYS", 0)
+    )
 
 
 def date_of(moment: float) -> str:
@@ -139,14 +154,25 @@ def _id_of(code: str) -> str:
 def _sizes(disk: Any, root: str) -> dict[str, int]:
     """Only the store's own entries: the folder may hold other things."""
     try:
-        found = {each["name"].rpartition("/")[2]: each["size"] for each in disk.ls(root, detail=True)}
+        found = {
+            each["name"].rpartition("/")[2]: each["size"] for each in disk.ls(root, detail=True)
+        }
     except FileNotFoundError:
         return {}
-    return {name: size for name, size in found.items() if ID.fullmatch(name) or UNFINISHED.fullmatch(name)}
+    return {
+        name: size
+        for name, size in found.items()
+        if ID.fullmatch(name) or UNFINISHED.fullmatch(name)
+    }
 
 
 def _head(content: bytes, expires: float | None) -> bytes:
-    return json.dumps({"format": FORMAT, "sha256": hashlib.sha256(content).hexdigest(), "expires": expires}).encode() + b"\n"
+    return (
+        json.dumps(
+            {"format": FORMAT, "sha256": hashlib.sha256(content).hexdigest(), "expires": expires}
+        ).encode()
+        + b"\n"
+    )
 
 
 def _read_head(line: bytes) -> tuple[str, float | None]:

@@ -34,7 +34,11 @@ def summary_of(study: Study) -> dict[str, Any]:
         **plain,
         "scores": {
             name: {
-                part.lower(): {"accuracy": score.accuracy.value, "log_loss": score.log_loss, "confusion": score.confusion.tolist()}
+                part.lower(): {
+                    "accuracy": score.accuracy.value,
+                    "log_loss": score.log_loss,
+                    "confusion": score.confusion.tolist(),
+                }
                 for part, score in scores(data, model, study.threshold).items()
                 if part in data.parts
             }
@@ -51,7 +55,16 @@ def _unpenalised(study: Study) -> tuple[dict[str, Any], list[str]]:
     except DataError as error:
         return {"estimator": None, "separation": [], "coefficients": []}, [str(error)]
     rows = [
-        {"class": data.classes[row.label], "term": row.term, "estimate": row.estimate, "std_error": row.std_error}
+        {
+            "class": data.classes[row.label],
+            "term": row.term,
+            "estimate": row.estimate,
+            "std_error": row.std_error,
+        }
         for row in coefficients(data, model).rows
     ]
-    return {"estimator": model.estimator, "separation": list(model.separating), "coefficients": rows}, list(model.notes)
+    return {
+        "estimator": model.estimator,
+        "separation": list(model.separating),
+        "coefficients": rows,
+    }, list(model.notes)

@@ -37,7 +37,11 @@ def arrive(visit: Visit, page: Page) -> None:
         visit.chosen |= link.chosen
         visit.shown_data = link.chosen.get(S.DATA.key, page.sample)
     visit.problems, visit.unchecked = link.problems, dict(link.chosen)
-    has_it = visit.upload and link.data.fingerprint and visit.upload.key.startswith(link.data.fingerprint)
+    has_it = (
+        visit.upload
+        and link.data.fingerprint
+        and visit.upload.key.startswith(link.data.fingerprint)
+    )
     if link.chosen.get(S.DATA.key) == S.FILE and not has_it:
         visit.upload, visit.received, visit.included = None, None, None
         visit.linked, visit.missing = link.data, ""

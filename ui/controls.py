@@ -10,6 +10,7 @@ from typing import Any, Literal
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+from analysis import settings as S
 from analysis.setting import Choice, Flag, Names, Number, Setting, Settings, Text
 from figures.blocks import Changes
 from ui.text import literal
@@ -37,7 +38,12 @@ def control(settings: Settings, setting: Setting[Any], width: Width = "stretch")
     value = settings[setting]
     if isinstance(setting, Flag):
         st.toggle(value=value, **_for(setting, value))
-    elif isinstance(setting, Choice) and len(setting.options) <= 3 and sum(map(len, setting.options.values())) < 28:
+    elif (
+        isinstance(setting, Choice)
+        and len(setting.options) <= 3
+        and sum(map(len, setting.options.values())) < 28
+        and setting is not S.FIRST_LEAF
+    ):
         segments(setting, value)
     elif isinstance(setting, Choice):
         menu(setting, value, list(setting.options), setting.options.__getitem__, width)
@@ -56,29 +62,84 @@ def controls(settings: Settings, *several: Setting[Any]) -> None:
 
 def segments(setting: Choice, value: str) -> None:
     labels = setting.options
-    st.segmented_control(options=list(labels), default=value, format_func=labels.__getitem__, required=True, **_for(setting, value))
+    st.segmented_control(
+        options=list(labels),
+        default=value,
+        format_func=labels.__getitem__,
+        required=True,
+        **_for(setting, value),
+    )
 
 
-def slider(setting: Number[Any], value: float, low: float, high: float, step: float, width: Width = "stretch", label: str | None = None) -> None:
+def slider(
+    setting: Number[Any],
+    value: float,
+    low: float,
+    high: float,
+    step: float,
+    width: Width = "stretch",
+    label: str | None = None,
+) -> None:
     kind: Any = type(step)
-    shape = {"min_value": kind(low), "max_value": kind(high), "step": step, "format": "%g", "width": width}
+    shape = {
+        "min_value": kind(low),
+        "max_value": kind(high),
+        "step": step,
+        "format": "%g",
+        "width": width,
+    }
     st.slider(value=kind(value), **shape, **_for(setting, kind(value), label))
 
 
-def stops(setting: Number[Any], value: float, options: Sequence[float], width: Width = "stretch", shown: Callable[[float], str] = "{:.10g}".format, label: str | None = None) -> None:
-    st.select_slider(options=options, value=value, format_func=shown, width=width, **_for(setting, value, label))
+def stops(
+    setting: Number[Any],
+    value: float,
+    options: Sequence[float],
+    width: Width = "stretch",
+    shown: Callable[[float], str] = "{:.10g}".format,
+    label: str | None = None,
+) -> None:
+    st.select_slider(
+        options=options, value=value, format_func=shown, width=width, **_for(setting, value, label)
+    )
 
 
-def number_box(setting: Number[Any], value: float | None, width: Width = 150, *, high: float | None = None, step: float | None = None) -> None:
+def number_box(
+    setting: Number[Any],
+    value: float | None,
+    width: Width = 150,
+    *,
+    high: float | None = None,
+    step: float | None = None,
+) -> None:
     kind: Any = type(setting.step)
     value = None if value is None else kind(value)
-    limits = {"min_value": kind(setting.low), "max_value": kind(setting.high if high is None else high)}
-    st.number_input(value=value, step=kind(step or setting.step), format="%d" if kind is int else "%.10g", placeholder="automatic", width=width, **limits, **_for(setting, value))
+    limits = {
+        "min_value": kind(setting.low),
+        "max_value": kind(setting.high if high is None else high),
+    }
+    st.number_input(
+        value=value,
+        step=kind(step or setting.step),
+        format="%d" if kind is int else "%.10g",
+        placeholder="automatic",
+        width=width,
+        **limits,
+        **_for(setting, value),
+    )
 
 
-def menu(setting: Setting[Any], value: Any, options: Sequence[Any], shown: Callable[[Any], str] = str, width: Width = "stretch") -> None:
+def menu(
+    setting: Setting[Any],
+    value: Any,
+    options: Sequence[Any],
+    shown: Callable[[Any], str] = str,
+    width: Width = "stretch",
+) -> None:
     index = None if value is None else options.index(value)
-    st.selectbox(options=options, index=index, format_func=shown, width=width, **_for(setting, value))
+    st.selectbox(
+        options=options, index=index, format_func=shown, width=width, **_for(setting, value)
+    )
 
 
 def several(setting: Names, value: Sequence[str], options: Sequence[str]) -> None:
@@ -91,6 +152,11 @@ def preset(label: str, changes: Changes, help: str, *, disabled: bool = False) -
 
 def row() -> DeltaGenerator:
     return st.container(horizontal=True, vertical_alignment="bottom")
+
+
+def new_line() -> DeltaGenerator:
+    """Within a row of controls."""
+    return st.container(horizontal=True, key="new_line")
 
 
 def folded(label: str, key: str, help: str) -> DeltaGenerator | None:

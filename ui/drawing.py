@@ -26,7 +26,9 @@ _component = st.components.v2.component(
 def draw(blocks: Sequence[Block], name: str, data_key: str = "") -> None:
     """`name` tells this view's charts from all others; new data resets their zoom."""
     position = 0
-    for kind, run in groupby(blocks, lambda block: type(block) if isinstance(block, Charts | Folded) else None):
+    for kind, run in groupby(
+        blocks, lambda block: type(block) if isinstance(block, Charts | Folded) else None
+    ):
         if kind is None:
             st.html(html_of(cast(list[Text], list(run))))
             continue

@@ -27,15 +27,51 @@ def export_button(study: Study) -> None:
         return
     with panel, explaining_refusals(current_visit()):
         models = models_of(study)
-        _download("Report (HTML)", f"{study.page.name}-report.html", partial(report_html, study), "One file that opens offline. Its charts and tables show some of your rows.")
-        name = st.radio("Model", list(models), horizontal=True, help="The files below are for this model.") if len(models) > 1 else next(iter(models))
+        _download(
+            "Report (HTML)",
+            f"{study.page.name}-report.html",
+            partial(report_html, study),
+            "One file that opens offline. Its charts and tables show some of your rows.",
+        )
+        name = (
+            st.radio(
+                "Model", list(models), horizontal=True, help="The files below are for this model."
+            )
+            if len(models) > 1
+            else next(iter(models))
+        )
         model = models[name]
-        _download("Python script", "model.py", partial(script_for, study, model), "Reproduces the model from your file, with pandas and scikit-learn or XGBoost.")
+        _download(
+            "Python script",
+            "model.py",
+            partial(script_for, study, model),
+            "Reproduces the model from your file, with pandas and scikit-learn or XGBoost.",
+        )
         if study.settings[S.DATA] != S.FILE or study.table.placement is None:
-            _download("The data, for the script (CSV)", study.name, partial(table_csv, study.table), "Put it beside the script.")
-        _download("Predictions (CSV)", "predictions.csv", partial(predictions_csv, study, model), "Every row's probabilities, by its row number.")
+            _download(
+                "The data, for the script (CSV)",
+                study.name,
+                partial(table_csv, study.table),
+                "Put it beside the script.",
+            )
+        _download(
+            "Predictions (CSV)",
+            "predictions.csv",
+            partial(predictions_csv, study, model),
+            "Every row's probabilities, by its row number.",
+        )
         if isinstance(model, LinearModel):
-            _download("Coefficients (CSV)", "coefficients.csv", partial(coefficients_csv, study, model), "Estimates and odds ratios, in the file's units.")
+            _download(
+                "Coefficients (CSV)",
+                "coefficients.csv",
+                partial(coefficients_csv, study, model),
+                "Estimates and odds ratios, in the file's units.",
+            )
         else:
-            _download("XGBoost model (JSON)", "model.json", partial(to_xgboost_json, model.fit, model.encoding.names), "xgboost.Booster loads it. The script shows how its columns are made.")
+            _download(
+                "XGBoost model (JSON)",
+                "model.json",
+                partial(to_xgboost_json, model.fit, model.encoding.names),
+                "xgboost.Booster loads it. The script shows how its columns are made.",
+            )
         st.caption("To save one chart as PNG or SVG, use the buttons at its top right.")

@@ -35,7 +35,9 @@ def frame(title: str) -> DeltaGenerator:
     """Returns the navigation bar, which has room at its end."""
     st.set_page_config(f"{title} · Logit Lab" if title else "Logit Lab", "📈", "wide")
     st.html(_styles())
-    with (bar := st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="bar")):
+    with (
+        bar := st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="bar")
+    ):
         for page, label in LINKS.items():
             st.page_link(page, label=label)
         st.html(ONE_ENTRY_A_PAGE, unsafe_allow_javascript=True)

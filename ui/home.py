@@ -42,5 +42,9 @@ def example_cards() -> None:
             with st.container(border=True, gap="xsmall", height="stretch"):
                 if (picture := PICTURES / f"{example.name}.png").exists():
                     st.image(picture, alt=example.title, width="stretch")
-                st.page_link(PAGES[example.page].route, label=example.title, query_params=parameters_of(example.query))
+                st.page_link(
+                    PAGES[example.page].route,
+                    label=example.title,
+                    query_params=parameters_of(example.query),
+                )
                 st.caption(example.sentence)

@@ -25,7 +25,10 @@ def share_button(visit: Visit, page: Page, study: Study | None, link: Parameters
         st.caption("This link restores the view. The button at its top right copies it.")
         st.code(url, language=None, wrap_lines=True, height=110)
         if len(url) > LONGEST_LINK:
-            warn("With so many feature names the link is too long for some servers; choose fewer features.")
+            warn(
+                "With so many feature names the link is too long for some servers; choose fewer"
+                " features."
+            )
         if study and study.settings[S.DATA] == S.FILE:
             if DATA_PARAMETERS["inline"] in link or DATA_PARAMETERS["stored"] in link:
                 _included(visit)
@@ -37,10 +40,14 @@ def share_button(visit: Visit, page: Page, study: Study | None, link: Parameters
 def _private(visit: Visit, study: Study) -> None:
     columns = [name for name in study.table.columns if name in study.columns_in_use]
     stale = "What you included earlier no longer serves this view. " * bool(visit.included)
-    st.markdown(f"{stale}**Your data is not in this link**, only the settings and the names that they use. Whoever opens it is asked for the file.")
     st.markdown(
-        f"If you include it, **anyone with the link can read** {counted(study.table.rows, 'row')} of {literal(listed(columns, 12))}. "
-        "Small data travels in the link itself; larger data is stored by this host."
+        f"{stale}**Your data is not in this link**, only the settings and the names that they use."
+        " Whoever opens it is asked for the file."
+    )
+    st.markdown(
+        f"If you include it, **anyone with the link can read** {counted(study.table.rows, 'row')}"
+        f" of {literal(listed(columns, 12))}. Small data travels in the link itself; larger data is"
+        " stored by this host."
     )
     if (store := host_store()) and store.days:
         st.caption(f"Stored data expires after {counted(store.days, 'day')}.")
@@ -56,10 +63,21 @@ def _included(visit: Visit) -> None:
         return
     where = "It travels in the link itself, and nothing is stored."
     if included.reference.stored:
-        where = f"It is stored by this host until {date_of(included.expires) if included.expires else 'it is deleted'}."
-    st.markdown(f"**Anyone with this link can read** {literal(listed(sorted(included.columns), 12))}. {where}")
+        where = (
+            "It is stored by this host until"
+            f" {date_of(included.expires) if included.expires else 'it is deleted'}."
+        )
+    st.markdown(
+        f"**Anyone with this link can read** {literal(listed(sorted(included.columns), 12))}."
+        f" {where}"
+    )
     if visit.upload:
-        st.button("Leave the data out", on_click=setattr, args=(visit, "included", None), help="Links that you have already sent keep it.")
+        st.button(
+            "Leave the data out",
+            on_click=setattr,
+            args=(visit, "included", None),
+            help="Links that you have already sent keep it.",
+        )
 
 
 def _deleting(visit: Visit) -> None:
@@ -80,7 +98,10 @@ def _deleting(visit: Visit) -> None:
         st.code(receipt.delete_code, language=None)
         if st.button("Delete it now", key=f"delete-{receipt.id}"):
             delete(receipt.delete_code)
-    with st.expander("Delete data that you stored earlier"), st.form("deleting", border=False, clear_on_submit=True):
+    with (
+        st.expander("Delete data that you stored earlier"),
+        st.form("deleting", border=False, clear_on_submit=True),
+    ):
         code = st.text_input("Delete code", help="It was shown when you included the data.")
         if st.form_submit_button("Delete"):
             delete(code)

@@ -47,7 +47,13 @@ class Run:
     study: Study | None = None
 
 
-def show_page(name: str, sliders: Section, *, above: Mapping[str, Section], below: Mapping[str, Section] | None = None) -> None:
+def show_page(
+    name: str,
+    sliders: Section,
+    *,
+    above: Mapping[str, Section],
+    below: Mapping[str, Section] | None = None,
+) -> None:
     """`sliders` set the model. `above` and `below` hold the controls around each tab's view."""
     with shell(name) as run:
         if (study := run.study) is None:
@@ -67,7 +73,10 @@ def show_page(name: str, sliders: Section, *, above: Mapping[str, Section], belo
             if below and tab in below:
                 below[tab](study)
             count = len(notes_of(study))
-            run.heading.page_link(PAGES["dataset"].route, label=f"{counted(count, 'note')} on the data →" if count else "See the data →")
+            run.heading.page_link(
+                PAGES["dataset"].route,
+                label=f"{counted(count, 'note')} on the data →" if count else "See the data →",
+            )
 
 
 @contextmanager
@@ -75,7 +84,11 @@ def shell(name: str) -> Iterator[Run]:
     page, visit = PAGES[name], current_visit()
     bar = frame(page.title)
     held: list[Entry] = []
-    with holding(held), asking_beyond(visit.agreed_seconds), showing_progress(bar.container(key="progress").empty()):
+    with (
+        holding(held),
+        asking_beyond(visit.agreed_seconds),
+        showing_progress(bar.container(key="progress").empty()),
+    ):
         address.arrive(visit, page)
         visit.drawn = {}
         visit.show(visit.chosen.get(S.DATA.key, page.sample))
@@ -119,7 +132,11 @@ def _load(run: Run) -> None:
         run.study = study_of(run.page, name, run.table, run.settings)
     except ContinuousTargetError as error:
         warn(str(error))
-        preset(f"Cut it at {number(error.median, 6)}", {S.CUT: error.median}, "You can then move the threshold in the sidebar.")
+        preset(
+            f"Cut it at {number(error.median, 6)}",
+            {S.CUT: error.median},
+            "You can then move the threshold in the sidebar.",
+        )
         return
     run.settings = run.study.settings
     with positive:
@@ -132,14 +149,19 @@ def _table(visit: Visit, settings: Settings) -> tuple[str, Table | None]:
         if visit.received is None:
             needed = [name for name in (settings[S.TARGET], *(settings[S.FEATURES] or ())) if name]
             columns = f" It needs {listed(needed, 10)}." if needed else ""
-            warn(f"{visit.missing} Upload the file in the sidebar, and the link's settings will be applied to it.{columns}")
+            warn(
+                f"{visit.missing} Upload the file in the sidebar, and the link's settings will be"
+                f" applied to it.{columns}"
+            )
         return visit.own_name or "", visit.received
     file = visit.upload if own and visit.upload else sample_file(settings)
     try:
         return file.name, table_of(file, settings)
     except DataError as error:
         refuse(str(error))
-        with st.expander("Say how the file is written", expanded=any(settings[s] != s.default for s in S.READING)):
+        with st.expander(
+            "Say how the file is written", expanded=any(settings[s] != s.default for s in S.READING)
+        ):
             reading_controls(settings, ())
         return file.name, None
 
@@ -148,7 +170,9 @@ def _heading(run: Run) -> None:
     summary = run.study.summary if run.study else ""
     if run.study and run.settings[S.DATA] == S.FILE and not run.visit.chosen.get(S.TARGET.key):
         summary += " The target is a guess; change it in the sidebar."
-    run.heading.html(f'<div class="lab"><h1>{run.page.title}</h1><p class="small">{escape(summary)}</p></div>')
+    run.heading.html(
+        f'<div class="lab"><h1>{run.page.title}</h1><p class="small">{escape(summary)}</p></div>'
+    )
 
 
 def open_tab(run: Run) -> tuple[str, DeltaGenerator]:

@@ -23,13 +23,16 @@ def uploader(label: str = "Your own data") -> None:
         key="upload",
         on_change=take,
         max_upload_size=limits.MEGABYTES.value,
-        help="A table with one row for each case. It is held in the server's memory, and is not stored or shared unless you say so.",
+        help=(
+            "A table with one row for each case. It is held in the server's memory, and is not"
+            " stored or shared unless you say so."
+        ),
     )
 
 
 def data_choice(visit: Visit, settings: Settings) -> None:
     uploader()
-    names = {S.FILE: f"📄 {visit.own_name}"} if visit.own_name else {}
+    names = {S.FILE: visit.own_name} if visit.own_name else {}
     names |= {name: sample.title for name, sample in SAMPLES.items()}
     menu(S.DATA, settings[S.DATA], list(names), names.__getitem__)
     with st.container():
@@ -45,7 +48,9 @@ def column_choices(table: Table, settings: Settings) -> None:
     if settings[S.CUT] is not None:
         number_box(S.CUT, settings[S.CUT], "stretch")
         preset("Do not cut", {S.CUT: None}, "Use the target's own values as classes.")
-    several(S.FEATURES, settings[S.FEATURES] or (), [name for name in table.columns if name != target])
+    several(
+        S.FEATURES, settings[S.FEATURES] or (), [name for name in table.columns if name != target]
+    )
 
 
 def positive_choice(study: Study) -> None:

@@ -59,7 +59,9 @@ class Visit:
             self.forget(*(each for each in S.OUTDATES.get(setting, ()) if each not in changes))
             self.chosen[setting.key] = value
         if S.TARGET in changes and (features := self.chosen.get(S.FEATURES.key)):
-            self.chosen[S.FEATURES.key] = tuple(name for name in features if name != changes[S.TARGET]) or None
+            self.chosen[S.FEATURES.key] = (
+                tuple(name for name in features if name != changes[S.TARGET]) or None
+            )
 
     def forget(self, *settings: Setting[Any]) -> None:
         for setting in settings:
@@ -80,7 +82,9 @@ class Visit:
         elif not awaited:
             self.choose({S.DATA: S.FILE})
         elif not upload.key.startswith(self.linked.fingerprint):
-            self.problems = ["This is not the very file that the link was made from, so the numbers may differ."]
+            self.problems = [
+                "This is not the very file that the link was made from, so the numbers may differ."
+            ]
         self.upload, self.received, self.missing, self.included = upload, None, "", None
 
     def _leave_data(self, new: str) -> None:

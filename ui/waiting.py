@@ -44,7 +44,9 @@ def explaining_refusals(visit: Visit) -> Iterator[None]:
         yield
     except LongWorkError as error:
         warn(str(error))
-        st.button("Run it anyway", on_click=setattr, args=(visit, "agreed_seconds", 1.5 * error.seconds))
+        st.button(
+            "Run it anyway", on_click=setattr, args=(visit, "agreed_seconds", 1.5 * error.seconds)
+        )
     except DataError as error:
         refuse(str(error))
     except MemoryError:

@@ -32,7 +32,9 @@ def _line(size: int, noise: float, seed: int) -> tuple[Floats, Ints]:
 
 def _blobs(size: int, noise: float, seed: int) -> tuple[Floats, Ints]:
     centres = [[-2.2, -0.6], [0, 0.6], [2.2, -0.6]]
-    X, y = datasets.make_blobs(size, centers=centres, cluster_std=0.2 + 3.5 * noise, random_state=seed)
+    X, y = datasets.make_blobs(
+        size, centers=centres, cluster_std=0.2 + 2.6 * noise, random_state=seed
+    )
     return X, y
 
 
@@ -63,11 +65,21 @@ def _spirals(size: int, noise: float, seed: int) -> tuple[Floats, Ints]:
 
 GENERATED = "Generated from the seed."
 SAMPLES = {
-    "line": Sample("Noisy line", "Two classes that overlap along x₁ + x₂ = 3.", GENERATED, "class", _line),
-    "blobs": Sample("Three blobs", "Three round clusters, one between the others.", GENERATED, "class", _blobs),
-    "moons": Sample("Two moons", "Two interlocking arcs that no line can part.", GENERATED, "class", _moons),
-    "circles": Sample("Circles", "One class inside the other; degree 2 solves it.", GENERATED, "class", _circles),
-    "xor": Sample("XOR", "Opposite corners match, so neither feature helps alone.", GENERATED, "class", _xor),
+    "line": Sample(
+        "Noisy line", "Two classes that overlap along x₁ + x₂ = 3.", GENERATED, "class", _line
+    ),
+    "blobs": Sample(
+        "Three blobs", "Three round clusters, one between the others.", GENERATED, "class", _blobs
+    ),
+    "moons": Sample(
+        "Two moons", "Two interlocking arcs that no line can part.", GENERATED, "class", _moons
+    ),
+    "circles": Sample(
+        "Circles", "One class inside the other; degree 2 solves it.", GENERATED, "class", _circles
+    ),
+    "xor": Sample(
+        "XOR", "Opposite corners match, so neither feature helps alone.", GENERATED, "class", _xor
+    ),
     "spirals": Sample("Spirals", "Two arms wound round each other.", GENERATED, "class", _spirals),
     "dosage": Sample(
         "Drug dosage",
@@ -117,7 +129,9 @@ def sample_csv(name: str, size: int = 300, noise: float = 0.25, seed: int = 0) -
     elif name in ("iris", "wine", "breast_cancer"):
         bunch = getattr(datasets, f"load_{name}")(as_frame=True)
         frame = bunch.data.rename(columns=lambda column: column.replace("_", " "))
-        labels = np.array([f"cultivar {k}" for k in "123"] if name == "wine" else bunch.target_names)[bunch.target]
+        labels = np.array(
+            [f"cultivar {k}" for k in "123"] if name == "wine" else bunch.target_names
+        )[bunch.target]
     else:
         return Path(__file__).with_name(f"{name}.csv").read_bytes()
     return frame.assign(**{sample.target: labels}).to_csv(index=False, lineterminator="\n").encode()

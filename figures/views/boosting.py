@@ -3,7 +3,15 @@
 import numpy as np
 
 from analysis import settings as S
-from analysis.boosting import cost_curves, importance, importance_table, surfaces_by_round, tree_arithmetic, tree_waterfall
+from analysis.boosting import (
+    cost_curves,
+    importance,
+    importance_table,
+    surfaces_by_round,
+    tree_arithmetic,
+    tree_waterfall,
+)
+from analysis.comparison import rival_class, trees_by_feature
 from analysis.descent import frame_steps
 from analysis.models import trees_of
 from analysis.multiclass import softmax_arithmetic
@@ -17,7 +25,14 @@ from figures.blocks import Block, Charts, Folded, Player, Words
 from figures.costs import rounds_figure
 from figures.surface import surface_figure
 from figures.tree import tree_figure
-from figures.views.shared import class_waterfall, leanings, model_surface, row_source, row_words, score_sentence
+from figures.views.shared import (
+    class_waterfall,
+    leanings,
+    model_surface,
+    row_source,
+    row_words,
+    score_sentence,
+)
 from figures.views.trees import shown_tree
 
 
@@ -26,13 +41,36 @@ def model(study: Study) -> list[Block]:
     fit, params = fitted.fit, fitted.fit.params
     added = f"{params.learning_rate:g} × (the outputs of {counted(fit.rounds, 'tree')})"
     formula = [
-        Words(f"probability = σ({exact(fit.first_leaf[0])} + {added})" if fit.outputs == 1 else f"each class's logit = its first leaf + {added}; softmax gives the probabilities", "formula"),
-        Words(f"residual r = y − p;  cover = Σ {'2' * (fit.outputs > 1)}p(1 − p);  similarity = (Σr)² / (cover + {params.reg_lambda:g});  output = Σr / (cover + {params.reg_lambda:g})", "formula"),
-        Words(f"gain = left + right − parent similarity, and a split with only leaves below it goes if gain < {params.gamma:g}", "formula"),
+        Words(
+            (
+                f"probability = σ({exact(fit.first_leaf[0])} + {added})"
+                if fit.outputs == 1
+                else (
+                    f"each class's logit = its first leaf + {added}; softmax gives the"
+                    " probabilities"
+                )
+            ),
+            "formula",
+        ),
+        Words(
+            f"residual r = y − p;  cover = Σ {'2' * (fit.outputs > 1)}p(1 − p);  similarity = (Σr)²"
+            f" / (cover + {params.reg_lambda:g});  output = Σr / (cover + {params.reg_lambda:g})",
+            "formula",
+        ),
+        Words(
+            "gain = left + right − parent similarity, and a split with only leaves below it goes"
+            f" if gain < {params.gamma:g}",
+            "formula",
+        ),
         Words(f"Splits come from the {'exact' if fit.method == 'exact' else 'histogram'} search."),
     ]
     return [
-        Charts([model_surface(study, fitted, "The decision surface"), rounds_figure(cost_curves(study.data, fitted))]),
+        Charts(
+            [
+                model_surface(study, fitted, "The decision surface"),
+                rounds_figure(cost_curves(study.data, fitted)),
+            ]
+        ),
         Words(score_sentence(study, fitted), "lead"),
         Words(fitted.why_stopped),
         Words(study.plane.caption, "small"),
@@ -45,13 +83,23 @@ def rounds(study: Study) -> list[Block]:
     stage = fitted.fit.rounds if wanted is None else min(wanted, fitted.fit.rounds)
     stages, plane = frame_steps(fitted.fit.rounds, stage), plane_of(study.data, study.axes, COARSE)
     surfaces, costs = surfaces_by_round(plane, fitted, stages), cost_curves(study.data, fitted)
-    figures = [surface_figure(plane, surfaces[-1], study.threshold, "The surface so far", frames=surfaces), rounds_figure(costs, stages)]
+    figures = [
+        surface_figure(plane, surfaces[-1], study.threshold, "The surface so far", frames=surfaces),
+        rounds_figure(costs, stages),
+    ]
     text = f"After {counted(stage, 'round')} the training cost is {costs['Training'][stage]:.4f}"
     if "Test" in costs:
         best = int(costs["Test"].argmin())
-        text += f" and the test cost {costs['Test'][stage]:.4f}. The test cost is lowest after {counted(best, 'round')}"
+        text += (
+            f" and the test cost {costs['Test'][stage]:.4f}. The test cost is lowest after"
+            f" {counted(best, 'round')}"
+        )
         text += "; later trees mostly learn the training rows' noise" * (best < fitted.fit.rounds)
-    return [Charts(figures, player=Player(S.STAGE, stages, stage)), Words(f"{text}.", "lead"), Words(plane.caption, "small")]
+    return [
+        Charts(figures, player=Player(S.STAGE, stages, stage)),
+        Words(f"{text}.", "lead"),
+        Words(plane.caption, "small"),
+    ]
 
 
 def one_row(study: Study) -> list[Block]:
@@ -60,21 +108,65 @@ def one_row(study: Study) -> list[Block]:
     row = picked_row(data, study.settings)
     encoded = fitted.encoding.transform(row.values[None])
     leaf = tree.tree.leaf_of(encoded[0])
-    waterfall, p = tree_waterfall(fitted, row.values, label), float(fitted.probabilities(row.values[None])[0, label])
+    waterfall, p = (
+        tree_waterfall(fitted, row.values, label),
+        float(fitted.probabilities(row.values[None])[0, label]),
+    )
     several = fitted.fit.outputs > 1
-    how = "softmax over all the classes' logits turns that into" if several else "the sigmoid turns that into"
+    how = (
+        "softmax over all the classes' logits turns that into"
+        if several
+        else "the sigmoid turns that into"
+    )
+    rival = f"Log-odds against {data.titles[rival_class(data, label)]}," if several else "Log-odds"
+    waterfalls = [
+        class_waterfall(
+            data,
+            label,
+            waterfall,
+            f"Tree by tree, to {percent(p)}",
+            "Logit" if several else "Log-odds",
+        ),
+        class_waterfall(
+            data, label, trees_by_feature(data, fitted, row.values, label), "By feature", rival
+        ),
+    ]
     blocks: list[Block] = [
-        Charts([class_waterfall(data, label, waterfall, f"From the first leaf to {percent(p)}", "Logit" if several else "Log-odds")]),
-        Words(f"The first leaf and η × each tree's output add up to {exact(waterfall.total)}, and {how} {percent(p, 2)}, the predicted probability of {quoted(data.classes[label])}.", "lead"),
+        Charts(
+            [
+                tree_figure(
+                    tree.boxes(along=leaf), *leanings(data, label), lit=tree.tree.lineage(leaf)
+                )
+            ]
+        ),
+        Words(f"Its way through tree {shown.round}: {tree.route(leaf)}."),
         *row_words(row),
         *row_source(study, row),
-        Words(f"Its way through tree {shown.round}: {tree.route(leaf)}", "heading"),
-        Charts([tree_figure(tree.boxes(along=leaf), *leanings(data, label), lit=tree.tree.lineage(leaf))]),
+        Words(
+            f"The first leaf and η × each tree's output add up to {exact(waterfall.total)}, and"
+            f" {how} {percent(p, 2)}, the predicted probability of {quoted(data.titles[label])}.",
+            "lead",
+        ),
+        Charts(waterfalls, narrowest=400),
+        Words(
+            "By feature, each split on the row's way is credited with the change in output from its"
+            " node to the next.",
+            "small",
+        ),
     ]
     if several:
-        blocks.append(softmax_arithmetic(data.classes, fitted.fit.log_odds(encoded)[:, 0], row.label)[0])
-    hint = Words("XGBoost stores its leaves with η already applied, and leaves the first leaf out of its dumps. That is why they seem not to add up.", "small")
-    return [*blocks, Folded("The sum, tree by tree", [tree_arithmetic(fitted, row.values, label), hint])]
+        blocks.append(
+            softmax_arithmetic(data.classes, fitted.fit.log_odds(encoded)[:, 0], row.label)[0]
+        )
+    hint = Words(
+        "XGBoost stores its leaves with η already applied, and leaves the first leaf out of its"
+        " dumps. That is why they seem not to add up.",
+        "small",
+    )
+    return [
+        *blocks,
+        Folded("The sum, tree by tree", [tree_arithmetic(fitted, row.values, label), hint]),
+    ]
 
 
 def column_importance(study: Study) -> list[Block]:
@@ -82,10 +174,25 @@ def column_importance(study: Study) -> list[Block]:
     totals = importance(data, fitted)[by]
     order = np.argsort(-totals, kind="stable")[:MOST_ROWS]
     title = {"gain": "Total gain", "cover": "Total cover", "count": "Splits"}[by]
-    leader = f"{quoted(data.features[order[0]].name)} has {percent(totals[order[0]] / totals.sum(), 0)} of the {by}." if totals.any() else "No tree has a split."
+    leader = (
+        f"{quoted(data.features[order[0]].name)} has {percent(totals[order[0]] / totals.sum(), 0)}"
+        f" of the {by}."
+        if totals.any()
+        else "No tree has a split."
+    )
     return [
-        Charts([bar_figure([data.features[j].name for j in order], totals[order].tolist(), title, "Feature")]),
-        Words(f"{leader} Importance says what the trees used, not in which direction, and not what causes what.", "lead"),
+        Charts(
+            [
+                bar_figure(
+                    [data.features[j].name for j in order], totals[order].tolist(), title, "Feature"
+                )
+            ]
+        ),
+        Words(
+            f"{leader} Importance says what the trees used, not in which direction, and not what"
+            " causes what.",
+            "lead",
+        ),
         importance_table(data, fitted, by),
         Words("A category's levels are summed back to its column.", "small"),
     ]

@@ -16,7 +16,7 @@ MOST_FORESTS = 4
 def coefficient_blocks(study: Study, model: LinearModel) -> list[Block]:
     data = study.data
     found = coefficients(data, model, study.settings[S.PER] == "sd")
-    reference = data.classes[0 if len(model.theta) == 1 else data.reference]
+    reference = data.titles[0 if len(model.theta) == 1 else data.reference]
     labels = sorted({row.label for row in found.rows})
     if len(labels) > MOST_FORESTS:
         labels = [study.shown_class if study.shown_class in labels else labels[0]]
@@ -24,24 +24,48 @@ def coefficient_blocks(study: Study, model: LinearModel) -> list[Block]:
     forests = []
     for label in labels:
         rows = sorted(found.of_class(label).rows[1:], key=lambda row: -row.weight)[:MOST_ROWS]
-        forests.append(forest_figure(rows, class_colour(data.class_numbers[label]), f"{data.classes[label]} against {reference}"))
+        forests.append(
+            forest_figure(
+                rows,
+                class_colour(data.class_numbers[label]),
+                f"{data.titles[label]} against {reference}",
+            )
+        )
+    outcome = quoted(data.titles[labels[0]]) if len(labels) == 1 else "that class"
     cut = f" The {MOST_ROWS} strongest are drawn." * (len(model.encoding.terms) > MOST_ROWS)
-    bent = " A feature that is also in a power or product has no single odds ratio." * (model.options.degree > 1)
+    bent = " A feature that is also in a power or product has no single odds ratio." * (
+        model.options.degree > 1
+    )
     arithmetic = [
-        Words("odds ratio = exp(estimate × step);  z = estimate / standard error;  95% interval = exp((estimate ± 1.96 × standard error) × step)", "formula"),
-        Words("deviance = −2 × log-likelihood;  AIC = deviance + 2 × coefficients;  pseudo-R² = 1 − deviance / null deviance", "formula"),
+        Words(
+            "odds ratio = exp(estimate × step);  z = estimate / standard error;  95% interval ="
+            " exp((estimate ± 1.96 × standard error) × step)",
+            "formula",
+        ),
+        Words(
+            "deviance = −2 × log-likelihood;  AIC = deviance + 2 × coefficients;  pseudo-R² = 1 −"
+            " deviance / null deviance",
+            "formula",
+        ),
         Words(penalty_sentence(model.options.lam, len(data.train))),
     ]
     return [
         Charts(forests, narrowest=440),
         Words(
-            f"Right of 1, a term goes with higher odds against {quoted(reference)}, with the other terms equal; left of 1, with lower odds. "
-            f"The strongest over its usual spread is at the top.{cut}{bent}"
+            f"Right of 1, a term goes with higher odds of {outcome} rather than"
+            f" {quoted(reference)}, with the other terms equal; left of 1, with lower odds. The"
+            f" strongest over its usual spread is at the top.{cut}{bent}"
         ),
         Words(found.remark, "lead"),
         found.table(),
         fit_summary(data, model),
-        Words(f"Estimates ({model.estimator}) are log-odds in the file's units, from the {len(data.train):,} training rows." + " To fit on every row, set the test share to 0." * bool(len(data.test)), "small"),
+        Words(
+            f"Estimates ({model.estimator}) are log-odds in the file's units, from the"
+            f" {len(data.train):,} training rows."
+            + " To fit on every row, set the test share to 0."
+            * bool(len(data.test)),
+            "small",
+        ),
         *(Words(note, "small") for note in model.encoding.notes),
         Folded("The formulas", arithmetic),
     ]
@@ -55,10 +79,17 @@ def multiclass_coefficients(study: Study) -> list[Block]:
     softmax, one_vs_rest = linear_of(study, "softmax"), linear_of(study, "one-vs-rest")
     vectors = [
         Words("Softmax", "heading"),
-        Words("Adding one number to every class's logit changes nothing, so only differences between classes have meaning.", "small"),
+        Words(
+            "Adding one number to every class's logit changes nothing, so only differences between"
+            " classes have meaning.",
+            "small",
+        ),
         class_vectors(study.data, softmax),
         Words("One-vs-rest", "heading"),
-        Words("Each column is a separate logistic regression: that class against all the others.", "small"),
+        Words(
+            "Each column is a separate logistic regression: that class against all the others.",
+            "small",
+        ),
         class_vectors(study.data, one_vs_rest),
     ]
     return [*coefficient_blocks(study, softmax), Folded("Each class's own coefficients", vectors)]

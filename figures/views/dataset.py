@@ -12,8 +12,23 @@ from figures.theme import class_colour
 def class_balance(study: Study) -> list[Block]:
     data = study.whole
     colours = [class_colour(number) for number in data.class_numbers]
-    return [Charts([bar_figure(data.classes, np.bincount(data.y).tolist(), "Rows", data.target, "Class balance", colours)])]
+    return [
+        Charts(
+            [
+                bar_figure(
+                    data.classes,
+                    np.bincount(data.y).tolist(),
+                    "Rows",
+                    data.target,
+                    "Class balance",
+                    colours,
+                )
+            ]
+        )
+    ]
 
 
 def notes(study: Study) -> list[Block]:
-    return [Words(note, "item") for note in notes_of(study)] or [Words("Nothing had to be skipped, merged or filled in.")]
+    return [Words(note, "item") for note in notes_of(study)] or [
+        Words("Nothing had to be skipped, merged or filled in.")
+    ]

@@ -6,7 +6,7 @@ from analysis import settings as S
 from analysis.descent import Course, courses, descent_landscape, frame_steps, surfaces_along
 from analysis.design import LinearOptions
 from analysis.evaluation import scores
-from analysis.lessons import axes_model, cost_slice, one_quantity, straight_line
+from analysis.lessons import axes_model, cost_slice, lesson_feature, one_quantity, straight_line
 from analysis.linear import LinearModel, Method, boundary_equation
 from analysis.models import linear_of
 from analysis.plane import COARSE, misclassified, plane_of, surface
@@ -22,64 +22,120 @@ from figures.theme import ACCENT, MUTED, line
 
 
 def why_a_sigmoid(study: Study) -> list[Block]:
-    lesson = straight_line(study.data, study.axes[0], study.settings[S.OUTLIER])
+    lesson = straight_line(study.data, lesson_feature(study), study.settings[S.OUTLIER])
     formula = [
         Words("σ(z) = 1 / (1 + exp(−z));  σ′(z) = σ(z)·(1 − σ(z))", "formula"),
-        Words("The slope is greatest at z = 0, where it is ¼. Far from 0 the curve is flat, so a far row on the correct side hardly pulls on it."),
+        Words(
+            "The slope is greatest at z = 0, where it is ¼. Far from 0 the curve is flat, so a far"
+            " row on the correct side hardly pulls on it."
+        ),
     ]
     return [
         Charts([straight_line_figure(study.data, lesson), sigmoid_figure()]),
         Words(lesson.sentence, "lead"),
-        Words(f"Both are fitted to {quoted(lesson.name)} alone, on all training rows; at most 300 are drawn.", "small"),
+        Words(
+            f"Both are fitted to {quoted(lesson.name)} alone, on all training rows; at most 300 are"
+            " drawn.",
+            "small",
+        ),
         Folded("The formula", formula),
     ]
 
 
 def by_hand(study: Study) -> list[Block]:
     data, best = axes_model(study.data, study.axes)
-    own = best.with_theta(np.array([[study.settings[each] for each in S.THETAS[: best.theta.shape[1]]]]))
+    own = best.with_theta(
+        np.array([[study.settings[each] for each in S.THETAS[: best.theta.shape[1]]]])
+    )
     axes, threshold = tuple(range(len(study.axes))), study.threshold
     plane = plane_of(data, axes)
     goal = "Firth's estimate" if best.remedy == "firth" else "optimum"
     if len(axes) == 2:
         optimum = boundary(plane, surface(plane, best), threshold, goal, colour=ACCENT, dash="dash")
     else:
-        optimum = line(plane.axes[0].positions, surface(plane, best)[:, 1], goal, ACCENT, dash="dash")
-    picture = surface_figure(plane, surface(plane, own), threshold, wrong=misclassified(data, plane, own, threshold), extras=[optimum])
+        optimum = line(
+            plane.axes[0].positions, surface(plane, best)[:, 1], goal, ACCENT, dash="dash"
+        )
+    picture = surface_figure(
+        plane,
+        surface(plane, own),
+        threshold,
+        wrong=misclassified(data, plane, own, threshold),
+        extras=[optimum],
+    )
     ours, lowest = (scores(data, each, threshold)["Training"] for each in (own, best))
 
     def row(name: str, model: LinearModel) -> list[Cell]:
         score = scores(data, model, threshold)["Training"]
         return [name, *model.theta[0], f"{score.log_loss:.6f}", percent(score.accuracy.value)]
 
-    names = [f"{each.label} ({name})" for each, name in zip(S.THETAS, ["intercept", *best.encoding.names], strict=False)]
-    costs = bar_figure(["your θ", goal], [ours.log_loss, lowest.log_loss], "Cost J", "Parameters", "Lower is better", [MUTED, ACCENT])
+    names = [
+        f"{each.label} ({name})"
+        for each, name in zip(S.THETAS, ["intercept", *best.encoding.names], strict=False)
+    ]
+    costs = bar_figure(
+        ["your θ", goal],
+        [ours.log_loss, lowest.log_loss],
+        "Cost J",
+        "Parameters",
+        "Lower is better",
+        [MUTED, ACCENT],
+    )
     return [
         Charts([picture, costs]),
-        Words(f"Boundary: {boundary_equation(own, plane.held, axes, threshold)}. Its cost is {number(ours.log_loss)}, against {number(lowest.log_loss)} for the {goal}.", "lead"),
-        TextTable(["", *names, "Cost J", "Training accuracy"], [row("Your θ", own), row(goal[0].upper() + goal[1:], best)]),
-        Words(f"This model has only the features on the axes, in the file's units and with no penalty. {plane.caption}", "small"),
+        Words(
+            f"Boundary: {boundary_equation(own, plane.held, axes, threshold)}. Its cost is"
+            f" {number(ours.log_loss)}, against {number(lowest.log_loss)} for the {goal}.",
+            "lead",
+        ),
+        TextTable(
+            ["", *names, "Cost J", "Training accuracy"],
+            [row("Your θ", own), row(goal[0].upper() + goal[1:], best)],
+        ),
+        Words(
+            "This model has only the features on the axes, in the file's units and with no"
+            f" penalty. {plane.caption}",
+            "small",
+        ),
     ]
 
 
 def cost(study: Study) -> list[Block]:
     data = study.data
     return [
-        Charts([branches_figure(data), *slice_figures(cost_slice(data, study.axes[0]))], narrowest=300),
+        Charts(
+            [branches_figure(data), *slice_figures(cost_slice(data, lesson_feature(study)))],
+            narrowest=300,
+        ),
         Words(
-            "A row costs −log of the probability given to its own class. Averaged, that is one bowl, so descent cannot get stuck. "
-            "Squared error through the sigmoid flattens out on both sides, and there descent barely moves."
+            "A row costs −log of the probability given to its own class. Averaged, that is one"
+            " bowl, so descent cannot get stuck. Squared error through the sigmoid flattens out on"
+            " both sides, and there descent barely moves."
         ),
         Words("Three names for one quantity", "heading"),
-        Words("Whatever raises the likelihood raises its logarithm and lowers the cross-entropy, so all three have the same optimum."),
+        Words(
+            "Whatever raises the likelihood raises its logarithm and lowers the cross-entropy, so"
+            " all three have the same optimum."
+        ),
         one_quantity(data, linear_of(study)),
-        Folded("The formula", [Words("J(θ) = mean of −y·log h − (1 − y)·log(1 − h)", "formula"), Words("The slices hold the intercept at 0 and use at most 5,000 training rows.", "small")]),
+        Folded(
+            "The formula",
+            [
+                Words("J(θ) = mean of −y·log h − (1 − y)·log(1 − h)", "formula"),
+                Words(
+                    "The slices hold the intercept at 0 and use at most 5,000 training rows.",
+                    "small",
+                ),
+            ],
+        ),
     ]
 
 
 def courses_of(study: Study, method: Method) -> list[Course]:
     settings = study.settings
-    return courses(study.data, LinearOptions.of(settings), method, settings[S.RATE], settings[S.ITERATIONS])
+    return courses(
+        study.data, LinearOptions.of(settings), method, settings[S.RATE], settings[S.ITERATIONS]
+    )
 
 
 def shown_step(study: Study) -> int:
@@ -88,7 +144,9 @@ def shown_step(study: Study) -> int:
 
 
 def advice(course: Course, name: str = "") -> Words:
-    return Words(f"{name} {course.advice}".strip(), "warning" if course.verdict == "diverged" else "lead")
+    return Words(
+        f"{name} {course.advice}".strip(), "warning" if course.verdict == "diverged" else "lead"
+    )
 
 
 def descent(study: Study) -> list[Block]:
@@ -97,18 +155,38 @@ def descent(study: Study) -> list[Block]:
     surfaces = surfaces_along(data, plane, course, steps)
     landscape = descent_landscape(data, course, study.axes)
     figures = [
-        surface_figure(plane, surfaces[-1], study.threshold, "The boundary", frames=surfaces, height=400, key=False),
+        surface_figure(
+            plane,
+            surfaces[-1],
+            study.threshold,
+            "The boundary",
+            frames=surfaces,
+            height=400,
+            key=False,
+        ),
         descent_figure([("cost", ACCENT, course)], "The cost", steps),
         landscape_figure(landscape, course, steps),
     ]
-    units = "θ is for standardised features." if course.options.standardise else "θ is in the file's units."
+    units = (
+        "θ is for standardised features."
+        if course.options.standardise
+        else "θ is in the file's units."
+    )
     sampled = " They are computed from a sample of the rows." * landscape.sampled
     penalty = " + λ(1 − a)·θⱼ" * bool(course.options.lam and course.options.mix < 1)
     return [
         Charts(figures, player=Player(S.STEP, steps, step), narrowest=300),
         advice(course),
         Words(f"The update that leads to step {max(step, 1):,}", "heading"),
-        Words(f"θⱼ ← θⱼ − α × gradient, for all j at once, where gradient = mean((h − y)·xⱼ){penalty}", "formula"),
+        Words(
+            "θⱼ ← θⱼ − α × gradient, for all j at once, where gradient = mean((h −"
+            f" y)·xⱼ){penalty}",
+            "formula",
+        ),
         course.update(step),
-        Words(f"{units} The contours hold the other parameters at their best values, so the path need not cross them squarely.{sampled} {plane.caption}", "small"),
+        Words(
+            f"{units} The contours hold the other parameters at their best values, so the path need"
+            f" not cross them squarely.{sampled} {plane.caption}",
+            "small",
+        ),
     ]

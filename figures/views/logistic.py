@@ -13,7 +13,13 @@ from data.messages import quoted
 from figures.blocks import Block, Charts, Folded, Words
 from figures.lessons import odds_figures
 from figures.surface import surface_3d
-from figures.views.shared import class_waterfall, model_surface, row_source, row_words, score_sentence
+from figures.views.shared import (
+    class_waterfall,
+    model_surface,
+    row_source,
+    row_words,
+    score_sentence,
+)
 
 
 def model(study: Study) -> list[Block]:
@@ -22,11 +28,14 @@ def model(study: Study) -> list[Block]:
         picture = surface_3d(plane, surface(plane, fitted), threshold)
     else:
         picture = model_surface(study, fitted)
-    positive = quoted(study.data.classes[1])
+    positive = quoted(study.data.titles[1])
     formula = [
         Words(f"z = θᵀx = {equation(fitted)}", "formula"),
         Words(f"h = σ(z) = 1 / (1 + exp(−z)), the probability of {positive}", "formula"),
-        Words(f"Predict {positive} when h ≥ {threshold:g}, that is when z ≥ {number(float(logit(threshold)))}. The boundary is where the two are equal."),
+        Words(
+            f"Predict {positive} when h ≥ {threshold:g}, that is when z ≥"
+            f" {number(float(logit(threshold)))}. The boundary is where the two are equal."
+        ),
         Words(penalty_sentence(fitted.options.lam, len(study.data.train))),
     ]
     return [
@@ -40,11 +49,22 @@ def model(study: Study) -> list[Block]:
 
 def odds(study: Study) -> list[Block]:
     story = odds_story(study.data, linear_of(study), study.settings)
-    caution = "This describes a pattern in the data. It does not show that changing the feature would change the outcome."
+    caution = (
+        "This describes a pattern in the data. It does not show that changing the feature would"
+        " change the outcome."
+    )
     if story.term is None:
         no_term = study.settings[S.ODDS_SOURCE] == "fitted"
-        caution = "Every feature is also in a power, so none has a single odds ratio; a typed coefficient is used." * no_term
-    return [Charts(odds_figures(story.change)), Words(story.sentence, "lead"), Words(caution, "small"), story.chain()]
+        caution = (
+            "Every feature is also in a power, so none has a single odds ratio; a typed coefficient"
+            " is used." * no_term
+        )
+    return [
+        Charts(odds_figures(story.change)),
+        Words(story.sentence, "lead"),
+        Words(caution, "small"),
+        story.chain(),
+    ]
 
 
 def what_if(study: Study) -> list[Block]:
@@ -55,11 +75,18 @@ def what_if(study: Study) -> list[Block]:
     return [
         Charts([class_waterfall(data, 1, waterfall, f"From the intercept to {percent(p)}")]),
         Words(
-            f"The steps add up to z = {number(waterfall.total)}, and σ(z) = {percent(p, 2)} is the probability of {quoted(data.classes[1])}. "
-            f"At the threshold {study.threshold:g} the prediction is {quoted(data.classes[int(p >= study.threshold)])}.",
+            f"The steps add up to z = {number(waterfall.total)}, and σ(z) = {percent(p, 2)} is the"
+            f" probability of {quoted(data.titles[1])}. At the threshold {study.threshold:g} the"
+            f" prediction is {quoted(data.titles[int(p >= study.threshold)])}.",
             "lead",
         ),
         *row_words(row),
         *row_source(study, row),
-        Folded("The sum, term by term", [Words("x is 1 or 0 for a level, and a blank has been filled in.", "small"), linear_arithmetic(fitted, row.values)]),
+        Folded(
+            "The sum, term by term",
+            [
+                Words("x is 1 or 0 for a level, and a blank has been filled in.", "small"),
+                linear_arithmetic(fitted, row.values),
+            ],
+        ),
     ]

@@ -7,7 +7,13 @@ import numpy as np
 
 from analysis import settings as S
 from analysis.models import linear_of
-from analysis.multiclass import disagreement, one_vs_rest_arithmetic, raw_surface, read_logits, softmax_arithmetic
+from analysis.multiclass import (
+    disagreement,
+    one_vs_rest_arithmetic,
+    raw_surface,
+    read_logits,
+    softmax_arithmetic,
+)
 from analysis.plane import COARSE, plane_of, surface
 from analysis.rows import picked_row
 from analysis.study import Study
@@ -26,26 +32,61 @@ from figures.views.shared import model_surface, pick_point, row_words, score_sen
 
 MOST_PANELS = 12
 FORMULAS = [
-    Words("Softmax: P(k) = exp zₖ / Σⱼ exp zⱼ. All K logits are fitted together, so the probabilities sum to 1.", "formula"),
-    Words("One-vs-rest: scoreₖ = σ(zₖ), each from a fit of its own. The largest wins; dividing by their sum gives probabilities.", "formula"),
+    Words(
+        "Softmax: P(k) = exp zₖ / Σⱼ exp zⱼ. All K logits are fitted together, so the probabilities"
+        " sum to 1.",
+        "formula",
+    ),
+    Words(
+        "One-vs-rest: scoreₖ = σ(zₖ), each from a fit of its own. The largest wins; dividing by"
+        " their sum gives probabilities.",
+        "formula",
+    ),
 ]
 
 
 def surfaces(study: Study) -> list[Block]:
     data, plane = study.data, study.plane
     together, apart = linear_of(study, "softmax"), linear_of(study, "one-vs-rest")
-    first, second = (predicted_classes(surface(plane, m).reshape(-1, len(data.classes)), study.threshold) for m in (together, apart))
+    first, second = (
+        predicted_classes(surface(plane, m).reshape(-1, len(data.classes)), study.threshold)
+        for m in (together, apart)
+    )
     row = picked_row(data, study.settings)
     differing = (first != second).reshape(plane.shape)
-    extras = [*(region(plane, differing, "they disagree") if differing.any() else ()), chosen_point(plane, row.values)]
+    extras = [
+        *(region(plane, differing, "they disagree") if differing.any() else ()),
+        chosen_point(plane, row.values),
+    ]
+    alike = " With two classes and no penalty, both are ordinary logistic regression." * (
+        len(data.classes) == 2
+    )
     columns: list[list[Words | TextTable]] = []
-    for name, model, arithmetic in (("Softmax", together, softmax_arithmetic), ("One-vs-rest", apart, one_vs_rest_arithmetic)):
+    for name, model, arithmetic in (
+        ("Softmax", together, softmax_arithmetic),
+        ("One-vs-rest", apart, one_vs_rest_arithmetic),
+    ):
         table, sentence = arithmetic(data.classes, model.logits(row.values[None])[:, 0], row.label)
         columns.append([Words(f"{name} at the chosen point", "heading"), table, Words(sentence)])
     return [
-        Charts([model_surface(study, together, "Softmax", *extras), model_surface(study, apart, "One-vs-rest", *extras)], partial(pick_point, study)),
-        Beside([[Words(f"Softmax: {score_sentence(study, together)}")], [Words(f"One-vs-rest: {score_sentence(study, apart)}")]]),
-        Words(f"{disagreement(data, together, apart, study.threshold)} Deeper shading means more confidence.", "lead"),
+        Charts(
+            [
+                model_surface(study, together, "Softmax", *extras),
+                model_surface(study, apart, "One-vs-rest", *extras),
+            ],
+            partial(pick_point, study),
+        ),
+        Beside(
+            [
+                [Words(f"Softmax: {score_sentence(study, together)}")],
+                [Words(f"One-vs-rest: {score_sentence(study, apart)}")],
+            ]
+        ),
+        Words(
+            f"{disagreement(data, together, apart, study.threshold)} Deeper shading means more"
+            f" confidence.{alike}",
+            "lead",
+        ),
         Words("Click anywhere on a surface, or choose a row, to see the arithmetic there.", "hint"),
         Beside(columns),
         *row_words(row),
@@ -60,16 +101,35 @@ def binary_models(study: Study) -> list[Block]:
     raw = raw_surface(plane, model)
     panels = []
     for k in range(len(data.classes)) if len(data.classes) <= MOST_PANELS else [study.shown_class]:
-        name = data.classes[k]
-        own = replace(plane, classes=("the rest", name), class_numbers=(REST, data.class_numbers[k]), y=(plane.y == k).astype(np.intp))
+        name = data.titles[k]
+        own = replace(
+            plane,
+            classes=("the rest", name),
+            class_numbers=(REST, data.class_numbers[k]),
+            y=(plane.y == k).astype(np.intp),
+        )
         scores = np.stack([1 - raw[..., k], raw[..., k]], axis=-1)
-        panels.append(surface_figure(own, scores, title=f"{name} against the rest", height=300, key=False))
+        panels.append(
+            surface_figure(own, scores, title=f"{name} against the rest", height=300, key=False)
+        )
+    if len(data.classes) == 2:
+        mirrored = (
+            "With two classes each model is the other's mirror image, so exactly one claims each"
+            " point. Gaps and overlaps need three or more."
+        )
+        return [
+            Charts(panels, narrowest=250),
+            Words(mirrored, "lead"),
+            Words(plane.caption, "small"),
+        ]
     sums = raw.sum(axis=-1)
     return [
         Charts(panels, narrowest=250),
         Words(
-            f"Each model is fitted alone and claims its own side of its line. Nothing makes their scores add up: over this picture the sum runs from "
-            f"{number(sums.min(), 3)} to {number(sums.max(), 3)}. Where none or several claim a point, the largest score still wins.",
+            "Each model is fitted alone and claims its own side of its line. Nothing makes their"
+            f" scores add up: over this picture the sum runs from {number(sums.min(), 3)} to"
+            f" {number(sums.max(), 3)}. Where none or several claim a point, the largest score"
+            " still wins.",
             "lead",
         ),
         Charts([claims_figure(study.plane, raw_surface(study.plane, model))]),
@@ -85,18 +145,44 @@ def calculator(study: Study) -> list[Block]:
         bar_figure(names, logits.tolist(), "Logit z", "Class", "Logits in", MUTED),
         bar_figure(names, softmax(logits).tolist(), "Probability", "Class", "Probabilities out"),
     ]
-    return [Charts(figures), Words(f"{sentence} Add the same number to every logit and nothing changes.", "lead"), table, FORMULAS[0]]
+    return [
+        Charts(figures),
+        Words(f"{sentence} Add the same number to every logit and nothing changes.", "lead"),
+        table,
+        FORMULAS[0],
+    ]
 
 
 def descent(study: Study) -> list[Block]:
     data = study.data
     together, apart = courses_of(study, "softmax")[0], courses_of(study, "one-vs-rest")
-    named = [(name, class_colour(number), course) for name, number, course in zip(data.classes, data.class_numbers, apart, strict=True)]
-    name, _, furthest = max(named, key=lambda each: (each[2].verdict == "diverged", each[2].descent.costs[-1] - each[2].lowest_cost))
+    named = [
+        (name, class_colour(number), course)
+        for name, number, course in zip(data.titles, data.class_numbers, apart, strict=True)
+    ]
+    name, _, furthest = max(
+        named,
+        key=lambda each: (
+            each[2].verdict == "diverged",
+            each[2].descent.costs[-1] - each[2].lowest_cost,
+        ),
+    )
     done = sum(course.verdict == "converged" for course in apart)
     return [
-        Charts([descent_figure([("cost", ACCENT, together)], "Softmax: one cost"), descent_figure(named, "One-vs-rest: a cost for each class")]),
+        Charts(
+            [
+                descent_figure([("cost", ACCENT, together)], "Softmax: one cost"),
+                descent_figure(named, "One-vs-rest: a cost for each class"),
+            ]
+        ),
         advice(together, "Softmax."),
-        advice(furthest, f"One-vs-rest: {done} of {len(apart)} have converged, and {quoted(name)} is furthest from its optimum."),
-        Words("From θ = 0 softmax starts at log K and each binary model at log 2, so the heights of the two charts are not comparable.", "small"),
+        advice(
+            furthest,
+            f"One-vs-rest: {done} of {len(apart)} have converged. The slowest is {quoted(name)}.",
+        ),
+        Words(
+            "From θ = 0 softmax starts at log K and each binary model at log 2, so the heights of"
+            " the two charts are not comparable.",
+            "small",
+        ),
     ]

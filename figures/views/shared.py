@@ -4,7 +4,15 @@ import numpy as np
 import plotly.graph_objects as go
 
 from analysis import settings as S
-from analysis.evaluation import MAJORITY, MOST_CURVES, class_table, curves, held_out, score_table, scores
+from analysis.evaluation import (
+    MAJORITY,
+    MOST_CURVES,
+    class_table,
+    curves,
+    held_out,
+    score_table,
+    scores,
+)
 from analysis.models import models_of
 from analysis.plane import Model, misclassified, surface
 from analysis.rows import PickedRow, Waterfall, row_in_file, typed_with
@@ -22,14 +30,23 @@ from figures.theme import MUTED, Trace, class_colour
 def model_surface(study: Study, model: Model, title: str = "", *extras: Trace) -> go.Figure:
     plane = study.plane
     wrong = misclassified(study.data, plane, model, study.threshold)
-    return surface_figure(plane, surface(plane, model), study.threshold, title, wrong=wrong, extras=extras)
+    return surface_figure(
+        plane, surface(plane, model), study.threshold, title, wrong=wrong, extras=extras
+    )
 
 
 def score_sentence(study: Study, model: Model) -> str:
     found = scores(study.data, model, study.threshold)
-    shown = {part: f"{percent(score.accuracy.value)} (log loss {score.log_loss:.3f})" for part, score in found.items()}
+    shown = {
+        part: f"{percent(score.accuracy.value)} (log loss {score.log_loss:.3f})"
+        for part, score in found.items()
+    }
     text = f"Training accuracy {shown['Training']}"
-    text += f", test accuracy {shown['Test']}." if "Test" in shown else "; no rows are held out, so these are training scores."
+    text += (
+        f", test accuracy {shown['Test']}."
+        if "Test" in shown
+        else "; no rows are held out, so these are training scores."
+    )
     text += f" Always guessing the majority gets {percent(found[MAJORITY].accuracy.value)}."
     if study.threshold != 0.5 and len(study.data.classes) == 2:
         text += f" The threshold is {study.threshold:g}."
@@ -42,8 +59,12 @@ def leanings(data: Dataset, label: int) -> tuple[str, str]:
     return other, class_colour(data.class_numbers[label])
 
 
-def class_waterfall(data: Dataset, label: int, waterfall: Waterfall, title: str, scale: str = "Log-odds") -> go.Figure:
-    return waterfall_figure(waterfall, *leanings(data, label), f"{scale} of {data.classes[label]}", title)
+def class_waterfall(
+    data: Dataset, label: int, waterfall: Waterfall, title: str, scale: str = "Log-odds"
+) -> go.Figure:
+    return waterfall_figure(
+        waterfall, *leanings(data, label), f"{scale} of {data.titles[label]}", title
+    )
 
 
 def pick_point(study: Study, click: Click) -> Changes:
@@ -53,12 +74,18 @@ def pick_point(study: Study, click: Click) -> Changes:
     values = {}
     for axis, position in zip(study.plane.axes, (click.x, click.y), strict=False):
         value = float(axis.value_at(np.array([position]))[0])
-        values[axis.feature] = value if axis.levels else round(value, 3 - int(np.log10(np.ptp(axis.positions))))
+        values[axis.feature] = (
+            value if axis.levels else round(value, 3 - int(np.log10(np.ptp(axis.positions))))
+        )
     return {S.ROW: 0, S.TYPED: typed_with(study.data, (), values)}
 
 
 def row_words(row: PickedRow) -> list[Block]:
-    unused = f"These typed values fit no feature and were not used: {listed(row.misfits)}." if row.misfits else ""
+    unused = (
+        f"These typed values fit no feature and were not used: {listed(row.misfits)}."
+        if row.misfits
+        else ""
+    )
     return [Words(unused, "warning"), Words(row.description, "small")]
 
 
@@ -72,20 +99,51 @@ def evaluation(study: Study) -> list[Block]:
     for name, model in models.items():
         found = scores(data, model, study.threshold)
         blocks += [Words(name, "heading")] * (len(models) > 1)
-        matrices = [confusion_figure(data.classes, found[each].confusion, f"{each} rows") for each in data.parts]
-        blocks += [Charts(matrices, narrowest=max(300, 16 * len(data.classes))), Words(score_sentence(study, model)), score_table(found)]
+        matrices = [
+            confusion_figure(data.classes, found[each].confusion, f"{each} rows")
+            for each in data.parts
+        ]
+        blocks += [
+            Charts(matrices, narrowest=max(300, 16 * len(data.classes))),
+            Words(score_sentence(study, model)),
+            score_table(found),
+        ]
         if len(data.classes) == 2:
-            blocks.append(Words(
-                f"Positive means {quoted(data.classes[1])}. TP and FP are rows rightly and wrongly called positive, TN and FN those called negative. "
-                "Precision asks how many positive calls were right; recall, how many positives were found.", "small"))
+            blocks.append(
+                Words(
+                    f"Positive means {quoted(data.titles[1])}. TP and FP are rows rightly and"
+                    " wrongly called positive, TN and FN those called negative. Precision asks how"
+                    " many positive calls were right; recall, how many positives were found.",
+                    "small",
+                )
+            )
         else:
             blocks.append(class_table(data.classes, found[part]))
-            cut = f" Curves are drawn for the {MOST_CURVES} commonest." * (len(data.classes) > MOST_CURVES)
-            blocks.append(Words(f"Each class against the rest, on the {part.lower()} rows. In the averages an undefined score counts as 0, as in scikit-learn.{cut}", "small"))
+            cut = f" Curves are drawn for the {MOST_CURVES} commonest." * (
+                len(data.classes) > MOST_CURVES
+            )
+            blocks.append(
+                Words(
+                    f"Each class against the rest, on the {part.lower()} rows. In the averages an"
+                    f" undefined score counts as 0, as in scikit-learn.{cut}",
+                    "small",
+                )
+            )
         if lines := curves(data, model, part):
-            blocks.append(Charts(curve_figures({name: lines}, data.class_numbers, part, found[part]), narrowest=300))
+            blocks.append(
+                Charts(
+                    curve_figures({name: lines}, data.class_numbers, part, found[part]),
+                    narrowest=300,
+                )
+            )
     reading = [
-        Words("ROC and precision-recall curves try every threshold. The ROC area is the chance that a random positive row scores above a random negative one."),
-        Words("Calibration groups the rows by predicted probability. On the diagonal, “70%” comes true 70% of the time."),
+        Words(
+            "ROC and precision-recall curves try every threshold. The ROC area is the chance that a"
+            " random positive row scores above a random negative one."
+        ),
+        Words(
+            "Calibration groups the rows by predicted probability. On the diagonal, “70%” comes"
+            " true 70% of the time."
+        ),
     ]
     return [*blocks, Folded("How to read the curves", reading)]

@@ -5,7 +5,15 @@ from dataclasses import dataclass
 from analysis import settings as S
 from analysis.boosting import BoostedModel
 from analysis.models import trees_of
-from analysis.node import Residuals, inputs_of, node_arithmetic, residuals_of, rows_of, split_report, verdict
+from analysis.node import (
+    Residuals,
+    inputs_of,
+    node_arithmetic,
+    residuals_of,
+    rows_of,
+    split_report,
+    verdict,
+)
 from analysis.study import Study
 from analysis.tree import NamedTree, named_tree
 from analysis.walk import Walk, pruning_table
@@ -17,12 +25,17 @@ from figures.tree import tree_figure
 from figures.views.shared import leanings
 
 CURVES_SHOWN = 3
-KEY = "A thicker edge carries more cover. A leaf has the colour of the class that it favours, and dotted nodes were pruned."
+KEY = (
+    "A thicker edge carries more cover. A leaf has the colour of the class that it favours, and"
+    " dotted nodes were pruned."
+)
 
 
 @dataclass(frozen=True)
 class ShownTree:
-    where: tuple[Dataset, BoostedModel, int, int]  # the data, the model, the round's index, the class
+    where: tuple[
+        Dataset, BoostedModel, int, int
+    ]  # the data, the model, the round's index, the class
     named: NamedTree
     node: int
 
@@ -45,14 +58,22 @@ def open_node(click: Click) -> Changes:
 
 
 def _sampled(rows: Residuals) -> Words:
-    return Words(f"A stratified sample of {len(rows.x)} of {rows.of:,} rows is shown; the sums use them all." * (len(rows.x) < rows.of), "small")
+    return Words(
+        f"A stratified sample of {len(rows.x)} of {rows.of:,} rows is shown; the sums use them all."
+        * (len(rows.x) < rows.of),
+        "small",
+    )
 
 
 def _pruning_words(tree: NamedTree) -> str:
     pruned = [quoted(tree.rules[node].text) for node in tree.rules if tree.is_pruned(node)]
     spared = [quoted(tree.rules[node].text) for node in tree.rules if tree.is_spared(node)]
     gamma = f"γ = {tree.params.gamma:g}"
-    text = f"{gamma} removes {counted(len(pruned), 'split')} of {len(tree.rules)}: {joined(pruned)}." if pruned else f"{gamma} removes no split from this tree."
+    text = (
+        f"{gamma} removes {counted(len(pruned), 'split')} of {len(tree.rules)}: {joined(pruned)}."
+        if pruned
+        else f"{gamma} removes no split from this tree."
+    )
     return text + (f" Weak, but kept by a strong child: {joined(spared)}." if spared else "")
 
 
@@ -60,20 +81,39 @@ def tree_and_node(study: Study) -> list[Block]:
     shown = shown_tree(study)
     (data, model, _, label), tree, node = shown.where, shown.named, shown.node
     report, top = split_report(*shown.where, node), tree.top_for(node)
-    feature = model.encoding.terms[tree.nodes["feature"][node]].feature if node in tree.rules else study.axes[0]
+    feature = (
+        model.encoding.terms[tree.nodes["feature"][node]].feature
+        if node in tree.rules
+        else study.axes[0]
+    )
     rows = residuals_of(data, model, inputs_of(*shown.where), rows_of(*shown.where, node), feature)
-    curves = [c for i, c in enumerate(report.curves) if i < CURVES_SHOWN or c.name == study.settings[S.SPLIT_FEATURE]]
+    curves = [
+        c
+        for i, c in enumerate(report.curves)
+        if i < CURVES_SHOWN or c.name == study.settings[S.SPLIT_FEATURE]
+    ]
     picture = tree_figure(tree.boxes(top), *leanings(data, label), chosen=node)
     where = f"This is the subtree under: {tree.route(top)}. " * bool(top)
-    pruning = _pruning_words(tree) if model.fit.method == "exact" else (
-        "The histogram search applies γ while growing, so it leaves no pruned branches to show. To see them, set Split search to exact under More."
+    pruning = (
+        _pruning_words(tree)
+        if model.fit.method == "exact"
+        else (
+            "The histogram search applies γ while growing, so it leaves no pruned branches to show."
+            " To see them, set Split search to exact under More."
+        )
     )
     single = "This tree is a single leaf. " * (tree.is_leaf(0) and not node)
-    tried = f"{counted(report.tried, 'candidate')} in all, of which minimum cover ruled out {report.ruled_out:,}."
+    tried = (
+        f"{counted(report.tried, 'candidate')} in all, of which minimum cover ruled out"
+        f" {report.ruled_out:,}."
+    )
     return [
         Charts([picture], open_node),
         Words(where + KEY, "small"),
-        Words("Click a node to explain it, or to open a folded one. A wide tree scrolls sideways.", "hint"),
+        Words(
+            "Click a node to explain it, or to open a folded one. A wide tree scrolls sideways.",
+            "hint",
+        ),
         Words(pruning if tree.params.gamma else ""),
         Words(f"Node {node}: {tree.route(node)}", "heading"),
         Words(single + verdict(tree, node, report), "lead"),
@@ -94,5 +134,13 @@ def walk(study: Study) -> list[Block]:
     if step.boxes:
         figures = [tree_figure(step.boxes, *leanings(data, label))]
     else:
-        figures = [residuals_figure(data, label, step.residuals, bars=step.bars, earlier_p=step.earlier_p), *gain_figures(step.curves)]
-    return [Charts(figures, narrowest=300), Words(step.text, "lead"), step.table, Words(KEY, "small") if step.boxes else _sampled(step.residuals)]
+        figures = [
+            residuals_figure(data, label, step.residuals, bars=step.bars, earlier_p=step.earlier_p),
+            *gain_figures(step.curves),
+        ]
+    return [
+        Charts(figures, narrowest=300),
+        Words(step.text, "lead"),
+        step.table,
+        Words(KEY, "small") if step.boxes else _sampled(step.residuals),
+    ]

@@ -10,7 +10,13 @@ from contextlib import contextmanager
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
-QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic", "--no-first-run"]
+QUIET = [
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+    "--disable-quic",
+    "--no-first-run",
+]
 # True once the app has been idle, and the page unchanged, for a moment.
 SETTLED = """quiet => new Promise(resolve => {
     let changed = performance.now();
@@ -58,12 +64,16 @@ def app_server(command=(sys.executable, "-m", "logitlab"), cwd=ROOT, **environme
     port = free_port()
     options = [f"--server.port={port}", "--server.address=127.0.0.1", "--server.headless=true"]
     env = os.environ | {"LOGITLAB_STORE": "off"} | environment
-    with listening([*command, *options], port, cwd=cwd, env=env, stdout=subprocess.DEVNULL) as process:
+    with listening(
+        [*command, *options], port, cwd=cwd, env=env, stdout=subprocess.DEVNULL
+    ) as process:
         yield f"http://127.0.0.1:{port}", process
 
 
 def launch(playwright):
-    found = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)
+    found = next(
+        filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None
+    )
     return playwright.chromium.launch(executable_path=found, args=QUIET)
 
 
@@ -98,7 +108,9 @@ class Visitor:
         return self.settle()
 
     def upload(self, path):
-        with self.page.expect_response(lambda response: "upload_file" in response.url and response.request.method == "PUT"):
+        with self.page.expect_response(
+            lambda response: "upload_file" in response.url and response.request.method == "PUT"
+        ):
             self.page.locator("input[type=file]").set_input_files(path)
         return self.settle(800)
 
@@ -143,12 +155,17 @@ class Visitor:
     @property
     def charts(self):
         """What each chart draws."""
-        return self.page.evaluate("[...document.querySelectorAll('.lab-charts')].flatMap(host => JSON.parse(host.charts.text).figures)")
+        return self.page.evaluate(
+            "[...document.querySelectorAll('.lab-charts')].flatMap(host =>"
+            " JSON.parse(host.charts.text).figures)"
+        )
 
     def screenshot(self, path):
         """The whole page, which scrolls inside Streamlit's own frame."""
         size = self.page.viewport_size
-        needed = self.page.get_by_test_id("stMainBlockContainer").evaluate("block => block.scrollHeight")
+        needed = self.page.get_by_test_id("stMainBlockContainer").evaluate(
+            "block => block.scrollHeight"
+        )
         self.page.set_viewport_size(size | {"height": max(size["height"], needed)})
         self.page.mouse.move(0, 0)
         self.page.screenshot(path=path)

@@ -1,13 +1,11 @@
 """Controls of the boosting page."""
 
-import streamlit as st
-
 from analysis import settings as S
 from analysis.node import split_report
 from analysis.pages import PRESETS
 from analysis.study import Study
 from figures.views.trees import CURVES_SHOWN, shown_tree
-from ui.controls import control, controls, folded, menu, preset, segments, slider
+from ui.controls import control, controls, folded, menu, new_line, preset, segments, slider
 from ui.sections import shared
 
 
@@ -20,7 +18,10 @@ def sliders(study: Study) -> None:
 
 def more_controls(study: Study) -> None:
     several_classes = len(study.data.classes) > 2
-    controls(study.settings, *(each for each in S.MORE_BOOSTING if not (several_classes and each is S.SCALE_POS_WEIGHT)))
+    controls(
+        study.settings,
+        *(each for each in S.MORE_BOOSTING if not (several_classes and each is S.SCALE_POS_WEIGHT)),
+    )
 
 
 def round_and_class(study: Study) -> None:
@@ -36,7 +37,12 @@ def tree(study: Study) -> None:
     shown = shown_tree(study)
     named, node = shown.named, shown.node
     menu(S.NODE, node, named.in_order(), named.label, 280)
-    preset("Up", {S.NODE: max(0, int(named.nodes["parent"][node]))}, "Go to this node's parent.", disabled=not node)
+    preset(
+        "Up",
+        {S.NODE: max(0, int(named.nodes["parent"][node]))},
+        "Go to this node's parent.",
+        disabled=not node,
+    )
     if others := [curve.name for curve in split_report(*shown.where, node).curves[CURVES_SHOWN:]]:
         wanted = study.settings[S.SPLIT_FEATURE]
         menu(S.SPLIT_FEATURE, wanted if wanted in others else None, others, width=200)
@@ -48,10 +54,21 @@ def walk(study: Study) -> None:
     round_and_class(study)
     for label, target in (("← Back", position - 1), ("Next →", position + 1)):
         index, step = divmod(target, len(steps))
-        preset(label, {S.ROUND: index + 1, S.WALK: steps[step]}, "One step of the walk.", disabled=not 0 <= index < shown.where[1].fit.rounds)
-    by_hand = {each: each.default for each in (*S.BOOSTING, *S.MORE_BOOSTING, S.BALANCE, S.WALK)} | PRESETS["dosage"]
-    preset("Load the dosage example", {S.DATA: "dosage", **by_hand}, "Four rows, small enough to check by hand.")
-    with st.container():
+        preset(
+            label,
+            {S.ROUND: index + 1, S.WALK: steps[step]},
+            "One step of the walk.",
+            disabled=not 0 <= index < shown.where[1].fit.rounds,
+        )
+    by_hand = {
+        each: each.default for each in (*S.BOOSTING, *S.MORE_BOOSTING, S.BALANCE, S.WALK)
+    } | PRESETS["dosage"]
+    preset(
+        "Load the dosage example",
+        {S.DATA: "dosage", **by_hand},
+        "Four rows, small enough to check by hand.",
+    )
+    with new_line():
         segments(S.WALK, study.settings[S.WALK])
 
 

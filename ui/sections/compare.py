@@ -10,9 +10,14 @@ from ui.sections.boosting import more_controls
 def sliders(study: Study) -> None:
     leading = (S.LAM, S.DEGREE, S.N_ESTIMATORS, S.MAX_DEPTH)
     controls(study.settings, *leading)
-    if panel := folded("More", "more", "Every other setting of both models. They are shared with their own pages."):
+    if panel := folded(
+        "More", "more", "Every other setting of both models. They are shared with their own pages."
+    ):
         with panel:
-            controls(study.settings, *(each for each in (*S.LINEAR, *S.BOOSTING, S.BALANCE) if each not in leading))
+            controls(
+                study.settings,
+                *(each for each in (*S.LINEAR, *S.BOOSTING, S.BALANCE) if each not in leading),
+            )
             more_controls(study)
 
 

@@ -2,10 +2,8 @@
 
 import math
 
-import streamlit as st
-
 from analysis import settings as S
-from analysis.lessons import axes_model, theta_reach
+from analysis.lessons import axes_model, lesson_feature, theta_reach
 from analysis.models import linear_of
 from analysis.odds import odds_story, plain_terms
 from analysis.study import Study
@@ -13,18 +11,28 @@ from analysis.words import round_step
 from figures.views.coefficients import MOST_FORESTS
 from figures.views.lessons import courses_of, shown_step
 from figures.views.multiclass import MOST_PANELS
-from ui.controls import bound, control, controls, folded, menu, number_box, preset, slider
+from ui.controls import bound, control, controls, folded, menu, new_line, number_box, preset, slider
 from ui.sections import shared
 from ui.sections.dataset import reference_menu
 
 
 def sliders(study: Study) -> None:
     controls(study.settings, S.LAM, S.MIX, S.DEGREE, S.STANDARDISE)
-    if panel := folded("Type C", "more", "Set the penalty as scikit-learn's C."):
+    if panel := folded("Set λ by C", "more", "Set the penalty as scikit-learn's C."):
         rows, lam = len(study.data.train), study.settings[S.LAM]
         c = float(f"{1 / (rows * lam):.10g}") if lam > 1e-30 else None
-        binding = bound("c", c, lambda new: {S.LAM: min(S.LAM.high, 1 / (rows * new)) if new else 0.0})
-        panel.number_input("C = 1/(mλ)", 0.0, value=c, format="%.6g", placeholder="∞", help="Smaller C is a stronger penalty.", **binding)
+        binding = bound(
+            "c", c, lambda new: {S.LAM: min(S.LAM.high, 1 / (rows * new)) if new else 0.0}
+        )
+        panel.number_input(
+            "C = 1/(mλ)",
+            0.0,
+            value=c,
+            format="%.6g",
+            placeholder="∞",
+            help="Smaller C is a stronger penalty.",
+            **binding,
+        )
 
 
 def surface(study: Study) -> None:
@@ -60,25 +68,44 @@ def odds(study: Study) -> None:
         preset(f"0.8 from {start:.0%}", changes, "The textbook example.")
 
 
+def one_feature(study: Study) -> None:
+    names = study.data.feature_names
+    menu(S.ALONG, names[lesson_feature(study)], names, width=190)
+
+
 def outlier(study: Study) -> None:
-    shared.one_axis(study)
+    one_feature(study)
     control(study.settings, S.OUTLIER, 260)
 
 
 def thetas(study: Study) -> None:
     _, best = axes_model(study.data, study.axes)
     names, own = ["intercept", *best.encoding.names], S.THETAS[: best.theta.shape[1]]
-    with st.container(horizontal=True):
+    shared.two_features(study)
+    if len(own) == 3:
+        preset(
+            "θ = (−3, 1, 1)",
+            dict(zip(own, (-3.0, 1.0, 1.0), strict=True)),
+            "The boundary x₁ + x₂ = 3.",
+        )
+    preset(
+        "The optimum",
+        dict(zip(own, best.theta[0].tolist(), strict=True)),
+        "The θ with the lowest cost.",
+    )
+    preset("All zero", dict.fromkeys(own, 0.0), "Every probability is ½, and the cost is log 2.")
+    with new_line():
         for setting, name, reach in zip(own, names, theta_reach(best), strict=True):
             value = study.settings[setting]
-            reach = max(reach, math.ceil(abs(value)) if abs(value) > reach else 0)
-            slider(setting, value, -reach, reach, round_step(reach / 50), label=f"{setting.label}: {name}")
-    with st.container(horizontal=True, vertical_alignment="bottom", key="theta_presets"):
-        if len(own) == 3:
-            preset("θ = (−3, 1, 1)", dict(zip(own, (-3.0, 1.0, 1.0), strict=True)), "The boundary x₁ + x₂ = 3.")
-        preset("The optimum", dict(zip(own, best.theta[0].tolist(), strict=True)), "The θ with the lowest cost.")
-        preset("All zero", dict.fromkeys(own, 0.0), "Every probability is ½, and the cost is log 2.")
-        shared.axes(study)
+            reach = math.ceil(abs(value)) if abs(value) > reach else reach
+            slider(
+                setting,
+                value,
+                -reach,
+                reach,
+                round_step(reach / 50),
+                label=f"{setting.label}: {name}",
+            )
 
 
 def descent(study: Study) -> None:

@@ -17,4 +17,8 @@ def reading_controls(settings: Settings, sheets: Sequence[str]) -> None:
         control(settings, S.DECIMAL, 150)
         number_box(S.HEADER_ROW, settings[S.HEADER_ROW])
         if changed := [each for each in S.READING if settings[each] != each.default]:
-            preset("Work it all out", {each: each.default for each in changed}, "Removes the overrides.")
+            preset(
+                "Work it all out",
+                {each: each.default for each in changed},
+                "Removes the overrides.",
+            )

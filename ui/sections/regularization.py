@@ -11,8 +11,8 @@ from analysis.study import Study
 from analysis.words import number
 from core.linear.penalties import lambda_to_c
 from data.messages import DataError
-from figures.views.regularization import validation_of
-from ui.controls import control, controls, preset, row, stops
+from figures.views.regularization import geometry_of, validation_of
+from ui.controls import control, controls, preset, row, slider, stops
 from ui.sections import shared
 from ui.visit import choose, current_visit
 
@@ -24,7 +24,13 @@ def sliders(study: Study) -> None:
     with marker_place, suppress(DataError):  # the open tab will give the reason
         path, marker = marked_path(study)
         lams, as_c = path.lams.tolist(), study.settings[S.SCALE] == "c"
-        stops(S.MARKER, lams[marker], lams, shown=lambda lam: number(lambda_to_c(lam, path.rows) if as_c else lam, 3), label="C marker" if as_c else None)
+        stops(
+            S.MARKER,
+            lams[marker],
+            lams,
+            shown=lambda lam: number(lambda_to_c(lam, path.rows) if as_c else lam, 3),
+            label="C marker" if as_c else None,
+        )
 
 
 def path(study: Study) -> None:
@@ -42,15 +48,30 @@ def folds(study: Study) -> None:
     control(study.settings, S.FOLDS, 200)
 
 
+def budget(study: Study) -> None:
+    shared.two_features(study)
+    slider(S.BUDGET, geometry_of(study).share, S.BUDGET.low, S.BUDGET.high, S.BUDGET.step, 240)
+
+
 def take_to_model_page(study: Study) -> None:
     found, lams = validation_of(study), marked_path(study)[0].lams
     page = PAGES["logistic" if len(study.data.classes) == 2 else "multiclass"]
     with row():
-        for name, index in (("best λ", found.best), ("one-standard-error λ", found.one_standard_error)):
+        for name, index in (
+            ("best λ", found.best),
+            ("one-standard-error λ", found.one_standard_error),
+        ):
             lam = float(lams[index])
-            if st.button(f"Use the {name} on the model page", help=f"Opens “{page.title}” with this data and penalty."):
+            if st.button(
+                f"Use the {name} on the model page",
+                help=f"Opens “{page.title}” with this data and penalty.",
+            ):
                 # Set directly: choosing the data anew would clear its columns.
                 current_visit().chosen[S.DATA.key] = study.settings[S.DATA]
                 choose({S.LAM: min(lam, S.LAM.high), S.MIX: study.settings[S.L1_RATIO]})
                 st.switch_page(page.route)
-        preset("Move the marker to the best λ", {S.MARKER: float(lams[found.best])}, "The other tabs then show that model.")
+        preset(
+            "Move the marker to the best λ",
+            {S.MARKER: float(lams[found.best])},
+            "The other tabs then show that model.",
+        )
