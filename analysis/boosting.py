@@ -114,7 +114,7 @@ def boosted_model(data: Dataset, options: TreeOptions) -> BoostedModel:
         validation = grown.encoding.transform(data.values, grown.watched), data.y[grown.watched]
     else:
         params = replace(params, early_stopping_rounds=None)
-    # The longest fit with these settings is kept, so that changing the number of trees regrows none.
+    # The longest fit with these settings is kept, so a new number of trees regrows none.
     family = ("longest fit", data.key, replace(params, n_estimators=0), options.validation_fraction)
     longest = recall(family)
     fit = fit_boosting(
@@ -174,7 +174,9 @@ def surfaces_by_round(plane: Plane, model: BoostedModel, rounds: list[int]) -> l
 def importance(data: Dataset, model: BoostedModel) -> dict[str, Floats]:
     """Totals for each of the file's columns."""
     return {
-        name: np.bincount(model.encoding.sources, totals, minlength=len(data.features))
+        name: np.bincount(model.encoding.sources, totals, minlength=len(data.features)).astype(
+            float
+        )
         for name, totals in explain.importance(model.fit).items()
     }
 

@@ -57,7 +57,7 @@ def check_sklearn(data: Dataset, model: LinearModel) -> Check:
     if uses_saga:  # it cannot be interrupted, so it gets about ten seconds
         arguments["max_iter"] = int(np.clip(1e9 / (design.X.size * len(model.theta)), 3, 20_000))
     workload.check(
-        5 * workload.linear_seconds(*design.X.shape, len(model.theta)),
+        5 * workload.linear_seconds(len(design.X), design.X.shape[1], len(model.theta)),
         "scikit-learn",
         "choose fewer features",
     )

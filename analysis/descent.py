@@ -113,7 +113,7 @@ def courses(
     """One course; or, for one-vs-rest, one for each class."""
     design, best = design_for(data, options), optimum(data, options, method)
     outputs = 1 if method == "logistic" else len(data.classes)
-    seconds = iterations * workload.pass_seconds(*design.X.shape, outputs)
+    seconds = iterations * workload.pass_seconds(len(design.X), design.X.shape[1], outputs)
     workload.check(seconds, f"{iterations:,} steps over {len(design.y):,} rows", "take fewer steps")
     separated = linear_model(data, options, method).remedy is not None
     fits = best.models if isinstance(best, OneVsRestFit) else (best,)

@@ -116,7 +116,7 @@ def class_table(classes: tuple[str, ...], score: Score) -> TextTable:
 
 @cached
 def curves(data: Dataset, model: Model, part: str, only: int | None = None) -> list[Curves]:
-    """For one class, for the positive class of two, or else for the commonest classes that the part holds."""
+    """For `only` one class, the positive of two, or else the commonest that the part holds."""
     y, probabilities = data.y[data.parts[part]], predictions(data, model, part)
     counts = np.bincount(y, minlength=len(data.classes))
     labels = (

@@ -1,4 +1,4 @@
-"""Why lasso gives zeros: for two coefficients, where the cost contours meet the diamond and circle."""
+"""Why lasso gives zeros: where the cost contours meet the diamond and the circle."""
 
 from dataclasses import dataclass
 
@@ -84,7 +84,7 @@ def geometry(data: Dataset, axes: tuple[int, ...], share: float | None) -> Geome
 
 
 def _profiled(X: Floats, y: Ints, coefs: Floats) -> Floats:
-    """The cost at each β with its own best intercept; otherwise the contour would not just touch."""
+    """The cost at each β with its own best intercept, or the contour would not just touch."""
     z = coefs @ X.T + logit(y.mean())
     for _ in range(8):
         p = sigmoid(z)

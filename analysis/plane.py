@@ -1,4 +1,4 @@
-"""The plane that a decision surface is drawn on: its grid, its points, and where the rest is held."""
+"""A decision surface's plane: its grid, its points, and where the rest is held."""
 
 from dataclasses import dataclass
 from typing import Protocol

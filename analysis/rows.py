@@ -69,7 +69,7 @@ def picked_row(data: Dataset, settings: Settings) -> PickedRow:
             "The typical row",
         )
     misfits, changes = [], []
-    for text in settings[S.TYPED] or ():
+    for text in settings.names(S.TYPED):
         if found := _typed_value(data, text):
             values[found[0]] = found[1]
             changes.append(labelled_value(data, values, found[0]))
@@ -135,7 +135,7 @@ def row_in_file(table: Table, row_number: int) -> TextTable:
 def by_feature(
     data: Dataset, values: Floats, sources: Sequence[int], amounts: Floats
 ) -> list[tuple[str, float]]:
-    """Amounts for model columns, summed back to the file's. A product counts for its first factor."""
+    """Model columns' amounts, summed back to the file's. A product counts for its first factor."""
     sums = np.bincount(sources, amounts, minlength=len(data.features))
     return [
         (labelled_value(data, values, index), float(amount)) for index, amount in enumerate(sums)

@@ -38,7 +38,7 @@ class Setting(ABC, Generic[T]):
 
 @dataclass(frozen=True, eq=False)
 class Number(Setting[N]):
-    """Whole if `step` is an int. A slider offers `stops` if there are any; a link may lie between."""
+    """Whole if `step` is an int. A slider offers any `stops`; a link may lie between."""
 
     low: float
     high: float
@@ -117,6 +117,13 @@ class Settings:
     def __getitem__(self, setting: Setting[T]) -> T:
         value: T = self.values.get(setting.key, setting.default)
         return value
+
+    def names(self, setting: Names) -> tuple[str, ...]:
+        found = self[setting]
+        return found or ()
+
+    def overridden(self, settings: Sequence[Setting[Any]]) -> list[Setting[Any]]:
+        return [each for each in settings if self[each] != each.default]
 
     def changed(self, changes: Mapping[Setting[Any], Any]) -> "Settings":
         return Settings({**self.values, **{s.key: value for s, value in changes.items()}})

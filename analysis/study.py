@@ -65,12 +65,12 @@ class Study:
         """With no word of columns that are not in use, since shared data will not have them."""
         used, settings = self.columns_in_use, self.settings
         changes: dict[Setting[Any], Any] = {
-            each: tuple(name for name in settings[each] or () if name in used)
+            each: tuple(name for name in settings.names(each) if name in used)
             for each in (S.CATEGORICAL, S.NUMERIC)
         }
         changes[S.REFERENCE] = tuple(
             text
-            for text in settings[S.REFERENCE] or ()
+            for text in settings.names(S.REFERENCE)
             if split_reference(self.table, text)[0] in used
         )
         return settings.changed(changes)
@@ -124,10 +124,10 @@ def choices_of(settings: Settings) -> Choices:
     return Choices(
         settings[S.TARGET],
         settings[S.FEATURES],
-        settings[S.CATEGORICAL] or (),
-        settings[S.NUMERIC] or (),
+        settings.names(S.CATEGORICAL),
+        settings.names(S.NUMERIC),
         settings[S.POSITIVE],
-        settings[S.REFERENCE] or (),
+        settings.names(S.REFERENCE),
         settings[S.CUT],
         settings[S.BLANKS] == "drop",
         settings[S.TEST_FRACTION],
@@ -141,7 +141,7 @@ def _guessed_target(table: Table) -> str:
 
 
 def fitted_to(table: Table, settings: Settings) -> tuple[Settings, list[Misfit]]:
-    """Sets aside whatever names something that the table lacks, and fills in target and features."""
+    """Sets aside names that the table lacks, and fills in target and features."""
     misfits: list[Misfit] = []
 
     def keep(setting: Setting[Any], fits: Callable[[str], bool]) -> None:

@@ -1,7 +1,7 @@
 """One tree in the file's own terms: its rules, what each node says, and which part is drawn."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 
@@ -187,7 +187,7 @@ class NamedTree:
 def named_tree(data: Dataset, model: BoostedModel, round_index: int, label: int) -> NamedTree:
     tree = model.fit.tree(round_index, model.output_of(label))
     rules, has_blanks = {}, {}
-    extents: dict[int, tuple[float, float, bool]] = {}
+    extents: dict[int, tuple[Any, Any, bool]] = {}
     for node in np.flatnonzero(tree.nodes["left"]).tolist():
         split = tree.nodes[node]
         term = model.encoding.terms[split["feature"]]

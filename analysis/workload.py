@@ -1,4 +1,4 @@
-"""Refusing, or asking before, work that would take minutes. Estimates are rough: within about 3×."""
+"""Refusing, or asking before, work that would take minutes. The estimates are rough."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager

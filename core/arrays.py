@@ -74,7 +74,7 @@ def as_weights(weights: ArrayLike | None, rows: int) -> Floats | None:
     given = np.asarray(weights, dtype=np.float64)
     if given.shape != (rows,) or not (np.isfinite(given) & (given > 0)).all():
         raise ValueError(f"weights must hold one positive number for each of the {rows} rows.")
-    return given / given.mean()
+    return given / float(given.mean())
 
 
 def check_number(

@@ -1,11 +1,21 @@
 """How hot loops are compiled."""
 
-from collections.abc import Callable
+import math
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from functools import cache, wraps
+from types import FunctionType
 from typing import Any, TypeVar, cast
 
 import numba
+import numpy as np
 
 F = TypeVar("F", bound=Callable[..., Any])
+LARGEST_INTERPRETED = 50_000  # values in one array
+
+_interpret_until: ContextVar[float] = ContextVar("interpret_until", default=-math.inf)
 
 
 def _compile(function: F, **options: Any) -> F:
@@ -24,3 +34,43 @@ def kernel(function: F) -> F:
 def vectorised_kernel(function: F) -> F:
     """A kernel whose sums may be reordered, so that they run in SIMD registers."""
     return _compile(function, fastmath={"reassoc", "contract"})
+
+
+@contextmanager
+def not_waiting_for_numba(seconds: float = 2.0) -> Iterator[None]:
+    """Compiling takes seconds. For this long, small work runs as plain Python instead."""
+    token = _interpret_until.set(time.monotonic() + seconds)
+    try:
+        yield
+    finally:
+        _interpret_until.reset(token)
+
+
+def interpretable(compiled: F, plain: F | None = None) -> F:
+    """A kernel that `not_waiting_for_numba` may run from its own source, or replace by `plain`."""
+    dispatcher: Any = compiled
+
+    @wraps(dispatcher.py_func)
+    def run(*arguments: Any) -> Any:
+        if dispatcher.overloads or time.monotonic() > _interpret_until.get():
+            return compiled(*arguments)
+        if any(getattr(argument, "size", 0) > LARGEST_INTERPRETED for argument in arguments):
+            return compiled(*arguments)
+        return (plain or interpreted(compiled))(*map(_with_attributes, arguments))
+
+    return cast(F, run)
+
+
+@cache
+def interpreted(compiled: Any) -> Callable[..., Any]:
+    """A kernel's Python function, calling the Python functions of the kernels that it uses."""
+    code, names = compiled.py_func.__code__, compiled.py_func.__globals__
+    used = {name: names[name] for name in code.co_names if name in names}
+    kernels = {name: interpreted(each) for name, each in used.items() if hasattr(each, "py_func")}
+    return FunctionType(code, used | kernels)
+
+
+def _with_attributes(argument: Any) -> Any:
+    """Kernels write a record's field as `node.cover`."""
+    is_records = isinstance(argument, np.ndarray) and argument.dtype.names
+    return argument.view(np.recarray) if is_records else argument

@@ -12,8 +12,10 @@ T = TypeVar("T")
 R = TypeVar("R")
 Watcher = Callable[[str, float], None]
 
+THREADS = min(8, os.cpu_count() or 1)
+
 _watcher: ContextVar[Watcher | None] = ContextVar("watcher", default=None)
-_thread_limit: ContextVar[int] = ContextVar("threads", default=min(8, os.cpu_count() or 1))
+_thread_limit: ContextVar[int] = ContextVar("threads", default=THREADS)
 
 
 def report(task: str, fraction: float) -> None:
@@ -54,7 +56,7 @@ def step_of(task: str, done: int, total: int) -> Iterator[None]:
 def in_threads(
     work: Callable[[T], R], items: Sequence[T], task: str, *, worthwhile: bool = True
 ) -> list[R]:
-    """Map `work` over `items`. The calling thread does the reporting, so it can abandon them all."""
+    """Map `work` over `items`. The calling thread reports, so it can abandon them all."""
     threads = min(_thread_limit.get(), len(items)) if worthwhile else 1
     if threads <= 1:
         results = []

@@ -1,4 +1,4 @@
-"""Running every kernel once, so that it is compiled, or read from the disk cache, before it is needed."""
+"""Running every kernel once, so that it is compiled or loaded before it is needed."""
 
 import numpy as np
 

@@ -52,7 +52,7 @@ class Column:
 def typed_column(
     name: str, text: pa.ChunkedArray, spellings: Spellings, mark: str, *, forced: bool
 ) -> Column:
-    """`mark` is the file's decimal mark; unless it was forced, a column's own cells may outvote it."""
+    """`mark` is the file's decimal mark; unless forced, a column's own cells may outvote it."""
     votes = spellings.votes()
     if not forced and max(votes.values()) > votes[mark]:
         mark = max(votes, key=votes.__getitem__)

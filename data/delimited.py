@@ -80,7 +80,7 @@ def delimited_rows(text: str, separator: str) -> Iterator[list[str]]:
     reader = csv.reader(
         chain(lines, ["\n"]), delimiter=delimiter, skipinitialspace=f'{delimiter} "' in text
     )
-    number, row = 0, []
+    number, row = 0, list[str]()
     try:
         for following in reader:
             if number:

@@ -1,4 +1,4 @@
-"""From rows of text to named columns of text: titles, blank rows, totals and footnotes set aside."""
+"""Rows of text → named columns, with titles, blank rows, totals and footnotes set aside."""
 
 import re
 import unicodedata

@@ -1,4 +1,4 @@
-"""Applying the user's choices to a Table, with a note for everything that is left out or changed."""
+"""Applying the user's choices to a Table, with a note for all that is left out or changed."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass

@@ -9,7 +9,7 @@ from analysis.descent import Course, Landscape
 from analysis.evaluation import thinned
 from analysis.geometry import Geometry
 from core.arrays import Floats
-from figures.theme import ACCENT, INK, MUTED, Trace, axis, dots, faded, figure, line, rule
+from figures.theme import ACCENT, INK, MUTED, Trace, axis, dots, faded, figure, line, rule, xy
 
 PART_LOOKS = {"Training": (MUTED, "solid"), "Validation": (INK, "dot"), "Test": (ACCENT, "solid")}
 
@@ -94,14 +94,14 @@ def landscape_figure(landscape: Landscape, course: Course, steps: Sequence[int])
 
     def walked(step: int) -> list[Trace]:
         shown = np.union1d(np.arange(min(step + 1, 100)), thinned(step + 1, 100))
-        return [line(*path[shown].T, "path", ACCENT), dots(*path[[step]].T, size=11)]
+        return [line(*xy(path[shown].T), "path", ACCENT), dots(*xy(path[[step]].T), size=11)]
 
     frames = [walked(step) for step in steps]
     traces = [*frames[-1], _contours(landscape)]
     if course.best_theta is not None:
         traces.append(
             dots(
-                *course.best_theta[:, list(landscape.parameters)].T,
+                *xy(course.best_theta[:, list(landscape.parameters)].T),
                 "optimum",
                 symbol="star-open",
                 size=16,
@@ -138,15 +138,15 @@ def geometry_figures(geometry: Geometry) -> list[go.Figure]:
             _contours(landscape),
             touching,
             line(
-                *(contact.budget * outline),
+                *xy(contact.budget * outline),
                 "within budget",
                 ACCENT,
                 fill="toself",
                 fillcolor=faded(ACCENT, 0.2),
                 hoverinfo="skip",
             ),
-            dots(*geometry.free[:, None], "no penalty", symbol="star-open", size=15),
-            dots(*contact.coef[:, None], "best within budget", size=11),
+            dots(*xy(geometry.free[:, None]), "no penalty", symbol="star-open", size=15),
+            dots(*xy(contact.coef[:, None]), "best within budget", size=11),
         ]
         figures.append(
             figure(

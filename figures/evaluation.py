@@ -20,6 +20,7 @@ from figures.theme import (
     figure,
     line,
     named_axis,
+    xy,
 )
 
 UNIT = [-0.02, 1.02]
@@ -74,16 +75,23 @@ def curve_figures(
                 if len(models) > 1
                 else (curve.name, (class_colour(number), class_shape(number)))
             )
-            roc.append(line(*curve.roc, f"{name}, area {curve.auc:.3f}", colour))
+            roc.append(line(*xy(curve.roc), f"{name}, area {curve.auc:.3f}", colour))
             precision.append(
                 line(
-                    *curve.precision_recall,
+                    *xy(curve.precision_recall),
                     f"{name}, average {curve.average_precision:.3f}",
                     colour,
                 )
             )
             calibration.append(
-                dots(*curve.calibration, name, colour, symbol=symbol, size=7, mode="lines+markers")
+                dots(
+                    *xy(curve.calibration),
+                    name,
+                    colour,
+                    symbol=symbol,
+                    size=7,
+                    mode="lines+markers",
+                )
             )
     if score is not None and len(score.confusion) == 2 and score.confusion.sum(axis=1).all():
         false_rate, recall = score.confusion[:, 1] / score.confusion.sum(axis=1)
@@ -135,7 +143,7 @@ def agreement_figure(
     hover = "Row %{customdata}: %{x:.1%} against %{y:.1%}<extra></extra>"
     points = [
         dots(
-            *p[:, y == k],
+            *xy(p[:, y == k]),
             name,
             class_colour(number),
             symbol=class_shape(number),

@@ -83,7 +83,7 @@ def _cell(cell: Cell, digits: int) -> str:
 
 
 def chart_json(charts: Charts, revision: str = "") -> str:
-    """What web/charts.js draws. Zoom is kept for as long as `revision` and the axes stay the same."""
+    """What web/charts.js draws. Zoom is kept while `revision` and the axes stay the same."""
     player = charts.player
     text: str = to_json_plotly(
         {

@@ -57,7 +57,7 @@ def surface_figure(
         }
         model[0] |= {"showscale": True, "colorbar": bar}
     traces = [*model, *extras, *point_traces(plane, wrong)]
-    changing = [
+    changing: list[list[Trace]] = [
         [
             {name: trace[name] for name in ("type", "x", "y", "z") if name in trace}
             for trace in _model_traces(plane, p, threshold)
@@ -192,7 +192,7 @@ def boundary(
         for piece in contourpy.contour_generator(across, up, margin).lines(0):
             pieces += [np.asarray(piece), np.full((1, 2), np.nan)]
     x, y = np.concatenate(pieces).T
-    return line(x, y, name, hoverinfo="skip", **({"width": 1.8} | look))
+    return line(x, y, name, hoverinfo="skip", width=1.8, **look)
 
 
 def _places(plane: Plane) -> tuple[Floats, Floats]:

@@ -121,6 +121,11 @@ def dots(
     return _scatter(x, y, name, {"mode": "markers", "marker": look} | more)
 
 
+def xy(points: Any) -> tuple[Any, Any]:
+    """The two rows of a (2, points) array."""
+    return points[0], points[1]
+
+
 def _scatter(x: Any, y: Any, name: str, more: Trace) -> Trace:
     shown = plain(name, 220)
     hover = f"{shown}{'<br>' if name else ''}%{{x:.4~g}}, %{{y:.4~g}}<extra></extra>"

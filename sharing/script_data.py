@@ -58,7 +58,8 @@ def reading_lines(study: Study) -> Iterator[str]:
     if skipped := np.setdiff1d(np.arange(count), rows - first).tolist():
         yield f"table = table.drop({skipped})  # empty rows and repeats of the header"
     if table.placement is None:
-        yield """table = table.apply(lambda cells: cells.str.removeprefix("'"))  # put there to keep formulas out"""
+        yield "# The download put an apostrophe before whatever Excel could take for a formula."
+        yield """table = table.apply(lambda cells: cells.str.removeprefix("'"))"""
     padded = (set(Spellings(table.columns[name].text).raw.to_pylist()) for name in names)
     edges = {end for cells in padded for cell in cells for end in _padding_of(cell)}
     stripped = f".apply(lambda cells: cells.str.strip({''.join(sorted(edges))!r}))" if edges else ""

@@ -21,7 +21,7 @@ def cell_text(cell: object) -> str:
 
 
 def fit_firth(X: Any, y: Any) -> Any:
-    """Firth's estimates, intercept first. They stay finite under separation; scikit-learn's do not."""
+    """Firth's estimates, intercept first. Unlike scikit-learn's, they survive separation."""
     X = np.column_stack([np.ones(len(X)), X])
 
     def state(theta: Any) -> Any:

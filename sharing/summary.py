@@ -14,7 +14,7 @@ from data.messages import DataError
 
 def summary_of(study: Study) -> dict[str, Any]:
     data, table = study.data, study.table
-    columns = {}
+    columns: dict[str, dict[str, Any]] = {}
     for role in roles(table, study.settings):
         found = profile(table, role.name, role.kind)
         columns[role.name] = {"kind": role.kind, "used": role.used, "missing": found.missing}

@@ -17,7 +17,7 @@ LINKS = {
     "pages/boosting.py": "XGBoost",
     "pages/compare.py": "Compare",
 }
-# Streamlit adds a history entry for each new query string; Back would then retrace every slider move.
+# Streamlit adds a history entry for each query string, so Back would retrace every slider move.
 ONE_ENTRY_A_PAGE = """<script>
 window.pushPage ??= history.pushState.bind(history);
 history.pushState = (state, title, url) =>
@@ -28,7 +28,8 @@ history.pushState = (state, title, url) =>
 
 @cache
 def _styles() -> str:
-    return f"<style>{web_file('blocks.css')}{Path(__file__).with_suffix('.css').read_text(encoding='utf-8')}</style>"
+    own = Path(__file__).with_suffix(".css").read_text(encoding="utf-8")
+    return f"<style>{web_file('blocks.css')}{own}</style>"
 
 
 def frame(title: str) -> DeltaGenerator:

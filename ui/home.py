@@ -40,8 +40,7 @@ def example_cards() -> None:
     with st.container(key="cards"):
         for example in EXAMPLES:
             with st.container(border=True, gap="xsmall", height="stretch"):
-                if (picture := PICTURES / f"{example.name}.png").exists():
-                    st.image(picture, alt=example.title, width="stretch")
+                st.image(PICTURES / f"{example.name}.png", alt=example.title, width="stretch")
                 st.page_link(
                     PAGES[example.page].route,
                     label=example.title,

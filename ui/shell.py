@@ -16,6 +16,7 @@ from analysis.setting import Settings
 from analysis.study import Study, fitted_to, sample_file, study_of, table_of
 from analysis.words import number
 from analysis.workload import asking_beyond
+from core.compiled import not_waiting_for_numba
 from data.messages import DataError, counted, listed
 from data.table import Table
 from data.target import ContinuousTargetError
@@ -86,6 +87,7 @@ def shell(name: str) -> Iterator[Run]:
     held: list[Entry] = []
     with (
         holding(held),
+        not_waiting_for_numba(),
         asking_beyond(visit.agreed_seconds),
         showing_progress(bar.container(key="progress").empty()),
     ):
@@ -147,7 +149,7 @@ def _table(visit: Visit, settings: Settings) -> tuple[str, Table | None]:
     own = settings[S.DATA] == S.FILE
     if own and visit.upload is None:
         if visit.received is None:
-            needed = [name for name in (settings[S.TARGET], *(settings[S.FEATURES] or ())) if name]
+            needed = [name for name in (settings[S.TARGET], *(settings.names(S.FEATURES))) if name]
             columns = f" It needs {listed(needed, 10)}." if needed else ""
             warn(
                 f"{visit.missing} Upload the file in the sidebar, and the link's settings will be"
@@ -160,7 +162,7 @@ def _table(visit: Visit, settings: Settings) -> tuple[str, Table | None]:
     except DataError as error:
         refuse(str(error))
         with st.expander(
-            "Say how the file is written", expanded=any(settings[s] != s.default for s in S.READING)
+            "Say how the file is written", expanded=bool(settings.overridden(S.READING))
         ):
             reading_controls(settings, ())
         return file.name, None

@@ -49,7 +49,7 @@ def column_choices(table: Table, settings: Settings) -> None:
         number_box(S.CUT, settings[S.CUT], "stretch")
         preset("Do not cut", {S.CUT: None}, "Use the target's own values as classes.")
     several(
-        S.FEATURES, settings[S.FEATURES] or (), [name for name in table.columns if name != target]
+        S.FEATURES, settings.names(S.FEATURES), [name for name in table.columns if name != target]
     )
 
 

@@ -28,7 +28,7 @@ class Visit:
     upload: File | None = None
     received: Table | None = None
     missing: str = ""
-    linked: DataReference = DataReference()
+    linked: DataReference = field(default_factory=DataReference)
     included: Included | None = None
     receipts: list[Receipt] = field(default_factory=list)
 

@@ -16,7 +16,7 @@ from core.boosting.growing import (
     score_of,
     similarity,
 )
-from core.compiled import kernel
+from core.compiled import interpretable, kernel
 
 LARGEST = float(np.finfo(np.float32).max)
 
@@ -44,6 +44,7 @@ class ExactGrower:
         return nodes[:count].copy(), order[0]
 
 
+@interpretable
 @kernel
 def _grow(
     nodes: Array,

@@ -140,7 +140,7 @@ def row_contributions(fit: BoostingFit, row: Floats32, output: int) -> Floats:
     """η × output from each round. With the first leaf, they sum to the row's log-odds."""
     trees = [fit.tree(index, output) for index in range(fit.rounds)]
     outputs = [tree.nodes["output"][tree.leaf_of(row)] for tree in trees]
-    return fit.params.learning_rate * np.array(outputs)
+    return np.array(outputs, dtype=np.float64) * float(fit.params.learning_rate)
 
 
 def column_contributions(fit: BoostingFit, row: Floats32, output: int) -> tuple[float, Floats]:

@@ -7,7 +7,7 @@ import numpy as np
 from core.arrays import Array, Floats
 from core.boosting.params import BoostingParams
 from core.boosting.tree import NODE
-from core.compiled import kernel
+from core.compiled import interpretable, kernel
 
 MIN_GAIN = 1e-6
 # Scores closer than this are a tie, which the earlier candidate wins. XGBoost rounds to float32.
@@ -120,6 +120,7 @@ def prune_and_set_outputs(nodes: Array, rules: Rules) -> None:
             node.output = np.sign(node.residual_sum) * size
 
 
+@interpretable
 @kernel
 def add_leaf_outputs(nodes: Array, rows: Array, learning_rate: float, log_odds: Floats) -> None:
     """Growing left each leaf's rows side by side, so no row needs to walk the tree."""

@@ -55,7 +55,7 @@ def _grow(
     pairs: Floats,
     rules: Rules,
 ) -> int:
-    """Depth first, smaller child on top. A waiting node's histogram sits at its place in the stack."""
+    """Depth first, smaller child on top. A waiting node's histogram shares its stack place."""
     by_column, edges, bin_counts, both_ways = columns
     height = min(rules.max_depth, 32) + 1
     histograms = np.empty((height, bins.shape[1], CELLS, 2))

@@ -41,7 +41,7 @@ class BoostingFit:
         return self.trees[round_index * self.outputs + output]
 
     def stages(self, X: Floats32) -> Iterator[Floats]:
-        """(outputs, rows) log-odds before round 1 and after each round: one array, updated in place."""
+        """(outputs, rows) log-odds before round 1 and after each round: one array, reused."""
         log_odds = np.repeat(self.first_leaf[:, None], len(X), axis=1)
         yield log_odds
         for index in range(self.rounds):

@@ -9,7 +9,7 @@ from numba.extending import intrinsic
 
 @intrinsic  # type: ignore[untyped-decorator]
 def add_pair(_: Any, cells: Any, cell: Any, residual: Any, cover: Any) -> Any:
-    """Add (residual, cover) to pair number `cell` of a contiguous float64 array, in one 16-byte add."""
+    """Add (residual, cover) to pair `cell` of a contiguous float64 array, in one SIMD add."""
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
         pair_type = ir.VectorType(ir.DoubleType(), 2)

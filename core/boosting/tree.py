@@ -1,11 +1,12 @@
 """A grown tree, pruned branches included, and predicting with it."""
 
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
 from core.arrays import Array, Bools, Floats, Floats32
-from core.compiled import kernel
+from core.compiled import interpretable, kernel
 
 # The children of a node are `left` and `left + 1`. Rows with x < threshold go left.
 NODE = np.dtype(
@@ -28,6 +29,14 @@ NODE = np.dtype(
 )
 
 
+def _add_leaf_by_leaf(nodes: Array, X: Floats32, learning_rate: float, log_odds: Floats) -> None:
+    tree = Tree(np.asarray(nodes))
+    for leaf in tree.surviving():
+        if not nodes["splits"][leaf]:
+            log_odds[tree.reaches(leaf, X)] += learning_rate * nodes["output"][leaf]
+
+
+@partial(interpretable, plain=_add_leaf_by_leaf)
 @kernel
 def add_outputs(nodes: Array, X: Floats32, learning_rate: float, log_odds: Floats) -> None:
     """new log-odds = old + η·output"""
@@ -68,7 +77,8 @@ class Tree:
     def goes_left(self, node: int, X: Floats32) -> Bools:
         split = self.nodes[node]
         x = X[:, split["feature"]]
-        return np.where(np.isnan(x), split["missing_left"], x < split["threshold"])
+        left: Bools = np.where(np.isnan(x), split["missing_left"], x < split["threshold"])
+        return left
 
     def reaches(self, node: int, X: Floats32) -> Bools:
         inside = np.ones(len(X), dtype=bool)

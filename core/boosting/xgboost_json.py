@@ -15,7 +15,7 @@ NO_PARENT = 2147483647
 
 
 def to_xgboost_json(model: BoostingFit, feature_names: Sequence[str] | None = None) -> str:
-    """Text that `xgboost.Booster` loads. In names, [ ] and < become ( ) and ‹, as XGBoost bans them."""
+    """Text that `xgboost.Booster` loads. It bans [ ] and < in names, which become ( ) and ‹."""
     binary = model.outputs == 1
     start = sigmoid(model.first_leaf) if binary else model.first_leaf
     classes = "0" if binary else str(model.outputs)

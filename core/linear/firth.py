@@ -26,7 +26,7 @@ def fit_firth(X: Floats, y: Ints) -> LogisticFit:
         progress.report("Finding Firth's estimates", iteration / (iteration + 20))
         # Far from the optimum the information changes too fast for BFGS to follow.
         if iteration < 2 or costs[-2] - costs[-1] > 0.5:
-            inverse = np.linalg.inv(information)
+            inverse: Floats = np.linalg.inv(information).astype(float)
         step = -inverse @ gradient
         if -gradient @ step < TOLERANCE:
             stop = "converged"

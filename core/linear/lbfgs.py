@@ -14,7 +14,7 @@ MAX_ITERATIONS = 3000
 def minimise_lbfgs(
     problem: Problem, penalty: ElasticNet, start: Point, tolerance: float
 ) -> tuple[Point, list[float]]:
-    """With L1, θ is written as θ⁺ − θ⁻, both ≥ 0. That is smooth, and its bounds give exact zeros."""
+    """With L1, θ = θ⁺ − θ⁻, both ≥ 0. That is smooth, and its bounds give exact zeros."""
     shape, sparse = start.theta.shape, bool(penalty.l1.any())
     # A strong ridge would leave the intercepts far flatter than the coefficients.
     unit = 1 / np.sqrt(0.25 + penalty.l2)

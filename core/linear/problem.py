@@ -10,7 +10,7 @@ from itertools import pairwise
 import numpy as np
 
 from core.arrays import Array, Bools, Floats, row_blocks
-from core.compiled import vectorised_kernel
+from core.compiled import interpretable, vectorised_kernel
 from core.linear.losses import logit, losses_and_probabilities
 
 CACHED_VALUES = 2**17  # a block this big is still in the CPU's cache for its second use
@@ -23,6 +23,7 @@ class Point:
     gradient: Floats
 
 
+@interpretable
 @vectorised_kernel
 def column_moments(X: Floats) -> tuple[Floats, Floats]:
     """Means and standard deviations in one pass; measuring from row 0 avoids cancellation."""

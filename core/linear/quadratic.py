@@ -4,7 +4,7 @@ import numpy as np
 from scipy.linalg import lapack
 
 from core.arrays import Floats
-from core.compiled import vectorised_kernel
+from core.compiled import interpretable, vectorised_kernel
 
 
 def solve_positive(hessian: Floats, right: Floats) -> Floats:
@@ -19,11 +19,12 @@ def solve_positive(hessian: Floats, right: Floats) -> Floats:
     return np.asarray(right / diagonal)
 
 
+@interpretable
 @vectorised_kernel
 def coordinate_descent(
     hessian: Floats, slope: Floats, b: Floats, l1: Floats, tolerance: float, sweeps: int
 ) -> bool:
-    """Soft-threshold each coordinate in turn, updating `b` and its `slope`. True once they settle."""
+    """Soft-threshold each coordinate in turn, updating `b` and its `slope`. True if settled."""
     for _ in range(sweeps):
         largest = 0.0
         for j in range(len(b)):
@@ -41,7 +42,7 @@ def coordinate_descent(
 
 
 def _solve_on_support(hessian: Floats, slope: Floats, b: Floats, l1: Floats) -> None:
-    """Jump to the optimum for the present signs, dropping coefficients that reach zero on the way."""
+    """Jump to the optimum for the present signs, dropping any coefficient that reaches zero."""
     for _ in range(20):
         support = np.flatnonzero((b != 0) | (l1 == 0))
         start = b[support]

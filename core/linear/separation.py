@@ -103,7 +103,7 @@ def _can_be_positive(margins: Floats, hint: Floats) -> Bools:
         return movable
     distinct, position = np.unique(margins[movable].round(9), axis=0, return_inverse=True)
     count, width = distinct.shape
-    result = optimize.linprog(
+    result = optimize.linprog(  # type: ignore[call-overload]  # the stubs lack sparse matrices
         np.concatenate([np.zeros(width), -np.ones(count)]),
         A_ub=sparse.hstack([sparse.csr_array(-distinct), sparse.eye_array(count)]),
         b_ub=np.zeros(count),

@@ -7,7 +7,7 @@ from analysis.models import linear_of
 from analysis.study import Study
 from data.messages import quoted
 from figures.bars import MOST_ROWS, forest_figure
-from figures.blocks import Block, Charts, Folded, Words
+from figures.blocks import Block, Charts, Folded, Text, Words
 from figures.theme import class_colour
 
 MOST_FORESTS = 4
@@ -77,7 +77,7 @@ def logistic_coefficients(study: Study) -> list[Block]:
 
 def multiclass_coefficients(study: Study) -> list[Block]:
     softmax, one_vs_rest = linear_of(study, "softmax"), linear_of(study, "one-vs-rest")
-    vectors = [
+    vectors: list[Text] = [
         Words("Softmax", "heading"),
         Words(
             "Adding one number to every class's logit changes nothing, so only differences between"

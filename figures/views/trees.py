@@ -107,6 +107,7 @@ def tree_and_node(study: Study) -> list[Block]:
         f"{counted(report.tried, 'candidate')} in all, of which minimum cover ruled out"
         f" {report.ruled_out:,}."
     )
+    runners_up: list[Block] = [report.table, Words(tried, "small")] if report.tried else []
     return [
         Charts([picture], open_node),
         Words(where + KEY, "small"),
@@ -118,7 +119,7 @@ def tree_and_node(study: Study) -> list[Block]:
         Words(f"Node {node}: {tree.route(node)}", "heading"),
         Words(single + verdict(tree, node, report), "lead"),
         Charts([residuals_figure(data, label, rows), *gain_figures(curves)], narrowest=300),
-        *([report.table, Words(tried, "small")] if report.tried else []),
+        *runners_up,
         node_arithmetic(tree, node, rows, model.fit.outputs > 1),
         Folded("This node's residuals", [rows.table(), _sampled(rows)]),
         *([Folded("Every split's pruning test", [pruning_table(tree)])] if tree.rules else []),

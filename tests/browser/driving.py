@@ -1,4 +1,4 @@
-"""Starting the app and driving it in Chromium. The benchmarks and the screenshot script use this too."""
+"""Starting the app and driving it in Chromium, for tests, benchmarks and screenshots."""
 
 import os
 import shutil
@@ -21,7 +21,7 @@ QUIET = [
 SETTLED = """quiet => new Promise(resolve => {
     let changed = performance.now();
     const watcher = new MutationObserver(() => changed = performance.now());
-    watcher.observe(document, {subtree: true, childList: true, attributes: true, characterData: true});
+    watcher.observe(document, {subtree: true, childList: true, attributes: true});
     const timer = setInterval(() => {
         const idle = document.querySelector('[data-test-script-state=notRunning] .st-key-bar');
         const loading = document.querySelector('.lab-charts:empty, [data-testid=stSkeleton]');
@@ -139,7 +139,8 @@ class Visitor:
         left, top = plot.evaluate(
             """(plot, [x, y]) => {
                 const {xaxis, yaxis} = plot._fullLayout, box = plot.getBoundingClientRect();
-                return [box.left + xaxis._offset + xaxis.d2p(x), box.top + yaxis._offset + yaxis.d2p(y)];
+                return [box.left + xaxis._offset + xaxis.d2p(x),
+                        box.top + yaxis._offset + yaxis.d2p(y)];
             }""",
             [x, y],
         )

@@ -44,11 +44,11 @@ def columns_tab(table: Table, settings: Settings, study: Study | None) -> None:
         for role in [r for r in found if not r.used and not r.is_target][:MOST_BUTTONS]:
             preset(
                 literal(f"Use {quoted(role.name)}"),
-                {S.FEATURES: (*(settings[S.FEATURES] or ()), role.name)},
+                {S.FEATURES: (*(settings.names(S.FEATURES)), role.name)},
                 literal(role.why),
             )
     with row():
-        as_numbers, as_categories = settings[S.NUMERIC] or (), settings[S.CATEGORICAL] or ()
+        as_numbers, as_categories = settings.names(S.NUMERIC), settings.names(S.CATEGORICAL)
         columns = table.columns
         several(
             S.CATEGORICAL,
@@ -78,7 +78,7 @@ def reference_menu(
 ) -> None:
     others = [
         text
-        for text in study.settings[S.REFERENCE] or ()
+        for text in study.settings.names(S.REFERENCE)
         if split_reference(study.table, text)[0] != column
     ]
 

@@ -8,6 +8,7 @@ from analysis.models import linear_of
 from analysis.odds import odds_story, plain_terms
 from analysis.study import Study
 from analysis.words import round_step
+from figures.blocks import Changes
 from figures.views.coefficients import MOST_FORESTS
 from figures.views.lessons import courses_of, shown_step
 from figures.views.multiclass import MOST_PANELS
@@ -64,7 +65,12 @@ def odds(study: Study) -> None:
     start = story.change.probability_before
     slider(S.START, start, min(0.01, start), max(0.99, start), 0.01, 180)
     for start in (0.1, 0.9):
-        changes = {S.ODDS_SOURCE: "typed", S.COEFFICIENT: 0.8, S.ODDS_STEP: 1.0, S.START: start}
+        changes: Changes = {
+            S.ODDS_SOURCE: "typed",
+            S.COEFFICIENT: 0.8,
+            S.ODDS_STEP: 1.0,
+            S.START: start,
+        }
         preset(f"0.8 from {start:.0%}", changes, "The textbook example.")
 
 

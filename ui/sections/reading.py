@@ -16,7 +16,7 @@ def reading_controls(settings: Settings, sheets: Sequence[str]) -> None:
             control(settings, S.SEPARATOR, 150)
         control(settings, S.DECIMAL, 150)
         number_box(S.HEADER_ROW, settings[S.HEADER_ROW])
-        if changed := [each for each in S.READING if settings[each] != each.default]:
+        if changed := settings.overridden(S.READING):
             preset(
                 "Work it all out",
                 {each: each.default for each in changed},

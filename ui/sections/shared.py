@@ -1,6 +1,7 @@
 """Controls that several pages have."""
 
 import math
+from typing import Any
 
 import streamlit as st
 
@@ -80,7 +81,7 @@ def _find(study: Study) -> None:
 
 
 def _value_box(study: Study, index: int, value: float) -> None:
-    feature, typed = study.data.features[index], study.settings[S.TYPED] or ()
+    feature, typed = study.data.features[index], study.settings.names(S.TYPED)
     shown = None if math.isnan(value) else int(value) if feature.levels else value
     binding = bound(
         f"typed-{feature.name}",
@@ -89,7 +90,7 @@ def _value_box(study: Study, index: int, value: float) -> None:
             S.TYPED: typed_with(study.data, typed, {index: math.nan if new is None else new})
         },
     )
-    wording = {
+    wording: dict[str, Any] = {
         "label": literal(feature.name),
         "placeholder": "blank",
         "help": "Replaces this value of the row.",
