@@ -7,8 +7,7 @@ from scipy.optimize import brentq
 
 from analysis.cache import cached
 from analysis.descent import Landscape
-from analysis.design import LinearOptions, design_for
-from analysis.study import on_axes
+from analysis.design import Design, LinearOptions, design_for
 from core.arrays import Floats, Ints
 from core.linear.fit import fit_logistic
 from core.linear.losses import cross_entropy, logit, sigmoid
@@ -17,7 +16,7 @@ from data.dataset import Dataset
 from data.messages import DataError
 from data.splitting import stratified_sample
 
-ROWS = 1000
+ROWS, MOST_PARTNERS = 1000, 8
 LEAST_LAM = 1e-5  # stands in for no penalty, and keeps separated classes finite
 
 
@@ -42,17 +41,10 @@ class Geometry:
 @cached
 def geometry(data: Dataset, axes: tuple[int, ...], share: float | None) -> Geometry:
     """The budget is a share of the unpenalised |β₁| + |β₂|; by default, one that gives a zero."""
-    design = design_for(on_axes(data, axes), LinearOptions(lam=1.0, one_term_each=True))
-    if design.X.shape[1] < 2:
-        raise DataError("This picture needs two features that vary; choose another feature.")
-    rows = stratified_sample(design.y, ROWS)
-    X, y = design.X[rows], design.y[rows]
-    free = fit_logistic(X, y, lam=LEAST_LAM).coef
+    design, X, y, free = _two_features(data, axes)
     spent = float(np.abs(free).sum()) or 1.0
     if share is None:
-        lassos = regularization_path(X, y).coefs
-        alone = np.abs(lassos[(lassos == 0).any(axis=1)]).max(initial=0)
-        share = float(np.clip(np.floor(20 * alone / spent) / 20, 0.1, 0.6))
+        share = float(np.clip(np.floor(20 * _corner_share(data, axes)) / 20, 0.1, 0.6))
     budget = share * spent
 
     def contact(mix: float, norm: int) -> Contact:
@@ -77,10 +69,42 @@ def geometry(data: Dataset, axes: tuple[int, ...], share: float | None) -> Geome
         [_profiled(X, y, np.column_stack([across, np.full(len(across), value)])) for value in up]
     )
     names = design.encoding.names
-    landscape = Landscape(
-        (1, 2), (names[0], names[1]), across, up, costs, len(rows) < len(design.y)
-    )
+    landscape = Landscape((1, 2), (names[0], names[1]), across, up, costs, len(y) < len(design.y))
     return Geometry(landscape, share, free, contact(1, 1), contact(0, 2))
+
+
+@cached
+def clearest_partner(data: Dataset, first: int) -> int:
+    """A second feature that matters, but that a middling budget still holds at zero."""
+
+    def distance(second: int) -> float:
+        try:
+            return abs(_corner_share(data, (first, second)) - 0.45)
+        except DataError:
+            return np.inf
+
+    others = [index for index in range(len(data.features)) if index != first]
+    return min(others[:MOST_PARTNERS], key=distance, default=first)
+
+
+def _two_features(data: Dataset, axes: tuple[int, ...]) -> tuple[Design, Floats, Ints, Floats]:
+    """The design, a sample of it, and that sample's unpenalised coefficients."""
+    sample = data.only(tuple(dict.fromkeys(axes)))
+    design = design_for(sample, LinearOptions(lam=1.0, one_term_each=True))
+    if design.X.shape[1] < 2:
+        raise DataError("This picture needs two features that vary; choose another feature.")
+    rows = stratified_sample(design.y, ROWS)
+    X, y = design.X[rows], design.y[rows]
+    return design, X, y, fit_logistic(X, y, lam=LEAST_LAM).coef
+
+
+def _corner_share(data: Dataset, axes: tuple[int, ...]) -> float:
+    """The largest share of the budget at which lasso still holds a coefficient at zero."""
+    _, X, y, free = _two_features(data, axes)
+    lassos = regularization_path(X, y).coefs
+    return float(
+        np.abs(lassos[(lassos == 0).any(axis=1)]).max(initial=0) / (np.abs(free).sum() or 1)
+    )
 
 
 def _profiled(X: Floats, y: Ints, coefs: Floats) -> Floats:

@@ -208,8 +208,8 @@ def boundary_equation(
     parts = [(theta[1 + j], terms[j].name) for j in np.flatnonzero(moving) if theta[1 + j]]
     if not parts:
         return "none, because the axes have no weight"
-    more = f" + … ({len(parts) - 8} more terms)" if len(parts) > 8 else ""
+    more = f" + … ({counted(len(parts) - 9, 'more term')})" if len(parts) > 9 else ""
     return (
-        f"{written_sum(parts[:8])}{more} ="
+        f"{written_sum(parts[:9])}{more} ="
         f" {written_sum([(float(logit(threshold)) - constant, '')])}"
     )

@@ -129,7 +129,7 @@ PAGES = {
                 "evaluation": "Evaluation",
             },
             (S.L1_RATIO, S.MARKER, S.DEGREE, S.STANDARDISE, *SCORING),
-            (S.SCALE, S.SHOWN_CLASS, S.FOLDS, S.BUDGET),
+            (S.SCALE, S.SHOWN_CLASS, S.FOLDS, S.PARTNER, S.BUDGET),
         ),
         Page(
             "boosting",

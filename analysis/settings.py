@@ -179,6 +179,7 @@ MARKER = Number[float | None](
     "marker", "λ marker", None,
     "The point on the path that everything else shows. Nothing is refitted.", 1e-100, 1e300, 0.001,
 )
+PARTNER = Text("partner", "Second feature", None, "The coefficient along the vertical axis.")
 BUDGET = Number[float | None](
     "budget", "Budget", None,
     "As a share of what the coefficients would spend with no penalty. A larger λ means a smaller"
@@ -191,9 +192,12 @@ SCALE = Choice(
 )
 
 # Boosting
+# A slider is about 100 pixels wide, so these offer round values that a mouse can hit.
+AMOUNTS = (0.0, 0.1, 0.25, 0.5, 0.75, *decades(0, 2))
 N_ESTIMATORS = Number[int](
     "n_estimators", "Trees", 30,
     "Rounds of boosting. With more than two classes, a round grows one tree for each.", 1, 500, 1,
+    (*range(1, 10), *range(10, 50, 5), *range(50, 100, 10), *range(100, 501, 50)),
 )
 LEARNING_RATE = Number[float](
     "learning_rate", "Rate η", 0.3, "The share of each tree's output that is added.", 0.01, 1.0,
@@ -204,17 +208,17 @@ MAX_DEPTH = Number[int](
 )
 REG_LAMBDA = Number[float](
     "reg_lambda", "Shrink λ", 1.0,
-    "Added to the cover, so it shrinks similarities and outputs, most in small nodes.", 0.0, 20.0,
-    0.1,
+    "Added to the cover, so it shrinks similarities and outputs, most in small nodes.",
+    0.0, 20.0, 0.5,
 )
 GAMMA = Number[float](
-    "gamma", "Prune γ", 0.0, "Working upwards, a split is removed if it gains less than this.", 0.0,
-    20.0, 0.1,
+    "gamma", "Prune γ", 0.0, "Working upwards, a split is removed if it gains less than this.",
+    0.0, 1000.0, 0.1, (*AMOUNTS, 150.0, 200.0, 500.0, 1000.0),
 )
 MIN_CHILD_WEIGHT = Number[float](
     "min_child_weight", "Min. cover", 1.0,
-    "A split is not considered if either side would have less cover, Σp(1 − p), than this.", 0.0,
-    20.0, 0.05,
+    "A split is not considered if either side would have less cover, Σp(1 − p), than this.",
+    0.0, 100.0, 0.05, AMOUNTS,
 )
 FIRST_LEAF = Choice(
     "first_leaf", "First leaf", "half",
@@ -287,7 +291,9 @@ MORE_BOOSTING = (
 )
 
 # These make no sense once the target, or the whole data, is another.
-TIED_TO_TARGET = (POSITIVE, CUT, X, Y, SHOWN_CLASS, START, MARKER, BUDGET, ALONG, NODE, *THETAS)
+TIED_TO_TARGET = (
+    POSITIVE, CUT, X, Y, SHOWN_CLASS, START, MARKER, BUDGET, PARTNER, ALONG, NODE, *THETAS,
+)
 TIED_TO_DATA = (
     *READING, *COLUMNS, *TIED_TO_TARGET, AXES_ONLY, NOISE_COLUMNS, ROW, TYPED, TERM, ODDS_STEP,
     SPLIT_FEATURE, ROUND, STAGE, STEP,
@@ -304,6 +310,7 @@ OUTDATES: dict[Setting[Any], tuple[Setting[Any], ...]] = {
     ODDS_SOURCE: (ODDS_STEP,),
     ROW: (TYPED,),
     ROUND: (NODE,),
+    PARTNER: (BUDGET,),
     SHOWN_CLASS: (NODE,),
     ITERATIONS: (STEP,),
     N_ESTIMATORS: (STAGE,),

@@ -50,7 +50,7 @@ def tree_figure(
             )
             for each in nodes
         ],
-        textfont={"size": FONT, "color": [MUTED if each.box.ghost else None for each in nodes]},
+        textfont={"size": FONT, "color": [MUTED if each.box.ghost else INK for each in nodes]},
         customdata=list(placed),
         hovertext=[f"Node {each.box.node}: {plain(each.box.title, 900)}" for each in nodes],
         hovertemplate="%{hovertext}<extra></extra>",

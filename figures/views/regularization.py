@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 
 from analysis import settings as S
-from analysis.geometry import Geometry, geometry
+from analysis.geometry import Geometry, clearest_partner, geometry
 from analysis.linear import penalty_name, penalty_sentence
 from analysis.models import marked_path
 from analysis.path import (
@@ -216,8 +216,17 @@ def validation(study: Study) -> list[Block]:
     ]
 
 
+def partner_of(study: Study) -> int:
+    names, name = study.data.feature_names, study.settings[S.PARTNER]
+    if name in names and name != names[study.axes[0]]:
+        return names.index(name)
+    return clearest_partner(study.data.against_rest, study.axes[0])
+
+
 def geometry_of(study: Study) -> Geometry:
-    return geometry(study.data.against_rest, study.axes, study.settings[S.BUDGET])
+    return geometry(
+        study.data.against_rest, (study.axes[0], partner_of(study)), study.settings[S.BUDGET]
+    )
 
 
 def why_zeros(study: Study) -> list[Block]:

@@ -54,10 +54,11 @@ function load(charts) {
 }
 
 // Only values of colour attributes change, never users' text.
-function recolour(item, colours) {
+function recolour(item, colours, within = "") {
   for (const [key, value] of Object.entries(item)) {
-    if (value && typeof value === "object") recolour(value, colours);
-    else if (key.endsWith("color") && value in colours) item[key] = colours[value];
+    const name = Array.isArray(item) ? within : key;
+    if (value && typeof value === "object") recolour(value, colours, name);
+    else if (name.endsWith("color") && value in colours) item[key] = colours[value];
   }
 }
 

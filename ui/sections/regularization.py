@@ -11,8 +11,8 @@ from analysis.study import Study
 from analysis.words import number
 from core.linear.penalties import lambda_to_c
 from data.messages import DataError
-from figures.views.regularization import geometry_of, validation_of
-from ui.controls import control, controls, preset, row, slider, stops
+from figures.views.regularization import geometry_of, partner_of, validation_of
+from ui.controls import control, controls, menu, preset, row, slider, stops
 from ui.sections import shared
 from ui.visit import choose, current_visit
 
@@ -49,7 +49,15 @@ def folds(study: Study) -> None:
 
 
 def budget(study: Study) -> None:
-    shared.two_features(study)
+    names, first = study.data.feature_names, study.settings[S.X]
+    if len(names) > 1:
+        menu(S.X, first, study.whole.feature_names, width=190)
+        menu(
+            S.PARTNER,
+            names[partner_of(study)],
+            [name for name in names if name != first],
+            width=190,
+        )
     slider(S.BUDGET, geometry_of(study).share, S.BUDGET.low, S.BUDGET.high, S.BUDGET.step, 240)
 
 
