@@ -117,12 +117,7 @@ def _boosted(study: Study, model: BoostedModel) -> Iterator[str]:
     )
     yield f"model.fit(X[{fitting}], y[{fitting}]{weights})"
     if expected_difference(model):
-        yield (
-            "# XGBoost bins and samples in its own way, so these trees are close to the app's but"
-            " not the same."
-        )
-        yield (
-            "# For the very same, download the model from the app and add:"
-            ' model.load_model("model.json")'
-        )
+        yield "# XGBoost bins and samples in its own way, so these trees only resemble the app's."
+        yield "# For the very same ones, download the model from the app and use the next line."
+        yield '# model.load_model("model.json")'
     yield "probabilities = model.predict_proba(X)"

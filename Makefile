@@ -1,0 +1,34 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: run test lint bench pictures
+
+run: .venv/.app
+	$(BIN)/python -m logitlab $(OPTIONS)
+
+test: .venv/.dev
+	$(BIN)/python -m pytest $(OPTIONS)
+
+lint: .venv/.dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+bench: .venv/.dev
+	$(BIN)/python -m benchmarks $(OPTIONS)
+
+pictures: .venv/.dev
+	$(BIN)/python -m docs.screenshots
+
+$(BIN)/python:
+	$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or later is needed; try make PYTHON=python3.12")'
+	$(PYTHON) -m venv .venv
+
+.venv/.app: requirements.txt | $(BIN)/python
+	$(BIN)/python -m pip install -q -r requirements.txt
+	touch $@
+
+.venv/.dev: requirements.txt requirements-s3.txt requirements-dev.txt | $(BIN)/python
+	$(BIN)/python -m pip install -q $(addprefix -r ,$^)
+	touch $@ .venv/.app

@@ -1,0 +1,142 @@
+import sys
+
+import numpy as np
+import pytest
+
+from analysis import boosting, path, workload
+from analysis.boosting import importance, tree_waterfall
+from analysis.comparison import linear_by_feature, trees_by_feature
+from analysis.cross_check import check_xgboost
+from analysis.models import linear_of, trees_of
+from core.boosting.exact import ExactGrower
+from data.messages import DataError
+from figures.blocks import Charts
+from figures.markup import chart_json
+from tests.helpers import csv_of, passengers, study, view, words
+
+CONTENT = csv_of(passengers())
+
+
+@pytest.mark.parametrize(
+    ("chosen", "expected"),
+    [
+        ({"walk": "start"}, "p = 0.5, a log-odds of 0."),
+        ({"walk": "residuals"}, "1 | 2 | 0 | 0.5 | -0.5 | 0.25"),
+        ({"walk": "root"}, "(0)² / (1 + 0) | 0"),
+        ({"walk": "gain"}, "dosage < 15 | 0.333333 | 1 | 1.333333 | wins"),
+        ({"walk": "growth"}, "0.333333 | dosage < 5 | 2.666667"),
+        ({"walk": "pruning", "gamma": 2.0}, "1.333333 | -0.666667 | kept by a strong child"),
+        ({"walk": "outputs"}, "1 | 0.5 | 2 | 0.6"),
+        ({"walk": "update"}, "0 | -0.6 | -0.6 | 0.354344"),
+        ({"walk": "next"}, "0.5 | 0.354344"),
+        ({"walk": "gain", "round": 2}, "0.731749"),
+        ({"walk": "update", "round": 2, "reg_lambda": 1.0}, "0.594033"),
+    ],
+)
+def test_the_dosage_walk_shows_the_hand_worked_numbers(chosen, expected):
+    assert expected in words(view(study("boosting", data="dosage", **chosen), "walk"))
+
+
+@pytest.mark.parametrize(
+    ("content", "chosen", "reason"),
+    [
+        (None, {"data": "dosage", "min_child_weight": 1.0}, "Lower Min. cover"),
+        (None, {"data": "dosage", "gamma": 3.0}, "Lower γ"),
+        (None, {"data": "dosage", "gamma": 2.0, "tree_method": "hist"}, "Lower γ"),
+        (b"x,y\n1,0\n1,1\n2,0\n2,1\n", {"min_child_weight": 0.0}, "nothing to gain"),
+    ],
+)
+def test_a_single_leaf_says_why(content, chosen, reason):
+    text = words(view(study("boosting", content, **chosen), "tree"))
+    assert "This tree is a single leaf." in text
+    assert reason in text
+
+
+def test_rules_use_the_files_terms_and_edges_say_where_blanks_go():
+    blocks = view(study("boosting", CONTENT, features=("Sex", "Age")), "tree")
+    assert isinstance(blocks[0], Charts)
+    assert "Sex is male" in chart_json(blocks[0])
+    assert ", or blank" in chart_json(blocks[0])
+
+
+@pytest.mark.parametrize("classes", ["ab", "abc"])
+def test_every_explanation_adds_up_to_the_prediction(classes):
+    shown = study(
+        "compare", csv_of(passengers(classes=classes)), n_estimators=40, first_leaf="estimated"
+    )
+    data, trees, linear = shown.data, trees_of(shown), linear_of(shown)
+    for values in data.values[:10]:
+        p, q = (model.probabilities(values[None])[0] for model in (trees, linear))
+        logits = [tree_waterfall(trees, values, k).total for k in (0, 1)]
+        assert logits[1] - logits[0] * (len(classes) > 2) == pytest.approx(np.log(p[1] / p[0]))
+        assert trees_by_feature(data, trees, values, 1).total == pytest.approx(np.log(p[1] / p[0]))
+        assert linear_by_feature(data, linear, values, 1).total == pytest.approx(
+            np.log(q[1] / q[0])
+        )
+
+
+def test_importance_is_summed_back_to_the_files_columns():
+    shown = study("boosting", CONTENT)
+    model = trees_of(shown)
+    counts = importance(shown.data, model)["count"]
+    assert len(counts) == 4 < len(model.encoding.terms)
+    assert counts.sum() == sum(len(tree.surviving()) // 2 for tree in model.fit.trees)
+
+
+@pytest.mark.parametrize(
+    ("chosen", "agrees", "said"),
+    [
+        ({}, True, "30 of 30 trees match"),
+        ({"balance": True, "first_leaf": "estimated", "gamma": 1.0}, True, "30 of 30 trees match"),
+        ({"subsample": 0.5}, False, "other random rows"),
+        ({"tree_method": "hist"}, False, "bin edges"),
+    ],
+)
+def test_the_check_against_xgboost(chosen, agrees, said):
+    shown = study("boosting", CONTENT, **chosen)
+    check = check_xgboost(shown.data, trees_of(shown))
+    assert (check.agrees, said in check.text) == (agrees, True), check.text
+
+
+def test_the_check_says_when_xgboost_is_missing(monkeypatch):
+    monkeypatch.setitem(sys.modules, "xgboost", None)
+    shown = study("boosting")
+    with pytest.raises(DataError, match="cannot be imported"):
+        check_xgboost(shown.data, trees_of(shown))
+
+
+@pytest.mark.parametrize(
+    ("chosen", "reason"),
+    [
+        ({}, "asked for"),
+        ({"n_estimators": 200, "early_stopping_rounds": 3}, "Stopped early"),
+        ({"data": "dosage", "residual_threshold": 0.3}, "after 2 rounds: every residual"),
+    ],
+)
+def test_the_page_says_why_training_stopped(chosen, reason):
+    assert reason in words(view(study("boosting", **chosen)))
+
+
+def test_adding_trees_grows_only_the_new_ones(monkeypatch):
+    trees_of(study("boosting", seed=77, n_estimators=10))
+    grown, grow = [], ExactGrower.grow
+    monkeypatch.setattr(ExactGrower, "grow", lambda *arguments: grown.append(1) or grow(*arguments))
+    assert trees_of(study("boosting", seed=77, n_estimators=13)).fit.rounds == 13
+    assert len(grown) == 3
+
+
+def test_round_node_and_marker_refit_nothing(monkeypatch):
+    before = [words(view(study("boosting"), "tree")), words(view(study("regularization")))]
+    monkeypatch.delattr(boosting, "fit_boosting")
+    monkeypatch.delattr(path, "regularization_path")
+    assert words(view(study("boosting", round=5, node=2), "tree")) not in before
+    assert words(view(study("regularization", marker=0.1))) not in before
+
+
+def test_long_work_needs_confirming_and_longer_work_is_refused():
+    with workload.asking_beyond(1e-9), pytest.raises(workload.LongWorkError, match="run it anyway"):
+        trees_of(study("boosting", seed=78))
+    params = trees_of(study("boosting")).fit.params
+    huge = type(params)(n_estimators=500, max_depth=6)
+    with pytest.raises(DataError, match="more than the limit of 15"):
+        workload.check(workload.boosting_seconds(10**6, 20, 50, huge), "This", "use fewer")

@@ -1,0 +1,193 @@
+import io
+
+import numpy as np
+import pandas as pd
+import pytest
+import statsmodels.formula.api as smf
+from sklearn.linear_model import LogisticRegression
+from sklearn.metrics import log_loss
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
+
+from analysis import linear
+from analysis.coefficients import coefficients, likelihood
+from analysis.cross_check import check_sklearn
+from analysis.models import linear_of, marked_path, models_of, warnings_of
+from analysis.path import cross_validation, entry_order
+from analysis.rows import linear_waterfall
+from core.linear import newton
+from tests.helpers import csv_of, passengers, study, view, words
+
+CONTENT = csv_of(passengers())
+THREE = csv_of(passengers(classes="abc"))
+
+
+def test_the_table_equals_statsmodels_in_the_files_units():
+    shown = study("logistic", CONTENT, blanks="drop", test_fraction=0.0)
+    frame = pd.read_csv(io.BytesIO(CONTENT)).assign(y=lambda f: (f.Survived == "Yes") * 1)
+    theirs = smf.logit("y ~ Sex + Age + Fare + Port", frame).fit(disp=0, tol=1e-12)
+    model = linear_of(shown)
+    rows = coefficients(shown.data, model).rows
+    assert len(rows) == len(theirs.params)
+    for row in rows:
+        name = row.term.replace("=", "[T.").replace("intercept", "Intercept") + "]" * (
+            "=" in row.term
+        )
+        expected = (
+            theirs.params[name],
+            theirs.bse[name],
+            theirs.pvalues[name],
+            *theirs.conf_int().loc[name],
+        )
+        assert (row.estimate, row.std_error, row.p, *row.log_interval) == pytest.approx(
+            expected, abs=1e-6
+        )
+    fit = likelihood(shown.data, model)
+    assert (fit.aic, fit.pseudo_r2) == pytest.approx((theirs.aic, theirs.prsquared), abs=1e-6)
+
+
+def test_the_sentence_keeps_odds_probability_and_points_apart():
+    shown = study("logistic", CONTENT, term="Age", odds_step=10.0, start=0.5)
+    model = linear_of(shown)
+    times = np.exp(10 * model.theta[0, 1 + model.encoding.names.index("Age")])
+    text = words(view(shown, "odds"))
+    assert (
+        f"“Age” being higher by 10 goes with {times:.4g} times the odds of “Survived” being “Yes”"
+        in text
+    )
+    assert (
+        f"50% becomes {times / (1 + times):.2%}, a fall of {50 - 100 * times / (1 + times):.2f}"
+        " percentage points" in text
+    )
+
+
+def test_penalised_fits_show_no_p_values_and_say_why():
+    assert "| p |" in words(view(study("logistic", CONTENT), "coefficients"))
+    text = words(view(study("logistic", CONTENT, lam=0.1), "coefficients"))
+    assert "| p |" not in text
+    assert "p-values would be wrong" in text
+
+
+def test_a_waterfall_ends_at_the_prediction():
+    shown = study("logistic", CONTENT, degree=3, lam=0.01, noise_columns=2)
+    model = linear_of(shown)
+    for values in shown.data.values[:20]:
+        total = linear_waterfall(shown.data, model, values).total
+        assert 1 / (1 + np.exp(-total)) == pytest.approx(
+            model.probabilities(values[None])[0, 1], abs=1e-10
+        )
+
+
+@pytest.mark.parametrize(
+    ("page", "estimator"), [("logistic", "Firth"), ("multiclass", "light ridge")]
+)
+def test_separation_names_its_column_and_stays_finite(page, estimator):
+    shown = study(
+        page,
+        data="iris",
+        lam=0.0,
+        positive="setosa",
+        features=("sepal width (cm)", "petal length (cm)"),
+    )
+    model = linear_of(shown)
+    assert (model.estimator, model.separating) == (estimator, ("petal length (cm)",))
+    assert "“petal length (cm)”" in warnings_of(shown)[0]
+    assert np.abs(model.theta).max() < 20
+
+
+def test_copies_are_left_out_only_of_unpenalised_fits():
+    columns = passengers()
+    content = csv_of(
+        columns | {"Cents": columns["Fare"] * 100, "IsMale": (columns["Sex"] == "male") * 1}
+    )
+    assert "“Cents” and “IsMale”" in linear_of(study("logistic", content)).notes[-1]
+    assert "Cents" in linear_of(study("logistic", content, lam=0.1)).encoding.names
+
+
+@pytest.mark.parametrize(("standardise", "verdict"), [(False, "Diverged"), (True, "Converged")])
+def test_raw_ages_and_fares_diverge_where_standardised_ones_converge(standardise, verdict):
+    shown = study(
+        "logistic",
+        CONTENT,
+        features=("Age", "Fare"),
+        rate=0.1,
+        iterations=1000,
+        standardise=standardise,
+    )
+    assert verdict in words(view(shown, "descent"))
+
+
+@pytest.mark.parametrize("page", ["logistic", "multiclass", "regularization"])
+@pytest.mark.parametrize("content", [CONTENT, THREE], ids=["two classes", "three"])
+@pytest.mark.parametrize(
+    "chosen",
+    [{}, {"lam": 0.02, "balance": True}, {"lam": 0.02, "mix": 0.5, "l1_ratio": 0.5, "degree": 2}],
+)
+def test_the_check_against_scikit_learn_agrees(page, content, chosen):
+    shown = study(page, content, **chosen)
+    for model in models_of(shown).values():
+        check = check_sklearn(shown.data, model)
+        assert check.agrees, check.text
+
+
+def test_the_check_can_fail():
+    shown = study("logistic", CONTENT)
+    model = linear_of(shown)
+    assert not check_sklearn(shown.data, model.with_theta(model.theta * 1.01)).agrees
+
+
+def test_cross_validation_equals_a_scikit_learn_pipeline():
+    shown = study("regularization", data="wine", l1_ratio=0.0)
+    data, (path, _) = shown.data, marked_path(shown)
+    losses = []
+    for part in data.folds(4, 0):
+        ridge = LogisticRegression(
+            C=1 / (len(part.train) * path.lams[60]), solver="newton-cholesky", tol=1e-12
+        )
+        model = make_pipeline(StandardScaler(), ridge).fit(
+            data.values[part.train], data.y[part.train]
+        )
+        losses.append(log_loss(data.y[part.test], model.predict_proba(data.values[part.test])))
+    found = cross_validation(data, path, 4, 0)
+    assert (found.mean[60], found.error[60]) == pytest.approx(
+        (np.mean(losses), np.std(losses, ddof=1) / 2), abs=1e-5
+    )
+    assert found.one_standard_error <= found.best
+
+
+def test_test_rows_play_no_part_in_choosing_lambda():
+    columns, first = passengers(), study("regularization", CONTENT)
+    columns["Fare"][first.data.test] *= 50
+    second = study("regularization", csv_of(columns))
+    a, b = (
+        cross_validation(each.data, marked_path(each)[0], 3, 0).mean for each in (first, second)
+    )
+    np.testing.assert_array_equal(a, b)
+
+
+def test_the_most_correlated_feature_enters_first():
+    shown = study("regularization", test_fraction=0.0)
+    strengths = [abs(np.corrcoef(column, shown.data.y)[0, 1]) for column in shown.data.values.T]
+    assert entry_order(marked_path(shown)[0])[0] == (
+        shown.data.feature_names[np.argmax(strengths)],
+        1,
+    )
+
+
+@pytest.mark.parametrize("page", ["logistic", "regularization"])
+def test_a_fit_that_does_not_converge_says_so(monkeypatch, page):
+    monkeypatch.setattr(newton, "MAX_ITERATIONS", 1)
+    shown = study(page, csv_of(passengers(seed=99)), lam=1e-3)
+    assert "did not converge" in warnings_of(shown)[0]
+
+
+def test_the_geometry_opens_on_a_corner():
+    assert "is exactly zero" in words(view(study("regularization"), "geometry"))
+
+
+def test_the_threshold_refits_nothing(monkeypatch):
+    view(study("logistic", CONTENT), "evaluation")
+    monkeypatch.delattr(linear, "fit_logistic")
+    assert "0 / 0 = undefined" in words(
+        view(study("logistic", CONTENT, threshold=0.99), "evaluation")
+    )

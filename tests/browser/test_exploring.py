@@ -1,0 +1,154 @@
+import json
+from urllib.parse import parse_qs, quote, urlsplit
+
+import pytest
+
+from analysis.examples import EXAMPLES
+from analysis.pages import PAGES
+from tests.helpers import AWKWARD_NAMES, awkward_names, passengers
+
+NAVIGATION = {
+    "logistic": "Logistic",
+    "multiclass": "Softmax",
+    "regularization": "Regularization",
+    "boosting": "XGBoost",
+    "compare": "Compare",
+}
+SLIDERS = {
+    "logistic": ("lam", 25),
+    "multiclass": ("lam", 25),
+    "regularization": ("l1_ratio", -5),
+    "boosting": ("max_depth", 1),
+}
+
+
+def in_link(visitor, key):
+    return parse_qs(urlsplit(visitor.page.url).query)[key][0]
+
+
+def test_one_upload_serves_all_four_pages(visitor, saved):
+    visitor.open("").upload(saved())
+    assert "The target is a guess" in visitor.text
+    for page, (key, steps) in SLIDERS.items():
+        visitor.go(NAVIGATION[page])
+        assert "people.csv: predicting “Survived”" in visitor.text
+        assert "test accuracy" in visitor.text
+        before = visitor.charts
+        assert visitor.nudge(key, steps if page != "multiclass" else -3).charts != before
+        assert visitor.page.locator(".js-plotly-plot .scatterlayer .trace").count()
+
+
+@pytest.mark.parametrize("page", NAVIGATION)
+def test_names_appear_literally_in_every_tab(visitor, saved, page):
+    visitor.open("dataset").upload(saved(awkward_names(), encoding="cp949"))
+    assert all(name in visitor.text for name in [*AWKWARD_NAMES, "www.a.b", "**결과**"])
+    visitor.go(NAVIGATION[page])
+    drawn = ""
+    for label in PAGES[page].tabs.values():
+        visitor.tab(label)
+        app = visitor.page.get_by_test_id("stApp")
+        assert not app.locator("u, .katex, img[src='x'], a[href*='a.b']").count()
+        drawn += " ".join(app.locator(".js-plotly-plot text").all_text_contents())
+    assert all(
+        name in drawn
+        for name in ["<b>x</b>", "%{y}", "$a$", "![](x)", "나이 :smile:", "=<u>합격</u>"]
+    )
+
+
+def test_names_are_literal_in_alerts_and_labels(visitor, saved):
+    names = [*AWKWARD_NAMES, "www.a.b", "a@b.co -> :red[x]", "`q` :material/home: _z_"]
+    visitor.open("logistic?" + "&".join(f"features={quote(name)}" for name in names))
+    shown = visitor.text.replace("\N{WORD JOINER}", "")
+    assert all(f"“{name}”" in shown for name in names)
+    assert not visitor.page.get_by_test_id("stAlert").locator("a, img, em, .katex").count()
+
+
+def test_a_chart_updates_in_place_and_keeps_its_zoom(visitor):
+    plot = visitor.open("logistic").page.locator(".js-plotly-plot")
+    plot.hover()
+    plot.get_by_role("button", name="Zoom in").click()
+    zoomed = plot.evaluate("plot => (plot.marked = true, plot._fullLayout.xaxis.range)")
+    before = visitor.charts
+    assert zoomed != before[0]["layout"]["xaxis"]["range"]
+    assert visitor.nudge("lam", 30).charts != before
+    assert plot.evaluate("plot => [plot.marked, plot._fullLayout.xaxis.range]") == [True, zoomed]
+
+
+def test_clicks_choose_a_place_a_node_and_a_lambda(visitor):
+    visitor.open("multiclass").click_chart(-3.5, 1.9)
+    assert "The typical row, changed to x₁ = -3." in visitor.text
+    (nodes,) = visitor.open("boosting?data=dosage&tab=tree").charts[0]["data"]
+    visitor.click_chart(nodes["x"][1], nodes["y"][1])
+    assert "Node 1: dosage < 15? yes" in visitor.text
+    assert "Node 0: all rows" in visitor.press("Up").text
+    visitor.open("regularization").click_chart(0.1, 0)
+    assert float(in_link(visitor, "marker")) == pytest.approx(0.1, rel=0.1)
+
+
+def test_the_descent_plays_in_the_browser_and_reports_where_it_rests(visitor):
+    page = visitor.open("logistic?tab=descent").page
+    marker = (
+        "() => [...document.querySelectorAll('.js-plotly-plot')].map(p =>"
+        " JSON.stringify(p.data[0]))"
+    )
+    at_end = page.evaluate(marker)
+    page.get_by_role("button", name="Play").click()
+    page.wait_for_function(
+        "() => [3, 4, 5].includes(+document.querySelector('.player input').value)"
+    )
+    assert all(now != then for now, then in zip(page.evaluate(marker), at_end, strict=True))
+    assert in_link(visitor, "step") == "500"
+    visitor.press("Pause")
+    step = int(in_link(visitor, "step"))
+    assert 0 < step < 500
+    assert f"The update that leads to step {step}" in visitor.text
+    page.locator(".player input").press("Home")
+    assert in_link(visitor.settle(), "step") == "0"
+
+
+def test_cards_open_their_examples_and_back_returns_in_one_step(visitor):
+    page = visitor.open("").page
+    assert page.locator(".st-key-cards img").count() == len(EXAMPLES)
+    page.get_by_role("link", name="γ spares a weak parent").click()
+    assert "kept by a strong child" in visitor.settle().text
+    assert "removes 2 splits of 2" in visitor.nudge("gamma", 2).text
+    page.go_back()
+    assert "See how a classifier works" in visitor.settle().text
+
+
+def test_moving_a_control_abandons_long_work(visitor, saved):
+    page = visitor.open("boosting?data=file&n_estimators=500&max_depth=10&tree_method=exact").page
+    page.locator("input[type=file]").set_input_files(saved(passengers(60_000, "abc")))
+    page.get_by_text("Growing trees").wait_for()
+    visitor.slider("n_estimators").press("Home")
+    assert "Stopped after 1 round," in visitor.settle().text
+    assert not page.get_by_test_id("stProgress").count()
+
+
+def test_dark_charts_take_the_pages_colours(visit, address):
+    page = visit(address, color_scheme="dark").open("boosting?tab=tree").page
+    fill = page.locator(".js-plotly-plot .textpoint text").first.evaluate("text => text.style.fill")
+    assert fill == page.locator(".lab h1").evaluate("title => getComputedStyle(title).color")
+
+
+def test_a_phone_needs_no_sideways_scrolling(visit, address):
+    visitor = visit(address, width=390)
+    for target in ("", "dataset", "multiclass", "boosting?tab=tree", "logistic?tab=coefficients"):
+        main = visitor.open(target).page.get_by_test_id("stMain")
+        assert main.evaluate("main => main.scrollWidth") <= 390, target
+
+
+def test_exports_download_and_the_report_opens_offline(visitor, visit, saved, tmp_path):
+    visitor.open("boosting").upload(saved(awkward_names()))
+    visitor.page.locator(".js-plotly-plot").first.hover()
+    assert visitor.download("Save as PNG").startswith(b"\x89PNG")
+    assert b"<svg" in visitor.download("Save as SVG")[:100]
+    visitor.press("Export")
+    assert "learner" in json.loads(visitor.download("XGBoost model"))
+    assert b"XGBClassifier" in visitor.download("Python script")
+    assert visitor.download("Predictions").count(b"\r\n") == 121
+    (report := tmp_path / "report.html").write_bytes(visitor.download("Report"))
+    page = visit(report.as_uri(), offline=True).page
+    page.goto(report.as_uri())
+    assert page.locator(".js-plotly-plot .main-svg").count() >= 10
+    assert "<b>x</b>" in page.inner_text("body")

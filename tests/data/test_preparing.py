@@ -1,0 +1,111 @@
+import numpy as np
+import pytest
+
+from data.encoding import linear_encoding, tree_encoding
+from data.messages import DataError
+from data.preparing import Choices, prepare
+from data.table import read_table
+from data.target import ContinuousTargetError
+from tests.helpers import csv_of, passengers
+
+
+def prepared(columns=None, **choices):
+    return prepare(read_table(csv_of(columns or passengers())), Choices(**choices))
+
+
+def test_defaults_guess_the_target_and_leave_out_identifiers():
+    data = prepared()
+    assert (data.target, data.classes, data.positive) == ("Survived", ("No", "Yes"), 1)
+    assert data.feature_names == ["Sex", "Age", "Fare", "Port"]
+    assert "“Name” is left out because it is free text." in data.notes
+
+
+def test_the_split_is_seeded_stratified_and_complete():
+    data = prepared()
+    assert np.bincount(data.y[data.test]).tolist() in ([37, 38], [38, 37])
+    assert sorted([*data.train, *data.test]) == list(range(300))
+    assert data.test.tolist() == prepared().test.tolist() != prepared(seed=1).test.tolist()
+
+
+def test_rows_without_a_target_are_counted_and_a_lone_row_stays_in_training():
+    columns = passengers()
+    data = prepared(columns | {"Survived": ["", "NA", "Lost", *columns["Survived"][3:]]})
+    assert len(data.y) == 298
+    assert data.row_numbers[0] == 3
+    assert 0 in data.train
+    assert "Dropped 2 rows" in " ".join(data.notes)
+    assert "“Lost”" in " ".join(data.notes)
+
+
+def test_tiny_data_is_not_split():
+    data = prepared(passengers(10))
+    assert not len(data.test)
+    assert "training score" in data.notes[-1]
+
+
+def test_a_continuous_target_can_be_cut():
+    with pytest.raises(ContinuousTargetError) as refusal:
+        prepared(target="Fare")
+    assert refusal.value.median == np.median(passengers()["Fare"])
+    data = prepared(target="Fare", cut=20.0)
+    assert data.classes == ("< 20", "≥ 20")
+    assert data.y.tolist() == (passengers()["Fare"] >= 20).tolist()
+
+
+@pytest.mark.parametrize(
+    ("columns", "choices", "cause"),
+    [
+        ({"a": [1.5, 2, 4], "y": "xxx"}, {"target": "y"}, "single class, “x”"),
+        (
+            {"a": [1.5] * 120, "y": [f"c{i % 60}" for i in range(120)]},
+            {"target": "y"},
+            "limit of 50 classes",
+        ),
+        (None, {"target": "Survive"}, "did you mean “Survived”"),
+        (None, {"positive": "Maybe"}, "no value “Maybe”"),
+        (None, {"features": ("Survived",)}, "is the target"),
+    ],
+)
+def test_impossible_choices_name_the_cause(columns, choices, cause):
+    with pytest.raises(DataError, match=cause):
+        prepared(columns, **choices)
+
+
+def test_kinds_references_and_the_positive_class_can_be_chosen():
+    columns = passengers() | {"Deck": np.arange(300) % 3}
+    data = prepared(
+        columns, target="Survived", categorical=("Deck",), references=("Deck=2",), positive="No"
+    )
+    assert linear_encoding(data.features, data.values, data.train).names[-2:] == [
+        "Deck=0",
+        "Deck=1",
+    ]
+    assert data.against_rest.classes == ("Yes", "No")
+    assert prepared(references=("Survived=Yes",)).against_rest.classes == ("Yes", "No")
+
+
+def test_linear_models_fill_from_their_own_rows_and_trees_keep_blanks():
+    data = prepared(features=("Age",))
+    blank = np.isnan(data.values[:, 0])
+    for part in (data, *data.folds(3, 0)):
+        filled = linear_encoding(part.features, part.values, part.train).transform(part.values)
+        assert set(filled[blank, 0]) == {np.nanmedian(data.values[part.train, 0])}
+        assert not set(part.train) & set(data.test)
+    kept = tree_encoding(data.features, data.values, data.train).transform(data.values)
+    assert np.isnan(kept[:, 0]).tolist() == blank.tolist()
+    assert len(prepared(features=("Age",), drop_blanks=True).y) == (~blank).sum()
+
+
+def test_rare_levels_are_pooled_by_their_training_counts():
+    towns = [*["Seoul", "Busan"] * 120, *(f"village {i % 30}" for i in range(60))]
+    data = prepared(passengers() | {"Town": towns}, target="Survived", features=("Town",))
+    encoding = linear_encoding(data.features, data.values, data.train)
+    assert encoding.names == ["Town=Seoul", "Town=(other)"]
+    assert "pooled 30 rare levels" in encoding.notes[0]
+
+
+def test_too_many_terms_are_refused_before_they_are_made():
+    rng = np.random.default_rng(0)
+    data = prepared({f"x{j}": rng.normal(size=40) for j in range(100)} | {"y": [0, 1] * 20})
+    with pytest.raises(DataError, match="Degree 6 would make 1,705,904,745 columns"):
+        linear_encoding(data.features, data.values, data.train, degree=6)

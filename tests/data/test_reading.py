@@ -1,0 +1,204 @@
+import datetime
+
+import numpy as np
+import pytest
+
+from data.messages import DataError
+from data.table import Dialect, read_table
+from tests.helpers import csv_of, workbook
+
+nan = np.nan
+
+
+def read(text, **dialect):
+    return read_table(text.encode(), Dialect(**dialect))
+
+
+def column_of(cells, name="a", **options):
+    return read_table(
+        csv_of(
+            {name: cells, "y": ["no", "yes"] * (len(cells) // 2) + ["no"] * (len(cells) % 2)},
+            **options,
+        )
+    ).columns[name]
+
+
+@pytest.mark.parametrize(
+    ("cells", "values"),
+    [
+        (["1,234.5", "12", "1,000,000"], [1234.5, 12, 1e6]),
+        (["1.234,5", "2,282", "0,5"], [1234.5, 2.282, 0.5]),
+        (["12%", " 7.5 % ", "-3%"], [12, 7.5, -3]),
+        (["$1,200", "-$3.50", "($4.25)"], [1200, -3.5, -4.25]),
+        (["₩12,000", "3,500원", "\\700"], [12000, 3500, 700]),
+        (["1 234,5 €", "1\u00a0000 €", "−2,5 €"], [1234.5, 1000, -2.5]),
+        (["1e3", "+2", ".5", "007"], [1000, 2, 0.5, 7]),
+        (["1", "", "NA", "?", "n/a", "-", "#DIV/0!", "2.5"], [1, *[nan] * 6, 2.5]),
+        (["1.5", "inf", "-Infinity", "1e39", "2"], [1.5, nan, nan, nan, 2]),
+    ],
+)
+def test_numbers_as_people_write_them(cells, values):
+    column = column_of(cells)
+    assert column.kind == "number"
+    np.testing.assert_array_equal(column.numbers.values, values)
+
+
+def test_a_decimal_comma_elsewhere_in_the_file_settles_2_282():
+    table = read("a;b;y\n2,282;0,5;0\n1,100;1,25;1\n")
+    assert table.columns["a"].numbers.values.tolist() == [2.282, 1.1]
+    assert not table.notes
+
+
+def test_an_ambiguous_number_says_what_was_assumed_and_can_be_overridden():
+    text = "a\ty\n2,282\t0\n1,100\t1\n"
+    assert "assumed to mean 2282" in read(text).notes[0]
+    assert read(text, decimal="comma").columns["a"].numbers.values.tolist() == [2.282, 1.1]
+
+
+def test_stray_words_are_named_and_the_column_stays_a_number():
+    column = column_of([*map(str, np.arange(300) / 7), "unknown", "see note"])
+    assert (column.kind, column.missing) == ("number", 2)
+    assert "“unknown” and “see note”" in column.numbers.notes[0]
+
+
+def test_labels_keep_their_spelling_and_merge_only_case_and_spaces():
+    labels = column_of(["Yes", "yes ", "Yes", "None", "No", "NA"]).labels
+    assert labels.names == ("No", "None", "Yes")
+    assert labels.codes.tolist() == [2, 2, 2, 1, 0, -1]
+    assert "“yes ” into “Yes”" in labels.notes[0]
+    assert column_of(["10", "2", "", "5"]).labels.names == ("2", "5", "10")
+
+
+@pytest.mark.parametrize(
+    "spelling",
+    [
+        "%Y-%m-%d",
+        "%d/%m/%Y",
+        "%m/%d/%y",
+        "%d.%m.%Y",
+        "%Y. %m. %d.",
+        "%Y년 %m월 %d일",
+        "%b %d, %Y",
+        "%d-%b-%y",
+        "%Y%m%d",
+        "%Y-%m-%dT%H:%M:%SZ",
+        "%Y-%m",
+    ],
+)
+def test_dates_are_left_out(spelling):
+    days = [datetime.datetime(2021, 1, 5) + datetime.timedelta(days=17 * i) for i in range(30)]
+    column = column_of([day.strftime(spelling) for day in days])
+    assert (column.kind, column.left_out) == ("date", "it holds dates or times")
+
+
+@pytest.mark.parametrize(
+    ("name", "cells", "reason"),
+    [
+        ("customerID", [i * 7919 % 1000 for i in range(40)], "identifier"),
+        ("n", range(101, 141), "running count"),
+        ("ticket", [f"T-{i * 31}" for i in range(40)], "identifiers"),
+        ("remark", [f"said a few words {i}" for i in range(40)], "free text"),
+        ("site", ["Seoul"] * 40, "same value"),
+    ],
+)
+def test_useless_columns_have_a_reason(name, cells, reason):
+    assert reason in column_of(list(cells), name).left_out
+
+
+@pytest.mark.parametrize("name", ["paid", "humid", "income"])
+def test_distinct_whole_measurements_are_no_identifiers(name):
+    assert (
+        column_of(np.random.default_rng(0).choice(90_000, 60, replace=False), name).left_out is None
+    )
+
+
+def test_titles_padding_and_bad_names_are_mended_with_notes():
+    table = read(
+        "Survey 2024,,,,\n,,,,\n score"
+        " ,score,,,y\n1,2,3,,a\n,,,,\n4,5,6,,b\n7,8,1,,a\nTotal,12,,,\n"
+    )
+    assert list(table.columns) == ["score", "score (2)", "column3", "y"]
+    assert (table.rows, table.dialect.header_row) == (3, 3)
+    notes = " ".join(table.notes)
+    assert all(
+        said in notes
+        for said in ("Survey 2024", "1 empty row", "Total", "repeated", "no name", "1 empty column")
+    )
+
+
+def test_the_header_row_can_be_overridden():
+    text = "1,2\n3,4\n5,7\n"
+    assert list(read(text).columns) == ["column1", "column2"]
+    assert (list(read(text, header_row=1).columns), read(text, header_row=1).rows) == (
+        ["1", "2"],
+        2,
+    )
+
+
+@pytest.mark.parametrize(
+    ("late", "encoding", "expected"),
+    [
+        ('"a, ""b""",1.5', "utf-8", 'a, "b"'),
+        ("서울,1.5", "cp949", "서울"),
+        ("Zürich,1.5", "cp1252", "Zürich"),
+        ('"two\nlines",1.5', "utf-8", "two\nlines"),
+    ],
+)
+def test_an_oddity_after_20_000_clean_rows(late, encoding, expected):
+    clean = "".join(f"town{i % 3},{i % 50}\n" for i in range(21_000))
+    table = read_table(f"place,x\n{clean}{late}\n".encode(encoding))
+    assert table.rows == 21_001
+    assert table.columns["place"].text[-1].as_py() == expected
+    assert table.columns["x"].numbers.values[-1] == 1.5
+
+
+def test_a_workbook_skips_its_cover_sheet_and_keeps_whole_numbers_whole():
+    rows = [["제목"], [], ["나이", "합격"], *([20.5 + i, i % 2] for i in range(12))]
+    content = workbook(
+        cover=[["About this file"]], data=rows, other=[["p", "q"], [1, "a"], [2, "b"]]
+    )
+    table = read_table(content)
+    assert (table.dialect.sheet, table.rows) == ("data", 12)
+    assert table.columns["합격"].labels.names == ("0", "1")
+    assert list(read_table(content, Dialect(sheet="other")).columns) == ["p", "q"]
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (b"", "is empty"),
+        (b" \r\n\r\n", "is empty"),
+        (b"a,b,y\n", "no rows of data"),
+        (b"\x89PNG\r\n\x1a\n\x00\x00\x00\rIHDR" + bytes(range(256)) * 4, "picture"),
+        (b"a,b,y\n1,2,0\n3,4,1\n5,6,7,8\n1,2,0\n", "Row 4 has 4 values"),
+        (b"a,b,y\n1,2,0\n3,4\n5,6,1\n", "Row 3 has 2 values"),
+        (b'a,y\n1,0\n"2,1\n3,0\n', "never closed"),
+        (b"a\n1\n2\n", "one column"),
+        (b"PK\x03\x04 not a workbook", "damaged workbook"),
+        (b"\xd0\xcf\x11\xe0 old", "old .xls"),
+    ],
+)
+def test_unreadable_files_name_the_cause(content, cause):
+    with pytest.raises(DataError, match=cause):
+        read_table(content)
+
+
+@pytest.mark.parametrize(
+    ("variable", "content", "limit"),
+    [
+        ("LOGITLAB_MAX_MB", b"a,y\n" + b"1,0\n" * 600_000, "2 MB"),
+        (
+            "LOGITLAB_MAX_MB",
+            workbook(s=[["a" * 30_000 + str(i), 1] for i in range(80)]),
+            "Unpacked.*2 MB",
+        ),
+        ("LOGITLAB_MAX_ROWS", b"a,y\n1,0\n2,1\n4,0\n", "2 rows"),
+        ("LOGITLAB_MAX_ROWS", workbook(s=[["a", "y"], [1, 0], [2, 1], [4, 0]]), "2 rows"),
+        ("LOGITLAB_MAX_COLUMNS", b"a,b,y\n1,2,0\n", "2 columns"),
+    ],
+    ids=["size", "unpacked size", "rows", "workbook rows", "columns"],
+)
+def test_the_host_sets_the_limits(monkeypatch, variable, content, limit):
+    monkeypatch.setenv(variable, "2")
+    with pytest.raises(DataError, match=limit):
+        read_table(content)

@@ -1,0 +1,168 @@
+import re
+
+import numpy as np
+import plotly.graph_objects as go
+import pytest
+
+from analysis.evaluation import scores
+from analysis.examples import EXAMPLES
+from analysis.models import marked_path, models_of, warnings_of
+from analysis.pages import PAGES
+from analysis.plane import MOST_POINTS
+from data.messages import DataError
+from data.samples import SAMPLES
+from figures.blocks import Charts
+from figures.markup import chart_json, html_of
+from figures.views.tabs import VIEWS
+from sharing.links import parameters_of, read_link
+from tests.helpers import (
+    AWKWARD_DATA,
+    awkward_names,
+    csv_of,
+    passengers,
+    random_settings,
+    study,
+    view,
+    words,
+)
+
+# What a view may say in place of a picture.
+REFUSALS = (
+    "two features that vary|too few rows|would make|No tree was kept|hold no|single class|too large"
+    " to raise|No feature varies"
+)
+
+
+def figures_of(blocks):
+    return [figure for block in blocks if isinstance(block, Charts) for figure in block.figures]
+
+
+def draws_something(figure):
+    def finite(values):
+        return values is not None and np.isfinite(np.array(values, dtype=float)).any()
+
+    return any(finite(trace.get("z", trace.get("y"))) for trace in figure._data)
+
+
+@pytest.mark.parametrize("page", VIEWS)
+@pytest.mark.parametrize("data", AWKWARD_DATA)
+@pytest.mark.parametrize("seed", range(3))
+def test_random_settings_on_awkward_data(page, data, seed):
+    rng = np.random.default_rng([seed, list(AWKWARD_DATA).index(data), len(page)])
+    chosen, drawn = random_settings(page, rng), 0
+    chosen["noise_columns"] = min(chosen.get("noise_columns", 0), 3)
+    for tab in VIEWS[page]:
+        try:
+            blocks = view(study(page, AWKWARD_DATA[data], **chosen), tab)
+        except DataError as error:
+            if not re.search(REFUSALS, str(error)):
+                raise
+            continue
+        drawn += 1
+        assert not re.search(r"\b(nan|inf|None)\b", words(blocks)), (tab, chosen)
+        assert figures_of(blocks)
+        assert all(map(draws_something, figures_of(blocks))), (tab, chosen)
+    assert drawn
+
+
+@pytest.mark.parametrize("page", VIEWS)
+@pytest.mark.parametrize(
+    "chosen",
+    [
+        {"data": "penguins", "x": "island"},
+        {"data": "line", "view": "3d"},
+        {"data": "dosage", "walk": "update"},
+    ],
+    ids=str,
+)
+def test_every_figure_is_valid_plotly_with_named_axes(page, chosen):
+    shown = study(page, **chosen)
+    for tab in VIEWS[page].keys() - ({"geometry"} if chosen["data"] == "dosage" else set()):
+        for figure in figures_of(view(shown, tab)):
+            layout = go.Figure(figure._data, figure._layout).layout
+            assert all(
+                axis.title.text or axis.visible is False for axis in (layout.xaxis, layout.yaxis)
+            )
+
+
+@pytest.mark.parametrize("page", VIEWS)
+def test_each_page_opens_without_a_warning(page):
+    assert not warnings_of(study(page))
+    assert list(VIEWS[page]) == list(PAGES[page].tabs)
+
+
+@pytest.mark.parametrize("sample", SAMPLES)
+def test_every_sample_can_be_learnt(sample):
+    shown = study("boosting", data=sample)
+    found = scores(shown.data, models_of(shown)["Boosted trees"], 0.5)
+    assert found["Training"].accuracy.value > 0.8
+    assert not warnings_of(study("compare", data=sample))
+
+
+@pytest.mark.parametrize("page", VIEWS)
+def test_users_text_never_becomes_markup(page):
+    shown = study(page, csv_of(awkward_names()), target="**결과**", x="<b>x</b>", y="%{y}")
+    for tab in VIEWS[page]:
+        for block in view(shown, tab):
+            if isinstance(block, Charts):
+                text = chart_json(block).encode().decode("unicode_escape")
+            else:
+                text = html_of(getattr(block, "blocks", [block]))
+            assert not re.search(r"<b>x<|<u>|<i>p", text), tab
+
+
+def test_points_are_a_bounded_sample_and_the_page_says_so():
+    shown = study("logistic", csv_of(passengers(3000)))
+    assert MOST_POINTS - 5 < len(shown.plane.rows) <= MOST_POINTS
+    assert "A stratified sample" in words(view(shown))
+
+
+def test_fifty_classes_are_usable():
+    content = csv_of(passengers(1000, [f"class {k}" for k in range(50)]))
+    shown = study("multiclass", content, target="Survived", lam=0.01, iterations=10)
+    assert all(len(figures_of(view(shown, tab))) <= 10 for tab in VIEWS["multiclass"])
+    points = [
+        t.marker for t in figures_of(view(shown))[0].data if (t.name or "").startswith("class ")
+    ]
+    assert len({(marker.color, min(marker.symbol) % 100) for marker in points}) == 50
+
+
+def opened(name, **changes):
+    example = next(each for each in EXAMPLES if each.name == name)
+    link = read_link(PAGES[example.page], parameters_of(example.query))
+    assert not link.problems
+    return study(example.page, **link.chosen | changes)
+
+
+@pytest.mark.parametrize(
+    ("name", "changes", "claim"),
+    [
+        ("boundary", {}, "Boundary: 1·x₁ + 1·x₂ = 3."),
+        ("diverging", {}, "Diverged"),
+        ("diverging", {"standardise": True}, "Converged"),
+        ("odds", {}, "a rise of 9.83 percentage points"),
+        ("odds", {"start": 0.9}, "a rise of 5.24 percentage points"),
+        ("noise", {}, "It keeps 0 of 20 noise columns"),
+        ("noise", {"marker": 1e-4}, "It keeps 20 of 20 noise columns"),
+        ("dosage", {}, "“dosage < 15” gains most: 1.333333"),
+        ("spared", {}, "dosage < 5 | 2.666667 | 0.666667 | kept"),
+        ("spared", {}, "kept by a strong child: “dosage < 15”"),
+        ("spared", {"gamma": 3.0}, "removes 2 splits of 2"),
+    ],
+)
+def test_each_example_shows_what_its_sentence_claims(name, changes, claim):
+    assert claim in words(view(opened(name, **changes)))
+
+
+def test_in_its_example_one_vs_rest_misses_more_flowers():
+    shown = opened("disagreement")
+    softmax, one_vs_rest = (scores(shown.data, model, 0.5) for model in models_of(shown).values())
+    assert all(
+        one_vs_rest[part].accuracy.value < softmax[part].accuracy.value for part in shown.data.parts
+    )
+    assert "they disagree" in chart_json(view(shown)[0])
+
+
+def test_in_its_example_lasso_keeps_real_features():
+    path, marker = marked_path(opened("noise"))
+    assert path.in_use(marker).sum() >= 2

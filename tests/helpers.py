@@ -1,0 +1,127 @@
+import csv
+import io
+
+import numpy as np
+import openpyxl
+
+from analysis.pages import PAGES
+from analysis.setting import Choice, Flag, Number
+from analysis.study import File, fitted_to, sample_file, study_of, table_of
+from analysis.words import TextTable, number
+from figures.blocks import Beside, Folded, Words
+from figures.views.tabs import VIEWS
+
+AWKWARD_NAMES = ["dose [mg]", "<b>x</b>", "$a$", "![](x)", "%{y}", "나이 :smile:", "=1+1 'q\" \\n"]
+
+
+def csv_of(columns, encoding="utf-8", **options):
+    text = io.StringIO()
+    csv.writer(text, **options).writerows([list(columns), *zip(*columns.values(), strict=True)])
+    return text.getvalue().encode(encoding)
+
+
+def workbook(**sheets):
+    book = openpyxl.Workbook()
+    book.remove(book.active)
+    for name, rows in sheets.items():
+        sheet = book.create_sheet(name)
+        for row in rows:
+            sheet.append(row)
+    book.save(content := io.BytesIO())
+    return content.getvalue()
+
+
+def passengers(rows=300, classes=("No", "Yes"), seed=0):
+    """Made-up columns of every kind, with blanks, and a target that depends on three of them."""
+    rng = np.random.default_rng(seed)
+    age, fare = rng.uniform(1, 80, rows).round(1), rng.lognormal(3, 1, rows).round(2)
+    sex, port = rng.choice(["female", "male"], rows), rng.choice(["C", "Q", "S"], rows)
+    score = 2 * (sex == "female") - age / 40 + fare / 60 + rng.logistic(size=rows)
+    cuts = np.quantile(score, np.arange(1, len(classes)) / len(classes))
+    return {
+        "PassengerId": range(1, rows + 1),
+        "Name": [f"Person number {i} of many" for i in range(rows)],
+        "Sex": sex,
+        "Age": np.where(rng.random(rows) < 0.15, "", age.astype(str)),
+        "Fare": fare,
+        "Port": np.where(rng.random(rows) < 0.08, "NA", port),
+        "Survived": np.array(list(classes))[np.searchsorted(cuts, score)],
+    }
+
+
+def awkward_names(rows=120):
+    rng = np.random.default_rng(1)
+    columns = {name: rng.normal(size=rows).round(3) for name in AWKWARD_NAMES}
+    score = sum(columns.values()) + 3 * rng.logistic(size=rows)
+    columns["www.a.b"] = rng.choice(["<i>p</i>", "@q", "#22262f"], rows)
+    return columns | {"**결과**": np.where(score > 0, "=<u>합격</u>", "$x$ %{z}")}
+
+
+def study(page, content=None, **chosen):
+    settings = PAGES[page].effective(chosen if content is None else {"data": "file", **chosen})
+    file = sample_file(settings) if content is None else File("data.csv", content)
+    table = table_of(file, settings)
+    settings, misfits = fitted_to(table, settings)
+    assert not misfits
+    return study_of(PAGES[page], file.name, table, settings)
+
+
+def view(shown, tab=None):
+    return VIEWS[shown.page.name][tab or shown.settings[shown.page.tab]](shown)
+
+
+def words(blocks):
+    """All of a view's text, with a table's cells between bars."""
+    lines = []
+    for block in blocks:
+        if isinstance(block, Words):
+            lines.append(block.text)
+        elif isinstance(block, TextTable):
+            for row in [block.header, *block.rows]:
+                lines.append(
+                    " | ".join(c if isinstance(c, str) else number(c, block.digits) for c in row)
+                )
+        elif isinstance(block, Folded):
+            lines.append(words(block.blocks))
+        elif isinstance(block, Beside):
+            lines += map(words, block.columns)
+    return "\n".join(lines)
+
+
+AWKWARD_DATA = {
+    "one feature": csv_of({key: passengers(60)[key] for key in ("Age", "Survived")}),
+    "all categories": csv_of(
+        {key: passengers(80, "abc")[key] for key in ("Sex", "Port", "Survived")}
+    ),
+    "six rows": b"a,b,y\n0.5,3,0\n1.5,,1\n-2,4,0\n7,1,1\n3,3,0\n2.5,9,1\n",
+    "a rare class": csv_of(
+        passengers(70) | {"Survived": ["Lost", *passengers(70)["Survived"][1:]]}
+    ),
+    "far-apart scales": b"big,tiny,y\n"
+    + b"".join(b"%de17,%de-19,%d\n" % (i * 7 % 11, i * 5 % 13, i % 3 == 0) for i in range(40)),
+}
+
+
+def random_settings(page, rng):
+    """Each setting at its default, at an extreme, or in between."""
+    chosen = {}
+    for setting in PAGES[page].settings:
+        if (
+            setting.key in ("data", "encoding", "separator", "decimal", "header_row", "cut")
+            or rng.random() < 0.45
+        ):
+            continue
+        if isinstance(setting, Choice):
+            chosen[setting.key] = str(rng.choice(list(setting.options)))
+        elif isinstance(setting, Flag):
+            chosen[setting.key] = bool(rng.integers(2))
+        elif isinstance(setting, Number):
+            between = (
+                rng.choice(setting.stops)
+                if setting.stops
+                else rng.uniform(max(setting.low, -9), min(setting.high, max(9, 2 * setting.low)))
+            )
+            chosen[setting.key] = type(setting.step)(
+                rng.choice([setting.low, setting.high, between, between])
+            )
+    return chosen

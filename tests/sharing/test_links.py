@@ -1,0 +1,172 @@
+import json
+import shutil
+import zlib
+from pathlib import Path
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from analysis.evaluation import scores
+from analysis.models import models_of
+from analysis.pages import PAGES
+from analysis.setting import Settings
+from analysis.study import File, fitted_to, sample_file, study_of, table_of
+from data.messages import DataError
+from sharing.including import include, receive
+from sharing.links import (
+    LONGEST_LINK,
+    DataReference,
+    parameters_of,
+    query_of,
+    read_link,
+    write_link,
+)
+from sharing.packing import to_text
+from tests.helpers import awkward_names, csv_of, passengers, random_settings, study, view, words
+
+FIXTURES = Path(__file__).with_name("fixtures")
+
+
+def opened(page, query):
+    link = read_link(PAGES[page], parameters_of(query))
+    settings = PAGES[page].effective(link.chosen)
+    table = (
+        receive(link.data)[0]
+        if link.data.includes_data
+        else table_of(sample_file(settings), settings)
+    )
+    settings, misfits = fitted_to(table, settings)
+    assert not link.problems
+    assert not misfits
+    return study_of(PAGES[page], "data.csv", table, settings)
+
+
+@given(
+    page=st.sampled_from(list(PAGES)),
+    seed=st.integers(0, 10**6),
+    names=st.lists(st.text(min_size=1), min_size=1, max_size=4, unique=True),
+)
+def test_every_setting_survives_a_link(page, seed, names):
+    chosen = random_settings(page, np.random.default_rng(seed)) | {
+        "target": names[0],
+        "features": tuple(names),
+    }
+    settings = Settings(chosen)
+    link = read_link(
+        PAGES[page], parameters_of(query_of(write_link(PAGES[page], settings, DataReference())))
+    )
+    assert not link.problems
+    assert link.chosen == {each.key: settings[each] for each in PAGES[page].settings}
+
+
+@pytest.mark.parametrize(
+    "bad",
+    [
+        "max_depth=99",
+        "max_depth=2.5",
+        "gamma=nan",
+        "n_estimators=1e9",
+        "tab=nowhere",
+        "colour=red",
+        "seed=1&seed=2",
+        "z=abc",
+        "v=7",
+    ],
+)
+def test_a_bad_parameter_is_named_and_the_rest_applies(bad):
+    link = read_link(PAGES["boosting"], parameters_of(f"{bad}&reg_lambda=3"))
+    assert link.chosen == {"reg_lambda": 3.0}
+    assert bad.partition("=")[0] in link.problems[0]
+
+
+def test_names_that_the_data_lacks_are_set_aside():
+    settings = Settings({"target": "Survived", "features": ("Age", "Height"), "positive": "Maybe"})
+    fitted, misfits = fitted_to(table_of(File("a", csv_of(passengers())), settings), settings)
+    assert [value for _, value in misfits] == ["Height", "Maybe"]
+    assert fitted.values["features"] == ("Age",)
+
+
+def test_many_features_still_fit_in_a_link():
+    names = tuple(f"expression of gene {i}" for i in range(1000))
+    link = write_link(PAGES["compare"], Settings({"features": names}), DataReference())
+    assert len(query_of(link)) < LONGEST_LINK
+    assert read_link(PAGES["compare"], link).chosen["features"] == names
+
+
+@pytest.mark.parametrize(("rows", "way"), [(150, "rows"), (5000, "store")])
+def test_included_data_gives_the_same_view_from_only_the_columns_in_use(rows, way, store_folder):
+    original = study(
+        "boosting",
+        csv_of(passengers(rows), "cp949", delimiter=";"),
+        features=("Age", "Port"),
+        blanks="drop",
+        categorical=("PassengerId",),
+        tab="tree",
+        node=1,
+    )
+    included, _ = include(original, DataReference("abc"))
+    link = write_link(original.page, original.link_settings, included.reference)
+    assert way in link
+    assert store_folder.exists() == (way == "store")
+    assert len(query_of(link)) < LONGEST_LINK
+    copy = opened("boosting", query_of(link))
+    assert list(copy.table.columns) == ["Age", "Port", "Survived"]
+    assert words(view(copy)) == words(view(original))
+
+
+def test_consent_does_not_stretch_to_more_columns():
+    content = csv_of(awkward_names())
+    included, _ = include(study("logistic", content, features=("$a$", "%{y}")), DataReference())
+    assert included.serves(study("logistic", content, features=("$a$",)))
+    assert not included.serves(study("logistic", content))
+
+
+def packed(*lines):
+    return to_text(zlib.compress("\n".join(map(json.dumps, lines)).encode()))
+
+
+HEAD, COLUMN = {"format": 1, "lenient": True}, {"name": "a", "mark": "point", "cells": ["1", "2"]}
+OTHER = COLUMN | {"name": "b"}
+
+
+@pytest.mark.parametrize(
+    ("reference", "cause"),
+    [
+        (DataReference("abc"), "without its data"),
+        (DataReference(inline=packed(HEAD, COLUMN, OTHER)[:-9]), "damaged"),
+        (DataReference(inline="한글"), "damaged"),
+        (DataReference(inline=packed(HEAD, COLUMN, OTHER | {"cells": ["1"]})), "damaged"),
+        (DataReference(inline=packed(HEAD, COLUMN, OTHER | {"cells": [1, None]})), "damaged"),
+        (DataReference(inline=packed([], 3)), "damaged"),
+        (
+            DataReference(inline=packed(HEAD, COLUMN, OTHER | {"cells": ["1", "2" * 3_000_000]})),
+            "damaged",
+        ),
+        (DataReference(inline=packed(HEAD | {"format": 2})), "newer version"),
+        (DataReference(stored="0" * 32), "no longer in the store"),
+    ],
+    ids=range(9),
+)
+def test_missing_data_says_why(reference, cause):
+    assert receive(DataReference(inline=packed(HEAD, COLUMN, OTHER)))[0].rows == 2
+    with pytest.raises(DataError, match=cause):
+        receive(reference)
+
+
+@pytest.mark.parametrize(
+    "kept",
+    json.loads((FIXTURES / "links-1.json").read_text(encoding="utf-8")),
+    ids=lambda kept: kept["name"],
+)
+def test_first_version_links_open_as_they_did(kept, store_folder):
+    """These fixtures are never remade: a later format gets files of its own."""
+    shutil.copytree(FIXTURES / "store-1", store_folder)
+    shown = opened(kept["page"], kept["query"])
+    assert len(shown.data.y) == kept["rows"]
+    losses = [
+        scores(shown.data, model, 0.5)["Training"].log_loss for model in models_of(shown).values()
+    ]
+    assert losses == pytest.approx(kept["training_losses"], abs=1e-6)
+    assert view(shown)

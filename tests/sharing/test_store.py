@@ -1,0 +1,77 @@
+import time
+from dataclasses import replace
+
+import pytest
+from fsspec.implementations.local import LocalFileSystem
+
+from data.messages import DataError
+from sharing.including import include
+from sharing.links import DataReference
+from sharing.packing import DamagedError
+from sharing.store import DAY, Store, host_store
+from tests.helpers import csv_of, passengers, study
+
+
+@pytest.fixture
+def store(store_folder):
+    return Store(str(store_folder), quota=3000, days=0)
+
+
+def test_only_the_delete_code_deletes(store):
+    receipt = store.save(b"data")
+    assert store.load(receipt.id) == (b"data", None)
+    assert store.save(b"data").id != receipt.id
+    with pytest.raises(DataError, match="Nothing is stored"):
+        store.delete(receipt.id)
+    store.delete(receipt.delete_code)
+    with pytest.raises(DataError, match="deleted"):
+        store.load(receipt.id)
+
+
+def test_a_full_store_refuses_and_evicts_nothing(store, store_folder):
+    first = store.save(b"a" * 2000)
+    with pytest.raises(DataError, match="is full"):
+        store.save(b"b" * 2000)
+    assert [path.name for path in store_folder.iterdir()] == [first.id]
+
+
+def test_a_failed_write_leaves_nothing_behind(store, store_folder, monkeypatch):
+    def half(_, path, content):
+        (store_folder / path).write_bytes(content[:10])
+        raise OSError("No space left on device")
+
+    monkeypatch.setattr(LocalFileSystem, "pipe_file", half)
+    with pytest.raises(DataError, match="cannot be reached"):
+        store.save(b"data")
+    assert not list(store_folder.iterdir())
+
+
+def test_a_changed_byte_is_noticed(store, store_folder):
+    path = store_folder / store.save(b"data").id
+    path.write_bytes(path.read_bytes().replace(b"data", b"date"))
+    with pytest.raises(DamagedError):
+        store.load(path.name)
+
+
+def test_expired_data_is_removed_and_says_so(store, store_folder, monkeypatch):
+    lasting, expiring = store.save(b"old"), replace(store, days=2)
+    read, unread = expiring.save(b"secret"), expiring.save(b"secret")
+    monkeypatch.setattr(time, "time", lambda now=read.expires + DAY: now)
+    with pytest.raises(DataError, match="expired on"):
+        store.load(read.id)
+    expiring.save(b"new")
+    assert not any(b"secret" in (store_folder / each.id).read_bytes() for each in (read, unread))
+    assert expiring.load(lasting.id)[0] == b"old"
+
+
+@pytest.mark.parametrize("pattern", ["../{}", "{}/", "./{}", "{}\n", "*"])
+def test_an_id_is_never_a_path(store, pattern):
+    with pytest.raises(DamagedError):
+        store.load(pattern.format(store.save(b"data").id))
+
+
+def test_the_host_can_turn_the_store_off(monkeypatch):
+    monkeypatch.setenv("LOGITLAB_STORE", "off")
+    assert host_store() is None
+    with pytest.raises(DataError, match="keeps no shared data"):
+        include(study("logistic", csv_of(passengers(5000))), DataReference())
