@@ -283,7 +283,7 @@ def node_arithmetic(
             ]
         )
     title = "Output" if tree.is_leaf(node) else "Output, were it a leaf"
-    starved = facts["cover"] < params.min_child_weight
+    starved = facts["cover"] < params.least_cover
     rows.append(
         [
             title,

@@ -63,18 +63,19 @@ def read_table(raw: bytes, wanted: Dialect | None = None) -> Table:
             "This is an old .xls workbook or one with a password; save it as a plain .xlsx or CSV."
         )
     sheets: tuple[str, ...] = ()
+    notes: list[str] = []
     if raw.startswith(ZIP_SIGNATURE):
         sheet = open_sheet(raw, wanted.sheet)
         rows, dialect, sheets = sheet.rows, Dialect(sheet=sheet.name), sheet.all_names
     else:
-        text, encoding = decode(raw, wanted.encoding) if raw else ("", "")
+        text, encoding, notes = decode(raw, wanted.encoding) if raw else ("", "", [])
         if not text or text.isspace():
             raise DataError("This file is empty.")
         separator = wanted.separator or find_separator(text)
         rows, dialect = delimited_rows(text, separator), Dialect(encoding, separator)
         del text
     grid = read_grid(rows, wanted.header_row)
-    notes = list(grid.notes)
+    notes += grid.notes
     if dialect.sheet is not None and len(sheets) > 1:
         notes.insert(0, f"Read the sheet {quoted(dialect.sheet)}, one of {listed(sheets)}.")
 

@@ -98,7 +98,7 @@ AWKWARD_DATA = {
         passengers(70) | {"Survived": ["Lost", *passengers(70)["Survived"][1:]]}
     ),
     "far-apart scales": b"big,tiny,y\n"
-    + b"".join(b"%de17,%de-19,%d\n" % (i * 7 % 11, i * 5 % 13, i % 3 == 0) for i in range(40)),
+    + b"".join(b"%de15,%de-19,%d\n" % (i * 7 % 11, i * 5 % 13, i % 3 == 0) for i in range(40)),
 }
 
 

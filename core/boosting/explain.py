@@ -119,7 +119,7 @@ def _scan(
         left,
         right,
         gain(left, right, similarity(residual.sum(), cover.sum(), params)),
-        (smaller_cover >= params.min_child_weight) & (smaller_cover > 0),
+        smaller_cover >= params.least_cover,
     )
 
 

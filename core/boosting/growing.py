@@ -28,7 +28,7 @@ class Rules(NamedTuple):
             float(params.reg_lambda),
             float(params.reg_alpha),
             float(params.gamma),
-            max(float(params.min_child_weight), 1e-300),  # a child's cover must also exceed 0
+            float(params.least_cover),
         )
 
 

@@ -31,7 +31,7 @@ def output(residual_sum: ArrayLike, cover: ArrayLike, params: BoostingParams) ->
     """Σr / (cover + λ). As in XGBoost, it is 0 for a root below the minimum cover."""
     shrunk = soft_threshold(np.asarray(residual_sum), params.reg_alpha)
     value = shrunk / np.maximum(np.asarray(cover) + params.reg_lambda, 1e-300)
-    return np.where(np.asarray(cover) < params.min_child_weight, 0.0, value)
+    return np.where(np.asarray(cover) < params.least_cover, 0.0, value)
 
 
 def row_weights(targets: Floats, params: BoostingParams) -> Floats | None:

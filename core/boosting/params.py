@@ -43,6 +43,11 @@ class BoostingParams:
         if self.tree_method not in ("auto", "exact", "hist"):
             raise ValueError(f"tree_method must be auto, exact or hist, not {self.tree_method!r}.")
 
+    @property
+    def least_cover(self) -> float:
+        """Above 0, and with room for rounding: four rows at p = 0.5 must reach a minimum of 1."""
+        return max(self.min_child_weight * (1 - 1e-9), 1e-300)
+
     def method_for(self, rows: int, columns: int) -> str:
         if self.tree_method != "auto":
             return self.tree_method

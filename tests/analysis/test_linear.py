@@ -186,8 +186,11 @@ def test_the_geometry_opens_on_a_corner():
 
 
 def test_the_threshold_refits_nothing(monkeypatch):
-    view(study("logistic", CONTENT), "evaluation")
+    before = words(view(study("logistic", CONTENT), "evaluation"))
     monkeypatch.delattr(linear, "fit_logistic")
-    assert "0 / 0 = undefined" in words(
-        view(study("logistic", CONTENT, threshold=0.99), "evaluation")
-    )
+    assert words(view(study("logistic", CONTENT, threshold=0.9), "evaluation")) != before
+
+
+def test_precision_is_undefined_when_nothing_is_called_positive():
+    shown = study("logistic", CONTENT, features=("Sex",), threshold=0.99)
+    assert "Precision | TP / (TP + FP) | 0 / 0 = undefined" in words(view(shown, "evaluation"))

@@ -152,6 +152,19 @@ def test_an_oddity_after_20_000_clean_rows(late, encoding, expected):
     assert table.columns["x"].numbers.values[-1] == 1.5
 
 
+@pytest.mark.parametrize("word", ["남", "김철수", "ação", "€"])
+def test_a_few_letters_among_english_ones(word):
+    text = "place,x\n" + "town,1\nvillage,2\n" * 100 + f"{word},3\n"
+    for encoding in ["utf-8", "cp949"] if word > "\uac00" else ["utf-8"]:
+        assert read_table(text.encode(encoding)).columns["place"].text[-1].as_py() == word
+
+
+def test_an_ambiguous_encoding_says_what_was_assumed_and_can_be_overridden():
+    content = ("T in °C,y\n" + "town,1\nvillage,2\n" * 100).encode("cp1252")
+    assert "could be cp949 or cp1252" in read_table(content).notes[0]
+    assert "T in °C" in read_table(content, Dialect(encoding="cp1252")).columns
+
+
 def test_a_workbook_skips_its_cover_sheet_and_keeps_whole_numbers_whole():
     rows = [["제목"], [], ["나이", "합격"], *([20.5 + i, i % 2] for i in range(12))]
     content = workbook(
