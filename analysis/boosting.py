@@ -150,6 +150,18 @@ def _why_stopped(fit: BoostingFit, options: TreeOptions, watched: int) -> str:
     return text
 
 
+def pruning_total(model: BoostedModel) -> str:
+    fit = model.fit
+    if not fit.params.gamma or fit.method == "hist":
+        return ""
+    grown = sum(np.count_nonzero(tree.nodes["left"]) for tree in fit.trees)
+    kept = sum(np.count_nonzero(tree.nodes["splits"]) for tree in fit.trees)
+    return (
+        f"Over all {counted(len(fit.trees), 'tree')}, γ = {fit.params.gamma:g} removes"
+        f" {grown - kept:,} of the {grown:,} splits that were grown."
+    )
+
+
 @cached
 def cost_curves(data: Dataset, model: BoostedModel) -> dict[str, Floats]:
     """Log loss before the first round and after each."""
@@ -174,8 +186,8 @@ def surfaces_by_round(plane: Plane, model: BoostedModel, rounds: list[int]) -> l
 def importance(data: Dataset, model: BoostedModel) -> dict[str, Floats]:
     """Totals for each of the file's columns."""
     return {
-        name: np.bincount(model.encoding.sources, totals, minlength=len(data.features)).astype(
-            float
+        name: (
+            np.bincount(model.encoding.sources, totals, minlength=len(data.features)).astype(float)
         )
         for name, totals in explain.importance(model.fit).items()
     }

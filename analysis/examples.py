@@ -59,7 +59,7 @@ EXAMPLES = (
         "Four rows, one round, every number: the root splits at 15 with a gain of 1.333. Step"
         " through it.",
         "boosting",
-        "v=1&data=dosage&tab=walk&walk=gain&max_depth=2&reg_lambda=0&min_child_weight=0",
+        "v=1&data=dosage&tab=walk&max_depth=2&reg_lambda=0&min_child_weight=0",
     ),
     Example(
         "spared",

@@ -62,7 +62,10 @@ def one_vs_rest_arithmetic(
     rows: list[list[Cell]] = [[name, logits[k], raw[k], p[k]] for k, name in enumerate(classes)]
     rows.append(["Sum", "", raw.sum(), p.sum()])
     claims = int((raw >= 0.5).sum())
-    sentence = f"{_winner(classes, p)} Models that claim it (score ≥ 0.5): {claims or 'none'}."
+    sentence = (
+        f"{_winner(classes, p)} The point is claimed, with a score of 0.5 or more, by"
+        f" {counted(claims, 'model') if claims else 'no model'}."
+    )
     if label is not None:
         loss = float(logsumexp(log_expit(logits)) - log_expit(logits[label]))
         sentence += f" Cross-entropy = {number(loss)}."

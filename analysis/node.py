@@ -14,6 +14,7 @@ from core.boosting.explain import Candidates, TreeInputs, candidate_splits, tree
 from core.boosting.growing import MIN_GAIN
 from data.dataset import Dataset
 from data.encoding import Encoding
+from data.messages import DataError
 from data.splitting import stratified_sample
 
 MOST_RESIDUALS = 60
@@ -113,6 +114,8 @@ def residuals_of(
 ) -> Residuals:
     grown = tree_rows(data, model.options)
     positions = np.flatnonzero(members)
+    if not len(positions):
+        raise DataError("Sampling left this tree no rows, so it adds nothing; raise Row share.")
     positions = positions[stratified_sample(grown.y[positions], MOST_RESIDUALS)]
     positions = positions[np.argsort(data.values[grown.rows[positions], feature], kind="stable")]
     rows = grown.rows[positions]
@@ -309,7 +312,12 @@ def verdict(tree: NamedTree, node: int, report: SplitReport) -> str:
     facts, params = tree.nodes[node], tree.params
     gamma = f"γ = {params.gamma:g}"
     if node in tree.rules:
-        tie = " It ties with another, and was met first." if report.tied else ""
+        tie = (
+            " It ties with another, and the first one met wins: like XGBoost, the search takes"
+            " columns in order and thresholds from high to low."
+            if report.tied
+            else ""
+        )
         won = (
             f"Of {report.tried:,} candidates, “{tree.rules[node].text}” gains most:"
             f" {exact(facts['gain'])}.{tie}"

@@ -6,10 +6,11 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from analysis import settings as S
-from analysis.coefficients import coefficients, natural_step, reference_level
+from analysis.coefficients import coefficients, natural_step
 from analysis.linear import LinearModel
 from analysis.setting import Settings
 from analysis.words import TextTable, number, percent, ratio, round_step
+from core.arrays import Ints
 from core.linear.odds import OddsChange
 from data.dataset import Dataset
 from data.messages import quoted
@@ -21,6 +22,7 @@ class OddsStory:
     term: str | None  # None for a typed coefficient
     is_level: bool
     sentence: str
+    footnote: str
 
     def chain(self) -> TextTable:
         c = self.change
@@ -50,48 +52,54 @@ def plain_terms(data: Dataset, model: LinearModel) -> list[str]:
 
 
 def odds_story(data: Dataset, model: LinearModel, settings: Settings) -> OddsStory:
-    share = float(np.clip(round(data.y[data.train].mean(), 2), 0.01, 0.99))
-    start, step = settings[S.START] or share, settings[S.ODDS_STEP]
-    offered = plain_terms(data, model)
+    step, offered = settings[S.ODDS_STEP], plain_terms(data, model)
     if settings[S.ODDS_SOURCE] == "typed" or not offered:
+        start, _ = _start(data, settings, data.train, "all")
         change = OddsChange(settings[S.COEFFICIENT], 1.0 if step is None else step, start)
-        return OddsStory(
-            change,
-            None,
-            False,
-            _sentence(_stepped("the feature", change.step), "the outcome", change, ""),
-        )
+        sentence = _sentence(_stepped("The feature", change.step), "the outcome", change, "")
+        return OddsStory(change, None, False, sentence, "")
 
     name = next((term for term in offered if term == settings[S.TERM]), offered[0])
     j = model.encoding.names.index(name)
     term = model.encoding.terms[j]
     feature = quoted(data.features[term.feature].name)
     if term.group is not None:
-        level = model.encoding.groupings[term.feature].names[term.group]
+        grouping, values = (
+            model.encoding.groupings[term.feature],
+            data.values[data.train, term.feature],
+        )
+        reference = quoted(grouping.names[grouping.reference])
         step, subject = (
             1.0,
-            f"{feature} being {quoted(level)} rather than {quoted(reference_level(model, j))}",
+            f"{feature} being {quoted(grouping.names[term.group])} rather than {reference}",
         )
+        in_reference = (
+            grouping.group_of[np.nan_to_num(values, nan=-1).astype(np.intp)] == grouping.reference
+        )
+        start, origin = _start(data, settings, data.train[in_reference], f"the {reference}")
     else:
         if step is None:
             step = max(natural_step(model, j), round_step(model.scaling.deviation[j]))
         subject = _stepped(feature, step)
+        start, origin = _start(data, settings, data.train, "all")
     row = replace(coefficients(data, model).rows[1 + j], step=step)
+    doubt, footnote = "", f"The estimate ({model.estimator}) has no interval."
     if row.log_interval:
         low, high = row.log_interval
-        doubt = ", which includes no difference" if low < 0 < high else ""
-        aside = f"95% interval {ratio(low)} to {ratio(high)} times{doubt}"
-    else:
-        aside = f"a {model.estimator} estimate".replace("a e", "an e")
+        doubt = "though chance alone could explain it" * (low < 0 < high)
+        footnote = f"The 95% interval is {ratio(low)} to {ratio(high)} times the odds."
     change = OddsChange(row.estimate, step, start)
     outcome = f"{quoted(data.target)} being {quoted(data.classes[1])}"
     opening = "With the other features equal" if len(data.features) > 1 else "In this data"
-    return OddsStory(
-        change,
-        name,
-        term.group is not None,
-        _sentence(f"{opening}, {subject}", outcome, change, aside),
-    )
+    sentence = _sentence(f"{opening}, {subject}", outcome, change, doubt)
+    return OddsStory(change, name, term.group is not None, sentence, footnote + origin)
+
+
+def _start(data: Dataset, settings: Settings, rows: Ints, which: str) -> tuple[float, str]:
+    """The starting probability; and, if it is the rate among `rows`, a sentence that says so."""
+    rate = round(float(data.y[rows].mean()), 2)
+    start = settings[S.START] or float(np.clip(rate, 0.01, 0.99))
+    return start, f" {percent(start)} is the rate among {which} training rows." * (start == rate)
 
 
 def _stepped(feature: str, step: float) -> str:
@@ -99,7 +107,6 @@ def _stepped(feature: str, step: float) -> str:
 
 
 def _sentence(subject: str, outcome: str, change: OddsChange, aside: str) -> str:
-    subject = subject[0].upper() + subject[1:]
     if not change.log_odds_change:
         return (
             f"{subject} goes with no change in the odds of {outcome}, so a probability of"

@@ -72,7 +72,12 @@ def picked_row(data: Dataset, settings: Settings) -> PickedRow:
     for text in settings.names(S.TYPED):
         if found := _typed_value(data, text):
             values[found[0]] = found[1]
-            changes.append(labelled_value(data, values, found[0]))
+            column = data.values[:, found[0]]
+            beyond = found[1] < np.fmin.reduce(column) or found[1] > np.fmax.reduce(column)
+            changes.append(
+                labelled_value(data, values, found[0])
+                + " (beyond anything in the data)" * bool(beyond)
+            )
         else:
             misfits.append(text)
     if changes:
@@ -118,13 +123,22 @@ def labelled_value(data: Dataset, values: Floats, feature: int) -> str:
     return f"{data.features[feature].name} = {data.features[feature].describe(values[feature])}"
 
 
-def find_row(table: Table, text: str) -> int | None:
-    """The number of the first row with a cell that holds the text."""
-    hits = (
-        pc.index(pc.match_substring(column.text, text, ignore_case=True), True).as_py()
-        for column in table.columns.values()
-    )
-    return min((hit + 1 for hit in hits if hit >= 0), default=None)
+def find_rows(table: Table, text: str, most: int) -> tuple[int, list[tuple[int, str]]]:
+    """How many rows have a cell with all of the words; and the first ones' numbers and cells."""
+    anywhere, cells = np.zeros(table.rows, dtype=bool), dict[int, str]()
+    for column in table.columns.values():
+        hits = np.all(
+            [
+                pc.match_substring(column.text, word, ignore_case=True).to_numpy()
+                for word in text.split()
+            ],
+            axis=0,
+        )
+        anywhere |= hits
+        cells = {
+            row + 1: column.text[row].as_py() for row in np.flatnonzero(hits)[:most].tolist()
+        } | cells
+    return int(anywhere.sum()), sorted(cells.items())[:most]
 
 
 def row_in_file(table: Table, row_number: int) -> TextTable:

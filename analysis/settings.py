@@ -163,7 +163,7 @@ ODDS_STEP = Number[float | None](
 )
 START = Number[float | None](
     "start", "Starting probability", None,
-    "The probability before the change. It begins at the positive class's share.", 0.001, 0.999,
+    "The probability before the change. It begins at the rate in the data.", 0.001, 0.999,
     0.01,
 )
 LOGITS = Text(
@@ -306,7 +306,7 @@ OUTDATES: dict[Setting[Any], tuple[Setting[Any], ...]] = {
     FEATURES: (TYPED,),
     CATEGORICAL: (TYPED,),
     NUMERIC: (TYPED,),
-    TERM: (ODDS_STEP,),
+    TERM: (ODDS_STEP, START),
     ODDS_SOURCE: (ODDS_STEP,),
     ROW: (TYPED,),
     ROUND: (NODE,),

@@ -150,7 +150,7 @@ class NamedTree:
             ),
             f"similarity {short(self.similarity(node))}",
         ]
-        title = self.rules[node].text if node in self.rules else "Leaf"
+        title = self.rules[node].text if node in self.rules else f"Leaf {node}"
         if node in self.rules:
             lines.append(f"gain {short(facts['gain'])}")
         if judged and (self.is_pruned(node) or self.is_spared(node)):

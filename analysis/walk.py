@@ -131,7 +131,8 @@ class Walk:
         tree, gamma = self._tree, self._fit.params.gamma
         text = (
             "From the bottom up, a split with only leaves below it goes if gain − γ is negative."
-            f" With γ = {gamma:g}, {sum(map(tree.is_pruned, tree.rules))} of {len(tree.rules)} go."
+            f" With γ = {gamma:g}, that removes {sum(map(tree.is_pruned, tree.rules)) or 'none'} of"
+            f" the {counted(len(tree.rules), 'split')}."
         )
         if self._fit.method == "hist":
             text += " The histogram search applies γ while growing, so nothing is left to prune."

@@ -23,6 +23,8 @@ def number(value: float | None, digits: int = 4) -> str:
         return "∞" if value > 0 else "-∞"
     if isinstance(value, int | np.integer) or 10 ** (digits - 1) <= abs(value) < 1e12:
         return f"{value:,.0f}"
+    if 1e-6 <= abs(value) < 1e-4:
+        return np.format_float_positional(value, digits, fractional=False, trim="-")
     return f"{value + 0.0:,.{digits}g}"
 
 

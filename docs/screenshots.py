@@ -7,7 +7,7 @@ from playwright.sync_api import sync_playwright
 from analysis.examples import EXAMPLES
 from tests.browser.driving import ROOT, Visitor, app_server, launch
 
-SHOWN_CHART = {"diverging": 1, "odds": 1, "dosage": 0}  # by default, the first
+SHOWN_CHART = {"diverging": 1, "odds": 1}  # by default, the first
 # A card is too small for legends and titles. The tree keeps its own proportions.
 THUMBNAIL = """plot => {
     const fixed = !plot.layout.xaxis.visible && plot.layout.xaxis.visible !== undefined;
@@ -30,7 +30,9 @@ def main() -> None:
     with app_server() as (address, _), sync_playwright() as playwright:
         visitor = Visitor(launch(playwright), address, 1400, 860)
         for example in EXAMPLES:
-            visitor.open(f"{example.page}?{example.query}")
+            visitor.open(
+                f"{example.page}?{example.query}" + "&walk=residuals" * (example.name == "dosage")
+            )
             plot = visitor.page.locator(".js-plotly-plot").nth(SHOWN_CHART.get(example.name, 0))
             picture = base64.b64decode(plot.evaluate(THUMBNAIL).partition(",")[2])
             (ROOT / "ui" / "pictures" / f"{example.name}.png").write_bytes(picture)

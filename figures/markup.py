@@ -1,8 +1,10 @@
 """Blocks as HTML and JSON. All text is escaped here."""
 
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Sequence
 from functools import cache
 from html import escape
+from itertools import zip_longest
 from pathlib import Path
 
 from plotly.io.json import to_json_plotly
@@ -11,7 +13,7 @@ from analysis.words import Cell, TextTable, number
 from figures.blocks import Beside, Charts, Text, Words
 from figures.theme import INK, PAPER
 
-MOST_ROWS = 500
+LONG_TABLE, MOST_ROWS = 40, 500
 LONGEST_CELL = 300
 
 
@@ -35,40 +37,29 @@ def _block(block: Text) -> str:
 
 def _table(table: TextTable) -> str:
     rows = table.rows[:MOST_ROWS]
-    sides = [' class="right"' if _is_numeric(column) else "" for column in zip(*rows, strict=True)]
-    sides = sides or [""] * len(table.header)
-    head = "".join(
-        f"<th{side}>{escape(name)}</th>" for name, side in zip(table.header, sides, strict=True)
-    )
-    body = "".join(
-        "<tr>"
-        + "".join(
-            f"<td{side}>{_cell(cell, table.digits)}</td>"
-            for cell, side in zip(row, sides, strict=True)
-        )
-        + "</tr>"
-        for row in rows
-    )
-    cut = f"The first {MOST_ROWS} of {len(table.rows):,} rows are shown." * (
-        len(rows) < len(table.rows)
-    )
-    return (
-        '<div class="scroll"'
-        f' tabindex="0"><table><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table></div>'
-        + _block(Words(cut, "small"))
-    )
+    sides = [' class="right"' * all(map(_is_numeric, column)) for column in zip(*rows, strict=True)]
+
+    def line(tag: str, cells: Sequence[Cell]) -> str:
+        pairs = zip_longest(cells, sides, fillvalue="")
+        inner = "".join(f"<{tag}{side}>{_cell(cell, table.digits)}</{tag}>" for cell, side in pairs)
+        return f"<tr>{inner}</tr>"
+
+    body = "".join(line("td", row) for row in rows)
+    whole = f"<table><thead>{line('th', table.header)}</thead><tbody>{body}</tbody></table>"
+    if len(rows) <= LONG_TABLE:
+        return f'<div class="scroll" tabindex="0">{whole}</div>'
+    remark = Words(f"The table scrolls: it has {len(rows)} rows.", "hint")
+    if len(rows) < len(table.rows):
+        remark = Words(f"The first {MOST_ROWS} of {len(table.rows):,} rows are shown.", "small")
+    return f'<div class="scroll long" tabindex="0">{whole}</div>{_block(remark)}'
 
 
-def _is_numeric(column: Iterable[Cell]) -> bool:
-    return all(
-        not isinstance(cell, str | tuple)
-        or (
-            isinstance(cell, str)
-            and len(cell) < 34
-            and not any(map(str.isalpha, cell.replace(" to ", "").replace("undefined", "")))
+def _is_numeric(cell: Cell) -> bool:
+    if isinstance(cell, str):
+        return len(cell) < 34 and not re.search(
+            r"[^\W\d]", re.sub(" to |undefined|blank", "", cell)
         )
-        for cell in column
-    )
+    return not isinstance(cell, tuple)
 
 
 def _cell(cell: Cell, digits: int) -> str:

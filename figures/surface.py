@@ -209,6 +209,9 @@ def point_traces(plane: Plane, wrong: Bools | None = None) -> list[Trace]:
     traces = []
     for k, (name, number) in enumerate(zip(plane.classes, plane.class_numbers, strict=True)):
         own = order[plane.y[order] == k]
+        if not len(own):
+            traces.append(_legend_entry(name, class_colour(number), class_shape(number)))
+            continue
         symbols = class_shape(number) + OPEN * plane.is_test[own]
         hover = f"Row %{{customdata}}: {plain(name)}<extra></extra>"
         traces.append(
@@ -233,7 +236,7 @@ def point_traces(plane: Plane, wrong: Bools | None = None) -> list[Trace]:
     return traces
 
 
-def _legend_entry(name: str, colour: str, symbol: str) -> Trace:
+def _legend_entry(name: str, colour: str, symbol: str | int) -> Trace:
     return dots([None], [None], name, colour, symbol=symbol, hoverinfo="skip")
 
 

@@ -72,6 +72,7 @@ def axis(title: str, **more: Any) -> dict[str, Any]:
     return {
         "title": {"text": plain(title), "standoff": 8},
         "exponentformat": "power",
+        "minexponent": 6,
         **look,
         **more,
     }

@@ -1,6 +1,7 @@
 """Logistic regression, from the sigmoid to an odds ratio."""
 
 from ui.sections import linear, shared
+from ui.sections.rows import row_picker
 from ui.shell import show_page
 
 show_page(
@@ -10,7 +11,7 @@ show_page(
         "model": linear.surface,
         "coefficients": linear.coefficients,
         "odds": linear.odds,
-        "row": shared.row_picker,
+        "row": row_picker,
         "evaluation": shared.evaluation,
         "sigmoid": linear.outlier,
         "hand": linear.thetas,

@@ -57,7 +57,10 @@ def receive(reference: DataReference) -> tuple[Table, Included]:
         if reference.inline:
             table, expires = unpack_table(from_text(reference.inline), LARGEST_INLINE), None
         elif not reference.stored:
-            raise DataError("This link was shared without its data.")
+            raise DataError(
+                "This link comes without its data: uploads are left out of links to keep them"
+                " private, and a reload forgets them."
+            )
         elif store := host_store():
             packed, expires = store.load(reference.stored)
             table = unpack_table(packed, largest_stored())

@@ -9,17 +9,20 @@ from plotly.offline import get_plotlyjs
 
 from analysis import settings as S
 from analysis.columns import column_table, reading_summary
-from analysis.models import notes_of, warnings_of
+from analysis.models import linear_of, models_of, notes_of, warnings_of
+from analysis.odds import odds_story, plain_terms
+from analysis.setting import Settings
 from analysis.study import Study
 from analysis.words import TextTable
 from data.messages import DataError
 from figures.blocks import Block, Charts, Folded, Words
 from figures.markup import chart_json, html_of, web_file
+from figures.views.shared import score_sentence
 from figures.views.tabs import VIEWS
 
 # The open tab is added to these.
 REPORTED = {
-    "logistic": ("odds", "coefficients", "model", "evaluation"),
+    "logistic": ("coefficients", "odds", "model", "evaluation"),
     "multiclass": ("surfaces", "coefficients", "evaluation"),
     "regularization": ("path", "model", "order", "evaluation"),
     "boosting": ("model", "tree", "importance", "evaluation"),
@@ -37,7 +40,7 @@ class Part:
 def report_html(study: Study) -> str:
     page = study.page
     tabs = dict.fromkeys([*REPORTED[page.name], study.settings[page.tab]])
-    sections = {page.tabs[tab]: _view(study, tab) for tab in tabs}
+    sections = {"In short": _in_short(study)} | {page.tabs[tab]: _view(study, tab) for tab in tabs}
     sections["The data"] = [
         Words(reading_summary(study.table)),
         *(Words(note, "item") for note in notes_of(study)),
@@ -53,6 +56,25 @@ def report_html(study: Study) -> str:
         css=Markup(web_file("blocks.css")),
         scripts=[Markup(get_plotlyjs()), Markup(web_file("charts.js"))],
     )
+
+
+def _in_short(study: Study) -> list[Block]:
+    """For a logistic model, the calculator's sentence and those of the clearest other terms."""
+    models = models_of(study)
+    blocks: list[Block] = []
+    if study.page.name == "logistic" and (
+        terms := plain_terms(study.data, model := linear_of(study))
+    ):
+        stories = [odds_story(study.data, model, study.settings)]
+        others = [term for term in terms if term != stories[0].term][:2]
+        stories += [odds_story(study.data, model, Settings({S.TERM.key: term})) for term in others]
+        blocks += [Words(story.sentence, "lead") for story in stories if story.term]
+        blocks.append(
+            Words("These are patterns in the data, not proof of what causes what.", "small")
+        )
+    return blocks + [
+        Words(f"{name}. {score_sentence(study, each)}") for name, each in models.items()
+    ]
 
 
 def _view(study: Study, tab: str) -> list[Block]:

@@ -19,23 +19,21 @@ def _in_address_bar() -> Parameters:
     return {key: st.query_params.get_all(key) for key in st.query_params}
 
 
-def _identity(page: Page, parameters: Parameters) -> int:
-    return hash((page.name, query_of(dict(sorted(parameters.items())))))
+def _identity(parameters: Parameters) -> int:
+    return hash(query_of(dict(sorted(parameters.items()))))
 
 
 def arrive(visit: Visit, page: Page) -> None:
-    """A link that this visit wrote is only an echo: the browser's may lag behind a fast slider."""
-    if visit.page != page.name:
-        visit.page, visit.problems = page.name, []
-        visit.forget(page.tab)
+    """A link that this visit wrote is only an echo, from a slow browser or its Back button."""
+    visit.turn_to(page)
     parameters = _in_address_bar()
-    if not parameters or _identity(page, parameters) in visit.written:
+    if not parameters or _identity(parameters) in visit.written:
         return
     link = read_link(page, parameters)
     if link.chosen:
+        visit.show(link.chosen.get(S.DATA.key, page.sample), with_presets=True)
         visit.forget(*page.settings, *S.TIED_TO_DATA)
         visit.chosen |= link.chosen
-        visit.shown_data = link.chosen.get(S.DATA.key, page.sample)
     visit.problems, visit.unchecked = link.problems, dict(link.chosen)
     has_it = (
         visit.upload
@@ -44,7 +42,7 @@ def arrive(visit: Visit, page: Page) -> None:
     )
     if link.chosen.get(S.DATA.key) == S.FILE and not has_it:
         visit.upload, visit.received, visit.included = None, None, None
-        visit.linked, visit.missing = link.data, ""
+        visit.linked, visit.missing, visit.withheld = link.data, "", False
         try:
             visit.received, visit.included = receive(link.data)
         except DataError as error:
@@ -69,14 +67,14 @@ def check_drawn(visit: Visit) -> None:
 
 def current_link(visit: Visit, page: Page, settings: Settings, study: Study | None) -> Parameters:
     reference = visit.private_reference
-    if visit.included and study and visit.included.serves(study):
+    if visit.included and study and visit.included.serves(study) and not visit.withheld:
         reference = visit.included.reference
     if study:
         settings = study.link_settings
     return write_link(page, settings.changed(visit.drawn), reference)
 
 
-def write(visit: Visit, page: Page, parameters: Parameters) -> None:
-    visit.written.append(_identity(page, parameters))
+def write(visit: Visit, parameters: Parameters) -> None:
+    visit.written.append(_identity(parameters))
     if parameters != _in_address_bar():
         st.query_params.from_dict(parameters)

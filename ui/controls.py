@@ -19,18 +19,38 @@ from ui.visit import choose, current_visit
 Width = int | Literal["stretch"]
 
 
-def bound(key: str, value: Any, changes: Callable[[Any], Changes]) -> dict[str, Any]:
-    if st.session_state.get(key, value) != value:
-        st.session_state[key] = value
-    return {"key": key, "on_change": lambda: choose(changes(st.session_state[key]))}
+def bound(
+    key: str,
+    value: Any,
+    changes: Callable[[Any], Changes],
+    options: Sequence[Any] | None = None,
+    shown: str = "",
+) -> dict[str, Any]:
+    """The browser knows an option by how it is `shown`, so a new wording has to be sent too."""
+    visit = current_visit()
+    looks = visit.page, shown
+    if (
+        key not in st.session_state
+        or st.session_state[key] != value
+        or visit.looks.get(key) != looks
+    ):
+        st.session_state[key], visit.looks[key] = value, looks
+
+    def changed() -> None:
+        if options is None or st.session_state[key] in options:
+            choose(changes(st.session_state[key]))
+
+    return {"key": key, "on_change": changed}
 
 
-def _for(setting: Setting[Any], value: Any, label: str | None = None) -> dict[str, Any]:
+def _for(
+    setting: Setting[Any], value: Any, label: str | None = None, **among: Any
+) -> dict[str, Any]:
     current_visit().drawn[setting] = value
     wording = {"label": literal(label) if label else setting.label, "help": setting.help}
     if isinstance(setting, Names):
         return wording | bound(setting.key, list(value), lambda names: {setting: tuple(names)})
-    return wording | bound(setting.key, value, lambda new: {setting: new})
+    return wording | bound(setting.key, value, lambda new: {setting: new}, **among)
 
 
 def control(settings: Settings, setting: Setting[Any], width: Width = "stretch") -> None:
@@ -67,6 +87,7 @@ def segments(setting: Choice, value: str) -> None:
         default=value,
         format_func=labels.__getitem__,
         required=True,
+        wrap=True,
         **_for(setting, value),
     )
 
@@ -99,9 +120,8 @@ def stops(
     shown: Callable[[float], str] = "{:.10g}".format,
     label: str | None = None,
 ) -> None:
-    st.select_slider(
-        options=options, value=value, format_func=shown, width=width, **_for(setting, value, label)
-    )
+    binding = _for(setting, value, label, options=options, shown=shown(value))
+    st.select_slider(options=options, value=value, format_func=shown, width=width, **binding)
 
 
 def number_box(
@@ -119,7 +139,7 @@ def number_box(
         "max_value": kind(setting.high if high is None else high),
     }
     st.number_input(
-        value=value,
+        value=None if setting.default is None else value,  # None lets the box be emptied
         step=kind(step or setting.step),
         format="%d" if kind is int else "%.10g",
         placeholder="automatic",
@@ -136,10 +156,9 @@ def menu(
     shown: Callable[[Any], str] = str,
     width: Width = "stretch",
 ) -> None:
-    index = None if value is None else options.index(value)
-    st.selectbox(
-        options=options, index=index, format_func=shown, width=width, **_for(setting, value)
-    )
+    index, label = (None, "") if value is None else (options.index(value), shown(value))
+    binding = _for(setting, value, options=options, shown=label)
+    st.selectbox(options=options, index=index, format_func=shown, width=width, **binding)
 
 
 def several(setting: Names, value: Sequence[str], options: Sequence[str]) -> None:

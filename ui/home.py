@@ -21,7 +21,6 @@ PICTURES = Path(__file__).with_name("pictures")
 def upload() -> None:
     """A new upload goes straight to the page that suits it."""
     visit = current_visit()
-    visit.page = "home"
     with explaining_refusals(visit):
         uploader("Start with your own CSV or Excel file")
     if st.session_state.get("upload") and visit.upload:

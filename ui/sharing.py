@@ -39,7 +39,10 @@ def share_button(visit: Visit, page: Page, study: Study | None, link: Parameters
 
 def _private(visit: Visit, study: Study) -> None:
     columns = [name for name in study.table.columns if name in study.columns_in_use]
-    stale = "What you included earlier no longer serves this view. " * bool(visit.included)
+    reusable = visit.included is not None and visit.included.serves(study)
+    stale = "What you included earlier does not cover this view. " * (
+        visit.included is not None and not reusable
+    )
     st.markdown(
         f"{stale}**Your data is not in this link**, only the settings and the names that they use."
         " Whoever opens it is asked for the file."
@@ -52,8 +55,12 @@ def _private(visit: Visit, study: Study) -> None:
     if (store := host_store()) and store.days:
         st.caption(f"Stored data expires after {counted(store.days, 'day')}.")
     if st.button("Include the data", type="primary"):
-        visit.included, receipt = include(study, DataReference(visit.private_reference.fingerprint))
-        visit.receipts += [receipt] if receipt else []
+        if not (reusable and visit.included and visit.included.columns == study.columns_in_use):
+            visit.included, receipt = include(
+                study, DataReference(visit.private_reference.fingerprint)
+            )
+            visit.receipts += [receipt] if receipt else []
+        visit.withheld = False
         st.rerun()
 
 
@@ -75,7 +82,7 @@ def _included(visit: Visit) -> None:
         st.button(
             "Leave the data out",
             on_click=setattr,
-            args=(visit, "included", None),
+            args=(visit, "withheld", True),
             help="Links that you have already sent keep it.",
         )
 
@@ -90,11 +97,19 @@ def _deleting(visit: Visit) -> None:
         visit.receipts = [receipt for receipt in visit.receipts if receipt.id != deleted]
         if visit.included and visit.included.reference.stored == deleted:
             visit.included, visit.linked = None, replace(visit.linked, stored="")
-        st.toast("The stored data was deleted.")
+        st.toast("That copy of the data was deleted.")
         st.rerun()
 
-    for receipt in visit.receipts:
-        st.caption("Keep this code, to delete the stored data later:")
+    for position, receipt in enumerate(visit.receipts, start=1):
+        current = (
+            visit.included and visit.included.reference.stored == receipt.id and not visit.withheld
+        )
+        which = (
+            "this link's data"
+            if current
+            else f"copy {position}, which links that you sent earlier still open"
+        )
+        st.caption(f"Keep this code, to delete {which}:")
         st.code(receipt.delete_code, language=None)
         if st.button("Delete it now", key=f"delete-{receipt.id}"):
             delete(receipt.delete_code)

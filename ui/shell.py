@@ -18,6 +18,7 @@ from analysis.words import number
 from analysis.workload import asking_beyond
 from core.compiled import not_waiting_for_numba
 from data.messages import DataError, counted, listed
+from data.preparing import default_features
 from data.table import Table
 from data.target import ContinuousTargetError
 from figures.views.tabs import VIEWS
@@ -110,7 +111,7 @@ def shell(name: str) -> Iterator[Run]:
             share_button(visit, page, run.study, link)
             if run.study and page.model:
                 export_button(run.study)
-        address.write(visit, page, link)
+        address.write(visit, link)
     visit.held = held
     warm_up_once()
 
@@ -126,6 +127,9 @@ def _load(run: Run) -> None:
     for setting, value in misfits:
         address.name_misfit(visit, setting, value)
         visit.chosen[setting.key] = run.settings[setting]
+    usual = default_features(run.table, run.settings[S.TARGET] or "")
+    if list(run.settings.names(S.FEATURES)) == usual:  # so that they follow a new target
+        visit.forget(S.FEATURES)
     with st.sidebar:
         sidebar.column_choices(run.table, run.settings)
         positive = st.container()
@@ -182,5 +186,5 @@ def open_tab(run: Run) -> tuple[str, DeltaGenerator]:
     page, tab = run.page, run.settings[run.page.tab]
     names = {label: name for name, label in page.tabs.items()}
     binding = bound(page.tab.key, page.tabs[tab], lambda label: {page.tab: names[label]})
-    places = st.tabs(list(names), default=page.tabs[tab], **binding)
+    places = st.tabs(list(names), **binding)
     return tab, places[list(page.tabs).index(tab)]

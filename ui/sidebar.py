@@ -36,6 +36,14 @@ def data_choice(visit: Visit, settings: Settings) -> None:
     names |= {name: sample.title for name, sample in SAMPLES.items()}
     menu(S.DATA, settings[S.DATA], list(names), names.__getitem__)
     with st.container():
+        if settings[S.DATA] == S.FILE and not st.session_state.get("upload"):
+            st.button(
+                "Forget this file",
+                on_click=visit.take,
+                args=(None,),
+                type="tertiary",
+                help="Removes it from this session.",
+            )
         if sample := SAMPLES.get(settings[S.DATA]):
             st.caption(f"{sample.description} {sample.credit}")
             if sample.points:

@@ -1,5 +1,7 @@
 """The boosted ensemble: its surface, its growth, one row's sum, and which columns it uses."""
 
+from functools import partial
+
 import numpy as np
 
 from analysis import settings as S
@@ -7,6 +9,7 @@ from analysis.boosting import (
     cost_curves,
     importance,
     importance_table,
+    pruning_total,
     surfaces_by_round,
     tree_arithmetic,
     tree_waterfall,
@@ -27,6 +30,7 @@ from figures.surface import surface_figure
 from figures.tree import tree_figure
 from figures.views.shared import (
     class_waterfall,
+    explain_row,
     leanings,
     model_surface,
     row_source,
@@ -69,10 +73,11 @@ def model(study: Study) -> list[Block]:
             [
                 model_surface(study, fitted, "The decision surface"),
                 rounds_figure(cost_curves(study.data, fitted)),
-            ]
+            ],
+            partial(explain_row, study),
         ),
         Words(score_sentence(study, fitted), "lead"),
-        Words(fitted.why_stopped),
+        Words(f"{fitted.why_stopped} {pruning_total(fitted)}".strip()),
         Words(study.plane.caption, "small"),
         Folded("The formulas, with these settings", formula),
     ]
@@ -94,7 +99,8 @@ def rounds(study: Study) -> list[Block]:
             f" and the test cost {costs['Test'][stage]:.4f}. The test cost is lowest after"
             f" {counted(best, 'round')}"
         )
-        text += "; later trees mostly learn the training rows' noise" * (best < fitted.fit.rounds)
+        overfits = costs["Test"][-1] > 1.03 * costs["Test"][best]
+        text += "; later trees mostly learn the training rows' noise" * bool(overfits)
     return [
         Charts(figures, player=Player(S.STAGE, stages, stage)),
         Words(f"{text}.", "lead"),
@@ -131,22 +137,19 @@ def one_row(study: Study) -> list[Block]:
             data, label, trees_by_feature(data, fitted, row.values, label), "By feature", rival
         ),
     ]
+    picture = tree_figure(
+        tree.boxes(along=leaf), *leanings(data, label), lit=tree.tree.lineage(leaf)
+    )
     blocks: list[Block] = [
-        Charts(
-            [
-                tree_figure(
-                    tree.boxes(along=leaf), *leanings(data, label), lit=tree.tree.lineage(leaf)
-                )
-            ]
-        ),
-        Words(f"Its way through tree {shown.round}: {tree.route(leaf)}."),
-        *row_words(row),
-        *row_source(study, row),
         Words(
             f"The first leaf and η × each tree's output add up to {exact(waterfall.total)}, and"
             f" {how} {percent(p, 2)}, the predicted probability of {quoted(data.titles[label])}.",
             "lead",
         ),
+        Charts([picture]),
+        Words(f"Its way through tree {shown.round}: {tree.route(leaf)}."),
+        *row_words(row),
+        *row_source(study, row),
         Charts(waterfalls, narrowest=400),
         Words(
             "By feature, each split on the row's way is credited with the change in output from its"

@@ -6,7 +6,7 @@ from analysis.linear import LinearModel, penalty_sentence
 from analysis.models import linear_of
 from analysis.study import Study
 from data.messages import quoted
-from figures.bars import MOST_ROWS, forest_figure
+from figures.bars import MOST_ROWS, WIDEST_RATIO, forest_figure
 from figures.blocks import Block, Charts, Folded, Text, Words
 from figures.theme import class_colour
 
@@ -23,7 +23,9 @@ def coefficient_blocks(study: Study, model: LinearModel) -> list[Block]:
         found = found.of_class(labels[0])
     forests = []
     for label in labels:
-        rows = sorted(found.of_class(label).rows[1:], key=lambda row: -row.weight)[:MOST_ROWS]
+        rows = sorted(found.of_class(label).rows[1:], key=lambda row: -abs(row.z or row.weight))[
+            :MOST_ROWS
+        ]
         forests.append(
             forest_figure(
                 rows,
@@ -32,7 +34,19 @@ def coefficient_blocks(study: Study, model: LinearModel) -> list[Block]:
             )
         )
     outcome = quoted(data.titles[labels[0]]) if len(labels) == 1 else "that class"
-    cut = f" The {MOST_ROWS} strongest are drawn." * (len(model.encoding.terms) > MOST_ROWS)
+    order = (
+        "The clearest evidence is at the top."
+        if found.rows[0].z is not None
+        else "The largest effect per standard deviation is at the top."
+    )
+    if any(
+        abs(end) > WIDEST_RATIO
+        for row in found.rows
+        if row.per
+        for end in row.log_interval or [row.log_ratio]
+    ):
+        order += " Whatever lies beyond a million to one is drawn at the edge."
+    cut = f" The {MOST_ROWS} leading terms are drawn." * (len(model.encoding.terms) > MOST_ROWS)
     bent = " A feature that is also in a power or product has no single odds ratio." * (
         model.options.degree > 1
     )
@@ -53,8 +67,8 @@ def coefficient_blocks(study: Study, model: LinearModel) -> list[Block]:
         Charts(forests, narrowest=440),
         Words(
             f"Right of 1, a term goes with higher odds of {outcome} rather than"
-            f" {quoted(reference)}, with the other terms equal; left of 1, with lower odds. The"
-            f" strongest over its usual spread is at the top.{cut}{bent}"
+            f" {quoted(reference)}, with the other terms equal; left of 1, with lower odds."
+            f" {order}{cut}{bent}"
         ),
         Words(found.remark, "lead"),
         found.table(),

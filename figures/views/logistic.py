@@ -1,5 +1,9 @@
 """Using a logistic regression: its surface, its odds ratios, and one row's probability."""
 
+from functools import partial
+
+import numpy as np
+
 from analysis import settings as S
 from analysis.linear import boundary_equation, equation, penalty_sentence
 from analysis.models import linear_of
@@ -15,6 +19,7 @@ from figures.lessons import odds_figures
 from figures.surface import surface_3d
 from figures.views.shared import (
     class_waterfall,
+    explain_row,
     model_surface,
     row_source,
     row_words,
@@ -29,6 +34,11 @@ def model(study: Study) -> list[Block]:
     else:
         picture = model_surface(study, fitted)
     positive = quoted(study.data.titles[1])
+    sides = np.unique(surface(plane, fitted)[..., 1] >= threshold).astype(int)
+    outside = (
+        ". It lies outside this picture, where every prediction is"
+        f" {quoted(study.data.titles[sides[0]])}." * (len(sides) == 1)
+    )
     formula = [
         Words(f"z = θᵀx = {equation(fitted)}", "formula"),
         Words(f"h = σ(z) = 1 / (1 + exp(−z)), the probability of {positive}", "formula"),
@@ -39,8 +49,11 @@ def model(study: Study) -> list[Block]:
         Words(penalty_sentence(fitted.options.lam, len(study.data.train))),
     ]
     return [
-        Charts([picture]),
-        Words(f"Boundary: {boundary_equation(fitted, plane.held, study.axes, threshold)}", "lead"),
+        Charts([picture], partial(explain_row, study)),
+        Words(
+            f"Boundary: {boundary_equation(fitted, plane.held, study.axes, threshold)}{outside}",
+            "lead",
+        ),
         Words(score_sentence(study, fitted)),
         Words(plane.caption, "small"),
         Folded("The formula, with this data's numbers", formula),
@@ -62,7 +75,7 @@ def odds(study: Study) -> list[Block]:
     return [
         Charts(odds_figures(story.change)),
         Words(story.sentence, "lead"),
-        Words(caution, "small"),
+        Words(f"{story.footnote} {caution}".strip(), "small"),
         story.chain(),
     ]
 

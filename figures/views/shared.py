@@ -80,6 +80,10 @@ def pick_point(study: Study, click: Click) -> Changes:
     return {S.ROW: 0, S.TYPED: typed_with(study.data, (), values)}
 
 
+def explain_row(study: Study, click: Click) -> Changes:
+    return {} if click.item is None else {S.ROW: click.item, study.page.tab: "row"}
+
+
 def row_words(row: PickedRow) -> list[Block]:
     unused = (
         f"These typed values fit no feature and were not used: {listed(row.misfits)}."

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from analysis import settings as S
-from analysis.boosting import BoostedModel
+from analysis.boosting import BoostedModel, pruning_total
 from analysis.models import trees_of
 from analysis.node import (
     Residuals,
@@ -70,7 +70,8 @@ def _pruning_words(tree: NamedTree) -> str:
     spared = [quoted(tree.rules[node].text) for node in tree.rules if tree.is_spared(node)]
     gamma = f"γ = {tree.params.gamma:g}"
     text = (
-        f"{gamma} removes {counted(len(pruned), 'split')} of {len(tree.rules)}: {joined(pruned)}."
+        f"In this tree {gamma} removes {counted(len(pruned), 'split')} of {len(tree.rules)}:"
+        f" {joined(pruned)}."
         if pruned
         else f"{gamma} removes no split from this tree."
     )
@@ -95,7 +96,7 @@ def tree_and_node(study: Study) -> list[Block]:
     picture = tree_figure(tree.boxes(top), *leanings(data, label), chosen=node)
     where = f"This is the subtree under: {tree.route(top)}. " * bool(top)
     pruning = (
-        _pruning_words(tree)
+        f"{_pruning_words(tree)} {pruning_total(model)}"
         if model.fit.method == "exact"
         else (
             "The histogram search applies γ while growing, so it leaves no pruned branches to show."
@@ -143,5 +144,9 @@ def walk(study: Study) -> list[Block]:
         Charts(figures, narrowest=300),
         Words(step.text, "lead"),
         step.table,
-        Words(KEY, "small") if step.boxes else _sampled(step.residuals),
+        (
+            Words(KEY * (study.settings[S.WALK] == "outputs"), "small")
+            if step.boxes
+            else _sampled(step.residuals)
+        ),
     ]

@@ -80,7 +80,7 @@ def test_clicks_choose_a_place_a_node_and_a_lambda(visitor):
     (nodes,) = visitor.open("boosting?data=dosage&tab=tree").charts[0]["data"]
     visitor.click_chart(nodes["x"][1], nodes["y"][1])
     assert "Node 1: dosage < 15? yes" in visitor.text
-    assert "Node 0: all rows" in visitor.press("Up").text
+    assert "Node 0: all rows" in visitor.press("Parent").text
     visitor.open("regularization").click_chart(0.1, 0)
     assert float(in_link(visitor, "marker")) == pytest.approx(0.1, rel=0.1)
 
@@ -152,3 +152,46 @@ def test_exports_download_and_the_report_opens_offline(visitor, visit, saved, tm
     page.goto(report.as_uri())
     assert page.locator(".js-plotly-plot .main-svg").count() >= 10
     assert "<b>x</b>" in page.inner_text("body")
+
+
+def test_menus_survive_their_labels_changing(visitor, saved):
+    visitor.open("boosting?tab=tree").nudge("round").nudge("round").nudge("round")
+    assert in_link(visitor, "round") == "4"
+    visitor.upload(saved()).tab("Model").upload(saved(passengers(90), "other.csv")).tab(
+        "Importance"
+    )
+    assert "other.csv" in visitor.text
+    assert visitor.page.locator(".st-key-data input").input_value() == "other.csv"
+
+
+def test_choices_survive_back_and_a_look_at_a_sample(visitor, saved):
+    visitor.open("boosting").upload(saved()).choose("target", "Port").tab("Importance").nudge(
+        "gamma", 3
+    )
+    before = visitor.page.url
+    visitor.go("Data").page.go_back()
+    assert visitor.settle().page.url == before
+    assert visitor.choose("data", "Iris").choose("data", "people.csv").page.url == before
+    assert "from 4 features" in visitor.choose("target", "Survived").text
+    assert "moons.csv" in visitor.press("Forget this file").text
+
+
+def test_the_keyboard_moves_through_the_tabs(visitor):
+    visitor.open("logistic").page.get_by_role("tab", name="Model").focus()
+    for _ in range(2):
+        visitor.page.keyboard.press("ArrowRight")
+        visitor.settle()
+    assert in_link(visitor, "tab") == "odds"
+
+
+def test_a_row_is_found_by_name_and_its_values_changed(visitor, saved):
+    page = visitor.open("logistic").upload(saved()).tab("What if").press("Find a row").page
+    page.locator(".st-key-search input").fill("214 person")
+    page.keyboard.press("Enter")
+    assert "Row 215, a" in visitor.settle().press("Row 215").text
+    page.keyboard.press("Escape")
+    visitor.settle().press("Type values")
+    for typed, said in (("", "Fare = blank"), ("-5", "Fare = -5 (beyond anything")):
+        page.locator(".st-key-typed-Fare input").fill(typed)
+        page.keyboard.press("Enter")
+        assert said in visitor.settle().text

@@ -31,7 +31,7 @@ def test_a_link_draws_the_same_charts_on_a_fresh_server(visitor, visit, saved):
         assert path_of(reader.page.url) == path_of(link)
 
         reader.open(path_of(private))
-        assert "shared without its data" in reader.text
+        assert "without its data" in reader.text
         assert not reader.charts
         assert reader.upload(saved(passengers(150))).charts == visitor.charts
 

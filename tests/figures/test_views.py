@@ -28,8 +28,8 @@ from tests.helpers import (
 
 # What a view may say in place of a picture.
 REFUSALS = (
-    "two features that vary|too few rows|would make|No tree was kept|hold no|single class|too large"
-    " to raise|No feature varies"
+    "two features that vary|too few rows|would make|No tree was kept|no rows|hold no|single"
+    " class|too large to raise|No feature varies"
 )
 
 
@@ -144,7 +144,7 @@ def opened(name, **changes):
         ("odds", {"start": 0.9}, "a rise of 5.24 percentage points"),
         ("noise", {}, "It keeps 0 of 20 noise columns"),
         ("noise", {"marker": 1e-4}, "It keeps 20 of 20 noise columns"),
-        ("dosage", {}, "“dosage < 15” gains most: 1.333333"),
+        ("dosage", {"walk": "gain"}, "“dosage < 15” gains most: 1.333333"),
         ("spared", {}, "dosage < 5 | 2.666667 | 0.666667 | kept"),
         ("spared", {}, "kept by a strong child: “dosage < 15”"),
         ("spared", {"gamma": 3.0}, "removes 2 splits of 2"),

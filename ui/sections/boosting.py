@@ -4,9 +4,11 @@ from analysis import settings as S
 from analysis.node import split_report
 from analysis.pages import PRESETS
 from analysis.study import Study
+from figures.blocks import Changes
 from figures.views.trees import CURVES_SHOWN, shown_tree
 from ui.controls import control, controls, folded, menu, new_line, preset, segments, slider
 from ui.sections import shared
+from ui.sections.rows import row_picker
 
 
 def sliders(study: Study) -> None:
@@ -38,7 +40,7 @@ def tree(study: Study) -> None:
     named, node = shown.named, shown.node
     menu(S.NODE, node, named.in_order(), named.label, 280)
     preset(
-        "Up",
+        "Parent",
         {S.NODE: max(0, int(named.nodes["parent"][node]))},
         "Go to this node's parent.",
         disabled=not node,
@@ -51,20 +53,22 @@ def tree(study: Study) -> None:
 def walk(study: Study) -> None:
     shown, steps = shown_tree(study), list(S.WALK.options)
     position = (shown.round - 1) * len(steps) + steps.index(study.settings[S.WALK])
-    round_and_class(study)
     for label, target in (("← Back", position - 1), ("Next →", position + 1)):
         index, step = divmod(target, len(steps))
+        changes: Changes = {S.ROUND: index + 1, S.WALK: steps[step]}
         preset(
             label,
-            {S.ROUND: index + 1, S.WALK: steps[step]},
+            changes,
             "One step of the walk.",
             disabled=not 0 <= index < shown.where[1].fit.rounds,
         )
+    round_and_class(study)
     by_hand = {
-        each: each.default for each in (*S.BOOSTING, *S.MORE_BOOSTING, S.BALANCE, S.WALK)
+        each: each.default for each in (*S.BOOSTING, *S.MORE_BOOSTING, S.BALANCE, S.WALK, S.ROUND)
     } | PRESETS["dosage"]
+    loaded = study.settings[S.DATA] == "dosage"
     preset(
-        "Load the dosage example",
+        "Start over" if loaded else "Load the dosage example",
         {S.DATA: "dosage", **by_hand},
         "Four rows, small enough to check by hand.",
     )
@@ -74,7 +78,7 @@ def walk(study: Study) -> None:
 
 def one_row(study: Study) -> None:
     round_and_class(study)
-    shared.row_picker(study)
+    row_picker(study)
 
 
 def importance(study: Study) -> None:

@@ -5,6 +5,7 @@ from analysis.study import Study
 from ui.controls import control, controls, folded
 from ui.sections import shared
 from ui.sections.boosting import more_controls
+from ui.sections.rows import row_picker
 
 
 def sliders(study: Study) -> None:
@@ -32,4 +33,4 @@ def folds(study: Study) -> None:
 
 def one_row(study: Study) -> None:
     shared.class_menu(study)
-    shared.row_picker(study)
+    row_picker(study)

@@ -15,6 +15,7 @@ from figures.views.multiclass import MOST_PANELS
 from ui.controls import bound, control, controls, folded, menu, new_line, number_box, preset, slider
 from ui.sections import shared
 from ui.sections.dataset import reference_menu
+from ui.sections.rows import row_picker
 
 
 def sliders(study: Study) -> None:
@@ -123,7 +124,7 @@ def descent(study: Study) -> None:
 
 def point(study: Study) -> None:
     shared.axes(study)
-    shared.row_picker(study)
+    row_picker(study)
 
 
 def binary_models(study: Study) -> None:
