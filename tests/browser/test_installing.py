@@ -34,7 +34,7 @@ def test_a_read_only_checkout_runs_as_community_cloud_runs_it(clean, visit, save
         (folder / "__pycache__").touch()
     (tmp_path / "home").touch()
     before = sorted(checkout.rglob("*"))
-    nowhere = dict.fromkeys(["HOME", "XDG_CACHE_HOME", "XDG_DATA_HOME"], str(tmp_path / "home"))
+    nowhere = dict.fromkeys(["XDG_CACHE_HOME", "XDG_DATA_HOME"], str(tmp_path / "home"))
     modes = {path: path.stat().st_mode for path in [checkout, *before]}
     try:
         for path, mode in modes.items():

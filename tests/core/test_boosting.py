@@ -31,7 +31,7 @@ def awkward(rows, columns, classes, seed, blanks=False, ties=False):
 
 def real_xgboost(X, y, params):
     options = asdict(params)
-    del options["residual_threshold"]
+    del options["residual_threshold"], options["balance_classes"]
     if y.max() > 1:
         del options["scale_pos_weight"]
     return xgboost.XGBClassifier(**options, n_jobs=1).fit(X, y)
