@@ -31,7 +31,8 @@ def as_matrix(X: ArrayLike, *, columns: int | None = None, dtype: type = np.floa
 
 def as_finite_matrix(X: ArrayLike, *, columns: int | None = None) -> Floats:
     matrix = as_matrix(X, columns=columns)
-    if not np.isfinite(matrix).all():
+    # A finite sum is the cheaper test; but finite values can also overflow it.
+    if not np.isfinite(np.einsum("ij->", matrix)) and not np.isfinite(matrix).all():
         row, column = np.argwhere(~np.isfinite(matrix))[0]
         fault = "NaN" if np.isnan(matrix[row, column]) else "an infinite value"
         raise ValueError(

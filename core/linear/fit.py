@@ -9,7 +9,7 @@ from scipy.special import log_expit
 from core import progress
 from core.arrays import Floats, as_finite_matrix, as_labels, as_weights
 from core.linear.losses import class_probabilities, one_hot, sigmoid, softmax
-from core.linear.newton import Solution, Stop, minimise
+from core.linear.newton import Solution, Stop, minimise_from_scratch
 from core.linear.penalties import ElasticNet
 from core.linear.problem import Problem
 
@@ -125,4 +125,4 @@ def fit_one_vs_rest(
 
 def _solve(problem: Problem, lam: float, l1_ratio: float) -> Solution:
     penalty = ElasticNet.of(lam, l1_ratio, problem.scale, problem.outputs)
-    return minimise(problem, penalty, problem.intercept_only(), TOLERANCE)
+    return minimise_from_scratch(problem, penalty, TOLERANCE)

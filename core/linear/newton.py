@@ -1,7 +1,7 @@
 """Proximal Newton on a working set: the fast solver."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
@@ -18,6 +18,8 @@ MAX_DENSE_PARAMETERS = 2100
 MAX_HESSIAN_WORK = 4e10
 CHEAP_HESSIAN_WORK = 2e6
 SAMPLE_ROWS_PER_PARAMETER = 150
+# On large data, once steps shrink fast, the last from this many tolerances is not checked.
+NEARLY, CHECKED_ROWS = 100, 5000
 
 Stop = Literal["converged", "iteration limit", "stalled"]
 
@@ -42,11 +44,12 @@ class Curvature:
         self._free: Bools | None = None
         self._age = 0
         self._rough = True
+        self.fast = False  # whether the last step cut the violation to a fraction
 
     def on(self, theta: Floats, wanted: Bools) -> tuple[Floats, Bools]:
         """The Hessian over at least the wanted parameters, and which ones it covers."""
         rows, size = self._problem.rows, int(wanted.sum())
-        cheap = rows * size**2 < CHEAP_HESSIAN_WORK
+        cheap = rows * (size**2 + 8 * wanted.shape[1]) < CHEAP_HESSIAN_WORK
         if cheap or self._free is None or (wanted & ~self._free).any():
             # With few parameters, cover them all: one that enters later then needs no new Hessian.
             self._free = wanted
@@ -54,7 +57,7 @@ class Curvature:
                 self._free = np.ones_like(wanted)
                 self._free[:, 1:] = self._problem.varies
             if self._rough and not cheap:
-                every = max(1, rows // max(4000, SAMPLE_ROWS_PER_PARAMETER * wanted.shape[1]))
+                every = _thinning(self._problem)
                 self._matrix = self._problem.hessian(
                     theta, self._free, every=every, dtype=np.float32
                 )
@@ -65,6 +68,7 @@ class Curvature:
         return self._matrix, self._free
 
     def learn(self, before: Point, after: Point, *, slow: bool, trusted: bool) -> None:
+        self.fast = trusted and not slow
         if self._free is None:
             return
         if slow or not trusted:
@@ -84,6 +88,20 @@ class Curvature:
         could_improve = self._rough or self._age > 0
         self._rough, self._free = False, None
         return could_improve
+
+
+def _thinning(problem: Problem) -> int:
+    return max(1, problem.rows // max(4000, SAMPLE_ROWS_PER_PARAMETER * (len(problem.mean) + 1)))
+
+
+def minimise_from_scratch(problem: Problem, penalty: ElasticNet, tolerance: float) -> Solution:
+    """On large data the first, rough steps are taken on a sample of the rows."""
+    start, curvature, every = problem.intercept_only(), Curvature(problem), _thinning(problem)
+    if every >= 5:
+        # A little ridge, because a sample can be separated where the whole is not.
+        steadied = replace(penalty, l2=penalty.l2 + 1e-4 * (np.arange(start.shape[1]) > 0))
+        start = minimise(problem.thinned(every), steadied, start, 3e-3, curvature).point.theta
+    return minimise(problem, penalty, start, tolerance, curvature)
 
 
 def minimise(
@@ -110,6 +128,10 @@ def minimise(
             reached = penalty.violation(point.theta, point.gradient).max() <= max(tolerance, 1e-6)
             return Solution(point, np.array(costs + more), "converged" if reached else "stalled")
         step = _newton_step(point, penalty, *curvature.on(point.theta, wanted), worst)
+        nearly = worst < NEARLY * tolerance and np.abs(step).max() < 10 * NEARLY * tolerance
+        if nearly and curvature.fast and problem.rows > CHECKED_ROWS:
+            last = replace(point, theta=point.theta + step)
+            return Solution(last, np.array(costs), "converged")
         found = _line_search(problem, penalty, point, step)
         if found is None:
             if curvature.demand_precision():

@@ -4,6 +4,7 @@ Parameters are (outputs, 1 + columns), intercept first, in standardised coordina
 the solvers well conditioned whatever the units of X.
 """
 
+from copy import copy
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -11,7 +12,7 @@ import numpy as np
 
 from core.arrays import Array, Bools, Floats, row_blocks
 from core.compiled import interpretable, vectorised_kernel
-from core.linear.losses import logit, losses_and_probabilities
+from core.linear.losses import logit, losses_and_probabilities, softmax
 
 CACHED_VALUES = 2**17  # a block this big is still in the CPU's cache for its second use
 
@@ -41,6 +42,35 @@ def column_moments(X: Floats) -> tuple[Floats, Floats]:
     return total, squares
 
 
+@vectorised_kernel
+def binary_loss_and_gradient(X: Floats, y: Floats, intercept: float, coef: Floats, gradient: Floats) -> float:
+    """Σ cross-entropy, adding Σ(h − y)·[1, x] to `gradient`. Each row is read from memory once."""
+    loss, product, slopes = 0.0, 1.0, gradient[1:]
+    z = intercept + _dot(X[0], coef)
+    for i in range(len(X)):
+        # The next row's logit is independent work, done while this row waits for its exp.
+        following = intercept + _dot(X[min(i + 1, len(X) - 1)], coef)
+        small = np.exp(-abs(z))
+        error = (1.0 if z >= 0 else small) / (1 + small) - y[i]
+        loss += max(z, 0.0) - y[i] * z
+        product *= 1 + small  # one logarithm serves many rows
+        if product > 1e100:
+            loss, product = loss + np.log(product), 1.0
+        gradient[0] += error
+        for j in range(X.shape[1]):
+            slopes[j] += error * X[i, j]
+        z = following
+    return float(loss + np.log(product))
+
+
+@vectorised_kernel
+def _dot(x: Floats, coef: Floats) -> float:
+    total = 0.0
+    for j in range(len(x)):
+        total += x[j] * coef[j]
+    return total
+
+
 class Problem:
     def __init__(self, X: Floats, targets: Floats, weights: Floats | None = None) -> None:
         self.rows, self.outputs = len(X), len(targets)
@@ -60,6 +90,14 @@ class Problem:
         theta[:, 0] = logit(shares) if self.outputs == 1 else np.log(shares) - np.log(shares).mean()
         return theta
 
+    def thinned(self, every: int) -> "Problem":
+        """One row in `every`, in the same coordinates."""
+        sample = copy(self)
+        sample._X, sample.targets = self._X[::every].copy(), self.targets[:, ::every].copy()
+        sample.weights = None if self.weights is None else self.weights[::every]
+        sample.rows = len(sample._X)
+        return sample
+
     def in_given_units(self, theta: Floats) -> tuple[Floats, Floats]:
         """Intercepts and coefficients for X as it was given. Softmax intercepts sum to 0."""
         coef = theta[:, 1:] / self.scale
@@ -68,7 +106,8 @@ class Problem:
 
     def logits(self, theta: Floats, rows: slice = slice(None)) -> Floats:
         coef = theta[:, 1:] / self.scale
-        return np.asarray(coef @ self._X[rows].T + (theta[:, 0] - coef @ self._centre)[:, None])
+        by_row = self._X[rows] @ np.ascontiguousarray(coef.T)  # twice as fast as coef @ X.T
+        return np.asarray(np.add(by_row.T, (theta[:, 0] - coef @ self._centre)[:, None], order="C"))
 
     def design(self, rows: slice = slice(None), dtype: type = np.float64) -> Array:
         """Standardised rows behind a column of ones."""
@@ -79,7 +118,18 @@ class Problem:
 
     def at(self, theta: Floats) -> Point:
         """The loss, and its gradient mean((h − y)·x)."""
-        loss, gradient = 0.0, np.zeros_like(theta)
+        gradient = np.zeros_like(theta)
+        if self.outputs == 1 and self.weights is None and self._X.size > CACHED_VALUES:
+            coef = theta[0, 1:] / self.scale
+            intercept = float(theta[0, 0] - coef @ self._centre)
+            loss = binary_loss_and_gradient(self._X, self.targets[0], intercept, coef, gradient[0])
+        else:
+            loss = self._loss_by_blocks(theta, gradient)
+        gradient[:, 1:] = (gradient[:, 1:] - gradient[:, :1] * self._centre) / self.scale
+        return Point(theta, loss / self.rows, gradient / self.rows)
+
+    def _loss_by_blocks(self, theta: Floats, gradient: Floats) -> float:
+        loss = 0.0
         for rows in row_blocks(self.rows, max(1024, CACHED_VALUES // theta.shape[1])):
             targets = self.targets[:, rows]
             losses, errors = losses_and_probabilities(self.logits(theta, rows), targets)
@@ -90,13 +140,18 @@ class Problem:
             loss += losses.sum()
             gradient[:, 0] += errors.sum(axis=1)
             gradient[:, 1:] += errors @ self._X[rows]
-        gradient[:, 1:] = (gradient[:, 1:] - gradient[:, :1] * self._centre) / self.scale
-        return Point(theta, float(loss) / self.rows, gradient / self.rows)
+        return float(loss)
 
     def hessian(
         self, theta: Floats, free: Bools, *, every: int = 1, dtype: type = np.float64
     ) -> Floats:
         """mean(pₖ(δₖₗ − pₗ)·xxᵀ) over the free parameters, from one row in `every`."""
+        if self.outputs > 1 and self.weights is None and not theta[:, 1:].any():
+            # Every row has the same p, so one product of the columns serves all pairs of classes.
+            p, used = softmax(theta[:, 0]), free.any(axis=0)
+            design = self.design(slice(None, None, every), dtype)[:, used]
+            if free[:, used].all():
+                return np.kron(np.diag(p) - np.outer(p, p), design.T @ design / len(design))
         size = int(free.sum())
         total = np.zeros((size, size))
         for block in row_blocks(self.rows, 2048 * every):

@@ -1,5 +1,6 @@
 """Newton's inner problem: minimise g·(b − θ) + ½(b − θ)ᵀH(b − θ) + Σ l1·|b| over b."""
 
+from contextlib import suppress
 import numpy as np
 from scipy.linalg import lapack
 
@@ -13,9 +14,9 @@ def solve_positive(hessian: Floats, right: Floats) -> Floats:
     for damping in (1e-13, 1e-10, 1e-7, 1e-4, 1e-1):
         damped = hessian.copy()
         damped.flat[:: len(damped) + 1] = diagonal * (1 + damping)
-        _, solution, failed = lapack.dposv(damped.T, right, overwrite_a=True)
-        if not failed:
-            return np.asarray(solution)
+        # NumPy's Cholesky: SciPy's has a BLAS of its own, and the two sets of threads would fight.
+        with suppress(np.linalg.LinAlgError):
+            return np.asarray(lapack.dpotrs(np.linalg.cholesky(damped).T, right)[0])
     return np.asarray(right / diagonal)
 
 

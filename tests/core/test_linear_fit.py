@@ -212,3 +212,13 @@ def test_other_bad_arguments():
         fit_logistic(X, y)
     with pytest.raises(ValueError, match="fitted on 2"):
         fit_softmax(X, y).predict_proba(X[:, :1])
+
+
+@pytest.mark.parametrize(("classes", "lam", "l1_ratio"), [(2, 0, 0), (2, 1e-3, 1), (3, 0, 0)])
+def test_large_data_reaches_the_optimum_though_it_starts_from_a_sample(classes, lam, l1_ratio):
+    X, y = noisy_classes(40_000, 8, classes)
+    X[:, 7] = np.arange(len(X)) % 1000 == 1  # a level so rare that the sample has none of it
+    X[:, 6] = X[:, 5] + 0.01 * X[:, 6]
+    fit = (fit_logistic if classes == 2 else fit_softmax)(X, y, lam=lam, l1_ratio=l1_ratio)
+    assert fit.stop == "converged"
+    assert optimality_gap(X, y, fit.intercept, fit.coef, lam, l1_ratio) < 1e-8

@@ -73,3 +73,12 @@ def test_given_lambdas_keep_their_order():
         assert optimality_gap(X, y, intercept, coef, lam, 1) < 1e-6
     with pytest.raises(ValueError, match="lams"):
         regularization_path(X, y, lams=[-1])
+
+
+def test_a_path_on_large_data_meets_the_conditions_though_last_steps_go_unchecked():
+    X, y = noisy_classes(12_000, 20)
+    X += X[:, :1]
+    path = regularization_path(X, y)
+    points = zip(path.intercepts, path.coefs, path.lams, strict=True)
+    assert max(optimality_gap(X, y, *point, 1) for point in points) < 1e-5
+    assert not path.coefs[0].any()
