@@ -5,9 +5,12 @@ import io
 import re
 from collections import Counter
 from collections.abc import Iterator
-from itertools import chain, islice
+from contextlib import suppress
+from itertools import islice
 
+import pyarrow as pa
 from charset_normalizer import from_bytes
+from pyarrow import csv as arrow_csv
 
 from core import progress
 from data import limits
@@ -19,6 +22,7 @@ SEPARATORS = {"tab": "\t", "semicolon": ";", "comma": ",", "pipe": "|"}
 NOT_A_TABLE = (
     "This file is not a table of text or an .xlsx workbook; it may be a picture or a document."
 )
+PIECE_BYTES = 2**20
 SAMPLE_CHARACTERS = 500_000
 
 csv.field_size_limit(2**24)
@@ -85,28 +89,68 @@ def find_separator(text: str) -> str:
     return best
 
 
-def delimited_rows(text: str, separator: str) -> Iterator[list[str]]:
-    delimiter = SEPARATORS[separator]
-    first_line = re.split(r"[\r\n]", text[:SAMPLE_CHARACTERS], maxsplit=1)[0].strip(delimiter)
-    cells = next(csv.reader([first_line], delimiter=delimiter), [])
-    limits.COLUMNS.check(len(cells), "This file has")
-    # StringIO would hold four bytes for each character.
-    buffer = io.BytesIO(text.encode())
-    size = len(buffer.getvalue())
-    lines = io.TextIOWrapper(buffer, encoding="utf-8", newline="")
-    # The extra blank line comes out as an empty row, unless an open quote swallows it.
-    reader = csv.reader(
-        chain(lines, ["\n"]), delimiter=delimiter, skipinitialspace=f'{delimiter} "' in text
-    )
-    number, row = 0, list[str]()
-    try:
-        for following in reader:
-            if number:
-                yield row
-            number, row = number + 1, following
-            if not number % 4096:
-                progress.report("Reading the file", buffer.tell() / size)
-    except csv.Error:
-        number, row = number + 1, ["longer than any cell"]
-    if row:
-        raise DataError(f"Row {number:,} opens a quotation mark that is never closed.")
+class DelimitedRows:
+    """The file's rows, as lists. Once `width` is set, regular stretches come as Arrow tables."""
+
+    def __init__(self, text: str, separator: str) -> None:
+        self.width: int | None = None
+        self._delimiter = delimiter = SEPARATORS[separator]
+        first_line = re.split(r"[\r\n]", text[:SAMPLE_CHARACTERS], maxsplit=1)[0].strip(delimiter)
+        cells = next(csv.reader([first_line], delimiter=delimiter), [])
+        limits.COLUMNS.check(len(cells), "This file has")
+        self._spaced_quotes = f'{delimiter} "' in text
+        self._content = text.encode()
+        self._between_rows, self._ended = True, False
+        self._table: pa.Table | None = None
+
+    def __iter__(self) -> Iterator[list[str] | pa.Table]:
+        reader = csv.reader(
+            self._lines(), delimiter=self._delimiter, skipinitialspace=self._spaced_quotes
+        )
+        number = 0
+        with suppress(csv.Error):  # a cell longer than any real one
+            for row in reader:
+                if self._ended:
+                    if not row:
+                        return
+                    break
+                item, self._table, self._between_rows = self._table or row, None, True
+                number += 1 if item is row else len(item)
+                yield item
+        raise DataError(f"Row {number + 1:,} opens a quotation mark that is never closed.")
+
+    def _lines(self) -> Iterator[str]:
+        start, size = 0, len(self._content)
+        while start < size:
+            progress.report("Reading the file", start / size)
+            length = PIECE_BYTES if self.width else PIECE_BYTES // 16
+            end = self._content.find(b"\n", start + length) + 1 or size
+            piece, start = self._content[start:end], end
+            self._table = self._as_table(piece)
+            # A table takes the place of an empty row.
+            for line in ["\n"] if self._table else io.StringIO(piece.decode(), newline=""):
+                self._between_rows = False
+                yield line
+        self._ended = True
+        yield "\n"  # comes out as an empty row, unless an open quote swallows it
+
+    def _as_table(self, piece: bytes) -> pa.Table | None:
+        """Only if every line is one whole row, where Arrow and `csv` cannot differ."""
+        if not self.width or not self._between_rows or self._spaced_quotes:
+            return None
+        names = list(map(str, range(self.width)))
+        try:
+            table = arrow_csv.read_csv(
+                pa.BufferReader(piece),
+                arrow_csv.ReadOptions(
+                    column_names=names, use_threads=False, block_size=len(piece) + 1
+                ),
+                arrow_csv.ParseOptions(delimiter=self._delimiter),
+                arrow_csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string())),
+            )
+        except pa.ArrowInvalid:
+            return None
+        lone_return = b"\r" in piece and piece.count(b"\r") != piece.count(b"\r\n")
+        if lone_return or len(table) != piece.count(b"\n") or not piece.endswith(b"\n"):
+            return None
+        return None if "\n" in table.column(self.width - 1)[-1].as_py() else table

@@ -8,15 +8,18 @@ from itertools import chain, islice
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from core.arrays import Array
 from data import limits
+from data.delimited import DelimitedRows
 from data.header import Start, find_start, looks_like_value
 from data.messages import DataError, counted, listed, quoted
 from data.missing import PADDING
 
 Row = tuple[int, list[str]]  # numbered from 1, as a spreadsheet shows it
 
+HEADER_ALONE = "This file has a header but no rows of data."
 HEAD_ROWS = 300
 BATCH_ROWS = 4000
 LONGEST_FOOTER = 20
@@ -41,8 +44,8 @@ class Grid:
     notes: list[str]
 
 
-def read_grid(rows: Iterable[list[str]], header_row: int | None) -> Grid:
-    numbered: Iterator[Row] = enumerate(rows, start=1)
+def read_grid(rows: Iterable[list[str] | pa.Table], header_row: int | None) -> Grid:
+    numbered: Iterator[Row] = _numbered(rows)
     head = list(
         islice((row for row in numbered if not _is_blank(row[1])), HEAD_ROWS + (header_row or 0))
     )
@@ -51,10 +54,12 @@ def read_grid(rows: Iterable[list[str]], header_row: int | None) -> Grid:
     limits.COLUMNS.check(max(_used_width(cells) for _, cells in head), "This file has")
     start = _chosen_start(head, header_row)
     if start.first_data >= len(head):
-        raise DataError("This file has a header but no rows of data.")
+        raise DataError(HEADER_ALONE)
 
     header = None if start.header is None else head[start.header]
     body = _Body(header or head[start.first_data], has_header=header is not None)
+    if isinstance(rows, DelimitedRows):
+        rows.width = body.width
     body.read(chain(head[start.first_data :], numbered))
     cells = body.columns()
     positions, naming_notes = _named(cells, header[1] if header else None)
@@ -68,6 +73,13 @@ def read_grid(rows: Iterable[list[str]], header_row: int | None) -> Grid:
         header[0] if header else 0,
         notes,
     )
+
+
+def _numbered(rows: Iterable[list[str] | pa.Table]) -> Iterator[Row]:
+    number = 1
+    for item in rows:
+        yield number, item
+        number += 1 if isinstance(item, list) else len(item)
 
 
 def _chosen_start(head: list[Row], header_row: int | None) -> Start:
@@ -102,32 +114,53 @@ class _Body:
         self._first_number, cells = first
         self._header = cells if has_header else None
         self._fewest = _used_width(cells)
-        self._width = min(len(cells), limits.COLUMNS.value)
-        self._chunks: list[list[pa.Array]] = [[] for _ in range(self._width)]
+        self.width = min(len(cells), limits.COLUMNS.value)
+        self._chunks: list[list[pa.Array]] = [[] for _ in range(self.width)]
         self.row_positions: list[Array] = []
         self._batch: list[Row] = []
         self._footer: list[Row] = []
         self._count = self._repeated_headers = self._gaps = self._multiline = 0
 
     def read(self, rows: Iterable[Row]) -> None:
-        width, header, batch = self._width, self._header, self._batch
+        self._take(rows)
+        batch = self._batch
+        while len(batch) > 1 and len(self._footer) < LONGEST_FOOTER and self._ends_in_footer():
+            self._footer.insert(0, batch.pop())
+        if not batch:
+            raise self._ragged(self._footer[0]) if self._footer else DataError(HEADER_ALONE)
+        self._store(len(batch))
+
+    def _take(self, rows: Iterable[Row]) -> None:
+        width, header, batch = self.width, self._header, self._batch
         for row in rows:
             cells = row[1]
-            if len(cells) == width and cells[0].strip() and cells != header and not self._footer:
+            if not isinstance(cells, list):
+                self._take_table(row[0], cells)
+            elif len(cells) == width and cells[0].strip() and cells != header and not self._footer:
                 batch.append(row)
             else:
                 self._take_unusual(row)
             if len(batch) >= BATCH_ROWS:
                 self._store(len(batch) - LONGEST_FOOTER)
-        while len(batch) > 1 and len(self._footer) < LONGEST_FOOTER and self._ends_in_footer():
-            self._footer.insert(0, batch.pop())
-        if not batch:
-            raise (
-                self._ragged(self._footer[0])
-                if self._footer
-                else DataError("This file has a header but no rows of data.")
+
+    def _take_table(self, number: int, table: pa.Table) -> None:
+        """Whole, if it holds only data. Its last rows go one by one: they may be totals."""
+        first = pc.utf8_trim(table.column(0), PADDING)
+        doubtful = pc.is_in(
+            first, pa.array(["", self._header[0].strip(PADDING) if self._header else ""])
+        )
+        unusual = any(
+            _is_blank(cells) or cells == self._header for cells in _rows_of(table.filter(doubtful))
+        )
+        whole = 0 if unusual or self._footer else max(0, len(table) - 2 * LONGEST_FOOTER)
+        if whole:
+            if self._batch:
+                self._store(len(self._batch))
+            self._add(
+                np.arange(number, number + whole),
+                [column.combine_chunks() for column in table[:whole].columns],
             )
-        self._store(len(batch))
+        self._take(enumerate(_rows_of(table[whole:]), start=number + whole))
 
     def _take_unusual(self, row: Row) -> None:
         number, cells = row
@@ -143,15 +176,15 @@ class _Body:
             self._footer.append(row)
             if not footnote or len(self._footer) > LONGEST_FOOTER:
                 raise self._ragged(self._footer[0])
-        elif self._footer or _used_width(cells) > self._width:
+        elif self._footer or _used_width(cells) > self.width:
             raise self._ragged(self._footer[0] if self._footer else row)
         else:
-            self._batch.append((number, cells[: self._width] + [""] * (self._width - len(cells))))
+            self._batch.append((number, cells[: self.width] + [""] * (self.width - len(cells))))
 
     def _ragged(self, row: Row) -> DataError:
         model = "the header" if self._header else f"row {self._first_number:,}"
         return DataError(
-            f"Row {row[0]:,} has {counted(len(row[1]), 'value')} but {model} has {self._width:,}; "
+            f"Row {row[0]:,} has {counted(len(row[1]), 'value')} but {model} has {self.width:,}; "
             "every row needs the same number, and text that holds the separator needs quotes."
         )
 
@@ -164,23 +197,29 @@ class _Body:
             row[position].strip() == text for _, row in earlier[:-3] or earlier
         ):
             return False
-        set_apart = number > earlier[-1][0] + 1 or " " in text or self._width > 3
+        set_apart = number > earlier[-1][0] + 1 or " " in text or self.width > 3
         return bool(TOTAL.fullmatch(text)) or (len(filled) == 1 and position == 0 and set_apart)
 
     def _store(self, count: int) -> None:
         rows = self._batch[:count]
         del self._batch[:count]
-        if not self._count:
-            self._first_data = rows[0][0]
-        self._count += count
-        self._gaps = rows[-1][0] - self._first_data + 1 - self._count - self._repeated_headers
-        limits.ROWS.check(self._count, "This file has")
-        self.row_positions.append(np.array([number for number, _ in rows], np.int32) - 1)
         flat = pa.array(list(chain.from_iterable(cells for _, cells in rows)), pa.string())
         if b"\n" in flat.buffers()[2].to_pybytes():
             self._multiline += sum("\n" in cell for _, cells in rows for cell in cells)
-        for position, chunks in enumerate(self._chunks):
-            chunks.append(flat.take(np.arange(position, len(flat), self._width)))
+        columns = [
+            flat.take(np.arange(position, len(flat), self.width)) for position in range(self.width)
+        ]
+        self._add(np.array([number for number, _ in rows]), columns)
+
+    def _add(self, numbers: Array, columns: list[pa.Array]) -> None:
+        self.row_positions.append(numbers.astype(np.int32) - 1)
+        self._count += len(numbers)
+        self._gaps = (
+            int(numbers[-1] - self.row_positions[0][0]) - self._count - self._repeated_headers
+        )
+        limits.ROWS.check(self._count, "This file has")
+        for chunks, column in zip(self._chunks, columns, strict=True):
+            chunks.append(column)
 
     def columns(self) -> list[pa.ChunkedArray]:
         return [pa.chunked_array(chunks) for chunks in self._chunks]
@@ -230,6 +269,10 @@ def _named(
     if empty:
         notes.append(f"Skipped {counted(empty, 'empty column')}.")
     return named, notes
+
+
+def _rows_of(table: pa.Table) -> list[list[str]]:
+    return list(map(list, zip(*(column.to_pylist() for column in table.columns), strict=True)))
 
 
 def _tidy(name: str) -> str:

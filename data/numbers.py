@@ -1,9 +1,9 @@
 """Numbers as people write them: decimal commas, grouping, currency, percent and brackets."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 import pyarrow as pa
@@ -56,7 +56,16 @@ class Spellings:
         self.counts: Array = np.bincount(self.index, minlength=len(self.cells))
 
     def among(self, cells: frozenset[str]) -> Bools:
-        return flags(pc.is_in(self.cells, pa.array(sorted(cells))))
+        """`cells` are words or signs, so no plain number is among them."""
+        return self._test(
+            ~self._plain, self.cells, partial(pc.is_in, value_set=pa.array(sorted(cells)))
+        )
+
+    @staticmethod
+    def _test(chosen: Bools, cells: pa.Array, test: Callable[[pa.Array], pa.Array]) -> Bools:
+        passed = np.zeros(len(chosen), dtype=bool)
+        passed[chosen] = flags(test(cells.filter(pa.array(chosen))))
+        return passed
 
     def commonest(self, chosen: Bools, most: int = 20) -> dict[str, int]:
         positions = np.flatnonzero(chosen)
@@ -73,7 +82,9 @@ class Spellings:
     @cached_property
     def _bare(self) -> pa.Array:
         """Cells without currency or percent signs, and with an ordinary minus in front."""
-        unusual = pa.array(~self._plain & flags(pc.match_substring_regex(self.cells, r"[\p{Nd}∞]")))
+        if self._plain.all():
+            return self.cells
+        unusual = pa.array(self._test(~self._plain, self.cells, _matching(r"[\p{Nd}∞]")))
         bare = pc.utf8_normalize(self.cells.filter(unusual), "NFKC")
         for pattern, replacement in REWRITES:
             bare = pc.replace_substring_regex(bare, pattern, replacement)
@@ -81,9 +92,14 @@ class Spellings:
 
     @cached_property
     def fits(self) -> dict[str, Bools]:
+        """Plain cells, which are most, need no pattern unless they look like 1.234."""
+        plain, length = self._plain, pc.binary_length(self.cells).to_numpy()
+        point = pc.find_substring(self.cells, ".").to_numpy()
+        grouped = (point > 0) & (length - point == 4)
         return {
-            mark: flags(pc.match_substring_regex(self._bare, pattern))
-            for mark, pattern in PATTERNS.items()
+            "point": plain | self._test(~plain, self._bare, _matching(PATTERNS["point"])),
+            "comma": (plain & (point < 0))
+            | self._test(~plain | grouped, self._bare, _matching(PATTERNS["comma"])),
         }
 
     def votes(self) -> dict[str, int]:
@@ -179,6 +195,10 @@ def choose_mark(columns: list[Spellings], separator: str | None) -> tuple[str, l
                     f"assumed to mean {meant}. If that is wrong, set the decimal mark."
                 ]
     return "point", []
+
+
+def _matching(pattern: str) -> Callable[[pa.Array], pa.Array]:
+    return partial(pc.match_substring_regex, pattern=pattern)
 
 
 def flags(mask: pa.Array) -> Bools:

@@ -1,7 +1,7 @@
 """Bytes → Table: the one path by which every file is read."""
 
 import hashlib
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
 
@@ -10,7 +10,7 @@ import pyarrow as pa
 from core import progress
 from data import limits
 from data.column import Column, typed_column
-from data.delimited import decode, delimited_rows, find_separator
+from data.delimited import DelimitedRows, decode, find_separator
 from data.grid import Placement, read_grid
 from data.labels import label_key
 from data.messages import DataError, listed, quoted
@@ -64,6 +64,7 @@ def read_table(raw: bytes, wanted: Dialect | None = None) -> Table:
         )
     sheets: tuple[str, ...] = ()
     notes: list[str] = []
+    rows: Iterable[list[str] | pa.Table]
     if raw.startswith(ZIP_SIGNATURE):
         sheet = open_sheet(raw, wanted.sheet)
         rows, dialect, sheets = sheet.rows, Dialect(sheet=sheet.name), sheet.all_names
@@ -72,7 +73,7 @@ def read_table(raw: bytes, wanted: Dialect | None = None) -> Table:
         if not text or text.isspace():
             raise DataError("This file is empty.")
         separator = wanted.separator or find_separator(text)
-        rows, dialect = delimited_rows(text, separator), Dialect(encoding, separator)
+        rows, dialect = DelimitedRows(text, separator), Dialect(encoding, separator)
         del text
     grid = read_grid(rows, wanted.header_row)
     notes += grid.notes

@@ -14,6 +14,7 @@ from core.linear.penalties import ElasticNet
 from core.linear.problem import Problem
 
 TOLERANCE = 1e-10
+LARGE_VALUES, LARGE_TOLERANCE = 2e6, 1e-9  # saves a pass over the data
 
 
 @dataclass(frozen=True)
@@ -125,4 +126,5 @@ def fit_one_vs_rest(
 
 def _solve(problem: Problem, lam: float, l1_ratio: float) -> Solution:
     penalty = ElasticNet.of(lam, l1_ratio, problem.scale, problem.outputs)
-    return minimise_from_scratch(problem, penalty, TOLERANCE)
+    large = problem.rows * len(problem.mean) > LARGE_VALUES
+    return minimise_from_scratch(problem, penalty, LARGE_TOLERANCE if large else TOLERANCE)

@@ -43,7 +43,9 @@ def column_moments(X: Floats) -> tuple[Floats, Floats]:
 
 
 @vectorised_kernel
-def binary_loss_and_gradient(X: Floats, y: Floats, intercept: float, coef: Floats, gradient: Floats) -> float:
+def binary_loss_and_gradient(
+    X: Floats, y: Floats, intercept: float, coef: Floats, gradient: Floats
+) -> float:
     """Σ cross-entropy, adding Σ(h − y)·[1, x] to `gradient`. Each row is read from memory once."""
     loss, product, slopes = 0.0, 1.0, gradient[1:]
     z = intercept + _dot(X[0], coef)

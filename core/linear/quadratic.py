@@ -1,6 +1,7 @@
 """Newton's inner problem: minimise g·(b − θ) + ½(b − θ)ᵀH(b − θ) + Σ l1·|b| over b."""
 
 from contextlib import suppress
+
 import numpy as np
 from scipy.linalg import lapack
 

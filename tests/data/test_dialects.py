@@ -1,10 +1,13 @@
 import csv
 import io
+from unittest.mock import patch
 
 import numpy as np
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from data import delimited
+from data.messages import DataError
 from data.table import read_table
 
 WORDS = {
@@ -88,3 +91,44 @@ def test_a_table_reads_back_the_same_in_any_dialect(
     np.testing.assert_array_equal(columns[1].numbers.values, large)
     for column, labels in zip(columns[2:], (place, outcome), strict=True):
         assert [column.labels.names[code] for code in column.labels.codes] == labels
+
+
+ODD_LINES = [
+    "",
+    ",,",
+    "a,b,y",
+    ",5,no",
+    '1,"x, ""y""",no',
+    '1,"two\nlines",no',
+    '1,2,"no\n3,4,yes"',
+    "1,2",
+    "1,2,no,",
+    "1,2,no\r3,4,yes",
+    '1,2,"open',
+    "Total,9,",
+]
+
+
+@settings(max_examples=200)
+@given(
+    oddities=st.dictionaries(st.integers(350, 1500), st.sampled_from(ODD_LINES), max_size=3),
+    last=st.sampled_from(ODD_LINES),
+    piece=st.integers(300, 2000),
+    newline=st.sampled_from(["\n", "\r\n"]),
+)
+def test_the_fast_way_through_regular_rows_changes_nothing(oddities, last, piece, newline):
+    lines = ["a,b,y", *(oddities.get(i, f"{i % 97},{i % 7},no") for i in range(1500)), last, ""]
+
+    def outcome(piece_bytes):
+        with patch.object(delimited, "PIECE_BYTES", piece_bytes):
+            try:
+                table = read_table(newline.join(lines).encode())
+            except DataError as error:
+                return str(error)
+        return (
+            table.notes,
+            table.placement.rows.tolist(),
+            [column.text.to_pylist() for column in table.columns.values()],
+        )
+
+    assert outcome(piece) == outcome(10**9)
