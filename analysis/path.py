@@ -19,7 +19,8 @@ from core.linear.penalties import lambda_to_c
 from data.dataset import Dataset
 from data.encoding import Encoding
 
-OPENING_INDEX = 35
+# Fifteen to a decade draw smooth curves, and a slider can hit each. Links rely on both numbers.
+PATH_LENGTH, OPENING_INDEX = 61, 21
 
 
 @dataclass(frozen=True)
@@ -86,7 +87,12 @@ def path_of(data: Dataset, options: LinearOptions, lams: tuple[float, ...] | Non
     rows, terms = design.X.shape
     _check(data, terms, 1, "A path")
     found = regularization_path(
-        design.X, design.y, l1_ratio=options.mix, lams=lams, weights=design.weights
+        design.X,
+        design.y,
+        l1_ratio=options.mix,
+        lams=lams,
+        weights=design.weights,
+        count=PATH_LENGTH,
     )
     count = len(found.lams)
     thetas = np.concatenate(

@@ -14,7 +14,7 @@ from data.splitting import stratified_sample
 
 MOST_POINTS = 400
 MOST_LEVELS = 24
-FINE, COARSE = 110, 64
+FINE, COARSE = 96, 64
 
 
 class Model(Protocol):

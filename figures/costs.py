@@ -1,5 +1,6 @@
 """Cost over time, and cost over two parameters."""
 
+import math
 from collections.abc import Mapping, Sequence
 
 import numpy as np
@@ -38,10 +39,12 @@ def rounds_figure(
         for done in rounds
     ]
     traces = [*(frames[-1] if frames else ()), *part_lines(x, costs)]
+    # Round limits seldom change, and a chart whose axes stay is redrawn much faster.
+    top = math.ceil(10.5 * max(cost.max() for cost in costs.values())) / 10
     return figure(
         traces,
-        "Rounds",
-        axis("Log loss", rangemode="tozero"),
+        axis("Rounds", range=[-0.02 * len(x), 1.02 * (len(x) - 1)]),
+        axis("Log loss", range=[0, top]),
         "Cost after each round",
         frames=frames,
         height=height,

@@ -1,12 +1,16 @@
 """Blocks as HTML and JSON. All text is escaped here."""
 
+import base64
 import re
 from collections.abc import Iterable, Sequence
 from functools import cache
 from html import escape
 from itertools import zip_longest
 from pathlib import Path
+from typing import Any
 
+import numpy as np
+import plotly.graph_objects as go
 from plotly.io.json import to_json_plotly
 
 from analysis.words import Cell, TextTable, number
@@ -20,6 +24,10 @@ LONGEST_CELL = 300
 @cache
 def web_file(name: str) -> str:
     return (Path(__file__).with_name("web") / name).read_text(encoding="utf-8")
+
+
+def chart_script() -> str:
+    return web_file("patching.js") + web_file("charts.js")
 
 
 def html_of(blocks: Iterable[Text]) -> str:
@@ -78,7 +86,7 @@ def chart_json(charts: Charts, revision: str = "") -> str:
     player = charts.player
     text: str = to_json_plotly(
         {
-            "figures": [figure.to_dict() for figure in charts.figures],
+            "figures": list(map(_plain_figure, charts.figures)),
             "narrowest": charts.narrowest,
             "clickable": charts.on_click is not None,
             "player": (
@@ -95,3 +103,19 @@ def chart_json(charts: Charts, revision: str = "") -> str:
         }
     )
     return text
+
+
+def _plain_figure(figure: go.Figure) -> dict[str, Any]:
+    """What `to_dict` gives, without the copies and checks that would outlast most fits."""
+    frames = [frame._props for frame in figure.frames]
+    return {"data": _packed(figure._data), "layout": figure._layout, "frames": _packed(frames)}
+
+
+def _packed(item: Any) -> Any:
+    if isinstance(item, np.ndarray):
+        dtype = "u1" if item.dtype == np.uint8 else "f4" if item.dtype == np.float32 else "f8"
+        content = base64.b64encode(item.astype(f"<{dtype}").tobytes()).decode()
+        return {"dtype": dtype, "bdata": content, "shape": ",".join(map(str, item.shape))}
+    if isinstance(item, dict):
+        return {key: _packed(value) for key, value in item.items()}
+    return list(map(_packed, item)) if isinstance(item, list) else item

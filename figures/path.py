@@ -1,5 +1,6 @@
 """Coefficients and losses along a regularization path. The penalty always weakens to the right."""
 
+import math
 from collections.abc import Mapping
 from typing import Any
 
@@ -32,8 +33,11 @@ LABEL_PIXELS = 150
 
 
 def _penalty_axis(path: Path, scale: str) -> dict[str, Any]:
+    """Starts at a round power: a chart whose axes stay the same is redrawn much faster."""
     title = "C = 1/(mλ); weaker penalty →" if scale == "c" else "λ; weaker penalty →"
-    return axis(title, type="log", dtick=1, range=np.log10(path.positions(scale)[[0, -1]]).tolist())
+    start, end = np.log10(path.positions(scale)[[0, -1]]).tolist()
+    start = (math.floor if scale == "c" else math.ceil)(4 * start) / 4
+    return axis(title, type="log", dtick=1, range=[start, round(end, 6)])
 
 
 def _marker(path: Path, scale: str, marker: int) -> dict[str, Any]:
@@ -73,9 +77,9 @@ def path_figure(path: Path, label: int, marker: int, scale: str, title: str = ""
         for j, name, colour in zip(named, names, colours, strict=True)
     ]
 
-    low, high = min(0.0, coefs.min()), max(0.0, coefs.max())
-    room = 0.05 * (high - low) or 1.0
-    low, high = low - room, high + room
+    step = round_step(float(np.ptp(coefs))) / 2
+    low, high = step * (coefs.min() // step - 0.2), step * (-(-coefs.max() // step) + 0.2)
+    traces.append(line(x[[marker, marker]], [low, high], dash="dash", width=1.5, hoverinfo="skip"))
     ends = (coefs[-1, named] - low) / (high - low)
     places = _spread(ends, 0.042)
     # The labels sit in the margin, on an axis of their own, so they need no annotations.
@@ -104,7 +108,6 @@ def path_figure(path: Path, label: int, marker: int, scale: str, title: str = ""
         _penalty_axis(path, scale),
         y | {"range": [low, high]},
         title,
-        shapes=[_marker(path, scale, marker)],
         height=450,
         margin=margin,
         xaxis2=unit | {"overlaying": "x"},

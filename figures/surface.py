@@ -28,6 +28,7 @@ from figures.theme import (
     named_axis,
     plain,
     rule,
+    xy,
 )
 
 DEEPEST_SHADE = 0.5
@@ -112,17 +113,15 @@ def _model_traces(plane: Plane, probabilities: Floats, threshold: float) -> list
     ]
 
 
-def _heatmap(plane: Plane, cells: Floats | Bools, **more: Any) -> Trace:
-    grid: Trace = {"y0": 0.5, "dy": 1.3}  # one feature: a band over the whole height
+def _heatmap(plane: Plane, cells: Floats, **more: Any) -> Trace:
+    grid: Trace = {}
     for name, along in zip("xy", plane.axes, strict=False):
         grid |= {
             f"{name}0": along.positions[0],
             f"d{name}": along.positions[1] - along.positions[0],
         }
-    smooth = (
-        "fast" if len(plane.axes) == 2 and not any(along.labels for along in plane.axes) else False
-    )
-    z = np.atleast_2d(cells).astype(np.uint8)
+    smooth = "fast" if not any(along.labels for along in plane.axes) else False
+    z = cells.astype(np.uint8)
     return {
         "type": "heatmap",
         "z": z,
@@ -187,11 +186,13 @@ def boundary(
     if any(along.labels for along in plane.axes):  # nothing lies between two levels
         margins = [np.sign(margin) for margin in margins]
     across, up = (along.positions for along in plane.axes)
-    pieces = [np.empty((0, 2))]
-    for margin in margins:
-        for piece in contourpy.contour_generator(across, up, margin).lines(0):
-            pieces += [np.asarray(piece), np.full((1, 2), np.nan)]
-    x, y = np.concatenate(pieces).T
+    x, y = _joined(
+        [
+            piece
+            for margin in margins
+            for piece in contourpy.contour_generator(across, up, margin).lines(0)
+        ]
+    )
     return line(x, y, name, hoverinfo="skip", width=1.8, **look)
 
 
@@ -240,12 +241,27 @@ def _legend_entry(name: str, colour: str, symbol: str | int) -> Trace:
     return dots([None], [None], name, colour, symbol=symbol, hoverinfo="skip")
 
 
-def region(plane: Plane, inside: Bools, name: str, colour: str = ACCENT) -> list[Trace]:
-    shade = faded(colour, 0.6)
-    cells = _heatmap(
-        plane, inside, zmax=1, colorscale=[[0, faded(colour, 0)], [1, shade]], hoverinfo="skip"
-    )
-    return [cells, _legend_entry(name, shade, "square")]
+def region(plane: Plane, inside: Bools, name: str, colour: str = ACCENT) -> Trace:
+    """With one feature, a band over the whole height."""
+    flat = len(plane.axes) == 1
+    up = np.array([-1.0, 2.0]) if flat else plane.axes[1].positions
+    cells = np.tile(inside, (2, 1)) if flat else inside
+    points, offsets = contourpy.contour_generator(
+        plane.axes[0].positions, up, cells, fill_type="OuterOffset"
+    ).filled(0.5, 2)
+    rings = [
+        ring
+        for each, starts in zip(points, offsets, strict=True)
+        for ring in np.split(each, starts[1:-1])
+    ]
+    shade = faded(colour, 0.55)
+    return line(*_joined(rings), name, width=0, fill="toself", fillcolor=shade, hoverinfo="skip")
+
+
+def _joined(pieces: Sequence[Any]) -> tuple[Floats, Floats]:
+    """Lines as one, with a gap after each. The first gap keeps an empty one in the legend."""
+    gap = np.full((1, 2), np.nan)
+    return xy(np.concatenate([gap, *(part for piece in pieces for part in (piece, gap))]).T)
 
 
 def chosen_point(plane: Plane, values: Floats) -> Trace:
@@ -257,8 +273,8 @@ def chosen_point(plane: Plane, values: Floats) -> Trace:
 def claims_figure(plane: Plane, raw_scores: Floats) -> go.Figure:
     claims = (raw_scores >= 0.5).sum(axis=-1)
     regions = [
-        *region(plane, claims == 0, "no model claims it", MUTED),
-        *region(plane, claims > 1, "several claim it"),
+        region(plane, claims == 0, "no model claims it", MUTED),
+        region(plane, claims > 1, "several claim it"),
     ]
     return figure(
         [*regions, *point_traces(plane)], *plane_axes(plane), "Where none or several say “mine”"

@@ -16,7 +16,7 @@ from analysis.study import Study
 from analysis.words import TextTable
 from data.messages import DataError
 from figures.blocks import Block, Charts, Folded, Words
-from figures.markup import chart_json, html_of, web_file
+from figures.markup import chart_json, chart_script, html_of, web_file
 from figures.views.shared import score_sentence
 from figures.views.tabs import VIEWS
 
@@ -54,7 +54,7 @@ def report_html(study: Study) -> str:
         warnings=warnings_of(study),
         sections={title: list(map(_part, blocks)) for title, blocks in sections.items()},
         css=Markup(web_file("blocks.css")),
-        scripts=[Markup(get_plotlyjs()), Markup(web_file("charts.js"))],
+        scripts=[Markup(get_plotlyjs()), Markup(chart_script())],
     )
 
 

@@ -175,7 +175,7 @@ def row() -> DeltaGenerator:
 
 def new_line() -> DeltaGenerator:
     """Within a row of controls."""
-    return st.container(horizontal=True, key="new_line")
+    return st.container(horizontal=True, width=2000)  # no wider than the row, in fact
 
 
 def folded(label: str, key: str, help: str) -> DeltaGenerator | None:

@@ -11,14 +11,14 @@ import streamlit as st
 from streamlit.components.v1 import declare_component
 
 from figures.blocks import Block, Charts, Click, Folded, Text
-from figures.markup import chart_json, html_of, web_file
+from figures.markup import chart_json, chart_script, html_of
 from ui.visit import choose, current_visit
 
 PLOTLY_FOLDER = Path(plotly.__file__).with_name("package_data")
 
 _component = st.components.v2.component(
     "logitlab_charts",
-    js=web_file("charts.js") + Path(__file__).with_name("chart.js").read_text(encoding="utf-8"),
+    js=chart_script() + Path(__file__).with_name("chart.js").read_text(encoding="utf-8"),
     isolate_styles=False,
 )
 

@@ -31,7 +31,7 @@ from ui.sections.reading import reading_controls
 from ui.sharing import share_button
 from ui.text import refuse, warn
 from ui.visit import Visit, current_visit
-from ui.waiting import explaining_refusals, showing_progress, warm_up_once
+from ui.waiting import explaining_refusals, in_one_burst, showing_progress, warm_up_once
 
 Section = Callable[[Study], None]
 
@@ -84,13 +84,13 @@ def show_page(
 @contextmanager
 def shell(name: str) -> Iterator[Run]:
     page, visit = PAGES[name], current_visit()
-    bar = frame(page.title)
     held: list[Entry] = []
     with (
+        in_one_burst(),
         holding(held),
         not_waiting_for_numba(),
         asking_beyond(visit.agreed_seconds),
-        showing_progress(bar.container(key="progress").empty()),
+        showing_progress((bar := frame(page.title)).container(key="progress").empty()),
     ):
         address.arrive(visit, page)
         visit.drawn = {}

@@ -3,12 +3,17 @@
 import gc
 import threading
 import time
-from collections.abc import Iterator
+from collections import deque
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
 from functools import cache
+from typing import Any
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
+from streamlit.runtime.scriptrunner import get_script_run_ctx
+from threadpoolctl import threadpool_limits
 
 from analysis.workload import LongWorkError
 from core import progress
@@ -18,6 +23,38 @@ from ui.text import refuse, warn
 from ui.visit import Visit
 
 QUIET_SECONDS, REPORT_SECONDS = 0.6, 0.15
+
+_release: ContextVar[Callable[[], None]] = ContextVar("release", default=lambda: None)
+
+
+@contextmanager
+def in_one_burst() -> Iterator[None]:
+    """Holds a run's elements back until it ends or reports progress.
+
+    The browser renders the whole page for each batch that arrives, and a trickle of them delays the
+    chart. Streamlit has no public way to batch; without this private hook, pages are only slower.
+    """
+    context: Any = get_script_run_ctx()
+    send, waiting = getattr(context, "_enqueue", None), deque[Any]()
+    if send is None:
+        yield
+        return
+
+    def release() -> None:
+        context._enqueue = send
+        while waiting:
+            send(waiting.popleft())
+
+    context._enqueue, token = waiting.append, _release.set(release)
+    try:
+        yield
+    finally:
+        _release.reset(token)
+        release()
+
+
+def stop_holding_back() -> None:
+    _release.get()()
 
 
 @contextmanager
@@ -29,6 +66,7 @@ def showing_progress(place: DeltaGenerator) -> Iterator[None]:
     def watcher(task: str, fraction: float) -> None:
         nonlocal due, shown
         if time.monotonic() >= due:
+            stop_holding_back()
             place.progress(min(max(fraction, 0.0), 1.0), f"{task}…")
             due, shown = time.monotonic() + REPORT_SECONDS, True
 
@@ -56,5 +94,7 @@ def explaining_refusals(visit: Visit) -> Iterator[None]:
 @cache
 def warm_up_once() -> None:
     """After the first page, so that it does not compete with it."""
+    # Idle BLAS threads spin, at other visitors' cost. Folds and classes have their own threads.
+    threadpool_limits(1, "blas")
     gc.freeze()  # imported modules are no garbage, and scanning them slows every collection
     threading.Thread(target=warm_up, name="warm-up", daemon=True).start()

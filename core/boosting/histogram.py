@@ -21,7 +21,8 @@ from core.boosting.growing import (
 from core.boosting.simd import add_pair
 from core.compiled import kernel
 
-CELLS = MISSING_BIN + 1
+# Four spare cells: at exactly 4 KiB apart, the bins of yes-or-no columns would evict each other.
+CELLS = MISSING_BIN + 1 + 4
 
 
 class HistogramGrower:

@@ -18,8 +18,8 @@ MAX_DENSE_PARAMETERS = 2100
 MAX_HESSIAN_WORK = 4e10
 CHEAP_HESSIAN_WORK = 2e6
 SAMPLE_ROWS_PER_PARAMETER = 150
-# On large data, once steps shrink fast, the last from this many tolerances is not checked.
-NEARLY, CHECKED_ROWS = 100, 5000
+# Once steps shrink fast, the last from this many tolerances is not checked.
+NEARLY = 100
 
 Stop = Literal["converged", "iteration limit", "stalled"]
 
@@ -129,7 +129,7 @@ def minimise(
             return Solution(point, np.array(costs + more), "converged" if reached else "stalled")
         step = _newton_step(point, penalty, *curvature.on(point.theta, wanted), worst)
         nearly = worst < NEARLY * tolerance and np.abs(step).max() < 10 * NEARLY * tolerance
-        if nearly and curvature.fast and problem.rows > CHECKED_ROWS:
+        if nearly and curvature.fast:
             last = replace(point, theta=point.theta + step)
             return Solution(last, np.array(costs), "converged")
         found = _line_search(problem, penalty, point, step)

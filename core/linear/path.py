@@ -6,7 +6,15 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from core import progress
-from core.arrays import Bools, Floats, as_finite_matrix, as_labels, as_weights, check_number
+from core.arrays import (
+    Bools,
+    Floats,
+    as_finite_matrix,
+    as_labels,
+    as_weights,
+    check_count,
+    check_number,
+)
 from core.linear.losses import class_probabilities, targets_for
 from core.linear.newton import Curvature, minimise
 from core.linear.penalties import ElasticNet, lambda_max
@@ -37,13 +45,15 @@ def regularization_path(
     l1_ratio: float = 1,
     lams: ArrayLike | None = None,
     weights: ArrayLike | None = None,
+    count: int = PATH_LENGTH,
 ) -> RegularizationPath:
     """Logistic regression for two classes, softmax for more. Given `lams` keep their order."""
     matrix = as_finite_matrix(X)
     labels, classes = as_labels(y, len(matrix))
     check_number("l1_ratio", l1_ratio, 0, 1)
+    check_count("count", count, 2)
     problem = Problem(matrix, targets_for(labels, classes), as_weights(weights, len(matrix)))
-    values = _default_lams(problem, l1_ratio) if lams is None else _checked_lams(lams)
+    values = _default_lams(problem, l1_ratio, count) if lams is None else _checked_lams(lams)
     # The tolerance is meant in the units of X, where a gradient can be this much larger.
     tolerance = max(TOLERANCE / max(1.0, (np.abs(problem.mean) + problem.scale).max()), 1e-12)
 
@@ -67,14 +77,14 @@ def regularization_path(
     return RegularizationPath(values, intercepts, coefs, np.array(converged)[given_order])
 
 
-def _default_lams(problem: Problem, l1_ratio: float) -> Floats:
+def _default_lams(problem: Problem, l1_ratio: float, count: int) -> Floats:
     gradient = problem.at(problem.intercept_only()).gradient[:, 1:] * problem.scale
     largest = lambda_max(gradient, l1_ratio)
     if np.abs(gradient / problem.scale).max() < 1e-12:
         largest = 1.0  # no column leans either way, so every λ gives the same fit
     # Wide data is fitted perfectly long before λ gets small; ridge starts 1,000 times higher.
     span = 1e-2 if len(problem.mean) >= problem.rows else 1e-4
-    return np.asarray(np.geomspace(largest, largest * span * max(l1_ratio, 1e-2), PATH_LENGTH))
+    return np.asarray(np.geomspace(largest, largest * span * max(l1_ratio, 1e-2), count))
 
 
 def _checked_lams(lams: ArrayLike) -> Floats:

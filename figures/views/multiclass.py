@@ -55,7 +55,7 @@ def surfaces(study: Study) -> list[Block]:
     row = picked_row(data, study.settings)
     differing = (first != second).reshape(plane.shape)
     extras = [
-        *(region(plane, differing, "they disagree") if differing.any() else ()),
+        region(plane, differing, "they disagree"),
         chosen_point(plane, row.values),
     ]
     alike = " With two classes and no penalty, both are ordinary logistic regression." * (

@@ -93,7 +93,7 @@ function paintFigure(charts, plot, figure, width) {
   plot.style.cssText = `width:${layout.width}px;height:${layout.height}px`;
   const isNew = !plot.data;
   charts.config ??= configuration(charts);
-  Plotly.react(plot, data, layout, charts.config);
+  if (!patchTraces(plot, data, layout)) Plotly.react(plot, data, layout, charts.config);
   if (meta.focus !== undefined) plot.parentNode.scrollLeft = meta.focus - width / 2;
   if (isNew) {
     plot.on("plotly_click", ({ points: [point] }) => {

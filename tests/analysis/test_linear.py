@@ -142,14 +142,14 @@ def test_cross_validation_equals_a_scikit_learn_pipeline():
     losses = []
     for part in data.folds(4, 0):
         ridge = LogisticRegression(
-            C=1 / (len(part.train) * path.lams[60]), solver="newton-cholesky", tol=1e-12
+            C=1 / (len(part.train) * path.lams[36]), solver="newton-cholesky", tol=1e-12
         )
         model = make_pipeline(StandardScaler(), ridge).fit(
             data.values[part.train], data.y[part.train]
         )
         losses.append(log_loss(data.y[part.test], model.predict_proba(data.values[part.test])))
     found = cross_validation(data, path, 4, 0)
-    assert (found.mean[60], found.error[60]) == pytest.approx(
+    assert (found.mean[36], found.error[36]) == pytest.approx(
         (np.mean(losses), np.std(losses, ddof=1) / 2), abs=1e-5
     )
     assert found.one_standard_error <= found.best

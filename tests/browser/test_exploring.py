@@ -195,3 +195,27 @@ def test_a_row_is_found_by_name_and_its_values_changed(visitor, saved):
         page.locator(".st-key-typed-Fare input").fill(typed)
         page.keyboard.press("Enter")
         assert said in visitor.settle().text
+
+
+@pytest.mark.parametrize(
+    ("target", "key", "steps"),
+    [
+        ("logistic", "lam", 25),
+        ("multiclass", "lam", 3),
+        ("regularization?l1_ratio=0.95", "l1_ratio", -1),
+        ("boosting", "max_depth", -1),
+    ],
+)
+def test_a_patched_chart_equals_one_drawn_afresh(visitor, target, key, steps):
+    drawn = """() => [...document.querySelectorAll('image, .trace :is(path, text)')]
+        .map(it => ['d', 'transform', 'y'].map(name => it.getAttribute(name)) + it.href?.baseVal)
+        .sort()"""
+    page = visitor.open(target).page
+    before = page.evaluate(drawn)
+    page.evaluate(
+        "() => { window.redraws = 0; const react = Plotly.react; Plotly.react = (...given) =>"
+        " (redraws++, react(...given)) }"
+    )
+    patched = visitor.nudge(key, steps).page.evaluate(drawn)
+    assert page.evaluate("redraws") == 0
+    assert before != patched == visitor.open(page.url).page.evaluate(drawn)

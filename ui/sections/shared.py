@@ -9,6 +9,7 @@ from analysis.models import models_of
 from analysis.study import Study
 from ui.controls import control, menu
 from ui.text import literal, warn
+from ui.waiting import stop_holding_back
 
 
 def two_features(study: Study) -> None:
@@ -51,6 +52,7 @@ def cross_check(study: Study) -> None:
     ):
         for model in models:
             with st.spinner(f"Training {library}…"):
+                stop_holding_back()
                 check = (
                     check_xgboost(study.data, model)
                     if isinstance(model, BoostedModel)

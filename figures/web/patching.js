@@ -1,0 +1,62 @@
+// Plotly.react redraws every point, axis and legend when one array changes, which takes longer than
+// the fit. Where only the coordinates of some traces are new, this redraws just those.
+// It uses Plotly's trace modules, which are not public: on any surprise it declines.
+
+const PATCHED = ["x", "y", "z", "customdata"];
+const ARRAYS = { f8: Float64Array, f4: Float32Array, u1: Uint8Array };
+
+function patchTraces(plot, data, layout) {
+  const rest = ({ x, y, z, customdata, ...others }) => others;
+  const drawn = plot.drawn;
+  plot.drawn = {
+    looks: JSON.stringify([layout, data.map(rest)]),
+    arrays: data.map((trace) => JSON.stringify(PATCHED.map((name) => trace[name]))),
+  };
+  if (drawn?.looks !== plot.drawn.looks || layout.scene) return false;
+  if (plot._fullLayout.xaxis.autorange || plot._fullLayout.yaxis.autorange) return false;
+  try {
+    const changed = [...data.keys()].filter((i) => drawn.arrays[i] !== plot.drawn.arrays[i]);
+    changed.forEach((i) => recalculate(plot, i, data[i]));
+    for (const subplot of Object.values(plot._fullLayout._plots)) {
+      redraw(plot, subplot, changed.map((i) => plot.calcdata[i]));
+    }
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+function recalculate(plot, index, trace) {
+  const full = plot._fullData[index];
+  if (full.visible !== true || !["scatter", "heatmap"].includes(full.type)) throw Error();
+  for (const name of PATCHED.filter((name) => name in trace)) {
+    plot.data[index][name] = trace[name];
+    full[name] = decoded(trace[name]);
+  }
+  if (full.type === "scatter") full._length = full.y.length;
+  const points = full._module.calc(plot, full);
+  Object.assign(points[0], { trace: full, t: points[0].t ?? {} });
+  plot.calcdata[index] = points;
+}
+
+function redraw(plot, subplot, changed) {
+  const ofType = (type, traces) =>
+    traces.filter(([{ trace }]) => trace.type === type && trace.visible === true && trace.xaxis + trace.yaxis === subplot.id);
+  const draw = (traces) => {
+    const trace = traces[0]?.[0].trace;
+    const layer = subplot.plot.select(`.${trace?.type}layer`);
+    trace?._module.plot(plot, subplot, traces, layer, { duration: 0 });
+  };
+  draw(ofType("scatter", changed));
+  // Unlike scatter traces, heatmaps that are left out would be removed.
+  if (ofType("heatmap", changed).length) draw(ofType("heatmap", plot.calcdata));
+}
+
+function decoded(array) {
+  if (!array.bdata) return array;
+  const bytes = Uint8Array.from(atob(array.bdata), (character) => character.charCodeAt(0));
+  const flat = new ARRAYS[array.dtype](bytes.buffer);
+  const [rows, columns] = array.shape?.split(",").map(Number) ?? [];
+  if (!columns) return flat;
+  return Array.from({ length: rows }, (_, row) => flat.subarray(row * columns, (row + 1) * columns));
+}
