@@ -1,9 +1,9 @@
 """From a key press to the last repaint, at values not seen before, against a three-point chart."""
 
-import statistics
 import sys
 import tempfile
 
+import numpy as np
 from playwright.sync_api import sync_playwright
 
 from benchmarks.measuring import public_file
@@ -25,7 +25,8 @@ SLIDERS = [
     ("XGBoost", "reg_lambda", "ArrowRight", 12),
     ("XGBoost", "max_depth", "ArrowRight", 5),
 ]
-# Resolves to the milliseconds from the next key press to the frame after a chart's last change.
+# Resolves to the milliseconds from the next key press to the frame after a chart's last change;
+# or to NaN, if the new value draws the same picture.
 TIMER = """() => { window.timed = new Promise(resolve => {
     let pressed, painted, changed;
     addEventListener("keydown", event => pressed = event.timeStamp, {once: true, capture: true});
@@ -39,7 +40,8 @@ TIMER = """() => { window.timed = new Promise(resolve => {
     watcher.observe(document, {subtree: true, childList: true, attributes: true});
     const timer = setInterval(() => {
         const idle = document.querySelector("[data-test-script-state=notRunning]");
-        if (idle && painted > changed && performance.now() - painted > 400) {
+        const unchanged = !changed && performance.now() - pressed > 2000;
+        if (idle && (unchanged || (painted > changed && performance.now() - painted > 300))) {
             clearInterval(timer); watcher.disconnect(); resolve(painted - pressed);
         }
     }, 50);
@@ -77,7 +79,7 @@ def main():
                     )
                     for _ in range(presses)
                 ]
-                ours, theirs = map(statistics.median, zip(*turns, strict=True))
+                ours, theirs = np.nanmedian(turns, axis=0)
                 print(
                     f"{upload.name if upload else 'sample'} | {page}, {key} | {ours:.0f} ms |"
                     f" {theirs:.0f} ms | {ours / theirs:.2f}×",

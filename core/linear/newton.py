@@ -43,13 +43,13 @@ class Curvature:
         self._matrix = np.zeros((0, 0))
         self._free: Bools | None = None
         self._age = 0
-        self._rough = True
+        self._rough, self._cheap = True, False
         self.fast = False  # whether the last step cut the violation to a fraction
 
     def on(self, theta: Floats, wanted: Bools) -> tuple[Floats, Bools]:
         """The Hessian over at least the wanted parameters, and which ones it covers."""
         rows, size = self._problem.rows, int(wanted.sum())
-        cheap = rows * (size**2 + 8 * wanted.shape[1]) < CHEAP_HESSIAN_WORK
+        cheap = self._cheap = rows * (size**2 + 8 * wanted.shape[1]) < CHEAP_HESSIAN_WORK
         if cheap or self._free is None or (wanted & ~self._free).any():
             # With few parameters, cover them all: one that enters later then needs no new Hessian.
             self._free = wanted
@@ -70,6 +70,8 @@ class Curvature:
     def learn(self, before: Point, after: Point, *, slow: bool, trusted: bool) -> None:
         self.fast = trusted and not slow
         if self._free is None:
+            return
+        if self._cheap:  # the next step gets a new one anyway
             return
         if slow or not trusted:
             self._rough &= self._age > 0 or trusted

@@ -84,6 +84,9 @@ class Problem:
         far = (np.abs(self.mean) > 100 * spread).any()
         self._X = X - self.mean if far else X
         self._centre = np.zeros_like(self.mean) if far else self.mean
+        self._small: Floats | None = None  # the whole design, where that saves more than it costs
+        if X.size <= CACHED_VALUES:
+            self._small = self.design()
 
     def intercept_only(self) -> Floats:
         """The optimum when every coefficient is zero."""
@@ -97,7 +100,7 @@ class Problem:
         sample = copy(self)
         sample._X, sample.targets = self._X[::every].copy(), self.targets[:, ::every].copy()
         sample.weights = None if self.weights is None else self.weights[::every]
-        sample.rows = len(sample._X)
+        sample.rows, sample._small = len(sample._X), None
         return sample
 
     def in_given_units(self, theta: Floats) -> tuple[Floats, Floats]:
@@ -107,12 +110,16 @@ class Problem:
         return (intercept - intercept.mean() if self.outputs > 1 else intercept), coef
 
     def logits(self, theta: Floats, rows: slice = slice(None)) -> Floats:
+        if self._small is not None:
+            return theta @ self._small[rows].T
         coef = theta[:, 1:] / self.scale
         by_row = self._X[rows] @ np.ascontiguousarray(coef.T)  # twice as fast as coef @ X.T
         return np.asarray(np.add(by_row.T, (theta[:, 0] - coef @ self._centre)[:, None], order="C"))
 
     def design(self, rows: slice = slice(None), dtype: type = np.float64) -> Array:
         """Standardised rows behind a column of ones."""
+        if self._small is not None and dtype is np.float64:
+            return self._small[rows]
         block = self._X[rows]
         design: Array = np.ones((len(block), block.shape[1] + 1), dtype=dtype)
         np.multiply(block - self._centre, 1 / self.scale, out=design[:, 1:], casting="same_kind")
