@@ -73,6 +73,7 @@ def prepare(table: Table, choices: Choices) -> Dataset:
             )
 
     notes = [*table.notes, *_left_out_notes(table, target.name, columns)]
+    notes += [f"The target is a guess: {quoted(target.name)}."] * (choices.target is None)
     notes += [f"{quoted(target.name)}: {note}" for note in labels.notes]
     features = []
     values = np.empty((table.rows, len(columns)), order="F")
