@@ -5,15 +5,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from analysis.boosting import BoostedModel, tree_rows
-from analysis.node import (
-    GainCurve,
-    Residuals,
-    inputs_of,
-    node_arithmetic,
-    residuals_of,
-    split_report,
-    verdict,
-)
+from analysis.node import Residuals, inputs_of, node_arithmetic, residuals_of
+from analysis.splits import GainCurve, split_report, verdict
 from analysis.tree import Box, NamedTree, named_tree
 from analysis.words import Cell, TextTable, exact
 from core.arrays import Floats

@@ -6,7 +6,8 @@ import numpy as np
 import plotly.graph_objects as go
 
 from analysis.evaluation import thinned
-from analysis.node import GainCurve, Residuals
+from analysis.node import Residuals
+from analysis.splits import GainCurve
 from core.arrays import Floats
 from data.dataset import Dataset
 from figures.theme import (

@@ -12,8 +12,6 @@ from core.arrays import Bools, Floats
 from core.linear.losses import logit
 from figures.theme import (
     ACCENT,
-    CLEAR,
-    GRID,
     INK,
     MUTED,
     OPEN,
@@ -50,7 +48,7 @@ def surface_figure(
     model = _model_traces(plane, probabilities, threshold)
     if key and len(plane.axes) == 2 and len(plane.classes) == 2:
         bar = {
-            "title": {"text": plain(_probability_of(plane), 250), "side": "right"},
+            "title": {"text": plain(probability_of(plane), 250), "side": "right"},
             "thickness": 9,
             "outlinewidth": 0,
             "ticksuffix": "%",
@@ -83,11 +81,11 @@ def plane_axes(plane: Plane) -> tuple[dict[str, Any], dict[str, Any]]:
     if len(plane.axes) == 2:
         return _axis(plane.axes[0]), _axis(plane.axes[1])
     return _axis(plane.axes[0]), axis(
-        _probability_of(plane), range=[-0.14, 1.08], tickvals=[0, 0.25, 0.5, 0.75, 1]
+        probability_of(plane), range=[-0.14, 1.08], tickvals=[0, 0.25, 0.5, 0.75, 1]
     )
 
 
-def _probability_of(plane: Plane) -> str:
+def probability_of(plane: Plane) -> str:
     return f"Probability of {plane.classes[1]}" if len(plane.classes) == 2 else "Probability"
 
 
@@ -143,7 +141,7 @@ def _shading(plane: Plane, probabilities: Floats) -> Trace:
             [0.5, faded(high, 0)],
             [1, faded(high, DEEPEST_SHADE)],
         ]
-        hover = f"{plain(_probability_of(plane))}: %{{z}}%<extra></extra>"
+        hover = f"{plain(probability_of(plane))}: %{{z}}%<extra></extra>"
         return _heatmap(
             plane,
             np.round(100 * probabilities[..., 1]),
@@ -246,9 +244,10 @@ def region(plane: Plane, inside: Bools, name: str, colour: str = ACCENT) -> Trac
     flat = len(plane.axes) == 1
     up = np.array([-1.0, 2.0]) if flat else plane.axes[1].positions
     cells = np.tile(inside, (2, 1)) if flat else inside
-    points, offsets = contourpy.contour_generator(
+    outlines: Any = contourpy.contour_generator(
         plane.axes[0].positions, up, cells, fill_type="OuterOffset"
-    ).filled(0.5, 2)
+    )
+    points, offsets = outlines.filled(0.5, 2)
     rings = [
         ring
         for each, starts in zip(points, offsets, strict=True)
@@ -278,61 +277,4 @@ def claims_figure(plane: Plane, raw_scores: Floats) -> go.Figure:
     ]
     return figure(
         [*regions, *point_traces(plane)], *plane_axes(plane), "Where none or several say “mine”"
-    )
-
-
-def surface_3d(plane: Plane, probabilities: Floats, threshold: float) -> go.Figure:
-    across, up = (along.positions[::2] for along in plane.axes)
-    low, high = (class_colour(number) for number in plane.class_numbers)
-    level = {"show": True, "start": threshold, "end": threshold + 1e-3, "size": 1, "color": INK}
-    sheet = {
-        "type": "surface",
-        "x": across,
-        "y": up,
-        "z": probabilities[::2, ::2, 1].astype(np.float32),
-        "cmin": 0,
-        "cmax": 1,
-        "opacity": 0.85,
-        "colorscale": [[0, low], [0.5, "#eeeeee"], [1, high]],
-        "showscale": False,
-        "contours": {"z": level},
-        "hovertemplate": "%{z:.1%}<extra></extra>",
-    }
-    # Plotly has only a few shapes in three dimensions.
-    shapes = {0: "circle", 2: "diamond", 1: "square", 3: "cross"}
-    points = [
-        {
-            "type": "scatter3d",
-            "mode": "markers",
-            "name": plain(name),
-            "showlegend": True,
-            "hoverinfo": "skip",
-            "x": plane.points[0, plane.y == k],
-            "y": plane.points[1, plane.y == k],
-            "z": plane.y[plane.y == k],
-            "marker": {
-                "size": 3,
-                "color": class_colour(number),
-                "symbol": shapes.get(class_shape(number), "circle"),
-            },
-        }
-        for k, (name, number) in enumerate(zip(plane.classes, plane.class_numbers, strict=True))
-    ]
-    flat = [*map(_axis, plane.axes), axis(_probability_of(plane))]
-    scene: dict[str, Any] = {
-        f"{name}axis": {key: each[key] for key in ("tickvals", "ticktext") if key in each}
-        | {"title": {"text": each["title"]["text"]}, "gridcolor": GRID, "backgroundcolor": CLEAR}
-        for name, each in zip("xyz", flat, strict=True)
-    }
-    scene |= {
-        "camera": {"eye": {"x": 0.9, "y": -1.6, "z": 0.5}, "center": {"z": -0.15}},
-        "aspectratio": {"x": 1.1, "y": 1.1, "z": 0.7},
-    }
-    return figure(
-        [sheet, *points],
-        flat[0],
-        flat[1],
-        scene=scene,
-        height=520,
-        margin={"l": 0, "r": 0, "t": 0, "b": 0},
     )

@@ -30,10 +30,6 @@ class DataReference:
     inline: str = ""
     stored: str = ""
 
-    @property
-    def includes_data(self) -> bool:
-        return bool(self.inline or self.stored)
-
 
 @dataclass(frozen=True)
 class Link:

@@ -16,7 +16,7 @@ from core.linear.losses import logit
 from data.messages import quoted
 from figures.blocks import Block, Charts, Folded, Words
 from figures.lessons import odds_figures
-from figures.surface import surface_3d
+from figures.surface_3d import surface_3d
 from figures.views.shared import (
     class_waterfall,
     explain_row,

@@ -5,15 +5,8 @@ from dataclasses import dataclass
 from analysis import settings as S
 from analysis.boosting import BoostedModel, pruning_total
 from analysis.models import trees_of
-from analysis.node import (
-    Residuals,
-    inputs_of,
-    node_arithmetic,
-    residuals_of,
-    rows_of,
-    split_report,
-    verdict,
-)
+from analysis.node import Residuals, inputs_of, node_arithmetic, residuals_of, rows_of
+from analysis.splits import split_report, verdict
 from analysis.study import Study
 from analysis.tree import NamedTree, named_tree
 from analysis.walk import Walk, pruning_table

@@ -34,7 +34,7 @@ def opened(page, query):
     settings = PAGES[page].effective(link.chosen)
     table = (
         receive(link.data)[0]
-        if link.data.includes_data
+        if link.data.fingerprint
         else table_of(sample_file(settings), settings)
     )
     settings, misfits = fitted_to(table, settings)

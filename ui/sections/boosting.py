@@ -1,8 +1,8 @@
 """Controls of the boosting page."""
 
 from analysis import settings as S
-from analysis.node import split_report
 from analysis.pages import PRESETS
+from analysis.splits import split_report
 from analysis.study import Study
 from figures.blocks import Changes
 from figures.views.trees import CURVES_SHOWN, shown_tree

@@ -1,0 +1,77 @@
+"""A two-class surface with the probability as its height."""
+
+from typing import Any
+
+import numpy as np
+import plotly.graph_objects as go
+
+from analysis.plane import Plane
+from core.arrays import Floats
+from figures.surface import plane_axes, probability_of
+from figures.theme import (
+    CLEAR,
+    GRID,
+    INK,
+    axis,
+    class_colour,
+    class_shape,
+    figure,
+    plain,
+)
+
+
+def surface_3d(plane: Plane, probabilities: Floats, threshold: float) -> go.Figure:
+    across, up = (along.positions[::2] for along in plane.axes)
+    low, high = (class_colour(number) for number in plane.class_numbers)
+    level = {"show": True, "start": threshold, "end": threshold + 1e-3, "size": 1, "color": INK}
+    sheet = {
+        "type": "surface",
+        "x": across,
+        "y": up,
+        "z": probabilities[::2, ::2, 1].astype(np.float32),
+        "cmin": 0,
+        "cmax": 1,
+        "opacity": 0.85,
+        "colorscale": [[0, low], [0.5, "#eeeeee"], [1, high]],
+        "showscale": False,
+        "contours": {"z": level},
+        "hovertemplate": "%{z:.1%}<extra></extra>",
+    }
+    # Plotly has only a few shapes in three dimensions.
+    shapes = {0: "circle", 2: "diamond", 1: "square", 3: "cross"}
+    points = [
+        {
+            "type": "scatter3d",
+            "mode": "markers",
+            "name": plain(name),
+            "showlegend": True,
+            "hoverinfo": "skip",
+            "x": plane.points[0, plane.y == k],
+            "y": plane.points[1, plane.y == k],
+            "z": plane.y[plane.y == k],
+            "marker": {
+                "size": 3,
+                "color": class_colour(number),
+                "symbol": shapes.get(class_shape(number), "circle"),
+            },
+        }
+        for k, (name, number) in enumerate(zip(plane.classes, plane.class_numbers, strict=True))
+    ]
+    flat = [*plane_axes(plane), axis(probability_of(plane))]
+    scene: dict[str, Any] = {
+        f"{name}axis": {key: each[key] for key in ("tickvals", "ticktext") if key in each}
+        | {"title": {"text": each["title"]["text"]}, "gridcolor": GRID, "backgroundcolor": CLEAR}
+        for name, each in zip("xyz", flat, strict=True)
+    }
+    scene |= {
+        "camera": {"eye": {"x": 0.9, "y": -1.6, "z": 0.5}, "center": {"z": -0.15}},
+        "aspectratio": {"x": 1.1, "y": 1.1, "z": 0.7},
+    }
+    return figure(
+        [sheet, *points],
+        flat[0],
+        flat[1],
+        scene=scene,
+        height=520,
+        margin={"l": 0, "r": 0, "t": 0, "b": 0},
+    )
