@@ -26,7 +26,7 @@ def added_megabytes(content):
 
 
 def main():
-    for decimals in (3, 12):
+    for decimals in (3, 17):
         content = table_csv(100_000, decimals)
         seconds, _ = in_turns(
             {

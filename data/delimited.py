@@ -146,7 +146,9 @@ class DelimitedRows:
                     column_names=names, use_threads=False, block_size=len(piece) + 1
                 ),
                 arrow_csv.ParseOptions(delimiter=self._delimiter),
-                arrow_csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string())),
+                arrow_csv.ConvertOptions(
+                    column_types=dict.fromkeys(names, pa.string()), check_utf8=False
+                ),
             )
         except pa.ArrowInvalid:
             return None

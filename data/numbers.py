@@ -54,6 +54,7 @@ class Spellings:
         self.cells: pa.Array = pc.utf8_trim(self.raw, PADDING)
         self.index: Array = encoded.indices.to_numpy()
         self.counts: Array = np.bincount(self.index, minlength=len(self.cells))
+        self._cast = _all_cast(self.cells)
 
     def among(self, cells: frozenset[str]) -> Bools:
         """`cells` are words or signs, so no plain number is among them."""
@@ -77,6 +78,8 @@ class Spellings:
 
     @cached_property
     def _plain(self) -> Bools:
+        if self._cast is not None:
+            return np.ones(len(self.cells), dtype=bool)
         return flags(pc.match_substring_regex(self.cells, r"^-?\d+(?:\.\d+)?(?:[eE][-+]?\d+)?$"))
 
     @cached_property
@@ -126,6 +129,8 @@ class Spellings:
         """Each distinct cell's value, and whether only the other mark gave it one."""
         other = "comma" if mark == "point" else "point"
         borrowed = self.fits[other] & ~self.fits[mark] & lenient
+        if mark == "point" and self._cast is not None:
+            return self._cast + 0.0, borrowed
         values = np.full(len(self.cells), np.nan)
         for used, chosen in ((mark, self.fits[mark]), (other, borrowed)):
             digits = self._bare.filter(pa.array(chosen))
@@ -195,6 +200,16 @@ def choose_mark(columns: list[Spellings], separator: str | None) -> tuple[str, l
                     f"assumed to mean {meant}. If that is wrong, set the decimal mark."
                 ]
     return "point", []
+
+
+def _all_cast(cells: pa.Array) -> Floats | None:
+    """Most columns hold plain numbers alone, and Arrow reads those faster than a pattern."""
+    try:
+        pc.cast(cells[:100], pa.float64())  # each failure is slow, so text is ruled out early
+        values = pc.cast(cells, pa.float64()).to_numpy()
+    except pa.ArrowInvalid:
+        return None
+    return values if np.isfinite(values).all() else None
 
 
 def _matching(pattern: str) -> Callable[[pa.Array], pa.Array]:

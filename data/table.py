@@ -1,9 +1,10 @@
 """Bytes → Table: the one path by which every file is read."""
 
 import hashlib
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
+from typing import TypeVar
 
 import pyarrow as pa
 
@@ -18,6 +19,9 @@ from data.numbers import Spellings, choose_mark
 from data.workbook import OLD_OFFICE_SIGNATURE, ZIP_SIGNATURE, open_sheet
 
 FILE_TYPES = ("csv", "tsv", "txt", "data", "xlsx")
+BYTES_WORTH_THREADS = 5_000_000
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -80,17 +84,8 @@ def read_table(raw: bytes, wanted: Dialect | None = None) -> Table:
     if dialect.sheet is not None and len(sheets) > 1:
         notes.insert(0, f"Read the sheet {quoted(dialect.sheet)}, one of {listed(sheets)}.")
 
-    spellings = {name: Spellings(text) for name, text in grid.columns.items()}
-    mark = wanted.decimal
-    if mark is None:
-        mark, assumed = choose_mark(list(spellings.values()), dialect.separator)
-        notes += assumed
-    columns: dict[str, Column] = {}
-    for name, cells in grid.columns.items():
-        progress.report("Reading the columns", len(columns) / len(grid.columns))
-        columns[name] = typed_column(
-            name, cells, spellings.pop(name), mark, forced=bool(wanted.decimal)
-        )
+    columns, mark, assumed = _typed(grid.columns, wanted.decimal, dialect.separator)
+    notes += assumed
     if odd := [c.name for c in columns.values() if c.kind == "number" and c.mark != mark]:
         notes.append(f"The file's decimal mark is a {mark}, except in {listed(odd)}.")
     key = hashlib.sha256(hashlib.sha256(raw).digest() + repr(wanted).encode()).hexdigest()
@@ -104,6 +99,29 @@ def read_table(raw: bytes, wanted: Dialect | None = None) -> Table:
         sheets,
         grid.placement,
     )
+
+
+def _typed(
+    cells: Mapping[str, pa.ChunkedArray], chosen_mark: str | None, separator: str | None
+) -> tuple[dict[str, Column], str, list[str]]:
+    """The columns, the file's decimal mark, and a note if that was assumed."""
+    large = sum(text.nbytes for text in cells.values()) > BYTES_WORTH_THREADS
+
+    def each_column(work: Callable[[str], T], task: str) -> dict[str, T]:
+        results = progress.in_threads(work, list(cells), task, worthwhile=large)
+        return dict(zip(cells, results, strict=True))
+
+    spellings = each_column(lambda name: Spellings(cells[name]), "Reading the cells")
+    mark, assumed = (
+        (chosen_mark, []) if chosen_mark else choose_mark(list(spellings.values()), separator)
+    )
+    columns = each_column(
+        lambda name: typed_column(
+            name, cells[name], spellings.pop(name), mark, forced=bool(chosen_mark)
+        ),
+        "Reading the columns",
+    )
+    return columns, mark, assumed
 
 
 def table_of_cells(
