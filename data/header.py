@@ -131,6 +131,8 @@ def _is_units(row: list[str]) -> bool:
 
 
 def _continues_header(row: list[str], columns: _Columns) -> bool:
+    if set(row) <= {"", "-"}:  # units, where no column has any
+        return True
     evidence = columns.evidence(row)
     if evidence.numbers or evidence.known_labels or not evidence.words_above_numbers:
         return False

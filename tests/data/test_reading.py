@@ -55,6 +55,20 @@ def test_an_ambiguous_number_says_what_was_assumed_and_can_be_overridden():
     assert read(text, decimal="comma").columns["a"].numbers.values.tolist() == [2.282, 1.1]
 
 
+@pytest.mark.parametrize("units", ["kg,cm,", "(kg),-,", "-,-,", "[kg],,", "원,명,-"])
+def test_a_row_of_units_is_skipped_and_named(units):
+    rows = [f"{60 + i},{170 - i},{'ab'[i % 2]}" for i in range(12)]
+    table = read("\n".join(["mass,height,y", units, *rows]))
+    assert table.columns["mass"].numbers.values.tolist() == list(range(60, 72))
+    assert "1 row of units" in table.notes[0]
+
+
+def test_a_first_row_with_dashes_for_its_numbers_is_data():
+    rows = [f"{60 + i},{170 - i},{'ab'[i % 2]}" for i in range(12)]
+    table = read("\n".join(["mass,height,y", "-,-,a", *rows]))
+    np.testing.assert_array_equal(table.columns["mass"].numbers.values, [nan, *range(60, 72)])
+
+
 def test_stray_words_are_named_and_the_column_stays_a_number():
     column = column_of([*map(str, np.arange(300) / 7), "unknown", "see note"])
     assert (column.kind, column.missing) == ("number", 2)
