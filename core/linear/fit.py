@@ -12,6 +12,7 @@ from core.linear.losses import class_probabilities, one_hot, sigmoid, softmax
 from core.linear.newton import Solution, Stop, minimise_from_scratch
 from core.linear.penalties import ElasticNet
 from core.linear.problem import Problem
+from core.linear.ties import break_lasso_ties
 
 TOLERANCE = 1e-10
 LARGE_VALUES, LARGE_TOLERANCE = 2e6, 1e-9  # saves a pass over the data
@@ -78,7 +79,7 @@ def fit_logistic(
     if classes != 2:
         raise ValueError(f"y holds {classes} classes; use fit_softmax or fit_one_vs_rest.")
     problem = Problem(matrix, labels[None].astype(float), as_weights(weights, len(matrix)))
-    solution = _solve(problem, lam, l1_ratio)
+    solution = _solve(matrix, problem, lam, l1_ratio)
     intercept, coef = problem.in_given_units(solution.point.theta)
     return LogisticFit(float(intercept[0]), coef[0], solution.costs, solution.stop)
 
@@ -95,7 +96,7 @@ def fit_softmax(
     matrix = as_finite_matrix(X)
     labels, classes = as_labels(y, len(matrix))
     problem = Problem(matrix, one_hot(labels, classes), as_weights(weights, len(matrix)))
-    solution = _solve(problem, lam, l1_ratio)
+    solution = _solve(matrix, problem, lam, l1_ratio)
     return SoftmaxFit(*problem.in_given_units(solution.point.theta), solution.stop, solution.costs)
 
 
@@ -124,7 +125,10 @@ def fit_one_vs_rest(
     )
 
 
-def _solve(problem: Problem, lam: float, l1_ratio: float) -> Solution:
+def _solve(X: Floats, problem: Problem, lam: float, l1_ratio: float) -> Solution:
     penalty = ElasticNet.of(lam, l1_ratio, problem.scale, problem.outputs)
     large = problem.rows * len(problem.mean) > LARGE_VALUES
-    return minimise_from_scratch(problem, penalty, LARGE_TOLERANCE if large else TOLERANCE)
+    solution = minimise_from_scratch(problem, penalty, LARGE_TOLERANCE if large else TOLERANCE)
+    if lam and l1_ratio == 1:
+        break_lasso_ties(X, solution.point.theta)
+    return solution

@@ -19,6 +19,7 @@ from core.linear.losses import class_probabilities, targets_for
 from core.linear.newton import Curvature, minimise
 from core.linear.penalties import ElasticNet, lambda_max
 from core.linear.problem import Problem
+from core.linear.ties import break_lasso_ties
 
 PATH_LENGTH = 100
 TOLERANCE = 1e-7
@@ -70,7 +71,10 @@ def regularization_path(
         converged.append(solution.stop == "converged")
 
     given_order = np.argsort(falling)
-    fits = [problem.in_given_units(thetas[index]) for index in given_order]
+    ordered = np.array(thetas)[given_order]
+    if l1_ratio == 1:
+        break_lasso_ties(matrix, ordered)
+    fits = [problem.in_given_units(theta) for theta in ordered]
     intercepts, coefs = (np.array(part) for part in zip(*fits, strict=True))
     if classes == 2:
         intercepts, coefs = intercepts[:, 0], coefs[:, 0]

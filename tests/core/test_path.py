@@ -3,7 +3,7 @@ import pytest
 from glum import GeneralizedLinearRegressor
 from sklearn.datasets import load_breast_cancer
 
-from core import regularization_path
+from core import fit_logistic, fit_softmax, regularization_path
 from tests.core.helpers import noisy_classes, optimality_gap, standardised
 
 
@@ -18,6 +18,7 @@ DATA = {
     "wine, separable": lambda: standardised("wine"),
     "iris": lambda: standardised("iris"),
     "duplicated columns": duplicated,
+    "four classes": lambda: noisy_classes(300, 8, 4),
     "long": lambda: noisy_classes(6000, 30),
     "wide": lambda: noisy_classes(200, 1000),
     "wide, three classes": lambda: noisy_classes(200, 1000, 3),
@@ -82,3 +83,22 @@ def test_a_path_on_large_data_meets_the_conditions_though_last_steps_go_unchecke
     points = zip(path.intercepts, path.coefs, path.lams, strict=True)
     assert max(optimality_gap(X, y, *point, 1) for point in points) < 1e-5
     assert not path.coefs[0].any()
+
+
+def test_the_first_of_identical_columns_takes_the_whole_lasso_coefficient():
+    X, y = noisy_classes(3000, 5)
+    with_twins = np.column_stack([X, X[:, 0], 1 - X[:, 1], X[:, 0]])
+    alone, path = regularization_path(X, y), regularization_path(with_twins, y)
+    assert not path.coefs[:, 5:].any()
+    assert path.coefs[:, :5] == pytest.approx(alone.coefs, abs=1e-5)
+    assert path.intercepts == pytest.approx(alone.intercepts, abs=1e-5)
+    single = fit_logistic(with_twins, y, lam=path.lams[60], l1_ratio=1)
+    assert single.coef == pytest.approx(path.coefs[60], abs=1e-5)
+
+
+def test_lasso_on_four_classes_does_not_depend_on_their_order():
+    X, y = noisy_classes(300, 8, 4)
+    path = regularization_path(X, y)
+    assert regularization_path(X, 3 - y).coefs[:, ::-1] == pytest.approx(path.coefs, abs=1e-4)
+    single = fit_softmax(X, y, lam=path.lams[60], l1_ratio=1)
+    assert single.coef == pytest.approx(path.coefs[60], abs=1e-4)
