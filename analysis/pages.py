@@ -17,6 +17,7 @@ class Page:
     tabs: Mapping[str, str]
     model: tuple[Setting[Any], ...] = ()  # what is fitted and how it is scored
     views: tuple[Setting[Any], ...] = ()  # what the tabs show of it
+    fewest_classes: int = 2  # a sample with fewer does not follow the visitor here
 
     @cached_property
     def tab(self) -> Choice:
@@ -114,6 +115,7 @@ PAGES = {
             },
             (*S.LINEAR, *SCORING),
             (S.LOGITS, S.RATE, S.ITERATIONS, S.PER, S.SHOWN_CLASS, *ONE_ROW),
+            fewest_classes=3,
         ),
         Page(
             "regularization",
@@ -171,4 +173,10 @@ PAGES = {
             (S.FOLDS, S.SHOWN_CLASS, *ONE_ROW),
         ),
     )
+}
+SETTINGS = {
+    setting.key: setting
+    for page in PAGES.values()
+    for setting in page.settings
+    if setting is not page.tab
 }

@@ -8,6 +8,7 @@ from markupsafe import Markup
 from plotly.offline import get_plotlyjs
 
 from analysis import settings as S
+from analysis.adjustments import adjustments
 from analysis.columns import column_table, reading_summary
 from analysis.models import linear_of, models_of, notes_of, warnings_of
 from analysis.odds import odds_story, plain_terms
@@ -52,6 +53,7 @@ def report_html(study: Study) -> str:
         title=page.title,
         study=study,
         warnings=warnings_of(study),
+        adjustments=[each.text for each in adjustments(study)],
         sections={title: list(map(_part, blocks)) for title, blocks in sections.items()},
         css=Markup(web_file("blocks.css")),
         scripts=[Markup(get_plotlyjs()), Markup(chart_script())],

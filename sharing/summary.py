@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from analysis.adjustments import adjustments
 from analysis.coefficients import coefficients
 from analysis.columns import profile, roles
 from analysis.design import LinearOptions
@@ -21,6 +22,7 @@ def summary_of(study: Study) -> dict[str, Any]:
         if role.kind == "number":
             columns[role.name]["mean"] = found.mean
     notes = [*notes_of(study), *warnings_of(study)]
+    notes += [f"Also in force: {each.text}." for each in adjustments(study)]
     plain, found_notes = _unpenalised(study)
     return {
         "rows_read": table.rows,

@@ -1,0 +1,50 @@
+import pytest
+
+from analysis.adjustments import adjustments
+from analysis.pages import PAGES, SETTINGS
+from figures.blocks import Charts
+from figures.markup import chart_json
+from figures.views.tabs import VIEWS
+from sharing.report import report_html
+from sharing.summary import summary_of
+from tests.helpers import csv_of, passengers, study, view, words
+
+COLUMNS = passengers(160, "abc")
+TWO = csv_of(COLUMNS | {"Survived": COLUMNS["Survived"] == "c"})
+HIDDEN = {
+    "noise_columns": 3,
+    "balance": True,
+    "threshold": 0.2,
+    "axes_only": True,
+    "early_stopping_rounds": 2,
+}
+
+
+def drawn(shown, tab):
+    blocks = view(shown, tab)
+    return words(blocks), [chart_json(block) for block in blocks if isinstance(block, Charts)]
+
+
+@pytest.mark.parametrize("page", VIEWS)
+@pytest.mark.parametrize("key", HIDDEN)
+def test_a_hidden_setting_is_named_on_every_tab_that_it_changes(page, key):
+    usual = study(page, TWO, walk="update")
+    changed = study(page, TWO, walk="update", **{key: HIDDEN[key]})
+    for tab in VIEWS[page]:
+        named = [each.setting.key for each in adjustments(changed, tab)]
+        assert not adjustments(usual, tab)
+        if drawn(changed, tab) != drawn(usual, tab):
+            assert named == [key], tab
+        elif key in ("balance", "threshold") or SETTINGS[key] not in PAGES[page].settings:
+            assert not named, tab
+
+
+def test_a_setting_that_cannot_act_is_not_named():
+    chosen = {"threshold": 0.2, "scale_pos_weight": 2.0, "validation_fraction": 0.3, "mix": 1.0}
+    assert not adjustments(study("compare", csv_of(COLUMNS), **chosen))
+
+
+def test_reports_name_them():
+    shown = study("boosting", TWO, noise_columns=3, balance=True)
+    assert "Also in force: 3 noise columns; Classes balanced." in report_html(shown)
+    assert "Also in force: 3 noise columns." in summary_of(shown)["notes"]
