@@ -2,11 +2,13 @@
 
 import streamlit as st
 
-from ui import home
+from ui import browser, home
 from ui.frame import frame
+from ui.session import session
 from ui.waiting import warm_up_once
 
 frame("")
+session().visit.arrive(None, {})
 pitch, start = st.columns([3, 2], gap="large", vertical_alignment="center")
 with pitch:
     st.header("See how a classifier works, on your own data", anchor=False)
@@ -17,4 +19,5 @@ with pitch:
 with start:
     home.upload()
 home.example_cards()
+browser.keep(None, {})
 warm_up_once()

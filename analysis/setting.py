@@ -108,6 +108,9 @@ class Names(Setting[tuple[str, ...] | None]):
         return list(value or [""])
 
 
+Changes = Mapping[Setting[Any], Any]
+
+
 @dataclass(frozen=True)
 class Settings:
     """Values by key. Whatever is absent has its default."""
@@ -125,7 +128,7 @@ class Settings:
     def overridden(self, settings: Sequence[Setting[Any]]) -> list[Setting[Any]]:
         return [each for each in settings if self[each] != each.default]
 
-    def changed(self, changes: Mapping[Setting[Any], Any]) -> "Settings":
+    def changed(self, changes: Changes) -> "Settings":
         return Settings({**self.values, **{s.key: value for s, value in changes.items()}})
 
 

@@ -290,17 +290,12 @@ MORE_BOOSTING = (
     EARLY_STOPPING_ROUNDS, VALIDATION_FRACTION,
 )
 
-# These make no sense once the target, or the whole data, is another.
+# These make no sense once the target is another.
 TIED_TO_TARGET = (
     POSITIVE, CUT, X, Y, SHOWN_CLASS, START, MARKER, BUDGET, PARTNER, ALONG, NODE, *THETAS,
 )
-TIED_TO_DATA = (
-    *READING, *COLUMNS, *TIED_TO_TARGET, AXES_ONLY, NOISE_COLUMNS, ROW, TYPED, TERM, ODDS_STEP,
-    SPLIT_FEATURE, ROUND, STAGE, STEP,
-)
 # What a new value makes pointless.
 OUTDATES: dict[Setting[Any], tuple[Setting[Any], ...]] = {
-    TARGET: TIED_TO_TARGET,
     CUT: (POSITIVE, SHOWN_CLASS, START),
     POSITIVE: (START,),
     FEATURES: (TYPED,),
@@ -312,9 +307,9 @@ OUTDATES: dict[Setting[Any], tuple[Setting[Any], ...]] = {
     ROUND: (NODE,),
     PARTNER: (BUDGET,),
     SHOWN_CLASS: (NODE,),
-    ITERATIONS: (STEP,),
+    **dict.fromkeys((RATE, ITERATIONS, *LINEAR, BALANCE), (STEP,)),
     N_ESTIMATORS: (STAGE,),
-    **dict.fromkeys((SEPARATOR, HEADER_ROW, SHEET), (*COLUMNS, *TIED_TO_TARGET, TYPED)),
+    **dict.fromkeys((SEPARATOR, HEADER_ROW), (*COLUMNS, *TIED_TO_TARGET, TYPED)),
 }
 # To change one of these on a page's own sample is to choose that sample.
 DESCRIBING_DATA = (*READING, *COLUMNS, SIZE, NOISE)

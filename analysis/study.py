@@ -140,6 +140,11 @@ def _guessed_target(table: Table) -> str:
     return guess_target(table)
 
 
+def usual_target(table: Table, settings: Settings) -> str:
+    sample = SAMPLES.get(settings[S.DATA])
+    return sample.target if sample and sample.target in table.columns else _guessed_target(table)
+
+
 def fitted_to(table: Table, settings: Settings) -> tuple[Settings, list[Misfit]]:
     """Sets aside names that the table lacks, and fills in target and features."""
     misfits: list[Misfit] = []
@@ -154,9 +159,7 @@ def fitted_to(table: Table, settings: Settings) -> tuple[Settings, list[Misfit]]
             settings = settings.changed({setting: rest or setting.default})
 
     keep(S.TARGET, table.columns.__contains__)
-    sample = SAMPLES.get(settings[S.DATA])
-    usual = sample.target if sample and sample.target in table.columns else None
-    target = settings[S.TARGET] or usual or _guessed_target(table)
+    target = settings[S.TARGET] or usual_target(table, settings)
     keep(S.FEATURES, lambda name: name in table.columns and name != target)
     keep(S.CATEGORICAL, table.columns.__contains__)
     keep(S.NUMERIC, lambda name: table.column(name).numbers.parsed > 0)

@@ -15,15 +15,22 @@ ROOM_FOR_SETTINGS = 600  # the other pages' links are longer or shorter by less 
 
 @dataclass(frozen=True)
 class Included:
-    """What the user agreed to share. It serves only while it holds all that the view needs."""
+    """What the user agreed to share."""
 
     table_key: str
     columns: frozenset[str]
     reference: DataReference
     expires: float | None = None
 
-    def serves(self, study: Study) -> bool:
-        return self.table_key == study.table.key and study.columns_in_use <= self.columns
+    def reference_for(self, table: Table, columns: frozenset[str]) -> DataReference | None:
+        """A link holds just the columns in use. Fewer can be packed anew, but not stored anew."""
+        if table.key != self.table_key or not columns <= self.columns:
+            return None
+        if columns == self.columns:
+            return self.reference
+        if self.reference.stored or len(columns) < 2:
+            return None
+        return replace(self.reference, inline=to_text(pack_table(table, columns)[0]))
 
 
 def include(study: Study, private: DataReference) -> tuple[Included, Receipt | None]:
@@ -52,15 +59,10 @@ def include(study: Study, private: DataReference) -> tuple[Included, Receipt | N
 
 
 def receive(reference: DataReference) -> tuple[Table, Included]:
-    """Raises DataError, saying why, if the link's data cannot be had."""
+    """Raises DataError, saying why, if the data that a link includes cannot be had."""
     try:
         if reference.inline:
             table, expires = unpack_table(from_text(reference.inline), LARGEST_INLINE), None
-        elif not reference.stored:
-            raise DataError(
-                "This link comes without its data: uploads are left out of links to keep them"
-                " private, and a reload forgets them."
-            )
         elif store := host_store():
             packed, expires = store.load(reference.stored)
             table = unpack_table(packed, largest_stored())

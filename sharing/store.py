@@ -29,15 +29,19 @@ ID = re.compile(r"[0-9a-f]{32}")
 UNFINISHED = re.compile(r"[0-9a-f]{32}\.(\d+)\.part")
 ABANDONED_AFTER = 3600
 DAY = 86_400
+HEAD_BYTES = 400
 # Left alone, boto would try a dead endpoint for minutes while the visitor waits.
 S3_OPTIONS = {"config_kwargs": {"connect_timeout": 5, "retries": {"max_attempts": 1}}}
 
 
 @dataclass(frozen=True)
 class Receipt:
-    id: str
     delete_code: str
     expires: float | None
+
+    @property
+    def id(self) -> str:
+        return _id_of(self.delete_code)
 
 
 @dataclass(frozen=True)
@@ -48,7 +52,7 @@ class Store:
 
     def save(self, content: bytes) -> Receipt:
         code = secrets.token_hex(16)
-        receipt = Receipt(_id_of(code), code, time.time() + self.days * DAY if self.days else None)
+        receipt = Receipt(code, time.time() + self.days * DAY if self.days else None)
         entry = _head(content, receipt.expires) + content
         with self._opened() as (disk, root):
             disk.makedirs(root, exist_ok=True)
@@ -85,6 +89,15 @@ class Store:
         if hashlib.sha256(content).hexdigest() != checksum:
             raise DamagedError
         return content, expires
+
+    def holds(self, entry_id: str) -> bool:
+        with self._opened() as (disk, root):
+            try:
+                line = disk.cat_file(f"{root}/{entry_id}", start=0, end=HEAD_BYTES)
+            except FileNotFoundError:
+                return False
+            _, expires = _read_head(line.partition(b"\n")[0])
+        return expires is None or expires >= time.time()
 
     def delete(self, code: str) -> str:
         """Returns the id of what was deleted."""
@@ -125,9 +138,9 @@ class Store:
                     if int(started[1]) < time.time() - ABANDONED_AFTER:
                         disk.rm_file(f"{root}/{name}")
                 elif self.days:
-                    line, _, content = disk.cat_file(f"{root}/{name}", start=0, end=400).partition(
-                        b"\n"
-                    )
+                    line, _, content = disk.cat_file(
+                        f"{root}/{name}", start=0, end=HEAD_BYTES
+                    ).partition(b"\n")
                     if content and (expires := _read_head(line)[1]) and expires < time.time():
                         _expire(disk, f"{root}/{name}", expires)
 

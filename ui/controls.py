@@ -11,10 +11,10 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from analysis import settings as S
-from analysis.setting import Choice, Flag, Names, Number, Setting, Settings, Text
-from figures.blocks import Changes
+from analysis.setting import Changes, Choice, Flag, Names, Number, Setting, Settings, Text
+from ui.browser import seen_screen
+from ui.session import choose, session
 from ui.text import literal
-from ui.visit import choose, current_visit
 
 Width = int | Literal["stretch"]
 
@@ -27,18 +27,17 @@ def bound(
     shown: str = "",
 ) -> dict[str, Any]:
     """The browser knows an option by how it is `shown`, so a new wording has to be sent too."""
-    visit = current_visit()
-    looks = visit.page, shown
-    if (
-        key not in st.session_state
-        or st.session_state[key] != value
-        or visit.looks.get(key) != looks
-    ):
-        st.session_state[key], visit.looks[key] = value, looks
+    now = session()
+    looks, now.controls[key] = (now.visit.page, shown), value
+    if key not in st.session_state or st.session_state[key] != value or now.looks.get(key) != looks:
+        st.session_state[key], now.looks[key] = value, looks
 
     def changed() -> None:
-        if options is None or st.session_state[key] in options:
-            choose(changes(st.session_state[key]))
+        new = st.session_state[key]
+        picked = new if isinstance(new, list) else [new]
+        offered = options is None or all(each in options for each in picked)
+        if offered and now.screens.was_moved(seen_screen(), key, new):
+            choose(changes(new))
 
     return {"key": key, "on_change": changed}
 
@@ -46,10 +45,12 @@ def bound(
 def _for(
     setting: Setting[Any], value: Any, label: str | None = None, **among: Any
 ) -> dict[str, Any]:
-    current_visit().drawn[setting] = value
+    session().drawn[setting] = value
     wording = {"label": literal(label) if label else setting.label, "help": setting.help}
     if isinstance(setting, Names):
-        return wording | bound(setting.key, list(value), lambda names: {setting: tuple(names)})
+        return wording | bound(
+            setting.key, list(value), lambda names: {setting: tuple(names)}, **among
+        )
     return wording | bound(setting.key, value, lambda new: {setting: new}, **among)
 
 
@@ -162,7 +163,9 @@ def menu(
 
 
 def several(setting: Names, value: Sequence[str], options: Sequence[str]) -> None:
-    st.multiselect(options=options, default=list(value), **_for(setting, tuple(value)))
+    st.multiselect(
+        options=options, default=list(value), **_for(setting, tuple(value), options=options)
+    )
 
 
 def preset(label: str, changes: Changes, help: str, *, disabled: bool = False) -> None:

@@ -12,7 +12,7 @@ from streamlit.components.v1 import declare_component
 
 from figures.blocks import Block, Charts, Click, Folded, Text
 from figures.markup import chart_json, chart_script, html_of
-from ui.visit import choose, current_visit
+from ui.session import choose, session
 
 PLOTLY_FOLDER = Path(plotly.__file__).with_name("package_data")
 
@@ -49,7 +49,7 @@ def _charts(charts: Charts, key: str, data_key: str) -> None:
             choose({charts.player.setting: frame})
 
     if charts.player:
-        current_visit().drawn[charts.player.setting] = charts.player.current
+        session().drawn[charts.player.setting] = charts.player.current
     # Declaring a folder is how Streamlit is made to serve it: Plotly's own copy, with no CDN.
     served = declare_component("plotly", path=PLOTLY_FOLDER)
     data = {

@@ -14,7 +14,6 @@ from sharing.report import report_html
 from sharing.script import script_for
 from sharing.spreadsheet import coefficients_csv, predictions_csv, table_csv
 from ui.controls import folded
-from ui.visit import current_visit
 from ui.waiting import explaining_refusals
 
 
@@ -25,7 +24,7 @@ def _download(label: str, name: str, build: Callable[[], str | bytes], help: str
 def export_button(study: Study) -> None:
     if not (panel := folded("Export", "export", "A report, a script, or tables.")):
         return
-    with panel, explaining_refusals(current_visit()):
+    with panel, explaining_refusals():
         models = models_of(study)
         _download(
             "Report (HTML)",

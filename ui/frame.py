@@ -17,13 +17,7 @@ LINKS = {
     "pages/boosting.py": "XGBoost",
     "pages/compare.py": "Compare",
 }
-# Streamlit adds a history entry for each query string, so Back would retrace every slider move.
-ONE_ENTRY_A_PAGE = """<script>
-window.pushPage ??= history.pushState.bind(history);
-history.pushState = (state, title, url) =>
-  new URL(url, location.href).pathname === location.pathname
-    ? history.replaceState(state, title, url) : window.pushPage(state, title, url);
-</script>"""
+ONE_ENTRY_A_PAGE = Path(__file__).with_name("history.js").read_text(encoding="utf-8")
 
 
 @cache
@@ -41,5 +35,5 @@ def frame(title: str) -> DeltaGenerator:
     ):
         for page, label in LINKS.items():
             st.page_link(page, label=label)
-        st.html(ONE_ENTRY_A_PAGE, unsafe_allow_javascript=True)
+        st.html(f"<script>{ONE_ENTRY_A_PAGE}</script>", unsafe_allow_javascript=True)
     return bar

@@ -9,44 +9,37 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from analysis import settings as S
+from analysis.adjustments import adjustments
 from analysis.cache import Entry, holding
 from analysis.models import notes_of, warnings_of
-from analysis.pages import PAGES, Page
-from analysis.setting import Settings
-from analysis.study import Study, fitted_to, sample_file, study_of, table_of
+from analysis.pages import PAGES
+from analysis.study import Study
 from analysis.words import number
-from analysis.workload import asking_beyond
+from analysis.workload import UNASKED_SECONDS, asking_beyond
 from core.compiled import not_waiting_for_numba
-from data.messages import DataError, counted, listed
-from data.preparing import default_features
-from data.table import Table
+from data.messages import counted, listed
 from data.target import ContinuousTargetError
 from figures.views.tabs import VIEWS
-from ui import address, sidebar
+from ui import browser, sidebar
 from ui.controls import bound, preset
 from ui.drawing import draw
 from ui.exporting import export_button
 from ui.frame import frame
 from ui.sections.reading import reading_controls
+from ui.session import choose, session
 from ui.sharing import share_button
-from ui.text import refuse, warn
-from ui.visit import Visit, current_visit
+from ui.text import literal, refuse, warn
 from ui.waiting import explaining_refusals, in_one_burst, showing_progress, warm_up_once
+from visit.scene import Scene, named_columns
+from visit.visit import Visit
 
 Section = Callable[[Study], None]
 
 
-@dataclass
+@dataclass(frozen=True)
 class Run:
-    """As far as the data could be taken: a page goes on with whatever there is."""
-
-    visit: Visit
-    page: Page
-    settings: Settings
+    scene: Scene
     heading: DeltaGenerator
-    notices: DeltaGenerator
-    table: Table | None = None
-    study: Study | None = None
 
 
 def show_page(
@@ -58,14 +51,15 @@ def show_page(
 ) -> None:
     """`sliders` set the model. `above` and `below` hold the controls around each tab's view."""
     with shell(name) as run:
-        if (study := run.study) is None:
+        if (study := run.scene.study) is None:
             return
         with st.container(key="sliders"):
             sliders(study)
         warnings = st.container()
-        tab, place = open_tab(run)
-        with place, explaining_refusals(run.visit):
+        tab, place = open_tab(run.scene)
+        with place, explaining_refusals():
             with warnings:
+                show_adjustments(study, tab)
                 for warning in warnings_of(study):
                     warn(warning)
             with st.container(horizontal=True, vertical_alignment="bottom"):
@@ -83,107 +77,94 @@ def show_page(
 
 @contextmanager
 def shell(name: str) -> Iterator[Run]:
-    page, visit = PAGES[name], current_visit()
-    held: list[Entry] = []
+    page, now = PAGES[name], session()
+    visit, held = now.visit, list[Entry]()
     with (
         in_one_burst(),
         holding(held),
         not_waiting_for_numba(),
-        asking_beyond(visit.agreed_seconds),
         showing_progress((bar := frame(page.title)).container(key="progress").empty()),
     ):
-        address.arrive(visit, page)
-        visit.drawn = {}
-        visit.show(visit.chosen.get(S.DATA.key, page.sample))
+        visit.arrive(page, browser.address())
+        now.controls, now.drawn = {}, {}
         heading = st.container(horizontal=True, vertical_alignment="bottom")
-        run = Run(visit, page, page.effective(visit.chosen), heading, st.container())
-        with run.notices, explaining_refusals(visit):
-            _load(run)
-        _heading(run)
-        yield run
-        if run.study:
-            address.check_drawn(visit)
-        with run.notices:
-            for problem in visit.problems:
-                warn(problem)
-        link = address.current_link(visit, page, run.settings, run.study)
-        with bar:
-            share_button(visit, page, run.study, link)
-            if run.study and page.model:
-                export_button(run.study)
-        address.write(visit, link)
-    visit.held = held
+        notices = st.container()
+        with st.sidebar:
+            sidebar.data_choice(visit)
+        scene = visit.look(page)
+        with st.sidebar:
+            sidebar.choices(visit, scene)
+        with notices:
+            _explain_stop(visit, scene)
+        _heading(heading, visit, scene)
+        with asking_beyond(now.agreed_seconds.get(visit.data, UNASKED_SECONDS)):
+            yield Run(scene, heading)
+            visit.check_link(scene, now.drawn)
+            with notices:
+                if visit.notices:
+                    warn(" ".join(visit.notices))
+            with bar:
+                share_button(scene)
+                if scene.study and page.model:
+                    export_button(scene.study)
+        browser.keep(page, visit.link(scene, now.drawn))
+    now.held = held
     warm_up_once()
 
 
-def _load(run: Run) -> None:
-    visit = run.visit
-    with st.sidebar:
-        sidebar.data_choice(visit, run.settings)
-    name, run.table = _table(visit, run.settings)
-    if run.table is None:
-        return
-    run.settings, misfits = fitted_to(run.table, run.settings)
-    for setting, value in misfits:
-        address.name_misfit(visit, setting, value)
-        visit.chosen[setting.key] = run.settings[setting]
-    usual = default_features(run.table, run.settings[S.TARGET] or "")
-    if list(run.settings.names(S.FEATURES)) == usual:  # so that they follow a new target
-        visit.forget(S.FEATURES)
-    with st.sidebar:
-        sidebar.column_choices(run.table, run.settings)
-        positive = st.container()
-        sidebar.more_choices(run.settings, with_noise=run.page.name != "regularization")
-    try:
-        run.study = study_of(run.page, name, run.table, run.settings)
-    except ContinuousTargetError as error:
-        warn(str(error))
+def _explain_stop(visit: Visit, scene: Scene) -> None:
+    """Says why there is no model, and offers what would mend it."""
+    refusal = scene.refusal
+    if isinstance(refusal, ContinuousTargetError):
+        warn(str(refusal))
         preset(
-            f"Cut it at {number(error.median, 6)}",
-            {S.CUT: error.median},
+            f"Cut it at {number(refusal.median, 6)}",
+            {S.CUT: refusal.median},
             "You can then move the threshold in the sidebar.",
         )
-        return
-    run.settings = run.study.settings
-    with positive:
-        sidebar.positive_choice(run.study)
+    elif refusal:
+        refuse(str(refusal))
+        if scene.table is None:
+            overridden = bool(scene.settings.overridden(S.READING))
+            with st.expander("Say how the file is written", expanded=overridden):
+                reading_controls(scene.settings, ())
+    elif scene.table is None:
+        sentences = [
+            visit.own[visit.data].why_absent,
+            "Upload the file in the sidebar, and this view's settings will be applied to it.",
+        ]
+        if needed := sorted(named_columns(scene.settings)):
+            sentences.append(f"It needs {listed(needed, 10)}.")
+        warn(" ".join(sentences))
 
 
-def _table(visit: Visit, settings: Settings) -> tuple[str, Table | None]:
-    own = settings[S.DATA] == S.FILE
-    if own and visit.upload is None:
-        if visit.received is None:
-            needed = [name for name in (settings[S.TARGET], *(settings.names(S.FEATURES))) if name]
-            columns = f" It needs {listed(needed, 10)}." if needed else ""
-            warn(
-                f"{visit.missing} Upload the file in the sidebar, and the link's settings will be"
-                f" applied to it.{columns}"
-            )
-        return visit.own_name or "", visit.received
-    file = visit.upload if own and visit.upload else sample_file(settings)
-    try:
-        return file.name, table_of(file, settings)
-    except DataError as error:
-        refuse(str(error))
-        with st.expander(
-            "Say how the file is written", expanded=bool(settings.overridden(S.READING))
-        ):
-            reading_controls(settings, ())
-        return file.name, None
-
-
-def _heading(run: Run) -> None:
-    summary = run.study.summary if run.study else ""
-    if run.study and run.settings[S.DATA] == S.FILE and not run.visit.chosen.get(S.TARGET.key):
+def _heading(place: DeltaGenerator, visit: Visit, scene: Scene) -> None:
+    summary = scene.study.summary if scene.study else ""
+    chosen = visit.chosen[visit.data].values.get(S.TARGET.key)
+    if scene.study and visit.data in visit.own and chosen != scene.settings[S.TARGET]:
         summary += " The target is a guess; change it in the sidebar."
-    run.heading.html(
-        f'<div class="lab"><h1>{run.page.title}</h1><p class="small">{escape(summary)}</p></div>'
+    place.html(
+        f'<div class="lab"><h1>{scene.page.title}</h1><p class="small">{escape(summary)}</p></div>'
     )
 
 
-def open_tab(run: Run) -> tuple[str, DeltaGenerator]:
+def show_adjustments(study: Study, tab: str) -> None:
+    if found := adjustments(study, tab):
+        with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="also"):
+            st.caption("Also in force:", width="content")
+            for each in found:
+                st.button(
+                    literal(f"{each.text} ✕"),
+                    key=f"undo-{each.setting.key}",
+                    help="Click to undo this.",
+                    on_click=choose,
+                    args=({each.setting: each.usual},),
+                )
+
+
+def open_tab(scene: Scene) -> tuple[str, DeltaGenerator]:
     """Only the open tab is computed."""
-    page, tab = run.page, run.settings[run.page.tab]
+    page, tab = scene.page, scene.settings[scene.page.tab]
     names = {label: name for name, label in page.tabs.items()}
     binding = bound(page.tab.key, page.tabs[tab], lambda label: {page.tab: names[label]})
     places = st.tabs(list(names), **binding)

@@ -19,8 +19,8 @@ from analysis.workload import LongWorkError
 from core import progress
 from core.warming import warm_up
 from data.messages import DataError
+from ui.session import session
 from ui.text import refuse, warn
-from ui.visit import Visit
 
 QUIET_SECONDS, REPORT_SECONDS = 0.6, 0.15
 
@@ -32,13 +32,10 @@ def in_one_burst() -> Iterator[None]:
     """Holds a run's elements back until it ends or reports progress.
 
     The browser renders the whole page for each batch that arrives, and a trickle of them delays the
-    chart. Streamlit has no public way to batch; without this private hook, pages are only slower.
+    chart. Streamlit has no public way to batch, so this uses a private hook.
     """
     context: Any = get_script_run_ctx()
-    send, waiting = getattr(context, "_enqueue", None), deque[Any]()
-    if send is None:
-        yield
-        return
+    send, waiting = context._enqueue, deque[Any]()
 
     def release() -> None:
         context._enqueue = send
@@ -77,14 +74,13 @@ def showing_progress(place: DeltaGenerator) -> Iterator[None]:
 
 
 @contextmanager
-def explaining_refusals(visit: Visit) -> Iterator[None]:
+def explaining_refusals() -> Iterator[None]:
     try:
         yield
     except LongWorkError as error:
         warn(str(error))
-        st.button(
-            "Run it anyway", on_click=setattr, args=(visit, "agreed_seconds", 1.5 * error.seconds)
-        )
+        agreed = {session().visit.data: 1.5 * error.seconds}
+        st.button("Run it anyway", on_click=session().agreed_seconds.update, args=(agreed,))
     except DataError as error:
         refuse(str(error))
     except MemoryError:

@@ -30,6 +30,15 @@ SETTLED = """quiet => new Promise(resolve => {
         }
     }, 30);
 })"""
+# Once `socketDelay` is set, the server's messages reach the page that much later.
+DELAYABLE = """{
+    const listen = WebSocket.prototype.addEventListener;
+    WebSocket.prototype.addEventListener = function (type, listener, ...rest) {
+        const late = event => window.socketDelay
+            ? setTimeout(listener, window.socketDelay, event) : listener(event);
+        return listen.call(this, type, type === "message" ? late : listener, ...rest);
+    };
+}"""
 
 
 def free_port():
@@ -59,9 +68,9 @@ def listening(command, port, **options):
 
 
 @contextmanager
-def app_server(command=(sys.executable, "-m", "logitlab"), cwd=ROOT, **environment):
+def app_server(command=(sys.executable, "-m", "logitlab"), cwd=ROOT, port=None, **environment):
     """Yields the address and the process. The store is off unless the caller sets one."""
-    port = free_port()
+    port = port or free_port()
     options = [f"--server.port={port}", "--server.address=127.0.0.1", "--server.headless=true"]
     env = os.environ | {"LOGITLAB_STORE": "off"} | environment
     with listening(
@@ -83,12 +92,20 @@ class Visitor:
         self.context = browser.new_context(viewport={"width": width, "height": height}, **context)
         self.page = self.context.new_page()
         self.page.set_default_timeout(60_000)
-        self.requests, self.errors = [], []
+        self.page.add_init_script(DELAYABLE)
+        self.requests, self.errors, self.delay = [], [], 0
         self.page.on("request", lambda request: self.requests.append(request.url))
         self.page.on("pageerror", lambda error: self.errors.append(str(error)))
 
     def settle(self, quiet=450):
-        self.page.wait_for_function(SETTLED, arg=quiet, timeout=180_000)
+        self.page.wait_for_function(SETTLED, arg=quiet + self.delay, timeout=180_000)
+        return self
+
+    def slow_down(self):
+        """As a busy server is: an upload ends before the answer to its start has arrived."""
+        self.delay = 1200
+        self.page.evaluate(f"window.socketDelay = {self.delay}")
+        self.page.route("**/upload_file/**", lambda route: (time.sleep(0.4), route.continue_()))
         return self
 
     def open(self, target):

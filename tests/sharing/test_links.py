@@ -119,8 +119,9 @@ def test_included_data_gives_the_same_view_from_only_the_columns_in_use(rows, wa
 def test_consent_does_not_stretch_to_more_columns():
     content = csv_of(awkward_names())
     included, _ = include(study("logistic", content, features=("$a$", "%{y}")), DataReference())
-    assert included.serves(study("logistic", content, features=("$a$",)))
-    assert not included.serves(study("logistic", content))
+    fewer, more = study("logistic", content, features=("$a$",)), study("logistic", content)
+    assert included.reference_for(fewer.table, fewer.columns_in_use)
+    assert not included.reference_for(more.table, more.columns_in_use)
 
 
 def packed(*lines):
@@ -134,7 +135,6 @@ OTHER = COLUMN | {"name": "b"}
 @pytest.mark.parametrize(
     ("reference", "cause"),
     [
-        (DataReference("abc"), "without its data"),
         (DataReference(inline=packed(HEAD, COLUMN, OTHER)[:-9]), "damaged"),
         (DataReference(inline="한글"), "damaged"),
         (DataReference(inline=packed(HEAD, COLUMN, OTHER | {"cells": ["1"]})), "damaged"),
@@ -147,7 +147,7 @@ OTHER = COLUMN | {"name": "b"}
         (DataReference(inline=packed(HEAD | {"format": 2})), "newer version"),
         (DataReference(stored="0" * 32), "no longer in the store"),
     ],
-    ids=range(9),
+    ids=range(8),
 )
 def test_missing_data_says_why(reference, cause):
     assert receive(DataReference(inline=packed(HEAD, COLUMN, OTHER)))[0].rows == 2

@@ -1,12 +1,14 @@
+import re
 from pathlib import Path
 
 import numpy as np
 import pytest
 from streamlit.testing.v1 import AppTest
 
-from analysis.pages import PAGES
+from analysis.pages import PAGES, SETTINGS
 from analysis.setting import Settings
 from sharing.links import DataReference, write_link
+from tests.figures.test_views import REFUSALS
 from tests.helpers import AWKWARD_DATA, csv_of, passengers, random_settings
 
 APP = Path(__file__).parents[2] / "streamlit_app.py"
@@ -24,7 +26,7 @@ def checked(app):
 
 
 def upload(app, content, name="data.csv"):
-    return checked(app.file_uploader(key="upload").set_value((name, content, "text/csv")).run())
+    return checked(app.file_uploader[0].set_value((name, content, "text/csv")).run())
 
 
 def text(app):
@@ -48,9 +50,11 @@ def test_every_tab_under_a_random_link(page, data):
         AWKWARD_DATA[data],
     )
     for tab in PAGES[page].tabs:
-        app.session_state["visit"].chosen["tab"] = tab
+        app.session_state["session"].visit.tabs[page] = tab
         checked(app.run())
-        assert charts(app) or app.error
+        refusals = [error.value.replace("\\", "") for error in app.error]
+        assert bool(charts(app)) != bool(refusals)
+        assert all(re.search(REFUSALS, refusal) for refusal in refusals)
         assert all(
             w.help
             for kind in (
@@ -98,7 +102,7 @@ def test_a_link_without_its_data_waits_for_the_file_and_then_applies():
     app = upload(app, csv_of(passengers()))
     assert all(
         said in text(app)
-        for said in ("predicting “Port”", "2 features", "after 7 rounds", "not the very file")
+        for said in ("predicting “Port”", "2 features", "after 7 rounds", "made for another file")
     )
 
 
@@ -108,7 +112,7 @@ def test_a_link_without_its_data_waits_for_the_file_and_then_applies():
 def test_a_links_value_that_does_not_fit_is_named(parameters):
     app = opened("boosting", data="iris", tab="tree", **parameters)
     ((key, value),) = parameters.items()
-    assert f"{key} = “{value}”" in text(app)
+    assert f"{SETTINGS[key].label} “{value}”" in text(app)
     assert charts(app)
 
 
@@ -142,10 +146,12 @@ def test_one_click_takes_a_column_back():
 
 def test_a_cross_validated_lambda_goes_to_the_model_page():
     app = opened("regularization", data="election", tab="validation", l1_ratio="0.5")
+    app.session_state["session"].visit.tabs["logistic"] = "hand"
     checked(
         next(button for button in app.button if "one-standard-error" in button.label).click().run()
     )
     assert "Logistic regression" in text(app)
     assert "election.csv" in text(app)
+    assert app.session_state["tab"] == "Model"
     assert app.slider(key="mix").value == 0.5
     assert app.select_slider(key="lam").value > 0

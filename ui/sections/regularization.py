@@ -7,6 +7,7 @@ import streamlit as st
 from analysis import settings as S
 from analysis.models import marked_path
 from analysis.pages import PAGES
+from analysis.setting import Changes
 from analysis.study import Study
 from analysis.words import number
 from core.linear.penalties import lambda_to_c
@@ -14,7 +15,7 @@ from data.messages import DataError
 from figures.views.regularization import geometry_of, partner_of, validation_of
 from ui.controls import control, controls, menu, preset, row, slider, stops
 from ui.sections import shared
-from ui.visit import choose, current_visit
+from ui.session import session
 
 
 def sliders(study: Study) -> None:
@@ -74,9 +75,8 @@ def take_to_model_page(study: Study) -> None:
                 f"Use the {name} on the model page",
                 help=f"Opens “{page.title}” with this data and penalty.",
             ):
-                # Set directly: choosing the data anew would clear its columns.
-                current_visit().chosen[S.DATA.key] = study.settings[S.DATA]
-                choose({S.LAM: min(lam, S.LAM.high), S.MIX: study.settings[S.L1_RATIO]})
+                penalty: Changes = {S.LAM: min(lam, S.LAM.high), S.MIX: study.settings[S.L1_RATIO]}
+                session().visit.open_on(page, penalty)
                 st.switch_page(page.route)
         preset(
             "Move the marker to the best λ",

@@ -1,0 +1,96 @@
+"""Faults that only a page which updates in place can show."""
+
+from urllib.parse import parse_qs, urlsplit
+
+import pytest
+
+from tests.browser.driving import app_server, free_port
+from tests.helpers import passengers
+
+OTHER = {"balance": passengers()["Fare"], "job": passengers()["Port"], "y": passengers()["Sex"]}
+
+
+def link_of(visitor):
+    return parse_qs(urlsplit(visitor.page.url).query)
+
+
+@pytest.mark.parametrize("after_a_sample", [False, True])
+def test_a_file_replaced_over_a_slow_connection_has_its_own_columns(visitor, saved, after_a_sample):
+    wider = saved({"Deck": ["A", "B"] * 150} | passengers(), "wider.csv")
+    fresh = link_of(visitor.open("logistic").upload(wider))
+    visitor.open("logistic").upload(saved()).choose("target", "Fare").press("Cut it at")
+    visitor.nudge("lam", 5)
+    if after_a_sample:
+        visitor.choose("data", "Iris")
+    visitor.slow_down().upload(wider)
+    assert link_of(visitor) == fresh
+    assert "Deck" in fresh["features"]
+    assert not visitor.page.get_by_test_id("stAlert").count()
+
+
+def test_a_slider_moved_before_an_answer_arrives_undoes_nothing(visitor, saved):
+    page = visitor.open("logistic").upload(saved()).slow_down().page
+    page.locator(".st-key-target input").click()
+    page.get_by_role("option", name="Sex", exact=True).click()
+    page.wait_for_timeout(500)
+    link = link_of(visitor.nudge("degree"))
+    assert (link["target"], link["degree"], link["positive"]) == (["Sex"], ["2"], ["male"])
+    assert link["features"] == ["Age", "Fare", "Port", "Survived"]
+
+
+def test_a_reload_and_back_keep_every_pages_sliders(visitor, saved):
+    visitor.open("boosting").upload(saved()).nudge("max_depth", 3)
+    boosting = visitor.page.url
+    visitor.go("Softmax").nudge("degree").go("Logistic").page.reload()
+    assert "reloading the page made the app forget “people.csv”" in visitor.settle().text
+    visitor.upload(saved()).page.go_back()
+    assert link_of(visitor.settle())["degree"] == ["2"]
+    visitor.page.go_back()
+    assert visitor.settle().page.url == boosting
+    visitor.go("Logistic").page.reload()
+    assert link_of(visitor.settle().go("XGBoost"))["max_depth"] == ["6"]
+    assert link_of(visitor.open("logistic").go("XGBoost"))["max_depth"] == ["3"]
+
+
+def test_back_from_a_card_returns_to_the_file(visitor, saved):
+    before = visitor.open("boosting").upload(saved()).nudge("max_depth").page.url
+    visitor.go("Logit Lab").page.get_by_role("link", name="γ spares a weak parent").click()
+    assert "dosage.csv" in visitor.settle().text
+    visitor.page.go_back()
+    visitor.settle().page.go_back()
+    assert "people.csv" in visitor.settle().text
+    assert visitor.page.url == before
+
+
+def test_after_a_lost_session_the_file_is_asked_for_and_its_choices_return(visit, saved):
+    port = free_port()
+    with app_server(port=port) as (address, _):
+        visitor = visit(address).open("logistic").upload(saved()).choose("target", "Port")
+        before = visitor.page.url
+    with app_server(port=port):
+        visitor.page.get_by_text("The connection was lost").wait_for()
+        assert (
+            "people.csv" not in visitor.settle().page.get_by_test_id("stFileUploader").inner_text()
+        )
+        assert "This file has no" in visitor.upload(saved(OTHER, "other.csv")).text
+        assert visitor.upload(saved()).page.url == before
+
+
+def test_the_browser_keeps_a_delete_code(visitor, visit, address, saved):
+    visitor.open("logistic").upload(saved(passengers(4000))).press("Share")
+    link = visitor.press("Include the data").page.url
+    reader = visit(address).open(link).press("Share")
+    assert not reader.page.get_by_role("button", name="Delete it now").count()
+    visitor.open("boosting").press("Share").press("Delete it now")
+    reader.page.keyboard.press("Escape")
+    panel = reader.settle().press("Share").page.get_by_test_id("stPopoverBody")
+    assert "has been deleted" in panel.inner_text()
+    assert "store=" not in reader.page.url
+    assert visitor.page.evaluate("Object.keys(localStorage).join()").count("logitlab") == 0
+
+
+def test_noise_columns_are_named_on_other_pages_and_undone_with_one_click(visitor):
+    visitor.open("regularization?data=election&noise_columns=20").go("XGBoost")
+    assert "from 29 features" in visitor.text
+    assert "from 9 features" in visitor.press("20 noise columns").text
+    assert "Also in force" not in visitor.text

@@ -1,0 +1,133 @@
+"""Whatever was done before, the view is that of its link, and holds the choices for its data."""
+
+from collections import defaultdict
+
+from hypothesis import settings
+from hypothesis import strategies as st
+from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule
+
+from analysis.examples import EXAMPLES
+from analysis.pages import PAGES, SETTINGS
+from analysis.study import File
+from data.messages import DataError
+from sharing.links import read_link
+from tests.helpers import csv_of, passengers, view, words
+from tests.visit.browsing import Tab
+from visit.own_data import OwnData, id_of
+
+PEOPLE = passengers(60)
+FILES = [
+    csv_of(PEOPLE),
+    csv_of({"Deck": ["A", "B", "C"] * 20} | PEOPLE),
+    csv_of({"height": PEOPLE["Fare"], "team": PEOPLE["Port"], "won": PEOPLE["Survived"]}),
+]
+CONTENT = {id_of(OwnData.uploaded(File("", content)).linked): content for content in FILES}
+TUNED = {"lam": 0.5, "degree": 2, "max_depth": 6, "gamma": 2.0, "balance": True, "noise_columns": 2}
+
+
+def shown(tab):
+    if tab.scene.study is None:
+        return str(tab.scene.refusal)
+    if tab.page == "dataset":
+        return tab.scene.study.summary
+    try:
+        return tab.scene.study.summary + words(view(tab.scene.study))
+    except DataError as error:
+        return str(error)
+
+
+class Visiting(RuleBasedStateMachine):
+    def __init__(self):
+        super().__init__()
+        self.tab = Tab()
+        self.asked = defaultdict(dict)  # by data: the values of TUNED that the user asked for
+
+    def followed_link(self, page, address):
+        linked = read_link(PAGES[page], address).chosen
+        asked = self.asked[self.tab.visit.data]
+        for setting in PAGES[page].settings:
+            asked.pop(setting.key, None)
+        asked |= {key: linked[key] for key in TUNED.keys() & linked.keys()}
+
+    @rule(content=st.sampled_from(FILES))
+    def upload(self, content):
+        awaited = self.tab.visit.awaited
+        self.tab.upload(content)
+        assert CONTENT[self.tab.visit.data] == content
+        if "made for another file" in self.tab.said:
+            self.asked[self.tab.visit.data] = dict(self.asked[awaited])
+
+    @rule(name=st.sampled_from(["line", "iris", "dosage"]))
+    def sample(self, name):
+        assert self.tab.choose(data=name)["data"] == name
+
+    @rule(example=st.sampled_from(EXAMPLES))
+    def card(self, example):
+        address = Tab(example.page, example.query).address
+        assert self.tab.go("").go(example.page, example.query).address == address
+        self.followed_link(example.page, address)
+
+    @rule(page=st.sampled_from(list(PAGES)))
+    def turn(self, page):
+        data = self.tab.visit.data
+        if page != self.tab.page:
+            self.tab.go(page)
+        if page == "dataset":
+            assert self.tab.visit.data == data
+
+    @rule(key=st.sampled_from(list(TUNED)))
+    def tune(self, key):
+        if SETTINGS[key] in PAGES[self.tab.page].settings:
+            self.tab.choose(**{key: TUNED[key]})
+            self.asked[self.tab.visit.data][key] = TUNED[key]
+
+    @precondition(lambda self: self.tab.scene.table is not None)
+    @rule(place=st.integers(0, 6), drop=st.booleans())
+    def another_target_and_back(self, place, drop):
+        if drop and len(self.tab["features"]) > 1:
+            self.tab.choose(features=self.tab["features"][1:])
+        target, before = self.tab["target"], self.tab.address
+        columns = list(self.tab.scene.table.columns)
+        self.tab.choose(target=columns[place % len(columns)])
+        assert not self.tab.said
+        self.the_view_is_that_of_its_link()
+        assert self.tab.choose(target=target).address == before
+
+    @rule(again=st.booleans())
+    def reload(self, again):
+        before, data = self.tab.address, self.tab.visit.data
+        assert self.tab.reload().address == before
+        if again and data in CONTENT:
+            self.tab.upload(CONTENT[data])
+
+    @precondition(lambda self: len(self.tab.history) > 1)
+    @rule()
+    def back(self):
+        if not self.tab.history[-2][0]:
+            self.tab.back()
+        page, address = self.tab.history[-2]
+        self.tab.back()
+        now = read_link(PAGES[page], self.tab.address).chosen
+        then = read_link(PAGES[page], address).chosen
+        assert all(now[key] == value for key, value in then.items() if value is not None)
+        self.followed_link(page, address)
+
+    @invariant()
+    def the_view_is_that_of_its_link(self):
+        fresh = Tab(self.tab.page, self.tab.address)
+        if self.tab.visit.data in self.tab.visit.held:
+            fresh.upload(CONTENT[self.tab.visit.data])
+        assert (shown(fresh), fresh.address) == (shown(self.tab), self.tab.address)
+        assert not fresh.visit.notices
+
+    @invariant()
+    def each_choice_stays_with_its_data(self):
+        page = PAGES[self.tab.page]
+        expected = page.effective({"data": self.tab["data"], **self.asked[self.tab.visit.data]})
+        for key in TUNED:
+            if SETTINGS[key] in page.settings:
+                assert self.tab[key] == expected[SETTINGS[key]], key
+
+
+TestVisiting = Visiting.TestCase
+TestVisiting.settings = settings(max_examples=25, stateful_step_count=25)

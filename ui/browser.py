@@ -1,0 +1,57 @@
+"""What the browser keeps: its address, the number of its screen, and a memory of the visit."""
+
+from pathlib import Path
+
+import streamlit as st
+
+from analysis.pages import Page
+from sharing.links import Parameters, query_of
+from ui.session import session
+from visit.memory import memory_of, recall
+from visit.own_data import Absence
+
+CAUSES = {"reload": Absence.RELOADED, "reconnect": Absence.DISCONNECTED}
+
+_component = st.components.v2.component(
+    "logitlab_memory", js=Path(__file__).with_suffix(".js").read_text(encoding="utf-8")
+)
+
+
+def address() -> Parameters:
+    return {key: st.query_params.get_all(key) for key in st.query_params}
+
+
+def seen_screen() -> int:
+    text = st.session_state.get("screen", "")
+    return int(text) if text.isdecimal() else 0
+
+
+def keep(page: Page | None, link: Parameters) -> None:
+    """Ends a run, so that a browser which has this has the rest too."""
+    now = session()
+    screen = str(now.screens.draw(now.controls))
+    if st.session_state.get("screen") != screen:
+        st.session_state["screen"] = screen
+    data = {
+        "session": now.id,
+        "greeted": now.greeted,
+        "memory": memory_of(now.visit),
+        "copies": now.copies.records(),
+        "page": page.name if page else "",
+        "query": query_of(link),
+    }
+    with st.container(key="unseen"):
+        st.text_input("Screen", key="screen")
+        _component(key="memory", data=data, on_greeting_change=_greeted)
+    if page and link != address():
+        st.query_params.from_dict(link)
+
+
+def _greeted() -> None:
+    now, greeting = session(), st.session_state["memory"].get("greeting")
+    if now.greeted or not isinstance(greeting, dict):
+        return
+    now.greeted = True
+    now.copies.recall(list(greeting.get("copies", ())))
+    if cause := CAUSES.get(str(greeting.get("cause"))):
+        recall(now.visit, str(greeting.get("memory")), cause)

@@ -1,0 +1,40 @@
+"""All that the server keeps for one browser tab."""
+
+import secrets
+from dataclasses import dataclass, field
+from typing import Any
+
+import streamlit as st
+
+from analysis.cache import Entry
+from analysis.setting import Changes, Setting
+from visit.copies import StoredCopies
+from visit.screens import Screens
+from visit.visit import Visit
+
+
+@dataclass
+class Session:
+    id: str = field(default_factory=lambda: secrets.token_hex(4))
+    visit: Visit = field(default_factory=Visit)
+    copies: StoredCopies = field(default_factory=StoredCopies)
+    greeted: bool = False  # whether the browser has told what it remembers
+    last_upload: str = ""
+    uploader_suffix: str = ""
+    screens: Screens = field(default_factory=Screens)
+    controls: dict[str, Any] = field(default_factory=dict)  # this run's widgets, by key
+    drawn: dict[Setting[Any], Any] = field(default_factory=dict)  # and those of settings
+    looks: dict[str, object] = field(default_factory=dict)  # see controls.bound
+    held: list[Entry] = field(default_factory=list)
+    agreed_seconds: dict[str, float] = field(default_factory=dict)  # by data
+
+
+def session() -> Session:
+    if "session" not in st.session_state:
+        st.session_state["session"] = Session()
+    found: Session = st.session_state["session"]
+    return found
+
+
+def choose(changes: Changes) -> None:
+    session().visit.choose(changes)

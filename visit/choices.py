@@ -1,0 +1,84 @@
+"""What was chosen for one data set. No choice passes from one data set to another."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from analysis import settings as S
+from analysis.setting import Changes, Setting
+from analysis.study import usual_target
+from data.preparing import default_features
+from data.table import Table
+from visit.scene import Scene
+
+
+@dataclass
+class Chosen:
+    """A value that does not fit just now is kept, and acts again once it does.
+
+    So a feature that is made the target stays in `features`, and returns when it no longer is.
+    """
+
+    values: dict[str, Any] = field(default_factory=dict)
+    put_by: dict[tuple[str, str | None], dict[str, Any]] = field(default_factory=dict)
+
+    def change(self, changes: Changes, scene: Scene) -> None:
+        """`scene` is what the user had before them."""
+        table, target = scene.table, scene.settings[S.TARGET]
+        if S.SHEET in changes:
+            sheet = self.values.get(S.SHEET.key) or (table.dialect.sheet if table else None)
+            self._switch(S.SHEET, sheet, changes[S.SHEET], [*self.values])
+        if S.TARGET in changes:
+            self._switch(S.TARGET, target, changes[S.TARGET], _keys(S.TIED_TO_TARGET))
+        for setting in changes:
+            self.forget(S.OUTDATES.get(setting, ()))
+        if changes.get(S.FEATURES) and table and target:
+            usual = usual_target(table, scene.settings)
+            features = self._features(changes[S.FEATURES], table, target, usual)
+            changes = {**changes, S.FEATURES: features}
+        self.values |= {setting.key: value for setting, value in changes.items()}
+
+    def follow_link(self, settings: Iterable[Setting[Any]], linked: Mapping[str, Any]) -> None:
+        """A link decides all of its page's `settings`."""
+        earlier = dict(self.values)
+        if earlier.get(S.TARGET.key) not in (None, linked.get(S.TARGET.key)):
+            self.forget(S.TIED_TO_TARGET)
+        self.forget(settings)
+        self.values |= linked
+        features, target = linked.get(S.FEATURES.key), linked.get(S.TARGET.key)
+        if features and target not in features:
+            self.values[S.FEATURES.key] = _keeping(target, earlier.get(S.FEATURES.key), features)
+
+    def forget(self, settings: Iterable[Setting[Any]]) -> None:
+        for key in _keys(settings):
+            self.values.pop(key, None)
+
+    def _switch(
+        self, setting: Setting[Any], old: str | None, new: str | None, tied: list[str]
+    ) -> None:
+        """What was chosen for one sheet, or one target, waits for the user to return to it."""
+        left = {key: self.values.pop(key) for key in tied if key in self.values}
+        self.put_by[setting.key, old] = left
+        self.values |= self.put_by.pop((setting.key, new), {})
+
+    def _features(
+        self, names: tuple[str, ...], table: Table, target: str, usual: str
+    ) -> tuple[str, ...] | None:
+        if set(names) == set(default_features(table, target)):
+            return None  # the usual features, which follow a new target
+        earlier = self.values.get(S.FEATURES.key)
+        return _keeping(target, earlier or tuple(default_features(table, usual)), names)
+
+
+def _keys(settings: Iterable[Setting[Any]]) -> list[str]:
+    return [setting.key for setting in settings]
+
+
+def _keeping(
+    target: str | None, earlier: tuple[str, ...] | None, names: tuple[str, ...]
+) -> tuple[str, ...]:
+    """The names, with the target in the place that it had among the earlier ones."""
+    if target is None or not earlier or target not in earlier:
+        return names
+    place = len(set(earlier[: earlier.index(target)]) & set(names))
+    return (*names[:place], target, *names[place:])

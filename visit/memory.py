@@ -1,0 +1,88 @@
+"""What a browser tab keeps of a visit, so that a reload loses no choice. It holds no upload."""
+
+import json
+from contextlib import suppress
+from dataclasses import asdict
+from typing import Any
+
+from analysis import settings as S
+from analysis.pages import PAGES, SETTINGS
+from data.samples import SAMPLES
+from sharing.links import DataReference
+from visit.own_data import Absence, OwnData, id_of
+from visit.visit import Visit
+
+MOST_DATA_SETS = 20
+
+
+def memory_of(visit: Visit) -> str:
+    recent = [data for data, chosen in visit.chosen.items() if chosen.values][-MOST_DATA_SETS:]
+    in_use = {*recent, visit.followed, *visit.pinned.values()}
+    return json.dumps(
+        {
+            "followed": visit.followed,
+            "pinned": visit.pinned,
+            "tabs": visit.tabs,
+            "own": [
+                {"name": own.name, "was_here": own.is_here, "linked": asdict(own.linked)}
+                for data, own in visit.own.items()
+                if data in in_use
+            ],
+            "chosen": {
+                data: {
+                    key: SETTINGS[key].format(value)
+                    for key, value in visit.chosen[data].values.items()
+                }
+                for data in recent
+            },
+        }
+    )
+
+
+def recall(visit: Visit, memory: str, cause: Absence) -> None:
+    """Fills in what the address could not say. A memory that cannot be read is passed over."""
+    with suppress(ValueError, TypeError, LookupError, AttributeError, RecursionError):
+        kept = json.loads(memory)
+        for record in kept["own"]:
+            _recall_own(visit, record, cause)
+        known = {*SAMPLES, *visit.own}
+        for data in known & kept["chosen"].keys():
+            _recall_choices(visit, data, kept["chosen"][data])
+        _recall_pages(visit, kept, known)
+
+
+def _recall_own(visit: Visit, record: dict[str, Any], cause: Absence) -> None:
+    linked = DataReference(**{part: str(text) for part, text in record["linked"].items()})
+    own = visit.own.setdefault(id_of(linked), OwnData(linked))
+    own.name = own.name or str(record["name"])
+    if own.is_here or own.failure:
+        return
+    own.fetch(linked)
+    if own.name:
+        own.absence = cause if record["was_here"] else Absence.REMOVED
+
+
+def _recall_choices(visit: Visit, data: str, texts: dict[str, list[str]]) -> None:
+    values = {key: SETTINGS[key].parse(list(map(str, each))) for key, each in texts.items()}
+    values.pop(S.DATA.key, None)
+    chosen = visit.chosen[data]
+    newer, chosen.values = chosen.values, values
+    if visit.page and data == visit.data:
+        chosen.follow_link(visit.page.settings, newer)
+    else:
+        chosen.values |= newer
+
+
+def _recall_pages(visit: Visit, kept: dict[str, Any], known: set[str]) -> None:
+    pinned = {name: data for name, data in kept["pinned"].items() if data in known}
+    if visit.page:
+        pinned[visit.page.name] = visit.data
+    visit.pinned = pinned
+    if kept["followed"] in known:
+        visit.followed = kept["followed"]
+    visit.tabs = {
+        name: tab for name, tab in kept["tabs"].items() if tab in PAGES[name].tabs
+    } | visit.tabs
+    for data in (visit.followed, visit.data):
+        if data in visit.own:
+            visit.awaited = "" if visit.own[data].is_here else data

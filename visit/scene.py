@@ -1,0 +1,45 @@
+"""How far a page's data and settings can be taken. A page goes on with whatever there is."""
+
+from dataclasses import dataclass, field
+
+from analysis import settings as S
+from analysis.pages import Page
+from analysis.setting import Settings
+from analysis.study import Misfit, Study, fitted_to, sample_file, study_of, table_of
+from data.messages import DataError
+from data.table import Table
+from visit.own_data import OwnData
+
+SHARED_NAME = "shared.csv"
+
+
+@dataclass
+class Scene:
+    page: Page
+    settings: Settings
+    table: Table | None = None
+    study: Study | None = None
+    refusal: DataError | None = None  # why there is no table, or no study
+    misfits: list[Misfit] = field(default_factory=list)
+
+
+def named_columns(settings: Settings) -> frozenset[str]:
+    """The target and the features."""
+    return frozenset(filter(None, (settings[S.TARGET], *settings.names(S.FEATURES))))
+
+
+def scene_of(page: Page, settings: Settings, own: OwnData | None) -> Scene:
+    scene = Scene(page, settings)
+    try:
+        if own is None:
+            file = sample_file(settings)
+            name, scene.table = file.name, table_of(file, settings)
+        else:
+            name, scene.table = own.name or SHARED_NAME, own.table(settings)
+        if scene.table is not None:
+            scene.settings, scene.misfits = fitted_to(scene.table, settings)
+            scene.study = study_of(page, name, scene.table, scene.settings)
+            scene.settings = scene.study.settings
+    except DataError as error:
+        scene.refusal = error
+    return scene

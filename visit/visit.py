@@ -1,0 +1,231 @@
+"""Which data each page shows, with which choices; and how links, uploads and clicks change that."""
+
+from collections import defaultdict
+from dataclasses import dataclass, field
+from typing import Any
+
+from analysis import settings as S
+from analysis.pages import PAGES, Page
+from analysis.setting import Changes, Settings
+from analysis.study import File
+from data.messages import listed, quoted
+from data.samples import SAMPLES
+from sharing.links import DataReference, Link, Parameters, query_of, read_link, write_link
+from visit.choices import Chosen
+from visit.misfits import misfit_sentence, unused_values
+from visit.own_data import OwnData, id_of
+from visit.scene import Scene, named_columns, scene_of
+
+DATA_PAGE = PAGES["dataset"]
+
+
+@dataclass
+class Visit:
+    """Data is known by an id: a sample's name, or that of `visit.own_data.id_of`."""
+
+    page: Page | None = None  # None on the home page
+    followed: str = ""  # the data that follows from page to page
+    pinned: dict[str, str] = field(default_factory=dict)  # by page: its own exception to that
+    tabs: dict[str, str] = field(default_factory=dict)
+    chosen: defaultdict[str, Chosen] = field(default_factory=lambda: defaultdict(Chosen))
+    own: dict[str, OwnData] = field(default_factory=dict)
+    awaited: str = ""  # data that a link or a reload left without its file
+    stand_in: str = ""  # another file that was given its choices, and has not been worked on yet
+    notices: list[str] = field(default_factory=list)  # shown until the next change
+    scene: Scene | None = None  # as it was last drawn
+    unchecked: dict[str, Any] = field(default_factory=dict)  # a link's values, until drawn
+    addresses: set[int] = field(default_factory=set)  # hashes of this page's addresses
+
+    def data_on(self, page: Page) -> str:
+        if page.name in self.pinned:
+            return self.pinned[page.name]
+        return self.followed if self.followed and self._suits(page) else page.sample
+
+    @property
+    def data(self) -> str:
+        return self.data_on(self.page) if self.page else self.followed
+
+    def scene_on(self, page: Page, data: str) -> Scene:
+        values = {**self.chosen[data].values, S.DATA.key: S.FILE if data in self.own else data}
+        if page.name in self.tabs:
+            values[page.tab.key] = self.tabs[page.name]
+        return scene_of(page, page.effective(values), self.own.get(data))
+
+    def look(self, page: Page) -> Scene:
+        self.scene = self.scene_on(page, self.data_on(page))
+        return self.scene
+
+    def _suits(self, page: Page) -> bool:
+        if self.followed in self.own or page.fewest_classes == 2:
+            return True
+        study = self.scene_on(DATA_PAGE, self.followed).study
+        return study is None or len(study.whole.classes) >= page.fewest_classes
+
+    # Arriving
+
+    def arrive(self, page: Page | None, address: Parameters) -> None:
+        """An address already met since coming to this page is only a slow browser's echo."""
+        if page is not self.page:
+            self._turn_to(page)
+        if page and address and _identity(address) not in self.addresses:
+            self.addresses.add(_identity(address))
+            self._follow(page, read_link(page, address))
+
+    def _turn_to(self, page: Page | None) -> None:
+        if page is DATA_PAGE and self.page:
+            self.pinned[page.name] = self.data
+        if self.page:  # what was said of an upload on the home page is shown where it opens
+            self.notices = []
+        self.page, self.scene, self.addresses = page, None, set()
+        if page and self.followed and page.name not in self.pinned and not self._suits(page):
+            title, instead = SAMPLES[self.followed].title, SAMPLES[page.sample].title
+            self.notices = [
+                f"{quoted(title)} has only two classes, so this page opens on {quoted(instead)}."
+            ]
+
+    def _follow(self, page: Page, link: Link) -> None:
+        self.notices = list(link.problems)
+        if not link.chosen:
+            return
+        values = dict(link.chosen)
+        data = values.pop(S.DATA.key, page.sample)
+        if data == S.FILE:
+            data = self._fetch(link)
+        is_absent = data in self.own and not self.own[data].is_here
+        if data == page.sample or (is_absent and self.held):
+            self.pinned[page.name] = data
+        elif data != self.data_on(page):
+            self._show(data)
+        self.tabs[page.name] = values.pop(page.tab.key, page.tab.default)
+        self.chosen[data].follow_link(page.settings, values)
+        self.unchecked = values
+
+    def _fetch(self, link: Link) -> str:
+        data = id_of(link.data)
+        own = self.own.setdefault(data, OwnData(link.data))
+        needed = named_columns(Settings(link.chosen))
+        if not own.upload and not (own.received and needed <= own.received.columns.keys()):
+            own.fetch(link.data)
+        if not own.is_here:
+            self.awaited = data
+        return data
+
+    def _show(self, data: str) -> None:
+        if data != self.data:
+            self.scene = None
+        self.followed = data
+        self.pinned = {self.page.name: data} if self.page else {}
+
+    # Choosing
+
+    def choose(self, changes: Changes) -> None:
+        changes = dict(changes)
+        self.notices = []
+        if S.DATA in changes:
+            self._show(changes.pop(S.DATA))
+        if self.page and self.page.tab in changes:
+            self.tabs[self.page.name] = changes.pop(self.page.tab)
+        if not changes or not self.page:
+            return
+        data = self.data
+        if any(setting in S.DESCRIBING_DATA for setting in changes):
+            self._show(data)  # to work on a page's own sample is to choose it
+        if data == self.stand_in:
+            self.awaited = self.stand_in = ""
+        scene = self.scene or self.look(self.page)
+        self.chosen[data].change(changes, scene)
+
+    def open_on(self, page: Page, changes: Changes) -> None:
+        """Prepares another page's first tab, with this data."""
+        self.choose({S.DATA: self.data, **changes})
+        self.pinned[page.name] = self.data
+        self.tabs.pop(page.name, None)
+
+    def start_afresh(self) -> None:
+        self.chosen.pop(self.data, None)
+        self.notices, self.awaited = [], ""
+
+    # Uploading
+
+    @property
+    def held(self) -> list[str]:
+        return [data for data, own in self.own.items() if own.is_here]
+
+    def upload(self, file: File) -> None:
+        was_asked = bool(self.awaited) and self.data == self.awaited
+        own = OwnData.uploaded(file)
+        data = id_of(own.linked)
+        for other in self.held:
+            if other != data:
+                self.own[other].remove()
+        if not (data in self.own and self.own[data].upload):
+            self.own[data] = own
+        self._show(data)
+        self.notices = []
+        if data == self.awaited:
+            self.awaited = ""
+        elif self.awaited:
+            self._stand_in_with(data, was_asked)
+        elif self.chosen[data].values:
+            self.notices = ["This file has the settings that you chose for it earlier."]
+        elif self.page:
+            self.tabs = {name: tab for name, tab in self.tabs.items() if name == self.page.name}
+        else:
+            self.tabs = {}
+
+    def _stand_in_with(self, data: str, was_asked: bool) -> None:
+        """Another file gets the awaited one's choices only if it has the columns for them."""
+        awaited, values = self.awaited, self.chosen[self.awaited].values
+        needed = named_columns(Settings(values))
+        table = scene_of(DATA_PAGE, Settings({**values, S.DATA.key: S.FILE}), self.own[data]).table
+        found = needed & table.columns.keys() if table else frozenset()
+        target = values.get(S.TARGET.key)
+        if needed and (target not in (None, *found) or 2 * len(found) <= len(needed)):
+            if was_asked:
+                self.notices = [
+                    f"This file has no {listed(sorted(needed - found))}, so it opens with settings"
+                    " of its own. The earlier ones wait for a file that has those columns."
+                ]
+            return
+        self.chosen[data], self.unchecked = Chosen(dict(values)), dict(values)
+        if not self.own[awaited].linked.fingerprint:
+            self.awaited = ""
+            return
+        self.stand_in = data
+        self.notices = [
+            "The settings were made for another file, so with this one the numbers may differ."
+        ]
+
+    def remove_upload(self) -> None:
+        """Choices stay, and so does a link's request for its file."""
+        for data in self.held:
+            self.own[data].remove()
+            self.pinned = {name: shown for name, shown in self.pinned.items() if shown != data}
+            if self.followed == data:
+                self.followed = self.awaited
+        self.notices = []
+
+    # The address
+
+    def check_link(self, scene: Scene, drawn: Changes) -> None:
+        """Names a link's values that could not be used, such as round 40 of 30 trees."""
+        if scene.table is None:
+            return
+        if misfits := unused_values(self.unchecked, scene.misfits, drawn):
+            self.notices.append(misfit_sentence(misfits))
+        self.unchecked = {}
+
+    def link(self, scene: Scene, drawn: Changes) -> Parameters:
+        """`drawn` holds what the controls show, which may be more definite than the settings."""
+        own = self.own.get(self.data)
+        reference = (
+            own.reference(scene.table, named_columns(scene.settings)) if own else DataReference()
+        )
+        settings = scene.study.link_settings if scene.study else scene.settings
+        address = write_link(scene.page, settings.changed(drawn), reference)
+        self.addresses.add(_identity(address))
+        return address
+
+
+def _identity(address: Parameters) -> int:
+    return hash(query_of(dict(sorted(address.items()))))
