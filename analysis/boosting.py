@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 
 import numpy as np
+from scipy.special import log_expit, log_softmax
 
 from analysis import settings as S
 from analysis import workload
@@ -75,6 +76,13 @@ class BoostedModel:
 
     def probabilities(self, values: Floats, rows: Ints | None = None) -> Floats:
         return self.fit.predict_proba(self.encoding.transform(values, rows))
+
+    def log_probabilities(self, values: Floats, rows: Ints | None = None) -> Floats:
+        """(rows, classes). From the logits, so it stays exact where a probability rounds to 0."""
+        logits = self.fit.log_odds(self.encoding.transform(values, rows))
+        if len(logits) == 1:
+            return np.column_stack([log_expit(-logits[0]), log_expit(logits[0])])
+        return np.asarray(log_softmax(logits, axis=0).T)
 
     def output_of(self, label: int) -> int:
         return label if self.fit.outputs > 1 else 0

@@ -1,4 +1,5 @@
 import sys
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -73,6 +74,20 @@ def test_every_explanation_adds_up_to_the_prediction(classes):
         assert linear_by_feature(data, linear, values, 1).total == pytest.approx(
             np.log(q[1] / q[0])
         )
+
+
+@pytest.mark.parametrize(
+    ("classes", "first_leaf", "expected"),
+    [("ab", [1000.0], [-1000, 0]), ("abc", [0.0, 1000.0, -500.0], [-1000, 0, -1500])],
+)
+def test_log_probabilities_are_never_capped(classes, first_leaf, expected):
+    shown = study("boosting", csv_of(passengers(classes=classes)))
+    model, values, rows = trees_of(shown), shown.data.values, shown.data.test
+    assert np.exp(model.log_probabilities(values, rows)) == pytest.approx(
+        model.probabilities(values, rows)
+    )
+    certain = replace(model, fit=replace(model.fit, trees=(), first_leaf=np.array(first_leaf)))
+    assert certain.log_probabilities(values[:1])[0] == pytest.approx(expected)
 
 
 def test_importance_is_summed_back_to_the_files_columns():
