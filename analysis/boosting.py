@@ -1,5 +1,6 @@
 """Boosted trees on a Dataset: fitting, costs, surfaces by round, importance and one row's sum."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -84,6 +85,12 @@ class BoostedModel:
             return np.column_stack([log_expit(-logits[0]), log_expit(logits[0])])
         return np.asarray(log_softmax(logits, axis=0).T)
 
+    @property
+    def weighted(self) -> bool:
+        """Whether residuals and covers are multiplied by a weight for each class."""
+        params = self.fit.params
+        return params.balance_classes or (params.scale_pos_weight != 1 and self.fit.outputs == 1)
+
     def output_of(self, label: int) -> int:
         return label if self.fit.outputs > 1 else 0
 
@@ -135,32 +142,41 @@ def boosted_model(data: Dataset, options: TreeOptions) -> BoostedModel:
         options,
         grown.encoding,
         fit,
-        _why_stopped(fit, options, len(grown.watched)),
+        " ".join(_why_stopped(fit, options, grown)),
     )
 
 
-def _why_stopped(fit: BoostingFit, options: TreeOptions, watched: int) -> str:
-    params, rounds = options.params, counted(fit.rounds, "round")
+def _why_stopped(fit: BoostingFit, options: TreeOptions, grown: TreeRows) -> Iterator[str]:
+    params = options.params
+    rounds, kept = counted(fit.rounds_grown, "round"), counted(fit.rounds, "round")
     if fit.stop == "small residuals":
-        return (
-            f"Stopped after {rounds}: every residual is smaller than {params.residual_threshold:g}."
+        yield (
+            f"Stopped after {rounds}: every residual y − p is smaller than"
+            f" {params.residual_threshold:g}."
         )
-    if fit.stop == "early stopping":
-        return (
-            f"Stopped early and kept {rounds}: the cost on {counted(watched, 'validation row')} "
-            f"did not improve in the next {params.early_stopping_rounds}."
+    elif fit.stop == "early stopping":
+        yield (
+            f"Stopped early and kept {kept}: the validation cost did not improve in the next"
+            f" {params.early_stopping_rounds}."
         )
-    text = f"Stopped after {rounds}, the number of trees asked for."
-    if params.early_stopping_rounds and not watched:
-        text += " There are too few rows to set any aside for early stopping."
+    else:
+        yield f"Stopped after {rounds}, the number asked for."
+    if fit.stop != "early stopping" and fit.rounds < fit.rounds_grown:
+        yield f"Early stopping kept {kept}, where the validation cost was lowest."
+    if len(grown.watched):
+        yield (
+            f"The trees grow on {len(grown.rows):,} of the training rows and are validated on the"
+            f" other {len(grown.watched):,}; training scores count both."
+        )
+    elif params.early_stopping_rounds:
+        yield "There are too few rows to set any aside for early stopping."
     if not any(tree.nodes["splits"][0] for tree in fit.trees):
-        text += " No tree has a split; the tab “The trees” says why."
-    return text
+        yield "No tree has a split; the tab “The trees” says why."
 
 
 def pruning_total(model: BoostedModel) -> str:
     fit = model.fit
-    if not fit.params.gamma or fit.method == "hist":
+    if not fit.params.gamma:
         return ""
     grown = sum(np.count_nonzero(tree.nodes["left"]) for tree in fit.trees)
     kept = sum(np.count_nonzero(tree.nodes["splits"]) for tree in fit.trees)
@@ -172,10 +188,15 @@ def pruning_total(model: BoostedModel) -> str:
 
 @cached
 def cost_curves(data: Dataset, model: BoostedModel) -> dict[str, Floats]:
-    """Log loss before the first round and after each."""
+    """Log loss before the first round and after each.
+
+    Training means all the training rows, as in every score, so it counts the validation rows too.
+    """
     fit = model.fit
     costs = {"Training": fit.costs}
     if len(fit.validation_costs):
+        share = len(tree_rows(data, model.options).watched) / len(data.train)
+        costs["Training"] = (1 - share) * fit.costs + share * fit.validation_costs[: fit.rounds + 1]
         costs["Validation"] = fit.validation_costs
     if len(data.test):
         targets = targets_for(data.y[data.test], len(data.classes))

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from analysis.boosting import BoostedModel, tree_rows
+from analysis.boosting import BoostedModel, cost_curves, tree_rows
 from analysis.node import Residuals, inputs_of, node_arithmetic, residuals_of
 from analysis.splits import GainCurve, split_report, verdict
 from analysis.tree import Box, NamedTree, named_tree
@@ -174,7 +174,7 @@ class Walk:
 
     def next(self) -> Step:
         _, rows = self._after()
-        before, after = self._fit.costs[self._round : self._round + 2]
+        before, after = cost_curves(*self._where[:2])["Training"][self._round : self._round + 2]
         last = self._round + 1 == self._fit.rounds
         ending = (
             "This was the last round."

@@ -26,7 +26,8 @@ def fit_boosting(
     validation: tuple[ArrayLike, ArrayLike] | None = None,
     resume: BoostingFit | None = None,
 ) -> BoostingFit:
-    """NaN in X means missing. Early stopping watches `validation` and keeps its best round.
+    """NaN in X means missing. Early stopping watches `validation` and keeps its best round,
+    even if training ends before the patience does.
 
     `resume` is a fit on the same data that differs only in `n_estimators`; its trees are reused.
     """
@@ -55,10 +56,11 @@ def fit_boosting(
                 trees += training.grow_round(index)
         if watched:
             watched.add(trees[-len(start) :])
-            best = 1 + int(np.argmin(watched.costs[1:]))
-            if index + 1 - best == params.early_stopping_rounds:
-                trees, stop = trees[: best * len(start)], "early stopping"
+            if index + 1 - watched.best_round == params.early_stopping_rounds:
+                stop = "early stopping"
                 break
+    if watched and params.early_stopping_rounds and trees:
+        trees = trees[: watched.best_round * len(start)]
     costs = np.array(training.costs[: len(trees) // len(start) + 1])
     watched_costs = np.array(watched.costs if watched else [])
     return BoostingFit(
@@ -91,6 +93,11 @@ class _Rows:
     def _score(self) -> None:
         losses, self.p = losses_and_probabilities(self.log_odds, self.targets)
         self.costs.append(float(losses.sum()) / len(losses))
+
+    @property
+    def best_round(self) -> int:
+        """The first with the lowest cost. As in XGBoost, the first leaf alone does not count."""
+        return 1 + int(np.argmin(self.costs[1:]))
 
     def add(self, trees: list[Tree]) -> list[Tree]:
         for tree, log_odds in zip(trees, self.log_odds, strict=True):

@@ -37,6 +37,11 @@ class BoostingFit:
     def rounds(self) -> int:
         return len(self.trees) // self.outputs
 
+    @property
+    def rounds_grown(self) -> int:
+        """With those after the best, which early stopping discards."""
+        return max(self.rounds, len(self.validation_costs) - 1)
+
     def tree(self, round_index: int, output: int = 0) -> Tree:
         return self.trees[round_index * self.outputs + output]
 

@@ -3,12 +3,14 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from sklearn.metrics import log_loss
 
 from analysis import boosting, path, workload
 from analysis.boosting import importance, tree_waterfall
 from analysis.comparison import linear_by_feature, trees_by_feature
 from analysis.cross_check import check_xgboost
 from analysis.models import linear_of, trees_of
+from analysis.words import exact
 from core.boosting.exact import ExactGrower
 from data.messages import DataError
 from figures.blocks import Charts
@@ -125,11 +127,21 @@ def test_the_check_says_when_xgboost_is_missing(monkeypatch):
     [
         ({}, "asked for"),
         ({"n_estimators": 200, "early_stopping_rounds": 3}, "Stopped early"),
+        ({"data": "blobs", "early_stopping_rounds": 50}, "asked for. Early stopping kept"),
         ({"data": "dosage", "residual_threshold": 0.3}, "after 2 rounds: every residual"),
     ],
 )
 def test_the_page_says_why_training_stopped(chosen, reason):
     assert reason in words(view(study("boosting", **chosen)))
+
+
+def test_early_stopping_leaves_one_training_cost():
+    shown = study("boosting", data="blobs", early_stopping_rounds=5, walk="next", round=500)
+    data = shown.data
+    cost = log_loss(data.y[data.train], trees_of(shown).probabilities(data.values, data.train))
+    assert f"(log loss {cost:.3f})" in words(view(shown, "model"))
+    assert f"training cost is {cost:.4f}" in words(view(shown, "rounds"))
+    assert f"to {exact(cost)}." in words(view(shown, "walk"))
 
 
 def test_adding_trees_grows_only_the_new_ones(monkeypatch):

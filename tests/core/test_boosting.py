@@ -251,6 +251,16 @@ def test_early_stopping_keeps_the_round_that_xgboost_keeps():
     assert (fit.stop, fit.rounds) == ("early stopping", theirs.best_iteration + 1)
 
 
+def test_the_best_round_is_kept_when_the_trees_run_out_before_the_patience():
+    X, y = awkward(400, 5, 2, 3)
+    options = {"n_estimators": 30, "tree_method": "exact", "early_stopping_rounds": 40}
+    fit = fit_boosting(X[:300], y[:300], BoostingParams(**options), validation=(X[300:], y[300:]))
+    theirs = xgboost.XGBClassifier(**options, n_jobs=1)
+    theirs.fit(X[:300], y[:300], eval_set=[(X[300:], y[300:])], verbose=False)
+    assert fit.rounds == theirs.best_iteration + 1 < fit.rounds_grown == 30
+    assert fit.predict_proba(X) == pytest.approx(theirs.predict_proba(X), abs=1e-6)
+
+
 def test_training_stops_once_every_residual_is_small():
     # The dosage residuals are 0.354 after one tree and 0.256 after two.
     fit = fit_boosting(*DOSAGE, replace(TEXTBOOK, n_estimators=50, residual_threshold=0.3))
