@@ -1,28 +1,37 @@
 """Training the real libraries with the same settings, and comparing."""
 
-import json
 import warnings
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 from sklearn import config_context
-from sklearn.linear_model import LogisticRegression
 from sklearn.multiclass import OneVsRestClassifier
 
 from analysis import workload
 from analysis.boosting import BoostedModel, boosting_seconds, tree_rows
 from analysis.design import design_for
+from analysis.libraries import (
+    ROOM_FOR_OUR_BINS,
+    bin_numbers,
+    logistic_regression,
+    our_bins,
+    samples,
+    sklearn_arguments,
+    xgboost_arguments,
+)
 from analysis.linear import LinearModel
 from analysis.words import number
-from core.boosting.compare import matching_trees
+from core.arrays import Floats32
+from core.boosting.compare import dividing_alike, matching_trees, trees_in
 from core.boosting.xgboost_json import to_xgboost_json
 from core.linear.losses import balanced_weights
-from core.linear.penalties import lambda_to_c
 from data.dataset import Dataset
-from data.messages import DataError
+from data.messages import DataError, counted
 
 AGREEMENT = 1e-5
+NEW_COVER_VERSION = (3, 5)
 
 
 @dataclass(frozen=True)
@@ -30,24 +39,6 @@ class Check:
     difference: float  # the largest, in probability, over all rows
     agrees: bool
     text: str
-
-
-def sklearn_arguments(model: LinearModel, rows: int, classes: int) -> dict[str, Any]:
-    lam, mix = model.options.lam, model.options.mix
-    if model.method == "softmax" and classes == 2:
-        # scikit-learn fits one vector β where softmax has ±β/2, which halves the ridge part.
-        lam, mix = lam * (1 + mix) / 2, 2 * mix / (1 + mix)
-    if lam and mix:
-        return {
-            "C": lambda_to_c(lam, rows),
-            "l1_ratio": mix,
-            "solver": "saga",
-            "tol": 1e-9,
-            "max_iter": 20_000,
-            "random_state": 0,
-        }
-    solver = "newton-cholesky" if model.theta.size <= 2000 else "newton-cg"
-    return {"C": lambda_to_c(lam, rows), "solver": solver, "tol": 1e-12, "max_iter": 1000}
 
 
 def check_sklearn(data: Dataset, model: LinearModel) -> Check:
@@ -62,7 +53,7 @@ def check_sklearn(data: Dataset, model: LinearModel) -> Check:
         "choose fewer features",
     )
     with warnings.catch_warnings(action="ignore"), config_context(enable_metadata_routing=True):
-        theirs = LogisticRegression(**arguments).set_fit_request(sample_weight=True)
+        theirs = logistic_regression(**arguments).set_fit_request(sample_weight=True)
         if model.method == "one-vs-rest":
             theirs = OneVsRestClassifier(theirs)
         theirs.fit(design.X, design.y, sample_weight=design.weights)
@@ -80,35 +71,27 @@ def check_sklearn(data: Dataset, model: LinearModel) -> Check:
         )
     elif difference > AGREEMENT and uses_saga:
         text += (
-            " Its only solver for this penalty, saga, approaches the optimum slowly and can stop"
-            " short of it."
+            " saga approaches the optimum slowly and can stop short of it, above all on columns"
+            " that are not standardised."
         )
     elif difference > AGREEMENT:
-        text += " The columns are so nearly alike that one of the solvers stopped short."
+        text += (
+            " One of the solvers stopped short, as happens when columns are nearly alike or on very"
+            " different scales."
+        )
     return Check(difference, difference <= AGREEMENT, text)
 
 
-def xgboost_arguments(model: BoostedModel) -> dict[str, Any]:
-    fit, params = model.fit, model.fit.params
-    names = [
-        "learning_rate",
-        "max_depth",
-        "reg_lambda",
-        "reg_alpha",
-        "gamma",
-        "min_child_weight",
-        "base_score",
-        "subsample",
-        "colsample_bytree",
-        "random_state",
-    ]
-    names += ["scale_pos_weight"] * (fit.outputs == 1)
-    return {"n_estimators": fit.rounds, "tree_method": fit.method} | {
-        name: getattr(params, name) for name in names
-    }
+@dataclass(frozen=True)
+class _TheirFit:
+    """XGBoost's model, as far as the round that it predicts from."""
+
+    json: str
+    rounds: int
+    difference: float
 
 
-def check_xgboost(data: Dataset, model: BoostedModel) -> Check:
+def _xgboost() -> Any:
     try:
         import xgboost
     except (ImportError, OSError, ValueError) as error:  # ValueError: its own library is missing
@@ -116,59 +99,111 @@ def check_xgboost(data: Dataset, model: BoostedModel) -> Check:
             "XGBoost cannot be imported here, so there is nothing to check against; on macOS it"
             " needs libomp."
         ) from error
+    return xgboost
+
+
+def _their_fit(data: Dataset, model: BoostedModel, X: Floats32, **more: Any) -> _TheirFit:
+    """X has every row of the data."""
+    grown, params = tree_rows(data, model.options), model.fit.params
+    theirs = _xgboost().XGBClassifier(**xgboost_arguments(model), **more)
+    theirs.fit(
+        X[grown.rows],
+        grown.y,
+        sample_weight=balanced_weights(grown.y) if params.balance_classes else None,
+        eval_set=[(X[grown.watched], data.y[grown.watched])] if len(grown.watched) else None,
+        verbose=False,
+    )
+    rounds = theirs.best_iteration + 1 if params.early_stopping_rounds else theirs.n_estimators
+    return _TheirFit(
+        theirs.get_booster()[:rounds].save_raw("json").decode(),
+        rounds,
+        float(np.abs(theirs.predict_proba(X) - model.probabilities(data.values)).max()),
+    )
+
+
+def check_xgboost(data: Dataset, model: BoostedModel) -> Check:
+    version = _xgboost().__version__
     fit, grown = model.fit, tree_rows(data, model.options)
     if not fit.rounds:
         raise DataError("No tree was grown, so there is nothing to check.")
-    workload.check(3 * boosting_seconds(data, model.options), "XGBoost", "use fewer trees")
-    weights = balanced_weights(grown.y) if fit.params.balance_classes else None
-    theirs = xgboost.XGBClassifier(**xgboost_arguments(model)).fit(
-        grown.X, grown.y, sample_weight=weights
-    )
-    X = model.encoding.transform(data.values)
-    difference = float(np.abs(theirs.predict_proba(X) - fit.predict_proba(X)).max())
-    their_json = theirs.get_booster().save_raw("json").decode()
-    matches = matching_trees(to_xgboost_json(fit), their_json)
-    text = (
-        f"XGBoost {xgboost.__version__}: {sum(matches):,} of {len(matches):,} trees match node for"
-        f" node, and the largest difference in probability over {len(data.y):,} rows is"
-        f" {number(difference, 2)}."
-    )
-    if not all(matches):
-        text += " " + _why_trees_differ(model, matches.index(False), their_json)
-    return Check(difference, all(matches) and difference <= AGREEMENT, text)
-
-
-def expected_difference(model: BoostedModel) -> str | None:
-    if model.fit.params.subsample < 1 or model.fit.params.colsample_bytree < 1:
-        return "With sampling they must differ: XGBoost draws other random rows and columns."
-    if model.fit.method == "hist":
-        return (
-            "With the histogram search they may differ: XGBoost puts its bin edges elsewhere."
-            " Choose the exact search to compare node for node."
+    binned = fit.method == "hist"
+    fits = 2 if binned else 1
+    workload.check(3 * fits * boosting_seconds(data, model.options), "XGBoost", "use fewer trees")
+    X, ours = model.encoding.transform(data.values), to_xgboost_json(fit)
+    if binned:
+        bins = bin_numbers(X, our_bins(grown.X))
+        theirs = _their_fit(data, model, bins, max_bin=ROOM_FOR_OUR_BINS)
+        matches = dividing_alike(ours, grown.X, theirs.json, bins[grown.rows])
+        found = (
+            f"XGBoost {version}, given the same bins: {sum(matches):,} of {len(fit.trees):,} trees"
+            " match, dividing their rows alike at every node, and the largest difference in"
+            f" probability over {len(data.y):,} rows is {number(theirs.difference, 2)}."
         )
-    return None
-
-
-def _why_trees_differ(model: BoostedModel, first: int, their_json: str) -> str:
-    if reason := expected_difference(model):
-        return reason
-    theirs = json.loads(their_json)["learner"]["gradient_booster"]["model"]["trees"][first]
-    nodes = model.fit.trees[first].nodes
-    gains = zip(theirs["loss_changes"], theirs["left_children"], strict=True)
-    their_gain, our_gain = (
-        sum(gain for gain, left in gains if left != -1),
-        float(nodes["gain"][nodes["splits"]].sum()),
-    )
-    cause = (
-        "two splits tie, and XGBoost's 32-bit rounding picks the other"
-        if np.isclose(their_gain, our_gain, rtol=1e-4, atol=1e-4)
-        else (
-            "the likely cause is a tie, or a gain or cover right at its limit, that XGBoost's"
-            " 32-bit rounding settles the other way"
+    else:
+        theirs = _their_fit(data, model, X)
+        matches = matching_trees(ours, theirs.json)
+        found = (
+            f"XGBoost {version}: {sum(matches):,} of {len(fit.trees):,} trees match node for node,"
+            f" and the largest difference in probability over {len(data.y):,} rows is"
+            f" {number(theirs.difference, 2)}."
         )
-    )
-    return (
+    agrees = all(matches) and theirs.rounds == fit.rounds and theirs.difference <= AGREEMENT
+    sentences = [found, *_rounds_kept(model, theirs)]
+    if not agrees:
+        sentences += _why_trees_differ(model, matches, theirs, version)
+    if binned and not samples(model):
+        sentences.append(
+            "Left to choose its own bins, XGBoost gives probabilities that differ from these by up"
+            f" to {number(_their_fit(data, model, X).difference, 2)}."
+        )
+    return Check(theirs.difference, agrees, " ".join(sentences))
+
+
+def _rounds_kept(model: BoostedModel, theirs: _TheirFit) -> Iterator[str]:
+    kept = counted(model.fit.rounds, "round")
+    if theirs.rounds != model.fit.rounds:
+        yield f"Early stopping keeps {kept} here and {theirs.rounds:,} there."
+    elif model.fit.params.early_stopping_rounds:
+        yield f"Its early stopping also keeps {kept}."
+
+
+def _why_trees_differ(
+    model: BoostedModel, matches: list[bool], theirs: _TheirFit, version: str
+) -> Iterator[str]:
+    release = tuple(map(int, version.split(".")[:2]))
+    if model.fit.outputs > 1 and release >= NEW_COVER_VERSION:
+        yield (
+            "They must differ: from version 3.5, XGBoost's cover for three or more classes is"
+            " |y − p|, where earlier versions and this page use 2p(1 − p). Install an XGBoost below"
+            " 3.5 to compare like with like."
+        )
+    elif samples(model):
+        yield "With sampling they must differ: XGBoost draws other random rows and columns."
+    elif not all(matches):
+        yield from _first_parting(model, matches.index(False), theirs)
+    elif theirs.rounds == model.fit.rounds and model.fit.method == "hist":
+        yield (
+            "The likely cause is a tie between splits that divide the rows they grew on alike, but"
+            " not the other rows."
+        )
+    else:
+        yield "The likely cause is XGBoost's 32-bit rounding."
+
+
+def _first_parting(model: BoostedModel, first: int, theirs: _TheirFit) -> Iterator[str]:
+    tree, nodes = trees_in(theirs.json)[first], model.fit.trees[first].nodes
+    gains = zip(tree["loss_changes"], tree["left_children"], strict=True)
+    their_gain = sum(gain for gain, left in gains if left != -1)
+    our_gain = float(nodes["gain"][nodes["splits"]].sum())
+    yield (
         f"They first part in round {first // model.fit.outputs + 1}, with total gains of"
-        f" {number(our_gain, 6)} here and {number(their_gain, 6)} there: {cause}. Later trees"
-        " inherit the difference."
+        f" {number(our_gain, 6)} here and {number(their_gain, 6)} there."
     )
+    if np.isclose(their_gain, our_gain, rtol=1e-4, atol=1e-4):
+        yield "Two splits tie, and XGBoost's 32-bit rounding picks the other."
+    else:
+        yield (
+            "The likely cause is a tie, or a gain or cover right at its limit, that XGBoost's"
+            " 32-bit rounding settles the other way."
+        )
+    yield "Later trees can inherit the difference."

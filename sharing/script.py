@@ -1,18 +1,42 @@
 """A Python script that reproduces a model from the original file, without Logit Lab."""
 
-from collections.abc import Iterator, Mapping
+import inspect
+import re
+from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
+import numpy as np
+
 from analysis.boosting import BoostedModel, tree_rows
-from analysis.cross_check import expected_difference, sklearn_arguments, xgboost_arguments
+from analysis.libraries import (
+    ROOM_FOR_OUR_BINS,
+    bin_numbers,
+    logistic_regression,
+    our_bins,
+    samples,
+    sklearn_arguments,
+    xgboost_arguments,
+)
 from analysis.linear import LinearModel
 from analysis.models import AnyModel
 from analysis.study import Study
-from sharing.script_data import reading_lines, row_lines, source_of, split_lines, term_lines
+from sharing.script_data import reading_lines, row_lines, split_lines, term_lines
+from sharing.script_parts import as_number, cell_text, fit_firth, fit_lasso
 
-HELPERS = ("cell_text", "as_number", "fit_firth")
+HELPERS: tuple[Callable[..., Any], ...] = (
+    cell_text,
+    as_number,
+    fit_firth,
+    fit_lasso,
+    logistic_regression,
+    bin_numbers,
+)
 IMPORTS = {
     "CalamineWorkbook": "python_calamine",
+    "minimize": "scipy.optimize",
+    "log_expit": "scipy.special",
+    "logsumexp": "scipy.special",
+    "softmax": "scipy.special",
     "set_config": "sklearn",
     "LogisticRegression": "sklearn.linear_model",
     "train_test_split": "sklearn.model_selection",
@@ -21,6 +45,20 @@ IMPORTS = {
     "compute_sample_weight": "sklearn.utils.class_weight",
     "XGBClassifier": "xgboost",
 }
+JSON_ROUTE = (
+    "For the very same trees, put the XGBoost model (JSON) from Export beside the script, and set"
+    " MODEL_FILE in the script to its name."
+)
+
+
+def script_caveat(model: AnyModel) -> str:
+    """Why the script cannot reach this model's probabilities, and what does; or nothing."""
+    if isinstance(model, BoostedModel) and samples(model):
+        return (
+            "The script will not give the app's probabilities, because XGBoost samples other rows"
+            f" and columns. {JSON_ROUTE}"
+        )
+    return ""
 
 
 def script_for(study: Study, model: AnyModel) -> str:
@@ -40,20 +78,61 @@ def script_for(study: Study, model: AnyModel) -> str:
         f'print("{part} accuracy:", (predicted == y)[{rows}].mean())'
         for part, rows in zip(study.data.parts, ("train", "test"), strict=False)
     ]
-    body = "\n".join(lines)
+    body = "\n".join([*lines, *_comparison(study, model)])
+    helpers = "".join(f"\n\n{_source(each)}" for each in HELPERS if each.__name__ in body)
     head = [
         (
-            '"""Reproduces a model from Logit Lab. Run it beside the data file, or give that'
+            '"""Refits a model from Logit Lab. Run it beside the data file, or give that'
             ' file\'s path."""\n'
         ),
         "import sys\n",
         "import numpy as np",
         "import pandas as pd",
-        *(f"from {module} import {name}" for name, module in IMPORTS.items() if name in body),
-        f"\nFILE = sys.argv[1] if len(sys.argv) > 1 else {study.name!r}\n",
-        *(f"\n{source_of(name)}\n" for name in HELPERS if name in body),
+        *(
+            f"from {module} import {name}"
+            for name, module in IMPORTS.items()
+            if re.search(rf"\b{name}[(.]", helpers + body)
+        ),
+        f"\nFILE = sys.argv[1] if len(sys.argv) > 1 else {study.name!r}",
     ]
-    return "\n".join([*head, body, ""])
+    if isinstance(model, BoostedModel):
+        head.append('MODEL_FILE = None  # "model.json", from Export, loads the app\'s own trees')
+    return "\n".join([*head, f"{helpers}\n", body, ""])
+
+
+def _source(helper: Callable[..., Any]) -> str:
+    return inspect.getsource(helper).replace(": Any", "").replace(" -> Any", "")
+
+
+def _comparison(study: Study, model: AnyModel) -> Iterator[str]:
+    """The script tests its result against one number from the app, in which every row counts."""
+    data = study.data
+    ours = model.probabilities(data.values)[np.arange(len(data.y)), data.y].mean()
+    yield "\n# The mean probability of each row's own class, here and in the app."
+    yield f"here, in_app = probabilities[np.arange(len(y)), y].mean(dtype=float), {ours:.9f}"
+    yield 'print(f"Mean probability of the actual class: {here:.6f}; in the app: {in_app:.6f}")'
+    yield "if not abs(here - in_app) < 1e-6:"
+    yield f"    print({_why_not_reproduced(model)!r})"
+
+
+def _why_not_reproduced(model: AnyModel) -> str:
+    if isinstance(model, LinearModel):
+        return (
+            "These are not the app's probabilities: the file has changed, or a solver stopped"
+            " short. Coefficients (CSV) and Predictions (CSV) in Export hold the app's own model."
+        )
+    if caveat := script_caveat(model):
+        return caveat
+    if model.fit.outputs > 1:
+        return (
+            "These are not the app's probabilities: the file has changed, XGBoost's rounding broke"
+            " a tie the other way, or it is version 3.5 or later, which has another cover for three"
+            f" or more classes. {JSON_ROUTE}"
+        )
+    return (
+        "These are not the app's probabilities: the file has changed, or XGBoost's rounding broke"
+        f" a tie the other way. {JSON_ROUTE}"
+    )
 
 
 def _split(study: Study) -> Iterator[str]:
@@ -85,39 +164,67 @@ def _linear(study: Study, model: LinearModel) -> Iterator[str]:
         yield "p = np.exp(-np.logaddexp(0, -theta[0] - X @ theta[1:]))"
         yield "probabilities = np.column_stack([1 - p, p])"
         return
+    if model.options.lam and model.options.mix:
+        yield from _lasso(model)
+        return
     arguments = sklearn_arguments(model, len(study.data.train), len(study.data.classes))
-    yield (
-        "# C is 1/(mλ), for m training rows."
-        + " saga, the solver for this penalty, can be slow." * (arguments["solver"] == "saga")
-    )
-    yield f"model = {_call('LogisticRegression', arguments)}"
-    weights = ', sample_weight=compute_sample_weight("balanced", y[train])' * model.options.balance
+    yield "# C is 1/(mλ), for m training rows."
+    yield f"model = {_call('logistic_regression', arguments)}"
+    weights = ""
+    if model.options.balance:
+        weights = ', sample_weight=compute_sample_weight("balanced", y[train])'
     if model.method == "one-vs-rest":
         if weights:
             yield "set_config(enable_metadata_routing=True)"
-        yield (
-            "model ="
-            f" OneVsRestClassifier(model{'.set_fit_request(sample_weight=True)' * bool(weights)})"
-        )
+            yield "model.set_fit_request(sample_weight=True)"
+        yield "model = OneVsRestClassifier(model)"
     yield f"model.fit(X[train], y[train]{weights})"
     yield "probabilities = model.predict_proba(X)"
 
 
+def _lasso(model: LinearModel) -> Iterator[str]:
+    options = model.options
+    rest = f"weights, lam={options.lam!r}, share={options.mix!r}"
+    if options.balance:
+        yield 'weights = compute_sample_weight("balanced", y[train])'
+    else:
+        yield "weights = np.ones(len(train))"
+    yield "targets = np.eye(len(CLASSES))[y[train]]"
+    if model.method == "one-vs-rest":
+        yield f"theta = np.hstack([fit_lasso(X[train], own[:, None], {rest}) for own in targets.T])"
+        yield "probabilities = softmax(log_expit(theta[0] + X @ theta[1:]), axis=1)"
+    elif model.method == "softmax":
+        yield f"theta = fit_lasso(X[train], targets, {rest})"
+        yield "probabilities = softmax(theta[0] + X @ theta[1:], axis=1)"
+    else:
+        yield f"theta = fit_lasso(X[train], targets[:, 1:], {rest})"
+        yield "probabilities = np.exp(log_expit((theta[0] + X @ theta[1:]) * [-1, 1]))"
+
+
 def _boosted(study: Study, model: BoostedModel) -> Iterator[str]:
-    data, fitting = study.data, "train"
-    if watched := len(tree_rows(data, model.options).watched):
-        yield "# Early stopping watched these rows and chose the number of trees."
-        fitting = "growing"
+    data, grown = study.data, tree_rows(study.data, model.options)
+    arguments, columns, rows, more = xgboost_arguments(model), "X", "train", ""
+    if model.fit.method == "hist":
+        yield "# XGBoost would choose other bins, so it is given the app's. For each column:"
+        yield "# the direction in which it is scanned, and the edges."
+        yield "BINS = ["
+        for direction, edges in our_bins(grown.X):
+            yield f"    ({direction}, [{', '.join(map(str, edges))}]),"
+        yield "]"
+        yield "binned = bin_numbers(X, BINS)"
+        arguments["max_bin"], columns = ROOM_FOR_OUR_BINS, "binned"
+    if len(grown.watched):
+        yield "# Early stopping watches some of the training rows, and the trees grow on the rest."
+        rows = "growing"
         yield "growing = train"
-        yield from split_lines(study, data.y[data.train], fitting, "watched", watched)
-    yield f"model = {_call('XGBClassifier', xgboost_arguments(model))}"
-    weights = (
-        f', sample_weight=compute_sample_weight("balanced", y[{fitting}])'
-        * model.fit.params.balance_classes
-    )
-    yield f"model.fit(X[{fitting}], y[{fitting}]{weights})"
-    if expected_difference(model):
-        yield "# XGBoost bins and samples in its own way, so these trees only resemble the app's."
-        yield "# For the very same ones, download the model from the app and use the next line."
-        yield '# model.load_model("model.json")'
-    yield "probabilities = model.predict_proba(X)"
+        yield from split_lines(study, data.y[data.train], rows, "watched", len(grown.watched))
+        more += f", eval_set=[({columns}[watched], y[watched])], verbose=False"
+    if model.fit.params.balance_classes:
+        more += f', sample_weight=compute_sample_weight("balanced", y[{rows}])'
+    yield f"model = {_call('XGBClassifier', arguments)}"
+    yield "if MODEL_FILE:"
+    yield "    model.load_model(MODEL_FILE)"
+    yield "    probabilities = model.predict_proba(X)"
+    yield "else:"
+    yield f"    model.fit({columns}[{rows}], y[{rows}]{more})"
+    yield f"    probabilities = model.predict_proba({columns})"

@@ -3,7 +3,6 @@
 Users' text enters a script only through `repr`, and never into a comment.
 """
 
-import inspect
 from collections.abc import Iterator
 
 import numpy as np
@@ -20,11 +19,6 @@ from data.numbers import DECIMAL_MARKS, Spellings
 from sharing import script_parts
 
 FEW_EXCEPTIONS = 3
-
-
-def source_of(name: str) -> str:
-    text = inspect.getsource(getattr(script_parts, name))
-    return text.replace(": Any", "").replace(" -> Any", "")
 
 
 def reading_lines(study: Study) -> Iterator[str]:

@@ -11,9 +11,10 @@ from analysis.models import models_of
 from analysis.study import Study
 from core.boosting.xgboost_json import to_xgboost_json
 from sharing.report import report_html
-from sharing.script import script_for
+from sharing.script import script_caveat, script_for
 from sharing.spreadsheet import coefficients_csv, predictions_csv, table_csv
 from ui.controls import folded
+from ui.text import literal
 from ui.waiting import explaining_refusals
 
 
@@ -44,8 +45,10 @@ def export_button(study: Study) -> None:
             "Python script",
             "model.py",
             partial(script_for, study, model),
-            "Reproduces the model from your file, with pandas and scikit-learn or XGBoost.",
+            "Refits the model from your file, without Logit Lab, and says if its result differs.",
         )
+        if caveat := script_caveat(model):
+            st.caption(literal(caveat))
         if study.settings[S.DATA] != S.FILE or study.table.placement is None:
             _download(
                 "The data, for the script (CSV)",
@@ -57,7 +60,7 @@ def export_button(study: Study) -> None:
             "Predictions (CSV)",
             "predictions.csv",
             partial(predictions_csv, study, model),
-            "Every row's probabilities, by its row number.",
+            "The probabilities of every row in use, by its row number.",
         )
         if isinstance(model, LinearModel):
             _download(

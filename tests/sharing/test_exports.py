@@ -11,7 +11,7 @@ from analysis.study import study_of
 from core import to_xgboost_json
 from sharing.including import include, receive
 from sharing.links import DataReference
-from sharing.script import script_for
+from sharing.script import script_caveat, script_for
 from sharing.spreadsheet import coefficients_csv, predictions_csv, table_csv
 from tests.helpers import awkward_names, csv_of, passengers, study, workbook
 
@@ -42,6 +42,7 @@ def as_workbook(columns):
 
 
 PLAIN, THREE = csv_of(passengers()), csv_of(passengers(classes="abc"))
+UNSTANDARDISED = {"lam": 0.01, "standardise": False}
 CASES = {
     "plain": ("compare", PLAIN, {}),
     "awkward names": ("compare", csv_of(awkward_names(), "utf-16"), {"degree": 2, "lam": 0.1}),
@@ -66,6 +67,11 @@ CASES = {
     "multiclass": ("multiclass", THREE, {"balance": True, "seed": 5}),
     "path": ("regularization", PLAIN, {"l1_ratio": 0.5}),
     "early stopping": ("boosting", THREE, {"early_stopping_rounds": 3, "balance": True}),
+    "trees run out before the patience": ("boosting", PLAIN, {"early_stopping_rounds": 50}),
+    "histogram": ("boosting", csv_of(passengers(900)), {"tree_method": "hist", "max_depth": 5}),
+    "unstandardised lasso": ("logistic", PLAIN, UNSTANDARDISED | {"mix": 1.0, "degree": 2}),
+    "elastic net": ("multiclass", THREE, UNSTANDARDISED | {"mix": 0.5, "balance": True}),
+    "softmax lasso on two classes": ("multiclass", PLAIN, {"lam": 0.01, "mix": 0.5}),
 }
 
 
@@ -77,9 +83,9 @@ def run_script(text, content, folder, monkeypatch):
     return runpy.run_path("model.py")
 
 
-@pytest.mark.filterwarnings("ignore::UserWarning")
+@pytest.mark.filterwarnings("ignore::UserWarning", "error::FutureWarning")
 @pytest.mark.parametrize("case", CASES)
-def test_the_script_reproduces_the_predictions(case, tmp_path, monkeypatch):
+def test_the_script_reproduces_the_predictions(case, tmp_path, monkeypatch, capsys):
     page, content, chosen = CASES[case]
     shown = study(page, content, **chosen)
     for model in models_of(shown).values():
@@ -87,6 +93,15 @@ def test_the_script_reproduces_the_predictions(case, tmp_path, monkeypatch):
         np.testing.assert_allclose(
             found["probabilities"], model.probabilities(shown.data.values), atol=1e-5
         )
+        assert not script_caveat(model)
+        assert "not the app's" not in capsys.readouterr().out
+
+
+def test_the_script_says_when_its_result_is_not_the_apps(tmp_path, monkeypatch, capsys):
+    shown = study("compare", PLAIN)
+    for model in models_of(shown).values():
+        run_script(script_for(shown, model), csv_of(passengers(seed=1)), tmp_path, monkeypatch)
+        assert "These are not the app's probabilities" in capsys.readouterr().out
 
 
 def test_the_script_for_data_from_a_link(tmp_path, monkeypatch):
@@ -100,14 +115,20 @@ def test_the_script_for_data_from_a_link(tmp_path, monkeypatch):
     )
 
 
-def test_sampled_trees_are_reproduced_by_loading_the_json_as_the_script_says(tmp_path, monkeypatch):
+def test_sampled_trees_are_reproduced_by_loading_the_json_as_the_script_says(
+    tmp_path, monkeypatch, capsys
+):
     content = csv_of(awkward_names())
-    shown = study("boosting", content, subsample=0.5, tree_method="hist")
+    shown = study("boosting", content, subsample=0.5, tree_method="hist", early_stopping_rounds=3)
     (model,) = models_of(shown).values()
     (tmp_path / "model.json").write_text(
         to_xgboost_json(model.fit, model.encoding.names), encoding="utf-8"
     )
-    text = script_for(shown, model).replace("# model.load_model(", "model.load_model(")
+    text = script_for(shown, model)
+    run_script(text, content, tmp_path, monkeypatch)
+    assert "set MODEL_FILE" in script_caveat(model)
+    assert script_caveat(model) in capsys.readouterr().out
+    text = text.replace("MODEL_FILE = None", 'MODEL_FILE = "model.json"')
     found = run_script(text, content, tmp_path, monkeypatch)
     np.testing.assert_allclose(
         found["probabilities"], model.probabilities(shown.data.values), atol=1e-6

@@ -1,0 +1,81 @@
+import sys
+from dataclasses import replace
+
+import pytest
+import xgboost
+from sklearn.linear_model import LogisticRegression
+
+from analysis import libraries
+from analysis.cross_check import check_xgboost
+from analysis.models import trees_of
+from core.boosting.tree import Tree
+from data.messages import DataError
+from tests.helpers import csv_of, passengers, study
+
+TWO, THREE = csv_of(passengers(600)), csv_of(passengers(classes="abc"))
+
+
+@pytest.mark.parametrize(
+    ("chosen", "agrees", "said"),
+    [
+        ({}, True, "30 of 30 trees match"),
+        ({"balance": True, "first_leaf": "estimated", "gamma": 1.0}, True, "30 of 30 trees match"),
+        ({"subsample": 0.5}, False, "other random rows"),
+        ({"tree_method": "hist"}, True, "given the same bins: 30 of 30 trees match"),
+        ({"tree_method": "hist", "balance": True, "gamma": 1.0}, True, "its own bins"),
+        ({"early_stopping_rounds": 3}, True, "Its early stopping also keeps"),
+        ({"early_stopping_rounds": 50, "tree_method": "hist"}, True, "early stopping also keeps"),
+    ],
+)
+def test_the_check_against_xgboost(chosen, agrees, said):
+    shown = study("boosting", TWO, **chosen)
+    check = check_xgboost(shown.data, trees_of(shown))
+    assert (check.agrees, said in check.text) == (agrees, True), check.text
+
+
+def with_trees(model, trees):
+    return replace(model, fit=replace(model.fit, trees=tuple(trees)))
+
+
+def test_the_check_notices_the_wrong_round():
+    shown = study("boosting", TWO, early_stopping_rounds=50)
+    model = trees_of(shown)
+    check = check_xgboost(shown.data, with_trees(model, model.fit.trees[:-1]))
+    assert not check.agrees
+    assert f"rounds here and {model.fit.rounds} there" in check.text
+
+
+def test_the_check_notices_a_wrong_histogram_split():
+    shown = study("boosting", TWO, tree_method="hist", features=("Age", "Fare"))
+    model = trees_of(shown)
+    nodes = model.fit.trees[-1].nodes.copy()
+    nodes["threshold"][0] += 10
+    check = check_xgboost(shown.data, with_trees(model, [*model.fit.trees[:-1], Tree(nodes)]))
+    assert not check.agrees
+    assert "29 of 30 trees match" in check.text
+
+
+def test_the_check_names_the_cover_of_a_newer_xgboost(monkeypatch):
+    monkeypatch.setattr(xgboost, "__version__", "3.10.0")
+    shown = study("boosting", THREE)
+    model = trees_of(shown)
+    text = check_xgboost(shown.data, with_trees(model, model.fit.trees[::-1])).text
+    assert "cover for three or more classes" in text
+    assert "rounding" not in text
+
+
+def test_the_check_says_when_xgboost_is_missing(monkeypatch):
+    monkeypatch.setitem(sys.modules, "xgboost", None)
+    shown = study("boosting")
+    with pytest.raises(DataError, match="cannot be imported"):
+        check_xgboost(shown.data, trees_of(shown))
+
+
+@pytest.mark.parametrize(("c", "alpha"), [(0.25, 4), (float("inf"), 0)])
+def test_a_scikit_learn_that_deprecates_c_is_given_alpha(monkeypatch, c, alpha):
+    class Newer(LogisticRegression):
+        def __init__(self, alpha=1.0, C="deprecated"):
+            self.alpha, self.C = alpha, C
+
+    monkeypatch.setattr(libraries, "LogisticRegression", Newer)
+    assert libraries.logistic_regression(c).get_params() == {"alpha": alpha, "C": "deprecated"}
