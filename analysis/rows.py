@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pyarrow.compute as pc
@@ -28,6 +28,7 @@ class PickedRow:
     label: int | None  # None once the values are no longer a real row's
     description: str
     misfits: tuple[str, ...]  # typed values that could not be used
+    stand_in: str  # why this is not the row that was asked for; empty if it is
 
 
 @dataclass(frozen=True)
@@ -49,40 +50,53 @@ class Waterfall:
 
 
 def picked_row(data: Dataset, settings: Settings) -> PickedRow:
-    """A row that was dropped gives way to the next one that was kept."""
-    if settings[S.ROW]:
-        index = min(int(np.searchsorted(data.row_numbers, settings[S.ROW])), len(data.y) - 1)
-        values, row_number, label = (
-            data.values[index].copy(),
-            int(data.row_numbers[index]),
-            int(data.y[index]),
-        )
-        part = "test" if index in data.test else "training"
-        description = (
-            f"Row {row_number:,}, a {part} row whose class is {quoted(data.classes[label])}"
-        )
-    else:
-        values, row_number, label, description = (
-            typical_row(data).copy(),
-            0,
-            None,
-            "The typical row",
-        )
-    misfits, changes = [], []
+    """A row that was dropped gives way to the next one that was kept, and `stand_in` says so."""
+    row = _data_row(data, settings[S.ROW])
+    values, misfits, changes = row.values.copy(), [], []
     for text in settings.names(S.TYPED):
         if found := _typed_value(data, text):
-            values[found[0]] = found[1]
-            column = data.values[:, found[0]]
-            beyond = found[1] < np.fmin.reduce(column) or found[1] > np.fmax.reduce(column)
-            changes.append(
-                labelled_value(data, values, found[0])
-                + " (beyond anything in the data)" * bool(beyond)
-            )
+            feature, value = found
+            values[feature], column = value, data.values[:, feature]
+            change = labelled_value(data, values, feature)
+            beyond = value < np.fmin.reduce(column) or value > np.fmax.reduce(column)
+            changes.append(f"{change} (beyond anything in the data)" if beyond else change)
         else:
             misfits.append(text)
-    if changes:
-        label, description = None, f"{description}, changed to {', '.join(changes)}"
-    return PickedRow(values, row_number, label, f"{description}.", tuple(misfits))
+    description = (
+        f"{row.description}, changed to {', '.join(changes)}." if changes else f"{row.description}."
+    )
+    label = None if changes else row.label
+    return replace(row, values=values, label=label, description=description, misfits=tuple(misfits))
+
+
+def _data_row(data: Dataset, wanted: int) -> PickedRow:
+    if not wanted:
+        return PickedRow(
+            typical_row(data),
+            0,
+            label=None,
+            description="The typical row",
+            misfits=(),
+            stand_in="",
+        )
+    index = min(int(np.searchsorted(data.row_numbers, wanted)), len(data.y) - 1)
+    shown, label = int(data.row_numbers[index]), int(data.y[index])
+    if index in data.test:
+        description = f"Row {shown:,}, a test row whose class is {quoted(data.classes[label])}"
+    else:
+        description = f"Row {shown:,}, a training row whose class is {quoted(data.classes[label])}"
+    stand_in = ""
+    if shown > wanted:
+        stand_in = (
+            f"Row {wanted:,} was dropped because a value is missing, so this is row {shown:,}, the"
+            " next one that was kept."
+        )
+    elif shown < wanted:
+        stand_in = (
+            f"Row {wanted:,} is not among the rows in use, so this is row {shown:,}, the last of"
+            " them."
+        )
+    return PickedRow(data.values[index], shown, label, description, misfits=(), stand_in=stand_in)
 
 
 def _typed_value(data: Dataset, text: str) -> tuple[int, float] | None:
