@@ -90,7 +90,11 @@ def row_words(row: PickedRow) -> list[Block]:
         if row.misfits
         else ""
     )
-    return [Words(unused, "warning"), Words(row.description, "small")]
+    return [
+        Words(row.stand_in, "warning"),
+        Words(unused, "warning"),
+        Words(row.description, "small"),
+    ]
 
 
 def row_source(study: Study, row: PickedRow) -> list[Block]:
