@@ -32,9 +32,12 @@ class Residuals:
     p: Floats
     residual: Floats
     cover: Floats
+    weight: Floats | None  # what the residual and the cover have been multiplied by
 
     def table(self, **more: list[str]) -> TextTable:
         columns = {"y": [exact(v) for v in self.target], "p": [exact(v) for v in self.p]}
+        if self.weight is not None and not more:
+            columns["Weight w"] = [exact(v) for v in self.weight]
         columns |= more or {
             "Residual": [exact(v) for v in self.residual],
             "Cover": [exact(v) for v in self.cover],
@@ -74,15 +77,24 @@ def residuals_of(
         and not np.isnan(values).any()
     )
     return Residuals(
-        int(members.sum()),
-        positions,
-        data.row_numbers[rows],
-        data.y[rows],
-        described.name,
-        values if spaced else np.arange(1.0, len(rows) + 1),
-        tuple(map(described.describe, values)),
-        *(part[positions] for part in (inputs.target, inputs.p, inputs.residual, inputs.cover)),
+        of=int(members.sum()),
+        positions=positions,
+        row_numbers=data.row_numbers[rows],
+        y=data.y[rows],
+        name=described.name,
+        x=values if spaced else np.arange(1.0, len(rows) + 1),
+        values=tuple(map(described.describe, values)),
+        target=inputs.target[positions],
+        p=inputs.p[positions],
+        residual=inputs.residual[positions],
+        cover=inputs.cover[positions],
+        weight=None if inputs.weight is None else inputs.weight[positions],
     )
+
+
+def cover_formula(*, weighted: bool, several_classes: bool) -> str:
+    each = "2p(1 − p)" if several_classes else "p(1 − p)"
+    return f"Σ w·{each}" if weighted else f"Σ {each}"
 
 
 def node_arithmetic(
@@ -96,15 +108,12 @@ def node_arithmetic(
         return " + ".join(map(exact, values)).replace("+ -", "− ")
 
     total, name = facts["residual_sum"], "Σr"
-    cover = "Σ 2p(1 − p)" if several_classes else "Σ p(1 − p)"
-    weighted = (
-        ", weighted"
-        if params.balance_classes or (params.scale_pos_weight != 1 and not several_classes)
-        else ""
-    )
+    weighted = residuals.weight is not None
+    cover = cover_formula(weighted=weighted, several_classes=several_classes)
+    summed = "Σr = Σ w·(y − p)" if weighted else "Σr = Σ (y − p)"
     rows: list[list[Cell]] = [
-        ["Sum of residuals", f"Σr = Σ (y − p){weighted}", added(residuals.residual), exact(total)],
-        ["Cover", cover + weighted, added(residuals.cover), exact(facts["cover"])],
+        ["Sum of residuals", summed, added(residuals.residual), exact(total)],
+        ["Cover", cover, added(residuals.cover), exact(facts["cover"])],
     ]
     if params.reg_alpha:
         shrunk, name = np.sign(total) * max(abs(total) - params.reg_alpha, 0), "T"
@@ -157,7 +166,7 @@ def node_arithmetic(
     if tree.is_leaf(node):
         rows.append(
             [
-                "Added to the log-odds",
+                "Added to the logit" if several_classes else "Added to the log-odds",
                 "η × output",
                 f"{params.learning_rate:g} × {exact(facts['output'])}",
                 exact(params.learning_rate * facts["output"]),

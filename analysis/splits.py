@@ -8,11 +8,10 @@ from analysis.boosting import BoostedModel, tree_rows
 from analysis.cache import cached
 from analysis.evaluation import thinned
 from analysis.node import inputs_of, rows_of
-from analysis.tree import NamedTree, rule_for
+from analysis.tree import rule_for
 from analysis.words import Cell, TextTable, exact
 from core.arrays import Bools, Floats, Ints
 from core.boosting.explain import Candidates, candidate_splits
-from core.boosting.growing import MIN_GAIN
 from data.dataset import Dataset
 from data.encoding import Encoding
 
@@ -42,6 +41,49 @@ class Search:
             only_blanks=bool(c.only_missing[index]),
         ).text
 
+    def yes_is_left(self, index: int) -> bool:
+        c = self.candidates
+        if c.only_missing[index]:
+            return bool(c.missing_left[index])
+        return self.encoding.terms[c.feature[index]].group is None
+
+    def ties(self, index: int) -> bool:
+        """With the winner."""
+        gain, winner = self.candidates.gain, self.candidates.winner
+        return winner is not None and bool(np.isclose(gain[index], gain[winner], rtol=1e-8, atol=0))
+
+    def smaller_cover(self, index: int) -> float:
+        return float(min(self.candidates.left_cover[index], self.candidates.right_cover[index]))
+
+    def outcome(self, index: int) -> str:
+        c = self.candidates
+        if not c.allowed[index]:
+            return f"ruled out: cover {exact(self.smaller_cover(index))}"
+        if c.winner is None:
+            return "gains nothing"
+        if index == c.winner:
+            return "wins"
+        return "ties, but is met later" if self.ties(index) else "loses"
+
+    def table(self, listed: Ints, blank_columns: Bools) -> TextTable:
+        """`blank_columns` marks the columns in which the node has blanks."""
+        c = self.candidates
+        header = ["Candidate", "Similarity of yes", "Similarity of no", "Gain", "Outcome"]
+        with_blanks = bool(blank_columns[c.feature[listed]].any())
+        if with_blanks:
+            header.insert(1, "Blanks go to")
+        lines = []
+        for i in listed:
+            yes, no = c.left_similarity[i], c.right_similarity[i]
+            if not self.yes_is_left(i):
+                yes, no = no, yes
+            line: list[Cell] = [self.rule(i), exact(yes), exact(no), exact(c.gain[i])]
+            if with_blanks:
+                side = "yes" if c.missing_left[i] == self.yes_is_left(i) else "no"
+                line.insert(1, side if blank_columns[c.feature[i]] else "")
+            lines.append([*line, self.outcome(i)])
+        return TextTable(header, lines)
+
     def ranked(self) -> Ints:
         """The winner, then by gain. A threshold tried with blanks on either side counts once."""
         c = self.candidates
@@ -56,11 +98,18 @@ class Search:
 
 
 @dataclass(frozen=True)
+class RuledOut:
+    rule: str
+    gain: float
+    smaller_cover: float
+
+
+@dataclass(frozen=True)
 class SplitReport:
     tried: int
     ruled_out: int
     best_allowed: float | None
-    best_ruled_out: tuple[str, float, float] | None  # its rule, gain and smaller cover
+    best_ruled_out: RuledOut | None
     winner: str | None
     tied: bool
     curves: tuple[GainCurve, ...]  # best first
@@ -75,63 +124,30 @@ def split_report(
         inputs_of(data, model, round_index, label),
         rows_of(data, model, round_index, label, node),
     )
-    c = candidate_splits(model.fit, tree_rows(data, model.options).X, inputs, members)
+    X = tree_rows(data, model.options).X
+    c = candidate_splits(model.fit, X, inputs, members)
     search, winner = Search(model.encoding, c), c.winner
     ranked = search.ranked()
     allowed, refused = ranked[c.allowed[ranked]], ranked[~c.allowed[ranked]]
     sources = model.encoding.sources[c.feature[ranked]]
     leaders = ranked[np.sort(np.unique(sources, return_index=True)[1])]
     listed = set(allowed[:4]) | set(leaders[:8]) | set(refused[:2])
-    best = float(c.gain[allowed[0]]) if len(allowed) else None
-
-    def ties(index: int) -> bool:
-        return winner is not None and bool(
-            np.isclose(c.gain[index], c.gain[winner], rtol=1e-8, atol=0)
-        )
-
-    def line(i: int) -> list[Cell]:
-        outcome = (
-            "wins"
-            if i == winner
-            else (
-                "ties, but is met later"
-                if ties(i)
-                else "loses"
-                if winner is not None
-                else "gains nothing"
-            )
-        )
-        if not c.allowed[i]:
-            outcome = f"ruled out: cover {exact(min(c.left_cover[i], c.right_cover[i]))}"
-        yes_is_left = (
-            c.missing_left[i]
-            if c.only_missing[i]
-            else model.encoding.terms[c.feature[i]].group is None
-        )
-        sides = [exact(c.left_similarity[i]), exact(c.right_similarity[i])]
-        return [search.rule(i), *(sides if yes_is_left else sides[::-1]), exact(c.gain[i]), outcome]
-
+    blank_columns = np.asarray(np.isnan(X[members]).any(axis=0))
+    ruled_out = (
+        RuledOut(search.rule(i), float(c.gain[i]), search.smaller_cover(i)) for i in refused
+    )
     return SplitReport(
-        len(ranked),
-        len(refused),
-        best,
-        next(
-            (
-                (search.rule(i), float(c.gain[i]), float(min(c.left_cover[i], c.right_cover[i])))
-                for i in refused[:1]
-            ),
-            None,
-        ),
-        None if winner is None else search.rule(winner),
-        len(allowed) > 1 and ties(allowed[1]),
-        tuple(
+        tried=len(ranked),
+        ruled_out=len(refused),
+        best_allowed=float(c.gain[allowed[0]]) if len(allowed) else None,
+        best_ruled_out=next(ruled_out, None),
+        winner=None if winner is None else search.rule(winner),
+        tied=len(allowed) > 1 and search.ties(allowed[1]),
+        curves=tuple(
             _curve(search, ranked[sources == model.encoding.sources[c.feature[i]]], winner)
             for i in leaders
         ),
-        TextTable(
-            ["Candidate", "Similarity of yes", "Similarity of no", "Gain", "Outcome"],
-            [line(i) for i in ranked[np.isin(ranked, list(listed))]],
-        ),
+        table=search.table(ranked[np.isin(ranked, list(listed))], blank_columns),
     )
 
 
@@ -153,52 +169,3 @@ def _curve(search: Search, members: Ints, winner: int | None) -> GainCurve:
         x = c.threshold[members].astype(float)
     place = members.tolist().index(winner) if winner in members.tolist() else None
     return GainCurve(name, x, c.gain[members], c.allowed[members], place)
-
-
-def verdict(tree: NamedTree, node: int, report: SplitReport) -> str:
-    """Why the node splits as it does, or why it does not, and which control changes that."""
-    facts, params = tree.nodes[node], tree.params
-    gamma = f"γ = {params.gamma:g}"
-    if node in tree.rules:
-        tie = (
-            " It ties with another, and the first one met wins: like XGBoost, the search takes"
-            " columns in order and thresholds from high to low."
-            if report.tied
-            else ""
-        )
-        won = (
-            f"Of {report.tried:,} candidates, “{tree.rules[node].text}” gains most:"
-            f" {exact(facts['gain'])}.{tie}"
-        )
-        if tree.is_pruned(node):
-            return f"{won} That is less than {gamma}, so the split was pruned. Lower γ to keep it."
-        if tree.is_spared(node):
-            return (
-                f"{won} That is less than {gamma}, but pruning works upwards and a strong split"
-                " below keeps it."
-            )
-        return won
-    if facts["depth"] == params.max_depth:
-        more = f" Raise Depth and it would split on “{report.winner}”." if report.winner else ""
-        return f"It is a leaf because it lies at the depth limit, {params.max_depth}.{more}"
-    if report.winner and report.best_allowed is not None:
-        return (
-            f"Its best split, “{report.winner}”, gains {exact(report.best_allowed)}, less than"
-            f" {gamma}, and the histogram search stops there. Lower γ to let it split."
-        )
-    if report.best_ruled_out and report.best_ruled_out[1] > MIN_GAIN:
-        rule, gain, cover = report.best_ruled_out
-        return (
-            f"Minimum cover rules out every split that gains anything: “{rule}” would gain"
-            f" {exact(gain)}, but leaves one side a cover of {exact(cover)}, below"
-            f" {params.min_child_weight:g}. Lower Min. cover to let it split."
-        )
-    if not report.tried:
-        return (
-            "There is nothing to split: its rows are alike in every column that this tree may use."
-        )
-    remedy = " Lowering λ or α may change that." if params.reg_lambda or params.reg_alpha else ""
-    return (
-        "There is nothing to gain: no split sorts its residuals better than leaving them"
-        f" together.{remedy}"
-    )

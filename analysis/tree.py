@@ -1,18 +1,21 @@
 """One tree in the file's own terms: its rules, what each node says, and which part is drawn."""
 
-from dataclasses import dataclass
-from typing import Any, Literal
+from dataclasses import dataclass, replace
+from typing import Literal
 
 import numpy as np
 
-from analysis.boosting import BoostedModel
+from analysis.boosting import BoostedModel, tree_rows
+from analysis.cache import cached
 from analysis.words import number
-from core.arrays import Array
+from core.arrays import Array, Floats, Floats32
+from core.boosting.fit import sampled
 from core.boosting.objective import similarity
 from core.boosting.params import BoostingParams
 from core.boosting.tree import Tree
 from data.dataset import Dataset
 from data.encoding import Encoding
+from data.messages import counted
 
 LEVELS_SHOWN = 3
 Stage = Literal["grown", "pruned", "finished"]
@@ -55,10 +58,12 @@ def rule_for(
     if term.group is not None:
         groups = encoding.groupings[term.feature].names
         return Rule(f"{name} is {groups[term.group]}", yes_is_left=False)
+    return Rule(f"{name} < {_written(threshold)}", yes_is_left=True)
+
+
+def _written(threshold: float) -> str:
     shortest = np.format_float_positional(np.float32(threshold), 7, fractional=False, trim="-")
-    return Rule(
-        f"{name} < {shortest if len(shortest) < 14 else f'{threshold:.7g}'}", yes_is_left=True
-    )
+    return shortest if len(shortest) < 14 else f"{threshold:.7g}"
 
 
 @dataclass(frozen=True)
@@ -67,6 +72,8 @@ class NamedTree:
     params: BoostingParams
     rules: dict[int, Rule]
     has_blanks: dict[int, bool]  # whether a split's feature is ever blank
+    # A split of blanks from values still has a threshold, which rows it never saw can lie beyond.
+    with_blanks: dict[int, str]  # the answer for the blanks' side, where some row does
 
     @property
     def nodes(self) -> Array:
@@ -89,7 +96,11 @@ class NamedTree:
         return self.tree.survives(node) and not self.nodes["splits"][node]
 
     def is_spared(self, node: int) -> bool:
-        return bool(self.nodes["splits"][node] and self.nodes["gain"][node] < self.params.gamma)
+        return bool(self.nodes["splits"][node]) and self.is_weak(self.nodes["gain"][node])
+
+    def is_weak(self, gain: float) -> bool:
+        """With the growers' room for rounding, since a gain equal to γ survives."""
+        return bool(gain < self.params.gamma * (1 - 1e-12))
 
     def is_pruned(self, node: int) -> bool:
         return node in self.rules and not self.nodes["splits"][node]
@@ -103,8 +114,11 @@ class NamedTree:
             return ""
         parent = int(self.nodes["parent"][node])
         takes_blanks = (node == self.nodes["left"][parent]) == self.nodes["missing_left"][parent]
-        shown = takes_blanks and self.has_blanks[parent] and not self.rules[parent].only_blanks
-        return self.answer(node) + (", or blank" if shown else "")
+        if takes_blanks and self.rules[parent].only_blanks:
+            return self.with_blanks.get(parent, "yes")
+        if takes_blanks and self.has_blanks[parent]:
+            return "yes, or blank" if self.answer(node) == "yes" else "no, or blank"
+        return self.answer(node)
 
     def route(self, node: int) -> str:
         steps = [
@@ -144,10 +158,7 @@ class NamedTree:
 
         facts, judged = self.nodes[node], stage != "grown"
         lines = [
-            (
-                f"{facts['rows']:,} row{'s' * int(facts['rows'] != 1)}, cover"
-                f" {number(facts['cover'], 3)}"
-            ),
+            f"{counted(int(facts['rows']), 'row')}, cover {number(facts['cover'], 3)}",
             f"similarity {short(self.similarity(node))}",
         ]
         title = self.rules[node].text if node in self.rules else f"Leaf {node}"
@@ -184,28 +195,63 @@ class NamedTree:
         )
 
 
+@cached
 def named_tree(data: Dataset, model: BoostedModel, round_index: int, label: int) -> NamedTree:
-    tree = model.fit.tree(round_index, model.output_of(label))
-    rules, has_blanks = {}, {}
-    extents: dict[int, tuple[Any, Any, bool]] = {}
-    for node in np.flatnonzero(tree.nodes["left"]).tolist():
-        split = tree.nodes[node]
-        term = model.encoding.terms[split["feature"]]
-        if term.feature not in extents:
-            column = data.values[:, term.feature].astype(np.float32)
-            extents[term.feature] = (
-                np.nanmin(column),
-                np.nanmax(column),
-                bool(np.isnan(column).any()),
-            )
-        low, high, has_blanks[node] = extents[term.feature]
-        low, high = (low, high) if term.group is None else (0, 1)
-        only_blanks = not low < split["threshold"] <= high
-        rules[node] = rule_for(
-            model.encoding,
+    output, encoding = model.output_of(label), model.encoding
+    tree = model.fit.tree(round_index, output)
+    splits = np.flatnonzero(tree.nodes["left"]).tolist()
+    blank_features = np.asarray(np.isnan(data.values).any(axis=0))
+    has_blanks = {
+        node: bool(blank_features[encoding.terms[tree.nodes["feature"][node]].feature])
+        for node in splits
+    }
+    only_blanks = set[int]()
+    if any(has_blanks.values()):
+        X = tree_rows(data, model.options).X
+        sample, _ = sampled(model.fit.params, X.shape, round_index, output)
+        only_blanks = _splitting_off_blanks(tree, X if sample is None else X[sample])
+    rules = {
+        node: rule_for(
+            encoding,
             split["feature"],
             split["threshold"],
-            only_blanks=only_blanks,
+            only_blanks=node in only_blanks,
             missing_left=bool(split["missing_left"]),
         )
-    return NamedTree(tree, model.fit.params, rules, has_blanks)
+        for node, split in zip(splits, tree.nodes[splits], strict=True)
+    }
+    named = NamedTree(tree, model.fit.params, rules, has_blanks, {})
+    return true_of(named, encoding, data.values) if only_blanks else named
+
+
+def _splitting_off_blanks(tree: Tree, X: Floats32) -> set[int]:
+    """Splits that have all of their node's blanks on one side, and all its values on the other."""
+    return {
+        node for node, rows in tree.rows_at_splits(X) if not _goes_with_blanks(tree, node, X[rows])
+    }
+
+
+def _goes_with_blanks(tree: Tree, node: int, X: Floats32) -> bool:
+    """Whether any row that has a value takes the side that blanks take."""
+    split = tree.nodes[node]
+    present = ~np.isnan(X[:, split["feature"]])
+    return bool((present & (tree.goes_left(node, X) == split["missing_left"])).any())
+
+
+def true_of(named: NamedTree, encoding: Encoding, values: Floats) -> NamedTree:
+    """With answers that also hold for these rows, which the tree may never have seen."""
+    tree, X = named.tree, encoding.transform(values)
+    found = {
+        node: _answer_with_blanks(encoding, tree.nodes[node])
+        for node, rows in tree.rows_at_splits(X)
+        if named.rules[node].only_blanks and _goes_with_blanks(tree, node, X[rows])
+    }
+    return replace(named, with_blanks=named.with_blanks | found)
+
+
+def _answer_with_blanks(encoding: Encoding, split: Array) -> str:
+    term, threshold = encoding.terms[int(split["feature"])], _written(float(split["threshold"]))
+    if term.group is None:
+        return f"yes, or < {threshold}" if split["missing_left"] else f"yes, or ≥ {threshold}"
+    level = encoding.groupings[term.feature].names[term.group]
+    return f"yes, or not {level}" if split["missing_left"] else f"yes, or {level}"

@@ -6,13 +6,19 @@ import numpy as np
 
 from analysis.boosting import BoostedModel, cost_curves, tree_rows
 from analysis.node import Residuals, inputs_of, node_arithmetic, residuals_of
-from analysis.splits import GainCurve, split_report, verdict
+from analysis.splits import GainCurve, split_report
 from analysis.tree import Box, NamedTree, named_tree
+from analysis.verdict import verdict
 from analysis.words import Cell, TextTable, exact
 from core.arrays import Floats
 from core.linear.losses import class_probabilities
 from data.dataset import Dataset
-from data.messages import counted, quoted
+from data.messages import counted, joined, quoted
+
+HISTOGRAM_PRUNING = (
+    "The histogram search never looks below a weak split, so no strong child can keep one. For"
+    " that, set Split search to exact under More."
+)
 
 
 @dataclass(frozen=True)
@@ -66,18 +72,40 @@ class Walk:
         return Step(text, table, self._rows, bars=False)
 
     def residuals(self) -> Step:
-        text = (
-            "A residual is what the prediction still misses: r = y − p, where y is 1 for"
-            f" {self._class} and 0 otherwise. The tree is grown on these bars, not on the labels."
-        )
+        if self._rows.weight is None:
+            text = (
+                "A residual is what the prediction still misses: r = y − p, where y is 1 for"
+                f" {self._class} and 0 otherwise. The tree is grown on these bars, not on the"
+                " labels."
+            )
+        else:
+            text = (
+                "A residual is what the prediction still misses, times the weight w of the row's"
+                f" class: r = w·(y − p), where y is 1 for {self._class} and 0 otherwise. The tree"
+                " is grown on these residuals, not on the labels."
+            )
         return Step(text, self._rows.table(), self._rows)
 
     def root(self) -> Step:
-        text = (
-            "All residuals start in one node. Its similarity, (Σr)² / (cover + λ), is large when"
-            " they lean the same way and near 0 when they cancel. Here it is"
-            f" {exact(self._tree.similarity(0))}."
-        )
+        params, similarity = self._fit.params, exact(self._tree.similarity(0))
+        if params.subsample < 1:
+            start = (
+                f"The residuals of the {counted(self._rows.of, 'row')} drawn for this tree start in"
+                " one node."
+            )
+        else:
+            start = "All residuals start in one node."
+        if params.reg_alpha:
+            score = (
+                "Its similarity is T² / (cover + λ), where T is Σr moved α towards 0. It is large"
+                " when they lean the same way and near 0 when they cancel."
+            )
+        else:
+            score = (
+                "Its similarity, (Σr)² / (cover + λ), is large when they lean the same way and near"
+                " 0 when they cancel."
+            )
+        text = f"{start} {score} Here it is {similarity}."
         table = node_arithmetic(self._tree, 0, self._rows, self._fit.outputs > 1)
         return Step(
             text,
@@ -87,19 +115,32 @@ class Walk:
 
     def gain(self) -> Step:
         report = split_report(*self._where, 0)
-        text = (
-            "Every threshold is tried. Its gain is the similarity of both sides, less the root's."
-            f" {verdict(self._tree, 0, report)}"
-        )
+        sentences = []
+        if self._fit.params.colsample_bytree < 1:
+            drawn = len(self._inputs.features)
+            sentences.append(f"This tree drew {drawn:,} of {counted(self._fit.columns, 'column')}.")
+        if self._fit.method == "hist":
+            sentences.append("The tree's columns are cut into bins, and every bin edge is tried.")
+        else:
+            sentences.append("Every threshold in the tree's columns is tried.")
+        sentences.append("A split's gain is the similarity of both sides, less the root's.")
+        text = " ".join([*sentences, verdict(self._tree, 0, report)])
         return Step(text, report.table, self._rows, curves=report.curves[:2])
 
     def growth(self) -> Step:
-        tree = self._tree
-        text = (
-            "The same search is repeated in each new node, down to depth"
-            f" {self._fit.params.max_depth} or until no split gains anything. That gives"
-            f" {counted(len(tree.rules), 'split')}."
-        )
+        tree, params = self._tree, self._fit.params
+        splits = counted(len(tree.rules), "split")
+        if self._fit.method == "hist" and params.gamma:
+            text = (
+                f"The same search is repeated in each new node, down to depth {params.max_depth},"
+                f" but not below a split that gains less than γ = {params.gamma:g}. That gives"
+                f" {splits}."
+            )
+        else:
+            text = (
+                f"The same search is repeated in each new node, down to depth {params.max_depth} or"
+                f" until no split with enough cover gains anything. That gives {splits}."
+            )
         rows: list[list[Cell]] = [
             [
                 n,
@@ -121,22 +162,31 @@ class Walk:
         )
 
     def pruning(self) -> Step:
-        tree, gamma = self._tree, self._fit.params.gamma
-        text = (
-            "From the bottom up, a split with only leaves below it goes if gain − γ is negative."
-            f" With γ = {gamma:g}, that removes {sum(map(tree.is_pruned, tree.rules)) or 'none'} of"
-            f" the {counted(len(tree.rules), 'split')}."
-        )
-        if self._fit.method == "hist":
-            text += " The histogram search applies γ while growing, so nothing is left to prune."
+        tree = self._tree
+        sentences = [
+            "From the bottom up, a split with only leaves below it goes if gain − γ is negative.",
+            pruning_words(tree),
+        ]
+        if self._fit.method == "hist" and any(map(tree.is_pruned, tree.rules)):
+            sentences.append(HISTOGRAM_PRUNING)
+        text = " ".join(sentences)
         return Step(text, pruning_table(tree), self._rows, boxes=tree.boxes(stage="pruned"))
 
     def outputs(self) -> Step:
         tree, rate = self._tree, self._fit.params.learning_rate
-        text = (
-            f"Each leaf's output is Σr / (cover + λ): a change in {self._scale}, not in"
-            f" probability. Only η = {rate:g} of it will be used."
-        )
+        if self._fit.params.reg_alpha:
+            text = (
+                "Each leaf's output is T / (cover + λ), where T is Σr moved α towards 0: a change"
+                f" in {self._scale}, not in probability."
+            )
+        else:
+            text = (
+                f"Each leaf's output is Σr / (cover + λ): a change in {self._scale}, not in"
+                " probability."
+            )
+        if tree.nodes["cover"][0] < self._fit.params.least_cover:
+            text += " This one is 0 instead, because its cover is below the minimum."
+        text += f" It will be multiplied by η = {rate:g}."
         rows: list[list[Cell]] = [
             [
                 n,
@@ -175,17 +225,17 @@ class Walk:
     def next(self) -> Step:
         _, rows = self._after()
         before, after = cost_curves(*self._where[:2])["Training"][self._round : self._round + 2]
-        last = self._round + 1 == self._fit.rounds
-        ending = (
-            "This was the last round."
-            if last
-            else f"Round {self._round + 2} grows its tree on the new residuals."
-        )
+        if self._round + 1 < self._fit.rounds:
+            ending = f"Round {self._round + 2} starts from the new residuals."
+        elif self._fit.rounds < self._fit.rounds_grown:
+            ending = "This is the last round that early stopping kept."
+        else:
+            ending = "This was the last round."
         text = f"The training cost went from {exact(before)} to {exact(after)}. {ending}"
-        columns = {
-            "Old residual": self._rows.target - self._rows.p,
-            "New residual": rows.target - rows.p,
-        }
+        weight = 1.0 if rows.weight is None else rows.weight
+        columns = {} if rows.weight is None else {"Weight w": rows.weight}
+        columns["Old residual"] = self._rows.residual
+        columns["New residual"] = weight * (rows.target - rows.p)
         return Step(
             text,
             rows.table(**{name: [exact(v) for v in values] for name, values in columns.items()}),
@@ -196,6 +246,20 @@ class Walk:
         log_odds = self._fit.log_odds(self._X, self._round + 1)
         p = np.asarray(class_probabilities(log_odds)[:, self._label])
         return log_odds[self._output], replace(self._rows, p=p)
+
+
+def pruning_words(tree: NamedTree) -> str:
+    pruned = [quoted(tree.rules[node].text) for node in tree.rules if tree.is_pruned(node)]
+    spared = [quoted(tree.rules[node].text) for node in tree.rules if tree.is_spared(node)]
+    gamma = tree.params.gamma
+    if pruned:
+        text = (
+            f"In this tree γ = {gamma:g} removes {counted(len(pruned), 'split')} of"
+            f" {len(tree.rules)}: {joined(pruned)}."
+        )
+    else:
+        text = f"γ = {gamma:g} removes no split from this tree."
+    return f"{text} Weak, but kept by a strong child: {joined(spared)}." if spared else text
 
 
 def pruning_table(tree: NamedTree) -> TextTable:

@@ -80,7 +80,9 @@ def residuals_figure(
         ticktext=[plain(rows.values[i], 80) for i in ticks],
         showgrid=False,
     )
-    title = "Residuals: from p to y" if bars else "Labels y and predictions p"
+    title = "Labels y and predictions p"
+    if bars:
+        title = "Residuals: from p to y" if rows.weight is None else "From p to y, before weighting"
     return figure(
         traces,
         x,

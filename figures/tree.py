@@ -59,7 +59,7 @@ def tree_figure(
         {
             "x": each.x,
             "y": each.top - 11,
-            "text": each.box.edge,
+            "text": plain(each.box.edge, 100),
             "showarrow": False,
             "bgcolor": PAPER,
             "font": {"size": FONT, "color": MUTED if each.box.ghost else INK},

@@ -27,6 +27,7 @@ class TreeInputs:
     cover: Floats
     in_sample: Bools
     features: Ints
+    weight: Floats | None  # already in the residual and the cover
 
 
 @dataclass(frozen=True)
@@ -59,10 +60,13 @@ def tree_inputs(
     targets = targets_for(y, max(2, fit.outputs))
     log_odds = fit.log_odds(X, round_index)
     _, p = losses_and_probabilities(log_odds, targets)
-    residual, cover = residuals_and_covers(targets, p, row_weights(targets, fit.params))[output].T
+    weight = row_weights(targets, fit.params)
+    residual, cover = residuals_and_covers(targets, p, weight)[output].T
     sample, features = sampled(fit.params, X.shape, round_index, output)
     in_sample = np.ones(len(X), dtype=bool) if sample is None else sample
-    return TreeInputs(log_odds, targets[output], p[output], residual, cover, in_sample, features)
+    return TreeInputs(
+        log_odds, targets[output], p[output], residual, cover, in_sample, features, weight
+    )
 
 
 def candidate_splits(fit: BoostingFit, X: Floats32, inputs: TreeInputs, rows: Bools) -> Candidates:

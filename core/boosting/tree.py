@@ -1,11 +1,12 @@
 """A grown tree, pruned branches included, and predicting with it."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
 
-from core.arrays import Array, Bools, Floats, Floats32
+from core.arrays import Array, Bools, Floats, Floats32, Ints
 from core.compiled import interpretable, kernel
 
 # The children of a node are `left` and `left + 1`. Rows with x < threshold go left.
@@ -86,6 +87,16 @@ class Tree:
             parent = int(self.nodes["parent"][child])
             inside &= self.goes_left(parent, X) == (child == self.nodes["left"][parent])
         return inside
+
+    def rows_at_splits(self, X: Floats32) -> Iterator[tuple[int, Ints]]:
+        """Every split, pruned or not, with the positions of the rows that reach it."""
+        waiting = [(0, np.arange(len(X)))]
+        while waiting:
+            node, rows = waiting.pop()
+            if children := self.children(node):
+                yield node, rows
+                left = self.goes_left(node, X[rows])
+                waiting += zip(children, (rows[left], rows[~left]), strict=True)
 
     def leaf_of(self, row: Floats32) -> int:
         node = 0

@@ -6,22 +6,19 @@ from analysis import settings as S
 from analysis.boosting import BoostedModel, pruning_total
 from analysis.models import trees_of
 from analysis.node import Residuals, inputs_of, node_arithmetic, residuals_of, rows_of
-from analysis.splits import split_report, verdict
+from analysis.splits import split_report
 from analysis.study import Study
 from analysis.tree import NamedTree, named_tree
-from analysis.walk import Walk, pruning_table
+from analysis.verdict import verdict
+from analysis.walk import HISTOGRAM_PRUNING, Walk, pruning_table, pruning_words
 from data.dataset import Dataset
-from data.messages import DataError, counted, joined, quoted
+from data.messages import DataError, counted
 from figures.blocks import Block, Changes, Charts, Click, Folded, Words
 from figures.node import gain_figures, residuals_figure
 from figures.tree import tree_figure
 from figures.views.shared import leanings
 
 CURVES_SHOWN = 3
-KEY = (
-    "A thicker edge carries more cover. A leaf has the colour of the class that it favours, and"
-    " dotted nodes were pruned."
-)
 
 
 @dataclass(frozen=True)
@@ -58,17 +55,23 @@ def _sampled(rows: Residuals) -> Words:
     )
 
 
-def _pruning_words(tree: NamedTree) -> str:
-    pruned = [quoted(tree.rules[node].text) for node in tree.rules if tree.is_pruned(node)]
-    spared = [quoted(tree.rules[node].text) for node in tree.rules if tree.is_spared(node)]
-    gamma = f"γ = {tree.params.gamma:g}"
-    text = (
-        f"In this tree {gamma} removes {counted(len(pruned), 'split')} of {len(tree.rules)}:"
-        f" {joined(pruned)}."
-        if pruned
-        else f"{gamma} removes no split from this tree."
+def _key(model: BoostedModel) -> str:
+    if model.fit.outputs > 1:
+        return (
+            "A thicker edge carries more cover. A leaf has this class's colour if it favours the"
+            " class and is grey if it counts against it. Dotted nodes were pruned."
+        )
+    return (
+        "A thicker edge carries more cover. A leaf has the colour of the class that it favours, and"
+        " dotted nodes were pruned."
     )
-    return text + (f" Weak, but kept by a strong child: {joined(spared)}." if spared else "")
+
+
+def _pruning(model: BoostedModel, tree: NamedTree) -> str:
+    if not tree.params.gamma:
+        return ""
+    text = f"{pruning_words(tree)} {pruning_total(model)}"
+    return f"{text} {HISTOGRAM_PRUNING}" if model.fit.method == "hist" else text
 
 
 def tree_and_node(study: Study) -> list[Block]:
@@ -88,14 +91,6 @@ def tree_and_node(study: Study) -> list[Block]:
     ]
     picture = tree_figure(tree.boxes(top), *leanings(data, label), chosen=node)
     where = f"This is the subtree under: {tree.route(top)}. " * bool(top)
-    pruning = (
-        f"{_pruning_words(tree)} {pruning_total(model)}"
-        if model.fit.method == "exact"
-        else (
-            "The histogram search applies γ while growing, so it leaves no pruned branches to show."
-            " To see them, set Split search to exact under More."
-        )
-    )
     single = "This tree is a single leaf. " * (tree.is_leaf(0) and not node)
     tried = (
         f"{counted(report.tried, 'candidate')} in all, of which minimum cover ruled out"
@@ -104,12 +99,12 @@ def tree_and_node(study: Study) -> list[Block]:
     runners_up: list[Block] = [report.table, Words(tried, "small")] if report.tried else []
     return [
         Charts([picture], open_node),
-        Words(where + KEY, "small"),
+        Words(where + _key(model), "small"),
         Words(
             "Click a node to explain it, or to open a folded one. A wide tree scrolls sideways.",
             "hint",
         ),
-        Words(pruning if tree.params.gamma else ""),
+        Words(_pruning(model, tree)),
         Words(f"Node {node}: {tree.route(node)}", "heading"),
         Words(single + verdict(tree, node, report), "lead"),
         Charts([residuals_figure(data, label, rows), *gain_figures(curves)], narrowest=300),
@@ -138,7 +133,7 @@ def walk(study: Study) -> list[Block]:
         Words(step.text, "lead"),
         step.table,
         (
-            Words(KEY * (study.settings[S.WALK] == "outputs"), "small")
+            Words(_key(model) if study.settings[S.WALK] == "outputs" else "", "small")
             if step.boxes
             else _sampled(step.residuals)
         ),

@@ -1,0 +1,99 @@
+import numpy as np
+import pytest
+
+from analysis.boosting import tree_rows
+from analysis.models import trees_of
+from analysis.node import inputs_of
+from analysis.tree import named_tree
+from tests.helpers import csv_of, passengers, study, view, words
+
+CONTENT = csv_of(passengers())
+BY_HAND = {"test_fraction": 0.0, "min_child_weight": 0.0, "reg_lambda": 0.0, "n_estimators": 1}
+
+
+def said(tab, content=None, **chosen):
+    return words(view(study("boosting", content, **chosen), tab))
+
+
+@pytest.mark.parametrize("tab", ["tree", "walk"])
+def test_the_histogram_search_names_the_split_that_gamma_removed(tab):
+    text = said(tab, data="dosage", gamma=2.0, tree_method="hist", walk="pruning")
+    assert "γ = 2 removes 1 split of 1: “dosage < 15”" in text
+    assert "never looks below a weak split" in text
+
+
+@pytest.mark.parametrize(("method", "node"), [("exact", 1), ("exact", 3), ("hist", 1)])
+def test_a_pruned_node_is_not_called_a_leaf(method, node):
+    text = said("tree", data="dosage", gamma=3.0, tree_method=method, node=node)
+    assert "γ = 3 pruned the split “dosage < 15” above it, so its rows end in leaf 0." in text
+    assert "It is a leaf" not in text
+
+
+@pytest.mark.parametrize(
+    ("gamma", "claim"),
+    [
+        (0.0, "One more level would split these residuals on “x < 1.5”, gaining 2.666667."),
+        (3.0, "would not split these residuals: “x < 1.5” gains most, 2.666667"),
+    ],
+)
+def test_more_depth_is_promised_only_if_gamma_allows_it(gamma, claim):
+    content = csv_of({"x": [1, 2, 2.5, *range(4, 12)], "y": [0, 1, 1] + [0] * 8})
+    assert claim in said("tree", content, **BY_HAND, max_depth=1, gamma=gamma, node=1)
+
+
+@pytest.mark.parametrize("method", ["exact", "hist"])
+@pytest.mark.parametrize("share", [1.0, 0.7])
+def test_a_rule_says_blank_exactly_when_it_parts_blanks_from_values(method, share):
+    shown = study("boosting", CONTENT, max_depth=6, tree_method=method, subsample=share)
+    data, model, found = shown.data, trees_of(shown), 0
+    X = tree_rows(data, model.options).X
+    for index in range(model.fit.rounds):
+        named = named_tree(data, model, index, 1)
+        sample = inputs_of(data, model, index, 1).in_sample
+        for node, rule in named.rules.items():
+            rows = X[named.tree.reaches(node, X) & sample]
+            blank, left = (
+                np.isnan(rows[:, named.nodes["feature"][node]]),
+                named.tree.goes_left(node, rows),
+            )
+            parts_blanks = (blank == left).all() or (blank != left).all()
+            assert rule.text.endswith("is blank") == parts_blanks
+            found += parts_blanks
+    assert found
+
+
+def test_a_value_that_goes_with_the_blanks_is_not_called_blank():
+    content = b"age,y\n3.5,1\n5,1\n9,1\n4,1\n,0\n,0\n"
+    assert "age is blank? no" in said("row", content, **BY_HAND)
+    assert "age is blank? yes, or ≥ 18" in said("row", content, **BY_HAND, typed=("age=50",))
+
+
+def test_losing_splits_say_where_blanks_went():
+    content = b"age,y\n1.5,1\n2,1\n3,0\n4,0\n,1\n,1\n"
+    text = said("tree", content, **BY_HAND)
+    assert "Candidate | Blanks go to | Similarity of yes" in text
+    # Three residuals of 0.5 on the one side; 0.5, −0.5 and −0.5 on the other.
+    assert "age < 1.75 | yes | 3 | 0.333333 | 2.666667 | loses" in text
+
+
+@pytest.mark.parametrize(
+    ("chosen", "claim"),
+    [
+        ({"walk": "residuals", "scale_pos_weight": 3.0}, "r = w·(y − p)"),
+        ({"walk": "residuals", "scale_pos_weight": 3.0}, "2 | 8 | 1 | 0.5 | 3 | 1.5 | 0.75"),
+        ({"walk": "next", "scale_pos_weight": 3.0}, "| 3 | 1.5 | 1.063031"),
+        ({"walk": "root", "reg_alpha": 0.5}, "similarity is T² / (cover + λ)"),
+        ({"walk": "outputs", "reg_alpha": 0.5}, "output is T / (cover + λ)"),
+        ({"walk": "root", "subsample": 0.7}, "drawn for this tree"),
+        ({"walk": "gain", "tree_method": "hist"}, "every bin edge is tried"),
+        ({"walk": "growth", "tree_method": "hist", "gamma": 2.0}, "not below a split"),
+    ],
+)
+def test_the_walk_follows_the_settings(chosen, claim):
+    assert claim in said("walk", data="dosage", **chosen)
+
+
+def test_the_formulas_follow_the_settings():
+    text = said("model", data="blobs", balance=True, reg_alpha=0.5)
+    assert "r = w·(y − p);  cover = Σ w·2p(1 − p)" in text
+    assert "T = Σr moved 0.5 towards 0;  similarity = T² / (cover + 1)" in text
