@@ -1,17 +1,20 @@
 """The linear model against the boosted trees, on the same rows."""
 
 from collections.abc import Mapping
+from dataclasses import dataclass
 
 import numpy as np
 
+from analysis import settings as S
 from analysis import workload
-from analysis.boosting import BoostedModel, TreeOptions, boosted_model, boosting_seconds
+from analysis.boosting import BoostedModel, TreeOptions, boosted_model, boosting_seconds, tree_rows
 from analysis.cache import cached
 from analysis.design import LinearOptions, design_for
-from analysis.evaluation import curves, held_out, predictions, score_of, scores
+from analysis.evaluation import MOST_CURVES, curves, held_out, predictions, score_of, scores
 from analysis.linear import LinearModel, linear_model, usual_method
 from analysis.plane import Model
 from analysis.rows import Waterfall, by_feature
+from analysis.study import Study
 from analysis.words import Cell, TextTable, percent
 from core import progress
 from core.arrays import Floats, Ints
@@ -89,7 +92,7 @@ def score_comparison(
         spreads = [(each.mean(axis=0), each.std(axis=0, ddof=1)) for each in folds.values()]
         rows += [
             [
-                f"{held_out(data)} ROC area",
+                _roc_title(data),
                 *(f"{np.mean(area):.4f}" if area else None for area in areas),
             ],
             [
@@ -104,13 +107,65 @@ def score_comparison(
     return TextTable(["Score", *models], rows)
 
 
+def _roc_title(data: Dataset) -> str:
+    part = held_out(data)
+    if len(data.classes) == 2:
+        return f"{part} ROC area"
+    if len(data.classes) > MOST_CURVES:
+        return f"{part} ROC area, mean over the {MOST_CURVES} commonest classes"
+    return f"{part} ROC area, mean over the classes"
+
+
 def fold_verdict(folds: Mapping[str, Floats]) -> str:
     gaps = folds[LINEAR][:, 1] - folds[TREES][:, 1]
-    winner = "The trees have" if gaps.mean() > 0 else "The linear model has"
-    wins = int((np.sign(gaps) == np.sign(gaps.mean())).sum())
-    clear = abs(gaps.mean()) > 2 * gaps.std(ddof=1) / np.sqrt(len(gaps))
-    ending = "." if clear else ", but the gap is small beside the spread between folds."
-    return f"{winner} the lower log loss on average, and in {wins} of {len(gaps)} folds{ending}"
+    wins, count = int((np.sign(gaps) == np.sign(gaps.mean())).sum()), len(gaps)
+    if abs(gaps.mean()) < 1e-9:
+        return "Both have the same log loss on average."
+    if gaps.mean() > 0:
+        text = f"The trees have the lower log loss on average, and in {wins} of {count} folds."
+    else:
+        text = (
+            f"The linear model has the lower log loss on average, and in {wins} of {count} folds."
+        )
+    clear = abs(gaps.mean()) > 2 * gaps.std(ddof=1) / np.sqrt(count)
+    return text if clear else f"{text} The gap is small beside the spread between folds."
+
+
+def rows_learnt_from(data: Dataset, trees: BoostedModel) -> str:
+    grown = tree_rows(data, trees.options)
+    if not len(grown.watched):
+        return "Both learn from the same rows."
+    return (
+        f"The linear model learns from all {len(data.train):,} training rows; the trees grow on"
+        f" {len(grown.rows):,} of them, because early stopping watches the rest."
+    )
+
+
+def disputed_classes(linear: Floats, trees: Floats) -> Ints:
+    """For each row, the class that the models differ over most; of two, the positive."""
+    if linear.shape[1] == 2:
+        return np.ones(len(linear), dtype=np.intp)
+    return np.asarray(np.abs(linear - trees).argmax(axis=1))
+
+
+@dataclass(frozen=True)
+class Dispute:
+    """The two classes whose log-odds explain a row."""
+
+    label: int
+    rival: int  # the class that the models differ over most in the other direction
+    widest: int  # the class that they differ over most
+
+
+def dispute_over(study: Study, models: Mapping[str, Model], values: Floats) -> Dispute:
+    """About the class that was chosen, or else the most disputed."""
+    linear, trees = (model.probabilities(values[None]) for model in models.values())
+    widest = int(disputed_classes(linear, trees)[0])
+    label = study.shown_class if study.settings[S.SHOWN_CLASS] in study.data.classes else widest
+    gaps = (linear - trees)[0]
+    along = gaps.copy() if gaps[label] >= 0 else -gaps
+    along[label] = np.inf
+    return Dispute(label, int(along.argmin()), widest)
 
 
 def widest_gaps(
@@ -119,15 +174,12 @@ def widest_gaps(
     """Positions within the held-out part, and a table of those rows."""
     part = held_out(data)
     linear, trees = (predictions(data, model, part) for model in models.values())
-    gaps = np.abs(linear - trees)
+    gaps, labels = np.abs(linear - trees), disputed_classes(linear, trees)
     widest = np.argsort(-gaps.max(axis=1), kind="stable")[:most]
     shown = range(min(8, len(data.features)))
     lines: list[list[Cell]] = []
     for position in widest:
-        row, label = (
-            data.parts[part][position],
-            1 if len(data.classes) == 2 else int(gaps[position].argmax()),
-        )
+        row, label = data.parts[part][position], labels[position]
         lines.append(
             [
                 int(data.row_numbers[row]),
@@ -148,13 +200,11 @@ def rival_class(data: Dataset, label: int) -> int:
     return (label + 1) % len(data.classes) if label == data.reference else data.reference
 
 
-def linear_by_feature(data: Dataset, model: LinearModel, values: Floats, label: int) -> Waterfall:
+def linear_by_feature(
+    data: Dataset, model: LinearModel, values: Floats, label: int, rival: int
+) -> Waterfall:
     """Measured from the average training row, as the trees' roots are."""
-    theta = (
-        model.theta[0]
-        if len(model.theta) == 1
-        else model.theta[label] - model.theta[rival_class(data, label)]
-    )
+    theta = model.theta[0] if len(model.theta) == 1 else model.theta[label] - model.theta[rival]
     design = design_for(data, model.options)
     mean = design.X.mean(axis=0) * design.scaling.scale + design.scaling.shift
     amounts = theta[1:] * (model.encoding.transform(values[None])[0] - mean)
@@ -162,11 +212,13 @@ def linear_by_feature(data: Dataset, model: LinearModel, values: Floats, label: 
     return Waterfall("Average row", float(theta[0] + theta[1:] @ mean), steps).largest_first()
 
 
-def trees_by_feature(data: Dataset, model: BoostedModel, values: Floats, label: int) -> Waterfall:
+def trees_by_feature(
+    data: Dataset, model: BoostedModel, values: Floats, label: int, rival: int
+) -> Waterfall:
     row = model.encoding.transform(values[None])[0]
     start, amounts = column_contributions(model.fit, row, model.output_of(label))
     if model.fit.outputs > 1:
-        rival_start, rival_amounts = column_contributions(model.fit, row, rival_class(data, label))
+        rival_start, rival_amounts = column_contributions(model.fit, row, rival)
         start, amounts = start - rival_start, amounts - rival_amounts
     return Waterfall(
         "Before any split",

@@ -6,6 +6,7 @@ import numpy as np
 
 from analysis import settings as S
 from analysis.boosting import (
+    BoostedModel,
     cost_curves,
     importance,
     importance_table,
@@ -18,9 +19,11 @@ from analysis.comparison import rival_class, trees_by_feature
 from analysis.descent import frame_steps
 from analysis.models import trees_of
 from analysis.multiclass import softmax_arithmetic
+from analysis.node import cover_formula
 from analysis.plane import COARSE, plane_of
 from analysis.rows import picked_row
 from analysis.study import Study
+from analysis.tree import true_of
 from analysis.words import exact, percent
 from data.messages import counted, quoted
 from figures.bars import MOST_ROWS, bar_figure
@@ -40,34 +43,47 @@ from figures.views.shared import (
 from figures.views.trees import shown_tree
 
 
+def _formulas(fitted: BoostedModel) -> list[Words]:
+    fit, params = fitted.fit, fitted.fit.params
+    trees, rate = counted(fit.rounds, "tree"), f"{params.learning_rate:g}"
+    if fit.outputs == 1:
+        lines = [f"probability = σ({exact(fit.first_leaf[0])} + {rate} × (the outputs of {trees}))"]
+    else:
+        lines = [
+            f"each class's logit = its first leaf + {rate} × (the outputs of its {trees}); softmax"
+            " gives the probabilities"
+        ]
+    cover = cover_formula(weighted=fitted.weighted, several_classes=fit.outputs > 1)
+    if fitted.weighted:
+        lines.append(
+            f"residual r = w·(y − p);  cover = {cover};  w is the weight of the row's class"
+        )
+    else:
+        lines.append(f"residual r = y − p;  cover = {cover}")
+    below = f"(cover + {params.reg_lambda:g})"
+    if params.reg_alpha:
+        lines.append(
+            f"T = Σr moved {params.reg_alpha:g} towards 0;  similarity = T² / {below};  output ="
+            f" T / {below}"
+        )
+    else:
+        lines.append(f"similarity = (Σr)² / {below};  output = Σr / {below}")
+    if fit.method == "exact":
+        lines.append(
+            "gain = left + right − parent similarity, and a split with only leaves below it goes"
+            f" if gain < {params.gamma:g}"
+        )
+        search = "Splits come from the exact search."
+    else:
+        lines.append(
+            f"gain = left + right − parent similarity, and a split goes if gain < {params.gamma:g}"
+        )
+        search = "Splits come from the histogram search."
+    return [*(Words(line, "formula") for line in lines), Words(search)]
+
+
 def model(study: Study) -> list[Block]:
     fitted = trees_of(study)
-    fit, params = fitted.fit, fitted.fit.params
-    added = f"{params.learning_rate:g} × (the outputs of {counted(fit.rounds, 'tree')})"
-    formula = [
-        Words(
-            (
-                f"probability = σ({exact(fit.first_leaf[0])} + {added})"
-                if fit.outputs == 1
-                else (
-                    f"each class's logit = its first leaf + {added}; softmax gives the"
-                    " probabilities"
-                )
-            ),
-            "formula",
-        ),
-        Words(
-            f"residual r = y − p;  cover = Σ {'2' * (fit.outputs > 1)}p(1 − p);  similarity = (Σr)²"
-            f" / (cover + {params.reg_lambda:g});  output = Σr / (cover + {params.reg_lambda:g})",
-            "formula",
-        ),
-        Words(
-            "gain = left + right − parent similarity, and a split with only leaves below it goes"
-            f" if gain < {params.gamma:g}",
-            "formula",
-        ),
-        Words(f"Splits come from the {'exact' if fit.method == 'exact' else 'histogram'} search."),
-    ]
     return [
         Charts(
             [
@@ -79,7 +95,7 @@ def model(study: Study) -> list[Block]:
         Words(score_sentence(study, fitted), "lead"),
         Words(f"{fitted.why_stopped} {pruning_total(fitted)}".strip()),
         Words(study.plane.caption, "small"),
-        Folded("The formulas, with these settings", formula),
+        Folded("The formulas, with these settings", _formulas(fitted)),
     ]
 
 
@@ -110,8 +126,9 @@ def rounds(study: Study) -> list[Block]:
 
 def one_row(study: Study) -> list[Block]:
     shown = shown_tree(study)
-    (data, fitted, _, label), tree = shown.where, shown.named
+    data, fitted, _, label = shown.where
     row = picked_row(data, study.settings)
+    tree = true_of(shown.named, fitted.encoding, row.values[None])
     encoded = fitted.encoding.transform(row.values[None])
     leaf = tree.tree.leaf_of(encoded[0])
     waterfall, p = (
@@ -124,7 +141,8 @@ def one_row(study: Study) -> list[Block]:
         if several
         else "the sigmoid turns that into"
     )
-    rival = f"Log-odds against {data.titles[rival_class(data, label)]}," if several else "Log-odds"
+    rival = rival_class(data, label)
+    scale = f"Log-odds against {data.titles[rival]}," if several else "Log-odds"
     waterfalls = [
         class_waterfall(
             data,
@@ -134,7 +152,11 @@ def one_row(study: Study) -> list[Block]:
             "Logit" if several else "Log-odds",
         ),
         class_waterfall(
-            data, label, trees_by_feature(data, fitted, row.values, label), "By feature", rival
+            data,
+            label,
+            trees_by_feature(data, fitted, row.values, label, rival),
+            "By feature",
+            scale,
         ),
     ]
     picture = tree_figure(

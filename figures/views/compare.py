@@ -9,10 +9,12 @@ from analysis.boosting import TreeOptions
 from analysis.comparison import (
     LINEAR,
     TREES,
+    dispute_over,
+    disputed_classes,
     fold_scores,
     fold_verdict,
     linear_by_feature,
-    rival_class,
+    rows_learnt_from,
     score_comparison,
     trees_by_feature,
     widest_gaps,
@@ -33,7 +35,8 @@ from figures.views.shared import class_waterfall, model_surface, pick_point, row
 
 
 def _explain(study: Study, click: Click) -> Changes:
-    return {**pick_point(study, click), study.page.tab: "row"}
+    """With no class chosen, the row is explained for its most disputed one."""
+    return {**pick_point(study, click), S.SHOWN_CLASS: None, study.page.tab: "row"}
 
 
 def surfaces(study: Study) -> list[Block]:
@@ -44,7 +47,7 @@ def surfaces(study: Study) -> list[Block]:
             partial(_explain, study),
         ),
         Words(
-            "Both learn from the same rows."
+            f"{rows_learnt_from(study.data, trees_of(study))}"
             f" {disagreement(study.data, models[LINEAR], models[TREES], study.threshold)}",
             "lead",
         ),
@@ -63,13 +66,14 @@ def scores(study: Study) -> list[Block]:
         settings[S.FOLDS],
         study.threshold,
     )
+    refitted = "Both models are refitted on the same stratified folds of the training rows."
+    if trees_of(study).fit.params.early_stopping_rounds:
+        refitted += " Each time, the trees set some of their rows aside for early stopping."
     return [
         Charts([fold_figure(folds, 0, "Accuracy"), fold_figure(folds, 1, "Log loss")]),
         Words(fold_verdict(folds), "lead"),
         score_comparison(data, models_of(study), study.threshold, folds),
-        Words(
-            "Both models are refitted on the same stratified folds of the training rows.", "small"
-        ),
+        Words(refitted, "small"),
     ]
 
 
@@ -92,23 +96,20 @@ def roc_and_calibration(study: Study) -> list[Block]:
 
 
 def disagreements(study: Study) -> list[Block]:
-    data, models, part, label = (
-        study.data,
-        models_of(study),
-        held_out(study.data),
-        study.shown_class,
-    )
+    data, models, part = study.data, models_of(study), held_out(study.data)
     widest, table = widest_gaps(data, models)
     rows = data.parts[part]
     drawn = np.union1d(stratified_sample(data.y[rows], MOST_POINTS), widest)
-    p = np.array([predictions(data, model, part)[drawn, label] for model in models.values()])
+    both = [predictions(data, model, part)[drawn] for model in models.values()]
+    labels = disputed_classes(*both)
+    p = np.array([each[np.arange(len(drawn)), labels] for each in both])
     picture = agreement_figure(
         data.titles,
         data.class_numbers,
         data.y[rows[drawn]],
         data.row_numbers[rows[drawn]],
         p,
-        data.titles[label],
+        data.titles[1] if len(data.classes) == 2 else "each row's most disputed class",
     )
     sampled = (
         f"A stratified sample of {len(drawn):,} of {len(rows):,} rows is drawn, with those in the"
@@ -130,36 +131,50 @@ def disagreements(study: Study) -> list[Block]:
 
 
 def one_row(study: Study) -> list[Block]:
-    data, label, row = study.data, study.shown_class, picked_row(study.data, study.settings)
+    data, models, row = study.data, models_of(study), picked_row(study.data, study.settings)
+    dispute = dispute_over(study, models, row.values)
+    label, rival = dispute.label, dispute.rival
     waterfalls = {
-        LINEAR: linear_by_feature(data, linear_of(study), row.values, label),
-        TREES: trees_by_feature(data, trees_of(study), row.values, label),
+        LINEAR: linear_by_feature(data, linear_of(study), row.values, label, rival),
+        TREES: trees_by_feature(data, trees_of(study), row.values, label, rival),
     }
     chances = {
         name: percent(float(model.probabilities(row.values[None])[0, label]))
-        for name, model in models_of(study).items()
+        for name, model in models.items()
     }
+    several = len(data.classes) > 2
+    scale = f"Log-odds against {data.titles[rival]}," if several else "Log-odds"
     figures = [
-        class_waterfall(data, label, waterfall, f"{name}: {chances[name]}")
+        class_waterfall(data, label, waterfall, f"{name}: {chances[name]}", scale)
         for name, waterfall in waterfalls.items()
     ]
     ranges = [figure.layout.xaxis.range for figure in figures]
     for figure in figures:
         figure.layout.xaxis.range = [min(low for low, _ in ranges), max(high for _, high in ranges)]
+    lead = (
+        f"The log-odds of {quoted(data.titles[label])} against {quoted(data.titles[rival])} are"
+        f" {number(waterfalls[LINEAR].total)} for the linear model and"
+        f" {number(waterfalls[TREES].total)} for the trees."
+    )
+    if several:
+        lead = f"The models differ most over {quoted(data.titles[dispute.widest])}. {lead}"
     return [
         Charts(figures, narrowest=420),
-        Words(
-            f"The log-odds of {quoted(data.titles[label])} against"
-            f" {quoted(data.titles[rival_class(data, label)])} are"
-            f" {number(waterfalls[LINEAR].total)} for the linear model and"
-            f" {number(waterfalls[TREES].total)} for the trees.",
-            "lead",
-        ),
+        Words(lead, "lead"),
         *row_words(row),
         *row_source(study, row),
-        Words(
-            "A linear step is θ × (this value − the training mean). A tree step sums how much the"
-            " output changes at each split on that feature, along the row's way.",
-            "small",
-        ),
+        Words(_how_steps_are_made(study), "small"),
     ]
+
+
+def _how_steps_are_made(study: Study) -> str:
+    sentences = [
+        "A linear step is θ × (this value − the training mean).",
+        "A tree step sums how much the output changes at each split on that feature, along the"
+        " row's way.",
+    ]
+    if any(term.powers for term in linear_of(study).encoding.terms):
+        sentences.insert(1, "Powers count for their feature, and a product for its first factor.")
+    if len(study.data.classes) > 2:
+        sentences.append("Each is the step for the one class less the step for the other.")
+    return " ".join(sentences)

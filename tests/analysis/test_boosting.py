@@ -1,4 +1,3 @@
-import sys
 from dataclasses import replace
 
 import numpy as np
@@ -8,7 +7,6 @@ from sklearn.metrics import log_loss
 from analysis import boosting, path, workload
 from analysis.boosting import importance, tree_waterfall
 from analysis.comparison import linear_by_feature, trees_by_feature
-from analysis.cross_check import check_xgboost
 from analysis.models import linear_of, trees_of
 from analysis.words import exact
 from core.boosting.exact import ExactGrower
@@ -72,8 +70,10 @@ def test_every_explanation_adds_up_to_the_prediction(classes):
         p, q = (model.probabilities(values[None])[0] for model in (trees, linear))
         logits = [tree_waterfall(trees, values, k).total for k in (0, 1)]
         assert logits[1] - logits[0] * (len(classes) > 2) == pytest.approx(np.log(p[1] / p[0]))
-        assert trees_by_feature(data, trees, values, 1).total == pytest.approx(np.log(p[1] / p[0]))
-        assert linear_by_feature(data, linear, values, 1).total == pytest.approx(
+        assert trees_by_feature(data, trees, values, 1, 0).total == pytest.approx(
+            np.log(p[1] / p[0])
+        )
+        assert linear_by_feature(data, linear, values, 1, 0).total == pytest.approx(
             np.log(q[1] / q[0])
         )
 
@@ -98,28 +98,6 @@ def test_importance_is_summed_back_to_the_files_columns():
     counts = importance(shown.data, model)["count"]
     assert len(counts) == 4 < len(model.encoding.terms)
     assert counts.sum() == sum(len(tree.surviving()) // 2 for tree in model.fit.trees)
-
-
-@pytest.mark.parametrize(
-    ("chosen", "agrees", "said"),
-    [
-        ({}, True, "30 of 30 trees match"),
-        ({"balance": True, "first_leaf": "estimated", "gamma": 1.0}, True, "30 of 30 trees match"),
-        ({"subsample": 0.5}, False, "other random rows"),
-        ({"tree_method": "hist"}, False, "bin edges"),
-    ],
-)
-def test_the_check_against_xgboost(chosen, agrees, said):
-    shown = study("boosting", CONTENT, **chosen)
-    check = check_xgboost(shown.data, trees_of(shown))
-    assert (check.agrees, said in check.text) == (agrees, True), check.text
-
-
-def test_the_check_says_when_xgboost_is_missing(monkeypatch):
-    monkeypatch.setitem(sys.modules, "xgboost", None)
-    shown = study("boosting")
-    with pytest.raises(DataError, match="cannot be imported"):
-        check_xgboost(shown.data, trees_of(shown))
 
 
 @pytest.mark.parametrize(

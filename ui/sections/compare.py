@@ -1,8 +1,11 @@
 """Controls of the comparison page."""
 
 from analysis import settings as S
+from analysis.comparison import dispute_over
+from analysis.models import models_of
+from analysis.rows import picked_row
 from analysis.study import Study
-from ui.controls import control, controls, folded
+from ui.controls import control, controls, folded, menu
 from ui.sections import shared
 from ui.sections.boosting import more_controls
 from ui.sections.rows import row_picker
@@ -32,5 +35,9 @@ def folds(study: Study) -> None:
 
 
 def one_row(study: Study) -> None:
-    shared.class_menu(study)
+    classes = study.data.classes
+    if len(classes) > 2:
+        row = picked_row(study.data, study.settings)
+        label = dispute_over(study, models_of(study), row.values).label
+        menu(S.SHOWN_CLASS, classes[label], classes, width=170)
     row_picker(study)
