@@ -10,7 +10,6 @@ show_page(
         "surfaces": compare.surfaces,
         "scores": compare.folds,
         "curves": shared.class_menu,
-        "disagreements": shared.class_menu,
         "row": compare.one_row,
     },
 )
