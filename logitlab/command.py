@@ -2,8 +2,10 @@
 
 import os
 import sys
+from io import TextIOWrapper
 from pathlib import Path
 from runpy import run_module
+from typing import cast
 
 USAGE = """usage: logitlab [STREAMLIT OPTIONS]   start the app, for example with --server.port 8600
        logitlab report FILE [...]     write a report; see logitlab report --help"""
@@ -17,6 +19,8 @@ def app_folder() -> Path:
 
 def main() -> None:
     sys.path.insert(0, str(app_folder()))
+    for stream in (sys.stdout, sys.stderr):  # piped on Windows, they cannot spell λ or Hangul
+        cast(TextIOWrapper, stream).reconfigure(encoding="utf-8", errors="backslashreplace")
     arguments = sys.argv[1:]
     if arguments[:1] == ["report"]:
         from logitlab.report import report

@@ -1,8 +1,12 @@
 import json
+import os
+import subprocess
+import sys
 
 import numpy as np
 import pytest
 
+from logitlab.command import app_folder
 from logitlab.report import MODELS, report
 from tests.helpers import awkward_names, csv_of, passengers
 
@@ -103,3 +107,17 @@ def test_bad_input_exits_2_with_one_sentence(run, arguments, cause):
 def test_a_missing_file(tmp_path, capsys):
     assert report([str(tmp_path / "none.csv")]) == 2
     assert "none.csv" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    ("argument", "code", "said"), [("--help", 0, "λ"), ("없음.csv", 2, "“없음.csv”")]
+)
+def test_output_that_is_cp1252_is_written_as_utf_8(argument, code, said):
+    done = subprocess.run(
+        [sys.executable, "-m", "logitlab", "report", argument],
+        cwd=app_folder(),
+        env=os.environ | {"PYTHONIOENCODING": "cp1252"},
+        capture_output=True,
+    )
+    assert done.returncode == code
+    assert said in (done.stdout + done.stderr).decode()
