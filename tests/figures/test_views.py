@@ -26,11 +26,14 @@ from tests.helpers import (
     words,
 )
 
-# What a view may say in place of a picture.
-REFUSALS = (
-    "two features that vary|too few rows|would make|No tree was kept|no rows|hold no|single"
-    " class|too large to raise|No feature varies"
-)
+
+def excuse(tab, data, chosen):
+    """What this tab may say in place of a picture; None if it must draw."""
+    if tab == "geometry" and data == "one feature" and not chosen["noise_columns"]:
+        return "needs two features that vary"
+    if tab in ("tree", "walk") and data == "six rows" and chosen.get("subsample", 1) < 1:
+        return "Sampling left this tree no rows"
+    return None
 
 
 def figures_of(blocks):
@@ -49,20 +52,19 @@ def draws_something(figure):
 @pytest.mark.parametrize("seed", range(3))
 def test_random_settings_on_awkward_data(page, data, seed):
     rng = np.random.default_rng([seed, list(AWKWARD_DATA).index(data), len(page)])
-    chosen, drawn = random_settings(page, rng), 0
+    chosen = random_settings(page, rng)
     chosen["noise_columns"] = min(chosen.get("noise_columns", 0), 3)
     for tab in VIEWS[page]:
         try:
             blocks = view(study(page, AWKWARD_DATA[data], **chosen), tab)
         except DataError as error:
-            if not re.search(REFUSALS, str(error)):
+            allowed = excuse(tab, data, chosen)
+            if not allowed or allowed not in str(error):
                 raise
             continue
-        drawn += 1
         assert not re.search(r"\b(nan|inf|None)\b", words(blocks)), (tab, chosen)
         assert figures_of(blocks)
         assert all(map(draws_something, figures_of(blocks))), (tab, chosen)
-    assert drawn
 
 
 @pytest.mark.parametrize("page", VIEWS)
