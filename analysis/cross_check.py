@@ -136,7 +136,7 @@ def check_xgboost(data: Dataset, model: BoostedModel) -> Check:
         matches = dividing_alike(ours, grown.X, theirs.json, bins[grown.rows])
         found = (
             f"XGBoost {version}, given the same bins: {sum(matches):,} of {len(fit.trees):,} trees"
-            " match, dividing their rows alike at every node, and the largest difference in"
+            " match in how each node divides its rows, and the largest difference in"
             f" probability over {len(data.y):,} rows is {number(theirs.difference, 2)}."
         )
     else:
