@@ -25,6 +25,7 @@ class GainCurve:
     gain: Floats
     allowed: Bools
     winner: int | None
+    blank_gain: float | None  # of a number's “is blank”, which has no place among the thresholds
 
 
 @dataclass(frozen=True)
@@ -156,11 +157,14 @@ def _curve(search: Search, members: Ints, winner: int | None) -> GainCurve:
     term = encoding.terms[c.feature[members[0]]]
     name = encoding.features[term.feature].name
     x: Floats | list[str]
+    blank_gain = None
     if term.group is not None or c.only_missing[members].all():
         members = np.array(list({search.rule(i): i for i in members[::-1]}.values()))
         members = members[np.argsort(-c.gain[members], kind="stable")][:15]
         x = [search.rule(i).removeprefix(f"{name} ") for i in members]
     else:
+        if len(blank := members[c.only_missing[members] & c.allowed[members]]):
+            blank_gain = float(c.gain[blank[0]])
         members = members[~c.only_missing[members]]
         ordered = members[np.argsort(c.threshold[members], kind="stable")]
         members = ordered[
@@ -168,4 +172,4 @@ def _curve(search: Search, members: Ints, winner: int | None) -> GainCurve:
         ]
         x = c.threshold[members].astype(float)
     place = members.tolist().index(winner) if winner in members.tolist() else None
-    return GainCurve(name, x, c.gain[members], c.allowed[members], place)
+    return GainCurve(name, x, c.gain[members], c.allowed[members], place, blank_gain)

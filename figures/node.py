@@ -94,7 +94,8 @@ def residuals_figure(
 
 def gain_figures(curves: Sequence[GainCurve]) -> list[go.Figure]:
     """On one scale, so that the features can be compared."""
-    gains = np.concatenate([[0.0], *(curve.gain for curve in curves)])
+    blanks = [curve.blank_gain for curve in curves if curve.blank_gain is not None]
+    gains = np.concatenate([[0.0], blanks, *(curve.gain for curve in curves)])
     room = 0.1 * float(np.ptp(gains)) or 1.0
     y = axis("Gain", range=[gains.min() - room, gains.max() + room])
     figures = []
@@ -122,6 +123,13 @@ def gain_figures(curves: Sequence[GainCurve]) -> list[go.Figure]:
                     MUTED,
                     symbol="x-thin",
                     size=7,
+                )
+            )
+        if curve.blank_gain is not None:
+            ends = [x.min(), x.max()]
+            traces.append(
+                line(
+                    ends, [curve.blank_gain] * 2, "is blank", INK, dash="dot", mode="lines+markers"
                 )
             )
         if curve.winner is not None:

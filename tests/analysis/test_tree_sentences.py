@@ -5,6 +5,7 @@ from analysis.boosting import tree_rows
 from analysis.models import trees_of
 from analysis.node import inputs_of
 from analysis.tree import named_tree
+from figures.blocks import Charts
 from tests.helpers import csv_of, passengers, study, view, words
 
 CONTENT = csv_of(passengers())
@@ -66,6 +67,15 @@ def test_a_value_that_goes_with_the_blanks_is_not_called_blank():
     content = b"age,y\n3.5,1\n5,1\n9,1\n4,1\n,0\n,0\n"
     assert "age is blank? no" in said("row", content, **BY_HAND)
     assert "age is blank? yes, or ≥ 18" in said("row", content, **BY_HAND, typed=("age=50",))
+
+
+def test_the_gain_chart_shows_a_winning_split_of_blanks():
+    content = b"age,y\n3.5,1\n5,1\n9,1\n4,1\n,0\n,0\n"
+    charts = [
+        b for b in view(study("boosting", content, **BY_HAND), "tree") if isinstance(b, Charts)
+    ]
+    (blank,) = (trace for trace in charts[1].figures[1]._data if trace["name"] == "is blank")
+    assert list(blank["y"]) == pytest.approx([4 + 2 - 2 / 3] * 2)
 
 
 def test_losing_splits_say_where_blanks_went():
