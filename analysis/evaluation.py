@@ -51,21 +51,25 @@ def held_out(data: Dataset) -> str:
 
 
 @cached
+def log_predictions(data: Dataset, model: Model, part: str) -> Floats:
+    return model.log_probabilities(data.values, data.parts[part])
+
+
 def predictions(data: Dataset, model: Model, part: str) -> Floats:
-    return model.probabilities(data.values, data.parts[part])
+    return np.exp(log_predictions(data, model, part))
 
 
-def score_of(y: Ints, probabilities: Floats, threshold: float) -> Score:
-    predicted = metrics.predicted_classes(probabilities, threshold)
-    confusion = metrics.confusion_matrix(y, predicted, probabilities.shape[1])
-    return Score(confusion, metrics.log_loss(y, probabilities))
+def score_of(y: Ints, log_probabilities: Floats, threshold: float) -> Score:
+    predicted = metrics.predicted_classes(np.exp(log_probabilities), threshold)
+    confusion = metrics.confusion_matrix(y, predicted, log_probabilities.shape[1])
+    return Score(confusion, metrics.log_loss(y, log_probabilities))
 
 
 @cached
 def scores(data: Dataset, model: Model, threshold: float) -> dict[str, Score]:
     """Training, test if there is one, and always guessing the training majority."""
     result = {
-        part: score_of(data.y[rows], predictions(data, model, part), threshold)
+        part: score_of(data.y[rows], log_predictions(data, model, part), threshold)
         for part, rows in data.parts.items()
     }
     shares = np.bincount(data.y[data.train]) / len(data.train)

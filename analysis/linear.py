@@ -20,7 +20,7 @@ from core.linear.fit import (
     fit_one_vs_rest,
     fit_softmax,
 )
-from core.linear.losses import class_probabilities, logit
+from core.linear.losses import class_log_probabilities, class_probabilities, logit
 from core.linear.penalties import lambda_to_c
 from core.linear.separation import Separation, find_separation
 from data.dataset import Dataset
@@ -68,8 +68,15 @@ class LinearModel:
         return logits + self.theta[:, :1]
 
     def probabilities(self, values: Floats, rows: Ints | None = None) -> Floats:
+        return class_probabilities(self._competing_logits(values, rows))
+
+    def log_probabilities(self, values: Floats, rows: Ints | None = None) -> Floats:
+        return class_log_probabilities(self._competing_logits(values, rows))
+
+    def _competing_logits(self, values: Floats, rows: Ints | None) -> Floats:
+        """One-vs-rest divides its scores by their sum, which is softmax of their logarithms."""
         logits = self.logits(values, rows)
-        return class_probabilities(log_expit(logits) if self.method == "one-vs-rest" else logits)
+        return np.asarray(log_expit(logits)) if self.method == "one-vs-rest" else logits
 
     def with_theta(self, theta: Floats) -> "LinearModel":
         return replace(self, key=f"{self.key} at {theta.tolist()}", theta=theta)

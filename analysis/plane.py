@@ -23,6 +23,8 @@ class Model(Protocol):
 
     def probabilities(self, values: Floats, rows: Ints | None = None) -> Floats: ...
 
+    def log_probabilities(self, values: Floats, rows: Ints | None = None) -> Floats: ...
+
 
 @dataclass(frozen=True)
 class Axis:

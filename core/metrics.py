@@ -54,10 +54,6 @@ def average(scores: list[Fraction], weights: Ints | None = None) -> float:
     return float(np.average([score.value or 0.0 for score in scores], weights=weights))
 
 
-def row_losses(y: Ints, probabilities: Floats) -> Floats:
-    of_actual_class = probabilities[np.arange(len(y)), y]
-    return np.asarray(-np.log(np.maximum(of_actual_class, np.finfo(float).eps)))
-
-
-def log_loss(y: Ints, probabilities: Floats) -> float:
-    return float(row_losses(y, probabilities).mean())
+def log_loss(y: Ints, log_probabilities: Floats) -> float:
+    """From logarithms, because a sure mistake's probability rounds to 0 and loses its size."""
+    return float(0.0 - log_probabilities[np.arange(len(y)), y].mean())

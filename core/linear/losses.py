@@ -47,6 +47,13 @@ def class_probabilities(logits: Floats) -> Floats:
     return softmax(logits, axis=0).T
 
 
+def class_log_probabilities(logits: Floats) -> Floats:
+    """The logarithms of `class_probabilities`, exact even where those round to 0."""
+    if len(logits) == 1:
+        return np.column_stack([special.log_expit(-logits[0]), special.log_expit(logits[0])])
+    return np.asarray(special.log_softmax(logits, axis=0)).T
+
+
 def balanced_weights(y: Ints) -> Floats:
     """m / (K · the rows of its class) for each row, so that every class weighs the same."""
     counts = np.bincount(y)

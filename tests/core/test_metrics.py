@@ -13,7 +13,9 @@ def test_scores_equal_scikit_learns(classes):
     confusion = metrics.confusion_matrix(y, predicted, classes)
     assert (confusion == theirs.confusion_matrix(y, predicted)).all()
     assert metrics.accuracy(confusion).value == theirs.accuracy_score(y, predicted)
-    assert metrics.log_loss(y, probabilities) == pytest.approx(theirs.log_loss(y, probabilities))
+    assert metrics.log_loss(y, np.log(probabilities)) == pytest.approx(
+        theirs.log_loss(y, probabilities)
+    )
     for name in ("precision", "recall", "f1"):
         ours = [getattr(metrics, name)(confusion, k) for k in range(classes)]
         score = getattr(theirs, f"{name}_score")
