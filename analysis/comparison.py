@@ -64,7 +64,7 @@ def _fold_predictions(
 
     def predict(part: Dataset) -> dict[str, Floats]:
         return {
-            name: model.probabilities(part.values, part.test)
+            name: model.log_probabilities(part.values, part.test)
             for name, model in both_models(part, linear, trees).items()
         }
 
