@@ -12,6 +12,7 @@ from analysis.geometry import Geometry
 from core.arrays import Floats
 from figures.theme import ACCENT, INK, MUTED, Trace, axis, dots, faded, figure, line, rule, xy
 
+CONTOUR_LEVELS = 16
 PART_LOOKS = {"Training": (MUTED, "solid"), "Validation": (INK, "dot"), "Test": (ACCENT, "solid")}
 
 
@@ -77,7 +78,11 @@ def descent_figure(
     )
 
 
-def _contours(landscape: Landscape, **contours: object) -> Trace:
+def _contours(landscape: Landscape, only: float | None = None) -> Trace:
+    """The levels are always given: left to choose, Plotly keeps those of the last picture."""
+    low, high = float(landscape.costs.min()), float(landscape.costs.max())
+    gap = (high - low) / CONTOUR_LEVELS or 1.0
+    start, end = (low + gap / 2, high) if only is None else (only, only)
     return {
         "type": "contour",
         "x": landscape.across,
@@ -85,8 +90,8 @@ def _contours(landscape: Landscape, **contours: object) -> Trace:
         "z": landscape.costs,
         "showscale": False,
         "showlegend": False,
-        "ncontours": 16,
-        "contours": {"coloring": "none", **contours},
+        "autocontour": False,
+        "contours": {"coloring": "none", "start": start, "end": end, "size": gap},
         "line": {"color": MUTED, "width": 0.8},
         "hovertemplate": "cost %{z:.4f}<extra></extra>",
     }
@@ -133,10 +138,7 @@ def geometry_figures(geometry: Geometry) -> list[go.Figure]:
     )
     figures = []
     for title, (contact, outline) in outlines.items():
-        touching = _contours(landscape, start=contact.cost, end=contact.cost, size=1) | {
-            "line": {"color": INK, "width": 2},
-            "autocontour": False,
-        }
+        touching = _contours(landscape, only=contact.cost) | {"line": {"color": INK, "width": 2}}
         traces = [
             _contours(landscape),
             touching,
