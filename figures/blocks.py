@@ -26,6 +26,12 @@ class Player:
     setting: Setting[Any]
     values: Sequence[int]
     current: int
+    # One literal sentence for each frame. The browser shows it under the frame's picture.
+    captions: Sequence[str] = ()
+
+    @property
+    def caption(self) -> str:
+        return self.captions[self.values.index(self.current)] if self.captions else ""
 
 
 @dataclass(frozen=True)

@@ -95,6 +95,7 @@ def chart_json(charts: Charts, revision: str = "") -> str:
                     "label": player.setting.label,
                     "values": list(player.values),
                     "current": player.current,
+                    "captions": list(player.captions),
                 }
             ),
             "revision": revision,

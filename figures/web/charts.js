@@ -14,9 +14,11 @@ function drawCharts(host, text, send = () => {}) {
 function setUp(host) {
   host.className = "lab-charts";
   host.innerHTML = `<div class="player" hidden><button type="button">Play</button>
-    <input type="range" min="0"><output></output></div><div class="panels"></div>`;
-  const [button, slider, label] = host.firstChild.children;
-  const charts = { host, button, slider, label, panels: host.lastChild };
+    <input type="range" min="0"><output></output></div><div class="panels"></div>
+    <div class="lab caption" hidden><p class="lead"></p></div>`;
+  const [player, panels, caption] = host.children;
+  const [button, slider, label] = player.children;
+  const charts = { host, button, slider, label, panels, caption };
   button.onclick = () => (charts.timer ? rest(charts) : play(charts));
   slider.oninput = () => (stop(charts), paint(charts));
   slider.onchange = () => rest(charts);
@@ -34,6 +36,7 @@ function load(charts) {
   charts.paper = style.getPropertyValue("--st-background-color").trim() || "white";
   recolour(spec.figures, { [spec.ink]: style.color, [spec.paper]: charts.paper });
   host.firstChild.hidden = !spec.player;
+  charts.caption.hidden = !spec.player?.captions.length;
   if (spec.player) {
     slider.max = spec.player.values.length - 1;
     slider.ariaLabel = spec.player.label;
@@ -72,6 +75,7 @@ function paint(charts) {
   if (spec.player) {
     charts.label.value = `${spec.player.label}: ${spec.player.values[slider.value]}`;
     slider.ariaValueText = charts.label.value;
+    charts.caption.firstChild.textContent = spec.player.captions[slider.value];
   }
   spec.figures.forEach((figure, i) => paintFigure(charts, panels.children[i].firstChild, figure, width));
 }
