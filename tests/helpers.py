@@ -8,7 +8,7 @@ from analysis.pages import PAGES
 from analysis.setting import Choice, Flag, Number
 from analysis.study import File, fitted_to, sample_file, study_of, table_of
 from analysis.words import TextTable, number
-from figures.blocks import Beside, Folded, Words
+from figures.blocks import Beside, Charts, Folded, Words
 from figures.views.tabs import VIEWS
 
 AWKWARD_NAMES = ["dose [mg]", "<b>x</b>", "$a$", "![](x)", "%{y}", "나이 :smile:", "=1+1 'q\" \\n"]
@@ -81,6 +81,8 @@ def words(blocks):
                 lines.append(
                     " | ".join(c if isinstance(c, str) else number(c, block.digits) for c in row)
                 )
+        elif isinstance(block, Charts) and block.player:
+            lines.append(block.player.caption)
         elif isinstance(block, Folded):
             lines.append(words(block.blocks))
         elif isinstance(block, Beside):
