@@ -1,6 +1,7 @@
 """Gradient descent on a Dataset: its course, its verdict, and the cost landscape it crosses."""
 
 from dataclasses import dataclass
+from typing import Literal
 
 import numpy as np
 
@@ -12,10 +13,11 @@ from analysis.plane import Plane
 from analysis.words import Cell, TextTable, number
 from core import progress
 from core.arrays import Floats
-from core.linear.descent import Descent, Verdict, gradient_descent
+from core.linear.descent import CLOSE_ENOUGH, Descent, Verdict, gradient_descent
 from core.linear.fit import OneVsRestFit
 from core.linear.losses import cross_entropy, sigmoid
 from core.linear.penalties import ElasticNet
+from core.linear.separation import separated_pairs
 from data.dataset import Dataset
 from data.splitting import stratified_sample
 
@@ -30,40 +32,64 @@ class Course:
     names: tuple[str, ...]
     descent: Descent
     best_theta: Floats | None  # None under separation, where no optimum exists
-    lowest_cost: float
+    lowest_cost: float  # under separation, the limit that the cost approaches
 
     @property
     def steps(self) -> int:
         return len(self.descent.costs) - 1
 
     @property
-    def verdict(self) -> Verdict:
-        return self.descent.verdict(self.lowest_cost)
+    def gap(self) -> float:
+        return float(self.descent.costs[-1] - self.lowest_cost)
+
+    @property
+    def verdict(self) -> Verdict | Literal["separated"]:
+        verdict = self.descent.verdict(self.lowest_cost)
+        return "separated" if self.best_theta is None and verdict != "diverged" else verdict
+
+    def caption(self, step: int) -> str:
+        cost = number(self.descent.costs[step], 6)
+        if self.options.lam:
+            return f"At step {step:,} the cost is {cost}, penalty included."
+        return f"At step {step:,} the cost is {cost}."
 
     @property
     def advice(self) -> str:
+        """About the whole run, whichever step is shown."""
         cost, lowest = number(self.descent.costs[-1], 6), number(round(self.lowest_cost, 8), 6)
-        scale = "" if self.options.standardise else ", or switch on Standardise"
         if self.verdict == "converged":
-            reached = int(np.argmax(self.descent.costs - self.lowest_cost < 1e-4))
+            too_high = np.flatnonzero(self.descent.costs - self.lowest_cost >= CLOSE_ENOUGH)
             return (
-                f"Converged: from step {reached:,} the cost is within 0.0001 of its lowest,"
-                f" {lowest}."
+                f"Converged: from step {too_high.max(initial=-1) + 1:,} the cost is within"
+                f" {CLOSE_ENOUGH:g} of its lowest, {lowest}."
+            )
+        if self.verdict == "separated":
+            return (
+                f"No optimum: the classes are separated, so the cost only nears {lowest} while θ"
+                " grows without end. Add a penalty λ."
             )
         if self.verdict == "diverged":
-            return (
-                f"Diverged: the steps overshoot, and the cost ends at {cost} instead of {lowest}."
-                f" Lower the learning rate{scale}."
+            finding = (
+                f"Diverged: the steps overshoot, and the run ends at step {self.steps:,} with a"
+                f" cost of {cost} instead of {lowest}."
             )
-        if self.best_theta is None:
-            return (
-                f"Still falling, at {cost}: the classes are separated, so it never stops. Add a"
-                " penalty λ."
+            remedy = "Lower the learning rate."
+        else:
+            finding = (
+                f"Still falling: the run ends at step {self.steps:,} with a cost of {cost}, and"
+                f" could reach {lowest}."
             )
-        return (
-            f"Still falling: the cost is {cost} and could reach {lowest}. Take more steps or raise"
-            f" the learning rate{scale}."
-        )
+            remedy = "Take more steps or raise the learning rate."
+        if self.options.standardise:
+            return f"{finding} {remedy}"
+        return f"{finding} {remedy} Or switch on Standardise."
+
+    @property
+    def rule(self) -> str:
+        gradient = "mean(w·(h − y)·xⱼ)" if self.options.balance else "mean((h − y)·xⱼ)"
+        if self.options.lam and self.options.mix < 1:
+            gradient += " + λ(1 − a)·θⱼ"
+        return f"θⱼ ← θⱼ − α × gradient, for all j at once, where gradient = {gradient}"
 
     def update(self, step: int) -> TextTable:
         """The update that leads to `step`."""
@@ -115,14 +141,15 @@ def courses(
     outputs = 1 if method == "logistic" else len(data.classes)
     seconds = iterations * workload.pass_seconds(len(design.X), design.X.shape[1], outputs)
     workload.check(seconds, f"{iterations:,} steps over {len(design.y):,} rows", "take fewer steps")
-    separated = linear_model(data, options, method).remedy is not None
+    remedied = linear_model(data, options, method).remedy is not None
     fits = best.models if isinstance(best, OneVsRestFit) else (best,)
     found = []
     for k, fit in enumerate(fits):
+        y = (design.y == k).astype(np.intp) if len(fits) > 1 else design.y
         with progress.step_of("Descending", k, len(fits)):
             descent = gradient_descent(
                 design.X,
-                design.y == k if len(fits) > 1 else design.y,
+                y,
                 learning_rate=rate,
                 iterations=iterations,
                 lam=options.lam,
@@ -132,6 +159,8 @@ def courses(
             )
         key = f"{data.key} {options} {method} {rate} {iterations} {k}"
         names = ("intercept", *design.encoding.names)
+        # One class may part from the rest while the others do not.
+        separated = remedied and separated_pairs(design.X, y, fit).any()
         best_theta = None if separated else theta_of(fit)
         found.append(Course(key, options, rate, names, descent, best_theta, float(fit.costs[-1])))
     return found

@@ -1,9 +1,18 @@
 """Learning logistic regression: the sigmoid, θ by hand, the cost and its descent."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from analysis import settings as S
-from analysis.descent import Course, courses, descent_landscape, frame_steps, surfaces_along
+from analysis.descent import (
+    Course,
+    Landscape,
+    courses,
+    descent_landscape,
+    frame_steps,
+    surfaces_along,
+)
 from analysis.design import LinearOptions
 from analysis.evaluation import scores
 from analysis.lessons import axes_model, cost_slice, lesson_feature, one_quantity, straight_line
@@ -145,7 +154,7 @@ def shown_step(study: Study) -> int:
 
 def advice(course: Course, name: str = "") -> Words:
     return Words(
-        f"{name} {course.advice}".strip(), "warning" if course.verdict == "diverged" else "lead"
+        f"{name} {course.advice}".strip(), "warning" if course.verdict == "diverged" else "plain"
     )
 
 
@@ -167,26 +176,35 @@ def descent(study: Study) -> list[Block]:
         descent_figure([("cost", ACCENT, course)], "The cost", steps),
         landscape_figure(landscape, course, steps),
     ]
-    units = (
-        "θ is for standardised features."
-        if course.options.standardise
-        else "θ is in the file's units."
-    )
-    sampled = " They are computed from a sample of the rows." * landscape.sampled
-    penalty = " + λ(1 − a)·θⱼ" * bool(course.options.lam and course.options.mix < 1)
+    player = Player(S.STEP, steps, step, [course.caption(each) for each in steps])
     return [
-        Charts(figures, player=Player(S.STEP, steps, step), narrowest=300),
+        Charts(figures, player=player, narrowest=300),
         advice(course),
         Words(f"The update that leads to step {max(step, 1):,}", "heading"),
-        Words(
-            "θⱼ ← θⱼ − α × gradient, for all j at once, where gradient = mean((h −"
-            f" y)·xⱼ){penalty}",
-            "formula",
-        ),
+        Words(course.rule, "formula"),
         course.update(step),
-        Words(
-            f"{units} The contours hold the other parameters at their best values, so the path need"
-            f" not cross them squarely.{sampled} {plane.caption}",
-            "small",
-        ),
+        Words(" ".join([*_descent_notes(course, landscape), plane.caption]), "small"),
     ]
+
+
+def _descent_notes(course: Course, landscape: Landscape) -> Iterator[str]:
+    if course.options.standardise:
+        yield "θ is for standardised features."
+    else:
+        yield "θ is in the file's units."
+    if course.options.balance:
+        yield "The classes are balanced: in the cost and its gradient each row has a weight w."
+    if course.options.lam:
+        yield "The penalty spares the intercept."
+    if len(course.names) > 2 and course.best_theta is None:
+        yield (
+            "The contours hold the other parameters where the run ends, so the path need not cross"
+            " them squarely."
+        )
+    elif len(course.names) > 2:
+        yield (
+            "The contours hold the other parameters at their best values, so the path need not"
+            " cross them squarely."
+        )
+    if landscape.sampled:
+        yield "The contours are computed from a sample of the rows."

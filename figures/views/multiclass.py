@@ -1,11 +1,13 @@
 """Softmax beside one-vs-rest."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 from functools import partial
 
 import numpy as np
 
 from analysis import settings as S
+from analysis.descent import Course
 from analysis.models import linear_of
 from analysis.multiclass import (
     disagreement,
@@ -160,14 +162,10 @@ def descent(study: Study) -> list[Block]:
         (name, class_colour(number), course)
         for name, number, course in zip(data.titles, data.class_numbers, apart, strict=True)
     ]
-    name, _, furthest = max(
-        named,
-        key=lambda each: (
-            each[2].verdict == "diverged",
-            each[2].descent.costs[-1] - each[2].lowest_cost,
-        ),
+    heights = (
+        "From θ = 0 softmax starts at log K and each binary model at log 2, so the heights of the"
+        " two charts are not comparable."
     )
-    done = sum(course.verdict == "converged" for course in apart)
     return [
         Charts(
             [
@@ -176,13 +174,20 @@ def descent(study: Study) -> list[Block]:
             ]
         ),
         advice(together, "Softmax."),
-        advice(
-            furthest,
-            f"One-vs-rest: {done} of {len(apart)} have converged. The slowest is {quoted(name)}.",
-        ),
-        Words(
-            "From θ = 0 softmax starts at log K and each binary model at log 2, so the heights of"
-            " the two charts are not comparable.",
-            "small",
-        ),
+        _one_vs_rest_advice(dict(zip(data.titles, apart, strict=True))),
+        Words(heights if len(data.classes) > 2 else "", "small"),
     ]
+
+
+def _one_vs_rest_advice(courses: Mapping[str, Course]) -> Words:
+    unfinished = {name: each for name, each in courses.items() if each.verdict != "converged"}
+    if not unfinished:
+        return Words(f"One-vs-rest: all {len(courses)} models have converged.")
+    worst = max(
+        unfinished, key=lambda name: (courses[name].verdict == "diverged", courses[name].gap)
+    )
+    return advice(
+        courses[worst],
+        f"One-vs-rest: {len(courses) - len(unfinished)} of {len(courses)} models have converged,"
+        f" but not that of {quoted(worst)}.",
+    )

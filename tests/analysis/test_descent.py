@@ -1,0 +1,40 @@
+import numpy as np
+
+from figures.views.lessons import courses_of
+from tests.helpers import csv_of, passengers, study, view, words
+
+SEPARABLE = b"a,b,y\n1,2,0\n2,1,0\n1,1,0\n8,9,1\n9,7,1\n7,8,1\n"
+
+
+def test_every_frame_has_the_caption_of_its_own_step():
+    shown = study("logistic", step=7)
+    player = view(shown, "descent")[0].player
+    assert player.captions[0] == f"At step 0 the cost is {np.log(2):.6g}."
+    assert [text.split()[2] for text in player.captions] == list(map(str, player.values))
+    cost = courses_of(shown, "logistic")[0].descent.costs[7]
+    assert player.caption == f"At step 7 the cost is {cost:.6g}."
+
+
+def test_separated_classes_never_converge():
+    shown = study("logistic", SEPARABLE, test_fraction=0.0, rate=100.0)
+    assert courses_of(shown, "logistic")[0].descent.costs[-1] < 1e-4
+    text = words(view(shown, "descent"))
+    assert "No optimum: the classes are separated, so the cost only nears 0 " in text
+    assert "Converged" not in text
+    assert "best values" not in text
+
+
+def test_only_the_class_that_separates_is_said_to():
+    shown = study("multiclass", data="iris", lam=0.0, test_fraction=0.0, iterations=10)
+    verdicts = [course.verdict for course in courses_of(shown, "one-vs-rest")]
+    assert verdicts == ["separated", "still falling", "still falling"]
+
+
+def test_no_model_is_singled_out_once_all_have_converged():
+    shown = study("multiclass", data="iris", lam=0.1)
+    assert "all 3 models have converged." in words(view(shown, "descent"))
+
+
+def test_one_feature_leaves_no_other_parameters():
+    shown = study("logistic", csv_of(passengers()), features=("Age",))
+    assert "other parameters" not in words(view(shown, "descent"))

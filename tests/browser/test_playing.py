@@ -1,0 +1,42 @@
+import re
+
+import pytest
+
+CONTOURS = """() => [...document.querySelectorAll('.contourlevel path')]
+    .filter(path => path.getAttribute('d')).length"""
+# Read in one go, so that no frame can pass between the readings.
+PICTURED = """() => {
+    const dot = document.querySelectorAll('.js-plotly-plot')[1].data[0];
+    return [dot.x[0], dot.y[0], document.querySelector('.lab-charts .caption').innerText];
+}"""
+
+
+def assert_the_caption_fits_the_picture(page):
+    step, cost, caption = page.evaluate(PICTURED)
+    said = re.match(r"At step (\d+) the cost is ([\d.]*\d)", caption)
+    assert (int(said[1]), float(said[2])) == pytest.approx((step, cost), rel=1e-5)
+    return step
+
+
+def test_the_sentence_follows_the_player_without_the_server(visitor):
+    page = visitor.open("logistic?tab=descent").page
+    assert assert_the_caption_fits_the_picture(page) == 500
+    # A drag fires `input` all the way, and tells the server only when it ends.
+    page.locator(".player input").evaluate(
+        "slider => { slider.value = 2; slider.dispatchEvent(new Event('input')); }"
+    )
+    assert assert_the_caption_fits_the_picture(page) == 2
+    page.get_by_role("button", name="Play").click()
+    page.wait_for_function("() => +document.querySelector('.player input').value > 3")
+    assert 3 < assert_the_caption_fits_the_picture(page) < 500
+
+
+def test_the_contours_survive_a_change_of_scale(visitor, saved):
+    page = visitor.open("logistic?data=file&tab=descent&features=Age&features=Fare").page
+    visitor.upload(saved())
+    counts = [page.evaluate(CONTOURS)]
+    for _ in range(2):
+        page.locator(".st-key-standardise label").first.click()
+        counts.append(visitor.settle().page.evaluate(CONTOURS))
+    assert min(counts) >= 10
+    assert counts[2] == counts[0]
