@@ -88,6 +88,7 @@ PAGES = {
                 S.VIEW,
                 *S.THETAS,
                 S.ALONG,
+                S.LEVELS,
                 S.OUTLIER,
                 S.RATE,
                 S.ITERATIONS,
@@ -131,7 +132,7 @@ PAGES = {
                 "evaluation": "Evaluation",
             },
             (S.L1_RATIO, S.MARKER, S.DEGREE, S.STANDARDISE, *SCORING),
-            (S.SCALE, S.SHOWN_CLASS, S.FOLDS, S.PARTNER, S.BUDGET),
+            (S.SCALE, S.SHOWN_CLASS, S.FOLDS, S.PARTNER, S.LEVELS, S.BUDGET),
         ),
         Page(
             "boosting",

@@ -138,6 +138,11 @@ THETAS = (
     Number[float]("theta2", "θ₂", 0.0, "The weight of the feature up.", -HUGE, HUGE, 0.1),
 )
 ALONG = Text("along", "Feature", None, "The one feature that these curves are fitted to.")
+LEVELS = Names(
+    "levels", "Level", (),
+    "COLUMN=LEVEL: where a lesson gives a category one coefficient, the level that is set against"
+    " all the others.",
+)
 OUTLIER = Number[float](
     "outlier", "Outlier's distance", 0.0,
     "Adds rows far out on the correct side, this many data widths away; 0 adds none.", 0.0, 5.0,
@@ -306,6 +311,7 @@ OUTDATES: dict[Setting[Any], tuple[Setting[Any], ...]] = {
     ROW: (TYPED,),
     ROUND: (NODE,),
     PARTNER: (BUDGET,),
+    LEVELS: (BUDGET,),
     SHOWN_CLASS: (NODE,),
     **dict.fromkeys((RATE, ITERATIONS, *LINEAR, BALANCE), (STEP,)),
     N_ESTIMATORS: (STAGE,),
