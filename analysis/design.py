@@ -12,7 +12,7 @@ from core.linear.inference import redundant_columns
 from core.linear.losses import balanced_weights
 from core.linear.problem import column_moments
 from data.dataset import Dataset
-from data.encoding import Encoding, linear_encoding
+from data.encoding import Encoding, Term, linear_encoding
 from data.messages import listed
 
 
@@ -24,6 +24,7 @@ class LinearOptions:
     standardise: bool = True
     balance: bool = False
     one_term_each: bool = False  # for pictures with one coefficient for each axis
+    levels: tuple[str, ...] = ()  # then, as COLUMN=LEVEL, the level that stands for a category
 
     @classmethod
     def of(cls, settings: Settings) -> "LinearOptions":
@@ -68,8 +69,7 @@ def _design(data: Dataset, options: LinearOptions) -> Design:
         data.features, data.values, data.train, degree=options.degree, centred=options.standardise
     )
     if options.one_term_each:
-        _, first = np.unique(encoding.sources, return_index=True)
-        encoding = replace(encoding, terms=tuple(encoding.terms[index] for index in first))
+        encoding = _one_term_each(encoding, options.levels)
     X, y = encoding.transform(data.values, data.train), data.y[data.train]
     mean, deviation = column_moments(X)
     scaling = Scaling(np.zeros_like(mean), np.ones_like(mean), deviation, np.ptp(X, axis=0))
@@ -78,6 +78,24 @@ def _design(data: Dataset, options: LinearOptions) -> Design:
         X -= scaling.shift
         X /= scaling.scale
     return Design(encoding, scaling, X, y, balanced_weights(y) if options.balance else None)
+
+
+def level_terms(encoding: Encoding, feature: int) -> list[Term]:
+    """An indicator for each level of a category, its reference too."""
+    column = encoding.features[feature].name
+    return [
+        Term(f"{column}={level}", feature, group)
+        for group, level in enumerate(encoding.groupings[feature].names)
+    ]
+
+
+def _one_term_each(encoding: Encoding, levels: tuple[str, ...]) -> Encoding:
+    def chosen(first: Term) -> Term:
+        offered = [] if first.group is None else level_terms(encoding, first.feature)
+        return next((term for term in offered if term.name in levels), first)
+
+    _, firsts = np.unique(encoding.sources, return_index=True)
+    return replace(encoding, terms=tuple(chosen(encoding.terms[index]) for index in firsts))
 
 
 @cached

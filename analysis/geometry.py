@@ -12,7 +12,9 @@ from core.arrays import Floats, Ints
 from core.linear.fit import fit_logistic
 from core.linear.losses import cross_entropy, logit, sigmoid
 from core.linear.path import regularization_path
+from core.linear.separation import separated_pairs
 from data.dataset import Dataset
+from data.encoding import Encoding
 from data.messages import DataError
 from data.splitting import stratified_sample
 
@@ -27,24 +29,29 @@ class Contact:
     coef: Floats
     budget: float
     cost: float
+    binding: bool  # False if the budget is enough for the unpenalised fit
 
 
 @dataclass(frozen=True)
 class Geometry:
+    encoding: Encoding
     landscape: Landscape
     share: float
     free: Floats
     lasso: Contact
     ridge: Contact
+    separated: bool  # then `free` is where the least penalty stops the coefficients
 
 
 @cached
-def geometry(data: Dataset, axes: tuple[int, ...], share: float | None) -> Geometry:
+def geometry(
+    data: Dataset, axes: tuple[int, ...], levels: tuple[str, ...], share: float | None
+) -> Geometry:
     """The budget is a share of the unpenalised |β₁| + |β₂|; by default, one that gives a zero."""
-    design, X, y, free = _two_features(data, axes)
+    design, X, y, free = _two_features(data, axes, levels)
     spent = float(np.abs(free).sum()) or 1.0
     if share is None:
-        share = float(np.clip(np.floor(20 * _corner_share(data, axes)) / 20, 0.1, 0.6))
+        share = float(np.clip(np.floor(20 * _corner_share(data, axes, levels)) / 20, 0.1, 0.6))
     budget = share * spent
 
     def contact(mix: float, norm: int) -> Contact:
@@ -55,12 +62,11 @@ def geometry(data: Dataset, axes: tuple[int, ...], share: float | None) -> Geome
             return float(np.linalg.norm(coef(log_lam), norm)) - budget
 
         ends = np.log(LEAST_LAM), 30.0
-        best = (
-            coef(brentq(excess, *ends, xtol=1e-7))
-            if excess(ends[0]) > 0 > excess(ends[1])
-            else free
+        binding = bool(np.linalg.norm(free, norm) > budget) and excess(ends[0]) > 0 > excess(
+            ends[1]
         )
-        return Contact(best, budget, float(_profiled(X, y, best[None])[0]))
+        best = coef(brentq(excess, *ends, xtol=1e-7)) if binding else free
+        return Contact(best, budget, float(_profiled(X, y, best[None])[0]), binding)
 
     low, high = np.minimum(free, -budget), np.maximum(free, budget)
     reach = 0.62 * (high - low).max()
@@ -70,7 +76,15 @@ def geometry(data: Dataset, axes: tuple[int, ...], share: float | None) -> Geome
     )
     names = design.encoding.names
     landscape = Landscape((1, 2), (names[0], names[1]), across, up, costs, len(y) < len(design.y))
-    return Geometry(landscape, share, free, contact(1, 1), contact(0, 2))
+    return Geometry(
+        design.encoding,
+        landscape,
+        share,
+        free,
+        lasso=contact(1, 1),
+        ridge=contact(0, 2),
+        separated=bool(separated_pairs(X, y, fit_logistic(X, y)).any()),
+    )
 
 
 @cached
@@ -79,7 +93,7 @@ def clearest_partner(data: Dataset, first: int) -> int:
 
     def distance(second: int) -> float:
         try:
-            return abs(_corner_share(data, (first, second)) - 0.45)
+            return abs(_corner_share(data, (first, second), ()) - 0.45)
         except DataError:
             return np.inf
 
@@ -87,10 +101,12 @@ def clearest_partner(data: Dataset, first: int) -> int:
     return min(others[:MOST_PARTNERS], key=distance, default=first)
 
 
-def _two_features(data: Dataset, axes: tuple[int, ...]) -> tuple[Design, Floats, Ints, Floats]:
+def _two_features(
+    data: Dataset, axes: tuple[int, ...], levels: tuple[str, ...]
+) -> tuple[Design, Floats, Ints, Floats]:
     """The design, a sample of it, and that sample's unpenalised coefficients."""
     sample = data.only(tuple(dict.fromkeys(axes)))
-    design = design_for(sample, LinearOptions(lam=1.0, one_term_each=True))
+    design = design_for(sample, LinearOptions(lam=1.0, one_term_each=True, levels=levels))
     if design.X.shape[1] < 2:
         raise DataError("This picture needs two features that vary; choose another feature.")
     rows = stratified_sample(design.y, ROWS)
@@ -98,9 +114,9 @@ def _two_features(data: Dataset, axes: tuple[int, ...]) -> tuple[Design, Floats,
     return design, X, y, fit_logistic(X, y, lam=LEAST_LAM).coef
 
 
-def _corner_share(data: Dataset, axes: tuple[int, ...]) -> float:
+def _corner_share(data: Dataset, axes: tuple[int, ...], levels: tuple[str, ...]) -> float:
     """The largest share of the budget at which lasso still holds a coefficient at zero."""
-    _, X, y, free = _two_features(data, axes)
+    _, X, y, free = _two_features(data, axes, levels)
     lassos = regularization_path(X, y).coefs
     return float(
         np.abs(lassos[(lassos == 0).any(axis=1)]).max(initial=0) / (np.abs(free).sum() or 1)

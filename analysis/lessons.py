@@ -1,32 +1,34 @@
 """Small models on the axes alone, for the lessons on lines, costs and θ."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from analysis import settings as S
 from analysis.axes import telling_number
 from analysis.cache import cached
-from analysis.coefficients import likelihood
 from analysis.design import LinearOptions, design_for
-from analysis.evaluation import predictions
+from analysis.evaluation import log_predictions
 from analysis.linear import LinearModel, linear_model
 from analysis.study import Study, on_axes
 from analysis.words import Cell, TextTable, number, round_step
 from core.arrays import Floats, Ints
-from core.linear.fit import fit_logistic
+from core.linear.fit import LogisticFit, fit_logistic
 from core.linear.losses import cross_entropy, squared_error
+from core.linear.penalties import ElasticNet
+from core.linear.separation import separated_pairs
 from data.dataset import Dataset
-from data.encoding import SUPERSCRIPTS
+from data.encoding import SUPERSCRIPTS, Encoding
+from data.messages import quoted
 from data.splitting import stratified_sample
 
-ONE_TERM_EACH = LinearOptions(one_term_each=True)
+FLAT = 1e-9  # a smaller rise over the whole data is rounding
 
 
 @dataclass(frozen=True)
 class StraightLine:
-    name: str
+    encoding: Encoding
     x: Floats  # a sample of the rows, for drawing
     y: Ints
     outliers: int
@@ -37,13 +39,21 @@ class StraightLine:
     curve: Floats
     sentence: str
 
+    @property
+    def name(self) -> str:
+        return self.encoding.names[0]
+
 
 @dataclass(frozen=True)
 class CostSlice:
-    name: str
+    encoding: Encoding
     weights: Floats
     cross_entropy: Floats
     squared_error: Floats
+
+    @property
+    def name(self) -> str:
+        return self.encoding.names[0]
 
 
 def lesson_feature(study: Study) -> int:
@@ -51,10 +61,24 @@ def lesson_feature(study: Study) -> int:
     return names.index(name) if name in names else telling_number(study.data)
 
 
-def axes_model(data: Dataset, axes: tuple[int, ...]) -> tuple[Dataset, LinearModel]:
+def one_term_each(study: Study) -> LinearOptions:
+    return LinearOptions(one_term_each=True, levels=study.settings.names(S.LEVELS))
+
+
+def level_notes(encoding: Encoding) -> list[str]:
+    """What became of each category that was given a single coefficient."""
+    return [
+        f"{quoted(term.name)} is 1 for that level and 0 for any other, so the other levels are not"
+        " told apart."
+        for term in encoding.terms
+        if term.group is not None and len(encoding.groupings[term.feature].names) > 2
+    ]
+
+
+def axes_model(study: Study) -> tuple[Dataset, LinearModel]:
     """The unpenalised model with one coefficient for each axis."""
-    pair = on_axes(data, axes)
-    return pair, linear_model(pair, ONE_TERM_EACH, "logistic")
+    pair = on_axes(study.data, study.axes)
+    return pair, linear_model(pair, one_term_each(study), "logistic")
 
 
 def theta_reach(model: LinearModel) -> list[float]:
@@ -64,11 +88,15 @@ def theta_reach(model: LinearModel) -> list[float]:
     return [math.ceil(r / round_step(r)) * round_step(r) for r in (intercept, *slopes.tolist())]
 
 
+def line_lesson(study: Study) -> StraightLine:
+    alone = on_axes(study.data, (lesson_feature(study),))
+    options = replace(one_term_each(study), standardise=False)
+    return _straight_line(alone, options, study.settings[S.OUTLIER])
+
+
 @cached
-def straight_line(data: Dataset, feature: int, distance: float) -> StraightLine:
-    design = design_for(
-        on_axes(data, (feature,)), LinearOptions(standardise=False, one_term_each=True)
-    )
+def _straight_line(alone: Dataset, options: LinearOptions, distance: float) -> StraightLine:
+    design = design_for(alone, options)
     x, y = design.X[:, 0], design.y
     slope_before, intercept_before = _least_squares(x, y)
     # One row in a thousand could not move a line; one in twenty does on any data.
@@ -80,21 +108,18 @@ def straight_line(data: Dataset, feature: int, distance: float) -> StraightLine:
     margin = 0.25 * np.ptp(x)
     grid = np.linspace(x.min() - margin, far + margin, 400)
     outside = int((np.abs(intercept + slope * all_x - 0.5) > 0.5).sum())
-    seen = f", as it does for {outside:,} of these {len(all_y):,} rows" * bool(outside)
-    sentence = f"Far enough out, a line gives a “probability” below 0 or above 1{seen}."
-    if min(abs(slope), abs(slope_before), abs(logistic.coef[0])) * np.ptp(x) > 1e-9:
-        moved = (
-            f" (without the outlier, at {number((0.5 - intercept_before) / slope_before)})"
-            if outliers
-            else ""
-        )
-        sentence += (
-            f" It crosses 0.5 at {number((0.5 - intercept) / slope)}{moved}; the sigmoid crosses at"
-            f" {number(-logistic.intercept / logistic.coef[0])}."
-        )
+    sentences = [_leaving_sentence(slope * np.ptp(x), outside, len(all_y))]
+    if min(abs(slope), abs(slope_before), abs(logistic.coef[0])) * np.ptp(x) > FLAT:
+        crossing = number((0.5 - intercept) / slope)
+        if outliers:
+            before = number((0.5 - intercept_before) / slope_before)
+            sentences.append(f"It crosses 0.5 at {crossing} (without the outlier, at {before}).")
+        else:
+            sentences.append(f"It crosses 0.5 at {crossing}.")
+        sentences.append(_sigmoid_sentence(all_x, all_y, logistic))
     drawn = stratified_sample(y, 300)
     return StraightLine(
-        design.encoding.names[0],
+        design.encoding,
         x[drawn],
         y[drawn],
         outliers,
@@ -103,8 +128,25 @@ def straight_line(data: Dataset, feature: int, distance: float) -> StraightLine:
         intercept + slope * grid,
         intercept_before + slope_before * grid,
         logistic.predict_proba(grid[:, None])[:, 1],
-        sentence,
+        " ".join(sentences),
     )
+
+
+def _leaving_sentence(rise: float, outside: int, rows: int) -> str:
+    if abs(rise) <= FLAT:
+        return "This line is flat. Any slope would take it below 0 and above 1, far enough out."
+    if not outside:
+        return "Far enough out, a line gives a “probability” below 0 or above 1."
+    return (
+        "Far enough out, a line gives a “probability” below 0 or above 1, as it does for"
+        f" {outside:,} of these {rows:,} rows."
+    )
+
+
+def _sigmoid_sentence(x: Floats, y: Ints, fit: LogisticFit) -> str:
+    if separated_pairs(x[:, None], y, fit).any():
+        return "This feature separates the classes, so a steeper sigmoid would always fit better."
+    return f"The sigmoid crosses at {number(-fit.intercept / fit.coef[0])}."
 
 
 def _least_squares(x: Floats, y: Ints) -> tuple[float, float]:
@@ -112,49 +154,67 @@ def _least_squares(x: Floats, y: Ints) -> tuple[float, float]:
     return slope, float(y.mean() - slope * x.mean())
 
 
+def cost_lesson(study: Study) -> CostSlice:
+    alone = on_axes(study.data, (lesson_feature(study),))
+    return _cost_slice(alone, replace(one_term_each(study), balance=study.settings[S.BALANCE]))
+
+
 @cached
-def cost_slice(data: Dataset, feature: int) -> CostSlice:
+def _cost_slice(alone: Dataset, options: LinearOptions) -> CostSlice:
     """Both costs along the weight of one standardised feature, with the intercept at 0."""
-    design = design_for(on_axes(data, (feature,)), ONE_TERM_EACH)
+    design = design_for(alone, options)
     rows = stratified_sample(design.y, 5000)
+    row_weights = None if design.weights is None else design.weights[rows]
     weights = np.linspace(-10, 10, 161)
     z, y = np.outer(weights, design.X[rows, 0]), design.y[rows]
     return CostSlice(
-        design.encoding.names[0],
+        design.encoding,
         weights,
-        cross_entropy(z, y).mean(axis=1),
-        squared_error(z, y).mean(axis=1),
+        np.average(cross_entropy(z, y), axis=1, weights=row_weights),
+        np.average(squared_error(z, y), axis=1, weights=row_weights),
     )
 
 
 def one_quantity(data: Dataset, model: LinearModel) -> TextTable:
-    rows, log_likelihood = len(data.train), likelihood(data, model).log_likelihood
-    first = predictions(data, model, "Training")[np.arange(min(3, rows)), data.y[data.train[:3]]]
-    more = rows > len(first)
-    power, fraction = divmod(log_likelihood / math.log(10), 1)
-    product = (
-        number(math.exp(log_likelihood))
-        if power > -4
-        else f"{10**fraction:.3f} × 10⁻{f'{-power:.0f}'.translate(SUPERSCRIPTS)}"
-    )
+    """From the likelihood to the cost that the fit lowered, with its weights and its penalty."""
+    rows, weights = len(data.train), design_for(data, model.options).weights
+    logs = log_predictions(data, model, "Training")[np.arange(rows), data.y[data.train]]
+    first = [number(p) for p in np.exp(logs[:3])]
+    if weights is None:
+        meaning = "the product of each row's probability for its own class"
+        log_likelihood, factors, terms = float(logs.sum()), first, [f"log {p}" for p in first]
+    else:
+        meaning = "the product of each row's probability for its own class, to its weight's power"
+        log_likelihood = float(weights @ logs)
+        factors = [f"{p}^{number(w)}" for p, w in zip(first, weights, strict=False)]
+        terms = [f"{number(w)}·log {p}" for p, w in zip(first, weights, strict=False)]
+    more = ["…"] if rows > len(first) else []
+    cost = -log_likelihood / rows
     lines: list[list[Cell]] = [
-        [
-            "Likelihood L",
-            "the product of each row's probability for its own class",
-            " × ".join(map(number, first)) + " × …" * more,
-            product,
-        ],
+        ["Likelihood L", meaning, " × ".join(factors + more), _exponential(log_likelihood)],
         [
             "Log-likelihood",
             "log L, so the product becomes a sum",
-            " + ".join(f"log {number(p)}" for p in first) + " + …" * more,
+            " + ".join(terms + more),
             log_likelihood,
         ],
-        [
-            "Cross-entropy J",
-            "−log L / m",
-            f"{number(-log_likelihood, 6)} / {rows:,}",
-            -log_likelihood / rows,
-        ],
+        ["Cross-entropy J", "−log L / m", f"{number(-log_likelihood, 6)} / {rows:,}", cost],
     ]
+    if model.options.lam:
+        penalty = _penalty(model)
+        sum_ = f"{number(cost, 6)} + {number(penalty, 6)}"
+        lines.append(["Penalised cost", "J + penalty, which this fit lowers", sum_, cost + penalty])
     return TextTable(["Name", "Meaning", "With this fit", "Value"], lines, digits=6)
+
+
+def _penalty(model: LinearModel) -> float:
+    options, scale = model.options, model.scaling.scale
+    return ElasticNet.of(options.lam, options.mix, 1 / scale, 1).value(model.theta)
+
+
+def _exponential(log: float) -> str:
+    """A likelihood is soon too small for a float."""
+    power, fraction = divmod(log / math.log(10), 1)
+    if power > -4:
+        return number(math.exp(log))
+    return f"{10**fraction:.3f} × 10⁻{f'{-power:.0f}'.translate(SUPERSCRIPTS)}"

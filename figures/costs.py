@@ -122,6 +122,10 @@ def landscape_figure(landscape: Landscape, course: Course, steps: Sequence[int])
     return figure(traces, x, y, "The path over the cost contours", frames=frames)
 
 
+def free_name(geometry: Geometry) -> str:
+    return "almost no penalty" if geometry.separated else "no penalty"
+
+
 def geometry_figures(geometry: Geometry) -> list[go.Figure]:
     landscape = geometry.landscape
     turn = np.linspace(0, 2 * np.pi, 121)
@@ -150,7 +154,7 @@ def geometry_figures(geometry: Geometry) -> list[go.Figure]:
                 fillcolor=faded(ACCENT, 0.2),
                 hoverinfo="skip",
             ),
-            dots(*xy(geometry.free[:, None]), "no penalty", symbol="star-open", size=15),
+            dots(*xy(geometry.free[:, None]), free_name(geometry), symbol="star-open", size=15),
             dots(*xy(contact.coef[:, None]), "best within budget", size=11),
         ]
         figures.append(

@@ -15,13 +15,13 @@ from analysis.descent import (
 )
 from analysis.design import LinearOptions
 from analysis.evaluation import scores
-from analysis.lessons import axes_model, cost_slice, lesson_feature, one_quantity, straight_line
+from analysis.lessons import axes_model, cost_lesson, level_notes, line_lesson, one_quantity
 from analysis.linear import LinearModel, Method, boundary_equation
 from analysis.models import linear_of
 from analysis.plane import COARSE, misclassified, plane_of, surface
 from analysis.study import Study
 from analysis.words import Cell, TextTable, number, percent
-from data.messages import quoted
+from data.messages import listed, quoted
 from figures.bars import bar_figure
 from figures.blocks import Block, Charts, Folded, Player, Words
 from figures.costs import descent_figure, landscape_figure
@@ -31,7 +31,7 @@ from figures.theme import ACCENT, MUTED, line
 
 
 def why_a_sigmoid(study: Study) -> list[Block]:
-    lesson = straight_line(study.data, lesson_feature(study), study.settings[S.OUTLIER])
+    lesson = line_lesson(study)
     formula = [
         Words("σ(z) = 1 / (1 + exp(−z));  σ′(z) = σ(z)·(1 − σ(z))", "formula"),
         Words(
@@ -39,26 +39,31 @@ def why_a_sigmoid(study: Study) -> list[Block]:
             " row on the correct side hardly pulls on it."
         ),
     ]
+    scope = (
+        f"Both are fitted to {quoted(lesson.name)} alone, with no penalty and every training row"
+        " counting the same; at most 300 are drawn."
+    )
     return [
         Charts([straight_line_figure(study.data, lesson), sigmoid_figure()]),
         Words(lesson.sentence, "lead"),
-        Words(
-            f"Both are fitted to {quoted(lesson.name)} alone, on all training rows; at most 300 are"
-            " drawn.",
-            "small",
-        ),
+        Words(" ".join([scope, *level_notes(lesson.encoding)]), "small"),
         Folded("The formula", formula),
     ]
 
 
+def goal_name(best: LinearModel) -> str:
+    """Separated classes have no optimum, so something else stands in for it."""
+    return {None: "optimum", "firth": "Firth estimate", "ridge": "light ridge"}[best.remedy]
+
+
 def by_hand(study: Study) -> list[Block]:
-    data, best = axes_model(study.data, study.axes)
+    data, best = axes_model(study)
     own = best.with_theta(
         np.array([[study.settings[each] for each in S.THETAS[: best.theta.shape[1]]]])
     )
     axes, threshold = tuple(range(len(study.axes))), study.threshold
     plane = plane_of(data, axes)
-    goal = "Firth's estimate" if best.remedy == "firth" else "optimum"
+    goal = goal_name(best)
     if len(axes) == 2:
         optimum = boundary(plane, surface(plane, best), threshold, goal, colour=ACCENT, dash="dash")
     else:
@@ -90,37 +95,43 @@ def by_hand(study: Study) -> list[Block]:
         "Lower is better",
         [MUTED, ACCENT],
     )
+    scope = (
+        f"This model has only {listed(best.encoding.names)}, in the file's units. Its cost has no"
+        " penalty, and every training row counts the same."
+    )
     return [
         Charts([picture, costs]),
         Words(
             f"Boundary: {boundary_equation(own, plane.held, axes, threshold)}. Its cost is"
-            f" {number(ours.log_loss)}, against {number(lowest.log_loss)} for the {goal}.",
+            f" {number(ours.log_loss, 7)}, against {number(lowest.log_loss, 7)} for the {goal}.",
             "lead",
         ),
         TextTable(
             ["", *names, "Cost J", "Training accuracy"],
-            [row("Your θ", own), row(goal[0].upper() + goal[1:], best)],
+            [row("Your θ", own), row(goal.capitalize(), best)],
         ),
-        Words(
-            "This model has only the features on the axes, in the file's units and with no"
-            f" penalty. {plane.caption}",
-            "small",
-        ),
+        Words(" ".join([scope, *level_notes(best.encoding), plane.caption]), "small"),
     ]
 
 
 def cost(study: Study) -> list[Block]:
-    data = study.data
+    data, cut = study.data, cost_lesson(study)
+    notes = level_notes(cut.encoding)
+    formula = "J(θ) = mean of −y·log h − (1 − y)·log(1 − h)"
+    if study.settings[S.BALANCE]:
+        formula = "J(θ) = mean of w·(−y·log h − (1 − y)·log(1 − h))"
+        notes.append(
+            "The classes are balanced, so each row has the weight w = m / (2 × the rows of its"
+            " class). The log loss on other tabs counts every row the same."
+        )
     return [
-        Charts(
-            [branches_figure(data), *slice_figures(cost_slice(data, lesson_feature(study)))],
-            narrowest=300,
-        ),
+        Charts([branches_figure(data), *slice_figures(cut)], narrowest=300),
         Words(
             "A row costs −log of the probability given to its own class. Averaged, that is one"
             " bowl, so descent cannot get stuck. Squared error through the sigmoid flattens out on"
             " both sides, and there descent barely moves."
         ),
+        Words(" ".join(notes), "small"),
         Words("Three names for one quantity", "heading"),
         Words(
             "Whatever raises the likelihood raises its logarithm and lowers the cross-entropy, so"
@@ -130,9 +141,10 @@ def cost(study: Study) -> list[Block]:
         Folded(
             "The formula",
             [
-                Words("J(θ) = mean of −y·log h − (1 − y)·log(1 − h)", "formula"),
+                Words(formula, "formula"),
                 Words(
-                    "The slices hold the intercept at 0 and use at most 5,000 training rows.",
+                    "The slices hold the intercept at 0, have no penalty, and use at most 5,000"
+                    " training rows.",
                     "small",
                 ),
             ],

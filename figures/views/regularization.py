@@ -1,12 +1,14 @@
 """A regularization path, and the model at its marker."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 
 import numpy as np
 
 from analysis import settings as S
-from analysis.geometry import Geometry, clearest_partner, geometry
+from analysis.geometry import LEAST_LAM, Geometry, clearest_partner, geometry
+from analysis.lessons import level_notes
 from analysis.linear import penalty_name, penalty_sentence
 from analysis.models import marked_path
 from analysis.path import (
@@ -23,10 +25,10 @@ from analysis.path import (
 from analysis.study import Study
 from analysis.words import Cell, TextTable, number
 from core.linear.penalties import lambda_to_c
-from data.messages import counted, quoted
+from data.messages import counted, listed, quoted
 from figures.bars import MOST_ROWS, bar_figure
 from figures.blocks import Block, Changes, Charts, Click, Folded, Words
-from figures.costs import geometry_figures
+from figures.costs import free_name, geometry_figures
 from figures.path import MOST_LABELS, count_figure, losses_figure, path_figure, validation_figure
 from figures.views.shared import leanings, model_surface, score_sentence
 
@@ -224,49 +226,62 @@ def partner_of(study: Study) -> int:
 
 
 def geometry_of(study: Study) -> Geometry:
-    return geometry(
-        study.data.against_rest, (study.axes[0], partner_of(study)), study.settings[S.BUDGET]
+    axes, settings = (study.axes[0], partner_of(study)), study.settings
+    return geometry(study.data.against_rest, axes, settings.names(S.LEVELS), settings[S.BUDGET])
+
+
+def _lasso_outcome(found: Geometry) -> str:
+    zeros = [name for name, b in zip(found.landscape.names, found.lasso.coef, strict=True) if not b]
+    if len(zeros) == 2:
+        return "Neither feature helps, so both are zero."
+    if not found.lasso.binding:
+        return "Here the budget is enough for the best fit, so lasso changes nothing."
+    if zeros:
+        return (
+            f"Here it touches a corner of the diamond, so {quoted(zeros[0])} is exactly zero. The"
+            " circle has no corner to catch it."
+        )
+    return (
+        "Here it touches a side of the diamond, so both stay. Lower the budget and the contact"
+        " slides towards a corner."
     )
+
+
+def _geometry_notes(study: Study, found: Geometry) -> Iterator[str]:
+    yield (
+        f"A model of {quoted(study.data.against_rest.titles[1])} from"
+        f" {listed(found.landscape.names)} alone, standardised, with every row counting the same."
+    )
+    yield from level_notes(found.encoding)
+    if found.landscape.sampled:
+        yield "It is fitted to a sample of the training rows."
+    if found.separated:
+        yield (
+            "They separate the classes, so a fit with no penalty does not exist; a ridge of"
+            f" λ = {number(LEAST_LAM)} stands in for it."
+        )
+    yield "Lasso's budget limits |β₁| + |β₂|, and ridge's the length of β."
 
 
 def why_zeros(study: Study) -> list[Block]:
     found = geometry_of(study)
-    zeros = [
-        quoted(name)
-        for name, value in zip(found.landscape.names, found.lasso.coef, strict=True)
-        if not value
+    sentences = [
+        "A penalty is a budget for the coefficients, and the best fit lies where a cost contour"
+        " just touches it.",
+        _lasso_outcome(found),
     ]
-    outcome = [
-        (
-            "Here it touches a side of the diamond, so both stay. Lower the budget and the contact"
-            " slides towards a corner."
-        ),
-        (
-            f"Here it touches a corner of the diamond, so {''.join(zeros)} is exactly zero. The"
-            " circle has no corner to catch it."
-        ),
-        "Neither feature helps, so both are zero.",
-    ][len(zeros)]
-    sampled = " on a sample of the training rows" * found.landscape.sampled
+    if not found.ridge.binding:
+        sentences.append("The star lies within the circle, so ridge changes nothing.")
     return [
         Charts(geometry_figures(found)),
-        Words(
-            "A penalty is a budget for the coefficients, and the best fit lies where a cost"
-            f" contour just touches it. {outcome}",
-            "lead",
-        ),
+        Words(" ".join(sentences), "lead"),
         TextTable(
             ["", *found.landscape.names],
             [
-                ["No penalty", *found.free],
+                [free_name(found).capitalize(), *found.free],
                 ["Lasso", *found.lasso.coef],
                 ["Ridge", *found.ridge.coef],
             ],
         ),
-        Words(
-            f"A model of {quoted(study.data.against_rest.titles[1])} from these two standardised"
-            f" features alone{sampled}. Lasso's budget limits |β₁| + |β₂|, and ridge's the length"
-            " of β.",
-            "small",
-        ),
+        Words(" ".join(_geometry_notes(study, found)), "small"),
     ]

@@ -2,20 +2,25 @@
 
 import math
 
+import streamlit as st
+
 from analysis import settings as S
-from analysis.lessons import axes_model, lesson_feature, theta_reach
+from analysis.design import level_terms
+from analysis.lessons import axes_model, cost_lesson, lesson_feature, theta_reach
 from analysis.models import linear_of
 from analysis.odds import odds_story, plain_terms
 from analysis.study import Study
 from analysis.words import round_step
+from data.encoding import Encoding
 from figures.blocks import Changes
 from figures.views.coefficients import MOST_FORESTS
-from figures.views.lessons import courses_of, shown_step
+from figures.views.lessons import courses_of, goal_name, shown_step
 from figures.views.multiclass import MOST_PANELS
 from ui.controls import bound, control, controls, folded, menu, new_line, number_box, preset, slider
 from ui.sections import shared
 from ui.sections.dataset import reference_menu
 from ui.sections.rows import row_picker
+from ui.text import literal
 
 
 def sliders(study: Study) -> None:
@@ -75,9 +80,35 @@ def odds(study: Study) -> None:
         preset(f"0.8 from {start:.0%}", changes, "The textbook example.")
 
 
+def level_menus(study: Study, encoding: Encoding) -> None:
+    """For each category that a lesson gives one coefficient: the level that it is for."""
+    for term in encoding.terms:
+        if term.group is not None and len(encoding.groupings[term.feature].names) > 2:
+            _level_menu(study, encoding, term.feature, term.group)
+
+
+def _level_menu(study: Study, encoding: Encoding, feature: int, current: int) -> None:
+    column, levels = encoding.features[feature].name, encoding.groupings[feature].names
+    names = [term.name for term in level_terms(encoding, feature)]
+    others = [name for name in study.settings.names(S.LEVELS) if name not in names]
+
+    def changes(level: str) -> Changes:
+        return {S.LEVELS: (*others, names[levels.index(level)])}
+
+    st.selectbox(
+        literal(f"Level of {column}"),
+        levels,
+        current,
+        width=150,
+        help="This level is set against all the others.",
+        **bound(f"level-{column}", levels[current], changes, levels),
+    )
+
+
 def one_feature(study: Study) -> None:
     names = study.data.feature_names
     menu(S.ALONG, names[lesson_feature(study)], names, width=190)
+    level_menus(study, cost_lesson(study).encoding)
 
 
 def outlier(study: Study) -> None:
@@ -86,19 +117,22 @@ def outlier(study: Study) -> None:
 
 
 def thetas(study: Study) -> None:
-    _, best = axes_model(study.data, study.axes)
+    _, best = axes_model(study)
     names, own = ["intercept", *best.encoding.names], S.THETAS[: best.theta.shape[1]]
     shared.two_features(study)
+    level_menus(study, best.encoding)
     if len(own) == 3:
         preset(
             "θ = (−3, 1, 1)",
             dict(zip(own, (-3.0, 1.0, 1.0), strict=True)),
-            "The boundary x₁ + x₂ = 3.",
+            "The probability is ½ where x₁ + x₂ = 3.",
         )
     preset(
-        "The optimum",
+        f"The {goal_name(best)}",
         dict(zip(own, best.theta[0].tolist(), strict=True)),
-        "The θ with the lowest cost.",
+        "The classes are separated, so no θ has the lowest cost."
+        if best.remedy
+        else "The θ with the lowest cost.",
     )
     preset("All zero", dict.fromkeys(own, 0.0), "Every probability is ½, and the cost is log 2.")
     with new_line():
