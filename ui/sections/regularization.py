@@ -15,6 +15,7 @@ from data.messages import DataError
 from figures.views.regularization import geometry_of, partner_of, validation_of
 from ui.controls import control, controls, menu, preset, row, slider, stops
 from ui.sections import shared
+from ui.sections.linear import level_menus
 from ui.session import session
 
 
@@ -59,7 +60,9 @@ def budget(study: Study) -> None:
             [name for name in names if name != first],
             width=190,
         )
-    slider(S.BUDGET, geometry_of(study).share, S.BUDGET.low, S.BUDGET.high, S.BUDGET.step, 240)
+    found = geometry_of(study)
+    level_menus(study, found.encoding)
+    slider(S.BUDGET, found.share, S.BUDGET.low, S.BUDGET.high, S.BUDGET.step, 240)
 
 
 def take_to_model_page(study: Study) -> None:
