@@ -4,7 +4,8 @@ from analysis import settings as S
 from analysis.boosting import BoostedModel, TreeOptions, boosted_model, tree_rows
 from analysis.comparison import TREES, both_models
 from analysis.design import LinearOptions, design_for
-from analysis.linear import LinearModel, Method, linear_model, usual_method
+from analysis.lessons import axes_model
+from analysis.linear import NOT_CONVERGED, LinearModel, Method, linear_model, usual_method
 from analysis.path import Path, model_at, path_of, path_options
 from analysis.study import Study
 from data.messages import DataError
@@ -47,11 +48,32 @@ def models_of(study: Study) -> dict[str, AnyModel]:
     return {}
 
 
-def warnings_of(study: Study) -> list[str]:
-    if study.page.name == "regularization":
-        return list(marked_path(study)[0].warnings)
-    linear = [model for model in models_of(study).values() if isinstance(model, LinearModel)]
-    return list(dict.fromkeys(warning for model in linear for warning in model.warnings))
+def warnings_of(study: Study, tab: str | None = None) -> list[str]:
+    """About the model that `tab` shows; with no tab, about the page's own models."""
+    match study.page.name, tab:
+        case ("logistic", "sigmoid") | ("multiclass", "calculator"):
+            return []
+        case "regularization", "geometry" | "both":  # these fit their own, and speak for them
+            return []
+        case "regularization", _:
+            return list(marked_path(study)[0].warnings)
+        case "logistic", "odds" if study.settings[S.ODDS_SOURCE] == "typed":
+            return []
+        case "logistic", "hand":
+            return list(axes_model(study)[1].warnings)
+        case _, "descent":
+            return _descent_warnings(study)
+    return list(dict.fromkeys(each for model in _linear_models(study) for each in model.warnings))
+
+
+def _linear_models(study: Study) -> list[LinearModel]:
+    return [model for model in models_of(study).values() if isinstance(model, LinearModel)]
+
+
+def _descent_warnings(study: Study) -> list[str]:
+    """Descent gets no remedy for separation, but its lowest cost comes from the plain fit."""
+    failed = any(model.warnings and not model.remedy for model in _linear_models(study))
+    return [NOT_CONVERGED] if failed else []
 
 
 def notes_of(study: Study) -> list[str]:
