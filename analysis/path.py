@@ -13,14 +13,17 @@ from analysis.setting import Settings
 from analysis.words import Cell, TextTable
 from core import progress
 from core.arrays import Bools, Floats, Ints, row_blocks
+from core.linear.entry import entry_lambdas
 from core.linear.losses import losses_and_probabilities, targets_for
 from core.linear.path import regularization_path
 from core.linear.penalties import lambda_to_c
+from core.linear.problem import Problem
 from data.dataset import Dataset
 from data.encoding import Encoding
 
 # Fifteen to a decade draw smooth curves, and a slider can hit each. Links rely on both numbers.
 PATH_LENGTH, OPENING_INDEX = 61, 21
+FITS_PER_ENTRY = 3  # for estimating the work
 
 
 @dataclass(frozen=True)
@@ -38,6 +41,11 @@ class Path:
         return (
             OPENING_INDEX if lam is None else int(np.abs(np.log(self.lams) - np.log(lam)).argmin())
         )
+
+    def reaches(self, lam: float) -> bool:
+        """Whether λ is on the path, or within half a step of an end."""
+        slack = np.sqrt(self.lams[0] / self.lams[1])
+        return bool(self.lams[-1] / slack <= lam <= self.lams[0] * slack)
 
     def coefs(self, label: int) -> Floats:
         return self.thetas[:, label if self.thetas.shape[1] > 1 else 0, 1:]
@@ -110,7 +118,7 @@ def path_of(data: Dataset, options: LinearOptions, lams: tuple[float, ...] | Non
     )
 
 
-def _check(data: Dataset, terms: int, paths: int, work: str) -> None:
+def _check(data: Dataset, terms: int, paths: float, work: str) -> None:
     outputs = 1 if len(data.classes) == 2 else len(data.classes)
     workload.check(
         paths * workload.path_seconds(len(data.train), terms, outputs),
@@ -137,22 +145,27 @@ def leading_terms(coefs: Floats, marker: int) -> Ints:
     return np.lexsort((entry, -np.abs(coefs[marker])))
 
 
-def entry_order(path: Path) -> list[tuple[str, int | None]]:
-    """Each term with the index of the first λ at which it is not zero."""
-    sizes = np.abs(path.thetas[:, :, 1:]).max(axis=1)
-    used, first = sizes.any(axis=0), (sizes > 0).argmax(axis=0)
-    order = np.lexsort((-sizes[first, np.arange(len(first))], first, ~used))
-    return [(path.encoding.terms[j].name, int(first[j]) if used[j] else None) for j in order]
+@cached
+def entry_order(data: Dataset, path: Path) -> list[tuple[str, float | None]]:
+    """Each term with the λ below which it is first in use; None if that is not on the path."""
+    names = path.encoding.names
+    _check(data, len(names), 1 + FITS_PER_ENTRY * len(names) / PATH_LENGTH, "The order of entry")
+    design = design_for(data, path.options)
+    problem = Problem(design.X, targets_for(design.y, len(data.classes)), design.weights)
+    lams = entry_lambdas(problem, path.options.mix, path.lams, path.thetas)
+    return [
+        (names[j], None if np.isnan(lams[j]) else float(lams[j]))
+        for j in np.argsort(-lams, kind="stable")
+    ]
 
 
-def entry_table(path: Path, marker: int) -> TextTable:
+def entry_table(data: Dataset, path: Path, marker: int) -> TextTable:
     now = dict(zip(path.encoding.names, path.in_use(marker), strict=True))
     rows: list[list[Cell]] = []
-    for rank, (name, index) in enumerate(entry_order(path), start=1):
-        if index is None:
-            rows.append(["", name, "never", "never", "zero"])
+    for rank, (name, lam) in enumerate(entry_order(data, path), start=1):
+        if lam is None:
+            rows.append(["", name, "not on this path", "", "zero"])
         else:
-            lam = float(path.lams[index])
             rows.append(
                 [rank, name, lam, lambda_to_c(lam, path.rows), "in use" if now[name] else "zero"]
             )

@@ -109,6 +109,11 @@ class Problem:
         intercept = theta[:, 0] - coef @ self.mean
         return (intercept - intercept.mean() if self.outputs > 1 else intercept), coef
 
+    def in_own_units(self, given: Floats) -> Floats:
+        """Parameters from rows of [intercept, coefficients] for X as it was given."""
+        coef = given[:, 1:]
+        return np.column_stack([given[:, 0] + coef @ self.mean, coef * self.scale])
+
     def logits(self, theta: Floats, rows: slice = slice(None)) -> Floats:
         if self._small is not None:
             return theta @ self._small[rows].T

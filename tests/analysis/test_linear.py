@@ -168,9 +168,10 @@ def test_test_rows_play_no_part_in_choosing_lambda():
 def test_the_most_correlated_feature_enters_first():
     shown = study("regularization", test_fraction=0.0)
     strengths = [abs(np.corrcoef(column, shown.data.y)[0, 1]) for column in shown.data.values.T]
-    assert entry_order(marked_path(shown)[0])[0] == (
+    path, _ = marked_path(shown)
+    assert entry_order(shown.data, path)[0] == (
         shown.data.feature_names[np.argmax(strengths)],
-        1,
+        pytest.approx(path.lams[0], rel=1e-5),
     )
 
 
