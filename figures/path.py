@@ -161,7 +161,9 @@ def losses_figure(path: Path, losses: Mapping[str, Floats], marker: int, scale: 
         traces,
         _penalty_axis(path, scale),
         axis("Log loss", rangemode="tozero"),
-        "Training and test loss along the path",
+        "Training and test loss along the path"
+        if "Test" in losses
+        else "Training loss along the path",
         shapes=[_marker(path, scale, marker)],
         height=440,
         hoverdistance=500,

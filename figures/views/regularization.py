@@ -21,6 +21,7 @@ from analysis.path import (
     marker_table,
     model_at,
     path_of,
+    path_options,
 )
 from analysis.study import Study
 from analysis.words import Cell, TextTable, number
@@ -31,6 +32,10 @@ from figures.blocks import Block, Changes, Charts, Click, Folded, Words
 from figures.costs import free_name, geometry_figures
 from figures.path import MOST_LABELS, count_figure, losses_figure, path_figure, validation_figure
 from figures.views.shared import leanings, model_surface, score_sentence
+
+BALANCED_FOLDS = (
+    "The classes are balanced in fitting, but the held-out loss counts every row the same."
+)
 
 
 def _move_marker(study: Study, click: Click) -> Changes:
@@ -43,18 +48,38 @@ def _move_marker(study: Study, click: Click) -> Changes:
 
 def _at_marker(study: Study, path: Path, marker: int) -> str:
     used, lam = path.in_use(marker), float(path.lams[marker])
-    text = (
-        f"At λ = {number(lam, 3)} (C = {number(lambda_to_c(lam, path.rows), 3)}),"
-        f" {penalty_name(path.options.mix)} keeps {used.sum():,} of {counted(len(used), 'term')}"
-        f" and holds {(~used).sum():,} at exactly zero."
-    )
-    noise = [
-        j
-        for j, term in enumerate(path.encoding.terms)
-        if not term.powers and term.name in study.noise_features
-    ]
-    return text + f" It keeps {used[noise].sum()} of {counted(len(noise), 'noise column')}." * bool(
-        noise
+    name, c = penalty_name(path.options.mix), number(lambda_to_c(lam, path.rows), 3)
+    if len(study.data.classes) == 2:
+        text = (
+            f"At λ = {number(lam, 3)} (C = {c}), {name} keeps {used.sum():,} of"
+            f" {counted(len(used), 'term')} and holds {(~used).sum():,} at exactly zero."
+        )
+    else:
+        own = np.count_nonzero(path.coefs(study.shown_class)[marker])
+        text = (
+            f"At λ = {number(lam, 3)} (C = {c}), {name} keeps {own:,} of"
+            f" {counted(len(used), 'term')} for {quoted(_of_class(study))} and holds"
+            f" {len(used) - own:,} at exactly zero. Over all {len(study.data.classes)} classes it"
+            f" keeps {used.sum():,}."
+        )
+    noise = {j for j, each in enumerate(study.data.feature_names) if each in study.noise_features}
+    if not noise:
+        return text
+    kept = {feature for j in np.flatnonzero(used) for feature in path.encoding.terms[j].features}
+    return f"{text} It keeps {len(kept & noise)} of {counted(len(noise), 'noise column')}."
+
+
+def _start_sentence(path: Path) -> str:
+    start = number(path.lams[0])
+    if not path.options.mix:
+        return (
+            f"The path starts at λ = {start}. No λ makes ridge hold a coefficient at zero, so it"
+            " starts where they are all small."
+        )
+    if not path.in_use(1).any():
+        return f"The path starts at λ = {start}. No term helps, so any penalty holds all at zero."
+    return (
+        f"The path starts at λ = {start}, the weakest penalty that holds every coefficient at zero."
     )
 
 
@@ -74,11 +99,7 @@ def paths(study: Study) -> list[Block]:
             "formula",
         ),
         Words(penalty_sentence(float(path.lams[marker]), path.rows)),
-        Words(
-            f"The path starts at λ = {number(path.lams[0])}; with any lasso share, that is the"
-            " weakest penalty that holds every coefficient at zero. The intercept is never"
-            " penalised."
-        ),
+        Words(f"{_start_sentence(path)} The intercept is never penalised."),
     ]
     return [
         Charts(
@@ -129,17 +150,42 @@ def at_marker(study: Study) -> list[Block]:
     ]
 
 
+def _pure_paths(study: Study) -> list[Path]:
+    options = path_options(study.settings)
+    return [path_of(study.data, replace(options, mix=mix)) for mix in (1.0, 0.0)]
+
+
+def marker_stops(study: Study) -> tuple[list[float], float]:
+    """Where the marker can stand on the open tab, and where it does."""
+    path, marker = marked_path(study)
+    if study.settings[study.page.tab] != "both":
+        return path.lams.tolist(), float(path.lams[marker])
+    return _stops_of_both(study)
+
+
+def _stops_of_both(study: Study) -> tuple[list[float], float]:
+    """The marked path's λ, and beyond its ends those of lasso and ridge, which reach further."""
+    (path, marker), wanted = marked_path(study), study.settings[S.MARKER]
+    covered, lams = [path], path.lams.tolist()
+    for own in _pure_paths(study):
+        lams += [lam for lam in own.lams.tolist() if not any(each.reaches(lam) for each in covered)]
+        covered.append(own)
+    lams.sort(reverse=True)
+    if wanted is None or path.reaches(wanted):
+        return lams, float(path.lams[marker])
+    return lams, min(lams, key=lambda lam: abs(np.log(lam) - np.log(wanted)))
+
+
 def lasso_and_ridge(study: Study) -> list[Block]:
-    (path, marker), figures, words = marked_path(study), [], list[Block]()
-    for mix in (1.0, 0.0):
-        own = path_of(study.data, replace(path.options, mix=mix))
-        index = own.nearest(float(path.lams[marker]))
-        title = f"{penalty_name(mix).capitalize()}. {_of_class(study)}".removesuffix(". ")
+    (_, lam), figures, words = _stops_of_both(study), [], list[Block]()
+    for own in _pure_paths(study):
+        index, name = own.nearest(lam), penalty_name(own.options.mix)
+        title = f"{name.capitalize()}. {_of_class(study)}".removesuffix(". ")
         figures.append(path_figure(own, study.shown_class, index, study.settings[S.SCALE], title))
-        words += [
-            Words(_at_marker(study, own, index)),
-            *(Words(warning, "warning") for warning in own.warnings),
-        ]
+        sentences = [_at_marker(study, own, index)]
+        if not own.reaches(lam):
+            sentences.append(f"That is the end of its path; the marker is at λ = {number(lam, 3)}.")
+        words += [Words(" ".join(sentences)), *(Words(each, "warning") for each in own.warnings)]
     moral = (
         "Lasso lets terms in one at a time. Ridge shrinks them all together and zeroes none,"
         " although a single coefficient may grow on the way."
@@ -153,25 +199,63 @@ def lasso_and_ridge(study: Study) -> list[Block]:
 
 def entry_order(study: Study) -> list[Block]:
     path, marker = marked_path(study)
-    moral = (
-        "A term enters when it helps more than the penalty charges. Of features that say the same"
-        " thing, lasso often takes one and leaves the rest."
+    picture = Charts(
+        [count_figure(path, marker, study.settings[S.SCALE])], partial(_move_marker, study)
     )
     if not path.options.mix:
         moral = (
             "Ridge holds nothing at zero, so every term is in from the start. Raise the lasso share"
             " to get an order."
         )
+        return [picture, Words(moral, "lead")]
+    moral = (
+        "A term enters when it helps more than the penalty charges. Of features that say the same"
+        " thing, lasso often takes one and leaves the rest."
+    )
+    any_class = "A term is in use as soon as any one class has a coefficient for it."
     return [
-        Charts([count_figure(path, marker, study.settings[S.SCALE])], partial(_move_marker, study)),
+        picture,
         Words(moral, "lead"),
-        entry_table(path, marker),
+        Words(any_class if len(study.data.classes) > 2 else "", "small"),
+        entry_table(study.data, path, marker),
     ]
 
 
 def validation_of(study: Study) -> Validation:
     return cross_validation(
         study.data, marked_path(study)[0], study.settings[S.FOLDS], study.settings[S.SEED]
+    )
+
+
+def _best_sentence(path: Path, found: Validation) -> str:
+    lam = number(path.lams[found.best], 3)
+    if found.best == len(path.lams) - 1:
+        return (
+            f"The held-out loss is still falling where the path ends, at λ = {lam}, so a weaker"
+            " penalty, or none, may be better still."
+        )
+    if found.best == 0:
+        return (
+            f"The held-out loss is lowest where the path starts, at λ = {lam}, so no weaker penalty"
+            " helps."
+        )
+    return f"The held-out loss is lowest at λ = {lam}."
+
+
+def _one_error_sentence(path: Path, found: Validation) -> str:
+    index = found.one_standard_error
+    if index == found.best:
+        return "No stronger penalty on the path comes within one standard error of that."
+    lam, terms, at_best = number(path.lams[index], 3), path.in_use(index), path.in_use(found.best)
+    if terms.sum() < at_best.sum():
+        return (
+            f"The strongest penalty within one standard error of that, λ = {lam}, gives a simpler"
+            f" model that is about as good: {counted(int(terms.sum()), 'term')} instead of"
+            f" {at_best.sum():,}."
+        )
+    return (
+        f"The strongest penalty within one standard error of that, λ = {lam}, is about as good. It"
+        " shrinks the coefficients more, but uses no fewer terms."
     )
 
 
@@ -187,7 +271,7 @@ def validation(study: Study) -> list[Block]:
             int(path.in_use(i).sum()),
         ]
         for name, i in (
-            ("Best", found.best),
+            ("Best on the path", found.best),
             ("One standard error", found.one_standard_error),
             ("The marker", marker),
         )
@@ -197,13 +281,7 @@ def validation(study: Study) -> list[Block]:
             [validation_figure(path, found, marker, study.settings[S.SCALE])],
             partial(_move_marker, study),
         ),
-        Words(
-            f"The held-out loss is lowest at λ = {number(path.lams[found.best], 3)}. The strongest"
-            " penalty within one standard error of that, λ ="
-            f" {number(path.lams[found.one_standard_error], 3)}, gives a simpler model that is"
-            " about as good.",
-            "lead",
-        ),
+        Words(f"{_best_sentence(path, found)} {_one_error_sentence(path, found)}", "lead"),
         Words(
             "Some folds did not converge at every λ, so the curve is approximate."
             * (not found.converged),
@@ -215,6 +293,7 @@ def validation(study: Study) -> list[Block]:
             " own rows. Test rows play no part.",
             "small",
         ),
+        Words(BALANCED_FOLDS if path.options.balance else "", "small"),
     ]
 
 
