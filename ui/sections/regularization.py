@@ -12,7 +12,7 @@ from analysis.study import Study
 from analysis.words import number
 from core.linear.penalties import lambda_to_c
 from data.messages import DataError
-from figures.views.regularization import geometry_of, partner_of, validation_of
+from figures.views.regularization import geometry_of, marker_stops, partner_of, validation_of
 from ui.controls import control, controls, menu, preset, row, slider, stops
 from ui.sections import shared
 from ui.sections.linear import level_menus
@@ -24,13 +24,13 @@ def sliders(study: Study) -> None:
     marker_place = st.container()
     controls(study.settings, S.DEGREE, S.NOISE_COLUMNS, S.STANDARDISE)
     with marker_place, suppress(DataError):  # the open tab will give the reason
-        path, marker = marked_path(study)
-        lams, as_c = path.lams.tolist(), study.settings[S.SCALE] == "c"
+        lams, marker = marker_stops(study)
+        rows, as_c = len(study.data.train), study.settings[S.SCALE] == "c"
         stops(
             S.MARKER,
-            lams[marker],
+            marker,
             lams,
-            shown=lambda lam: number(lambda_to_c(lam, path.rows) if as_c else lam, 3),
+            shown=lambda lam: number(lambda_to_c(lam, rows) if as_c else lam, 3),
             label="C marker" if as_c else None,
         )
 
