@@ -157,7 +157,11 @@ def likelihood(data: Dataset, model: LinearModel) -> Likelihood:
 def fit_summary(data: Dataset, model: LinearModel) -> TextTable:
     fit = likelihood(data, model)
     # AIC counts every coefficient as free, which under a penalty they are not.
-    aic = "not defined under a penalty" if model.options.lam else fit.aic
+    aic: Cell = fit.aic
+    if model.options.lam:
+        aic = "not defined under a penalty"
+    elif model.options.balance:  # nor is this the highest likelihood, which AIC assumes
+        aic = "not defined with balancing"
     return TextTable(
         [
             "Training rows",

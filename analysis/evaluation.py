@@ -56,7 +56,7 @@ def log_predictions(data: Dataset, model: Model, part: str) -> Floats:
 
 
 def predictions(data: Dataset, model: Model, part: str) -> Floats:
-    return np.exp(log_predictions(data, model, part))
+    return np.asarray(np.exp(log_predictions(data, model, part)))
 
 
 def score_of(y: Ints, log_probabilities: Floats, threshold: float) -> Score:

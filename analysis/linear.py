@@ -191,7 +191,12 @@ def _separation_warning(
     )
 
 
-def penalty_sentence(lam: float, rows: int) -> str:
+def penalty_sentence(model: LinearModel, rows: int) -> str:
+    lam = model.options.lam
+    if model.remedy == "firth":
+        return (
+            "λ = 0, but Firth's method adds a penalty of its own, which no C in scikit-learn gives."
+        )
     if not lam:
         return "There is no penalty: λ = 0, which is C = ∞ in scikit-learn."
     return (
@@ -207,14 +212,14 @@ def equation(model: LinearModel, output: int = 0) -> str:
 
 def boundary_equation(
     model: LinearModel, held: Floats, axes: tuple[int, ...], threshold: float
-) -> str:
-    """Terms that the axes do not move are folded into the constant."""
+) -> str | None:
+    """Terms that the axes do not move are folded into the constant. None if that is all."""
     terms, theta = model.encoding.terms, model.theta[0]
     moving = np.array([bool(term.features & set(axes)) for term in terms])
     constant = theta[0] + theta[1:][~moving] @ model.encoding.transform(held[None])[0][~moving]
     parts = [(theta[1 + j], terms[j].name) for j in np.flatnonzero(moving) if theta[1 + j]]
     if not parts:
-        return "none, because the axes have no weight"
+        return None
     more = f" + … ({counted(len(parts) - 9, 'more term')})" if len(parts) > 9 else ""
     return (
         f"{written_sum(parts[:9])}{more} ="

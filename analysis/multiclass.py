@@ -17,7 +17,9 @@ from core.linear.losses import sigmoid, softmax
 from core.metrics import predicted_classes
 from data import limits
 from data.dataset import Dataset
-from data.messages import DataError, counted, quoted
+from data.messages import DataError, counted, listed, quoted
+
+TIED = 1e-12  # logits this close differ only by rounding
 
 
 def read_logits(text: str) -> Floats:
@@ -45,13 +47,16 @@ def softmax_arithmetic(
         [name, logits[k], exponentials[k], p[k]] for k, name in enumerate(classes)
     ]
     rows.append(["Sum", "", exponentials.sum(), p.sum()])
-    sentence = _winner(classes, p)
+    sentence = _winner(classes, logits, p)
     if label is not None:
         header.append("One-hot y")
         for k, row in enumerate(rows):
             row.append(int(k in (label, len(classes))))
         loss = float(logsumexp(logits) - logits[label])
-        sentence += f" Cross-entropy = −Σ y·log p = −log {number(p[label])} = {number(loss)}."
+        if p[label]:
+            sentence += f" Cross-entropy = −Σ y·log p = −log {number(p[label])} = {number(loss)}."
+        else:  # too small for a float
+            sentence += f" Cross-entropy = {number(loss)}."
     return TextTable(header, rows), sentence
 
 
@@ -63,7 +68,7 @@ def one_vs_rest_arithmetic(
     rows.append(["Sum", "", raw.sum(), p.sum()])
     claims = int((raw >= 0.5).sum())
     sentence = (
-        f"{_winner(classes, p)} The point is claimed, with a score of 0.5 or more, by"
+        f"{_winner(classes, logits, p)} The point is claimed, with a score of 0.5 or more, by"
         f" {counted(claims, 'model') if claims else 'no model'}."
     )
     if label is not None:
@@ -72,8 +77,11 @@ def one_vs_rest_arithmetic(
     return TextTable(["Class", "Logit z", "Raw score σ(z)", "Normalised"], rows), sentence
 
 
-def _winner(classes: Sequence[str], p: Floats) -> str:
-    return f"{quoted(classes[int(p.argmax())])} wins with {percent(float(p.max()))}."
+def _winner(classes: Sequence[str], logits: Floats, p: Floats) -> str:
+    leaders = [classes[k] for k in np.flatnonzero(logits >= logits.max() - TIED).tolist()]
+    if len(leaders) > 1:
+        return f"{listed(leaders)} tie with {percent(float(p.max()))} each."
+    return f"{quoted(leaders[0])} wins with {percent(float(p.max()))}."
 
 
 @cached

@@ -99,7 +99,9 @@ def _start(data: Dataset, settings: Settings, rows: Ints, which: str) -> tuple[f
     """The starting probability; and, if it is the rate among `rows`, a sentence that says so."""
     rate = round(float(data.y[rows].mean()), 2)
     start = settings[S.START] or float(np.clip(rate, 0.01, 0.99))
-    return start, f" {percent(start)} is the rate among {which} training rows." * (start == rate)
+    if start != rate:
+        return start, ""
+    return start, f" {percent(start)} is the rate among {which} training rows, rounded."
 
 
 def _stepped(feature: str, step: float) -> str:

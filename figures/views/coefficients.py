@@ -47,9 +47,9 @@ def coefficient_blocks(study: Study, model: LinearModel) -> list[Block]:
     ):
         order += " Whatever lies beyond a million to one is drawn at the edge."
     cut = f" The {MOST_ROWS} leading terms are drawn." * (len(model.encoding.terms) > MOST_ROWS)
-    bent = " A feature that is also in a power or product has no single odds ratio." * (
-        model.options.degree > 1
-    )
+    bent = ""
+    if any(term.powers for term in model.encoding.terms):
+        bent = " A feature that is also in a power or product has no single odds ratio."
     arithmetic = [
         Words(
             "odds ratio = exp(estimate × step);  z = estimate / standard error;  95% interval ="
@@ -61,7 +61,7 @@ def coefficient_blocks(study: Study, model: LinearModel) -> list[Block]:
             " deviance / null deviance",
             "formula",
         ),
-        Words(penalty_sentence(model.options.lam, len(data.train))),
+        Words(penalty_sentence(model, len(data.train))),
     ]
     return [
         Charts(forests, narrowest=440),
@@ -76,7 +76,7 @@ def coefficient_blocks(study: Study, model: LinearModel) -> list[Block]:
         Words(
             f"Estimates ({model.estimator}) are log-odds in the file's units, from the"
             f" {len(data.train):,} training rows."
-            + " To fit on every row, set the test share to 0."
+            + " To fit on the test rows too, set the test share to 0."
             * bool(len(data.test)),
             "small",
         ),

@@ -16,7 +16,7 @@ from analysis.descent import (
 from analysis.design import LinearOptions
 from analysis.evaluation import scores
 from analysis.lessons import axes_model, cost_lesson, level_notes, line_lesson, one_quantity
-from analysis.linear import LinearModel, Method, boundary_equation
+from analysis.linear import LinearModel, Method
 from analysis.models import linear_of
 from analysis.plane import COARSE, misclassified, plane_of, surface
 from analysis.study import Study
@@ -28,6 +28,7 @@ from figures.costs import descent_figure, landscape_figure
 from figures.lessons import branches_figure, sigmoid_figure, slice_figures, straight_line_figure
 from figures.surface import boundary, surface_figure
 from figures.theme import ACCENT, MUTED, line
+from figures.views.shared import boundary_sentence
 
 
 def why_a_sigmoid(study: Study) -> list[Block]:
@@ -102,7 +103,7 @@ def by_hand(study: Study) -> list[Block]:
     return [
         Charts([picture, costs]),
         Words(
-            f"Boundary: {boundary_equation(own, plane.held, axes, threshold)}. Its cost is"
+            f"{boundary_sentence(own, plane, threshold)} The cost is"
             f" {number(ours.log_loss, 7)}, against {number(lowest.log_loss, 7)} for the {goal}.",
             "lead",
         ),

@@ -2,10 +2,8 @@
 
 from functools import partial
 
-import numpy as np
-
 from analysis import settings as S
-from analysis.linear import boundary_equation, equation, penalty_sentence
+from analysis.linear import equation, penalty_sentence
 from analysis.models import linear_of
 from analysis.odds import odds_story
 from analysis.plane import surface
@@ -18,6 +16,7 @@ from figures.blocks import Block, Charts, Folded, Words
 from figures.lessons import odds_figures
 from figures.surface_3d import surface_3d
 from figures.views.shared import (
+    boundary_sentence,
     class_waterfall,
     explain_row,
     model_surface,
@@ -34,11 +33,6 @@ def model(study: Study) -> list[Block]:
     else:
         picture = model_surface(study, fitted)
     positive = quoted(study.data.titles[1])
-    sides = np.unique(surface(plane, fitted)[..., 1] >= threshold).astype(int)
-    outside = (
-        ". It lies outside this picture, where every prediction is"
-        f" {quoted(study.data.titles[sides[0]])}." * (len(sides) == 1)
-    )
     formula = [
         Words(f"z = θᵀx = {equation(fitted)}", "formula"),
         Words(f"h = σ(z) = 1 / (1 + exp(−z)), the probability of {positive}", "formula"),
@@ -46,14 +40,11 @@ def model(study: Study) -> list[Block]:
             f"Predict {positive} when h ≥ {threshold:g}, that is when z ≥"
             f" {number(float(logit(threshold)))}. The boundary is where the two are equal."
         ),
-        Words(penalty_sentence(fitted.options.lam, len(study.data.train))),
+        Words(penalty_sentence(fitted, len(study.data.train))),
     ]
     return [
         Charts([picture], partial(explain_row, study)),
-        Words(
-            f"Boundary: {boundary_equation(fitted, plane.held, study.axes, threshold)}{outside}",
-            "lead",
-        ),
+        Words(boundary_sentence(fitted, plane, threshold), "lead"),
         Words(score_sentence(study, fitted)),
         Words(plane.caption, "small"),
         Folded("The formula, with this data's numbers", formula),

@@ -1,6 +1,6 @@
 """Softmax beside one-vs-rest."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from functools import partial
 
@@ -8,6 +8,7 @@ import numpy as np
 
 from analysis import settings as S
 from analysis.descent import Course
+from analysis.linear import LinearModel
 from analysis.models import linear_of
 from analysis.multiclass import (
     disagreement,
@@ -20,6 +21,7 @@ from analysis.plane import COARSE, plane_of, surface
 from analysis.rows import picked_row
 from analysis.study import Study
 from analysis.words import TextTable, number
+from core.arrays import Floats
 from core.linear.losses import softmax
 from core.metrics import predicted_classes
 from data.dataset import REST
@@ -60,16 +62,17 @@ def surfaces(study: Study) -> list[Block]:
         region(plane, differing, "they disagree"),
         chosen_point(plane, row.values),
     ]
-    alike = " With two classes and no penalty, both are ordinary logistic regression." * (
-        len(data.classes) == 2
-    )
     columns: list[list[Words | TextTable]] = []
     for name, model, arithmetic in (
         ("Softmax", together, softmax_arithmetic),
         ("One-vs-rest", apart, one_vs_rest_arithmetic),
     ):
         table, sentence = arithmetic(data.classes, model.logits(row.values[None])[:, 0], row.label)
-        columns.append([Words(f"{name} at the chosen point", "heading"), table, Words(sentence)])
+        said = Words(f"{sentence} {_threshold_sentence(study, model, row.values)}".strip())
+        columns.append([Words(f"{name} at the chosen point", "heading"), table, said])
+    hint = "Click anywhere on a surface, or choose a row, to see the arithmetic there."
+    if len(plane.axes) == 1:
+        hint = "Click a curve, or choose a row, to see the arithmetic there."
     return [
         Charts(
             [
@@ -84,17 +87,32 @@ def surfaces(study: Study) -> list[Block]:
                 [Words(f"One-vs-rest: {score_sentence(study, apart)}")],
             ]
         ),
-        Words(
-            f"{disagreement(data, together, apart, study.threshold)} Deeper shading means more"
-            f" confidence.{alike}",
-            "lead",
-        ),
-        Words("Click anywhere on a surface, or choose a row, to see the arithmetic there.", "hint"),
+        Words(" ".join(_surface_sentences(study, together, apart)), "lead"),
+        Words(hint, "hint"),
         Beside(columns),
         *row_words(row),
         Words(plane.caption, "small"),
         Folded("The formulas", FORMULAS),
     ]
+
+
+def _surface_sentences(study: Study, together: LinearModel, apart: LinearModel) -> Iterator[str]:
+    yield disagreement(study.data, together, apart, study.threshold)
+    if len(study.axes) == 2:
+        yield "Deeper shading means more confidence."
+    if len(study.data.classes) == 2:
+        yield "With two classes and no penalty, both are ordinary logistic regression."
+
+
+def _threshold_sentence(study: Study, model: LinearModel, values: Floats) -> str:
+    """Away from 0.5, the more probable of two classes need not be the one predicted."""
+    if len(study.data.classes) > 2 or study.threshold == 0.5:
+        return ""
+    label = predicted_classes(model.probabilities(values[None]), study.threshold)[0]
+    return (
+        f"At the threshold {study.threshold:g} the prediction is"
+        f" {quoted(study.data.classes[label])}."
+    )
 
 
 def binary_models(study: Study) -> list[Block]:
@@ -117,7 +135,7 @@ def binary_models(study: Study) -> list[Block]:
     if len(data.classes) == 2:
         mirrored = (
             "With two classes each model is the other's mirror image, so exactly one claims each"
-            " point. Gaps and overlaps need three or more."
+            " point off the boundary. Gaps and overlaps need three or more."
         )
         return [
             Charts(panels, narrowest=250),
@@ -128,8 +146,8 @@ def binary_models(study: Study) -> list[Block]:
     return [
         Charts(panels, narrowest=250),
         Words(
-            "Each model is fitted alone and claims its own side of its line. Nothing makes their"
-            f" scores add up: over this picture the sum runs from {number(sums.min(), 3)} to"
+            "Each model is fitted alone and claims its own side of its boundary. Nothing makes"
+            f" their scores add up: over this picture the sum runs from {number(sums.min(), 3)} to"
             f" {number(sums.max(), 3)}. Where none or several claim a point, the largest score"
             " still wins.",
             "lead",

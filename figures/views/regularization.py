@@ -98,7 +98,7 @@ def paths(study: Study) -> list[Block]:
             f" {path.options.mix:g}",
             "formula",
         ),
-        Words(penalty_sentence(float(path.lams[marker]), path.rows)),
+        Words(penalty_sentence(model_at(data, path, marker), path.rows)),
         Words(f"{_start_sentence(path)} The intercept is never penalised."),
     ]
     return [

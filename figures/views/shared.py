@@ -13,8 +13,9 @@ from analysis.evaluation import (
     score_table,
     scores,
 )
+from analysis.linear import LinearModel, boundary_equation
 from analysis.models import models_of
-from analysis.plane import Model, misclassified, surface
+from analysis.plane import Model, Plane, misclassified, surface
 from analysis.rows import PickedRow, Waterfall, row_in_file, typed_with
 from analysis.study import Study
 from analysis.words import percent
@@ -37,20 +38,43 @@ def model_surface(study: Study, model: Model, title: str = "", *extras: Trace) -
 
 def score_sentence(study: Study, model: Model) -> str:
     found = scores(study.data, model, study.threshold)
-    shown = {
-        part: f"{percent(score.accuracy.value)} (log loss {score.log_loss:.3f})"
-        for part, score in found.items()
-    }
-    text = f"Training accuracy {shown['Training']}"
-    text += (
-        f", test accuracy {shown['Test']}."
-        if "Test" in shown
-        else "; no rows are held out, so these are training scores."
-    )
-    text += f" Always guessing the majority gets {percent(found[MAJORITY].accuracy.value)}."
+    training, guess = found["Training"], percent(found[MAJORITY].accuracy.value)
+    if test := found.get("Test"):
+        sentences = [
+            f"Training accuracy {percent(training.accuracy.value)} (log loss"
+            f" {training.log_loss:.3f}), test accuracy {percent(test.accuracy.value)} (log loss"
+            f" {test.log_loss:.3f}).",
+            f"Always guessing the majority gets {guess} of the test rows.",
+        ]
+    else:
+        sentences = [
+            f"Training accuracy {percent(training.accuracy.value)} (log loss"
+            f" {training.log_loss:.3f}); no rows are held out, so these are training scores.",
+            f"Always guessing the majority gets {guess}.",
+        ]
     if study.threshold != 0.5 and len(study.data.classes) == 2:
-        text += f" The threshold is {study.threshold:g}."
-    return text + " The classes are balanced in training." * study.settings[S.BALANCE]
+        sentences.append(f"The threshold is {study.threshold:g}.")
+    if study.settings[S.BALANCE]:
+        sentences.append("The classes are balanced in training, but not in these scores.")
+    return " ".join(sentences)
+
+
+def boundary_sentence(model: LinearModel, plane: Plane, threshold: float) -> str:
+    axes = tuple(axis.feature for axis in plane.axes)
+    equation = boundary_equation(model, plane.held, axes, threshold)
+    sides = np.unique(surface(plane, model)[..., 1] >= threshold).astype(int)
+    everywhere = quoted(plane.classes[sides[0]])
+    if equation is None:
+        return (
+            "There is no boundary, because the axes have no weight: every prediction in this"
+            f" picture is {everywhere}."
+        )
+    if len(sides) == 1:
+        return (
+            f"Boundary: {equation}. No point of this picture lies across it, so every prediction"
+            f" here is {everywhere}."
+        )
+    return f"Boundary: {equation}."
 
 
 def leanings(data: Dataset, label: int) -> tuple[str, str]:
@@ -154,4 +178,9 @@ def evaluation(study: Study) -> list[Block]:
             " true 70% of the time."
         ),
     ]
-    return [*blocks, Folded("How to read the curves", reading)]
+    baseline = Words(
+        f"“{MAJORITY}” predicts the commonest training class for all the {part.lower()} rows. Its"
+        " log loss is that of giving every row the training shares of the classes.",
+        "small",
+    )
+    return [*blocks, baseline, Folded("How to read the curves", reading)]

@@ -1,0 +1,58 @@
+"""Sentences that hold only under some settings must give way under the others."""
+
+import numpy as np
+import pytest
+
+from analysis.multiclass import one_vs_rest_arithmetic, softmax_arithmetic
+from tests.helpers import csv_of, passengers, study, view, words
+
+CONTENT = csv_of(passengers())
+SEPARABLE = b"a,b,y\n1,2,0\n2,1,0\n1,1,0\n8,9,1\n9,7,1\n7,8,1\n"
+
+
+@pytest.mark.parametrize(
+    ("logits", "claim"),
+    [
+        ("1, 1, 1", "“class 1”, “class 2” and “class 3” tie with 33.3% each."),
+        ("-900, 2, 2", "“class 2” and “class 3” tie with 50% each."),
+        ("1, 1.001", "“class 2” wins with 50%."),
+    ],
+)
+def test_the_calculator_names_a_winner_only_if_there_is_one(logits, claim):
+    assert claim in words(view(study("multiclass", logits=logits), "calculator"))
+
+
+def test_one_vs_rest_ties_on_logits_and_not_on_rounded_scores():
+    assert "“a” and “b” tie" in one_vs_rest_arithmetic("ab", np.array([3.0, 3.0]), None)[1]
+    assert "“b” wins" in one_vs_rest_arithmetic("ab", np.array([40.0, 50.0]), None)[1]
+
+
+def test_no_loss_is_the_logarithm_of_zero():
+    assert softmax_arithmetic("ab", np.array([900.0, 0]), 1)[1].endswith("Cross-entropy = 900.")
+
+
+@pytest.mark.parametrize(
+    ("page", "tab", "chosen", "true", "false"),
+    [
+        ("logistic", "model", {"lam": 5.0, "mix": 1.0}, "There is no boundary", "Boundary:"),
+        ("logistic", "hand", {"theta0": 500.0, "theta1": 0.1}, "every prediction here", "no bound"),
+        ("logistic", "coefficients", {"balance": True}, "not defined with balancing", "| p |"),
+        ("logistic", "coefficients", {"degree": 2, "features": ("Sex",)}, "Sex=", "in a power"),
+        ("logistic", "evaluation", {"balance": True}, "but not in these scores", "held out"),
+        ("logistic", "descent", {"balance": True}, "mean(w·(h − y)·xⱼ)", "mean((h"),
+        ("multiclass", "surfaces", {"features": ("Age",)}, "Click a curve", "shading"),
+        ("multiclass", "surfaces", {"threshold": 0.99}, "the prediction is “No”", "is “Yes”."),
+        ("multiclass", "descent", {"iterations": 10}, "Softmax.", "not comparable"),
+    ],
+)
+def test_a_sentence_follows_the_settings(page, tab, chosen, true, false):
+    text = words(view(study(page, CONTENT, row=0, **chosen), tab))
+    assert true in text
+    assert false not in text
+
+
+@pytest.mark.parametrize("tab", ["model", "coefficients"])
+def test_firths_estimates_are_not_called_unpenalised(tab):
+    text = words(view(study("logistic", SEPARABLE, test_fraction=0.0), tab))
+    assert "Firth's method adds a penalty of its own" in text
+    assert "There is no penalty" not in text
