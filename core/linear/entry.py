@@ -28,9 +28,10 @@ def entry_lambdas(problem: Problem, l1_ratio: float, lams: Floats, thetas: Float
         progress.report("Finding where terms enter", index / len(lams))
         barred, above = ~used[index - 1], lams[index - 1]
         start = problem.in_own_units(thetas[index - 1])
-        while (waiting := used[index] & barred).any():
+        while (due := used[index] & barred).any():
             search = _Search(problem, curvature, l1_ratio, barred, start)
-            above, column = search.first_to_enter(waiting, lams[index], above)
+            # A column that is due only later may come and go before one that is due now.
+            above, column = search.first_to_enter(used[-1] & barred, due, lams[index], above)
             entries[column], barred[column], start = above, False, search.theta
     return entries
 
@@ -42,7 +43,9 @@ class _Search:
         self.problem, self.curvature, self.l1_ratio = problem, curvature, l1_ratio
         self.barred, self.theta = np.append(False, barred), start
 
-    def first_to_enter(self, waiting: Bools, below: float, above: float) -> tuple[float, int]:
+    def first_to_enter(
+        self, waiting: Bools, due: Bools, below: float, above: float
+    ) -> tuple[float, int]:
         pulls = cache(self._pulls)
 
         def excess(lam: float) -> float:
@@ -51,7 +54,7 @@ class _Search:
         if excess(above) >= 0:
             lam = above
         elif excess(below) <= 0:
-            lam = below
+            lam, waiting = below, due
         else:
             lam = brentq(excess, below, above, xtol=TOLERANCE * below)
         return lam, int(np.where(waiting, pulls(lam), -1).argmax())

@@ -25,8 +25,9 @@ TWINS = csv_of(passengers() | {"Cents": passengers()["Fare"] * 100})
         (csv_of(passengers(classes="abcd")), {}),
         (None, {"data": "wine"}),
         (None, {"data": "breast_cancer"}),
+        (csv_of(passengers(100, seed=39)), {"degree": 4}),
     ],
-    ids=["lasso", "balanced net", "raw", "twins", "four classes", "wine", "alike"],
+    ids=["lasso", "balanced net", "raw", "twins", "four classes", "wine", "alike", "come and gone"],
 )
 def test_a_term_is_zero_just_above_its_entry_and_in_use_just_below(content, chosen):
     shown = study("regularization", content, **chosen)
