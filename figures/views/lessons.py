@@ -98,7 +98,7 @@ def by_hand(study: Study) -> list[Block]:
     )
     scope = (
         f"This model has only {listed(best.encoding.names)}, in the file's units. Its cost has no"
-        " penalty, and every training row counts the same."
+        f" penalty, and each of the {len(data.train):,} training rows counts the same."
     )
     return [
         Charts([picture, costs]),

@@ -184,7 +184,7 @@ def lasso_and_ridge(study: Study) -> list[Block]:
         figures.append(path_figure(own, study.shown_class, index, study.settings[S.SCALE], title))
         sentences = [_at_marker(study, own, index)]
         if not own.reaches(lam):
-            sentences.append(f"That is the end of its path; the marker is at λ = {number(lam, 3)}.")
+            sentences.append(f"Its path reaches no further; the marker is at λ = {number(lam, 3)}.")
         words += [Words(" ".join(sentences)), *(Words(each, "warning") for each in own.warnings)]
     moral = (
         "Lasso lets terms in one at a time. Ridge shrinks them all together and zeroes none,"
