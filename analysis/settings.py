@@ -222,7 +222,7 @@ GAMMA = Number[float](
 )
 MIN_CHILD_WEIGHT = Number[float](
     "min_child_weight", "Min. cover", 1.0,
-    "A split is not considered if either side would have less cover, Σp(1 − p), than this.",
+    "A split is not considered if either side would have less cover than this.",
     0.0, 100.0, 0.05, AMOUNTS,
 )
 FIRST_LEAF = Choice(

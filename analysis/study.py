@@ -68,11 +68,12 @@ class Study:
             each: tuple(name for name in settings.names(each) if name in used)
             for each in (S.CATEGORICAL, S.NUMERIC)
         }
-        changes[S.REFERENCE] = tuple(
-            text
-            for text in settings.names(S.REFERENCE)
-            if split_reference(self.table, text)[0] in used
-        )
+        for each in (S.REFERENCE, S.LEVELS):
+            changes[each] = tuple(
+                text
+                for text in settings.names(each)
+                if any(text.startswith(f"{name}=") for name in used)
+            )
         return settings.changed(changes)
 
     @property

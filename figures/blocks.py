@@ -1,15 +1,13 @@
 """What a view is made of. The pages and the report each draw these in their own way."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
 
 import plotly.graph_objects as go
 
-from analysis.setting import Setting
+from analysis.setting import Changes, Setting
 from analysis.words import TextTable
-
-Changes = Mapping[Setting[Any], Any]
 
 
 @dataclass(frozen=True)

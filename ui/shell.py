@@ -60,7 +60,7 @@ def show_page(
         with place, explaining_refusals():
             with warnings:
                 show_adjustments(study, tab)
-                for warning in warnings_of(study):
+                for warning in warnings_of(study, tab):
                     warn(warning)
             with st.container(horizontal=True, vertical_alignment="bottom"):
                 if tab in above:

@@ -1,5 +1,6 @@
 """The boosted ensemble: its surface, its growth, one row's sum, and which columns it uses."""
 
+from collections.abc import Mapping
 from functools import partial
 
 import numpy as np
@@ -25,6 +26,7 @@ from analysis.rows import picked_row
 from analysis.study import Study
 from analysis.tree import true_of
 from analysis.words import exact, percent
+from core.arrays import Floats
 from data.messages import counted, quoted
 from figures.bars import MOST_ROWS, bar_figure
 from figures.blocks import Block, Charts, Folded, Player, Words
@@ -108,20 +110,30 @@ def rounds(study: Study) -> list[Block]:
         surface_figure(plane, surfaces[-1], study.threshold, "The surface so far", frames=surfaces),
         rounds_figure(costs, stages),
     ]
-    text = f"After {counted(stage, 'round')} the training cost is {costs['Training'][stage]:.4f}"
-    if "Test" in costs:
-        best = int(costs["Test"].argmin())
-        text += (
-            f" and the test cost {costs['Test'][stage]:.4f}. The test cost is lowest after"
-            f" {counted(best, 'round')}"
-        )
-        overfits = costs["Test"][-1] > 1.03 * costs["Test"][best]
-        text += "; later trees mostly learn the training rows' noise" * bool(overfits)
+    player = Player(S.STAGE, stages, stage, [_costs_after(each, costs) for each in stages])
     return [
-        Charts(figures, player=Player(S.STAGE, stages, stage)),
-        Words(f"{text}.", "lead"),
+        Charts(figures, player=player),
+        Words(_lowest_test_cost(costs["Test"]) if "Test" in costs else ""),
         Words(plane.caption, "small"),
     ]
+
+
+def _costs_after(stage: int, costs: Mapping[str, Floats]) -> str:
+    done, training = counted(stage, "round"), costs["Training"][stage]
+    if "Test" not in costs:
+        return f"After {done} the training cost is {training:.4f}."
+    test = costs["Test"][stage]
+    return f"After {done} the training cost is {training:.4f} and the test cost {test:.4f}."
+
+
+def _lowest_test_cost(costs: Floats) -> str:
+    best = counted(int(costs.argmin()), "round")
+    if costs[-1] > 1.03 * costs.min():
+        return (
+            f"The test cost is lowest after {best}; later trees mostly learn the training rows'"
+            " noise."
+        )
+    return f"The test cost is lowest after {best}."
 
 
 def one_row(study: Study) -> list[Block]:

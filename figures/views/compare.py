@@ -25,11 +25,12 @@ from analysis.models import linear_of, models_of, trees_of
 from analysis.multiclass import disagreement
 from analysis.plane import MOST_POINTS
 from analysis.rows import picked_row
+from analysis.setting import Changes
 from analysis.study import Study
 from analysis.words import number, percent
 from data.messages import DataError, quoted
 from data.splitting import stratified_sample
-from figures.blocks import Block, Changes, Charts, Click, Words
+from figures.blocks import Block, Charts, Click, Words
 from figures.evaluation import agreement_figure, curve_figures, fold_figure
 from figures.views.shared import class_waterfall, model_surface, pick_point, row_source, row_words
 

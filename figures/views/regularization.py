@@ -23,12 +23,13 @@ from analysis.path import (
     path_of,
     path_options,
 )
+from analysis.setting import Changes
 from analysis.study import Study
 from analysis.words import Cell, TextTable, number
 from core.linear.penalties import lambda_to_c
 from data.messages import counted, listed, quoted
 from figures.bars import MOST_ROWS, bar_figure
-from figures.blocks import Block, Changes, Charts, Click, Folded, Words
+from figures.blocks import Block, Charts, Click, Folded, Words
 from figures.costs import free_name, geometry_figures
 from figures.path import MOST_LABELS, count_figure, losses_figure, path_figure, validation_figure
 from figures.views.shared import leanings, model_surface, score_sentence

@@ -17,12 +17,13 @@ from analysis.linear import LinearModel, boundary_equation
 from analysis.models import models_of
 from analysis.plane import Model, Plane, misclassified, surface
 from analysis.rows import PickedRow, Waterfall, row_in_file, typed_with
+from analysis.setting import Changes
 from analysis.study import Study
 from analysis.words import percent
 from data.dataset import Dataset
 from data.messages import listed, quoted
 from figures.bars import waterfall_figure
-from figures.blocks import Block, Changes, Charts, Click, Folded, Words
+from figures.blocks import Block, Charts, Click, Folded, Words
 from figures.evaluation import confusion_figure, curve_figures
 from figures.surface import surface_figure
 from figures.theme import MUTED, Trace, class_colour

@@ -6,6 +6,7 @@ from analysis import settings as S
 from analysis.boosting import BoostedModel, pruning_total
 from analysis.models import trees_of
 from analysis.node import Residuals, inputs_of, node_arithmetic, residuals_of, rows_of
+from analysis.setting import Changes
 from analysis.splits import split_report
 from analysis.study import Study
 from analysis.tree import NamedTree, named_tree
@@ -13,7 +14,7 @@ from analysis.verdict import verdict
 from analysis.walk import HISTOGRAM_PRUNING, Walk, pruning_table, pruning_words
 from data.dataset import Dataset
 from data.messages import DataError, counted
-from figures.blocks import Block, Changes, Charts, Click, Folded, Words
+from figures.blocks import Block, Charts, Click, Folded, Words
 from figures.node import gain_figures, residuals_figure
 from figures.tree import tree_figure
 from figures.views.shared import leanings

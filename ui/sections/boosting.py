@@ -2,9 +2,9 @@
 
 from analysis import settings as S
 from analysis.pages import PRESETS
+from analysis.setting import Changes
 from analysis.splits import split_report
 from analysis.study import Study
-from figures.blocks import Changes
 from figures.views.trees import CURVES_SHOWN, shown_tree
 from ui.controls import control, controls, folded, menu, new_line, preset, segments, slider
 from ui.sections import shared

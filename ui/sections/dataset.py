@@ -13,12 +13,12 @@ from analysis.columns import (
     reading_summary,
     roles,
 )
-from analysis.setting import Settings
+from analysis.setting import Changes, Settings
 from analysis.study import Study
 from data.messages import quoted
 from data.preparing import split_reference
 from data.table import Table
-from figures.blocks import Changes, Words
+from figures.blocks import Words
 from figures.views.dataset import class_balance, notes
 from ui.controls import bound, preset, row, several
 from ui.drawing import draw

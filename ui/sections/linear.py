@@ -9,10 +9,10 @@ from analysis.design import level_terms
 from analysis.lessons import axes_model, cost_lesson, lesson_feature, theta_reach
 from analysis.models import linear_of
 from analysis.odds import odds_story, plain_terms
+from analysis.setting import Changes
 from analysis.study import Study
 from analysis.words import round_step
 from data.encoding import Encoding
-from figures.blocks import Changes
 from figures.views.coefficients import MOST_FORESTS
 from figures.views.lessons import courses_of, goal_name, shown_step
 from figures.views.multiclass import MOST_PANELS

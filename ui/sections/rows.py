@@ -7,11 +7,11 @@ import streamlit as st
 
 from analysis import settings as S
 from analysis.rows import find_rows, picked_row, typed_with
+from analysis.setting import Changes
 from analysis.study import Study
 from analysis.words import round_step
 from data.messages import counted, quoted
 from data.numbers import LARGEST
-from figures.blocks import Changes
 from ui.controls import bound, folded, number_box, preset
 from ui.text import literal
 
