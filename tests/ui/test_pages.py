@@ -1,4 +1,3 @@
-import re
 from pathlib import Path
 
 import numpy as np
@@ -8,7 +7,7 @@ from streamlit.testing.v1 import AppTest
 from analysis.pages import PAGES, SETTINGS
 from analysis.setting import Settings
 from sharing.links import DataReference, write_link
-from tests.figures.test_views import REFUSALS
+from tests.figures.test_views import excuse
 from tests.helpers import AWKWARD_DATA, csv_of, passengers, random_settings
 
 APP = Path(__file__).parents[2] / "streamlit_app.py"
@@ -53,8 +52,9 @@ def test_every_tab_under_a_random_link(page, data):
         app.session_state["session"].visit.tabs[page] = tab
         checked(app.run())
         refusals = [error.value.replace("\\", "") for error in app.error]
+        allowed = excuse(tab, data, chosen)
         assert bool(charts(app)) != bool(refusals)
-        assert all(re.search(REFUSALS, refusal) for refusal in refusals)
+        assert all(allowed and allowed in refusal for refusal in refusals), refusals
         assert all(
             w.help
             for kind in (
