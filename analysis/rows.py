@@ -15,7 +15,7 @@ from analysis.words import Cell, TextTable, number
 from core.arrays import Floats
 from data.dataset import Dataset
 from data.messages import quoted
-from data.numbers import LARGEST
+from data.reading.numbers import LARGEST
 from data.table import Table
 
 MOST_BARS = 14

@@ -3,8 +3,8 @@
 from typing import Any
 
 from analysis.setting import Choice, Flag, Names, Number, Setting, Text, decades
-from data.delimited import ENCODINGS, SEPARATORS
-from data.numbers import DECIMAL_MARKS
+from data.reading.delimited import ENCODINGS, SEPARATORS
+from data.reading.numbers import DECIMAL_MARKS
 from data.samples import SAMPLES
 
 AUTO = {"auto": "work it out"}

@@ -13,9 +13,9 @@ from analysis.pages import Page
 from analysis.plane import Plane, plane_of
 from analysis.setting import Setting, Settings
 from data.dataset import Dataset
-from data.labels import label_key
 from data.messages import DataError, counted, quoted
 from data.preparing import Choices, default_features, kinds, prepare, split_reference
+from data.reading.labels import label_key
 from data.samples import SAMPLES, sample_csv
 from data.table import Dialect, Table, read_table
 from data.target import guess_target, read_classes

@@ -10,10 +10,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from core.arrays import Floats
-from data.dates import holds_dates
-from data.labels import Labels, read_labels
-from data.missing import MISSING, MISSING_AMONG_NUMBERS
-from data.numbers import Numbers, Spellings
+from data.reading.dates import holds_dates
+from data.reading.labels import Labels, read_labels
+from data.reading.missing import MISSING, MISSING_AMONG_NUMBERS
+from data.reading.numbers import Numbers, Spellings
 
 Kind = Literal["number", "category", "date", "text"]
 

@@ -9,8 +9,8 @@ from core.arrays import Array, Bools, Floats, Ints
 from data import limits
 from data.column import Column, Kind
 from data.dataset import Dataset, Feature
-from data.labels import label_key
 from data.messages import DataError, counted, listed, quoted
+from data.reading.labels import label_key
 from data.splitting import FEWEST_ROWS_TO_SPLIT, stratified_split
 from data.table import Table
 from data.target import guess_target, read_classes

@@ -11,12 +11,12 @@ import pyarrow as pa
 from core import progress
 from data import limits
 from data.column import Column, typed_column
-from data.delimited import DelimitedRows, decode, find_separator
-from data.grid import Placement, read_grid
-from data.labels import label_key
 from data.messages import DataError, listed, quoted
-from data.numbers import Spellings, choose_mark
-from data.workbook import OLD_OFFICE_SIGNATURE, ZIP_SIGNATURE, open_sheet
+from data.reading.delimited import DelimitedRows, decode, find_separator
+from data.reading.grid import Placement, read_grid
+from data.reading.labels import label_key
+from data.reading.numbers import Spellings, choose_mark
+from data.reading.workbook import OLD_OFFICE_SIGNATURE, ZIP_SIGNATURE, open_sheet
 
 FILE_TYPES = ("csv", "tsv", "txt", "data", "xlsx")
 BYTES_WORTH_THREADS = 5_000_000

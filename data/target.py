@@ -6,8 +6,8 @@ import numpy as np
 
 from data import limits
 from data.column import Column
-from data.labels import Labels
 from data.messages import DataError, quoted
+from data.reading.labels import Labels
 from data.table import Table
 
 TARGET_NAME = re.compile(

@@ -12,10 +12,10 @@ from analysis import settings as S
 from analysis.study import Study
 from core.arrays import Ints
 from data.column import Column
-from data.delimited import SEPARATORS
 from data.encoding import Encoding, Term
-from data.missing import PADDING
-from data.numbers import DECIMAL_MARKS, Spellings
+from data.reading.delimited import SEPARATORS
+from data.reading.missing import PADDING
+from data.reading.numbers import DECIMAL_MARKS, Spellings
 from sharing import script_parts
 
 FEW_EXCEPTIONS = 3

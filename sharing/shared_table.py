@@ -15,7 +15,7 @@ from analysis.cache import cached
 from analysis.study import File
 from data import limits
 from data.messages import DataError
-from data.numbers import DECIMAL_MARKS
+from data.reading.numbers import DECIMAL_MARKS
 from data.table import Table, table_of_cells
 from sharing.packing import DamagedError, inflate
 

@@ -11,7 +11,7 @@ from analysis.setting import Changes
 from analysis.study import Study
 from analysis.words import round_step
 from data.messages import counted, quoted
-from data.numbers import LARGEST
+from data.reading.numbers import LARGEST
 from ui.controls import bound, folded, number_box, preset
 from ui.text import literal
 

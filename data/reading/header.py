@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import pairwise, zip_longest
 from statistics import median, mode
 
-from data.missing import MISSING_AMONG_NUMBERS
+from data.reading.missing import MISSING_AMONG_NUMBERS
 
 VALUE = re.compile(r"[\W원]*\d[\d\W_]*([eET][\d\W]+Z?)?[\W원]*")
 UNIT = re.compile(r"[(\[].*[)\]]|[-%$€£₩]|[kcmµ°]?[gmlsCF]|years?|days?|units?|[명원톤편세개건]")

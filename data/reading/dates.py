@@ -5,7 +5,7 @@ import re
 import pyarrow.compute as pc
 
 from core.arrays import Bools
-from data.numbers import Spellings, flags
+from data.reading.numbers import Spellings, flags
 
 YEAR = r"(?:1[89]|2[01])\d\d"
 MONTH = r"(?:0?[1-9]|1[0-2])"

@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 
 from core.arrays import Array, Bools, Floats
 from data.messages import counted, listed, quoted
-from data.missing import MISSING_AMONG_NUMBERS, PADDING
+from data.reading.missing import MISSING_AMONG_NUMBERS, PADDING
 
 DECIMAL_MARKS = {"point": ".", "comma": ","}
 LARGEST = float(np.finfo(np.float32).max)

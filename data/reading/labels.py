@@ -8,8 +8,8 @@ import numpy as np
 
 from core.arrays import Array
 from data.messages import counted, joined, listed, quoted
-from data.missing import MISSING, MISSING_AMONG_NUMBERS
-from data.numbers import Spellings
+from data.reading.missing import MISSING, MISSING_AMONG_NUMBERS
+from data.reading.numbers import Spellings
 
 
 @dataclass(frozen=True)

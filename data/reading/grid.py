@@ -12,10 +12,10 @@ import pyarrow.compute as pc
 
 from core.arrays import Array
 from data import limits
-from data.delimited import DelimitedRows
-from data.header import Start, find_start, looks_like_value
 from data.messages import DataError, counted, listed, quoted
-from data.missing import PADDING
+from data.reading.delimited import DelimitedRows
+from data.reading.header import Start, find_start, looks_like_value
+from data.reading.missing import PADDING
 
 Row = tuple[int, list[str]]  # numbered from 1, as a spreadsheet shows it
 
