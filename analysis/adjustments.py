@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from analysis import settings as S
-from analysis.setting import Setting
+from analysis.settings.kinds import Setting
 from analysis.study import Study
 from data.messages import counted
 

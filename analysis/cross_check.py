@@ -10,8 +10,7 @@ from sklearn import config_context
 from sklearn.multiclass import OneVsRestClassifier
 
 from analysis import workload
-from analysis.boosting import BoostedModel, boosting_seconds, tree_rows
-from analysis.design import design_for
+from analysis.boosting.model import BoostedModel, boosting_seconds, tree_rows
 from analysis.libraries import (
     ROOM_FOR_OUR_BINS,
     bin_numbers,
@@ -21,7 +20,8 @@ from analysis.libraries import (
     sklearn_arguments,
     xgboost_arguments,
 )
-from analysis.linear import LinearModel
+from analysis.linear.matrix import design_for
+from analysis.linear.model import LinearModel
 from analysis.words import number
 from core.arrays import Floats32
 from core.boosting.compare import dividing_alike, matching_trees, trees_in

@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 from sklearn.linear_model import LogisticRegression
 
-from analysis.boosting import BoostedModel
-from analysis.linear import LinearModel
+from analysis.boosting.model import BoostedModel
+from analysis.linear.model import LinearModel
 from core.arrays import Floats32
 from core.boosting.binning import LARGEST, bin_edges
 from core.boosting.exact import scanned_both_ways

@@ -1,12 +1,12 @@
 """The models that each page is about."""
 
 from analysis import settings as S
-from analysis.boosting import BoostedModel, TreeOptions, boosted_model, tree_rows
-from analysis.comparison import TREES, both_models
-from analysis.design import LinearOptions, design_for
-from analysis.lessons import axes_model
-from analysis.linear import NOT_CONVERGED, LinearModel, Method, linear_model, usual_method
-from analysis.path import Path, model_at, path_of, path_options
+from analysis.boosting.model import BoostedModel, TreeOptions, boosted_model, tree_rows
+from analysis.compare.scores import TREES, both_models
+from analysis.linear.lessons import axes_model
+from analysis.linear.matrix import LinearOptions, design_for
+from analysis.linear.model import NOT_CONVERGED, LinearModel, Method, linear_model, usual_method
+from analysis.linear.path import Path, model_at, path_of, path_options
 from analysis.study import Study
 from data.messages import DataError
 

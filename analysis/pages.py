@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Any
 
 from analysis import settings as S
-from analysis.setting import Choice, Setting, Settings
+from analysis.settings.kinds import Choice, Setting, Settings
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,11 +7,11 @@ from functools import cached_property
 from typing import Any
 
 from analysis import settings as S
-from analysis.axes import telling_features
 from analysis.cache import cached
+from analysis.common.axes import telling_features
+from analysis.common.surface import Plane, plane_of
 from analysis.pages import Page
-from analysis.plane import Plane, plane_of
-from analysis.setting import Setting, Settings
+from analysis.settings.kinds import Setting, Settings
 from data.dataset import Dataset
 from data.messages import DataError, counted, quoted
 from data.preparing import Choices, default_features, kinds, prepare, split_reference

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 import plotly.graph_objects as go
 
-from analysis.coefficients import Coefficient
-from analysis.rows import Waterfall
+from analysis.common.picked_row import Waterfall
+from analysis.linear.coefficients import Coefficient
 from analysis.words import number, ratio
 from figures.theme import (
     ACCENT,

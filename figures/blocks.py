@@ -6,7 +6,7 @@ from typing import Any, Literal
 
 import plotly.graph_objects as go
 
-from analysis.setting import Changes, Setting
+from analysis.settings.kinds import Changes, Setting
 from analysis.words import TextTable
 
 

@@ -6,9 +6,9 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 import plotly.graph_objects as go
 
-from analysis.descent import Course, Landscape
-from analysis.evaluation import thinned
-from analysis.geometry import Geometry
+from analysis.common.evaluation import thinned
+from analysis.linear.budget import Geometry
+from analysis.linear.descent import Course, Landscape
 from core.arrays import Floats
 from figures.theme import ACCENT, INK, MUTED, Trace, axis, dots, faded, figure, line, rule, xy
 

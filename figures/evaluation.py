@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 import plotly.graph_objects as go
 
-from analysis.evaluation import Curves, Score
+from analysis.common.evaluation import Curves, Score
 from core.arrays import Floats, Ints
 from figures.theme import (
     ACCENT,

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 import plotly.graph_objects as go
 
-from analysis.lessons import CostSlice, StraightLine
+from analysis.linear.lessons import CostSlice, StraightLine
 from core.linear.losses import sigmoid, sigmoid_derivative
 from core.linear.odds import OddsChange, shifted_probability
 from data.dataset import Dataset

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 import plotly.graph_objects as go
 
-from analysis.evaluation import thinned
-from analysis.node import Residuals
-from analysis.splits import GainCurve
+from analysis.boosting.node import Residuals
+from analysis.boosting.splits import GainCurve
+from analysis.common.evaluation import thinned
 from core.arrays import Floats
 from data.dataset import Dataset
 from figures.theme import (

@@ -8,7 +8,7 @@ import numpy as np
 import plotly.graph_objects as go
 from scipy.optimize import isotonic_regression
 
-from analysis.path import Path, Validation, leading_terms
+from analysis.linear.path import Path, Validation, leading_terms
 from analysis.words import round_step
 from core.arrays import Floats
 from figures.costs import part_lines

@@ -7,7 +7,7 @@ import contourpy
 import numpy as np
 import plotly.graph_objects as go
 
-from analysis.plane import Axis, Plane
+from analysis.common.surface import Axis, Plane
 from core.arrays import Bools, Floats
 from core.linear.losses import logit
 from figures.theme import (

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 import plotly.graph_objects as go
 
-from analysis.plane import Plane
+from analysis.common.surface import Plane
 from core.arrays import Floats
 from figures.surface import plane_axes, probability_of
 from figures.theme import (

@@ -5,7 +5,7 @@ from typing import Any
 
 import plotly.graph_objects as go
 
-from analysis.tree import Box
+from analysis.boosting.tree import Box
 from figures.theme import ACCENT, CLEAR, INK, MUTED, PAPER, dots, faded, figure, plain
 from figures.tree_layout import FONT, GAP, Placed, place
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from analysis.tree import Box
+from analysis.boosting.tree import Box
 from figures.theme import shortened, text_width
 
 FONT, LINE = 11, 14.3

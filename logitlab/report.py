@@ -8,7 +8,7 @@ from typing import Any, NoReturn
 
 from analysis import settings as S
 from analysis.pages import PAGES
-from analysis.setting import Choice, Flag, Names, Setting, Settings
+from analysis.settings.kinds import Choice, Flag, Names, Setting, Settings
 from analysis.study import File, Study, study_of, table_of
 from data import limits
 from data.messages import DataError, listed, quoted

@@ -8,7 +8,7 @@ from urllib.parse import parse_qs, urlencode
 
 from analysis import settings as S
 from analysis.pages import Page
-from analysis.setting import Settings
+from analysis.settings.kinds import Settings
 from data.messages import listed, quoted
 from sharing.packing import DamagedError, from_text, inflate, to_text
 

@@ -9,10 +9,10 @@ from plotly.offline import get_plotlyjs
 
 from analysis import settings as S
 from analysis.adjustments import adjustments
-from analysis.columns import column_table, reading_summary
+from analysis.common.columns import column_table, reading_summary
+from analysis.linear.odds import odds_story, plain_terms
 from analysis.models import linear_of, models_of, notes_of, warnings_of
-from analysis.odds import odds_story, plain_terms
-from analysis.setting import Settings
+from analysis.settings.kinds import Settings
 from analysis.study import Study
 from analysis.words import TextTable
 from data.messages import DataError

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from analysis.boosting import BoostedModel, tree_rows
+from analysis.boosting.model import BoostedModel, tree_rows
 from analysis.libraries import (
     ROOM_FOR_OUR_BINS,
     bin_numbers,
@@ -17,7 +17,7 @@ from analysis.libraries import (
     sklearn_arguments,
     xgboost_arguments,
 )
-from analysis.linear import LinearModel
+from analysis.linear.model import LinearModel
 from analysis.models import AnyModel
 from analysis.study import Study
 from sharing.script_data import reading_lines, row_lines, split_lines, term_lines

@@ -6,9 +6,9 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 import pandas as pd
 
-from analysis.coefficients import coefficients
-from analysis.linear import LinearModel
-from analysis.plane import Model
+from analysis.common.surface import Model
+from analysis.linear.coefficients import coefficients
+from analysis.linear.model import LinearModel
 from analysis.study import Study
 from core.metrics import predicted_classes
 from data.table import Table

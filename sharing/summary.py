@@ -3,11 +3,11 @@
 from typing import Any
 
 from analysis.adjustments import adjustments
-from analysis.coefficients import coefficients
-from analysis.columns import profile, roles
-from analysis.design import LinearOptions
-from analysis.evaluation import scores
-from analysis.linear import linear_model, usual_method
+from analysis.common.columns import profile, roles
+from analysis.common.evaluation import scores
+from analysis.linear.coefficients import coefficients
+from analysis.linear.matrix import LinearOptions
+from analysis.linear.model import linear_model, usual_method
 from analysis.models import models_of, notes_of, warnings_of
 from analysis.study import Study
 from data.messages import DataError

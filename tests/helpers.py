@@ -5,7 +5,7 @@ import numpy as np
 import openpyxl
 
 from analysis.pages import PAGES
-from analysis.setting import Choice, Flag, Number
+from analysis.settings.kinds import Choice, Flag, Number
 from analysis.study import File, fitted_to, sample_file, study_of, table_of
 from analysis.words import TextTable, number
 from figures.blocks import Beside, Charts, Folded, Words

@@ -11,7 +11,7 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from analysis import settings as S
-from analysis.setting import Changes, Choice, Flag, Names, Number, Setting, Settings, Text
+from analysis.settings.kinds import Changes, Choice, Flag, Names, Number, Setting, Settings, Text
 from ui.browser import seen_screen
 from ui.session import choose, session
 from ui.text import literal

@@ -6,7 +6,7 @@ from functools import partial
 import streamlit as st
 
 from analysis import settings as S
-from analysis.linear import LinearModel
+from analysis.linear.model import LinearModel
 from analysis.models import models_of
 from analysis.study import Study
 from core.boosting.xgboost_json import to_xgboost_json

@@ -7,7 +7,7 @@ from typing import Any
 import streamlit as st
 
 from analysis.cache import Entry
-from analysis.setting import Changes, Setting
+from analysis.settings.kinds import Changes, Setting
 from visit.copies import StoredCopies
 from visit.screens import Screens
 from visit.visit import Visit

@@ -4,7 +4,7 @@ import streamlit as st
 from streamlit.runtime.uploaded_file_manager import DeletedFile
 
 from analysis import settings as S
-from analysis.setting import Settings
+from analysis.settings.kinds import Settings
 from analysis.study import File, Study
 from data import limits
 from data.samples import SAMPLES

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from analysis import settings as S
-from analysis.setting import Changes, Setting
+from analysis.settings.kinds import Changes, Setting
 from analysis.study import usual_target
 from data.preparing import default_features
 from data.table import Table

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from analysis import settings as S
-from analysis.setting import Changes, Setting
+from analysis.settings.kinds import Changes, Setting
 from analysis.study import Misfit
 from data.messages import listed
 

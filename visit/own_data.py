@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from enum import Enum
 
-from analysis.setting import Settings
+from analysis.settings.kinds import Settings
 from analysis.study import File, table_of
 from data.messages import DataError, quoted
 from data.table import Table

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 from analysis import settings as S
 from analysis.pages import Page
-from analysis.setting import Settings
+from analysis.settings.kinds import Settings
 from analysis.study import Misfit, Study, fitted_to, sample_file, study_of, table_of
 from data.messages import DataError
 from data.table import Table

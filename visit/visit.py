@@ -6,7 +6,7 @@ from typing import Any
 
 from analysis import settings as S
 from analysis.pages import PAGES, Page
-from analysis.setting import Changes, Settings
+from analysis.settings.kinds import Changes, Settings
 from analysis.study import File
 from data.messages import listed, quoted
 from data.samples import SAMPLES

@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 
 from analysis import settings as S
-from analysis.boosting import (
+from analysis.boosting.model import (
     BoostedModel,
     cost_curves,
     importance,
@@ -16,15 +16,15 @@ from analysis.boosting import (
     tree_arithmetic,
     tree_waterfall,
 )
-from analysis.comparison import rival_class, trees_by_feature
-from analysis.descent import frame_steps
+from analysis.boosting.node import cover_formula
+from analysis.boosting.tree import true_of
+from analysis.common.picked_row import picked_row
+from analysis.common.surface import COARSE, plane_of
+from analysis.compare.scores import rival_class, trees_by_feature
+from analysis.linear.descent import frame_steps
+from analysis.linear.multiclass import softmax_arithmetic
 from analysis.models import trees_of
-from analysis.multiclass import softmax_arithmetic
-from analysis.node import cover_formula
-from analysis.plane import COARSE, plane_of
-from analysis.rows import picked_row
 from analysis.study import Study
-from analysis.tree import true_of
 from analysis.words import exact, percent
 from core.arrays import Floats
 from data.messages import counted, quoted

@@ -1,8 +1,8 @@
 """Odds ratios as a forest plot and a table, for two classes or more."""
 
 from analysis import settings as S
-from analysis.coefficients import class_vectors, coefficients, fit_summary
-from analysis.linear import LinearModel, penalty_sentence
+from analysis.linear.coefficients import class_vectors, coefficients, fit_summary
+from analysis.linear.model import LinearModel, penalty_sentence
 from analysis.models import linear_of
 from analysis.study import Study
 from data.messages import quoted

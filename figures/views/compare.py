@@ -5,8 +5,11 @@ from functools import partial
 import numpy as np
 
 from analysis import settings as S
-from analysis.boosting import TreeOptions
-from analysis.comparison import (
+from analysis.boosting.model import TreeOptions
+from analysis.common.evaluation import curves, held_out, predictions
+from analysis.common.picked_row import picked_row
+from analysis.common.surface import MOST_POINTS
+from analysis.compare.scores import (
     LINEAR,
     TREES,
     dispute_over,
@@ -19,13 +22,10 @@ from analysis.comparison import (
     trees_by_feature,
     widest_gaps,
 )
-from analysis.design import LinearOptions
-from analysis.evaluation import curves, held_out, predictions
+from analysis.linear.matrix import LinearOptions
+from analysis.linear.multiclass import disagreement
 from analysis.models import linear_of, models_of, trees_of
-from analysis.multiclass import disagreement
-from analysis.plane import MOST_POINTS
-from analysis.rows import picked_row
-from analysis.setting import Changes
+from analysis.settings.kinds import Changes
 from analysis.study import Study
 from analysis.words import number, percent
 from data.messages import DataError, quoted

@@ -5,7 +5,9 @@ from collections.abc import Iterator
 import numpy as np
 
 from analysis import settings as S
-from analysis.descent import (
+from analysis.common.evaluation import scores
+from analysis.common.surface import COARSE, misclassified, plane_of, surface
+from analysis.linear.descent import (
     Course,
     Landscape,
     courses,
@@ -13,12 +15,10 @@ from analysis.descent import (
     frame_steps,
     surfaces_along,
 )
-from analysis.design import LinearOptions
-from analysis.evaluation import scores
-from analysis.lessons import axes_model, cost_lesson, level_notes, line_lesson, one_quantity
-from analysis.linear import LinearModel, Method
+from analysis.linear.lessons import axes_model, cost_lesson, level_notes, line_lesson, one_quantity
+from analysis.linear.matrix import LinearOptions
+from analysis.linear.model import LinearModel, Method
 from analysis.models import linear_of
-from analysis.plane import COARSE, misclassified, plane_of, surface
 from analysis.study import Study
 from analysis.words import Cell, TextTable, number, percent
 from data.messages import listed, quoted

@@ -3,11 +3,11 @@
 from functools import partial
 
 from analysis import settings as S
-from analysis.linear import equation, penalty_sentence
+from analysis.common.picked_row import linear_arithmetic, linear_waterfall, picked_row
+from analysis.common.surface import surface
+from analysis.linear.model import equation, penalty_sentence
+from analysis.linear.odds import odds_story
 from analysis.models import linear_of
-from analysis.odds import odds_story
-from analysis.plane import surface
-from analysis.rows import linear_arithmetic, linear_waterfall, picked_row
 from analysis.study import Study
 from analysis.words import number, percent
 from core.linear.losses import logit

@@ -7,18 +7,18 @@ from functools import partial
 import numpy as np
 
 from analysis import settings as S
-from analysis.descent import Course
-from analysis.linear import LinearModel
-from analysis.models import linear_of
-from analysis.multiclass import (
+from analysis.common.picked_row import picked_row
+from analysis.common.surface import COARSE, plane_of, surface
+from analysis.linear.descent import Course
+from analysis.linear.model import LinearModel
+from analysis.linear.multiclass import (
     disagreement,
     one_vs_rest_arithmetic,
     raw_surface,
     read_logits,
     softmax_arithmetic,
 )
-from analysis.plane import COARSE, plane_of, surface
-from analysis.rows import picked_row
+from analysis.models import linear_of
 from analysis.study import Study
 from analysis.words import TextTable, number
 from core.arrays import Floats

@@ -7,11 +7,10 @@ from functools import partial
 import numpy as np
 
 from analysis import settings as S
-from analysis.geometry import LEAST_LAM, Geometry, clearest_partner, geometry
-from analysis.lessons import level_notes
-from analysis.linear import penalty_name, penalty_sentence
-from analysis.models import marked_path
-from analysis.path import (
+from analysis.linear.budget import LEAST_LAM, Geometry, clearest_partner, geometry
+from analysis.linear.lessons import level_notes
+from analysis.linear.model import penalty_name, penalty_sentence
+from analysis.linear.path import (
     Path,
     Validation,
     cross_validation,
@@ -23,7 +22,8 @@ from analysis.path import (
     path_of,
     path_options,
 )
-from analysis.setting import Changes
+from analysis.models import marked_path
+from analysis.settings.kinds import Changes
 from analysis.study import Study
 from analysis.words import Cell, TextTable, number
 from core.linear.penalties import lambda_to_c

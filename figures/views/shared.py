@@ -4,7 +4,7 @@ import numpy as np
 import plotly.graph_objects as go
 
 from analysis import settings as S
-from analysis.evaluation import (
+from analysis.common.evaluation import (
     MAJORITY,
     MOST_CURVES,
     class_table,
@@ -13,11 +13,11 @@ from analysis.evaluation import (
     score_table,
     scores,
 )
-from analysis.linear import LinearModel, boundary_equation
+from analysis.common.picked_row import PickedRow, Waterfall, row_in_file, typed_with
+from analysis.common.surface import Model, Plane, misclassified, surface
+from analysis.linear.model import LinearModel, boundary_equation
 from analysis.models import models_of
-from analysis.plane import Model, Plane, misclassified, surface
-from analysis.rows import PickedRow, Waterfall, row_in_file, typed_with
-from analysis.setting import Changes
+from analysis.settings.kinds import Changes
 from analysis.study import Study
 from analysis.words import percent
 from data.dataset import Dataset

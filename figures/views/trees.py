@@ -3,15 +3,15 @@
 from dataclasses import dataclass
 
 from analysis import settings as S
-from analysis.boosting import BoostedModel, pruning_total
+from analysis.boosting.model import BoostedModel, pruning_total
+from analysis.boosting.node import Residuals, inputs_of, node_arithmetic, residuals_of, rows_of
+from analysis.boosting.splits import split_report
+from analysis.boosting.tree import NamedTree, named_tree
+from analysis.boosting.verdict import verdict
+from analysis.boosting.walk import HISTOGRAM_PRUNING, Walk, pruning_table, pruning_words
 from analysis.models import trees_of
-from analysis.node import Residuals, inputs_of, node_arithmetic, residuals_of, rows_of
-from analysis.setting import Changes
-from analysis.splits import split_report
+from analysis.settings.kinds import Changes
 from analysis.study import Study
-from analysis.tree import NamedTree, named_tree
-from analysis.verdict import verdict
-from analysis.walk import HISTOGRAM_PRUNING, Walk, pruning_table, pruning_words
 from data.dataset import Dataset
 from data.messages import DataError, counted
 from figures.blocks import Block, Charts, Click, Folded, Words

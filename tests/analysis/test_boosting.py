@@ -4,9 +4,10 @@ import numpy as np
 import pytest
 from sklearn.metrics import log_loss
 
-from analysis import boosting, path, workload
-from analysis.boosting import importance, tree_waterfall
-from analysis.comparison import linear_by_feature, trees_by_feature
+from analysis import workload
+from analysis.boosting import model as boosting
+from analysis.boosting.model import importance, tree_waterfall
+from analysis.compare.scores import linear_by_feature, trees_by_feature
 from analysis.models import linear_of, trees_of
 from analysis.words import exact
 from core.boosting.exact import ExactGrower
@@ -14,6 +15,7 @@ from data.messages import DataError
 from figures.blocks import Charts
 from figures.markup import chart_json
 from tests.helpers import csv_of, passengers, study, view, words
+from ui.sections.regularization import path
 
 CONTENT = csv_of(passengers())
 

@@ -8,7 +8,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import log_loss
 from sklearn.utils.class_weight import compute_sample_weight
 
-from analysis.lessons import axes_model, one_quantity
+from analysis.linear.lessons import axes_model, one_quantity
 from analysis.models import linear_of, warnings_of
 from figures.views.lessons import courses_of
 from figures.views.regularization import geometry_of

@@ -9,12 +9,12 @@ from sklearn.metrics import log_loss
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
-from analysis import linear
-from analysis.coefficients import coefficients, likelihood
+from analysis.common.picked_row import linear_waterfall
 from analysis.cross_check import check_sklearn
+from analysis.linear import model as linear
+from analysis.linear.coefficients import coefficients, likelihood
+from analysis.linear.path import cross_validation, entry_order
 from analysis.models import linear_of, marked_path, models_of, warnings_of
-from analysis.path import cross_validation, entry_order
-from analysis.rows import linear_waterfall
 from core.linear import newton
 from tests.helpers import csv_of, passengers, study, view, words
 

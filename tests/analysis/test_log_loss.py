@@ -2,10 +2,10 @@ import numpy as np
 import pytest
 from sklearn.metrics import log_loss
 
-from analysis.boosting import TreeOptions
-from analysis.comparison import both_models, fold_scores
-from analysis.design import LinearOptions
-from analysis.evaluation import scores
+from analysis.boosting.model import TreeOptions
+from analysis.common.evaluation import scores
+from analysis.compare.scores import both_models, fold_scores
+from analysis.linear.matrix import LinearOptions
 from analysis.models import linear_of
 from tests.helpers import csv_of, passengers, study, view, words
 

@@ -3,9 +3,9 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from analysis.design import design_for
+from analysis.linear.matrix import design_for
+from analysis.linear.path import entry_order
 from analysis.models import marked_path
-from analysis.path import entry_order
 from core import fit_logistic, fit_softmax
 from figures.views import regularization
 from figures.views.regularization import marker_stops, validation_of

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from analysis.multiclass import one_vs_rest_arithmetic, softmax_arithmetic
+from analysis.linear.multiclass import one_vs_rest_arithmetic, softmax_arithmetic
 from tests.helpers import csv_of, passengers, study, view, words
 
 CONTENT = csv_of(passengers())

@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
 
-from analysis.boosting import tree_rows
+from analysis.boosting.model import tree_rows
+from analysis.boosting.node import inputs_of
+from analysis.boosting.tree import named_tree
 from analysis.models import trees_of
-from analysis.node import inputs_of
-from analysis.tree import named_tree
 from figures.blocks import Charts
 from tests.helpers import csv_of, passengers, study, view, words
 

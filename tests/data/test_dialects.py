@@ -6,8 +6,8 @@ import numpy as np
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from data import delimited
 from data.messages import DataError
+from data.reading import delimited
 from data.table import read_table
 
 WORDS = {

@@ -4,11 +4,11 @@ import numpy as np
 import plotly.graph_objects as go
 import pytest
 
-from analysis.evaluation import scores
+from analysis.common.evaluation import scores
+from analysis.common.surface import MOST_POINTS
 from analysis.examples import EXAMPLES
 from analysis.models import marked_path, models_of, warnings_of
 from analysis.pages import PAGES
-from analysis.plane import MOST_POINTS
 from data.messages import DataError
 from data.samples import SAMPLES
 from figures.blocks import Charts

@@ -8,10 +8,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from analysis.evaluation import scores
+from analysis.common.evaluation import scores
 from analysis.models import models_of
 from analysis.pages import PAGES
-from analysis.setting import Settings
+from analysis.settings.kinds import Settings
 from analysis.study import File, fitted_to, sample_file, study_of, table_of
 from data.messages import DataError
 from sharing.including import include, receive

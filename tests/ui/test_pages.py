@@ -5,7 +5,7 @@ import pytest
 from streamlit.testing.v1 import AppTest
 
 from analysis.pages import PAGES, SETTINGS
-from analysis.setting import Settings
+from analysis.settings.kinds import Settings
 from sharing.links import DataReference, write_link
 from tests.figures.test_views import excuse
 from tests.helpers import AWKWARD_DATA, csv_of, passengers, random_settings

@@ -1,9 +1,9 @@
 """Controls of the boosting page."""
 
 from analysis import settings as S
+from analysis.boosting.splits import split_report
 from analysis.pages import PRESETS
-from analysis.setting import Changes
-from analysis.splits import split_report
+from analysis.settings.kinds import Changes
 from analysis.study import Study
 from figures.views.trees import CURVES_SHOWN, shown_tree
 from ui.controls import control, controls, folded, menu, new_line, preset, segments, slider

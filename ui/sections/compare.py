@@ -1,9 +1,9 @@
 """Controls of the comparison page."""
 
 from analysis import settings as S
-from analysis.comparison import dispute_over
+from analysis.common.picked_row import picked_row
+from analysis.compare.scores import dispute_over
 from analysis.models import models_of
-from analysis.rows import picked_row
 from analysis.study import Study
 from ui.controls import control, controls, folded, menu
 from ui.sections import shared

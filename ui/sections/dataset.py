@@ -5,7 +5,7 @@ from typing import Any
 import streamlit as st
 
 from analysis import settings as S
-from analysis.columns import (
+from analysis.common.columns import (
     PREVIEW_COLUMNS,
     PREVIEW_ROWS,
     column_table,
@@ -13,7 +13,7 @@ from analysis.columns import (
     reading_summary,
     roles,
 )
-from analysis.setting import Changes, Settings
+from analysis.settings.kinds import Changes, Settings
 from analysis.study import Study
 from data.messages import quoted
 from data.preparing import split_reference

@@ -5,11 +5,11 @@ import math
 import streamlit as st
 
 from analysis import settings as S
-from analysis.design import level_terms
-from analysis.lessons import axes_model, cost_lesson, lesson_feature, theta_reach
+from analysis.linear.lessons import axes_model, cost_lesson, lesson_feature, theta_reach
+from analysis.linear.matrix import level_terms
+from analysis.linear.odds import odds_story, plain_terms
 from analysis.models import linear_of
-from analysis.odds import odds_story, plain_terms
-from analysis.setting import Changes
+from analysis.settings.kinds import Changes
 from analysis.study import Study
 from analysis.words import round_step
 from data.encoding import Encoding

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from analysis import settings as S
-from analysis.setting import Settings
+from analysis.settings.kinds import Settings
 from ui.controls import control, menu, number_box, preset, row
 
 

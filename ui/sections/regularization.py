@@ -7,7 +7,7 @@ import streamlit as st
 from analysis import settings as S
 from analysis.models import marked_path
 from analysis.pages import PAGES
-from analysis.setting import Changes
+from analysis.settings.kinds import Changes
 from analysis.study import Study
 from analysis.words import number
 from core.linear.penalties import lambda_to_c

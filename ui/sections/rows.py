@@ -6,8 +6,8 @@ from typing import Any
 import streamlit as st
 
 from analysis import settings as S
-from analysis.rows import find_rows, picked_row, typed_with
-from analysis.setting import Changes
+from analysis.common.picked_row import find_rows, picked_row, typed_with
+from analysis.settings.kinds import Changes
 from analysis.study import Study
 from analysis.words import round_step
 from data.messages import counted, quoted

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from analysis import settings as S
-from analysis.boosting import BoostedModel
+from analysis.boosting.model import BoostedModel
 from analysis.cross_check import check_sklearn, check_xgboost
 from analysis.models import models_of
 from analysis.study import Study

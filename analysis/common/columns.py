@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from analysis.cache import cached
-from analysis.setting import Settings
+from analysis.settings.kinds import Settings
 from analysis.study import choices_of
 from analysis.words import TextTable, number, percent
 from data.column import Kind

@@ -7,13 +7,19 @@ import numpy as np
 
 from analysis import settings as S
 from analysis import workload
-from analysis.boosting import BoostedModel, TreeOptions, boosted_model, boosting_seconds, tree_rows
+from analysis.boosting.model import (
+    BoostedModel,
+    TreeOptions,
+    boosted_model,
+    boosting_seconds,
+    tree_rows,
+)
 from analysis.cache import cached
-from analysis.design import LinearOptions, design_for
-from analysis.evaluation import MOST_CURVES, curves, held_out, predictions, score_of, scores
-from analysis.linear import LinearModel, linear_model, usual_method
-from analysis.plane import Model
-from analysis.rows import Waterfall, by_feature
+from analysis.common.evaluation import MOST_CURVES, curves, held_out, predictions, score_of, scores
+from analysis.common.picked_row import Waterfall, by_feature
+from analysis.common.surface import Model
+from analysis.linear.matrix import LinearOptions, design_for
+from analysis.linear.model import LinearModel, linear_model, usual_method
 from analysis.study import Study
 from analysis.words import Cell, TextTable, percent
 from core import progress

@@ -6,7 +6,7 @@ import numpy as np
 
 from analysis import settings as S
 from analysis.cache import cached
-from analysis.setting import Settings
+from analysis.settings.kinds import Settings
 from core.arrays import Floats, Ints
 from core.linear.inference import redundant_columns
 from core.linear.losses import balanced_weights

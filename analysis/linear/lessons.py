@@ -6,11 +6,11 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from analysis import settings as S
-from analysis.axes import telling_number
 from analysis.cache import cached
-from analysis.design import LinearOptions, design_for
-from analysis.evaluation import log_predictions
-from analysis.linear import LinearModel, linear_model
+from analysis.common.axes import telling_number
+from analysis.common.evaluation import log_predictions
+from analysis.linear.matrix import LinearOptions, design_for
+from analysis.linear.model import LinearModel, linear_model
 from analysis.study import Study, on_axes
 from analysis.words import Cell, TextTable, number, round_step
 from core.arrays import Floats, Ints

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from analysis.boosting import BoostedModel, tree_rows
+from analysis.boosting.model import BoostedModel, tree_rows
+from analysis.boosting.tree import NamedTree
 from analysis.cache import cached
-from analysis.tree import NamedTree
 from analysis.words import Cell, TextTable, exact
 from core.arrays import Bools, Floats, Ints
 from core.boosting.explain import TreeInputs, tree_inputs

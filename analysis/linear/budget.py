@@ -6,8 +6,8 @@ import numpy as np
 from scipy.optimize import brentq
 
 from analysis.cache import cached
-from analysis.descent import Landscape
-from analysis.design import Design, LinearOptions, design_for
+from analysis.linear.descent import Landscape
+from analysis.linear.matrix import Design, LinearOptions, design_for
 from core.arrays import Floats, Ints
 from core.linear.fit import fit_logistic
 from core.linear.losses import cross_entropy, logit, sigmoid

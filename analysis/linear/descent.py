@@ -7,9 +7,9 @@ import numpy as np
 
 from analysis import workload
 from analysis.cache import cached
-from analysis.design import Design, LinearOptions, design_for
-from analysis.linear import Method, linear_model, optimum, theta_of
-from analysis.plane import Plane
+from analysis.common.surface import Plane
+from analysis.linear.matrix import Design, LinearOptions, design_for
+from analysis.linear.model import Method, linear_model, optimum, theta_of
 from analysis.words import Cell, TextTable, number
 from core import progress
 from core.arrays import Floats

@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from analysis.boosting import BoostedModel, tree_rows
+from analysis.boosting.model import BoostedModel, tree_rows
+from analysis.boosting.node import inputs_of, rows_of
+from analysis.boosting.tree import rule_for
 from analysis.cache import cached
-from analysis.evaluation import thinned
-from analysis.node import inputs_of, rows_of
-from analysis.tree import rule_for
+from analysis.common.evaluation import thinned
 from analysis.words import Cell, TextTable, exact
 from core.arrays import Bools, Floats, Ints
 from core.boosting.explain import Candidates, candidate_splits

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from analysis.splits import SplitReport
-from analysis.tree import NamedTree
+from analysis.boosting.splits import SplitReport
+from analysis.boosting.tree import NamedTree
 from analysis.words import exact
 from core.boosting.growing import MIN_GAIN
 from data.messages import counted

@@ -8,7 +8,7 @@ from scipy.special import log_expit
 
 from analysis import workload
 from analysis.cache import cached
-from analysis.design import Design, LinearOptions, Scaling, design_for
+from analysis.linear.matrix import Design, LinearOptions, Scaling, design_for
 from analysis.words import number, written_sum
 from core.arrays import Floats, Ints, row_blocks
 from core.linear.firth import fit_firth

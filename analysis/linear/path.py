@@ -7,9 +7,9 @@ import numpy as np
 from analysis import settings as S
 from analysis import workload
 from analysis.cache import cached
-from analysis.design import LinearOptions, Scaling, design_for
-from analysis.linear import NOT_CONVERGED, LinearModel, usual_method
-from analysis.setting import Settings
+from analysis.linear.matrix import LinearOptions, Scaling, design_for
+from analysis.linear.model import NOT_CONVERGED, LinearModel, usual_method
+from analysis.settings.kinds import Settings
 from analysis.words import Cell, TextTable
 from core import progress
 from core.arrays import Bools, Floats, Ints, row_blocks

@@ -5,7 +5,7 @@ from typing import Literal
 
 import numpy as np
 
-from analysis.boosting import BoostedModel, tree_rows
+from analysis.boosting.model import BoostedModel, tree_rows
 from analysis.cache import cached
 from analysis.words import number
 from core.arrays import Array, Floats, Floats32

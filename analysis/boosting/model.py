@@ -9,9 +9,9 @@ from scipy.special import log_expit, log_softmax
 from analysis import settings as S
 from analysis import workload
 from analysis.cache import cached, recall, remember
-from analysis.plane import Plane
-from analysis.rows import Waterfall
-from analysis.setting import Settings
+from analysis.common.picked_row import Waterfall
+from analysis.common.surface import Plane
+from analysis.settings.kinds import Settings
 from analysis.words import Cell, TextTable, exact, percent
 from core.arrays import Floats, Floats32, Ints
 from core.boosting import explain

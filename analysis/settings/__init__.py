@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from analysis.setting import Choice, Flag, Names, Number, Setting, Text, decades
+from analysis.settings.kinds import Choice, Flag, Names, Number, Setting, Text, decades
 from data.reading.delimited import ENCODINGS, SEPARATORS
 from data.reading.numbers import DECIMAL_MARKS
 from data.samples import SAMPLES

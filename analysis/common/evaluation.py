@@ -7,7 +7,7 @@ from sklearn import calibration
 from sklearn import metrics as sklearn_metrics
 
 from analysis.cache import cached
-from analysis.plane import Model
+from analysis.common.surface import Model
 from analysis.words import Cell, TextTable, percent
 from core import metrics
 from core.arrays import Floats, Ints

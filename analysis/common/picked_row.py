@@ -8,9 +8,9 @@ import numpy as np
 import pyarrow.compute as pc
 
 from analysis import settings as S
-from analysis.linear import LinearModel
-from analysis.plane import typical_row
-from analysis.setting import Settings
+from analysis.common.surface import typical_row
+from analysis.linear.model import LinearModel
+from analysis.settings.kinds import Settings
 from analysis.words import Cell, TextTable, number
 from core.arrays import Floats
 from data.dataset import Dataset

@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from analysis import settings as S
-from analysis.coefficients import coefficients, natural_step
-from analysis.linear import LinearModel
-from analysis.setting import Settings
+from analysis.linear.coefficients import coefficients, natural_step
+from analysis.linear.model import LinearModel
+from analysis.settings.kinds import Settings
 from analysis.words import TextTable, number, percent, ratio, round_step
 from core.arrays import Ints
 from core.linear.odds import OddsChange

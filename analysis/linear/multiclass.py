@@ -8,9 +8,9 @@ import numpy as np
 from scipy.special import log_expit, logsumexp
 
 from analysis.cache import cached
-from analysis.evaluation import held_out, predictions
-from analysis.linear import LinearModel
-from analysis.plane import Model, Plane
+from analysis.common.evaluation import held_out, predictions
+from analysis.common.surface import Model, Plane
+from analysis.linear.model import LinearModel
 from analysis.words import Cell, TextTable, number, percent
 from core.arrays import Floats
 from core.linear.losses import sigmoid, softmax

@@ -4,11 +4,11 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from analysis.boosting import BoostedModel, cost_curves, tree_rows
-from analysis.node import Residuals, inputs_of, node_arithmetic, residuals_of
-from analysis.splits import GainCurve, split_report
-from analysis.tree import Box, NamedTree, named_tree
-from analysis.verdict import verdict
+from analysis.boosting.model import BoostedModel, cost_curves, tree_rows
+from analysis.boosting.node import Residuals, inputs_of, node_arithmetic, residuals_of
+from analysis.boosting.splits import GainCurve, split_report
+from analysis.boosting.tree import Box, NamedTree, named_tree
+from analysis.boosting.verdict import verdict
 from analysis.words import Cell, TextTable, exact
 from core.arrays import Floats
 from core.linear.losses import class_probabilities

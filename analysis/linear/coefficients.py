@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from analysis.cache import cached
-from analysis.design import design_for
-from analysis.linear import LinearModel
+from analysis.linear.matrix import design_for
+from analysis.linear.model import LinearModel
 from analysis.words import Cell, TextTable, number, ratio, round_step
 from core.arrays import Floats
 from core.linear.inference import Z_95, Likelihood, p_values, standard_errors

@@ -1,0 +1,1 @@
+"""Logistic regression, softmax, one-vs-rest and regularization paths."""
