@@ -16,10 +16,10 @@ from analysis.settings.kinds import Settings
 from analysis.study import Study
 from analysis.words import TextTable
 from data.messages import DataError
-from figures.blocks import Block, Charts, Folded, Words
-from figures.markup import chart_json, chart_script, html_of, web_file
-from figures.views.shared import score_sentence
-from figures.views.tabs import VIEWS
+from views.blocks import Block, Charts, Folded, Words
+from views.common.parts import score_sentence
+from views.markup import chart_json, chart_script, html_of, web_file
+from views.tabs import VIEWS
 
 # The open tab is added to these.
 REPORTED = {

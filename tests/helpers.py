@@ -8,8 +8,8 @@ from analysis.pages import PAGES
 from analysis.settings.kinds import Choice, Flag, Number
 from analysis.study import File, fitted_to, sample_file, study_of, table_of
 from analysis.words import TextTable, number
-from figures.blocks import Beside, Charts, Folded, Words
-from figures.views.tabs import VIEWS
+from views.blocks import Beside, Charts, Folded, Words
+from views.tabs import VIEWS
 
 AWKWARD_NAMES = ["dose [mg]", "<b>x</b>", "$a$", "![](x)", "%{y}", "나이 :smile:", "=1+1 'q\" \\n"]
 

@@ -10,9 +10,9 @@ import plotly
 import streamlit as st
 from streamlit.components.v1 import declare_component
 
-from figures.blocks import Block, Charts, Click, Folded, Text
-from figures.markup import chart_json, chart_script, html_of
 from ui.session import choose, session
+from views.blocks import Block, Charts, Click, Folded, Text
+from views.markup import chart_json, chart_script, html_of
 
 PLOTLY_FOLDER = Path(plotly.__file__).with_name("package_data")
 

@@ -6,7 +6,7 @@ from pathlib import Path
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from figures.markup import web_file
+from views.markup import web_file
 
 LINKS = {
     "streamlit_app.py": "Logit Lab",

@@ -19,7 +19,6 @@ from analysis.workload import UNASKED_SECONDS, asking_beyond
 from core.compiled import not_waiting_for_numba
 from data.messages import counted, listed
 from data.target import ContinuousTargetError
-from figures.views.tabs import VIEWS
 from ui import browser, sidebar
 from ui.controls import bound, preset
 from ui.drawing import draw
@@ -30,6 +29,7 @@ from ui.session import choose, session
 from ui.sharing import share_button
 from ui.text import literal, refuse, warn
 from ui.waiting import explaining_refusals, in_one_burst, showing_progress, warm_up_once
+from views.tabs import VIEWS
 from visit.scene import Scene, named_columns
 from visit.visit import Visit
 

@@ -2,12 +2,12 @@ import pytest
 
 from analysis.adjustments import adjustments
 from analysis.pages import PAGES, SETTINGS
-from figures.blocks import Charts
-from figures.markup import chart_json
-from figures.views.tabs import VIEWS
 from sharing.report import report_html
 from sharing.summary import summary_of
 from tests.helpers import csv_of, passengers, study, view, words
+from views.blocks import Charts
+from views.markup import chart_json
+from views.tabs import VIEWS
 
 COLUMNS = passengers(160, "abc")
 TWO = csv_of(COLUMNS | {"Survived": COLUMNS["Survived"] == "c"})

@@ -12,10 +12,10 @@ from analysis.models import linear_of, trees_of
 from analysis.words import exact
 from core.boosting.exact import ExactGrower
 from data.messages import DataError
-from figures.blocks import Charts
-from figures.markup import chart_json
 from tests.helpers import csv_of, passengers, study, view, words
 from ui.sections.regularization import path
+from views.blocks import Charts
+from views.markup import chart_json
 
 CONTENT = csv_of(passengers())
 

@@ -3,8 +3,8 @@ import pytest
 
 from analysis.models import models_of
 from analysis.words import TextTable, number, percent
-from figures.blocks import Click
 from tests.helpers import csv_of, passengers, study, view, words
+from views.blocks import Click
 
 FOUR = csv_of(passengers(classes=("first", "second", "third", "fourth")))
 

@@ -10,9 +10,9 @@ from sklearn.utils.class_weight import compute_sample_weight
 
 from analysis.linear.lessons import axes_model, one_quantity
 from analysis.models import linear_of, warnings_of
-from figures.views.lessons import courses_of
-from figures.views.regularization import geometry_of
 from tests.helpers import csv_of, passengers, study, view, words
+from views.linear.lessons import courses_of
+from views.linear.regularization import geometry_of
 
 CONTENT = csv_of(passengers())
 FRAME = pd.read_csv(io.BytesIO(CONTENT))

@@ -7,9 +7,9 @@ from analysis.linear.matrix import design_for
 from analysis.linear.path import entry_order
 from analysis.models import marked_path
 from core import fit_logistic, fit_softmax
-from figures.views import regularization
-from figures.views.regularization import marker_stops, validation_of
 from tests.helpers import csv_of, passengers, study, view, words
+from views import regularization
+from views.linear.regularization import marker_stops, validation_of
 
 CONTENT = csv_of(passengers())
 TWINS = csv_of(passengers() | {"Cents": passengers()["Fare"] * 100})

@@ -5,8 +5,8 @@ from analysis.boosting.model import tree_rows
 from analysis.boosting.node import inputs_of
 from analysis.boosting.tree import named_tree
 from analysis.models import trees_of
-from figures.blocks import Charts
 from tests.helpers import csv_of, passengers, study, view, words
+from views.blocks import Charts
 
 CONTENT = csv_of(passengers())
 BY_HAND = {"test_fraction": 0.0, "min_child_weight": 0.0, "reg_lambda": 0.0, "n_estimators": 1}

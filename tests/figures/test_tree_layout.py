@@ -4,7 +4,7 @@ import pytest
 
 from analysis.boosting.tree import named_tree
 from analysis.models import trees_of
-from figures.tree_layout import place
+from figures.boosting.tree_layout import place
 from tests.core.helpers import noisy_classes
 from tests.helpers import csv_of, study
 

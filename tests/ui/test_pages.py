@@ -7,8 +7,8 @@ from streamlit.testing.v1 import AppTest
 from analysis.pages import PAGES, SETTINGS
 from analysis.settings.kinds import Settings
 from sharing.links import DataReference, write_link
-from tests.figures.test_views import excuse
 from tests.helpers import AWKWARD_DATA, csv_of, passengers, random_settings
+from tests.views.test_views import excuse
 
 APP = Path(__file__).parents[2] / "streamlit_app.py"
 

@@ -5,10 +5,10 @@ from analysis.boosting.splits import split_report
 from analysis.pages import PRESETS
 from analysis.settings.kinds import Changes
 from analysis.study import Study
-from figures.views.trees import CURVES_SHOWN, shown_tree
 from ui.controls import control, controls, folded, menu, new_line, preset, segments, slider
 from ui.sections import shared
 from ui.sections.rows import row_picker
+from views.boosting.trees import CURVES_SHOWN, shown_tree
 
 
 def sliders(study: Study) -> None:

@@ -18,12 +18,12 @@ from analysis.study import Study
 from data.messages import quoted
 from data.preparing import split_reference
 from data.table import Table
-from figures.blocks import Words
-from figures.views.dataset import class_balance, notes
 from ui.controls import bound, preset, row, several
 from ui.drawing import draw
 from ui.sections.reading import reading_controls
 from ui.text import literal
+from views.blocks import Words
+from views.dataset.tabs import class_balance, notes
 
 MOST_BUTTONS = 24
 MOST_REFERENCE_LEVELS = 1000

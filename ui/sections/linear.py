@@ -13,14 +13,14 @@ from analysis.settings.kinds import Changes
 from analysis.study import Study
 from analysis.words import round_step
 from data.encoding import Encoding
-from figures.views.coefficients import MOST_FORESTS
-from figures.views.lessons import courses_of, goal_name, shown_step
-from figures.views.multiclass import MOST_PANELS
 from ui.controls import bound, control, controls, folded, menu, new_line, number_box, preset, slider
 from ui.sections import shared
 from ui.sections.dataset import reference_menu
 from ui.sections.rows import row_picker
 from ui.text import literal
+from views.linear.coefficients import MOST_FORESTS
+from views.linear.lessons import courses_of, goal_name, shown_step
+from views.linear.multiclass import MOST_PANELS
 
 
 def sliders(study: Study) -> None:

@@ -12,11 +12,11 @@ from analysis.study import Study
 from analysis.words import number
 from core.linear.penalties import lambda_to_c
 from data.messages import DataError
-from figures.views.regularization import geometry_of, marker_stops, partner_of, validation_of
 from ui.controls import control, controls, menu, preset, row, slider, stops
 from ui.sections import shared
 from ui.sections.linear import level_menus
 from ui.session import session
+from views.linear.regularization import geometry_of, marker_stops, partner_of, validation_of
 
 
 def sliders(study: Study) -> None:

@@ -22,11 +22,11 @@ from analysis.study import Study
 from analysis.words import percent
 from data.dataset import Dataset
 from data.messages import listed, quoted
-from figures.bars import waterfall_figure
-from figures.blocks import Block, Charts, Click, Folded, Words
-from figures.evaluation import confusion_figure, curve_figures
-from figures.surface import surface_figure
+from figures.common.bars import waterfall_figure
+from figures.common.evaluation import confusion_figure, curve_figures
+from figures.common.surface import surface_figure
 from figures.theme import MUTED, Trace, class_colour
+from views.blocks import Block, Charts, Click, Folded, Words
 
 
 def model_surface(study: Study, model: Model, title: str = "", *extras: Trace) -> go.Figure:

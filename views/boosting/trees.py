@@ -14,10 +14,10 @@ from analysis.settings.kinds import Changes
 from analysis.study import Study
 from data.dataset import Dataset
 from data.messages import DataError, counted
-from figures.blocks import Block, Charts, Click, Folded, Words
-from figures.node import gain_figures, residuals_figure
-from figures.tree import tree_figure
-from figures.views.shared import leanings
+from figures.boosting.node import gain_figures, residuals_figure
+from figures.boosting.tree import tree_figure
+from views.blocks import Block, Charts, Click, Folded, Words
+from views.common.parts import leanings
 
 CURVES_SHOWN = 3
 

@@ -12,10 +12,10 @@ from analysis.study import Study
 from analysis.words import number, percent
 from core.linear.losses import logit
 from data.messages import quoted
-from figures.blocks import Block, Charts, Folded, Words
-from figures.lessons import odds_figures
-from figures.surface_3d import surface_3d
-from figures.views.shared import (
+from figures.linear.lessons import odds_figures
+from figures.linear.surface_3d import surface_3d
+from views.blocks import Block, Charts, Folded, Words
+from views.common.parts import (
     boundary_sentence,
     class_waterfall,
     explain_row,

@@ -26,13 +26,13 @@ from core.linear.losses import softmax
 from core.metrics import predicted_classes
 from data.dataset import REST
 from data.messages import quoted
-from figures.bars import bar_figure
-from figures.blocks import Beside, Block, Charts, Folded, Words
-from figures.costs import descent_figure
-from figures.surface import chosen_point, claims_figure, region, surface_figure
+from figures.common.bars import bar_figure
+from figures.common.costs import descent_figure
+from figures.common.surface import chosen_point, claims_figure, region, surface_figure
 from figures.theme import ACCENT, MUTED, class_colour
-from figures.views.lessons import advice, courses_of
-from figures.views.shared import model_surface, pick_point, row_words, score_sentence
+from views.blocks import Beside, Block, Charts, Folded, Words
+from views.common.parts import model_surface, pick_point, row_words, score_sentence
+from views.linear.lessons import advice, courses_of
 
 MOST_PANELS = 12
 FORMULAS = [

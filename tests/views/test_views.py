@@ -11,9 +11,6 @@ from analysis.models import marked_path, models_of, warnings_of
 from analysis.pages import PAGES
 from data.messages import DataError
 from data.samples import SAMPLES
-from figures.blocks import Charts
-from figures.markup import chart_json, html_of
-from figures.views.tabs import VIEWS
 from sharing.links import parameters_of, read_link
 from tests.helpers import (
     AWKWARD_DATA,
@@ -25,6 +22,9 @@ from tests.helpers import (
     view,
     words,
 )
+from views.blocks import Charts
+from views.markup import chart_json, html_of
+from views.tabs import VIEWS
 
 
 def excuse(tab, data, chosen):

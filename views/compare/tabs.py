@@ -30,9 +30,9 @@ from analysis.study import Study
 from analysis.words import number, percent
 from data.messages import DataError, quoted
 from data.splitting import stratified_sample
-from figures.blocks import Block, Charts, Click, Words
-from figures.evaluation import agreement_figure, curve_figures, fold_figure
-from figures.views.shared import class_waterfall, model_surface, pick_point, row_source, row_words
+from figures.common.evaluation import agreement_figure, curve_figures, fold_figure
+from views.blocks import Block, Charts, Click, Words
+from views.common.parts import class_waterfall, model_surface, pick_point, row_source, row_words
 
 
 def _explain(study: Study, click: Click) -> Changes:

@@ -6,9 +6,9 @@ from analysis.linear.model import LinearModel, penalty_sentence
 from analysis.models import linear_of
 from analysis.study import Study
 from data.messages import quoted
-from figures.bars import MOST_ROWS, WIDEST_RATIO, forest_figure
-from figures.blocks import Block, Charts, Folded, Text, Words
+from figures.common.bars import MOST_ROWS, WIDEST_RATIO, forest_figure
 from figures.theme import class_colour
+from views.blocks import Block, Charts, Folded, Text, Words
 
 MOST_FORESTS = 4
 

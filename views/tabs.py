@@ -3,10 +3,13 @@
 from collections.abc import Callable
 
 from analysis.study import Study
-from figures.blocks import Block
-from figures.views import boosting, compare, lessons, logistic, multiclass, regularization, trees
-from figures.views.coefficients import logistic_coefficients, multiclass_coefficients
-from figures.views.shared import evaluation
+from views.blocks import Block
+from views.boosting import ensemble as boosting
+from views.boosting import trees
+from views.common.parts import evaluation
+from views.compare import tabs as compare
+from views.linear import lessons, logistic, multiclass, regularization
+from views.linear.coefficients import logistic_coefficients, multiclass_coefficients
 
 VIEWS: dict[str, dict[str, Callable[[Study], list[Block]]]] = {
     "logistic": {

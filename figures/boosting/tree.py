@@ -6,8 +6,8 @@ from typing import Any
 import plotly.graph_objects as go
 
 from analysis.boosting.tree import Box
+from figures.boosting.tree_layout import FONT, GAP, Placed, place
 from figures.theme import ACCENT, CLEAR, INK, MUTED, PAPER, dots, faded, figure, plain
-from figures.tree_layout import FONT, GAP, Placed, place
 
 
 def tree_figure(

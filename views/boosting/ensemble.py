@@ -28,12 +28,13 @@ from analysis.study import Study
 from analysis.words import exact, percent
 from core.arrays import Floats
 from data.messages import counted, quoted
-from figures.bars import MOST_ROWS, bar_figure
-from figures.blocks import Block, Charts, Folded, Player, Words
-from figures.costs import rounds_figure
-from figures.surface import surface_figure
-from figures.tree import tree_figure
-from figures.views.shared import (
+from figures.boosting.tree import tree_figure
+from figures.common.bars import MOST_ROWS, bar_figure
+from figures.common.costs import rounds_figure
+from figures.common.surface import surface_figure
+from views.blocks import Block, Charts, Folded, Player, Words
+from views.boosting.trees import shown_tree
+from views.common.parts import (
     class_waterfall,
     explain_row,
     leanings,
@@ -42,7 +43,6 @@ from figures.views.shared import (
     row_words,
     score_sentence,
 )
-from figures.views.trees import shown_tree
 
 
 def _formulas(fitted: BoostedModel) -> list[Words]:

@@ -4,9 +4,9 @@ import numpy as np
 
 from analysis.models import notes_of
 from analysis.study import Study
-from figures.bars import bar_figure
-from figures.blocks import Block, Charts, Words
+from figures.common.bars import bar_figure
 from figures.theme import class_colour
+from views.blocks import Block, Charts, Words
 
 
 def class_balance(study: Study) -> list[Block]:

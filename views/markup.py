@@ -14,8 +14,8 @@ import plotly.graph_objects as go
 from plotly.io.json import to_json_plotly
 
 from analysis.words import Cell, TextTable, number
-from figures.blocks import Beside, Charts, Text, Words
 from figures.theme import INK, PAPER
+from views.blocks import Beside, Charts, Text, Words
 
 LONG_TABLE, MOST_ROWS = 40, 500
 LONGEST_CELL = 300

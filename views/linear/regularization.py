@@ -28,11 +28,17 @@ from analysis.study import Study
 from analysis.words import Cell, TextTable, number
 from core.linear.penalties import lambda_to_c
 from data.messages import counted, listed, quoted
-from figures.bars import MOST_ROWS, bar_figure
-from figures.blocks import Block, Charts, Click, Folded, Words
-from figures.costs import free_name, geometry_figures
-from figures.path import MOST_LABELS, count_figure, losses_figure, path_figure, validation_figure
-from figures.views.shared import leanings, model_surface, score_sentence
+from figures.common.bars import MOST_ROWS, bar_figure
+from figures.common.costs import free_name, geometry_figures
+from figures.linear.path import (
+    MOST_LABELS,
+    count_figure,
+    losses_figure,
+    path_figure,
+    validation_figure,
+)
+from views.blocks import Block, Charts, Click, Folded, Words
+from views.common.parts import leanings, model_surface, score_sentence
 
 BALANCED_FOLDS = (
     "The classes are balanced in fitting, but the held-out loss counts every row the same."

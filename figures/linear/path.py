@@ -11,7 +11,7 @@ from scipy.optimize import isotonic_regression
 from analysis.linear.path import Path, Validation, leading_terms
 from analysis.words import round_step
 from core.arrays import Floats
-from figures.costs import part_lines
+from figures.common.costs import part_lines
 from figures.theme import (
     ACCENT,
     COLOURS,

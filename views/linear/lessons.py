@@ -22,13 +22,18 @@ from analysis.models import linear_of
 from analysis.study import Study
 from analysis.words import Cell, TextTable, number, percent
 from data.messages import listed, quoted
-from figures.bars import bar_figure
-from figures.blocks import Block, Charts, Folded, Player, Words
-from figures.costs import descent_figure, landscape_figure
-from figures.lessons import branches_figure, sigmoid_figure, slice_figures, straight_line_figure
-from figures.surface import boundary, surface_figure
+from figures.common.bars import bar_figure
+from figures.common.costs import descent_figure, landscape_figure
+from figures.common.surface import boundary, surface_figure
+from figures.linear.lessons import (
+    branches_figure,
+    sigmoid_figure,
+    slice_figures,
+    straight_line_figure,
+)
 from figures.theme import ACCENT, MUTED, line
-from figures.views.shared import boundary_sentence
+from views.blocks import Block, Charts, Folded, Player, Words
+from views.common.parts import boundary_sentence
 
 
 def why_a_sigmoid(study: Study) -> list[Block]:

@@ -1,0 +1,1 @@
+"""What each tab shows, as blocks; and the pages that hold the tabs."""

@@ -1,0 +1,1 @@
+"""The Logistic, Softmax and Regularization pages."""
