@@ -6,7 +6,7 @@ from typing import Any
 from analysis import settings as S
 from analysis.settings.kinds import Setting
 from analysis.study import Study
-from data.messages import counted
+from text.counts import counted
 
 OF_THE_DATA = (S.NOISE_COLUMNS, S.AXES_ONLY, S.BLANKS)
 FOLDED_AWAY = (S.BALANCE, S.THRESHOLD, *S.MORE_BOOSTING)

@@ -22,13 +22,14 @@ from analysis.libraries import (
 )
 from analysis.linear.matrix import design_for
 from analysis.linear.model import LinearModel
-from analysis.words import number
 from core.arrays import Floats32
 from core.boosting.compare import dividing_alike, matching_trees, trees_in
 from core.boosting.xgboost_json import to_xgboost_json
 from core.linear.losses import balanced_weights
 from data.dataset import Dataset
-from data.messages import DataError, counted
+from data.errors import DataError
+from text.counts import counted
+from text.numbers import number
 
 AGREEMENT = 1e-5
 NEW_COVER_VERSION = (3, 5)
@@ -57,7 +58,7 @@ def check_sklearn(data: Dataset, model: LinearModel) -> Check:
         if model.method == "one-vs-rest":
             theirs = OneVsRestClassifier(theirs)
         theirs.fit(design.X, design.y, sample_weight=design.weights)
-        X = (model.encoding.transform(data.values) - design.scaling.shift) / design.scaling.scale
+        X = (model.schema.transform(data.values) - design.scaling.shift) / design.scaling.scale
         difference = float(np.abs(theirs.predict_proba(X) - model.probabilities(data.values)).max())
     text = (
         f"scikit-learn ({model.method}, solver {arguments['solver']}, C ="
@@ -129,7 +130,7 @@ def check_xgboost(data: Dataset, model: BoostedModel) -> Check:
     binned = fit.method == "hist"
     fits = 2 if binned else 1
     workload.check(3 * fits * boosting_seconds(data, model.options), "XGBoost", "use fewer trees")
-    X, ours = model.encoding.transform(data.values), to_xgboost_json(fit)
+    X, ours = model.schema.transform(data.values), to_xgboost_json(fit)
     if binned:
         bins = bin_numbers(X, our_bins(grown.X))
         theirs = _their_fit(data, model, bins, max_bin=ROOM_FOR_OUR_BINS)

@@ -8,7 +8,7 @@ from analysis.linear.matrix import LinearOptions, design_for
 from analysis.linear.model import NOT_CONVERGED, LinearModel, Method, linear_model, usual_method
 from analysis.linear.path import Path, model_at, path_of, path_options
 from analysis.study import Study
-from data.messages import DataError
+from data.errors import DataError
 
 AnyModel = LinearModel | BoostedModel
 
@@ -80,11 +80,11 @@ def notes_of(study: Study) -> list[str]:
     """All that was done to the data on its way to the page's models, or else to any model."""
     notes = list(study.data.notes)
     if models := models_of(study):
-        notes += [note for model in models.values() for note in model.encoding.notes]
+        notes += [note for model in models.values() for note in model.schema.notes]
     else:
         try:
-            notes += design_for(study.data, LinearOptions()).encoding.notes
-            notes += tree_rows(study.data, TreeOptions.of(study.settings)).encoding.notes
+            notes += design_for(study.data, LinearOptions()).schema.notes
+            notes += tree_rows(study.data, TreeOptions.of(study.settings)).schema.notes
         except DataError as error:
             notes.append(str(error))
     return list(dict.fromkeys(notes))

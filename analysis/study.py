@@ -13,12 +13,14 @@ from analysis.common.surface import Plane, plane_of
 from analysis.pages import Page
 from analysis.settings.kinds import Setting, Settings
 from data.dataset import Dataset
-from data.messages import DataError, counted, quoted
+from data.errors import DataError
 from data.preparing import Choices, default_features, kinds, prepare, split_reference
 from data.reading.labels import label_key
 from data.samples import SAMPLES, sample_csv
 from data.table import Dialect, Table, read_table
 from data.target import guess_target, read_classes
+from text.counts import counted
+from text.lists import quoted
 
 Misfit = tuple[Setting[Any], str]  # a setting, and its value that the data does not have
 

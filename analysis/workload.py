@@ -5,8 +5,8 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 
 from core.boosting.params import BoostingParams
+from data.errors import DataError
 from data.limits import host_number
-from data.messages import DataError
 
 UNASKED_SECONDS = 45.0
 LARGEST_MODEL_BYTES = 500e6

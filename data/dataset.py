@@ -2,29 +2,22 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Literal
 
 import numpy as np
 
 from core.arrays import Floats, Ints
-from data.messages import DataError
+from core.linear.losses import balanced_weights
+from data.errors import DataError
+from data.feature import Feature
 from data.splitting import stratified_folds
+from text.message import Message, Phrase, say
 
+Part = Literal["training", "test"]
 REST = -1  # in place of a class number, for "every other class"
 
 
-@dataclass(frozen=True)
-class Feature:
-    name: str
-    levels: tuple[str, ...] = ()  # none for a number
-    reference: int | None = None  # a level that the user chose
-
-    def describe(self, value: float) -> str:
-        if np.isnan(value):
-            return "blank"
-        return self.levels[int(value)] if self.levels else f"{value:.6g}"
-
-
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, kw_only=True)
 class Dataset:
     key: str  # equal exactly when the content is
     target: str
@@ -38,38 +31,34 @@ class Dataset:
     row_numbers: Ints  # counted from 1 among the file's data rows
     train: Ints
     test: Ints
-    notes: tuple[str, ...]
+    notes: tuple[Message, ...]
+    weights: Floats | None = None  # how much each row counts in a fit; None if all count once
 
     @property
     def feature_names(self) -> list[str]:
         return [feature.name for feature in self.features]
 
     @cached_property
-    def titles(self) -> tuple[str, ...]:
+    def titles(self) -> tuple[Phrase, ...]:
         """The classes as they are spoken of: "1" or "Yes" says nothing without its column."""
-        bare = [name.removeprefix("not ") for name in self.classes]
-        if not all(
-            len(n) <= 3 or n.lower() in ("true", "false") or not any(map(str.isalpha, n))
-            for n in bare
-        ):
-            return self.classes
-        signs = [
-            "≠ " if number == REST else "" if name[:1] in "<>≥≤" else "= "
-            for name, number in zip(self.classes, self.class_numbers, strict=True)
+        named = [
+            name for name, k in zip(self.classes, self.class_numbers, strict=True) if k != REST
         ]
-        names = [
-            b if number == REST else n
-            for b, n, number in zip(bare, self.classes, self.class_numbers, strict=True)
-        ]
-        return tuple(f"{self.target} {sign}{name}" for sign, name in zip(signs, names, strict=True))
+        with_column = all(map(_says_little, named))
+        titles: list[Phrase] = [self._with_column(name) if with_column else name for name in named]
+        if REST not in self.class_numbers:
+            return tuple(titles)
+        rest = f"{self.target} ≠ {named[0]}" if with_column else say("not {name}", name=named[0])
+        return rest, titles[0]
+
+    def _with_column(self, name: str) -> str:
+        return f"{self.target} {name}" if name[:1] in "<>≥≤" else f"{self.target} = {name}"
 
     @property
-    def parts(self) -> dict[str, Ints]:
-        return (
-            {"Training": self.train, "Test": self.test}
-            if len(self.test)
-            else {"Training": self.train}
-        )
+    def parts(self) -> dict[Part, Ints]:
+        if len(self.test):
+            return {"training": self.train, "test": self.test}
+        return {"training": self.train}
 
     @cached_property
     def against_rest(self) -> "Dataset":
@@ -93,6 +82,14 @@ class Dataset:
         """All classes; of two, the positive one is 1."""
         return self.against_rest if len(self.classes) == 2 else self
 
+    def weights_of(self, rows: Ints, *, balanced: bool) -> Floats | None:
+        """The weights of a fit on these rows. Balancing gives every class the same total."""
+        if self.weights is None:
+            return balanced_weights(self.y[rows]) if balanced else None
+        own, y = self.weights[rows], self.y[rows]
+        totals = np.bincount(y, own)
+        return own * totals.mean() / totals[y] if balanced else own
+
     def only(self, features: tuple[int, ...]) -> "Dataset":
         return replace(
             self,
@@ -105,7 +102,7 @@ class Dataset:
         """The training rows, split again for cross-validation. Test rows are in none of them."""
         parts = stratified_folds(self.y[self.train], count, seed)
         if not parts:
-            raise DataError("There are too few rows of each class to cross-validate.")
+            raise DataError(say("There are too few rows of each class to cross-validate."))
         return [
             replace(
                 self,
@@ -130,3 +127,7 @@ class Dataset:
             features=(*self.features, *added),
             values=np.hstack([self.values, noise]),
         )
+
+
+def _says_little(name: str) -> bool:
+    return len(name) <= 3 or name.lower() in ("true", "false") or not any(map(str.isalpha, name))

@@ -3,7 +3,7 @@
 import os
 from dataclasses import dataclass
 
-from data.messages import DataError
+from data.errors import DataError
 
 
 def host_number(variable: str, default: int) -> int:

@@ -8,12 +8,15 @@ import numpy as np
 from core.arrays import Array, Bools, Floats, Ints
 from data import limits
 from data.column import Column, Kind
-from data.dataset import Dataset, Feature
-from data.messages import DataError, counted, listed, quoted
+from data.dataset import Dataset
+from data.errors import DataError
+from data.feature import Feature
 from data.reading.labels import label_key
 from data.splitting import FEWEST_ROWS_TO_SPLIT, stratified_split
 from data.table import Table
 from data.target import guess_target, read_classes
+from text.counts import counted
+from text.lists import listed, quoted
 
 
 @dataclass(frozen=True)
@@ -146,8 +149,8 @@ def _read_feature(
     labels = column.labels
     chosen = references.get(column.name)
     reference = None if chosen is None else _position(labels.names, chosen, column.name, default=0)
-    codes = np.where(labels.codes < 0, np.nan, labels.codes)
-    return Feature(column.name, labels.names, reference), codes, labels.notes
+    feature = Feature(column.name, labels.names, labels.keys, reference)
+    return feature, feature.read(column), labels.notes
 
 
 def _position(names: Sequence[str], wanted: str | None, column: str, *, default: int) -> int:

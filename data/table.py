@@ -11,12 +11,13 @@ import pyarrow as pa
 from core import progress
 from data import limits
 from data.column import Column, typed_column
-from data.messages import DataError, listed, quoted
+from data.errors import DataError
 from data.reading.delimited import DelimitedRows, decode, find_separator
 from data.reading.grid import Placement, read_grid
 from data.reading.labels import label_key
 from data.reading.numbers import Spellings, choose_mark
 from data.reading.workbook import OLD_OFFICE_SIGNATURE, ZIP_SIGNATURE, open_sheet
+from text.lists import listed, quoted
 
 FILE_TYPES = ("csv", "tsv", "txt", "data", "xlsx")
 BYTES_WORTH_THREADS = 5_000_000

@@ -6,9 +6,10 @@ import numpy as np
 
 from data import limits
 from data.column import Column
-from data.messages import DataError, quoted
+from data.errors import DataError
 from data.reading.labels import Labels
 from data.table import Table
+from text.lists import quoted
 
 TARGET_NAME = re.compile(
     r"(?i)(is[_"

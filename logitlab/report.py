@@ -11,7 +11,8 @@ from analysis.pages import PAGES
 from analysis.settings.kinds import Choice, Flag, Names, Setting, Settings
 from analysis.study import File, Study, study_of, table_of
 from data import limits
-from data.messages import DataError, listed, quoted
+from data.errors import DataError
+from text.lists import listed, quoted
 
 MODELS = [name for name in PAGES if name != "dataset"]
 SETTINGS = {

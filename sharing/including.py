@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 
 from analysis.study import Study
-from data.messages import DataError
+from data.errors import DataError
 from data.table import Table
 from sharing.links import DATA_PARAMETERS, LONGEST_QUERY, DataReference, query_of, write_link
 from sharing.packing import DamagedError, from_text, to_text

@@ -9,8 +9,8 @@ from urllib.parse import parse_qs, urlencode
 from analysis import settings as S
 from analysis.pages import Page
 from analysis.settings.kinds import Settings
-from data.messages import listed, quoted
 from sharing.packing import DamagedError, from_text, inflate, to_text
+from text.lists import listed, quoted
 
 VERSION = "1"
 LONGEST_LINK = 8000

@@ -14,8 +14,8 @@ from analysis.linear.odds import odds_story, plain_terms
 from analysis.models import linear_of, models_of, notes_of, warnings_of
 from analysis.settings.kinds import Settings
 from analysis.study import Study
-from analysis.words import TextTable
-from data.messages import DataError
+from data.errors import DataError
+from text.table import TextTable
 from views.blocks import Block, Charts, Folded, Words
 from views.common.parts import score_sentence
 from views.markup import chart_json, chart_script, html_of, web_file

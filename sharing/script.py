@@ -65,7 +65,7 @@ def script_for(study: Study, model: AnyModel) -> str:
     lines = [
         *reading_lines(study),
         *row_lines(study),
-        *term_lines(study, model.encoding),
+        *term_lines(study, model.schema),
         *_split(study),
     ]
     lines += _linear(study, model) if isinstance(model, LinearModel) else _boosted(study, model)

@@ -12,10 +12,11 @@ from analysis import settings as S
 from analysis.study import Study
 from core.arrays import Ints
 from data.column import Column
-from data.encoding import Encoding, Term
 from data.reading.delimited import SEPARATORS
 from data.reading.missing import PADDING
 from data.reading.numbers import DECIMAL_MARKS, Spellings
+from data.schema import Schema
+from data.terms import Amount, Indicator, Term
 from sharing import script_parts
 
 FEW_EXCEPTIONS = 3
@@ -134,39 +135,45 @@ def row_lines(study: Study) -> Iterator[str]:
         )
 
 
-def term_lines(study: Study, encoding: Encoding) -> Iterator[str]:
+def term_lines(study: Study, schema: Schema) -> Iterator[str]:
     filled = {
-        f.name: encoding.fills[i]
-        for i, f in enumerate(encoding.features)
-        if i in encoding.fills and np.isnan(study.data.values[:, i]).any()
+        f.name: schema.fills[i]
+        for i, f in enumerate(schema.features)
+        if i in schema.fills and np.isnan(study.data.values[:, i]).any()
     }
     if filled:
         yield f"numbers = numbers.fillna({filled!r})  # training medians"
     yield "\nX = pd.concat(["
-    yield from (f"    {_term_expression(study, encoding, term)}," for term in encoding.terms)
-    yield f"], axis=1, keys=range({len(encoding.terms)})).to_numpy(float)"
-    yield f"TERMS = {encoding.names!r}"
+    yield from (f"    {_term_expression(study, schema, term)}," for term in schema.terms)
+    yield f"], axis=1, keys=range({len(schema.terms)})).to_numpy(float)"
+    yield f"TERMS = {schema.names!r}"
 
 
-def _term_expression(study: Study, encoding: Encoding, term: Term) -> str:
-    def number(feature: int) -> str:
-        return f"numbers[{encoding.features[feature].name!r}]"
+def _term_expression(study: Study, schema: Schema, term: Term) -> str:
+    return " * ".join(
+        _indicator(study, schema, factor)
+        if isinstance(factor, Indicator)
+        else _amount(schema, factor, plain=term.is_plain)
+        for factor in term.factors
+    )
 
-    if term.powers:
-        return " * ".join(
-            f"({number(feature)} - {encoding.centres[feature]!r}) ** {power}"
-            for feature, power in term.powers
-        )
-    if term.group is None:
-        return number(term.feature)
-    column = study.table.columns[encoding.features[term.feature].name]
+
+def _amount(schema: Schema, factor: Amount, *, plain: bool) -> str:
+    number = f"numbers[{schema.features[factor.feature].name!r}]"
+    return number if plain else f"({number} - {factor.centre!r}) ** {factor.power}"
+
+
+def _indicator(study: Study, schema: Schema, factor: Indicator) -> str:
+    column = study.table.columns[schema.features[factor.feature].name]
     blanks, source = _blank_spellings(column), f"table[{column.name!r}]"
     inside: list[str] = []
     outside: list[str] = []
     for cells, group in zip(
-        [*column.labels.spellings, blanks], encoding.groupings[term.feature].group_of, strict=True
+        [*column.labels.spellings, [], blanks],
+        schema.groupings[factor.feature].group_of,
+        strict=True,
     ):
-        (inside if group == term.group else outside).extend(cells)
+        (inside if group == factor.group else outside).extend(cells)
     test = (
         f"{source}.isin({inside!r})"
         if len(inside) <= max(5, len(outside))
@@ -174,7 +181,7 @@ def _term_expression(study: Study, encoding: Encoding, term: Term) -> str:
     )
     return (
         f"{test}.astype(float).mask({source}.isin({blanks!r}))"
-        if encoding.keeps_blanks and blanks
+        if schema.keeps_blanks and blanks
         else test
     )
 

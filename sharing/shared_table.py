@@ -14,7 +14,7 @@ import pyarrow as pa
 from analysis.cache import cached
 from analysis.study import File
 from data import limits
-from data.messages import DataError
+from data.errors import DataError
 from data.reading.numbers import DECIMAL_MARKS
 from data.table import Table, table_of_cells
 from sharing.packing import DamagedError, inflate

@@ -31,7 +31,7 @@ def _csv(header: Sequence[str], columns: Iterable[object]) -> bytes:
 
 def coefficients_csv(study: Study, model: LinearModel) -> bytes:
     """Softmax is given against the reference class, and one-vs-rest class by class."""
-    classes, names = study.data.classes, ["intercept", *model.encoding.names]
+    classes, names = study.data.classes, ["intercept", *model.schema.names]
     header = ["class", "against", "term", "estimate"]
     if model.method == "one-vs-rest":
         own = [

@@ -19,8 +19,8 @@ from typing import Any
 import fsspec
 from platformdirs import user_data_path
 
+from data.errors import DataError
 from data.limits import host_number
-from data.messages import DataError
 from sharing.packing import DamagedError
 from sharing.shared_table import NEWER
 

@@ -10,7 +10,7 @@ from analysis.linear.matrix import LinearOptions
 from analysis.linear.model import linear_model, usual_method
 from analysis.models import models_of, notes_of, warnings_of
 from analysis.study import Study
-from data.messages import DataError
+from data.errors import DataError
 
 
 def summary_of(study: Study) -> dict[str, Any]:

@@ -7,7 +7,8 @@ import openpyxl
 from analysis.pages import PAGES
 from analysis.settings.kinds import Choice, Flag, Number
 from analysis.study import File, fitted_to, sample_file, study_of, table_of
-from analysis.words import TextTable, number
+from text.numbers import number
+from text.table import TextTable
 from views.blocks import Beside, Charts, Folded, Words
 from views.tabs import VIEWS
 

@@ -73,7 +73,7 @@ def export_button(study: Study) -> None:
             _download(
                 "XGBoost model (JSON)",
                 "model.json",
-                partial(to_xgboost_json, model.fit, model.encoding.names),
+                partial(to_xgboost_json, model.fit, model.schema.names),
                 "xgboost.Booster loads it. The script shows how its columns are made.",
             )
         st.caption("To save one chart as PNG or SVG, use the buttons at its top right.")

@@ -3,10 +3,11 @@
 import streamlit as st
 
 from analysis.study import Study
-from data.messages import counted, listed, quoted
 from sharing.including import Included, include
 from sharing.links import DATA_PARAMETERS, LONGEST_LINK, query_of
 from sharing.store import Store, date_of, host_store
+from text.counts import counted
+from text.lists import listed, quoted
 from ui.controls import folded
 from ui.session import session
 from ui.text import literal, warn

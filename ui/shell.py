@@ -14,11 +14,12 @@ from analysis.cache import Entry, holding
 from analysis.models import notes_of, warnings_of
 from analysis.pages import PAGES
 from analysis.study import Study
-from analysis.words import number
 from analysis.workload import UNASKED_SECONDS, asking_beyond
 from core.compiled import not_waiting_for_numba
-from data.messages import counted, listed
 from data.target import ContinuousTargetError
+from text.counts import counted
+from text.lists import listed
+from text.numbers import number
 from ui import browser, sidebar
 from ui.controls import bound, preset
 from ui.drawing import draw

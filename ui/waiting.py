@@ -18,7 +18,7 @@ from threadpoolctl import threadpool_limits
 from analysis.workload import LongWorkError
 from core import progress
 from core.warming import warm_up
-from data.messages import DataError
+from data.errors import DataError
 from ui.session import session
 from ui.text import refuse, warn
 

@@ -7,7 +7,7 @@ from typing import Any, Literal
 import plotly.graph_objects as go
 
 from analysis.settings.kinds import Changes, Setting
-from analysis.words import TextTable
+from text.table import TextTable
 
 
 @dataclass(frozen=True)

@@ -13,8 +13,9 @@ import numpy as np
 import plotly.graph_objects as go
 from plotly.io.json import to_json_plotly
 
-from analysis.words import Cell, TextTable, number
 from figures.theme import INK, PAPER
+from text.numbers import number
+from text.table import Cell, TextTable
 from views.blocks import Beside, Charts, Text, Words
 
 LONG_TABLE, MOST_ROWS = 40, 500

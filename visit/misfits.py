@@ -8,7 +8,7 @@ from typing import Any
 from analysis import settings as S
 from analysis.settings.kinds import Changes, Setting
 from analysis.study import Misfit
-from data.messages import listed
+from text.lists import listed
 
 
 def unused_values(asked: Mapping[str, Any], misfits: list[Misfit], drawn: Changes) -> list[Misfit]:

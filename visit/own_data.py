@@ -5,10 +5,11 @@ from enum import Enum
 
 from analysis.settings.kinds import Settings
 from analysis.study import File, table_of
-from data.messages import DataError, quoted
+from data.errors import DataError
 from data.table import Table
 from sharing.including import Included, receive
 from sharing.links import DataReference
+from text.lists import quoted
 
 FINGERPRINT_LENGTH = 16
 PREFIX = "file:"  # tells the id of own data from a sample's name

@@ -6,7 +6,7 @@ from analysis import settings as S
 from analysis.pages import Page
 from analysis.settings.kinds import Settings
 from analysis.study import Misfit, Study, fitted_to, sample_file, study_of, table_of
-from data.messages import DataError
+from data.errors import DataError
 from data.table import Table
 from visit.own_data import OwnData
 

@@ -8,9 +8,9 @@ from analysis import settings as S
 from analysis.pages import PAGES, Page
 from analysis.settings.kinds import Changes, Settings
 from analysis.study import File
-from data.messages import listed, quoted
 from data.samples import SAMPLES
 from sharing.links import DataReference, Link, Parameters, query_of, read_link, write_link
+from text.lists import listed, quoted
 from visit.choices import Chosen
 from visit.misfits import misfit_sentence, unused_values
 from visit.own_data import OwnData, id_of

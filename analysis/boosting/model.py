@@ -12,7 +12,6 @@ from analysis.cache import cached, recall, remember
 from analysis.common.picked_row import Waterfall
 from analysis.common.surface import Plane
 from analysis.settings.kinds import Settings
-from analysis.words import Cell, TextTable, exact, percent
 from core.arrays import Floats, Floats32, Ints
 from core.boosting import explain
 from core.boosting.fit import fit_boosting
@@ -20,9 +19,12 @@ from core.boosting.model import BoostingFit
 from core.boosting.params import BoostingParams
 from core.linear.losses import class_probabilities, losses_and_probabilities, targets_for
 from data.dataset import Dataset
-from data.encoding import Encoding, tree_encoding
-from data.messages import counted
+from data.learning import tree_schema
+from data.schema import Schema
 from data.splitting import stratified_split
+from text.counts import counted
+from text.numbers import exact, percent
+from text.table import Cell, TextTable
 
 MOST_TREE_BARS = 30
 
@@ -56,7 +58,7 @@ _TRANSLATED = (S.FIRST_LEAF, S.EARLY_STOPPING_ROUNDS, S.VALIDATION_FRACTION)
 class TreeRows:
     """The training rows that trees grow on, and those that early stopping watches."""
 
-    encoding: Encoding
+    schema: Schema
     rows: Ints
     X: Floats32
     y: Ints
@@ -67,20 +69,20 @@ class TreeRows:
 class BoostedModel:
     key: str
     options: TreeOptions
-    encoding: Encoding
+    schema: Schema
     fit: BoostingFit
     why_stopped: str
 
     @property
     def notes(self) -> tuple[str, ...]:
-        return self.encoding.notes
+        return self.schema.notes
 
     def probabilities(self, values: Floats, rows: Ints | None = None) -> Floats:
-        return self.fit.predict_proba(self.encoding.transform(values, rows))
+        return self.fit.predict_proba(self.schema.transform(values, rows))
 
     def log_probabilities(self, values: Floats, rows: Ints | None = None) -> Floats:
         """(rows, classes). From the logits, so it stays exact where a probability rounds to 0."""
-        logits = self.fit.log_odds(self.encoding.transform(values, rows))
+        logits = self.fit.log_odds(self.schema.transform(values, rows))
         if len(logits) == 1:
             return np.column_stack([log_expit(-logits[0]), log_expit(logits[0])])
         return np.asarray(log_softmax(logits, axis=0).T)
@@ -103,9 +105,9 @@ def tree_rows(data: Dataset, options: TreeOptions) -> TreeRows:
 def _tree_rows(data: Dataset, validation_fraction: float, seed: int) -> TreeRows:
     kept, watched = stratified_split(data.y[data.train], validation_fraction, seed)
     rows = data.train[kept]
-    encoding = tree_encoding(data.features, data.values, rows)
+    schema = tree_schema(data.features, data.values, rows)
     return TreeRows(
-        encoding, rows, encoding.transform(data.values, rows), data.y[rows], data.train[watched]
+        schema, rows, schema.transform(data.values, rows), data.y[rows], data.train[watched]
     )
 
 
@@ -126,7 +128,7 @@ def boosted_model(data: Dataset, options: TreeOptions) -> BoostedModel:
     )
     validation = None
     if len(grown.watched):
-        validation = grown.encoding.transform(data.values, grown.watched), data.y[grown.watched]
+        validation = grown.schema.transform(data.values, grown.watched), data.y[grown.watched]
     else:
         params = replace(params, early_stopping_rounds=None)
     # The longest fit with these settings is kept, so a new number of trees regrows none.
@@ -140,7 +142,7 @@ def boosted_model(data: Dataset, options: TreeOptions) -> BoostedModel:
     return BoostedModel(
         f"{data.key} {options}",
         options,
-        grown.encoding,
+        grown.schema,
         fit,
         " ".join(_why_stopped(fit, options, grown)),
     )
@@ -193,20 +195,20 @@ def cost_curves(data: Dataset, model: BoostedModel) -> dict[str, Floats]:
     Training means all the training rows, as in every score, so it counts the validation rows too.
     """
     fit = model.fit
-    costs = {"Training": fit.costs}
+    costs = {"training": fit.costs}
     if len(fit.validation_costs):
         share = len(tree_rows(data, model.options).watched) / len(data.train)
-        costs["Training"] = (1 - share) * fit.costs + share * fit.validation_costs[: fit.rounds + 1]
-        costs["Validation"] = fit.validation_costs
+        costs["training"] = (1 - share) * fit.costs + share * fit.validation_costs[: fit.rounds + 1]
+        costs["validation"] = fit.validation_costs
     if len(data.test):
         targets = targets_for(data.y[data.test], len(data.classes))
-        stages = fit.stages(model.encoding.transform(data.values, data.test))
-        costs["Test"] = np.array([losses_and_probabilities(z, targets)[0].mean() for z in stages])
+        stages = fit.stages(model.schema.transform(data.values, data.test))
+        costs["test"] = np.array([losses_and_probabilities(z, targets)[0].mean() for z in stages])
     return costs
 
 
 def surfaces_by_round(plane: Plane, model: BoostedModel, rounds: list[int]) -> list[Floats]:
-    stages = enumerate(model.fit.stages(model.encoding.transform(plane.grid())))
+    stages = enumerate(model.fit.stages(model.schema.transform(plane.grid())))
     return [
         class_probabilities(z).reshape(*plane.shape, -1) for done, z in stages if done in rounds
     ]
@@ -216,7 +218,7 @@ def importance(data: Dataset, model: BoostedModel) -> dict[str, Floats]:
     """Totals for each of the file's columns."""
     return {
         name: (
-            np.bincount(model.encoding.sources, totals, minlength=len(data.features)).astype(float)
+            np.bincount(model.schema.sources, totals, minlength=len(data.features)).astype(float)
         )
         for name, totals in explain.importance(model.fit).items()
     }
@@ -233,9 +235,7 @@ def importance_table(data: Dataset, model: BoostedModel, by: str) -> TextTable:
 
 def tree_waterfall(model: BoostedModel, values: Floats, label: int) -> Waterfall:
     output = model.output_of(label)
-    amounts = explain.row_contributions(
-        model.fit, model.encoding.transform(values[None])[0], output
-    )
+    amounts = explain.row_contributions(model.fit, model.schema.transform(values[None])[0], output)
     steps = [(f"Tree {index + 1}", float(amount)) for index, amount in enumerate(amounts)]
     if len(steps) > MOST_TREE_BARS + 1:
         steps[MOST_TREE_BARS:] = [
@@ -246,7 +246,7 @@ def tree_waterfall(model: BoostedModel, values: Floats, label: int) -> Waterfall
 
 def tree_arithmetic(model: BoostedModel, values: Floats, label: int) -> TextTable:
     fit, output = model.fit, model.output_of(label)
-    row = model.encoding.transform(values[None])
+    row = model.schema.transform(values[None])
     lines: list[list[Cell]] = []
     for done, log_odds in enumerate(fit.stages(row)):
         added: list[Cell] = ["First leaf", "", "", ""]

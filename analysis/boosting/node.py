@@ -7,12 +7,13 @@ import numpy as np
 from analysis.boosting.model import BoostedModel, tree_rows
 from analysis.boosting.tree import NamedTree
 from analysis.cache import cached
-from analysis.words import Cell, TextTable, exact
 from core.arrays import Bools, Floats, Ints
 from core.boosting.explain import TreeInputs, tree_inputs
 from data.dataset import Dataset
-from data.messages import DataError
+from data.errors import DataError
 from data.splitting import stratified_sample
+from text.numbers import exact
+from text.table import Cell, TextTable
 
 MOST_RESIDUALS = 60
 

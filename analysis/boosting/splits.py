@@ -9,11 +9,12 @@ from analysis.boosting.node import inputs_of, rows_of
 from analysis.boosting.tree import rule_for
 from analysis.cache import cached
 from analysis.common.evaluation import thinned
-from analysis.words import Cell, TextTable, exact
 from core.arrays import Bools, Floats, Ints
 from core.boosting.explain import Candidates, candidate_splits
 from data.dataset import Dataset
-from data.encoding import Encoding
+from data.schema import Schema
+from text.numbers import exact
+from text.table import Cell, TextTable
 
 
 @dataclass(frozen=True)
@@ -30,13 +31,13 @@ class GainCurve:
 
 @dataclass(frozen=True)
 class Search:
-    encoding: Encoding
+    schema: Schema
     candidates: Candidates
 
     def rule(self, index: int) -> str:
         c = self.candidates
         return rule_for(
-            self.encoding,
+            self.schema,
             int(c.feature[index]),
             float(c.threshold[index]),
             only_blanks=bool(c.only_missing[index]),
@@ -46,7 +47,7 @@ class Search:
         c = self.candidates
         if c.only_missing[index]:
             return bool(c.missing_left[index])
-        return self.encoding.terms[c.feature[index]].group is None
+        return self.schema.terms[c.feature[index]].group is None
 
     def ties(self, index: int) -> bool:
         """With the winner."""
@@ -127,10 +128,10 @@ def split_report(
     )
     X = tree_rows(data, model.options).X
     c = candidate_splits(model.fit, X, inputs, members)
-    search, winner = Search(model.encoding, c), c.winner
+    search, winner = Search(model.schema, c), c.winner
     ranked = search.ranked()
     allowed, refused = ranked[c.allowed[ranked]], ranked[~c.allowed[ranked]]
-    sources = model.encoding.sources[c.feature[ranked]]
+    sources = model.schema.sources[c.feature[ranked]]
     leaders = ranked[np.sort(np.unique(sources, return_index=True)[1])]
     listed = set(allowed[:4]) | set(leaders[:8]) | set(refused[:2])
     blank_columns = np.asarray(np.isnan(X[members]).any(axis=0))
@@ -145,7 +146,7 @@ def split_report(
         winner=None if winner is None else search.rule(winner),
         tied=len(allowed) > 1 and search.ties(allowed[1]),
         curves=tuple(
-            _curve(search, ranked[sources == model.encoding.sources[c.feature[i]]], winner)
+            _curve(search, ranked[sources == model.schema.sources[c.feature[i]]], winner)
             for i in leaders
         ),
         table=search.table(ranked[np.isin(ranked, list(listed))], blank_columns),
@@ -153,9 +154,9 @@ def split_report(
 
 
 def _curve(search: Search, members: Ints, winner: int | None) -> GainCurve:
-    c, encoding = search.candidates, search.encoding
-    term = encoding.terms[c.feature[members[0]]]
-    name = encoding.features[term.feature].name
+    c, schema = search.candidates, search.schema
+    term = schema.terms[c.feature[members[0]]]
+    name = schema.features[term.feature].name
     x: Floats | list[str]
     blank_gain = None
     if term.group is not None or c.only_missing[members].all():

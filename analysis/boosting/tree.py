@@ -7,15 +7,15 @@ import numpy as np
 
 from analysis.boosting.model import BoostedModel, tree_rows
 from analysis.cache import cached
-from analysis.words import number
 from core.arrays import Array, Floats, Floats32
 from core.boosting.fit import sampled
 from core.boosting.objective import similarity
 from core.boosting.params import BoostingParams
 from core.boosting.tree import Tree
 from data.dataset import Dataset
-from data.encoding import Encoding
-from data.messages import counted
+from data.schema import Schema
+from text.counts import counted
+from text.numbers import number
 
 LEVELS_SHOWN = 3
 Stage = Literal["grown", "pruned", "finished"]
@@ -44,19 +44,19 @@ class Box:
 
 
 def rule_for(
-    encoding: Encoding,
+    schema: Schema,
     column: int,
     threshold: float,
     *,
     only_blanks: bool = False,
     missing_left: bool = False,
 ) -> Rule:
-    term = encoding.terms[column]
-    name = encoding.features[term.feature].name
+    term = schema.terms[column]
+    name = schema.features[term.feature].name
     if only_blanks:
         return Rule(f"{name} is blank", missing_left, only_blanks=True)
     if term.group is not None:
-        groups = encoding.groupings[term.feature].names
+        groups = schema.groupings[term.feature].names
         return Rule(f"{name} is {groups[term.group]}", yes_is_left=False)
     return Rule(f"{name} < {_written(threshold)}", yes_is_left=True)
 
@@ -197,12 +197,12 @@ class NamedTree:
 
 @cached
 def named_tree(data: Dataset, model: BoostedModel, round_index: int, label: int) -> NamedTree:
-    output, encoding = model.output_of(label), model.encoding
+    output, schema = model.output_of(label), model.schema
     tree = model.fit.tree(round_index, output)
     splits = np.flatnonzero(tree.nodes["left"]).tolist()
     blank_features = np.asarray(np.isnan(data.values).any(axis=0))
     has_blanks = {
-        node: bool(blank_features[encoding.terms[tree.nodes["feature"][node]].feature])
+        node: bool(blank_features[schema.terms[tree.nodes["feature"][node]].feature])
         for node in splits
     }
     only_blanks = set[int]()
@@ -212,7 +212,7 @@ def named_tree(data: Dataset, model: BoostedModel, round_index: int, label: int)
         only_blanks = _splitting_off_blanks(tree, X if sample is None else X[sample])
     rules = {
         node: rule_for(
-            encoding,
+            schema,
             split["feature"],
             split["threshold"],
             only_blanks=node in only_blanks,
@@ -221,7 +221,7 @@ def named_tree(data: Dataset, model: BoostedModel, round_index: int, label: int)
         for node, split in zip(splits, tree.nodes[splits], strict=True)
     }
     named = NamedTree(tree, model.fit.params, rules, has_blanks, {})
-    return true_of(named, encoding, data.values) if only_blanks else named
+    return true_of(named, schema, data.values) if only_blanks else named
 
 
 def _splitting_off_blanks(tree: Tree, X: Floats32) -> set[int]:
@@ -238,20 +238,20 @@ def _goes_with_blanks(tree: Tree, node: int, X: Floats32) -> bool:
     return bool((present & (tree.goes_left(node, X) == split["missing_left"])).any())
 
 
-def true_of(named: NamedTree, encoding: Encoding, values: Floats) -> NamedTree:
+def true_of(named: NamedTree, schema: Schema, values: Floats) -> NamedTree:
     """With answers that also hold for these rows, which the tree may never have seen."""
-    tree, X = named.tree, encoding.transform(values)
+    tree, X = named.tree, schema.transform(values)
     found = {
-        node: _answer_with_blanks(encoding, tree.nodes[node])
+        node: _answer_with_blanks(schema, tree.nodes[node])
         for node, rows in tree.rows_at_splits(X)
         if named.rules[node].only_blanks and _goes_with_blanks(tree, node, X[rows])
     }
     return replace(named, with_blanks=named.with_blanks | found)
 
 
-def _answer_with_blanks(encoding: Encoding, split: Array) -> str:
-    term, threshold = encoding.terms[int(split["feature"])], _written(float(split["threshold"]))
+def _answer_with_blanks(schema: Schema, split: Array) -> str:
+    term, threshold = schema.terms[int(split["feature"])], _written(float(split["threshold"]))
     if term.group is None:
         return f"yes, or < {threshold}" if split["missing_left"] else f"yes, or ≥ {threshold}"
-    level = encoding.groupings[term.feature].names[term.group]
+    level = schema.groupings[term.feature].names[term.group]
     return f"yes, or not {level}" if split["missing_left"] else f"yes, or {level}"

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 from analysis.boosting.splits import SplitReport
 from analysis.boosting.tree import NamedTree
-from analysis.words import exact
 from core.boosting.growing import MIN_GAIN
-from data.messages import counted
+from text.counts import counted
+from text.numbers import exact
 
 
 def verdict(tree: NamedTree, node: int, report: SplitReport) -> str:

@@ -9,11 +9,13 @@ from analysis.boosting.node import Residuals, inputs_of, node_arithmetic, residu
 from analysis.boosting.splits import GainCurve, split_report
 from analysis.boosting.tree import Box, NamedTree, named_tree
 from analysis.boosting.verdict import verdict
-from analysis.words import Cell, TextTable, exact
 from core.arrays import Floats
 from core.linear.losses import class_probabilities
 from data.dataset import Dataset
-from data.messages import counted, joined, quoted
+from text.counts import counted
+from text.lists import joined, quoted
+from text.numbers import exact
+from text.table import Cell, TextTable
 
 HISTOGRAM_PRUNING = (
     "The histogram search never looks below a weak split, so no strong child can keep one. For"
@@ -224,7 +226,7 @@ class Walk:
 
     def next(self) -> Step:
         _, rows = self._after()
-        before, after = cost_curves(*self._where[:2])["Training"][self._round : self._round + 2]
+        before, after = cost_curves(*self._where[:2])["training"][self._round : self._round + 2]
         if self._round + 1 < self._fit.rounds:
             ending = f"Round {self._round + 2} starts from the new residuals."
         elif self._fit.rounds < self._fit.rounds_grown:

@@ -7,11 +7,12 @@ import numpy as np
 from analysis.cache import cached
 from analysis.settings.kinds import Settings
 from analysis.study import choices_of
-from analysis.words import TextTable, number, percent
 from data.column import Kind
-from data.messages import joined
 from data.preparing import default_features, kinds
 from data.table import Table
+from text.lists import joined
+from text.numbers import number, percent
+from text.table import TextTable
 
 PREVIEW_ROWS, PREVIEW_COLUMNS = 100, 60
 

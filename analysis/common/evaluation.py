@@ -8,11 +8,12 @@ from sklearn import metrics as sklearn_metrics
 
 from analysis.cache import cached
 from analysis.common.surface import Model
-from analysis.words import Cell, TextTable, percent
 from core import metrics
 from core.arrays import Floats, Ints
 from core.metrics import Fraction
 from data.dataset import Dataset
+from text.numbers import percent
+from text.table import Cell, TextTable
 
 MAJORITY = "Always the majority"
 MOST_CURVES = 12
@@ -47,7 +48,7 @@ class Curves:
 
 def held_out(data: Dataset) -> str:
     """The part to judge by."""
-    return "Test" if len(data.test) else "Training"
+    return "test" if len(data.test) else "training"
 
 
 @cached

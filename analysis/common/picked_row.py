@@ -11,12 +11,13 @@ from analysis import settings as S
 from analysis.common.surface import typical_row
 from analysis.linear.model import LinearModel
 from analysis.settings.kinds import Settings
-from analysis.words import Cell, TextTable, number
 from core.arrays import Floats
 from data.dataset import Dataset
-from data.messages import quoted
 from data.reading.numbers import LARGEST
 from data.table import Table
+from text.lists import quoted
+from text.numbers import number
+from text.table import Cell, TextTable
 
 MOST_BARS = 14
 
@@ -171,17 +172,17 @@ def by_feature(
 
 
 def linear_waterfall(data: Dataset, model: LinearModel, values: Floats) -> Waterfall:
-    amounts = model.theta[0, 1:] * model.encoding.transform(values[None])[0]
-    terms = model.encoding.terms
-    plain = np.array([not term.powers for term in terms])
-    steps = by_feature(data, values, model.encoding.sources[plain].tolist(), amounts[plain])
+    amounts = model.theta[0, 1:] * model.schema.transform(values[None])[0]
+    terms = model.schema.terms
+    plain = np.array([term.is_plain for term in terms])
+    steps = by_feature(data, values, model.schema.sources[plain].tolist(), amounts[plain])
     steps += [(terms[j].name, float(amounts[j])) for j in np.flatnonzero(~plain)]
     return Waterfall("Intercept", float(model.theta[0, 0]), steps).largest_first()
 
 
 def linear_arithmetic(model: LinearModel, values: Floats) -> TextTable:
-    x = np.concatenate([[1.0], model.encoding.transform(values[None])[0]])
-    names, theta = ["intercept", *model.encoding.names], model.theta[0]
+    x = np.concatenate([[1.0], model.schema.transform(values[None])[0]])
+    names, theta = ["intercept", *model.schema.names], model.theta[0]
     rows: list[list[Cell]] = [
         [name, t, v, t * v] for name, t, v in zip(names, theta, x, strict=True)
     ]

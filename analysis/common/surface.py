@@ -9,8 +9,9 @@ from analysis.cache import cached
 from core.arrays import Bools, Floats, Ints
 from core.metrics import predicted_classes
 from data.dataset import Dataset
-from data.messages import counted, joined
 from data.splitting import stratified_sample
+from text.counts import counted
+from text.lists import joined
 
 MOST_POINTS = 400
 MOST_LEVELS = 24

@@ -21,11 +21,12 @@ from analysis.common.surface import Model
 from analysis.linear.matrix import LinearOptions, design_for
 from analysis.linear.model import LinearModel, linear_model, usual_method
 from analysis.study import Study
-from analysis.words import Cell, TextTable, percent
 from core import progress
 from core.arrays import Floats, Ints
 from core.boosting.explain import column_contributions
 from data.dataset import Dataset
+from text.numbers import percent
+from text.table import Cell, TextTable
 
 LINEAR, TREES = "Linear model", "Boosted trees"
 
@@ -213,15 +214,15 @@ def linear_by_feature(
     theta = model.theta[0] if len(model.theta) == 1 else model.theta[label] - model.theta[rival]
     design = design_for(data, model.options)
     mean = design.X.mean(axis=0) * design.scaling.scale + design.scaling.shift
-    amounts = theta[1:] * (model.encoding.transform(values[None])[0] - mean)
-    steps = by_feature(data, values, model.encoding.sources.tolist(), amounts)
+    amounts = theta[1:] * (model.schema.transform(values[None])[0] - mean)
+    steps = by_feature(data, values, model.schema.sources.tolist(), amounts)
     return Waterfall("Average row", float(theta[0] + theta[1:] @ mean), steps).largest_first()
 
 
 def trees_by_feature(
     data: Dataset, model: BoostedModel, values: Floats, label: int, rival: int
 ) -> Waterfall:
-    row = model.encoding.transform(values[None])[0]
+    row = model.schema.transform(values[None])[0]
     start, amounts = column_contributions(model.fit, row, model.output_of(label))
     if model.fit.outputs > 1:
         rival_start, rival_amounts = column_contributions(model.fit, row, rival)
@@ -229,5 +230,5 @@ def trees_by_feature(
     return Waterfall(
         "Before any split",
         start,
-        by_feature(data, values, model.encoding.sources.tolist(), amounts),
+        by_feature(data, values, model.schema.sources.tolist(), amounts),
     ).largest_first()

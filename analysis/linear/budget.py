@@ -14,8 +14,8 @@ from core.linear.losses import cross_entropy, logit, sigmoid
 from core.linear.path import regularization_path
 from core.linear.separation import separated_pairs
 from data.dataset import Dataset
-from data.encoding import Encoding
-from data.messages import DataError
+from data.errors import DataError
+from data.schema import Schema
 from data.splitting import stratified_sample
 
 ROWS, MOST_PARTNERS = 1000, 8
@@ -34,7 +34,7 @@ class Contact:
 
 @dataclass(frozen=True)
 class Geometry:
-    encoding: Encoding
+    schema: Schema
     landscape: Landscape
     share: float
     free: Floats
@@ -74,10 +74,10 @@ def geometry(
     costs = np.array(
         [_profiled(X, y, np.column_stack([across, np.full(len(across), value)])) for value in up]
     )
-    names = design.encoding.names
+    names = design.schema.names
     landscape = Landscape((1, 2), (names[0], names[1]), across, up, costs, len(y) < len(design.y))
     return Geometry(
-        design.encoding,
+        design.schema,
         landscape,
         share,
         free,

@@ -7,11 +7,12 @@ import numpy as np
 from analysis.cache import cached
 from analysis.linear.matrix import design_for
 from analysis.linear.model import LinearModel
-from analysis.words import Cell, TextTable, number, ratio, round_step
 from core.arrays import Floats
 from core.linear.inference import Z_95, Likelihood, p_values, standard_errors
 from core.linear.losses import losses_and_probabilities, targets_for
 from data.dataset import Dataset
+from text.numbers import number, ratio, round_step
+from text.table import Cell, TextTable
 
 MOST_PARAMETERS = 3000
 PENALISED = (
@@ -87,7 +88,7 @@ def natural_step(model: LinearModel, term: int) -> float:
 
 
 def reference_level(model: LinearModel, term: int) -> str:
-    grouping = model.encoding.groupings[model.encoding.terms[term].feature]
+    grouping = model.schema.groupings[model.schema.terms[term].feature]
     return grouping.names[grouping.reference]
 
 
@@ -97,7 +98,7 @@ def coefficients(data: Dataset, model: LinearModel, per_deviation: bool = False)
     theta = model.theta if single else model.theta - model.theta[data.reference]
     errors, remark = _errors(data, model)
     steps, wording = [1.0], [""]
-    for j, term in enumerate(model.encoding.terms):
+    for j, term in enumerate(model.schema.terms):
         if term.group is not None:
             steps.append(1.0)
             wording.append(f"against {reference_level(model, j)}")
@@ -118,7 +119,7 @@ def coefficients(data: Dataset, model: LinearModel, per_deviation: bool = False)
         )
         for k in range(len(theta))
         if single or k != data.reference
-        for j, name in enumerate(["intercept", *model.encoding.names])
+        for j, name in enumerate(["intercept", *model.schema.names])
     )
     return Coefficients(rows, data.classes, remark)
 
@@ -186,7 +187,7 @@ def fit_summary(data: Dataset, model: LinearModel) -> TextTable:
 
 
 def class_vectors(data: Dataset, model: LinearModel) -> TextTable:
-    names = ["intercept", *model.encoding.names]
+    names = ["intercept", *model.schema.names]
     return TextTable(
         ["Term", *data.classes],
         [[name, *row] for name, row in zip(names, model.theta.T, strict=True)],

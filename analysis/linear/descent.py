@@ -10,7 +10,6 @@ from analysis.cache import cached
 from analysis.common.surface import Plane
 from analysis.linear.matrix import Design, LinearOptions, design_for
 from analysis.linear.model import Method, linear_model, optimum, theta_of
-from analysis.words import Cell, TextTable, number
 from core import progress
 from core.arrays import Floats
 from core.linear.descent import CLOSE_ENOUGH, Descent, Verdict, gradient_descent
@@ -20,6 +19,8 @@ from core.linear.penalties import ElasticNet
 from core.linear.separation import separated_pairs
 from data.dataset import Dataset
 from data.splitting import stratified_sample
+from text.numbers import number
+from text.table import Cell, TextTable
 
 LANDSCAPE_ROWS = 2000
 
@@ -158,7 +159,7 @@ def courses(
                 use_softmax=method == "softmax",
             )
         key = f"{data.key} {options} {method} {rate} {iterations} {k}"
-        names = ("intercept", *design.encoding.names)
+        names = ("intercept", *design.schema.names)
         # One class may part from the rest while the others do not.
         separated = remedied and separated_pairs(design.X, y, fit).any()
         best_theta = None if separated else theta_of(fit)
@@ -175,14 +176,14 @@ def frame_steps(last: int, chosen: int, most: int = 50) -> list[int]:
 def surfaces_along(data: Dataset, plane: Plane, course: Course, steps: list[int]) -> list[Floats]:
     design = design_for(data, course.options)
     thetas = design.scaling.to_file_units(course.descent.thetas[steps, 0])
-    positive = sigmoid(thetas[:, 1:] @ design.encoding.transform(plane.grid()).T + thetas[:, :1])
+    positive = sigmoid(thetas[:, 1:] @ design.schema.transform(plane.grid()).T + thetas[:, :1])
     return [np.stack([1 - p, p], axis=-1).reshape(*plane.shape, 2) for p in positive]
 
 
 @cached
 def descent_landscape(data: Dataset, course: Course, axes: tuple[int, ...]) -> Landscape:
     design = design_for(data, course.options)
-    sources = design.encoding.sources.tolist()
+    sources = design.schema.sources.tolist()
     own = [1 + sources.index(axis) for axis in axes if axis in sources]
     first, second = (own[0], own[1]) if len(own) == 2 else (0, own[0] if own else 1)
     path = course.descent.thetas[:, 0]
@@ -216,7 +217,7 @@ def landscape(
         thetas[:, parameters[1]] = value
         line[:] = np.average(cross_entropy(thetas @ X.T, y), axis=1, weights=weights)
         line += [penalty.value(each[None]) for each in thetas]
-    names = ["intercept", *design.encoding.names]
+    names = ["intercept", *design.schema.names]
     return Landscape(
         parameters,
         (names[parameters[0]], names[parameters[1]]),

@@ -12,23 +12,24 @@ from analysis.common.evaluation import log_predictions
 from analysis.linear.matrix import LinearOptions, design_for
 from analysis.linear.model import LinearModel, linear_model
 from analysis.study import Study, on_axes
-from analysis.words import Cell, TextTable, number, round_step
 from core.arrays import Floats, Ints
 from core.linear.fit import LogisticFit, fit_logistic
 from core.linear.losses import cross_entropy, squared_error
 from core.linear.penalties import ElasticNet
 from core.linear.separation import separated_pairs
 from data.dataset import Dataset
-from data.encoding import SUPERSCRIPTS, Encoding
-from data.messages import quoted
+from data.schema import Schema
 from data.splitting import stratified_sample
+from text.lists import quoted
+from text.numbers import number, round_step, superscript
+from text.table import Cell, TextTable
 
 FLAT = 1e-9  # a smaller rise over the whole data is rounding
 
 
 @dataclass(frozen=True)
 class StraightLine:
-    encoding: Encoding
+    schema: Schema
     x: Floats  # a sample of the rows, for drawing
     y: Ints
     outliers: int
@@ -41,19 +42,19 @@ class StraightLine:
 
     @property
     def name(self) -> str:
-        return self.encoding.names[0]
+        return self.schema.names[0]
 
 
 @dataclass(frozen=True)
 class CostSlice:
-    encoding: Encoding
+    schema: Schema
     weights: Floats
     cross_entropy: Floats
     squared_error: Floats
 
     @property
     def name(self) -> str:
-        return self.encoding.names[0]
+        return self.schema.names[0]
 
 
 def lesson_feature(study: Study) -> int:
@@ -65,13 +66,13 @@ def one_term_each(study: Study) -> LinearOptions:
     return LinearOptions(one_term_each=True, levels=study.settings.names(S.LEVELS))
 
 
-def level_notes(encoding: Encoding) -> list[str]:
+def level_notes(schema: Schema) -> list[str]:
     """What became of each category that was given a single coefficient."""
     return [
         f"{quoted(term.name)} is 1 for that level and 0 for any other, so the other levels are not"
         " told apart."
-        for term in encoding.terms
-        if term.group is not None and len(encoding.groupings[term.feature].names) > 2
+        for term in schema.terms
+        if term.group is not None and len(schema.groupings[term.feature].names) > 2
     ]
 
 
@@ -119,7 +120,7 @@ def _straight_line(alone: Dataset, options: LinearOptions, distance: float) -> S
         sentences.append(_sigmoid_sentence(all_x, all_y, logistic))
     drawn = stratified_sample(y, 300)
     return StraightLine(
-        design.encoding,
+        design.schema,
         x[drawn],
         y[drawn],
         outliers,
@@ -168,7 +169,7 @@ def _cost_slice(alone: Dataset, options: LinearOptions) -> CostSlice:
     weights = np.linspace(-10, 10, 161)
     z, y = np.outer(weights, design.X[rows, 0]), design.y[rows]
     return CostSlice(
-        design.encoding,
+        design.schema,
         weights,
         np.average(cross_entropy(z, y), axis=1, weights=row_weights),
         np.average(squared_error(z, y), axis=1, weights=row_weights),
@@ -178,7 +179,7 @@ def _cost_slice(alone: Dataset, options: LinearOptions) -> CostSlice:
 def one_quantity(data: Dataset, model: LinearModel) -> TextTable:
     """From the likelihood to the cost that the fit lowered, with its weights and its penalty."""
     rows, weights = len(data.train), design_for(data, model.options).weights
-    logs = log_predictions(data, model, "Training")[np.arange(rows), data.y[data.train]]
+    logs = log_predictions(data, model, "training")[np.arange(rows), data.y[data.train]]
     first = [number(p) for p in np.exp(logs[:3])]
     if weights is None:
         meaning = "the product of each row's probability for its own class"
@@ -217,4 +218,4 @@ def _exponential(log: float) -> str:
     power, fraction = divmod(log / math.log(10), 1)
     if power > -4:
         return number(math.exp(log))
-    return f"{10**fraction:.3f} × 10⁻{f'{-power:.0f}'.translate(SUPERSCRIPTS)}"
+    return f"{10**fraction:.3f} × 10{superscript(int(power))}"

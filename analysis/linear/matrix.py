@@ -9,11 +9,12 @@ from analysis.cache import cached
 from analysis.settings.kinds import Settings
 from core.arrays import Floats, Ints
 from core.linear.inference import redundant_columns
-from core.linear.losses import balanced_weights
 from core.linear.problem import column_moments
 from data.dataset import Dataset
-from data.encoding import Encoding, Term, linear_encoding
-from data.messages import listed
+from data.learning import linear_schema
+from data.schema import Schema
+from data.terms import Term
+from text.lists import listed
 
 
 @dataclass(frozen=True)
@@ -49,7 +50,7 @@ class Scaling:
 
 @dataclass(frozen=True)
 class Design:
-    encoding: Encoding
+    schema: Schema
     scaling: Scaling
     X: Floats
     y: Ints
@@ -65,37 +66,28 @@ def design_for(data: Dataset, options: LinearOptions) -> Design:
 
 @cached
 def _design(data: Dataset, options: LinearOptions) -> Design:
-    encoding = linear_encoding(
+    schema = linear_schema(
         data.features, data.values, data.train, degree=options.degree, centred=options.standardise
     )
     if options.one_term_each:
-        encoding = _one_term_each(encoding, options.levels)
-    X, y = encoding.transform(data.values, data.train), data.y[data.train]
+        schema = _one_term_each(schema, options.levels)
+    X, y = schema.transform(data.values, data.train), data.y[data.train]
     mean, deviation = column_moments(X)
     scaling = Scaling(np.zeros_like(mean), np.ones_like(mean), deviation, np.ptp(X, axis=0))
     if options.standardise:
         scaling = replace(scaling, shift=mean, scale=np.where(deviation > 0, deviation, 1.0))
         X -= scaling.shift
         X /= scaling.scale
-    return Design(encoding, scaling, X, y, balanced_weights(y) if options.balance else None)
+    return Design(schema, scaling, X, y, data.weights_of(data.train, balanced=options.balance))
 
 
-def level_terms(encoding: Encoding, feature: int) -> list[Term]:
-    """An indicator for each level of a category, its reference too."""
-    column = encoding.features[feature].name
-    return [
-        Term(f"{column}={level}", feature, group)
-        for group, level in enumerate(encoding.groupings[feature].names)
-    ]
-
-
-def _one_term_each(encoding: Encoding, levels: tuple[str, ...]) -> Encoding:
+def _one_term_each(schema: Schema, levels: tuple[str, ...]) -> Schema:
     def chosen(first: Term) -> Term:
-        offered = [] if first.group is None else level_terms(encoding, first.feature)
+        offered = [] if first.group is None else schema.indicators(first.feature)
         return next((term for term in offered if term.name in levels), first)
 
-    _, firsts = np.unique(encoding.sources, return_index=True)
-    return replace(encoding, terms=tuple(chosen(encoding.terms[index]) for index in firsts))
+    _, firsts = np.unique(schema.sources, return_index=True)
+    return replace(schema, terms=tuple(chosen(schema.terms[index]) for index in firsts))
 
 
 @cached
@@ -105,11 +97,11 @@ def _independent_design(data: Dataset, options: LinearOptions) -> Design | None:
     kept = ~redundant_columns(full.X)
     if kept.all():
         return None
-    repeats = listed(np.array(full.encoding.names)[~kept].tolist(), most=12)
+    repeats = listed(np.array(full.schema.names)[~kept].tolist(), most=12)
     note = (
         "Left out of the unpenalised fit, because other columns already hold the same information:"
         f" {repeats}."
     )
     scaling = Scaling(*(part[kept] for part in vars(full.scaling).values()))
     X = np.ascontiguousarray(full.X[:, kept])
-    return replace(full, encoding=full.encoding.keeping(kept, note), scaling=scaling, X=X)
+    return replace(full, schema=full.schema.keeping(kept, note), scaling=scaling, X=X)

@@ -9,7 +9,6 @@ from scipy.special import log_expit
 from analysis import workload
 from analysis.cache import cached
 from analysis.linear.matrix import Design, LinearOptions, Scaling, design_for
-from analysis.words import number, written_sum
 from core.arrays import Floats, Ints, row_blocks
 from core.linear.firth import fit_firth
 from core.linear.fit import (
@@ -24,8 +23,10 @@ from core.linear.losses import class_log_probabilities, class_probabilities, log
 from core.linear.penalties import lambda_to_c
 from core.linear.separation import Separation, find_separation
 from data.dataset import Dataset
-from data.encoding import Encoding
-from data.messages import counted, listed
+from data.schema import Schema
+from text.counts import counted
+from text.lists import listed
+from text.numbers import number, written_sum
 
 Method = Literal["logistic", "softmax", "one-vs-rest"]
 Fit = LogisticFit | SoftmaxFit | OneVsRestFit
@@ -41,7 +42,7 @@ class LinearModel:
     key: str
     method: Method
     options: LinearOptions  # those in force, which a remedy may have changed
-    encoding: Encoding
+    schema: Schema
     scaling: Scaling
     theta: Floats  # (outputs, 1 + terms), intercept first
     remedy: Literal["firth", "ridge"] | None = None
@@ -50,7 +51,7 @@ class LinearModel:
 
     @property
     def notes(self) -> tuple[str, ...]:
-        return (*self.encoding.notes, *self.warnings)
+        return (*self.schema.notes, *self.warnings)
 
     @property
     def estimator(self) -> str:
@@ -64,7 +65,7 @@ class LinearModel:
         rows = np.arange(len(values)) if rows is None else rows
         logits = np.empty((len(self.theta), len(rows)))
         for block in row_blocks(len(rows), 8192):
-            logits[:, block] = self.theta[:, 1:] @ self.encoding.transform(values, rows[block]).T
+            logits[:, block] = self.theta[:, 1:] @ self.schema.transform(values, rows[block]).T
         return logits + self.theta[:, :1]
 
     def probabilities(self, values: Floats, rows: Ints | None = None) -> Floats:
@@ -125,7 +126,7 @@ def linear_model(data: Dataset, options: LinearOptions, method: Method) -> Linea
     fit, design = optimum(data, options, method), design_for(data, options)
     if options.lam or isinstance(fit, OneVsRestFit):
         return _plain_model(data, options, method)
-    separation = find_separation(design.X, design.y, fit, design.encoding.sources)
+    separation = find_separation(design.X, design.y, fit, design.schema.sources)
     if separation is None:
         return _plain_model(data, options, method)
     model = _remedied(data, options, method, design)
@@ -142,7 +143,7 @@ def _plain_model(
         f"{data.key} {options} {method}",
         method,
         options,
-        design.encoding,
+        design.schema,
         design.scaling,
         design.scaling.to_file_units(theta_of(fit)),
         warnings=() if fit.stop == "converged" else (NOT_CONVERGED,),
@@ -207,16 +208,16 @@ def penalty_sentence(model: LinearModel, rows: int) -> str:
 
 
 def equation(model: LinearModel, output: int = 0) -> str:
-    return written_sum(zip(model.theta[output], ["", *model.encoding.names], strict=True))
+    return written_sum(zip(model.theta[output], ["", *model.schema.names], strict=True))
 
 
 def boundary_equation(
     model: LinearModel, held: Floats, axes: tuple[int, ...], threshold: float
 ) -> str | None:
     """Terms that the axes do not move are folded into the constant. None if that is all."""
-    terms, theta = model.encoding.terms, model.theta[0]
+    terms, theta = model.schema.terms, model.theta[0]
     moving = np.array([bool(term.features & set(axes)) for term in terms])
-    constant = theta[0] + theta[1:][~moving] @ model.encoding.transform(held[None])[0][~moving]
+    constant = theta[0] + theta[1:][~moving] @ model.schema.transform(held[None])[0][~moving]
     parts = [(theta[1 + j], terms[j].name) for j in np.flatnonzero(moving) if theta[1 + j]]
     if not parts:
         return None

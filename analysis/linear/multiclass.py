@@ -11,13 +11,16 @@ from analysis.cache import cached
 from analysis.common.evaluation import held_out, predictions
 from analysis.common.surface import Model, Plane
 from analysis.linear.model import LinearModel
-from analysis.words import Cell, TextTable, number, percent
 from core.arrays import Floats
 from core.linear.losses import sigmoid, softmax
 from core.metrics import predicted_classes
 from data import limits
 from data.dataset import Dataset
-from data.messages import DataError, counted, listed, quoted
+from data.errors import DataError
+from text.counts import counted
+from text.lists import listed, quoted
+from text.numbers import number, percent
+from text.table import Cell, TextTable
 
 TIED = 1e-12  # logits this close differ only by rounding
 

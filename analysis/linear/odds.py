@@ -9,11 +9,12 @@ from analysis import settings as S
 from analysis.linear.coefficients import coefficients, natural_step
 from analysis.linear.model import LinearModel
 from analysis.settings.kinds import Settings
-from analysis.words import TextTable, number, percent, ratio, round_step
 from core.arrays import Ints
 from core.linear.odds import OddsChange
 from data.dataset import Dataset
-from data.messages import quoted
+from text.lists import quoted
+from text.numbers import number, percent, ratio, round_step
+from text.table import TextTable
 
 
 @dataclass(frozen=True)
@@ -44,8 +45,8 @@ class OddsStory:
 
 def plain_terms(data: Dataset, model: LinearModel) -> list[str]:
     """Terms with one odds ratio, strongest first. A feature that is also in a power has none."""
-    terms = model.encoding.terms
-    bent = {feature for term in terms if term.powers for feature in term.features}
+    terms = model.schema.terms
+    bent = {feature for term in terms if not term.is_plain for feature in term.features}
     rows = coefficients(data, model).rows[1:]
     order = sorted(range(len(terms)), key=lambda j: -abs(rows[j].z or rows[j].weight))
     return [terms[j].name for j in order if terms[j].feature not in bent]
@@ -60,12 +61,12 @@ def odds_story(data: Dataset, model: LinearModel, settings: Settings) -> OddsSto
         return OddsStory(change, None, False, sentence, "")
 
     name = next((term for term in offered if term == settings[S.TERM]), offered[0])
-    j = model.encoding.names.index(name)
-    term = model.encoding.terms[j]
+    j = model.schema.names.index(name)
+    term = model.schema.terms[j]
     feature = quoted(data.features[term.feature].name)
     if term.group is not None:
         grouping, values = (
-            model.encoding.groupings[term.feature],
+            model.schema.groupings[term.feature],
             data.values[data.train, term.feature],
         )
         reference = quoted(grouping.names[grouping.reference])

@@ -10,7 +10,6 @@ from analysis.cache import cached
 from analysis.linear.matrix import LinearOptions, Scaling, design_for
 from analysis.linear.model import NOT_CONVERGED, LinearModel, usual_method
 from analysis.settings.kinds import Settings
-from analysis.words import Cell, TextTable
 from core import progress
 from core.arrays import Bools, Floats, Ints, row_blocks
 from core.linear.entry import entry_lambdas
@@ -19,7 +18,8 @@ from core.linear.path import regularization_path
 from core.linear.penalties import lambda_to_c
 from core.linear.problem import Problem
 from data.dataset import Dataset
-from data.encoding import Encoding
+from data.schema import Schema
+from text.table import Cell, TextTable
 
 # Fifteen to a decade draw smooth curves, and a slider can hit each. Links rely on both numbers.
 PATH_LENGTH, OPENING_INDEX = 61, 21
@@ -31,7 +31,7 @@ class Path:
     key: str
     options: LinearOptions
     rows: int
-    encoding: Encoding
+    schema: Schema
     scaling: Scaling
     lams: Floats
     thetas: Floats  # (λ, outputs, 1 + terms), on the scale that the penalty saw
@@ -110,7 +110,7 @@ def path_of(data: Dataset, options: LinearOptions, lams: tuple[float, ...] | Non
         f"{data.key} {options} {hash(lams) if lams else ''}",
         options,
         rows,
-        design.encoding,
+        design.schema,
         design.scaling,
         found.lams,
         thetas,
@@ -132,7 +132,7 @@ def model_at(data: Dataset, path: Path, index: int) -> LinearModel:
         f"{path.key} at {index}",
         usual_method(data),
         replace(path.options, lam=float(path.lams[index])),
-        path.encoding,
+        path.schema,
         path.scaling,
         path.scaling.to_file_units(path.thetas[index]),
         warnings=() if path.converged[index] else (NOT_CONVERGED,),
@@ -148,7 +148,7 @@ def leading_terms(coefs: Floats, marker: int) -> Ints:
 @cached
 def entry_order(data: Dataset, path: Path) -> list[tuple[str, float | None]]:
     """Each term with the λ below which it is first in use; None if that is not on the path."""
-    names = path.encoding.names
+    names = path.schema.names
     _check(data, len(names), 1 + FITS_PER_ENTRY * len(names) / PATH_LENGTH, "The order of entry")
     design = design_for(data, path.options)
     problem = Problem(design.X, targets_for(design.y, len(data.classes)), design.weights)
@@ -160,7 +160,7 @@ def entry_order(data: Dataset, path: Path) -> list[tuple[str, float | None]]:
 
 
 def entry_table(data: Dataset, path: Path, marker: int) -> TextTable:
-    now = dict(zip(path.encoding.names, path.in_use(marker), strict=True))
+    now = dict(zip(path.schema.names, path.in_use(marker), strict=True))
     rows: list[list[Cell]] = []
     for rank, (name, lam) in enumerate(entry_order(data, path), start=1):
         if lam is None:
@@ -176,7 +176,7 @@ def marker_table(data: Dataset, path: Path, marker: int, label: int) -> TextTabl
     coefs = path.coefs(label)
     in_units = model_at(data, path, marker).theta[label if len(data.classes) > 2 else 0]
     rows: list[list[Cell]] = [
-        [path.encoding.terms[j].name, coefs[marker, j], in_units[1 + j]]
+        [path.schema.terms[j].name, coefs[marker, j], in_units[1 + j]]
         for j in leading_terms(coefs, marker)
     ]
     return TextTable(
@@ -191,7 +191,7 @@ def losses_along(data: Dataset, path: Path, part: str) -> Floats:
     totals = np.zeros(len(thetas))
     for block in row_blocks(len(rows), 8192):
         progress.report("Scoring the path", block.start / len(rows))
-        X = path.encoding.transform(data.values, rows[block])
+        X = path.schema.transform(data.values, rows[block])
         targets = targets_for(data.y[rows[block]], len(data.classes))
         totals += [
             losses_and_probabilities(t[:, 1:] @ X.T + t[:, :1], targets)[0].sum() for t in thetas
@@ -203,11 +203,11 @@ def losses_along(data: Dataset, path: Path, part: str) -> Floats:
 def cross_validation(data: Dataset, path: Path, folds: int, seed: int) -> Validation:
     """Each fold fills, pools and scales from its own fitting rows."""
     parts = data.folds(folds, seed)
-    _check(data, len(path.encoding.terms), len(parts), f"{len(parts)} paths")
+    _check(data, len(path.schema.terms), len(parts), f"{len(parts)} paths")
 
     def score(part: Dataset) -> tuple[Floats, bool]:
         own = path_of(part, path.options, tuple(path.lams.tolist()))
-        return losses_along(part, own, "Test"), bool(own.converged.all())
+        return losses_along(part, own, "test"), bool(own.converged.all())
 
     losses, converged = zip(*progress.in_threads(score, parts, "Cross-validating"), strict=True)
     error = np.std(losses, axis=0, ddof=1) / np.sqrt(len(parts))

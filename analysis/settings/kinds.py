@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Generic, TypeVar
 
-from data.messages import joined
+from text.lists import joined
 
 T = TypeVar("T")
 N = TypeVar("N", bound=float | None)

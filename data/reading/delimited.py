@@ -14,7 +14,8 @@ from pyarrow import csv as arrow_csv
 
 from core import progress
 from data import limits
-from data.messages import DataError, quoted
+from data.errors import DataError
+from text.lists import quoted
 
 ENCODINGS = {"utf-8": "utf_8", "utf-16": "utf_16", "cp949": "cp949", "cp1252": "cp1252"}
 # In order of preference: decimal commas can make a semicolon file look comma-separated too.

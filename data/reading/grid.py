@@ -12,10 +12,12 @@ import pyarrow.compute as pc
 
 from core.arrays import Array
 from data import limits
-from data.messages import DataError, counted, listed, quoted
+from data.errors import DataError
 from data.reading.delimited import DelimitedRows
 from data.reading.header import Start, find_start, looks_like_value
 from data.reading.missing import PADDING
+from text.counts import counted
+from text.lists import listed, quoted
 
 Row = tuple[int, list[str]]  # numbered from 1, as a spreadsheet shows it
 

@@ -7,9 +7,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from core.arrays import Array
-from data.messages import counted, joined, listed, quoted
 from data.reading.missing import MISSING, MISSING_AMONG_NUMBERS
 from data.reading.numbers import Spellings
+from text.counts import counted
+from text.lists import joined, listed, quoted
+
+OTHER_MARK = str.maketrans(",.", ".,")
+LabelKey = tuple[bool, float, str]  # whether it is a word, its value if not, and its folded text
 
 
 @dataclass(frozen=True)
@@ -18,6 +22,7 @@ class Labels:
     names: tuple[str, ...]
     spellings: tuple[tuple[str, ...], ...]  # every way in which the file writes each name
     notes: tuple[str, ...]
+    keys: tuple[LabelKey, ...] = ()  # equal for the same label in any file
 
 
 def label_key(text: str) -> str:
@@ -33,7 +38,7 @@ def read_labels(column: Spellings, mark: str) -> Labels:
     missing = words if all_numbers and (~words).sum() > 1 else column.among(MISSING)
     cells, raw = column.cells.to_pylist(), column.raw.to_pylist()
 
-    groups: dict[tuple[bool, float, str], list[int]] = defaultdict(list)
+    groups: dict[LabelKey, list[int]] = defaultdict(list)
     for position in np.flatnonzero(~missing).tolist():
         # 1 and 1.0 are one label; 1.1 and 1.10, or 1 and 01, may be different codes.
         cell, value = cells[position], float(values[position])
@@ -63,4 +68,9 @@ def read_labels(column: Spellings, mark: str) -> Labels:
     )
     if marked := column.commonest(missing & ~column.among(frozenset({""}))):
         notes.append(f"{counted(sum(marked.values()), 'cell')} ({listed(marked)}) read as missing.")
-    return Labels(code_of[column.index], tuple(names), tuple(spellings), tuple(notes))
+    # Another file may have the other decimal mark.
+    keys = [
+        (is_word, value, text if is_word or mark == "point" else text.translate(OTHER_MARK))
+        for is_word, value, text in sorted(groups)
+    ]
+    return Labels(code_of[column.index], tuple(names), tuple(spellings), tuple(notes), tuple(keys))

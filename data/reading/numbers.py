@@ -10,8 +10,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from core.arrays import Array, Bools, Floats
-from data.messages import counted, listed, quoted
 from data.reading.missing import MISSING_AMONG_NUMBERS, PADDING
+from text.counts import counted
+from text.lists import listed, quoted
 
 DECIMAL_MARKS = {"point": ".", "comma": ","}
 LARGEST = float(np.finfo(np.float32).max)

@@ -10,7 +10,8 @@ from dataclasses import dataclass
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetVisibleEnum
 
 from data import limits
-from data.messages import DataError, listed, quoted
+from data.errors import DataError
+from text.lists import listed, quoted
 
 ZIP_SIGNATURE = b"PK\x03\x04"
 OLD_OFFICE_SIGNATURE = b"\xd0\xcf\x11\xe0"

@@ -9,7 +9,6 @@ import plotly.graph_objects as go
 
 from analysis.common.picked_row import Waterfall
 from analysis.linear.coefficients import Coefficient
-from analysis.words import number, ratio
 from figures.theme import (
     ACCENT,
     INK,
@@ -23,6 +22,7 @@ from figures.theme import (
     plain,
     rule,
 )
+from text.numbers import number, ratio
 
 MOST_ROWS = 30
 WIDEST_RATIO = math.log(1e6)

@@ -13,7 +13,7 @@ from core.arrays import Floats
 from figures.theme import ACCENT, INK, MUTED, Trace, axis, dots, faded, figure, line, rule, xy
 
 CONTOUR_LEVELS = 16
-PART_LOOKS = {"Training": (MUTED, "solid"), "Validation": (INK, "dot"), "Test": (ACCENT, "solid")}
+PART_LOOKS = {"training": (MUTED, "solid"), "validation": (INK, "dot"), "test": (ACCENT, "solid")}
 
 
 def part_lines(x: Floats, costs: Mapping[str, Floats]) -> list[Trace]:

@@ -9,7 +9,6 @@ import plotly.graph_objects as go
 from scipy.optimize import isotonic_regression
 
 from analysis.linear.path import Path, Validation, leading_terms
-from analysis.words import round_step
 from core.arrays import Floats
 from figures.common.costs import part_lines
 from figures.theme import (
@@ -27,6 +26,7 @@ from figures.theme import (
     shortened,
     text_width,
 )
+from text.numbers import round_step
 
 MOST_LABELS = 12
 LABEL_PIXELS = 150
@@ -63,7 +63,7 @@ def path_figure(path: Path, label: int, marker: int, scale: str, title: str = ""
             hoverinfo="skip",
         )
     ]
-    names = [path.encoding.terms[j].name for j in named]
+    names = [path.schema.terms[j].name for j in named]
     traces += [
         line(
             x,
@@ -162,7 +162,7 @@ def losses_figure(path: Path, losses: Mapping[str, Floats], marker: int, scale: 
         _penalty_axis(path, scale),
         axis("Log loss", rangemode="tozero"),
         "Training and test loss along the path"
-        if "Test" in losses
+        if "test" in losses
         else "Training loss along the path",
         shapes=[_marker(path, scale, marker)],
         height=440,

@@ -8,12 +8,12 @@ from analysis import workload
 from analysis.boosting import model as boosting
 from analysis.boosting.model import importance, tree_waterfall
 from analysis.compare.scores import linear_by_feature, trees_by_feature
+from analysis.linear import path
 from analysis.models import linear_of, trees_of
-from analysis.words import exact
 from core.boosting.exact import ExactGrower
-from data.messages import DataError
+from data.errors import DataError
 from tests.helpers import csv_of, passengers, study, view, words
-from ui.sections.regularization import path
+from text.numbers import exact
 from views.blocks import Charts
 from views.markup import chart_json
 
@@ -98,7 +98,7 @@ def test_importance_is_summed_back_to_the_files_columns():
     shown = study("boosting", CONTENT)
     model = trees_of(shown)
     counts = importance(shown.data, model)["count"]
-    assert len(counts) == 4 < len(model.encoding.terms)
+    assert len(counts) == 4 < len(model.schema.terms)
     assert counts.sum() == sum(len(tree.surviving()) // 2 for tree in model.fit.trees)
 
 

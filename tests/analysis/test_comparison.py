@@ -2,8 +2,9 @@ import numpy as np
 import pytest
 
 from analysis.models import models_of
-from analysis.words import TextTable, number, percent
 from tests.helpers import csv_of, passengers, study, view, words
+from text.numbers import number, percent
+from text.table import TextTable
 from views.blocks import Click
 
 FOUR = csv_of(passengers(classes=("first", "second", "third", "fourth")))

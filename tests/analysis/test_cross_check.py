@@ -9,7 +9,7 @@ from analysis import libraries
 from analysis.cross_check import check_xgboost
 from analysis.models import trees_of
 from core.boosting.tree import Tree
-from data.messages import DataError
+from data.errors import DataError
 from tests.helpers import csv_of, passengers, study
 
 TWO, THREE = csv_of(passengers(600)), csv_of(passengers(classes="abc"))

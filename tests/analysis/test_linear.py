@@ -49,7 +49,7 @@ def test_the_table_equals_statsmodels_in_the_files_units():
 def test_the_sentence_keeps_odds_probability_and_points_apart():
     shown = study("logistic", CONTENT, term="Age", odds_step=10.0, start=0.5)
     model = linear_of(shown)
-    times = np.exp(10 * model.theta[0, 1 + model.encoding.names.index("Age")])
+    times = np.exp(10 * model.theta[0, 1 + model.schema.names.index("Age")])
     text = words(view(shown, "odds"))
     assert (
         f"“Age” being higher by 10 goes with {times:.4g} times the odds of “Survived” being “Yes”"
@@ -101,7 +101,7 @@ def test_copies_are_left_out_only_of_unpenalised_fits():
         columns | {"Cents": columns["Fare"] * 100, "IsMale": (columns["Sex"] == "male") * 1}
     )
     assert "“Cents” and “IsMale”" in linear_of(study("logistic", content)).notes[-1]
-    assert "Cents" in linear_of(study("logistic", content, lam=0.1)).encoding.names
+    assert "Cents" in linear_of(study("logistic", content, lam=0.1)).schema.names
 
 
 @pytest.mark.parametrize(("standardise", "verdict"), [(False, "Diverged"), (True, "Converged")])

@@ -25,13 +25,13 @@ def test_many_class_losses_are_not_capped(method, cost):
     theta = np.zeros_like(model.theta)
     theta[:, 0] = [500, -1000, -1000]
     found = scores(shown.data, model.with_theta(theta), 0.5)
-    assert found["Training"].log_loss == pytest.approx(cost)
+    assert found["training"].log_loss == pytest.approx(cost)
 
 
 def test_an_even_chance_is_called_positive():
     shown = study("logistic", EXAMS, test_fraction=0.0)
     found = scores(shown.data, linear_of(shown).with_theta(np.zeros((1, 3))), 0.5)
-    assert found["Training"].confusion.tolist() == [[0, 3], [0, 3]]
+    assert found["training"].confusion.tolist() == [[0, 3], [0, 3]]
 
 
 def test_cross_validated_losses_equal_scikit_learns():

@@ -8,7 +8,7 @@ from analysis.linear.path import entry_order
 from analysis.models import marked_path
 from core import fit_logistic, fit_softmax
 from tests.helpers import csv_of, passengers, study, view, words
-from views import regularization
+from views.linear import regularization
 from views.linear.regularization import marker_stops, validation_of
 
 CONTENT = csv_of(passengers())
@@ -37,7 +37,7 @@ def test_a_term_is_zero_just_above_its_entry_and_in_use_just_below(content, chos
 
     def in_use(name, lam):
         found = fit(design.X, design.y, lam=lam, l1_ratio=path.options.mix, weights=design.weights)
-        return np.atleast_2d(found.coef)[:, path.encoding.names.index(name)].any()
+        return np.atleast_2d(found.coef)[:, path.schema.names.index(name)].any()
 
     entries = [(name, lam) for name, lam in entry_order(shown.data, path) if lam]
     assert len(entries) >= 5
@@ -67,7 +67,7 @@ def test_the_zeros_counted_are_those_of_the_class_shown():
 def test_noise_counts_as_kept_through_its_powers():
     shown = study("regularization", data="line", noise_columns=3, degree=2)
     path, _ = marked_path(shown)
-    names = np.array(path.encoding.names)
+    names = np.array(path.schema.names)
     marker = next(i for i in range(61) if any("noise" in name for name in names[path.in_use(i)]))
     assert not set(names[path.in_use(marker)]) & set(shown.noise_features)
     shown = study(

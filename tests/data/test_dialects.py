@@ -6,7 +6,7 @@ import numpy as np
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from data.messages import DataError
+from data.errors import DataError
 from data.reading import delimited
 from data.table import read_table
 

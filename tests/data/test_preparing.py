@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from data.encoding import linear_encoding, tree_encoding
-from data.messages import DataError
+from data.errors import DataError
+from data.learning import linear_schema, tree_schema
 from data.preparing import Choices, prepare
 from data.table import read_table
 from data.target import ContinuousTargetError
@@ -76,7 +76,7 @@ def test_kinds_references_and_the_positive_class_can_be_chosen():
     data = prepared(
         columns, target="Survived", categorical=("Deck",), references=("Deck=2",), positive="No"
     )
-    assert linear_encoding(data.features, data.values, data.train).names[-2:] == [
+    assert linear_schema(data.features, data.values, data.train).names[-2:] == [
         "Deck=0",
         "Deck=1",
     ]
@@ -88,10 +88,10 @@ def test_linear_models_fill_from_their_own_rows_and_trees_keep_blanks():
     data = prepared(features=("Age",))
     blank = np.isnan(data.values[:, 0])
     for part in (data, *data.folds(3, 0)):
-        filled = linear_encoding(part.features, part.values, part.train).transform(part.values)
+        filled = linear_schema(part.features, part.values, part.train).transform(part.values)
         assert set(filled[blank, 0]) == {np.nanmedian(data.values[part.train, 0])}
         assert not set(part.train) & set(data.test)
-    kept = tree_encoding(data.features, data.values, data.train).transform(data.values)
+    kept = tree_schema(data.features, data.values, data.train).transform(data.values)
     assert np.isnan(kept[:, 0]).tolist() == blank.tolist()
     assert len(prepared(features=("Age",), drop_blanks=True).y) == (~blank).sum()
 
@@ -99,7 +99,7 @@ def test_linear_models_fill_from_their_own_rows_and_trees_keep_blanks():
 def test_rare_levels_are_pooled_by_their_training_counts():
     towns = [*["Seoul", "Busan"] * 120, *(f"village {i % 30}" for i in range(60))]
     data = prepared(passengers() | {"Town": towns}, target="Survived", features=("Town",))
-    encoding = linear_encoding(data.features, data.values, data.train)
+    encoding = linear_schema(data.features, data.values, data.train)
     assert encoding.names == ["Town=Seoul", "Town=(other)"]
     assert "pooled 30 rare levels" in encoding.notes[0]
 
@@ -108,4 +108,4 @@ def test_too_many_terms_are_refused_before_they_are_made():
     rng = np.random.default_rng(0)
     data = prepared({f"x{j}": rng.normal(size=40) for j in range(100)} | {"y": [0, 1] * 20})
     with pytest.raises(DataError, match="Degree 6 would make 1,705,904,745 columns"):
-        linear_encoding(data.features, data.values, data.train, degree=6)
+        linear_schema(data.features, data.values, data.train, degree=6)

@@ -3,7 +3,7 @@ import datetime
 import numpy as np
 import pytest
 
-from data.messages import DataError
+from data.errors import DataError
 from data.table import Dialect, read_table
 from tests.helpers import csv_of, workbook
 

@@ -122,7 +122,7 @@ def test_sampled_trees_are_reproduced_by_loading_the_json_as_the_script_says(
     shown = study("boosting", content, subsample=0.5, tree_method="hist", early_stopping_rounds=3)
     (model,) = models_of(shown).values()
     (tmp_path / "model.json").write_text(
-        to_xgboost_json(model.fit, model.encoding.names), encoding="utf-8"
+        to_xgboost_json(model.fit, model.schema.names), encoding="utf-8"
     )
     text = script_for(shown, model)
     run_script(text, content, tmp_path, monkeypatch)

@@ -13,7 +13,7 @@ from analysis.models import models_of
 from analysis.pages import PAGES
 from analysis.settings.kinds import Settings
 from analysis.study import File, fitted_to, sample_file, study_of, table_of
-from data.messages import DataError
+from data.errors import DataError
 from sharing.including import include, receive
 from sharing.links import (
     LONGEST_LINK,
@@ -166,7 +166,7 @@ def test_first_version_links_open_as_they_did(kept, store_folder):
     shown = opened(kept["page"], kept["query"])
     assert len(shown.data.y) == kept["rows"]
     losses = [
-        scores(shown.data, model, 0.5)["Training"].log_loss for model in models_of(shown).values()
+        scores(shown.data, model, 0.5)["training"].log_loss for model in models_of(shown).values()
     ]
     assert losses == pytest.approx(kept["training_losses"], abs=1e-6)
     assert view(shown)

@@ -4,7 +4,7 @@ from dataclasses import replace
 import pytest
 from fsspec.implementations.local import LocalFileSystem
 
-from data.messages import DataError
+from data.errors import DataError
 from sharing.including import include
 from sharing.links import DataReference
 from sharing.packing import DamagedError

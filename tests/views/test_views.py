@@ -9,7 +9,7 @@ from analysis.common.surface import MOST_POINTS
 from analysis.examples import EXAMPLES
 from analysis.models import marked_path, models_of, warnings_of
 from analysis.pages import PAGES
-from data.messages import DataError
+from data.errors import DataError
 from data.samples import SAMPLES
 from sharing.links import parameters_of, read_link
 from tests.helpers import (
@@ -97,7 +97,7 @@ def test_each_page_opens_without_a_warning(page):
 def test_every_sample_can_be_learnt(sample):
     shown = study("boosting", data=sample)
     found = scores(shown.data, models_of(shown)["Boosted trees"], 0.5)
-    assert found["Training"].accuracy.value > 0.8
+    assert found["training"].accuracy.value > 0.8
     assert not warnings_of(study("compare", data=sample))
 
 

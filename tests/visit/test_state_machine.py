@@ -9,7 +9,7 @@ from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, 
 from analysis.examples import EXAMPLES
 from analysis.pages import PAGES, SETTINGS
 from analysis.study import File
-from data.messages import DataError
+from data.errors import DataError
 from sharing.links import read_link
 from tests.helpers import csv_of, passengers, view, words
 from tests.visit.browsing import Tab

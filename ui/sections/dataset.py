@@ -15,9 +15,9 @@ from analysis.common.columns import (
 )
 from analysis.settings.kinds import Changes, Settings
 from analysis.study import Study
-from data.messages import quoted
 from data.preparing import split_reference
 from data.table import Table
+from text.lists import quoted
 from ui.controls import bound, preset, row, several
 from ui.drawing import draw
 from ui.sections.reading import reading_controls

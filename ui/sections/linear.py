@@ -6,13 +6,12 @@ import streamlit as st
 
 from analysis import settings as S
 from analysis.linear.lessons import axes_model, cost_lesson, lesson_feature, theta_reach
-from analysis.linear.matrix import level_terms
 from analysis.linear.odds import odds_story, plain_terms
 from analysis.models import linear_of
 from analysis.settings.kinds import Changes
 from analysis.study import Study
-from analysis.words import round_step
-from data.encoding import Encoding
+from data.schema import Schema
+from text.numbers import round_step
 from ui.controls import bound, control, controls, folded, menu, new_line, number_box, preset, slider
 from ui.sections import shared
 from ui.sections.dataset import reference_menu
@@ -80,16 +79,16 @@ def odds(study: Study) -> None:
         preset(f"0.8 from {start:.0%}", changes, "The textbook example.")
 
 
-def level_menus(study: Study, encoding: Encoding) -> None:
+def level_menus(study: Study, schema: Schema) -> None:
     """For each category that a lesson gives one coefficient: the level that it is for."""
-    for term in encoding.terms:
-        if term.group is not None and len(encoding.groupings[term.feature].names) > 2:
-            _level_menu(study, encoding, term.feature, term.group)
+    for term in schema.terms:
+        if term.group is not None and len(schema.groupings[term.feature].names) > 2:
+            _level_menu(study, schema, term.feature, term.group)
 
 
-def _level_menu(study: Study, encoding: Encoding, feature: int, current: int) -> None:
-    column, levels = encoding.features[feature].name, encoding.groupings[feature].names
-    names = [term.name for term in level_terms(encoding, feature)]
+def _level_menu(study: Study, schema: Schema, feature: int, current: int) -> None:
+    column, levels = schema.features[feature].name, schema.groupings[feature].names
+    names = [term.name for term in schema.indicators(feature)]
     others = [name for name in study.settings.names(S.LEVELS) if name not in names]
 
     def changes(level: str) -> Changes:
@@ -108,7 +107,7 @@ def _level_menu(study: Study, encoding: Encoding, feature: int, current: int) ->
 def one_feature(study: Study) -> None:
     names = study.data.feature_names
     menu(S.ALONG, names[lesson_feature(study)], names, width=190)
-    level_menus(study, cost_lesson(study).encoding)
+    level_menus(study, cost_lesson(study).schema)
 
 
 def outlier(study: Study) -> None:
@@ -118,9 +117,9 @@ def outlier(study: Study) -> None:
 
 def thetas(study: Study) -> None:
     _, best = axes_model(study)
-    names, own = ["intercept", *best.encoding.names], S.THETAS[: best.theta.shape[1]]
+    names, own = ["intercept", *best.schema.names], S.THETAS[: best.theta.shape[1]]
     shared.two_features(study)
-    level_menus(study, best.encoding)
+    level_menus(study, best.schema)
     if len(own) == 3:
         preset(
             "θ = (−3, 1, 1)",

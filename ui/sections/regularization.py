@@ -9,9 +9,9 @@ from analysis.models import marked_path
 from analysis.pages import PAGES
 from analysis.settings.kinds import Changes
 from analysis.study import Study
-from analysis.words import number
 from core.linear.penalties import lambda_to_c
-from data.messages import DataError
+from data.errors import DataError
+from text.numbers import number
 from ui.controls import control, controls, menu, preset, row, slider, stops
 from ui.sections import shared
 from ui.sections.linear import level_menus
@@ -61,7 +61,7 @@ def budget(study: Study) -> None:
             width=190,
         )
     found = geometry_of(study)
-    level_menus(study, found.encoding)
+    level_menus(study, found.schema)
     slider(S.BUDGET, found.share, S.BUDGET.low, S.BUDGET.high, S.BUDGET.step, 240)
 
 

@@ -9,9 +9,10 @@ from analysis import settings as S
 from analysis.common.picked_row import find_rows, picked_row, typed_with
 from analysis.settings.kinds import Changes
 from analysis.study import Study
-from analysis.words import round_step
-from data.messages import counted, quoted
 from data.reading.numbers import LARGEST
+from text.counts import counted
+from text.lists import quoted
+from text.numbers import round_step
 from ui.controls import bound, folded, number_box, preset
 from ui.text import literal
 

@@ -25,13 +25,14 @@ from analysis.linear.descent import frame_steps
 from analysis.linear.multiclass import softmax_arithmetic
 from analysis.models import trees_of
 from analysis.study import Study
-from analysis.words import exact, percent
 from core.arrays import Floats
-from data.messages import counted, quoted
 from figures.boosting.tree import tree_figure
 from figures.common.bars import MOST_ROWS, bar_figure
 from figures.common.costs import rounds_figure
 from figures.common.surface import surface_figure
+from text.counts import counted
+from text.lists import quoted
+from text.numbers import exact, percent
 from views.blocks import Block, Charts, Folded, Player, Words
 from views.boosting.trees import shown_tree
 from views.common.parts import (
@@ -113,16 +114,16 @@ def rounds(study: Study) -> list[Block]:
     player = Player(S.STAGE, stages, stage, [_costs_after(each, costs) for each in stages])
     return [
         Charts(figures, player=player),
-        Words(_lowest_test_cost(costs["Test"]) if "Test" in costs else ""),
+        Words(_lowest_test_cost(costs["test"]) if "test" in costs else ""),
         Words(plane.caption, "small"),
     ]
 
 
 def _costs_after(stage: int, costs: Mapping[str, Floats]) -> str:
-    done, training = counted(stage, "round"), costs["Training"][stage]
-    if "Test" not in costs:
+    done, training = counted(stage, "round"), costs["training"][stage]
+    if "test" not in costs:
         return f"After {done} the training cost is {training:.4f}."
-    test = costs["Test"][stage]
+    test = costs["test"][stage]
     return f"After {done} the training cost is {training:.4f} and the test cost {test:.4f}."
 
 
@@ -140,8 +141,8 @@ def one_row(study: Study) -> list[Block]:
     shown = shown_tree(study)
     data, fitted, _, label = shown.where
     row = picked_row(data, study.settings)
-    tree = true_of(shown.named, fitted.encoding, row.values[None])
-    encoded = fitted.encoding.transform(row.values[None])
+    tree = true_of(shown.named, fitted.schema, row.values[None])
+    encoded = fitted.schema.transform(row.values[None])
     leaf = tree.tree.leaf_of(encoded[0])
     waterfall, p = (
         tree_waterfall(fitted, row.values, label),

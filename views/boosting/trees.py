@@ -13,9 +13,10 @@ from analysis.models import trees_of
 from analysis.settings.kinds import Changes
 from analysis.study import Study
 from data.dataset import Dataset
-from data.messages import DataError, counted
+from data.errors import DataError
 from figures.boosting.node import gain_figures, residuals_figure
 from figures.boosting.tree import tree_figure
+from text.counts import counted
 from views.blocks import Block, Charts, Click, Folded, Words
 from views.common.parts import leanings
 
@@ -80,7 +81,7 @@ def tree_and_node(study: Study) -> list[Block]:
     (data, model, _, label), tree, node = shown.where, shown.named, shown.node
     report, top = split_report(*shown.where, node), tree.top_for(node)
     feature = (
-        model.encoding.terms[tree.nodes["feature"][node]].feature
+        model.schema.terms[tree.nodes["feature"][node]].feature
         if node in tree.rules
         else study.axes[0]
     )
@@ -120,7 +121,7 @@ def walk(study: Study) -> list[Block]:
     shown = shown_tree(study)
     data, model, _, label = shown.where
     root = shown.named.nodes[0]
-    feature = model.encoding.terms[root["feature"]].feature if shown.named.rules else study.axes[0]
+    feature = model.schema.terms[root["feature"]].feature if shown.named.rules else study.axes[0]
     step = Walk(*shown.where, feature).step(study.settings[S.WALK])
     if step.boxes:
         figures = [tree_figure(step.boxes, *leanings(data, label))]

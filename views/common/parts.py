@@ -19,13 +19,13 @@ from analysis.linear.model import LinearModel, boundary_equation
 from analysis.models import models_of
 from analysis.settings.kinds import Changes
 from analysis.study import Study
-from analysis.words import percent
 from data.dataset import Dataset
-from data.messages import listed, quoted
 from figures.common.bars import waterfall_figure
 from figures.common.evaluation import confusion_figure, curve_figures
 from figures.common.surface import surface_figure
 from figures.theme import MUTED, Trace, class_colour
+from text.lists import listed, quoted
+from text.numbers import percent
 from views.blocks import Block, Charts, Click, Folded, Words
 
 
@@ -39,8 +39,8 @@ def model_surface(study: Study, model: Model, title: str = "", *extras: Trace) -
 
 def score_sentence(study: Study, model: Model) -> str:
     found = scores(study.data, model, study.threshold)
-    training, guess = found["Training"], percent(found[MAJORITY].accuracy.value)
-    if test := found.get("Test"):
+    training, guess = found["training"], percent(found[MAJORITY].accuracy.value)
+    if test := found.get("test"):
         sentences = [
             f"Training accuracy {percent(training.accuracy.value)} (log loss"
             f" {training.log_loss:.3f}), test accuracy {percent(test.accuracy.value)} (log loss"

@@ -27,10 +27,11 @@ from analysis.linear.multiclass import disagreement
 from analysis.models import linear_of, models_of, trees_of
 from analysis.settings.kinds import Changes
 from analysis.study import Study
-from analysis.words import number, percent
-from data.messages import DataError, quoted
+from data.errors import DataError
 from data.splitting import stratified_sample
 from figures.common.evaluation import agreement_figure, curve_figures, fold_figure
+from text.lists import quoted
+from text.numbers import number, percent
 from views.blocks import Block, Charts, Click, Words
 from views.common.parts import class_waterfall, model_surface, pick_point, row_source, row_words
 
@@ -174,7 +175,7 @@ def _how_steps_are_made(study: Study) -> str:
         "A tree step sums how much the output changes at each split on that feature, along the"
         " row's way.",
     ]
-    if any(term.powers for term in linear_of(study).encoding.terms):
+    if not all(term.is_plain for term in linear_of(study).schema.terms):
         sentences.insert(1, "Powers count for their feature, and a product for its first factor.")
     if len(study.data.classes) > 2:
         sentences.append("Each is the step for the one class less the step for the other.")

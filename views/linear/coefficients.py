@@ -5,9 +5,9 @@ from analysis.linear.coefficients import class_vectors, coefficients, fit_summar
 from analysis.linear.model import LinearModel, penalty_sentence
 from analysis.models import linear_of
 from analysis.study import Study
-from data.messages import quoted
 from figures.common.bars import MOST_ROWS, WIDEST_RATIO, forest_figure
 from figures.theme import class_colour
+from text.lists import quoted
 from views.blocks import Block, Charts, Folded, Text, Words
 
 MOST_FORESTS = 4
@@ -46,9 +46,9 @@ def coefficient_blocks(study: Study, model: LinearModel) -> list[Block]:
         for end in row.log_interval or [row.log_ratio]
     ):
         order += " Whatever lies beyond a million to one is drawn at the edge."
-    cut = f" The {MOST_ROWS} leading terms are drawn." * (len(model.encoding.terms) > MOST_ROWS)
+    cut = f" The {MOST_ROWS} leading terms are drawn." * (len(model.schema.terms) > MOST_ROWS)
     bent = ""
-    if any(term.powers for term in model.encoding.terms):
+    if not all(term.is_plain for term in model.schema.terms):
         bent = " A feature that is also in a power or product has no single odds ratio."
     arithmetic = [
         Words(
@@ -80,7 +80,7 @@ def coefficient_blocks(study: Study, model: LinearModel) -> list[Block]:
             * bool(len(data.test)),
             "small",
         ),
-        *(Words(note, "small") for note in model.encoding.notes),
+        *(Words(note, "small") for note in model.schema.notes),
         Folded("The formulas", arithmetic),
     ]
 

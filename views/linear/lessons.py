@@ -20,8 +20,6 @@ from analysis.linear.matrix import LinearOptions
 from analysis.linear.model import LinearModel, Method
 from analysis.models import linear_of
 from analysis.study import Study
-from analysis.words import Cell, TextTable, number, percent
-from data.messages import listed, quoted
 from figures.common.bars import bar_figure
 from figures.common.costs import descent_figure, landscape_figure
 from figures.common.surface import boundary, surface_figure
@@ -32,6 +30,9 @@ from figures.linear.lessons import (
     straight_line_figure,
 )
 from figures.theme import ACCENT, MUTED, line
+from text.lists import listed, quoted
+from text.numbers import number, percent
+from text.table import Cell, TextTable
 from views.blocks import Block, Charts, Folded, Player, Words
 from views.common.parts import boundary_sentence
 
@@ -52,7 +53,7 @@ def why_a_sigmoid(study: Study) -> list[Block]:
     return [
         Charts([straight_line_figure(study.data, lesson), sigmoid_figure()]),
         Words(lesson.sentence, "lead"),
-        Words(" ".join([scope, *level_notes(lesson.encoding)]), "small"),
+        Words(" ".join([scope, *level_notes(lesson.schema)]), "small"),
         Folded("The formula", formula),
     ]
 
@@ -83,15 +84,15 @@ def by_hand(study: Study) -> list[Block]:
         wrong=misclassified(data, plane, own, threshold),
         extras=[optimum],
     )
-    ours, lowest = (scores(data, each, threshold)["Training"] for each in (own, best))
+    ours, lowest = (scores(data, each, threshold)["training"] for each in (own, best))
 
     def row(name: str, model: LinearModel) -> list[Cell]:
-        score = scores(data, model, threshold)["Training"]
+        score = scores(data, model, threshold)["training"]
         return [name, *model.theta[0], f"{score.log_loss:.6f}", percent(score.accuracy.value)]
 
     names = [
         f"{each.label} ({name})"
-        for each, name in zip(S.THETAS, ["intercept", *best.encoding.names], strict=False)
+        for each, name in zip(S.THETAS, ["intercept", *best.schema.names], strict=False)
     ]
     costs = bar_figure(
         ["your θ", goal],
@@ -102,7 +103,7 @@ def by_hand(study: Study) -> list[Block]:
         [MUTED, ACCENT],
     )
     scope = (
-        f"This model has only {listed(best.encoding.names)}, in the file's units. Its cost has no"
+        f"This model has only {listed(best.schema.names)}, in the file's units. Its cost has no"
         f" penalty, and each of the {len(data.train):,} training rows counts the same."
     )
     return [
@@ -116,13 +117,13 @@ def by_hand(study: Study) -> list[Block]:
             ["", *names, "Cost J", "Training accuracy"],
             [row("Your θ", own), row(goal.capitalize(), best)],
         ),
-        Words(" ".join([scope, *level_notes(best.encoding), plane.caption]), "small"),
+        Words(" ".join([scope, *level_notes(best.schema), plane.caption]), "small"),
     ]
 
 
 def cost(study: Study) -> list[Block]:
     data, cut = study.data, cost_lesson(study)
-    notes = level_notes(cut.encoding)
+    notes = level_notes(cut.schema)
     formula = "J(θ) = mean of −y·log h − (1 − y)·log(1 − h)"
     if study.settings[S.BALANCE]:
         formula = "J(θ) = mean of w·(−y·log h − (1 − y)·log(1 − h))"

@@ -9,11 +9,11 @@ from analysis.linear.model import equation, penalty_sentence
 from analysis.linear.odds import odds_story
 from analysis.models import linear_of
 from analysis.study import Study
-from analysis.words import number, percent
 from core.linear.losses import logit
-from data.messages import quoted
 from figures.linear.lessons import odds_figures
 from figures.linear.surface_3d import surface_3d
+from text.lists import quoted
+from text.numbers import number, percent
 from views.blocks import Block, Charts, Folded, Words
 from views.common.parts import (
     boundary_sentence,

@@ -20,16 +20,17 @@ from analysis.linear.multiclass import (
 )
 from analysis.models import linear_of
 from analysis.study import Study
-from analysis.words import TextTable, number
 from core.arrays import Floats
 from core.linear.losses import softmax
 from core.metrics import predicted_classes
 from data.dataset import REST
-from data.messages import quoted
 from figures.common.bars import bar_figure
 from figures.common.costs import descent_figure
 from figures.common.surface import chosen_point, claims_figure, region, surface_figure
 from figures.theme import ACCENT, MUTED, class_colour
+from text.lists import quoted
+from text.numbers import number
+from text.table import TextTable
 from views.blocks import Beside, Block, Charts, Folded, Words
 from views.common.parts import model_surface, pick_point, row_words, score_sentence
 from views.linear.lessons import advice, courses_of

@@ -25,9 +25,7 @@ from analysis.linear.path import (
 from analysis.models import marked_path
 from analysis.settings.kinds import Changes
 from analysis.study import Study
-from analysis.words import Cell, TextTable, number
 from core.linear.penalties import lambda_to_c
-from data.messages import counted, listed, quoted
 from figures.common.bars import MOST_ROWS, bar_figure
 from figures.common.costs import free_name, geometry_figures
 from figures.linear.path import (
@@ -37,6 +35,10 @@ from figures.linear.path import (
     path_figure,
     validation_figure,
 )
+from text.counts import counted
+from text.lists import listed, quoted
+from text.numbers import number
+from text.table import Cell, TextTable
 from views.blocks import Block, Charts, Click, Folded, Words
 from views.common.parts import leanings, model_surface, score_sentence
 
@@ -72,7 +74,7 @@ def _at_marker(study: Study, path: Path, marker: int) -> str:
     noise = {j for j, each in enumerate(study.data.feature_names) if each in study.noise_features}
     if not noise:
         return text
-    kept = {feature for j in np.flatnonzero(used) for feature in path.encoding.terms[j].features}
+    kept = {feature for j in np.flatnonzero(used) for feature in path.schema.terms[j].features}
     return f"{text} It keeps {len(kept & noise)} of {counted(len(noise), 'noise column')}."
 
 
@@ -97,7 +99,7 @@ def _of_class(study: Study) -> str:
 def paths(study: Study) -> list[Block]:
     (path, marker), data, label = marked_path(study), study.data, study.shown_class
     faint = f" The {MOST_LABELS} largest at the marker are named, and the others fade." * (
-        len(path.encoding.terms) > MOST_LABELS
+        len(path.schema.terms) > MOST_LABELS
     )
     formula = [
         Words(
@@ -135,7 +137,7 @@ def at_marker(study: Study) -> list[Block]:
     values = coefs[marker, leading].tolist()
     colours = [leanings(data, label)[value > 0] for value in values]
     bars = bar_figure(
-        [path.encoding.terms[j].name for j in leading],
+        [path.schema.terms[j].name for j in leading],
         values,
         "Coefficient, as penalised",
         "Term",
@@ -338,7 +340,7 @@ def _geometry_notes(study: Study, found: Geometry) -> Iterator[str]:
         f"A model of {quoted(study.data.against_rest.titles[1])} from"
         f" {listed(found.landscape.names)} alone, standardised, with every row counting the same."
     )
-    yield from level_notes(found.encoding)
+    yield from level_notes(found.schema)
     if found.landscape.sampled:
         yield "It is fitted to a sample of the training rows."
     if found.separated:

@@ -1,24 +1,18 @@
-"""Numbers as they are shown, and tables of them. All text here is literal."""
+"""Numbers as they are shown."""
 
 import math
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable
 
 import numpy as np
 
-Cell = str | float | tuple[int, ...] | None  # a tuple is drawn as small bars
+from text.message import say
 
-
-@dataclass(frozen=True)
-class TextTable:
-    header: Sequence[str]
-    rows: Sequence[Sequence[Cell]]
-    digits: int = 4
+UNDEFINED = say("undefined")
 
 
 def number(value: float | None, digits: int = 4) -> str:
     if value is None or math.isnan(value):
-        return "undefined"
+        return str(UNDEFINED)
     if math.isinf(value):
         return "∞" if value > 0 else "-∞"
     if isinstance(value, int | np.integer) or 10 ** (digits - 1) <= abs(value) < 1e12:
@@ -36,7 +30,7 @@ def exact(value: float) -> str:
 def percent(share: float | None, decimals: int = 1) -> str:
     """Never rounds to certainty."""
     if share is None:
-        return "undefined"
+        return str(UNDEFINED)
     least = 10.0 ** -(decimals + 2)
     if 0 < share < least / 2:
         return f"< {least:.{decimals}%}"
@@ -70,3 +64,7 @@ def _factor(name: str) -> str:
 def round_step(value: float) -> float:
     """The largest power of ten that is not above the value."""
     return float(10.0 ** math.floor(math.log10(value))) if value > 0 else 1.0
+
+
+def superscript(whole: int) -> str:
+    return str(whole).translate(str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹"))

@@ -1,0 +1,39 @@
+"""What is known of one column that a model uses, and how any table's column is read as it."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from core.arrays import Floats
+from data.column import Column
+from data.reading.labels import LabelKey
+from text.message import Phrase, say
+
+
+@dataclass(frozen=True)
+class Feature:
+    """A category's value is its level's place in `levels`, or `unseen`. A blank is NaN."""
+
+    name: str
+    levels: tuple[str, ...] = ()  # none for a number
+    keys: tuple[LabelKey, ...] = ()  # each level, however it is spelt
+    reference: int | None = None  # a level that the user chose
+
+    @property
+    def unseen(self) -> int:
+        return len(self.levels)
+
+    def read(self, column: Column) -> Floats:
+        """Levels are matched by their labels, never by their places."""
+        if not self.levels:
+            return column.numbers.values
+        places = {key: place for place, key in enumerate(self.keys)}
+        own = [places.get(key, self.unseen) for key in column.labels.keys]
+        return np.array([*own, np.nan])[column.labels.codes]
+
+    def describe(self, value: float) -> Phrase:
+        if np.isnan(value):
+            return say("blank")
+        if not self.levels:
+            return f"{value:.6g}"
+        return say("an unseen level") if value == self.unseen else self.levels[int(value)]

@@ -1,0 +1,145 @@
+"""Learning a Schema. Filling, pooling and centring see only the rows that they are given."""
+
+import math
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import combinations_with_replacement
+
+import numpy as np
+
+from core.arrays import Floats, Ints
+from data import limits
+from data.errors import DataError
+from data.feature import Feature
+from data.pooling import grouping_of
+from data.schema import Schema, indicator_terms
+from data.terms import Amount, Term
+from text.lists import quoted
+from text.message import Message, say, say_count
+from text.numbers import superscript
+
+
+def linear_schema(
+    features: Sequence[Feature],
+    values: Floats,
+    rows: Ints,
+    *,
+    degree: int = 1,
+    centred: bool = True,
+) -> Schema:
+    """Blanks filled, one indicator fewer than a category has groups, and powers up to `degree`."""
+    terms, notes = list[Term](), list[Message]()
+    groupings, fills, centres = {}, {}, {}
+    for place, feature in enumerate(features):
+        column, added = values[rows, place], []
+        if feature.levels:
+            groupings[place], found = grouping_of(feature, column, keeps_blanks=False)
+            added = indicator_terms(feature, place, groupings[place])
+            added = [term for term in added if term.group != groupings[place].reference]
+            notes += found
+        else:
+            present = column[~np.isnan(column)]
+            fills[place] = float(np.median(present)) if len(present) else 0.0
+            if len(present) and present.min() < present.max():
+                added = [Term(feature.name, (Amount(place),))]
+                notes += _filling_notes(feature, values[:, place], fills[place])
+            if degree > 1 and len(np.unique(present)) > 2:
+                centres[place] = _round_centre(present) if centred else 0.0
+        if not added:
+            notes.append(
+                say(
+                    "{column} does not vary in the training rows, so linear models leave it out.",
+                    column=quoted(feature.name),
+                )
+            )
+        terms += added
+    _check_powers(len(terms), values, list(centres), degree)
+    return Schema(
+        features=tuple(features),
+        terms=(*terms, *_products(features, centres, degree)),
+        groupings=groupings,
+        fills=fills,
+        keeps_blanks=False,
+        notes=tuple(notes),
+    )
+
+
+def tree_schema(features: Sequence[Feature], values: Floats, rows: Ints) -> Schema:
+    """Blanks kept, and an indicator for every group; two groups need only one."""
+    terms, notes, groupings = [], [], {}
+    for place, feature in enumerate(features):
+        if feature.levels:
+            groupings[place], found = grouping_of(feature, values[rows, place], keeps_blanks=True)
+            indicators = indicator_terms(feature, place, groupings[place])
+            terms += indicators[1:] if len(indicators) == 2 else indicators
+            notes += found
+        else:
+            terms.append(Term(feature.name, (Amount(place),)))
+    _check_size(len(terms), len(values), 1)
+    return Schema(
+        features=tuple(features),
+        terms=tuple(terms),
+        groupings=groupings,
+        fills={},
+        keeps_blanks=True,
+        notes=tuple(notes),
+    )
+
+
+def _filling_notes(feature: Feature, column: Floats, fill: float) -> Iterator[Message]:
+    if blanks := int(np.isnan(column).sum()):
+        yield say_count(
+            "{column}: linear models fill {count:,} blank with the training median, {fill:.6g};"
+            " trees take them as they are.",
+            "{column}: linear models fill {count:,} blanks with the training median, {fill:.6g};"
+            " trees take them as they are.",
+            blanks,
+            column=quoted(feature.name),
+            fill=fill,
+        )
+
+
+def _check_powers(plain_terms: int, values: Floats, raised: list[int], degree: int) -> None:
+    products = math.comb(len(raised) + degree, degree) - 1 - len(raised)
+    _check_size(plain_terms + products, len(values), degree)
+    if any(np.nanmax(np.abs(values[:, place])) > 10 ** (100 / degree) for place in raised):
+        raise DataError(
+            say(
+                "The values are too large to raise to the power {degree}; lower the degree.",
+                degree=degree,
+            )
+        )
+
+
+def _check_size(terms: int, rows: int, degree: int) -> None:
+    if not terms:
+        raise DataError(
+            say("No feature varies in the training rows, so there is nothing to learn from.")
+        )
+    made = f"Degree {degree} would make" if degree > 1 else "The features would make"
+    advice = "lower the degree or choose fewer features" if degree > 1 else "choose fewer features"
+    limits.ENCODED_FEATURES.check(terms, f"{made} {terms:,} columns,", advice)
+    limits.MILLION_VALUES.check(
+        terms * rows / 1e6, f"{made} {terms:,} columns of {rows:,} rows,", advice
+    )
+
+
+def _round_centre(values: Floats) -> float:
+    """Powers of a column far from zero are nearly collinear, so it is moved by a round number."""
+    mean, spread = float(values.mean()), float(values.std())
+    return round(mean, -math.floor(math.log10(spread))) if abs(mean) > spread > 0 else 0.0
+
+
+def _products(
+    features: Sequence[Feature], centres: dict[int, float], degree: int
+) -> Iterator[Term]:
+    def written(factor: Amount) -> str:
+        base = features[factor.feature].name
+        if factor.centre:
+            base = f"({base} {'−' if factor.centre > 0 else '+'} {abs(factor.centre):.10g})"
+        return base + superscript(factor.power) if factor.power > 1 else base
+
+    for total in range(2, degree + 1):
+        for chosen in combinations_with_replacement(centres, total):
+            factors = [Amount(j, power, centres[j]) for j, power in Counter(chosen).items()]
+            yield Term("·".join(map(written, factors)), tuple(factors))

@@ -1,0 +1,95 @@
+"""Which group each level of a category joins: rare levels, absent ones and blanks too."""
+
+import numpy as np
+
+from core.arrays import Bools, Floats, Ints
+from data.feature import Feature
+from data.terms import Grouping
+from text import counts
+from text.lists import quoted
+from text.message import Message, say, say_count
+
+MANY_LEVELS = 20
+MOST_LEVELS_KEPT = 50
+RARE_ROWS = 10
+BLANK, OTHER = "(blank)", "(other)"
+
+
+def grouping_of(
+    feature: Feature, column: Floats, *, keeps_blanks: bool
+) -> tuple[Grouping, list[Message]]:
+    """An unseen level goes where the levels without a group of their own go."""
+    rows = np.bincount(column[~np.isnan(column)].astype(np.intp), minlength=len(feature.levels))
+    kept, notes = _kept_levels(feature, rows), []
+    names = [feature.levels[level] for level in np.flatnonzero(kept)]
+    group_of = np.full(len(rows) + 2, -1)
+    group_of[np.flatnonzero(kept)] = np.arange(len(names))
+    others, left = [*np.flatnonzero(~kept), feature.unseen], int((~kept).sum())
+    if rows[~kept].any():
+        group_of[others] = len(names)
+        names.append(OTHER)
+        notes.append(_pooled_note(feature, left))
+    elif names and not keeps_blanks:
+        group_of[others] = group_of[rows.argmax()]
+        if left:
+            notes.append(_absent_note(feature, left, feature.levels[rows.argmax()]))
+    if not keeps_blanks:
+        blanks, commonest = len(column) - int(rows.sum()), int(group_of[rows.argmax()])
+        # A level made of two or three blank rows would separate the classes by chance.
+        own_level = blanks >= RARE_ROWS or (blanks > 0 and len(names) == 1)
+        group_of[-1] = len(names) if own_level else commonest
+        if own_level:
+            names.append(BLANK)
+        if blanks and names:
+            notes.append(_blank_note(feature, None if own_level else names[commonest]))
+    reference = 0 if feature.reference is None else max(0, int(group_of[feature.reference]))
+    return Grouping(tuple(names), group_of, reference), notes
+
+
+def _kept_levels(feature: Feature, rows: Ints) -> Bools:
+    if np.count_nonzero(rows) <= MANY_LEVELS:
+        return rows > 0
+    kept = rows >= RARE_ROWS
+    kept[np.argsort(-rows, kind="stable")[MOST_LEVELS_KEPT:]] = False
+    if feature.reference is not None:
+        kept[feature.reference] = rows[feature.reference] > 0
+    return kept
+
+
+def _pooled_note(feature: Feature, levels: int) -> Message:
+    return say_count(
+        "{column}: pooled {count:,} rare level into {other}; a level is kept if it has {rows}"
+        " training rows and is among the {most} commonest.",
+        "{column}: pooled {count:,} rare levels into {other}; a level is kept if it has {rows}"
+        " training rows and is among the {most} commonest.",
+        levels,
+        column=quoted(feature.name),
+        other=OTHER,
+        rows=RARE_ROWS,
+        most=MOST_LEVELS_KEPT,
+    )
+
+
+def _absent_note(feature: Feature, levels: int, commonest: str) -> Message:
+    return say(
+        "{column}: linear models treat {levels} that no training row has as the commonest,"
+        " {commonest}.",
+        column=quoted(feature.name),
+        levels=counts.levels(levels),
+        commonest=quoted(commonest),
+    )
+
+
+def _blank_note(feature: Feature, joins: str | None) -> Message:
+    if joins is None:
+        return say(
+            "{column}: linear models treat blanks as a level of their own; trees take them as they"
+            " are.",
+            column=quoted(feature.name),
+        )
+    return say(
+        "{column}: linear models treat blanks as the commonest level, {level}; trees take them as"
+        " they are.",
+        column=quoted(feature.name),
+        level=quoted(joins),
+    )

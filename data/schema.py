@@ -1,0 +1,101 @@
+"""What was learnt of a model's columns. It applies to any table, and reports what is new."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from core.arrays import Array, Bools, Floats, Ints, row_blocks
+from data.feature import Feature
+from data.table import Table
+from data.terms import Factor, Grouping, Indicator, Term
+from text.message import Message
+
+
+@dataclass(frozen=True)
+class Reading:
+    """A table's rows as a schema's features, with what did not match. Both go by column."""
+
+    values: Floats
+    unseen: dict[str, dict[str, int]]  # each level that the schema lacks, and its rows
+    unreadable: dict[str, int]  # cells of a number that hold words, and were taken as blank
+
+
+@dataclass(frozen=True, kw_only=True)
+class Schema:
+    features: tuple[Feature, ...]
+    terms: tuple[Term, ...]
+    groupings: Mapping[int, Grouping]
+    fills: Mapping[int, float]  # a number's stand-in for blanks; empty when blanks are kept
+    keeps_blanks: bool
+    notes: tuple[Message, ...]
+
+    @property
+    def names(self) -> list[str]:
+        return [term.name for term in self.terms]
+
+    @property
+    def sources(self) -> Ints:
+        return np.array([term.feature for term in self.terms], dtype=np.intp)
+
+    def keeping(self, kept: Bools, note: Message) -> "Schema":
+        terms = tuple(term for term, keep in zip(self.terms, kept, strict=True) if keep)
+        return replace(self, terms=terms, notes=(*self.notes, note))
+
+    def indicators(self, feature: int) -> list[Term]:
+        """One for each group of a category, its reference too."""
+        return indicator_terms(self.features[feature], feature, self.groupings[feature])
+
+    def read(self, table: Table) -> Reading:
+        """Columns are found by name, and a missing one is refused."""
+        reading = Reading(np.empty((table.rows, len(self.features))), {}, {})
+        for place, feature in enumerate(self.features):
+            column = table.column(feature.name)
+            reading.values[:, place] = values = feature.read(column)
+            if feature.levels and (new := values == feature.unseen).any():
+                codes, rows = np.unique(column.labels.codes[new], return_counts=True)
+                names = [column.labels.names[code] for code in codes]
+                reading.unseen[feature.name] = dict(zip(names, rows.tolist(), strict=True))
+            elif not feature.levels and column.numbers.word_rows:
+                reading.unreadable[feature.name] = column.numbers.word_rows
+        return reading
+
+    def transform(self, values: Floats, rows: Ints | None = None) -> Array:
+        """Model columns in the file's units: float32 with NaN for trees, float64 otherwise."""
+        count = len(values) if rows is None else len(rows)
+        matrix = np.empty((count, len(self.terms)), np.float32 if self.keeps_blanks else np.float64)
+        for block in row_blocks(count, 8192):
+            matrix[block] = self._columns(values[block if rows is None else rows[block]].T.copy()).T
+        return matrix
+
+    def _columns(self, values: Floats) -> Floats:
+        blank = np.isnan(values)
+        for feature, fill in self.fills.items():
+            values[feature, blank[feature]] = fill
+        for feature, grouping in self.groupings.items():
+            levels = np.where(blank[feature], -1, values[feature]).astype(np.intp)
+            values[feature] = grouping.group_of[levels]
+        columns = np.empty((len(self.terms), values.shape[1]))
+        for column, term in zip(columns, self.terms, strict=True):
+            first, *others = term.factors
+            column[:] = _factor(first, values)
+            for factor in others:
+                column *= _factor(factor, values)
+            if self.keeps_blanks:
+                column[blank[list(term.features)].any(axis=0)] = np.nan
+        return columns
+
+
+def _factor(factor: Factor, values: Floats) -> Array:
+    """A category's row of `values` holds its groups."""
+    x: Floats = values[factor.feature]
+    if isinstance(factor, Indicator):
+        return np.asarray(x == factor.group)
+    return (x - factor.centre) ** factor.power if factor.centre or factor.power > 1 else x
+
+
+def indicator_terms(feature: Feature, place: int, grouping: Grouping) -> list[Term]:
+    return [
+        Term(f"{feature.name}={name}", (Indicator(place, group),))
+        for group, name in enumerate(grouping.names)
+    ]

@@ -1,0 +1,60 @@
+"""A model's columns. Each term is a product of factors, and each factor comes from one feature."""
+
+from dataclasses import dataclass
+
+from core.arrays import Ints
+
+
+@dataclass(frozen=True)
+class Grouping:
+    """A category's levels after pooling."""
+
+    names: tuple[str, ...]
+    group_of: Ints  # by level, then for an unseen level, then for a blank; −1 for no group
+    reference: int
+
+
+@dataclass(frozen=True)
+class Amount:
+    """(x − centre) ^ power"""
+
+    feature: int
+    power: int = 1
+    centre: float = 0.0
+
+
+@dataclass(frozen=True)
+class Indicator:
+    """1 in one group of a category's levels, and 0 in the others."""
+
+    feature: int
+    group: int
+
+
+Factor = Amount | Indicator
+
+
+@dataclass(frozen=True)
+class Term:
+    name: str
+    factors: tuple[Factor, ...]
+
+    @property
+    def feature(self) -> int:
+        """The one that it counts for: that of its first factor."""
+        return self.factors[0].feature
+
+    @property
+    def features(self) -> set[int]:
+        return {factor.feature for factor in self.factors}
+
+    @property
+    def group(self) -> int | None:
+        """If the term is one indicator."""
+        first, *others = self.factors
+        return first.group if isinstance(first, Indicator) and not others else None
+
+    @property
+    def is_plain(self) -> bool:
+        """A number as it is, or one indicator."""
+        return self.group is not None or self.factors == (Amount(self.feature),)

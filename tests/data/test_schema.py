@@ -1,0 +1,71 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from data.errors import DataError
+from data.learning import linear_schema, tree_schema
+from data.preparing import Choices, prepare
+from data.table import read_table
+from data.terms import Amount, Indicator, Term
+from tests.helpers import csv_of, passengers
+
+FIRST = b"grade,size,y\nA,1,0\nB,2,1\nB,3,0\nC,4,1\nB,,1\n"
+NAN = np.nan
+
+
+def learnt(learn, content=FIRST, **choices):
+    data = prepare(read_table(content), Choices(**{"target": "y", **choices}))
+    return data, learn(data.features, data.values, data.train)
+
+
+def applied(schema, content):
+    return schema.transform(schema.read(read_table(content)).values)
+
+
+def test_a_level_keeps_its_meaning_in_a_file_that_lacks_the_others():
+    _, schema = learnt(linear_schema)
+    assert schema.names == ["grade=B", "grade=C", "size"]
+    assert applied(schema, b"Size;grade\n1,5;b \n;C\n").tolist() == [[1, 0, 1.5], [0, 1, 2.5]]
+
+
+@pytest.mark.parametrize(
+    ("learn", "expected"),
+    [
+        (linear_schema, [[1, 0, 2.5], [1, 0, 7]]),
+        (tree_schema, [[0, 0, 0, NAN], [NAN, NAN, NAN, 7]]),
+    ],
+)
+def test_what_was_never_seen_is_reported(learn, expected):
+    _, schema = learnt(learn)
+    reading = schema.read(read_table(b"grade,size\nZ,big\n,7\nZ,8\nA,9\n"))
+    assert (reading.unseen, reading.unreadable) == ({"grade": {"Z": 2}}, {"size": 1})
+    np.testing.assert_array_equal(schema.transform(reading.values)[:2], expected)
+
+
+def test_numbered_levels_match_however_they_are_written():
+    _, schema = learnt(tree_schema, b"k,y\n1,0\n2.5,1\n3,1\n", categorical=("k",))
+    assert applied(schema, b"k;z\n3,0;a\n2,5;b\n").tolist() == [[0, 0, 1], [0, 1, 0]]
+
+
+def test_a_missing_column_is_refused_by_name():
+    with pytest.raises(DataError, match="no column “size”"):
+        applied(learnt(linear_schema)[1], b"grade,z\nA,1\nB,2\n")
+
+
+def test_a_term_multiplies_factors_of_any_kind():
+    data, schema = learnt(linear_schema)
+    mixed = replace(schema, terms=(Term("B·(size − 1)²", (Indicator(0, 1), Amount(1, 2, 1.0))),))
+    assert mixed.transform(data.values)[:, 0].tolist() == [0, 1, 4, 0, 2.25]
+
+
+@given(rows=st.lists(st.integers(0, 79), min_size=2, max_size=9), order=st.permutations(range(7)))
+def test_any_rows_in_any_column_order_read_as_they_did_in_training(rows, order):
+    columns = passengers(80)
+    names = [list(columns)[place] for place in order]
+    content = csv_of({name: [columns[name][row] for row in rows] for name in names})
+    for learn in (linear_schema, tree_schema):
+        data, schema = learnt(learn, csv_of(columns), target="Survived")
+        np.testing.assert_array_equal(applied(schema, content), schema.transform(data.values)[rows])

@@ -1,0 +1,33 @@
+from gettext import NullTranslations
+
+from text import counts
+from text.lists import listed
+from text.message import NOTHING, say, sentences, speaking, verbatim
+
+
+class Shouting(NullTranslations):
+    def gettext(self, message):
+        return {
+            "{name} has {rows}.": "{rows}: {name}!",
+            "{others} and {last}": "{others} & {last}",
+        }[message]
+
+    def ngettext(self, singular, plural, count):
+        return "ROWS×{count}"
+
+
+def test_one_message_is_drawn_in_the_language_of_whoever_draws_it():
+    message = say("{name} has {rows}.", name=listed(["{a}", "row"]), rows=counts.rows(1200))
+    assert str(message) == "“{a}” and “row” has 1,200 rows."
+    with speaking(Shouting()):
+        assert str(message) == "ROWS×1200: “{a}” & “row”!"
+    assert str(counts.rows(1)) == "1 row"
+
+
+def test_sentences_leave_out_what_is_empty():
+    assert str(sentences(verbatim("a."), NOTHING, verbatim("{b}.", b="{c}"))) == "a. {c}."
+    assert not sentences(NOTHING, NOTHING)
+
+
+def test_a_long_list_is_cut():
+    assert str(listed("abcde", most=3)) == "“a”, “b” and 3 more"

@@ -1,0 +1,72 @@
+"""A sentence as a template and its values. It becomes text only when it is drawn."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass
+from gettext import NullTranslations
+
+ENGLISH = NullTranslations()
+
+_language: ContextVar[NullTranslations] = ContextVar("language", default=ENGLISH)
+
+
+@dataclass(frozen=True)
+class Message:
+    """Its text is literal: whatever draws it escapes it."""
+
+    template: str
+    values: tuple[tuple[str, object], ...] = ()
+    plural: str = ""  # the template for a `count` other than one
+    in_catalogue: bool = True
+
+    def __str__(self) -> str:
+        values, template = dict(self.values), self.template
+        if self.plural and isinstance(count := values["count"], int):
+            template = _language.get().ngettext(template, self.plural, count)
+        elif self.in_catalogue:
+            template = _language.get().gettext(template)
+        return template.format_map(values)
+
+    def __bool__(self) -> bool:
+        return bool(self.template)
+
+
+Phrase = Message | str  # a str is the user's own text, a number or a symbol
+
+
+def say(template: str, /, **values: object) -> Message:
+    """Babel extracts the template, so it must be one literal string."""
+    return Message(template, tuple(values.items()))
+
+
+def say_count(singular: str, plural: str, count: int, /, **values: object) -> Message:
+    """Both templates can use `{count}`."""
+    return Message(singular, (("count", int(count)), *values.items()), plural)
+
+
+def verbatim(template: str, /, **values: object) -> Message:
+    """For what is alike in every language, such as a formula, but may hold messages."""
+    return Message(template, tuple(values.items()), in_catalogue=False)
+
+
+def strung(separator: str, parts: Iterable[Phrase]) -> Message:
+    """`separator.join`, without the empty parts."""
+    values = {f"part{place}": part for place, part in enumerate(parts) if part}
+    return verbatim(separator.join(f"{{{name}}}" for name in values), **values)
+
+
+def sentences(*parts: Message) -> Message:
+    return strung(" ", parts)
+
+
+NOTHING = sentences()
+
+
+@contextmanager
+def speaking(language: NullTranslations) -> Iterator[None]:
+    token = _language.set(language)
+    try:
+        yield
+    finally:
+        _language.reset(token)
