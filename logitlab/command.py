@@ -18,7 +18,6 @@ def app_folder() -> Path:
 
 
 def main() -> None:
-    sys.path.insert(0, str(app_folder()))
     for stream in (sys.stdout, sys.stderr):  # piped on Windows, they cannot spell λ or Hangul
         cast(TextIOWrapper, stream).reconfigure(encoding="utf-8", errors="backslashreplace")
     arguments = sys.argv[1:]
