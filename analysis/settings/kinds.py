@@ -3,40 +3,48 @@
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import KW_ONLY, dataclass, field
 from typing import Any, Generic, TypeVar
 
 from text.lists import joined
+from text.message import Message, Phrase, say
 
 T = TypeVar("T")
 N = TypeVar("N", bound=float | None)
 LONGEST_TEXT = 2000
+HUGE = 1e39
+
+
+class UnreadableError(ValueError):
+    def __init__(self, expected: Message) -> None:
+        super().__init__(expected)
+        self.expected = expected  # what the value must be
 
 
 @dataclass(frozen=True, eq=False)
 class Setting(ABC, Generic[T]):
     key: str  # also the widget's key, the link's parameter and the command's flag
-    label: str
+    _: KW_ONLY
+    label: Message
     default: T
-    help: str
+    help: Message
 
     def parse(self, texts: Sequence[str]) -> T:
-        """Raises ValueError with the end of the sentence "it must be …"."""
         if len(texts) != 1:
-            raise ValueError("given once")
+            raise UnreadableError(say("given once"))
         return self.default if texts[0] == "" else self._read(texts[0])
 
     def format(self, value: T) -> list[str]:
         return ["" if value is None else str(value)]
 
-    def describe(self, value: T) -> str:
+    def describe(self, value: T) -> Phrase:
         return ", ".join(self.format(value))
 
     @abstractmethod
     def _read(self, text: str) -> T: ...
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, kw_only=True)
 class Number(Setting[N]):
     """Whole if `step` is an int. A slider offers any `stops`; a link may lie between."""
 
@@ -52,38 +60,43 @@ class Number(Setting[N]):
         except ValueError:
             value = math.nan
         if not self.low <= value <= self.high or (whole and not value.is_integer()):
-            kind = "a whole number" if whole else "a number"
-            raise ValueError(f"{kind} from {self.low:,.10g} to {self.high:,.10g}")
+            ends = {"low": self.low, "high": self.high}
+            if whole:
+                raise UnreadableError(
+                    say("a whole number from {low:,.10g} to {high:,.10g}", **ends)
+                )
+            raise UnreadableError(say("a number from {low:,.10g} to {high:,.10g}", **ends))
         return int(value) if whole else value
 
     def format(self, value: N) -> list[str]:
         return ["" if value is None else str(value).removesuffix(".0")]
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, kw_only=True)
 class Choice(Setting[str]):
-    options: Mapping[str, str] = field(default_factory=dict)  # value → label
+    options: Mapping[str, Phrase] = field(default_factory=dict)  # value → label
+    side_by_side: bool = False  # instead of in a menu
 
     def _read(self, text: str) -> str:
         if text not in self.options:
-            raise ValueError(f"one of {joined(self.options, 15)}")
+            raise UnreadableError(say("one of {options}", options=joined(self.options, 15)))
         return text
 
-    def describe(self, value: str) -> str:
+    def describe(self, value: str) -> Phrase:
         return self.options[value]
 
 
 class Flag(Setting[bool]):
     def _read(self, text: str) -> bool:
         if text.lower() not in ("0", "1", "false", "true", "no", "yes"):
-            raise ValueError("0 or 1")
+            raise UnreadableError(say("0 or 1"))
         return text.lower() in ("1", "true", "yes")
 
     def format(self, value: bool) -> list[str]:
         return [str(int(value))]
 
-    def describe(self, value: bool) -> str:
-        return "on" if value else "off"
+    def describe(self, value: bool) -> Phrase:
+        return say("on") if value else say("off")
 
 
 class Text(Setting[str | None]):
@@ -91,7 +104,7 @@ class Text(Setting[str | None]):
 
     def _read(self, text: str) -> str:
         if len(text) > LONGEST_TEXT:
-            raise ValueError(f"at most {LONGEST_TEXT:,} characters long")
+            raise UnreadableError(say("at most {most:,} characters long", most=LONGEST_TEXT))
         return text
 
 

@@ -1,0 +1,165 @@
+"""Which data, how it is read, and what is learnt from what."""
+
+from analysis.settings.kinds import HUGE, Choice, Flag, Names, Number, Text
+from data.reading.delimited import ENCODINGS
+from data.samples import SAMPLES
+from text.message import Phrase, say
+
+AUTO: dict[str, Phrase] = {"auto": say("work it out")}
+FILE = "file"
+
+# Which data, and how it is read
+DATA = Choice(
+    "data",
+    label=say("Data"),
+    default="line",
+    help=say("A bundled sample, or the file you uploaded."),
+    options={FILE: say("Your file"), **{name: sample.title for name, sample in SAMPLES.items()}},
+)
+SIZE = Number[int](
+    "size",
+    label=say("Rows"),
+    default=200,
+    help=say("How many points to generate."),
+    low=20,
+    high=5000,
+    step=10,
+)
+NOISE = Number[float](
+    "noise",
+    label=say("Noise"),
+    default=0.25,
+    help=say("How much the classes overlap."),
+    low=0.0,
+    high=1.0,
+    step=0.01,
+)
+ENCODING = Choice(
+    "encoding",
+    label=say("Encoding"),
+    default="auto",
+    help=say("Korean Excel saves CSV as cp949."),
+    options=AUTO | {name: name for name in ENCODINGS},
+)
+SEPARATOR = Choice(
+    "separator",
+    label=say("Separator"),
+    default="auto",
+    help=say("What stands between the cells of a row."),
+    options=AUTO
+    | {
+        "comma": say("comma"),
+        "semicolon": say("semicolon"),
+        "tab": say("tab"),
+        "pipe": say("pipe"),
+    },
+)
+DECIMAL = Choice(
+    "decimal",
+    label=say("Decimal mark"),
+    default="auto",
+    help=say("Whether 1,5 or 1.5 means one and a half."),
+    options=AUTO | {"point": say("point"), "comma": say("comma")},
+    side_by_side=True,
+)
+HEADER_ROW = Number[int | None](
+    "header_row",
+    label=say("Header row"),
+    default=None,
+    help=say("The row with the column names, counted from 1; 0 means there is none."),
+    low=0,
+    high=10_000,
+    step=1,
+)
+SHEET = Text(
+    "sheet", label=say("Sheet"), default=None, help=say("Which sheet of the workbook to read.")
+)
+
+# What is learnt from what
+TARGET = Text("target", label=say("Target"), default=None, help=say("The column to predict."))
+FEATURES = Names(
+    "features", label=say("Features"), default=None, help=say("The columns to predict it from.")
+)
+CATEGORICAL = Names(
+    "categorical",
+    label=say("Read as categories"),
+    default=(),
+    help=say("Columns whose values are labels, even if they look like numbers."),
+)
+NUMERIC = Names(
+    "numeric",
+    label=say("Read as numbers"),
+    default=(),
+    help=say("Columns whose values are amounts, even if many cells are words."),
+)
+POSITIVE = Text(
+    "positive",
+    label=say("Positive class"),
+    default=None,
+    help=say("The class whose probability a two-class model gives."),
+)
+REFERENCE = Names(
+    "reference",
+    label=say("Reference levels"),
+    default=(),
+    help=say("COLUMN=LEVEL: the level, or class, that the others are compared with."),
+)
+CUT = Number[float | None](
+    "cut",
+    label=say("Cut the target at"),
+    default=None,
+    help=say("Makes two classes of a numeric target: below this value, and at or above it."),
+    low=-HUGE,
+    high=HUGE,
+    step=1.0,
+)
+BLANKS = Choice(
+    "blanks",
+    label=say("Blanks"),
+    default="fill",
+    help=say(
+        "If rows are kept, trees take blanks as they are and linear models fill in the training"
+        " median."
+    ),
+    options={"fill": say("keep the rows"), "drop": say("drop the rows")},
+    side_by_side=True,
+)
+TEST_FRACTION = Number[float](
+    "test_fraction",
+    label=say("Test share"),
+    default=0.25,
+    help=say("The share of rows held back to score the model."),
+    low=0.0,
+    high=0.5,
+    step=0.05,
+)
+SEED = Number[int](
+    "seed",
+    label=say("Seed"),
+    default=0,
+    help=say("Fixes the split, generated data and any sampling."),
+    low=0,
+    high=2**32 - 1,
+    step=1,
+)
+NOISE_COLUMNS = Number[int](
+    "noise_columns",
+    label=say("Noise columns"),
+    default=0,
+    help=say("Adds columns of pure random noise, which a good model should ignore."),
+    low=0,
+    high=50,
+    step=1,
+)
+X = Text("x", label=say("Across"), default=None, help=say("The feature along the horizontal axis."))
+Y = Text("y", label=say("Up"), default=None, help=say("The feature along the vertical axis."))
+AXES_ONLY = Flag(
+    "axes_only",
+    label=say("Fit on just these two"),
+    default=False,
+    help=say("Leaves the other features out, so that the picture is the whole model."),
+)
+
+READING = (ENCODING, SEPARATOR, DECIMAL, HEADER_ROW, SHEET)
+COLUMNS = (TARGET, FEATURES, CATEGORICAL, NUMERIC, POSITIVE, REFERENCE, CUT)
+PREPARING = (*COLUMNS, BLANKS, TEST_FRACTION, SEED, NOISE_COLUMNS, X, Y, AXES_ONLY)

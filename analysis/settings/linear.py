@@ -1,0 +1,231 @@
+"""Settings of linear models and their paths."""
+
+from analysis.settings.kinds import HUGE, Choice, Flag, Names, Number, Text, decades
+from text.message import say
+
+LAM = Number[float](
+    "lam",
+    label=say("Penalty λ"),
+    default=0.0,
+    help=say("How hard coefficients are pulled towards zero; 0 is no penalty."),
+    low=0.0,
+    high=1e6,
+    step=0.001,
+    stops=(0.0, *decades(-4, 1)),
+)
+MIX = Number[float](
+    "mix",
+    label=say("Lasso share"),
+    default=0.0,
+    help=say(
+        "0 is ridge, 1 is lasso, and between them lies the elastic net. It acts when λ is above 0."
+    ),
+    low=0.0,
+    high=1.0,
+    step=0.05,
+)
+DEGREE = Number[int](
+    "degree",
+    label=say("Polynomial degree"),
+    default=1,
+    help=say("Adds powers and products of the numeric features, which let the boundary bend."),
+    low=1,
+    high=6,
+    step=1,
+)
+STANDARDISE = Flag(
+    "standardise",
+    label=say("Standardise"),
+    default=True,
+    help=say(
+        "Gives every column mean 0 and standard deviation 1 for the penalty and for descent."
+        " Coefficients are still reported in the file's units."
+    ),
+)
+RATE = Number[float](
+    "rate",
+    label=say("Learning rate α"),
+    default=0.5,
+    help=say("How far each step of gradient descent goes."),
+    low=1e-5,
+    high=100.0,
+    step=0.01,
+    stops=decades(-5, 2),
+)
+ITERATIONS = Number[int](
+    "iterations",
+    label=say("Iterations"),
+    default=500,
+    help=say("How many steps to take."),
+    low=10,
+    high=5000,
+    step=10,
+)
+STEP = Number[int | None](
+    "step",
+    label=say("Step"),
+    default=None,
+    help=say("The state after this many updates."),
+    low=0,
+    high=5000,
+    step=1,
+)
+VIEW = Choice(
+    "view",
+    label=say("View"),
+    default="flat",
+    help=say("In 3-D, height is the probability."),
+    options={"flat": say("Flat"), "3d": "3-D"},
+    side_by_side=True,
+)
+THETAS = (
+    Number[float](
+        "theta0",
+        label=say("θ₀"),
+        default=0.0,
+        help=say("The intercept: it slides the boundary."),
+        low=-HUGE,
+        high=HUGE,
+        step=0.1,
+    ),
+    Number[float](
+        "theta1",
+        label=say("θ₁"),
+        default=0.0,
+        help=say("The weight of the feature across."),
+        low=-HUGE,
+        high=HUGE,
+        step=0.1,
+    ),
+    Number[float](
+        "theta2",
+        label=say("θ₂"),
+        default=0.0,
+        help=say("The weight of the feature up."),
+        low=-HUGE,
+        high=HUGE,
+        step=0.1,
+    ),
+)
+ALONG = Text(
+    "along",
+    label=say("Feature"),
+    default=None,
+    help=say("The one feature that these curves are fitted to."),
+)
+LEVELS = Names(
+    "levels",
+    label=say("Level"),
+    default=(),
+    help=say(
+        "COLUMN=LEVEL: where a lesson gives a category one coefficient, the level that is set"
+        " against all the others."
+    ),
+)
+OUTLIER = Number[float](
+    "outlier",
+    label=say("Outlier's distance"),
+    default=0.0,
+    help=say("Adds rows far out on the correct side, this many data widths away; 0 adds none."),
+    low=0.0,
+    high=5.0,
+    step=0.25,
+)
+PER = Choice(
+    "per",
+    label=say("Odds ratios per"),
+    default="unit",
+    help=say("Per standard deviation, features in different units can be compared."),
+    options={"unit": say("unit"), "sd": say("standard deviation")},
+    side_by_side=True,
+)
+ODDS_SOURCE = Choice(
+    "odds_source",
+    label=say("Coefficient"),
+    default="fitted",
+    help=say("Take a coefficient from the model, or type one."),
+    options={"fitted": say("Fitted"), "typed": say("Typed")},
+    side_by_side=True,
+)
+TERM = Text("term", label=say("Feature"), default=None, help=say("Whose coefficient to use."))
+COEFFICIENT = Number[float](
+    "coefficient",
+    label=say("Coefficient θ"),
+    default=0.8,
+    help=say("The change in log-odds for one more unit."),
+    low=-100.0,
+    high=100.0,
+    step=0.1,
+)
+ODDS_STEP = Number[float | None](
+    "odds_step",
+    label=say("Step"),
+    default=None,
+    help=say("By how many units the feature changes: 10 for “per 10 years”."),
+    low=-HUGE,
+    high=HUGE,
+    step=1.0,
+)
+START = Number[float | None](
+    "start",
+    label=say("Starting probability"),
+    default=None,
+    help=say("The probability before the change. It begins at the rate in the data."),
+    low=0.001,
+    high=0.999,
+    step=0.01,
+)
+LOGITS = Text(
+    "logits",
+    label=say("Logits"),
+    default="2, 1, 0.1",
+    help=say("Two or more numbers, separated by commas or spaces."),
+)
+
+# Regularization paths
+L1_RATIO = Number[float](
+    "l1_ratio",
+    label=say("Lasso share"),
+    default=1.0,
+    help=say("1 is lasso, 0 is ridge, and between them lies the elastic net."),
+    low=0.0,
+    high=1.0,
+    step=0.01,
+)
+MARKER = Number[float | None](
+    "marker",
+    label=say("λ marker"),
+    default=None,
+    help=say("The point on the path that everything else shows. Nothing is refitted."),
+    low=1e-100,
+    high=1e300,
+    step=0.001,
+)
+PARTNER = Text(
+    "partner",
+    label=say("Second feature"),
+    default=None,
+    help=say("The coefficient along the vertical axis."),
+)
+BUDGET = Number[float | None](
+    "budget",
+    label=say("Budget"),
+    default=None,
+    help=say(
+        "As a share of what the coefficients would spend with no penalty. A larger λ means a"
+        " smaller budget."
+    ),
+    low=0.05,
+    high=1.0,
+    step=0.05,
+)
+SCALE = Choice(
+    "scale",
+    label=say("Axis"),
+    default="lambda",
+    help=say("scikit-learn's C is 1/(mλ), for m training rows."),
+    options={"lambda": "λ", "c": "C"},
+    side_by_side=True,
+)
+
+LINEAR = (LAM, MIX, DEGREE, STANDARDISE)

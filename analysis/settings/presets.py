@@ -1,0 +1,22 @@
+"""Where a sample's settings start, if not at the defaults."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from analysis import settings as S
+from analysis.settings.kinds import Changes, Settings
+
+PRESETS: dict[str, Changes] = {
+    "line": dict(zip(S.THETAS, (-2.0, 1.0, 0.5), strict=True)),
+    "dosage": {S.N_ESTIMATORS: 10, S.MAX_DEPTH: 2, S.REG_LAMBDA: 0.0, S.MIN_CHILD_WEIGHT: 0.0},
+    "blobs": {S.LAM: 0.001},
+    "iris": {S.LAM: 0.01},
+    "wine": {S.LAM: 0.01},
+    "penguins": {S.LAM: 0.01},
+    "breast_cancer": {S.LAM: 0.01},
+}
+
+
+def over_presets(data: str, chosen: Mapping[str, Any]) -> Settings:
+    presets = {setting.key: value for setting, value in PRESETS.get(data, {}).items()}
+    return Settings({S.DATA.key: data, **presets, **chosen})

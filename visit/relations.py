@@ -1,0 +1,42 @@
+"""What a change to one setting means for the others."""
+
+from typing import Any
+
+from analysis import settings as S
+from analysis.settings.kinds import Setting
+
+# These make no sense once the target is another.
+TIED_TO_TARGET = (
+    S.POSITIVE,
+    S.CUT,
+    S.X,
+    S.Y,
+    S.SHOWN_CLASS,
+    S.START,
+    S.MARKER,
+    S.BUDGET,
+    S.PARTNER,
+    S.ALONG,
+    S.NODE,
+    *S.THETAS,
+)
+# What a new value makes pointless.
+OUTDATES: dict[Setting[Any], tuple[Setting[Any], ...]] = {
+    S.CUT: (S.POSITIVE, S.SHOWN_CLASS, S.START),
+    S.POSITIVE: (S.START,),
+    S.FEATURES: (S.TYPED,),
+    S.CATEGORICAL: (S.TYPED,),
+    S.NUMERIC: (S.TYPED,),
+    S.TERM: (S.ODDS_STEP, S.START),
+    S.ODDS_SOURCE: (S.ODDS_STEP,),
+    S.ROW: (S.TYPED,),
+    S.ROUND: (S.NODE,),
+    S.PARTNER: (S.BUDGET,),
+    S.LEVELS: (S.BUDGET,),
+    S.SHOWN_CLASS: (S.NODE,),
+    **dict.fromkeys((S.RATE, S.ITERATIONS, *S.LINEAR, S.BALANCE), (S.STEP,)),
+    S.N_ESTIMATORS: (S.STAGE,),
+    **dict.fromkeys((S.SEPARATOR, S.HEADER_ROW), (*S.COLUMNS, *TIED_TO_TARGET, S.TYPED)),
+}
+# To change one of these on a page's own sample is to choose that sample.
+DESCRIBING_DATA = (*S.READING, *S.COLUMNS, S.SIZE, S.NOISE)
