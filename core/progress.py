@@ -6,11 +6,30 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import CancelledError, ThreadPoolExecutor, wait
 from contextlib import contextmanager
 from contextvars import ContextVar
+from enum import Enum, auto
 from typing import TypeVar
 
 T = TypeVar("T")
 R = TypeVar("R")
-Watcher = Callable[[str, float], None]
+
+
+class Task(Enum):
+    READING_FILE = auto()
+    READING_CELLS = auto()
+    READING_COLUMNS = auto()
+    DESCENDING = auto()
+    SCORING_PATH = auto()
+    CROSS_VALIDATING = auto()
+    FOLLOWING_PATH = auto()
+    FITTING = auto()
+    FITTING_EACH_CLASS = auto()
+    FIRTH = auto()
+    FINDING_ENTRIES = auto()
+    ADDING_TREES = auto()
+    GROWING_TREES = auto()
+
+
+Watcher = Callable[[Task, float], None]
 
 THREADS = min(8, os.cpu_count() or 1)
 
@@ -18,7 +37,7 @@ _watcher: ContextVar[Watcher | None] = ContextVar("watcher", default=None)
 _thread_limit: ContextVar[int] = ContextVar("threads", default=THREADS)
 
 
-def report(task: str, fraction: float) -> None:
+def report(task: Task, fraction: float) -> None:
     if watcher := _watcher.get():
         watcher(task, fraction)
 
@@ -45,7 +64,7 @@ def one_thread() -> Iterator[None]:
 
 
 @contextmanager
-def step_of(task: str, done: int, total: int) -> Iterator[None]:
+def step_of(task: Task, done: int, total: int) -> Iterator[None]:
     """Report whatever runs inside as one step of a larger task."""
     outer = _watcher.get()
     report(task, done / total)
@@ -54,7 +73,7 @@ def step_of(task: str, done: int, total: int) -> Iterator[None]:
 
 
 def in_threads(
-    work: Callable[[T], R], items: Sequence[T], task: str, *, worthwhile: bool = True
+    work: Callable[[T], R], items: Sequence[T], task: Task, *, worthwhile: bool = True
 ) -> list[R]:
     """Map `work` over `items`. The calling thread reports, so it can abandon them all."""
     threads = min(_thread_limit.get(), len(items)) if worthwhile else 1
@@ -69,7 +88,7 @@ def in_threads(
     fractions = [0.0] * len(items)
 
     def run(index: int) -> R:
-        def record(_: str, fraction: float) -> None:
+        def record(_: Task, fraction: float) -> None:
             if abandoned.is_set():
                 raise CancelledError
             fractions[index] = max(fractions[index], fraction)

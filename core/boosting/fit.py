@@ -16,6 +16,7 @@ from core.boosting.objective import first_leaf, residuals_and_covers, row_weight
 from core.boosting.params import BoostingParams
 from core.boosting.tree import Tree, add_outputs
 from core.linear.losses import losses_and_probabilities, targets_for
+from core.progress import Task
 
 
 def fit_boosting(
@@ -49,7 +50,7 @@ def fit_boosting(
         if params.residual_threshold and training.largest_residual() < params.residual_threshold:
             stop = "small residuals"
             break
-        with progress.step_of("Growing trees", index, params.n_estimators):
+        with progress.step_of(Task.GROWING_TREES, index, params.n_estimators):
             if resume and index < resume.rounds:
                 trees += training.add([resume.tree(index, k) for k in range(len(start))])
             else:
@@ -136,7 +137,7 @@ class _Training(_Rows):
             return Tree(nodes)
 
         large = self.X.size > 100_000
-        trees = progress.in_threads(grow, range(len(pairs)), "Growing trees", worthwhile=large)
+        trees = progress.in_threads(grow, range(len(pairs)), Task.GROWING_TREES, worthwhile=large)
         self._score()
         return trees
 

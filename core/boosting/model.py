@@ -12,6 +12,7 @@ from core.arrays import Floats, Floats32, as_matrix_with_gaps
 from core.boosting.params import BoostingParams
 from core.boosting.tree import Tree, add_outputs
 from core.linear.losses import class_probabilities
+from core.progress import Task
 
 Stop = Literal["last tree", "small residuals", "early stopping"]
 
@@ -50,7 +51,7 @@ class BoostingFit:
         log_odds = np.repeat(self.first_leaf[:, None], len(X), axis=1)
         yield log_odds
         for index in range(self.rounds):
-            progress.report("Adding up the trees", index / self.rounds)
+            progress.report(Task.ADDING_TREES, index / self.rounds)
             for k in range(self.outputs):
                 nodes = self.tree(index, k).nodes
                 add_outputs(nodes, X, float(self.params.learning_rate), log_odds[k])

@@ -10,6 +10,7 @@ from core import progress
 from core.arrays import Floats, as_finite_matrix, as_labels, as_weights, check_count, check_number
 from core.linear.losses import losses_and_probabilities, one_hot, targets_for
 from core.linear.penalties import ElasticNet, soft_threshold
+from core.progress import Task
 
 Verdict = Literal["converged", "still falling", "diverged"]
 CLOSE_ENOUGH = 1e-4
@@ -58,7 +59,7 @@ def gradient_descent(
     theta = np.zeros((len(targets), design.shape[1]))
     thetas, gradients, costs = [], [], []
     for step in range(iterations + 1):
-        progress.report("Descending", step / iterations)
+        progress.report(Task.DESCENDING, step / iterations)
         losses, h = losses_and_probabilities(theta @ design.T, targets)
         gradient = ((h - targets) * shares) @ design + penalty.l2 * theta
         thetas.append(theta)

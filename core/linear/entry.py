@@ -11,6 +11,7 @@ from core.arrays import Bools, Floats
 from core.linear.newton import Curvature, minimise
 from core.linear.penalties import ElasticNet
 from core.linear.problem import Problem
+from core.progress import Task
 
 TOLERANCE = 1e-5  # relative to λ
 BARRED = 1e6  # an L1 strength that no gradient can overcome
@@ -25,7 +26,7 @@ def entry_lambdas(problem: Problem, l1_ratio: float, lams: Floats, thetas: Float
     used = np.logical_or.accumulate(thetas[:, :, 1:].any(axis=1))
     entries, curvature = np.where(used[0], lams[0], np.nan), Curvature(problem)
     for index in range(1, len(lams)):
-        progress.report("Finding where terms enter", index / len(lams))
+        progress.report(Task.FINDING_ENTRIES, index / len(lams))
         barred, above = ~used[index - 1], lams[index - 1]
         start = problem.in_own_units(thetas[index - 1])
         while (due := used[index] & barred).any():

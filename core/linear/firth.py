@@ -9,6 +9,7 @@ from core.linear.fit import LogisticFit
 from core.linear.losses import cross_entropy, sigmoid, sigmoid_derivative
 from core.linear.newton import Stop
 from core.linear.problem import Problem
+from core.progress import Task
 
 MAX_ITERATIONS = 500
 TOLERANCE = 1e-13  # on gᵀH⁻¹g: twice the fall in cost that one more step promises
@@ -23,7 +24,7 @@ def fit_firth(X: Floats, y: Ints) -> LogisticFit:
     costs = [cost]
     stop: Stop = "iteration limit"
     for iteration in range(MAX_ITERATIONS):
-        progress.report("Finding Firth's estimates", iteration / (iteration + 20))
+        progress.report(Task.FIRTH, iteration / (iteration + 20))
         # Far from the optimum the information changes too fast for BFGS to follow.
         if iteration < 2 or costs[-2] - costs[-1] > 0.5:
             inverse: Floats = np.linalg.inv(information).astype(float)

@@ -13,6 +13,7 @@ from core.linear.newton import Solution, Stop, minimise_from_scratch
 from core.linear.penalties import ElasticNet
 from core.linear.problem import Problem
 from core.linear.ties import break_lasso_ties
+from core.progress import Task
 
 TOLERANCE = 1e-10
 LARGE_VALUES, LARGE_TOLERANCE = 2e6, 1e-9  # saves a pass over the data
@@ -114,7 +115,7 @@ def fit_one_vs_rest(
     models = progress.in_threads(
         lambda k: fit_logistic(matrix, labels == k, lam=lam, l1_ratio=l1_ratio, weights=weights),
         range(classes),
-        "Fitting one model for each class",
+        Task.FITTING_EACH_CLASS,
         worthwhile=matrix.size > 500_000,
     )
     return OneVsRestFit(

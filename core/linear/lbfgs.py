@@ -7,6 +7,7 @@ from core import progress
 from core.arrays import Floats
 from core.linear.penalties import ElasticNet
 from core.linear.problem import Point, Problem
+from core.progress import Task
 
 MAX_ITERATIONS = 3000
 
@@ -36,7 +37,7 @@ def minimise_lbfgs(
 
     def record(intermediate_result: optimize.OptimizeResult) -> None:
         costs.append(float(intermediate_result.fun))
-        progress.report("Fitting", len(costs) / (len(costs) + 100))
+        progress.report(Task.FITTING, len(costs) / (len(costs) + 100))
 
     first = start.theta / unit
     result = optimize.minimize(

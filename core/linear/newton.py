@@ -12,6 +12,7 @@ from core.linear.lbfgs import minimise_lbfgs
 from core.linear.penalties import ElasticNet
 from core.linear.problem import Point, Problem
 from core.linear.quadratic import minimise_quadratic
+from core.progress import Task
 
 MAX_ITERATIONS = 200
 MAX_DENSE_PARAMETERS = 2100
@@ -122,7 +123,7 @@ def minimise(
         worst = float(violation.max())
         if worst <= tolerance:
             return Solution(point, np.array(costs), "converged")
-        progress.report("Fitting", max(0.0, math.log(worst) / math.log(tolerance)))
+        progress.report(Task.FITTING, max(0.0, math.log(worst) / math.log(tolerance)))
         wanted = _working_set(problem, penalty, point.theta, violation)
         if _too_large(problem, penalty, int(wanted.sum())):
             point, more = minimise_lbfgs(problem, penalty, point, tolerance)

@@ -20,6 +20,7 @@ from core.linear.newton import Curvature, minimise
 from core.linear.penalties import ElasticNet, lambda_max
 from core.linear.problem import Problem
 from core.linear.ties import break_lasso_ties
+from core.progress import Task
 
 PATH_LENGTH = 100
 TOLERANCE = 1e-7
@@ -65,7 +66,7 @@ def regularization_path(
     for done, lam in enumerate(values[falling]):
         penalty = ElasticNet.of(lam, l1_ratio, problem.scale, problem.outputs)
         start = _extrapolated(thetas, values[falling]) if thetas else problem.intercept_only()
-        with progress.step_of("Following the path", done, len(values)):
+        with progress.step_of(Task.FOLLOWING_PATH, done, len(values)):
             solution = minimise(problem, penalty, start, tolerance, curvature)
         thetas.append(solution.point.theta)
         converged.append(solution.stop == "converged")
