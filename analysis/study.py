@@ -4,13 +4,12 @@ import hashlib
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any
+from typing import Any, Literal
 
 from analysis import settings as S
 from analysis.cache import cached
 from analysis.common.axes import telling_features
 from analysis.common.surface import Plane, plane_of
-from analysis.pages import Page
 from analysis.settings.kinds import Setting, Settings
 from data.dataset import Dataset
 from data.errors import DataError
@@ -19,9 +18,9 @@ from data.reading.labels import label_key
 from data.samples import SAMPLES, sample_csv
 from data.table import Dialect, Table, read_table
 from data.target import guess_target, read_classes
-from text.counts import counted
-from text.lists import quoted
 
+# Which classes a page's models see. With "all", the positive one of two comes last.
+ClassView = Literal["as read", "all", "against the rest"]
 Misfit = tuple[Setting[Any], str]  # a setting, and its value that the data does not have
 
 
@@ -35,10 +34,10 @@ class File:
         return hashlib.sha256(self.content).hexdigest()
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, kw_only=True)
 class Study:
-    page: Page
-    name: str
+    page: str  # its name
+    name: str  # the file's
     table: Table
     settings: Settings  # with every choice that was left to the data filled in
     whole: Dataset  # every class and every chosen feature
@@ -83,19 +82,6 @@ class Study:
         name, classes = self.settings[S.SHOWN_CLASS], self.data.classes
         return classes.index(name) if name in classes and len(classes) > 2 else self.data.positive
 
-    @property
-    def summary(self) -> str:
-        data = self.data
-        classes = f"{len(self.whole.classes)} classes"
-        if len(data.classes) < len(self.whole.classes):
-            classes = f"{quoted(data.classes[1])} against the rest"
-        split = f"{len(data.train):,} training and {len(data.test):,} test rows"
-        return (
-            f"{self.name}: predicting {quoted(data.target)} ({classes}) from "
-            f"{counted(len(data.features), 'feature')}; "
-            f"{split if len(data.test) else counted(len(data.y), 'row') + ', all for training'}."
-        )
-
 
 def sample_file(settings: Settings) -> File:
     name = settings[S.DATA]
@@ -125,16 +111,16 @@ def _read(file: File, dialect: Dialect) -> Table:
 
 def choices_of(settings: Settings) -> Choices:
     return Choices(
-        settings[S.TARGET],
-        settings[S.FEATURES],
-        settings.names(S.CATEGORICAL),
-        settings.names(S.NUMERIC),
-        settings[S.POSITIVE],
-        settings.names(S.REFERENCE),
-        settings[S.CUT],
-        settings[S.BLANKS] == "drop",
-        settings[S.TEST_FRACTION],
-        settings[S.SEED],
+        target=settings[S.TARGET],
+        features=settings[S.FEATURES],
+        categorical=settings.names(S.CATEGORICAL),
+        numeric=settings.names(S.NUMERIC),
+        positive=settings[S.POSITIVE],
+        references=settings.names(S.REFERENCE),
+        cut=settings[S.CUT],
+        drop_blanks=settings[S.BLANKS] == "drop",
+        test_fraction=settings[S.TEST_FRACTION],
+        seed=settings[S.SEED],
     )
 
 
@@ -200,15 +186,11 @@ def on_axes(data: Dataset, axes: tuple[int, ...]) -> Dataset:
     return data.only(axes)
 
 
-def study_of(page: Page, name: str, table: Table, settings: Settings) -> Study:
-    data = _prepared(table, choices_of(settings), settings[S.NOISE_COLUMNS])
-    names = data.feature_names
-    wanted = [names.index(n) if n in names else None for n in (settings[S.X], settings[S.Y])]
-    spare = [index for index in telling_features(data) if index not in wanted]
-    if wanted[0] == wanted[1]:
-        wanted[1] = None
-    picked = [spare.pop(0) if index is None and spare else index for index in wanted]
-    axes = tuple(index for index in picked if index is not None)
+def study_of(
+    table: Table, settings: Settings, *, name: str, page: str, classes: ClassView
+) -> Study:
+    whole = data = _prepared(table, choices_of(settings), settings[S.NOISE_COLUMNS])
+    names, axes = data.feature_names, _axes(data, settings)
     settings = settings.changed(
         {
             S.TARGET: data.target,
@@ -217,9 +199,21 @@ def study_of(page: Page, name: str, table: Table, settings: Settings) -> Study:
             S.Y: names[axes[1]] if len(axes) > 1 else None,
         }
     )
-    whole = data
     if settings[S.AXES_ONLY] and len(names) > 2:
         data, axes = on_axes(data, axes), (0, 1)
-    if page.name != "dataset":
-        data = data.against_rest if page.name == "logistic" else data.positive_last
-    return Study(page, name, table, settings, whole, data, axes)
+    if classes != "as read":
+        data = data.positive_last if classes == "all" else data.against_rest
+    return Study(
+        page=page, name=name, table=table, settings=settings, whole=whole, data=data, axes=axes
+    )
+
+
+def _axes(data: Dataset, settings: Settings) -> tuple[int, ...]:
+    """Those that were chosen, and otherwise the most telling."""
+    names = data.feature_names
+    wanted = [names.index(n) if n in names else None for n in (settings[S.X], settings[S.Y])]
+    spare = [index for index in telling_features(data) if index not in wanted]
+    if wanted[0] == wanted[1]:
+        wanted[1] = None
+    picked = [spare.pop(0) if index is None and spare else index for index in wanted]
+    return tuple(index for index in picked if index is not None)

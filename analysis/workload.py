@@ -7,6 +7,7 @@ from contextvars import ContextVar
 from core.boosting.params import BoostingParams
 from data.errors import DataError
 from data.limits import host_number
+from text.message import Message, say
 
 UNASKED_SECONDS = 45.0
 LARGEST_MODEL_BYTES = 500e6
@@ -15,7 +16,7 @@ _agreed: ContextVar[float] = ContextVar("agreed", default=float("inf"))
 
 
 class LongWorkError(DataError):
-    def __init__(self, message: str, seconds: float) -> None:
+    def __init__(self, message: Message, seconds: float) -> None:
         super().__init__(message)
         self.seconds = seconds
 
@@ -29,13 +30,24 @@ def asking_beyond(seconds: float) -> Iterator[None]:
         _agreed.reset(token)
 
 
-def check(seconds: float, work: str, advice: str) -> None:
-    minutes = host_number("LOGITLAB_MAX_MINUTES", 15)
-    taken = f"{work} would take roughly {max(1, round(seconds / 60)):,} min"
-    if seconds > 60 * minutes:
-        raise DataError(f"{taken}, more than the limit of {minutes}; {advice}.")
+def check(seconds: float, work: Message, advice: Message) -> None:
+    """`work` names the work, and `advice` is a clause that says how to lessen it."""
+    limit = host_number("LOGITLAB_MAX_MINUTES", 15)
+    values = {"work": work, "minutes": max(1, round(seconds / 60)), "advice": advice}
+    if seconds > 60 * limit:
+        raise DataError(
+            say(
+                "{work} would take roughly {minutes:,} min, more than the limit of {limit};"
+                " {advice}.",
+                limit=limit,
+                **values,
+            )
+        )
     if seconds > _agreed.get():
-        raise LongWorkError(f"{taken}; {advice}, or run it anyway.", seconds)
+        raise LongWorkError(
+            say("{work} would take roughly {minutes:,} min; {advice}, or run it anyway.", **values),
+            seconds,
+        )
 
 
 def pass_seconds(rows: int, terms: int, outputs: int) -> float:
@@ -58,8 +70,12 @@ def boosting_seconds(rows: int, columns: int, outputs: int, params: BoostingPara
     nodes = min(2 ** (params.max_depth + 1), 2 * rows)
     if trees * nodes * 64 > LARGEST_MODEL_BYTES:
         raise DataError(
-            f"{trees:,} trees of depth {params.max_depth} could exhaust the memory; use fewer or"
-            " shallower trees."
+            say(
+                "{trees:,} trees of depth {depth} could exhaust the memory; use fewer or shallower"
+                " trees.",
+                trees=trees,
+                depth=params.max_depth,
+            )
         )
     if params.method_for(rows, columns) == "exact":
         return trees * rows * columns * params.max_depth * 5e-9

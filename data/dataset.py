@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Literal
 
 import numpy as np
 
@@ -10,10 +9,10 @@ from core.arrays import Floats, Ints
 from core.linear.losses import balanced_weights
 from data.errors import DataError
 from data.feature import Feature
+from data.parts import Part
 from data.splitting import stratified_folds
 from text.message import Message, Phrase, say
 
-Part = Literal["training", "test"]
 REST = -1  # in place of a class number, for "every other class"
 
 

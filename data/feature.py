@@ -7,7 +7,7 @@ import numpy as np
 from core.arrays import Floats
 from data.column import Column
 from data.reading.labels import LabelKey
-from text.message import Phrase, say
+from text.message import Phrase, as_figure, say
 
 
 @dataclass(frozen=True)
@@ -33,7 +33,7 @@ class Feature:
 
     def describe(self, value: float) -> Phrase:
         if np.isnan(value):
-            return say("blank")
+            return as_figure(say("blank"))
         if not self.levels:
             return f"{value:.6g}"
         return say("an unseen level") if value == self.unseen else self.levels[int(value)]

@@ -35,3 +35,7 @@ COLUMNS = Limit("LOGITLAB_MAX_COLUMNS", 1_000, "columns")
 ENCODED_FEATURES = Limit("LOGITLAB_MAX_FEATURES", 2_000, "encoded features")
 CLASSES = Limit("LOGITLAB_MAX_CLASSES", 50, "classes")
 MILLION_VALUES = Limit("LOGITLAB_MAX_MILLION_VALUES", 100, "million values")
+
+
+def check_file_size(size: int) -> None:
+    MEGABYTES.check(size / 1e6, "This file is")

@@ -9,6 +9,7 @@ from typing import TypeVar
 import pyarrow as pa
 
 from core import progress
+from core.progress import Task
 from data import limits
 from data.column import Column, typed_column
 from data.errors import DataError
@@ -62,7 +63,7 @@ class Table:
 
 def read_table(raw: bytes, wanted: Dialect | None = None) -> Table:
     wanted = wanted or Dialect()
-    limits.MEGABYTES.check(len(raw) / 1e6, "This file is")
+    limits.check_file_size(len(raw))
     if raw.startswith(OLD_OFFICE_SIGNATURE):
         raise DataError(
             "This is an old .xls workbook or one with a password; save it as a plain .xlsx or CSV."
@@ -108,11 +109,11 @@ def _typed(
     """The columns, the file's decimal mark, and a note if that was assumed."""
     large = sum(text.nbytes for text in cells.values()) > BYTES_WORTH_THREADS
 
-    def each_column(work: Callable[[str], T], task: str) -> dict[str, T]:
+    def each_column(work: Callable[[str], T], task: Task) -> dict[str, T]:
         results = progress.in_threads(work, list(cells), task, worthwhile=large)
         return dict(zip(cells, results, strict=True))
 
-    spellings = each_column(lambda name: Spellings(cells[name]), "Reading the cells")
+    spellings = each_column(lambda name: Spellings(cells[name]), Task.READING_CELLS)
     mark, assumed = (
         (chosen_mark, []) if chosen_mark else choose_mark(list(spellings.values()), separator)
     )
@@ -120,7 +121,7 @@ def _typed(
         lambda name: typed_column(
             name, cells[name], spellings.pop(name), mark, forced=bool(chosen_mark)
         ),
-        "Reading the columns",
+        Task.READING_COLUMNS,
     )
     return columns, mark, assumed
 

@@ -4,8 +4,8 @@ import base64
 
 from playwright.sync_api import sync_playwright
 
-from analysis.examples import EXAMPLES
 from tests.browser.driving import ROOT, Visitor, app_server, launch
+from views.examples import EXAMPLES
 
 SHOWN_CHART = {"diverging": 1, "odds": 1}  # by default, the first
 # A card is too small for legends and titles. The tree keeps its own proportions.

@@ -7,7 +7,8 @@ from typing import Any
 
 import plotly.graph_objects as go
 
-from data.dataset import REST
+from data.dataset import REST, Dataset
+from text.message import Phrase
 
 Trace = dict[str, Any]
 
@@ -51,9 +52,9 @@ def text_width(text: str, size: float) -> float:
     return size * sum(map(width, text))
 
 
-def shortened(text: str, pixels: float, size: float = 12) -> str:
+def shortened(phrase: Phrase, pixels: float, size: float = 12) -> str:
     """Cut in the middle, since names often differ at their ends."""
-    text = " ".join(text.split())
+    text = " ".join(str(phrase).split())
     kept = min(len(text), 200)
     shown = text if kept == len(text) else f"{text[:100]}…{text[-100:]}"
     while kept > 2 and text_width(shown, size) > pixels:
@@ -62,12 +63,17 @@ def shortened(text: str, pixels: float, size: float = 12) -> str:
     return shown
 
 
-def plain(text: str, pixels: float = 330) -> str:
+def plain(text: Phrase, pixels: float = 330) -> str:
     """Users' text, safe from Plotly's tags and templates."""
     return html.escape(shortened(text, pixels), quote=False).replace("%", "&#37;")
 
 
-def axis(title: str, **more: Any) -> dict[str, Any]:
+def hover(template: Phrase) -> str:
+    """Users' text in it must already be `plain`."""
+    return f"{template}<extra></extra>"
+
+
+def axis(title: Phrase, **more: Any) -> dict[str, Any]:
     look = {"gridcolor": GRID, "linecolor": GRID, "zeroline": False, "automargin": True}
     return {
         "title": {"text": plain(title), "standoff": 8},
@@ -79,7 +85,7 @@ def axis(title: str, **more: Any) -> dict[str, Any]:
 
 
 def named_axis(
-    title: str, names: Sequence[str], pixels: float = 190, **more: Any
+    title: Phrase, names: Sequence[Phrase], pixels: float = 190, **more: Any
 ) -> dict[str, Any]:
     """Names at 0, 1, 2…, so that Plotly takes none of them for a number or a date."""
     ticks = {
@@ -92,7 +98,7 @@ def named_axis(
 def line(
     x: Any,
     y: Any,
-    name: str = "",
+    name: Phrase = "",
     colour: str = INK,
     *,
     dash: str = "solid",
@@ -106,7 +112,7 @@ def line(
 def dots(
     x: Any,
     y: Any,
-    name: str = "",
+    name: Phrase = "",
     colour: str = INK,
     *,
     symbol: Any = "circle",
@@ -127,17 +133,16 @@ def xy(points: Any) -> tuple[Any, Any]:
     return points[0], points[1]
 
 
-def _scatter(x: Any, y: Any, name: str, more: Trace) -> Trace:
+def _scatter(x: Any, y: Any, name: Phrase, more: Trace) -> Trace:
     shown = plain(name, 220)
-    hover = f"{shown}{'<br>' if name else ''}%{{x:.4~g}}, %{{y:.4~g}}<extra></extra>"
-    hover = "" if more.get("hoverinfo") == "skip" else hover
+    place = hover(f"{shown}{'<br>' if name else ''}%{{x:.4~g}}, %{{y:.4~g}}")
     return {
         "type": "scatter",
         "x": x,
         "y": y,
         "name": shown,
         "showlegend": bool(name),
-        "hovertemplate": hover,
+        "hovertemplate": "" if more.get("hoverinfo") == "skip" else place,
         **more,
     }
 
@@ -159,9 +164,9 @@ def rule(
 
 def figure(
     traces: Sequence[Trace],
-    x: str | dict[str, Any],
-    y: str | dict[str, Any],
-    title: str = "",
+    x: Phrase | dict[str, Any],
+    y: Phrase | dict[str, Any],
+    title: Phrase = "",
     *,
     frames: Sequence[Sequence[Trace]] = (),
     **layout: Any,
@@ -185,9 +190,15 @@ def figure(
         "legend": {"orientation": "h", "yref": "container", "y": 0, "yanchor": "bottom", "x": 0},
         "showlegend": any(trace.get("showlegend") for trace in traces),
         "hovermode": "closest",
-        "xaxis": axis(x) if isinstance(x, str) else x,
-        "yaxis": axis(y) if isinstance(y, str) else y,
+        "xaxis": x if isinstance(x, dict) else axis(x),
+        "yaxis": y if isinstance(y, dict) else axis(y),
     }
     # Validating takes longer than most fits; the tests validate every kind of figure instead.
     played = [{"data": list(frame)} for frame in frames]
     return go.Figure(list(traces), usual | layout, played, _validate=False)
+
+
+def leanings(data: Dataset, label: int) -> tuple[str, str]:
+    """The colours of "away from this class" and "towards it"."""
+    other = class_colour(data.class_numbers[1 - label]) if len(data.classes) == 2 else MUTED
+    return other, class_colour(data.class_numbers[label])

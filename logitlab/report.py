@@ -7,25 +7,27 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 from analysis import settings as S
-from analysis.pages import PAGES
-from analysis.settings.kinds import Choice, Flag, Names, Setting, Settings
-from analysis.study import File, Study, study_of, table_of
-from data import limits
+from analysis.settings.kinds import Choice, Flag, Names, Setting, Settings, UnreadableError
+from analysis.study import File, Study, table_of
 from data.errors import DataError
+from data.limits import check_file_size
+from sharing.report import report_html
+from sharing.summary import summary_of
 from text.lists import listed, quoted
+from text.message import say
+from views.dataset.page import DATASET
+from views.declaring import Page
+from views.linear.pages import LOGISTIC
+from views.pages import MODEL_PAGES, SETTINGS, usual_page
 
-MODELS = [name for name in PAGES if name != "dataset"]
-SETTINGS = {
-    setting.key: setting
-    for page in PAGES.values()
-    for setting in page.settings
-    if setting not in (S.DATA, S.SIZE, S.NOISE, page.tab)
-}
+FLAGS = {key: each for key, each in SETTINGS.items() if each not in (S.DATA, S.SIZE, S.NOISE)}
 
 
 class _Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
-        raise DataError(f"{message[0].upper()}{message[1:]}; see logitlab report --help.")
+        raise DataError(
+            say("{fault}; see logitlab report --help.", fault=message[0].upper() + message[1:])
+        )
 
 
 def _flag(key: str) -> str:
@@ -44,7 +46,7 @@ def _parser() -> _Parser:
     )
     parser.add_argument(
         "--model",
-        choices=MODELS,
+        choices=list(MODEL_PAGES),
         default=None,
         help="By default logistic for two classes or with --positive, else multiclass.",
     )
@@ -55,68 +57,92 @@ def _parser() -> _Parser:
     parser.add_argument(
         "--tab", help="One more of the page's tabs to include, by its name in links."
     )
-    for setting in SETTINGS.values():
-        more: dict[str, Any] = {
-            "metavar": "|".join(setting.options) if isinstance(setting, Choice) else "VALUE"
-        }
-        if isinstance(setting, Names):
-            more |= {"nargs": "+", "action": "extend"}
-        elif isinstance(setting, Flag):
-            more = {"action": argparse.BooleanOptionalAction}
-        usual = (
-            ""
-            if setting.default in (None, ())
-            else f" Default: {setting.format(setting.default)[0]}."
-        )
-        parser.add_argument(
-            _flag(setting.key), help=(setting.help + usual).replace("%", "%%"), **more
-        )
+    for setting in FLAGS.values():
+        parser.add_argument(_flag(setting.key), help=_help(setting), **_shape(setting))
     return parser
+
+
+def _help(setting: Setting[Any]) -> str:
+    text = str(setting.help)
+    if setting.default not in (None, ()):
+        text += f" Default: {setting.format(setting.default)[0]}."
+    return text.replace("%", "%%")
+
+
+def _shape(setting: Setting[Any]) -> dict[str, Any]:
+    match setting:
+        case Flag():
+            return {"action": argparse.BooleanOptionalAction}
+        case Names():
+            return {"metavar": "VALUE", "nargs": "+", "action": "extend"}
+        case Choice():
+            return {"metavar": "|".join(setting.options)}
+    return {"metavar": "VALUE"}
 
 
 def _value(setting: Setting[Any], given: object) -> Any:
     try:
         return setting.parse(given if isinstance(given, list) else [str(given)])
-    except ValueError as error:
+    except UnreadableError as error:
         raise DataError(
-            f"{_flag(setting.key)} must be {error}, not {quoted(str(given))}."
+            say(
+                "{flag} must be {expected}, not {given}.",
+                flag=_flag(setting.key),
+                expected=error.expected,
+                given=quoted(str(given)),
+            )
         ) from None
 
 
 def _study(path: Path, model: str | None, given: dict[str, Any]) -> Study:
-    values = {key: _value(SETTINGS[key], text) for key, text in given.items() if key in SETTINGS}
+    values = {key: _value(FLAGS[key], text) for key, text in given.items() if key in FLAGS}
     settings = Settings({S.DATA.key: S.FILE, **values})
-    limits.MEGABYTES.check(path.stat().st_size / 1e6, "This file is")
+    check_file_size(path.stat().st_size)
     table = table_of(File(path.name, path.read_bytes()), settings)
-    if model is None:
-        classes = study_of(PAGES["dataset"], path.name, table, settings).whole.classes
-        model = "logistic" if len(classes) == 2 or settings[S.POSITIVE] else "multiclass"
-    page = PAGES[model]
-    for key in values.keys() - {setting.key for setting in page.settings}:
-        owner = next(name for name in MODELS if SETTINGS[key] in PAGES[name].settings)
-        raise DataError(f"{_flag(key)} is not a setting of the {model} model; use --model {owner}.")
+    if model:
+        page = MODEL_PAGES[model]
+    elif settings[S.POSITIVE]:
+        page = LOGISTIC
+    else:
+        page = usual_page(DATASET.study(path.name, table, settings))
+    _check_flags(page, [FLAGS[key] for key in values])
     if "tab" in given:
         settings = settings.changed({page.tab: _value(page.tab, given["tab"])})
-    study = study_of(page, path.name, table, settings)
+    study = page.study(path.name, table, settings)
+    _check_names(study, settings)
+    return study
+
+
+def _check_flags(page: Page[Study], given: list[Setting[Any]]) -> None:
+    for setting in given:
+        if setting not in page.settings:
+            owner = next(name for name, other in MODEL_PAGES.items() if setting in other.settings)
+            raise DataError(
+                say(
+                    "{flag} is not a setting of the {model} model; use --model {owner}.",
+                    flag=_flag(setting.key),
+                    model=page.name,
+                    owner=owner,
+                )
+            )
+
+
+def _check_names(study: Study, given: Settings) -> None:
     offered = {
         S.X: study.whole.feature_names,
         S.Y: study.whole.feature_names,
         S.SHOWN_CLASS: list(study.data.classes),
     }
     for setting, names in offered.items():
-        if settings[setting] not in (None, *names):
-            raise DataError(f"{_flag(setting.key)} must be one of {listed(names)}.")
-    return study
+        if given[setting] not in (None, *names):
+            raise DataError(
+                say("{flag} must be one of {names}.", flag=_flag(setting.key), names=listed(names))
+            )
 
 
 def _written(study: Study, kind: str) -> str:
-    # Imported here, so that JSON does not wait for Plotly.
     if kind == "json":
-        from sharing.summary import summary_of
-
         return json.dumps(summary_of(study), ensure_ascii=False, indent=2, allow_nan=False) + "\n"
-    from sharing.report import report_html
-
     return report_html(study)
 
 
@@ -134,9 +160,7 @@ def report(arguments: list[str]) -> int:
         print(error, file=sys.stderr)
         return 2
     except OSError as error:
-        print(
-            f"Cannot use {quoted(str(error.filename or 'the output'), 300)}: {error.strerror}.",
-            file=sys.stderr,
-        )
+        path = quoted(str(error.filename), 300) if error.filename else say("the output")
+        print(say("Cannot use {path}: {cause}.", path=path, cause=error.strerror), file=sys.stderr)
         return 2
     return 0

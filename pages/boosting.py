@@ -1,19 +1,6 @@
 """XGBoost, with every split, prune and probability explained."""
 
-from ui.sections import boosting, shared
-from ui.shell import show_page
+from ui.tabs import show_model_page
+from views.boosting.page import BOOSTING
 
-show_page(
-    "boosting",
-    boosting.sliders,
-    above={
-        "model": shared.axes,
-        "tree": boosting.tree,
-        "walk": boosting.walk,
-        "rounds": shared.axes,
-        "row": boosting.one_row,
-        "importance": boosting.importance,
-        "evaluation": shared.evaluation,
-    },
-    below={"model": shared.cross_check},
-)
+show_model_page(BOOSTING)

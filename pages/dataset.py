@@ -1,20 +1,25 @@
 """How the file was read, and what became of each column."""
 
-from ui.sections import dataset
-from ui.shell import open_tab, shell, show_adjustments
-from ui.waiting import explaining_refusals
+import streamlit as st
 
-with shell("dataset") as run, explaining_refusals():
+from ui.drawing import draw
+from ui.refusals import explaining_refusals
+from ui.shell import shell
+from ui.tabs import open_tab, show_adjustments, show_tab
+from views.dataset.page import DATASET
+from views.dataset.tabs import Inspection, class_balance, notes
+
+with shell(DATASET) as run, explaining_refusals():
     scene = run.scene
-    if scene.study:
-        show_adjustments(scene.study, "columns")
-        dataset.overview(scene.study)
+    with st.container():
+        if study := scene.study:
+            show_adjustments(DATASET, study)
+            left, right = st.columns([2, 3], gap="medium")
+            with left:
+                draw(class_balance(study), "classes", study.data.key)
+            with right:
+                draw(notes(study), "notes")
     if scene.table:
         tab, place = open_tab(scene)
         with place:
-            if tab == "columns":
-                dataset.columns_tab(scene.table, scene.settings, scene.study)
-            elif tab == "preview":
-                dataset.preview_tab(scene.table)
-            else:
-                dataset.reading_tab(scene.table, scene.settings)
+            show_tab(DATASET, tab, Inspection(scene.table, scene.settings, study))

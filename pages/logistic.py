@@ -1,22 +1,6 @@
 """Logistic regression, from the sigmoid to an odds ratio."""
 
-from ui.sections import linear, shared
-from ui.sections.rows import row_picker
-from ui.shell import show_page
+from ui.tabs import show_model_page
+from views.linear.pages import LOGISTIC
 
-show_page(
-    "logistic",
-    linear.sliders,
-    above={
-        "model": linear.surface,
-        "coefficients": linear.coefficients,
-        "odds": linear.odds,
-        "row": row_picker,
-        "evaluation": shared.evaluation,
-        "sigmoid": linear.outlier,
-        "hand": linear.thetas,
-        "cost": linear.one_feature,
-        "descent": linear.descent,
-    },
-    below={"model": shared.cross_check},
-)
+show_model_page(LOGISTIC)

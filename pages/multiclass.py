@@ -1,18 +1,6 @@
 """Softmax against one-vs-rest."""
 
-from ui.sections import linear, shared
-from ui.shell import show_page
+from ui.tabs import show_model_page
+from views.linear.pages import MULTICLASS
 
-show_page(
-    "multiclass",
-    linear.sliders,
-    above={
-        "surfaces": linear.point,
-        "binary": linear.binary_models,
-        "calculator": linear.logits,
-        "descent": linear.descent,
-        "coefficients": linear.coefficients,
-        "evaluation": shared.evaluation,
-    },
-    below={"surfaces": shared.cross_check},
-)
+show_model_page(MULTICLASS)

@@ -9,6 +9,8 @@ from sharing.links import DATA_PARAMETERS, LONGEST_QUERY, DataReference, query_o
 from sharing.packing import DamagedError, from_text, to_text
 from sharing.shared_table import LARGEST_INLINE, largest_stored, pack_table, unpack_table
 from sharing.store import Receipt, host_store
+from text.message import say
+from views.pages import PAGES
 
 ROOM_FOR_SETTINGS = 600  # the other pages' links are longer or shorter by less than this
 
@@ -38,18 +40,26 @@ def include(study: Study, private: DataReference) -> tuple[Included, Receipt | N
     packed, size = pack_table(study.table, columns)
     if size <= LARGEST_INLINE and len(packed) < LONGEST_QUERY:
         reference = replace(private, inline=to_text(packed))
-        link = write_link(study.page, study.settings, reference)
+        link = write_link(PAGES[study.page], study.settings, reference)
         if (
             DATA_PARAMETERS["inline"] in link
             and len(query_of(link)) + ROOM_FOR_SETTINGS <= LONGEST_QUERY
         ):
             return Included(study.table.key, columns, reference), None
     store = host_store()
-    if store is None or size > largest_stored():
-        why = "this host keeps no shared data" if store is None else "for the store"
+    if store is None:
         raise DataError(
-            f"This data is too large for a link, and {why}; share the link without it, and send the"
-            " file."
+            say(
+                "This data is too large for a link, and this host keeps no shared data; share the"
+                " link without it, and send the file."
+            )
+        )
+    if size > largest_stored():
+        raise DataError(
+            say(
+                "This data is too large for a link, and for the store; share the link without it,"
+                " and send the file."
+            )
         )
     receipt = store.save(packed)
     return (
@@ -68,8 +78,10 @@ def receive(reference: DataReference) -> tuple[Table, Included]:
             table = unpack_table(packed, largest_stored())
         else:
             raise DataError(
-                "The link's data is in a store, and this host has turned its store off."
+                say("The link's data is in a store, and this host has turned its store off.")
             )
     except DamagedError:
-        raise DataError("The link's data is damaged; the link may have been cut short.") from None
+        raise DataError(
+            say("The link's data is damaged; the link may have been cut short.")
+        ) from None
     return table, Included(table.key, frozenset(table.columns), reference, expires)

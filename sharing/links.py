@@ -7,10 +7,11 @@ from typing import Any
 from urllib.parse import parse_qs, urlencode
 
 from analysis import settings as S
-from analysis.pages import Page
-from analysis.settings.kinds import Settings
+from analysis.settings.kinds import Settings, UnreadableError
 from sharing.packing import DamagedError, from_text, inflate, to_text
 from text.lists import listed, quoted
+from text.message import Message, say
+from views.declaring import Page
 
 VERSION = "1"
 LONGEST_LINK = 8000
@@ -35,7 +36,7 @@ class DataReference:
 class Link:
     chosen: dict[str, Any] = field(default_factory=dict)
     data: DataReference = DataReference()
-    problems: list[str] = field(default_factory=list)
+    problems: list[Message] = field(default_factory=list)
 
 
 def query_of(parameters: Mapping[str, Sequence[str]]) -> str:
@@ -46,7 +47,7 @@ def parameters_of(query: str) -> Parameters:
     return parse_qs(query, keep_blank_values=True)
 
 
-def write_link(page: Page, settings: Settings, data: DataReference) -> Parameters:
+def write_link(page: Page[Any], settings: Settings, data: DataReference) -> Parameters:
     """Defaults are written too, so that a later release may change them."""
     outside = {"v": [VERSION], S.DATA.key: [settings[S.DATA]]}
     inside = {s.key: s.format(settings[s]) for s in page.settings if s is not S.DATA}
@@ -64,42 +65,60 @@ def write_link(page: Page, settings: Settings, data: DataReference) -> Parameter
     return parameters
 
 
-def read_link(page: Page, parameters: Mapping[str, Sequence[str]]) -> Link:
+def read_link(page: Page[Any], parameters: Mapping[str, Sequence[str]]) -> Link:
     """Whatever is wrong is named, and the rest applies."""
-    given, problems = dict(parameters), []
-    if (version := given.pop("v", [VERSION])[0]) != VERSION:
-        problems.append(
-            f"The link's version v is {quoted(version)}, but this app knows only {VERSION}; the"
-            " view may differ."
-        )
-    if packed := given.pop(PACKED, None):
-        try:
-            given = {
-                **parameters_of(
-                    inflate(from_text(packed[0]), LARGEST_PACKED_SETTINGS).decode(errors="replace")
-                ),
-                **given,
-            }
-        except DamagedError:
-            problems.append(
-                f"The link's settings ({PACKED}) are damaged or cut short, so the defaults are"
-                " used."
-            )
+    given, problems = _unpacked(parameters)
     data = DataReference(
         **{part: given.pop(name, [""])[0] for part, name in DATA_PARAMETERS.items()}
     )
-
     chosen: dict[str, Any] = {} if data == DataReference() else {S.DATA.key: S.FILE}
     for setting in page.settings:
         if texts := given.pop(setting.key, None):
             try:
                 chosen[setting.key] = setting.parse(texts)
-            except ValueError as error:
+            except UnreadableError as error:
                 problems.append(
-                    f"The link's {setting.key} = {listed(texts)} was ignored: it must be {error}."
+                    say(
+                        "The link's {key} = {value} was ignored: it must be {expected}.",
+                        key=setting.key,
+                        value=listed(texts),
+                        expected=error.expected,
+                    )
                 )
     if given:
         problems.append(
-            f"Ignored in the link, because this page has no such setting: {listed(given, 12)}."
+            say(
+                "Ignored in the link, because this page has no such setting: {keys}.",
+                keys=listed(given, 12),
+            )
         )
     return Link(chosen, data, problems)
+
+
+def _unpacked(
+    parameters: Mapping[str, Sequence[str]],
+) -> tuple[dict[str, Sequence[str]], list[Message]]:
+    """Without the version, and with packed settings beside the others."""
+    given, problems = dict(parameters), []
+    if (version := given.pop("v", [VERSION])[0]) != VERSION:
+        problems.append(
+            say(
+                "The link's version v is {version}, but this app knows only {known}; the view may"
+                " differ.",
+                version=quoted(version),
+                known=VERSION,
+            )
+        )
+    if packed := given.pop(PACKED, None):
+        try:
+            query = inflate(from_text(packed[0]), LARGEST_PACKED_SETTINGS).decode(errors="replace")
+            given = {**parameters_of(query), **given}
+        except DamagedError:
+            problems.append(
+                say(
+                    "The link's settings ({key}) are damaged or cut short, so the defaults are"
+                    " used.",
+                    key=PACKED,
+                )
+            )
+    return given, problems

@@ -10,7 +10,6 @@ import pandas as pd
 
 from analysis import settings as S
 from analysis.study import Study
-from core.arrays import Ints
 from data.column import Column
 from data.reading.delimited import SEPARATORS
 from data.reading.missing import PADDING
@@ -184,19 +183,3 @@ def _indicator(study: Study, schema: Schema, factor: Indicator) -> str:
         if schema.keeps_blanks and blanks
         else test
     )
-
-
-def split_lines(study: Study, y: Ints, rows: str, held: str, count: int) -> Iterator[str]:
-    """Moves `count` of the rows named `rows`, whose classes are `y`, into `held`."""
-    movable = rows
-    if 1 in np.bincount(y):
-        yield (
-            f"movable = {rows}[np.bincount(y[{rows}])[y[{rows}]] > 1]  # a class's only row stays"
-            " in training"
-        )
-        movable = "movable"
-    yield (
-        f"_, {held} = train_test_split({movable}, test_size={count}, stratify=y[{movable}],"
-        f" random_state={study.settings[S.SEED]})"
-    )
-    yield f"{rows} = np.setdiff1d({rows}, {held})"

@@ -18,10 +18,11 @@ from data.errors import DataError
 from data.reading.numbers import DECIMAL_MARKS
 from data.table import Table, table_of_cells
 from sharing.packing import DamagedError, inflate
+from text.message import say
 
 FORMAT = 1
 LARGEST_INLINE = 2_000_000  # bytes, unpacked
-NEWER = "The link's data was shared by a newer version of Logit Lab."
+NEWER = say("The link's data was shared by a newer version of Logit Lab.")
 
 
 @cached

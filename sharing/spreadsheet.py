@@ -6,12 +6,11 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 import pandas as pd
 
-from analysis.common.surface import Model
-from analysis.linear.coefficients import coefficients
-from analysis.linear.model import LinearModel
+from analysis.common.model import Model
 from analysis.study import Study
 from core.metrics import predicted_classes
 from data.table import Table
+from views.fitted import Records
 
 # An apostrophe is guarded too, so that removing one always gives the text back.
 RISKY = re.compile(r"\s*[=+\-@＝＋－＠]|['\t\r\n]")
@@ -29,49 +28,9 @@ def _csv(header: Sequence[str], columns: Iterable[object]) -> bytes:
     ).encode("utf-8-sig")
 
 
-def coefficients_csv(study: Study, model: LinearModel) -> bytes:
-    """Softmax is given against the reference class, and one-vs-rest class by class."""
-    classes, names = study.data.classes, ["intercept", *model.schema.names]
-    header = ["class", "against", "term", "estimate"]
-    if model.method == "one-vs-rest":
-        own = [
-            (guarded(label), "the rest", guarded(name), value)
-            for label, row in zip(classes, model.theta, strict=True)
-            for name, value in zip(names, row, strict=True)
-        ]
-        return _csv(header, zip(*own, strict=True))
-    against = guarded(classes[0 if len(model.theta) == 1 else study.data.reference])
-    with np.errstate(over="ignore"):
-        rows = [
-            (
-                guarded(classes[r.label]),
-                against,
-                guarded(r.term),
-                r.estimate,
-                r.std_error,
-                r.z,
-                r.p,
-                r.step,
-                np.exp(r.log_ratio),
-                *(np.exp(r.log_interval) if r.log_interval else (None, None)),
-                model.estimator,
-            )
-            for r in coefficients(study.data, model).rows
-        ]
-    return _csv(
-        [
-            *header,
-            "std_error",
-            "z",
-            "p",
-            "step",
-            "odds_ratio",
-            "odds_ratio_low",
-            "odds_ratio_high",
-            "estimator",
-        ],
-        zip(*rows, strict=True),
-    )
+def sheet_csv(sheet: Records) -> bytes:
+    rows = ([guarded(c) if isinstance(c, str) else c for c in row] for row in sheet.rows)
+    return _csv(sheet.header, zip(*rows, strict=True))
 
 
 def predictions_csv(study: Study, model: Model) -> bytes:

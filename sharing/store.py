@@ -23,6 +23,7 @@ from data.errors import DataError
 from data.limits import host_number
 from sharing.packing import DamagedError
 from sharing.shared_table import NEWER
+from text.message import say
 
 FORMAT = 1
 ID = re.compile(r"[0-9a-f]{32}")
@@ -78,14 +79,17 @@ class Store:
                 line, _, content = disk.cat_file(f"{root}/{entry_id}").partition(b"\n")
             except FileNotFoundError:
                 raise DataError(
-                    "The link's data is no longer in the store: it was deleted, or this host did"
-                    " not keep it."
+                    say(
+                        "The link's data is no longer in the store: it was deleted, or this host"
+                        " did"
+                        " not keep it."
+                    )
                 ) from None
         checksum, expires = _read_head(line)
         if expires is not None and expires < time.time():
             with suppress(DataError), self._opened() as (disk, root):
                 _expire(disk, f"{root}/{entry_id}", expires)
-            raise DataError(f"The link's data expired on {date_of(expires)}.")
+            raise DataError(say("The link's data expired on {date}.", date=date_of(expires)))
         if hashlib.sha256(content).hexdigest() != checksum:
             raise DamagedError
         return content, expires
@@ -104,7 +108,7 @@ class Store:
         entry_id = _id_of(code.strip())
         with self._opened() as (disk, root):
             if entry_id not in _sizes(disk, root):
-                raise DataError("Nothing is stored under that delete code.")
+                raise DataError(say("Nothing is stored under that delete code."))
             disk.rm_file(f"{root}/{entry_id}")
         return entry_id
 
@@ -120,15 +124,19 @@ class Store:
         except Exception as error:  # every backend has errors of its own
             logging.getLogger(__name__).warning("The store failed: %r", error)
             raise DataError(
-                "The store for shared data cannot be reached just now; nothing was lost, so try"
-                " again later."
+                say(
+                    "The store for shared data cannot be reached just now; nothing was lost, so try"
+                    " again later."
+                )
             ) from error
 
     def _check_room(self, disk: Any, root: str, adding: int) -> None:
         if sum(_sizes(disk, root).values()) + adding > self.quota:
             raise DataError(
-                "The store for shared data is full, so this data was not stored; share the link"
-                " without it, and send the file."
+                say(
+                    "The store for shared data is full, so this data was not stored; share the link"
+                    " without it, and send the file."
+                )
             )
 
     def _tidy(self, disk: Any, root: str) -> None:

@@ -2,60 +2,62 @@
 
 from typing import Any
 
-from analysis.adjustments import adjustments
-from analysis.common.columns import profile, roles
+from analysis.common.columns import Role, profile, roles
 from analysis.common.evaluation import scores
+from analysis.common.model import Model
 from analysis.linear.coefficients import coefficients
 from analysis.linear.matrix import LinearOptions
 from analysis.linear.model import linear_model, usual_method
-from analysis.models import models_of, notes_of, warnings_of
 from analysis.study import Study
 from data.errors import DataError
+from data.table import Table
+from text.message import Message
+from views.common.adjustments import in_force
+from views.pages import PAGES, models_of, notes_of, warnings_of
 
 
 def summary_of(study: Study) -> dict[str, Any]:
     data, table = study.data, study.table
-    columns: dict[str, dict[str, Any]] = {}
-    for role in roles(table, study.settings):
-        found = profile(table, role.name, role.kind)
-        columns[role.name] = {"kind": role.kind, "used": role.used, "missing": found.missing}
-        if role.kind == "number":
-            columns[role.name]["mean"] = found.mean
-    notes = [*notes_of(study), *warnings_of(study)]
-    notes += [f"Also in force: {each.text}." for each in adjustments(study)]
-    plain, found_notes = _unpenalised(study)
+    plain, more_notes = _unpenalised(study)
+    notes = [*notes_of(study), *warnings_of(study), in_force(PAGES[study.page], study), *more_notes]
     return {
         "rows_read": table.rows,
         "rows_used": len(data.y),
         "rows_tested": len(data.test),
         "target": data.target,
         "classes": list(study.whole.classes),
-        "columns": columns,
+        "columns": {role.name: _column(table, role) for role in roles(table, study.settings)},
         "reading": vars(table.dialect),
-        "notes": list(dict.fromkeys(notes + found_notes)),
+        "notes": list(dict.fromkeys(str(note) for note in notes if note)),
         **plain,
-        "scores": {
-            name: {
-                part.lower(): {
-                    "accuracy": score.accuracy.value,
-                    "log_loss": score.log_loss,
-                    "confusion": score.confusion.tolist(),
-                }
-                for part, score in scores(data, model, study.threshold).items()
-                if part in data.parts
-            }
-            for name, model in models_of(study).items()
-        },
+        "scores": {each.json_key: _scores(study, each.model) for each in models_of(study)},
     }
 
 
-def _unpenalised(study: Study) -> tuple[dict[str, Any], list[str]]:
+def _column(table: Table, role: Role) -> dict[str, Any]:
+    found = profile(table, role.name, role.kind)
+    facts = {"kind": role.kind, "used": role.used, "missing": found.missing}
+    return facts | {"mean": found.mean} if role.kind == "number" else facts
+
+
+def _scores(study: Study, model: Model) -> dict[str, Any]:
+    return {
+        part: {
+            "accuracy": score.accuracy.value,
+            "log_loss": score.log_loss,
+            "confusion": score.confusion.tolist(),
+        }
+        for part, score in scores(study.data, model, study.threshold).items()
+    }
+
+
+def _unpenalised(study: Study) -> tuple[dict[str, Any], list[Message]]:
     """Given whichever model is reported, unless only that model can be afforded."""
     data = study.data
     try:
         model = linear_model(data, LinearOptions(), usual_method(data))
     except DataError as error:
-        return {"estimator": None, "separation": [], "coefficients": []}, [str(error)]
+        return {"estimator": None, "separation": [], "coefficients": []}, [error.message]
     rows = [
         {
             "class": data.classes[row.label],

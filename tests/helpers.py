@@ -4,13 +4,13 @@ import io
 import numpy as np
 import openpyxl
 
-from analysis.pages import PAGES
 from analysis.settings.kinds import Choice, Flag, Number
-from analysis.study import File, fitted_to, sample_file, study_of, table_of
+from analysis.study import File, fitted_to, sample_file, table_of
+from text.message import Message
 from text.numbers import number
 from text.table import TextTable
 from views.blocks import Beside, Charts, Folded, Words
-from views.tabs import VIEWS
+from views.pages import PAGES, models_of
 
 AWKWARD_NAMES = ["dose [mg]", "<b>x</b>", "$a$", "![](x)", "%{y}", "나이 :smile:", "=1+1 'q\" \\n"]
 
@@ -64,11 +64,16 @@ def study(page, content=None, **chosen):
     table = table_of(file, settings)
     settings, misfits = fitted_to(table, settings)
     assert not misfits
-    return study_of(PAGES[page], file.name, table, settings)
+    return PAGES[page].study(file.name, table, settings)
 
 
 def view(shown, tab=None):
-    return VIEWS[shown.page.name][tab or shown.settings[shown.page.tab]](shown)
+    page = PAGES[shown.page]
+    return page.tabs[tab or shown.settings[page.tab]].view(shown)
+
+
+def models(shown):
+    return [fitted.model for fitted in models_of(shown)]
 
 
 def words(blocks):
@@ -80,7 +85,10 @@ def words(blocks):
         elif isinstance(block, TextTable):
             for row in [block.header, *block.rows]:
                 lines.append(
-                    " | ".join(c if isinstance(c, str) else number(c, block.digits) for c in row)
+                    " | ".join(
+                        str(c) if isinstance(c, str | Message) else number(c, block.digits)
+                        for c in row
+                    )
                 )
         elif isinstance(block, Charts) and block.player:
             lines.append(block.player.caption)
@@ -88,7 +96,7 @@ def words(blocks):
             lines.append(words(block.blocks))
         elif isinstance(block, Beside):
             lines += map(words, block.columns)
-    return "\n".join(lines)
+    return "\n".join(map(str, lines))
 
 
 AWKWARD_DATA = {

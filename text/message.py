@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from gettext import NullTranslations
 
 ENGLISH = NullTranslations()
@@ -19,6 +19,7 @@ class Message:
     values: tuple[tuple[str, object], ...] = ()
     plural: str = ""  # the template for a `count` other than one
     in_catalogue: bool = True
+    is_figure: bool = False  # it stands for a number, so a table sets it as one
 
     def __str__(self) -> str:
         values, template = dict(self.values), self.template
@@ -48,6 +49,10 @@ def say_count(singular: str, plural: str, count: int, /, **values: object) -> Me
 def verbatim(template: str, /, **values: object) -> Message:
     """For what is alike in every language, such as a formula, but may hold messages."""
     return Message(template, tuple(values.items()), in_catalogue=False)
+
+
+def as_figure(message: Message) -> Message:
+    return replace(message, is_figure=True)
 
 
 def strung(separator: str, parts: Iterable[Phrase]) -> Message:

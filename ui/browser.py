@@ -1,12 +1,13 @@
 """What the browser keeps: its address, the number of its screen, and a memory of the visit."""
 
 from pathlib import Path
+from typing import Any
 
 import streamlit as st
 
-from analysis.pages import Page
 from sharing.links import Parameters, query_of
 from ui.session import session
+from views.declaring import Page
 from visit.memory import memory_of, recall
 from visit.own_data import Absence
 
@@ -26,7 +27,7 @@ def seen_screen() -> int:
     return int(text) if text.isdecimal() else 0
 
 
-def keep(page: Page | None, link: Parameters) -> None:
+def keep(page: Page[Any] | None, link: Parameters) -> None:
     """Ends a run, so that a browser which has this has the rest too."""
     now = session()
     screen = str(now.screens.draw(now.controls))

@@ -27,6 +27,6 @@ export default function ({ parentElement, data, setTriggerValue }) {
   host.style.minHeight = "400px";
   plotlyFrom(data.plotly).then(
     () => ((window.plotlyReady = true), (host.style.minHeight = ""), draw()),
-    () => (host.textContent = "The chart library could not be loaded; reload the page."),
+    () => (host.textContent = data.failure),
   );
 }

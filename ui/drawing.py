@@ -10,7 +10,9 @@ import plotly
 import streamlit as st
 from streamlit.components.v1 import declare_component
 
+from text.message import say
 from ui.session import choose, session
+from ui.text import literal
 from views.blocks import Block, Charts, Click, Folded, Text
 from views.markup import chart_json, chart_script, html_of
 
@@ -34,7 +36,7 @@ def draw(blocks: Sequence[Block], name: str, data_key: str = "") -> None:
             continue
         for block in run:
             if isinstance(block, Folded):
-                st.expander(block.title).html(html_of(block.blocks))
+                st.expander(literal(block.title)).html(html_of(block.blocks))
             elif isinstance(block, Charts):
                 _charts(block, f"charts-{name}-{(position := position + 1)}", data_key)
 
@@ -55,5 +57,6 @@ def _charts(charts: Charts, key: str, data_key: str) -> None:
     data = {
         "charts": chart_json(charts, hashlib.sha256(data_key.encode()).hexdigest()[:8]),
         "plotly": f"component/{served.name}/plotly.min.js?v={plotly.__version__}",
+        "failure": str(say("The chart library could not be loaded; reload the page.")),
     }
     _component(key=key, data=data, on_click_change=clicked, on_frame_change=played)

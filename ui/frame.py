@@ -6,17 +6,11 @@ from pathlib import Path
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+from text.message import Phrase
+from ui.text import literal
 from views.markup import web_file
+from views.pages import PAGES
 
-LINKS = {
-    "streamlit_app.py": "Logit Lab",
-    "pages/dataset.py": "Data",
-    "pages/logistic.py": "Logistic",
-    "pages/multiclass.py": "Softmax",
-    "pages/regularization.py": "Regularization",
-    "pages/boosting.py": "XGBoost",
-    "pages/compare.py": "Compare",
-}
 ONE_ENTRY_A_PAGE = Path(__file__).with_name("history.js").read_text(encoding="utf-8")
 
 
@@ -26,14 +20,15 @@ def _styles() -> str:
     return f"<style>{web_file('blocks.css')}{own}</style>"
 
 
-def frame(title: str) -> DeltaGenerator:
+def frame(title: Phrase) -> DeltaGenerator:
     """Returns the navigation bar, which has room at its end."""
     st.set_page_config(f"{title} · Logit Lab" if title else "Logit Lab", "📈", "wide")
     st.html(_styles())
     with (
         bar := st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="bar")
     ):
-        for page, label in LINKS.items():
-            st.page_link(page, label=label)
+        st.page_link("streamlit_app.py", label="Logit Lab")
+        for page in PAGES.values():
+            st.page_link(page.route, label=literal(page.label))
         st.html(f"<script>{ONE_ENTRY_A_PAGE}</script>", unsafe_allow_javascript=True)
     return bar

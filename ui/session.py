@@ -24,7 +24,7 @@ class Session:
     screens: Screens = field(default_factory=Screens)
     controls: dict[str, Any] = field(default_factory=dict)  # this run's widgets, by key
     drawn: dict[Setting[Any], Any] = field(default_factory=dict)  # and those of settings
-    looks: dict[str, object] = field(default_factory=dict)  # see controls.bound
+    looks: dict[str, object] = field(default_factory=dict)  # see widgets.binding
     held: list[Entry] = field(default_factory=list)
     agreed_seconds: dict[str, float] = field(default_factory=dict)  # by data
 

@@ -6,35 +6,29 @@ from analysis.study import Study
 from sharing.including import Included, include
 from sharing.links import DATA_PARAMETERS, LONGEST_LINK, query_of
 from sharing.store import Store, date_of, host_store
-from text.counts import counted
+from text import counts
 from text.lists import listed, quoted
+from text.message import Message, say, say_count, sentences
 from ui.controls import folded
+from ui.refusals import explaining_refusals
 from ui.session import session
-from ui.text import literal, warn
-from ui.waiting import explaining_refusals
+from ui.text import caption, literal, warn
 from visit.copies import Copy
 from visit.own_data import OwnData
 from visit.scene import Scene
 
 
 def share_button(scene: Scene) -> None:
-    if not (panel := folded("Share", "share", "A link to exactly this view.")):
+    if not (panel := folded(say("Share"), "share", say("A link to exactly this view."))):
         return
     now, store = session(), host_store()
     visit, own = now.visit, now.visit.own.get(now.visit.data)
     with panel, st.container(width=440):
         with st.container(), explaining_refusals():
             if store and now.copies.check(visit, store):
-                warn("The stored copy of this data has been deleted or has expired.")
+                warn(say("The stored copy of this data has been deleted or has expired."))
         link = visit.link(scene, now.drawn)
-        url = f"{st.context.url or scene.page.name}?{query_of(link)}"
-        st.caption("This link restores the view. The button at its top right copies it.")
-        st.code(url, language=None, wrap_lines=True, height=110)
-        if len(url) > LONGEST_LINK:
-            warn(
-                "With so many feature names the link is too long for some servers; choose fewer"
-                " features."
-            )
+        _address(f"{st.context.url or scene.page.name}?{query_of(link)}")
         with st.container(), explaining_refusals():
             has_data = DATA_PARAMETERS["inline"] in link or DATA_PARAMETERS["stored"] in link
             if scene.study and own and own.included and has_data:
@@ -46,26 +40,54 @@ def share_button(scene: Scene) -> None:
                 _deleting(store, link.get(DATA_PARAMETERS["stored"], []))
 
 
+def _address(url: str) -> None:
+    caption(say("This link restores the view. The button at its top right copies it."))
+    st.code(url, language=None, wrap_lines=True, height=110)
+    if len(url) > LONGEST_LINK:
+        warn(
+            say(
+                "With so many feature names the link is too long for some servers; choose fewer"
+                " features."
+            )
+        )
+
+
 def _columns(study: Study) -> str:
     return literal(listed((n for n in study.table.columns if n in study.columns_in_use), 12))
+
+
+def _markdown(message: Message) -> None:
+    """For our own emphasis. Users' text in the message must already be `literal`."""
+    st.markdown(str(message))
 
 
 def _private(own: OwnData, study: Study) -> None:
     reusable = own.included and own.included.reference_for(study.table, study.columns_in_use)
     if own.included and not reusable:
-        st.markdown("What was included earlier is not just what this view uses.")
-    st.markdown(
-        "**Your data is not in this link**, only the settings and the names that they use. Whoever"
-        " opens it is asked for the file."
+        _markdown(say("What was included earlier is not just what this view uses."))
+    _markdown(
+        say(
+            "**Your data is not in this link**, only the settings and the names that they use."
+            " Whoever opens it is asked for the file."
+        )
     )
-    st.markdown(
-        f"If you include it, **anyone with the link can read** {counted(study.table.rows, 'row')}"
-        f" of {_columns(study)}. Small data travels in the link itself; larger data is stored by"
-        " this host."
+    _markdown(
+        say(
+            "If you include it, **anyone with the link can read** {rows} of {columns}. Small data"
+            " travels in the link itself; larger data is stored by this host.",
+            rows=counts.rows(study.table.rows),
+            columns=_columns(study),
+        )
     )
     if (store := host_store()) and store.days:
-        st.caption(f"Stored data expires after {counted(store.days, 'day')}.")
-    if st.button("Include the data", type="primary"):
+        caption(
+            say_count(
+                "Stored data expires after {count:,} day.",
+                "Stored data expires after {count:,} days.",
+                store.days,
+            )
+        )
+    if st.button(literal(say("Include the data")), type="primary"):
         if not reusable:
             own.included, receipt = include(study, own.private)
             if receipt:
@@ -76,17 +98,18 @@ def _private(own: OwnData, study: Study) -> None:
 
 def _included(own: OwnData, included: Included, study: Study) -> None:
     if not included.reference.stored:
-        where = "It travels in the link itself, and nothing is stored."
+        where = say("It travels in the link itself, and nothing is stored.")
     elif included.expires:
-        where = f"It is stored by this host until {date_of(included.expires)}."
+        where = say("It is stored by this host until {date}.", date=date_of(included.expires))
     else:
-        where = "It is stored by this host until it is deleted."
-    st.markdown(f"**Anyone with this link can read** {_columns(study)}. {where}")
+        where = say("It is stored by this host until it is deleted.")
+    who = say("**Anyone with this link can read** {columns}.", columns=_columns(study))
+    _markdown(sentences(who, where))
     st.button(
-        "Leave the data out",
+        literal(say("Leave the data out")),
         on_click=setattr,
         args=(own, "withheld", True),
-        help="Links that you have already sent keep it.",
+        help=literal(say("Links that you have already sent keep it.")),
     )
 
 
@@ -95,22 +118,27 @@ def _deleting(store: Store, in_link: list[str]) -> None:
 
     def delete(code: str) -> None:
         now.copies.lose(now.visit, store.delete(code))
-        st.toast("That copy of the data was deleted.")
+        st.toast(literal(say("That copy of the data was deleted.")))
         st.rerun()
 
     for entry, copy in list(now.copies.live.items()):
         if entry in in_link:
-            st.caption("This code deletes this link's data. This browser keeps it too.")
+            caption(say("This code deletes this link's data. This browser keeps it too."))
         else:
-            name = literal(quoted(copy.name))
-            st.caption(f"This code deletes a copy of {name} that earlier links still open.")
+            caption(
+                say(
+                    "This code deletes a copy of {file} that earlier links still open.",
+                    file=quoted(copy.name),
+                )
+            )
         st.code(copy.receipt.delete_code, language=None)
-        if st.button("Delete it now", key=f"delete-{entry}"):
+        if st.button(literal(say("Delete it now")), key=f"delete-{entry}"):
             delete(copy.receipt.delete_code)
     with (
-        st.expander("Delete data with its code"),
+        st.expander(literal(say("Delete data with its code"))),
         st.form("deleting", border=False, clear_on_submit=True),
     ):
-        code = st.text_input("Delete code", help="It was shown when you included the data.")
-        if st.form_submit_button("Delete"):
+        help = literal(say("It was shown when you included the data."))
+        code = st.text_input(literal(say("Delete code")), help=help)
+        if st.form_submit_button(literal(say("Delete"))):
             delete(code)

@@ -1,21 +1,32 @@
 """Choosing the data, the target and the features."""
 
+from collections.abc import Callable
+from dataclasses import replace
+
 import streamlit as st
 from streamlit.runtime.uploaded_file_manager import DeletedFile
 
 from analysis import settings as S
 from analysis.settings.kinds import Settings
-from analysis.study import File, Study
+from analysis.study import File
 from data import limits
 from data.samples import SAMPLES
 from data.table import FILE_TYPES, Table
-from ui.controls import bound, control, controls, menu, number_box, preset, several
+from text.message import Message, Phrase, say, sentences
+from ui.controls import draw_control, draw_controls
 from ui.session import session
+from ui.text import caption, literal
+from views.controls import Button, Menu, Several, all_usual, bind, number_box, usual
 from visit.scene import SHARED_NAME, Scene
 from visit.visit import Visit
 
+PRIVACY = say(
+    "A table with one row for each case. It is held in the server's memory, and is not stored or"
+    " shared unless you say so."
+)
 
-def uploader(label: str = "Your own data") -> bool:
+
+def uploader(label: Message) -> bool:
     """True while it shows a file."""
     now = session()
     key = f"upload{now.uploader_suffix}"
@@ -25,15 +36,12 @@ def uploader(label: str = "Your own data") -> bool:
             now.visit.remove_upload()
 
     upload = st.file_uploader(
-        label,
+        literal(label),
         type=FILE_TYPES,
         key=key,
         on_change=emptied,
         max_upload_size=limits.MEGABYTES.value,
-        help=(
-            "A table with one row for each case. It is held in the server's memory, and is not"
-            " stored or shared unless you say so."
-        ),
+        help=literal(PRIVACY),
     )
     if isinstance(st.session_state[key], DeletedFile):
         # It shows a file that the server lost with an earlier session. A new key empties it.
@@ -47,77 +55,61 @@ def uploader(label: str = "Your own data") -> bool:
 
 
 def data_choice(visit: Visit) -> None:
-    shows_a_file = uploader()
-    names = {
-        data: own.name or (SHARED_NAME if own.is_here else "The link's file")
+    shows_a_file = uploader(say("Your own data"))
+    names: dict[str, Phrase] = {
+        data: own.name or (SHARED_NAME if own.is_here else say("The link's file"))
         for data, own in visit.own.items()
         if own.is_here or data in (visit.data, visit.awaited)
     }
     names |= {name: sample.title for name, sample in SAMPLES.items()}
-    options = list(names)
-    binding = bound(S.DATA.key, visit.data, lambda data: {S.DATA: data}, options, names[visit.data])
-    st.selectbox(
-        S.DATA.label,
-        options,
-        options.index(visit.data),
-        names.__getitem__,
-        help=S.DATA.help,
-        **binding,
-    )
+    # Its value is an id, where the setting says only "file".
+    bound = replace(bind(S.DATA, visit.data), setting=None)
+    draw_control(Menu(bound, list(names), names.__getitem__))
     with st.container():
         if visit.data in visit.held and not shows_a_file:
-            st.button(
-                "Forget this file",
-                on_click=visit.remove_upload,
-                type="tertiary",
-                help="Removes it from the server's memory.",
-            )
+            help = say("Removes it from the server's memory.")
+            _quiet_button(say("Forget this file"), help, visit.remove_upload)
 
 
 def choices(visit: Visit, scene: Scene) -> None:
     settings = scene.settings
     with st.container():
         if sample := SAMPLES.get(settings[S.DATA]):
-            st.caption(f"{sample.description} {sample.credit}")
-            if sample.points:
-                controls(settings, S.SIZE, S.NOISE)
+            caption(sentences(sample.description, sample.credit))
+            draw_controls(all_usual(settings, (S.SIZE, S.NOISE) if sample.points else ()))
     if scene.table is None:
         return
     _columns(scene.table, settings)
     with st.container():
-        if scene.study:
-            _positive(scene.study)
-    _more(settings, with_noise=scene.page.name != "regularization")
-    st.button(
-        "Reset the settings",
-        on_click=visit.start_afresh,
-        type="tertiary",
-        help="Undoes every choice made for this data, on all pages.",
-    )
+        study = scene.study
+        if study and (scene.page.classes != "all" or len(study.whole.classes) == 2):
+            draw_control(Menu(bind(S.POSITIVE, settings[S.POSITIVE]), study.whole.classes))
+    _more(scene)
+    help = say("Undoes every choice made for this data, on all pages.")
+    _quiet_button(say("Reset the settings"), help, visit.start_afresh)
+
+
+def _quiet_button(label: Message, help: Message, action: Callable[[], None]) -> None:
+    st.button(literal(label), on_click=action, type="tertiary", help=literal(help))
 
 
 def _columns(table: Table, settings: Settings) -> None:
     target = settings[S.TARGET]
-    menu(S.TARGET, target, list(table.columns))
+    draw_control(Menu(bind(S.TARGET, target), list(table.columns)))
     with st.container():
         if settings[S.CUT] is not None:
-            number_box(S.CUT, settings[S.CUT], "stretch")
-            preset("Do not cut", {S.CUT: None}, "Use the target's own values as classes.")
-    several(
-        S.FEATURES, settings.names(S.FEATURES), [name for name in table.columns if name != target]
-    )
+            help = say("Use the target's own values as classes.")
+            draw_control(number_box(S.CUT, settings[S.CUT], "stretch"))
+            draw_control(Button(say("Do not cut"), {S.CUT: None}, help))
+    others = [name for name in table.columns if name != target]
+    draw_control(Several(bind(S.FEATURES, settings.names(S.FEATURES)), others))
 
 
-def _positive(study: Study) -> None:
-    if study.page.name in ("logistic", "dataset") or len(study.whole.classes) == 2:
-        menu(S.POSITIVE, study.settings[S.POSITIVE], study.whole.classes)
-
-
-def _more(settings: Settings, with_noise: bool) -> None:
-    more = st.expander("Split, blanks and seed", key="more_data", on_change="rerun")
+def _more(scene: Scene) -> None:
+    more = st.expander(literal(say("Split, blanks and seed")), key="more_data", on_change="rerun")
     if more.open:
         with more:
-            controls(settings, S.TEST_FRACTION, S.BLANKS)
-            number_box(S.SEED, settings[S.SEED], "stretch")
-            if with_noise:
-                control(settings, S.NOISE_COLUMNS)
+            draw_controls(all_usual(scene.settings, (S.TEST_FRACTION, S.BLANKS)))
+            draw_control(number_box(S.SEED, scene.settings[S.SEED], "stretch"))
+            if S.NOISE_COLUMNS not in scene.page.model_settings:
+                draw_control(usual(scene.settings, S.NOISE_COLUMNS))

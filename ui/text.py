@@ -4,12 +4,14 @@ import re
 
 import streamlit as st
 
+from text.message import Message, Phrase
+
 # Streamlit turns these into links, emoji or arrows even when they are escaped.
 REWRITTEN = re.compile(r":[\w+/-]+:|www\.|://|\w@\w|^(<->|->|<-|--|>=|<=|~=)$", re.IGNORECASE)
 
 
-def literal(text: str) -> str:
-    return " ".join(map(_word, text.split()))
+def literal(text: Phrase) -> str:
+    return " ".join(map(_word, str(text).split()))
 
 
 def _word(word: str) -> str:
@@ -21,9 +23,14 @@ def _word(word: str) -> str:
     return re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", word)
 
 
-def warn(text: str) -> None:
-    st.warning(literal(text))
+def caption(text: Message) -> None:
+    st.caption(literal(text))
 
 
-def refuse(text: str) -> None:
+def warn(text: Message) -> None:
+    if text:
+        st.warning(literal(text))
+
+
+def refuse(text: Message) -> None:
     st.error(literal(text))

@@ -7,6 +7,7 @@ from typing import Any, Literal
 import plotly.graph_objects as go
 
 from analysis.settings.kinds import Changes, Setting
+from text.message import NOTHING, Message
 from text.table import TextTable
 
 
@@ -24,12 +25,12 @@ class Player:
     setting: Setting[Any]
     values: Sequence[int]
     current: int
-    # One literal sentence for each frame. The browser shows it under the frame's picture.
-    captions: Sequence[str] = ()
+    # One sentence for each frame. The browser shows it under the frame's picture.
+    captions: Sequence[Message] = ()
 
     @property
-    def caption(self) -> str:
-        return self.captions[self.values.index(self.current)] if self.captions else ""
+    def caption(self) -> Message:
+        return self.captions[self.values.index(self.current)] if self.captions else NOTHING
 
 
 @dataclass(frozen=True)
@@ -44,7 +45,7 @@ class Charts:
 
 @dataclass(frozen=True)
 class Words:
-    text: str  # literal
+    text: Message
     # A hint says what to click, so the report leaves it out.
     tone: Literal["plain", "lead", "small", "hint", "heading", "formula", "item", "warning"] = (
         "plain"
@@ -61,7 +62,7 @@ Text = Words | TextTable | Beside
 
 @dataclass(frozen=True)
 class Folded:
-    title: str
+    title: Message
     blocks: Sequence[Text]
 
 

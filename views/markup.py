@@ -14,12 +14,21 @@ import plotly.graph_objects as go
 from plotly.io.json import to_json_plotly
 
 from figures.theme import INK, PAPER
-from text.numbers import number
+from text.message import Message, say
+from text.numbers import UNDEFINED, number
 from text.table import Cell, TextTable
 from views.blocks import Beside, Charts, Text, Words
 
 LONG_TABLE, MOST_ROWS = 40, 500
 LONGEST_CELL = 300
+# For web/charts.js, which fills in the names between braces.
+WORDS = {
+    "play": say("Play"),
+    "pause": say("Pause"),
+    "png": say("Save as PNG"),
+    "svg": say("Save as SVG"),
+    "axes": say("{up} against {across}", up="{up}", across="{across}"),
+}
 
 
 @cache
@@ -38,7 +47,9 @@ def html_of(blocks: Iterable[Text]) -> str:
 def _block(block: Text) -> str:
     if isinstance(block, Words):
         tag = "h3" if block.tone == "heading" else "p"
-        return f'<{tag} class="{block.tone}">{escape(block.text)}</{tag}>' if block.text else ""
+        return (
+            f'<{tag} class="{block.tone}">{escape(str(block.text))}</{tag}>' if block.text else ""
+        )
     if isinstance(block, Beside):
         return f'<div class="beside">{"".join(map(html_of, block.columns))}</div>'
     return _table(block)
@@ -46,7 +57,10 @@ def _block(block: Text) -> str:
 
 def _table(table: TextTable) -> str:
     rows = table.rows[:MOST_ROWS]
-    sides = [' class="right"' * all(map(_is_numeric, column)) for column in zip(*rows, strict=True)]
+    sides = [
+        ' class="right"' if all(map(_is_numeric, column)) else ""
+        for column in zip(*rows, strict=True)
+    ]
 
     def line(tag: str, cells: Sequence[Cell]) -> str:
         pairs = zip_longest(cells, sides, fillvalue="")
@@ -57,17 +71,21 @@ def _table(table: TextTable) -> str:
     whole = f"<table><thead>{line('th', table.header)}</thead><tbody>{body}</tbody></table>"
     if len(rows) <= LONG_TABLE:
         return f'<div class="scroll" tabindex="0">{whole}</div>'
-    remark = Words(f"The table scrolls: it has {len(rows)} rows.", "hint")
+    remark = Words(say("The table scrolls: it has {rows} rows.", rows=len(rows)), "hint")
     if len(rows) < len(table.rows):
-        remark = Words(f"The first {MOST_ROWS} of {len(table.rows):,} rows are shown.", "small")
+        cut = say(
+            "The first {most} of {rows:,} rows are shown.", most=MOST_ROWS, rows=len(table.rows)
+        )
+        remark = Words(cut, "small")
     return f'<div class="scroll long" tabindex="0">{whole}</div>{_block(remark)}'
 
 
 def _is_numeric(cell: Cell) -> bool:
-    if isinstance(cell, str):
-        return len(cell) < 34 and not re.search(
-            r"[^\W\d]", re.sub(" to |undefined|blank", "", cell)
-        )
+    if isinstance(cell, Message) and cell.is_figure:
+        return True
+    if isinstance(cell, Message | str):
+        letters = re.search(r"[^\W\d]", str(cell).replace(str(UNDEFINED), ""))
+        return len(str(cell)) < 34 and not letters
     return not isinstance(cell, tuple)
 
 
@@ -77,8 +95,9 @@ def _cell(cell: Cell, digits: int) -> str:
             f'<i style="height:{100 * count / max(1, *cell):.0f}%"></i>' for count in cell
         )
         return f'<span class="bars">{bars}</span>'
-    if isinstance(cell, str):
-        return escape(cell if len(cell) <= LONGEST_CELL else cell[:LONGEST_CELL] + "…")
+    if isinstance(cell, Message | str):
+        text = str(cell)
+        return escape(text if len(text) <= LONGEST_CELL else text[:LONGEST_CELL] + "…")
     return number(cell, digits)
 
 
@@ -93,12 +112,13 @@ def chart_json(charts: Charts, revision: str = "") -> str:
             "player": (
                 player
                 and {
-                    "label": player.setting.label,
+                    "label": str(player.setting.label),
                     "values": list(player.values),
                     "current": player.current,
-                    "captions": list(player.captions),
+                    "captions": list(map(str, player.captions)),
                 }
             ),
+            "words": {name: str(message) for name, message in WORDS.items()},
             "revision": revision,
             "ink": INK,
             "paper": PAPER,

@@ -9,6 +9,7 @@ from analysis.settings.kinds import Changes, Setting
 from analysis.study import usual_target
 from data.preparing import default_features
 from data.table import Table
+from visit.relations import OUTDATES, TIED_TO_TARGET
 from visit.scene import Scene
 
 
@@ -29,9 +30,9 @@ class Chosen:
             sheet = self.values.get(S.SHEET.key) or (table.dialect.sheet if table else None)
             self._switch(S.SHEET, sheet, changes[S.SHEET], [*self.values])
         if S.TARGET in changes:
-            self._switch(S.TARGET, target, changes[S.TARGET], _keys(S.TIED_TO_TARGET))
+            self._switch(S.TARGET, target, changes[S.TARGET], _keys(TIED_TO_TARGET))
         for setting in changes:
-            self.forget(S.OUTDATES.get(setting, ()))
+            self.forget(OUTDATES.get(setting, ()))
         if changes.get(S.FEATURES) and table and target:
             usual = usual_target(table, scene.settings)
             features = self._features(changes[S.FEATURES], table, target, usual)
@@ -42,7 +43,7 @@ class Chosen:
         """A link decides all of its page's `settings`."""
         earlier = dict(self.values)
         if earlier.get(S.TARGET.key) not in (None, linked.get(S.TARGET.key)):
-            self.forget(S.TIED_TO_TARGET)
+            self.forget(TIED_TO_TARGET)
         self.forget(settings)
         self.values |= linked
         features, target = linked.get(S.FEATURES.key), linked.get(S.TARGET.key)

@@ -6,9 +6,9 @@ from dataclasses import asdict
 from typing import Any
 
 from analysis import settings as S
-from analysis.pages import PAGES, SETTINGS
 from data.samples import SAMPLES
 from sharing.links import DataReference
+from views.pages import PAGES, SETTINGS
 from visit.own_data import Absence, OwnData, id_of
 from visit.visit import Visit
 

@@ -6,9 +6,13 @@ from collections.abc import Mapping
 from typing import Any
 
 from analysis import settings as S
-from analysis.settings.kinds import Changes, Setting
+from analysis.settings.kinds import Changes, Setting, Settings
 from analysis.study import Misfit
 from text.lists import listed
+from text.message import Message, say, strung, verbatim
+from views.dataset.page import DATASET
+from visit.own_data import OwnData
+from visit.scene import named_columns, scene_of
 
 
 def unused_values(asked: Mapping[str, Any], misfits: list[Misfit], drawn: Changes) -> list[Misfit]:
@@ -27,9 +31,24 @@ def unused_values(asked: Mapping[str, Any], misfits: list[Misfit], drawn: Change
     return found
 
 
-def misfit_sentence(misfits: list[Misfit]) -> str:
+def misfit_sentence(misfits: list[Misfit]) -> Message:
     by_setting: dict[Setting[Any], list[str]] = defaultdict(list)
     for setting, text in dict.fromkeys(misfits):
         by_setting[setting].append(text)
-    named = "; ".join(f"{each.label} {listed(texts, 12)}" for each, texts in by_setting.items())
-    return f"Part of the link does not fit this data or model, and was not used: {named}."
+    named = (
+        verbatim("{setting} {values}", setting=each.label, values=listed(texts, 12))
+        for each, texts in by_setting.items()
+    )
+    return say(
+        "Part of the link does not fit this data or model, and was not used: {values}.",
+        values=strung("; ", named),
+    )
+
+
+def lacking_columns(own: OwnData, values: Mapping[str, Any]) -> list[str]:
+    """None, if the file has the target and most of the columns that these choices name."""
+    settings = Settings({**values, S.DATA.key: S.FILE})
+    needed, table = named_columns(settings), scene_of(DATASET, settings, own).table
+    lacking = needed - table.columns.keys() if table else needed
+    too_few = settings[S.TARGET] in lacking or 2 * len(lacking) >= len(needed)
+    return sorted(lacking) if too_few else []

@@ -1,7 +1,7 @@
 """The visitor's own data: an upload, a table that came with a link, or a file that is not here."""
 
 from dataclasses import dataclass
-from enum import Enum
+from enum import Enum, auto
 
 from analysis.settings.kinds import Settings
 from analysis.study import File, table_of
@@ -10,19 +10,17 @@ from data.table import Table
 from sharing.including import Included, receive
 from sharing.links import DataReference
 from text.lists import quoted
+from text.message import NOTHING, Message, say
 
 FINGERPRINT_LENGTH = 16
 PREFIX = "file:"  # tells the id of own data from a sample's name
 
 
 class Absence(Enum):
-    LEFT_OUT = (
-        "The file behind this view is not here: to keep it private, an address goes without its"
-        " data."
-    )
-    RELOADED = "An upload is never stored, so reloading the page made the app forget {name}."
-    DISCONNECTED = "The connection was lost for so long that the server forgot {name}."
-    REMOVED = "This view was made from {name}, which you have since removed or replaced."
+    LEFT_OUT = auto()
+    RELOADED = auto()
+    DISCONNECTED = auto()
+    REMOVED = auto()
 
 
 def id_of(reference: DataReference) -> str:
@@ -36,7 +34,7 @@ class OwnData:
     upload: File | None = None
     received: Table | None = None
     absence: Absence = Absence.LEFT_OUT
-    failure: str = ""  # why the data that a link includes could not be had
+    failure: Message = NOTHING  # why the data that a link includes could not be had
     included: Included | None = None
     withheld: bool = False  # the data was included, and then left out again
 
@@ -49,8 +47,26 @@ class OwnData:
         return self.upload is not None or self.received is not None
 
     @property
-    def why_absent(self) -> str:
-        return self.failure or self.absence.value.format(name=quoted(self.name))
+    def why_absent(self) -> Message:
+        file = quoted(self.name)
+        reasons = {
+            Absence.LEFT_OUT: say(
+                "The file behind this view is not here: to keep it private, an address goes"
+                " without its data."
+            ),
+            Absence.RELOADED: say(
+                "An upload is never stored, so reloading the page made the app forget {file}.",
+                file=file,
+            ),
+            Absence.DISCONNECTED: say(
+                "The connection was lost for so long that the server forgot {file}.", file=file
+            ),
+            Absence.REMOVED: say(
+                "This view was made from {file}, which you have since removed or replaced.",
+                file=file,
+            ),
+        }
+        return self.failure or reasons[self.absence]
 
     @property
     def private(self) -> DataReference:
@@ -68,17 +84,17 @@ class OwnData:
         return self.included.reference_for(table, columns) or self.private
 
     def fetch(self, reference: DataReference) -> None:
-        self.linked, self.failure, self.withheld = reference, "", False
+        self.linked, self.failure, self.withheld = reference, NOTHING, False
         self.received = self.included = None
         if reference.inline or reference.stored:
             try:
                 self.received, self.included = receive(reference)
             except DataError as error:
-                self.failure = str(error)
+                self.failure = error.message
 
     def remove(self) -> None:
         self.upload = self.received = self.included = None
-        self.linked, self.absence, self.failure = self.private, Absence.REMOVED, ""
+        self.linked, self.absence, self.failure = self.private, Absence.REMOVED, NOTHING
 
     def lose_stored_copy(self, entry: str) -> None:
         if self.included and self.included.reference.stored == entry:

@@ -1,13 +1,14 @@
 """How far a page's data and settings can be taken. A page goes on with whatever there is."""
 
 from dataclasses import dataclass, field
+from typing import Any
 
 from analysis import settings as S
-from analysis.pages import Page
 from analysis.settings.kinds import Settings
-from analysis.study import Misfit, Study, fitted_to, sample_file, study_of, table_of
+from analysis.study import Misfit, Study, fitted_to, sample_file, table_of
 from data.errors import DataError
 from data.table import Table
+from views.declaring import Page
 from visit.own_data import OwnData
 
 SHARED_NAME = "shared.csv"
@@ -15,7 +16,7 @@ SHARED_NAME = "shared.csv"
 
 @dataclass
 class Scene:
-    page: Page
+    page: Page[Any]
     settings: Settings
     table: Table | None = None
     study: Study | None = None
@@ -28,7 +29,7 @@ def named_columns(settings: Settings) -> frozenset[str]:
     return frozenset(filter(None, (settings[S.TARGET], *settings.names(S.FEATURES))))
 
 
-def scene_of(page: Page, settings: Settings, own: OwnData | None) -> Scene:
+def scene_of(page: Page[Any], settings: Settings, own: OwnData | None) -> Scene:
     scene = Scene(page, settings)
     try:
         if own is None:
@@ -38,7 +39,7 @@ def scene_of(page: Page, settings: Settings, own: OwnData | None) -> Scene:
             name, scene.table = own.name or SHARED_NAME, own.table(settings)
         if scene.table is not None:
             scene.settings, scene.misfits = fitted_to(scene.table, settings)
-            scene.study = study_of(page, name, scene.table, scene.settings)
+            scene.study = page.study(name, scene.table, scene.settings)
             scene.settings = scene.study.settings
     except DataError as error:
         scene.refusal = error

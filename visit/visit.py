@@ -5,25 +5,26 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from analysis import settings as S
-from analysis.pages import PAGES, Page
 from analysis.settings.kinds import Changes, Settings
 from analysis.study import File
 from data.samples import SAMPLES
 from sharing.links import DataReference, Link, Parameters, query_of, read_link, write_link
 from text.lists import listed, quoted
+from text.message import Message, say
+from views.dataset.page import DATASET
+from views.declaring import Page
 from visit.choices import Chosen
-from visit.misfits import misfit_sentence, unused_values
+from visit.misfits import lacking_columns, misfit_sentence, unused_values
 from visit.own_data import OwnData, id_of
+from visit.relations import DESCRIBING_DATA
 from visit.scene import Scene, named_columns, scene_of
-
-DATA_PAGE = PAGES["dataset"]
 
 
 @dataclass
 class Visit:
     """Data is known by an id: a sample's name, or that of `visit.own_data.id_of`."""
 
-    page: Page | None = None  # None on the home page
+    page: Page[Any] | None = None  # None on the home page
     followed: str = ""  # the data that follows from page to page
     pinned: dict[str, str] = field(default_factory=dict)  # by page: its own exception to that
     tabs: dict[str, str] = field(default_factory=dict)
@@ -31,12 +32,12 @@ class Visit:
     own: dict[str, OwnData] = field(default_factory=dict)
     awaited: str = ""  # data that a link or a reload left without its file
     stand_in: str = ""  # another file that was given its choices, and has not been worked on yet
-    notices: list[str] = field(default_factory=list)  # shown until the next change
+    notices: list[Message] = field(default_factory=list)  # shown until the next change
     scene: Scene | None = None  # as it was last drawn
     unchecked: dict[str, Any] = field(default_factory=dict)  # a link's values, until drawn
     addresses: set[int] = field(default_factory=set)  # hashes of this page's addresses
 
-    def data_on(self, page: Page) -> str:
+    def data_on(self, page: Page[Any]) -> str:
         if page.name in self.pinned:
             return self.pinned[page.name]
         return self.followed if self.followed and self._suits(page) else page.sample
@@ -45,25 +46,25 @@ class Visit:
     def data(self) -> str:
         return self.data_on(self.page) if self.page else self.followed
 
-    def scene_on(self, page: Page, data: str) -> Scene:
+    def scene_on(self, page: Page[Any], data: str) -> Scene:
         values = {**self.chosen[data].values, S.DATA.key: S.FILE if data in self.own else data}
         if page.name in self.tabs:
             values[page.tab.key] = self.tabs[page.name]
         return scene_of(page, page.effective(values), self.own.get(data))
 
-    def look(self, page: Page) -> Scene:
+    def look(self, page: Page[Any]) -> Scene:
         self.scene = self.scene_on(page, self.data_on(page))
         return self.scene
 
-    def _suits(self, page: Page) -> bool:
+    def _suits(self, page: Page[Any]) -> bool:
         if self.followed in self.own or page.fewest_classes == 2:
             return True
-        study = self.scene_on(DATA_PAGE, self.followed).study
+        study = self.scene_on(DATASET, self.followed).study
         return study is None or len(study.whole.classes) >= page.fewest_classes
 
     # Arriving
 
-    def arrive(self, page: Page | None, address: Parameters) -> None:
+    def arrive(self, page: Page[Any] | None, address: Parameters) -> None:
         """An address already met since coming to this page is only a slow browser's echo."""
         if page is not self.page:
             self._turn_to(page)
@@ -71,19 +72,23 @@ class Visit:
             self.addresses.add(_identity(address))
             self._follow(page, read_link(page, address))
 
-    def _turn_to(self, page: Page | None) -> None:
-        if page is DATA_PAGE and self.page:
+    def _turn_to(self, page: Page[Any] | None) -> None:
+        if page is DATASET and self.page:
             self.pinned[page.name] = self.data
         if self.page:  # what was said of an upload on the home page is shown where it opens
             self.notices = []
         self.page, self.scene, self.addresses = page, None, set()
         if page and self.followed and page.name not in self.pinned and not self._suits(page):
-            title, instead = SAMPLES[self.followed].title, SAMPLES[page.sample].title
+            chosen, instead = (quoted(SAMPLES[each].title) for each in (self.followed, page.sample))
             self.notices = [
-                f"{quoted(title)} has only two classes, so this page opens on {quoted(instead)}."
+                say(
+                    "{chosen} has only two classes, so this page opens on {instead}.",
+                    chosen=chosen,
+                    instead=instead,
+                )
             ]
 
-    def _follow(self, page: Page, link: Link) -> None:
+    def _follow(self, page: Page[Any], link: Link) -> None:
         self.notices = list(link.problems)
         if not link.chosen:
             return
@@ -123,19 +128,19 @@ class Visit:
         self.notices = []
         if S.DATA in changes:
             self._show(changes.pop(S.DATA))
-        if self.page and self.page.tab in changes:
-            self.tabs[self.page.name] = changes.pop(self.page.tab)
+        if self.page and S.TAB in changes:
+            self.tabs[self.page.name] = changes.pop(S.TAB)
         if not changes or not self.page:
             return
         data = self.data
-        if any(setting in S.DESCRIBING_DATA for setting in changes):
+        if any(setting in DESCRIBING_DATA for setting in changes):
             self._show(data)  # to work on a page's own sample is to choose it
         if data == self.stand_in:
             self.awaited = self.stand_in = ""
         scene = self.scene or self.look(self.page)
         self.chosen[data].change(changes, scene)
 
-    def open_on(self, page: Page, changes: Changes) -> None:
+    def open_on(self, page: Page[Any], changes: Changes) -> None:
         """Prepares another page's first tab, with this data."""
         self.choose({S.DATA: self.data, **changes})
         self.pinned[page.name] = self.data
@@ -167,7 +172,7 @@ class Visit:
         elif self.awaited:
             self._stand_in_with(data, was_asked)
         elif self.chosen[data].values:
-            self.notices = ["This file has the settings that you chose for it earlier."]
+            self.notices = [say("This file has the settings that you chose for it earlier.")]
         elif self.page:
             self.tabs = {name: tab for name, tab in self.tabs.items() if name == self.page.name}
         else:
@@ -176,15 +181,14 @@ class Visit:
     def _stand_in_with(self, data: str, was_asked: bool) -> None:
         """Another file gets the awaited one's choices only if it has the columns for them."""
         awaited, values = self.awaited, self.chosen[self.awaited].values
-        needed = named_columns(Settings(values))
-        table = scene_of(DATA_PAGE, Settings({**values, S.DATA.key: S.FILE}), self.own[data]).table
-        found = needed & table.columns.keys() if table else frozenset()
-        target = values.get(S.TARGET.key)
-        if needed and (target not in (None, *found) or 2 * len(found) <= len(needed)):
+        if lacking := lacking_columns(self.own[data], values):
             if was_asked:
                 self.notices = [
-                    f"This file has no {listed(sorted(needed - found))}, so it opens with settings"
-                    " of its own. The earlier ones wait for a file that has those columns."
+                    say(
+                        "This file has no {columns}, so it opens with settings of its own. The"
+                        " earlier ones wait for a file that has those columns.",
+                        columns=listed(lacking),
+                    )
                 ]
             return
         self.chosen[data], self.unchecked = Chosen(dict(values)), dict(values)
@@ -193,7 +197,7 @@ class Visit:
             return
         self.stand_in = data
         self.notices = [
-            "The settings were made for another file, so with this one the numbers may differ."
+            say("The settings were made for another file, so with this one the numbers may differ.")
         ]
 
     def remove_upload(self) -> None:

@@ -9,9 +9,10 @@ from scipy.special import log_expit, log_softmax
 from analysis import settings as S
 from analysis import workload
 from analysis.cache import cached, recall, remember
-from analysis.common.picked_row import Waterfall
 from analysis.common.surface import Plane
+from analysis.common.waterfall import Waterfall
 from analysis.settings.kinds import Settings
+from analysis.study import Study
 from core.arrays import Floats, Floats32, Ints
 from core.boosting import explain
 from core.boosting.fit import fit_boosting
@@ -264,3 +265,7 @@ def tree_arithmetic(model: BoostedModel, values: Floats, label: int) -> TextTabl
         )
     total = "Log-odds so far" if fit.outputs == 1 else "Logit so far"
     return TextTable(["Step", "Leaf (node)", "Output", "η × output", total, "Probability"], lines)
+
+
+def trees_of(study: Study) -> BoostedModel:
+    return boosted_model(study.data, TreeOptions.of(study.settings))

@@ -1,33 +1,23 @@
 """A decision surface's plane: its grid, its points, and where the rest is held."""
 
 from dataclasses import dataclass
-from typing import Protocol
 
 import numpy as np
 
 from analysis.cache import cached
+from analysis.common.model import Model
 from core.arrays import Bools, Floats, Ints
 from core.metrics import predicted_classes
 from data.dataset import Dataset
 from data.splitting import stratified_sample
-from text.counts import counted
-from text.lists import joined
+from text.message import Phrase
 
 MOST_POINTS = 400
 MOST_LEVELS = 24
 FINE, COARSE = 96, 64
 
 
-class Model(Protocol):
-    @property
-    def key(self) -> str: ...
-
-    def probabilities(self, values: Floats, rows: Ints | None = None) -> Floats: ...
-
-    def log_probabilities(self, values: Floats, rows: Ints | None = None) -> Floats: ...
-
-
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Axis:
     """Levels of a category sit at 0, 1, 2…; a number sits at its value."""
 
@@ -38,6 +28,7 @@ class Axis:
     levels: tuple[int, ...] = ()
     spread: float = 0.0  # how far points that would coincide are moved apart
     ticks: tuple[float, ...] = ()  # a number's values, if it has only a few
+    leaves_levels_out: bool = False
 
     def value_at(self, positions: Floats) -> Floats:
         if not self.levels:
@@ -52,19 +43,21 @@ class Axis:
         return np.where(matches.any(axis=1), matches.argmax(axis=1), np.nan)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Plane:
     key: str
     axes: tuple[Axis, ...]
     held: Floats
-    classes: tuple[str, ...]
+    classes: tuple[Phrase, ...]
     class_numbers: tuple[int, ...]
     rows: Ints  # the rows that are drawn
     points: Floats  # (axes, rows)
     y: Ints
     is_test: Bools
     row_numbers: Ints
-    caption: str
+    others: tuple[tuple[str, Phrase], ...]  # each feature that is held, and where
+    drawable: int  # how many rows have a place here
+    hidden: int  # and how many have none
 
     @property
     def shape(self) -> tuple[int, ...]:
@@ -76,6 +69,15 @@ class Plane:
         meshes = np.meshgrid(*(axis.value_at(axis.positions) for axis in self.axes))
         for axis, mesh in zip(self.axes, meshes, strict=True):
             values[:, axis.feature] = mesh.ravel()
+        return values
+
+    def values_at(self, x: float, y: float) -> dict[int, float]:
+        """By feature, and rounded to what a click can tell apart."""
+        values = {}
+        for axis, position in zip(self.axes, (x, y), strict=False):
+            value = float(axis.value_at(np.array([position]))[0])
+            digits = 0 if axis.levels else 3 - int(np.log10(np.ptp(axis.positions)))
+            values[axis.feature] = round(value, digits)
         return values
 
     def place(self, values: Floats) -> list[float]:
@@ -108,18 +110,21 @@ def plane_of(data: Dataset, features: tuple[int, ...], cells: int = FINE) -> Pla
     jitter = np.random.default_rng(0).uniform(-1, 1, (len(axes), len(rows)))
     points = places[:, rows] + jitter * np.array([[axis.spread] for axis in axes])
     held = typical_row(data)
+    others = (j for j in range(len(data.features)) if j not in features)
     return Plane(
-        f"{data.key} plane {features} {cells}",
-        axes,
-        held,
-        data.titles,
-        data.class_numbers,
-        rows,
-        points,
-        data.y[rows],
-        np.isin(rows, data.test),
-        data.row_numbers[rows],
-        _caption(data, axes, held, len(drawable), len(rows)),
+        key=f"{data.key} plane {features} {cells}",
+        axes=axes,
+        held=held,
+        classes=data.titles,
+        class_numbers=data.class_numbers,
+        rows=rows,
+        points=points,
+        y=data.y[rows],
+        is_test=np.isin(rows, data.test),
+        row_numbers=data.row_numbers[rows],
+        others=tuple((data.features[j].name, data.features[j].describe(held[j])) for j in others),
+        drawable=len(drawable),
+        hidden=len(data.y) - len(drawable),
     )
 
 
@@ -132,41 +137,22 @@ def _axis(data: Dataset, index: int, cells: int) -> Axis:
         each = -(-cells // len(levels))
         positions = (np.arange(each * len(levels)) + 0.5) / each - 0.5
         labels = tuple(feature.levels[level] for level in levels)
-        return Axis(index, feature.name, positions, labels, tuple(levels), 0.32)
+        return Axis(
+            feature=index,
+            name=feature.name,
+            positions=positions,
+            labels=labels,
+            levels=tuple(levels),
+            spread=0.32,
+            leaves_levels_out=len(levels) < len(feature.levels),
+        )
     distinct = np.unique(present) if len(present) else np.zeros(1)
     few = 1 < len(distinct) <= 12 and len(present) > 5 * len(distinct)
     spread = 0.18 * float(np.diff(distinct).min()) if few else 0.0
     margin = spread + (0.06 * float(np.ptp(distinct)) or max(1.0, 0.1 * abs(distinct[0])))
     positions = np.linspace(distinct[0] - margin, distinct[-1] + margin, cells)
-    return Axis(index, feature.name, positions, spread=spread, ticks=tuple(distinct.tolist()) * few)
-
-
-def _caption(data: Dataset, axes: tuple[Axis, ...], held: Floats, drawable: int, drawn: int) -> str:
-    shown = {axis.feature for axis in axes}
-    others = [
-        f"{f.name} = {f.describe(held[i])}" for i, f in enumerate(data.features) if i not in shown
-    ]
-    parts = []
-    if others:
-        parts.append(
-            "This is a slice, with the other features at their median or commonest value:"
-            f" {joined(others, 7)}. Points are judged on their own values, so some sit on the other"
-            " colour and are still right."
-        )
-    if drawn < drawable:
-        parts.append(
-            f"A stratified sample of {drawn:,} of {drawable:,} rows is drawn; models and scores use"
-            " them all."
-        )
-    if hidden := len(data.y) - drawable:
-        cut = any(len(axis.levels) < len(data.features[axis.feature].levels) for axis in axes)
-        parts.append(
-            f"Not drawn: {counted(hidden, 'row')} with a blank{' or a rare level' * cut} on an"
-            " axis."
-        )
-    if any(axis.spread for axis in axes):
-        parts.append("Points with equal values are spread out a little.")
-    return " ".join(parts)
+    ticks = tuple(distinct.tolist()) if few else ()
+    return Axis(feature=index, name=feature.name, positions=positions, spread=spread, ticks=ticks)
 
 
 @cached

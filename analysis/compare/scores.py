@@ -16,14 +16,15 @@ from analysis.boosting.model import (
 )
 from analysis.cache import cached
 from analysis.common.evaluation import MOST_CURVES, curves, held_out, predictions, score_of, scores
-from analysis.common.picked_row import Waterfall, by_feature
-from analysis.common.surface import Model
+from analysis.common.model import Model
+from analysis.common.waterfall import Waterfall, by_feature
 from analysis.linear.matrix import LinearOptions, design_for
 from analysis.linear.model import LinearModel, linear_model, usual_method
 from analysis.study import Study
 from core import progress
 from core.arrays import Floats, Ints
 from core.boosting.explain import column_contributions
+from core.progress import Task
 from data.dataset import Dataset
 from text.numbers import percent
 from text.table import Cell, TextTable
@@ -76,7 +77,7 @@ def _fold_predictions(
         }
 
     return progress.in_threads(
-        predict, data.folds(folds, trees.params.random_state), "Cross-validating"
+        predict, data.folds(folds, trees.params.random_state), Task.CROSS_VALIDATING
     )
 
 
@@ -232,3 +233,7 @@ def trees_by_feature(
         start,
         by_feature(data, values, model.schema.sources.tolist(), amounts),
     ).largest_first()
+
+
+def compared(study: Study) -> dict[str, LinearModel | BoostedModel]:
+    return both_models(study.data, LinearOptions.of(study.settings), TreeOptions.of(study.settings))

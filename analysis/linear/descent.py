@@ -17,6 +17,7 @@ from core.linear.fit import OneVsRestFit
 from core.linear.losses import cross_entropy, sigmoid
 from core.linear.penalties import ElasticNet
 from core.linear.separation import separated_pairs
+from core.progress import Task
 from data.dataset import Dataset
 from data.splitting import stratified_sample
 from text.numbers import number
@@ -147,7 +148,7 @@ def courses(
     found = []
     for k, fit in enumerate(fits):
         y = (design.y == k).astype(np.intp) if len(fits) > 1 else design.y
-        with progress.step_of("Descending", k, len(fits)):
+        with progress.step_of(Task.DESCENDING, k, len(fits)):
             descent = gradient_descent(
                 design.X,
                 y,

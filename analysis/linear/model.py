@@ -9,6 +9,7 @@ from scipy.special import log_expit
 from analysis import workload
 from analysis.cache import cached
 from analysis.linear.matrix import Design, LinearOptions, Scaling, design_for
+from analysis.study import Study
 from core.arrays import Floats, Ints, row_blocks
 from core.linear.firth import fit_firth
 from core.linear.fit import (
@@ -225,4 +226,10 @@ def boundary_equation(
     return (
         f"{written_sum(parts[:9])}{more} ="
         f" {written_sum([(float(logit(threshold)) - constant, '')])}"
+    )
+
+
+def linear_of(study: Study, method: Method | None = None) -> LinearModel:
+    return linear_model(
+        study.data, LinearOptions.of(study.settings), method or usual_method(study.data)
     )

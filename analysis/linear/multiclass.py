@@ -8,14 +8,11 @@ import numpy as np
 from scipy.special import log_expit, logsumexp
 
 from analysis.cache import cached
-from analysis.common.evaluation import held_out, predictions
-from analysis.common.surface import Model, Plane
+from analysis.common.surface import Plane
 from analysis.linear.model import LinearModel
 from core.arrays import Floats
 from core.linear.losses import sigmoid, softmax
-from core.metrics import predicted_classes
 from data import limits
-from data.dataset import Dataset
 from data.errors import DataError
 from text.counts import counted
 from text.lists import listed, quoted
@@ -91,9 +88,3 @@ def _winner(classes: Sequence[str], logits: Floats, p: Floats) -> str:
 def raw_surface(plane: Plane, model: LinearModel) -> Floats:
     """Each binary model's own score over the plane."""
     return sigmoid(model.logits(plane.grid())).T.reshape(*plane.shape, -1)
-
-
-def disagreement(data: Dataset, first: Model, second: Model, threshold: float) -> str:
-    part = held_out(data)
-    a, b = (predicted_classes(predictions(data, m, part), threshold) for m in (first, second))
-    return f"They disagree on {int((a != b).sum()):,} of {counted(len(a), part.lower() + ' row')}."

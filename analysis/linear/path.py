@@ -10,6 +10,7 @@ from analysis.cache import cached
 from analysis.linear.matrix import LinearOptions, Scaling, design_for
 from analysis.linear.model import NOT_CONVERGED, LinearModel, usual_method
 from analysis.settings.kinds import Settings
+from analysis.study import Study
 from core import progress
 from core.arrays import Bools, Floats, Ints, row_blocks
 from core.linear.entry import entry_lambdas
@@ -17,6 +18,7 @@ from core.linear.losses import losses_and_probabilities, targets_for
 from core.linear.path import regularization_path
 from core.linear.penalties import lambda_to_c
 from core.linear.problem import Problem
+from core.progress import Task
 from data.dataset import Dataset
 from data.schema import Schema
 from text.table import Cell, TextTable
@@ -190,7 +192,7 @@ def losses_along(data: Dataset, path: Path, part: str) -> Floats:
     rows, thetas = data.parts[part], path.scaling.to_file_units(path.thetas)
     totals = np.zeros(len(thetas))
     for block in row_blocks(len(rows), 8192):
-        progress.report("Scoring the path", block.start / len(rows))
+        progress.report(Task.SCORING_PATH, block.start / len(rows))
         X = path.schema.transform(data.values, rows[block])
         targets = targets_for(data.y[rows[block]], len(data.classes))
         totals += [
@@ -209,6 +211,11 @@ def cross_validation(data: Dataset, path: Path, folds: int, seed: int) -> Valida
         own = path_of(part, path.options, tuple(path.lams.tolist()))
         return losses_along(part, own, "test"), bool(own.converged.all())
 
-    losses, converged = zip(*progress.in_threads(score, parts, "Cross-validating"), strict=True)
+    losses, converged = zip(*progress.in_threads(score, parts, Task.CROSS_VALIDATING), strict=True)
     error = np.std(losses, axis=0, ddof=1) / np.sqrt(len(parts))
     return Validation(len(parts), np.mean(losses, axis=0), error, all(converged))
+
+
+def marked_path(study: Study) -> tuple[Path, int]:
+    path = path_of(study.data, path_options(study.settings))
+    return path, path.nearest(study.settings[S.MARKER])

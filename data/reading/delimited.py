@@ -13,6 +13,7 @@ from charset_normalizer import from_bytes
 from pyarrow import csv as arrow_csv
 
 from core import progress
+from core.progress import Task
 from data import limits
 from data.errors import DataError
 from text.lists import quoted
@@ -123,7 +124,7 @@ class DelimitedRows:
     def _lines(self) -> Iterator[str]:
         start, size = 0, len(self._content)
         while start < size:
-            progress.report("Reading the file", start / size)
+            progress.report(Task.READING_FILE, start / size)
             length = PIECE_BYTES if self.width else PIECE_BYTES // 16
             end = self._content.find(b"\n", start + length) + 1 or size
             piece, start = self._content[start:end], end

@@ -22,21 +22,24 @@ from figures.theme import (
     dots,
     faded,
     figure,
+    hover,
     line,
     named_axis,
     plain,
     rule,
     xy,
 )
+from text.message import Message, Phrase, say
 
 DEEPEST_SHADE = 0.5
+POINT_SIZES = ((30, 11), (250, 7), (np.inf, 6))  # for up to so many points, in pixels
 
 
 def surface_figure(
     plane: Plane,
     probabilities: Floats,
     threshold: float = 0.5,
-    title: str = "",
+    title: Phrase = "",
     *,
     wrong: Bools | None = None,
     extras: Sequence[Trace] = (),
@@ -85,8 +88,10 @@ def plane_axes(plane: Plane) -> tuple[dict[str, Any], dict[str, Any]]:
     )
 
 
-def probability_of(plane: Plane) -> str:
-    return f"Probability of {plane.classes[1]}" if len(plane.classes) == 2 else "Probability"
+def probability_of(plane: Plane) -> Message:
+    if len(plane.classes) == 2:
+        return say("Probability of {label}", label=plane.classes[1])
+    return say("Probability")
 
 
 def _axis(along: Axis) -> dict[str, Any]:
@@ -141,18 +146,18 @@ def _shading(plane: Plane, probabilities: Floats) -> Trace:
             [0.5, faded(high, 0)],
             [1, faded(high, DEEPEST_SHADE)],
         ]
-        hover = f"{plain(probability_of(plane))}: %{{z}}%<extra></extra>"
+        chance = hover(f"{plain(probability_of(plane))}: %{{z}}%")
         return _heatmap(
             plane,
             np.round(100 * probabilities[..., 1]),
             zmax=100,
             colorscale=scale,
-            hovertemplate=hover,
+            hovertemplate=chance,
         )
     # One byte holds both the winning class and its confidence.
     levels = min(40, 255 // len(colours))
-    chance = 1 / len(colours)
-    confidence = np.round((probabilities.max(axis=-1) - chance) / (1 - chance) * (levels - 1))
+    even = 1 / len(colours)
+    confidence = np.round((probabilities.max(axis=-1) - even) / (1 - even) * (levels - 1))
     top = levels * len(colours) - 1
     scale = [
         [(levels * k + level) / top, faded(colour, opacity)]
@@ -169,7 +174,7 @@ def _shading(plane: Plane, probabilities: Floats) -> Trace:
 
 
 def boundary(
-    plane: Plane, probabilities: Floats, threshold: float, name: str = "", **look: Any
+    plane: Plane, probabilities: Floats, threshold: float, name: Phrase = "", **look: Any
 ) -> Trace:
     logs = np.log(np.maximum(probabilities, 1e-300))
     if len(plane.classes) == 2:
@@ -203,7 +208,7 @@ def _places(plane: Plane) -> tuple[Floats, Floats]:
 
 def point_traces(plane: Plane, wrong: Bools | None = None) -> list[Trace]:
     x, y = _places(plane)
-    size = 11 if len(x) <= 30 else 7 if len(x) <= 250 else 6
+    size = next(size for most, size in POINT_SIZES if len(x) <= most)
     order = np.argsort(plane.is_test, kind="stable")  # the legend shows a trace's first point
     traces = []
     for k, (name, number) in enumerate(zip(plane.classes, plane.class_numbers, strict=True)):
@@ -212,7 +217,7 @@ def point_traces(plane: Plane, wrong: Bools | None = None) -> list[Trace]:
             traces.append(_legend_entry(name, class_colour(number), class_shape(number)))
             continue
         symbols = class_shape(number) + OPEN * plane.is_test[own]
-        hover = f"Row %{{customdata}}: {plain(name)}<extra></extra>"
+        row = say("Row {number}: {label}", number="%{customdata}", label=plain(name))
         traces.append(
             dots(
                 x[own],
@@ -223,23 +228,30 @@ def point_traces(plane: Plane, wrong: Bools | None = None) -> list[Trace]:
                 size=size,
                 legendrank=k,
                 customdata=plane.row_numbers[own],
-                hovertemplate=hover,
+                hovertemplate=hover(row),
             )
         )
     if plane.is_test.any():
-        traces.append(_legend_entry("test row", MUTED, "circle-open"))
+        traces.append(_legend_entry(say("test row"), MUTED, "circle-open"))
     if wrong is not None and wrong.any():
         traces.append(
-            dots(x[wrong], y[wrong], "misclassified", symbol="x-thin", size=size, hoverinfo="skip")
+            dots(
+                x[wrong],
+                y[wrong],
+                say("misclassified"),
+                symbol="x-thin",
+                size=size,
+                hoverinfo="skip",
+            )
         )
     return traces
 
 
-def _legend_entry(name: str, colour: str, symbol: str | int) -> Trace:
+def _legend_entry(name: Phrase, colour: str, symbol: str | int) -> Trace:
     return dots([None], [None], name, colour, symbol=symbol, hoverinfo="skip")
 
 
-def region(plane: Plane, inside: Bools, name: str, colour: str = ACCENT) -> Trace:
+def region(plane: Plane, inside: Bools, name: Phrase, colour: str = ACCENT) -> Trace:
     """With one feature, a band over the whole height."""
     flat = len(plane.axes) == 1
     up = np.array([-1.0, 2.0]) if flat else plane.axes[1].positions
@@ -266,15 +278,4 @@ def _joined(pieces: Sequence[Any]) -> tuple[Floats, Floats]:
 def chosen_point(plane: Plane, values: Floats) -> Trace:
     x, y = [*plane.place(values), 0.5][:2]
     ring = {"symbol": "circle-cross-open", "size": 19, "color": INK, "line": {"width": 2}}
-    return dots([x], [y], "chosen point", marker=ring, hoverinfo="skip")
-
-
-def claims_figure(plane: Plane, raw_scores: Floats) -> go.Figure:
-    claims = (raw_scores >= 0.5).sum(axis=-1)
-    regions = [
-        region(plane, claims == 0, "no model claims it", MUTED),
-        region(plane, claims > 1, "several claim it"),
-    ]
-    return figure(
-        [*regions, *point_traces(plane)], *plane_axes(plane), "Where none or several say “mine”"
-    )
+    return dots([x], [y], say("chosen point"), marker=ring, hoverinfo="skip")

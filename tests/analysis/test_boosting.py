@@ -6,10 +6,10 @@ from sklearn.metrics import log_loss
 
 from analysis import workload
 from analysis.boosting import model as boosting
-from analysis.boosting.model import importance, tree_waterfall
+from analysis.boosting.model import importance, tree_waterfall, trees_of
 from analysis.compare.scores import linear_by_feature, trees_by_feature
 from analysis.linear import path
-from analysis.models import linear_of, trees_of
+from analysis.linear.model import linear_of
 from core.boosting.exact import ExactGrower
 from data.errors import DataError
 from tests.helpers import csv_of, passengers, study, view, words

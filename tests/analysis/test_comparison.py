@@ -1,8 +1,7 @@
 import numpy as np
 import pytest
 
-from analysis.models import models_of
-from tests.helpers import csv_of, passengers, study, view, words
+from tests.helpers import csv_of, models, passengers, study, view, words
 from text.numbers import number, percent
 from text.table import TextTable
 from views.blocks import Click
@@ -34,7 +33,7 @@ def shown_after(changes):
 def test_a_chosen_class_is_set_against_the_one_that_moves_the_other_way():
     shown = study("compare", FOUR, shown_class="second", row=7)
     data, label = shown.data, shown.shown_class
-    p, q = (model.probabilities(data.values[6:7])[0] for model in models_of(shown).values())
+    p, q = (model.probabilities(data.values[6:7])[0] for model in models(shown))
     rival = (p - q).argmin() if p[label] > q[label] else (p - q).argmax()
     assert (
         f"“second” against “{data.classes[rival]}” are {number(np.log(p[label] / p[rival]))} for"

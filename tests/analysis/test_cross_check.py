@@ -5,9 +5,9 @@ import pytest
 import xgboost
 from sklearn.linear_model import LogisticRegression
 
-from analysis import libraries
-from analysis.cross_check import check_xgboost
-from analysis.models import trees_of
+from analysis.boosting.check import check_xgboost
+from analysis.boosting.model import trees_of
+from analysis.linear import library
 from core.boosting.tree import Tree
 from data.errors import DataError
 from tests.helpers import csv_of, passengers, study
@@ -77,5 +77,5 @@ def test_a_scikit_learn_that_deprecates_c_is_given_alpha(monkeypatch, c, alpha):
         def __init__(self, alpha=1.0, C="deprecated"):
             self.alpha, self.C = alpha, C
 
-    monkeypatch.setattr(libraries, "LogisticRegression", Newer)
-    assert libraries.logistic_regression(c).get_params() == {"alpha": alpha, "C": "deprecated"}
+    monkeypatch.setattr(library, "LogisticRegression", Newer)
+    assert library.logistic_regression(c).get_params() == {"alpha": alpha, "C": "deprecated"}

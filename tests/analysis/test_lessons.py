@@ -9,10 +9,11 @@ from sklearn.metrics import log_loss
 from sklearn.utils.class_weight import compute_sample_weight
 
 from analysis.linear.lessons import axes_model, one_quantity
-from analysis.models import linear_of, warnings_of
+from analysis.linear.model import linear_of
 from tests.helpers import csv_of, passengers, study, view, words
 from views.linear.lessons import courses_of
 from views.linear.regularization import geometry_of
+from views.pages import warnings_of
 
 CONTENT = csv_of(passengers())
 FRAME = pd.read_csv(io.BytesIO(CONTENT))

@@ -9,14 +9,15 @@ from sklearn.metrics import log_loss
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
-from analysis.common.picked_row import linear_waterfall
-from analysis.cross_check import check_sklearn
 from analysis.linear import model as linear
+from analysis.linear.check import check_sklearn
 from analysis.linear.coefficients import coefficients, likelihood
-from analysis.linear.path import cross_validation, entry_order
-from analysis.models import linear_of, marked_path, models_of, warnings_of
+from analysis.linear.model import linear_of
+from analysis.linear.path import cross_validation, entry_order, marked_path
+from analysis.linear.row import linear_waterfall
 from core.linear import newton
-from tests.helpers import csv_of, passengers, study, view, words
+from tests.helpers import csv_of, models, passengers, study, view, words
+from views.pages import warnings_of
 
 CONTENT = csv_of(passengers())
 THREE = csv_of(passengers(classes="abc"))
@@ -125,7 +126,7 @@ def test_raw_ages_and_fares_diverge_where_standardised_ones_converge(standardise
 )
 def test_the_check_against_scikit_learn_agrees(page, content, chosen):
     shown = study(page, content, **chosen)
-    for model in models_of(shown).values():
+    for model in models(shown):
         check = check_sklearn(shown.data, model)
         assert check.agrees, check.text
 

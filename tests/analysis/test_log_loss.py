@@ -6,7 +6,7 @@ from analysis.boosting.model import TreeOptions
 from analysis.common.evaluation import scores
 from analysis.compare.scores import both_models, fold_scores
 from analysis.linear.matrix import LinearOptions
-from analysis.models import linear_of
+from analysis.linear.model import linear_of
 from tests.helpers import csv_of, passengers, study, view, words
 
 EXAMS = b"a,b,y\n30,70,0\n40,23,0\n60,80,1\n35,25,1\n70,60,0\n50,50,1\n"

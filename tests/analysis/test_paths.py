@@ -4,8 +4,7 @@ import numpy as np
 import pytest
 
 from analysis.linear.matrix import design_for
-from analysis.linear.path import entry_order
-from analysis.models import marked_path
+from analysis.linear.path import entry_order, marked_path
 from core import fit_logistic, fit_softmax
 from tests.helpers import csv_of, passengers, study, view, words
 from views.linear import regularization

@@ -1,10 +1,9 @@
 import numpy as np
 import pytest
 
-from analysis.boosting.model import tree_rows
+from analysis.boosting.model import tree_rows, trees_of
 from analysis.boosting.node import inputs_of
 from analysis.boosting.tree import named_tree
-from analysis.models import trees_of
 from tests.helpers import csv_of, passengers, study, view, words
 from views.blocks import Charts
 

@@ -3,9 +3,9 @@ from urllib.parse import parse_qs, quote, urlsplit
 
 import pytest
 
-from analysis.examples import EXAMPLES
-from analysis.pages import PAGES
 from tests.helpers import AWKWARD_NAMES, awkward_names, passengers
+from views.examples import EXAMPLES
+from views.pages import PAGES
 
 NAVIGATION = {
     "logistic": "Logistic",
@@ -44,8 +44,8 @@ def test_names_appear_literally_in_every_tab(visitor, saved, page):
     assert all(name in visitor.text for name in [*AWKWARD_NAMES, "www.a.b", "**결과**"])
     visitor.go(NAVIGATION[page])
     drawn = ""
-    for label in PAGES[page].tabs.values():
-        visitor.tab(label)
+    for tab in PAGES[page].tabs.values():
+        visitor.tab(str(tab.label))
         app = visitor.page.get_by_test_id("stApp")
         assert not app.locator("u, .katex, img[src='x'], a[href*='a.b']").count()
         drawn += " ".join(app.locator(".js-plotly-plot text").all_text_contents())

@@ -2,8 +2,8 @@ from itertools import combinations
 
 import pytest
 
+from analysis.boosting.model import trees_of
 from analysis.boosting.tree import named_tree
-from analysis.models import trees_of
 from figures.boosting.tree_layout import place
 from tests.core.helpers import noisy_classes
 from tests.helpers import csv_of, study

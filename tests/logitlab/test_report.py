@@ -7,8 +7,9 @@ import numpy as np
 import pytest
 
 from logitlab.command import app_folder
-from logitlab.report import MODELS, report
+from logitlab.report import report
 from tests.helpers import awkward_names, csv_of, passengers
+from views.pages import MODEL_PAGES
 
 
 @pytest.fixture
@@ -60,7 +61,7 @@ def test_reading_overrides_and_references(run):
     ]
 
 
-@pytest.mark.parametrize("model", MODELS)
+@pytest.mark.parametrize("model", MODEL_PAGES)
 def test_html_for_every_model(run, model):
     code, out, _ = run(csv_of(awkward_names()), "--model", model)
     assert code == 0

@@ -6,14 +6,14 @@ import sys
 import numpy as np
 import pytest
 
-from analysis.models import models_of
-from analysis.study import study_of
 from core import to_xgboost_json
+from sharing.downloads import content_of, model_downloads
 from sharing.including import include, receive
 from sharing.links import DataReference
-from sharing.script import script_caveat, script_for
-from sharing.spreadsheet import coefficients_csv, predictions_csv, table_csv
+from sharing.script import script_for
+from sharing.spreadsheet import table_csv
 from tests.helpers import awkward_names, csv_of, passengers, study, workbook
+from views.pages import PAGES, models_of
 
 
 def messy():
@@ -88,30 +88,30 @@ def run_script(text, content, folder, monkeypatch):
 def test_the_script_reproduces_the_predictions(case, tmp_path, monkeypatch, capsys):
     page, content, chosen = CASES[case]
     shown = study(page, content, **chosen)
-    for model in models_of(shown).values():
-        found = run_script(script_for(shown, model), content, tmp_path, monkeypatch)
+    for fitted in models_of(shown):
+        found = run_script(script_for(shown, fitted), content, tmp_path, monkeypatch)
         np.testing.assert_allclose(
-            found["probabilities"], model.probabilities(shown.data.values), atol=1e-5
+            found["probabilities"], fitted.model.probabilities(shown.data.values), atol=1e-5
         )
-        assert not script_caveat(model)
+        assert not str(fitted.script_caveat)
         assert "not the app's" not in capsys.readouterr().out
 
 
 def test_the_script_says_when_its_result_is_not_the_apps(tmp_path, monkeypatch, capsys):
     shown = study("compare", PLAIN)
-    for model in models_of(shown).values():
-        run_script(script_for(shown, model), csv_of(passengers(seed=1)), tmp_path, monkeypatch)
+    for fitted in models_of(shown):
+        run_script(script_for(shown, fitted), csv_of(passengers(seed=1)), tmp_path, monkeypatch)
         assert "These are not the app's probabilities" in capsys.readouterr().out
 
 
 def test_the_script_for_data_from_a_link(tmp_path, monkeypatch):
     original = study("logistic", csv_of(awkward_names()))
     table, _ = receive(include(original, DataReference())[0].reference)
-    shown = study_of(original.page, "data.csv", table, original.settings)
-    (model,) = models_of(shown).values()
-    found = run_script(script_for(shown, model), table_csv(table), tmp_path, monkeypatch)
+    shown = PAGES[original.page].study("data.csv", table, original.settings)
+    (fitted,) = models_of(shown)
+    found = run_script(script_for(shown, fitted), table_csv(table), tmp_path, monkeypatch)
     np.testing.assert_allclose(
-        found["probabilities"], model.probabilities(shown.data.values), atol=1e-5
+        found["probabilities"], fitted.model.probabilities(shown.data.values), atol=1e-5
     )
 
 
@@ -120,26 +120,27 @@ def test_sampled_trees_are_reproduced_by_loading_the_json_as_the_script_says(
 ):
     content = csv_of(awkward_names())
     shown = study("boosting", content, subsample=0.5, tree_method="hist", early_stopping_rounds=3)
-    (model,) = models_of(shown).values()
+    (fitted,) = models_of(shown)
     (tmp_path / "model.json").write_text(
-        to_xgboost_json(model.fit, model.schema.names), encoding="utf-8"
+        to_xgboost_json(fitted.model.fit, fitted.model.schema.names), encoding="utf-8"
     )
-    text = script_for(shown, model)
+    text = script_for(shown, fitted)
     run_script(text, content, tmp_path, monkeypatch)
-    assert "set MODEL_FILE" in script_caveat(model)
-    assert script_caveat(model) in capsys.readouterr().out
+    assert "set MODEL_FILE" in str(fitted.script_caveat)
+    assert str(fitted.script_caveat) in capsys.readouterr().out
     text = text.replace("MODEL_FILE = None", 'MODEL_FILE = "model.json"')
     found = run_script(text, content, tmp_path, monkeypatch)
     np.testing.assert_allclose(
-        found["probabilities"], model.probabilities(shown.data.values), atol=1e-6
+        found["probabilities"], fitted.model.probabilities(shown.data.values), atol=1e-6
     )
 
 
-@pytest.mark.parametrize("export", [coefficients_csv, predictions_csv])
+@pytest.mark.parametrize("export", ["coefficients.csv", "predictions.csv"])
 def test_excel_gets_hangul_and_no_formulas(export):
     shown = study("multiclass", csv_of(awkward_names()))
-    for model in models_of(shown).values():
-        content = export(shown, model)
+    for fitted in models_of(shown):
+        (download,) = (d for d in model_downloads(shown, fitted) if d.file_name == export)
+        content = content_of(download)
         assert content.startswith(b"\xef\xbb\xbf")
         cells = [
             cell for row in csv.reader(io.StringIO(content.decode("utf-8-sig"))) for cell in row

@@ -9,10 +9,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from analysis.common.evaluation import scores
-from analysis.models import models_of
-from analysis.pages import PAGES
 from analysis.settings.kinds import Settings
-from analysis.study import File, fitted_to, sample_file, study_of, table_of
+from analysis.study import File, fitted_to, sample_file, table_of
 from data.errors import DataError
 from sharing.including import include, receive
 from sharing.links import (
@@ -24,7 +22,17 @@ from sharing.links import (
     write_link,
 )
 from sharing.packing import to_text
-from tests.helpers import awkward_names, csv_of, passengers, random_settings, study, view, words
+from tests.helpers import (
+    awkward_names,
+    csv_of,
+    models,
+    passengers,
+    random_settings,
+    study,
+    view,
+    words,
+)
+from views.pages import PAGES
 
 FIXTURES = Path(__file__).with_name("fixtures")
 
@@ -40,7 +48,7 @@ def opened(page, query):
     settings, misfits = fitted_to(table, settings)
     assert not link.problems
     assert not misfits
-    return study_of(PAGES[page], "data.csv", table, settings)
+    return PAGES[page].study("data.csv", table, settings)
 
 
 @given(
@@ -78,7 +86,7 @@ def test_every_setting_survives_a_link(page, seed, names):
 def test_a_bad_parameter_is_named_and_the_rest_applies(bad):
     link = read_link(PAGES["boosting"], parameters_of(f"{bad}&reg_lambda=3"))
     assert link.chosen == {"reg_lambda": 3.0}
-    assert bad.partition("=")[0] in link.problems[0]
+    assert bad.partition("=")[0] in str(link.problems[0])
 
 
 def test_names_that_the_data_lacks_are_set_aside():
@@ -107,7 +115,7 @@ def test_included_data_gives_the_same_view_from_only_the_columns_in_use(rows, wa
         node=1,
     )
     included, _ = include(original, DataReference("abc"))
-    link = write_link(original.page, original.link_settings, included.reference)
+    link = write_link(PAGES[original.page], original.link_settings, included.reference)
     assert way in link
     assert store_folder.exists() == (way == "store")
     assert len(query_of(link)) < LONGEST_LINK
@@ -165,8 +173,6 @@ def test_first_version_links_open_as_they_did(kept, store_folder):
     shutil.copytree(FIXTURES / "store-1", store_folder)
     shown = opened(kept["page"], kept["query"])
     assert len(shown.data.y) == kept["rows"]
-    losses = [
-        scores(shown.data, model, 0.5)["training"].log_loss for model in models_of(shown).values()
-    ]
+    losses = [scores(shown.data, model, 0.5)["training"].log_loss for model in models(shown)]
     assert losses == pytest.approx(kept["training_losses"], abs=1e-6)
     assert view(shown)

@@ -7,7 +7,7 @@ def sends_one_text():
     import streamlit as st
     from streamlit.runtime.scriptrunner import get_script_run_ctx
 
-    from ui.waiting import in_one_burst
+    from ui.burst import in_one_burst
 
     context, sent = get_script_run_ctx(), []
     send = context._enqueue

@@ -4,11 +4,11 @@ import numpy as np
 import pytest
 from streamlit.testing.v1 import AppTest
 
-from analysis.pages import PAGES, SETTINGS
 from analysis.settings.kinds import Settings
 from sharing.links import DataReference, write_link
 from tests.helpers import AWKWARD_DATA, csv_of, passengers, random_settings
 from tests.views.test_views import excuse
+from views.pages import PAGES, SETTINGS
 
 APP = Path(__file__).parents[2] / "streamlit_app.py"
 
@@ -35,7 +35,7 @@ def text(app):
 
 
 def charts(app):
-    return len(app.get("bidi_component"))
+    return sum(each.proto.component_name == "logitlab_charts" for each in app.get("bidi_component"))
 
 
 @pytest.mark.parametrize("page", PAGES)

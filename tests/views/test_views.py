@@ -4,11 +4,10 @@ import numpy as np
 import plotly.graph_objects as go
 import pytest
 
+from analysis.boosting.model import trees_of
 from analysis.common.evaluation import scores
 from analysis.common.surface import MOST_POINTS
-from analysis.examples import EXAMPLES
-from analysis.models import marked_path, models_of, warnings_of
-from analysis.pages import PAGES
+from analysis.linear.path import marked_path
 from data.errors import DataError
 from data.samples import SAMPLES
 from sharing.links import parameters_of, read_link
@@ -16,6 +15,7 @@ from tests.helpers import (
     AWKWARD_DATA,
     awkward_names,
     csv_of,
+    models,
     passengers,
     random_settings,
     study,
@@ -23,8 +23,9 @@ from tests.helpers import (
     words,
 )
 from views.blocks import Charts
+from views.examples import EXAMPLES
 from views.markup import chart_json, html_of
-from views.tabs import VIEWS
+from views.pages import MODEL_PAGES, PAGES, warnings_of
 
 
 def excuse(tab, data, chosen):
@@ -47,14 +48,14 @@ def draws_something(figure):
     return any(finite(trace.get("z", trace.get("y"))) for trace in figure._data)
 
 
-@pytest.mark.parametrize("page", VIEWS)
+@pytest.mark.parametrize("page", MODEL_PAGES)
 @pytest.mark.parametrize("data", AWKWARD_DATA)
 @pytest.mark.parametrize("seed", range(3))
 def test_random_settings_on_awkward_data(page, data, seed):
     rng = np.random.default_rng([seed, list(AWKWARD_DATA).index(data), len(page)])
     chosen = random_settings(page, rng)
     chosen["noise_columns"] = min(chosen.get("noise_columns", 0), 3)
-    for tab in VIEWS[page]:
+    for tab in PAGES[page].tabs:
         try:
             blocks = view(study(page, AWKWARD_DATA[data], **chosen), tab)
         except DataError as error:
@@ -67,7 +68,7 @@ def test_random_settings_on_awkward_data(page, data, seed):
         assert all(map(draws_something, figures_of(blocks))), (tab, chosen)
 
 
-@pytest.mark.parametrize("page", VIEWS)
+@pytest.mark.parametrize("page", MODEL_PAGES)
 @pytest.mark.parametrize(
     "chosen",
     [
@@ -79,7 +80,7 @@ def test_random_settings_on_awkward_data(page, data, seed):
 )
 def test_every_figure_is_valid_plotly_with_named_axes(page, chosen):
     shown = study(page, **chosen)
-    for tab in VIEWS[page].keys() - ({"geometry"} if chosen["data"] == "dosage" else set()):
+    for tab in PAGES[page].tabs.keys() - ({"geometry"} if chosen["data"] == "dosage" else set()):
         for figure in figures_of(view(shown, tab)):
             layout = go.Figure(figure._data, figure._layout).layout
             assert all(
@@ -87,24 +88,23 @@ def test_every_figure_is_valid_plotly_with_named_axes(page, chosen):
             )
 
 
-@pytest.mark.parametrize("page", VIEWS)
+@pytest.mark.parametrize("page", MODEL_PAGES)
 def test_each_page_opens_without_a_warning(page):
     assert not warnings_of(study(page))
-    assert list(VIEWS[page]) == list(PAGES[page].tabs)
 
 
 @pytest.mark.parametrize("sample", SAMPLES)
 def test_every_sample_can_be_learnt(sample):
     shown = study("boosting", data=sample)
-    found = scores(shown.data, models_of(shown)["Boosted trees"], 0.5)
+    found = scores(shown.data, trees_of(shown), 0.5)
     assert found["training"].accuracy.value > 0.8
     assert not warnings_of(study("compare", data=sample))
 
 
-@pytest.mark.parametrize("page", VIEWS)
+@pytest.mark.parametrize("page", MODEL_PAGES)
 def test_users_text_never_becomes_markup(page):
     shown = study(page, csv_of(awkward_names()), target="**결과**", x="<b>x</b>", y="%{y}")
-    for tab in VIEWS[page]:
+    for tab in PAGES[page].tabs:
         for block in view(shown, tab):
             if isinstance(block, Charts):
                 text = chart_json(block).encode().decode("unicode_escape")
@@ -122,7 +122,7 @@ def test_points_are_a_bounded_sample_and_the_page_says_so():
 def test_fifty_classes_are_usable():
     content = csv_of(passengers(1000, [f"class {k}" for k in range(50)]))
     shown = study("multiclass", content, target="Survived", lam=0.01, iterations=10)
-    assert all(len(figures_of(view(shown, tab))) <= 10 for tab in VIEWS["multiclass"])
+    assert all(len(figures_of(view(shown, tab))) <= 10 for tab in PAGES["multiclass"].tabs)
     points = [
         t.marker for t in figures_of(view(shown))[0].data if (t.name or "").startswith("class ")
     ]
@@ -158,7 +158,7 @@ def test_each_example_shows_what_its_sentence_claims(name, changes, claim):
 
 def test_in_its_example_one_vs_rest_misses_more_flowers():
     shown = opened("disagreement")
-    softmax, one_vs_rest = (scores(shown.data, model, 0.5) for model in models_of(shown).values())
+    softmax, one_vs_rest = (scores(shown.data, model, 0.5) for model in models(shown))
     assert all(
         one_vs_rest[part].accuracy.value < softmax[part].accuracy.value for part in shown.data.parts
     )

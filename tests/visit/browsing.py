@@ -1,8 +1,10 @@
 """A browser tab without a browser: an address bar, a history, and a memory."""
 
-from analysis.pages import PAGES, SETTINGS
+from analysis import settings as S
 from analysis.study import File
 from sharing.links import parameters_of
+from text.message import NOTHING, sentences
+from views.pages import PAGES, SETTINGS
 from visit.memory import memory_of, recall
 from visit.own_data import Absence
 from visit.visit import Visit
@@ -41,7 +43,7 @@ class Tab:
         return self._run()
 
     def choose(self, **changes):
-        settings = SETTINGS | {"tab": PAGES[self.page].tab}
+        settings = SETTINGS | {"tab": S.TAB}
         self.visit.choose({settings[key]: value for key, value in changes.items()})
         return self._run()
 
@@ -62,6 +64,5 @@ class Tab:
     @property
     def said(self):
         own = self.visit.own.get(self.visit.data)
-        return " ".join(
-            [*self.visit.notices, *([own.why_absent] if own and not own.is_here else [])]
-        )
+        absent = own.why_absent if own and not own.is_here else NOTHING
+        return str(sentences(*self.visit.notices, absent))

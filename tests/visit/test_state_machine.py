@@ -6,13 +6,14 @@ from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule
 
-from analysis.examples import EXAMPLES
-from analysis.pages import PAGES, SETTINGS
 from analysis.study import File
 from data.errors import DataError
 from sharing.links import read_link
 from tests.helpers import csv_of, passengers, view, words
 from tests.visit.browsing import Tab
+from views.common.notes import study_summary
+from views.examples import EXAMPLES
+from views.pages import PAGES, SETTINGS
 from visit.own_data import OwnData, id_of
 
 PEOPLE = passengers(60)
@@ -29,9 +30,9 @@ def shown(tab):
     if tab.scene.study is None:
         return str(tab.scene.refusal)
     if tab.page == "dataset":
-        return tab.scene.study.summary
+        return str(study_summary(tab.scene.study))
     try:
-        return tab.scene.study.summary + words(view(tab.scene.study))
+        return str(study_summary(tab.scene.study)) + words(view(tab.scene.study))
     except DataError as error:
         return str(error)
 

@@ -1,10 +1,10 @@
 import pytest
 
-from analysis.examples import EXAMPLES
 from sharing.including import include
 from sharing.store import host_store
 from tests.helpers import csv_of, passengers, workbook
 from tests.visit.browsing import Tab
+from views.examples import EXAMPLES
 from visit.copies import Copy, StoredCopies
 from visit.memory import recall
 from visit.own_data import Absence
@@ -126,10 +126,10 @@ def test_clicks_never_speak_of_links():
 
 def test_all_that_does_not_fit_in_a_link_is_one_sentence():
     tab = Tab("logistic", "data=iris&features=a&features=b&positive=dodo")
-    assert tab.visit.notices == [
+    assert tab.said == (
         "Part of the link does not fit this data or model, and was not used: Features “a” and “b”;"
         " Positive class “dodo”."
-    ]
+    )
 
 
 def test_a_slow_browsers_address_undoes_nothing():

@@ -1,7 +1,6 @@
 """The boosted ensemble: its surface, its growth, one row's sum, and which columns it uses."""
 
 from collections.abc import Mapping
-from functools import partial
 
 import numpy as np
 
@@ -15,6 +14,7 @@ from analysis.boosting.model import (
     surfaces_by_round,
     tree_arithmetic,
     tree_waterfall,
+    trees_of,
 )
 from analysis.boosting.node import cover_formula
 from analysis.boosting.tree import true_of
@@ -23,27 +23,21 @@ from analysis.common.surface import COARSE, plane_of
 from analysis.compare.scores import rival_class, trees_by_feature
 from analysis.linear.descent import frame_steps
 from analysis.linear.multiclass import softmax_arithmetic
-from analysis.models import trees_of
 from analysis.study import Study
 from core.arrays import Floats
+from figures.boosting.rounds import rounds_figure
 from figures.boosting.tree import tree_figure
 from figures.common.bars import MOST_ROWS, bar_figure
-from figures.common.costs import rounds_figure
 from figures.common.surface import surface_figure
+from figures.theme import leanings
 from text.counts import counted
 from text.lists import quoted
 from text.numbers import exact, percent
 from views.blocks import Block, Charts, Folded, Player, Words
 from views.boosting.trees import shown_tree
-from views.common.parts import (
-    class_waterfall,
-    explain_row,
-    leanings,
-    model_surface,
-    row_source,
-    row_words,
-    score_sentence,
-)
+from views.common.evaluation import score_sentence
+from views.common.rows import class_waterfall, explain_row, row_source, row_words
+from views.common.surface import caption_of, model_surface
 
 
 def _formulas(fitted: BoostedModel) -> list[Words]:
@@ -93,11 +87,11 @@ def model(study: Study) -> list[Block]:
                 model_surface(study, fitted, "The decision surface"),
                 rounds_figure(cost_curves(study.data, fitted)),
             ],
-            partial(explain_row, study),
+            explain_row,
         ),
         Words(score_sentence(study, fitted), "lead"),
         Words(f"{fitted.why_stopped} {pruning_total(fitted)}".strip()),
-        Words(study.plane.caption, "small"),
+        Words(caption_of(study.plane), "small"),
         Folded("The formulas, with these settings", _formulas(fitted)),
     ]
 
@@ -115,7 +109,7 @@ def rounds(study: Study) -> list[Block]:
     return [
         Charts(figures, player=player),
         Words(_lowest_test_cost(costs["test"]) if "test" in costs else ""),
-        Words(plane.caption, "small"),
+        Words(caption_of(plane), "small"),
     ]
 
 
@@ -183,7 +177,7 @@ def one_row(study: Study) -> list[Block]:
         ),
         Charts([picture]),
         Words(f"Its way through tree {shown.round}: {tree.route(leaf)}."),
-        *row_words(row),
+        *row_words(study.data, row),
         *row_source(study, row),
         Charts(waterfalls, narrowest=400),
         Words(

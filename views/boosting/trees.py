@@ -3,22 +3,21 @@
 from dataclasses import dataclass
 
 from analysis import settings as S
-from analysis.boosting.model import BoostedModel, pruning_total
+from analysis.boosting.model import BoostedModel, pruning_total, trees_of
 from analysis.boosting.node import Residuals, inputs_of, node_arithmetic, residuals_of, rows_of
 from analysis.boosting.splits import split_report
 from analysis.boosting.tree import NamedTree, named_tree
 from analysis.boosting.verdict import verdict
 from analysis.boosting.walk import HISTOGRAM_PRUNING, Walk, pruning_table, pruning_words
-from analysis.models import trees_of
 from analysis.settings.kinds import Changes
 from analysis.study import Study
 from data.dataset import Dataset
 from data.errors import DataError
 from figures.boosting.node import gain_figures, residuals_figure
 from figures.boosting.tree import tree_figure
+from figures.theme import leanings
 from text.counts import counted
 from views.blocks import Block, Charts, Click, Folded, Words
-from views.common.parts import leanings
 
 CURVES_SHOWN = 3
 

@@ -5,13 +5,14 @@ from functools import partial
 import numpy as np
 
 from analysis import settings as S
-from analysis.boosting.model import TreeOptions
+from analysis.boosting.model import TreeOptions, trees_of
 from analysis.common.evaluation import curves, held_out, predictions
 from analysis.common.picked_row import picked_row
 from analysis.common.surface import MOST_POINTS
 from analysis.compare.scores import (
     LINEAR,
     TREES,
+    compared,
     dispute_over,
     disputed_classes,
     fold_scores,
@@ -23,26 +24,27 @@ from analysis.compare.scores import (
     widest_gaps,
 )
 from analysis.linear.matrix import LinearOptions
-from analysis.linear.multiclass import disagreement
-from analysis.models import linear_of, models_of, trees_of
+from analysis.linear.model import linear_of
 from analysis.settings.kinds import Changes
 from analysis.study import Study
 from data.errors import DataError
 from data.splitting import stratified_sample
-from figures.common.evaluation import agreement_figure, curve_figures, fold_figure
+from figures.common.evaluation import curve_figures
+from figures.compare.models import agreement_figure, fold_figure
 from text.lists import quoted
 from text.numbers import number, percent
 from views.blocks import Block, Charts, Click, Words
-from views.common.parts import class_waterfall, model_surface, pick_point, row_source, row_words
+from views.common.rows import class_waterfall, pick_point, row_source, row_words
+from views.common.surface import caption_of, disagreement, model_surface
 
 
 def _explain(study: Study, click: Click) -> Changes:
     """With no class chosen, the row is explained for its most disputed one."""
-    return {**pick_point(study, click), S.SHOWN_CLASS: None, study.page.tab: "row"}
+    return {**pick_point(study, click), S.SHOWN_CLASS: None, S.TAB: "row"}
 
 
 def surfaces(study: Study) -> list[Block]:
-    models = models_of(study)
+    models = compared(study)
     return [
         Charts(
             [model_surface(study, model, name) for name, model in models.items()],
@@ -50,12 +52,12 @@ def surfaces(study: Study) -> list[Block]:
         ),
         Words(
             f"{rows_learnt_from(study.data, trees_of(study))}"
-            f" {disagreement(study.data, models[LINEAR], models[TREES], study.threshold)}",
+            f" {disagreement(study, models[LINEAR], models[TREES])}",
             "lead",
         ),
         Words("Click a point to have both models explain it.", "hint"),
         score_comparison(study.data, models, study.threshold),
-        Words(study.plane.caption, "small"),
+        Words(caption_of(study.plane), "small"),
     ]
 
 
@@ -74,20 +76,20 @@ def scores(study: Study) -> list[Block]:
     return [
         Charts([fold_figure(folds, 0, "Accuracy"), fold_figure(folds, 1, "Log loss")]),
         Words(fold_verdict(folds), "lead"),
-        score_comparison(data, models_of(study), study.threshold, folds),
+        score_comparison(data, compared(study), study.threshold, folds),
         Words(refitted, "small"),
     ]
 
 
 def roc_and_calibration(study: Study) -> list[Block]:
     data, part, label = study.data, held_out(study.data), study.shown_class
-    found = {name: curves(data, model, part, label) for name, model in models_of(study).items()}
+    found = {name: curves(data, model, part, label) for name, model in compared(study).items()}
     if not found[LINEAR]:
         raise DataError(
             f"The {part.lower()} rows hold no {quoted(data.titles[label])}, so it has no curves."
         )
     return [
-        Charts(curve_figures(found, data.class_numbers, part), narrowest=300),
+        Charts(curve_figures(found, data, part), narrowest=300),
         Words(
             f"For {quoted(data.titles[label])}: the higher ROC curve ranks the rows better, and the"
             " calibration curve nearer the diagonal has the more honest probabilities. A model can"
@@ -98,7 +100,7 @@ def roc_and_calibration(study: Study) -> list[Block]:
 
 
 def disagreements(study: Study) -> list[Block]:
-    data, models, part = study.data, models_of(study), held_out(study.data)
+    data, models, part = study.data, compared(study), held_out(study.data)
     widest, table = widest_gaps(data, models)
     rows = data.parts[part]
     drawn = np.union1d(stratified_sample(data.y[rows], MOST_POINTS), widest)
@@ -133,7 +135,7 @@ def disagreements(study: Study) -> list[Block]:
 
 
 def one_row(study: Study) -> list[Block]:
-    data, models, row = study.data, models_of(study), picked_row(study.data, study.settings)
+    data, models, row = study.data, compared(study), picked_row(study.data, study.settings)
     dispute = dispute_over(study, models, row.values)
     label, rival = dispute.label, dispute.rival
     waterfalls = {
@@ -163,7 +165,7 @@ def one_row(study: Study) -> list[Block]:
     return [
         Charts(figures, narrowest=420),
         Words(lead, "lead"),
-        *row_words(row),
+        *row_words(study.data, row),
         *row_source(study, row),
         Words(_how_steps_are_made(study), "small"),
     ]

@@ -1,34 +1,204 @@
-"""The data itself: its classes and every note on it."""
+"""The Data page's views. They need only a table, so they work when no model can be fitted."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
-from analysis.models import notes_of
+from analysis import settings as S
+from analysis.boosting.model import TreeOptions, tree_rows
+from analysis.common.columns import Profile, Role, profile, roles
+from analysis.linear.matrix import LinearOptions, design_for
+from analysis.settings.kinds import Settings
 from analysis.study import Study
+from data.errors import DataError
+from data.table import Table
 from figures.common.bars import bar_figure
 from figures.theme import class_colour
+from text.lists import joined, quoted
+from text.message import Message, Phrase, say
+from text.numbers import number, percent
+from text.table import Cell, TextTable
 from views.blocks import Block, Charts, Words
+from views.common.controls import reference_menu
+from views.common.notes import notes_for
+from views.controls import (
+    Button,
+    Caption,
+    Control,
+    Expander,
+    Line,
+    Menu,
+    Several,
+    bind,
+    number_box,
+    usual,
+)
+
+MOST_BUTTONS, MOST_REFERENCES, MOST_REFERENCE_LEVELS = 24, 100, 1000
+PREVIEW_ROWS, PREVIEW_COLUMNS = 100, 60
+KINDS = {
+    "number": say("number"),
+    "category": say("category"),
+    "date": say("date"),
+    "text": say("text"),
+}
+
+
+@dataclass(frozen=True)
+class Inspection:
+    table: Table
+    settings: Settings
+    study: Study | None
 
 
 def class_balance(study: Study) -> list[Block]:
     data = study.whole
     colours = [class_colour(number) for number in data.class_numbers]
-    return [
-        Charts(
-            [
-                bar_figure(
-                    data.classes,
-                    np.bincount(data.y).tolist(),
-                    "Rows",
-                    data.target,
-                    "Class balance",
-                    colours,
-                )
-            ]
-        )
-    ]
+    rows = np.bincount(data.y).tolist()
+    bars = bar_figure(
+        data.classes, rows, say("Rows"), data.target, title=say("Class balance"), colours=colours
+    )
+    return [Charts([bars])]
 
 
 def notes(study: Study) -> list[Block]:
-    return [Words(note, "item") for note in notes_of(study)] or [
-        Words("Nothing had to be skipped, merged or filled in.")
-    ]
+    """On the way to either kind of model."""
+    try:
+        linear = design_for(study.data, LinearOptions())
+        trees = tree_rows(study.data, TreeOptions.of(study.settings))
+        found = notes_for(study, [linear.schema, trees.schema])
+    except DataError as error:
+        found = [*study.data.notes, error.message]
+    items = [Words(note, "item") for note in found]
+    nothing_done = Words(say("Nothing had to be skipped, merged or filled in."))
+    return [Words(say("What was done to the data"), "heading"), *(items or [nothing_done])]
+
+
+def column_table(table: Table, settings: Settings) -> TextTable:
+    rows: list[list[Cell]] = []
+    for role in roles(table, settings):
+        found = profile(table, role.name, role.kind)
+        kind, values = KINDS[role.kind], _values(found)
+        rows.append([role.name, kind, found.missing, found.bars, values, _use(role)])
+    header = [say("Column"), say("Kind"), say("Blanks"), say("Distribution"), say("Values")]
+    return TextTable([*header, say("Use")], rows)
+
+
+def _values(found: Profile) -> Message:
+    if found.extent:
+        low, high = map(number, found.extent)
+        return say("{low} to {high}, mean {mean}", low=low, high=high, mean=number(found.mean))
+    if found.commonest:
+        shares: list[Phrase] = [f"{name} {percent(share, 0)}" for name, share in found.commonest]
+        if others := found.distinct - len(shares):
+            shares.append(say("{count:,} more", count=others))
+        return joined(shares)
+    if found.distinct:
+        return say("{count:,} different values", count=found.distinct)
+    return say("no values")
+
+
+def _use(role: Role) -> Message:
+    if role.is_target:
+        return say("The target.")
+    if role.left_out is None:
+        return say("Used.") if role.used else say("Not chosen.")
+    if role.used:
+        return say("Used, although {reason}.", reason=role.left_out)
+    return say("Left out because {reason}.", reason=role.left_out)
+
+
+def column_actions(shown: Inspection) -> Iterator[Control]:
+    table, settings = shown.table, shown.settings
+    unused = [role for role in roles(table, settings) if not role.used and not role.is_target]
+    for role in unused[:MOST_BUTTONS]:
+        features = (*settings.names(S.FEATURES), role.name)
+        label = say("Use {column}", column=quoted(role.name))
+        yield Button(label, {S.FEATURES: features}, _use(role))
+    numbers = {name for name, column in table.columns.items() if column.kind == "number"}
+    switches = []
+    for setting, offered in ((S.CATEGORICAL, numbers), (S.NUMERIC, table.columns.keys() - numbers)):
+        chosen = settings.names(setting)
+        options = [name for name in table.columns if name in offered or name in chosen]
+        switches.append(Several(bind(setting, chosen), options))
+    yield Line(switches)
+    if shown.study:
+        yield Line([Expander(say("Reference levels"), list(_references(shown.study)))])
+
+
+def _references(study: Study) -> Iterator[Control]:
+    data = study.whole
+    yield Caption(say("Odds ratios compare each level, or class, with its reference."))
+    if len(data.classes) > 2:
+        yield reference_menu(study, data.target, data.classes, data.reference)
+    categories = [each for each in data.features if 0 < len(each.levels) <= MOST_REFERENCE_LEVELS]
+    for feature in categories[:MOST_REFERENCES]:
+        yield reference_menu(study, feature.name, feature.levels, feature.reference)
+
+
+def preview(shown: Inspection) -> list[Block]:
+    columns = list(shown.table.columns.values())[:PREVIEW_COLUMNS]
+    cells = zip(*(column.text[:PREVIEW_ROWS].to_pylist() for column in columns), strict=True)
+    rows = [[place, *row] for place, row in enumerate(cells, start=1)]
+    remark = say("The first {rows} rows, as the file writes them.", rows=len(rows))
+    if len(columns) < len(shown.table.columns):
+        remark = say(
+            "The first {rows} rows and {columns} columns, as the file writes them.",
+            rows=len(rows),
+            columns=len(columns),
+        )
+    return [TextTable([say("Row"), *(each.name for each in columns)], rows), Words(remark, "small")]
+
+
+def reading_summary(table: Table) -> Message:
+    dialect = table.dialect
+    if table.placement is None:
+        return say("This data came with a link, already read.")
+    if dialect.sheet:
+        source = say("sheet “{sheet}”", sheet=dialect.sheet)
+    else:
+        separator = S.SEPARATOR.describe(dialect.separator or "comma")
+        source = say(
+            "{encoding} text, {separator}-separated", encoding=dialect.encoding, separator=separator
+        )
+    values = {
+        "source": source,
+        "mark": S.DECIMAL.describe(dialect.decimal or "point"),
+        "rows": table.rows,
+        "columns": len(table.columns),
+    }
+    if dialect.header_row:
+        return say(
+            "Read as {source}, with a decimal {mark} and the header in row {header}: {rows:,} rows"
+            " and {columns:,} columns.",
+            header=dialect.header_row,
+            **values,
+        )
+    return say(
+        "Read as {source}, with a decimal {mark} and no header: {rows:,} rows and {columns:,}"
+        " columns.",
+        **values,
+    )
+
+
+def reading(shown: Inspection) -> list[Block]:
+    return [Words(reading_summary(shown.table), "lead"), *preview(shown)]
+
+
+def reading_tab_controls(shown: Inspection) -> Iterator[Control]:
+    if shown.table.placement:
+        yield from reading_controls(shown.settings, shown.table.sheets)
+
+
+def reading_controls(settings: Settings, sheets: Sequence[str]) -> Iterator[Control]:
+    if sheets:
+        yield Menu(bind(S.SHEET, settings[S.SHEET]), sheets, width=200)
+    else:
+        yield usual(settings, S.ENCODING, 150)
+        yield usual(settings, S.SEPARATOR, 150)
+    yield usual(settings, S.DECIMAL, 150)
+    yield number_box(S.HEADER_ROW, settings[S.HEADER_ROW])
+    if changed := settings.overridden(S.READING):
+        defaults = {each: each.default for each in changed}
+        yield Button(say("Work it all out"), defaults, say("Removes the overrides."))

@@ -2,10 +2,10 @@
 
 from analysis import settings as S
 from analysis.linear.coefficients import class_vectors, coefficients, fit_summary
-from analysis.linear.model import LinearModel, penalty_sentence
-from analysis.models import linear_of
+from analysis.linear.model import LinearModel, linear_of, penalty_sentence
 from analysis.study import Study
-from figures.common.bars import MOST_ROWS, WIDEST_RATIO, forest_figure
+from figures.common.bars import MOST_ROWS
+from figures.linear.forest import WIDEST_RATIO, forest_figure
 from figures.theme import class_colour
 from text.lists import quoted
 from views.blocks import Block, Charts, Folded, Text, Words

@@ -17,12 +17,11 @@ from analysis.linear.descent import (
 )
 from analysis.linear.lessons import axes_model, cost_lesson, level_notes, line_lesson, one_quantity
 from analysis.linear.matrix import LinearOptions
-from analysis.linear.model import LinearModel, Method
-from analysis.models import linear_of
+from analysis.linear.model import LinearModel, Method, linear_of
 from analysis.study import Study
 from figures.common.bars import bar_figure
-from figures.common.costs import descent_figure, landscape_figure
 from figures.common.surface import boundary, surface_figure
+from figures.linear.costs import descent_figure, landscape_figure
 from figures.linear.lessons import (
     branches_figure,
     sigmoid_figure,
@@ -34,7 +33,8 @@ from text.lists import listed, quoted
 from text.numbers import number, percent
 from text.table import Cell, TextTable
 from views.blocks import Block, Charts, Folded, Player, Words
-from views.common.parts import boundary_sentence
+from views.common.surface import caption_of
+from views.linear.boundary import boundary_sentence
 
 
 def why_a_sigmoid(study: Study) -> list[Block]:
@@ -117,7 +117,7 @@ def by_hand(study: Study) -> list[Block]:
             ["", *names, "Cost J", "Training accuracy"],
             [row("Your θ", own), row(goal.capitalize(), best)],
         ),
-        Words(" ".join([scope, *level_notes(best.schema), plane.caption]), "small"),
+        Words(" ".join([scope, *level_notes(best.schema), str(caption_of(plane))]), "small"),
     ]
 
 
@@ -202,7 +202,7 @@ def descent(study: Study) -> list[Block]:
         Words(f"The update that leads to step {max(step, 1):,}", "heading"),
         Words(course.rule, "formula"),
         course.update(step),
-        Words(" ".join([*_descent_notes(course, landscape), plane.caption]), "small"),
+        Words(" ".join([*_descent_notes(course, landscape), str(caption_of(plane))]), "small"),
     ]
 
 

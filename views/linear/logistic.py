@@ -1,29 +1,24 @@
 """Using a logistic regression: its surface, its odds ratios, and one row's probability."""
 
-from functools import partial
-
 from analysis import settings as S
-from analysis.common.picked_row import linear_arithmetic, linear_waterfall, picked_row
+from analysis.common.picked_row import picked_row
 from analysis.common.surface import surface
-from analysis.linear.model import equation, penalty_sentence
-from analysis.linear.odds import odds_story
-from analysis.models import linear_of
+from analysis.linear.model import equation, linear_of, penalty_sentence
+from analysis.linear.odds import odds_story, plain_terms
+from analysis.linear.row import linear_arithmetic, linear_waterfall
+from analysis.settings.kinds import Settings
 from analysis.study import Study
 from core.linear.losses import logit
 from figures.linear.lessons import odds_figures
 from figures.linear.surface_3d import surface_3d
 from text.lists import quoted
+from text.message import say
 from text.numbers import number, percent
 from views.blocks import Block, Charts, Folded, Words
-from views.common.parts import (
-    boundary_sentence,
-    class_waterfall,
-    explain_row,
-    model_surface,
-    row_source,
-    row_words,
-    score_sentence,
-)
+from views.common.evaluation import score_sentence
+from views.common.rows import class_waterfall, explain_row, row_source, row_words
+from views.common.surface import caption_of, model_surface
+from views.linear.boundary import boundary_sentence
 
 
 def model(study: Study) -> list[Block]:
@@ -43,10 +38,10 @@ def model(study: Study) -> list[Block]:
         Words(penalty_sentence(fitted, len(study.data.train))),
     ]
     return [
-        Charts([picture], partial(explain_row, study)),
+        Charts([picture], explain_row),
         Words(boundary_sentence(fitted, plane, threshold), "lead"),
         Words(score_sentence(study, fitted)),
-        Words(plane.caption, "small"),
+        Words(caption_of(plane), "small"),
         Folded("The formula, with this data's numbers", formula),
     ]
 
@@ -84,7 +79,7 @@ def what_if(study: Study) -> list[Block]:
             f" prediction is {quoted(data.titles[int(p >= study.threshold)])}.",
             "lead",
         ),
-        *row_words(row),
+        *row_words(study.data, row),
         *row_source(study, row),
         Folded(
             "The sum, term by term",
@@ -93,4 +88,19 @@ def what_if(study: Study) -> list[Block]:
                 linear_arithmetic(fitted, row.values),
             ],
         ),
+    ]
+
+
+def findings(study: Study) -> list[Block]:
+    """The calculator's sentence, and those of the clearest other terms."""
+    model = linear_of(study)
+    if not (terms := plain_terms(study.data, model)):
+        return []
+    stories = [odds_story(study.data, model, study.settings)]
+    others = [term for term in terms if term != stories[0].term][:2]
+    stories += [odds_story(study.data, model, Settings({S.TERM.key: term})) for term in others]
+    caution = say("These are patterns in the data, not proof of what causes what.")
+    return [
+        *(Words(story.sentence, "lead") for story in stories if story.term),
+        Words(caution, "small"),
     ]

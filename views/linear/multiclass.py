@@ -10,29 +10,30 @@ from analysis import settings as S
 from analysis.common.picked_row import picked_row
 from analysis.common.surface import COARSE, plane_of, surface
 from analysis.linear.descent import Course
-from analysis.linear.model import LinearModel
+from analysis.linear.model import LinearModel, linear_of
 from analysis.linear.multiclass import (
-    disagreement,
     one_vs_rest_arithmetic,
     raw_surface,
     read_logits,
     softmax_arithmetic,
 )
-from analysis.models import linear_of
 from analysis.study import Study
 from core.arrays import Floats
 from core.linear.losses import softmax
 from core.metrics import predicted_classes
 from data.dataset import REST
 from figures.common.bars import bar_figure
-from figures.common.costs import descent_figure
-from figures.common.surface import chosen_point, claims_figure, region, surface_figure
+from figures.common.surface import chosen_point, region, surface_figure
+from figures.linear.claims import claims_figure
+from figures.linear.costs import descent_figure
 from figures.theme import ACCENT, MUTED, class_colour
 from text.lists import quoted
 from text.numbers import number
 from text.table import TextTable
 from views.blocks import Beside, Block, Charts, Folded, Words
-from views.common.parts import model_surface, pick_point, row_words, score_sentence
+from views.common.evaluation import score_sentence
+from views.common.rows import pick_point, row_words
+from views.common.surface import caption_of, disagreement, model_surface
 from views.linear.lessons import advice, courses_of
 
 MOST_PANELS = 12
@@ -91,14 +92,14 @@ def surfaces(study: Study) -> list[Block]:
         Words(" ".join(_surface_sentences(study, together, apart)), "lead"),
         Words(hint, "hint"),
         Beside(columns),
-        *row_words(row),
-        Words(plane.caption, "small"),
+        *row_words(study.data, row),
+        Words(caption_of(plane), "small"),
         Folded("The formulas", FORMULAS),
     ]
 
 
 def _surface_sentences(study: Study, together: LinearModel, apart: LinearModel) -> Iterator[str]:
-    yield disagreement(study.data, together, apart, study.threshold)
+    yield str(disagreement(study, together, apart))
     if len(study.axes) == 2:
         yield "Deeper shading means more confidence."
     if len(study.data.classes) == 2:
@@ -141,7 +142,7 @@ def binary_models(study: Study) -> list[Block]:
         return [
             Charts(panels, narrowest=250),
             Words(mirrored, "lead"),
-            Words(plane.caption, "small"),
+            Words(caption_of(plane), "small"),
         ]
     sums = raw.sum(axis=-1)
     return [
@@ -154,7 +155,7 @@ def binary_models(study: Study) -> list[Block]:
             "lead",
         ),
         Charts([claims_figure(study.plane, raw_surface(study.plane, model))]),
-        Words(plane.caption, "small"),
+        Words(caption_of(plane), "small"),
     ]
 
 

@@ -17,17 +17,17 @@ from analysis.linear.path import (
     entry_table,
     leading_terms,
     losses_along,
+    marked_path,
     marker_table,
     model_at,
     path_of,
     path_options,
 )
-from analysis.models import marked_path
 from analysis.settings.kinds import Changes
 from analysis.study import Study
 from core.linear.penalties import lambda_to_c
 from figures.common.bars import MOST_ROWS, bar_figure
-from figures.common.costs import free_name, geometry_figures
+from figures.linear.costs import free_name, geometry_figures
 from figures.linear.path import (
     MOST_LABELS,
     count_figure,
@@ -35,12 +35,14 @@ from figures.linear.path import (
     path_figure,
     validation_figure,
 )
+from figures.theme import leanings
 from text.counts import counted
 from text.lists import listed, quoted
 from text.numbers import number
 from text.table import Cell, TextTable
 from views.blocks import Block, Charts, Click, Folded, Words
-from views.common.parts import leanings, model_surface, score_sentence
+from views.common.evaluation import score_sentence
+from views.common.surface import caption_of, model_surface
 
 BALANCED_FOLDS = (
     "The classes are balanced in fitting, but the held-out loss counts every row the same."
@@ -153,7 +155,7 @@ def at_marker(study: Study) -> list[Block]:
         ),
         Words(_at_marker(study, path, marker), "lead"),
         Words(score_sentence(study, model)),
-        Words(study.plane.caption, "small"),
+        Words(caption_of(study.plane), "small"),
         Charts([bars]),
         Folded("Every coefficient at the marker", [marker_table(data, path, marker, label)]),
     ]
@@ -167,7 +169,7 @@ def _pure_paths(study: Study) -> list[Path]:
 def marker_stops(study: Study) -> tuple[list[float], float]:
     """Where the marker can stand on the open tab, and where it does."""
     path, marker = marked_path(study)
-    if study.settings[study.page.tab] != "both":
+    if study.settings[S.TAB] != "both":
         return path.lams.tolist(), float(path.lams[marker])
     return _stops_of_both(study)
 

@@ -13,7 +13,7 @@ function drawCharts(host, text, send = () => {}) {
 
 function setUp(host) {
   host.className = "lab-charts";
-  host.innerHTML = `<div class="player" hidden><button type="button">Play</button>
+  host.innerHTML = `<div class="player" hidden><button type="button"></button>
     <input type="range" min="0"><output></output></div><div class="panels"></div>
     <div class="lab caption" hidden><p class="lead"></p></div>`;
   const [player, panels, caption] = host.children;
@@ -35,6 +35,7 @@ function load(charts) {
   const style = getComputedStyle(host);
   charts.paper = style.getPropertyValue("--st-background-color").trim() || "white";
   recolour(spec.figures, { [spec.ink]: style.color, [spec.paper]: charts.paper });
+  charts.button.textContent = charts.timer ? spec.words.pause : spec.words.play;
   host.firstChild.hidden = !spec.player;
   charts.caption.hidden = !spec.player?.captions.length;
   if (spec.player) {
@@ -84,7 +85,7 @@ function paintFigure(charts, plot, figure, width) {
   const { meta = {}, xaxis, yaxis, title } = figure.layout;
   const frame = figure.frames?.[charts.slider.value]?.data ?? [];
   const data = figure.data.map((trace, i) => ({ ...trace, ...frame[i] }));
-  const axes = `${yaxis.title?.text} against ${xaxis.title?.text}`;
+  const axes = charts.spec.words.axes.replace(/{(up|across)}/g, (_, name) => (name === "up" ? yaxis : xaxis).title?.text);
   const layout = {
     ...structuredClone(figure.layout),
     width: figure.layout.width ?? Math.max(width, meta.narrowest ?? 100),
@@ -109,7 +110,7 @@ function paintFigure(charts, plot, figure, width) {
 function configuration(charts) {
   const saver = (format, icon) => ({
     name: format,
-    title: `Save as ${format.toUpperCase()}`,
+    title: charts.spec.words[format],
     icon,
     click: ({ data, layout }) =>
       Plotly.downloadImage(
@@ -124,7 +125,7 @@ function configuration(charts) {
 function play(charts) {
   const { slider } = charts;
   if (slider.value === slider.max) slider.value = 0;
-  charts.button.textContent = "Pause";
+  charts.button.textContent = charts.spec.words.pause;
   paint(charts);
   charts.timer = setInterval(() => {
     if (!charts.host.isConnected) return stop(charts);
@@ -136,7 +137,7 @@ function play(charts) {
 
 function stop(charts) {
   charts.timer = clearInterval(charts.timer);
-  charts.button.textContent = "Play";
+  charts.button.textContent = charts.spec.words.play;
 }
 
 function rest(charts) {

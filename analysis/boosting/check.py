@@ -1,27 +1,21 @@
 """Training the real libraries with the same settings, and comparing."""
 
-import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from sklearn import config_context
-from sklearn.multiclass import OneVsRestClassifier
 
 from analysis import workload
-from analysis.boosting.model import BoostedModel, boosting_seconds, tree_rows
-from analysis.libraries import (
+from analysis.boosting.library import (
     ROOM_FOR_OUR_BINS,
     bin_numbers,
-    logistic_regression,
     our_bins,
     samples,
-    sklearn_arguments,
     xgboost_arguments,
 )
-from analysis.linear.matrix import design_for
-from analysis.linear.model import LinearModel
+from analysis.boosting.model import BoostedModel, boosting_seconds, tree_rows
+from analysis.common.check import AGREEMENT, Agreement
 from core.arrays import Floats32
 from core.boosting.compare import dividing_alike, matching_trees, trees_in
 from core.boosting.xgboost_json import to_xgboost_json
@@ -31,56 +25,7 @@ from data.errors import DataError
 from text.counts import counted
 from text.numbers import number
 
-AGREEMENT = 1e-5
 NEW_COVER_VERSION = (3, 5)
-
-
-@dataclass(frozen=True)
-class Check:
-    difference: float  # the largest, in probability, over all rows
-    agrees: bool
-    text: str
-
-
-def check_sklearn(data: Dataset, model: LinearModel) -> Check:
-    design = design_for(data, model.options)
-    arguments = sklearn_arguments(model, len(design.y), len(data.classes))
-    uses_saga = arguments["solver"] == "saga"
-    if uses_saga:  # it cannot be interrupted, so it gets about ten seconds
-        arguments["max_iter"] = int(np.clip(1e9 / (design.X.size * len(model.theta)), 3, 20_000))
-    workload.check(
-        5 * workload.linear_seconds(len(design.X), design.X.shape[1], len(model.theta)),
-        "scikit-learn",
-        "choose fewer features",
-    )
-    with warnings.catch_warnings(action="ignore"), config_context(enable_metadata_routing=True):
-        theirs = logistic_regression(**arguments).set_fit_request(sample_weight=True)
-        if model.method == "one-vs-rest":
-            theirs = OneVsRestClassifier(theirs)
-        theirs.fit(design.X, design.y, sample_weight=design.weights)
-        X = (model.schema.transform(data.values) - design.scaling.shift) / design.scaling.scale
-        difference = float(np.abs(theirs.predict_proba(X) - model.probabilities(data.values)).max())
-    text = (
-        f"scikit-learn ({model.method}, solver {arguments['solver']}, C ="
-        f" {number(arguments['C'])}): the largest difference in probability over {len(data.y):,}"
-        f" rows is {number(difference, 2)}."
-    )
-    if model.remedy == "firth":
-        text += (
-            " They must differ: scikit-learn has no Firth correction, so its coefficients run off."
-            " Set λ above 0 to compare like with like."
-        )
-    elif difference > AGREEMENT and uses_saga:
-        text += (
-            " saga approaches the optimum slowly and can stop short of it, above all on columns"
-            " that are not standardised."
-        )
-    elif difference > AGREEMENT:
-        text += (
-            " One of the solvers stopped short, as happens when columns are nearly alike or on very"
-            " different scales."
-        )
-    return Check(difference, difference <= AGREEMENT, text)
 
 
 @dataclass(frozen=True)
@@ -122,7 +67,7 @@ def _their_fit(data: Dataset, model: BoostedModel, X: Floats32, **more: Any) -> 
     )
 
 
-def check_xgboost(data: Dataset, model: BoostedModel) -> Check:
+def check_xgboost(data: Dataset, model: BoostedModel) -> Agreement:
     version = _xgboost().__version__
     fit, grown = model.fit, tree_rows(data, model.options)
     if not fit.rounds:
@@ -157,7 +102,7 @@ def check_xgboost(data: Dataset, model: BoostedModel) -> Check:
             "Left to choose its own bins, XGBoost gives probabilities that differ from these by up"
             f" to {number(_their_fit(data, model, X).difference, 2)}."
         )
-    return Check(theirs.difference, agrees, " ".join(sentences))
+    return Agreement(theirs.difference, agrees, " ".join(sentences))
 
 
 def _rounds_kept(model: BoostedModel, theirs: _TheirFit) -> Iterator[str]:

@@ -1,13 +1,12 @@
 import pytest
 
-from analysis.adjustments import adjustments
-from analysis.pages import PAGES, SETTINGS
 from sharing.report import report_html
 from sharing.summary import summary_of
 from tests.helpers import csv_of, passengers, study, view, words
 from views.blocks import Charts
+from views.common.adjustments import adjustments
 from views.markup import chart_json
-from views.tabs import VIEWS
+from views.pages import MODEL_PAGES, PAGES, SETTINGS
 
 COLUMNS = passengers(160, "abc")
 TWO = csv_of(COLUMNS | {"Survived": COLUMNS["Survived"] == "c"})
@@ -25,14 +24,14 @@ def drawn(shown, tab):
     return words(blocks), [chart_json(block) for block in blocks if isinstance(block, Charts)]
 
 
-@pytest.mark.parametrize("page", VIEWS)
+@pytest.mark.parametrize("page", MODEL_PAGES)
 @pytest.mark.parametrize("key", HIDDEN)
 def test_a_hidden_setting_is_named_on_every_tab_that_it_changes(page, key):
     usual = study(page, TWO, walk="update")
     changed = study(page, TWO, walk="update", **{key: HIDDEN[key]})
-    for tab in VIEWS[page]:
-        named = [each.setting.key for each in adjustments(changed, tab)]
-        assert not adjustments(usual, tab)
+    for tab in PAGES[page].tabs:
+        named = [each.setting.key for each in adjustments(PAGES[page], changed, tab)]
+        assert not adjustments(PAGES[page], usual, tab)
         if drawn(changed, tab) != drawn(usual, tab):
             assert named == [key], tab
         elif key in ("balance", "threshold") or SETTINGS[key] not in PAGES[page].settings:
@@ -41,10 +40,10 @@ def test_a_hidden_setting_is_named_on_every_tab_that_it_changes(page, key):
 
 def test_a_setting_that_cannot_act_is_not_named():
     chosen = {"threshold": 0.2, "scale_pos_weight": 2.0, "validation_fraction": 0.3, "mix": 1.0}
-    assert not adjustments(study("compare", csv_of(COLUMNS), **chosen))
+    assert not adjustments(PAGES["compare"], study("compare", csv_of(COLUMNS), **chosen))
 
 
 def test_reports_name_them():
     shown = study("boosting", TWO, noise_columns=3, balance=True)
     assert "Also in force: 3 noise columns; Classes balanced." in report_html(shown)
-    assert "Also in force: 3 noise columns." in summary_of(shown)["notes"]
+    assert "Also in force: 3 noise columns; Classes balanced." in summary_of(shown)["notes"]

@@ -3,14 +3,11 @@
 from typing import Any
 
 import numpy as np
-from sklearn.linear_model import LogisticRegression
 
 from analysis.boosting.model import BoostedModel
-from analysis.linear.model import LinearModel
 from core.arrays import Floats32
 from core.boosting.binning import LARGEST, bin_edges
 from core.boosting.exact import scanned_both_ways
-from core.linear.penalties import lambda_to_c
 
 # Well above our 255 bins, so that XGBoost's quantile sketch merges none of them.
 ROOM_FOR_OUR_BINS = 1024
@@ -26,24 +23,6 @@ XGBOOST_NAMES = (
     "colsample_bytree",
     "random_state",
 )
-
-
-def sklearn_arguments(model: LinearModel, rows: int, classes: int) -> dict[str, Any]:
-    lam, mix = model.options.lam, model.options.mix
-    if model.method == "softmax" and classes == 2:
-        # scikit-learn fits one vector β where softmax has ±β/2, which halves the ridge part.
-        lam, mix = lam * (1 + mix) / 2, 2 * mix / (1 + mix)
-    if lam and mix:
-        return {
-            "C": lambda_to_c(lam, rows),
-            "l1_ratio": mix,
-            "solver": "saga",
-            "tol": 1e-9,
-            "max_iter": 20_000,
-            "random_state": 0,
-        }
-    solver = "newton-cholesky" if model.theta.size <= 2000 else "newton-cg"
-    return {"C": lambda_to_c(lam, rows), "solver": solver, "tol": 1e-12, "max_iter": 1000}
 
 
 def xgboost_arguments(model: BoostedModel) -> dict[str, Any]:
@@ -82,10 +61,3 @@ def bin_numbers(X: Any, bins: Any) -> Any:
         for column, (direction, edges) in zip(X.astype(np.float32).T, bins, strict=True)
     ]
     return np.where(np.isnan(X), np.nan, np.array(numbers, dtype=np.float32).T)
-
-
-def logistic_regression(C: float, **arguments: Any) -> Any:
-    """From version 1.10, scikit-learn takes alpha = 1/C in place of C."""
-    if "alpha" in LogisticRegression().get_params():
-        return LogisticRegression(alpha=1 / C, **arguments)
-    return LogisticRegression(C=C, **arguments)

@@ -1,0 +1,20 @@
+"""What surfaces, scores and exports ask of a model."""
+
+from typing import Protocol
+
+from core.arrays import Floats, Ints
+from data.schema import Schema
+
+
+class Model(Protocol):
+    """`values` are features as its schema reads them; results are (rows, classes)."""
+
+    @property
+    def key(self) -> str: ...
+
+    @property
+    def schema(self) -> Schema: ...
+
+    def probabilities(self, values: Floats, rows: Ints | None = None) -> Floats: ...
+
+    def log_probabilities(self, values: Floats, rows: Ints | None = None) -> Floats: ...

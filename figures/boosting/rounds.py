@@ -1,0 +1,33 @@
+"""The cost after each round."""
+
+import math
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+import plotly.graph_objects as go
+
+from core.arrays import Floats
+from figures.common.costs import part_lines
+from figures.theme import axis, dots, figure
+
+
+def rounds_figure(
+    costs: Mapping[str, Floats], rounds: Sequence[int] = (), height: int = 440
+) -> go.Figure:
+    """With `rounds`, a frame marks each of them."""
+    x = np.arange(float(max(map(len, costs.values()))))
+    frames = [
+        [dots([done] * len(costs), [cost[done] for cost in costs.values()], size=10)]
+        for done in rounds
+    ]
+    traces = [*(frames[-1] if frames else ()), *part_lines(x, costs)]
+    # Round limits seldom change, and a chart whose axes stay is redrawn much faster.
+    top = math.ceil(10.5 * max(cost.max() for cost in costs.values())) / 10
+    return figure(
+        traces,
+        axis("Rounds", range=[-0.02 * len(x), 1.02 * (len(x) - 1)]),
+        axis("Log loss", range=[0, top]),
+        "Cost after each round",
+        frames=frames,
+        height=height,
+    )

@@ -1,0 +1,1 @@
+"""Figures of the linear model beside the trees."""

@@ -1,0 +1,59 @@
+"""Odds ratios with their intervals."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+import plotly.graph_objects as go
+
+from analysis.linear.coefficients import Coefficient
+from figures.common.bars import rows_figure
+from figures.theme import INK, axis, dots, line, plain, rule
+from text.numbers import ratio
+
+WIDEST_RATIO = math.log(1e6)
+
+
+def forest_figure(rows: Sequence[Coefficient], colour: str, title: str) -> go.Figure:
+    """Drawn in log-odds and labelled in ratios, so that halving is as long as doubling."""
+    names = [
+        row.term if row.per.startswith("against") else f"{row.term} ({row.per})" for row in rows
+    ]
+    centres = np.clip([row.log_ratio for row in rows], -WIDEST_RATIO, WIDEST_RATIO)
+    ends = np.clip(
+        [row.log_interval or (row.log_ratio,) * 2 for row in rows], -WIDEST_RATIO, WIDEST_RATIO
+    )
+    places = np.arange(len(rows))
+    gaps = np.full(len(rows), np.nan)
+    whiskers = line(
+        np.column_stack([ends, gaps]).ravel(), np.repeat(places, 3), colour=colour, hoverinfo="skip"
+    )
+    hover = [f"{plain(row.term, 600)}: × {plain(ratio(row.log_ratio))}" for row in rows]
+    points = dots(
+        centres, places, colour=colour, hovertext=hover, hovertemplate="%{hovertext}<extra></extra>"
+    )
+    low, high = min(0.0, ends.min()), max(0.0, ends.max())
+    room = 0.07 * (high - low) or 0.1
+    ticks = _ratio_ticks(low - room, high + room)
+    x = axis(
+        "Odds ratio; 1 is no difference",
+        range=[low - room, high + room],
+        tickvals=np.log(ticks).tolist(),
+        ticktext=[f"{tick:,.7g}" for tick in ticks],
+    )
+    return rows_figure([whiskers, points], names, x, "Term", title, shapes=[rule(x=0, colour=INK)])
+
+
+def _ratio_ticks(low: float, high: float) -> list[float]:
+    if high - low < 1.5:
+        step = 10 ** math.floor(math.log10((high - low) / 2))
+        step *= math.ceil((high - low) / step / 7)
+        ticks = [1 + step * n for n in range(-20, 21)]
+    else:
+        digits = (1, 2, 5) if high - low < 6 else (1,)
+        ticks = [
+            digit * 10.0**power
+            for power in range(-6, 7, 1 if high - low < 14 else 2)
+            for digit in digits
+        ]
+    return [tick for tick in ticks if math.exp(low) <= tick <= math.exp(high)]

@@ -1,0 +1,53 @@
+"""The files that a study can be exported as."""
+
+from collections.abc import Iterator
+from functools import partial
+from typing import Any
+
+from analysis import settings as S
+from analysis.study import Study
+from sharing.report import report_html
+from sharing.script import script_for
+from sharing.spreadsheet import predictions_csv, sheet_csv, table_csv
+from text.message import say
+from views.fitted import Download, Fitted, Records
+
+
+def report_download(study: Study) -> Download:
+    return Download(
+        label=say("Report (HTML)"),
+        help=say("One file that opens offline. Its charts and tables show some of your rows."),
+        file_name=f"{study.page}-report.html",
+        build=partial(report_html, study),
+    )
+
+
+def model_downloads(study: Study, fitted: Fitted[Any]) -> Iterator[Download]:
+    """The script comes first."""
+    yield Download(
+        label=say("Python script"),
+        help=say(
+            "Refits the model from your file, without Logit Lab, and says if its result differs."
+        ),
+        file_name="model.py",
+        build=partial(script_for, study, fitted),
+    )
+    if study.settings[S.DATA] != S.FILE or study.table.placement is None:
+        yield Download(
+            label=say("The data, for the script (CSV)"),
+            help=say("Put it beside the script."),
+            file_name=study.name,
+            build=partial(table_csv, study.table),
+        )
+    yield Download(
+        label=say("Predictions (CSV)"),
+        help=say("The probabilities of every row in use, by its row number."),
+        file_name="predictions.csv",
+        build=partial(predictions_csv, study, fitted.model),
+    )
+    yield from fitted.downloads(study)
+
+
+def content_of(download: Download) -> str | bytes:
+    built = download.build()
+    return sheet_csv(built) if isinstance(built, Records) else built

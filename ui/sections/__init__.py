@@ -1,1 +1,0 @@
-"""The controls of each page and tab."""

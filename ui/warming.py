@@ -1,0 +1,18 @@
+"""Preparing a new server for its next visitors."""
+
+import gc
+import threading
+from functools import cache
+
+from threadpoolctl import threadpool_limits
+
+from core.warming import warm_up
+
+
+@cache
+def warm_up_once() -> None:
+    """After the first page, so that it does not compete with it."""
+    # Idle BLAS threads spin, at other visitors' cost. Folds and classes have their own threads.
+    threadpool_limits(1, "blas")
+    gc.freeze()  # imported modules are no garbage, and scanning them slows every collection
+    threading.Thread(target=warm_up, name="warm-up", daemon=True).start()

@@ -1,0 +1,153 @@
+"""A Streamlit widget for each kind of input.
+
+The visit holds the values. A widget gets its value as a default, which covers a newly drawn one,
+and through session state only when they differ, so that a slow run never pulls a slider back.
+"""
+
+from collections.abc import Callable, Sequence
+from typing import Any, assert_never
+
+import streamlit as st
+
+from analysis.settings.kinds import Changes
+from ui.browser import seen_screen
+from ui.session import session
+from ui.text import literal
+from views.controls import (
+    Bound,
+    Input,
+    Menu,
+    NumberBox,
+    Segments,
+    Several,
+    Slider,
+    Stops,
+    TextBox,
+    Toggle,
+)
+
+
+def binding(
+    key: str,
+    value: Any,
+    changes: Callable[[Any], Changes],
+    options: Sequence[Any] | None = None,
+    shown: str = "",
+) -> dict[str, Any]:
+    """The browser knows an option by how it is `shown`, so a new wording has to be sent too."""
+    now = session()
+    looks, now.controls[key] = (now.visit.page, shown), value
+    if key not in st.session_state or st.session_state[key] != value or now.looks.get(key) != looks:
+        st.session_state[key], now.looks[key] = value, looks
+
+    def changed() -> None:
+        new = st.session_state[key]
+        picked = new if isinstance(new, list) else [new]
+        offered = options is None or all(each in options for each in picked)
+        if offered and now.screens.was_moved(seen_screen(), key, new):
+            now.visit.choose(changes(new))
+
+    return {"key": key, "on_change": changed}
+
+
+def _arguments(bound: Bound, value: Any, **among: Any) -> dict[str, Any]:
+    if bound.setting:
+        session().drawn[bound.setting] = tuple(value) if isinstance(value, list) else value
+    wording = {"label": literal(bound.label), "help": literal(bound.help)}
+    return wording | binding(bound.key, value, bound.changes, **among)
+
+
+def draw_input(control: Input) -> None:
+    bound, value = control.bound, control.bound.value
+    match control:
+        case Toggle():
+            st.toggle(value=value, **_arguments(bound, value))
+        case TextBox():
+            st.text_input(
+                value=value, width=control.width, max_chars=500, **_arguments(bound, value)
+            )
+        case Several(options=options):
+            names = list(value)
+            st.multiselect(
+                options=options, default=names, **_arguments(bound, names, options=options)
+            )
+        case Segments():
+            _segments(control)
+        case Menu():
+            _menu(control)
+        case NumberBox():
+            _number_box(control)
+        case Slider():
+            _slider(control)
+        case Stops():
+            _stops(control)
+        case _:
+            assert_never(control)
+
+
+def _segments(control: Segments) -> None:
+    value = control.bound.value
+    st.segmented_control(
+        options=control.options,
+        default=value,
+        format_func=lambda option: str(control.shown(option)),
+        required=True,
+        wrap=True,
+        **_arguments(control.bound, value),
+    )
+
+
+def _menu(control: Menu) -> None:
+    value, options = control.bound.value, control.options
+    # Streamlit lets a menu be emptied only if it starts empty.
+    index = None if value is None or control.may_be_empty else options.index(value)
+    shown = "" if value is None else str(control.shown(value))
+    allowed = [None, *options] if index is None else options
+    st.selectbox(
+        options=options,
+        index=index,
+        format_func=lambda option: str(control.shown(option)),
+        placeholder=str(control.placeholder) or None,
+        width=control.width,
+        **_arguments(control.bound, value, options=allowed, shown=shown),
+    )
+
+
+def _number_box(control: NumberBox) -> None:
+    kind: Any = type(control.step)
+    value = None if control.bound.value is None else kind(control.bound.value)
+    st.number_input(
+        value=None if control.if_empty else value,  # None lets the box be emptied
+        min_value=kind(control.low),
+        max_value=None if control.high is None else kind(control.high),
+        step=control.step,
+        format="%d" if kind is int else f"%.{control.digits}g",
+        placeholder=str(control.if_empty or ""),
+        width=control.width,
+        **_arguments(control.bound, value),
+    )
+
+
+def _slider(control: Slider) -> None:
+    kind: Any = type(control.step)
+    value = kind(control.bound.value)
+    st.slider(
+        value=value,
+        min_value=kind(control.low),
+        max_value=kind(control.high),
+        step=control.step,
+        format="%g",
+        width=control.width,
+        **_arguments(control.bound, value),
+    )
+
+
+def _stops(control: Stops) -> None:
+    value, options = control.bound.value, control.options
+    st.select_slider(
+        options=options,
+        value=value,
+        format_func=control.shown,
+        width=control.width,
+        **_arguments(control.bound, value, options=options, shown=control.shown(value)),
+    )

@@ -1,0 +1,108 @@
+"""The boosted trees' check and exports."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from analysis.boosting.check import check_xgboost
+from analysis.boosting.library import (
+    ROOM_FOR_OUR_BINS,
+    bin_numbers,
+    our_bins,
+    samples,
+    xgboost_arguments,
+)
+from analysis.boosting.model import BoostedModel, tree_rows, trees_of
+from analysis.study import Study
+from core.boosting.xgboost_json import to_xgboost_json
+from text.message import NOTHING, Message, say, sentences
+from views.common.script import call_text, split_lines
+from views.controls import Finding
+from views.fitted import Download, Fitted, Recipe
+
+JSON_ROUTE = say(
+    "For the very same trees, put the XGBoost model (JSON) from Export beside the script, and set"
+    " MODEL_FILE in the script to its name."
+)
+
+
+class FittedTrees(Fitted[BoostedModel]):
+    library = "XGBoost"
+
+    @property
+    def script_caveat(self) -> Message:
+        if not samples(self.model):
+            return NOTHING
+        why = say(
+            "The script will not give the app's probabilities, because XGBoost samples other rows"
+            " and columns."
+        )
+        return sentences(why, JSON_ROUTE)
+
+    def check(self, study: Study) -> Finding:
+        found = check_xgboost(study.data, self.model)
+        return Finding(found.agrees, found.text)
+
+    def recipe(self, study: Study) -> Recipe:
+        return Recipe(
+            lines=list(_boosted(study, self.model)),
+            helpers=(bin_numbers,),
+            constants=[
+                'MODEL_FILE = None  # "model.json", from Export, loads the app\'s own trees'
+            ],
+            if_different=self.script_caveat or sentences(self._likely_causes, JSON_ROUTE),
+        )
+
+    @property
+    def _likely_causes(self) -> Message:
+        if self.model.fit.outputs > 1:
+            return say(
+                "These are not the app's probabilities: the file has changed, XGBoost's rounding"
+                " broke a tie the other way, or it is version 3.5 or later, which has another cover"
+                " for three or more classes."
+            )
+        return say(
+            "These are not the app's probabilities: the file has changed, or XGBoost's rounding"
+            " broke a tie the other way."
+        )
+
+    def downloads(self, study: Study) -> list[Download]:
+        trees = Download(
+            label=say("XGBoost model (JSON)"),
+            help=say("xgboost.Booster loads it. The script shows how its columns are made."),
+            file_name="model.json",
+            build=partial(to_xgboost_json, self.model.fit, self.model.schema.names),
+        )
+        return [trees]
+
+
+def fitted_trees(study: Study) -> FittedTrees:
+    return FittedTrees("Boosted trees", say("Boosted trees"), trees_of(study))
+
+
+def _boosted(study: Study, model: BoostedModel) -> Iterator[str]:
+    data, grown = study.data, tree_rows(study.data, model.options)
+    arguments, columns, rows, more = xgboost_arguments(model), "X", "train", ""
+    if model.fit.method == "hist":
+        yield "# XGBoost would choose other bins, so it is given the app's. For each column:"
+        yield "# the direction in which it is scanned, and the edges."
+        yield "BINS = ["
+        for direction, edges in our_bins(grown.X):
+            yield f"    ({direction}, [{', '.join(map(str, edges))}]),"
+        yield "]"
+        yield "binned = bin_numbers(X, BINS)"
+        arguments["max_bin"], columns = ROOM_FOR_OUR_BINS, "binned"
+    if len(grown.watched):
+        yield "# Early stopping watches some of the training rows, and the trees grow on the rest."
+        rows = "growing"
+        yield "growing = train"
+        yield from split_lines(study, data.y[data.train], rows, "watched", len(grown.watched))
+        more += f", eval_set=[({columns}[watched], y[watched])], verbose=False"
+    if model.fit.params.balance_classes:
+        more += f', sample_weight=compute_sample_weight("balanced", y[{rows}])'
+    yield f"model = {call_text('XGBClassifier', arguments)}"
+    yield "if MODEL_FILE:"
+    yield "    model.load_model(MODEL_FILE)"
+    yield "    probabilities = model.predict_proba(X)"
+    yield "else:"
+    yield f"    model.fit({columns}[{rows}], y[{rows}]{more})"
+    yield f"    probabilities = model.predict_proba({columns})"

@@ -1,0 +1,62 @@
+"""Settings that change what a tab shows although their controls may be out of sight."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from analysis import settings as S
+from analysis.settings.kinds import Setting
+from analysis.settings.presets import over_presets
+from analysis.study import Study
+from text.message import NOTHING, Message, say, say_count, strung, verbatim
+from views.declaring import Page
+
+OF_THE_DATA = (S.NOISE_COLUMNS, S.AXES_ONLY, S.BLANKS)
+WORDING: dict[Setting[Any], Message] = {
+    S.AXES_ONLY: say("Fitted on just the two axes"),
+    S.BLANKS: say("Rows with blanks dropped"),
+    S.BALANCE: say("Classes balanced"),
+}
+
+
+@dataclass(frozen=True)
+class Adjustment:
+    setting: Setting[Any]
+    usual: Any
+    text: Message
+
+
+def adjustments(page: Page[Any], study: Study, tab: str | None = None) -> list[Adjustment]:
+    """Those in force on one tab, or on any."""
+    settings, ignored = study.settings, page.tabs[tab].ignores if tab else ()
+    usual = over_presets(settings[S.DATA], {})
+    hidden: list[Setting[Any]] = [*OF_THE_DATA, *page.folded_settings]
+    return [
+        Adjustment(each, usual[each], _text(each, settings[each]))
+        for each in hidden
+        if settings[each] != usual[each] and each not in ignored and _acts(study, each)
+    ]
+
+
+def _acts(study: Study, setting: Setting[Any]) -> bool:
+    if setting in (S.THRESHOLD, S.SCALE_POS_WEIGHT):
+        return len(study.data.classes) == 2
+    if setting is S.AXES_ONLY:
+        return len(study.data.features) < len(study.whole.features)
+    if setting is S.VALIDATION_FRACTION:
+        return study.settings[S.EARLY_STOPPING_ROUNDS] > 0
+    if setting is S.MIX:
+        return study.settings[S.LAM] > 0
+    return True
+
+
+def _text(setting: Setting[Any], value: Any) -> Message:
+    if setting is S.NOISE_COLUMNS:
+        return say_count("{count} noise column", "{count} noise columns", value)
+    named = verbatim("{label}: {value}", label=setting.label, value=setting.describe(value))
+    return WORDING.get(setting, named)
+
+
+def in_force(page: Page[Any], study: Study) -> Message:
+    """All of them in one sentence, for a report."""
+    texts = strung("; ", (each.text for each in adjustments(page, study)))
+    return say("Also in force: {settings}.", settings=texts) if texts else NOTHING

@@ -1,0 +1,163 @@
+"""Scores in words, and the Evaluation tab."""
+
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from analysis import settings as S
+from analysis.common.evaluation import MOST_CURVES, Score, curves, held_out, majority_score, scores
+from analysis.common.model import Model
+from analysis.study import Study
+from core import metrics
+from data.dataset import Dataset
+from data.parts import PART_ROWS, PART_TITLES
+from figures.common.evaluation import confusion_figure, curve_figures
+from text.lists import quoted
+from text.message import Message, say, sentences
+from text.numbers import percent
+from text.table import Cell, TextTable
+from views.blocks import Block, Charts, Folded, Words
+from views.common.controls import threshold
+from views.controls import usual
+from views.declaring import Tab
+from views.fitted import Fitted
+
+MAJORITY = say("Always the majority")
+SCORING = (S.THRESHOLD, S.BALANCE)
+PER_CLASS = {
+    metrics.precision: (say("Precision"), "TP / (TP + FP)"),
+    metrics.recall: (say("Recall"), "TP / (TP + FN)"),
+    metrics.f1: (say("F1"), "2·TP / (2·TP + FP + FN)"),
+}
+READING = (
+    say(
+        "ROC and precision-recall curves try every threshold. The ROC area is the chance that a"
+        " random positive row scores above a random negative one."
+    ),
+    say(
+        "Calibration groups the rows by predicted probability. On the diagonal, “70%” comes true"
+        " 70% of the time."
+    ),
+)
+
+
+def score_sentence(study: Study, model: Model) -> Message:
+    return sentences(*_score_sentences(study, model))
+
+
+def _score_sentences(study: Study, model: Model) -> Iterator[Message]:
+    found = scores(study.data, model, study.threshold)
+    training, guess = found["training"], percent(majority_score(study.data).accuracy.value)
+    values = {"accuracy": percent(training.accuracy.value), "loss": training.log_loss}
+    if test := found.get("test"):
+        yield say(
+            "Training accuracy {accuracy} (log loss {loss:.3f}), test accuracy {test_accuracy} (log"
+            " loss {test_loss:.3f}).",
+            test_accuracy=percent(test.accuracy.value),
+            test_loss=test.log_loss,
+            **values,
+        )
+        yield say("Always guessing the majority gets {share} of the test rows.", share=guess)
+    else:
+        yield say(
+            "Training accuracy {accuracy} (log loss {loss:.3f}); no rows are held out, so these are"
+            " training scores.",
+            **values,
+        )
+        yield say("Always guessing the majority gets {share}.", share=guess)
+    if study.threshold != 0.5 and len(study.data.classes) == 2:
+        yield say("The threshold is {threshold:g}.", threshold=study.threshold)
+    if study.settings[S.BALANCE]:
+        yield say("The classes are balanced in training, but not in these scores.")
+
+
+def evaluation_tab(models: Callable[[Study], list[Fitted[Any]]]) -> Tab[Study]:
+    return Tab(
+        label=say("Evaluation"),
+        view=lambda study: _view(study, models(study)),
+        controls=lambda study: [*threshold(study), usual(study.settings, S.BALANCE)],
+        place_in_report=9,
+    )
+
+
+def _view(study: Study, models: list[Fitted[Any]]) -> list[Block]:
+    blocks: list[Block] = []
+    for fitted in models:
+        if len(models) > 1:
+            blocks.append(Words(fitted.title, "heading"))
+        blocks += _one_model(study, fitted)
+    baseline = say(
+        "“{majority}” predicts the commonest training class for all the {rows}. Its log loss is"
+        " that of giving every row the training shares of the classes.",
+        majority=MAJORITY,
+        rows=PART_ROWS[held_out(study.data)],
+    )
+    reading = Folded(say("How to read the curves"), list(map(Words, READING)))
+    return [*blocks, Words(baseline, "small"), reading]
+
+
+def _one_model(study: Study, fitted: Fitted[Any]) -> Iterator[Block]:
+    data, model, part = study.data, fitted.model, held_out(study.data)
+    found = scores(data, model, study.threshold)
+    titles = {"training": say("Training rows"), "test": say("Test rows")}
+    matrices = [confusion_figure(data.classes, found[p].confusion, titles[p]) for p in data.parts]
+    yield Charts(matrices, narrowest=max(300, 16 * len(data.classes)))
+    yield Words(score_sentence(study, model))
+    named = {PART_TITLES[each]: score for each, score in found.items()}
+    yield _score_table(named | {MAJORITY: majority_score(data)})
+    if len(data.classes) > 2:
+        yield _class_table(data.classes, found[part])
+    yield Words(_explanation(data), "small")
+    if lines := curves(data, model, part):
+        figures = curve_figures({fitted.title: lines}, data, part, found[part])
+        yield Charts(figures, narrowest=300)
+
+
+def _explanation(data: Dataset) -> Message:
+    if len(data.classes) == 2:
+        return say(
+            "Positive means {positive}. TP and FP are rows rightly and wrongly called positive, TN"
+            " and FN those called negative. Precision asks how many positive calls were right;"
+            " recall, how many positives were found.",
+            positive=quoted(data.titles[1]),
+        )
+    averages = say(
+        "Each class against the rest, on the {rows}. In the averages an undefined score counts as"
+        " 0, as in scikit-learn.",
+        rows=PART_ROWS[held_out(data)],
+    )
+    cut = say("Curves are drawn for the {most} commonest.", most=MOST_CURVES)
+    return sentences(averages, cut) if len(data.classes) > MOST_CURVES else averages
+
+
+def _written(fraction: metrics.Fraction) -> str:
+    return f"{fraction.numerator:,} / {fraction.denominator:,} = {percent(fraction.value)}"
+
+
+def _score_table(found: dict[Message, Score]) -> TextTable:
+    parts = list(found.values())
+    rows: list[list[Cell]] = [
+        [say("Accuracy"), say("right / all"), *(_written(part.accuracy) for part in parts)]
+    ]
+    for metric, (name, formula) in PER_CLASS.items():
+        by_class = [part.per_class(metric) for part in parts]
+        if len(parts[0].confusion) == 2:
+            rows.append([name, formula, *(_written(positive) for _, positive in by_class)])
+        else:
+            macro = say("{score}, macro", score=name), say("mean of {formula}", formula=formula)
+            rows.append([*macro, *(percent(metrics.average(each)) for each in by_class)])
+    losses = (f"{part.log_loss:.4f}" for part in parts)
+    rows.append([say("Log loss"), say("mean of −log p(actual class)"), *losses])
+    return TextTable([say("Score"), say("Formula"), *found], rows)
+
+
+def _class_table(classes: tuple[str, ...], score: Score) -> TextTable:
+    columns = [score.per_class(metric) for metric in PER_CLASS]
+    support = score.confusion.sum(axis=1)
+    rows: list[list[Cell]] = [
+        [name, *(_written(column[k]) for column in columns), int(support[k])]
+        for k, name in enumerate(classes)
+    ]
+    for title, weights in ((say("Macro average"), None), (say("Weighted average"), support)):
+        averages = (percent(metrics.average(column, weights)) for column in columns)
+        rows.append([title, *averages, int(support.sum())])
+    return TextTable([say("Class"), *(name for name, _ in PER_CLASS.values()), say("Rows")], rows)

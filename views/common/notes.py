@@ -1,0 +1,41 @@
+"""What is said of the data as a whole."""
+
+from collections.abc import Iterable
+
+from analysis.study import Study
+from data.schema import Schema
+from text import counts
+from text.lists import quoted
+from text.message import Message, say
+
+
+def notes_for(study: Study, schemas: Iterable[Schema]) -> list[Message]:
+    learnt = (note for schema in schemas for note in schema.notes)
+    return list(dict.fromkeys([*study.data.notes, *learnt]))
+
+
+def study_summary(study: Study) -> Message:
+    data = study.data
+    if len(data.classes) < len(study.whole.classes):
+        classes = say("{positive} against the rest", positive=quoted(data.classes[1]))
+    else:
+        classes = say("{count} classes", count=len(data.classes))
+    values = {
+        "file": study.name,
+        "target": quoted(data.target),
+        "classes": classes,
+        "features": counts.features(len(data.features)),
+    }
+    if len(data.test):
+        return say(
+            "{file}: predicting {target} ({classes}) from {features}; {training:,} training and"
+            " {test:,} test rows.",
+            training=len(data.train),
+            test=len(data.test),
+            **values,
+        )
+    return say(
+        "{file}: predicting {target} ({classes}) from {features}; {rows}, all for training.",
+        rows=counts.rows(len(data.y)),
+        **values,
+    )

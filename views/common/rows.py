@@ -1,0 +1,199 @@
+"""One row: picking it, finding it or typing its values, and saying which it is."""
+
+import math
+from collections.abc import Iterator
+from functools import partial
+from typing import Any
+
+import plotly.graph_objects as go
+
+from analysis import settings as S
+from analysis.common.picked_row import PickedRow, picked_row, typed_with
+from analysis.common.row_search import find_rows
+from analysis.common.waterfall import Waterfall, labelled_value
+from analysis.settings.kinds import Changes
+from analysis.study import Study
+from data.dataset import Dataset
+from data.reading.numbers import LARGEST
+from figures.common.bars import waterfall_figure
+from figures.theme import leanings
+from text import counts
+from text.lists import listed, quoted
+from text.message import NOTHING, Message, Phrase, say, strung
+from text.numbers import round_step
+from text.table import TextTable
+from views.blocks import Block, Click, Words
+from views.controls import (
+    Bound,
+    Button,
+    Caption,
+    Control,
+    Menu,
+    NumberBox,
+    Popover,
+    Question,
+    number_box,
+)
+
+MOST_TYPED, MOST_LEVELS, MOST_FOUND, MOST_COLUMNS = 24, 1000, 6, 60
+ONE_ROW = (S.ROW, S.TYPED)
+
+
+def pick_point(study: Study, click: Click) -> Changes:
+    """A click on a row picks it; anywhere else it picks that place in the slice."""
+    if click.item is not None:
+        return {S.ROW: click.item, S.TYPED: ()}
+    values = study.plane.values_at(click.x, click.y)
+    return {S.ROW: 0, S.TYPED: typed_with(study.data, (), values)}
+
+
+def explain_row(click: Click) -> Changes:
+    return {} if click.item is None else {S.ROW: click.item, S.TAB: "row"}
+
+
+def row_words(data: Dataset, row: PickedRow) -> list[Block]:
+    unused = NOTHING
+    if row.misfits:
+        unused = say(
+            "These typed values fit no feature and were not used: {values}.",
+            values=listed(row.misfits),
+        )
+    return [
+        Words(_stand_in(row), "warning"),
+        Words(unused, "warning"),
+        Words(_description(data, row), "small"),
+    ]
+
+
+def _stand_in(row: PickedRow) -> Message:
+    if row.number > row.wanted:
+        return say(
+            "Row {wanted:,} was dropped because a value is missing, so this is row {shown:,}, the"
+            " next one that was kept.",
+            wanted=row.wanted,
+            shown=row.number,
+        )
+    if row.number < row.wanted:
+        return say(
+            "Row {wanted:,} is not among the rows in use, so this is row {shown:,}, the last of"
+            " them.",
+            wanted=row.wanted,
+            shown=row.number,
+        )
+    return NOTHING
+
+
+def _description(data: Dataset, row: PickedRow) -> Message:
+    if row.place is None:
+        subject = say("The typical row")
+    else:
+        values = {"number": row.number, "label": quoted(data.classes[data.y[row.place]])}
+        if row.place in data.test:
+            subject = say("Row {number:,}, a test row whose class is {label}", **values)
+        else:
+            subject = say("Row {number:,}, a training row whose class is {label}", **values)
+    if not row.typed:
+        return say("{row}.", row=subject)
+    changes = strung(", ", (_change(data, row, feature) for feature in row.typed))
+    return say("{row}, changed to {values}.", row=subject, values=changes)
+
+
+def _change(data: Dataset, row: PickedRow, feature: int) -> Message:
+    value = labelled_value(data, row.values, feature)
+    if feature in row.beyond:
+        return say("{value} (beyond anything in the data)", value=value)
+    return value
+
+
+def row_source(study: Study, row: PickedRow) -> list[Block]:
+    """The row as the file writes it."""
+    if not row.number:
+        return []
+    columns = list(study.table.columns.values())[:MOST_COLUMNS]
+    cells = [column.text[row.number - 1].as_py() for column in columns]
+    return [TextTable([column.name for column in columns], [cells])]
+
+
+def class_waterfall(
+    data: Dataset, label: int, waterfall: Waterfall, title: Phrase, scale: Message = NOTHING
+) -> go.Figure:
+    """`scale` names the axis, if it is not the class's log-odds."""
+    scale = scale or say("Log-odds of {label}", label=data.titles[label])
+    return waterfall_figure(waterfall, *leanings(data, label), scale, title)
+
+
+def row_picker(study: Study) -> Iterator[Control]:
+    row = picked_row(study.data, study.settings)
+    yield number_box(S.ROW, row.number, 130, high=study.table.rows)
+    search = Question(
+        key="search",
+        label=say("Words to look for"),
+        help=say("In any order, within one cell."),
+        then=partial(_found_rows, study),
+    )
+    yield Popover(
+        key="finding",
+        label=say("Find a row"),
+        help=say("Look a row up by its text, such as a name."),
+        content=lambda: [search],
+    )
+    yield Popover(
+        key="typing",
+        label=say("Type values"),
+        help=say("Ask “what if?” by changing the row's values."),
+        content=partial(_value_boxes, study, row),
+    )
+
+
+def _found_rows(study: Study, text: str) -> Iterator[Control]:
+    if text.strip():
+        count, found = find_rows(study.table, text, MOST_FOUND)
+        yield Caption(say("Found in {rows}.", rows=counts.rows(count)))
+        for place, cell in found:
+            label = say("Row {number:,}: {cell}", number=place, cell=quoted(cell))
+            yield Button(label, {S.ROW: place}, say("Explain this row."))
+
+
+def _value_boxes(study: Study, row: PickedRow) -> Iterator[Control]:
+    names, nothing_typed = study.data.feature_names, not study.settings[S.TYPED]
+    yield Button(
+        say("Undo"), {S.TYPED: ()}, say("Back to the row's own values."), disabled=nothing_typed
+    )
+    if len(names) <= MOST_TYPED:
+        yield from (_value_box(study, row, place) for place in range(len(names)))
+    else:
+        yield Question(
+            key="typed_feature",
+            label=say("Feature"),
+            help=say("Whose value to type."),
+            options=names,
+            then=lambda name: [_value_box(study, row, names.index(name))],
+        )
+
+
+def _value_box(study: Study, row: PickedRow, place: int) -> Control:
+    """Emptying it gives a blank."""
+    feature, value = study.data.features[place], float(row.values[place])
+
+    def changes(new: Any) -> Changes:
+        if new is None:
+            new = math.nan
+        elif feature.levels:
+            new = feature.levels.index(new)
+        return {S.TYPED: typed_with(study.data, study.settings.names(S.TYPED), {place: new})}
+
+    shown: Any = None
+    if not math.isnan(value):
+        shown = feature.levels[int(value)] if feature.levels else value
+    bound = Bound(
+        key=f"typed-{feature.name}",
+        label=feature.name,
+        help=say("Replaces this value of the row."),
+        value=shown,
+        changes=changes,
+    )
+    if feature.levels:
+        levels = filter(None, dict.fromkeys([*feature.levels[:MOST_LEVELS], shown]))
+        return Menu(bound, list(levels), placeholder=say("blank"), may_be_empty=True)
+    step = round_step(abs(value) / 2) if shown else 1.0
+    return NumberBox(bound, low=-LARGEST, high=LARGEST, step=step, if_empty=say("blank"))

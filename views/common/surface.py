@@ -1,0 +1,64 @@
+"""A model's decision surface, and what has to be said of it."""
+
+from collections.abc import Iterator
+
+import plotly.graph_objects as go
+
+from analysis.common.evaluation import disagreeing_rows
+from analysis.common.model import Model
+from analysis.common.surface import Plane, misclassified, surface
+from analysis.study import Study
+from figures.common.surface import surface_figure
+from figures.theme import Trace
+from text import counts
+from text.lists import joined
+from text.message import Message, Phrase, say, say_count, sentences, verbatim
+
+
+def model_surface(study: Study, model: Model, title: Phrase = "", *extras: Trace) -> go.Figure:
+    plane = study.plane
+    wrong = misclassified(study.data, plane, model, study.threshold)
+    return surface_figure(
+        plane, surface(plane, model), study.threshold, title, wrong=wrong, extras=extras
+    )
+
+
+def caption_of(plane: Plane) -> Message:
+    return sentences(*_remarks(plane))
+
+
+def _remarks(plane: Plane) -> Iterator[Message]:
+    if plane.others:
+        held = (verbatim("{name} = {value}", name=name, value=at) for name, at in plane.others)
+        yield say(
+            "This is a slice, with the other features at their median or commonest value:"
+            " {values}. Points are judged on their own values, so some sit on the other colour and"
+            " are still right.",
+            values=joined(held, 7),
+        )
+    if len(plane.rows) < plane.drawable:
+        yield say(
+            "A stratified sample of {drawn:,} of {rows:,} rows is drawn; models and scores use them"
+            " all.",
+            drawn=len(plane.rows),
+            rows=plane.drawable,
+        )
+    hidden = counts.rows(plane.hidden)
+    if plane.hidden and any(axis.leaves_levels_out for axis in plane.axes):
+        yield say("Not drawn: {rows} with a blank or a rare level on an axis.", rows=hidden)
+    elif plane.hidden:
+        yield say("Not drawn: {rows} with a blank on an axis.", rows=hidden)
+    if any(axis.spread for axis in plane.axes):
+        yield say("Points with equal values are spread out a little.")
+
+
+def disagreement(study: Study, first: Model, second: Model) -> Message:
+    count, rows = disagreeing_rows(study.data, first, second, study.threshold)
+    if len(study.data.test):
+        return say_count(
+            "They disagree on {some:,} of {count:,} test row.",
+            "They disagree on {some:,} of {count:,} test rows.",
+            rows,
+            some=count,
+        )
+    return say("They disagree on {some:,} of {count:,} training rows.", some=count, count=rows)

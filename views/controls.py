@@ -1,0 +1,219 @@
+"""Controls as values. `ui.controls` draws them."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import KW_ONLY, dataclass
+from typing import Any, Literal
+
+from analysis.settings.kinds import Changes, Choice, Flag, Names, Number, Setting, Settings, Text
+from text.message import NOTHING, Message, Phrase, say
+
+Width = int | Literal["stretch"]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Bound:
+    """A value on screen, and the changes that a new one makes."""
+
+    key: str
+    label: Phrase
+    help: Message
+    value: Any
+    changes: Callable[[Any], Changes]
+    setting: Setting[Any] | None = None  # if the value is that setting's own
+
+
+@dataclass(frozen=True)
+class Toggle:
+    bound: Bound
+
+
+@dataclass(frozen=True)
+class Segments:
+    bound: Bound
+    options: Sequence[str]
+    shown: Callable[[str], Phrase]
+
+
+@dataclass(frozen=True)
+class Menu:
+    bound: Bound
+    options: Sequence[Any]
+    shown: Callable[[Any], Phrase] = str
+    _: KW_ONLY
+    width: Width = "stretch"
+    placeholder: Message = NOTHING
+    may_be_empty: bool = False
+
+
+@dataclass(frozen=True)
+class Several:
+    bound: Bound
+    options: Sequence[str]
+
+
+@dataclass(frozen=True)
+class TextBox:
+    bound: Bound
+    width: Width = "stretch"
+
+
+@dataclass(frozen=True)
+class NumberBox:
+    """Whole if `step` is an int."""
+
+    bound: Bound
+    _: KW_ONLY
+    low: float
+    high: float | None
+    step: float
+    width: Width = "stretch"
+    if_empty: Phrase | None = None  # what an empty box means, if it may be emptied
+    digits: int = 10
+
+
+@dataclass(frozen=True)
+class Slider:
+    bound: Bound
+    _: KW_ONLY
+    low: float
+    high: float
+    step: float
+    width: Width = "stretch"
+
+
+@dataclass(frozen=True)
+class Stops:
+    """A slider over a list of values."""
+
+    bound: Bound
+    options: Sequence[float]
+    shown: Callable[[float], str] = "{:.10g}".format
+    width: Width = "stretch"
+
+
+@dataclass(frozen=True)
+class Button:
+    label: Phrase
+    changes: Changes
+    help: Phrase
+    _: KW_ONLY
+    disabled: bool = False
+    opens: str = ""  # another page, to make the changes on
+
+
+@dataclass(frozen=True)
+class Finding:
+    agrees: bool
+    text: Message
+
+
+@dataclass(frozen=True, kw_only=True)
+class Check:
+    """A button that works something out, and shows what it found."""
+
+    label: Message
+    help: Message
+    busy: Message
+    run: Callable[[], Iterable[Finding]]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Popover:
+    """What a closed one holds costs nothing."""
+
+    key: str
+    label: Message
+    help: Message
+    content: Callable[[], Iterable["Control"]]
+
+
+@dataclass(frozen=True)
+class Expander:
+    label: Message
+    content: Sequence["Control"]
+
+
+@dataclass(frozen=True)
+class Line:
+    """Starts a row of its own."""
+
+    content: Sequence["Control"]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Question:
+    """Its answer is no setting: it only decides which controls follow."""
+
+    key: str
+    label: Message
+    help: Message
+    then: Callable[[str], Iterable["Control"]]
+    options: Sequence[str] = ()  # none for free text
+
+
+@dataclass(frozen=True)
+class Later:
+    """Needs a fit, so it is drawn after its neighbours, which can then abandon that fit."""
+
+    content: Callable[[], Iterable["Control"]]
+
+
+@dataclass(frozen=True)
+class Caption:
+    text: Message
+
+
+Input = Toggle | Segments | Menu | Several | TextBox | NumberBox | Slider | Stops
+Control = Input | Button | Check | Popover | Expander | Line | Question | Later | Caption
+
+
+def bind(setting: Setting[Any], value: Any, label: Phrase = "") -> Bound:
+    return Bound(
+        key=setting.key,
+        label=label or setting.label,
+        help=setting.help,
+        value=value,
+        changes=lambda new: {setting: tuple(new) if isinstance(setting, Names) else new},
+        setting=setting,
+    )
+
+
+def usual(settings: Settings, setting: Setting[Any], width: Width = "stretch") -> Control:
+    """For a setting whose range does not depend on the data."""
+    bound = bind(setting, settings[setting])
+    match setting:
+        case Flag():
+            return Toggle(bound)
+        case Choice(side_by_side=True):
+            return Segments(bound, list(setting.options), setting.describe)
+        case Choice():
+            return Menu(bound, list(setting.options), setting.describe, width=width)
+        case Text():
+            return TextBox(bound, width)
+        case Number(stops=()):
+            return Slider(bound, low=setting.low, high=setting.high, step=setting.step, width=width)
+        case Number():
+            return Stops(bound, sorted({*setting.stops, bound.value}), width=width)
+    raise TypeError(f"The options of {setting.key} depend on the data.")
+
+
+def all_usual(settings: Settings, several: Iterable[Setting[Any]]) -> list[Control]:
+    return [usual(settings, setting) for setting in several]
+
+
+def number_box(
+    setting: Number[Any],
+    value: float | None,
+    width: Width = 150,
+    *,
+    high: float | None = None,
+    step: float | None = None,
+) -> NumberBox:
+    return NumberBox(
+        bind(setting, value),
+        low=setting.low,
+        high=setting.high if high is None else high,
+        step=step or setting.step,
+        width=width,
+        if_empty=say("automatic") if setting.default is None else None,
+    )

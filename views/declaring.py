@@ -1,0 +1,81 @@
+"""What there is to say about a page and a tab. Each is declared once, in its topic's folder."""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Generic, TypeVar
+
+from analysis import settings as S
+from analysis.settings.kinds import Choice, Setting, Settings
+from analysis.settings.presets import over_presets
+from analysis.study import ClassView, Study, study_of
+from data.table import Table
+from text.message import Message
+from views.blocks import Block
+from views.controls import Control
+from views.fitted import Fitted
+
+Subject = TypeVar("Subject")  # a Study; on the Data page, whatever could be read
+SomeSettings = tuple[Setting[Any], ...]
+
+
+def nothing(_: object) -> list[Any]:
+    return []
+
+
+@dataclass(frozen=True, kw_only=True)
+class Tab(Generic[Subject]):
+    label: Message
+    view: Callable[[Subject], list[Block]]
+    controls: Callable[[Subject], Iterable[Control]] = nothing  # above the view
+    actions: Callable[[Subject], Iterable[Control]] = nothing  # below it
+    settings: SomeSettings = ()  # those that it adds to the page's link
+    ignores: SomeSettings = ()  # those of the page that leave it as it is
+    warnings: Callable[[Subject], Iterable[Message]] | None = None  # if not the page's own
+    place_in_report: int | None = None
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Page(Generic[Subject]):
+    name: str  # its route; `pages/NAME.py` shows it
+    label: Message  # in the bar
+    title: Message
+    sample: str
+    tabs: Mapping[str, Tab[Subject]]  # by their names in links
+    classes: ClassView = "all"
+    fewest_classes: int = 2  # a sample with fewer does not follow the visitor here
+    models: Callable[[Study], list[Fitted[Any]]] = nothing
+    model_settings: SomeSettings = ()  # what is fitted, and how it is scored
+    folded_settings: SomeSettings = ()  # those of them that may be out of sight
+    sliders: Callable[[Study], Iterable[Control]] = nothing
+    warnings: Callable[[Study], Iterable[Message]] | None = None  # if not the models' own
+    findings: Callable[[Study], list[Block]] = nothing  # what its report opens with
+
+    @cached_property
+    def tab(self) -> Choice:
+        """`S.TAB`, with the values that it can have here."""
+        labels = {name: tab.label for name, tab in self.tabs.items()}
+        return Choice(
+            S.TAB.key,
+            label=S.TAB.label,
+            default=next(iter(labels)),
+            help=S.TAB.help,
+            options=labels,
+        )
+
+    @property
+    def route(self) -> str:
+        return f"pages/{self.name}.py"
+
+    @cached_property
+    def settings(self) -> SomeSettings:
+        """All that its link holds."""
+        of_data = (S.SIZE, S.NOISE, *S.READING, *S.PREPARING)
+        of_tabs = (setting for tab in self.tabs.values() for setting in tab.settings)
+        return tuple(dict.fromkeys((S.DATA, self.tab, *self.model_settings, *of_data, *of_tabs)))
+
+    def effective(self, chosen: Mapping[str, Any]) -> Settings:
+        return over_presets(chosen.get(S.DATA.key, self.sample), chosen)
+
+    def study(self, name: str, table: Table, settings: Settings) -> Study:
+        return study_of(table, settings, name=name, page=self.name, classes=self.classes)

@@ -1,0 +1,67 @@
+"""A page's model, with all that differs between kinds of model outside their own tabs."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any, ClassVar, Generic, TypeVar
+
+from analysis.common.model import Model
+from analysis.study import Study
+from text.message import NOTHING, Message
+from views.controls import Finding
+
+M = TypeVar("M", bound=Model)
+
+
+@dataclass(frozen=True)
+class Records:
+    """For a CSV. Its header and cells are released names and values, so they are never messages."""
+
+    header: Sequence[str]
+    rows: Iterable[Sequence[object]]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Download:
+    label: Message
+    help: Message
+    file_name: str
+    build: Callable[[], str | bytes | Records]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Recipe:
+    """A script's middle: from `X`, `y`, `train` and `CLASSES` to `probabilities`."""
+
+    lines: Sequence[str]
+    helpers: Sequence[Callable[..., Any]] = ()  # functions whose source the lines may need
+    constants: Sequence[str] = ()
+    if_different: Message  # what it prints if its probabilities are not the app's
+
+
+@dataclass(frozen=True)
+class Fitted(ABC, Generic[M]):
+    json_key: str  # released
+    title: Message
+    model: M
+
+    library: ClassVar[str]
+
+    @property
+    def warnings(self) -> Iterable[Message]:
+        return ()
+
+    @property
+    def script_caveat(self) -> Message:
+        """Why a script cannot reach the model's probabilities, and what does."""
+        return NOTHING
+
+    @abstractmethod
+    def check(self, study: Study) -> Finding:
+        """Trains the library with the same settings, and compares."""
+
+    @abstractmethod
+    def recipe(self, study: Study) -> Recipe: ...
+
+    @abstractmethod
+    def downloads(self, study: Study) -> list[Download]: ...

@@ -1,0 +1,116 @@
+"""A linear model's check and exports."""
+
+from collections.abc import Iterable, Iterator
+from functools import partial
+
+import numpy as np
+
+from analysis.linear.check import check_sklearn
+from analysis.linear.coefficients import coefficients
+from analysis.linear.library import logistic_regression, sklearn_arguments
+from analysis.linear.model import LinearModel
+from analysis.study import Study
+from text.message import Message, say
+from views.common.script import call_text
+from views.controls import Finding
+from views.fitted import Download, Fitted, Recipe, Records
+from views.linear.script_parts import fit_firth, fit_lasso
+
+
+class FittedLinear(Fitted[LinearModel]):
+    library = "scikit-learn"
+
+    @property
+    def warnings(self) -> Iterable[Message]:
+        return self.model.warnings
+
+    def check(self, study: Study) -> Finding:
+        found = check_sklearn(study.data, self.model)
+        return Finding(found.agrees, found.text)
+
+    def recipe(self, study: Study) -> Recipe:
+        return Recipe(
+            lines=list(_linear(study, self.model)),
+            helpers=(fit_firth, fit_lasso, logistic_regression),
+            if_different=say(
+                "These are not the app's probabilities: the file has changed, or a solver stopped"
+                " short. Coefficients (CSV) and Predictions (CSV) in Export hold the app's own"
+                " model."
+            ),
+        )
+
+    def downloads(self, study: Study) -> list[Download]:
+        table = Download(
+            label=say("Coefficients (CSV)"),
+            help=say("Estimates and odds ratios, in the file's units."),
+            file_name="coefficients.csv",
+            build=partial(coefficient_sheet, study, self.model),
+        )
+        return [table]
+
+
+def coefficient_sheet(study: Study, model: LinearModel) -> Records:
+    """Softmax is given against the reference class, and one-vs-rest class by class."""
+    classes, names = study.data.classes, ["intercept", *model.schema.names]
+    header = ["class", "against", "term", "estimate"]
+    if model.method == "one-vs-rest":
+        own = [
+            (label, "the rest", name, value)
+            for label, row in zip(classes, model.theta, strict=True)
+            for name, value in zip(names, row, strict=True)
+        ]
+        return Records(header, own)
+    against = classes[0 if len(model.theta) == 1 else study.data.reference]
+    header += ["std_error", "z", "p", "step", "odds_ratio", "odds_ratio_low", "odds_ratio_high"]
+    rows = []
+    for each in coefficients(study.data, model).rows:
+        with np.errstate(over="ignore"):
+            ratios = np.exp([each.log_ratio, *(each.log_interval or (np.nan, np.nan))])
+        estimate = (each.estimate, each.std_error, each.z, each.p, each.step)
+        rows.append((classes[each.label], against, each.term, *estimate, *ratios, model.estimator))
+    return Records([*header, "estimator"], rows)
+
+
+def _linear(study: Study, model: LinearModel) -> Iterator[str]:
+    if model.options.standardise:
+        yield "X = StandardScaler().fit(X[train]).transform(X)"
+    if model.remedy == "firth":
+        yield "theta = fit_firth(X[train], y[train])"
+        yield "p = np.exp(-np.logaddexp(0, -theta[0] - X @ theta[1:]))"
+        yield "probabilities = np.column_stack([1 - p, p])"
+        return
+    if model.options.lam and model.options.mix:
+        yield from _lasso(model)
+        return
+    arguments = sklearn_arguments(model, len(study.data.train), len(study.data.classes))
+    yield "# C is 1/(mλ), for m training rows."
+    yield f"model = {call_text('logistic_regression', arguments)}"
+    weights = ""
+    if model.options.balance:
+        weights = ', sample_weight=compute_sample_weight("balanced", y[train])'
+    if model.method == "one-vs-rest":
+        if weights:
+            yield "set_config(enable_metadata_routing=True)"
+            yield "model.set_fit_request(sample_weight=True)"
+        yield "model = OneVsRestClassifier(model)"
+    yield f"model.fit(X[train], y[train]{weights})"
+    yield "probabilities = model.predict_proba(X)"
+
+
+def _lasso(model: LinearModel) -> Iterator[str]:
+    options = model.options
+    rest = f"weights, lam={options.lam!r}, share={options.mix!r}"
+    if options.balance:
+        yield 'weights = compute_sample_weight("balanced", y[train])'
+    else:
+        yield "weights = np.ones(len(train))"
+    yield "targets = np.eye(len(CLASSES))[y[train]]"
+    if model.method == "one-vs-rest":
+        yield f"theta = np.hstack([fit_lasso(X[train], own[:, None], {rest}) for own in targets.T])"
+        yield "probabilities = softmax(log_expit(theta[0] + X @ theta[1:]), axis=1)"
+    elif model.method == "softmax":
+        yield f"theta = fit_lasso(X[train], targets, {rest})"
+        yield "probabilities = softmax(theta[0] + X @ theta[1:], axis=1)"
+    else:
+        yield f"theta = fit_lasso(X[train], targets[:, 1:], {rest})"
+        yield "probabilities = np.exp(log_expit((theta[0] + X @ theta[1:]) * [-1, 1]))"

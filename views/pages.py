@@ -1,0 +1,45 @@
+"""Every page, in the order of the bar; and what is said of a study, whichever page it is on."""
+
+from typing import Any
+
+from analysis.study import Study
+from text.message import Message
+from views.boosting.page import BOOSTING
+from views.common.notes import notes_for
+from views.compare.page import COMPARE
+from views.dataset.page import DATASET
+from views.declaring import Page
+from views.fitted import Fitted
+from views.linear.pages import LOGISTIC, MULTICLASS, REGULARIZATION
+
+MODEL_PAGES: dict[str, Page[Study]] = {
+    page.name: page for page in (LOGISTIC, MULTICLASS, REGULARIZATION, BOOSTING, COMPARE)
+}
+PAGES: dict[str, Page[Any]] = {DATASET.name: DATASET, **MODEL_PAGES}
+SETTINGS = {
+    setting.key: setting
+    for page in PAGES.values()
+    for setting in page.settings
+    if setting is not page.tab
+}
+
+
+def usual_page(study: Study) -> Page[Study]:
+    return LOGISTIC if len(study.whole.classes) == 2 else MULTICLASS
+
+
+def models_of(study: Study) -> list[Fitted[Any]]:
+    return PAGES[study.page].models(study)
+
+
+def warnings_of(study: Study, tab: str | None = None) -> list[Message]:
+    """About the model that `tab` shows; with no tab, about the page's own models."""
+    page = PAGES[study.page]
+    if own := (page.tabs[tab].warnings if tab else None) or page.warnings:
+        return list(own(study))
+    return list(dict.fromkeys(each for fitted in models_of(study) for each in fitted.warnings))
+
+
+def notes_of(study: Study) -> list[Message]:
+    """All that was done to the data on its way to the page's models."""
+    return notes_for(study, [fitted.model.schema for fitted in models_of(study)])
