@@ -1,5 +1,7 @@
 """The Share button."""
 
+import time
+
 import streamlit as st
 
 from analysis.study import Study
@@ -64,7 +66,7 @@ def _markdown(message: Message) -> None:
 def _private(own: OwnData, study: Study) -> None:
     reusable = own.included and own.included.reference_for(study.table, study.columns_in_use)
     if own.included and not reusable:
-        _markdown(say("What was included earlier is not just what this view uses."))
+        _markdown(say("The columns in use have changed since the data was included."))
     _markdown(
         say(
             "**Your data is not in this link**, only the settings and the names that they use."
@@ -91,7 +93,7 @@ def _private(own: OwnData, study: Study) -> None:
         if not reusable:
             own.included, receipt = include(study, own.private)
             if receipt:
-                session().copies.add(Copy(receipt, study.name))
+                session().copies.add(Copy(receipt, study.name, time.time()))
         own.withheld = False
         st.rerun()
 
@@ -121,24 +123,37 @@ def _deleting(store: Store, in_link: list[str]) -> None:
         st.toast(literal(say("That copy of the data was deleted.")))
         st.rerun()
 
-    for entry, copy in list(now.copies.live.items()):
-        if entry in in_link:
-            caption(say("This code deletes this link's data. This browser keeps it too."))
-        else:
-            caption(
-                say(
-                    "This code deletes a copy of {file} that earlier links still open.",
-                    file=quoted(copy.name),
-                )
-            )
+    def offer(copy: Copy, text: Message) -> None:
+        caption(text)
         st.code(copy.receipt.delete_code, language=None)
-        if st.button(literal(say("Delete it now")), key=f"delete-{entry}"):
+        if st.button(literal(say("Delete it now")), key=f"delete-{copy.receipt.id}"):
             delete(copy.receipt.delete_code)
-    with (
-        st.expander(literal(say("Delete data with its code"))),
-        st.form("deleting", border=False, clear_on_submit=True),
-    ):
-        help = literal(say("It was shown when you included the data."))
-        code = st.text_input(literal(say("Delete code")), help=help)
-        if st.form_submit_button(literal(say("Delete"))):
-            delete(code)
+
+    copies = dict(now.copies.live)
+    for entry in copies.keys() & in_link:
+        offer(
+            copies.pop(entry), say("This code deletes this link's data. This browser keeps it too.")
+        )
+    label = say("Delete data with its code")
+    if copies:
+        label = say_count(
+            "{count} other copy is still stored",
+            "{count} other copies are still stored",
+            len(copies),
+        )
+    with st.expander(literal(label)):
+        for copy in copies.values():
+            offer(
+                copy,
+                say(
+                    "This code deletes the copy of {file} from {date}, which earlier links still"
+                    " open.",
+                    file=quoted(copy.name),
+                    date=date_of(copy.stored),
+                ),
+            )
+        with st.form("deleting", border=False, clear_on_submit=True):
+            help = literal(say("It was shown when you included the data."))
+            code = st.text_input(literal(say("Delete code")), help=help)
+            if st.form_submit_button(literal(say("Delete"))):
+                delete(code)

@@ -12,8 +12,10 @@ from data.table import Table
 from visit.relations import OUTDATES, TIED_TO_TARGET
 from visit.scene import Scene
 
+SPELT_OUT: tuple[Setting[Any], ...] = (S.TARGET, S.FEATURES)
 
-@dataclass
+
+@dataclass(kw_only=True)
 class Chosen:
     """A value that does not fit just now is kept, and acts again once it does.
 
@@ -22,10 +24,22 @@ class Chosen:
 
     values: dict[str, Any] = field(default_factory=dict)
     put_by: dict[tuple[str, str | None], dict[str, Any]] = field(default_factory=dict)
+    shown: dict[str, Any] = field(default_factory=dict)  # the last target and features on screen
+    unchecked: dict[str, Any] = field(default_factory=dict)  # a link's values, until drawn
+
+    def note(self, scene: Scene) -> None:
+        """A link spells out the target and the features, also where nobody chose them."""
+        if scene.table is None:
+            return
+        self.shown = {each.key: scene.settings[each] for each in SPELT_OUT}
+        usual = default_features(scene.table, scene.settings[S.TARGET] or "")
+        if self.values.get(S.FEATURES.key) == tuple(usual):
+            self.forget([S.FEATURES])
 
     def change(self, changes: Changes, scene: Scene) -> None:
         """`scene` is what the user had before them."""
         table, target = scene.table, scene.settings[S.TARGET]
+        self.unchecked = {}
         if S.SHEET in changes:
             sheet = self.values.get(S.SHEET.key) or (table.dialect.sheet if table else None)
             self._switch(S.SHEET, sheet, changes[S.SHEET], [*self.values])
@@ -42,13 +56,16 @@ class Chosen:
     def follow_link(self, settings: Iterable[Setting[Any]], linked: Mapping[str, Any]) -> None:
         """A link decides all of its page's `settings`."""
         earlier = dict(self.values)
-        if earlier.get(S.TARGET.key) not in (None, linked.get(S.TARGET.key)):
+        features, target = linked.get(S.FEATURES.key), linked.get(S.TARGET.key)
+        if self.shown.get(S.TARGET.key, target) != target:
             self.forget(TIED_TO_TARGET)
         self.forget(settings)
         self.values |= linked
-        features, target = linked.get(S.FEATURES.key), linked.get(S.TARGET.key)
         if features and target not in features:
             self.values[S.FEATURES.key] = _keeping(target, earlier.get(S.FEATURES.key), features)
+        if self.shown and self.shown.items() <= linked.items():  # what was not chosen, still is not
+            self.forget(SPELT_OUT)
+            self.values |= {key: earlier[key] for key in self.shown.keys() & earlier.keys()}
 
     def forget(self, settings: Iterable[Setting[Any]]) -> None:
         for key in _keys(settings):

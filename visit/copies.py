@@ -12,6 +12,7 @@ from visit.visit import Visit
 class Copy:
     receipt: Receipt
     name: str
+    stored: float  # when
 
 
 @dataclass
@@ -25,7 +26,9 @@ class StoredCopies:
     def records(self) -> dict[str, str | None]:
         """What the browser is to keep; None for what it is to drop."""
         kept = {
-            entry: json.dumps([copy.receipt.delete_code, copy.receipt.expires, copy.name])
+            entry: json.dumps(
+                [copy.receipt.delete_code, copy.receipt.expires, copy.name, copy.stored]
+            )
             for entry, copy in self.live.items()
         }
         return {**kept, **dict.fromkeys(self.gone)}
@@ -33,8 +36,10 @@ class StoredCopies:
     def recall(self, records: list[str]) -> None:
         for record in records:
             with suppress(ValueError, TypeError, RecursionError):
-                code, expires, name = json.loads(record)
-                self.add(Copy(Receipt(str(code), expires and float(expires)), str(name)))
+                code, expires, name, stored = json.loads(record)
+                self.add(
+                    Copy(Receipt(str(code), expires and float(expires)), str(name), float(stored))
+                )
 
     def lose(self, visit: Visit, entry: str) -> None:
         self.live.pop(entry, None)

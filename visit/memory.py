@@ -5,10 +5,10 @@ from contextlib import suppress
 from dataclasses import asdict
 from typing import Any
 
-from analysis import settings as S
 from data.samples import SAMPLES
 from sharing.links import DataReference
 from views.pages import PAGES, SETTINGS
+from visit.choices import Chosen
 from visit.own_data import Absence, OwnData, id_of
 from visit.visit import Visit
 
@@ -16,7 +16,7 @@ MOST_DATA_SETS = 20
 
 
 def memory_of(visit: Visit) -> str:
-    recent = [data for data, chosen in visit.chosen.items() if chosen.values][-MOST_DATA_SETS:]
+    recent = [data for data, chosen in visit.chosen.items() if chosen != Chosen()][-MOST_DATA_SETS:]
     in_use = {*recent, visit.followed, *visit.pinned.values()}
     return json.dumps(
         {
@@ -28,15 +28,26 @@ def memory_of(visit: Visit) -> str:
                 for data, own in visit.own.items()
                 if data in in_use
             ],
-            "chosen": {
-                data: {
-                    key: SETTINGS[key].format(value)
-                    for key, value in visit.chosen[data].values.items()
-                }
-                for data in recent
-            },
+            "chosen": {data: _record_of(visit.chosen[data]) for data in recent},
         }
     )
+
+
+def _record_of(chosen: Chosen) -> dict[str, Any]:
+    return {
+        "values": _written(chosen.values),
+        "shown": _written(chosen.shown),
+        "put_by": [[*tie, _written(values)] for tie, values in chosen.put_by.items()],
+    }
+
+
+def _written(values: dict[str, Any]) -> dict[str, list[str]]:
+    return {key: SETTINGS[key].format(value) for key, value in values.items()}
+
+
+def _read(texts: dict[str, list[str]]) -> dict[str, Any]:
+    """As a link's values are, since a browser can send anything."""
+    return {key: SETTINGS[key].parse(list(map(str, each))) for key, each in texts.items()}
 
 
 def recall(visit: Visit, memory: str, cause: Absence) -> None:
@@ -62,15 +73,18 @@ def _recall_own(visit: Visit, record: dict[str, Any], cause: Absence) -> None:
         own.absence = cause if record["was_here"] else Absence.REMOVED
 
 
-def _recall_choices(visit: Visit, data: str, texts: dict[str, list[str]]) -> None:
-    values = {key: SETTINGS[key].parse(list(map(str, each))) for key, each in texts.items()}
-    values.pop(S.DATA.key, None)
-    chosen = visit.chosen[data]
-    newer, chosen.values = chosen.values, values
+def _recall_choices(visit: Visit, data: str, record: dict[str, Any]) -> None:
+    chosen = Chosen(
+        values=_read(record["values"]),
+        shown=_read(record["shown"]),
+        put_by={(key, value): _read(texts) for key, value, texts in record["put_by"]},
+    )
+    newer = visit.chosen[data]
     if visit.page and data == visit.data:
-        chosen.follow_link(visit.page.settings, newer)
+        chosen.follow_link(visit.page.settings, newer.shown | newer.values)
     else:
-        chosen.values |= newer
+        chosen.values |= newer.values
+    visit.chosen[data] = chosen
 
 
 def _recall_pages(visit: Visit, kept: dict[str, Any], known: set[str]) -> None:

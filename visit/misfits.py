@@ -1,4 +1,4 @@
-"""The values of a link that could not be used. What clicks leave unusable needs no word."""
+"""What does not fit between a link and a file. What clicks leave unusable needs no word."""
 
 import math
 from collections import defaultdict
@@ -8,11 +8,12 @@ from typing import Any
 from analysis import settings as S
 from analysis.settings.kinds import Changes, Setting, Settings
 from analysis.study import Misfit
+from data.preparing import default_features
 from text.lists import listed
-from text.message import Message, say, strung, verbatim
+from text.message import Message, say, sentences, strung, verbatim
 from views.dataset.page import DATASET
 from visit.own_data import OwnData
-from visit.scene import named_columns, scene_of
+from visit.scene import Scene, named_columns, scene_of
 
 
 def unused_values(asked: Mapping[str, Any], misfits: list[Misfit], drawn: Changes) -> list[Misfit]:
@@ -24,7 +25,8 @@ def unused_values(asked: Mapping[str, Any], misfits: list[Misfit], drawn: Change
     ]
     for setting, shown in drawn.items():
         value = asked.get(setting.key)
-        if value is None or value == shown or isinstance(value, tuple):
+        # A row that gives way to another says so itself.
+        if value is None or value == shown or isinstance(value, tuple) or setting is S.ROW:
             continue
         if not (setting is S.MARKER and math.isclose(value, shown, rel_tol=0.1)):
             found.append((setting, setting.format(value)[0]))
@@ -52,3 +54,21 @@ def lacking_columns(own: OwnData, values: Mapping[str, Any]) -> list[str]:
     lacking = needed - table.columns.keys() if table else needed
     too_few = settings[S.TARGET] in lacking or 2 * len(lacking) >= len(needed)
     return sorted(lacking) if too_few else []
+
+
+def wrong_file_sentence(lacking: list[str]) -> Message:
+    return say(
+        "This file has no {columns}, so it opens with settings of its own. The earlier ones wait"
+        " for a file that has those columns.",
+        columns=listed(lacking),
+    )
+
+
+def other_file_sentence(scene: Scene) -> Message:
+    caution = say(
+        "The settings were made for another file, so with this one the numbers may differ."
+    )
+    usual = default_features(scene.table, scene.settings[S.TARGET] or "") if scene.table else []
+    if unused := [name for name in usual if name not in named_columns(scene.settings)]:
+        return sentences(caution, say("They do not use {columns}.", columns=listed(unused)))
+    return caution

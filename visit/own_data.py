@@ -55,7 +55,7 @@ class OwnData:
                 " without its data."
             ),
             Absence.RELOADED: say(
-                "An upload is never stored, so reloading the page made the app forget {file}.",
+                "Reloading the page made the app forget {file}.",
                 file=file,
             ),
             Absence.DISCONNECTED: say(

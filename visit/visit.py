@@ -9,12 +9,18 @@ from analysis.settings.kinds import Changes, Settings
 from analysis.study import File
 from data.samples import SAMPLES
 from sharing.links import DataReference, Link, Parameters, query_of, read_link, write_link
-from text.lists import listed, quoted
+from text.lists import quoted
 from text.message import Message, say
 from views.dataset.page import DATASET
 from views.declaring import Page
 from visit.choices import Chosen
-from visit.misfits import lacking_columns, misfit_sentence, unused_values
+from visit.misfits import (
+    lacking_columns,
+    misfit_sentence,
+    other_file_sentence,
+    unused_values,
+    wrong_file_sentence,
+)
 from visit.own_data import OwnData, id_of
 from visit.relations import DESCRIBING_DATA
 from visit.scene import Scene, named_columns, scene_of
@@ -34,7 +40,6 @@ class Visit:
     stand_in: str = ""  # another file that was given its choices, and has not been worked on yet
     notices: list[Message] = field(default_factory=list)  # shown until the next change
     scene: Scene | None = None  # as it was last drawn
-    unchecked: dict[str, Any] = field(default_factory=dict)  # a link's values, until drawn
     addresses: set[int] = field(default_factory=set)  # hashes of this page's addresses
 
     def data_on(self, page: Page[Any]) -> str:
@@ -48,12 +53,16 @@ class Visit:
 
     def scene_on(self, page: Page[Any], data: str) -> Scene:
         values = {**self.chosen[data].values, S.DATA.key: S.FILE if data in self.own else data}
+        if data in self.own and not self.own[data].is_here:
+            values = self.chosen[data].shown | values
         if page.name in self.tabs:
             values[page.tab.key] = self.tabs[page.name]
         return scene_of(page, page.effective(values), self.own.get(data))
 
     def look(self, page: Page[Any]) -> Scene:
-        self.scene = self.scene_on(page, self.data_on(page))
+        data = self.data_on(page)
+        self.scene = self.scene_on(page, data)
+        self.chosen[data].note(self.scene)
         return self.scene
 
     def _suits(self, page: Page[Any]) -> bool:
@@ -103,7 +112,7 @@ class Visit:
             self._show(data)
         self.tabs[page.name] = values.pop(page.tab.key, page.tab.default)
         self.chosen[data].follow_link(page.settings, values)
-        self.unchecked = values
+        self.chosen[data].unchecked = values
 
     def _fetch(self, link: Link) -> str:
         data = id_of(link.data)
@@ -180,25 +189,20 @@ class Visit:
 
     def _stand_in_with(self, data: str, was_asked: bool) -> None:
         """Another file gets the awaited one's choices only if it has the columns for them."""
-        awaited, values = self.awaited, self.chosen[self.awaited].values
+        awaited, earlier = self.awaited, self.chosen[self.awaited]
+        values = earlier.shown | earlier.values
         if lacking := lacking_columns(self.own[data], values):
             if was_asked:
-                self.notices = [
-                    say(
-                        "This file has no {columns}, so it opens with settings of its own. The"
-                        " earlier ones wait for a file that has those columns.",
-                        columns=listed(lacking),
-                    )
-                ]
+                self.notices = [wrong_file_sentence(lacking)]
             return
-        self.chosen[data], self.unchecked = Chosen(dict(values)), dict(values)
-        if not self.own[awaited].linked.fingerprint:
+        if S.FEATURES.key not in earlier.values:
+            values.pop(S.FEATURES.key, None)
+        self.chosen[data] = Chosen(values=values, unchecked=dict(values))
+        if self.own[awaited].linked.fingerprint:
+            self.stand_in = data
+            self.notices = [other_file_sentence(self.scene_on(DATASET, data))]
+        else:
             self.awaited = ""
-            return
-        self.stand_in = data
-        self.notices = [
-            say("The settings were made for another file, so with this one the numbers may differ.")
-        ]
 
     def remove_upload(self) -> None:
         """Choices stay, and so does a link's request for its file."""
@@ -215,9 +219,10 @@ class Visit:
         """Names a link's values that could not be used, such as round 40 of 30 trees."""
         if scene.table is None:
             return
-        if misfits := unused_values(self.unchecked, scene.misfits, drawn):
+        chosen = self.chosen[self.data]
+        if misfits := unused_values(chosen.unchecked, scene.misfits, drawn):
             self.notices.append(misfit_sentence(misfits))
-        self.unchecked = {}
+        chosen.unchecked = {}
 
     def link(self, scene: Scene, drawn: Changes) -> Parameters:
         """`drawn` holds what the controls show, which may be more definite than the settings."""

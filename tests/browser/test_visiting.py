@@ -42,7 +42,7 @@ def test_a_reload_and_back_keep_every_pages_sliders(visitor, saved):
     visitor.open("boosting").upload(saved()).nudge("max_depth", 3)
     boosting = visitor.page.url
     visitor.go("Softmax").nudge("degree").go("Logistic").page.reload()
-    assert "reloading the page made the app forget “people.csv”" in visitor.settle().text
+    assert "Reloading the page made the app forget “people.csv”" in visitor.settle().text
     visitor.upload(saved()).page.go_back()
     assert link_of(visitor.settle())["degree"] == ["2"]
     visitor.page.go_back()
@@ -81,7 +81,8 @@ def test_the_browser_keeps_a_delete_code(visitor, visit, address, saved):
     link = visitor.press("Include the data").page.url
     reader = visit(address).open(link).press("Share")
     assert not reader.page.get_by_role("button", name="Delete it now").count()
-    visitor.open("boosting").press("Share").press("Delete it now")
+    visitor.open("boosting").press("Share").page.get_by_text("1 other copy is still").click()
+    visitor.press("Delete it now")
     reader.page.keyboard.press("Escape")
     panel = reader.settle().press("Share").page.get_by_test_id("stPopoverBody")
     assert "has been deleted" in panel.inner_text()

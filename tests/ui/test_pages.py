@@ -147,9 +147,7 @@ def test_one_click_takes_a_column_back():
 def test_a_cross_validated_lambda_goes_to_the_model_page():
     app = opened("regularization", data="election", tab="validation", l1_ratio="0.5")
     app.session_state["session"].visit.tabs["logistic"] = "hand"
-    checked(
-        next(button for button in app.button if "one-standard-error" in button.label).click().run()
-    )
+    checked(next(button for button in app.button if "standard" in button.label).click().run())
     assert "Logistic regression" in text(app)
     assert "election.csv" in text(app)
     assert app.session_state["tab"] == "Model"

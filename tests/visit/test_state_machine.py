@@ -83,8 +83,8 @@ class Visiting(RuleBasedStateMachine):
             self.asked[self.tab.visit.data][key] = TUNED[key]
 
     @precondition(lambda self: self.tab.scene.table is not None)
-    @rule(place=st.integers(0, 6), drop=st.booleans())
-    def another_target_and_back(self, place, drop):
+    @rule(place=st.integers(0, 6), drop=st.booleans(), away=st.booleans())
+    def another_target_and_back(self, place, drop, away):
         if drop and len(self.tab["features"]) > 1:
             self.tab.choose(features=self.tab["features"][1:])
         target, before = self.tab["target"], self.tab.address
@@ -92,6 +92,8 @@ class Visiting(RuleBasedStateMachine):
         self.tab.choose(target=columns[place % len(columns)])
         assert not self.tab.said
         self.the_view_is_that_of_its_link()
+        if away:
+            self.tab.go("").back()
         assert self.tab.choose(target=target).address == before
 
     @rule(again=st.booleans())

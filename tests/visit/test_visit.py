@@ -83,7 +83,7 @@ def test_a_header_row_belongs_to_its_sheet():
 
 def test_a_reload_keeps_the_other_pages_sliders():
     tab = Tab("boosting").upload(PEOPLE, "people.csv").choose(max_depth=6).go("multiclass").reload()
-    assert "reloading the page made the app forget “people.csv”" in tab.said
+    assert "Reloading the page made the app forget “people.csv”" in tab.said
     assert tab.upload(PEOPLE).go("boosting")["max_depth"] == 6
 
 
@@ -175,7 +175,7 @@ def test_a_reader_who_removes_a_feature_can_still_reload():
 
 def test_data_deleted_elsewhere_is_no_longer_offered():
     (tab, receipt), copies = sharing(4000), StoredCopies()
-    copies.add(Copy(receipt, "data.csv"))
+    copies.add(Copy(receipt, "data.csv", 1e9))
     remembered = StoredCopies()
     remembered.recall([*copies.records().values(), "damaged"])
     assert remembered == copies
@@ -194,3 +194,36 @@ def test_only_what_differs_from_the_screen_that_was_seen_is_a_move():
     assert screens.was_moved(second, "balance", True)
     assert screens.was_moved(first, "lam", 1)
     assert screens.was_moved(first, "lam", 0)
+
+
+@pytest.mark.parametrize("features", [None, ("Sex", "Age")])
+@pytest.mark.parametrize("reloading", [False, True])
+def test_back_and_a_reload_choose_nothing(features, reloading):
+    def interrupted(tab):
+        return tab.reload().upload(PEOPLE) if reloading else tab.go("boosting").back()
+
+    tab = Tab().upload(PEOPLE).choose(features=features)
+    before = tab["features"]
+    assert "target" not in interrupted(tab).visit.chosen[tab.visit.data].values
+    assert interrupted(tab.choose(target="Sex")).choose(target="Survived")["features"] == before
+
+
+def test_after_a_reload_a_wider_file_is_used_whole_or_told_what_is_not():
+    wider = csv_of({"Deck": ["A", "B"] * 150} | passengers())
+    assert "Deck" in Tab().upload(PEOPLE).reload().upload(wider)["features"]
+    assert (
+        "They do not use “Deck”."
+        in Tab("logistic", Tab().upload(PEOPLE).address).upload(wider).said
+    )
+
+
+def test_a_links_values_are_not_held_against_other_data():
+    link = Tab().upload(PEOPLE).choose(positive="No").address
+    tab = Tab("logistic", link).upload(OTHER)
+    assert "does not fit" not in tab.said
+    assert not tab.choose(data="iris").said
+
+
+def test_a_reload_keeps_the_choices_for_another_target():
+    tab = Tab().upload(PEOPLE).choose(target="Fare").choose(cut=20.0).choose(target="Survived")
+    assert tab.reload().upload(PEOPLE).choose(target="Fare")["cut"] == 20
