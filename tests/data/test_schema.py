@@ -40,9 +40,9 @@ def test_a_level_keeps_its_meaning_in_a_file_that_lacks_the_others():
 )
 def test_what_was_never_seen_is_reported(learn, expected):
     _, schema = learnt(learn)
-    reading = schema.read(read_table(b"grade,size\nZ,big\n,7\nZ,8\nA,9\n"))
+    reading = schema.read(read_table(b"grade,size\nZ,8\nA,9\nZ,big\n,7\n"))
     assert (reading.unseen, reading.unreadable) == ({"grade": {"Z": 2}}, {"size": 1})
-    np.testing.assert_array_equal(schema.transform(reading.values)[:2], expected)
+    np.testing.assert_array_equal(schema.transform(reading.values)[2:], expected)
 
 
 def test_numbered_levels_match_however_they_are_written():
