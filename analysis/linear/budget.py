@@ -5,9 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.optimize import brentq
 
+from analysis import settings as S
 from analysis.cache import cached
-from analysis.linear.descent import Landscape
+from analysis.linear.landscape import Landscape
 from analysis.linear.matrix import Design, LinearOptions, design_for
+from analysis.study import Study
 from core.arrays import Floats, Ints
 from core.linear.fit import fit_logistic
 from core.linear.losses import cross_entropy, logit, sigmoid
@@ -131,3 +133,15 @@ def _profiled(X: Floats, y: Ints, coefs: Floats) -> Floats:
         step = (p - y).mean(axis=1) / ((p * (1 - p)).mean(axis=1) + 1e-9)
         z -= np.clip(step, -1.5, 1.5)[:, None]
     return np.asarray(cross_entropy(z, y).mean(axis=1))
+
+
+def partner_of(study: Study) -> int:
+    names, name = study.data.feature_names, study.settings[S.PARTNER]
+    if name in names and name != names[study.axes[0]]:
+        return names.index(name)
+    return clearest_partner(study.data.against_rest, study.axes[0])
+
+
+def geometry_of(study: Study) -> Geometry:
+    axes, settings = (study.axes[0], partner_of(study)), study.settings
+    return geometry(study.data.against_rest, axes, settings.names(S.LEVELS), settings[S.BUDGET])

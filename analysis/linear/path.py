@@ -10,15 +10,12 @@ from analysis.cache import cached
 from analysis.linear.matrix import LinearOptions, Scaling, design_for
 from analysis.linear.model import NOT_CONVERGED, LinearModel, usual_method
 from analysis.settings.kinds import Settings
-from analysis.study import Study
-from core import progress
-from core.arrays import Bools, Floats, Ints, row_blocks
+from core.arrays import Bools, Floats, Ints
 from core.linear.entry import entry_lambdas
-from core.linear.losses import losses_and_probabilities, targets_for
+from core.linear.losses import targets_for
 from core.linear.path import regularization_path
 from core.linear.penalties import lambda_to_c
 from core.linear.problem import Problem
-from core.progress import Task
 from data.dataset import Dataset
 from data.schema import Schema
 from text.table import Cell, TextTable
@@ -70,23 +67,6 @@ class Path:
         ) * bool(failed)
 
 
-@dataclass(frozen=True)
-class Validation:
-    folds: int
-    mean: Floats
-    error: Floats  # the standard error of that mean
-    converged: bool
-
-    @property
-    def best(self) -> int:
-        return int(self.mean.argmin())
-
-    @property
-    def one_standard_error(self) -> int:
-        """The strongest penalty that is within one standard error of the best."""
-        return int(np.argmax(self.mean <= self.mean[self.best] + self.error[self.best]))
-
-
 def path_options(settings: Settings) -> LinearOptions:
     return replace(LinearOptions.of(settings), lam=1.0, mix=settings[S.L1_RATIO])
 
@@ -95,7 +75,7 @@ def path_options(settings: Settings) -> LinearOptions:
 def path_of(data: Dataset, options: LinearOptions, lams: tuple[float, ...] | None = None) -> Path:
     design = design_for(data, options)
     rows, terms = design.X.shape
-    _check(data, terms, 1, "A path")
+    check_work(data, terms, 1, "A path")
     found = regularization_path(
         design.X,
         design.y,
@@ -120,7 +100,7 @@ def path_of(data: Dataset, options: LinearOptions, lams: tuple[float, ...] | Non
     )
 
 
-def _check(data: Dataset, terms: int, paths: float, work: str) -> None:
+def check_work(data: Dataset, terms: int, paths: float, work: str) -> None:
     outputs = 1 if len(data.classes) == 2 else len(data.classes)
     workload.check(
         paths * workload.path_seconds(len(data.train), terms, outputs),
@@ -141,17 +121,13 @@ def model_at(data: Dataset, path: Path, index: int) -> LinearModel:
     )
 
 
-def leading_terms(coefs: Floats, marker: int) -> Ints:
-    """Terms in the order of their size at the marker, and then of their entry."""
-    entry = np.where(coefs.any(axis=0), (coefs != 0).argmax(axis=0), len(coefs))
-    return np.lexsort((entry, -np.abs(coefs[marker])))
-
-
 @cached
 def entry_order(data: Dataset, path: Path) -> list[tuple[str, float | None]]:
     """Each term with the λ below which it is first in use; None if that is not on the path."""
     names = path.schema.names
-    _check(data, len(names), 1 + FITS_PER_ENTRY * len(names) / PATH_LENGTH, "The order of entry")
+    check_work(
+        data, len(names), 1 + FITS_PER_ENTRY * len(names) / PATH_LENGTH, "The order of entry"
+    )
     design = design_for(data, path.options)
     problem = Problem(design.X, targets_for(design.y, len(data.classes)), design.weights)
     lams = entry_lambdas(problem, path.options.mix, path.lams, path.thetas)
@@ -186,36 +162,7 @@ def marker_table(data: Dataset, path: Path, marker: int, label: int) -> TextTabl
     )
 
 
-@cached
-def losses_along(data: Dataset, path: Path, part: str) -> Floats:
-    """The mean log loss at every λ."""
-    rows, thetas = data.parts[part], path.scaling.to_file_units(path.thetas)
-    totals = np.zeros(len(thetas))
-    for block in row_blocks(len(rows), 8192):
-        progress.report(Task.SCORING_PATH, block.start / len(rows))
-        X = path.schema.transform(data.values, rows[block])
-        targets = targets_for(data.y[rows[block]], len(data.classes))
-        totals += [
-            losses_and_probabilities(t[:, 1:] @ X.T + t[:, :1], targets)[0].sum() for t in thetas
-        ]
-    return totals / len(rows)
-
-
-@cached
-def cross_validation(data: Dataset, path: Path, folds: int, seed: int) -> Validation:
-    """Each fold fills, pools and scales from its own fitting rows."""
-    parts = data.folds(folds, seed)
-    _check(data, len(path.schema.terms), len(parts), f"{len(parts)} paths")
-
-    def score(part: Dataset) -> tuple[Floats, bool]:
-        own = path_of(part, path.options, tuple(path.lams.tolist()))
-        return losses_along(part, own, "test"), bool(own.converged.all())
-
-    losses, converged = zip(*progress.in_threads(score, parts, Task.CROSS_VALIDATING), strict=True)
-    error = np.std(losses, axis=0, ddof=1) / np.sqrt(len(parts))
-    return Validation(len(parts), np.mean(losses, axis=0), error, all(converged))
-
-
-def marked_path(study: Study) -> tuple[Path, int]:
-    path = path_of(study.data, path_options(study.settings))
-    return path, path.nearest(study.settings[S.MARKER])
+def leading_terms(coefs: Floats, marker: int) -> Ints:
+    """Terms in the order of their size at the marker, and then of their entry."""
+    entry = np.where(coefs.any(axis=0), (coefs != 0).argmax(axis=0), len(coefs))
+    return np.lexsort((entry, -np.abs(coefs[marker])))

@@ -7,7 +7,8 @@ import plotly.graph_objects as go
 
 from analysis.common.evaluation import thinned
 from analysis.linear.budget import Geometry
-from analysis.linear.descent import Course, Landscape
+from analysis.linear.descent import Course
+from analysis.linear.landscape import Landscape
 from figures.theme import ACCENT, INK, MUTED, Trace, axis, dots, faded, figure, line, rule, xy
 
 CONTOUR_LEVELS = 16

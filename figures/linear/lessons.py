@@ -5,7 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 import plotly.graph_objects as go
 
-from analysis.linear.lessons import CostSlice, StraightLine
+from analysis.linear.cost import CostSlice
+from analysis.linear.straight_line import StraightLine
 from core.linear.losses import sigmoid, sigmoid_derivative
 from core.linear.odds import OddsChange, shifted_probability
 from data.dataset import Dataset

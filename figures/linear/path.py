@@ -8,7 +8,8 @@ import numpy as np
 import plotly.graph_objects as go
 from scipy.optimize import isotonic_regression
 
-from analysis.linear.path import Path, Validation, leading_terms
+from analysis.linear.path import Path, leading_terms
+from analysis.linear.validation import Validation
 from core.arrays import Floats
 from figures.common.costs import part_lines
 from figures.theme import (

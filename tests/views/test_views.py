@@ -7,7 +7,7 @@ import pytest
 from analysis.boosting.model import trees_of
 from analysis.common.evaluation import scores
 from analysis.common.surface import MOST_POINTS
-from analysis.linear.path import marked_path
+from analysis.linear.marker import marked_path
 from data.errors import DataError
 from data.samples import SAMPLES
 from sharing.links import parameters_of, read_link

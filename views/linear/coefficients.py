@@ -1,5 +1,7 @@
 """Odds ratios as a forest plot and a table, for two classes or more."""
 
+from collections.abc import Iterator
+
 from analysis import settings as S
 from analysis.linear.coefficients import class_vectors, coefficients, fit_summary
 from analysis.linear.model import LinearModel, linear_of, penalty_sentence
@@ -8,7 +10,16 @@ from figures.common.bars import MOST_ROWS
 from figures.linear.forest import WIDEST_RATIO, forest_figure
 from figures.theme import class_colour
 from text.lists import quoted
+from text.message import say
 from views.blocks import Block, Charts, Folded, Text, Words
+from views.common.controls import (
+    class_menu,
+    reference_menu,
+)
+from views.controls import (
+    Control,
+    usual,
+)
 
 MOST_FORESTS = 4
 
@@ -107,3 +118,13 @@ def multiclass_coefficients(study: Study) -> list[Block]:
         class_vectors(study.data, one_vs_rest),
     ]
     return [*coefficient_blocks(study, softmax), Folded("Each class's own coefficients", vectors)]
+
+
+def coefficient_controls(study: Study) -> Iterator[Control]:
+    data = study.data
+    yield usual(study.settings, S.PER)
+    if len(data.classes) > 2:
+        label = say("Reference class")
+        yield reference_menu(study, data.target, data.classes, data.reference, label)
+    if len(data.classes) > MOST_FORESTS + 1:
+        yield from class_menu(study)

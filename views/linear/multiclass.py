@@ -1,54 +1,42 @@
 """Softmax beside one-vs-rest."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 
 import numpy as np
 
-from analysis import settings as S
 from analysis.common.picked_row import picked_row
 from analysis.common.surface import COARSE, plane_of, surface
-from analysis.linear.descent import Course
 from analysis.linear.model import LinearModel, linear_of
 from analysis.linear.multiclass import (
     one_vs_rest_arithmetic,
     raw_surface,
-    read_logits,
     softmax_arithmetic,
 )
 from analysis.study import Study
 from core.arrays import Floats
-from core.linear.losses import softmax
 from core.metrics import predicted_classes
 from data.dataset import REST
-from figures.common.bars import bar_figure
 from figures.common.surface import chosen_point, region, surface_figure
 from figures.linear.claims import claims_figure
-from figures.linear.costs import descent_figure
-from figures.theme import ACCENT, MUTED, class_colour
 from text.lists import quoted
 from text.numbers import number
 from text.table import TextTable
 from views.blocks import Beside, Block, Charts, Folded, Words
+from views.common.controls import (
+    axes,
+    class_menu,
+)
 from views.common.evaluation import score_sentence
-from views.common.rows import pick_point, row_words
+from views.common.rows import pick_point, row_picker, row_words
 from views.common.surface import caption_of, disagreement, model_surface
-from views.linear.lessons import advice, courses_of
+from views.controls import (
+    Control,
+)
+from views.linear.softmax import FORMULAS
 
 MOST_PANELS = 12
-FORMULAS = [
-    Words(
-        "Softmax: P(k) = exp zₖ / Σⱼ exp zⱼ. All K logits are fitted together, so the probabilities"
-        " sum to 1.",
-        "formula",
-    ),
-    Words(
-        "One-vs-rest: scoreₖ = σ(zₖ), each from a fit of its own. The largest wins; dividing by"
-        " their sum gives probabilities.",
-        "formula",
-    ),
-]
 
 
 def surfaces(study: Study) -> list[Block]:
@@ -159,55 +147,12 @@ def binary_models(study: Study) -> list[Block]:
     ]
 
 
-def calculator(study: Study) -> list[Block]:
-    logits = read_logits(study.settings[S.LOGITS] or "")
-    names = [f"class {k + 1}" for k in range(len(logits))]
-    table, sentence = softmax_arithmetic(names, logits, None)
-    figures = [
-        bar_figure(names, logits.tolist(), "Logit z", "Class", "Logits in", MUTED),
-        bar_figure(names, softmax(logits).tolist(), "Probability", "Class", "Probabilities out"),
-    ]
-    return [
-        Charts(figures),
-        Words(f"{sentence} Add the same number to every logit and nothing changes.", "lead"),
-        table,
-        FORMULAS[0],
-    ]
+def point_controls(study: Study) -> Iterator[Control]:
+    yield from axes(study)
+    yield from row_picker(study)
 
 
-def descent(study: Study) -> list[Block]:
-    data = study.data
-    together, apart = courses_of(study, "softmax")[0], courses_of(study, "one-vs-rest")
-    named = [
-        (name, class_colour(number), course)
-        for name, number, course in zip(data.titles, data.class_numbers, apart, strict=True)
-    ]
-    heights = (
-        "From θ = 0 softmax starts at log K and each binary model at log 2, so the heights of the"
-        " two charts are not comparable."
-    )
-    return [
-        Charts(
-            [
-                descent_figure([("cost", ACCENT, together)], "Softmax: one cost"),
-                descent_figure(named, "One-vs-rest: a cost for each class"),
-            ]
-        ),
-        advice(together, "Softmax."),
-        _one_vs_rest_advice(dict(zip(data.titles, apart, strict=True))),
-        Words(heights if len(data.classes) > 2 else "", "small"),
-    ]
-
-
-def _one_vs_rest_advice(courses: Mapping[str, Course]) -> Words:
-    unfinished = {name: each for name, each in courses.items() if each.verdict != "converged"}
-    if not unfinished:
-        return Words(f"One-vs-rest: all {len(courses)} models have converged.")
-    worst = max(
-        unfinished, key=lambda name: (courses[name].verdict == "diverged", courses[name].gap)
-    )
-    return advice(
-        courses[worst],
-        f"One-vs-rest: {len(courses) - len(unfinished)} of {len(courses)} models have converged,"
-        f" but not that of {quoted(worst)}.",
-    )
+def binary_controls(study: Study) -> Iterator[Control]:
+    yield from axes(study)
+    if len(study.data.classes) > MOST_PANELS:
+        yield from class_menu(study)

@@ -6,8 +6,9 @@ from typing import Any
 
 from analysis import settings as S
 from analysis.linear.lessons import axes_model
+from analysis.linear.marker import marked_path
 from analysis.linear.model import NOT_CONVERGED, linear_of
-from analysis.linear.path import marked_path, model_at
+from analysis.linear.path import model_at
 from analysis.study import Study
 from text.message import Message, say
 from views.common.controls import cross_check
@@ -15,8 +16,39 @@ from views.common.evaluation import SCORING, evaluation_tab
 from views.common.rows import ONE_ROW, row_picker
 from views.declaring import Page, Tab, nothing
 from views.fitted import Fitted
-from views.linear import coefficients, controls, lessons, logistic, multiclass, regularization
+from views.linear.by_hand import by_hand, theta_controls
+from views.linear.coefficients import (
+    coefficient_controls,
+    logistic_coefficients,
+    multiclass_coefficients,
+)
+from views.linear.cost import cost
+from views.linear.descent import (
+    descent_controls,
+    logistic_descent,
+    multiclass_descent,
+    step_sliders,
+)
 from views.linear.fitted import FittedLinear
+from views.linear.levels import one_feature
+from views.linear.logistic import model_controls, model_view
+from views.linear.marker import path_sliders
+from views.linear.multiclass import binary_controls, binary_models, point_controls, surfaces
+from views.linear.odds import findings, odds, odds_controls
+from views.linear.penalty import penalty_sliders
+from views.linear.regularization import (
+    at_marker,
+    lasso_and_ridge,
+    marker_controls,
+    order_of_entry,
+    path_controls,
+    paths,
+)
+from views.linear.sigmoid import sigmoid_controls, why_a_sigmoid
+from views.linear.softmax import calculator, logit_box
+from views.linear.validation import fold_controls, take_to_model_page, validation
+from views.linear.what_if import what_if
+from views.linear.why_zeros import budget_controls, why_zeros
 
 
 def _logistic(study: Study) -> list[Fitted[Any]]:
@@ -54,65 +86,63 @@ LOGISTIC = Page[Study](
     models=_logistic,
     model_settings=(*S.LINEAR, *SCORING),
     folded_settings=(S.BALANCE, S.THRESHOLD),
-    sliders=controls.penalty_sliders,
-    findings=logistic.findings,
+    sliders=penalty_sliders,
+    findings=findings,
     tabs={
         "model": Tab(
             label=say("Model"),
-            view=logistic.model,
-            controls=controls.model,
+            view=model_view,
+            controls=model_controls,
             actions=partial(cross_check, _logistic),
             settings=(S.VIEW,),
             place_in_report=3,
         ),
         "coefficients": Tab(
             label=say("Coefficients"),
-            view=coefficients.logistic_coefficients,
-            controls=controls.coefficients,
+            view=logistic_coefficients,
+            controls=coefficient_controls,
             settings=(S.PER,),
             ignores=(S.THRESHOLD,),
             place_in_report=1,
         ),
         "odds": Tab(
             label=say("Odds"),
-            view=logistic.odds,
-            controls=controls.odds,
+            view=odds,
+            controls=odds_controls,
             settings=(S.ODDS_SOURCE, S.TERM, S.COEFFICIENT, S.ODDS_STEP, S.START),
             ignores=(S.THRESHOLD,),
             warnings=_odds_warnings,
             place_in_report=2,
         ),
-        "row": Tab(
-            label=say("What if"), view=logistic.what_if, controls=row_picker, settings=ONE_ROW
-        ),
+        "row": Tab(label=say("What if"), view=what_if, controls=row_picker, settings=ONE_ROW),
         "evaluation": evaluation_tab(_logistic),
         "sigmoid": Tab(
             label=say("Why a sigmoid"),
-            view=lessons.why_a_sigmoid,
-            controls=controls.outlier,
+            view=why_a_sigmoid,
+            controls=sigmoid_controls,
             settings=(S.ALONG, S.LEVELS, S.OUTLIER),
             ignores=SCORING,
             warnings=nothing,
         ),
         "hand": Tab(
             label=say("θ by hand"),
-            view=lessons.by_hand,
-            controls=controls.thetas,
+            view=by_hand,
+            controls=theta_controls,
             settings=(*S.THETAS, S.LEVELS),
             ignores=(S.BALANCE,),
             warnings=lambda study: axes_model(study)[1].warnings,
         ),
         "cost": Tab(
             label=say("Cost"),
-            view=lessons.cost,
-            controls=controls.one_feature,
+            view=cost,
+            controls=one_feature,
             settings=(S.ALONG, S.LEVELS),
             ignores=(S.THRESHOLD,),
         ),
         "descent": Tab(
             label=say("Descent"),
-            view=lessons.descent,
-            controls=controls.descent,
+            view=logistic_descent,
+            controls=descent_controls,
             settings=(S.RATE, S.ITERATIONS, S.STEP),
             warnings=partial(_descent_warnings, _logistic),
         ),
@@ -128,43 +158,43 @@ MULTICLASS = Page[Study](
     models=_both_methods,
     model_settings=(*S.LINEAR, *SCORING),
     folded_settings=(S.BALANCE, S.THRESHOLD),
-    sliders=controls.penalty_sliders,
+    sliders=penalty_sliders,
     tabs={
         "surfaces": Tab(
             label=say("Side by side"),
-            view=multiclass.surfaces,
-            controls=controls.point,
+            view=surfaces,
+            controls=point_controls,
             actions=partial(cross_check, _both_methods),
             settings=ONE_ROW,
             place_in_report=1,
         ),
         "binary": Tab(
             label=say("The binary models"),
-            view=multiclass.binary_models,
-            controls=controls.binary_models,
+            view=binary_models,
+            controls=binary_controls,
             settings=(S.SHOWN_CLASS,),
             ignores=(S.THRESHOLD,),
         ),
         "calculator": Tab(
             label=say("Softmax calculator"),
-            view=multiclass.calculator,
-            controls=controls.logits,
+            view=calculator,
+            controls=logit_box,
             settings=(S.LOGITS,),
             ignores=(*S.PREPARING, *S.LINEAR, *SCORING),
             warnings=nothing,
         ),
         "descent": Tab(
             label=say("Descent"),
-            view=multiclass.descent,
-            controls=controls.steps,
+            view=multiclass_descent,
+            controls=step_sliders,
             settings=(S.RATE, S.ITERATIONS),
             ignores=(S.THRESHOLD,),
             warnings=partial(_descent_warnings, _both_methods),
         ),
         "coefficients": Tab(
             label=say("Coefficients"),
-            view=coefficients.multiclass_coefficients,
-            controls=controls.coefficients,
+            view=multiclass_coefficients,
+            controls=coefficient_controls,
             settings=(S.PER, S.SHOWN_CLASS),
             ignores=(S.THRESHOLD,),
             place_in_report=2,
@@ -182,52 +212,52 @@ REGULARIZATION = Page[Study](
     models=_at_the_marker,
     model_settings=(S.L1_RATIO, S.MARKER, S.DEGREE, S.NOISE_COLUMNS, S.STANDARDISE, *SCORING),
     folded_settings=(S.BALANCE, S.THRESHOLD),
-    sliders=controls.path_sliders,
+    sliders=path_sliders,
     warnings=lambda study: marked_path(study)[0].warnings,
     tabs={
         "path": Tab(
             label=say("Path"),
-            view=regularization.paths,
-            controls=controls.path,
+            view=paths,
+            controls=path_controls,
             actions=partial(cross_check, _at_the_marker),
             settings=ALONG_THE_PATH,
             place_in_report=1,
         ),
         "model": Tab(
             label=say("At this λ"),
-            view=regularization.at_marker,
-            controls=controls.at_marker,
+            view=at_marker,
+            controls=marker_controls,
             settings=ALONG_THE_PATH,
             place_in_report=2,
         ),
         "both": Tab(
             label=say("Lasso and ridge"),
-            view=regularization.lasso_and_ridge,
-            controls=controls.path,
+            view=lasso_and_ridge,
+            controls=path_controls,
             settings=ALONG_THE_PATH,
             ignores=(S.THRESHOLD,),
             warnings=nothing,
         ),
         "order": Tab(
             label=say("Order of entry"),
-            view=regularization.entry_order,
-            controls=controls.path,
+            view=order_of_entry,
+            controls=path_controls,
             settings=ALONG_THE_PATH,
             ignores=(S.THRESHOLD,),
             place_in_report=3,
         ),
         "validation": Tab(
             label=say("Cross-validation"),
-            view=regularization.validation,
-            controls=controls.folds,
-            actions=controls.take_to_model_page,
+            view=validation,
+            controls=fold_controls,
+            actions=take_to_model_page,
             settings=(S.SCALE, S.FOLDS),
             ignores=(S.THRESHOLD,),
         ),
         "geometry": Tab(
             label=say("Why zeros"),
-            view=regularization.why_zeros,
-            controls=controls.budget,
+            view=why_zeros,
+            controls=budget_controls,
             settings=(S.PARTNER, S.BUDGET, S.LEVELS),
             ignores=SCORING,
             warnings=nothing,

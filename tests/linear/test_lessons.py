@@ -8,11 +8,12 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import log_loss
 from sklearn.utils.class_weight import compute_sample_weight
 
-from analysis.linear.lessons import axes_model, one_quantity
+from analysis.linear.budget import geometry_of
+from analysis.linear.cost import one_quantity
+from analysis.linear.descent import courses_of
+from analysis.linear.lessons import axes_model
 from analysis.linear.model import linear_of
 from tests.helpers import csv_of, passengers, study, view, words
-from views.linear.lessons import courses_of
-from views.linear.regularization import geometry_of
 from views.pages import warnings_of
 
 CONTENT = csv_of(passengers())

@@ -1,0 +1,40 @@
+"""The λ marker on a path: where it can stand, and what is in use there."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from analysis import settings as S
+from analysis.linear.path import Path, path_of, path_options
+from analysis.study import Study
+
+
+def marked_path(study: Study) -> tuple[Path, int]:
+    path = path_of(study.data, path_options(study.settings))
+    return path, path.nearest(study.settings[S.MARKER])
+
+
+def pure_paths(study: Study) -> list[Path]:
+    options = path_options(study.settings)
+    return [path_of(study.data, replace(options, mix=mix)) for mix in (1.0, 0.0)]
+
+
+def marker_stops(study: Study) -> tuple[list[float], float]:
+    """Where the marker can stand on the open tab, and where it does."""
+    path, marker = marked_path(study)
+    if study.settings[S.TAB] != "both":
+        return path.lams.tolist(), float(path.lams[marker])
+    return stops_of_both(study)
+
+
+def stops_of_both(study: Study) -> tuple[list[float], float]:
+    """The marked path's λ, and beyond its ends those of lasso and ridge, which reach further."""
+    (path, marker), wanted = marked_path(study), study.settings[S.MARKER]
+    covered, lams = [path], path.lams.tolist()
+    for own in pure_paths(study):
+        lams += [lam for lam in own.lams.tolist() if not any(each.reaches(lam) for each in covered)]
+        covered.append(own)
+    lams.sort(reverse=True)
+    if wanted is None or path.reaches(wanted):
+        return lams, float(path.lams[marker])
+    return lams, min(lams, key=lambda lam: abs(np.log(lam) - np.log(wanted)))

@@ -1,0 +1,57 @@
+"""For lessons that give a category one coefficient: which level that is."""
+
+from collections.abc import Iterator
+
+from analysis import settings as S
+from analysis.linear.cost import cost_lesson
+from analysis.linear.lessons import lesson_feature
+from analysis.study import Study
+from data.schema import Schema
+from text.lists import quoted
+from text.message import say
+from views.common.controls import (
+    FEATURE_WIDTH,
+)
+from views.controls import (
+    Bound,
+    Control,
+    Menu,
+    bind,
+)
+
+
+def level_notes(schema: Schema) -> list[str]:
+    """What became of each category that was given a single coefficient."""
+    return [
+        f"{quoted(term.name)} is 1 for that level and 0 for any other, so the other levels are not"
+        " told apart."
+        for term in schema.terms
+        if term.group is not None and len(schema.groupings[term.feature].names) > 2
+    ]
+
+
+def level_menus(study: Study, schema: Schema) -> Iterator[Control]:
+    """For each category that a lesson gives one coefficient: the level that it is for."""
+    for term in schema.terms:
+        if term.group is not None and len(schema.groupings[term.feature].names) > 2:
+            yield _level_menu(study, schema, term.feature, term.group)
+
+
+def _level_menu(study: Study, schema: Schema, feature: int, current: int) -> Menu:
+    column, levels = schema.features[feature].name, schema.groupings[feature].names
+    names = [term.name for term in schema.indicators(feature)]
+    others = [name for name in study.settings.names(S.LEVELS) if name not in names]
+    bound = Bound(
+        key=f"level-{column}",
+        label=say("Level of {column}", column=column),
+        help=say("This level is set against all the others."),
+        value=levels[current],
+        changes=lambda level: {S.LEVELS: (*others, names[levels.index(level)])},
+    )
+    return Menu(bound, levels, width=150)
+
+
+def one_feature(study: Study) -> Iterator[Control]:
+    names = study.data.feature_names
+    yield Menu(bind(S.ALONG, names[lesson_feature(study)]), names, width=FEATURE_WIDTH)
+    yield from level_menus(study, cost_lesson(study).schema)
