@@ -30,7 +30,7 @@ def entry_lambdas(problem: Problem, l1_ratio: float, lams: Floats, thetas: Float
         barred, above = ~used[index - 1], lams[index - 1]
         start = problem.in_own_units(thetas[index - 1])
         while (due := used[index] & barred).any():
-            search = _Search(problem, curvature, l1_ratio, barred, start)
+            search = _Search(problem, curvature, l1_ratio, barred=barred, start=start)
             # A column that is due only later may come and go before one that is due now.
             above, column = search.first_to_enter(used[-1] & barred, due, lams[index], above)
             entries[column], barred[column], start = above, False, search.theta

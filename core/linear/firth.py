@@ -33,16 +33,16 @@ def fit_firth(X: Floats, y: Ints) -> LogisticFit:
             stop = "converged"
             break
         for _ in range(40):
-            trial = _penalised(design, y, theta + step)
-            if trial[0] <= cost + 1e-12 * max(1.0, abs(cost)):
+            new_cost, new_gradient, information = _penalised(design, y, theta + step)
+            if new_cost <= cost + 1e-12 * max(1.0, abs(cost)):
                 break
             step /= 2
         else:
             stop = "stalled"
             break
-        inverse = _bfgs_update(inverse, step, trial[1] - gradient)
+        inverse = _bfgs_update(inverse, step, new_gradient - gradient)
         theta = theta + step
-        cost, gradient, information = trial
+        cost, gradient = new_cost, new_gradient
         costs.append(cost)
     intercept, coef = problem.in_given_units(theta[None])
     return LogisticFit(float(intercept[0]), coef[0], np.array(costs) / len(y), stop)

@@ -20,7 +20,7 @@ from core.linear.losses import targets_for
 from core.linear.problem import Problem
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Separation:
     complete: bool
     rows: int
@@ -41,7 +41,13 @@ def find_separation(
     isolated = [k for k in range(classes) if settled[y == k].all() and settled[:, k].all()]
     named, each_alone = _responsible_groups(X, y, fit, groups, pairs)
     rows = int(pairs.any(axis=1).sum())
-    return Separation(bool(settled.all()), rows, tuple(isolated), tuple(named), each_alone)
+    return Separation(
+        complete=bool(settled.all()),
+        rows=rows,
+        isolated_classes=tuple(isolated),
+        groups=tuple(named),
+        each_alone=each_alone,
+    )
 
 
 def separated_pairs(X: Floats, y: Ints, fit: LogisticFit | SoftmaxFit) -> Bools:
