@@ -13,6 +13,7 @@ from data.errors import DataError
 from data.table import Table
 from text.message import Message
 from views.common.adjustments import in_force
+from views.linear.estimates import model_warnings
 from views.pages import PAGES, models_of, notes_of, warnings_of
 
 
@@ -71,4 +72,4 @@ def _unpenalised(study: Study) -> tuple[dict[str, Any], list[Message]]:
         "estimator": model.estimator,
         "separation": list(model.separating),
         "coefficients": rows,
-    }, list(model.notes)
+    }, [*model.schema.notes, *model_warnings(model)]

@@ -19,6 +19,7 @@ from data.dataset import Dataset
 from data.errors import DataError
 from data.schema import Schema
 from data.splitting import stratified_sample
+from text.message import say
 
 ROWS, MOST_PARTNERS = 1000, 8
 LEAST_LAM = 1e-5  # stands in for no penalty, and keeps separated classes finite
@@ -34,7 +35,7 @@ class Contact:
     binding: bool  # False if the budget is enough for the unpenalised fit
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Geometry:
     schema: Schema
     landscape: Landscape
@@ -56,37 +57,44 @@ def geometry(
         share = float(np.clip(np.floor(20 * _corner_share(data, axes, levels)) / 20, 0.1, 0.6))
     budget = share * spent
 
-    def contact(mix: float, norm: int) -> Contact:
-        def coef(log_lam: float) -> Floats:
-            return fit_logistic(X, y, lam=np.exp(log_lam), l1_ratio=mix).coef
-
-        def excess(log_lam: float) -> float:
-            return float(np.linalg.norm(coef(log_lam), norm)) - budget
-
-        ends = np.log(LEAST_LAM), 30.0
-        binding = bool(np.linalg.norm(free, norm) > budget) and excess(ends[0]) > 0 > excess(
-            ends[1]
-        )
-        best = coef(brentq(excess, *ends, xtol=1e-7)) if binding else free
-        return Contact(best, budget, float(_profiled(X, y, best[None])[0]), binding)
-
     low, high = np.minimum(free, -budget), np.maximum(free, budget)
     reach = 0.62 * (high - low).max()
     across, up = (np.linspace(centre - reach, centre + reach, 49) for centre in (low + high) / 2)
     costs = np.array(
         [_profiled(X, y, np.column_stack([across, np.full(len(across), value)])) for value in up]
     )
-    names = design.schema.names
-    landscape = Landscape((1, 2), (names[0], names[1]), across, up, costs, len(y) < len(design.y))
+    landscape = Landscape(
+        parameters=(1, 2),
+        terms=tuple(design.schema.names),
+        across=across,
+        up=up,
+        costs=costs,
+        sampled=len(y) < len(design.y),
+    )
     return Geometry(
-        design.schema,
-        landscape,
-        share,
-        free,
-        lasso=contact(1, 1),
-        ridge=contact(0, 2),
+        schema=design.schema,
+        landscape=landscape,
+        share=share,
+        free=free,
+        lasso=_contact(X, y, free, budget, lasso=True),
+        ridge=_contact(X, y, free, budget, lasso=False),
         separated=bool(separated_pairs(X, y, fit_logistic(X, y)).any()),
     )
+
+
+def _contact(X: Floats, y: Ints, free: Floats, budget: float, *, lasso: bool) -> Contact:
+    mix, norm = (1, 1) if lasso else (0, 2)
+
+    def coef(log_lam: float) -> Floats:
+        return fit_logistic(X, y, lam=np.exp(log_lam), l1_ratio=mix).coef
+
+    def excess(log_lam: float) -> float:
+        return float(np.linalg.norm(coef(log_lam), norm)) - budget
+
+    weakest, strongest = np.log(LEAST_LAM), 30.0
+    binding = bool(np.linalg.norm(free, norm) > budget) and excess(weakest) > 0 > excess(strongest)
+    best = coef(brentq(excess, weakest, strongest, xtol=1e-7)) if binding else free
+    return Contact(best, budget, float(_profiled(X, y, best[None])[0]), binding)
 
 
 @cached
@@ -110,7 +118,7 @@ def _two_features(
     sample = data.only(tuple(dict.fromkeys(axes)))
     design = design_for(sample, LinearOptions(lam=1.0, one_term_each=True, levels=levels))
     if design.X.shape[1] < 2:
-        raise DataError("This picture needs two features that vary; choose another feature.")
+        raise DataError(say("This picture needs two features that vary; choose another feature."))
     rows = stratified_sample(design.y, ROWS)
     X, y = design.X[rows], design.y[rows]
     return design, X, y, fit_logistic(X, y, lam=LEAST_LAM).coef

@@ -1,6 +1,7 @@
 """The coefficient table: estimates against the reference class, their errors and odds ratios."""
 
 from dataclasses import dataclass, replace
+from typing import Literal
 
 import numpy as np
 
@@ -11,29 +12,21 @@ from core.arrays import Floats
 from core.linear.inference import Z_95, Likelihood, p_values, standard_errors
 from core.linear.losses import losses_and_probabilities, targets_for
 from data.dataset import Dataset
-from text.numbers import number, ratio, round_step
-from text.table import Cell, TextTable
+from text.numbers import round_step
 
 MOST_PARAMETERS = 3000
-PENALISED = (
-    "A penalty pulls estimates towards zero on purpose, so the usual standard errors and p-values"
-    " would be wrong and are not shown."
-)
-WEIGHTED = (
-    "Balancing treats rows as more or fewer than they are, so the usual standard errors and"
-    " p-values would be wrong and are not shown."
-)
-FIRTH = "These are Firth's estimates. Their Wald intervals are rough for the separating columns."
+NoErrors = Literal["penalised", "balanced", "weighted", "too many", "nearly alike"]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Coefficient:
     label: int  # the class
     term: str
     estimate: float
     std_error: float | None
     step: float  # the change that the odds ratio is for
-    per: str
+    reference: str | None = None  # for a level, the one that it is set against
+    is_intercept: bool = False
     weight: float = 0.0  # the size of its effect over one standard deviation
 
     @property
@@ -43,6 +36,11 @@ class Coefficient:
     @property
     def p(self) -> float | None:
         return None if self.z is None else float(p_values(np.array(self.z)))
+
+    @property
+    def strength(self) -> float:
+        """Its evidence; or, if there are no standard errors, its size."""
+        return abs(self.z or self.weight)
 
     @property
     def log_ratio(self) -> float:
@@ -59,26 +57,22 @@ class Coefficient:
 @dataclass(frozen=True)
 class Coefficients:
     rows: tuple[Coefficient, ...]
-    classes: tuple[str, ...]
-    remark: str
+    no_errors: NoErrors | None  # why there are no standard errors
 
     def of_class(self, label: int) -> "Coefficients":
         return replace(self, rows=tuple(row for row in self.rows if row.label == label))
 
-    def table(self) -> TextTable:
-        tested = self.rows[0].std_error is not None
-        several = len({row.label for row in self.rows}) > 1
-        header = ["Class"] * several + ["Term", "Estimate"] + ["Std. error", "z", "p"] * tested
-        lines = []
-        for row in self.rows:
-            line: list[Cell] = [*[self.classes[row.label]] * several, row.term, row.estimate]
-            if row.p is not None:
-                line += [row.std_error, row.z, "< 0.0001" if row.p < 1e-4 else f"{row.p:.4f}"]
-            line += [ratio(row.log_ratio) if row.per else ""]
-            if row.log_interval:
-                line += [" to ".join(map(ratio, row.log_interval)) if row.per else ""]
-            lines.append([*line, row.per])
-        return TextTable([*header, "Odds ratio", *["95% interval"] * tested, "For"], lines)
+    @property
+    def labels(self) -> list[int]:
+        return sorted({row.label for row in self.rows})
+
+    @property
+    def terms(self) -> list[Coefficient]:
+        return [row for row in self.rows if not row.is_intercept]
+
+    @property
+    def strongest_first(self) -> list[Coefficient]:
+        return sorted(self.terms, key=lambda row: -row.strength)
 
 
 def natural_step(model: LinearModel, term: int) -> float:
@@ -96,52 +90,59 @@ def reference_level(model: LinearModel, term: int) -> str:
 def coefficients(data: Dataset, model: LinearModel, per_deviation: bool = False) -> Coefficients:
     single = len(model.theta) == 1
     theta = model.theta if single else model.theta - model.theta[data.reference]
-    errors, remark = _errors(data, model)
-    steps, wording = [1.0], [""]
-    for j, term in enumerate(model.schema.terms):
-        if term.group is not None:
-            steps.append(1.0)
-            wording.append(f"against {reference_level(model, j)}")
-        else:
-            steps.append(
-                float(model.scaling.deviation[j]) if per_deviation else natural_step(model, j)
-            )
-            wording.append(f"+{number(steps[-1], 3)}")
-    rows = tuple(
-        Coefficient(
-            1 if single else k,
-            name,
-            float(theta[k, j]),
-            None if errors is None else float(errors[k, j]),
-            steps[j],
-            wording[j],
-            float(abs(theta[k, j]) * model.scaling.deviation[j - 1]) if j else 0.0,
+    errors, no_errors = _errors(data, model)
+
+    def intercept(k: int) -> Coefficient:
+        return Coefficient(
+            label=1 if single else k,
+            term="intercept",
+            estimate=float(theta[k, 0]),
+            std_error=None if errors is None else float(errors[k, 0]),
+            step=1.0,
+            is_intercept=True,
         )
-        for k in range(len(theta))
-        if single or k != data.reference
-        for j, name in enumerate(["intercept", *model.schema.names])
-    )
-    return Coefficients(rows, data.classes, remark)
+
+    def slope(k: int, j: int) -> Coefficient:
+        term, estimate = model.schema.terms[j], float(theta[k, 1 + j])
+        return Coefficient(
+            label=1 if single else k,
+            term=term.name,
+            estimate=estimate,
+            std_error=None if errors is None else float(errors[k, 1 + j]),
+            step=_step(model, j, per_deviation),
+            reference=None if term.group is None else reference_level(model, j),
+            weight=float(abs(estimate) * model.scaling.deviation[j]),
+        )
+
+    rows = []
+    for k in range(len(theta)):
+        if single or k != data.reference:
+            rows += [intercept(k), *(slope(k, j) for j in range(len(model.schema.terms)))]
+    return Coefficients(tuple(rows), no_errors)
 
 
-def _errors(data: Dataset, model: LinearModel) -> tuple[Floats | None, str]:
+def _step(model: LinearModel, term: int, per_deviation: bool) -> float:
+    if model.schema.terms[term].group is not None:
+        return 1.0
+    return float(model.scaling.deviation[term]) if per_deviation else natural_step(model, term)
+
+
+def _errors(data: Dataset, model: LinearModel) -> tuple[Floats | None, NoErrors | None]:
     if model.options.lam:
-        return None, PENALISED
+        return None, "penalised"
     if model.options.balance:
-        return None, WEIGHTED
+        return None, "balanced"
+    if data.weights is not None:
+        return None, "weighted"
     if model.theta.size > MOST_PARAMETERS:
-        return (
-            None,
-            f"Standard errors are not computed for more than {MOST_PARAMETERS:,} coefficients.",
-        )
+        return None, "too many"
     design = design_for(data, model.options)
     X = design.X * design.scaling.scale
     X += design.scaling.shift
     try:
-        errors = standard_errors(X, design.y, model.theta, data.reference)
+        return standard_errors(X, design.y, model.theta, data.reference), None
     except np.linalg.LinAlgError:
-        return None, "The columns are too nearly alike for standard errors to be computed."
-    return errors, FIRTH if model.remedy else ""
+        return None, "nearly alike"
 
 
 @cached
@@ -153,42 +154,3 @@ def likelihood(data: Dataset, model: LinearModel) -> Likelihood:
         logits = logits[1:] - logits[:1]
     losses, _ = losses_and_probabilities(logits, targets)
     return Likelihood.of(y, float(losses.mean()), (len(data.classes) - 1) * model.theta.shape[1])
-
-
-def fit_summary(data: Dataset, model: LinearModel) -> TextTable:
-    fit = likelihood(data, model)
-    # AIC counts every coefficient as free, which under a penalty they are not.
-    aic: Cell = fit.aic
-    if model.options.lam:
-        aic = "not defined under a penalty"
-    elif model.options.balance:  # nor is this the highest likelihood, which AIC assumes
-        aic = "not defined with balancing"
-    return TextTable(
-        [
-            "Training rows",
-            "Log-likelihood",
-            "Deviance",
-            "Null deviance",
-            "AIC",
-            "McFadden's pseudo-R²",
-        ],
-        [
-            [
-                len(data.train),
-                fit.log_likelihood,
-                fit.deviance,
-                fit.null_deviance,
-                aic,
-                f"{fit.pseudo_r2:.4f}",
-            ]
-        ],
-        digits=6,
-    )
-
-
-def class_vectors(data: Dataset, model: LinearModel) -> TextTable:
-    names = ["intercept", *model.schema.names]
-    return TextTable(
-        ["Term", *data.classes],
-        [[name, *row] for name, row in zip(names, model.theta.T, strict=True)],
-    )

@@ -1,6 +1,5 @@
 """The cost along one weight, and the way to it from the likelihood."""
 
-import math
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -18,8 +17,6 @@ from core.linear.penalties import ElasticNet
 from data.dataset import Dataset
 from data.schema import Schema
 from data.splitting import stratified_sample
-from text.numbers import number, superscript
-from text.table import Cell, TextTable
 
 
 @dataclass(frozen=True)
@@ -55,46 +52,37 @@ def _cost_slice(alone: Dataset, options: LinearOptions) -> CostSlice:
     )
 
 
-def one_quantity(data: Dataset, model: LinearModel) -> TextTable:
-    """From the likelihood to the cost that the fit lowered, with its weights and its penalty."""
-    rows, weights = len(data.train), design_for(data, model.options).weights
-    logs = log_predictions(data, model, "training")[np.arange(rows), data.y[data.train]]
-    first = [number(p) for p in np.exp(logs[:3])]
-    if weights is None:
-        meaning = "the product of each row's probability for its own class"
-        log_likelihood, factors, terms = float(logs.sum()), first, [f"log {p}" for p in first]
-    else:
-        meaning = "the product of each row's probability for its own class, to its weight's power"
-        log_likelihood = float(weights @ logs)
-        factors = [f"{p}^{number(w)}" for p, w in zip(first, weights, strict=False)]
-        terms = [f"{number(w)}·log {p}" for p, w in zip(first, weights, strict=False)]
-    more = ["…"] if rows > len(first) else []
-    cost = -log_likelihood / rows
-    lines: list[list[Cell]] = [
-        ["Likelihood L", meaning, " × ".join(factors + more), _exponential(log_likelihood)],
-        [
-            "Log-likelihood",
-            "log L, so the product becomes a sum",
-            " + ".join(terms + more),
-            log_likelihood,
-        ],
-        ["Cross-entropy J", "−log L / m", f"{number(-log_likelihood, 6)} / {rows:,}", cost],
-    ]
-    if model.options.lam:
-        penalty = _penalty(model)
-        sum_ = f"{number(cost, 6)} + {number(penalty, 6)}"
-        lines.append(["Penalised cost", "J + penalty, which this fit lowers", sum_, cost + penalty])
-    return TextTable(["Name", "Meaning", "With this fit", "Value"], lines, digits=6)
-
-
 def _penalty(model: LinearModel) -> float:
     options, scale = model.options, model.scaling.scale
     return ElasticNet.of(options.lam, options.mix, 1 / scale, 1).value(model.theta)
 
 
-def _exponential(log: float) -> str:
-    """A likelihood is soon too small for a float."""
-    power, fraction = divmod(log / math.log(10), 1)
-    if power > -4:
-        return number(math.exp(log))
-    return f"{10**fraction:.3f} × 10{superscript(int(power))}"
+@dataclass(frozen=True, kw_only=True)
+class CostChain:
+    """From the likelihood to the cost that the fit lowered."""
+
+    first_probabilities: Floats  # of a few rows, each for its own class
+    first_weights: Floats | None
+    log_likelihood: float
+    total_weight: float  # the number of rows, unless they carry weights of their own
+    penalty: float
+
+    @property
+    def cross_entropy(self) -> float:
+        return -self.log_likelihood / self.total_weight
+
+    @property
+    def penalised(self) -> float:
+        return self.cross_entropy + self.penalty
+
+
+def cost_chain(data: Dataset, model: LinearModel) -> CostChain:
+    rows, weights = len(data.train), design_for(data, model.options).weights
+    logs = log_predictions(data, model, "training")[np.arange(rows), data.y[data.train]]
+    return CostChain(
+        first_probabilities=np.exp(logs[:3]),
+        first_weights=None if weights is None else weights[:3],
+        log_likelihood=float(logs.sum() if weights is None else weights @ logs),
+        total_weight=rows if data.weights is None else float(data.weights[data.train].sum()),
+        penalty=_penalty(model),
+    )

@@ -1,4 +1,4 @@
-"""Gradient descent on a Dataset: its course, its verdict, and the cost landscape it crosses."""
+"""Gradient descent on a Dataset: its course, its verdict and its updates."""
 
 from dataclasses import dataclass
 from typing import Literal
@@ -20,16 +20,24 @@ from core.linear.losses import sigmoid
 from core.linear.separation import separated_pairs
 from core.progress import Task
 from data.dataset import Dataset
-from text.numbers import number
-from text.table import Cell, TextTable
+from text.message import say
 
 
 @dataclass(frozen=True)
+class Update:
+    before: Floats
+    gradient: Floats
+    moved: Floats  # by the gradient alone
+    after: Floats  # once lasso has soft-thresholded that
+
+
+@dataclass(frozen=True, kw_only=True)
 class Course:
     key: str
     options: LinearOptions
     rate: float
-    names: tuple[str, ...]
+    terms: tuple[str, ...]
+    weighted: bool
     descent: Descent
     best_theta: Floats | None  # None under separation, where no optimum exists
     lowest_cost: float  # under separation, the limit that the cost approaches
@@ -47,77 +55,17 @@ class Course:
         verdict = self.descent.verdict(self.lowest_cost)
         return "separated" if self.best_theta is None and verdict != "diverged" else verdict
 
-    def caption(self, step: int) -> str:
-        cost = number(self.descent.costs[step], 6)
-        if self.options.lam:
-            return f"At step {step:,} the cost is {cost}, penalty included."
-        return f"At step {step:,} the cost is {cost}."
-
     @property
-    def advice(self) -> str:
-        """About the whole run, whichever step is shown."""
-        cost, lowest = number(self.descent.costs[-1], 6), number(round(self.lowest_cost, 8), 6)
-        if self.verdict == "converged":
-            too_high = np.flatnonzero(self.descent.costs - self.lowest_cost >= CLOSE_ENOUGH)
-            return (
-                f"Converged: from step {too_high.max(initial=-1) + 1:,} the cost is within"
-                f" {CLOSE_ENOUGH:g} of its lowest, {lowest}."
-            )
-        if self.verdict == "separated":
-            return (
-                f"No optimum: the classes are separated, so the cost only nears {lowest} while θ"
-                " grows without end. Add a penalty λ."
-            )
-        if self.verdict == "diverged":
-            finding = (
-                f"Diverged: the steps overshoot, and the run ends at step {self.steps:,} with a"
-                f" cost of {cost} instead of {lowest}."
-            )
-            remedy = "Lower the learning rate."
-        else:
-            finding = (
-                f"Still falling: the run ends at step {self.steps:,} with a cost of {cost}, and"
-                f" could reach {lowest}."
-            )
-            remedy = "Take more steps or raise the learning rate."
-        if self.options.standardise:
-            return f"{finding} {remedy}"
-        return f"{finding} {remedy} Or switch on Standardise."
+    def converged_from(self) -> int:
+        """The step from which the cost stays close enough to its lowest."""
+        too_high = np.flatnonzero(self.descent.costs - self.lowest_cost >= CLOSE_ENOUGH)
+        return int(too_high.max(initial=-1)) + 1
 
-    @property
-    def rule(self) -> str:
-        gradient = "mean(w·(h − y)·xⱼ)" if self.options.balance else "mean((h − y)·xⱼ)"
-        if self.options.lam and self.options.mix < 1:
-            gradient += " + λ(1 − a)·θⱼ"
-        return f"θⱼ ← θⱼ − α × gradient, for all j at once, where gradient = {gradient}"
-
-    def update(self, step: int) -> TextTable:
-        """The update that leads to `step`."""
-        step = max(step, 1)
+    def update(self, step: int) -> Update:
+        """The update that leads to `step`, which is at least 1."""
         before, after = self.descent.thetas[step - 1 : step + 1, 0]
         gradient = self.descent.gradients[step - 1, 0]
-        moved = before - self.rate * gradient
-        shrinks = bool(self.options.lam * self.options.mix)
-        rows: list[list[Cell]] = [
-            [
-                name,
-                before[j],
-                gradient[j],
-                f"{number(before[j], 6)} − {number(self.rate)} × ({number(gradient[j], 6)})",
-                moved[j],
-                *[after[j]] * shrinks,
-            ]
-            for j, name in enumerate(self.names)
-        ]
-        header = [
-            "Term",
-            f"θ at step {step - 1:,}",
-            "Gradient",
-            "θ − α × gradient",
-            *["Result"] * shrinks,
-        ]
-        last = f"θ at step {step:,}" + (", soft-thresholded" if shrinks else "")
-        return TextTable([*header, last], rows, digits=6)
+        return Update(before, gradient, moved=before - self.rate * gradient, after=after)
 
 
 @cached
@@ -128,7 +76,8 @@ def courses(
     design, best = design_for(data, options), optimum(data, options, method)
     outputs = 1 if method == "logistic" else len(data.classes)
     seconds = iterations * workload.pass_seconds(len(design.X), design.X.shape[1], outputs)
-    workload.check(seconds, f"{iterations:,} steps over {len(design.y):,} rows", "take fewer steps")
+    work = say("{steps:,} steps over {rows:,} rows", steps=iterations, rows=len(design.y))
+    workload.check(seconds, work, say("take fewer steps"))
     remedied = linear_model(data, options, method).remedy is not None
     fits = best.models if isinstance(best, OneVsRestFit) else (best,)
     found = []
@@ -145,12 +94,19 @@ def courses(
                 weights=design.weights,
                 use_softmax=method == "softmax",
             )
-        key = f"{data.key} {options} {method} {rate} {iterations} {k}"
-        names = ("intercept", *design.schema.names)
         # One class may part from the rest while the others do not.
         separated = remedied and separated_pairs(design.X, y, fit).any()
-        best_theta = None if separated else theta_of(fit)
-        found.append(Course(key, options, rate, names, descent, best_theta, float(fit.costs[-1])))
+        course = Course(
+            key=f"{data.key} {options} {method} {rate} {iterations} {k}",
+            options=options,
+            rate=rate,
+            terms=tuple(design.schema.names),
+            weighted=design.weights is not None,
+            descent=descent,
+            best_theta=None if separated else theta_of(fit),
+            lowest_cost=float(fit.costs[-1]),
+        )
+        found.append(course)
     return found
 
 
@@ -170,10 +126,20 @@ def surfaces_along(data: Dataset, plane: Plane, course: Course, steps: list[int]
 def courses_of(study: Study, method: Method) -> list[Course]:
     settings = study.settings
     return courses(
-        study.data, LinearOptions.of(settings), method, settings[S.RATE], settings[S.ITERATIONS]
+        study.data,
+        LinearOptions.of(settings),
+        method,
+        rate=settings[S.RATE],
+        iterations=settings[S.ITERATIONS],
     )
 
 
 def shown_step(study: Study) -> int:
-    last, wanted = courses_of(study, "logistic")[0].steps, study.settings[S.STEP]
+    last, wanted = course_of(study, "logistic").steps, study.settings[S.STEP]
     return last if wanted is None else min(wanted, last)
+
+
+def course_of(study: Study, method: Method) -> Course:
+    """For logistic regression and softmax, which have one."""
+    (course,) = courses_of(study, method)
+    return course

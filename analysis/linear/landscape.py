@@ -16,12 +16,12 @@ from data.splitting import stratified_sample
 LANDSCAPE_ROWS = 2000
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Landscape:
     """The cost over two parameters, with the others fixed."""
 
-    parameters: tuple[int, int]
-    names: tuple[str, str]
+    parameters: tuple[int, int]  # places in θ, where 0 is the intercept
+    terms: tuple[str, ...]
     across: Floats
     up: Floats
     costs: Floats
@@ -33,7 +33,7 @@ def descent_landscape(data: Dataset, course: Course, axes: tuple[int, ...]) -> L
     design = design_for(data, course.options)
     sources = design.schema.sources.tolist()
     own = [1 + sources.index(axis) for axis in axes if axis in sources]
-    first, second = (own[0], own[1]) if len(own) == 2 else (0, own[0] if own else 1)
+    first, second = own if len(own) == 2 else (0, next(iter(own), 1))
     path = course.descent.thetas[:, 0]
     centre = path[-1] if course.best_theta is None else course.best_theta[0]
     # A run that flies off would otherwise shrink the bowl to a dot.
@@ -65,12 +65,11 @@ def landscape(
         thetas[:, parameters[1]] = value
         line[:] = np.average(cross_entropy(thetas @ X.T, y), axis=1, weights=weights)
         line += [penalty.value(each[None]) for each in thetas]
-    names = ["intercept", *design.schema.names]
     return Landscape(
-        parameters,
-        (names[parameters[0]], names[parameters[1]]),
-        across,
-        up,
-        costs,
-        len(rows) < len(design.y),
+        parameters=parameters,
+        terms=tuple(design.schema.names),
+        across=across,
+        up=up,
+        costs=costs,
+        sampled=len(rows) < len(design.y),
     )

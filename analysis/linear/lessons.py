@@ -1,4 +1,4 @@
-"""Small models on the axes alone, for the lessons on lines, costs and θ."""
+"""Small models with one coefficient for each feature, which the lessons share."""
 
 import math
 
@@ -33,3 +33,8 @@ def theta_reach(model: LinearModel) -> list[float]:
     slopes = np.maximum(2 * np.abs(model.theta[0, 1:]), 3 / model.scaling.scale)
     intercept = max(2 * abs(model.theta[0, 0]), 5.0)
     return [math.ceil(r / round_step(r)) * round_step(r) for r in (intercept, *slopes.tolist())]
+
+
+def with_own_theta(study: Study, model: LinearModel) -> LinearModel:
+    own = [study.settings[each] for each in S.THETAS[: model.theta.shape[1]]]
+    return model.with_theta(np.array([own]))

@@ -5,12 +5,12 @@ from dataclasses import replace
 import numpy as np
 
 from analysis import settings as S
-from analysis.linear.path import Path, path_of, path_options
+from analysis.linear.path import Path, path_of, path_options, study_path
 from analysis.study import Study
 
 
 def marked_path(study: Study) -> tuple[Path, int]:
-    path = path_of(study.data, path_options(study.settings))
+    path = study_path(study)
     return path, path.nearest(study.settings[S.MARKER])
 
 
@@ -38,3 +38,10 @@ def stops_of_both(study: Study) -> tuple[list[float], float]:
     if wanted is None or path.reaches(wanted):
         return lams, float(path.lams[marker])
     return lams, min(lams, key=lambda lam: abs(np.log(lam) - np.log(wanted)))
+
+
+def noise_kept(study: Study, path: Path, marker: int) -> tuple[int, int]:
+    """How many noise columns are in a term that is in use, and how many there are."""
+    noise = {j for j, each in enumerate(study.data.feature_names) if each in study.noise_features}
+    terms = [path.schema.terms[j] for j in np.flatnonzero(path.in_use(marker))]
+    return len(noise & {feature for term in terms for feature in term.features}), len(noise)

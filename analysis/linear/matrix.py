@@ -15,9 +15,10 @@ from data.learning import linear_schema
 from data.schema import Schema
 from data.terms import Term
 from text.lists import listed
+from text.message import say
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class LinearOptions:
     lam: float = 0.0
     mix: float = 0.0
@@ -31,7 +32,13 @@ class LinearOptions:
     def of(cls, settings: Settings) -> "LinearOptions":
         lam = settings[S.LAM]
         mix = settings[S.MIX] if lam else 0.0
-        return cls(lam, mix, settings[S.DEGREE], settings[S.STANDARDISE], settings[S.BALANCE])
+        return cls(
+            lam=lam,
+            mix=mix,
+            degree=settings[S.DEGREE],
+            standardise=settings[S.STANDARDISE],
+            balance=settings[S.BALANCE],
+        )
 
 
 @dataclass(frozen=True)
@@ -48,13 +55,13 @@ class Scaling:
         return np.concatenate([(theta[..., 0] - coef @ self.shift)[..., None], coef], axis=-1)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Design:
     schema: Schema
     scaling: Scaling
     X: Floats
     y: Ints
-    weights: Floats | None
+    weights: Floats | None  # from the rows' own weights, from balancing, or from both
 
 
 def design_for(data: Dataset, options: LinearOptions) -> Design:
@@ -78,7 +85,8 @@ def _design(data: Dataset, options: LinearOptions) -> Design:
         scaling = replace(scaling, shift=mean, scale=np.where(deviation > 0, deviation, 1.0))
         X -= scaling.shift
         X /= scaling.scale
-    return Design(schema, scaling, X, y, data.weights_of(data.train, balanced=options.balance))
+    weights = data.weights_of(data.train, balanced=options.balance)
+    return Design(schema=schema, scaling=scaling, X=X, y=y, weights=weights)
 
 
 def _one_term_each(schema: Schema, levels: tuple[str, ...]) -> Schema:
@@ -98,9 +106,10 @@ def _independent_design(data: Dataset, options: LinearOptions) -> Design | None:
     if kept.all():
         return None
     repeats = listed(np.array(full.schema.names)[~kept].tolist(), most=12)
-    note = (
+    note = say(
         "Left out of the unpenalised fit, because other columns already hold the same information:"
-        f" {repeats}."
+        " {terms}.",
+        terms=repeats,
     )
     scaling = Scaling(*(part[kept] for part in vars(full.scaling).values()))
     X = np.ascontiguousarray(full.X[:, kept])

@@ -1,23 +1,23 @@
-"""The arithmetic of softmax and of one-vs-rest, for one point."""
+"""The arithmetic of softmax and of one-vs-rest, for one point and over a picture."""
 
 import math
 import re
-from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy.special import log_expit, logsumexp
 
 from analysis.cache import cached
-from analysis.common.surface import Plane
+from analysis.common.surface import Plane, surface
 from analysis.linear.model import LinearModel
-from core.arrays import Floats
+from core.arrays import Bools, Floats, Ints
 from core.linear.losses import sigmoid, softmax
+from core.metrics import predicted_classes
 from data import limits
+from data.dataset import REST
 from data.errors import DataError
-from text.counts import counted
-from text.lists import listed, quoted
-from text.numbers import number, percent
-from text.table import Cell, TextTable
+from text.lists import quoted
+from text.message import Phrase, say
 
 TIED = 1e-12  # logits this close differ only by rounding
 
@@ -30,61 +30,91 @@ def read_logits(text: str) -> Floats:
         except ValueError:
             logits.append(math.nan)
         if not abs(logits[-1]) <= 1e6:
-            raise DataError(f"{quoted(word)} is not a number between -1,000,000 and 1,000,000.")
+            raise DataError(
+                say("{text} is not a number between -1,000,000 and 1,000,000.", text=quoted(word))
+            )
     if len(logits) < 2:
-        raise DataError("Type at least two logits, such as 2, 1, 0.1.")
-    limits.CLASSES.check(len(logits), "That is")
+        raise DataError(say("Type at least two logits, such as 2, 1, 0.1."))
+    if len(logits) > (limit := limits.CLASSES.value):
+        raise DataError(say("That is more than the limit of {limit:,} classes.", limit=limit))
     return np.array(logits)
-
-
-def softmax_arithmetic(
-    classes: Sequence[str], logits: Floats, label: int | None
-) -> tuple[TextTable, str]:
-    shifted = np.abs(logits).max() > 300
-    exponentials, p = np.exp(logits - shifted * logits.max()), softmax(logits)
-    header = ["Class", "Logit z", "exp(z − max z)" if shifted else "exp z", "Probability"]
-    rows: list[list[Cell]] = [
-        [name, logits[k], exponentials[k], p[k]] for k, name in enumerate(classes)
-    ]
-    rows.append(["Sum", "", exponentials.sum(), p.sum()])
-    sentence = _winner(classes, logits, p)
-    if label is not None:
-        header.append("One-hot y")
-        for k, row in enumerate(rows):
-            row.append(int(k in (label, len(classes))))
-        loss = float(logsumexp(logits) - logits[label])
-        if p[label]:
-            sentence += f" Cross-entropy = −Σ y·log p = −log {number(p[label])} = {number(loss)}."
-        else:  # too small for a float
-            sentence += f" Cross-entropy = {number(loss)}."
-    return TextTable(header, rows), sentence
-
-
-def one_vs_rest_arithmetic(
-    classes: Sequence[str], logits: Floats, label: int | None
-) -> tuple[TextTable, str]:
-    raw, p = sigmoid(logits), softmax(log_expit(logits))
-    rows: list[list[Cell]] = [[name, logits[k], raw[k], p[k]] for k, name in enumerate(classes)]
-    rows.append(["Sum", "", raw.sum(), p.sum()])
-    claims = int((raw >= 0.5).sum())
-    sentence = (
-        f"{_winner(classes, logits, p)} The point is claimed, with a score of 0.5 or more, by"
-        f" {counted(claims, 'model') if claims else 'no model'}."
-    )
-    if label is not None:
-        loss = float(logsumexp(log_expit(logits)) - log_expit(logits[label]))
-        sentence += f" Cross-entropy = {number(loss)}."
-    return TextTable(["Class", "Logit z", "Raw score σ(z)", "Normalised"], rows), sentence
-
-
-def _winner(classes: Sequence[str], logits: Floats, p: Floats) -> str:
-    leaders = [classes[k] for k in np.flatnonzero(logits >= logits.max() - TIED).tolist()]
-    if len(leaders) > 1:
-        return f"{listed(leaders)} tie with {percent(float(p.max()))} each."
-    return f"{quoted(leaders[0])} wins with {percent(float(p.max()))}."
 
 
 @cached
 def raw_surface(plane: Plane, model: LinearModel) -> Floats:
     """Each binary model's own score over the plane."""
     return sigmoid(model.logits(plane.grid())).T.reshape(*plane.shape, -1)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Normalising:
+    """From logits, through a positive score for each class, to probabilities."""
+
+    logits: Floats
+    scores: Floats
+    probabilities: Floats
+    losses: Floats  # the cross-entropy, if the point had that class
+    shifted: bool = False  # the largest logit was first taken from all, or exp would overflow
+
+    @property
+    def leaders(self) -> list[int]:
+        return [int(k) for k in np.flatnonzero(self.logits >= self.logits.max() - TIED)]
+
+    @property
+    def claims(self) -> int:
+        """How many of one-vs-rest's models take the point for their own."""
+        return int(claims_of(self.scores))
+
+
+def claims_of(raw_scores: Floats) -> Ints:
+    return np.asarray((raw_scores >= 0.5).sum(axis=-1))
+
+
+def softmax_steps(logits: Floats) -> Normalising:
+    shifted = bool(np.abs(logits).max() > 300)
+    return Normalising(
+        logits=logits,
+        scores=np.exp(logits - logits.max() if shifted else logits),
+        probabilities=softmax(logits),
+        losses=logsumexp(logits) - logits,
+        shifted=shifted,
+    )
+
+
+def one_vs_rest_steps(logits: Floats) -> Normalising:
+    logs = log_expit(logits)
+    return Normalising(
+        logits=logits,
+        scores=sigmoid(logits),
+        probabilities=softmax(logs),
+        losses=logsumexp(logs) - logs,
+    )
+
+
+def against_the_rest(
+    plane: Plane, model: LinearModel, label: int, names: tuple[Phrase, Phrase]
+) -> tuple[Plane, Floats]:
+    """One binary model's own two-class picture. `names` are for the rest and for the class."""
+    own = replace(
+        plane,
+        classes=names,
+        class_numbers=(REST, plane.class_numbers[label]),
+        y=(plane.y == label).astype(np.intp),
+    )
+    scores = raw_surface(plane, model)[..., label]
+    return own, np.stack([1 - scores, scores], axis=-1)
+
+
+def score_sum_range(plane: Plane, model: LinearModel) -> tuple[float, float]:
+    sums = raw_surface(plane, model).sum(axis=-1)
+    return float(sums.min()), float(sums.max())
+
+
+def disagreeing_places(
+    plane: Plane, first: LinearModel, second: LinearModel, threshold: float
+) -> Bools:
+    one, other = (
+        predicted_classes(surface(plane, model).reshape(-1, len(plane.classes)), threshold)
+        for model in (first, second)
+    )
+    return np.asarray(one != other).reshape(plane.shape)

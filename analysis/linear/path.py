@@ -1,5 +1,6 @@
-"""Regularization paths of a Dataset, the order of entry, and cross-validation along them."""
+"""Regularization paths of a Dataset, and the order in which terms enter them."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -8,24 +9,24 @@ from analysis import settings as S
 from analysis import workload
 from analysis.cache import cached
 from analysis.linear.matrix import LinearOptions, Scaling, design_for
-from analysis.linear.model import NOT_CONVERGED, LinearModel, usual_method
+from analysis.linear.model import LinearModel, usual_method
 from analysis.settings.kinds import Settings
+from analysis.study import Study
 from core.arrays import Bools, Floats, Ints
 from core.linear.entry import entry_lambdas
 from core.linear.losses import targets_for
 from core.linear.path import regularization_path
-from core.linear.penalties import lambda_to_c
 from core.linear.problem import Problem
 from data.dataset import Dataset
 from data.schema import Schema
-from text.table import Cell, TextTable
+from text.message import Message, say
 
 # Fifteen to a decade draw smooth curves, and a slider can hit each. Links rely on both numbers.
 PATH_LENGTH, OPENING_INDEX = 61, 21
 FITS_PER_ENTRY = 3  # for estimating the work
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Path:
     key: str
     options: LinearOptions
@@ -57,14 +58,15 @@ class Path:
         return 1 / (self.rows * self.lams) if scale == "c" else self.lams
 
     @property
-    def warnings(self) -> tuple[str, ...]:
-        failed = int((~self.converged).sum())
-        return (
-            (
-                f"The fit did not converge at {failed} of the {len(self.lams)} values of λ, so the"
-                " path is approximate there."
-            ),
-        ) * bool(failed)
+    def failures(self) -> int:
+        """At how many λ the fit did not converge."""
+        return int((~self.converged).sum())
+
+    def count_for_class(self, index: int, label: int) -> int:
+        return int(np.count_nonzero(self.coefs(label)[index]))
+
+    def count_in_use(self, index: int) -> int:
+        return int(self.in_use(index).sum())
 
 
 def path_options(settings: Settings) -> LinearOptions:
@@ -75,7 +77,14 @@ def path_options(settings: Settings) -> LinearOptions:
 def path_of(data: Dataset, options: LinearOptions, lams: tuple[float, ...] | None = None) -> Path:
     design = design_for(data, options)
     rows, terms = design.X.shape
-    check_work(data, terms, 1, "A path")
+    check_work(
+        data,
+        terms,
+        1,
+        lambda size, rows: say(
+            "A path of {size:,} coefficients over {rows:,} rows", size=size, rows=rows
+        ),
+    )
     found = regularization_path(
         design.X,
         design.y,
@@ -89,35 +98,42 @@ def path_of(data: Dataset, options: LinearOptions, lams: tuple[float, ...] | Non
         [found.intercepts.reshape(count, -1, 1), found.coefs.reshape(count, -1, terms)], axis=2
     )
     return Path(
-        f"{data.key} {options} {hash(lams) if lams else ''}",
-        options,
-        rows,
-        design.schema,
-        design.scaling,
-        found.lams,
-        thetas,
-        found.converged,
+        key=f"{data.key} {options} {hash(lams) if lams else ''}",
+        options=options,
+        rows=rows,
+        schema=design.schema,
+        scaling=design.scaling,
+        lams=found.lams,
+        thetas=thetas,
+        converged=found.converged,
     )
 
 
-def check_work(data: Dataset, terms: int, paths: float, work: str) -> None:
+def check_work(
+    data: Dataset, terms: int, paths: float, work: Callable[[int, int], Message]
+) -> None:
+    """`work` names it, given the numbers of coefficients and of rows."""
     outputs = 1 if len(data.classes) == 2 else len(data.classes)
     workload.check(
         paths * workload.path_seconds(len(data.train), terms, outputs),
-        f"{work} of {terms * outputs:,} coefficients over {len(data.train):,} rows",
-        "choose fewer features or a lower degree",
+        work(terms * outputs, len(data.train)),
+        say("choose fewer features or a lower degree"),
     )
+
+
+def study_path(study: Study) -> Path:
+    return path_of(study.data, path_options(study.settings))
 
 
 def model_at(data: Dataset, path: Path, index: int) -> LinearModel:
     return LinearModel(
-        f"{path.key} at {index}",
-        usual_method(data),
-        replace(path.options, lam=float(path.lams[index])),
-        path.schema,
-        path.scaling,
-        path.scaling.to_file_units(path.thetas[index]),
-        warnings=() if path.converged[index] else (NOT_CONVERGED,),
+        key=f"{path.key} at {index}",
+        method=usual_method(data),
+        options=replace(path.options, lam=float(path.lams[index])),
+        schema=path.schema,
+        scaling=path.scaling,
+        theta=path.scaling.to_file_units(path.thetas[index]),
+        converged=bool(path.converged[index]),
     )
 
 
@@ -126,7 +142,12 @@ def entry_order(data: Dataset, path: Path) -> list[tuple[str, float | None]]:
     """Each term with the λ below which it is first in use; None if that is not on the path."""
     names = path.schema.names
     check_work(
-        data, len(names), 1 + FITS_PER_ENTRY * len(names) / PATH_LENGTH, "The order of entry"
+        data,
+        len(names),
+        1 + FITS_PER_ENTRY * len(names) / PATH_LENGTH,
+        lambda size, rows: say(
+            "The order of entry of {size:,} coefficients over {rows:,} rows", size=size, rows=rows
+        ),
     )
     design = design_for(data, path.options)
     problem = Problem(design.X, targets_for(design.y, len(data.classes)), design.weights)
@@ -135,31 +156,6 @@ def entry_order(data: Dataset, path: Path) -> list[tuple[str, float | None]]:
         (names[j], None if np.isnan(lams[j]) else float(lams[j]))
         for j in np.argsort(-lams, kind="stable")
     ]
-
-
-def entry_table(data: Dataset, path: Path, marker: int) -> TextTable:
-    now = dict(zip(path.schema.names, path.in_use(marker), strict=True))
-    rows: list[list[Cell]] = []
-    for rank, (name, lam) in enumerate(entry_order(data, path), start=1):
-        if lam is None:
-            rows.append(["", name, "not on this path", "", "zero"])
-        else:
-            rows.append(
-                [rank, name, lam, lambda_to_c(lam, path.rows), "in use" if now[name] else "zero"]
-            )
-    return TextTable(["Order", "Term", "Enters at λ", "That is C", "At the marker"], rows)
-
-
-def marker_table(data: Dataset, path: Path, marker: int, label: int) -> TextTable:
-    coefs = path.coefs(label)
-    in_units = model_at(data, path, marker).theta[label if len(data.classes) > 2 else 0]
-    rows: list[list[Cell]] = [
-        [path.schema.terms[j].name, coefs[marker, j], in_units[1 + j]]
-        for j in leading_terms(coefs, marker)
-    ]
-    return TextTable(
-        ["Term", "As penalised", "In the file's units"], [*rows, ["intercept", "", in_units[0]]]
-    )
 
 
 def leading_terms(coefs: Floats, marker: int) -> Ints:

@@ -1,5 +1,7 @@
 """The sum that leads to one row's probability."""
 
+from dataclasses import dataclass
+
 import numpy as np
 
 from analysis.common.waterfall import Waterfall, by_feature
@@ -7,8 +9,6 @@ from analysis.linear.model import LinearModel
 from core.arrays import Floats
 from data.dataset import Dataset
 from text.message import say
-from text.numbers import number
-from text.table import Cell, TextTable
 
 
 def linear_waterfall(data: Dataset, model: LinearModel, values: Floats) -> Waterfall:
@@ -20,14 +20,15 @@ def linear_waterfall(data: Dataset, model: LinearModel, values: Floats) -> Water
     return Waterfall(say("Intercept"), float(model.theta[0, 0]), steps).largest_first()
 
 
-def linear_arithmetic(model: LinearModel, values: Floats) -> TextTable:
+@dataclass(frozen=True)
+class RowSum:
+    """Each array starts with the intercept."""
+
+    x: Floats
+    products: Floats
+    total: float
+
+
+def row_sum(model: LinearModel, values: Floats) -> RowSum:
     x = np.concatenate([[1.0], model.schema.transform(values[None])[0]])
-    names, theta = ["intercept", *model.schema.names], model.theta[0]
-    rows: list[list[Cell]] = [
-        [name, t, v, t * v] for name, t, v in zip(names, theta, x, strict=True)
-    ]
-    return TextTable(
-        ["Term", "θ", "x", "θ·x"],
-        [*rows, ["z, the sum", "", "", number(float(theta @ x), 6)]],
-        digits=6,
-    )
+    return RowSum(x, products=model.theta[0] * x, total=float(model.theta[0] @ x))

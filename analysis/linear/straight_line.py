@@ -10,17 +10,25 @@ from analysis.linear.lessons import lesson_feature, one_term_each
 from analysis.linear.matrix import LinearOptions, design_for
 from analysis.study import Study, on_axes
 from core.arrays import Floats, Ints
-from core.linear.fit import LogisticFit, fit_logistic
+from core.linear.fit import fit_logistic
 from core.linear.separation import separated_pairs
 from data.dataset import Dataset
 from data.schema import Schema
 from data.splitting import stratified_sample
-from text.numbers import number
 
 FLAT = 1e-9  # a smaller rise over the whole data is rounding
 
 
 @dataclass(frozen=True)
+class Crossings:
+    """Where each fit passes 0.5."""
+
+    line: float
+    line_before: float  # without the outliers
+    sigmoid: float | None  # None if the classes are separated
+
+
+@dataclass(frozen=True, kw_only=True)
 class StraightLine:
     schema: Schema
     x: Floats  # a sample of the rows, for drawing
@@ -31,7 +39,10 @@ class StraightLine:
     line: Floats
     line_before: Floats
     curve: Floats
-    sentence: str
+    rows: int  # with the outliers
+    outside: int  # of those, the rows where the line is below 0 or above 1
+    is_flat: bool
+    crossings: Crossings | None  # None if a line or the sigmoid is flat
 
     @property
     def name(self) -> str:
@@ -57,48 +68,32 @@ def _straight_line(alone: Dataset, options: LinearOptions, distance: float) -> S
     logistic = fit_logistic(all_x[:, None], all_y)
     margin = 0.25 * np.ptp(x)
     grid = np.linspace(x.min() - margin, far + margin, 400)
-    outside = int((np.abs(intercept + slope * all_x - 0.5) > 0.5).sum())
-    sentences = [_leaving_sentence(slope * np.ptp(x), outside, len(all_y))]
+    crossings = None
     if min(abs(slope), abs(slope_before), abs(logistic.coef[0])) * np.ptp(x) > FLAT:
-        crossing = number((0.5 - intercept) / slope)
-        if outliers:
-            before = number((0.5 - intercept_before) / slope_before)
-            sentences.append(f"It crosses 0.5 at {crossing} (without the outlier, at {before}).")
-        else:
-            sentences.append(f"It crosses 0.5 at {crossing}.")
-        sentences.append(_sigmoid_sentence(all_x, all_y, logistic))
+        separated = separated_pairs(all_x[:, None], all_y, logistic).any()
+        crossings = Crossings(
+            line=(0.5 - intercept) / slope,
+            line_before=(0.5 - intercept_before) / slope_before,
+            sigmoid=None if separated else -logistic.intercept / logistic.coef[0],
+        )
     drawn = stratified_sample(y, 300)
     return StraightLine(
-        design.schema,
-        x[drawn],
-        y[drawn],
-        outliers,
-        (far, side),
-        grid,
-        intercept + slope * grid,
-        intercept_before + slope_before * grid,
-        logistic.predict_proba(grid[:, None])[:, 1],
-        " ".join(sentences),
+        schema=design.schema,
+        x=x[drawn],
+        y=y[drawn],
+        outliers=outliers,
+        outlier_at=(far, side),
+        grid=grid,
+        line=intercept + slope * grid,
+        line_before=intercept_before + slope_before * grid,
+        curve=logistic.predict_proba(grid[:, None])[:, 1],
+        rows=len(all_y),
+        outside=int((np.abs(intercept + slope * all_x - 0.5) > 0.5).sum()),
+        is_flat=bool(abs(slope) * np.ptp(x) <= FLAT),
+        crossings=crossings,
     )
 
 
 def _least_squares(x: Floats, y: Ints) -> tuple[float, float]:
     slope = float(np.cov(x, y)[0, 1] / x.var(ddof=1))
     return slope, float(y.mean() - slope * x.mean())
-
-
-def _leaving_sentence(rise: float, outside: int, rows: int) -> str:
-    if abs(rise) <= FLAT:
-        return "This line is flat. Any slope would take it below 0 and above 1, far enough out."
-    if not outside:
-        return "Far enough out, a line gives a “probability” below 0 or above 1."
-    return (
-        "Far enough out, a line gives a “probability” below 0 or above 1, as it does for"
-        f" {outside:,} of these {rows:,} rows."
-    )
-
-
-def _sigmoid_sentence(x: Floats, y: Ints, fit: LogisticFit) -> str:
-    if separated_pairs(x[:, None], y, fit).any():
-        return "This feature separates the classes, so a steeper sigmoid would always fit better."
-    return f"The sigmoid crosses at {number(-fit.intercept / fit.coef[0])}."

@@ -6,11 +6,11 @@ import numpy as np
 
 from analysis import settings as S
 from analysis.cache import cached
-from analysis.linear.marker import marked_path
 from analysis.linear.path import (
     Path,
     check_work,
     path_of,
+    study_path,
 )
 from analysis.study import Study
 from core import progress
@@ -18,6 +18,8 @@ from core.arrays import Floats, row_blocks
 from core.linear.losses import losses_and_probabilities, targets_for
 from core.progress import Task
 from data.dataset import Dataset
+from data.parts import Part
+from text.message import say
 
 
 @dataclass(frozen=True)
@@ -38,7 +40,7 @@ class Validation:
 
 
 @cached
-def losses_along(data: Dataset, path: Path, part: str) -> Floats:
+def losses_along(data: Dataset, path: Path, part: Part) -> Floats:
     """The mean log loss at every λ."""
     rows, thetas = data.parts[part], path.scaling.to_file_units(path.thetas)
     totals = np.zeros(len(thetas))
@@ -56,7 +58,17 @@ def losses_along(data: Dataset, path: Path, part: str) -> Floats:
 def cross_validation(data: Dataset, path: Path, folds: int, seed: int) -> Validation:
     """Each fold fills, pools and scales from its own fitting rows."""
     parts = data.folds(folds, seed)
-    check_work(data, len(path.schema.terms), len(parts), f"{len(parts)} paths")
+    check_work(
+        data,
+        len(path.schema.terms),
+        len(parts),
+        lambda size, rows: say(
+            "{paths} paths of {size:,} coefficients over {rows:,} rows",
+            paths=len(parts),
+            size=size,
+            rows=rows,
+        ),
+    )
 
     def score(part: Dataset) -> tuple[Floats, bool]:
         own = path_of(part, path.options, tuple(path.lams.tolist()))
@@ -69,5 +81,5 @@ def cross_validation(data: Dataset, path: Path, folds: int, seed: int) -> Valida
 
 def validation_of(study: Study) -> Validation:
     return cross_validation(
-        study.data, marked_path(study)[0], study.settings[S.FOLDS], study.settings[S.SEED]
+        study.data, study_path(study), study.settings[S.FOLDS], study.settings[S.SEED]
     )

@@ -3,17 +3,21 @@
 import plotly.graph_objects as go
 
 from analysis.common.surface import Plane
+from analysis.linear.multiclass import claims_of
 from core.arrays import Floats
 from figures.common.surface import plane_axes, point_traces, region
 from figures.theme import MUTED, figure
+from text.message import say
 
 
 def claims_figure(plane: Plane, raw_scores: Floats) -> go.Figure:
-    claims = (raw_scores >= 0.5).sum(axis=-1)
+    claims = claims_of(raw_scores)
     regions = [
-        region(plane, claims == 0, "no model claims it", MUTED),
-        region(plane, claims > 1, "several claim it"),
+        region(plane, claims == 0, say("no model claims it"), MUTED),
+        region(plane, claims > 1, say("several claim it")),
     ]
     return figure(
-        [*regions, *point_traces(plane)], *plane_axes(plane), "Where none or several say “mine”"
+        [*regions, *point_traces(plane)],
+        *plane_axes(plane),
+        say("Where none or several say “mine”"),
     )

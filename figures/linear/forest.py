@@ -8,16 +8,18 @@ import plotly.graph_objects as go
 
 from analysis.linear.coefficients import Coefficient
 from figures.common.bars import rows_figure
+from figures.linear.names import step_text
 from figures.theme import INK, axis, dots, line, plain, rule
+from text.message import Phrase, say
 from text.numbers import ratio
 
 WIDEST_RATIO = math.log(1e6)
 
 
-def forest_figure(rows: Sequence[Coefficient], colour: str, title: str) -> go.Figure:
+def forest_figure(rows: Sequence[Coefficient], colour: str, title: Phrase) -> go.Figure:
     """Drawn in log-odds and labelled in ratios, so that halving is as long as doubling."""
     names = [
-        row.term if row.per.startswith("against") else f"{row.term} ({row.per})" for row in rows
+        f"{row.term} ({step_text(row)})" if row.reference is None else row.term for row in rows
     ]
     centres = np.clip([row.log_ratio for row in rows], -WIDEST_RATIO, WIDEST_RATIO)
     ends = np.clip(
@@ -36,12 +38,14 @@ def forest_figure(rows: Sequence[Coefficient], colour: str, title: str) -> go.Fi
     room = 0.07 * (high - low) or 0.1
     ticks = _ratio_ticks(low - room, high + room)
     x = axis(
-        "Odds ratio; 1 is no difference",
+        say("Odds ratio; 1 is no difference"),
         range=[low - room, high + room],
         tickvals=np.log(ticks).tolist(),
         ticktext=[f"{tick:,.7g}" for tick in ticks],
     )
-    return rows_figure([whiskers, points], names, x, "Term", title, shapes=[rule(x=0, colour=INK)])
+    return rows_figure(
+        [whiskers, points], names, x, say("Term"), title, shapes=[rule(x=0, colour=INK)]
+    )
 
 
 def _ratio_ticks(low: float, high: float) -> list[float]:

@@ -22,12 +22,13 @@ from figures.theme import (
     line,
     rule,
 )
+from text.message import say, verbatim
 
 
 def straight_line_figure(data: Dataset, lesson: StraightLine) -> go.Figure:
     traces = [
-        line(lesson.grid, lesson.line, "least squares"),
-        line(lesson.grid, lesson.curve, "sigmoid", ACCENT, width=3),
+        line(lesson.grid, lesson.line, say("least squares")),
+        line(lesson.grid, lesson.curve, say("sigmoid"), ACCENT, width=3),
     ]
     for k, (name, number) in enumerate(zip(data.titles, data.class_numbers, strict=True)):
         own = lesson.y == k
@@ -46,19 +47,26 @@ def straight_line_figure(data: Dataset, lesson: StraightLine) -> go.Figure:
         x, k = lesson.outlier_at
         number = data.class_numbers[k]
         traces += [
-            line(lesson.grid, lesson.line_before, "line without the outlier", MUTED, dash="dash"),
+            line(
+                lesson.grid, lesson.line_before, say("line without the outlier"), MUTED, dash="dash"
+            ),
             dots(
                 [x],
                 [k],
-                f"outlier × {lesson.outliers:,}",
+                say("outlier × {outliers:,}", outliers=lesson.outliers),
                 class_colour(number),
                 symbol=class_shape(number),
                 size=16,
             ),
         ]
-    y = axis(f"Probability of {data.titles[1]}", range=[-0.45, 1.45])
+    y = axis(say("Probability of {positive}", positive=data.titles[1]), range=[-0.45, 1.45])
     return figure(
-        traces, lesson.name, y, "A line leaves 0 to 1", shapes=[rule(y=0), rule(y=1)], height=420
+        traces,
+        lesson.name,
+        y,
+        say("A line leaves 0 to 1"),
+        shapes=[rule(y=0), rule(y=1)],
+        height=420,
     )
 
 
@@ -66,42 +74,48 @@ def sigmoid_figure() -> go.Figure:
     z = np.linspace(-7, 7, 141)
     traces = [
         line(z, sigmoid(z), "σ(z)", ACCENT, width=3),
-        line(z, sigmoid_derivative(z), "its slope, σ(1 − σ)", dash="dash"),
+        line(z, sigmoid_derivative(z), say("its slope, σ(1 − σ)"), dash="dash"),
     ]
-    return figure(traces, "Log-odds z = θᵀx", "Value", "The sigmoid and its derivative", height=420)
+    return figure(
+        traces,
+        say("Log-odds z = θᵀx"),
+        say("Value"),
+        say("The sigmoid and its derivative"),
+        height=420,
+    )
 
 
 def branches_figure(data: Dataset) -> go.Figure:
     h = np.linspace(0.004, 0.996, 249)
     low, high = map(class_colour, data.class_numbers)
     traces = [
-        line(h, -np.log(h), "y = 1: −log h", high, width=3),
-        line(h, -np.log(1 - h), "y = 0: −log(1 − h)", low, width=3, dash="dash"),
+        line(h, -np.log(h), verbatim("y = 1: −log h"), high, width=3),
+        line(h, -np.log(1 - h), verbatim("y = 0: −log(1 − h)"), low, width=3, dash="dash"),
     ]
     return figure(
         traces,
-        f"h, the probability of {data.titles[1]}",
-        "One row's cost",
-        "Sure and wrong costs most",
+        say("h, the probability of {positive}", positive=data.titles[1]),
+        say("One row's cost"),
+        say("Sure and wrong costs most"),
         height=360,
     )
 
 
 def slice_figures(cut: CostSlice) -> list[go.Figure]:
-    x = f"θ of {cut.name}, standardised"
+    x = say("θ of {name}, standardised", name=cut.name)
     return [
         figure(
             [line(cut.weights, cut.squared_error, width=3)],
             x,
-            "Mean squared error",
-            "Squared error is not convex",
+            say("Mean squared error"),
+            say("Squared error is not convex"),
             height=360,
         ),
         figure(
             [line(cut.weights, cut.cross_entropy, colour=ACCENT, width=3)],
             x,
-            "Cross-entropy",
-            "Cross-entropy is one bowl",
+            say("Cross-entropy"),
+            say("Cross-entropy is one bowl"),
             height=360,
         ),
     ]
@@ -111,30 +125,30 @@ def odds_figures(change: OddsChange) -> Sequence[go.Figure]:
     before = np.linspace(0.001, 0.999, 250)
     after = shifted_probability(before, change.log_odds_change)
     start, end = 100 * change.probability_before, 100 * change.probability_after
-    x = axis("Probability before", ticksuffix="%", range=[0, 100])
+    x = axis(say("Probability before"), ticksuffix="%", range=[0, 100])
     moved = [
-        line([0, 100], [0, 100], "no change", MUTED, dash="dot", width=1),
+        line([0, 100], [0, 100], say("no change"), MUTED, dash="dot", width=1),
         line(100 * before, 100 * after, colour=ACCENT, width=3),
         line([start, start], [start, end], hoverinfo="skip"),
-        dots([start], [end], "this start", size=11),
+        dots([start], [end], say("this start"), size=11),
     ]
     gained = [
         line(100 * before, 100 * (after - before), colour=ACCENT, width=3),
-        dots([start], [change.percentage_points], "this start", INK, size=11),
+        dots([start], [change.percentage_points], say("this start"), INK, size=11),
     ]
     return [
         figure(
             moved,
             x,
-            axis("Probability after", ticksuffix="%", range=[0, 100]),
-            "One odds ratio, at every start",
+            axis(say("Probability after"), ticksuffix="%", range=[0, 100]),
+            say("One odds ratio, at every start"),
             height=330,
         ),
         figure(
             gained,
             x,
-            axis("Change in percentage points", rangemode="tozero"),
-            "The change depends on the start",
+            axis(say("Change in percentage points"), rangemode="tozero"),
+            say("The change depends on the start"),
             height=330,
         ),
     ]

@@ -11,12 +11,14 @@ from scipy.optimize import isotonic_regression
 from analysis.linear.path import Path, leading_terms
 from analysis.linear.validation import Validation
 from core.arrays import Floats
+from data.parts import Part
 from figures.common.costs import part_lines
 from figures.theme import (
     ACCENT,
     COLOURS,
     INK,
     MUTED,
+    Trace,
     axis,
     dots,
     faded,
@@ -27,6 +29,7 @@ from figures.theme import (
     shortened,
     text_width,
 )
+from text.message import Message, Phrase, say
 from text.numbers import round_step
 
 MOST_LABELS = 12
@@ -35,7 +38,7 @@ LABEL_PIXELS = 150
 
 def _penalty_axis(path: Path, scale: str) -> dict[str, Any]:
     """Starts at a round power: a chart whose axes stay the same is redrawn much faster."""
-    title = "C = 1/(mλ); weaker penalty →" if scale == "c" else "λ; weaker penalty →"
+    title = say("C = 1/(mλ); weaker penalty →") if scale == "c" else say("λ; weaker penalty →")
     start, end = np.log10(path.positions(scale)[[0, -1]]).tolist()
     start = (math.floor if scale == "c" else math.ceil)(4 * start) / 4
     return axis(title, type="log", dtick=1, range=[start, round(end, 6)])
@@ -45,25 +48,19 @@ def _marker(path: Path, scale: str, marker: int) -> dict[str, Any]:
     return rule(x=float(path.positions(scale)[marker]), colour=INK, dash="dash")
 
 
-def path_figure(path: Path, label: int, marker: int, scale: str, title: str = "") -> go.Figure:
+def path_figure(path: Path, label: int, marker: int, scale: str, title: Phrase = "") -> go.Figure:
     x, values = path.positions(scale), path.coefs(label)
     order = leading_terms(values, marker)
     coefs, y = _heights(
-        values, "Coefficient per standard deviation" if path.options.standardise else "Coefficient"
+        values,
+        say("Coefficient per standard deviation")
+        if path.options.standardise
+        else say("Coefficient"),
     )
     # In column order, so that a curve keeps its colour while the marker moves.
     named, rest = np.sort(order[:MOST_LABELS]), order[MOST_LABELS:]
     colours = _distinct_colours(named.tolist())
-    faint = np.vstack([coefs[:, rest], np.full(len(rest), np.nan)]).T.ravel().astype(np.float32)
-    traces = [
-        line(
-            np.tile(np.append(x, x[-1]), len(rest)),
-            faint,
-            colour=faded(MUTED, 0.35),
-            width=1,
-            hoverinfo="skip",
-        )
-    ]
+    traces = [_faint_curves(x, coefs[:, rest])]
     names = [path.schema.terms[j].name for j in named]
     traces += [
         line(
@@ -83,11 +80,35 @@ def path_figure(path: Path, label: int, marker: int, scale: str, title: str = ""
     traces.append(line(x[[marker, marker]], [low, high], dash="dash", width=1.5, hoverinfo="skip"))
     ends = (coefs[-1, named] - low) / (high - low)
     places = _spread(ends, 0.042)
+    traces.append(_labels(names, colours, places))
+    layout = _layout_for_labels(names, titled=bool(title))
+    return figure(
+        traces,
+        _penalty_axis(path, scale),
+        y | {"range": [low, high]},
+        title,
+        height=450,
+        hoverdistance=500,
+        meta={"narrowest": 350},
+        **layout,
+    )
+
+
+def _faint_curves(x: Floats, coefs: Floats) -> Trace:
+    """As one trace, with a gap after each curve."""
+    count = coefs.shape[1]
+    y = np.vstack([coefs, np.full(count, np.nan)]).T.ravel().astype(np.float32)
+    return line(
+        np.tile(np.append(x, x[-1]), count), y, colour=faded(MUTED, 0.35), width=1, hoverinfo="skip"
+    )
+
+
+def _labels(names: list[str], colours: list[str], places: Floats) -> Trace:
     # The labels sit in the margin, on an axis of their own, so they need no annotations.
-    labels = {
+    return {
         "type": "scatter",
         "mode": "text",
-        "x": [1] * len(named),
+        "x": [1] * len(names),
         "y": places,
         "xaxis": "x2",
         "yaxis": "y2",
@@ -97,28 +118,19 @@ def path_figure(path: Path, label: int, marker: int, scale: str, title: str = ""
         "textfont": {"color": colours},
         "hoverinfo": "skip",
     }
+
+
+def _layout_for_labels(names: list[str], *, titled: bool) -> dict[str, Any]:
     unit = {"range": [0, 1], "visible": False, "fixedrange": True}
-    margin = {
-        "l": 50,
-        "r": 10 + max(text_width(shortened(name, LABEL_PIXELS), 12) for name in names),
-        "t": 34 if title else 14,
-        "b": 44,
+    widest = max(text_width(shortened(name, LABEL_PIXELS), 12) for name in names)
+    return {
+        "margin": {"l": 50, "r": 10 + widest, "t": 34 if titled else 14, "b": 44},
+        "xaxis2": unit | {"overlaying": "x"},
+        "yaxis2": unit | {"overlaying": "y"},
     }
-    return figure(
-        [*traces, labels],
-        _penalty_axis(path, scale),
-        y | {"range": [low, high]},
-        title,
-        height=450,
-        margin=margin,
-        xaxis2=unit | {"overlaying": "x"},
-        yaxis2=unit | {"overlaying": "y"},
-        hoverdistance=500,
-        meta={"narrowest": 350},
-    )
 
 
-def _heights(coefs: Floats, title: str) -> tuple[Floats, dict[str, Any]]:
+def _heights(coefs: Floats, title: Message) -> tuple[Floats, dict[str, Any]]:
     """Near separation the end of a path dwarfs its start, so the axis is then compressed."""
     usual, largest = np.abs(coefs[len(coefs) // 2]).max(), np.abs(coefs).max()
     if not usual or largest < 5 * usual:
@@ -130,7 +142,7 @@ def _heights(coefs: Floats, title: str) -> tuple[Floats, dict[str, Any]]:
         "tickvals": np.arcsinh(2 * ticks / unit).tolist(),
         "ticktext": [f"{tick:g}" for tick in ticks],
     }
-    return np.arcsinh(2 * coefs / unit), axis(f"{title} (compressed)", **labels)
+    return np.arcsinh(2 * coefs / unit), axis(say("{title} (compressed)", title=title), **labels)
 
 
 def _distinct_colours(terms: list[int]) -> list[str]:
@@ -156,15 +168,15 @@ def _spread(wanted: Floats, gap: float) -> Floats:
     return places
 
 
-def losses_figure(path: Path, losses: Mapping[str, Floats], marker: int, scale: str) -> go.Figure:
+def losses_figure(path: Path, losses: Mapping[Part, Floats], marker: int, scale: str) -> go.Figure:
     traces = part_lines(path.positions(scale), losses)
     return figure(
         traces,
         _penalty_axis(path, scale),
-        axis("Log loss", rangemode="tozero"),
-        "Training and test loss along the path"
+        axis(say("Log loss"), rangemode="tozero"),
+        say("Training and test loss along the path")
         if "test" in losses
-        else "Training loss along the path",
+        else say("Training loss along the path"),
         shapes=[_marker(path, scale, marker)],
         height=440,
         hoverdistance=500,
@@ -179,35 +191,39 @@ def validation_figure(path: Path, validation: Validation, marker: int, scale: st
         line(
             np.concatenate([x, x[::-1]]),
             band,
-            "± one standard error",
+            say("± one standard error"),
             width=0,
             fill="toself",
             fillcolor=faded(ACCENT, 0.18),
             hoverinfo="skip",
         ),
-        line(x, mean, "mean over the folds", ACCENT, width=2.5),
-        dots(x[[best]], mean[[best]], "best λ", symbol="star", size=13),
+        line(x, mean, say("mean over the folds"), ACCENT, width=2.5),
+        dots(x[[best]], mean[[best]], say("best λ"), symbol="star", size=13),
         dots(
-            x[[simplest]], mean[[simplest]], "one-standard-error λ", symbol="diamond-open", size=13
+            x[[simplest]],
+            mean[[simplest]],
+            say("one-standard-error λ"),
+            symbol="diamond-open",
+            size=13,
         ),
     ]
     shapes = [_marker(path, scale, marker), rule(y=float(mean[best] + error[best]))]
     return figure(
         traces,
         _penalty_axis(path, scale),
-        "Log loss on held-out folds",
+        say("Log loss on held-out folds"),
         shapes=shapes,
         hoverdistance=500,
     )
 
 
 def count_figure(path: Path, marker: int, scale: str) -> go.Figure:
-    counts = [int(path.in_use(index).sum()) for index in range(len(path.lams))]
+    counts = [path.count_in_use(index) for index in range(len(path.lams))]
     steps = line(path.positions(scale), counts, line={"color": ACCENT, "shape": "hv", "width": 2.5})
     return figure(
         [steps],
         _penalty_axis(path, scale),
-        axis("Terms in use", rangemode="tozero"),
+        axis(say("Terms in use"), rangemode="tozero"),
         shapes=[_marker(path, scale, marker)],
         height=260,
         hoverdistance=500,

@@ -12,6 +12,7 @@ from figures.theme import (
     CLEAR,
     GRID,
     INK,
+    Trace,
     axis,
     class_colour,
     class_shape,
@@ -37,9 +38,30 @@ def surface_3d(plane: Plane, probabilities: Floats, threshold: float) -> go.Figu
         "contours": {"z": level},
         "hovertemplate": "%{z:.1%}<extra></extra>",
     }
+    flat = [*plane_axes(plane), axis(probability_of(plane))]
+    scene: dict[str, Any] = {
+        f"{name}axis": {key: each[key] for key in ("tickvals", "ticktext") if key in each}
+        | {"title": {"text": each["title"]["text"]}, "gridcolor": GRID, "backgroundcolor": CLEAR}
+        for name, each in zip("xyz", flat, strict=True)
+    }
+    scene |= {
+        "camera": {"eye": {"x": 0.9, "y": -1.6, "z": 0.5}, "center": {"z": -0.15}},
+        "aspectratio": {"x": 1.1, "y": 1.1, "z": 0.7},
+    }
+    return figure(
+        [sheet, *_points(plane)],
+        flat[0],
+        flat[1],
+        scene=scene,
+        height=520,
+        margin={"l": 0, "r": 0, "t": 0, "b": 0},
+    )
+
+
+def _points(plane: Plane) -> list[Trace]:
     # Plotly has only a few shapes in three dimensions.
     shapes = {0: "circle", 2: "diamond", 1: "square", 3: "cross"}
-    points = [
+    return [
         {
             "type": "scatter3d",
             "mode": "markers",
@@ -57,21 +79,3 @@ def surface_3d(plane: Plane, probabilities: Floats, threshold: float) -> go.Figu
         }
         for k, (name, number) in enumerate(zip(plane.classes, plane.class_numbers, strict=True))
     ]
-    flat = [*plane_axes(plane), axis(probability_of(plane))]
-    scene: dict[str, Any] = {
-        f"{name}axis": {key: each[key] for key in ("tickvals", "ticktext") if key in each}
-        | {"title": {"text": each["title"]["text"]}, "gridcolor": GRID, "backgroundcolor": CLEAR}
-        for name, each in zip("xyz", flat, strict=True)
-    }
-    scene |= {
-        "camera": {"eye": {"x": 0.9, "y": -1.6, "z": 0.5}, "center": {"z": -0.15}},
-        "aspectratio": {"x": 1.1, "y": 1.1, "z": 0.7},
-    }
-    return figure(
-        [sheet, *points],
-        flat[0],
-        flat[1],
-        scene=scene,
-        height=520,
-        margin={"l": 0, "r": 0, "t": 0, "b": 0},
-    )

@@ -9,11 +9,12 @@ from sklearn.metrics import log_loss
 from sklearn.utils.class_weight import compute_sample_weight
 
 from analysis.linear.budget import geometry_of
-from analysis.linear.cost import one_quantity
 from analysis.linear.descent import courses_of
 from analysis.linear.lessons import axes_model
 from analysis.linear.model import linear_of
 from tests.helpers import csv_of, passengers, study, view, words
+from views.linear.cost import one_quantity
+from views.linear.pages import LOGISTIC
 from views.pages import warnings_of
 
 CONTENT = csv_of(passengers())
@@ -59,14 +60,14 @@ def test_the_balanced_cost_equals_scikit_learns():
 
 def test_a_tab_is_warned_only_of_the_model_that_it_shows():
     shown = study("logistic", SEPARABLE, test_fraction=0.0)
-    warned = {tab for tab in shown.page.tabs if warnings_of(shown, tab)}
-    assert set(shown.page.tabs) - warned == {"sigmoid", "descent"}
-    assert "Firth" in warnings_of(shown)[0]
+    warned = {tab for tab in LOGISTIC.tabs if warnings_of(shown, tab)}
+    assert set(LOGISTIC.tabs) - warned == {"sigmoid", "descent"}
+    assert "Firth" in str(warnings_of(shown)[0])
     axes = {"x": "sepal length (cm)", "y": "petal width (cm)"}
     features = ("sepal length (cm)", "petal length (cm)", "petal width (cm)")
     shown = study("logistic", data="iris", lam=0.0, positive="setosa", features=features, **axes)
-    assert "petal length" in warnings_of(shown, "model")[0]
-    assert "petal length" not in warnings_of(shown, "hand")[0]
+    assert "petal length" in str(warnings_of(shown, "model")[0])
+    assert "petal length" not in str(warnings_of(shown, "hand")[0])
 
 
 @pytest.mark.parametrize(

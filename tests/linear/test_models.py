@@ -19,7 +19,7 @@ from analysis.linear.row import linear_waterfall
 from analysis.linear.validation import cross_validation
 from core.linear import newton
 from tests.helpers import csv_of, models, passengers, study, view, words
-from views.pages import warnings_of
+from views.pages import models_of, warnings_of
 
 CONTENT = csv_of(passengers())
 THREE = csv_of(passengers(classes="abc"))
@@ -94,7 +94,7 @@ def test_separation_names_its_column_and_stays_finite(page, estimator):
     )
     model = linear_of(shown)
     assert (model.estimator, model.separating) == (estimator, ("petal length (cm)",))
-    assert "“petal length (cm)”" in warnings_of(shown)[0]
+    assert "“petal length (cm)”" in str(warnings_of(shown)[0])
     assert np.abs(model.theta).max() < 20
 
 
@@ -103,7 +103,7 @@ def test_copies_are_left_out_only_of_unpenalised_fits():
     content = csv_of(
         columns | {"Cents": columns["Fare"] * 100, "IsMale": (columns["Sex"] == "male") * 1}
     )
-    assert "“Cents” and “IsMale”" in linear_of(study("logistic", content)).notes[-1]
+    assert "“Cents” and “IsMale”" in str(linear_of(study("logistic", content)).schema.notes[-1])
     assert "Cents" in linear_of(study("logistic", content, lam=0.1)).schema.names
 
 
@@ -130,7 +130,7 @@ def test_the_check_against_scikit_learn_agrees(page, content, chosen):
     shown = study(page, content, **chosen)
     for model in models(shown):
         check = check_sklearn(shown.data, model)
-        assert check.agrees, check.text
+        assert check.agrees, check
 
 
 def test_the_check_can_fail():
@@ -182,7 +182,7 @@ def test_the_most_correlated_feature_enters_first():
 def test_a_fit_that_does_not_converge_says_so(monkeypatch, page):
     monkeypatch.setattr(newton, "MAX_ITERATIONS", 1)
     shown = study(page, csv_of(passengers(seed=99)), lam=1e-3)
-    assert "did not converge" in warnings_of(shown)[0]
+    assert "did not converge" in str(warnings_of(shown)[0])
 
 
 def test_the_geometry_opens_on_a_corner():
@@ -198,3 +198,12 @@ def test_the_threshold_refits_nothing(monkeypatch):
 def test_precision_is_undefined_when_nothing_is_called_positive():
     shown = study("logistic", CONTENT, features=("Sex",), threshold=0.99)
     assert "Precision | TP / (TP + FP) | 0 / 0 = undefined" in words(view(shown, "evaluation"))
+
+
+def test_the_check_says_what_it_compared_and_why_firth_differs():
+    shown = study("logistic", b"a,y\n1,0\n2,0\n3,0\n7,1\n8,1\n9,1\n", test_fraction=0.0)
+    (fitted,) = models_of(shown)
+    finding = fitted.check(shown)
+    assert not finding.agrees
+    assert str(finding.text).startswith("scikit-learn (logistic, solver newton-cholesky, C = ∞):")
+    assert "scikit-learn has no Firth correction" in str(finding.text)

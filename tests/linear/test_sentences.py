@@ -3,8 +3,8 @@
 import numpy as np
 import pytest
 
-from analysis.linear.multiclass import one_vs_rest_arithmetic, softmax_arithmetic
 from tests.helpers import csv_of, passengers, study, view, words
+from views.linear.softmax import one_vs_rest_arithmetic, softmax_arithmetic
 
 CONTENT = csv_of(passengers())
 SEPARABLE = b"a,b,y\n1,2,0\n2,1,0\n1,1,0\n8,9,1\n9,7,1\n7,8,1\n"
@@ -23,12 +23,14 @@ def test_the_calculator_names_a_winner_only_if_there_is_one(logits, claim):
 
 
 def test_one_vs_rest_ties_on_logits_and_not_on_rounded_scores():
-    assert "“a” and “b” tie" in one_vs_rest_arithmetic("ab", np.array([3.0, 3.0]), None)[1]
-    assert "“b” wins" in one_vs_rest_arithmetic("ab", np.array([40.0, 50.0]), None)[1]
+    assert "“a” and “b” tie" in str(one_vs_rest_arithmetic("ab", np.array([3.0, 3.0]), None)[1])
+    assert "“b” wins" in str(one_vs_rest_arithmetic("ab", np.array([40.0, 50.0]), None)[1])
 
 
 def test_no_loss_is_the_logarithm_of_zero():
-    assert softmax_arithmetic("ab", np.array([900.0, 0]), 1)[1].endswith("Cross-entropy = 900.")
+    assert str(softmax_arithmetic("ab", np.array([900.0, 0]), 1)[1]).endswith(
+        "Cross-entropy = 900."
+    )
 
 
 @pytest.mark.parametrize(

@@ -22,7 +22,6 @@ from analysis.common.picked_row import picked_row
 from analysis.common.surface import COARSE, plane_of
 from analysis.compare.scores import rival_class, trees_by_feature
 from analysis.linear.descent import frame_steps
-from analysis.linear.multiclass import softmax_arithmetic
 from analysis.study import Study
 from core.arrays import Floats
 from figures.boosting.rounds import rounds_figure
@@ -38,6 +37,7 @@ from views.boosting.trees import shown_tree
 from views.common.evaluation import score_sentence
 from views.common.rows import class_waterfall, explain_row, row_source, row_words
 from views.common.surface import caption_of, model_surface
+from views.linear.softmax import softmax_arithmetic
 
 
 def _formulas(fitted: BoostedModel) -> list[Words]:

@@ -1,25 +1,45 @@
 """Where a linear model's boundary lies, in words."""
 
-import numpy as np
-
-from analysis.common.surface import Plane, surface
-from analysis.linear.model import LinearModel, boundary_equation
+from analysis.common.surface import Plane
+from analysis.linear.boundary import Boundary, boundary_in
+from analysis.linear.model import LinearModel
 from text.lists import quoted
+from text.message import Message, say, say_count, verbatim
+from text.numbers import written_sum
+
+MOST_TERMS = 9
 
 
-def boundary_sentence(model: LinearModel, plane: Plane, threshold: float) -> str:
-    axes = tuple(axis.feature for axis in plane.axes)
-    equation = boundary_equation(model, plane.held, axes, threshold)
-    sides = np.unique(surface(plane, model)[..., 1] >= threshold).astype(int)
-    everywhere = quoted(plane.classes[sides[0]])
-    if equation is None:
-        return (
+def boundary_sentence(model: LinearModel, plane: Plane, threshold: float) -> Message:
+    found = boundary_in(plane, model, threshold)
+    if found.only_class is None:
+        return say("Boundary: {equation}.", equation=_equation(found))
+    label = quoted(plane.classes[found.only_class])
+    if not found.terms:
+        return say(
             "There is no boundary, because the axes have no weight: every prediction in this"
-            f" picture is {everywhere}."
+            " picture is {label}.",
+            label=label,
         )
-    if len(sides) == 1:
-        return (
-            f"Boundary: {equation}. No point of this picture lies across it, so every prediction"
-            f" here is {everywhere}."
-        )
-    return f"Boundary: {equation}."
+    equation = _equation(found)
+    return say(
+        "Boundary: {equation}. No point of this picture lies across it, so every prediction here"
+        " is {label}.",
+        equation=equation,
+        label=label,
+    )
+
+
+def _equation(found: Boundary) -> Message:
+    sides = {
+        "terms": written_sum(found.terms[:MOST_TERMS]),
+        "constant": written_sum([(found.constant, "")]),
+    }
+    if len(found.terms) <= MOST_TERMS:
+        return verbatim("{terms} = {constant}", **sides)
+    return say_count(
+        "{terms} + … ({count:,} more term) = {constant}",
+        "{terms} + … ({count:,} more terms) = {constant}",
+        len(found.terms) - MOST_TERMS,
+        **sides,
+    )

@@ -2,21 +2,22 @@
 
 import math
 from collections.abc import Iterator
-
-import numpy as np
+from dataclasses import dataclass
 
 from analysis import settings as S
 from analysis.common.evaluation import scores
-from analysis.common.surface import misclassified, plane_of, surface
-from analysis.linear.lessons import axes_model, theta_reach
+from analysis.common.surface import Plane, misclassified, plane_of, surface
+from analysis.linear.lessons import axes_model, theta_reach, with_own_theta
 from analysis.linear.model import LinearModel
 from analysis.settings.kinds import Changes
 from analysis.study import Study
+from data.dataset import Dataset
 from figures.common.bars import bar_figure
 from figures.common.surface import boundary, surface_figure
-from figures.theme import ACCENT, MUTED, line
+from figures.linear.names import parameter_names
+from figures.theme import ACCENT, MUTED, Trace, line
 from text.lists import listed
-from text.message import Phrase, say, verbatim
+from text.message import Message, say, sentences, verbatim
 from text.numbers import number, percent, round_step
 from text.table import Cell, TextTable
 from views.blocks import Block, Charts, Words
@@ -32,7 +33,23 @@ from views.controls import (
     bind,
 )
 from views.linear.boundary import boundary_sentence
+from views.linear.estimates import model_warnings
 from views.linear.levels import level_menus, level_notes
+
+
+@dataclass(frozen=True)
+class Goal:
+    name: Message
+    title: Message
+    button: Message
+
+
+# By remedy: separated classes have no optimum, so something else stands in for it.
+GOALS = {
+    None: Goal(say("optimum"), say("Optimum"), say("The optimum")),
+    "firth": Goal(say("Firth estimate"), say("Firth estimate"), say("The Firth estimate")),
+    "ridge": Goal(say("light ridge"), say("Light ridge"), say("The light ridge")),
+}
 
 
 def theta_controls(study: Study) -> Iterator[Control]:
@@ -47,10 +64,10 @@ def theta_controls(study: Study) -> Iterator[Control]:
     if best.remedy:
         why = say("The classes are separated, so no θ has the lowest cost.")
     lowest: Changes = dict(zip(own, best.theta[0].tolist(), strict=True))
-    yield Button(say("The {goal}", goal=goal_name(best)), lowest, why)
+    yield Button(GOALS[best.remedy].button, lowest, why)
     zeros: Changes = dict.fromkeys(own, 0.0)
     yield Button(say("All zero"), zeros, say("Every probability is ½, and the cost is log 2."))
-    names: list[Phrase] = [say("intercept"), *best.schema.names]
+    names = parameter_names(best.schema.names)
     sliders = []
     for setting, name, reach in zip(own, names, theta_reach(best), strict=True):
         value = study.settings[setting]
@@ -60,64 +77,79 @@ def theta_controls(study: Study) -> Iterator[Control]:
     yield Line(sliders)
 
 
-def goal_name(best: LinearModel) -> str:
-    """Separated classes have no optimum, so something else stands in for it."""
-    return {None: "optimum", "firth": "Firth estimate", "ridge": "light ridge"}[best.remedy]
-
-
 def by_hand(study: Study) -> list[Block]:
     data, best = axes_model(study)
-    own = best.with_theta(
-        np.array([[study.settings[each] for each in S.THETAS[: best.theta.shape[1]]]])
-    )
-    axes, threshold = tuple(range(len(study.axes))), study.threshold
-    plane = plane_of(data, axes)
-    goal = goal_name(best)
-    if len(axes) == 2:
-        optimum = boundary(plane, surface(plane, best), threshold, goal, colour=ACCENT, dash="dash")
-    else:
-        optimum = line(
-            plane.axes[0].positions, surface(plane, best)[:, 1], goal, ACCENT, dash="dash"
-        )
+    own, goal, threshold = with_own_theta(study, best), GOALS[best.remedy], study.threshold
+    plane = plane_of(data, tuple(range(len(study.axes))))
     picture = surface_figure(
         plane,
         surface(plane, own),
         threshold,
         wrong=misclassified(data, plane, own, threshold),
-        extras=[optimum],
+        extras=[_goal_trace(plane, best, threshold)],
     )
-    ours, lowest = (scores(data, each, threshold)["training"] for each in (own, best))
-
-    def row(name: str, model: LinearModel) -> list[Cell]:
-        score = scores(data, model, threshold)["training"]
-        return [name, *model.theta[0], f"{score.log_loss:.6f}", percent(score.accuracy.value)]
-
-    names = [
-        f"{each.label} ({name})"
-        for each, name in zip(S.THETAS, ["intercept", *best.schema.names], strict=False)
-    ]
+    cost, lowest = (scores(data, each, threshold)["training"].log_loss for each in (own, best))
     costs = bar_figure(
-        ["your θ", goal],
-        [ours.log_loss, lowest.log_loss],
-        "Cost J",
-        "Parameters",
-        "Lower is better",
+        [say("your θ"), goal.name],
+        [cost, lowest],
+        say("Cost J"),
+        say("Parameters"),
+        say("Lower is better"),
         [MUTED, ACCENT],
     )
-    scope = (
-        f"This model has only {listed(best.schema.names)}, in the file's units. Its cost has no"
-        f" penalty, and each of the {len(data.train):,} training rows counts the same."
+    scope = say(
+        "This model has only {names}, in the file's units. Its cost has no penalty, and each of"
+        " the {rows:,} training rows counts the same.",
+        names=listed(best.schema.names),
+        rows=len(data.train),
     )
     return [
         Charts([picture, costs]),
         Words(
-            f"{boundary_sentence(own, plane, threshold)} The cost is"
-            f" {number(ours.log_loss, 7)}, against {number(lowest.log_loss, 7)} for the {goal}.",
+            sentences(
+                boundary_sentence(own, plane, threshold),
+                _cost_sentence(best, number(cost, 7), number(lowest, 7)),
+            ),
             "lead",
         ),
-        TextTable(
-            ["", *names, "Cost J", "Training accuracy"],
-            [row("Your θ", own), row(goal.capitalize(), best)],
-        ),
-        Words(" ".join([scope, *level_notes(best.schema), str(caption_of(plane))]), "small"),
+        _theta_table(data, own, best, threshold),
+        Words(sentences(scope, *level_notes(best.schema), caption_of(plane)), "small"),
     ]
+
+
+def _theta_table(data: Dataset, own: LinearModel, best: LinearModel, threshold: float) -> TextTable:
+    names = [
+        verbatim("{θ} ({term})", θ=each.label, term=name)
+        for each, name in zip(S.THETAS, parameter_names(best.schema.names), strict=False)
+    ]
+
+    def row(name: Message, model: LinearModel) -> list[Cell]:
+        score = scores(data, model, threshold)["training"]
+        return [name, *model.theta[0], f"{score.log_loss:.6f}", percent(score.accuracy.value)]
+
+    rows = [row(say("Your θ"), own), row(GOALS[best.remedy].title, best)]
+    return TextTable(["", *names, say("Cost J"), say("Training accuracy")], rows)
+
+
+def _goal_trace(plane: Plane, best: LinearModel, threshold: float) -> Trace:
+    name, probabilities = GOALS[best.remedy].name, surface(plane, best)
+    if len(plane.axes) == 2:
+        return boundary(plane, probabilities, threshold, name, colour=ACCENT, dash="dash")
+    return line(plane.axes[0].positions, probabilities[:, 1], name, ACCENT, dash="dash")
+
+
+def _cost_sentence(best: LinearModel, cost: str, lowest: str) -> Message:
+    if best.remedy == "firth":
+        return say(
+            "The cost is {cost}, against {lowest} for the Firth estimate.", cost=cost, lowest=lowest
+        )
+    if best.remedy == "ridge":
+        return say(
+            "The cost is {cost}, against {lowest} for the light ridge.", cost=cost, lowest=lowest
+        )
+    return say("The cost is {cost}, against {lowest} for the optimum.", cost=cost, lowest=lowest)
+
+
+def by_hand_warnings(study: Study) -> list[Message]:
+    _, best = axes_model(study)
+    return model_warnings(best)

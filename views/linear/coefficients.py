@@ -3,14 +3,25 @@
 from collections.abc import Iterator
 
 from analysis import settings as S
-from analysis.linear.coefficients import class_vectors, coefficients, fit_summary
-from analysis.linear.model import LinearModel, linear_of, penalty_sentence
+from analysis.linear.coefficients import (
+    MOST_PARAMETERS,
+    Coefficient,
+    Coefficients,
+    NoErrors,
+    coefficients,
+    likelihood,
+)
+from analysis.linear.model import LinearModel, linear_of
 from analysis.study import Study
+from data.dataset import Dataset
 from figures.common.bars import MOST_ROWS
 from figures.linear.forest import WIDEST_RATIO, forest_figure
+from figures.linear.names import parameter_names, step_text
 from figures.theme import class_colour
 from text.lists import quoted
-from text.message import say
+from text.message import NOTHING, Message, Phrase, as_figure, say, sentences
+from text.numbers import ratio
+from text.table import Cell, TextTable
 from views.blocks import Block, Charts, Folded, Text, Words
 from views.common.controls import (
     class_menu,
@@ -20,80 +31,180 @@ from views.controls import (
     Control,
     usual,
 )
+from views.linear.estimates import ESTIMATORS
+from views.linear.penalty import penalty_sentence
 
+NO_ERRORS: dict[NoErrors, Message] = {
+    "penalised": say(
+        "A penalty pulls estimates towards zero on purpose, so the usual standard errors and"
+        " p-values would be wrong and are not shown."
+    ),
+    "balanced": say(
+        "Balancing treats rows as more or fewer than they are, so the usual standard errors and"
+        " p-values would be wrong and are not shown."
+    ),
+    "weighted": say("Standard errors are not computed for weighted rows."),
+    "too many": say(
+        "Standard errors are not computed for more than {most:,} coefficients.",
+        most=MOST_PARAMETERS,
+    ),
+    "nearly alike": say("The columns are too nearly alike for standard errors to be computed."),
+}
+FORMULAS = [
+    Words(
+        say(
+            "odds ratio = exp(estimate × step);  z = estimate / standard error;  95% interval ="
+            " exp((estimate ± 1.96 × standard error) × step)"
+        ),
+        "formula",
+    ),
+    Words(
+        say(
+            "deviance = −2 × log-likelihood;  AIC = deviance + 2 × coefficients;  pseudo-R² = 1 −"
+            " deviance / null deviance"
+        ),
+        "formula",
+    ),
+]
 MOST_FORESTS = 4
 
 
 def coefficient_blocks(study: Study, model: LinearModel) -> list[Block]:
     data = study.data
     found = coefficients(data, model, study.settings[S.PER] == "sd")
+    if len(labels := found.labels) > MOST_FORESTS:
+        found = found.of_class(study.shown_class if study.shown_class in labels else labels[0])
     reference = data.titles[0 if len(model.theta) == 1 else data.reference]
-    labels = sorted({row.label for row in found.rows})
-    if len(labels) > MOST_FORESTS:
-        labels = [study.shown_class if study.shown_class in labels else labels[0]]
-        found = found.of_class(labels[0])
-    forests = []
-    for label in labels:
-        rows = sorted(found.of_class(label).rows[1:], key=lambda row: -abs(row.z or row.weight))[
-            :MOST_ROWS
-        ]
-        forests.append(
-            forest_figure(
-                rows,
-                class_colour(data.class_numbers[label]),
-                f"{data.titles[label]} against {reference}",
-            )
+    forests = [
+        forest_figure(
+            found.of_class(label).strongest_first[:MOST_ROWS],
+            class_colour(data.class_numbers[label]),
+            say("{label} against {reference}", label=data.titles[label], reference=reference),
         )
-    outcome = quoted(data.titles[labels[0]]) if len(labels) == 1 else "that class"
-    order = (
-        "The clearest evidence is at the top."
-        if found.rows[0].z is not None
-        else "The largest effect per standard deviation is at the top."
-    )
-    if any(
-        abs(end) > WIDEST_RATIO
-        for row in found.rows
-        if row.per
-        for end in row.log_interval or [row.log_ratio]
-    ):
-        order += " Whatever lies beyond a million to one is drawn at the edge."
-    cut = f" The {MOST_ROWS} leading terms are drawn." * (len(model.schema.terms) > MOST_ROWS)
-    bent = ""
-    if not all(term.is_plain for term in model.schema.terms):
-        bent = " A feature that is also in a power or product has no single odds ratio."
-    arithmetic = [
-        Words(
-            "odds ratio = exp(estimate × step);  z = estimate / standard error;  95% interval ="
-            " exp((estimate ± 1.96 × standard error) × step)",
-            "formula",
-        ),
-        Words(
-            "deviance = −2 × log-likelihood;  AIC = deviance + 2 × coefficients;  pseudo-R² = 1 −"
-            " deviance / null deviance",
-            "formula",
-        ),
-        Words(penalty_sentence(model, len(data.train))),
+        for label in found.labels
     ]
     return [
         Charts(forests, narrowest=440),
-        Words(
-            f"Right of 1, a term goes with higher odds of {outcome} rather than"
-            f" {quoted(reference)}, with the other terms equal; left of 1, with lower odds."
-            f" {order}{cut}{bent}"
-        ),
-        Words(found.remark, "lead"),
-        found.table(),
-        fit_summary(data, model),
-        Words(
-            f"Estimates ({model.estimator}) are log-odds in the file's units, from the"
-            f" {len(data.train):,} training rows."
-            + " To fit on the test rows too, set the test share to 0."
-            * bool(len(data.test)),
-            "small",
-        ),
+        Words(sentences(_direction(data, found, reference), *_forest_notes(model, found))),
+        Words(_errors_remark(model, found), "lead"),
+        _coefficient_table(data, found),
+        _fit_table(data, model),
+        Words(sentences(*_scope(data, model)), "small"),
         *(Words(note, "small") for note in model.schema.notes),
-        Folded("The formulas", arithmetic),
+        Folded(say("The formulas"), [*FORMULAS, Words(penalty_sentence(model, len(data.train)))]),
     ]
+
+
+def _direction(data: Dataset, found: Coefficients, reference: Phrase) -> Message:
+    if len(found.labels) > 1:
+        return say(
+            "Right of 1, a term goes with higher odds of that class rather than {reference}, with"
+            " the other terms equal; left of 1, with lower odds.",
+            reference=quoted(reference),
+        )
+    label = data.titles[found.labels[0]]
+    return say(
+        "Right of 1, a term goes with higher odds of {label} rather than {reference}, with the"
+        " other terms equal; left of 1, with lower odds.",
+        label=quoted(label),
+        reference=quoted(reference),
+    )
+
+
+def _forest_notes(model: LinearModel, found: Coefficients) -> Iterator[Message]:
+    if found.no_errors:
+        yield say("The largest effect per standard deviation is at the top.")
+    else:
+        yield say("The clearest evidence is at the top.")
+    ends = (end for row in found.terms for end in row.log_interval or [row.log_ratio])
+    if any(abs(end) > WIDEST_RATIO for end in ends):
+        yield say("Whatever lies beyond a million to one is drawn at the edge.")
+    if len(model.schema.terms) > MOST_ROWS:
+        yield say("The {most} leading terms are drawn.", most=MOST_ROWS)
+    if not all(term.is_plain for term in model.schema.terms):
+        yield say("A feature that is also in a power or product has no single odds ratio.")
+
+
+def _errors_remark(model: LinearModel, found: Coefficients) -> Message:
+    if found.no_errors:
+        return NO_ERRORS[found.no_errors]
+    if model.remedy == "firth":
+        return say(
+            "These are Firth's estimates. Their Wald intervals are rough for the separating"
+            " columns."
+        )
+    return NOTHING
+
+
+def _scope(data: Dataset, model: LinearModel) -> Iterator[Message]:
+    estimator = ESTIMATORS[model.estimator]
+    yield say(
+        "Estimates ({estimator}) are log-odds in the file's units, from the {rows:,} training"
+        " rows.",
+        estimator=estimator,
+        rows=len(data.train),
+    )
+    if len(data.test):
+        yield say("To fit on the test rows too, set the test share to 0.")
+
+
+def _coefficient_table(data: Dataset, found: Coefficients) -> TextTable:
+    header: list[Phrase] = [say("Term"), say("Estimate")]
+    if found.no_errors:
+        header += [say("Odds ratio"), say("For")]
+    else:
+        header += [say("Std. error"), "z", "p", say("Odds ratio"), say("95% interval"), say("For")]
+    if len(found.labels) == 1:
+        return TextTable(header, [_cells(row) for row in found.rows])
+    return TextTable(
+        [say("Class"), *header], [[data.classes[row.label], *_cells(row)] for row in found.rows]
+    )
+
+
+def _cells(row: Coefficient) -> list[Cell]:
+    cells: list[Cell] = [say("intercept") if row.is_intercept else row.term, row.estimate]
+    if row.p is not None:
+        cells += [row.std_error, row.z, "< 0.0001" if row.p < 1e-4 else f"{row.p:.4f}"]
+    odds: list[Cell] = [ratio(row.log_ratio)]
+    if row.log_interval:
+        low, high = map(ratio, row.log_interval)
+        odds.append(as_figure(say("{low} to {high}", low=low, high=high)))
+    odds.append(
+        step_text(row) if row.reference is None else say("against {level}", level=row.reference)
+    )
+    return cells + (["" for _ in odds] if row.is_intercept else odds)
+
+
+def _fit_table(data: Dataset, model: LinearModel) -> TextTable:
+    fit = likelihood(data, model)
+    # AIC counts every coefficient as free, which under a penalty they are not.
+    aic: Cell = fit.aic
+    if model.options.lam:
+        aic = say("not defined under a penalty")
+    elif model.options.balance:  # nor is this the highest likelihood, which AIC assumes
+        aic = say("not defined with balancing")
+    header = [
+        say("Training rows"),
+        say("Log-likelihood"),
+        say("Deviance"),
+        say("Null deviance"),
+        say("AIC"),
+        say("McFadden's pseudo-R²"),
+    ]
+    row: list[Cell] = [
+        len(data.train),
+        fit.log_likelihood,
+        fit.deviance,
+        fit.null_deviance,
+        aic,
+        f"{fit.pseudo_r2:.4f}",
+    ]
+    return TextTable(header, [row], digits=6)
+
+
+def class_vectors(data: Dataset, model: LinearModel) -> TextTable:
+    rows = zip(parameter_names(model.schema.names), model.theta.T, strict=True)
+    return TextTable([say("Term"), *data.classes], [[name, *row] for name, row in rows])
 
 
 def logistic_coefficients(study: Study) -> list[Block]:
@@ -103,21 +214,28 @@ def logistic_coefficients(study: Study) -> list[Block]:
 def multiclass_coefficients(study: Study) -> list[Block]:
     softmax, one_vs_rest = linear_of(study, "softmax"), linear_of(study, "one-vs-rest")
     vectors: list[Text] = [
-        Words("Softmax", "heading"),
+        Words(say("Softmax"), "heading"),
         Words(
-            "Adding one number to every class's logit changes nothing, so only differences between"
-            " classes have meaning.",
+            say(
+                "Adding one number to every class's logit changes nothing, so only differences"
+                " between classes have meaning."
+            ),
             "small",
         ),
         class_vectors(study.data, softmax),
-        Words("One-vs-rest", "heading"),
+        Words(say("One-vs-rest"), "heading"),
         Words(
-            "Each column is a separate logistic regression: that class against all the others.",
+            say(
+                "Each column is a separate logistic regression: that class against all the others."
+            ),
             "small",
         ),
         class_vectors(study.data, one_vs_rest),
     ]
-    return [*coefficient_blocks(study, softmax), Folded("Each class's own coefficients", vectors)]
+    return [
+        *coefficient_blocks(study, softmax),
+        Folded(say("Each class's own coefficients"), vectors),
+    ]
 
 
 def coefficient_controls(study: Study) -> Iterator[Control]:

@@ -1,11 +1,12 @@
 """Gradient descent, step by step for two classes and side by side for more."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Sequence
 
 from analysis import settings as S
 from analysis.common.surface import COARSE, plane_of
 from analysis.linear.descent import (
     Course,
+    course_of,
     courses_of,
     frame_steps,
     shown_step,
@@ -13,10 +14,15 @@ from analysis.linear.descent import (
 )
 from analysis.linear.landscape import Landscape, descent_landscape
 from analysis.study import Study
+from core.linear.descent import CLOSE_ENOUGH
 from figures.common.surface import surface_figure
-from figures.linear.costs import descent_figure, landscape_figure
+from figures.linear.costs import CostCurve, descent_figure, landscape_figure
+from figures.linear.names import parameter_names
 from figures.theme import ACCENT, class_colour
 from text.lists import quoted
+from text.message import NOTHING, Message, say, sentences, verbatim
+from text.numbers import number
+from text.table import Cell, TextTable
 from views.blocks import Block, Charts, Player, Words
 from views.common.surface import caption_of
 from views.controls import (
@@ -33,11 +39,11 @@ def step_sliders(study: Study) -> Iterator[Control]:
 
 def descent_controls(study: Study) -> Iterator[Control]:
     yield from step_sliders(study)
-    yield number_box(S.STEP, shown_step(study), high=courses_of(study, "logistic")[0].steps)
+    yield number_box(S.STEP, shown_step(study), high=course_of(study, "logistic").steps)
 
 
 def logistic_descent(study: Study) -> list[Block]:
-    data, course, step = study.data, courses_of(study, "logistic")[0], shown_step(study)
+    data, course, step = study.data, course_of(study, "logistic"), shown_step(study)
     steps, plane = frame_steps(course.steps, step), plane_of(data, study.axes, COARSE)
     surfaces = surfaces_along(data, plane, course, steps)
     landscape = descent_landscape(data, course, study.axes)
@@ -46,87 +52,177 @@ def logistic_descent(study: Study) -> list[Block]:
             plane,
             surfaces[-1],
             study.threshold,
-            "The boundary",
+            say("The boundary"),
             frames=surfaces,
             height=400,
             key=False,
         ),
-        descent_figure([("cost", ACCENT, course)], "The cost", steps),
+        descent_figure([CostCurve(say("cost"), ACCENT, course)], say("The cost"), steps),
         landscape_figure(landscape, course, steps),
     ]
-    player = Player(S.STEP, steps, step, [course.caption(each) for each in steps])
+    player = Player(S.STEP, steps, step, [_caption(course, each) for each in steps])
     return [
         Charts(figures, player=player, narrowest=300),
-        advice(course),
-        Words(f"The update that leads to step {max(step, 1):,}", "heading"),
-        Words(course.rule, "formula"),
-        course.update(step),
-        Words(" ".join([*_descent_notes(course, landscape), str(caption_of(plane))]), "small"),
+        _advice(course),
+        Words(say("The update that leads to step {step:,}", step=max(step, 1)), "heading"),
+        Words(_rule(course), "formula"),
+        _update_table(course, max(step, 1)),
+        Words(sentences(*_descent_notes(course, landscape), caption_of(plane)), "small"),
     ]
 
 
-def _descent_notes(course: Course, landscape: Landscape) -> Iterator[str]:
+def _descent_notes(course: Course, landscape: Landscape) -> Iterator[Message]:
     if course.options.standardise:
-        yield "θ is for standardised features."
+        yield say("θ is for standardised features.")
     else:
-        yield "θ is in the file's units."
+        yield say("θ is in the file's units.")
     if course.options.balance:
-        yield "The classes are balanced: in the cost and its gradient each row has a weight w."
+        yield say("The classes are balanced: in the cost and its gradient each row has a weight w.")
     if course.options.lam:
-        yield "The penalty spares the intercept."
-    if len(course.names) > 2 and course.best_theta is None:
+        yield say("The penalty spares the intercept.")
+    if len(course.terms) > 1 and course.best_theta is None:
         yield (
-            "The contours hold the other parameters where the run ends, so the path need not cross"
-            " them squarely."
+            say(
+                "The contours hold the other parameters where the run ends, so the path need not"
+                " cross them squarely."
+            )
         )
-    elif len(course.names) > 2:
+    elif len(course.terms) > 1:
         yield (
-            "The contours hold the other parameters at their best values, so the path need not"
-            " cross them squarely."
+            say(
+                "The contours hold the other parameters at their best values, so the path need not"
+                " cross them squarely."
+            )
         )
     if landscape.sampled:
-        yield "The contours are computed from a sample of the rows."
+        yield say("The contours are computed from a sample of the rows.")
 
 
 def multiclass_descent(study: Study) -> list[Block]:
     data = study.data
-    together, apart = courses_of(study, "softmax")[0], courses_of(study, "one-vs-rest")
+    together, apart = course_of(study, "softmax"), courses_of(study, "one-vs-rest")
     named = [
-        (name, class_colour(number), course)
+        CostCurve(name, class_colour(number), course)
         for name, number, course in zip(data.titles, data.class_numbers, apart, strict=True)
     ]
-    heights = (
+    heights = say(
         "From θ = 0 softmax starts at log K and each binary model at log 2, so the heights of the"
         " two charts are not comparable."
     )
     return [
         Charts(
             [
-                descent_figure([("cost", ACCENT, together)], "Softmax: one cost"),
-                descent_figure(named, "One-vs-rest: a cost for each class"),
+                descent_figure(
+                    [CostCurve(say("cost"), ACCENT, together)], say("Softmax: one cost")
+                ),
+                descent_figure(named, say("One-vs-rest: a cost for each class")),
             ]
         ),
-        advice(together, "Softmax."),
-        _one_vs_rest_advice(dict(zip(data.titles, apart, strict=True))),
-        Words(heights if len(data.classes) > 2 else "", "small"),
+        _advice(together, say("Softmax.")),
+        _one_vs_rest_advice(named),
+        Words(heights if len(data.classes) > 2 else NOTHING, "small"),
     ]
 
 
-def _one_vs_rest_advice(courses: Mapping[str, Course]) -> Words:
-    unfinished = {name: each for name, each in courses.items() if each.verdict != "converged"}
+def _caption(course: Course, step: int) -> Message:
+    cost = number(course.descent.costs[step], 6)
+    if course.options.lam:
+        return say("At step {step:,} the cost is {cost}, penalty included.", step=step, cost=cost)
+    return say("At step {step:,} the cost is {cost}.", step=step, cost=cost)
+
+
+def _rule(course: Course) -> Message:
+    gradient = say("mean(w·(h − y)·xⱼ)") if course.weighted else say("mean((h − y)·xⱼ)")
+    if course.options.lam and course.options.mix < 1:
+        gradient = verbatim("{loss} + λ(1 − a)·θⱼ", loss=gradient)
+    return say(
+        "θⱼ ← θⱼ − α × gradient, for all j at once, where gradient = {gradient}", gradient=gradient
+    )
+
+
+def _update_table(course: Course, step: int) -> TextTable:
+    update, rate = course.update(step), number(course.rate)
+    header = [
+        say("Term"),
+        say("θ at step {step:,}", step=step - 1),
+        say("Gradient"),
+        say("θ − α × gradient"),
+    ]
+    rows: list[list[Cell]] = [
+        [name, before, gradient, f"{number(before, 6)} − {rate} × ({number(gradient, 6)})", moved]
+        for name, before, gradient, moved in zip(
+            parameter_names(course.terms), update.before, update.gradient, update.moved, strict=True
+        )
+    ]
+    if course.options.lam and course.options.mix:
+        header += [say("Result"), say("θ at step {step:,}, soft-thresholded", step=step)]
+        rows = [[*row, after] for row, after in zip(rows, update.after, strict=True)]
+    else:
+        header.append(say("θ at step {step:,}", step=step))
+    return TextTable(header, rows, digits=6)
+
+
+def _one_vs_rest_advice(curves: Sequence[CostCurve]) -> Words:
+    models = len(curves)
+    unfinished = [each for each in curves if each.course.verdict != "converged"]
     if not unfinished:
-        return Words(f"One-vs-rest: all {len(courses)} models have converged.")
-    worst = max(
-        unfinished, key=lambda name: (courses[name].verdict == "diverged", courses[name].gap)
-    )
-    return advice(
-        courses[worst],
-        f"One-vs-rest: {len(courses) - len(unfinished)} of {len(courses)} models have converged,"
-        f" but not that of {quoted(worst)}.",
+        return Words(say("One-vs-rest: all {models} models have converged.", models=models))
+    worst = max(unfinished, key=lambda each: (each.course.verdict == "diverged", each.course.gap))
+    done = models - len(unfinished)
+    return _advice(
+        worst.course,
+        say(
+            "One-vs-rest: {done} of {models} models have converged, but not that of {name}.",
+            done=done,
+            models=models,
+            name=quoted(worst.name),
+        ),
     )
 
 
-def advice(course: Course, name: str = "") -> Words:
+def _advice(course: Course, opening: Message = NOTHING) -> Words:
+    """About the whole run, whichever step is shown."""
     return Words(
-        f"{name} {course.advice}".strip(), "warning" if course.verdict == "diverged" else "plain"
+        sentences(opening, *_verdict(course)),
+        "warning" if course.verdict == "diverged" else "plain",
     )
+
+
+def _verdict(course: Course) -> Iterator[Message]:
+    cost, lowest = number(course.descent.costs[-1], 6), number(round(course.lowest_cost, 8), 6)
+    step = course.steps
+    if course.verdict == "converged":
+        step = course.converged_from
+        yield say(
+            "Converged: from step {step:,} the cost is within {tolerance:g} of its lowest,"
+            " {lowest}.",
+            step=step,
+            tolerance=CLOSE_ENOUGH,
+            lowest=lowest,
+        )
+        return
+    if course.verdict == "separated":
+        yield say(
+            "No optimum: the classes are separated, so the cost only nears {lowest} while θ grows"
+            " without end. Add a penalty λ.",
+            lowest=lowest,
+        )
+        return
+    if course.verdict == "diverged":
+        yield say(
+            "Diverged: the steps overshoot, and the run ends at step {step:,} with a cost of"
+            " {cost} instead of {lowest}. Lower the learning rate.",
+            step=step,
+            cost=cost,
+            lowest=lowest,
+        )
+    else:
+        yield say(
+            "Still falling: the run ends at step {step:,} with a cost of {cost}, and could reach"
+            " {lowest}. Take more steps or raise the learning rate.",
+            step=step,
+            cost=cost,
+            lowest=lowest,
+        )
+    if not course.options.standardise:
+        yield say("Or switch on Standardise.")

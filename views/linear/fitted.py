@@ -5,16 +5,24 @@ from functools import partial
 
 import numpy as np
 
-from analysis.linear.check import check_sklearn
+from analysis.linear.check import SklearnCheck, check_sklearn
 from analysis.linear.coefficients import coefficients
 from analysis.linear.library import logistic_regression, sklearn_arguments
-from analysis.linear.model import LinearModel
+from analysis.linear.model import LinearModel, Method
 from analysis.study import Study
-from text.message import Message, say
+from text.message import NOTHING, Message, say, sentences
+from text.numbers import number
 from views.common.script import call_text
 from views.controls import Finding
 from views.fitted import Download, Fitted, Recipe, Records
+from views.linear.estimates import model_warnings
 from views.linear.script_parts import fit_firth, fit_lasso
+
+METHODS: dict[Method, Message] = {
+    "logistic": say("logistic"),
+    "softmax": say("softmax"),
+    "one-vs-rest": say("one-vs-rest"),
+}
 
 
 class FittedLinear(Fitted[LinearModel]):
@@ -22,11 +30,20 @@ class FittedLinear(Fitted[LinearModel]):
 
     @property
     def warnings(self) -> Iterable[Message]:
-        return self.model.warnings
+        return model_warnings(self.model)
 
     def check(self, study: Study) -> Finding:
         found = check_sklearn(study.data, self.model)
-        return Finding(found.agrees, found.text)
+        measured = say(
+            "scikit-learn ({method}, solver {solver}, C = {c}): the largest difference in"
+            " probability over {rows:,} rows is {difference}.",
+            method=METHODS[self.model.method],
+            solver=found.solver,
+            c=number(found.c),
+            rows=len(study.data.y),
+            difference=number(found.difference, 2),
+        )
+        return Finding(found.agrees, sentences(measured, _why_different(self.model, found)))
 
     def recipe(self, study: Study) -> Recipe:
         return Recipe(
@@ -47,6 +64,25 @@ class FittedLinear(Fitted[LinearModel]):
             build=partial(coefficient_sheet, study, self.model),
         )
         return [table]
+
+
+def _why_different(model: LinearModel, found: SklearnCheck) -> Message:
+    if model.remedy == "firth":
+        return say(
+            "They must differ: scikit-learn has no Firth correction, so its coefficients run off."
+            " Set λ above 0 to compare like with like."
+        )
+    if found.agrees:
+        return NOTHING
+    if found.solver == "saga":
+        return say(
+            "saga approaches the optimum slowly and can stop short of it, above all on columns"
+            " that are not standardised."
+        )
+    return say(
+        "One of the solvers stopped short, as happens when columns are nearly alike or on very"
+        " different scales."
+    )
 
 
 def coefficient_sheet(study: Study, model: LinearModel) -> Records:

@@ -8,7 +8,7 @@ from analysis.linear.lessons import lesson_feature
 from analysis.study import Study
 from data.schema import Schema
 from text.lists import quoted
-from text.message import say
+from text.message import Message, say
 from views.common.controls import (
     FEATURE_WIDTH,
 )
@@ -20,11 +20,14 @@ from views.controls import (
 )
 
 
-def level_notes(schema: Schema) -> list[str]:
+def level_notes(schema: Schema) -> list[Message]:
     """What became of each category that was given a single coefficient."""
     return [
-        f"{quoted(term.name)} is 1 for that level and 0 for any other, so the other levels are not"
-        " told apart."
+        say(
+            "{name} is 1 for that level and 0 for any other, so the other levels are not told"
+            " apart.",
+            name=quoted(term.name),
+        )
         for term in schema.terms
         if term.group is not None and len(schema.groupings[term.feature].names) > 2
     ]

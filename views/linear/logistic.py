@@ -1,15 +1,16 @@
-"""Using a logistic regression: its surface, its odds ratios, and one row's probability."""
+"""A logistic regression's surface, its boundary and its formula."""
 
 from collections.abc import Iterator
 
 from analysis import settings as S
 from analysis.common.surface import surface
-from analysis.linear.model import equation, linear_of, penalty_sentence
+from analysis.linear.model import linear_of
 from analysis.study import Study
 from core.linear.losses import logit
 from figures.linear.surface_3d import surface_3d
 from text.lists import quoted
-from text.numbers import number
+from text.message import say, verbatim
+from text.numbers import number, written_sum
 from views.blocks import Block, Charts, Folded, Words
 from views.common.controls import (
     axes,
@@ -23,6 +24,7 @@ from views.controls import (
     usual,
 )
 from views.linear.boundary import boundary_sentence
+from views.linear.penalty import penalty_sentence
 
 
 def model_view(study: Study) -> list[Block]:
@@ -32,12 +34,21 @@ def model_view(study: Study) -> list[Block]:
     else:
         picture = model_surface(study, fitted)
     positive = quoted(study.data.titles[1])
+    terms = written_sum(zip(fitted.theta[0], ["", *fitted.schema.names], strict=True))
     formula = [
-        Words(f"z = θᵀx = {equation(fitted)}", "formula"),
-        Words(f"h = σ(z) = 1 / (1 + exp(−z)), the probability of {positive}", "formula"),
+        Words(verbatim("z = θᵀx = {terms}", terms=terms), "formula"),
         Words(
-            f"Predict {positive} when h ≥ {threshold:g}, that is when z ≥"
-            f" {number(float(logit(threshold)))}. The boundary is where the two are equal."
+            say("h = σ(z) = 1 / (1 + exp(−z)), the probability of {positive}", positive=positive),
+            "formula",
+        ),
+        Words(
+            say(
+                "Predict {positive} when h ≥ {threshold:g}, that is when z ≥ {logit}. The boundary"
+                " is where the two are equal.",
+                positive=positive,
+                threshold=threshold,
+                logit=number(float(logit(threshold))),
+            )
         ),
         Words(penalty_sentence(fitted, len(study.data.train))),
     ]
@@ -46,7 +57,7 @@ def model_view(study: Study) -> list[Block]:
         Words(boundary_sentence(fitted, plane, threshold), "lead"),
         Words(score_sentence(study, fitted)),
         Words(caption_of(plane), "small"),
-        Folded("The formula, with this data's numbers", formula),
+        Folded(say("The formula, with this data's numbers"), formula),
     ]
 
 

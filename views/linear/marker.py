@@ -4,19 +4,17 @@ from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
 
-import numpy as np
-
 from analysis import settings as S
-from analysis.linear.marker import marker_stops
-from analysis.linear.model import penalty_name
+from analysis.linear.marker import marker_stops, noise_kept
+from analysis.linear.model import penalty_kind
 from analysis.linear.path import Path
 from analysis.settings.kinds import Changes
 from analysis.study import Study
 from core.linear.penalties import lambda_to_c
 from data.errors import DataError
-from text.counts import counted
+from text import counts
 from text.lists import quoted
-from text.message import say
+from text.message import Message, Phrase, say, say_count, sentences
 from text.numbers import number
 from views.blocks import Click
 from views.controls import (
@@ -27,6 +25,7 @@ from views.controls import (
     bind,
     usual,
 )
+from views.linear.estimates import PENALTIES
 
 
 def path_sliders(study: Study) -> Iterator[Control]:
@@ -54,28 +53,45 @@ def move_marker(study: Study, click: Click) -> Changes:
     }
 
 
-def class_title(study: Study) -> str:
+def class_title(study: Study) -> Phrase:
     return study.data.titles[study.shown_class] if len(study.data.classes) > 2 else ""
 
 
-def marker_sentence(study: Study, path: Path, marker: int) -> str:
-    used, lam = path.in_use(marker), float(path.lams[marker])
-    name, c = penalty_name(path.options.mix), number(lambda_to_c(lam, path.rows), 3)
+def marker_sentence(study: Study, path: Path, marker: int) -> Message:
+    lam, terms = float(path.lams[marker]), len(path.schema.terms)
+    kept = path.count_for_class(marker, study.shown_class)
+    values = {
+        "lam": number(lam, 3),
+        "c": number(lambda_to_c(lam, path.rows), 3),
+        "penalty": PENALTIES[penalty_kind(path.options.mix)],
+        "kept": kept,
+        "terms": counts.terms(terms),
+        "zeros": terms - kept,
+    }
     if len(study.data.classes) == 2:
-        text = (
-            f"At λ = {number(lam, 3)} (C = {c}), {name} keeps {used.sum():,} of"
-            f" {counted(len(used), 'term')} and holds {(~used).sum():,} at exactly zero."
+        said = say(
+            "At λ = {lam} (C = {c}), {penalty} keeps {kept:,} of {terms} and holds {zeros:,} at"
+            " exactly zero.",
+            **values,
         )
     else:
-        own = np.count_nonzero(path.coefs(study.shown_class)[marker])
-        text = (
-            f"At λ = {number(lam, 3)} (C = {c}), {name} keeps {own:,} of"
-            f" {counted(len(used), 'term')} for {quoted(class_title(study))} and holds"
-            f" {len(used) - own:,} at exactly zero. Over all {len(study.data.classes)} classes it"
-            f" keeps {used.sum():,}."
+        said = say(
+            "At λ = {lam} (C = {c}), {penalty} keeps {kept:,} of {terms} for {label} and holds"
+            " {zeros:,} at exactly zero. Over all {classes} classes it keeps {overall:,}.",
+            label=quoted(class_title(study)),
+            classes=len(study.data.classes),
+            overall=path.count_in_use(marker),
+            **values,
         )
-    noise = {j for j, each in enumerate(study.data.feature_names) if each in study.noise_features}
+    kept, noise = noise_kept(study, path, marker)
     if not noise:
-        return text
-    kept = {feature for j in np.flatnonzero(used) for feature in path.schema.terms[j].features}
-    return f"{text} It keeps {len(kept & noise)} of {counted(len(noise), 'noise column')}."
+        return said
+    return sentences(
+        said,
+        say_count(
+            "It keeps {kept} of {count:,} noise column.",
+            "It keeps {kept} of {count:,} noise columns.",
+            noise,
+            kept=kept,
+        ),
+    )

@@ -1,26 +1,24 @@
 """Softmax beside one-vs-rest."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from functools import partial
 
-import numpy as np
-
-from analysis.common.picked_row import picked_row
-from analysis.common.surface import COARSE, plane_of, surface
+from analysis.common.picked_row import PickedRow, picked_row
+from analysis.common.surface import COARSE, plane_of
 from analysis.linear.model import LinearModel, linear_of
 from analysis.linear.multiclass import (
-    one_vs_rest_arithmetic,
+    against_the_rest,
+    disagreeing_places,
     raw_surface,
-    softmax_arithmetic,
+    score_sum_range,
 )
 from analysis.study import Study
 from core.arrays import Floats
 from core.metrics import predicted_classes
-from data.dataset import REST
 from figures.common.surface import chosen_point, region, surface_figure
 from figures.linear.claims import claims_figure
 from text.lists import quoted
+from text.message import NOTHING, Message, say, sentences
 from text.numbers import number
 from text.table import TextTable
 from views.blocks import Beside, Block, Charts, Folded, Words
@@ -34,7 +32,12 @@ from views.common.surface import caption_of, disagreement, model_surface
 from views.controls import (
     Control,
 )
-from views.linear.softmax import FORMULAS
+from views.linear.softmax import (
+    ONE_VS_REST_FORMULA,
+    SOFTMAX_FORMULA,
+    one_vs_rest_arithmetic,
+    softmax_arithmetic,
+)
 
 MOST_PANELS = 12
 
@@ -42,88 +45,87 @@ MOST_PANELS = 12
 def surfaces(study: Study) -> list[Block]:
     data, plane = study.data, study.plane
     together, apart = linear_of(study, "softmax"), linear_of(study, "one-vs-rest")
-    first, second = (
-        predicted_classes(surface(plane, m).reshape(-1, len(data.classes)), study.threshold)
-        for m in (together, apart)
-    )
     row = picked_row(data, study.settings)
-    differing = (first != second).reshape(plane.shape)
+    differing = disagreeing_places(plane, together, apart, study.threshold)
     extras = [
-        region(plane, differing, "they disagree"),
+        region(plane, differing, say("they disagree")),
         chosen_point(plane, row.values),
     ]
-    columns: list[list[Words | TextTable]] = []
-    for name, model, arithmetic in (
-        ("Softmax", together, softmax_arithmetic),
-        ("One-vs-rest", apart, one_vs_rest_arithmetic),
-    ):
-        table, sentence = arithmetic(data.classes, model.logits(row.values[None])[:, 0], row.label)
-        said = Words(f"{sentence} {_threshold_sentence(study, model, row.values)}".strip())
-        columns.append([Words(f"{name} at the chosen point", "heading"), table, said])
-    hint = "Click anywhere on a surface, or choose a row, to see the arithmetic there."
+    hint = say("Click anywhere on a surface, or choose a row, to see the arithmetic there.")
     if len(plane.axes) == 1:
-        hint = "Click a curve, or choose a row, to see the arithmetic there."
+        hint = say("Click a curve, or choose a row, to see the arithmetic there.")
     return [
         Charts(
             [
-                model_surface(study, together, "Softmax", *extras),
-                model_surface(study, apart, "One-vs-rest", *extras),
+                model_surface(study, together, say("Softmax"), *extras),
+                model_surface(study, apart, say("One-vs-rest"), *extras),
             ],
             partial(pick_point, study),
         ),
         Beside(
             [
-                [Words(f"Softmax: {score_sentence(study, together)}")],
-                [Words(f"One-vs-rest: {score_sentence(study, apart)}")],
+                [Words(say("Softmax: {scores}", scores=score_sentence(study, together)))],
+                [Words(say("One-vs-rest: {scores}", scores=score_sentence(study, apart)))],
             ]
         ),
-        Words(" ".join(_surface_sentences(study, together, apart)), "lead"),
+        Words(sentences(*_surface_sentences(study, together, apart)), "lead"),
         Words(hint, "hint"),
-        Beside(columns),
+        Beside([_at_point(study, together, row), _at_point(study, apart, row)]),
         *row_words(study.data, row),
         Words(caption_of(plane), "small"),
-        Folded("The formulas", FORMULAS),
+        Folded(say("The formulas"), [SOFTMAX_FORMULA, ONE_VS_REST_FORMULA]),
     ]
 
 
-def _surface_sentences(study: Study, together: LinearModel, apart: LinearModel) -> Iterator[str]:
-    yield str(disagreement(study, together, apart))
+def _at_point(study: Study, model: LinearModel, row: PickedRow) -> list[Words | TextTable]:
+    heading, arithmetic = say("Softmax at the chosen point"), softmax_arithmetic
+    if model.method == "one-vs-rest":
+        heading, arithmetic = say("One-vs-rest at the chosen point"), one_vs_rest_arithmetic
+    table, said = arithmetic(study.data.classes, model.logits(row.values[None])[:, 0], row.label)
+    return [
+        Words(heading, "heading"),
+        table,
+        Words(sentences(said, _threshold_sentence(study, model, row.values))),
+    ]
+
+
+def _surface_sentences(
+    study: Study, together: LinearModel, apart: LinearModel
+) -> Iterator[Message]:
+    yield disagreement(study, together, apart)
     if len(study.axes) == 2:
-        yield "Deeper shading means more confidence."
+        yield say("Deeper shading means more confidence.")
     if len(study.data.classes) == 2:
-        yield "With two classes and no penalty, both are ordinary logistic regression."
+        yield say("With two classes and no penalty, both are ordinary logistic regression.")
 
 
-def _threshold_sentence(study: Study, model: LinearModel, values: Floats) -> str:
+def _threshold_sentence(study: Study, model: LinearModel, values: Floats) -> Message:
     """Away from 0.5, the more probable of two classes need not be the one predicted."""
     if len(study.data.classes) > 2 or study.threshold == 0.5:
-        return ""
+        return NOTHING
     label = predicted_classes(model.probabilities(values[None]), study.threshold)[0]
-    return (
-        f"At the threshold {study.threshold:g} the prediction is"
-        f" {quoted(study.data.classes[label])}."
+    return say(
+        "At the threshold {threshold:g} the prediction is {label}.",
+        threshold=study.threshold,
+        label=quoted(study.data.classes[label]),
     )
 
 
 def binary_models(study: Study) -> list[Block]:
     data, model = study.data, linear_of(study, "one-vs-rest")
     plane = plane_of(data, study.axes, COARSE)
-    raw = raw_surface(plane, model)
+    labels = range(len(data.classes)) if len(data.classes) <= MOST_PANELS else [study.shown_class]
     panels = []
-    for k in range(len(data.classes)) if len(data.classes) <= MOST_PANELS else [study.shown_class]:
-        name = data.titles[k]
-        own = replace(
-            plane,
-            classes=("the rest", name),
-            class_numbers=(REST, data.class_numbers[k]),
-            y=(plane.y == k).astype(np.intp),
-        )
-        scores = np.stack([1 - raw[..., k], raw[..., k]], axis=-1)
+    for label in labels:
+        name = data.titles[label]
+        own, scores = against_the_rest(plane, model, label, (say("the rest"), name))
         panels.append(
-            surface_figure(own, scores, title=f"{name} against the rest", height=300, key=False)
+            surface_figure(
+                own, scores, title=say("{name} against the rest", name=name), height=300, key=False
+            )
         )
     if len(data.classes) == 2:
-        mirrored = (
+        mirrored = say(
             "With two classes each model is the other's mirror image, so exactly one claims each"
             " point off the boundary. Gaps and overlaps need three or more."
         )
@@ -132,14 +134,17 @@ def binary_models(study: Study) -> list[Block]:
             Words(mirrored, "lead"),
             Words(caption_of(plane), "small"),
         ]
-    sums = raw.sum(axis=-1)
+    lowest, highest = score_sum_range(plane, model)
     return [
         Charts(panels, narrowest=250),
         Words(
-            "Each model is fitted alone and claims its own side of its boundary. Nothing makes"
-            f" their scores add up: over this picture the sum runs from {number(sums.min(), 3)} to"
-            f" {number(sums.max(), 3)}. Where none or several claim a point, the largest score"
-            " still wins.",
+            say(
+                "Each model is fitted alone and claims its own side of its boundary. Nothing makes"
+                " their scores add up: over this picture the sum runs from {lowest} to {highest}."
+                " Where none or several claim a point, the largest score still wins.",
+                lowest=number(lowest, 3),
+                highest=number(highest, 3),
+            ),
             "lead",
         ),
         Charts([claims_figure(study.plane, raw_surface(study.plane, model))]),

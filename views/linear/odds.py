@@ -1,15 +1,17 @@
-"""The odds-change calculator, and the sentence that it writes."""
+"""The odds-change calculator."""
 
 from collections.abc import Iterator
 
 from analysis import settings as S
-from analysis.linear.model import linear_of
-from analysis.linear.odds import odds_story, plain_terms
+from analysis.linear.model import LinearModel, linear_of
+from analysis.linear.odds import OddsStory, odds_story, plain_terms
 from analysis.settings.kinds import Changes, Settings
 from analysis.study import Study
 from figures.linear.lessons import odds_figures
-from text.message import say
-from text.numbers import round_step
+from text.lists import quoted
+from text.message import Message, say, sentences
+from text.numbers import number, percent, ratio, round_step
+from text.table import TextTable
 from views.blocks import Block, Charts, Words
 from views.controls import (
     Button,
@@ -20,6 +22,8 @@ from views.controls import (
     number_box,
     usual,
 )
+from views.linear.estimates import ESTIMATORS
+from views.linear.odds_sentence import odds_sentence
 
 
 def odds_controls(study: Study) -> Iterator[Control]:
@@ -31,7 +35,7 @@ def odds_controls(study: Study) -> Iterator[Control]:
         yield number_box(S.COEFFICIENT, change.coefficient, 130)
     else:
         yield Menu(bind(S.TERM, story.term), plain_terms(study.data, model), width=220)
-    if not story.is_level:
+    if story.level is None:
         yield number_box(S.ODDS_STEP, change.step, 130, step=round_step(abs(change.step)))
     start = change.probability_before
     low, high = min(0.01, start), max(0.99, start)
@@ -43,22 +47,13 @@ def odds_controls(study: Study) -> Iterator[Control]:
 
 
 def odds(study: Study) -> list[Block]:
-    story = odds_story(study.data, linear_of(study), study.settings)
-    caution = (
-        "This describes a pattern in the data. It does not show that changing the feature would"
-        " change the outcome."
-    )
-    if story.term is None:
-        no_term = study.settings[S.ODDS_SOURCE] == "fitted"
-        caution = (
-            "Every feature is also in a power, so none has a single odds ratio; a typed coefficient"
-            " is used." * no_term
-        )
+    model = linear_of(study)
+    story = odds_story(study.data, model, study.settings)
     return [
         Charts(odds_figures(story.change)),
-        Words(story.sentence, "lead"),
-        Words(f"{story.footnote} {caution}".strip(), "small"),
-        story.chain(),
+        Words(odds_sentence(study.data, story), "lead"),
+        Words(sentences(*_footnotes(study, model, story)), "small"),
+        _chain(story),
     ]
 
 
@@ -72,6 +67,65 @@ def findings(study: Study) -> list[Block]:
     stories += [odds_story(study.data, model, Settings({S.TERM.key: term})) for term in others]
     caution = say("These are patterns in the data, not proof of what causes what.")
     return [
-        *(Words(story.sentence, "lead") for story in stories if story.term),
+        *(Words(odds_sentence(study.data, story), "lead") for story in stories if story.term),
         Words(caution, "small"),
     ]
+
+
+def _footnotes(study: Study, model: LinearModel, story: OddsStory) -> Iterator[Message]:
+    if story.coefficient is None:
+        if study.settings[S.ODDS_SOURCE] == "fitted":
+            yield say(
+                "Every feature is also in a power, so none has a single odds ratio; a typed"
+                " coefficient is used."
+            )
+        return
+    if interval := story.coefficient.log_interval:
+        low, high = map(ratio, interval)
+        yield say("The 95% interval is {low} to {high} times the odds.", low=low, high=high)
+    else:
+        yield say(
+            "The estimate ({estimator}) has no interval.", estimator=ESTIMATORS[model.estimator]
+        )
+    rate, level = percent(story.change.probability_before), story.coefficient.reference
+    if story.starts_at_rate and level is None:
+        yield say("{rate} is the rate among all training rows, rounded.", rate=rate)
+    elif story.starts_at_rate and level is not None:
+        yield say(
+            "{rate} is the rate among the {level} training rows, rounded.",
+            rate=rate,
+            level=quoted(level),
+        )
+    yield say(
+        "This describes a pattern in the data. It does not show that changing the feature would"
+        " change the outcome."
+    )
+
+
+def _chain(story: OddsStory) -> TextTable:
+    change = story.change
+    p, before = number(change.probability_before), number(change.odds_before)
+    times, after = ratio(change.log_odds_change), ratio(story.log_odds_after)
+    return TextTable(
+        [say("Step"), say("Arithmetic"), say("Result")],
+        [
+            [say("Probability before"), "", percent(change.probability_before, 2)],
+            [say("Odds before"), f"{p} / (1 − {p})", before],
+            [
+                say("Odds ratio"),
+                f"exp({number(change.coefficient)} × {number(change.step)})",
+                times,
+            ],
+            [say("Odds after"), f"{before} × {times}", after],
+            [
+                say("Probability after"),
+                f"{after} / (1 + {after})",
+                percent(change.probability_after, 2),
+            ],
+            [
+                say("Change, in percentage points"),
+                say("after − before"),
+                f"{change.percentage_points:+.2f}",
+            ],
+        ],
+    )

@@ -5,10 +5,9 @@ from functools import partial
 from typing import Any
 
 from analysis import settings as S
-from analysis.linear.lessons import axes_model
 from analysis.linear.marker import marked_path
-from analysis.linear.model import NOT_CONVERGED, linear_of
-from analysis.linear.path import model_at
+from analysis.linear.model import linear_of
+from analysis.linear.path import model_at, study_path
 from analysis.study import Study
 from text.message import Message, say
 from views.common.controls import cross_check
@@ -16,7 +15,7 @@ from views.common.evaluation import SCORING, evaluation_tab
 from views.common.rows import ONE_ROW, row_picker
 from views.declaring import Page, Tab, nothing
 from views.fitted import Fitted
-from views.linear.by_hand import by_hand, theta_controls
+from views.linear.by_hand import by_hand, by_hand_warnings, theta_controls
 from views.linear.coefficients import (
     coefficient_controls,
     logistic_coefficients,
@@ -29,6 +28,7 @@ from views.linear.descent import (
     multiclass_descent,
     step_sliders,
 )
+from views.linear.estimates import NOT_CONVERGED, model_warnings
 from views.linear.fitted import FittedLinear
 from views.linear.levels import one_feature
 from views.linear.logistic import model_controls, model_view
@@ -42,6 +42,7 @@ from views.linear.regularization import (
     marker_controls,
     order_of_entry,
     path_controls,
+    path_warnings,
     paths,
 )
 from views.linear.sigmoid import sigmoid_controls, why_a_sigmoid
@@ -69,12 +70,12 @@ def _at_the_marker(study: Study) -> list[Fitted[Any]]:
 
 def _descent_warnings(models: Callable[[Study], list[Fitted[Any]]], study: Study) -> list[Message]:
     """Descent gets no remedy for separation, but its lowest cost comes from the plain fit."""
-    failed = any(each.model.warnings and not each.model.remedy for each in models(study))
+    failed = any(not (each.model.converged or each.model.remedy) for each in models(study))
     return [NOT_CONVERGED] if failed else []
 
 
 def _odds_warnings(study: Study) -> Iterable[Message]:
-    return [] if study.settings[S.ODDS_SOURCE] == "typed" else linear_of(study).warnings
+    return [] if study.settings[S.ODDS_SOURCE] == "typed" else model_warnings(linear_of(study))
 
 
 LOGISTIC = Page[Study](
@@ -130,7 +131,7 @@ LOGISTIC = Page[Study](
             controls=theta_controls,
             settings=(*S.THETAS, S.LEVELS),
             ignores=(S.BALANCE,),
-            warnings=lambda study: axes_model(study)[1].warnings,
+            warnings=by_hand_warnings,
         ),
         "cost": Tab(
             label=say("Cost"),
@@ -213,7 +214,7 @@ REGULARIZATION = Page[Study](
     model_settings=(S.L1_RATIO, S.MARKER, S.DEGREE, S.NOISE_COLUMNS, S.STANDARDISE, *SCORING),
     folded_settings=(S.BALANCE, S.THRESHOLD),
     sliders=path_sliders,
-    warnings=lambda study: marked_path(study)[0].warnings,
+    warnings=lambda study: path_warnings(study_path(study)),
     tabs={
         "path": Tab(
             label=say("Path"),

@@ -3,8 +3,11 @@
 from collections.abc import Iterator
 
 from analysis import settings as S
+from analysis.linear.model import LinearModel
 from analysis.study import Study
-from text.message import say
+from core.linear.penalties import lambda_to_c
+from text.message import Message, say
+from text.numbers import number
 from views.controls import (
     Bound,
     Control,
@@ -34,3 +37,23 @@ def _c_box(study: Study) -> NumberBox:
         changes=lambda c: {S.LAM: min(S.LAM.high, 1 / (rows * c)) if c else 0.0},
     )
     return NumberBox(bound, low=0.0, high=None, step=0.01, if_empty="∞", digits=6)
+
+
+def penalty_sentence(model: LinearModel, rows: int) -> Message:
+    lam = model.options.lam
+    if model.remedy == "firth":
+        return say(
+            "λ = 0, but Firth's method adds a penalty of its own, which no C in scikit-learn gives."
+        )
+    if not lam:
+        return say("There is no penalty: λ = 0, which is C = ∞ in scikit-learn.")
+    summed = lam * rows
+    return say(
+        "λ = {lam} multiplies the penalty on the mean loss of m = {rows:,} rows, so scikit-learn's"
+        " C = 1/(mλ) = {c}. Textbooks that sum the loss call mλ = {summed} their λ, and then C ="
+        " 1/λ.",
+        lam=number(lam),
+        rows=rows,
+        c=number(lambda_to_c(lam, rows)),
+        summed=number(summed),
+    )

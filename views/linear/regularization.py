@@ -1,16 +1,15 @@
-"""A regularization path, and the model at its marker."""
+"""A regularization path: its curves, the model at its marker, and the order of entry."""
 
 from collections.abc import Iterator
 from functools import partial
 
-import numpy as np
-
 from analysis import settings as S
 from analysis.linear.marker import marked_path, pure_paths, stops_of_both
-from analysis.linear.model import penalty_name, penalty_sentence
-from analysis.linear.path import Path, entry_table, leading_terms, marker_table, model_at
+from analysis.linear.path import Path, entry_order, leading_terms, model_at
 from analysis.linear.validation import losses_along
 from analysis.study import Study
+from core.linear.penalties import lambda_to_c
+from data.dataset import Dataset
 from figures.common.bars import MOST_ROWS, bar_figure
 from figures.linear.path import (
     MOST_LABELS,
@@ -20,7 +19,9 @@ from figures.linear.path import (
 )
 from figures.theme import leanings
 from text.lists import quoted
+from text.message import NOTHING, Message, say, sentences, strung
 from text.numbers import number
+from text.table import Cell, TextTable
 from views.blocks import Block, Charts, Folded, Words
 from views.common.controls import (
     axes,
@@ -33,35 +34,53 @@ from views.controls import (
     usual,
 )
 from views.linear.marker import class_title, marker_sentence, move_marker
+from views.linear.penalty import penalty_sentence
 
 
-def _start_sentence(path: Path) -> str:
+def _start_sentence(path: Path) -> Message:
     start = number(path.lams[0])
     if not path.options.mix:
-        return (
-            f"The path starts at λ = {start}. No λ makes ridge hold a coefficient at zero, so it"
-            " starts where they are all small."
+        return say(
+            "The path starts at λ = {start}. No λ makes ridge hold a coefficient at zero, so it"
+            " starts where they are all small.",
+            start=start,
         )
     if not path.in_use(1).any():
-        return f"The path starts at λ = {start}. No term helps, so any penalty holds all at zero."
-    return (
-        f"The path starts at λ = {start}, the weakest penalty that holds every coefficient at zero."
+        return say(
+            "The path starts at λ = {start}. No term helps, so any penalty holds all at zero.",
+            start=start,
+        )
+    return say(
+        "The path starts at λ = {start}, the weakest penalty that holds every coefficient at zero.",
+        start=start,
     )
 
 
 def paths(study: Study) -> list[Block]:
     (path, marker), data, label = marked_path(study), study.data, study.shown_class
-    faint = f" The {MOST_LABELS} largest at the marker are named, and the others fade." * (
-        len(path.schema.terms) > MOST_LABELS
+    key = say(
+        "Each curve is one coefficient; above zero it favours {label}. The dashed line is the"
+        " marker.",
+        label=quoted(data.titles[label]),
     )
+    if len(path.schema.terms) > MOST_LABELS:
+        key = sentences(
+            key,
+            say(
+                "The {most} largest at the marker are named, and the others fade.", most=MOST_LABELS
+            ),
+        )
     formula = [
         Words(
-            "cost = mean cross-entropy + λ·(a·Σ|β| + (1 − a)/2·Σβ²), with lasso share a ="
-            f" {path.options.mix:g}",
+            say(
+                "cost = mean cross-entropy + λ·(a·Σ|β| + (1 − a)/2·Σβ²), with lasso share a ="
+                " {mix:g}",
+                mix=path.options.mix,
+            ),
             "formula",
         ),
         Words(penalty_sentence(model_at(data, path, marker), path.rows)),
-        Words(f"{_start_sentence(path)} The intercept is never penalised."),
+        Words(sentences(_start_sentence(path), say("The intercept is never penalised."))),
     ]
     return [
         Charts(
@@ -70,13 +89,9 @@ def paths(study: Study) -> list[Block]:
         ),
         Words(marker_sentence(study, path, marker), "lead"),
         Words(score_sentence(study, model_at(data, path, marker))),
-        Words(
-            f"Each curve is one coefficient; above zero it favours {quoted(data.titles[label])}."
-            f" The dashed line is the marker.{faint}",
-            "small",
-        ),
-        Words("Click a curve to move the marker there.", "hint"),
-        Folded("The formula, with this data's numbers", formula),
+        Words(key, "small"),
+        Words(say("Click a curve to move the marker there."), "hint"),
+        Folded(say("The formula, with this data's numbers"), formula),
     ]
 
 
@@ -85,22 +100,23 @@ def at_marker(study: Study) -> list[Block]:
     model, coefs = model_at(data, path, marker), path.coefs(label)
     losses = {part: losses_along(data, path, part) for part in data.parts}
     leading = leading_terms(coefs, marker)[
-        : max(3, min(MOST_ROWS, np.count_nonzero(coefs[marker])))
+        : max(3, min(MOST_ROWS, path.count_for_class(marker, label)))
     ]
     values = coefs[marker, leading].tolist()
-    colours = [leanings(data, label)[value > 0] for value in values]
+    away, towards = leanings(data, label)
+    colours = [towards if value > 0 else away for value in values]
     bars = bar_figure(
         [path.schema.terms[j].name for j in leading],
         values,
-        "Coefficient, as penalised",
-        "Term",
+        say("Coefficient, as penalised"),
+        say("Term"),
         class_title(study),
         colours,
     )
     return [
         Charts(
             [
-                model_surface(study, model, "The model at the marker"),
+                model_surface(study, model, say("The model at the marker")),
                 losses_figure(path, losses, marker, study.settings[S.SCALE]),
             ]
         ),
@@ -108,21 +124,25 @@ def at_marker(study: Study) -> list[Block]:
         Words(score_sentence(study, model)),
         Words(caption_of(study.plane), "small"),
         Charts([bars]),
-        Folded("Every coefficient at the marker", [marker_table(data, path, marker, label)]),
+        Folded(say("Every coefficient at the marker"), [marker_table(data, path, marker, label)]),
     ]
 
 
 def lasso_and_ridge(study: Study) -> list[Block]:
-    (_, lam), figures, words = stops_of_both(study), [], list[Block]()
+    _, lam = stops_of_both(study)
+    figures, words = [], list[Block]()
     for own in pure_paths(study):
-        index, name = own.nearest(lam), penalty_name(own.options.mix)
-        title = f"{name.capitalize()}. {class_title(study)}".removesuffix(". ")
+        index, title = own.nearest(lam), say("Lasso") if own.options.mix else say("Ridge")
+        title = strung(". ", [title, class_title(study)])
         figures.append(path_figure(own, study.shown_class, index, study.settings[S.SCALE], title))
-        sentences = [marker_sentence(study, own, index)]
+        said = marker_sentence(study, own, index)
         if not own.reaches(lam):
-            sentences.append(f"Its path reaches no further; the marker is at λ = {number(lam, 3)}.")
-        words += [Words(" ".join(sentences)), *(Words(each, "warning") for each in own.warnings)]
-    moral = (
+            said = sentences(
+                said,
+                say("Its path reaches no further; the marker is at λ = {lam}.", lam=number(lam, 3)),
+            )
+        words += [Words(said), *(Words(each, "warning") for each in path_warnings(own))]
+    moral = say(
         "Lasso lets terms in one at a time. Ridge shrinks them all together and zeroes none,"
         " although a single coefficient may grow on the way."
     )
@@ -139,20 +159,20 @@ def order_of_entry(study: Study) -> list[Block]:
         [count_figure(path, marker, study.settings[S.SCALE])], partial(move_marker, study)
     )
     if not path.options.mix:
-        moral = (
-            "Ridge holds nothing at zero, so every term is in from the start. Raise the lasso share"
-            " to get an order."
+        moral = say(
+            "Ridge holds nothing at zero, so every term is in from the start. Raise the lasso"
+            " share to get an order."
         )
         return [picture, Words(moral, "lead")]
-    moral = (
+    moral = say(
         "A term enters when it helps more than the penalty charges. Of features that say the same"
         " thing, lasso often takes one and leaves the rest."
     )
-    any_class = "A term is in use as soon as any one class has a coefficient for it."
+    any_class = say("A term is in use as soon as any one class has a coefficient for it.")
     return [
         picture,
         Words(moral, "lead"),
-        Words(any_class if len(study.data.classes) > 2 else "", "small"),
+        Words(any_class if len(study.data.classes) > 2 else NOTHING, "small"),
         entry_table(study.data, path, marker),
     ]
 
@@ -165,3 +185,51 @@ def path_controls(study: Study) -> Iterator[Control]:
 def marker_controls(study: Study) -> Iterator[Control]:
     yield from axes(study)
     yield from path_controls(study)
+
+
+def entry_table(data: Dataset, path: Path, marker: int) -> TextTable:
+    now = dict(zip(path.schema.names, path.in_use(marker), strict=True))
+    rows: list[list[Cell]] = []
+    for rank, (name, lam) in enumerate(entry_order(data, path), start=1):
+        if lam is None:
+            rows.append(["", name, say("not on this path"), "", say("zero")])
+        else:
+            rows.append(
+                [
+                    rank,
+                    name,
+                    lam,
+                    lambda_to_c(lam, path.rows),
+                    say("in use") if now[name] else say("zero"),
+                ]
+            )
+    return TextTable(
+        [say("Order"), say("Term"), say("Enters at λ"), say("That is C"), say("At the marker")],
+        rows,
+    )
+
+
+def marker_table(data: Dataset, path: Path, marker: int, label: int) -> TextTable:
+    coefs = path.coefs(label)
+    in_units = model_at(data, path, marker).theta[label if len(data.classes) > 2 else 0]
+    rows: list[list[Cell]] = [
+        [path.schema.terms[j].name, coefs[marker, j], in_units[1 + j]]
+        for j in leading_terms(coefs, marker)
+    ]
+    return TextTable(
+        [say("Term"), say("As penalised"), say("In the file's units")],
+        [*rows, [say("intercept"), "", in_units[0]]],
+    )
+
+
+def path_warnings(path: Path) -> list[Message]:
+    if not path.failures:
+        return []
+    return [
+        say(
+            "The fit did not converge at {failures} of the {values} values of λ, so the path is"
+            " approximate there.",
+            failures=path.failures,
+            values=len(path.lams),
+        )
+    ]

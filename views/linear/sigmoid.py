@@ -3,13 +3,15 @@
 from collections.abc import Iterator
 
 from analysis import settings as S
-from analysis.linear.straight_line import line_lesson
+from analysis.linear.straight_line import StraightLine, line_lesson
 from analysis.study import Study
 from figures.linear.lessons import (
     sigmoid_figure,
     straight_line_figure,
 )
 from text.lists import quoted
+from text.message import Message, say, sentences, verbatim
+from text.numbers import number
 from views.blocks import Block, Charts, Folded, Words
 from views.controls import (
     Control,
@@ -26,19 +28,56 @@ def sigmoid_controls(study: Study) -> Iterator[Control]:
 def why_a_sigmoid(study: Study) -> list[Block]:
     lesson = line_lesson(study)
     formula = [
-        Words("σ(z) = 1 / (1 + exp(−z));  σ′(z) = σ(z)·(1 − σ(z))", "formula"),
+        Words(verbatim("σ(z) = 1 / (1 + exp(−z));  σ′(z) = σ(z)·(1 − σ(z))"), "formula"),
         Words(
-            "The slope is greatest at z = 0, where it is ¼. Far from 0 the curve is flat, so a far"
-            " row on the correct side hardly pulls on it."
+            say(
+                "The slope is greatest at z = 0, where it is ¼. Far from 0 the curve is flat, so a"
+                " far row on the correct side hardly pulls on it."
+            )
         ),
     ]
-    scope = (
-        f"Both are fitted to {quoted(lesson.name)} alone, with no penalty and every training row"
-        " counting the same; at most 300 are drawn."
+    scope = say(
+        "Both are fitted to {name} alone, with no penalty and every training row counting the"
+        " same; at most 300 are drawn.",
+        name=quoted(lesson.name),
     )
     return [
         Charts([straight_line_figure(study.data, lesson), sigmoid_figure()]),
-        Words(lesson.sentence, "lead"),
-        Words(" ".join([scope, *level_notes(lesson.schema)]), "small"),
-        Folded("The formula", formula),
+        Words(sentences(_leaving_sentence(lesson), *_crossing_sentences(lesson)), "lead"),
+        Words(sentences(scope, *level_notes(lesson.schema)), "small"),
+        Folded(say("The formula"), formula),
     ]
+
+
+def _leaving_sentence(lesson: StraightLine) -> Message:
+    if lesson.is_flat:
+        return say(
+            "This line is flat. Any slope would take it below 0 and above 1, far enough out."
+        )
+    if not lesson.outside:
+        return say("Far enough out, a line gives a “probability” below 0 or above 1.")
+    return say(
+        "Far enough out, a line gives a “probability” below 0 or above 1, as it does for"
+        " {outside:,} of these {rows:,} rows.",
+        outside=lesson.outside,
+        rows=lesson.rows,
+    )
+
+
+def _crossing_sentences(lesson: StraightLine) -> Iterator[Message]:
+    if (at := lesson.crossings) is None:
+        return
+    if lesson.outliers:
+        yield say(
+            "It crosses 0.5 at {line} (without the outlier, at {line_before}).",
+            line=number(at.line),
+            line_before=number(at.line_before),
+        )
+    else:
+        yield say("It crosses 0.5 at {line}.", line=number(at.line))
+    if at.sigmoid is None:
+        yield say(
+            "This feature separates the classes, so a steeper sigmoid would always fit better."
+        )
+    else:
+        yield say("The sigmoid crosses at {sigmoid}.", sigmoid=number(at.sigmoid))

@@ -1,34 +1,37 @@
 """The arithmetic of softmax and of one-vs-rest at one point, and the softmax calculator."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from analysis import settings as S
-from analysis.linear.multiclass import (
-    read_logits,
-    softmax_arithmetic,
-)
+from analysis.linear.multiclass import Normalising, one_vs_rest_steps, read_logits, softmax_steps
 from analysis.study import Study
-from core.linear.losses import softmax
+from core.arrays import Floats
 from figures.common.bars import bar_figure
 from figures.theme import MUTED
+from text.lists import listed, quoted
+from text.message import Message, Phrase, say, say_count, sentences, verbatim
+from text.numbers import number, percent
+from text.table import Cell, TextTable
 from views.blocks import Block, Charts, Words
 from views.controls import (
     Control,
     usual,
 )
 
-FORMULAS = [
-    Words(
-        "Softmax: P(k) = exp zₖ / Σⱼ exp zⱼ. All K logits are fitted together, so the probabilities"
-        " sum to 1.",
-        "formula",
+SOFTMAX_FORMULA = Words(
+    say(
+        "Softmax: P(k) = exp zₖ / Σⱼ exp zⱼ. All K logits are fitted together, so the"
+        " probabilities sum to 1."
     ),
-    Words(
+    "formula",
+)
+ONE_VS_REST_FORMULA = Words(
+    say(
         "One-vs-rest: scoreₖ = σ(zₖ), each from a fit of its own. The largest wins; dividing by"
-        " their sum gives probabilities.",
-        "formula",
+        " their sum gives probabilities."
     ),
-]
+    "formula",
+)
 
 
 def logit_box(study: Study) -> Iterator[Control]:
@@ -37,15 +40,96 @@ def logit_box(study: Study) -> Iterator[Control]:
 
 def calculator(study: Study) -> list[Block]:
     logits = read_logits(study.settings[S.LOGITS] or "")
-    names = [f"class {k + 1}" for k in range(len(logits))]
+    names = [say("class {number}", number=k + 1) for k in range(len(logits))]
+    probabilities = softmax_steps(logits).probabilities
     table, sentence = softmax_arithmetic(names, logits, None)
     figures = [
-        bar_figure(names, logits.tolist(), "Logit z", "Class", "Logits in", MUTED),
-        bar_figure(names, softmax(logits).tolist(), "Probability", "Class", "Probabilities out"),
+        bar_figure(names, logits.tolist(), say("Logit z"), say("Class"), say("Logits in"), MUTED),
+        bar_figure(
+            names,
+            probabilities.tolist(),
+            say("Probability"),
+            say("Class"),
+            say("Probabilities out"),
+        ),
     ]
     return [
         Charts(figures),
-        Words(f"{sentence} Add the same number to every logit and nothing changes.", "lead"),
+        Words(
+            sentences(sentence, say("Add the same number to every logit and nothing changes.")),
+            "lead",
+        ),
         table,
-        FORMULAS[0],
+        SOFTMAX_FORMULA,
     ]
+
+
+def softmax_table(classes: Sequence[Phrase], logits: Floats, label: int | None) -> TextTable:
+    steps = softmax_steps(logits)
+    exponential = verbatim("exp(z − max z)") if steps.shifted else verbatim("exp z")
+    header, rows = (
+        [say("Class"), say("Logit z"), exponential, say("Probability")],
+        _rows(classes, steps),
+    )
+    if label is not None:
+        header.append(say("One-hot y"))
+        for k, row in enumerate(rows):
+            row.append(int(k in (label, len(classes))))
+    return TextTable(header, rows)
+
+
+def softmax_arithmetic(
+    classes: Sequence[Phrase], logits: Floats, label: int | None
+) -> tuple[TextTable, Message]:
+    steps = softmax_steps(logits)
+    said = [_winner(classes, steps)]
+    if label is not None:
+        p, loss = steps.probabilities[label], steps.losses[label]
+        if p:
+            said.append(
+                say(
+                    "Cross-entropy = −Σ y·log p = −log {p} = {loss}.",
+                    p=number(p),
+                    loss=number(loss),
+                )
+            )
+        else:  # too small for a float
+            said.append(say("Cross-entropy = {loss}.", loss=number(loss)))
+    return softmax_table(classes, logits, label), sentences(*said)
+
+
+def one_vs_rest_arithmetic(
+    classes: Sequence[Phrase], logits: Floats, label: int | None
+) -> tuple[TextTable, Message]:
+    steps = one_vs_rest_steps(logits)
+    said = [_winner(classes, steps)]
+    if steps.claims:
+        said.append(
+            say_count(
+                "The point is claimed, with a score of 0.5 or more, by {count:,} model.",
+                "The point is claimed, with a score of 0.5 or more, by {count:,} models.",
+                steps.claims,
+            )
+        )
+    else:
+        said.append(say("The point is claimed, with a score of 0.5 or more, by no model."))
+    if label is not None:
+        said.append(say("Cross-entropy = {loss}.", loss=number(steps.losses[label])))
+    header = [say("Class"), say("Logit z"), say("Raw score σ(z)"), say("Normalised")]
+    return TextTable(header, _rows(classes, steps)), sentences(*said)
+
+
+def _rows(classes: Sequence[Phrase], steps: Normalising) -> list[list[Cell]]:
+    rows: list[list[Cell]] = [
+        [name, steps.logits[k], steps.scores[k], steps.probabilities[k]]
+        for k, name in enumerate(classes)
+    ]
+    return [*rows, [say("Sum"), "", steps.scores.sum(), steps.probabilities.sum()]]
+
+
+def _winner(classes: Sequence[Phrase], steps: Normalising) -> Message:
+    leaders = [classes[k] for k in steps.leaders]
+    share = percent(float(steps.probabilities.max()))
+    if len(leaders) > 1:
+        return say("{leaders} tie with {share} each.", leaders=listed(leaders), share=share)
+    return say("{leader} wins with {share}.", leader=quoted(leaders[0]), share=share)

@@ -12,8 +12,8 @@ from analysis.study import Study
 from figures.linear.path import (
     validation_figure,
 )
-from text.counts import counted
-from text.message import say
+from text import counts
+from text.message import NOTHING, Message, say, sentences
 from text.numbers import number
 from text.table import Cell, TextTable
 from views.blocks import Block, Charts, Words
@@ -24,7 +24,7 @@ from views.controls import (
 )
 from views.linear.marker import move_marker
 
-BALANCED_FOLDS = (
+BALANCED_FOLDS = say(
     "The classes are balanced in fitting, but the held-out loss counts every row the same."
 )
 
@@ -43,12 +43,12 @@ def validation(study: Study) -> list[Block]:
             path.positions("c")[i],
             found.mean[i],
             found.error[i],
-            int(path.in_use(i).sum()),
+            path.count_in_use(i),
         ]
         for name, i in (
-            ("Best on the path", found.best),
-            ("One standard error", found.one_standard_error),
-            ("The marker", marker),
+            (say("Best on the path"), found.best),
+            (say("One standard error"), found.one_standard_error),
+            (say("The marker"), marker),
         )
     ]
     return [
@@ -56,51 +56,65 @@ def validation(study: Study) -> list[Block]:
             [validation_figure(path, found, marker, study.settings[S.SCALE])],
             partial(move_marker, study),
         ),
-        Words(f"{_best_sentence(path, found)} {_one_error_sentence(path, found)}", "lead"),
+        Words(sentences(_best_sentence(path, found), _one_error_sentence(path, found)), "lead"),
         Words(
-            "Some folds did not converge at every λ, so the curve is approximate."
-            * (not found.converged),
+            NOTHING
+            if found.converged
+            else say("Some folds did not converge at every λ, so the curve is approximate."),
             "warning",
         ),
-        TextTable(["Choice", "λ", "C", "Log loss", "Standard error", "Terms in use"], rows),
+        TextTable(
+            [say("Choice"), "λ", "C", say("Log loss"), say("Standard error"), say("Terms in use")],
+            rows,
+        ),
         Words(
-            f"{found.folds} stratified folds of the training rows; each fills and scales from its"
-            " own rows. Test rows play no part.",
+            say(
+                "{folds} stratified folds of the training rows; each fills and scales from its own"
+                " rows. Test rows play no part.",
+                folds=found.folds,
+            ),
             "small",
         ),
-        Words(BALANCED_FOLDS if path.options.balance else "", "small"),
+        Words(BALANCED_FOLDS if path.options.balance else NOTHING, "small"),
     ]
 
 
-def _best_sentence(path: Path, found: Validation) -> str:
+def _best_sentence(path: Path, found: Validation) -> Message:
     lam = number(path.lams[found.best], 3)
     if found.best == len(path.lams) - 1:
-        return (
-            f"The held-out loss is still falling where the path ends, at λ = {lam}, so a weaker"
-            " penalty, or none, may be better still."
+        return say(
+            "The held-out loss is still falling where the path ends, at λ = {lam}, so a weaker"
+            " penalty, or none, may be better still.",
+            lam=lam,
         )
     if found.best == 0:
-        return (
-            f"The held-out loss is lowest where the path starts, at λ = {lam}, so no weaker penalty"
-            " helps."
+        return say(
+            "The held-out loss is lowest where the path starts, at λ = {lam}, so no weaker penalty"
+            " helps.",
+            lam=lam,
         )
-    return f"The held-out loss is lowest at λ = {lam}."
+    return say("The held-out loss is lowest at λ = {lam}.", lam=lam)
 
 
-def _one_error_sentence(path: Path, found: Validation) -> str:
+def _one_error_sentence(path: Path, found: Validation) -> Message:
     index = found.one_standard_error
     if index == found.best:
-        return "No stronger penalty on the path comes within one standard error of that."
-    lam, terms, at_best = number(path.lams[index], 3), path.in_use(index), path.in_use(found.best)
-    if terms.sum() < at_best.sum():
-        return (
-            f"The strongest penalty within one standard error of that, λ = {lam}, gives a simpler"
-            f" model that is about as good: {counted(int(terms.sum()), 'term')} instead of"
-            f" {at_best.sum():,}."
+        return say("No stronger penalty on the path comes within one standard error of that.")
+    lam = number(path.lams[index], 3)
+    count, at_best = path.count_in_use(index), path.count_in_use(found.best)
+    if count < at_best:
+        terms = counts.terms(count)
+        return say(
+            "The strongest penalty within one standard error of that, λ = {lam}, gives a simpler"
+            " model that is about as good: {terms} instead of {at_best:,}.",
+            lam=lam,
+            terms=terms,
+            at_best=at_best,
         )
-    return (
-        f"The strongest penalty within one standard error of that, λ = {lam}, is about as good. It"
-        " shrinks the coefficients more, but uses no fewer terms."
+    return say(
+        "The strongest penalty within one standard error of that, λ = {lam}, is about as good. It"
+        " shrinks the coefficients more, but uses no fewer terms.",
+        lam=lam,
     )
 
 

@@ -1,11 +1,17 @@
 """The sum that leads to one row's probability."""
 
+from collections.abc import Sequence
+
 from analysis.common.picked_row import picked_row
-from analysis.linear.model import linear_of
-from analysis.linear.row import linear_arithmetic, linear_waterfall
+from analysis.linear.model import LinearModel, linear_of
+from analysis.linear.row import linear_waterfall, row_sum
 from analysis.study import Study
+from core.arrays import Floats
+from figures.linear.names import parameter_names
 from text.lists import quoted
+from text.message import say
 from text.numbers import number, percent
+from text.table import Cell, TextTable
 from views.blocks import Block, Charts, Folded, Words
 from views.common.rows import class_waterfall, row_source, row_words
 
@@ -15,21 +21,39 @@ def what_if(study: Study) -> list[Block]:
     row = picked_row(data, study.settings)
     waterfall = linear_waterfall(data, fitted, row.values)
     p = float(fitted.probabilities(row.values[None])[0, 1])
+    positive, predicted = data.titles[1], data.titles[int(p >= study.threshold)]
     return [
-        Charts([class_waterfall(data, 1, waterfall, f"From the intercept to {percent(p)}")]),
+        Charts(
+            [class_waterfall(data, 1, waterfall, say("From the intercept to {p}", p=percent(p)))]
+        ),
         Words(
-            f"The steps add up to z = {number(waterfall.total)}, and σ(z) = {percent(p, 2)} is the"
-            f" probability of {quoted(data.titles[1])}. At the threshold {study.threshold:g} the"
-            f" prediction is {quoted(data.titles[int(p >= study.threshold)])}.",
+            say(
+                "The steps add up to z = {total}, and σ(z) = {p} is the probability of {positive}."
+                " At the threshold {threshold:g} the prediction is {predicted}.",
+                total=number(waterfall.total),
+                p=percent(p, 2),
+                positive=quoted(positive),
+                threshold=study.threshold,
+                predicted=quoted(predicted),
+            ),
             "lead",
         ),
         *row_words(study.data, row),
         *row_source(study, row),
         Folded(
-            "The sum, term by term",
+            say("The sum, term by term"),
             [
-                Words("x is 1 or 0 for a level, and a blank has been filled in.", "small"),
-                linear_arithmetic(fitted, row.values),
+                Words(say("x is 1 or 0 for a level, and a blank has been filled in."), "small"),
+                _sum_table(fitted, row.values),
             ],
         ),
     ]
+
+
+def _sum_table(model: LinearModel, values: Floats) -> TextTable:
+    found, names = row_sum(model, values), parameter_names(model.schema.names)
+    rows: list[Sequence[Cell]] = list(
+        zip(names, model.theta[0], found.x, found.products, strict=True)
+    )
+    rows.append([say("z, the sum"), "", "", number(found.total, 6)])
+    return TextTable([say("Term"), "θ", "x", "θ·x"], rows, digits=6)

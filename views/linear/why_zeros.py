@@ -10,8 +10,9 @@ from analysis.linear.budget import (
     partner_of,
 )
 from analysis.study import Study
-from figures.linear.costs import free_name, geometry_figures
+from figures.linear.costs import geometry_figures
 from text.lists import listed, quoted
+from text.message import Message, say, sentences
 from text.numbers import number
 from text.table import TextTable
 from views.blocks import Block, Charts, Words
@@ -41,56 +42,67 @@ def budget_controls(study: Study) -> Iterator[Control]:
 
 def why_zeros(study: Study) -> list[Block]:
     found = geometry_of(study)
-    sentences = [
-        "A penalty is a budget for the coefficients, and the best fit lies where a cost contour"
-        " just touches it.",
+    free = say("Almost no penalty") if found.separated else say("No penalty")
+    lead = [
+        say(
+            "A penalty is a budget for the coefficients, and the best fit lies where a cost"
+            " contour just touches it."
+        ),
         _lasso_outcome(found),
     ]
     if not found.ridge.binding:
-        sentences.append("The star lies within the circle, so ridge changes nothing.")
+        lead.append(say("The star lies within the circle, so ridge changes nothing."))
     return [
         Charts(geometry_figures(found)),
-        Words(" ".join(sentences), "lead"),
+        Words(sentences(*lead), "lead"),
         TextTable(
-            ["", *found.landscape.names],
+            ["", *found.landscape.terms],
             [
-                [free_name(found).capitalize(), *found.free],
-                ["Lasso", *found.lasso.coef],
-                ["Ridge", *found.ridge.coef],
+                [free, *found.free],
+                [say("Lasso"), *found.lasso.coef],
+                [say("Ridge"), *found.ridge.coef],
             ],
         ),
-        Words(" ".join(_geometry_notes(study, found)), "small"),
+        Words(sentences(*_geometry_notes(study, found)), "small"),
     ]
 
 
-def _lasso_outcome(found: Geometry) -> str:
-    zeros = [name for name, b in zip(found.landscape.names, found.lasso.coef, strict=True) if not b]
+def _lasso_outcome(found: Geometry) -> Message:
+    zeros = [name for name, b in zip(found.landscape.terms, found.lasso.coef, strict=True) if not b]
     if len(zeros) == 2:
-        return "Neither feature helps, so both are zero."
+        return say("Neither feature helps, so both are zero.")
     if not found.lasso.binding:
-        return "Here the budget is enough for the best fit, so lasso changes nothing."
+        return say("Here the budget is enough for the best fit, so lasso changes nothing.")
     if zeros:
-        return (
-            f"Here it touches a corner of the diamond, so {quoted(zeros[0])} is exactly zero. The"
-            " circle has no corner to catch it."
+        return say(
+            "Here it touches a corner of the diamond, so {term} is exactly zero. The circle has no"
+            " corner to catch it.",
+            term=quoted(zeros[0]),
         )
-    return (
+    return say(
         "Here it touches a side of the diamond, so both stay. Lower the budget and the contact"
         " slides towards a corner."
     )
 
 
-def _geometry_notes(study: Study, found: Geometry) -> Iterator[str]:
+def _geometry_notes(study: Study, found: Geometry) -> Iterator[Message]:
     yield (
-        f"A model of {quoted(study.data.against_rest.titles[1])} from"
-        f" {listed(found.landscape.names)} alone, standardised, with every row counting the same."
+        say(
+            "A model of {positive} from {terms} alone, standardised, with every row counting the"
+            " same.",
+            positive=quoted(study.data.against_rest.titles[1]),
+            terms=listed(found.landscape.terms),
+        )
     )
     yield from level_notes(found.schema)
     if found.landscape.sampled:
-        yield "It is fitted to a sample of the training rows."
+        yield say("It is fitted to a sample of the training rows.")
     if found.separated:
         yield (
-            "They separate the classes, so a fit with no penalty does not exist; a ridge of"
-            f" λ = {number(LEAST_LAM)} stands in for it."
+            say(
+                "They separate the classes, so a fit with no penalty does not exist; a ridge of λ"
+                " = {lam} stands in for it.",
+                lam=number(LEAST_LAM),
+            )
         )
-    yield "Lasso's budget limits |β₁| + |β₂|, and ridge's the length of β."
+    yield say("Lasso's budget limits |β₁| + |β₂|, and ridge's the length of β.")
