@@ -9,14 +9,14 @@ from core.boosting.binning import LARGEST, MISSING_BIN, bin_edges, midpoints, to
 from core.boosting.exact import scanned_both_ways
 from core.boosting.fit import sampled
 from core.boosting.growing import MIN_GAIN, TIE_BAND
-from core.boosting.model import BoostingFit
+from core.boosting.model import BoostingFit, Ensemble
 from core.boosting.objective import gain, residuals_and_covers, row_weights, similarity
 from core.boosting.params import BoostingParams
 from core.boosting.tree import NODE
 from core.linear.losses import losses_and_probabilities, targets_for
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class TreeInputs:
     """What one tree was grown from, row by row."""
 
@@ -30,7 +30,7 @@ class TreeInputs:
     weight: Floats | None  # already in the residual and the cover
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Candidates:
     """Every split that the search met at a node, in the order it met them."""
 
@@ -65,7 +65,14 @@ def tree_inputs(
     sample, features = sampled(fit.params, X.shape, round_index, output)
     in_sample = np.ones(len(X), dtype=bool) if sample is None else sample
     return TreeInputs(
-        log_odds, targets[output], p[output], residual, cover, in_sample, features, weight
+        log_odds=log_odds,
+        target=targets[output],
+        p=p[output],
+        residual=residual,
+        cover=cover,
+        in_sample=in_sample,
+        features=features,
+        weight=weight,
     )
 
 
@@ -83,7 +90,7 @@ def candidate_splits(fit: BoostingFit, X: Floats32, inputs: TreeInputs, rows: Bo
         for descending in (False, True) if both_ways[feature] else (True,):
             scans.append(_scan(feature, values, own_edges, descending, residual, cover, fit.params))
     return Candidates(
-        *(np.concatenate(field) for field in zip(*(vars(s).values() for s in scans), strict=True))
+        **{name: np.concatenate([vars(scan)[name] for scan in scans]) for name in vars(scans[0])}
     )
 
 
@@ -114,16 +121,16 @@ def _scan(
     right = similarity(right_residual, right_cover, params)
     smaller_cover = np.minimum(left_cover, right_cover)
     return Candidates(
-        np.full(count, feature),
-        _thresholds(distinct, edges, descending)[:count],
-        np.full(count, descending),
-        np.arange(count) == len(distinct) - 1,
-        left_cover,
-        right_cover,
-        left,
-        right,
-        gain(left, right, similarity(residual.sum(), cover.sum(), params)),
-        smaller_cover >= params.least_cover,
+        feature=np.full(count, feature),
+        threshold=_thresholds(distinct, edges, descending)[:count],
+        missing_left=np.full(count, descending),
+        only_missing=np.arange(count) == len(distinct) - 1,
+        left_cover=left_cover,
+        right_cover=right_cover,
+        left_similarity=left,
+        right_similarity=right,
+        gain=gain(left, right, similarity(residual.sum(), cover.sum(), params)),
+        allowed=smaller_cover >= params.least_cover,
     )
 
 
@@ -140,29 +147,31 @@ def _thresholds(distinct: Floats32, edges: Floats32 | None, descending: bool) ->
     return np.concatenate([between[::-1] if descending else between, beyond])
 
 
-def row_contributions(fit: BoostingFit, row: Floats32, output: int) -> Floats:
+def row_contributions(ensemble: Ensemble, row: Floats32, output: int) -> Floats:
     """η × output from each round. With the first leaf, they sum to the row's log-odds."""
-    trees = [fit.tree(index, output) for index in range(fit.rounds)]
+    trees = [ensemble.tree(index, output) for index in range(ensemble.rounds)]
     outputs = [tree.nodes["output"][tree.leaf_of(row)] for tree in trees]
-    return np.array(outputs, dtype=np.float64) * float(fit.params.learning_rate)
+    return np.array(outputs, dtype=np.float64) * ensemble.output_scale
 
 
-def column_contributions(fit: BoostingFit, row: Floats32, output: int) -> tuple[float, Floats]:
+def column_contributions(ensemble: Ensemble, row: Floats32, output: int) -> tuple[float, Floats]:
     """The same sum by column: each split is credited with the change in output that it makes."""
-    start, credits = float(fit.first_leaf[output]), np.zeros(fit.columns)
-    for index in range(fit.rounds):
-        tree = fit.tree(index, output)
+    start, credits = float(ensemble.first_leaf[output]), np.zeros(ensemble.columns)
+    for index in range(ensemble.rounds):
+        tree = ensemble.tree(index, output)
         path = tree.nodes[tree.lineage(tree.leaf_of(row))]
-        start += fit.params.learning_rate * path["output"][0]
-        np.add.at(credits, path["feature"][:-1], fit.params.learning_rate * np.diff(path["output"]))
+        start += ensemble.output_scale * path["output"][0]
+        np.add.at(credits, path["feature"][:-1], ensemble.output_scale * np.diff(path["output"]))
     return start, credits
 
 
-def importance(fit: BoostingFit) -> dict[str, Floats]:
+def importance(ensemble: Ensemble) -> dict[str, Floats]:
     """Each column's total gain, total cover and count, over the splits that survived pruning."""
-    splits = np.concatenate([np.empty(0, NODE), *(t.nodes[t.nodes["splits"]] for t in fit.trees)])
+    splits = np.concatenate(
+        [np.empty(0, NODE), *(t.nodes[t.nodes["splits"]] for t in ensemble.trees)]
+    )
     weights = {"gain": splits["gain"], "cover": splits["cover"], "count": np.ones(len(splits))}
     return {
-        name: np.bincount(splits["feature"], weight, minlength=fit.columns).astype(float)
+        name: np.bincount(splits["feature"], weight, minlength=ensemble.columns).astype(float)
         for name, weight in weights.items()
     }

@@ -62,10 +62,16 @@ def fit_boosting(
                 break
     if watched and params.early_stopping_rounds and trees:
         trees = trees[: watched.best_round * len(start)]
-    costs = np.array(training.costs[: len(trees) // len(start) + 1])
-    watched_costs = np.array(watched.costs if watched else [])
     return BoostingFit(
-        params, training.method, matrix.shape[1], start, tuple(trees), costs, watched_costs, stop
+        columns=matrix.shape[1],
+        first_leaf=start,
+        trees=tuple(trees),
+        output_scale=float(params.learning_rate),
+        params=params,
+        method=training.method,
+        costs=np.array(training.costs[: len(trees) // len(start) + 1]),
+        validation_costs=np.array(watched.costs if watched else []),
+        stop=stop,
     )
 
 

@@ -1,4 +1,4 @@
-"""A fitted ensemble."""
+"""An ensemble of trees, and the fit that adds how it was trained."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -17,18 +17,14 @@ from core.progress import Task
 Stop = Literal["last tree", "small residuals", "early stopping"]
 
 
-@dataclass(frozen=True)
-class BoostingFit:
-    """`trees` run round by round, and within a round class by class. Costs start before round 1."""
+@dataclass(frozen=True, kw_only=True)
+class Ensemble:
+    """All that predicting needs. `trees` run round by round, and within a round class by class."""
 
-    params: BoostingParams
-    method: str
     columns: int
     first_leaf: Floats
     trees: tuple[Tree, ...]
-    costs: Floats
-    validation_costs: Floats
-    stop: Stop
+    output_scale: float = 1.0  # η; or 1 if the outputs already hold it, as XGBoost stores them
 
     @property
     def outputs(self) -> int:
@@ -37,11 +33,6 @@ class BoostingFit:
     @property
     def rounds(self) -> int:
         return len(self.trees) // self.outputs
-
-    @property
-    def rounds_grown(self) -> int:
-        """With those after the best, which early stopping discards."""
-        return max(self.rounds, len(self.validation_costs) - 1)
 
     def tree(self, round_index: int, output: int = 0) -> Tree:
         return self.trees[round_index * self.outputs + output]
@@ -54,7 +45,7 @@ class BoostingFit:
             progress.report(Task.ADDING_TREES, index / self.rounds)
             for k in range(self.outputs):
                 nodes = self.tree(index, k).nodes
-                add_outputs(nodes, X, float(self.params.learning_rate), log_odds[k])
+                add_outputs(nodes, X, self.output_scale, log_odds[k])
             yield log_odds
 
     def log_odds(self, X: ArrayLike, rounds: int | None = None) -> Floats:
@@ -65,3 +56,19 @@ class BoostingFit:
 
     def predict_proba(self, X: ArrayLike, rounds: int | None = None) -> Floats:
         return class_probabilities(self.log_odds(X, rounds))
+
+
+@dataclass(frozen=True, kw_only=True)
+class BoostingFit(Ensemble):
+    """Costs start before round 1, and count every row once whatever its weight."""
+
+    params: BoostingParams
+    method: str
+    costs: Floats
+    validation_costs: Floats
+    stop: Stop
+
+    @property
+    def rounds_grown(self) -> int:
+        """With those after the best, which early stopping discards."""
+        return max(self.rounds, len(self.validation_costs) - 1)

@@ -1,4 +1,4 @@
-"""A fitted ensemble in XGBoost's JSON model format."""
+"""An ensemble in XGBoost's JSON model format."""
 
 import json
 import re
@@ -7,23 +7,24 @@ from typing import Any
 
 import numpy as np
 
-from core.boosting.model import BoostingFit
+from core.boosting.model import BoostingFit, Ensemble
 from core.boosting.tree import Tree
 from core.linear.losses import sigmoid
 
 NO_PARENT = 2147483647
 
 
-def to_xgboost_json(model: BoostingFit, feature_names: Sequence[str] | None = None) -> str:
+def to_xgboost_json(model: Ensemble, feature_names: Sequence[str] | None = None) -> str:
     """Text that `xgboost.Booster` loads. It bans [ ] and < in names, which become ( ) and ‹."""
     binary = model.outputs == 1
     start = sigmoid(model.first_leaf) if binary else model.first_leaf
     classes = "0" if binary else str(model.outputs)
     trees = [_tree(tree, index, model) for index, tree in enumerate(model.trees)]
+    positive_weight = model.params.scale_pos_weight if isinstance(model, BoostingFit) else 1.0
     objective: dict[str, Any] = (
         {
             "name": "binary:logistic",
-            "reg_loss_param": {"scale_pos_weight": str(model.params.scale_pos_weight)},
+            "reg_loss_param": {"scale_pos_weight": str(positive_weight)},
         }
         if binary
         else {"name": "multi:softprob", "softmax_multiclass_param": {"num_class": classes}}
@@ -63,13 +64,13 @@ def _allowed_names(names: Sequence[str]) -> list[str]:
     return allowed
 
 
-def _tree(tree: Tree, index: int, model: BoostingFit) -> dict[str, Any]:
+def _tree(tree: Tree, index: int, model: Ensemble) -> dict[str, Any]:
     # XGBoost predicts on the assumption that right = left + 1, which breadth-first order gives.
     order = tree.surviving()
     number = np.zeros(len(tree.nodes), dtype=int)
     number[order] = np.arange(len(order))
     nodes = tree.nodes[order]
-    splits, leaf_values = nodes["splits"], model.params.learning_rate * nodes["output"]
+    splits, leaf_values = nodes["splits"], model.output_scale * nodes["output"]
     return {
         "id": index,
         "left_children": np.where(splits, number[nodes["left"]], -1).tolist(),
