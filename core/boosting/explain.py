@@ -55,12 +55,17 @@ class Candidates:
 
 
 def tree_inputs(
-    fit: BoostingFit, X: Floats32, y: Ints, round_index: int, output: int
+    fit: BoostingFit,
+    X: Floats32,
+    y: Ints,
+    round_index: int,
+    output: int,
+    weights: Floats | None = None,
 ) -> TreeInputs:
     targets = targets_for(y, max(2, fit.outputs))
     log_odds = fit.log_odds(X, round_index)
     _, p = losses_and_probabilities(log_odds, targets)
-    weight = row_weights(targets, fit.params)
+    weight = row_weights(targets, fit.params, weights)
     residual, cover = residuals_and_covers(targets, p, weight)[output].T
     sample, features = sampled(fit.params, X.shape, round_index, output)
     in_sample = np.ones(len(X), dtype=bool) if sample is None else sample

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from core import progress
-from core.arrays import Bools, Floats, Floats32, Ints, as_labels, as_matrix_with_gaps
+from core.arrays import Bools, Floats, Floats32, Ints, as_labels, as_matrix_with_gaps, as_weights
 from core.boosting.exact import ExactGrower
 from core.boosting.growing import Rules, add_leaf_outputs
 from core.boosting.histogram import HistogramGrower
@@ -24,11 +24,14 @@ def fit_boosting(
     y: ArrayLike,
     params: BoostingParams | None = None,
     *,
+    weights: ArrayLike | None = None,
     validation: tuple[ArrayLike, ArrayLike] | None = None,
     resume: BoostingFit | None = None,
 ) -> BoostingFit:
     """NaN in X means missing. Early stopping watches `validation` and keeps its best round,
     even if training ends before the patience does.
+
+    `weights` are XGBoost's `sample_weight`: they are not rescaled, so they scale covers too.
 
     `resume` is a fit on the same data that differs only in `n_estimators`; its trees are reused.
     """
@@ -40,26 +43,12 @@ def fit_boosting(
     if resume and replace(resume.params, n_estimators=params.n_estimators) != params:
         raise ValueError("resume must have the same parameters, apart from n_estimators.")
     targets = targets_for(labels, classes)
-    start = first_leaf(targets, params)
-    training = _Training(matrix, targets, start, params)
+    weighing = row_weights(targets, params, _checked(weights, len(matrix)))
+    start = first_leaf(targets, params, weighing)
+    training = _Training(matrix, targets, start, params, weighing)
     watched = None if validation is None else _validation_rows(validation, training, classes, start)
 
-    trees: list[Tree] = []
-    stop: Stop = "last tree"
-    for index in range(params.n_estimators):
-        if params.residual_threshold and training.largest_residual() < params.residual_threshold:
-            stop = "small residuals"
-            break
-        with progress.step_of(Task.GROWING_TREES, index, params.n_estimators):
-            if resume and index < resume.rounds:
-                trees += training.add([resume.tree(index, k) for k in range(len(start))])
-            else:
-                trees += training.grow_round(index)
-        if watched:
-            watched.add(trees[-len(start) :])
-            if index + 1 - watched.best_round == params.early_stopping_rounds:
-                stop = "early stopping"
-                break
+    trees, stop = _boost(training, watched, resume)
     if watched and params.early_stopping_rounds and trees:
         trees = trees[: watched.best_round * len(start)]
     return BoostingFit(
@@ -73,6 +62,11 @@ def fit_boosting(
         validation_costs=np.array(watched.costs if watched else []),
         stop=stop,
     )
+
+
+def _checked(weights: ArrayLike | None, rows: int) -> Floats | None:
+    """Checked as for a linear model, but at their own scale."""
+    return None if as_weights(weights, rows) is None else np.asarray(weights, dtype=np.float64)
 
 
 def sampled(
@@ -114,6 +108,17 @@ class _Rows:
 
 
 class _Training(_Rows):
+    def __init__(
+        self,
+        X: Floats32,
+        targets: Floats,
+        start: Floats,
+        params: BoostingParams,
+        weights: Floats | None,
+    ) -> None:
+        super().__init__(X, targets, start, params)
+        self._weights = weights
+
     @property
     def method(self) -> str:
         return self.params.method_for(*self.X.shape)
@@ -121,10 +126,6 @@ class _Training(_Rows):
     @cached_property
     def _grower(self) -> ExactGrower | HistogramGrower:
         return ExactGrower(self.X) if self.method == "exact" else HistogramGrower(self.X)
-
-    @cached_property
-    def _weights(self) -> Floats | None:
-        return row_weights(self.targets, self.params)
 
     def largest_residual(self) -> float:
         return float(np.abs(self.targets - self.p).max())
@@ -156,3 +157,23 @@ def _validation_rows(
     if not len(X) or y.shape != (len(X),) or not np.isin(y, np.arange(classes)).all():
         raise ValueError(f"validation needs rows, each with a class from 0 to {classes - 1}.")
     return _Rows(X, targets_for(y.astype(np.intp), classes), start, training.params)
+
+
+def _boost(
+    training: _Training, watched: _Rows | None, resume: BoostingFit | None
+) -> tuple[list[Tree], Stop]:
+    params, outputs = training.params, len(training.targets)
+    trees: list[Tree] = []
+    for index in range(params.n_estimators):
+        if params.residual_threshold and training.largest_residual() < params.residual_threshold:
+            return trees, "small residuals"
+        with progress.step_of(Task.GROWING_TREES, index, params.n_estimators):
+            if resume and index < resume.rounds:
+                trees += training.add([resume.tree(index, k) for k in range(outputs)])
+            else:
+                trees += training.grow_round(index)
+        if watched:
+            watched.add(trees[-outputs:])
+            if index + 1 - watched.best_round == params.early_stopping_rounds:
+                return trees, "early stopping"
+    return trees, "last tree"

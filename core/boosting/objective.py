@@ -5,7 +5,7 @@ from numpy.typing import ArrayLike
 
 from core.arrays import Floats
 from core.boosting.params import BoostingParams
-from core.linear.losses import balanced_weights, logit
+from core.linear.losses import logit
 from core.linear.penalties import soft_threshold
 
 SMALLEST_COVER = 1e-16
@@ -34,13 +34,16 @@ def output(residual_sum: ArrayLike, cover: ArrayLike, params: BoostingParams) ->
     return np.where(np.asarray(cover) < params.least_cover, 0.0, value)
 
 
-def row_weights(targets: Floats, params: BoostingParams) -> Floats | None:
-    """Balancing, times `scale_pos_weight` on the positive rows of two classes."""
+def row_weights(targets: Floats, params: BoostingParams, given: Floats | None) -> Floats | None:
+    """The given weights, balanced, times `scale_pos_weight` on the positive rows of two classes."""
     scaled = len(targets) == 1 and params.scale_pos_weight != 1
     if not scaled and not params.balance_classes:
-        return None
+        return given
     y = targets[0].astype(np.intp) if len(targets) == 1 else targets.argmax(axis=0)
-    weights = balanced_weights(y) if params.balance_classes else np.ones(len(y))
+    weights = np.ones(len(y)) if given is None else given
+    if params.balance_classes:
+        totals = np.bincount(y, weights)
+        weights = weights * (totals.sum() / (len(totals) * totals))[y]
     return weights * np.where(y == 1, params.scale_pos_weight, 1.0) if scaled else weights
 
 
@@ -50,16 +53,19 @@ def residuals_and_covers(targets: Floats, p: Floats, weights: Floats | None) -> 
     return pairs if weights is None else pairs * weights[:, None]
 
 
-def first_leaf(targets: Floats, params: BoostingParams) -> Floats:
-    """The log-odds that every row starts from, one for each output."""
+def first_leaf(targets: Floats, params: BoostingParams, weights: Floats | None) -> Floats:
+    """The log-odds that every row starts from, one for each output.
+
+    `weights` are those of `row_weights`.
+    """
+    shares = np.average(targets, axis=1, weights=weights)
     if len(targets) > 1:
         if params.base_score is not None or params.balance_classes:
             return np.zeros(len(targets))
-        logs = np.log(targets.mean(axis=1) + 1e-6)
+        logs = np.log(shares + 1e-6)
         return np.asarray(logs - logs.mean())
     if params.base_score is not None:
         return logit([params.base_score])
-    weights = row_weights(targets, params)
-    if weights is None:
-        return logit(targets.mean(axis=1))
+    if weights is None or (params.scale_pos_weight == 1 and not params.balance_classes):
+        return logit(shares)
     return np.asarray((targets - 0.5) @ weights / (0.25 * weights.sum()))  # a Newton step from 0

@@ -29,12 +29,12 @@ def awkward(rows, columns, classes, seed, blanks=False, ties=False):
     return X.astype(np.float32), y
 
 
-def real_xgboost(X, y, params):
+def real_xgboost(X, y, params, weights=None):
     options = asdict(params)
     del options["residual_threshold"], options["balance_classes"]
     if y.max() > 1:
         del options["scale_pos_weight"]
-    return xgboost.XGBClassifier(**options, n_jobs=1).fit(X, y)
+    return xgboost.XGBClassifier(**options, n_jobs=1).fit(X, y, sample_weight=weights)
 
 
 def loaded(fit, names=None):
@@ -151,6 +151,22 @@ def test_exact_trees_equal_xgboosts_node_for_node():
         matches += matching_trees(to_xgboost_json(fit_boosting(X, y, params)), theirs)
     print(f"{sum(matches)} of {len(matches)} trees match")
     assert np.mean(matches) >= 0.99
+
+
+@pytest.mark.parametrize(("classes", "change"), [(2, {}), (2, {"scale_pos_weight": 2.5}), (3, {})])
+def test_weights_are_xgboosts_sample_weights(classes, change):
+    X, y = awkward(250, 4, classes, 0, blanks=True)
+    weights = np.random.default_rng(0).uniform(0.5, 4, len(y)) * (1 + y)
+    params = BoostingParams(n_estimators=5, max_depth=3, tree_method="exact", **change)
+    fit, theirs = fit_boosting(X, y, params, weights=weights), real_xgboost(X, y, params, weights)
+    assert all(matching_trees(to_xgboost_json(fit), theirs.get_booster().save_raw("json").decode()))
+    assert fit.predict_proba(X) == pytest.approx(theirs.predict_proba(X), abs=1e-6)
+
+
+@pytest.mark.parametrize("weights", [[1, 1, 1], [1, 1, 1, -1], [1, 1, 1, np.nan]])
+def test_bad_weights_are_named(weights):
+    with pytest.raises(ValueError, match="weights must hold one positive number"):
+        fit_boosting(*DOSAGE, weights=weights)
 
 
 def test_different_trees_do_not_match():
