@@ -7,8 +7,6 @@ from analysis.boosting.model import BoostedModel, pruning_total, trees_of
 from analysis.boosting.node import Residuals, inputs_of, node_arithmetic, residuals_of, rows_of
 from analysis.boosting.splits import split_report
 from analysis.boosting.tree import NamedTree, named_tree
-from analysis.boosting.verdict import verdict
-from analysis.boosting.walk import HISTOGRAM_PRUNING, Walk, pruning_table, pruning_words
 from analysis.settings.kinds import Changes
 from analysis.study import Study
 from data.dataset import Dataset
@@ -18,6 +16,8 @@ from figures.boosting.tree import tree_figure
 from figures.theme import leanings
 from text.counts import counted
 from views.blocks import Block, Charts, Click, Folded, Words
+from views.boosting.verdict import verdict
+from views.boosting.walk import HISTOGRAM_PRUNING, Walk, pruning_table, pruning_words
 
 CURVES_SHOWN = 3
 

@@ -8,7 +8,6 @@ from analysis.boosting.model import BoostedModel, cost_curves, tree_rows
 from analysis.boosting.node import Residuals, inputs_of, node_arithmetic, residuals_of
 from analysis.boosting.splits import GainCurve, split_report
 from analysis.boosting.tree import Box, NamedTree, named_tree
-from analysis.boosting.verdict import verdict
 from core.arrays import Floats
 from core.linear.losses import class_probabilities
 from data.dataset import Dataset
@@ -16,6 +15,7 @@ from text.counts import counted
 from text.lists import joined, quoted
 from text.numbers import exact
 from text.table import Cell, TextTable
+from views.boosting.verdict import verdict
 
 HISTOGRAM_PRUNING = (
     "The histogram search never looks below a weak split, so no strong child can keep one. For"
