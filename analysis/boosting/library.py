@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from analysis.boosting.model import BoostedModel
+from analysis.boosting.training import TrainingRun
 from core.arrays import Floats32
 from core.boosting.binning import LARGEST, bin_edges
 from core.boosting.exact import scanned_both_ways
@@ -25,8 +25,8 @@ XGBOOST_NAMES = (
 )
 
 
-def xgboost_arguments(model: BoostedModel) -> dict[str, Any]:
-    fit, params = model.fit, model.fit.params
+def xgboost_arguments(run: TrainingRun) -> dict[str, Any]:
+    fit, params = run.fit, run.fit.params
     # XGBoost has no residual threshold, so it is told where that ended training.
     rounds = fit.rounds_grown if fit.stop == "small residuals" else params.n_estimators
     arguments: dict[str, Any] = {"n_estimators": rounds, "tree_method": fit.method}
@@ -36,11 +36,6 @@ def xgboost_arguments(model: BoostedModel) -> dict[str, Any]:
     if params.early_stopping_rounds:
         arguments["early_stopping_rounds"] = params.early_stopping_rounds
     return arguments
-
-
-def samples(model: BoostedModel) -> bool:
-    """Whether the trees depend on random draws, which XGBoost makes in its own way."""
-    return model.fit.params.subsample < 1 or model.fit.params.colsample_bytree < 1
 
 
 def our_bins(X: Floats32) -> list[tuple[int, Floats32]]:

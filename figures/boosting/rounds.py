@@ -7,12 +7,14 @@ import numpy as np
 import plotly.graph_objects as go
 
 from core.arrays import Floats
+from data.parts import Part
 from figures.common.costs import part_lines
 from figures.theme import axis, dots, figure
+from text.message import say
 
 
 def rounds_figure(
-    costs: Mapping[str, Floats], rounds: Sequence[int] = (), height: int = 440
+    costs: Mapping[Part, Floats], rounds: Sequence[int] = (), height: int = 440
 ) -> go.Figure:
     """With `rounds`, a frame marks each of them."""
     x = np.arange(float(max(map(len, costs.values()))))
@@ -25,9 +27,9 @@ def rounds_figure(
     top = math.ceil(10.5 * max(cost.max() for cost in costs.values())) / 10
     return figure(
         traces,
-        axis("Rounds", range=[-0.02 * len(x), 1.02 * (len(x) - 1)]),
-        axis("Log loss", range=[0, top]),
-        "Cost after each round",
+        axis(say("Rounds"), range=[-0.02 * len(x), 1.02 * (len(x) - 1)]),
+        axis(say("Log loss"), range=[0, top]),
+        say("Cost after each round"),
         frames=frames,
         height=height,
     )

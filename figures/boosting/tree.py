@@ -5,9 +5,9 @@ from typing import Any
 
 import plotly.graph_objects as go
 
-from analysis.boosting.tree import Box
-from figures.boosting.tree_layout import FONT, GAP, Placed, place
-from figures.theme import ACCENT, CLEAR, INK, MUTED, PAPER, dots, faded, figure, plain
+from figures.boosting.tree_layout import FONT, GAP, Box, Placed, place
+from figures.theme import ACCENT, CLEAR, INK, MUTED, PAPER, Trace, dots, faded, figure, plain
+from text.message import say
 
 
 def tree_figure(
@@ -39,48 +39,21 @@ def tree_figure(
         _frame(each, tint(each.box), each.box.node == chosen or each.box.node in lit)
         for each in nodes
     ]
-    text = dots(
-        [each.x for each in nodes],
-        [each.top + each.height / 2 for each in nodes],
-        colour=CLEAR,
-        mode="markers+text",
-        text=[
-            "<br>".join(
-                [*(f"<b>{plain(line)}</b>" for line in each.title), *map(plain, each.box.lines)]
-            )
-            for each in nodes
-        ],
-        textfont={"size": FONT, "color": [MUTED if each.box.ghost else INK for each in nodes]},
-        customdata=list(placed),
-        hovertext=[f"Node {each.box.node}: {plain(each.box.title, 900)}" for each in nodes],
-        hovertemplate="%{hovertext}<extra></extra>",
-    )
-    answers = [
-        {
-            "x": each.x,
-            "y": each.top - 11,
-            "text": plain(each.box.edge, 100),
-            "showarrow": False,
-            "bgcolor": PAPER,
-            "font": {"size": FONT, "color": MUTED if each.box.ghost else INK},
-        }
-        for each in nodes[1:]
-    ]
     hidden = {"visible": False, "fixedrange": True}
     # Wide enough for the buttons that save it to stay clear of the root.
     spare = max(0.0, (max(330, nodes[0].width + 260) - width) / 2)
     focus = placed.get(chosen if chosen is not None else max(lit, default=-1), nodes[0]).x + spare
     return figure(
-        [text],
+        [_texts(nodes)],
         hidden | {"range": [-spare, width + spare]},
         hidden | {"range": [height, 0]},
         width=round(width + 2 * spare),
         height=round(height),
         margin={"l": 0, "r": 0, "t": 0, "b": 0},
         shapes=shapes,
-        annotations=answers,
+        annotations=_answers(nodes),
         hoverdistance=75,
-        meta={"focus": focus, "label": "Tree diagram"},
+        meta={"focus": focus, "label": str(say("Tree diagram"))},
     )
 
 
@@ -110,3 +83,39 @@ def _frame(each: Placed, fill: str, marked: bool) -> dict[str, Any]:
         "y1": each.top + each.height,
     }
     return {"type": "rect", "fillcolor": fill, "line": look, "layer": "below", **corners}
+
+
+def _texts(nodes: Sequence[Placed]) -> Trace:
+    return dots(
+        [each.x for each in nodes],
+        [each.top + each.height / 2 for each in nodes],
+        colour=CLEAR,
+        mode="markers+text",
+        text=[
+            "<br>".join(
+                [*(f"<b>{plain(line)}</b>" for line in each.title), *map(plain, each.box.lines)]
+            )
+            for each in nodes
+        ],
+        textfont={"size": FONT, "color": [MUTED if each.box.ghost else INK for each in nodes]},
+        customdata=[each.box.node for each in nodes],
+        hovertext=[
+            str(say("Node {node}: {title}", node=each.box.node, title=plain(each.box.title, 900)))
+            for each in nodes
+        ],
+        hovertemplate="%{hovertext}<extra></extra>",
+    )
+
+
+def _answers(nodes: Sequence[Placed]) -> list[dict[str, Any]]:
+    return [
+        {
+            "x": each.x,
+            "y": each.top - 11,
+            "text": plain(each.box.edge, 100),
+            "showarrow": False,
+            "bgcolor": PAPER,
+            "font": {"size": FONT, "color": MUTED if each.box.ghost else INK},
+        }
+        for each in nodes[1:]
+    ]

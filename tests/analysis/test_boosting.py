@@ -5,16 +5,28 @@ import pytest
 from sklearn.metrics import log_loss
 
 from analysis import workload
-from analysis.boosting import model as boosting
-from analysis.boosting.model import importance, tree_waterfall, trees_of
-from analysis.compare.scores import linear_by_feature, trees_by_feature
+from analysis.boosting import training
+from analysis.boosting.model import BoostedModel, importance
+from analysis.boosting.row import row_sum, tree_waterfall, trees_by_feature
+from analysis.boosting.training import run_of, trees_of
+from analysis.boosting.tree import named_tree
+from analysis.compare.rows import linear_by_feature
 from analysis.linear import path
 from analysis.linear.model import linear_of
 from core.boosting.exact import ExactGrower
+from core.boosting.model import Ensemble
+from core.boosting.tree import NODE, Tree
 from data.errors import DataError
+from data.feature import Feature
+from data.schema import Schema
+from data.terms import Amount, Grouping, Indicator, Term
 from tests.helpers import csv_of, passengers, study, view, words
+from text.message import say
 from text.numbers import exact
 from views.blocks import Charts
+from views.boosting.diagram import boxes_of
+from views.boosting.importance import importance_blocks
+from views.boosting.rules import route_to
 from views.markup import chart_json
 
 CONTENT = csv_of(passengers())
@@ -70,7 +82,7 @@ def test_every_explanation_adds_up_to_the_prediction(classes):
     data, trees, linear = shown.data, trees_of(shown), linear_of(shown)
     for values in data.values[:10]:
         p, q = (model.probabilities(values[None])[0] for model in (trees, linear))
-        logits = [tree_waterfall(trees, values, k).total for k in (0, 1)]
+        logits = [tree_waterfall(row_sum(trees, values, k)).total for k in (0, 1)]
         assert logits[1] - logits[0] * (len(classes) > 2) == pytest.approx(np.log(p[1] / p[0]))
         assert trees_by_feature(data, trees, values, 1, 0).total == pytest.approx(
             np.log(p[1] / p[0])
@@ -90,16 +102,18 @@ def test_log_probabilities_are_never_capped(classes, first_leaf, expected):
     assert np.exp(model.log_probabilities(values, rows)) == pytest.approx(
         model.probabilities(values, rows)
     )
-    certain = replace(model, fit=replace(model.fit, trees=(), first_leaf=np.array(first_leaf)))
+    certain = replace(
+        model, ensemble=replace(model.ensemble, trees=(), first_leaf=np.array(first_leaf))
+    )
     assert certain.log_probabilities(values[:1])[0] == pytest.approx(expected)
 
 
 def test_importance_is_summed_back_to_the_files_columns():
     shown = study("boosting", CONTENT)
     model = trees_of(shown)
-    counts = importance(shown.data, model)["count"]
+    counts = importance(model, "count").totals["count"]
     assert len(counts) == 4 < len(model.schema.terms)
-    assert counts.sum() == sum(len(tree.surviving()) // 2 for tree in model.fit.trees)
+    assert counts.sum() == sum(len(tree.surviving()) // 2 for tree in model.ensemble.trees)
 
 
 @pytest.mark.parametrize(
@@ -128,13 +142,13 @@ def test_adding_trees_grows_only_the_new_ones(monkeypatch):
     trees_of(study("boosting", seed=77, n_estimators=10))
     grown, grow = [], ExactGrower.grow
     monkeypatch.setattr(ExactGrower, "grow", lambda *arguments: grown.append(1) or grow(*arguments))
-    assert trees_of(study("boosting", seed=77, n_estimators=13)).fit.rounds == 13
+    assert trees_of(study("boosting", seed=77, n_estimators=13)).ensemble.rounds == 13
     assert len(grown) == 3
 
 
 def test_round_node_and_marker_refit_nothing(monkeypatch):
     before = [words(view(study("boosting"), "tree")), words(view(study("regularization")))]
-    monkeypatch.delattr(boosting, "fit_boosting")
+    monkeypatch.delattr(training, "fit_boosting")
     monkeypatch.delattr(path, "regularization_path")
     assert words(view(study("boosting", round=5, node=2), "tree")) not in before
     assert words(view(study("regularization", marker=0.1))) not in before
@@ -143,7 +157,58 @@ def test_round_node_and_marker_refit_nothing(monkeypatch):
 def test_long_work_needs_confirming_and_longer_work_is_refused():
     with workload.asking_beyond(1e-9), pytest.raises(workload.LongWorkError, match="run it anyway"):
         trees_of(study("boosting", seed=78))
-    params = trees_of(study("boosting")).fit.params
+    params = run_of(study("boosting")).fit.params
     huge = type(params)(n_estimators=500, max_depth=6)
     with pytest.raises(DataError, match="more than the limit of 15"):
-        workload.check(workload.boosting_seconds(10**6, 20, 50, huge), "This", "use fewer")
+        workload.check(
+            workload.boosting_seconds(10**6, 20, 50, huge), say("This"), say("use fewer")
+        )
+
+
+def test_a_model_explains_itself_without_rows_or_parameters():
+    model, row = built_by_hand(), np.array([40.0, 1.0])
+    tree = named_tree(model, 0, 1)
+    assert str(route_to(tree, tree.leaf_of(row))) == "age < 30? no → sex is male? yes, or blank"
+    boxes = {box.node: box for box in boxes_of(tree)}
+    assert list(map(str, (boxes[0].title, *boxes[0].lines))) == ["age < 30", "cover 10", "gain 6"]
+    assert list(map(str, boxes[4].lines)) == ["cover 4", "η × output -0.75"]
+    assert (boxes[2].children, boxes[2].cover_share) == ((4, 3), 0.7)
+    assert "“age” has 75% of the gain." in words(importance_blocks(model, "gain"))
+    summed = row_sum(model, row, 1)
+    assert [(each.leaf, each.log_odds) for each in summed.additions] == [(4, -0.5), (4, -1.25)]
+    assert tree_waterfall(summed).total == -1.25
+    assert model.probabilities(row[None])[0, 1] == pytest.approx(1 / (1 + np.exp(1.25)))
+
+
+def built_by_hand():
+    nodes = np.zeros(5, NODE)
+    nodes["left"], nodes["parent"], nodes["depth"] = (
+        [1, 0, 3, 0, 0],
+        [0, 0, 0, 2, 2],
+        [0, 1, 1, 2, 2],
+    )
+    nodes["splits"], nodes["missing_left"] = nodes["left"] > 0, [True, False, False, False, False]
+    nodes["feature"], nodes["threshold"] = [0, 0, 1, 0, 0], [30, 0, 0.5, 0, 0]
+    nodes["gain"], nodes["cover"] = [6, 0, 2, 0, 0], [10, 3, 7, 3, 4]
+    nodes["output"] = [0, 1, 0, 0.5, -0.75]
+    sexes = ("female", "male")
+    schema = Schema(
+        features=(Feature("age"), Feature("sex", sexes)),
+        terms=(Term("age", (Amount(0),)), Term("sex=male", (Indicator(1, 1),))),
+        groupings={1: Grouping(sexes, np.array([0, 1, -1, -1]), 0)},
+        fills={},
+        keeps_blanks=True,
+        notes=(),
+    )
+    ensemble = Ensemble(columns=2, first_leaf=np.array([0.25]), trees=(Tree(nodes),) * 2)
+    return BoostedModel("by hand", schema, ensemble)
+
+
+def test_the_walk_uses_the_rows_weights():
+    shown = study("boosting", data="dosage", walk="residuals")
+    weighted = replace(shown.data, key="weighted dosage", weights=np.array([1.0, 3.0, 1.0, 1.0]))
+    shown = replace(shown, data=weighted)
+    text = words(view(shown, "walk"))
+    assert "times the row's weight w" in text
+    assert "2 | 8 | 1 | 0.5 | 3 | 1.5 | 0.75" in text
+    assert "0.25 + 0.75 + 0.25 + 0.25 | 1.5" in words(view(shown, "tree"))

@@ -1,16 +1,18 @@
 import sys
 from dataclasses import replace
 
+import numpy as np
 import pytest
 import xgboost
 from sklearn.linear_model import LogisticRegression
 
 from analysis.boosting.check import check_xgboost
-from analysis.boosting.model import trees_of
+from analysis.boosting.training import run_of
 from analysis.linear import library
 from core.boosting.tree import Tree
 from data.errors import DataError
 from tests.helpers import csv_of, passengers, study
+from views.boosting.check import xgboost_finding
 
 TWO, THREE = csv_of(passengers(600)), csv_of(passengers(classes="abc"))
 
@@ -29,37 +31,47 @@ TWO, THREE = csv_of(passengers(600)), csv_of(passengers(classes="abc"))
 )
 def test_the_check_against_xgboost(chosen, agrees, said):
     shown = study("boosting", TWO, **chosen)
-    check = check_xgboost(shown.data, trees_of(shown))
-    assert (check.agrees, said in check.text) == (agrees, True), check.text
+    check = xgboost_finding(run_of(shown))
+    assert (check.agrees, said in str(check.text)) == (agrees, True), check.text
 
 
-def with_trees(model, trees):
-    return replace(model, fit=replace(model.fit, trees=tuple(trees)))
+@pytest.mark.parametrize("chosen", [{}, {"balance": True}, {"early_stopping_rounds": 3}])
+def test_a_weighted_fit_agrees_with_xgboost(chosen):
+    shown = study("boosting", TWO, first_leaf="estimated", n_estimators=10, **chosen)
+    weights = np.random.default_rng(0).uniform(0.5, 4, len(shown.data.y))
+    run = run_of(replace(shown, data=replace(shown.data, key="weighted", weights=weights)))
+    assert check_xgboost(run).agrees
+    assert run.fit.trees[0].nodes["cover"][0] > 2 * run_of(shown).fit.trees[0].nodes["cover"][0]
+
+
+def with_trees(run, trees):
+    fit = replace(run.fit, trees=tuple(trees))
+    return replace(run, fit=fit, model=replace(run.model, ensemble=fit))
 
 
 def test_the_check_notices_the_wrong_round():
     shown = study("boosting", TWO, early_stopping_rounds=50)
-    model = trees_of(shown)
-    check = check_xgboost(shown.data, with_trees(model, model.fit.trees[:-1]))
+    run = run_of(shown)
+    check = xgboost_finding(with_trees(run, run.fit.trees[:-1]))
     assert not check.agrees
-    assert f"rounds here and {model.fit.rounds} there" in check.text
+    assert f"rounds here and {run.fit.rounds} there" in str(check.text)
 
 
 def test_the_check_notices_a_wrong_histogram_split():
     shown = study("boosting", TWO, tree_method="hist", features=("Age", "Fare"))
-    model = trees_of(shown)
-    nodes = model.fit.trees[-1].nodes.copy()
+    run = run_of(shown)
+    nodes = run.fit.trees[-1].nodes.copy()
     nodes["threshold"][0] += 10
-    check = check_xgboost(shown.data, with_trees(model, [*model.fit.trees[:-1], Tree(nodes)]))
+    check = xgboost_finding(with_trees(run, [*run.fit.trees[:-1], Tree(nodes)]))
     assert not check.agrees
-    assert "29 of 30 trees match" in check.text
+    assert "29 of 30 trees match" in str(check.text)
 
 
 def test_the_check_names_the_cover_of_a_newer_xgboost(monkeypatch):
     monkeypatch.setattr(xgboost, "__version__", "3.10.0")
     shown = study("boosting", THREE)
-    model = trees_of(shown)
-    text = check_xgboost(shown.data, with_trees(model, model.fit.trees[::-1])).text
+    run = run_of(shown)
+    text = str(xgboost_finding(with_trees(run, run.fit.trees[::-1])).text)
     assert "cover for three or more classes" in text
     assert "rounding" not in text
 
@@ -68,7 +80,7 @@ def test_the_check_says_when_xgboost_is_missing(monkeypatch):
     monkeypatch.setitem(sys.modules, "xgboost", None)
     shown = study("boosting")
     with pytest.raises(DataError, match="cannot be imported"):
-        check_xgboost(shown.data, trees_of(shown))
+        xgboost_finding(run_of(shown))
 
 
 @pytest.mark.parametrize(("c", "alpha"), [(0.25, 4), (float("inf"), 0)])

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from sklearn.metrics import log_loss
 
-from analysis.boosting.model import TreeOptions
+from analysis.boosting.training import TreeOptions
 from analysis.common.evaluation import scores
 from analysis.compare.scores import both_models, fold_scores
 from analysis.linear.matrix import LinearOptions

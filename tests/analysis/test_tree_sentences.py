@@ -1,11 +1,11 @@
 import numpy as np
 import pytest
 
-from analysis.boosting.model import tree_rows, trees_of
-from analysis.boosting.node import inputs_of
-from analysis.boosting.tree import named_tree
+from analysis.boosting.growth import Growth
+from analysis.boosting.training import run_of
 from tests.helpers import csv_of, passengers, study, view, words
 from views.blocks import Charts
+from views.boosting.rules import rule_words
 
 CONTENT = csv_of(passengers())
 BY_HAND = {"test_fraction": 0.0, "min_child_weight": 0.0, "reg_lambda": 0.0, "n_estimators": 1}
@@ -45,11 +45,11 @@ def test_more_depth_is_promised_only_if_gamma_allows_it(gamma, claim):
 @pytest.mark.parametrize("share", [1.0, 0.7])
 def test_a_rule_says_blank_exactly_when_it_parts_blanks_from_values(method, share):
     shown = study("boosting", CONTENT, max_depth=6, tree_method=method, subsample=share)
-    data, model, found = shown.data, trees_of(shown), 0
-    X = tree_rows(data, model.options).X
-    for index in range(model.fit.rounds):
-        named = named_tree(data, model, index, 1)
-        sample = inputs_of(data, model, index, 1).in_sample
+    run, found = run_of(shown), 0
+    X = run.grown.X
+    for index in range(run.fit.rounds):
+        growth = Growth(run, index, 1)
+        named, sample = growth.tree, growth.inputs.in_sample
         for node, rule in named.rules.items():
             rows = X[named.tree.reaches(node, X) & sample]
             blank, left = (
@@ -57,7 +57,7 @@ def test_a_rule_says_blank_exactly_when_it_parts_blanks_from_values(method, shar
                 named.tree.goes_left(node, rows),
             )
             parts_blanks = (blank == left).all() or (blank != left).all()
-            assert rule.text.endswith("is blank") == parts_blanks
+            assert str(rule_words(named.schema, rule)).endswith("is blank") == parts_blanks
             found += parts_blanks
     assert found
 

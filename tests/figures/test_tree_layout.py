@@ -2,11 +2,12 @@ from itertools import combinations
 
 import pytest
 
-from analysis.boosting.model import trees_of
-from analysis.boosting.tree import named_tree
+from analysis.boosting.growth import Growth
+from analysis.boosting.training import run_of
 from figures.boosting.tree_layout import place
 from tests.core.helpers import noisy_classes
 from tests.helpers import csv_of, study
+from views.boosting.diagram import boxes_of
 
 NAMES = [
     "x",
@@ -23,10 +24,10 @@ def test_no_boxes_overlap_at_depth_eight_and_every_node_can_be_reached(seed):
     shown = study(
         "boosting", content, max_depth=8, gamma=float(seed), min_child_weight=0.0, n_estimators=1
     )
-    tree = named_tree(shown.data, trees_of(shown), 0, 1)
+    tree = Growth(run_of(shown), 0, 1).tree
     assert tree.nodes["depth"].max() == 8
     for node in tree.in_order():
-        for boxes in (tree.boxes(tree.top_for(node)), tree.boxes(along=node)):
+        for boxes in (boxes_of(tree, tree.top_for(node)), boxes_of(tree, along=node)):
             assert node in [box.node for box in boxes]
             for a, b in combinations(place(boxes), 2):
                 beside = abs(a.x - b.x) >= (a.width + b.width) / 2

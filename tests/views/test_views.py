@@ -4,7 +4,7 @@ import numpy as np
 import plotly.graph_objects as go
 import pytest
 
-from analysis.boosting.model import trees_of
+from analysis.boosting.training import trees_of
 from analysis.common.evaluation import scores
 from analysis.common.surface import MOST_POINTS
 from analysis.linear.marker import marked_path

@@ -1,20 +1,22 @@
 """The boosted trees' check and exports."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 from functools import partial
+from typing import Any
 
-from analysis.boosting.check import check_xgboost
 from analysis.boosting.library import (
     ROOM_FOR_OUR_BINS,
     bin_numbers,
     our_bins,
-    samples,
     xgboost_arguments,
 )
-from analysis.boosting.model import BoostedModel, tree_rows, trees_of
+from analysis.boosting.model import BoostedModel
+from analysis.boosting.training import TrainingRun, run_of
 from analysis.study import Study
 from core.boosting.xgboost_json import to_xgboost_json
 from text.message import NOTHING, Message, say, sentences
+from views.boosting.check import xgboost_finding
 from views.common.script import call_text, split_lines
 from views.controls import Finding
 from views.fitted import Download, Fitted, Recipe
@@ -25,12 +27,15 @@ JSON_ROUTE = say(
 )
 
 
+@dataclass(frozen=True)
 class FittedTrees(Fitted[BoostedModel]):
+    run: TrainingRun
+
     library = "XGBoost"
 
     @property
     def script_caveat(self) -> Message:
-        if not samples(self.model):
+        if not self.run.samples:
             return NOTHING
         why = say(
             "The script will not give the app's probabilities, because XGBoost samples other rows"
@@ -39,12 +44,11 @@ class FittedTrees(Fitted[BoostedModel]):
         return sentences(why, JSON_ROUTE)
 
     def check(self, study: Study) -> Finding:
-        found = check_xgboost(study.data, self.model)
-        return Finding(found.agrees, found.text)
+        return xgboost_finding(self.run)
 
     def recipe(self, study: Study) -> Recipe:
         return Recipe(
-            lines=list(_boosted(study, self.model)),
+            lines=list(_boosted(study, self.run)),
             helpers=(bin_numbers,),
             constants=[
                 'MODEL_FILE = None  # "model.json", from Export, loads the app\'s own trees'
@@ -54,7 +58,7 @@ class FittedTrees(Fitted[BoostedModel]):
 
     @property
     def _likely_causes(self) -> Message:
-        if self.model.fit.outputs > 1:
+        if self.model.several_classes:
             return say(
                 "These are not the app's probabilities: the file has changed, XGBoost's rounding"
                 " broke a tie the other way, or it is version 3.5 or later, which has another cover"
@@ -70,19 +74,24 @@ class FittedTrees(Fitted[BoostedModel]):
             label=say("XGBoost model (JSON)"),
             help=say("xgboost.Booster loads it. The script shows how its columns are made."),
             file_name="model.json",
-            build=partial(to_xgboost_json, self.model.fit, self.model.schema.names),
+            build=partial(to_xgboost_json, self.model.ensemble, self.model.schema.names),
         )
         return [trees]
 
 
 def fitted_trees(study: Study) -> FittedTrees:
-    return FittedTrees("Boosted trees", say("Boosted trees"), trees_of(study))
+    run = run_of(study)
+    return FittedTrees("Boosted trees", say("Boosted trees"), run.model, run)
 
 
-def _boosted(study: Study, model: BoostedModel) -> Iterator[str]:
-    data, grown = study.data, tree_rows(study.data, model.options)
-    arguments, columns, rows, more = xgboost_arguments(model), "X", "train", ""
-    if model.fit.method == "hist":
+def tree_models(study: Study) -> list[Fitted[Any]]:
+    return [fitted_trees(study)]
+
+
+def _boosted(study: Study, run: TrainingRun) -> Iterator[str]:
+    data, grown = study.data, run.grown
+    arguments, columns, rows, more = xgboost_arguments(run), "X", "train", ""
+    if run.fit.method == "hist":
         yield "# XGBoost would choose other bins, so it is given the app's. For each column:"
         yield "# the direction in which it is scanned, and the edges."
         yield "BINS = ["
@@ -97,7 +106,7 @@ def _boosted(study: Study, model: BoostedModel) -> Iterator[str]:
         yield "growing = train"
         yield from split_lines(study, data.y[data.train], rows, "watched", len(grown.watched))
         more += f", eval_set=[({columns}[watched], y[watched])], verbose=False"
-    if model.fit.params.balance_classes:
+    if run.fit.params.balance_classes:
         more += f', sample_weight=compute_sample_weight("balanced", y[{rows}])'
     yield f"model = {call_text('XGBClassifier', arguments)}"
     yield "if MODEL_FILE:"

@@ -1,141 +1,115 @@
-"""One boosted tree: its diagram, its nodes, and the walk through its round."""
+"""The tab “The trees”: one tree's diagram, and one of its nodes explained."""
 
-from dataclasses import dataclass
+from collections.abc import Iterator
+from functools import partial
 
 from analysis import settings as S
-from analysis.boosting.model import BoostedModel, pruning_total, trees_of
-from analysis.boosting.node import Residuals, inputs_of, node_arithmetic, residuals_of, rows_of
+from analysis.boosting.growth import Growth
+from analysis.boosting.node import residuals_of
 from analysis.boosting.splits import split_report
-from analysis.boosting.tree import NamedTree, named_tree
+from analysis.boosting.tree import NamedTree
 from analysis.settings.kinds import Changes
 from analysis.study import Study
-from data.dataset import Dataset
-from data.errors import DataError
 from figures.boosting.node import gain_figures, residuals_figure
 from figures.boosting.tree import tree_figure
 from figures.theme import leanings
-from text.counts import counted
+from text import counts
+from text.message import NOTHING, say, sentences
 from views.blocks import Block, Charts, Click, Folded, Words
+from views.boosting.controls import ONE_TREE, round_and_class, shown_growth
+from views.boosting.diagram import boxes_of, diagram_key
+from views.boosting.node import candidates_table, node_arithmetic, residuals_table, sample_note
+from views.boosting.pruning import HISTOGRAM_PRUNING, pruning_table, pruning_total, pruning_words
+from views.boosting.rules import level_tick, node_label, route_to
 from views.boosting.verdict import verdict
-from views.boosting.walk import HISTOGRAM_PRUNING, Walk, pruning_table, pruning_words
+from views.controls import Button, Control, Menu, bind
+from views.declaring import Tab
 
 CURVES_SHOWN = 3
 
 
-@dataclass(frozen=True)
-class ShownTree:
-    where: tuple[
-        Dataset, BoostedModel, int, int
-    ]  # the data, the model, the round's index, the class
-    named: NamedTree
-    node: int
-
-    @property
-    def round(self) -> int:
-        return self.where[2] + 1
-
-
-def shown_tree(study: Study) -> ShownTree:
-    model = trees_of(study)
-    if not model.fit.rounds:
-        raise DataError(f"No tree was kept. {model.why_stopped}")
-    where = study.data, model, min(study.settings[S.ROUND], model.fit.rounds) - 1, study.shown_class
-    named, node = named_tree(*where), study.settings[S.NODE]
-    return ShownTree(where, named, node if node < len(named.nodes) else 0)
+def _shown_node(study: Study, tree: NamedTree) -> int:
+    node = study.settings[S.NODE]
+    return node if node < len(tree.nodes) else 0
 
 
 def open_node(click: Click) -> Changes:
     return {} if click.item is None else {S.NODE: click.item}
 
 
-def _sampled(rows: Residuals) -> Words:
-    return Words(
-        f"A stratified sample of {len(rows.x)} of {rows.of:,} rows is shown; the sums use them all."
-        * (len(rows.x) < rows.of),
-        "small",
+def _view(study: Study) -> list[Block]:
+    growth = shown_growth(study)
+    node = _shown_node(study, growth.tree)
+    blocks = [*_diagram(study, growth, node), *_explanation(study, growth, node)]
+    if growth.tree.rules:
+        blocks.append(Folded(say("Every split's pruning test"), [pruning_table(growth.tree)]))
+    return blocks
+
+
+def _diagram(study: Study, growth: Growth, node: int) -> Iterator[Block]:
+    run, tree = growth.run, growth.tree
+    top = tree.top_for(node)
+    picture = tree_figure(boxes_of(tree, top), *leanings(study.data, growth.label), chosen=node)
+    yield Charts([picture], open_node)
+    where = (
+        say("This is the subtree under: {route}.", route=route_to(tree, top)) if top else NOTHING
     )
+    yield Words(sentences(where, diagram_key(run.model)), "small")
+    yield Words(
+        say("Click a node to explain it, or to open a folded one. A wide tree scrolls sideways."),
+        "hint",
+    )
+    if tree.params.gamma:
+        search = HISTOGRAM_PRUNING if run.fit.method == "hist" else NOTHING
+        yield Words(sentences(pruning_words(tree), pruning_total(run), search))
 
 
-def _key(model: BoostedModel) -> str:
-    if model.fit.outputs > 1:
-        return (
-            "A thicker edge carries more cover. A leaf has this class's colour if it favours the"
-            " class and is grey if it counts against it. Dotted nodes were pruned."
+def _explanation(study: Study, growth: Growth, node: int) -> Iterator[Block]:
+    tree, report = growth.tree, split_report(growth, node)
+    rows = residuals_of(growth, node, study.axes[0])
+    yield Words(say("Node {node}: {route}", node=node, route=route_to(tree, node)), "heading")
+    single = say("This tree is a single leaf.") if tree.is_leaf(0) and not node else NOTHING
+    yield Words(sentences(single, verdict(tree, node, report)), "lead")
+    wanted = study.settings[S.SPLIT_FEATURE]
+    asked_for = (curve for curve in report.curves[CURVES_SHOWN:] if curve.name == wanted)
+    gains = gain_figures(
+        [*report.curves[:CURVES_SHOWN], *asked_for], partial(level_tick, tree.schema)
+    )
+    yield Charts([residuals_figure(study.data, growth.label, rows), *gains], narrowest=300)
+    if report.tried:
+        yield candidates_table(tree.schema, report)
+        tried = say(
+            "{candidates} in all, of which minimum cover ruled out {ruled_out:,}.",
+            candidates=counts.candidates(report.tried),
+            ruled_out=report.ruled_out,
         )
-    return (
-        "A thicker edge carries more cover. A leaf has the colour of the class that it favours, and"
-        " dotted nodes were pruned."
+        yield Words(tried, "small")
+    yield node_arithmetic(growth, node, rows)
+    yield Folded(say("This node's residuals"), [residuals_table(rows), sample_note(rows)])
+
+
+def _controls(study: Study) -> Iterator[Control]:
+    yield from round_and_class(study)
+    growth = shown_growth(study)
+    tree = growth.tree
+    node = _shown_node(study, tree)
+    yield Menu(bind(S.NODE, node), tree.in_order(), partial(node_label, tree), width=280)
+    yield Button(
+        say("Parent"),
+        {S.NODE: tree.parent(node)},
+        say("Go to this node's parent."),
+        disabled=not node,
     )
+    if others := [curve.name for curve in split_report(growth, node).curves[CURVES_SHOWN:]]:
+        wanted = study.settings[S.SPLIT_FEATURE]
+        yield Menu(bind(S.SPLIT_FEATURE, wanted if wanted in others else None), others, width=200)
 
 
-def _pruning(model: BoostedModel, tree: NamedTree) -> str:
-    if not tree.params.gamma:
-        return ""
-    text = f"{pruning_words(tree)} {pruning_total(model)}"
-    return f"{text} {HISTOGRAM_PRUNING}" if model.fit.method == "hist" else text
-
-
-def tree_and_node(study: Study) -> list[Block]:
-    shown = shown_tree(study)
-    (data, model, _, label), tree, node = shown.where, shown.named, shown.node
-    report, top = split_report(*shown.where, node), tree.top_for(node)
-    feature = (
-        model.schema.terms[tree.nodes["feature"][node]].feature
-        if node in tree.rules
-        else study.axes[0]
-    )
-    rows = residuals_of(data, model, inputs_of(*shown.where), rows_of(*shown.where, node), feature)
-    curves = [
-        c
-        for i, c in enumerate(report.curves)
-        if i < CURVES_SHOWN or c.name == study.settings[S.SPLIT_FEATURE]
-    ]
-    picture = tree_figure(tree.boxes(top), *leanings(data, label), chosen=node)
-    where = f"This is the subtree under: {tree.route(top)}. " * bool(top)
-    single = "This tree is a single leaf. " * (tree.is_leaf(0) and not node)
-    tried = (
-        f"{counted(report.tried, 'candidate')} in all, of which minimum cover ruled out"
-        f" {report.ruled_out:,}."
-    )
-    runners_up: list[Block] = [report.table, Words(tried, "small")] if report.tried else []
-    return [
-        Charts([picture], open_node),
-        Words(where + _key(model), "small"),
-        Words(
-            "Click a node to explain it, or to open a folded one. A wide tree scrolls sideways.",
-            "hint",
-        ),
-        Words(_pruning(model, tree)),
-        Words(f"Node {node}: {tree.route(node)}", "heading"),
-        Words(single + verdict(tree, node, report), "lead"),
-        Charts([residuals_figure(data, label, rows), *gain_figures(curves)], narrowest=300),
-        *runners_up,
-        node_arithmetic(tree, node, rows, model.fit.outputs > 1),
-        Folded("This node's residuals", [rows.table(), _sampled(rows)]),
-        *([Folded("Every split's pruning test", [pruning_table(tree)])] if tree.rules else []),
-    ]
-
-
-def walk(study: Study) -> list[Block]:
-    shown = shown_tree(study)
-    data, model, _, label = shown.where
-    root = shown.named.nodes[0]
-    feature = model.schema.terms[root["feature"]].feature if shown.named.rules else study.axes[0]
-    step = Walk(*shown.where, feature).step(study.settings[S.WALK])
-    if step.boxes:
-        figures = [tree_figure(step.boxes, *leanings(data, label))]
-    else:
-        figures = [
-            residuals_figure(data, label, step.residuals, bars=step.bars, earlier_p=step.earlier_p),
-            *gain_figures(step.curves),
-        ]
-    return [
-        Charts(figures, narrowest=300),
-        Words(step.text, "lead"),
-        step.table,
-        (
-            Words(_key(model) if study.settings[S.WALK] == "outputs" else "", "small")
-            if step.boxes
-            else _sampled(step.residuals)
-        ),
-    ]
+TREE_TAB = Tab(
+    label=say("The trees"),
+    view=_view,
+    controls=_controls,
+    settings=(*ONE_TREE, S.NODE, S.SPLIT_FEATURE),
+    ignores=(S.THRESHOLD,),
+    place_in_report=2,
+)

@@ -4,19 +4,16 @@ from collections.abc import Iterator
 from typing import Any
 
 from analysis import settings as S
-from analysis.common.picked_row import picked_row
-from analysis.compare.scores import compared, dispute_over
 from analysis.linear.model import linear_of
 from analysis.study import Study
 from text.message import say
 from views.boosting.controls import more_controls
 from views.boosting.fitted import fitted_trees
-from views.common.controls import axes, class_menu, threshold
 from views.common.evaluation import SCORING
-from views.common.rows import ONE_ROW, row_picker
-from views.compare import tabs
-from views.controls import Control, Popover, all_usual, usual
-from views.declaring import Page, Tab
+from views.compare.rows import DISAGREEMENTS_TAB, DISPUTED_ROW_TAB
+from views.compare.scores import CURVES_TAB, SCORES_TAB, SURFACES_TAB
+from views.controls import Control, Popover, all_usual
+from views.declaring import Page
 from views.fitted import Fitted
 from views.linear.fitted import FittedLinear
 
@@ -41,12 +38,6 @@ def _sliders(study: Study) -> Iterator[Control]:
     )
 
 
-def _row_controls(study: Study) -> Iterator[Control]:
-    row = picked_row(study.data, study.settings)
-    yield from class_menu(study, dispute_over(study, compared(study), row.values).label)
-    yield from row_picker(study)
-
-
 COMPARE = Page[Study](
     name="compare",
     label=say("Compare"),
@@ -57,38 +48,10 @@ COMPARE = Page[Study](
     folded_settings=(S.BALANCE, S.THRESHOLD, *S.MORE_BOOSTING, *FOLDED),
     sliders=_sliders,
     tabs={
-        "surfaces": Tab(
-            label=say("Surfaces"),
-            view=tabs.surfaces,
-            controls=lambda study: [*axes(study), *threshold(study)],
-            place_in_report=1,
-        ),
-        "scores": Tab(
-            label=say("Scores"),
-            view=tabs.scores,
-            controls=lambda study: [usual(study.settings, S.FOLDS, 200)],
-            settings=(S.FOLDS,),
-        ),
-        "curves": Tab(
-            label=say("ROC and calibration"),
-            view=tabs.roc_and_calibration,
-            controls=class_menu,
-            settings=(S.SHOWN_CLASS,),
-            ignores=(S.THRESHOLD,),
-            place_in_report=2,
-        ),
-        "disagreements": Tab(
-            label=say("Disagreements"),
-            view=tabs.disagreements,
-            ignores=(S.THRESHOLD,),
-            place_in_report=3,
-        ),
-        "row": Tab(
-            label=say("One row"),
-            view=tabs.one_row,
-            controls=_row_controls,
-            settings=(S.SHOWN_CLASS, *ONE_ROW),
-            ignores=(S.THRESHOLD,),
-        ),
+        "surfaces": SURFACES_TAB,
+        "scores": SCORES_TAB,
+        "curves": CURVES_TAB,
+        "disagreements": DISAGREEMENTS_TAB,
+        "row": DISPUTED_ROW_TAB,
     },
 )

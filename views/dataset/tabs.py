@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from analysis import settings as S
-from analysis.boosting.model import TreeOptions, tree_rows
+from analysis.boosting.training import TreeOptions, tree_rows
 from analysis.common.columns import Profile, Role, profile, roles
 from analysis.linear.matrix import LinearOptions, design_for
 from analysis.settings.kinds import Settings

@@ -1,0 +1,113 @@
+"""One tree in its training run: what it was grown from, and what λ and γ made of it."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from analysis.boosting.training import TrainingRun
+from analysis.boosting.tree import NamedTree, goes_with_blanks, named_tree, rules_of, true_of
+from analysis.cache import cached
+from core.arrays import Bools, Floats32
+from core.boosting.explain import TreeInputs, tree_inputs
+from core.boosting.fit import sampled
+from core.boosting.objective import similarity
+from core.boosting.params import BoostingParams
+from core.boosting.tree import Tree
+from core.linear.penalties import soft_threshold
+
+Pruning = Literal["kept", "spared", "pruned"]
+
+
+@dataclass(frozen=True, kw_only=True)
+class GrownTree(NamedTree):
+    params: BoostingParams
+
+    def similarity(self, node: int) -> float:
+        facts = self.nodes[node]
+        return float(similarity(facts["residual_sum"], facts["cover"], self.params))
+
+    def shrunk_sum(self, node: int) -> float:
+        """Σr, moved α towards 0."""
+        return float(soft_threshold(self.nodes["residual_sum"][node], self.params.reg_alpha))
+
+    def lacks_cover(self, node: int) -> bool:
+        return bool(self.nodes["cover"][node] < self.params.least_cover)
+
+    def gain_over_gamma(self, node: int) -> float:
+        return float(self.nodes["gain"][node] - self.params.gamma)
+
+    def is_weak(self, gain: float) -> bool:
+        """With the growers' room for rounding, since a gain equal to γ survives."""
+        return bool(gain < self.params.gamma * (1 - 1e-12))
+
+    def pruning(self, split: int) -> Pruning:
+        """A weak split is spared if a strong one lies below it."""
+        if self.is_pruned(split):
+            return "pruned"
+        return "spared" if self.is_weak(self.nodes["gain"][split]) else "kept"
+
+
+@dataclass(frozen=True)
+class Growth:
+    """The growing of one tree: that of a run, in a round, for a class."""
+
+    run: TrainingRun
+    round_index: int
+    label: int
+
+    @property
+    def key(self) -> tuple[str, int, int]:
+        return self.run.key, self.round_index, self.label
+
+    @property
+    def output(self) -> int:
+        return self.run.model.output_of(self.label)
+
+    @property
+    def tree(self) -> GrownTree:
+        return _grown_tree(self)
+
+    @property
+    def inputs(self) -> TreeInputs:
+        return _inputs(self)
+
+    def rows_at(self, node: int) -> Bools:
+        """Among the rows that trees grow on."""
+        return self.tree.tree.reaches(node, self.run.grown.X) & self.inputs.in_sample
+
+
+@cached
+def _inputs(growth: Growth) -> TreeInputs:
+    fit, grown = growth.run.fit, growth.run.grown
+    return tree_inputs(fit, grown.X, grown.y, growth.round_index, growth.output, grown.weights)
+
+
+@cached
+def _grown_tree(growth: Growth) -> GrownTree:
+    run = growth.run
+    plain = named_tree(run.model, growth.round_index, growth.label)
+    tree, schema = plain.tree, plain.schema
+    ever_blank = np.asarray(np.isnan(run.data.values).any(axis=0))[schema.sources]
+    may_be_blank = frozenset(node for node, rule in plain.rules.items() if ever_blank[rule.column])
+    only_blanks = set[int]()
+    if may_be_blank:
+        X = run.grown.X
+        sample, _ = sampled(run.fit.params, X.shape, growth.round_index, growth.output)
+        only_blanks = _splitting_off_blanks(tree, X if sample is None else X[sample])
+    grown = GrownTree(
+        tree=tree,
+        schema=schema,
+        output_scale=plain.output_scale,
+        rules=rules_of(tree, schema, only_blanks),
+        may_be_blank=may_be_blank,
+        params=run.fit.params,
+    )
+    return true_of(grown, run.data.values) if only_blanks else grown
+
+
+def _splitting_off_blanks(tree: Tree, X: Floats32) -> set[int]:
+    """Splits that have all of their node's blanks on one side, and all its values on the other."""
+    return {
+        node for node, rows in tree.rows_at_splits(X) if not goes_with_blanks(tree, node, X[rows])
+    }

@@ -1,0 +1,86 @@
+"""Rows over which the linear model and the trees differ, and each model's account of one."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from analysis import settings as S
+from analysis.common.evaluation import held_out, predictions
+from analysis.common.surface import MOST_POINTS
+from analysis.common.waterfall import Waterfall, by_feature
+from analysis.compare.scores import KINDS, Models
+from analysis.linear.matrix import design_for
+from analysis.linear.model import LinearModel
+from analysis.study import Study
+from core.arrays import Floats, Ints
+from data.dataset import Dataset
+from data.splitting import stratified_sample
+from text.message import say
+
+MOST_DISPUTED = 15
+
+
+def disputed_classes(linear: Floats, trees: Floats) -> Ints:
+    """For each row, the class that the models differ over most; of two, the positive."""
+    if linear.shape[1] == 2:
+        return np.ones(len(linear), dtype=np.intp)
+    return np.asarray(np.abs(linear - trees).argmax(axis=1))
+
+
+@dataclass(frozen=True)
+class Dispute:
+    """The two classes whose log-odds explain a row."""
+
+    label: int
+    rival: int  # the class that the models differ over most in the other direction
+    widest: int  # the class that they differ over most
+
+
+def dispute_over(study: Study, models: Models, values: Floats) -> Dispute:
+    """About the class that was chosen, or else the most disputed."""
+    linear, trees = (models[kind].probabilities(values[None]) for kind in KINDS)
+    widest = int(disputed_classes(linear, trees)[0])
+    label = study.shown_class if study.settings[S.SHOWN_CLASS] in study.data.classes else widest
+    gaps = (linear - trees)[0]
+    along = gaps.copy() if gaps[label] >= 0 else -gaps
+    along[label] = np.inf
+    return Dispute(label, int(along.argmin()), widest)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Gaps:
+    """A sample of the held-out rows, with each model's probability of the row's disputed class."""
+
+    rows: Ints
+    labels: Ints
+    linear: Floats
+    trees: Floats
+    widest: Ints  # places in the sample, which always holds them
+
+
+def gaps_between(data: Dataset, models: Models) -> Gaps:
+    part = held_out(data)
+    rows = data.parts[part]
+    linear, trees = (predictions(data, models[kind], part) for kind in KINDS)
+    widest = np.argsort(-np.abs(linear - trees).max(axis=1), kind="stable")[:MOST_DISPUTED]
+    drawn = np.union1d(stratified_sample(data.y[rows], MOST_POINTS), widest)
+    labels = disputed_classes(linear[drawn], trees[drawn])
+    return Gaps(
+        rows=rows[drawn],
+        labels=labels,
+        linear=linear[drawn, labels],
+        trees=trees[drawn, labels],
+        widest=np.searchsorted(drawn, widest),
+    )
+
+
+def linear_by_feature(
+    data: Dataset, model: LinearModel, values: Floats, label: int, rival: int
+) -> Waterfall:
+    """Measured from the average training row, as the trees' roots are."""
+    theta = model.theta[0] if len(model.theta) == 1 else model.theta[label] - model.theta[rival]
+    design = design_for(data, model.options)
+    mean = design.X.mean(axis=0) * design.scaling.scale + design.scaling.shift
+    amounts = theta[1:] * (model.schema.transform(values[None])[0] - mean)
+    steps = by_feature(data, values, model.schema.sources.tolist(), amounts)
+    return Waterfall(say("Average row"), float(theta[0] + theta[1:] @ mean), steps).largest_first()

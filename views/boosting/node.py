@@ -1,0 +1,172 @@
+"""One node's tables: its residuals, its candidates, and its formulas with the numbers put in."""
+
+from collections.abc import Iterable, Iterator, Mapping
+
+from analysis.boosting.growth import GrownTree, Growth
+from analysis.boosting.node import Residuals
+from analysis.boosting.splits import Outcome, SplitReport, Tried
+from analysis.boosting.training import TrainingRun
+from core.arrays import Floats
+from data.schema import Schema
+from text import counts
+from text.message import NOTHING, Message, Phrase, say
+from text.numbers import exact
+from text.table import Cell, TextTable
+from views.blocks import Words
+from views.boosting.rules import ANSWERS, rule_words
+
+MOST_WRITTEN_OUT = 8
+OUTCOMES: dict[Outcome, Message] = {
+    "wins": say("wins"),
+    "ties": say("ties, but is met later"),
+    "loses": say("loses"),
+    "gains nothing": say("gains nothing"),
+}
+Cells = list[Cell]
+
+
+def rows_table(rows: Residuals, more: Mapping[Message, Floats]) -> TextTable:
+    columns: dict[Phrase, Floats] = {"y": rows.target, "p": rows.p}
+    columns.update(more.items())
+    figures = (map(exact, column) for column in columns.values())
+    lines = zip(
+        rows.row_numbers.tolist(), map(rows.feature.describe, rows.values), *figures, strict=True
+    )
+    return TextTable([say("Row"), rows.feature.name, *columns], list(lines))
+
+
+def weight_column(rows: Residuals) -> dict[Message, Floats]:
+    return {} if rows.weight is None else {say("Weight w"): rows.weight}
+
+
+def residuals_table(rows: Residuals) -> TextTable:
+    return rows_table(
+        rows, weight_column(rows) | {say("Residual"): rows.residual, say("Cover"): rows.cover}
+    )
+
+
+def sample_note(rows: Residuals) -> Words:
+    note = say(
+        "A stratified sample of {shown} of {rows:,} rows is shown; the sums use them all.",
+        shown=len(rows.x),
+        rows=rows.of,
+    )
+    return Words(note if len(rows.x) < rows.of else NOTHING, "small")
+
+
+def candidates_table(schema: Schema, report: SplitReport) -> TextTable:
+    header = [
+        say("Candidate"),
+        say("Similarity of yes"),
+        say("Similarity of no"),
+        say("Gain"),
+        say("Outcome"),
+    ]
+    lines: list[Cells] = [
+        [
+            rule_words(schema, each.rule),
+            exact(each.yes_similarity),
+            exact(each.no_similarity),
+            exact(each.gain),
+            _outcome(each),
+        ]
+        for each in report.listed
+    ]
+    if any(each.blanks_go_to for each in report.listed):
+        header.insert(1, say("Blanks go to"))
+        for cells, each in zip(lines, report.listed, strict=True):
+            cells.insert(1, ANSWERS[each.blanks_go_to] if each.blanks_go_to else "")
+    return TextTable(header, lines)
+
+
+def _outcome(tried: Tried) -> Message:
+    if tried.outcome == "ruled out":
+        return say("ruled out: cover {cover}", cover=exact(tried.smaller_cover))
+    return OUTCOMES[tried.outcome]
+
+
+def cover_formula(run: TrainingRun) -> str:
+    each = "2p(1 − p)" if run.model.several_classes else "p(1 − p)"
+    return f"Σ w·{each}" if run.weighted else f"Σ {each}"
+
+
+def similarity_arithmetic(growth: Growth, node: int, rows: Residuals) -> TextTable:
+    return _arithmetic(_to_similarity(growth, node, rows))
+
+
+def node_arithmetic(growth: Growth, node: int, rows: Residuals) -> TextTable:
+    return _arithmetic(
+        [*_to_similarity(growth, node, rows), *_gain(growth.tree, node), *_output(growth, node)]
+    )
+
+
+def _arithmetic(lines: Iterable[Cells]) -> TextTable:
+    return TextTable(
+        [say("Quantity"), say("Formula"), say("With the numbers"), say("Value")], list(lines)
+    )
+
+
+def _to_similarity(growth: Growth, node: int, rows: Residuals) -> Iterator[Cells]:
+    def added(values: Floats) -> Phrase:
+        if rows.of > MOST_WRITTEN_OUT:
+            return say("the sum over {rows}", rows=counts.rows(rows.of))
+        return " + ".join(map(exact, values)).replace("+ -", "− ")
+
+    tree = growth.tree
+    total, shrunk = exact(tree.nodes["residual_sum"][node]), exact(tree.shrunk_sum(node))
+    summed = "Σr = Σ w·(y − p)" if growth.run.weighted else "Σr = Σ (y − p)"
+    yield [say("Sum of residuals"), summed, added(rows.residual), total]
+    yield [
+        say("Cover"),
+        cover_formula(growth.run),
+        added(rows.cover),
+        exact(tree.nodes["cover"][node]),
+    ]
+    if alpha := tree.params.reg_alpha:
+        moved = say("{total} by {alpha:g}", total=total, alpha=alpha)
+        yield [say("Shrunk sum"), say("T = Σr moved α towards 0"), moved, shrunk]
+    yield [
+        say("Similarity"),
+        say("({total})² / (cover + λ)", total=_sum_symbol(tree)),
+        f"({shrunk})² / {_denominator(tree, node)}",
+        exact(tree.similarity(node)),
+    ]
+
+
+def _gain(tree: GrownTree, node: int) -> Iterator[Cells]:
+    if children := tree.answers(node):
+        yes, no, own = (exact(tree.similarity(each)) for each in (*children, node))
+        gain = exact(tree.nodes["gain"][node])
+        yield [say("Gain"), say("yes + no − this similarity"), f"{yes} + {no} − {own}", gain]
+        yield [
+            say("Pruning test"),
+            say("gain − γ"),
+            f"{gain} − {tree.params.gamma:g}",
+            exact(tree.gain_over_gamma(node)),
+        ]
+
+
+def _output(growth: Growth, node: int) -> Iterator[Cells]:
+    tree = growth.tree
+    output = exact(tree.nodes["output"][node])
+    worked: Phrase = f"{exact(tree.shrunk_sum(node))} / {_denominator(tree, node)}"
+    if tree.lacks_cover(node):
+        worked = say("0, as the cover is below the minimum")
+    title = say("Output") if tree.is_leaf(node) else say("Output, were it a leaf")
+    yield [title, say("{total} / (cover + λ)", total=_sum_symbol(tree)), worked, output]
+    if tree.is_leaf(node):
+        several = growth.run.model.several_classes
+        yield [
+            say("Added to the logit") if several else say("Added to the log-odds"),
+            say("η × output"),
+            f"{tree.params.learning_rate:g} × {output}",
+            exact(tree.added(node)),
+        ]
+
+
+def _sum_symbol(tree: GrownTree) -> str:
+    return "T" if tree.params.reg_alpha else "Σr"
+
+
+def _denominator(tree: GrownTree, node: int) -> str:
+    return f"({exact(tree.nodes['cover'][node])} + {tree.params.reg_lambda:g})"

@@ -1,0 +1,145 @@
+"""The tab “One row”: its way through one tree, and its sum over all of them."""
+
+from collections.abc import Iterator
+
+import plotly.graph_objects as go
+
+from analysis import settings as S
+from analysis.boosting.model import BoostedModel
+from analysis.boosting.row import RowSum, rival_class, row_sum, tree_waterfall, trees_by_feature
+from analysis.boosting.training import trees_of
+from analysis.boosting.tree import true_of
+from analysis.common.picked_row import picked_row
+from analysis.linear.multiclass import softmax_arithmetic
+from analysis.study import Study
+from core.arrays import Floats
+from data.dataset import Dataset
+from figures.boosting.tree import tree_figure
+from figures.theme import leanings
+from text.lists import quoted
+from text.message import NOTHING, Message, say
+from text.numbers import exact, percent
+from text.table import Cell, TextTable
+from views.blocks import Block, Charts, Folded, Words
+from views.boosting.controls import ONE_TREE, round_and_class, shown_growth
+from views.boosting.diagram import boxes_of
+from views.boosting.rules import route_to
+from views.common.rows import ONE_ROW, class_waterfall, row_picker, row_source, row_words
+from views.controls import Control
+from views.declaring import Tab
+
+BY_FEATURE = say(
+    "By feature, each split on the row's way is credited with the change in output from its node"
+    " to the next."
+)
+DUMPS = say(
+    "XGBoost stores its leaves with η already applied, and leaves the first leaf out of its dumps."
+    " That is why they seem not to add up."
+)
+
+
+def _view(study: Study) -> list[Block]:
+    data, model, growth = study.data, trees_of(study), shown_growth(study)
+    row, label = picked_row(data, study.settings), growth.label
+    tree = true_of(growth.tree, row.values[None])
+    leaf, summed = tree.leaf_of(row.values), row_sum(model, row.values, label)
+    picture = tree_figure(
+        boxes_of(tree, along=leaf), *leanings(data, label), lit=tree.tree.lineage(leaf)
+    )
+    way = say(
+        "Its way through tree {round}: {route}.",
+        round=growth.round_index + 1,
+        route=route_to(tree, leaf),
+    )
+    blocks: list[Block] = [
+        Words(_lead(data, label, summed), "lead"),
+        Charts([picture]),
+        Words(way),
+        *row_words(data, row),
+        *row_source(study, row),
+        Charts(
+            [_by_tree(data, label, summed), _by_feature(data, model, row.values, label)],
+            narrowest=400,
+        ),
+        Words(BY_FEATURE, "small"),
+    ]
+    if model.several_classes:
+        blocks.append(softmax_arithmetic(data.classes, summed.logits, row.label)[0])
+    table = sum_table(model, summed, label)
+    return [*blocks, Folded(say("The sum, tree by tree"), [table, Words(DUMPS, "small")])]
+
+
+def _lead(data: Dataset, label: int, summed: RowSum) -> Message:
+    last = summed.additions[-1]
+    values = {
+        "total": exact(last.log_odds),
+        "p": percent(last.probability, 2),
+        "label": quoted(data.titles[label]),
+    }
+    if len(data.classes) > 2:
+        return say(
+            "The first leaf and η × each tree's output add up to {total}, and softmax over all the"
+            " classes' logits turns that into {p}, the predicted probability of {label}.",
+            **values,
+        )
+    return say(
+        "The first leaf and η × each tree's output add up to {total}, and the sigmoid turns that"
+        " into {p}, the predicted probability of {label}.",
+        **values,
+    )
+
+
+def _by_tree(data: Dataset, label: int, summed: RowSum) -> go.Figure:
+    title = say("Tree by tree, to {p}", p=percent(summed.additions[-1].probability))
+    scale = say("Logit of {label}", label=data.titles[label]) if len(data.classes) > 2 else NOTHING
+    return class_waterfall(data, label, tree_waterfall(summed), title, scale)
+
+
+def _by_feature(data: Dataset, model: BoostedModel, values: Floats, label: int) -> go.Figure:
+    rival = rival_class(data, label)
+    waterfall = trees_by_feature(data, model, values, label, rival)
+    return class_waterfall(
+        data, label, waterfall, say("By feature"), log_odds_scale(data, label, rival)
+    )
+
+
+def log_odds_scale(data: Dataset, label: int, rival: int) -> Message:
+    if len(data.classes) == 2:
+        return say("Log-odds of {label}", label=data.titles[label])
+    return say(
+        "Log-odds against {rival}, of {label}", label=data.titles[label], rival=data.titles[rival]
+    )
+
+
+def sum_table(model: BoostedModel, summed: RowSum, label: int) -> TextTable:
+    start = percent(model.first_probability(label), 4)
+    lines: list[list[Cell]] = [[say("First leaf"), "", "", "", exact(summed.first_leaf), start]]
+    for place, each in enumerate(summed.additions, 1):
+        figures = map(exact, (each.output, each.added, each.log_odds))
+        lines.append(
+            [say("Tree {number}", number=place), each.leaf, *figures, percent(each.probability, 4)]
+        )
+    total = say("Logit so far") if model.several_classes else say("Log-odds so far")
+    header = [
+        say("Step"),
+        say("Leaf (node)"),
+        say("Output"),
+        say("η × output"),
+        total,
+        say("Probability"),
+    ]
+    return TextTable(header, lines)
+
+
+def _controls(study: Study) -> Iterator[Control]:
+    yield from round_and_class(study)
+    yield from row_picker(study)
+
+
+TREE_ROW_TAB = Tab(
+    label=say("One row"),
+    view=_view,
+    controls=_controls,
+    settings=(*ONE_TREE, *ONE_ROW),
+    ignores=(S.THRESHOLD,),
+)

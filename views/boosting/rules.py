@@ -1,0 +1,80 @@
+"""A tree's rules, answers and routes in words."""
+
+import numpy as np
+
+from analysis.boosting.tree import Answer, NamedTree, Rule
+from data.schema import Schema
+from text.message import NOTHING, Message, say, strung, verbatim
+
+ANSWERS: dict[Answer, Message] = {
+    "yes": say("yes"),
+    "no": say("no"),
+    "yes or blank": say("yes, or blank"),
+    "no or blank": say("no, or blank"),
+}
+
+
+def rule_words(schema: Schema, rule: Rule) -> Message:
+    name = schema.features[schema.terms[rule.column].feature].name
+    if rule.kind == "blank":
+        return say("{feature} is blank", feature=name)
+    if rule.level is not None:
+        return say(
+            "{feature} is {level}", feature=name, level=_level(schema, rule.column, rule.level)
+        )
+    return verbatim("{feature} < {threshold}", feature=name, threshold=_written(rule.threshold))
+
+
+def level_tick(schema: Schema, rule: Rule) -> Message:
+    """For a chart that already names the feature."""
+    if rule.kind == "blank" or rule.level is None:
+        return say("is blank")
+    return say("is {level}", level=_level(schema, rule.column, rule.level))
+
+
+def split_words(tree: NamedTree, node: int) -> Message:
+    return rule_words(tree.schema, tree.rules[node])
+
+
+def answer_words(tree: NamedTree, node: int) -> Message:
+    if not node:
+        return NOTHING
+    if (answer := tree.answer(node)) != "yes or beyond":
+        return ANSWERS[answer]
+    rule = tree.rules[tree.parent(node)]
+    if rule.level is not None:
+        level = _level(tree.schema, rule.column, rule.level)
+        if rule.yes_is_left:
+            return say("yes, or not {level}", level=level)
+        return say("yes, or {level}", level=level)
+    if rule.yes_is_left:
+        return say("yes, or < {threshold}", threshold=_written(rule.threshold))
+    return say("yes, or ≥ {threshold}", threshold=_written(rule.threshold))
+
+
+def route_to(tree: NamedTree, node: int) -> Message:
+    steps = (
+        say(
+            "{rule}? {answer}",
+            rule=split_words(tree, tree.parent(each)),
+            answer=answer_words(tree, each),
+        )
+        for each in tree.tree.lineage(node)[1:]
+    )
+    return strung(" → ", steps) or say("all rows")
+
+
+def node_label(tree: NamedTree, node: int) -> Message:
+    what = split_words(tree, node) if node in tree.rules else say("leaf")
+    if tree.is_pruned(node) or not tree.tree.survives(node):
+        return say("{node}: {what} (pruned)", node=node, what=what)
+    return verbatim("{node}: {what}", node=node, what=what)
+
+
+def _level(schema: Schema, column: int, level: int) -> str:
+    return schema.groupings[schema.terms[column].feature].names[level]
+
+
+def _written(threshold: float) -> str:
+    shortest = np.format_float_positional(np.float32(threshold), 7, fractional=False, trim="-")
+    return shortest if len(shortest) < 14 else f"{threshold:.7g}"

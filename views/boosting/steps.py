@@ -1,0 +1,277 @@
+"""One round of boosting, step by step as it is taught."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+
+from analysis.boosting.growth import Growth
+from analysis.boosting.node import Residuals, update_of
+from analysis.boosting.splits import GainCurve, split_report
+from analysis.boosting.training import cost_curves
+from core.arrays import Floats
+from figures.boosting.tree_layout import Box
+from text import counts
+from text.lists import quoted
+from text.message import NOTHING, Message, Phrase, say, say_count, sentences
+from text.numbers import exact
+from text.table import Cell, TextTable
+from views.boosting.diagram import boxes_of
+from views.boosting.node import (
+    candidates_table,
+    residuals_table,
+    rows_table,
+    similarity_arithmetic,
+    weight_column,
+)
+from views.boosting.pruning import HISTOGRAM_PRUNING, pruning_table, pruning_words
+from views.boosting.rules import route_to, split_words
+from views.boosting.verdict import verdict
+
+
+@dataclass(frozen=True, kw_only=True)
+class Step:
+    text: Message
+    table: TextTable
+    bars: bool = True  # False before residuals have been introduced
+    new_p: Floats | None = None
+    earlier_p: Floats | None = None
+    boxes: Sequence[Box] = ()
+    curves: Sequence[GainCurve] = ()
+
+
+def _start(growth: Growth, rows: Residuals) -> Step:
+    model, label = growth.run.model, quoted(growth.run.data.titles[growth.label])
+    first = {
+        "label": label,
+        "p": exact(model.first_probability(growth.label)),
+        "z": exact(model.ensemble.first_leaf[growth.output]),
+    }
+    if growth.round_index:
+        text = say_count(
+            "Round {round} starts from the first leaf plus {count:,} earlier tree, so each row has"
+            " its own probability p of {label}.",
+            "Round {round} starts from the first leaf plus {count:,} earlier trees, so each row"
+            " has its own probability p of {label}.",
+            growth.round_index,
+            round=growth.round_index + 1,
+            label=label,
+        )
+    elif model.several_classes:
+        text = say(
+            "Before any tree, every row gets the same probability of {label}: p = {p}, a logit of"
+            " {z}. η never scales this first leaf.",
+            **first,
+        )
+    else:
+        text = say(
+            "Before any tree, every row gets the same probability of {label}: p = {p}, a log-odds"
+            " of {z}. η never scales this first leaf.",
+            **first,
+        )
+    scale = say("Logit") if model.several_classes else say("Log-odds")
+    return Step(text=text, table=rows_table(rows, {scale: rows.log_odds}), bars=False)
+
+
+def _residuals(growth: Growth, rows: Residuals) -> Step:
+    label = quoted(growth.run.data.titles[growth.label])
+    if growth.run.weighs_rows:
+        text = say(
+            "A residual is what the prediction still misses, times the row's weight w: r = w·(y −"
+            " p), where y is 1 for {label} and 0 otherwise. The tree is grown on these residuals,"
+            " not on the labels.",
+            label=label,
+        )
+    elif growth.run.weighted:
+        text = say(
+            "A residual is what the prediction still misses, times the weight w of the row's"
+            " class: r = w·(y − p), where y is 1 for {label} and 0 otherwise. The tree is grown on"
+            " these residuals, not on the labels.",
+            label=label,
+        )
+    else:
+        text = say(
+            "A residual is what the prediction still misses: r = y − p, where y is 1 for {label}"
+            " and 0 otherwise. The tree is grown on these bars, not on the labels.",
+            label=label,
+        )
+    return Step(text=text, table=residuals_table(rows))
+
+
+def _root(growth: Growth, rows: Residuals) -> Step:
+    params = growth.tree.params
+    if params.subsample < 1:
+        start = say(
+            "The residuals of the {rows} drawn for this tree start in one node.",
+            rows=counts.rows(rows.of),
+        )
+    else:
+        start = say("All residuals start in one node.")
+    if params.reg_alpha:
+        score = say(
+            "Its similarity is T² / (cover + λ), where T is Σr moved α towards 0. It is large when"
+            " they lean the same way and near 0 when they cancel."
+        )
+    else:
+        score = say(
+            "Its similarity, (Σr)² / (cover + λ), is large when they lean the same way and near 0"
+            " when they cancel."
+        )
+    here = say("Here it is {similarity}.", similarity=exact(growth.tree.similarity(0)))
+    return Step(text=sentences(start, score, here), table=similarity_arithmetic(growth, 0, rows))
+
+
+def _gain(growth: Growth, _: Residuals) -> Step:
+    fit, tree, report = growth.run.fit, growth.tree, split_report(growth, 0)
+    drawn = NOTHING
+    if fit.params.colsample_bytree < 1:
+        drawn = say(
+            "This tree drew {drawn:,} of {columns}.",
+            drawn=len(growth.inputs.features),
+            columns=counts.columns(fit.columns),
+        )
+    if fit.method == "hist":
+        search = say("The tree's columns are cut into bins, and every bin edge is tried.")
+    else:
+        search = say("Every threshold in the tree's columns is tried.")
+    meaning = say("A split's gain is the similarity of both sides, less the root's.")
+    return Step(
+        text=sentences(drawn, search, meaning, verdict(tree, 0, report)),
+        table=candidates_table(tree.schema, report),
+        curves=report.curves[:2],
+    )
+
+
+def _growth(growth: Growth, _: Residuals) -> Step:
+    tree, params = growth.tree, growth.tree.params
+    values = {"depth": params.max_depth, "splits": counts.splits(len(tree.rules))}
+    if growth.run.fit.method == "hist" and params.gamma:
+        text = say(
+            "The same search is repeated in each new node, down to depth {depth}, but not below a"
+            " split that gains less than γ = {gamma:g}. That gives {splits}.",
+            gamma=params.gamma,
+            **values,
+        )
+    else:
+        text = say(
+            "The same search is repeated in each new node, down to depth {depth} or until no split"
+            " with enough cover gains anything. That gives {splits}.",
+            **values,
+        )
+
+    def cells(node: int) -> list[Cell]:
+        own: list[Cell] = [node, route_to(tree, node), exact(tree.similarity(node))]
+        if node in tree.rules:
+            return [*own, split_words(tree, node), exact(tree.nodes["gain"][node])]
+        return [*own, "", ""]
+
+    header = [say("Node"), say("Its rows"), say("Similarity"), say("Best split"), say("Gain")]
+    table = TextTable(header, list(map(cells, tree.in_order())))
+    return Step(text=text, table=table, boxes=boxes_of(tree, stage="grown"))
+
+
+def _pruning(growth: Growth, _: Residuals) -> Step:
+    tree = growth.tree
+    text = sentences(
+        say("From the bottom up, a split with only leaves below it goes if gain − γ is negative."),
+        pruning_words(tree),
+    )
+    if growth.run.fit.method == "hist" and any(map(tree.is_pruned, tree.rules)):
+        text = sentences(text, HISTOGRAM_PRUNING)
+    return Step(text=text, table=pruning_table(tree), boxes=boxes_of(tree, stage="pruned"))
+
+
+def _outputs(growth: Growth, _: Residuals) -> Step:
+    tree = growth.tree
+    formula = say("Σr / (cover + λ)")
+    if tree.params.reg_alpha:
+        formula = say("T / (cover + λ), where T is Σr moved α towards 0")
+    if growth.run.model.several_classes:
+        parts = [
+            say(
+                "Each leaf's output is {formula}: a change in logit, not in probability.",
+                formula=formula,
+            )
+        ]
+    else:
+        parts = [
+            say(
+                "Each leaf's output is {formula}: a change in log-odds, not in probability.",
+                formula=formula,
+            )
+        ]
+    if tree.lacks_cover(0):
+        parts.append(say("This one is 0 instead, because its cover is below the minimum."))
+    parts.append(say("It will be multiplied by η = {rate:g}.", rate=tree.params.learning_rate))
+    lines: list[list[Cell]] = [
+        [
+            node,
+            route_to(tree, node),
+            *(exact(tree.nodes[field][node]) for field in ("residual_sum", "cover", "output")),
+            exact(tree.added(node)),
+        ]
+        for node in filter(tree.is_leaf, tree.in_order())
+    ]
+    header: list[Phrase] = [
+        say("Node"),
+        say("Its rows"),
+        "Σr",
+        say("Cover"),
+        say("Output"),
+        say("η × output"),
+    ]
+    return Step(text=sentences(*parts), table=TextTable(header, lines), boxes=boxes_of(tree))
+
+
+def _update(growth: Growth, rows: Residuals) -> Step:
+    after = update_of(growth, rows)
+    if growth.run.model.several_classes:
+        old, new = say("Old logit"), say("New logit")
+        text = say(
+            "Each row adds η × the output of its leaf to its logit. Softmax, over every class's"
+            " new logit, turns that into its new probability."
+        )
+    else:
+        old, new = say("Old log-odds"), say("New log-odds")
+        text = say(
+            "Each row adds η × the output of its leaf to its log-odds. The sigmoid turns that into"
+            " its new probability."
+        )
+    columns = {
+        old: rows.log_odds,
+        say("η × output"): after.added,
+        new: after.log_odds,
+        say("New p"): after.p,
+    }
+    return Step(text=text, table=rows_table(rows, columns), new_p=after.p, earlier_p=rows.p)
+
+
+def _next(growth: Growth, rows: Residuals) -> Step:
+    fit, done, after = growth.run.fit, growth.round_index + 1, update_of(growth, rows)
+    costs = cost_curves(growth.run)["training"]
+    cost = say(
+        "The training cost went from {before} to {after}.",
+        before=exact(costs[done - 1]),
+        after=exact(costs[done]),
+    )
+    if done < fit.rounds:
+        ending = say("Round {round} starts from the new residuals.", round=done + 1)
+    elif fit.rounds < fit.rounds_grown:
+        ending = say("This is the last round that early stopping kept.")
+    else:
+        ending = say("This was the last round.")
+    columns = {say("Old residual"): rows.residual, say("New residual"): after.residual}
+    table = rows_table(replace(rows, p=after.p), weight_column(rows) | columns)
+    return Step(text=sentences(cost, ending), table=table, new_p=after.p)
+
+
+# By the values of the `walk` setting.
+STEPS: dict[str, Callable[[Growth, Residuals], Step]] = {
+    "start": _start,
+    "residuals": _residuals,
+    "root": _root,
+    "gain": _gain,
+    "growth": _growth,
+    "pruning": _pruning,
+    "outputs": _outputs,
+    "update": _update,
+    "next": _next,
+}

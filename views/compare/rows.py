@@ -1,0 +1,169 @@
+"""The tabs about single rows: where the models disagree, and how each explains one."""
+
+from collections.abc import Iterator, Mapping
+from functools import partial
+
+from analysis import settings as S
+from analysis.boosting.row import trees_by_feature
+from analysis.boosting.training import trees_of
+from analysis.common.evaluation import held_out
+from analysis.common.picked_row import picked_row
+from analysis.common.waterfall import Waterfall
+from analysis.compare.rows import Dispute, Gaps, dispute_over, gaps_between, linear_by_feature
+from analysis.compare.scores import ModelKind, compared
+from analysis.linear.model import linear_of
+from analysis.settings.kinds import Changes
+from analysis.study import Study
+from data.dataset import Dataset
+from data.parts import PART_ROWS
+from figures.compare.models import MODEL_TITLES, agreement_figure, on_one_scale
+from text.lists import quoted
+from text.message import Message, Phrase, say, sentences, verbatim
+from text.numbers import number, percent
+from text.table import Cell, TextTable
+from views.blocks import Block, Charts, Click, Words
+from views.boosting.row import log_odds_scale
+from views.common.controls import class_menu
+from views.common.rows import (
+    ONE_ROW,
+    class_waterfall,
+    pick_point,
+    row_picker,
+    row_source,
+    row_words,
+)
+from views.controls import Control
+from views.declaring import Tab
+
+FEATURES_SHOWN = 8
+
+
+def explain_dispute(study: Study, click: Click) -> Changes:
+    """With no class chosen, the row is explained for its most disputed one."""
+    return {**pick_point(study, click), S.SHOWN_CLASS: None, S.TAB: "row"}
+
+
+def _disagreements(study: Study) -> list[Block]:
+    data, part = study.data, held_out(study.data)
+    gaps = gaps_between(data, compared(study))
+    title = say("Probability of each row's most disputed class")
+    if len(data.classes) == 2:
+        title = say("Probability of {label}", label=data.titles[1])
+    blocks: list[Block] = [
+        Charts([agreement_figure(data, gaps, title)], partial(explain_dispute, study)),
+        Words(
+            say(
+                "On the diagonal the models agree. These {rows} are furthest from it.",
+                rows=PART_ROWS[part],
+            ),
+            "lead",
+        ),
+        Words(
+            say(
+                "Click a point, or enter its number under “One row”, to have both models explain"
+                " it."
+            ),
+            "hint",
+        ),
+        _widest_table(data, gaps),
+    ]
+    if len(gaps.rows) < len(data.parts[part]):
+        note = say(
+            "A stratified sample of {drawn:,} of {rows:,} rows is drawn, with those in the table.",
+            drawn=len(gaps.rows),
+            rows=len(data.parts[part]),
+        )
+        blocks.append(Words(note, "small"))
+    return blocks
+
+
+def _widest_table(data: Dataset, gaps: Gaps) -> TextTable:
+    features = data.features[:FEATURES_SHOWN]
+
+    def cells(place: int) -> list[Cell]:
+        row = gaps.rows[place]
+        return [
+            int(data.row_numbers[row]),
+            data.classes[data.y[row]],
+            data.classes[gaps.labels[place]],
+            percent(gaps.linear[place]),
+            percent(gaps.trees[place]),
+            *(feature.describe(data.values[row, j]) for j, feature in enumerate(features)),
+        ]
+
+    header: list[Phrase] = [
+        say("Row"),
+        say("Actual"),
+        say("Probability of"),
+        MODEL_TITLES["linear"],
+        MODEL_TITLES["trees"],
+        *(feature.name for feature in features),
+    ]
+    return TextTable(header, list(map(cells, gaps.widest)))
+
+
+def _one_row(study: Study) -> list[Block]:
+    data, models, row = study.data, compared(study), picked_row(study.data, study.settings)
+    dispute = dispute_over(study, models, row.values)
+    label, rival = dispute.label, dispute.rival
+    waterfalls: dict[ModelKind, Waterfall] = {
+        "linear": linear_by_feature(data, linear_of(study), row.values, label, rival),
+        "trees": trees_by_feature(data, trees_of(study), row.values, label, rival),
+    }
+    figures, scale = [], log_odds_scale(data, label, rival)
+    for kind, waterfall in waterfalls.items():
+        p = percent(float(models[kind].probabilities(row.values[None])[0, label]))
+        title = verbatim("{model}: {p}", model=MODEL_TITLES[kind], p=p)
+        figures.append(class_waterfall(data, label, waterfall, title, scale))
+    return [
+        Charts(on_one_scale(figures), narrowest=420),
+        Words(sentences(*_lead(data, dispute, waterfalls)), "lead"),
+        *row_words(data, row),
+        *row_source(study, row),
+        Words(sentences(*_how_steps_are_made(study)), "small"),
+    ]
+
+
+def _lead(
+    data: Dataset, dispute: Dispute, waterfalls: Mapping[ModelKind, Waterfall]
+) -> Iterator[Message]:
+    if len(data.classes) > 2:
+        yield say("The models differ most over {label}.", label=quoted(data.titles[dispute.widest]))
+    yield say(
+        "The log-odds of {label} against {rival} are {linear} for the linear model and {trees} for"
+        " the trees.",
+        label=quoted(data.titles[dispute.label]),
+        rival=quoted(data.titles[dispute.rival]),
+        linear=number(waterfalls["linear"].total),
+        trees=number(waterfalls["trees"].total),
+    )
+
+
+def _how_steps_are_made(study: Study) -> Iterator[Message]:
+    yield say("A linear step is θ × (this value − the training mean).")
+    if not all(term.is_plain for term in linear_of(study).schema.terms):
+        yield say("Powers count for their feature, and a product for its first factor.")
+    yield say(
+        "A tree step sums how much the output changes at each split on that feature, along the"
+        " row's way."
+    )
+    if len(study.data.classes) > 2:
+        yield say("Each is the step for the one class less the step for the other.")
+
+
+def _row_controls(study: Study) -> Iterator[Control]:
+    row = picked_row(study.data, study.settings)
+    yield from class_menu(study, dispute_over(study, compared(study), row.values).label)
+    yield from row_picker(study)
+
+
+DISAGREEMENTS_TAB = Tab(
+    label=say("Disagreements"), view=_disagreements, ignores=(S.THRESHOLD,), place_in_report=3
+)
+DISPUTED_ROW_TAB = Tab(
+    label=say("One row"),
+    view=_one_row,
+    controls=_row_controls,
+    settings=(S.SHOWN_CLASS, *ONE_ROW),
+    ignores=(S.THRESHOLD,),
+)
