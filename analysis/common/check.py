@@ -1,12 +1,3 @@
-"""What a check against a library found."""
+"""What the checks against other libraries share."""
 
-from dataclasses import dataclass
-
-AGREEMENT = 1e-5
-
-
-@dataclass(frozen=True)
-class Agreement:
-    difference: float  # the largest, in probability, over all rows
-    agrees: bool
-    text: str
+AGREEMENT = 1e-5  # the largest difference in probability that counts as none

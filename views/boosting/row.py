@@ -10,7 +10,6 @@ from analysis.boosting.row import RowSum, rival_class, row_sum, tree_waterfall, 
 from analysis.boosting.training import trees_of
 from analysis.boosting.tree import true_of
 from analysis.common.picked_row import picked_row
-from analysis.linear.multiclass import softmax_arithmetic
 from analysis.study import Study
 from core.arrays import Floats
 from data.dataset import Dataset
@@ -27,6 +26,7 @@ from views.boosting.rules import route_to
 from views.common.rows import ONE_ROW, class_waterfall, row_picker, row_source, row_words
 from views.controls import Control
 from views.declaring import Tab
+from views.linear.softmax import softmax_table
 
 BY_FEATURE = say(
     "By feature, each split on the row's way is credited with the change in output from its node"
@@ -64,7 +64,7 @@ def _view(study: Study) -> list[Block]:
         Words(BY_FEATURE, "small"),
     ]
     if model.several_classes:
-        blocks.append(softmax_arithmetic(data.classes, summed.logits, row.label)[0])
+        blocks.append(softmax_table(data.classes, summed.logits, row.label))
     table = sum_table(model, summed, label)
     return [*blocks, Folded(say("The sum, tree by tree"), [table, Words(DUMPS, "small")])]
 

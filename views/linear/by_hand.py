@@ -32,6 +32,7 @@ from views.controls import (
     Slider,
     bind,
 )
+from views.declaring import Tab
 from views.linear.boundary import boundary_sentence
 from views.linear.estimates import model_warnings
 from views.linear.levels import level_menus, level_notes
@@ -153,3 +154,13 @@ def _cost_sentence(best: LinearModel, cost: str, lowest: str) -> Message:
 def by_hand_warnings(study: Study) -> list[Message]:
     _, best = axes_model(study)
     return model_warnings(best)
+
+
+BY_HAND_TAB = Tab[Study](
+    label=say("θ by hand"),
+    view=by_hand,
+    controls=theta_controls,
+    settings=(*S.THETAS, S.LEVELS),
+    ignores=(S.BALANCE,),
+    warnings=by_hand_warnings,
+)

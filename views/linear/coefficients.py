@@ -31,6 +31,7 @@ from views.controls import (
     Control,
     usual,
 )
+from views.declaring import Tab
 from views.linear.estimates import ESTIMATORS
 from views.linear.penalty import penalty_sentence
 
@@ -246,3 +247,23 @@ def coefficient_controls(study: Study) -> Iterator[Control]:
         yield reference_menu(study, data.target, data.classes, data.reference, label)
     if len(data.classes) > MOST_FORESTS + 1:
         yield from class_menu(study)
+
+
+LOGISTIC_COEFFICIENTS_TAB = Tab[Study](
+    label=say("Coefficients"),
+    view=logistic_coefficients,
+    controls=coefficient_controls,
+    settings=(S.PER,),
+    ignores=(S.THRESHOLD,),
+    place_in_report=1,
+)
+
+
+MULTICLASS_COEFFICIENTS_TAB = Tab[Study](
+    label=say("Coefficients"),
+    view=multiclass_coefficients,
+    controls=coefficient_controls,
+    settings=(S.PER, S.SHOWN_CLASS),
+    ignores=(S.THRESHOLD,),
+    place_in_report=2,
+)

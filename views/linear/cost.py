@@ -15,7 +15,8 @@ from text.message import say, sentences, verbatim
 from text.numbers import number, superscript
 from text.table import Cell, TextTable
 from views.blocks import Block, Charts, Folded, Words
-from views.linear.levels import level_notes
+from views.declaring import Tab
+from views.linear.levels import level_notes, one_feature
 
 
 def cost(study: Study) -> list[Block]:
@@ -114,3 +115,12 @@ def _exponential(log: float) -> str:
     if power > -4:
         return number(math.exp(log))
     return f"{10**fraction:.3f} × 10{superscript(int(power))}"
+
+
+COST_TAB = Tab[Study](
+    label=say("Cost"),
+    view=cost,
+    controls=one_feature,
+    settings=(S.ALONG, S.LEVELS),
+    ignores=(S.THRESHOLD,),
+)

@@ -1,6 +1,8 @@
 """Gradient descent, step by step for two classes and side by side for more."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from typing import Any
 
 from analysis import settings as S
 from analysis.common.surface import COARSE, plane_of
@@ -30,6 +32,10 @@ from views.controls import (
     number_box,
     usual,
 )
+from views.declaring import Tab
+from views.fitted import Fitted
+from views.linear.estimates import NOT_CONVERGED
+from views.linear.fitted import logistic_models, multiclass_models
 
 
 def step_sliders(study: Study) -> Iterator[Control]:
@@ -226,3 +232,28 @@ def _verdict(course: Course) -> Iterator[Message]:
         )
     if not course.options.standardise:
         yield say("Or switch on Standardise.")
+
+
+def _descent_warnings(models: Callable[[Study], list[Fitted[Any]]], study: Study) -> list[Message]:
+    """Descent gets no remedy for separation, but its lowest cost comes from the plain fit."""
+    failed = any(not (each.model.converged or each.model.remedy) for each in models(study))
+    return [NOT_CONVERGED] if failed else []
+
+
+LOGISTIC_DESCENT_TAB = Tab[Study](
+    label=say("Descent"),
+    view=logistic_descent,
+    controls=descent_controls,
+    settings=(S.RATE, S.ITERATIONS, S.STEP),
+    warnings=partial(_descent_warnings, logistic_models),
+)
+
+
+MULTICLASS_DESCENT_TAB = Tab[Study](
+    label=say("Descent"),
+    view=multiclass_descent,
+    controls=step_sliders,
+    settings=(S.RATE, S.ITERATIONS),
+    ignores=(S.THRESHOLD,),
+    warnings=partial(_descent_warnings, multiclass_models),
+)

@@ -2,13 +2,16 @@
 
 from collections.abc import Iterable, Iterator
 from functools import partial
+from typing import Any
 
 import numpy as np
 
 from analysis.linear.check import SklearnCheck, check_sklearn
 from analysis.linear.coefficients import coefficients
 from analysis.linear.library import logistic_regression, sklearn_arguments
-from analysis.linear.model import LinearModel, Method
+from analysis.linear.marker import marked_path
+from analysis.linear.model import LinearModel, Method, linear_of
+from analysis.linear.path import model_at
 from analysis.study import Study
 from text.message import NOTHING, Message, say, sentences
 from text.numbers import number
@@ -150,3 +153,19 @@ def _lasso(model: LinearModel) -> Iterator[str]:
     else:
         yield f"theta = fit_lasso(X[train], targets[:, 1:], {rest})"
         yield "probabilities = np.exp(log_expit((theta[0] + X @ theta[1:]) * [-1, 1]))"
+
+
+def logistic_models(study: Study) -> list[Fitted[Any]]:
+    return [FittedLinear("Logistic regression", say("Logistic regression"), linear_of(study))]
+
+
+def multiclass_models(study: Study) -> list[Fitted[Any]]:
+    return [
+        FittedLinear("Softmax", say("Softmax"), linear_of(study, "softmax")),
+        FittedLinear("One-vs-rest", say("One-vs-rest"), linear_of(study, "one-vs-rest")),
+    ]
+
+
+def marker_models(study: Study) -> list[Fitted[Any]]:
+    model = model_at(study.data, *marked_path(study))
+    return [FittedLinear("The model at the λ marker", say("The model at the λ marker"), model)]

@@ -1,6 +1,7 @@
 """A logistic regression's surface, its boundary and its formula."""
 
 from collections.abc import Iterator
+from functools import partial
 
 from analysis import settings as S
 from analysis.common.surface import surface
@@ -14,6 +15,7 @@ from text.numbers import number, written_sum
 from views.blocks import Block, Charts, Folded, Words
 from views.common.controls import (
     axes,
+    cross_check,
     threshold,
 )
 from views.common.evaluation import score_sentence
@@ -23,7 +25,9 @@ from views.controls import (
     Control,
     usual,
 )
+from views.declaring import Tab
 from views.linear.boundary import boundary_sentence
+from views.linear.fitted import logistic_models
 from views.linear.penalty import penalty_sentence
 
 
@@ -66,3 +70,13 @@ def model_controls(study: Study) -> Iterator[Control]:
     yield from threshold(study)
     if len(study.axes) == 2:
         yield usual(study.settings, S.VIEW)
+
+
+LOGISTIC_MODEL_TAB = Tab[Study](
+    label=say("Model"),
+    view=model_view,
+    controls=model_controls,
+    actions=partial(cross_check, logistic_models),
+    settings=(S.VIEW,),
+    place_in_report=3,
+)

@@ -95,3 +95,6 @@ def marker_sentence(study: Study, path: Path, marker: int) -> Message:
             kept=kept,
         ),
     )
+
+
+ALONG_THE_PATH = (S.SCALE, S.SHOWN_CLASS)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from functools import partial
 
+from analysis import settings as S
 from analysis.common.picked_row import PickedRow, picked_row
 from analysis.common.surface import COARSE, plane_of
 from analysis.linear.model import LinearModel, linear_of
@@ -25,13 +26,16 @@ from views.blocks import Beside, Block, Charts, Folded, Words
 from views.common.controls import (
     axes,
     class_menu,
+    cross_check,
 )
 from views.common.evaluation import score_sentence
-from views.common.rows import pick_point, row_picker, row_words
+from views.common.rows import ONE_ROW, pick_point, row_picker, row_words
 from views.common.surface import caption_of, disagreement, model_surface
 from views.controls import (
     Control,
 )
+from views.declaring import Tab
+from views.linear.fitted import multiclass_models
 from views.linear.softmax import (
     ONE_VS_REST_FORMULA,
     SOFTMAX_FORMULA,
@@ -161,3 +165,22 @@ def binary_controls(study: Study) -> Iterator[Control]:
     yield from axes(study)
     if len(study.data.classes) > MOST_PANELS:
         yield from class_menu(study)
+
+
+SIDE_BY_SIDE_TAB = Tab[Study](
+    label=say("Side by side"),
+    view=surfaces,
+    controls=point_controls,
+    actions=partial(cross_check, multiclass_models),
+    settings=ONE_ROW,
+    place_in_report=1,
+)
+
+
+BINARY_MODELS_TAB = Tab[Study](
+    label=say("The binary models"),
+    view=binary_models,
+    controls=binary_controls,
+    settings=(S.SHOWN_CLASS,),
+    ignores=(S.THRESHOLD,),
+)

@@ -1,6 +1,6 @@
 """The odds-change calculator."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from analysis import settings as S
 from analysis.linear.model import LinearModel, linear_of
@@ -22,7 +22,8 @@ from views.controls import (
     number_box,
     usual,
 )
-from views.linear.estimates import ESTIMATORS
+from views.declaring import Tab
+from views.linear.estimates import ESTIMATORS, model_warnings
 from views.linear.odds_sentence import odds_sentence
 
 
@@ -129,3 +130,18 @@ def _chain(story: OddsStory) -> TextTable:
             ],
         ],
     )
+
+
+def _odds_warnings(study: Study) -> Iterable[Message]:
+    return [] if study.settings[S.ODDS_SOURCE] == "typed" else model_warnings(linear_of(study))
+
+
+ODDS_TAB = Tab[Study](
+    label=say("Odds"),
+    view=odds,
+    controls=odds_controls,
+    settings=(S.ODDS_SOURCE, S.TERM, S.COEFFICIENT, S.ODDS_STEP, S.START),
+    ignores=(S.THRESHOLD,),
+    warnings=_odds_warnings,
+    place_in_report=2,
+)

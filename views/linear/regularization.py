@@ -26,6 +26,7 @@ from views.blocks import Block, Charts, Folded, Words
 from views.common.controls import (
     axes,
     class_menu,
+    cross_check,
 )
 from views.common.evaluation import score_sentence
 from views.common.surface import caption_of, model_surface
@@ -33,7 +34,9 @@ from views.controls import (
     Control,
     usual,
 )
-from views.linear.marker import class_title, marker_sentence, move_marker
+from views.declaring import Tab, nothing
+from views.linear.fitted import marker_models
+from views.linear.marker import ALONG_THE_PATH, class_title, marker_sentence, move_marker
 from views.linear.penalty import penalty_sentence
 
 
@@ -233,3 +236,42 @@ def path_warnings(path: Path) -> list[Message]:
             values=len(path.lams),
         )
     ]
+
+
+PATH_TAB = Tab[Study](
+    label=say("Path"),
+    view=paths,
+    controls=path_controls,
+    actions=partial(cross_check, marker_models),
+    settings=ALONG_THE_PATH,
+    place_in_report=1,
+)
+
+
+AT_MARKER_TAB = Tab[Study](
+    label=say("At this λ"),
+    view=at_marker,
+    controls=marker_controls,
+    settings=ALONG_THE_PATH,
+    place_in_report=2,
+)
+
+
+LASSO_AND_RIDGE_TAB = Tab[Study](
+    label=say("Lasso and ridge"),
+    view=lasso_and_ridge,
+    controls=path_controls,
+    settings=ALONG_THE_PATH,
+    ignores=(S.THRESHOLD,),
+    warnings=nothing,
+)
+
+
+ORDER_OF_ENTRY_TAB = Tab[Study](
+    label=say("Order of entry"),
+    view=order_of_entry,
+    controls=path_controls,
+    settings=ALONG_THE_PATH,
+    ignores=(S.THRESHOLD,),
+    place_in_report=3,
+)

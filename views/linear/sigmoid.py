@@ -13,10 +13,12 @@ from text.lists import quoted
 from text.message import Message, say, sentences, verbatim
 from text.numbers import number
 from views.blocks import Block, Charts, Folded, Words
+from views.common.evaluation import SCORING
 from views.controls import (
     Control,
     usual,
 )
+from views.declaring import Tab, nothing
 from views.linear.levels import level_notes, one_feature
 
 
@@ -81,3 +83,13 @@ def _crossing_sentences(lesson: StraightLine) -> Iterator[Message]:
         )
     else:
         yield say("The sigmoid crosses at {sigmoid}.", sigmoid=number(at.sigmoid))
+
+
+SIGMOID_TAB = Tab[Study](
+    label=say("Why a sigmoid"),
+    view=why_a_sigmoid,
+    controls=sigmoid_controls,
+    settings=(S.ALONG, S.LEVELS, S.OUTLIER),
+    ignores=SCORING,
+    warnings=nothing,
+)

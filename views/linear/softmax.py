@@ -13,10 +13,12 @@ from text.message import Message, Phrase, say, say_count, sentences, verbatim
 from text.numbers import number, percent
 from text.table import Cell, TextTable
 from views.blocks import Block, Charts, Words
+from views.common.evaluation import SCORING
 from views.controls import (
     Control,
     usual,
 )
+from views.declaring import Tab, nothing
 
 SOFTMAX_FORMULA = Words(
     say(
@@ -133,3 +135,13 @@ def _winner(classes: Sequence[Phrase], steps: Normalising) -> Message:
     if len(leaders) > 1:
         return say("{leaders} tie with {share} each.", leaders=listed(leaders), share=share)
     return say("{leader} wins with {share}.", leader=quoted(leaders[0]), share=share)
+
+
+CALCULATOR_TAB = Tab[Study](
+    label=say("Softmax calculator"),
+    view=calculator,
+    controls=logit_box,
+    settings=(S.LOGITS,),
+    ignores=(*S.PREPARING, *S.LINEAR, *SCORING),
+    warnings=nothing,
+)

@@ -22,6 +22,7 @@ from views.controls import (
     Control,
     usual,
 )
+from views.declaring import Tab
 from views.linear.marker import move_marker
 
 BALANCED_FOLDS = say(
@@ -134,3 +135,13 @@ def take_to_model_page(study: Study) -> Iterator[Control]:
         {S.MARKER: float(path.lams[found.best])},
         say("The other tabs then show that model."),
     )
+
+
+VALIDATION_TAB = Tab[Study](
+    label=say("Cross-validation"),
+    view=validation,
+    controls=fold_controls,
+    actions=take_to_model_page,
+    settings=(S.SCALE, S.FOLDS),
+    ignores=(S.THRESHOLD,),
+)

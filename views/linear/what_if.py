@@ -13,7 +13,8 @@ from text.message import say
 from text.numbers import number, percent
 from text.table import Cell, TextTable
 from views.blocks import Block, Charts, Folded, Words
-from views.common.rows import class_waterfall, row_source, row_words
+from views.common.rows import ONE_ROW, class_waterfall, row_picker, row_source, row_words
+from views.declaring import Tab
 
 
 def what_if(study: Study) -> list[Block]:
@@ -57,3 +58,6 @@ def _sum_table(model: LinearModel, values: Floats) -> TextTable:
     )
     rows.append([say("z, the sum"), "", "", number(found.total, 6)])
     return TextTable([say("Term"), "θ", "x", "θ·x"], rows, digits=6)
+
+
+WHAT_IF_TAB = Tab[Study](label=say("What if"), view=what_if, controls=row_picker, settings=ONE_ROW)

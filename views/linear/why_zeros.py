@@ -19,12 +19,14 @@ from views.blocks import Block, Charts, Words
 from views.common.controls import (
     FEATURE_WIDTH,
 )
+from views.common.evaluation import SCORING
 from views.controls import (
     Control,
     Menu,
     Slider,
     bind,
 )
+from views.declaring import Tab, nothing
 from views.linear.levels import level_menus, level_notes
 
 
@@ -106,3 +108,13 @@ def _geometry_notes(study: Study, found: Geometry) -> Iterator[Message]:
             )
         )
     yield say("Lasso's budget limits |β₁| + |β₂|, and ridge's the length of β.")
+
+
+WHY_ZEROS_TAB = Tab[Study](
+    label=say("Why zeros"),
+    view=why_zeros,
+    controls=budget_controls,
+    settings=(S.PARTNER, S.BUDGET, S.LEVELS),
+    ignores=SCORING,
+    warnings=nothing,
+)
