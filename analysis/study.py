@@ -11,12 +11,14 @@ from analysis.cache import cached
 from analysis.common.axes import telling_features
 from analysis.common.surface import Plane, plane_of
 from analysis.settings.kinds import Setting, Settings
+from data.choices import Choices, default_features, kinds, split_reference
 from data.dataset import Dataset
 from data.errors import DataError
-from data.preparing import Choices, default_features, kinds, prepare, split_reference
+from data.preparing import prepare
+from data.reading.file import read_table
 from data.reading.labels import label_key
 from data.samples import SAMPLES, sample_csv
-from data.table import Dialect, Table, read_table
+from data.table import Dialect, Table
 from data.target import guess_target, read_classes
 
 # Which classes a page's models see. With "all", the positive one of two comes last.

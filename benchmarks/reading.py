@@ -10,8 +10,9 @@ import pandas as pd
 import psutil
 
 from benchmarks.measuring import in_turns, table_csv, watching_memory
-from data.preparing import Choices, prepare
-from data.table import read_table
+from data.choices import Choices
+from data.preparing import prepare
+from data.reading.file import read_table
 
 
 def read(content):

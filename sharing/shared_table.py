@@ -15,8 +15,9 @@ from analysis.cache import cached
 from analysis.study import File
 from data import limits
 from data.errors import DataError
+from data.reading.file import table_of_cells
 from data.reading.numbers import DECIMAL_MARKS
-from data.table import Table, table_of_cells
+from data.table import Table
 from sharing.packing import DamagedError, inflate
 from text.message import say
 

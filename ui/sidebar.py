@@ -10,8 +10,9 @@ from analysis import settings as S
 from analysis.settings.kinds import Settings
 from analysis.study import File
 from data import limits
+from data.reading.file import FILE_TYPES
 from data.samples import SAMPLES
-from data.table import FILE_TYPES, Table
+from data.table import Table
 from text.message import Message, Phrase, say, sentences
 from ui.controls import draw_control, draw_controls
 from ui.session import session

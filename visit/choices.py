@@ -7,7 +7,7 @@ from typing import Any
 from analysis import settings as S
 from analysis.settings.kinds import Changes, Setting
 from analysis.study import usual_target
-from data.preparing import default_features
+from data.choices import default_features
 from data.table import Table
 from visit.relations import OUTDATES, TIED_TO_TARGET
 from visit.scene import Scene

@@ -8,8 +8,8 @@ from analysis.cache import cached
 from analysis.settings.kinds import Settings
 from analysis.study import choices_of
 from core.arrays import Floats
+from data.choices import default_features, kinds
 from data.column import Kind
-from data.preparing import default_features, kinds
 from data.reading.labels import Labels
 from data.table import Table
 from text.message import Message

@@ -1,7 +1,7 @@
 """Which data, how it is read, and what is learnt from what."""
 
 from analysis.settings.kinds import HUGE, Choice, Flag, Names, Number, Text
-from data.reading.delimited import ENCODINGS
+from data.reading.decoding import ENCODINGS
 from data.samples import SAMPLES
 from text.message import Phrase, say
 

@@ -1,6 +1,5 @@
 """Numbers as people write them: decimal commas, grouping, currency, percent and brackets."""
 
-import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property, partial
@@ -182,25 +181,6 @@ class Spellings:
         negatives = decorated.filter(pc.match_substring_regex(decorated, r"\(|-$|^[△▽]"))
         if len(negatives):
             yield f"values written like {quoted(negatives[0].as_py())} read as negative."
-
-
-def choose_mark(columns: list[Spellings], separator: str | None) -> tuple[str, list[str]]:
-    """The file's decimal mark, with a note if nothing in the file settles it."""
-    votes = [column.votes() for column in columns]
-    point, comma = (sum(vote[mark] for vote in votes) for mark in DECIMAL_MARKS)
-    if point or comma:
-        return ("comma" if comma > point else "point"), []
-    for character in (",", ".") if separator in ("semicolon", "tab") else (",",):
-        for column in columns:
-            if example := column.ambiguous_example(character):
-                mark = "comma" if character == "," and separator == "semicolon" else "point"
-                digits = re.sub(r"[^\d.,]", "", example)
-                meant = digits.replace(character, "." if DECIMAL_MARKS[mark] == character else "")
-                return mark, [
-                    f"{quoted(example)} could have a decimal mark or a thousands separator; it was "
-                    f"assumed to mean {meant}. If that is wrong, set the decimal mark."
-                ]
-    return "point", []
 
 
 def _all_cast(cells: pa.Array) -> Floats | None:

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from data.errors import DataError
 from data.reading import delimited
-from data.table import read_table
+from data.reading.file import read_table
 
 WORDS = {
     "latin": (

@@ -1,10 +1,11 @@
 import numpy as np
 import pytest
 
+from data.choices import Choices
 from data.errors import DataError
 from data.learning import linear_schema, tree_schema
-from data.preparing import Choices, prepare
-from data.table import read_table
+from data.preparing import prepare
+from data.reading.file import read_table
 from data.target import ContinuousTargetError
 from tests.helpers import csv_of, passengers
 

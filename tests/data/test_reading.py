@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 
 from data.errors import DataError
-from data.table import Dialect, read_table
+from data.reading.file import read_table
+from data.table import Dialect
 from tests.helpers import csv_of, workbook
 
 nan = np.nan

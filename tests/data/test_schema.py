@@ -5,10 +5,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from data.choices import Choices
 from data.errors import DataError
 from data.learning import linear_schema, tree_schema
-from data.preparing import Choices, prepare
-from data.table import read_table
+from data.preparing import prepare
+from data.reading.file import read_table
 from data.terms import Amount, Indicator, Term
 from tests.helpers import csv_of, passengers
 

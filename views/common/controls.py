@@ -6,7 +6,7 @@ from typing import Any
 from analysis import settings as S
 from analysis.settings.kinds import Changes
 from analysis.study import Study
-from data.preparing import split_reference
+from data.choices import split_reference
 from text.message import Phrase, say
 from views.controls import Bound, Check, Control, Menu, bind, usual
 from views.fitted import Fitted

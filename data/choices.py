@@ -1,0 +1,52 @@
+"""What the user chooses about a table, and what is chosen by default."""
+
+from dataclasses import dataclass
+
+from data.column import Kind
+from data.errors import DataError
+from data.table import Table
+from text.lists import quoted
+
+
+@dataclass(frozen=True)
+class Choices:
+    """None leaves a choice to the defaults."""
+
+    target: str | None = None
+    features: tuple[str, ...] | None = None
+    categorical: tuple[str, ...] = ()
+    numeric: tuple[str, ...] = ()
+    positive: str | None = None
+    references: tuple[str, ...] = ()  # each is COLUMN=LEVEL
+    cut: float | None = None
+    drop_blanks: bool = False
+    test_fraction: float = 0.25
+    seed: int = 0
+
+
+def kinds(table: Table, choices: Choices) -> dict[str, Kind]:
+    """Each column's kind after the user's switches."""
+    result = {name: column.kind for name, column in table.columns.items()}
+    for name in choices.numeric:
+        result[table.column(name).name] = "number"
+    for name in choices.categorical:
+        result[table.column(name).name] = "category"
+    return result
+
+
+def default_features(table: Table, target: str) -> list[str]:
+    others = [column for column in table.columns.values() if column.name != target]
+    # Alone, 1, 2, 3… is more likely the x of a textbook exercise than a row number.
+    only_counts = len(others) == 1 and "running count" in (others[0].left_out or "")
+    return [column.name for column in others if only_counts or not column.left_out]
+
+
+def split_reference(table: Table, text: str) -> tuple[str, str]:
+    """COLUMN=LEVEL, where either may itself hold an equals sign."""
+    for name in sorted(table.columns, key=len, reverse=True):
+        if text.startswith(f"{name}="):
+            return name, text[len(name) + 1 :]
+    name, equals, level = text.partition("=")
+    if not equals:
+        raise DataError(f"Write a reference as COLUMN=LEVEL, not {quoted(text)}.")
+    return table.column(name).name, level

@@ -1,0 +1,168 @@
+"""The rows below the header, with blank rows, totals and footnotes set aside."""
+
+import re
+from collections.abc import Iterable, Iterator
+from itertools import chain
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from core.arrays import Array
+from data import limits
+from data.errors import DataError
+from data.reading.header import looks_like_value
+from data.reading.missing import PADDING
+from data.reading.rows import Row, is_blank, quoted_rows, used_width
+from text.counts import counted
+
+HEADER_ALONE = "This file has a header but no rows of data."
+
+
+BATCH_ROWS = 4000
+
+
+LONGEST_FOOTER = 20
+
+
+TOTAL = re.compile(
+    r"(grand |sub ?)?totals?:?|sum|summe|gesamt|average|[합총소]\s*계|총\s*합계?|계|평균", re.I
+)
+
+
+class Body:
+    """Collects the data rows in batches, so that few Python strings are alive at once."""
+
+    def __init__(self, first: Row, *, has_header: bool) -> None:
+        self._first_number, cells = first
+        self._header = cells if has_header else None
+        self._fewest = used_width(cells)
+        self.width = min(len(cells), limits.COLUMNS.value)
+        self._chunks: list[list[pa.Array]] = [[] for _ in range(self.width)]
+        self.row_positions: list[Array] = []
+        self._batch: list[Row] = []
+        self._footer: list[Row] = []
+        self._count = self._repeated_headers = self._gaps = self._multiline = 0
+
+    def read(self, rows: Iterable[Row]) -> None:
+        self._take(rows)
+        batch = self._batch
+        while len(batch) > 1 and len(self._footer) < LONGEST_FOOTER and self._ends_in_footer():
+            self._footer.insert(0, batch.pop())
+        if not batch:
+            raise self._ragged(self._footer[0]) if self._footer else DataError(HEADER_ALONE)
+        self._store(len(batch))
+
+    def _take(self, rows: Iterable[Row]) -> None:
+        width, header, batch = self.width, self._header, self._batch
+        for row in rows:
+            cells = row[1]
+            if not isinstance(cells, list):
+                self._take_table(row[0], cells)
+            elif len(cells) == width and cells[0].strip() and cells != header and not self._footer:
+                batch.append(row)
+            else:
+                self._take_unusual(row)
+            if len(batch) >= BATCH_ROWS:
+                self._store(len(batch) - LONGEST_FOOTER)
+
+    def _take_table(self, number: int, table: pa.Table) -> None:
+        """Whole, if it holds only data. Its last rows go one by one: they may be totals."""
+        first = pc.utf8_trim(table.column(0), PADDING)
+        doubtful = pc.is_in(
+            first, pa.array(["", self._header[0].strip(PADDING) if self._header else ""])
+        )
+        unusual = any(
+            is_blank(cells) or cells == self._header for cells in _rows_of(table.filter(doubtful))
+        )
+        whole = 0 if unusual or self._footer else max(0, len(table) - 2 * LONGEST_FOOTER)
+        if whole:
+            if self._batch:
+                self._store(len(self._batch))
+            self._add(
+                np.arange(number, number + whole),
+                [column.combine_chunks() for column in table[:whole].columns],
+            )
+        self._take(enumerate(_rows_of(table[whole:]), start=number + whole))
+
+    def _take_unusual(self, row: Row) -> None:
+        number, cells = row
+        if is_blank(cells):
+            return
+        if cells == self._header:
+            self._repeated_headers += 1
+        elif len(cells) < self._fewest:
+            after_gap = bool(self._footer) or (
+                bool(self._batch) and number > self._batch[-1][0] + 1
+            )
+            footnote = not looks_like_value(cells[0]) and (len(cells) == 1 or after_gap)
+            self._footer.append(row)
+            if not footnote or len(self._footer) > LONGEST_FOOTER:
+                raise self._ragged(self._footer[0])
+        elif self._footer or used_width(cells) > self.width:
+            raise self._ragged(self._footer[0] if self._footer else row)
+        else:
+            self._batch.append((number, cells[: self.width] + [""] * (self.width - len(cells))))
+
+    def _ragged(self, row: Row) -> DataError:
+        model = "the header" if self._header else f"row {self._first_number:,}"
+        return DataError(
+            f"Row {row[0]:,} has {counted(len(row[1]), 'value')} but {model} has {self.width:,}; "
+            "every row needs the same number, and text that holds the separator needs quotes."
+        )
+
+    def _ends_in_footer(self) -> bool:
+        """A totals row or a lone remark, unless its words are ordinary values of their column."""
+        *earlier, (number, cells) = self._batch[-200:]
+        filled = [(i, cell.strip()) for i, cell in enumerate(cells) if cell.strip(PADDING)]
+        position, text = filled[0]
+        if looks_like_value(text) or any(
+            row[position].strip() == text for _, row in earlier[:-3] or earlier
+        ):
+            return False
+        set_apart = number > earlier[-1][0] + 1 or " " in text or self.width > 3
+        return bool(TOTAL.fullmatch(text)) or (len(filled) == 1 and position == 0 and set_apart)
+
+    def _store(self, count: int) -> None:
+        rows = self._batch[:count]
+        del self._batch[:count]
+        flat = pa.array(list(chain.from_iterable(cells for _, cells in rows)), pa.string())
+        if b"\n" in flat.buffers()[2].to_pybytes():
+            self._multiline += sum("\n" in cell for _, cells in rows for cell in cells)
+        columns = [
+            flat.take(np.arange(position, len(flat), self.width)) for position in range(self.width)
+        ]
+        self._add(np.array([number for number, _ in rows]), columns)
+
+    def _add(self, numbers: Array, columns: list[pa.Array]) -> None:
+        self.row_positions.append(numbers.astype(np.int32) - 1)
+        self._count += len(numbers)
+        self._gaps = (
+            int(numbers[-1] - self.row_positions[0][0]) - self._count - self._repeated_headers
+        )
+        limits.ROWS.check(self._count, "This file has")
+        for chunks, column in zip(self._chunks, columns, strict=True):
+            chunks.append(column)
+
+    def columns(self) -> list[pa.ChunkedArray]:
+        return [pa.chunked_array(chunks) for chunks in self._chunks]
+
+    def notes(self) -> Iterator[str]:
+        if self._gaps > 0:
+            yield f"Skipped {counted(self._gaps, 'empty row')} inside the table."
+        if self._repeated_headers:
+            yield f"Skipped {counted(self._repeated_headers, 'repeat')} of the header."
+        if self._footer:
+            rows = counted(len(self._footer), "row")
+            shown = quoted_rows(self._footer)
+            yield f"Skipped {rows} of totals or remarks below the table: {shown}."
+        if self._multiline:
+            yield (
+                "Line breaks inside quotation marks were kept as part of"
+                f" {counted(self._multiline, 'cell')}; if rows seem to be missing, look for a stray"
+                " quotation mark."
+            )
+
+
+def _rows_of(table: pa.Table) -> list[list[str]]:
+    return list(map(list, zip(*(column.to_pylist() for column in table.columns), strict=True)))

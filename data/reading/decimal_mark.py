@@ -1,0 +1,25 @@
+"""Deciding whether a file writes a decimal point or a decimal comma."""
+
+import re
+
+from data.reading.numbers import DECIMAL_MARKS, Spellings
+from text.lists import quoted
+
+
+def choose_mark(columns: list[Spellings], separator: str | None) -> tuple[str, list[str]]:
+    """The file's decimal mark, with a note if nothing in the file settles it."""
+    votes = [column.votes() for column in columns]
+    point, comma = (sum(vote[mark] for vote in votes) for mark in DECIMAL_MARKS)
+    if point or comma:
+        return ("comma" if comma > point else "point"), []
+    for character in (",", ".") if separator in ("semicolon", "tab") else (",",):
+        for column in columns:
+            if example := column.ambiguous_example(character):
+                mark = "comma" if character == "," and separator == "semicolon" else "point"
+                digits = re.sub(r"[^\d.,]", "", example)
+                meant = digits.replace(character, "." if DECIMAL_MARKS[mark] == character else "")
+                return mark, [
+                    f"{quoted(example)} could have a decimal mark or a thousands separator; it was "
+                    f"assumed to mean {meant}. If that is wrong, set the decimal mark."
+                ]
+    return "point", []
