@@ -4,11 +4,13 @@ from dataclasses import dataclass
 
 from data.column import Kind
 from data.errors import DataError
+from data.left_out import LeftOut
 from data.table import Table
 from text.lists import quoted
+from text.message import say
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Choices:
     """None leaves a choice to the defaults."""
 
@@ -37,7 +39,7 @@ def kinds(table: Table, choices: Choices) -> dict[str, Kind]:
 def default_features(table: Table, target: str) -> list[str]:
     others = [column for column in table.columns.values() if column.name != target]
     # Alone, 1, 2, 3… is more likely the x of a textbook exercise than a row number.
-    only_counts = len(others) == 1 and "running count" in (others[0].left_out or "")
+    only_counts = len(others) == 1 and others[0].left_out is LeftOut.RUNNING_COUNT
     return [column.name for column in others if only_counts or not column.left_out]
 
 
@@ -48,5 +50,5 @@ def split_reference(table: Table, text: str) -> tuple[str, str]:
             return name, text[len(name) + 1 :]
     name, equals, level = text.partition("=")
     if not equals:
-        raise DataError(f"Write a reference as COLUMN=LEVEL, not {quoted(text)}.")
+        raise DataError(say("Write a reference as COLUMN=LEVEL, not {text}.", text=quoted(text)))
     return table.column(name).name, level

@@ -10,10 +10,12 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from core.arrays import Floats
+from data.left_out import LeftOut
+from data.reading.amounts import Numbers, read_numbers
 from data.reading.dates import holds_dates
 from data.reading.labels import Labels, read_labels
 from data.reading.missing import MISSING, MISSING_AMONG_NUMBERS
-from data.reading.numbers import Numbers, Spellings
+from data.reading.numbers import Spellings
 
 Kind = Literal["number", "category", "date", "text"]
 
@@ -28,7 +30,7 @@ COUNTER_NAME = re.compile(
 )
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, kw_only=True)
 class Column:
     name: str
     text: pa.ChunkedArray
@@ -37,16 +39,18 @@ class Column:
     kind: Kind
     distinct: int
     missing: int
-    left_out: str | None  # why it is not a feature by default
+    left_out: LeftOut | None  # why it is not a feature by default
     _numbers: Numbers | None
 
     @cached_property
     def numbers(self) -> Numbers:
-        return self._numbers or Spellings(self.text).read(self.mark, lenient=self.lenient)
+        return self._numbers or read_numbers(
+            self.name, Spellings(self.text), self.mark, lenient=self.lenient
+        )
 
     @cached_property
     def labels(self) -> Labels:
-        return read_labels(Spellings(self.text), self.mark)
+        return read_labels(self.name, Spellings(self.text), self.mark)
 
 
 def typed_column(
@@ -56,41 +60,38 @@ def typed_column(
     votes = spellings.votes()
     if not forced and max(votes.values()) > votes[mark]:
         mark = max(votes, key=votes.__getitem__)
-    numbers = spellings.read(mark, lenient=not forced)
+    numbers = read_numbers(name, spellings, mark, lenient=not forced)
     present = ~spellings.among(MISSING)
     rows, distinct = int(spellings.counts[present].sum()), int(present.sum())
 
-    def column(kind: Kind, left_out: str | None) -> Column:
+    def column(kind: Kind, left_out: LeftOut | None) -> Column:
         is_number = kind == "number"
-        missing = int(np.isnan(numbers.values).sum()) if is_number else len(text) - rows
-        kept = numbers if is_number else None
-        return Column(name, text, mark, not forced, kind, distinct, missing, left_out, kept)
+        return Column(
+            name=name,
+            text=text,
+            mark=mark,
+            lenient=not forced,
+            kind=kind,
+            distinct=distinct,
+            missing=int(np.isnan(numbers.values).sum()) if is_number else len(text) - rows,
+            left_out=left_out,
+            _numbers=numbers if is_number else None,
+        )
 
     if not rows:
-        return column("text", "it is empty")
+        return column("text", LeftOut.EMPTY)
     written = ~spellings.among(MISSING_AMONG_NUMBERS)
     if written.any() and holds_dates(name, spellings, written):
-        return column("date", "it holds dates or times")
+        return column("date", LeftOut.DATES)
     if _mostly_numbers(numbers, distinct):
         return column("number", _why_not_number(name, numbers.values))
-    if (
-        (distinct > 20 and 2 * distinct > rows)
-        or distinct == rows > 4
-        or _is_prose(spellings, distinct)
-    ):
-        spaces = pc.mean(pc.count_substring(spellings.cells, " ")).as_py()
-        return column(
-            "text",
-            (
-                "it is free text"
-                if spaces >= 2
-                else "its values are nearly all different, like identifiers"
-            ),
-        )
-    if rows == len(text) and distinct < 10 and len(read_labels(spellings, mark).names) == 1:
-        return column("category", "it has the same value in every row")
+    if _is_text(spellings, rows, distinct):
+        has_phrases = _mean_spaces(spellings) >= 2
+        return column("text", LeftOut.FREE_TEXT if has_phrases else LeftOut.ALL_DIFFERENT)
+    if rows == len(text) and distinct < 10 and len(read_labels(name, spellings, mark).names) == 1:
+        return column("category", LeftOut.CONSTANT)
     named_id = ID_NAME.search(name) and distinct > 20
-    return column("category", "its name marks it as an identifier" if named_id else None)
+    return column("category", LeftOut.IDENTIFIER_NAME if named_id else None)
 
 
 def _mostly_numbers(numbers: Numbers, distinct: int) -> bool:
@@ -103,29 +104,33 @@ def _mostly_numbers(numbers: Numbers, distinct: int) -> bool:
     return numbers.word_rows <= max(1, 0.01 * rows) and numbers.parsed >= 3 * numbers.word_rows
 
 
-def _is_prose(spellings: Spellings, distinct: int) -> bool:
-    return distinct > 50 and pc.mean(pc.count_substring(spellings.cells, " ")).as_py() >= 5
+def _is_text(spellings: Spellings, rows: int, distinct: int) -> bool:
+    """Too varied, or too wordy, to be a category."""
+    varied = (distinct > 20 and 2 * distinct > rows) or distinct == rows > 4
+    return varied or (distinct > 50 and _mean_spaces(spellings) >= 5)
 
 
-def _why_not_number(name: str, values: Floats) -> str | None:
+def _mean_spaces(spellings: Spellings) -> float:
+    return float(pc.mean(pc.count_substring(spellings.cells, " ")).as_py())
+
+
+def _why_not_number(name: str, values: Floats) -> LeftOut | None:
     present = values[~np.isnan(values)]
     if not len(present):
-        return "it is empty"
+        return LeftOut.EMPTY
     if present.min() == present.max():
-        return "it has the same value in every row" + (
-            " that is not blank" if len(present) < len(values) else ""
-        )
+        return LeftOut.CONSTANT_OR_BLANK if len(present) < len(values) else LeftOut.CONSTANT
     if (present != np.round(present)).any():
         return None
     distinct = len(np.unique(present))
     unique = distinct >= 0.98 * len(present)
     if ID_NAME.search(name) and (distinct > 20 or 2 * distinct > len(present)):
-        return "its name marks it as an identifier"
+        return LeftOut.IDENTIFIER_NAME
     if COUNTER_NAME.search(name) and unique:
-        return "its name marks it as an identifier"
+        return LeftOut.IDENTIFIER_NAME
     steps = np.diff(present)
     consecutive = np.ptp(present) < 1.1 * distinct
     ordered = len(present) >= 30 and max((steps > 0).mean(), (steps < 0).mean()) >= 0.98
     if unique and len(present) >= 12 and (consecutive or ordered):
-        return "it is a running count, like a row number"
+        return LeftOut.RUNNING_COUNT
     return None

@@ -3,6 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from functools import partial
 from itertools import combinations_with_replacement
 
 import numpy as np
@@ -46,12 +47,7 @@ def linear_schema(
             if degree > 1 and len(np.unique(present)) > 2:
                 centres[place] = _round_centre(present) if centred else 0.0
         if not added:
-            notes.append(
-                say(
-                    "{column} does not vary in the training rows, so linear models leave it out.",
-                    column=quoted(feature.name),
-                )
-            )
+            notes.append(_constant_note(feature))
         terms += added
     _check_powers(len(terms), values, list(centres), degree)
     return Schema(
@@ -86,6 +82,13 @@ def tree_schema(features: Sequence[Feature], values: Floats, rows: Ints) -> Sche
     )
 
 
+def _constant_note(feature: Feature) -> Message:
+    return say(
+        "{column} does not vary in the training rows, so linear models leave it out.",
+        column=quoted(feature.name),
+    )
+
+
 def _filling_notes(feature: Feature, column: Floats, fill: float) -> Iterator[Message]:
     if blanks := int(np.isnan(column).sum()):
         yield say_count(
@@ -116,11 +119,43 @@ def _check_size(terms: int, rows: int, degree: int) -> None:
         raise DataError(
             say("No feature varies in the training rows, so there is nothing to learn from.")
         )
-    made = f"Degree {degree} would make" if degree > 1 else "The features would make"
-    advice = "lower the degree or choose fewer features" if degree > 1 else "choose fewer features"
-    limits.ENCODED_FEATURES.check(terms, f"{made} {terms:,} columns,", advice)
-    limits.MILLION_VALUES.check(
-        terms * rows / 1e6, f"{made} {terms:,} columns of {rows:,} rows,", advice
+    limits.TERMS.check(terms, partial(_too_many_terms, terms, degree))
+    limits.MILLION_VALUES.check(terms * rows / 1e6, partial(_too_many_values, terms, rows, degree))
+
+
+def _too_many_terms(terms: int, degree: int, limit: int) -> Message:
+    if degree > 1:
+        return say(
+            "Degree {degree} would make {terms:,} columns, more than the limit of {limit:,} model"
+            " columns; lower the degree or choose fewer features.",
+            degree=degree,
+            terms=terms,
+            limit=limit,
+        )
+    return say(
+        "The features would make {terms:,} columns, more than the limit of {limit:,} model"
+        " columns; choose fewer features.",
+        terms=terms,
+        limit=limit,
+    )
+
+
+def _too_many_values(terms: int, rows: int, degree: int, limit: int) -> Message:
+    if degree > 1:
+        return say(
+            "Degree {degree} would make {terms:,} columns of {rows:,} rows, more than the limit of"
+            " {limit:,} million values; lower the degree or choose fewer features.",
+            degree=degree,
+            terms=terms,
+            rows=rows,
+            limit=limit,
+        )
+    return say(
+        "The features would make {terms:,} columns of {rows:,} rows, more than the limit of"
+        " {limit:,} million values; choose fewer features.",
+        terms=terms,
+        rows=rows,
+        limit=limit,
     )
 
 

@@ -1,15 +1,19 @@
 """How much data is accepted. A host sets each limit through an environment variable."""
 
 import os
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from data.errors import DataError
+from text.message import Message, say
 
 
 def host_number(variable: str, default: int) -> int:
     text = os.environ.get(variable, "").strip()
     if text and not text.isdecimal():
-        raise DataError(f"The host's setting {variable} must be a whole number.")
+        raise DataError(
+            say("The host's setting {variable} must be a whole number.", variable=variable)
+        )
     return int(text) if text else default
 
 
@@ -17,25 +21,40 @@ def host_number(variable: str, default: int) -> int:
 class Limit:
     variable: str
     default: int
-    unit: str
 
     @property
     def value(self) -> int:
         return host_number(self.variable, self.default)
 
-    def check(self, amount: float, subject: str, advice: str = "") -> None:
+    def check(self, amount: float, refusal: Callable[[int], Message]) -> None:
+        """`refusal` is given the limit, and says the whole sentence."""
         if amount > self.value:
-            ending = f"; {advice}." if advice else "."
-            raise DataError(f"{subject} more than the limit of {self.value:,} {self.unit}{ending}")
+            raise DataError(refusal(self.value))
 
 
-MEGABYTES = Limit("LOGITLAB_MAX_MB", 100, "MB")
-ROWS = Limit("LOGITLAB_MAX_ROWS", 1_000_000, "rows")
-COLUMNS = Limit("LOGITLAB_MAX_COLUMNS", 1_000, "columns")
-ENCODED_FEATURES = Limit("LOGITLAB_MAX_FEATURES", 2_000, "encoded features")
-CLASSES = Limit("LOGITLAB_MAX_CLASSES", 50, "classes")
-MILLION_VALUES = Limit("LOGITLAB_MAX_MILLION_VALUES", 100, "million values")
+MEGABYTES = Limit("LOGITLAB_MAX_MB", 100)
+ROWS = Limit("LOGITLAB_MAX_ROWS", 1_000_000)
+COLUMNS = Limit("LOGITLAB_MAX_COLUMNS", 1_000)
+TERMS = Limit("LOGITLAB_MAX_FEATURES", 2_000)
+CLASSES = Limit("LOGITLAB_MAX_CLASSES", 50)
+MILLION_VALUES = Limit("LOGITLAB_MAX_MILLION_VALUES", 100)
 
 
 def check_file_size(size: int) -> None:
-    MEGABYTES.check(size / 1e6, "This file is")
+    MEGABYTES.check(
+        size / 1e6,
+        lambda limit: say("This file is more than the limit of {limit:,} MB.", limit=limit),
+    )
+
+
+def check_file_rows(rows: int) -> None:
+    ROWS.check(
+        rows, lambda limit: say("This file has more than the limit of {limit:,} rows.", limit=limit)
+    )
+
+
+def check_file_columns(columns: int) -> None:
+    COLUMNS.check(
+        columns,
+        lambda limit: say("This file has more than the limit of {limit:,} columns.", limit=limit),
+    )

@@ -8,6 +8,7 @@ from data.errors import DataError
 from data.reading.grid import Placement
 from data.reading.labels import label_key
 from text.lists import listed, quoted
+from text.message import Message, say
 
 
 @dataclass(frozen=True)
@@ -21,13 +22,13 @@ class Dialect:
     sheet: str | None = None
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, kw_only=True)
 class Table:
     key: str  # equal exactly when content and reading are
     columns: dict[str, Column]
     rows: int
     dialect: Dialect
-    notes: tuple[str, ...]
+    notes: tuple[Message, ...]
     sheets: tuple[str, ...] = ()
     placement: Placement | None = None  # None for data that came with a link
 
@@ -38,8 +39,18 @@ class Table:
         alike = [each for each in self.columns if label_key(each) == label_key(name)]
         if len(alike) == 1:
             return self.columns[alike[0]]
-        close = get_close_matches(name, self.columns, n=1)
-        hint = (
-            f"did you mean {quoted(close[0])}?" if close else f"it has {listed(self.columns, 8)}."
+        if close := get_close_matches(name, self.columns, n=1):
+            raise DataError(
+                say(
+                    "The data has no column {name}; did you mean {close}?",
+                    name=quoted(name),
+                    close=quoted(close[0]),
+                )
+            )
+        raise DataError(
+            say(
+                "The data has no column {name}; it has {columns}.",
+                name=quoted(name),
+                columns=listed(self.columns, 8),
+            )
         )
-        raise DataError(f"The data has no column {quoted(name)}; {hint}")

@@ -10,11 +10,11 @@ from data.errors import DataError
 from data.reading.labels import Labels
 from data.table import Table
 from text.lists import quoted
+from text.message import Message, say
 
 TARGET_NAME = re.compile(
-    r"(?i)(is[_"
-    r" ])?(y|target|label|class|outcome|result|response|species|diagnosis|survived|churn(ed)?"
-    r"|default|fraud|admit(ted)?|attrition|exited)|.*(여부|결과|유무)|타겟|레이블|합격"
+    r"(?i)(is[_ ])?(y|target|label|class|outcome|result|response|species|diagnosis|survived"
+    r"|churn(ed)?|default|fraud|admit(ted)?|attrition|exited)|.*(여부|결과|유무)|타겟|레이블|합격"
 )
 
 
@@ -22,9 +22,14 @@ class ContinuousTargetError(DataError):
     def __init__(self, column: Column) -> None:
         self.median = float(np.nanmedian(column.numbers.values))
         super().__init__(
-            f"{quoted(column.name)} is a measurement with {column.distinct:,} different values, but"
-            " these models predict classes; choose another target or cut it at a threshold, such"
-            f" as its median, {self.median:.6g}."
+            say(
+                "{column} is a measurement with {distinct:,} different values, but these models"
+                " predict classes; choose another target or cut it at a threshold, such as its"
+                " median, {median:.6g}.",
+                column=quoted(column.name),
+                distinct=column.distinct,
+                median=self.median,
+            )
         )
 
 
@@ -55,19 +60,35 @@ def guess_target(table: Table) -> str:
 
 
 def read_classes(column: Column, cut: float | None) -> Labels:
-    name = quoted(column.name)
     if cut is not None:
-        values = column.numbers.values
-        codes = np.where(np.isnan(values), -1, values >= cut).astype(np.int32)
-        if not ((codes == 0).any() and (codes == 1).any()):
-            raise DataError(
-                f"Cutting {name} at {cut:.10g} leaves a single class; choose another threshold."
-            )
-        return Labels(codes, (f"< {cut:.10g}", f"≥ {cut:.10g}"), (), column.numbers.notes)
+        return _cut_in_two(column, cut)
     if is_continuous(column):
         raise ContinuousTargetError(column)
+
+    def too_many(limit: int) -> Message:
+        return say(
+            "The target {target} has more than the limit of {limit:,} classes; choose a column"
+            " with fewer.",
+            target=quoted(column.name),
+            limit=limit,
+        )
+
     # Variant spellings merge, but not twenty to one; this saves labelling a million names.
-    advice = "choose a column with fewer"
-    limits.CLASSES.check(column.distinct / 20, f"The target {name} has", advice)
-    limits.CLASSES.check(len(column.labels.names), f"The target {name} has", advice)
+    limits.CLASSES.check(column.distinct / 20, too_many)
+    limits.CLASSES.check(len(column.labels.names), too_many)
     return column.labels
+
+
+def _cut_in_two(column: Column, cut: float) -> Labels:
+    values = column.numbers.values
+    codes = np.where(np.isnan(values), -1, values >= cut).astype(np.int32)
+    if not ((codes == 0).any() and (codes == 1).any()):
+        raise DataError(
+            say(
+                "Cutting {target} at {cut:.10g} leaves a single class; choose another threshold.",
+                target=quoted(column.name),
+                cut=cut,
+            )
+        )
+    names = (f"< {cut:.10g}", f"≥ {cut:.10g}")
+    return Labels(codes=codes, names=names, spellings=(), notes=column.numbers.notes)

@@ -10,9 +10,9 @@ from analysis.study import choices_of
 from core.arrays import Floats
 from data.choices import default_features, kinds
 from data.column import Kind
+from data.left_out import LeftOut
 from data.reading.labels import Labels
 from data.table import Table
-from text.message import Message
 
 BARS, MOST_NAMED = 16, 3
 
@@ -33,7 +33,7 @@ class Role:
     kind: Kind
     used: bool
     is_target: bool
-    left_out: Message | None  # why it is not a feature by default
+    left_out: LeftOut | None  # why it is not a feature by default
 
 
 def roles(table: Table, settings: Settings) -> list[Role]:

@@ -13,10 +13,10 @@ from data import limits
 from data.errors import DataError
 from data.reading.header import looks_like_value
 from data.reading.missing import PADDING
-from data.reading.rows import Row, is_blank, quoted_rows, used_width
-from text.counts import counted
+from data.reading.rows import Row, Stretch, is_blank, numbered, quoted_rows, used_width
+from text.message import Message, say, say_count
 
-HEADER_ALONE = "This file has a header but no rows of data."
+HEADER_ALONE = say("This file has a header but no rows of data.")
 
 
 BATCH_ROWS = 4000
@@ -44,7 +44,7 @@ class Body:
         self._footer: list[Row] = []
         self._count = self._repeated_headers = self._gaps = self._multiline = 0
 
-    def read(self, rows: Iterable[Row]) -> None:
+    def read(self, rows: Iterable[Row | Stretch]) -> None:
         self._take(rows)
         batch = self._batch
         while len(batch) > 1 and len(self._footer) < LONGEST_FOOTER and self._ends_in_footer():
@@ -53,21 +53,26 @@ class Body:
             raise self._ragged(self._footer[0]) if self._footer else DataError(HEADER_ALONE)
         self._store(len(batch))
 
-    def _take(self, rows: Iterable[Row]) -> None:
+    def _take(self, rows: Iterable[Row | Stretch]) -> None:
         width, header, batch = self.width, self._header, self._batch
         for row in rows:
-            cells = row[1]
-            if not isinstance(cells, list):
-                self._take_table(row[0], cells)
-            elif len(cells) == width and cells[0].strip() and cells != header and not self._footer:
+            if isinstance(row, Stretch):
+                self._take_stretch(row)
+            elif (
+                len(row.cells) == width
+                and row.cells[0].strip()
+                and row.cells != header
+                and not self._footer
+            ):
                 batch.append(row)
             else:
                 self._take_unusual(row)
             if len(batch) >= BATCH_ROWS:
                 self._store(len(batch) - LONGEST_FOOTER)
 
-    def _take_table(self, number: int, table: pa.Table) -> None:
+    def _take_stretch(self, stretch: Stretch) -> None:
         """Whole, if it holds only data. Its last rows go one by one: they may be totals."""
+        number, table = stretch.first_number, stretch.table
         first = pc.utf8_trim(table.column(0), PADDING)
         doubtful = pc.is_in(
             first, pa.array(["", self._header[0].strip(PADDING) if self._header else ""])
@@ -83,7 +88,7 @@ class Body:
                 np.arange(number, number + whole),
                 [column.combine_chunks() for column in table[:whole].columns],
             )
-        self._take(enumerate(_rows_of(table[whole:]), start=number + whole))
+        self._take(numbered(_rows_of(table[whole:]), start=number + whole))
 
     def _take_unusual(self, row: Row) -> None:
         number, cells = row
@@ -93,7 +98,7 @@ class Body:
             self._repeated_headers += 1
         elif len(cells) < self._fewest:
             after_gap = bool(self._footer) or (
-                bool(self._batch) and number > self._batch[-1][0] + 1
+                bool(self._batch) and number > self._batch[-1].number + 1
             )
             footnote = not looks_like_value(cells[0]) and (len(cells) == 1 or after_gap)
             self._footer.append(row)
@@ -102,13 +107,31 @@ class Body:
         elif self._footer or used_width(cells) > self.width:
             raise self._ragged(self._footer[0] if self._footer else row)
         else:
-            self._batch.append((number, cells[: self.width] + [""] * (self.width - len(cells))))
+            self._batch.append(Row(number, cells[: self.width] + [""] * (self.width - len(cells))))
 
     def _ragged(self, row: Row) -> DataError:
-        model = "the header" if self._header else f"row {self._first_number:,}"
+        values = {"row": row.number, "width": self.width}
+        if self._header:
+            return DataError(
+                say_count(
+                    "Row {row:,} has {count:,} value but the header has {width:,}; every row needs"
+                    " the same number, and text that holds the separator needs quotes.",
+                    "Row {row:,} has {count:,} values but the header has {width:,}; every row"
+                    " needs the same number, and text that holds the separator needs quotes.",
+                    len(row.cells),
+                    **values,
+                )
+            )
         return DataError(
-            f"Row {row[0]:,} has {counted(len(row[1]), 'value')} but {model} has {self.width:,}; "
-            "every row needs the same number, and text that holds the separator needs quotes."
+            say_count(
+                "Row {row:,} has {count:,} value but row {first:,} has {width:,}; every row needs"
+                " the same number, and text that holds the separator needs quotes.",
+                "Row {row:,} has {count:,} values but row {first:,} has {width:,}; every row needs"
+                " the same number, and text that holds the separator needs quotes.",
+                len(row.cells),
+                first=self._first_number,
+                **values,
+            )
         )
 
     def _ends_in_footer(self) -> bool:
@@ -120,7 +143,7 @@ class Body:
             row[position].strip() == text for _, row in earlier[:-3] or earlier
         ):
             return False
-        set_apart = number > earlier[-1][0] + 1 or " " in text or self.width > 3
+        set_apart = number > earlier[-1].number + 1 or " " in text or self.width > 3
         return bool(TOTAL.fullmatch(text)) or (len(filled) == 1 and position == 0 and set_apart)
 
     def _store(self, count: int) -> None:
@@ -140,27 +163,40 @@ class Body:
         self._gaps = (
             int(numbers[-1] - self.row_positions[0][0]) - self._count - self._repeated_headers
         )
-        limits.ROWS.check(self._count, "This file has")
+        limits.check_file_rows(self._count)
         for chunks, column in zip(self._chunks, columns, strict=True):
             chunks.append(column)
 
     def columns(self) -> list[pa.ChunkedArray]:
         return [pa.chunked_array(chunks) for chunks in self._chunks]
 
-    def notes(self) -> Iterator[str]:
+    def notes(self) -> Iterator[Message]:
         if self._gaps > 0:
-            yield f"Skipped {counted(self._gaps, 'empty row')} inside the table."
+            yield say_count(
+                "Skipped {count:,} empty row inside the table.",
+                "Skipped {count:,} empty rows inside the table.",
+                self._gaps,
+            )
         if self._repeated_headers:
-            yield f"Skipped {counted(self._repeated_headers, 'repeat')} of the header."
+            yield say_count(
+                "Skipped {count:,} repeat of the header.",
+                "Skipped {count:,} repeats of the header.",
+                self._repeated_headers,
+            )
         if self._footer:
-            rows = counted(len(self._footer), "row")
-            shown = quoted_rows(self._footer)
-            yield f"Skipped {rows} of totals or remarks below the table: {shown}."
+            yield say_count(
+                "Skipped {count:,} row of totals or remarks below the table: {rows}.",
+                "Skipped {count:,} rows of totals or remarks below the table: {rows}.",
+                len(self._footer),
+                rows=quoted_rows(self._footer),
+            )
         if self._multiline:
-            yield (
-                "Line breaks inside quotation marks were kept as part of"
-                f" {counted(self._multiline, 'cell')}; if rows seem to be missing, look for a stray"
-                " quotation mark."
+            yield say_count(
+                "Line breaks inside quotation marks were kept as part of {count:,} cell; if rows"
+                " seem to be missing, look for a stray quotation mark.",
+                "Line breaks inside quotation marks were kept as part of {count:,} cells; if rows"
+                " seem to be missing, look for a stray quotation mark.",
+                self._multiline,
             )
 
 

@@ -3,10 +3,11 @@
 import re
 
 from data.reading.numbers import DECIMAL_MARKS, Spellings
-from text.lists import quoted
+from text.lists import listed, quoted
+from text.message import Message, say
 
 
-def choose_mark(columns: list[Spellings], separator: str | None) -> tuple[str, list[str]]:
+def choose_mark(columns: list[Spellings], separator: str | None) -> tuple[str, list[Message]]:
     """The file's decimal mark, with a note if nothing in the file settles it."""
     votes = [column.votes() for column in columns]
     point, comma = (sum(vote[mark] for vote in votes) for mark in DECIMAL_MARKS)
@@ -16,10 +17,24 @@ def choose_mark(columns: list[Spellings], separator: str | None) -> tuple[str, l
         for column in columns:
             if example := column.ambiguous_example(character):
                 mark = "comma" if character == "," and separator == "semicolon" else "point"
-                digits = re.sub(r"[^\d.,]", "", example)
-                meant = digits.replace(character, "." if DECIMAL_MARKS[mark] == character else "")
-                return mark, [
-                    f"{quoted(example)} could have a decimal mark or a thousands separator; it was "
-                    f"assumed to mean {meant}. If that is wrong, set the decimal mark."
-                ]
+                return mark, [_assumption_note(example, character, mark)]
     return "point", []
+
+
+def _assumption_note(example: str, character: str, mark: str) -> Message:
+    digits = re.sub(r"[^\d.,]", "", example)
+    meant = digits.replace(character, "." if DECIMAL_MARKS[mark] == character else "")
+    return say(
+        "{example} could have a decimal mark or a thousands separator; it was assumed to mean"
+        " {meant}. If that is wrong, set the decimal mark.",
+        example=quoted(example),
+        meant=meant,
+    )
+
+
+def exceptions_note(mark: str, names: list[str]) -> Message:
+    if mark == "comma":
+        return say(
+            "The file's decimal mark is a comma, except in {columns}.", columns=listed(names)
+        )
+    return say("The file's decimal mark is a point, except in {columns}.", columns=listed(names))

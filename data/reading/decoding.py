@@ -6,23 +6,27 @@ from charset_normalizer import from_bytes
 
 from data.errors import DataError
 from text.lists import quoted
+from text.message import Message, say
 
 ENCODINGS = {"utf-8": "utf_8", "utf-16": "utf_16", "cp949": "cp949", "cp1252": "cp1252"}
 
 
-NOT_A_TABLE = (
+NOT_A_TABLE = say(
     "This file is not a table of text or an .xlsx workbook; it may be a picture or a document."
 )
 
 
-def decode(raw: bytes, encoding: str | None) -> tuple[str, str, list[str]]:
+def decode(raw: bytes, encoding: str | None) -> tuple[str, str, list[Message]]:
     """The text, the name of its encoding, and a note if another would have done as well."""
     if encoding:
         try:
             return raw.decode(encoding).removeprefix("\ufeff"), encoding, []
         except UnicodeError:
             raise DataError(
-                f"This file is not valid {encoding} text; choose another encoding."
+                say(
+                    "This file is not valid {encoding} text; choose another encoding.",
+                    encoding=encoding,
+                )
             ) from None
     # Tables are not prose. Scored as language, English column names outvote a few Korean cells.
     matches = from_bytes(
@@ -41,11 +45,11 @@ def decode(raw: bytes, encoding: str | None) -> tuple[str, str, list[str]]:
     word = rivals and name.startswith("cp") and re.search(r"[^\x00-\x7f]+\w*", text)
     if not word:
         return text, name, []
-    return (
-        text,
-        name,
-        [
-            f"The file could be {name} or {rivals[0]} text; {name} was assumed, which gives"
-            f" {quoted(word[0])}. If that is garbled, set the encoding."
-        ],
+    note = say(
+        "The file could be {assumed} or {rival} text; {assumed} was assumed, which gives {word}."
+        " If that is garbled, set the encoding.",
+        assumed=name,
+        rival=rivals[0],
+        word=quoted(word[0]),
     )
+    return text, name, [note]

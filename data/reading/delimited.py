@@ -16,6 +16,7 @@ from core.progress import Task
 from data import limits
 from data.errors import DataError
 from data.reading.decoding import NOT_A_TABLE
+from text.message import say
 
 # In order of preference: decimal commas can make a semicolon file look comma-separated too.
 SEPARATORS = {"tab": "\t", "semicolon": ";", "comma": ",", "pipe": "|"}
@@ -44,8 +45,10 @@ def find_separator(text: str) -> str:
     best = max(SEPARATORS, key=regularity)
     if not regularity(best)[0]:
         raise DataError(
-            "This file has only one column: its values are not separated by commas, semicolons or"
-            " tabs."
+            say(
+                "This file has only one column: its values are not separated by commas, semicolons"
+                " or tabs."
+            )
         )
     return best
 
@@ -58,7 +61,7 @@ class DelimitedRows:
         self._delimiter = delimiter = SEPARATORS[separator]
         first_line = re.split(r"[\r\n]", text[:SAMPLE_CHARACTERS], maxsplit=1)[0].strip(delimiter)
         cells = next(csv.reader([first_line], delimiter=delimiter), [])
-        limits.COLUMNS.check(len(cells), "This file has")
+        limits.check_file_columns(len(cells))
         self._spaced_quotes = f'{delimiter} "' in text
         self._content = text.encode()
         self._between_rows, self._ended = True, False
@@ -78,7 +81,9 @@ class DelimitedRows:
                 item, self._table, self._between_rows = self._table or row, None, True
                 number += 1 if item is row else len(item)
                 yield item
-        raise DataError(f"Row {number + 1:,} opens a quotation mark that is never closed.")
+        raise DataError(
+            say("Row {row:,} opens a quotation mark that is never closed.", row=number + 1)
+        )
 
     def _lines(self) -> Iterator[str]:
         start, size = 0, len(self._content)

@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import TypeVar
 
 import pyarrow as pa
@@ -12,14 +12,16 @@ from core.progress import Task
 from data import limits
 from data.column import Column, typed_column
 from data.errors import DataError
-from data.reading.decimal_mark import choose_mark
+from data.reading.decimal_mark import choose_mark, exceptions_note
 from data.reading.decoding import decode
 from data.reading.delimited import DelimitedRows, find_separator
 from data.reading.grid import read_grid
 from data.reading.numbers import Spellings
+from data.reading.rows import EMPTY_FILE
 from data.reading.workbook import OLD_OFFICE_SIGNATURE, ZIP_SIGNATURE, open_sheet
 from data.table import Dialect, Table
 from text.lists import listed, quoted
+from text.message import Message, say
 
 FILE_TYPES = ("csv", "tsv", "txt", "data", "xlsx")
 
@@ -30,52 +32,70 @@ BYTES_WORTH_THREADS = 5_000_000
 T = TypeVar("T")
 
 
+@dataclass(frozen=True, kw_only=True)
+class _Source:
+    """A file's rows, with what had to be decided to get them."""
+
+    rows: Iterable[list[str] | pa.Table]
+    dialect: Dialect
+    notes: list[Message]
+    sheets: tuple[str, ...] = ()
+
+
 def read_table(raw: bytes, wanted: Dialect | None = None) -> Table:
     wanted = wanted or Dialect()
     limits.check_file_size(len(raw))
     if raw.startswith(OLD_OFFICE_SIGNATURE):
         raise DataError(
-            "This is an old .xls workbook or one with a password; save it as a plain .xlsx or CSV."
+            say(
+                "This is an old .xls workbook or one with a password; save it as a plain .xlsx or"
+                " CSV."
+            )
         )
-    sheets: tuple[str, ...] = ()
-    notes: list[str] = []
-    rows: Iterable[list[str] | pa.Table]
-    if raw.startswith(ZIP_SIGNATURE):
-        sheet = open_sheet(raw, wanted.sheet)
-        rows, dialect, sheets = sheet.rows, Dialect(sheet=sheet.name), sheet.all_names
-    else:
-        text, encoding, notes = decode(raw, wanted.encoding) if raw else ("", "", [])
-        if not text or text.isspace():
-            raise DataError("This file is empty.")
-        separator = wanted.separator or find_separator(text)
-        rows, dialect = DelimitedRows(text, separator), Dialect(encoding, separator)
-        del text
-    grid = read_grid(rows, wanted.header_row)
-    notes += grid.notes
-    if dialect.sheet is not None and len(sheets) > 1:
-        notes.insert(0, f"Read the sheet {quoted(dialect.sheet)}, one of {listed(sheets)}.")
-
-    columns, mark, assumed = _typed(grid.columns, wanted.decimal, dialect.separator)
-    notes += assumed
-    if odd := [c.name for c in columns.values() if c.kind == "number" and c.mark != mark]:
-        notes.append(f"The file's decimal mark is a {mark}, except in {listed(odd)}.")
-    key = hashlib.sha256(hashlib.sha256(raw).digest() + repr(wanted).encode()).hexdigest()
-    dialect = replace(dialect, decimal=mark, header_row=grid.header_row)
+    source = _workbook(raw, wanted) if raw.startswith(ZIP_SIGNATURE) else _delimited(raw, wanted)
+    grid = read_grid(source.rows, wanted.header_row)
+    columns, mark, mark_notes = _typed(grid.columns, wanted.decimal, source.dialect.separator)
     return Table(
-        key,
-        columns,
-        len(next(iter(grid.columns.values()))),
-        dialect,
-        tuple(notes),
-        sheets,
-        grid.placement,
+        key=hashlib.sha256(hashlib.sha256(raw).digest() + repr(wanted).encode()).hexdigest(),
+        columns=columns,
+        rows=len(grid.placement.rows),
+        dialect=replace(source.dialect, decimal=mark, header_row=grid.header_row),
+        notes=(*source.notes, *grid.notes, *mark_notes),
+        sheets=source.sheets,
+        placement=grid.placement,
     )
+
+
+def _workbook(raw: bytes, wanted: Dialect) -> _Source:
+    sheet, notes = open_sheet(raw, wanted.sheet), []
+    if len(sheet.all_names) > 1:
+        notes.append(
+            say(
+                "Read the sheet {sheet}, one of {sheets}.",
+                sheet=quoted(sheet.name),
+                sheets=listed(sheet.all_names),
+            )
+        )
+    return _Source(
+        rows=sheet.rows, dialect=Dialect(sheet=sheet.name), notes=notes, sheets=sheet.all_names
+    )
+
+
+def _delimited(raw: bytes, wanted: Dialect) -> _Source:
+    if not raw:
+        raise DataError(EMPTY_FILE)
+    text, encoding, notes = decode(raw, wanted.encoding)
+    if not text or text.isspace():
+        raise DataError(EMPTY_FILE)
+    separator = wanted.separator or find_separator(text)
+    dialect = Dialect(encoding=encoding, separator=separator)
+    return _Source(rows=DelimitedRows(text, separator), dialect=dialect, notes=notes)
 
 
 def _typed(
     cells: Mapping[str, pa.ChunkedArray], chosen_mark: str | None, separator: str | None
-) -> tuple[dict[str, Column], str, list[str]]:
-    """The columns, the file's decimal mark, and a note if that was assumed."""
+) -> tuple[dict[str, Column], str, list[Message]]:
+    """The columns, the file's decimal mark, and notes if that was assumed or has exceptions."""
     large = sum(text.nbytes for text in cells.values()) > BYTES_WORTH_THREADS
 
     def each_column(work: Callable[[str], T], task: Task) -> dict[str, T]:
@@ -83,7 +103,7 @@ def _typed(
         return dict(zip(cells, results, strict=True))
 
     spellings = each_column(lambda name: Spellings(cells[name]), Task.READING_CELLS)
-    mark, assumed = (
+    mark, notes = (
         (chosen_mark, []) if chosen_mark else choose_mark(list(spellings.values()), separator)
     )
     columns = each_column(
@@ -92,16 +112,25 @@ def _typed(
         ),
         Task.READING_COLUMNS,
     )
-    return columns, mark, assumed
+    if odd := [c.name for c in columns.values() if c.kind == "number" and c.mark != mark]:
+        notes.append(exceptions_note(mark, odd))
+    return columns, mark, notes
 
 
 def table_of_cells(
     key: str, cells: Mapping[str, pa.ChunkedArray], marks: Mapping[str, str], *, lenient: bool
 ) -> Table:
     """Columns that have already been read once, each with the decimal mark it had then."""
-    limits.COLUMNS.check(len(cells), "This data has")
+    limits.COLUMNS.check(
+        len(cells),
+        lambda limit: say("This data has more than the limit of {limit:,} columns.", limit=limit),
+    )
     columns = {}
     for name, text in cells.items():
-        limits.ROWS.check(len(text), "This data has")
+        limits.ROWS.check(
+            len(text),
+            lambda limit: say("This data has more than the limit of {limit:,} rows.", limit=limit),
+        )
         columns[name] = typed_column(name, text, Spellings(text), marks[name], forced=not lenient)
-    return Table(key, columns, len(next(iter(cells.values()))), Dialect(), ())
+    rows = len(next(iter(cells.values())))
+    return Table(key=key, columns=columns, rows=rows, dialect=Dialect(), notes=())

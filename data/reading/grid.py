@@ -14,8 +14,8 @@ from data.reading.body import HEADER_ALONE, Body
 from data.reading.delimited import DelimitedRows
 from data.reading.header import Start, find_start
 from data.reading.naming import name_columns
-from data.reading.rows import Row, is_blank, quoted_rows, used_width
-from text.counts import counted
+from data.reading.rows import EMPTY_FILE, Row, Stretch, is_blank, numbered, quoted_rows, used_width
+from text.message import Message, say, say_count
 
 HEAD_ROWS = 300
 
@@ -28,22 +28,17 @@ class Placement:
     columns: dict[str, int]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Grid:
     columns: dict[str, pa.ChunkedArray]
     placement: Placement
     header_row: int  # 0 for none
-    notes: list[str]
+    notes: list[Message]
 
 
 def read_grid(rows: Iterable[list[str] | pa.Table], header_row: int | None) -> Grid:
-    numbered: Iterator[Row] = _numbered(rows)
-    head = list(
-        islice((row for row in numbered if not is_blank(row[1])), HEAD_ROWS + (header_row or 0))
-    )
-    if not head:
-        raise DataError("This file is empty.")
-    limits.COLUMNS.check(max(used_width(cells) for _, cells in head), "This file has")
+    remaining = numbered(rows)
+    head = _head(remaining, HEAD_ROWS + (header_row or 0))
     start = _chosen_start(head, header_row)
     if start.first_data >= len(head):
         raise DataError(HEADER_ALONE)
@@ -52,48 +47,58 @@ def read_grid(rows: Iterable[list[str] | pa.Table], header_row: int | None) -> G
     body = Body(header or head[start.first_data], has_header=header is not None)
     if isinstance(rows, DelimitedRows):
         rows.width = body.width
-    body.read(chain(head[start.first_data :], numbered))
+    body.read(chain(head[start.first_data :], remaining))
     cells = body.columns()
-    positions, naming_notes = name_columns(cells, header[1] if header else None)
-    columns = {name: cells[position] for name, position in positions.items()}
-    if len(columns) < 2:
-        raise DataError("This file has only one column; a model needs a target and a feature.")
-    notes = [*_start_notes(head, start), *body.notes(), *naming_notes]
+    positions, naming_notes = name_columns(cells, header.cells if header else None)
+    if len(positions) < 2:
+        raise DataError(say("This file has only one column; a model needs a target and a feature."))
     return Grid(
-        columns,
-        Placement(np.concatenate(body.row_positions), positions),
-        header[0] if header else 0,
-        notes,
+        columns={name: cells[position] for name, position in positions.items()},
+        placement=Placement(np.concatenate(body.row_positions), positions),
+        header_row=header.number if header else 0,
+        notes=[*_start_notes(head, start), *body.notes(), *naming_notes],
     )
 
 
-def _numbered(rows: Iterable[list[str] | pa.Table]) -> Iterator[Row]:
-    number = 1
-    for item in rows:
-        yield number, item
-        number += 1 if isinstance(item, list) else len(item)
+def _head(rows: Iterator[Row | Stretch], count: int) -> list[Row]:
+    """The first rows that are not blank. No stretch comes before the table's width is known."""
+    filled = (row for row in rows if isinstance(row, Row) and not is_blank(row.cells))
+    head = list(islice(filled, count))
+    if not head:
+        raise DataError(EMPTY_FILE)
+    limits.check_file_columns(max(used_width(row.cells) for row in head))
+    return head
 
 
 def _chosen_start(head: list[Row], header_row: int | None) -> Start:
     if header_row is None:
-        return find_start([cells for _, cells in head])
+        return find_start([row.cells for row in head])
     if header_row == 0:
-        found = find_start([cells for _, cells in head])
+        found = find_start([row.cells for row in head])
         return Start(None, found.first_data if found.header is None else found.header)
-    for index, (number, _) in enumerate(head):
-        if number == header_row:
+    for index, row in enumerate(head):
+        if row.number == header_row:
             return Start(index, index + 1)
-    raise DataError(f"Row {header_row:,} is empty or past the end, so it cannot be the header.")
+    raise DataError(
+        say("Row {row:,} is empty or past the end, so it cannot be the header.", row=header_row)
+    )
 
 
-def _start_notes(head: list[Row], start: Start) -> Iterator[str]:
+def _start_notes(head: list[Row], start: Start) -> Iterator[Message]:
     above = head[: start.first_data if start.header is None else start.header]
     if above:
-        yield f"Skipped {counted(len(above), 'row')} above the table: {quoted_rows(above)}."
+        yield say_count(
+            "Skipped {count:,} row above the table: {rows}.",
+            "Skipped {count:,} rows above the table: {rows}.",
+            len(above),
+            rows=quoted_rows(above),
+        )
     if start.header is None:
-        yield "No header row was read, so the columns are called column1, column2 and so on."
+        yield say("No header row was read, so the columns are called column1, column2 and so on.")
     elif below := head[start.header + 1 : start.first_data]:
-        yield (
-            f"Skipped {counted(len(below), 'row')} of units or labels below the header:"
-            f" {quoted_rows(below)}."
+        yield say_count(
+            "Skipped {count:,} row of units or labels below the header: {rows}.",
+            "Skipped {count:,} rows of units or labels below the header: {rows}.",
+            len(below),
+            rows=quoted_rows(below),
         )

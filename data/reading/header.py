@@ -33,6 +33,12 @@ class _Evidence:
         return 2 * (self.words_above_numbers - self.numbers) + self.new_labels - self.known_labels
 
 
+@dataclass(frozen=True)
+class _UsualRow:
+    filled: float
+    width: int
+
+
 def looks_like_value(cell: str) -> bool:
     return bool(VALUE.fullmatch(cell))
 
@@ -41,34 +47,11 @@ def find_start(rows: list[list[str]]) -> Start:
     """A row of names has words where its columns hold numbers, and labels that never recur."""
     rows = [[cell.strip() for cell in row] for row in rows]
     body = rows[min(len(rows) // 3, LONGEST_PREAMBLE) :]
-    usual_cells, usual_width = median(map(_filled, body)), mode(map(len, reversed(body)))
+    usual = _UsualRow(filled=median(map(_filled, body)), width=mode(map(len, reversed(body))))
     columns = _Columns(rows, body)
-
-    def spans_table(row: list[str]) -> bool:
-        return 2 * _filled(row) > usual_cells or (len(row) >= usual_width and not row[0])
-
-    candidates: dict[int, _Evidence] = {}
-    data_rows = 0
-    for index, row in enumerate(rows[:LONGEST_PREAMBLE]):
-        if not spans_table(row):
-            continue
-        evidence = columns.evidence(row)
-        if evidence.for_names > 0 and (not data_rows or evidence.words_above_numbers):
-            candidates[index], data_rows = evidence, 0
-        elif evidence == _Evidence() and not candidates and not data_rows:
-            candidates[index] = evidence  # nothing to go by, and most files have a header
-        elif len(row) >= usual_width and (data_rows := data_rows + 1) == 3:
-            break
-    # A stray word in an early data row does not make it a header.
-    first = next((i for i, row in enumerate(rows) if spans_table(row)), 0)
-    candidates = {
-        i: e
-        for i, e in candidates.items()
-        if i == first or not e.known_labels or e.words_above_numbers > 1
-    }
+    candidates = _candidates(rows, columns, usual)
     if not candidates:
-        titles = (i for i, row in enumerate(rows) if not _is_title(row, usual_width, usual_cells))
-        return Start(None, next(titles, 0))
+        return Start(None, next((i for i, row in enumerate(rows) if not _is_title(row, usual)), 0))
 
     def rank(index: int) -> tuple[bool, int, int, int]:
         row = rows[index]
@@ -79,6 +62,31 @@ def find_start(rows: list[list[str]]) -> Start:
     while following < len(rows) - 1 and _continues_header(rows[following], columns):
         following += 1
     return Start(header, following)
+
+
+def _candidates(
+    rows: list[list[str]], columns: "_Columns", usual: _UsualRow
+) -> dict[int, _Evidence]:
+    """The rows that could be the header, by position."""
+    candidates: dict[int, _Evidence] = {}
+    data_rows = 0
+    for index, row in enumerate(rows[:LONGEST_PREAMBLE]):
+        if not _spans_table(row, usual):
+            continue
+        evidence = columns.evidence(row)
+        if evidence.for_names > 0 and (not data_rows or evidence.words_above_numbers):
+            candidates[index], data_rows = evidence, 0
+        elif evidence == _Evidence() and not candidates and not data_rows:
+            candidates[index] = evidence  # nothing to go by, and most files have a header
+        elif len(row) >= usual.width and (data_rows := data_rows + 1) == 3:
+            break
+    # A stray word in an early data row does not make it a header.
+    first = next((i for i, row in enumerate(rows) if _spans_table(row, usual)), 0)
+    return {
+        index: evidence
+        for index, evidence in candidates.items()
+        if index == first or not evidence.known_labels or evidence.words_above_numbers > 1
+    }
 
 
 class _Columns:
@@ -120,8 +128,12 @@ def _filled(row: list[str]) -> int:
     return sum(map(bool, row))
 
 
-def _is_title(row: list[str], usual_width: int, usual_cells: float) -> bool:
-    sparse = len(row) < usual_width or 2 * _filled(row) <= usual_cells
+def _spans_table(row: list[str], usual: _UsualRow) -> bool:
+    return 2 * _filled(row) > usual.filled or (len(row) >= usual.width and not row[0])
+
+
+def _is_title(row: list[str], usual: _UsualRow) -> bool:
+    sparse = len(row) < usual.width or 2 * _filled(row) <= usual.filled
     first = next(cell for cell in row if cell)
     return sparse and first == row[0] and not looks_like_value(first)
 

@@ -1,27 +1,30 @@
 """A column read as labels: spellings kept, near-duplicates merged, in a natural order."""
 
+import math
 import unicodedata
 from collections import Counter, defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
-from core.arrays import Array
+from core.arrays import Array, Bools, Floats
+from data.reading.amounts import missing_note
 from data.reading.missing import MISSING, MISSING_AMONG_NUMBERS
 from data.reading.numbers import Spellings
-from text.counts import counted
 from text.lists import joined, listed, quoted
+from text.message import Message, say
 
 OTHER_MARK = str.maketrans(",.", ".,")
 LabelKey = tuple[bool, float, str]  # whether it is a word, its value if not, and its folded text
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Labels:
     codes: Array  # −1 for missing
     names: tuple[str, ...]
     spellings: tuple[tuple[str, ...], ...]  # every way in which the file writes each name
-    notes: tuple[str, ...]
+    notes: tuple[Message, ...]
     keys: tuple[LabelKey, ...] = ()  # equal for the same label in any file
 
 
@@ -31,46 +34,72 @@ def label_key(text: str) -> str:
     return folded.removesuffix(".") or folded
 
 
-def read_labels(column: Spellings, mark: str) -> Labels:
+def read_labels(name: str, column: Spellings, mark: str) -> Labels:
     values, _ = column.numbers(mark, lenient=True)
-    words = np.isnan(values)
-    all_numbers = not (words & ~column.among(MISSING_AMONG_NUMBERS - {"None", "none"})).any()
-    missing = words if all_numbers and (~words).sum() > 1 else column.among(MISSING)
+    missing = _missing(column, words=np.isnan(values))
     cells, raw = column.cells.to_pylist(), column.raw.to_pylist()
-
-    groups: dict[LabelKey, list[int]] = defaultdict(list)
-    for position in np.flatnonzero(~missing).tolist():
-        # 1 and 1.0 are one label; 1.1 and 1.10, or 1 and 01, may be different codes.
-        cell, value = cells[position], float(values[position])
-        whole = (
-            value.is_integer()
-            and abs(value) < 2**53
-            and not (cell[0] == "0" and cell[1:2].isdigit())
-        )
-        key = "" if whole else label_key(cell)
-        groups[bool(words[position]), 0.0 if words[position] else value, key].append(position)
-
+    groups = _groups(cells, values, missing)
     code_of = np.full(len(cells), -1, dtype=np.int32)
     names, spellings, merged = [], [], []
-    for code, (_, positions) in enumerate(sorted(groups.items())):
+    for code, positions in enumerate(groups.values()):
         code_of[positions] = code
         frequency: Counter[str] = Counter()
         for position in positions:
             frequency[cells[position]] += column.counts[position]
-        names.append(unicodedata.normalize("NFC", frequency.most_common(1)[0][0]))
+        label = unicodedata.normalize("NFC", max(frequency, key=frequency.__getitem__))
+        names.append(label)
         spellings.append(tuple(frequency))
         if len(positions) > 1:
-            variants = listed((raw[p] for p in positions if raw[p] != names[-1]), most=3)
-            merged.append(f"{variants} into {quoted(names[-1])}")
-
-    notes = (
-        [f"merged labels that are written differently: {joined(merged, most=4)}."] if merged else []
+            variants = listed((raw[p] for p in positions if raw[p] != label), most=3)
+            merged.append(
+                say("{label} (also written {variants})", label=quoted(label), variants=variants)
+            )
+    return Labels(
+        codes=code_of[column.index],
+        names=tuple(names),
+        spellings=tuple(spellings),
+        notes=tuple(_notes(name, column, merged, missing)),
+        keys=tuple(_with_decimal_point(key, mark) for key in groups),
     )
+
+
+def _missing(column: Spellings, *, words: Bools) -> Bools:
+    """Among numbers, a dash is a blank too."""
+    all_numbers = not (words & ~column.among(MISSING_AMONG_NUMBERS - {"None", "none"})).any()
+    return words if all_numbers and (~words).sum() > 1 else column.among(MISSING)
+
+
+def _groups(cells: list[str], values: Floats, missing: Bools) -> dict[LabelKey, list[int]]:
+    """The positions of each label's spellings, with the labels in order."""
+    groups: dict[LabelKey, list[int]] = defaultdict(list)
+    for position in np.flatnonzero(~missing).tolist():
+        groups[_key(cells[position], float(values[position]))].append(position)
+    return dict(sorted(groups.items()))
+
+
+def _key(cell: str, value: float) -> LabelKey:
+    if math.isnan(value):
+        return True, 0.0, label_key(cell)
+    # 1 and 1.0 are one label; 1.1 and 1.10, or 1 and 01, may be different codes.
+    leading_zero = cell[0] == "0" and cell[1:2].isdigit()
+    whole = value.is_integer() and abs(value) < 2**53 and not leading_zero
+    return False, value, "" if whole else label_key(cell)
+
+
+def _with_decimal_point(key: LabelKey, mark: str) -> LabelKey:
+    """Another file may have the other decimal mark."""
+    is_word, value, text = key
+    return key if is_word or mark == "point" else (is_word, value, text.translate(OTHER_MARK))
+
+
+def _notes(
+    name: str, column: Spellings, merged: list[Message], missing: Bools
+) -> Iterator[Message]:
+    if merged:
+        yield say(
+            "{column}: merged labels that are written differently: {labels}.",
+            column=quoted(name),
+            labels=joined(merged, most=4),
+        )
     if marked := column.commonest(missing & ~column.among(frozenset({""}))):
-        notes.append(f"{counted(sum(marked.values()), 'cell')} ({listed(marked)}) read as missing.")
-    # Another file may have the other decimal mark.
-    keys = [
-        (is_word, value, text if is_word or mark == "point" else text.translate(OTHER_MARK))
-        for is_word, value, text in sorted(groups)
-    ]
-    return Labels(code_of[column.index], tuple(names), tuple(spellings), tuple(notes), tuple(keys))
+        yield missing_note(name, sum(marked.values()), listed(marked))

@@ -6,13 +6,13 @@ import pyarrow as pa
 
 from data.reading.missing import PADDING
 from data.reading.rows import is_blank
-from text.counts import counted
 from text.lists import quoted
+from text.message import Message, say, say_count
 
 
 def name_columns(
     columns: list[pa.ChunkedArray], header: list[str] | None
-) -> tuple[dict[str, int], list[str]]:
+) -> tuple[dict[str, int], list[Message]]:
     given = [_tidy(name) for name in header] if header else [""] * len(columns)
     named: dict[str, int] = {}
     notes, empty = [], 0
@@ -26,14 +26,20 @@ def name_columns(
             copy += 1
             unique = f"{base} ({copy})"
         if header and not name:
-            notes.append(f"A column with no name is called {quoted(unique)}.")
+            notes.append(say("A column with no name is called {name}.", name=quoted(unique)))
         elif header and unique != name:
             notes.append(
-                f"The name {quoted(name)} is repeated, so this one is called {quoted(unique)}."
+                say(
+                    "The name {name} is repeated, so this one is called {unique}.",
+                    name=quoted(name),
+                    unique=quoted(unique),
+                )
             )
         named[unique] = position
     if empty:
-        notes.append(f"Skipped {counted(empty, 'empty column')}.")
+        notes.append(
+            say_count("Skipped {count:,} empty column.", "Skipped {count:,} empty columns.", empty)
+        )
     return named, notes
 
 

@@ -1,7 +1,6 @@
 """Numbers as people write them: decimal commas, grouping, currency, percent and brackets."""
 
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from collections.abc import Callable
 from functools import cached_property, partial
 
 import numpy as np
@@ -10,8 +9,6 @@ import pyarrow.compute as pc
 
 from core.arrays import Array, Bools, Floats
 from data.reading.missing import MISSING_AMONG_NUMBERS, PADDING
-from text.counts import counted
-from text.lists import listed, quoted
 
 DECIMAL_MARKS = {"point": ".", "comma": ","}
 LARGEST = float(np.finfo(np.float32).max)
@@ -35,24 +32,14 @@ REWRITES = [
 ]
 
 
-@dataclass(frozen=True)
-class Numbers:
-    values: Floats  # NaN wherever the cell gave no usable number
-    parsed: int
-    words: dict[str, int]  # the commonest cells that are neither numbers nor missing
-    word_rows: int
-    distinct_words: int
-    notes: tuple[str, ...]
-
-
 class Spellings:
     """A column's distinct cells, and which decimal marks each could be a number under."""
 
     def __init__(self, text: pa.ChunkedArray) -> None:
-        encoded = text.combine_chunks().dictionary_encode()
-        self.raw: pa.Array = encoded.dictionary
+        distinct = text.combine_chunks().dictionary_encode()
+        self.raw: pa.Array = distinct.dictionary
         self.cells: pa.Array = pc.utf8_trim(self.raw, PADDING)
-        self.index: Array = encoded.indices.to_numpy()
+        self.index: Array = distinct.indices.to_numpy()
         self.counts: Array = np.bincount(self.index, minlength=len(self.cells))
         self._cast = _all_cast(self.cells)
 
@@ -142,45 +129,9 @@ class Spellings:
             values[chosen] = pc.cast(digits, pa.float64()).to_numpy()
         return values + 0.0, borrowed  # adding zero turns −0 into 0
 
-    def read(self, mark: str, *, lenient: bool) -> Numbers:
-        values, borrowed = self.numbers(mark, lenient=lenient)
-        parsed = ~np.isnan(values)
-        words = ~parsed & ~self.among(MISSING_AMONG_NUMBERS)
-        too_large = np.abs(values) > LARGEST
-        values[too_large] = np.nan
-        return Numbers(
-            values[self.index],
-            int(self.counts[parsed].sum()),
-            self.commonest(words),
-            int(self.counts[words].sum()),
-            int(words.sum()),
-            tuple(self._notes(parsed, words, too_large, borrowed)),
-        )
-
-    def _notes(
-        self, parsed: Bools, words: Bools, too_large: Bools, borrowed: Bools
-    ) -> Iterator[str]:
-        def cells(chosen: Bools) -> str:
-            rows = counted(int(self.counts[chosen].sum()), "cell")
-            return f"{rows} ({listed(self.commonest(chosen), most=5)})"
-
-        marked = ~parsed & ~words & ~self.among(frozenset({""}))
-        if marked.any():
-            yield f"{cells(marked)} read as missing."
-        if words.any():
-            yield f"{cells(words)} could not be read as numbers and became missing."
-        if too_large.any():
-            yield f"{cells(too_large)} became missing, being infinite or beyond ±3.4 × 10³⁸."
-        if borrowed.any():
-            yield f"{cells(borrowed)} read with the other decimal mark than the rest."
-        decorated = self.cells.filter(pa.array(parsed & ~self._plain))
-        signs = pc.extract_regex(decorated, f"(?P<sign>{SIGNS})").drop_null().field("sign")
-        if found := sorted(signs.unique().to_pylist()):
-            kept = "12% is read as 12" if "%" in found else "no amount was converted"
-            yield f"{listed(found)} removed from the numbers; {kept}."
-        negatives = decorated.filter(pc.match_substring_regex(decorated, r"\(|-$|^[△▽]"))
-        if len(negatives):
-            yield f"values written like {quoted(negatives[0].as_py())} read as negative."
+    def decorated(self, parsed: Bools) -> pa.Array:
+        """The numbers that are written with more than digits, a point and a minus."""
+        return self.cells.filter(pa.array(parsed & ~self._plain))
 
 
 def _all_cast(cells: pa.Array) -> Floats | None:

@@ -12,6 +12,7 @@ from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, Shee
 from data import limits
 from data.errors import DataError
 from text.lists import listed, quoted
+from text.message import say
 
 ZIP_SIGNATURE = b"PK\x03\x04"
 OLD_OFFICE_SIGNATURE = b"\xd0\xcf\x11\xe0"
@@ -32,11 +33,17 @@ def open_sheet(raw: bytes, name: str | None) -> Sheet:
         _check_unpacked_size(raw)
         book = CalamineWorkbook.from_filelike(io.BytesIO(raw))
         if name is not None and name not in book.sheet_names:
-            raise DataError(f"There is no sheet {quoted(name)}, only {listed(book.sheet_names)}.")
+            raise DataError(
+                say(
+                    "There is no sheet {name}, only {sheets}.",
+                    name=quoted(name),
+                    sheets=listed(book.sheet_names),
+                )
+            )
         sheet = book.get_sheet_by_name(name) if name is not None else _first_table(book)
     except (CalamineError, zipfile.BadZipFile, zlib.error, RuntimeError, EOFError):
         raise DataError(
-            "This file is a damaged workbook, or a ZIP archive that is not one."
+            say("This file is a damaged workbook, or a ZIP archive that is not one.")
         ) from None
     rows = ([_cell_text(cell) for cell in row] for row in sheet.to_python(skip_empty_area=False))
     return Sheet(sheet.name, tuple(book.sheet_names), rows)
@@ -45,7 +52,12 @@ def open_sheet(raw: bytes, name: str | None) -> Sheet:
 def _check_unpacked_size(raw: bytes) -> None:
     with zipfile.ZipFile(io.BytesIO(raw)) as archive:
         parts = archive.infolist()
-        limits.MEGABYTES.check(sum(p.file_size for p in parts) / 1e6, "Unpacked, this workbook is")
+        limits.MEGABYTES.check(
+            sum(p.file_size for p in parts) / 1e6,
+            lambda limit: say(
+                "Unpacked, this workbook is more than the limit of {limit:,} MB.", limit=limit
+            ),
+        )
         for part in parts:
             if part.filename.endswith(".xml"):
                 _check_extent(archive.read(part))
@@ -59,9 +71,25 @@ def _check_extent(xml: bytes) -> None:
         rows = max(rows, int(cell[2]))
     last = max(letters, key=lambda column: (len(column), column), default=b"")
     columns = sum((letter - 64) * 26**place for place, letter in enumerate(reversed(last)))
-    limits.ROWS.check(rows - 1, "A sheet of this workbook has")
-    limits.COLUMNS.check(columns, "A sheet of this workbook has")
-    limits.MEGABYTES.check(8 * rows * columns / 1e6, "With its empty cells, a sheet would be")
+    limits.ROWS.check(
+        rows - 1,
+        lambda limit: say(
+            "A sheet of this workbook has more than the limit of {limit:,} rows.", limit=limit
+        ),
+    )
+    limits.COLUMNS.check(
+        columns,
+        lambda limit: say(
+            "A sheet of this workbook has more than the limit of {limit:,} columns.", limit=limit
+        ),
+    )
+    limits.MEGABYTES.check(
+        8 * rows * columns / 1e6,
+        lambda limit: say(
+            "With its empty cells, a sheet would be more than the limit of {limit:,} MB.",
+            limit=limit,
+        ),
+    )
 
 
 def _first_table(book: CalamineWorkbook) -> CalamineSheet:
@@ -73,7 +101,7 @@ def _first_table(book: CalamineWorkbook) -> CalamineSheet:
             return sheet
         small.append(sheet)
     if not small:
-        raise DataError("This workbook has no sheets.")
+        raise DataError(say("This workbook has no sheets."))
     return max(small, key=lambda sheet: (sheet.width >= 2, sheet.height))
 
 

@@ -18,7 +18,7 @@ def test_defaults_guess_the_target_and_leave_out_identifiers():
     data = prepared()
     assert (data.target, data.classes, data.positive) == ("Survived", ("No", "Yes"), 1)
     assert data.feature_names == ["Sex", "Age", "Fare", "Port"]
-    assert "“Name” is left out because it is free text." in data.notes
+    assert "“Name” is left out because it is free text." in map(str, data.notes)
 
 
 def test_the_split_is_seeded_stratified_and_complete():
@@ -34,14 +34,14 @@ def test_rows_without_a_target_are_counted_and_a_lone_row_stays_in_training():
     assert len(data.y) == 298
     assert data.row_numbers[0] == 3
     assert 0 in data.train
-    assert "Dropped 2 rows" in " ".join(data.notes)
-    assert "“Lost”" in " ".join(data.notes)
+    assert "Dropped 2 rows" in " ".join(map(str, data.notes))
+    assert "“Lost”" in " ".join(map(str, data.notes))
 
 
 def test_tiny_data_is_not_split():
     data = prepared(passengers(10))
     assert not len(data.test)
-    assert "training score" in data.notes[-1]
+    assert "training score" in str(data.notes[-1])
 
 
 def test_a_continuous_target_can_be_cut():
@@ -100,9 +100,9 @@ def test_linear_models_fill_from_their_own_rows_and_trees_keep_blanks():
 def test_rare_levels_are_pooled_by_their_training_counts():
     towns = [*["Seoul", "Busan"] * 120, *(f"village {i % 30}" for i in range(60))]
     data = prepared(passengers() | {"Town": towns}, target="Survived", features=("Town",))
-    encoding = linear_schema(data.features, data.values, data.train)
-    assert encoding.names == ["Town=Seoul", "Town=(other)"]
-    assert "pooled 30 rare levels" in encoding.notes[0]
+    schema = linear_schema(data.features, data.values, data.train)
+    assert schema.names == ["Town=Seoul", "Town=(other)"]
+    assert "pooled 30 rare levels" in str(schema.notes[0])
 
 
 def test_too_many_terms_are_refused_before_they_are_made():

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from data.errors import DataError
+from data.left_out import LeftOut
 from data.reading.file import read_table
 from data.table import Dialect
 from tests.helpers import csv_of, workbook
@@ -52,7 +53,7 @@ def test_a_decimal_comma_elsewhere_in_the_file_settles_2_282():
 
 def test_an_ambiguous_number_says_what_was_assumed_and_can_be_overridden():
     text = "a\ty\n2,282\t0\n1,100\t1\n"
-    assert "assumed to mean 2282" in read(text).notes[0]
+    assert "assumed to mean 2282" in str(read(text).notes[0])
     assert read(text, decimal="comma").columns["a"].numbers.values.tolist() == [2.282, 1.1]
 
 
@@ -61,7 +62,7 @@ def test_a_row_of_units_is_skipped_and_named(units):
     rows = [f"{60 + i},{170 - i},{'ab'[i % 2]}" for i in range(12)]
     table = read("\n".join(["mass,height,y", units, *rows]))
     assert table.columns["mass"].numbers.values.tolist() == list(range(60, 72))
-    assert "1 row of units" in table.notes[0]
+    assert "1 row of units" in str(table.notes[0])
 
 
 def test_a_first_row_with_dashes_for_its_numbers_is_data():
@@ -73,14 +74,14 @@ def test_a_first_row_with_dashes_for_its_numbers_is_data():
 def test_stray_words_are_named_and_the_column_stays_a_number():
     column = column_of([*map(str, np.arange(300) / 7), "unknown", "see note"])
     assert (column.kind, column.missing) == ("number", 2)
-    assert "“unknown” and “see note”" in column.numbers.notes[0]
+    assert "“unknown” and “see note”" in str(column.numbers.notes[0])
 
 
 def test_labels_keep_their_spelling_and_merge_only_case_and_spaces():
     labels = column_of(["Yes", "yes ", "Yes", "None", "No", "NA"]).labels
     assert labels.names == ("No", "None", "Yes")
     assert labels.codes.tolist() == [2, 2, 2, 1, 0, -1]
-    assert "“yes ” into “Yes”" in labels.notes[0]
+    assert "“Yes” (also written “yes ”)" in str(labels.notes[0])
     assert column_of(["10", "2", "", "5"]).labels.names == ("2", "5", "10")
 
 
@@ -103,21 +104,23 @@ def test_labels_keep_their_spelling_and_merge_only_case_and_spaces():
 def test_dates_are_left_out(spelling):
     days = [datetime.datetime(2021, 1, 5) + datetime.timedelta(days=17 * i) for i in range(30)]
     column = column_of([day.strftime(spelling) for day in days])
-    assert (column.kind, column.left_out) == ("date", "it holds dates or times")
+    assert (column.kind, column.left_out) == ("date", LeftOut.DATES)
 
 
 @pytest.mark.parametrize(
     ("name", "cells", "reason"),
     [
-        ("customerID", [i * 7919 % 1000 for i in range(40)], "identifier"),
-        ("n", range(101, 141), "running count"),
-        ("ticket", [f"T-{i * 31}" for i in range(40)], "identifiers"),
-        ("remark", [f"said a few words {i}" for i in range(40)], "free text"),
-        ("site", ["Seoul"] * 40, "same value"),
+        ("customerID", [i * 7919 % 1000 for i in range(40)], LeftOut.IDENTIFIER_NAME),
+        ("n", range(101, 141), LeftOut.RUNNING_COUNT),
+        ("ticket", [f"T-{i * 31}" for i in range(40)], LeftOut.ALL_DIFFERENT),
+        ("remark", [f"said a few words {i}" for i in range(40)], LeftOut.FREE_TEXT),
+        ("gap", ["NA"] * 40, LeftOut.EMPTY),
+        ("dose", ["5", ""] * 20, LeftOut.CONSTANT_OR_BLANK),
+        ("site", ["Seoul"] * 40, LeftOut.CONSTANT),
     ],
 )
 def test_useless_columns_have_a_reason(name, cells, reason):
-    assert reason in column_of(list(cells), name).left_out
+    assert column_of(list(cells), name).left_out is reason
 
 
 @pytest.mark.parametrize("name", ["paid", "humid", "income"])
@@ -134,7 +137,7 @@ def test_titles_padding_and_bad_names_are_mended_with_notes():
     )
     assert list(table.columns) == ["score", "score (2)", "column3", "y"]
     assert (table.rows, table.dialect.header_row) == (3, 3)
-    notes = " ".join(table.notes)
+    notes = " ".join(map(str, table.notes))
     assert all(
         said in notes
         for said in ("Survey 2024", "1 empty row", "Total", "repeated", "no name", "1 empty column")
@@ -176,7 +179,7 @@ def test_a_few_letters_among_english_ones(word):
 
 def test_an_ambiguous_encoding_says_what_was_assumed_and_can_be_overridden():
     content = ("T in °C,y\n" + "town,1\nvillage,2\n" * 100).encode("cp1252")
-    assert "could be cp949 or cp1252" in read_table(content).notes[0]
+    assert "could be cp949 or cp1252" in str(read_table(content).notes[0])
     assert "T in °C" in read_table(content, Dialect(encoding="cp1252")).columns
 
 

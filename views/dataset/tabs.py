@@ -12,6 +12,7 @@ from analysis.linear.matrix import LinearOptions, design_for
 from analysis.settings.kinds import Settings
 from analysis.study import Study
 from data.errors import DataError
+from data.left_out import LEFT_OUT_BECAUSE, USED_ALTHOUGH
 from data.table import Table
 from figures.common.bars import bar_figure
 from figures.theme import class_colour
@@ -104,9 +105,7 @@ def _use(role: Role) -> Message:
         return say("The target.")
     if role.left_out is None:
         return say("Used.") if role.used else say("Not chosen.")
-    if role.used:
-        return say("Used, although {reason}.", reason=role.left_out)
-    return say("Left out because {reason}.", reason=role.left_out)
+    return USED_ALTHOUGH[role.left_out] if role.used else LEFT_OUT_BECAUSE[role.left_out]
 
 
 def column_actions(shown: Inspection) -> Iterator[Control]:

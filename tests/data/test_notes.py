@@ -1,0 +1,47 @@
+import re
+from gettext import NullTranslations
+
+import pytest
+
+from data.choices import Choices, default_features
+from data.left_out import LEFT_OUT_BECAUSE, USED_ALTHOUGH, LeftOut, left_out_note, used_anyway_note
+from data.preparing import prepare
+from data.reading.file import read_table
+from tests.helpers import csv_of
+from text.message import speaking
+
+
+class Shouting(NullTranslations):
+    """Changes every template's own words, and none of its values."""
+
+    def gettext(self, message):
+        return re.sub(
+            r"{.*?}|(\w+)", lambda found: found[1].upper() if found[1] else found[0], message
+        )
+
+    def ngettext(self, singular, plural, count):
+        return self.gettext(singular if count == 1 else plural)
+
+
+def test_no_word_of_a_note_escapes_translation():
+    rows = [f"{i};{i % 7},5%;{'AB'[i % 2]};{i % 5}.25;{i % 2}" for i in range(24)]
+    odd = ["24;NA;A ;1,5;0", "", "25;(2);B;1E39;1", "26;X;NA;2.5;", "TOTAL;3;;;"]
+    content = "\n".join(["TITLE", "ID;P;K;K;Y", *rows, *odd]).encode()
+    notes = prepare(read_table(content), Choices(drop_blanks=True)).notes
+    assert len(notes) >= 15
+    with speaking(Shouting()):
+        assert [str(note) for note in notes if not str(note).isupper()] == []
+
+
+@pytest.mark.parametrize("reason", LeftOut)
+def test_every_place_gives_the_same_reason(reason):
+    why = str(LEFT_OUT_BECAUSE[reason]).removeprefix("Left out because ")
+    assert str(USED_ALTHOUGH[reason]) == f"Used, although {why}"
+    assert str(left_out_note("a", reason)) == f"“a” is left out because {why}"
+    assert str(used_anyway_note("a", reason)) == f"“a” is used as a feature, although {why}"
+
+
+def test_a_running_count_is_a_feature_only_when_it_is_the_only_one():
+    columns = {"n": range(40), "y": [0, 1] * 20}
+    assert default_features(read_table(csv_of(columns)), "y") == ["n"]
+    assert default_features(read_table(csv_of(columns | {"x": [1, 5, 2, 2] * 10})), "y") == ["x"]
