@@ -54,7 +54,10 @@ def find_separator(text: str) -> str:
 
 
 class DelimitedRows:
-    """The file's rows, as lists. Once `width` is set, regular stretches come as Arrow tables."""
+    """The file's rows, as lists. Once `width` is set, regular stretches come as Arrow tables.
+
+    Only `csv` can read titles and ragged rows, but alone it is far slower on a large file.
+    """
 
     def __init__(self, text: str, separator: str) -> None:
         self.width: int | None = None
