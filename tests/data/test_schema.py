@@ -10,11 +10,13 @@ from data.errors import DataError
 from data.learning import linear_schema, tree_schema
 from data.preparing import prepare
 from data.reading.file import read_table
+from data.table import Dialect
 from data.terms import Amount, Indicator, Term
 from tests.helpers import csv_of, passengers
 
 FIRST = b"grade,size,y\nA,1,0\nB,2,1\nB,3,0\nC,4,1\nB,,1\n"
 NAN = np.nan
+HEADED = Dialect(header_row=1)  # a few odd rows are too little to find the header by
 
 
 def learnt(learn, content=FIRST, **choices):
@@ -23,7 +25,7 @@ def learnt(learn, content=FIRST, **choices):
 
 
 def applied(schema, content):
-    return schema.transform(schema.read(read_table(content)).values)
+    return schema.transform(schema.read(read_table(content, HEADED)).values)
 
 
 def test_a_level_keeps_its_meaning_in_a_file_that_lacks_the_others():
@@ -41,9 +43,9 @@ def test_a_level_keeps_its_meaning_in_a_file_that_lacks_the_others():
 )
 def test_what_was_never_seen_is_reported(learn, expected):
     _, schema = learnt(learn)
-    reading = schema.read(read_table(b"grade,size\nZ,8\nA,9\nZ,big\n,7\n"))
+    reading = schema.read(read_table(b"grade,size\nZ,big\n,7\nZ,8\nA,9\n", HEADED))
     assert (reading.unseen, reading.unreadable) == ({"grade": {"Z": 2}}, {"size": 1})
-    np.testing.assert_array_equal(schema.transform(reading.values)[2:], expected)
+    np.testing.assert_array_equal(schema.transform(reading.values)[:2], expected)
 
 
 def test_numbered_levels_match_however_they_are_written():
@@ -62,11 +64,19 @@ def test_a_term_multiplies_factors_of_any_kind():
     assert mixed.transform(data.values)[:, 0].tolist() == [0, 1, 4, 0, 2.25]
 
 
+@pytest.fixture(scope="module")
+def passenger_schemas():
+    content = csv_of(passengers(80))
+    return [learnt(learn, content, target="Survived") for learn in (linear_schema, tree_schema)]
+
+
 @given(rows=st.lists(st.integers(0, 79), min_size=2, max_size=9), order=st.permutations(range(7)))
-def test_any_rows_in_any_column_order_read_as_they_did_in_training(rows, order):
+def test_any_rows_in_any_column_order_read_as_they_did_in_training(passenger_schemas, rows, order):
     columns = passengers(80)
     names = [list(columns)[place] for place in order]
     content = csv_of({name: [columns[name][row] for row in rows] for name in names})
-    for learn in (linear_schema, tree_schema):
-        data, schema = learnt(learn, csv_of(columns), target="Survived")
-        np.testing.assert_array_equal(applied(schema, content), schema.transform(data.values)[rows])
+    table = read_table(content, HEADED)
+    for data, schema in passenger_schemas:
+        np.testing.assert_array_equal(
+            schema.transform(schema.read(table).values), schema.transform(data.values)[rows]
+        )
