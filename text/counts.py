@@ -41,7 +41,3 @@ def splits(count: int) -> Message:
 
 def candidates(count: int) -> Message:
     return say_count("{count:,} candidate", "{count:,} candidates", count)
-
-
-def counted(count: int, noun: str, plural: str = "") -> str:
-    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"

@@ -8,7 +8,7 @@ from typing import Any
 from analysis import settings as S
 from analysis.settings.kinds import Changes, Setting, Settings
 from analysis.study import Misfit
-from data.preparing import default_features
+from data.choices import default_features
 from text.lists import listed
 from text.message import Message, say, sentences, strung, verbatim
 from views.dataset.page import DATASET
