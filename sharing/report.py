@@ -1,7 +1,6 @@
 """The current analysis as one HTML file that opens offline."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader
@@ -12,23 +11,16 @@ from analysis import settings as S
 from analysis.settings.kinds import Settings
 from analysis.study import Study
 from data.errors import DataError
-from text.message import Message, Phrase, say, verbatim
+from text.message import Message, say, verbatim
 from text.table import TextTable
-from views.blocks import Block, Charts, Folded, Words
+from views.blocks import Block, Words
 from views.common.adjustments import in_force
 from views.common.evaluation import score_sentence
 from views.common.notes import study_summary
 from views.dataset.tabs import column_table, reading_summary
 from views.declaring import Page, Tab
-from views.markup import chart_json, chart_script, html_of, web_file
+from views.markup import html_of, view_script, web_file
 from views.pages import PAGES, models_of, notes_of, warnings_of
-
-
-@dataclass(frozen=True)
-class Piece:
-    html: Markup
-    title: Phrase = ""  # if it is folded
-    chart: str = ""
 
 
 def report_html(study: Study) -> str:
@@ -39,10 +31,10 @@ def report_html(study: Study) -> str:
         file=study.name,
         header=filter(None, [study_summary(study), in_force(page, study)]),
         warnings=warnings_of(study),
-        sections=[(title, list(map(_part, blocks))) for title, blocks in _sections(page, study)],
+        sections=[(title, Markup(html_of(blocks))) for title, blocks in _sections(page, study)],
         footer=say("Made with Logit Lab."),
         css=Markup(web_file("blocks.css")),
-        scripts=[Markup(get_plotlyjs()), Markup(chart_script())],
+        scripts=[Markup(get_plotlyjs()), Markup(view_script())],
     )
 
 
@@ -66,14 +58,6 @@ def _view(tab: Tab[Study], study: Study) -> list[Block]:
         return tab.view(study)
     except DataError as error:
         return [Words(error.message, "warning")]
-
-
-def _part(block: Block) -> Piece:
-    if isinstance(block, Charts):
-        return Piece(Markup(), chart=chart_json(block))
-    if isinstance(block, Folded):
-        return Piece(Markup(html_of(block.blocks)), block.title)
-    return Piece(Markup(html_of([block])))
 
 
 def _settings_table(page: Page[Study], settings: Settings) -> TextTable:

@@ -54,16 +54,30 @@ class Words:
 
 @dataclass(frozen=True)
 class Beside:
-    columns: Sequence[Sequence[Words | TextTable]]
+    """Columns, which come under one another where there is no room."""
 
-
-Text = Words | TextTable | Beside
+    columns: Sequence[Sequence["Block"]]
+    shares: Sequence[float] = ()  # of the width, if not equal
 
 
 @dataclass(frozen=True)
 class Folded:
     title: Message
-    blocks: Sequence[Text]
+    blocks: Sequence["Block"]
 
 
+Text = Words | TextTable | Beside
 Block = Charts | Folded | Text
+
+
+def charts_in(blocks: Sequence[Block]) -> list[Charts]:
+    """In the order in which they are drawn."""
+    found = []
+    for block in blocks:
+        if isinstance(block, Charts):
+            found.append(block)
+        elif isinstance(block, Folded):
+            found += charts_in(block.blocks)
+        elif isinstance(block, Beside):
+            found += charts_in([each for column in block.columns for each in column])
+    return found

@@ -17,7 +17,7 @@ from figures.theme import INK, PAPER
 from text.message import Message, say
 from text.numbers import UNDEFINED, number
 from text.table import Cell, TextTable
-from views.blocks import Beside, Charts, Text, Words
+from views.blocks import Beside, Block, Charts, Folded, Words
 
 LONG_TABLE, MOST_ROWS = 40, 500
 LONGEST_CELL = 300
@@ -36,22 +36,32 @@ def web_file(name: str) -> str:
     return (Path(__file__).with_name("web") / name).read_text(encoding="utf-8")
 
 
-def chart_script() -> str:
-    return web_file("patching.js") + web_file("charts.js")
+def view_script() -> str:
+    return "".join(map(web_file, ("patching.js", "scaling.js", "charts.js", "blocks.js")))
 
 
-def html_of(blocks: Iterable[Text]) -> str:
-    return f'<div class="lab">{"".join(map(_block, blocks))}</div>'
+def html_of(blocks: Iterable[Block], revision: str = "") -> str:
+    """web/blocks.js draws the charts in it."""
+    return f'<div class="lab">{"".join(_block(block, revision) for block in blocks)}</div>'
 
 
-def _block(block: Text) -> str:
-    if isinstance(block, Words):
-        tag = "h3" if block.tone == "heading" else "p"
-        return (
-            f'<{tag} class="{block.tone}">{escape(str(block.text))}</{tag}>' if block.text else ""
-        )
-    if isinstance(block, Beside):
-        return f'<div class="beside">{"".join(map(html_of, block.columns))}</div>'
+def _block(block: Block, revision: str = "") -> str:
+    match block:
+        case Words(text=text, tone=tone):
+            tag = "h3" if tone == "heading" else "p"
+            return f'<{tag} class="{tone}">{escape(str(text))}</{tag}>' if text else ""
+        case Charts():
+            # Between apostrophes, since JSON is full of quotation marks.
+            spec = chart_json(block, revision).replace("&", "&amp;").replace("'", "&#39;")
+            return f"<div data-charts='{spec}'></div>"
+        case Folded():
+            title = f"<summary>{escape(str(block.title))}</summary>"
+            return f"<details>{title}{html_of(block.blocks, revision)}</details>"
+        case Beside():
+            shares = " ".join(f"minmax(0,{share}fr)" for share in block.shares)
+            style = f' style="--shares:{shares}"' if shares else ""
+            columns = "".join(html_of(column, revision) for column in block.columns)
+            return f'<div class="beside"{style}>{columns}</div>'
     return _table(block)
 
 

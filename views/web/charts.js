@@ -2,6 +2,8 @@
 // `send(name, value)` reports a click or the frame at which the player came to rest.
 
 const FRAME_MS = 130;
+const GAP = 16;
+const PHONE = 760;
 
 function drawCharts(host, text, send = () => {}) {
   const charts = (host.charts ??= setUp(host));
@@ -13,12 +15,11 @@ function drawCharts(host, text, send = () => {}) {
 
 function setUp(host) {
   host.className = "lab-charts";
-  host.innerHTML = `<div class="player" hidden><button type="button"></button>
-    <input type="range" min="0"><output></output></div><div class="panels"></div>
-    <div class="lab caption" hidden><p class="lead"></p></div>`;
-  const [player, panels, caption] = host.children;
+  host.innerHTML = `<div class="lab caption" hidden><p class="lead"></p></div><div class="panels"></div>
+    <div class="player" hidden><button type="button"></button><input type="range" min="0"><output></output></div>`;
+  const [caption, panels, player] = host.children;
   const [button, slider, label] = player.children;
-  const charts = { host, button, slider, label, panels, caption };
+  const charts = { host, button, slider, label, panels, caption, player };
   button.onclick = () => (charts.timer ? rest(charts) : play(charts));
   slider.oninput = () => (stop(charts), paint(charts));
   slider.onchange = () => rest(charts);
@@ -36,7 +37,7 @@ function load(charts) {
   charts.paper = style.getPropertyValue("--st-background-color").trim() || "white";
   recolour(spec.figures, { [spec.ink]: style.color, [spec.paper]: charts.paper });
   charts.button.textContent = charts.timer ? spec.words.pause : spec.words.play;
-  host.firstChild.hidden = !spec.player;
+  charts.player.hidden = !spec.player;
   charts.caption.hidden = !spec.player?.captions.length;
   if (spec.player) {
     slider.max = spec.player.values.length - 1;
@@ -48,7 +49,7 @@ function load(charts) {
     charts.reported = undefined;
   }
   while (panels.children.length > spec.figures.length) {
-    Plotly.purge(panels.lastChild.firstChild);
+    purge(panels.lastChild.firstChild);
     panels.lastChild.remove();
   }
   while (panels.children.length < spec.figures.length) {
@@ -69,16 +70,34 @@ function recolour(item, colours, within = "") {
 function paint(charts) {
   const { spec, slider, panels } = charts;
   charts.width = charts.host.clientWidth;
-  const fitting = Math.max(1, Math.floor((charts.width + 16) / (spec.narrowest + 16)));
-  const columns = Math.ceil(spec.figures.length / Math.ceil(spec.figures.length / fitting));
-  panels.style.gridTemplateColumns = `repeat(${columns}, 1fr)`;
-  const width = Math.floor((charts.width - 16 * (columns - 1)) / columns);
+  if (!charts.width) return;
   if (spec.player) {
     charts.label.value = `${spec.player.label}: ${spec.player.values[slider.value]}`;
     slider.ariaValueText = charts.label.value;
     charts.caption.firstChild.textContent = spec.player.captions[slider.value];
   }
-  spec.figures.forEach((figure, i) => paintFigure(charts, panels.children[i].firstChild, figure, width));
+  const room = arrange(charts);
+  spec.figures.forEach((figure, i) => paintFigure(charts, panels.children[i].firstChild, fitted(figure, room), room.width));
+}
+
+// Sets the columns, and gives the room for each figure. A page's picture has to fit the window.
+function arrange({ spec, panels, host, width }) {
+  const count = spec.figures.length;
+  const isPicture = host.closest(".lab-view.picture");
+  const fitting = Math.max(1, Math.floor((width + GAP) / (spec.narrowest + GAP)));
+  const swiped = Boolean(isPicture) && innerWidth <= PHONE && count > fitting;
+  const columns = Math.ceil(count / Math.ceil(count / fitting));
+  const each = Math.floor(swiped ? 0.9 * width : (width - GAP * (columns - 1)) / columns);
+  panels.classList.toggle("swiped", swiped);
+  panels.style.gridTemplateColumns = swiped ? `repeat(${count}, ${each}px)` : `repeat(${columns}, minmax(0, 1fr))`;
+  const above = innerWidth <= PHONE ? 280 : 200;
+  const below = (innerWidth <= PHONE ? 110 : 10) + (spec.player ? 40 : 0);
+  return { width: each, height: isPicture ? Math.max(260, innerHeight - above - below) : Infinity };
+}
+
+// Plotly.purge throws later if the plot is still being drawn.
+function purge(plot) {
+  Promise.resolve(plot.drawing).finally(() => Plotly.purge(plot));
 }
 
 function paintFigure(charts, plot, figure, width) {
@@ -88,7 +107,6 @@ function paintFigure(charts, plot, figure, width) {
   const axes = charts.spec.words.axes.replace(/{(up|across)}/g, (_, name) => (name === "up" ? yaxis : xaxis).title?.text);
   const layout = {
     ...structuredClone(figure.layout),
-    width: figure.layout.width ?? Math.max(width, meta.narrowest ?? 100),
     uirevision: charts.spec.revision + axes,
     modebar: { bgcolor: "rgba(0,0,0,0)", color: "#8a8f98", activecolor: "#8257e6" },
   };
@@ -98,7 +116,7 @@ function paintFigure(charts, plot, figure, width) {
   plot.style.cssText = `width:${layout.width}px;height:${layout.height}px`;
   const isNew = !plot.data;
   charts.config ??= configuration(charts);
-  if (!patchTraces(plot, data, layout)) Plotly.react(plot, data, layout, charts.config);
+  if (!patchTraces(plot, data, layout)) plot.drawing = Plotly.react(plot, data, layout, charts.config);
   if (meta.focus !== undefined) plot.parentNode.scrollLeft = meta.focus - width / 2;
   if (isNew) {
     plot.on("plotly_click", ({ points: [point] }) => {

@@ -1,0 +1,34 @@
+// Shows a view's HTML, changing only what differs. So charts are updated in place, and what the
+// user has opened or scrolled stays as it is. `send(index, name, value)` reports from a chart.
+
+function drawBlocks(host, html, send = () => {}) {
+  const template = document.createElement("template");
+  template.innerHTML = html;
+  const texts = [...template.content.querySelectorAll("[data-charts]")].map((placeholder) => {
+    const text = placeholder.dataset.charts;
+    placeholder.dataset.charts = "";
+    return text;
+  });
+  morph(host, template.content);
+  host.querySelectorAll("[data-charts]").forEach((charts, index) => {
+    drawCharts(charts, texts[index], (name, value) => send(index, name, value));
+  });
+}
+
+function morph(old, fresh) {
+  const wanted = [...fresh.children];
+  // Words come and go around charts, and a chart must not be drawn anew for that.
+  const kind = (element) => element.tagName + ("charts" in element.dataset ? " charts" : element.className);
+  wanted.forEach((element, place) => {
+    const match = [...old.children].slice(place).find((each) => kind(each) === kind(element));
+    const isHolder = element.matches("div, details");
+    if (!match || (!isHolder && match !== old.children[place])) return old.insertBefore(element, old.children[place] ?? null);
+    while (old.children[place] !== match) old.children[place].remove();
+    if ("charts" in element.dataset) return;
+    if (isHolder) {
+      match.style.cssText = element.style.cssText;
+      morph(match, element);
+    } else if (!match.isEqualNode(element)) match.replaceWith(element);
+  });
+  while (old.children.length > wanted.length) old.lastElementChild.remove();
+}
