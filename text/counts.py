@@ -23,10 +23,6 @@ def levels(count: int) -> Message:
     return say_count("{count:,} level", "{count:,} levels", count)
 
 
-def cells(count: int) -> Message:
-    return say_count("{count:,} cell", "{count:,} cells", count)
-
-
 def rounds(count: int) -> Message:
     return say_count("{count:,} round", "{count:,} rounds", count)
 

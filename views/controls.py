@@ -2,12 +2,10 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import KW_ONLY, dataclass
-from typing import Any, Literal
+from typing import Any
 
 from analysis.settings.kinds import Changes, Choice, Flag, Names, Number, Setting, Settings, Text
 from text.message import NOTHING, Message, Phrase, say
-
-Width = int | Literal["stretch"]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -40,7 +38,6 @@ class Menu:
     options: Sequence[Any]
     shown: Callable[[Any], Phrase] = str
     _: KW_ONLY
-    width: Width = "stretch"
     placeholder: Message = NOTHING
     may_be_empty: bool = False
 
@@ -54,7 +51,6 @@ class Several:
 @dataclass(frozen=True)
 class TextBox:
     bound: Bound
-    width: Width = "stretch"
 
 
 @dataclass(frozen=True)
@@ -66,7 +62,6 @@ class NumberBox:
     low: float
     high: float | None
     step: float
-    width: Width = "stretch"
     if_empty: Phrase | None = None  # what an empty box means, if it may be emptied
     digits: int = 10
 
@@ -78,7 +73,6 @@ class Slider:
     low: float
     high: float
     step: float
-    width: Width = "stretch"
 
 
 @dataclass(frozen=True)
@@ -88,7 +82,7 @@ class Stops:
     bound: Bound
     options: Sequence[float]
     shown: Callable[[float], str] = "{:.10g}".format
-    width: Width = "stretch"
+    from_shown: Callable[[float], float] = float  # for a typed value
 
 
 @dataclass(frozen=True)
@@ -118,13 +112,14 @@ class Check:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Popover:
-    """What a closed one holds costs nothing."""
+class Fold:
+    """A line that opens in place. What a closed one holds costs nothing."""
 
     key: str
     label: Message
     help: Message
     content: Callable[[], Iterable["Control"]]
+    setting: Setting[Any] | None = None  # if that is all that it holds
 
 
 @dataclass(frozen=True)
@@ -155,6 +150,7 @@ class Question:
 class Later:
     """Needs a fit, so it is drawn after its neighbours, which can then abandon that fit."""
 
+    setting: Setting[Any]
     content: Callable[[], Iterable["Control"]]
 
 
@@ -164,7 +160,13 @@ class Caption:
 
 
 Input = Toggle | Segments | Menu | Several | TextBox | NumberBox | Slider | Stops
-Control = Input | Button | Check | Popover | Expander | Line | Question | Later | Caption
+Control = Input | Button | Check | Fold | Expander | Line | Question | Later | Caption
+
+
+def setting_of(control: Control) -> Setting[Any] | None:
+    if isinstance(control, Input):
+        return control.bound.setting
+    return control.setting if isinstance(control, Fold | Later) else None
 
 
 def bind(setting: Setting[Any], value: Any, label: Phrase = "") -> Bound:
@@ -178,7 +180,7 @@ def bind(setting: Setting[Any], value: Any, label: Phrase = "") -> Bound:
     )
 
 
-def usual(settings: Settings, setting: Setting[Any], width: Width = "stretch") -> Control:
+def usual(settings: Settings, setting: Setting[Any]) -> Control:
     """For a setting whose range does not depend on the data."""
     bound = bind(setting, settings[setting])
     match setting:
@@ -187,13 +189,13 @@ def usual(settings: Settings, setting: Setting[Any], width: Width = "stretch") -
         case Choice(side_by_side=True):
             return Segments(bound, list(setting.options), setting.describe)
         case Choice():
-            return Menu(bound, list(setting.options), setting.describe, width=width)
+            return Menu(bound, list(setting.options), setting.describe)
         case Text():
-            return TextBox(bound, width)
+            return TextBox(bound)
         case Number(stops=()):
-            return Slider(bound, low=setting.low, high=setting.high, step=setting.step, width=width)
+            return Slider(bound, low=setting.low, high=setting.high, step=setting.step)
         case Number():
-            return Stops(bound, sorted({*setting.stops, bound.value}), width=width)
+            return Stops(bound, sorted({*setting.stops, bound.value}))
     raise TypeError(f"The options of {setting.key} depend on the data.")
 
 
@@ -204,7 +206,6 @@ def all_usual(settings: Settings, several: Iterable[Setting[Any]]) -> list[Contr
 def number_box(
     setting: Number[Any],
     value: float | None,
-    width: Width = 150,
     *,
     high: float | None = None,
     step: float | None = None,
@@ -214,6 +215,5 @@ def number_box(
         low=setting.low,
         high=setting.high if high is None else high,
         step=step or setting.step,
-        width=width,
         if_empty=say("automatic") if setting.default is None else None,
     )

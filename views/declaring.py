@@ -10,13 +10,18 @@ from analysis.settings.kinds import Choice, Setting, Settings
 from analysis.settings.presets import over_presets
 from analysis.study import ClassView, Study, study_of
 from data.table import Table
-from text.message import Message
+from text.message import Message, say
 from views.blocks import Block
-from views.controls import Control
+from views.controls import Control, setting_of
 from views.fitted import Fitted
 
 Subject = TypeVar("Subject")  # a Study; on the Data page, whatever could be read
+LESSONS = say("Lessons")
 SomeSettings = tuple[Setting[Any], ...]
+
+
+def its_study(table: Table, settings: Settings, study: Study | None) -> Any:
+    return study
 
 
 def nothing(_: object) -> list[Any]:
@@ -33,6 +38,11 @@ class Tab(Generic[Subject]):
     ignores: SomeSettings = ()  # those of the page that leave it as it is
     warnings: Callable[[Subject], Iterable[Message]] | None = None  # if not the page's own
     place_in_report: int | None = None
+    group: Message | None = None  # tabs of one group share a place in the strip
+
+    @property
+    def heading(self) -> Message:
+        return self.group or self.label
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -42,6 +52,7 @@ class Page(Generic[Subject]):
     title: Message
     sample: str
     tabs: Mapping[str, Tab[Subject]]  # by their names in links
+    subject: Callable[[Table, Settings, Study | None], Subject | None] = its_study
     classes: ClassView = "all"
     fewest_classes: int = 2  # a sample with fewer does not follow the visitor here
     models: Callable[[Study], list[Fitted[Any]]] = nothing
@@ -73,6 +84,11 @@ class Page(Generic[Subject]):
         of_data = (S.SIZE, S.NOISE, *S.READING, *S.PREPARING)
         of_tabs = (setting for tab in self.tabs.values() for setting in tab.settings)
         return tuple(dict.fromkeys((S.DATA, self.tab, *self.model_settings, *of_data, *of_tabs)))
+
+    def sliders_on(self, tab: str, study: Study) -> list[Control]:
+        """Only those that act on the tab."""
+        ignored = self.tabs[tab].ignores
+        return [each for each in self.sliders(study) if setting_of(each) not in ignored]
 
     def effective(self, chosen: Mapping[str, Any]) -> Settings:
         return over_presets(chosen.get(S.DATA.key, self.sample), chosen)

@@ -11,12 +11,12 @@ from data.errors import DataError
 from text.message import say, sentences
 from views.boosting.training import why_stopped
 from views.common.controls import class_menu
-from views.controls import Control, Popover, Slider, all_usual, bind, usual
+from views.controls import Control, Fold, Slider, all_usual, bind, usual
 
 
 def sliders(study: Study) -> Iterator[Control]:
     yield from all_usual(study.settings, S.BOOSTING)
-    yield Popover(
+    yield Fold(
         key="more",
         label=say("More"),
         help=say("Sampling, weights, the split search and stopping."),
@@ -43,5 +43,5 @@ def shown_growth(study: Study) -> Growth:
 def round_and_class(study: Study) -> Iterator[Control]:
     shown, rounds = shown_growth(study).round_index + 1, trees_of(study).ensemble.rounds
     if rounds > 1:
-        yield Slider(bind(S.ROUND, shown), low=1, high=rounds, step=1, width=200)
+        yield Slider(bind(S.ROUND, shown), low=1, high=rounds, step=1)
     yield from class_menu(study)

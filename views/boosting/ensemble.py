@@ -23,7 +23,7 @@ from views.common.controls import axes, cross_check
 from views.common.evaluation import score_sentence
 from views.common.rows import explain_row
 from views.common.surface import caption_of, model_surface
-from views.declaring import Tab
+from views.declaring import LESSONS, Tab
 
 
 def _model(study: Study) -> list[Block]:
@@ -90,4 +90,6 @@ ENSEMBLE_TAB = Tab(
     actions=partial(cross_check, tree_models),
     place_in_report=1,
 )
-ROUNDS_TAB = Tab(label=say("Round by round"), view=_rounds, controls=axes, settings=(S.STAGE,))
+ROUNDS_TAB = Tab(
+    label=say("Round by round"), view=_rounds, controls=axes, settings=(S.STAGE,), group=LESSONS
+)

@@ -93,7 +93,7 @@ def _controls(study: Study) -> Iterator[Control]:
     growth = shown_growth(study)
     tree = growth.tree
     node = _shown_node(study, tree)
-    yield Menu(bind(S.NODE, node), tree.in_order(), partial(node_label, tree), width=280)
+    yield Menu(bind(S.NODE, node), tree.in_order(), partial(node_label, tree))
     yield Button(
         say("Parent"),
         {S.NODE: tree.parent(node)},
@@ -102,7 +102,7 @@ def _controls(study: Study) -> Iterator[Control]:
     )
     if others := [curve.name for curve in split_report(growth, node).curves[CURVES_SHOWN:]]:
         wanted = study.settings[S.SPLIT_FEATURE]
-        yield Menu(bind(S.SPLIT_FEATURE, wanted if wanted in others else None), others, width=200)
+        yield Menu(bind(S.SPLIT_FEATURE, wanted if wanted in others else None), others)
 
 
 TREE_TAB = Tab(

@@ -21,7 +21,7 @@ from views.boosting.node import sample_note
 from views.boosting.rules import level_tick
 from views.boosting.steps import STEPS
 from views.controls import Button, Control, Line, usual
-from views.declaring import Tab
+from views.declaring import LESSONS, Tab
 
 
 def _view(study: Study) -> list[Block]:
@@ -67,4 +67,5 @@ WALK_TAB = Tab(
     controls=_controls,
     settings=(*ONE_TREE, S.WALK),
     ignores=(S.THRESHOLD,),
+    group=LESSONS,
 )

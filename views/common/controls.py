@@ -11,15 +11,13 @@ from text.message import Phrase, say
 from views.controls import Bound, Check, Control, Menu, bind, usual
 from views.fitted import Fitted
 
-FEATURE_WIDTH = 190
-
 
 def two_features(study: Study) -> Iterator[Control]:
     names, settings = study.whole.feature_names, study.settings
     if len(names) > 1:
         others = [name for name in names if name != settings[S.X]]
-        yield Menu(bind(S.X, settings[S.X]), names, width=FEATURE_WIDTH)
-        yield Menu(bind(S.Y, settings[S.Y]), others, width=FEATURE_WIDTH)
+        yield Menu(bind(S.X, settings[S.X]), names)
+        yield Menu(bind(S.Y, settings[S.Y]), others)
 
 
 def axes(study: Study) -> Iterator[Control]:
@@ -30,14 +28,14 @@ def axes(study: Study) -> Iterator[Control]:
 
 def threshold(study: Study) -> Iterator[Control]:
     if len(study.data.classes) == 2:
-        yield usual(study.settings, S.THRESHOLD, 200)
+        yield usual(study.settings, S.THRESHOLD)
 
 
 def class_menu(study: Study, label: int | None = None) -> Iterator[Control]:
     classes = study.data.classes
     if len(classes) > 2:
         shown = classes[study.shown_class if label is None else label]
-        yield Menu(bind(S.SHOWN_CLASS, shown), classes, width=170)
+        yield Menu(bind(S.SHOWN_CLASS, shown), classes)
 
 
 def reference_menu(
@@ -56,7 +54,7 @@ def reference_menu(
         value=None if current is None else levels[current],
         changes=changes,
     )
-    return Menu(bound, levels, width=200, placeholder=say("the first"))
+    return Menu(bound, levels, placeholder=say("the first"))
 
 
 def cross_check(models: Callable[[Study], list[Fitted[Any]]], study: Study) -> Iterator[Control]:

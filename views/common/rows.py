@@ -28,9 +28,9 @@ from views.controls import (
     Button,
     Caption,
     Control,
+    Fold,
     Menu,
     NumberBox,
-    Popover,
     Question,
     number_box,
 )
@@ -124,20 +124,20 @@ def class_waterfall(
 
 def row_picker(study: Study) -> Iterator[Control]:
     row = picked_row(study.data, study.settings)
-    yield number_box(S.ROW, row.number, 130, high=study.table.rows)
+    yield number_box(S.ROW, row.number, high=study.table.rows)
     search = Question(
         key="search",
         label=say("Words to look for"),
         help=say("In any order, within one cell."),
         then=partial(_found_rows, study),
     )
-    yield Popover(
+    yield Fold(
         key="finding",
         label=say("Find a row"),
         help=say("Look a row up by its text, such as a name."),
         content=lambda: [search],
     )
-    yield Popover(
+    yield Fold(
         key="typing",
         label=say("Type values"),
         help=say("Ask “what if?” by changing the row's values."),

@@ -12,7 +12,7 @@ from views.boosting.fitted import fitted_trees
 from views.common.evaluation import SCORING
 from views.compare.rows import DISAGREEMENTS_TAB, DISPUTED_ROW_TAB
 from views.compare.scores import CURVES_TAB, SCORES_TAB, SURFACES_TAB
-from views.controls import Control, Popover, all_usual
+from views.controls import Control, Fold, all_usual
 from views.declaring import Page
 from views.fitted import Fitted
 from views.linear.fitted import FittedLinear
@@ -30,7 +30,7 @@ def _models(study: Study) -> list[Fitted[Any]]:
 
 def _sliders(study: Study) -> Iterator[Control]:
     yield from all_usual(study.settings, LEADING)
-    yield Popover(
+    yield Fold(
         key="more",
         label=say("More"),
         help=say("Every other setting of both models. They are shared with their own pages."),

@@ -161,7 +161,7 @@ SURFACES_TAB = Tab[Study](
 SCORES_TAB = Tab[Study](
     label=say("Scores"),
     view=_scores,
-    controls=lambda study: [usual(study.settings, S.FOLDS, 200)],
+    controls=lambda study: [usual(study.settings, S.FOLDS)],
     settings=(S.FOLDS,),
 )
 CURVES_TAB = Tab(

@@ -9,11 +9,12 @@ DATASET = Page[tabs.Inspection](
     label=say("Data"),
     title=say("Your data"),
     sample="penguins",
+    subject=tabs.Inspection,
     classes="as read",
     tabs={
         "columns": Tab(
             label=say("Columns"),
-            view=lambda shown: [tabs.column_table(shown.table, shown.settings)],
+            view=tabs.columns,
             actions=tabs.column_actions,
         ),
         "preview": Tab(label=say("Preview"), view=tabs.preview),

@@ -20,7 +20,7 @@ from text.lists import joined, quoted
 from text.message import Message, Phrase, say
 from text.numbers import number, percent
 from text.table import Cell, TextTable
-from views.blocks import Block, Charts, Words
+from views.blocks import Beside, Block, Charts, Words
 from views.common.controls import reference_menu
 from views.common.notes import notes_for
 from views.controls import (
@@ -53,7 +53,14 @@ class Inspection:
     study: Study | None
 
 
-def class_balance(study: Study) -> list[Block]:
+def columns(shown: Inspection) -> list[Block]:
+    table = column_table(shown.table, shown.settings)
+    if shown.study is None:
+        return [table]
+    return [Beside([_class_balance(shown.study), _notes(shown.study)], (2, 3)), table]
+
+
+def _class_balance(study: Study) -> list[Block]:
     data = study.whole
     colours = [class_colour(number) for number in data.class_numbers]
     rows = np.bincount(data.y).tolist()
@@ -63,7 +70,7 @@ def class_balance(study: Study) -> list[Block]:
     return [Charts([bars])]
 
 
-def notes(study: Study) -> list[Block]:
+def _notes(study: Study) -> list[Block]:
     """On the way to either kind of model."""
     try:
         linear = design_for(study.data, LinearOptions())
@@ -192,11 +199,11 @@ def reading_tab_controls(shown: Inspection) -> Iterator[Control]:
 
 def reading_controls(settings: Settings, sheets: Sequence[str]) -> Iterator[Control]:
     if sheets:
-        yield Menu(bind(S.SHEET, settings[S.SHEET]), sheets, width=200)
+        yield Menu(bind(S.SHEET, settings[S.SHEET]), sheets)
     else:
-        yield usual(settings, S.ENCODING, 150)
-        yield usual(settings, S.SEPARATOR, 150)
-    yield usual(settings, S.DECIMAL, 150)
+        yield usual(settings, S.ENCODING)
+        yield usual(settings, S.SEPARATOR)
+    yield usual(settings, S.DECIMAL)
     yield number_box(S.HEADER_ROW, settings[S.HEADER_ROW])
     if changed := settings.overridden(S.READING):
         defaults = {each: each.default for each in changed}

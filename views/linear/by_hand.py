@@ -28,11 +28,10 @@ from views.common.surface import caption_of
 from views.controls import (
     Button,
     Control,
-    Line,
     Slider,
     bind,
 )
-from views.declaring import Tab
+from views.declaring import LESSONS, Tab
 from views.linear.boundary import boundary_sentence
 from views.linear.estimates import model_warnings
 from views.linear.levels import level_menus, level_notes
@@ -75,7 +74,7 @@ def theta_controls(study: Study) -> Iterator[Control]:
         reach = math.ceil(abs(value)) if abs(value) > reach else reach
         bound = bind(setting, value, verbatim("{θ}: {term}", θ=setting.label, term=name))
         sliders.append(Slider(bound, low=-reach, high=reach, step=round_step(reach / 50)))
-    yield Line(sliders)
+    yield from sliders
 
 
 def by_hand(study: Study) -> list[Block]:
@@ -161,6 +160,7 @@ BY_HAND_TAB = Tab[Study](
     view=by_hand,
     controls=theta_controls,
     settings=(*S.THETAS, S.LEVELS),
-    ignores=(S.BALANCE,),
+    ignores=(*S.LINEAR, S.BALANCE),
     warnings=by_hand_warnings,
+    group=LESSONS,
 )

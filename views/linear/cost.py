@@ -15,7 +15,7 @@ from text.message import say, sentences, verbatim
 from text.numbers import number, superscript
 from text.table import Cell, TextTable
 from views.blocks import Block, Charts, Folded, Words
-from views.declaring import Tab
+from views.declaring import LESSONS, Tab
 from views.linear.levels import level_notes, one_feature
 
 
@@ -123,4 +123,5 @@ COST_TAB = Tab[Study](
     controls=one_feature,
     settings=(S.ALONG, S.LEVELS),
     ignores=(S.THRESHOLD,),
+    group=LESSONS,
 )

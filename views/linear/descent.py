@@ -32,15 +32,15 @@ from views.controls import (
     number_box,
     usual,
 )
-from views.declaring import Tab
+from views.declaring import LESSONS, Tab
 from views.fitted import Fitted
 from views.linear.estimates import NOT_CONVERGED
 from views.linear.fitted import logistic_models, multiclass_models
 
 
 def step_sliders(study: Study) -> Iterator[Control]:
-    yield usual(study.settings, S.RATE, 240)
-    yield usual(study.settings, S.ITERATIONS, 240)
+    yield usual(study.settings, S.RATE)
+    yield usual(study.settings, S.ITERATIONS)
 
 
 def descent_controls(study: Study) -> Iterator[Control]:
@@ -246,6 +246,7 @@ LOGISTIC_DESCENT_TAB = Tab[Study](
     controls=descent_controls,
     settings=(S.RATE, S.ITERATIONS, S.STEP),
     warnings=partial(_descent_warnings, logistic_models),
+    group=LESSONS,
 )
 
 

@@ -9,9 +9,6 @@ from analysis.study import Study
 from data.schema import Schema
 from text.lists import quoted
 from text.message import Message, say
-from views.common.controls import (
-    FEATURE_WIDTH,
-)
 from views.controls import (
     Bound,
     Control,
@@ -51,10 +48,10 @@ def _level_menu(study: Study, schema: Schema, feature: int, current: int) -> Men
         value=levels[current],
         changes=lambda level: {S.LEVELS: (*others, names[levels.index(level)])},
     )
-    return Menu(bound, levels, width=150)
+    return Menu(bound, levels)
 
 
 def one_feature(study: Study) -> Iterator[Control]:
     names = study.data.feature_names
-    yield Menu(bind(S.ALONG, names[lesson_feature(study)]), names, width=FEATURE_WIDTH)
+    yield Menu(bind(S.ALONG, names[lesson_feature(study)]), names)
     yield from level_menus(study, cost_lesson(study).schema)

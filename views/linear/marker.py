@@ -30,7 +30,7 @@ from views.linear.estimates import PENALTIES
 
 def path_sliders(study: Study) -> Iterator[Control]:
     yield usual(study.settings, S.L1_RATIO)
-    yield Later(partial(_marker, study))
+    yield Later(S.MARKER, partial(_marker, study))
     yield from all_usual(study.settings, (S.DEGREE, S.NOISE_COLUMNS, S.STANDARDISE))
 
 
@@ -42,6 +42,7 @@ def _marker(study: Study) -> Iterator[Control]:
             bind(S.MARKER, marker, say("C marker") if as_c else ""),
             lams,
             lambda lam: number(lambda_to_c(lam, rows) if as_c else lam, 3),
+            from_shown=lambda typed: 1 / (rows * typed) if as_c else typed,
         )
 
 

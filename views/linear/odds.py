@@ -33,14 +33,14 @@ def odds_controls(study: Study) -> Iterator[Control]:
     change = story.change
     yield usual(study.settings, S.ODDS_SOURCE)
     if story.term is None:
-        yield number_box(S.COEFFICIENT, change.coefficient, 130)
+        yield number_box(S.COEFFICIENT, change.coefficient)
     else:
-        yield Menu(bind(S.TERM, story.term), plain_terms(study.data, model), width=220)
+        yield Menu(bind(S.TERM, story.term), plain_terms(study.data, model))
     if story.level is None:
-        yield number_box(S.ODDS_STEP, change.step, 130, step=round_step(abs(change.step)))
+        yield number_box(S.ODDS_STEP, change.step, step=round_step(abs(change.step)))
     start = change.probability_before
     low, high = min(0.01, start), max(0.99, start)
-    yield Slider(bind(S.START, start), low=low, high=high, step=0.01, width=180)
+    yield Slider(bind(S.START, start), low=low, high=high, step=0.01)
     textbook: Changes = {S.ODDS_SOURCE: "typed", S.COEFFICIENT: 0.8, S.ODDS_STEP: 1.0}
     for start in (0.1, 0.9):
         label = say("0.8 from {start:.0%}", start=start)

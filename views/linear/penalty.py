@@ -11,19 +11,20 @@ from text.numbers import number
 from views.controls import (
     Bound,
     Control,
+    Fold,
     NumberBox,
-    Popover,
     all_usual,
 )
 
 
 def penalty_sliders(study: Study) -> Iterator[Control]:
     yield from all_usual(study.settings, S.LINEAR)
-    yield Popover(
+    yield Fold(
         key="more",
         label=say("Set λ by C"),
         help=say("Set the penalty as scikit-learn's C."),
         content=lambda: [_c_box(study)],
+        setting=S.LAM,
     )
 
 

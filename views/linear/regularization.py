@@ -34,7 +34,7 @@ from views.controls import (
     Control,
     usual,
 )
-from views.declaring import Tab, nothing
+from views.declaring import LESSONS, Tab, nothing
 from views.linear.fitted import marker_models
 from views.linear.marker import ALONG_THE_PATH, class_title, marker_sentence, move_marker
 from views.linear.penalty import penalty_sentence
@@ -262,8 +262,9 @@ LASSO_AND_RIDGE_TAB = Tab[Study](
     view=lasso_and_ridge,
     controls=path_controls,
     settings=ALONG_THE_PATH,
-    ignores=(S.THRESHOLD,),
+    ignores=(S.L1_RATIO, S.THRESHOLD),
     warnings=nothing,
+    group=LESSONS,
 )
 
 

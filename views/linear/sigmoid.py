@@ -18,13 +18,13 @@ from views.controls import (
     Control,
     usual,
 )
-from views.declaring import Tab, nothing
+from views.declaring import LESSONS, Tab, nothing
 from views.linear.levels import level_notes, one_feature
 
 
 def sigmoid_controls(study: Study) -> Iterator[Control]:
     yield from one_feature(study)
-    yield usual(study.settings, S.OUTLIER, 260)
+    yield usual(study.settings, S.OUTLIER)
 
 
 def why_a_sigmoid(study: Study) -> list[Block]:
@@ -90,6 +90,7 @@ SIGMOID_TAB = Tab[Study](
     view=why_a_sigmoid,
     controls=sigmoid_controls,
     settings=(S.ALONG, S.LEVELS, S.OUTLIER),
-    ignores=SCORING,
+    ignores=(*S.LINEAR, *SCORING),
     warnings=nothing,
+    group=LESSONS,
 )

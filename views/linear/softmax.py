@@ -37,7 +37,7 @@ ONE_VS_REST_FORMULA = Words(
 
 
 def logit_box(study: Study) -> Iterator[Control]:
-    yield usual(study.settings, S.LOGITS, 340)
+    yield usual(study.settings, S.LOGITS)
 
 
 def calculator(study: Study) -> list[Block]:

@@ -32,7 +32,7 @@ BALANCED_FOLDS = say(
 
 def fold_controls(study: Study) -> Iterator[Control]:
     yield usual(study.settings, S.SCALE)
-    yield usual(study.settings, S.FOLDS, 200)
+    yield usual(study.settings, S.FOLDS)
 
 
 def validation(study: Study) -> list[Block]:

@@ -16,9 +16,6 @@ from text.message import Message, say, sentences
 from text.numbers import number
 from text.table import TextTable
 from views.blocks import Block, Charts, Words
-from views.common.controls import (
-    FEATURE_WIDTH,
-)
 from views.common.evaluation import SCORING
 from views.controls import (
     Control,
@@ -26,7 +23,7 @@ from views.controls import (
     Slider,
     bind,
 )
-from views.declaring import Tab, nothing
+from views.declaring import LESSONS, Tab, nothing
 from views.linear.levels import level_menus, level_notes
 
 
@@ -34,12 +31,12 @@ def budget_controls(study: Study) -> Iterator[Control]:
     names, first = study.data.feature_names, study.settings[S.X]
     if len(names) > 1:
         others = [name for name in names if name != first]
-        yield Menu(bind(S.X, first), study.whole.feature_names, width=FEATURE_WIDTH)
-        yield Menu(bind(S.PARTNER, names[partner_of(study)]), others, width=FEATURE_WIDTH)
+        yield Menu(bind(S.X, first), study.whole.feature_names)
+        yield Menu(bind(S.PARTNER, names[partner_of(study)]), others)
     found, budget = geometry_of(study), S.BUDGET
     yield from level_menus(study, found.schema)
     bound = bind(budget, found.share)
-    yield Slider(bound, low=budget.low, high=budget.high, step=budget.step, width=240)
+    yield Slider(bound, low=budget.low, high=budget.high, step=budget.step)
 
 
 def why_zeros(study: Study) -> list[Block]:
@@ -115,6 +112,7 @@ WHY_ZEROS_TAB = Tab[Study](
     view=why_zeros,
     controls=budget_controls,
     settings=(S.PARTNER, S.BUDGET, S.LEVELS),
-    ignores=SCORING,
+    ignores=(S.L1_RATIO, S.MARKER, S.DEGREE, S.STANDARDISE, *SCORING),
     warnings=nothing,
+    group=LESSONS,
 )
