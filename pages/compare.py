@@ -1,6 +1,6 @@
 """The linear model and the boosted trees, on the same split."""
 
-from ui.tabs import show_model_page
+from ui.page import show_page
 from views.compare.page import COMPARE
 
-show_model_page(COMPARE)
+show_page(COMPARE)

@@ -1,6 +1,6 @@
 """Logistic regression, from the sigmoid to an odds ratio."""
 
-from ui.tabs import show_model_page
+from ui.page import show_page
 from views.linear.pages import LOGISTIC
 
-show_model_page(LOGISTIC)
+show_page(LOGISTIC)

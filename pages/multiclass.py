@@ -1,6 +1,6 @@
 """Softmax against one-vs-rest."""
 
-from ui.tabs import show_model_page
+from ui.page import show_page
 from views.linear.pages import MULTICLASS
 
-show_model_page(MULTICLASS)
+show_page(MULTICLASS)

@@ -1,6 +1,6 @@
 """Lasso, ridge and elastic-net paths."""
 
-from ui.tabs import show_model_page
+from ui.page import show_page
 from views.linear.pages import REGULARIZATION
 
-show_model_page(REGULARIZATION)
+show_page(REGULARIZATION)

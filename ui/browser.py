@@ -34,7 +34,7 @@ def keep(page: Page[Any] | None, link: Parameters) -> None:
     if st.session_state.get("screen") != screen:
         st.session_state["screen"] = screen
     data = {
-        "session": now.id,
+        "session": now.token,
         "greeted": now.greeted,
         "memory": memory_of(now.visit),
         "copies": now.copies.records(),

@@ -1,16 +1,17 @@
 """Drawing a view's controls: inputs, buttons, and what holds others."""
 
 from collections.abc import Iterable
+from typing import Any
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from text.message import Message
+from text.message import Message, say
 from ui.burst import stop_holding_back
 from ui.session import session
 from ui.text import caption, literal
 from ui.widgets import draw_input
-from views.controls import Button, Caption, Check, Control, Expander, Later, Line, Popover, Question
+from views.controls import Button, Caption, Check, Control, Expander, Fold, Later, Line, Question
 from views.pages import PAGES
 
 
@@ -41,9 +42,9 @@ def draw_control(control: Control) -> None:
             draw_controls(control.then(_answer(control)))
         case Caption():
             caption(control.text)
-        case Popover():
-            if panel := folded(control.label, control.key, control.help):
-                with panel:
+        case Fold():
+            if (fold := lazy_expander(control.label, control.key)).open:
+                with fold:
                     draw_controls(control.content())
         case Expander():
             with st.expander(literal(control.label)):
@@ -57,30 +58,38 @@ def draw_control(control: Control) -> None:
             draw_input(control)
 
 
-def folded(label: Message, key: str, help: Message) -> DeltaGenerator | None:
+def lazy_expander(label: Message, key: str) -> Any:
+    """Its `open` says whether there is any need to fill it."""
+    return st.expander(literal(label), key=key, on_change="rerun")
+
+
+def folded(label: Message, key: str) -> DeltaGenerator | None:
     """A popover, if it is open."""
-    popover = st.popover(literal(label), key=key, on_change="rerun", help=literal(help))
+    popover = st.popover(literal(label), key=key, on_change="rerun")
     return popover if popover.open else None
 
 
+def draw_guide() -> None:
+    """One place for the help of all controls, in place of an icon on each."""
+    if (fold := lazy_expander(say("What the controls do"), "guide")).open:
+        for label, help in session().guide.items():
+            fold.markdown(f"**{literal(label)}**: {literal(help)}")
+
+
 def _button(button: Button) -> None:
-    label, help, visit = literal(button.label), literal(button.help), session().visit
+    label, visit = literal(button.label), session().visit
+    session().guide[button.label] = button.help
     if not button.opens:
-        st.button(
-            label,
-            help=help,
-            on_click=visit.choose,
-            args=(button.changes,),
-            disabled=button.disabled,
-        )
-    elif st.button(label, help=help, disabled=button.disabled):
+        st.button(label, on_click=visit.choose, args=(button.changes,), disabled=button.disabled)
+    elif st.button(label, disabled=button.disabled):
         visit.open_on(PAGES[button.opens], button.changes)
         st.switch_page(PAGES[button.opens].route)
 
 
 def _check(check: Check) -> None:
     with st.container(width=2000):
-        if st.button(literal(check.label), help=literal(check.help)):
+        session().guide[check.label] = check.help
+        if st.button(literal(check.label)):
             with st.spinner(literal(check.busy)):
                 stop_holding_back()
                 findings = check.run()
@@ -89,7 +98,8 @@ def _check(check: Check) -> None:
 
 
 def _answer(question: Question) -> str:
-    label, help = literal(question.label), literal(question.help)
+    label = literal(question.label)
+    session().guide[question.label] = question.help
     if question.options:
-        return st.selectbox(label, question.options, key=question.key, help=help)
-    return st.text_input(label, key=question.key, help=help)
+        return st.selectbox(label, question.options, key=question.key)
+    return st.text_input(label, key=question.key)

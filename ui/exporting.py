@@ -15,19 +15,18 @@ from views.pages import models_of
 
 
 def export_button(study: Study) -> None:
-    if not (panel := folded(say("Export"), "export", say("A report, a script, or tables."))):
+    if not (panel := folded(say("Export"), "export")):
         return
-    with panel, explaining_refusals():
+    with panel, st.container(width=440, gap="xsmall"), explaining_refusals():
         models = models_of(study)
         _offer(report_download(study))
         place = 0
         if len(models) > 1:
             place = st.radio(
-                literal(say("Model")),
+                literal(say("The model for the files below")),
                 range(len(models)),
                 format_func=lambda place: literal(models[place].title),
                 horizontal=True,
-                help=literal(say("The files below are for this model.")),
             )
         script, *others = model_downloads(study, models[place])
         _offer(script)
@@ -44,7 +43,7 @@ def _offer(download: Download) -> None:
         literal(download.label),
         partial(content_of, download),
         download.file_name,
-        help=literal(download.help),
         on_click="ignore",
         width="stretch",
     )
+    caption(download.help)

@@ -27,8 +27,9 @@ def frame(title: Phrase) -> DeltaGenerator:
     with (
         bar := st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="bar")
     ):
-        st.page_link("streamlit_app.py", label="Logit Lab")
-        for page in PAGES.values():
-            st.page_link(page.route, label=literal(page.label))
+        with st.container(horizontal=True, vertical_alignment="center", gap="xxsmall", key="links"):
+            st.page_link("streamlit_app.py", label="Logit Lab")
+            for page in PAGES.values():
+                st.page_link(page.route, label=literal(page.label))
         st.html(f"<script>{ONE_ENTRY_A_PAGE}</script>", unsafe_allow_javascript=True)
     return bar

@@ -6,9 +6,9 @@ import streamlit as st
 
 from sharing.links import parameters_of
 from text.message import say
+from ui.data_panel import uploader
 from ui.progress import showing_progress
 from ui.session import session
-from ui.sidebar import uploader
 from ui.text import caption, literal
 from views.dataset.page import DATASET
 from views.examples import EXAMPLES

@@ -8,14 +8,16 @@ import streamlit as st
 
 from analysis.cache import Entry
 from analysis.settings.kinds import Changes, Setting
+from text.message import Phrase
+from views.controls import Slider, Stops
 from visit.copies import StoredCopies
 from visit.screens import Screens
 from visit.visit import Visit
 
 
-@dataclass
+@dataclass(kw_only=True)
 class Session:
-    id: str = field(default_factory=lambda: secrets.token_hex(4))
+    token: str = field(default_factory=lambda: secrets.token_hex(16))
     visit: Visit = field(default_factory=Visit)
     copies: StoredCopies = field(default_factory=StoredCopies)
     greeted: bool = False  # whether the browser has told what it remembers
@@ -24,6 +26,11 @@ class Session:
     screens: Screens = field(default_factory=Screens)
     controls: dict[str, Any] = field(default_factory=dict)  # this run's widgets, by key
     drawn: dict[Setting[Any], Any] = field(default_factory=dict)  # and those of settings
+    sliders: dict[str, Slider | Stops] = field(default_factory=dict)  # by key
+    answered: int = 0  # the stamp of the last slider move that was applied
+    guide: dict[Phrase, Phrase] = field(default_factory=dict)  # this run's help, by label
+    panel_folded_for: object = None  # see data_panel._fold
+    panel_was_needed: bool = False
     looks: dict[str, object] = field(default_factory=dict)  # see widgets.binding
     held: list[Entry] = field(default_factory=list)
     agreed_seconds: dict[str, float] = field(default_factory=dict)  # by data

@@ -21,7 +21,7 @@ from visit.scene import Scene
 
 
 def share_button(scene: Scene) -> None:
-    if not (panel := folded(say("Share"), "share", say("A link to exactly this view."))):
+    if not (panel := folded(say("Share"), "share")):
         return
     now, store = session(), host_store()
     visit, own = now.visit, now.visit.own.get(now.visit.data)

@@ -17,11 +17,13 @@ from data.target import ContinuousTargetError
 from text.lists import listed
 from text.message import NOTHING, say, sentences
 from text.numbers import number
-from ui import browser, sidebar
+from ui import browser
 from ui.burst import in_one_burst
 from ui.controls import draw_control, draw_row
+from ui.data_panel import data_panel
 from ui.exporting import export_button
 from ui.frame import frame
+from ui.live import offer_frames
 from ui.progress import showing_progress
 from ui.session import session
 from ui.sharing import share_button
@@ -35,10 +37,12 @@ from visit.scene import Scene, named_columns
 from visit.visit import Visit
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Run:
     scene: Scene
     heading: DeltaGenerator
+    side: DeltaGenerator  # for controls
+    stage: DeltaGenerator  # for the view
 
 
 @contextmanager
@@ -50,18 +54,13 @@ def shell(page: Page[Any]) -> Iterator[Run]:
         not_waiting_for_numba(),
         showing_progress((bar := frame(page.title)).container(key="progress").empty()),
     ):
+        offer_frames(now)
         now.visit.arrive(page, browser.address())
-        now.controls, now.drawn = {}, {}
-        heading, notices = (
-            st.container(horizontal=True, vertical_alignment="bottom"),
-            st.container(),
-        )
-        scene = _load(now.visit, page)
-        _heading(heading, now.visit, scene)
-        with notices:
-            _explain_stop(now.visit, scene)
+        now.controls, now.drawn, now.guide = {}, {}, {}
+        scene = now.visit.look(page)
+        run, notices = _lay_out(now.visit, scene)
         with asking_beyond(now.agreed_seconds.get(now.visit.data, UNASKED_SECONDS)):
-            yield Run(scene, heading)
+            yield run
             now.visit.check_link(scene, now.drawn)
             with notices:
                 warn(sentences(*now.visit.notices))
@@ -74,12 +73,17 @@ def shell(page: Page[Any]) -> Iterator[Run]:
     warm_up_once()
 
 
-def _load(visit: Visit, page: Page[Any]) -> Scene:
-    with st.sidebar:
-        sidebar.data_choice(visit)
-        scene = visit.look(page)
-        sidebar.choices(visit, scene)
-    return scene
+def _lay_out(visit: Visit, scene: Scene) -> tuple[Run, DeltaGenerator]:
+    """With the place for notices."""
+    heading = st.container(horizontal=True, vertical_alignment="center", key="heading")
+    _heading(heading, visit, scene)
+    with st.container(key="body"):
+        side, stage = st.container(key="side"), st.container(key="stage")
+    with side:
+        data_panel(visit, scene)
+    with (notices := stage.container(key="notices")):
+        _explain_stop(visit, scene)
+    return Run(scene=scene, heading=heading, side=side, stage=stage), notices
 
 
 def _explain_stop(visit: Visit, scene: Scene) -> None:
@@ -88,7 +92,7 @@ def _explain_stop(visit: Visit, scene: Scene) -> None:
     if isinstance(refusal, ContinuousTargetError):
         warn(refusal.message)
         label = say("Cut it at {median}", median=number(refusal.median, 6))
-        help = say("You can then move the threshold in the sidebar.")
+        help = say("You can then move the threshold under “Data”.")
         draw_control(Button(label, {S.CUT: refusal.median}, help))
     elif refusal:
         refuse(refusal.message)
@@ -98,7 +102,7 @@ def _explain_stop(visit: Visit, scene: Scene) -> None:
                 draw_row(reading_controls(scene.settings, ()))
     elif scene.table is None:
         request = say(
-            "Upload the file in the sidebar, and this view's settings will be applied to it."
+            "Upload the file under “Data”, and this view's settings will be applied to it."
         )
         needed = sorted(named_columns(scene.settings))
         columns = say("It needs {columns}.", columns=listed(needed, 10)) if needed else NOTHING
@@ -109,6 +113,6 @@ def _heading(place: DeltaGenerator, visit: Visit, scene: Scene) -> None:
     summary = study_summary(scene.study) if scene.study else NOTHING
     chosen = visit.chosen[visit.data].values.get(S.TARGET.key)
     if scene.study and visit.data in visit.own and chosen != scene.settings[S.TARGET]:
-        summary = sentences(summary, say("The target is a guess; change it in the sidebar."))
+        summary = sentences(summary, say("The target is a guess; change it under “Data”."))
     title, line = escape(str(scene.page.title)), escape(str(summary))
-    place.html(f'<div class="lab"><h1>{title}</h1><p class="small">{line}</p></div>')
+    place.html(f'<div class="lab-heading"><h1>{title}</h1><span>{line}</span></div>')

@@ -12,6 +12,7 @@ import streamlit as st
 from analysis.settings.kinds import Changes
 from ui.browser import seen_screen
 from ui.session import session
+from ui.slider import draw_slider
 from ui.text import literal
 from views.controls import (
     Bound,
@@ -51,21 +52,19 @@ def binding(
 
 
 def _arguments(bound: Bound, value: Any, **among: Any) -> dict[str, Any]:
-    if bound.setting:
-        session().drawn[bound.setting] = tuple(value) if isinstance(value, list) else value
-    wording = {"label": literal(bound.label), "help": literal(bound.help)}
-    return wording | binding(bound.key, value, bound.changes, **among)
+    return {"label": literal(bound.label), **binding(bound.key, value, bound.changes, **among)}
 
 
 def draw_input(control: Input) -> None:
-    bound, value = control.bound, control.bound.value
+    now, bound, value = session(), control.bound, control.bound.value
+    now.guide[bound.label] = bound.help
+    if bound.setting:
+        now.drawn[bound.setting] = value
     match control:
         case Toggle():
             st.toggle(value=value, **_arguments(bound, value))
         case TextBox():
-            st.text_input(
-                value=value, width=control.width, max_chars=500, **_arguments(bound, value)
-            )
+            st.text_input(value=value, max_chars=500, **_arguments(bound, value))
         case Several(options=options):
             names = list(value)
             st.multiselect(
@@ -77,10 +76,8 @@ def draw_input(control: Input) -> None:
             _menu(control)
         case NumberBox():
             _number_box(control)
-        case Slider():
-            _slider(control)
-        case Stops():
-            _stops(control)
+        case Slider() | Stops():
+            draw_slider(control)
         case _:
             assert_never(control)
 
@@ -108,7 +105,6 @@ def _menu(control: Menu) -> None:
         index=index,
         format_func=lambda option: str(control.shown(option)),
         placeholder=str(control.placeholder) or None,
-        width=control.width,
         **_arguments(control.bound, value, options=allowed, shown=shown),
     )
 
@@ -123,31 +119,5 @@ def _number_box(control: NumberBox) -> None:
         step=control.step,
         format="%d" if kind is int else f"%.{control.digits}g",
         placeholder=str(control.if_empty or ""),
-        width=control.width,
         **_arguments(control.bound, value),
-    )
-
-
-def _slider(control: Slider) -> None:
-    kind: Any = type(control.step)
-    value = kind(control.bound.value)
-    st.slider(
-        value=value,
-        min_value=kind(control.low),
-        max_value=kind(control.high),
-        step=control.step,
-        format="%g",
-        width=control.width,
-        **_arguments(control.bound, value),
-    )
-
-
-def _stops(control: Stops) -> None:
-    value, options = control.bound.value, control.options
-    st.select_slider(
-        options=options,
-        value=value,
-        format_func=control.shown,
-        width=control.width,
-        **_arguments(control.bound, value, options=options, shown=control.shown(value)),
     )

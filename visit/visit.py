@@ -1,12 +1,14 @@
 """Which data each page shows, with which choices; and how links, uploads and clicks change that."""
 
 from collections import defaultdict
+from copy import deepcopy
 from dataclasses import dataclass, field
 from typing import Any
 
 from analysis import settings as S
 from analysis.settings.kinds import Changes, Settings
 from analysis.study import File
+from data.errors import DataError
 from data.samples import SAMPLES
 from sharing.links import DataReference, Link, Parameters, query_of, read_link, write_link
 from text.lists import quoted
@@ -51,10 +53,11 @@ class Visit:
     def data(self) -> str:
         return self.data_on(self.page) if self.page else self.followed
 
-    def scene_on(self, page: Page[Any], data: str) -> Scene:
-        values = {**self.chosen[data].values, S.DATA.key: S.FILE if data in self.own else data}
+    def scene_on(self, page: Page[Any], data: str, chosen: Chosen | None = None) -> Scene:
+        chosen = chosen or self.chosen[data]
+        values = {**chosen.values, S.DATA.key: S.FILE if data in self.own else data}
         if data in self.own and not self.own[data].is_here:
-            values = self.chosen[data].shown | values
+            values = chosen.shown | values
         if page.name in self.tabs:
             values[page.tab.key] = self.tabs[page.name]
         return scene_of(page, page.effective(values), self.own.get(data))
@@ -64,6 +67,14 @@ class Visit:
         self.scene = self.scene_on(page, data)
         self.chosen[data].note(self.scene)
         return self.scene
+
+    def preview(self, changes: Changes) -> Scene:
+        """What `choose` would lead to, with nothing changed."""
+        if (scene := self.scene) is None:
+            raise DataError(say("The page has changed."))
+        chosen = deepcopy(self.chosen[self.data])
+        chosen.change(changes, scene)
+        return self.scene_on(scene.page, self.data, chosen)
 
     def _suits(self, page: Page[Any]) -> bool:
         if self.followed in self.own or page.fewest_classes == 2:

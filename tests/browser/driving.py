@@ -24,8 +24,9 @@ SETTLED = """quiet => new Promise(resolve => {
     watcher.observe(document, {subtree: true, childList: true, attributes: true});
     const timer = setInterval(() => {
         const idle = document.querySelector('[data-test-script-state=notRunning] .st-key-bar');
-        const loading = document.querySelector('.lab-charts:empty, [data-testid=stSkeleton]');
-        if (idle && !loading && performance.now() - changed > quiet) {
+        const loading = document.querySelector('[aria-busy].lab-view, [data-testid=stSkeleton]');
+        const moving = window.labLive?.moving;
+        if (idle && !loading && !moving && performance.now() - changed > quiet) {
             clearInterval(timer); watcher.disconnect(); resolve(true);
         }
     }, 30);
@@ -117,7 +118,17 @@ class Visitor:
         return self.settle()
 
     def tab(self, label):
-        self.page.get_by_role("tab", name=label, exact=True).click()
+        tab = self.page.get_by_role("tab", name=label, exact=True)
+        if not tab.count():
+            self.tab("Lessons")
+            tab = self.page.locator(".st-key-lesson button").filter(has_text=label)
+        tab.click()
+        return self.settle()
+
+    def unfold(self, label):
+        summary = self.page.locator("summary").filter(has_text=label).first
+        if not summary.evaluate("summary => summary.parentElement.open"):
+            summary.click()
         return self.settle()
 
     def press(self, label):
@@ -139,7 +150,30 @@ class Visitor:
             self.slider(key).press("ArrowRight" if steps > 0 else "ArrowLeft")
         return self.settle()
 
+    def type(self, key, value):
+        box = self.page.locator(f".st-key-{key} input[type=text]")
+        box.fill(value)
+        box.press("Enter")
+        return self.settle()
+
+    def drag(self, key, *shares):
+        """Presses the thumb, and moves it to each share of the track. It stays pressed."""
+        slider = self.slider(key)
+        box, at = (
+            slider.bounding_box(),
+            slider.evaluate("it => (it.value - it.min) / (it.max - it.min)"),
+        )
+        for place, share in enumerate((at, *shares)):
+            self.page.mouse.move(
+                box["x"] + 8 + share * (box["width"] - 16), box["y"] + box["height"] / 2
+            )
+            if not place:
+                self.page.mouse.down()
+        return self
+
     def choose(self, key, option):
+        if self.page.locator(f".st-key-data_panel .st-key-{key}").count():
+            self.unfold("Data:")
         self.page.locator(f".st-key-{key} input").click()
         self.page.get_by_role("option", name=option, exact=True).click()
         return self.settle()

@@ -14,7 +14,7 @@ from data.reading.file import FILE_TYPES
 from data.samples import SAMPLES
 from data.table import Table
 from text.message import Message, Phrase, say, sentences
-from ui.controls import draw_control, draw_controls
+from ui.controls import draw_control, draw_controls, lazy_expander
 from ui.session import session
 from ui.text import caption, literal
 from views.controls import Button, Menu, Several, all_usual, bind, number_box, usual
@@ -32,37 +32,62 @@ def uploader(label: Message) -> bool:
     now = session()
     key = f"upload{now.uploader_suffix}"
 
-    def emptied() -> None:
-        if st.session_state[key] is None:
+    def take() -> None:
+        if (upload := st.session_state[key]) is None:
             now.visit.remove_upload()
+        elif not isinstance(upload, DeletedFile):
+            now.visit.upload(File(upload.name, upload.getvalue()))
+            now.last_upload = upload.file_id
 
     upload = st.file_uploader(
         literal(label),
         type=FILE_TYPES,
         key=key,
-        on_change=emptied,
+        on_change=take,
         max_upload_size=limits.MEGABYTES.value,
-        help=literal(PRIVACY),
     )
     if isinstance(st.session_state[key], DeletedFile):
         # It shows a file that the server lost with an earlier session. A new key empties it.
         now.uploader_suffix += "-again"
         st.rerun()
-    # Not in the callback, which a new session's first run does not get.
-    if upload and upload.file_id != now.last_upload:
-        now.visit.upload(File(upload.name, upload.getvalue()))
-        now.last_upload = upload.file_id
+    if upload and upload.file_id != now.last_upload:  # a session's first run gets no callbacks
+        take()
+        st.rerun()
+    caption(PRIVACY)
     return upload is not None
 
 
-def data_choice(visit: Visit) -> None:
-    shows_a_file = uploader(say("Your own data"))
+def data_panel(visit: Visit, scene: Scene) -> None:
+    """One line, until it is opened."""
+    label = say("Data: {name}", name=_names(visit)[visit.data])
+    if visit.data not in visit.own:
+        label = say("Data: {name}, or your own", name=_names(visit)[visit.data])
+    _fold(scene)
+    with lazy_expander(label, "data_panel"):
+        _data_choice(visit)
+        _choices(visit, scene)
+
+
+def _fold(scene: Scene) -> None:
+    """It closes for a new page or upload, and opens when there is something to mend in it."""
+    now, is_needed = session(), scene.study is None or not scene.page.model_settings
+    occasion = scene.page.name, now.last_upload
+    if now.panel_folded_for != occasion or (scene.study is None and not now.panel_was_needed):
+        st.session_state["data_panel"] = is_needed
+    now.panel_folded_for, now.panel_was_needed = occasion, is_needed
+
+
+def _names(visit: Visit) -> dict[str, Phrase]:
     names: dict[str, Phrase] = {
         data: own.name or (SHARED_NAME if own.is_here else say("The link's file"))
         for data, own in visit.own.items()
         if own.is_here or data in (visit.data, visit.awaited)
     }
-    names |= {name: sample.title for name, sample in SAMPLES.items()}
+    return names | {name: sample.title for name, sample in SAMPLES.items()}
+
+
+def _data_choice(visit: Visit) -> None:
+    shows_a_file, names = uploader(say("Your own data")), _names(visit)
     # Its value is an id, where the setting says only "file".
     bound = replace(bind(S.DATA, visit.data), setting=None)
     draw_control(Menu(bound, list(names), names.__getitem__))
@@ -72,7 +97,7 @@ def data_choice(visit: Visit) -> None:
             _quiet_button(say("Forget this file"), help, visit.remove_upload)
 
 
-def choices(visit: Visit, scene: Scene) -> None:
+def _choices(visit: Visit, scene: Scene) -> None:
     settings = scene.settings
     with st.container():
         if sample := SAMPLES.get(settings[S.DATA]):
@@ -91,7 +116,8 @@ def choices(visit: Visit, scene: Scene) -> None:
 
 
 def _quiet_button(label: Message, help: Message, action: Callable[[], None]) -> None:
-    st.button(literal(label), on_click=action, type="tertiary", help=literal(help))
+    session().guide[label] = help
+    st.button(literal(label), on_click=action, type="tertiary")
 
 
 def _columns(table: Table, settings: Settings) -> None:
@@ -100,17 +126,17 @@ def _columns(table: Table, settings: Settings) -> None:
     with st.container():
         if settings[S.CUT] is not None:
             help = say("Use the target's own values as classes.")
-            draw_control(number_box(S.CUT, settings[S.CUT], "stretch"))
+            draw_control(number_box(S.CUT, settings[S.CUT]))
             draw_control(Button(say("Do not cut"), {S.CUT: None}, help))
     others = [name for name in table.columns if name != target]
     draw_control(Several(bind(S.FEATURES, settings.names(S.FEATURES)), others))
 
 
 def _more(scene: Scene) -> None:
-    more = st.expander(literal(say("Split, blanks and seed")), key="more_data", on_change="rerun")
+    more = lazy_expander(say("Split, blanks and seed"), "more_data")
     if more.open:
         with more:
             draw_controls(all_usual(scene.settings, (S.TEST_FRACTION, S.BLANKS)))
-            draw_control(number_box(S.SEED, scene.settings[S.SEED], "stretch"))
+            draw_control(number_box(S.SEED, scene.settings[S.SEED]))
             if S.NOISE_COLUMNS not in scene.page.model_settings:
                 draw_control(usual(scene.settings, S.NOISE_COLUMNS))

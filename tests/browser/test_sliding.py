@@ -1,0 +1,98 @@
+import json
+import urllib.error
+import urllib.request
+from urllib.parse import parse_qs, urlsplit
+
+import pytest
+
+from tests.helpers import passengers
+
+
+def in_link(visitor, key):
+    return parse_qs(urlsplit(visitor.page.url).query)[key][0]
+
+
+def wait_for_frames(visitor):
+    visitor.page.wait_for_function("() => !labLive.asking")
+    return visitor.charts, visitor.page.locator(".lab-view").all_inner_texts()
+
+
+@pytest.mark.parametrize(
+    ("target", "key"),
+    [("logistic", "lam"), ("regularization", "marker"), ("boosting?tab=tree", "round")],
+)
+def test_a_dragged_slider_redraws_and_its_last_frame_is_its_link(visitor, target, key):
+    address = visitor.open(target).page.url
+    before = wait_for_frames(visitor)
+    midway = wait_for_frames(visitor.drag(key, 0.7))
+    visitor.page.mouse.move(250, 0)
+    last = wait_for_frames(visitor)
+    assert all(one != two != three for one, two, three in zip(before, midway, last, strict=True))
+    assert visitor.page.url == address
+    visitor.page.mouse.up()
+    assert visitor.settle().page.url != address
+    assert wait_for_frames(visitor.open(visitor.page.url)) == last
+
+
+def test_a_slider_dragged_away_and_back_changes_nothing(visitor):
+    address, before = visitor.open("boosting").page.url, wait_for_frames(visitor)
+    assert wait_for_frames(visitor.drag("max_depth", 0.9)) != before
+    box = visitor.slider("max_depth").bounding_box()
+    visitor.page.mouse.move(box["x"] + 8 + 2 / 9 * (box["width"] - 16), box["y"])
+    visitor.page.mouse.up()
+    assert (visitor.settle().page.url, wait_for_frames(visitor)) == (address, before)
+
+
+def test_a_finger_drags_it_too(visit, address):
+    visitor = visit(address, width=390, height=844, has_touch=True).open("boosting")
+    before, box = visitor.charts, visitor.slider("n_estimators").bounding_box()
+    screen = visitor.context.new_cdp_session(visitor.page)
+    for kind, share in (("touchStart", 0.43), ("touchMove", 0.3), ("touchMove", 0.1)):
+        point = {"x": box["x"] + share * box["width"], "y": box["y"] + box["height"] / 2}
+        screen.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [point]})
+    visitor.page.wait_for_function("() => labLive.moving")
+    assert wait_for_frames(visitor)[0] != before
+    screen.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+    assert int(in_link(visitor.settle(), "n_estimators")) < 10
+
+
+def test_a_value_can_be_typed_and_a_bad_one_is_named(visitor):
+    assert in_link(visitor.open("logistic").type("lam", "0.0123"), "lam") == "0.0123"
+    assert (
+        visitor.page.get_by_role("slider", name="Penalty λ").get_attribute("aria-valuetext")
+        == "0.0123"
+    )
+    assert "must be a whole number from 1 to 6" in visitor.type("degree", "9").text
+    assert visitor.page.locator(".st-key-degree input[type=text]").input_value() == "1"
+
+
+def test_work_too_slow_to_follow_waits_for_the_release(visitor, saved):
+    visitor.open("boosting?data=file&n_estimators=1&max_depth=10&tree_method=exact")
+    before = visitor.upload(saved(passengers(30_000, "abc"))).charts
+    visitor.drag("n_estimators", 1).page.get_by_text("follows when you let go").wait_for()
+    assert visitor.charts == before
+    visitor.page.mouse.move(0, 0)
+    visitor.page.mouse.up()
+    assert in_link(visitor.settle(), "n_estimators") == "1"
+
+
+def test_frames_go_only_to_the_browser_with_the_token_and_within_the_settings_range(visitor):
+    token = (
+        visitor.open("boosting")
+        .page.locator(".lab-slider")
+        .first.evaluate("it => it.slider.data.token")
+    )
+
+    def status(**asked):
+        body = json.dumps({"token": token, "key": "max_depth", "value": 2} | asked).encode()
+        try:
+            return urllib.request.urlopen(f"{visitor.address}/_logitlab/frame", body).status
+        except urllib.error.HTTPError as error:
+            return error.code
+
+    assert [status(), status(token="0" * 32), status(value=99), status(key="data")] == [
+        200,
+        400,
+        400,
+        400,
+    ]

@@ -1,0 +1,95 @@
+"""Frames for a slider that is still moving.
+
+A run of the page costs the browser far more than the view costs the server. So a moving slider asks
+a route of our own for the view alone. That changes nothing in the visit; letting go does.
+"""
+
+import gc
+import json
+import time
+from functools import cache
+from typing import Any
+from weakref import WeakValueDictionary
+
+import streamlit as st
+from starlette.applications import Starlette
+from starlette.concurrency import run_in_threadpool
+from starlette.requests import Request
+from starlette.responses import JSONResponse, Response
+from starlette.routing import Route
+
+from analysis.settings.kinds import Changes
+from analysis.workload import LongWorkError, asking_beyond
+from core import progress
+from core.compiled import not_waiting_for_numba
+from data.errors import DataError
+from ui.session import Session
+from views.blocks import Words
+from views.markup import html_of
+from views.sliding import moved_changes
+from visit.showing import parts_of, revision_of
+from visit.visit import Visit
+
+ROUTE = "_logitlab/frame"
+SLOWEST_SECONDS = 0.5
+LONGEST_REQUEST = 1000
+
+_sessions: WeakValueDictionary[str, Session] = WeakValueDictionary()
+
+
+class _TooSlowError(Exception):
+    pass
+
+
+def offer_frames(now: Session) -> None:
+    """To the one browser that knows the session's token."""
+    _add_route()
+    _sessions[now.token] = now
+
+
+@cache
+def _add_route() -> None:
+    """`streamlit run` has no hook for this. Without the route, sliders act when they are let go."""
+    path = "/".join(["", *filter(None, [st.get_option("server.baseUrlPath").strip("/"), ROUTE])])
+    for app in gc.get_objects():
+        if type(app) is Starlette:
+            app.router.routes.insert(0, Route(path, _answer, methods=["POST"]))
+
+
+async def _answer(request: Request) -> Response:
+    try:
+        if int(request.headers["content-length"]) > LONGEST_REQUEST:
+            return Response(status_code=413)
+        asked = json.loads(await request.body())
+        now = _sessions[asked["token"]]
+        changes = moved_changes(now.sliders[asked["key"]], asked["value"])
+    except (LookupError, TypeError, ValueError, RecursionError):
+        return Response(status_code=400)
+    return JSONResponse(await run_in_threadpool(frame_of, now.visit, changes))
+
+
+def frame_of(visit: Visit, changes: Changes) -> dict[str, Any]:
+    """`slow` tells the slider to ask for no more until it is let go."""
+    deadline = time.monotonic() + SLOWEST_SECONDS
+
+    def watcher(*_: object) -> None:
+        if time.monotonic() > deadline:
+            raise _TooSlowError
+
+    try:
+        with (
+            progress.watching(watcher),
+            asking_beyond(4 * SLOWEST_SECONDS),
+            not_waiting_for_numba(),
+        ):
+            scene = visit.preview(changes)
+            if scene.refusal:
+                raise scene.refusal
+            parts = parts_of(scene)
+    except (_TooSlowError, LongWorkError, MemoryError):
+        return {"parts": None, "slow": True}
+    except DataError as error:
+        parts = {"picture": [Words(error.message, "warning")], "rest": []}
+        return {"parts": {name: html_of(part) for name, part in parts.items()}, "slow": False}
+    html = {name: html_of(blocks, revision_of(scene)) for name, blocks in parts.items()}
+    return {"parts": html, "slow": time.monotonic() > deadline}

@@ -1,0 +1,69 @@
+"""Sliders. They redraw the view while they move (see `ui.live`), and take a typed value."""
+
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import streamlit as st
+
+from analysis.settings.kinds import UnreadableError
+from text.message import say
+from ui import live
+from ui.session import session
+from views.controls import Slider, Stops
+from views.sliding import moved_changes, typed_changes
+
+_component = st.components.v2.component(
+    "logitlab_slider",
+    js=Path(__file__).with_suffix(".js").read_text(encoding="utf-8"),
+    isolate_styles=False,
+)
+
+
+def draw_slider(slider: Slider | Stops) -> None:
+    now, bound = session(), slider.bound
+    now.sliders[bound.key] = slider
+    data = {
+        "key": bound.key,
+        "label": str(bound.label),
+        "box_label": str(say("Type a value for {label}", label=bound.label)),
+        "help": str(bound.help),
+        "waiting": str(say("This takes a while, so it follows when you let go.")),
+        "route": live.ROUTE,
+        "token": now.token,
+        "answered": now.answered,
+        **_scale(slider),
+    }
+    _component(key=bound.key, data=data, on_move_change=partial(_moved, slider))
+
+
+def _scale(slider: Slider | Stops) -> dict[str, Any]:
+    value = slider.bound.value
+    if isinstance(slider, Slider):
+        ends = {"min": slider.low, "max": slider.high, "step": slider.step}
+        return {"range": ends, "position": value, "text": f"{value:.6g}".replace("-", "−")}
+    stops = list(slider.options)
+    return {
+        "range": {"min": 0, "max": len(stops) - 1, "step": 1},
+        "position": stops.index(value),
+        "text": slider.shown(value),
+        "stops": stops,
+        "texts": list(map(slider.shown, stops)),
+    }
+
+
+def _moved(slider: Slider | Stops) -> None:
+    now, news = session(), st.session_state[slider.bound.key].get("move")
+    if not news:
+        return
+    now.answered = max(now.answered, int(news["stamp"]))
+    try:
+        if "typed" in news:
+            now.visit.choose(typed_changes(slider, str(news["typed"])))
+        else:
+            now.visit.choose(moved_changes(slider, news["value"]))
+    except UnreadableError as error:
+        label = slider.bound.label
+        now.visit.notices = [
+            say("{label} must be {expected}.", label=label, expected=error.expected)
+        ]

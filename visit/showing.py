@@ -1,0 +1,31 @@
+"""The open tab's blocks, in the two parts that the controls stand between on a phone."""
+
+import hashlib
+from typing import Any
+
+from views.blocks import Block, Words, charts_in
+from views.pages import warnings_of
+from visit.scene import Scene
+
+
+def subject_of(scene: Scene) -> Any:
+    """What the page's tabs are about; None if the data did not get that far."""
+    if scene.table is None:
+        return None
+    return scene.page.subject(scene.table, scene.settings, scene.study)
+
+
+def parts_of(scene: Scene) -> dict[str, list[Block]]:
+    """The picture is the first charts with the verdict above them. Warnings follow it."""
+    name = scene.settings[scene.page.tab]
+    warnings = warnings_of(scene.study, name) if scene.study else []
+    blocks = scene.page.tabs[name].view(subject_of(scene))
+    end = next((place + 1 for place, block in enumerate(blocks) if charts_in([block])), len(blocks))
+    cautions = [Words(each, "warning") for each in warnings]
+    return {"picture": blocks[:end], "rest": [*cautions, *blocks[end:]]}
+
+
+def revision_of(scene: Scene) -> str:
+    """Charts keep their zoom for as long as this stays the same."""
+    key = scene.study.data.key if scene.study else ""
+    return hashlib.sha256(key.encode()).hexdigest()[:8]
