@@ -7,7 +7,7 @@ run: .venv/.app
 	$(BIN)/python -m logitlab $(OPTIONS)
 
 test: .venv/.dev
-	$(BIN)/python -m pytest $(OPTIONS)
+	$(BIN)/python -m pytest -n 2 --dist loadfile $(OPTIONS)
 
 lint: .venv/.dev
 	$(BIN)/ruff check .
