@@ -128,14 +128,7 @@ def test_moving_a_control_abandons_long_work(visitor, saved):
 def test_dark_charts_take_the_pages_colours(visit, address):
     page = visit(address, color_scheme="dark").open("boosting?tab=tree").page
     fill = page.locator(".js-plotly-plot .textpoint text").first.evaluate("text => text.style.fill")
-    assert fill == page.locator(".lab h1").evaluate("title => getComputedStyle(title).color")
-
-
-def test_a_phone_needs_no_sideways_scrolling(visit, address):
-    visitor = visit(address, width=390)
-    for target in ("", "dataset", "multiclass", "boosting?tab=tree", "logistic?tab=coefficients"):
-        main = visitor.open(target).page.get_by_test_id("stMain")
-        assert main.evaluate("main => main.scrollWidth") <= 390, target
+    assert fill == page.locator("h1").evaluate("title => getComputedStyle(title).color")
 
 
 def test_exports_download_and_the_report_opens_offline(visitor, visit, saved, tmp_path):
@@ -173,7 +166,7 @@ def test_choices_survive_back_and_a_look_at_a_sample(visitor, saved):
     assert visitor.settle().page.url == before
     assert visitor.choose("data", "Iris").choose("data", "people.csv").page.url == before
     assert "from 4 features" in visitor.choose("target", "Survived").text
-    assert "moons.csv" in visitor.press("Forget this file").text
+    assert "moons.csv" in visitor.unfold("Data:").press("Forget this file").text
 
 
 def test_the_keyboard_moves_through_the_tabs(visitor):
@@ -185,12 +178,11 @@ def test_the_keyboard_moves_through_the_tabs(visitor):
 
 
 def test_a_row_is_found_by_name_and_its_values_changed(visitor, saved):
-    page = visitor.open("logistic").upload(saved()).tab("What if").press("Find a row").page
+    page = visitor.open("logistic").upload(saved()).tab("What if").unfold("Find a row").page
     page.locator(".st-key-search input").fill("214 person")
     page.keyboard.press("Enter")
     assert "Row 215, a" in visitor.settle().press("Row 215").text
-    page.keyboard.press("Escape")
-    visitor.settle().press("Type values")
+    visitor.unfold("Type values")
     for typed, said in (("", "Fare = blank"), ("-5", "Fare = -5 (beyond anything")):
         page.locator(".st-key-typed-Fare input").fill(typed)
         page.keyboard.press("Enter")

@@ -29,7 +29,7 @@ def test_a_file_replaced_over_a_slow_connection_has_its_own_columns(visitor, sav
 
 
 def test_a_slider_moved_before_an_answer_arrives_undoes_nothing(visitor, saved):
-    page = visitor.open("logistic").upload(saved()).slow_down().page
+    page = visitor.open("logistic").upload(saved()).unfold("Data:").slow_down().page
     page.locator(".st-key-target input").click()
     page.get_by_role("option", name="Sex", exact=True).click()
     page.wait_for_timeout(500)

@@ -122,7 +122,7 @@ def test_sampled_trees_are_reproduced_by_loading_the_json_as_the_script_says(
     shown = study("boosting", content, subsample=0.5, tree_method="hist", early_stopping_rounds=3)
     (fitted,) = models_of(shown)
     (tmp_path / "model.json").write_text(
-        to_xgboost_json(fitted.model.fit, fitted.model.schema.names), encoding="utf-8"
+        to_xgboost_json(fitted.model.ensemble, fitted.model.schema.names), encoding="utf-8"
     )
     text = script_for(shown, fitted)
     run_script(text, content, tmp_path, monkeypatch)

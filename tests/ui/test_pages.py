@@ -1,3 +1,5 @@
+import json
+import re
 from pathlib import Path
 
 import numpy as np
@@ -28,14 +30,23 @@ def upload(app, content, name="data.csv"):
     return checked(app.file_uploader[0].set_value((name, content, "text/csv")).run())
 
 
+def components(app, name):
+    found = (each.proto for each in app.get("bidi_component"))
+    return [json.loads(each.json) for each in found if each.component_name == f"logitlab_{name}"]
+
+
+def sliders(app):
+    return {each["key"]: each["text"] for each in components(app, "slider")}
+
+
 def text(app):
-    return " ".join(
-        element.proto.body for kind in ("html", "warning", "error") for element in app.get(kind)
-    ).replace("\\", "")
+    said = [each.proto.body for kind in ("html", "warning", "error") for each in app.get(kind)]
+    views = [re.sub("data-charts='[^']*'", "", each["html"]) for each in components(app, "view")]
+    return " ".join(said + views).replace("\\", "")
 
 
 def charts(app):
-    return sum(each.proto.component_name == "logitlab_charts" for each in app.get("bidi_component"))
+    return sum(each["html"].count("<div data-charts") for each in components(app, "view"))
 
 
 @pytest.mark.parametrize("page", PAGES)
@@ -53,21 +64,10 @@ def test_every_tab_under_a_random_link(page, data):
         checked(app.run())
         refusals = [error.value.replace("\\", "") for error in app.error]
         allowed = excuse(tab, data, chosen)
-        assert bool(charts(app)) != bool(refusals)
+        assert bool(components(app, "view")) != bool(refusals)
+        assert charts(app) or refusals or page == "dataset"
         assert all(allowed and allowed in refusal for refusal in refusals), refusals
-        assert all(
-            w.help
-            for kind in (
-                "slider",
-                "select_slider",
-                "selectbox",
-                "number_input",
-                "toggle",
-                "multiselect",
-                "button",
-            )
-            for w in app.get(kind)
-        )
+        assert all(app.session_state["session"].guide.values())
 
 
 @pytest.mark.parametrize(
@@ -84,7 +84,7 @@ def test_pages_open_on_a_chart_with_their_sliders_and_a_complete_link(page, key)
     app = opened(page)
     assert charts(app)
     assert not app.warning
-    assert key in [slider.key for slider in (*app.slider, *app.select_slider)]
+    assert key in sliders(app)
     assert set(app.query_params) == {"v", *(setting.key for setting in PAGES[page].settings)}
 
 
@@ -151,5 +151,5 @@ def test_a_cross_validated_lambda_goes_to_the_model_page():
     assert "Logistic regression" in text(app)
     assert "election.csv" in text(app)
     assert app.session_state["tab"] == "Model"
-    assert app.slider(key="mix").value == 0.5
-    assert app.select_slider(key="lam").value > 0
+    assert sliders(app)["mix"] == "0.5"
+    assert float(sliders(app)["lam"]) > 0

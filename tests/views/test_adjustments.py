@@ -5,6 +5,7 @@ from sharing.summary import summary_of
 from tests.helpers import csv_of, passengers, study, view, words
 from views.blocks import Charts
 from views.common.adjustments import adjustments
+from views.controls import setting_of
 from views.markup import chart_json
 from views.pages import MODEL_PAGES, PAGES, SETTINGS
 
@@ -47,3 +48,25 @@ def test_reports_name_them():
     shown = study("boosting", TWO, noise_columns=3, balance=True)
     assert "Also in force: 3 noise columns; Classes balanced." in report_html(shown)
     assert "Also in force: 3 noise columns; Classes balanced." in summary_of(shown)["notes"]
+
+
+OTHER_VALUES = {
+    "lam": 0.3,
+    "mix": 1.0,
+    "degree": 2,
+    "standardise": False,
+    "l1_ratio": 0.2,
+    "marker": 0.2,
+}
+
+
+@pytest.mark.parametrize("page", ["logistic", "multiclass", "regularization"])
+def test_a_tab_offers_just_the_sliders_that_act_on_it(page):
+    start = {"lam": 0.05, "iterations": 20, "folds": 2}
+    usual = study(page, TWO, **start)
+    for tab in PAGES[page].tabs:
+        offered = set(map(setting_of, PAGES[page].sliders_on(tab, usual)))
+        for key in (key for key in OTHER_VALUES if SETTINGS[key] in PAGES[page].model_settings):
+            changed = study(page, TWO, **start | {key: OTHER_VALUES[key]})
+            acts = drawn(changed, tab) != drawn(usual, tab)
+            assert acts == (SETTINGS[key] in offered), (tab, key)

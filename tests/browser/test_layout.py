@@ -1,0 +1,52 @@
+"""The picture comes first, on a projector and on a phone."""
+
+import pytest
+
+from views.pages import MODEL_PAGES
+
+PLACES = """() => {
+    const box = selector => document.querySelector(selector)?.getBoundingClientRect().toJSON();
+    const bottoms = selector =>
+        [...document.querySelectorAll(selector)].map(each => each.getBoundingClientRect().bottom);
+    const main = document.querySelector('[data-testid=stMain]');
+    main.scrollTop = 0;
+    return {
+        chart: box('.js-plotly-plot'),
+        verdict: box('.picture p.lead:not(:empty)'),
+        sliders: bottoms('.lab-slider input[type=range]'),
+        tabs: document.querySelectorAll('[role=tab]').length,
+        width: main.scrollWidth,
+    };
+}"""
+
+
+@pytest.mark.parametrize("page", MODEL_PAGES)
+def test_every_tab_opens_on_its_verdict_its_chart_and_its_sliders(visit, address, page):
+    visitor = visit(address).open(page)
+    for tab in MODEL_PAGES[page].tabs.values():
+        visitor.tab(str(tab.label))
+        for width, height, start, reach in ((390, 844, 280, min), (1280, 720, 200, max)):
+            visitor.page.set_viewport_size({"width": width, "height": height})
+            found, where = visitor.settle(150).page.evaluate(PLACES), (str(tab.label), width)
+            chart = found["chart"]
+            assert found["verdict"]["bottom"] <= chart["top"] <= start, where
+            assert chart["bottom"] <= height, where
+            assert chart["right"] <= found["width"] <= width, where
+            assert reach(found["sliders"], default=0) <= height, where
+            assert found["tabs"] <= 7
+
+
+def test_an_upload_folds_the_data_into_a_line(visitor, saved):
+    target = visitor.open("logistic").unfold("Data:").page.locator(".st-key-target")
+    assert target.is_visible()
+    assert "Data: people.csv" in visitor.upload(saved()).text
+    assert not target.is_visible()
+    assert not visitor.page.get_by_test_id("stTooltipIcon").count()
+    assert "How hard coefficients are pulled" in visitor.unfold("What the controls do").text
+
+
+def test_a_phone_needs_no_sideways_scrolling_on_the_other_pages(visit, address):
+    visitor = visit(address, width=390)
+    for target in ("", "dataset"):
+        main = visitor.open(target).page.get_by_test_id("stMain")
+        assert main.evaluate("main => main.scrollWidth") <= 390, target
