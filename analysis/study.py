@@ -13,6 +13,7 @@ from analysis.common.surface import Plane, plane_of
 from analysis.settings.kinds import Setting, Settings
 from data.choices import Choices, default_features, kinds, split_reference
 from data.dataset import Dataset
+from data.edits import Edit, edited
 from data.errors import DataError
 from data.preparing import prepare
 from data.reading.file import read_table
@@ -77,6 +78,8 @@ class Study:
                 for text in settings.names(each)
                 if any(text.startswith(f"{name}=") for name in used)
             )
+        if not self.data.edited_rows:
+            changes |= {S.EDITS: (), S.EDITED: ()}
         return settings.changed(changes)
 
     @property
@@ -203,11 +206,33 @@ def study_of(
     )
     if settings[S.AXES_ONLY] and len(names) > 2:
         data, axes = on_axes(data, axes), (0, 1)
+    data = edited_data(data, settings)
     if classes != "as read":
         data = data.positive_last if classes == "all" else data.against_rest
     return Study(
         page=page, name=name, table=table, settings=settings, whole=whole, data=data, axes=axes
     )
+
+
+def unedited(study: Study) -> Dataset:
+    """The features that its models see, with every class."""
+    names = study.whole.feature_names
+    if len(study.data.features) == len(names):
+        return study.whole
+    return on_axes(study.whole, tuple(map(names.index, study.data.feature_names)))
+
+
+def edited_data(data: Dataset, settings: Settings) -> Dataset:
+    """Edits wait while other features are in use than those they were made on."""
+    columns, edits = settings.names(S.EDITED), settings.names(S.EDITS)
+    if not edits or len(columns) > 2 or sorted(columns) != sorted(data.feature_names):
+        return data
+    return _edited(data, columns, edits)
+
+
+@cached
+def _edited(data: Dataset, columns: tuple[str, ...], edits: tuple[str, ...]) -> Dataset:
+    return edited(data, columns, [Edit.read(text) for text in edits])
 
 
 def _axes(data: Dataset, settings: Settings) -> tuple[int, ...]:

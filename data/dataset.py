@@ -31,6 +31,7 @@ class Dataset:
     train: Ints
     test: Ints
     notes: tuple[Message, ...]
+    edited_rows: tuple[int, ...] = ()  # by number; the removed ones too
     weights: Floats | None = None  # how much each row counts in a fit; None if all count once
 
     @property

@@ -31,6 +31,12 @@ class Feature:
         own = [places.get(key, self.unseen) for key in column.labels.keys]
         return np.array([*own, np.nan])[column.labels.codes]
 
+    def written(self, value: float) -> str:
+        """As a cell of a file would hold it."""
+        if np.isnan(value):
+            return ""
+        return self.levels[int(value)] if self.levels else f"{value:.12g}"
+
     def describe(self, value: float) -> Phrase:
         if np.isnan(value):
             return as_figure(say("blank"))

@@ -19,11 +19,11 @@ from data.notes import (
     no_target_note,
     split_notes,
 )
-from data.reading.labels import Labels, label_key
+from data.reading.labels import Labels, place_of_label
 from data.splitting import stratified_split
 from data.table import Table
 from data.target import guess_target, read_classes
-from text.lists import listed, quoted
+from text.lists import quoted
 from text.message import Message, say
 
 
@@ -131,19 +131,7 @@ def _feature(column: Column, kind: Kind, reference: str | None) -> Feature:
 
 
 def _position(names: Sequence[str], wanted: str | None, column: str, *, default: int) -> int:
-    if wanted is None:
-        return default
-    keys = [label_key(name) for name in names]
-    if label_key(wanted) not in keys:
-        raise DataError(
-            say(
-                "{column} has no value {wanted}, only {values}.",
-                column=quoted(column),
-                wanted=quoted(wanted),
-                values=listed(names),
-            )
-        )
-    return keys.index(label_key(wanted))
+    return default if wanted is None else place_of_label(names, wanted, column)
 
 
 def _kept_rows(

@@ -20,7 +20,9 @@ from views.declaring import Page
 from views.linear.pages import LOGISTIC
 from views.pages import MODEL_PAGES, SETTINGS, usual_page
 
-FLAGS = {key: each for key, each in SETTINGS.items() if each not in (S.DATA, S.SIZE, S.NOISE)}
+FLAGS = {
+    key: each for key, each in SETTINGS.items() if each not in (S.DATA, S.SIZE, S.NOISE, S.PEN)
+}
 
 
 class _Parser(argparse.ArgumentParser):

@@ -9,7 +9,7 @@ from analysis.study import Study
 from sharing.report import report_html
 from sharing.script import script_for
 from sharing.spreadsheet import predictions_csv, sheet_csv, table_csv
-from text.message import say
+from text.message import Message, say
 from views.fitted import Download, Fitted, Records
 
 
@@ -23,7 +23,24 @@ def report_download(study: Study) -> Download:
 
 
 def model_downloads(study: Study, fitted: Fitted[Any]) -> Iterator[Download]:
-    """The script comes first."""
+    if not study.data.edited_rows:
+        yield from _script_downloads(study, fitted)
+    yield Download(
+        label=say("Predictions (CSV)"),
+        help=say("The probabilities of every row in use, by its row number."),
+        file_name="predictions.csv",
+        build=partial(predictions_csv, study, fitted.model),
+    )
+    yield from fitted.downloads(study)
+
+
+def script_caveat(study: Study, fitted: Fitted[Any]) -> Message:
+    if study.data.edited_rows:
+        return say("There is no script while rows are edited, because a script reads the file.")
+    return fitted.script_caveat
+
+
+def _script_downloads(study: Study, fitted: Fitted[Any]) -> Iterator[Download]:
     yield Download(
         label=say("Python script"),
         help=say(
@@ -39,13 +56,6 @@ def model_downloads(study: Study, fitted: Fitted[Any]) -> Iterator[Download]:
             file_name=study.name,
             build=partial(table_csv, study.table),
         )
-    yield Download(
-        label=say("Predictions (CSV)"),
-        help=say("The probabilities of every row in use, by its row number."),
-        file_name="predictions.csv",
-        build=partial(predictions_csv, study, fitted.model),
-    )
-    yield from fitted.downloads(study)
 
 
 def content_of(download: Download) -> str | bytes:

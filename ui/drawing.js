@@ -1,8 +1,5 @@
-// Follows views/web/ in one module. It draws one part of the open tab: what Streamlit sends, or
-// a frame that ui/slider.js has fetched.
-
-const live = (window.labLive ??= { parts: {}, sent: 0 });
-const PATIENCE_MS = 5000;
+// Follows views/web/ and ui/live.js in one module. It draws one part of the open tab: what Streamlit
+// sends, or a frame.
 
 function plotlyFrom(path) {
   return (window.plotlyLoading ??= new Promise((resolve, reject) => {
@@ -25,17 +22,21 @@ function freeRemovedCharts(host) {
 export default function ({ parentElement, data, setTriggerValue }) {
   const host = parentElement.querySelector(":scope > .lab-view") ?? parentElement.appendChild(document.createElement("div"));
   host.className = `lab-view ${data.part}`;
+  const point = Object.assign((host.point ??= { host }), { data });
+  const send = (chart, name, value) => {
+    if (name === "dragging") return showFrameOf(point, value);
+    setTriggerValue("event", { chart, name, value, stamp: name === "edit" ? letGo(point) : 0 });
+  };
   const draw = (html) => {
     if (host.view !== data.view) host.replaceChildren();
     host.view = data.view;
-    drawBlocks(host, html, (chart, name, value) => setTriggerValue("event", { chart, name, value }));
+    drawBlocks(host, html, send);
     freeRemovedCharts(host);
   };
   live.parts[data.part] = (html) => window.plotlyReady && host.isConnected && draw(html);
   live.view = data.view;
-  // An answer to an earlier value must not replace the frames of a slider that has moved on.
-  const outdated = live.moving || (data.answered < live.sent && Date.now() - live.sent < PATIENCE_MS);
-  if (outdated && host.view === data.view) return;
+  if (live.moving && !live.moving.host.isConnected) live.moving = null;
+  if (host.view === data.view && (live.moving || isOutdated(data.answered, live.sent))) return;
   if (window.plotlyReady) return draw(data.html);
   host.setAttribute("aria-busy", "true");
   plotlyFrom(data.plotly)

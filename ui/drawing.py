@@ -2,14 +2,18 @@
 
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 import plotly
 import streamlit as st
 from streamlit.components.v1 import declare_component
 
+from analysis.settings.kinds import Changes
 from text.message import say
-from ui.session import choose, session
+from ui import live
+from ui.session import choose, choose_if_possible, session
 from views.blocks import Charts, Click, charts_in
+from views.common.editing import gesture_changes
 from views.markup import html_of, view_script
 from visit.scene import Scene
 from visit.showing import parts_of, revision_of
@@ -18,7 +22,7 @@ PLOTLY_FOLDER = Path(plotly.__file__).with_name("package_data")
 
 _component = st.components.v2.component(
     "logitlab_view",
-    js=view_script() + Path(__file__).with_suffix(".js").read_text(encoding="utf-8"),
+    js=view_script() + live.SCRIPT + Path(__file__).with_suffix(".js").read_text(encoding="utf-8"),
     isolate_styles=False,
 )
 
@@ -34,11 +38,18 @@ def draw_view(scene: Scene) -> None:
             "part": part,
             "view": f"{scene.page.name} {scene.settings[scene.page.tab]}",
             "html": html_of(blocks, revision_of(scene)),
-            "answered": now.answered,
+            **live.mover("point", _gesture_changes),
             "plotly": f"component/{served.name}/plotly.min.js?v={plotly.__version__}",
             "failure": str(say("The chart library could not be loaded; reload the page.")),
         }
         _component(key=part, data=data, on_event_change=partial(_heard, part, charts))
+
+
+def _gesture_changes(gesture: dict[str, Any]) -> Changes:
+    """Of the data as it is now, which quick clicks can have changed since it was drawn."""
+    visit = session().visit
+    study = visit.page and visit.scene_on(visit.page, visit.data).study
+    return gesture_changes(study, gesture) if study else {}
 
 
 def _heard(part: str, all_charts: list[Charts]) -> None:
@@ -46,7 +57,10 @@ def _heard(part: str, all_charts: list[Charts]) -> None:
     if not event or event["chart"] >= len(all_charts):
         return
     charts, value = all_charts[event["chart"]], event["value"]
-    if event["name"] == "click" and charts.on_click:
+    session().answered = max(session().answered, int(event["stamp"]))
+    if event["name"] == "edit" and value:
+        choose_if_possible(partial(_gesture_changes, value))
+    elif event["name"] == "click" and charts.on_click:
         choose(charts.on_click(Click(float(value["x"]), float(value["y"]), value["item"])))
     elif event["name"] == "frame" and charts.player and value in charts.player.values:
         choose({charts.player.setting: value})

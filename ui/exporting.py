@@ -5,11 +5,11 @@ from functools import partial
 import streamlit as st
 
 from analysis.study import Study
-from sharing.downloads import content_of, model_downloads, report_download
+from sharing.downloads import content_of, model_downloads, report_download, script_caveat
 from text.message import say
 from ui.controls import folded
 from ui.refusals import explaining_refusals
-from ui.text import caption, literal
+from ui.text import caption, literal, warn
 from views.fitted import Download
 from views.pages import models_of
 
@@ -28,12 +28,9 @@ def export_button(study: Study) -> None:
                 format_func=lambda place: literal(models[place].title),
                 horizontal=True,
             )
-        script, *others = model_downloads(study, models[place])
-        _offer(script)
-        if caveat := models[place].script_caveat:
-            caption(caveat)
-        for download in others:
+        for download in model_downloads(study, models[place]):
             _offer(download)
+        warn(script_caveat(study, models[place]))
         pictures = say("To save one chart as PNG or SVG, use the buttons at its top right.")
         caption(pictures)
 

@@ -1,4 +1,4 @@
-"""Frames for a slider that is still moving.
+"""Frames for a slider, or a point, that is still moving.
 
 A run of the page costs the browser far more than the view costs the server. So a moving slider asks
 a route of our own for the view alone. That changes nothing in the visit; letting go does.
@@ -7,7 +7,9 @@ a route of our own for the view alone. That changes nothing in the visit; lettin
 import gc
 import json
 import time
+from collections.abc import Callable
 from functools import cache
+from pathlib import Path
 from typing import Any
 from weakref import WeakValueDictionary
 
@@ -23,22 +25,29 @@ from analysis.workload import LongWorkError, asking_beyond
 from core import progress
 from core.compiled import not_waiting_for_numba
 from data.errors import DataError
-from ui.session import Session
+from ui.session import Session, session
 from views.blocks import Words
 from views.markup import html_of
-from views.sliding import moved_changes
 from visit.showing import parts_of, revision_of
 from visit.visit import Visit
 
 ROUTE = "_logitlab/frame"
 SLOWEST_SECONDS = 0.5
 LONGEST_REQUEST = 1000
+SCRIPT = Path(__file__).with_suffix(".js").read_text(encoding="utf-8")
 
 _sessions: WeakValueDictionary[str, Session] = WeakValueDictionary()
 
 
 class _TooSlowError(Exception):
     pass
+
+
+def mover(key: str, changes: Callable[[Any], Changes]) -> dict[str, Any]:
+    """What ui/live.js needs in order to ask for the frames of one thing that moves."""
+    now = session()
+    now.movers[key] = changes
+    return {"key": key, "route": ROUTE, "token": now.token, "answered": now.answered}
 
 
 def offer_frames(now: Session) -> None:
@@ -62,8 +71,8 @@ async def _answer(request: Request) -> Response:
             return Response(status_code=413)
         asked = json.loads(await request.body())
         now = _sessions[asked["token"]]
-        changes = moved_changes(now.sliders[asked["key"]], asked["value"])
-    except (LookupError, TypeError, ValueError, RecursionError):
+        changes = now.movers[asked["key"]](asked["value"])
+    except (LookupError, TypeError, ValueError, ArithmeticError, AttributeError, RecursionError):
         return Response(status_code=400)
     return JSONResponse(await run_in_threadpool(frame_of, now.visit, changes))
 

@@ -1,6 +1,7 @@
 """All that the server keeps for one browser tab."""
 
 import secrets
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -8,8 +9,8 @@ import streamlit as st
 
 from analysis.cache import Entry
 from analysis.settings.kinds import Changes, Setting
+from data.errors import DataError
 from text.message import Phrase
-from views.controls import Slider, Stops
 from visit.copies import StoredCopies
 from visit.screens import Screens
 from visit.visit import Visit
@@ -26,8 +27,8 @@ class Session:
     screens: Screens = field(default_factory=Screens)
     controls: dict[str, Any] = field(default_factory=dict)  # this run's widgets, by key
     drawn: dict[Setting[Any], Any] = field(default_factory=dict)  # and those of settings
-    sliders: dict[str, Slider | Stops] = field(default_factory=dict)  # by key
-    answered: int = 0  # the stamp of the last slider move that was applied
+    movers: dict[str, Callable[[Any], Changes]] = field(default_factory=dict)  # see live.mover
+    answered: int = 0  # the stamp of the last move that was applied
     guide: dict[Phrase, Phrase] = field(default_factory=dict)  # this run's help, by label
     panel_folded_for: object = None  # see data_panel._fold
     panel_was_needed: bool = False
@@ -45,3 +46,11 @@ def session() -> Session:
 
 def choose(changes: Changes) -> None:
     session().visit.choose(changes)
+
+
+def choose_if_possible(changes: Callable[[], Changes]) -> None:
+    """A change that the data cannot take is not made, and the page says why."""
+    try:
+        choose(changes())
+    except DataError as error:
+        session().visit.notices = [error.message]

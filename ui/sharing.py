@@ -81,6 +81,8 @@ def _private(own: OwnData, study: Study) -> None:
             columns=_columns(study),
         )
     )
+    if study.data.edited_rows:
+        caption(say("The rows that you added or changed are in it."))
     if (store := host_store()) and store.days:
         caption(
             say_count(

@@ -1,9 +1,6 @@
-// A slider that redraws the view while it moves. It asks ui/live.py for one frame at a time, always
-// of its newest value, and tells Streamlit only when it is let go.
+// Follows ui/live.js in one module. It tells Streamlit its value only when it is let go.
 
-const live = (window.labLive ??= { parts: {}, sent: 0 });
 const KEY_PAUSE_MS = 250;
-const PATIENCE_MS = 5000;
 
 function build(parent) {
   const host = parent.appendChild(document.createElement("div"));
@@ -18,6 +15,7 @@ function build(parent) {
   range.onchange = () => (slider.byKey ? (slider.timer = setTimeout(release, KEY_PAUSE_MS, slider)) : release(slider));
   // A slider that is dragged back to where it was reports no change.
   range.onpointerup = range.ontouchend = range.onblur = () => setTimeout(release, 0, slider);
+  slider.onWaiting = () => (status.textContent = slider.data.waiting);
   box.onfocus = () => box.select();
   box.onchange = () => commit(slider, { typed: box.value });
   return slider;
@@ -37,39 +35,7 @@ function moved(slider) {
   const { data, range } = slider;
   clearTimeout(slider.timer);
   show(slider, data.stops ? data.texts[range.value] : range.value.replace("-", "−"));
-  live.moving = slider;
-  live.wanted = { slider, value: valueOf(slider) };
-  if (!live.asking) follow();
-}
-
-async function follow() {
-  live.asking = true;
-  let asked = ask();
-  while (asked) {
-    const frame = await asked;
-    asked = ask(); // the server works on the next frame while this one is drawn
-    if (frame) for (const [part, html] of Object.entries(frame)) live.parts[part]?.(html);
-    await new Promise(requestAnimationFrame);
-    asked ??= ask();
-  }
-  live.asking = false;
-}
-
-function ask() {
-  const { slider, value } = live.wanted ?? {};
-  live.wanted = null;
-  if (!slider || slider.waits) return null;
-  const { sent, view } = live;
-  const body = JSON.stringify({ token: slider.data.token, key: slider.data.key, value });
-  return fetch(slider.data.route, { method: "POST", body })
-    .then((answer) => answer.json())
-    .catch(() => ({ slow: true }))
-    .then(({ parts, slow }) => {
-      const isCurrent = live.moving === slider && live.sent === sent && live.view === view;
-      slider.waits = isCurrent && slow;
-      slider.status.textContent = slider.waits ? slider.data.waiting : "";
-      return isCurrent ? parts : null;
-    });
+  showFrameOf(slider, valueOf(slider));
 }
 
 function release(slider) {
@@ -78,10 +44,8 @@ function release(slider) {
 
 function commit(slider, news) {
   clearTimeout(slider.timer);
-  live.moving = live.wanted = null;
-  slider.waits = false;
   slider.status.textContent = "";
-  live.sent = slider.sent = Math.max(Date.now(), live.sent + 1);
+  slider.sent = letGo(slider);
   slider.send({ ...news, stamp: slider.sent });
 }
 
@@ -89,8 +53,7 @@ export default function ({ parentElement, data, setTriggerValue }) {
   const slider = parentElement.querySelector(":scope > .lab-slider")?.slider ?? build(parentElement);
   const { label, box, range } = slider;
   slider.send = (news) => setTriggerValue("move", news);
-  if (live.moving && !live.moving.host.isConnected) live.moving = null;
-  if (live.moving === slider || (data.answered < slider.sent && Date.now() - slider.sent < PATIENCE_MS)) return;
+  if (live.moving === slider || isOutdated(data.answered, slider.sent)) return;
   slider.data = data;
   label.textContent = label.title = range.ariaLabel = data.label;
   box.ariaLabel = data.box_label;

@@ -6,32 +6,27 @@ from typing import Any
 
 import streamlit as st
 
-from analysis.settings.kinds import UnreadableError
 from text.message import say
 from ui import live
-from ui.session import session
+from ui.session import choose_if_possible, session
 from views.controls import Slider, Stops
 from views.sliding import moved_changes, typed_changes
 
 _component = st.components.v2.component(
     "logitlab_slider",
-    js=Path(__file__).with_suffix(".js").read_text(encoding="utf-8"),
+    js=live.SCRIPT + Path(__file__).with_suffix(".js").read_text(encoding="utf-8"),
     isolate_styles=False,
 )
 
 
 def draw_slider(slider: Slider | Stops) -> None:
-    now, bound = session(), slider.bound
-    now.sliders[bound.key] = slider
+    bound = slider.bound
     data = {
-        "key": bound.key,
         "label": str(bound.label),
         "box_label": str(say("Type a value for {label}", label=bound.label)),
         "help": str(bound.help),
         "waiting": str(say("This takes a while, so it follows when you let go.")),
-        "route": live.ROUTE,
-        "token": now.token,
-        "answered": now.answered,
+        **live.mover(bound.key, partial(moved_changes, slider)),
         **_scale(slider),
     }
     _component(key=bound.key, data=data, on_move_change=partial(_moved, slider))
@@ -57,13 +52,7 @@ def _moved(slider: Slider | Stops) -> None:
     if not news:
         return
     now.answered = max(now.answered, int(news["stamp"]))
-    try:
-        if "typed" in news:
-            now.visit.choose(typed_changes(slider, str(news["typed"])))
-        else:
-            now.visit.choose(moved_changes(slider, news["value"]))
-    except UnreadableError as error:
-        label = slider.bound.label
-        now.visit.notices = [
-            say("{label} must be {expected}.", label=label, expected=error.expected)
-        ]
+    if "typed" in news:
+        choose_if_possible(partial(typed_changes, slider, str(news["typed"])))
+    else:
+        choose_if_possible(partial(moved_changes, slider, news["value"]))

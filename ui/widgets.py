@@ -5,13 +5,14 @@ and through session state only when they differ, so that a slow run never pulls 
 """
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any, assert_never
 
 import streamlit as st
 
 from analysis.settings.kinds import Changes
 from ui.browser import seen_screen
-from ui.session import session
+from ui.session import choose_if_possible, session
 from ui.slider import draw_slider
 from ui.text import literal
 from views.controls import (
@@ -23,6 +24,7 @@ from views.controls import (
     Several,
     Slider,
     Stops,
+    TextArea,
     TextBox,
     Toggle,
 )
@@ -46,7 +48,7 @@ def binding(
         picked = new if isinstance(new, list) else [new]
         offered = options is None or all(each in options for each in picked)
         if offered and now.screens.was_moved(seen_screen(), key, new):
-            now.visit.choose(changes(new))
+            choose_if_possible(partial(changes, new))
 
     return {"key": key, "on_change": changed}
 
@@ -65,6 +67,8 @@ def draw_input(control: Input) -> None:
             st.toggle(value=value, **_arguments(bound, value))
         case TextBox():
             st.text_input(value=value, max_chars=500, **_arguments(bound, value))
+        case TextArea():
+            st.text_area(value=value, height=170, max_chars=100_000, **_arguments(bound, value))
         case Several(options=options):
             names = list(value)
             st.multiselect(

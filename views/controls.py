@@ -54,6 +54,11 @@ class TextBox:
 
 
 @dataclass(frozen=True)
+class TextArea:
+    bound: Bound
+
+
+@dataclass(frozen=True)
 class NumberBox:
     """Whole if `step` is an int."""
 
@@ -159,7 +164,7 @@ class Caption:
     text: Message
 
 
-Input = Toggle | Segments | Menu | Several | TextBox | NumberBox | Slider | Stops
+Input = Toggle | Segments | Menu | Several | TextBox | TextArea | NumberBox | Slider | Stops
 Control = Input | Button | Check | Fold | Expander | Line | Question | Later | Caption
 
 

@@ -81,7 +81,7 @@ class Page(Generic[Subject]):
     @cached_property
     def settings(self) -> SomeSettings:
         """All that its link holds."""
-        of_data = (S.SIZE, S.NOISE, *S.READING, *S.PREPARING)
+        of_data = (S.SIZE, S.NOISE, *S.READING, *S.PREPARING, S.PEN)
         of_tabs = (setting for tab in self.tabs.values() for setting in tab.settings)
         return tuple(dict.fromkeys((S.DATA, self.tab, *self.model_settings, *of_data, *of_tabs)))
 

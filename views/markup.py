@@ -37,7 +37,9 @@ def web_file(name: str) -> str:
 
 
 def view_script() -> str:
-    return "".join(map(web_file, ("patching.js", "scaling.js", "charts.js", "blocks.js")))
+    return "".join(
+        map(web_file, ("patching.js", "scaling.js", "editing.js", "charts.js", "blocks.js"))
+    )
 
 
 def html_of(blocks: Iterable[Block], revision: str = "") -> str:

@@ -2,14 +2,21 @@
 
 from contextlib import suppress
 
-from analysis.settings.kinds import Changes
+from analysis.settings.kinds import Changes, UnreadableError
+from data.errors import DataError
+from text.message import say
 from views.controls import Slider, Stops
 
 
 def moved_changes(slider: Slider | Stops, value: object) -> Changes:
-    setting = slider.bound.setting
-    assert setting is not None
-    return slider.bound.changes(setting.parse([str(value)]))
+    bound = slider.bound
+    assert bound.setting is not None
+    try:
+        return bound.changes(bound.setting.parse([str(value)]))
+    except UnreadableError as error:
+        raise DataError(
+            say("{label} must be {expected}.", label=bound.label, expected=error.expected)
+        ) from None
 
 
 def typed_changes(slider: Slider | Stops, text: str) -> Changes:

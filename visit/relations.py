@@ -9,6 +9,9 @@ from analysis.settings.kinds import Setting
 TIED_TO_TARGET = (
     S.POSITIVE,
     S.CUT,
+    S.EDITS,
+    S.EDITED,
+    S.PEN,
     S.X,
     S.Y,
     S.SHOWN_CLASS,
@@ -23,6 +26,7 @@ TIED_TO_TARGET = (
 # What a new value makes pointless.
 OUTDATES: dict[Setting[Any], tuple[Setting[Any], ...]] = {
     S.CUT: (S.POSITIVE, S.SHOWN_CLASS, S.START),
+    S.SIZE: (S.EDITS,),
     S.POSITIVE: (S.START,),
     S.FEATURES: (S.TYPED,),
     S.CATEGORICAL: (S.TYPED,),
@@ -39,4 +43,4 @@ OUTDATES: dict[Setting[Any], tuple[Setting[Any], ...]] = {
     **dict.fromkeys((S.SEPARATOR, S.HEADER_ROW), (*S.COLUMNS, *TIED_TO_TARGET, S.TYPED)),
 }
 # To change one of these on a page's own sample is to choose that sample.
-DESCRIBING_DATA = (*S.READING, *S.COLUMNS, S.SIZE, S.NOISE)
+DESCRIBING_DATA = (*S.READING, *S.COLUMNS, S.SIZE, S.NOISE, S.EDITS)

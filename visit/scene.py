@@ -39,8 +39,19 @@ def scene_of(page: Page[Any], settings: Settings, own: OwnData | None) -> Scene:
             name, scene.table = own.name or SHARED_NAME, own.table(settings)
         if scene.table is not None:
             scene.settings, scene.misfits = fitted_to(scene.table, settings)
-            scene.study = page.study(name, scene.table, scene.settings)
+            scene.study = _study(scene, name, scene.table)
             scene.settings = scene.study.settings
     except DataError as error:
         scene.refusal = error
     return scene
+
+
+def _study(scene: Scene, name: str, table: Table) -> Study:
+    """Edits that the data cannot take, as a link's may be, are set aside."""
+    try:
+        return scene.page.study(name, table, scene.settings)
+    except DataError:
+        if not (edits := scene.settings.names(S.EDITS)):
+            raise
+    scene.misfits += [(S.EDITS, text) for text in edits]
+    return scene.page.study(name, table, scene.settings.changed({S.EDITS: ()}))

@@ -27,5 +27,5 @@ def parts_of(scene: Scene) -> dict[str, list[Block]]:
 
 def revision_of(scene: Scene) -> str:
     """Charts keep their zoom for as long as this stays the same."""
-    key = scene.study.data.key if scene.study else ""
+    key = scene.study.whole.key if scene.study else ""
     return hashlib.sha256(key.encode()).hexdigest()[:8]

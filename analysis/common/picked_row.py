@@ -11,7 +11,6 @@ from analysis.common.surface import typical_row
 from analysis.settings.kinds import Settings
 from core.arrays import Floats
 from data.dataset import Dataset
-from data.feature import Feature
 from data.reading.numbers import LARGEST
 
 
@@ -72,11 +71,5 @@ def _typed_value(data: Dataset, text: str) -> tuple[int, float] | None:
 def typed_with(data: Dataset, typed: Sequence[str], values: Mapping[int, float]) -> tuple[str, ...]:
     """The `typed` setting after some features get new values."""
     merged = dict(filter(None, (_typed_value(data, text) for text in typed))) | dict(values)
-    return tuple(_typed_text(data.features[place], value) for place, value in merged.items())
-
-
-def _typed_text(feature: Feature, value: float) -> str:
-    if math.isnan(value):
-        return f"{feature.name}="
-    written = feature.levels[int(value)] if feature.levels else f"{value:.12g}"
-    return f"{feature.name}={written}"
+    features = data.features
+    return tuple(f"{features[j].name}={features[j].written(value)}" for j, value in merged.items())

@@ -160,6 +160,24 @@ AXES_ONLY = Flag(
     help=say("Leaves the other features out, so that the picture is the whole model."),
 )
 
+EDITS = Names(
+    "edits",
+    label=say("Edited rows"),
+    default=(),
+    help=say("ROW,CLASS,VALUE… moves a row, or adds one with a new number; ROW alone removes it."),
+)
+EDITED = Names(
+    "edited",
+    label=say("Edited features"),
+    default=(),
+    help=say("The one or two features that the edits' values are for."),
+)
+PEN = Text(
+    "pen",
+    label=say("A click adds"),
+    default=None,
+    help=say("The class of the points that a click on the surface adds."),
+)
 READING = (ENCODING, SEPARATOR, DECIMAL, HEADER_ROW, SHEET)
 COLUMNS = (TARGET, FEATURES, CATEGORICAL, NUMERIC, POSITIVE, REFERENCE, CUT)
-PREPARING = (*COLUMNS, BLANKS, TEST_FRACTION, SEED, NOISE_COLUMNS, X, Y, AXES_ONLY)
+PREPARING = (*COLUMNS, BLANKS, TEST_FRACTION, SEED, NOISE_COLUMNS, X, Y, AXES_ONLY, EDITS, EDITED)

@@ -3,12 +3,13 @@
 import math
 import unicodedata
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from core.arrays import Array, Bools, Floats
+from data.errors import DataError
 from data.reading.amounts import missing_note
 from data.reading.missing import MISSING, MISSING_AMONG_NUMBERS
 from data.reading.numbers import Spellings
@@ -103,3 +104,17 @@ def _notes(
         )
     if marked := column.commonest(missing & ~column.among(frozenset({""}))):
         yield missing_note(name, sum(marked.values()), listed(marked))
+
+
+def place_of_label(names: Sequence[str], wanted: str, column: str) -> int:
+    keys = [label_key(name) for name in names]
+    if label_key(wanted) not in keys:
+        raise DataError(
+            say(
+                "{column} has no value {wanted}, only {values}.",
+                column=quoted(column),
+                wanted=quoted(wanted),
+                values=listed(names),
+            )
+        )
+    return keys.index(label_key(wanted))

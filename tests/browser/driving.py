@@ -183,11 +183,11 @@ class Visitor:
             self.page.get_by_role("button", name=label).locator("visible=true").first.click()
         return Path(started.value.path()).read_bytes()
 
-    def click_chart(self, x, y, chart=0):
-        """At data coordinates."""
+    def place_on_chart(self, x, y, chart=0):
+        """From data coordinates to the window's."""
         plot = self.page.locator(".js-plotly-plot").nth(chart)
         plot.scroll_into_view_if_needed()
-        left, top = plot.evaluate(
+        return plot.evaluate(
             """(plot, [x, y]) => {
                 const {xaxis, yaxis} = plot._fullLayout, box = plot.getBoundingClientRect();
                 return [box.left + xaxis._offset + xaxis.d2p(x),
@@ -195,6 +195,9 @@ class Visitor:
             }""",
             [x, y],
         )
+
+    def click_chart(self, x, y, chart=0):
+        left, top = self.place_on_chart(x, y, chart)
         self.page.mouse.move(left, top)
         self.page.wait_for_timeout(150)
         self.page.mouse.click(left, top)

@@ -10,7 +10,7 @@ from analysis.study import Study
 from text.message import NOTHING, Message, say, say_count, strung, verbatim
 from views.declaring import Page
 
-OF_THE_DATA = (S.NOISE_COLUMNS, S.AXES_ONLY, S.BLANKS)
+OF_THE_DATA = (S.NOISE_COLUMNS, S.AXES_ONLY, S.BLANKS, S.EDITS)
 WORDING: dict[Setting[Any], Message] = {
     S.AXES_ONLY: say("Fitted on just the two axes"),
     S.BLANKS: say("Rows with blanks dropped"),
@@ -42,6 +42,8 @@ def _acts(study: Study, setting: Setting[Any]) -> bool:
         return len(study.data.classes) == 2
     if setting is S.AXES_ONLY:
         return len(study.data.features) < len(study.whole.features)
+    if setting is S.EDITS:
+        return bool(study.data.edited_rows)
     if setting is S.VALIDATION_FRACTION:
         return study.settings[S.EARLY_STOPPING_ROUNDS] > 0
     if setting is S.MIX:
@@ -52,6 +54,8 @@ def _acts(study: Study, setting: Setting[Any]) -> bool:
 def _text(setting: Setting[Any], value: Any) -> Message:
     if setting is S.NOISE_COLUMNS:
         return say_count("{count} noise column", "{count} noise columns", value)
+    if setting is S.EDITS:
+        return say_count("{count:,} edited row", "{count:,} edited rows", len(value))
     named = verbatim("{label}: {value}", label=setting.label, value=setting.describe(value))
     return WORDING.get(setting, named)
 

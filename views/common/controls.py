@@ -8,6 +8,7 @@ from analysis.settings.kinds import Changes
 from analysis.study import Study
 from data.choices import split_reference
 from text.message import Phrase, say
+from views.common.editing import edit_controls
 from views.controls import Bound, Check, Control, Menu, bind, usual
 from views.fitted import Fitted
 
@@ -24,6 +25,7 @@ def axes(study: Study) -> Iterator[Control]:
     yield from two_features(study)
     if len(study.whole.features) > 2:
         yield usual(study.settings, S.AXES_ONLY)
+    yield from edit_controls(study)
 
 
 def threshold(study: Study) -> Iterator[Control]:

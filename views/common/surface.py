@@ -13,14 +13,18 @@ from figures.theme import Trace
 from text import counts
 from text.lists import joined
 from text.message import Message, Phrase, say, say_count, sentences, verbatim
+from views.common.editing import pen_of
 
 
 def model_surface(study: Study, model: Model, title: Phrase = "", *extras: Trace) -> go.Figure:
     plane = study.plane
     wrong = misclassified(study.data, plane, model, study.threshold)
-    return surface_figure(
+    picture = surface_figure(
         plane, surface(plane, model), study.threshold, title, wrong=wrong, extras=extras
     )
+    if pen_of(study):
+        picture.layout.meta = {**(picture.layout.meta or {}), "editable": True}
+    return picture
 
 
 def caption_of(plane: Plane) -> Message:

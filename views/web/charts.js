@@ -112,6 +112,9 @@ function paintFigure(charts, plot, figure, width) {
   };
   // On a touch screen a drag should scroll the page.
   if (matchMedia("(pointer: coarse)").matches && !layout.scene) layout.dragmode = false;
+  if (meta.editable) Object.assign(layout, { dragmode: false, hovermode: false });
+  plot.classList.toggle("editable", Boolean(meta.editable));
+  for (const [name, range] of Object.entries(plot.heldRanges ?? {})) layout[name].range = [...range];
   plot.ariaLabel = meta.label ?? (title.text || axes);
   plot.style.cssText = `width:${layout.width}px;height:${layout.height}px`;
   const isNew = !plot.data;
@@ -119,6 +122,7 @@ function paintFigure(charts, plot, figure, width) {
   if (!patchTraces(plot, data, layout)) plot.drawing = Plotly.react(plot, data, layout, charts.config);
   if (meta.focus !== undefined) plot.parentNode.scrollLeft = meta.focus - width / 2;
   if (isNew) {
+    listenForEdits(plot, (name, value) => charts.send(name, value));
     plot.on("plotly_click", ({ points: [point] }) => {
       if (charts.spec.clickable) charts.send("click", { x: point.x, y: point.y, item: point.customdata ?? null });
     });

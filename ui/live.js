@@ -1,0 +1,53 @@
+// Frames for whatever is being moved: a slider, or a point. It asks ui/live.py for one frame at a
+// time, always of the newest value. A mover has `data.key`, `data.token` and `data.route`.
+
+const live = (window.labLive ??= { parts: {}, sent: 0 });
+const PATIENCE_MS = 5000;
+
+function showFrameOf(mover, value) {
+  live.moving = mover;
+  live.wanted = { mover, value };
+  if (!live.asking) follow();
+}
+
+// Gives the stamp that Streamlit's answer will carry.
+function letGo(mover) {
+  live.moving = live.wanted = null;
+  mover.waits = false;
+  return (live.sent = Math.max(Date.now(), live.sent + 1));
+}
+
+// An answer to an earlier value must not undo what has moved on since.
+function isOutdated(answered, sent) {
+  return answered < sent && Date.now() - sent < PATIENCE_MS;
+}
+
+async function follow() {
+  live.asking = true;
+  try {
+    for (let asked = ask(); asked; asked ??= ask()) {
+      const frame = await asked;
+      asked = ask(); // the server works on the next frame while this one is drawn
+      for (const [part, html] of Object.entries(frame ?? {})) live.parts[part]?.(html);
+      await new Promise(requestAnimationFrame);
+    }
+  } finally {
+    live.asking = false;
+  }
+}
+
+function ask() {
+  const { mover, value } = live.wanted ?? {};
+  live.wanted = null;
+  if (!mover || mover.waits) return null;
+  const { sent, view } = live;
+  const { key, token, route } = mover.data;
+  return fetch(route, { method: "POST", body: JSON.stringify({ token, key, value }) })
+    .then((answer) => answer.json())
+    .catch(() => ({ slow: true }))
+    .then(({ parts, slow }) => {
+      if (live.moving !== mover || live.sent !== sent || live.view !== view) return null;
+      if (slow) (mover.waits = true), mover.onWaiting?.();
+      return parts;
+    });
+}
