@@ -1,13 +1,16 @@
-"""Remakes the README's screenshot and the home page's pictures: `make pictures`."""
+"""Remakes the README's animation and the home page's pictures: `make pictures`."""
 
 import base64
+import io
 
+from PIL import Image
 from playwright.sync_api import sync_playwright
 
 from tests.browser.driving import ROOT, Visitor, app_server, launch
 from views.examples import EXAMPLES
 
 SHOWN_CHART = {"diverging": 1, "odds": 1}  # by default, the first
+MORE_QUERY = {"dosage": "&walk=residuals"}
 # A card is too small for legends and titles. The tree keeps its own proportions.
 THUMBNAIL = """plot => {
     const fixed = !plot.layout.xaxis.visible && plot.layout.xaxis.visible !== undefined;
@@ -26,18 +29,34 @@ THUMBNAIL = """plot => {
 }"""
 
 
+def animate(visitor: Visitor) -> None:
+    """The number of trees is dragged up, and each frame is the page as it then stands."""
+    page, frames = visitor.open("boosting?n_estimators=1&size=300").page, []
+    visitor.drag("n_estimators")
+    box = visitor.slider("n_estimators").bounding_box()
+    for step in range(25):
+        page.mouse.move(
+            box["x"] + 8 + step / 31 * (box["width"] - 16), box["y"] + box["height"] / 2
+        )
+        page.wait_for_function("() => !labLive.asking")
+        frames.append(Image.open(io.BytesIO(page.screenshot())).convert("RGB"))
+    palette = frames[len(frames) // 2].quantize(128)
+    first, *others = (each.quantize(palette=palette, dither=Image.Dither.NONE) for each in frames)
+    pauses = [700, *[140] * (len(others) - 1), 1500]
+    first.save(
+        ROOT / "docs" / "dragging.gif", save_all=True, append_images=others, duration=pauses, loop=0
+    )
+
+
 def main() -> None:
     with app_server() as (address, _), sync_playwright() as playwright:
         visitor = Visitor(launch(playwright), address, 1400, 860)
         for example in EXAMPLES:
-            visitor.open(
-                f"{example.page}?{example.query}" + "&walk=residuals" * (example.name == "dosage")
-            )
+            visitor.open(f"{example.page}?{example.query}{MORE_QUERY.get(example.name, '')}")
             plot = visitor.page.locator(".js-plotly-plot").nth(SHOWN_CHART.get(example.name, 0))
             picture = base64.b64decode(plot.evaluate(THUMBNAIL).partition(",")[2])
             (ROOT / "ui" / "pictures" / f"{example.name}.png").write_bytes(picture)
-        visitor.open("boosting?data=penguins&target=sex&tab=tree&gamma=2")
-        visitor.page.screenshot(path=ROOT / "docs" / "screenshot.png")
+        animate(Visitor(visitor.context.browser, address, 1100, 620))
 
 
 if __name__ == "__main__":
