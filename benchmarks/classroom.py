@@ -1,15 +1,18 @@
-"""Thirty visitors moving sliders on one server, and the server's memory over 500 more moves.
+"""Thirty visitors moving sliders on one server, and the server's memory over 200 more moves.
 
 They speak Streamlit's own protocol, since thirty browsers would measure the browsers. Each has data
 of its own size, and every answer has to name that size and the value just sent.
 """
 
 import asyncio
+import json
 import random
 import time
 from urllib.parse import parse_qs
+from urllib.request import urlopen
 
 import numpy as np
+from streamlit.components.v2.bidi_component.main import _make_trigger_id
 from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from websockets.asyncio.client import connect
@@ -18,6 +21,7 @@ from benchmarks.measuring import megabytes
 from tests.browser.driving import app_server
 
 VISITORS, SECONDS, PAUSE = 30, 120, (2, 6)
+FRAMES = 4  # in one drag
 SLIDERS = {
     "logistic": "lam",
     "multiclass": "lam",
@@ -33,50 +37,69 @@ OPENING = {
 
 
 class Student:
-    def __init__(self, socket, number):
-        self.socket, self.page = socket, list(SLIDERS)[number % len(SLIDERS)]
+    def __init__(self, address, socket, number):
+        self.address, self.socket = address, socket
+        self.page = list(SLIDERS)[number % len(SLIDERS)]
         self.rows, self.random = 200 + 20 * number, random.Random(number)
         self.query = f"{OPENING[self.page]}&size={self.rows}"
-        self.slider = None
+        self.slider_id, self.slider = None, None
 
     async def move(self):
-        """The seconds until the run has finished. The first call only opens the page."""
+        """Drags through a few values and lets go. The seconds that each answer took."""
+        values, times = [self._value() for _ in range(FRAMES)], []
+        for value in values:
+            start = time.perf_counter()
+            await asyncio.to_thread(self._frame, value)
+            times.append(time.perf_counter() - start)
+        times.append(await self.run(values[-1]))
+        assert float(parse_qs(self.query)[SLIDERS[self.page]][0]) == values[-1]
+        return times
+
+    def _value(self):
+        if stops := self.slider.get("stops"):
+            return self.random.choice(stops[1:])
+        return round(self.random.uniform(0.01, self.slider["range"]["max"]), 3)
+
+    def _frame(self, value):
+        body = json.dumps(
+            {"token": self.slider["token"], "key": self.slider["key"], "value": value}
+        )
+        with urlopen(f"{self.address}/{self.slider['route']}", body.encode()) as answer:
+            frame = json.load(answer)
+        assert frame["slow"] or "data-charts" in frame["parts"]["picture"]
+
+    async def run(self, value=None):
         request = BackMsg()
         request.rerun_script.page_name, request.rerun_script.query_string = self.page, self.query
-        value = None
-        if slider := self.slider:
-            state = request.rerun_script.widget_states.widgets.add(id=slider.id)
-            if slider.options:
-                state.string_array_value.data.append(
-                    value := self.random.choice(slider.options[1:])
-                )
-            else:
-                value = round(self.random.uniform(max(slider.min, 0.01), slider.max), 3)
-                state.double_array_value.data.append(value)
+        if value is not None:
+            state = request.rerun_script.widget_states.widgets.add(
+                id=_make_trigger_id(self.slider_id, "events")
+            )
+            state.json_trigger_value = json.dumps(
+                {"event": "move", "value": {"value": value, "stamp": 1}}
+            )
         start = time.perf_counter()
         await self.socket.send(request.SerializeToString())
-        text, charts = await self._answer()
-        seconds = time.perf_counter() - start
-        assert charts
+        text = await self._answer()
+        assert "data-charts" in text
         assert f"{self.rows * 3 // 4} training and {self.rows // 4} test rows" in text
-        assert value is None or float(parse_qs(self.query)[SLIDERS[self.page]][0]) == float(value)
-        return seconds
+        return time.perf_counter() - start
 
     async def _answer(self):
-        text, charts = "", 0
+        text = ""
         while not (message := ForwardMsg.FromString(await self.socket.recv())).HasField(
             "script_finished"
         ):
             element = message.delta.new_element
             assert not element.HasField("exception")
             assert element.alert.format != element.alert.ERROR
-            text += element.html.body
-            charts += element.HasField("bidi_component")
-            if element.slider.id.endswith(f"-{SLIDERS[self.page]}"):
-                self.slider = element.slider
+            component = element.bidi_component
+            text += element.html.body + component.json
+            if component.id.endswith(f"-{SLIDERS[self.page]}"):
+                self.slider_id, self.slider = component.id, json.loads(component.json)
             if message.HasField("page_info_changed"):
                 self.query = message.page_info_changed.query_string
-        return text, charts
+        return text
 
 
 async def attend(address, number, keep_going, pause):
@@ -86,9 +109,9 @@ async def attend(address, number, keep_going, pause):
         max_size=None,
         proxy=None,
     ) as socket:
-        student, times = Student(socket, number), []
+        student, times = Student(address, socket, number), []
         await asyncio.sleep(student.random.uniform(0, pause[1]))
-        await student.move()
+        await student.run()
         while keep_going(times):
             await asyncio.sleep(student.random.uniform(*pause))
             times.append(await student.move())
@@ -105,20 +128,19 @@ def main():
     with app_server() as (address, server):
         asyncio.run(together(address, range(4), lambda times: len(times) < 2, (1, 2)))
         end = time.monotonic() + SECONDS
-        times = asyncio.run(
+        moves = asyncio.run(
             together(address, range(VISITORS), lambda _: time.monotonic() < end, PAUSE)
         )
-        median, slow = 1e3 * np.quantile(times, [0.5, 0.95])
-        print(
-            f"{len(times)} moves with no error: median {median:.0f} ms, 95th percentile {slow:.0f}"
-            f" ms, {megabytes(server):.0f} MB"
-        )
+        print(f"{len(moves)} drags with no error, {megabytes(server):.0f} MB")
+        for name, times in (("A frame", moves[:, :-1]), ("The release", moves[:, -1])):
+            median, slow = 1e3 * np.quantile(times, [0.5, 0.95])
+            print(f"{name}: median {median:.0f} ms, 95th percentile {slow:.0f} ms")
         memory = []
 
         def sampling(times):
-            if len(times) % 100 == 0 and (not memory or len(times) > memory[-1][0]):
+            if len(times) % 50 == 0 and (not memory or len(times) > memory[-1][0]):
                 memory.append((len(times), megabytes(server)))
-            return len(times) < 500
+            return len(times) < 200
 
         asyncio.run(together(address, range(32, 36), sampling, (0, 0)))
         print(
