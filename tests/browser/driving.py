@@ -26,17 +26,24 @@ SETTLED = """quiet => new Promise(resolve => {
         const idle = document.querySelector('[data-test-script-state=notRunning] .st-key-bar');
         const loading = document.querySelector('[aria-busy].lab-view, [data-testid=stSkeleton]');
         const moving = window.labLive?.moving;
-        if (idle && !loading && !moving && performance.now() - changed > quiet) {
+        const asking = performance.now() - (window.unansweredSince ?? -1e9) < 10000;
+        if (moving || asking) changed = performance.now();
+        if (idle && !loading && performance.now() - changed > quiet) {
             clearInterval(timer); watcher.disconnect(); resolve(true);
         }
     }, 30);
 })"""
-# Once `socketDelay` is set, the server's messages reach the page that much later.
-DELAYABLE = """{
-    const listen = WebSocket.prototype.addEventListener;
+# Notes when the page waits for the server. Once `socketDelay` is set, answers come that much later.
+WATCHED_SOCKET = """{
+    const {addEventListener: listen, send} = WebSocket.prototype;
+    WebSocket.prototype.send = function (message) {
+        window.unansweredSince = performance.now();
+        return send.call(this, message);
+    };
     WebSocket.prototype.addEventListener = function (type, listener, ...rest) {
+        const hear = event => (window.unansweredSince = null, listener(event));
         const late = event => window.socketDelay
-            ? setTimeout(listener, window.socketDelay, event) : listener(event);
+            ? setTimeout(hear, window.socketDelay, event) : hear(event);
         return listen.call(this, type, type === "message" ? late : listener, ...rest);
     };
 }"""
@@ -93,7 +100,7 @@ class Visitor:
         self.context = browser.new_context(viewport={"width": width, "height": height}, **context)
         self.page = self.context.new_page()
         self.page.set_default_timeout(60_000)
-        self.page.add_init_script(DELAYABLE)
+        self.page.add_init_script(WATCHED_SOCKET)
         self.requests, self.errors, self.delay = [], [], 0
         self.page.on("request", lambda request: self.requests.append(request.url))
         self.page.on("pageerror", lambda error: self.errors.append(str(error)))
