@@ -7,7 +7,7 @@ import numpy as np
 from core.arrays import Floats
 from data.column import Column
 from data.reading.labels import LabelKey
-from text.message import Phrase, as_figure, say
+from text.message import Phrase, as_figure, say, with_minus
 
 
 @dataclass(frozen=True)
@@ -41,5 +41,5 @@ class Feature:
         if np.isnan(value):
             return as_figure(say("blank"))
         if not self.levels:
-            return f"{value:.6g}"
+            return with_minus(f"{value:.6g}")
         return say("an unseen level") if value == self.unseen else self.levels[int(value)]

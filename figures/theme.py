@@ -79,6 +79,7 @@ def axis(title: Phrase, **more: Any) -> dict[str, Any]:
         "title": {"text": plain(title), "standoff": 8},
         "exponentformat": "power",
         "minexponent": 6,
+        "hoverformat": ".4~g",  # a format inside a hover template would write a hyphen for minus
         **look,
         **more,
     }
@@ -135,7 +136,7 @@ def xy(points: Any) -> tuple[Any, Any]:
 
 def _scatter(x: Any, y: Any, name: Phrase, more: Trace) -> Trace:
     shown = plain(name, 220)
-    place = hover(f"{shown}{'<br>' if name else ''}%{{x:.4~g}}, %{{y:.4~g}}")
+    place = hover(f"{shown}{'<br>' if name else ''}%{{x}}, %{{y}}")
     return {
         "type": "scatter",
         "x": x,

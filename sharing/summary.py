@@ -1,5 +1,6 @@
 """The analysis as JSON. Released keys keep their names and meanings."""
 
+from collections.abc import Iterable
 from typing import Any
 
 from analysis.common.columns import Role, profile, roles
@@ -11,7 +12,7 @@ from analysis.linear.model import linear_model, usual_method
 from analysis.study import Study
 from data.errors import DataError
 from data.table import Table
-from text.message import Message
+from text.message import Message, for_programs
 from views.common.adjustments import in_force
 from views.linear.estimates import model_warnings
 from views.pages import PAGES, models_of, notes_of, warnings_of
@@ -29,7 +30,7 @@ def summary_of(study: Study) -> dict[str, Any]:
         "classes": list(study.whole.classes),
         "columns": {role.name: _column(table, role) for role in roles(table, study.settings)},
         "reading": vars(table.dialect),
-        "notes": list(dict.fromkeys(str(note) for note in notes if note)),
+        "notes": _written(notes),
         **plain,
         "scores": {each.json_key: _scores(study, each.model) for each in models_of(study)},
     }
@@ -73,3 +74,8 @@ def _unpenalised(study: Study) -> tuple[dict[str, Any], list[Message]]:
         "separation": list(model.separating),
         "coefficients": rows,
     }, [*model.schema.notes, *model_warnings(model)]
+
+
+def _written(notes: Iterable[Message]) -> list[str]:
+    with for_programs():
+        return list(dict.fromkeys(str(note) for note in notes if note))

@@ -4,11 +4,16 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from gettext import NullTranslations
+from numbers import Real
+from string import Formatter
 
 ENGLISH = NullTranslations()
+MINUS = "\N{MINUS SIGN}"
 
 _language: ContextVar[NullTranslations] = ContextVar("language", default=ENGLISH)
+_minus: ContextVar[str] = ContextVar("minus", default=MINUS)
 
 
 @dataclass(frozen=True)
@@ -22,18 +27,40 @@ class Message:
     is_figure: bool = False  # it stands for a number, so a table sets it as one
 
     def __str__(self) -> str:
+        return "".join(f"{literal}{value}" for literal, value in self.pieces())
+
+    def pieces(self) -> Iterator[tuple[str, "Phrase"]]:
+        """Each stretch of the translated template, and the value that follows it."""
         values, template = dict(self.values), self.template
         if self.plural and isinstance(count := values["count"], int):
             template = _language.get().ngettext(template, self.plural, count)
         elif self.in_catalogue:
             template = _language.get().gettext(template)
-        return template.format_map(values)
+        for literal, name, spec in _parsed(template):
+            yield literal, _written(values[name], spec) if name else ""
 
     def __bool__(self) -> bool:
         return bool(self.template)
 
 
 Phrase = Message | str  # a str is the user's own text, a number or a symbol
+
+
+@lru_cache(maxsize=4096)
+def _parsed(template: str) -> list[tuple[str, str | None, str]]:
+    return [(literal, name, spec or "") for literal, name, spec, _ in Formatter().parse(template)]
+
+
+def _written(value: object, spec: str) -> Phrase:
+    if isinstance(value, Message | str):
+        return value
+    text = format(value, spec)
+    return with_minus(text) if isinstance(value, Real) else text
+
+
+def with_minus(figure: str) -> str:
+    """Python writes a hyphen. Only for numbers that are read, never for those that are parsed."""
+    return figure.replace("-", _minus.get())
 
 
 def say(template: str, /, **values: object) -> Message:
@@ -75,3 +102,13 @@ def speaking(language: NullTranslations) -> Iterator[None]:
         yield
     finally:
         _language.reset(token)
+
+
+@contextmanager
+def for_programs() -> Iterator[None]:
+    """Numbers keep their hyphen, so that they can be parsed."""
+    token = _minus.set("-")
+    try:
+        yield
+    finally:
+        _minus.reset(token)

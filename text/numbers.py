@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from text.message import say
+from text.message import say, with_minus
 
 UNDEFINED = say("undefined")
 
@@ -14,17 +14,21 @@ def number(value: float | None, digits: int = 4) -> str:
     if value is None or math.isnan(value):
         return str(UNDEFINED)
     if math.isinf(value):
-        return "∞" if value > 0 else "-∞"
+        return "∞" if value > 0 else "−∞"
     if isinstance(value, int | np.integer) or 10 ** (digits - 1) <= abs(value) < 1e12:
-        return f"{value:,.0f}"
+        return with_minus(f"{value:,.0f}")
     if 1e-6 <= abs(value) < 1e-4:
-        return np.format_float_positional(value, digits, fractional=False, trim="-")
-    return f"{value + 0.0:,.{digits}g}"
+        return with_minus(np.format_float_positional(value, digits, fractional=False, trim="-"))
+    return with_minus(f"{value + 0.0:,.{digits}g}")
 
 
 def exact(value: float) -> str:
     """For arithmetic that someone checks by hand: six decimals, and no rounding dust."""
-    return f"{round(float(value), 6) + 0.0:,.6f}".rstrip("0").rstrip(".")
+    return with_minus(f"{round(float(value), 6) + 0.0:,.6f}".rstrip("0").rstrip("."))
+
+
+def fixed(value: float, decimals: int) -> str:
+    return with_minus(f"{round(float(value), decimals) + 0.0:.{decimals}f}")
 
 
 def percent(share: float | None, decimals: int = 1) -> str:

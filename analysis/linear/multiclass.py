@@ -31,7 +31,7 @@ def read_logits(text: str) -> Floats:
             logits.append(math.nan)
         if not abs(logits[-1]) <= 1e6:
             raise DataError(
-                say("{text} is not a number between -1,000,000 and 1,000,000.", text=quoted(word))
+                say("{text} is not a number between −1,000,000 and 1,000,000.", text=quoted(word))
             )
     if len(logits) < 2:
         raise DataError(say("Type at least two logits, such as 2, 1, 0.1."))

@@ -7,7 +7,7 @@ from dataclasses import KW_ONLY, dataclass, field
 from typing import Any, Generic, TypeVar
 
 from text.lists import joined
-from text.message import Message, Phrase, say
+from text.message import Message, Phrase, say, with_minus
 
 T = TypeVar("T")
 N = TypeVar("N", bound=float | None)
@@ -70,6 +70,9 @@ class Number(Setting[N]):
 
     def format(self, value: N) -> list[str]:
         return ["" if value is None else str(value).removesuffix(".0")]
+
+    def describe(self, value: N) -> Phrase:
+        return with_minus(*self.format(value))
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

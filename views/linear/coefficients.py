@@ -20,7 +20,7 @@ from figures.linear.names import parameter_names, step_text
 from figures.theme import class_colour
 from text.lists import quoted
 from text.message import NOTHING, Message, Phrase, as_figure, say, sentences
-from text.numbers import ratio
+from text.numbers import fixed, ratio
 from text.table import Cell, TextTable
 from views.blocks import Block, Charts, Folded, Text, Words
 from views.common.controls import (
@@ -198,7 +198,7 @@ def _fit_table(data: Dataset, model: LinearModel) -> TextTable:
         fit.deviance,
         fit.null_deviance,
         aic,
-        f"{fit.pseudo_r2:.4f}",
+        fixed(fit.pseudo_r2, 4),
     ]
     return TextTable(header, [row], digits=6)
 
