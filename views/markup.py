@@ -14,10 +14,12 @@ import plotly.graph_objects as go
 from plotly.io.json import to_json_plotly
 
 from figures.theme import INK, PAPER
-from text.message import Message, say
+from text.formula import Formula
+from text.message import Message, Phrase, say
 from text.numbers import UNDEFINED, number
 from text.table import Cell, TextTable
 from views.blocks import Beside, Block, Charts, Folded, Words
+from views.mathml import mathml
 
 LONG_TABLE, MOST_ROWS = 40, 500
 LONGEST_CELL = 300
@@ -51,7 +53,7 @@ def _block(block: Block, revision: str = "") -> str:
     match block:
         case Words(text=text, tone=tone):
             tag = "h3" if tone == "heading" else "p"
-            return f'<{tag} class="{tone}">{escape(str(text))}</{tag}>' if text else ""
+            return f'<{tag} class="{tone}">{_phrase(text)}</{tag}>' if text else ""
         case Charts():
             # Between apostrophes, since JSON is full of quotation marks.
             spec = chart_json(block, revision).replace("&", "&amp;").replace("'", "&#39;")
@@ -65,6 +67,14 @@ def _block(block: Block, revision: str = "") -> str:
             columns = "".join(html_of(column, revision) for column in block.columns)
             return f'<div class="beside"{style}>{columns}</div>'
     return _table(block)
+
+
+def _phrase(phrase: Phrase) -> str:
+    if isinstance(phrase, Formula):
+        return mathml(phrase)
+    if isinstance(phrase, Message):
+        return "".join(escape(literal) + _phrase(value) for literal, value in phrase.pieces())
+    return escape(phrase)
 
 
 def _table(table: TextTable) -> str:
@@ -109,7 +119,7 @@ def _cell(cell: Cell, digits: int) -> str:
         return f'<span class="bars">{bars}</span>'
     if isinstance(cell, Message | str):
         text = str(cell)
-        return escape(text if len(text) <= LONGEST_CELL else text[:LONGEST_CELL] + "…")
+        return _phrase(cell if len(text) <= LONGEST_CELL else text[:LONGEST_CELL] + "…")
     return number(cell, digits)
 
 
