@@ -1,6 +1,7 @@
 """Colours, marker shapes, and the layout that every figure starts from."""
 
 import html
+import re
 import unicodedata
 from collections.abc import Sequence
 from typing import Any
@@ -23,6 +24,8 @@ COLOURS = (
     "#999933", "#aa4499", "#44aa99", "#cc6677", "#997700", "#6699cc",
 )  # fmt: skip
 SHAPES = (0, 2, 1, 5, 6, 3, 17, 13, 7, 8, 14, 25, 26)  # Plotly's symbol numbers
+LINE_BREAK = re.compile(r"[ =_-]|[a-z](?=[A-Z])")  # a line may end after these
+SLACK = 1.15  # `text_width` errs on the wide side by about this much
 OPEN = 100  # added to a symbol's number
 
 
@@ -68,6 +71,21 @@ def plain(text: Phrase, pixels: float = 330) -> str:
     return html.escape(shortened(text, pixels), quote=False).replace("%", "&#37;")
 
 
+def in_two_lines(phrase: Phrase, pixels: float) -> str:
+    """As `plain`, but it is cut only if a second line does not make room for it."""
+    text = shortened(phrase, 2 * pixels)
+    if text_width(text, 12) <= pixels:
+        return plain(text, pixels)
+
+    def longer_line(place: int) -> float:
+        return max(text_width(text[:place].strip(), 12), text_width(text[place:], 12))
+
+    breaks = [found.end() for found in LINE_BREAK.finditer(text)]
+    fitting = [place for place in breaks if longer_line(place) <= pixels]
+    place = min(fitting, key=longer_line, default=len(text) // 2)
+    return f"{plain(text[:place], SLACK * pixels)}<br>{plain(text[place:], SLACK * pixels)}"
+
+
 def hover(template: Phrase) -> str:
     """Users' text in it must already be `plain`."""
     return f"{template}<extra></extra>"
@@ -76,7 +94,7 @@ def hover(template: Phrase) -> str:
 def axis(title: Phrase, **more: Any) -> dict[str, Any]:
     look = {"gridcolor": GRID, "linecolor": GRID, "zeroline": False, "automargin": True}
     return {
-        "title": {"text": plain(title), "standoff": 8},
+        "title": {"text": in_two_lines(title, 300), "standoff": 8},
         "exponentformat": "power",
         "minexponent": 6,
         "hoverformat": ".4~g",  # a format inside a hover template would write a hyphen for minus
@@ -91,7 +109,7 @@ def named_axis(
     """Names at 0, 1, 2…, so that Plotly takes none of them for a number or a date."""
     ticks = {
         "tickvals": list(range(len(names))),
-        "ticktext": [plain(name, pixels) for name in names],
+        "ticktext": [in_two_lines(name, pixels) for name in names],
     }
     return axis(title, **(ticks | {"showgrid": False} | more))
 
@@ -135,7 +153,7 @@ def xy(points: Any) -> tuple[Any, Any]:
 
 
 def _scatter(x: Any, y: Any, name: Phrase, more: Trace) -> Trace:
-    shown = plain(name, 220)
+    shown = plain(name, 300)
     place = hover(f"{shown}{'<br>' if name else ''}%{{x}}, %{{y}}")
     return {
         "type": "scatter",
@@ -173,15 +191,17 @@ def figure(
     **layout: Any,
 ) -> go.Figure:
     """A frame holds what changes in the first traces, in their order."""
+    heading = in_two_lines(title, 290)
+    top = 34 + 18 * heading.count("<br>") if title else 14
     usual = {
         "template": {},
         "height": 400,
-        "margin": {"l": 50, "r": 12, "t": 34 if title else 14, "b": 44},
+        "margin": {"l": 50, "r": 12, "t": top, "b": 44},
         "paper_bgcolor": CLEAR,
         "plot_bgcolor": CLEAR,
         "font": {"color": INK, "size": 12, "family": "Arial, Helvetica, sans-serif"},
         "title": {
-            "text": plain(title, 290),
+            "text": heading,
             "x": 0.01,
             "y": 1,
             "yanchor": "top",

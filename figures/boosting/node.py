@@ -23,9 +23,9 @@ from figures.theme import (
     faded,
     figure,
     hover,
+    in_two_lines,
     line,
     named_axis,
-    plain,
 )
 from text.message import Message, say
 
@@ -57,7 +57,7 @@ def residuals_figure(
     x = axis(
         feature.name if few else say("Rows in order of {feature}", feature=feature.name),
         tickvals=rows.x[ticks].tolist(),
-        ticktext=[plain(feature.describe(value), 80) for value in rows.values[ticks]],
+        ticktext=[in_two_lines(feature.describe(value), 110) for value in rows.values[ticks]],
         showgrid=False,
     )
     y = axis(say("Probability of {label}", label=data.titles[label]), range=[-0.08, 1.08])
@@ -106,7 +106,7 @@ def gain_figures(
     for curve in curves:
         if isinstance(curve.x, list):
             names = list(map(name_of, curve.x))
-            across = named_axis(say("Split"), names, 100, range=[-0.6, len(names) - 0.4])
+            across = named_axis(say("Split"), names, 130, range=[-0.6, len(names) - 0.4])
             traces = _gains(curve, np.arange(float(len(names))), "markers")
         else:
             across, traces = axis(say("Threshold")), _gains(curve, curve.x, "lines+markers")

@@ -20,6 +20,8 @@ from text.message import Phrase, say
 from text.numbers import number
 
 MOST_ROWS = 30
+MOST_WRAPPED = 10  # more rows than this leave no height for a label's second line
+ONE_LINE, TWO_LINES = 270, 190  # a label's pixels; wider ones would leave a phone no plot
 
 
 def rows_figure(
@@ -30,16 +32,13 @@ def rows_figure(
     title: Phrase,
     **layout: Any,
 ) -> go.Figure:
-    rows = named_axis(kind, names, range=[len(names) - 0.4, -0.6], fixedrange=True)
-    return figure(
-        traces,
-        x,
-        rows,
-        title,
-        height=max(200, 100 + min(24 * len(names), 150 + 13 * len(names))),
-        meta={"narrowest": 340},
-        **layout,
-    )
+    height = max(200, 100 + min(24 * len(names), 150 + 13 * len(names)))
+    rows = named_axis(kind, names, TWO_LINES, range=[len(names) - 0.4, -0.6], fixedrange=True)
+    if len(names) > MOST_WRAPPED:
+        rows |= {"ticktext": [plain(name, ONE_LINE) for name in names], "tickfont": {"size": 11}}
+    elif any("<br>" in label for label in rows["ticktext"]):
+        height = max(height, 100 + 34 * len(names))
+    return figure(traces, x, rows, title, height=height, meta={"narrowest": 340}, **layout)
 
 
 def _bars(
@@ -69,7 +68,7 @@ def _bars(
 def _padded(values: Sequence[float], title: Phrase, *, from_zero: bool = False) -> dict[str, Any]:
     """Leaves room for the labels at the bars' ends."""
     low, high = float(min(0, *values)), max(0, *values)
-    room = 0.22 * (high - low) or 1
+    room = (0.22 if from_zero else 0.35) * (high - low) or 1
     return axis(
         title,
         range=[low if from_zero else low - room, high + room],

@@ -38,7 +38,7 @@ def forest_figure(rows: Sequence[Coefficient], colour: str, title: Phrase) -> go
     room = 0.07 * (high - low) or 0.1
     ticks = _ratio_ticks(low - room, high + room)
     x = axis(
-        say("Odds ratio; 1 is no difference"),
+        say("Odds ratio"),
         range=[low - room, high + room],
         tickvals=np.log(ticks).tolist(),
         ticktext=[f"{tick:,.7g}" for tick in ticks],
