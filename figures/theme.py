@@ -68,14 +68,18 @@ def shortened(phrase: Phrase, pixels: float, size: float = 12) -> str:
 
 def plain(text: Phrase, pixels: float = 330) -> str:
     """Users' text, safe from Plotly's tags and templates."""
-    return html.escape(shortened(text, pixels), quote=False).replace("%", "&#37;")
+    return _escaped(shortened(text, pixels))
+
+
+def _escaped(text: str) -> str:
+    return html.escape(text, quote=False).replace("%", "&#37;")
 
 
 def in_two_lines(phrase: Phrase, pixels: float) -> str:
     """As `plain`, but it is cut only if a second line does not make room for it."""
     text = shortened(phrase, 2 * pixels)
     if text_width(text, 12) <= pixels:
-        return plain(text, pixels)
+        return _escaped(text)
 
     def longer_line(place: int) -> float:
         return max(text_width(text[:place].strip(), 12), text_width(text[place:], 12))

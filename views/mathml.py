@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cache
 from html import escape
 
 from text.formula import Formula
@@ -40,7 +41,7 @@ def mathml(formula: Formula) -> str:
 
 def _atoms(formula: Formula) -> Iterator[Atom]:
     for literal, value in formula.pieces():
-        yield from (Atom(_element(symbol), symbol) for symbol in SYMBOL.findall(literal))
+        yield from _notation(literal)
         if isinstance(value, Formula):
             yield from _atoms(value)
         elif text := str(value):
@@ -48,6 +49,12 @@ def _atoms(formula: Formula) -> Iterator[Atom]:
             yield Atom(f"<{tag}>{escape(text)}</{tag}>")
 
 
+@cache
+def _notation(literal: str) -> list[Atom]:
+    return [Atom(_element(symbol), symbol) for symbol in SYMBOL.findall(literal)]
+
+
+@cache
 def _element(symbol: str) -> str:
     text = escape(unicodedata.normalize("NFKC", symbol) if _script(symbol) else symbol)
     if FIGURE.fullmatch(text):
@@ -60,6 +67,7 @@ def _element(symbol: str) -> str:
     return f'<mi mathvariant="normal"{slant}>{text}</mi>'
 
 
+@cache
 def _script(symbol: str) -> str | None:
     return SCRIPTS.get(unicodedata.decomposition(symbol[0]).partition(" ")[0]) if symbol else None
 
