@@ -1,5 +1,6 @@
 """What a view is made of. The pages and the report each draw these in their own way."""
 
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
@@ -9,6 +10,10 @@ import plotly.graph_objects as go
 from analysis.settings.kinds import Changes, Setting
 from text.message import NOTHING, Message
 from text.table import TextTable
+
+# In pixels: what the controls leave of a window 1280 wide, and the room between two charts.
+PICTURE_WIDTH, GAP = 925, 16
+THREE_ABREAST = 280  # a `narrowest` that lets three charts share the picture
 
 
 @dataclass(frozen=True)
@@ -68,6 +73,15 @@ class Folded:
 
 Text = Words | TextTable | Beside
 Block = Charts | Folded | Text
+
+
+def first_row_apart(figures: Sequence[go.Figure], narrowest: int) -> list[Charts]:
+    """Only one row of charts fits the window, so the others go below the picture."""
+    fitting = max(1, (PICTURE_WIDTH + GAP) // (narrowest + GAP))
+    first = math.ceil(len(figures) / math.ceil(len(figures) / fitting))
+    return [
+        Charts(part, narrowest=narrowest) for part in (figures[:first], figures[first:]) if part
+    ]
 
 
 def charts_in(blocks: Sequence[Block]) -> list[Charts]:

@@ -34,7 +34,7 @@ UNIT = [-0.02, 1.02]
 MODEL_LOOKS = ((INK, "circle"), (ACCENT, "square"))
 
 
-def confusion_figure(classes: Sequence[str], confusion: Ints, title: Message) -> go.Figure:
+def confusion_figure(classes: Sequence[Phrase], confusion: Ints, title: Message) -> go.Figure:
     names = [["TN", "FP"], ["FN", "TP"]] if len(classes) == 2 else None
     text = [
         [f"{count:,}" + (f"<br>{names[i][j]}" if names else "") for j, count in enumerate(row)]

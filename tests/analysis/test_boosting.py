@@ -36,13 +36,13 @@ CONTENT = csv_of(passengers())
     ("chosen", "expected"),
     [
         ({"walk": "start"}, "p = 0.5, a log-odds of 0."),
-        ({"walk": "residuals"}, "1 | 2 | 0 | 0.5 | -0.5 | 0.25"),
+        ({"walk": "residuals"}, "1 | 2 | 0 | 0.5 | −0.5 | 0.25"),
         ({"walk": "root"}, "(0)² / (1 + 0) | 0"),
         ({"walk": "gain"}, "dosage < 15 | 0.333333 | 1 | 1.333333 | wins"),
         ({"walk": "growth"}, "0.333333 | dosage < 5 | 2.666667"),
-        ({"walk": "pruning", "gamma": 2.0}, "1.333333 | -0.666667 | kept by a strong child"),
+        ({"walk": "pruning", "gamma": 2.0}, "1.333333 | −0.666667 | kept by a strong child"),
         ({"walk": "outputs"}, "1 | 0.5 | 2 | 0.6"),
-        ({"walk": "update"}, "0 | -0.6 | -0.6 | 0.354344"),
+        ({"walk": "update"}, "0 | −0.6 | −0.6 | 0.354344"),
         ({"walk": "next"}, "0.5 | 0.354344"),
         ({"walk": "gain", "round": 2}, "0.731749"),
         ({"walk": "update", "round": 2, "reg_lambda": 1.0}, "0.594033"),
@@ -134,7 +134,7 @@ def test_early_stopping_leaves_one_training_cost():
     data = shown.data
     cost = log_loss(data.y[data.train], trees_of(shown).probabilities(data.values, data.train))
     assert f"(log loss {cost:.3f})" in words(view(shown, "model"))
-    assert f"training cost is {cost:.4f}" in words(view(shown, "rounds"))
+    assert f"training cost is {cost:#.4g}" in words(view(shown, "rounds"))
     assert f"to {exact(cost)}." in words(view(shown, "walk"))
 
 
@@ -171,7 +171,7 @@ def test_a_model_explains_itself_without_rows_or_parameters():
     assert str(route_to(tree, tree.leaf_of(row))) == "age < 30? no → sex is male? yes, or blank"
     boxes = {box.node: box for box in boxes_of(tree)}
     assert list(map(str, (boxes[0].title, *boxes[0].lines))) == ["age < 30", "cover 10", "gain 6"]
-    assert list(map(str, boxes[4].lines)) == ["cover 4", "η × output -0.75"]
+    assert list(map(str, boxes[4].lines)) == ["cover 4", "η × output −0.75"]
     assert (boxes[2].children, boxes[2].cover_share) == ((4, 3), 0.7)
     assert "“age” has 75% of the gain." in words(importance_blocks(model, "gain"))
     summed = row_sum(model, row, 1)

@@ -104,5 +104,6 @@ def test_the_walk_follows_the_settings(chosen, claim):
 
 def test_the_formulas_follow_the_settings():
     text = said("model", data="blobs", balance=True, reg_alpha=0.5)
-    assert "r = w·(y − p);  cover = Σ w·2p(1 − p)" in text
-    assert "T = Σr moved 0.5 towards 0;  similarity = T² / (cover + 1)" in text
+    assert "r = w·(y − p), where w is the weight of the row's class" in text
+    assert "cover = Σ w·2p(1 − p)" in text
+    assert "T = Σr moved 0.5 towards 0\nsimilarity = T² / (cover + 1)" in text

@@ -9,10 +9,12 @@ SEPARABLE = b"a,b,y\n1,2,0\n2,1,0\n1,1,0\n8,9,1\n9,7,1\n7,8,1\n"
 def test_every_frame_has_the_caption_of_its_own_step():
     shown = study("logistic", step=7)
     player = view(shown, "descent")[0].player
-    assert str(player.captions[0]) == f"At step 0 the cost is {np.log(2):.6g}."
+    assert str(player.captions[0]) == f"At step 0 the cost is {np.log(2):.4g}."
     assert [str(text).split()[2] for text in player.captions] == list(map(str, player.values))
     cost = courses_of(shown, "logistic")[0].descent.costs[7]
-    assert str(player.caption) == f"At step 7 the cost is {cost:.6g}."
+    assert str(player.caption) == f"At step 7 the cost is {cost:.4g}."
+    before = courses_of(shown, "logistic")[0].descent.costs[6]
+    assert f"the cost from {before:.6g} to {cost:.6g}." in words(view(shown, "descent"))
 
 
 def test_separated_classes_never_converge():

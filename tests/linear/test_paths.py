@@ -103,7 +103,7 @@ def test_the_marker_reaches_both_ends_of_both_charts(mix):
     for lam, end in ((stops[0], 0), (stops[-1], -1)):
         shown = study("regularization", tab="both", l1_ratio=mix, marker=lam)
         assert marker_stops(shown)[1] == lam
-        for figure in view(shown)[0].figures:
+        for figure in view(shown)[1].figures:
             curve, marker = figure._data[1], figure._data[-2]
             assert marker["x"][0] == curve["x"][end]
 

@@ -41,7 +41,7 @@ def test_no_loss_is_the_logarithm_of_zero():
         ("logistic", "coefficients", {"balance": True}, "not defined with balancing", "| p |"),
         ("logistic", "coefficients", {"degree": 2, "features": ("Sex",)}, "Sex=", "in a power"),
         ("logistic", "evaluation", {"balance": True}, "but not in these scores", "held out"),
-        ("logistic", "descent", {"balance": True}, "mean(w·(h − y)·xⱼ)", "mean((h"),
+        ("logistic", "descent", {"balance": True}, "1 / m Σ w·(h − y)·xⱼ", "Σ (h"),
         ("multiclass", "surfaces", {"features": ("Age",)}, "Click a curve", "shading"),
         ("multiclass", "surfaces", {"threshold": 0.99}, "the prediction is “No”", "is “Yes”."),
         ("multiclass", "descent", {"iterations": 10}, "Softmax.", "not comparable"),

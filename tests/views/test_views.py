@@ -162,7 +162,7 @@ def test_in_its_example_one_vs_rest_misses_more_flowers():
     assert all(
         one_vs_rest[part].accuracy.value < softmax[part].accuracy.value for part in shown.data.parts
     )
-    assert "they disagree" in chart_json(view(shown)[0])
+    assert "they disagree" in chart_json(view(shown)[1])
 
 
 def test_in_its_example_lasso_keeps_real_features():

@@ -20,7 +20,7 @@ from views.boosting.fitted import tree_models
 from views.boosting.pruning import pruning_total
 from views.boosting.training import training_formulas, why_stopped
 from views.common.controls import axes, cross_check
-from views.common.evaluation import score_sentence
+from views.common.evaluation import accuracy_sentence, score_sentence
 from views.common.rows import explain_row
 from views.common.surface import caption_of, model_surface
 from views.declaring import LESSONS, Tab
@@ -33,8 +33,9 @@ def _model(study: Study) -> list[Block]:
         rounds_figure(cost_curves(run)),
     ]
     return [
+        Words(accuracy_sentence(study, run.model), "lead"),
         Charts(figures, explain_row),
-        Words(score_sentence(study, run.model), "lead"),
+        Words(score_sentence(study, run.model)),
         Words(sentences(why_stopped(run), pruning_total(run))),
         Words(caption_of(study.plane), "small"),
         Folded(say("The formulas, with these settings"), training_formulas(run)),
@@ -63,9 +64,9 @@ def _rounds(study: Study) -> list[Block]:
 def _costs_after(stage: int, costs: Mapping[Part, Floats]) -> Message:
     values = {"rounds": counts.rounds(stage), "training": costs["training"][stage]}
     if "test" not in costs:
-        return say("After {rounds} the training cost is {training:.4f}.", **values)
+        return say("After {rounds} the training cost is {training:#.4g}.", **values)
     return say(
-        "After {rounds} the training cost is {training:.4f} and the test cost {test:.4f}.",
+        "After {rounds} the training cost is {training:#.4g} and the test cost {test:#.4g}.",
         test=costs["test"][stage],
         **values,
     )

@@ -6,7 +6,7 @@ from analysis.boosting.training import trees_of
 from analysis.study import Study
 from figures.common.bars import MOST_ROWS, bar_figure
 from text.lists import quoted
-from text.message import Message, say, sentences
+from text.message import Message, say
 from text.numbers import percent
 from text.table import TextTable
 from views.blocks import Block, Charts, Words
@@ -26,8 +26,9 @@ def importance_blocks(model: BoostedModel, by: str) -> list[Block]:
     bars = bar_figure(names[:MOST_ROWS], totals[by][:MOST_ROWS], TOTALS[by], say("Feature"))
     lines = zip(names, totals["gain"], totals["cover"], map(int, totals["count"]), strict=True)
     return [
+        Words(_leader(names[0], found.leading_share, by), "lead"),
         Charts([bars]),
-        Words(sentences(_leader(names[0], found.leading_share, by), CAUTION), "lead"),
+        Words(CAUTION),
         TextTable([say("Feature"), *TOTALS.values()], list(lines)),
         Words(say("A category's levels are summed back to its column."), "small"),
     ]

@@ -7,8 +7,10 @@ from analysis.boosting.node import Residuals
 from analysis.boosting.splits import Outcome, SplitReport, Tried
 from analysis.boosting.training import TrainingRun
 from core.arrays import Floats
+from core.boosting.params import BoostingParams
 from data.schema import Schema
 from text import counts
+from text.formula import Formula, added, bracketed, formula
 from text.message import NOTHING, Message, Phrase, say
 from text.numbers import exact
 from text.table import Cell, TextTable
@@ -22,6 +24,7 @@ OUTCOMES: dict[Outcome, Message] = {
     "loses": say("loses"),
     "gains nothing": say("gains nothing"),
 }
+COVER, LAMBDA = say("cover"), formula("λ")
 Cells = list[Cell]
 
 
@@ -85,9 +88,27 @@ def _outcome(tried: Tried) -> Message:
     return OUTCOMES[tried.outcome]
 
 
-def cover_formula(run: TrainingRun) -> str:
-    each = "2p(1 − p)" if run.model.several_classes else "p(1 − p)"
-    return f"Σ w·{each}" if run.weighted else f"Σ {each}"
+def cover_formula(run: TrainingRun) -> Formula:
+    each = formula("2p(1 − p)" if run.model.several_classes else "p(1 − p)")
+    return formula("Σ w·{each}" if run.weighted else "Σ {each}", each=each)
+
+
+def similarity_formula(params: BoostingParams, lam: Formula = LAMBDA) -> Formula:
+    square = formula("T²" if params.reg_alpha else "(Σr)²")
+    return _over_cover(square, COVER, lam)
+
+
+def output_formula(params: BoostingParams, lam: Formula = LAMBDA) -> Formula:
+    return _over_cover(formula("T" if params.reg_alpha else "Σr"), COVER, lam)
+
+
+def _over_cover(top: Phrase, cover: Phrase, lam: Formula) -> Formula:
+    return formula("{top} / ({cover} + {lam})", top=top, cover=cover, lam=lam)
+
+
+def _over_its_cover(top: Phrase, tree: GrownTree, node: int) -> Formula:
+    lam = formula("{lam:g}", lam=tree.params.reg_lambda)
+    return _over_cover(top, exact(tree.nodes["cover"][node]), lam)
 
 
 def similarity_arithmetic(growth: Growth, node: int, rows: Residuals) -> TextTable:
@@ -107,19 +128,19 @@ def _arithmetic(lines: Iterable[Cells]) -> TextTable:
 
 
 def _to_similarity(growth: Growth, node: int, rows: Residuals) -> Iterator[Cells]:
-    def added(values: Floats) -> Phrase:
+    def written_out(values: Floats) -> Phrase:
         if rows.of > MOST_WRITTEN_OUT:
             return say("the sum over {rows}", rows=counts.rows(rows.of))
-        return " + ".join(map(exact, values)).replace("+ -", "− ")
+        return added(map(exact, values))
 
     tree = growth.tree
     total, shrunk = exact(tree.nodes["residual_sum"][node]), exact(tree.shrunk_sum(node))
-    summed = "Σr = Σ w·(y − p)" if growth.run.weighted else "Σr = Σ (y − p)"
-    yield [say("Sum of residuals"), summed, added(rows.residual), total]
+    summed = formula("Σr = Σ w·(y − p)" if growth.run.weighted else "Σr = Σ (y − p)")
+    yield [say("Sum of residuals"), summed, written_out(rows.residual), total]
     yield [
         say("Cover"),
         cover_formula(growth.run),
-        added(rows.cover),
+        written_out(rows.cover),
         exact(tree.nodes["cover"][node]),
     ]
     if alpha := tree.params.reg_alpha:
@@ -127,8 +148,8 @@ def _to_similarity(growth: Growth, node: int, rows: Residuals) -> Iterator[Cells
         yield [say("Shrunk sum"), say("T = Σr moved α towards 0"), moved, shrunk]
     yield [
         say("Similarity"),
-        say("({total})² / (cover + λ)", total=_sum_symbol(tree)),
-        f"({shrunk})² / {_denominator(tree, node)}",
+        similarity_formula(tree.params),
+        _over_its_cover(formula("({total})²", total=shrunk), tree, node),
         exact(tree.similarity(node)),
     ]
 
@@ -137,11 +158,16 @@ def _gain(tree: GrownTree, node: int) -> Iterator[Cells]:
     if children := tree.answers(node):
         yes, no, own = (exact(tree.similarity(each)) for each in (*children, node))
         gain = exact(tree.nodes["gain"][node])
-        yield [say("Gain"), say("yes + no − this similarity"), f"{yes} + {no} − {own}", gain]
+        yield [
+            say("Gain"),
+            say("yes + no − this similarity"),
+            formula("{yes} + {no} − {own}", yes=yes, no=no, own=own),
+            gain,
+        ]
         yield [
             say("Pruning test"),
             say("gain − γ"),
-            f"{gain} − {tree.params.gamma:g}",
+            formula("{gain} − {gamma:g}", gain=gain, gamma=tree.params.gamma),
             exact(tree.gain_over_gamma(node)),
         ]
 
@@ -149,24 +175,18 @@ def _gain(tree: GrownTree, node: int) -> Iterator[Cells]:
 def _output(growth: Growth, node: int) -> Iterator[Cells]:
     tree = growth.tree
     output = exact(tree.nodes["output"][node])
-    worked: Phrase = f"{exact(tree.shrunk_sum(node))} / {_denominator(tree, node)}"
+    worked: Phrase = _over_its_cover(exact(tree.shrunk_sum(node)), tree, node)
     if tree.lacks_cover(node):
         worked = say("0, as the cover is below the minimum")
     title = say("Output") if tree.is_leaf(node) else say("Output, were it a leaf")
-    yield [title, say("{total} / (cover + λ)", total=_sum_symbol(tree)), worked, output]
+    yield [title, output_formula(tree.params), worked, output]
     if tree.is_leaf(node):
         several = growth.run.model.several_classes
         yield [
             say("Added to the logit") if several else say("Added to the log-odds"),
             say("η × output"),
-            f"{tree.params.learning_rate:g} × {output}",
+            formula(
+                "{rate:g} × {output}", rate=tree.params.learning_rate, output=bracketed(output)
+            ),
             exact(tree.added(node)),
         ]
-
-
-def _sum_symbol(tree: GrownTree) -> str:
-    return "T" if tree.params.reg_alpha else "Σr"
-
-
-def _denominator(tree: GrownTree, node: int) -> str:
-    return f"({exact(tree.nodes['cover'][node])} + {tree.params.reg_lambda:g})"

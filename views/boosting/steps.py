@@ -12,24 +12,29 @@ from figures.boosting.tree_layout import Box
 from text import counts
 from text.lists import quoted
 from text.message import NOTHING, Message, Phrase, say, say_count, sentences
-from text.numbers import exact
+from text.numbers import exact, number
 from text.table import Cell, TextTable
 from views.boosting.diagram import boxes_of
 from views.boosting.node import (
     candidates_table,
+    output_formula,
     residuals_table,
     rows_table,
     similarity_arithmetic,
+    similarity_formula,
     weight_column,
 )
 from views.boosting.pruning import HISTOGRAM_PRUNING, pruning_table, pruning_words
-from views.boosting.rules import route_to, split_words
+from views.boosting.rules import route_to, rule_words, split_words
 from views.boosting.verdict import verdict
+
+SHRUNK_SUM = say("T is Σr moved α towards 0.")
 
 
 @dataclass(frozen=True, kw_only=True)
 class Step:
-    text: Message
+    lead: Message  # above the picture
+    more: Message = NOTHING  # below it
     table: TextTable
     bars: bool = True  # False before residuals have been introduced
     new_p: Floats | None = None
@@ -37,13 +42,17 @@ class Step:
     boxes: Sequence[Box] = ()
     curves: Sequence[GainCurve] = ()
 
+    @property
+    def text(self) -> Message:
+        return sentences(self.lead, self.more)
+
 
 def _start(growth: Growth, rows: Residuals) -> Step:
     model, label = growth.run.model, quoted(growth.run.data.titles[growth.label])
     first = {
         "label": label,
-        "p": exact(model.first_probability(growth.label)),
-        "z": exact(model.ensemble.first_leaf[growth.output]),
+        "p": number(model.first_probability(growth.label)),
+        "z": number(model.ensemble.first_leaf[growth.output]),
     }
     if growth.round_index:
         text = say_count(
@@ -58,17 +67,18 @@ def _start(growth: Growth, rows: Residuals) -> Step:
     elif model.several_classes:
         text = say(
             "Before any tree, every row gets the same probability of {label}: p = {p}, a logit of"
-            " {z}. η never scales this first leaf.",
+            " {z}.",
             **first,
         )
     else:
         text = say(
             "Before any tree, every row gets the same probability of {label}: p = {p}, a log-odds"
-            " of {z}. η never scales this first leaf.",
+            " of {z}.",
             **first,
         )
     scale = say("Logit") if model.several_classes else say("Log-odds")
-    return Step(text=text, table=rows_table(rows, {scale: rows.log_odds}), bars=False)
+    more = NOTHING if growth.round_index else say("η never scales this first leaf.")
+    return Step(lead=text, more=more, table=rows_table(rows, {scale: rows.log_odds}), bars=False)
 
 
 def _residuals(growth: Growth, rows: Residuals) -> Step:
@@ -76,47 +86,47 @@ def _residuals(growth: Growth, rows: Residuals) -> Step:
     if growth.run.weighs_rows:
         text = say(
             "A residual is what the prediction still misses, times the row's weight w: r = w·(y −"
-            " p), where y is 1 for {label} and 0 otherwise. The tree is grown on these residuals,"
-            " not on the labels.",
+            " p), where y is 1 for {label} and 0 otherwise.",
             label=label,
         )
     elif growth.run.weighted:
         text = say(
             "A residual is what the prediction still misses, times the weight w of the row's"
-            " class: r = w·(y − p), where y is 1 for {label} and 0 otherwise. The tree is grown on"
-            " these residuals, not on the labels.",
+            " class: r = w·(y − p), where y is 1 for {label} and 0 otherwise.",
             label=label,
         )
     else:
         text = say(
             "A residual is what the prediction still misses: r = y − p, where y is 1 for {label}"
-            " and 0 otherwise. The tree is grown on these bars, not on the labels.",
+            " and 0 otherwise.",
             label=label,
         )
-    return Step(text=text, table=residuals_table(rows))
+    more = say("The tree is grown on these residuals, not on the labels.")
+    return Step(lead=text, more=more, table=residuals_table(rows))
 
 
 def _root(growth: Growth, rows: Residuals) -> Step:
     params = growth.tree.params
+    similarity = number(growth.tree.similarity(0))
     if params.subsample < 1:
-        start = say(
-            "The residuals of the {rows} drawn for this tree start in one node.",
+        lead = say(
+            "The residuals of the {rows} drawn for this tree start in one node, whose similarity"
+            " is {similarity}.",
             rows=counts.rows(rows.of),
+            similarity=similarity,
         )
     else:
-        start = say("All residuals start in one node.")
-    if params.reg_alpha:
-        score = say(
-            "Its similarity is T² / (cover + λ), where T is Σr moved α towards 0. It is large when"
-            " they lean the same way and near 0 when they cancel."
+        lead = say(
+            "All residuals start in one node, whose similarity is {similarity}.",
+            similarity=similarity,
         )
-    else:
-        score = say(
-            "Its similarity, (Σr)² / (cover + λ), is large when they lean the same way and near 0"
-            " when they cancel."
-        )
-    here = say("Here it is {similarity}.", similarity=exact(growth.tree.similarity(0)))
-    return Step(text=sentences(start, score, here), table=similarity_arithmetic(growth, 0, rows))
+    score = say(
+        "The similarity is {formula}: large when they lean the same way, and near 0 when they"
+        " cancel.",
+        formula=similarity_formula(params),
+    )
+    more = sentences(score, SHRUNK_SUM if params.reg_alpha else NOTHING)
+    return Step(lead=lead, more=more, table=similarity_arithmetic(growth, 0, rows))
 
 
 def _gain(growth: Growth, _: Residuals) -> Step:
@@ -133,8 +143,16 @@ def _gain(growth: Growth, _: Residuals) -> Step:
     else:
         search = say("Every threshold in the tree's columns is tried.")
     meaning = say("A split's gain is the similarity of both sides, less the root's.")
+    lead = say("No split is allowed at the root, or none gains anything.")
+    if best := report.winner:
+        lead = say(
+            "The best split of the root is “{rule}”, with a gain of {gain}.",
+            rule=rule_words(tree.schema, best.rule),
+            gain=number(best.gain),
+        )
     return Step(
-        text=sentences(drawn, search, meaning, verdict(tree, 0, report)),
+        lead=lead,
+        more=sentences(drawn, search, meaning, verdict(tree, 0, report)),
         table=candidates_table(tree.schema, report),
         curves=report.curves[:2],
     )
@@ -146,14 +164,14 @@ def _growth(growth: Growth, _: Residuals) -> Step:
     if growth.run.fit.method == "hist" and params.gamma:
         text = say(
             "The same search is repeated in each new node, down to depth {depth}, but not below a"
-            " split that gains less than γ = {gamma:g}. That gives {splits}.",
+            " split that gains less than γ = {gamma:g}: that gives {splits}.",
             gamma=params.gamma,
             **values,
         )
     else:
         text = say(
             "The same search is repeated in each new node, down to depth {depth} or until no split"
-            " with enough cover gains anything. That gives {splits}.",
+            " with enough cover gains anything: that gives {splits}.",
             **values,
         )
 
@@ -165,39 +183,31 @@ def _growth(growth: Growth, _: Residuals) -> Step:
 
     header = [say("Node"), say("Its rows"), say("Similarity"), say("Best split"), say("Gain")]
     table = TextTable(header, list(map(cells, tree.in_order())))
-    return Step(text=text, table=table, boxes=boxes_of(tree, stage="grown"))
+    return Step(lead=text, table=table, boxes=boxes_of(tree, stage="grown"))
 
 
 def _pruning(growth: Growth, _: Residuals) -> Step:
     tree = growth.tree
-    text = sentences(
-        say("From the bottom up, a split with only leaves below it goes if gain − γ is negative."),
-        pruning_words(tree),
+    lead = say(
+        "From the bottom up, a split with only leaves below it goes if gain − γ is negative."
     )
+    more = pruning_words(tree)
     if growth.run.fit.method == "hist" and any(map(tree.is_pruned, tree.rules)):
-        text = sentences(text, HISTOGRAM_PRUNING)
-    return Step(text=text, table=pruning_table(tree), boxes=boxes_of(tree, stage="pruned"))
+        more = sentences(more, HISTOGRAM_PRUNING)
+    return Step(
+        lead=lead, more=more, table=pruning_table(tree), boxes=boxes_of(tree, stage="pruned")
+    )
 
 
 def _outputs(growth: Growth, _: Residuals) -> Step:
     tree = growth.tree
-    formula = say("Σr / (cover + λ)")
-    if tree.params.reg_alpha:
-        formula = say("T / (cover + λ), where T is Σr moved α towards 0")
     if growth.run.model.several_classes:
-        parts = [
-            say(
-                "Each leaf's output is {formula}: a change in logit, not in probability.",
-                formula=formula,
-            )
-        ]
+        lead = say("Each leaf's output is a change in logit, not in probability.")
     else:
-        parts = [
-            say(
-                "Each leaf's output is {formula}: a change in log-odds, not in probability.",
-                formula=formula,
-            )
-        ]
+        lead = say("Each leaf's output is a change in log-odds, not in probability.")
+    parts = [say("The output is {formula}.", formula=output_formula(tree.params))]
+    if tree.params.reg_alpha:
+        parts.append(SHRUNK_SUM)
     if tree.lacks_cover(0):
         parts.append(say("This one is 0 instead, because its cover is below the minimum."))
     parts.append(say("It will be multiplied by η = {rate:g}.", rate=tree.params.learning_rate))
@@ -218,7 +228,9 @@ def _outputs(growth: Growth, _: Residuals) -> Step:
         say("Output"),
         say("η × output"),
     ]
-    return Step(text=sentences(*parts), table=TextTable(header, lines), boxes=boxes_of(tree))
+    return Step(
+        lead=lead, more=sentences(*parts), table=TextTable(header, lines), boxes=boxes_of(tree)
+    )
 
 
 def _update(growth: Growth, rows: Residuals) -> Step:
@@ -226,13 +238,13 @@ def _update(growth: Growth, rows: Residuals) -> Step:
     if growth.run.model.several_classes:
         old, new = say("Old logit"), say("New logit")
         text = say(
-            "Each row adds η × the output of its leaf to its logit. Softmax, over every class's"
+            "Each row adds η × the output of its leaf to its logit; softmax, over every class's"
             " new logit, turns that into its new probability."
         )
     else:
         old, new = say("Old log-odds"), say("New log-odds")
         text = say(
-            "Each row adds η × the output of its leaf to its log-odds. The sigmoid turns that into"
+            "Each row adds η × the output of its leaf to its log-odds; the sigmoid turns that into"
             " its new probability."
         )
     columns = {
@@ -241,16 +253,18 @@ def _update(growth: Growth, rows: Residuals) -> Step:
         new: after.log_odds,
         say("New p"): after.p,
     }
-    return Step(text=text, table=rows_table(rows, columns), new_p=after.p, earlier_p=rows.p)
+    return Step(lead=text, table=rows_table(rows, columns), new_p=after.p, earlier_p=rows.p)
 
 
 def _next(growth: Growth, rows: Residuals) -> Step:
     fit, done, after = growth.run.fit, growth.round_index + 1, update_of(growth, rows)
     costs = cost_curves(growth.run)["training"]
-    cost = say(
-        "The training cost went from {before} to {after}.",
-        before=exact(costs[done - 1]),
-        after=exact(costs[done]),
+    was, now = costs[done - 1], costs[done]
+    lead = say(
+        "The training cost went from {before} to {after}.", before=number(was), after=number(now)
+    )
+    in_full = say(
+        "To six decimals, it went from {before} to {after}.", before=exact(was), after=exact(now)
     )
     if done < fit.rounds:
         ending = say("Round {round} starts from the new residuals.", round=done + 1)
@@ -260,7 +274,7 @@ def _next(growth: Growth, rows: Residuals) -> Step:
         ending = say("This was the last round.")
     columns = {say("Old residual"): rows.residual, say("New residual"): after.residual}
     table = rows_table(replace(rows, p=after.p), weight_column(rows) | columns)
-    return Step(text=sentences(cost, ending), table=table, new_p=after.p)
+    return Step(lead=lead, more=sentences(in_full, ending), table=table, new_p=after.p)
 
 
 # By the values of the `walk` setting.

@@ -6,10 +6,11 @@ from analysis.boosting.training import TrainingRun
 from core.boosting.model import BoostingFit
 from core.boosting.params import BoostingParams
 from text import counts
+from text.formula import chained, formula
 from text.message import Message, say, sentences
 from text.numbers import exact
 from views.blocks import Words
-from views.boosting.node import cover_formula
+from views.boosting.node import COVER, cover_formula, output_formula, similarity_formula
 
 
 def why_stopped(run: TrainingRun) -> Message:
@@ -57,60 +58,67 @@ def _remarks(run: TrainingRun) -> Iterator[Message]:
 
 
 def training_formulas(run: TrainingRun) -> list[Words]:
-    gamma = run.fit.params.gamma
+    params = run.fit.params
     if run.fit.method == "exact":
-        gain = say(
-            "gain = left + right − parent similarity, and a split with only leaves below it goes"
-            " if gain < {gamma:g}",
-            gamma=gamma,
+        search = say(
+            "Splits come from the exact search, and a split with only leaves below it goes if gain"
+            " < {gamma:g}.",
+            gamma=params.gamma,
         )
-        search = say("Splits come from the exact search.")
     else:
-        gain = say(
-            "gain = left + right − parent similarity, and a split goes if gain < {gamma:g}",
-            gamma=gamma,
+        search = say(
+            "Splits come from the histogram search, and a split goes if gain < {gamma:g}.",
+            gamma=params.gamma,
         )
-        search = say("Splits come from the histogram search.")
-    formulas = (_prediction(run.fit), _residual(run), _similarity(run.fit.params), gain)
-    return [*(Words(formula, "formula") for formula in formulas), Words(search)]
+    gain = formula(
+        "{gain} = {left} + {right} − {parent}",
+        gain=say("gain"),
+        left=say("left"),
+        right=say("right"),
+        parent=say("parent similarity"),
+    )
+    formulas = (
+        _prediction(run.fit),
+        _residual(run),
+        formula("{cover} = {sum}", cover=COVER, sum=cover_formula(run)),
+        *_similarity(params),
+        gain,
+    )
+    return [*(Words(each, "formula") for each in formulas), Words(search)]
 
 
 def _prediction(fit: BoostingFit) -> Message:
-    values = {"rate": fit.params.learning_rate, "trees": counts.trees(fit.rounds)}
+    rate, trees = fit.params.learning_rate, counts.trees(fit.rounds)
     if fit.outputs == 1:
-        return say(
-            "probability = σ({first} + {rate:g} × (the outputs of {trees}))",
+        return formula(
+            "{p} = σ({first} + {rate:g} × ({outputs}))",
+            p=say("probability"),
             first=exact(fit.first_leaf[0]),
-            **values,
+            rate=rate,
+            outputs=say("the outputs of {trees}", trees=trees),
         )
-    return say(
-        "each class's logit = its first leaf + {rate:g} × (the outputs of its {trees}); softmax"
-        " gives the probabilities",
-        **values,
+    logit = formula(
+        "{logit} = {first} + {rate:g} × ({outputs})",
+        logit=say("each class's logit"),
+        first=say("its first leaf"),
+        rate=rate,
+        outputs=say("the outputs of its {trees}", trees=trees),
     )
+    return say("{formula}; softmax gives the probabilities", formula=logit)
 
 
 def _residual(run: TrainingRun) -> Message:
-    cover = cover_formula(run)
+    weighted = formula("r = w·(y − p)")
     if run.weighs_rows:
-        return say("residual r = w·(y − p);  cover = {cover};  w is the row's weight", cover=cover)
+        return say("residual {formula}, where w is the row's weight", formula=weighted)
     if run.weighted:
-        return say(
-            "residual r = w·(y − p);  cover = {cover};  w is the weight of the row's class",
-            cover=cover,
-        )
-    return say("residual r = y − p;  cover = {cover}", cover=cover)
+        return say("residual {formula}, where w is the weight of the row's class", formula=weighted)
+    return say("residual {formula}", formula=formula("r = y − p"))
 
 
-def _similarity(params: BoostingParams) -> Message:
+def _similarity(params: BoostingParams) -> Iterator[Message]:
     if params.reg_alpha:
-        return say(
-            "T = Σr moved {alpha:g} towards 0;  similarity = T² / (cover + {lam:g});  output = T /"
-            " (cover + {lam:g})",
-            alpha=params.reg_alpha,
-            lam=params.reg_lambda,
-        )
-    return say(
-        "similarity = (Σr)² / (cover + {lam:g});  output = Σr / (cover + {lam:g})",
-        lam=params.reg_lambda,
-    )
+        yield say("T = Σr moved {alpha:g} towards 0", alpha=params.reg_alpha)
+    lam = formula("{lam:g}", lam=params.reg_lambda)
+    yield chained("=", [say("similarity"), similarity_formula(params, lam)])
+    yield chained("=", [say("output"), output_formula(params, lam)])

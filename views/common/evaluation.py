@@ -8,14 +8,15 @@ from analysis.common.evaluation import MOST_CURVES, Score, curves, held_out, maj
 from analysis.common.model import Model
 from analysis.study import Study
 from core import metrics
-from data.dataset import Dataset
+from data.dataset import REST, Dataset
 from data.parts import PART_ROWS, PART_TITLES
 from figures.common.evaluation import confusion_figure, curve_figures
-from text.lists import quoted
-from text.message import Message, say, sentences
+from text.formula import formula
+from text.lists import joined, quoted
+from text.message import Message, as_figure, say, sentences
 from text.numbers import percent
 from text.table import Cell, TextTable
-from views.blocks import Block, Charts, Folded, Words
+from views.blocks import THREE_ABREAST, Block, Charts, Folded, Words, first_row_apart
 from views.common.controls import threshold
 from views.controls import usual
 from views.declaring import Tab
@@ -24,10 +25,11 @@ from views.fitted import Fitted
 MAJORITY = say("Always the majority")
 SCORING = (S.THRESHOLD, S.BALANCE)
 PER_CLASS = {
-    metrics.precision: (say("Precision"), "TP / (TP + FP)"),
-    metrics.recall: (say("Recall"), "TP / (TP + FN)"),
-    metrics.f1: (say("F1"), "2·TP / (2·TP + FP + FN)"),
+    metrics.precision: (say("Precision"), formula("TP / (TP + FP)")),
+    metrics.recall: (say("Recall"), formula("TP / (TP + FN)")),
+    metrics.f1: (say("F1"), formula("2·TP / (2·TP + FP + FN)")),
 }
+MATRIX_TITLES = {"training": say("Training rows"), "test": say("Test rows")}
 READING = (
     say(
         "ROC and precision-recall curves try every threshold. The ROC area is the chance that a"
@@ -38,6 +40,22 @@ READING = (
         " 70% of the time."
     ),
 )
+
+
+def accuracy_sentence(study: Study, model: Model) -> Message:
+    """The short form of `score_sentence`."""
+    return say(
+        "The model is right on {accuracy} of the {rows}; always guessing the majority gets"
+        " {guess}.",
+        accuracy=_accuracy(study, model),
+        rows=PART_ROWS[held_out(study.data)],
+        guess=percent(majority_score(study.data).accuracy.value),
+    )
+
+
+def _accuracy(study: Study, model: Model) -> str:
+    found = scores(study.data, model, study.threshold)
+    return percent(found[held_out(study.data)].accuracy.value)
 
 
 def score_sentence(study: Study, model: Model) -> Message:
@@ -80,7 +98,7 @@ def evaluation_tab(models: Callable[[Study], list[Fitted[Any]]]) -> Tab[Study]:
 
 
 def _view(study: Study, models: list[Fitted[Any]]) -> list[Block]:
-    blocks: list[Block] = []
+    blocks: list[Block] = [Words(_verdict(study, models), "lead"), *_matrices(study, models)]
     for fitted in models:
         if len(models) > 1:
             blocks.append(Words(fitted.title, "heading"))
@@ -95,12 +113,38 @@ def _view(study: Study, models: list[Fitted[Any]]) -> list[Block]:
     return [*blocks, Words(baseline, "small"), reading]
 
 
+def _verdict(study: Study, models: list[Fitted[Any]]) -> Message:
+    if len(models) == 1:
+        return accuracy_sentence(study, models[0].model)
+    each = (
+        say("{share} for {model}", share=_accuracy(study, fitted.model), model=fitted.title)
+        for fitted in models
+    )
+    return say(
+        "On the {rows}, accuracy is {accuracies}; always guessing the majority gets {guess}.",
+        rows=PART_ROWS[held_out(study.data)],
+        accuracies=joined(each),
+        guess=percent(majority_score(study.data).accuracy.value),
+    )
+
+
+def _matrices(study: Study, models: list[Fitted[Any]]) -> list[Charts]:
+    """The held-out rows come first, so that they are in the picture."""
+    data, figures = study.data, []
+    names = data.titles if REST in data.class_numbers else data.classes
+    for part in reversed(data.parts):
+        for fitted in models:
+            title = MATRIX_TITLES[part]
+            if len(models) > 1:
+                title = say("{chart}, {rows}", chart=fitted.title, rows=PART_ROWS[part])
+            confusion = scores(data, fitted.model, study.threshold)[part].confusion
+            figures.append(confusion_figure(names, confusion, title))
+    return first_row_apart(figures, narrowest=max(320, 16 * len(data.classes)))
+
+
 def _one_model(study: Study, fitted: Fitted[Any]) -> Iterator[Block]:
     data, model, part = study.data, fitted.model, held_out(study.data)
     found = scores(data, model, study.threshold)
-    titles = {"training": say("Training rows"), "test": say("Test rows")}
-    matrices = [confusion_figure(data.classes, found[p].confusion, titles[p]) for p in data.parts]
-    yield Charts(matrices, narrowest=max(300, 16 * len(data.classes)))
     yield Words(score_sentence(study, model))
     named = {PART_TITLES[each]: score for each, score in found.items()}
     yield _score_table(named | {MAJORITY: majority_score(data)})
@@ -109,7 +153,7 @@ def _one_model(study: Study, fitted: Fitted[Any]) -> Iterator[Block]:
     yield Words(_explanation(data), "small")
     if lines := curves(data, model, part):
         figures = curve_figures({fitted.title: lines}, data, part, found[part])
-        yield Charts(figures, narrowest=300)
+        yield Charts(figures, narrowest=THREE_ABREAST)
 
 
 def _explanation(data: Dataset) -> Message:
@@ -129,21 +173,28 @@ def _explanation(data: Dataset) -> Message:
     return sentences(averages, cut) if len(data.classes) > MOST_CURVES else averages
 
 
-def _written(fraction: metrics.Fraction) -> str:
-    return f"{fraction.numerator:,} / {fraction.denominator:,} = {percent(fraction.value)}"
+def _written(fraction: metrics.Fraction) -> Message:
+    counted = {"part": fraction.numerator, "whole": fraction.denominator}
+    return as_figure(
+        formula("{part:,} / {whole:,} = {share}", share=percent(fraction.value), **counted)
+    )
 
 
 def _score_table(found: dict[Message, Score]) -> TextTable:
     parts = list(found.values())
     rows: list[list[Cell]] = [
-        [say("Accuracy"), say("right / all"), *(_written(part.accuracy) for part in parts)]
+        [
+            say("Accuracy"),
+            formula("{right} / {all}", right=say("right"), all=say("all")),
+            *(_written(part.accuracy) for part in parts),
+        ]
     ]
-    for metric, (name, formula) in PER_CLASS.items():
+    for metric, (name, rule) in PER_CLASS.items():
         by_class = [part.per_class(metric) for part in parts]
         if len(parts[0].confusion) == 2:
-            rows.append([name, formula, *(_written(positive) for _, positive in by_class)])
+            rows.append([name, rule, *(_written(positive) for _, positive in by_class)])
         else:
-            macro = say("{score}, macro", score=name), say("mean of {formula}", formula=formula)
+            macro = say("{score}, macro", score=name), say("mean of {formula}", formula=rule)
             rows.append([*macro, *(percent(metrics.average(each)) for each in by_class)])
     losses = (f"{part.log_loss:.4f}" for part in parts)
     rows.append([say("Log loss"), say("mean of −log p(actual class)"), *losses])

@@ -18,7 +18,7 @@ from data.dataset import Dataset
 from data.parts import PART_ROWS
 from figures.compare.models import MODEL_TITLES, agreement_figure, on_one_scale
 from text.lists import quoted
-from text.message import Message, Phrase, say, sentences, verbatim
+from text.message import NOTHING, Message, Phrase, say, sentences, verbatim
 from text.numbers import number, percent
 from text.table import Cell, TextTable
 from views.blocks import Block, Charts, Click, Words
@@ -50,14 +50,15 @@ def _disagreements(study: Study) -> list[Block]:
     if len(data.classes) == 2:
         title = say("Probability of {label}", label=data.titles[1])
     blocks: list[Block] = [
-        Charts([agreement_figure(data, gaps, title)], partial(explain_dispute, study)),
         Words(
             say(
-                "On the diagonal the models agree. These {rows} are furthest from it.",
+                "Each point is one of the {rows}; the further it lies from the diagonal, the more"
+                " the models disagree.",
                 rows=PART_ROWS[part],
             ),
             "lead",
         ),
+        Charts([agreement_figure(data, gaps, title)], partial(explain_dispute, study)),
         Words(
             say(
                 "Click a point, or enter its number under “One row”, to have both models explain"
@@ -65,6 +66,7 @@ def _disagreements(study: Study) -> list[Block]:
             ),
             "hint",
         ),
+        Words(say("These {rows} are furthest from the diagonal.", rows=PART_ROWS[part])),
         _widest_table(data, gaps),
     ]
     if len(gaps.rows) < len(data.parts[part]):
@@ -115,21 +117,19 @@ def _one_row(study: Study) -> list[Block]:
         p = percent(float(models[kind].probabilities(row.values[None])[0, label]))
         title = verbatim("{model}: {p}", model=MODEL_TITLES[kind], p=p)
         figures.append(class_waterfall(data, label, waterfall, title, scale))
+    widest = say("The models differ most over {label}.", label=quoted(data.titles[dispute.widest]))
     return [
+        Words(_lead(data, dispute, waterfalls), "lead"),
         Charts(on_one_scale(figures), narrowest=420),
-        Words(sentences(*_lead(data, dispute, waterfalls)), "lead"),
+        Words(widest if len(data.classes) > 2 else NOTHING),
         *row_words(data, row),
         *row_source(study, row),
         Words(sentences(*_how_steps_are_made(study)), "small"),
     ]
 
 
-def _lead(
-    data: Dataset, dispute: Dispute, waterfalls: Mapping[ModelKind, Waterfall]
-) -> Iterator[Message]:
-    if len(data.classes) > 2:
-        yield say("The models differ most over {label}.", label=quoted(data.titles[dispute.widest]))
-    yield say(
+def _lead(data: Dataset, dispute: Dispute, waterfalls: Mapping[ModelKind, Waterfall]) -> Message:
+    return say(
         "The log-odds of {label} against {rival} are {linear} for the linear model and {trees} for"
         " the trees.",
         label=quoted(data.titles[dispute.label]),

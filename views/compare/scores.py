@@ -24,7 +24,7 @@ from text.lists import quoted
 from text.message import Message, say, sentences
 from text.numbers import percent
 from text.table import Cell, TextTable
-from views.blocks import Block, Charts, Words
+from views.blocks import THREE_ABREAST, Block, Charts, Words
 from views.common.controls import axes, class_menu, threshold
 from views.common.surface import caption_of, disagreement, model_surface
 from views.compare.rows import explain_dispute
@@ -37,12 +37,27 @@ def _surfaces(study: Study) -> list[Block]:
     figures = [model_surface(study, model, MODEL_TITLES[kind]) for kind, model in models.items()]
     disagree = disagreement(study, models["linear"], models["trees"])
     return [
+        Words(sentences(_accuracies(study, models), disagree), "lead"),
         Charts(figures, partial(explain_dispute, study)),
-        Words(sentences(_rows_learnt_from(run_of(study)), disagree), "lead"),
+        Words(_rows_learnt_from(run_of(study))),
         Words(say("Click a point to have both models explain it."), "hint"),
         _table(_plain_scores(study, models)),
         Words(caption_of(study.plane), "small"),
     ]
+
+
+def _accuracies(study: Study, models: Models) -> Message:
+    part = held_out(study.data)
+    linear, trees = (
+        percent(scores(study.data, models[kind], study.threshold)[part].accuracy.value)
+        for kind in KINDS
+    )
+    return say(
+        "The linear model is right on {linear} of the {rows}, and the trees on {trees}.",
+        linear=linear,
+        trees=trees,
+        rows=PART_ROWS[part],
+    )
 
 
 def _rows_learnt_from(run: TrainingRun) -> Message:
@@ -66,8 +81,8 @@ def _scores(study: Study) -> list[Block]:
         fold_figure(found.log_loss, say("Log loss"), say("Log loss in each fold")),
     ]
     return [
-        Charts(figures),
         Words(_fold_verdict(found), "lead"),
+        Charts(figures),
         _table(
             [*_plain_scores(study, models), _roc_areas(study.data, models), *_fold_scores(found)]
         ),
@@ -146,10 +161,14 @@ def _roc_and_calibration(study: Study) -> list[Block]:
         )
     lead = say(
         "For {label}: the higher ROC curve ranks the rows better, and the calibration curve nearer"
-        " the diagonal has the more honest probabilities. A model can win one and lose the other.",
+        " the diagonal has the more honest probabilities.",
         label=name,
     )
-    return [Charts(curve_figures(found, data, part), narrowest=300), Words(lead, "lead")]
+    return [
+        Words(lead, "lead"),
+        Charts(curve_figures(found, data, part), narrowest=THREE_ABREAST),
+        Words(say("A model can win one and lose the other.")),
+    ]
 
 
 SURFACES_TAB = Tab[Study](

@@ -104,14 +104,14 @@ def by_hand(study: Study) -> list[Block]:
         rows=len(data.train),
     )
     return [
-        Charts([picture, costs]),
         Words(
             sentences(
                 boundary_sentence(own, plane, threshold),
-                _cost_sentence(best, number(cost, 7), number(lowest, 7)),
+                _cost_sentence(best, number(cost), number(lowest)),
             ),
             "lead",
         ),
+        Charts([picture, costs]),
         _theta_table(data, own, best, threshold),
         Words(sentences(scope, *level_notes(best.schema), caption_of(plane)), "small"),
     ]

@@ -18,11 +18,12 @@ from figures.common.bars import MOST_ROWS
 from figures.linear.forest import WIDEST_RATIO, forest_figure
 from figures.linear.names import parameter_names, step_text
 from figures.theme import class_colour
+from text.formula import formula
 from text.lists import quoted
 from text.message import NOTHING, Message, Phrase, as_figure, say, sentences
 from text.numbers import fixed, ratio
 from text.table import Cell, TextTable
-from views.blocks import Block, Charts, Folded, Text, Words
+from views.blocks import Block, Folded, Text, Words, first_row_apart
 from views.common.controls import (
     class_menu,
     reference_menu,
@@ -33,7 +34,7 @@ from views.controls import (
 )
 from views.declaring import Tab
 from views.linear.estimates import ESTIMATORS
-from views.linear.penalty import penalty_sentence
+from views.linear.penalty import penalty_words
 
 NO_ERRORS: dict[NoErrors, Message] = {
     "penalised": say(
@@ -51,21 +52,29 @@ NO_ERRORS: dict[NoErrors, Message] = {
     ),
     "nearly alike": say("The columns are too nearly alike for standard errors to be computed."),
 }
+NAMES = {
+    "ratio": say("odds ratio"),
+    "estimate": say("estimate"),
+    "step": say("step"),
+    "error": say("standard error"),
+    "interval": say("95% interval"),
+    "deviance": say("deviance"),
+    "null": say("null deviance"),
+    "likelihood": say("log-likelihood"),
+    "aic": say("AIC"),
+    "coefficients": say("coefficients"),
+    "pseudo_r2": say("pseudo-R²"),
+}
 FORMULAS = [
-    Words(
-        say(
-            "odds ratio = exp(estimate × step);  z = estimate / standard error;  95% interval ="
-            " exp((estimate ± 1.96 × standard error) × step)"
-        ),
-        "formula",
-    ),
-    Words(
-        say(
-            "deviance = −2 × log-likelihood;  AIC = deviance + 2 × coefficients;  pseudo-R² = 1 −"
-            " deviance / null deviance"
-        ),
-        "formula",
-    ),
+    Words(formula(template, **NAMES), "formula")
+    for template in (
+        "{ratio} = exp({estimate} × {step})",
+        "z = {estimate} / {error}",
+        "{interval} = exp(({estimate} ± 1.96 × {error}) × {step})",
+        "{deviance} = −2 × {likelihood}",
+        "{aic} = {deviance} + 2 × {coefficients}",
+        "{pseudo_r2} = 1 − {deviance} / {null}",
+    )
 ]
 MOST_FORESTS = 4
 
@@ -85,14 +94,14 @@ def coefficient_blocks(study: Study, model: LinearModel) -> list[Block]:
         for label in found.labels
     ]
     return [
-        Charts(forests, narrowest=440),
-        Words(sentences(_direction(data, found, reference), *_forest_notes(model, found))),
-        Words(_errors_remark(model, found), "lead"),
+        Words(_direction(data, found, reference), "lead"),
+        *first_row_apart(forests, narrowest=440),
+        Words(sentences(*_forest_notes(model, found), _errors_remark(model, found))),
         _coefficient_table(data, found),
         _fit_table(data, model),
         Words(sentences(*_scope(data, model)), "small"),
         *(Words(note, "small") for note in model.schema.notes),
-        Folded(say("The formulas"), [*FORMULAS, Words(penalty_sentence(model, len(data.train)))]),
+        Folded(say("The formulas"), [*FORMULAS, *penalty_words(model, len(data.train))]),
     ]
 
 

@@ -3,7 +3,7 @@
 import math
 
 from analysis import settings as S
-from analysis.linear.cost import cost_chain, cost_lesson
+from analysis.linear.cost import CostChain, cost_chain, cost_lesson
 from analysis.linear.model import LinearModel, linear_of
 from analysis.study import Study
 from data.dataset import Dataset
@@ -11,10 +11,11 @@ from figures.linear.lessons import (
     branches_figure,
     slice_figures,
 )
-from text.message import say, sentences, verbatim
+from text.formula import added, chained, formula
+from text.message import say, sentences
 from text.numbers import number, superscript
 from text.table import Cell, TextTable
-from views.blocks import Block, Charts, Folded, Words
+from views.blocks import THREE_ABREAST, Block, Charts, Folded, Words
 from views.declaring import LESSONS, Tab
 from views.linear.levels import level_notes, one_feature
 
@@ -22,9 +23,9 @@ from views.linear.levels import level_notes, one_feature
 def cost(study: Study) -> list[Block]:
     data, cut = study.data, cost_lesson(study)
     notes = level_notes(cut.schema)
-    formula = say("J(θ) = mean of −y·log h − (1 − y)·log(1 − h)")
+    written = formula("J(θ) = 1 / m Σ (−y·log h − (1 − y)·log(1 − h))")
     if study.settings[S.BALANCE]:
-        formula = say("J(θ) = mean of w·(−y·log h − (1 − y)·log(1 − h))")
+        written = formula("J(θ) = 1 / m Σ w·(−y·log h − (1 − y)·log(1 − h))")
         notes.append(
             say(
                 "The classes are balanced, so each row has the weight w = m / (2 × the rows of its"
@@ -32,12 +33,18 @@ def cost(study: Study) -> list[Block]:
             )
         )
     return [
-        Charts([branches_figure(data), *slice_figures(cut)], narrowest=300),
         Words(
             say(
-                "A row costs −log of the probability given to its own class. Averaged, that is one"
-                " bowl, so descent cannot get stuck. Squared error through the sigmoid flattens"
-                " out on both sides, and there descent barely moves."
+                "A row costs −log of the probability given to its own class; averaged, that is one"
+                " bowl, so descent cannot get stuck."
+            ),
+            "lead",
+        ),
+        Charts([branches_figure(data), *slice_figures(cut)], narrowest=THREE_ABREAST),
+        Words(
+            say(
+                "Squared error through the sigmoid flattens out on both sides, and there descent"
+                " barely moves."
             )
         ),
         Words(sentences(*notes), "small"),
@@ -52,7 +59,7 @@ def cost(study: Study) -> list[Block]:
         Folded(
             say("The formula"),
             [
-                Words(formula, "formula"),
+                Words(written, "formula"),
                 Words(
                     say(
                         "The slices hold the intercept at 0, have no penalty, and use at most"
@@ -67,46 +74,56 @@ def cost(study: Study) -> list[Block]:
 
 def one_quantity(data: Dataset, model: LinearModel) -> TextTable:
     chain = cost_chain(data, model)
-    first = [number(p) for p in chain.first_probabilities]
-    if chain.first_weights is None:
-        meaning = say("the product of each row's probability for its own class")
-        factors, terms = first, [f"log {p}" for p in first]
-    else:
-        meaning = say(
-            "the product of each row's probability for its own class, to its weight's power"
-        )
-        pairs = list(zip(first, map(number, chain.first_weights), strict=True))
-        factors, terms = [f"{p}^{w}" for p, w in pairs], [f"{w}·log {p}" for p, w in pairs]
-    more = ["…"] if len(data.train) > len(first) else []
-    mean = f"{number(-chain.log_likelihood, 6)} / {number(chain.total_weight, 6)}"
+    mean = formula(
+        "{loss} / {rows}", loss=number(-chain.log_likelihood, 6), rows=number(chain.total_weight, 6)
+    )
     lines: list[list[Cell]] = [
-        [
-            say("Likelihood L"),
-            meaning,
-            " × ".join(factors + more),
-            _exponential(chain.log_likelihood),
-        ],
-        [
-            say("Log-likelihood"),
-            "log L, so the product becomes a sum",
-            " + ".join(terms + more),
-            chain.log_likelihood,
-        ],
-        [say("Cross-entropy J"), verbatim("−log L / m"), mean, chain.cross_entropy],
+        *_likelihood_lines(chain, len(data.train)),
+        [say("Cross-entropy J"), formula("(−log L) / m"), mean, chain.cross_entropy],
     ]
     if model.options.lam:
-        added = f"{number(chain.cross_entropy, 6)} + {number(chain.penalty, 6)}"
+        both = added([number(chain.cross_entropy, 6), number(chain.penalty, 6)])
         lines.append(
             [
                 say("Penalised cost"),
                 say("J + penalty, which this fit lowers"),
-                added,
+                both,
                 chain.penalised,
             ]
         )
     return TextTable(
         [say("Name"), say("Meaning"), say("With this fit"), say("Value")], lines, digits=6
     )
+
+
+def _likelihood_lines(chain: CostChain, rows: int) -> list[list[Cell]]:
+    first = [number(p) for p in chain.first_probabilities]
+    if chain.first_weights is None:
+        meaning = say("the product of each row's probability for its own class")
+        factors = [formula("{p}", p=p) for p in first]
+        terms = [formula("log {p}", p=p) for p in first]
+    else:
+        meaning = say(
+            "the product of each row's probability for its own class, to its weight's power"
+        )
+        pairs = list(zip(first, map(number, chain.first_weights), strict=True))
+        factors = [formula("{p}^{w}", p=p, w=w) for p, w in pairs]
+        terms = [formula("{w}·log {p}", p=p, w=w) for p, w in pairs]
+    more = [formula("…")] if rows > len(first) else []
+    return [
+        [
+            say("Likelihood L"),
+            meaning,
+            chained("×", factors + more),
+            _exponential(chain.log_likelihood),
+        ],
+        [
+            say("Log-likelihood"),
+            say("log L, so the product becomes a sum"),
+            chained("+", terms + more),
+            chain.log_likelihood,
+        ],
+    ]
 
 
 def _exponential(log: float) -> str:

@@ -21,11 +21,12 @@ from figures.common.surface import surface_figure
 from figures.linear.costs import CostCurve, descent_figure, landscape_figure
 from figures.linear.names import parameter_names
 from figures.theme import ACCENT, class_colour
+from text.formula import Formula, bracketed, formula
 from text.lists import quoted
-from text.message import NOTHING, Message, say, sentences, verbatim
+from text.message import NOTHING, Message, say, sentences
 from text.numbers import number
 from text.table import Cell, TextTable
-from views.blocks import Block, Charts, Player, Words
+from views.blocks import THREE_ABREAST, Block, Charts, Player, Words
 from views.common.surface import caption_of
 from views.controls import (
     Control,
@@ -68,11 +69,12 @@ def logistic_descent(study: Study) -> list[Block]:
     ]
     player = Player(S.STEP, steps, step, [_caption(course, each) for each in steps])
     return [
-        Charts(figures, player=player, narrowest=300),
+        Charts(figures, player=player, narrowest=THREE_ABREAST),
         _advice(course),
         Words(say("The update that leads to step {step:,}", step=max(step, 1)), "heading"),
         Words(_rule(course), "formula"),
         _update_table(course, max(step, 1)),
+        Words(_cost_change(course, max(step, 1))),
         Words(sentences(*_descent_notes(course, landscape), caption_of(plane)), "small"),
     ]
 
@@ -115,7 +117,15 @@ def multiclass_descent(study: Study) -> list[Block]:
         "From θ = 0 softmax starts at log K and each binary model at log 2, so the heights of the"
         " two charts are not comparable."
     )
+    lead = say(
+        "Softmax has one cost, which goes from {first} to {last} by step {step:,}; one-vs-rest has"
+        " a cost for each class.",
+        first=number(together.descent.costs[0]),
+        last=number(together.descent.costs[-1]),
+        step=together.steps,
+    )
     return [
+        Words(lead, "lead"),
         Charts(
             [
                 descent_figure(
@@ -131,23 +141,42 @@ def multiclass_descent(study: Study) -> list[Block]:
 
 
 def _caption(course: Course, step: int) -> Message:
-    cost = number(course.descent.costs[step], 6)
+    cost = number(course.descent.costs[step])
     if course.options.lam:
         return say("At step {step:,} the cost is {cost}, penalty included.", step=step, cost=cost)
     return say("At step {step:,} the cost is {cost}.", step=step, cost=cost)
 
 
+def _cost_change(course: Course, step: int) -> Message:
+    before, after = (number(course.descent.costs[each], 6) for each in (step - 1, step))
+    return say("This update takes the cost from {before} to {after}.", before=before, after=after)
+
+
 def _rule(course: Course) -> Message:
-    gradient = say("mean(w·(h − y)·xⱼ)") if course.weighted else say("mean((h − y)·xⱼ)")
+    name = say("gradient")
+    gradient = formula("1 / m Σ (h − y)·xⱼ")
+    if course.weighted:
+        gradient = formula("1 / m Σ w·(h − y)·xⱼ")
     if course.options.lam and course.options.mix < 1:
-        gradient = verbatim("{loss} + λ(1 − a)·θⱼ", loss=gradient)
+        gradient = formula("{loss} + λ(1 − a)·θⱼ", loss=gradient)
     return say(
-        "θⱼ ← θⱼ − α × gradient, for all j at once, where gradient = {gradient}", gradient=gradient
+        "{update}, for all j at once, where {gradient}",
+        update=formula("θⱼ ← θⱼ − α × {name}", name=name),
+        gradient=formula("{name} = {gradient}", name=name, gradient=gradient),
+    )
+
+
+def _step(before: float, rate: float, gradient: float) -> Formula:
+    return formula(
+        "{before} − {rate} × {gradient}",
+        before=number(before, 6),
+        rate=number(rate),
+        gradient=bracketed(number(gradient, 6)),
     )
 
 
 def _update_table(course: Course, step: int) -> TextTable:
-    update, rate = course.update(step), number(course.rate)
+    update = course.update(step)
     header = [
         say("Term"),
         say("θ at step {step:,}", step=step - 1),
@@ -155,7 +184,7 @@ def _update_table(course: Course, step: int) -> TextTable:
         say("θ − α × gradient"),
     ]
     rows: list[list[Cell]] = [
-        [name, before, gradient, f"{number(before, 6)} − {rate} × ({number(gradient, 6)})", moved]
+        [name, before, gradient, _step(before, course.rate, gradient), moved]
         for name, before, gradient, moved in zip(
             parameter_names(course.terms), update.before, update.gradient, update.moved, strict=True
         )

@@ -5,13 +5,14 @@ from functools import partial
 
 from analysis import settings as S
 from analysis.common.surface import surface
-from analysis.linear.model import linear_of
+from analysis.linear.model import LinearModel, linear_of
 from analysis.study import Study
 from core.linear.losses import logit
 from figures.linear.surface_3d import surface_3d
+from text.formula import formula, linear_sum
 from text.lists import quoted
-from text.message import say, verbatim
-from text.numbers import number, written_sum
+from text.message import say
+from text.numbers import number
 from views.blocks import Block, Charts, Folded, Words
 from views.common.controls import (
     axes,
@@ -28,7 +29,7 @@ from views.controls import (
 from views.declaring import Tab
 from views.linear.boundary import boundary_sentence
 from views.linear.fitted import logistic_models
-from views.linear.penalty import penalty_sentence
+from views.linear.penalty import penalty_words
 
 
 def model_view(study: Study) -> list[Block]:
@@ -37,31 +38,35 @@ def model_view(study: Study) -> list[Block]:
         picture = surface_3d(plane, surface(plane, fitted), threshold)
     else:
         picture = model_surface(study, fitted)
-    positive = quoted(study.data.titles[1])
-    terms = written_sum(zip(fitted.theta[0], ["", *fitted.schema.names], strict=True))
-    formula = [
-        Words(verbatim("z = θᵀx = {terms}", terms=terms), "formula"),
-        Words(
-            say("h = σ(z) = 1 / (1 + exp(−z)), the probability of {positive}", positive=positive),
-            "formula",
-        ),
-        Words(
-            say(
-                "Predict {positive} when h ≥ {threshold:g}, that is when z ≥ {logit}. The boundary"
-                " is where the two are equal.",
-                positive=positive,
-                threshold=threshold,
-                logit=number(float(logit(threshold))),
-            )
-        ),
-        Words(penalty_sentence(fitted, len(study.data.train))),
-    ]
     return [
-        Charts([picture], explain_row),
         Words(boundary_sentence(fitted, plane, threshold), "lead"),
+        Charts([picture], explain_row),
         Words(score_sentence(study, fitted)),
         Words(caption_of(plane), "small"),
-        Folded(say("The formula, with this data's numbers"), formula),
+        Folded(say("The formula, with this data's numbers"), _formulas(study, fitted)),
+    ]
+
+
+def _formulas(study: Study, model: LinearModel) -> list[Words]:
+    positive, (intercept, *weights) = quoted(study.data.titles[1]), model.theta[0]
+    terms = linear_sum(intercept, zip(weights, model.schema.names, strict=True))
+    probability = say(
+        "{formula}, the probability of {positive}",
+        formula=formula("h = σ(z) = 1 / (1 + e^(−z))"),
+        positive=positive,
+    )
+    rule = say(
+        "Predict {positive} when h ≥ {threshold:g}, that is when z ≥ {logit}. The boundary is"
+        " where the two are equal.",
+        positive=positive,
+        threshold=study.threshold,
+        logit=number(float(logit(study.threshold))),
+    )
+    return [
+        Words(formula("z = θᵀx = {terms}", terms=terms), "formula"),
+        Words(probability, "formula"),
+        Words(rule),
+        *penalty_words(model, len(study.data.train)),
     ]
 
 

@@ -22,7 +22,7 @@ from text.lists import quoted
 from text.message import NOTHING, Message, say, sentences
 from text.numbers import number
 from text.table import TextTable
-from views.blocks import Beside, Block, Charts, Folded, Words
+from views.blocks import Beside, Block, Charts, Folded, Words, first_row_apart
 from views.common.controls import (
     axes,
     class_menu,
@@ -43,7 +43,7 @@ from views.linear.softmax import (
     softmax_arithmetic,
 )
 
-MOST_PANELS = 12
+MOST_PANELS, NARROWEST_PANEL = 12, 215
 
 
 def surfaces(study: Study) -> list[Block]:
@@ -59,6 +59,7 @@ def surfaces(study: Study) -> list[Block]:
     if len(plane.axes) == 1:
         hint = say("Click a curve, or choose a row, to see the arithmetic there.")
     return [
+        Words(_verdict(study, together, apart), "lead"),
         Charts(
             [
                 model_surface(study, together, say("Softmax"), *extras),
@@ -72,12 +73,12 @@ def surfaces(study: Study) -> list[Block]:
                 [Words(say("One-vs-rest: {scores}", scores=score_sentence(study, apart)))],
             ]
         ),
-        Words(sentences(*_surface_sentences(study, together, apart)), "lead"),
+        Words(sentences(*_surface_notes(study)), "small"),
         Words(hint, "hint"),
         Beside([_at_point(study, together, row), _at_point(study, apart, row)]),
         *row_words(study.data, row),
         Words(caption_of(plane), "small"),
-        Folded(say("The formulas"), [SOFTMAX_FORMULA, ONE_VS_REST_FORMULA]),
+        Folded(say("The formulas"), [*SOFTMAX_FORMULA, *ONE_VS_REST_FORMULA]),
     ]
 
 
@@ -93,10 +94,12 @@ def _at_point(study: Study, model: LinearModel, row: PickedRow) -> list[Words | 
     ]
 
 
-def _surface_sentences(
-    study: Study, together: LinearModel, apart: LinearModel
-) -> Iterator[Message]:
-    yield disagreement(study, together, apart)
+def _verdict(study: Study, together: LinearModel, apart: LinearModel) -> Message:
+    methods = say("Softmax fits all classes together, and one-vs-rest each alone.")
+    return sentences(methods, disagreement(study, together, apart))
+
+
+def _surface_notes(study: Study) -> Iterator[Message]:
     if len(study.axes) == 2:
         yield say("Deeper shading means more confidence.")
     if len(study.data.classes) == 2:
@@ -131,25 +134,31 @@ def binary_models(study: Study) -> list[Block]:
     if len(data.classes) == 2:
         mirrored = say(
             "With two classes each model is the other's mirror image, so exactly one claims each"
-            " point off the boundary. Gaps and overlaps need three or more."
+            " point off the boundary."
         )
         return [
-            Charts(panels, narrowest=250),
             Words(mirrored, "lead"),
+            Charts(panels, narrowest=NARROWEST_PANEL),
+            Words(say("Gaps and overlaps need three or more.")),
             Words(caption_of(plane), "small"),
         ]
     lowest, highest = score_sum_range(plane, model)
     return [
-        Charts(panels, narrowest=250),
         Words(
             say(
-                "Each model is fitted alone and claims its own side of its boundary. Nothing makes"
-                " their scores add up: over this picture the sum runs from {lowest} to {highest}."
-                " Where none or several claim a point, the largest score still wins.",
-                lowest=number(lowest, 3),
-                highest=number(highest, 3),
+                "Each model is fitted alone and claims its own side of its boundary, so nothing"
+                " makes their scores add up to 1."
             ),
             "lead",
+        ),
+        *first_row_apart(panels, NARROWEST_PANEL),
+        Words(
+            say(
+                "Over this picture the sum runs from {lowest} to {highest}. Where none or several"
+                " claim a point, the largest score still wins.",
+                lowest=number(lowest, 3),
+                highest=number(highest, 3),
+            )
         ),
         Charts([claims_figure(study.plane, raw_surface(study.plane, model))]),
         Words(caption_of(plane), "small"),

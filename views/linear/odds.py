@@ -8,8 +8,9 @@ from analysis.linear.odds import OddsStory, odds_story, plain_terms
 from analysis.settings.kinds import Changes, Settings
 from analysis.study import Study
 from figures.linear.lessons import odds_figures
+from text.formula import bracketed, chained, formula
 from text.lists import quoted
-from text.message import Message, say, sentences
+from text.message import Message, say, sentences, verbatim
 from text.numbers import number, percent, ratio, round_step
 from text.table import TextTable
 from views.blocks import Block, Charts, Words
@@ -51,8 +52,8 @@ def odds(study: Study) -> list[Block]:
     model = linear_of(study)
     story = odds_story(study.data, model, study.settings)
     return [
-        Charts(odds_figures(story.change)),
         Words(odds_sentence(study.data, story), "lead"),
+        Charts(odds_figures(story.change)),
         Words(sentences(*_footnotes(study, model, story)), "small"),
         _chain(story),
     ]
@@ -105,29 +106,24 @@ def _footnotes(study: Study, model: LinearModel, story: OddsStory) -> Iterator[M
 
 def _chain(story: OddsStory) -> TextTable:
     change = story.change
+    start, end = percent(change.probability_before, 2), percent(change.probability_after, 2)
     p, before = number(change.probability_before), number(change.odds_before)
     times, after = ratio(change.log_odds_change), ratio(story.log_odds_after)
+    power = formula(
+        "exp({coefficient} × {step})",
+        coefficient=number(change.coefficient),
+        step=bracketed(number(change.step, 6)),
+    )
+    points = verbatim("{points:+.2f}", points=change.percentage_points)
     return TextTable(
         [say("Step"), say("Arithmetic"), say("Result")],
         [
-            [say("Probability before"), "", percent(change.probability_before, 2)],
-            [say("Odds before"), f"{p} / (1 − {p})", before],
-            [
-                say("Odds ratio"),
-                f"exp({number(change.coefficient)} × {number(change.step)})",
-                times,
-            ],
-            [say("Odds after"), f"{before} × {times}", after],
-            [
-                say("Probability after"),
-                f"{after} / (1 + {after})",
-                percent(change.probability_after, 2),
-            ],
-            [
-                say("Change, in percentage points"),
-                say("after − before"),
-                f"{change.percentage_points:+.2f}",
-            ],
+            [say("Probability before"), "", start],
+            [say("Odds before"), formula("{p} / (1 − {p})", p=p), before],
+            [say("Odds ratio"), power, times],
+            [say("Odds after"), chained("×", [before, times]), after],
+            [say("Probability after"), formula("{odds} / (1 + {odds})", odds=after), end],
+            [say("Change, in percentage points"), chained("−", [end, start]), points],
         ],
     )
 

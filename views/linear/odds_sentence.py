@@ -76,7 +76,7 @@ def _difference(story: OddsStory) -> Message:
             level=quoted(story.level),
             reference=quoted(story.coefficient.reference),
         )
-    step = number(abs(story.change.step), 6)
+    step = number(abs(story.change.step))
     if story.change.step < 0:
         return say("{feature} being lower by {step}", feature=feature, step=step)
     return say("{feature} being higher by {step}", feature=feature, step=step)

@@ -6,8 +6,10 @@ from analysis import settings as S
 from analysis.linear.model import LinearModel
 from analysis.study import Study
 from core.linear.penalties import lambda_to_c
-from text.message import Message, say
+from text.formula import formula
+from text.message import say
 from text.numbers import number
+from views.blocks import Words
 from views.controls import (
     Bound,
     Control,
@@ -40,21 +42,30 @@ def _c_box(study: Study) -> NumberBox:
     return NumberBox(bound, low=0.0, high=None, step=0.01, if_empty="∞", digits=6)
 
 
-def penalty_sentence(model: LinearModel, rows: int) -> Message:
+def penalty_words(model: LinearModel, rows: int) -> list[Words]:
     lam = model.options.lam
     if model.remedy == "firth":
-        return say(
-            "λ = 0, but Firth's method adds a penalty of its own, which no C in scikit-learn gives."
-        )
+        return [
+            Words(
+                say(
+                    "λ = 0, but Firth's method adds a penalty of its own, which no C in"
+                    " scikit-learn gives."
+                )
+            )
+        ]
     if not lam:
-        return say("There is no penalty: λ = 0, which is C = ∞ in scikit-learn.")
-    summed = lam * rows
-    return say(
-        "λ = {lam} multiplies the penalty on the mean loss of m = {rows:,} rows, so scikit-learn's"
-        " C = 1/(mλ) = {c}. Textbooks that sum the loss call mλ = {summed} their λ, and then C ="
-        " 1/λ.",
-        lam=number(lam),
-        rows=rows,
-        c=number(lambda_to_c(lam, rows)),
-        summed=number(summed),
+        return [Words(say("There is no penalty: λ = 0, which is C = ∞ in scikit-learn."))]
+    values = {"lam": number(lam), "rows": rows}
+    meaning = say(
+        "λ = {lam} multiplies the penalty on the mean loss of m = {rows:,} rows, so in"
+        " scikit-learn:",
+        **values,
     )
+    c = formula(
+        "C = 1 / (mλ) = 1 / ({rows:,} × {lam}) = {c}", c=number(lambda_to_c(lam, rows)), **values
+    )
+    textbooks = say(
+        "Textbooks that sum the loss call mλ = {summed} their λ, and then C = 1/λ.",
+        summed=number(lam * rows),
+    )
+    return [Words(meaning), Words(c, "formula"), Words(textbooks)]

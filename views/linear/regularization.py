@@ -18,6 +18,7 @@ from figures.linear.path import (
     path_figure,
 )
 from figures.theme import leanings
+from text.formula import formula
 from text.lists import quoted
 from text.message import NOTHING, Message, say, sentences, strung
 from text.numbers import number
@@ -37,7 +38,7 @@ from views.controls import (
 from views.declaring import LESSONS, Tab, nothing
 from views.linear.fitted import marker_models
 from views.linear.marker import ALONG_THE_PATH, class_title, marker_sentence, move_marker
-from views.linear.penalty import penalty_sentence
+from views.linear.penalty import penalty_words
 
 
 def _start_sentence(path: Path) -> Message:
@@ -73,28 +74,30 @@ def paths(study: Study) -> list[Block]:
                 "The {most} largest at the marker are named, and the others fade.", most=MOST_LABELS
             ),
         )
-    formula = [
-        Words(
-            say(
-                "cost = mean cross-entropy + λ·(a·Σ|β| + (1 − a)/2·Σβ²), with lasso share a ="
-                " {mix:g}",
-                mix=path.options.mix,
-            ),
-            "formula",
-        ),
-        Words(penalty_sentence(model_at(data, path, marker), path.rows)),
-        Words(sentences(_start_sentence(path), say("The intercept is never penalised."))),
-    ]
     return [
+        Words(marker_sentence(study, path, marker), "lead"),
         Charts(
             [path_figure(path, label, marker, study.settings[S.SCALE], class_title(study))],
             partial(move_marker, study),
         ),
-        Words(marker_sentence(study, path, marker), "lead"),
         Words(score_sentence(study, model_at(data, path, marker))),
         Words(key, "small"),
         Words(say("Click a curve to move the marker there."), "hint"),
-        Folded(say("The formula, with this data's numbers"), formula),
+        Folded(say("The formula, with this data's numbers"), _formulas(data, path, marker)),
+    ]
+
+
+def _formulas(data: Dataset, path: Path, marker: int) -> list[Words]:
+    cost = formula(
+        "{cost} = {loss} + λ·a·Σ|β| + λ·(1 − a) / 2 Σβ²",
+        cost=say("cost"),
+        loss=say("mean cross-entropy"),
+    )
+    return [
+        Words(cost, "formula"),
+        Words(say("The lasso share is a = {mix:g}.", mix=path.options.mix)),
+        *penalty_words(model_at(data, path, marker), path.rows),
+        Words(sentences(_start_sentence(path), say("The intercept is never penalised."))),
     ]
 
 
@@ -117,13 +120,13 @@ def at_marker(study: Study) -> list[Block]:
         colours,
     )
     return [
+        Words(marker_sentence(study, path, marker), "lead"),
         Charts(
             [
                 model_surface(study, model, say("The model at the marker")),
                 losses_figure(path, losses, marker, study.settings[S.SCALE]),
             ]
         ),
-        Words(marker_sentence(study, path, marker), "lead"),
         Words(score_sentence(study, model)),
         Words(caption_of(study.plane), "small"),
         Charts([bars]),
@@ -146,12 +149,12 @@ def lasso_and_ridge(study: Study) -> list[Block]:
             )
         words += [Words(said), *(Words(each, "warning") for each in path_warnings(own))]
     moral = say(
-        "Lasso lets terms in one at a time. Ridge shrinks them all together and zeroes none,"
+        "Lasso lets terms in one at a time; ridge shrinks them all together and zeroes none,"
         " although a single coefficient may grow on the way."
     )
     return [
-        Charts(figures, partial(move_marker, study), narrowest=420),
         Words(moral, "lead"),
+        Charts(figures, partial(move_marker, study), narrowest=420),
         *words,
     ]
 
@@ -162,19 +165,15 @@ def order_of_entry(study: Study) -> list[Block]:
         [count_figure(path, marker, study.settings[S.SCALE])], partial(move_marker, study)
     )
     if not path.options.mix:
-        moral = say(
-            "Ridge holds nothing at zero, so every term is in from the start. Raise the lasso"
-            " share to get an order."
-        )
-        return [picture, Words(moral, "lead")]
-    moral = say(
-        "A term enters when it helps more than the penalty charges. Of features that say the same"
-        " thing, lasso often takes one and leaves the rest."
-    )
+        moral = say("Ridge holds nothing at zero, so every term is in from the start.")
+        return [Words(moral, "lead"), picture, Words(say("Raise the lasso share to get an order."))]
     any_class = say("A term is in use as soon as any one class has a coefficient for it.")
     return [
+        Words(say("A term enters when it helps more than the penalty charges."), "lead"),
         picture,
-        Words(moral, "lead"),
+        Words(
+            say("Of features that say the same thing, lasso often takes one and leaves the rest.")
+        ),
         Words(any_class if len(study.data.classes) > 2 else NOTHING, "small"),
         entry_table(study.data, path, marker),
     ]

@@ -9,8 +9,9 @@ from figures.linear.lessons import (
     sigmoid_figure,
     straight_line_figure,
 )
+from text.formula import formula
 from text.lists import quoted
-from text.message import Message, say, sentences, verbatim
+from text.message import Message, say, sentences
 from text.numbers import number
 from views.blocks import Block, Charts, Folded, Words
 from views.common.evaluation import SCORING
@@ -29,8 +30,9 @@ def sigmoid_controls(study: Study) -> Iterator[Control]:
 
 def why_a_sigmoid(study: Study) -> list[Block]:
     lesson = line_lesson(study)
-    formula = [
-        Words(verbatim("σ(z) = 1 / (1 + exp(−z));  σ′(z) = σ(z)·(1 − σ(z))"), "formula"),
+    formulas = [
+        Words(formula("σ(z) = 1 / (1 + e^(−z))"), "formula"),
+        Words(formula("σ′(z) = σ(z)·(1 − σ(z))"), "formula"),
         Words(
             say(
                 "The slope is greatest at z = 0, where it is ¼. Far from 0 the curve is flat, so a"
@@ -44,10 +46,11 @@ def why_a_sigmoid(study: Study) -> list[Block]:
         name=quoted(lesson.name),
     )
     return [
+        Words(_leaving_sentence(lesson), "lead"),
         Charts([straight_line_figure(study.data, lesson), sigmoid_figure()]),
-        Words(sentences(_leaving_sentence(lesson), *_crossing_sentences(lesson)), "lead"),
+        Words(sentences(*_crossing_sentences(lesson))),
         Words(sentences(scope, *level_notes(lesson.schema)), "small"),
-        Folded(say("The formula"), formula),
+        Folded(say("The formula"), formulas),
     ]
 
 

@@ -8,8 +8,9 @@ from analysis.study import Study
 from core.arrays import Floats
 from figures.common.bars import bar_figure
 from figures.theme import MUTED
+from text.formula import formula
 from text.lists import listed, quoted
-from text.message import Message, Phrase, say, say_count, sentences, verbatim
+from text.message import Message, Phrase, as_figure, say, say_count, sentences, verbatim
 from text.numbers import number, percent
 from text.table import Cell, TextTable
 from views.blocks import Block, Charts, Words
@@ -20,19 +21,18 @@ from views.controls import (
 )
 from views.declaring import Tab, nothing
 
-SOFTMAX_FORMULA = Words(
-    say(
-        "Softmax: P(k) = exp zₖ / Σⱼ exp zⱼ. All K logits are fitted together, so the"
-        " probabilities sum to 1."
-    ),
-    "formula",
+SOFTMAX_FORMULA = (
+    Words(say("Softmax: {formula}", formula=formula("P(k) = exp(zₖ) / (Σⱼ exp(zⱼ))")), "formula"),
+    Words(say("All K logits are fitted together, so the probabilities sum to 1.")),
 )
-ONE_VS_REST_FORMULA = Words(
-    say(
-        "One-vs-rest: scoreₖ = σ(zₖ), each from a fit of its own. The largest wins; dividing by"
-        " their sum gives probabilities."
+ONE_VS_REST_FORMULA = (
+    Words(say("One-vs-rest: {formula}", formula=formula("P(k) = σ(zₖ) / (Σⱼ σ(zⱼ))")), "formula"),
+    Words(
+        say(
+            "Each score σ(z) comes from a fit of its own. The largest wins; dividing by their sum"
+            " gives probabilities."
+        )
     ),
-    "formula",
 )
 
 
@@ -56,13 +56,11 @@ def calculator(study: Study) -> list[Block]:
         ),
     ]
     return [
+        Words(sentence, "lead"),
         Charts(figures),
-        Words(
-            sentences(sentence, say("Add the same number to every logit and nothing changes.")),
-            "lead",
-        ),
+        Words(say("Add the same number to every logit and nothing changes.")),
         table,
-        SOFTMAX_FORMULA,
+        *SOFTMAX_FORMULA,
     ]
 
 
@@ -88,13 +86,8 @@ def softmax_arithmetic(
     if label is not None:
         p, loss = steps.probabilities[label], steps.losses[label]
         if p:
-            said.append(
-                say(
-                    "Cross-entropy = −Σ y·log p = −log {p} = {loss}.",
-                    p=number(p),
-                    loss=number(loss),
-                )
-            )
+            worked = formula("−Σ y·log p = −log {p} = {loss}", p=number(p), loss=number(loss))
+            said.append(say("Cross-entropy = {loss}.", loss=worked))
         else:  # too small for a float
             said.append(say("Cross-entropy = {loss}.", loss=number(loss)))
     return softmax_table(classes, logits, label), sentences(*said)
@@ -122,11 +115,19 @@ def one_vs_rest_arithmetic(
 
 
 def _rows(classes: Sequence[Phrase], steps: Normalising) -> list[list[Cell]]:
+    total = steps.scores.sum()
+
+    def share(k: int) -> Cell:
+        p = float(steps.probabilities[k])
+        if not total:  # every score is too small for a float
+            return p
+        values = {"score": number(steps.scores[k]), "total": number(total), "p": number(p)}
+        return as_figure(formula("{score} / {total} = {p}", **values))
+
     rows: list[list[Cell]] = [
-        [name, steps.logits[k], steps.scores[k], steps.probabilities[k]]
-        for k, name in enumerate(classes)
+        [name, steps.logits[k], steps.scores[k], share(k)] for k, name in enumerate(classes)
     ]
-    return [*rows, [say("Sum"), "", steps.scores.sum(), steps.probabilities.sum()]]
+    return [*rows, [say("Sum"), "", total, steps.probabilities.sum()]]
 
 
 def _winner(classes: Sequence[Phrase], steps: Normalising) -> Message:

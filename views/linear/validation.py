@@ -13,7 +13,7 @@ from figures.linear.path import (
     validation_figure,
 )
 from text import counts
-from text.message import NOTHING, Message, say, sentences
+from text.message import NOTHING, Message, say
 from text.numbers import number
 from text.table import Cell, TextTable
 from views.blocks import Block, Charts, Words
@@ -53,11 +53,12 @@ def validation(study: Study) -> list[Block]:
         )
     ]
     return [
+        Words(_best_sentence(path, found), "lead"),
         Charts(
             [validation_figure(path, found, marker, study.settings[S.SCALE])],
             partial(move_marker, study),
         ),
-        Words(sentences(_best_sentence(path, found), _one_error_sentence(path, found)), "lead"),
+        Words(_one_error_sentence(path, found)),
         Words(
             NOTHING
             if found.converged

@@ -8,6 +8,7 @@ from analysis.linear.row import linear_waterfall, row_sum
 from analysis.study import Study
 from core.arrays import Floats
 from figures.linear.names import parameter_names
+from text.formula import formula
 from text.lists import quoted
 from text.message import say
 from text.numbers import number, percent
@@ -23,22 +24,29 @@ def what_if(study: Study) -> list[Block]:
     waterfall = linear_waterfall(data, fitted, row.values)
     p = float(fitted.probabilities(row.values[None])[0, 1])
     positive, predicted = data.titles[1], data.titles[int(p >= study.threshold)]
+    total, probability = number(waterfall.total), percent(p, 2)
+    lead = say(
+        "The steps add up to z = {total}, so the probability of {positive} is σ(z) = {p}.",
+        total=total,
+        p=probability,
+        positive=quoted(positive),
+    )
+    worked = formula(
+        "σ(z) = 1 / (1 + e^(−z)) = 1 / (1 + e^{power}) = {p}",
+        power=number(-waterfall.total),
+        p=probability,
+    )
+    prediction = say(
+        "At the threshold {threshold:g} the prediction is {predicted}.",
+        threshold=study.threshold,
+        predicted=quoted(predicted),
+    )
     return [
+        Words(lead, "lead"),
         Charts(
             [class_waterfall(data, 1, waterfall, say("From the intercept to {p}", p=percent(p)))]
         ),
-        Words(
-            say(
-                "The steps add up to z = {total}, and σ(z) = {p} is the probability of {positive}."
-                " At the threshold {threshold:g} the prediction is {predicted}.",
-                total=number(waterfall.total),
-                p=percent(p, 2),
-                positive=quoted(positive),
-                threshold=study.threshold,
-                predicted=quoted(predicted),
-            ),
-            "lead",
-        ),
+        Words(prediction),
         *row_words(study.data, row),
         *row_source(study, row),
         Folded(
@@ -46,6 +54,7 @@ def what_if(study: Study) -> list[Block]:
             [
                 Words(say("x is 1 or 0 for a level, and a blank has been filled in."), "small"),
                 _sum_table(fitted, row.values),
+                Words(worked, "formula"),
             ],
         ),
     ]

@@ -12,7 +12,7 @@ from analysis.linear.budget import (
 from analysis.study import Study
 from figures.linear.costs import geometry_figures
 from text.lists import listed, quoted
-from text.message import Message, say, sentences
+from text.message import NOTHING, Message, say, sentences
 from text.numbers import number
 from text.table import TextTable
 from views.blocks import Block, Charts, Words
@@ -42,18 +42,16 @@ def budget_controls(study: Study) -> Iterator[Control]:
 def why_zeros(study: Study) -> list[Block]:
     found = geometry_of(study)
     free = say("Almost no penalty") if found.separated else say("No penalty")
-    lead = [
-        say(
-            "A penalty is a budget for the coefficients, and the best fit lies where a cost"
-            " contour just touches it."
-        ),
-        _lasso_outcome(found),
-    ]
-    if not found.ridge.binding:
-        lead.append(say("The star lies within the circle, so ridge changes nothing."))
+    budget = say(
+        "A penalty is a budget for the coefficients, and the best fit lies where a cost contour"
+        " just touches it."
+    )
+    verdict, remark = _lasso_outcome(found)
+    slack = say("The star lies within the circle, so ridge changes nothing.")
     return [
+        Words(verdict, "lead"),
         Charts(geometry_figures(found)),
-        Words(sentences(*lead), "lead"),
+        Words(sentences(budget, remark, NOTHING if found.ridge.binding else slack)),
         TextTable(
             ["", *found.landscape.terms],
             [
@@ -66,21 +64,27 @@ def why_zeros(study: Study) -> list[Block]:
     ]
 
 
-def _lasso_outcome(found: Geometry) -> Message:
+def _lasso_outcome(found: Geometry) -> tuple[Message, Message]:
+    """The verdict, and a remark on it."""
     zeros = [name for name, b in zip(found.landscape.terms, found.lasso.coef, strict=True) if not b]
     if len(zeros) == 2:
-        return say("Neither feature helps, so both are zero.")
+        return say("Neither feature helps, so both are zero."), NOTHING
     if not found.lasso.binding:
-        return say("Here the budget is enough for the best fit, so lasso changes nothing.")
+        return say("Here the budget is enough for the best fit, so lasso changes nothing."), NOTHING
     if zeros:
-        return say(
-            "Here it touches a corner of the diamond, so {term} is exactly zero. The circle has no"
-            " corner to catch it.",
-            term=quoted(zeros[0]),
+        return (
+            say(
+                "The best fit within lasso's budget lies on a corner of the diamond, so {term} is"
+                " exactly zero.",
+                term=quoted(zeros[0]),
+            ),
+            say("The circle has no corner to catch it."),
         )
-    return say(
-        "Here it touches a side of the diamond, so both stay. Lower the budget and the contact"
-        " slides towards a corner."
+    return (
+        say(
+            "The best fit within lasso's budget lies on a side of the diamond, so both terms stay."
+        ),
+        say("Lower the budget and the contact slides towards a corner."),
     )
 
 
