@@ -101,3 +101,12 @@ def test_no_script_claims_to_reproduce_edited_data():
     (fitted,) = models_of(shown)
     assert "model.py" not in [each.file_name for each in model_downloads(shown, fitted)]
     assert "no script while rows are edited" in str(script_caveat(shown, fitted))
+
+
+def test_one_row_does_not_quote_the_file_for_an_edited_row():
+    tab = edit(Tab("logistic", "tab=row"), editing.added, {0: 0.5, 1: 0.25}, "B")
+    assert "Row 201, a training row whose class is “B”" in words(
+        view(tab.choose(row=201).scene.study)
+    )
+    tab = edit(tab, editing.removed, 5).choose(row=5)
+    assert "You removed row 5, so this is row 6." in words(view(tab.scene.study))

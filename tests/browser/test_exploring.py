@@ -76,7 +76,7 @@ def test_a_chart_updates_in_place_and_keeps_its_zoom(visitor):
 
 def test_clicks_choose_a_place_a_node_and_a_lambda(visitor):
     visitor.open("multiclass").click_chart(-3.5, 1.9)
-    assert "The typical row, changed to x₁ = -3." in visitor.text
+    assert "The typical row, changed to x₁ = −3." in visitor.text
     (nodes,) = visitor.open("boosting?data=dosage&tab=tree").charts[0]["data"]
     visitor.click_chart(nodes["x"][1], nodes["y"][1])
     assert "Node 1: dosage < 15? yes" in visitor.text
@@ -183,7 +183,7 @@ def test_a_row_is_found_by_name_and_its_values_changed(visitor, saved):
     page.keyboard.press("Enter")
     assert "Row 215, a" in visitor.settle().press("Row 215").text
     visitor.unfold("Type values")
-    for typed, said in (("", "Fare = blank"), ("-5", "Fare = -5 (beyond anything")):
+    for typed, said in (("", "Fare = blank"), ("-5", "Fare = −5 (beyond anything")):
         page.locator(".st-key-typed-Fare input").fill(typed)
         page.keyboard.press("Enter")
         assert said in visitor.settle().text

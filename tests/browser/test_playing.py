@@ -1,7 +1,5 @@
 import re
 
-import pytest
-
 CONTOURS = """() => [...document.querySelectorAll('.contourlevel path')]
     .filter(path => path.getAttribute('d')).length"""
 # Read in one go, so that no frame can pass between the readings.
@@ -14,7 +12,7 @@ PICTURED = """() => {
 def assert_the_caption_fits_the_picture(page):
     step, cost, caption = page.evaluate(PICTURED)
     said = re.match(r"At step (\d+) the cost is ([\d.]*\d)", caption)
-    assert (int(said[1]), float(said[2])) == pytest.approx((step, cost), rel=1e-5)
+    assert (int(said[1]), said[2]) == (step, f"{cost:.4g}")
     return step
 
 

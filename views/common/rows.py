@@ -59,13 +59,19 @@ def row_words(data: Dataset, row: PickedRow) -> list[Block]:
             values=listed(row.misfits),
         )
     return [
-        Words(_stand_in(row), "warning"),
+        Words(_stand_in(data, row), "warning"),
         Words(unused, "warning"),
         Words(_description(data, row), "small"),
     ]
 
 
-def _stand_in(row: PickedRow) -> Message:
+def _stand_in(data: Dataset, row: PickedRow) -> Message:
+    if row.number != row.wanted and row.wanted in data.edited_rows:
+        return say(
+            "You removed row {wanted:,}, so this is row {shown:,}.",
+            wanted=row.wanted,
+            shown=row.number,
+        )
     if row.number > row.wanted:
         return say(
             "Row {wanted:,} was dropped because a value is missing, so this is row {shown:,}, the"
@@ -107,7 +113,7 @@ def _change(data: Dataset, row: PickedRow, feature: int) -> Message:
 
 def row_source(study: Study, row: PickedRow) -> list[Block]:
     """The row as the file writes it."""
-    if not row.number:
+    if not row.number or row.number in study.data.edited_rows:
         return []
     columns = list(study.table.columns.values())[:MOST_COLUMNS]
     cells = [column.text[row.number - 1].as_py() for column in columns]
@@ -124,7 +130,7 @@ def class_waterfall(
 
 def row_picker(study: Study) -> Iterator[Control]:
     row = picked_row(study.data, study.settings)
-    yield number_box(S.ROW, row.number, high=study.table.rows)
+    yield number_box(S.ROW, row.number, high=max(study.table.rows, int(study.data.row_numbers[-1])))
     search = Question(
         key="search",
         label=say("Words to look for"),
