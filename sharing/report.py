@@ -13,7 +13,7 @@ from analysis.study import Study
 from data.errors import DataError
 from text.message import Message, say, verbatim
 from text.table import TextTable
-from views.blocks import Block, Words
+from views.blocks import Block, Words, for_offline
 from views.common.adjustments import in_force
 from views.common.evaluation import score_sentence
 from views.common.notes import study_summary
@@ -55,7 +55,7 @@ def _sections(page: Page[Study], study: Study) -> Iterator[tuple[Message, list[B
 
 def _view(tab: Tab[Study], study: Study) -> list[Block]:
     try:
-        return tab.view(study)
+        return for_offline(tab.view(study))
     except DataError as error:
         return [Words(error.message, "warning")]
 

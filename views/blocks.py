@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass, replace
 from typing import Any, Literal
 
 import plotly.graph_objects as go
@@ -46,6 +46,9 @@ class Charts:
     on_click: Callable[[Click], Changes] | None = None
     player: Player | None = None
     narrowest: int = 330
+    _: KW_ONLY
+    # The figures for a report, if they need more to answer clicks without a server.
+    offline: Callable[[], Sequence[go.Figure]] | None = None
 
 
 @dataclass(frozen=True)
@@ -95,3 +98,16 @@ def charts_in(blocks: Sequence[Block]) -> list[Charts]:
         elif isinstance(block, Beside):
             found += charts_in([each for column in block.columns for each in column])
     return found
+
+
+def for_offline(blocks: Sequence[Block]) -> list[Block]:
+    def changed(block: Block) -> Block:
+        if isinstance(block, Charts) and block.offline:
+            return replace(block, figures=block.offline())
+        if isinstance(block, Folded):
+            return replace(block, blocks=for_offline(block.blocks))
+        if isinstance(block, Beside):
+            return replace(block, columns=list(map(for_offline, block.columns)))
+        return block
+
+    return list(map(changed, blocks))
