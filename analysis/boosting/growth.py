@@ -8,7 +8,7 @@ import numpy as np
 from analysis.boosting.training import TrainingRun
 from analysis.boosting.tree import NamedTree, goes_with_blanks, named_tree, rules_of, true_of
 from analysis.cache import cached
-from core.arrays import Bools, Floats32
+from core.arrays import Bools, Floats32, Ints
 from core.boosting.explain import TreeInputs, tree_inputs
 from core.boosting.fit import sampled
 from core.boosting.objective import similarity
@@ -22,6 +22,15 @@ Pruning = Literal["kept", "spared", "pruned"]
 @dataclass(frozen=True, kw_only=True)
 class GrownTree(NamedTree):
     params: BoostingParams
+    label: int  # the class that it speaks for
+    class_counts: Ints  # (nodes, classes), of the rows that it grew on
+
+    def class_mix(self, node: int, most: int) -> tuple[float, ...]:
+        """Each class's share of the rows. With more than `most`: its own class's, and the rest."""
+        counts = self.class_counts[node]
+        if len(counts) > most:
+            counts = np.array([counts[self.label], counts.sum() - counts[self.label]])
+        return tuple((counts / (counts.sum() or 1)).tolist())
 
     def similarity(self, node: int) -> float:
         facts = self.nodes[node]
@@ -90,11 +99,11 @@ def _grown_tree(growth: Growth) -> GrownTree:
     tree, schema = plain.tree, plain.schema
     ever_blank = np.asarray(np.isnan(run.data.values).any(axis=0))[schema.sources]
     may_be_blank = frozenset(node for node, rule in plain.rules.items() if ever_blank[rule.column])
-    only_blanks = set[int]()
-    if may_be_blank:
-        X = run.grown.X
-        sample, _ = sampled(run.fit.params, X.shape, growth.round_index, growth.output)
-        only_blanks = _splitting_off_blanks(tree, X if sample is None else X[sample])
+    X, y = run.grown.X, run.grown.y
+    sample, _ = sampled(run.fit.params, X.shape, growth.round_index, growth.output)
+    if sample is not None:
+        X, y = X[sample], y[sample]
+    only_blanks = _splitting_off_blanks(tree, X) if may_be_blank else set()
     grown = GrownTree(
         tree=tree,
         schema=schema,
@@ -102,8 +111,20 @@ def _grown_tree(growth: Growth) -> GrownTree:
         rules=rules_of(tree, schema, only_blanks),
         may_be_blank=may_be_blank,
         params=run.fit.params,
+        label=growth.label,
+        class_counts=_class_counts(tree, X, y, len(run.data.classes)),
     )
     return true_of(grown, run.data.values) if only_blanks else grown
+
+
+def _class_counts(tree: Tree, X: Floats32, y: Ints, classes: int) -> Ints:
+    counts = np.zeros((len(tree.nodes), classes), dtype=np.intp)
+    counts[0] = np.bincount(y, minlength=classes)
+    for node, rows in tree.rows_at_splits(X):
+        left, right = tree.children(node)
+        counts[left] = np.bincount(y[rows[tree.goes_left(node, X[rows])]], minlength=classes)
+        counts[right] = counts[node] - counts[left]
+    return counts
 
 
 def _splitting_off_blanks(tree: Tree, X: Floats32) -> set[int]:
