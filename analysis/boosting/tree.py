@@ -73,8 +73,23 @@ class NamedTree:
     def added(self, node: int) -> float:
         return float(self.output_scale * self.nodes["output"][node])
 
-    def cover_share(self, node: int) -> float:
-        return float(self.nodes["cover"][node] / (self.nodes["cover"][0] or 1))
+    def cover_share(self, node: int, top: int) -> float:
+        return float(self.nodes["cover"][node] / (self.nodes["cover"][top] or 1))
+
+    def gain_share(self, split: int, among: Collection[int]) -> float:
+        """Of the largest gain among these nodes."""
+        gains = self.nodes["gain"]
+        return float(gains[split] / (max(gains[each] for each in among if each in self.rules) or 1))
+
+    @property
+    def largest_output(self) -> float:
+        leaves = [node for node in self.tree.surviving() if self.is_leaf(node)]
+        return float(np.abs(self.nodes["output"][leaves]).max())
+
+    @property
+    def is_deep(self) -> bool:
+        """Too deep to be drawn whole."""
+        return bool(self.nodes["depth"].max() > LEVELS_SHOWN)
 
     def leaf_of(self, values: Floats) -> int:
         return self.tree.leaf_of(self.schema.transform(values[None])[0])
@@ -116,7 +131,7 @@ class NamedTree:
     def drawn(self, top: int = 0, along: int | None = None) -> list[int]:
         """A few levels from `top`; or, where the tree is deeper than that, the way to `along`."""
         depths = self.nodes["depth"]
-        if along is not None and depths.max() > LEVELS_SHOWN:
+        if along is not None and self.is_deep:
             opened = set(self.tree.lineage(along)[:-1])
         else:
             opened = {node for node in self.rules if depths[node] < depths[top] + LEVELS_SHOWN}

@@ -1,121 +1,101 @@
-"""The tree diagram."""
+"""The tree diagram. It carries several layouts, and web/scaling.js shows the one that fits."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import plotly.graph_objects as go
 
-from figures.boosting.tree_layout import FONT, GAP, Box, Placed, place
-from figures.theme import ACCENT, CLEAR, INK, MUTED, PAPER, Trace, dots, faded, figure, plain
-from text.message import say
+from data.dataset import Dataset
+from figures.boosting.tree_drawing import Look, shapes_of, traces_of
+from figures.boosting.tree_layout import Box, Layout, depths_of, top_down
+from figures.boosting.tree_outline import outline
+from figures.boosting.tree_overview import STRIP, Overview
+from figures.theme import MUTED, class_colour, figure, plain
+from text.message import Phrase, say
+
+KEY = 22  # the height of the line that names the classes, in pixels
+KEY_WIDTH, PHONE, PROJECTOR = 260, 360, 700
+MOST_CLASSES = 6
+MOST_LEVELS = 4  # beyond these, a drawing from the top down is soon too tall
+HIDDEN = {"visible": False, "fixedrange": True}
 
 
 def tree_figure(
     boxes: Sequence[Box],
-    falling: str,
-    rising: str,
-    *,
-    chosen: int | None = None,
-    lit: Collection[int] = (),
+    look: Look,
+    overview: Overview | None = None,
+    parts: Mapping[int, Sequence[Box]] | None = None,
+    opens: Mapping[int, int] | None = None,
 ) -> go.Figure:
-    """A leaf is tinted with the colour of the class that its output favours."""
-    placed = {each.box.node: each for each in place(boxes)}
-    nodes = list(placed.values())
-    width = max(each.x + each.width / 2 for each in nodes) + GAP
-    height = max(each.top + each.height for each in nodes) + GAP
-    strongest = max(abs(box.lean) for box in boxes) or 1.0
-
-    def tint(box: Box) -> str:
-        if not box.lean:
-            return CLEAR if box.ghost else faded(MUTED, 0.1)
-        return faded(rising if box.lean > 0 else falling, 0.1 + 0.3 * abs(box.lean) / strongest)
-
-    shapes = [
-        _edge(parent, placed[child], child in lit)
-        for parent in nodes
-        for child in parent.box.children
-    ]
-    shapes += [
-        _frame(each, tint(each.box), each.box.node == chosen or each.box.node in lit)
-        for each in nodes
-    ]
-    hidden = {"visible": False, "fixedrange": True}
-    # Wide enough for the buttons that save it to stay clear of the root.
-    spare = max(0.0, (max(330, nodes[0].width + 260) - width) / 2)
-    focus = placed.get(chosen if chosen is not None else max(lit, default=-1), nodes[0]).x + spare
+    """With no server to ask, a click on a node shows `parts[opens[node]]`."""
+    first, *others = _drawings(boxes, look, overview)
+    shared = overview.traces(look) if overview else []
+    strip = STRIP if overview else 0
+    tree: dict[str, Any] = {
+        "first": {name: first[name] for name in ("width", "height", "least")},
+        "others": others,
+        "strip": strip,
+    }
+    if parts:
+        drawn = {str(top): _drawings(each, look, overview) for top, each in parts.items()}
+        tree |= {"parts": drawn, "opens": {str(n): str(top) for n, top in (opens or {}).items()}}
+    share = strip / (first["height"] + strip)
     return figure(
-        [_texts(nodes)],
-        hidden | {"range": [-spare, width + spare]},
-        hidden | {"range": [height, 0]},
-        width=round(width + 2 * spare),
-        height=round(height),
-        margin={"l": 0, "r": 0, "t": 0, "b": 0},
-        shapes=shapes,
-        annotations=_answers(nodes),
-        hoverdistance=75,
-        meta={"focus": focus, "label": str(say("Tree diagram"))},
+        [*first["data"], *shared],
+        HIDDEN | {"range": [0, first["width"]]},
+        HIDDEN | {"range": [first["height"], 0], "domain": [share, 1]},
+        width=first["width"],
+        height=KEY + first["height"] + strip,
+        margin={"l": 0, "r": 0, "t": KEY, "b": 0},
+        shapes=first["shapes"],
+        annotations=[_key(look)] if boxes[0].mix else [],
+        barmode="overlay",
+        hoverdistance=14,
+        meta={"label": str(say("Tree diagram")), "tree": tree},
+        **_strip_axes(overview, share),
     )
 
 
-def _edge(parent: Placed, child: Placed, lit: bool) -> dict[str, Any]:
-    start, end = parent.top + parent.height, child.top
-    look = {"color": ACCENT if lit else faded(MUTED, 0.55), "width": 1 + 9 * child.box.cover_share}
-    if child.box.ghost:
-        look |= {"dash": "dot", "width": 1.2}
-    bend = (start + end - 14) / 2
-    path = (
-        f"M{parent.x:.1f},{start:.1f}C{parent.x:.1f},{bend:.1f} {child.x:.1f},{bend:.1f}"
-        f" {child.x:.1f},{end - 14:.1f}"
-    )
-    return {"type": "path", "path": path, "line": look, "layer": "below"}
+def layouts_of(boxes: Sequence[Box]) -> list[tuple[Layout, float]]:
+    """The most telling first, each with the smallest scale at which it is worth showing."""
+    layouts = [(top_down(boxes), 0.97), (top_down(boxes, brief=True), 0.82)]
+    if max(depths_of(boxes).values()) >= MOST_LEVELS:
+        layouts.append((outline(boxes, PROJECTOR, most_facts=3), 0.82))
+    return [*layouts, (outline(boxes, PHONE), 0)]
 
 
-def _frame(each: Placed, fill: str, marked: bool) -> dict[str, Any]:
-    look = {
-        "color": ACCENT if marked else MUTED,
-        "width": 2.5 if marked else 1,
-        "dash": "dot" if each.box.ghost else "solid",
-    }
-    corners = {
-        "x0": each.x - each.width / 2,
-        "x1": each.x + each.width / 2,
-        "y0": each.top,
-        "y1": each.top + each.height,
-    }
-    return {"type": "rect", "fillcolor": fill, "line": look, "layer": "below", **corners}
-
-
-def _texts(nodes: Sequence[Placed]) -> Trace:
-    return dots(
-        [each.x for each in nodes],
-        [each.top + each.height / 2 for each in nodes],
-        colour=CLEAR,
-        mode="markers+text",
-        text=[
-            "<br>".join(
-                [*(f"<b>{plain(line)}</b>" for line in each.title), *map(plain, each.box.lines)]
-            )
-            for each in nodes
-        ],
-        textfont={"size": FONT, "color": [MUTED if each.box.ghost else INK for each in nodes]},
-        customdata=[each.box.node for each in nodes],
-        hovertext=[
-            str(say("Node {node}: {title}", node=each.box.node, title=plain(each.box.title, 900)))
-            for each in nodes
-        ],
-        hovertemplate="%{hovertext}<extra></extra>",
-    )
-
-
-def _answers(nodes: Sequence[Placed]) -> list[dict[str, Any]]:
+def _drawings(boxes: Sequence[Box], look: Look, overview: Overview | None) -> list[dict[str, Any]]:
+    window = [overview.window([box.node for box in boxes])] if overview else []
     return [
         {
-            "x": each.x,
-            "y": each.top - 11,
-            "text": plain(each.box.edge, 100),
-            "showarrow": False,
-            "bgcolor": PAPER,
-            "font": {"size": FONT, "color": MUTED if each.box.ghost else INK},
+            "data": traces_of(layout, look),
+            "shapes": shapes_of(layout, look) + window,
+            "width": round(layout.width),
+            "height": round(layout.height),
+            "least": least,
         }
-        for each in nodes[1:]
+        for layout, least in layouts_of(boxes)
     ]
+
+
+def _strip_axes(overview: Overview | None, share: float) -> dict[str, Any]:
+    if not overview:
+        return {}
+    down = {"range": [overview.depth + 0.7, -1.4], "domain": [0, share], "anchor": "x2"}
+    return {"xaxis2": HIDDEN | {"range": [-0.015, 1.015], "anchor": "y2"}, "yaxis2": HIDDEN | down}
+
+
+def mixed_classes(data: Dataset, label: int) -> list[tuple[Phrase, str]]:
+    """Too many to tell apart in a small bar become the tree's own class, and the rest."""
+    named = list(zip(data.titles, map(class_colour, data.class_numbers), strict=True))
+    return named if len(named) <= MOST_CLASSES else [named[label], (say("other classes"), MUTED)]
+
+
+def _key(look: Look) -> dict[str, Any]:
+    entries = (
+        f'<span style="color:{colour}">■</span> {plain(name, KEY_WIDTH / len(look.classes))}'
+        for name, colour in look.classes
+    )
+    place = {"xref": "paper", "yref": "paper", "x": 0, "y": 1}
+    anchors = {"xanchor": "left", "yanchor": "bottom"}
+    return {"text": "  ".join(entries), "showarrow": False, **place, **anchors}

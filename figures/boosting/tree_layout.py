@@ -1,15 +1,28 @@
-"""Where a tree's boxes go, in pixels, so that none overlaps another."""
+"""Where a tree's boxes and their contents go, in pixels, so that none overlaps another."""
 
+from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Literal
 
 from figures.theme import shortened, text_width
-from text.message import Message
+from text.message import NOTHING, Message
 
-FONT, LINE = 11, 14.3
+FONT, LINE, MIX = 13, 16, 11
 BOLD = 1.08 * FONT  # bold letters are this much wider
-WIDEST_TITLE, NARROWEST_BOX = 150, 76
-PADDING, GAP, DROP = 5, 7, 50
+PADDING, GAP = 4, 6
+# The room that the layouts aim at: a projector's, with an explanation beside the tree.
+WIDTH, HEIGHT = 640, 480
+NARROWEST_TITLE, WIDEST_TITLE = 62, 230
+LEAST_DROP, MOST_DROP = 36, 64
+
+
+@dataclass(frozen=True, kw_only=True)
+class Fact:
+    text: Message
+    short: Message = NOTHING  # what remains of it where room is scarce
+    meter: Literal["gain", "cover"] | None = None
+    share: float = 0.0  # of the meter that is filled
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -18,56 +31,153 @@ class Box:
 
     node: int
     title: Message
-    lines: tuple[Message, ...]
+    facts: tuple[Fact, ...]
+    headline: Fact  # the one of them to keep if only one can be
     children: tuple[int, ...]  # those drawn, "yes" first
     edge: Message  # the answer that leads here
     cover_share: float
+    mix: tuple[float, ...]  # each class's share of its rows, if that is known
     lean: float  # a leaf's output; 0 for the others
     ghost: bool
 
 
-@dataclass(frozen=True, kw_only=True)
-class Placed:
-    box: Box
-    title: tuple[str, ...]
-    x: float  # the centre
+@dataclass(frozen=True)
+class Area:
+    left: float
     top: float
     width: float
     height: float
 
+    @property
+    def right(self) -> float:
+        return self.left + self.width
 
-def wrapped(title: Message) -> tuple[str, ...]:
+    @property
+    def bottom(self) -> float:
+        return self.top + self.height
+
+    @property
+    def x(self) -> float:
+        return self.left + self.width / 2
+
+    @property
+    def y(self) -> float:
+        return self.top + self.height / 2
+
+
+@dataclass(frozen=True)
+class Label:
+    text: str
+    area: Area
+    bold: bool = False
+    fact: Fact | None = None
+
+
+@dataclass(frozen=True)
+class Placed:
+    box: Box
+    frame: Area
+    mix: Area
+    labels: tuple[Label, ...]
+
+
+@dataclass(frozen=True)
+class Layout:
+    nodes: Sequence[Placed]
+    indented: bool = False
+
+    @property
+    def width(self) -> float:
+        return max(each.frame.right for each in self.nodes) + GAP / 2
+
+    @property
+    def height(self) -> float:
+        return max(each.frame.bottom for each in self.nodes) + GAP / 2
+
+
+@dataclass(frozen=True)
+class _Content:
+    title: tuple[str, ...]
+    facts: Sequence[Fact]
+    width: float
+    height: float
+
+
+def wrapped(title: Message, width: float) -> tuple[str, ...]:
     """Breaks at a space if there is one; Korean and long names may have none."""
-    lines = [""]
-    for character in shortened(title, 3.2 * WIDEST_TITLE, BOLD):
-        if text_width(lines[-1] + character, BOLD) > WIDEST_TITLE:
+    lines, used = [""], 0.0
+    for character in shortened(title, 2.6 * width, BOLD):
+        step = text_width(character, BOLD)
+        if used + step > width:
             before, _, after = lines[-1].rpartition(" ")
             lines[-1:] = [before, after] if before and character != " " else [lines[-1], ""]
+            used = text_width(lines[-1], BOLD)
         lines[-1] += character
+        used += step
     return tuple(line.strip() for line in lines)
 
 
-def place(boxes: Sequence[Box]) -> list[Placed]:
-    """`boxes` are breadth first."""
-    titles = {box.node: wrapped(box.title) for box in boxes}
-    widths, heights = {}, {}
+def depths_of(boxes: Sequence[Box]) -> dict[int, int]:
+    """Counted from the first. Here and below, `boxes` are breadth first."""
+    depths = {boxes[0].node: 0}
     for box in boxes:
-        texts = [text_width(line, BOLD) for line in titles[box.node]]
-        texts += [text_width(str(line), FONT) for line in box.lines]
-        widths[box.node] = max(NARROWEST_BOX, *texts) + 2 * PADDING
-        heights[box.node] = LINE * len(texts) + 2 * PADDING
-    xs, tops = _centres(boxes, widths), _tops(boxes, heights)
-    return [
-        Placed(
-            box=box,
-            title=titles[box.node],
-            x=xs[box.node],
-            top=tops[box.node],
-            width=widths[box.node],
-            height=heights[box.node],
-        )
-        for box in boxes
+        depths |= dict.fromkeys(box.children, depths[box.node] + 1)
+    return depths
+
+
+def top_down(boxes: Sequence[Box], *, brief: bool = False) -> Layout:
+    """As on a whiteboard. A `brief` box keeps only the short forms of its facts."""
+    depths = depths_of(boxes)
+    crowds = Counter(depths.values())
+    contents = {
+        box.node: _content(box, WIDTH / crowds[depths[box.node]], brief=brief) for box in boxes
+    }
+    xs = _centres(boxes, {node: each.width for node, each in contents.items()})
+    heights = [
+        max(each.height for node, each in contents.items() if depths[node] == depth)
+        for depth in range(len(crowds))
     ]
+    spare = HEIGHT / WIDTH * max(xs.values()) - sum(heights)
+    drop = min(MOST_DROP, max(LEAST_DROP, spare / len(heights)))
+    tops = [GAP / 2 + sum(heights[:depth]) + depth * drop for depth in range(len(heights))]
+    return Layout(
+        [_stacked(box, contents[box.node], xs[box.node], tops[depths[box.node]]) for box in boxes]
+    )
+
+
+def _content(box: Box, room: float, *, brief: bool) -> _Content:
+    heading, facts = box.title, list(box.facts)
+    if brief:
+        if not box.children and not box.headline.meter:
+            heading = box.headline.short
+            facts.remove(box.headline)
+        facts = [replace(fact, text=fact.short) for fact in facts if fact.short]
+    widest = max(NARROWEST_TITLE, *(text_width(str(each.text), FONT) for each in facts))
+    title = wrapped(heading, max(widest, min(WIDEST_TITLE, room - 2 * PADDING - GAP)))
+    width = max(
+        widest, text_width(str(box.edge), FONT), *(text_width(line, BOLD) for line in title)
+    )
+    height = LINE * (len(title) + len(facts)) + (MIX if box.mix else 0)
+    return _Content(title, facts, width + 2 * PADDING, height + 2 * PADDING)
+
+
+def _stacked(box: Box, content: _Content, x: float, top: float) -> Placed:
+    frame = Area(x - content.width / 2, top, content.width, content.height)
+    left, width, y = frame.left + PADDING, frame.width - 2 * PADDING, top + PADDING
+    labels = [
+        Label(line, Area(left, y + place * LINE, width, LINE), bold=True)
+        for place, line in enumerate(content.title)
+    ]
+    y += LINE * len(labels)
+    mix = Area(left, y + 1, width, MIX - 4)
+    y += MIX if box.mix else 0
+    labels += [
+        Label(str(fact.text), Area(left, y + place * LINE, width, LINE), fact=fact)
+        for place, fact in enumerate(content.facts)
+    ]
+    if box.edge:
+        labels.append(Label(str(box.edge), Area(left, top - LINE, width, LINE)))
+    return Placed(box, frame, mix, tuple(labels))
 
 
 def _centres(boxes: Sequence[Box], widths: dict[int, float]) -> dict[int, float]:
@@ -90,18 +200,7 @@ def _centres(boxes: Sequence[Box], widths: dict[int, float]) -> dict[int, float]
                 ]
                 outlines[box.node].append((min(edges), max(edges)))
     root = boxes[0].node
-    xs = {root: GAP - min(left for left, _ in outlines[root])}
+    xs = {root: GAP / 2 - min(left for left, _ in outlines[root])}
     for box in boxes:
         xs |= {child: xs[box.node] + offsets[child] for child in box.children}
     return xs
-
-
-def _tops(boxes: Sequence[Box], heights: dict[int, float]) -> dict[int, float]:
-    children = {box.node: box.children for box in boxes}
-    tops: dict[int, float] = {}
-    level, top = [boxes[0].node], float(GAP)
-    while level:
-        tops |= dict.fromkeys(level, top)
-        top = top + max(heights[node] for node in level) + DROP
-        level = [child for node in level for child in children[node]]
-    return tops

@@ -23,7 +23,7 @@ from data.terms import Amount, Grouping, Indicator, Term
 from tests.helpers import csv_of, passengers, study, view, words
 from text.message import say
 from text.numbers import exact
-from views.blocks import Charts
+from views.blocks import charts_in
 from views.boosting.diagram import boxes_of
 from views.boosting.importance import importance_blocks
 from views.boosting.rules import route_to
@@ -69,9 +69,9 @@ def test_a_single_leaf_says_why(content, chosen, reason):
 
 def test_rules_use_the_files_terms_and_edges_say_where_blanks_go():
     blocks = view(study("boosting", CONTENT, features=("Sex", "Age")), "tree")
-    assert isinstance(blocks[0], Charts)
-    assert "Sex is male" in chart_json(blocks[0])
-    assert ", or blank" in chart_json(blocks[0])
+    diagram = chart_json(charts_in(blocks)[0])
+    assert "Sex is male" in diagram
+    assert ", or blank" in diagram
 
 
 @pytest.mark.parametrize("classes", ["ab", "abc"])
@@ -170,8 +170,9 @@ def test_a_model_explains_itself_without_rows_or_parameters():
     tree = named_tree(model, 0, 1)
     assert str(route_to(tree, tree.leaf_of(row))) == "age < 30? no → sex is male? yes, or blank"
     boxes = {box.node: box for box in boxes_of(tree)}
-    assert list(map(str, (boxes[0].title, *boxes[0].lines))) == ["age < 30", "cover 10", "gain 6"]
-    assert list(map(str, boxes[4].lines)) == ["cover 4", "η × output −0.75"]
+    assert str(boxes[0].title) == "age < 30"
+    assert [str(fact.text) for fact in boxes[0].facts] == ["cover 10", "gain 6"]
+    assert [str(fact.text) for fact in boxes[4].facts] == ["cover 4", "η × output −0.75"]
     assert (boxes[2].children, boxes[2].cover_share) == ((4, 3), 0.7)
     assert "“age” has 75% of the gain." in words(importance_blocks(model, "gain"))
     summed = row_sum(model, row, 1)

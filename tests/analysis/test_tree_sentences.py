@@ -4,8 +4,8 @@ import pytest
 from analysis.boosting.growth import Growth
 from analysis.boosting.training import run_of
 from tests.helpers import csv_of, passengers, study, view, words
-from views.blocks import Charts
-from views.boosting.rules import rule_words
+from views.blocks import charts_in
+from views.boosting.rules import rounded_against, rule_words
 
 CONTENT = csv_of(passengers())
 BY_HAND = {"test_fraction": 0.0, "min_child_weight": 0.0, "reg_lambda": 0.0, "n_estimators": 1}
@@ -32,8 +32,8 @@ def test_a_pruned_node_is_not_called_a_leaf(method, node):
 @pytest.mark.parametrize(
     ("gamma", "claim"),
     [
-        (0.0, "One more level would split these residuals on “x < 1.5”, gaining 2.666667."),
-        (3.0, "would not split these residuals: “x < 1.5” gains most, 2.666667"),
+        (0.0, "One more level would split these residuals on “x < 1.5”, gaining 2.667."),
+        (3.0, "would not split these residuals: “x < 1.5” gains most, 2.667"),
     ],
 )
 def test_more_depth_is_promised_only_if_gamma_allows_it(gamma, claim):
@@ -70,10 +70,8 @@ def test_a_value_that_goes_with_the_blanks_is_not_called_blank():
 
 def test_the_gain_chart_shows_a_winning_split_of_blanks():
     content = b"age,y\n3.5,1\n5,1\n9,1\n4,1\n,0\n,0\n"
-    charts = [
-        b for b in view(study("boosting", content, **BY_HAND), "tree") if isinstance(b, Charts)
-    ]
-    (blank,) = (trace for trace in charts[1].figures[1]._data if trace["name"] == "is blank")
+    charts = charts_in(view(study("boosting", content, **BY_HAND), "tree"))
+    (blank,) = (trace for trace in charts[-1].figures[1]._data if trace["name"] == "is blank")
     assert list(blank["y"]) == pytest.approx([4 + 2 - 2 / 3] * 2)
 
 
@@ -107,3 +105,11 @@ def test_the_formulas_follow_the_settings():
     assert "r = w·(y − p), where w is the weight of the row's class" in text
     assert "cover = Σ w·2p(1 − p)" in text
     assert "T = Σr moved 0.5 towards 0\nsimilarity = T² / (cover + 1)" in text
+
+
+@pytest.mark.parametrize(
+    ("value", "shown"),
+    [(4 / 3, "1.333"), (1.99996, "1.99996"), (2 - 1e-15, "2"), (2.0004, "2.0004")],
+)
+def test_rounding_never_hides_on_which_side_of_gamma_a_gain_lies(value, shown):
+    assert rounded_against(value, 2.0) == shown

@@ -1,17 +1,18 @@
 """What the boxes of a tree's diagram say. A tree that was grown here has more to tell."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Literal
 
 from analysis.boosting.growth import GrownTree
 from analysis.boosting.model import BoostedModel
 from analysis.boosting.tree import NamedTree
-from figures.boosting.tree_layout import Box
+from figures.boosting.tree import MOST_CLASSES
+from figures.boosting.tree_layout import Box, Fact
+from figures.boosting.tree_overview import Speck
 from text import counts
-from text.message import Message, say
-from text.numbers import number
+from text.message import NOTHING, Message, say, sentences
 from views.boosting.pruning import PRUNING_OUTCOMES
-from views.boosting.rules import answer_words, split_words
+from views.boosting.rules import answer_words, node_label, rounded, split_words
 
 Stage = Literal["grown", "pruned", "finished"]
 
@@ -20,69 +21,114 @@ def boxes_of(
     tree: NamedTree, top: int = 0, *, along: int | None = None, stage: Stage = "finished"
 ) -> list[Box]:
     drawn = tree.drawn(top, along)
+    return [_box(tree, node, drawn, stage) for node in drawn]
+
+
+def specks_of(tree: NamedTree, stage: Stage) -> list[Speck]:
     return [
-        _box(tree, node, tuple(child for child in tree.answers(node) if child in drawn), stage)
-        for node in drawn
+        Speck(
+            node=node,
+            name=node_label(tree, node),
+            children=tree.answers(node),
+            depth=int(tree.nodes["depth"][node]),
+            lean=_lean(tree, node, stage),
+            ghost=_is_ghost(tree, node, stage),
+        )
+        for node in tree.in_order()
     ]
 
 
-def diagram_key(model: BoostedModel) -> Message:
-    if model.several_classes:
-        return say(
-            "A thicker edge carries more cover. A leaf has this class's colour if it favours the"
-            " class and is grey if it counts against it. Dotted nodes were pruned."
-        )
-    return say(
-        "A thicker edge carries more cover. A leaf has the colour of the class that it favours,"
-        " and dotted nodes were pruned."
+def diagram_key(model: BoostedModel, stage: Stage = "finished") -> Message:
+    bars = say(
+        "A node's top bar is the class mix of the rows it grew on. The grey bar and the edge's"
+        " thickness are its share of the top node's cover; the violet bar is its gain, against"
+        " the largest shown."
     )
+    if stage != "finished":
+        return bars
+    if model.several_classes:
+        leaves = say(
+            "A leaf has this class's colour if it favours the class and is grey if it counts"
+            " against it. Dotted nodes were pruned."
+        )
+    else:
+        leaves = say(
+            "A leaf has the colour of the class that it favours, and dotted nodes were pruned."
+        )
+    return sentences(bars, leaves)
 
 
-def _box(tree: NamedTree, node: int, children: tuple[int, ...], stage: Stage) -> Box:
-    has_output, is_split = stage == "finished" and tree.is_leaf(node), node in tree.rules
-    lines = list(_facts(tree, node))
+def _box(tree: NamedTree, node: int, drawn: Sequence[int], stage: Stage) -> Box:
+    children = tuple(child for child in tree.answers(node) if child in drawn)
+    is_split, cover = node in tree.rules, _cover(tree, node, drawn[0])
+    facts, headline = [cover], cover
+    if isinstance(tree, GrownTree):
+        facts.append(Fact(text=say("similarity {value}", value=rounded(tree.similarity(node)))))
+    if is_split:
+        facts.append(headline := _gain(tree, node, drawn))
     if is_split and stage != "grown" and isinstance(tree, GrownTree):
-        lines += _pruning(tree, node)
-    if has_output:
-        lines += _outputs(tree, node)
+        facts += _pruning(tree, node)
+    if stage == "finished" and tree.is_leaf(node):
+        headline, *more = _outputs(tree, node)
+        facts += [headline, *more]
     if is_split and not children:
-        lines.append(say("▾ {count} more nodes", count=len(tree.in_order(node)) - 1))
+        facts.append(headline := _fold(tree, node))
     return Box(
         node=node,
         title=split_words(tree, node) if is_split else say("Leaf {node}", node=node),
-        lines=tuple(lines),
+        facts=tuple(facts),
+        headline=headline,
         children=children,
         edge=answer_words(tree, node),
-        cover_share=tree.cover_share(node),
-        lean=float(tree.nodes["output"][node]) if has_output else 0.0,
-        ghost=stage != "grown" and not tree.tree.survives(node),
+        cover_share=cover.share,
+        mix=tree.class_mix(node, MOST_CLASSES) if isinstance(tree, GrownTree) else (),
+        lean=_lean(tree, node, stage),
+        ghost=_is_ghost(tree, node, stage),
     )
 
 
-def _facts(tree: NamedTree, node: int) -> Iterator[Message]:
-    facts = tree.nodes[node]
-    cover = number(facts["cover"], 3)
+def _lean(tree: NamedTree, node: int, stage: Stage) -> float:
+    return float(tree.nodes["output"][node]) if stage == "finished" and tree.is_leaf(node) else 0.0
+
+
+def _is_ghost(tree: NamedTree, node: int, stage: Stage) -> bool:
+    return stage != "grown" and not tree.tree.survives(node)
+
+
+def _cover(tree: NamedTree, node: int, top: int) -> Fact:
+    cover = rounded(tree.nodes["cover"][node], 3)
+    text = short = say("cover {cover}", cover=cover)
     if isinstance(tree, GrownTree):
-        yield say("{rows}, cover {cover}", rows=counts.rows(facts["rows"]), cover=cover)
-        yield say("similarity {value}", value=_short(tree.similarity(node)))
-    else:
-        yield say("cover {cover}", cover=cover)
-    if node in tree.rules:
-        yield say("gain {value}", value=_short(facts["gain"]))
+        text = say("{rows}, cover {cover}", rows=counts.rows(tree.nodes["rows"][node]), cover=cover)
+    return Fact(text=text, short=short, meter="cover", share=tree.cover_share(node, top))
 
 
-def _pruning(tree: GrownTree, node: int) -> Iterator[Message]:
+def _gain(tree: NamedTree, node: int, drawn: Sequence[int]) -> Fact:
+    text = say("gain {value}", value=rounded(tree.nodes["gain"][node]))
+    return Fact(text=text, short=text, meter="gain", share=tree.gain_share(node, drawn))
+
+
+def _pruning(tree: GrownTree, node: int) -> Iterator[Fact]:
     outcome = tree.pruning(node)
     if outcome != "kept":
-        yield say("gain − γ = {value}", value=_short(tree.gain_over_gamma(node)))
-        yield say("pruned: now a leaf") if tree.is_leaf(node) else PRUNING_OUTCOMES[outcome]
+        yield Fact(text=say("gain − γ = {value}", value=rounded(tree.gain_over_gamma(node))))
+        text = say("pruned: now a leaf") if tree.is_leaf(node) else PRUNING_OUTCOMES[outcome]
+        yield Fact(text=text, short=PRUNING_OUTCOMES[outcome] if outcome == "pruned" else NOTHING)
 
 
-def _outputs(tree: NamedTree, node: int) -> Iterator[Message]:
-    if isinstance(tree, GrownTree):
-        yield say("output {value}", value=_short(tree.nodes["output"][node]))
-    yield say("η × output {value}", value=_short(tree.added(node)))
+def _outputs(tree: NamedTree, node: int) -> list[Fact]:
+    added = say("η × output {value}", value=rounded(tree.added(node)))
+    if not isinstance(tree, GrownTree):
+        return [Fact(text=added, short=added)]
+    text, short = (
+        say("output {value}", value=rounded(tree.nodes["output"][node], digits))
+        for digits in (4, 3)
+    )
+    return [Fact(text=text, short=short), Fact(text=added)]
 
 
-def _short(value: float) -> str:
-    return number(round(float(value), 9))
+def _fold(tree: NamedTree, node: int) -> Fact:
+    count = len(tree.in_order(node)) - 1
+    return Fact(
+        text=say("▾ {count} more nodes", count=count), short=say("▾ {count} more", count=count)
+    )

@@ -9,6 +9,7 @@ from text.numbers import exact
 from text.table import Cell, TextTable
 from views.boosting.rules import split_words
 
+MOST_NAMED = 3  # in a sentence; the table has them all
 HISTOGRAM_PRUNING = say(
     "The histogram search never looks below a weak split, so no strong child can keep one. For"
     " that, set Split search to exact under More."
@@ -45,13 +46,14 @@ def pruning_words(tree: GrownTree) -> Message:
             gamma=gamma,
             splits=counts.splits(len(pruned)),
             grown=len(tree.rules),
-            rules=listed(pruned),
+            rules=listed(pruned, MOST_NAMED),
         )
     else:
         removed = say("γ = {gamma:g} removes no split from this tree.", gamma=gamma)
     if spared := splits("spared"):
         return sentences(
-            removed, say("Weak, but kept by a strong child: {rules}.", rules=listed(spared))
+            removed,
+            say("Weak, but kept by a strong child: {rules}.", rules=listed(spared, MOST_NAMED)),
         )
     return removed
 

@@ -13,16 +13,14 @@ from analysis.common.picked_row import picked_row
 from analysis.study import Study
 from core.arrays import Floats
 from data.dataset import Dataset
-from figures.boosting.tree import tree_figure
-from figures.theme import leanings
 from text.lists import quoted
 from text.message import NOTHING, Message, say
 from text.numbers import exact, percent
 from text.table import Cell, TextTable
 from views.blocks import Block, Charts, Folded, Words
 from views.boosting.controls import ONE_TREE, round_and_class, shown_growth
-from views.boosting.diagram import boxes_of
-from views.boosting.rules import route_to
+from views.boosting.rules import rounded, route_to
+from views.boosting.tree_chart import moving_around, node_menu, shown_node, tree_chart
 from views.common.rows import ONE_ROW, class_waterfall, row_picker, row_source, row_words
 from views.controls import Control
 from views.declaring import Tab
@@ -43,9 +41,9 @@ def _view(study: Study) -> list[Block]:
     row, label = picked_row(data, study.settings), growth.label
     tree = true_of(growth.tree, row.values[None])
     leaf, summed = tree.leaf_of(row.values), row_sum(model, row.values, label)
-    picture = tree_figure(
-        boxes_of(tree, along=leaf), *leanings(data, label), lit=tree.tree.lineage(leaf)
-    )
+    # A deep tree shows the row's whole way, until a node off that way is opened.
+    node = shown_node(study, tree)
+    opened = node if tree.is_deep and node not in tree.tree.lineage(leaf) else None
     way = say(
         "Its way through tree {round}: {route}.",
         round=growth.round_index + 1,
@@ -53,8 +51,9 @@ def _view(study: Study) -> list[Block]:
     )
     blocks: list[Block] = [
         Words(_lead(data, label, summed), "lead"),
-        Charts([picture]),
+        tree_chart(data, label, tree, opened, leaf=leaf),
         Words(way),
+        *moving_around(tree, opened),
         *row_words(data, row),
         *row_source(study, row),
         Charts(
@@ -72,7 +71,7 @@ def _view(study: Study) -> list[Block]:
 def _lead(data: Dataset, label: int, summed: RowSum) -> Message:
     last = summed.additions[-1]
     values = {
-        "total": exact(last.log_odds),
+        "total": rounded(last.log_odds),
         "p": percent(last.probability, 2),
         "label": quoted(data.titles[label]),
     }
@@ -134,12 +133,14 @@ def sum_table(model: BoostedModel, summed: RowSum, label: int) -> TextTable:
 def _controls(study: Study) -> Iterator[Control]:
     yield from round_and_class(study)
     yield from row_picker(study)
+    if (tree := shown_growth(study).tree).is_deep:
+        yield node_menu(study, tree)
 
 
 TREE_ROW_TAB = Tab(
     label=say("One row"),
     view=_view,
     controls=_controls,
-    settings=(*ONE_TREE, *ONE_ROW),
+    settings=(*ONE_TREE, *ONE_ROW, S.NODE),
     ignores=(S.THRESHOLD,),
 )

@@ -5,6 +5,7 @@ import numpy as np
 from analysis.boosting.tree import Answer, NamedTree, Rule
 from data.schema import Schema
 from text.message import NOTHING, Message, say, strung, verbatim
+from text.numbers import number
 
 ANSWERS: dict[Answer, Message] = {
     "yes": say("yes"),
@@ -69,6 +70,21 @@ def node_label(tree: NamedTree, node: int) -> Message:
     if tree.is_pruned(node) or not tree.tree.survives(node):
         return say("{node}: {what} (pruned)", node=node, what=what)
     return verbatim("{node}: {what}", node=node, what=what)
+
+
+def rounded(value: float, digits: int = 4) -> str:
+    """For a headline or a box; the tables have the digits to check by hand."""
+    return number(round(float(value), 9), digits)
+
+
+def rounded_against(value: float, limit: float) -> str:
+    """With as many digits as it takes to show on which side of the limit it lies."""
+
+    def side(figure: float) -> float:
+        return float(np.sign(round(figure - limit, 9)))
+
+    enough = (digits for digits in range(4, 9) if side(float(f"{value:.{digits}g}")) == side(value))
+    return rounded(value, next(enough, 9))
 
 
 def _level(schema: Schema, column: int, level: int) -> str:

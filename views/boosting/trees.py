@@ -6,70 +6,74 @@ from functools import partial
 from analysis import settings as S
 from analysis.boosting.growth import Growth
 from analysis.boosting.node import residuals_of
+from analysis.boosting.region import region_of
 from analysis.boosting.splits import split_report
-from analysis.boosting.tree import NamedTree
-from analysis.settings.kinds import Changes
 from analysis.study import Study
 from figures.boosting.node import gain_figures, residuals_figure
-from figures.boosting.tree import tree_figure
-from figures.theme import leanings
+from figures.boosting.region import region_traces, shrunk
 from text import counts
-from text.message import NOTHING, say, sentences
-from views.blocks import Block, Charts, Click, Folded, Words
+from text.message import NOTHING, Message, say, sentences
+from views.blocks import Beside, Block, Charts, Folded, Words
 from views.boosting.controls import ONE_TREE, round_and_class, shown_growth
-from views.boosting.diagram import boxes_of, diagram_key
+from views.boosting.diagram import diagram_key
 from views.boosting.node import candidates_table, node_arithmetic, residuals_table, sample_note
 from views.boosting.pruning import HISTOGRAM_PRUNING, pruning_table, pruning_total, pruning_words
-from views.boosting.rules import level_tick, node_label, route_to
-from views.boosting.verdict import verdict
-from views.controls import Button, Control, Menu, bind
+from views.boosting.rules import level_tick, route_to
+from views.boosting.summary import node_summary, region_words
+from views.boosting.tree_chart import moving_around, node_menu, shown_node, tree_chart
+from views.boosting.verdict import reasons
+from views.common.controls import two_features
+from views.common.surface import caption_of, model_surface
+from views.controls import Button, Control, Fold, Menu, bind
 from views.declaring import Tab
 
 CURVES_SHOWN = 3
 
 
-def _shown_node(study: Study, tree: NamedTree) -> int:
-    node = study.settings[S.NODE]
-    return node if node < len(tree.nodes) else 0
-
-
-def open_node(click: Click) -> Changes:
-    return {} if click.item is None else {S.NODE: click.item}
-
-
 def _view(study: Study) -> list[Block]:
     growth = shown_growth(study)
-    node = _shown_node(study, growth.tree)
-    blocks = [*_diagram(study, growth, node), *_explanation(study, growth, node)]
-    if growth.tree.rules:
-        blocks.append(Folded(say("Every split's pruning test"), [pruning_table(growth.tree)]))
+    tree, node = growth.tree, shown_node(study, growth.tree)
+    headline, *remarks = reasons(tree, node, split_report(growth, node))
+    single = say("This tree is a single leaf.") if tree.is_leaf(0) and not node else NOTHING
+    diagram = tree_chart(study.data, growth.label, tree, node)
+    blocks: list[Block] = [
+        Words(sentences(single, headline), "lead"),
+        Beside([[diagram], _beside(study, growth, node, sentences(*remarks))], (5, 2)),
+        *_under_the_diagram(growth, node),
+        *_working(study, growth, node),
+    ]
+    if tree.rules:
+        blocks.append(Folded(say("Every split's pruning test"), [pruning_table(tree)]))
     return blocks
 
 
-def _diagram(study: Study, growth: Growth, node: int) -> Iterator[Block]:
+def _beside(study: Study, growth: Growth, node: int, remarks: Message) -> list[Block]:
+    tree = growth.tree
+    region = region_of(tree, node, study.plane, study.data.values)
+    surface = model_surface(study, growth.run.model, "", *region_traces(study.plane, region))
+    return [
+        Charts([shrunk(surface)]),
+        Words(say("Node {node}: {route}", node=node, route=route_to(tree, node)), "heading"),
+        Words(node_summary(study.data, tree, node)),
+        Words(remarks),
+        Words(region_words(region), "small"),
+    ]
+
+
+def _under_the_diagram(growth: Growth, node: int) -> Iterator[Block]:
     run, tree = growth.run, growth.tree
-    top = tree.top_for(node)
-    picture = tree_figure(boxes_of(tree, top), *leanings(study.data, growth.label), chosen=node)
-    yield Charts([picture], open_node)
-    where = (
-        say("This is the subtree under: {route}.", route=route_to(tree, top)) if top else NOTHING
-    )
-    yield Words(sentences(where, diagram_key(run.model)), "small")
-    yield Words(
-        say("Click a node to explain it, or to open a folded one. A wide tree scrolls sideways."),
-        "hint",
-    )
     if tree.params.gamma:
         search = HISTOGRAM_PRUNING if run.fit.method == "hist" else NOTHING
         yield Words(sentences(pruning_words(tree), pruning_total(run), search))
+    yield Words(say("Click a node to explain it."), "hint")
+    yield from moving_around(tree, node)
+    yield Words(diagram_key(run.model), "small")
 
 
-def _explanation(study: Study, growth: Growth, node: int) -> Iterator[Block]:
+def _working(study: Study, growth: Growth, node: int) -> Iterator[Block]:
     tree, report = growth.tree, split_report(growth, node)
     rows = residuals_of(growth, node, study.axes[0])
-    yield Words(say("Node {node}: {route}", node=node, route=route_to(tree, node)), "heading")
-    single = say("This tree is a single leaf.") if tree.is_leaf(0) and not node else NOTHING
-    yield Words(sentences(single, verdict(tree, node, report)), "lead")
+    yield Words(say("The working for node {node}", node=node), "heading")
     wanted = study.settings[S.SPLIT_FEATURE]
     asked_for = (curve for curve in report.curves[CURVES_SHOWN:] if curve.name == wanted)
     gains = gain_figures(
@@ -86,14 +90,16 @@ def _explanation(study: Study, growth: Growth, node: int) -> Iterator[Block]:
         yield Words(tried, "small")
     yield node_arithmetic(growth, node, rows)
     yield Folded(say("This node's residuals"), [residuals_table(rows), sample_note(rows)])
+    if caption := caption_of(study.plane):
+        yield Folded(say("About the surface"), [Words(caption, "small")])
 
 
 def _controls(study: Study) -> Iterator[Control]:
     yield from round_and_class(study)
     growth = shown_growth(study)
     tree = growth.tree
-    node = _shown_node(study, tree)
-    yield Menu(bind(S.NODE, node), tree.in_order(), partial(node_label, tree))
+    node = shown_node(study, tree)
+    yield node_menu(study, tree)
     yield Button(
         say("Parent"),
         {S.NODE: tree.parent(node)},
@@ -103,6 +109,13 @@ def _controls(study: Study) -> Iterator[Control]:
     if others := [curve.name for curve in split_report(growth, node).curves[CURVES_SHOWN:]]:
         wanted = study.settings[S.SPLIT_FEATURE]
         yield Menu(bind(S.SPLIT_FEATURE, wanted if wanted in others else None), others)
+    if len(study.whole.features) > 2:
+        yield Fold(
+            key="axes",
+            label=say("Axes"),
+            help=say("The two features that the surface is drawn over."),
+            content=partial(two_features, study),
+        )
 
 
 TREE_TAB = Tab(

@@ -6,22 +6,31 @@ from analysis.boosting.growth import GrownTree
 from analysis.boosting.splits import SplitReport, Tried
 from core.boosting.growing import MIN_GAIN
 from text import counts
-from text.message import NOTHING, Message, say, sentences
-from text.numbers import exact
-from views.boosting.rules import rule_words, split_words
+from text.message import Message, say, sentences
+from views.boosting.rules import rounded_against, rule_words, split_words
 
 
 def verdict(tree: GrownTree, node: int, report: SplitReport) -> Message:
-    gone = NOTHING if tree.tree.survives(node) else _why_gone(tree, node)
+    return sentences(*reasons(tree, node, report))
+
+
+def reasons(tree: GrownTree, node: int, report: SplitReport) -> list[Message]:
+    """The first can stand alone, as a headline."""
+    gone = [] if tree.tree.survives(node) else [_why_gone(tree, node)]
     if node in tree.rules:
-        return sentences(gone, *_why_it_won(tree, node, report), *_pruning(tree, node))
+        won, *remarks = _why_it_won(tree, node, report)
+        return [*gone, sentences(won, *_pruning(tree, node)), *remarks]
     if gone:
         return gone
     if tree.nodes["depth"][node] == tree.params.max_depth:
-        return sentences(*_at_the_depth_limit(tree, report))
+        return [sentences(*_at_the_depth_limit(tree, report))]
     if report.best_ruled_out and report.best_ruled_out.gain > MIN_GAIN:
         return _too_little_cover(tree, report.best_ruled_out)
-    return _nothing_to_gain(tree, node, report)
+    return [_nothing_to_gain(tree, node, report)]
+
+
+def _gain(tree: GrownTree, gain: float) -> str:
+    return rounded_against(gain, tree.params.gamma)
 
 
 def _why_gone(tree: GrownTree, node: int) -> Message:
@@ -39,7 +48,7 @@ def _why_it_won(tree: GrownTree, node: int, report: SplitReport) -> Iterator[Mes
     values = {
         "candidates": counts.candidates(report.tried - report.ruled_out),
         "rule": split_words(tree, node),
-        "gain": exact(tree.nodes["gain"][node]),
+        "gain": _gain(tree, tree.nodes["gain"][node]),
     }
     if report.ruled_out:
         yield say("Of {candidates} with enough cover, “{rule}” gains most: {gain}.", **values)
@@ -84,7 +93,7 @@ def _at_the_depth_limit(tree: GrownTree, report: SplitReport) -> Iterator[Messag
     )
     if (best := report.winner) is None:
         return
-    values = {"rule": rule_words(tree.schema, best.rule), "gain": exact(best.gain)}
+    values = {"rule": rule_words(tree.schema, best.rule), "gain": _gain(tree, best.gain)}
     if tree.is_weak(best.gain):
         yield say(
             "One more level would not split these residuals: “{rule}” gains most, {gain}, which is"
@@ -98,22 +107,23 @@ def _at_the_depth_limit(tree: GrownTree, report: SplitReport) -> Iterator[Messag
         )
 
 
-def _too_little_cover(tree: GrownTree, best: Tried) -> Message:
-    values = {"rule": rule_words(tree.schema, best.rule), "gain": exact(best.gain)}
+def _too_little_cover(tree: GrownTree, best: Tried) -> list[Message]:
+    values = {"rule": rule_words(tree.schema, best.rule), "gain": _gain(tree, best.gain)}
     if tree.is_weak(best.gain):
-        return say(
-            "Minimum cover rules out every split that gains anything. The best of them, “{rule}”,"
-            " would gain {gain}, which is also less than γ = {gamma:g}.",
+        why = say(
+            "The best of them, “{rule}”, would gain {gain}, which is also less than γ = {gamma:g}.",
             gamma=tree.params.gamma,
             **values,
         )
-    return say(
-        "Minimum cover rules out every split that gains anything: “{rule}” would gain {gain}, but"
-        " leaves one side a cover of {cover}, below {minimum:g}. Lower Min. cover to let it split.",
-        cover=exact(best.smaller_cover),
-        minimum=tree.params.min_child_weight,
-        **values,
-    )
+    else:
+        why = say(
+            "“{rule}” would gain {gain}, but leaves one side a cover of {cover}, below"
+            " {minimum:g}. Lower Min. cover to let it split.",
+            cover=rounded_against(best.smaller_cover, tree.params.min_child_weight),
+            minimum=tree.params.min_child_weight,
+            **values,
+        )
+    return [say("Minimum cover rules out every split that gains anything."), why]
 
 
 def _nothing_to_gain(tree: GrownTree, node: int, report: SplitReport) -> Message:

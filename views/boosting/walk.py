@@ -11,36 +11,41 @@ from analysis.settings.kinds import Changes
 from analysis.settings.presets import PRESETS
 from analysis.study import Study
 from figures.boosting.node import gain_figures, residuals_figure
-from figures.boosting.tree import tree_figure
-from figures.theme import leanings
-from text.message import NOTHING, say
+from text.message import say
 from views.blocks import Block, Charts, Words
 from views.boosting.controls import ONE_TREE, round_and_class, shown_growth
-from views.boosting.diagram import diagram_key
+from views.boosting.diagram import Stage, diagram_key
 from views.boosting.node import sample_note
 from views.boosting.rules import level_tick
 from views.boosting.steps import STEPS
+from views.boosting.tree_chart import moving_around, node_menu, shown_node, tree_chart
 from views.controls import Button, Control, Line, usual
 from views.declaring import LESSONS, Tab
+
+# The steps that draw the tree, and how far it has come in each.
+STAGES: dict[str, Stage] = {"growth": "grown", "pruning": "pruned", "outputs": "finished"}
 
 
 def _view(study: Study) -> list[Block]:
     growth, name = shown_growth(study), study.settings[S.WALK]
     rows = residuals_of(growth, 0, study.axes[0])
-    step, model = STEPS[name](growth, rows), growth.run.model
-    if step.boxes:
-        figures = [tree_figure(step.boxes, *leanings(study.data, growth.label))]
-        note = Words(diagram_key(model) if name == "outputs" else NOTHING, "small")
-    else:
-        drawn = rows if step.new_p is None else replace(rows, p=step.new_p)
-        figures = [
-            residuals_figure(
-                study.data, growth.label, drawn, bars=step.bars, earlier_p=step.earlier_p
-            ),
-            *gain_figures(step.curves, partial(level_tick, model.schema)),
+    step, model, tree = STEPS[name](growth, rows), growth.run.model, growth.tree
+    lead = Words(step.text, "lead")
+    if stage := STAGES.get(name):
+        node = shown_node(study, tree) if tree.is_deep else None
+        return [
+            lead,
+            tree_chart(study.data, growth.label, tree, node, stage=stage),
+            *moving_around(tree, node),
+            step.table,
+            Words(diagram_key(model, stage), "small"),
         ]
-        note = sample_note(rows)
-    return [Charts(figures, narrowest=300), Words(step.text, "lead"), step.table, note]
+    drawn = rows if step.new_p is None else replace(rows, p=step.new_p)
+    figures = [
+        residuals_figure(study.data, growth.label, drawn, bars=step.bars, earlier_p=step.earlier_p),
+        *gain_figures(step.curves, partial(level_tick, model.schema)),
+    ]
+    return [lead, Charts(figures, narrowest=300), step.table, sample_note(rows)]
 
 
 def _controls(study: Study) -> Iterator[Control]:
@@ -52,6 +57,8 @@ def _controls(study: Study) -> Iterator[Control]:
         beyond = not 0 <= index < trees_of(study).ensemble.rounds
         yield Button(label, changes, say("One step of the walk."), disabled=beyond)
     yield from round_and_class(study)
+    if settings[S.WALK] in STAGES and (tree := shown_growth(study).tree).is_deep:
+        yield node_menu(study, tree)
     reset = (*S.BOOSTING, *S.MORE_BOOSTING, S.BALANCE, S.WALK, S.ROUND)
     yield Button(
         say("Start over") if settings[S.DATA] == "dosage" else say("Load the dosage example"),
@@ -65,7 +72,7 @@ WALK_TAB = Tab(
     label=say("Step by step"),
     view=_view,
     controls=_controls,
-    settings=(*ONE_TREE, S.WALK),
+    settings=(*ONE_TREE, S.WALK, S.NODE),
     ignores=(S.THRESHOLD,),
     group=LESSONS,
 )

@@ -1,8 +1,52 @@
 // Fits a figure to its room, which is {width, height} in pixels.
 
+const LARGEST_TREE = 1.9;
+const TALLEST_TREE = 760;
+const TREE_STRETCH = 1.3; // how much wider or taller than its text a tree may grow
+
 function fitted(figure, room) {
   const { layout } = figure;
+  if (layout.meta?.tree) return fittedTree(figure, room);
   if (layout.width) return figure; // drawn to the pixel, so it scrolls instead
   const width = Math.max(room.width, layout.meta?.narrowest ?? 100);
   return { ...figure, layout: { ...layout, width, height: Math.min(layout.height, room.height) } };
+}
+
+// Takes the first of the tree's drawings that is readable here, and scales it to fill the room.
+function fittedTree({ data, layout }, room) {
+  const { first, others, strip, parts, opened } = layout.meta.tree;
+  const own = others[0].data.length; // the traces after these are the overview's
+  const drawings = parts?.[opened] ?? [{ ...first, data: data.slice(0, own), shapes: layout.shapes }, ...others];
+  const width = room.width;
+  const tallest = Math.min(room.height, TALLEST_TREE) - layout.margin.t - strip;
+  const scaleOf = (each) => Math.min(width / each.width, tallest / each.height, LARGEST_TREE);
+  const drawing = drawings.find((each) => scaleOf(each) >= each.least);
+  const scale = scaleOf(drawing);
+  // In a window the height is constant, so that nothing jumps while a slider moves.
+  const height = Number.isFinite(room.height) ? tallest : Math.round(scale * drawing.height);
+  const across = Math.max(drawing.width, width / (scale * TREE_STRETCH));
+  const down = Math.max(drawing.height, height / (scale * TREE_STRETCH));
+  const share = strip / (height + strip);
+  const lettered = (trace) => (trace.textfont ? { ...trace, textfont: { ...trace.textfont, size: scale * trace.textfont.size } } : trace);
+  return {
+    data: [...drawing.data.map(lettered), ...data.slice(own)],
+    layout: {
+      ...layout,
+      width,
+      height: layout.margin.t + height + strip,
+      meta: { label: layout.meta.label },
+      shapes: drawing.shapes,
+      xaxis: { ...layout.xaxis, range: [(drawing.width - across) / 2, (drawing.width + across) / 2] },
+      yaxis: { ...layout.yaxis, range: [down, 0], domain: [share, 1] },
+      ...(strip && { yaxis2: { ...layout.yaxis2, domain: [0, share] } }),
+    },
+  };
+}
+
+// A report has no server to ask, so its trees carry all their parts. True if the figure changed.
+function openPart(figure, node) {
+  const tree = figure.layout.meta?.tree;
+  if (!tree?.parts) return false;
+  tree.opened = tree.opens[node];
+  return true;
 }

@@ -1,0 +1,85 @@
+"""A tree's diagram as a block, in which folded boxes open, and the controls that do the same."""
+
+from functools import partial
+
+import plotly.graph_objects as go
+
+from analysis import settings as S
+from analysis.boosting.tree import NamedTree
+from analysis.settings.kinds import Changes
+from analysis.study import Study
+from data.dataset import Dataset
+from figures.boosting.tree import mixed_classes, tree_figure
+from figures.boosting.tree_drawing import Look
+from figures.boosting.tree_overview import Overview
+from figures.theme import leanings
+from text.message import NOTHING, say, sentences
+from views.blocks import Charts, Click, Words
+from views.boosting.diagram import Stage, boxes_of, specks_of
+from views.boosting.rules import node_label, route_to
+from views.controls import Menu, bind
+
+
+def shown_node(study: Study, tree: NamedTree) -> int:
+    node = study.settings[S.NODE]
+    return node if node < len(tree.nodes) else 0
+
+
+def open_node(click: Click) -> Changes:
+    return {} if click.item is None else {S.NODE: click.item}
+
+
+def node_menu(study: Study, tree: NamedTree) -> Menu:
+    return Menu(bind(S.NODE, shown_node(study, tree)), tree.in_order(), partial(node_label, tree))
+
+
+def tree_chart(
+    data: Dataset,
+    label: int,
+    tree: NamedTree,
+    node: int | None = None,
+    *,
+    leaf: int | None = None,
+    stage: Stage = "finished",
+) -> Charts:
+    """Shows the part around `node`, or else the top; and lights the way to `leaf`."""
+    way = [] if leaf is None else tree.tree.lineage(leaf)
+    falling, rising = leanings(data, label)
+    look = Look(
+        classes=mixed_classes(data, label),
+        falling=falling,
+        rising=rising,
+        strongest=tree.largest_output or 1.0,
+        chosen=node,
+        lit=way,
+    )
+    top = tree.top_for(node or 0)
+    boxes = boxes_of(tree, top, along=leaf if node is None else None, stage=stage)
+    if not tree.is_deep:
+        return Charts([tree_figure(boxes, look)], None if node is None else open_node)
+
+    def overview() -> Overview:
+        return Overview(specks_of(tree, stage))
+
+    def with_all_parts() -> list[go.Figure]:
+        opens = {each: tree.top_for(each) for each in tree.in_order()}
+        parts = {each: boxes_of(tree, each, stage=stage) for each in set(opens.values())}
+        return [tree_figure(boxes, look, overview(), parts, opens)]
+
+    shows_the_way = node is None and leaf is not None  # which needs all the height
+    picture = tree_figure(boxes, look, None if shows_the_way else overview())
+    return Charts([picture], open_node, offline=with_all_parts)
+
+
+def moving_around(tree: NamedTree, node: int | None) -> list[Words]:
+    """What has to be said under a deep tree's `tree_chart`."""
+    if not tree.is_deep:
+        return []
+    folded = say("Click a folded box (▾) to open it.")
+    if node is None:
+        return [Words(folded, "small")]
+    top = tree.top_for(node)
+    where = say("This is the subtree under: {route}.", route=route_to(tree, top))
+    strip = say("The strip at the bottom is the whole tree: click there to move.")
+    # Only as a hint, since a report's reader can move on and leave the sentence behind.
+    return [Words(where if top else NOTHING, "hint"), Words(sentences(folded, strip), "small")]
