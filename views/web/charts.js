@@ -77,7 +77,7 @@ function paint(charts) {
     charts.caption.firstChild.textContent = spec.player.captions[slider.value];
   }
   const room = arrange(charts);
-  spec.figures.forEach((figure, i) => paintFigure(charts, panels.children[i].firstChild, fitted(figure, room), room.width));
+  spec.figures.forEach((figure, i) => paintFigure(charts, panels.children[i].firstChild, fitted(figure, room)));
 }
 
 // Sets the columns, and gives the room for each figure. A page's picture has to fit the window.
@@ -100,7 +100,7 @@ function purge(plot) {
   Promise.resolve(plot.drawing).finally(() => Plotly.purge(plot));
 }
 
-function paintFigure(charts, plot, figure, width) {
+function paintFigure(charts, plot, figure) {
   const { meta = {}, xaxis, yaxis, title } = figure.layout;
   const frame = figure.frames?.[charts.slider.value]?.data ?? [];
   const data = figure.data.map((trace, i) => ({ ...trace, ...frame[i] }));
@@ -120,10 +120,11 @@ function paintFigure(charts, plot, figure, width) {
   const isNew = !plot.data;
   charts.config ??= configuration(charts);
   if (!patchTraces(plot, data, layout)) plot.drawing = Plotly.react(plot, data, layout, charts.config);
-  if (meta.focus !== undefined) plot.parentNode.scrollLeft = meta.focus - width / 2;
   if (isNew) {
     listenForEdits(plot, (name, value) => charts.send(name, value));
     plot.on("plotly_click", ({ points: [point] }) => {
+      const place = [...charts.panels.children].indexOf(plot.parentNode);
+      if (openPart(charts.spec.figures[place], point.customdata)) return paint(charts);
       if (charts.spec.clickable) charts.send("click", { x: point.x, y: point.y, item: point.customdata ?? null });
     });
   }
