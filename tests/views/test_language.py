@@ -10,7 +10,7 @@ import pytest
 
 from tests.helpers import csv_of, passengers, study, view
 from text.message import speaking
-from views.blocks import Charts, Folded
+from views.blocks import Beside, Charts, Folded
 from views.markup import chart_json, html_of
 from views.pages import MODEL_PAGES, notes_of, warnings_of
 
@@ -45,6 +45,8 @@ def texts_in(item, key=""):
 def drawn(block):
     if isinstance(block, Charts):
         return " ".join(texts_in(json.loads(chart_json(block))))
+    if isinstance(block, Beside):
+        return " ".join(drawn(each) for column in block.columns for each in column)
     if isinstance(block, Folded):
         return f"{block.title} {html_of(block.blocks)}"
     return html_of([block])

@@ -22,7 +22,7 @@ from tests.helpers import (
     view,
     words,
 )
-from views.blocks import Charts
+from views.blocks import Beside, Charts, charts_in
 from views.examples import EXAMPLES
 from views.markup import chart_json, html_of
 from views.pages import MODEL_PAGES, PAGES, warnings_of
@@ -38,7 +38,7 @@ def excuse(tab, data, chosen):
 
 
 def figures_of(blocks):
-    return [figure for block in blocks if isinstance(block, Charts) for figure in block.figures]
+    return [figure for charts in charts_in(blocks) for figure in charts.figures]
 
 
 def draws_something(figure):
@@ -108,6 +108,8 @@ def test_users_text_never_becomes_markup(page):
         for block in view(shown, tab):
             if isinstance(block, Charts):
                 text = chart_json(block).encode().decode("unicode_escape")
+            elif isinstance(block, Beside):
+                text = html_of([block]).replace("\\u003c", "<").replace("\\u003e", ">")
             else:
                 text = html_of(getattr(block, "blocks", [block]))
             assert not re.search(r"<b>x<|<u>|<i>p", text), tab
@@ -146,7 +148,7 @@ def opened(name, **changes):
         ("odds", {"start": 0.9}, "a rise of 5.24 percentage points"),
         ("noise", {}, "It keeps 0 of 20 noise columns"),
         ("noise", {"marker": 1e-4}, "It keeps 20 of 20 noise columns"),
-        ("dosage", {"walk": "gain"}, "“dosage < 15” gains most: 1.333333"),
+        ("dosage", {"walk": "gain"}, "“dosage < 15” gains most: 1.333."),
         ("spared", {}, "dosage < 5 | 2.666667 | 0.666667 | kept"),
         ("spared", {}, "kept by a strong child: “dosage < 15”"),
         ("spared", {"gamma": 3.0}, "removes 2 splits of 2"),
