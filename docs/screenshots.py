@@ -16,11 +16,12 @@ THUMBNAIL = """plot => {
     const fixed = !plot.layout.xaxis.visible && plot.layout.xaxis.visible !== undefined;
     const bare = axis => ({...axis, title: {text: ""}, showticklabels: false, ticks: ""});
     const height = fixed ? plot.layout.height : 230, width = Math.round(height * 1.75);
-    const spare = fixed ? (width - plot.layout.width) / 2 : 0;
     const [low, high] = plot.layout.xaxis.range;
+    const spare = fixed ? (high - low) * (width / plot.layout.width - 1) / 2 : 0;
     const layout = {
         ...plot.layout, title: {text: ""}, showlegend: false, paper_bgcolor: "white", width, height,
-        margin: fixed ? plot.layout.margin : {l: 4, r: 4, t: 4, b: 4},
+        margin: {l: 4, r: 4, t: 4, b: 4},
+        annotations: fixed ? [] : plot.layout.annotations,
         xaxis: {...bare(plot.layout.xaxis), range: [low - spare, high + spare]},
         yaxis: bare(plot.layout.yaxis),
     };
