@@ -103,10 +103,25 @@ class _Content:
     height: float
 
 
+def cut_to(title: Message, width: float) -> str:
+    """Cuts a rule's name and keeps its last two words: “< -1.5” must not become “…1.5”."""
+    text = " ".join(str(title).split())
+    if text_width(text, BOLD) <= width:
+        return text
+    name, *words = text.rsplit(" ", 2)
+    ending = "".join(f" {word}" for word in words)
+    room = width - text_width(ending, BOLD)
+    if room >= 3 * BOLD:
+        return shortened(name, room, BOLD) + ending
+    while text and text_width(text + "…", BOLD) > width:
+        text = text[: min(len(text) - 1, 200)]
+    return text + "…"
+
+
 def wrapped(title: Message, width: float) -> tuple[str, ...]:
     """Breaks at a space if there is one; Korean and long names may have none."""
     lines, used = [""], 0.0
-    for character in shortened(title, 2.6 * width, BOLD):
+    for character in cut_to(title, 2.6 * width):
         step = text_width(character, BOLD)
         if used + step > width:
             before, _, after = lines[-1].rpartition(" ")

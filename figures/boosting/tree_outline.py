@@ -13,6 +13,7 @@ from figures.boosting.tree_layout import (
     Label,
     Layout,
     Placed,
+    cut_to,
     depths_of,
 )
 from figures.theme import shortened, text_width
@@ -51,6 +52,6 @@ def _row(box: Box, frame: Area, most_facts: int) -> Placed:
         answer = shortened(box.edge, (right - left) / 2, FONT)
         labels.append(Label(answer, Area(left, top, text_width(answer, FONT), LINE)))
         left += text_width(answer, FONT) + GAP
-    title = shortened(box.title, right - left, BOLD)
+    title = cut_to(box.title, right - left)
     labels.append(Label(title, Area(left, top, text_width(title, BOLD), LINE), bold=True))
     return Placed(box, frame, mix, tuple(labels))

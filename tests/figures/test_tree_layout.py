@@ -8,11 +8,12 @@ from analysis.boosting.growth import Growth
 from analysis.boosting.training import run_of, trees_of
 from analysis.boosting.tree import named_tree
 from figures.boosting.tree import layouts_of
-from figures.boosting.tree_layout import BOLD, FONT, top_down
+from figures.boosting.tree_layout import BOLD, FONT, cut_to, top_down
 from figures.boosting.tree_overview import Overview
 from figures.theme import text_width
 from tests.core.helpers import noisy_classes
 from tests.helpers import csv_of, passengers, study, view
+from text.message import verbatim
 from views.blocks import Click, charts_in
 from views.boosting.diagram import boxes_of, specks_of
 from views.boosting.tree_chart import tree_chart
@@ -68,6 +69,14 @@ def test_a_full_tree_of_depth_three_is_readable_with_long_names(width, height, g
     assert len(boxes) == 15
     scales = [(min(width / a.width, height / a.height), least) for a, least in layouts_of(boxes)]
     assert FONT * next(scale for scale, least in scales if scale >= least) >= 11
+
+
+@pytest.mark.parametrize("name", NAMES)
+@pytest.mark.parametrize("width", [40, 90, 140, 200])
+def test_a_cut_rule_never_shows_its_threshold_without_the_sign(name, width):
+    text = cut_to(verbatim("{name} < -1.852458", name=name), width)
+    assert text_width(text, BOLD) <= width
+    assert text.endswith(" < -1.852458" if width >= 140 else ("…", " < -1.852458"))
 
 
 def test_the_dosage_tree_shows_the_hand_worked_values():
