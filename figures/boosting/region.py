@@ -5,7 +5,7 @@ import plotly.graph_objects as go
 
 from analysis.boosting.region import Region, Stretch
 from analysis.common.surface import Plane
-from figures.theme import ACCENT, PAPER, Trace, dots, line
+from figures.theme import ACCENT, PAPER, Trace, dots, faded, line
 
 HEIGHT = 260
 WHOLE_HEIGHT = Stretch(np.array([-1.0, 2.0]), np.array([True]))  # of a probability axis
@@ -18,9 +18,10 @@ def region_traces(plane: Plane, region: Region) -> list[Trace]:
     lit = [(x, y) for x in _spans(across, holds=True) for y in _spans(up, holds=True)]
     veiled = [(x, (up.edges[0], up.edges[-1])) for x in _spans(across, holds=False)]
     veiled += [(x, y) for x in _spans(across, holds=True) for y in _spans(up, holds=False)]
+    glow = faded(ACCENT, 0.12 if region.on_axes else 0)
     traces = [
         _rectangles(veiled, width=0, fill="toself", fillcolor=PAPER, opacity=0.8),
-        _rectangles(lit, width=2.5),
+        _rectangles(lit, width=2.5, fill="toself", fillcolor=glow),
     ]
     if region.elsewhere:
         x, y = plane.points[:, region.reached]
