@@ -40,7 +40,7 @@ def tree_figure(
         drawn = {str(top): _drawings(each, look, overview) for top, each in parts.items()}
         tree |= {"parts": drawn, "opens": {str(n): str(top) for n, top in (opens or {}).items()}}
     share = strip / (first["height"] + strip)
-    return figure(
+    picture = figure(
         [*first["data"], *shared],
         HIDDEN | {"range": [0, first["width"]]},
         HIDDEN | {"range": [first["height"], 0], "domain": [share, 1]},
@@ -51,9 +51,11 @@ def tree_figure(
         annotations=[_key(look)] if boxes[0].mix else [],
         barmode="overlay",
         hoverdistance=14,
-        meta={"label": str(say("Tree diagram")), "tree": tree},
         **_strip_axes(overview, share),
     )
+    # Added afterwards, since Plotly would copy every drawing several times.
+    picture._layout["meta"] = {"label": str(say("Tree diagram")), "tree": tree}
+    return picture
 
 
 def layouts_of(boxes: Sequence[Box]) -> list[tuple[Layout, float]]:
