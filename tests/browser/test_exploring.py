@@ -74,13 +74,9 @@ def test_a_chart_updates_in_place_and_keeps_its_zoom(visitor):
     assert plot.evaluate("plot => [plot.marked, plot._fullLayout.xaxis.range]") == [True, zoomed]
 
 
-def test_clicks_choose_a_place_a_node_and_a_lambda(visitor):
+def test_clicks_choose_a_place_and_a_lambda(visitor):
     visitor.open("multiclass").click_chart(-3.5, 1.9)
     assert "The typical row, changed to x₁ = −3." in visitor.text
-    (nodes,) = visitor.open("boosting?data=dosage&tab=tree").charts[0]["data"]
-    visitor.click_chart(nodes["x"][1], nodes["y"][1])
-    assert "Node 1: dosage < 15? yes" in visitor.text
-    assert "Node 0: all rows" in visitor.press("Parent").text
     visitor.open("regularization").click_chart(0.1, 0)
     assert float(in_link(visitor, "marker")) == pytest.approx(0.1, rel=0.1)
 

@@ -4,7 +4,7 @@ import numpy as np
 
 from analysis.boosting.tree import Answer, NamedTree, Rule
 from data.schema import Schema
-from text.message import NOTHING, Message, say, strung, verbatim
+from text.message import NOTHING, Message, say, strung, verbatim, with_minus
 from text.numbers import number
 
 ANSWERS: dict[Answer, Message] = {
@@ -93,4 +93,4 @@ def _level(schema: Schema, column: int, level: int) -> str:
 
 def _written(threshold: float) -> str:
     shortest = np.format_float_positional(np.float32(threshold), 7, fractional=False, trim="-")
-    return shortest if len(shortest) < 14 else f"{threshold:.7g}"
+    return with_minus(shortest if len(shortest) < 14 else f"{threshold:.7g}")

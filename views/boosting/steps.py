@@ -8,13 +8,11 @@ from analysis.boosting.node import Residuals, update_of
 from analysis.boosting.splits import GainCurve, split_report
 from analysis.boosting.training import cost_curves
 from core.arrays import Floats
-from figures.boosting.tree_layout import Box
 from text import counts
 from text.lists import quoted
 from text.message import NOTHING, Message, Phrase, say, say_count, sentences
 from text.numbers import exact, number
 from text.table import Cell, TextTable
-from views.boosting.diagram import boxes_of
 from views.boosting.node import (
     candidates_table,
     output_formula,
@@ -39,12 +37,7 @@ class Step:
     bars: bool = True  # False before residuals have been introduced
     new_p: Floats | None = None
     earlier_p: Floats | None = None
-    boxes: Sequence[Box] = ()
     curves: Sequence[GainCurve] = ()
-
-    @property
-    def text(self) -> Message:
-        return sentences(self.lead, self.more)
 
 
 def _start(growth: Growth, rows: Residuals) -> Step:
@@ -183,7 +176,7 @@ def _growth(growth: Growth, _: Residuals) -> Step:
 
     header = [say("Node"), say("Its rows"), say("Similarity"), say("Best split"), say("Gain")]
     table = TextTable(header, list(map(cells, tree.in_order())))
-    return Step(lead=text, table=table, boxes=boxes_of(tree, stage="grown"))
+    return Step(lead=text, table=table)
 
 
 def _pruning(growth: Growth, _: Residuals) -> Step:
@@ -194,9 +187,7 @@ def _pruning(growth: Growth, _: Residuals) -> Step:
     more = pruning_words(tree)
     if growth.run.fit.method == "hist" and any(map(tree.is_pruned, tree.rules)):
         more = sentences(more, HISTOGRAM_PRUNING)
-    return Step(
-        lead=lead, more=more, table=pruning_table(tree), boxes=boxes_of(tree, stage="pruned")
-    )
+    return Step(lead=lead, more=more, table=pruning_table(tree))
 
 
 def _outputs(growth: Growth, _: Residuals) -> Step:
@@ -228,9 +219,7 @@ def _outputs(growth: Growth, _: Residuals) -> Step:
         say("Output"),
         say("η × output"),
     ]
-    return Step(
-        lead=lead, more=sentences(*parts), table=TextTable(header, lines), boxes=boxes_of(tree)
-    )
+    return Step(lead=lead, more=sentences(*parts), table=TextTable(header, lines))
 
 
 def _update(growth: Growth, rows: Residuals) -> Step:

@@ -13,7 +13,7 @@ from figures.boosting.node import gain_figures, residuals_figure
 from figures.boosting.region import region_traces, shrunk
 from text import counts
 from text.message import NOTHING, Message, say, sentences
-from views.blocks import Beside, Block, Charts, Folded, Words
+from views.blocks import THREE_ABREAST, Beside, Block, Charts, Folded, Words
 from views.boosting.controls import ONE_TREE, round_and_class, shown_growth
 from views.boosting.diagram import diagram_key
 from views.boosting.node import candidates_table, node_arithmetic, residuals_table, sample_note
@@ -23,6 +23,7 @@ from views.boosting.summary import node_summary, region_words
 from views.boosting.tree_chart import moving_around, node_menu, shown_node, tree_chart
 from views.boosting.verdict import reasons
 from views.common.controls import two_features
+from views.common.editing import table_controls
 from views.common.surface import caption_of, model_surface
 from views.controls import Button, Control, Fold, Menu, bind
 from views.declaring import Tab
@@ -79,7 +80,9 @@ def _working(study: Study, growth: Growth, node: int) -> Iterator[Block]:
     gains = gain_figures(
         [*report.curves[:CURVES_SHOWN], *asked_for], partial(level_tick, tree.schema)
     )
-    yield Charts([residuals_figure(study.data, growth.label, rows), *gains], narrowest=300)
+    yield Charts(
+        [residuals_figure(study.data, growth.label, rows), *gains], narrowest=THREE_ABREAST
+    )
     if report.tried:
         yield candidates_table(tree.schema, report)
         tried = say(
@@ -116,6 +119,7 @@ def _controls(study: Study) -> Iterator[Control]:
             help=say("The two features that the surface is drawn over."),
             content=partial(two_features, study),
         )
+    yield from table_controls(study)
 
 
 TREE_TAB = Tab(

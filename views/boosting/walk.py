@@ -12,14 +12,15 @@ from analysis.settings.presets import PRESETS
 from analysis.study import Study
 from figures.boosting.node import gain_figures, residuals_figure
 from text.message import say
-from views.blocks import Block, Charts, Words
+from views.blocks import THREE_ABREAST, Block, Charts, Words
 from views.boosting.controls import ONE_TREE, round_and_class, shown_growth
 from views.boosting.diagram import Stage, diagram_key
 from views.boosting.node import sample_note
 from views.boosting.rules import level_tick
 from views.boosting.steps import STEPS
 from views.boosting.tree_chart import moving_around, node_menu, shown_node, tree_chart
-from views.controls import Button, Control, Line, usual
+from views.common.editing import table_controls
+from views.controls import Button, Control, usual
 from views.declaring import LESSONS, Tab
 
 # The steps that draw the tree, and how far it has come in each.
@@ -30,12 +31,13 @@ def _view(study: Study) -> list[Block]:
     growth, name = shown_growth(study), study.settings[S.WALK]
     rows = residuals_of(growth, 0, study.axes[0])
     step, model, tree = STEPS[name](growth, rows), growth.run.model, growth.tree
-    lead = Words(step.text, "lead")
+    lead = Words(step.lead, "lead")
     if stage := STAGES.get(name):
         node = shown_node(study, tree) if tree.is_deep else None
         return [
             lead,
             tree_chart(study.data, growth.label, tree, node, stage=stage),
+            Words(step.more),
             *moving_around(tree, node),
             step.table,
             Words(diagram_key(model, stage), "small"),
@@ -45,7 +47,13 @@ def _view(study: Study) -> list[Block]:
         residuals_figure(study.data, growth.label, drawn, bars=step.bars, earlier_p=step.earlier_p),
         *gain_figures(step.curves, partial(level_tick, model.schema)),
     ]
-    return [lead, Charts(figures, narrowest=300), step.table, sample_note(rows)]
+    return [
+        lead,
+        Charts(figures, narrowest=THREE_ABREAST),
+        Words(step.more),
+        step.table,
+        sample_note(rows),
+    ]
 
 
 def _controls(study: Study) -> Iterator[Control]:
@@ -65,7 +73,8 @@ def _controls(study: Study) -> Iterator[Control]:
         {S.DATA: "dosage", **{each: each.default for each in reset}, **PRESETS["dosage"]},
         say("Four rows, small enough to check by hand."),
     )
-    yield Line([usual(settings, S.WALK)])
+    yield usual(settings, S.WALK)
+    yield from table_controls(study)
 
 
 WALK_TAB = Tab(
