@@ -5,7 +5,9 @@ import plotly.graph_objects as go
 from analysis.common.surface import Plane
 from analysis.linear.multiclass import claims_of
 from core.arrays import Floats
-from figures.common.surface import plane_axes, point_traces, region
+from figures.common.plane import plane_axes
+from figures.common.points import point_traces
+from figures.common.surface import region
 from figures.theme import MUTED, figure
 from text.message import say
 

@@ -7,7 +7,7 @@ import plotly.graph_objects as go
 
 from analysis.common.surface import Plane
 from core.arrays import Floats
-from figures.common.surface import plane_axes, probability_of
+from figures.common.plane import plane_axes, probability_of
 from figures.theme import (
     CLEAR,
     GRID,

@@ -1,0 +1,28 @@
+"""The axes of a decision surface."""
+
+from typing import Any
+
+from analysis.common.surface import Axis, Plane
+from figures.theme import axis, named_axis
+from text.message import Message, say
+
+
+def plane_axes(plane: Plane) -> tuple[dict[str, Any], dict[str, Any]]:
+    if len(plane.axes) == 2:
+        return _axis(plane.axes[0]), _axis(plane.axes[1])
+    return _axis(plane.axes[0]), axis(
+        probability_of(plane), range=[-0.14, 1.08], tickvals=[0, 0.25, 0.5, 0.75, 1]
+    )
+
+
+def probability_of(plane: Plane) -> Message:
+    if len(plane.classes) == 2:
+        return say("Probability of {label}", label=plane.classes[1])
+    return say("Probability")
+
+
+def _axis(along: Axis) -> dict[str, Any]:
+    if along.labels:
+        return named_axis(along.name, along.labels, 110, range=[-0.5, len(along.labels) - 0.5])
+    ticks = {"tickvals": along.ticks} if along.ticks else {}
+    return axis(along.name, range=along.positions[[0, -1]].tolist(), showgrid=False, **ticks)

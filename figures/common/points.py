@@ -1,0 +1,62 @@
+"""The rows on a decision surface."""
+
+import numpy as np
+
+from analysis.common.surface import Plane
+from core.arrays import Bools, Floats
+from figures.theme import MUTED, OPEN, Trace, class_colour, class_shape, dots, hover, plain
+from text.message import Phrase, say
+
+POINT_SIZES = ((30, 11), (250, 7), (np.inf, 6))  # for up to so many points, in pixels
+
+
+def _places(plane: Plane) -> tuple[Floats, Floats]:
+    if len(plane.axes) == 2:
+        return plane.points[0], plane.points[1]
+    last = len(plane.classes) - 1
+    return plane.points[0], plane.y.astype(float) if last == 1 else -0.03 - 0.08 * plane.y / last
+
+
+def point_traces(plane: Plane, wrong: Bools | None = None) -> list[Trace]:
+    x, y = _places(plane)
+    size = next(size for most, size in POINT_SIZES if len(x) <= most)
+    order = np.argsort(plane.is_test, kind="stable")  # the legend shows a trace's first point
+    traces = []
+    for k, (name, number) in enumerate(zip(plane.classes, plane.class_numbers, strict=True)):
+        own = order[plane.y[order] == k]
+        if not len(own):
+            traces.append(_legend_entry(name, class_colour(number), class_shape(number)))
+            continue
+        symbols = class_shape(number) + OPEN * plane.is_test[own]
+        row = say("Row {number}: {label}", number="%{customdata}", label=plain(name))
+        traces.append(
+            dots(
+                x[own],
+                y[own],
+                name,
+                class_colour(number),
+                symbol=symbols.tolist(),
+                size=size,
+                legendrank=k,
+                customdata=plane.row_numbers[own],
+                hovertemplate=hover(row),
+            )
+        )
+    if plane.is_test.any():
+        traces.append(_legend_entry(say("test row"), MUTED, "circle-open"))
+    if wrong is not None and wrong.any():
+        traces.append(
+            dots(
+                x[wrong],
+                y[wrong],
+                say("misclassified"),
+                symbol="x-thin",
+                size=size,
+                hoverinfo="skip",
+            )
+        )
+    return traces
+
+
+def _legend_entry(name: Phrase, colour: str, symbol: str | int) -> Trace:
+    return dots([None], [None], name, colour, symbol=symbol, hoverinfo="skip")
