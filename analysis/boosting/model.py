@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import log_expit, log_softmax
 
+from analysis.boosting.thresholds import thresholds_in_slice
 from analysis.common.surface import Plane
 from core.arrays import Floats, Ints
 from core.boosting import explain
@@ -31,6 +32,9 @@ class BoostedModel:
         if len(logits) == 1:
             return np.column_stack([log_expit(-logits[0]), log_expit(logits[0])])
         return np.asarray(log_softmax(logits, axis=0).T)
+
+    def cuts(self, held: Floats, moving: tuple[int, ...]) -> dict[int, Floats]:
+        return thresholds_in_slice(self.ensemble, self.schema, held, moving)
 
     @property
     def several_classes(self) -> bool:

@@ -18,3 +18,9 @@ class Model(Protocol):
     def probabilities(self, values: Floats, rows: Ints | None = None) -> Floats: ...
 
     def log_probabilities(self, values: Floats, rows: Ints | None = None) -> Floats: ...
+
+    def cuts(self, held: Floats, moving: tuple[int, ...]) -> dict[int, Floats]:
+        """For each moving number along which it changes only in steps, where: weightiest first.
+
+        The features that do not move have their values in `held`.
+        """

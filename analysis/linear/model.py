@@ -70,6 +70,9 @@ class LinearModel:
     def log_probabilities(self, values: Floats, rows: Ints | None = None) -> Floats:
         return class_log_probabilities(self._competing_logits(values, rows))
 
+    def cuts(self, held: Floats, moving: tuple[int, ...]) -> dict[int, Floats]:
+        return {}
+
     def _competing_logits(self, values: Floats, rows: Ints | None) -> Floats:
         """One-vs-rest divides its scores by their sum, which is softmax of their logarithms."""
         logits = self.logits(values, rows)
