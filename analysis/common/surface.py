@@ -23,12 +23,19 @@ class Axis:
 
     feature: int
     name: str
-    positions: Floats
+    positions: Floats  # where a model is asked
+    edges: Floats | None = None  # around the positions, if its answer holds from edge to edge
     labels: tuple[str, ...] = ()
     levels: tuple[int, ...] = ()
     spread: float = 0.0  # how far points that would coincide are moved apart
     ticks: tuple[float, ...] = ()  # a number's values, if it has only a few
     leaves_levels_out: bool = False
+    leaves_cuts_out: bool = False
+
+    @property
+    def limits(self) -> list[float]:
+        ends = self.positions if self.edges is None else self.edges
+        return [float(ends[0]), float(ends[-1])]
 
     def value_at(self, positions: Floats) -> Floats:
         if not self.levels:
@@ -76,7 +83,7 @@ class Plane:
         values = {}
         for axis, position in zip(self.axes, (x, y), strict=False):
             value = float(axis.value_at(np.array([position]))[0])
-            digits = 0 if axis.levels else 3 - int(np.log10(np.ptp(axis.positions)))
+            digits = 0 if axis.levels else 3 - int(np.log10(np.ptp(axis.limits)))
             values[axis.feature] = round(value, digits)
         return values
 
@@ -134,13 +141,12 @@ def _axis(data: Dataset, index: int, cells: int) -> Axis:
     if feature.levels:
         counts = np.bincount(present.astype(np.intp), minlength=len(feature.levels))
         levels = sorted(np.argsort(-counts, kind="stable")[:MOST_LEVELS].tolist())
-        each = -(-cells // len(levels))
-        positions = (np.arange(each * len(levels)) + 0.5) / each - 0.5
         labels = tuple(feature.levels[level] for level in levels)
         return Axis(
             feature=index,
             name=feature.name,
-            positions=positions,
+            positions=np.arange(float(len(levels))),
+            edges=np.arange(len(levels) + 1) - 0.5,
             labels=labels,
             levels=tuple(levels),
             spread=0.32,

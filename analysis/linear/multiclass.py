@@ -8,11 +8,11 @@ import numpy as np
 from scipy.special import log_expit, logsumexp
 
 from analysis.cache import cached
+from analysis.common.outlines import disagreeing_rings, rings_around
 from analysis.common.surface import Plane, surface
 from analysis.linear.model import LinearModel
-from core.arrays import Bools, Floats, Ints
-from core.linear.losses import sigmoid, softmax
-from core.metrics import predicted_classes
+from core.arrays import Floats
+from core.linear.losses import logit, sigmoid, softmax
 from data import limits
 from data.dataset import REST
 from data.errors import DataError
@@ -63,11 +63,7 @@ class Normalising:
     @property
     def claims(self) -> int:
         """How many of one-vs-rest's models take the point for their own."""
-        return int(claims_of(self.scores))
-
-
-def claims_of(raw_scores: Floats) -> Ints:
-    return np.asarray((raw_scores >= 0.5).sum(axis=-1))
+        return int((self.scores >= 0.5).sum())
 
 
 def softmax_steps(logits: Floats) -> Normalising:
@@ -112,9 +108,12 @@ def score_sum_range(plane: Plane, model: LinearModel) -> tuple[float, float]:
 
 def disagreeing_places(
     plane: Plane, first: LinearModel, second: LinearModel, threshold: float
-) -> Bools:
-    one, other = (
-        predicted_classes(surface(plane, model).reshape(-1, len(plane.classes)), threshold)
-        for model in (first, second)
-    )
-    return np.asarray(one != other).reshape(plane.shape)
+) -> list[Floats]:
+    return disagreeing_rings(plane, surface(plane, first), surface(plane, second), threshold)
+
+
+def unclaimed_and_contested(plane: Plane, raw_scores: Floats) -> tuple[list[Floats], list[Floats]]:
+    """Rings around where no binary model's score reaches one half, and where several do."""
+    logits = logit(np.clip(np.sort(raw_scores, axis=-1)[..., -2:], 1e-300, 1 - 1e-16))
+    second, first = np.moveaxis(logits, -1, 0)
+    return rings_around(plane, -first), rings_around(plane, second + TIED)

@@ -23,6 +23,6 @@ def probability_of(plane: Plane) -> Message:
 
 def _axis(along: Axis) -> dict[str, Any]:
     if along.labels:
-        return named_axis(along.name, along.labels, 110, range=[-0.5, len(along.labels) - 0.5])
+        return named_axis(along.name, along.labels, 110, range=along.limits)
     ticks = {"tickvals": along.ticks} if along.ticks else {}
-    return axis(along.name, range=along.positions[[0, -1]].tolist(), showgrid=False, **ticks)
+    return axis(along.name, range=along.limits, showgrid=False, **ticks)

@@ -15,11 +15,12 @@ DEEPEST_SHADE = 0.5
 def _heatmap(plane: Plane, cells: Floats, **more: Any) -> Trace:
     grid: Trace = {}
     for name, along in zip("xy", plane.axes, strict=False):
-        grid |= {
-            f"{name}0": along.positions[0],
-            f"d{name}": along.positions[1] - along.positions[0],
-        }
-    smooth = "fast" if not any(along.labels for along in plane.axes) else False
+        if along.edges is None:
+            first, second = along.positions[:2]
+            grid |= {f"{name}0": first, f"d{name}": second - first}
+        else:
+            grid[name] = along.edges
+    smooth = "fast" if all(along.edges is None for along in plane.axes) else False
     z = cells.astype(np.uint8)
     return {
         "type": "heatmap",

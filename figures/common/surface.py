@@ -3,13 +3,12 @@
 from collections.abc import Sequence
 from typing import Any
 
-import contourpy
 import numpy as np
 import plotly.graph_objects as go
 
+from analysis.common.outlines import boundary_lines
 from analysis.common.surface import Plane
 from core.arrays import Bools, Floats
-from core.linear.losses import logit
 from figures.common.plane import plane_axes, probability_of
 from figures.common.points import point_traces
 from figures.common.shading import shading
@@ -27,6 +26,8 @@ from figures.theme import (
     xy,
 )
 from text.message import Phrase, say
+
+CURVE_POINTS = 300
 
 
 def surface_figure(
@@ -79,58 +80,34 @@ def _model_traces(plane: Plane, probabilities: Floats, threshold: float) -> list
         return [shading(plane, probabilities), boundary(plane, probabilities, threshold)]
     shown = [1] if len(plane.classes) == 2 else range(len(plane.classes))
     return [
-        line(
-            plane.axes[0].positions,
-            probabilities[:, k],
-            colour=class_colour(plane.class_numbers[k]),
-            width=2.5,
-        )
+        curve(plane, probabilities[:, k], colour=class_colour(plane.class_numbers[k]), width=2.5)
         for k in shown
     ]
+
+
+def curve(plane: Plane, heights: Floats, name: Phrase = "", **look: Any) -> Trace:
+    """Along a plane of one feature."""
+    (along,) = plane.axes
+    if along.edges is None:
+        return line(along.positions, heights, name, **look)
+    # Only points can be hovered or clicked, so each step has several, all within its own cell.
+    each = max(2, CURVE_POINTS // len(heights))
+    starts, ends = np.nextafter(along.edges[:-1], np.inf), np.nextafter(along.edges[1:], -np.inf)
+    x = np.linspace(starts, ends, each, axis=1).ravel()
+    return line(x, np.repeat(heights, each), name, **look)
 
 
 def boundary(
     plane: Plane, probabilities: Floats, threshold: float, name: Phrase = "", **look: Any
 ) -> Trace:
-    logs = np.log(np.maximum(probabilities, 1e-300))
-    if len(plane.classes) == 2:
-        margins = [logs[..., 1] - logs[..., 0] - logit(threshold) + 1e-12]  # a tie is positive
-    else:
-        second, first = np.moveaxis(np.partition(logs, -2, axis=-1)[..., -2:], -1, 0)
-        winners = logs.argmax(axis=-1)
-        margins = [
-            np.where(winners == k, first - second, logs[..., k] - first)
-            for k in np.unique(winners)[1:]
-        ]
-    if any(along.labels for along in plane.axes):  # nothing lies between two levels
-        margins = [np.sign(margin) for margin in margins]
-    across, up = (along.positions for along in plane.axes)
-    x, y = _joined(
-        [
-            piece
-            for margin in margins
-            for piece in contourpy.contour_generator(across, up, margin).lines(0)
-        ]
-    )
+    x, y = _joined(boundary_lines(plane, probabilities, threshold))
     return line(x, y, name, hoverinfo="skip", width=1.8, **look)
 
 
-def region(plane: Plane, inside: Bools, name: Phrase, colour: str = ACCENT) -> Trace:
-    """With one feature, a band over the whole height."""
-    flat = len(plane.axes) == 1
-    up = np.array([-1.0, 2.0]) if flat else plane.axes[1].positions
-    cells = np.tile(inside, (2, 1)) if flat else inside
-    outlines: Any = contourpy.contour_generator(
-        plane.axes[0].positions, up, cells, fill_type="OuterOffset"
-    )
-    points, offsets = outlines.filled(0.5, 2)
-    rings = [
-        ring
-        for each, starts in zip(points, offsets, strict=True)
-        for ring in np.split(each, starts[1:-1])
-    ]
-    shade = faded(colour, 0.55)
-    return line(*_joined(rings), name, width=0, fill="toself", fillcolor=shade, hoverinfo="skip")
+def region(rings: Sequence[Floats], name: Phrase, colour: str = ACCENT) -> Trace:
+    """Fills what the rings wind round. Simplified, two rings' shared edges would not cancel."""
+    look = {"fill": "toself", "fillcolor": faded(colour, 0.55), "hoverinfo": "skip"}
+    return line(*_joined(rings), name, line={"width": 0, "simplify": False}, **look)
 
 
 def _joined(pieces: Sequence[Any]) -> tuple[Floats, Floats]:

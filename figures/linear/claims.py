@@ -3,7 +3,7 @@
 import plotly.graph_objects as go
 
 from analysis.common.surface import Plane
-from analysis.linear.multiclass import claims_of
+from analysis.linear.multiclass import unclaimed_and_contested
 from core.arrays import Floats
 from figures.common.plane import plane_axes
 from figures.common.points import point_traces
@@ -13,10 +13,10 @@ from text.message import say
 
 
 def claims_figure(plane: Plane, raw_scores: Floats) -> go.Figure:
-    claims = claims_of(raw_scores)
+    unclaimed, contested = unclaimed_and_contested(plane, raw_scores)
     regions = [
-        region(plane, claims == 0, say("no model claims it"), MUTED),
-        region(plane, claims > 1, say("several claim it")),
+        region(unclaimed, say("no model claims it"), MUTED),
+        region(contested, say("several claim it")),
     ]
     return figure(
         [*regions, *point_traces(plane)],

@@ -5,8 +5,9 @@ from typing import Any
 import numpy as np
 import plotly.graph_objects as go
 
-from analysis.common.surface import Plane
-from core.arrays import Floats
+from analysis.common.outlines import knots
+from analysis.common.surface import Axis, Plane
+from core.arrays import Floats, Ints
 from figures.common.plane import plane_axes, probability_of
 from figures.theme import (
     CLEAR,
@@ -22,14 +23,14 @@ from figures.theme import (
 
 
 def surface_3d(plane: Plane, probabilities: Floats, threshold: float) -> go.Figure:
-    across, up = (along.positions[::2] for along in plane.axes)
+    (across, columns), (up, rows) = map(_sparse_knots, plane.axes)
     low, high = (class_colour(number) for number in plane.class_numbers)
     level = {"show": True, "start": threshold, "end": threshold + 1e-3, "size": 1, "color": INK}
     sheet = {
         "type": "surface",
         "x": across,
         "y": up,
-        "z": probabilities[::2, ::2, 1].astype(np.float32),
+        "z": probabilities[rows][:, columns, 1].astype(np.float32),
         "cmin": 0,
         "cmax": 1,
         "opacity": 0.85,
@@ -56,6 +57,14 @@ def surface_3d(plane: Plane, probabilities: Floats, threshold: float) -> go.Figu
         height=520,
         margin={"l": 0, "r": 0, "t": 0, "b": 0},
     )
+
+
+def _sparse_knots(along: Axis) -> tuple[Floats, Ints]:
+    places, cells = knots(along)
+    if along.edges is None:
+        return places[::2], cells[::2]
+    # Plotly cannot light a wall that has no width.
+    return places + 0.01 * (along.positions[cells] - places), cells
 
 
 def _points(plane: Plane) -> list[Trace]:

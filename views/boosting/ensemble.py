@@ -6,6 +6,7 @@ from functools import partial
 from analysis import settings as S
 from analysis.boosting.model import lowest_cost, surfaces_by_round
 from analysis.boosting.training import cost_curves, run_of
+from analysis.common.cuts import plane_for
 from analysis.common.surface import COARSE, plane_of
 from analysis.linear.descent import frame_steps
 from analysis.study import Study
@@ -37,7 +38,7 @@ def _model(study: Study) -> list[Block]:
         Charts(figures, explain_row),
         Words(score_sentence(study, run.model)),
         Words(sentences(why_stopped(run), pruning_total(run))),
-        Words(caption_of(study.plane), "small"),
+        Words(caption_of(study.plane, run.model), "small"),
         Folded(say("The formulas, with these settings"), training_formulas(run)),
     ]
 
@@ -45,7 +46,8 @@ def _model(study: Study) -> list[Block]:
 def _rounds(study: Study) -> list[Block]:
     run, wanted = run_of(study), study.settings[S.STAGE]
     stage = run.fit.rounds if wanted is None else min(wanted, run.fit.rounds)
-    stages, plane = frame_steps(run.fit.rounds, stage), plane_of(study.data, study.axes, COARSE)
+    stages = frame_steps(run.fit.rounds, stage)
+    plane = plane_for(plane_of(study.data, study.axes, COARSE), run.model)
     surfaces, costs = surfaces_by_round(plane, run.model, stages), cost_curves(run)
     figures = [
         surface_figure(

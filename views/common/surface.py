@@ -1,9 +1,10 @@
 """A model's decision surface, and what has to be said of it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import plotly.graph_objects as go
 
+from analysis.common.cuts import plane_for
 from analysis.common.evaluation import disagreeing_rows
 from analysis.common.model import Model
 from analysis.common.surface import Plane, misclassified, surface
@@ -17,7 +18,7 @@ from views.common.editing import pen_of
 
 
 def model_surface(study: Study, model: Model, title: Phrase = "", *extras: Trace) -> go.Figure:
-    plane = study.plane
+    plane = plane_for(study.plane, model)
     wrong = misclassified(study.data, plane, model, study.threshold)
     picture = surface_figure(
         plane, surface(plane, model), study.threshold, title, wrong=wrong, extras=extras
@@ -27,8 +28,18 @@ def model_surface(study: Study, model: Model, title: Phrase = "", *extras: Trace
     return picture
 
 
-def caption_of(plane: Plane) -> Message:
-    return sentences(*_remarks(plane))
+def caption_of(plane: Plane, *models: Model) -> Message:
+    """`models` are those that `model_surface` drew on it."""
+    return sentences(*_remarks(plane), *_model_remarks(plane, models))
+
+
+def _model_remarks(plane: Plane, models: Sequence[Model]) -> Iterator[Message]:
+    planes = [plane, *(plane_for(plane, model) for model in models)]
+    if any(axis.leaves_cuts_out for each in planes for axis in each.axes):
+        yield say(
+            "The trees have more thresholds than can be drawn, so those that gain least are left"
+            " out of the picture."
+        )
 
 
 def _remarks(plane: Plane) -> Iterator[Message]:

@@ -42,7 +42,7 @@ def _surfaces(study: Study) -> list[Block]:
         Words(_rows_learnt_from(run_of(study))),
         Words(say("Click a point to have both models explain it."), "hint"),
         _table(_plain_scores(study, models)),
-        Words(caption_of(study.plane), "small"),
+        Words(caption_of(study.plane, *models.values()), "small"),
     ]
 
 

@@ -13,9 +13,9 @@ from analysis.settings.kinds import Changes
 from analysis.study import Study
 from data.dataset import Dataset
 from figures.common.bars import bar_figure
-from figures.common.surface import boundary, surface_figure
+from figures.common.surface import boundary, curve, surface_figure
 from figures.linear.names import parameter_names
-from figures.theme import ACCENT, MUTED, Trace, line
+from figures.theme import ACCENT, MUTED, Trace
 from text.lists import listed
 from text.message import Message, say, sentences, verbatim
 from text.numbers import number, percent, round_step
@@ -135,7 +135,7 @@ def _goal_trace(plane: Plane, best: LinearModel, threshold: float) -> Trace:
     name, probabilities = GOALS[best.remedy].name, surface(plane, best)
     if len(plane.axes) == 2:
         return boundary(plane, probabilities, threshold, name, colour=ACCENT, dash="dash")
-    return line(plane.axes[0].positions, probabilities[:, 1], name, ACCENT, dash="dash")
+    return curve(plane, probabilities[:, 1], name, colour=ACCENT, dash="dash")
 
 
 def _cost_sentence(best: LinearModel, cost: str, lowest: str) -> Message:

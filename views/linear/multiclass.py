@@ -52,7 +52,7 @@ def surfaces(study: Study) -> list[Block]:
     row = picked_row(data, study.settings)
     differing = disagreeing_places(plane, together, apart, study.threshold)
     extras = [
-        region(plane, differing, say("they disagree")),
+        region(differing, say("they disagree")),
         chosen_point(plane, row.values),
     ]
     hint = say("Click anywhere on a surface, or choose a row, to see the arithmetic there.")
