@@ -39,9 +39,8 @@ def web_file(name: str) -> str:
 
 
 def view_script() -> str:
-    return "".join(
-        map(web_file, ("patching.js", "scaling.js", "editing.js", "charts.js", "blocks.js"))
-    )
+    parts = ("patching", "scaling", "labels", "editing", "charts", "blocks")
+    return "".join(web_file(f"{part}.js") for part in parts)
 
 
 def html_of(blocks: Iterable[Block], revision: str = "") -> str:

@@ -103,7 +103,7 @@ function purge(plot) {
 function paintFigure(charts, plot, figure) {
   const { meta = {}, xaxis, yaxis, title } = figure.layout;
   const frame = figure.frames?.[charts.slider.value]?.data ?? [];
-  const data = figure.data.map((trace, i) => ({ ...trace, ...frame[i] }));
+  const data = withLabelsThatFit(figure.data.map((trace, i) => ({ ...trace, ...frame[i] })), figure.layout);
   const axes = charts.spec.words.axes.replace(/{(up|across)}/g, (_, name) => (name === "up" ? yaxis : xaxis).title?.text);
   const layout = {
     ...structuredClone(figure.layout),
