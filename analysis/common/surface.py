@@ -37,6 +37,15 @@ class Axis:
         ends = self.positions if self.edges is None else self.edges
         return [float(ends[0]), float(ends[-1])]
 
+    @property
+    def stops(self) -> Floats:
+        """Where its tiles are: at each level, or at each of a number's few values."""
+        return self.positions if self.levels else np.array(self.ticks)
+
+    @property
+    def tile_size(self) -> float:
+        return 1.0 if self.levels else float(np.diff(self.ticks).min())
+
     def value_at(self, positions: Floats) -> Floats:
         if not self.levels:
             return positions
@@ -69,6 +78,10 @@ class Plane:
     @property
     def shape(self) -> tuple[int, ...]:
         return tuple(len(axis.positions) for axis in reversed(self.axes))
+
+    @property
+    def is_tiled(self) -> bool:
+        return _are_tiled(self.axes)
 
     def grid(self) -> Floats:
         """A row of feature values for every cell."""
@@ -114,8 +127,6 @@ def plane_of(data: Dataset, features: tuple[int, ...], cells: int = FINE) -> Pla
     places = np.array([axis.position_of(data.values[:, axis.feature]) for axis in axes])
     drawable = np.flatnonzero(~np.isnan(places).any(axis=0))
     rows = drawable[stratified_sample(data.y[drawable], MOST_POINTS)]
-    jitter = np.random.default_rng(0).uniform(-1, 1, (len(axes), len(rows)))
-    points = places[:, rows] + jitter * np.array([[axis.spread] for axis in axes])
     held = typical_row(data)
     others = (j for j in range(len(data.features)) if j not in features)
     return Plane(
@@ -125,7 +136,7 @@ def plane_of(data: Dataset, features: tuple[int, ...], cells: int = FINE) -> Pla
         classes=data.titles,
         class_numbers=data.class_numbers,
         rows=rows,
-        points=points,
+        points=places[:, rows] + _jitter(axes, len(rows)),
         y=data.y[rows],
         is_test=np.isin(rows, data.test),
         row_numbers=data.row_numbers[rows],
@@ -133,6 +144,18 @@ def plane_of(data: Dataset, features: tuple[int, ...], cells: int = FINE) -> Pla
         drawable=len(drawable),
         hidden=len(data.y) - len(drawable),
     )
+
+
+def _are_tiled(axes: tuple[Axis, ...]) -> bool:
+    return all(len(axis.stops) for axis in axes)
+
+
+def _jitter(axes: tuple[Axis, ...], count: int) -> Floats:
+    jitter = np.random.default_rng(0).uniform(-1, 1, (len(axes), count))
+    if len(axes) == 2 and _are_tiled(axes):
+        # The top of a tile is left to its figures. A number's points stay around their value.
+        jitter[1] = 0.7 * jitter[1] - (0.6 if axes[1].levels else 0.0)
+    return jitter * np.array([[axis.spread] for axis in axes])
 
 
 def _axis(data: Dataset, index: int, cells: int) -> Axis:
@@ -154,8 +177,9 @@ def _axis(data: Dataset, index: int, cells: int) -> Axis:
         )
     distinct = np.unique(present) if len(present) else np.zeros(1)
     few = 1 < len(distinct) <= 12 and len(present) > 5 * len(distinct)
-    spread = 0.18 * float(np.diff(distinct).min()) if few else 0.0
-    margin = spread + (0.06 * float(np.ptp(distinct)) or max(1.0, 0.1 * abs(distinct[0])))
+    gap = float(np.diff(distinct).min()) if few else 0.0
+    spread = 0.18 * gap
+    margin = max(0.55 * gap, 0.06 * float(np.ptp(distinct))) or max(1.0, 0.1 * abs(distinct[0]))
     positions = np.linspace(distinct[0] - margin, distinct[-1] + margin, cells)
     ticks = tuple(distinct.tolist()) if few else ()
     return Axis(feature=index, name=feature.name, positions=positions, spread=spread, ticks=ticks)

@@ -8,20 +8,31 @@ from analysis.common.cuts import plane_for
 from analysis.common.evaluation import disagreeing_rows
 from analysis.common.model import Model
 from analysis.common.surface import Plane, misclassified, surface
+from analysis.common.tiles import tiles_of
 from analysis.study import Study
 from figures.common.surface import surface_figure
+from figures.common.tiles import tile_traces
 from figures.theme import Trace
 from text import counts
-from text.lists import joined
+from text.lists import joined, quoted
 from text.message import Message, Phrase, say, say_count, sentences, verbatim
 from views.common.editing import pen_of
+
+ALONE, BESIDE_ANOTHER = 600, 440  # heights; only a chart among others needs a title
 
 
 def model_surface(study: Study, model: Model, title: Phrase = "", *extras: Trace) -> go.Figure:
     plane = plane_for(study.plane, model)
     wrong = misclassified(study.data, plane, model, study.threshold)
+    tiles = tile_traces(plane, tiles_of(study.data, study.plane, model))
     picture = surface_figure(
-        plane, surface(plane, model), study.threshold, title, wrong=wrong, extras=extras
+        plane,
+        surface(plane, model),
+        study.threshold,
+        title,
+        wrong=wrong,
+        extras=[*extras, *tiles],
+        height=BESIDE_ANOTHER if title else ALONE,
     )
     if pen_of(study):
         picture.layout.meta = {**(picture.layout.meta or {}), "editable": True}
@@ -30,16 +41,33 @@ def model_surface(study: Study, model: Model, title: Phrase = "", *extras: Trace
 
 def caption_of(plane: Plane, *models: Model) -> Message:
     """`models` are those that `model_surface` drew on it."""
-    return sentences(*_remarks(plane), *_model_remarks(plane, models))
+    return sentences(*_model_remarks(plane, models), *_remarks(plane))
 
 
 def _model_remarks(plane: Plane, models: Sequence[Model]) -> Iterator[Message]:
+    if models and plane.is_tiled:
+        yield _tile_key(plane)
     planes = [plane, *(plane_for(plane, model) for model in models)]
     if any(axis.leaves_cuts_out for each in planes for axis in each.axes):
         yield say(
             "The trees have more thresholds than can be drawn, so those that gain least are left"
             " out of the picture."
         )
+
+
+def _tile_key(plane: Plane) -> Message:
+    if len(plane.classes) == 2:
+        return say(
+            "Each tile gives the observed share of {label}, then the model's mean probability,"
+            " over all of the tile's training and test rows. Hover where there is no room to print"
+            " them.",
+            label=quoted(plane.classes[1]),
+        )
+    return say(
+        "Each tile gives its commonest class, that class's observed share, then the model's mean"
+        " probability of it, over all of the tile's training and test rows. Hover for other"
+        " classes, and where there is no room to print them."
+    )
 
 
 def _remarks(plane: Plane) -> Iterator[Message]:
