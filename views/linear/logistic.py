@@ -35,14 +35,14 @@ from views.linear.penalty import penalty_words
 def model_view(study: Study) -> list[Block]:
     fitted, plane, threshold = linear_of(study), study.plane, study.threshold
     if study.settings[S.VIEW] == "3d" and len(study.axes) == 2:
-        picture = surface_3d(plane, surface(plane, fitted), threshold)
+        picture, caption = surface_3d(plane, surface(plane, fitted), threshold), caption_of(plane)
     else:
-        picture = model_surface(study, fitted)
+        picture, caption = model_surface(study, fitted), caption_of(plane, fitted)
     return [
         Words(boundary_sentence(fitted, plane, threshold), "lead"),
         Charts([picture], explain_row),
         Words(score_sentence(study, fitted)),
-        Words(caption_of(plane), "small"),
+        Words(caption, "small"),
         Folded(say("The formula, with this data's numbers"), _formulas(study, fitted)),
     ]
 

@@ -77,7 +77,7 @@ def surfaces(study: Study) -> list[Block]:
         Words(hint, "hint"),
         Beside([_at_point(study, together, row), _at_point(study, apart, row)]),
         *row_words(study.data, row),
-        Words(caption_of(plane), "small"),
+        Words(caption_of(plane, together, apart), "small"),
         Folded(say("The formulas"), [*SOFTMAX_FORMULA, *ONE_VS_REST_FORMULA]),
     ]
 

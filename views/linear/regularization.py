@@ -128,7 +128,7 @@ def at_marker(study: Study) -> list[Block]:
             ]
         ),
         Words(score_sentence(study, model)),
-        Words(caption_of(study.plane), "small"),
+        Words(caption_of(study.plane, model), "small"),
         Charts([bars]),
         Folded(say("Every coefficient at the marker"), [marker_table(data, path, marker, label)]),
     ]
