@@ -4,7 +4,7 @@ import numpy as np
 
 from analysis.common.surface import Plane
 from core.arrays import Bools, Floats
-from figures.theme import MUTED, OPEN, Trace, class_colour, class_shape, dots, hover, plain
+from figures.theme import INK, MUTED, OPEN, Trace, class_colour, class_shape, dots, hover, plain
 from text.message import Phrase, say
 
 POINT_SIZES = ((30, 11), (250, 7), (np.inf, 6))  # for up to so many points, in pixels
@@ -44,18 +44,22 @@ def point_traces(plane: Plane, wrong: Bools | None = None) -> list[Trace]:
         )
     if plane.is_test.any():
         traces.append(_legend_entry(say("test row"), MUTED, "circle-open"))
-    if wrong is not None and wrong.any():
-        traces.append(
-            dots(
-                x[wrong],
-                y[wrong],
-                say("misclassified"),
-                symbol="x-thin",
-                size=size,
-                hoverinfo="skip",
-            )
-        )
+    if wrong is not None:
+        traces.append(_rings(x[wrong], y[wrong], size))
     return traces
+
+
+def _rings(x: Floats, y: Floats, size: float) -> Trace:
+    """Around points, whose own shapes stay clear. There even if empty, so the legend stays put."""
+    look = {
+        "symbol": "circle-open",
+        "size": size + 8,
+        "color": INK,
+        "opacity": 0.6,
+        "line": {"width": 1},
+    }
+    x, y = np.append(np.nan, x), np.append(np.nan, y)
+    return dots(x, y, say("misclassified"), marker=look, hoverinfo="skip")
 
 
 def _legend_entry(name: Phrase, colour: str, symbol: str | int) -> Trace:

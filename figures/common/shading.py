@@ -68,3 +68,20 @@ def shading(plane: Plane, probabilities: Floats) -> Trace:
         colorscale=scale,
         hoverinfo="none",
     )
+
+
+def colour_bar(plane: Plane) -> Trace:
+    """For two classes' shading. Its title stands in for the middle tick, so both take one line."""
+    bar = {
+        "thickness": 7,
+        "outlinewidth": 0,
+        "x": 1,
+        "xpad": 4,
+        "ypad": 14,
+        "tickvals": [0, 50, 100],
+        "ticktext": ["0%", plain(probability_of(plane), 170), "100%"],
+        "tickangle": -90,
+        "tickfont": {"size": 11},
+        "ticklabeloverflow": "allow",
+    }
+    return {"showscale": True, "colorbar": bar}

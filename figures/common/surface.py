@@ -9,9 +9,10 @@ import plotly.graph_objects as go
 from analysis.common.outlines import boundary_lines
 from analysis.common.surface import Plane
 from core.arrays import Bools, Floats
-from figures.common.plane import plane_axes, probability_of
+from figures.common.legend import LEGEND, flowing
+from figures.common.plane import plane_axes
 from figures.common.points import point_traces
-from figures.common.shading import shading
+from figures.common.shading import colour_bar, shading
 from figures.theme import (
     ACCENT,
     INK,
@@ -21,7 +22,6 @@ from figures.theme import (
     faded,
     figure,
     line,
-    plain,
     rule,
     xy,
 )
@@ -45,14 +45,7 @@ def surface_figure(
     """`key` adds the legend and the colour bar."""
     model = _model_traces(plane, probabilities, threshold)
     if key and len(plane.axes) == 2 and len(plane.classes) == 2:
-        bar = {
-            "title": {"text": plain(probability_of(plane), 250), "side": "right"},
-            "thickness": 9,
-            "outlinewidth": 0,
-            "ticksuffix": "%",
-            "xpad": 4,
-        }
-        model[0] |= {"showscale": True, "colorbar": bar}
+        model[0] |= colour_bar(plane)
     traces = [*model, *extras, *point_traces(plane, wrong)]
     changing: list[list[Trace]] = [
         [
@@ -62,16 +55,16 @@ def surface_figure(
         for p in frames
     ]
     shapes = [rule(y=threshold)] if len(plane.axes) == 1 and len(plane.classes) == 2 else []
-    hidden: dict[str, Any] = {} if key else {"showlegend": False}
+    legend: dict[str, Any] = {"legend": LEGEND} if key else {"showlegend": False}
     return figure(
-        traces,
+        flowing(traces),
         *plane_axes(plane),
         title,
         frames=changing,
         height=height,
         shapes=shapes,
         hoverdistance=8,
-        **hidden,
+        **legend,
     )
 
 

@@ -5,6 +5,7 @@ import plotly.graph_objects as go
 from analysis.common.surface import Plane
 from analysis.linear.multiclass import unclaimed_and_contested
 from core.arrays import Floats
+from figures.common.legend import LEGEND, flowing
 from figures.common.plane import plane_axes
 from figures.common.points import point_traces
 from figures.common.surface import region
@@ -19,7 +20,8 @@ def claims_figure(plane: Plane, raw_scores: Floats) -> go.Figure:
         region(contested, say("several claim it")),
     ]
     return figure(
-        [*regions, *point_traces(plane)],
+        flowing([*regions, *point_traces(plane)]),
         *plane_axes(plane),
         say("Where none or several say “mine”"),
+        legend=LEGEND,
     )

@@ -47,6 +47,8 @@ def caption_of(plane: Plane, *models: Model) -> Message:
 def _model_remarks(plane: Plane, models: Sequence[Model]) -> Iterator[Message]:
     if models and plane.is_tiled:
         yield _tile_key(plane)
+        if plane.others:
+            yield say("The shading is for one typical row, so it can differ from that mean.")
     planes = [plane, *(plane_for(plane, model) for model in models)]
     if any(axis.leaves_cuts_out for each in planes for axis in each.axes):
         yield say(
