@@ -1,7 +1,7 @@
 """Coefficients and losses along a regularization path. The penalty always weakens to the right."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import Any
 
 import numpy as np
@@ -10,9 +10,11 @@ from scipy.optimize import isotonic_regression
 
 from analysis.linear.path import Path, leading_terms
 from analysis.linear.validation import Validation
-from core.arrays import Floats
+from core.arrays import Bools, Floats, Floats32
 from data.parts import Part
+from data.schema import Schema
 from figures.common.costs import part_lines
+from figures.common.legend import LEGEND
 from figures.theme import (
     ACCENT,
     COLOURS,
@@ -23,10 +25,10 @@ from figures.theme import (
     dots,
     faded,
     figure,
+    hover,
     line,
     plain,
     rule,
-    shortened,
     text_width,
 )
 from text.message import Message, Phrase, say
@@ -34,6 +36,7 @@ from text.numbers import round_step
 
 MOST_LABELS = 12
 LABEL_PIXELS = 150
+MOST_HOVER_POINTS = 4000
 
 
 def _penalty_axis(path: Path, scale: str) -> dict[str, Any]:
@@ -48,7 +51,10 @@ def _marker(path: Path, scale: str, marker: int) -> dict[str, Any]:
     return rule(x=float(path.positions(scale)[marker]), colour=INK, dash="dash")
 
 
-def path_figure(path: Path, label: int, marker: int, scale: str, title: Phrase = "") -> go.Figure:
+def path_figure(
+    path: Path, label: int, marker: int, scale: str, title: Phrase = "", noise: Collection[str] = ()
+) -> go.Figure:
+    """The curves of the features named in `noise` are dotted."""
     x, values = path.positions(scale), path.coefs(label)
     order = leading_terms(values, marker)
     coefs, y = _heights(
@@ -60,27 +66,23 @@ def path_figure(path: Path, label: int, marker: int, scale: str, title: Phrase =
     # In column order, so that a curve keeps its colour while the marker moves.
     named, rest = np.sort(order[:MOST_LABELS]), order[MOST_LABELS:]
     colours = _distinct_colours(named.tolist())
-    traces = [_faint_curves(x, coefs[:, rest])]
-    names = [path.schema.terms[j].name for j in named]
-    traces += [
-        line(
-            x,
-            coefs[:, j],
-            name,
-            colour,
-            showlegend=False,
-            customdata=values[:, j].astype(np.float32),
-            hovertemplate=f"{plain(name)}: %{{customdata:.4~g}}<extra></extra>",
-        )
-        for j, name, colour in zip(named, names, colours, strict=True)
+    names, is_noise = path.schema.names, _from_features(path.schema, noise)
+    traces = [
+        _faint_curves(x, coefs[:, rest[~is_noise[rest]]]),
+        _hover_over(x, coefs[:, rest], values[:, rest], [names[j] for j in rest]),
     ]
-
+    if is_noise.any():
+        traces.append(_faint_noise(x, coefs[:, rest[is_noise[rest]]]))
+    traces += [
+        _named_curve(x, coefs[:, j], values[:, j], names[j], colour, dotted=is_noise[j])
+        for j, colour in zip(named, colours, strict=True)
+    ]
     step = round_step(float(np.ptp(coefs))) / 2
     low, high = step * (coefs.min() // step - 0.2), step * (-(-coefs.max() // step) + 0.2)
     traces.append(line(x[[marker, marker]], [low, high], dash="dash", width=1.5, hoverinfo="skip"))
     ends = (coefs[-1, named] - low) / (high - low)
     places = _spread(ends, 0.042)
-    traces.append(_labels(names, colours, places))
+    traces.append(_labels([names[j] for j in named], colours, places))
     layout = _layout_for_labels(names, titled=bool(title))
     return figure(
         traces,
@@ -90,16 +92,62 @@ def path_figure(path: Path, label: int, marker: int, scale: str, title: Phrase =
         height=450,
         hoverdistance=500,
         meta={"narrowest": 350},
+        legend=LEGEND,
         **layout,
     )
 
 
-def _faint_curves(x: Floats, coefs: Floats) -> Trace:
-    """As one trace, with a gap after each curve."""
-    count = coefs.shape[1]
-    y = np.vstack([coefs, np.full(count, np.nan)]).T.ravel().astype(np.float32)
+def _from_features(schema: Schema, names: Collection[str]) -> Bools:
+    features = {place for place, feature in enumerate(schema.features) if feature.name in names}
+    return np.array([bool(term.features & features) for term in schema.terms])
+
+
+def _named_curve(
+    x: Floats, y: Floats, values: Floats, name: str, colour: str, *, dotted: bool
+) -> Trace:
     return line(
-        np.tile(np.append(x, x[-1]), count), y, colour=faded(MUTED, 0.35), width=1, hoverinfo="skip"
+        x,
+        y,
+        name,
+        colour,
+        dash="dot" if dotted else "solid",
+        showlegend=False,
+        customdata=values.astype(np.float32),
+        hovertemplate=hover(f"{plain(name)}: %{{customdata:.4~g}}"),
+    )
+
+
+def _end_to_end(columns: Floats) -> Floats32:
+    """Curves as one, with a gap before each and at the end. So even none make a trace."""
+    gaps = np.full(columns.shape[1], np.nan)
+    return np.append(np.vstack([gaps, columns]).T, np.nan).astype(np.float32)
+
+
+def _as_one(x: Floats, coefs: Floats) -> tuple[Floats32, Floats32]:
+    return _end_to_end(np.broadcast_to(x[:, None], coefs.shape)), _end_to_end(coefs)
+
+
+def _faint_curves(x: Floats, coefs: Floats) -> Trace:
+    return line(*_as_one(x, coefs), colour=faded(MUTED, 0.4), width=1, hoverinfo="skip")
+
+
+def _faint_noise(x: Floats, coefs: Floats) -> Trace:
+    return line(
+        *_as_one(x, coefs), say("noise columns"), MUTED, dash="dot", width=1.3, hoverinfo="skip"
+    )
+
+
+def _hover_over(x: Floats, coefs: Floats, values: Floats, names: list[str]) -> Trace:
+    """Names the faint curves. Each point carries its name, so among many curves it skips some."""
+    kept = slice(None, None, -max(1, math.ceil(coefs.size / MOST_HOVER_POINTS)))
+    each = 1 + len(x[kept])
+    return line(
+        *_as_one(x[kept], coefs[kept]),
+        colour=MUTED,
+        width=0,
+        customdata=_end_to_end(values[kept]),
+        text=[*(name for name in map(plain, names) for _ in range(each)), ""],
+        hovertemplate=hover("%{text}: %{customdata:.4~g}"),
     )
 
 
@@ -113,6 +161,7 @@ def _labels(names: list[str], colours: list[str], places: Floats) -> Trace:
         "xaxis": "x2",
         "yaxis": "y2",
         "cliponaxis": False,
+        "showlegend": False,
         "text": [f" {plain(name, LABEL_PIXELS)}" for name in names],
         "textposition": "middle right",
         "textfont": {"color": colours},
@@ -121,8 +170,9 @@ def _labels(names: list[str], colours: list[str], places: Floats) -> Trace:
 
 
 def _layout_for_labels(names: list[str], *, titled: bool) -> dict[str, Any]:
+    """With room for any of the names, so that the plot keeps its size while the marker moves."""
     unit = {"range": [0, 1], "visible": False, "fixedrange": True}
-    widest = max(text_width(shortened(name, LABEL_PIXELS), 12) for name in names)
+    widest = min(LABEL_PIXELS, max(text_width(name, 12) for name in names))
     return {
         "margin": {"l": 50, "r": 10 + widest, "t": 34 if titled else 14, "b": 44},
         "xaxis2": unit | {"overlaying": "x"},
