@@ -77,7 +77,16 @@ def paths(study: Study) -> list[Block]:
     return [
         Words(marker_sentence(study, path, marker), "lead"),
         Charts(
-            [path_figure(path, label, marker, study.settings[S.SCALE], class_title(study))],
+            [
+                path_figure(
+                    path,
+                    label,
+                    marker,
+                    study.settings[S.SCALE],
+                    class_title(study),
+                    study.noise_features,
+                )
+            ],
             partial(move_marker, study),
         ),
         Words(score_sentence(study, model_at(data, path, marker))),
@@ -140,7 +149,11 @@ def lasso_and_ridge(study: Study) -> list[Block]:
     for own in pure_paths(study):
         index, title = own.nearest(lam), say("Lasso") if own.options.mix else say("Ridge")
         title = strung(". ", [title, class_title(study)])
-        figures.append(path_figure(own, study.shown_class, index, study.settings[S.SCALE], title))
+        figures.append(
+            path_figure(
+                own, study.shown_class, index, study.settings[S.SCALE], title, study.noise_features
+            )
+        )
         said = marker_sentence(study, own, index)
         if not own.reaches(lam):
             said = sentences(

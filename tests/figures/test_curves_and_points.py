@@ -1,0 +1,37 @@
+import numpy as np
+
+from analysis.linear.marker import marked_path
+from analysis.linear.model import linear_of
+from tests.helpers import study, view
+from views.blocks import charts_in
+from views.common.surface import model_surface
+
+
+def test_a_misclassified_point_is_ringed_and_keeps_its_shape():
+    shown = study("logistic")
+    data, model = shown.data, linear_of(shown)
+    *others, rings = model_surface(shown, model)._data
+    wrong = model.probabilities(data.values).argmax(axis=1) != data.y
+    assert np.array_equal(np.column_stack([rings["x"], rings["y"]])[1:], data.values[wrong])
+    points = [trace["marker"] for trace in others if "customdata" in trace]
+    assert [{symbol % 100 for symbol in each["symbol"]} for each in points] == [{0}, {2}]
+    assert rings["marker"]["symbol"] == "circle-open"
+    assert rings["marker"]["size"] > 2 * points[0]["size"]
+
+
+def test_every_curve_of_a_path_names_itself_and_only_noise_is_dotted():
+    shown = study("regularization", data="election", noise_columns=20, marker=0.003)
+    path, _ = marked_path(shown)
+    traces = charts_in(view(shown))[0].figures[0]._data
+    (faint,) = (trace for trace in traces if "customdata" in trace and "text" in trace)
+    named = {trace["name"]: trace for trace in traces if "customdata" in trace and trace["name"]}
+    for name, coefs in zip(path.schema.names, path.coefs(1).T.astype(np.float32), strict=True):
+        if name in named:
+            assert np.array_equal(named[name]["customdata"], coefs)
+            assert (named[name]["line"]["dash"] == "dot") == name.startswith("noise")
+        else:
+            hovered = faint["customdata"][np.array(faint["text"]) == name]
+            assert np.array_equal(hovered[:0:-1], coefs)
+    (noise,) = (trace for trace in traces if trace.get("name") == "noise columns")
+    dotted = sum(name.startswith("noise") for name in named)
+    assert np.isfinite(noise["y"]).sum() == (20 - dotted) * len(path.lams)
