@@ -3,24 +3,35 @@
 import numpy as np
 
 from analysis.cache import cached
+from analysis.common.crossing import crossed_pairs
 from core.arrays import Floats, Ints
 from data.dataset import Dataset
 from data.splitting import stratified_sample
 
 BINS = 12
+MOST_CANDIDATES = 24
 
 
 @cached
 def telling_features(data: Dataset) -> tuple[int, ...]:
-    """The best feature alone, then the one that adds most to it, by mutual information."""
+    """The best feature alone, then the one that adds most to it, by mutual information.
+
+    If no boundary would cross their picture, the most informative pair that one does cross.
+    """
     if len(data.features) <= 2:
         return tuple(range(len(data.features)))
     binned, y = _binned_sample(data)
-    first = max(range(len(binned)), key=lambda index: _information(binned[index], y))
-    others = (index for index in range(len(binned)) if index != first)
-    return first, max(
-        others, key=lambda index: _information(binned[first] * (BINS + 1) + binned[index], y)
-    )
+    ranked = sorted(range(len(binned)), key=lambda index: -_information(binned[index], y))
+
+    def together(pair: tuple[int, int]) -> float:
+        first, second = pair
+        return _information(binned[first] * (BINS + 1) + binned[second], y)
+
+    best = max(((ranked[0], other) for other in ranked[1:]), key=together)
+    if len(data.classes) > 2:  # some two of many classes nearly always meet
+        return best
+    crossed = crossed_pairs(data, list(dict.fromkeys([*best, *ranked[:MOST_CANDIDATES]])))
+    return best if best in crossed else max(crossed, key=together, default=best)
 
 
 @cached
