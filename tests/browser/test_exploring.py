@@ -191,12 +191,17 @@ def test_a_row_is_found_by_name_and_its_values_changed(visitor, saved):
         ("logistic", "lam", 25),
         ("multiclass", "lam", 3),
         ("regularization?l1_ratio=0.95", "l1_ratio", -1),
+        ("regularization", "marker", 8),
         ("boosting", "max_depth", -1),
+        ("compare", "max_depth", 1),
+        ("compare", "lam", 25),
+        ("logistic?data=penguins&x=island&y=sex", "lam", 25),
     ],
 )
 def test_a_patched_chart_equals_one_drawn_afresh(visitor, target, key, steps):
     drawn = """() => [...document.querySelectorAll('image, .trace :is(path, text)')]
-        .map(it => ['d', 'transform', 'y'].map(name => it.getAttribute(name)) + it.href?.baseVal)
+        .map(it => ['d', 'transform', 'y', 'data-unformatted'].map(name => it.getAttribute(name))
+            + it.href?.baseVal + it.style.stroke + it.style.fill)
         .sort()"""
     page = visitor.open(target).page
     before = page.evaluate(drawn)

@@ -1,16 +1,18 @@
 // Plotly.react redraws every point, axis and legend when one array changes, which takes longer than
-// the fit. Where only the coordinates of some traces are new, this redraws just those.
+// the fit. Where only the coordinates or labels of some traces are new, this redraws just those.
 // It uses Plotly's trace modules, which are not public: on any surprise it declines.
 
-const PATCHED = ["x", "y", "z", "customdata"];
+const PATCHED = ["x", "y", "z", "customdata", "text"];
+// These are patched too, in scatter traces that the legend does not show.
+const RESTYLED = ["name", "hovertemplate", "line", "textfont"];
 const ARRAYS = { f8: Float64Array, f4: Float32Array, u1: Uint8Array };
 
 function patchTraces(plot, data, layout) {
-  const rest = ({ x, y, z, customdata, ...others }) => others;
+  const rest = (trace) => ({ ...trace, ...Object.fromEntries(patchable(trace).map((name) => [name, null])) });
   const drawn = plot.drawn;
   plot.drawn = {
     looks: JSON.stringify([layout, data.map(rest)]),
-    arrays: data.map((trace) => JSON.stringify(PATCHED.map((name) => trace[name]))),
+    arrays: data.map((trace) => JSON.stringify(patchable(trace).map((name) => trace[name]))),
   };
   if (drawn?.looks !== plot.drawn.looks || layout.scene) return false;
   if (plot._fullLayout.xaxis.autorange || plot._fullLayout.yaxis.autorange) return false;
@@ -26,12 +28,18 @@ function patchTraces(plot, data, layout) {
   }
 }
 
+function patchable(trace) {
+  const restyled = trace.type === "scatter" && trace.showlegend === false ? RESTYLED : [];
+  return [...PATCHED, ...restyled].filter((name) => name in trace);
+}
+
 function recalculate(plot, index, trace) {
   const full = plot._fullData[index];
   if (full.visible !== true || !["scatter", "heatmap"].includes(full.type)) throw Error();
-  for (const name of PATCHED.filter((name) => name in trace)) {
+  for (const name of patchable(trace)) {
     plot.data[index][name] = trace[name];
-    full[name] = decoded(trace[name]);
+    const isStyle = name === "line" || name === "textfont"; // to which Plotly has added its defaults
+    full[name] = isStyle ? { ...full[name], ...trace[name] } : decoded(trace[name]);
   }
   if (full.type === "scatter") full._length = full.y.length;
   const points = full._module.calc(plot, full);
