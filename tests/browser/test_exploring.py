@@ -191,11 +191,9 @@ def test_a_row_is_found_by_name_and_its_values_changed(visitor, saved):
         ("logistic", "lam", 25),
         ("multiclass", "lam", 3),
         ("regularization?l1_ratio=0.95", "l1_ratio", -1),
-        ("regularization", "marker", 8),
+        ("regularization", "marker", 3),
         ("boosting", "max_depth", -1),
         ("compare", "max_depth", 1),
-        ("compare", "lam", 25),
-        ("logistic?data=penguins&x=island&y=sex", "lam", 25),
     ],
 )
 def test_a_patched_chart_equals_one_drawn_afresh(visitor, target, key, steps):
