@@ -26,13 +26,12 @@ def knots(axis: Axis) -> tuple[Floats, Ints]:
 
 def boundary_lines(plane: Plane, probabilities: Floats, threshold: float) -> list[Floats]:
     scores = _scores(probabilities, threshold)
-    second, first = np.moveaxis(np.partition(scores, -2, axis=-1)[..., -2:], -1, 0)
-    winners = scores.argmax(axis=-1)
-    leads = (
-        np.where(winners == k, first - second + TIE, scores[..., k] - first - TIE)
-        for k in np.unique(winners)[1:]
-    )
-    return [_corners(piece) for lead in leads for piece in _contours(plane, lead).lines(0)]
+    winners = scores.argmax(axis=0)
+    lines = []
+    for k in _present(winners)[1:]:
+        lead = scores[k] - np.delete(scores, k, axis=0).max(axis=0)
+        lines += _contours(plane, lead + np.where(winners == k, TIE, -TIE)).lines(0)
+    return list(map(_corners, lines))
 
 
 def rings_around(plane: Plane, margin: Floats) -> list[Floats]:
@@ -54,23 +53,26 @@ def disagreeing_rings(plane: Plane, one: Floats, other: Floats, threshold: float
     """
     first, second = _scores(one, threshold), _scores(other, threshold)
     rings = []
-    for k in np.union1d(first.argmax(axis=-1), second.argmax(axis=-1))[1:]:
+    for k in _present(np.array([first.argmax(axis=0), second.argmax(axis=0)]))[1:]:
         rings += rings_around(plane, _lead_from(first, k))
         rings += [ring[::-1] for ring in rings_around(plane, _lead_from(second, k))]
     return rings
 
 
 def _scores(probabilities: Floats, threshold: float) -> Floats:
-    """The highest is the prediction."""
-    scores = np.log(np.maximum(probabilities, 1e-300))
-    if scores.shape[-1] == 2:
-        scores[..., 1] += TIE - logit(threshold)
+    """The highest is the prediction. Classes come first: NumPy is slow along a short last axis."""
+    scores: Floats = np.log(np.maximum(np.moveaxis(probabilities, -1, 0).copy(), 1e-300))
+    if len(scores) == 2:
+        scores[1] += TIE - logit(threshold)
     return scores
 
 
+def _present(winners: Ints) -> Ints:
+    return np.flatnonzero(np.bincount(winners.ravel()))
+
+
 def _lead_from(scores: Floats, label: int) -> Floats:
-    classes = np.moveaxis(scores, -1, 0).copy()  # NumPy is slow along a short last axis
-    return np.asarray(classes[label:].max(axis=0) - classes[:label].max(axis=0))
+    return np.asarray(scores[label:].max(axis=0) - scores[:label].max(axis=0))
 
 
 def _contours(plane: Plane, margin: Floats) -> Any:
@@ -90,4 +92,4 @@ def _corners(piece: Floats) -> Floats:
     piece, moves = piece[np.append(True, moves.any(axis=1))], moves[moves.any(axis=1)]
     kept = np.ones(len(piece), dtype=bool)
     kept[1:-1] = (moves[:-1] | moves[1:]).all(axis=1)
-    return piece[kept]
+    return np.asarray(piece[kept])

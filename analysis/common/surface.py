@@ -155,7 +155,7 @@ def _jitter(axes: tuple[Axis, ...], count: int) -> Floats:
     if len(axes) == 2 and _are_tiled(axes):
         # The top of a tile is left to its figures. A number's points stay around their value.
         jitter[1] = 0.7 * jitter[1] - (0.6 if axes[1].levels else 0.0)
-    return jitter * np.array([[axis.spread] for axis in axes])
+    return np.asarray(jitter * np.array([[axis.spread] for axis in axes]))
 
 
 def _axis(data: Dataset, index: int, cells: int) -> Axis:
@@ -169,7 +169,7 @@ def _axis(data: Dataset, index: int, cells: int) -> Axis:
             feature=index,
             name=feature.name,
             positions=np.arange(float(len(levels))),
-            edges=np.arange(len(levels) + 1) - 0.5,
+            edges=np.linspace(-0.5, len(levels) - 0.5, len(levels) + 1),
             labels=labels,
             levels=tuple(levels),
             spread=0.32,

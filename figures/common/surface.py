@@ -99,7 +99,7 @@ def boundary(
 
 def region(rings: Sequence[Floats], name: Phrase, colour: str = ACCENT) -> Trace:
     """Fills what the rings wind round. Simplified, two rings' shared edges would not cancel."""
-    look = {"fill": "toself", "fillcolor": faded(colour, 0.55), "hoverinfo": "skip"}
+    look: Trace = {"fill": "toself", "fillcolor": faded(colour, 0.55), "hoverinfo": "skip"}
     return line(*_joined(rings), name, line={"width": 0, "simplify": False}, **look)
 
 
