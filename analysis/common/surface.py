@@ -127,6 +127,7 @@ def plane_of(data: Dataset, features: tuple[int, ...], cells: int = FINE) -> Pla
     places = np.array([axis.position_of(data.values[:, axis.feature]) for axis in axes])
     drawable = np.flatnonzero(~np.isnan(places).any(axis=0))
     rows = drawable[stratified_sample(data.y[drawable], MOST_POINTS)]
+    rows = np.union1d(rows, drawable[np.isin(data.row_numbers[drawable], data.edited_rows)])
     held = typical_row(data)
     others = (j for j in range(len(data.features)) if j not in features)
     return Plane(

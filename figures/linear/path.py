@@ -31,9 +31,10 @@ from figures.theme import (
     rule,
     text_width,
 )
-from text.message import Message, Phrase, say
+from text.message import MINUS, Message, Phrase, say, with_minus
 from text.numbers import round_step
 
+SIZE = "%{customdata:.4~r}"
 MOST_LABELS = 12
 LABEL_PIXELS = 150
 MOST_HOVER_POINTS = 4000
@@ -112,9 +113,15 @@ def _named_curve(
         colour,
         dash="dot" if dotted else "solid",
         showlegend=False,
-        customdata=values.astype(np.float32),
-        hovertemplate=hover(f"{plain(name)}: %{{customdata:.4~g}}"),
+        customdata=np.abs(values).astype(np.float32),
+        text=_signs(values),
+        hovertemplate=hover(f"{plain(name)}: %{{text}}{SIZE}"),
     )
+
+
+def _signs(values: Floats | Floats32) -> list[str]:
+    """Plotly would write a hyphen, so it formats only the size. It skips text that is empty."""
+    return [MINUS if value < 0 else "\N{ZERO WIDTH SPACE}" for value in values.tolist()]
 
 
 def _end_to_end(columns: Floats) -> Floats32:
@@ -140,14 +147,15 @@ def _faint_noise(x: Floats, coefs: Floats) -> Trace:
 def _hover_over(x: Floats, coefs: Floats, values: Floats, names: list[str]) -> Trace:
     """Names the faint curves. Each point carries its name, so among many curves it skips some."""
     kept = slice(None, None, -max(1, math.ceil(coefs.size / MOST_HOVER_POINTS)))
-    each = 1 + len(x[kept])
+    shown = _end_to_end(values[kept])
+    owners = [*(name for name in map(plain, names) for _ in range(1 + len(x[kept]))), ""]
     return line(
         *_as_one(x[kept], coefs[kept]),
         colour=MUTED,
         width=0,
-        customdata=_end_to_end(values[kept]),
-        text=[*(name for name in map(plain, names) for _ in range(each)), ""],
-        hovertemplate=hover("%{text}: %{customdata:.4~g}"),
+        customdata=np.abs(shown),
+        text=[f"{name}: {sign}" for name, sign in zip(owners, _signs(shown), strict=True)],
+        hovertemplate=hover(f"%{{text}}{SIZE}"),
     )
 
 
@@ -190,7 +198,7 @@ def _heights(coefs: Floats, title: Message) -> tuple[Floats, dict[str, Any]]:
     ticks = np.array([0, *sizes, *(-size for size in sizes)])
     labels = {
         "tickvals": np.arcsinh(2 * ticks / unit).tolist(),
-        "ticktext": [f"{tick:g}" for tick in ticks],
+        "ticktext": [with_minus(f"{tick:g}") for tick in ticks],
     }
     return np.arcsinh(2 * coefs / unit), axis(say("{title} (compressed)", title=title), **labels)
 

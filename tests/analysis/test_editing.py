@@ -110,3 +110,8 @@ def test_one_row_does_not_quote_the_file_for_an_edited_row():
     )
     tab = edit(tab, editing.removed, 5).choose(row=5)
     assert "You removed row 5, so this is row 6." in words(view(tab.scene.study))
+
+
+def test_an_added_point_is_drawn_however_many_there_are():
+    tab = edit(Tab("logistic", "size=5000"), editing.added, {0: 1.0, 1: 1.0}, "B")
+    assert 5001 in tab.scene.study.plane.row_numbers

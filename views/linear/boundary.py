@@ -7,7 +7,7 @@ from text.lists import quoted
 from text.message import Message, say, say_count, verbatim
 from text.numbers import written_sum
 
-MOST_TERMS = 9
+MOST_TERMS = 5  # it is a headline; the formula has them all
 
 
 def boundary_sentence(model: LinearModel, plane: Plane, threshold: float) -> Message:
