@@ -18,6 +18,7 @@ from ui.controls import draw_control, draw_controls, lazy_expander
 from ui.session import session
 from ui.text import caption, literal
 from views.controls import Button, Menu, Several, all_usual, bind, number_box, usual
+from views.declaring import nothing
 from visit.scene import SHARED_NAME, Scene
 from visit.visit import Visit
 
@@ -70,11 +71,12 @@ def data_panel(visit: Visit, scene: Scene) -> None:
 
 def _fold(scene: Scene) -> None:
     """It closes for a new page or upload, and opens when there is something to mend in it."""
-    now, is_needed = session(), scene.study is None or not scene.page.model_settings
-    occasion = scene.page.name, now.last_upload
-    if now.panel_folded_for != occasion or (scene.study is None and not now.panel_was_needed):
-        st.session_state["data_panel"] = is_needed
-    now.panel_folded_for, now.panel_was_needed = occasion, is_needed
+    now, page, is_stuck = session(), scene.page, scene.study is None
+    has_room = not page.model_settings and page.tabs[scene.settings[page.tab]].controls is nothing
+    occasion = page.name, has_room, now.last_upload
+    if now.panel_folded_for != occasion or (is_stuck and not now.was_stuck):
+        st.session_state["data_panel"] = is_stuck or has_room
+    now.panel_folded_for, now.was_stuck = occasion, is_stuck
 
 
 def _names(visit: Visit) -> dict[str, Phrase]:

@@ -31,7 +31,7 @@ class Session:
     answered: int = 0  # the stamp of the last move that was applied
     guide: dict[Phrase, Phrase] = field(default_factory=dict)  # this run's help, by label
     panel_folded_for: object = None  # see data_panel._fold
-    panel_was_needed: bool = False
+    was_stuck: bool = False
     looks: dict[str, object] = field(default_factory=dict)  # see widgets.binding
     held: list[Entry] = field(default_factory=list)
     agreed_seconds: dict[str, float] = field(default_factory=dict)  # by data

@@ -69,7 +69,7 @@ def _controls(study: Study) -> Iterator[Control]:
         yield node_menu(study, tree)
     reset = (*S.BOOSTING, *S.MORE_BOOSTING, S.BALANCE, S.WALK, S.ROUND)
     yield Button(
-        say("Start over") if settings[S.DATA] == "dosage" else say("Load the dosage example"),
+        say("Start over") if settings[S.DATA] == "dosage" else say("Dosage example"),
         {S.DATA: "dosage", **{each: each.default for each in reset}, **PRESETS["dosage"]},
         say("Four rows, small enough to check by hand."),
     )
