@@ -122,12 +122,19 @@ function paintFigure(charts, plot, figure) {
   if (!patchTraces(plot, data, layout)) plot.drawing = Plotly.react(plot, data, layout, charts.config);
   if (isNew) {
     listenForEdits(plot, (name, value) => charts.send(name, value));
-    plot.on("plotly_click", ({ points: [point] }) => {
+    plot.on("plotly_click", ({ points: [point], event }) => {
       const place = [...charts.panels.children].indexOf(plot.parentNode);
       if (openPart(charts.spec.figures[place], point.customdata)) return paint(charts);
-      if (charts.spec.clickable) charts.send("click", { x: point.x, y: point.y, item: point.customdata ?? null });
+      if (charts.spec.clickable) charts.send("click", { ...placeOf(plot, point, event), item: point.customdata ?? null });
     });
   }
+}
+
+// A cell of the shading can be large, and Plotly gives only its centre.
+function placeOf(plot, point, { clientX, clientY }) {
+  if (point.data.type !== "heatmap") return { x: point.x, y: point.y };
+  const box = plot.querySelector(".nsewdrag").getBoundingClientRect();
+  return { x: point.xaxis.p2d(clientX - box.left), y: point.yaxis.p2d(clientY - box.top) };
 }
 
 function configuration(charts) {
