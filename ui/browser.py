@@ -6,7 +6,7 @@ from typing import Any
 import streamlit as st
 
 from sharing.links import Parameters, query_of
-from ui.session import session
+from ui.session import sent_by, session
 from views.declaring import Page
 from visit.memory import memory_of, recall
 from visit.own_data import Absence
@@ -49,7 +49,7 @@ def keep(page: Page[Any] | None, link: Parameters) -> None:
 
 
 def _greeted() -> None:
-    now, greeting = session(), st.session_state["memory"].get("greeting")
+    now, greeting = session(), sent_by("memory", "greeting")
     if now.greeted or not isinstance(greeting, dict):
         return
     now.greeted = True

@@ -34,6 +34,8 @@ def uploader(label: Message) -> bool:
     key = f"upload{now.uploader_suffix}"
 
     def take() -> None:
+        if key not in st.session_state:  # a page change took it away
+            return
         if (upload := st.session_state[key]) is None:
             now.visit.remove_upload()
         elif not isinstance(upload, DeletedFile):

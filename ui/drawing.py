@@ -11,12 +11,13 @@ from streamlit.components.v1 import declare_component
 from analysis.settings.kinds import Changes
 from text.message import say
 from ui import live
-from ui.session import choose, choose_if_possible, session
+from ui.session import choose, choose_if_possible, sent_by, session
 from views.blocks import Charts, Click, charts_in
 from views.common.editing import gesture_changes
 from views.markup import html_of, view_script
 from visit.scene import Scene
 from visit.showing import parts_of, revision_of
+from visit.visit import Visit
 
 PLOTLY_FOLDER = Path(plotly.__file__).with_name("package_data")
 
@@ -38,28 +39,27 @@ def draw_view(scene: Scene) -> None:
             "part": part,
             "view": f"{scene.page.name} {scene.settings[scene.page.tab]}",
             "html": html_of(blocks, revision_of(scene)),
-            **live.mover("point", _gesture_changes),
+            **live.mover("point", partial(_gesture_changes, now.visit)),
             "plotly": f"component/{served.name}/plotly.min.js?v={plotly.__version__}",
             "failure": str(say("The chart library could not be loaded; reload the page.")),
         }
         _component(key=part, data=data, on_event_change=partial(_heard, part, charts))
 
 
-def _gesture_changes(gesture: dict[str, Any]) -> Changes:
+def _gesture_changes(visit: Visit, gesture: dict[str, Any]) -> Changes:
     """Of the data as it is now, which quick clicks can have changed since it was drawn."""
-    visit = session().visit
     study = visit.page and visit.scene_on(visit.page, visit.data).study
     return gesture_changes(study, gesture) if study else {}
 
 
 def _heard(part: str, all_charts: list[Charts]) -> None:
-    event = st.session_state[part].get("event")
+    event = sent_by(part, "event")
     if not event or event["chart"] >= len(all_charts):
         return
     charts, value = all_charts[event["chart"]], event["value"]
     session().answered = max(session().answered, int(event["stamp"]))
     if event["name"] == "edit" and value:
-        choose_if_possible(partial(_gesture_changes, value))
+        choose_if_possible(partial(_gesture_changes, session().visit, value))
     elif event["name"] == "click" and charts.on_click:
         choose(charts.on_click(Click(float(value["x"]), float(value["y"]), value["item"])))
     elif event["name"] == "frame" and charts.player and value in charts.player.values:

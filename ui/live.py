@@ -44,7 +44,10 @@ class _TooSlowError(Exception):
 
 
 def mover(key: str, changes: Callable[[Any], Changes]) -> dict[str, Any]:
-    """What ui/live.js needs in order to ask for the frames of one thing that moves."""
+    """What ui/live.js needs in order to ask for the frames of one thing that moves.
+
+    `changes` is called outside any run of the page, where `session()` is not this visitor's.
+    """
     now = session()
     now.movers[key] = changes
     return {"key": key, "route": ROUTE, "token": now.token, "answered": now.answered}

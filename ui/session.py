@@ -33,6 +33,7 @@ class Session:
     panel_folded_for: object = None  # see data_panel._fold
     was_stuck: bool = False
     looks: dict[str, object] = field(default_factory=dict)  # see widgets.binding
+    drafts: dict[str, tuple[str, str]] = field(default_factory=dict)  # see widgets._text_area
     held: list[Entry] = field(default_factory=list)
     agreed_seconds: dict[str, float] = field(default_factory=dict)  # by data
 
@@ -42,6 +43,11 @@ def session() -> Session:
         st.session_state["session"] = Session()
     found: Session = st.session_state["session"]
     return found
+
+
+def sent_by(key: str, name: str) -> Any:
+    """A component's message. Streamlit still calls back for one that a page change took away."""
+    return st.session_state.get(key, {}).get(name)
 
 
 def choose(changes: Changes) -> None:

@@ -8,7 +8,7 @@ import streamlit as st
 
 from text.message import say
 from ui import live
-from ui.session import choose_if_possible, session
+from ui.session import choose_if_possible, sent_by, session
 from views.controls import Slider, Stops
 from views.sliding import moved_changes, typed_changes
 
@@ -48,7 +48,7 @@ def _scale(slider: Slider | Stops) -> dict[str, Any]:
 
 
 def _moved(slider: Slider | Stops) -> None:
-    now, news = session(), st.session_state[slider.bound.key].get("move")
+    now, news = session(), sent_by(slider.bound.key, "move")
     if not news:
         return
     now.answered = max(now.answered, int(news["stamp"]))

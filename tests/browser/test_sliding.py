@@ -1,8 +1,10 @@
+import base64
 import json
 import urllib.error
 import urllib.request
 from urllib.parse import parse_qs, urlsplit
 
+import numpy as np
 import pytest
 
 from tests.helpers import passengers
@@ -10,6 +12,16 @@ from tests.helpers import passengers
 
 def in_link(visitor, key):
     return parse_qs(urlsplit(visitor.page.url).query)[key][0]
+
+
+def leaves(item):
+    if isinstance(item, dict) and "bdata" in item:
+        yield from np.frombuffer(base64.b64decode(item["bdata"]), item["dtype"]).tolist()
+    elif isinstance(item, dict | list):
+        for part in item.values() if isinstance(item, dict) else item:
+            yield from leaves(part)
+    else:
+        yield item
 
 
 def wait_for_frames(visitor):
@@ -31,7 +43,11 @@ def test_a_dragged_slider_redraws_and_its_last_frame_is_its_link(visitor, target
     assert visitor.page.url == address
     visitor.page.mouse.up()
     assert visitor.settle().page.url != address
-    assert wait_for_frames(visitor.open(visitor.page.url)) == last
+    charts, texts = wait_for_frames(visitor.open(visitor.page.url))
+    assert texts == last[1]
+    # A fit that starts from its neighbour's ends a few last digits from one that starts afresh.
+    for fresh, live in zip(leaves(charts), leaves(last[0]), strict=True):
+        assert fresh == live or fresh == pytest.approx(float(live), rel=1e-9, nan_ok=True)
 
 
 def test_a_slider_dragged_away_and_back_changes_nothing(visitor):
@@ -41,6 +57,17 @@ def test_a_slider_dragged_away_and_back_changes_nothing(visitor):
     visitor.page.mouse.move(box["x"] + 8 + 2 / 9 * (box["width"] - 16), box["y"])
     visitor.page.mouse.up()
     assert (visitor.settle().page.url, wait_for_frames(visitor)) == (address, before)
+
+
+def test_a_page_change_straight_after_a_move_opens_the_page(visitor):
+    for pause in (0, 120, 240):
+        visitor.open("logistic?tab=evaluation").slider("threshold").focus()
+        for _ in range(5):
+            visitor.page.keyboard.press("ArrowLeft")
+        visitor.page.wait_for_timeout(pause)
+        visitor.page.get_by_role("link", name="XGBoost").click()
+        visitor.page.get_by_role("tab", name="The trees").wait_for()
+        assert visitor.settle().charts
 
 
 def test_a_finger_drags_it_too(visit, address):
