@@ -5,12 +5,14 @@ and through session state only when they differ, so that a slow run never pulls 
 """
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
 from typing import Any, assert_never
 
 import streamlit as st
 
 from analysis.settings.kinds import Changes
+from text.message import say
 from ui.browser import seen_screen
 from ui.session import choose_if_possible, session
 from ui.slider import draw_slider
@@ -44,6 +46,8 @@ def binding(
         st.session_state[key], now.looks[key] = value, looks
 
     def changed() -> None:
+        if key not in st.session_state:  # a page change took it away
+            return
         new = st.session_state[key]
         picked = new if isinstance(new, list) else [new]
         offered = options is None or all(each in options for each in picked)
@@ -68,7 +72,7 @@ def draw_input(control: Input) -> None:
         case TextBox():
             st.text_input(value=value, max_chars=500, **_arguments(bound, value))
         case TextArea():
-            st.text_area(value=value, height=170, max_chars=100_000, **_arguments(bound, value))
+            _text_area(bound)
         case Several(options=options):
             names = list(value)
             st.multiselect(
@@ -84,6 +88,26 @@ def draw_input(control: Input) -> None:
             draw_slider(control)
         case _:
             assert_never(control)
+
+
+def _text_area(bound: Bound) -> None:
+    """Text that was refused stays in the box to be mended, until the value under it changes."""
+    drafts = session().drafts
+
+    def changes(text: str) -> Changes:
+        drafts[bound.key] = (bound.value, text)
+        accepted = bound.changes(text)
+        del drafts[bound.key]
+        return accepted
+
+    under, text = drafts.get(bound.key, (None, ""))
+    if under != bound.value:
+        drafts.pop(bound.key, None)
+        text = bound.value
+    arguments = _arguments(replace(bound, changes=changes), text)
+    st.text_area(value=text, height=170, max_chars=100_000, **arguments)
+    if bound.key in drafts:
+        st.caption(literal(say("This text is not in use. Mend it, and apply it again.")))
 
 
 def _segments(control: Segments) -> None:

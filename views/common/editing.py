@@ -47,6 +47,8 @@ def _pen(study: Study) -> Iterator[Control]:
     yield Menu(bound, ["", *study.whole.classes], lambda label: label or say("nothing"))
     if pen_of(study):
         yield Caption(say("Drag a point to move it, and click one to remove it."))
+    else:
+        yield Caption(say("Choose a class. Then the picture's points can be added and moved."))
 
 
 def table_box(study: Study) -> Control:
