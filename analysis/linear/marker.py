@@ -28,15 +28,12 @@ def marker_stops(study: Study) -> tuple[list[float], float]:
 
 
 def stops_of_both(study: Study) -> tuple[list[float], float]:
-    """The marked path's λ, and beyond its ends those of lasso and ridge, which reach further."""
-    (path, marker), wanted = marked_path(study), study.settings[S.MARKER]
-    covered, lams = [path], path.lams.tolist()
-    for own in pure_paths(study):
-        lams += [lam for lam in own.lams.tolist() if not any(each.reaches(lam) for each in covered)]
-        covered.append(own)
-    lams.sort(reverse=True)
-    if wanted is None or path.reaches(wanted):
-        return lams, float(path.lams[marker])
+    """Lasso's λ, and beyond its ends those of ridge, which reach further."""
+    (lasso, ridge), wanted = pure_paths(study), study.settings[S.MARKER]
+    beyond = [lam for lam in ridge.lams.tolist() if not lasso.reaches(lam)]
+    lams = sorted([*lasso.lams.tolist(), *beyond], reverse=True)
+    if wanted is None or lasso.reaches(wanted):
+        return lams, float(lasso.lams[lasso.nearest(wanted)])
     return lams, min(lams, key=lambda lam: abs(np.log(lam) - np.log(wanted)))
 
 
