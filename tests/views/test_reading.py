@@ -60,7 +60,8 @@ def texts_in(item, key=""):
 def test_a_short_verdict_stands_above_one_row_of_charts(page, tab, classes):
     verdict, charts = opening(view(below_zero(page, classes), tab))
     assert 0 < len(verdict) <= TWO_LINES
-    assert not LONG_NUMBER.search(verdict)
+    # A quoted threshold has the digits that it needs to part the rows.
+    assert not LONG_NUMBER.search(re.sub("“[^”]*”", "", verdict))
     assert len(charts.figures) * (charts.narrowest + GAP) - GAP <= PICTURE_WIDTH
 
 
