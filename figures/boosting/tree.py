@@ -89,7 +89,10 @@ def _strip_axes(overview: Overview | None, share: float) -> dict[str, Any]:
 
 def mixed_classes(data: Dataset, label: int) -> list[tuple[Phrase, str]]:
     """Too many to tell apart in a small bar become the tree's own class, and the rest."""
-    named = list(zip(data.titles, map(class_colour, data.class_numbers), strict=True))
+    names = data.titles if len(data.classes) <= 3 else data.classes  # the key is one line
+    named: list[tuple[Phrase, str]] = list(
+        zip(names, map(class_colour, data.class_numbers), strict=True)
+    )
     return named if len(named) <= MOST_CLASSES else [named[label], (say("other classes"), MUTED)]
 
 

@@ -64,7 +64,7 @@ def straight_line_figure(data: Dataset, lesson: StraightLine) -> go.Figure:
         traces,
         lesson.name,
         y,
-        say("A line leaves 0 to 1"),
+        say("A line runs below 0 and above 1"),
         shapes=[rule(y=0), rule(y=1)],
         height=420,
     )

@@ -72,7 +72,7 @@ class FittedTrees(Fitted[BoostedModel]):
     def downloads(self, study: Study) -> list[Download]:
         trees = Download(
             label=say("XGBoost model (JSON)"),
-            help=say("xgboost.Booster loads it. The script shows how its columns are made."),
+            help=say("xgboost.Booster loads it. It takes the model's columns, not the file's."),
             file_name="model.json",
             build=partial(to_xgboost_json, self.model.ensemble, self.model.schema.names),
         )

@@ -12,15 +12,17 @@ from views.boosting.rules import rounded
 def node_summary(data: Dataset, tree: GrownTree, node: int) -> Message:
     """With the numbers that a crowded diagram leaves out."""
     facts = tree.nodes[node]
-    mix = (
+    mix = [
         verbatim("{count:,} {label}", count=count, label=quoted(title, 24))
         for title, count in zip(data.titles, tree.class_counts[node].tolist(), strict=True)
         if count
-    )
+    ]
+    if len(mix) > 4:
+        mix[3:] = [say("rows of {count} more classes", count=len(mix) - 3)]
     rows = say(
         "{rows}: {mix}. Cover {cover}, similarity {similarity}.",
         rows=counts.rows(facts["rows"]),
-        mix=joined(mix, 4),
+        mix=joined(mix),
         cover=rounded(facts["cover"]),
         similarity=rounded(tree.similarity(node)),
     )
@@ -56,4 +58,4 @@ def region_words(region: Region) -> Message:
         )
     if region.on_axes:
         return say("Lit: its region, on the whole model's surface.")
-    return say("The root's region is all of the whole model's surface.")
+    return say("The root holds every row, so its region is the whole picture.")

@@ -12,6 +12,8 @@ MOST_TERMS = 5  # it is a headline; the formula has them all
 
 def boundary_sentence(model: LinearModel, plane: Plane, threshold: float) -> Message:
     found = boundary_in(plane, model, threshold)
+    if found.only_class is None and plane.others:
+        return say("Boundary: {equation}, with the other features held.", equation=_equation(found))
     if found.only_class is None:
         return say("Boundary: {equation}.", equation=_equation(found))
     label = quoted(plane.classes[found.only_class])
