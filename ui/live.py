@@ -55,12 +55,12 @@ def mover(key: str, changes: Callable[[Any], Changes]) -> dict[str, Any]:
 
 def offer_frames(now: Session) -> None:
     """To the one browser that knows the session's token."""
-    _add_route()
+    add_route()
     _sessions[now.token] = now
 
 
 @cache
-def _add_route() -> None:
+def add_route() -> None:
     """`streamlit run` has no hook for this. Without the route, sliders act when they are let go."""
     path = "/".join(["", *filter(None, [st.get_option("server.baseUrlPath").strip("/"), ROUTE])])
     for app in gc.get_objects():

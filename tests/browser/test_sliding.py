@@ -7,6 +7,7 @@ from urllib.parse import parse_qs, urlsplit
 import numpy as np
 import pytest
 
+from tests.browser.driving import app_server
 from tests.helpers import passengers
 
 
@@ -57,6 +58,13 @@ def test_a_slider_dragged_away_and_back_changes_nothing(visitor):
     visitor.page.mouse.move(box["x"] + 8 + 2 / 9 * (box["width"] - 16), box["y"])
     visitor.page.mouse.up()
     assert (visitor.settle().page.url, wait_for_frames(visitor)) == (address, before)
+
+
+def test_a_server_whose_first_visitor_came_by_the_home_page_sends_frames(visit):
+    with app_server() as (address, _):
+        visitor = visit(address).open("").go("Logistic")
+        before = visitor.charts
+        assert wait_for_frames(visitor.drag("threshold", 0.8))[0] != before
 
 
 def test_a_page_change_straight_after_a_move_opens_the_page(visitor):
