@@ -42,7 +42,7 @@ class Student:
         self.page = list(SLIDERS)[number % len(SLIDERS)]
         self.rows, self.random = 200 + 20 * number, random.Random(number)
         self.query = f"{OPENING[self.page]}&size={self.rows}"
-        self.slider_id, self.slider = None, None
+        self.slider_id, self.slider, self.page_hash = None, None, ""
 
     async def move(self):
         """Drags through a few values and lets go. The seconds that each answer took."""
@@ -71,12 +71,13 @@ class Student:
     async def run(self, value=None):
         request = BackMsg()
         request.rerun_script.page_name, request.rerun_script.query_string = self.page, self.query
+        request.rerun_script.page_script_hash = self.page_hash
         if value is not None:
             state = request.rerun_script.widget_states.widgets.add(
                 id=_make_trigger_id(self.slider_id, "events")
             )
             state.json_trigger_value = json.dumps(
-                {"event": "move", "value": {"value": value, "stamp": 1}}
+                [{"event": "move", "value": {"value": value, "stamp": 1}}]
             )
         start = time.perf_counter()
         await self.socket.send(request.SerializeToString())
@@ -97,6 +98,8 @@ class Student:
             text += element.html.body + component.json
             if component.id.endswith(f"-{SLIDERS[self.page]}"):
                 self.slider_id, self.slider = component.id, json.loads(component.json)
+            if message.HasField("navigation"):
+                self.page_hash = message.navigation.page_script_hash
             if message.HasField("page_info_changed"):
                 self.query = message.page_info_changed.query_string
         return text
