@@ -93,7 +93,12 @@ def curve(plane: Plane, heights: Floats, name: Phrase = "", **look: Any) -> Trac
 def boundary(
     plane: Plane, probabilities: Floats, threshold: float, name: Phrase = "", **look: Any
 ) -> Trace:
-    x, y = _joined(boundary_lines(plane, probabilities, threshold))
+    pieces = _joined(boundary_lines(plane, probabilities, threshold))
+    # A fit's last digits depend on where it started, and one link should draw one picture.
+    x, y = (
+        values.round(7 - int(np.log10(np.ptp(along.positions) or 1)))
+        for values, along in zip(pieces, plane.axes, strict=True)
+    )
     return line(x, y, name, hoverinfo="skip", width=1.8, **look)
 
 

@@ -1,10 +1,8 @@
-import base64
 import json
 import urllib.error
 import urllib.request
 from urllib.parse import parse_qs, urlsplit
 
-import numpy as np
 import pytest
 
 from tests.browser.driving import app_server
@@ -13,16 +11,6 @@ from tests.helpers import passengers
 
 def in_link(visitor, key):
     return parse_qs(urlsplit(visitor.page.url).query)[key][0]
-
-
-def leaves(item):
-    if isinstance(item, dict) and "bdata" in item:
-        yield from np.frombuffer(base64.b64decode(item["bdata"]), item["dtype"]).tolist()
-    elif isinstance(item, dict | list):
-        for part in item.values() if isinstance(item, dict) else item:
-            yield from leaves(part)
-    else:
-        yield item
 
 
 def wait_for_frames(visitor):
@@ -44,11 +32,7 @@ def test_a_dragged_slider_redraws_and_its_last_frame_is_its_link(visitor, target
     assert visitor.page.url == address
     visitor.page.mouse.up()
     assert visitor.settle().page.url != address
-    charts, texts = wait_for_frames(visitor.open(visitor.page.url))
-    assert texts == last[1]
-    # A fit that starts from its neighbour's ends a few last digits from one that starts afresh.
-    for fresh, live in zip(leaves(charts), leaves(last[0]), strict=True):
-        assert fresh == live or fresh == pytest.approx(float(live), rel=1e-9, nan_ok=True)
+    assert wait_for_frames(visitor.open(visitor.page.url)) == last
 
 
 def test_a_slider_dragged_away_and_back_changes_nothing(visitor):
