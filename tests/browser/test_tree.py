@@ -29,7 +29,7 @@ def test_depth_three_is_whole_and_readable_and_a_click_explains_beside_it(visit,
         tree.hover()
         tree.locator("[data-title='Save as SVG']").click()
     assert "Leaf 7" in saved.value.path().read_text(encoding="utf-8")
-    assert "Node 3:" in visitor.press("Parent").text
+    assert "Node 4:" in visitor.press("Parent").text
     for width, height, start in ((1280, 720, 200), (390, 844, 280)):
         page.set_viewport_size({"width": width, "height": height})
         visitor.settle()
