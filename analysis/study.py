@@ -1,9 +1,7 @@
 """A table and settings → the Dataset and axes that every page works on."""
 
-import hashlib
 from collections.abc import Callable
-from dataclasses import dataclass, field
-from functools import cached_property
+from dataclasses import dataclass
 from typing import Any, Literal
 
 from analysis import settings as S
@@ -16,25 +14,14 @@ from data.dataset import Dataset
 from data.edits import Edit, edited
 from data.errors import DataError
 from data.preparing import prepare
-from data.reading.file import read_table
 from data.reading.labels import label_key
-from data.samples import SAMPLES, sample_csv
-from data.table import Dialect, Table
+from data.samples import SAMPLES
+from data.table import Table
 from data.target import guess_target, read_classes
 
 # Which classes a page's models see. With "all", the positive one of two comes last.
 ClassView = Literal["as read", "all", "against the rest"]
 Misfit = tuple[Setting[Any], str]  # a setting, and its value that the data does not have
-
-
-@dataclass(frozen=True, eq=False)
-class File:
-    name: str
-    content: bytes = field(repr=False)
-
-    @cached_property
-    def key(self) -> str:
-        return hashlib.sha256(self.content).hexdigest()
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -86,32 +73,6 @@ class Study:
     def shown_class(self) -> int:
         name, classes = self.settings[S.SHOWN_CLASS], self.data.classes
         return classes.index(name) if name in classes and len(classes) > 2 else self.data.positive
-
-
-def sample_file(settings: Settings) -> File:
-    name = settings[S.DATA]
-    recipe = (settings[S.SIZE], settings[S.NOISE], settings[S.SEED]) if SAMPLES[name].points else ()
-    return _sample_file(name, *recipe)
-
-
-@cached
-def _sample_file(name: str, *recipe: Any) -> File:
-    return File(f"{name}.csv", sample_csv(name, *recipe))
-
-
-def table_of(file: File, settings: Settings) -> Table:
-    encoding, separator, decimal = (
-        None if settings[each] == "auto" else settings[each]
-        for each in (S.ENCODING, S.SEPARATOR, S.DECIMAL)
-    )
-    return _read(
-        file, Dialect(encoding, separator, decimal, settings[S.HEADER_ROW], settings[S.SHEET])
-    )
-
-
-@cached
-def _read(file: File, dialect: Dialect) -> Table:
-    return read_table(file.content, dialect)
 
 
 def choices_of(settings: Settings) -> Choices:

@@ -7,8 +7,9 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 from analysis import settings as S
+from analysis.files import File, table_of
 from analysis.settings.kinds import Choice, Flag, Names, Setting, Settings, UnreadableError
-from analysis.study import File, Study, table_of
+from analysis.study import Study
 from data.errors import DataError
 from data.limits import check_file_size
 from sharing.report import report_html

@@ -17,7 +17,8 @@ from views.blocks import Block, Words, for_offline
 from views.common.adjustments import in_force
 from views.common.evaluation import score_sentence
 from views.common.notes import study_summary
-from views.dataset.tabs import column_table, reading_summary
+from views.dataset.reading import reading_summary
+from views.dataset.tabs import column_table
 from views.declaring import Page, Tab
 from views.markup import html_of, view_script, web_file
 from views.pages import PAGES, models_of, notes_of, warnings_of

@@ -9,8 +9,10 @@ import numpy as np
 
 from analysis.common.model import Model
 from analysis.study import Study
-from sharing.script_data import reading_lines, row_lines, term_lines
+from sharing.script_data import row_lines, term_lines
 from sharing.script_parts import as_number, cell_text
+from sharing.script_reading import reading_lines
+from sharing.script_target import target_lines
 from text.message import Message
 from views.common.script import split_lines
 from views.fitted import Fitted
@@ -35,6 +37,7 @@ def script_for(study: Study, fitted: Fitted[Any]) -> str:
     model, recipe = fitted.model, fitted.recipe(study)
     steps = [
         reading_lines(study),
+        target_lines(study),
         row_lines(study),
         term_lines(study, model.schema),
         _split(study),

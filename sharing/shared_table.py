@@ -12,7 +12,7 @@ from itertools import chain
 import pyarrow as pa
 
 from analysis.cache import cached
-from analysis.study import File
+from analysis.files import File
 from data import limits
 from data.errors import DataError
 from data.reading.file import table_of_cells

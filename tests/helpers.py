@@ -4,8 +4,9 @@ import io
 import numpy as np
 import openpyxl
 
+from analysis.files import File, sample_file, table_of
 from analysis.settings.kinds import Choice, Flag, Number
-from analysis.study import File, fitted_to, sample_file, table_of
+from analysis.study import fitted_to
 from text.message import Message
 from text.numbers import number
 from text.table import TextTable

@@ -7,8 +7,8 @@ import streamlit as st
 from streamlit.runtime.uploaded_file_manager import DeletedFile
 
 from analysis import settings as S
+from analysis.files import File
 from analysis.settings.kinds import Settings
-from analysis.study import File
 from data import limits
 from data.reading.file import FILE_TYPES
 from data.samples import SAMPLES

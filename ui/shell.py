@@ -31,7 +31,7 @@ from ui.text import literal, refuse, warn
 from ui.warming import warm_up_once
 from views.common.notes import study_summary
 from views.controls import Button
-from views.dataset.tabs import reading_controls
+from views.dataset.reading import reading_controls
 from views.declaring import Page
 from visit.scene import Scene, named_columns
 from visit.visit import Visit

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from enum import Enum, auto
 
+from analysis.files import File, table_of
 from analysis.settings.kinds import Settings
-from analysis.study import File, table_of
 from data.errors import DataError
 from data.table import Table
 from sharing.including import Included, receive

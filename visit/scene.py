@@ -4,8 +4,9 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from analysis import settings as S
+from analysis.files import sample_file, table_of
 from analysis.settings.kinds import Settings
-from analysis.study import Misfit, Study, fitted_to, sample_file, table_of
+from analysis.study import Misfit, Study, fitted_to
 from data.errors import DataError
 from data.table import Table
 from views.declaring import Page

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from analysis import settings as S
+from analysis.files import File
 from analysis.settings.kinds import Changes, Settings
-from analysis.study import File
 from data.errors import DataError
 from data.samples import SAMPLES
 from sharing.links import DataReference, Link, Parameters, query_of, read_link, write_link

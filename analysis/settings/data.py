@@ -1,14 +1,12 @@
-"""Which data, how it is read, and what is learnt from what."""
+"""Which data, and what is learnt from what."""
 
 from analysis.settings.kinds import HUGE, Choice, Flag, Names, Number, Text
-from data.reading.decoding import ENCODINGS
 from data.samples import SAMPLES
-from text.message import Phrase, say
+from text.message import say
 
-AUTO: dict[str, Phrase] = {"auto": say("work it out")}
 FILE = "file"
 
-# Which data, and how it is read
+# Which data
 DATA = Choice(
     "data",
     label=say("Data"),
@@ -33,46 +31,6 @@ NOISE = Number[float](
     low=0.0,
     high=1.0,
     step=0.01,
-)
-ENCODING = Choice(
-    "encoding",
-    label=say("Encoding"),
-    default="auto",
-    help=say("Korean Excel saves CSV as cp949."),
-    options=AUTO | {name: name for name in ENCODINGS},
-)
-SEPARATOR = Choice(
-    "separator",
-    label=say("Separator"),
-    default="auto",
-    help=say("What stands between the cells of a row."),
-    options=AUTO
-    | {
-        "comma": say("comma"),
-        "semicolon": say("semicolon"),
-        "tab": say("tab"),
-        "pipe": say("pipe"),
-    },
-)
-DECIMAL = Choice(
-    "decimal",
-    label=say("Decimal mark"),
-    default="auto",
-    help=say("Whether 1,5 or 1.5 means one and a half."),
-    options=AUTO | {"point": say("point"), "comma": say("comma")},
-    side_by_side=True,
-)
-HEADER_ROW = Number[int | None](
-    "header_row",
-    label=say("Header row"),
-    default=None,
-    help=say("The row with the column names, counted from 1; 0 means there is none."),
-    low=0,
-    high=10_000,
-    step=1,
-)
-SHEET = Text(
-    "sheet", label=say("Sheet"), default=None, help=say("Which sheet of the workbook to read.")
 )
 
 # What is learnt from what
@@ -178,6 +136,5 @@ PEN = Text(
     default=None,
     help=say("The class of the points that a click on the surface adds."),
 )
-READING = (ENCODING, SEPARATOR, DECIMAL, HEADER_ROW, SHEET)
 COLUMNS = (TARGET, FEATURES, CATEGORICAL, NUMERIC, POSITIVE, REFERENCE, CUT)
 PREPARING = (*COLUMNS, BLANKS, TEST_FRACTION, SEED, NOISE_COLUMNS, X, Y, AXES_ONLY, EDITS, EDITED)

@@ -1,7 +1,7 @@
 import numpy as np
 
 from analysis import cache
-from analysis.study import File
+from analysis.files import File
 
 
 def test_results_are_bounded_in_bytes_unless_a_visit_holds_them():

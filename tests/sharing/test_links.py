@@ -9,8 +9,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from analysis.common.evaluation import scores
+from analysis.files import File, sample_file, table_of
 from analysis.settings.kinds import Settings
-from analysis.study import File, fitted_to, sample_file, table_of
+from analysis.study import fitted_to
 from data.errors import DataError
 from sharing.including import include, receive
 from sharing.links import (

@@ -1,7 +1,7 @@
 """A browser tab without a browser: an address bar, a history, and a memory."""
 
 from analysis import settings as S
-from analysis.study import File
+from analysis.files import File
 from sharing.links import parameters_of
 from text.message import NOTHING, sentences
 from views.pages import PAGES, SETTINGS

@@ -6,7 +6,7 @@ from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule
 
-from analysis.study import File
+from analysis.files import File
 from data.errors import DataError
 from sharing.links import read_link
 from tests.helpers import csv_of, passengers, view, words

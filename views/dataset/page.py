@@ -1,7 +1,7 @@
 """The Data page."""
 
 from text.message import say
-from views.dataset import tabs
+from views.dataset import reading, tabs
 from views.declaring import Page, Tab
 
 DATASET = Page[tabs.Inspection](
@@ -17,7 +17,9 @@ DATASET = Page[tabs.Inspection](
             view=tabs.columns,
             actions=tabs.column_actions,
         ),
-        "preview": Tab(label=say("Preview"), view=tabs.preview),
-        "reading": Tab(label=say("Reading"), view=tabs.reading, controls=tabs.reading_tab_controls),
+        "preview": Tab(label=say("Preview"), view=reading.preview),
+        "reading": Tab(
+            label=say("Reading"), view=reading.reading, controls=reading.reading_tab_controls
+        ),
     },
 )

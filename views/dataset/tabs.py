@@ -1,6 +1,6 @@
 """The Data page's views. They need only a table, so they work when no model can be fitted."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -29,15 +29,11 @@ from views.controls import (
     Control,
     Expander,
     Line,
-    Menu,
     Several,
     bind,
-    number_box,
-    usual,
 )
 
 MOST_BUTTONS, MOST_REFERENCES, MOST_REFERENCE_LEVELS = 24, 100, 1000
-PREVIEW_ROWS, PREVIEW_COLUMNS = 100, 60
 KINDS = {
     "number": say("number"),
     "category": say("category"),
@@ -141,70 +137,3 @@ def _references(study: Study) -> Iterator[Control]:
     categories = [each for each in data.features if 0 < len(each.levels) <= MOST_REFERENCE_LEVELS]
     for feature in categories[:MOST_REFERENCES]:
         yield reference_menu(study, feature.name, feature.levels, feature.reference)
-
-
-def preview(shown: Inspection) -> list[Block]:
-    columns = list(shown.table.columns.values())[:PREVIEW_COLUMNS]
-    cells = zip(*(column.text[:PREVIEW_ROWS].to_pylist() for column in columns), strict=True)
-    rows = [[place, *row] for place, row in enumerate(cells, start=1)]
-    remark = say("The first {rows} rows, as the file writes them.", rows=len(rows))
-    if len(columns) < len(shown.table.columns):
-        remark = say(
-            "The first {rows} rows and {columns} columns, as the file writes them.",
-            rows=len(rows),
-            columns=len(columns),
-        )
-    return [TextTable([say("Row"), *(each.name for each in columns)], rows), Words(remark, "small")]
-
-
-def reading_summary(table: Table) -> Message:
-    dialect = table.dialect
-    if table.placement is None:
-        return say("This data came with a link, already read.")
-    if dialect.sheet:
-        source = say("sheet “{sheet}”", sheet=dialect.sheet)
-    else:
-        separator = S.SEPARATOR.describe(dialect.separator or "comma")
-        source = say(
-            "{encoding} text, {separator}-separated", encoding=dialect.encoding, separator=separator
-        )
-    values = {
-        "source": source,
-        "mark": S.DECIMAL.describe(dialect.decimal or "point"),
-        "rows": table.rows,
-        "columns": len(table.columns),
-    }
-    if dialect.header_row:
-        return say(
-            "Read as {source}, with a decimal {mark} and the header in row {header}: {rows:,} rows"
-            " and {columns:,} columns.",
-            header=dialect.header_row,
-            **values,
-        )
-    return say(
-        "Read as {source}, with a decimal {mark} and no header: {rows:,} rows and {columns:,}"
-        " columns.",
-        **values,
-    )
-
-
-def reading(shown: Inspection) -> list[Block]:
-    return [Words(reading_summary(shown.table), "lead"), *preview(shown)]
-
-
-def reading_tab_controls(shown: Inspection) -> Iterator[Control]:
-    if shown.table.placement:
-        yield from reading_controls(shown.settings, shown.table.sheets)
-
-
-def reading_controls(settings: Settings, sheets: Sequence[str]) -> Iterator[Control]:
-    if sheets:
-        yield Menu(bind(S.SHEET, settings[S.SHEET]), sheets)
-    else:
-        yield usual(settings, S.ENCODING)
-        yield usual(settings, S.SEPARATOR)
-    yield usual(settings, S.DECIMAL)
-    yield number_box(S.HEADER_ROW, settings[S.HEADER_ROW])
-    if changed := settings.overridden(S.READING):
-        defaults = {each: each.default for each in changed}
-        yield Button(say("Work it all out"), defaults, say("Removes the overrides."))

@@ -1,0 +1,48 @@
+"""How a file is read."""
+
+from analysis.settings.kinds import Choice, Number, Text
+from data.reading.decoding import ENCODINGS
+from text.message import Phrase, say
+
+AUTO: dict[str, Phrase] = {"auto": say("work it out")}
+ENCODING = Choice(
+    "encoding",
+    label=say("Encoding"),
+    default="auto",
+    help=say("Korean Excel saves CSV as cp949."),
+    options=AUTO | {name: name for name in ENCODINGS},
+)
+SEPARATOR = Choice(
+    "separator",
+    label=say("Separator"),
+    default="auto",
+    help=say("What stands between the cells of a row."),
+    options=AUTO
+    | {
+        "comma": say("comma"),
+        "semicolon": say("semicolon"),
+        "tab": say("tab"),
+        "pipe": say("pipe"),
+    },
+)
+DECIMAL = Choice(
+    "decimal",
+    label=say("Decimal mark"),
+    default="auto",
+    help=say("Whether 1,5 or 1.5 means one and a half."),
+    options=AUTO | {"point": say("point"), "comma": say("comma")},
+    side_by_side=True,
+)
+HEADER_ROW = Number[int | None](
+    "header_row",
+    label=say("Header row"),
+    default=None,
+    help=say("The row with the column names, counted from 1; 0 means there is none."),
+    low=0,
+    high=10_000,
+    step=1,
+)
+SHEET = Text(
+    "sheet", label=say("Sheet"), default=None, help=say("Which sheet of the workbook to read.")
+)
+READING = (ENCODING, SEPARATOR, DECIMAL, HEADER_ROW, SHEET)

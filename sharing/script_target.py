@@ -1,0 +1,26 @@
+"""How an exported script finds each row's class."""
+
+from collections.abc import Iterator
+
+from analysis import settings as S
+from analysis.study import Study
+from sharing.script_cells import number_expression
+
+
+def target_lines(study: Study) -> Iterator[str]:
+    data, table = study.whole, study.table
+    target, cut = table.columns[data.target], study.settings[S.CUT]
+    yield "\n# The classes are numbered in the app's order."
+    yield f"CLASSES = {list(data.classes)!r}"
+    if cut is None:
+        labels = zip(target.labels.names, target.labels.spellings, strict=True)
+        codes = {
+            cell: data.classes.index(name)
+            for name, cells in labels
+            if name in data.classes
+            for cell in cells
+        }
+        yield f"y = table[{target.name!r}].map({codes!r})"
+    else:
+        yield f"measured = {number_expression(target)}"
+        yield f"y = (measured >= {cut!r}).astype(float).where(measured.notna())"
