@@ -13,11 +13,11 @@ from data.choices import Choices, default_features, kinds, split_reference
 from data.dataset import Dataset
 from data.edits import Edit, edited
 from data.errors import DataError
-from data.preparing import prepare
+from data.preparing import class_names, prepare
 from data.reading.labels import label_key
 from data.samples import SAMPLES
 from data.table import Table
-from data.target import guess_target, read_classes
+from data.target import guess_target
 
 # Which classes a page's models see. With "all", the positive one of two comes last.
 ClassView = Literal["as read", "all", "against the rest"]
@@ -49,7 +49,8 @@ class Study:
 
     @property
     def columns_in_use(self) -> frozenset[str]:
-        return frozenset({self.whole.target, *self.whole.feature_names} - set(self.noise_features))
+        named = {self.whole.target, *self.whole.feature_names, *choices_of(self.settings).counting}
+        return frozenset(named - set(self.noise_features))
 
     @property
     def link_settings(self) -> Settings:
@@ -84,6 +85,9 @@ def choices_of(settings: Settings) -> Choices:
         positive=settings[S.POSITIVE],
         references=settings.names(S.REFERENCE),
         cut=settings[S.CUT],
+        count=settings[S.COUNT],
+        trials=settings[S.TRIALS],
+        drop_repeats=settings[S.DROP_REPEATS],
         drop_blanks=settings[S.BLANKS] == "drop",
         test_fraction=settings[S.TEST_FRACTION],
         seed=settings[S.SEED],
@@ -115,13 +119,16 @@ def fitted_to(table: Table, settings: Settings) -> tuple[Settings, list[Misfit]]
 
     keep(S.TARGET, table.columns.__contains__)
     target = settings[S.TARGET] or usual_target(table, settings)
-    keep(S.FEATURES, lambda name: name in table.columns and name != target)
+    keep(S.COUNT, lambda name: name in table.columns and name != target)
+    keep(S.TRIALS, lambda name: name in table.columns and name != target)
+    taken = {target, *choices_of(settings).counting}
+    keep(S.FEATURES, lambda name: name in table.columns and name not in taken)
     keep(S.CATEGORICAL, table.columns.__contains__)
     keep(S.NUMERIC, lambda name: table.column(name).numbers.parsed > 0)
 
     def has_label(column: str, label: str) -> bool:
         if column == target:
-            names = read_classes(table.columns[target], settings[S.CUT]).names
+            names = class_names(table.columns[target], choices_of(settings))
         elif kinds(table, choices_of(settings))[column] == "number":
             return False
         else:
@@ -131,7 +138,8 @@ def fitted_to(table: Table, settings: Settings) -> tuple[Settings, list[Misfit]]
     keep(S.POSITIVE, lambda label: has_label(target, label))
     keep(S.REFERENCE, lambda text: has_label(*split_reference(table, text)))
     features = settings[S.FEATURES]
-    features = (tuple(default_features(table, target)) or None) if features is None else features
+    if features is None:
+        features = tuple(default_features(table, target, choices_of(settings).counting)) or None
     return settings.changed({S.TARGET: target, S.FEATURES: features}), misfits
 
 

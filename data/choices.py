@@ -1,5 +1,6 @@
 """What the user chooses about a table, and what is chosen by default."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from data.column import Kind
@@ -20,10 +21,19 @@ class Choices:
     numeric: tuple[str, ...] = ()
     positive: str | None = None
     references: tuple[str, ...] = ()  # each is COLUMN=LEVEL
+    together: tuple[str, ...] = ()  # classes that are taken as one
     cut: float | None = None
+    count: str | None = None
+    trials: str | None = None
+    drop_repeats: bool = False
     drop_blanks: bool = False
     test_fraction: float = 0.25
     seed: int = 0
+
+    @property
+    def counting(self) -> tuple[str, ...]:
+        """The columns that say how many cases a row stands for."""
+        return tuple(name for name in (self.count, self.trials) if name is not None)
 
 
 def kinds(table: Table, choices: Choices) -> dict[str, Kind]:
@@ -36,8 +46,9 @@ def kinds(table: Table, choices: Choices) -> dict[str, Kind]:
     return result
 
 
-def default_features(table: Table, target: str) -> list[str]:
-    others = [column for column in table.columns.values() if column.name != target]
+def default_features(table: Table, target: str, counting: Iterable[str] = ()) -> list[str]:
+    taken = {target, *(table.column(name).name for name in counting)}
+    others = [column for column in table.columns.values() if column.name not in taken]
     # Alone, 1, 2, 3… is more likely the x of a textbook exercise than a row number.
     only_counts = len(others) == 1 and others[0].left_out is LeftOut.RUNNING_COUNT
     return [column.name for column in others if only_counts or not column.left_out]

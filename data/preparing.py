@@ -29,7 +29,7 @@ from text.message import Message, say
 
 def prepare(table: Table, choices: Choices) -> Dataset:
     target = table.column(choices.target if choices.target is not None else guess_target(table))
-    labels = read_classes(target, choices.cut)
+    labels = read_classes(target, choices)
     columns = _feature_columns(table, target.name, choices)
     references = _references(table, target.name, choices)
     kind_of = kinds(table, choices)
@@ -68,9 +68,13 @@ def prepare(table: Table, choices: Choices) -> Dataset:
     )
 
 
+def class_names(target: Column, choices: Choices) -> tuple[str, ...]:
+    return read_classes(target, choices).names
+
+
 def _feature_columns(table: Table, target: str, choices: Choices) -> list[Column]:
     if choices.features is None:
-        names = default_features(table, target)
+        names = default_features(table, target, choices.counting)
         if not names:
             raise DataError(
                 say(

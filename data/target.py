@@ -5,6 +5,7 @@ import re
 import numpy as np
 
 from data import limits
+from data.choices import Choices
 from data.column import Column
 from data.errors import DataError
 from data.reading.labels import Labels
@@ -59,9 +60,9 @@ def guess_target(table: Table) -> str:
     return max(names, key=score)
 
 
-def read_classes(column: Column, cut: float | None) -> Labels:
-    if cut is not None:
-        return _cut_in_two(column, cut)
+def read_classes(column: Column, choices: Choices) -> Labels:
+    if choices.cut is not None:
+        return _cut_in_two(column, choices.cut)
     if is_continuous(column):
         raise ContinuousTargetError(column)
 

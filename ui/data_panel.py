@@ -19,6 +19,7 @@ from ui.session import session
 from ui.text import caption, literal
 from views.controls import Button, Menu, Several, all_usual, bind, number_box, usual
 from views.declaring import nothing
+from views.offers.counting import counting_controls
 from visit.scene import SHARED_NAME, Scene
 from visit.visit import Visit
 
@@ -141,6 +142,8 @@ def _more(scene: Scene) -> None:
     if more.open:
         with more:
             draw_controls(all_usual(scene.settings, (S.TEST_FRACTION, S.BLANKS)))
+            if scene.table:
+                draw_controls(counting_controls(scene.table, scene.settings))
             draw_control(number_box(S.SEED, scene.settings[S.SEED]))
             if S.NOISE_COLUMNS not in scene.page.model_settings:
                 draw_control(usual(scene.settings, S.NOISE_COLUMNS))

@@ -39,7 +39,9 @@ class Role:
 def roles(table: Table, settings: Settings) -> list[Role]:
     choices = choices_of(settings)
     target = table.column(choices.target).name if choices.target else ""
-    features = default_features(table, target) if choices.features is None else choices.features
+    features = choices.features
+    if features is None:
+        features = tuple(default_features(table, target, choices.counting))
     used = {table.column(name).name for name in features}
     return [
         Role(

@@ -2,6 +2,7 @@
 
 from analysis.settings.boosting import *
 from analysis.settings.common import *
+from analysis.settings.counting import *
 from analysis.settings.data import *
 from analysis.settings.linear import *
 from analysis.settings.reading import *

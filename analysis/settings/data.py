@@ -1,5 +1,6 @@
 """Which data, and what is learnt from what."""
 
+from analysis.settings.counting import COUNTING
 from analysis.settings.kinds import HUGE, Choice, Flag, Names, Number, Text
 from data.samples import SAMPLES
 from text.message import say
@@ -136,5 +137,5 @@ PEN = Text(
     default=None,
     help=say("The class of the points that a click on the surface adds."),
 )
-COLUMNS = (TARGET, FEATURES, CATEGORICAL, NUMERIC, POSITIVE, REFERENCE, CUT)
+COLUMNS = (TARGET, FEATURES, CATEGORICAL, NUMERIC, POSITIVE, REFERENCE, CUT, *COUNTING)
 PREPARING = (*COLUMNS, BLANKS, TEST_FRACTION, SEED, NOISE_COLUMNS, X, Y, AXES_ONLY, EDITS, EDITED)
