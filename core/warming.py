@@ -5,6 +5,7 @@ import numpy as np
 from core.boosting.fit import fit_boosting
 from core.boosting.params import BoostingParams
 from core.linear.fit import fit_logistic
+from core.linear.path import regularization_path
 
 
 def warm_up() -> None:
@@ -14,3 +15,4 @@ def warm_up() -> None:
         fit_boosting(X, y, BoostingParams(1, min_child_weight=0, tree_method=method)).predict_proba(
             X
         )
+    regularization_path(X, y, count=2)

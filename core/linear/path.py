@@ -18,6 +18,7 @@ from core.arrays import (
 from core.linear.losses import class_probabilities, targets_for
 from core.linear.newton import Curvature, minimise
 from core.linear.penalties import ElasticNet, lambda_max
+from core.linear.polishing import Polisher
 from core.linear.problem import Problem
 from core.linear.ties import break_lasso_ties
 from core.progress import Task
@@ -60,12 +61,15 @@ def regularization_path(
     tolerance = max(TOLERANCE / max(1.0, (np.abs(problem.mean) + problem.scale).max()), 1e-12)
 
     curvature = Curvature(problem)
+    polisher = Polisher(problem) if Polisher.suits(problem) else None
     falling = np.argsort(-values, kind="stable")
     thetas: list[Floats] = []
     converged = []
     for done, lam in enumerate(values[falling]):
         penalty = ElasticNet.of(lam, l1_ratio, problem.scale, problem.outputs)
         start = _extrapolated(thetas, values[falling]) if thetas else problem.intercept_only()
+        if polisher:
+            start = polisher.improve(start, penalty, tolerance / 2)
         with progress.step_of(Task.FOLLOWING_PATH, done, len(values)):
             solution = minimise(problem, penalty, start, tolerance, curvature)
         thetas.append(solution.point.theta)

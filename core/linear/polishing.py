@@ -1,0 +1,141 @@
+"""A head start for `minimise` on a small two-class problem, where NumPy's calls outlast their work.
+
+These are Newton's steps without safeguards. They only move the start: `minimise` still judges it.
+"""
+
+import numpy as np
+
+from core.arrays import Floats, Ints
+from core.compiled import interpretable, vectorised_kernel
+from core.linear.penalties import ElasticNet
+from core.linear.problem import Problem, _dot
+
+MOST_COLUMNS, MOST_STEPS = 64, 40
+MOST_VALUES = 50_000  # beyond these, BLAS is as quick
+LONGEST_STEP = 2.0  # on standardised columns
+
+
+class Polisher:
+    def __init__(self, problem: Problem) -> None:
+        self._columns = np.ascontiguousarray(problem.design().T)
+        self._y = problem.targets[0]
+        weights = np.ones(problem.rows) if problem.weights is None else problem.weights
+        self._shares = weights / problem.rows
+
+    @staticmethod
+    def suits(problem: Problem) -> bool:
+        columns = len(problem.mean)
+        is_small = columns <= MOST_COLUMNS and problem.rows * columns <= MOST_VALUES
+        return problem.outputs == 1 and is_small and bool(problem.varies.all())
+
+    def improve(self, start: Floats, penalty: ElasticNet, tolerance: float) -> Floats:
+        (theta,), (l1,), (l2,) = start.copy(), penalty.l1, penalty.l2
+        arrived = _polish(self._columns, self._y, self._shares, theta, l1, l2, tolerance)
+        return theta[None] if arrived else start
+
+
+@vectorised_kernel
+def _newton(
+    columns: Floats, y: Floats, shares: Floats, theta: Floats, l1: Floats, l2: Floats, tol: float
+) -> bool:
+    """Moves `theta`. True if it arrives. The Hessian is kept while the same terms are in use."""
+    pulls, signs = np.zeros(len(theta)), np.zeros(len(theta))
+    slope, free = np.zeros(len(theta)), np.zeros(len(theta), np.intp)
+    factor, before = np.zeros((len(theta), len(theta))), np.inf
+    for _ in range(MOST_STEPS):
+        errors, curvatures = _errors_and_curvatures(columns, y, shares, theta)
+        for j in range(len(theta)):
+            pulls[j] = _dot(columns[j], errors) + l2[j] * theta[j]
+        worst, entering = _worst_and_entering(theta, pulls, l1)
+        if worst <= tol:
+            return True
+        count, same = 0, worst < before / 10 < np.inf
+        for j in range(len(theta)):
+            is_free = theta[j] != 0 or l1[j] == 0 or j == entering
+            same &= is_free == (signs[j] != 0)
+            signs[j] = 0.0
+            if is_free:
+                signs[j] = 1.0 if (theta[j] or -pulls[j]) > 0 else -1.0
+                free[count], slope[count] = j, pulls[j] + l1[j] * signs[j]
+                count += 1
+        if not same:
+            _factor_hessian(columns, curvatures, l2, free[:count], factor)
+        _solve(factor, slope[:count])
+        if not _advance(theta, slope, free[:count], signs, l1):
+            return False
+        before = worst
+    return False
+
+
+_polish = interpretable(_newton, plain=lambda *_: False)
+
+
+@vectorised_kernel
+def _worst_and_entering(theta: Floats, pulls: Floats, l1: Floats) -> tuple[float, int]:
+    """A term enters once the others have nearly settled; sooner, it may get the wrong sign."""
+    unsettled, strongest, entering = 0.0, 0.0, -1
+    for j, pull in enumerate(pulls):
+        if theta[j] != 0:
+            unsettled = max(unsettled, abs(pull + (l1[j] if theta[j] > 0 else -l1[j])))
+        elif abs(pull) - l1[j] > strongest:
+            strongest, entering = abs(pull) - l1[j], j
+    return max(unsettled, strongest), entering if unsettled < strongest / 10 else -1
+
+
+@vectorised_kernel
+def _advance(theta: Floats, step: Floats, free: Ints, signs: Floats, l1: Floats) -> bool:
+    """Subtracts as much of the step as is safe, and stops where a coefficient reaches zero."""
+    share = 1.0
+    for place, j in enumerate(free):
+        if not np.isfinite(step[place]):
+            return False
+        share = min(share, LONGEST_STEP / abs(step[place]))
+        if l1[j] > 0 and theta[j] * step[place] > 0:
+            share = min(share, 1.000001 * theta[j] / step[place])
+    for place, j in enumerate(free):
+        theta[j] -= share * step[place]
+        if l1[j] > 0 and theta[j] * signs[j] < 0:
+            theta[j] = 0.0
+    return True
+
+
+@vectorised_kernel
+def _errors_and_curvatures(
+    columns: Floats, y: Floats, shares: Floats, theta: Floats
+) -> tuple[Floats, Floats]:
+    """h − y and h(1 − h), each times its row's share."""
+    errors, curvatures = np.zeros(len(y)), np.zeros(len(y))
+    for j in range(len(theta)):
+        coefficient = theta[j]
+        if coefficient != 0:
+            for i in range(len(y)):
+                errors[i] += coefficient * columns[j, i]
+    for i in range(len(y)):
+        h = 1 / (1 + np.exp(-errors[i]))
+        errors[i], curvatures[i] = shares[i] * (h - y[i]), shares[i] * h * (1 - h)
+    return errors, curvatures
+
+
+@vectorised_kernel
+def _factor_hessian(
+    columns: Floats, curvatures: Floats, l2: Floats, free: Ints, factor: Floats
+) -> None:
+    """Cholesky's lower triangle. A singular Hessian leaves NaN in it."""
+    weighted = np.zeros(len(curvatures))
+    for a in range(len(free)):
+        column = columns[free[a]]
+        for i in range(len(column)):
+            weighted[i] = curvatures[i] * column[i]
+        for b in range(a + 1):
+            rest = _dot(weighted, columns[free[b]]) - _dot(factor[a, :b], factor[b, :b])
+            factor[a, b] = np.sqrt(rest + l2[free[a]]) if a == b else rest / factor[b, b]
+
+
+@vectorised_kernel
+def _solve(factor: Floats, right: Floats) -> None:
+    for a in range(len(right)):
+        right[a] = (right[a] - _dot(factor[a, :a], right)) / factor[a, a]
+    for a in range(len(right) - 1, -1, -1):
+        right[a] /= factor[a, a]
+        for b in range(a):
+            right[b] -= factor[a, b] * right[a]
