@@ -8,9 +8,10 @@ const PHONE = 760;
 function drawCharts(host, text, send = () => {}) {
   const charts = (host.charts ??= setUp(host));
   charts.send = send;
-  if (charts.text === text) return;
+  charts.isStale ||= charts.text !== text;
   charts.text = text;
-  load(charts);
+  // While something is being dragged, charts that are out of sight wait for their turn.
+  if (charts.isStale && (charts.isInSight || !charts.spec || !window.labLive?.moving)) load(charts);
 }
 
 function setUp(host) {
@@ -27,12 +28,17 @@ function setUp(host) {
   new ResizeObserver(() => {
     if (host.clientWidth && host.clientWidth !== charts.width) paint(charts);
   }).observe(host);
+  new IntersectionObserver((changes) => {
+    charts.isInSight = changes.at(-1).isIntersecting;
+    if (charts.isInSight && charts.isStale) load(charts);
+  }).observe(host);
   return charts;
 }
 
 function load(charts) {
   const { host, slider, panels } = charts;
   const spec = (charts.spec = JSON.parse(charts.text));
+  charts.isStale = false;
   const style = getComputedStyle(host);
   charts.paper = style.getPropertyValue("--st-background-color").trim() || "white";
   recolour(spec.figures, { [spec.ink]: style.color, [spec.paper]: charts.paper });

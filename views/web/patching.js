@@ -62,7 +62,9 @@ function redraw(plot, subplot, changed) {
 
 function decoded(array) {
   if (!array.bdata) return array;
-  const bytes = Uint8Array.from(atob(array.bdata), (character) => character.charCodeAt(0));
+  const text = atob(array.bdata);
+  const bytes = new Uint8Array(text.length);
+  for (let i = 0; i < text.length; i++) bytes[i] = text.charCodeAt(i);
   const flat = new ARRAYS[array.dtype](bytes.buffer);
   const [rows, columns] = array.shape?.split(",").map(Number) ?? [];
   if (!columns) return flat;
