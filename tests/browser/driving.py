@@ -33,6 +33,7 @@ SETTLED = """quiet => new Promise(resolve => {
         }
     }, 30);
 })"""
+TWO_FRAMES = "new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))"
 # Notes when the page waits for the server. Once `socketDelay` is set, answers come that much later.
 WATCHED_SOCKET = """{
     const {addEventListener: listen, send} = WebSocket.prototype;
@@ -181,7 +182,11 @@ class Visitor:
     def choose(self, key, option):
         if self.page.locator(f".st-key-data_panel .st-key-{key}").count():
             self.unfold("Data:")
-        self.page.locator(f".st-key-{key} input").click()
+        menu = self.page.locator(f".st-key-{key} input")
+        # A scroll closes an open menu, and its event comes a frame late.
+        menu.evaluate("menu => menu.scrollIntoView({block: 'center'})")
+        self.page.evaluate(TWO_FRAMES)
+        menu.click()
         self.page.get_by_role("option", name=option, exact=True).click()
         return self.settle()
 
