@@ -40,8 +40,16 @@ def added(figures: Iterable[str]) -> Formula:
 
 def linear_sum(intercept: float, terms: Iterable[tuple[float, str]]) -> Formula:
     """−3 + 1·x."""
-    products = ((weight < 0, _product(abs(weight), name)) for weight, name in terms)
-    return _sum([(intercept < 0, number(abs(intercept))), *products])
+    return _sum([(intercept < 0, number(abs(intercept))), *_products(terms)])
+
+
+def weighted_sum(terms: Iterable[tuple[float, str]]) -> Formula:
+    """−2·x + 1·z."""
+    return _sum(_products(terms))
+
+
+def _products(terms: Iterable[tuple[float, str]]) -> list[tuple[bool, Phrase]]:
+    return [(weight < 0, _product(abs(weight), name)) for weight, name in terms]
 
 
 def _product(weight: float, name: str) -> Formula:

@@ -1,7 +1,6 @@
 """Numbers as they are shown."""
 
 import math
-from collections.abc import Iterable
 
 import numpy as np
 
@@ -50,15 +49,6 @@ def ratio(log_ratio: float) -> str:
     near_one = 0 < abs(log_ratio) < 0.01
     digits = min(12, 2 - math.floor(math.log10(abs(log_ratio)))) if near_one else 4
     return np.format_float_positional(math.exp(log_ratio), digits, fractional=False, trim="-")
-
-
-def written_sum(parts: Iterable[tuple[float, str]], digits: int = 4) -> str:
-    """(−3, ""), (1, "x") → "−3 + 1·x"."""
-    text = " ".join(
-        f"{'−' if value < 0 else '+'} {number(abs(value), digits)}{_factor(name)}"
-        for value, name in parts
-    )
-    return text[2:] if text.startswith("+") else f"−{text[2:]}"
 
 
 def _factor(name: str) -> str:

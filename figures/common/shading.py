@@ -79,7 +79,7 @@ def colour_bar(plane: Plane) -> Trace:
         "xpad": 4,
         "ypad": 14,
         "tickvals": [0, 50, 100],
-        "ticktext": ["0%", plain(probability_of(plane), 170), "100%"],
+        "ticktext": ["0%", plain(probability_of(plane), 250), "100%"],
         "tickangle": -90,
         "tickfont": {"size": 11},
         "ticklabeloverflow": "allow",

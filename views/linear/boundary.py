@@ -3,9 +3,10 @@
 from analysis.common.surface import Plane
 from analysis.linear.boundary import Boundary, boundary_in
 from analysis.linear.model import LinearModel
+from text.formula import formula, weighted_sum
 from text.lists import quoted
-from text.message import Message, say, say_count, verbatim
-from text.numbers import written_sum
+from text.message import Message, say, say_count
+from text.numbers import number
 
 MOST_TERMS = 5  # it is a headline; the formula has them all
 
@@ -33,15 +34,8 @@ def boundary_sentence(model: LinearModel, plane: Plane, threshold: float) -> Mes
 
 
 def _equation(found: Boundary) -> Message:
-    sides = {
-        "terms": written_sum(found.terms[:MOST_TERMS]),
-        "constant": written_sum([(found.constant, "")]),
-    }
+    sides = {"terms": weighted_sum(found.terms[:MOST_TERMS]), "constant": number(found.constant)}
     if len(found.terms) <= MOST_TERMS:
-        return verbatim("{terms} = {constant}", **sides)
-    return say_count(
-        "{terms} + … ({count:,} more term) = {constant}",
-        "{terms} + … ({count:,} more terms) = {constant}",
-        len(found.terms) - MOST_TERMS,
-        **sides,
-    )
+        return formula("{terms} = {constant}", **sides)
+    more = say_count("{count:,} more term", "{count:,} more terms", len(found.terms) - MOST_TERMS)
+    return formula("{terms} + … ({more}) = {constant}", more=more, **sides)

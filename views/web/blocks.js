@@ -10,9 +10,16 @@ function drawBlocks(host, html, send = () => {}) {
     return text;
   });
   morph(host, template.content);
+  host.onclick = followArrow;
   host.querySelectorAll("[data-charts]").forEach((charts, index) => {
     drawCharts(charts, texts[index], (name, value) => send(index, name, value));
   });
+}
+
+// The arrow on a chart that is swiped belongs to the chart's holder.
+function followArrow({ target }) {
+  if (getComputedStyle(target, "::after").cursor !== "pointer" || !target.matches(".panel, .lab")) return;
+  target.nextElementSibling.scrollIntoView({ behavior: "smooth", block: "nearest", inline: "start" });
 }
 
 function morph(old, fresh) {
