@@ -7,7 +7,7 @@ run: .venv/.app
 	$(BIN)/python -m logitlab $(OPTIONS)
 
 test: .venv/.dev
-	$(BIN)/python -m pytest -n 2 --dist loadfile $(OPTIONS)
+	$(BIN)/python -m pytest -n 2 --dist loadfile --no-loadscope-reorder $(OPTIONS)
 
 lint: .venv/.dev
 	$(BIN)/ruff check .

@@ -19,9 +19,17 @@ def browser():
         chromium.close()
 
 
+def assert_nothing_went_wrong(visitor):
+    """Nor was anything asked of another host."""
+    assert not visitor.page.get_by_test_id("stException").count()
+    assert not visitor.errors
+    own = (visitor.address, "blob:", "data:")
+    assert not [url for url in visitor.requests if not url.startswith(own)]
+
+
 @pytest.fixture
 def visit(browser):
-    """Makes visitors, and holds each of them to asking nothing of any other host."""
+    """Makes visitors, each with a browser profile of its own."""
     visitors = []
 
     def visitor(address, **context):
@@ -30,13 +38,8 @@ def visit(browser):
 
     yield visitor
     for each in visitors:
-        exceptions = each.page.get_by_test_id("stException").count()
-        each.context.close()
-        assert not exceptions
-        assert not each.errors
-        assert not [
-            url for url in each.requests if not url.startswith((each.address, "blob:", "data:"))
-        ]
+        with each.context:
+            assert_nothing_went_wrong(each)
 
 
 @pytest.fixture(scope="package")
@@ -45,9 +48,15 @@ def address(browser, tmp_path_factory):
         yield found
 
 
+@pytest.fixture(scope="package")
+def regular(browser, address):
+    return Visitor(browser, address)
+
+
 @pytest.fixture
-def visitor(visit, address):
-    return visit(address)
+def visitor(regular):
+    yield regular.start_afresh()
+    assert_nothing_went_wrong(regular)
 
 
 @pytest.fixture

@@ -15,6 +15,7 @@ QUIET = [
     "--disable-component-update",
     "--disable-sync",
     "--disable-quic",
+    "--disable-gpu",  # without one, emulating it is slower than plain painting
     "--no-first-run",
 ]
 # True once the app has been idle, and the page unchanged, for a moment.
@@ -97,14 +98,25 @@ def launch(playwright):
 
 class Visitor:
     def __init__(self, browser, address, width=1440, height=900, **context):
-        self.address = address
-        self.context = browser.new_context(viewport={"width": width, "height": height}, **context)
+        self.address, self.size = address, {"width": width, "height": height}
+        self.context = browser.new_context(viewport=self.size, **context)
         self.page = self.context.new_page()
         self.page.set_default_timeout(60_000)
         self.page.add_init_script(WATCHED_SOCKET)
         self.requests, self.errors, self.delay = [], [], 0
         self.page.on("request", lambda request: self.requests.append(request.url))
         self.page.on("pageerror", lambda error: self.errors.append(str(error)))
+
+    def start_afresh(self):
+        """As a new visitor, but in a tab that has already compiled the scripts."""
+        self.page.mouse.up()
+        self.page.unroute_all()
+        self.page.set_viewport_size(self.size)
+        self.page.goto(f"{self.address}/_stcore/health")
+        self.page.evaluate("localStorage.clear(), sessionStorage.clear()")
+        self.context.clear_cookies()
+        self.requests, self.errors, self.delay = [], [], 0
+        return self
 
     def settle(self, quiet=450):
         self.page.wait_for_function(SETTLED, arg=quiet + self.delay, timeout=180_000)

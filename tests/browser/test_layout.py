@@ -21,8 +21,8 @@ PLACES = """() => {
 
 
 @pytest.mark.parametrize("page", MODEL_PAGES)
-def test_every_tab_opens_on_its_verdict_its_chart_and_its_sliders(visit, address, page):
-    visitor = visit(address).open(page)
+def test_every_tab_opens_on_its_verdict_its_chart_and_its_sliders(visitor, page):
+    visitor.open(page)
     for tab in MODEL_PAGES[page].tabs.values():
         visitor.tab(str(tab.label))
         for width, height, start, reach in ((390, 844, 280, min), (1280, 720, 200, max)):
@@ -45,8 +45,8 @@ def test_an_upload_folds_the_data_into_a_line(visitor, saved):
     assert "How hard coefficients are pulled" in visitor.unfold("What the controls do").text
 
 
-def test_a_phone_needs_no_sideways_scrolling_on_the_other_pages(visit, address):
-    visitor = visit(address, width=390)
+def test_a_phone_needs_no_sideways_scrolling_on_the_other_pages(visitor):
+    visitor.page.set_viewport_size({"width": 390, "height": 844})
     for target in ("", "dataset"):
         main = visitor.open(target).page.get_by_test_id("stMain")
         assert main.evaluate("main => main.scrollWidth") <= 390, target

@@ -36,8 +36,8 @@ def test_a_link_draws_the_same_charts_on_a_fresh_server(visitor, visit, saved):
         assert reader.upload(saved(passengers(150))).charts == visitor.charts
 
 
-def test_two_visitors_never_see_each_others_uploads(visit, address, saved):
-    first, second = visit(address), visit(address)
+def test_two_visitors_never_see_each_others_uploads(visitor, visit, address, saved):
+    first, second = visitor, visit(address)
     first.open("dataset").upload(saved(passengers() | {"Secret": [1.5, 2.5, 4] * 100}))
     assert "Secret" in first.text
     second.open(first.page.url)

@@ -18,8 +18,9 @@ def click_on(page, target):
     page.mouse.click(*place)
 
 
-def test_depth_three_is_whole_and_readable_and_a_click_explains_beside_it(visit, address):
-    visitor = visit(address, width=1280, height=720).open("boosting?tab=tree")
+def test_depth_three_is_whole_and_readable_and_a_click_explains_beside_it(visitor):
+    visitor.page.set_viewport_size({"width": 1280, "height": 720})
+    visitor.open("boosting?tab=tree")
     page, tree = visitor.page, visitor.page.locator(TREE)
     click_on(page, tree.get_by_text("Leaf 7"))
     heading = visitor.settle().page.get_by_role("heading", name="Node 7:").bounding_box()
