@@ -1,4 +1,4 @@
-"""Thirty visitors moving sliders on one server, and the server's memory over 200 more moves.
+"""Thirty visitors moving sliders on one server, and the server's memory over 100 more moves.
 
 They speak Streamlit's own protocol, since thirty browsers would measure the browsers. Each has data
 of its own size, and every answer has to name that size and the value just sent.
@@ -45,12 +45,18 @@ class Student:
         self.slider_id, self.slider, self.page_hash = None, None, ""
 
     async def move(self):
-        """Drags through a few values and lets go. The seconds that each answer took."""
-        values, times = [self._value() for _ in range(FRAMES)], []
-        for value in values:
+        """Drags through a few values and lets go. The seconds for each frame, then the release.
+
+        As in a browser, the frames end when the server says so. Those not drawn are NaN.
+        """
+        values, times = [self._value() for _ in range(FRAMES)], [np.nan] * FRAMES
+        for place, value in enumerate(values):
             start = time.perf_counter()
-            await asyncio.to_thread(self._frame, value)
-            times.append(time.perf_counter() - start)
+            frame = await asyncio.to_thread(self._frame, value)
+            if frame["parts"]:
+                times[place] = time.perf_counter() - start
+            if frame["slow"]:
+                break
         times.append(await self.run(values[-1]))
         assert float(parse_qs(self.query)[SLIDERS[self.page]][0]) == values[-1]
         return times
@@ -67,6 +73,7 @@ class Student:
         with urlopen(f"{self.address}/{self.slider['route']}", body.encode()) as answer:
             frame = json.load(answer)
         assert frame["slow"] or "data-charts" in frame["parts"]["picture"]
+        return frame
 
     async def run(self, value=None):
         request = BackMsg()
@@ -135,15 +142,16 @@ def main():
             together(address, range(VISITORS), lambda _: time.monotonic() < end, PAUSE)
         )
         print(f"{len(moves)} drags with no error, {megabytes(server):.0f} MB")
+        print(f"{np.isfinite(moves[:, :-1]).mean():.0%} of the frames were drawn")
         for name, times in (("A frame", moves[:, :-1]), ("The release", moves[:, -1])):
-            median, slow = 1e3 * np.quantile(times, [0.5, 0.95])
+            median, slow = 1e3 * np.nanquantile(times, [0.5, 0.95])
             print(f"{name}: median {median:.0f} ms, 95th percentile {slow:.0f} ms")
         memory = []
 
         def sampling(times):
-            if len(times) % 50 == 0 and (not memory or len(times) > memory[-1][0]):
+            if len(times) % 25 == 0 and (not memory or len(times) > memory[-1][0]):
                 memory.append((len(times), megabytes(server)))
-            return len(times) < 200
+            return len(times) < 100
 
         asyncio.run(together(address, range(32, 36), sampling, (0, 0)))
         print(

@@ -4,6 +4,7 @@ A run of the page costs the browser far more than the view costs the server. So 
 a route of our own for the view alone. That changes nothing in the visit; letting go does.
 """
 
+import asyncio
 import gc
 import json
 import time
@@ -34,9 +35,12 @@ from visit.visit import Visit
 ROUTE = "_logitlab/frame"
 SLOWEST_SECONDS = 0.5
 LONGEST_REQUEST = 1000
+NO_FRAME = {"parts": None, "slow": True}
 SCRIPT = Path(__file__).with_suffix(".js").read_text(encoding="utf-8")
 
 _sessions: WeakValueDictionary[str, Session] = WeakValueDictionary()
+# More frames at once would only slow each other, and the pages that others are waiting for.
+_turns = asyncio.Semaphore(2)
 
 
 class _TooSlowError(Exception):
@@ -77,7 +81,14 @@ async def _answer(request: Request) -> Response:
         changes = now.movers[asked["key"]](asked["value"])
     except (LookupError, TypeError, ValueError, ArithmeticError, AttributeError, RecursionError):
         return Response(status_code=400)
-    return JSONResponse(await run_in_threadpool(frame_of, now.visit, changes))
+    return JSONResponse(await frame_in_turn(now.visit, changes))
+
+
+async def frame_in_turn(visit: Visit, changes: Changes) -> dict[str, Any]:
+    if _turns.locked():
+        return NO_FRAME
+    async with _turns:
+        return await run_in_threadpool(frame_of, visit, changes)
 
 
 def frame_of(visit: Visit, changes: Changes) -> dict[str, Any]:
@@ -99,7 +110,7 @@ def frame_of(visit: Visit, changes: Changes) -> dict[str, Any]:
                 raise scene.refusal
             parts = parts_of(scene)
     except (_TooSlowError, LongWorkError, MemoryError):
-        return {"parts": None, "slow": True}
+        return NO_FRAME
     except DataError as error:
         parts = {"picture": [Words(error.message, "warning")], "rest": []}
         return {"parts": {name: html_of(part) for name, part in parts.items()}, "slow": False}

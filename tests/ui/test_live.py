@@ -1,0 +1,14 @@
+import asyncio
+
+from ui import live
+
+
+def test_a_busy_server_has_further_sliders_wait_for_their_release(monkeypatch):
+    monkeypatch.setattr(live, "frame_of", lambda visit, changes: {"parts": visit, "slow": False})
+
+    async def asking(*visits):
+        frames = await asyncio.gather(*(live.frame_in_turn(visit, {}) for visit in visits))
+        return [(frame["parts"], frame["slow"]) for frame in frames]
+
+    assert asyncio.run(asking("a", "b", "c")) == [("a", False), ("b", False), (None, True)]
+    assert asyncio.run(asking("c")) == [("c", False)]
