@@ -21,7 +21,7 @@ from views.dataset.reading import reading_summary
 from views.dataset.tabs import column_table
 from views.declaring import Page, Tab
 from views.markup import html_of, view_script, web_file
-from views.pages import PAGES, models_of, notes_of, warnings_of
+from views.pages import PAGES, models_of, notes_of, offers_of, warnings_of
 
 
 def report_html(study: Study) -> str:
@@ -31,7 +31,7 @@ def report_html(study: Study) -> str:
         title=page.title,
         file=study.name,
         header=filter(None, [study_summary(study), in_force(page, study)]),
-        warnings=warnings_of(study),
+        warnings=[*offers_of(study), *warnings_of(study)],
         sections=[(title, Markup(html_of(blocks))) for title, blocks in _sections(page, study)],
         footer=say("Made with Logit Lab."),
         css=Markup(web_file("blocks.css")),

@@ -15,7 +15,7 @@ from data.table import Table
 from text.message import Message, for_programs
 from views.common.adjustments import in_force
 from views.linear.estimates import model_warnings
-from views.pages import PAGES, models_of, notes_of, warnings_of
+from views.pages import PAGES, models_of, notes_of, offers_of, warnings_of
 
 
 def summary_of(study: Study) -> dict[str, Any]:
@@ -30,7 +30,7 @@ def summary_of(study: Study) -> dict[str, Any]:
         "classes": list(study.whole.classes),
         "columns": {role.name: _column(table, role) for role in roles(table, study.settings)},
         "reading": vars(table.dialect),
-        "notes": _written(notes),
+        "notes": _written([*offers_of(study), *notes]),
         **plain,
         "scores": {each.json_key: _scores(study, each.model) for each in models_of(study)},
     }

@@ -24,6 +24,7 @@ from ui.data_panel import data_panel
 from ui.exporting import export_button
 from ui.frame import frame
 from ui.live import offer_frames
+from ui.offers import draw_offers
 from ui.progress import showing_progress
 from ui.session import session
 from ui.sharing import share_button
@@ -80,6 +81,7 @@ def _lay_out(visit: Visit, scene: Scene) -> tuple[Run, DeltaGenerator]:
     with st.container(key="body"):
         side, stage = st.container(key="side"), st.container(key="stage")
     with side:
+        draw_offers(visit.offers(scene))
         data_panel(visit, scene)
     with (notices := stage.container(key="notices")):
         _explain_stop(visit, scene)

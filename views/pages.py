@@ -11,6 +11,7 @@ from views.dataset.page import DATASET
 from views.declaring import Page
 from views.fitted import Fitted
 from views.linear.pages import LOGISTIC, MULTICLASS, REGULARIZATION
+from views.offers.gathering import offers_for, with_flags
 
 MODEL_PAGES: dict[str, Page[Study]] = {
     page.name: page for page in (LOGISTIC, MULTICLASS, REGULARIZATION, BOOSTING, COMPARE)
@@ -38,6 +39,11 @@ def warnings_of(study: Study, tab: str | None = None) -> list[Message]:
     if own := (page.tabs[tab].warnings if tab else None) or page.warnings:
         return list(own(study))
     return list(dict.fromkeys(each for fitted in models_of(study) for each in fitted.warnings))
+
+
+def offers_of(study: Study) -> list[Message]:
+    """What only the user can decide, with the flags that decide it."""
+    return [with_flags(offer) for offer in offers_for(study.table, study.settings)]
 
 
 def notes_of(study: Study) -> list[Message]:

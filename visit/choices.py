@@ -26,6 +26,7 @@ class Chosen:
     put_by: dict[tuple[str, str | None], dict[str, Any]] = field(default_factory=dict)
     shown: dict[str, Any] = field(default_factory=dict)  # the last target and features on screen
     unchecked: dict[str, Any] = field(default_factory=dict)  # a link's values, until drawn
+    dismissed: set[str] = field(default_factory=set)  # the keys of offers
 
     def note(self, scene: Scene) -> None:
         """A link spells out the target and the features, also where nobody chose them."""

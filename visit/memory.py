@@ -38,6 +38,7 @@ def _record_of(chosen: Chosen) -> dict[str, Any]:
         "values": _written(chosen.values),
         "shown": _written(chosen.shown),
         "put_by": [[*tie, _written(values)] for tie, values in chosen.put_by.items()],
+        "dismissed": sorted(chosen.dismissed),
     }
 
 
@@ -78,6 +79,7 @@ def _recall_choices(visit: Visit, data: str, record: dict[str, Any]) -> None:
         values=_read(record["values"]),
         shown=_read(record["shown"]),
         put_by={(key, value): _read(texts) for key, value, texts in record["put_by"]},
+        dismissed=set(map(str, record.get("dismissed", ()))),
     )
     newer = visit.chosen[data]
     if visit.page and data == visit.data:

@@ -6,7 +6,7 @@ from typing import Any
 from analysis import settings as S
 from analysis.files import sample_file, table_of
 from analysis.settings.kinds import Settings
-from analysis.study import Misfit, Study, fitted_to
+from analysis.study import Misfit, Study, choices_of, fitted_to
 from data.errors import DataError
 from data.table import Table
 from views.declaring import Page
@@ -26,8 +26,9 @@ class Scene:
 
 
 def named_columns(settings: Settings) -> frozenset[str]:
-    """The target and the features."""
-    return frozenset(filter(None, (settings[S.TARGET], *settings.names(S.FEATURES))))
+    """The target, the features, and what counts the cases."""
+    named = (settings[S.TARGET], *settings.names(S.FEATURES), *choices_of(settings).counting)
+    return frozenset(filter(None, named))
 
 
 def scene_of(page: Page[Any], settings: Settings, own: OwnData | None) -> Scene:

@@ -15,6 +15,8 @@ from text.lists import quoted
 from text.message import Message, say
 from views.dataset.page import DATASET
 from views.declaring import Page
+from views.offers.gathering import offers_for
+from views.offers.offer import Offer
 from visit.choices import Chosen
 from visit.misfits import (
     lacking_columns,
@@ -165,6 +167,17 @@ class Visit:
         self.choose({S.DATA: self.data, **changes})
         self.pinned[page.name] = self.data
         self.tabs.pop(page.name, None)
+
+    def offers(self, scene: Scene) -> list[Offer]:
+        """Those that were not dismissed. They need no model."""
+        if scene.table is None:
+            return []
+        dismissed = self.chosen[self.data].dismissed
+        found = offers_for(scene.table, scene.settings)
+        return [offer for offer in found if offer.key not in dismissed]
+
+    def dismiss(self, offer: Offer) -> None:
+        self.chosen[self.data].dismissed.add(offer.key)
 
     def start_afresh(self) -> None:
         self.chosen.pop(self.data, None)

@@ -11,4 +11,4 @@ class Offer:
     key: str  # the same for as long as the same thing is noticed
     finding: Message
     label: Message  # of the button
-    changes: Changes
+    changes: Changes  # none if there is only something to know

@@ -1,0 +1,44 @@
+"""What was noticed in the data, beside the model that it bears on."""
+
+from pathlib import Path
+
+import streamlit as st
+
+from text.message import say, say_count
+from ui.session import choose, session
+from ui.text import literal
+from views.offers.offer import Offer
+
+STYLE = Path(__file__).with_suffix(".css")
+
+
+def draw_offers(offers: list[Offer]) -> None:
+    """The first is in sight, and the others are folded, so that the controls stay in reach."""
+    st.html(STYLE)
+    with st.container(key="offers"):
+        if not offers:
+            return
+        first, *others = offers
+        _offer(first)
+        if others:
+            label = say_count(
+                "{count} more thing to check", "{count} more things to check", len(others)
+            )
+            with st.expander(literal(label)):
+                for offer in others:
+                    _offer(offer)
+
+
+def _offer(offer: Offer) -> None:
+    st.markdown(literal(offer.finding))
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+        if offer.changes:
+            label, key = literal(offer.label), f"accept-{offer.key}"
+            st.button(label, key=key, on_click=choose, args=(offer.changes,))
+        st.button(
+            literal(say("Dismiss")),
+            key=f"dismiss-{offer.key}",
+            type="tertiary",
+            on_click=session().visit.dismiss,
+            args=(offer,),
+        )

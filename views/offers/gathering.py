@@ -1,0 +1,48 @@
+"""Every offer for a table, the weightiest first."""
+
+import shlex
+from collections.abc import Iterator
+
+from analysis import settings as S
+from analysis.common.columns import roles
+from analysis.settings.kinds import Changes, Flag, Names, Settings
+from data.table import Table
+from text.message import Message, say, sentences
+from views.offers.counting import counting_offers
+from views.offers.offer import Offer
+
+SOURCES = (counting_offers,)
+
+
+def offers_for(table: Table, settings: Settings) -> list[Offer]:
+    """`settings` name the target. Each source gets it, and the features, spelt as in the table."""
+    found = roles(table, settings)
+    spelt_out = settings.changed(
+        {
+            S.TARGET: next(role.name for role in found if role.is_target),
+            S.FEATURES: tuple(role.name for role in found if role.used),
+        }
+    )
+    return [offer for source in SOURCES for offer in source(table, spelt_out)]
+
+
+def with_flags(offer: Offer) -> Message:
+    """For a report, which has no button."""
+    if not offer.changes:
+        return offer.finding
+    flags = shlex.join(_flags(offer.changes))
+    return sentences(
+        offer.finding,
+        say("{action}: add {flags} to the command.", action=offer.label, flags=flags),
+    )
+
+
+def _flags(changes: Changes) -> Iterator[str]:
+    for setting, value in changes.items():
+        name = setting.key.replace("_", "-")
+        if isinstance(setting, Flag):
+            yield f"--{name}" if value else f"--no-{name}"
+        elif isinstance(setting, Names) and value:
+            yield from (f"--{name}", *value)
+        elif value not in (None, ()):
+            yield from (f"--{name}", *setting.format(value))
