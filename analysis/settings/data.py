@@ -34,6 +34,21 @@ NOISE = Number[float](
     step=0.01,
 )
 
+# What the table is made into
+RENAME = Names(
+    "rename",
+    label=say("New names"),
+    default=(),
+    help=say("OLD=NEW: calls a column by another name, which the other settings then use."),
+)
+MISSING_CODES = Names(
+    "missing",
+    label=say("Codes for missing"),
+    default=(),
+    help=say("Cells to read as blank: a VALUE such as 999 in every column, or COLUMN=VALUE."),
+)
+SHAPING = (RENAME, MISSING_CODES)
+
 # What is learnt from what
 TARGET = Text("target", label=say("Target"), default=None, help=say("The column to predict."))
 FEATURES = Names(
@@ -56,6 +71,12 @@ POSITIVE = Text(
     label=say("Positive class"),
     default=None,
     help=say("The class whose probability a two-class model gives."),
+)
+TOGETHER = Names(
+    "together",
+    label=say("Classes taken together"),
+    default=(),
+    help=say("Two or more classes that count as one, which is then the positive class."),
 )
 REFERENCE = Names(
     "reference",
@@ -137,5 +158,6 @@ PEN = Text(
     default=None,
     help=say("The class of the points that a click on the surface adds."),
 )
-COLUMNS = (TARGET, FEATURES, CATEGORICAL, NUMERIC, POSITIVE, REFERENCE, CUT, *COUNTING)
+CLASSES = (POSITIVE, TOGETHER, REFERENCE, CUT)
+COLUMNS = (*SHAPING, TARGET, FEATURES, CATEGORICAL, NUMERIC, *CLASSES, *COUNTING)
 PREPARING = (*COLUMNS, BLANKS, TEST_FRACTION, SEED, NOISE_COLUMNS, X, Y, AXES_ONLY, EDITS, EDITED)

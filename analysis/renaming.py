@@ -1,0 +1,41 @@
+"""Carrying the settings that name a column over to its new name."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from analysis import settings as S
+from analysis.settings.kinds import Setting
+from data.shaping import new_names
+
+# A value of these is a column's name, or begins with COLUMN=, or either.
+NAMING: tuple[Setting[Any], ...] = (
+    *(S.TARGET, S.FEATURES, S.CATEGORICAL, S.NUMERIC, S.COUNT, S.TRIALS),
+    *(S.X, S.Y, S.EDITED, S.ALONG, S.PARTNER, S.SPLIT_FEATURE, S.TERM),
+)
+PREFIXED: tuple[Setting[Any], ...] = (S.MISSING_CODES, S.REFERENCE, S.LEVELS, S.TYPED, S.TERM)
+
+
+def moved_names(before: Iterable[str], after: Iterable[str]) -> dict[str, str]:
+    """What each column was called under some renames → what it is called under others."""
+    was, now = new_names(before), new_names(after)
+    return {was.get(name, name): now.get(name, name) for name in was | now}
+
+
+def renamed(values: Mapping[str, Any], moved: Mapping[str, str]) -> dict[str, Any]:
+    result = dict(values)
+    for setting in dict.fromkeys((*NAMING, *PREFIXED)):
+        whole = moved if setting in NAMING else {}
+        prefixes = moved if setting in PREFIXED else {}
+        value = values.get(setting.key)
+        if isinstance(value, str):
+            result[setting.key] = _moved(value, whole, prefixes)
+        elif value:
+            result[setting.key] = tuple(_moved(text, whole, prefixes) for text in value)
+    return result
+
+
+def _moved(text: str, whole: Mapping[str, str], prefixes: Mapping[str, str]) -> str:
+    if text in whole:
+        return whole[text]
+    old = max((name for name in prefixes if text.startswith(f"{name}=")), key=len, default=None)
+    return text if old is None else prefixes[old] + text.removeprefix(old)

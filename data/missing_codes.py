@@ -1,0 +1,100 @@
+"""Reading codes such as 999 as missing."""
+
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, fields
+from functools import cached_property
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from core.arrays import Bools
+from data.column import Column, typed_column
+from data.errors import DataError
+from data.reading.amounts import Numbers
+from data.reading.labels import Labels
+from data.reading.numbers import Spellings, flags
+from text.lists import listed, quoted
+from text.message import MINUS, Message, say, say_count
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class CodedColumn(Column):
+    """Its text is still the file's, for previews, scripts and sharing. It reads as `blanked`."""
+
+    blanked: Column
+    codes: frozenset[str]  # those of the chosen ones that it holds
+    coded_cells: int
+
+    @cached_property
+    def numbers(self) -> Numbers:
+        return self.blanked.numbers
+
+    @cached_property
+    def labels(self) -> Labels:
+        return self.blanked.labels
+
+
+def split_code(columns: Collection[str], text: str) -> tuple[str | None, str]:
+    """COLUMN=VALUE, or a VALUE for every column."""
+    if "=" not in text:
+        return None, text
+    for name in sorted(columns, key=len, reverse=True):
+        if text.startswith(f"{name}="):
+            return name, text[len(name) + 1 :]
+    raise DataError(
+        say(
+            "The code for missing {text} names no column of the data; it has {columns}.",
+            text=quoted(text),
+            columns=listed(columns, 8),
+        )
+    )
+
+
+def without_codes(column: Column, codes: Iterable[str]) -> Column:
+    """The column itself, if it holds none of them."""
+    spellings = Spellings(column.text)
+    cells_of = {code: _cells_with(code, spellings, column) for code in codes}
+    held = frozenset(code for code, cells in cells_of.items() if cells.any())
+    if not held:
+        return column
+    coded = np.logical_or.reduce(list(cells_of.values()))
+    rows = pa.array(coded[spellings.index])
+    text = pa.chunked_array([pc.if_else(rows, "", column.text.combine_chunks())])
+    blanked = typed_column(
+        column.name, text, Spellings(text), column.mark, forced=not column.lenient
+    )
+    parts = {part.name: getattr(blanked, part.name) for part in fields(blanked)}
+    return CodedColumn(
+        **parts | {"text": column.text},
+        blanked=blanked,
+        codes=held,
+        coded_cells=int(spellings.counts[coded].sum()),
+    )
+
+
+def code_notes(columns: Mapping[str, Column], texts: Iterable[str]) -> Iterator[Message]:
+    coded = {name: each for name, each in columns.items() if isinstance(each, CodedColumn)}
+    for name, column in coded.items():
+        yield say_count(
+            "{column}: {count:,} cell ({codes}) read as missing, as chosen.",
+            "{column}: {count:,} cells ({codes}) read as missing, as chosen.",
+            column.coded_cells,
+            column=quoted(name),
+            codes=listed(sorted(column.codes)),
+        )
+    for text in texts:
+        named, code = split_code(columns, text)
+        if not any(code in each.codes and named in (None, name) for name, each in coded.items()):
+            yield say("The code for missing {text} matches no cell.", text=quoted(text))
+
+
+def _cells_with(code: str, spellings: Spellings, column: Column) -> Bools:
+    """A number matches however it is written, and a word in any case."""
+    same = flags(pc.equal(pc.utf8_lower(spellings.cells), code.strip().lower()))
+    with suppress(ValueError):
+        number = float(code.replace(MINUS, "-"))
+        values, _ = spellings.numbers(column.mark, lenient=column.lenient)
+        same = same | (values == number)
+    return same
