@@ -1,7 +1,7 @@
 """A table and settings → the Dataset and axes that every page works on."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 from analysis import settings as S
@@ -9,19 +9,19 @@ from analysis.cache import cached
 from analysis.common.axes import telling_features
 from analysis.common.surface import Plane, plane_of
 from analysis.settings.kinds import Setting, Settings
+from analysis.shaping import Misfit, accepted, fitted_shaping, shaped
 from data.choices import Choices, default_features, kinds, split_reference
 from data.dataset import Dataset
 from data.edits import Edit, edited
-from data.errors import DataError
 from data.preparing import class_names, prepare
 from data.reading.labels import label_key
 from data.samples import SAMPLES
+from data.shaping import names_in, source_of
 from data.table import Table
 from data.target import guess_target
 
 # Which classes a page's models see. With "all", the positive one of two comes last.
 ClassView = Literal["as read", "all", "against the rest"]
-Misfit = tuple[Setting[Any], str]  # a setting, and its value that the data does not have
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -84,6 +84,7 @@ def choices_of(settings: Settings) -> Choices:
         numeric=settings.names(S.NUMERIC),
         positive=settings[S.POSITIVE],
         references=settings.names(S.REFERENCE),
+        together=settings.names(S.TOGETHER),
         cut=settings[S.CUT],
         count=settings[S.COUNT],
         trials=settings[S.TRIALS],
@@ -101,18 +102,27 @@ def _guessed_target(table: Table) -> str:
 
 def usual_target(table: Table, settings: Settings) -> str:
     sample = SAMPLES.get(settings[S.DATA])
-    return sample.target if sample and sample.target in table.columns else _guessed_target(table)
+    if sample and sample.target in source_of(table).columns:
+        return names_in(table)[sample.target]
+    return _guessed_target(table)
+
+
+def usual_features(table: Table, settings: Settings) -> tuple[str, ...]:
+    """`settings` name the target."""
+    choices = choices_of(settings)
+    return tuple(default_features(table, choices.target or "", choices.counting))
 
 
 def fitted_to(table: Table, settings: Settings) -> tuple[Settings, list[Misfit]]:
     """Sets aside names that the table lacks, and fills in target and features."""
-    misfits: list[Misfit] = []
+    settings, misfits = fitted_shaping(table, settings)
+    table = shaped(table, settings)
 
     def keep(setting: Setting[Any], fits: Callable[[str], bool]) -> None:
         nonlocal settings
         value = settings[setting]
         names = (value,) if isinstance(value, str) else value or ()
-        if bad := [name for name in names if not _holds(fits, name)]:
+        if bad := [name for name in names if not accepted(fits, name)]:
             misfits.extend((setting, name) for name in bad)
             rest = tuple(name for name in names if name not in bad)
             settings = settings.changed({setting: rest or setting.default})
@@ -135,19 +145,17 @@ def fitted_to(table: Table, settings: Settings) -> tuple[Settings, list[Misfit]]
             names = table.columns[column].labels.names
         return label_key(label) in map(label_key, names)
 
+    def is_class(label: str) -> bool:
+        apart = replace(choices_of(settings), together=())
+        return label_key(label) in map(label_key, class_names(table.columns[target], apart))
+
+    keep(S.TOGETHER, is_class)
     keep(S.POSITIVE, lambda label: has_label(target, label))
     keep(S.REFERENCE, lambda text: has_label(*split_reference(table, text)))
-    features = settings[S.FEATURES]
-    if features is None:
-        features = tuple(default_features(table, target, choices_of(settings).counting)) or None
-    return settings.changed({S.TARGET: target, S.FEATURES: features}), misfits
-
-
-def _holds(fits: Callable[[str], bool], name: str) -> bool:
-    try:
-        return fits(name)
-    except DataError:
-        return False
+    settings = settings.changed({S.TARGET: target})
+    if settings[S.FEATURES] is None:
+        settings = settings.changed({S.FEATURES: usual_features(table, settings) or None})
+    return settings, misfits
 
 
 @cached
@@ -163,6 +171,7 @@ def on_axes(data: Dataset, axes: tuple[int, ...]) -> Dataset:
 def study_of(
     table: Table, settings: Settings, *, name: str, page: str, classes: ClassView
 ) -> Study:
+    table = shaped(table, settings)
     whole = data = _prepared(table, choices_of(settings), settings[S.NOISE_COLUMNS])
     names, axes = data.feature_names, _axes(data, settings)
     settings = settings.changed(

@@ -8,9 +8,10 @@ from data import limits
 from data.choices import Choices
 from data.column import Column
 from data.errors import DataError
-from data.reading.labels import Labels
+from data.reading.labels import Labels, place_of_label
+from data.shaping import names_in, source_of
 from data.table import Table
-from text.lists import quoted
+from text.lists import listed, quoted
 from text.message import Message, say
 
 TARGET_NAME = re.compile(
@@ -20,18 +21,28 @@ TARGET_NAME = re.compile(
 
 
 class ContinuousTargetError(DataError):
-    def __init__(self, column: Column) -> None:
-        self.median = float(np.nanmedian(column.numbers.values))
+    def __init__(self, column: Column, cut: float) -> None:
+        self.cut = cut
         super().__init__(
             say(
                 "{column} is a measurement with {distinct:,} different values, but these models"
-                " predict classes; choose another target or cut it at a threshold, such as its"
-                " median, {median:.6g}.",
+                " predict classes; choose another target or cut it at a threshold, such as"
+                " {cut:.10g}.",
                 column=quoted(column.name),
                 distinct=column.distinct,
-                median=self.median,
+                cut=cut,
             )
         )
+
+
+def suggested_cut(column: Column) -> float | None:
+    """The median, or the next value if nothing lies below the median. None if no cut parts it."""
+    values = column.numbers.values[~np.isnan(column.numbers.values)]
+    if not len(values) or values.min() == values.max():
+        return None
+    cut = max(float(np.median(values)), float(values[values > values.min()].min()))
+    short = float(f"{cut:.10g}")
+    return short if np.array_equal(values >= short, values >= cut) else cut
 
 
 def is_continuous(column: Column) -> bool:
@@ -44,7 +55,14 @@ def is_continuous(column: Column) -> bool:
 
 
 def guess_target(table: Table) -> str:
-    """Prefers a telling name, then two classes, then the last or the first column."""
+    """Prefers a telling name, then two classes, then the last or the first column.
+
+    It goes by the file as it was read, so that a new name or a missing code does not move it.
+    """
+    return names_in(table)[_likeliest_target(source_of(table))]
+
+
+def _likeliest_target(table: Table) -> str:
     names = list(table.columns)
 
     def score(name: str) -> tuple[bool, float, int]:
@@ -61,10 +79,13 @@ def guess_target(table: Table) -> str:
 
 
 def read_classes(column: Column, choices: Choices) -> Labels:
-    if choices.cut is not None:
-        return _cut_in_two(column, choices.cut)
-    if is_continuous(column):
-        raise ContinuousTargetError(column)
+    labels = _own_classes(column) if choices.cut is None else _cut_in_two(column, choices.cut)
+    return _taken_together(labels, choices.together, column.name)
+
+
+def _own_classes(column: Column) -> Labels:
+    if is_continuous(column) and (cut := suggested_cut(column)) is not None:
+        raise ContinuousTargetError(column, cut)
 
     def too_many(limit: int) -> Message:
         return say(
@@ -93,3 +114,38 @@ def _cut_in_two(column: Column, cut: float) -> Labels:
         )
     names = (f"< {cut:.10g}", f"≥ {cut:.10g}")
     return Labels(codes=codes, names=names, spellings=(), notes=column.numbers.notes)
+
+
+def _taken_together(labels: Labels, together: tuple[str, ...], target: str) -> Labels:
+    """The joint class comes last, which makes it the positive one."""
+    joint = sorted({place_of_label(labels.names, name, target) for name in together})
+    if len(joint) < 2:
+        return labels
+    apart = [place for place in range(len(labels.names)) if place not in joint]
+    if not apart:
+        raise DataError(
+            say(
+                "Taking every class of {target} together leaves a single class; leave one out.",
+                target=quoted(target),
+            )
+        )
+    members, others = [labels.names[k] for k in joint], [labels.names[k] for k in apart]
+    name = " / ".join(members)
+    while name in others:
+        name = f"({name})"
+    code_of = np.full(len(labels.names) + 1, len(apart), dtype=np.int32)
+    code_of[apart], code_of[-1] = np.arange(len(apart)), -1
+    note = say(
+        "{target}: {members} are taken together as one class.",
+        target=quoted(target),
+        members=listed(members, 12),
+    )
+    return Labels(
+        codes=code_of[labels.codes],
+        names=(*others, name),
+        spellings=(
+            *(labels.spellings[k] for k in apart),
+            tuple(cell for k in joint for cell in labels.spellings[k]),
+        ),
+        notes=(*labels.notes, note),
+    )

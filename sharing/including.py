@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 from analysis.study import Study
 from data.errors import DataError
+from data.shaping import names_in, source_of
 from data.table import Table
 from sharing.links import DATA_PARAMETERS, LONGEST_QUERY, DataReference, query_of, write_link
 from sharing.packing import DamagedError, from_text, to_text
@@ -19,13 +20,14 @@ ROOM_FOR_SETTINGS = 600  # the other pages' links are longer or shorter by less 
 class Included:
     """What the user agreed to share."""
 
-    table_key: str
-    columns: frozenset[str]
+    table_key: str  # before it was shaped
+    columns: frozenset[str]  # as the file calls them
     reference: DataReference
     expires: float | None = None
 
     def reference_for(self, table: Table, columns: frozenset[str]) -> DataReference | None:
         """A link holds just the columns in use. Fewer can be packed anew, but not stored anew."""
+        table, columns = _unshaped(table, columns)
         if table.key != self.table_key or not columns <= self.columns:
             return None
         if columns == self.columns:
@@ -35,9 +37,15 @@ class Included:
         return replace(self.reference, inline=to_text(pack_table(table, columns)[0]))
 
 
+def _unshaped(table: Table, columns: frozenset[str]) -> tuple[Table, frozenset[str]]:
+    """The file's own names and cells travel; the link's settings shape them again."""
+    in_file = frozenset(old for old, new in names_in(table).items() if new in columns)
+    return source_of(table), in_file
+
+
 def include(study: Study, private: DataReference) -> tuple[Included, Receipt | None]:
-    columns = study.columns_in_use
-    packed, size = pack_table(study.table, columns)
+    table, columns = _unshaped(study.table, study.columns_in_use)
+    packed, size = pack_table(table, columns)
     if size <= LARGEST_INLINE and len(packed) < LONGEST_QUERY:
         reference = replace(private, inline=to_text(packed))
         link = write_link(PAGES[study.page], study.settings, reference)
@@ -45,7 +53,7 @@ def include(study: Study, private: DataReference) -> tuple[Included, Receipt | N
             DATA_PARAMETERS["inline"] in link
             and len(query_of(link)) + ROOM_FOR_SETTINGS <= LONGEST_QUERY
         ):
-            return Included(study.table.key, columns, reference), None
+            return Included(table.key, columns, reference), None
     store = host_store()
     if store is None:
         raise DataError(
@@ -63,7 +71,7 @@ def include(study: Study, private: DataReference) -> tuple[Included, Receipt | N
         )
     receipt = store.save(packed)
     return (
-        Included(study.table.key, columns, replace(private, stored=receipt.id), receipt.expires),
+        Included(table.key, columns, replace(private, stored=receipt.id), receipt.expires),
         receipt,
     )
 

@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 
 from analysis import settings as S
-from analysis.study import Study
+from analysis.study import Study, choices_of
+from data.target import read_classes
 from sharing.script_cells import number_expression
 
 
@@ -13,10 +14,10 @@ def target_lines(study: Study) -> Iterator[str]:
     yield "\n# The classes are numbered in the app's order."
     yield f"CLASSES = {list(data.classes)!r}"
     if cut is None:
-        labels = zip(target.labels.names, target.labels.spellings, strict=True)
+        labels = read_classes(target, choices_of(study.settings))
         codes = {
             cell: data.classes.index(name)
-            for name, cells in labels
+            for name, cells in zip(labels.names, labels.spellings, strict=True)
             if name in data.classes
             for cell in cells
         }

@@ -16,7 +16,6 @@ from core.compiled import not_waiting_for_numba
 from data.target import ContinuousTargetError
 from text.lists import listed
 from text.message import NOTHING, say, sentences
-from text.numbers import number
 from ui import browser
 from ui.burst import in_one_burst
 from ui.controls import draw_control, draw_row
@@ -34,7 +33,7 @@ from views.common.notes import study_summary
 from views.controls import Button
 from views.dataset.reading import reading_controls
 from views.declaring import Page
-from visit.scene import Scene, named_columns
+from visit.scene import Scene, needed_columns
 from visit.visit import Visit
 
 
@@ -93,9 +92,9 @@ def _explain_stop(visit: Visit, scene: Scene) -> None:
     refusal = scene.refusal
     if isinstance(refusal, ContinuousTargetError):
         warn(refusal.message)
-        label = say("Cut it at {median}", median=number(refusal.median, 6))
+        label = say("Cut it at {cut:.10g}", cut=refusal.cut)
         help = say("You can then move the threshold under “Data”.")
-        draw_control(Button(label, {S.CUT: refusal.median}, help))
+        draw_control(Button(label, {S.CUT: refusal.cut}, help))
     elif refusal:
         refuse(refusal.message)
         if scene.table is None:
@@ -106,7 +105,7 @@ def _explain_stop(visit: Visit, scene: Scene) -> None:
         request = say(
             "Upload the file under “Data”, and this view's settings will be applied to it."
         )
-        needed = sorted(named_columns(scene.settings))
+        needed = sorted(needed_columns(scene.settings))
         columns = say("It needs {columns}.", columns=listed(needed, 10)) if needed else NOTHING
         warn(sentences(visit.own[visit.data].why_absent, request, columns))
 

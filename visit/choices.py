@@ -5,8 +5,9 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from analysis import settings as S
-from analysis.settings.kinds import Changes, Setting
-from analysis.study import usual_target
+from analysis.renaming import moved_names, renamed
+from analysis.settings.kinds import Changes, Setting, Settings
+from analysis.study import usual_features, usual_target
 from data.choices import default_features
 from data.table import Table
 from visit.relations import OUTDATES, TIED_TO_TARGET
@@ -33,8 +34,7 @@ class Chosen:
         if scene.table is None:
             return
         self.shown = {each.key: scene.settings[each] for each in SPELT_OUT}
-        usual = default_features(scene.table, scene.settings[S.TARGET] or "")
-        if self.values.get(S.FEATURES.key) == tuple(usual):
+        if self.values.get(S.FEATURES.key) == usual_features(scene.table, scene.settings):
             self.forget([S.FEATURES])
 
     def change(self, changes: Changes, scene: Scene) -> None:
@@ -44,26 +44,30 @@ class Chosen:
         if S.SHEET in changes:
             sheet = self.values.get(S.SHEET.key) or (table.dialect.sheet if table else None)
             self._switch(S.SHEET, sheet, changes[S.SHEET], [*self.values])
+        if S.RENAME in changes:
+            self._rename(changes[S.RENAME])
         if S.TARGET in changes:
             self._switch(S.TARGET, target, changes[S.TARGET], _keys(TIED_TO_TARGET))
         for setting in changes:
             self.forget(OUTDATES.get(setting, ()))
         if changes.get(S.FEATURES) and table and target:
-            usual = usual_target(table, scene.settings)
-            features = self._features(changes[S.FEATURES], table, target, usual)
+            features = self._features(changes[S.FEATURES], table, scene.settings)
             changes = {**changes, S.FEATURES: features}
         self.values |= {setting.key: value for setting, value in changes.items()}
 
     def follow_link(self, settings: Iterable[Setting[Any]], linked: Mapping[str, Any]) -> None:
         """A link decides all of its page's `settings`."""
+        self._rename(linked.get(S.RENAME.key, ()))
         earlier = dict(self.values)
         features, target = linked.get(S.FEATURES.key), linked.get(S.TARGET.key)
         if self.shown.get(S.TARGET.key, target) != target:
             self.forget(TIED_TO_TARGET)
         self.forget(settings)
         self.values |= linked
-        if features and target not in features:
-            self.values[S.FEATURES.key] = _keeping(target, earlier.get(S.FEATURES.key), features)
+        for taken in (target, linked.get(S.COUNT.key), linked.get(S.TRIALS.key)):
+            if features:
+                features = _keeping(taken, earlier.get(S.FEATURES.key), features)
+                self.values[S.FEATURES.key] = features
         if self.shown and self.shown.items() <= linked.items():  # what was not chosen, still is not
             self.forget(SPELT_OUT)
             self.values |= {key: earlier[key] for key in self.shown.keys() & earlier.keys()}
@@ -71,6 +75,18 @@ class Chosen:
     def forget(self, settings: Iterable[Setting[Any]]) -> None:
         for key in _keys(settings):
             self.values.pop(key, None)
+
+    def _rename(self, texts: tuple[str, ...]) -> None:
+        """Every choice follows its column to the new name. Other sheets have names of their own."""
+        moved = moved_names(self.values.get(S.RENAME.key, ()), texts)
+        self.values, self.shown = renamed(self.values, moved), renamed(self.shown, moved)
+        put_by: dict[tuple[str, str | None], dict[str, Any]] = {}
+        for (key, value), waiting in self.put_by.items():
+            if key == S.TARGET.key and value:
+                put_by[key, moved.get(value, value)] = renamed(waiting, moved)
+            else:
+                put_by[key, value] = waiting
+        self.put_by = put_by
 
     def _switch(
         self, setting: Setting[Any], old: str | None, new: str | None, tied: list[str]
@@ -81,12 +97,15 @@ class Chosen:
         self.values |= self.put_by.pop((setting.key, new), {})
 
     def _features(
-        self, names: tuple[str, ...], table: Table, target: str, usual: str
+        self, names: tuple[str, ...], table: Table, settings: Settings
     ) -> tuple[str, ...] | None:
-        if set(names) == set(default_features(table, target)):
+        if set(names) == set(usual_features(table, settings)):
             return None  # the usual features, which follow a new target
-        earlier = self.values.get(S.FEATURES.key)
-        return _keeping(target, earlier or tuple(default_features(table, usual)), names)
+        usual = tuple(default_features(table, usual_target(table, settings)))
+        earlier = self.values.get(S.FEATURES.key) or usual
+        for taken in (settings[S.TARGET], settings[S.COUNT], settings[S.TRIALS]):
+            names = _keeping(taken, earlier, names)
+        return names
 
 
 def _keys(settings: Iterable[Setting[Any]]) -> list[str]:
@@ -94,10 +113,10 @@ def _keys(settings: Iterable[Setting[Any]]) -> list[str]:
 
 
 def _keeping(
-    target: str | None, earlier: tuple[str, ...] | None, names: tuple[str, ...]
+    taken: str | None, earlier: tuple[str, ...] | None, names: tuple[str, ...]
 ) -> tuple[str, ...]:
-    """The names, with the target in the place that it had among the earlier ones."""
-    if target is None or not earlier or target not in earlier:
+    """The names, with the target or a count in the place that it had among the earlier ones."""
+    if taken is None or taken in names or not earlier or taken not in earlier:
         return names
-    place = len(set(earlier[: earlier.index(target)]) & set(names))
-    return (*names[:place], target, *names[place:])
+    place = len(set(earlier[: earlier.index(taken)]) & set(names))
+    return (*names[:place], taken, *names[place:])

@@ -7,13 +7,14 @@ from typing import Any
 
 from analysis import settings as S
 from analysis.settings.kinds import Changes, Setting, Settings
-from analysis.study import Misfit
-from data.choices import default_features
+from analysis.shaping import Misfit
+from analysis.study import usual_features
+from data.shaping import source_of
 from text.lists import listed
 from text.message import Message, say, sentences, strung, verbatim
 from views.dataset.page import DATASET
 from visit.own_data import OwnData
-from visit.scene import Scene, named_columns, scene_of
+from visit.scene import Scene, in_file, named_columns, needed_columns, scene_of
 
 
 def unused_values(asked: Mapping[str, Any], misfits: list[Misfit], drawn: Changes) -> list[Misfit]:
@@ -50,9 +51,11 @@ def misfit_sentence(misfits: list[Misfit]) -> Message:
 def lacking_columns(own: OwnData, values: Mapping[str, Any]) -> list[str]:
     """None, if the file has the target and most of the columns that these choices name."""
     settings = Settings({**values, S.DATA.key: S.FILE})
-    needed, table = named_columns(settings), scene_of(DATASET, settings, own).table
-    lacking = needed - table.columns.keys() if table else needed
-    too_few = settings[S.TARGET] in lacking or 2 * len(lacking) >= len(needed)
+    needed, table = needed_columns(settings), scene_of(DATASET, settings, own).table
+    lacking = needed - source_of(table).columns.keys() if table else needed
+    too_few = in_file(settings, settings[S.TARGET] or "") in lacking or 2 * len(lacking) >= len(
+        needed
+    )
     return sorted(lacking) if too_few else []
 
 
@@ -68,7 +71,7 @@ def other_file_sentence(scene: Scene) -> Message:
     caution = say(
         "The settings were made for another file, so with this one the numbers may differ."
     )
-    usual = default_features(scene.table, scene.settings[S.TARGET] or "") if scene.table else []
+    usual = usual_features(scene.table, scene.settings) if scene.table else ()
     if unused := [name for name in usual if name not in named_columns(scene.settings)]:
         return sentences(caution, say("They do not use {columns}.", columns=listed(unused)))
     return caution

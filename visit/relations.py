@@ -8,7 +8,9 @@ from analysis.settings.kinds import Setting
 # These make no sense once the target is another.
 TIED_TO_TARGET = (
     S.POSITIVE,
+    S.TOGETHER,
     S.CUT,
+    S.TRIALS,
     S.EDITS,
     S.EDITED,
     S.PEN,
@@ -25,7 +27,9 @@ TIED_TO_TARGET = (
 )
 # What a new value makes pointless.
 OUTDATES: dict[Setting[Any], tuple[Setting[Any], ...]] = {
-    S.CUT: (S.POSITIVE, S.SHOWN_CLASS, S.START),
+    S.CUT: (S.POSITIVE, S.TOGETHER, S.SHOWN_CLASS, S.START),
+    S.TOGETHER: (S.POSITIVE, S.SHOWN_CLASS, S.PEN, S.START),
+    S.TRIALS: (S.POSITIVE, S.TOGETHER, S.CUT, S.SHOWN_CLASS, S.PEN, S.START),
     S.SIZE: (S.EDITS,),
     S.POSITIVE: (S.START,),
     S.FEATURES: (S.TYPED,),

@@ -6,8 +6,10 @@ from typing import Any
 from analysis import settings as S
 from analysis.files import sample_file, table_of
 from analysis.settings.kinds import Settings
-from analysis.study import Misfit, Study, choices_of, fitted_to
+from analysis.shaping import Misfit, shaped
+from analysis.study import Study, choices_of, fitted_to
 from data.errors import DataError
+from data.shaping import new_names
 from data.table import Table
 from views.declaring import Page
 from visit.own_data import OwnData
@@ -31,6 +33,17 @@ def named_columns(settings: Settings) -> frozenset[str]:
     return frozenset(filter(None, named))
 
 
+def in_file(settings: Settings, name: str) -> str:
+    """What the file calls a column."""
+    renamed = new_names(settings.names(S.RENAME))
+    return next((old for old, new in renamed.items() if new == name), name)
+
+
+def needed_columns(settings: Settings) -> frozenset[str]:
+    """The named columns, as the file calls them."""
+    return frozenset(in_file(settings, name) for name in named_columns(settings))
+
+
 def scene_of(page: Page[Any], settings: Settings, own: OwnData | None) -> Scene:
     scene = Scene(page, settings)
     try:
@@ -41,6 +54,7 @@ def scene_of(page: Page[Any], settings: Settings, own: OwnData | None) -> Scene:
             name, scene.table = own.name or SHARED_NAME, own.table(settings)
         if scene.table is not None:
             scene.settings, scene.misfits = fitted_to(scene.table, settings)
+            scene.table = shaped(scene.table, scene.settings)
             scene.study = _study(scene, name, scene.table)
             scene.settings = scene.study.settings
     except DataError as error:

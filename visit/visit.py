@@ -27,7 +27,7 @@ from visit.misfits import (
 )
 from visit.own_data import OwnData, id_of
 from visit.relations import DESCRIBING_DATA
-from visit.scene import Scene, named_columns, scene_of
+from visit.scene import Scene, named_columns, needed_columns, scene_of
 
 
 @dataclass
@@ -130,7 +130,7 @@ class Visit:
     def _fetch(self, link: Link) -> str:
         data = id_of(link.data)
         own = self.own.setdefault(data, OwnData(link.data))
-        needed = named_columns(Settings(link.chosen))
+        needed = needed_columns(Settings(link.chosen))
         if not own.upload and not (own.received and needed <= own.received.columns.keys()):
             own.fetch(link.data)
         if not own.is_here:
