@@ -8,17 +8,24 @@ from typing import Any, NoReturn
 
 from analysis import settings as S
 from analysis.files import File, table_of
+from analysis.renaming import renamed
 from analysis.settings.kinds import Choice, Flag, Names, Setting, Settings, UnreadableError
-from analysis.study import Study
+from analysis.shaping import accepted, shaped
+from analysis.study import Study, fitted_to
 from data.errors import DataError
 from data.limits import check_file_size
+from data.shaping import checked_names
+from data.table import Table
+from data.target import ContinuousTargetError
 from sharing.report import report_html
 from sharing.summary import summary_of
 from text.lists import listed, quoted
-from text.message import say
+from text.message import NOTHING, say, sentences
 from views.dataset.page import DATASET
 from views.declaring import Page
 from views.linear.pages import LOGISTIC
+from views.offers.gathering import offers_for, with_flags
+from views.offers.target import cut_offer
 from views.pages import MODEL_PAGES, SETTINGS, usual_page
 
 FLAGS = {
@@ -51,7 +58,7 @@ def _parser() -> _Parser:
         "--model",
         choices=list(MODEL_PAGES),
         default=None,
-        help="By default logistic for two classes or with --positive, else multiclass.",
+        help="By default logistic for two classes, --positive or --together; else multiclass.",
     )
     parser.add_argument("--format", choices=["html", "json"], default="html", help="Default: html.")
     parser.add_argument(
@@ -102,9 +109,11 @@ def _study(path: Path, model: str | None, given: dict[str, Any]) -> Study:
     settings = Settings({S.DATA.key: S.FILE, **values})
     check_file_size(path.stat().st_size)
     table = table_of(File(path.name, path.read_bytes()), settings)
+    settings = _in_new_names(table, settings)
+    _check_data(path.name, table, settings)
     if model:
         page = MODEL_PAGES[model]
-    elif settings[S.POSITIVE]:
+    elif settings[S.POSITIVE] or settings[S.TOGETHER]:
         page = LOGISTIC
     else:
         page = usual_page(DATASET.study(path.name, table, settings))
@@ -114,6 +123,30 @@ def _study(path: Path, model: str | None, given: dict[str, Any]) -> Study:
     study = page.study(path.name, table, settings)
     _check_names(study, settings)
     return study
+
+
+def _in_new_names(table: Table, settings: Settings) -> Settings:
+    """A flag may also call a renamed column by its old name, unless another now has that."""
+    names = checked_names(table, settings.names(S.RENAME))
+    freed = {old: new for old, new in names.items() if old not in names.values()}
+    return Settings(renamed(settings.values, freed))
+
+
+def _check_data(name: str, table: Table, settings: Settings) -> None:
+    """A refusal names the flags that would mend it."""
+    try:
+        DATASET.study(name, table, settings)
+    except DataError as error:
+        fitted, _ = fitted_to(table, settings)
+        offers = offers_for(shaped(table, fitted), fitted)
+        if isinstance(error, ContinuousTargetError):
+            offers.append(cut_offer(NOTHING, fitted, error.cut))
+        mending = (
+            with_flags(offer)
+            for offer in offers
+            if accepted(DATASET.study, name, table, settings.changed(offer.changes))
+        )
+        raise DataError(sentences(error.message, *mending)) from None
 
 
 def _check_flags(page: Page[Study], given: list[Setting[Any]]) -> None:

@@ -8,7 +8,6 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from analysis import settings as S
-from analysis.study import Study
 from text.message import say, say_count, verbatim
 from ui.controls import draw_controls, draw_guide
 from ui.drawing import draw_view
@@ -17,7 +16,7 @@ from ui.session import choose
 from ui.shell import shell
 from ui.text import literal
 from ui.widgets import binding
-from views.common.adjustments import adjustments
+from views.common.adjustments import Adjustment, adjustments, decisions
 from views.controls import Control, Segments, bind
 from views.dataset.page import DATASET
 from views.declaring import Page
@@ -28,12 +27,15 @@ from visit.showing import subject_of
 def show_page(page: Page[Any]) -> None:
     with shell(page) as run:
         scene, subject = run.scene, subject_of(run.scene)
-        if subject is None:
-            return
         name = scene.settings[page.tab]
         with run.side:
             if scene.study:
-                _adjustments(page, scene.study, name)
+                _adjustments(adjustments(page, scene.study, name))
+            elif scene.table:
+                _adjustments(decisions(scene.settings))
+        if subject is None:
+            return
+        with run.side:
             own = st.container(key="own")
             # Drawn first, so that they can abandon the fit that the tab's controls may wait for.
             with st.container(key="sliders"):
@@ -70,9 +72,9 @@ def _lesson_menu(page: Page[Any], name: str) -> Iterator[Control]:
         yield Segments(bound, members, lambda each: page.tabs[each].label)
 
 
-def _adjustments(page: Page[Any], study: Study, tab: str) -> None:
+def _adjustments(found: list[Adjustment]) -> None:
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="also"):
-        if found := adjustments(page, study, tab):
+        if found:
             st.caption(literal(say("Also in force:")), width="content")
         for each in found:
             label = literal(verbatim("{setting} ✕", setting=each.text))

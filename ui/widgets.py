@@ -73,11 +73,8 @@ def draw_input(control: Input) -> None:
             st.text_input(value=value, max_chars=500, **_arguments(bound, value))
         case TextArea():
             _text_area(bound)
-        case Several(options=options):
-            names = list(value)
-            st.multiselect(
-                options=options, default=names, **_arguments(bound, names, options=options)
-            )
+        case Several():
+            _several(control)
         case Segments():
             _segments(control)
         case Menu():
@@ -108,6 +105,17 @@ def _text_area(bound: Bound) -> None:
     st.text_area(value=text, height=170, max_chars=100_000, **arguments)
     if bound.key in drafts:
         st.caption(literal(say("This text is not in use. Mend it, and apply it again.")))
+
+
+def _several(control: Several) -> None:
+    names, is_open = list(control.bound.value), bool(control.typing_hint)
+    st.multiselect(
+        options=control.options,
+        default=names,
+        accept_new_options=is_open,
+        placeholder=str(control.typing_hint) or None,
+        **_arguments(control.bound, names, options=None if is_open else control.options),
+    )
 
 
 def _segments(control: Segments) -> None:

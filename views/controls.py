@@ -46,6 +46,8 @@ class Menu:
 class Several:
     bound: Bound
     options: Sequence[str]
+    _: KW_ONLY
+    typing_hint: Message = NOTHING  # if other values than the options may be typed
 
 
 @dataclass(frozen=True)

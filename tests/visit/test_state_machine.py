@@ -8,10 +8,12 @@ from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, 
 
 from analysis.files import File
 from data.errors import DataError
+from data.shaping import source_of
 from sharing.links import read_link
 from tests.helpers import csv_of, passengers, view, words
 from tests.visit.browsing import Tab
 from views.common.notes import study_summary
+from views.dataset.shaping import renaming
 from views.examples import EXAMPLES
 from views.pages import PAGES, SETTINGS
 from visit.own_data import OwnData, id_of
@@ -21,9 +23,18 @@ FILES = [
     csv_of(PEOPLE),
     csv_of({"Deck": ["A", "B", "C"] * 20} | PEOPLE),
     csv_of({"height": PEOPLE["Fare"], "team": PEOPLE["Port"], "won": PEOPLE["Survived"]}),
+    csv_of(
+        PEOPLE
+        | {
+            "Age": [999] * 4 + list(PEOPLE["Age"][4:]),
+            "rank": [1, 2, 3] * 20,
+            "Freq": [2, 9, 4, 1] * 15,
+        }
+    ),
 ]
 CONTENT = {id_of(OwnData.uploaded(File("", content)).linked): content for content in FILES}
 TUNED = {"lam": 0.5, "degree": 2, "max_depth": 6, "gamma": 2.0, "balance": True, "noise_columns": 2}
+TUNED |= {"missing": ("77",), "drop_repeats": True}
 
 
 def shown(tab):
@@ -35,6 +46,12 @@ def shown(tab):
         return str(study_summary(tab.scene.study)) + words(view(tab.scene.study))
     except DataError as error:
         return str(error)
+
+
+def fitted_on(tab):
+    """What the model sees, whatever the columns are called."""
+    study = tab.scene.study
+    return study and (study.data.values.tobytes(), study.data.y.tolist(), study.axes)
 
 
 class Visiting(RuleBasedStateMachine):
@@ -95,6 +112,43 @@ class Visiting(RuleBasedStateMachine):
         if away:
             self.tab.go("").back()
         assert self.tab.choose(target=target).address == before
+
+    @precondition(lambda self: self.tab.scene.table is not None)
+    @rule(place=st.integers(0, 8), undo=st.booleans())
+    def rename(self, place, undo):
+        before, table = self.tab.address, self.tab.scene.table
+        old = list(table.columns)[place % len(table.columns)]
+        names = [f"{name}′" if name == old else name for name in table.columns]
+        renames, earlier = self.tab["rename"], fitted_on(self.tab)
+        self.tab.choose(rename=renaming(source_of(table), "\n".join(names))[SETTINGS["rename"]])
+        assert list(self.tab.scene.table.columns) == names
+        assert fitted_on(self.tab) == earlier
+        if undo:
+            assert self.tab.choose(rename=renames).address == before
+        self.asked[self.tab.visit.data]["missing"] = self.tab["missing"]
+
+    @precondition(lambda self: self.tab.visit.offers(self.tab.scene))
+    @rule(answer=st.sampled_from(["accept", "undo", "dismiss"]))
+    def answer_an_offer(self, answer):
+        tab, before = self.tab, self.tab.address
+        offer = tab.visit.offers(tab.scene)[-1]
+        if answer == "dismiss":
+            tab.visit.dismiss(offer)
+        else:
+            earlier = {setting.key: tab[setting.key] for setting in offer.changes}
+            tab.choose(**{setting.key: value for setting, value in offer.changes.items()})
+        assert offer not in tab.visit.offers(tab.scene)
+        if answer == "undo":
+            tab.choose(**earlier)
+            assert (offer in tab.visit.offers(tab.scene), tab.address) == (True, before)
+        self.asked[tab.visit.data] |= {each.key: tab[each.key] for each in offer.changes}
+
+    @precondition(lambda self: self.tab.scene.study and len(self.tab.scene.study.whole.classes) > 2)
+    @rule()
+    def take_classes_together(self):
+        first, *_, last = self.tab.scene.study.whole.classes
+        if not self.tab["together"]:
+            assert self.tab.choose(together=(first, last))["positive"] == f"{first} / {last}"
 
     @rule(again=st.booleans())
     def reload(self, again):

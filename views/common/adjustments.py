@@ -4,17 +4,28 @@ from dataclasses import dataclass
 from typing import Any
 
 from analysis import settings as S
-from analysis.settings.kinds import Setting
+from analysis.settings.kinds import Setting, Settings
 from analysis.settings.presets import over_presets
 from analysis.study import Study
+from data.reading.labels import label_key
+from text.lists import joined
 from text.message import NOTHING, Message, say, say_count, strung, verbatim
 from views.declaring import Page
 
 OF_THE_DATA = (S.NOISE_COLUMNS, S.AXES_ONLY, S.BLANKS, S.EDITS)
+# Whatever an offer changes is among these, so that it stays in sight and can be undone.
+DECISIONS: tuple[Setting[Any], ...] = (
+    *S.COUNTING,
+    S.MISSING_CODES,
+    S.CATEGORICAL,
+    S.CUT,
+    S.TOGETHER,
+)
 WORDING: dict[Setting[Any], Message] = {
     S.AXES_ONLY: say("Fitted on just the two axes"),
     S.BLANKS: say("Rows with blanks dropped"),
     S.BALANCE: say("Classes balanced"),
+    S.DROP_REPEATS: say("Repeated rows dropped"),
 }
 
 
@@ -30,10 +41,27 @@ def adjustments(page: Page[Any], study: Study, tab: str | None = None) -> list[A
     settings, ignored = study.settings, page.tabs[tab].ignores if tab else ()
     usual = over_presets(settings[S.DATA], {})
     hidden: list[Setting[Any]] = [*OF_THE_DATA, *page.folded_settings]
-    return [
+    return decisions(settings) + [
         Adjustment(each, usual[each], _text(each, settings[each]))
         for each in hidden
         if settings[each] != usual[each] and each not in ignored and _acts(study, each)
+    ]
+
+
+def decisions(settings: Settings) -> list[Adjustment]:
+    """How the data is to be taken. These act on every tab, and may be why there is no model."""
+    acting: dict[Setting[Any], Any] = {}
+    if features := settings[S.FEATURES]:
+        used = {label_key(name) for name in (settings[S.TARGET] or "", *features)}
+        acting[S.CATEGORICAL] = tuple(
+            n for n in settings.names(S.CATEGORICAL) if label_key(n) in used
+        )
+    if len(settings.names(S.TOGETHER)) < 2:
+        acting[S.TOGETHER] = ()
+    settings = settings.changed(acting)
+    return [
+        Adjustment(each, each.default, _text(each, settings[each]))
+        for each in settings.overridden(DECISIONS)
     ]
 
 
@@ -56,7 +84,8 @@ def _text(setting: Setting[Any], value: Any) -> Message:
         return say_count("{count} noise column", "{count} noise columns", value)
     if setting is S.EDITS:
         return say_count("{count:,} edited row", "{count:,} edited rows", len(value))
-    named = verbatim("{label}: {value}", label=setting.label, value=setting.describe(value))
+    shown = joined(value, 4) if isinstance(value, tuple) else setting.describe(value)
+    named = verbatim("{label}: {value}", label=setting.label, value=shown)
     return WORDING.get(setting, named)
 
 
