@@ -13,7 +13,8 @@ from text.message import Message, say
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class ShapedTable(Table):
-    source: Table  # as it was read, with the same columns in the same order
+    source: Table  # as it was read
+    originals: dict[str, str]  # each column's name there
 
 
 def source_of(table: Table) -> Table:
@@ -22,7 +23,8 @@ def source_of(table: Table) -> Table:
 
 def names_in(table: Table) -> dict[str, str]:
     """Each column's name in the file → its name now."""
-    return dict(zip(source_of(table).columns, table.columns, strict=True))
+    originals = table.originals if isinstance(table, ShapedTable) else {}
+    return {originals.get(name, name): name for name in table.columns}
 
 
 def new_names(renames: Iterable[str]) -> dict[str, str]:
@@ -67,7 +69,7 @@ def shape(table: Table, renames: Sequence[str], missing: Sequence[str]) -> Shape
         "placement": placement,
         "notes": (*table.notes, *_renaming_notes(names), *code_notes(columns, missing)),
     }
-    return ShapedTable(**parts, source=table)
+    return ShapedTable(**parts, source=table, originals={new: old for old, new in names.items()})
 
 
 def _called(column: Column, name: str) -> Column:

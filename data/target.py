@@ -59,14 +59,11 @@ def guess_target(table: Table) -> str:
 
     It goes by the file as it was read, so that a new name or a missing code does not move it.
     """
-    return names_in(table)[_likeliest_target(source_of(table))]
-
-
-def _likeliest_target(table: Table) -> str:
-    names = list(table.columns)
+    called = names_in(table)
+    names = list(called)
 
     def score(name: str) -> tuple[bool, float, int]:
-        column = table.columns[name]
+        column = source_of(table).columns[name]
         plausible = column.kind in ("number", "category") and not column.left_out
         classes = (
             plausible and 2 <= column.distinct <= limits.CLASSES.value and not is_continuous(column)
@@ -75,7 +72,7 @@ def _likeliest_target(table: Table) -> str:
         points -= 2 * (column.distinct > 12) + 3 * (column.distinct == table.rows)
         return classes, points + 2.5 * (name == names[-1]) + (name == names[0]), names.index(name)
 
-    return max(names, key=score)
+    return called[max(names, key=score)]
 
 
 def read_classes(column: Column, choices: Choices) -> Labels:
