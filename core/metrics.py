@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from core.arrays import Floats, Ints
+from core.cases import Counts, tally
 
 
 @dataclass(frozen=True)
@@ -26,9 +27,9 @@ def predicted_classes(probabilities: Floats, threshold: float = 0.5) -> Ints:
     return np.asarray(probabilities.argmax(axis=1))
 
 
-def confusion_matrix(y: Ints, predicted: Ints, classes: int) -> Ints:
+def confusion_matrix(y: Ints, predicted: Ints, classes: int, counts: Counts = None) -> Ints:
     """Rows are actual classes, columns predicted ones."""
-    return np.bincount(y * classes + predicted, minlength=classes**2).reshape(classes, classes)
+    return tally(y * classes + predicted, counts, classes**2).reshape(classes, classes)
 
 
 def accuracy(confusion: Ints) -> Fraction:
@@ -54,6 +55,6 @@ def average(scores: list[Fraction], weights: Ints | None = None) -> float:
     return float(np.average([score.value or 0.0 for score in scores], weights=weights))
 
 
-def log_loss(y: Ints, log_probabilities: Floats) -> float:
+def log_loss(y: Ints, log_probabilities: Floats, counts: Counts = None) -> float:
     """From logarithms, because a sure mistake's probability rounds to 0 and loses its size."""
-    return float(0.0 - log_probabilities[np.arange(len(y)), y].mean())
+    return float(0.0 - np.average(log_probabilities[np.arange(len(y)), y], weights=counts))

@@ -47,11 +47,15 @@ def kinds(table: Table, choices: Choices) -> dict[str, Kind]:
 
 
 def default_features(table: Table, target: str, counting: Iterable[str] = ()) -> list[str]:
-    taken = {target, *(table.column(name).name for name in counting)}
+    counting = [table.column(name).name for name in counting]
+    taken = {target, *counting}
     others = [column for column in table.columns.values() if column.name not in taken]
     # Alone, 1, 2, 3… is more likely the x of a textbook exercise than a row number.
     only_counts = len(others) == 1 and others[0].left_out is LeftOut.RUNNING_COUNT
-    return [column.name for column in others if only_counts or not column.left_out]
+    usable = [column.name for column in others if only_counts or not column.left_out]
+    if counting and not usable:  # in a table of counts, each row can be a group of its own
+        return [column.name for column in others if column.left_out is LeftOut.ALL_DIFFERENT]
+    return usable
 
 
 def split_reference(table: Table, text: str) -> tuple[str, str]:

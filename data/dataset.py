@@ -6,14 +6,19 @@ from functools import cached_property
 import numpy as np
 
 from core.arrays import Floats, Ints
-from core.linear.losses import balanced_weights
+from core.cases import Counts, cases_in, counts_at, tally
+from data.counting import spread
+from data.dividing import fold_cases
 from data.errors import DataError
 from data.feature import Feature
 from data.parts import Part
-from data.splitting import stratified_folds
+from data.splitting import stratified_folds, stratified_sample
 from text.message import Message, Phrase, say
 
 REST = -1  # in place of a class number, for "every other class"
+NO_NOISE = say(
+    "Noise columns cannot be added to counted rows, because each case would need noise of its own."
+)
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -32,7 +37,10 @@ class Dataset:
     test: Ints
     notes: tuple[Message, ...]
     edited_rows: tuple[int, ...] = ()  # by number; the removed ones too
-    weights: Floats | None = None  # how much each row counts in a fit; None if all count once
+    # How many cases each row stands for; None if one. A row of the file is then one row here for
+    # each class and part that it has cases in. So `len` of rows is never a number to show or to
+    # divide by: ask `cases`, and give `counts_of` to every sum, mean and sample.
+    counts: Counts = None
 
     @property
     def feature_names(self) -> list[str]:
@@ -82,13 +90,39 @@ class Dataset:
         """All classes; of two, the positive one is 1."""
         return self.against_rest if len(self.classes) == 2 else self
 
-    def weights_of(self, rows: Ints, *, balanced: bool) -> Floats | None:
-        """The weights of a fit on these rows. Balancing gives every class the same total."""
-        if self.weights is None:
-            return balanced_weights(self.y[rows]) if balanced else None
-        own, y = self.weights[rows], self.y[rows]
-        totals = np.bincount(y, own)
-        return own * totals.mean() / totals[y] if balanced else own
+    def counts_of(self, rows: Ints) -> Counts:
+        return counts_at(self.counts, rows)
+
+    def cases(self, rows: Ints | None = None) -> int:
+        """How many these rows stand for; or all rows."""
+        if rows is None:
+            return cases_in(self.y, self.counts)
+        return cases_in(rows, self.counts_of(rows))
+
+    @property
+    def training_cases(self) -> int:
+        return self.cases(self.train)
+
+    def class_cases(self, rows: Ints) -> Ints:
+        return tally(self.y[rows], self.counts_of(rows), len(self.classes))
+
+    def sample(self, rows: Ints, most: int) -> Ints:
+        """About `most` of these rows' cases, each as its row."""
+        return rows[stratified_sample(self.y[rows], most, self.counts_of(rows))]
+
+    def divided(self, rows: Ints, kept: Ints, held: Ints) -> "Dataset":
+        """Only these rows, each with so many cases for training and so many for testing."""
+        places, is_test, counts = spread(np.column_stack([kept, held]))
+        rows = rows[places]
+        return replace(
+            self,
+            values=self.values[rows],
+            y=self.y[rows],
+            row_numbers=self.row_numbers[rows],
+            counts=counts,
+            train=np.flatnonzero(is_test == 0),
+            test=np.flatnonzero(is_test),
+        )
 
     def only(self, features: tuple[int, ...]) -> "Dataset":
         return replace(
@@ -100,23 +134,30 @@ class Dataset:
 
     def folds(self, count: int, seed: int) -> list["Dataset"]:
         """The training rows, split again for cross-validation. Test rows are in none of them."""
-        parts = stratified_folds(self.y[self.train], count, seed)
+        y, counts = self.y[self.train], self.counts_of(self.train)
+        if counts is None:
+            parts = [
+                replace(self, train=self.train[fitting], test=self.train[held])
+                for fitting, held in stratified_folds(y, count, seed)
+            ]
+        else:
+            parts = [
+                self.divided(self.train, counts - held, held)
+                for held in fold_cases(y, counts, count, seed)
+            ]
         if not parts:
             raise DataError(say("There are too few rows of each class to cross-validate."))
         return [
-            replace(
-                self,
-                key=f"{self.key} fold {index}/{count} {seed}",
-                train=self.train[fitting],
-                test=self.train[held],
-            )
-            for index, (fitting, held) in enumerate(parts)
+            replace(part, key=f"{self.key} fold {index}/{count} {seed}")
+            for index, part in enumerate(parts)
         ]
 
     def with_noise(self, columns: int, seed: int) -> "Dataset":
         """Extra features that have nothing to do with the target."""
         if not columns:
             return self
+        if self.counts is not None:
+            raise DataError(NO_NOISE)
         taken = set(self.feature_names)
         names = (f"noise {number}" for number in range(1, columns + len(taken) + 1))
         added = [Feature(name) for name in names if name not in taken][:columns]

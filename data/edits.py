@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from core.arrays import Floats, Ints
+from core.arrays import Ints
 from data.dataset import Dataset
 from data.errors import DataError
 from data.feature import Feature
@@ -47,6 +47,8 @@ def csv_line(cells: Sequence[str]) -> str:
 
 def edited(data: Dataset, columns: Sequence[str], edits: Sequence[Edit]) -> Dataset:
     """`columns` orders the edits' cells. A row keeps its side of the split; a new one trains."""
+    if data.counts is not None:
+        raise DataError(say("Counted rows cannot be edited; change the file, or stop counting."))
     by_row = {edit.row: edit for edit in edits}
     numbers = np.union1d(data.row_numbers, np.array(list(by_row), dtype=np.intp))
     old = np.searchsorted(numbers, data.row_numbers)
@@ -71,14 +73,7 @@ def edited(data: Dataset, columns: Sequence[str], edits: Sequence[Edit]) -> Data
         train=np.flatnonzero(~is_test),
         test=np.flatnonzero(is_test),
         edited_rows=tuple(sorted(by_row)),
-        weights=None if data.weights is None else _weights(data.weights, old, len(numbers))[kept],
     )
-
-
-def _weights(weights: Floats, old: Ints, rows: int) -> Floats:
-    widened = np.ones(rows)
-    widened[old] = weights
-    return widened
 
 
 def _values(data: Dataset, columns: Sequence[str], edit: Edit) -> list[float]:

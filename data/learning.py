@@ -9,6 +9,7 @@ from itertools import combinations_with_replacement
 import numpy as np
 
 from core.arrays import Floats, Ints
+from core.cases import Counts, cases_where, counts_at, median
 from data import limits
 from data.errors import DataError
 from data.feature import Feature
@@ -24,28 +25,30 @@ def linear_schema(
     features: Sequence[Feature],
     values: Floats,
     rows: Ints,
+    counts: Counts = None,
     *,
     degree: int = 1,
     centred: bool = True,
 ) -> Schema:
     """Blanks filled, one indicator fewer than a category has groups, and powers up to `degree`."""
     terms, notes = list[Term](), list[Message]()
-    groupings, fills, centres = {}, {}, {}
+    groupings, fills, centres, own = {}, {}, {}, counts_at(counts, rows)
     for place, feature in enumerate(features):
         column, added = values[rows, place], []
         if feature.levels:
-            groupings[place], found = grouping_of(feature, column, keeps_blanks=False)
+            groupings[place], found = grouping_of(feature, column, own, keeps_blanks=False)
             added = indicator_terms(feature, place, groupings[place])
             added = [term for term in added if term.group != groupings[place].reference]
             notes += found
         else:
-            present = column[~np.isnan(column)]
-            fills[place] = float(np.median(present)) if len(present) else 0.0
+            filled = ~np.isnan(column)
+            present, cases = column[filled], counts_at(own, filled)
+            fills[place] = median(present, cases) if len(present) else 0.0
             if len(present) and present.min() < present.max():
                 added = [Term(feature.name, (Amount(place),))]
-                notes += _filling_notes(feature, values[:, place], fills[place])
+                notes += _filling_notes(feature, values[:, place], counts, fills[place])
             if degree > 1 and len(np.unique(present)) > 2:
-                centres[place] = _round_centre(present) if centred else 0.0
+                centres[place] = _round_centre(present, cases) if centred else 0.0
         if not added:
             notes.append(_constant_note(feature))
         terms += added
@@ -60,12 +63,16 @@ def linear_schema(
     )
 
 
-def tree_schema(features: Sequence[Feature], values: Floats, rows: Ints) -> Schema:
+def tree_schema(
+    features: Sequence[Feature], values: Floats, rows: Ints, counts: Counts = None
+) -> Schema:
     """Blanks kept, and an indicator for every group; two groups need only one."""
     terms, notes, groupings = [], [], {}
     for place, feature in enumerate(features):
         if feature.levels:
-            groupings[place], found = grouping_of(feature, values[rows, place], keeps_blanks=True)
+            groupings[place], found = grouping_of(
+                feature, values[rows, place], counts_at(counts, rows), keeps_blanks=True
+            )
             indicators = indicator_terms(feature, place, groupings[place])
             terms += indicators[1:] if len(indicators) == 2 else indicators
             notes += found
@@ -89,8 +96,10 @@ def _constant_note(feature: Feature) -> Message:
     )
 
 
-def _filling_notes(feature: Feature, column: Floats, fill: float) -> Iterator[Message]:
-    if blanks := int(np.isnan(column).sum()):
+def _filling_notes(
+    feature: Feature, column: Floats, counts: Counts, fill: float
+) -> Iterator[Message]:
+    if blanks := cases_where(np.isnan(column), counts):
         yield say_count(
             "{column}: linear models fill {count:,} blank with the training median, {fill:.6g};"
             " trees take them as they are.",
@@ -159,9 +168,10 @@ def _too_many_values(terms: int, rows: int, degree: int, limit: int) -> Message:
     )
 
 
-def _round_centre(values: Floats) -> float:
+def _round_centre(values: Floats, counts: Counts) -> float:
     """Powers of a column far from zero are nearly collinear, so it is moved by a round number."""
-    mean, spread = float(values.mean()), float(values.std())
+    mean = float(np.average(values, weights=counts))
+    spread = math.sqrt(np.average((values - mean) ** 2, weights=counts))
     return round(mean, -math.floor(math.log10(spread))) if abs(mean) > spread > 0 else 0.0
 
 

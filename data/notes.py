@@ -2,8 +2,6 @@
 
 from collections.abc import Iterator
 
-import numpy as np
-
 from core.arrays import Ints
 from data.choices import Choices
 from data.column import Column, Kind
@@ -21,7 +19,7 @@ def choice_notes(
     for column in table.columns.values():
         if column.left_out and column in used:
             yield used_anyway_note(column.name, column.left_out)
-        elif column.left_out and column.name != target:
+        elif column.left_out and column.name not in (target, *choices.counting):
             yield left_out_note(column.name, column.left_out)
     if choices.target is None:
         yield say("The target is a guess: {target}.", target=quoted(target))
@@ -50,16 +48,16 @@ def incomplete_note(rows: int) -> Message:
 
 
 def split_notes(
-    classes: tuple[str, ...], y: Ints, test_rows: int, choices: Choices
+    classes: tuple[str, ...], totals: Ints, test_rows: int, choices: Choices
 ) -> Iterator[Message]:
-    if single := [name for name, count in zip(classes, np.bincount(y), strict=True) if count == 1]:
+    if single := [name for name, count in zip(classes, totals, strict=True) if count == 1]:
         yield say(
             "Only one row is of class {classes}; such a row stays in training.",
             classes=listed(single),
         )
     if test_rows or not choices.test_fraction:
         return
-    if len(y) < FEWEST_ROWS_TO_SPLIT:
+    if totals.sum() < FEWEST_ROWS_TO_SPLIT:
         yield say(
             "The data is not split because there are fewer than {rows} rows, so every score is a"
             " training score.",
@@ -76,3 +74,13 @@ def lost_class_notes(labels: Labels, classes: tuple[str, ...]) -> Iterator[Messa
     for name in labels.names:
         if name not in classes:
             yield say("No row of the class {name} is left.", name=quoted(name))
+
+
+def repeats_note(rows: int) -> Message:
+    if not rows:
+        return say("No row repeats an earlier one in every column, so none was dropped for that.")
+    return say_count(
+        "Dropped {count:,} row that repeats an earlier one in every column.",
+        "Dropped {count:,} rows that repeat an earlier one in every column.",
+        rows,
+    )

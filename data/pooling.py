@@ -3,6 +3,7 @@
 import numpy as np
 
 from core.arrays import Bools, Floats, Ints
+from core.cases import Counts, cases_where, counts_at, tally
 from data.feature import Feature
 from data.terms import Grouping
 from text import counts
@@ -16,10 +17,11 @@ BLANK, OTHER = "(blank)", "(other)"
 
 
 def grouping_of(
-    feature: Feature, column: Floats, *, keeps_blanks: bool
+    feature: Feature, column: Floats, counts: Counts, *, keeps_blanks: bool
 ) -> tuple[Grouping, list[Message]]:
     """An unseen level goes where the levels without a group of their own go."""
-    rows = np.bincount(column[~np.isnan(column)].astype(np.intp), minlength=len(feature.levels))
+    filled = ~np.isnan(column)
+    rows = tally(column[filled].astype(np.intp), counts_at(counts, filled), len(feature.levels))
     kept, notes = _kept_levels(feature, rows), []
     names = [feature.levels[level] for level in np.flatnonzero(kept)]
     group_of = np.full(len(rows) + 2, -1)
@@ -34,7 +36,7 @@ def grouping_of(
         if left:
             notes.append(_absent_note(feature, left, feature.levels[rows.argmax()]))
     if not keeps_blanks:
-        blanks, commonest = len(column) - int(rows.sum()), int(group_of[rows.argmax()])
+        blanks, commonest = cases_where(~filled, counts), int(group_of[rows.argmax()])
         # A level made of two or three blank rows would separate the classes by chance.
         own_level = blanks >= RARE_ROWS or (blanks > 0 and len(names) == 1)
         group_of[-1] = len(names) if own_level else commonest

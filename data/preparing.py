@@ -1,6 +1,7 @@
 """Applying the user's choices to a Table, which makes a Dataset."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -8,6 +9,7 @@ from core.arrays import Array, Bools, Floats, Ints
 from data import limits
 from data.choices import Choices, default_features, kinds, split_reference
 from data.column import Column, Kind
+from data.counting import Cases, cases_of, event_labels
 from data.dataset import Dataset
 from data.errors import DataError
 from data.feature import Feature
@@ -17,10 +19,12 @@ from data.notes import (
     incomplete_note,
     lost_class_notes,
     no_target_note,
+    repeats_note,
     split_notes,
 )
 from data.reading.labels import Labels, place_of_label
-from data.splitting import stratified_split
+from data.repeats import first_occurrences
+from data.splitting import counted_split, stratified_split
 from data.table import Table
 from data.target import guess_target, read_classes
 from text.lists import quoted
@@ -28,8 +32,8 @@ from text.message import Message, say
 
 
 def prepare(table: Table, choices: Choices) -> Dataset:
-    target = table.column(choices.target if choices.target is not None else guess_target(table))
-    labels = read_classes(target, choices)
+    target = _target(table, choices)
+    labels = _labels(target, choices)
     columns = _feature_columns(table, target.name, choices)
     references = _references(table, target.name, choices)
     kind_of = kinds(table, choices)
@@ -37,13 +41,13 @@ def prepare(table: Table, choices: Choices) -> Dataset:
     values = np.empty((table.rows, len(columns)), order="F")
     for place, (feature, column) in enumerate(zip(features, columns, strict=True)):
         values[:, place] = feature.read(column)
-
-    kept, dropping_notes = _kept_rows(labels.codes, values, target.name, choices.drop_blanks)
-    classes, y = _remaining_classes(labels, kept, target.name)
-    train, test = stratified_split(y, choices.test_fraction, choices.seed)
+    kept, dropping_notes = _kept_rows(table, labels.codes, values, target.name, choices)
+    cases = cases_of(table, target, choices, labels.codes, kept)
+    classes, y = _remaining_classes(labels, cases, target.name)
     reference = _position(classes, references.get(target.name), target.name, default=0)
     last_other = max(place for place in range(len(classes)) if place != reference)
-    return Dataset(
+    as_read = cases.counts is None and kept.all()
+    unsplit = Dataset(
         key=f"{table.key} {choices!r}",
         target=target.name,
         classes=classes,
@@ -51,25 +55,57 @@ def prepare(table: Table, choices: Choices) -> Dataset:
         positive=_position(classes, choices.positive, target.name, default=last_other),
         reference=reference,
         features=tuple(features),
-        values=np.ascontiguousarray(values) if kept.all() else values[kept],
+        values=np.ascontiguousarray(values) if as_read else values[cases.rows],
         y=y,
-        row_numbers=np.flatnonzero(kept) + 1,
-        train=train,
-        test=test,
+        row_numbers=cases.rows + 1,
+        counts=cases.counts,
+        train=np.arange(len(y)),
+        test=np.arange(0),
         notes=(
             *table.notes,
             *choice_notes(table, target.name, columns, choices),
             *labels.notes,
             *cell_notes(columns, kind_of),
             *dropping_notes,
-            *split_notes(classes, y, len(test), choices),
-            *lost_class_notes(labels, classes),
+            *cases.notes,
         ),
     )
+    data = _split(unsplit, choices)
+    return replace(data, notes=(*data.notes, *lost_class_notes(labels, classes)))
 
 
 def class_names(target: Column, choices: Choices) -> tuple[str, ...]:
-    return read_classes(target, choices).names
+    return _labels(target, choices).names
+
+
+def guess_target_without(table: Table, taken: Iterable[str]) -> str:
+    names = {table.column(name).name for name in taken}
+    others = {name: column for name, column in table.columns.items() if name not in names}
+    return guess_target(replace(table, columns=others or table.columns))
+
+
+def _target(table: Table, choices: Choices) -> Column:
+    if choices.target is None:
+        return table.column(guess_target_without(table, choices.counting))
+    return table.column(choices.target)
+
+
+def _labels(target: Column, choices: Choices) -> Labels:
+    return (
+        read_classes(target, choices) if choices.trials is None else event_labels(target, choices)
+    )
+
+
+def _split(data: Dataset, choices: Choices) -> Dataset:
+    totals = data.class_cases(data.train)
+    if data.counts is None:
+        train, test = stratified_split(data.y, choices.test_fraction, choices.seed)
+        data = replace(data, train=train, test=test)
+    else:
+        held = counted_split(data.y, data.counts, choices.test_fraction, choices.seed)
+        data = data.divided(data.train, data.counts - held, held)
+    notes = split_notes(data.classes, totals, len(data.test), choices)
+    return replace(data, notes=(*data.notes, *notes))
 
 
 def _feature_columns(table: Table, target: str, choices: Choices) -> list[Column]:
@@ -139,24 +175,28 @@ def _position(names: Sequence[str], wanted: str | None, column: str, *, default:
 
 
 def _kept_rows(
-    codes: Array, values: Floats, target: str, drop_blanks: bool
+    table: Table, codes: Array, values: Floats, target: str, choices: Choices
 ) -> tuple[Bools, list[Message]]:
-    kept = codes >= 0
-    notes = []
-    if not kept.all():
-        notes.append(no_target_note(int((~kept).sum()), target))
-    if drop_blanks and (incomplete := kept & np.isnan(values).any(axis=1)).any():
+    kept, notes = np.ones(table.rows, dtype=bool), []
+    if choices.drop_repeats:
+        kept = first_occurrences(table)
+        notes.append(repeats_note(int((~kept).sum())))
+    if (unlabelled := kept & (codes < 0)).any():
+        notes.append(no_target_note(int(unlabelled.sum()), target))
+        kept &= ~unlabelled
+    if choices.drop_blanks and (incomplete := kept & np.isnan(values).any(axis=1)).any():
         notes.append(incomplete_note(int(incomplete.sum())))
         kept &= ~incomplete
     return kept, notes
 
 
-def _remaining_classes(labels: Labels, kept: Bools, target: str) -> tuple[tuple[str, ...], Ints]:
+def _remaining_classes(labels: Labels, cases: Cases, target: str) -> tuple[tuple[str, ...], Ints]:
     """The classes of the kept rows, and each row's place among them."""
-    present, y = np.unique(labels.codes[kept], return_inverse=True)
+    present, y = np.unique(cases.codes, return_inverse=True)
     classes = tuple(labels.names[code] for code in present)
     if len(classes) < 2:
-        raise DataError(_too_few_classes(classes, target, after_dropping=len(labels.names) > 1))
+        dropped = len(labels.names) > 1 and cases.counts is None
+        raise DataError(_too_few_classes(classes, target, after_dropping=dropped))
     return classes, y
 
 

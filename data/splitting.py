@@ -6,18 +6,27 @@ import numpy as np
 from sklearn.model_selection import StratifiedKFold, train_test_split
 
 from core.arrays import Ints
+from core.cases import Counts, cases_in, rows_of_cases, tally
+from data.dividing import held_cases
 
 FEWEST_ROWS_TO_SPLIT = 30
 
 
+def held_size(totals: Ints, fraction: float) -> int:
+    """How many rows to hold out of classes of these sizes. Tiny data holds out nothing."""
+    movable = int(totals[totals > 1].sum())
+    held = max(math.ceil(fraction * movable), int((totals > 1).sum()))
+    possible = fraction and totals.sum() >= FEWEST_ROWS_TO_SPLIT and held <= (movable + 1) // 2
+    return held if possible else 0
+
+
 def stratified_split(y: Ints, fraction: float, seed: int) -> tuple[Ints, Ints]:
-    """Positions of the kept and the held-out rows. Tiny data holds out nothing."""
+    """Positions of the kept and the held-out rows."""
     everything = np.arange(len(y))
     counts = np.bincount(y)
-    movable = everything[counts[y] > 1]
-    held = max(math.ceil(fraction * len(movable)), int((counts > 1).sum()))
-    if not fraction or len(y) < FEWEST_ROWS_TO_SPLIT or not 0 < held <= (len(movable) + 1) // 2:
+    if not (held := held_size(counts, fraction)):
         return everything, everything[:0]
+    movable = everything[counts[y] > 1]
     _, test = train_test_split(movable, test_size=held, stratify=y[movable], random_state=seed)
     is_test = np.zeros(len(y), dtype=bool)
     is_test[test] = True
@@ -42,15 +51,26 @@ def stratified_folds(y: Ints, folds: int, seed: int) -> list[tuple[Ints, Ints]]:
     return [(everything[fold_of != fold], everything[fold_of == fold]) for fold in range(folds)]
 
 
-def stratified_sample(y: Ints, most: int) -> Ints:
-    """About `most` positions, in proportion to the classes but with a few of even the rarest."""
-    if len(y) <= most:
-        return np.arange(len(y))
-    counts = np.bincount(y)
-    floor = min(5, max(1, most // (2 * len(counts))))
-    quotas = np.minimum(counts, np.maximum(counts * most // len(y), floor))
-    generator = np.random.default_rng(0)
-    drawn = [
-        generator.choice(np.flatnonzero(y == k), n, replace=False) for k, n in enumerate(quotas)
-    ]
+def counted_split(y: Ints, counts: Ints, fraction: float, seed: int) -> Ints:
+    """How many of each row's cases are held out."""
+    size = held_size(tally(y, counts), fraction)
+    return held_cases(y, counts, size, seed) if size else np.zeros_like(counts)
+
+
+def stratified_sample(y: Ints, most: int, counts: Counts = None) -> Ints:
+    """About `most` positions, in proportion to the classes but with a few of even the rarest.
+
+    Given `counts` it draws cases, so a position can repeat and each time stands for one case.
+    """
+    cases = cases_in(y, counts)
+    if cases <= most:
+        return np.arange(len(y)).repeat(1 if counts is None else counts)
+    totals = tally(y, counts)
+    floor = min(5, max(1, most // (2 * len(totals))))
+    quotas = np.minimum(totals, np.maximum(totals * most // cases, floor))
+    generator, drawn = np.random.default_rng(0), []
+    for label, quota in enumerate(quotas):
+        own = np.flatnonzero(y == label)
+        chosen = generator.choice(totals[label], quota, replace=False)
+        drawn.append(own[chosen if counts is None else rows_of_cases(chosen, counts[own])])
     return np.sort(np.concatenate(drawn))

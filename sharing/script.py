@@ -7,14 +7,17 @@ from typing import Any
 
 import numpy as np
 
+from analysis import settings as S
 from analysis.common.model import Model
 from analysis.study import Study
+from data.dividing import drawn_cases, held_cases
+from sharing.script_counts import counting_lines, trial_lines
 from sharing.script_data import row_lines, term_lines
 from sharing.script_parts import as_number, cell_text
 from sharing.script_reading import reading_lines
 from sharing.script_target import target_lines
 from text.message import Message
-from views.common.script import split_lines
+from views.common.script import balanced_counts, split_lines
 from views.fitted import Fitted
 
 IMPORTS = {
@@ -37,18 +40,28 @@ def script_for(study: Study, fitted: Fitted[Any]) -> str:
     model, recipe = fitted.model, fitted.recipe(study)
     steps = [
         reading_lines(study),
-        target_lines(study),
+        target_lines(study) if study.settings[S.TRIALS] is None else trial_lines(study),
         row_lines(study),
         term_lines(study, model.schema),
+        counting_lines(study),
         _split(study),
         recipe.lines,
         _accuracy(study),
         _comparison(study, model, recipe.if_different),
     ]
     body = "\n".join(line for step in steps for line in step)
-    offered: list[Callable[..., Any]] = [cell_text, as_number, *recipe.helpers]
-    needed = (each for each in offered if each.__name__ in body)
-    helpers = "".join(f"\n\n{_source(each)}" for each in needed)
+    offered: list[Callable[..., Any]] = [
+        cell_text,
+        as_number,
+        held_cases,
+        drawn_cases,
+        balanced_counts,
+        *recipe.helpers,
+    ]
+    helpers = ""
+    for each in offered:
+        if each.__name__ in helpers + body:
+            helpers += f"\n\n{_source(each)}"
     return "\n".join([*_head(study, helpers + body), *recipe.constants, f"{helpers}\n", body, ""])
 
 
@@ -69,21 +82,33 @@ def _accuracy(study: Study) -> Iterator[str]:
         yield f"predicted = (probabilities[:, 1] >= {study.threshold!r}).astype(int)"
     else:
         yield "predicted = probabilities.argmax(axis=1)"
-    yield 'print("Training accuracy:", (predicted == y)[train].mean())'
+    yield f'print("Training accuracy:", {_mean(study, "(predicted == y)", "train")})'
     if len(study.data.test):
-        yield 'print("Test accuracy:", (predicted == y)[test].mean())'
+        yield f'print("Test accuracy:", {_mean(study, "(predicted == y)", "test")})'
+
+
+def _mean(study: Study, values: str, rows: str) -> str:
+    if study.data.counts is None:
+        return f"{values}[{rows}].mean()"
+    return f"np.average({values}[{rows}], weights=counts[{rows}])"
 
 
 def _source(helper: Callable[..., Any]) -> str:
-    return inspect.getsource(helper).replace(": Any", "").replace(" -> Any", "")
+    return re.sub(r"(:| ->) (Any|Ints)\b", "", inspect.getsource(helper))
 
 
 def _comparison(study: Study, model: Model, if_different: Message) -> Iterator[str]:
     """The script tests its result against one number from the app, in which every row counts."""
     data = study.data
-    ours = model.probabilities(data.values)[np.arange(len(data.y)), data.y].mean()
+    own = model.probabilities(data.values)[np.arange(len(data.y)), data.y]
+    ours, here = np.average(own, weights=data.counts), "probabilities[np.arange(len(y)), y]"
+    here = (
+        f"{here}.mean(dtype=float)"
+        if data.counts is None
+        else f"np.average({here}, weights=counts)"
+    )
     yield "\n# The mean probability of each row's own class, here and in the app."
-    yield f"here, in_app = probabilities[np.arange(len(y)), y].mean(dtype=float), {ours:.9f}"
+    yield f"here, in_app = {here}, {ours:.9f}"
     yield 'print(f"Mean probability of the actual class: {here:.6f}; in the app: {in_app:.6f}")'
     yield "if not abs(here - in_app) < 1e-6:"
     yield f"    print({str(if_different)!r})"
@@ -93,7 +118,7 @@ def _split(study: Study) -> Iterator[str]:
     whole, data = study.whole, study.data
     yield "\ntrain = np.arange(len(y))"
     if len(data.test):
-        yield from split_lines(study, whole.y, "train", "test", len(data.test))
+        yield from split_lines(study, whole.y, "train", "test", data.cases(data.test))
     if data.classes != whole.classes:
         yield (
             f"y, CLASSES = (y == {whole.positive}).astype(int), {list(data.classes)!r}  # 1 is the"

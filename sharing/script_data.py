@@ -12,6 +12,7 @@ from analysis.study import Study
 from data.schema import Schema
 from data.terms import Amount, Indicator, Term
 from sharing.script_cells import blank_spellings, number_expression
+from sharing.script_counts import keeping_lines
 
 
 def row_lines(study: Study) -> Iterator[str]:
@@ -31,6 +32,7 @@ def row_lines(study: Study) -> Iterator[str]:
         yield from (
             f"kept &= ~table[{name!r}].isin({cells!r})" for name, cells in blanks.items() if cells
         )
+    yield from keeping_lines(study)
     yield "table, numbers, y = table[kept], numbers[kept].copy(), y[kept].to_numpy(int)"
     if noise:
         yield (

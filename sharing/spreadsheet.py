@@ -48,9 +48,10 @@ def predictions_csv(study: Study, model: Model) -> bytes:
         names[predicted_classes(probabilities, study.threshold)],
         *probabilities.T,
     ]
-    return _csv(
-        ["row", "part", "actual", "predicted", *(f"P({name})" for name in data.classes)], columns
-    )
+    header = ["row", "part", "actual", "predicted", *(f"P({name})" for name in data.classes)]
+    if data.counts is not None:
+        return _csv([*header, "count"], [*columns, data.counts])
+    return _csv(header, columns)
 
 
 def table_csv(table: Table) -> bytes:

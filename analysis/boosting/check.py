@@ -13,6 +13,8 @@ from core.arrays import Floats32
 from core.boosting.compare import dividing_alike, matching_trees, trees_in
 from core.boosting.model import Ensemble
 from core.boosting.xgboost_json import to_xgboost_json
+from core.cases import times
+from core.linear.losses import balanced_weights
 from data.errors import DataError
 from text.message import say
 
@@ -70,11 +72,14 @@ def _their_fit(run: TrainingRun, X: Floats32, **more: Any) -> _TheirFit:
     """X has every row of the data."""
     data, grown, params = run.data, run.grown, run.fit.params
     theirs = _xgboost().XGBClassifier(**xgboost_arguments(run), **more)
+    balancing = balanced_weights(grown.y, grown.counts) if params.balance_classes else None
+    counts_watched = len(grown.watched) and grown.watched_counts is not None
     theirs.fit(
         X[grown.rows],
         grown.y,
-        sample_weight=data.weights_of(grown.rows, balanced=params.balance_classes),
+        sample_weight=times(balancing, grown.counts),
         eval_set=[(X[grown.watched], data.y[grown.watched])] if len(grown.watched) else None,
+        sample_weight_eval_set=[grown.watched_counts] if counts_watched else None,
         verbose=False,
     )
     rounds = theirs.best_iteration + 1 if params.early_stopping_rounds else theirs.n_estimators
@@ -94,7 +99,7 @@ def check_xgboost(run: TrainingRun) -> XGBoostCheck:
     workload.check(seconds, say("XGBoost"), say("use fewer trees"))
     X, ours = run.model.schema.transform(run.data.values), to_xgboost_json(fit)
     if binned:
-        bins = bin_numbers(X, our_bins(grown.X))
+        bins = bin_numbers(X, our_bins(grown))
         theirs = _their_fit(run, bins, max_bin=ROOM_FOR_OUR_BINS)
         matches = dividing_alike(ours, grown.X, theirs.json, bins[grown.rows])
     else:

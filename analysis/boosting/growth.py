@@ -10,10 +10,11 @@ from analysis.boosting.tree import NamedTree, goes_with_blanks, named_tree, rule
 from analysis.cache import cached
 from core.arrays import Bools, Floats32, Ints
 from core.boosting.explain import TreeInputs, tree_inputs
-from core.boosting.fit import sampled
 from core.boosting.objective import similarity
 from core.boosting.params import BoostingParams
+from core.boosting.sampling import sampled
 from core.boosting.tree import Tree
+from core.cases import Counts, counts_at, tally
 from core.linear.penalties import soft_threshold
 
 Pruning = Literal["kept", "spared", "pruned"]
@@ -24,6 +25,9 @@ class GrownTree(NamedTree):
     params: BoostingParams
     label: int  # the class that it speaks for
     class_counts: Ints  # (nodes, classes), of the rows that it grew on
+
+    def cases(self, node: int) -> int:
+        return int(self.class_counts[node].sum())
 
     def class_mix(self, node: int, most: int) -> tuple[float, ...]:
         """Each class's share of the rows. With more than `most`: its own class's, and the rest."""
@@ -89,7 +93,7 @@ class Growth:
 @cached
 def _inputs(growth: Growth) -> TreeInputs:
     fit, grown = growth.run.fit, growth.run.grown
-    return tree_inputs(fit, grown.X, grown.y, growth.round_index, growth.output, grown.weights)
+    return tree_inputs(fit, grown.X, grown.y, growth.round_index, growth.output, grown.counts)
 
 
 @cached
@@ -100,9 +104,10 @@ def _grown_tree(growth: Growth) -> GrownTree:
     ever_blank = np.asarray(np.isnan(run.data.values).any(axis=0))[schema.sources]
     may_be_blank = frozenset(node for node, rule in plain.rules.items() if ever_blank[rule.column])
     X, y = run.grown.X, run.grown.y
-    sample, _ = sampled(run.fit.params, X.shape, growth.round_index, growth.output)
-    if sample is not None:
-        X, y = X[sample], y[sample]
+    sample = sampled(run.fit.params, X.shape, growth.round_index, growth.output, run.grown.counts)
+    counts = sample.counts
+    if sample.rows is not None:
+        X, y, counts = X[sample.rows], y[sample.rows], counts_at(counts, sample.rows)
     only_blanks = _splitting_off_blanks(tree, X) if may_be_blank else set()
     grown = GrownTree(
         tree=tree,
@@ -112,19 +117,20 @@ def _grown_tree(growth: Growth) -> GrownTree:
         may_be_blank=may_be_blank,
         params=run.fit.params,
         label=growth.label,
-        class_counts=_class_counts(tree, X, y, len(run.data.classes)),
+        class_counts=_class_counts(tree, X, y, counts, len(run.data.classes)),
     )
     return true_of(grown, run.data.values) if only_blanks else grown
 
 
-def _class_counts(tree: Tree, X: Floats32, y: Ints, classes: int) -> Ints:
-    counts = np.zeros((len(tree.nodes), classes), dtype=np.intp)
-    counts[0] = np.bincount(y, minlength=classes)
+def _class_counts(tree: Tree, X: Floats32, y: Ints, counts: Counts, classes: int) -> Ints:
+    totals = np.zeros((len(tree.nodes), classes), dtype=np.intp)
+    totals[0] = tally(y, counts, classes)
     for node, rows in tree.rows_at_splits(X):
         left, right = tree.children(node)
-        counts[left] = np.bincount(y[rows[tree.goes_left(node, X[rows])]], minlength=classes)
-        counts[right] = counts[node] - counts[left]
-    return counts
+        going_left = rows[tree.goes_left(node, X[rows])]
+        totals[left] = tally(y[going_left], counts_at(counts, going_left), classes)
+        totals[right] = totals[node] - totals[left]
+    return totals
 
 
 def _splitting_off_blanks(tree: Tree, X: Floats32) -> set[int]:

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from analysis.boosting.training import TrainingRun
+from analysis.boosting.training import TrainingRun, TreeRows
 from core.arrays import Floats32
 from core.boosting.binning import LARGEST, bin_edges
 from core.boosting.exact import scanned_both_ways
@@ -38,11 +38,13 @@ def xgboost_arguments(run: TrainingRun) -> dict[str, Any]:
     return arguments
 
 
-def our_bins(X: Floats32) -> list[tuple[int, Floats32]]:
+def our_bins(grown: TreeRows) -> list[tuple[int, Floats32]]:
     """For each column, the direction in which our search first scans it, and its inner edges."""
     return [
         (1 if upwards else -1, edges[np.abs(edges) < LARGEST])
-        for upwards, edges in zip(scanned_both_ways(X), bin_edges(X), strict=True)
+        for upwards, edges in zip(
+            scanned_both_ways(grown.X), bin_edges(grown.X, grown.counts), strict=True
+        )
     ]
 
 

@@ -66,7 +66,8 @@ def surfaces_by_round(plane: Plane, model: BoostedModel, rounds: list[int]) -> l
 def costs_by_round(model: BoostedModel, data: Dataset, rows: Ints) -> Floats:
     targets = targets_for(data.y[rows], len(data.classes))
     stages = model.ensemble.stages(model.schema.transform(data.values, rows))
-    return np.array([losses_and_probabilities(z, targets)[0].mean() for z in stages])
+    losses, counts = (losses_and_probabilities(z, targets)[0] for z in stages), data.counts_of(rows)
+    return np.array([np.average(each, weights=counts) for each in losses])
 
 
 @dataclass(frozen=True)

@@ -6,6 +6,7 @@ import numpy as np
 
 from analysis.boosting.growth import Growth
 from core.arrays import Floats, Ints
+from core.cases import cases_in, counts_at
 from core.linear.losses import class_probabilities
 from data.errors import DataError
 from data.feature import Feature
@@ -20,6 +21,7 @@ class Residuals:
     """A sample of rows, in the order of one feature."""
 
     of: int  # how many rows it was drawn from
+    shown: int  # and how many it stands for
     positions: Ints  # among the rows that trees grow on
     row_numbers: Ints
     y: Ints
@@ -64,7 +66,8 @@ def residuals_of(growth: Growth, node: int, fallback: int) -> Residuals:
         and not np.isnan(values).any()
     )
     return Residuals(
-        of=len(members),
+        of=tree.cases(node),
+        shown=cases_in(positions, counts_at(inputs.drawn, positions)),
         positions=positions,
         row_numbers=data.row_numbers[rows],
         y=data.y[rows],

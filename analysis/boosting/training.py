@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass, replace
 
+import numpy as np
+
 from analysis import settings as S
 from analysis import workload
 from analysis.boosting.model import BoostedModel, costs_by_round
@@ -12,11 +14,12 @@ from core.arrays import Floats, Floats32, Ints
 from core.boosting.fit import fit_boosting
 from core.boosting.model import BoostingFit
 from core.boosting.params import BoostingParams
+from core.cases import Counts, cases_in, counts_at
 from data.dataset import Dataset
 from data.learning import tree_schema
 from data.parts import Part
 from data.schema import Schema
-from data.splitting import stratified_split
+from data.splitting import counted_split, stratified_split
 from text import counts
 from text.message import say
 
@@ -54,8 +57,17 @@ class TreeRows:
     rows: Ints
     X: Floats32
     y: Ints
-    weights: Floats | None  # the rows' own, before any weighting of classes
-    watched: Ints
+    counts: Counts
+    watched: Ints  # a counted row can have cases in both
+    watched_counts: Counts
+
+    @property
+    def cases(self) -> int:
+        return cases_in(self.rows, self.counts)
+
+    @property
+    def watched_cases(self) -> int:
+        return cases_in(self.watched, self.watched_counts)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -76,15 +88,15 @@ class TrainingRun:
         return tree_rows(self.data, self.options)
 
     @property
-    def weighs_rows(self) -> bool:
-        return self.data.weights is not None
+    def counts_rows(self) -> bool:
+        return self.data.counts is not None
 
     @property
     def weighted(self) -> bool:
-        """Whether residuals and covers are multiplied by a weight, of the row or of its class."""
+        """Whether residuals and covers are multiplied by the row's count or its class's weight."""
         params = self.fit.params
         scaled = params.scale_pos_weight != 1 and self.fit.outputs == 1
-        return self.weighs_rows or params.balance_classes or scaled
+        return self.counts_rows or params.balance_classes or scaled
 
     @property
     def samples(self) -> bool:
@@ -98,16 +110,25 @@ def tree_rows(data: Dataset, options: TreeOptions) -> TreeRows:
 
 @cached
 def _tree_rows(data: Dataset, validation_fraction: float, seed: int) -> TreeRows:
-    kept, watched = stratified_split(data.y[data.train], validation_fraction, seed)
-    rows = data.train[kept]
-    schema = tree_schema(data.features, data.values, rows)
+    y, growing, held = data.y[data.train], None, None
+    if data.counts is None:
+        rows, watched = (
+            data.train[part] for part in stratified_split(y, validation_fraction, seed)
+        )
+    else:
+        held = np.zeros_like(data.counts)
+        held[data.train] = counted_split(y, data.counts[data.train], validation_fraction, seed)
+        growing = data.counts - held
+        rows, watched = data.train[growing[data.train] > 0], np.flatnonzero(held)
+    schema = tree_schema(data.features, data.values, rows, growing)
     return TreeRows(
         schema=schema,
         rows=rows,
         X=schema.transform(data.values, rows),
         y=data.y[rows],
-        weights=data.weights_of(rows, balanced=False),
-        watched=data.train[watched],
+        counts=counts_at(growing, rows),
+        watched=watched,
+        watched_counts=counts_at(held, watched),
     )
 
 
@@ -146,8 +167,9 @@ def _trained(data: Dataset, options: TreeOptions) -> tuple[BoostingFit, Schema]:
         grown.X,
         grown.y,
         params,
-        weights=grown.weights,
+        counts=grown.counts,
         validation=validation,
+        validation_counts=grown.watched_counts,
         resume=longest.value if longest else None,
     )
     if longest is None or fit.rounds > longest.value.rounds:
@@ -164,7 +186,7 @@ def cost_curves(run: TrainingRun) -> dict[Part, Floats]:
     data, fit = run.data, run.fit
     costs: dict[Part, Floats] = {"training": fit.costs}
     if len(fit.validation_costs):
-        share = len(run.grown.watched) / len(data.train)
+        share = run.grown.watched_cases / data.training_cases
         costs["training"] = (1 - share) * fit.costs + share * fit.validation_costs[: fit.rounds + 1]
         costs["validation"] = fit.validation_costs
     if len(data.test):

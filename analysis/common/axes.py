@@ -6,7 +6,6 @@ from analysis.cache import cached
 from analysis.common.crossing import crossed_pairs
 from core.arrays import Floats, Ints
 from data.dataset import Dataset
-from data.splitting import stratified_sample
 
 BINS = 12
 MOST_CANDIDATES = 24
@@ -49,7 +48,7 @@ def telling_number(data: Dataset) -> int:
 
 
 def _binned_sample(data: Dataset) -> tuple[list[Ints], Ints]:
-    rows = data.train[stratified_sample(data.y[data.train], 5000)]
+    rows = data.sample(data.train, 5000)
     cuts = int(np.clip(np.sqrt(len(rows)) / 3, 2, 8))
     binned = [
         _binned(data.values[rows, i], 0 if feature.levels else cuts)

@@ -33,6 +33,7 @@ class Role:
     kind: Kind
     used: bool
     is_target: bool
+    counts_cases: bool
     left_out: LeftOut | None  # why it is not a feature by default
 
 
@@ -49,6 +50,7 @@ def roles(table: Table, settings: Settings) -> list[Role]:
             kind=kind,
             used=name in used,
             is_target=name == target,
+            counts_cases=name in choices.counting,
             left_out=table.columns[name].left_out,
         )
         for name, kind in kinds(table, choices).items()

@@ -14,7 +14,6 @@ from core.linear.inference import redundant_columns
 from data.dataset import Dataset
 from data.errors import DataError
 from data.learning import linear_schema
-from data.splitting import stratified_sample
 
 MOST_ROWS = 3000
 ENOUGH = 0.2  # of the rows on the whole model's rarer side
@@ -43,7 +42,7 @@ def crossed_pairs(data: Dataset, features: list[int]) -> list[tuple[int, int]]:
 
 def _logit_parts(data: Dataset) -> tuple[float, Floats]:
     """The typical row's logit, and (features, rows): what each row's own value adds to it."""
-    rows = data.train[stratified_sample(data.y[data.train], MOST_ROWS)]
+    rows = data.sample(data.train, MOST_ROWS)
     schema = linear_schema(data.features, data.values, rows)
     X = schema.transform(data.values, rows) - schema.transform(typical_row(data)[None])
     X /= np.where(X.std(axis=0) > 0, X.std(axis=0), 1)

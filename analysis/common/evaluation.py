@@ -11,6 +11,7 @@ from analysis.cache import cached
 from analysis.common.model import Model
 from core import metrics
 from core.arrays import Floats, Ints
+from core.cases import Counts, cases_in, quantiles, tally
 from core.metrics import Fraction
 from data.dataset import Dataset
 from data.parts import Part
@@ -57,16 +58,18 @@ def predictions(data: Dataset, model: Model, part: Part) -> Floats:
     return np.asarray(np.exp(log_predictions(data, model, part)))
 
 
-def score_of(y: Ints, log_probabilities: Floats, threshold: float) -> Score:
+def score_of(y: Ints, log_probabilities: Floats, threshold: float, counts: Counts = None) -> Score:
     predicted = metrics.predicted_classes(np.exp(log_probabilities), threshold)
-    confusion = metrics.confusion_matrix(y, predicted, log_probabilities.shape[1])
-    return Score(confusion, metrics.log_loss(y, log_probabilities))
+    confusion = metrics.confusion_matrix(y, predicted, log_probabilities.shape[1], counts)
+    return Score(confusion, metrics.log_loss(y, log_probabilities, counts))
 
 
 @cached
 def scores(data: Dataset, model: Model, threshold: float) -> dict[Part, Score]:
     return {
-        part: score_of(data.y[rows], log_predictions(data, model, part), threshold)
+        part: score_of(
+            data.y[rows], log_predictions(data, model, part), threshold, data.counts_of(rows)
+        )
         for part, rows in data.parts.items()
     }
 
@@ -74,8 +77,8 @@ def scores(data: Dataset, model: Model, threshold: float) -> dict[Part, Score]:
 @cached
 def majority_score(data: Dataset) -> Score:
     """Of always guessing the commonest training class, on the part to judge by."""
-    shares = np.bincount(data.y[data.train]) / len(data.train)
-    rows = np.bincount(data.y[data.parts[held_out(data)]], minlength=len(shares))
+    shares = data.class_cases(data.train) / data.training_cases
+    rows = data.class_cases(data.parts[held_out(data)])
     guessed = np.outer(rows, np.arange(len(shares)) == shares.argmax())
     return Score(guessed, float(-rows @ np.log(shares) / rows.sum()))
 
@@ -86,36 +89,53 @@ def disagreeing_rows(
     """How many of the rows to judge by get different classes, and out of how many."""
     both = (predictions(data, model, held_out(data)) for model in (first, second))
     one, other = (metrics.predicted_classes(each, threshold) for each in both)
-    return int((one != other).sum()), len(one)
+    rows = data.parts[held_out(data)]
+    return data.cases(rows[one != other]), data.cases(rows)
 
 
 @cached
 def curves(data: Dataset, model: Model, part: Part, only: int | None = None) -> list[Curves]:
     """For `only` one class, the positive of two, or else the commonest that the part holds."""
-    y, probabilities = data.y[data.parts[part]], predictions(data, model, part)
-    counts = np.bincount(y, minlength=len(data.classes))
+    rows, probabilities = data.parts[part], predictions(data, model, part)
+    y, totals = data.y[rows], data.class_cases(rows)
     labels = (
         [1]
-        if len(counts) == 2
-        else sorted(np.argsort(-counts, kind="stable")[:MOST_CURVES].tolist())
+        if len(totals) == 2
+        else sorted(np.argsort(-totals, kind="stable")[:MOST_CURVES].tolist())
     )
     labels = labels if only is None else [only]
-    return [_curves(k, y == k, probabilities[:, k]) for k in labels if 0 < counts[k] < len(y)]
+    return [
+        _curves(k, y == k, probabilities[:, k], data.counts_of(rows))
+        for k in labels
+        if 0 < totals[k] < totals.sum()
+    ]
 
 
-def _curves(label: int, actual: Ints, p: Floats) -> Curves:
-    false_rate, true_rate, _ = sklearn_metrics.roc_curve(actual, p)
-    precision, recall, _ = sklearn_metrics.precision_recall_curve(actual, p)
-    bins = int(np.clip(len(p) // 12, 2, 10))
-    observed, predicted = calibration.calibration_curve(actual, p, n_bins=bins, strategy="quantile")
+def _curves(label: int, actual: Ints, p: Floats, counts: Counts) -> Curves:
+    false_rate, true_rate, _ = sklearn_metrics.roc_curve(actual, p, sample_weight=counts)
+    precision, recall, _ = sklearn_metrics.precision_recall_curve(actual, p, sample_weight=counts)
     return Curves(
         label=label,
         roc=np.array([false_rate, true_rate])[:, thinned(len(true_rate))],
         auc=float(sklearn_metrics.auc(false_rate, true_rate)),
         precision_recall=np.array([recall, precision])[:, thinned(len(recall))],
         average_precision=float(-np.diff(recall) @ precision[:-1]),
-        calibration=np.array([predicted, observed]),
+        calibration=_calibration(actual, p, counts),
     )
+
+
+def _calibration(actual: Ints, p: Floats, counts: Counts) -> Floats:
+    """Predicted and observed rates, in groups of about equal size."""
+    bins = int(np.clip(cases_in(p, counts) // 12, 2, 10))
+    if counts is None:
+        observed, predicted = calibration.calibration_curve(
+            actual, p, n_bins=bins, strategy="quantile"
+        )
+        return np.array([predicted, observed])
+    groups = np.searchsorted(quantiles(p, np.arange(1, bins) / bins, counts), p)
+    sizes = tally(groups, counts)
+    sums = np.array([np.bincount(groups, counts * each) for each in (p, actual)])
+    return np.asarray(sums[:, sizes > 0] / sizes[sizes > 0])
 
 
 def thinned(count: int, most: int = 400) -> Ints:

@@ -20,7 +20,10 @@ class PickedRow:
     wanted: int  # the number that was asked for
     number: int  # 0 for the typical row
     place: int | None  # among the data's rows
-    label: int | None  # None once the values are no longer a real row's
+    label: int | None  # None once the values are no longer a real row's, or if it has several
+    class_cases: tuple[int, ...]  # that the file's row stands for
+    test_cases: int
+    only_blanks_dropped: bool  # so that is why any row is missing
     typed: tuple[int, ...]  # the features whose values were replaced
     beyond: tuple[int, ...]  # those of them that lie outside the data
     misfits: tuple[str, ...]  # typed values that could not be used
@@ -35,12 +38,18 @@ def picked_row(data: Dataset, settings: Settings) -> PickedRow:
     read = {text: _typed_value(data, text) for text in settings.names(S.TYPED)}
     typed = dict(filter(None, read.values()))
     values[list(typed)] = list(typed.values())
+    number = 0 if place is None else int(data.row_numbers[place])
+    own = np.arange(*np.searchsorted(data.row_numbers, [number, number + 1]))
+    class_cases = data.class_cases(own)
     return PickedRow(
         values=values,
         wanted=wanted,
-        number=0 if place is None else int(data.row_numbers[place]),
+        number=number,
         place=place,
-        label=None if place is None or typed else int(data.y[place]),
+        label=None if typed or np.count_nonzero(class_cases) != 1 else int(class_cases.argmax()),
+        class_cases=tuple(class_cases.tolist()),
+        test_cases=data.cases(own[np.isin(own, data.test)]),
+        only_blanks_dropped=data.counts is None and not settings[S.DROP_REPEATS],
         typed=tuple(typed),
         beyond=tuple(j for j in typed if _is_beyond(values[j], data.values[:, j])),
         misfits=tuple(text for text, found in read.items() if found is None),

@@ -7,6 +7,7 @@ import numpy as np
 from analysis.cache import cached
 from analysis.common.model import Model
 from core.arrays import Bools, Floats, Ints
+from core.cases import Counts, cases_in, counts_at, median, tally
 from core.metrics import predicted_classes
 from data.dataset import Dataset
 from data.splitting import stratified_sample
@@ -72,6 +73,8 @@ class Plane:
     is_test: Bools
     row_numbers: Ints
     others: tuple[tuple[str, Phrase], ...]  # each feature that is held, and where
+    counts: Counts
+    drawn: int  # how many rows the points stand for
     drawable: int  # how many rows have a place here
     hidden: int  # and how many have none
 
@@ -110,12 +113,13 @@ def typical_row(data: Dataset) -> Floats:
     row = np.zeros(len(data.features))
     for index, feature in enumerate(data.features):
         column = data.values[data.train, index]
-        if len(present := column[~np.isnan(column)]):
-            row[index] = (
-                np.bincount(present.astype(np.intp)).argmax()
-                if feature.levels
-                else np.median(present)
-            )
+        filled = ~np.isnan(column)
+        if len(present := column[filled]):
+            counts = data.counts_of(data.train[filled])
+            if feature.levels:
+                row[index] = tally(present.astype(np.intp), counts).argmax()
+            else:
+                row[index] = median(present, counts)
     return row
 
 
@@ -142,8 +146,10 @@ def plane_of(data: Dataset, features: tuple[int, ...], cells: int = FINE) -> Pla
         is_test=np.isin(rows, data.test),
         row_numbers=data.row_numbers[rows],
         others=tuple((data.features[j].name, data.features[j].describe(held[j])) for j in others),
-        drawable=len(drawable),
-        hidden=len(data.y) - len(drawable),
+        counts=data.counts_of(rows),
+        drawn=data.cases(rows),
+        drawable=data.cases(drawable),
+        hidden=data.cases() - data.cases(drawable),
     )
 
 
@@ -161,10 +167,11 @@ def _jitter(axes: tuple[Axis, ...], count: int) -> Floats:
 
 def _axis(data: Dataset, index: int, cells: int) -> Axis:
     feature, column = data.features[index], data.values[:, index]
-    present = column[~np.isnan(column)]
+    filled = ~np.isnan(column)
+    present, counts = column[filled], counts_at(data.counts, filled)
     if feature.levels:
-        counts = np.bincount(present.astype(np.intp), minlength=len(feature.levels))
-        levels = sorted(np.argsort(-counts, kind="stable")[:MOST_LEVELS].tolist())
+        totals = tally(present.astype(np.intp), counts, len(feature.levels))
+        levels = sorted(np.argsort(-totals, kind="stable")[:MOST_LEVELS].tolist())
         labels = tuple(feature.levels[level] for level in levels)
         return Axis(
             feature=index,
@@ -177,7 +184,7 @@ def _axis(data: Dataset, index: int, cells: int) -> Axis:
             leaves_levels_out=len(levels) < len(feature.levels),
         )
     distinct = np.unique(present) if len(present) else np.zeros(1)
-    few = 1 < len(distinct) <= 12 and len(present) > 5 * len(distinct)
+    few = 1 < len(distinct) <= 12 and cases_in(present, counts) > 5 * len(distinct)
     gap = float(np.diff(distinct).min()) if few else 0.0
     spread = 0.18 * gap
     margin = max(0.55 * gap, 0.06 * float(np.ptp(distinct))) or max(1.0, 0.1 * abs(distinct[0]))

@@ -9,6 +9,7 @@ from analysis.common.evaluation import predictions
 from analysis.common.model import Model
 from analysis.common.surface import Axis, Plane
 from core.arrays import Floats, Ints
+from core.cases import tally
 from data.dataset import Dataset
 
 
@@ -36,10 +37,11 @@ def tiles_of(data: Dataset, plane: Plane, model: Model) -> list[Tile]:
     stops = np.array([_stop_of(axis, data.values[rows, axis.feature]) for axis in plane.axes])
     placed, shape = (stops >= 0).all(axis=0), [len(axis.stops) for axis in plane.axes]
     tile = np.ravel_multi_index(tuple(stops[:, placed]), shape)
-    counts, y = np.bincount(tile), data.y[rows[placed]]
+    y, own = data.y[rows[placed]], data.counts_of(rows[placed])
+    counts, each = tally(tile, own), 1 if own is None else own
     chances = np.concatenate([predictions(data, model, part) for part in data.parts])[placed]
-    observed = np.array([np.bincount(tile, y == k) for k in range(len(data.classes))])
-    modelled = np.array([np.bincount(tile, column) for column in chances.T])
+    observed = np.array([np.bincount(tile, each * (y == k)) for k in range(len(data.classes))])
+    modelled = np.array([np.bincount(tile, each * column) for column in chances.T])
     return [
         Tile(
             place=_place(plane, np.unravel_index(index, shape)),

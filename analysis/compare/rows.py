@@ -80,7 +80,10 @@ def linear_by_feature(
     """Measured from the average training row, as the trees' roots are."""
     theta = model.theta[0] if len(model.theta) == 1 else model.theta[label] - model.theta[rival]
     design = design_for(data, model.options)
-    mean = design.X.mean(axis=0) * design.scaling.scale + design.scaling.shift
+    mean = (
+        np.average(design.X, axis=0, weights=design.counts) * design.scaling.scale
+        + design.scaling.shift
+    )
     amounts = theta[1:] * (model.schema.transform(values[None])[0] - mean)
     steps = by_feature(data, values, model.schema.sources.tolist(), amounts)
     return Waterfall(say("Average row"), float(theta[0] + theta[1:] @ mean), steps).largest_first()

@@ -52,7 +52,7 @@ def fold_scores(
     found = {}
     for kind in KINDS:
         each = [
-            score_of(part.y[part.test], p[kind], threshold)
+            score_of(part.y[part.test], p[kind], threshold, part.counts_of(part.test))
             for part, p in zip(parts, held, strict=True)
         ]
         found[kind] = np.array([[score.accuracy.value, score.log_loss] for score in each])

@@ -18,7 +18,6 @@ from core.linear.separation import separated_pairs
 from data.dataset import Dataset
 from data.errors import DataError
 from data.schema import Schema
-from data.splitting import stratified_sample
 from text.message import say
 
 ROWS, MOST_PARTNERS = 1000, 8
@@ -69,7 +68,7 @@ def geometry(
         across=across,
         up=up,
         costs=costs,
-        sampled=len(y) < len(design.y),
+        sampled=len(y) < design.cases,
     )
     return Geometry(
         schema=design.schema,
@@ -119,8 +118,8 @@ def _two_features(
     design = design_for(sample, LinearOptions(lam=1.0, one_term_each=True, levels=levels))
     if design.X.shape[1] < 2:
         raise DataError(say("This picture needs two features that vary; choose another feature."))
-    rows = stratified_sample(design.y, ROWS)
-    X, y = design.X[rows], design.y[rows]
+    drawn = design.sample(ROWS)
+    X, y = drawn.X, drawn.y
     return design, X, y, fit_logistic(X, y, lam=LEAST_LAM).coef
 
 

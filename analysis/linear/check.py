@@ -29,7 +29,11 @@ class SklearnCheck:
 
 def check_sklearn(data: Dataset, model: LinearModel) -> SklearnCheck:
     design = design_for(data, model.options)
-    arguments = sklearn_arguments(model, len(design.y), len(data.classes))
+    weights, rows = design.weights, float(design.cases)
+    if weights is not None and design.counts is not None:
+        weights = weights / weights.max()  # saga's steps overshoot on any row that weighs more
+        rows = float(weights.sum())
+    arguments = sklearn_arguments(model, rows, len(data.classes))
     if arguments["solver"] == "saga":  # it cannot be interrupted, so it gets about ten seconds
         arguments["max_iter"] = int(np.clip(1e9 / (design.X.size * len(model.theta)), 3, 20_000))
     workload.check(
@@ -41,7 +45,7 @@ def check_sklearn(data: Dataset, model: LinearModel) -> SklearnCheck:
         theirs = logistic_regression(**arguments).set_fit_request(sample_weight=True)
         if model.method == "one-vs-rest":
             theirs = OneVsRestClassifier(theirs)
-        theirs.fit(design.X, design.y, sample_weight=design.weights)
+        theirs.fit(design.X, design.y, sample_weight=weights)
         X = (model.schema.transform(data.values) - design.scaling.shift) / design.scaling.scale
         difference = float(np.abs(theirs.predict_proba(X) - model.probabilities(data.values)).max())
-    return SklearnCheck(difference, arguments["solver"], arguments["C"])
+    return SklearnCheck(difference, arguments["solver"], arguments["C"] * (rows / design.cases))

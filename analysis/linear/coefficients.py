@@ -15,7 +15,7 @@ from data.dataset import Dataset
 from text.numbers import round_step
 
 MOST_PARAMETERS = 3000
-NoErrors = Literal["penalised", "balanced", "weighted", "too many", "nearly alike"]
+NoErrors = Literal["penalised", "balanced", "too many", "nearly alike"]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -132,15 +132,13 @@ def _errors(data: Dataset, model: LinearModel) -> tuple[Floats | None, NoErrors 
         return None, "penalised"
     if model.options.balance:
         return None, "balanced"
-    if data.weights is not None:
-        return None, "weighted"
     if model.theta.size > MOST_PARAMETERS:
         return None, "too many"
     design = design_for(data, model.options)
     X = design.X * design.scaling.scale
     X += design.scaling.shift
     try:
-        return standard_errors(X, design.y, model.theta, data.reference), None
+        return standard_errors(X, design.y, model.theta, data.reference, design.counts), None
     except np.linalg.LinAlgError:
         return None, "nearly alike"
 
@@ -153,4 +151,5 @@ def likelihood(data: Dataset, model: LinearModel) -> Likelihood:
     if len(logits) == 2:
         logits = logits[1:] - logits[:1]
     losses, _ = losses_and_probabilities(logits, targets)
-    return Likelihood.of(y, float(losses.mean()), (len(data.classes) - 1) * model.theta.shape[1])
+    counts, parameters = data.counts_of(data.train), (len(data.classes) - 1) * model.theta.shape[1]
+    return Likelihood.of(y, float(np.average(losses, weights=counts)), parameters, counts)

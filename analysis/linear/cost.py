@@ -16,7 +16,6 @@ from core.linear.losses import cross_entropy, squared_error
 from core.linear.penalties import ElasticNet
 from data.dataset import Dataset
 from data.schema import Schema
-from data.splitting import stratified_sample
 
 
 @dataclass(frozen=True)
@@ -40,15 +39,14 @@ def cost_lesson(study: Study) -> CostSlice:
 def _cost_slice(alone: Dataset, options: LinearOptions) -> CostSlice:
     """Both costs along the weight of one standardised feature, with the intercept at 0."""
     design = design_for(alone, options)
-    rows = stratified_sample(design.y, 5000)
-    row_weights = None if design.weights is None else design.weights[rows]
+    drawn = design.sample(5000)
     weights = np.linspace(-10, 10, 161)
-    z, y = np.outer(weights, design.X[rows, 0]), design.y[rows]
+    z, y = np.outer(weights, drawn.X[:, 0]), drawn.y
     return CostSlice(
         design.schema,
         weights,
-        np.average(cross_entropy(z, y), axis=1, weights=row_weights),
-        np.average(squared_error(z, y), axis=1, weights=row_weights),
+        np.average(cross_entropy(z, y), axis=1, weights=drawn.weights),
+        np.average(squared_error(z, y), axis=1, weights=drawn.weights),
     )
 
 
@@ -64,12 +62,13 @@ class CostChain:
     first_probabilities: Floats  # of a few rows, each for its own class
     first_weights: Floats | None
     log_likelihood: float
-    total_weight: float  # the number of rows, unless they carry weights of their own
+    cases: int
+    has_more: bool  # than those first rows
     penalty: float
 
     @property
     def cross_entropy(self) -> float:
-        return -self.log_likelihood / self.total_weight
+        return -self.log_likelihood / self.cases
 
     @property
     def penalised(self) -> float:
@@ -77,12 +76,13 @@ class CostChain:
 
 
 def cost_chain(data: Dataset, model: LinearModel) -> CostChain:
-    rows, weights = len(data.train), design_for(data, model.options).weights
+    rows, weights = len(data.train), design_for(data, model.options).row_weights
     logs = log_predictions(data, model, "training")[np.arange(rows), data.y[data.train]]
     return CostChain(
         first_probabilities=np.exp(logs[:3]),
         first_weights=None if weights is None else weights[:3],
         log_likelihood=float(logs.sum() if weights is None else weights @ logs),
-        total_weight=rows if data.weights is None else float(data.weights[data.train].sum()),
+        cases=data.training_cases,
+        has_more=rows > 3,
         penalty=_penalty(model),
     )

@@ -95,13 +95,13 @@ def courses(
                 use_softmax=method == "softmax",
             )
         # One class may part from the rest while the others do not.
-        separated = remedied and separated_pairs(design.X, y, fit).any()
+        separated = remedied and separated_pairs(design.X, y, fit, design.counts).any()
         course = Course(
             key=f"{data.key} {options} {method} {rate} {iterations} {k}",
             options=options,
             rate=rate,
             terms=tuple(design.schema.names),
-            weighted=design.weights is not None,
+            weighted=options.balance,
             descent=descent,
             best_theta=None if separated else theta_of(fit),
             lowest_cost=float(fit.costs[-1]),

@@ -11,7 +11,6 @@ from core.arrays import Floats
 from core.linear.losses import cross_entropy
 from core.linear.penalties import ElasticNet
 from data.dataset import Dataset
-from data.splitting import stratified_sample
 
 LANDSCAPE_ROWS = 2000
 
@@ -53,9 +52,8 @@ def landscape(
     parameters: tuple[int, int],
     window: Floats,
 ) -> Landscape:
-    rows = stratified_sample(design.y, LANDSCAPE_ROWS)
-    X, y = np.column_stack([np.ones(len(rows)), design.X[rows]]), design.y[rows]
-    weights = None if design.weights is None else design.weights[rows]
+    drawn = design.sample(LANDSCAPE_ROWS)
+    X, y, weights = np.column_stack([np.ones(len(drawn.y)), drawn.X]), drawn.y, drawn.weights
     penalty = ElasticNet.of(options.lam, options.mix, np.ones(len(theta) - 1), 1)
     across, up = (np.linspace(low, high, 41) for low, high in window)
     costs = np.empty((len(up), len(across)))
@@ -71,5 +69,5 @@ def landscape(
         across=across,
         up=up,
         costs=costs,
-        sampled=len(rows) < len(design.y),
+        sampled=drawn.cases < design.cases,
     )

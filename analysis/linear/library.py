@@ -8,7 +8,7 @@ from analysis.linear.model import LinearModel
 from core.linear.penalties import lambda_to_c
 
 
-def sklearn_arguments(model: LinearModel, rows: int, classes: int) -> dict[str, Any]:
+def sklearn_arguments(model: LinearModel, rows: float, classes: int) -> dict[str, Any]:
     lam, mix = model.options.lam, model.options.mix
     if model.method == "softmax" and classes == 2:
         # scikit-learn fits one vector β where softmax has ±β/2, which halves the ridge part.

@@ -7,12 +7,15 @@ import numpy as np
 from analysis import settings as S
 from analysis.cache import cached
 from analysis.settings.kinds import Settings
-from core.arrays import Floats, Ints
+from core.arrays import Floats, Ints, as_weights
+from core.cases import Counts, cases_in, times, weighted_moments
 from core.linear.inference import redundant_columns
+from core.linear.losses import balanced_weights
 from core.linear.problem import column_moments
 from data.dataset import Dataset
 from data.learning import linear_schema
 from data.schema import Schema
+from data.splitting import stratified_sample
 from data.terms import Term
 from text.lists import listed
 from text.message import say
@@ -61,7 +64,29 @@ class Design:
     scaling: Scaling
     X: Floats
     y: Ints
-    weights: Floats | None  # from the rows' own weights, from balancing, or from both
+    counts: Counts
+    balancing: Floats | None  # the weight of each of a row's cases, if the classes are balanced
+
+    @property
+    def cases(self) -> int:
+        """The m of the formulas."""
+        return cases_in(self.y, self.counts)
+
+    @property
+    def row_weights(self) -> Floats | None:
+        """These add up to m."""
+        return times(self.balancing, self.counts)
+
+    @property
+    def weights(self) -> Floats | None:
+        """For the solvers: the same, with a mean of 1."""
+        return self.balancing if self.counts is None else as_weights(self.row_weights, len(self.y))
+
+    def sample(self, most: int) -> "Design":
+        """About `most` of the cases, each as a row of its own."""
+        rows = stratified_sample(self.y, most, self.counts)
+        balancing = None if self.balancing is None else self.balancing[rows]
+        return replace(self, X=self.X[rows], y=self.y[rows], counts=None, balancing=balancing)
 
 
 def design_for(data: Dataset, options: LinearOptions) -> Design:
@@ -74,19 +99,25 @@ def design_for(data: Dataset, options: LinearOptions) -> Design:
 @cached
 def _design(data: Dataset, options: LinearOptions) -> Design:
     schema = linear_schema(
-        data.features, data.values, data.train, degree=options.degree, centred=options.standardise
+        data.features,
+        data.values,
+        data.train,
+        data.counts,
+        degree=options.degree,
+        centred=options.standardise,
     )
     if options.one_term_each:
         schema = _one_term_each(schema, options.levels)
     X, y = schema.transform(data.values, data.train), data.y[data.train]
-    mean, deviation = column_moments(X)
+    counts = data.counts_of(data.train)
+    mean, deviation = column_moments(X) if counts is None else weighted_moments(X, counts)
     scaling = Scaling(np.zeros_like(mean), np.ones_like(mean), deviation, np.ptp(X, axis=0))
     if options.standardise:
         scaling = replace(scaling, shift=mean, scale=np.where(deviation > 0, deviation, 1.0))
         X -= scaling.shift
         X /= scaling.scale
-    weights = data.weights_of(data.train, balanced=options.balance)
-    return Design(schema=schema, scaling=scaling, X=X, y=y, weights=weights)
+    balancing = balanced_weights(y, counts) if options.balance else None
+    return Design(schema=schema, scaling=scaling, X=X, y=y, counts=counts, balancing=balancing)
 
 
 def _one_term_each(schema: Schema, levels: tuple[str, ...]) -> Schema:

@@ -137,7 +137,7 @@ def linear_model(data: Dataset, options: LinearOptions, method: Method) -> Linea
     fit, design = optimum(data, options, method), design_for(data, options)
     if options.lam or isinstance(fit, OneVsRestFit):
         return _plain_model(data, options, method)
-    separation = find_separation(design.X, design.y, fit, design.schema.sources)
+    separation = find_separation(design.X, design.y, fit, design.schema.sources, design.counts)
     if separation is None:
         return _plain_model(data, options, method)
     model = _remedied(data, options, method, design)
@@ -168,12 +168,12 @@ def _plain_model(
 
 def _remedied(data: Dataset, options: LinearOptions, method: Method, design: Design) -> LinearModel:
     rows, terms = design.X.shape
-    affordable = terms + 1 < rows and rows * terms**2 < LARGEST_FIRTH_WORK
-    if method == "logistic" and design.weights is None and affordable:
-        fit = fit_firth(design.X, design.y)
+    affordable = terms + 1 < design.cases and rows * terms**2 < LARGEST_FIRTH_WORK
+    if method == "logistic" and not options.balance and affordable:
+        fit = fit_firth(design.X, design.y, design.counts)
         if fit.stop == "converged":
             return replace(_plain_model(data, options, method, fit), remedy="firth")
-    light = replace(options, lam=1 / rows, mix=0.0, standardise=True)
+    light = replace(options, lam=1 / design.cases, mix=0.0, standardise=True)
     return replace(_plain_model(data, light, method), remedy="ridge")
 
 

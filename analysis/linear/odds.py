@@ -81,6 +81,6 @@ def odds_story(data: Dataset, model: LinearModel, settings: Settings) -> OddsSto
 
 def _start(data: Dataset, settings: Settings, rows: Ints) -> tuple[float, bool]:
     """The starting probability, and whether it is the rate among `rows`."""
-    rate = round(float(data.y[rows].mean()), 2)
+    rate = round(float(np.average(data.y[rows], weights=data.counts_of(rows))), 2)
     start = settings[S.START] or float(np.clip(rate, 0.01, 0.99))
     return start, start == rate

@@ -7,9 +7,10 @@ import numpy as np
 from analysis import settings as S
 from analysis.cache import cached
 from analysis.linear.lessons import lesson_feature, one_term_each
-from analysis.linear.matrix import LinearOptions, design_for
+from analysis.linear.matrix import Design, LinearOptions, design_for
 from analysis.study import Study, on_axes
 from core.arrays import Floats, Ints
+from core.cases import Counts, cases_where
 from core.linear.fit import fit_logistic
 from core.linear.separation import separated_pairs
 from data.dataset import Dataset
@@ -59,24 +60,24 @@ def line_lesson(study: Study) -> StraightLine:
 def _straight_line(alone: Dataset, options: LinearOptions, distance: float) -> StraightLine:
     design = design_for(alone, options)
     x, y = design.X[:, 0], design.y
-    slope_before, intercept_before = _least_squares(x, y)
+    slope_before, intercept_before = _least_squares(x, y, design.counts)
     # One row in a thousand could not move a line; one in twenty does on any data.
-    outliers = max(1, len(y) // 20) if distance else 0
+    outliers = max(1, design.cases // 20) if distance else 0
     far, side = float(x.max() + distance * np.ptp(x)), int(slope_before > 0)
-    all_x, all_y = np.append(x, [far] * outliers), np.append(y, np.full(outliers, side))
-    slope, intercept = _least_squares(all_x, all_y)
-    logistic = fit_logistic(all_x[:, None], all_y)
+    all_x, all_y, counts = _with_outliers(design, far, side, outliers)
+    slope, intercept = _least_squares(all_x, all_y, counts)
+    logistic = fit_logistic(all_x[:, None], all_y, weights=counts)
     margin = 0.25 * np.ptp(x)
     grid = np.linspace(x.min() - margin, far + margin, 400)
     crossings = None
     if min(abs(slope), abs(slope_before), abs(logistic.coef[0])) * np.ptp(x) > FLAT:
-        separated = separated_pairs(all_x[:, None], all_y, logistic).any()
+        separated = separated_pairs(all_x[:, None], all_y, logistic, counts).any()
         crossings = Crossings(
             line=(0.5 - intercept) / slope,
             line_before=(0.5 - intercept_before) / slope_before,
             sigmoid=None if separated else -logistic.intercept / logistic.coef[0],
         )
-    drawn = stratified_sample(y, 300)
+    drawn = stratified_sample(y, 300, design.counts)
     return StraightLine(
         schema=design.schema,
         x=x[drawn],
@@ -87,13 +88,23 @@ def _straight_line(alone: Dataset, options: LinearOptions, distance: float) -> S
         line=intercept + slope * grid,
         line_before=intercept_before + slope_before * grid,
         curve=logistic.predict_proba(grid[:, None])[:, 1],
-        rows=len(all_y),
-        outside=int((np.abs(intercept + slope * all_x - 0.5) > 0.5).sum()),
+        rows=design.cases + outliers,
+        outside=cases_where(np.abs(intercept + slope * all_x - 0.5) > 0.5, counts),
         is_flat=bool(abs(slope) * np.ptp(x) <= FLAT),
         crossings=crossings,
     )
 
 
-def _least_squares(x: Floats, y: Ints) -> tuple[float, float]:
-    slope = float(np.cov(x, y)[0, 1] / x.var(ddof=1))
-    return slope, float(y.mean() - slope * x.mean())
+def _with_outliers(
+    design: Design, far: float, side: int, outliers: int
+) -> tuple[Floats, Ints, Counts]:
+    x, y, counts = design.X[:, 0], design.y, design.counts
+    if counts is None or not outliers:
+        return np.append(x, np.full(outliers, far)), np.append(y, np.full(outliers, side)), counts
+    return np.append(x, far), np.append(y, side), np.append(counts, outliers)
+
+
+def _least_squares(x: Floats, y: Ints, counts: Counts) -> tuple[float, float]:
+    variance, covariance = np.cov(x, y, fweights=counts)[0]
+    slope = float(covariance / variance)
+    return slope, float(np.average(y - slope * x, weights=counts))

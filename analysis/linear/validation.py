@@ -48,10 +48,10 @@ def losses_along(data: Dataset, path: Path, part: Part) -> Floats:
         progress.report(Task.SCORING_PATH, block.start / len(rows))
         X = path.schema.transform(data.values, rows[block])
         targets = targets_for(data.y[rows[block]], len(data.classes))
-        totals += [
-            losses_and_probabilities(t[:, 1:] @ X.T + t[:, :1], targets)[0].sum() for t in thetas
-        ]
-    return totals / len(rows)
+        losses = (losses_and_probabilities(t[:, 1:] @ X.T + t[:, :1], targets)[0] for t in thetas)
+        counts = data.counts_of(rows[block])
+        totals += [each.sum() if counts is None else each @ counts for each in losses]
+    return totals / data.cases(rows)
 
 
 @cached

@@ -3,6 +3,7 @@
 import numpy as np
 
 from core.arrays import Array, Floats32
+from core.cases import Counts
 from core.compiled import kernel
 
 MISSING_BIN = 255
@@ -10,16 +11,21 @@ SAMPLED_ROWS = 200_000
 LARGEST = np.finfo(np.float32).max
 
 
-def bin_edges(X: Floats32) -> Floats32:
+def bin_edges(X: Floats32, counts: Counts = None) -> Floats32:
     """(columns, 256). Bin b holds edges[b] ≤ x < edges[b + 1]; unused edges are infinite."""
     edges = np.full((X.shape[1], MISSING_BIN + 1), np.inf, dtype=np.float32)
-    for column, row in zip(X[:: -(-len(X) // SAMPLED_ROWS)].T, edges, strict=True):
+    every = -(-len(X) // SAMPLED_ROWS) if counts is None else 1
+    for column, row in zip(X[::every].T, edges, strict=True):
         values = np.sort(column)
         values = values[: np.searchsorted(values, np.float32(np.nan))]
         steps = np.flatnonzero(values[1:] != values[:-1]) + 1
         if len(steps) >= MISSING_BIN:
-            quantiles = np.arange(1, MISSING_BIN) * len(values) // MISSING_BIN
-            steps = np.unique(steps[np.minimum(np.searchsorted(steps, quantiles), len(steps) - 1)])
+            starts, cases = steps, len(values)
+            if counts is not None:
+                passed = np.cumsum(counts[np.argsort(column)])
+                starts, cases = passed[steps - 1], passed[len(values) - 1]
+            quantiles = np.arange(1, MISSING_BIN) * cases // MISSING_BIN
+            steps = np.unique(steps[np.minimum(np.searchsorted(starts, quantiles), len(steps) - 1)])
         row[0] = -LARGEST
         row[1 : len(steps) + 1] = midpoints(values[steps - 1], values[steps])
         row[len(steps) + 1] = LARGEST

@@ -7,12 +7,13 @@ import numpy as np
 from core.arrays import Bools, Floats, Floats32, Ints
 from core.boosting.binning import LARGEST, MISSING_BIN, bin_edges, midpoints, to_bins
 from core.boosting.exact import scanned_both_ways
-from core.boosting.fit import sampled
 from core.boosting.growing import MIN_GAIN, TIE_BAND
 from core.boosting.model import BoostingFit, Ensemble
 from core.boosting.objective import gain, residuals_and_covers, row_weights, similarity
 from core.boosting.params import BoostingParams
+from core.boosting.sampling import sampled
 from core.boosting.tree import NODE
+from core.cases import Counts, times
 from core.linear.losses import losses_and_probabilities, targets_for
 
 
@@ -28,6 +29,8 @@ class TreeInputs:
     in_sample: Bools
     features: Ints
     weight: Floats | None  # already in the residual and the cover
+    counts: Counts
+    drawn: Counts  # those of the cases that this tree was given
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -60,15 +63,17 @@ def tree_inputs(
     y: Ints,
     round_index: int,
     output: int,
-    weights: Floats | None = None,
+    counts: Counts = None,
 ) -> TreeInputs:
     targets = targets_for(y, max(2, fit.outputs))
     log_odds = fit.log_odds(X, round_index)
     _, p = losses_and_probabilities(log_odds, targets)
-    weight = row_weights(targets, fit.params, weights)
+    weight = row_weights(targets, fit.params, times(None, counts))
+    sample = sampled(fit.params, X.shape, round_index, output, counts)
+    if weight is not None and sample.shares is not None:
+        weight = weight * sample.shares
     residual, cover = residuals_and_covers(targets, p, weight)[output].T
-    sample, features = sampled(fit.params, X.shape, round_index, output)
-    in_sample = np.ones(len(X), dtype=bool) if sample is None else sample
+    in_sample = np.ones(len(X), dtype=bool) if sample.rows is None else sample.rows
     return TreeInputs(
         log_odds=log_odds,
         target=targets[output],
@@ -76,8 +81,10 @@ def tree_inputs(
         residual=residual,
         cover=cover,
         in_sample=in_sample,
-        features=features,
+        features=sample.features,
         weight=weight,
+        counts=counts,
+        drawn=sample.counts,
     )
 
 
@@ -85,7 +92,7 @@ def candidate_splits(fit: BoostingFit, X: Floats32, inputs: TreeInputs, rows: Bo
     """`rows` marks the node's rows among all the training rows, X."""
     residual, cover = inputs.residual[rows], inputs.cover[rows]
     both_ways = scanned_both_ways(X)
-    edges = bin_edges(X) if fit.method == "hist" else None
+    edges = bin_edges(X, inputs.counts) if fit.method == "hist" else None
     scans = []
     for feature in inputs.features:
         values, own_edges = X[rows, feature], None if edges is None else edges[feature]

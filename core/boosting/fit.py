@@ -7,14 +7,16 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from core import progress
-from core.arrays import Bools, Floats, Floats32, Ints, as_labels, as_matrix_with_gaps, as_weights
+from core.arrays import Floats, Floats32, as_labels, as_matrix_with_gaps, as_weights
 from core.boosting.exact import ExactGrower
 from core.boosting.growing import Rules, add_leaf_outputs
 from core.boosting.histogram import HistogramGrower
 from core.boosting.model import BoostingFit, Stop
 from core.boosting.objective import first_leaf, residuals_and_covers, row_weights
 from core.boosting.params import BoostingParams
+from core.boosting.sampling import sampled
 from core.boosting.tree import Tree, add_outputs
+from core.cases import Counts, cases_in, times
 from core.linear.losses import losses_and_probabilities, targets_for
 from core.progress import Task
 
@@ -25,7 +27,9 @@ def fit_boosting(
     params: BoostingParams | None = None,
     *,
     weights: ArrayLike | None = None,
+    counts: Counts = None,
     validation: tuple[ArrayLike, ArrayLike] | None = None,
+    validation_counts: Counts = None,
     resume: BoostingFit | None = None,
 ) -> BoostingFit:
     """NaN in X means missing. Early stopping watches `validation` and keeps its best round,
@@ -33,6 +37,7 @@ def fit_boosting(
 
     `weights` are XGBoost's `sample_weight`: they are not rescaled, so they scale covers too.
 
+    A row with a count is that many identical rows: also in costs, bins and sampling.
     `resume` is a fit on the same data that differs only in `n_estimators`; its trees are reused.
     """
     params = params or BoostingParams()
@@ -43,10 +48,12 @@ def fit_boosting(
     if resume and replace(resume.params, n_estimators=params.n_estimators) != params:
         raise ValueError("resume must have the same parameters, apart from n_estimators.")
     targets = targets_for(labels, classes)
-    weighing = row_weights(targets, params, _checked(weights, len(matrix)))
+    weighing = row_weights(targets, params, times(_checked(weights, len(matrix)), counts))
     start = first_leaf(targets, params, weighing)
-    training = _Training(matrix, targets, start, params, weighing)
-    watched = None if validation is None else _validation_rows(validation, training, classes, start)
+    training = _Training(matrix, targets, start, params, counts, weights=weighing)
+    watched = None
+    if validation is not None:
+        watched = _validation_rows(validation, validation_counts, training, start)
 
     trees, stop = _boost(training, watched, resume)
     if watched and params.early_stopping_rounds and trees:
@@ -69,31 +76,20 @@ def _checked(weights: ArrayLike | None, rows: int) -> Floats | None:
     return None if as_weights(weights, rows) is None else np.asarray(weights, dtype=np.float64)
 
 
-def sampled(
-    params: BoostingParams, shape: tuple[int, ...], round_index: int, output: int
-) -> tuple[Bools | None, Ints]:
-    """One tree's rows (None for all) and columns. Seeded per tree, so they can be drawn again."""
-    rows, columns = shape
-    if params.subsample == 1 and params.colsample_bytree == 1:
-        return None, np.arange(columns)
-    generator = np.random.default_rng([params.random_state, round_index, output])
-    kept = max(1, int(params.colsample_bytree * columns + 1e-9))
-    features = np.sort(np.argsort(generator.random(columns))[:kept])
-    return (generator.random(rows) < params.subsample if params.subsample < 1 else None), features
-
-
 class _Rows:
     """Rows with their running log-odds, probabilities and cost."""
 
-    def __init__(self, X: Floats32, targets: Floats, start: Floats, params: BoostingParams) -> None:
-        self.X, self.targets, self.params = X, targets, params
+    def __init__(
+        self, X: Floats32, targets: Floats, start: Floats, params: BoostingParams, counts: Counts
+    ) -> None:
+        self.X, self.targets, self.params, self.counts = X, targets, params, counts
         self.log_odds = np.repeat(start[:, None], len(X), axis=1)
         self.costs: list[float] = []
         self._score()
 
     def _score(self) -> None:
         losses, self.p = losses_and_probabilities(self.log_odds, self.targets)
-        self.costs.append(float(losses.sum()) / len(losses))
+        self.costs.append(float(np.average(losses, weights=self.counts)))
 
     @property
     def best_round(self) -> int:
@@ -114,18 +110,22 @@ class _Training(_Rows):
         targets: Floats,
         start: Floats,
         params: BoostingParams,
+        counts: Counts,
+        *,
         weights: Floats | None,
     ) -> None:
-        super().__init__(X, targets, start, params)
+        super().__init__(X, targets, start, params, counts)
         self._weights = weights
 
     @property
     def method(self) -> str:
-        return self.params.method_for(*self.X.shape)
+        return self.params.method_for(cases_in(self.X, self.counts), self.X.shape[1])
 
     @cached_property
     def _grower(self) -> ExactGrower | HistogramGrower:
-        return ExactGrower(self.X) if self.method == "exact" else HistogramGrower(self.X)
+        return (
+            ExactGrower(self.X) if self.method == "exact" else HistogramGrower(self.X, self.counts)
+        )
 
     def largest_residual(self) -> float:
         return float(np.abs(self.targets - self.p).max())
@@ -135,9 +135,10 @@ class _Training(_Rows):
         pairs = residuals_and_covers(self.targets, self.p, self._weights)
 
         def grow(k: int) -> Tree:
-            sample, features = sampled(params, self.X.shape, index, k)
-            nodes, rows = grower.grow(pairs[k], sample, features, rules)
-            if sample is None:
+            sample = sampled(params, self.X.shape, index, k, self.counts)
+            own = pairs[k] if sample.shares is None else pairs[k] * sample.shares[:, None]
+            nodes, rows = grower.grow(own, sample.rows, sample.features, rules)
+            if sample.rows is None:
                 add_leaf_outputs(nodes, rows, float(params.learning_rate), self.log_odds[k])
             else:
                 add_outputs(nodes, self.X, float(params.learning_rate), self.log_odds[k])
@@ -150,13 +151,14 @@ class _Training(_Rows):
 
 
 def _validation_rows(
-    validation: tuple[ArrayLike, ArrayLike], training: _Training, classes: int, start: Floats
+    validation: tuple[ArrayLike, ArrayLike], counts: Counts, training: _Training, start: Floats
 ) -> _Rows:
+    classes = max(2, len(start))
     X = as_matrix_with_gaps(validation[0], columns=training.X.shape[1])
     y = np.asarray(validation[1])
     if not len(X) or y.shape != (len(X),) or not np.isin(y, np.arange(classes)).all():
         raise ValueError(f"validation needs rows, each with a class from 0 to {classes - 1}.")
-    return _Rows(X, targets_for(y.astype(np.intp), classes), start, training.params)
+    return _Rows(X, targets_for(y.astype(np.intp), classes), start, training.params, counts)
 
 
 def _boost(

@@ -19,6 +19,7 @@ from core.boosting.growing import (
     similarity,
 )
 from core.boosting.simd import add_pair
+from core.cases import Counts
 from core.compiled import kernel
 
 # Four spare cells: at exactly 4 KiB apart, the bins of yes-or-no columns would evict each other.
@@ -26,8 +27,8 @@ CELLS = MISSING_BIN + 1 + 4
 
 
 class HistogramGrower:
-    def __init__(self, X: Floats32) -> None:
-        self._edges = bin_edges(X)
+    def __init__(self, X: Floats32, counts: Counts = None) -> None:
+        self._edges = bin_edges(X, counts)
         self._bins = to_bins(X, self._edges)
         self._by_column = np.ascontiguousarray(self._bins.T)
         self._bin_counts = (self._edges < LARGEST).sum(axis=1)

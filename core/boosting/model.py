@@ -60,7 +60,7 @@ class Ensemble:
 
 @dataclass(frozen=True, kw_only=True)
 class BoostingFit(Ensemble):
-    """Costs start before round 1, and count every row once whatever its weight."""
+    """Costs start before round 1, and count every case once whatever its weight."""
 
     params: BoostingParams
     method: str

@@ -4,7 +4,8 @@ import numpy as np
 from scipy import linalg
 
 from core import progress
-from core.arrays import Floats, Ints
+from core.arrays import Floats, Ints, as_weights
+from core.cases import Counts
 from core.linear.fit import LogisticFit
 from core.linear.losses import cross_entropy, sigmoid, sigmoid_derivative
 from core.linear.newton import Stop
@@ -15,12 +16,13 @@ MAX_ITERATIONS = 500
 TOLERANCE = 1e-13  # on gᵀH⁻¹g: twice the fall in cost that one more step promises
 
 
-def fit_firth(X: Floats, y: Ints) -> LogisticFit:
+def fit_firth(X: Floats, y: Ints, counts: Counts = None) -> LogisticFit:
     """Maximise log-likelihood + ½·log det(information) by BFGS. X must have independent columns."""
-    problem = Problem(X, y[None].astype(float))
+    problem = Problem(X, y[None].astype(float), as_weights(counts, len(y)))
+    cases = np.ones(len(y)) if counts is None else counts.astype(float)
     design = problem.design()
     theta = problem.intercept_only()[0]
-    cost, gradient, information = _penalised(design, y, theta)
+    cost, gradient, information = _penalised(design, y, cases, theta)
     costs = [cost]
     stop: Stop = "iteration limit"
     for iteration in range(MAX_ITERATIONS):
@@ -33,7 +35,7 @@ def fit_firth(X: Floats, y: Ints) -> LogisticFit:
             stop = "converged"
             break
         for _ in range(40):
-            new_cost, new_gradient, information = _penalised(design, y, theta + step)
+            new_cost, new_gradient, information = _penalised(design, y, cases, theta + step)
             if new_cost <= cost + 1e-12 * max(1.0, abs(cost)):
                 break
             step /= 2
@@ -45,13 +47,15 @@ def fit_firth(X: Floats, y: Ints) -> LogisticFit:
         cost, gradient = new_cost, new_gradient
         costs.append(cost)
     intercept, coef = problem.in_given_units(theta[None])
-    return LogisticFit(float(intercept[0]), coef[0], np.array(costs) / len(y), stop)
+    return LogisticFit(float(intercept[0]), coef[0], np.array(costs) / cases.sum(), stop)
 
 
-def _penalised(design: Floats, y: Ints, theta: Floats) -> tuple[float, Floats, Floats]:
+def _penalised(
+    design: Floats, y: Ints, cases: Floats, theta: Floats
+) -> tuple[float, Floats, Floats]:
     """The cost, its gradient Xᵀ(p − y − h(½ − p)) with leverages h, and the information."""
     z = design @ theta
-    weighted = design * np.sqrt(sigmoid_derivative(z))[:, None]
+    weighted = design * np.sqrt(cases * sigmoid_derivative(z))[:, None]
     information = weighted.T @ weighted
     try:
         root = linalg.cholesky(information, lower=True)
@@ -60,8 +64,8 @@ def _penalised(design: Floats, y: Ints, theta: Floats) -> tuple[float, Floats, F
     whitened = linalg.blas.dtrmm(1.0, linalg.lapack.dtrtri(root, lower=1)[0], weighted.T, lower=1)
     leverage = np.einsum("jn,jn->n", whitened, whitened)
     p = sigmoid(z)
-    cost = cross_entropy(z, y).sum() - np.log(root.diagonal()).sum()
-    return float(cost), (p - y - leverage * (0.5 - p)) @ design, information
+    cost = (cases * cross_entropy(z, y)).sum() - np.log(root.diagonal()).sum()
+    return float(cost), (cases * (p - y) - leverage * (0.5 - p)) @ design, information
 
 
 def _bfgs_update(inverse: Floats, step: Floats, change: Floats) -> Floats:

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import linalg, special
 
-from core.arrays import Bools, Floats, Ints, row_blocks
+from core.arrays import Bools, Floats, Ints, as_weights, row_blocks
+from core.cases import Counts, cases_in, tally
 from core.linear.losses import targets_for
 from core.linear.problem import Problem, column_moments
 
@@ -19,9 +20,9 @@ class Likelihood:
     parameters: int
 
     @classmethod
-    def of(cls, y: Ints, mean_loss: float, parameters: int) -> "Likelihood":
-        counts = np.bincount(y)
-        return cls(-len(y) * mean_loss, float(counts @ np.log(counts / len(y))), parameters)
+    def of(cls, y: Ints, mean_loss: float, parameters: int, counts: Counts = None) -> "Likelihood":
+        totals, cases = tally(y, counts), cases_in(y, counts)
+        return cls(-cases * mean_loss, float(totals @ np.log(totals / cases)), parameters)
 
     @property
     def deviance(self) -> float:
@@ -45,12 +46,14 @@ def p_values(z: Floats) -> Floats:
     return np.asarray(2 * special.ndtr(-np.abs(z)))
 
 
-def standard_errors(X: Floats, y: Ints, theta: Floats, reference: int = 0) -> Floats:
+def standard_errors(
+    X: Floats, y: Ints, theta: Floats, reference: int = 0, counts: Counts = None
+) -> Floats:
     """Square roots of the inverse information's diagonal, shaped like θ: [intercept, coefficients].
 
     With several rows of θ, they are the errors of each row minus the reference's.
     """
-    problem = Problem(X, targets_for(y, max(2, len(theta))))
+    problem = Problem(X, targets_for(y, max(2, len(theta))), as_weights(counts, len(X)))
     # Rows of θ in the units of X are this matrix times rows in standardised coordinates.
     to_given = np.diag(np.concatenate([[1.0], 1 / problem.scale]))
     to_given[0, 1:] = -problem.mean / problem.scale
@@ -60,7 +63,7 @@ def standard_errors(X: Floats, y: Ints, theta: Floats, reference: int = 0) -> Fl
     standardised = np.column_stack(
         [theta[:, 0] + theta[:, 1:] @ problem.mean, theta[:, 1:] * problem.scale]
     )
-    information = len(X) * problem.hessian(standardised, free)
+    information = cases_in(X, counts) * problem.hessian(standardised, free)
     covariance = linalg.cho_solve(linalg.cho_factor(information), np.eye(len(information)))
     errors = np.zeros(theta.shape)
     blocks = row_blocks(len(covariance), theta.shape[1])

@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 from scipy import special
 
 from core.arrays import Floats, Ints
+from core.cases import Counts, tally
 
 
 def sigmoid(z: ArrayLike) -> Floats:
@@ -54,10 +55,10 @@ def class_log_probabilities(logits: Floats) -> Floats:
     return np.asarray(special.log_softmax(logits, axis=0)).T
 
 
-def balanced_weights(y: Ints) -> Floats:
+def balanced_weights(y: Ints, counts: Counts = None) -> Floats:
     """m / (K · the rows of its class) for each row, so that every class weighs the same."""
-    counts = np.bincount(y)
-    return np.asarray((len(y) / (len(counts) * counts))[y])
+    totals = tally(y, counts)
+    return np.asarray((totals.sum() / (len(totals) * totals))[y])
 
 
 def one_hot(y: Ints, classes: int) -> Floats:

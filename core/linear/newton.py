@@ -94,6 +94,8 @@ class Curvature:
 
 
 def _thinning(problem: Problem) -> int:
+    if problem.uneven:  # a sample would miss the few rows that decide
+        return 1
     return max(1, problem.rows // max(4000, SAMPLE_ROWS_PER_PARAMETER * (len(problem.mean) + 1)))
 
 

@@ -44,6 +44,6 @@ def lambda_max(gradient_at_zero: Floats, l1_ratio: float) -> float:
     return float(np.abs(gradient_at_zero).max()) / (l1_ratio or SMALLEST_L1_RATIO)
 
 
-def lambda_to_c(lam: float, rows: int) -> float:
+def lambda_to_c(lam: float, rows: float) -> float:
     """scikit-learn sums the loss where this package takes the mean, so C = 1/(mλ)."""
     return 1 / (rows * lam) if lam else float("inf")

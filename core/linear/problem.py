@@ -11,10 +11,12 @@ from itertools import pairwise
 import numpy as np
 
 from core.arrays import Array, Bools, Floats, row_blocks
+from core.cases import weighted_moments
 from core.compiled import interpretable, vectorised_kernel
 from core.linear.losses import logit, losses_and_probabilities, softmax
 
 CACHED_VALUES = 2**17  # a block this big is still in the CPU's cache for its second use
+LIGHT_ROW = 0.01  # of the mean weight
 
 
 @dataclass(frozen=True)
@@ -77,7 +79,12 @@ class Problem:
     def __init__(self, X: Floats, targets: Floats, weights: Floats | None = None) -> None:
         self.rows, self.outputs = len(X), len(targets)
         self.targets, self.weights = targets, weights
-        self.mean, spread = column_moments(X)
+        # A column that only very light rows vary in must be scaled up, or the solver overlooks it.
+        self.uneven = weights is not None and bool(weights.min() < LIGHT_ROW)
+        if weights is not None and self.uneven:
+            self.mean, spread = weighted_moments(X, weights)
+        else:
+            self.mean, spread = column_moments(X)
         self.varies = spread > 0
         self.scale = np.where(self.varies, spread, 1.0)
         # Centring inside the products saves a copy, but loses digits far from the origin.

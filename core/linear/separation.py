@@ -15,6 +15,7 @@ import numpy as np
 from scipy import optimize, sparse
 
 from core.arrays import Bools, Floats, Ints
+from core.cases import Counts, cases_where
 from core.linear.fit import LogisticFit, SoftmaxFit, fit_logistic, fit_softmax
 from core.linear.losses import targets_for
 from core.linear.problem import Problem
@@ -30,9 +31,10 @@ class Separation:
 
 
 def find_separation(
-    X: Floats, y: Ints, fit: LogisticFit | SoftmaxFit, groups: Ints
+    X: Floats, y: Ints, fit: LogisticFit | SoftmaxFit, groups: Ints, counts: Counts = None
 ) -> Separation | None:
     """`fit` is the unpenalised fit. Columns with the same `groups` value are named as one."""
+    fit = fit if counts is None else _refitted(X, y, fit)
     pairs = separated_pairs(X, y, fit)
     if not pairs.any():
         return None
@@ -40,7 +42,7 @@ def find_separation(
     settled = pairs | (y[:, None] == np.arange(classes))
     isolated = [k for k in range(classes) if settled[y == k].all() and settled[:, k].all()]
     named, each_alone = _responsible_groups(X, y, fit, groups, pairs)
-    rows = int(pairs.any(axis=1).sum())
+    rows = cases_where(np.asarray(pairs.any(axis=1)), counts)
     return Separation(
         complete=bool(settled.all()),
         rows=rows,
@@ -50,8 +52,16 @@ def find_separation(
     )
 
 
-def separated_pairs(X: Floats, y: Ints, fit: LogisticFit | SoftmaxFit) -> Bools:
+def _refitted(X: Floats, y: Ints, fit: LogisticFit | SoftmaxFit) -> LogisticFit | SoftmaxFit:
+    """With every row counted once. Counts cannot make or undo a separation, but can hide one."""
+    return fit_logistic(X, y) if isinstance(fit, LogisticFit) else fit_softmax(X, y)
+
+
+def separated_pairs(
+    X: Floats, y: Ints, fit: LogisticFit | SoftmaxFit, counts: Counts = None
+) -> Bools:
     """(rows, classes): True where the row can be told from that class with certainty."""
+    fit = fit if counts is None else _refitted(X, y, fit)
     probabilities = fit.predict_proba(X)
     classes = probabilities.shape[1]
     rival = y[:, None] != np.arange(classes)
@@ -133,11 +143,10 @@ def _responsible_groups(
 
     weight = np.abs(np.atleast_2d(fit.coef)).max(axis=0) * X.std(axis=0)
     ranked = sorted(alone, key=lambda g: -weight[groups == g].max())
-    refit = fit_logistic if isinstance(fit, LogisticFit) else fit_softmax
 
     def enough(count: int) -> bool:
         columns = X[:, np.isin(groups, ranked[:count])]
-        return bool(separated_pairs(columns, y, refit(columns, y)).sum() >= pairs.sum())
+        return bool(separated_pairs(columns, y, _refitted(columns, y, fit)).sum() >= pairs.sum())
 
     needed = bisect_left(range(len(ranked)), True, lo=1, key=enough)
     return ranked[:needed], needed == 1

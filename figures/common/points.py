@@ -3,11 +3,13 @@
 import numpy as np
 
 from analysis.common.surface import Plane
-from core.arrays import Bools, Floats
+from core.arrays import Bools, Floats, Ints
+from core.cases import Counts, counts_at
 from figures.theme import INK, MUTED, OPEN, Trace, class_colour, class_shape, dots, hover, plain
 from text.message import Phrase, say
 
 POINT_SIZES = ((30, 11), (250, 7), (np.inf, 6))  # for up to so many points, in pixels
+SMALLEST, LARGEST_COUNTED = 4, 28
 
 
 def _places(plane: Plane) -> tuple[Floats, Floats]:
@@ -20,6 +22,7 @@ def _places(plane: Plane) -> tuple[Floats, Floats]:
 def point_traces(plane: Plane, wrong: Bools | None = None) -> list[Trace]:
     x, y = _places(plane)
     size = next(size for most, size in POINT_SIZES if len(x) <= most)
+    sizes = None if plane.counts is None else _counted_sizes(plane.counts, size)
     order = np.argsort(plane.is_test, kind="stable")  # the legend shows a trace's first point
     traces = []
     for k, (name, number) in enumerate(zip(plane.classes, plane.class_numbers, strict=True)):
@@ -28,7 +31,6 @@ def point_traces(plane: Plane, wrong: Bools | None = None) -> list[Trace]:
             traces.append(_legend_entry(name, class_colour(number), class_shape(number)))
             continue
         symbols = class_shape(number) + OPEN * plane.is_test[own]
-        row = say("Row {number}: {label}", number="%{customdata}", label=plain(name))
         traces.append(
             dots(
                 x[own],
@@ -36,20 +38,38 @@ def point_traces(plane: Plane, wrong: Bools | None = None) -> list[Trace]:
                 name,
                 class_colour(number),
                 symbol=symbols.tolist(),
-                size=size,
+                size=size if sizes is None else sizes[own],
                 legendrank=k,
                 customdata=plane.row_numbers[own],
-                hovertemplate=hover(row),
+                **_hovering(name, counts_at(plane.counts, own)),
             )
         )
     if plane.is_test.any():
         traces.append(_legend_entry(say("test row"), MUTED, "circle-open"))
     if wrong is not None:
-        traces.append(_rings(x[wrong], y[wrong], size))
+        traces.append(
+            _rings(x[wrong], y[wrong], size if sizes is None else np.append(size, sizes[wrong]))
+        )
     return traces
 
 
-def _rings(x: Floats, y: Floats, size: float) -> Trace:
+def _counted_sizes(counts: Ints, usual: float) -> Floats:
+    """Areas go by count, down to the smallest that can be seen."""
+    if not len(counts):
+        return np.empty(0)
+    sizes = 1.3 * usual * np.sqrt(counts / counts.mean())
+    return np.asarray(np.maximum(sizes * min(1, LARGEST_COUNTED / sizes.max()), SMALLEST).round(1))
+
+
+def _hovering(name: Phrase, counts: Counts) -> Trace:
+    values = {"number": "%{customdata}", "label": plain(name)}
+    if counts is None:
+        return {"hovertemplate": hover(say("Row {number}: {label}", **values))}
+    row = say("Row {number}: {label} × {count}", count="%{hovertext}", **values)
+    return {"hovertemplate": hover(row), "hovertext": [f"{count:,}" for count in counts.tolist()]}
+
+
+def _rings(x: Floats, y: Floats, size: float | Floats) -> Trace:
     """Around points, whose own shapes stay clear. There even if empty, so the legend stays put."""
     look = {
         "symbol": "circle-open",

@@ -40,7 +40,7 @@ def _measured(run: TrainingRun, found: XGBoostCheck) -> Message:
         "version": found.version,
         "matching": found.matching,
         "trees": len(run.fit.trees),
-        "rows": len(run.data.y),
+        "rows": run.data.cases(),
         "difference": number(found.difference, 2),
     }
     if run.fit.method == "hist":

@@ -99,7 +99,7 @@ def _cover(tree: NamedTree, node: int, top: int) -> Fact:
     cover = rounded(tree.nodes["cover"][node], 3)
     text = short = say("cover {cover}", cover=cover)
     if isinstance(tree, GrownTree):
-        text = say("{rows}, cover {cover}", rows=counts.rows(tree.nodes["rows"][node]), cover=cover)
+        text = say("{rows}, cover {cover}", rows=counts.rows(tree.cases(node)), cover=cover)
     return Fact(text=text, short=short, meter="cover", share=tree.cover_share(node, top))
 
 

@@ -17,7 +17,7 @@ from analysis.study import Study
 from core.boosting.xgboost_json import to_xgboost_json
 from text.message import NOTHING, Message, say, sentences
 from views.boosting.check import xgboost_finding
-from views.common.script import call_text, split_lines
+from views.common.script import call_text, split_lines, weights_text
 from views.controls import Finding
 from views.fitted import Download, Fitted, Recipe
 
@@ -91,23 +91,27 @@ def tree_models(study: Study) -> list[Fitted[Any]]:
 def _boosted(study: Study, run: TrainingRun) -> Iterator[str]:
     data, grown = study.data, run.grown
     arguments, columns, rows, more = xgboost_arguments(run), "X", "train", ""
+    if len(grown.watched):
+        yield "# Early stopping watches some of the training rows, and the trees grow on the rest."
+        rows = "growing"
+        yield "growing = train"
+        yield from split_lines(study, data.y[data.train], rows, "watched", grown.watched_cases)
+    if len(grown.watched) and run.counts_rows:
+        yield "train = np.append(train, watched)"
+        more += ", sample_weight_eval_set=[counts[watched]]"
     if run.fit.method == "hist":
         yield "# XGBoost would choose other bins, so it is given the app's. For each column:"
         yield "# the direction in which it is scanned, and the edges."
         yield "BINS = ["
-        for direction, edges in our_bins(grown.X):
+        for direction, edges in our_bins(grown):
             yield f"    ({direction}, [{', '.join(map(str, edges))}]),"
         yield "]"
         yield "binned = bin_numbers(X, BINS)"
         arguments["max_bin"], columns = ROOM_FOR_OUR_BINS, "binned"
     if len(grown.watched):
-        yield "# Early stopping watches some of the training rows, and the trees grow on the rest."
-        rows = "growing"
-        yield "growing = train"
-        yield from split_lines(study, data.y[data.train], rows, "watched", len(grown.watched))
         more += f", eval_set=[({columns}[watched], y[watched])], verbose=False"
-    if run.fit.params.balance_classes:
-        more += f', sample_weight=compute_sample_weight("balanced", y[{rows}])'
+    if weights := weights_text(study, rows, balanced=run.fit.params.balance_classes):
+        more += f", sample_weight={weights}"
     yield f"model = {call_text('XGBClassifier', arguments)}"
     yield "if MODEL_FILE:"
     yield "    model.load_model(MODEL_FILE)"

@@ -50,11 +50,11 @@ def residuals_table(rows: Residuals) -> TextTable:
 
 def sample_note(rows: Residuals) -> Words:
     note = say(
-        "A stratified sample of {shown} of {rows:,} rows is shown; the sums use them all.",
-        shown=len(rows.x),
+        "A stratified sample of {shown:,} of {rows:,} rows is shown; the sums use them all.",
+        shown=rows.shown,
         rows=rows.of,
     )
-    return Words(note if len(rows.x) < rows.of else NOTHING, "small")
+    return Words(note if rows.shown < rows.of else NOTHING, "small")
 
 
 def candidates_table(schema: Schema, report: SplitReport) -> TextTable:
@@ -129,7 +129,7 @@ def _arithmetic(lines: Iterable[Cells]) -> TextTable:
 
 def _to_similarity(growth: Growth, node: int, rows: Residuals) -> Iterator[Cells]:
     def written_out(values: Floats) -> Phrase:
-        if rows.of > MOST_WRITTEN_OUT:
+        if len(values) > MOST_WRITTEN_OUT:
             return say("the sum over {rows}", rows=counts.rows(rows.of))
         return added(map(exact, values))
 

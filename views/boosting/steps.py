@@ -76,10 +76,10 @@ def _start(growth: Growth, rows: Residuals) -> Step:
 
 def _residuals(growth: Growth, rows: Residuals) -> Step:
     label = quoted(growth.run.data.titles[growth.label])
-    if growth.run.weighs_rows:
+    if growth.run.counts_rows:
         text = say(
-            "A residual is what the prediction still misses, times the row's weight w: r = w·(y −"
-            " p), where y is 1 for {label} and 0 otherwise.",
+            "A residual is what the prediction still misses, times w: r = w·(y − p), where y is 1"
+            " for {label} and 0 otherwise, and w is the row's count times any weight of its class.",
             label=label,
         )
     elif growth.run.weighted:

@@ -21,7 +21,7 @@ def node_summary(data: Dataset, tree: GrownTree, node: int) -> Message:
         mix[3:] = [say("rows of {count} more classes", count=len(mix) - 3)]
     rows = say(
         "{rows}: {mix}. Cover {cover}, similarity {similarity}.",
-        rows=counts.rows(facts["rows"]),
+        rows=counts.rows(tree.cases(node)),
         mix=joined(mix),
         cover=rounded(facts["cover"]),
         similarity=rounded(tree.similarity(node)),

@@ -48,8 +48,8 @@ def _remarks(run: TrainingRun) -> Iterator[Message]:
         yield say(
             "The trees grow on {growing:,} of the training rows and are validated on the other"
             " {watched:,}; training scores count both.",
-            growing=len(grown.rows),
-            watched=len(grown.watched),
+            growing=grown.cases,
+            watched=grown.watched_cases,
         )
     elif run.options.params.early_stopping_rounds:
         yield say("There are too few rows to set any aside for early stopping.")
@@ -109,8 +109,11 @@ def _prediction(fit: BoostingFit) -> Message:
 
 def _residual(run: TrainingRun) -> Message:
     weighted = formula("r = w·(y − p)")
-    if run.weighs_rows:
-        return say("residual {formula}, where w is the row's weight", formula=weighted)
+    if run.counts_rows:
+        return say(
+            "residual {formula}, where w is the row's count times any weight of its class",
+            formula=weighted,
+        )
     if run.weighted:
         return say("residual {formula}, where w is the weight of the row's class", formula=weighted)
     return say("residual {formula}", formula=formula("r = y − p"))

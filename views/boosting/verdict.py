@@ -127,7 +127,7 @@ def _too_little_cover(tree: GrownTree, best: Tried) -> list[Message]:
 
 
 def _nothing_to_gain(tree: GrownTree, node: int, report: SplitReport) -> Message:
-    if tree.nodes["rows"][node] == 1:
+    if tree.cases(node) == 1:
         return say("There is nothing to split: it holds a single row.")
     if not report.tried:
         return say(

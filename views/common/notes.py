@@ -30,12 +30,12 @@ def study_summary(study: Study) -> Message:
         return say(
             "{file}: predicting {target} ({classes}) from {features}; {training:,} training and"
             " {test:,} test rows.",
-            training=len(data.train),
-            test=len(data.test),
+            training=data.training_cases,
+            test=data.cases(data.test),
             **values,
         )
     return say(
         "{file}: predicting {target} ({classes}) from {features}; {rows}, all for training.",
-        rows=counts.rows(len(data.y)),
+        rows=counts.rows(data.cases()),
         **values,
     )

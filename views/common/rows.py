@@ -18,8 +18,8 @@ from data.reading.numbers import LARGEST
 from figures.common.bars import waterfall_figure
 from figures.theme import leanings
 from text import counts
-from text.lists import listed, quoted
-from text.message import NOTHING, Message, Phrase, say, strung
+from text.lists import joined, listed, quoted
+from text.message import NOTHING, Message, Phrase, say, strung, verbatim
 from text.numbers import round_step
 from text.table import TextTable
 from views.blocks import Block, Click, Words
@@ -72,6 +72,13 @@ def _stand_in(data: Dataset, row: PickedRow) -> Message:
             wanted=row.wanted,
             shown=row.number,
         )
+    if row.number > row.wanted and not row.only_blanks_dropped:
+        return say(
+            "Row {wanted:,} is not among the rows in use, so this is row {shown:,}, the next one"
+            " that is.",
+            wanted=row.wanted,
+            shown=row.number,
+        )
     if row.number > row.wanted:
         return say(
             "Row {wanted:,} was dropped because a value is missing, so this is row {shown:,}, the"
@@ -92,6 +99,8 @@ def _stand_in(data: Dataset, row: PickedRow) -> Message:
 def _description(data: Dataset, row: PickedRow) -> Message:
     if row.place is None:
         subject = say("The typical row")
+    elif data.counts is not None:
+        subject = _counted_row(data, row)
     else:
         values = {"number": row.number, "label": quoted(data.classes[data.y[row.place]])}
         if row.place in data.test:
@@ -102,6 +111,22 @@ def _description(data: Dataset, row: PickedRow) -> Message:
         return say("{row}.", row=subject)
     changes = strung(", ", (_change(data, row, feature) for feature in row.typed))
     return say("{row}, changed to {values}.", row=subject, values=changes)
+
+
+def _counted_row(data: Dataset, row: PickedRow) -> Message:
+    mix = (
+        verbatim("{count:,} {label}", count=count, label=quoted(title))
+        for title, count in zip(data.titles, row.class_cases, strict=True)
+        if count
+    )
+    return say(
+        "Row {number:,}, which counts as {mix} ({training:,} for training and {test:,} for"
+        " testing)",
+        number=row.number,
+        mix=joined(mix),
+        training=sum(row.class_cases) - row.test_cases,
+        test=row.test_cases,
+    )
 
 
 def _change(data: Dataset, row: PickedRow, feature: int) -> Message:

@@ -81,13 +81,15 @@ def _remarks(plane: Plane) -> Iterator[Message]:
             " are still right.",
             values=joined(held, 7),
         )
-    if len(plane.rows) < plane.drawable:
+    if plane.drawn < plane.drawable:
         yield say(
             "A stratified sample of {drawn:,} of {rows:,} rows is drawn; models and scores use them"
             " all.",
-            drawn=len(plane.rows),
+            drawn=plane.drawn,
             rows=plane.drawable,
         )
+    if plane.counts is not None:
+        yield say("A larger point stands for more rows.")
     hidden = counts.rows(plane.hidden)
     if plane.hidden and any(axis.leaves_levels_out for axis in plane.axes):
         yield say("Not drawn: {rows} with a blank or a rare level on an axis.", rows=hidden)

@@ -72,8 +72,8 @@ def _disagreements(study: Study) -> list[Block]:
     if len(gaps.rows) < len(data.parts[part]):
         note = say(
             "A stratified sample of {drawn:,} of {rows:,} rows is drawn, with those in the table.",
-            drawn=len(gaps.rows),
-            rows=len(data.parts[part]),
+            drawn=data.cases(gaps.rows),
+            rows=data.cases(data.parts[part]),
         )
         blocks.append(Words(note, "small"))
     return blocks
@@ -101,7 +101,12 @@ def _widest_table(data: Dataset, gaps: Gaps) -> TextTable:
         MODEL_TITLES["trees"],
         *(feature.name for feature in features),
     ]
-    return TextTable(header, list(map(cells, gaps.widest)))
+    lines = list(map(cells, gaps.widest))
+    if (counts := data.counts_of(gaps.rows[gaps.widest])) is not None:
+        header.insert(2, say("Count"))
+        for line, count in zip(lines, counts.tolist(), strict=True):
+            line.insert(2, count)
+    return TextTable(header, lines)
 
 
 def _one_row(study: Study) -> list[Block]:

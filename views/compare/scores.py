@@ -66,8 +66,8 @@ def _rows_learnt_from(run: TrainingRun) -> Message:
     return say(
         "The linear model learns from all {training:,} training rows; the trees grow on"
         " {growing:,} of them, because early stopping watches the rest.",
-        training=len(run.data.train),
-        growing=len(run.grown.rows),
+        training=run.data.training_cases,
+        growing=run.grown.cases,
     )
 
 

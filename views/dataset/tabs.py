@@ -3,14 +3,13 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-import numpy as np
-
 from analysis import settings as S
 from analysis.boosting.training import TreeOptions, tree_rows
 from analysis.common.columns import Profile, Role, profile, roles
 from analysis.linear.matrix import LinearOptions, design_for
 from analysis.settings.kinds import Settings
 from analysis.study import Study
+from core.cases import tally
 from data.errors import DataError
 from data.left_out import LEFT_OUT_BECAUSE, USED_ALTHOUGH
 from data.table import Table
@@ -53,13 +52,17 @@ def columns(shown: Inspection) -> list[Block]:
     table = column_table(shown.table, shown.settings)
     if shown.study is None:
         return [table]
-    return [Beside([_class_balance(shown.study), _notes(shown.study)], (2, 3)), table]
+    summary = Beside([_class_balance(shown.study), _notes(shown.study)], (2, 3))
+    if shown.study.data.counts is None:
+        return [summary, table]
+    uncounted = say("This table describes the file as it is written, with each of its rows once.")
+    return [summary, table, Words(uncounted, "small")]
 
 
 def _class_balance(study: Study) -> list[Block]:
     data = study.whole
     colours = [class_colour(number) for number in data.class_numbers]
-    rows = np.bincount(data.y).tolist()
+    rows = tally(data.y, data.counts).tolist()
     bars = bar_figure(
         data.classes, rows, say("Rows"), data.target, title=say("Class balance"), colours=colours
     )
@@ -106,6 +109,8 @@ def _values(found: Profile) -> Message:
 def _use(role: Role) -> Message:
     if role.is_target:
         return say("The target.")
+    if role.counts_cases:
+        return say("Counts the cases.")
     if role.left_out is None:
         return say("Used.") if role.used else say("Not chosen.")
     return USED_ALTHOUGH[role.left_out] if role.used else LEFT_OUT_BECAUSE[role.left_out]
@@ -113,7 +118,11 @@ def _use(role: Role) -> Message:
 
 def column_actions(shown: Inspection) -> Iterator[Control]:
     table, settings = shown.table, shown.settings
-    unused = [role for role in roles(table, settings) if not role.used and not role.is_target]
+    unused = [
+        role
+        for role in roles(table, settings)
+        if not (role.used or role.is_target or role.counts_cases)
+    ]
     for role in unused[:MOST_BUTTONS]:
         features = (*settings.names(S.FEATURES), role.name)
         label = say("Use {column}", column=quoted(role.name))

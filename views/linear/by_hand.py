@@ -101,7 +101,7 @@ def by_hand(study: Study) -> list[Block]:
         "This model has only {names}, in the file's units. Its cost has no penalty, and each of"
         " the {rows:,} training rows counts the same.",
         names=listed(best.schema.names),
-        rows=len(data.train),
+        rows=data.training_cases,
     )
     return [
         Words(

@@ -45,7 +45,6 @@ NO_ERRORS: dict[NoErrors, Message] = {
         "Balancing treats rows as more or fewer than they are, so the usual standard errors and"
         " p-values would be wrong and are not shown."
     ),
-    "weighted": say("Standard errors are not computed for weighted rows."),
     "too many": say(
         "Standard errors are not computed for more than {most:,} coefficients.",
         most=MOST_PARAMETERS,
@@ -101,7 +100,7 @@ def coefficient_blocks(study: Study, model: LinearModel) -> list[Block]:
         _fit_table(data, model),
         Words(sentences(*_scope(data, model)), "small"),
         *(Words(note, "small") for note in model.schema.notes),
-        Folded(say("The formulas"), [*FORMULAS, *penalty_words(model, len(data.train))]),
+        Folded(say("The formulas"), [*FORMULAS, *penalty_words(model, data.training_cases)]),
     ]
 
 
@@ -152,7 +151,7 @@ def _scope(data: Dataset, model: LinearModel) -> Iterator[Message]:
         "Estimates ({estimator}) are log-odds in the file's units, from the {rows:,} training"
         " rows.",
         estimator=estimator,
-        rows=len(data.train),
+        rows=data.training_cases,
     )
     if len(data.test):
         yield say("To fit on the test rows too, set the test share to 0.")
@@ -202,7 +201,7 @@ def _fit_table(data: Dataset, model: LinearModel) -> TextTable:
         say("McFadden's pseudo-R²"),
     ]
     row: list[Cell] = [
-        len(data.train),
+        data.training_cases,
         fit.log_likelihood,
         fit.deviance,
         fit.null_deviance,

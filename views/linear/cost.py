@@ -74,11 +74,9 @@ def cost(study: Study) -> list[Block]:
 
 def one_quantity(data: Dataset, model: LinearModel) -> TextTable:
     chain = cost_chain(data, model)
-    mean = formula(
-        "{loss} / {rows}", loss=number(-chain.log_likelihood, 6), rows=number(chain.total_weight, 6)
-    )
+    mean = formula("{loss} / {rows}", loss=number(-chain.log_likelihood, 6), rows=str(chain.cases))
     lines: list[list[Cell]] = [
-        *_likelihood_lines(chain, len(data.train)),
+        *_likelihood_lines(chain),
         [say("Cross-entropy J"), formula("(−log L) / m"), mean, chain.cross_entropy],
     ]
     if model.options.lam:
@@ -96,7 +94,7 @@ def one_quantity(data: Dataset, model: LinearModel) -> TextTable:
     )
 
 
-def _likelihood_lines(chain: CostChain, rows: int) -> list[list[Cell]]:
+def _likelihood_lines(chain: CostChain) -> list[list[Cell]]:
     first = [number(p) for p in chain.first_probabilities]
     if chain.first_weights is None:
         meaning = say("the product of each row's probability for its own class")
@@ -109,7 +107,7 @@ def _likelihood_lines(chain: CostChain, rows: int) -> list[list[Cell]]:
         pairs = list(zip(first, map(number, chain.first_weights), strict=True))
         factors = [formula("{p}^{w}", p=p, w=w) for p, w in pairs]
         terms = [formula("{w}·log {p}", p=p, w=w) for p, w in pairs]
-    more = [formula("…")] if rows > len(first) else []
+    more = [formula("…")] if chain.has_more else []
     return [
         [
             say("Likelihood L"),

@@ -15,7 +15,7 @@ from analysis.linear.path import model_at
 from analysis.study import Study
 from text.message import NOTHING, Message, say, sentences
 from text.numbers import number
-from views.common.script import call_text
+from views.common.script import call_text, weights_text
 from views.controls import Finding
 from views.fitted import Download, Fitted, Recipe, Records
 from views.linear.estimates import model_warnings
@@ -43,7 +43,7 @@ class FittedLinear(Fitted[LinearModel]):
             method=METHODS[self.model.method],
             solver=found.solver,
             c=number(found.c),
-            rows=len(study.data.y),
+            rows=study.data.cases(),
             difference=number(found.difference, 2),
         )
         return Finding(found.agrees, sentences(measured, _why_different(self.model, found)))
@@ -111,38 +111,36 @@ def coefficient_sheet(study: Study, model: LinearModel) -> Records:
 
 
 def _linear(study: Study, model: LinearModel) -> Iterator[str]:
+    counted = study.data.counts is not None
+    weights = weights_text(study, "train", balanced=model.options.balance)
     if model.options.standardise:
-        yield "X = StandardScaler().fit(X[train]).transform(X)"
+        rows = "X[train], sample_weight=counts[train]" if counted else "X[train]"
+        yield f"X = StandardScaler().fit({rows}).transform(X)"
     if model.remedy == "firth":
-        yield "theta = fit_firth(X[train], y[train])"
+        yield f"theta = fit_firth(X[train], y[train], {weights or 1})"
         yield "p = np.exp(-np.logaddexp(0, -theta[0] - X @ theta[1:]))"
         yield "probabilities = np.column_stack([1 - p, p])"
         return
     if model.options.lam and model.options.mix:
-        yield from _lasso(model)
+        yield from _lasso(model, weights)
         return
-    arguments = sklearn_arguments(model, len(study.data.train), len(study.data.classes))
+    arguments = sklearn_arguments(model, study.data.training_cases, len(study.data.classes))
     yield "# C is 1/(mλ), for m training rows."
     yield f"model = {call_text('logistic_regression', arguments)}"
-    weights = ""
-    if model.options.balance:
-        weights = ', sample_weight=compute_sample_weight("balanced", y[train])'
+    more = f", sample_weight={weights}" if weights else ""
     if model.method == "one-vs-rest":
         if weights:
             yield "set_config(enable_metadata_routing=True)"
             yield "model.set_fit_request(sample_weight=True)"
         yield "model = OneVsRestClassifier(model)"
-    yield f"model.fit(X[train], y[train]{weights})"
+    yield f"model.fit(X[train], y[train]{more})"
     yield "probabilities = model.predict_proba(X)"
 
 
-def _lasso(model: LinearModel) -> Iterator[str]:
+def _lasso(model: LinearModel, weights: str | None) -> Iterator[str]:
     options = model.options
     rest = f"weights, lam={options.lam!r}, share={options.mix!r}"
-    if options.balance:
-        yield 'weights = compute_sample_weight("balanced", y[train])'
-    else:
-        yield "weights = np.ones(len(train))"
+    yield f"weights = {weights or 'np.ones(len(train))'}"
     yield "targets = np.eye(len(CLASSES))[y[train]]"
     if model.method == "one-vs-rest":
         yield f"theta = np.hstack([fit_lasso(X[train], own[:, None], {rest}) for own in targets.T])"

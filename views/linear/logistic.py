@@ -66,7 +66,7 @@ def _formulas(study: Study, model: LinearModel) -> list[Words]:
         Words(formula("z = θᵀx = {terms}", terms=terms), "formula"),
         Words(probability, "formula"),
         Words(rule),
-        *penalty_words(model, len(study.data.train)),
+        *penalty_words(model, study.data.training_cases),
     ]
 
 

@@ -11,6 +11,7 @@ from analysis.linear.path import Path
 from analysis.settings.kinds import Changes
 from analysis.study import Study
 from core.linear.penalties import lambda_to_c
+from data.dataset import NO_NOISE
 from data.errors import DataError
 from text import counts
 from text.lists import quoted
@@ -18,10 +19,10 @@ from text.message import Message, Phrase, say, say_count, sentences
 from text.numbers import number
 from views.blocks import Click
 from views.controls import (
+    Caption,
     Control,
     Later,
     Stops,
-    all_usual,
     bind,
     usual,
 )
@@ -31,13 +32,15 @@ from views.linear.estimates import PENALTIES
 def path_sliders(study: Study) -> Iterator[Control]:
     yield usual(study.settings, S.L1_RATIO)
     yield Later(S.MARKER, partial(_marker, study))
-    yield from all_usual(study.settings, (S.DEGREE, S.NOISE_COLUMNS, S.STANDARDISE))
+    yield usual(study.settings, S.DEGREE)
+    yield usual(study.settings, S.NOISE_COLUMNS) if study.data.counts is None else Caption(NO_NOISE)
+    yield usual(study.settings, S.STANDARDISE)
 
 
 def _marker(study: Study) -> Iterator[Control]:
     with suppress(DataError):  # the open tab will give the reason
         lams, marker = marker_stops(study)
-        rows, as_c = len(study.data.train), study.settings[S.SCALE] == "c"
+        rows, as_c = study.data.training_cases, study.settings[S.SCALE] == "c"
         yield Stops(
             bind(S.MARKER, marker, say("C marker") if as_c else ""),
             lams,
@@ -49,7 +52,7 @@ def _marker(study: Study) -> Iterator[Control]:
 def move_marker(study: Study, click: Click) -> Changes:
     return {
         S.MARKER: (
-            1 / (len(study.data.train) * click.x) if study.settings[S.SCALE] == "c" else click.x
+            1 / (study.data.training_cases * click.x) if study.settings[S.SCALE] == "c" else click.x
         )
     }
 

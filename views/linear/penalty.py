@@ -31,7 +31,7 @@ def penalty_sliders(study: Study) -> Iterator[Control]:
 
 
 def _c_box(study: Study) -> NumberBox:
-    rows, lam = len(study.data.train), study.settings[S.LAM]
+    rows, lam = study.data.training_cases, study.settings[S.LAM]
     bound = Bound(
         key="c",
         label="C = 1/(mλ)",

@@ -7,24 +7,25 @@ from scipy.optimize import minimize
 from scipy.special import logsumexp
 
 
-def fit_firth(X: Any, y: Any) -> Any:
+def fit_firth(X: Any, y: Any, counts: Any) -> Any:
     """Firth's estimates, intercept first. Unlike scikit-learn's, they survive separation."""
     X = np.column_stack([np.ones(len(X)), X])
 
     def state(theta: Any) -> Any:
         z = X @ theta
         p = np.exp(-np.logaddexp(0, -z))
-        information = X.T @ (X * (p * (1 - p))[:, None])
-        score = (y * z - np.logaddexp(0, z)).sum() + np.linalg.slogdet(information)[1] / 2
+        information = X.T @ (X * (counts * p * (1 - p))[:, None])
+        likelihood = (counts * (y * z - np.logaddexp(0, z))).sum()
+        score = likelihood + np.linalg.slogdet(information)[1] / 2
         return p, information, score
 
     theta = np.zeros(X.shape[1])
     for _ in range(5000):
         p, information, score = state(theta)
         leverage = p * (1 - p) * (X * np.linalg.solve(information, X.T).T).sum(axis=1)
-        gradient = X.T @ (y - p + leverage * (0.5 - p))
+        gradient = X.T @ (counts * (y - p + leverage * (0.5 - p)))
         step = np.linalg.solve(information, gradient)
-        while state(theta + step)[2] < score + gradient @ step / 4 - 1e-12:
+        while state(theta + step)[2] < score + gradient @ step / 4 - 1e-12 * np.mean(counts):
             step /= 2
         theta += step
         if gradient @ step < 1e-13:

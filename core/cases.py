@@ -1,0 +1,63 @@
+"""Statistics of rows that stand for several cases: each is that of the rows written out in full.
+
+`counts` is always one whole number for each row, or None if every row is one case.
+"""
+
+import numpy as np
+
+from core.arrays import Array, Bools, Floats, Ints, row_blocks
+
+Counts = Ints | None
+
+
+def counts_at(counts: Counts, rows: Ints | Bools | slice) -> Counts:
+    return None if counts is None else counts[rows]
+
+
+def cases_in(rows: Array, counts: Counts) -> int:
+    return len(rows) if counts is None else int(counts.sum())
+
+
+def cases_where(marked: Bools, counts: Counts) -> int:
+    return int(np.count_nonzero(marked) if counts is None else counts[marked].sum())
+
+
+def tally(labels: Ints, counts: Counts, size: int = 0) -> Ints:
+    """The cases with each label."""
+    return np.bincount(labels, counts, minlength=size).astype(np.intp, copy=False)
+
+
+def times(weights: Floats | None, counts: Counts) -> Floats | None:
+    """From the weight of one case to that of its row."""
+    if counts is None:
+        return weights
+    return counts.astype(float) if weights is None else weights * counts
+
+
+def rows_of_cases(cases: Array, counts: Ints) -> Ints:
+    """The row that holds each case, with the cases numbered from 0."""
+    return np.searchsorted(np.cumsum(counts), cases, side="right")
+
+
+def quantiles(values: Floats, shares: Floats, counts: Ints) -> Floats:
+    """Between the two nearest cases, as `np.quantile` does."""
+    order = np.argsort(values)
+    places = shares * (counts.sum() - 1)
+    low, high = values[
+        order[rows_of_cases(np.array([np.floor(places), np.ceil(places)]), counts[order])]
+    ]
+    return np.asarray(low + (high - low) * (places % 1))
+
+
+def median(values: Floats, counts: Counts) -> float:
+    if counts is None:
+        return float(np.median(values))
+    return float(quantiles(values, np.array([0.5]), counts)[0])
+
+
+def weighted_moments(X: Floats, weights: Array) -> tuple[Floats, Floats]:
+    """Each column's mean and standard deviation. That of a constant column is exactly 0."""
+    shares, blocks = weights / weights.sum(), row_blocks(len(X), 8192)
+    mean = X[0] + np.sum([shares[rows] @ (X[rows] - X[0]) for rows in blocks], axis=0)
+    variance = np.sum([shares[rows] @ (X[rows] - mean) ** 2 for rows in blocks], axis=0)
+    return mean, np.sqrt(variance)

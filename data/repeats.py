@@ -1,0 +1,82 @@
+"""Rows that are alike in every column, and whether chance explains them."""
+
+import numpy as np
+import pandas as pd
+import pyarrow.compute as pc
+
+from core.arrays import Array, Bools, Floats, Ints
+from data.column import Column
+from data.table import Table
+
+FEWEST_REPEATED, LEAST_SHARE = 5, 0.02  # fewer hardly move a score
+BEYOND_CHANCE = 3  # times as many as expected, since that is a rough figure
+
+
+def first_occurrences(table: Table) -> Bools:
+    groups = groups_of(list(table.columns.values()))
+    return np.diff(np.maximum.accumulate(groups), prepend=-1) > 0
+
+
+def groups_of(columns: list[Column]) -> Ints:
+    """The same number for rows with the same cells, counting up as they first appear."""
+    rows = len(columns[0].text)
+    groups, size = np.zeros(rows, dtype=np.intp), 1
+    for column in sorted(columns, key=lambda column: -column.distinct):
+        codes = _codes(column)
+        width = int(codes.max()) + 1
+        if size * width >= 2**62:
+            groups = _renumbered(groups)
+            if (size := int(groups.max()) + 1) == rows:
+                return groups
+        groups, size = groups * width + codes, size * width
+    return _renumbered(groups)
+
+
+def unexplained_repeats(table: Table) -> int:
+    """How many rows repeat an earlier one; or 0 if they are few, or chance explains them."""
+    columns, least = list(table.columns.values()), LEAST_SHARE * table.rows
+    if table.rows - max(column.distinct for column in columns) < least:
+        return 0
+    groups = groups_of(columns)
+    sizes = np.bincount(groups)
+    repeats, repeated = table.rows - len(sizes), int((sizes > 1).sum())
+    if repeats < least or repeated < FEWEST_REPEATED:
+        return 0
+    expected = -np.expm1(-_copies_by_chance(columns, groups, sizes)).sum()
+    return repeats if repeated > BEYOND_CHANCE * expected + FEWEST_REPEATED - 1 else 0
+
+
+def _copies_by_chance(columns: list[Column], groups: Ints, sizes: Ints) -> Floats:
+    """For each different row, how many copies chance would give it.
+
+    Columns taken as independent predict too few wherever answers go together. But then rows that
+    differ in just one column are common too, which copying does not bring about: the row's value
+    of that column should turn up among those near misses at its usual odds.
+    """
+    one_of_each = np.empty(len(sizes), dtype=np.intp)
+    one_of_each[groups] = np.arange(len(groups))
+    codes = [_codes(column)[one_of_each] for column in columns if column.distinct]
+    whole = np.zeros(len(sizes), dtype=np.uint64)
+    for place, own in enumerate(codes):
+        whole += _hashes(own, place)
+    independent, near = np.full(len(sizes), float(len(groups))), np.zeros(len(sizes))
+    for place, own in enumerate(codes):
+        share = np.bincount(own, sizes)[own] / len(groups)
+        alike = _renumbered(whole - _hashes(own, place))
+        misses = np.bincount(alike, sizes)[alike] - sizes
+        near = np.maximum(near, misses * share / np.maximum(1 - share, 1e-12))
+        independent *= share
+    return np.asarray(np.maximum(independent, near))
+
+
+def _hashes(codes: Array, seed: int) -> Array:
+    drawn = np.random.default_rng(seed).integers(2**64, size=codes.max() + 1, dtype=np.uint64)
+    return np.asarray(drawn[codes])
+
+
+def _codes(column: Column) -> Array:
+    return np.asarray(pc.dictionary_encode(column.text).combine_chunks().indices)
+
+
+def _renumbered(keys: Array) -> Ints:
+    return np.asarray(pd.factorize(keys)[0])
