@@ -22,7 +22,7 @@ def _places(plane: Plane) -> tuple[Floats, Floats]:
 def point_traces(plane: Plane, wrong: Bools | None = None) -> list[Trace]:
     x, y = _places(plane)
     size = next(size for most, size in POINT_SIZES if len(x) <= most)
-    sizes = None if plane.counts is None else _counted_sizes(plane.counts, size)
+    sizes = None if plane.counts is None else counted_sizes(plane.counts, size)
     order = np.argsort(plane.is_test, kind="stable")  # the legend shows a trace's first point
     traces = []
     for k, (name, number) in enumerate(zip(plane.classes, plane.class_numbers, strict=True)):
@@ -53,7 +53,7 @@ def point_traces(plane: Plane, wrong: Bools | None = None) -> list[Trace]:
     return traces
 
 
-def _counted_sizes(counts: Ints, usual: float) -> Floats:
+def counted_sizes(counts: Ints, usual: float) -> Floats:
     """Areas go by count, down to the smallest that can be seen."""
     if not len(counts):
         return np.empty(0)
