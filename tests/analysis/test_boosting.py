@@ -205,11 +205,11 @@ def built_by_hand():
     return BoostedModel("by hand", schema, ensemble)
 
 
-def test_the_walk_uses_the_rows_weights():
+def test_the_walk_uses_the_rows_counts():
     shown = study("boosting", data="dosage", walk="residuals")
-    weighted = replace(shown.data, key="weighted dosage", weights=np.array([1.0, 3.0, 1.0, 1.0]))
+    weighted = replace(shown.data, key="weighted dosage", counts=np.array([1, 3, 1, 1]))
     shown = replace(shown, data=weighted)
     text = words(view(shown, "walk"))
-    assert "times the row's weight w" in text
+    assert "w is the row's count" in text
     assert "2 | 8 | 1 | 0.5 | 3 | 1.5 | 0.75" in text
     assert "0.25 + 0.75 + 0.25 + 0.25 | 1.5" in words(view(shown, "tree"))

@@ -36,10 +36,10 @@ def test_the_check_against_xgboost(chosen, agrees, said):
 
 
 @pytest.mark.parametrize("chosen", [{}, {"balance": True}, {"early_stopping_rounds": 3}])
-def test_a_weighted_fit_agrees_with_xgboost(chosen):
+def test_a_counted_fit_agrees_with_xgboost(chosen):
     shown = study("boosting", TWO, first_leaf="estimated", n_estimators=10, **chosen)
-    weights = np.random.default_rng(0).uniform(0.5, 4, len(shown.data.y))
-    run = run_of(replace(shown, data=replace(shown.data, key="weighted", weights=weights)))
+    counts = np.random.default_rng(0).integers(1, 5, len(shown.data.y))
+    run = run_of(replace(shown, data=replace(shown.data, key="counted", counts=counts)))
     assert check_xgboost(run).agrees
     assert run.fit.trees[0].nodes["cover"][0] > 2 * run_of(shown).fit.trees[0].nodes["cover"][0]
 
