@@ -18,6 +18,8 @@ from data.reading.numbers import Spellings, flags
 from text.lists import listed, quoted
 from text.message import MINUS, Message, say, say_count
 
+RETYPED = ("mark", "kind", "distinct", "missing", "left_out")
+
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class CodedColumn(Column):
@@ -65,9 +67,10 @@ def without_codes(column: Column, codes: Iterable[str]) -> Column:
     blanked = typed_column(
         column.name, text, Spellings(text), column.mark, forced=not column.lenient
     )
-    parts = {part.name: getattr(blanked, part.name) for part in fields(blanked)}
+    kept = {part.name: getattr(column, part.name) for part in fields(column)}
+    retyped = {part: getattr(blanked, part) for part in RETYPED}
     return CodedColumn(
-        **parts | {"text": column.text},
+        **kept | retyped,
         blanked=blanked,
         codes=held,
         coded_cells=int(spellings.counts[coded].sum()),
