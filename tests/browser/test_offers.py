@@ -1,0 +1,20 @@
+"""An offer is seen without scrolling, leaves the picture first, and can be taken back."""
+
+from tests.helpers import passengers
+
+PEOPLE = passengers(120)
+CODED = PEOPLE | {"Age": [999] * 4 + list(PEOPLE["Age"][4:]), "rank": [1, 2, 3] * 40}
+
+
+def test_an_offer_is_in_sight_and_one_click_takes_it_or_undoes_it(visitor, saved):
+    page = visitor.open("logistic").upload(saved(CODED)).page
+    for width, height, start in ((390, 844, 280), (1280, 720, 200)):
+        page.set_viewport_size({"width": width, "height": height})
+        visitor.settle(150)
+        page.get_by_test_id("stMain").evaluate("main => main.scrollTop = 0")
+        offer = page.locator(".st-key-offers").bounding_box()
+        assert 0 < offer["y"] < offer["y"] + offer["height"] <= height + 1
+        assert page.locator(".js-plotly-plot").first.bounding_box()["y"] <= start
+    assert "missing=Age%3D999" in visitor.press("Read as missing").page.url
+    assert "“rank”" not in visitor.press("Dismiss").text
+    assert "999 in “Age” (4 rows)" in visitor.press("Codes for missing").text
