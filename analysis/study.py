@@ -13,12 +13,11 @@ from analysis.shaping import Misfit, accepted, fitted_shaping, shaped
 from data.choices import Choices, default_features, kinds, split_reference
 from data.dataset import Dataset
 from data.edits import Edit, edited
-from data.preparing import class_names, prepare
+from data.preparing import class_names, guess_target_without, prepare
 from data.reading.labels import label_key
 from data.samples import SAMPLES
 from data.shaping import names_in, source_of
 from data.table import Table
-from data.target import guess_target
 
 # Which classes a page's models see. With "all", the positive one of two comes last.
 ClassView = Literal["as read", "all", "against the rest"]
@@ -96,15 +95,16 @@ def choices_of(settings: Settings) -> Choices:
 
 
 @cached
-def _guessed_target(table: Table) -> str:
-    return guess_target(table)
+def _guessed_target(table: Table, counting: tuple[str, ...]) -> str:
+    return guess_target_without(table, counting)
 
 
 def usual_target(table: Table, settings: Settings) -> str:
     sample = SAMPLES.get(settings[S.DATA])
     if sample and sample.target in source_of(table).columns:
         return names_in(table)[sample.target]
-    return _guessed_target(table)
+    counting = (name for name in choices_of(settings).counting if name in table.columns)
+    return _guessed_target(table, tuple(counting))
 
 
 def usual_features(table: Table, settings: Settings) -> tuple[str, ...]:

@@ -16,7 +16,7 @@ from ui.session import choose
 from ui.shell import shell
 from ui.text import literal
 from ui.widgets import binding
-from views.common.adjustments import Adjustment, adjustments, decisions
+from views.common.adjustments import Adjustment, adjustments, possible_obstacles
 from views.controls import Control, Segments, bind
 from views.dataset.page import DATASET
 from views.declaring import Page
@@ -32,7 +32,7 @@ def show_page(page: Page[Any]) -> None:
             if scene.study:
                 _adjustments(adjustments(page, scene.study, name))
             elif scene.table:
-                _adjustments(decisions(scene.settings))
+                _adjustments(possible_obstacles(scene.settings))
         if subject is None:
             return
         with run.side:

@@ -51,7 +51,7 @@ class Chosen:
         for setting in changes:
             self.forget(OUTDATES.get(setting, ()))
         if changes.get(S.FEATURES) and table and target:
-            features = self._features(changes[S.FEATURES], table, scene.settings)
+            features = self._features(changes[S.FEATURES], table, scene.settings.changed(changes))
             changes = {**changes, S.FEATURES: features}
         self.values |= {setting.key: value for setting, value in changes.items()}
 

@@ -49,7 +49,7 @@ def adjustments(page: Page[Any], study: Study, tab: str | None = None) -> list[A
 
 
 def decisions(settings: Settings) -> list[Adjustment]:
-    """How the data is to be taken. These act on every tab, and may be why there is no model."""
+    """How the data is to be taken. These act on every tab."""
     acting: dict[Setting[Any], Any] = {}
     if features := settings[S.FEATURES]:
         used = {label_key(name) for name in (settings[S.TARGET] or "", *features)}
@@ -63,6 +63,12 @@ def decisions(settings: Settings) -> list[Adjustment]:
         Adjustment(each, each.default, _text(each, settings[each]))
         for each in settings.overridden(DECISIONS)
     ]
+
+
+def possible_obstacles(settings: Settings) -> list[Adjustment]:
+    """What may be undone when there is no model, and so none of a model's controls."""
+    others = settings.overridden((S.NOISE_COLUMNS, S.BLANKS))
+    return decisions(settings) + [Adjustment(s, s.default, _text(s, settings[s])) for s in others]
 
 
 def _acts(study: Study, setting: Setting[Any]) -> bool:
