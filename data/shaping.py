@@ -62,7 +62,7 @@ def shape(table: Table, renames: Sequence[str], missing: Sequence[str]) -> Shape
     if placement:
         places = {names[old]: place for old, place in placement.columns.items()}
         placement = replace(placement, columns=places)
-    parts = {part.name: getattr(table, part.name) for part in fields(table)}
+    parts = {part.name: getattr(table, part.name) for part in fields(Table)}
     parts |= {
         "key": f"{table.key} renamed {renames!r} missing {missing!r}",
         "columns": columns,

@@ -1,27 +1,33 @@
 """The columns in use, packed for a link or the store.
 
-Format 1 is zlib over lines of JSON: a head, and then one line for each column. Cells keep their
-spelling, so the reader gets exactly the sharer's numbers and labels.
+It is zlib over lines of JSON: a head, and then one line for each column. Cells keep their spelling,
+so the reader gets exactly the sharer's numbers and labels. Format 2 adds to the head which rows
+repeat, since the columns that are left behind have a say in that.
 """
 
 import io
 import json
 import zlib
 from itertools import chain
+from typing import Any
 
+import numpy as np
 import pyarrow as pa
 
 from analysis.cache import cached
+from analysis.common.counting import noticed_repeats
 from analysis.files import File
 from data import limits
 from data.errors import DataError
+from data.excerpt import Repeats, excerpt
 from data.reading.file import table_of_cells
 from data.reading.numbers import DECIMAL_MARKS
+from data.repeats import first_occurrences
 from data.table import Table
 from sharing.packing import DamagedError, inflate
 from text.message import say
 
-FORMAT = 1
+FORMAT = 2
 LARGEST_INLINE = 2_000_000  # bytes, unpacked
 NEWER = say("The link's data was shared by a newer version of Logit Lab.")
 
@@ -31,7 +37,12 @@ def pack_table(table: Table, names: frozenset[str]) -> tuple[bytes, int]:
     """The packed columns, and their size unpacked."""
     columns = [column for column in table.columns.values() if column.name in names]
     deflater, parts, size = zlib.compressobj(9 if table.rows < 20_000 else 3), [], 0
-    head = {"format": FORMAT, "lenient": columns[0].lenient}
+    head = {
+        "format": FORMAT,
+        "lenient": columns[0].lenient,
+        "repeats": np.diff(np.flatnonzero(~first_occurrences(table)), prepend=0).tolist(),
+        "beyond_chance": bool(noticed_repeats(table)),
+    }
     lines = ({"name": c.name, "mark": c.mark, "cells": c.text.to_pylist()} for c in columns)
     for line in chain([head], lines):
         text = json.dumps(line, ensure_ascii=False, separators=(",", ":")).encode() + b"\n"
@@ -62,11 +73,21 @@ def _unpacked(file: File, most: int) -> Table:
             marks[line["name"]] = line["mark"]
         lenient = bool(head["lenient"])
         _check(cells, set(marks.values()))
+        repeats = _repeats(head, len(next(iter(cells.values())))) if head["format"] > 1 else None
     except DataError:
         raise
     except (ValueError, TypeError, LookupError, StopIteration, RecursionError) as error:
         raise DamagedError from error
-    return table_of_cells(f"shared {file.key}", cells, marks, lenient=lenient)
+    table = table_of_cells(f"shared {file.key}", cells, marks, lenient=lenient)
+    return excerpt(table, repeats) if repeats else table
+
+
+def _repeats(head: dict[str, Any], rows: int) -> Repeats:
+    """Each is written as its distance from the one before, which packs well."""
+    steps = head["repeats"]
+    if not all(isinstance(step, int) and step > 0 for step in steps) or sum(steps) >= rows:
+        raise DamagedError
+    return Repeats(rows=np.cumsum(steps, dtype=np.intp), beyond_chance=bool(head["beyond_chance"]))
 
 
 def _check(cells: dict[str, pa.ChunkedArray], marks: set[str]) -> None:

@@ -138,6 +138,7 @@ def packed(*lines):
 
 
 HEAD, COLUMN = {"format": 1, "lenient": True}, {"name": "a", "mark": "point", "cells": ["1", "2"]}
+SECOND = HEAD | {"format": 2, "beyond_chance": False}
 OTHER = COLUMN | {"name": "b"}
 
 
@@ -153,10 +154,12 @@ OTHER = COLUMN | {"name": "b"}
             DataReference(inline=packed(HEAD, COLUMN, OTHER | {"cells": ["1", "2" * 3_000_000]})),
             "damaged",
         ),
-        (DataReference(inline=packed(HEAD | {"format": 2})), "newer version"),
+        (DataReference(inline=packed(HEAD | {"format": 3})), "newer version"),
+        (DataReference(inline=packed(HEAD | {"format": 2}, COLUMN, OTHER)), "damaged"),
+        (DataReference(inline=packed(SECOND | {"repeats": [2]}, COLUMN, OTHER)), "damaged"),
         (DataReference(stored="0" * 32), "no longer in the store"),
     ],
-    ids=range(8),
+    ids=range(10),
 )
 def test_missing_data_says_why(reference, cause):
     assert receive(DataReference(inline=packed(HEAD, COLUMN, OTHER)))[0].rows == 2
