@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from typing import Any, Generic, TypeVar
 
+from data.reading.decoding import is_text_codec
 from text.lists import joined
 from text.message import Message, Phrase, say, with_minus
 
@@ -108,6 +109,15 @@ class Text(Setting[str | None]):
     def _read(self, text: str) -> str:
         if len(text) > LONGEST_TEXT:
             raise UnreadableError(say("at most {most:,} characters long", most=LONGEST_TEXT))
+        return text
+
+
+class Codec(Setting[str]):
+    """Any of Python's text encodings, by any of its names."""
+
+    def _read(self, text: str) -> str:
+        if text != self.default and not is_text_codec(text):
+            raise UnreadableError(say("the name of an encoding, such as utf-8, cp949 or cp1250"))
         return text
 
 

@@ -1,16 +1,17 @@
 """How a file is read."""
 
-from analysis.settings.kinds import Choice, Number, Text
-from data.reading.decoding import ENCODINGS
+from analysis.settings.kinds import Choice, Codec, Number, Text
 from text.message import Phrase, say
 
 AUTO: dict[str, Phrase] = {"auto": say("work it out")}
-ENCODING = Choice(
+ENCODING = Codec(
     "encoding",
     label=say("Encoding"),
     default="auto",
-    help=say("Korean Excel saves CSV as cp949."),
-    options=AUTO | {name: name for name in ENCODINGS},
+    help=say(
+        "How the file stores letters; any codec's name will do. Excel saves CSV as cp949 in Korea,"
+        " cp932 in Japan and cp1250 in central Europe."
+    ),
 )
 SEPARATOR = Choice(
     "separator",

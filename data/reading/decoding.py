@@ -1,37 +1,59 @@
 """A file's bytes → text."""
 
+import codecs
 import re
+from dataclasses import dataclass
 
 from charset_normalizer import from_bytes
 
 from data.errors import DataError
 from text.lists import quoted
-from text.message import Message, say
+from text.message import NOTHING, Message, say
 
-ENCODINGS = {"utf-8": "utf_8", "utf-16": "utf_16", "cp949": "cp949", "cp1252": "cp1252"}
-
-
+DETECTED = ["utf_8", "utf_16", "cp949", "cp1252"]
+# Python's codecs for its own literals and for domain names.
+NOT_FOR_FILES = {"idna", "punycode", "unicode-escape", "raw-unicode-escape"}
 NOT_A_TABLE = say(
-    "This file is not a table of text or an .xlsx workbook; it may be a picture or a document."
+    "This file is not a table that can be read; it may be a picture or a document. If it is text,"
+    " choose its encoding."
 )
 
 
-def decode(raw: bytes, encoding: str | None) -> tuple[str, str, list[Message]]:
-    """The text, the name of its encoding, and a note if another would have done as well."""
-    if encoding:
-        try:
-            return raw.decode(encoding).removeprefix("\ufeff"), encoding, []
-        except UnicodeError:
-            raise DataError(
-                say(
-                    "This file is not valid {encoding} text; choose another encoding.",
-                    encoding=encoding,
-                )
-            ) from None
+@dataclass(frozen=True)
+class Decoded:
+    text: str
+    encoding: str
+    note: Message  # a word as it was read, unless the file is Unicode
+
+
+def is_text_codec(name: str) -> bool:
+    try:
+        "a".encode(name)
+    except (LookupError, ValueError):
+        return False
+    return codecs.lookup(name).name not in NOT_FOR_FILES
+
+
+def decode(raw: bytes, chosen: str | None) -> Decoded:
+    encoding = chosen or _detect(raw)
+    try:
+        text = raw.decode(encoding).removeprefix("\ufeff")
+    except UnicodeError:
+        raise invalid_text(encoding) from None
+    return Decoded(text, encoding, _word_as_read(text, encoding))
+
+
+def invalid_text(encoding: str) -> DataError:
+    return DataError(
+        say("This file is not valid {encoding} text; choose another encoding.", encoding=encoding)
+    )
+
+
+def _detect(raw: bytes) -> str:
     # Tables are not prose. Scored as language, English column names outvote a few Korean cells.
     matches = from_bytes(
         raw,
-        cp_isolation=list(ENCODINGS.values()),
+        cp_isolation=DETECTED,
         steps=1,
         chunk_size=len(raw),
         threshold=1.0,
@@ -39,17 +61,21 @@ def decode(raw: bytes, encoding: str | None) -> tuple[str, str, list[Message]]:
     )
     if not matches:
         raise DataError(NOT_A_TABLE)
-    best = min(matches, key=lambda match: match.encoding != "utf_8")
-    text, name = str(best).removeprefix("\ufeff"), best.encoding.replace("_", "-")
-    rivals = [m.encoding for m in matches if m is not best and m.chaos < best.chaos + 0.01]
-    word = rivals and name.startswith("cp") and re.search(r"[^\x00-\x7f]+\w*", text)
-    if not word:
-        return text, name, []
-    note = say(
-        "The file could be {assumed} or {rival} text; {assumed} was assumed, which gives {word}."
-        " If that is garbled, set the encoding.",
-        assumed=name,
-        rival=rivals[0],
-        word=quoted(word[0]),
+    # The library ranks UTF-8's é below the Hangul syllable that has the same bytes.
+    return min(matches, key=lambda match: match.encoding != "utf_8").encoding.replace("_", "-")
+
+
+def _word_as_read(text: str, encoding: str) -> Message:
+    if codecs.lookup(encoding).name.startswith("utf"):
+        return NOTHING
+    if not (letter := re.search(r"[^\x00-\x7f]", text)):
+        return NOTHING
+    # Of the first words, the one with the most letters that depend on the encoding.
+    nearby = text[max(0, letter.start() - 30) : letter.start() + 2000]
+    words = re.findall(r"[A-Za-z0-9\x80-\U0010ffff]+", nearby)
+    return say(
+        "The file is not Unicode and was read as {encoding}, which gives {word}. If that is"
+        " garbled, choose the encoding on the Data page, under “Reading”, or with --encoding.",
+        encoding=encoding,
+        word=quoted(max(words, key=lambda word: sum(not c.isascii() for c in word)), 30),
     )
-    return text, name, [note]

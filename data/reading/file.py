@@ -84,7 +84,8 @@ def _workbook(raw: bytes, wanted: Dialect) -> _Source:
 def _delimited(raw: bytes, wanted: Dialect) -> _Source:
     if not raw:
         raise DataError(EMPTY_FILE)
-    text, encoding, notes = decode(raw, wanted.encoding)
+    decoded = decode(raw, wanted.encoding)
+    text, encoding, notes = decoded.text, decoded.encoding, [decoded.note] if decoded.note else []
     if not text or text.isspace():
         raise DataError(EMPTY_FILE)
     separator = wanted.separator or find_separator(text)

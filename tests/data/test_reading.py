@@ -3,6 +3,8 @@ import datetime
 import numpy as np
 import pytest
 
+from analysis import settings as S
+from analysis.settings.kinds import UnreadableError
 from data.errors import DataError
 from data.left_out import LeftOut
 from data.reading.file import read_table
@@ -177,10 +179,24 @@ def test_a_few_letters_among_english_ones(word):
         assert read_table(text.encode(encoding)).columns["place"].text[-1].as_py() == word
 
 
-def test_an_ambiguous_encoding_says_what_was_assumed_and_can_be_overridden():
-    content = ("T in °C,y\n" + "town,1\nvillage,2\n" * 100).encode("cp1252")
-    assert "could be cp949 or cp1252" in str(read_table(content).notes[0])
-    assert "T in °C" in read_table(content, Dialect(encoding="cp1252")).columns
+@pytest.mark.parametrize(
+    ("name", "encoding"),
+    [("°C", "cp1252"), ("půjčka", "windows-1250"), ("退職", "shift_jis"), ("город", "koi8-r")],
+)
+def test_a_file_that_is_not_unicode_shows_a_word_as_read_and_takes_any_codec(name, encoding):
+    content = (f"{name},y\n" + "town,1\nvillage,2\n" * 100).encode(encoding)
+    guessed = read_table(content)
+    assert next(iter(guessed.columns)) in str(guessed.notes[0])
+    assert "choose the encoding" in str(guessed.notes[0])
+    chosen = read_table(content, Dialect(encoding=S.ENCODING.parse([encoding])))
+    assert list(chosen.columns) == [name, "y"]
+    assert not read_table(content.decode(encoding).encode()).notes
+
+
+@pytest.mark.parametrize("name", ["klingon", "hex", "rot13", "punycode", "undefined", "a\0"])
+def test_only_a_text_codec_is_an_encoding(name):
+    with pytest.raises(UnreadableError):
+        S.ENCODING.parse([name])
 
 
 def test_a_workbook_skips_its_cover_sheet_and_keeps_whole_numbers_whole():

@@ -9,6 +9,7 @@ from text.message import Message, say
 from text.table import TextTable
 from views.blocks import Block, Words
 from views.controls import Button, Control, Menu, bind, number_box, usual
+from views.dataset.encodings import encoding_menu
 from views.dataset.tabs import Inspection
 
 PREVIEW_ROWS, PREVIEW_COLUMNS = 100, 60
@@ -72,7 +73,7 @@ def reading_controls(settings: Settings, sheets: Sequence[str]) -> Iterator[Cont
     if sheets:
         yield Menu(bind(S.SHEET, settings[S.SHEET]), sheets)
     else:
-        yield usual(settings, S.ENCODING)
+        yield encoding_menu(settings)
         yield usual(settings, S.SEPARATOR)
     yield usual(settings, S.DECIMAL)
     yield number_box(S.HEADER_ROW, settings[S.HEADER_ROW])
