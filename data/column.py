@@ -1,7 +1,7 @@
 """One column: what kind it is, and whether it should be a feature by default."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal
 
@@ -12,6 +12,7 @@ import pyarrow.compute as pc
 from core.arrays import Floats
 from data.left_out import LeftOut
 from data.reading.amounts import Numbers, read_numbers
+from data.reading.codes import codes_note
 from data.reading.dates import holds_dates
 from data.reading.labels import Labels, read_labels
 from data.reading.missing import MISSING, MISSING_AMONG_NUMBERS
@@ -50,15 +51,18 @@ class Column:
 
     @cached_property
     def labels(self) -> Labels:
-        return read_labels(self.name, Spellings(self.text), self.mark)
+        spellings = Spellings(self.text)
+        labels = read_labels(self.name, spellings, self.mark)
+        note = codes_note(self.name, spellings, self.mark)
+        return replace(labels, notes=(note, *labels.notes)) if note else labels
 
 
 def typed_column(
     name: str, text: pa.ChunkedArray, spellings: Spellings, mark: str, *, forced: bool
 ) -> Column:
     """`mark` is the file's decimal mark; unless forced, a column's own cells may outvote it."""
-    votes = spellings.votes()
-    if not forced and max(votes.values()) > votes[mark]:
+    votes, holds_codes = spellings.votes(), bool(codes_note(name, spellings, mark))
+    if not forced and not holds_codes and max(votes.values()) > votes[mark]:
         mark = max(votes, key=votes.__getitem__)
     numbers = read_numbers(name, spellings, mark, lenient=not forced)
     present = ~spellings.among(MISSING)
@@ -83,7 +87,7 @@ def typed_column(
     written = ~spellings.among(MISSING_AMONG_NUMBERS)
     if written.any() and holds_dates(name, spellings, written):
         return column("date", LeftOut.DATES)
-    if _mostly_numbers(numbers, distinct):
+    if not holds_codes and _mostly_numbers(numbers, distinct):
         return column("number", _why_not_number(name, numbers.values))
     if _is_text(spellings, rows, distinct):
         has_phrases = _mean_spaces(spellings) >= 2

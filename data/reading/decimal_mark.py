@@ -2,6 +2,7 @@
 
 import re
 
+from data.reading.codes import ticked_answer
 from data.reading.numbers import DECIMAL_MARKS, Spellings
 from text.lists import listed, quoted
 from text.message import Message, say
@@ -9,8 +10,9 @@ from text.message import Message, say
 
 def choose_mark(columns: list[Spellings], separator: str | None) -> tuple[str, list[Message]]:
     """The file's decimal mark, with a note if nothing in the file settles it."""
-    votes = [column.votes() for column in columns]
-    point, comma = (sum(vote[mark] for vote in votes) for mark in DECIMAL_MARKS)
+    point, comma = _votes(columns, beyond_doubt=False)
+    if not point and not comma and separator not in ("comma", None):
+        point, comma = _votes(columns, beyond_doubt=True)
     if point or comma:
         return ("comma" if comma > point else "point"), []
     for character in (",", ".") if separator in ("semicolon", "tab") else (",",):
@@ -19,6 +21,12 @@ def choose_mark(columns: list[Spellings], separator: str | None) -> tuple[str, l
                 mark = "comma" if character == "," and separator == "semicolon" else "point"
                 return mark, [_assumption_note(example, character, mark)]
     return "point", []
+
+
+def _votes(columns: list[Spellings], *, beyond_doubt: bool) -> tuple[int, int]:
+    """For a point and for a comma. Ticked options, as in 1,3, have no say."""
+    votes = [each.votes() for each in columns if not ticked_answer(each, beyond_doubt=beyond_doubt)]
+    return sum(vote["point"] for vote in votes), sum(vote["comma"] for vote in votes)
 
 
 def _assumption_note(example: str, character: str, mark: str) -> Message:

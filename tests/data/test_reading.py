@@ -73,6 +73,37 @@ def test_a_first_row_with_dashes_for_its_numbers_is_data():
     np.testing.assert_array_equal(table.columns["mass"].numbers.values, [nan, *range(60, 72)])
 
 
+@pytest.mark.parametrize(
+    ("cells", "kind"),
+    [
+        (["01420", "20750", "04880", ""], "category"),
+        (["01", "02", "10", "110"], "category"),
+        (["5", "9", "07", "12"], "number"),
+        (["0", "10", "0.5", "05.5"], "number"),
+        (["1", "1,3", "2,3", "2", "3"], "category"),
+        (["1", "3,1", "1,2,10", "1,10"], "category"),
+        (["1", "1;3", "2;3", "2"], "category"),
+        (["1", "1, 3", "2, 3", "2"], "category"),
+        (["1", "1,5", "2", "2,5", "3,5", "4", "5"], "number"),
+        (["1", "1,3", "1,7", "2", "2,3", "3,3"], "number"),
+        (["1,2", "2,4", "0,7", "1"], "number"),
+    ],
+)
+@pytest.mark.parametrize("delimiter", ",;")
+def test_digits_that_are_labels(cells, kind, delimiter):
+    column = column_of(cells * 8, delimiter=delimiter)
+    assert column.kind == kind
+    if kind == "category":
+        assert set(column.labels.names) == set(cells) - {""}
+        assert "is read as categories" in str(column.labels.notes[0])
+
+
+def test_ticked_options_do_not_decide_the_decimal_mark():
+    table = read("pay,q,y\n" + '"1,200","1,3",a\n"2,100","2,4",b\n950,1,a\n' * 4)
+    assert table.columns["pay"].numbers.values[:3].tolist() == [1200, 2100, 950]
+    assert table.columns["q"].kind == "category"
+
+
 def test_stray_words_are_named_and_the_column_stays_a_number():
     column = column_of([*map(str, np.arange(300) / 7), "unknown", "see note"])
     assert (column.kind, column.missing) == ("number", 2)
