@@ -99,13 +99,18 @@ def typed_column(
 
 
 def _mostly_numbers(numbers: Numbers, distinct: int) -> bool:
-    """1, 2, 3 and "4+" are better kept as labels; 300 ages and "unknown" are numbers."""
-    rows = numbers.parsed + numbers.word_rows
-    if not numbers.word_rows:
+    """1, 2, 3 and "4+" are better kept as labels; 300 ages, "80+" and "unknown" are numbers."""
+    others = numbers.word_rows + numbers.limit_rows
+    if not others:
         return numbers.parsed > 0
-    if distinct - numbers.distinct_words > 10:
-        return numbers.parsed > numbers.word_rows and numbers.distinct_words <= max(10, 0.1 * rows)
-    return numbers.word_rows <= max(1, 0.01 * rows) and numbers.parsed >= 3 * numbers.word_rows
+    rows = numbers.parsed + others
+    exact = distinct - numbers.distinct_words - numbers.distinct_limits
+    if exact > 10:
+        few_words = numbers.distinct_words <= max(10, 0.1 * rows)
+        return numbers.parsed + numbers.limit_rows > numbers.word_rows and few_words
+    if exact > 2 and (np.modf(numbers.values)[0] > 0).any():  # measurements, however few
+        others = numbers.word_rows
+    return others <= max(1, 0.01 * rows) and numbers.parsed >= 3 * others
 
 
 def _is_text(spellings: Spellings, rows: int, distinct: int) -> bool:

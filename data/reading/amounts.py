@@ -20,19 +20,25 @@ class Numbers:
     parsed: int
     word_rows: int  # cells that are neither numbers nor missing
     distinct_words: int
+    limit_rows: int  # cells such as <2.00 and 80+, which are not among the `parsed`
+    distinct_limits: int
     notes: tuple[Message, ...]
 
 
 def read_numbers(name: str, column: Spellings, mark: str, *, lenient: bool) -> Numbers:
     values, borrowed = column.numbers(mark, lenient=lenient)
     parsed = ~np.isnan(values)
-    words = ~parsed & ~column.among(MISSING_AMONG_NUMBERS)
+    limits = column.limits(mark, lenient=lenient)
+    at_limit = ~parsed & ~np.isnan(limits)
+    values[at_limit] = limits[at_limit]
+    words = ~parsed & ~at_limit & ~column.among(MISSING_AMONG_NUMBERS)
     too_large = np.abs(values) > LARGEST
     values[too_large] = np.nan
-    marked = ~parsed & ~words & ~column.among(frozenset({""}))
+    marked = ~parsed & ~at_limit & ~words & ~column.among(frozenset({""}))
     remarks = [
         (marked, missing_note),
         (words, _words_note),
+        (at_limit, _limit_note),
         (too_large, _too_large_note),
         (borrowed, _other_mark_note),
     ]
@@ -46,6 +52,8 @@ def read_numbers(name: str, column: Spellings, mark: str, *, lenient: bool) -> N
         parsed=int(column.counts[parsed].sum()),
         word_rows=int(column.counts[words].sum()),
         distinct_words=int(words.sum()),
+        limit_rows=int(column.counts[at_limit].sum()),
+        distinct_limits=int(at_limit.sum()),
         notes=(*notes, *_sign_notes(name, column.decorated(parsed))),
     )
 
@@ -64,6 +72,16 @@ def _words_note(name: str, cells: int, examples: Message) -> Message:
     return say_count(
         "{column}: {count:,} cell ({examples}) could not be read as a number and became missing.",
         "{column}: {count:,} cells ({examples}) could not be read as numbers and became missing.",
+        cells,
+        column=quoted(name),
+        examples=examples,
+    )
+
+
+def _limit_note(name: str, cells: int, examples: Message) -> Message:
+    return say_count(
+        "{column}: {count:,} cell ({examples}) gives only a limit, and was read as that number.",
+        "{column}: {count:,} cells ({examples}) give only a limit, and were read as that number.",
         cells,
         column=quoted(name),
         examples=examples,

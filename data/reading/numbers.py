@@ -30,6 +30,12 @@ REWRITES = [
     (r"^'|^=\"|\"$", ""),
     ("∞", "inf"),
 ]
+# What marks a value as lying beyond a limit: <2.00, ≥ 100, 80+, 80 or more, 80 이상.
+BEYOND = (
+    r"(?i)^(?:[<>＜＞]=?|[≤≥≦≧]|(?:under|over|below|above|(?:less|more) than) ) ?"
+    r"| ?\+$| (?:or|and) (?:more|less|over|under|above|below|older|younger)$"
+    r"|[세살명회개]? ?(?:이상|이하|미만|초과)$"
+)
 
 
 class Spellings:
@@ -92,12 +98,25 @@ class Spellings:
             | self._test(~plain | grouped, self._bare, _matching(PATTERNS["comma"])),
         }
 
+    @cached_property
+    def beyond_limit(self) -> Bools:
+        return self._test(~self._plain, self.cells, _matching(BEYOND))
+
+    def limits(self, mark: str, *, lenient: bool) -> Floats:
+        """The limit that each distinct cell names, or NaN."""
+        values = np.full(len(self.cells), np.nan)
+        if self.beyond_limit.any():
+            bare = pc.replace_substring_regex(self.cells.filter(self.beyond_limit), BEYOND, "")
+            named = Spellings(pa.chunked_array([bare]))
+            values[self.beyond_limit] = named.numbers(mark, lenient=lenient)[0][named.index]
+        return values
+
     def votes(self) -> dict[str, int]:
         """Rows that make sense under only one mark, if the column is mostly numbers."""
         point, comma = self.fits["point"], self.fits["comma"]
         if (
             2 * self.counts[point | comma].sum()
-            <= self.counts[~self.among(MISSING_AMONG_NUMBERS)].sum()
+            <= self.counts[~self.among(MISSING_AMONG_NUMBERS) & ~self.beyond_limit].sum()
         ):
             return {"point": 0, "comma": 0}
         return {

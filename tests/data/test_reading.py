@@ -104,6 +104,31 @@ def test_ticked_options_do_not_decide_the_decimal_mark():
     assert table.columns["q"].kind == "category"
 
 
+@pytest.mark.parametrize(
+    ("cell", "limit"),
+    [
+        ("<2.00", 2),
+        ("80+", 80),
+        ("> 1,000", 1000),
+        ("≤0.5", 0.5),
+        ("65 or more", 65),
+        ("80세 이상", 80),
+    ],
+)
+def test_a_value_beyond_a_limit_is_read_at_the_limit(cell, limit):
+    column = column_of([*[cell] * 30, *(f"{i}.5" for i in range(12))])
+    assert (column.kind, column.missing, column.numbers.values[0]) == ("number", 0, limit)
+    assert f"30 cells (“{cell}”) give only a limit" in str(column.numbers.notes[0])
+
+
+@pytest.mark.parametrize(
+    "cells", [["0", "1", "2", "3", "3+"], ["<5", "≥5"], ["<18", "18-64", "65+"]]
+)
+def test_a_few_bands_stay_labels(cells):
+    column = column_of(cells * 9)
+    assert (column.kind, len(column.labels.names)) == ("category", len(cells))
+
+
 def test_stray_words_are_named_and_the_column_stays_a_number():
     column = column_of([*map(str, np.arange(300) / 7), "unknown", "see note"])
     assert (column.kind, column.missing) == ("number", 2)
