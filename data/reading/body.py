@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 from core.arrays import Array
 from data import limits
 from data.errors import DataError
-from data.reading.header import looks_like_value
+from data.reading.evidence import looks_like_value
 from data.reading.missing import PADDING
 from data.reading.rows import Row, Stretch, is_blank, numbered, quoted_rows, used_width
 from text.message import Message, say, say_count
