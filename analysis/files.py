@@ -39,9 +39,15 @@ def table_of(file: File, settings: Settings) -> Table:
         None if settings[each] == "auto" else settings[each]
         for each in (S.ENCODING, S.SEPARATOR, S.DECIMAL)
     )
-    return _read(
-        file, Dialect(encoding, separator, decimal, settings[S.HEADER_ROW], settings[S.SHEET])
+    wanted = Dialect(
+        encoding=encoding,
+        separator=separator,
+        decimal=decimal,
+        header_row=settings[S.HEADER_ROW],
+        header_rows=settings[S.HEADER_ROWS],
+        sheet=settings[S.SHEET],
     )
+    return _read(file, wanted)
 
 
 @cached

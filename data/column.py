@@ -42,6 +42,7 @@ class Column:
     missing: int
     left_out: LeftOut | None  # why it is not a feature by default
     _numbers: Numbers | None
+    description: str = ""  # from the header's lower rows: a survey's question, or a unit
 
     @cached_property
     def numbers(self) -> Numbers:

@@ -11,7 +11,7 @@ from text.lists import listed, quoted
 from text.message import Message, say
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Dialect:
     """How a file is written. When asking for a file to be read, None means "work it out"."""
 
@@ -20,6 +20,7 @@ class Dialect:
     decimal: str | None = None
     header_row: int | None = None  # counted from 1; 0 means no header
     sheet: str | None = None
+    header_rows: int | None = None  # how many rows the header takes
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

@@ -43,7 +43,19 @@ HEADER_ROW = Number[int | None](
     high=10_000,
     step=1,
 )
+HEADER_ROWS = Number[int | None](
+    "header_rows",
+    label=say("Rows in the header"),
+    default=None,
+    help=say(
+        "How many rows the header takes. The lower ones complete the names, or describe the"
+        " columns."
+    ),
+    low=1,
+    high=20,
+    step=1,
+)
 SHEET = Text(
     "sheet", label=say("Sheet"), default=None, help=say("Which sheet of the workbook to read.")
 )
-READING = (ENCODING, SEPARATOR, DECIMAL, HEADER_ROW, SHEET)
+READING = (ENCODING, SEPARATOR, DECIMAL, HEADER_ROW, HEADER_ROWS, SHEET)

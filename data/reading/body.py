@@ -33,11 +33,11 @@ TOTAL = re.compile(
 class Body:
     """Collects the data rows in batches, so that few Python strings are alive at once."""
 
-    def __init__(self, first: Row, *, has_header: bool) -> None:
-        self._first_number, cells = first
-        self._header = cells if has_header else None
-        self._fewest = used_width(cells)
-        self.width = min(len(cells), limits.COLUMNS.value)
+    def __init__(self, header: list[Row], first: Row) -> None:
+        self._first_number = first.number
+        self._header = [row.cells for row in header]
+        self._fewest = max(map(used_width, self._header or [first.cells]))
+        self.width = min(max(map(len, self._header or [first.cells])), limits.COLUMNS.value)
         self._chunks: list[list[pa.Array]] = [[] for _ in range(self.width)]
         self.row_positions: list[Array] = []
         self._batch: list[Row] = []
@@ -61,7 +61,7 @@ class Body:
             elif (
                 len(row.cells) == width
                 and row.cells[0].strip()
-                and row.cells != header
+                and row.cells not in header
                 and not self._footer
             ):
                 batch.append(row)
@@ -74,11 +74,9 @@ class Body:
         """Whole, if it holds only data. Its last rows go one by one: they may be totals."""
         number, table = stretch.first_number, stretch.table
         first = pc.utf8_trim(table.column(0), PADDING)
-        doubtful = pc.is_in(
-            first, pa.array(["", self._header[0].strip(PADDING) if self._header else ""])
-        )
+        doubtful = pc.is_in(first, pa.array(["", *(row[0].strip(PADDING) for row in self._header)]))
         unusual = any(
-            is_blank(cells) or cells == self._header for cells in _rows_of(table.filter(doubtful))
+            is_blank(cells) or cells in self._header for cells in _rows_of(table.filter(doubtful))
         )
         whole = 0 if unusual or self._footer else max(0, len(table) - 2 * LONGEST_FOOTER)
         if whole:
@@ -94,7 +92,7 @@ class Body:
         number, cells = row
         if is_blank(cells):
             return
-        if cells == self._header:
+        if cells in self._header:
             self._repeated_headers += 1
         elif len(cells) < self._fewest:
             after_gap = bool(self._footer) or (

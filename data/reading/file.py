@@ -16,6 +16,7 @@ from data.reading.decimal_mark import choose_mark, exceptions_note
 from data.reading.decoding import decode
 from data.reading.delimited import DelimitedRows, find_separator
 from data.reading.grid import read_grid
+from data.reading.merged import Block
 from data.reading.numbers import Spellings
 from data.reading.rows import EMPTY_FILE
 from data.reading.workbook import OLD_OFFICE_SIGNATURE, ZIP_SIGNATURE, open_sheet
@@ -40,6 +41,7 @@ class _Source:
     dialect: Dialect
     notes: list[Message]
     sheets: tuple[str, ...] = ()
+    merged: tuple[Block, ...] = ()
 
 
 def read_table(raw: bytes, wanted: Dialect | None = None) -> Table:
@@ -53,13 +55,18 @@ def read_table(raw: bytes, wanted: Dialect | None = None) -> Table:
             )
         )
     source = _workbook(raw, wanted) if raw.startswith(ZIP_SIGNATURE) else _delimited(raw, wanted)
-    grid = read_grid(source.rows, wanted.header_row)
+    grid = read_grid(source.rows, wanted.header_row, wanted.header_rows, source.merged)
     columns, mark, mark_notes = _typed(grid.columns, wanted.decimal, source.dialect.separator)
     return Table(
         key=hashlib.sha256(hashlib.sha256(raw).digest() + repr(wanted).encode()).hexdigest(),
-        columns=columns,
+        columns={
+            name: replace(column, description=grid.descriptions.get(name, ""))
+            for name, column in columns.items()
+        },
         rows=len(grid.placement.rows),
-        dialect=replace(source.dialect, decimal=mark, header_row=grid.header_row),
+        dialect=replace(
+            source.dialect, decimal=mark, header_row=grid.header_row, header_rows=grid.header_rows
+        ),
         notes=(*source.notes, *grid.notes, *mark_notes),
         sheets=source.sheets,
         placement=grid.placement,
@@ -77,7 +84,11 @@ def _workbook(raw: bytes, wanted: Dialect) -> _Source:
             )
         )
     return _Source(
-        rows=sheet.rows, dialect=Dialect(sheet=sheet.name), notes=notes, sheets=sheet.all_names
+        rows=sheet.rows,
+        dialect=Dialect(sheet=sheet.name),
+        notes=notes,
+        sheets=sheet.all_names,
+        merged=sheet.merged,
     )
 
 

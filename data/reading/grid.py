@@ -1,8 +1,9 @@
 """Rows of text → named columns, with titles, blank rows, totals and footnotes set aside."""
 
-from collections.abc import Iterable, Iterator
+import re
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import chain, islice
+from itertools import chain, compress, islice
 
 import numpy as np
 import pyarrow as pa
@@ -12,12 +13,19 @@ from data import limits
 from data.errors import DataError
 from data.reading.body import HEADER_ALONE, Body
 from data.reading.delimited import DelimitedRows
+from data.reading.evidence import filled_cells
 from data.reading.header import Start, find_start
+from data.reading.header_names import Headings, combine
+from data.reading.merged import Block, filled_down, merged_across
 from data.reading.naming import name_columns
 from data.reading.rows import EMPTY_FILE, Row, Stretch, is_blank, numbered, quoted_rows, used_width
+from data.reading.stacked import survey_rows
+from text.lists import listed, quoted
 from text.message import Message, say, say_count
 
 HEAD_ROWS = 300
+ROW_NAMES = "row id"  # a name that marks its column as an identifier
+ONE_COLUMN = say("This file has only one column; a model needs a target and a feature.")
 
 
 @dataclass(frozen=True)
@@ -26,37 +34,61 @@ class Placement:
 
     rows: Array
     columns: dict[str, int]
+    merged: tuple[Block, ...] = ()  # those whose value is repeated down a column of the data
 
 
 @dataclass(frozen=True, kw_only=True)
 class Grid:
     columns: dict[str, pa.ChunkedArray]
+    descriptions: dict[str, str]
     placement: Placement
-    header_row: int  # 0 for none
+    header_row: int | None  # 0 for none; None if the format itself names the columns
+    header_rows: int | None
     notes: list[Message]
 
 
-def read_grid(rows: Iterable[list[str] | pa.Table], header_row: int | None) -> Grid:
+def read_grid(
+    rows: Iterable[list[str] | pa.Table],
+    header_row: int | None,
+    header_rows: int | None,
+    merged: Sequence[Block] = (),
+) -> Grid:
     remaining = numbered(rows)
     head = _head(remaining, HEAD_ROWS + (header_row or 0))
-    start = _chosen_start(head, header_row)
+    start = _with_height(head, _chosen_start(head, header_row, merged), header_row, header_rows)
     if start.first_data >= len(head):
         raise DataError(HEADER_ALONE)
 
-    header = None if start.header is None else head[start.header]
-    body = Body(header or head[start.first_data], has_header=header is not None)
+    data = head[start.first_data :]
+    header = [] if start.header is None else head[start.header : start.first_data]
+    if has_row_names := len(header) == 1 and _lacks_first_name(header[0], data):
+        header = [Row(header[0].number, [ROW_NAMES, *header[0].cells])]
+    headings = _headings(header, merged) if header else None
+    down = [b for b in merged if len(b.rows) > 1 and b.rows[0] >= data[0].number - 1]
+    body = Body(header, data[0])
     if isinstance(rows, DelimitedRows):
         rows.width = body.width
-    body.read(chain(head[start.first_data :], remaining))
+    body.read(filled_down(chain(data, remaining), down) if down else chain(data, remaining))
+
     cells = body.columns()
-    positions, naming_notes = name_columns(cells, header.cells if header else None)
+    positions, naming_notes = name_columns(cells, headings.names if headings else None)
     if len(positions) < 2:
-        raise DataError(say("This file has only one column; a model needs a target and a feature."))
+        raise DataError(ONE_COLUMN)
+    placement = _placement(np.concatenate(body.row_positions), positions, down)
+    notes = [
+        *_title_notes(head[: start.first_data - len(header)]),
+        *_header_notes(header, headings, has_row_names),
+        *body.notes(),
+        *naming_notes,
+        *_merging_notes(placement),
+    ]
     return Grid(
         columns={name: cells[position] for name, position in positions.items()},
-        placement=Placement(np.concatenate(body.row_positions), positions),
-        header_row=header.number if header else 0,
-        notes=[*_start_notes(head, start), *body.notes(), *naming_notes],
+        descriptions={name: headings.descriptions[i] for name, i in positions.items() if headings},
+        placement=placement,
+        header_row=header[0].number if header else 0,
+        header_rows=len(header),
+        notes=notes,
     )
 
 
@@ -70,22 +102,58 @@ def _head(rows: Iterator[Row | Stretch], count: int) -> list[Row]:
     return head
 
 
-def _chosen_start(head: list[Row], header_row: int | None) -> Start:
+def _chosen_start(head: list[Row], header_row: int | None, merged: Sequence[Block]) -> Start:
     if header_row is None:
-        return find_start([row.cells for row in head])
+        return find_start(head, merged)
     if header_row == 0:
-        found = find_start([row.cells for row in head])
+        found = find_start(head, merged)
         return Start(None, found.first_data if found.header is None else found.header)
     for index, row in enumerate(head):
         if row.number == header_row:
-            return Start(index, index + 1)
+            survey = survey_rows([each.cells for each in head[index : index + 3]])
+            return Start(index, index + (survey.stop if survey else 1))
     raise DataError(
         say("Row {row:,} is empty or past the end, so it cannot be the header.", row=header_row)
     )
 
 
-def _start_notes(head: list[Row], start: Start) -> Iterator[Message]:
-    above = head[: start.first_data if start.header is None else start.header]
+def _with_height(head: list[Row], start: Start, row: int | None, height: int | None) -> Start:
+    """A header that is said to be taller than it looked takes in a row of groups above it first."""
+    if height is None or row == 0:
+        return start
+    top = start.first_data if start.header is None else start.header
+    while row is None and top and start.first_data - top < height:
+        above = head[top - 1]
+        is_title = above.cells[0] and filled_cells(above.cells) == 1
+        if is_title or above.number + 1 < head[top].number:
+            break
+        top -= 1
+    return Start(top, top + height)
+
+
+def _lacks_first_name(header: Row, data: list[Row]) -> bool:
+    """R's write.table gives its row names, which all differ, no heading."""
+    width = len(header.cells) + 1
+    whole = [row.cells for row in data if len(row.cells) == width]
+    if width < 3 or len(whole) < 0.9 * len(data) or not any(cells[-1].strip() for cells in whole):
+        return False
+    names = {cells[0] for cells in whole}
+    measured = 2 * sum(bool(re.fullmatch(r"-?\d+[.,]\d+", name)) for name in names) > len(names)
+    return len(names) == len(whole) > 1 and not measured
+
+
+def _headings(header: list[Row], merged: Sequence[Block]) -> Headings:
+    if across := merged_across(header, merged):
+        return combine(across, spread=False)
+    return combine([row.cells for row in header])
+
+
+def _placement(rows: Array, columns: dict[str, int], down: list[Block]) -> Placement:
+    kept = np.isin([block.rows[0] for block in down], rows)
+    return Placement(rows, columns, tuple(compress(down, kept)))
+
+
+def _title_notes(above: list[Row]) -> Iterator[Message]:
     if above:
         yield say_count(
             "Skipped {count:,} row above the table: {rows}.",
@@ -93,12 +161,41 @@ def _start_notes(head: list[Row], start: Start) -> Iterator[Message]:
             len(above),
             rows=quoted_rows(above),
         )
-    if start.header is None:
+
+
+def _header_notes(
+    header: list[Row], headings: Headings | None, has_row_names: bool
+) -> Iterator[Message]:
+    if headings is None:
         yield say("No header row was read, so the columns are called column1, column2 and so on.")
-    elif below := head[start.header + 1 : start.first_data]:
+    elif has_row_names:
+        yield say(
+            "The header is one name short, as R writes it, so the first column was taken for the"
+            " rows' names and is called {name}.",
+            name=quoted(ROW_NAMES),
+        )
+    elif headings.joined:
+        made = [name for name in headings.names if all(name not in row.cells for row in header)]
+        yield say(
+            "The header has {rows} rows, which were joined into names such as {name}.",
+            rows=len(header),
+            name=quoted((made or headings.names)[0]),
+        )
+    elif len(header) > 1:
         yield say_count(
-            "Skipped {count:,} row of units or labels below the header: {rows}.",
-            "Skipped {count:,} rows of units or labels below the header: {rows}.",
-            len(below),
-            rows=quoted_rows(below),
+            "Took {count:,} row of units, labels or questions below the names as a description of"
+            " the columns, and not as data: {rows}.",
+            "Took {count:,} rows of units, labels or questions below the names as a description of"
+            " the columns, and not as data: {rows}.",
+            len(header) - 1,
+            rows=quoted_rows(header[1:]),
+        )
+
+
+def _merging_notes(placement: Placement) -> Iterator[Message]:
+    positions = {block.columns[0] for block in placement.merged}
+    if names := [name for name, position in placement.columns.items() if position in positions]:
+        yield say(
+            "Cells that are merged down {columns} give their value to each row that they cover.",
+            columns=listed(names),
         )

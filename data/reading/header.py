@@ -1,16 +1,30 @@
 """Finding the header among a file's first rows, whether they came from text or a workbook."""
 
+import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import median, mode
 
 from data.reading.evidence import Columns, Evidence, filled_cells, is_units, looks_like_value
+from data.reading.merged import Block, merged_as_one
+from data.reading.rows import Row
+from data.reading.stacked import (
+    continues_header,
+    heads_groups,
+    interlocks,
+    is_remark,
+    survey_rows,
+    wordiness,
+)
 
 LONGEST_PREAMBLE = 50
+MOST_HEADER_ROWS = 6
+PLACEHOLDER = re.compile(r"[A-Za-z ]*\d+|[A-Z]|")  # X1, Column2, C
 
 
 @dataclass(frozen=True)
 class Start:
-    """Positions among the rows that are not blank."""
+    """Positions among the rows that are not blank. The header lasts until the data begins."""
 
     header: int | None
     first_data: int
@@ -22,25 +36,84 @@ class _UsualRow:
     width: int
 
 
-def find_start(rows: list[list[str]]) -> Start:
+def find_start(head: list[Row], merged: Sequence[Block] = ()) -> Start:
     """A row of names has words where its columns hold numbers, and labels that never recur."""
-    rows = [[cell.strip() for cell in row] for row in rows]
+    rows = [[cell.strip() for cell in row.cells] for row in head]
+    if survey := survey_rows(rows[:LONGEST_PREAMBLE]):
+        return Start(survey.start, survey.stop)
     body = rows[min(len(rows) // 3, LONGEST_PREAMBLE) :]
     usual = _UsualRow(filled=median(map(filled_cells, body)), width=mode(map(len, reversed(body))))
     columns = Columns(rows, body)
+    found = _interlocking_rows(head, rows, merged) or _named_rows(head, rows, columns, usual)
+    if not found:
+        return Start(None, next((i for i, row in enumerate(rows) if not _is_title(row, usual)), 0))
+    top, following = found.start, found.stop
+    last = min(len(rows) - 1, top + MOST_HEADER_ROWS)
+    while following < last and continues_header(rows[following], rows[top:following], columns):
+        following += 1
+    return Start(top, following)
+
+
+def _interlocking_rows(
+    head: list[Row], rows: list[list[str]], merged: Sequence[Block]
+) -> range | None:
+    """The upper row may be too sparse to pass for names, and the lower one may be numbers."""
+    for top, row in enumerate(rows[: min(len(rows) - 2, LONGEST_PREAMBLE)]):
+        is_joined = interlocks(row, rows[top + 1]) or merged_as_one(
+            head[top], head[top + 1], merged
+        )
+        if is_joined and _belongs_to_next(head, top):
+            return range(top, top + 2)
+        if filled_cells(row) > 2 or (filled_cells(row) == 2 and _belongs_to_next(head, top)):
+            break
+    return None
+
+
+def _named_rows(
+    head: list[Row], rows: list[list[str]], columns: Columns, usual: _UsualRow
+) -> range | None:
+    """The best row of names, with any rows above it that gather its columns into groups."""
     candidates = _candidates(rows, columns, usual)
     if not candidates:
-        return Start(None, next((i for i, row in enumerate(rows) if not _is_title(row, usual)), 0))
+        return None
 
     def rank(index: int) -> tuple[bool, int, int, int]:
         row = rows[index]
         return not is_units(row), len(set(row) - {""}), candidates[index].for_names, index
 
-    header = max(candidates, key=rank)
-    following = header + 1
-    while following < len(rows) - 1 and _continues_header(rows[following], columns):
-        following += 1
-    return Start(header, following)
+    best = top = max(candidates, key=rank)
+    while top - 1 in candidates and _belongs_to_next(head, top - 1):
+        if not _names_as_well(rows[top - 1], rows[top], columns):
+            break
+        top -= 1
+    # Above two columns, several lines of "key,value" look just as good as the names.
+    names = best if usual.width == 2 and best - top > 1 else top
+    top = names
+    while top and _belongs_to_next(head, top - 1):
+        if not heads_groups(rows[top - 1], rows[top : names + 1]):
+            break
+        top -= 1
+    return range(top, names + 1)
+
+
+def _touches_next(head: list[Row], index: int) -> bool:
+    return head[index + 1].number == head[index].number + 1
+
+
+def _belongs_to_next(head: list[Row], index: int) -> bool:
+    return _touches_next(head, index) and not is_remark(head[index].cells, head[index + 1].cells)
+
+
+def _names_as_well(upper: list[str], lower: list[str], columns: Columns) -> bool:
+    """Then the lower row holds questions, or is data with rare words in it."""
+    names = [cell for cell in upper if cell]
+    unnamed = [i for i, cell in enumerate(lower) if i and cell and not any(upper[i : i + 1])]
+    if unnamed or len(set(names)) < len(names) or is_units(upper):
+        return False
+    if 2 * sum(bool(PLACEHOLDER.fullmatch(cell)) for cell in upper) > len(upper):
+        return wordiness(lower) >= 0.5
+    describes_lower = wordiness(upper) >= wordiness(lower) + 0.5
+    return not (describes_lower and continues_header(lower, [upper], columns))
 
 
 def _candidates(rows: list[list[str]], columns: Columns, usual: _UsualRow) -> dict[int, Evidence]:
@@ -55,8 +128,10 @@ def _candidates(rows: list[list[str]], columns: Columns, usual: _UsualRow) -> di
             candidates[index], data_rows = evidence, 0
         elif evidence == Evidence() and not candidates and not data_rows:
             candidates[index] = evidence  # nothing to go by, and most files have a header
-        elif len(row) >= usual.width and (data_rows := data_rows + 1) == 3:
-            break
+        elif len(row) >= usual.width:
+            data_rows += 1
+            if data_rows == 3 or (index - 1 in candidates and _is_surely_data(evidence, usual)):
+                break
     # A stray word in an early data row does not make it a header.
     first = next((i for i, row in enumerate(rows) if _spans_table(row, usual)), 0)
     return {
@@ -66,20 +141,17 @@ def _candidates(rows: list[list[str]], columns: Columns, usual: _UsualRow) -> di
     }
 
 
+def _is_surely_data(evidence: Evidence, usual: _UsualRow) -> bool:
+    """Unlike "Version,3" among the lines above a table."""
+    ordinary = evidence.numbers + evidence.known_labels
+    return not evidence.words_above_numbers and ordinary >= max(2, usual.filled / 2)
+
+
 def _spans_table(row: list[str], usual: _UsualRow) -> bool:
     return 2 * filled_cells(row) > usual.filled or (len(row) >= usual.width and not row[0])
 
 
 def _is_title(row: list[str], usual: _UsualRow) -> bool:
     sparse = len(row) < usual.width or 2 * filled_cells(row) <= usual.filled
-    first = next(cell for cell in row if cell)
+    first = next((cell for cell in row if cell), "")
     return sparse and first == row[0] and not looks_like_value(first)
-
-
-def _continues_header(row: list[str], columns: Columns) -> bool:
-    if set(row) <= {"", "-"}:  # units, where no column has any
-        return True
-    evidence = columns.evidence(row)
-    if evidence.numbers or evidence.known_labels or not evidence.words_above_numbers:
-        return False
-    return evidence.words_above_numbers > 1 or is_units(row)

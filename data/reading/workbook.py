@@ -11,6 +11,7 @@ from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, Shee
 
 from data import limits
 from data.errors import DataError
+from data.reading.merged import Block
 from text.lists import listed, quoted
 from text.message import say
 
@@ -25,6 +26,7 @@ class Sheet:
     name: str
     all_names: tuple[str, ...]
     rows: Iterator[list[str]]
+    merged: tuple[Block, ...]
 
 
 def open_sheet(raw: bytes, name: str | None) -> Sheet:
@@ -46,7 +48,11 @@ def open_sheet(raw: bytes, name: str | None) -> Sheet:
             say("This file is a damaged workbook, or a ZIP archive that is not one.")
         ) from None
     rows = ([_cell_text(cell) for cell in row] for row in sheet.to_python(skip_empty_area=False))
-    return Sheet(sheet.name, tuple(book.sheet_names), rows)
+    merged = tuple(
+        Block(range(top, bottom + 1), range(left, right + 1))
+        for (top, left), (bottom, right) in sheet.merged_cell_ranges or ()
+    )
+    return Sheet(sheet.name, tuple(book.sheet_names), rows, merged)
 
 
 def _check_unpacked_size(raw: bytes) -> None:

@@ -7,7 +7,7 @@ from analysis.settings.kinds import Settings
 from data.table import Table
 from text.message import Message, say
 from text.table import TextTable
-from views.blocks import Block, Words
+from views.blocks import Block, Folded, Words
 from views.controls import Button, Control, Menu, bind, number_box, usual
 from views.dataset.encodings import encoding_menu
 from views.dataset.tabs import Inspection
@@ -26,7 +26,16 @@ def preview(shown: Inspection) -> list[Block]:
             rows=len(rows),
             columns=len(columns),
         )
-    return [TextTable([say("Row"), *(each.name for each in columns)], rows), Words(remark, "small")]
+    cells_table = TextTable([say("Row"), *(each.name for each in columns)], rows)
+    return [*_descriptions(shown.table), cells_table, Words(remark, "small")]
+
+
+def _descriptions(table: Table) -> Iterator[Block]:
+    if rows := [
+        [each.name, each.description] for each in table.columns.values() if each.description
+    ]:
+        described = TextTable([say("Column"), say("Description")], rows)
+        yield Folded(say("What the file says about its columns"), [described])
 
 
 def reading_summary(table: Table) -> Message:
@@ -46,6 +55,14 @@ def reading_summary(table: Table) -> Message:
         "rows": table.rows,
         "columns": len(table.columns),
     }
+    if dialect.header_row and dialect.header_rows != 1:
+        return say(
+            "Read as {source}, with a decimal {mark} and a header of {height} rows from row"
+            " {header}: {rows:,} rows and {columns:,} columns.",
+            header=dialect.header_row,
+            height=dialect.header_rows,
+            **values,
+        )
     if dialect.header_row:
         return say(
             "Read as {source}, with a decimal {mark} and the header in row {header}: {rows:,} rows"
@@ -77,6 +94,7 @@ def reading_controls(settings: Settings, sheets: Sequence[str]) -> Iterator[Cont
         yield usual(settings, S.SEPARATOR)
     yield usual(settings, S.DECIMAL)
     yield number_box(S.HEADER_ROW, settings[S.HEADER_ROW])
+    yield number_box(S.HEADER_ROWS, settings[S.HEADER_ROWS])
     if changed := settings.overridden(S.READING):
         defaults = {each: each.default for each in changed}
         yield Button(say("Work it all out"), defaults, say("Removes the overrides."))
