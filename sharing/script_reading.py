@@ -5,9 +5,9 @@ from collections.abc import Iterator
 import numpy as np
 
 from analysis.study import Study
-from data.reading.delimited import SEPARATORS
 from data.reading.missing import PADDING
 from data.reading.numbers import Spellings
+from data.reading.separators import SEPARATORS
 
 
 def reading_lines(study: Study) -> Iterator[str]:

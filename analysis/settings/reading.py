@@ -24,6 +24,7 @@ SEPARATOR = Choice(
         "semicolon": say("semicolon"),
         "tab": say("tab"),
         "pipe": say("pipe"),
+        "space": say("space"),
     },
 )
 DECIMAL = Choice(

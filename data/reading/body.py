@@ -1,7 +1,7 @@
 """The rows below the header, with blank rows, totals and footnotes set aside."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 
 import numpy as np
@@ -168,12 +168,21 @@ class Body:
     def columns(self) -> list[pa.ChunkedArray]:
         return [pa.chunked_array(chunks) for chunks in self._chunks]
 
-    def notes(self) -> Iterator[Message]:
-        if self._gaps > 0:
+    def notes(self, comments: Sequence[Row]) -> Iterator[Message]:
+        """`comments` came as empty rows."""
+        if comments:
+            yield say_count(
+                "Skipped {count:,} comment line: {rows}.",
+                "Skipped {count:,} comment lines: {rows}.",
+                len(comments),
+                rows=quoted_rows(comments),
+            )
+        first, last = self.row_positions[0][0], self.row_positions[-1][-1]
+        if (gaps := self._gaps - sum(first < row.number <= last for row in comments)) > 0:
             yield say_count(
                 "Skipped {count:,} empty row inside the table.",
                 "Skipped {count:,} empty rows inside the table.",
-                self._gaps,
+                int(gaps),
             )
         if self._repeated_headers:
             yield say_count(

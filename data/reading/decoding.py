@@ -39,14 +39,13 @@ def decode(raw: bytes, chosen: str | None) -> Decoded:
     try:
         text = raw.decode(encoding).removeprefix("\ufeff")
     except UnicodeError:
-        raise invalid_text(encoding) from None
+        raise DataError(
+            say(
+                "This file is not valid {encoding} text; choose another encoding.",
+                encoding=encoding,
+            )
+        ) from None
     return Decoded(text, encoding, _word_as_read(text, encoding))
-
-
-def invalid_text(encoding: str) -> DataError:
-    return DataError(
-        say("This file is not valid {encoding} text; choose another encoding.", encoding=encoding)
-    )
 
 
 def _detect(raw: bytes) -> str:

@@ -3,78 +3,56 @@
 import csv
 import io
 import re
-from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
-from itertools import islice
 
 import pyarrow as pa
+import pyarrow.compute as pc
 from pyarrow import csv as arrow_csv
 
 from core import progress
 from core.progress import Task
 from data import limits
 from data.errors import DataError
+from data.reading.comments import MARKED, Comments, opening_of
 from data.reading.decoding import NOT_A_TABLE
+from data.reading.rows import Row
+from data.reading.separators import SEPARATORS, cells_of, find_separator, single_spaced
 from text.message import say
 
-# In order of preference: decimal commas can make a semicolon file look comma-separated too.
-SEPARATORS = {"tab": "\t", "semicolon": ";", "comma": ",", "pipe": "|"}
 PIECE_BYTES = 2**20
-SAMPLE_CHARACTERS = 500_000
-
-csv.field_size_limit(2**24)
-
-
-def find_separator(text: str) -> str:
-    """The separator that cuts the most of the first rows into the same number of cells."""
-    sample = text[:SAMPLE_CHARACTERS]
-    if len(re.findall(r"[\x00-\x08\x0e-\x1a]", sample[:2000])) > max(2, len(sample[:2000]) // 25):
-        raise DataError(NOT_A_TABLE)
-
-    def regularity(name: str) -> tuple[int, int]:
-        lines = io.StringIO(sample, newline="")
-        reader = csv.reader(lines, delimiter=SEPARATORS[name], skipinitialspace=True)
-        rows = [row for row in islice(reader, 200) if row]
-        widths = Counter(len(row) for row in rows if len(row) > 1)
-        if 2 * widths.total() < len(rows) - 10:
-            return 0, 0
-        cut_inside_quotes = sum(cell.count('"') % 2 for row in rows for cell in row)
-        return max(widths.values(), default=0), -cut_inside_quotes
-
-    best = max(SEPARATORS, key=regularity)
-    if not regularity(best)[0]:
-        raise DataError(
-            say(
-                "This file has only one column: its values are not separated by commas, semicolons"
-                " or tabs."
-            )
-        )
-    return best
 
 
 class DelimitedRows:
     """The file's rows, as lists. Once `width` is set, regular stretches come as Arrow tables.
 
     Only `csv` can read titles and ragged rows, but alone it is far slower on a large file.
+    A comment comes as an empty row, and is kept in `comments`.
     """
 
-    def __init__(self, text: str, separator: str) -> None:
+    def __init__(self, text: str, separator: str | None, header_row: int | None) -> None:
+        if not separator and _is_binary(text[:2000]):
+            raise DataError(NOT_A_TABLE)
+        opening = opening_of(text)
+        self.separator = separator or find_separator(opening.typical)
         self.width: int | None = None
-        self._delimiter = delimiter = SEPARATORS[separator]
-        first_line = re.split(r"[\r\n]", text[:SAMPLE_CHARACTERS], maxsplit=1)[0].strip(delimiter)
-        cells = next(csv.reader([first_line], delimiter=delimiter), [])
-        limits.check_file_columns(len(cells))
-        self._spaced_quotes = f'{delimiter} "' in text
-        self._content = text.encode()
+        self.comments: list[Row] = []
+        self.quoting_comments: list[int] = []  # lines, from 0, that would mislead another parser
+        self._delimiter = delimiter = SEPARATORS[self.separator]
+        for line in opening.typical[:1]:
+            limits.check_file_columns(len(cells_of(line.strip(f"{delimiter}\r\n"), self.separator)))
+        self._judge = Comments(opening, self.separator)
+        self._header_line = self._judge.header_line() if header_row is None else header_row - 1
+        self._spaced_quotes = self.separator != "space" and f'{delimiter} "' in text
+        self._content = text.encode(errors="replace")
         self._between_rows, self._ended = True, False
+        self._rows_read = 0
         self._table: pa.Table | None = None
 
     def __iter__(self) -> Iterator[list[str] | pa.Table]:
         reader = csv.reader(
             self._lines(), delimiter=self._delimiter, skipinitialspace=self._spaced_quotes
         )
-        number = 0
         with suppress(csv.Error):  # a cell longer than any real one
             for row in reader:
                 if self._ended:
@@ -82,31 +60,51 @@ class DelimitedRows:
                         return
                     break
                 item, self._table, self._between_rows = self._table or row, None, True
-                number += 1 if item is row else len(item)
+                self._rows_read += 1 if item is row else len(item)
                 yield item
         raise DataError(
-            say("Row {row:,} opens a quotation mark that is never closed.", row=number + 1)
+            say("Row {row:,} opens a quotation mark that is never closed.", row=self._rows_read + 1)
         )
 
     def _lines(self) -> Iterator[str]:
-        start, size = 0, len(self._content)
+        start, size, place = 0, len(self._content), 0
         while start < size:
             progress.report(Task.READING_FILE, start / size)
             length = PIECE_BYTES if self.width else PIECE_BYTES // 16
             end = self._content.find(b"\n", start + length) + 1 or size
             piece, start = self._content[start:end], end
-            self._table = self._as_table(piece)
-            # A table takes the place of an empty row.
-            for line in ["\n"] if self._table else io.StringIO(piece.decode(), newline=""):
-                self._between_rows = False
-                yield line
+            if table := self._as_table(piece):
+                self._table, self._between_rows, place = table, False, place + len(table)
+                yield "\n"  # the table takes the place of this empty row
+                continue
+            for line in io.StringIO(piece.decode(), newline=""):
+                if self._between_rows and line[0] in '#%/" \t':
+                    line = self._uncommented(line, place)
+                self._between_rows, place = False, place + 1
+                yield single_spaced(line) if self.separator == "space" else line
         self._ended = True
         yield "\n"  # comes out as an empty row, unless an open quote swallows it
+
+    def _uncommented(self, line: str, place: int) -> str:
+        if not self._judge.is_comment(line):
+            return line
+        if self._rows_read == self._header_line:
+            return self._judge.as_header(line)
+        self.comments.append(Row(self._rows_read + 1, [line.strip(f"{self._delimiter}\r\n")]))
+        if '"' in line:
+            self.quoting_comments.append(place)
+        return "\n"
 
     def _as_table(self, piece: bytes) -> pa.Table | None:
         """Only if every line is one whole row, where Arrow and `csv` cannot differ."""
         if not self.width or not self._between_rows or self._spaced_quotes:
             return None
+        if b"\r" in piece and piece.count(b"\r") != piece.count(b"\r\n"):
+            return None
+        if self.separator == "space":
+            if b'"' in piece:
+                return None
+            piece = b"\n".join(b" ".join(line.split()) for line in piece.split(b"\n"))
         names = list(map(str, range(self.width)))
         try:
             table = arrow_csv.read_csv(
@@ -121,7 +119,16 @@ class DelimitedRows:
             )
         except pa.ArrowInvalid:
             return None
-        lone_return = b"\r" in piece and piece.count(b"\r") != piece.count(b"\r\n")
-        if lone_return or len(table) != piece.count(b"\n") or not piece.endswith(b"\n"):
+        if len(table) != piece.count(b"\n") or not piece.endswith(b"\n"):
             return None
-        return None if "\n" in table.column(self.width - 1)[-1].as_py() else table
+        is_cut_short = "\n" in table.column(self.width - 1)[-1].as_py()
+        return None if is_cut_short or self._has_comment(table) else table
+
+    def _has_comment(self, table: pa.Table) -> bool:
+        marked = table.filter(pc.match_substring_regex(table.column(0), MARKED))
+        rows = zip(*(column.to_pylist() for column in marked.columns), strict=True)
+        return any(self._judge.holds_comment(list(row)) for row in rows)
+
+
+def _is_binary(text: str) -> bool:
+    return len(re.findall(r"[\x00-\x08\x0e-\x1a]", text)) > max(2, len(text) // 25)

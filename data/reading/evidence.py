@@ -40,9 +40,14 @@ class Columns:
             elif cells and 2 * len(set(cells)) <= len(cells):
                 self._repeating.add(position)
 
+    def holds_numbers(self, position: int) -> bool:
+        return position in self._numeric
+
     def evidence(self, row: list[str]) -> Evidence:
         cells = {i: cell for i, cell in enumerate(row) if cell not in MISSING_AMONG_NUMBERS}
-        recurs = {i: self._counts[i][cell] > 1 for i, cell in cells.items()}
+        recurs = {
+            i: i < len(self._counts) and self._counts[i][cell] > 1 for i, cell in cells.items()
+        }
         numbers = [i for i in cells if i in self._numeric and looks_like_value(cells[i])]
         words = len(self._numeric & cells.keys()) - len(numbers)
         labels = [recurs[i] for i in cells if i in self._repeating]

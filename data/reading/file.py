@@ -12,13 +12,14 @@ from core.progress import Task
 from data import limits
 from data.column import Column, typed_column
 from data.errors import DataError
+from data.reading.comments import without_comments
 from data.reading.decimal_mark import choose_mark, exceptions_note
 from data.reading.decoding import decode
-from data.reading.delimited import DelimitedRows, find_separator
+from data.reading.delimited import DelimitedRows
 from data.reading.grid import read_grid
 from data.reading.merged import Block
 from data.reading.numbers import Spellings
-from data.reading.rows import EMPTY_FILE
+from data.reading.rows import EMPTY_FILE, Row
 from data.reading.workbook import OLD_OFFICE_SIGNATURE, ZIP_SIGNATURE, open_sheet
 from data.table import Dialect, Table
 from text.lists import listed, quoted
@@ -42,6 +43,7 @@ class _Source:
     notes: list[Message]
     sheets: tuple[str, ...] = ()
     merged: tuple[Block, ...] = ()
+    comments: list[Row]
 
 
 def read_table(raw: bytes, wanted: Dialect | None = None) -> Table:
@@ -55,7 +57,13 @@ def read_table(raw: bytes, wanted: Dialect | None = None) -> Table:
             )
         )
     source = _workbook(raw, wanted) if raw.startswith(ZIP_SIGNATURE) else _delimited(raw, wanted)
-    grid = read_grid(source.rows, wanted.header_row, wanted.header_rows, source.merged)
+    grid = read_grid(
+        source.rows,
+        wanted.header_row,
+        wanted.header_rows,
+        merged=source.merged,
+        comments=source.comments,
+    )
     columns, mark, mark_notes = _typed(grid.columns, wanted.decimal, source.dialect.separator)
     return Table(
         key=hashlib.sha256(hashlib.sha256(raw).digest() + repr(wanted).encode()).hexdigest(),
@@ -75,6 +83,7 @@ def read_table(raw: bytes, wanted: Dialect | None = None) -> Table:
 
 def _workbook(raw: bytes, wanted: Dialect) -> _Source:
     sheet, notes = open_sheet(raw, wanted.sheet), []
+    comments: list[Row] = []
     if len(sheet.all_names) > 1:
         notes.append(
             say(
@@ -84,7 +93,8 @@ def _workbook(raw: bytes, wanted: Dialect) -> _Source:
             )
         )
     return _Source(
-        rows=sheet.rows,
+        rows=without_comments(sheet.rows, comments),
+        comments=comments,
         dialect=Dialect(sheet=sheet.name),
         notes=notes,
         sheets=sheet.all_names,
@@ -99,9 +109,9 @@ def _delimited(raw: bytes, wanted: Dialect) -> _Source:
     text, encoding, notes = decoded.text, decoded.encoding, [decoded.note] if decoded.note else []
     if not text or text.isspace():
         raise DataError(EMPTY_FILE)
-    separator = wanted.separator or find_separator(text)
-    dialect = Dialect(encoding=encoding, separator=separator)
-    return _Source(rows=DelimitedRows(text, separator), dialect=dialect, notes=notes)
+    rows = DelimitedRows(text, wanted.separator, wanted.header_row)
+    dialect = Dialect(encoding=encoding, separator=rows.separator)
+    return _Source(rows=rows, comments=rows.comments, dialect=dialect, notes=notes)
 
 
 def _typed(

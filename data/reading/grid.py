@@ -51,11 +51,16 @@ def read_grid(
     rows: Iterable[list[str] | pa.Table],
     header_row: int | None,
     header_rows: int | None,
+    *,
     merged: Sequence[Block] = (),
+    comments: Sequence[Row] = (),
 ) -> Grid:
+    """`comments` grows while the rows are read."""
     remaining = numbered(rows)
     head = _head(remaining, HEAD_ROWS + (header_row or 0))
-    start = _with_height(head, _chosen_start(head, header_row, merged), header_row, header_rows)
+    cut_at_spaces = isinstance(rows, DelimitedRows) and rows.separator == "space"
+    found = find_start(head, merged, cut_at_spaces=cut_at_spaces)
+    start = _with_height(head, _chosen_start(head, header_row, found), header_row, header_rows)
     if start.first_data >= len(head):
         raise DataError(HEADER_ALONE)
 
@@ -78,7 +83,7 @@ def read_grid(
     notes = [
         *_title_notes(head[: start.first_data - len(header)]),
         *_header_notes(header, headings, has_row_names),
-        *body.notes(),
+        *body.notes(comments),
         *naming_notes,
         *_merging_notes(placement),
     ]
@@ -102,11 +107,10 @@ def _head(rows: Iterator[Row | Stretch], count: int) -> list[Row]:
     return head
 
 
-def _chosen_start(head: list[Row], header_row: int | None, merged: Sequence[Block]) -> Start:
+def _chosen_start(head: list[Row], header_row: int | None, found: Start) -> Start:
     if header_row is None:
-        return find_start(head, merged)
+        return found
     if header_row == 0:
-        found = find_start(head, merged)
         return Start(None, found.first_data if found.header is None else found.header)
     for index, row in enumerate(head):
         if row.number == header_row:

@@ -36,7 +36,9 @@ class _UsualRow:
     width: int
 
 
-def find_start(head: list[Row], merged: Sequence[Block] = ()) -> Start:
+def find_start(
+    head: list[Row], merged: Sequence[Block] = (), *, cut_at_spaces: bool = False
+) -> Start:
     """A row of names has words where its columns hold numbers, and labels that never recur."""
     rows = [[cell.strip() for cell in row.cells] for row in head]
     if survey := survey_rows(rows[:LONGEST_PREAMBLE]):
@@ -48,6 +50,8 @@ def find_start(head: list[Row], merged: Sequence[Block] = ()) -> Start:
     if not found:
         return Start(None, next((i for i, row in enumerate(rows) if not _is_title(row, usual)), 0))
     top, following = found.start, found.stop
+    if cut_at_spaces and _is_cut_up_title(rows[top:], columns):
+        top, following = top + 1, top + 2
     last = min(len(rows) - 1, top + MOST_HEADER_ROWS)
     while following < last and continues_header(rows[following], rows[top:following], columns):
         following += 1
@@ -94,6 +98,15 @@ def _named_rows(
             break
         top -= 1
     return range(top, names + 1)
+
+
+def _is_cut_up_title(rows: list[list[str]], columns: Columns) -> bool:
+    """A title may have as many words as the table has columns."""
+    if len(rows) < 3 or is_units(rows[1]):
+        return False
+    return continues_header(rows[1], rows[:1], columns) and any(
+        re.search(r"\w", c) for c in rows[1]
+    )
 
 
 def _touches_next(head: list[Row], index: int) -> bool:

@@ -34,7 +34,9 @@ def combine(header: list[list[str]], *, spread: bool = True) -> Headings:
     columns = zip_longest(*header, fillvalue="")
     top, *lower = map(list, zip(*([cell.strip() for cell in c] for c in columns), strict=True))
     from_qualtrics = any(map(is_import_row, lower))
-    lower = [["" if cell == "-" else cell for cell in r] for r in lower if not is_import_row(r)]
+    lower = [
+        [cell if cell.strip("-=_") else "" for cell in r] for r in lower if not is_import_row(r)
+    ]
     units = [row for row in lower if is_units(row)]
     words = [row for row in lower if not is_units(row)]
     if from_qualtrics or not lower or not _gathers(top, lower):

@@ -1,6 +1,6 @@
 """A file's rows, before it is known which of them are data."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -45,5 +45,5 @@ def used_width(cells: list[str]) -> int:
     return next((i + 1 for i in reversed(range(len(cells))) if cells[i].strip(PADDING)), 0)
 
 
-def quoted_rows(rows: list[Row]) -> Message:
+def quoted_rows(rows: Sequence[Row]) -> Message:
     return listed((" ".join(filter(None, map(str.strip, row.cells))) for row in rows), most=3)

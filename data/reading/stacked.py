@@ -62,7 +62,7 @@ def heads_groups(upper: list[str], lower: list[list[str]]) -> bool:
 
 
 def continues_header(row: list[str], header: list[list[str]], columns: Columns) -> bool:
-    if set(row) <= {"", "-"}:  # units, where no column has any
+    if not "".join(row).strip("-=_"):  # a rule, or units where no column has any
         return True
     names = combine(header).names
     if filled_cells(row) == 1 and row[0] and not names[0] and len(header) > 1:
