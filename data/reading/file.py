@@ -20,7 +20,7 @@ from data.reading.grid import read_grid
 from data.reading.merged import Block
 from data.reading.numbers import Spellings
 from data.reading.rows import EMPTY_FILE, Row
-from data.reading.workbook import OLD_OFFICE_SIGNATURE, ZIP_SIGNATURE, open_sheet
+from data.reading.sheets.workbook import OLD_OFFICE_SIGNATURE, ZIP_SIGNATURE, open_sheet
 from data.table import Dialect, Table
 from text.lists import listed, quoted
 from text.message import Message, say
