@@ -58,3 +58,12 @@ def check_file_columns(columns: int) -> None:
         columns,
         lambda limit: say("This file has more than the limit of {limit:,} columns.", limit=limit),
     )
+
+
+def check_unpacked_size(size: int) -> None:
+    MEGABYTES.check(
+        size / 1e6,
+        lambda limit: say(
+            "Unpacked, this file is more than the limit of {limit:,} MB.", limit=limit
+        ),
+    )

@@ -1,14 +1,15 @@
 """A file as named, typed columns, with how it was read."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from difflib import get_close_matches
 
 from data.column import Column
 from data.errors import DataError
 from data.reading.grid import Placement
 from data.reading.labels import label_key
+from data.reading.origin import Origin
 from text.lists import listed, quoted
-from text.message import Message, say
+from text.message import NOTHING, Message, say, sentences
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -32,26 +33,31 @@ class Table:
     notes: tuple[Message, ...]
     sheets: tuple[str, ...] = ()
     placement: Placement | None = None  # None for data that came with a link
+    origin: Origin = field(default_factory=Origin)
+    encoding_note: Message = NOTHING  # how names may have been garbled
 
     def column(self, name: str) -> Column:
         """By name, forgiving case and spacing where that leaves no doubt."""
         if name in self.columns:
             return self.columns[name]
-        alike = [each for each in self.columns if label_key(each) == label_key(name)]
+        # NumPy's header begins with "# ".
+        alike = [each for each in self.columns if label_key(each) == label_key(name)] or [
+            each for each in self.columns if label_key(each) == label_key(f"# {name}")
+        ]
         if len(alike) == 1:
             return self.columns[alike[0]]
+        doubt = NOTHING if name.isascii() else self.encoding_note
+        raise DataError(sentences(self._lacking(name), doubt))
+
+    def _lacking(self, name: str) -> Message:
         if close := get_close_matches(name, self.columns, n=1):
-            raise DataError(
-                say(
-                    "The data has no column {name}; did you mean {close}?",
-                    name=quoted(name),
-                    close=quoted(close[0]),
-                )
-            )
-        raise DataError(
-            say(
-                "The data has no column {name}; it has {columns}.",
+            return say(
+                "The data has no column {name}; did you mean {close}?",
                 name=quoted(name),
-                columns=listed(self.columns, 8),
+                close=quoted(close[0]),
             )
+        return say(
+            "The data has no column {name}; it has {columns}.",
+            name=quoted(name),
+            columns=listed(self.columns, 8),
         )

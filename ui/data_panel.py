@@ -10,7 +10,6 @@ from analysis import settings as S
 from analysis.files import File
 from analysis.settings.kinds import Settings
 from data import limits
-from data.reading.file import FILE_TYPES
 from data.samples import SAMPLES
 from data.table import Table
 from text.message import Message, Phrase, say, sentences
@@ -18,14 +17,15 @@ from ui.controls import draw_control, draw_controls, lazy_expander
 from ui.session import session
 from ui.text import caption, literal
 from views.controls import Button, Menu, Several, all_usual, bind, number_box, usual
+from views.dataset.reading import sheet_menu
 from views.declaring import nothing
 from views.offers.counting import counting_controls
 from visit.scene import SHARED_NAME, Scene
 from visit.visit import Visit
 
 PRIVACY = say(
-    "A table with one row for each case. It is held in the server's memory, and is not stored or"
-    " shared unless you say so."
+    "A table with one row for each case: CSV or other text, Excel, ODS or Parquet, zipped or not."
+    " It is held in the server's memory, and is not stored or shared unless you say so."
 )
 
 
@@ -43,9 +43,9 @@ def uploader(label: Message) -> bool:
             now.visit.upload(File(upload.name, upload.getvalue()))
             now.last_upload = upload.file_id
 
+    # Any ending is let in: the content says what a file is, and a refusal what to do about it.
     upload = st.file_uploader(
         literal(label),
-        type=FILE_TYPES,
         key=key,
         on_change=take,
         max_upload_size=limits.MEGABYTES.value,
@@ -67,6 +67,8 @@ def data_panel(visit: Visit, scene: Scene) -> None:
     if visit.data not in visit.own:
         label = say("Data: {name}, or your own", name=_names(visit)[visit.data])
     _fold(scene)
+    with st.container(key="sheets"):
+        draw_controls(sheet_menu(scene.table, scene.refusal))
     with lazy_expander(label, "data_panel"):
         _data_choice(visit)
         _choices(visit, scene)

@@ -57,6 +57,9 @@ HEADER_ROWS = Number[int | None](
     step=1,
 )
 SHEET = Text(
-    "sheet", label=say("Sheet"), default=None, help=say("Which sheet of the workbook to read.")
+    "sheet",
+    label=say("Sheet"),
+    default=None,
+    help=say("Which sheet of a workbook, or which table of a ZIP archive, to read."),
 )
 READING = (ENCODING, SEPARATOR, DECIMAL, HEADER_ROW, HEADER_ROWS, SHEET)

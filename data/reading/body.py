@@ -16,7 +16,7 @@ from data.reading.missing import PADDING
 from data.reading.rows import Row, Stretch, is_blank, numbered, quoted_rows, used_width
 from text.message import Message, say, say_count
 
-HEADER_ALONE = say("This file has a header but no rows of data.")
+HEADER_ALONE = say("There is a header but no rows of data.")
 
 
 BATCH_ROWS = 4000

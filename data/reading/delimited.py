@@ -2,7 +2,6 @@
 
 import csv
 import io
-import re
 from collections.abc import Iterator
 from contextlib import suppress
 
@@ -15,7 +14,6 @@ from core.progress import Task
 from data import limits
 from data.errors import DataError
 from data.reading.comments import MARKED, Comments, opening_of
-from data.reading.decoding import NOT_A_TABLE
 from data.reading.rows import Row
 from data.reading.separators import SEPARATORS, cells_of, find_separator, single_spaced
 from text.message import say
@@ -31,8 +29,6 @@ class DelimitedRows:
     """
 
     def __init__(self, text: str, separator: str | None, header_row: int | None) -> None:
-        if not separator and _is_binary(text[:2000]):
-            raise DataError(NOT_A_TABLE)
         opening = opening_of(text)
         self.separator = separator or find_separator(opening.typical)
         self.width: int | None = None
@@ -128,7 +124,3 @@ class DelimitedRows:
         marked = table.filter(pc.match_substring_regex(table.column(0), MARKED))
         rows = zip(*(column.to_pylist() for column in marked.columns), strict=True)
         return any(self._judge.holds_comment(list(row)) for row in rows)
-
-
-def _is_binary(text: str) -> bool:
-    return len(re.findall(r"[\x00-\x08\x0e-\x1a]", text)) > max(2, len(text) // 25)

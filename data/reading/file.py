@@ -1,8 +1,8 @@
 """A file's bytes → a Table."""
 
 import hashlib
-from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Mapping
+from dataclasses import replace
 from typing import TypeVar
 
 import pyarrow as pa
@@ -11,22 +11,11 @@ from core import progress
 from core.progress import Task
 from data import limits
 from data.column import Column, typed_column
-from data.errors import DataError
-from data.reading.comments import without_comments
 from data.reading.decimal_mark import choose_mark, exceptions_note
-from data.reading.decoding import decode
-from data.reading.delimited import DelimitedRows
-from data.reading.grid import read_grid
-from data.reading.merged import Block
+from data.reading.formats import contents_of
 from data.reading.numbers import Spellings
-from data.reading.rows import EMPTY_FILE, Row
-from data.reading.sheets.workbook import OLD_OFFICE_SIGNATURE, ZIP_SIGNATURE, open_sheet
 from data.table import Dialect, Table
-from text.lists import listed, quoted
 from text.message import Message, say
-
-FILE_TYPES = ("csv", "tsv", "txt", "data", "xlsx")
-
 
 BYTES_WORTH_THREADS = 5_000_000
 
@@ -34,84 +23,27 @@ BYTES_WORTH_THREADS = 5_000_000
 T = TypeVar("T")
 
 
-@dataclass(frozen=True, kw_only=True)
-class _Source:
-    """A file's rows, with what had to be decided to get them."""
-
-    rows: Iterable[list[str] | pa.Table]
-    dialect: Dialect
-    notes: list[Message]
-    sheets: tuple[str, ...] = ()
-    merged: tuple[Block, ...] = ()
-    comments: list[Row]
-
-
 def read_table(raw: bytes, wanted: Dialect | None = None) -> Table:
     wanted = wanted or Dialect()
     limits.check_file_size(len(raw))
-    if raw.startswith(OLD_OFFICE_SIGNATURE):
-        raise DataError(
-            say(
-                "This is an old .xls workbook or one with a password; save it as a plain .xlsx or"
-                " CSV."
-            )
-        )
-    source = _workbook(raw, wanted) if raw.startswith(ZIP_SIGNATURE) else _delimited(raw, wanted)
-    grid = read_grid(
-        source.rows,
-        wanted.header_row,
-        wanted.header_rows,
-        merged=source.merged,
-        comments=source.comments,
-    )
-    columns, mark, mark_notes = _typed(grid.columns, wanted.decimal, source.dialect.separator)
+    found = contents_of(raw, wanted)
+    grid = found.grid
+    columns, mark, mark_notes = _typed(grid.columns, wanted.decimal, found.dialect.separator)
+    for name, description in grid.descriptions.items():
+        columns[name] = replace(columns[name], description=description)
     return Table(
         key=hashlib.sha256(hashlib.sha256(raw).digest() + repr(wanted).encode()).hexdigest(),
-        columns={
-            name: replace(column, description=grid.descriptions.get(name, ""))
-            for name, column in columns.items()
-        },
+        columns=columns,
         rows=len(grid.placement.rows),
         dialect=replace(
-            source.dialect, decimal=mark, header_row=grid.header_row, header_rows=grid.header_rows
+            found.dialect, decimal=mark, header_row=grid.header_row, header_rows=grid.header_rows
         ),
-        notes=(*source.notes, *grid.notes, *mark_notes),
-        sheets=source.sheets,
+        notes=(*found.notes, *grid.notes, *mark_notes),
+        sheets=found.sheets,
         placement=grid.placement,
+        origin=found.origin,
+        encoding_note=found.encoding_note,
     )
-
-
-def _workbook(raw: bytes, wanted: Dialect) -> _Source:
-    sheet, notes = open_sheet(raw, wanted.sheet), []
-    comments: list[Row] = []
-    if len(sheet.all_names) > 1:
-        notes.append(
-            say(
-                "Read the sheet {sheet}, one of {sheets}.",
-                sheet=quoted(sheet.name),
-                sheets=listed(sheet.all_names),
-            )
-        )
-    return _Source(
-        rows=without_comments(sheet.rows, comments),
-        comments=comments,
-        dialect=Dialect(sheet=sheet.name),
-        notes=notes,
-        sheets=sheet.all_names,
-        merged=sheet.merged,
-    )
-
-
-def _delimited(raw: bytes, wanted: Dialect) -> _Source:
-    if not raw:
-        raise DataError(EMPTY_FILE)
-    decoded = decode(raw, wanted.encoding)
-    text, encoding, notes = decoded.text, decoded.encoding, [decoded.note] if decoded.note else []
-    if not text or text.isspace():
-        raise DataError(EMPTY_FILE)
-    rows = DelimitedRows(text, wanted.separator, wanted.header_row)
-    dialect = Dialect(encoding=encoding, separator=rows.separator)
-    return _Source(rows=rows, comments=rows.comments, dialect=dialect, notes=notes)
 
 
 def _typed(

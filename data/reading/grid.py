@@ -25,7 +25,7 @@ from text.message import Message, say, say_count
 
 HEAD_ROWS = 300
 ROW_NAMES = "row id"  # a name that marks its column as an identifier
-ONE_COLUMN = say("This file has only one column; a model needs a target and a feature.")
+ONE_COLUMN = say("The table has only one column; a model needs a target and a feature.")
 
 
 @dataclass(frozen=True)

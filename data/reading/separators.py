@@ -62,13 +62,14 @@ def _is_spaced(lines: list[str], rival: str, rival_rows: int) -> bool:
     if not rows:
         return False
     width, regular = Counter(map(len, rows)).most_common(1)[0]
+    regular += len(rows[0]) == width - 1  # the header above R's row names
     is_one_column = width < 2 or (width == 2 and len(rows[0]) < 2)
     if is_one_column or regular < max(0.6 * len(rows), 0.9 * len(rows) - 30, rival_rows):
         return False
     if 2 * rival_rows < regular:
         return True
     if rival == "tab":
-        lined_up = rf"(?:^|\s){NUMBER}(?: {{2,}}{NUMBER}|(?: +{NUMBER}){{3}})\s"
+        lined_up = rf"(?:^|\s){NUMBER}(?: {{2,}}\S|(?: +{NUMBER}){{3}}\s)"
         lined_up_rows = sum(bool(re.search(lined_up, line)) for line in lines)
         return regular > rival_rows + 2 or 2 * lined_up_rows > len(lines)
     # Only as a decimal mark, or between thousands, can the rival be part of a cell.

@@ -278,7 +278,7 @@ def test_a_workbook_skips_its_cover_sheet_and_keeps_whole_numbers_whole():
         (b'a,y\n1,0\n"2,1\n3,0\n', "never closed"),
         (b"a\n1\n2\n", "one column"),
         (b"PK\x03\x04 not a workbook", "damaged workbook"),
-        (b"\xd0\xcf\x11\xe0 old", "old .xls"),
+        (b"\xd0\xcf\x11\xe0 old", "damaged workbook"),
     ],
 )
 def test_unreadable_files_name_the_cause(content, cause):

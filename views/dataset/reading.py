@@ -1,9 +1,13 @@
 """The file as it is written, and how it was read."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import Any
 
 from analysis import settings as S
-from analysis.settings.kinds import Settings
+from analysis.settings.kinds import Setting, Settings
+from data.errors import DataError
+from data.reading.origin import SheetError
 from data.table import Table
 from text.message import Message, say
 from text.table import TextTable
@@ -13,6 +17,11 @@ from views.dataset.encodings import encoding_menu
 from views.dataset.tabs import Inspection
 
 PREVIEW_ROWS, PREVIEW_COLUMNS = 100, 60
+NO_USE_FOR: dict[str, Sequence[Setting[Any]]] = {
+    "text": (),
+    "workbook": (S.ENCODING, S.SEPARATOR),
+    "parquet": (S.ENCODING, S.SEPARATOR, S.HEADER_ROW, S.HEADER_ROWS),
+}
 
 
 def preview(shown: Inspection) -> list[Block]:
@@ -42,8 +51,14 @@ def reading_summary(table: Table) -> Message:
     dialect = table.dialect
     if table.placement is None:
         return say("This data came with a link, already read.")
-    if dialect.sheet:
-        source = say("sheet “{sheet}”", sheet=dialect.sheet)
+    if table.origin.format == "parquet":
+        return say(
+            "Read as Parquet: {rows:,} rows and {columns:,} columns.",
+            rows=table.rows,
+            columns=len(table.columns),
+        )
+    if table.origin.format == "workbook":
+        source = say("sheet “{sheet}”", sheet=table.origin.sheet)
     else:
         separator = S.SEPARATOR.describe(dialect.separator or "comma")
         source = say(
@@ -83,18 +98,31 @@ def reading(shown: Inspection) -> list[Block]:
 
 def reading_tab_controls(shown: Inspection) -> Iterator[Control]:
     if shown.table.placement:
-        yield from reading_controls(shown.settings, shown.table.sheets)
+        yield from reading_controls(shown.settings, NO_USE_FOR[shown.table.origin.format])
 
 
-def reading_controls(settings: Settings, sheets: Sequence[str]) -> Iterator[Control]:
-    if sheets:
-        yield Menu(bind(S.SHEET, settings[S.SHEET]), sheets)
+def sheet_menu(table: Table | None, refusal: DataError | None) -> Iterator[Control]:
+    """Whenever there is a choice, also after one that was refused."""
+    if isinstance(refusal, SheetError):
+        sheet, sheets = refusal.sheet, refusal.sheets
+    elif table and table.dialect.sheet and len(table.sheets) > 1:
+        sheet, sheets = table.dialect.sheet, table.sheets
     else:
-        yield encoding_menu(settings)
-        yield usual(settings, S.SEPARATOR)
-    yield usual(settings, S.DECIMAL)
-    yield number_box(S.HEADER_ROW, settings[S.HEADER_ROW])
-    yield number_box(S.HEADER_ROWS, settings[S.HEADER_ROWS])
+        return
+    # It shows a sheet that nobody chose as well, which a link need not name.
+    bound = replace(bind(S.SHEET, sheet if sheet in sheets else None), setting=None)
+    yield Menu(bound, sheets, placeholder=say("Choose a sheet"))
+
+
+def reading_controls(settings: Settings, without: Sequence[Setting[Any]]) -> Iterator[Control]:
+    controls: dict[Setting[Any], Control] = {
+        S.ENCODING: encoding_menu(settings),
+        S.SEPARATOR: usual(settings, S.SEPARATOR),
+        S.DECIMAL: usual(settings, S.DECIMAL),
+        S.HEADER_ROW: number_box(S.HEADER_ROW, settings[S.HEADER_ROW]),
+        S.HEADER_ROWS: number_box(S.HEADER_ROWS, settings[S.HEADER_ROWS]),
+    }
+    yield from (control for setting, control in controls.items() if setting not in without)
     if changed := settings.overridden(S.READING):
         defaults = {each: each.default for each in changed}
         yield Button(say("Work it all out"), defaults, say("Removes the overrides."))

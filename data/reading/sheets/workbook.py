@@ -1,114 +1,180 @@
-"""Rows of text from a sheet of an .xlsx workbook."""
+"""Rows of text from a sheet of an .xlsx, .xls or .ods workbook."""
 
 import io
-import re
-import zipfile
-import zlib
+from bisect import bisect_left
 from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
+from zipfile import ZipFile
 
-from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetVisibleEnum
+from python_calamine import (
+    CalamineSheet,
+    CalamineWorkbook,
+    SheetTypeEnum,
+    SheetVisibleEnum,
+)
 
 from data import limits
 from data.errors import DataError
+from data.reading.archive import ZIP_SIGNATURE
 from data.reading.merged import Block
+from data.reading.sheets.choosing import SAMPLE_ROWS, Glance, data_sheet, glance_at
+from data.reading.sheets.layout import Extent, Layout
+from data.reading.sheets.ods import OdsSheets
+from data.reading.sheets.xls import XlsSheets
+from data.reading.sheets.xlsx import XlsxSheets
 from text.lists import listed, quoted
-from text.message import say
+from text.message import Message, say
 
-ZIP_SIGNATURE = b"PK\x03\x04"
 OLD_OFFICE_SIGNATURE = b"\xd0\xcf\x11\xe0"
-# Cells with content; those that only carry formatting close themselves.
-CELL = re.compile(rb"""<(?:\w+:)?c\s[^>]*?\br=["']([A-Z]+)(\d+)["'][^>]*(?<!/)>""")
+DAMAGED = say(
+    "This file is a damaged workbook, one with a password, or another kind of document; save the"
+    " table as a plain .xlsx or CSV."
+)
 
 
 @dataclass(frozen=True)
 class Sheet:
-    name: str
-    all_names: tuple[str, ...]
     rows: Iterator[list[str]]
-    merged: tuple[Block, ...]
+    layout: Layout
 
 
-def open_sheet(raw: bytes, name: str | None) -> Sheet:
-    """The named sheet, or the first visible one that looks like a table and not a cover page."""
-    try:
-        _check_unpacked_size(raw)
-        book = CalamineWorkbook.from_filelike(io.BytesIO(raw))
-        if name is not None and name not in book.sheet_names:
+class Workbook:
+    def __init__(self, raw: bytes) -> None:
+        with _refusing(DAMAGED):
+            self._details = _details_of(raw)
+            self._book = CalamineWorkbook.from_filelike(io.BytesIO(raw))
+        sheets = [
+            each for each in self._book.sheets_metadata if each.typ == SheetTypeEnum.WorkSheet
+        ]
+        if not sheets:
+            raise DataError(say("This workbook has no sheets."))
+        self.names = tuple(each.name for each in sheets)
+        self.unreadable: list[str] = []  # found while choosing
+        self._visible = [each.name for each in sheets if each.visible == SheetVisibleEnum.Visible]
+        self._loaded: CalamineSheet | None = None
+
+    def choose(self) -> str:
+        names = self._visible or self.names
+        return data_sheet(names, self._glance) if len(names) > 1 else names[0]
+
+    def sheet(self, name: str) -> Sheet:
+        if name not in self.names:
             raise DataError(
                 say(
                     "There is no sheet {name}, only {sheets}.",
                     name=quoted(name),
-                    sheets=listed(book.sheet_names),
+                    sheets=listed(self.names),
                 )
             )
-        sheet = book.get_sheet_by_name(name) if name is not None else _first_table(book)
-    except (CalamineError, zipfile.BadZipFile, zlib.error, RuntimeError, EOFError):
-        raise DataError(
-            say("This file is a damaged workbook, or a ZIP archive that is not one.")
-        ) from None
-    rows = ([_cell_text(cell) for cell in row] for row in sheet.to_python(skip_empty_area=False))
-    merged = tuple(
-        Block(range(top, bottom + 1), range(left, right + 1))
-        for (top, left), (bottom, right) in sheet.merged_cell_ranges or ()
-    )
-    return Sheet(sheet.name, tuple(book.sheet_names), rows, merged)
+        sheet = self._load(name)
+        if not sheet.height:
+            raise DataError(say("The sheet {name} is empty.", name=quoted(name)))
+        with _refusing(DAMAGED):
+            layout = self._details.layout(name)
+        layout.merged += [
+            Block(range(top, bottom + 1), range(left, right + 1))
+            for (top, left), (bottom, right) in sheet.merged_cell_ranges or ()
+        ]
+        try:
+            return Sheet(_rows(sheet, None), layout)
+        except DataError:
+            raise DataError(
+                say(
+                    "Row {row:,} of the sheet {name} holds a date or a duration that is far out of"
+                    " range; correct that cell, or give it the format of a number.",
+                    row=_first_unreadable_row(sheet),
+                    name=quoted(name),
+                )
+            ) from None
+
+    def _load(self, name: str) -> CalamineSheet:
+        if self._loaded is None or self._loaded.name != name:
+            with _refusing(DAMAGED):
+                _check_extent(name, self._details.extent(name))
+                self._loaded = self._book.get_sheet_by_name(name)
+        return self._loaded
+
+    def _glance(self, name: str) -> Glance:
+        """A sheet that cannot be read counts by its size alone."""
+        try:
+            return glance_at(list(_rows(self._load(name), SAMPLE_ROWS)))
+        except DataError:
+            self.unreadable.append(name)
+        with _refusing(DAMAGED):
+            return Glance(cells=self._details.extent(name).filled)
 
 
-def _check_unpacked_size(raw: bytes) -> None:
-    with zipfile.ZipFile(io.BytesIO(raw)) as archive:
-        parts = archive.infolist()
-        limits.MEGABYTES.check(
-            sum(p.file_size for p in parts) / 1e6,
-            lambda limit: say(
-                "Unpacked, this workbook is more than the limit of {limit:,} MB.", limit=limit
-            ),
-        )
-        for part in parts:
-            if part.filename.endswith(".xml"):
-                _check_extent(archive.read(part))
-
-
-def _check_extent(xml: bytes) -> None:
-    """A sheet is loaded as a full rectangle, so one far-away cell could exhaust the memory."""
-    letters, rows = set(), 0
-    for cell in CELL.finditer(xml):
-        letters.add(cell[1])
-        rows = max(rows, int(cell[2]))
-    last = max(letters, key=lambda column: (len(column), column), default=b"")
-    columns = sum((letter - 64) * 26**place for place, letter in enumerate(reversed(last)))
-    limits.ROWS.check(
-        rows - 1,
+def _details_of(raw: bytes) -> XlsxSheets | OdsSheets | XlsSheets:
+    if not raw.startswith(ZIP_SIGNATURE):
+        return XlsSheets(raw)
+    archive = ZipFile(io.BytesIO(raw))
+    limits.MEGABYTES.check(
+        sum(part.file_size for part in archive.infolist()) / 1e6,
         lambda limit: say(
-            "A sheet of this workbook has more than the limit of {limit:,} rows.", limit=limit
+            "Unpacked, this workbook is more than the limit of {limit:,} MB.", limit=limit
+        ),
+    )
+    return OdsSheets(archive) if "content.xml" in archive.namelist() else XlsxSheets(archive)
+
+
+@contextmanager
+def _refusing(message: Message) -> Iterator[None]:
+    """Parsers of damaged files raise anything, and Rust's panic is not even an Exception."""
+    try:
+        yield
+    except (DataError, MemoryError):
+        raise
+    except BaseException as error:
+        if isinstance(error, Exception) or type(error).__module__ == "pyo3_runtime":
+            raise DataError(message) from None
+        raise
+
+
+def _check_extent(name: str, extent: Extent) -> None:
+    """A sheet is loaded as a full rectangle, so one far-away cell could exhaust the memory."""
+    sheet = quoted(name)
+    limits.ROWS.check(
+        extent.rows - 1,
+        lambda limit: say(
+            "The sheet {sheet} reaches beyond the limit of {limit:,} rows.",
+            sheet=sheet,
+            limit=limit,
         ),
     )
     limits.COLUMNS.check(
-        columns,
+        extent.columns,
         lambda limit: say(
-            "A sheet of this workbook has more than the limit of {limit:,} columns.", limit=limit
+            "The sheet {sheet} reaches beyond the limit of {limit:,} columns.",
+            sheet=sheet,
+            limit=limit,
         ),
     )
     limits.MEGABYTES.check(
-        8 * rows * columns / 1e6,
+        8 * extent.rows * extent.columns / 1e6,
         lambda limit: say(
-            "With its empty cells, a sheet would be more than the limit of {limit:,} MB.",
+            "With its empty cells, the sheet {sheet} would be more than the limit of {limit:,} MB.",
+            sheet=sheet,
             limit=limit,
         ),
     )
 
 
-def _first_table(book: CalamineWorkbook) -> CalamineSheet:
-    visible = [s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
-    small = []
-    for name in visible or book.sheet_names:
-        sheet = book.get_sheet_by_name(name)
-        if sheet.width >= 2 and sheet.height >= 10:
-            return sheet
-        small.append(sheet)
-    if not small:
-        raise DataError(say("This workbook has no sheets."))
-    return max(small, key=lambda sheet: (sheet.width >= 2, sheet.height))
+def _rows(sheet: CalamineSheet, count: int | None) -> Iterator[list[str]]:
+    with _refusing(DAMAGED):
+        values = sheet.to_python(skip_empty_area=False, nrows=count)
+    return ([_cell_text(cell) for cell in row] for row in values)
+
+
+def _first_unreadable_row(sheet: CalamineSheet) -> int:
+    def fails_within(count: int) -> bool:
+        try:
+            _rows(sheet, count)
+        except DataError:
+            return True
+        return False
+
+    return bisect_left(range(sheet.total_height + 2), True, lo=1, key=fails_within)
 
 
 def _cell_text(cell: object) -> str:

@@ -1,0 +1,141 @@
+"""A file's bytes → named columns of text, whatever its format and however it is packed."""
+
+import re
+from dataclasses import dataclass, replace
+
+from data.errors import DataError
+from data.reading.archive import GZIP_SIGNATURE, ZIP_SIGNATURE, gunzip, is_archive, tables_in, unzip
+from data.reading.comments import without_comments
+from data.reading.decoding import NOT_A_TABLE, decode
+from data.reading.delimited import DelimitedRows
+from data.reading.foreign import NESTED, refuse_foreign
+from data.reading.grid import Grid, read_grid
+from data.reading.origin import Origin, one_among
+from data.reading.parquet import PARQUET_SIGNATURE, parquet_grid
+from data.reading.rows import EMPTY_FILE, Row
+from data.reading.sheets.layout import layout_notes
+from data.reading.sheets.workbook import OLD_OFFICE_SIGNATURE, Workbook
+from data.table import Dialect
+from text.lists import listed, quoted
+from text.message import NOTHING, Message, say, sentences
+
+
+@dataclass(frozen=True, kw_only=True)
+class Contents:
+    """A file's columns, with what had to be decided to get them."""
+
+    grid: Grid
+    dialect: Dialect
+    origin: Origin
+    notes: tuple[Message, ...] = ()
+    encoding_note: Message = NOTHING
+    sheets: tuple[str, ...] = ()
+
+
+def contents_of(raw: bytes, wanted: Dialect) -> Contents:
+    if raw.startswith(GZIP_SIGNATURE):
+        found = _unpacked(gunzip(raw), wanted)
+        return replace(found, origin=replace(found.origin, gzipped=True))
+    return _zipped(raw, wanted) if is_archive(raw) else _unpacked(raw, wanted)
+
+
+def _zipped(raw: bytes, wanted: Dialect) -> Contents:
+    """An archive's tables are chosen among as a workbook's sheets are."""
+    names = tables_in(raw)
+    if len(names) == 1:
+        found = _unpacked(unzip(raw, names[0]), wanted)
+        return replace(found, origin=replace(found.origin, member=names[0]))
+    name = wanted.sheet or names[0]
+    with one_among(name, names):
+        if name not in names:
+            raise DataError(
+                say(
+                    "The archive has no table {name}, only {names}.",
+                    name=quoted(name),
+                    names=listed(names),
+                )
+            )
+        found = _unpacked(unzip(raw, name), replace(wanted, sheet=None))
+    note = say("Read {name}, one of the archive's {names}.", name=quoted(name), names=listed(names))
+    return replace(
+        found,
+        dialect=replace(found.dialect, sheet=name),
+        origin=replace(found.origin, member=name),
+        notes=(note, *found.notes),
+        sheets=names,
+    )
+
+
+def _unpacked(raw: bytes, wanted: Dialect) -> Contents:
+    refuse_foreign(raw)
+    if is_archive(raw):
+        raise DataError(NESTED)
+    if raw.startswith((ZIP_SIGNATURE, OLD_OFFICE_SIGNATURE)):
+        return _workbook(raw, wanted)
+    if raw.startswith(PARQUET_SIGNATURE) and b"\0" in raw[:1000]:  # PAR1 is also a gene's name
+        return Contents(grid=parquet_grid(raw), dialect=Dialect(), origin=Origin(format="parquet"))
+    return _text(raw, wanted)
+
+
+def _workbook(raw: bytes, wanted: Dialect) -> Contents:
+    book = Workbook(raw)
+    name = book.choose() if wanted.sheet is None else wanted.sheet
+    comments: list[Row] = []
+    with one_among(name, book.names):
+        sheet = book.sheet(name)
+        grid = read_grid(
+            without_comments(sheet.rows, comments),
+            wanted.header_row,
+            wanted.header_rows,
+            merged=sheet.layout.merged,
+            comments=comments,
+        )
+    notes = []
+    if len(book.names) > 1:
+        notes.append(
+            say(
+                "Read the sheet {sheet}, one of {sheets}.",
+                sheet=quoted(name),
+                sheets=listed(book.names),
+            )
+        )
+    if book.unreadable:
+        notes.append(
+            say(
+                "Passed over {sheets}, which cannot be read; choose a sheet to see why.",
+                sheets=listed(book.unreadable),
+            )
+        )
+    return Contents(
+        grid=grid,
+        dialect=Dialect(sheet=name),
+        origin=Origin(format="workbook", sheet=name),
+        notes=(*notes, *layout_notes(sheet.layout, grid.placement)),
+        sheets=book.names,
+    )
+
+
+def _text(raw: bytes, wanted: Dialect) -> Contents:
+    if not raw:
+        raise DataError(EMPTY_FILE)
+    decoded = decode(raw, wanted.encoding)
+    if not decoded.text or decoded.text.isspace():
+        raise DataError(EMPTY_FILE)
+    if not wanted.separator and _is_binary(decoded.text[:2000]):
+        raise DataError(NOT_A_TABLE)
+    try:
+        rows = DelimitedRows(decoded.text, wanted.separator, wanted.header_row)
+        grid = read_grid(rows, wanted.header_row, wanted.header_rows, comments=rows.comments)
+    except DataError as error:  # a misread letter may have swallowed a separator
+        raise DataError(sentences(error.message, decoded.note)) from None
+    return Contents(
+        grid=grid,
+        dialect=Dialect(encoding=decoded.encoding, separator=rows.separator),
+        origin=Origin(quoting_comments=tuple(rows.quoting_comments)),
+        notes=(decoded.note,) if decoded.note else (),
+        encoding_note=decoded.note,
+    )
+
+
+def _is_binary(text: str) -> bool:
+    return len(re.findall(r"[\x00-\x08\x0e-\x1a]", text)) > max(2, len(text) // 25)

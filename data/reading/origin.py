@@ -1,0 +1,43 @@
+"""Where in a file the table lies."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Literal
+
+from data.errors import DataError
+from text.lists import quoted
+from text.message import Message, say, sentences
+
+
+@dataclass(frozen=True, kw_only=True)
+class Origin:
+    """What another program needs besides the dialect, to reach the same rows."""
+
+    format: Literal["text", "workbook", "parquet"] = "text"
+    gzipped: bool = False
+    member: str | None = None  # of a ZIP archive
+    sheet: str | None = None
+    quoting_comments: tuple[int, ...] = ()  # lines, from 0, whose quotation marks open no cell
+
+
+class SheetError(DataError):
+    """One sheet, or one file of an archive, was refused. Another may do."""
+
+    def __init__(self, message: Message, sheet: str, sheets: tuple[str, ...]) -> None:
+        super().__init__(message)
+        self.sheet, self.sheets = sheet, sheets
+
+
+@contextmanager
+def one_among(sheet: str, sheets: tuple[str, ...]) -> Iterator[None]:
+    """A refusal says that there are others to choose from."""
+    try:
+        yield
+    except DataError as error:
+        if sheets == (sheet,):
+            raise
+        advice = say("Choose another sheet than {sheet}, or mend it.", sheet=quoted(sheet))
+        is_advised = isinstance(error, SheetError) or sheet not in sheets
+        message = error.message if is_advised else sentences(error.message, advice)
+        raise SheetError(message, sheet, sheets) from None

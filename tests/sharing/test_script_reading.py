@@ -1,0 +1,71 @@
+"""Exported scripts and shared data hold what the app read, whatever kind of file it was."""
+
+import gzip
+import runpy
+import sys
+
+import numpy as np
+import pytest
+
+from sharing.including import include, receive
+from sharing.links import DataReference
+from sharing.script import script_for
+from tests.data.saving import ods, parquet, xls, xlsx, zipped
+from tests.helpers import csv_of, study
+from views.pages import models_of
+
+RNG = np.random.default_rng(0)
+COLUMNS = {
+    "plot": ["east"] * 3 + RNG.choice(["east", "far west"], 77).tolist(),
+    "mass": RNG.integers(1, 50, 80).tolist(),
+    "share": RNG.random(80).round(3).tolist(),
+    "y": RNG.choice(["no", "yes"], 80).tolist(),
+}
+ROWS = [list(COLUMNS), *map(list, zip(*COLUMNS.values(), strict=True))]
+MERGED = [*ROWS[:2], *([None, *row[1:]] for row in ROWS[2:4]), *ROWS[4:]]
+CODED = COLUMNS | {
+    "plot": RNG.choice(["01420", "20750", "04880"], 80).tolist(),
+    "mass": [{0: "<2.00", 1: "80+", 2: "9 or more"}.get(m % 9, m) for m in COLUMNS["mass"]],
+    "share": RNG.choice(["1", "1,3", "2,3", "2"], 80).tolist(),
+}
+LINES = csv_of(COLUMNS).decode().splitlines()
+SPACED = [f' "{plot}"\t{mass:4}  {share} {y} ' for plot, mass, share, y in ROWS]
+
+
+def text(*lines):
+    return "\r\n".join(lines).encode()
+
+
+FILES = {
+    "questions": text(LINES[0], '"Which\nplot?",How heavy?,How much?,Sold?', *LINES[1:]),
+    "comments": text('# a,"b', *LINES[:9], "#,,,,,", "% x,y,z,1,2,3", '# 5,"6', *LINES[9:], "#"),
+    "spaces": text("# so it begins", "", *SPACED[:9], "   ", '# a "b c d e f', "", *SPACED[9:]),
+    "row names": text(SPACED[0], *(f'"{i}"{line}' for i, line in enumerate(SPACED[1:]))),
+    "codes and limits": csv_of(CODED),
+    "codes with decimal commas": csv_of(CODED | {"x": ["0,5", "1,25"] * 40}, delimiter=";"),
+    "gzip": gzip.compress(csv_of(COLUMNS, "utf-16")),
+    "zip": zipped(**{"a.csv": "p,q\n1,2\n", "b.csv": csv_of(COLUMNS)}),
+    "parquet": parquet(COLUMNS | {"share": np.float32(COLUMNS["share"])}),
+    "zipped xlsx": zipped(a=xlsx(MERGED, styled=True)),
+    "xls": xls(MERGED, styled=True),
+    "ods": ods(MERGED, styled=True),
+}
+
+
+@pytest.mark.parametrize("kind", FILES)
+def test_the_script_and_a_link_hold_the_apps_values(kind, tmp_path, monkeypatch):
+    shown = study("logistic", FILES[kind], target="y")
+    assert (shown.table.rows, shown.data.feature_names[:3]) == (80, ["plot", "mass", "share"])
+    (fitted,) = models_of(shown)
+    (tmp_path / "data.csv").write_bytes(FILES[kind])
+    (tmp_path / "model.py").write_text(script_for(shown, fitted), encoding="utf-8")
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(sys, "argv", ["model.py"])
+    found = runpy.run_path("model.py")["probabilities"]
+    np.testing.assert_allclose(found, fitted.model.probabilities(shown.data.values), atol=1e-5)
+
+    shared, _ = receive(include(shown, DataReference())[0].reference)
+    for name, column in shared.columns.items():
+        own = shown.table.columns[name]
+        assert (column.kind, column.labels.names) == (own.kind, own.labels.names)
+        np.testing.assert_array_equal(column.numbers.values, own.numbers.values)
