@@ -102,7 +102,7 @@ def _named_rows(
 
 def _is_cut_up_title(rows: list[list[str]], columns: Columns) -> bool:
     """A title may have as many words as the table has columns."""
-    if len(rows) < 3 or is_units(rows[1]):
+    if len(rows) < 3 or is_units(rows[1]) or wordiness(rows[1]):
         return False
     return continues_header(rows[1], rows[:1], columns) and any(
         re.search(r"\w", c) for c in rows[1]

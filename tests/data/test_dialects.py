@@ -1,14 +1,17 @@
 import csv
+import gzip
 import io
 from unittest.mock import patch
 
 import numpy as np
-from hypothesis import given, settings
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from data.errors import DataError
 from data.reading import delimited
 from data.reading.file import read_table
+from data.table import Dialect
+from tests.data.saving import zipped
 
 WORDS = {
     "latin": (
@@ -21,27 +24,56 @@ WORDS = {
         ["서울", "부산, 경남", "제주도"],
         ["합격", "불합격"],
     ),
+    "czech": (["věk", "příjem", "město", "půjčka"], ["Plzeň", "Ústí n. L.", "Brno"], ["ano", "ne"]),
+    "japanese": (
+        ["年齢", "年収", "部署", "退職"],
+        ["営業", "総務, 人事", "開発"],
+        ["はい", "いいえ"],
+    ),
 }
+NOT_DETECTED = ("cp1250", "cp932")
+PACKINGS = {"plain": bytes, "gzip": gzip.compress, "zip": lambda content: zipped(table=content)}
 ENCODINGS = [
     ("utf-8", "hangul"),
     ("utf-8-sig", "latin"),
     ("utf-16", "hangul"),
     ("cp949", "hangul"),
     ("cp1252", "latin"),
+    ("cp1250", "czech"),
+    ("cp932", "japanese"),
 ]
 
 
-@settings(max_examples=400)
+def with_header(top, names, lines):
+    """The file's lines, and the names that its columns should get."""
+    first, second, third, last = names
+    if top == "none":
+        return lines, [f"column{i}" for i in (1, 2, 3, 4)]
+    if top == "questions":
+        return [names, ["How much?", "How many?", "Where to?", "Did it work?"], *lines], names
+    if top == "groups":
+        header = [["2024", "", third, last], [first, second, "", ""]]
+        return [*header, *lines], [f"2024 {first}", f"2024 {second}", third, last]
+    if top == "row names":
+        return [names, *([f"r{i}", *line] for i, line in enumerate(lines))], ["row id", *names]
+    return [names, *lines], names
+
+
+@settings(max_examples=300)
 @given(
     seed=st.integers(0, 10**6),
     rows=st.integers(12, 60),
     encoding=st.sampled_from(ENCODINGS),
-    separator=st.sampled_from(",;\t"),
+    separator=st.sampled_from(",;\t "),
     decimal_comma=st.booleans(),
     grouped=st.booleans(),
     newline=st.sampled_from(["\n", "\r\n", "\r"]),
     quoting=st.sampled_from([csv.QUOTE_MINIMAL, csv.QUOTE_ALL]),
-    top=st.sampled_from(["header", "none", "title", "padded title"]),
+    top=st.sampled_from(
+        ["header", "none", "title", "padded title", "questions", "groups", "row names"]
+    ),
+    comments=st.lists(st.integers(0, 60), max_size=3),
+    packing=st.sampled_from(list(PACKINGS)),
     blank=st.sampled_from(["", "NA", "?"]),
     empty_edges=st.booleans(),
 )
@@ -55,9 +87,14 @@ def test_a_table_reads_back_the_same_in_any_dialect(
     newline,
     quoting,
     top,
+    comments,
+    packing,
     blank,
     empty_edges,
 ):
+    if separator == " ":  # an empty cell leaves no trace between spaces
+        assume(blank and not empty_edges and top not in ("padded title", "groups"))
+    assume(not (empty_edges and top == "row names"))
     rng = np.random.default_rng(seed)
     names, places, outcomes = WORDS[encoding[1]]
     small, large = rng.normal(size=rows).round(2), rng.uniform(0, 3e6, rows).round(2)
@@ -72,7 +109,7 @@ def test_a_table_reads_back_the_same_in_any_dialect(
         list(row)
         for row in zip(map(written, small), map(written, large), place, outcome, strict=True)
     ]
-    lines = [names] * (top != "none") + lines
+    lines, expected = with_header(top, names, lines)
     if empty_edges:
         lines = [[*line, ""] for line in [*lines, [""] * 4]]
     if "title" in top:
@@ -83,10 +120,16 @@ def test_a_table_reads_back_the_same_in_any_dialect(
         ]
     text = io.StringIO()
     csv.writer(text, delimiter=separator, lineterminator=newline, quoting=quoting).writerows(lines)
+    written_lines = text.getvalue().splitlines(keepends=True)
+    for at in comments:  # not inside the header
+        written_lines.insert(at and at + 2, f'# checked; "by hand, {at}{newline}')
 
-    table = read_table(text.getvalue().encode(encoding[0]))
-    assert list(table.columns) == (names if top != "none" else [f"column{i}" for i in (1, 2, 3, 4)])
-    columns = list(table.columns.values())
+    content = PACKINGS[packing]("".join(written_lines).encode(encoding[0]))
+    table = read_table(
+        content, Dialect(encoding=encoding[0]) if encoding[0] in NOT_DETECTED else None
+    )
+    assert list(table.columns) == expected
+    columns = list(table.columns.values())[-4:]
     np.testing.assert_array_equal(columns[0].numbers.values, small)
     np.testing.assert_array_equal(columns[1].numbers.values, large)
     for column, labels in zip(columns[2:], (place, outcome), strict=True):
@@ -106,23 +149,29 @@ ODD_LINES = [
     "1,2,no\r3,4,yes",
     '1,2,"open',
     "Total,9,",
+    "# a comment",
+    "# as,wide,as the rows",
+    '#1,"2,no',
 ]
 
 
-@settings(max_examples=200)
+@settings(max_examples=100)
 @given(
     oddities=st.dictionaries(st.integers(350, 1500), st.sampled_from(ODD_LINES), max_size=3),
     last=st.sampled_from(ODD_LINES),
     piece=st.integers(300, 2000),
     newline=st.sampled_from(["\n", "\r\n"]),
+    separator=st.sampled_from([",", "  "]),
 )
-def test_the_fast_way_through_regular_rows_changes_nothing(oddities, last, piece, newline):
+def test_the_fast_way_through_regular_rows_changes_nothing(
+    oddities, last, piece, newline, separator
+):
     lines = ["a,b,y", *(oddities.get(i, f"{i % 97},{i % 7},no") for i in range(1500)), last, ""]
 
     def outcome(piece_bytes):
         with patch.object(delimited, "PIECE_BYTES", piece_bytes):
             try:
-                table = read_table(newline.join(lines).encode())
+                table = read_table(newline.join(lines).replace(",", separator).encode())
             except DataError as error:
                 return str(error)
         return (
