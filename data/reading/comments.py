@@ -12,7 +12,7 @@ from data.reading.missing import SPREADSHEET_ERRORS
 from data.reading.rows import Row, is_blank, used_width
 from data.reading.separators import SAMPLE_ROWS, cells_of
 
-MARKED = r'^[ \t]*"?(?:#+|%+|//+)'
+MARKED = r'^[ \t]*"?(?:#+|%+|!+|//+)'
 SIGN = re.compile(MARKED)
 LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
 SAMPLE_CHARACTERS = 500_000
@@ -73,7 +73,7 @@ class Comments:
         if not SIGN.match(line):
             return False
         cells = cells_of(line, self._separator)
-        opens_cell = line.count('"') % 2 and not re.match(r"\s*[#%/]+\s", line)
+        opens_cell = line.count('"') % 2 and not re.match(r"\s*[#%!/]+\s", line)
         if opens_cell and not self._columns.holds_numbers(0):
             return False  # the row goes on in the next line
         return self.holds_comment(cells)
@@ -90,7 +90,7 @@ class Comments:
             return True
         if self._all_marked:
             return False
-        is_set_off = bool(re.match(r"(#+|//+) (?!of )", cells[0]))
+        is_set_off = bool(re.match(r"(#+|!+|//+) (?!of )", cells[0]))
         return is_set_off or self._columns.holds_numbers(0) or rest.strip() in self._first_cells
 
     def header_line(self) -> int | None:

@@ -74,7 +74,7 @@ class DelimitedRows:
                 yield "\n"  # the table takes the place of this empty row
                 continue
             for line in io.StringIO(piece.decode(), newline=""):
-                if self._between_rows and line[0] in '#%/" \t':
+                if self._between_rows and line[0] in '#%!/" \t':
                     line = self._uncommented(line, place)
                 self._between_rows, place = False, place + 1
                 yield single_spaced(line) if self.separator == "space" else line

@@ -7,8 +7,9 @@ from statistics import median, mode
 
 from data.reading.evidence import Columns, Evidence, filled_cells, is_units, looks_like_value
 from data.reading.merged import Block, merged_as_one
-from data.reading.rows import Row
+from data.reading.rows import Row, used_width
 from data.reading.stacked import (
+    asks,
     continues_header,
     heads_groups,
     interlocks,
@@ -46,7 +47,9 @@ def find_start(
     body = rows[min(len(rows) // 3, LONGEST_PREAMBLE) :]
     usual = _UsualRow(filled=median(map(filled_cells, body)), width=mode(map(len, reversed(body))))
     columns = Columns(rows, body)
-    found = _interlocking_rows(head, rows, merged) or _named_rows(head, rows, columns, usual)
+    found = _interlocking_rows(head, rows, columns, merged) or _named_rows(
+        head, rows, columns, usual
+    )
     if not found:
         return Start(None, next((i for i, row in enumerate(rows) if not _is_title(row, usual)), 0))
     top, following = found.start, found.stop
@@ -59,7 +62,7 @@ def find_start(
 
 
 def _interlocking_rows(
-    head: list[Row], rows: list[list[str]], merged: Sequence[Block]
+    head: list[Row], rows: list[list[str]], columns: Columns, merged: Sequence[Block]
 ) -> range | None:
     """The upper row may be too sparse to pass for names, and the lower one may be numbers."""
     for top, row in enumerate(rows[: min(len(rows) - 2, LONGEST_PREAMBLE)]):
@@ -67,7 +70,9 @@ def _interlocking_rows(
             head[top], head[top + 1], merged
         )
         if is_joined and _belongs_to_next(head, top):
-            return range(top, top + 2)
+            upper, lower = columns.evidence(row), columns.evidence(rows[top + 1])
+            is_data = upper.known_labels or (lower.known_labels and lower.numbers)
+            return None if is_data else range(top, top + 2)
         if filled_cells(row) > 2 or (filled_cells(row) == 2 and _belongs_to_next(head, top)):
             break
     return None
@@ -78,6 +83,8 @@ def _named_rows(
 ) -> range | None:
     """The best row of names, with any rows above it that gather its columns into groups."""
     candidates = _candidates(rows, columns, usual)
+    fitting = {i: each for i, each in candidates.items() if used_width(rows[i]) <= usual.width}
+    candidates = fitting or candidates
     if not candidates:
         return None
 
@@ -124,7 +131,7 @@ def _names_as_well(upper: list[str], lower: list[str], columns: Columns) -> bool
     if unnamed or len(set(names)) < len(names) or is_units(upper):
         return False
     if 2 * sum(bool(PLACEHOLDER.fullmatch(cell)) for cell in upper) > len(upper):
-        return wordiness(lower) >= 0.5
+        return wordiness(lower) >= 0.5 or asks(lower)
     describes_lower = wordiness(upper) >= wordiness(lower) + 0.5
     return not (describes_lower and continues_header(lower, [upper], columns))
 

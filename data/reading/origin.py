@@ -37,7 +37,7 @@ def one_among(sheet: str, sheets: tuple[str, ...]) -> Iterator[None]:
     except DataError as error:
         if sheets == (sheet,):
             raise
-        advice = say("Choose another sheet than {sheet}, or mend it.", sheet=quoted(sheet))
+        advice = say("Another sheet can be chosen in place of {sheet}.", sheet=quoted(sheet))
         is_advised = isinstance(error, SheetError) or sheet not in sheets
         message = error.message if is_advised else sentences(error.message, advice)
         raise SheetError(message, sheet, sheets) from None

@@ -16,7 +16,7 @@ def survey_rows(rows: list[list[str]]) -> range | None:
         if is_import_row(row):
             has_questions = index > 1 and 2 * filled_cells(rows[index - 2]) > filled_cells(row)
             return range(index - 2 if has_questions else index - 1, index + 1)
-        if above[0] and not row[0] and not any(map(looks_like_value, above[:1])):
+        if above[0] and not row[0] and not looks_like_value(above[0]):
             is_first = all(filled_cells(earlier) < 2 for earlier in rows[: index - 1])
             recurring = {cell for later in rows[index + 1 :] for cell in later}
             if is_first and filled_cells(above) > 1 and (ANSWER_KINDS & set(row)) - recurring:
@@ -27,6 +27,10 @@ def survey_rows(rows: list[list[str]]) -> range | None:
 def wordiness(row: list[str]) -> float:
     """The share of cells that have several words."""
     return sum(" " in cell for cell in row) / max(1, filled_cells(row))
+
+
+def asks(row: list[str]) -> bool:
+    return any(len(cell) > 1 and cell.endswith(("?", "？")) for cell in row)
 
 
 def is_remark(cells: list[str], below: list[str]) -> bool:
@@ -78,8 +82,7 @@ def continues_header(row: list[str], header: list[list[str]], columns: Columns) 
     words, labels = evidence.words_above_numbers, evidence.new_labels
     if words > 1 or (words and is_units(row)) or (has_groups and words + labels > 1):
         return True
-    asks = any(len(cell) > 1 and cell.endswith(("?", "？")) for cell in row)
-    return words + labels > 1 and wordiness(row) >= 0.5 and (asks or bool(words and labels))
+    return words + labels > 1 and wordiness(row) >= 0.5 and (asks(row) or bool(words and labels))
 
 
 def _has_groups(upper: list[str], lower: list[str]) -> bool:

@@ -103,6 +103,11 @@ def test_the_data_is_found_behind_another_sheet(cover):
     assert read_table(workbook(Sheet1=cover, Sheet2=ROWS)).dialect.sheet == "Sheet2"
 
 
+def test_a_table_with_names_and_addresses_is_no_codebook():
+    people = [["who", "mail", "x", "y"], *([f"p{i}", f"m{i}", i, i % 2] for i in range(40))]
+    assert read_table(workbook(a=people, b=ROWS[:12])).dialect.sheet == "a"
+
+
 def with_cell(sheet, cell, value, number_format="General"):
     book = openpyxl.load_workbook(io.BytesIO(workbook(other=[], data=ROWS)))
     book[sheet][cell] = value

@@ -76,6 +76,16 @@ def test_tick_boxes_repeat_their_heading_in_every_answer():
     assert list(table.columns) == ["Respondent ID", "Travel Bus", "Travel Car", "Again?"]
 
 
+def test_numbered_names_stand_above_their_questions():
+    table = read(["V1,V2,Q1,Q2,Q3,Q4", "ResponseID,Score,Age,Days,Pets,Agree?", *BODY])
+    assert (table.columns["Q4"].description, table.rows) == ("Agree?", 20)
+
+
+def test_blanks_that_happen_to_interlock_are_data():
+    rows = [f"{i % 5},{i % 3},{'pq'[i % 2]},{'ab'[i % 2]}" for i in range(20)]
+    assert read(["a,b,,y", ",3,p,", *rows]).rows == 21
+
+
 def test_the_header_can_be_held_to_one_row():
     assert read(["id,a,b,c,d,y", "none,lost,lost,lost,lost,", *BODY], header_rows=1).rows == 21
 

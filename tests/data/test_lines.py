@@ -63,6 +63,7 @@ def test_a_list_of_full_names_is_one_column():
         "#noon, dry, calm",
         '# a,"5 pipe',
         "% noon,,",
+        "! noon",
         "// 1.5,2,a",
         "#1.5,2,a",
         '"# a, b",,',

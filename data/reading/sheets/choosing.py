@@ -27,8 +27,16 @@ def glance_at(rows: list[list[str]]) -> Glance:
     rows = [row for row in rows if filled_cells(row) > 1]
     cells = sum(map(filled_cells, rows))
     words = {cell for row in rows[1:] for cell in row if cell and not looks_like_value(cell)}
-    is_prose = bool(rows) and 2 * len(words) >= cells - filled_cells(rows[0])
-    return Glance(cells=cells, rows=len(rows), is_prose=is_prose)
+    is_wordy = bool(rows) and 2 * len(words) >= cells - filled_cells(rows[0])
+    has_measurements = cells > 2 * len(rows) and any(map(_is_measured, zip(*rows[1:], strict=True)))
+    return Glance(cells=cells, rows=len(rows), is_prose=is_wordy and not has_measurements)
+
+
+def _is_measured(column: tuple[str, ...]) -> bool:
+    """Numbers, other than the 1, 2, 3 of a list."""
+    values = [cell for cell in column if looks_like_value(cell)]
+    counting = [str(place) for place in range(1, len(values) + 1)]
+    return 2 * len(values) > len(column) and values != counting
 
 
 def data_sheet(names: Sequence[str], look: Callable[[str], Glance]) -> str:
@@ -44,4 +52,5 @@ def data_sheet(names: Sequence[str], look: Callable[[str], Glance]) -> str:
         is_large = glance.rows >= 30 or (glance.rows >= 10 and 4 * glance.cells >= most)
         if is_large and not glance.is_prose:
             return name
-    return max(seen, key=lambda name: (not seen[name].is_prose, seen[name].cells))
+    tables = [name for name, glance in seen.items() if glance.rows >= 5 and not glance.is_prose]
+    return max(tables or seen, key=lambda name: seen[name].cells)
