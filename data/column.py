@@ -1,7 +1,7 @@
 """One column: what kind it is, and whether it should be a feature by default."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal
 
@@ -12,6 +12,7 @@ import pyarrow.compute as pc
 from core.arrays import Floats
 from data.left_out import LeftOut
 from data.reading.amounts import Numbers, read_numbers
+from data.reading.codes import codes_note
 from data.reading.dates import holds_dates
 from data.reading.labels import Labels, read_labels
 from data.reading.missing import MISSING, MISSING_AMONG_NUMBERS
@@ -41,6 +42,7 @@ class Column:
     missing: int
     left_out: LeftOut | None  # why it is not a feature by default
     _numbers: Numbers | None
+    description: str = ""  # from the header's lower rows: a survey's question, or a unit
 
     @cached_property
     def numbers(self) -> Numbers:
@@ -50,15 +52,18 @@ class Column:
 
     @cached_property
     def labels(self) -> Labels:
-        return read_labels(self.name, Spellings(self.text), self.mark)
+        spellings = Spellings(self.text)
+        labels = read_labels(self.name, spellings, self.mark)
+        note = codes_note(self.name, spellings, self.mark)
+        return replace(labels, notes=(note, *labels.notes)) if note else labels
 
 
 def typed_column(
     name: str, text: pa.ChunkedArray, spellings: Spellings, mark: str, *, forced: bool
 ) -> Column:
     """`mark` is the file's decimal mark; unless forced, a column's own cells may outvote it."""
-    votes = spellings.votes()
-    if not forced and max(votes.values()) > votes[mark]:
+    votes, holds_codes = spellings.votes(), bool(codes_note(name, spellings, mark))
+    if not forced and not holds_codes and max(votes.values()) > votes[mark]:
         mark = max(votes, key=votes.__getitem__)
     numbers = read_numbers(name, spellings, mark, lenient=not forced)
     present = ~spellings.among(MISSING)
@@ -83,7 +88,7 @@ def typed_column(
     written = ~spellings.among(MISSING_AMONG_NUMBERS)
     if written.any() and holds_dates(name, spellings, written):
         return column("date", LeftOut.DATES)
-    if _mostly_numbers(numbers, distinct):
+    if not holds_codes and _mostly_numbers(numbers, distinct):
         return column("number", _why_not_number(name, numbers.values))
     if _is_text(spellings, rows, distinct):
         has_phrases = _mean_spaces(spellings) >= 2
@@ -95,13 +100,18 @@ def typed_column(
 
 
 def _mostly_numbers(numbers: Numbers, distinct: int) -> bool:
-    """1, 2, 3 and "4+" are better kept as labels; 300 ages and "unknown" are numbers."""
-    rows = numbers.parsed + numbers.word_rows
-    if not numbers.word_rows:
+    """1, 2, 3 and "4+" are better kept as labels; 300 ages, "80+" and "unknown" are numbers."""
+    others = numbers.word_rows + numbers.limit_rows
+    if not others:
         return numbers.parsed > 0
-    if distinct - numbers.distinct_words > 10:
-        return numbers.parsed > numbers.word_rows and numbers.distinct_words <= max(10, 0.1 * rows)
-    return numbers.word_rows <= max(1, 0.01 * rows) and numbers.parsed >= 3 * numbers.word_rows
+    rows = numbers.parsed + others
+    exact = distinct - numbers.distinct_words - numbers.distinct_limits
+    if exact > 10:
+        few_words = numbers.distinct_words <= max(10, 0.1 * rows)
+        return numbers.parsed + numbers.limit_rows > numbers.word_rows and few_words
+    if exact > 2 and (np.modf(numbers.values)[0] > 0).any():  # measurements, however few
+        others = numbers.word_rows
+    return others <= max(1, 0.01 * rows) and numbers.parsed >= 3 * others
 
 
 def _is_text(spellings: Spellings, rows: int, distinct: int) -> bool:

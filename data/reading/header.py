@@ -1,36 +1,34 @@
 """Finding the header among a file's first rows, whether they came from text or a workbook."""
 
 import re
-from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import pairwise, zip_longest
 from statistics import median, mode
 
-from data.reading.missing import MISSING_AMONG_NUMBERS
+from data.reading.evidence import Columns, Evidence, filled_cells, is_units, looks_like_value
+from data.reading.merged import Block, merged_as_one
+from data.reading.rows import Row, used_width
+from data.reading.stacked import (
+    asks,
+    continues_header,
+    heads_groups,
+    interlocks,
+    is_remark,
+    survey_rows,
+    wordiness,
+)
 
-VALUE = re.compile(r"[\W원]*\d[\d\W_]*([eET][\d\W]+Z?)?[\W원]*")
-UNIT = re.compile(r"[(\[].*[)\]]|[-%$€£₩]|[kcmµ°]?[gmlsCF]|years?|days?|units?|[명원톤편세개건]")
 LONGEST_PREAMBLE = 50
+MOST_HEADER_ROWS = 6
+PLACEHOLDER = re.compile(r"[A-Za-z ]*\d+|[A-Z]|")  # X1, Column2, C
 
 
 @dataclass(frozen=True)
 class Start:
-    """Positions among the rows that are not blank."""
+    """Positions among the rows that are not blank. The header lasts until the data begins."""
 
     header: int | None
     first_data: int
-
-
-@dataclass(frozen=True)
-class _Evidence:
-    words_above_numbers: int = 0
-    numbers: int = 0
-    new_labels: int = 0
-    known_labels: int = 0
-
-    @property
-    def for_names(self) -> int:
-        return 2 * (self.words_above_numbers - self.numbers) + self.new_labels - self.known_labels
 
 
 @dataclass(frozen=True)
@@ -39,36 +37,108 @@ class _UsualRow:
     width: int
 
 
-def looks_like_value(cell: str) -> bool:
-    return bool(VALUE.fullmatch(cell))
-
-
-def find_start(rows: list[list[str]]) -> Start:
+def find_start(
+    head: list[Row], merged: Sequence[Block] = (), *, cut_at_spaces: bool = False
+) -> Start:
     """A row of names has words where its columns hold numbers, and labels that never recur."""
-    rows = [[cell.strip() for cell in row] for row in rows]
+    rows = [[cell.strip() for cell in row.cells] for row in head]
+    if survey := survey_rows(rows[:LONGEST_PREAMBLE]):
+        return Start(survey.start, survey.stop)
     body = rows[min(len(rows) // 3, LONGEST_PREAMBLE) :]
-    usual = _UsualRow(filled=median(map(_filled, body)), width=mode(map(len, reversed(body))))
-    columns = _Columns(rows, body)
-    candidates = _candidates(rows, columns, usual)
-    if not candidates:
+    usual = _UsualRow(filled=median(map(filled_cells, body)), width=mode(map(len, reversed(body))))
+    columns = Columns(rows, body)
+    found = _interlocking_rows(head, rows, columns, merged) or _named_rows(
+        head, rows, columns, usual
+    )
+    if not found:
         return Start(None, next((i for i, row in enumerate(rows) if not _is_title(row, usual)), 0))
+    top, following = found.start, found.stop
+    if cut_at_spaces and _is_cut_up_title(rows[top:], columns):
+        top, following = top + 1, top + 2
+    last = min(len(rows) - 1, top + MOST_HEADER_ROWS)
+    while following < last and continues_header(rows[following], rows[top:following], columns):
+        following += 1
+    return Start(top, following)
+
+
+def _interlocking_rows(
+    head: list[Row], rows: list[list[str]], columns: Columns, merged: Sequence[Block]
+) -> range | None:
+    """The upper row may be too sparse to pass for names, and the lower one may be numbers."""
+    for top, row in enumerate(rows[: min(len(rows) - 2, LONGEST_PREAMBLE)]):
+        is_joined = interlocks(row, rows[top + 1]) or merged_as_one(
+            head[top], head[top + 1], merged
+        )
+        if is_joined and _belongs_to_next(head, top):
+            upper, lower = columns.evidence(row), columns.evidence(rows[top + 1])
+            is_data = upper.known_labels or (lower.known_labels and lower.numbers)
+            return None if is_data else range(top, top + 2)
+        if filled_cells(row) > 2 or (filled_cells(row) == 2 and _belongs_to_next(head, top)):
+            break
+    return None
+
+
+def _named_rows(
+    head: list[Row], rows: list[list[str]], columns: Columns, usual: _UsualRow
+) -> range | None:
+    """The best row of names, with any rows above it that gather its columns into groups."""
+    candidates = _candidates(rows, columns, usual)
+    fitting = {i: each for i, each in candidates.items() if used_width(rows[i]) <= usual.width}
+    candidates = fitting or candidates
+    if not candidates:
+        return None
 
     def rank(index: int) -> tuple[bool, int, int, int]:
         row = rows[index]
-        return not _is_units(row), len(set(row) - {""}), candidates[index].for_names, index
+        return not is_units(row), len(set(row) - {""}), candidates[index].for_names, index
 
-    header = max(candidates, key=rank)
-    following = header + 1
-    while following < len(rows) - 1 and _continues_header(rows[following], columns):
-        following += 1
-    return Start(header, following)
+    best = top = max(candidates, key=rank)
+    while top - 1 in candidates and _belongs_to_next(head, top - 1):
+        if not _names_as_well(rows[top - 1], rows[top], columns):
+            break
+        top -= 1
+    # Above two columns, several lines of "key,value" look just as good as the names.
+    names = best if usual.width == 2 and best - top > 1 else top
+    top = names
+    while top and _belongs_to_next(head, top - 1):
+        if not heads_groups(rows[top - 1], rows[top : names + 1]):
+            break
+        top -= 1
+    return range(top, names + 1)
 
 
-def _candidates(
-    rows: list[list[str]], columns: "_Columns", usual: _UsualRow
-) -> dict[int, _Evidence]:
+def _is_cut_up_title(rows: list[list[str]], columns: Columns) -> bool:
+    """A title may have as many words as the table has columns."""
+    if len(rows) < 3 or is_units(rows[1]) or wordiness(rows[1]):
+        return False
+    return continues_header(rows[1], rows[:1], columns) and any(
+        re.search(r"\w", c) for c in rows[1]
+    )
+
+
+def _touches_next(head: list[Row], index: int) -> bool:
+    return head[index + 1].number == head[index].number + 1
+
+
+def _belongs_to_next(head: list[Row], index: int) -> bool:
+    return _touches_next(head, index) and not is_remark(head[index].cells, head[index + 1].cells)
+
+
+def _names_as_well(upper: list[str], lower: list[str], columns: Columns) -> bool:
+    """Then the lower row holds questions, or is data with rare words in it."""
+    names = [cell for cell in upper if cell]
+    unnamed = [i for i, cell in enumerate(lower) if i and cell and not any(upper[i : i + 1])]
+    if unnamed or len(set(names)) < len(names) or is_units(upper):
+        return False
+    if 2 * sum(bool(PLACEHOLDER.fullmatch(cell)) for cell in upper) > len(upper):
+        return wordiness(lower) >= 0.5 or asks(lower)
+    describes_lower = wordiness(upper) >= wordiness(lower) + 0.5
+    return not (describes_lower and continues_header(lower, [upper], columns))
+
+
+def _candidates(rows: list[list[str]], columns: Columns, usual: _UsualRow) -> dict[int, Evidence]:
     """The rows that could be the header, by position."""
-    candidates: dict[int, _Evidence] = {}
+    candidates: dict[int, Evidence] = {}
     data_rows = 0
     for index, row in enumerate(rows[:LONGEST_PREAMBLE]):
         if not _spans_table(row, usual):
@@ -76,10 +146,12 @@ def _candidates(
         evidence = columns.evidence(row)
         if evidence.for_names > 0 and (not data_rows or evidence.words_above_numbers):
             candidates[index], data_rows = evidence, 0
-        elif evidence == _Evidence() and not candidates and not data_rows:
+        elif evidence == Evidence() and not candidates and not data_rows:
             candidates[index] = evidence  # nothing to go by, and most files have a header
-        elif len(row) >= usual.width and (data_rows := data_rows + 1) == 3:
-            break
+        elif len(row) >= usual.width:
+            data_rows += 1
+            if data_rows == 3 or (index - 1 in candidates and _is_surely_data(evidence, usual)):
+                break
     # A stray word in an early data row does not make it a header.
     first = next((i for i, row in enumerate(rows) if _spans_table(row, usual)), 0)
     return {
@@ -89,63 +161,17 @@ def _candidates(
     }
 
 
-class _Columns:
-    def __init__(self, rows: list[list[str]], body: list[list[str]]) -> None:
-        self._counts = [Counter(column) for column in zip_longest(*rows, fillvalue="")]
-        self._numeric, self._repeating = set(), set()
-        for position, column in enumerate(zip_longest(*body, fillvalue="")):
-            cells = [cell for cell in column if cell not in MISSING_AMONG_NUMBERS]
-            if cells and sum(map(looks_like_value, cells)) >= 0.7 * len(cells):
-                self._numeric.add(position)
-            elif cells and 2 * len(set(cells)) <= len(cells):
-                self._repeating.add(position)
-
-    def evidence(self, row: list[str]) -> _Evidence:
-        cells = {i: cell for i, cell in enumerate(row) if cell not in MISSING_AMONG_NUMBERS}
-        recurs = {i: self._counts[i][cell] > 1 for i, cell in cells.items()}
-        numbers = [i for i in cells if i in self._numeric and looks_like_value(cells[i])]
-        words = len(self._numeric & cells.keys()) - len(numbers)
-        labels = [recurs[i] for i in cells if i in self._repeating]
-        if _is_series([cells[i] for i in numbers]) and not any(labels):
-            if (words or labels or cells[numbers[0]] == "0") and not all(
-                recurs[i] for i in numbers
-            ):
-                words, numbers = words + len(numbers), []
-        return _Evidence(words, len(numbers), labels.count(False), labels.count(True))
-
-
-def _is_series(cells: list[str]) -> bool:
-    """Columns named for years, months, or 0, 1, 2."""
-    if len(cells) >= 2 and all(re.fullmatch(r"(19|20)\d\d([-./]\s?\d\d?)?", c) for c in cells):
-        return all(a < b for a, b in pairwise(cells))
-    if len(cells) >= 3 and all(cell.isdecimal() and len(cell) < 9 for cell in cells):
-        steps = {int(b) - int(a) for a, b in pairwise(cells)}
-        return len(steps) == 1 and steps.pop() > 0
-    return False
-
-
-def _filled(row: list[str]) -> int:
-    return sum(map(bool, row))
+def _is_surely_data(evidence: Evidence, usual: _UsualRow) -> bool:
+    """Unlike "Version,3" among the lines above a table."""
+    ordinary = evidence.numbers + evidence.known_labels
+    return not evidence.words_above_numbers and ordinary >= max(2, usual.filled / 2)
 
 
 def _spans_table(row: list[str], usual: _UsualRow) -> bool:
-    return 2 * _filled(row) > usual.filled or (len(row) >= usual.width and not row[0])
+    return 2 * filled_cells(row) > usual.filled or (len(row) >= usual.width and not row[0])
 
 
 def _is_title(row: list[str], usual: _UsualRow) -> bool:
-    sparse = len(row) < usual.width or 2 * _filled(row) <= usual.filled
-    first = next(cell for cell in row if cell)
+    sparse = len(row) < usual.width or 2 * filled_cells(row) <= usual.filled
+    first = next((cell for cell in row if cell), "")
     return sparse and first == row[0] and not looks_like_value(first)
-
-
-def _is_units(row: list[str]) -> bool:
-    return 2 * sum(bool(UNIT.fullmatch(cell)) for cell in row) > _filled(row)
-
-
-def _continues_header(row: list[str], columns: _Columns) -> bool:
-    if set(row) <= {"", "-"}:  # units, where no column has any
-        return True
-    evidence = columns.evidence(row)
-    if evidence.numbers or evidence.known_labels or not evidence.words_above_numbers:
-        return False
-    return evidence.words_above_numbers > 1 or _is_units(row)
