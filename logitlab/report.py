@@ -52,7 +52,10 @@ def _parser() -> _Parser:
         argument_default=argparse.SUPPRESS,
     )
     parser.add_argument(
-        "file", metavar="FILE", type=Path, help="A CSV, other delimited text, or an .xlsx workbook."
+        "file",
+        metavar="FILE",
+        type=Path,
+        help="Delimited text, a workbook or Parquet, packed or not.",
     )
     parser.add_argument(
         "--model",

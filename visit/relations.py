@@ -44,7 +44,9 @@ OUTDATES: dict[Setting[Any], tuple[Setting[Any], ...]] = {
     S.SHOWN_CLASS: (S.NODE,),
     **dict.fromkeys((S.RATE, S.ITERATIONS, *S.LINEAR, S.BALANCE), (S.STEP,)),
     S.N_ESTIMATORS: (S.STAGE,),
-    **dict.fromkeys((S.SEPARATOR, S.HEADER_ROW), (*S.COLUMNS, *TIED_TO_TARGET, S.TYPED)),
+    **dict.fromkeys(
+        (S.SEPARATOR, S.HEADER_ROW, S.HEADER_ROWS), (*S.COLUMNS, *TIED_TO_TARGET, S.TYPED)
+    ),
 }
 # To change one of these on a page's own sample is to choose that sample.
 DESCRIBING_DATA = (*S.READING, *S.COLUMNS, S.SIZE, S.NOISE, S.EDITS)
