@@ -1,16 +1,17 @@
 """How a file is read."""
 
-from analysis.settings.kinds import Choice, Number, Text
-from data.reading.decoding import ENCODINGS
+from analysis.settings.kinds import Choice, Codec, Number, Text
 from text.message import Phrase, say
 
 AUTO: dict[str, Phrase] = {"auto": say("work it out")}
-ENCODING = Choice(
+ENCODING = Codec(
     "encoding",
     label=say("Encoding"),
     default="auto",
-    help=say("Korean Excel saves CSV as cp949."),
-    options=AUTO | {name: name for name in ENCODINGS},
+    help=say(
+        "How the file stores letters; any codec's name will do. Excel saves CSV as cp949 in Korea,"
+        " cp932 in Japan and cp1250 in central Europe."
+    ),
 )
 SEPARATOR = Choice(
     "separator",
@@ -23,6 +24,7 @@ SEPARATOR = Choice(
         "semicolon": say("semicolon"),
         "tab": say("tab"),
         "pipe": say("pipe"),
+        "space": say("space"),
     },
 )
 DECIMAL = Choice(
@@ -42,7 +44,22 @@ HEADER_ROW = Number[int | None](
     high=10_000,
     step=1,
 )
-SHEET = Text(
-    "sheet", label=say("Sheet"), default=None, help=say("Which sheet of the workbook to read.")
+HEADER_ROWS = Number[int | None](
+    "header_rows",
+    label=say("Rows in the header"),
+    default=None,
+    help=say(
+        "How many rows the header takes. The lower ones complete the names, or describe the"
+        " columns."
+    ),
+    low=1,
+    high=20,
+    step=1,
 )
-READING = (ENCODING, SEPARATOR, DECIMAL, HEADER_ROW, SHEET)
+SHEET = Text(
+    "sheet",
+    label=say("Sheet"),
+    default=None,
+    help=say("Which sheet of a workbook, or which table of a ZIP archive, to read."),
+)
+READING = (ENCODING, SEPARATOR, DECIMAL, HEADER_ROW, HEADER_ROWS, SHEET)

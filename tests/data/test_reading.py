@@ -3,6 +3,8 @@ import datetime
 import numpy as np
 import pytest
 
+from analysis import settings as S
+from analysis.settings.kinds import UnreadableError
 from data.errors import DataError
 from data.left_out import LeftOut
 from data.reading.file import read_table
@@ -69,6 +71,62 @@ def test_a_first_row_with_dashes_for_its_numbers_is_data():
     rows = [f"{60 + i},{170 - i},{'ab'[i % 2]}" for i in range(12)]
     table = read("\n".join(["mass,height,y", "-,-,a", *rows]))
     np.testing.assert_array_equal(table.columns["mass"].numbers.values, [nan, *range(60, 72)])
+
+
+@pytest.mark.parametrize(
+    ("cells", "kind"),
+    [
+        (["01420", "20750", "04880", ""], "category"),
+        (["01", "02", "10", "110"], "category"),
+        (["5", "9", "07", "12"], "number"),
+        (["0", "10", "0.5", "05.5"], "number"),
+        (["1", "1,3", "2,3", "2", "3"], "category"),
+        (["1", "3,1", "1,2,10", "1,10"], "category"),
+        (["1", "1;3", "2;3", "2"], "category"),
+        (["1", "1, 3", "2, 3", "2"], "category"),
+        (["1", "1,5", "2", "2,5", "3,5", "4", "5"], "number"),
+        (["1", "1,3", "1,7", "2", "2,3", "3,3"], "number"),
+        (["1,2", "2,4", "0,7", "1"], "number"),
+    ],
+)
+@pytest.mark.parametrize("delimiter", ",;")
+def test_digits_that_are_labels(cells, kind, delimiter):
+    column = column_of(cells * 8, delimiter=delimiter)
+    assert column.kind == kind
+    if kind == "category":
+        assert set(column.labels.names) == set(cells) - {""}
+        assert "is read as categories" in str(column.labels.notes[0])
+
+
+def test_ticked_options_do_not_decide_the_decimal_mark():
+    table = read("pay,q,y\n" + '"1,200","1,3",a\n"2,100","2,4",b\n950,1,a\n' * 4)
+    assert table.columns["pay"].numbers.values[:3].tolist() == [1200, 2100, 950]
+    assert table.columns["q"].kind == "category"
+
+
+@pytest.mark.parametrize(
+    ("cell", "limit"),
+    [
+        ("<2.00", 2),
+        ("80+", 80),
+        ("> 1,000", 1000),
+        ("≤0.5", 0.5),
+        ("65 or more", 65),
+        ("80세 이상", 80),
+    ],
+)
+def test_a_value_beyond_a_limit_is_read_at_the_limit(cell, limit):
+    column = column_of([*[cell] * 30, *(f"{i}.5" for i in range(12))])
+    assert (column.kind, column.missing, column.numbers.values[0]) == ("number", 0, limit)
+    assert f"30 cells (“{cell}”) give only a limit" in str(column.numbers.notes[0])
+
+
+@pytest.mark.parametrize(
+    "cells", [["0", "1", "2", "3", "3+"], ["<5", "≥5"], ["<18", "18-64", "65+"]]
+)
+def test_a_few_bands_stay_labels(cells):
+    column = column_of(cells * 9)
+    assert (column.kind, len(column.labels.names)) == ("category", len(cells))
 
 
 def test_stray_words_are_named_and_the_column_stays_a_number():
@@ -177,10 +235,24 @@ def test_a_few_letters_among_english_ones(word):
         assert read_table(text.encode(encoding)).columns["place"].text[-1].as_py() == word
 
 
-def test_an_ambiguous_encoding_says_what_was_assumed_and_can_be_overridden():
-    content = ("T in °C,y\n" + "town,1\nvillage,2\n" * 100).encode("cp1252")
-    assert "could be cp949 or cp1252" in str(read_table(content).notes[0])
-    assert "T in °C" in read_table(content, Dialect(encoding="cp1252")).columns
+@pytest.mark.parametrize(
+    ("name", "encoding"),
+    [("°C", "cp1252"), ("půjčka", "windows-1250"), ("退職", "shift_jis"), ("город", "koi8-r")],
+)
+def test_a_file_that_is_not_unicode_shows_a_word_as_read_and_takes_any_codec(name, encoding):
+    content = (f"{name},y\n" + "town,1\nvillage,2\n" * 100).encode(encoding)
+    guessed = read_table(content)
+    assert next(iter(guessed.columns)) in str(guessed.notes[0])
+    assert "choose the encoding" in str(guessed.notes[0])
+    chosen = read_table(content, Dialect(encoding=S.ENCODING.parse([encoding])))
+    assert list(chosen.columns) == [name, "y"]
+    assert not read_table(content.decode(encoding).encode()).notes
+
+
+@pytest.mark.parametrize("name", ["klingon", "hex", "rot13", "punycode", "undefined", "a\0"])
+def test_only_a_text_codec_is_an_encoding(name):
+    with pytest.raises(UnreadableError):
+        S.ENCODING.parse([name])
 
 
 def test_a_workbook_skips_its_cover_sheet_and_keeps_whole_numbers_whole():
@@ -206,7 +278,7 @@ def test_a_workbook_skips_its_cover_sheet_and_keeps_whole_numbers_whole():
         (b'a,y\n1,0\n"2,1\n3,0\n', "never closed"),
         (b"a\n1\n2\n", "one column"),
         (b"PK\x03\x04 not a workbook", "damaged workbook"),
-        (b"\xd0\xcf\x11\xe0 old", "old .xls"),
+        (b"\xd0\xcf\x11\xe0 old", "damaged workbook"),
     ],
 )
 def test_unreadable_files_name_the_cause(content, cause):
