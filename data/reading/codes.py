@@ -34,6 +34,8 @@ def codes_note(name: str, column: Spellings, mark: str) -> Message:
 def _padded_code(column: Spellings) -> str | None:
     """A stray 07 among 5, 9 and 12 is only a number."""
     digits = flags(pc.ascii_is_decimal(column.cells))
+    if not digits.any():
+        return None
     lengths = pc.binary_length(column.cells).to_numpy()
     padded = digits & (lengths > 1) & flags(pc.starts_with(column.cells, "0"))
     if not padded.any():

@@ -117,8 +117,9 @@ class DelimitedRows:
             return None
         if len(table) != piece.count(b"\n") or not piece.endswith(b"\n"):
             return None
+        is_marked = any(sign in piece for sign in b"#%!/")
         is_cut_short = "\n" in table.column(self.width - 1)[-1].as_py()
-        return None if is_cut_short or self._has_comment(table) else table
+        return None if is_cut_short or (is_marked and self._has_comment(table)) else table
 
     def _has_comment(self, table: pa.Table) -> bool:
         marked = table.filter(pc.match_substring_regex(table.column(0), MARKED))

@@ -153,6 +153,8 @@ def _headings(header: list[Row], merged: Sequence[Block]) -> Headings:
 
 
 def _placement(rows: Array, columns: dict[str, int], down: list[Block]) -> Placement:
+    if not down:
+        return Placement(rows, columns)
     kept = np.isin([block.rows[0] for block in down], rows)
     return Placement(rows, columns, tuple(compress(down, kept)))
 

@@ -100,7 +100,8 @@ class Spellings:
 
     @cached_property
     def beyond_limit(self) -> Bools:
-        return self._test(~self._plain, self.cells, _matching(BEYOND))
+        words = ~self._plain & ~flags(pc.ascii_is_alnum(self.cells))
+        return self._test(words, self.cells, _matching(BEYOND))
 
     def limits(self, mark: str, *, lenient: bool) -> Floats:
         """The limit that each distinct cell names, or NaN."""

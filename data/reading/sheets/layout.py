@@ -57,7 +57,8 @@ def layout_notes(layout: Layout, placement: Placement) -> Iterator[Message]:
             len(hidden),
             columns=listed(hidden),
         )
-    if shares := [name for name, at in columns if np.isin(layout.percent_rows[at], rows).any()]:
+    percent = {at for at, found in layout.percent_rows.items() if np.isin(found, rows).any()}
+    if shares := [name for name, at in columns if at in percent]:
         yield say(
             "{columns}: the sheet shows percentages but holds fractions, so 76% is read as 0.76."
             " Saved as CSV, it would be read as 76.",
