@@ -17,6 +17,7 @@ from views.dataset.encodings import encoding_menu
 from views.dataset.tabs import Inspection
 
 PREVIEW_ROWS, PREVIEW_COLUMNS = 100, 60
+AUTO = say("auto")  # short, for a box that shares its row
 NO_USE_FOR: dict[str, Sequence[Setting[Any]]] = {
     "text": (),
     "workbook": (S.ENCODING, S.SEPARATOR),
@@ -119,8 +120,8 @@ def reading_controls(settings: Settings, without: Sequence[Setting[Any]]) -> Ite
         S.ENCODING: encoding_menu(settings),
         S.SEPARATOR: usual(settings, S.SEPARATOR),
         S.DECIMAL: usual(settings, S.DECIMAL),
-        S.HEADER_ROW: number_box(S.HEADER_ROW, settings[S.HEADER_ROW]),
-        S.HEADER_ROWS: number_box(S.HEADER_ROWS, settings[S.HEADER_ROWS]),
+        S.HEADER_ROW: replace(number_box(S.HEADER_ROW, settings[S.HEADER_ROW]), if_empty=AUTO),
+        S.HEADER_ROWS: replace(number_box(S.HEADER_ROWS, settings[S.HEADER_ROWS]), if_empty=AUTO),
     }
     yield from (control for setting, control in controls.items() if setting not in without)
     if changed := settings.overridden(S.READING):
