@@ -51,7 +51,7 @@ def _stretch(tree: NamedTree, steps: list[int], axis: Axis, plane: Plane) -> Str
     if axis.levels:
         edges: Floats = np.arange(len(axis.levels) + 1, dtype=np.float64) - 0.5
     else:
-        low, high = axis.positions[[0, -1]]
+        low, high = axis.limits
         cuts = [tree.rules[tree.parent(each)].threshold for each in steps]
         edges = np.unique(np.clip([low, *cuts, high], low, high))
     probes = np.tile(plane.held, (len(edges) - 1, 1))

@@ -23,6 +23,8 @@ def plane_for(plane: Plane, model: Model) -> Plane:
 
 
 def _cut(axis: Axis, cuts: Floats) -> Axis:
+    if axis.edges is not None:  # its tiles are exact already
+        return axis
     low, high = axis.limits
     inside, most = cuts[(low < cuts) & (cuts < high)], CUTS_PER_CELL * len(axis.positions)
     edges = np.array([low, *np.sort(inside[:most]), high])

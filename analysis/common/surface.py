@@ -1,6 +1,6 @@
 """A decision surface's plane: its grid, its points, and where the rest is held."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -101,6 +101,8 @@ class Plane:
             value = float(axis.value_at(np.array([position]))[0])
             digits = 0 if axis.levels else 3 - int(np.log10(np.ptp(axis.limits)))
             values[axis.feature] = round(value, digits)
+            if axis.ticks and axis.edges is not None:
+                values[axis.feature] = min(axis.ticks, key=lambda tick: abs(tick - value))
         return values
 
     def place(self, values: Floats) -> list[float]:
@@ -128,6 +130,8 @@ def plane_of(data: Dataset, features: tuple[int, ...], cells: int = FINE) -> Pla
     width = sum(min(len(feature.levels), 50) or 1 for feature in data.features)
     cells = int(np.clip(np.sqrt(1e6 / width), 40, cells)) if len(features) == 2 else 300
     axes = tuple(_axis(data, feature, cells) for feature in features)
+    if _are_tiled(axes) and any(axis.levels for axis in axes):
+        axes = tuple(axis if axis.levels else _in_steps(axis) for axis in axes)
     places = np.array([axis.position_of(data.values[:, axis.feature]) for axis in axes])
     drawable = np.flatnonzero(~np.isnan(places).any(axis=0))
     rows = drawable[stratified_sample(data.y[drawable], MOST_POINTS)]
@@ -155,6 +159,13 @@ def plane_of(data: Dataset, features: tuple[int, ...], cells: int = FINE) -> Pla
 
 def _are_tiled(axes: tuple[Axis, ...]) -> bool:
     return all(len(axis.stops) for axis in axes)
+
+
+def _in_steps(axis: Axis) -> Axis:
+    """Beside a category, a number's few values are tiles too, each of one shade."""
+    (low, high), stops = axis.limits, axis.stops
+    edges = np.array([low, *(stops[:-1] + stops[1:]) / 2, high])
+    return replace(axis, positions=stops, edges=edges)
 
 
 def _jitter(axes: tuple[Axis, ...], count: int) -> Floats:
