@@ -8,7 +8,7 @@ import numpy as np
 from core.arrays import Floats, Ints
 from core.compiled import interpretable, vectorised_kernel
 from core.linear.penalties import ElasticNet
-from core.linear.problem import Problem, _dot
+from core.linear.problem import Problem, dot
 
 MOST_COLUMNS, MOST_STEPS = 64, 40
 MOST_VALUES = 50_000  # beyond these, BLAS is as quick
@@ -45,7 +45,7 @@ def _newton(
     for _ in range(MOST_STEPS):
         errors, curvatures = _errors_and_curvatures(columns, y, shares, theta)
         for j in range(len(theta)):
-            pulls[j] = _dot(columns[j], errors) + l2[j] * theta[j]
+            pulls[j] = dot(columns[j], errors) + l2[j] * theta[j]
         worst, entering = _worst_and_entering(theta, pulls, l1)
         if worst <= tol:
             return True
@@ -127,14 +127,14 @@ def _factor_hessian(
         for i in range(len(column)):
             weighted[i] = curvatures[i] * column[i]
         for b in range(a + 1):
-            rest = _dot(weighted, columns[free[b]]) - _dot(factor[a, :b], factor[b, :b])
+            rest = dot(weighted, columns[free[b]]) - dot(factor[a, :b], factor[b, :b])
             factor[a, b] = np.sqrt(rest + l2[free[a]]) if a == b else rest / factor[b, b]
 
 
 @vectorised_kernel
 def _solve(factor: Floats, right: Floats) -> None:
     for a in range(len(right)):
-        right[a] = (right[a] - _dot(factor[a, :a], right)) / factor[a, a]
+        right[a] = (right[a] - dot(factor[a, :a], right)) / factor[a, a]
     for a in range(len(right) - 1, -1, -1):
         right[a] /= factor[a, a]
         for b in range(a):

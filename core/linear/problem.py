@@ -50,10 +50,10 @@ def binary_loss_and_gradient(
 ) -> float:
     """Σ cross-entropy, adding Σ(h − y)·[1, x] to `gradient`. Each row is read from memory once."""
     loss, product, slopes = 0.0, 1.0, gradient[1:]
-    z = intercept + _dot(X[0], coef)
+    z = intercept + dot(X[0], coef)
     for i in range(len(X)):
         # The next row's logit is independent work, done while this row waits for its exp.
-        following = intercept + _dot(X[min(i + 1, len(X) - 1)], coef)
+        following = intercept + dot(X[min(i + 1, len(X) - 1)], coef)
         small = np.exp(-abs(z))
         error = (1.0 if z >= 0 else small) / (1 + small) - y[i]
         loss += max(z, 0.0) - y[i] * z
@@ -68,7 +68,7 @@ def binary_loss_and_gradient(
 
 
 @vectorised_kernel
-def _dot(x: Floats, coef: Floats) -> float:
+def dot(x: Floats, coef: Floats) -> float:
     total = 0.0
     for j in range(len(x)):
         total += x[j] * coef[j]

@@ -111,7 +111,8 @@ def _controls(study: Study) -> Iterator[Control]:
     )
     if others := [curve.name for curve in split_report(growth, node).curves[CURVES_SHOWN:]]:
         wanted = study.settings[S.SPLIT_FEATURE]
-        yield Menu(bind(S.SPLIT_FEATURE, wanted if wanted in others else None), others)
+        bound = bind(S.SPLIT_FEATURE, wanted if wanted in others else None)
+        yield Menu(bound, others, placeholder=say("a feature"))
     if len(study.whole.features) > 2:
         yield Fold(
             key="axes",
