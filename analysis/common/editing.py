@@ -22,7 +22,7 @@ MOST_EDITS = 1000
 
 
 def can_edit(study: Study) -> bool:
-    return len(study.data.features) <= 2
+    return len(study.data.features) <= 2 and study.data.counts is None
 
 
 def added(study: Study, values: Mapping[int, float], label: str) -> Changes:

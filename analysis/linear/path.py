@@ -76,7 +76,7 @@ def path_options(settings: Settings) -> LinearOptions:
 @cached
 def path_of(data: Dataset, options: LinearOptions, lams: tuple[float, ...] | None = None) -> Path:
     design = design_for(data, options)
-    rows, terms = design.X.shape
+    terms = design.X.shape[1]
     check_work(
         data,
         terms,
@@ -100,7 +100,7 @@ def path_of(data: Dataset, options: LinearOptions, lams: tuple[float, ...] | Non
     return Path(
         key=f"{data.key} {options} {hash(lams) if lams else ''}",
         options=options,
-        rows=rows,
+        rows=design.cases,
         schema=design.schema,
         scaling=design.scaling,
         lams=found.lams,

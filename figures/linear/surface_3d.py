@@ -9,6 +9,7 @@ from analysis.common.outlines import knots
 from analysis.common.surface import Axis, Plane
 from core.arrays import Floats, Ints
 from figures.common.plane import plane_axes, probability_of
+from figures.common.points import counted_sizes
 from figures.theme import (
     CLEAR,
     GRID,
@@ -70,6 +71,7 @@ def _sparse_knots(along: Axis) -> tuple[Floats, Ints]:
 def _points(plane: Plane) -> list[Trace]:
     # Plotly has only a few shapes in three dimensions.
     shapes = {0: "circle", 2: "diamond", 1: "square", 3: "cross"}
+    sizes = None if plane.counts is None else counted_sizes(plane.counts, 6)
     return [
         {
             "type": "scatter3d",
@@ -81,7 +83,7 @@ def _points(plane: Plane) -> list[Trace]:
             "y": plane.points[1, plane.y == k],
             "z": plane.y[plane.y == k],
             "marker": {
-                "size": 3,
+                "size": 3 if sizes is None else sizes[plane.y == k],
                 "color": class_colour(number),
                 "symbol": shapes.get(class_shape(number), "circle"),
             },
