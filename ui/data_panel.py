@@ -16,8 +16,9 @@ from text.message import Message, Phrase, say, sentences
 from ui.controls import draw_control, draw_controls, lazy_expander
 from ui.session import session
 from ui.text import caption, literal
-from views.controls import Button, Menu, Several, all_usual, bind, number_box, usual
+from views.controls import Menu, Several, all_usual, bind, number_box, usual
 from views.dataset.reading import sheet_menu
+from views.dataset.shaping import shaping_fold, target_controls
 from views.declaring import nothing
 from views.offers.counting import counting_controls
 from visit.scene import SHARED_NAME, Scene
@@ -117,6 +118,7 @@ def _choices(visit: Visit, scene: Scene) -> None:
         study = scene.study
         if study and (scene.page.classes != "all" or len(study.whole.classes) == 2):
             draw_control(Menu(bind(S.POSITIVE, settings[S.POSITIVE]), study.whole.classes))
+    draw_control(shaping_fold(scene.table, settings))
     _more(scene)
     help = say("Undoes every choice made for this data, on all pages.")
     _quiet_button(say("Reset the settings"), help, visit.start_afresh)
@@ -131,10 +133,7 @@ def _columns(table: Table, settings: Settings) -> None:
     target = settings[S.TARGET]
     draw_control(Menu(bind(S.TARGET, target), list(table.columns)))
     with st.container():
-        if settings[S.CUT] is not None:
-            help = say("Use the target's own values as classes.")
-            draw_control(number_box(S.CUT, settings[S.CUT]))
-            draw_control(Button(say("Do not cut"), {S.CUT: None}, help))
+        draw_controls(target_controls(table, settings))
     others = [name for name in table.columns if name != target]
     draw_control(Several(bind(S.FEATURES, settings.names(S.FEATURES)), others))
 
