@@ -6,6 +6,7 @@ import pyarrow.compute as pc
 
 from core.arrays import Array, Bools, Floats, Ints
 from data.column import Column
+from data.excerpt import known_repeats
 from data.table import Table
 
 FEWEST_REPEATED, LEAST_SHARE = 5, 0.02  # fewer hardly move a score
@@ -13,6 +14,8 @@ BEYOND_CHANCE = 3  # times as many as expected, since that is a rough figure
 
 
 def first_occurrences(table: Table) -> Bools:
+    if known := known_repeats(table):
+        return ~np.isin(np.arange(table.rows), known.rows)
     groups = groups_of(list(table.columns.values()))
     return np.diff(np.maximum.accumulate(groups), prepend=-1) > 0
 
@@ -34,6 +37,8 @@ def groups_of(columns: list[Column]) -> Ints:
 
 def unexplained_repeats(table: Table) -> int:
     """How many rows repeat an earlier one; or 0 if they are few, or chance explains them."""
+    if known := known_repeats(table):
+        return len(known.rows) if known.beyond_chance else 0
     columns, least = list(table.columns.values()), LEAST_SHARE * table.rows
     if table.rows - max(column.distinct for column in columns) < least:
         return 0

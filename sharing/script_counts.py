@@ -2,8 +2,11 @@
 
 from collections.abc import Iterator
 
+import numpy as np
+
 from analysis import settings as S
 from analysis.study import Study
+from data.repeats import first_occurrences
 from sharing.script_cells import number_expression
 
 
@@ -16,7 +19,9 @@ def trial_lines(study: Study) -> Iterator[str]:
 def keeping_lines(study: Study) -> Iterator[str]:
     """They narrow `kept` to the rows that have cases."""
     if study.settings[S.DROP_REPEATS]:
-        yield "kept &= ~table.duplicated()"
+        repeats = np.flatnonzero(~first_occurrences(study.table)).tolist()
+        yield "# These rows repeat an earlier one in every column, also in those not read here."
+        yield f"kept &= ~np.isin(np.arange(len(kept)), {repeats})"
     if (trials := study.settings[S.TRIALS]) is not None:
         yield f"trials = {_numbers(study, trials)}"
         yield "kept &= trials > 0"

@@ -24,8 +24,8 @@ def summary_of(study: Study) -> dict[str, Any]:
     notes = [*notes_of(study), *warnings_of(study), in_force(PAGES[study.page], study), *more_notes]
     return {
         "rows_read": table.rows,
-        "rows_used": len(data.y),
-        "rows_tested": len(data.test),
+        "rows_used": data.cases(),
+        "rows_tested": data.cases(data.test),
         "target": data.target,
         "classes": list(study.whole.classes),
         "columns": {role.name: _column(table, role) for role in roles(table, study.settings)},

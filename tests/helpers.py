@@ -4,6 +4,7 @@ import io
 import numpy as np
 import openpyxl
 
+from analysis import settings as S
 from analysis.files import File, sample_file, table_of
 from analysis.settings.kinds import Choice, Flag, Number
 from analysis.study import fitted_to
@@ -118,10 +119,7 @@ def random_settings(page, rng):
     """Each setting at its default, at an extreme, or in between."""
     chosen = {}
     for setting in PAGES[page].settings:
-        if (
-            setting.key in ("data", "encoding", "separator", "decimal", "header_row", "cut")
-            or rng.random() < 0.45
-        ):
+        if setting in (S.DATA, S.CUT, *S.READING) or rng.random() < 0.45:
             continue
         if isinstance(setting, Choice):
             chosen[setting.key] = str(rng.choice(list(setting.options)))

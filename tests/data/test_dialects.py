@@ -59,7 +59,7 @@ def with_header(top, names, lines):
     return [names, *lines], names
 
 
-@settings(max_examples=300)
+@settings(max_examples=400)
 @given(
     seed=st.integers(0, 10**6),
     rows=st.integers(12, 60),
@@ -155,7 +155,7 @@ ODD_LINES = [
 ]
 
 
-@settings(max_examples=100)
+@settings(max_examples=200)
 @given(
     oddities=st.dictionaries(st.integers(350, 1500), st.sampled_from(ODD_LINES), max_size=3),
     last=st.sampled_from(ODD_LINES),

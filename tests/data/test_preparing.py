@@ -47,7 +47,7 @@ def test_tiny_data_is_not_split():
 def test_a_continuous_target_can_be_cut():
     with pytest.raises(ContinuousTargetError) as refusal:
         prepared(target="Fare")
-    assert refusal.value.median == np.median(passengers()["Fare"])
+    assert refusal.value.cut == np.median(passengers()["Fare"]).round(3)
     data = prepared(target="Fare", cut=20.0)
     assert data.classes == ("< 20", "≥ 20")
     assert data.y.tolist() == (passengers()["Fare"] >= 20).tolist()
