@@ -40,17 +40,17 @@ def show_page(page: Page[Any]) -> None:
             # Drawn first, so that they can abandon the fit that the tab's controls may wait for.
             with st.container(key="sliders"):
                 draw_controls(page.sliders_on(name, scene.study) if scene.study else ())
-        with run.stage:
+        with run.strip:
             _tab_strip(page, name)
-            with explaining_refusals():
-                with own:
-                    draw_controls([*_lesson_menu(page, name)])
-                    draw_controls(page.tabs[name].controls(subject))
-                draw_view(scene)
-                with st.container(horizontal=True, vertical_alignment="bottom", key="actions"):
-                    draw_controls(page.tabs[name].actions(subject))
-                if scene.study and page.model_settings:
-                    _link_to_notes(run.heading, len(notes_of(scene.study)))
+        with run.stage, explaining_refusals():
+            with own:
+                draw_controls([*_lesson_menu(page, name)])
+                draw_controls(page.tabs[name].controls(subject))
+            draw_view(scene)
+            with st.container(horizontal=True, vertical_alignment="bottom", key="actions"):
+                draw_controls(page.tabs[name].actions(subject))
+            if scene.study and page.model_settings:
+                _link_to_notes(run.heading, len(notes_of(scene.study)))
         with run.side:
             draw_guide()
 

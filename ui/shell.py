@@ -41,6 +41,7 @@ from visit.visit import Visit
 class Run:
     scene: Scene
     heading: DeltaGenerator
+    strip: DeltaGenerator  # for the tabs
     side: DeltaGenerator  # for controls
     stage: DeltaGenerator  # for the view
 
@@ -78,13 +79,14 @@ def _lay_out(visit: Visit, scene: Scene) -> tuple[Run, DeltaGenerator]:
     heading = st.container(horizontal=True, vertical_alignment="center", key="heading")
     _heading(heading, visit, scene)
     with st.container(key="body"):
-        side, stage = st.container(key="side"), st.container(key="stage")
+        # In the keyboard's order.
+        strip, side, stage = (st.container(key=key) for key in ("strip", "side", "stage"))
     with side:
         draw_offers(visit.offers(scene))
         data_panel(visit, scene)
     with (notices := stage.container(key="notices")):
         _explain_stop(visit, scene)
-    return Run(scene=scene, heading=heading, side=side, stage=stage), notices
+    return Run(scene=scene, heading=heading, strip=strip, side=side, stage=stage), notices
 
 
 def _explain_stop(visit: Visit, scene: Scene) -> None:
@@ -98,7 +100,7 @@ def _explain_stop(visit: Visit, scene: Scene) -> None:
     elif refusal:
         refuse(refusal.message)
         if scene.table is None:
-            overridden = bool(scene.settings.overridden(S.READING))
+            overridden = any(each is not S.SHEET for each in scene.settings.overridden(S.READING))
             with st.expander(literal(say("Say how the file is written")), expanded=overridden):
                 draw_row(reading_controls(scene.settings, ()))
     elif scene.table is None:

@@ -12,6 +12,7 @@ from typing import Any, assert_never
 import streamlit as st
 
 from analysis.settings.kinds import Changes
+from figures.theme import text_width
 from text.message import say
 from ui.browser import seen_screen
 from ui.session import choose_if_possible, session
@@ -30,6 +31,9 @@ from views.controls import (
     TextBox,
     Toggle,
 )
+
+# In pixels. frame.css gives a wide menu a row of its own.
+HALF_A_ROW, WIDE_MENU = 100, 260
 
 
 def binding(
@@ -141,6 +145,7 @@ def _menu(control: Menu) -> None:
         index=index,
         format_func=lambda option: str(control.shown(option)),
         placeholder=str(control.placeholder) or None,
+        width=WIDE_MENU if text_width(shown, 14) > HALF_A_ROW else "stretch",
         **_arguments(control.bound, value, options=allowed, shown=shown),
     )
 

@@ -166,7 +166,8 @@ def test_choices_survive_back_and_a_look_at_a_sample(visitor, saved):
 
 
 def test_the_keyboard_moves_through_the_tabs(visitor):
-    visitor.open("logistic").page.get_by_role("tab", name="Model").focus()
+    visitor.open("logistic").page.get_by_role("link", name="See the data").focus()
+    visitor.page.keyboard.press("Tab")
     for _ in range(2):
         visitor.page.keyboard.press("ArrowRight")
         visitor.settle()
