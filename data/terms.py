@@ -38,6 +38,7 @@ Factor = Amount | Indicator
 class Term:
     name: str
     factors: tuple[Factor, ...]
+    addition: str = ""  # `A*B`, `square(A)` or `spline(A)`, if it is there at the user's wish
 
     @property
     def feature(self) -> int:
