@@ -32,7 +32,8 @@ def excuse(tab, data, chosen):
     """What this tab may say in place of a picture; None if it must draw."""
     if tab == "geometry" and data == "one feature" and not chosen["noise_columns"]:
         return "needs two features that vary"
-    if tab in ("tree", "walk") and data == "six rows" and chosen.get("subsample", 1) < 1:
+    few_rows = data == "six rows" or (data == "all categories" and chosen.get("drop_repeats"))
+    if tab in ("tree", "walk") and few_rows and chosen.get("subsample", 1) < 1:
         return "Sampling left this tree no rows"
     return None
 

@@ -34,6 +34,7 @@ CURVES_SHOWN = 3
 def _view(study: Study) -> list[Block]:
     growth = shown_growth(study)
     tree, node = growth.tree, shown_node(study, growth.tree)
+    working = list(_working(study, growth, node))  # first, since it refuses a tree without rows
     headline, *remarks = reasons(tree, node, split_report(growth, node))
     single = say("This tree is a single leaf.") if tree.is_leaf(0) and not node else NOTHING
     diagram = tree_chart(study.data, growth.label, tree, node)
@@ -41,7 +42,7 @@ def _view(study: Study) -> list[Block]:
         Words(sentences(single, headline), "lead"),
         Beside([[diagram], _beside(study, growth, node, sentences(*remarks))], (5, 2)),
         *_under_the_diagram(growth, node),
-        *_working(study, growth, node),
+        *working,
     ]
     if tree.rules:
         blocks.append(Folded(say("Every split's pruning test"), [pruning_table(tree)]))
