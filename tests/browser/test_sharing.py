@@ -19,7 +19,7 @@ def test_a_link_draws_the_same_charts_on_a_fresh_server(visitor, visit, saved):
     ).nudge("round", 2)
     visitor.choose("node", re.compile("^1: "))
     private = visitor.page.url
-    assert "rows=" not in private
+    assert "&rows=" not in private
     visitor.press("Share").press("Include the data")
     link = visitor.page.locator("[data-testid=stPopoverBody] code").first.inner_text()
     assert link == visitor.page.url

@@ -17,7 +17,7 @@ from analysis.linear.model import linear_of
 from analysis.linear.path import entry_order
 from analysis.linear.row import linear_waterfall
 from analysis.linear.validation import cross_validation
-from core.linear import newton
+from core.linear import newton, polishing
 from tests.helpers import csv_of, models, passengers, study, view, words
 from views.pages import models_of, warnings_of
 
@@ -181,6 +181,7 @@ def test_the_most_correlated_feature_enters_first():
 @pytest.mark.parametrize("page", ["logistic", "regularization"])
 def test_a_fit_that_does_not_converge_says_so(monkeypatch, page):
     monkeypatch.setattr(newton, "MAX_ITERATIONS", 1)
+    monkeypatch.setattr(polishing, "MOST_VALUES", 0)
     shown = study(page, csv_of(passengers(seed=99)), lam=1e-3)
     assert "did not converge" in str(warnings_of(shown)[0])
 
