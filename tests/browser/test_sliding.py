@@ -14,7 +14,10 @@ def in_link(visitor, key):
 
 
 def wait_for_frames(visitor):
-    visitor.page.wait_for_function("() => !labLive.asking")
+    visitor.page.wait_for_function(
+        "() => !labLive.asking"
+        " && ![...document.querySelectorAll('.lab-charts')].some(host => host.charts.isStale)"
+    )
     return visitor.charts, visitor.page.locator(".lab-view").all_inner_texts()
 
 

@@ -2,6 +2,7 @@
 // `send(name, value)` reports a click or the frame at which the player came to rest.
 
 const FRAME_MS = 130;
+const REST_MS = 400;
 const GAP = 16;
 const PHONE = 760;
 
@@ -10,8 +11,18 @@ function drawCharts(host, text, send = () => {}) {
   charts.send = send;
   charts.isStale ||= charts.text !== text;
   charts.text = text;
-  // While something is being dragged, charts that are out of sight wait for their turn.
-  if (charts.isStale && (charts.isInSight || !charts.spec || !window.labLive?.moving)) load(charts);
+  if (!charts.isStale) return;
+  if (charts.isInSight || !charts.spec || !window.labLive?.moving) load(charts);
+  else loadAtRest(charts);
+}
+
+// While something is being dragged, charts that are out of sight wait until it rests.
+function loadAtRest(charts) {
+  clearTimeout(charts.resting);
+  charts.resting = setTimeout(() => {
+    if (labLive.asking) loadAtRest(charts);
+    else if (charts.isStale && charts.host.isConnected) load(charts);
+  }, REST_MS);
 }
 
 function setUp(host) {
