@@ -1,6 +1,13 @@
 """What the app uses of Streamlit beyond its public interface."""
 
+import asyncio
+import socket
+import sys
+
+import pytest
 from streamlit.testing.v1 import AppTest
+from streamlit.web.bootstrap import _get_uvloop_loop_factory
+from streamlit.web.server.starlette.starlette_server import _bind_socket
 
 
 def sends_one_text():
@@ -22,3 +29,22 @@ def test_elements_can_still_be_held_back_for_one_burst():
     app = AppTest.from_function(sends_one_text, default_timeout=60).run()
     assert app.session_state["sent"] == (0, 1)
     assert app.text[0].value == "held back"
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no uvloop")
+def test_the_loop_that_streamlit_picks_sends_without_delay():
+    async def delay_option():
+        accepted = asyncio.get_running_loop().create_future()
+
+        def accept(_, writer):
+            option = (socket.IPPROTO_TCP, socket.TCP_NODELAY)
+            accepted.set_result(writer.get_extra_info("socket").getsockopt(*option))
+            writer.close()
+
+        listener = _bind_socket("127.0.0.1", 0, 1)
+        async with await asyncio.start_server(accept, sock=listener):
+            with socket.create_connection(listener.getsockname()):
+                return await accepted
+
+    with asyncio.Runner(loop_factory=_get_uvloop_loop_factory()) as runner:
+        assert runner.run(delay_option())
