@@ -5,12 +5,14 @@ from typing import Any
 
 from analysis import settings as S
 from analysis.settings.kinds import Setting
+from data.additions import splits_of
 from data.shaping import new_names
 
 # A value of these is a column's name, or begins with COLUMN=, or either.
 NAMING: tuple[Setting[Any], ...] = (
     *(S.TARGET, S.FEATURES, S.CATEGORICAL, S.NUMERIC, S.COUNT, S.TRIALS),
     *(S.X, S.Y, S.EDITED, S.ALONG, S.PARTNER, S.SPLIT_FEATURE, S.TERM),
+    *(S.SQUARES, S.LOGS, S.SPLINES),
 )
 PREFIXED: tuple[Setting[Any], ...] = (S.MISSING_CODES, S.REFERENCE, S.LEVELS, S.TYPED, S.TERM)
 
@@ -31,7 +33,14 @@ def renamed(values: Mapping[str, Any], moved: Mapping[str, str]) -> dict[str, An
             result[setting.key] = _moved(value, whole, prefixes)
         elif value:
             result[setting.key] = tuple(_moved(text, whole, prefixes) for text in value)
+    if pairs := values.get(S.INTERACTIONS.key):
+        result[S.INTERACTIONS.key] = tuple(_moved_pair(text, moved) for text in pairs)
     return result
+
+
+def _moved_pair(text: str, moved: Mapping[str, str]) -> str:
+    pair = max(splits_of(text), key=lambda names: len(moved.keys() & names), default=())
+    return "*".join(moved.get(name, name) for name in pair) if moved.keys() & pair else text
 
 
 def _moved(text: str, whole: Mapping[str, str], prefixes: Mapping[str, str]) -> str:

@@ -10,6 +10,7 @@ from analysis.common.axes import telling_features
 from analysis.common.surface import Plane, plane_of
 from analysis.settings.kinds import Setting, Settings
 from analysis.shaping import Misfit, accepted, fitted_shaping, shaped
+from data.additions import Additions, pair_in
 from data.choices import Choices, default_features, kinds, split_reference
 from data.dataset import Dataset
 from data.edits import Edit, edited
@@ -94,6 +95,15 @@ def choices_of(settings: Settings) -> Choices:
     )
 
 
+def additions_of(settings: Settings) -> Additions:
+    return Additions(
+        interactions=settings.names(S.INTERACTIONS),
+        squares=settings.names(S.SQUARES),
+        logs=settings.names(S.LOGS),
+        splines=settings.names(S.SPLINES),
+    )
+
+
 @cached
 def _guessed_target(table: Table, counting: tuple[str, ...]) -> str:
     return guess_target_without(table, counting)
@@ -155,7 +165,27 @@ def fitted_to(table: Table, settings: Settings) -> tuple[Settings, list[Misfit]]
     settings = settings.changed({S.TARGET: target})
     if settings[S.FEATURES] is None:
         settings = settings.changed({S.FEATURES: usual_features(table, settings) or None})
-    return settings, misfits
+    settings, unfit = _fitted_additions(table, settings)
+    return settings, misfits + unfit
+
+
+def _fitted_additions(table: Table, settings: Settings) -> tuple[Settings, list[Misfit]]:
+    """Only features can be crossed, and only those that are numbers can be bent."""
+    if not settings.overridden(S.ADDITIONS):
+        return settings, []
+    features, kind = settings.names(S.FEATURES), kinds(table, choices_of(settings))
+    numbers = [name for name in features if kind[name] == "number"]
+    kept: dict[Setting[Any], tuple[str, ...]] = {
+        each: tuple(name for name in settings.names(each) if name in numbers)
+        for each in (S.SQUARES, S.LOGS, S.SPLINES)
+    }
+    kept[S.INTERACTIONS] = tuple(
+        text for text in settings.names(S.INTERACTIONS) if pair_in(text, features)
+    )
+    misfits = [
+        (each, text) for each in kept for text in settings[each] or () if text not in kept[each]
+    ]
+    return settings.changed(kept), misfits
 
 
 @cached

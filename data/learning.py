@@ -3,20 +3,31 @@
 import math
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import partial
-from itertools import combinations_with_replacement
+from itertools import combinations_with_replacement, compress
 
 import numpy as np
 
 from core.arrays import Floats, Ints
 from core.cases import Counts, cases_where, counts_at, median
 from data import limits
+from data.additions import (
+    NO_ADDITIONS,
+    Additions,
+    crossed_terms,
+    knots_of,
+    number_term,
+    spline_note,
+    spline_terms,
+    square_term,
+)
 from data.errors import DataError
 from data.feature import Feature
 from data.pooling import grouping_of
 from data.schema import Schema, indicator_terms
 from data.terms import Amount, Term
-from text.lists import quoted
+from text.lists import listed, quoted
 from text.message import Message, say, say_count
 from text.numbers import superscript
 
@@ -29,10 +40,38 @@ def linear_schema(
     *,
     degree: int = 1,
     centred: bool = True,
+    additions: Additions = NO_ADDITIONS,
 ) -> Schema:
     """Blanks filled, one indicator fewer than a category has groups, and powers up to `degree`."""
+    additions = additions.among(features)
+    schema = _own_terms(features, values, rows, counts, additions)
+    bases, centres = {}, {}
+    for term in schema.terms:
+        if term.group is not None or (degree == 1 and additions == NO_ADDITIONS):
+            continue
+        place = term.feature
+        filled = rows[~np.isnan(values[rows, place])]
+        present, cases = values[filled, place], counts_at(counts, filled)
+        present = np.log(present) if place in schema.floors else present
+        schema = _curved(schema, term, additions, present, cases)
+        if degree > 1 and len(np.unique(present)) > 2:
+            bases[place] = term
+            centres[place] = _round_centre(present, cases) if centred else 0.0
+    terms = (*schema.terms, *crossed_terms(features, schema.terms, additions.interactions))
+    _check_powers(len(terms), values, list(centres), degree)
+    schema = _without_constant_additions(replace(schema, terms=terms), values, rows)
+    # What the user added takes the place of the same product of the polynomial.
+    added = {_powers_in(term) for term in schema.terms if term.addition}
+    products = (term for term in _products(bases, centres, degree) if _powers_in(term) not in added)
+    return replace(schema, terms=(*schema.terms, *products))
+
+
+def _own_terms(
+    features: Sequence[Feature], values: Floats, rows: Ints, counts: Counts, additions: Additions
+) -> Schema:
+    """A number or its logarithm, and a category's indicators."""
     terms, notes = list[Term](), list[Message]()
-    groupings, fills, centres, own = {}, {}, {}, counts_at(counts, rows)
+    groupings, fills, floors, own = {}, {}, {}, counts_at(counts, rows)
     for place, feature in enumerate(features):
         column, added = values[rows, place], []
         if feature.levels:
@@ -45,21 +84,62 @@ def linear_schema(
             present, cases = column[filled], counts_at(own, filled)
             fills[place] = median(present, cases) if len(present) else 0.0
             if len(present) and present.min() < present.max():
-                added = [Term(feature.name, (Amount(place),))]
+                added = [number_term(feature, place, additions)]
                 notes += _filling_notes(feature, values[:, place], counts, fills[place])
-            if degree > 1 and len(np.unique(present)) > 2:
-                centres[place] = _round_centre(present, cases) if centred else 0.0
+                if feature.name in additions.logs:
+                    floors[place] = float(np.nanmin(values[:, place])) / 1000
         if not added:
             notes.append(_constant_note(feature))
         terms += added
-    _check_powers(len(terms), values, list(centres), degree)
     return Schema(
         features=tuple(features),
-        terms=(*terms, *_products(features, centres, degree)),
+        terms=tuple(terms),
         groupings=groupings,
         fills=fills,
+        floors=floors,
         keeps_blanks=False,
         notes=tuple(notes),
+    )
+
+
+def _curved(
+    schema: Schema, own: Term, additions: Additions, present: Floats, cases: Counts
+) -> Schema:
+    """With the square and the spline of one number, if they were asked for."""
+    name, terms, notes = schema.features[own.feature].name, schema.terms, schema.notes
+    if name in additions.squares:
+        terms += (square_term(name, own),)
+    if name in additions.splines:
+        knots = knots_of(present, cases)
+        terms += tuple(spline_terms(name, own, knots))
+        notes += (spline_note(own, knots),)
+    return replace(schema, terms=terms, notes=notes)
+
+
+def _without_constant_additions(schema: Schema, values: Floats, rows: Ints) -> Schema:
+    """Such as the product of two levels that never meet."""
+    added = np.array([bool(term.addition) for term in schema.terms])
+    if not added.any():
+        return schema
+    alone = replace(schema, terms=tuple(compress(schema.terms, added)))
+    with np.errstate(over="ignore", invalid="ignore"):
+        spans = np.ptp(alone.transform(values, rows), axis=0)
+    if huge := list(compress(alone.names, ~(spans < 1e100))):
+        raise DataError(say("The values are too large for the terms {terms}.", terms=listed(huge)))
+    if spans.all():
+        return schema
+    kept = ~added
+    kept[added] = spans > 0
+    note = say(
+        "Left out, because they do not vary in the training rows: {terms}.",
+        terms=listed(compress(alone.names, spans == 0), most=12),
+    )
+    return schema.keeping(kept, note)
+
+
+def _powers_in(term: Term) -> frozenset[object]:
+    return frozenset(
+        replace(each, centre=0.0) if isinstance(each, Amount) else each for each in term.factors
     )
 
 
@@ -175,16 +255,17 @@ def _round_centre(values: Floats, counts: Counts) -> float:
     return round(mean, -math.floor(math.log10(spread))) if abs(mean) > spread > 0 else 0.0
 
 
-def _products(
-    features: Sequence[Feature], centres: dict[int, float], degree: int
-) -> Iterator[Term]:
+def _products(bases: dict[int, Term], centres: dict[int, float], degree: int) -> Iterator[Term]:
     def written(factor: Amount) -> str:
-        base = features[factor.feature].name
+        base = bases[factor.feature].name
         if factor.centre:
             base = f"({base} {'−' if factor.centre > 0 else '+'} {abs(factor.centre):.10g})"
         return base + superscript(factor.power) if factor.power > 1 else base
 
     for total in range(2, degree + 1):
         for chosen in combinations_with_replacement(centres, total):
-            factors = [Amount(j, power, centres[j]) for j, power in Counter(chosen).items()]
+            factors = [
+                Amount(j, power, centres[j], logged=not bases[j].is_plain)
+                for j, power in Counter(chosen).items()
+            ]
             yield Term("·".join(map(written, factors)), tuple(factors))

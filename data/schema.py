@@ -1,14 +1,15 @@
 """What was learnt of a model's columns. It applies to any table, and reports what is new."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from core.arrays import Array, Bools, Floats, Ints, row_blocks
 from data.feature import Feature
+from data.spline import spline_bend
 from data.table import Table
-from data.terms import Factor, Grouping, Indicator, Term
+from data.terms import Bend, Factor, Grouping, Indicator, Term
 from text.message import Message
 
 
@@ -27,6 +28,8 @@ class Schema:
     terms: tuple[Term, ...]
     groupings: Mapping[int, Grouping]
     fills: Mapping[int, float]  # a number's stand-in for blanks; empty when blanks are kept
+    # For each logged number, what stands in for anything smaller: zero has no logarithm.
+    floors: Mapping[int, float] = field(default_factory=dict)
     keeps_blanks: bool
     notes: tuple[Message, ...]
 
@@ -72,6 +75,8 @@ class Schema:
         blank = np.isnan(values)
         for feature, fill in self.fills.items():
             values[feature, blank[feature]] = fill
+        for feature, floor in self.floors.items():
+            values[feature] = np.log(np.maximum(values[feature], floor))
         for feature, grouping in self.groupings.items():
             levels = np.where(blank[feature], -1, values[feature]).astype(np.intp)
             values[feature] = grouping.group_of[levels]
@@ -87,10 +92,12 @@ class Schema:
 
 
 def _factor(factor: Factor, values: Floats) -> Array:
-    """A category's row of `values` holds its groups."""
+    """A category's row of `values` holds its groups, and a logged number's its logarithms."""
     x: Floats = values[factor.feature]
     if isinstance(factor, Indicator):
         return np.asarray(x == factor.group)
+    if isinstance(factor, Bend):
+        return spline_bend(x, factor.knots, factor.knot)
     return (x - factor.centre) ** factor.power if factor.centre or factor.power > 1 else x
 
 

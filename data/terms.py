@@ -21,6 +21,16 @@ class Amount:
     feature: int
     power: int = 1
     centre: float = 0.0
+    logged: bool = False  # x is then the feature's logarithm
+
+
+@dataclass(frozen=True)
+class Bend:
+    """One of the curved terms of a restricted cubic spline, scaled as Harrell does."""
+
+    feature: int
+    knots: tuple[float, ...]  # of the logarithm, if the feature is logged
+    knot: int  # the one at which it leaves zero
 
 
 @dataclass(frozen=True)
@@ -31,7 +41,7 @@ class Indicator:
     group: int
 
 
-Factor = Amount | Indicator
+Factor = Amount | Bend | Indicator
 
 
 @dataclass(frozen=True)

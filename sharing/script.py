@@ -11,6 +11,7 @@ from analysis import settings as S
 from analysis.common.model import Model
 from analysis.study import Study
 from data.dividing import drawn_cases, held_cases
+from data.spline import spline_bend
 from sharing.script_counts import counting_lines, trial_lines
 from sharing.script_data import row_lines, term_lines
 from sharing.script_parts import as_number, cell_text
@@ -53,6 +54,7 @@ def script_for(study: Study, fitted: Fitted[Any]) -> str:
     offered: list[Callable[..., Any]] = [
         cell_text,
         as_number,
+        spline_bend,
         held_cases,
         drawn_cases,
         balanced_counts,

@@ -10,7 +10,7 @@ import numpy as np
 from analysis import settings as S
 from analysis.study import Study
 from data.schema import Schema
-from data.terms import Amount, Indicator, Term
+from data.terms import Bend, Factor, Indicator, Term
 from sharing.script_cells import blank_spellings, number_expression
 from sharing.script_counts import keeping_lines
 
@@ -49,6 +49,8 @@ def term_lines(study: Study, schema: Schema) -> Iterator[str]:
     }
     if filled:
         yield f"numbers = numbers.fillna({filled!r})  # training medians"
+    if logged := [schema.features[place].name for place in schema.floors]:
+        yield f"numbers[{logged!r}] = np.log(numbers[{logged!r}])"
     yield "\nX = pd.concat(["
     yield from (f"    {_term_expression(study, schema, term)}," for term in schema.terms)
     yield f"], axis=1, keys=range({len(schema.terms)})).to_numpy(float)"
@@ -56,17 +58,18 @@ def term_lines(study: Study, schema: Schema) -> Iterator[str]:
 
 
 def _term_expression(study: Study, schema: Schema, term: Term) -> str:
-    return " * ".join(
-        _indicator(study, schema, factor)
-        if isinstance(factor, Indicator)
-        else _amount(schema, factor, plain=term.is_plain)
-        for factor in term.factors
-    )
+    return " * ".join(_factor(study, schema, factor) for factor in term.factors)
 
 
-def _amount(schema: Schema, factor: Amount, *, plain: bool) -> str:
+def _factor(study: Study, schema: Schema, factor: Factor) -> str:
+    if isinstance(factor, Indicator):
+        return _indicator(study, schema, factor)
     number = f"numbers[{schema.features[factor.feature].name!r}]"
-    return number if plain else f"({number} - {factor.centre!r}) ** {factor.power}"
+    if isinstance(factor, Bend):
+        return f"spline_bend({number}, {factor.knots!r}, {factor.knot})"
+    if factor.centre:
+        number = f"({number} - {factor.centre!r})"
+    return f"{number} ** {factor.power}" if factor.power > 1 else number
 
 
 def _indicator(study: Study, schema: Schema, factor: Indicator) -> str:

@@ -7,11 +7,13 @@ import numpy as np
 from analysis import settings as S
 from analysis.cache import cached
 from analysis.settings.kinds import Settings
+from analysis.study import additions_of
 from core.arrays import Floats, Ints, as_weights
 from core.cases import Counts, cases_in, times, weighted_moments
 from core.linear.inference import redundant_columns
 from core.linear.losses import balanced_weights
 from core.linear.problem import column_moments
+from data.additions import NO_ADDITIONS, Additions, check_positive
 from data.dataset import Dataset
 from data.learning import linear_schema
 from data.schema import Schema
@@ -26,6 +28,7 @@ class LinearOptions:
     lam: float = 0.0
     mix: float = 0.0
     degree: int = 1
+    additions: Additions = NO_ADDITIONS
     standardise: bool = True
     balance: bool = False
     one_term_each: bool = False  # for pictures with one coefficient for each axis
@@ -39,6 +42,7 @@ class LinearOptions:
             lam=lam,
             mix=mix,
             degree=settings[S.DEGREE],
+            additions=additions_of(settings),
             standardise=settings[S.STANDARDISE],
             balance=settings[S.BALANCE],
         )
@@ -98,6 +102,8 @@ def design_for(data: Dataset, options: LinearOptions) -> Design:
 
 @cached
 def _design(data: Dataset, options: LinearOptions) -> Design:
+    for name in options.additions.among(data.features).logs:
+        check_positive(name, data.values[:, data.feature_names.index(name)], data.row_numbers)
     schema = linear_schema(
         data.features,
         data.values,
@@ -105,6 +111,7 @@ def _design(data: Dataset, options: LinearOptions) -> Design:
         data.counts,
         degree=options.degree,
         centred=options.standardise,
+        additions=options.additions,
     )
     if options.one_term_each:
         schema = _one_term_each(schema, options.levels)

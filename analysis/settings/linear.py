@@ -33,6 +33,36 @@ DEGREE = Number[int](
     high=6,
     step=1,
 )
+INTERACTIONS = Names(
+    "interactions",
+    label=say("Interactions"),
+    default=(),
+    help=say("A*B: lets the effect of each of two features depend on the other."),
+)
+SQUARES = Names(
+    "squares",
+    label=say("Squares"),
+    default=(),
+    help=say("Numbers whose square joins them, so that their effect can rise and then fall."),
+)
+LOGS = Names(
+    "logs",
+    label=say("Logs"),
+    default=(),
+    help=say(
+        "Positive numbers that their natural logarithm replaces, so that each doubling counts"
+        " alike."
+    ),
+)
+SPLINES = Names(
+    "splines",
+    label=say("Splines"),
+    default=(),
+    help=say(
+        "Numbers whose effect follows a smooth curve: a restricted cubic spline with four knots."
+    ),
+)
+ADDITIONS = (INTERACTIONS, SQUARES, LOGS, SPLINES)
 STANDARDISE = Flag(
     "standardise",
     label=say("Standardise"),
@@ -228,4 +258,4 @@ SCALE = Choice(
     side_by_side=True,
 )
 
-LINEAR = (LAM, MIX, DEGREE, STANDARDISE)
+LINEAR = (LAM, MIX, DEGREE, STANDARDISE, *ADDITIONS)

@@ -6,7 +6,7 @@ from typing import Any
 from analysis import settings as S
 from analysis.settings.kinds import Setting, Settings
 from analysis.settings.presets import over_presets
-from analysis.study import Study
+from analysis.study import Study, additions_of
 from data.reading.labels import label_key
 from text.lists import joined
 from text.message import NOTHING, Message, say, say_count, strung, verbatim
@@ -38,14 +38,29 @@ class Adjustment:
 
 def adjustments(page: Page[Any], study: Study, tab: str | None = None) -> list[Adjustment]:
     """Those in force on one tab, or on any."""
-    settings, ignored = study.settings, page.tabs[tab].ignores if tab else ()
-    usual = over_presets(settings[S.DATA], {})
+    ignored = page.tabs[tab].ignores if tab else ()
+    usual = over_presets(study.settings[S.DATA], {})
     hidden: list[Setting[Any]] = [*OF_THE_DATA, *page.folded_settings]
+    hidden += [each for each in S.ADDITIONS if each in page.model_settings]
+    settings = _with_acting_additions(study)
     return decisions(settings) + [
         Adjustment(each, usual[each], _text(each, settings[each]))
         for each in hidden
         if settings[each] != usual[each] and each not in ignored and _acts(study, each)
     ]
+
+
+def _with_acting_additions(study: Study) -> Settings:
+    """A model of just the two axes has none that need another feature."""
+    acting = additions_of(study.settings).among(study.data.features)
+    return study.settings.changed(
+        {
+            S.INTERACTIONS: acting.interactions,
+            S.SQUARES: acting.squares,
+            S.LOGS: acting.logs,
+            S.SPLINES: acting.splines,
+        }
+    )
 
 
 def decisions(settings: Settings) -> list[Adjustment]:

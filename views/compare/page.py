@@ -15,10 +15,11 @@ from views.compare.scores import CURVES_TAB, SCORES_TAB, SURFACES_TAB
 from views.controls import Control, Fold, all_usual
 from views.declaring import Page
 from views.fitted import Fitted
+from views.linear.additions import additions_fold
 from views.linear.fitted import FittedLinear
 
 LEADING = (S.LAM, S.DEGREE, S.N_ESTIMATORS, S.MAX_DEPTH)
-FOLDED = tuple(each for each in (*S.LINEAR, *S.BOOSTING) if each not in LEADING)
+FOLDED = tuple(each for each in (*S.LINEAR, *S.BOOSTING) if each not in (*LEADING, *S.ADDITIONS))
 
 
 def _models(study: Study) -> list[Fitted[Any]]:
@@ -30,6 +31,7 @@ def _models(study: Study) -> list[Fitted[Any]]:
 
 def _sliders(study: Study) -> Iterator[Control]:
     yield from all_usual(study.settings, LEADING)
+    yield additions_fold(study)
     yield Fold(
         key="more",
         label=say("More"),

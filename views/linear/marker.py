@@ -26,6 +26,7 @@ from views.controls import (
     bind,
     usual,
 )
+from views.linear.additions import additions_fold
 from views.linear.estimates import PENALTIES
 
 
@@ -35,6 +36,7 @@ def path_sliders(study: Study) -> Iterator[Control]:
     yield usual(study.settings, S.DEGREE)
     yield usual(study.settings, S.NOISE_COLUMNS) if study.data.counts is None else Caption(NO_NOISE)
     yield usual(study.settings, S.STANDARDISE)
+    yield additions_fold(study)
 
 
 def _marker(study: Study) -> Iterator[Control]:

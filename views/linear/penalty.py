@@ -17,10 +17,12 @@ from views.controls import (
     NumberBox,
     all_usual,
 )
+from views.linear.additions import additions_fold
 
 
 def penalty_sliders(study: Study) -> Iterator[Control]:
-    yield from all_usual(study.settings, S.LINEAR)
+    yield from all_usual(study.settings, (S.LAM, S.MIX, S.DEGREE, S.STANDARDISE))
+    yield additions_fold(study)
     yield Fold(
         key="more",
         label=say("Set λ by C"),

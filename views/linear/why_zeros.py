@@ -116,7 +116,7 @@ WHY_ZEROS_TAB = Tab[Study](
     view=why_zeros,
     controls=budget_controls,
     settings=(S.PARTNER, S.BUDGET, S.LEVELS),
-    ignores=(S.L1_RATIO, S.MARKER, S.DEGREE, S.STANDARDISE, *SCORING),
+    ignores=(S.L1_RATIO, S.MARKER, S.DEGREE, *S.ADDITIONS, S.STANDARDISE, *SCORING),
     warnings=nothing,
     group=LESSONS,
 )
