@@ -27,6 +27,8 @@ class Coefficient:
     step: float  # the change that the odds ratio is for
     reference: str | None = None  # for a level, the one that it is set against
     is_intercept: bool = False
+    of_levels: bool = False  # a level or a product of levels, so it has no unit
+    is_doubling: bool = False  # the step doubles a logged number
     weight: float = 0.0  # the size of its effect over one standard deviation
 
     @property
@@ -87,7 +89,7 @@ def reference_level(model: LinearModel, term: int) -> str:
 
 
 @cached
-def coefficients(data: Dataset, model: LinearModel, per_deviation: bool = False) -> Coefficients:
+def coefficients(data: Dataset, model: LinearModel) -> Coefficients:
     single = len(model.theta) == 1
     theta = model.theta if single else model.theta - model.theta[data.reference]
     errors, no_errors = _errors(data, model)
@@ -109,7 +111,7 @@ def coefficients(data: Dataset, model: LinearModel, per_deviation: bool = False)
             term=term.name,
             estimate=estimate,
             std_error=None if errors is None else float(errors[k, 1 + j]),
-            step=_step(model, j, per_deviation),
+            step=natural_step(model, j) if term.group is None else 1.0,
             reference=None if term.group is None else reference_level(model, j),
             weight=float(abs(estimate) * model.scaling.deviation[j]),
         )
@@ -119,12 +121,6 @@ def coefficients(data: Dataset, model: LinearModel, per_deviation: bool = False)
         if single or k != data.reference:
             rows += [intercept(k), *(slope(k, j) for j in range(len(model.schema.terms)))]
     return Coefficients(tuple(rows), no_errors)
-
-
-def _step(model: LinearModel, term: int, per_deviation: bool) -> float:
-    if model.schema.terms[term].group is not None:
-        return 1.0
-    return float(model.scaling.deviation[term]) if per_deviation else natural_step(model, term)
 
 
 def _errors(data: Dataset, model: LinearModel) -> tuple[Floats | None, NoErrors | None]:
