@@ -62,3 +62,7 @@ def round_step(value: float) -> float:
 
 def superscript(whole: int) -> str:
     return str(whole).translate(str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹"))
+
+
+def p_value(p: float) -> str:
+    return "< 0.001" if p < 0.001 else f"{p:.3f}"

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from text.message import Phrase
+from text.message import Message, Phrase
 
 Cell = Phrase | float | tuple[int, ...] | None  # a tuple is drawn as small bars
 
@@ -13,3 +13,11 @@ class TextTable:
     header: Sequence[Phrase]
     rows: Sequence[Sequence[Cell]]
     digits: int = 4
+
+
+@dataclass(frozen=True, kw_only=True)
+class PaperTable(TextTable):
+    """It can be copied, together with the words on how it was made."""
+
+    methods: Message
+    indented: frozenset[int] = frozenset()  # the rows that belong to the one above them

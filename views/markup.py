@@ -17,8 +17,9 @@ from figures.theme import INK, PAPER
 from text.formula import Formula
 from text.message import Message, Phrase, say
 from text.numbers import UNDEFINED, number
-from text.table import Cell, TextTable
+from text.table import Cell, PaperTable, TextTable
 from views.blocks import Beside, Block, Charts, Folded, Words
+from views.clipboard import pasteable_html, tab_separated
 from views.mathml import mathml
 
 LONG_TABLE, MOST_ROWS = 40, 500
@@ -65,7 +66,23 @@ def _block(block: Block, revision: str = "") -> str:
             style = f' style="--shares:{shares}"' if shares else ""
             columns = "".join(html_of(column, revision) for column in block.columns)
             return f'<div class="beside"{style}>{columns}</div>'
+        case PaperTable():
+            methods = _block(Words(block.methods, "small"))
+            return f'<div class="paper">{_copy_button(block)}{_table(block)}{methods}</div>'
     return _table(block)
+
+
+def _copy_button(table: PaperTable) -> str:
+    """web/blocks.js answers it."""
+    held = {
+        "html": pasteable_html(table),
+        "text": tab_separated(table),
+        "done": str(say("Copied, with the methods")),
+        "failed": str(say("The browser refused; select the table and copy it")),
+    }
+    attributes = "".join(f' data-{name}="{escape(value)}"' for name, value in held.items())
+    label = _phrase(say("Copy table"))
+    return f'<p><button class="copy"{attributes}>{label}</button> <output></output></p>'
 
 
 def _phrase(phrase: Phrase) -> str:
@@ -83,12 +100,13 @@ def _table(table: TextTable) -> str:
         for column in zip(*rows, strict=True)
     ]
 
-    def line(tag: str, cells: Sequence[Cell]) -> str:
+    def line(tag: str, cells: Sequence[Cell], indented: bool = False) -> str:
         pairs = zip_longest(cells, sides, fillvalue="")
         inner = "".join(f"<{tag}{side}>{_cell(cell, table.digits)}</{tag}>" for cell, side in pairs)
-        return f"<tr>{inner}</tr>"
+        return f'<tr class="level">{inner}</tr>' if indented else f"<tr>{inner}</tr>"
 
-    body = "".join(line("td", row) for row in rows)
+    levels = table.indented if isinstance(table, PaperTable) else frozenset()
+    body = "".join(line("td", row, place in levels) for place, row in enumerate(rows))
     whole = f"<table><thead>{line('th', table.header)}</thead><tbody>{body}</tbody></table>"
     if len(rows) <= LONG_TABLE:
         return f'<div class="scroll" tabindex="0">{whole}</div>'

@@ -10,10 +10,25 @@ function drawBlocks(host, html, send = () => {}) {
     return text;
   });
   morph(host, template.content);
-  host.onclick = followArrow;
+  host.onclick = (event) => (event.target.matches("button.copy") ? copyTable(event.target) : followArrow(event));
   host.querySelectorAll("[data-charts]").forEach((charts, index) => {
     drawCharts(charts, texts[index], (name, value) => send(index, name, value));
   });
+}
+
+// By the copy command, because navigator.clipboard is missing on plain HTTP.
+function copyTable(button) {
+  const { html, text, done, failed } = button.dataset;
+  const fill = (event) => {
+    event.clipboardData.setData("text/html", html);
+    event.clipboardData.setData("text/plain", text);
+    event.preventDefault();
+  };
+  document.addEventListener("copy", fill, true);
+  getSelection().selectAllChildren(button.closest(".paper")); // Safari copies only with a selection
+  button.nextElementSibling.textContent = document.execCommand("copy") ? done : failed;
+  getSelection().removeAllRanges();
+  document.removeEventListener("copy", fill, true);
 }
 
 // The arrow on a chart that is swiped belongs to the chart's holder.
