@@ -6,15 +6,21 @@ from typing import Any
 from analysis.common.columns import Role, profile, roles
 from analysis.common.evaluation import scores
 from analysis.common.model import Model
-from analysis.linear.coefficients import coefficients
+from analysis.linear.cautions import inflations
+from analysis.linear.coefficients import Coefficient, coefficients, likelihood
+from analysis.linear.crude import crude_estimates
 from analysis.linear.matrix import LinearOptions
-from analysis.linear.model import linear_model, usual_method
-from analysis.study import Study
+from analysis.linear.model import LinearModel, linear_model, usual_method
+from analysis.linear.ratio_tests import ratio_tests
+from analysis.study import Study, additions_of
+from data.dataset import Dataset
 from data.errors import DataError
 from data.table import Table
 from text.message import Message, for_programs
 from views.common.adjustments import in_force
+from views.linear.cautions import cautions
 from views.linear.estimates import model_warnings
+from views.linear.methods import NO_TESTS
 from views.pages import PAGES, models_of, notes_of, offers_of, warnings_of
 
 
@@ -57,23 +63,51 @@ def _unpenalised(study: Study) -> tuple[dict[str, Any], list[Message]]:
     """Given whichever model is reported, unless only that model can be afforded."""
     data = study.data
     try:
-        model = linear_model(data, LinearOptions(), usual_method(data))
+        model = linear_model(
+            data, LinearOptions(additions=additions_of(study.settings)), usual_method(data)
+        )
     except DataError as error:
         return {"estimator": None, "separation": [], "coefficients": []}, [error.message]
-    rows = [
+    return {
+        "estimator": model.estimator,
+        "separation": list(model.separating),
+        "coefficients": _estimates(data, coefficients(data, model).rows),
+        **(_inference(data, model) if len(data.classes) == 2 else {}),
+    }, [
+        *model.schema.notes,
+        *model_warnings(model),
+        *cautions(data, model),
+        *_untested(data, model),
+    ]
+
+
+def _inference(data: Dataset, model: LinearModel) -> dict[str, Any]:
+    return {
+        "deviance": likelihood(data, model).deviance,
+        "tests": [
+            {"term": name, "df": test.df, "statistic": test.statistic, "p": test.p}
+            for name, test in ratio_tests(data, model).by_name.items()
+        ],
+        "vif": [{"term": each.column, "value": each.value} for each in inflations(data, model)],
+        "crude": _estimates(data, crude_estimates(data, model.options).rows),
+    }
+
+
+def _untested(data: Dataset, model: LinearModel) -> list[Message]:
+    reason = ratio_tests(data, model).no_tests if len(data.classes) == 2 else None
+    return [NO_TESTS[reason]] if reason else []
+
+
+def _estimates(data: Dataset, rows: Iterable[Coefficient]) -> list[dict[str, Any]]:
+    return [
         {
             "class": data.classes[row.label],
             "term": row.term,
             "estimate": row.estimate,
             "std_error": row.std_error,
         }
-        for row in coefficients(data, model).rows
+        for row in rows
     ]
-    return {
-        "estimator": model.estimator,
-        "separation": list(model.separating),
-        "coefficients": rows,
-    }, [*model.schema.notes, *model_warnings(model)]
 
 
 def _written(notes: Iterable[Message]) -> list[str]:

@@ -1,11 +1,30 @@
 """Which data, and what is learnt from what."""
 
+import re
+
 from analysis.settings.counting import COUNTING
-from analysis.settings.kinds import HUGE, Choice, Flag, Names, Number, Text
+from analysis.settings.kinds import HUGE, Choice, Flag, Names, Number, Text, UnreadableError
 from data.samples import SAMPLES
 from text.message import say
 
 FILE = "file"
+
+
+class _RowNumbers(Names):
+    def _read(self, text: str) -> tuple[str, ...]:
+        if text and not re.fullmatch("[1-9][0-9]{0,8}", text):
+            raise UnreadableError(say("a row's number, counted from 1"))
+        return super()._read(text)
+
+
+class _Units(Names):
+    def _read(self, text: str) -> tuple[str, ...]:
+        column, _, amount = text.rpartition("=")
+        is_number = re.fullmatch(r"[0-9]*\.?[0-9]+(e[-+]?[0-9]+)?", amount)
+        if text and not (column and is_number and 1 / HUGE <= float(amount) <= HUGE):
+            raise UnreadableError(say("COLUMN=AMOUNT, with an amount above 0"))
+        return super()._read(text)
+
 
 # Which data
 DATA = Choice(
@@ -158,6 +177,18 @@ PEN = Text(
     default=None,
     help=say("The class of the points that a click on the surface adds."),
 )
+WITHOUT_ROWS = _RowNumbers(
+    "without_rows",
+    label=say("Rows left out"),
+    default=(),
+    help=say("Rows to leave out, by number. The others keep their side of the split."),
+)
+UNITS = _Units(
+    "units",
+    label=say("Units"),
+    default=(),
+    help=say("COLUMN=AMOUNT: the change in a number that its odds ratio is given for."),
+)
 CLASSES = (POSITIVE, TOGETHER, REFERENCE, CUT)
-COLUMNS = (*SHAPING, TARGET, FEATURES, CATEGORICAL, NUMERIC, *CLASSES, *COUNTING)
+COLUMNS = (*SHAPING, TARGET, FEATURES, CATEGORICAL, NUMERIC, *CLASSES, *COUNTING, WITHOUT_ROWS)
 PREPARING = (*COLUMNS, BLANKS, TEST_FRACTION, SEED, NOISE_COLUMNS, X, Y, AXES_ONLY, EDITS, EDITED)

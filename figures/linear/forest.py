@@ -8,7 +8,7 @@ import plotly.graph_objects as go
 
 from analysis.linear.coefficients import Coefficient
 from figures.common.bars import rows_figure
-from figures.linear.names import step_text
+from figures.linear.names import term_with_unit
 from figures.theme import INK, axis, dots, line, plain, rule
 from text.message import Phrase, say
 from text.numbers import ratio
@@ -18,9 +18,7 @@ WIDEST_RATIO = math.log(1e6)
 
 def forest_figure(rows: Sequence[Coefficient], colour: str, title: Phrase) -> go.Figure:
     """Drawn in log-odds and labelled in ratios, so that halving is as long as doubling."""
-    names = [
-        f"{row.term} ({step_text(row)})" if row.reference is None else row.term for row in rows
-    ]
+    names = list(map(term_with_unit, rows))
     centres = np.clip([row.log_ratio for row in rows], -WIDEST_RATIO, WIDEST_RATIO)
     ends = np.clip(
         [row.log_interval or (row.log_ratio,) * 2 for row in rows], -WIDEST_RATIO, WIDEST_RATIO

@@ -12,4 +12,17 @@ def parameter_names(terms: Iterable[str]) -> list[Phrase]:
 
 
 def step_text(row: Coefficient) -> str:
-    return f"+{number(row.step, 3)}"
+    return f"+{_amount(row.step)}"
+
+
+def term_with_unit(row: Coefficient) -> Phrase:
+    if row.of_levels:
+        return row.term
+    if row.is_doubling:
+        return say("{term}, per doubling", term=row.term)
+    return say("{term}, per {amount}", term=row.term, amount=_amount(row.step))
+
+
+def _amount(step: float) -> str:
+    """A unit that someone typed is not rounded."""
+    return number(step, 6 if float(f"{step:.6g}") == step else 3)

@@ -1,6 +1,8 @@
 """Odds ratios as a forest plot and a table, for two classes or more."""
 
 from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
 
 from analysis import settings as S
 from analysis.linear.coefficients import (
@@ -11,7 +13,9 @@ from analysis.linear.coefficients import (
     coefficients,
     likelihood,
 )
-from analysis.linear.model import LinearModel, linear_of
+from analysis.linear.crude import curved_columns
+from analysis.linear.model import LinearModel, Method, linear_of
+from analysis.linear.units import in_units
 from analysis.study import Study
 from data.dataset import Dataset
 from figures.common.bars import MOST_ROWS
@@ -29,12 +33,17 @@ from views.common.controls import (
     reference_menu,
 )
 from views.controls import (
+    Button,
     Control,
+    Later,
     usual,
 )
 from views.declaring import Tab
+from views.linear.cautions import cautions, diagnostics, quiet_remedies, remedies
 from views.linear.estimates import ESTIMATORS
+from views.linear.paper_table import paper_table
 from views.linear.penalty import penalty_words
+from views.linear.units import idle_units, unit_controls
 
 NO_ERRORS: dict[NoErrors, Message] = {
     "penalised": say(
@@ -80,7 +89,8 @@ MOST_FORESTS = 4
 
 def coefficient_blocks(study: Study, model: LinearModel) -> list[Block]:
     data = study.data
-    found = coefficients(data, model, study.settings[S.PER] == "sd")
+    found = coefficients(data, model)
+    found = replace(found, rows=in_units(found.rows, data, model, study.settings))
     if len(labels := found.labels) > MOST_FORESTS:
         found = found.of_class(study.shown_class if study.shown_class in labels else labels[0])
     reference = data.titles[0 if len(model.theta) == 1 else data.reference]
@@ -92,14 +102,20 @@ def coefficient_blocks(study: Study, model: LinearModel) -> list[Block]:
         )
         for label in found.labels
     ]
-    return [
-        Words(_direction(data, found, reference), "lead"),
-        *first_row_apart(forests, narrowest=440),
-        Words(sentences(*_forest_notes(model, found), _errors_remark(model, found))),
+    estimates: list[Text] = [
         _coefficient_table(data, found),
         _fit_table(data, model),
         Words(sentences(*_scope(data, model)), "small"),
-        *(Words(note, "small") for note in model.schema.notes),
+    ]
+    return [
+        Words(_direction(data, found, reference), "lead"),
+        *first_row_apart(forests, narrowest=440),
+        *(Words(caution, "warning") for caution in cautions(data, model)),
+        Words(sentences(*_forest_notes(model, found), _errors_remark(model, found))),
+        paper_table(study, model, found),
+        *(Words(note, "small") for note in (*model.schema.notes, *idle_units(study))),
+        Folded(say("Estimates in log-odds, and the fit"), estimates),
+        diagnostics(data, model),
         Folded(say("The formulas"), [*FORMULAS, *penalty_words(model, data.training_cases)]),
     ]
 
@@ -130,8 +146,8 @@ def _forest_notes(model: LinearModel, found: Coefficients) -> Iterator[Message]:
         yield say("Whatever lies beyond a million to one is drawn at the edge.")
     if len(model.schema.terms) > MOST_ROWS:
         yield say("The {most} leading terms are drawn.", most=MOST_ROWS)
-    if not all(term.is_plain for term in model.schema.terms):
-        yield say("A feature that is also in a power or product has no single odds ratio.")
+    if curved_columns(model.schema) or any(len(t.features) > 1 for t in model.schema.terms):
+        yield say("A feature that is also in a power, spline or product has no single odds ratio.")
 
 
 def _errors_remark(model: LinearModel, found: Coefficients) -> Message:
@@ -247,21 +263,34 @@ def multiclass_coefficients(study: Study) -> list[Block]:
     ]
 
 
-def coefficient_controls(study: Study) -> Iterator[Control]:
+def coefficient_controls(study: Study, method: Method | None = None) -> Iterator[Control]:
     data = study.data
     yield usual(study.settings, S.PER)
+    yield from unit_controls(study)
     if len(data.classes) > 2:
         label = say("Reference class")
         yield reference_menu(study, data.target, data.classes, data.reference, label)
     if len(data.classes) > MOST_FORESTS + 1:
         yield from class_menu(study)
+    if len(data.test):
+        yield Button(
+            say("Use all rows"),
+            {S.TEST_FRACTION: 0.0},
+            say("Sets the test share to 0, so that the estimates rest on every row."),
+        )
+    yield Later(S.WITHOUT_ROWS, lambda: remedies(study, linear_of(study, method)))
+
+
+def coefficient_actions(study: Study, method: Method | None = None) -> Iterator[Control]:
+    return quiet_remedies(study, linear_of(study, method))
 
 
 LOGISTIC_COEFFICIENTS_TAB = Tab[Study](
     label=say("Coefficients"),
     view=logistic_coefficients,
     controls=coefficient_controls,
-    settings=(S.PER,),
+    actions=coefficient_actions,
+    settings=(S.PER, S.UNITS),
     ignores=(S.THRESHOLD,),
     place_in_report=1,
 )
@@ -270,8 +299,9 @@ LOGISTIC_COEFFICIENTS_TAB = Tab[Study](
 MULTICLASS_COEFFICIENTS_TAB = Tab[Study](
     label=say("Coefficients"),
     view=multiclass_coefficients,
-    controls=coefficient_controls,
-    settings=(S.PER, S.SHOWN_CLASS),
+    controls=partial(coefficient_controls, method="softmax"),
+    actions=partial(coefficient_actions, method="softmax"),
+    settings=(S.PER, S.UNITS, S.SHOWN_CLASS),
     ignores=(S.THRESHOLD,),
     place_in_report=2,
 )

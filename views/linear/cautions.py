@@ -1,0 +1,142 @@
+"""Warnings about a linear model's estimates, their remedies, and the figures behind them."""
+
+from collections.abc import Iterator
+
+from analysis import settings as S
+from analysis.linear.cautions import FEWEST_EVENTS, collinear, inflations, influence, shortage
+from analysis.linear.model import LinearModel
+from analysis.linear.ratio_tests import RatioTest, ratio_tests
+from analysis.study import Study
+from data.dataset import Dataset
+from text.lists import joined, listed, quoted
+from text.message import Message, say, say_count, sentences
+from text.numbers import fixed, p_value
+from text.table import Cell, TextTable
+from views.blocks import Block, Folded, Words
+from views.controls import Button
+
+
+def cautions(data: Dataset, model: LinearModel) -> Iterator[Message]:
+    if alike := collinear(data, model):
+        worst, *others = alike
+        parts = [
+            say(
+                "{column} largely repeats what other features say (variance inflation factor"
+                " {value}), so it and they can look irrelevant when they are not. Leave out one of"
+                " them, or add a ridge penalty.",
+                column=quoted(worst.column),
+                value=fixed(worst.value, 1),
+            )
+        ]
+        if others:
+            parts.append(say("Also affected: {columns}.", columns=listed(e.column for e in others)))
+        yield sentences(*parts)
+    if few := shortage(data, model):
+        yield say(
+            "There are too few rows of {label} ({events:,}) for the number of terms ({terms:,}):"
+            " with under {fewest} for each term, odds ratios tend to be too extreme. Use fewer"
+            " terms, more rows or a penalty.",
+            label=quoted(data.titles[few.label]),
+            events=few.events,
+            terms=few.terms,
+            fewest=FEWEST_EVENTS,
+        )
+    if far := influence(data, model).far_cases:
+        yield say_count(
+            "{count:,} row moves the fit by more than a standard error on its own. Check it for"
+            " mistakes, and see whether your conclusions hold without it.",
+            "{count:,} rows each move the fit by more than a standard error. Check them for"
+            " mistakes, and see whether your conclusions hold without them.",
+            far,
+        )
+
+
+def remedies(study: Study, model: LinearModel) -> Iterator[Button]:
+    data = study.data
+    chosen = study.settings.names(S.FEATURES)
+    for worst in collinear(data, model)[:1]:
+        if worst.column in chosen and len(chosen) > 1:
+            yield Button(
+                say("Leave out {column}", column=quoted(worst.column, 24)),
+                {S.FEATURES: tuple(name for name in chosen if name != worst.column)},
+                say("Fits again without this feature. The data panel can bring it back."),
+            )
+    if influence(data, model).far_cases:
+        yield _without_rows(study, model)
+
+
+def quiet_remedies(study: Study, model: LinearModel) -> Iterator[Button]:
+    """For when no row calls for a warning."""
+    found = influence(study.data, model)
+    if found.rows and not found.far_cases:
+        yield _without_rows(study, model)
+
+
+def _without_rows(study: Study, model: LinearModel) -> Button:
+    numbers = list(map(str, influence(study.data, model).numbers))
+    return Button(
+        say_count(
+            "Fit without the most influential row",
+            "Fit without the {count} most influential rows",
+            len(numbers),
+        ),
+        {S.WITHOUT_ROWS: (*study.settings.names(S.WITHOUT_ROWS), *numbers)},
+        say("Leaves out these rows of the file, until you undo it: {rows}.", rows=joined(numbers)),
+    )
+
+
+def diagnostics(data: Dataset, model: LinearModel) -> Folded:
+    blocks = [*_column_blocks(data, model), *_row_blocks(data, model)]
+    return Folded(say("Tests, collinearity and influential rows"), blocks)
+
+
+def _column_blocks(data: Dataset, model: LinearModel) -> Iterator[Block]:
+    tests = ratio_tests(data, model)
+    if tests.whole:
+        rows = [[name, *_test_cells(test)] for name, test in tests.by_name.items()]
+        yield TextTable(
+            [say("Likelihood-ratio test"), "χ²", say("Degrees of freedom"), say("p-value")],
+            [*rows, [say("Whole model"), *_test_cells(tests.whole)]],
+        )
+    if found := inflations(data, model):
+        yield TextTable(
+            [say("Feature"), say("Variance inflation factor"), say("For each term")],
+            [[each.column, fixed(each.value, 2), fixed(each.per_term, 2)] for each in found],
+        )
+        yield Words(
+            say(
+                "The factor says how many times other features multiply the variance of this one's"
+                " estimates: 1 is not at all, and 10 for each term is much. Products of features"
+                " are set aside."
+            ),
+            "small",
+        )
+    elif model.options.lam:
+        yield Words(
+            say("Under a penalty, collinearity is not measured: the penalty restrains it."), "small"
+        )
+
+
+def _test_cells(test: RatioTest) -> list[Cell]:
+    return [fixed(test.statistic, 3), test.df, p_value(test.p)]
+
+
+def _row_blocks(data: Dataset, model: LinearModel) -> Iterator[Block]:
+    if not (rows := influence(data, model).rows):
+        text = say(
+            "The influence of single rows is measured only for a plain maximum-likelihood fit with"
+            " standard errors."
+        )
+        yield Words(text, "small")
+        return
+    yield TextTable(
+        [say("Row"), say("Class"), say("Moves the fit by")],
+        [[str(row.number), data.classes[row.label], fixed(row.move, 2)] for row in rows],
+    )
+    yield Words(
+        say(
+            "These rows move the fit most: without one case of such a row, an estimate or"
+            " prediction changes by up to about that many standard errors."
+        ),
+        "small",
+    )

@@ -1,0 +1,127 @@
+"""How the table for a paper was made, in words that are copied with it."""
+
+from collections.abc import Iterator
+
+from analysis import settings as S
+from analysis.linear.crude import Crude, curved_columns, filled_columns
+from analysis.linear.model import LinearModel
+from analysis.linear.ratio_tests import NoTests, ratio_tests
+from analysis.study import Study
+from data.dataset import Dataset
+from text.lists import joined, listed, quoted
+from text.message import Message, say, sentences
+from text.numbers import number
+from views.linear.estimates import ESTIMATORS
+
+NO_TESTS: dict[NoTests, Message] = {
+    "penalised": say("Likelihood-ratio tests do not hold under a penalty, and are not given."),
+    "balanced": say("Likelihood-ratio tests do not hold with balanced classes, and are not given."),
+    "separated": say("The classes are separated, so no likelihood-ratio tests are given."),
+    "too slow": say("Likelihood-ratio tests are not given: the refits would take too long."),
+    "not converged": say("Likelihood-ratio tests are not given: a refit did not converge."),
+}
+
+
+def methods(study: Study, model: LinearModel, crude: Crude) -> Message:
+    data = study.data
+    return sentences(
+        _fit(data, model),
+        *_rows(study, model),
+        *_ratios(data, model, crude),
+        *_terms(model),
+        *_tests(data, model),
+    )
+
+
+def _fit(data: Dataset, model: LinearModel) -> Message:
+    values = {"estimator": ESTIMATORS[model.estimator], "rows": data.training_cases}
+    if len(data.classes) > 2:
+        return say(
+            "Multinomial logistic regression ({estimator}) of {target} on {rows:,} rows; events"
+            " are the rows of the class that is set against {reference}.",
+            target=quoted(data.target),
+            reference=quoted(data.titles[data.reference]),
+            **values,
+        )
+    return say(
+        "Logistic regression ({estimator}) on {rows:,} rows, with {label} as the event.",
+        label=quoted(data.titles[1]),
+        **values,
+    )
+
+
+def _rows(study: Study, model: LinearModel) -> Iterator[Message]:
+    data = study.data
+    if len(data.test):
+        yield say(
+            "The rows held back for testing ({rows:,}) are not included.",
+            rows=data.cases(data.test),
+        )
+    if numbers := study.settings.names(S.WITHOUT_ROWS):
+        yield say("Rows left out, by number: {rows}.", rows=joined(numbers, 12))
+    if data.edited_rows:
+        yield say("Some rows were edited.")
+    if filled := filled_columns(data, model.schema):
+        yield say("Blanks in {columns} were filled with the median.", columns=listed(filled, 12))
+
+
+def _ratios(data: Dataset, model: LinearModel, crude: Crude) -> Iterator[Message]:
+    yield say(
+        "A crude odds ratio (OR) is from that feature alone, and an adjusted one from all features"
+        " together; confidence intervals (CI) are Wald's."
+    )
+    if model.options.lam:
+        yield say(
+            "Adjusted ORs are shrunk by the penalty (λ = {lam}) and have no valid intervals; crude"
+            " ORs are not penalised.",
+            lam=number(model.options.lam),
+        )
+    if model.options.balance:
+        yield say(
+            "Adjusted ORs weight the classes equally and have no valid intervals; crude ORs and"
+            " counts are not weighted."
+        )
+    if crude.separating and len(data.classes) == 2:
+        yield say(
+            "Any crude ORs of {columns} are Firth's, because of separation.",
+            columns=listed(crude.separating, 12),
+        )
+    elif crude.separating:
+        yield say(
+            "Because of separation, there are no crude ORs of {columns}.",
+            columns=listed(crude.separating, 12),
+        )
+
+
+def _terms(model: LinearModel) -> Iterator[Message]:
+    terms = model.schema.terms
+    if any(term.addition and len(term.features) > 1 for term in terms):
+        yield say(
+            "In an interaction, a feature's own adjusted OR holds where the other's terms are 0"
+            " (for a category, at its reference level), and a product's is a ratio of ORs."
+        )
+    if curved := curved_columns(model.schema):
+        yield say(
+            "The terms of {columns} act together, so none of their ORs is an effect on its own.",
+            columns=listed(curved, 12),
+        )
+
+
+def _tests(data: Dataset, model: LinearModel) -> Iterator[Message]:
+    tests = ratio_tests(data, model)
+    if tests.no_tests:
+        yield NO_TESTS[tests.no_tests]
+        return
+    yield say(
+        "Each p is from a likelihood-ratio (LR) test that drops every term in which that feature"
+        " takes part; the whole model is tested against the intercept alone."
+    )
+    if any(term.addition for term in model.schema.terms):
+        yield say("The test of an interaction, square or spline drops only the terms that it adds.")
+    if len(data.classes) > 2:
+        yield say("Each test covers all the classes at once.")
+    if model.separation:
+        yield say(
+            "The tests compare the limits of the plain likelihood, not Firth's, and are rough for"
+            " the separating features."
+        )

@@ -1,0 +1,168 @@
+"""The table for a paper: counts, crude and adjusted odds ratios, and a test of each column."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from analysis.linear.coefficients import Coefficient, Coefficients
+from analysis.linear.crude import crude_estimates, level_cases
+from analysis.linear.model import LinearModel
+from analysis.linear.ratio_tests import RatioTests, ratio_tests
+from analysis.linear.units import in_units
+from analysis.study import Study
+from data.dataset import Dataset
+from data.terms import Term
+from figures.linear.forest import WIDEST_RATIO
+from figures.linear.names import term_with_unit
+from text.message import Phrase, as_figure, say, verbatim
+from text.numbers import p_value, ratio
+from text.table import Cell, PaperTable
+from views.linear.methods import methods
+
+DECIMALS = range(2, 7)
+REFERENCE = as_figure(say("1 (reference)"))
+LEFT_OUT = as_figure(say("left out"))
+
+
+@dataclass(frozen=True, kw_only=True)
+class _Line:
+    name: Phrase
+    rows: Cell = ""
+    events: Cell = ""
+    crude: Cell = ""
+    adjusted: Cell = ""
+    p: str = ""
+    indented: bool = False
+
+
+@dataclass(frozen=True, kw_only=True)
+class _OneClass:
+    """The lines of one class against the reference class."""
+
+    data: Dataset
+    model: LinearModel
+    label: int
+    crude: dict[str, Cell]
+    adjusted: dict[str, Cell]
+    names: dict[str, Phrase]
+    tests: RatioTests
+
+    def lines(self) -> Iterator[_Line]:
+        for place, feature in enumerate(self.data.features):
+            yield from self._category(place) if feature.levels else self._number(place)
+        products: dict[str, list[Term]] = {}
+        for term in self.model.schema.terms:
+            if len(term.features) > 1:
+                products.setdefault(term.addition, []).append(term)
+        for addition, terms in products.items():
+            yield _Line(name=addition or say("Products"), p=self._p(addition))
+            yield from map(self._term, terms)
+        rows, events = self._totals()
+        p = p_value(self.tests.whole.p) if self.tests.whole else ""
+        yield _Line(name=say("Whole model"), rows=rows, events=events, p=p)
+
+    def _number(self, place: int) -> Iterator[_Line]:
+        name, (rows, events) = self.data.features[place].name, self._totals()
+        own = [term for term in self.model.schema.terms if term.features == {place}]
+        if len(own) > 1:
+            yield _Line(name=name, rows=rows, events=events, p=self._p(name))
+            for addition in dict.fromkeys(term.addition for term in own):
+                if addition:
+                    yield _Line(name=addition, p=self._p(addition), indented=True)
+                yield from (self._term(term) for term in own if term.addition == addition)
+            return
+        term = own[0].name if own else name
+        yield _Line(
+            name=self.names.get(term, name),
+            rows=rows,
+            events=events,
+            crude=self.crude.get(term, "") if own else "",
+            adjusted=self.adjusted.get(term, LEFT_OUT),
+            p=self._p(name),
+        )
+
+    def _category(self, place: int) -> Iterator[_Line]:
+        name, schema = self.data.features[place].name, self.model.schema
+        yield _Line(name=name, p=self._p(name))
+        if place not in schema.groupings:
+            return
+        grouping, cases = schema.groupings[place], level_cases(self.data, schema, place)
+        levels = list(enumerate(schema.indicators(place)))
+        for group, term in [levels.pop(grouping.reference), *levels]:
+            is_reference = group == grouping.reference
+            yield _Line(
+                name=grouping.names[group],
+                rows=int(cases[group].sum()),
+                events=int(cases[group, self.label]),
+                crude=REFERENCE if is_reference else self.crude.get(term.name, ""),
+                adjusted=REFERENCE if is_reference else self.adjusted.get(term.name, LEFT_OUT),
+                indented=True,
+            )
+
+    def _term(self, term: Term) -> _Line:
+        return _Line(
+            name=self.names[term.name],
+            crude=self.crude.get(term.name, ""),
+            adjusted=self.adjusted[term.name],
+            indented=True,
+        )
+
+    def _totals(self) -> tuple[int, int]:
+        return self.data.training_cases, int(self.data.class_cases(self.data.train)[self.label])
+
+    def _p(self, name: str) -> str:
+        test = self.tests.by_name.get(name)
+        return p_value(test.p) if test else ""
+
+
+def paper_table(study: Study, model: LinearModel, found: Coefficients) -> PaperTable:
+    data, tests = study.data, ratio_tests(study.data, model)
+    alone = crude_estimates(data, model.options)
+    crude = in_units(alone.rows, data, model, study.settings)
+    decimals, lines = _decimals([*found.terms, *crude]), []
+    for label in found.labels:
+        adjusted = found.of_class(label).terms
+        if len(data.classes) > 2:
+            versus = {"label": data.titles[label], "reference": data.titles[data.reference]}
+            lines.append(_Line(name=say("{label} against {reference}", **versus)))
+        lines += _OneClass(
+            data=data,
+            model=model,
+            label=label,
+            crude={row.term: _odds_ratio(row, decimals) for row in crude if row.label == label},
+            adjusted={row.term: _odds_ratio(row, decimals) for row in adjusted},
+            names={row.term: term_with_unit(row) for row in adjusted},
+            tests=tests,
+        ).lines()
+    header = [say("Feature"), say("Rows"), say("Events"), say("Crude OR (95% CI)")]
+    header.append(say("Adjusted OR") if found.no_errors else say("Adjusted OR (95% CI)"))
+    if tests.whole:
+        header.append(say("p (LR test)"))
+    cells = ([e.name, e.rows, e.events, e.crude, e.adjusted, e.p] for e in lines)
+    return PaperTable(
+        header,
+        [row[: len(header)] for row in cells],
+        methods=methods(study, model, alone),
+        indented=frozenset(place for place, line in enumerate(lines) if line.indented),
+    )
+
+
+def _decimals(rows: Sequence[Coefficient]) -> int:
+    """Two, or as many as keep the ends of an interval near 1 apart."""
+    near_one = (row.log_interval for row in rows if abs(row.log_ratio) < 0.1)
+    narrowest = min((high - low for low, high in filter(None, near_one)), default=1.0)
+    return next((each for each in DECIMALS if narrowest >= 2 * 10.0**-each), DECIMALS[-1])
+
+
+def _odds_ratio(row: Coefficient, decimals: int) -> Cell:
+    def written(log_ratio: float) -> str:
+        if log_ratio > WIDEST_RATIO:
+            return ratio(log_ratio)
+        value, least = math.exp(log_ratio), 10.0**-decimals
+        return f"< {least:.{decimals}f}" if value < least / 2 else f"{value:,.{decimals}f}"
+
+    if row.log_interval is None:
+        return written(row.log_ratio)
+    low, high = map(written, row.log_interval)
+    value = written(row.log_ratio)
+    return as_figure(verbatim("{value} ({low}–{high})", value=value, low=low, high=high))
