@@ -9,6 +9,7 @@ from analysis.common.model import Model
 from analysis.linear.cautions import inflations
 from analysis.linear.coefficients import Coefficient, coefficients, likelihood
 from analysis.linear.crude import crude_estimates
+from analysis.linear.marginal import MarginalEffect, marginal_effects
 from analysis.linear.matrix import LinearOptions
 from analysis.linear.model import LinearModel, linear_model, usual_method
 from analysis.linear.ratio_tests import ratio_tests
@@ -90,6 +91,7 @@ def _inference(data: Dataset, model: LinearModel) -> dict[str, Any]:
         ],
         "vif": [{"term": each.column, "value": each.value} for each in inflations(data, model)],
         "crude": _estimates(data, crude_estimates(data, model.options).rows),
+        "marginal_effects": _estimates(data, marginal_effects(data, model)),
     }
 
 
@@ -98,7 +100,7 @@ def _untested(data: Dataset, model: LinearModel) -> list[Message]:
     return [NO_TESTS[reason]] if reason else []
 
 
-def _estimates(data: Dataset, rows: Iterable[Coefficient]) -> list[dict[str, Any]]:
+def _estimates(data: Dataset, rows: Iterable[Coefficient | MarginalEffect]) -> list[dict[str, Any]]:
     return [
         {
             "class": data.classes[row.label],
