@@ -1,0 +1,180 @@
+"""The figures of the table for a paper and of its warnings, against statsmodels."""
+
+import csv
+import io
+
+import numpy as np
+import pandas as pd
+import pytest
+import statsmodels.api as sm
+import statsmodels.formula.api as smf
+from scipy.stats import chi2
+
+from analysis.linear.cautions import influence
+from analysis.linear.model import linear_of
+from analysis.linear.ratio_tests import ratio_tests
+from sharing.summary import summary_of
+from tests.helpers import awkward_names, csv_of, study, view, words
+from text.table import PaperTable
+from views.blocks import Words
+from views.clipboard import pasteable_html, tab_separated
+from views.linear.cautions import remedies
+
+
+def applicants(rows=240):
+    rng = np.random.default_rng(3)
+    score, grade = rng.normal(580, 120, rows).round(), rng.uniform(2, 4, rows).round(2)
+    school = rng.choice(list("abc"), rows)
+    merit = score / 150 + grade + (school == "a") + rng.logistic(size=rows)
+    columns = {"score": score, "grade": grade, "school": school}
+    return pd.DataFrame(columns | {"y": (merit > 7.3).astype(int)})
+
+
+FRAME, ALL = applicants(), "score + grade + school"
+
+
+def shown(frame=FRAME, page="logistic", **chosen):
+    content = csv_of(frame.to_dict("list"))
+    return study(page, content, **{"target": "y", "test_fraction": 0.0} | chosen)
+
+
+def fit(terms, frame=FRAME):
+    return smf.glm(f"y ~ {terms}", frame, family=sm.families.Binomial()).fit(tol=1e-12)
+
+
+def table_of(of):
+    return next(block for block in view(of, "coefficients") if isinstance(block, PaperTable))
+
+
+def lines_of(of):
+    return {str(name): list(map(str, cells)) for name, *cells in table_of(of).rows}
+
+
+def warnings_in(of):
+    blocks = view(of, "coefficients")
+    return [str(b.text) for b in blocks if isinstance(b, Words) and b.tone == "warning"]
+
+
+def interval(result, term, step=1):
+    ends = np.exp(step * np.array([result.params[term], *result.conf_int().loc[term]]))
+    return "{:.2f} ({:.2f}–{:.2f})".format(*ends)
+
+
+def test_the_json_agrees_with_statsmodels():
+    found, full = summary_of(shown()), fit(ALL)
+    assert found["deviance"] == pytest.approx(full.deviance)
+    rests = ("grade + school", "score + school", "score + grade")
+    for test, rest, df in zip(found["tests"], rests, (1, 1, 2), strict=True):
+        statistic = fit(rest).deviance - full.deviance
+        expected = (df, statistic, chi2.sf(statistic, df))
+        assert (test["df"], test["statistic"], test["p"]) == pytest.approx(expected)
+    alone = [fit(name) for name in ("score", "grade", "school")]
+    for key, name in (("estimate", "params"), ("std_error", "bse")):
+        expected = np.concatenate([getattr(each, name).iloc[1:] for each in alone])
+        assert [row[key] for row in found["crude"]] == pytest.approx(expected, rel=1e-5)
+    R, det = np.corrcoef(full.model.exog[:, 1:].T), np.linalg.det
+    vif = {row["term"]: row["value"] for row in found["vif"]}
+    assert vif["school"] == pytest.approx(det(R[:2, :2]) * det(R[2:, 2:]) / det(R))
+    assert vif["score"] == pytest.approx(
+        1 / (1 - smf.ols("score ~ grade + school", FRAME).fit().rsquared)
+    )
+    slopes = smf.logit(f"y ~ {ALL}", FRAME).fit(disp=0).get_margeff()
+    first = found["marginal_effects"][0]
+    assert (first["estimate"], first["std_error"]) == pytest.approx(
+        (slopes.margeff[2], slopes.margeff_se[2]), rel=1e-5
+    )
+
+
+def test_a_level_has_its_counts_and_both_odds_ratios():
+    lines, b = lines_of(shown()), FRAME[FRAME.school == "b"]
+    ratios = [interval(fit(terms), "school[T.b]") for terms in ("school", ALL)]
+    assert lines["b"] == [str(len(b)), str(b.y.sum()), *ratios, ""]
+    assert lines["a"][2:4] == ["1 (reference)"] * 2
+    assert lines["Whole model"] == ["240", str(FRAME.y.sum()), "", "", "< 0.001"]
+
+
+def test_a_column_is_tested_with_all_its_terms_and_an_addition_alone():
+    found = summary_of(shown(interactions=("score*school",), squares=("grade",)))
+    tests = {row["term"]: (row["df"], row["statistic"]) for row in found["tests"]}
+    full = fit("score * school + grade + I(grade**2)").deviance
+    for name, df, rest in (
+        ("school", 4, "score + grade + I(grade**2)"),
+        ("score*school", 2, f"{ALL} + I(grade**2)"),
+        ("grade", 2, "score * school"),
+        ("square(grade)", 1, "score * school + grade"),
+    ):
+        assert tests[name] == pytest.approx((df, fit(rest).deviance - full), abs=1e-6)
+
+
+def test_a_level_that_repeats_another_column_keeps_its_crude_ratio_and_costs_no_test():
+    frame = FRAME.assign(club=np.where(FRAME.school == "c", "z", np.resize(["p", "q"], 240)))
+    of = shown(frame)
+    assert lines_of(of)["z"][2:4] == [interval(fit("club", frame), "club[T.z]"), "left out"]
+    test = ratio_tests(of.data, linear_of(of)).by_name["school"]
+    statistic = fit("score + grade + club", frame).deviance - fit(f"{ALL} + club", frame).deviance
+    assert (test.df, test.statistic) == pytest.approx((1, statistic))
+
+
+def test_three_classes_are_tested_together_and_influence_is_near_a_real_refit():
+    frame = FRAME.assign(y=FRAME.y + (np.arange(240) % 3 == 0))
+    of = shown(frame, "multiclass")
+    model, full = linear_of(of), smf.mnlogit(f"y ~ {ALL}", frame).fit(disp=0)
+    rest = smf.mnlogit("y ~ score + grade", frame).fit(disp=0)
+    test = ratio_tests(of.data, model).by_name["school"]
+    assert (test.df, test.statistic) == pytest.approx((4, 2 * (full.llf - rest.llf)))
+    row = influence(of.data, model).rows[0]
+    refit = smf.mnlogit(f"y ~ {ALL}", frame.drop(row.number - 1)).fit(disp=0)
+    change = (refit.params - full.params).to_numpy().ravel("F")
+    move = np.sqrt(change @ np.linalg.solve(full.cov_params(), change))
+    assert row.move == pytest.approx(move, rel=0.1)
+
+
+def test_a_mistyped_row_is_warned_of_by_cooks_distance():
+    frame = FRAME.copy()
+    frame.loc[9, ["score", "y"]] = 1900, 0
+    of, cooks = shown(frame), fit(ALL, frame).get_influence().cooks_distance[0]
+    rows = influence(of.data, linear_of(of)).rows
+    assert [row.number - 1 for row in rows] == np.argsort(-cooks)[:5].tolist()
+    assert [row.move**2 / 5 for row in rows] == pytest.approx(np.sort(cooks)[:-6:-1], rel=1e-5)
+    assert warnings_in(of)[0].startswith("1 row moves the fit")
+    assert [list(each.changes.values()) for each in remedies(of, linear_of(of))] == [[("10",)]]
+
+
+def test_a_collinear_column_is_named_and_one_click_leaves_it_out():
+    of = shown(FRAME.assign(total=FRAME.score + 200 * FRAME.grade + np.resize([9, -9, 0], 240)))
+    assert warnings_in(of)[0].startswith("“total” largely repeats")
+    assert list(next(remedies(of, linear_of(of))).changes.values()) == [
+        ("score", "grade", "school")
+    ]
+
+
+def test_too_few_events_are_warned_of_unless_there_is_a_penalty():
+    few = FRAME[:60]
+    events = min(few.y.sum(), 60 - few.y.sum())
+    assert f"({events}) for the number of terms (4)" in warnings_in(shown(few))[0]
+    assert not warnings_in(shown(few, lam=0.1))
+
+
+@pytest.mark.parametrize("page", ["logistic", "multiclass"])
+def test_an_opening_sample_has_no_warning(page):
+    assert not warnings_in(study(page))
+
+
+@pytest.mark.parametrize("chosen", [{"lam": 0.1}, {"balance": True}])
+def test_a_penalised_or_balanced_table_keeps_only_the_crude_intervals(chosen):
+    of = shown(**chosen)
+    *_, crude, adjusted = lines_of(of)["b"]
+    assert crude == interval(fit("school"), "school[T.b]")
+    assert "(" not in adjusted
+    assert "tests do not hold" in words([Words(table_of(of).methods)])
+
+
+def test_copied_text_stays_text():
+    table = table_of(study("logistic", csv_of(awkward_names()), target="**결과**"))
+    header, *rows, _, methods = csv.reader(io.StringIO(tab_separated(table)), "excel-tab")
+    assert {len(row) for row in rows} == {len(header)}
+    assert "'@q" in [row[0] for row in rows]
+    assert not [cell for row in rows for cell in row if cell.startswith(("=", "+", "@"))]
+    assert methods[0].startswith("Logistic regression (maximum likelihood) on 90 rows")
+    assert "&lt;i&gt;p&lt;/i&gt;" in pasteable_html(table)
+    assert "<u>" not in pasteable_html(table)
