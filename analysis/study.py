@@ -17,6 +17,7 @@ from data.edits import Edit, edited
 from data.preparing import class_names, guess_target_without, prepare
 from data.reading.labels import label_key
 from data.samples import SAMPLES
+from data.setting_aside import without_rows
 from data.shaping import names_in, source_of
 from data.table import Table
 
@@ -60,7 +61,7 @@ class Study:
             each: tuple(name for name in settings.names(each) if name in used)
             for each in (S.CATEGORICAL, S.NUMERIC)
         }
-        for each in (S.REFERENCE, S.LEVELS):
+        for each in (S.REFERENCE, S.LEVELS, S.UNITS):
             changes[each] = tuple(
                 text
                 for text in settings.names(each)
@@ -215,6 +216,8 @@ def study_of(
     if settings[S.AXES_ONLY] and len(names) > 2:
         data, axes = on_axes(data, axes), (0, 1)
     data = edited_data(data, settings)
+    if numbers := settings.names(S.WITHOUT_ROWS):
+        data = _without_rows(data, numbers)
     if classes != "as read":
         data = data.positive_last if classes == "all" else data.against_rest
     return Study(
@@ -241,6 +244,11 @@ def edited_data(data: Dataset, settings: Settings) -> Dataset:
 @cached
 def _edited(data: Dataset, columns: tuple[str, ...], edits: tuple[str, ...]) -> Dataset:
     return edited(data, columns, [Edit.read(text) for text in edits])
+
+
+@cached
+def _without_rows(data: Dataset, numbers: tuple[str, ...]) -> Dataset:
+    return without_rows(data, list(map(int, numbers)))
 
 
 def _axes(data: Dataset, settings: Settings) -> tuple[int, ...]:

@@ -12,7 +12,7 @@ from analysis.common.model import Model
 from analysis.study import Study
 from data.dividing import drawn_cases, held_cases
 from data.spline import spline_bend
-from sharing.script_counts import counting_lines, trial_lines
+from sharing.script_counts import counting_lines, leaving_lines, trial_lines
 from sharing.script_data import row_lines, term_lines
 from sharing.script_parts import as_number, cell_text
 from sharing.script_reading import reading_lines
@@ -119,8 +119,9 @@ def _comparison(study: Study, model: Model, if_different: Message) -> Iterator[s
 def _split(study: Study) -> Iterator[str]:
     whole, data = study.whole, study.data
     yield "\ntrain = np.arange(len(y))"
-    if len(data.test):
-        yield from split_lines(study, whole.y, "train", "test", data.cases(data.test))
+    if len(whole.test):
+        yield from split_lines(study, whole.y, "train", "test", whole.cases(whole.test))
+    yield from leaving_lines(study)
     if data.classes != whole.classes:
         yield (
             f"y, CLASSES = (y == {whole.positive}).astype(int), {list(data.classes)!r}  # 1 is the"

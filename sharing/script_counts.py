@@ -43,5 +43,24 @@ def counting_lines(study: Study) -> Iterator[str]:
         yield "X, counts = X[rows], cases[rows, y]"
 
 
+def leaving_lines(study: Study) -> Iterator[str]:
+    """After the split, so that the other rows keep their side of it."""
+    if not (numbers := study.settings.names(S.WITHOUT_ROWS)):
+        return
+    counted, split = study.whole.counts is not None, len(study.whole.test) > 0
+    yield "\n# Rows that are left out, by their number in the file."
+    yield f"stays = ~np.isin(np.flatnonzero(kept) + 1, {sorted(map(int, numbers))})"
+    if study.settings[S.TRIALS] is not None:
+        yield "stays = stays[rows]"
+    if counted and split:
+        yield "stays = np.append(stays, stays[copied])"
+    yield "X, y, places = X[stays], y[stays], np.cumsum(stays) - 1"
+    yield "train = places[train[stays[train]]]"
+    if split:
+        yield "test = places[test[stays[test]]]"
+    if counted:
+        yield "counts = counts[stays]"
+
+
 def _numbers(study: Study, name: str) -> str:
     return number_expression(study.table.column(name))

@@ -1,6 +1,5 @@
 """CSV for Excel: UTF-8 behind a byte-order mark, and no text that could become a formula."""
 
-import re
 from collections.abc import Iterable, Sequence
 
 import numpy as np
@@ -10,15 +9,8 @@ from analysis.common.model import Model
 from analysis.study import Study
 from core.metrics import predicted_classes
 from data.table import Table
+from text.cells import guarded
 from views.fitted import Records
-
-# An apostrophe is guarded too, so that removing one always gives the text back.
-RISKY = re.compile(r"\s*[=+\-@＝＋－＠]|['\t\r\n]")
-NUMBER = re.compile(r"[-+]?\d+([.,]\d+)?([eE][-+]?\d+)?")
-
-
-def guarded(text: str) -> str:
-    return f"'{text}" if RISKY.match(text) and not NUMBER.fullmatch(text) else text
 
 
 def _csv(header: Sequence[str], columns: Iterable[object]) -> bytes:

@@ -49,7 +49,8 @@ def picked_row(data: Dataset, settings: Settings) -> PickedRow:
         label=None if typed or np.count_nonzero(class_cases) != 1 else int(class_cases.argmax()),
         class_cases=tuple(class_cases.tolist()),
         test_cases=data.cases(own[np.isin(own, data.test)]),
-        only_blanks_dropped=data.counts is None and not settings[S.DROP_REPEATS],
+        only_blanks_dropped=data.counts is None
+        and not (settings[S.DROP_REPEATS] or settings[S.WITHOUT_ROWS]),
         typed=tuple(typed),
         beyond=tuple(j for j in typed if _is_beyond(values[j], data.values[:, j])),
         misfits=tuple(text for text, found in read.items() if found is None),

@@ -164,10 +164,11 @@ OUTLIER = Number[float](
 PER = Choice(
     "per",
     label=say("Odds ratios per"),
-    default="unit",
-    help=say("Per standard deviation, features in different units can be compared."),
-    options={"unit": say("unit"), "sd": say("standard deviation")},
-    side_by_side=True,
+    default="round",
+    help=say(
+        "Per round amount or standard deviation, features in different units can be compared."
+    ),
+    options={"round": say("round amount"), "unit": say("unit"), "sd": say("standard deviation")},
 )
 ODDS_SOURCE = Choice(
     "odds_source",

@@ -20,6 +20,7 @@ DECISIONS: tuple[Setting[Any], ...] = (
     S.CATEGORICAL,
     S.CUT,
     S.TOGETHER,
+    S.WITHOUT_ROWS,
 )
 WORDING: dict[Setting[Any], Message] = {
     S.AXES_ONLY: say("Fitted on just the two axes"),

@@ -1,0 +1,72 @@
+"""Units and rows left out reach the table, the link and the script."""
+
+import runpy
+import sys
+
+import numpy as np
+import pytest
+
+from analysis import settings as S
+from analysis.settings.kinds import UnreadableError
+from data.errors import DataError
+from sharing.script import script_for
+from sharing.summary import summary_of
+from tests.counts.tables import PAIRS
+from tests.helpers import csv_of, passengers, study
+from tests.linear.test_paper import ALL, FRAME, fit, interval, lines_of, shown
+from views.pages import models_of
+
+
+@pytest.mark.parametrize(
+    ("chosen", "amount"),
+    [({}, 100), ({"units": ("score=50",)}, 50), ({"units": ("score=250",)}, 250)],
+)
+def test_a_number_has_a_round_unit_or_the_chosen_one(chosen, amount):
+    ratios = [interval(fit(terms), "score", amount) for terms in ("score", ALL)]
+    assert lines_of(shown(**chosen))[f"score, per {amount}"][2:4] == ratios
+
+
+def test_per_unit_and_per_deviation_keep_their_meaning():
+    assert "score, per 1" in lines_of(shown(per="unit"))
+    assert f"score, per {FRAME.score.std(ddof=0):.0f}" in lines_of(shown(per="sd"))
+
+
+def test_a_logged_number_is_given_per_doubling():
+    expected = interval(fit("score + np.log2(grade) + school"), "np.log2(grade)")
+    assert lines_of(shown(logs=("grade",)))["log(grade), per doubling"][3] == expected
+
+
+@pytest.mark.parametrize(
+    ("setting", "text"),
+    [(S.UNITS, "a=0"), (S.UNITS, "a"), (S.WITHOUT_ROWS, "0"), (S.WITHOUT_ROWS, "x")],
+)
+def test_a_senseless_value_is_refused(setting, text):
+    with pytest.raises(UnreadableError):
+        setting.parse([text])
+
+
+def test_rows_left_out_are_said_to_be_and_leave_the_split_alone():
+    found = summary_of(shown(without_rows=("3", "10", "999")))
+    assert found["deviance"] == pytest.approx(fit(ALL, FRAME.drop([2, 9])).deviance)
+    assert "Rows left out: 3, 10 and 999" in " ".join(found["notes"])
+    assert "not in use: 999" in " ".join(found["notes"])
+    before, after = (
+        shown(test_fraction=0.25, without_rows=rows).data for rows in ((), ("3", "10"))
+    )
+    assert set(after.row_numbers[after.test]) == set(before.row_numbers[before.test]) - {3, 10}
+    with pytest.raises(DataError, match="no training row"):
+        shown(without_rows=tuple(map(str, np.flatnonzero(FRAME.y) + 1)))
+
+
+@pytest.mark.parametrize(
+    ("content", "chosen"),
+    [(csv_of(passengers(90)), {"blanks": "drop"}), PAIRS["two classes"][:2], PAIRS["trials"][:2]],
+    ids=["rows", "counts", "trials"],
+)
+def test_the_script_leaves_out_the_same_rows(content, chosen, tmp_path, monkeypatch):
+    of = study("logistic", content, without_rows=("2", "5"), **chosen)
+    (tmp_path / "data.csv").write_bytes(content)
+    (tmp_path / "model.py").write_text(script_for(of, models_of(of)[0]), encoding="utf-8")
+    monkeypatch.setattr(sys, "argv", ["model.py", str(tmp_path / "data.csv")])
+    result = runpy.run_path(str(tmp_path / "model.py"))
+    assert result["here"] == pytest.approx(result["in_app"], abs=1e-6)
