@@ -10,12 +10,14 @@ from analysis.common.axes import telling_features
 from analysis.common.surface import Plane, plane_of
 from analysis.settings.kinds import Setting, Settings
 from analysis.shaping import Misfit, accepted, fitted_shaping, shaped
+from data.additions import Additions, pair_in
 from data.choices import Choices, default_features, kinds, split_reference
 from data.dataset import Dataset
 from data.edits import Edit, edited
 from data.preparing import class_names, guess_target_without, prepare
 from data.reading.labels import label_key
 from data.samples import SAMPLES
+from data.setting_aside import without_rows
 from data.shaping import names_in, source_of
 from data.table import Table
 
@@ -59,7 +61,7 @@ class Study:
             each: tuple(name for name in settings.names(each) if name in used)
             for each in (S.CATEGORICAL, S.NUMERIC)
         }
-        for each in (S.REFERENCE, S.LEVELS):
+        for each in (S.REFERENCE, S.LEVELS, S.UNITS):
             changes[each] = tuple(
                 text
                 for text in settings.names(each)
@@ -91,6 +93,15 @@ def choices_of(settings: Settings) -> Choices:
         drop_blanks=settings[S.BLANKS] == "drop",
         test_fraction=settings[S.TEST_FRACTION],
         seed=settings[S.SEED],
+    )
+
+
+def additions_of(settings: Settings) -> Additions:
+    return Additions(
+        interactions=settings.names(S.INTERACTIONS),
+        squares=settings.names(S.SQUARES),
+        logs=settings.names(S.LOGS),
+        splines=settings.names(S.SPLINES),
     )
 
 
@@ -155,7 +166,27 @@ def fitted_to(table: Table, settings: Settings) -> tuple[Settings, list[Misfit]]
     settings = settings.changed({S.TARGET: target})
     if settings[S.FEATURES] is None:
         settings = settings.changed({S.FEATURES: usual_features(table, settings) or None})
-    return settings, misfits
+    settings, unfit = _fitted_additions(table, settings)
+    return settings, misfits + unfit
+
+
+def _fitted_additions(table: Table, settings: Settings) -> tuple[Settings, list[Misfit]]:
+    """Only features can be crossed, and only those that are numbers can be bent."""
+    if not settings.overridden(S.ADDITIONS):
+        return settings, []
+    features, kind = settings.names(S.FEATURES), kinds(table, choices_of(settings))
+    numbers = [name for name in features if kind[name] == "number"]
+    kept: dict[Setting[Any], tuple[str, ...]] = {
+        each: tuple(name for name in settings.names(each) if name in numbers)
+        for each in (S.SQUARES, S.LOGS, S.SPLINES)
+    }
+    kept[S.INTERACTIONS] = tuple(
+        text for text in settings.names(S.INTERACTIONS) if pair_in(text, features)
+    )
+    misfits = [
+        (each, text) for each in kept for text in settings[each] or () if text not in kept[each]
+    ]
+    return settings.changed(kept), misfits
 
 
 @cached
@@ -185,6 +216,8 @@ def study_of(
     if settings[S.AXES_ONLY] and len(names) > 2:
         data, axes = on_axes(data, axes), (0, 1)
     data = edited_data(data, settings)
+    if numbers := settings.names(S.WITHOUT_ROWS):
+        data = _without_rows(data, numbers)
     if classes != "as read":
         data = data.positive_last if classes == "all" else data.against_rest
     return Study(
@@ -211,6 +244,11 @@ def edited_data(data: Dataset, settings: Settings) -> Dataset:
 @cached
 def _edited(data: Dataset, columns: tuple[str, ...], edits: tuple[str, ...]) -> Dataset:
     return edited(data, columns, [Edit.read(text) for text in edits])
+
+
+@cached
+def _without_rows(data: Dataset, numbers: tuple[str, ...]) -> Dataset:
+    return without_rows(data, list(map(int, numbers)))
 
 
 def _axes(data: Dataset, settings: Settings) -> tuple[int, ...]:
