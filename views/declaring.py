@@ -52,6 +52,7 @@ class Page(Generic[Subject]):
     title: Message
     sample: str
     tabs: Mapping[str, Tab[Subject]]  # by their names in links
+    tab_for_many_features: str | None = None  # where such an upload opens, if not on the first
     subject: Callable[[Table, Settings, Study | None], Subject | None] = its_study
     classes: ClassView = "all"
     fewest_classes: int = 2  # a sample with fewer does not follow the visitor here

@@ -8,6 +8,7 @@ from typing import Any
 from analysis import settings as S
 from analysis.files import File
 from analysis.settings.kinds import Changes, Settings
+from analysis.study import Study
 from data.errors import DataError
 from data.samples import SAMPLES
 from sharing.links import DataReference, Link, Parameters, query_of, read_link, write_link
@@ -28,6 +29,8 @@ from visit.misfits import (
 from visit.own_data import OwnData, id_of
 from visit.relations import DESCRIBING_DATA
 from visit.scene import Scene, named_columns, needed_columns, scene_of
+
+MANY_FEATURES = 6  # from here on, a slice through two of them says little
 
 
 @dataclass
@@ -67,6 +70,9 @@ class Visit:
     def look(self, page: Page[Any]) -> Scene:
         data = self.data_on(page)
         self.scene = self.scene_on(page, data)
+        if page.name not in self.tabs and data in self.own and (study := self.scene.study):
+            self.tabs[page.name] = _opening_tab(page, study)
+            self.scene = self.scene_on(page, data)
         self.chosen[data].note(self.scene)
         return self.scene
 
@@ -166,7 +172,7 @@ class Visit:
         """Prepares another page's first tab, with this data."""
         self.choose({S.DATA: self.data, **changes})
         self.pinned[page.name] = self.data
-        self.tabs.pop(page.name, None)
+        self.tabs[page.name] = page.tab.default
 
     def offers(self, scene: Scene) -> list[Offer]:
         """Those that were not dismissed. They need no model."""
@@ -258,6 +264,12 @@ class Visit:
         address = write_link(scene.page, settings.changed(drawn), reference)
         self.addresses.add(_identity(address))
         return address
+
+
+def _opening_tab(page: Page[Any], study: Study) -> str:
+    if page.tab_for_many_features and len(study.data.features) >= MANY_FEATURES:
+        return page.tab_for_many_features
+    return page.tab.default
 
 
 def _identity(address: Parameters) -> int:

@@ -5,9 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from analysis.boosting.model import BoostedModel
+from analysis.boosting.shap import tree_shap
 from analysis.common.waterfall import Waterfall, by_feature
 from core.arrays import Floats
-from core.boosting.explain import column_contributions, row_contributions
+from core.boosting.explain import row_contributions
 from core.linear.losses import class_probabilities
 from data.dataset import Dataset
 from text.message import say
@@ -71,9 +72,9 @@ def trees_by_feature(
     data: Dataset, model: BoostedModel, values: Floats, label: int, rival: int
 ) -> Waterfall:
     row = model.schema.transform(values[None])[0]
-    start, amounts = column_contributions(model.ensemble, row, model.output_of(label))
+    start, amounts = tree_shap(model.ensemble, row, model.output_of(label))
     if model.several_classes:
-        rival_start, rival_amounts = column_contributions(model.ensemble, row, rival)
+        rival_start, rival_amounts = tree_shap(model.ensemble, row, rival)
         start, amounts = start - rival_start, amounts - rival_amounts
     steps = by_feature(data, values, model.schema.sources.tolist(), amounts)
-    return Waterfall(say("Before any split"), start, steps).largest_first()
+    return Waterfall(say("Average row"), start, steps).largest_first()

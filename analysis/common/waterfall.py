@@ -39,6 +39,6 @@ def labelled_value(data: Dataset, values: Floats, place: int) -> Message:
 def by_feature(
     data: Dataset, values: Floats, sources: Sequence[int], amounts: Floats
 ) -> list[tuple[Phrase, float]]:
-    """Model columns' amounts, summed back to the file's. A product counts for its first factor."""
+    """Model columns' amounts, summed back to the file's."""
     sums = np.bincount(sources, amounts, minlength=len(data.features))
     return [(labelled_value(data, values, place), float(each)) for place, each in enumerate(sums)]

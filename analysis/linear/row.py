@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from analysis.common.waterfall import Waterfall, by_feature
+from analysis.linear.matrix import design_for
 from analysis.linear.model import LinearModel
 from core.arrays import Floats
 from data.dataset import Dataset
@@ -18,6 +19,22 @@ def linear_waterfall(data: Dataset, model: LinearModel, values: Floats) -> Water
     steps = by_feature(data, values, model.schema.sources[plain].tolist(), amounts[plain])
     steps += [(terms[j].name, float(amounts[j])) for j in np.flatnonzero(~plain)]
     return Waterfall(say("Intercept"), float(model.theta[0, 0]), steps).largest_first()
+
+
+def from_average_row(
+    data: Dataset, model: LinearModel, values: Floats, label: int = 1, rival: int = 0
+) -> Waterfall:
+    """θ·(x − the training mean), by column. A product's share goes equally to its columns."""
+    theta = model.theta[0] if len(model.theta) == 1 else model.theta[label] - model.theta[rival]
+    design = design_for(data, model.options)
+    scaled_mean = np.average(design.X, axis=0, weights=design.counts)
+    mean = scaled_mean * design.scaling.scale + design.scaling.shift
+    amounts = theta[1:] * (model.schema.transform(values[None])[0] - mean)
+    terms = model.schema.terms
+    sources = [feature for term in terms for feature in term.features]
+    sharers = np.array([len(term.features) for term in terms], dtype=np.intp)
+    steps = by_feature(data, values, sources, np.repeat(amounts / sharers, sharers))
+    return Waterfall(say("Average row"), float(theta[0] + theta[1:] @ mean), steps).largest_first()
 
 
 @dataclass(frozen=True)

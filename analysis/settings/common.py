@@ -52,3 +52,15 @@ FOLDS = Number[int](
     high=10,
     step=1,
 )
+EFFECT = Text(
+    "effect",
+    label=say("Column"),
+    default=None,
+    help=say("The column whose effect is drawn; at first, the one that matters most."),
+)
+EFFECT_BY = Text(
+    "effect_by",
+    label=say("Split by"),
+    default=None,
+    help=say("Draws the effect for each group of a second column. A number is cut into thirds."),
+)

@@ -84,8 +84,13 @@ def bar_figure(
     kind: Phrase,
     title: Phrase = "",
     colours: str | Sequence[str] = ACCENT,
+    *,
+    items: Sequence[int] = (),
 ) -> go.Figure:
+    """`items` are what a click on each bar reports."""
     bars = _bars(names, values, colours, [number(value, 3) for value in values])
+    if items:
+        bars["customdata"] = list(items)
     return rows_figure([bars], names, _padded(values, x, from_zero=min(values) >= 0), kind, title)
 
 

@@ -4,6 +4,7 @@ from analysis import settings as S
 from analysis.study import Study
 from text.message import say
 from views.boosting import controls
+from views.boosting.effects import TREE_EFFECTS_TAB
 from views.boosting.ensemble import ENSEMBLE_TAB, ROUNDS_TAB
 from views.boosting.fitted import tree_models
 from views.boosting.importance import IMPORTANCE_TAB
@@ -22,8 +23,10 @@ BOOSTING = Page[Study](
     model_settings=(*S.BOOSTING, *S.MORE_BOOSTING, *SCORING),
     folded_settings=(S.BALANCE, S.THRESHOLD, *S.MORE_BOOSTING),
     sliders=controls.sliders,
+    tab_for_many_features="effects",
     tabs={
         "model": ENSEMBLE_TAB,
+        "effects": TREE_EFFECTS_TAB,
         "tree": TREE_TAB,
         "walk": WALK_TAB,
         "rounds": ROUNDS_TAB,

@@ -26,9 +26,9 @@ from views.controls import Control
 from views.declaring import Tab
 from views.linear.softmax import softmax_table
 
-BY_FEATURE = say(
-    "By feature, each split on the row's way is credited with the change in output from its node"
-    " to the next."
+TREE_STEPS = say(
+    "The trees' steps by feature are SHAP values (TreeSHAP). Their average row is the mean output,"
+    " with leaves weighted by cover."
 )
 DUMPS = say(
     "XGBoost stores its leaves with η already applied, and leaves the first leaf out of its dumps."
@@ -57,10 +57,10 @@ def _view(study: Study) -> list[Block]:
         *row_words(data, row),
         *row_source(study, row),
         Charts(
-            [_by_tree(data, label, summed), _by_feature(data, model, row.values, label)],
+            [_by_feature(data, model, row.values, label), _by_tree(data, label, summed)],
             narrowest=400,
         ),
-        Words(BY_FEATURE, "small"),
+        Words(TREE_STEPS, "small"),
     ]
     if model.several_classes:
         blocks.append(softmax_table(data.classes, summed.logits, row.label))

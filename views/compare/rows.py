@@ -9,9 +9,10 @@ from analysis.boosting.training import trees_of
 from analysis.common.evaluation import held_out
 from analysis.common.picked_row import picked_row
 from analysis.common.waterfall import Waterfall
-from analysis.compare.rows import Dispute, Gaps, dispute_over, gaps_between, linear_by_feature
+from analysis.compare.rows import Dispute, Gaps, dispute_over, gaps_between
 from analysis.compare.scores import ModelKind, compared
 from analysis.linear.model import linear_of
+from analysis.linear.row import from_average_row
 from analysis.settings.kinds import Changes
 from analysis.study import Study
 from data.dataset import Dataset
@@ -22,7 +23,7 @@ from text.message import NOTHING, Message, Phrase, say, sentences, verbatim
 from text.numbers import number, percent
 from text.table import Cell, TextTable
 from views.blocks import Block, Charts, Click, Words
-from views.boosting.row import log_odds_scale
+from views.boosting.row import TREE_STEPS, log_odds_scale
 from views.common.controls import class_menu
 from views.common.rows import (
     ONE_ROW,
@@ -34,6 +35,7 @@ from views.common.rows import (
 )
 from views.controls import Control
 from views.declaring import Tab
+from views.linear.what_if import how_linear_steps_are_made
 
 FEATURES_SHOWN = 8
 
@@ -114,7 +116,7 @@ def _one_row(study: Study) -> list[Block]:
     dispute = dispute_over(study, models, row.values)
     label, rival = dispute.label, dispute.rival
     waterfalls: dict[ModelKind, Waterfall] = {
-        "linear": linear_by_feature(data, linear_of(study), row.values, label, rival),
+        "linear": from_average_row(data, linear_of(study), row.values, label, rival),
         "trees": trees_by_feature(data, trees_of(study), row.values, label, rival),
     }
     figures, scale = [], log_odds_scale(data, label, rival)
@@ -145,13 +147,8 @@ def _lead(data: Dataset, dispute: Dispute, waterfalls: Mapping[ModelKind, Waterf
 
 
 def _how_steps_are_made(study: Study) -> Iterator[Message]:
-    yield say("A linear step is θ × (this value − the training mean).")
-    if not all(term.is_plain for term in linear_of(study).schema.terms):
-        yield say("Powers count for their feature, and a product for its first factor.")
-    yield say(
-        "A tree step sums how much the output changes at each split on that feature, along the"
-        " row's way."
-    )
+    yield from how_linear_steps_are_made(linear_of(study))
+    yield TREE_STEPS
     if len(study.data.classes) > 2:
         yield say("Each is the step for the one class less the step for the other.")
 

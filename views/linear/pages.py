@@ -16,6 +16,7 @@ from views.linear.descent import (
     LOGISTIC_DESCENT_TAB,
     MULTICLASS_DESCENT_TAB,
 )
+from views.linear.effects import LINEAR_EFFECTS_TAB
 from views.linear.fitted import logistic_models, marker_models, multiclass_models
 from views.linear.logistic import LOGISTIC_MODEL_TAB
 from views.linear.marker import path_sliders
@@ -49,8 +50,10 @@ LOGISTIC = Page[Study](
     folded_settings=(S.BALANCE, S.THRESHOLD),
     sliders=penalty_sliders,
     findings=findings,
+    tab_for_many_features="effects",
     tabs={
         "model": LOGISTIC_MODEL_TAB,
+        "effects": LINEAR_EFFECTS_TAB,
         "coefficients": LOGISTIC_COEFFICIENTS_TAB,
         "odds": ODDS_TAB,
         "row": WHAT_IF_TAB,
@@ -68,12 +71,14 @@ MULTICLASS = Page[Study](
     title=say("Softmax and one-vs-rest"),
     sample="blobs",
     fewest_classes=3,
+    tab_for_many_features="effects",
     models=multiclass_models,
     model_settings=(*S.LINEAR, *SCORING),
     folded_settings=(S.BALANCE, S.THRESHOLD),
     sliders=penalty_sliders,
     tabs={
         "surfaces": SIDE_BY_SIDE_TAB,
+        "effects": LINEAR_EFFECTS_TAB,
         "binary": BINARY_MODELS_TAB,
         "calculator": CALCULATOR_TAB,
         "descent": MULTICLASS_DESCENT_TAB,

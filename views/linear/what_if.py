@@ -1,16 +1,16 @@
 """The sum that leads to one row's probability."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from analysis.common.picked_row import picked_row
 from analysis.linear.model import LinearModel, linear_of
-from analysis.linear.row import linear_waterfall, row_sum
+from analysis.linear.row import from_average_row, linear_waterfall, row_sum
 from analysis.study import Study
 from core.arrays import Floats
 from figures.linear.names import parameter_names
 from text.formula import formula
 from text.lists import quoted
-from text.message import say
+from text.message import Message, say, sentences
 from text.numbers import number, percent
 from text.table import Cell, TextTable
 from views.blocks import Block, Charts, Folded, Words
@@ -21,12 +21,14 @@ from views.declaring import Tab
 def what_if(study: Study) -> list[Block]:
     data, fitted = study.data, linear_of(study)
     row = picked_row(data, study.settings)
-    waterfall = linear_waterfall(data, fitted, row.values)
+    waterfall = from_average_row(data, fitted, row.values)
+    from_zero = linear_waterfall(data, fitted, row.values)
     p = float(fitted.probabilities(row.values[None])[0, 1])
     positive, predicted = data.titles[1], data.titles[int(p >= study.threshold)]
     total, probability = number(waterfall.total), percent(p, 2)
     lead = say(
-        "The steps add up to z = {total}, so the probability of {positive} is σ(z) = {p}.",
+        "From the average row, the steps lead to z = {total}, so the probability of {positive} is"
+        " σ(z) = {p}.",
         total=total,
         p=probability,
         positive=quoted(positive),
@@ -44,20 +46,36 @@ def what_if(study: Study) -> list[Block]:
     return [
         Words(lead, "lead"),
         Charts(
-            [class_waterfall(data, 1, waterfall, say("From the intercept to {p}", p=percent(p)))]
+            [class_waterfall(data, 1, waterfall, say("From the average row to {p}", p=percent(p)))]
         ),
         Words(prediction),
         *row_words(study.data, row),
         *row_source(study, row),
+        Words(sentences(*how_linear_steps_are_made(fitted)), "small"),
         Folded(
             say("The sum, term by term"),
             [
+                Charts(
+                    [
+                        class_waterfall(
+                            data, 1, from_zero, say("From the intercept to {p}", p=percent(p))
+                        )
+                    ]
+                ),
                 Words(say("x is 1 or 0 for a level, and a blank has been filled in."), "small"),
                 _sum_table(fitted, row.values),
                 Words(worked, "formula"),
             ],
         ),
     ]
+
+
+def how_linear_steps_are_made(model: LinearModel) -> Iterator[Message]:
+    yield say(
+        "A linear step is θ × (this value − the training mean), summed over the column's terms."
+    )
+    if any(len(term.features) > 1 for term in model.schema.terms):
+        yield say("A product of columns is shared equally between them.")
 
 
 def _sum_table(model: LinearModel, values: Floats) -> TextTable:

@@ -1,0 +1,1 @@
+"""What each column does to the predicted probability, for any model."""

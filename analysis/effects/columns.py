@@ -1,0 +1,114 @@
+"""What the training rows say of a column: where its curve is taken, and the rates observed."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from analysis.cache import cached
+from analysis.linear.marginal import group_value
+from core.arrays import Floats, Ints
+from core.cases import rows_of_cases, tally
+from data.dataset import Dataset
+from data.schema import Schema
+
+MOST_LEVELS, BINS, CURVE_POINTS = 12, 10, 25
+
+
+@dataclass(frozen=True)
+class Cases:
+    """Distinct rows in order, so that a counted table and its cases written out are alike."""
+
+    values: Floats
+    y: Ints
+    counts: Ints
+
+    def where(self, places: Ints) -> "Cases":
+        return Cases(self.values[places], self.y[places], self.counts[places])
+
+    def sample(self, most: int) -> "Cases":
+        if len(self.y) <= most:
+            return self
+        # Drawn at random, one from each stretch: even steps could fall in with a designed table.
+        shares = (np.arange(most) + np.random.default_rng(0).random(most)) / most
+        places = rows_of_cases(shares * self.total, self.counts)
+        return Cases(self.values[places], self.y[places], np.ones(most, dtype=np.intp))
+
+    @property
+    def total(self) -> int:
+        return int(self.counts.sum())
+
+    @property
+    def shares(self) -> Floats:
+        return self.counts / self.total
+
+
+@cached
+def training_cases(data: Dataset) -> Cases:
+    rows = np.column_stack([data.values[data.train], data.y[data.train]])
+    order = np.lexsort(rows.T[::-1])
+    ordered = np.nan_to_num(rows[order], nan=np.inf)
+    is_new = np.concatenate([[True], (ordered[1:] != ordered[:-1]).any(axis=1)])
+    firsts = data.train[order[is_new]]
+    counts = tally(np.cumsum(is_new) - 1, data.counts_of(data.train[order]))
+    return Cases(data.values[firsts], data.y[firsts], counts)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Bins:
+    """A column's cases in groups: a category's commonest levels, or a number's ranges."""
+
+    of_case: Ints  # −1 for a case in none
+    cases: Ints
+    points: Floats  # a value that stands for each: its level, or its median
+    lows: Floats
+    highs: Floats
+    names: tuple[str, ...] = ()  # none for a number
+    is_exact: bool = True  # each holds one value
+
+
+def bins_of(cases: Cases, schema: Schema, feature: int, ranges: int, levels: int) -> Bins:
+    """A number with more than `levels` values is cut into `ranges` of about equal size."""
+    if feature in schema.groupings:
+        return _level_bins(cases, schema, feature, levels)
+    x = cases.values[:, feature]
+    present = ~np.isnan(x)
+    distinct, place = np.unique(x[present], return_inverse=True)
+    sizes = tally(place, cases.counts[present])
+    before, starts = np.cumsum(sizes) - sizes, np.arange(len(distinct))
+    if len(distinct) > levels:
+        _, starts = np.unique((before + sizes / 2) * ranges // sizes.sum(), return_index=True)
+    of_case = np.full(len(x), -1)
+    of_case[present] = np.searchsorted(starts, place, side="right") - 1
+    totals = tally(of_case[present], cases.counts[present])
+    return Bins(
+        of_case=of_case,
+        cases=totals,
+        points=distinct[rows_of_cases(before[starts] + totals // 2, sizes)],
+        lows=distinct[starts],
+        highs=distinct[np.roll(starts, -1) - 1],
+        is_exact=len(starts) == len(distinct),
+    )
+
+
+def _level_bins(cases: Cases, schema: Schema, feature: int, most: int) -> Bins:
+    grouping = schema.groupings[feature]
+    groups = grouping.group_of[np.nan_to_num(cases.values[:, feature], nan=-1).astype(np.intp)]
+    sizes = tally(groups[groups >= 0], cases.counts[groups >= 0], len(grouping.names))
+    kept = np.sort(np.argsort(-sizes, kind="stable")[: min(most, np.count_nonzero(sizes))])
+    place = np.full(len(sizes) + 1, -1)
+    place[kept] = np.arange(len(kept))
+    points = np.array([group_value(schema, feature, group) for group in kept])
+    return Bins(
+        of_case=place[groups],
+        cases=sizes[kept],
+        points=points,
+        lows=points,
+        highs=points,
+        names=tuple(grouping.names[group] for group in kept),
+    )
+
+
+def curve_points(bins: Bins) -> Floats:
+    if bins.is_exact:
+        return bins.points
+    return np.union1d(np.linspace(bins.lows[0], bins.highs[-1], CURVE_POINTS), bins.points)

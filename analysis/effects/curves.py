@@ -1,0 +1,147 @@
+"""Partial dependence: the columns ranked by it, and one column's curves."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.special import expit, logit
+
+from analysis.cache import cached
+from analysis.effects.averages import Averager
+from analysis.effects.columns import (
+    BINS,
+    MOST_LEVELS,
+    Bins,
+    Cases,
+    bins_of,
+    curve_points,
+    training_cases,
+)
+from analysis.linear.marginal import used_features
+from core.arrays import Floats, Ints
+from core.cases import tally
+from core.linear.inference import Z_95
+from data.dataset import Dataset
+from data.schema import Schema
+
+RANKING_ROWS, CURVE_ROWS, MOST_CURVES, SPLIT_RANGES = 200, 1000, 4, 3
+TINY = 1e-12
+
+
+@dataclass(frozen=True)
+class _Columns:
+    """A schema, known by what decides its bins, so that they outlast a refit."""
+
+    key: str
+    schema: Schema
+
+
+@cached
+def _all_bins(data: Dataset, columns: _Columns) -> dict[int, Bins]:
+    cases, schema = training_cases(data), columns.schema
+    found = {j: bins_of(cases, schema, j, BINS, MOST_LEVELS) for j in used_features(schema)}
+    return {j: bins for j, bins in found.items() if len(bins.points)}
+
+
+def column_bins(data: Dataset, schema: Schema) -> dict[int, Bins]:
+    """For each column that the model uses."""
+    groups = [(j, grouping.names) for j, grouping in schema.groupings.items()]
+    return _all_bins(data, _Columns(f"{used_features(schema)} {groups}", schema))
+
+
+@dataclass(frozen=True)
+class Ranking:
+    features: list[int]  # the weightiest first
+    points: list[float]  # of percentage: the mean distance of each curve from its own mean
+    is_sampled: bool
+
+
+@cached
+def ranking(data: Dataset, averager: Averager, label: int) -> Ranking:
+    cases = training_cases(data)
+    means, spreads = averager.over(cases.sample(RANKING_ROWS)), {}
+    for feature, bins in column_bins(data, averager.schema).items():
+        p, shares = means(feature, bins.points)[:, label], bins.cases / bins.cases.sum()
+        spreads[feature] = round(100 * float(shares @ np.abs(p - shares @ p)), 9)
+    order = sorted(spreads, key=lambda feature: -spreads[feature])
+    return Ranking(order, [spreads[j] for j in order], len(cases.y) > RANKING_ROWS)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Curve:
+    p: Floats
+    band: tuple[Floats, Floats] | None
+    cases: Ints  # in each of the column's bins
+    rates: Floats  # observed there; NaN where there are no cases
+    is_sampled: bool
+
+
+@dataclass(frozen=True, kw_only=True)
+class Effect:
+    bins: Bins
+    points: Floats
+    overall: Curve
+    start: int  # the two points that sum it up
+    end: int
+    unbinned: int  # cases that are blank, or of a rarer level
+    groups: Bins | None  # of the second column
+    curves: tuple[Curve, ...]  # one for each of those; or the overall one
+    ungrouped: int
+
+
+@cached
+def effect(
+    data: Dataset, averager: Averager, label: int, feature: int, split: int | None
+) -> Effect:
+    cases, bins = training_cases(data), column_bins(data, averager.schema)[feature]
+    points = curve_points(bins)
+
+    def curve(places: Ints) -> Curve:
+        own, of_case = cases.where(places), bins.of_case[places]
+        sample = own.sample(CURVE_ROWS)
+        p = averager.over(sample)(feature, points)[:, label]
+        errors = averager.errors(sample, feature, points, label) if averager.errors else None
+        sizes, rates = _observed(own, of_case, len(bins.points), label)
+        band = None if errors is None else _band(p, errors)
+        return Curve(p=p, band=band, cases=sizes, rates=rates, is_sampled=sample is not own)
+
+    overall = curve(np.arange(len(cases.y)))
+    groups, curves = None, [overall]
+    if split is not None:
+        groups = bins_of(cases, averager.schema, split, SPLIT_RANGES, MOST_CURVES)
+        curves = [curve(np.flatnonzero(groups.of_case == g)) for g in range(len(groups.points))]
+    start, end = _telling_pair(bins, points, overall.p)
+    return Effect(
+        bins=bins,
+        points=points,
+        overall=overall,
+        start=start,
+        end=end,
+        unbinned=cases.total - int(bins.cases.sum()),
+        groups=groups,
+        curves=tuple(curves),
+        ungrouped=cases.total - int(groups.cases.sum()) if groups else 0,
+    )
+
+
+def _observed(cases: Cases, of_case: Ints, size: int, label: int) -> tuple[Ints, Floats]:
+    inside = of_case >= 0
+    sizes, events = (
+        tally(of_case[marked], cases.counts[marked], size)
+        for marked in (inside, inside & (cases.y == label))
+    )
+    return sizes, np.divide(events, sizes, out=np.full(size, np.nan), where=sizes > 0)
+
+
+def _band(p: Floats, errors: Floats) -> tuple[Floats, Floats]:
+    """Taken on the log-odds, so that it stays between 0 and 1."""
+    p = p.clip(TINY, 1 - TINY)
+    reach = Z_95 * errors / (p * (1 - p))
+    return expit(logit(p) - reach), expit(logit(p) + reach)
+
+
+def _telling_pair(bins: Bins, points: Floats, p: Floats) -> tuple[int, int]:
+    """The lowest and the highest of the curve at the bins, where the data is; a number's in order."""
+    places = np.arange(len(p)) if bins.is_exact else np.searchsorted(points, bins.points)
+    heights = p[places].round(9)
+    low, high = int(places[heights.argmin()]), int(places[heights.argmax()])
+    return (low, high) if bins.names else (min(low, high), max(low, high))

@@ -1,0 +1,79 @@
+"""Effects and one row's shares, against hand computation, statsmodels and XGBoost."""
+
+import numpy as np
+import pytest
+import statsmodels.api as sm
+import xgboost
+from scipy.special import logit
+
+from analysis import settings as S
+from analysis.boosting.shap import tree_shap
+from analysis.boosting.training import run_of, trees_of
+from analysis.effects.averages import linear_averager, tree_averager
+from analysis.effects.curves import effect, ranking
+from analysis.linear.model import linear_of
+from analysis.linear.row import from_average_row
+from core.boosting.xgboost_json import to_xgboost_json
+from tests.helpers import csv_of, passengers, study, view
+from tests.linear.test_marginal import fitted, made_up
+from views.blocks import Click, charts_in
+
+
+@pytest.mark.parametrize("classes", [2, 3])
+@pytest.mark.parametrize("feature", [0, 2])
+def test_a_curve_is_the_mean_prediction_with_the_column_set(classes, feature):
+    shown = study("compare", made_up(classes), target="y", degree=2, n_estimators=8)
+    data, linear, trees = shown.data, linear_of(shown), trees_of(shown)
+    for model, averager in ((linear, linear_averager(data, linear)), (trees, tree_averager(trees))):
+        found = effect(data, averager, 1, feature, 1)
+        values = data.values[data.train]
+        values = values[values[:, 1] <= found.groups.highs[0]]
+        for point, p in zip(found.points, found.curves[0].p, strict=True):
+            values[:, feature] = point
+            assert p == pytest.approx(model.probabilities(values)[:, 1].mean())
+
+
+def test_one_column_has_the_band_of_statsmodels_and_the_observed_rates():
+    data, model, X = fitted("logistic", 2, features=("a",))
+    found = effect(data, linear_averager(data, model), 1, 0, None)
+    theirs = sm.GLM(data.y, X, sm.families.Binomial()).fit()
+    interval = theirs.get_prediction(sm.add_constant(found.points)).conf_int()
+    assert np.column_stack(found.overall.band) == pytest.approx(interval, rel=1e-5)
+    tenths = data.y[np.argsort(data.values[:, 0])].reshape(10, 30)
+    assert found.overall.rates == pytest.approx(tenths.mean(axis=1))
+    assert found.overall.cases.tolist() == [30] * 10
+
+
+def test_the_ranking_measures_the_shift_and_a_click_picks_its_column():
+    y = [1, 0, 0, 0] * 2 + [1, 1, 1, 0] * 2
+    content = csv_of({"idle": list("ppppqqqq") * 2, "c": ["u"] * 8 + ["v"] * 8, "y": y})
+    shown = study("logistic", content, target="y", test_fraction=0.0)
+    ranked = ranking(shown.data, linear_averager(shown.data, linear_of(shown)), 1)
+    assert (ranked.features, ranked.points) == ([1, 0], pytest.approx([25, 0], abs=1e-5))
+    blocks = view(shown, "effects")
+    assert "50.0 percentage points higher" in str(blocks[0].text)
+    charts = charts_in(blocks)[0]
+    second = charts.figures[1].to_dict()["data"][0]["customdata"][1]
+    assert charts.on_click(Click(0, 1, second)) == {S.EFFECT: "idle"}
+
+
+@pytest.mark.parametrize("classes", ["ab", "abc"])
+def test_shap_values_are_those_of_xgboost(classes):
+    shown = study("boosting", csv_of(passengers(classes=classes)), n_estimators=5, max_depth=5)
+    model = trees_of(shown)
+    X = model.schema.transform(shown.data.values[:15])
+    booster = xgboost.Booster(model_file=bytearray(to_xgboost_json(run_of(shown).fit), "utf-8"))
+    theirs = booster.predict(xgboost.DMatrix(X), pred_contribs=True, validate_features=False)
+    for row, expected in zip(X, theirs.reshape(len(X), -1, X.shape[1] + 1), strict=True):
+        start, credits = tree_shap(model.ensemble, row, len(expected) - 1)
+        assert [*credits, start] == pytest.approx(expected[-1], abs=1e-5)
+
+
+def test_a_linear_row_starts_from_the_average_and_shares_a_product():
+    data, model, X = fitted("logistic", 2, features=("a", "b"), degree=2)
+    found = from_average_row(data, model, data.values[0])
+    assert found.start == pytest.approx(logit(model.probabilities(data.values)[:, 1]).mean())
+    of_a = [(0 in term.features) / len(term.features) for term in model.schema.terms]
+    step = next(amount for name, amount in found.steps if str(name).startswith("a"))
+    assert step == pytest.approx((model.theta[0] * (X[0] - X.mean(axis=0)))[1:] @ of_a)
+    assert found.total == pytest.approx(model.theta[0] @ X[0])

@@ -1,0 +1,82 @@
+"""What a linear model adds to the tab “Effects”: a band, and average marginal effects."""
+
+from analysis.effects.averages import linear_averager
+from analysis.linear.averaging import uncertainty
+from analysis.linear.marginal import MarginalEffect, fitted_groups, marginal_effects
+from analysis.linear.model import LinearModel, linear_of
+from analysis.study import Study
+from text.lists import listed, quoted
+from text.message import NOTHING, Message, say, sentences
+from text.table import Cell, TextTable
+from views.blocks import Block, Words
+from views.common.effects import Kind, effects_tab
+
+
+def _band_note(study: Study) -> Message:
+    model = linear_of(study)
+    if model.remedy:
+        return say("There are no intervals or errors, because the classes are separated.")
+    if model.options.lam:
+        return say(
+            "There are no intervals or errors, because a penalty biases the estimates. Set λ to 0"
+            " for them."
+        )
+    if model.options.balance:
+        return say(
+            "There are no intervals or errors, because the classes are balanced, which also moves"
+            " the model away from the observed rates."
+        )
+    if uncertainty(study.data, model) is None:
+        return say(
+            "There are no intervals or errors, because the terms are too many or too nearly alike."
+        )
+    return say("The band or the whiskers are 95% confidence intervals, by the delta method.")
+
+
+def _marginal(study: Study, feature: int) -> list[Block]:
+    model = linear_of(study)
+    found = marginal_effects(study.data, model, study.shown_class, feature)
+    header = [say("Term"), say("Change"), say("Percentage points")]
+    if uncertainty(study.data, model):
+        header.append(say("Standard error"))
+    note = say(
+        "Over all training rows: a number's mean slope through all its terms, or a level's mean"
+        " difference from the reference."
+    )
+    return [
+        Words(say("Average marginal effect"), "heading"),
+        TextTable(header, list(map(_line, found)), digits=3),
+        Words(sentences(note, _unfitted(model, feature), _method(model)), "small"),
+    ]
+
+
+def _line(row: MarginalEffect) -> list[Cell]:
+    change = say("per unit")
+    if row.reference is not None:
+        change = say("against {level}", level=quoted(row.reference))
+    cells: list[Cell] = [row.term, change, 100 * row.estimate]
+    return cells if row.std_error is None else [*cells, 100 * row.std_error]
+
+
+def _unfitted(model: LinearModel, feature: int) -> Message:
+    if not (grouping := model.schema.groupings.get(feature)):
+        return NOTHING
+    fitted = {grouping.reference, *fitted_groups(model.schema, feature)}
+    if not (left := [name for group, name in enumerate(grouping.names) if group not in fitted]):
+        return NOTHING
+    return say(
+        "Drawn like the reference, because other columns already hold the same information:"
+        " {levels}.",
+        levels=listed(left),
+    )
+
+
+def _method(model: LinearModel) -> Message:
+    return (
+        say("All of this tab is about the softmax model.") if model.method == "softmax" else NOTHING
+    )
+
+
+LINEAR_EFFECTS_TAB = effects_tab(
+    Kind(lambda study: linear_averager(study.data, linear_of(study)), _band_note, _marginal)
+)
