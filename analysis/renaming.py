@@ -14,7 +14,14 @@ NAMING: tuple[Setting[Any], ...] = (
     *(S.X, S.Y, S.EDITED, S.ALONG, S.PARTNER, S.SPLIT_FEATURE, S.TERM),
     *(S.SQUARES, S.LOGS, S.SPLINES),
 )
-PREFIXED: tuple[Setting[Any], ...] = (S.MISSING_CODES, S.REFERENCE, S.LEVELS, S.TYPED, S.TERM)
+PREFIXED: tuple[Setting[Any], ...] = (
+    S.MISSING_CODES,
+    S.REFERENCE,
+    S.LEVELS,
+    S.TYPED,
+    S.TERM,
+    S.ODDS_AT,
+)
 
 
 def moved_names(before: Iterable[str], after: Iterable[str]) -> dict[str, str]:

@@ -10,7 +10,7 @@ from analysis.common.axes import telling_features
 from analysis.common.surface import Plane, plane_of
 from analysis.settings.kinds import Setting, Settings
 from analysis.shaping import Misfit, accepted, fitted_shaping, shaped
-from data.additions import Additions, pair_in
+from data.additions import Additions, check_additions, pair_in
 from data.choices import Choices, default_features, kinds, split_reference
 from data.dataset import Dataset
 from data.edits import Edit, edited
@@ -60,7 +60,7 @@ class Study:
             each: tuple(name for name in settings.names(each) if name in used)
             for each in (S.CATEGORICAL, S.NUMERIC)
         }
-        for each in (S.REFERENCE, S.LEVELS):
+        for each in (S.REFERENCE, S.LEVELS, S.ODDS_AT):
             changes[each] = tuple(
                 text
                 for text in settings.names(each)
@@ -203,6 +203,7 @@ def study_of(
 ) -> Study:
     table = shaped(table, settings)
     whole = data = _prepared(table, choices_of(settings), settings[S.NOISE_COLUMNS])
+    check_additions(additions_of(settings), data.features)
     names, axes = data.feature_names, _axes(data, settings)
     settings = settings.changed(
         {

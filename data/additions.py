@@ -11,7 +11,7 @@ from core.cases import Counts, quantiles
 from data.errors import DataError
 from data.feature import Feature
 from data.terms import Amount, Bend, Term
-from text.lists import joined, quoted
+from text.lists import joined, listed, quoted
 from text.message import Message, say, say_count
 
 KNOT_SHARES = np.array([0.05, 0.35, 0.65, 0.95])
@@ -119,3 +119,35 @@ def crossed_terms(
         sides = [[term for term in terms if names[term.feature] == name] for name in pair]
         for a, b in product(*sides):
             yield Term(f"{a.name}·{b.name}", a.factors + b.factors, "*".join(pair))
+
+
+def check_additions(additions: Additions, features: Sequence[Feature]) -> None:
+    names = [feature.name for feature in features]
+    if unfit := [text for text in additions.interactions if not pair_in(text, names)]:
+        raise DataError(
+            say(
+                "An interaction is two different features written as A*B, which {given} is not."
+                " The features are {features}.",
+                given=quoted(unfit[0]),
+                features=listed(names, 12),
+            )
+        )
+    numbers = {feature.name for feature in features if not feature.levels}
+    for name in (*additions.squares, *additions.logs, *additions.splines):
+        if name not in numbers:
+            raise DataError(
+                say(
+                    "A square, log or spline needs a feature that is a number, which {given} is"
+                    " not.",
+                    given=quoted(name),
+                )
+            )
+
+
+def floor_note(name: str, floor: float) -> Message:
+    return say(
+        "Zero and below have no logarithm, so in a picture or a typed row any {column} under"
+        " {floor:.3g} is taken as {floor:.3g}.",
+        column=quoted(name),
+        floor=floor,
+    )

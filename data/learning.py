@@ -16,6 +16,7 @@ from data.additions import (
     NO_ADDITIONS,
     Additions,
     crossed_terms,
+    floor_note,
     knots_of,
     number_term,
     spline_note,
@@ -88,6 +89,7 @@ def _own_terms(
                 notes += _filling_notes(feature, values[:, place], counts, fills[place])
                 if feature.name in additions.logs:
                     floors[place] = float(np.nanmin(values[:, place])) / 1000
+                    notes.append(floor_note(feature.name, floors[place]))
         if not added:
             notes.append(_constant_note(feature))
         terms += added

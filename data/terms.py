@@ -69,3 +69,8 @@ class Term:
     def is_plain(self) -> bool:
         """A number as it is, or one indicator."""
         return self.group is not None or self.factors == (Amount(self.feature),)
+
+    @property
+    def is_own(self) -> bool:
+        """Plain, or the logarithm that replaces a number."""
+        return self.is_plain or self.factors == (Amount(self.feature, logged=True),)

@@ -1,17 +1,19 @@
 """The odds-change calculator: which term, which step and which starting probability."""
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from analysis import settings as S
 from analysis.linear.coefficients import Coefficient, coefficients, natural_step
 from analysis.linear.model import LinearModel
+from analysis.linear.standpoint import contrast, deciding_features, extended_features, standpoint
 from analysis.settings.kinds import Settings
-from core.arrays import Ints
+from core.arrays import Floats, Ints
 from core.linear.odds import OddsChange
 from data.dataset import Dataset
+from data.terms import Term
 from text.numbers import round_step
 
 
@@ -23,6 +25,8 @@ class OddsStory:
     coefficient: Coefficient | None = None  # with the change's step
     feature: str = ""
     level: str | None = None
+    standpoint: dict[int, float] = field(default_factory=dict)  # by feature, if the ratio varies
+    floored: tuple[int, ...] = ()  # logged features that it takes below their floor
 
     @property
     def term(self) -> str | None:
@@ -40,26 +44,32 @@ class OddsStory:
         return low < 0 < high
 
 
-def plain_terms(data: Dataset, model: LinearModel) -> list[str]:
-    """Terms with one odds ratio, strongest first. A feature that is also in a power has none."""
+def offered_terms(data: Dataset, model: LinearModel) -> dict[str, int]:
+    """Each number and level with its own term's place, strongest first.
+
+    A feature that only the polynomial degree bends is not among them.
+    """
     terms = model.schema.terms
     bent = {feature for term in terms if not term.is_plain for feature in term.features}
+    bent -= extended_features(model.schema)
     rows = coefficients(data, model).terms
-    order = sorted(range(len(terms)), key=lambda j: -rows[j].strength)
-    return [terms[j].name for j in order if terms[j].feature not in bent]
+    return {
+        data.features[terms[j].feature].name if terms[j].group is None else terms[j].name: j
+        for j in sorted(range(len(terms)), key=lambda j: -rows[j].strength)
+        if terms[j].is_own and terms[j].feature not in bent
+    }
 
 
 def odds_story(data: Dataset, model: LinearModel, settings: Settings) -> OddsStory:
-    step, offered = settings[S.ODDS_STEP], plain_terms(data, model)
+    step, offered = settings[S.ODDS_STEP], offered_terms(data, model)
     if settings[S.ODDS_SOURCE] == "typed" or not offered:
         start, _ = _start(data, settings, data.train)
         return OddsStory(
             change=OddsChange(settings[S.COEFFICIENT], 1.0 if step is None else step, start)
         )
 
-    j = model.schema.names.index(
-        next((name for name in offered if name == settings[S.TERM]), offered[0])
-    )
+    name = next((name for name in offered if name == settings[S.TERM]), next(iter(offered)))
+    j = offered[name]
     term, level, rows = model.schema.terms[j], None, data.train
     if term.group is not None:
         grouping = model.schema.groupings[term.feature]
@@ -67,15 +77,43 @@ def odds_story(data: Dataset, model: LinearModel, settings: Settings) -> OddsSto
         rows = rows[grouping.group_of[levels] == grouping.reference]
         step, level = 1.0, grouping.names[term.group]
     elif step is None:
-        step = max(natural_step(model, j), round_step(model.scaling.deviation[j]))
+        step = _usual_step(model, j)
     start, starts_at_rate = _start(data, settings, rows)
-    coefficient = replace(coefficients(data, model).terms[j], step=step)
-    return OddsStory(
+    coefficient = replace(coefficients(data, model).terms[j], term=name, step=step)
+    story = OddsStory(
         change=OddsChange(coefficient.estimate, step, start),
         starts_at_rate=starts_at_rate,
         coefficient=coefficient,
         feature=data.features[term.feature].name,
         level=level,
+    )
+    if term.feature not in extended_features(model.schema):
+        return story
+    return _seen_from(standpoint(data, settings.names(S.ODDS_AT)), story, data, model, term)
+
+
+def _usual_step(model: LinearModel, j: int) -> float:
+    feature = model.schema.terms[j].feature
+    if feature in model.schema.floors:  # the term's spread is not in the file's units
+        return round_step(model.schema.fills[feature] / 2)
+    return max(natural_step(model, j), round_step(model.scaling.deviation[j]))
+
+
+def _seen_from(
+    row: Floats, story: OddsStory, data: Dataset, model: LinearModel, term: Term
+) -> OddsStory:
+    """The coefficient becomes the mean slope over the step, through all the feature's terms."""
+    assert story.coefficient is not None
+    step = story.change.step
+    found = contrast(data, model, term, row, step)
+    slope = found.log_ratio / (step or 1.0)
+    error = None if found.std_error is None else found.std_error / abs(step or 1.0)
+    return replace(
+        story,
+        change=replace(story.change, coefficient=slope),
+        coefficient=replace(story.coefficient, estimate=slope, std_error=error),
+        standpoint={j: float(row[j]) for j in deciding_features(model.schema, term)},
+        floored=found.floored,
     )
 
 

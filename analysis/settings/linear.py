@@ -196,6 +196,15 @@ ODDS_STEP = Number[float | None](
     high=HUGE,
     step=1.0,
 )
+ODDS_AT = Names(
+    "odds_at",
+    label=say("Where you stand"),
+    default=(),
+    help=say(
+        "COLUMN=VALUE: with added terms, an odds ratio depends on these values. They begin at the"
+        " training median, or the commonest level."
+    ),
+)
 START = Number[float | None](
     "start",
     label=say("Starting probability"),

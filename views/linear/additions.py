@@ -5,7 +5,7 @@ from functools import partial
 
 from analysis import settings as S
 from analysis.study import Study
-from text.message import say
+from text.message import Message, say
 from views.controls import Bound, Control, Fold, Menu, Question, Several, bind
 
 
@@ -51,3 +51,10 @@ def _partner(names: list[str], pairs: tuple[str, ...], first: str) -> Iterator[C
         changes=lambda second: {S.INTERACTIONS: (*pairs, f"{first}*{second}")} if second else {},
     )
     yield Menu(bound, free, placeholder=say("Choose a feature"), may_be_empty=True)
+
+
+def ignored_additions(study: Study) -> list[Message]:
+    """For a lesson that fits a small model of its own."""
+    if not study.settings.overridden(S.ADDITIONS):
+        return []
+    return [say("This picture leaves out the terms that you added.")]

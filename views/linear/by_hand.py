@@ -32,6 +32,7 @@ from views.controls import (
     bind,
 )
 from views.declaring import LESSONS, Tab
+from views.linear.additions import ignored_additions
 from views.linear.boundary import boundary_sentence
 from views.linear.estimates import model_warnings
 from views.linear.levels import level_menus, level_notes
@@ -113,7 +114,12 @@ def by_hand(study: Study) -> list[Block]:
         ),
         Charts([picture, costs]),
         _theta_table(data, own, best, threshold),
-        Words(sentences(scope, *level_notes(best.schema), caption_of(plane)), "small"),
+        Words(
+            sentences(
+                scope, *level_notes(best.schema), *ignored_additions(study), caption_of(plane)
+            ),
+            "small",
+        ),
     ]
 
 

@@ -17,12 +17,13 @@ from text.numbers import number, superscript
 from text.table import Cell, TextTable
 from views.blocks import THREE_ABREAST, Block, Charts, Folded, Words
 from views.declaring import LESSONS, Tab
+from views.linear.additions import ignored_additions
 from views.linear.levels import level_notes, one_feature
 
 
 def cost(study: Study) -> list[Block]:
     data, cut = study.data, cost_lesson(study)
-    notes = level_notes(cut.schema)
+    notes = [*level_notes(cut.schema), *ignored_additions(study)]
     written = formula("J(θ) = 1 / m Σ (−y·log h − (1 − y)·log(1 − h))")
     if study.settings[S.BALANCE]:
         written = formula("J(θ) = 1 / m Σ w·(−y·log h − (1 − y)·log(1 − h))")

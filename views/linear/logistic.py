@@ -4,14 +4,15 @@ from collections.abc import Iterator
 from functools import partial
 
 from analysis import settings as S
-from analysis.common.surface import surface
+from analysis.common.surface import Plane, surface
 from analysis.linear.model import LinearModel, linear_of
 from analysis.study import Study
 from core.linear.losses import logit
+from data.additions import floor_note
 from figures.linear.surface_3d import surface_3d
 from text.formula import formula, linear_sum
 from text.lists import quoted
-from text.message import say
+from text.message import Message, say, sentences
 from text.numbers import number
 from views.blocks import Block, Charts, Folded, Words
 from views.common.controls import (
@@ -42,9 +43,15 @@ def model_view(study: Study) -> list[Block]:
         Words(boundary_sentence(fitted, plane, threshold), "lead"),
         Charts([picture], explain_row),
         Words(score_sentence(study, fitted)),
-        Words(caption, "small"),
+        Words(sentences(caption, *_floors_in(plane, fitted)), "small"),
         Folded(say("The formula, with this data's numbers"), _formulas(study, fitted)),
     ]
+
+
+def _floors_in(plane: Plane, model: LinearModel) -> Iterator[Message]:
+    for axis in plane.axes:
+        if axis.feature in model.schema.floors and min(axis.limits) <= 0:
+            yield floor_note(axis.name, model.schema.floors[axis.feature])
 
 
 def _formulas(study: Study, model: LinearModel) -> list[Words]:

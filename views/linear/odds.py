@@ -4,9 +4,10 @@ from collections.abc import Iterable, Iterator
 
 from analysis import settings as S
 from analysis.linear.model import LinearModel, linear_of
-from analysis.linear.odds import OddsStory, odds_story, plain_terms
+from analysis.linear.odds import OddsStory, odds_story, offered_terms
 from analysis.settings.kinds import Changes, Settings
 from analysis.study import Study
+from data.additions import floor_note
 from figures.linear.lessons import odds_figures
 from text.formula import bracketed, chained, formula
 from text.lists import quoted
@@ -26,6 +27,7 @@ from views.controls import (
 from views.declaring import Tab
 from views.linear.estimates import ESTIMATORS, model_warnings
 from views.linear.odds_sentence import odds_sentence
+from views.linear.standpoint import standpoint_controls, standpoint_sentence
 
 
 def odds_controls(study: Study) -> Iterator[Control]:
@@ -36,7 +38,8 @@ def odds_controls(study: Study) -> Iterator[Control]:
     if story.term is None:
         yield number_box(S.COEFFICIENT, change.coefficient)
     else:
-        yield Menu(bind(S.TERM, story.term), plain_terms(study.data, model))
+        yield Menu(bind(S.TERM, story.term), list(offered_terms(study.data, model)))
+    yield from standpoint_controls(study, story)
     if story.level is None:
         yield number_box(S.ODDS_STEP, change.step, step=round_step(abs(change.step)))
     start = change.probability_before
@@ -52,7 +55,7 @@ def odds(study: Study) -> list[Block]:
     model = linear_of(study)
     story = odds_story(study.data, model, study.settings)
     return [
-        Words(odds_sentence(study.data, story), "lead"),
+        Words(_lead(study, model, story), "lead"),
         Charts(odds_figures(story.change)),
         Words(sentences(*_footnotes(study, model, story)), "small"),
         _chain(story),
@@ -62,16 +65,24 @@ def odds(study: Study) -> list[Block]:
 def findings(study: Study) -> list[Block]:
     """The calculator's sentence, and those of the clearest other terms."""
     model = linear_of(study)
-    if not (terms := plain_terms(study.data, model)):
+    if not (terms := offered_terms(study.data, model)):
         return []
     stories = [odds_story(study.data, model, study.settings)]
     others = [term for term in terms if term != stories[0].term][:2]
     stories += [odds_story(study.data, model, Settings({S.TERM.key: term})) for term in others]
     caution = say("These are patterns in the data, not proof of what causes what.")
     return [
-        *(Words(odds_sentence(study.data, story), "lead") for story in stories if story.term),
+        *(Words(_lead(study, model, story), "lead") for story in stories if story.term),
         Words(caution, "small"),
     ]
+
+
+def _lead(study: Study, model: LinearModel, story: OddsStory) -> Message:
+    return sentences(
+        odds_sentence(study.data, story),
+        standpoint_sentence(study.data, story),
+        *(floor_note(study.data.features[j].name, model.schema.floors[j]) for j in story.floored),
+    )
 
 
 def _footnotes(study: Study, model: LinearModel, story: OddsStory) -> Iterator[Message]:
@@ -88,6 +99,11 @@ def _footnotes(study: Study, model: LinearModel, story: OddsStory) -> Iterator[M
     else:
         yield say(
             "The estimate ({estimator}) has no interval.", estimator=ESTIMATORS[model.estimator]
+        )
+    if story.standpoint:
+        yield say(
+            "The coefficient below is the change in log-odds for each unit of this step, through"
+            " all the terms that the feature is in."
         )
     rate, level = percent(story.change.probability_before), story.coefficient.reference
     if story.starts_at_rate and level is None:
@@ -136,7 +152,7 @@ ODDS_TAB = Tab[Study](
     label=say("Odds"),
     view=odds,
     controls=odds_controls,
-    settings=(S.ODDS_SOURCE, S.TERM, S.COEFFICIENT, S.ODDS_STEP, S.START),
+    settings=(S.ODDS_SOURCE, S.TERM, S.COEFFICIENT, S.ODDS_STEP, S.ODDS_AT, S.START),
     ignores=(S.THRESHOLD,),
     warnings=_odds_warnings,
     place_in_report=2,

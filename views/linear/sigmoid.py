@@ -20,6 +20,7 @@ from views.controls import (
     usual,
 )
 from views.declaring import LESSONS, Tab, nothing
+from views.linear.additions import ignored_additions
 from views.linear.levels import level_notes, one_feature
 
 
@@ -49,7 +50,7 @@ def why_a_sigmoid(study: Study) -> list[Block]:
         Words(_leaving_sentence(lesson), "lead"),
         Charts([straight_line_figure(study.data, lesson), sigmoid_figure()]),
         Words(sentences(*_crossing_sentences(lesson))),
-        Words(sentences(scope, *level_notes(lesson.schema)), "small"),
+        Words(sentences(scope, *level_notes(lesson.schema), *ignored_additions(study)), "small"),
         Folded(say("The formula"), formulas),
     ]
 

@@ -24,6 +24,7 @@ from views.controls import (
     bind,
 )
 from views.declaring import LESSONS, Tab, nothing
+from views.linear.additions import ignored_additions
 from views.linear.levels import level_menus, level_notes
 
 
@@ -98,6 +99,7 @@ def _geometry_notes(study: Study, found: Geometry) -> Iterator[Message]:
         )
     )
     yield from level_notes(found.schema)
+    yield from ignored_additions(study)
     if found.landscape.sampled:
         yield say("It is fitted to a sample of the training rows.")
     if found.separated:
