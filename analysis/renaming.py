@@ -21,6 +21,7 @@ PREFIXED: tuple[Setting[Any], ...] = (
     S.UNITS,
     S.TYPED,
     S.TERM,
+    S.ODDS_AT,
 )
 
 
