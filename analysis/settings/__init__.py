@@ -4,5 +4,8 @@ from analysis.settings.boosting import *
 from analysis.settings.common import *
 from analysis.settings.counting import *
 from analysis.settings.data import *
+from analysis.settings.deciding import *
 from analysis.settings.linear import *
 from analysis.settings.reading import *
+from analysis.settings.reporting import *
+from analysis.settings.scoring import *

@@ -1,0 +1,1 @@
+"""What the user writes at the head of a report."""
