@@ -16,7 +16,10 @@ from views.fitted import Download, Fitted, Records
 def report_download(study: Study) -> Download:
     return Download(
         label=say("Report (HTML)"),
-        help=say("One file that opens offline. Its charts and tables show some of your rows."),
+        help=say(
+            "One plain page, and an appendix, in a file that opens offline. The appendix shows some"
+            " of your rows."
+        ),
         file_name=f"{study.page}-report.html",
         build=partial(report_html, study),
     )

@@ -1,41 +1,41 @@
 """The current analysis as one HTML file that opens offline."""
 
 from collections.abc import Iterator
-from pathlib import Path
 
-from jinja2 import Environment, FileSystemLoader
 from markupsafe import Markup
-from plotly.offline import get_plotlyjs
 
 from analysis import settings as S
 from analysis.settings.kinds import Settings
 from analysis.study import Study
 from data.errors import DataError
+from sharing.document import document
 from text.message import Message, say, verbatim
 from text.table import TextTable
 from views.blocks import Block, Words, for_offline
 from views.common.adjustments import in_force
 from views.common.evaluation import score_sentence
+from views.common.first_page import first_page
 from views.common.notes import study_summary
 from views.dataset.reading import reading_summary
 from views.dataset.tabs import column_table
 from views.declaring import Page, Tab
-from views.markup import html_of, view_script, web_file
+from views.markup import html_of
 from views.pages import PAGES, models_of, notes_of, offers_of, warnings_of
 
 
 def report_html(study: Study) -> str:
     page = PAGES[study.page]
-    templates = Environment(loader=FileSystemLoader(Path(__file__).parent), autoescape=True)
-    return templates.get_template("report.html.jinja").render(
-        title=page.title,
-        file=study.name,
+    warnings = [*offers_of(study), *warnings_of(study)]
+    first = first_page(study, models_of(study), len(warnings))
+    return document(
+        "report",
+        title=first.title,
+        first=first,
+        appendix=say("Appendix: {page}", page=page.title),
         header=filter(None, [study_summary(study), in_force(page, study)]),
-        warnings=[*offers_of(study), *warnings_of(study)],
+        warnings=warnings,
         sections=[(title, Markup(html_of(blocks))) for title, blocks in _sections(page, study)],
         footer=say("Made with Logit Lab."),
-        css=Markup(web_file("blocks.css")),
-        scripts=[Markup(get_plotlyjs()), Markup(view_script())],
     )
 
 

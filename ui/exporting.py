@@ -4,12 +4,14 @@ from functools import partial
 
 import streamlit as st
 
+from analysis import settings as S
 from analysis.study import Study
 from sharing.downloads import content_of, model_downloads, report_download, script_caveat
 from text.message import say
-from ui.controls import folded
+from ui.controls import draw_controls, folded
 from ui.refusals import explaining_refusals
 from ui.text import caption, literal, warn
+from views.controls import all_usual
 from views.fitted import Download
 from views.pages import models_of
 
@@ -19,6 +21,7 @@ def export_button(study: Study) -> None:
         return
     with panel, st.container(width=440, gap="xsmall"), explaining_refusals():
         models = models_of(study)
+        draw_controls(all_usual(study.settings, S.REPORTING))
         _offer(report_download(study))
         place = 0
         if len(models) > 1:

@@ -84,7 +84,9 @@ class Page(Generic[Subject]):
         """All that its link holds."""
         of_data = (S.SIZE, S.NOISE, *S.READING, *S.PREPARING, S.PEN)
         of_tabs = (setting for tab in self.tabs.values() for setting in tab.settings)
-        return tuple(dict.fromkeys((S.DATA, self.tab, *self.model_settings, *of_data, *of_tabs)))
+        of_report = S.REPORTING if self.model_settings else ()
+        every = (S.DATA, self.tab, *self.model_settings, *of_data, *of_tabs, *of_report)
+        return tuple(dict.fromkeys(every))
 
     def sliders_on(self, tab: str, study: Study) -> list[Control]:
         """Only those that act on the tab."""

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Any, ClassVar, Generic, TypeVar
 
 from analysis.common.model import Model
+from analysis.effects.averages import Averager
 from analysis.study import Study
 from text.message import NOTHING, Message
 from views.controls import Finding
@@ -55,6 +56,9 @@ class Fitted(ABC, Generic[M]):
     def script_caveat(self) -> Message:
         """Why a script cannot reach the model's probabilities, and what does."""
         return NOTHING
+
+    @abstractmethod
+    def averager(self, study: Study) -> Averager: ...
 
     @abstractmethod
     def check(self, study: Study) -> Finding:

@@ -13,6 +13,7 @@ from analysis.boosting.library import (
 )
 from analysis.boosting.model import BoostedModel
 from analysis.boosting.training import TrainingRun, run_of
+from analysis.effects.averages import Averager, tree_averager
 from analysis.study import Study
 from core.boosting.xgboost_json import to_xgboost_json
 from text.message import NOTHING, Message, say, sentences
@@ -42,6 +43,9 @@ class FittedTrees(Fitted[BoostedModel]):
             " and columns."
         )
         return sentences(why, JSON_ROUTE)
+
+    def averager(self, study: Study) -> Averager:
+        return tree_averager(self.model)
 
     def check(self, study: Study) -> Finding:
         return xgboost_finding(self.run)

@@ -60,7 +60,7 @@ def _view(kind: Kind, study: Study) -> list[Block]:
     if found.groups and split is not None:
         groups = [
             verbatim("{name}: {value}", name=names[split], value=each)
-            for each in _bin_names(found.groups)
+            for each in bin_names(found.groups)
         ]
     figures = [
         effect_figure(found, names[feature], data.titles[label], groups),
@@ -141,7 +141,7 @@ def _caveats(found: Effect, ranked: Ranking) -> Iterator[Message]:
         yield say("The ranking uses a sample of {most:,} rows.", most=RANKING_ROWS)
 
 
-def _bin_names(bins: Bins) -> list[Phrase]:
+def bin_names(bins: Bins) -> list[Phrase]:
     def spanned(low: float, high: float) -> Phrase:
         if low == high:
             return number(low, 6)
@@ -154,7 +154,7 @@ def _observed_table(found: Effect, column: str, groups: list[Phrase]) -> TextTab
     header: list[Phrase] = [column, say("Training rows"), say("Observed rate")]
     lines: list[list[Cell]] = []
     for place, curve in enumerate(found.curves):
-        cells = zip(_bin_names(found.bins), curve.cases.tolist(), curve.rates, strict=True)
+        cells = zip(bin_names(found.bins), curve.cases.tolist(), curve.rates, strict=True)
         group = groups[place : place + 1]
         lines += [[*group, name, size, percent(rate)] for name, size, rate in cells if size]
     return TextTable([say("Group"), *header] if groups else header, lines)

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from analysis.effects.averages import Averager, linear_averager
 from analysis.linear.check import SklearnCheck, check_sklearn
 from analysis.linear.coefficients import coefficients
 from analysis.linear.library import logistic_regression, sklearn_arguments
@@ -34,6 +35,9 @@ class FittedLinear(Fitted[LinearModel]):
     @property
     def warnings(self) -> Iterable[Message]:
         return model_warnings(self.model)
+
+    def averager(self, study: Study) -> Averager:
+        return linear_averager(study.data, self.model)
 
     def check(self, study: Study) -> Finding:
         found = check_sklearn(study.data, self.model)
