@@ -93,7 +93,7 @@ def test_settings_are_flags(run):
         ("--target Fare", "cut it at a threshold"),
         ("--test-fraction 2", "--test-fraction must be a number from 0 to 0.5"),
         ("--max-depth 2", "use --model boosting"),
-        ("--x Name", "--x must be one of"),
+        ("--x Name", "--x cannot be “Name”"),
         ("--reference Sex", "COLUMN=LEVEL"),
         ("--colour red", "Unrecognized arguments"),
         ("--output .", "Cannot use"),

@@ -1,0 +1,104 @@
+"""What the commands share: a flag for each setting, their output, and how they fail."""
+
+import argparse
+import sys
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import Any, NoReturn
+
+from analysis.files import table_of
+from analysis.settings.kinds import Choice, Flag, Names, Setting
+from analysis.study import Study
+from data.errors import DataError
+from logitlab.studying import OPTIONS, Spelling, Texts, checked_study, file_at, settings_of
+from text.lists import quoted
+from text.message import say
+from views.offers.gathering import with_flags
+from views.pages import MODEL_PAGES
+
+TABLE_HELP = "Delimited text, a workbook or Parquet, packed or not."
+
+
+def flag(key: str) -> str:
+    return "--" + key.replace("_", "-")
+
+
+AS_FLAGS = Spelling(name=flag, model="--model {}".format, offer=with_flags)
+
+
+class Parser(argparse.ArgumentParser):
+    def __init__(self, command: str, usage: str) -> None:
+        super().__init__(
+            prog=f"logitlab {command}",
+            usage=f"%(prog)s {usage}",
+            allow_abbrev=False,
+            argument_default=argparse.SUPPRESS,
+        )
+        self.add_argument(
+            "--model",
+            choices=list(MODEL_PAGES),
+            default=None,
+            help="By default logistic for two classes, --positive or --together; else multiclass.",
+        )
+        self.add_argument(
+            "--output", type=Path, default=None, help="Write to this file, not to standard output."
+        )
+
+    def add_settings(self, settings: Mapping[str, Setting[Any]]) -> None:
+        for key, setting in settings.items():
+            self.add_argument(flag(key), help=_help(setting), **_shape(setting))
+
+    def error(self, message: str) -> NoReturn:
+        fault = message[0].upper() + message[1:]
+        raise DataError(say("{fault}; see {command} --help.", fault=fault, command=self.prog))
+
+
+def _help(setting: Setting[Any]) -> str:
+    text = str(setting.help)
+    if setting.default not in (None, ()):
+        text += f" Default: {setting.format(setting.default)[0]}."
+    return text.replace("%", "%%")
+
+
+def _shape(setting: Setting[Any]) -> dict[str, Any]:
+    match setting:
+        case Flag():
+            return {"action": argparse.BooleanOptionalAction}
+        case Names():
+            return {"metavar": "VALUE", "nargs": "+", "action": "extend"}
+        case Choice():
+            return {"metavar": "|".join(setting.options)}
+    return {"metavar": "VALUE"}
+
+
+def texts_of(given: Mapping[str, Any]) -> Texts:
+    return {
+        key: value if isinstance(value, list) else [str(value)]
+        for key, value in given.items()
+        if key in OPTIONS
+    }
+
+
+def study_from(path: Path, given: Mapping[str, Any]) -> Study:
+    settings = settings_of(texts_of(given), AS_FLAGS)
+    table = table_of(file_at(path), settings)
+    return checked_study(path.name, table, settings, model=given["model"], spelling=AS_FLAGS)
+
+
+def run(parser: Parser, arguments: list[str], work: Callable[[dict[str, Any]], bytes]) -> int:
+    """Gives the exit code."""
+    try:
+        given = vars(parser.parse_args(arguments))
+        content = work(given)
+        if given["output"]:
+            given["output"].write_bytes(content)
+        else:
+            sys.stdout.buffer.write(content)
+    except DataError as error:
+        print(error, file=sys.stderr)
+        return 2
+    except OSError as error:
+        path = quoted(str(error.filename), 300) if error.filename else say("the output")
+        print(say("Cannot use {path}: {cause}.", path=path, cause=error.strerror), file=sys.stderr)
+        return 2
+    return 0

@@ -1,0 +1,140 @@
+"""A table and the settings that a program gave → a Study. What a link forgives is refused here."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from difflib import get_close_matches
+from pathlib import Path
+from typing import Any
+
+from analysis import settings as S
+from analysis.files import File
+from analysis.renaming import renamed
+from analysis.settings.kinds import Setting, Settings, UnreadableError
+from analysis.shaping import accepted, shaped
+from analysis.study import Study, fitted_to
+from data.errors import DataError
+from data.limits import check_file_size
+from data.shaping import checked_names
+from data.table import Table
+from data.target import ContinuousTargetError
+from text.lists import listed, quoted
+from text.message import NOTHING, Message, say, sentences
+from views.dataset.page import DATASET
+from views.declaring import Page
+from views.linear.pages import LOGISTIC
+from views.offers.gathering import offers_for
+from views.offers.offer import Offer
+from views.offers.target import cut_offer
+from views.pages import MODEL_PAGES, SETTINGS, usual_page
+
+OPTIONS = {
+    key: each for key, each in SETTINGS.items() if each not in (S.DATA, S.SIZE, S.NOISE, S.PEN)
+}
+Texts = Mapping[str, Sequence[str]]  # each setting's values by its key, as a link has them
+
+
+@dataclass(frozen=True, kw_only=True)
+class Spelling:
+    """How the caller writes settings: as flags, or as keywords."""
+
+    name: Callable[[str], str]  # from a key
+    model: Callable[[str], str]  # from a page's name
+    offer: Callable[[Offer], Message]
+
+
+def file_at(path: Path) -> File:
+    check_file_size(path.stat().st_size)
+    return File(path.name, path.read_bytes())
+
+
+def suggestion(name: str, among: Iterable[str]) -> Message:
+    names = list(among)
+    by_case = {each.casefold(): each for each in names}
+    if close := get_close_matches(name.casefold(), by_case, n=1, cutoff=0.5):
+        return say("Did you mean {close}?", close=quoted(by_case[close[0]]))
+    return say("There are {names}.", names=listed(names, 12))
+
+
+def parsed(setting: Setting[Any], texts: Sequence[str], spelling: Spelling) -> Any:
+    try:
+        return setting.parse(texts)
+    except UnreadableError as error:
+        raise DataError(
+            say(
+                "{flag} must be {expected}, not {given}.",
+                flag=spelling.name(setting.key),
+                expected=error.expected,
+                given=listed(texts),
+            )
+        ) from None
+
+
+def settings_of(texts: Texts, spelling: Spelling) -> Settings:
+    values = {key: parsed(OPTIONS[key], each, spelling) for key, each in texts.items()}
+    return Settings({S.DATA.key: S.FILE, **values})
+
+
+def checked_study(
+    name: str, table: Table, given: Settings, *, model: str | None, spelling: Spelling
+) -> Study:
+    settings = _in_new_names(table, given)
+    _check_data(name, table, settings, spelling)
+    if model:
+        page = MODEL_PAGES[model]
+    elif settings[S.POSITIVE] or settings[S.TOGETHER]:
+        page = LOGISTIC
+    else:
+        page = usual_page(DATASET.study(name, table, settings))
+    _check_owner(page, [OPTIONS[key] for key in given.values if key in OPTIONS], spelling)
+    study = page.study(name, table, settings)
+    _check_names(study, settings, spelling)
+    return study
+
+
+def _in_new_names(table: Table, settings: Settings) -> Settings:
+    """A setting may also call a renamed column by its old name, unless another now has that."""
+    names = checked_names(table, settings.names(S.RENAME))
+    freed = {old: new for old, new in names.items() if old not in names.values()}
+    return Settings(renamed(settings.values, freed))
+
+
+def _check_data(name: str, table: Table, settings: Settings, spelling: Spelling) -> None:
+    """A refusal names the settings that would mend it."""
+    try:
+        DATASET.study(name, table, settings)
+    except DataError as error:
+        fitted, _ = fitted_to(table, settings)
+        offers = offers_for(shaped(table, fitted), fitted)
+        if isinstance(error, ContinuousTargetError):
+            offers.append(cut_offer(NOTHING, fitted, error.cut))
+        mending = (
+            spelling.offer(offer)
+            for offer in offers
+            if accepted(DATASET.study, name, table, settings.changed(offer.changes))
+        )
+        raise DataError(sentences(error.message, *mending)) from None
+
+
+def _check_owner(page: Page[Study], given: list[Setting[Any]], spelling: Spelling) -> None:
+    for setting in given:
+        if setting not in page.settings:
+            owner = next(name for name, other in MODEL_PAGES.items() if setting in other.settings)
+            raise DataError(
+                say(
+                    "{flag} is not a setting of the {model} model; use {owner}.",
+                    flag=spelling.name(setting.key),
+                    model=page.name,
+                    owner=spelling.model(owner),
+                )
+            )
+
+
+def _check_names(study: Study, given: Settings, spelling: Spelling) -> None:
+    offered = dict.fromkeys((S.X, S.Y, S.EFFECT, S.EFFECT_BY), study.whole.feature_names)
+    offered[S.SHOWN_CLASS] = list(study.data.classes)
+    for setting, names in offered.items():
+        if (name := given[setting]) is not None and name not in names:
+            fault = say(
+                "{flag} cannot be {given}.", flag=spelling.name(setting.key), given=quoted(name)
+            )
+            raise DataError(sentences(fault, suggestion(name, names)))
