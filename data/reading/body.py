@@ -137,8 +137,10 @@ class Body:
         *earlier, (number, cells) = self._batch[-200:]
         filled = [(i, cell.strip()) for i, cell in enumerate(cells) if cell.strip(PADDING)]
         position, text = filled[0]
-        if looks_like_value(text) or any(
-            row[position].strip() == text for _, row in earlier[:-3] or earlier
+        if (
+            self.width == 1
+            or looks_like_value(text)
+            or any(row[position].strip() == text for _, row in earlier[:-3] or earlier)
         ):
             return False
         set_apart = number > earlier[-1].number + 1 or " " in text or self.width > 3

@@ -11,6 +11,7 @@ from core import progress
 from core.progress import Task
 from data import limits
 from data.column import Column, typed_column
+from data.reading.awaited import Awaited
 from data.reading.decimal_mark import choose_mark, exceptions_note
 from data.reading.formats import contents_of
 from data.reading.numbers import Spellings
@@ -23,16 +24,17 @@ BYTES_WORTH_THREADS = 5_000_000
 T = TypeVar("T")
 
 
-def read_table(raw: bytes, wanted: Dialect | None = None) -> Table:
+def read_table(raw: bytes, wanted: Dialect | None = None, awaited: Awaited | None = None) -> Table:
     wanted = wanted or Dialect()
     limits.check_file_size(len(raw))
-    found = contents_of(raw, wanted)
+    found = contents_of(raw, wanted, awaited)
     grid = found.grid
     columns, mark, mark_notes = _typed(grid.columns, wanted.decimal, found.dialect.separator)
     for name, description in grid.descriptions.items():
         columns[name] = replace(columns[name], description=description)
+    asked = repr((wanted, awaited) if awaited else wanted)
     return Table(
-        key=hashlib.sha256(hashlib.sha256(raw).digest() + repr(wanted).encode()).hexdigest(),
+        key=hashlib.sha256(hashlib.sha256(raw).digest() + asked.encode()).hexdigest(),
         columns=columns,
         rows=len(grid.placement.rows),
         dialect=replace(

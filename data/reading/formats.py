@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from data.errors import DataError
 from data.reading.archive import GZIP_SIGNATURE, ZIP_SIGNATURE, gunzip, is_archive, tables_in, unzip
+from data.reading.awaited import Awaited
 from data.reading.comments import without_comments
 from data.reading.decoding import NOT_A_TABLE, decode
 from data.reading.delimited import DelimitedRows
@@ -32,18 +33,18 @@ class Contents:
     sheets: tuple[str, ...] = ()
 
 
-def contents_of(raw: bytes, wanted: Dialect) -> Contents:
+def contents_of(raw: bytes, wanted: Dialect, awaited: Awaited | None) -> Contents:
     if raw.startswith(GZIP_SIGNATURE):
-        found = _unpacked(gunzip(raw), wanted)
+        found = _unpacked(gunzip(raw), wanted, awaited)
         return replace(found, origin=replace(found.origin, gzipped=True))
-    return _zipped(raw, wanted) if is_archive(raw) else _unpacked(raw, wanted)
+    return _zipped(raw, wanted, awaited) if is_archive(raw) else _unpacked(raw, wanted, awaited)
 
 
-def _zipped(raw: bytes, wanted: Dialect) -> Contents:
+def _zipped(raw: bytes, wanted: Dialect, awaited: Awaited | None) -> Contents:
     """An archive's tables are chosen among as a workbook's sheets are."""
     names = tables_in(raw)
     if len(names) == 1:
-        found = _unpacked(unzip(raw, names[0]), wanted)
+        found = _unpacked(unzip(raw, names[0]), wanted, awaited)
         return replace(found, origin=replace(found.origin, member=names[0]))
     name = wanted.sheet or names[0]
     with one_among(name, names):
@@ -55,7 +56,7 @@ def _zipped(raw: bytes, wanted: Dialect) -> Contents:
                     names=listed(names),
                 )
             )
-        found = _unpacked(unzip(raw, name), replace(wanted, sheet=None))
+        found = _unpacked(unzip(raw, name), replace(wanted, sheet=None), awaited)
     note = say("Read {name}, one of the archive's {names}.", name=quoted(name), names=listed(names))
     return replace(
         found,
@@ -66,18 +67,19 @@ def _zipped(raw: bytes, wanted: Dialect) -> Contents:
     )
 
 
-def _unpacked(raw: bytes, wanted: Dialect) -> Contents:
+def _unpacked(raw: bytes, wanted: Dialect, awaited: Awaited | None) -> Contents:
     refuse_foreign(raw)
     if is_archive(raw):
         raise DataError(NESTED)
     if raw.startswith((ZIP_SIGNATURE, OLD_OFFICE_SIGNATURE)):
-        return _workbook(raw, wanted)
+        return _workbook(raw, wanted, awaited)
     if raw.startswith(PARQUET_SIGNATURE) and b"\0" in raw[:1000]:  # PAR1 is also a gene's name
-        return Contents(grid=parquet_grid(raw), dialect=Dialect(), origin=Origin(format="parquet"))
-    return _text(raw, wanted)
+        grid = parquet_grid(raw, fewest_columns=1 if awaited else 2)
+        return Contents(grid=grid, dialect=Dialect(), origin=Origin(format="parquet"))
+    return _text(raw, wanted, awaited)
 
 
-def _workbook(raw: bytes, wanted: Dialect) -> Contents:
+def _workbook(raw: bytes, wanted: Dialect, awaited: Awaited | None) -> Contents:
     book = Workbook(raw)
     name = book.choose() if wanted.sheet is None else wanted.sheet
     comments: list[Row] = []
@@ -89,6 +91,7 @@ def _workbook(raw: bytes, wanted: Dialect) -> Contents:
             wanted.header_rows,
             merged=sheet.layout.merged,
             comments=comments,
+            awaited=awaited,
         )
     notes = []
     if len(book.names) > 1:
@@ -115,7 +118,7 @@ def _workbook(raw: bytes, wanted: Dialect) -> Contents:
     )
 
 
-def _text(raw: bytes, wanted: Dialect) -> Contents:
+def _text(raw: bytes, wanted: Dialect, awaited: Awaited | None) -> Contents:
     if not raw:
         raise DataError(EMPTY_FILE)
     decoded = decode(raw, wanted.encoding)
@@ -125,7 +128,9 @@ def _text(raw: bytes, wanted: Dialect) -> Contents:
         raise DataError(NOT_A_TABLE)
     try:
         rows = DelimitedRows(decoded.text, wanted.separator, wanted.header_row)
-        grid = read_grid(rows, wanted.header_row, wanted.header_rows, comments=rows.comments)
+        grid = read_grid(
+            rows, wanted.header_row, wanted.header_rows, comments=rows.comments, awaited=awaited
+        )
     except DataError as error:  # a misread letter may have swallowed a separator
         raise DataError(sentences(error.message, decoded.note)) from None
     return Contents(

@@ -11,6 +11,7 @@ import pyarrow as pa
 from core.arrays import Array
 from data import limits
 from data.errors import DataError
+from data.reading.awaited import Awaited, awaited_start
 from data.reading.body import HEADER_ALONE, Body
 from data.reading.delimited import DelimitedRows
 from data.reading.evidence import filled_cells
@@ -35,6 +36,7 @@ class Placement:
     rows: Array
     columns: dict[str, int]
     merged: tuple[Block, ...] = ()  # those whose value is repeated down a column of the data
+    width: int = 0  # with the empty columns
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -54,12 +56,14 @@ def read_grid(
     *,
     merged: Sequence[Block] = (),
     comments: Sequence[Row] = (),
+    awaited: Awaited | None = None,
 ) -> Grid:
     """`comments` grows while the rows are read."""
     remaining = numbered(rows)
     head = _head(remaining, HEAD_ROWS + (header_row or 0))
     cut_at_spaces = isinstance(rows, DelimitedRows) and rows.separator == "space"
     found = find_start(head, merged, cut_at_spaces=cut_at_spaces)
+    found = awaited_start(head, found, awaited) if awaited else found
     start = _with_height(head, _chosen_start(head, header_row, found), header_row, header_rows)
     if start.first_data >= len(head):
         raise DataError(HEADER_ALONE)
@@ -77,9 +81,9 @@ def read_grid(
 
     cells = body.columns()
     positions, naming_notes = name_columns(cells, headings.names if headings else None)
-    if len(positions) < 2:
+    if len(positions) < (1 if awaited else 2):
         raise DataError(ONE_COLUMN)
-    placement = _placement(np.concatenate(body.row_positions), positions, down)
+    placement = _placement(np.concatenate(body.row_positions), positions, down, body.width)
     notes = [
         *_title_notes(head[: start.first_data - len(header)]),
         *_header_notes(header, headings, has_row_names),
@@ -152,11 +156,11 @@ def _headings(header: list[Row], merged: Sequence[Block]) -> Headings:
     return combine([row.cells for row in header])
 
 
-def _placement(rows: Array, columns: dict[str, int], down: list[Block]) -> Placement:
+def _placement(rows: Array, columns: dict[str, int], down: list[Block], width: int) -> Placement:
     if not down:
-        return Placement(rows, columns)
+        return Placement(rows, columns, width=width)
     kept = np.isin([block.rows[0] for block in down], rows)
-    return Placement(rows, columns, tuple(compress(down, kept)))
+    return Placement(rows, columns, tuple(compress(down, kept)), width)
 
 
 def _title_notes(above: list[Row]) -> Iterator[Message]:

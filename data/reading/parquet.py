@@ -17,7 +17,7 @@ PARQUET_SIGNATURE = b"PAR1"
 PANDAS_INDEX = "__index_level_0__"
 
 
-def parquet_grid(raw: bytes) -> Grid:
+def parquet_grid(raw: bytes, fewest_columns: int) -> Grid:
     try:
         table = _read(raw)
         cells = _as_text(table)
@@ -26,7 +26,7 @@ def parquet_grid(raw: bytes) -> Grid:
     names = [ROW_NAMES if name == PANDAS_INDEX else name for name in table.column_names]
     places = list(cells)
     positions, notes = name_columns(list(cells.values()), [names[place] for place in places])
-    if len(positions) < 2:
+    if len(positions) < fewest_columns:
         raise DataError(ONE_COLUMN)
     if skipped := [name for place, name in enumerate(names) if place not in cells]:
         notes.append(
