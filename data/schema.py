@@ -1,6 +1,6 @@
 """What was learnt of a model's columns. It applies to any table, and reports what is new."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -20,6 +20,7 @@ class Reading:
     values: Floats
     unseen: dict[str, dict[str, int]]  # each level that the schema lacks, and its rows
     unreadable: dict[str, int]  # cells of a number that hold words, and were taken as blank
+    blanks: dict[str, int]  # with those
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -41,6 +42,11 @@ class Schema:
     def sources(self) -> Ints:
         return np.array([term.feature for term in self.terms], dtype=np.intp)
 
+    @property
+    def in_use(self) -> set[int]:
+        """The features that have a term."""
+        return {place for term in self.terms for place in term.features}
+
     def keeping(self, kept: Bools, note: Message) -> "Schema":
         terms = tuple(term for term, keep in zip(self.terms, kept, strict=True) if keep)
         return replace(self, terms=terms, notes=(*self.notes, note))
@@ -49,16 +55,18 @@ class Schema:
         """One for each group of a category, its reference too."""
         return indicator_terms(self.features[feature], feature, self.groupings[feature])
 
-    def read(self, table: Table) -> Reading:
-        """Columns are found by name, and a missing one is refused."""
-        reading = Reading(np.empty((table.rows, len(self.features))), {}, {})
+    def read(self, table: Table, at_zero: Collection[str] = ()) -> Reading:
+        """Columns are found by name, and a missing one is refused unless it is `at_zero`."""
+        reading = Reading(np.zeros((table.rows, len(self.features)), order="F"), {}, {}, {})
         for place, feature in enumerate(self.features):
+            if feature.name in at_zero:
+                continue
             column = table.column(feature.name)
             reading.values[:, place] = values = feature.read(column)
+            if blanks := int(np.isnan(values).sum()):
+                reading.blanks[feature.name] = blanks
             if feature.levels and (new := values == feature.unseen).any():
-                codes, rows = np.unique(column.labels.codes[new], return_counts=True)
-                names = [column.labels.names[code] for code in codes]
-                reading.unseen[feature.name] = dict(zip(names, rows.tolist(), strict=True))
+                reading.unseen[feature.name] = column.labels.tally(new)
             elif not feature.levels and column.numbers.word_rows:
                 reading.unreadable[feature.name] = column.numbers.word_rows
         return reading

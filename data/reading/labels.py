@@ -28,6 +28,11 @@ class Labels:
     notes: tuple[Message, ...]
     keys: tuple[LabelKey, ...] = ()  # equal for the same label in any file
 
+    def tally(self, rows: Bools) -> dict[str, int]:
+        """How many of these rows each label has. None of them may be blank."""
+        codes, counts = np.unique(self.codes[rows], return_counts=True)
+        return {self.names[code]: int(count) for code, count in zip(codes, counts, strict=True)}
+
 
 def label_key(text: str) -> str:
     """Equal for labels that differ only in case, spacing, character width or a final full stop."""

@@ -1,0 +1,1 @@
+"""A fitted model applied to rows that it was not trained on."""

@@ -1,0 +1,118 @@
+"""The new rows' actual classes, where their file has the target."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from analysis import settings as S
+from analysis.cache import cached
+from analysis.scoring.layout import layout_of
+from analysis.scoring.rows import Scored
+from analysis.study import Study, choices_of
+from core.arrays import Ints
+from core.cases import Counts
+from data.choices import Choices
+from data.column import Column
+from data.counting import cases_of, event_labels
+from data.dataset import Dataset
+from data.feature import Feature
+from data.matching import Layout, find_columns, matched_table
+from data.table import Table
+from data.target import read_classes
+
+
+@dataclass(frozen=True, kw_only=True)
+class Outcomes:
+    """One entry for each row and class that it has cases of."""
+
+    key: str
+    rows: Ints
+    y: Ints  # among the file's classes
+    counts: Counts
+    blank: int  # rows without a class
+    unknown: dict[str, int]  # labels that are no class of the model's, and their rows
+    uncounted: bool  # the first file had counts, and this one has none
+
+
+def outcomes_in(study: Study, table: Table) -> Outcomes | None:
+    """None if it has no target, or only a blank one. Counts that make no sense are refused."""
+    choices = Choices(
+        target=study.whole.target,
+        together=choices_of(study.settings).together,
+        cut=study.settings[S.CUT],
+        count=study.settings[S.COUNT],
+        trials=study.settings[S.TRIALS],
+    )
+    return _outcomes(table, layout_of(study), study.table, choices, study.whole.classes)
+
+
+@cached
+def _outcomes(
+    table: Table, layout: Layout, first: Table, choices: Choices, classes: tuple[str, ...]
+) -> Outcomes | None:
+    name = first.column(choices.target or "").name
+    count, trials = (each and first.column(each).name for each in (choices.count, choices.trials))
+    found = find_columns(table, layout, filter(None, (name, count, trials)))
+    if name not in found or found[name].missing == table.rows:
+        return None
+    counting = replace(choices, count=count if count in found else None, trials=trials)
+    matched = matched_table(table, layout, (name, *counting.counting))
+    target, unknown = matched.columns[name], dict[str, int]()
+    if trials:
+        codes = event_labels(target, choices).codes
+    elif choices.cut is not None:
+        values = target.numbers.values
+        codes = np.where(np.isnan(values), -1, values >= choices.cut)
+    else:
+        codes, unknown = _by_label(target, first.columns[name], choices, classes)
+    has_class = codes >= 0
+    cases = cases_of(matched, target, counting if has_class.any() else Choices(), codes, has_class)
+    return Outcomes(
+        key=f"{matched.key} {choices!r}",
+        rows=cases.rows,
+        y=cases.codes.astype(np.intp),
+        counts=cases.counts,
+        blank=int((~has_class).sum()) - sum(unknown.values()),
+        unknown=unknown,
+        uncounted=bool(count) and counting.count is None,
+    )
+
+
+def _by_label(
+    new: Column, first: Column, choices: Choices, classes: tuple[str, ...]
+) -> tuple[Ints, dict[str, int]]:
+    """A label gets the class that it had in the first file, where several may be one."""
+    labels, joint = first.labels, read_classes(first, choices)
+    feature = Feature(first.name, labels.names, labels.keys)
+    places = [classes.index(name) if name in classes else -1 for name in joint.names]
+    class_of = np.full(len(labels.names) + 2, -1)  # then for an unseen label, and for a blank
+    class_of[labels.codes] = np.array([*places, -1])[joint.codes]
+    levels = feature.read(new)
+    codes = class_of[np.nan_to_num(levels, nan=-1).astype(np.intp)]
+    return codes, new.labels.tally((codes < 0) & ~np.isnan(levels))
+
+
+def with_new_test_rows(study: Study, scored: Scored, outcomes: Outcomes) -> Study:
+    """The study with the new rows in place of its test rows, for any view that judges a model."""
+    regrouped = study.data.classes != study.whole.classes
+    positive = study.whole.positive if regrouped else None
+    return replace(study, data=_joined(study.data, scored, outcomes, positive))
+
+
+@cached
+def _joined(data: Dataset, scored: Scored, outcomes: Outcomes, positive: int | None) -> Dataset:
+    y = outcomes.y if positive is None else (outcomes.y == positive).astype(np.intp)
+    train, counts = data.train, None
+    if data.counts is not None:
+        new = np.ones(len(y), np.intp) if outcomes.counts is None else outcomes.counts
+        counts = np.concatenate([data.counts[train], new])
+    return replace(
+        data,
+        key=f"{data.key} tested on {outcomes.key}",
+        values=np.vstack([data.values[train], scored.values[outcomes.rows]]),
+        y=np.concatenate([data.y[train], y]),
+        row_numbers=np.concatenate([data.row_numbers[train], outcomes.rows + 1]),
+        counts=counts,
+        train=np.arange(len(train)),
+        test=len(train) + np.arange(len(y)),
+    )

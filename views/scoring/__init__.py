@@ -1,0 +1,1 @@
+"""New rows, scored with a page's model."""

@@ -1,0 +1,174 @@
+"""What was done with the new rows' cells, and how well they were predicted."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from analysis.common.evaluation import curves, majority_score, scores
+from analysis.common.model import Model
+from analysis.scoring.layout import layout_of
+from analysis.scoring.outcomes import Outcomes, outcomes_in, with_new_test_rows
+from analysis.scoring.rows import Scored
+from analysis.scoring.training import far_values, scored_by
+from analysis.study import Study
+from data.errors import DataError
+from data.matching import by_position
+from data.schema import Schema
+from data.table import Table
+from text import counts
+from text.lists import joined, quoted
+from text.message import Message, say, say_count, sentences, verbatim
+from text.numbers import number, percent
+
+
+def reading_notes(study: Study, table: Table) -> Iterator[Message]:
+    yield from table.notes
+    if by_position(table, layout_of(study)):
+        yield say("Neither file has a header, so the columns are matched by their order.")
+
+
+def cell_notes(study: Study, model: Model, table: Table) -> Iterator[Message]:
+    scored = scored_by(study, model, table)
+    yield from model_notes(model.schema, scored)
+    for far in far_values(study.data, model, scored):
+        yield say_count(
+            "{column}: {count:,} value ({farthest}) lies far outside the training range, {low} to"
+            " {high}. It was used as it is, but the model has seen nothing like it.",
+            "{column}: {count:,} values (as far as {farthest}) lie far outside the training range,"
+            " {low} to {high}. They were used as they are, but the model has seen nothing like"
+            " them.",
+            far.rows,
+            column=quoted(far.column),
+            farthest=number(far.farthest, 6),
+            low=number(far.low, 6),
+            high=number(far.high, 6),
+        )
+    if set(study.noise_features) & set(study.data.feature_names):
+        yield say(
+            "The model also uses noise columns, which no file has; they were set to their mean, 0."
+        )
+
+
+def model_notes(schema: Schema, scored: Scored) -> Iterator[Message]:
+    """Those that need no training rows."""
+    reading = scored.rows.reading
+    yield from scored.rows.notes
+    for place in sorted(schema.in_use):
+        name = schema.features[place].name
+        if unseen := reading.unseen.get(name):
+            yield _unseen_note(schema, place, unseen)
+        if blanks := reading.blanks.get(name):
+            yield _blank_note(schema, place, blanks)
+        if place in schema.floors:
+            if low := int(np.sum(reading.values[:, place] < schema.floors[place])):
+                yield _floor_note(name, schema.floors[place], low)
+
+
+def _floor_note(name: str, floor: float, rows: int) -> Message:
+    return say_count(
+        "{column}: zero and below have no logarithm, so {count:,} value under {floor} was taken as"
+        " {floor}. Its prediction is not to be trusted.",
+        "{column}: zero and below have no logarithm, so {count:,} values under {floor} were taken"
+        " as {floor}. Their predictions are not to be trusted.",
+        rows,
+        column=quoted(name),
+        floor=number(floor),
+    )
+
+
+def _tallied(labels: dict[str, int]) -> Message:
+    commonest = sorted(labels.items(), key=lambda each: -each[1])
+    return joined(
+        verbatim("{label} ({rows})", label=quoted(label), rows=counts.rows(rows))
+        for label, rows in commonest
+    )
+
+
+def _unseen_note(schema: Schema, place: int, unseen: dict[str, int]) -> Message:
+    feature, grouping = schema.features[place], schema.groupings[place]
+    found = say_count(
+        "{column}: {count:,} row has a level that the model never saw: {levels}.",
+        "{column}: {count:,} rows have a level that the model never saw: {levels}.",
+        sum(unseen.values()),
+        column=quoted(feature.name),
+        levels=_tallied(unseen),
+    )
+    group = int(grouping.group_of[feature.unseen])
+    asked = {term.group for term in schema.terms if term.feature == place}
+    unasked = [each for each in range(len(grouping.names)) if each not in asked]
+    if group < 0 and len(unasked) != 1:
+        return sentences(found, say("An unseen level is scored as none of the known ones."))
+    level = quoted(grouping.names[unasked[0] if group < 0 else group])
+    return sentences(found, say("An unseen level is scored as {level}.", level=level))
+
+
+def _blank_note(schema: Schema, place: int, blanks: int) -> Message:
+    values = {"column": quoted(schema.features[place].name), "rows": counts.rows(blanks)}
+    if schema.keeps_blanks:
+        return say(
+            "{column} has no value in {rows}; each split sends them down its branch for blanks.",
+            **values,
+        )
+    if place in schema.fills:
+        return say(
+            "{column} has no value in {rows}; the training median, {fill}, was used.",
+            fill=number(schema.fills[place], 6),
+            **values,
+        )
+    grouping = schema.groupings[place]
+    return say(
+        "{column} has no value in {rows}; a blank is scored as {level}.",
+        level=quoted(grouping.names[grouping.group_of[-1]]),
+        **values,
+    )
+
+
+def evaluation_notes(study: Study, model: Model, table: Table) -> Iterator[Message]:
+    """None if the table has no target."""
+    try:
+        outcomes = outcomes_in(study, table)
+    except DataError as error:
+        yield sentences(say("The predictions cannot be checked against the target."), error.message)
+        return
+    if outcomes is None:
+        return
+    if len(outcomes.y):
+        yield verdict(with_new_test_rows(study, scored_by(study, model, table), outcomes), model)
+    yield from outcome_notes(study, outcomes)
+
+
+def verdict(tested: Study, model: Model) -> Message:
+    """`tested` has the new rows as its test rows."""
+    data = tested.data
+    score = scores(data, model, tested.threshold)["test"]
+    found = say(
+        "The new file gives {target} for {rows}. The model is right on {accuracy} of them (log loss"
+        " {loss:.3f}); always guessing the training majority gets {guess}.",
+        target=quoted(data.target),
+        rows=counts.rows(data.cases(data.test)),
+        accuracy=percent(score.accuracy.value),
+        loss=score.log_loss,
+        guess=percent(majority_score(data).accuracy.value),
+    )
+    if len(data.classes) == 2 and (lines := curves(data, model, "test")):
+        return sentences(found, say("The AUC is {auc:.3f}.", auc=lines[0].auc))
+    return found
+
+
+def outcome_notes(study: Study, outcomes: Outcomes) -> Iterator[Message]:
+    target = quoted(study.whole.target)
+    if outcomes.blank:
+        yield say(
+            "{target} has no value in {rows}, which the evaluation leaves out.",
+            target=target,
+            rows=counts.rows(outcomes.blank),
+        )
+    if outcomes.unknown:
+        yield say(
+            "The evaluation leaves out values of {target} that are no class of the model's:"
+            " {labels}.",
+            target=target,
+            labels=_tallied(outcomes.unknown),
+        )
+    if outcomes.uncounted:
+        yield say("The new file has no column of counts, so the evaluation counts each row once.")
