@@ -12,7 +12,7 @@ from data.shaping import new_names
 NAMING: tuple[Setting[Any], ...] = (
     *(S.TARGET, S.FEATURES, S.CATEGORICAL, S.NUMERIC, S.COUNT, S.TRIALS),
     *(S.X, S.Y, S.EDITED, S.ALONG, S.PARTNER, S.SPLIT_FEATURE, S.TERM),
-    *(S.SQUARES, S.LOGS, S.SPLINES),
+    *(S.SQUARES, S.LOGS, S.SPLINES, S.EFFECT, S.EFFECT_BY),
 )
 PREFIXED: tuple[Setting[Any], ...] = (
     S.MISSING_CODES,

@@ -140,7 +140,7 @@ def _band(p: Floats, errors: Floats) -> tuple[Floats, Floats]:
 
 
 def _telling_pair(bins: Bins, points: Floats, p: Floats) -> tuple[int, int]:
-    """The lowest and the highest of the curve at the bins, where the data is; a number's in order."""
+    """The curve's lowest and highest at the bins, where the data is; a number's in order."""
     places = np.arange(len(p)) if bins.is_exact else np.searchsorted(points, bins.points)
     heights = p[places].round(9)
     low, high = int(places[heights.argmin()]), int(places[heights.argmax()])

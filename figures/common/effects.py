@@ -48,6 +48,7 @@ def effect_figure(
     effect: Effect, column: str, outcome: Phrase, groups: Sequence[Phrase]
 ) -> go.Figure:
     traces = []
+    x: Floats
     for place, curve in enumerate(effect.curves):
         colour, name = (COLOURS[place], groups[place]) if groups else (ACCENT, say("model"))
         if effect.bins.names:
