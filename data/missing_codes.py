@@ -15,8 +15,9 @@ from data.errors import DataError
 from data.reading.amounts import Numbers
 from data.reading.labels import Labels
 from data.reading.numbers import Spellings, flags
+from data.table import lacking_column
 from text.lists import listed, quoted
-from text.message import MINUS, Message, say, say_count
+from text.message import MINUS, Message, say, say_count, sentences
 
 RETYPED = ("mark", "kind", "distinct", "missing", "left_out")
 
@@ -45,13 +46,8 @@ def split_code(columns: Collection[str], text: str) -> tuple[str | None, str]:
     for name in sorted(columns, key=len, reverse=True):
         if text.startswith(f"{name}="):
             return name, text[len(name) + 1 :]
-    raise DataError(
-        say(
-            "The code for missing {text} names no column of the data; it has {columns}.",
-            text=quoted(text),
-            columns=listed(columns, 8),
-        )
-    )
+    fault = say("The code for missing {text} names no column.", text=quoted(text))
+    raise DataError(sentences(fault, lacking_column(text.partition("=")[0], columns)))
 
 
 def without_codes(column: Column, codes: Iterable[str]) -> Column:

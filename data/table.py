@@ -1,5 +1,6 @@
 """A file as named, typed columns, with how it was read."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from difflib import get_close_matches
 
@@ -47,17 +48,18 @@ class Table:
         if len(alike) == 1:
             return self.columns[alike[0]]
         doubt = NOTHING if name.isascii() else self.encoding_note
-        raise DataError(sentences(self._lacking(name), doubt))
+        raise DataError(sentences(lacking_column(name, self.columns), doubt))
 
-    def _lacking(self, name: str) -> Message:
-        if close := get_close_matches(name, self.columns, n=1):
-            return say(
-                "The data has no column {name}; did you mean {close}?",
-                name=quoted(name),
-                close=quoted(close[0]),
-            )
+
+def lacking_column(name: str, columns: Collection[str]) -> Message:
+    if close := get_close_matches(name, columns, n=1):
         return say(
-            "The data has no column {name}; it has {columns}.",
+            "The data has no column {name}; did you mean {close}?",
             name=quoted(name),
-            columns=listed(self.columns, 8),
+            close=quoted(close[0]),
         )
+    return say(
+        "The data has no column {name}; it has {columns}.",
+        name=quoted(name),
+        columns=listed(columns, 8),
+    )
