@@ -1,4 +1,4 @@
-"""`logitlab` starts the app, and `logitlab report` writes a report."""
+"""`logitlab` starts the app; `report` and `predict` need none."""
 
 import os
 import sys
@@ -8,7 +8,9 @@ from runpy import run_module
 from typing import cast
 
 USAGE = """usage: logitlab [STREAMLIT OPTIONS]   start the app, for example with --server.port 8600
-       logitlab report FILE [...]     write a report; see logitlab report --help"""
+       logitlab report FILE [...]     write a report; see logitlab report --help
+       logitlab predict NEW --train FILE [...]
+                                      score new rows; see logitlab predict --help"""
 
 
 def app_folder() -> Path:
@@ -25,18 +27,26 @@ def main() -> None:
         from logitlab.report import report
 
         sys.exit(report(arguments[1:]))
+    if arguments[:1] == ["predict"]:
+        from logitlab.predict import predict
+
+        sys.exit(predict(arguments[1:]))
     if arguments[:1] in (["-h"], ["--help"]):
         print(USAGE)
     elif arguments and not arguments[0].startswith("-"):
         print(
-            f"There is no command {arguments[0]!r}; did you mean: logitlab report FILE?",
+            f"There is no command {arguments[0]!r}; there are report and predict.",
             file=sys.stderr,
         )
         sys.exit(2)
     else:
-        os.environ.setdefault("STREAMLIT_SERVER_ADDRESS", "127.0.0.1")
-        os.environ.setdefault(
-            "STREAMLIT_SERVER_MAX_UPLOAD_SIZE", os.environ.get("LOGITLAB_MAX_MB") or "100"
-        )
-        sys.argv = ["streamlit", "run", str(app_folder() / "streamlit_app.py"), *arguments]
-        run_module("streamlit", run_name="__main__")
+        start_app(arguments)
+
+
+def start_app(arguments: list[str]) -> None:
+    os.environ.setdefault("STREAMLIT_SERVER_ADDRESS", "127.0.0.1")
+    os.environ.setdefault(
+        "STREAMLIT_SERVER_MAX_UPLOAD_SIZE", os.environ.get("LOGITLAB_MAX_MB") or "100"
+    )
+    sys.argv = ["streamlit", "run", str(app_folder() / "streamlit_app.py"), *arguments]
+    run_module("streamlit", run_name="__main__")

@@ -46,7 +46,10 @@ class Parser(argparse.ArgumentParser):
 
     def add_settings(self, settings: Mapping[str, Setting[Any]]) -> None:
         for key, setting in settings.items():
-            self.add_argument(flag(key), help=_help(setting), **_shape(setting))
+            self.add_like(key, setting, _help(setting))
+
+    def add_like(self, key: str, setting: Setting[Any], help: str) -> None:
+        self.add_argument(flag(key), help=help, **_shape(setting))
 
     def error(self, message: str) -> NoReturn:
         fault = message[0].upper() + message[1:]

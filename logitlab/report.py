@@ -27,8 +27,8 @@ def _written(given: dict[str, Any]) -> bytes:
     study = study_from(given["file"], given)
     if "tab" in given:
         tab = PAGES[study.page].tab
-        chosen = {tab: parsed(tab, [given["tab"]], AS_FLAGS)}
-        study = replace(study, settings=study.settings.changed(chosen))
+        chosen = parsed(tab, [given["tab"]], AS_FLAGS)
+        study = replace(study, settings=study.settings.changed({tab: chosen}))
     if given["format"] == "json":
         text = json.dumps(summary_of(study), ensure_ascii=False, indent=2, allow_nan=False) + "\n"
     else:

@@ -1,17 +1,19 @@
 """A table and the settings that a program gave → a Study. What a link forgives is refused here."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
 
 from analysis import settings as S
+from analysis.common.model import Model
 from analysis.files import File
 from analysis.renaming import renamed
 from analysis.settings.kinds import Setting, Settings, UnreadableError
 from analysis.shaping import accepted, shaped
 from analysis.study import Study, fitted_to
+from data.additions import splits_of
 from data.errors import DataError
 from data.limits import check_file_size
 from data.shaping import checked_names
@@ -19,13 +21,15 @@ from data.table import Table
 from data.target import ContinuousTargetError
 from text.lists import listed, quoted
 from text.message import NOTHING, Message, say, sentences
+from views.boosting.page import BOOSTING
+from views.compare.page import COMPARE
 from views.dataset.page import DATASET
 from views.declaring import Page
 from views.linear.pages import LOGISTIC
 from views.offers.gathering import offers_for
 from views.offers.offer import Offer
 from views.offers.target import cut_offer
-from views.pages import MODEL_PAGES, SETTINGS, usual_page
+from views.pages import MODEL_PAGES, SETTINGS, models_of, usual_page
 
 OPTIONS = {
     key: each for key, each in SETTINGS.items() if each not in (S.DATA, S.SIZE, S.NOISE, S.PEN)
@@ -77,7 +81,8 @@ def settings_of(texts: Texts, spelling: Spelling) -> Settings:
 def checked_study(
     name: str, table: Table, given: Settings, *, model: str | None, spelling: Spelling
 ) -> Study:
-    settings = _in_new_names(table, given)
+    settings = in_new_names(table, given)
+    _check_columns(shaped(table, settings), settings)
     _check_data(name, table, settings, spelling)
     if model:
         page = MODEL_PAGES[model]
@@ -91,11 +96,29 @@ def checked_study(
     return study
 
 
-def _in_new_names(table: Table, settings: Settings) -> Settings:
+def in_new_names(table: Table, settings: Settings) -> Settings:
     """A setting may also call a renamed column by its old name, unless another now has that."""
     names = checked_names(table, settings.names(S.RENAME))
     freed = {old: new for old, new in names.items() if old not in names.values()}
     return Settings(renamed(settings.values, freed))
+
+
+def _check_columns(table: Table, settings: Settings) -> None:
+    """A column inside another value is refused as any other is, with the nearest name."""
+    names = [name for each in (S.SQUARES, S.LOGS, S.SPLINES) for name in settings.names(each)]
+    for text in settings.names(S.INTERACTIONS):
+        names += _best_reading(table, splits_of(text))
+    for text in settings.names(S.UNITS):
+        parts = text.split("=")
+        names += _best_reading(table, [["=".join(parts[:end])] for end in range(1, len(parts))])
+    if not settings[S.NOISE_COLUMNS]:  # those are features, but no columns
+        for name in names:
+            table.column(name)
+
+
+def _best_reading(table: Table, readings: Iterable[Sequence[str]]) -> Sequence[str]:
+    """A name may itself hold the sign that parts the value."""
+    return max(readings, key=lambda names: len(table.columns.keys() & names), default=())
 
 
 def _check_data(name: str, table: Table, settings: Settings, spelling: Spelling) -> None:
@@ -133,8 +156,24 @@ def _check_names(study: Study, given: Settings, spelling: Spelling) -> None:
     offered = dict.fromkeys((S.X, S.Y, S.EFFECT, S.EFFECT_BY), study.whole.feature_names)
     offered[S.SHOWN_CLASS] = list(study.data.classes)
     for setting, names in offered.items():
-        if (name := given[setting]) is not None and name not in names:
-            fault = say(
-                "{flag} cannot be {given}.", flag=spelling.name(setting.key), given=quoted(name)
+        if (name := given[setting]) is not None:
+            check_among(spelling.name(setting.key), name, names)
+
+
+def check_among(setting: str, name: str, names: Collection[str]) -> None:
+    if name not in names:
+        fault = say("{flag} cannot be {given}.", flag=setting, given=quoted(name))
+        raise DataError(sentences(fault, suggestion(name, names)))
+
+
+def only_model(study: Study, spelling: Spelling) -> Model:
+    """With many classes, softmax."""
+    if study.page == COMPARE.name:
+        raise DataError(
+            say(
+                "Comparing fits several models; to predict, choose one, such as {example}.",
+                example=spelling.model(BOOSTING.name),
             )
-            raise DataError(sentences(fault, suggestion(name, names)))
+        )
+    model: Model = models_of(study)[0].model
+    return model
