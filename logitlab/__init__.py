@@ -1,4 +1,7 @@
-"""The command, and the algorithms under a name that works both installed and in a checkout."""
+"""`explore`, and the algorithms under a name that works both installed and in a checkout."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
 
 from core import (
     BoostingParams,
@@ -12,6 +15,9 @@ from core import (
 
 __all__ = [
     "BoostingParams",
+    "Lab",
+    "View",
+    "explore",
     "fit_boosting",
     "fit_logistic",
     "fit_one_vs_rest",
@@ -19,3 +25,17 @@ __all__ = [
     "regularization_path",
     "to_xgboost_json",
 ]
+
+if TYPE_CHECKING:
+    from logitlab.lab import Lab, explore
+    from logitlab.notebook import View
+else:
+
+    def __getattr__(name: str) -> object:
+        """The algorithms need neither pandas nor Plotly, so the rest loads when it is asked for."""
+        if name not in __all__:
+            raise AttributeError(f"module 'logitlab' has no attribute {name!r}")
+        return getattr(import_module("logitlab.lab"), name)
+
+    def __dir__() -> list[str]:
+        return sorted({*globals(), *__all__})

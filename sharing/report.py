@@ -1,6 +1,6 @@
 """The current analysis as one HTML file that opens offline."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from markupsafe import Markup
 
@@ -20,12 +20,14 @@ from views.dataset.reading import reading_summary
 from views.dataset.tabs import column_table
 from views.declaring import Page, Tab
 from views.markup import html_of
+from views.offers.gathering import with_flags
+from views.offers.offer import Offer
 from views.pages import PAGES, models_of, notes_of, offers_of, warnings_of
 
 
-def report_html(study: Study) -> str:
+def report_html(study: Study, worded: Callable[[Offer], Message] = with_flags) -> str:
     page = PAGES[study.page]
-    warnings = [*offers_of(study), *warnings_of(study)]
+    warnings = [*offers_of(study, worded), *warnings_of(study)]
     first = first_page(study, models_of(study), len(warnings))
     return document(
         "report",

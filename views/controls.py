@@ -176,6 +176,19 @@ def setting_of(control: Control) -> Setting[Any] | None:
     return control.setting if isinstance(control, Fold | Later) else None
 
 
+def shown_values(controls: Iterable[Control]) -> dict[Setting[Any], Any]:
+    """A control may show another value than its setting has, as round 30 for 40."""
+    found = {}
+    for control in controls:
+        if isinstance(control, Input) and control.bound.setting:
+            found[control.bound.setting] = control.bound.value
+        elif isinstance(control, Fold | Later):
+            found |= shown_values(control.content())
+        elif isinstance(control, Expander | Line):
+            found |= shown_values(control.content)
+    return found
+
+
 def bind(setting: Setting[Any], value: Any, label: Phrase = "") -> Bound:
     return Bound(
         key=setting.key,

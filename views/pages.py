@@ -1,5 +1,6 @@
 """Every page, in the order of the bar; and what is said of a study, whichever page it is on."""
 
+from collections.abc import Callable
 from typing import Any
 
 from analysis.study import Study
@@ -12,6 +13,7 @@ from views.declaring import Page
 from views.fitted import Fitted
 from views.linear.pages import LOGISTIC, MULTICLASS, REGULARIZATION
 from views.offers.gathering import offers_for, with_flags
+from views.offers.offer import Offer
 
 MODEL_PAGES: dict[str, Page[Study]] = {
     page.name: page for page in (LOGISTIC, MULTICLASS, REGULARIZATION, BOOSTING, COMPARE)
@@ -41,9 +43,9 @@ def warnings_of(study: Study, tab: str | None = None) -> list[Message]:
     return list(dict.fromkeys(each for fitted in models_of(study) for each in fitted.warnings))
 
 
-def offers_of(study: Study) -> list[Message]:
+def offers_of(study: Study, worded: Callable[[Offer], Message] = with_flags) -> list[Message]:
     """What only the user can decide, with the flags that decide it."""
-    return [with_flags(offer) for offer in offers_for(study.table, study.settings)]
+    return [worded(offer) for offer in offers_for(study.table, study.settings)]
 
 
 def notes_of(study: Study) -> list[Message]:

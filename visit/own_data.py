@@ -14,6 +14,8 @@ from text.message import NOTHING, Message, say
 
 FINGERPRINT_LENGTH = 16
 PREFIX = "file:"  # tells the id of own data from a sample's name
+# By fingerprint. Only the server that `Lab.open` starts for its one user has any.
+HANDED: dict[str, File] = {}
 
 
 class Absence(Enum):
@@ -21,6 +23,10 @@ class Absence(Enum):
     RELOADED = auto()
     DISCONNECTED = auto()
     REMOVED = auto()
+
+
+def fingerprint_of(file: File) -> str:
+    return file.key[:FINGERPRINT_LENGTH]
 
 
 def id_of(reference: DataReference) -> str:
@@ -40,7 +46,7 @@ class OwnData:
 
     @classmethod
     def uploaded(cls, file: File) -> "OwnData":
-        return cls(DataReference(file.key[:FINGERPRINT_LENGTH]), file.name, file)
+        return cls(DataReference(fingerprint_of(file)), file.name, file)
 
     @property
     def is_here(self) -> bool:
@@ -86,7 +92,9 @@ class OwnData:
     def fetch(self, reference: DataReference) -> None:
         self.linked, self.failure, self.withheld = reference, NOTHING, False
         self.received = self.included = None
-        if reference.inline or reference.stored:
+        if handed := HANDED.get(reference.fingerprint):
+            self.name, self.upload = handed.name, handed
+        elif reference.inline or reference.stored:
             try:
                 self.received, self.included = receive(reference)
             except DataError as error:

@@ -17,12 +17,16 @@ path = list(sys.path)
 import core, logitlab, logitlab.core, logitlab.report
 from logitlab import BoostingParams, fit_boosting, fit_logistic
 
-assert logitlab.__all__ == logitlab.core.__all__ and core.OWN
+assert set(logitlab.__all__) > set(logitlab.core.__all__) and core.OWN
 assert sys.path == path and "streamlit" not in sys.modules and "data" not in sys.modules
 X, y = [[0.0]] * 4 + [[1.0]] * 4, [0, 0, 0, 1, 0, 1, 1, 1]
 assert abs(fit_logistic(X, y).predict_proba(X)[0, 1] - 0.25) < 1e-9
 trees = fit_boosting(X, y, BoostingParams(3, min_child_weight=0))
 assert (pickle.loads(pickle.dumps(trees)).predict_proba(X) == trees.predict_proba(X)).all()
+
+lab = logitlab.explore(sys.argv[1], target="Survived", model="boosting")
+assert len(lab.predict(sys.argv[1])) == 300 and "<iframe" in lab.view("tree")._repr_html_()
+assert "streamlit" not in sys.modules and "data" not in sys.modules
 """
 
 
@@ -85,7 +89,9 @@ def test_the_wheel_runs_from_any_folder(clean, visit, saved, tmp_path):
     (tmp_path / "core.py").write_text("OWN = 1")  # the user's own must not be taken for the app's
     (tmp_path / "data").mkdir()
     (tmp_path / "data" / "__init__.py").touch()
-    subprocess.run([programs / "python", "-c", USING_THE_LIBRARY], cwd=tmp_path, check=True)
+    subprocess.run(
+        [programs / "python", "-c", USING_THE_LIBRARY, saved()], cwd=tmp_path, check=True
+    )
     out = subprocess.check_output(
         [programs / "logitlab", "report", saved(), "--target", "Survived", "--format", "json"],
         cwd=tmp_path,

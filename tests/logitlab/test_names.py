@@ -9,12 +9,12 @@ import logitlab
 
 
 def test_logitlab_offers_the_names_of_core():
-    assert logitlab.__all__ == core.__all__
+    assert set(logitlab.__all__) == {*core.__all__, "explore", "Lab", "View"} <= set(dir(logitlab))
     assert all(getattr(logitlab, name) is getattr(core, name) for name in core.__all__)
 
 
 def test_importing_it_loads_no_streamlit():
-    code = "import sys, logitlab; sys.exit('streamlit' in sys.modules)"
+    code = "import sys; from logitlab import *; sys.exit('streamlit' in sys.modules)"
     assert not subprocess.run(
         [sys.executable, "-c", code], cwd=Path(__file__).parents[2]
     ).returncode

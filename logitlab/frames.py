@@ -1,0 +1,115 @@
+"""A DataFrame as a file, so that it goes the way of any upload, and what its dtypes say."""
+
+from dataclasses import dataclass
+from typing import Any, cast
+
+import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet as pq
+from pandas.api import types
+
+from analysis import settings as S
+from analysis.files import File
+from analysis.settings.kinds import Changes, Settings
+from data.column import Column
+from data.reading.grid import Placement
+from data.reading.labels import label_key
+from data.table import Table
+from logitlab.keywords import as_text
+from text.lists import quoted
+from text.message import Message, say
+
+FRAME_NAME = "DataFrame"
+READING = Settings({S.DECIMAL.key: "point"})  # or 1.234 could be taken for 1,234
+FEW_LEVELS = 20
+
+
+def file_of(frame: pd.DataFrame) -> File:
+    """Without the index."""
+    columns = [_cells(series) for _, series in frame.items()]
+    content = pa.BufferOutputStream()
+    pq.write_table(pa.table(columns, names=list(map(_name, frame.columns))), content)
+    return File(FRAME_NAME, content.getvalue().to_pybytes())
+
+
+def _name(label: object) -> str:
+    return " ".join(map(str, label)) if isinstance(label, tuple) else str(label)
+
+
+def _cells(series: "pd.Series[Any]") -> pa.Array:
+    if isinstance(series.dtype, pd.SparseDtype):
+        series = pd.Series(series.to_numpy())
+    if _holds_numbers(series) or types.is_datetime64_any_dtype(series):
+        return pa.array(series)
+    if series.dtype == object:  # its cells may be of any type, even lists
+        series = series.map(as_text, na_action="ignore")
+    codes, values = pd.factorize(series)
+    return pa.array(map(as_text, values), pa.string()).take(pa.array(codes, mask=codes < 0))
+
+
+def _holds_numbers(series: "pd.Series[Any]") -> bool:
+    return types.is_integer_dtype(series) or types.is_float_dtype(series)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Typed:
+    settings: Settings
+    doubts: dict[str, Message]  # by column
+
+
+def typed_as(frame: pd.DataFrame, table: Table, settings: Settings) -> Typed:
+    """`table` is the frame, read and shaped. What the settings already say of a column stands."""
+    decided = {table.column(n).name for s in (S.CATEGORICAL, S.NUMERIC) for n in settings.names(s)}
+    numeric, categorical, references, doubts = [], [], [], {}
+    for column in table.columns.values():
+        series = series_of(frame, table, column.name)
+        if column.name in decided:
+            continue
+        if _holds_numbers(series):
+            if column.kind != "number" and column.numbers.parsed:
+                numeric.append(column.name)
+        elif column.kind == "number" and _is_text(series):
+            if column.distinct > max(FEW_LEVELS, table.rows / 2):
+                doubts[column.name] = _too_varied(column)
+            else:
+                categorical.append(column.name)
+        elif isinstance(series.dtype, pd.CategoricalDtype):
+            if column.kind != "category":
+                categorical.append(column.name)
+            references += _first_category(column, series, settings)
+    added = {S.NUMERIC: numeric, S.CATEGORICAL: categorical, S.REFERENCE: references}
+    changes: Changes = {
+        each: (*settings.names(each), *names) for each, names in added.items() if names
+    }
+    return Typed(settings=settings.changed(changes), doubts=doubts)
+
+
+def series_of(frame: pd.DataFrame, table: Table, name: str) -> "pd.Series[Any]":
+    """By its place, since reading tidies names."""
+    return frame.iloc[:, cast(Placement, table.placement).columns[name]]
+
+
+def _is_text(series: "pd.Series[Any]") -> bool:
+    """Not a column of objects that are numbers, such as Decimals."""
+    return types.infer_dtype(series) == "string"
+
+
+def _too_varied(column: Column) -> Message:
+    return say(
+        "{column} has the dtype of text, but holds {count:,} different numbers, so it was read as"
+        " numbers. To keep it as labels, pass {keyword}.",
+        column=quoted(column.name),
+        count=column.distinct,
+        keyword=f"{S.CATEGORICAL.key}={[column.name]!r}",
+    )
+
+
+def _first_category(column: Column, series: "pd.Series[Any]", settings: Settings) -> list[str]:
+    """As a reference, where it would not be anyway. The target's order decides nothing."""
+    is_chosen = any(text.startswith(f"{column.name}=") for text in settings.names(S.REFERENCE))
+    if is_chosen or column.name == settings[S.TARGET]:
+        return []
+    levels = {label_key(name): name for name in column.labels.names}
+    keys = (label_key(as_text(each)) for each in series.cat.categories)
+    first = next((levels[key] for key in keys if key in levels), None)
+    return [f"{column.name}={first}"] if first and first != column.labels.names[0] else []

@@ -1,0 +1,191 @@
+"""The Python interface. It runs the pages' own code."""
+
+import os
+import warnings
+import webbrowser
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from analysis import settings as S
+from analysis.files import File, table_of
+from analysis.renaming import NAMING
+from analysis.scoring.reading import table_to_score
+from analysis.settings.kinds import Settings
+from analysis.shaping import shaped
+from analysis.study import Study
+from data.errors import DataError
+from logitlab import frames
+from logitlab.keywords import AS_KEYWORDS, as_text, texts_of
+from logitlab.notebook import View
+from logitlab.serving import address_with
+from logitlab.studying import (
+    OPTIONS,
+    Texts,
+    check_among,
+    checked_study,
+    file_at,
+    in_new_names,
+    only_model,
+    settings_of,
+)
+from sharing.links import DataReference, query_of, write_link
+from sharing.report import report_html
+from sharing.scored import scored_frame
+from text.lists import quoted
+from text.message import Message, say
+from views.blocks import Block, Words, charts_in
+from views.common.notes import study_summary
+from views.controls import shown_values
+from views.declaring import Tab
+from views.pages import MODEL_PAGES, notes_of, offers_of, warnings_of
+from views.scoring.notes import cell_notes
+from visit.misfits import unused_values
+from visit.own_data import fingerprint_of
+
+Data = pd.DataFrame | str | os.PathLike[str]
+
+
+def explore(
+    data: Data, target: str | None = None, *, model: str | None = None, **settings: object
+) -> "Lab":
+    """Fits a model to a DataFrame or a file.
+
+    `model` is logistic, multiclass, regularization, boosting or compare. Every other setting
+    has the name of its link parameter, as in `max_depth=4` or `features=["age", "sex"]`.
+    """
+    texts = texts_of({S.TARGET.key: target, **settings}, ["model"])
+    if model is not None:
+        check_among("model", model, MODEL_PAGES)
+    frame = data.copy(deep=False) if isinstance(data, pd.DataFrame) else None
+    recipe = _Recipe(file=_file(data), frame=frame, model=model, texts=texts)
+    study, doubts = recipe.study()
+    _warn([*doubts, *offers_of(study, AS_KEYWORDS.offer), *warnings_of(study)])
+    return Lab(replace(recipe, model=study.page), study)
+
+
+@dataclass(frozen=True, kw_only=True)
+class _Recipe:
+    file: File
+    frame: pd.DataFrame | None
+    model: str | None
+    texts: Texts
+
+    def study(self) -> tuple[Study, list[Message]]:
+        settings, doubts = settings_of(self.texts, AS_KEYWORDS), {}
+        if self.frame is not None:
+            settings = Settings({**frames.READING.values, **settings.values})
+        table = table_of(self.file, settings)
+        if self.frame is not None:
+            settings = in_new_names(table, settings)
+            typed = frames.typed_as(self.frame, shaped(table, settings), settings)
+            settings, doubts = typed.settings, typed.doubts
+        name = self.file.name
+        study = checked_study(name, table, settings, model=self.model, spelling=AS_KEYWORDS)
+        return study, [doubts[column] for column in doubts if column in study.columns_in_use]
+
+
+class Lab:
+    """A model, with its data and settings. `explore` makes one, and nothing changes it."""
+
+    def __init__(self, recipe: _Recipe, study: Study) -> None:
+        self._recipe, self._study, self._page = recipe, study, MODEL_PAGES[study.page]
+
+    def __repr__(self) -> str:
+        notes = (f"- {note}" for note in notes_of(self._study))
+        return "\n".join([f"{self._page.title}. {study_summary(self._study)}", *notes])
+
+    def predict(self, new: Data, *, contributions: bool = False, **reading: object) -> pd.DataFrame:
+        """The new rows with `predicted` and `P(class)`, and with `contributions`, `shap(column)`.
+
+        `reading` says how a file is written, as in `encoding="cp949"`, if the guess is wrong.
+        """
+        study, model = self._study, only_model(self._study, AS_KEYWORDS)
+        texts = texts_of(reading, ["contributions"], among=[each.key for each in S.READING])
+        how = settings_of(texts, AS_KEYWORDS)
+        is_frame = isinstance(new, pd.DataFrame)
+        table = table_to_score(study, _file(new), frames.READING if is_frame else how)
+        scored = scored_frame(study, model, table, contributions=contributions)
+        _warn([*table.notes, *cell_notes(study, model, table)])
+        own, added = scored.iloc[:, : len(table.columns)], scored.iloc[:, len(table.columns) :]
+        if isinstance(new, pd.DataFrame):
+            own, added = new, added.set_axis(new.index)
+        predicted = added.columns[0]
+        added[predicted] = added[predicted].map(self._labels())
+        return pd.concat([own, added], axis=1)
+
+    def _labels(self) -> dict[str, object]:
+        """Each class as the target's own value, so that `predicted == target` works."""
+        data, frame = self._study.data, self._recipe.frame
+        values: Iterable[object] = []
+        if frame is not None:
+            values = frames.series_of(frame, self._study.table, data.target).dropna().unique()
+        elif all(name.removeprefix("-").isdecimal() for name in data.classes):
+            values = map(int, data.classes)
+        by_name = {as_text(value): value for value in values}
+        if not by_name.keys() >= set(data.classes):
+            return {name: name for name in data.classes}
+        return by_name
+
+    def view(self, tab: str | None = None, **settings: object) -> View:
+        """One of the page's tabs, by its name in links. Settings apply to this view alone."""
+        name = tab or self._page.tab.default
+        check_among(S.TAB.key, name, self._page.tabs)
+        shown, study = self._page.tabs[name], self._changed(settings, ["tab"])
+        study = replace(study, settings=study.settings.changed({self._page.tab: name}))
+        blocks = shown.view(study)
+        _check_shown(study, shown, blocks, asked={*self._recipe.texts, *settings})
+        cautions = [Words(each, "warning") for each in warnings_of(study, name)]
+        return View(shown.label, [*blocks, *cautions])
+
+    def report(self, path: str | os.PathLike[str], **settings: object) -> Path:
+        """Writes one HTML file that opens offline. `title` and `note` go on its first page."""
+        text = report_html(self._changed(settings), AS_KEYWORDS.offer)
+        Path(path).write_bytes(text.encode(errors="replace"))
+        return Path(path)
+
+    def open(self) -> str:
+        """Opens the app on 127.0.0.1 and returns its address. It runs until Python exits."""
+        file, page = self._recipe.file, self._page
+        link = write_link(page, self._study.settings, DataReference(fingerprint_of(file)))
+        address = f"{address_with(file)}/{page.name}?{query_of(link)}"
+        webbrowser.open(address)
+        return address
+
+    def _changed(self, settings: dict[str, Any], others: Iterable[str] = ()) -> Study:
+        texts = {**self._recipe.texts, **texts_of(settings, others)}
+        return replace(self._recipe, texts=texts).study()[0]
+
+
+def _check_shown(study: Study, tab: Tab[Study], blocks: list[Block], asked: set[str]) -> None:
+    """Refuses what the page would replace, such as round 40 of 30 trees."""
+    drawn = shown_values([*tab.controls(study), *tab.actions(study)])
+    drawn |= {each.player.setting: each.player.current for each in charts_in(blocks) if each.player}
+    values = {key: study.settings[OPTIONS[key]] for key in asked}
+    for setting, text in unused_values(values, [], drawn):
+        if setting in NAMING:
+            check_among(setting.key, text, study.data.feature_names)
+        raise DataError(
+            say(
+                "{name} cannot be {given} with this data and model.",
+                name=setting.key,
+                given=quoted(text),
+            )
+        )
+
+
+def _file(data: Data) -> File:
+    if isinstance(data, pd.DataFrame):
+        return frames.file_of(data)
+    if not isinstance(data, str | os.PathLike):
+        kind = type(data).__name__
+        raise TypeError(str(say("Give a pandas DataFrame or a path, not {kind}.", kind=kind)))
+    return file_at(Path(data).expanduser())
+
+
+def _warn(messages: Iterable[Message]) -> None:
+    for message in messages:
+        warnings.warn(str(message), stacklevel=3)
