@@ -5,7 +5,7 @@ from scipy import linalg
 
 from core.arrays import Bools, Floats, Ints, as_weights, row_blocks
 from core.cases import Counts, cases_in, weighted_moments
-from core.linear.losses import losses_and_probabilities, targets_for
+from core.linear.losses import losses_and_probabilities, one_hot, targets_for
 from core.linear.newton import minimise
 from core.linear.penalties import ElasticNet
 from core.linear.problem import Problem
@@ -70,4 +70,5 @@ def case_influence(X: Floats, y: Ints, theta: Floats, counts: Counts = None) -> 
 
 
 def _problem(X: Floats, y: Ints, outputs: int, counts: Counts) -> Problem:
-    return Problem(X, targets_for(y, max(2, outputs)), as_weights(counts, len(X)))
+    targets = targets_for(y, 2) if outputs == 1 else one_hot(y, outputs)
+    return Problem(X, targets, as_weights(counts, len(X)))

@@ -14,7 +14,7 @@ from analysis.linear.cautions import influence
 from analysis.linear.model import linear_of
 from analysis.linear.ratio_tests import ratio_tests
 from sharing.summary import summary_of
-from tests.helpers import awkward_names, csv_of, study, view, words
+from tests.helpers import awkward_names, csv_of, models, study, view, words
 from text.table import PaperTable
 from views.blocks import Words
 from views.clipboard import pasteable_html, tab_separated
@@ -178,3 +178,11 @@ def test_copied_text_stays_text():
     assert methods[0].startswith("Logistic regression (maximum likelihood) on 90 rows")
     assert "&lt;i&gt;p&lt;/i&gt;" in pasteable_html(table)
     assert "<u>" not in pasteable_html(table)
+
+
+@pytest.mark.parametrize("chosen", [{}, {"positive": "0"}, {"reference": ("y=1",)}])
+def test_softmax_of_two_classes_has_the_logistic_table(chosen):
+    softmax, logistic = shown(page="multiclass", **chosen), shown(**chosen)
+    assert lines_of(softmax) == lines_of(logistic)
+    ours, theirs = (influence(of.data, models(of)[0]).rows for of in (softmax, logistic))
+    assert [row.move for row in ours] == pytest.approx([row.move for row in theirs])
