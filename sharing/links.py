@@ -19,6 +19,7 @@ LONGEST_QUERY = LONGEST_LINK - 200  # the rest is for the host's name and the pa
 LARGEST_PACKED_SETTINGS = 500_000
 PACKED = "z"
 DATA_PARAMETERS = {"fingerprint": "file", "inline": "rows", "stored": "store"}
+UNSTATED_PER = "unit"  # what a link without `per` has always meant, unlike a visit without a link
 
 Parameters = dict[str, list[str]]
 
@@ -72,6 +73,7 @@ def read_link(page: Page[Any], parameters: Mapping[str, Sequence[str]]) -> Link:
         **{part: given.pop(name, [""])[0] for part, name in DATA_PARAMETERS.items()}
     )
     chosen: dict[str, Any] = {} if data == DataReference() else {S.DATA.key: S.FILE}
+    has_units = any(text for each in (S.PER, S.UNITS) for text in given.get(each.key, ()))
     for setting in page.settings:
         if texts := given.pop(setting.key, None):
             try:
@@ -85,6 +87,8 @@ def read_link(page: Page[Any], parameters: Mapping[str, Sequence[str]]) -> Link:
                         expected=error.expected,
                     )
                 )
+    if chosen and S.PER in page.settings and not has_units:
+        chosen[S.PER.key] = UNSTATED_PER
     if given:
         problems.append(
             say(

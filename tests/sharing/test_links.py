@@ -180,3 +180,12 @@ def test_first_version_links_open_as_they_did(kept, store_folder):
     losses = [scores(shown.data, model, 0.5)["training"].log_loss for model in models(shown)]
     assert losses == pytest.approx(kept["training_losses"], abs=1e-6)
     assert view(shown)
+
+
+@pytest.mark.parametrize(
+    ("query", "amount"),
+    [("", "1"), ("&per=", "1"), ("&per=round", "100"), ("&units=body+mass+(g)%3D500", "500")],
+)
+def test_a_link_that_names_no_unit_gives_odds_ratios_per_1(query, amount):
+    shown = opened("logistic", f"data=penguins&tab=coefficients{query}")
+    assert f"body mass (g), per {amount} |" in words(view(shown))
