@@ -18,11 +18,12 @@ from analysis.settings.kinds import Settings
 from analysis.study import additions_of, fitted_to
 from data.additions import Additions
 from data.errors import DataError
+from sharing.links import DataReference, read_link, write_link
 from sharing.script import script_for
 from tests.helpers import csv_of, study, view, words
 from views.common.adjustments import in_force
 from views.linear.pages import LOGISTIC
-from views.pages import models_of
+from views.pages import PAGES, models_of
 
 RNG = np.random.default_rng(0)
 FRAME = pd.DataFrame(
@@ -178,3 +179,11 @@ def test_a_link_names_no_addition_of_a_feature_that_was_removed():
     ours = shown()
     settings, _ = fitted_to(ours.table, ours.settings.changed({S.FEATURES: ("dose", "sex")}))
     assert additions_of(settings) == Additions(squares=("dose",))
+
+
+@pytest.mark.parametrize("page", ["logistic", "multiclass", "regularization", "compare"])
+def test_a_link_carries_the_additions_and_the_page_lists_them(page):
+    ours = shown(page=page)
+    link = read_link(PAGES[page], write_link(PAGES[page], ours.link_settings, DataReference()))
+    assert {key: link.chosen[key] for key in ADDED} == ADDED
+    assert "Splines: age" in str(in_force(PAGES[page], ours))
