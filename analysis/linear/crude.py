@@ -98,6 +98,17 @@ def level_cases(data: Dataset, schema: Schema, feature: int) -> Ints:
     )
 
 
+def two_value_cases(data: Dataset, schema: Schema, feature: int) -> dict[float, Ints]:
+    """The training cases of each value, by class, if a number has only two, such as 0 and 1."""
+    filled = np.nan_to_num(data.values[data.train, feature], nan=schema.fills[feature])
+    low, high, classes = float(filled.min()), float(filled.max()), len(data.classes)
+    if low == high or not np.isin(filled, (low, high)).all():
+        return {}
+    cells = (filled == high) * classes + data.y[data.train]
+    cases = tally(cells, data.counts_of(data.train), 2 * classes)
+    return {low: cases[:classes], high: cases[classes:]}
+
+
 def filled_columns(data: Dataset, schema: Schema) -> list[str]:
     """The numbers that have blanks among the training rows."""
     blank = (j for j in schema.fills if np.isnan(data.values[data.train, j]).any())

@@ -186,3 +186,22 @@ def test_softmax_of_two_classes_has_the_logistic_table(chosen):
     assert lines_of(softmax) == lines_of(logistic)
     ours, theirs = (influence(of.data, models(of)[0]).rows for of in (softmax, logistic))
     assert [row.move for row in ours] == pytest.approx([row.move for row in theirs])
+
+
+def test_a_number_with_two_values_has_a_line_for_each():
+    frame = FRAME.assign(sex=np.resize([1, 2, 2], 240))
+    lines, second = lines_of(shown(frame)), frame[frame.sex == 2]
+    ratios = [interval(fit(terms, frame), "sex") for terms in ("sex", f"{ALL} + sex")]
+    assert lines["1"] == ["80", str(frame.y.sum() - second.y.sum()), *["1 (reference)"] * 2, ""]
+    assert lines["2"] == ["160", str(second.y.sum()), *ratios, ""]
+    assert "sex, per 0.471" in lines_of(shown(frame, per="sd"))
+
+
+def test_the_methods_give_the_knots_and_explain_the_gaps():
+    of = shown(FRAME.assign(twice=2 * FRAME.score), splines=("grade",))
+    methods = str(table_of(of).methods)
+    knots = [f"{knot:.4g}" for knot in np.quantile(FRAME.grade, [0.05, 0.35, 0.65, 0.95])]
+    assert "knots where “grade” is {}, {}, {} and {}.".format(*knots) in methods
+    assert "A term is left out if" in methods
+    assert "“score” and “twice” each add nothing" in methods
+    assert "left out" not in str(table_of(shown()).methods)

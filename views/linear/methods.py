@@ -1,15 +1,19 @@
 """How the table for a paper was made, in words that are copied with it."""
 
+import math
 from collections.abc import Iterator
+from dataclasses import replace
 
 from analysis import settings as S
 from analysis.linear.crude import Crude, curved_columns, filled_columns
+from analysis.linear.matrix import design_for
 from analysis.linear.model import LinearModel
 from analysis.linear.ratio_tests import NoTests, ratio_tests
 from analysis.study import Study
 from data.dataset import Dataset
+from data.terms import Bend
 from text.lists import joined, listed, quoted
-from text.message import Message, say, sentences
+from text.message import Message, say, say_count, sentences
 from text.numbers import number
 from views.linear.estimates import ESTIMATORS
 
@@ -29,6 +33,7 @@ def methods(study: Study, model: LinearModel, crude: Crude) -> Message:
         *_rows(study, model),
         *_ratios(data, model, crude),
         *_terms(model),
+        *_left_out(data, model),
         *_tests(data, model),
     )
 
@@ -100,11 +105,27 @@ def _terms(model: LinearModel) -> Iterator[Message]:
             "In an interaction, a feature's own adjusted OR holds where the other's terms are 0"
             " (for a category, at its reference level), and a product's is a ratio of ORs."
         )
+    if model.schema.floors:
+        yield say("Logarithms are natural ones.")
+    bends = (factor for term in terms for factor in term.factors if isinstance(factor, Bend))
+    for place, knots in {bend.feature: bend.knots for bend in bends}.items():
+        yield say(
+            "The restricted cubic spline has its knots where {column} is {knots}.",
+            column=quoted(model.schema.features[place].name),
+            knots=joined(number(math.exp(k) if place in model.schema.floors else k) for k in knots),
+        )
     if curved := curved_columns(model.schema):
         yield say(
             "The terms of {columns} act together, so none of their ORs is an effect on its own.",
             columns=listed(curved, 12),
         )
+
+
+def _left_out(data: Dataset, model: LinearModel) -> Iterator[Message]:
+    """A penalised fit keeps the terms that repeat others."""
+    every = design_for(data, replace(model.options, lam=1.0)).schema.terms
+    if len(every) > len(model.schema.terms):
+        yield say("A term is left out if other terms already hold the same information.")
 
 
 def _tests(data: Dataset, model: LinearModel) -> Iterator[Message]:
@@ -116,6 +137,13 @@ def _tests(data: Dataset, model: LinearModel) -> Iterator[Message]:
         "Each p is from a likelihood-ratio (LR) test that drops every term in which that feature"
         " takes part; the whole model is tested against the intercept alone."
     )
+    if untested := [name for name in data.feature_names if name not in tests.by_name]:
+        yield say_count(
+            "{columns} adds nothing to the other features, and so has no test.",
+            "{columns} each add nothing to the other features, and so have no test.",
+            len(untested),
+            columns=listed(untested, 12),
+        )
     if any(term.addition for term in model.schema.terms):
         yield say("The test of an interaction, square or spline drops only the terms that it adds.")
     if len(data.classes) > 2:

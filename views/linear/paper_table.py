@@ -2,20 +2,21 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from analysis.linear.coefficients import Coefficient, Coefficients
-from analysis.linear.crude import crude_estimates, level_cases
+from analysis.linear.crude import crude_estimates, level_cases, two_value_cases
 from analysis.linear.model import LinearModel
 from analysis.linear.ratio_tests import RatioTests, ratio_tests
 from analysis.linear.units import in_units
 from analysis.study import Study
+from core.arrays import Ints
 from data.dataset import Dataset
 from data.terms import Term
 from figures.linear.forest import WIDEST_RATIO
 from figures.linear.names import term_with_unit
 from text.message import Phrase, as_figure, say, verbatim
-from text.numbers import p_value, ratio
+from text.numbers import number, p_value, ratio
 from text.table import Cell, PaperTable
 from views.linear.methods import methods
 
@@ -44,7 +45,7 @@ class _OneClass:
     label: int
     crude: dict[str, Cell]
     adjusted: dict[str, Cell]
-    names: dict[str, Phrase]
+    estimates: dict[str, Coefficient]  # the adjusted ones
     tests: RatioTests
 
     def lines(self) -> Iterator[_Line]:
@@ -71,15 +72,21 @@ class _OneClass:
                     yield _Line(name=addition, p=self._p(addition), indented=True)
                 yield from (self._term(term) for term in own if term.addition == addition)
             return
-        term = own[0].name if own else name
-        yield _Line(
-            name=self.names.get(term, name),
-            rows=rows,
-            events=events,
-            crude=self.crude.get(term, "") if own else "",
-            adjusted=self.adjusted.get(term, LEFT_OUT),
-            p=self._p(name),
-        )
+        if not own:
+            yield _Line(name=name, rows=rows, events=events, adjusted=LEFT_OUT)
+        elif levels := list(self._two_values(own[0])):
+            yield from (_Line(name=name, p=self._p(name)), *levels)
+        else:
+            line = self._term(own[0])
+            yield replace(line, rows=rows, events=events, p=self._p(name), indented=False)
+
+    def _two_values(self, term: Term) -> Iterator[_Line]:
+        """A number such as 0 or 1 reads as a category, if its unit leads from one to the other."""
+        if term.is_plain and (cases := two_value_cases(self.data, self.model.schema, term.feature)):
+            low, high = cases
+            if high - low == self.estimates[term.name].step:
+                yield self._level(number(low, 10), cases[low], None)
+                yield self._level(number(high, 10), cases[high], term)
 
     def _category(self, place: int) -> Iterator[_Line]:
         name, schema = self.data.features[place].name, self.model.schema
@@ -89,19 +96,23 @@ class _OneClass:
         grouping, cases = schema.groupings[place], level_cases(self.data, schema, place)
         levels = list(enumerate(schema.indicators(place)))
         for group, term in [levels.pop(grouping.reference), *levels]:
-            is_reference = group == grouping.reference
-            yield _Line(
-                name=grouping.names[group],
-                rows=int(cases[group].sum()),
-                events=int(cases[group, self.label]),
-                crude=REFERENCE if is_reference else self.crude.get(term.name, ""),
-                adjusted=REFERENCE if is_reference else self.adjusted.get(term.name, LEFT_OUT),
-                indented=True,
-            )
+            own = None if group == grouping.reference else term
+            yield self._level(grouping.names[group], cases[group], own)
+
+    def _level(self, name: str, cases: Ints, term: Term | None) -> _Line:
+        """The reference level has no term."""
+        return _Line(
+            name=name,
+            rows=int(cases.sum()),
+            events=int(cases[self.label]),
+            crude=self.crude.get(term.name, "") if term else REFERENCE,
+            adjusted=self.adjusted.get(term.name, LEFT_OUT) if term else REFERENCE,
+            indented=True,
+        )
 
     def _term(self, term: Term) -> _Line:
         return _Line(
-            name=self.names[term.name],
+            name=term_with_unit(self.estimates[term.name]),
             crude=self.crude.get(term.name, ""),
             adjusted=self.adjusted[term.name],
             indented=True,
@@ -131,7 +142,7 @@ def paper_table(study: Study, model: LinearModel, found: Coefficients) -> PaperT
             label=label,
             crude={row.term: _odds_ratio(row, decimals) for row in crude if row.label == label},
             adjusted={row.term: _odds_ratio(row, decimals) for row in adjusted},
-            names={row.term: term_with_unit(row) for row in adjusted},
+            estimates={row.term: row for row in adjusted},
             tests=tests,
         ).lines()
     header = [say("Feature"), say("Rows"), say("Events"), say("Crude OR (95% CI)")]
@@ -155,14 +166,18 @@ def _decimals(rows: Sequence[Coefficient]) -> int:
 
 
 def _odds_ratio(row: Coefficient, decimals: int) -> Cell:
+    least = 10.0**-decimals
+
     def written(log_ratio: float) -> str:
         if log_ratio > WIDEST_RATIO:
             return ratio(log_ratio)
-        value, least = math.exp(log_ratio), 10.0**-decimals
+        value = math.exp(log_ratio)
         return f"< {least:.{decimals}f}" if value < least / 2 else f"{value:,.{decimals}f}"
 
     if row.log_interval is None:
         return written(row.log_ratio)
     low, high = map(written, row.log_interval)
-    value = written(row.log_ratio)
-    return as_figure(verbatim("{value} ({low}–{high})", value=value, low=low, high=high))
+    values = {"value": written(row.log_ratio), "low": low, "high": high}
+    if max(row.log_interval) > WIDEST_RATIO or math.exp(max(row.log_interval)) < least / 2:
+        return as_figure(say("{value} ({low} to {high})", **values))  # no dash before < or >
+    return as_figure(verbatim("{value} ({low}–{high})", **values))
