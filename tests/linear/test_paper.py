@@ -18,7 +18,7 @@ from tests.helpers import awkward_names, csv_of, models, study, view, words
 from text.table import PaperTable
 from views.blocks import Words
 from views.clipboard import pasteable_html, tab_separated
-from views.linear.cautions import remedies
+from views.linear.cautions import quiet_remedies, remedies
 
 
 def applicants(rows=240):
@@ -137,7 +137,14 @@ def test_a_mistyped_row_is_warned_of_by_cooks_distance():
     assert [row.number - 1 for row in rows] == np.argsort(-cooks)[:5].tolist()
     assert [row.move**2 / 5 for row in rows] == pytest.approx(np.sort(cooks)[:-6:-1], rel=1e-5)
     assert warnings_in(of)[0].startswith("1 row moves the fit")
+    assert "Check row 10 for" in warnings_in(of)[0]
     assert [list(each.changes.values()) for each in remedies(of, linear_of(of))] == [[("10",)]]
+
+
+def test_leaving_out_counted_rows_says_how_many_cases_go():
+    of = shown(FRAME.assign(n=3), count="n")
+    (button,) = quiet_remedies(of, linear_of(of))
+    assert str(button.label) == "Fit without the 5 most influential rows (15 cases)"
 
 
 def test_a_collinear_column_is_named_and_one_click_leaves_it_out():

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 
+import numpy as np
+
 from analysis import settings as S
 from analysis.linear.cautions import FEWEST_EVENTS, collinear, inflations, influence, shortage
 from analysis.linear.model import LinearModel
@@ -9,7 +11,7 @@ from analysis.linear.ratio_tests import RatioTest, ratio_tests
 from analysis.study import Study
 from data.dataset import Dataset
 from text.lists import joined, listed, quoted
-from text.message import Message, say, say_count, sentences
+from text.message import Message, say, say_count, sentences, verbatim
 from text.numbers import fixed, p_value
 from text.table import Cell, TextTable
 from views.blocks import Block, Folded, Words
@@ -41,13 +43,20 @@ def cautions(data: Dataset, model: LinearModel) -> Iterator[Message]:
             terms=few.terms,
             fewest=FEWEST_EVENTS,
         )
-    if far := influence(data, model).far_cases:
-        yield say_count(
-            "{count:,} row moves the fit by more than a standard error on its own. Check it for"
-            " mistakes, and see whether your conclusions hold without it.",
-            "{count:,} rows each move the fit by more than a standard error. Check them for"
-            " mistakes, and see whether your conclusions hold without them.",
-            far,
+    if (found := influence(data, model)).far_cases:
+        yield sentences(
+            say_count(
+                "{count:,} row moves the fit by more than a standard error on its own.",
+                "{count:,} rows each move the fit by more than a standard error.",
+                found.far_cases,
+            ),
+            say_count(
+                "Check row {rows} for mistakes, and see whether your conclusions hold without it.",
+                "Check rows {rows} for mistakes, and see whether your conclusions hold without"
+                " them.",
+                len(found.numbers),
+                rows=joined(map(str, found.numbers)),
+            ),
         )
 
 
@@ -73,13 +82,22 @@ def quiet_remedies(study: Study, model: LinearModel) -> Iterator[Button]:
 
 
 def _without_rows(study: Study, model: LinearModel) -> Button:
-    numbers = list(map(str, influence(study.data, model).numbers))
+    found = influence(study.data, model)
+    numbers = list(map(str, found.numbers))
+    label = say_count(
+        "Fit without the most influential row",
+        "Fit without the {count} most influential rows",
+        len(numbers),
+    )
+    if study.data.counts is not None:  # a counted row takes all its cases with it
+        cases = study.data.cases(np.flatnonzero(np.isin(study.data.row_numbers, found.numbers)))
+        label = verbatim(
+            "{label} ({cases})",
+            label=label,
+            cases=say_count("{count:,} case", "{count:,} cases", cases),
+        )
     return Button(
-        say_count(
-            "Fit without the most influential row",
-            "Fit without the {count} most influential rows",
-            len(numbers),
-        ),
+        label,
         {S.WITHOUT_ROWS: (*study.settings.names(S.WITHOUT_ROWS), *numbers)},
         say("Leaves out these rows of the file, until you undo it: {rows}.", rows=joined(numbers)),
     )
