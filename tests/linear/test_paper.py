@@ -115,7 +115,7 @@ def test_a_level_that_repeats_another_column_keeps_its_crude_ratio_and_costs_no_
     assert (test.df, test.statistic) == pytest.approx((1, statistic))
 
 
-def test_three_classes_are_tested_together_and_influence_is_near_a_real_refit():
+def test_three_classes_are_tested_together_and_influence_is_one_newton_step():
     frame = FRAME.assign(y=FRAME.y + (np.arange(240) % 3 == 0))
     of = shown(frame, "multiclass")
     model, full = linear_of(of), smf.mnlogit(f"y ~ {ALL}", frame).fit(disp=0)
@@ -123,10 +123,11 @@ def test_three_classes_are_tested_together_and_influence_is_near_a_real_refit():
     test = ratio_tests(of.data, model).by_name["school"]
     assert (test.df, test.statistic) == pytest.approx((4, 2 * (full.llf - rest.llf)))
     row = influence(of.data, model).rows[0]
-    refit = smf.mnlogit(f"y ~ {ALL}", frame.drop(row.number - 1)).fit(disp=0)
-    change = (refit.params - full.params).to_numpy().ravel("F")
+    without = smf.mnlogit(f"y ~ {ALL}", frame.drop(row.number - 1))
+    start = full.params.to_numpy().ravel("F")
+    change = np.linalg.solve(without.hessian(start), without.score(start))
     move = np.sqrt(change @ np.linalg.solve(full.cov_params(), change))
-    assert row.move == pytest.approx(move, rel=0.1)
+    assert row.move == pytest.approx(move, rel=1e-5)
 
 
 def test_a_mistyped_row_is_warned_of_by_cooks_distance():
