@@ -115,6 +115,12 @@ def filled_columns(data: Dataset, schema: Schema) -> list[str]:
     return [data.features[j].name for j in blank]
 
 
+def merged_blank_columns(data: Dataset, schema: Schema) -> list[str]:
+    """The categories whose blanks, among the training rows, are too few for a level."""
+    merged = (j for j, each in schema.groupings.items() if each.group_of[-1] in each.group_of[:-1])
+    return [data.features[j].name for j in merged if np.isnan(data.values[data.train, j]).any()]
+
+
 def curved_columns(schema: Schema) -> list[str]:
     """The numbers that have several terms of their own."""
     own = Counter(term.feature for term in schema.terms if len(term.features) == 1)

@@ -213,3 +213,9 @@ def test_the_methods_give_the_knots_and_explain_the_gaps():
     assert "A term is left out if" in methods
     assert "“score” and “twice” each add nothing" in methods
     assert "left out" not in str(table_of(shown()).methods)
+
+
+@pytest.mark.parametrize(("blanks", "said"), [(0, False), (3, True), (30, False)])
+def test_the_methods_say_when_blanks_are_counted_in_a_level(blanks, said):
+    frame = FRAME.assign(school=[""] * blanks + FRAME.school.tolist()[blanks:])
+    assert ("“school” count as the commonest" in str(table_of(shown(frame)).methods)) == said

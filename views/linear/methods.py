@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from analysis import settings as S
-from analysis.linear.crude import Crude, curved_columns, filled_columns
+from analysis.linear.crude import Crude, curved_columns, filled_columns, merged_blank_columns
 from analysis.linear.matrix import design_for
 from analysis.linear.model import LinearModel
 from analysis.linear.ratio_tests import NoTests, ratio_tests
@@ -68,6 +68,8 @@ def _rows(study: Study, model: LinearModel) -> Iterator[Message]:
         yield say("Some rows were edited.")
     if filled := filled_columns(data, model.schema):
         yield say("Blanks in {columns} were filled with the median.", columns=listed(filled, 12))
+    if merged := merged_blank_columns(data, model.schema):
+        yield say("Blanks in {columns} count as the commonest level.", columns=listed(merged, 12))
 
 
 def _ratios(data: Dataset, model: LinearModel, crude: Crude) -> Iterator[Message]:
