@@ -14,11 +14,11 @@ from analysis.linear.cautions import influence
 from analysis.linear.model import linear_of
 from analysis.linear.ratio_tests import ratio_tests
 from sharing.summary import summary_of
-from tests.helpers import awkward_names, csv_of, study, view, words
+from tests.helpers import awkward_names, csv_of, models, study, view, words
 from text.table import PaperTable
 from views.blocks import Words
 from views.clipboard import pasteable_html, tab_separated
-from views.linear.cautions import remedies
+from views.linear.cautions import quiet_remedies, remedies
 
 
 def applicants(rows=240):
@@ -115,7 +115,7 @@ def test_a_level_that_repeats_another_column_keeps_its_crude_ratio_and_costs_no_
     assert (test.df, test.statistic) == pytest.approx((1, statistic))
 
 
-def test_three_classes_are_tested_together_and_influence_is_near_a_real_refit():
+def test_three_classes_are_tested_together_and_influence_is_one_newton_step():
     frame = FRAME.assign(y=FRAME.y + (np.arange(240) % 3 == 0))
     of = shown(frame, "multiclass")
     model, full = linear_of(of), smf.mnlogit(f"y ~ {ALL}", frame).fit(disp=0)
@@ -123,10 +123,11 @@ def test_three_classes_are_tested_together_and_influence_is_near_a_real_refit():
     test = ratio_tests(of.data, model).by_name["school"]
     assert (test.df, test.statistic) == pytest.approx((4, 2 * (full.llf - rest.llf)))
     row = influence(of.data, model).rows[0]
-    refit = smf.mnlogit(f"y ~ {ALL}", frame.drop(row.number - 1)).fit(disp=0)
-    change = (refit.params - full.params).to_numpy().ravel("F")
+    without = smf.mnlogit(f"y ~ {ALL}", frame.drop(row.number - 1))
+    start = full.params.to_numpy().ravel("F")
+    change = np.linalg.solve(without.hessian(start), without.score(start))
     move = np.sqrt(change @ np.linalg.solve(full.cov_params(), change))
-    assert row.move == pytest.approx(move, rel=0.1)
+    assert row.move == pytest.approx(move, rel=1e-5)
 
 
 def test_a_mistyped_row_is_warned_of_by_cooks_distance():
@@ -137,7 +138,14 @@ def test_a_mistyped_row_is_warned_of_by_cooks_distance():
     assert [row.number - 1 for row in rows] == np.argsort(-cooks)[:5].tolist()
     assert [row.move**2 / 5 for row in rows] == pytest.approx(np.sort(cooks)[:-6:-1], rel=1e-5)
     assert warnings_in(of)[0].startswith("1 row moves the fit")
+    assert "Check row 10 for" in warnings_in(of)[0]
     assert [list(each.changes.values()) for each in remedies(of, linear_of(of))] == [[("10",)]]
+
+
+def test_leaving_out_counted_rows_says_how_many_cases_go():
+    of = shown(FRAME.assign(n=3), count="n")
+    (button,) = quiet_remedies(of, linear_of(of))
+    assert str(button.label) == "Fit without the 5 most influential rows (15 cases)"
 
 
 def test_a_collinear_column_is_named_and_one_click_leaves_it_out():
@@ -178,3 +186,36 @@ def test_copied_text_stays_text():
     assert methods[0].startswith("Logistic regression (maximum likelihood) on 90 rows")
     assert "&lt;i&gt;p&lt;/i&gt;" in pasteable_html(table)
     assert "<u>" not in pasteable_html(table)
+
+
+@pytest.mark.parametrize("chosen", [{}, {"positive": "0"}, {"reference": ("y=1",)}])
+def test_softmax_of_two_classes_has_the_logistic_table(chosen):
+    softmax, logistic = shown(page="multiclass", **chosen), shown(**chosen)
+    assert lines_of(softmax) == lines_of(logistic)
+    ours, theirs = (influence(of.data, models(of)[0]).rows for of in (softmax, logistic))
+    assert [row.move for row in ours] == pytest.approx([row.move for row in theirs])
+
+
+def test_a_number_with_two_values_has_a_line_for_each():
+    frame = FRAME.assign(sex=np.resize([1, 2, 2], 240))
+    lines, second = lines_of(shown(frame)), frame[frame.sex == 2]
+    ratios = [interval(fit(terms, frame), "sex") for terms in ("sex", f"{ALL} + sex")]
+    assert lines["1"] == ["80", str(frame.y.sum() - second.y.sum()), *["1 (reference)"] * 2, ""]
+    assert lines["2"] == ["160", str(second.y.sum()), *ratios, ""]
+    assert "sex, per 0.471" in lines_of(shown(frame, per="sd"))
+
+
+def test_the_methods_give_the_knots_and_explain_the_gaps():
+    of = shown(FRAME.assign(twice=2 * FRAME.score), splines=("grade",))
+    methods = str(table_of(of).methods)
+    knots = [f"{knot:.4g}" for knot in np.quantile(FRAME.grade, [0.05, 0.35, 0.65, 0.95])]
+    assert "knots where “grade” is {}, {}, {} and {}.".format(*knots) in methods
+    assert "A term is left out if" in methods
+    assert "“score” and “twice” each add nothing" in methods
+    assert "left out" not in str(table_of(shown()).methods)
+
+
+@pytest.mark.parametrize(("blanks", "said"), [(0, False), (3, True), (30, False)])
+def test_the_methods_say_when_blanks_are_counted_in_a_level(blanks, said):
+    frame = FRAME.assign(school=[""] * blanks + FRAME.school.tolist()[blanks:])
+    assert ("“school” count as the commonest" in str(table_of(shown(frame)).methods)) == said
