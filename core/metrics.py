@@ -44,6 +44,12 @@ def recall(confusion: Ints, label: int) -> Fraction:
     return Fraction(int(confusion[label, label]), int(confusion[label].sum()))
 
 
+def specificity(confusion: Ints, label: int) -> Fraction:
+    """TN / (TN + FP): of the other classes' rows, those that were not given this one."""
+    others = np.delete(confusion, label, axis=0)
+    return Fraction(int(others.sum() - others[:, label].sum()), int(others.sum()))
+
+
 def f1(confusion: Ints, label: int) -> Fraction:
     """2·TP / (2·TP + FP + FN), the harmonic mean of precision and recall."""
     predicted_and_actual = confusion[:, label].sum() + confusion[label].sum()

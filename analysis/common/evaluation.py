@@ -13,6 +13,7 @@ from core import metrics
 from core.arrays import Floats, Ints
 from core.cases import Counts, cases_in, quantiles, tally
 from core.metrics import Fraction
+from core.ranking import Ranking, ranking, roc_area_interval
 from data.dataset import Dataset
 from data.parts import Part
 
@@ -39,6 +40,7 @@ class Curves:
     label: int
     roc: Floats
     auc: float
+    auc_interval: tuple[float, float] | None  # 95%
     precision_recall: Floats
     average_precision: float
     calibration: Floats
@@ -56,6 +58,13 @@ def log_predictions(data: Dataset, model: Model, part: Part) -> Floats:
 
 def predictions(data: Dataset, model: Model, part: Part) -> Floats:
     return np.asarray(np.exp(log_predictions(data, model, part)))
+
+
+@cached
+def ranked_rows(data: Dataset, model: Model, part: Part, label: int) -> Ranking:
+    """By the probability of one class, against the rest."""
+    rows, p = data.parts[part], predictions(data, model, part)[:, label]
+    return ranking(data.y[rows] == label, p, data.counts_of(rows))
 
 
 def score_of(y: Ints, log_probabilities: Floats, threshold: float, counts: Counts = None) -> Score:
@@ -118,6 +127,7 @@ def _curves(label: int, actual: Ints, p: Floats, counts: Counts) -> Curves:
         label=label,
         roc=np.array([false_rate, true_rate])[:, thinned(len(true_rate))],
         auc=float(sklearn_metrics.auc(false_rate, true_rate)),
+        auc_interval=roc_area_interval(ranking(actual.astype(bool), p, counts)),
         precision_recall=np.array([recall, precision])[:, thinned(len(recall))],
         average_precision=float(-np.diff(recall) @ precision[:-1]),
         calibration=_calibration(actual, p, counts),

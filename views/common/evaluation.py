@@ -4,7 +4,15 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from analysis import settings as S
-from analysis.common.evaluation import MOST_CURVES, Score, curves, held_out, majority_score, scores
+from analysis.common.evaluation import (
+    MOST_CURVES,
+    Curves,
+    Score,
+    curves,
+    held_out,
+    majority_score,
+    scores,
+)
 from analysis.common.model import Model
 from analysis.study import Study
 from core import metrics
@@ -27,13 +35,15 @@ SCORING = (S.THRESHOLD, S.BALANCE)
 PER_CLASS = {
     metrics.precision: (say("Precision"), formula("TP / (TP + FP)")),
     metrics.recall: (say("Recall"), formula("TP / (TP + FN)")),
+    metrics.specificity: (say("Specificity"), formula("TN / (TN + FP)")),
     metrics.f1: (say("F1"), formula("2·TP / (2·TP + FP + FN)")),
 }
 MATRIX_TITLES = {"training": say("Training rows"), "test": say("Test rows")}
 READING = (
     say(
         "ROC and precision-recall curves try every threshold. The ROC area is the chance that a"
-        " random positive row scores above a random negative one."
+        " random positive row scores above a random negative one. Its interval is DeLong's,"
+        " and allows for the luck of which rows were scored, not of which were trained on."
     ),
     say(
         "Calibration groups the rows by predicted probability. On the diagonal, “70%” comes true"
@@ -145,15 +155,47 @@ def _matrices(study: Study, models: list[Fitted[Any]]) -> list[Charts]:
 def _one_model(study: Study, fitted: Fitted[Any]) -> Iterator[Block]:
     data, model, part = study.data, fitted.model, held_out(study.data)
     found = scores(data, model, study.threshold)
+    lines = curves(data, model, part)
     yield Words(score_sentence(study, model))
     named = {PART_TITLES[each]: score for each, score in found.items()}
     yield _score_table(named | {MAJORITY: majority_score(data)})
     if len(data.classes) > 2:
-        yield _class_table(data.classes, found[part])
+        yield _class_table(data.classes, found[part], lines)
     yield Words(_explanation(data), "small")
-    if lines := curves(data, model, part):
+    if lines and len(data.classes) == 2:
+        yield Words(_area_sentence(lines[0], PART_ROWS[part]))
+    if lines:
         figures = curve_figures({fitted.title: lines}, data, part, found[part])
         yield Charts(figures, narrowest=THREE_ABREAST)
+
+
+def _area_sentence(line: Curves, rows: Message) -> Message:
+    if line.auc_interval is None:
+        return say(
+            "The ROC area (AUC) on the {rows} is {area:.3f}. They give no interval: that takes two"
+            " rows of each class, and classes whose probabilities overlap and vary.",
+            rows=rows,
+            area=line.auc,
+        )
+    return say(
+        "The ROC area (AUC) on the {rows} is {area:.3f}, with a 95% interval of {interval}.",
+        rows=rows,
+        area=line.auc,
+        interval=area_interval(line),
+    )
+
+
+def area_interval(line: Curves) -> Cell:
+    if line.auc_interval is None:
+        return None
+    low, high = line.auc_interval
+    return as_figure(say("{low:.3f} to {high:.3f}", low=low, high=high))
+
+
+def _area_cell(line: Curves) -> Cell:
+    if line.auc_interval is None:
+        return f"{line.auc:.3f}"
+    return as_figure(say("{area:.3f} ({interval})", area=line.auc, interval=area_interval(line)))
 
 
 def _explanation(data: Dataset) -> Message:
@@ -161,7 +203,8 @@ def _explanation(data: Dataset) -> Message:
         return say(
             "Positive means {positive}. TP and FP are rows rightly and wrongly called positive, TN"
             " and FN those called negative. Precision asks how many positive calls were right;"
-            " recall, how many positives were found.",
+            " recall, or sensitivity, how many positives were found; specificity, how many"
+            " negatives were left alone.",
             positive=quoted(data.titles[1]),
         )
     averages = say(
@@ -201,14 +244,16 @@ def _score_table(found: dict[Message, Score]) -> TextTable:
     return TextTable([say("Score"), say("Formula"), *found], rows)
 
 
-def _class_table(classes: tuple[str, ...], score: Score) -> TextTable:
+def _class_table(classes: tuple[str, ...], score: Score, lines: list[Curves]) -> TextTable:
     columns = [score.per_class(metric) for metric in PER_CLASS]
     support = score.confusion.sum(axis=1)
+    areas = {line.label: _area_cell(line) for line in lines}
     rows: list[list[Cell]] = [
-        [name, *(_written(column[k]) for column in columns), int(support[k])]
+        [name, *(_written(column[k]) for column in columns), int(support[k]), areas.get(k, "")]
         for k, name in enumerate(classes)
     ]
     for title, weights in ((say("Macro average"), None), (say("Weighted average"), support)):
         averages = (percent(metrics.average(column, weights)) for column in columns)
-        rows.append([title, *averages, int(support.sum())])
-    return TextTable([say("Class"), *(name for name, _ in PER_CLASS.values()), say("Rows")], rows)
+        rows.append([title, *averages, int(support.sum()), ""])
+    names = (name for name, _ in PER_CLASS.values())
+    return TextTable([say("Class"), *names, say("Rows"), say("ROC area (95% interval)")], rows)

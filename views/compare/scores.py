@@ -26,6 +26,7 @@ from text.numbers import percent
 from text.table import Cell, TextTable
 from views.blocks import THREE_ABREAST, Block, Charts, Words
 from views.common.controls import axes, class_menu, threshold
+from views.common.evaluation import area_interval
 from views.common.surface import caption_of, disagreement, model_surface
 from views.compare.rows import explain_dispute
 from views.controls import usual
@@ -84,7 +85,7 @@ def _scores(study: Study) -> list[Block]:
         Words(_fold_verdict(found), "lead"),
         Charts(figures),
         _table(
-            [*_plain_scores(study, models), _roc_areas(study.data, models), *_fold_scores(found)]
+            [*_plain_scores(study, models), *_roc_areas(study.data, models), *_fold_scores(found)]
         ),
         Words(sentences(*notes), "small"),
     ]
@@ -123,7 +124,7 @@ def _plain_scores(study: Study, models: Models) -> Iterator[list[Cell]]:
         yield [losses[part], *(f"{each[part].log_loss:.4f}" for each in found)]
 
 
-def _roc_areas(data: Dataset, models: Models) -> list[Cell]:
+def _roc_areas(data: Dataset, models: Models) -> Iterator[list[Cell]]:
     title = say("Test ROC area") if held_out(data) == "test" else say("Training ROC area")
     if len(data.classes) > MOST_CURVES:
         title = say(
@@ -132,7 +133,11 @@ def _roc_areas(data: Dataset, models: Models) -> list[Cell]:
     elif len(data.classes) > 2:
         title = say("{score}, mean over the classes", score=title)
     areas = (mean_roc_area(data, models[kind]) for kind in KINDS)
-    return [title, *(None if area is None else f"{area:.4f}" for area in areas)]
+    yield [title, *(None if area is None else f"{area:.4f}" for area in areas)]
+    if len(data.classes) == 2:
+        lines = [line for kind in KINDS for line in curves(data, models[kind], held_out(data))]
+        if lines:
+            yield [say("Its 95% interval"), *map(area_interval, lines)]
 
 
 def _fold_scores(found: CrossValidation) -> Iterator[list[Cell]]:
