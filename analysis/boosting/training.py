@@ -8,6 +8,7 @@ from analysis import settings as S
 from analysis import workload
 from analysis.boosting.model import BoostedModel, costs_by_round
 from analysis.cache import cached, recall, remember
+from analysis.common.refitting import Refitting
 from analysis.settings.kinds import Settings
 from analysis.study import Study
 from core.arrays import Floats, Floats32, Ints
@@ -192,6 +193,14 @@ def cost_curves(run: TrainingRun) -> dict[Part, Floats]:
     if len(data.test):
         costs["test"] = costs_by_round(run.model, data, data.test)
     return costs
+
+
+def tree_refitting(run: TrainingRun) -> Refitting:
+    return Refitting(
+        key=run.key,
+        fit=lambda other: training_run(other, run.options).model,
+        seconds=boosting_seconds(run.data, run.options),
+    )
 
 
 def run_of(study: Study) -> TrainingRun:

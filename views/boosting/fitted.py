@@ -12,7 +12,8 @@ from analysis.boosting.library import (
     xgboost_arguments,
 )
 from analysis.boosting.model import BoostedModel
-from analysis.boosting.training import TrainingRun, run_of
+from analysis.boosting.training import TrainingRun, run_of, tree_refitting
+from analysis.common.refitting import Refitting
 from analysis.study import Study
 from core.boosting.xgboost_json import to_xgboost_json
 from text.message import NOTHING, Message, say, sentences
@@ -45,6 +46,9 @@ class FittedTrees(Fitted[BoostedModel]):
 
     def check(self, study: Study) -> Finding:
         return xgboost_finding(self.run)
+
+    def refitting(self, study: Study) -> Refitting:
+        return tree_refitting(self.run)
 
     def recipe(self, study: Study) -> Recipe:
         return Recipe(

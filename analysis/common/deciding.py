@@ -1,0 +1,64 @@
+"""What the settings ask of a threshold, and the one that does it best."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from analysis import settings as S
+from analysis.common.refitting import HeldOut, Refitting, held_out_folds
+from analysis.settings.kinds import Settings
+from analysis.study import Study
+from core.arrays import Floats
+from core.deciding import Best, Worths, best_threshold, mean_values
+from core.ranking import Ranking
+from data.errors import DataError
+from text.message import say
+
+# Finer than the slider's steps, since a capacity can fill within one of them.
+CANDIDATES = np.arange(round(1000 * S.THRESHOLD.low), round(1000 * S.THRESHOLD.high) + 1) / 1000
+EVERY_CASE_TAKEN = Worths(tp=1, fp=1, fn=0, tn=0)  # the best threshold then fills the capacity
+
+
+def worths_of(settings: Settings) -> Worths:
+    tp, fp, fn, tn = (float(settings[each]) for each in S.WORTHS)
+    return Worths(tp=tp, fp=fp, fn=fn, tn=tn)
+
+
+def asks_for_value(settings: Settings) -> bool:
+    return settings[S.EVALUATION] == "value" or bool(settings.overridden(S.WORTHS))
+
+
+def capacity_share(settings: Settings) -> float | None:
+    """None if every case can be handled."""
+    capacity, out_of = settings[S.CAPACITY], settings[S.OUT_OF]
+    return capacity / out_of if capacity is not None and capacity < out_of else None
+
+
+def most_taken(settings: Settings, cases: int) -> int:
+    capacity = settings[S.CAPACITY]
+    return cases if capacity is None else min(cases, capacity * cases // settings[S.OUT_OF])
+
+
+def is_over_capacity(ranked: Ranking, threshold: float, settings: Settings) -> bool:
+    return ranked.taken_at(threshold) > most_taken(settings, ranked.cases)
+
+
+def values_at(ranked: Ranking, thresholds: Floats | float, settings: Settings) -> Floats:
+    """For as many cases as the settings speak of."""
+    means = mean_values(ranked, worths_of(settings), ranked.steps_at(thresholds))
+    return means * settings[S.OUT_OF]
+
+
+@dataclass(frozen=True)
+class Chosen:
+    held: HeldOut
+    best: Best
+
+
+def chosen_on_folds(study: Study, refitting: Refitting, worths: Worths) -> Chosen:
+    settings = study.settings
+    held = held_out_folds(study.data, refitting, settings[S.FOLDS], settings[S.SEED])
+    if not held.ranked.has_both_classes:
+        raise DataError(say("One class has too few rows to hold any out."))
+    most = most_taken(settings, held.ranked.cases)
+    return Chosen(held, best_threshold(held.ranked, worths, CANDIDATES, most))
