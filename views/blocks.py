@@ -74,8 +74,15 @@ class Folded:
     blocks: Sequence["Block"]
 
 
+@dataclass(frozen=True)
+class OnlyOffline:
+    """What a page keeps behind a control. A report has none, so it shows these too."""
+
+    blocks_of: Callable[[], Sequence["Block"]]
+
+
 Text = Words | TextTable | Beside
-Block = Charts | Folded | Text
+Block = Charts | Folded | OnlyOffline | Text
 
 
 def first_row_apart(figures: Sequence[go.Figure], narrowest: int) -> list[Charts]:
@@ -110,4 +117,10 @@ def for_offline(blocks: Sequence[Block]) -> list[Block]:
             return replace(block, columns=list(map(for_offline, block.columns)))
         return block
 
-    return list(map(changed, blocks))
+    found: list[Block] = []
+    for block in blocks:
+        if isinstance(block, OnlyOffline):
+            found += for_offline(block.blocks_of())
+        else:
+            found.append(changed(block))
+    return found

@@ -18,7 +18,7 @@ from text.formula import Formula
 from text.message import Message, Phrase, say
 from text.numbers import UNDEFINED, number
 from text.table import Cell, PaperTable, TextTable
-from views.blocks import Beside, Block, Charts, Folded, Words
+from views.blocks import Beside, Block, Charts, Folded, OnlyOffline, Words
 from views.clipboard import pasteable_html, tab_separated
 from views.mathml import mathml
 
@@ -66,6 +66,8 @@ def _block(block: Block, revision: str = "") -> str:
             style = f' style="--shares:{shares}"' if shares else ""
             columns = "".join(html_of(column, revision) for column in block.columns)
             return f'<div class="beside"{style}>{columns}</div>'
+        case OnlyOffline():
+            return ""
         case PaperTable():
             methods = _block(Words(block.methods, "small"))
             return f'<div class="paper">{_copy_button(block)}{_table(block)}{methods}</div>'
