@@ -17,6 +17,7 @@ from analysis.study import Study, additions_of
 from data.dataset import Dataset
 from data.errors import DataError
 from data.table import Table
+from sharing.decisions import decision_notes, decisions_of
 from text.message import Message, for_programs
 from views.common.adjustments import in_force
 from views.linear.cautions import cautions
@@ -37,9 +38,10 @@ def summary_of(study: Study) -> dict[str, Any]:
         "classes": list(study.whole.classes),
         "columns": {role.name: _column(table, role) for role in roles(table, study.settings)},
         "reading": vars(table.dialect),
-        "notes": _written([*offers_of(study), *notes]),
+        "notes": _written([*offers_of(study), *notes, *decision_notes(study)]),
         **plain,
         "scores": {each.json_key: _scores(study, each.model) for each in models_of(study)},
+        "decisions": decisions_of(study),
     }
 
 

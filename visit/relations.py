@@ -24,6 +24,7 @@ TIED_TO_TARGET = (
     S.ALONG,
     S.NODE,
     *S.THETAS,
+    *S.WORTHS,
 )
 # What a new value makes pointless.
 OUTDATES: dict[Setting[Any], tuple[Setting[Any], ...]] = {

@@ -135,6 +135,16 @@ def test_each_step_of_the_walk_shows_the_cases(step):
     assert_same_view(*both("boosting", "three classes", PLAIN | {"walk": step, "round": 2}), "walk")
 
 
+@pytest.mark.parametrize("evaluation", ["gains", "value"])
+@pytest.mark.parametrize(
+    ("page", "name", "tab"),
+    [("logistic", "two classes", "evaluation"), ("compare", "trials", "scores")],
+)
+def test_gains_and_value_show_the_cases(page, name, tab, evaluation):
+    chosen = PLAIN | {"evaluation": evaluation, "worth_tp": 3.0, "capacity": 45}
+    assert_same_view(*both(page, name, chosen), tab)
+
+
 @pytest.mark.parametrize("name", PAIRS)
 def test_the_summaries_count_the_cases(name):
     counted, written_out = both("compare", name, PLAIN)
@@ -147,6 +157,7 @@ def test_the_summaries_count_the_cases(name):
         "separation",
         "coefficients",
         "scores",
+        "decisions",
     )
     assert_same_text(
         *(str([summary_of(each)[key] for key in keys]) for each in (counted, written_out))

@@ -1,6 +1,6 @@
 """Scores in words, and the Evaluation tab."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import Any
 
 from analysis import settings as S
@@ -21,12 +21,14 @@ from data.parts import PART_ROWS, PART_TITLES
 from figures.common.evaluation import confusion_figure, curve_figures
 from text.formula import formula
 from text.lists import joined, quoted
-from text.message import Message, as_figure, say, sentences
+from text.message import NOTHING, Message, as_figure, say, sentences
 from text.numbers import percent
 from text.table import Cell, TextTable
 from views.blocks import THREE_ABREAST, Block, Charts, Folded, Words, first_row_apart
-from views.common.controls import threshold
-from views.controls import usual
+from views.common.choosing import Models, ModelsOf
+from views.common.finding import plain_finding
+from views.common.judging import JUDGING, chooses_on_folds, judging_controls, judging_view
+from views.controls import Control, Fold, all_usual, usual
 from views.declaring import Tab
 from views.fitted import Fitted
 
@@ -98,16 +100,30 @@ def _score_sentences(study: Study, model: Model) -> Iterator[Message]:
         yield say("The classes are balanced in training, but not in these scores.")
 
 
-def evaluation_tab(models: Callable[[Study], list[Fitted[Any]]]) -> Tab[Study]:
+def evaluation_tab(models: ModelsOf) -> Tab[Study]:
     return Tab(
         label=say("Evaluation"),
-        view=lambda study: _view(study, models(study)),
-        controls=lambda study: [*threshold(study), usual(study.settings, S.BALANCE)],
+        view=lambda study: judging_view(study, models(study), _view),
+        controls=lambda study: _controls(study, models),
+        settings=JUDGING,
         place_in_report=9,
     )
 
 
-def _view(study: Study, models: list[Fitted[Any]]) -> list[Block]:
+def _controls(study: Study, models: ModelsOf) -> Iterator[Control]:
+    yield from judging_controls(study, models)
+    if not chooses_on_folds(study):
+        yield usual(study.settings, S.BALANCE)
+        return
+    yield Fold(
+        key="choosing",
+        label=say("Folds and balance"),
+        help=say("How the model is refitted when the best threshold is chosen."),
+        content=lambda: all_usual(study.settings, (S.FOLDS, S.BALANCE)),
+    )
+
+
+def _view(study: Study, models: Models) -> list[Block]:
     blocks: list[Block] = [Words(_verdict(study, models), "lead"), *_matrices(study, models)]
     for fitted in models:
         if len(models) > 1:
@@ -123,7 +139,7 @@ def _view(study: Study, models: list[Fitted[Any]]) -> list[Block]:
     return [*blocks, Words(baseline, "small"), reading]
 
 
-def _verdict(study: Study, models: list[Fitted[Any]]) -> Message:
+def _verdict(study: Study, models: Models) -> Message:
     if len(models) == 1:
         return accuracy_sentence(study, models[0].model)
     each = (
@@ -138,7 +154,7 @@ def _verdict(study: Study, models: list[Fitted[Any]]) -> Message:
     )
 
 
-def _matrices(study: Study, models: list[Fitted[Any]]) -> list[Charts]:
+def _matrices(study: Study, models: Models) -> list[Charts]:
     """The held-out rows come first, so that they are in the picture."""
     data, figures = study.data, []
     names = data.titles if REST in data.class_numbers else data.classes
@@ -156,6 +172,7 @@ def _one_model(study: Study, fitted: Fitted[Any]) -> Iterator[Block]:
     data, model, part = study.data, fitted.model, held_out(study.data)
     found = scores(data, model, study.threshold)
     lines = curves(data, model, part)
+    yield Words(plain_finding(study, model) or NOTHING)
     yield Words(score_sentence(study, model))
     named = {PART_TITLES[each]: score for each, score in found.items()}
     yield _score_table(named | {MAJORITY: majority_score(data)})

@@ -11,7 +11,7 @@ from views.boosting.controls import more_controls
 from views.boosting.fitted import fitted_trees
 from views.common.evaluation import SCORING
 from views.compare.rows import DISAGREEMENTS_TAB, DISPUTED_ROW_TAB
-from views.compare.scores import CURVES_TAB, SCORES_TAB, SURFACES_TAB
+from views.compare.scores import SURFACES_TAB, curves_tab, scores_tab
 from views.controls import Control, Fold, all_usual
 from views.declaring import Page
 from views.fitted import Fitted
@@ -51,8 +51,8 @@ COMPARE = Page[Study](
     sliders=_sliders,
     tabs={
         "surfaces": SURFACES_TAB,
-        "scores": SCORES_TAB,
-        "curves": CURVES_TAB,
+        "scores": scores_tab(_models),
+        "curves": curves_tab(_models),
         "disagreements": DISAGREEMENTS_TAB,
         "row": DISPUTED_ROW_TAB,
     },

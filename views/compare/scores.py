@@ -24,12 +24,21 @@ from text.lists import quoted
 from text.message import Message, say, sentences
 from text.numbers import percent
 from text.table import Cell, TextTable
-from views.blocks import THREE_ABREAST, Block, Charts, Words
+from views.blocks import THREE_ABREAST, Block, Charts, OnlyOffline, Words
+from views.common.choosing import ModelsOf
 from views.common.controls import axes, class_menu, threshold
 from views.common.evaluation import area_interval
+from views.common.judging import (
+    JUDGING,
+    chooses_on_folds,
+    gains_and_value,
+    judged_by,
+    judging_controls,
+    judging_view,
+)
 from views.common.surface import caption_of, disagreement, model_surface
 from views.compare.rows import explain_dispute
-from views.controls import usual
+from views.controls import Control, usual
 from views.declaring import Tab
 
 
@@ -182,17 +191,34 @@ SURFACES_TAB = Tab[Study](
     controls=lambda study: [*axes(study), *threshold(study)],
     place_in_report=1,
 )
-SCORES_TAB = Tab[Study](
-    label=say("Scores"),
-    view=_scores,
-    controls=lambda study: [usual(study.settings, S.FOLDS)],
-    settings=(S.FOLDS,),
-)
-CURVES_TAB = Tab(
-    label=say("ROC and calibration"),
-    view=_roc_and_calibration,
-    controls=class_menu,
-    settings=(S.SHOWN_CLASS,),
-    ignores=(S.THRESHOLD,),
-    place_in_report=2,
-)
+
+
+def scores_tab(models: ModelsOf) -> Tab[Study]:
+    def controls(study: Study) -> Iterator[Control]:
+        yield from judging_controls(study, models)
+        if judged_by(study) == "scores" or chooses_on_folds(study):
+            yield usual(study.settings, S.FOLDS)
+
+    return Tab(
+        label=say("Scores"),
+        view=lambda study: judging_view(study, models(study), lambda study, _: _scores(study)),
+        controls=controls,
+        settings=JUDGING,
+    )
+
+
+def curves_tab(models: ModelsOf) -> Tab[Study]:
+    def view(study: Study) -> list[Block]:
+        blocks = _roc_and_calibration(study)
+        if study.settings[S.TAB] == "scores":  # a report then has that tab, with these in it
+            return blocks
+        return [*blocks, OnlyOffline(lambda: gains_and_value(study, models(study)))]
+
+    return Tab(
+        label=say("ROC and calibration"),
+        view=view,
+        controls=class_menu,
+        settings=(S.SHOWN_CLASS,),
+        ignores=(S.THRESHOLD,),
+        place_in_report=2,
+    )

@@ -1,0 +1,103 @@
+"""What the Gains and Value views share: the threshold chosen on folds, and the words on it."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from typing import Any
+
+from analysis import settings as S
+from analysis.common.deciding import Chosen, chosen_on_folds
+from analysis.study import Study
+from analysis.workload import LongWorkError
+from core.deciding import Worths
+from data.errors import DataError
+from text.message import NOTHING, Message, say, say_count, sentences
+from views.blocks import Words
+from views.controls import Button, Control, Later, number_box
+from views.fitted import Fitted
+
+Models = Sequence[Fitted[Any]]
+ModelsOf = Callable[[Study], Models]
+FEW_ROWS = 20  # of a class; one of them is then over 5% of it
+
+
+def choose(study: Study, fitted: Fitted[Any], worths: Worths) -> Chosen | Message:
+    """Or why no threshold can be chosen."""
+    try:
+        return chosen_on_folds(study, fitted.refitting(study), worths)
+    except LongWorkError:
+        raise
+    except DataError as error:
+        cannot = say("No threshold can be chosen on folds of the training rows.")
+        return sentences(cannot, error.message)
+
+
+def best_of(chosen: Chosen | Message) -> float | None:
+    return chosen.best.threshold if isinstance(chosen, Chosen) else None
+
+
+def heading(fitted: Fitted[Any], models: Models) -> Words:
+    return Words(fitted.title if len(models) > 1 else NOTHING, "heading")
+
+
+def capacity_boxes(study: Study) -> Iterator[Control]:
+    yield replace(number_box(S.CAPACITY, study.settings[S.CAPACITY]), if_empty=say("all"))
+    yield number_box(S.OUT_OF, study.settings[S.OUT_OF])
+
+
+def best_buttons(study: Study, models_of: ModelsOf, worths: Worths) -> Control:
+    def buttons() -> Iterator[Control]:
+        models = models_of(study)
+        for fitted in models:
+            best, label = best_of(choose(study, fitted, worths)), say("Use the best")
+            if len(models) > 1:
+                label = say("Use the best for {model}", model=fitted.title)
+            yield Button(
+                label,
+                {} if best is None else {S.THRESHOLD: best},
+                say("Moves the threshold to the one that does best on folds of the training rows."),
+                disabled=best in (None, study.threshold),
+            )
+
+    return Later(S.THRESHOLD, buttons)
+
+
+def choice_cautions(chosen: Chosen | Message) -> Iterator[Message]:
+    if isinstance(chosen, Message):
+        yield chosen
+        return
+    if (beyond := chosen.best.beyond) is not None:
+        if beyond < S.THRESHOLD.low:
+            yield say(
+                "A threshold near {beyond:.2g} would do better, but it cannot be set below {low:g}."
+                " Balancing the classes raises a rare class's probabilities.",
+                beyond=beyond,
+                low=S.THRESHOLD.low,
+            )
+        else:
+            yield say(
+                "A threshold above {high:g} would do better, but it cannot be set so high.",
+                high=S.THRESHOLD.high,
+            )
+    ranked = chosen.held.ranked
+    if (fewest := min(ranked.positives, ranked.negatives)) < FEW_ROWS:
+        yield say_count(
+            "The choice is rough: the folds hold only {count} row of one class.",
+            "The choice is rough: the folds hold only {count} rows of one class.",
+            fewest,
+        )
+
+
+def how_chosen(study: Study, chosen: Chosen | Message) -> Message:
+    if isinstance(chosen, Message):
+        return NOTHING
+    method = say(
+        "For the held-out folds, the training rows are cut into {folds} parts, and each is scored"
+        " by a model that was fitted to the others with the same settings.",
+        folds=chosen.held.folds,
+    )
+    if len(study.data.test):
+        return sentences(method, say("The test rows play no part in the choice."))
+    flattered = say(
+        "With no test rows, the choice is judged on the folds that made it, which flatters it."
+    )
+    return sentences(method, flattered)
