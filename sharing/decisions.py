@@ -34,7 +34,7 @@ def decision_notes(study: Study) -> Iterator[Message]:
         yield sign_caution(study) if len(study.data.classes) == 2 else NEEDS_TWO_CLASSES
     for fitted in models_of(study):
         if chosen := _chosen(study, fitted):
-            yield from choice_cautions(chosen)
+            yield from choice_cautions(study, chosen)
 
 
 def _chosen(study: Study, fitted: Fitted[Any]) -> Chosen | Message | None:

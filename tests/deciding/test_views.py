@@ -107,10 +107,11 @@ def test_each_compared_model_is_judged_on_the_test_rows_at_its_own_best():
 @pytest.mark.parametrize(
     ("chosen", "claim"),
     [
-        ({"worth_fp": -50.0}, "it is best to take nobody"),
-        ({"worth_tp": 50.0}, "it is best to take everybody"),
+        ({"worth_fp": -50.0}, "no threshold beats taking nobody"),
+        ({"worth_tp": 50.0}, "no threshold beats taking everybody"),
         ({"worth_fp": 30.0}, "give it a minus sign"),
         ({"worth_tp": 0.0, "worth_fp": 0.0}, "no threshold is better"),
+        ({"capacity": 1}, "no threshold within the capacity beats taking nobody"),
         ({"capacity": 500}, "Handling 500 out of 100 is no limit"),
         ({"capacity": 30, "threshold": 0.2}, "takes 50%, which is more than you can handle"),
         ({}, "judged on the folds that made it"),
@@ -123,7 +124,7 @@ def test_what_needs_saying_is_said(chosen, claim):
 def test_a_threshold_out_of_reach_is_named_and_balancing_brings_it_in():
     rare = b"plan,Churn,n\na,Yes,50\na,No,10000\nb,Yes,10\nb,No,100000\n"
     chosen = WHOLE | {"evaluation": "value", "worth_tp": 1000.0}
-    assert "cannot be set below 0.01" in said(study("logistic", rare, **chosen))
+    assert "below 0.01 does better" in said(study("logistic", rare, **chosen))
     assert "cannot be set" not in said(study("logistic", rare, **chosen, balance=True))
 
 
@@ -225,3 +226,15 @@ def test_worths_wait_for_their_own_target():
     tab = Tab().upload(csv_of(passengers())).choose(**WORTHS)
     assert tab.choose(target="Sex")["worth_tp"] == 1
     assert tab.choose(target="Survived")["worth_tp"] == 100
+
+
+def test_a_threshold_that_beats_the_best_on_the_test_rows_is_put_down_to_chance():
+    content, chosen = csv_of(passengers()), {"evaluation": "value"}
+    shown = study("logistic", content, **chosen)
+    data, best = shown.data, buttons(shown)[0].changes[S.THRESHOLD]
+    p = models(shown)[0].probabilities(data.values, data.test)[:, 1]
+    totals = {t: (2 * data.y[data.test] - 1) @ (p >= t) for t in [best, *np.arange(1, 20) / 20]}
+    assert max(totals.values()) > totals[best]
+    for threshold, total in totals.items():
+        text = said(study("logistic", content, **chosen, threshold=threshold))
+        assert ("happens to beat" in text) == (total > totals[best])

@@ -61,23 +61,12 @@ def best_buttons(study: Study, models_of: ModelsOf, worths: Worths) -> Control:
     return Later(S.THRESHOLD, buttons)
 
 
-def choice_cautions(chosen: Chosen | Message) -> Iterator[Message]:
+def choice_cautions(study: Study, chosen: Chosen | Message) -> Iterator[Message]:
     if isinstance(chosen, Message):
         yield chosen
         return
-    if (beyond := chosen.best.beyond) is not None:
-        if beyond < S.THRESHOLD.low:
-            yield say(
-                "A threshold near {beyond:.2g} would do better, but it cannot be set below {low:g}."
-                " Balancing the classes raises a rare class's probabilities.",
-                beyond=beyond,
-                low=S.THRESHOLD.low,
-            )
-        else:
-            yield say(
-                "A threshold above {high:g} would do better, but it cannot be set so high.",
-                high=S.THRESHOLD.high,
-            )
+    if chosen.best.beyond is not None:
+        yield _out_of_reach(study, chosen.best.beyond)
     ranked = chosen.held.ranked
     if (fewest := min(ranked.positives, ranked.negatives)) < FEW_ROWS:
         yield say_count(
@@ -85,6 +74,22 @@ def choice_cautions(chosen: Chosen | Message) -> Iterator[Message]:
             "The choice is rough: the folds hold only {count} rows of one class.",
             fewest,
         )
+
+
+def _out_of_reach(study: Study, better: float) -> Message:
+    if better > S.THRESHOLD.high:
+        return say(
+            "On held-out folds a threshold above {high:g} does better, but it cannot be set so"
+            " high.",
+            high=S.THRESHOLD.high,
+        )
+    too_low = say(
+        "On held-out folds a threshold below {low:g} does better, but it cannot be set so low.",
+        low=S.THRESHOLD.low,
+    )
+    if study.settings[S.BALANCE]:
+        return too_low
+    return sentences(too_low, say("Balancing the classes raises a rare class's probabilities."))
 
 
 def how_chosen(study: Study, chosen: Chosen | Message) -> Message:

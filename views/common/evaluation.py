@@ -26,7 +26,7 @@ from text.numbers import percent
 from text.table import Cell, TextTable
 from views.blocks import THREE_ABREAST, Block, Charts, Folded, Words, first_row_apart
 from views.common.choosing import Models, ModelsOf
-from views.common.finding import plain_finding
+from views.common.finding import capacity_sentence, plain_finding
 from views.common.judging import JUDGING, chooses_on_folds, judging_controls, judging_view
 from views.controls import Control, Fold, all_usual, usual
 from views.declaring import Tab
@@ -125,9 +125,11 @@ def _controls(study: Study, models: ModelsOf) -> Iterator[Control]:
 
 def _view(study: Study, models: Models) -> list[Block]:
     blocks: list[Block] = [Words(_verdict(study, models), "lead"), *_matrices(study, models)]
+    blocks.append(Words(capacity_sentence(study)))
     for fitted in models:
         if len(models) > 1:
-            blocks.append(Words(fitted.title, "heading"))
+            finding = plain_finding(study, fitted.model) or NOTHING
+            blocks += [Words(fitted.title, "heading"), Words(finding)]
         blocks += _one_model(study, fitted)
     baseline = say(
         "“{majority}” predicts the commonest training class for all the {rows}. Its log loss is"
@@ -141,7 +143,8 @@ def _view(study: Study, models: Models) -> list[Block]:
 
 def _verdict(study: Study, models: Models) -> Message:
     if len(models) == 1:
-        return accuracy_sentence(study, models[0].model)
+        model = models[0].model
+        return sentences(accuracy_sentence(study, model), plain_finding(study, model) or NOTHING)
     each = (
         say("{share} for {model}", share=_accuracy(study, fitted.model), model=fitted.title)
         for fitted in models
@@ -172,7 +175,6 @@ def _one_model(study: Study, fitted: Fitted[Any]) -> Iterator[Block]:
     data, model, part = study.data, fitted.model, held_out(study.data)
     found = scores(data, model, study.threshold)
     lines = curves(data, model, part)
-    yield Words(plain_finding(study, model) or NOTHING)
     yield Words(score_sentence(study, model))
     named = {PART_TITLES[each]: score for each, score in found.items()}
     yield _score_table(named | {MAJORITY: majority_score(data)})

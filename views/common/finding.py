@@ -95,6 +95,8 @@ def capacity_sentence(study: Study) -> Message:
             out_of=S.OUT_OF.label,
             **values,
         )
+    if settings[S.OUT_OF] == 100:
+        return say("You can handle {share} of the cases.", share=percent(limit))
     return say(
         "You can handle {capacity:,} out of {cases:,}, or {share}.", share=percent(limit), **values
     )

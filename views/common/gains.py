@@ -12,7 +12,6 @@ from core.arrays import Floats
 from core.ranking import Ranking
 from figures.common.deciding import GainsLine, gains_figures
 from figures.theme import ACCENT, INK, class_colour
-from text.lists import joined
 from text.message import Message, say, sentences
 from text.numbers import fixed, percent
 from text.table import Cell, TextTable
@@ -94,16 +93,17 @@ def _verdict(study: Study, lines: list[GainsLine]) -> Message:
         return finding_at_threshold(study, ranked)
     if len(lines) == 1:
         return finding(study, ranked, share)
-    found = (
-        say("{share} for {model}", share=rounded(float(each.ranked.gains(share))), model=each.name)
-        for each in lines
-    )
+    first, second = lines
     return say(
-        "The top {share} of {rows} hold this much of {outcome}: {found}.",
+        "Taking the top {share} of {rows} finds {found} of the {outcome} cases by {model}, and"
+        " {other_found} by {other}.",
         share=rounded(share),
         rows=judged_rows(study),
         outcome=outcome(study),
-        found=joined(found),
+        found=rounded(float(first.ranked.gains(share))),
+        model=first.name,
+        other_found=rounded(float(second.ranked.gains(share))),
+        other=second.name,
     )
 
 
@@ -113,7 +113,7 @@ def _one_model(study: Study, fitted: Fitted[Any], is_one_of_two: bool) -> Iterat
         chosen = choose(study, fitted, EVERY_CASE_TAKEN)
         if isinstance(chosen, Chosen):
             yield Words(_filling(study, chosen, ranked))
-        yield from (Words(each, "warning") for each in choice_cautions(chosen))
+        yield from (Words(each, "warning") for each in choice_cautions(study, chosen))
     if len(study.data.classes) == 2 and (is_one_of_two or fills_capacity(study)):
         yield Words(threshold_sentence(study, ranked, judged_rows(study)))
     yield _table(ranked, top_shares(study, ranked))

@@ -10,6 +10,7 @@ from analysis import settings as S
 from analysis.common.deciding import (
     CANDIDATES,
     Chosen,
+    capacity_share,
     is_over_capacity,
     most_taken,
     values_at,
@@ -109,7 +110,7 @@ def value_view(study: Study, models: Models) -> list[Block]:
         blocks += [
             heading(each.fitted, models),
             Words(sentences(verdict, *_consequences(study, each))),
-            *(Words(caution, "warning") for caution in choice_cautions(each.chosen)),
+            *(Words(caution, "warning") for caution in choice_cautions(study, each.chosen)),
             _table(study, each),
             Folded(say("How the value is worked out"), list(worked)),
         ]
@@ -177,20 +178,23 @@ def _verdict(study: Study, valued: _Valued) -> Message:
     }
     current = say("On the {rows}, the threshold of {threshold:g} is worth {now} {per}.", **values)
     take = valued.chosen.best.take if isinstance(valued.chosen, Chosen) else None
+    if take == "nobody" and capacity_share(study.settings):
+        none_fits = say("On held-out folds, no threshold within the capacity beats taking nobody.")
+        return sentences(none_fits, current)
     if take == "nobody":
-        return sentences(say("On held-out folds, it is best to take nobody."), current)
+        return sentences(say("On held-out folds, no threshold beats taking nobody."), current)
     if take == "everybody":
-        return sentences(say("On held-out folds, it is best to take everybody."), current)
+        return sentences(say("On held-out folds, no threshold beats taking everybody."), current)
     if valued.best is None:
         return current
     if valued.best == study.threshold:
         return say(
-            "Held-out folds choose this threshold, {threshold:g}. On the {rows} it is worth {now}"
-            " {per}.",
+            "This threshold, {threshold:g}, is the best on held-out folds. On the {rows} it is"
+            " worth {now} {per}.",
             **values,
         )
     return say(
-        "Held-out folds choose a threshold of {best:g}. On the {rows} it is worth {value} {per},"
+        "The best threshold on held-out folds is {best:g}. On the {rows} it is worth {value} {per},"
         " against {now} at {threshold:g}.",
         best=valued.best,
         value=number(valued.value(valued.best)),
