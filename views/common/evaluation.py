@@ -1,10 +1,18 @@
 """Scores in words, and the Evaluation tab."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import Any
 
 from analysis import settings as S
-from analysis.common.evaluation import MOST_CURVES, Score, curves, held_out, majority_score, scores
+from analysis.common.evaluation import (
+    MOST_CURVES,
+    Curves,
+    Score,
+    curves,
+    held_out,
+    majority_score,
+    scores,
+)
 from analysis.common.model import Model
 from analysis.study import Study
 from core import metrics
@@ -13,12 +21,14 @@ from data.parts import PART_ROWS, PART_TITLES
 from figures.common.evaluation import confusion_figure, curve_figures
 from text.formula import formula
 from text.lists import joined, quoted
-from text.message import Message, as_figure, say, sentences
+from text.message import NOTHING, Message, as_figure, say, sentences
 from text.numbers import percent
 from text.table import Cell, TextTable
 from views.blocks import THREE_ABREAST, Block, Charts, Folded, Words, first_row_apart
-from views.common.controls import threshold
-from views.controls import usual
+from views.common.choosing import Models, ModelsOf
+from views.common.finding import capacity_sentence, plain_finding
+from views.common.judging import JUDGING, chooses_on_folds, judging_controls, judging_view
+from views.controls import Control, Fold, all_usual, usual
 from views.declaring import Tab
 from views.fitted import Fitted
 
@@ -27,13 +37,15 @@ SCORING = (S.THRESHOLD, S.BALANCE)
 PER_CLASS = {
     metrics.precision: (say("Precision"), formula("TP / (TP + FP)")),
     metrics.recall: (say("Recall"), formula("TP / (TP + FN)")),
+    metrics.specificity: (say("Specificity"), formula("TN / (TN + FP)")),
     metrics.f1: (say("F1"), formula("2·TP / (2·TP + FP + FN)")),
 }
 MATRIX_TITLES = {"training": say("Training rows"), "test": say("Test rows")}
 READING = (
     say(
         "ROC and precision-recall curves try every threshold. The ROC area is the chance that a"
-        " random positive row scores above a random negative one."
+        " random positive row scores above a random negative one. Its interval is DeLong's,"
+        " and allows for the luck of which rows were scored, not of which were trained on."
     ),
     say(
         "Calibration groups the rows by predicted probability. On the diagonal, “70%” comes true"
@@ -88,20 +100,36 @@ def _score_sentences(study: Study, model: Model) -> Iterator[Message]:
         yield say("The classes are balanced in training, but not in these scores.")
 
 
-def evaluation_tab(models: Callable[[Study], list[Fitted[Any]]]) -> Tab[Study]:
+def evaluation_tab(models: ModelsOf) -> Tab[Study]:
     return Tab(
         label=say("Evaluation"),
-        view=lambda study: _view(study, models(study)),
-        controls=lambda study: [*threshold(study), usual(study.settings, S.BALANCE)],
+        view=lambda study: judging_view(study, models(study), _view),
+        controls=lambda study: _controls(study, models),
+        settings=JUDGING,
         place_in_report=9,
     )
 
 
-def _view(study: Study, models: list[Fitted[Any]]) -> list[Block]:
+def _controls(study: Study, models: ModelsOf) -> Iterator[Control]:
+    yield from judging_controls(study, models)
+    if not chooses_on_folds(study):
+        yield usual(study.settings, S.BALANCE)
+        return
+    yield Fold(
+        key="choosing",
+        label=say("Folds and balance"),
+        help=say("How the model is refitted when the best threshold is chosen."),
+        content=lambda: all_usual(study.settings, (S.FOLDS, S.BALANCE)),
+    )
+
+
+def _view(study: Study, models: Models) -> list[Block]:
     blocks: list[Block] = [Words(_verdict(study, models), "lead"), *_matrices(study, models)]
+    blocks.append(Words(capacity_sentence(study)))
     for fitted in models:
         if len(models) > 1:
-            blocks.append(Words(fitted.title, "heading"))
+            finding = plain_finding(study, fitted.model) or NOTHING
+            blocks += [Words(fitted.title, "heading"), Words(finding)]
         blocks += _one_model(study, fitted)
     baseline = say(
         "“{majority}” predicts the commonest training class for all the {rows}. Its log loss is"
@@ -113,9 +141,10 @@ def _view(study: Study, models: list[Fitted[Any]]) -> list[Block]:
     return [*blocks, Words(baseline, "small"), reading]
 
 
-def _verdict(study: Study, models: list[Fitted[Any]]) -> Message:
+def _verdict(study: Study, models: Models) -> Message:
     if len(models) == 1:
-        return accuracy_sentence(study, models[0].model)
+        model = models[0].model
+        return sentences(accuracy_sentence(study, model), plain_finding(study, model) or NOTHING)
     each = (
         say("{share} for {model}", share=_accuracy(study, fitted.model), model=fitted.title)
         for fitted in models
@@ -128,7 +157,7 @@ def _verdict(study: Study, models: list[Fitted[Any]]) -> Message:
     )
 
 
-def _matrices(study: Study, models: list[Fitted[Any]]) -> list[Charts]:
+def _matrices(study: Study, models: Models) -> list[Charts]:
     """The held-out rows come first, so that they are in the picture."""
     data, figures = study.data, []
     names = data.titles if REST in data.class_numbers else data.classes
@@ -145,15 +174,47 @@ def _matrices(study: Study, models: list[Fitted[Any]]) -> list[Charts]:
 def _one_model(study: Study, fitted: Fitted[Any]) -> Iterator[Block]:
     data, model, part = study.data, fitted.model, held_out(study.data)
     found = scores(data, model, study.threshold)
+    lines = curves(data, model, part)
     yield Words(score_sentence(study, model))
     named = {PART_TITLES[each]: score for each, score in found.items()}
     yield _score_table(named | {MAJORITY: majority_score(data)})
     if len(data.classes) > 2:
-        yield _class_table(data.classes, found[part])
+        yield _class_table(data.classes, found[part], lines)
     yield Words(_explanation(data), "small")
-    if lines := curves(data, model, part):
+    if lines and len(data.classes) == 2:
+        yield Words(_area_sentence(lines[0], PART_ROWS[part]))
+    if lines:
         figures = curve_figures({fitted.title: lines}, data, part, found[part])
         yield Charts(figures, narrowest=THREE_ABREAST)
+
+
+def _area_sentence(line: Curves, rows: Message) -> Message:
+    if line.auc_interval is None:
+        return say(
+            "The ROC area (AUC) on the {rows} is {area:.3f}. They give no interval: that takes two"
+            " rows of each class, and classes whose probabilities overlap and vary.",
+            rows=rows,
+            area=line.auc,
+        )
+    return say(
+        "The ROC area (AUC) on the {rows} is {area:.3f}, with a 95% interval of {interval}.",
+        rows=rows,
+        area=line.auc,
+        interval=area_interval(line),
+    )
+
+
+def area_interval(line: Curves) -> Cell:
+    if line.auc_interval is None:
+        return None
+    low, high = line.auc_interval
+    return as_figure(say("{low:.3f} to {high:.3f}", low=low, high=high))
+
+
+def _area_cell(line: Curves) -> Cell:
+    if line.auc_interval is None:
+        return f"{line.auc:.3f}"
+    return as_figure(say("{area:.3f} ({interval})", area=line.auc, interval=area_interval(line)))
 
 
 def _explanation(data: Dataset) -> Message:
@@ -161,7 +222,8 @@ def _explanation(data: Dataset) -> Message:
         return say(
             "Positive means {positive}. TP and FP are rows rightly and wrongly called positive, TN"
             " and FN those called negative. Precision asks how many positive calls were right;"
-            " recall, how many positives were found.",
+            " recall, or sensitivity, how many positives were found; specificity, how many"
+            " negatives were left alone.",
             positive=quoted(data.titles[1]),
         )
     averages = say(
@@ -201,14 +263,16 @@ def _score_table(found: dict[Message, Score]) -> TextTable:
     return TextTable([say("Score"), say("Formula"), *found], rows)
 
 
-def _class_table(classes: tuple[str, ...], score: Score) -> TextTable:
+def _class_table(classes: tuple[str, ...], score: Score, lines: list[Curves]) -> TextTable:
     columns = [score.per_class(metric) for metric in PER_CLASS]
     support = score.confusion.sum(axis=1)
+    areas = {line.label: _area_cell(line) for line in lines}
     rows: list[list[Cell]] = [
-        [name, *(_written(column[k]) for column in columns), int(support[k])]
+        [name, *(_written(column[k]) for column in columns), int(support[k]), areas.get(k, "")]
         for k, name in enumerate(classes)
     ]
     for title, weights in ((say("Macro average"), None), (say("Weighted average"), support)):
         averages = (percent(metrics.average(column, weights)) for column in columns)
-        rows.append([title, *averages, int(support.sum())])
-    return TextTable([say("Class"), *(name for name, _ in PER_CLASS.values()), say("Rows")], rows)
+        rows.append([title, *averages, int(support.sum()), ""])
+    names = (name for name, _ in PER_CLASS.values())
+    return TextTable([say("Class"), *names, say("Rows"), say("ROC area (95% interval)")], rows)
