@@ -23,7 +23,8 @@ from core.linear.inference import Z_95
 from data.dataset import Dataset
 from data.schema import Schema
 
-RANKING_ROWS, CURVE_ROWS, MOST_CURVES, SPLIT_RANGES = 200, 1000, 4, 3
+RANKING_ROWS, MOST_CURVES, SPLIT_RANGES = 200, 4, 3
+PREDICTIONS = 35_000  # for one curve: its points, times the rows that each averages over
 TINY = 1e-12
 
 
@@ -72,7 +73,6 @@ class Curve:
     band: tuple[Floats, Floats] | None
     cases: Ints  # in each of the column's bins
     rates: Floats  # observed there; NaN where there are no cases
-    is_sampled: bool
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -86,6 +86,7 @@ class Effect:
     groups: Bins | None  # of the second column
     curves: tuple[Curve, ...]  # one for each of those; or the overall one
     ungrouped: int
+    sampled_rows: int | None  # None if the curves average over all rows
 
 
 @cached
@@ -94,15 +95,16 @@ def effect(
 ) -> Effect:
     cases, bins = training_cases(data), column_bins(data, averager.schema)[feature]
     points = curve_points(bins)
+    most = PREDICTIONS // len(points) // 100 * 100
 
     def curve(places: Ints) -> Curve:
         own, of_case = cases.where(places), bins.of_case[places]
-        sample = own.sample(CURVE_ROWS)
+        sample = own.sample(most)
         p = averager.over(sample)(feature, points)[:, label]
         errors = averager.errors(sample, feature, points, label) if averager.errors else None
         sizes, rates = _observed(own, of_case, len(bins.points), label)
         band = None if errors is None else _band(p, errors)
-        return Curve(p=p, band=band, cases=sizes, rates=rates, is_sampled=sample is not own)
+        return Curve(p=p, band=band, cases=sizes, rates=rates)
 
     overall = curve(np.arange(len(cases.y)))
     groups, curves = None, [overall]
@@ -120,6 +122,7 @@ def effect(
         groups=groups,
         curves=tuple(curves),
         ungrouped=cases.total - int(groups.cases.sum()) if groups else 0,
+        sampled_rows=most if len(cases.y) > most else None,
     )
 
 

@@ -11,12 +11,14 @@ from analysis.boosting.shap import tree_shap
 from analysis.boosting.training import run_of, trees_of
 from analysis.effects.averages import linear_averager, tree_averager
 from analysis.effects.curves import effect, ranking
+from analysis.linear.marginal import marginal_effects
 from analysis.linear.model import linear_of
 from analysis.linear.row import from_average_row
 from core.boosting.xgboost_json import to_xgboost_json
 from tests.helpers import csv_of, passengers, study, view
 from tests.linear.test_marginal import fitted, made_up
 from views.blocks import Click, charts_in
+from views.pages import PAGES
 
 
 @pytest.mark.parametrize("classes", [2, 3])
@@ -77,3 +79,21 @@ def test_a_linear_row_starts_from_the_average_and_shares_a_product():
     step = next(amount for name, amount in found.steps if str(name).startswith("a"))
     assert step == pytest.approx((model.theta[0] * (X[0] - X.mean(axis=0)))[1:] @ of_a)
     assert found.total == pytest.approx(model.theta[0] @ X[0])
+
+
+def test_a_levels_sentence_is_its_marginal_effect_on_thousands_of_rows():
+    shown = study("logistic", csv_of(passengers(4000)), effect="Sex")
+    (male,) = marginal_effects(shown.data, linear_of(shown), 1, 0)
+    assert f" {-100 * male.estimate:.1f} percentage" in str(view(shown, "effects")[0].text)
+    found = effect(shown.data, linear_averager(shown.data, linear_of(shown)), 1, 0, None)
+    assert np.diff(found.overall.p) == pytest.approx([male.estimate], abs=1e-12)
+
+
+def test_collinear_columns_are_warned_of_where_they_are_ranked():
+    people = passengers()
+    people["Tax"] = (people["Fare"] / 10 + np.random.default_rng(0).normal(0, 0.1, 300)).round(2)
+    shown = study("logistic", csv_of(people), target="Survived")
+    assert "ranks may mislead" in str(view(shown, "effects")[2].text)
+    *_, button = PAGES["logistic"].tabs["effects"].controls(shown)[-1].content()
+    mended = study("logistic", csv_of(people), features=button.changes[S.FEATURES])
+    assert "ranks may mislead" not in str(view(mended, "effects")[2].text)

@@ -15,4 +15,6 @@ def _band_note(study: Study) -> Message:
     return sentences(NO_BAND, BALANCED) if study.settings[S.BALANCE] else NO_BAND
 
 
-TREE_EFFECTS_TAB = effects_tab(Kind(lambda study: tree_averager(trees_of(study)), _band_note))
+TREE_EFFECTS_TAB = effects_tab(
+    Kind(averager=lambda study: tree_averager(trees_of(study)), band_note=_band_note)
+)

@@ -1,13 +1,13 @@
 """The tab “Effects”: which columns matter, and what one of them does to the probability."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import partial
 
 from analysis import settings as S
 from analysis.effects.averages import Averager
 from analysis.effects.columns import Bins
-from analysis.effects.curves import CURVE_ROWS, RANKING_ROWS, Effect, Ranking, effect, ranking
+from analysis.effects.curves import RANKING_ROWS, Effect, Ranking, effect, ranking
 from analysis.settings.kinds import Changes
 from analysis.study import Study
 from figures.common.effects import effect_figure, ranking_figure
@@ -19,7 +19,7 @@ from text.table import Cell, TextTable
 from views.blocks import Block, Charts, Click, Folded, Words
 from views.common.controls import class_menu
 from views.controls import Control, Later, Menu, bind
-from views.declaring import Tab
+from views.declaring import Tab, nothing
 
 HOW = say(
     "The model's figure is its mean prediction when training rows are given that value and keep"
@@ -32,13 +32,15 @@ MEASURE = say(
 )
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Kind:
     """What a kind of model brings to the tab."""
 
     averager: Callable[[Study], Averager]
     band_note: Callable[[Study], Message]  # what the band is, or why there is none
     more: Callable[[Study, int], list[Block]] = lambda study, feature: []
+    cautions: Callable[[Study], Iterable[Message]] = nothing
+    remedies: Callable[[Study], Iterable[Control]] = nothing
 
 
 def _chosen(study: Study, ranked: Ranking) -> tuple[int, int | None]:
@@ -69,8 +71,10 @@ def _view(kind: Kind, study: Study) -> list[Block]:
     return [
         Words(_lead(found, names[feature], data.titles[label]), "lead"),
         Charts(figures, partial(_pick, names), narrowest=400),
+        *(Words(caution, "warning") for caution in kind.cautions(study)),
         Words(say("Click a bar to see that column."), "hint"),
-        Words(sentences(HOW, kind.band_note(study), *_caveats(found, ranked)), "small"),
+        Words(sentences(HOW, kind.band_note(study)), "small"),
+        Words(sentences(*_caveats(found, ranked)), "small"),
         *kind.more(study, feature),
         Folded(say("The observed rates"), [_observed_table(found, names[feature], groups)]),
         Folded(
@@ -133,9 +137,10 @@ def _caveats(found: Effect, ranked: Ranking) -> Iterator[Message]:
             "In no observed rate, being blank or of a rarer level: {rows}.",
             rows=counts.rows(found.unbinned),
         )
-    if found.overall.is_sampled:
+    if found.sampled_rows:
         yield say(
-            "The model's figures average over a sample of at most {most:,} rows.", most=CURVE_ROWS
+            "The model's figures average over a sample of at most {most:,} rows.",
+            most=found.sampled_rows,
         )
     if ranked.is_sampled:
         yield say("The ranking uses a sample of {most:,} rows.", most=RANKING_ROWS)
@@ -180,6 +185,7 @@ def _column_menus(kind: Kind, study: Study) -> Iterator[Control]:
     if others := [names[j] for j in sorted(ranked.features) if j != feature]:
         bound = bind(S.EFFECT_BY, None if split is None else names[split])
         yield Menu(bound, others, placeholder=say("nothing"), may_be_empty=True)
+    yield from kind.remedies(study)
 
 
 def effects_tab(kind: Kind) -> Tab[Study]:

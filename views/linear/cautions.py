@@ -61,17 +61,20 @@ def cautions(data: Dataset, model: LinearModel) -> Iterator[Message]:
 
 
 def remedies(study: Study, model: LinearModel) -> Iterator[Button]:
-    data = study.data
+    yield from without_collinear(study, model)
+    if influence(study.data, model).far_cases:
+        yield _without_rows(study, model)
+
+
+def without_collinear(study: Study, model: LinearModel) -> Iterator[Button]:
     chosen = study.settings.names(S.FEATURES)
-    for worst in collinear(data, model)[:1]:
+    for worst in collinear(study.data, model)[:1]:
         if worst.column in chosen and len(chosen) > 1:
             yield Button(
                 say("Leave out {column}", column=quoted(worst.column, 24)),
                 {S.FEATURES: tuple(name for name in chosen if name != worst.column)},
                 say("Fits again without this feature. The data panel can bring it back."),
             )
-    if influence(data, model).far_cases:
-        yield _without_rows(study, model)
 
 
 def quiet_remedies(study: Study, model: LinearModel) -> Iterator[Button]:

@@ -1,15 +1,20 @@
 """What a linear model adds to the tab “Effects”: a band, and average marginal effects."""
 
+from collections.abc import Iterator
+
 from analysis.effects.averages import linear_averager
 from analysis.linear.averaging import uncertainty
+from analysis.linear.cautions import collinear
 from analysis.linear.marginal import MarginalEffect, fitted_groups, marginal_effects
 from analysis.linear.model import LinearModel, linear_of
 from analysis.study import Study
 from text.lists import listed, quoted
 from text.message import NOTHING, Message, say, sentences
+from text.numbers import fixed
 from text.table import Cell, TextTable
 from views.blocks import Block, Words
 from views.common.effects import Kind, effects_tab
+from views.linear.cautions import without_collinear
 
 
 def _band_note(study: Study) -> Message:
@@ -77,6 +82,23 @@ def _method(model: LinearModel) -> Message:
     )
 
 
+def _cautions(study: Study) -> Iterator[Message]:
+    for worst in collinear(study.data, linear_of(study))[:1]:
+        yield say(
+            "{column} largely repeats what other features say (variance inflation factor {value})."
+            " The model cannot tell its effect from theirs, so their curves and ranks may mislead."
+            " Leave out one of them, or add a ridge penalty.",
+            column=quoted(worst.column),
+            value=fixed(worst.value, 1),
+        )
+
+
 LINEAR_EFFECTS_TAB = effects_tab(
-    Kind(lambda study: linear_averager(study.data, linear_of(study)), _band_note, _marginal)
+    Kind(
+        averager=lambda study: linear_averager(study.data, linear_of(study)),
+        band_note=_band_note,
+        more=_marginal,
+        cautions=_cautions,
+        remedies=lambda study: without_collinear(study, linear_of(study)),
+    )
 )
