@@ -27,8 +27,9 @@ from views.pages import PAGES, models_of, notes_of, offers_of, warnings_of
 
 def report_html(study: Study, worded: Callable[[Offer], Message] = with_flags) -> str:
     page = PAGES[study.page]
-    warnings = [*offers_of(study, worded), *warnings_of(study)]
-    first = first_page(study, models_of(study), len(warnings))
+    models = models_of(study)
+    warnings = [*offers_of(study, worded), *warnings_of(study), *models[0].cautions(study)]
+    first = first_page(study, models, len(warnings))
     return document(
         "report",
         title=first.title,

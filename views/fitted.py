@@ -58,6 +58,10 @@ class Fitted(ABC, Generic[M]):
         """Why a script cannot reach the model's probabilities, and what does."""
         return NOTHING
 
+    def cautions(self, study: Study) -> Iterable[Message]:
+        """What makes a sound fit's estimates frail. Slower to find than `warnings`."""
+        return ()
+
     @abstractmethod
     def averager(self, study: Study) -> Averager: ...
 

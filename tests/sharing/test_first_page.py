@@ -94,3 +94,19 @@ def test_the_title_and_the_note_come_first_and_stay_text():
     assert "<h1>&lt;b&gt;Q4&lt;/b&gt;</h1>" in first
     assert "a &amp; &lt;script&gt;" in first
     assert not [word for word in ("log loss", "odds", "coefficient", "AUC") if word in first]
+
+
+def test_it_says_what_acting_on_the_ranking_finds():
+    shown = study("logistic", CONTENT)
+    test = shown.data.test
+    taken = models_of(shown)[0].model.probabilities(shown.data.values[test])[:, 1] >= 0.5
+    found = taken[shown.data.y[test] == 1].mean()
+    expected = f"Taking the {taken.mean():.0%} of test rows that the model ranks highest finds"
+    assert f"{expected} {found:.0%}" in said(page_of("logistic"))
+
+
+def test_it_points_to_a_caution_about_collinear_columns():
+    doubled = FRAME.assign(Tax=(FRAME.Fare / 10).round(1)).to_csv(index=False).encode()
+    pointer = "read the caution that opens the appendix"
+    assert pointer in report_html(study("logistic", doubled, target="Survived"))
+    assert pointer not in report_html(study("logistic", CONTENT, logs=("Fare",)))

@@ -10,9 +10,10 @@ from analysis.effects.drivers import Driver, drivers
 from analysis.study import Study
 from text import counts
 from text.lists import quoted
-from text.message import Message, Phrase, say, say_count, sentences
+from text.message import Message, Phrase, say, say_count, sentences, verbatim
 from text.numbers import number, percent
 from views.common.effects import bin_names
+from views.common.finding import plain_finding
 from views.fitted import Fitted
 
 ALIKE = 0.02  # rates that differ by less are not set against each other
@@ -108,6 +109,12 @@ def _quality(study: Study, models: Sequence[Fitted[Any]]) -> Iterator[Message]:
         "Always guessing the commonest outcome gets {share}.",
         share=percent(majority_score(data).accuracy.value),
     )
+    if finding := plain_finding(study, models[0].model):
+        yield (
+            verbatim("{model}: {finding}", model=models[0].title, finding=finding)
+            if len(models) > 1
+            else finding
+        )
 
 
 def _pointer(cautions: int) -> Iterator[Message]:

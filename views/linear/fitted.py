@@ -20,6 +20,7 @@ from text.numbers import number
 from views.common.script import call_text, weights_text
 from views.controls import Finding
 from views.fitted import Download, Fitted, Recipe, Records
+from views.linear.cautions import cautions
 from views.linear.estimates import model_warnings
 from views.linear.script_parts import fit_firth, fit_lasso
 
@@ -36,6 +37,9 @@ class FittedLinear(Fitted[LinearModel]):
     @property
     def warnings(self) -> Iterable[Message]:
         return model_warnings(self.model)
+
+    def cautions(self, study: Study) -> Iterable[Message]:
+        return cautions(study.data, self.model)
 
     def averager(self, study: Study) -> Averager:
         return linear_averager(study.data, self.model)
