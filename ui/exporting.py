@@ -1,6 +1,7 @@
 """The Export button. Each file is built when it is clicked."""
 
 from functools import partial
+from pathlib import Path
 
 import streamlit as st
 
@@ -15,14 +16,22 @@ from views.controls import all_usual
 from views.fitted import Download
 from views.pages import models_of
 
+_guard = st.components.v2.component(
+    "logitlab_report", js=Path(__file__).with_suffix(".js").read_text(encoding="utf-8")
+)
+
 
 def export_button(study: Study) -> None:
     if not (panel := folded(say("Export"), "export")):
         return
     with panel, st.container(width=440, gap="xsmall"), explaining_refusals():
         models = models_of(study)
-        draw_controls(all_usual(study.settings, S.REPORTING))
-        _offer(report_download(study))
+        with st.container(key="report", gap="xsmall"):
+            draw_controls(all_usual(study.settings, S.REPORTING))
+            _offer(report_download(study))
+            _guard(
+                data={"known": [study.settings[each] or "" for each in S.REPORTING]}, key="known"
+            )
         place = 0
         if len(models) > 1:
             place = st.radio(

@@ -35,7 +35,8 @@ def test_each_driver_is_one_column_with_the_rates_of_all_rows(page):
         (sex, f"{rates[sex]:.0%}", str(sizes[sex])) for sex in ("female", "male")
     ]
     assert str(cards["Sex"].sentence) == (
-        f"The rate is {rates.female:.0%} for “female”, against {rates.male:.0%} for “male”."
+        f"The rate is {rates.female:.0%} where Sex is “female”, against {rates.male:.0%} where it"
+        " is “male”."
     )
     *ranges, blank = cards["Age"].bars
     assert blank.rate == f"{survived[FRAME.Age.isna()].mean():.0%}"

@@ -148,10 +148,12 @@ def _card(study: Study, driver: Driver, highest: float) -> Card:
         Bar(group=group, length=rate / highest, rate=percent(rate, 0), rows=number(cases))
         for group, rate, cases in zip(groups, driver.rates, driver.cases, strict=True)
     ]
+    column = study.data.features[driver.feature].name
     high, low = bars[driver.high], bars[driver.low]
     named = [quoted(group) for group in groups] if driver.bins.names else groups
     sentence = say(
-        "The rate is {high_rate} for {high}, against {low_rate} for {low}.",
+        "The rate is {high_rate} where {column} is {high}, against {low_rate} where it is {low}.",
+        column=column,
         high=named[driver.high],
         low=named[driver.low],
         high_rate=high.rate,
@@ -159,4 +161,4 @@ def _card(study: Study, driver: Driver, highest: float) -> Card:
     )
     if driver.gap < ALIKE:
         sentence = say("The model uses it, though its main groups have much the same rate.")
-    return Card(column=study.data.features[driver.feature].name, sentence=sentence, bars=bars)
+    return Card(column=column, sentence=sentence, bars=bars)

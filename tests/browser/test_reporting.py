@@ -1,0 +1,15 @@
+def test_a_note_typed_just_before_the_click_is_on_the_printed_first_page(visitor, tmp_path):
+    visitor.open("boosting?data=breast_cancer").press("Export").slow_down()
+    visitor.page.locator(".st-key-title input").fill("승객 <b>보고서</b>")
+    visitor.page.locator(".st-key-note input").fill(note := "For the meeting. " * 29)
+    (report := tmp_path / "report.html").write_bytes(visitor.download("Report"))
+    with visitor.context.new_page() as page:
+        # A4 within its margins.
+        page.set_viewport_size({"width": 680, "height": 1009})
+        page.emulate_media(media="print")
+        page.goto(report.as_uri())
+        first = page.locator("#first")
+        assert first.locator("h1").inner_text() == "승객 <b>보고서</b>"
+        assert first.locator(".note").text_content() == note
+        assert first.locator(".card").count() >= 3
+        assert first.bounding_box()["height"] < 1009
