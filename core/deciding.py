@@ -8,6 +8,8 @@ import numpy as np
 from core.arrays import Floats, Ints
 from core.ranking import Ranking
 
+DUST = 1e-12  # of the amounts that are added up; a smaller difference is rounding
+
 
 @dataclass(frozen=True, kw_only=True)
 class Worths:
@@ -42,8 +44,9 @@ def mean_values(ranked: Ranking, worths: Worths, steps: Ints) -> Floats:
     """(TP·tp + FP·fp + FN·fn + TN·tn) / cases, at each step."""
     tp, fp = ranked.found[steps], ranked.false_alarms[steps]
     fn, tn = ranked.positives - tp, ranked.negatives - fp
-    total = tp * worths.tp + fp * worths.fp + fn * worths.fn + tn * worths.tn
-    return np.asarray(total / ranked.cases)
+    amounts = np.array([tp * worths.tp, fp * worths.fp, fn * worths.fn, tn * worths.tn])
+    total = amounts.sum(axis=0)
+    return np.where(abs(total) > DUST * abs(amounts).sum(axis=0), total / ranked.cases, 0.0)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -63,7 +66,7 @@ def best_threshold(ranked: Ranking, worths: Worths, candidates: Floats, most: in
         return Best(threshold=None, take="nobody", beyond=None)
     gains, losses = worths.gain * ranked.found, worths.loss * ranked.false_alarms
     merits = np.where(ranked.taken <= most, gains - losses, -np.inf)
-    dust = 1e-12 * (abs(gains[-1]) + abs(losses[-1]))
+    dust = DUST * (abs(gains[-1]) + abs(losses[-1]))
     offered = merits[ranked.steps_at(candidates)]
     equals = candidates[np.isfinite(offered) & (offered >= offered.max() - dust)].tolist()
 

@@ -93,4 +93,4 @@ def roc_area_interval(ranked: Ranking, level: float = 0.95) -> tuple[float, floa
     if variance == 0:
         return None
     reach = ndtri((1 + level) / 2) * np.sqrt(variance)
-    return float(max(0, area - reach)), float(min(1, area + reach))
+    return max(0.0, float(area - reach)), min(1.0, float(area + reach))

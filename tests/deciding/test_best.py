@@ -21,6 +21,11 @@ def test_five_rows_by_hand():
     assert best(most=2, **vars(worths)).threshold == 0.801
 
 
+def test_amounts_that_cancel_come_to_exactly_nothing():
+    assert 3 * 0.1 != 2 * 0.15
+    assert mean_values(FIVE, Worths(tp=-0.15, fp=0.1, fn=0, tn=0), np.array(5)) == 0
+
+
 def test_the_ends_are_named():
     assert best(tp=-1, fp=-1) == Best(threshold=0.99, take="nobody", beyond=None)
     assert best(tp=1, fp=1) == Best(threshold=0.01, take="everybody", beyond=None)

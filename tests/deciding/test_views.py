@@ -52,11 +52,11 @@ def buttons(shown):
         ({"capacity": 90}, "", "25%", "57%"),
         (
             {"threshold": 0.9},
-            "None of the training rows reach the threshold of 0.9. ",
+            "The threshold of 0.9 takes no training rows. ",
             "35%",
             "69%",
         ),
-        ({"threshold": 0.05}, "All the training rows reach the threshold of 0.05. ", "35%", "69%"),
+        ({"threshold": 0.05}, "The threshold of 0.05 takes all the training rows. ", "35%", "69%"),
     ],
 )
 def test_the_plain_finding_by_hand(chosen, before, taken, found):
@@ -155,7 +155,7 @@ def test_three_classes_have_gains_and_say_that_they_have_no_value():
 def test_awkward_data_is_drawn(page, data):
     shown = study(page, AWKWARD_DATA[data], n_estimators=2, folds=3, capacity=30, **WORTHS)
     blocks = for_offline(view(shown, tab_of(page)))
-    assert not re.search(r"\b(nan|inf|None)\b(?! of the)", words(blocks))
+    assert not re.search(r"\b(nan|inf|None)\b", words(blocks))
     assert all(map(draws_something, figures_of(blocks)))
     json.dumps(summary_of(shown)["decisions"], allow_nan=False)
 

@@ -49,9 +49,9 @@ def finding_at_threshold(study: Study, ranked: Ranking) -> Message:
         return finding(study, ranked, share)
     values = {"rows": judged_rows(study), "threshold": study.threshold}
     if share:
-        extreme = say("All the {rows} reach the threshold of {threshold:g}.", **values)
+        extreme = say("The threshold of {threshold:g} takes all the {rows}.", **values)
     else:
-        extreme = say("None of the {rows} reach the threshold of {threshold:g}.", **values)
+        extreme = say("The threshold of {threshold:g} takes no {rows}.", **values)
     return sentences(extreme, finding(study, ranked, usual_share(study, ranked)))
 
 

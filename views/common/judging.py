@@ -79,7 +79,7 @@ def _gains(study: Study, models: Models) -> list[Block]:
     blocks = gains_view(study, models)
     if "value" in _offered(study):
         return blocks
-    if asks_for_value(study.settings):
+    if study.settings[S.EVALUATION] == "value":
         return _with_warning(blocks, NEEDS_TWO_CLASSES)
     return [*blocks, Words(NEEDS_TWO_CLASSES, "small")]
 

@@ -1,5 +1,6 @@
 """What each threshold is worth, given the worth of each outcome. For two classes."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
@@ -42,13 +43,13 @@ from views.common.value_arithmetic import arithmetic
 from views.controls import Caption, Control, number_box
 from views.fitted import Fitted
 
-FOLDS = say("held-out folds")
 EXTREMES = {say("Take nobody"): np.inf, say("Take everybody"): 0.0}  # as thresholds
 
 
 @dataclass(frozen=True)
 class _Rows:
-    name: Message
+    label: Message  # in the legend and the table
+    name: Message  # in a sentence
     ranked: Ranking
 
 
@@ -75,9 +76,9 @@ class _Valued:
 
 def _valued(study: Study, fitted: Fitted[Any]) -> _Valued:
     chosen = choose(study, fitted, worths_of(study.settings))
-    parts = [_Rows(judged_rows(study), judged(study, fitted.model))]
+    parts = [_Rows(judged_rows(study), judged_rows(study), judged(study, fitted.model))]
     if isinstance(chosen, Chosen):
-        folds = _Rows(FOLDS, chosen.held.ranked)
+        folds = _Rows(say("held-out folds"), say("folds' rows"), chosen.held.ranked)
         parts = [folds, *parts] if len(study.data.test) else [folds]
     return _Valued(settings=study.settings, fitted=fitted, chosen=chosen, parts=parts)
 
@@ -134,7 +135,7 @@ def _lines(valued: _Valued, title: Message) -> ValueLines:
     settings, choosing = valued.settings, valued.parts[0].ranked
     return ValueLines(
         title=title,
-        values={part.name: values_at(part.ranked, CANDIDATES, settings) for part in valued.parts},
+        values={part.label: values_at(part.ranked, CANDIDATES, settings) for part in valued.parts},
         best=valued.best,
         too_low=choosing.first_score_past(most_taken(settings, choosing.cases)),
     )
@@ -215,11 +216,15 @@ def _consequences(study: Study, valued: _Valued) -> Iterator[Message]:
             "On held-out folds that threshold takes {share}, which is more than you can handle.",
             share=percent(choosing.share_at(now)),
         )
-    elif len(valued.parts) > 1 and valued.value(now) > valued.value(valued.best):
+    elif len(valued.parts) > 1 and _is_more(valued.value(now), valued.value(valued.best)):
         yield say(
             "On the test rows it happens to beat the folds' choice. To choose by the test rows"
             " would leave nothing to judge by."
         )
+
+
+def _is_more(value: float, other: float) -> bool:
+    return value > other and not math.isclose(value, other)
 
 
 def _table(study: Study, valued: _Valued) -> TextTable:
@@ -240,9 +245,9 @@ def _table(study: Study, valued: _Valued) -> TextTable:
     header = [
         say("Choice"),
         say("Threshold"),
-        *(say("Value, {rows}", rows=part.name) for part in valued.parts),
-        say("Taken, {rows}", rows=valued.judge.name),
-        say("Found, {rows}", rows=valued.judge.name),
+        *(say("Value, {rows}", rows=part.label) for part in valued.parts),
+        say("Taken, {rows}", rows=valued.judge.label),
+        say("Found, {rows}", rows=valued.judge.label),
     ]
     return TextTable(header, rows)
 
