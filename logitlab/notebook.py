@@ -8,7 +8,7 @@ from markupsafe import Markup
 
 from sharing.document import document
 from text.message import Message
-from views.blocks import Block, Words, charts_in, for_offline
+from views.blocks import Block, OnlyOffline, Words, charts_in, for_offline
 from views.markup import html_of
 
 
@@ -16,7 +16,8 @@ class View:
     """As a cell's last value it draws itself, with no network."""
 
     def __init__(self, title: Message, blocks: Sequence[Block]) -> None:
-        self._title, self._blocks = title, blocks
+        self._title = title
+        self._blocks = [each for each in blocks if not isinstance(each, OnlyOffline)]
 
     @property
     def figures(self) -> list[go.Figure]:

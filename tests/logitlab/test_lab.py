@@ -1,4 +1,7 @@
+import html
 import io
+import json
+import re
 from decimal import Decimal
 
 import numpy as np
@@ -52,9 +55,9 @@ def test_a_keyword_overrules_a_dtype_also_under_a_new_name(applicants):
 
 def test_the_first_category_is_the_reference(applicants):
     applicants["rank"] = pd.Categorical(applicants["rank"], [9, 3, 1, 2, 4])
-    html = explore(applicants, "y").view("coefficients")._repr_html_()
-    assert "rank=1" in html
-    assert "rank=3" not in html
+    page = explore(applicants, "y").view("coefficients")._repr_html_()
+    assert "rank=1" in page
+    assert "rank=3" not in page
 
 
 def test_text_that_is_mostly_different_numbers_is_read_as_numbers_with_a_warning(applicants):
@@ -134,9 +137,9 @@ def test_a_views_settings_are_its_own(people):
 
 
 def test_a_report_has_its_title_and_gives_advice_as_keywords(applicants, tmp_path):
-    html = explore(applicants, "y").report(tmp_path / "r.html", title="<합격>").read_text("utf-8")
-    assert "<h1>&lt;합격&gt;</h1>" in html
-    assert "pass categorical=[" in html
+    page = explore(applicants, "y").report(tmp_path / "r.html", title="<합격>").read_text("utf-8")
+    assert "<h1>&lt;합격&gt;</h1>" in page
+    assert "pass categorical=[" in page
 
 
 def test_what_needs_a_decision_or_care_is_a_warning(people, applicants):
@@ -195,3 +198,12 @@ def test_mistakes_in_later_calls(people):
             mistake()
     with pytest.raises(TypeError, match="not ndarray"):
         lab.predict(people.to_numpy())
+
+
+@pytest.mark.parametrize("judged_by", ["scores", "gains"])
+def test_a_view_draws_the_figures_that_it_lists(people, judged_by):
+    view = explore(people, "Survived").view("evaluation", evaluation=judged_by)
+    drawn = re.findall("data-charts='(.*?)'", html.unescape(view._repr_html_()))
+    assert sum(len(json.loads(html.unescape(each))["figures"]) for each in drawn) == len(
+        view.figures
+    )
