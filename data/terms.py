@@ -74,3 +74,8 @@ class Term:
     def is_own(self) -> bool:
         """Plain, or the logarithm that replaces a number."""
         return self.is_plain or self.factors == (Amount(self.feature, logged=True),)
+
+    @property
+    def is_bend(self) -> bool:
+        """A spline's curved term, or a product with one."""
+        return any(isinstance(factor, Bend) for factor in self.factors)

@@ -151,6 +151,7 @@ def test_leaving_out_counted_rows_says_how_many_cases_go():
 def test_a_collinear_column_is_named_and_one_click_leaves_it_out():
     of = shown(FRAME.assign(total=FRAME.score + 200 * FRAME.grade + np.resize([9, -9, 0], 240)))
     assert warnings_in(of)[0].startswith("“total” largely repeats")
+    assert words(view(of, "coefficients")[:1]).endswith("Mind the warning below.")
     assert list(next(remedies(of, linear_of(of))).changes.values()) == [
         ("score", "grade", "school")
     ]
@@ -219,3 +220,12 @@ def test_the_methods_give_the_knots_and_explain_the_gaps():
 def test_the_methods_say_when_blanks_are_counted_in_a_level(blanks, said):
     frame = FRAME.assign(school=[""] * blanks + FRAME.school.tolist()[blanks:])
     assert ("“school” count as the commonest" in str(table_of(shown(frame)).methods)) == said
+
+
+def test_the_forest_has_the_tables_units_and_no_curved_terms():
+    forest = view(shown(splines=("grade",)), "coefficients")[1].figures[0]
+    names = list(forest.layout.yaxis.ticktext)
+    assert sorted(names) == ["grade, per 0.1", "school=b", "school=c", "score, per 100"]
+    drawn = forest.data[1].x[names.index("score, per 100")]
+    model = linear_of(shown(splines=("grade",)))
+    assert drawn == pytest.approx(100 * model.theta[0, 1], rel=1e-5)

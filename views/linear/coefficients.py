@@ -24,7 +24,7 @@ from figures.linear.names import parameter_names, step_text
 from figures.theme import class_colour
 from text.formula import formula
 from text.lists import quoted
-from text.message import NOTHING, Message, Phrase, as_figure, say, sentences
+from text.message import NOTHING, Message, Phrase, as_figure, say, say_count, sentences
 from text.numbers import fixed, ratio
 from text.table import Cell, TextTable
 from views.blocks import Block, Folded, Text, Words, first_row_apart
@@ -94,9 +94,10 @@ def coefficient_blocks(study: Study, model: LinearModel) -> list[Block]:
     if len(labels := found.labels) > MOST_FORESTS:
         found = found.of_class(study.shown_class if study.shown_class in labels else labels[0])
     reference = data.titles[0 if len(model.theta) == 1 else data.reference]
+    drawn, warnings = _without_bends(found, model), list(cautions(data, model))
     forests = [
         forest_figure(
-            found.of_class(label).strongest_first[:MOST_ROWS],
+            drawn.of_class(label).strongest_first[:MOST_ROWS],
             class_colour(data.class_numbers[label]),
             say("{label} against {reference}", label=data.titles[label], reference=reference),
         )
@@ -108,16 +109,29 @@ def coefficient_blocks(study: Study, model: LinearModel) -> list[Block]:
         Words(sentences(*_scope(data, model)), "small"),
     ]
     return [
-        Words(_direction(data, found, reference), "lead"),
+        Words(sentences(_direction(data, found, reference), _pointer(len(warnings))), "lead"),
         *first_row_apart(forests, narrowest=440),
-        *(Words(caution, "warning") for caution in cautions(data, model)),
-        Words(sentences(*_forest_notes(model, found), _errors_remark(model, found))),
+        *(Words(warning, "warning") for warning in warnings),
+        Words(sentences(*_forest_notes(model, drawn), _errors_remark(model, found))),
         paper_table(study, model, found),
         *(Words(note, "small") for note in (*model.schema.notes, *idle_units(study))),
         Folded(say("Estimates in log-odds, and the fit"), estimates),
         diagnostics(data, model),
         Folded(say("The formulas"), [*FORMULAS, *penalty_words(model, data.training_cases)]),
     ]
+
+
+def _without_bends(found: Coefficients, model: LinearModel) -> Coefficients:
+    """Their ratios mean nothing alone, and are so wide that they would flatten the others."""
+    bends = {term.name for term in model.schema.terms if term.is_bend}
+    return replace(found, rows=tuple(row for row in found.rows if row.term not in bends))
+
+
+def _pointer(warnings: int) -> Message:
+    """A tall forest pushes them out of sight."""
+    if not warnings:
+        return NOTHING
+    return say_count("Mind the warning below.", "Mind the {count} warnings below.", warnings)
 
 
 def _direction(data: Dataset, found: Coefficients, reference: Phrase) -> Message:
@@ -144,7 +158,9 @@ def _forest_notes(model: LinearModel, found: Coefficients) -> Iterator[Message]:
     ends = (end for row in found.terms for end in row.log_interval or [row.log_ratio])
     if any(abs(end) > WIDEST_RATIO for end in ends):
         yield say("Whatever lies beyond a million to one is drawn at the edge.")
-    if len(model.schema.terms) > MOST_ROWS:
+    if any(term.is_bend for term in model.schema.terms):
+        yield say("A spline's curved terms are not drawn; Effects shows the curve.")
+    if len(found.terms) > MOST_ROWS * len(found.labels):
         yield say("The {most} leading terms are drawn.", most=MOST_ROWS)
     if curved_columns(model.schema) or any(len(t.features) > 1 for t in model.schema.terms):
         yield say("A feature that is also in a power, spline or product has no single odds ratio.")
