@@ -28,7 +28,7 @@ class Coefficient:
     reference: str | None = None  # for a level, the one that it is set against
     is_intercept: bool = False
     of_levels: bool = False  # a level or a product of levels, so it has no unit
-    is_doubling: bool = False  # the step doubles a logged number
+    doublings: int = 0  # the factors of log 2 in the step: one for each logged number
     weight: float = 0.0  # the size of its effect over one standard deviation
 
     @property

@@ -11,19 +11,20 @@ from analysis.linear.coefficients import Coefficient, natural_step
 from analysis.linear.model import LinearModel
 from analysis.settings.kinds import Settings
 from data.dataset import Dataset
+from data.schema import Schema
 from data.terms import Amount, Indicator, Term
 from text.numbers import round_step
 
 
 @cached
 def round_unit(data: Dataset, feature: int) -> float:
-    """The power of ten at or under the standard deviation; for whole numbers, at least 1."""
+    """The power of ten nearest the standard deviation, within the range; if whole, at least 1."""
     known = np.flatnonzero(~np.isnan(data.values[:, feature]))  # all rows, so no split moves it
     if not len(known):
         return 1.0
     values, counts = data.values[known, feature], data.counts_of(known)
     variance = np.average((values - np.average(values, weights=counts)) ** 2, weights=counts)
-    unit = round_step(math.sqrt(variance) * (1 + 1e-9))
+    unit = round_step(min(math.sqrt(10 * variance), np.ptp(values)) * (1 + 1e-9))
     return unit if (values % 1).any() else max(1.0, unit)
 
 
@@ -58,7 +59,7 @@ def in_units(
             return replace(row, step=float(model.scaling.deviation[place]))
         if per == "unit":
             return replace(row, step=natural_step(model, place))
-        return replace(row, step=_step(term, data, units), is_doubling=_is_logarithm(term))
+        return replace(row, step=_step(term, data, units), doublings=_doublings(term, model.schema))
 
     return tuple(
         row if row.is_intercept or row.term not in places else stepped(row) for row in rows
@@ -79,6 +80,9 @@ def _step(term: Term, data: Dataset, units: dict[str, float]) -> float:
     )
 
 
-def _is_logarithm(term: Term) -> bool:
-    first, *others = (factor for factor in term.factors if not isinstance(factor, Indicator))
-    return isinstance(first, Amount) and first.logged and first.power == 1 and not others
+def _doublings(term: Term, schema: Schema) -> int:
+    return sum(
+        factor.power if isinstance(factor, Amount) else 1
+        for factor in term.factors
+        if factor.feature in schema.floors
+    )

@@ -1,5 +1,6 @@
 """What a linear model's parameters are called on screen."""
 
+import math
 from collections.abc import Iterable
 
 from analysis.linear.coefficients import Coefficient
@@ -18,9 +19,12 @@ def step_text(row: Coefficient) -> str:
 def term_with_unit(row: Coefficient) -> Phrase:
     if row.of_levels:
         return row.term
-    if row.is_doubling:
+    if not row.doublings:
+        return say("{term}, per {amount}", term=row.term, amount=_amount(row.step))
+    others = float(f"{row.step / math.log(2) ** row.doublings:.12g}")
+    if others == 1:
         return say("{term}, per doubling", term=row.term)
-    return say("{term}, per {amount}", term=row.term, amount=_amount(row.step))
+    return say("{term}, per {amount} and per doubling", term=row.term, amount=_amount(others))
 
 
 def _amount(step: float) -> str:

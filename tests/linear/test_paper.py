@@ -225,7 +225,7 @@ def test_the_methods_say_when_blanks_are_counted_in_a_level(blanks, said):
 def test_the_forest_has_the_tables_units_and_no_curved_terms():
     forest = view(shown(splines=("grade",)), "coefficients")[1].figures[0]
     names = list(forest.layout.yaxis.ticktext)
-    assert sorted(names) == ["grade, per 0.1", "school=b", "school=c", "score, per 100"]
+    assert sorted(names) == ["grade, per 1", "school=b", "school=c", "score, per 100"]
     drawn = forest.data[1].x[names.index("score, per 100")]
     model = linear_of(shown(splines=("grade",)))
     assert drawn == pytest.approx(100 * model.theta[0, 1], rel=1e-5)

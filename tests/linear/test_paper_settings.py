@@ -36,6 +36,22 @@ def test_a_logged_number_is_given_per_doubling():
     assert lines_of(shown(logs=("grade",)))["log(grade), per doubling"][3] == expected
 
 
+def test_a_product_with_a_logged_number_names_both_units():
+    formula, term = "score * np.log2(grade) + school", "score:np.log2(grade)"
+    lines = lines_of(shown(logs=("grade",), interactions=("score*grade",)))
+    expected = interval(fit(formula), term, 100)
+    assert lines["score·log(grade), per 100 and per doubling"][3] == expected
+
+
+@pytest.mark.parametrize(
+    ("values", "unit"),
+    [([41, 50, 59, 63], "10"), ([0, 0.1, 0.2, 0.6], "0.1"), ([1, 1, 9, 10], "1")],
+    ids=["deviation 8.5", "deviation 0.23", "deviation 4.3 in a range of 9"],
+)
+def test_the_round_unit_is_the_nearest_that_the_range_holds(values, unit):
+    assert f"x, per {unit}" in lines_of(shown(FRAME.assign(x=np.resize(values, 240))))
+
+
 @pytest.mark.parametrize(
     ("setting", "text"),
     [(S.UNITS, "a=0"), (S.UNITS, "a"), (S.WITHOUT_ROWS, "0"), (S.WITHOUT_ROWS, "x")],

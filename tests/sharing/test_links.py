@@ -184,7 +184,7 @@ def test_first_version_links_open_as_they_did(kept, store_folder):
 
 @pytest.mark.parametrize(
     ("query", "amount"),
-    [("", "1"), ("&per=", "1"), ("&per=round", "100"), ("&units=body+mass+(g)%3D500", "500")],
+    [("", "1"), ("&per=", "1"), ("&per=round", "1,000"), ("&units=body+mass+(g)%3D500", "500")],
 )
 def test_a_link_that_names_no_unit_gives_odds_ratios_per_1(query, amount):
     shown = opened("logistic", f"data=penguins&tab=coefficients{query}")
