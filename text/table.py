@@ -21,3 +21,4 @@ class PaperTable(TextTable):
 
     methods: Message
     indented: frozenset[int] = frozenset()  # the rows that belong to the one above them
+    headings: frozenset[int] = frozenset()  # the rows that begin a part

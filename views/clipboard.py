@@ -26,7 +26,8 @@ def pasteable_html(table: PaperTable) -> str:
     lines = [f"<tr>{header}</tr>"]
     for place, (first, *others) in enumerate(table.rows):
         indent = "padding-left:18pt;" if place in table.indented else ""
-        cells = [_cell("td", first, indent), *(_cell("td", cell) for cell in others)]
+        bold = "font-weight:bold;" if place in table.headings else ""
+        cells = [_cell("td", first, indent + bold), *(_cell("td", cell) for cell in others)]
         lines.append(f"<tr>{''.join(cells)}</tr>")
     return (
         f'<meta charset="utf-8"><table style="border-collapse:collapse">{"".join(lines)}</table>'

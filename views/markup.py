@@ -100,13 +100,15 @@ def _table(table: TextTable) -> str:
         for column in zip(*rows, strict=True)
     ]
 
-    def line(tag: str, cells: Sequence[Cell], indented: bool = False) -> str:
+    def line(tag: str, cells: Sequence[Cell], kind: str = "") -> str:
         pairs = zip_longest(cells, sides, fillvalue="")
         inner = "".join(f"<{tag}{side}>{_cell(cell, table.digits)}</{tag}>" for cell, side in pairs)
-        return f'<tr class="level">{inner}</tr>' if indented else f"<tr>{inner}</tr>"
+        return f'<tr class="{kind}">{inner}</tr>' if kind else f"<tr>{inner}</tr>"
 
-    levels = table.indented if isinstance(table, PaperTable) else frozenset()
-    body = "".join(line("td", row, place in levels) for place, row in enumerate(rows))
+    kinds: dict[int, str] = {}
+    if isinstance(table, PaperTable):
+        kinds = dict.fromkeys(table.indented, "level") | dict.fromkeys(table.headings, "part")
+    body = "".join(line("td", row, kinds.get(place, "")) for place, row in enumerate(rows))
     whole = f"<table><thead>{line('th', table.header)}</thead><tbody>{body}</tbody></table>"
     if len(rows) <= LONG_TABLE:
         return f'<div class="scroll" tabindex="0">{whole}</div>'

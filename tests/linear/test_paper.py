@@ -229,3 +229,10 @@ def test_the_forest_has_the_tables_units_and_no_curved_terms():
     drawn = forest.data[1].x[names.index("score, per 100")]
     model = linear_of(shown(splines=("grade",)))
     assert drawn == pytest.approx(100 * model.theta[0, 1], rel=1e-5)
+
+
+def test_each_class_heads_its_own_part_of_the_table():
+    table = table_of(shown(FRAME.assign(y=FRAME.y + (np.arange(240) % 3 == 0)), "multiclass"))
+    headings = [str(table.rows[place][0]) for place in sorted(table.headings)]
+    assert headings == ["y = 1 against y = 0", "y = 2 against y = 0"]
+    assert pasteable_html(table).count("font-weight:bold") == 2

@@ -34,6 +34,7 @@ class _Line:
     adjusted: Cell = ""
     p: str = ""
     indented: bool = False
+    is_heading: bool = False
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -135,7 +136,7 @@ def paper_table(study: Study, model: LinearModel, found: Coefficients) -> PaperT
         adjusted = found.of_class(label).terms
         if len(data.classes) > 2:
             versus = {"label": data.titles[label], "reference": data.titles[data.reference]}
-            lines.append(_Line(name=say("{label} against {reference}", **versus)))
+            lines.append(_Line(name=say("{label} against {reference}", **versus), is_heading=True))
         lines += _OneClass(
             data=data,
             model=model,
@@ -155,6 +156,7 @@ def paper_table(study: Study, model: LinearModel, found: Coefficients) -> PaperT
         [row[: len(header)] for row in cells],
         methods=methods(study, model, alone),
         indented=frozenset(place for place, line in enumerate(lines) if line.indented),
+        headings=frozenset(place for place, line in enumerate(lines) if line.is_heading),
     )
 
 
