@@ -11,7 +11,7 @@ from figures.common.bars import rows_figure
 from figures.linear.names import term_with_unit
 from figures.theme import INK, axis, dots, line, plain, rule
 from text.message import Phrase, say
-from text.numbers import ratio
+from text.numbers import number, ratio
 
 WIDEST_RATIO = math.log(1e6)
 
@@ -39,7 +39,7 @@ def forest_figure(rows: Sequence[Coefficient], colour: str, title: Phrase) -> go
         say("Odds ratio"),
         range=[low - room, high + room],
         tickvals=np.log(ticks).tolist(),
-        ticktext=[f"{tick:,.7g}" for tick in ticks],
+        ticktext=[number(tick, 7) for tick in ticks],
     )
     return rows_figure(
         [whiskers, points], names, x, say("Term"), title, shapes=[rule(x=0, colour=INK)]

@@ -52,8 +52,8 @@ def cautions(data: Dataset, model: LinearModel) -> Iterator[Message]:
             ),
             say_count(
                 "Check row {rows} for mistakes, and see whether your conclusions hold without it.",
-                "Check rows {rows} for mistakes, and see whether your conclusions hold without"
-                " them.",
+                "Check rows {rows} for mistakes first, and see whether your conclusions hold"
+                " without them.",
                 len(found.numbers),
                 rows=joined(map(str, found.numbers)),
             ),

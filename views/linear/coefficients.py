@@ -282,7 +282,6 @@ def multiclass_coefficients(study: Study) -> list[Block]:
 def coefficient_controls(study: Study, method: Method | None = None) -> Iterator[Control]:
     data = study.data
     yield usual(study.settings, S.PER)
-    yield from unit_controls(study)
     if len(data.classes) > 2:
         label = say("Reference class")
         yield reference_menu(study, data.target, data.classes, data.reference, label)
@@ -294,6 +293,7 @@ def coefficient_controls(study: Study, method: Method | None = None) -> Iterator
             {S.TEST_FRACTION: 0.0},
             say("Sets the test share to 0, so that the estimates rest on every row."),
         )
+    yield from unit_controls(study)
     yield Later(S.WITHOUT_ROWS, lambda: remedies(study, linear_of(study, method)))
 
 
