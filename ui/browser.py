@@ -44,8 +44,10 @@ def keep(page: Page[Any] | None, link: Parameters) -> None:
     with st.container(key="unseen"):
         st.text_input("Screen", key="screen")
         _component(key="memory", data=data, on_greeting_change=_greeted)
-    if page and link != address():
+    # A slow browser may report this very link, and then take an older answer's in its place.
+    if page and (link != address() or link != now.last_link):
         st.query_params.from_dict(link)
+    now.last_link = link
 
 
 def _greeted() -> None:

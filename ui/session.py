@@ -22,6 +22,7 @@ class Session:
     visit: Visit = field(default_factory=Visit)
     copies: StoredCopies = field(default_factory=StoredCopies)
     greeted: bool = False  # whether the browser has told what it remembers
+    last_link: dict[str, list[str]] = field(default_factory=dict)
     last_upload: str = ""
     uploader_suffix: str = ""
     screens: Screens = field(default_factory=Screens)
