@@ -23,6 +23,14 @@ class File:
         return hashlib.sha256(self.content).hexdigest()
 
 
+@dataclass(frozen=True)
+class NewFile:
+    """Rows to score. It is no setting, so neither it nor its sheet's name can enter a link."""
+
+    file: File
+    sheet: str | None = None
+
+
 def sample_file(settings: Settings) -> File:
     name = settings[S.DATA]
     recipe = (settings[S.SIZE], settings[S.NOISE], settings[S.SEED]) if SAMPLES[name].points else ()

@@ -8,6 +8,7 @@ from analysis import settings as S
 from analysis.cache import cached
 from analysis.common.axes import telling_features
 from analysis.common.surface import Plane, plane_of
+from analysis.files import NewFile
 from analysis.settings.kinds import Setting, Settings
 from analysis.shaping import Misfit, accepted, fitted_shaping, shaped
 from data.additions import Additions, check_additions, pair_in
@@ -34,6 +35,7 @@ class Study:
     whole: Dataset  # every class and every chosen feature
     data: Dataset  # what this page's models see
     axes: tuple[int, ...]
+    new_file: NewFile | None = None  # that its visitor is scoring
 
     @property
     def plane(self) -> Plane:

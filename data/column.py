@@ -44,6 +44,10 @@ class Column:
     _numbers: Numbers | None
     description: str = ""  # from the header's lower rows: a survey's question, or a unit
 
+    def cell(self, number: int) -> str:
+        """As the file writes it, by the row's number. A row that was added by hand has none."""
+        return str(self.text[number - 1].as_py()) if number <= len(self.text) else ""
+
     @cached_property
     def numbers(self) -> Numbers:
         return self._numbers or read_numbers(

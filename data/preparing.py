@@ -78,6 +78,10 @@ def class_names(target: Column, choices: Choices) -> tuple[str, ...]:
     return _labels(target, choices).names
 
 
+def rows_without_class(table: Table, choices: Choices) -> Ints:
+    return np.flatnonzero(_labels(_target(table, choices), choices).codes < 0)
+
+
 def guess_target_without(table: Table, taken: Iterable[str]) -> str:
     names = {table.column(name).name for name in taken}
     others = {name: column for name, column in table.columns.items() if name not in names}

@@ -1,6 +1,6 @@
 """What was learnt of a model's columns. It applies to any table, and reports what is new."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -21,6 +21,25 @@ class Reading:
     unseen: dict[str, dict[str, int]]  # each level that the schema lacks, and its rows
     unreadable: dict[str, int]  # cells of a number that hold words, and were taken as blank
     blanks: dict[str, int]  # with those
+
+
+def read_features(
+    features: Sequence[Feature], table: Table, at_zero: Collection[str] = ()
+) -> Reading:
+    """Columns are found by name, and a missing one is refused unless it is `at_zero`."""
+    reading = Reading(np.zeros((table.rows, len(features)), order="F"), {}, {}, {})
+    for place, feature in enumerate(features):
+        if feature.name in at_zero:
+            continue
+        column = table.column(feature.name)
+        reading.values[:, place] = values = feature.read(column)
+        if blanks := int(np.isnan(values).sum()):
+            reading.blanks[feature.name] = blanks
+        if feature.levels and (new := values == feature.unseen).any():
+            reading.unseen[feature.name] = column.labels.tally(new)
+        elif not feature.levels and column.numbers.word_rows:
+            reading.unreadable[feature.name] = column.numbers.word_rows
+    return reading
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -55,21 +74,8 @@ class Schema:
         """One for each group of a category, its reference too."""
         return indicator_terms(self.features[feature], feature, self.groupings[feature])
 
-    def read(self, table: Table, at_zero: Collection[str] = ()) -> Reading:
-        """Columns are found by name, and a missing one is refused unless it is `at_zero`."""
-        reading = Reading(np.zeros((table.rows, len(self.features)), order="F"), {}, {}, {})
-        for place, feature in enumerate(self.features):
-            if feature.name in at_zero:
-                continue
-            column = table.column(feature.name)
-            reading.values[:, place] = values = feature.read(column)
-            if blanks := int(np.isnan(values).sum()):
-                reading.blanks[feature.name] = blanks
-            if feature.levels and (new := values == feature.unseen).any():
-                reading.unseen[feature.name] = column.labels.tally(new)
-            elif not feature.levels and column.numbers.word_rows:
-                reading.unreadable[feature.name] = column.numbers.word_rows
-        return reading
+    def read(self, table: Table) -> Reading:
+        return read_features(self.features, table)
 
     def transform(self, values: Floats, rows: Ints | None = None) -> Array:
         """Model columns in the file's units: float32 with NaN for trees, float64 otherwise."""

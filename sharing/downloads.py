@@ -5,10 +5,15 @@ from functools import partial
 from typing import Any
 
 from analysis import settings as S
+from analysis.scoring.reading import new_table
+from analysis.scoring.training import new_values
 from analysis.study import Study
+from sharing.predictions import predictions_csv
 from sharing.report import report_html
+from sharing.scored import scored_csv
 from sharing.script import script_for
-from sharing.spreadsheet import predictions_csv, sheet_csv, table_csv
+from sharing.spreadsheet import sheet_csv, table_csv
+from text.lists import quoted
 from text.message import Message, say
 from views.fitted import Download, Fitted, Records
 
@@ -27,10 +32,17 @@ def model_downloads(study: Study, fitted: Fitted[Any]) -> Iterator[Download]:
         yield from _script_downloads(study, fitted)
     yield Download(
         label=say("Predictions (CSV)"),
-        help=say("The probabilities of every row in use, by its row number."),
+        help=say("The rows in use and any that have no target, with their identifiers."),
         file_name="predictions.csv",
         build=partial(predictions_csv, study, fitted.model),
     )
+    if study.new_file and new_values(study) is not None:
+        yield Download(
+            label=say("The new file, scored (CSV)"),
+            help=say("The rows of {file}, in its order.", file=quoted(study.new_file.file.name)),
+            file_name="scored.csv",
+            build=partial(scored_csv, study, fitted.model, new_table(study)),
+        )
     yield from fitted.downloads(study)
 
 

@@ -27,23 +27,23 @@ def scored_frame(
     study: Study, model: Model, table: Table, *, contributions: bool = False
 ) -> pd.DataFrame:
     """The file's own columns stay text."""
-    frame: pd.DataFrame = _scored(study, model, table, contributions).to_pandas()
+    frame: pd.DataFrame = scored_arrow(study, model, table, contributions=contributions).to_pandas()
     return frame
 
 
 def scored_csv(study: Study, model: Model, table: Table, *, contributions: bool = False) -> bytes:
-    return arrow_csv(_scored(study, model, table, contributions))
+    return arrow_csv(scored_arrow(study, model, table, contributions=contributions))
 
 
 def scoring_notes(study: Study, model: Model, table: Table) -> list[Message]:
     return [
         *reading_notes(study, table),
-        *cell_notes(study, model, table),
+        *cell_notes(study, model, scored_by(study, model, table).rows),
         *evaluation_notes(study, model, table),
     ]
 
 
-def _scored(study: Study, model: Model, table: Table, contributions: bool) -> pa.Table:
+def scored_arrow(study: Study, model: Model, table: Table, *, contributions: bool) -> pa.Table:
     scored = scored_by(study, model, table)
     amounts = contributions_of(study.data, model, scored) if contributions else None
     return scored_table(table, model, scored, study.data.classes, study.threshold, amounts)

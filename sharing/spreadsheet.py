@@ -4,15 +4,11 @@ import io
 from collections.abc import Iterable, Sequence
 from itertools import chain, count
 
-import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 from pyarrow import csv
 
-from analysis.common.model import Model
-from analysis.study import Study
-from core.metrics import predicted_classes
 from data.table import Table
 from text.cells import NUMBER, RISKY, guarded
 from views.fitted import Records
@@ -20,7 +16,7 @@ from views.fitted import Records
 BATCH_ROWS = 65_536
 
 
-def _csv(header: Sequence[str], columns: Iterable[object]) -> bytes:
+def columns_csv(header: Sequence[str], columns: Iterable[object]) -> bytes:
     frame = pd.DataFrame(dict(enumerate(columns)))
     return frame.to_csv(
         index=False, header=list(map(guarded, header)), lineterminator="\r\n"
@@ -31,7 +27,9 @@ def arrow_csv(table: pa.Table) -> bytes:
     """For many rows."""
     columns = [_guarded(each) if each.type == pa.string() else each for each in table.columns]
     table, written = pa.table(columns, names=table.column_names), io.BytesIO()
-    written.write(_csv(table.column_names, [[]] * len(columns)).removesuffix(b"\r\n") + b"\n")
+    written.write(
+        columns_csv(table.column_names, [[]] * len(columns)).removesuffix(b"\r\n") + b"\n"
+    )
     for batch in table.to_batches(BATCH_ROWS):
         try:
             written.write(_lines(batch, "none"))
@@ -72,32 +70,11 @@ def distinct_names(names: Iterable[str]) -> list[str]:
 
 def sheet_csv(sheet: Records) -> bytes:
     rows = ([guarded(c) if isinstance(c, str) else c for c in row] for row in sheet.rows)
-    return _csv(sheet.header, zip(*rows, strict=True))
-
-
-def predictions_csv(study: Study, model: Model) -> bytes:
-    data = study.data
-    probabilities, names = (
-        model.probabilities(data.values),
-        np.array(list(map(guarded, data.classes)), dtype=object),
-    )
-    part = np.full(len(data.y), "training", dtype=object)
-    part[data.test] = "test"
-    columns = [
-        data.row_numbers,
-        part,
-        names[data.y],
-        names[predicted_classes(probabilities, study.threshold)],
-        *probabilities.T,
-    ]
-    header = ["row", "part", "actual", "predicted", *(f"P({name})" for name in data.classes)]
-    if data.counts is not None:
-        return _csv([*header, "count"], [*columns, data.counts])
-    return _csv(header, columns)
+    return columns_csv(sheet.header, zip(*rows, strict=True))
 
 
 def table_csv(table: Table) -> bytes:
-    return _csv(
+    return columns_csv(
         list(table.columns),
         (list(map(guarded, column.text.to_pylist())) for column in table.columns.values()),
     )

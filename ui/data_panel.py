@@ -7,6 +7,7 @@ import streamlit as st
 from streamlit.runtime.uploaded_file_manager import DeletedFile
 
 from analysis import settings as S
+from analysis.cache import holding
 from analysis.files import File
 from analysis.settings.kinds import Settings
 from data import limits
@@ -41,8 +42,11 @@ def uploader(label: Message) -> bool:
         if (upload := st.session_state[key]) is None:
             now.visit.remove_upload()
         elif not isinstance(upload, DeletedFile):
-            now.visit.upload(File(upload.name, upload.getvalue()))
+            with holding(now.held):  # what is read here, the page will want
+                now.visit.upload(File(upload.name, upload.getvalue()))
             now.last_upload = upload.file_id
+            if now.visit.scoring_offer:  # it must not show a file that is not the data
+                now.uploader_suffix += "-again"
 
     # Any ending is let in: the content says what a file is, and a refusal what to do about it.
     upload = st.file_uploader(
@@ -102,7 +106,7 @@ def _data_choice(visit: Visit) -> None:
     with st.container():
         if visit.data in visit.held and not shows_a_file:
             help = say("Removes it from the server's memory.")
-            _quiet_button(say("Forget this file"), help, visit.remove_upload)
+            _quiet_button(say("Forget this file"), help, visit.forget_upload)
 
 
 def _choices(visit: Visit, scene: Scene) -> None:

@@ -25,6 +25,7 @@ export default function ({ parentElement, data, setTriggerValue }) {
   const point = Object.assign((host.point ??= { host }), { data });
   const send = (chart, name, value) => {
     if (name === "dragging") return showFrameOf(point, value);
+    if (name === "pick") document.querySelector(".st-key-bar")?.scrollIntoView(); // another tab opens
     setTriggerValue("event", { chart, name, value, stamp: name === "edit" ? letGo(point) : 0 });
   };
   const draw = (html) => {

@@ -12,7 +12,7 @@ from analysis.settings.kinds import Changes
 from text.message import say
 from ui import live
 from ui.session import choose, choose_if_possible, sent_by, session
-from views.blocks import Charts, Click, charts_in
+from views.blocks import Block, Click, PickTable, charts_in
 from views.common.editing import gesture_changes
 from views.markup import html_of, view_script
 from visit.scene import Scene
@@ -43,7 +43,7 @@ def draw_view(scene: Scene) -> None:
             "plotly": f"component/{served.name}/plotly.min.js?v={plotly.__version__}",
             "failure": str(say("The chart library could not be loaded; reload the page.")),
         }
-        _component(key=part, data=data, on_event_change=partial(_heard, part, charts))
+        _component(key=part, data=data, on_event_change=partial(_heard, part, blocks))
 
 
 def _gesture_changes(visit: Visit, gesture: dict[str, Any]) -> Changes:
@@ -52,8 +52,12 @@ def _gesture_changes(visit: Visit, gesture: dict[str, Any]) -> Changes:
     return gesture_changes(study, gesture) if study else {}
 
 
-def _heard(part: str, all_charts: list[Charts]) -> None:
-    event = sent_by(part, "event")
+def _heard(part: str, blocks: list[Block]) -> None:
+    event, all_charts = sent_by(part, "event"), charts_in(blocks)
+    if event and event["name"] == "pick":
+        for table in (block for block in blocks if isinstance(block, PickTable)):
+            choose(table.on_pick(max(1, int(event["value"]))))
+        return
     if not event or event["chart"] >= len(all_charts):
         return
     charts, value = all_charts[event["chart"]], event["value"]

@@ -1,6 +1,7 @@
 """The Export button. Each file is built when it is clicked."""
 
 from functools import partial
+from typing import Literal
 
 import streamlit as st
 
@@ -36,11 +37,15 @@ def export_button(study: Study) -> None:
 
 
 def _offer(download: Download) -> None:
+    download_button(download, width="stretch")
+    caption(download.help)
+
+
+def download_button(download: Download, width: Literal["stretch", "content"]) -> None:
     st.download_button(
         literal(download.label),
         partial(content_of, download),
         download.file_name,
         on_click="ignore",
-        width="stretch",
+        width=width,
     )
-    caption(download.help)

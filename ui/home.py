@@ -8,6 +8,7 @@ from sharing.links import parameters_of
 from text.message import say
 from ui.data_panel import uploader
 from ui.progress import showing_progress
+from ui.scoring import draw_scoring_offer
 from ui.session import session
 from ui.text import caption, literal
 from views.dataset.page import DATASET
@@ -25,6 +26,7 @@ def upload() -> None:
             study = visit.look(DATASET).study
         # The Data page says what is wrong, and has the controls to mend it.
         st.switch_page(usual_page(study).route if study else DATASET.route)
+    draw_scoring_offer(visit)
 
 
 def example_cards() -> None:

@@ -12,6 +12,7 @@ from text.message import say, say_count, verbatim
 from ui.controls import draw_controls, draw_guide
 from ui.drawing import draw_view
 from ui.refusals import explaining_refusals
+from ui.scoring import draw_downloads, new_file_controls
 from ui.session import choose
 from ui.shell import shell
 from ui.text import literal
@@ -42,11 +43,19 @@ def show_page(page: Page[Any]) -> None:
                 draw_controls(page.sliders_on(name, scene.study) if scene.study else ())
         with run.strip:
             _tab_strip(page, name)
+        # Under the picture, by frame.css. It stays when the view refuses a file.
+        scoring = run.stage.container(horizontal=True, vertical_alignment="bottom", key="scoring")
+        if takes_new_file := page.tabs[name].takes_new_file:
+            with scoring:
+                new_file_controls(subject)
         with run.stage, explaining_refusals():
             with own:
                 draw_controls([*_lesson_menu(page, name)])
                 draw_controls(page.tabs[name].controls(subject))
             draw_view(scene)
+            if takes_new_file:
+                with scoring:
+                    draw_downloads(subject)
             with st.container(horizontal=True, vertical_alignment="bottom", key="actions"):
                 draw_controls(page.tabs[name].actions(subject))
             if scene.study and page.model_settings:

@@ -25,6 +25,7 @@ from ui.frame import frame
 from ui.live import offer_frames
 from ui.offers import draw_offers
 from ui.progress import showing_progress
+from ui.scoring import draw_scoring_offer
 from ui.session import session
 from ui.sharing import share_button
 from ui.text import literal, refuse, warn
@@ -85,6 +86,7 @@ def _lay_out(visit: Visit, scene: Scene) -> tuple[Run, DeltaGenerator]:
         draw_offers(visit.offers(scene))
         data_panel(visit, scene)
     with (notices := stage.container(key="notices")):
+        draw_scoring_offer(visit)
         _explain_stop(visit, scene)
     return Run(scene=scene, heading=heading, strip=strip, side=side, stage=stage), notices
 

@@ -60,6 +60,13 @@ class Words:
     )
 
 
+@dataclass(frozen=True, kw_only=True)
+class PickTable(TextTable):
+    """Each row begins with a whole number, which can be clicked. A view has at most one."""
+
+    on_pick: Callable[[int], Changes]
+
+
 @dataclass(frozen=True)
 class Beside:
     """Columns, which come under one another where there is no room."""
@@ -104,6 +111,8 @@ def for_offline(blocks: Sequence[Block]) -> list[Block]:
     def changed(block: Block) -> Block:
         if isinstance(block, Charts) and block.offline:
             return replace(block, figures=block.offline())
+        if isinstance(block, PickTable):
+            return TextTable(block.header, block.rows, block.digits)
         if isinstance(block, Folded):
             return replace(block, blocks=for_offline(block.blocks))
         if isinstance(block, Beside):

@@ -16,7 +16,7 @@ from views.controls import Control, setting_of
 from views.fitted import Fitted
 
 Subject = TypeVar("Subject")  # a Study; on the Data page, whatever could be read
-LESSONS = say("Lessons")
+LESSONS, PREDICT = say("Lessons"), say("Predict")
 SomeSettings = tuple[Setting[Any], ...]
 
 
@@ -39,6 +39,7 @@ class Tab(Generic[Subject]):
     warnings: Callable[[Subject], Iterable[Message]] | None = None  # if not the page's own
     place_in_report: int | None = None
     group: Message | None = None  # tabs of one group share a place in the strip
+    takes_new_file: bool = False  # whether it has the uploader and the downloads for scoring
 
     @property
     def heading(self) -> Message:

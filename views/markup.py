@@ -18,7 +18,7 @@ from text.formula import Formula
 from text.message import Message, Phrase, say
 from text.numbers import UNDEFINED, number
 from text.table import Cell, PaperTable, TextTable
-from views.blocks import Beside, Block, Charts, Folded, Words
+from views.blocks import Beside, Block, Charts, Folded, PickTable, Words
 from views.clipboard import pasteable_html, tab_separated
 from views.mathml import mathml
 
@@ -101,8 +101,11 @@ def _table(table: TextTable) -> str:
     ]
 
     def line(tag: str, cells: Sequence[Cell], indented: bool = False) -> str:
-        pairs = zip_longest(cells, sides, fillvalue="")
-        inner = "".join(f"<{tag}{side}>{_cell(cell, table.digits)}</{tag}>" for cell, side in pairs)
+        drawn = [_cell(cell, table.digits) for cell in cells]
+        if isinstance(table, PickTable) and tag == "td":
+            drawn[0] = f'<button class="pick" value="{escape(str(cells[0]))}">{drawn[0]}</button>'
+        pairs = zip_longest(drawn, sides, fillvalue="")
+        inner = "".join(f"<{tag}{side}>{cell}</{tag}>" for cell, side in pairs)
         return f'<tr class="level">{inner}</tr>' if indented else f"<tr>{inner}</tr>"
 
     levels = table.indented if isinstance(table, PaperTable) else frozenset()

@@ -27,7 +27,8 @@ def unused_values(asked: Mapping[str, Any], misfits: list[Misfit], drawn: Change
     for setting, shown in drawn.items():
         value = asked.get(setting.key)
         # A row that gives way to another says so itself.
-        if value is None or value == shown or isinstance(value, tuple) or setting is S.ROW:
+        is_row = setting in (S.ROW, S.NEW_ROW)
+        if value is None or value == shown or isinstance(value, tuple) or is_row:
             continue
         if not (setting is S.MARKER and math.isclose(value, shown, rel_tol=0.1)):
             found.append((setting, setting.format(value)[0]))

@@ -2,11 +2,12 @@
 
 from collections import defaultdict
 from copy import deepcopy
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from analysis import settings as S
-from analysis.files import File
+from analysis.files import File, NewFile
+from analysis.scoring.recognising import seems_for_scoring
 from analysis.settings.kinds import Changes, Settings
 from analysis.study import Study
 from data.errors import DataError
@@ -29,6 +30,7 @@ from visit.misfits import (
 from visit.own_data import OwnData, id_of
 from visit.relations import DESCRIBING_DATA
 from visit.scene import Scene, named_columns, needed_columns, scene_of
+from visit.scoring import Scoring, ScoringOffer, Work
 
 MANY_FEATURES = 6  # from here on, a slice through two of them says little
 
@@ -48,6 +50,7 @@ class Visit:
     notices: list[Message] = field(default_factory=list)  # shown until the next change
     scene: Scene | None = None  # as it was last drawn
     addresses: set[int] = field(default_factory=set)  # hashes of this page's addresses
+    scoring: Scoring = field(default_factory=Scoring)
 
     def data_on(self, page: Page[Any]) -> str:
         if page.name in self.pinned:
@@ -65,7 +68,10 @@ class Visit:
             values = chosen.shown | values
         if page.name in self.tabs:
             values[page.tab.key] = self.tabs[page.name]
-        return scene_of(page, page.effective(values), self.own.get(data))
+        scene = scene_of(page, page.effective(values), self.own.get(data))
+        if scene.study and (new := self.scoring.new_file_for(data)):
+            scene.study = replace(scene.study, new_file=new)
+        return scene
 
     def look(self, page: Page[Any]) -> Scene:
         data = self.data_on(page)
@@ -106,6 +112,7 @@ class Visit:
         if self.page:  # what was said of an upload on the home page is shown where it opens
             self.notices = []
         self.page, self.scene, self.addresses = page, None, set()
+        self._let_go()
         if page and self.followed and page.name not in self.pinned and not self._suits(page):
             chosen, instead = (quoted(SAMPLES[each].title) for each in (self.followed, page.sample))
             self.notices = [
@@ -154,6 +161,7 @@ class Visit:
     def choose(self, changes: Changes) -> None:
         changes = dict(changes)
         self.notices = []
+        self._let_go()
         if S.DATA in changes:
             self._show(changes.pop(S.DATA))
         if self.page and S.TAB in changes:
@@ -196,6 +204,25 @@ class Visit:
         return [data for data, own in self.own.items() if own.is_here]
 
     def upload(self, file: File) -> None:
+        """One that seems meant for scoring replaces nothing until the visitor says so."""
+        work = self.scoring.just_removed or self._work()
+        is_other = work and work.data != id_of(OwnData.uploaded(file).linked)
+        if not (work and is_other and seems_for_scoring(work.study, file)):
+            self.use_as_data(file)
+            return
+        if work.own:
+            self.own[work.data] = work.own
+        self._show(work.data)
+        self._let_go()
+        self.notices, self.scoring.offer = [], ScoringOffer.of(work, file)
+
+    def _work(self) -> Work | None:
+        data = self.data if self.data in self.held else next(iter(self.held), self.data)
+        study = self.scene_on(DATASET, data).study if data else None
+        own = replace(self.own[data]) if data in self.own else None
+        return Work(data=data, own=own, study=study) if study else None
+
+    def use_as_data(self, file: File) -> None:
         was_asked = bool(self.awaited) and self.data == self.awaited
         own = OwnData.uploaded(file)
         data = id_of(own.linked)
@@ -205,7 +232,8 @@ class Visit:
         if not (data in self.own and self.own[data].upload):
             self.own[data] = own
         self._show(data)
-        self.notices = []
+        self._let_go()
+        self.notices, self.scoring.offer = [], None
         if data == self.awaited:
             self.awaited = ""
         elif self.awaited:
@@ -236,12 +264,49 @@ class Visit:
 
     def remove_upload(self) -> None:
         """Choices stay, and so does a link's request for its file."""
+        self.scoring.just_removed = self._work() if self.held else None
         for data in self.held:
             self.own[data].remove()
             self.pinned = {name: shown for name, shown in self.pinned.items() if shown != data}
             if self.followed == data:
                 self.followed = self.awaited
         self.notices = []
+
+    def forget_upload(self) -> None:
+        self.remove_upload()
+        self._let_go()
+
+    def _let_go(self) -> None:
+        self.scoring.let_go([data for data, own in self.own.items() if not own.is_here])
+
+    # Scoring
+
+    @property
+    def scoring_offer(self) -> ScoringOffer | None:
+        offer = self.scoring.offer
+        return offer if offer and offer.data == self.data else None
+
+    def decline_scoring(self) -> None:
+        self.scoring.offer = None
+
+    def score(self, file: File, page: Page[Any]) -> None:
+        """With the models of the data on screen. `page` will list its rows."""
+        data = self.data
+        self.stop_scoring()
+        self.scoring, self.notices = Scoring(data, NewFile(file)), []
+        self._show(data)
+        self.chosen[data].values[S.LISTED.key] = "new"
+        for name in (name for name, tab in page.tabs.items() if tab.takes_new_file):
+            self.pinned[page.name], self.tabs[page.name] = data, name
+
+    def score_sheet(self, sheet: str) -> None:
+        if self.scoring.new:
+            self.scoring.new = replace(self.scoring.new, sheet=sheet)
+
+    def stop_scoring(self) -> None:
+        if self.scoring.data:
+            self.chosen[self.scoring.data].forget((S.LISTED, S.NEW_ROW))
+        self.scoring.data, self.scoring.new = "", None
 
     # The address
 

@@ -2,16 +2,22 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Literal
 
 import numpy as np
 
 from analysis import settings as S
 from analysis.common.surface import typical_row
+from analysis.scoring.training import new_values
+from analysis.scoring.unlabelled import unlabelled_of
 from analysis.settings.kinds import Settings
+from analysis.study import Study
 from core.arrays import Floats
 from data.dataset import Dataset
 from data.reading.numbers import LARGEST
+
+Origin = Literal["data", "unlabelled", "new"]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -19,41 +25,69 @@ class PickedRow:
     values: Floats
     wanted: int  # the number that was asked for
     number: int  # 0 for the typical row
-    place: int | None  # among the data's rows
-    label: int | None  # None once the values are no longer a real row's, or if it has several
-    class_cases: tuple[int, ...]  # that the file's row stands for
-    test_cases: int
-    only_blanks_dropped: bool  # so that is why any row is missing
-    typed: tuple[int, ...]  # the features whose values were replaced
-    beyond: tuple[int, ...]  # those of them that lie outside the data
-    misfits: tuple[str, ...]  # typed values that could not be used
+    origin: Origin = "data"
+    place: int | None = None  # among the data's rows
+    label: int | None = None  # None once the values are no real row's, or if it has several
+    class_cases: tuple[int, ...] = ()  # that the file's row stands for
+    test_cases: int = 0
+    only_blanks_dropped: bool = False  # so that is why any row is missing
+    lacks_new_file: bool = False  # one of its rows was asked for, and cannot be had
+    typed: tuple[int, ...] = ()  # the features whose values were replaced
+    beyond: tuple[int, ...] = ()  # those of them that lie outside the data
+    misfits: tuple[str, ...] = ()  # typed values that could not be used
 
 
-def picked_row(data: Dataset, settings: Settings) -> PickedRow:
-    """A row that was dropped gives way to the next one that was kept."""
-    place, wanted = None, settings[S.ROW]
-    if wanted:
-        place = min(int(np.searchsorted(data.row_numbers, wanted)), len(data.y) - 1)
-    values = (typical_row(data) if place is None else data.values[place]).copy()
+def picked_row(study: Study) -> PickedRow:
+    data, settings = study.data, study.settings
+    row = _new_row(study) or _unlabelled_row(study) or _row_in_use(data, settings)
     read = {text: _typed_value(data, text) for text in settings.names(S.TYPED)}
-    typed = dict(filter(None, read.values()))
+    typed, values = dict(filter(None, read.values())), row.values.copy()
     values[list(typed)] = list(typed.values())
-    number = 0 if place is None else int(data.row_numbers[place])
+    return replace(
+        row,
+        values=values,
+        label=None if typed else row.label,
+        lacks_new_file=settings[S.NEW_ROW] is not None and row.origin != "new",
+        typed=tuple(typed),
+        beyond=tuple(j for j in typed if _is_beyond(values[j], data.values[:, j])),
+        misfits=tuple(text for text, found in read.items() if found is None),
+    )
+
+
+def _new_row(study: Study) -> PickedRow | None:
+    wanted = study.settings[S.NEW_ROW]
+    if wanted is None or (values := new_values(study)) is None:
+        return None
+    number = min(wanted, len(values))
+    return PickedRow(values=values[number - 1], wanted=wanted, number=number, origin="new")
+
+
+def _unlabelled_row(study: Study) -> PickedRow | None:
+    rows, wanted = unlabelled_of(study), study.settings[S.ROW]
+    if wanted not in rows.row_numbers:
+        return None
+    values = rows.values[np.searchsorted(rows.row_numbers, wanted)]
+    return PickedRow(values=values, wanted=wanted, number=wanted, origin="unlabelled")
+
+
+def _row_in_use(data: Dataset, settings: Settings) -> PickedRow:
+    """A row that was dropped gives way to the next one that was kept."""
+    if not (wanted := settings[S.ROW]):
+        return PickedRow(values=typical_row(data), wanted=0, number=0)
+    place = min(int(np.searchsorted(data.row_numbers, wanted)), len(data.y) - 1)
+    number = int(data.row_numbers[place])
     own = np.arange(*np.searchsorted(data.row_numbers, [number, number + 1]))
     class_cases = data.class_cases(own)
     return PickedRow(
-        values=values,
+        values=data.values[place],
         wanted=wanted,
         number=number,
         place=place,
-        label=None if typed or np.count_nonzero(class_cases) != 1 else int(class_cases.argmax()),
+        label=int(class_cases.argmax()) if np.count_nonzero(class_cases) == 1 else None,
         class_cases=tuple(class_cases.tolist()),
         test_cases=data.cases(own[np.isin(own, data.test)]),
         only_blanks_dropped=data.counts is None
         and not (settings[S.DROP_REPEATS] or settings[S.WITHOUT_ROWS]),
-        typed=tuple(typed),
-        beyond=tuple(j for j in typed if _is_beyond(values[j], data.values[:, j])),
-        misfits=tuple(text for text, found in read.items() if found is None),
     )
 
 

@@ -28,6 +28,13 @@ def table_to_score(study: Study, file: File, reading: Settings | None = None) ->
     return read_for(file, _dialect(reading or Settings({})), layout_of(study), features)
 
 
+def new_table(study: Study) -> Table:
+    """Of the study's own new file."""
+    assert study.new_file
+    sheet = Settings({S.SHEET.key: study.new_file.sheet})
+    return table_to_score(study, study.new_file.file, sheet)
+
+
 def _dialect(settings: Settings) -> Dialect:
     return Dialect(**{each.key: settings[each] for each in settings.overridden(S.READING)})
 

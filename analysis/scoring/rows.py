@@ -8,8 +8,9 @@ from analysis.cache import cached
 from analysis.common.model import Model
 from core.arrays import Floats, row_blocks
 from data.errors import DataError
+from data.feature import Feature
 from data.matching import Layout, matched_table
-from data.schema import Reading
+from data.schema import Reading, read_features
 from data.table import Table
 from text.message import Message, say
 
@@ -18,6 +19,7 @@ BLOCK_ROWS = 65_536  # so that the model's columns never exist for all rows at o
 
 @dataclass(frozen=True)
 class NewRows:
+    key: str
     reading: Reading
     notes: tuple[Message, ...]  # on cells that were not taken as written
 
@@ -34,22 +36,27 @@ class Scored:
 
 
 @cached
+def new_rows(
+    features: tuple[Feature, ...], layout: Layout, table: Table, at_zero: tuple[str, ...]
+) -> NewRows:
+    """Apart from the model, so that a slider reads nothing again."""
+    own = [each for each in features if each.name not in at_zero]
+    matched = matched_table(table, layout, (each.name for each in own))
+    numbers = (matched.columns[each.name].numbers for each in own if not each.levels)
+    notes = tuple(note for each in numbers for note in each.notes)
+    return NewRows(matched.key, read_features(features, matched, at_zero), notes)
+
+
+@cached
 def score(model: Model, layout: Layout, table: Table, at_zero: tuple[str, ...] = ()) -> Scored:
     """`at_zero` are features that no file has."""
-    features = [each for each in model.schema.features if each.name not in at_zero]
-    matched = matched_table(table, layout, (each.name for each in features))
-    reading = model.schema.read(matched, at_zero)
-    numbers = (matched.columns[each.name].numbers for each in features if not each.levels)
-    notes = tuple(note for each in numbers for note in each.notes)
+    rows = new_rows(model.schema.features, layout, table, at_zero)
+    values = rows.reading.values
     blocks = row_blocks(table.rows, BLOCK_ROWS)
     with np.errstate(over="ignore", invalid="ignore"):
-        probabilities = np.vstack([model.probabilities(reading.values[each]) for each in blocks])
+        probabilities = np.vstack([model.probabilities(values[each]) for each in blocks])
     _refuse_overflow(probabilities)
-    return Scored(
-        key=f"{model.key} scoring {matched.key}",
-        rows=NewRows(reading, notes),
-        probabilities=probabilities,
-    )
+    return Scored(key=f"{model.key} scoring {rows.key}", rows=rows, probabilities=probabilities)
 
 
 def _refuse_overflow(probabilities: Floats) -> None:

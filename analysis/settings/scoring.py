@@ -1,1 +1,47 @@
-"""Scoring new rows with a fitted model."""
+"""Scoring new rows with a fitted model. The new file itself is no setting, so no link holds it."""
+
+from analysis.settings.kinds import Choice, Number, Text
+from text.message import say
+
+LISTED = Choice(
+    "listed",
+    label=say("Rows"),
+    default="auto",
+    help=say(
+        "Whose predictions are listed. At first, the new file's; or else those of any rows that"
+        " have no target."
+    ),
+    options={
+        "auto": say("Automatic"),
+        "new": say("New file"),
+        "unlabelled": say("No target"),
+        "used": say("In use"),
+        "test": say("Test"),
+    },
+)
+RANKING = Choice(
+    "ranking",
+    label=say("Order"),
+    default="highest",
+    help=say("Sorts the predictions by their probability."),
+    options={
+        "highest": say("Highest first"),
+        "lowest": say("Lowest first"),
+        "file": say("As read"),
+    },
+)
+SCORER = Text(
+    "scorer",
+    label=say("Model"),
+    default=None,
+    help=say("Which of the page's two models predicts, by its name in the report's JSON."),
+)
+NEW_ROW = Number[int | None](
+    "new_row",
+    label=say("Row"),
+    default=None,
+    help=say("A row of the new file, counted from 1 below the header."),
+    low=1,
+    high=10**9,
+    step=1,
+)

@@ -140,7 +140,7 @@ class Visitor:
     def tab(self, label):
         tab = self.page.get_by_role("tab", name=label, exact=True)
         if not tab.count():
-            self.tab("Lessons")
+            self.tab("Predict" if label in ("Predictions", "What if", "One row") else "Lessons")
             tab = self.page.locator(".st-key-lesson button").filter(has_text=label)
         tab.click()
         return self.settle()
@@ -155,11 +155,12 @@ class Visitor:
         self.page.get_by_role("button", name=label).locator("visible=true").first.click()
         return self.settle()
 
-    def upload(self, path):
+    def upload(self, path, uploader=0):
+        """The first uploader takes the data."""
         with self.page.expect_response(
             lambda response: "upload_file" in response.url and response.request.method == "PUT"
         ):
-            self.page.locator("input[type=file]").set_input_files(path)
+            self.page.locator("input[type=file]").nth(uploader).set_input_files(path)
         return self.settle(800)
 
     def slider(self, key):

@@ -13,7 +13,7 @@ from core.cases import quantiles
 from data.dividing import held_cases
 from data.errors import DataError
 from data.splitting import stratified_sample
-from sharing.spreadsheet import predictions_csv
+from sharing.predictions import predictions_csv
 from tests.counts.tables import BY_TRIALS, seeds, survey
 from tests.helpers import csv_of, models, study, view, words
 

@@ -13,6 +13,7 @@ from views.boosting.trees import TREE_TAB
 from views.boosting.walk import WALK_TAB
 from views.common.evaluation import SCORING, evaluation_tab
 from views.declaring import Page
+from views.scoring.predictions import predictions_tab
 
 BOOSTING = Page[Study](
     name="boosting",
@@ -30,6 +31,7 @@ BOOSTING = Page[Study](
         "tree": TREE_TAB,
         "walk": WALK_TAB,
         "rounds": ROUNDS_TAB,
+        "predictions": predictions_tab(tree_models),
         "row": TREE_ROW_TAB,
         "importance": IMPORTANCE_TAB,
         "evaluation": evaluation_tab(tree_models),

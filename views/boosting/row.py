@@ -23,7 +23,7 @@ from views.boosting.rules import rounded, route_to
 from views.boosting.tree_chart import moving_around, node_menu, shown_node, tree_chart
 from views.common.rows import ONE_ROW, class_waterfall, row_picker, row_source, row_words
 from views.controls import Control
-from views.declaring import Tab
+from views.declaring import PREDICT, Tab
 from views.linear.softmax import softmax_table
 
 TREE_STEPS = say(
@@ -38,7 +38,7 @@ DUMPS = say(
 
 def _view(study: Study) -> list[Block]:
     data, model, growth = study.data, trees_of(study), shown_growth(study)
-    row, label = picked_row(data, study.settings), growth.label
+    row, label = picked_row(study), growth.label
     tree = true_of(growth.tree, row.values[None])
     leaf, summed = tree.leaf_of(row.values), row_sum(model, row.values, label)
     # A deep tree shows the row's whole way, until a node off that way is opened.
@@ -143,4 +143,5 @@ TREE_ROW_TAB = Tab(
     controls=_controls,
     settings=(*ONE_TREE, *ONE_ROW, S.NODE),
     ignores=(S.THRESHOLD,),
+    group=PREDICT,
 )

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -11,10 +12,12 @@ from analysis import settings as S
 from analysis.common.picked_row import PickedRow, picked_row, typed_with
 from analysis.common.row_search import find_rows
 from analysis.common.waterfall import Waterfall, labelled_value
-from analysis.settings.kinds import Changes
+from analysis.scoring.reading import new_table
+from analysis.settings.kinds import Changes, Number
 from analysis.study import Study
 from data.dataset import Dataset
 from data.reading.numbers import LARGEST
+from data.table import Table
 from figures.common.bars import waterfall_figure
 from figures.theme import leanings
 from text import counts
@@ -36,7 +39,11 @@ from views.controls import (
 )
 
 MOST_TYPED, MOST_LEVELS, MOST_FOUND, MOST_COLUMNS = 24, 1000, 6, 60
-ONE_ROW = (S.ROW, S.TYPED)
+ONE_ROW = (S.ROW, S.NEW_ROW, S.TYPED)
+NO_NEW_ROW = say(
+    "A row of a new file was asked for, but no file that this model can score is here, so this row"
+    " is from the model's own data."
+)
 
 
 def pick_point(study: Study, click: Click) -> Changes:
@@ -59,6 +66,7 @@ def row_words(data: Dataset, row: PickedRow) -> list[Block]:
             values=listed(row.misfits),
         )
     return [
+        Words(NO_NEW_ROW if row.lacks_new_file else NOTHING, "warning"),
         Words(_stand_in(data, row), "warning"),
         Words(unused, "warning"),
         Words(_description(data, row), "small"),
@@ -66,6 +74,12 @@ def row_words(data: Dataset, row: PickedRow) -> list[Block]:
 
 
 def _stand_in(data: Dataset, row: PickedRow) -> Message:
+    if row.number != row.wanted and row.origin == "new":
+        return say(
+            "The new file has no row {wanted:,}, so this is row {shown:,}, its last.",
+            wanted=row.wanted,
+            shown=row.number,
+        )
     if row.number != row.wanted and row.wanted in data.edited_rows:
         return say(
             "You removed row {wanted:,}, so this is row {shown:,}.",
@@ -97,7 +111,15 @@ def _stand_in(data: Dataset, row: PickedRow) -> Message:
 
 
 def _description(data: Dataset, row: PickedRow) -> Message:
-    if row.place is None:
+    if row.origin == "new":
+        subject = say("Row {number:,} of the new file", number=row.number)
+    elif row.origin == "unlabelled":
+        subject = say(
+            "Row {number:,}, which has no value for {target}",
+            number=row.number,
+            target=quoted(data.target),
+        )
+    elif row.place is None:
         subject = say("The typical row")
     elif data.counts is not None:
         subject = _counted_row(data, row)
@@ -138,11 +160,19 @@ def _change(data: Dataset, row: PickedRow, feature: int) -> Message:
 
 def row_source(study: Study, row: PickedRow) -> list[Block]:
     """The row as the file writes it."""
-    if not row.number or row.number in study.data.edited_rows:
+    if not row.number or (row.origin == "data" and row.number in study.data.edited_rows):
         return []
-    columns = list(study.table.columns.values())[:MOST_COLUMNS]
-    cells = [column.text[row.number - 1].as_py() for column in columns]
+    columns = list(_table_of(study, row).columns.values())[:MOST_COLUMNS]
+    cells = [column.cell(row.number) for column in columns]
     return [TextTable([column.name for column in columns], [cells])]
+
+
+def _table_of(study: Study, row: PickedRow) -> Table:
+    return new_table(study) if row.origin == "new" else study.table
+
+
+def _numbering(row: PickedRow) -> Number[Any]:
+    return S.NEW_ROW if row.origin == "new" else S.ROW
 
 
 def class_waterfall(
@@ -154,13 +184,18 @@ def class_waterfall(
 
 
 def row_picker(study: Study) -> Iterator[Control]:
-    row = picked_row(study.data, study.settings)
-    yield number_box(S.ROW, row.number, high=max(study.table.rows, int(study.data.row_numbers[-1])))
+    row = picked_row(study)
+    last = _table_of(study, row).rows
+    if row.origin != "new":
+        last = max(last, int(study.data.row_numbers[-1]))
+    yield replace(number_box(_numbering(row), row.number, high=last), if_empty=None)
+    if study.new_file:
+        yield _file_menu(row)
     search = Question(
         key="search",
         label=say("Words to look for"),
         help=say("In any order, within one cell."),
-        then=partial(_found_rows, study),
+        then=partial(_found_rows, study, row),
     )
     yield Fold(
         key="finding",
@@ -176,13 +211,24 @@ def row_picker(study: Study) -> Iterator[Control]:
     )
 
 
-def _found_rows(study: Study, text: str) -> Iterator[Control]:
+def _file_menu(row: PickedRow) -> Menu:
+    bound = Bound(
+        key="row_file",
+        label=say("Of"),
+        help=say("Whether the row is one of the model's own data, or of the file being scored."),
+        value=row.origin == "new",
+        changes=lambda is_new: {S.NEW_ROW: 1 if is_new else None},
+    )
+    return Menu(bound, [False, True], lambda is_new: say("New file") if is_new else say("The data"))
+
+
+def _found_rows(study: Study, row: PickedRow, text: str) -> Iterator[Control]:
     if text.strip():
-        count, found = find_rows(study.table, text, MOST_FOUND)
+        count, found = find_rows(_table_of(study, row), text, MOST_FOUND)
         yield Caption(say("Found in {rows}.", rows=counts.rows(count)))
         for place, cell in found:
             label = say("Row {number:,}: {cell}", number=place, cell=quoted(cell))
-            yield Button(label, {S.ROW: place}, say("Explain this row."))
+            yield Button(label, {_numbering(row): place}, say("Explain this row."))
 
 
 def _value_boxes(study: Study, row: PickedRow) -> Iterator[Control]:
@@ -214,7 +260,7 @@ def _value_box(study: Study, row: PickedRow, place: int) -> Control:
         return {S.TYPED: typed_with(study.data, study.settings.names(S.TYPED), {place: new})}
 
     shown: Any = None
-    if not math.isnan(value):
+    if not math.isnan(value) and not (feature.levels and value == feature.unseen):
         shown = feature.levels[int(value)] if feature.levels else value
     bound = Bound(
         key=f"typed-{feature.name}",
@@ -225,6 +271,7 @@ def _value_box(study: Study, row: PickedRow, place: int) -> Control:
     )
     if feature.levels:
         levels = filter(None, dict.fromkeys([*feature.levels[:MOST_LEVELS], shown]))
-        return Menu(bound, list(levels), placeholder=say("blank"), may_be_empty=True)
+        empty = say("an unseen level") if value == feature.unseen else say("blank")
+        return Menu(bound, list(levels), placeholder=empty, may_be_empty=True)
     step = round_step(abs(value) / 2) if shown else 1.0
     return NumberBox(bound, low=-LARGEST, high=LARGEST, step=step, if_empty=say("blank"))

@@ -17,6 +17,7 @@ from views.declaring import Page
 from views.fitted import Fitted
 from views.linear.additions import additions_fold
 from views.linear.fitted import FittedLinear
+from views.scoring.predictions import predictions_tab
 
 LEADING = (S.LAM, S.DEGREE, S.N_ESTIMATORS, S.MAX_DEPTH)
 FOLDED = tuple(each for each in (*S.LINEAR, *S.BOOSTING) if each not in (*LEADING, *S.ADDITIONS))
@@ -54,6 +55,7 @@ COMPARE = Page[Study](
         "scores": SCORES_TAB,
         "curves": CURVES_TAB,
         "disagreements": DISAGREEMENTS_TAB,
+        "predictions": predictions_tab(_models),
         "row": DISPUTED_ROW_TAB,
     },
 )

@@ -34,7 +34,7 @@ from views.common.rows import (
     row_words,
 )
 from views.controls import Control
-from views.declaring import Tab
+from views.declaring import PREDICT, Tab
 from views.linear.what_if import how_linear_steps_are_made
 
 FEATURES_SHOWN = 8
@@ -112,7 +112,7 @@ def _widest_table(data: Dataset, gaps: Gaps) -> TextTable:
 
 
 def _one_row(study: Study) -> list[Block]:
-    data, models, row = study.data, compared(study), picked_row(study.data, study.settings)
+    data, models, row = study.data, compared(study), picked_row(study)
     dispute = dispute_over(study, models, row.values)
     label, rival = dispute.label, dispute.rival
     waterfalls: dict[ModelKind, Waterfall] = {
@@ -154,7 +154,7 @@ def _how_steps_are_made(study: Study) -> Iterator[Message]:
 
 
 def _row_controls(study: Study) -> Iterator[Control]:
-    row = picked_row(study.data, study.settings)
+    row = picked_row(study)
     yield from class_menu(study, dispute_over(study, compared(study), row.values).label)
     yield from row_picker(study)
 
@@ -168,4 +168,5 @@ DISPUTED_ROW_TAB = Tab(
     controls=_row_controls,
     settings=(S.SHOWN_CLASS, *ONE_ROW),
     ignores=(S.THRESHOLD,),
+    group=PREDICT,
 )

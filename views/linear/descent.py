@@ -286,4 +286,5 @@ MULTICLASS_DESCENT_TAB = Tab[Study](
     settings=(S.RATE, S.ITERATIONS),
     ignores=(S.THRESHOLD,),
     warnings=partial(_descent_warnings, multiclass_models),
+    group=LESSONS,
 )

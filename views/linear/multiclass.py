@@ -47,9 +47,9 @@ MOST_PANELS, NARROWEST_PANEL = 12, 215
 
 
 def surfaces(study: Study) -> list[Block]:
-    data, plane = study.data, study.plane
+    plane = study.plane
     together, apart = linear_of(study, "softmax"), linear_of(study, "one-vs-rest")
-    row = picked_row(data, study.settings)
+    row = picked_row(study)
     differing = disagreeing_places(plane, together, apart, study.threshold)
     extras = [
         region(differing, say("they disagree")),

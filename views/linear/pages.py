@@ -25,6 +25,7 @@ from views.linear.multiclass import (
     SIDE_BY_SIDE_TAB,
 )
 from views.linear.odds import ODDS_TAB, findings
+from views.linear.one_row import one_row_tab
 from views.linear.penalty import penalty_sliders
 from views.linear.regularization import (
     AT_MARKER_TAB,
@@ -38,6 +39,7 @@ from views.linear.softmax import CALCULATOR_TAB
 from views.linear.validation import VALIDATION_TAB
 from views.linear.what_if import WHAT_IF_TAB
 from views.linear.why_zeros import WHY_ZEROS_TAB
+from views.scoring.predictions import predictions_tab
 
 LOGISTIC = Page[Study](
     name="logistic",
@@ -56,6 +58,7 @@ LOGISTIC = Page[Study](
         "effects": LINEAR_EFFECTS_TAB,
         "coefficients": LOGISTIC_COEFFICIENTS_TAB,
         "odds": ODDS_TAB,
+        "predictions": predictions_tab(logistic_models),
         "row": WHAT_IF_TAB,
         "evaluation": evaluation_tab(logistic_models),
         "sigmoid": SIGMOID_TAB,
@@ -80,10 +83,12 @@ MULTICLASS = Page[Study](
         "surfaces": SIDE_BY_SIDE_TAB,
         "effects": LINEAR_EFFECTS_TAB,
         "binary": BINARY_MODELS_TAB,
+        "coefficients": MULTICLASS_COEFFICIENTS_TAB,
+        "predictions": predictions_tab(multiclass_models),
+        "row": one_row_tab(multiclass_models),
+        "evaluation": evaluation_tab(multiclass_models),
         "calculator": CALCULATOR_TAB,
         "descent": MULTICLASS_DESCENT_TAB,
-        "coefficients": MULTICLASS_COEFFICIENTS_TAB,
-        "evaluation": evaluation_tab(multiclass_models),
     },
 )
 
@@ -104,6 +109,8 @@ REGULARIZATION = Page[Study](
         "order": ORDER_OF_ENTRY_TAB,
         "validation": VALIDATION_TAB,
         "geometry": WHY_ZEROS_TAB,
+        "predictions": predictions_tab(marker_models),
+        "row": one_row_tab(marker_models),
         "evaluation": evaluation_tab(marker_models),
     },
 )

@@ -19,7 +19,7 @@ from views.controls import (
     Control,
     usual,
 )
-from views.declaring import Tab, nothing
+from views.declaring import LESSONS, Tab, nothing
 
 SOFTMAX_FORMULA = (
     Words(say("Softmax: {formula}", formula=formula("P(k) = exp(zₖ) / (Σⱼ exp(zⱼ))")), "formula"),
@@ -145,4 +145,5 @@ CALCULATOR_TAB = Tab[Study](
     settings=(S.LOGITS,),
     ignores=(*S.PREPARING, *S.LINEAR, *SCORING),
     warnings=nothing,
+    group=LESSONS,
 )

@@ -15,12 +15,15 @@ from text.numbers import number, percent
 from text.table import Cell, TextTable
 from views.blocks import Block, Charts, Folded, Words
 from views.common.rows import ONE_ROW, class_waterfall, row_picker, row_source, row_words
-from views.declaring import Tab
+from views.declaring import PREDICT, Tab
 
 
 def what_if(study: Study) -> list[Block]:
-    data, fitted = study.data, linear_of(study)
-    row = picked_row(data, study.settings)
+    return sigmoid_row(study, linear_of(study))
+
+
+def sigmoid_row(study: Study, fitted: LinearModel) -> list[Block]:
+    data, row = study.data, picked_row(study)
     waterfall = from_average_row(data, fitted, row.values)
     from_zero = linear_waterfall(data, fitted, row.values)
     p = float(fitted.probabilities(row.values[None])[0, 1])
@@ -87,4 +90,6 @@ def _sum_table(model: LinearModel, values: Floats) -> TextTable:
     return TextTable([say("Term"), "θ", "x", "θ·x"], rows, digits=6)
 
 
-WHAT_IF_TAB = Tab[Study](label=say("What if"), view=what_if, controls=row_picker, settings=ONE_ROW)
+WHAT_IF_TAB = Tab[Study](
+    label=say("What if"), view=what_if, controls=row_picker, settings=ONE_ROW, group=PREDICT
+)

@@ -8,7 +8,7 @@ from analysis.common.evaluation import curves, majority_score, scores
 from analysis.common.model import Model
 from analysis.scoring.layout import layout_of
 from analysis.scoring.outcomes import Outcomes, outcomes_in, with_new_test_rows
-from analysis.scoring.rows import Scored
+from analysis.scoring.rows import NewRows
 from analysis.scoring.training import far_values, scored_by
 from analysis.study import Study
 from data.errors import DataError
@@ -27,10 +27,9 @@ def reading_notes(study: Study, table: Table) -> Iterator[Message]:
         yield say("Neither file has a header, so the columns are matched by their order.")
 
 
-def cell_notes(study: Study, model: Model, table: Table) -> Iterator[Message]:
-    scored = scored_by(study, model, table)
-    yield from model_notes(model.schema, scored)
-    for far in far_values(study.data, model, scored):
+def cell_notes(study: Study, model: Model, rows: NewRows) -> Iterator[Message]:
+    yield from model_notes(model.schema, rows)
+    for far in far_values(study.data, model, rows):
         yield say_count(
             "{column}: {count:,} value ({farthest}) lies far outside the training range, {low} to"
             " {high}. It was used as it is, but the model has seen nothing like it.",
@@ -49,10 +48,10 @@ def cell_notes(study: Study, model: Model, table: Table) -> Iterator[Message]:
         )
 
 
-def model_notes(schema: Schema, scored: Scored) -> Iterator[Message]:
+def model_notes(schema: Schema, rows: NewRows) -> Iterator[Message]:
     """Those that need no training rows."""
-    reading = scored.rows.reading
-    yield from scored.rows.notes
+    reading = rows.reading
+    yield from rows.notes
     for place in sorted(schema.in_use):
         name = schema.features[place].name
         if unseen := reading.unseen.get(name):

@@ -1,5 +1,5 @@
 // Shows a view's HTML, changing only what differs. So charts are updated in place, and what the
-// user has opened or scrolled stays as it is. `send(index, name, value)` reports from a chart.
+// user has opened or scrolled stays as it is. `send(index, name, value)` reports a click.
 
 function drawBlocks(host, html, send = () => {}) {
   const template = document.createElement("template");
@@ -10,7 +10,11 @@ function drawBlocks(host, html, send = () => {}) {
     return text;
   });
   morph(host, template.content);
-  host.onclick = (event) => (event.target.matches("button.copy") ? copyTable(event.target) : followArrow(event));
+  host.onclick = (event) => {
+    if (event.target.matches("button.copy")) copyTable(event.target);
+    else if (event.target.matches("button.pick")) send(0, "pick", Number(event.target.value));
+    else followArrow(event);
+  };
   host.querySelectorAll("[data-charts]").forEach((charts, index) => {
     drawCharts(charts, texts[index], (name, value) => send(index, name, value));
   });

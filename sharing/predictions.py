@@ -1,0 +1,85 @@
+"""The first file's predictions as CSV, and the list that the Predictions tab shows."""
+
+from collections.abc import Iterator
+from functools import partial
+
+import numpy as np
+import pandas as pd
+
+from analysis import settings as S
+from analysis.common.model import Model
+from analysis.scoring.listing import Listing, listed_source, listing_of
+from analysis.study import Study
+from core.arrays import Array
+from sharing.scored import scored_arrow
+from sharing.spreadsheet import arrow_csv, columns_csv, distinct_names
+from text.cells import guarded
+from text.message import say
+from views.fitted import Download
+
+
+def predictions_csv(study: Study, model: Model) -> bytes:
+    """The rows in use and those that have no target, in the file's order."""
+    frame = _frame(study, listing_of(study, model, "used"))
+    if len(unlabelled := _frame(study, listing_of(study, model, "unlabelled"))):
+        frame = pd.concat([frame, unlabelled]).sort_values("row", kind="stable")
+    return _csv(frame)
+
+
+def listing_downloads(study: Study, model: Model) -> Iterator[Download]:
+    """Of the rows that the tab lists, in its order."""
+    listing = listing_of(study, model, listed_source(study))
+    is_new = listing.source == "new"
+    yield Download(
+        label=say("Download the list (CSV)"),
+        help=say("All of the listed rows in this order, with the probability of each class."),
+        file_name="scored.csv" if is_new else "predictions.csv",
+        build=partial(_listing_csv, study, model, listing),
+    )
+    if is_new:
+        yield Download(
+            label=say("With reasons (CSV)"),
+            help=say("Adds what each column contributes to each row's log-odds: its SHAP value."),
+            file_name="scored.csv",
+            build=partial(_listing_csv, study, model, listing, contributions=True),
+        )
+
+
+def _listing_csv(
+    study: Study, model: Model, listing: Listing, *, contributions: bool = False
+) -> bytes:
+    order = listing.order(study.shown_class, study.settings[S.RANKING])
+    if listing.source == "new":
+        scored = scored_arrow(study, model, listing.table, contributions=contributions)
+        return arrow_csv(scored.take(order))
+    return _csv(_frame(study, listing).iloc[order])
+
+
+def _csv(frame: pd.DataFrame) -> bytes:
+    return columns_csv(list(frame.columns), (frame[name].to_numpy() for name in frame.columns))
+
+
+def _frame(study: Study, listing: Listing) -> pd.DataFrame:
+    """The released columns keep their places, so identifiers come last."""
+    data, places, numbers = study.data, listing.places, listing.row_numbers
+    names = np.array(list(map(guarded, data.classes)), dtype=object)
+    columns: list[tuple[str, object]] = [
+        ("row", numbers),
+        ("part", "unlabelled" if places is None else _parts(study)[places]),
+        ("actual", "" if places is None else names[data.y[places]]),
+        ("predicted", names[listing.predicted(study.threshold)]),
+        *zip((f"P({name})" for name in data.classes), listing.probabilities.T, strict=True),
+    ]
+    if data.counts is not None:
+        columns.append(("count", "" if listing.counts is None else listing.counts))
+    for column in listing.identifiers:
+        cells = np.array([*map(guarded, column.text.to_pylist()), ""], dtype=object)
+        columns.append((column.name, cells[np.minimum(numbers, len(cells)) - 1]))
+    header = distinct_names(name for name, _ in columns)
+    return pd.DataFrame({name: cells for name, (_, cells) in zip(header, columns, strict=True)})
+
+
+def _parts(study: Study) -> Array:
+    parts = np.full(len(study.data.y), "training", dtype=object)
+    parts[study.data.test] = "test"
+    return parts

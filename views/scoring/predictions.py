@@ -1,0 +1,177 @@
+"""The Predictions tab: rows ranked by their probability, from the first file or a new one."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+import numpy as np
+import plotly.graph_objects as go
+
+from analysis import settings as S
+from analysis.scoring.listing import Listing, listed_source, listing_of, sources_of
+from analysis.scoring.rows import NewRows
+from analysis.scoring.training import scored_by
+from analysis.scoring.unlabelled import unlabelled_of
+from analysis.settings.kinds import Changes
+from analysis.study import Study
+from core.arrays import Ints
+from figures.common.predictions import leading_rows_figure, spread_figure
+from figures.theme import leanings
+from text.lists import quoted
+from text.message import NOTHING, Message, Phrase, say, say_count, sentences
+from text.numbers import percent
+from views.blocks import Block, Charts, Click, Words
+from views.common.controls import class_menu, threshold
+from views.controls import Control, Menu, bind, usual
+from views.declaring import PREDICT, Tab
+from views.fitted import Fitted
+from views.scoring.checking import checking_blocks
+from views.scoring.notes import cell_notes, reading_notes
+from views.scoring.scorer import Models, scorer_menu, scorer_of
+from views.scoring.table import listing_table
+
+MOST_BARS, MOST_LISTED = 10, 100
+BAR_TITLES = {
+    "highest": say("The likeliest"),
+    "lowest": say("The least likely"),
+    "file": say("The first rows"),
+}
+NO_NEW_FILE = say(
+    "This view listed a new file, which is not here: no link holds it, and a reload forgets it."
+    " Upload it under “Score another file”."
+)
+
+
+def predictions_tab(models: Models) -> Tab[Study]:
+    return Tab(
+        label=say("Predictions"),
+        view=partial(_view, models),
+        controls=partial(_controls, models),
+        settings=(S.LISTED, S.RANKING, S.SCORER, S.SHOWN_CLASS),
+        group=PREDICT,
+        takes_new_file=True,
+    )
+
+
+def _controls(models: Models, study: Study) -> Iterator[Control]:
+    # The link keeps what was asked for, so that it can say when the new file is not here.
+    bound = replace(bind(S.LISTED, listed_source(study)), setting=None)
+    yield Menu(bound, sources_of(study), S.LISTED.describe)
+    yield usual(study.settings, S.RANKING)
+    yield from scorer_menu(study, models(study))
+    yield from class_menu(study)
+    yield from threshold(study)
+
+
+def _view(models: Models, study: Study) -> list[Block]:
+    fitted = scorer_of(study, models(study))
+    listing = listing_of(study, fitted.model, listed_source(study))
+    first = listing.order(study.shown_class, study.settings[S.RANKING])[:MOST_LISTED]
+    explain = partial(_explain, study, listing)
+
+    def clicked(click: Click) -> Changes:
+        return {} if click.item is None else explain(click.item)
+
+    is_absent = study.settings[S.LISTED] == "new" and study.new_file is None
+    scorer = say("The model here is {model}.", model=fitted.title)
+    return [
+        Words(_lead(study, listing), "lead"),
+        Charts([_leading_rows(study, listing, first), _spread(study, listing)], clicked),
+        Words(NO_NEW_FILE if is_absent else NOTHING, "warning"),
+        *_remarks(study, listing, fitted),
+        Words(say("Click a bar, or a row's number, to have that row explained."), "hint"),
+        listing_table(study, listing, first, explain),
+        Words(say("At most {most} rows are listed; the CSV has all.", most=MOST_LISTED), "small"),
+        Words(scorer if len(models(study)) > 1 else NOTHING, "small"),
+    ]
+
+
+def _remarks(study: Study, listing: Listing, fitted: Fitted[Any]) -> Iterator[Block]:
+    """On rows that the model did not learn from."""
+    if listing.source == "unlabelled":
+        yield from _on_cells(study, fitted, unlabelled_of(study).as_new_rows(study.data.features))
+    elif listing.source == "new":
+        yield from _on_cells(study, fitted, scored_by(study, fitted.model, listing.table).rows)
+        yield from checking_blocks(study, listing.table, fitted)
+        yield Words(sentences(*reading_notes(study, listing.table)), "small")
+
+
+def _on_cells(study: Study, fitted: Fitted[Any], rows: NewRows) -> Iterator[Block]:
+    if notes := list(cell_notes(study, fitted.model, rows)):
+        yield Words(say("Some of these rows' values need your attention."), "warning")
+        yield from (Words(note, "item") for note in notes)
+
+
+def _explain(study: Study, listing: Listing, number: int) -> Changes:
+    changes: dict[Any, Any] = {S.NEW_ROW if listing.source == "new" else S.ROW: number}
+    if len(study.data.classes) > 2:
+        changes[S.SHOWN_CLASS] = study.data.classes[study.shown_class]
+    return changes | {S.TAB: "row"}
+
+
+def _lead(study: Study, listing: Listing) -> Message:
+    cases, label = listing.predicted_cases(study.threshold), study.shown_class
+    values = {
+        "label": quoted(study.data.titles[label]),
+        "count": int(cases[label]),
+        "rows": _counted_rows(study, listing, int(cases.sum())),
+        "share": percent(float(cases[label] / cases.sum())),
+    }
+    if len(cases) > 2:
+        return say(
+            "{label} is the likeliest class for {count:,} of the {rows} ({share}).", **values
+        )
+    return say(
+        "At the threshold {threshold:g}, the model predicts {label} for {count:,} of the {rows}"
+        " ({share}).",
+        threshold=study.threshold,
+        **values,
+    )
+
+
+def _counted_rows(study: Study, listing: Listing, count: int) -> Message:
+    if listing.source == "new" and study.new_file:
+        file = quoted(study.new_file.file.name, 40)
+        return say_count("{count:,} row of {file}", "{count:,} rows of {file}", count, file=file)
+    if listing.source == "unlabelled":
+        return say_count("{count:,} row with no target", "{count:,} rows with no target", count)
+    if listing.source == "test":
+        return say_count("{count:,} test row", "{count:,} test rows", count)
+    return say_count("{count:,} row in use", "{count:,} rows in use", count)
+
+
+def _scale(study: Study) -> Message:
+    return say("Probability of {label}", label=study.data.titles[study.shown_class])
+
+
+def _leading_rows(study: Study, listing: Listing, first: Ints) -> go.Figure:
+    """A counted row is listed for each class and part, and drawn once."""
+    _, once = np.unique(listing.row_numbers[first], return_index=True)
+    drawn, label = first[np.sort(once)][:MOST_BARS], study.shown_class
+    numbers, colours = listing.row_numbers[drawn].tolist(), leanings(study.data, label)
+    is_predicted = listing.predicted(study.threshold)[drawn] == label
+    return leading_rows_figure(
+        [_name_of(listing, number) for number in numbers],
+        numbers,
+        listing.probabilities[drawn, label].tolist(),
+        colours=[colours[int(each)] for each in is_predicted],
+        scale=_scale(study),
+        kind=listing.identifiers[0].name if listing.identifiers else say("Row"),
+        title=BAR_TITLES[study.settings[S.RANKING]],
+    )
+
+
+def _name_of(listing: Listing, number: int) -> Phrase:
+    cells = (each.cell(number) for each in listing.identifiers[:1])
+    return next(cells, "") or say("Row {number:,}", number=number)
+
+
+def _spread(study: Study, listing: Listing) -> go.Figure:
+    label, has_threshold = study.shown_class, len(study.data.classes) == 2
+    return spread_figure(
+        listing.histogram(label, study.threshold),
+        leanings(study.data, label),
+        _scale(study),
+        study.threshold if has_threshold else None,
+    )

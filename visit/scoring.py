@@ -1,0 +1,57 @@
+"""A visitor's file to score. Only the server's memory holds it: no link, store or browser does."""
+
+from dataclasses import dataclass
+
+from analysis.files import File, NewFile
+from analysis.study import Study
+from text.lists import quoted
+from text.message import Message, say
+from visit.own_data import OwnData
+
+
+@dataclass(frozen=True, kw_only=True)
+class Work:
+    """What an upload would replace."""
+
+    data: str
+    own: OwnData | None  # None for a sample
+    study: Study
+
+
+@dataclass(frozen=True, kw_only=True)
+class ScoringOffer:
+    """An upload that waits to be scored, or to become the data."""
+
+    data: str
+    file: File
+    question: Message
+
+    @classmethod
+    def of(cls, work: Work, file: File) -> "ScoringOffer":
+        question = say(
+            "{file} has the columns that the model of {data} uses, but no values of {target}.",
+            file=quoted(file.name),
+            data=quoted(work.study.name),
+            target=quoted(work.study.whole.target),
+        )
+        return cls(data=work.data, file=file, question=question)
+
+
+@dataclass
+class Scoring:
+    data: str = ""  # whose models score the new file
+    new: NewFile | None = None
+    offer: ScoringOffer | None = None
+    # To replace its file, an uploader first removes it. So that is kept until the next action.
+    just_removed: Work | None = None
+
+    def new_file_for(self, data: str) -> NewFile | None:
+        return self.new if data == self.data else None
+
+    def let_go(self, gone: list[str]) -> None:
+        """Of all that belongs to data which is no longer here."""
+        self.just_removed = None
+        if self.data in gone:
+            self.data, self.new = "", None
+        if self.offer and self.offer.data in gone:
+            self.offer = None
