@@ -56,7 +56,8 @@ def _script_downloads(study: Study, fitted: Fitted[Any]) -> Iterator[Download]:
     yield Download(
         label=say("Python script"),
         help=say(
-            "Refits the model from your file, without Logit Lab, and says if its result differs."
+            "Refits the model from your file, without Logit Lab, and says if its result differs. It"
+            " can score a new file."
         ),
         file_name="model.py",
         build=partial(script_for, study, fitted),

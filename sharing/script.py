@@ -16,10 +16,11 @@ from sharing.script_counts import counting_lines, leaving_lines, trial_lines
 from sharing.script_data import row_lines, term_lines
 from sharing.script_parts import as_number, cell_text
 from sharing.script_reading import reading_lines
+from sharing.script_scoring import SCORING_HELPERS, scoring_constants, scoring_lines
 from sharing.script_target import target_lines
 from text.message import Message
 from views.common.script import balanced_counts, split_lines
-from views.fitted import Fitted
+from views.fitted import Fitted, Recipe
 
 IMPORTS = {
     "CalamineWorkbook": "python_calamine",
@@ -47,8 +48,12 @@ def script_for(study: Study, fitted: Fitted[Any]) -> str:
         counting_lines(study),
         _split(study),
         recipe.lines,
+        _predicting(recipe),
         _accuracy(study),
         _comparison(study, model, recipe.if_different),
+        scoring_constants(),
+        [*(f"\n\n{_source(each).rstrip()}" for each in SCORING_HELPERS), "\n"],
+        scoring_lines(study, model.schema, recipe, _predicted(study)),
     ]
     body = "\n".join(line for step in steps for line in step)
     offered: list[Callable[..., Any]] = [
@@ -70,7 +75,8 @@ def script_for(study: Study, fitted: Fitted[Any]) -> str:
 def _head(study: Study, code: str) -> Iterator[str]:
     yield (
         '"""Refits a model from Logit Lab. Run it beside the data file, or give that file\'s'
-        ' path."""\n'
+        " path.\n\nTo score the rows of another file too: python model.py FILE NEW [OUTPUT]\n"
+        '"""\n'
     )
     yield from ("import sys\n", "import numpy as np", "import pandas as pd")
     for name, module in IMPORTS.items():
@@ -79,11 +85,20 @@ def _head(study: Study, code: str) -> Iterator[str]:
     yield f"\nFILE = sys.argv[1] if len(sys.argv) > 1 else {study.name!r}"
 
 
-def _accuracy(study: Study) -> Iterator[str]:
+def _predicting(recipe: Recipe) -> Iterator[str]:
+    yield "\n\ndef predict(X):"
+    yield from (f"    {line}" for line in recipe.prediction)
+    yield "\n\nprobabilities = predict(X)"
+
+
+def _predicted(study: Study) -> str:
     if len(study.data.classes) == 2:
-        yield f"predicted = (probabilities[:, 1] >= {study.threshold!r}).astype(int)"
-    else:
-        yield "predicted = probabilities.argmax(axis=1)"
+        return f"(probabilities[:, 1] >= {study.threshold!r}).astype(int)"
+    return "probabilities.argmax(axis=1)"
+
+
+def _accuracy(study: Study) -> Iterator[str]:
+    yield f"predicted = {_predicted(study)}"
     yield f'print("Training accuracy:", {_mean(study, "(predicted == y)", "train")})'
     if len(study.data.test):
         yield f'print("Test accuracy:", {_mean(study, "(predicted == y)", "test")})'

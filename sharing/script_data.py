@@ -5,8 +5,6 @@ Users' text enters a script only through `repr`, and never into a comment.
 
 from collections.abc import Iterator
 
-import numpy as np
-
 from analysis import settings as S
 from analysis.study import Study
 from data.schema import Schema
@@ -42,18 +40,17 @@ def row_lines(study: Study) -> Iterator[str]:
 
 
 def term_lines(study: Study, schema: Schema) -> Iterator[str]:
-    filled = {
-        f.name: schema.fills[i]
-        for i, f in enumerate(schema.features)
-        if i in schema.fills and np.isnan(study.data.values[:, i]).any()
-    }
-    if filled:
-        yield f"numbers = numbers.fillna({filled!r})  # training medians"
-    if logged := [schema.features[place].name for place in schema.floors]:
-        yield f"numbers[{logged!r}] = np.log(numbers[{logged!r}])"
-    yield "\nX = pd.concat(["
-    yield from (f"    {_term_expression(study, schema, term)}," for term in schema.terms)
-    yield f"], axis=1, keys=range({len(schema.terms)})).to_numpy(float)"
+    """As a function, which new rows go through too."""
+    yield "\n\ndef model_columns(table, numbers):"
+    if fills := {schema.features[place].name: float(fill) for place, fill in schema.fills.items()}:
+        yield f"    numbers = numbers.fillna({fills!r})  # training medians"
+    for place, floor in schema.floors.items():
+        number = f"numbers[{schema.features[place].name!r}]"
+        yield f"    {number} = np.log({number}.clip(lower={floor!r}))"
+    yield "    return pd.concat(["
+    yield from (f"        {_term_expression(study, schema, term)}," for term in schema.terms)
+    yield f"    ], axis=1, keys=range({len(schema.terms)})).to_numpy(float)\n\n"
+    yield "X = model_columns(table, numbers)"
     yield f"TERMS = {schema.names!r}"
 
 
@@ -73,23 +70,14 @@ def _factor(study: Study, schema: Schema, factor: Factor) -> str:
 
 
 def _indicator(study: Study, schema: Schema, factor: Indicator) -> str:
-    column = study.table.columns[schema.features[factor.feature].name]
-    blanks, source = blank_spellings(column), f"table[{column.name!r}]"
+    """The group that an unseen level joins is written as all that is not outside it."""
+    feature, group_of = schema.features[factor.feature], schema.groupings[factor.feature].group_of
+    column = study.table.columns[feature.name]
+    blanks, source = sorted({"", *blank_spellings(column)}), f"table[{column.name!r}]"
     inside: list[str] = []
     outside: list[str] = []
-    for cells, group in zip(
-        [*column.labels.spellings, [], blanks],
-        schema.groupings[factor.feature].group_of,
-        strict=True,
-    ):
+    for cells, group in zip([*column.labels.spellings, [], blanks], group_of, strict=True):
         (inside if group == factor.group else outside).extend(cells)
-    test = (
-        f"{source}.isin({inside!r})"
-        if len(inside) <= max(5, len(outside))
-        else f"(~{source}.isin({outside!r}))"
-    )
-    return (
-        f"{test}.astype(float).mask({source}.isin({blanks!r}))"
-        if schema.keeps_blanks and blanks
-        else test
-    )
+    takes_unseen = group_of[feature.unseen] == factor.group
+    test = f"(~{source}.isin({outside!r}))" if takes_unseen else f"{source}.isin({inside!r})"
+    return f"{test}.astype(float).mask({source}.isin({blanks!r}))" if schema.keeps_blanks else test

@@ -31,9 +31,11 @@ class Download:
 
 @dataclass(frozen=True, kw_only=True)
 class Recipe:
-    """A script's middle: from `X`, `y`, `train` and `CLASSES` to `probabilities`."""
+    """A script's middle: from `X`, `y`, `train` and `CLASSES` to a fitted model."""
 
     lines: Sequence[str]
+    prediction: Sequence[str]  # the body of a function from any `X` to its probabilities
+    scaling: Sequence[str] = ()  # those of the lines that change `X`, for new rows to go through
     helpers: Sequence[Callable[..., Any]] = ()  # functions whose source the lines may need
     constants: Sequence[str] = ()
     if_different: Message  # what it prints if its probabilities are not the app's

@@ -49,6 +49,7 @@ class FittedTrees(Fitted[BoostedModel]):
     def recipe(self, study: Study) -> Recipe:
         return Recipe(
             lines=list(_boosted(study, self.run)),
+            prediction=[_prediction(self.run)],
             helpers=(bin_numbers,),
             constants=[
                 'MODEL_FILE = None  # "model.json", from Export, loads the app\'s own trees'
@@ -115,7 +116,11 @@ def _boosted(study: Study, run: TrainingRun) -> Iterator[str]:
     yield f"model = {call_text('XGBClassifier', arguments)}"
     yield "if MODEL_FILE:"
     yield "    model.load_model(MODEL_FILE)"
-    yield "    probabilities = model.predict_proba(X)"
     yield "else:"
     yield f"    model.fit({columns}[{rows}], y[{rows}]{more})"
-    yield f"    probabilities = model.predict_proba({columns})"
+
+
+def _prediction(run: TrainingRun) -> str:
+    if run.fit.method == "hist":
+        return "return model.predict_proba(X if MODEL_FILE else bin_numbers(X, BINS))"
+    return "return model.predict_proba(X)"

@@ -21,6 +21,7 @@ from views.fitted import Download, Fitted, Recipe, Records
 from views.linear.estimates import model_warnings
 from views.linear.script_parts import fit_firth, fit_lasso
 
+SCALING = "X = scaler.transform(X)"
 METHODS: dict[Method, Message] = {
     "logistic": say("logistic"),
     "softmax": say("softmax"),
@@ -51,6 +52,8 @@ class FittedLinear(Fitted[LinearModel]):
     def recipe(self, study: Study) -> Recipe:
         return Recipe(
             lines=list(_linear(study, self.model)),
+            prediction=list(_prediction(self.model)),
+            scaling=[SCALING] if self.model.options.standardise else [],
             helpers=(fit_firth, fit_lasso, logistic_regression),
             if_different=say(
                 "These are not the app's probabilities: the file has changed, or a solver stopped"
@@ -115,11 +118,10 @@ def _linear(study: Study, model: LinearModel) -> Iterator[str]:
     weights = weights_text(study, "train", balanced=model.options.balance)
     if model.options.standardise:
         rows = "X[train], sample_weight=counts[train]" if counted else "X[train]"
-        yield f"X = StandardScaler().fit({rows}).transform(X)"
+        yield f"scaler = StandardScaler().fit({rows})"
+        yield SCALING
     if model.remedy == "firth":
         yield f"theta = fit_firth(X[train], y[train], {weights or 1})"
-        yield "p = np.exp(-np.logaddexp(0, -theta[0] - X @ theta[1:]))"
-        yield "probabilities = np.column_stack([1 - p, p])"
         return
     if model.options.lam and model.options.mix:
         yield from _lasso(model, weights)
@@ -134,7 +136,6 @@ def _linear(study: Study, model: LinearModel) -> Iterator[str]:
             yield "model.set_fit_request(sample_weight=True)"
         yield "model = OneVsRestClassifier(model)"
     yield f"model.fit(X[train], y[train]{more})"
-    yield "probabilities = model.predict_proba(X)"
 
 
 def _lasso(model: LinearModel, weights: str | None) -> Iterator[str]:
@@ -144,13 +145,23 @@ def _lasso(model: LinearModel, weights: str | None) -> Iterator[str]:
     yield "targets = np.eye(len(CLASSES))[y[train]]"
     if model.method == "one-vs-rest":
         yield f"theta = np.hstack([fit_lasso(X[train], own[:, None], {rest}) for own in targets.T])"
-        yield "probabilities = softmax(log_expit(theta[0] + X @ theta[1:]), axis=1)"
     elif model.method == "softmax":
         yield f"theta = fit_lasso(X[train], targets, {rest})"
-        yield "probabilities = softmax(theta[0] + X @ theta[1:], axis=1)"
     else:
         yield f"theta = fit_lasso(X[train], targets[:, 1:], {rest})"
-        yield "probabilities = np.exp(log_expit((theta[0] + X @ theta[1:]) * [-1, 1]))"
+
+
+def _prediction(model: LinearModel) -> Iterator[str]:
+    if model.remedy != "firth" and not (model.options.lam and model.options.mix):
+        yield "return model.predict_proba(X)"
+        return
+    yield "z = theta[0] + X @ theta[1:]"
+    if model.method == "one-vs-rest":
+        yield "return softmax(log_expit(z), axis=1)"
+    elif model.method == "softmax":
+        yield "return softmax(z, axis=1)"
+    else:
+        yield "return np.exp(log_expit(np.column_stack([-z, z])))"
 
 
 def logistic_models(study: Study) -> list[Fitted[Any]]:
