@@ -4,7 +4,7 @@ import argparse
 import subprocess
 import sys
 
-NAMES = ("fits", "reading", "report", "sliders", "starting", "scale", "classroom")
+NAMES = ("fits", "reading", "scoring", "report", "sliders", "starting", "scale", "classroom")
 
 parser = argparse.ArgumentParser(prog="python -m benchmarks")
 parser.add_argument(
