@@ -70,7 +70,13 @@ def data_panel(visit: Visit, scene: Scene) -> None:
     _fold(scene)
     with st.container(key="sheets"):
         draw_controls(sheet_menu(scene.table, scene.refusal))
-    with lazy_expander(label, "data_panel"):
+    # A lazy expander is rebuilt when its label changes, as it does while a file is being replaced,
+    # and the upload under way would be lost with it.
+    now = session()
+    with (
+        st.container(key="data_panel"),
+        st.expander(literal(label), expanded=now.panel_opens, key=f"data_fold{now.panel_folds}"),
+    ):
         _data_choice(visit)
         _choices(visit, scene)
 
@@ -80,9 +86,11 @@ def _fold(scene: Scene) -> None:
     now, page, is_stuck = session(), scene.page, scene.study is None
     has_room = not page.model_settings and page.tabs[scene.settings[page.tab]].controls is nothing
     occasion = page.name, has_room, now.last_upload
-    if now.panel_folded_for != occasion or (is_stuck and not now.was_stuck):
-        st.session_state["data_panel"] = is_stuck or has_room
-    now.panel_folded_for, now.was_stuck = occasion, is_stuck
+    if now.panel_folded_for != occasion:
+        now.panel_folded_for, now.panel_opens = occasion, has_room
+        now.panel_folds += 1  # a new key undoes the user's own folding
+    if is_stuck:
+        now.panel_opens = True
 
 
 def _names(visit: Visit) -> dict[str, Phrase]:

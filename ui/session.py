@@ -31,7 +31,8 @@ class Session:
     answered: int = 0  # the stamp of the last move that was applied
     guide: dict[Phrase, Phrase] = field(default_factory=dict)  # this run's help, by label
     panel_folded_for: object = None  # see data_panel._fold
-    was_stuck: bool = False
+    panel_folds: int = 0
+    panel_opens: bool = False
     looks: dict[str, object] = field(default_factory=dict)  # see widgets.binding
     drafts: dict[str, tuple[str, str]] = field(default_factory=dict)  # see widgets._text_area
     held: list[Entry] = field(default_factory=list)

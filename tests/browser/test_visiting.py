@@ -28,6 +28,19 @@ def test_a_file_replaced_over_a_slow_connection_has_its_own_columns(visitor, sav
     assert not visitor.page.get_by_test_id("stAlert").count()
 
 
+def test_a_second_file_is_kept_though_its_upload_outlasts_the_first_ones_removal(visitor, saved):
+    page = visitor.open("logistic").upload(saved()).unfold("Data:").page
+
+    def once_the_sample_is_back(route):
+        if route.request.method == "PUT":
+            page.get_by_text("Data: Noisy line").wait_for()
+        route.continue_()
+
+    page.route("**/upload_file/**", once_the_sample_is_back)
+    assert "bank.csv: predicting “y”" in visitor.upload(saved(OTHER, "bank.csv")).text
+    assert not page.locator(".st-key-target").is_visible()
+
+
 def test_a_slider_moved_before_an_answer_arrives_undoes_nothing(visitor, saved):
     page = visitor.open("logistic").upload(saved()).unfold("Data:").slow_down().page
     page.locator(".st-key-target input").click()
