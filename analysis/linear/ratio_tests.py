@@ -12,8 +12,8 @@ from analysis.linear.coefficients import likelihood
 from analysis.linear.matrix import Design, design_for
 from analysis.linear.model import LinearModel, optimum, theta_of
 from core import progress
-from core.arrays import Bools, Floats
-from core.linear.diagnostics import least_deviance
+from core.arrays import Bools
+from core.linear.diagnostics import Refits
 from core.linear.inference import redundant_columns
 from core.progress import Task
 from data.dataset import Dataset
@@ -50,7 +50,8 @@ def ratio_tests(data: Dataset, model: LinearModel) -> RatioTests:
     theta = np.zeros((len(model.theta), 1 + len(terms)))
     theta[:, np.append(True, fitted)] = theta_of(optimum(data, model.options, model.method))
     null = likelihood(data, model).null_deviance
-    deviance = _deviance(full, theta, fitted, null)
+    refits = Refits(full.X, full.y, theta, full.counts)
+    deviance = refits.deviance(fitted)
     if deviance is None:
         return RatioTests(by_name={}, no_tests="not converged")
     drops, found = _drops(full), {}
@@ -61,7 +62,7 @@ def ratio_tests(data: Dataset, model: LinearModel) -> RatioTests:
                 kept[~dropped] = ~redundant_columns(full.X.compress(kept, axis=1))
             if (df := contrasts * int(fitted.sum() - kept.sum())) <= 0:
                 continue
-            if (without := _deviance(full, theta, kept, null)) is None:
+            if (without := refits.deviance(kept) if kept.any() else null) is None:
                 return RatioTests(by_name={}, no_tests="not converged")
             found[name] = RatioTest(df, max(0.0, without - deviance))
     whole = RatioTest(contrasts * int(fitted.sum()), max(0.0, null - deviance))
@@ -90,10 +91,3 @@ def _drops(design: Design) -> dict[str, Bools]:
         name: np.array([term.addition == name for term in terms])
         for name in dict.fromkeys(term.addition for term in terms if term.addition)
     }
-
-
-def _deviance(design: Design, theta: Floats, kept: Bools, null: float) -> float | None:
-    if not kept.any():
-        return null
-    start = theta[:, np.append(True, kept)]
-    return least_deviance(design.X.compress(kept, axis=1), design.y, start, design.counts)

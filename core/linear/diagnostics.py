@@ -6,24 +6,46 @@ from scipy import linalg
 from core.arrays import Bools, Floats, Ints, as_weights, row_blocks
 from core.cases import Counts, cases_in, weighted_moments
 from core.linear.losses import losses_and_probabilities, one_hot, targets_for
-from core.linear.newton import minimise
+from core.linear.newton import MAX_DENSE_PARAMETERS, Curvature, minimise
 from core.linear.penalties import ElasticNet
 from core.linear.problem import Problem
 
 TOLERANCE = 1e-9
+STEADYING = 1e-7  # separation, and softmax's common shift, leave a Hessian singular
 
 
-def least_deviance(X: Floats, y: Ints, start: Floats, counts: Counts = None) -> float | None:
-    """From `start`, rows of [intercept, coefficients]. None if the search did not converge.
+class Refits:
+    """Fits on some of the columns, each started from `theta`, the optimum on all of them."""
 
-    The intercepts are set anew, since they may have made up for columns that are now gone.
-    """
-    problem = _problem(X, y, len(start), counts)
-    cold = problem.intercept_only()
-    warm = np.column_stack([cold[:, 0], problem.in_own_units(start)[:, 1:]])
-    theta = min(warm, cold, key=lambda each: problem.at(each).loss)
-    found = minimise(problem, ElasticNet.of(0, 0, problem.scale, len(start)), theta, TOLERANCE)
-    return 2 * cases_in(y, counts) * found.point.loss if found.stop == "converged" else None
+    def __init__(self, X: Floats, y: Ints, theta: Floats, counts: Counts = None) -> None:
+        self._X, self._y, self._counts = X, y, counts
+        problem = _problem(X, y, len(theta), counts)
+        self._theta, self._hessian = problem.in_own_units(theta), None
+        if theta.size <= MAX_DENSE_PARAMETERS:
+            self._hessian = problem.hessian(self._theta, np.ones(theta.shape, dtype=bool))
+
+    def start(self, kept: Bools) -> Floats:
+        """In standardised units. The kept columns make up for the others: θₖ + Hₖₖ⁻¹·Hₖₒ·θₒ."""
+        stays = np.tile(np.append(True, kept), len(self._theta))
+        start = self._theta.ravel()[stays]
+        if self._hessian is not None:
+            own = self._hessian[np.ix_(stays, stays)] + STEADYING * np.eye(len(start))
+            lost = self._hessian[np.ix_(stays, ~stays)] @ self._theta.ravel()[~stays]
+            start += np.linalg.solve(own, lost)
+        return start.reshape(len(self._theta), -1)
+
+    def deviance(self, kept: Bools) -> float | None:
+        """None if the search did not converge."""
+        outputs = len(self._theta)
+        problem = _problem(self._X.compress(kept, axis=1), self._y, outputs, self._counts)
+        start = min(self.start(kept), problem.intercept_only(), key=lambda t: problem.at(t).loss)
+        curvature = Curvature(problem)
+        curvature.demand_precision()  # this near the optimum, a rough Hessian only adds steps
+        no_penalty = ElasticNet.of(0, 0, problem.scale, outputs)
+        found = minimise(problem, no_penalty, start, TOLERANCE, curvature)
+        if found.stop != "converged":
+            return None
+        return 2 * cases_in(self._y, self._counts) * found.point.loss
 
 
 def inflation_factors(X: Floats, groups: Ints, counts: Counts = None) -> dict[int, float]:

@@ -13,6 +13,7 @@ from scipy.stats import chi2
 from analysis.linear.cautions import influence
 from analysis.linear.model import linear_of
 from analysis.linear.ratio_tests import ratio_tests
+from core.linear.diagnostics import Refits
 from sharing.summary import summary_of
 from tests.helpers import awkward_names, csv_of, models, study, view, words
 from text.table import PaperTable
@@ -236,3 +237,14 @@ def test_each_class_heads_its_own_part_of_the_table():
     headings = [str(table.rows[place][0]) for place in sorted(table.headings)]
     assert headings == ["y = 1 against y = 0", "y = 2 against y = 0"]
     assert pasteable_html(table).count("font-weight:bold") == 2
+
+
+def test_a_refit_starts_near_its_optimum_although_the_dropped_column_mattered():
+    frame = FRAME.assign(twin=FRAME.score + np.resize([9, -9, 0], 240))
+    full, rest = fit("score + grade + twin", frame), fit("score + grade", frame)
+    X, kept = full.model.exog[:, 1:].copy(), np.array([True, True, False])
+    refits = Refits(X, frame.y.to_numpy(), full.params.to_numpy()[None])
+    slopes = refits.start(kept)[0, 1:] / X[:, kept].std(axis=0)
+    assert (abs(slopes - rest.params.iloc[1:]) < rest.bse.iloc[1:] / 4).all()
+    assert abs(full.params["score"] - rest.params["score"]) > rest.bse["score"]
+    assert refits.deviance(kept) == pytest.approx(rest.deviance)
