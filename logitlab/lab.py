@@ -14,6 +14,7 @@ from analysis import settings as S
 from analysis.files import File, table_of
 from analysis.renaming import NAMING
 from analysis.scoring.reading import table_to_score
+from analysis.scoring.training import scored_by
 from analysis.settings.kinds import Settings
 from analysis.shaping import shaped
 from analysis.study import Study
@@ -109,7 +110,7 @@ class Lab:
         is_frame = isinstance(new, pd.DataFrame)
         table = table_to_score(study, _file(new), frames.READING if is_frame else how)
         scored = scored_frame(study, model, table, contributions=contributions)
-        _warn([*table.notes, *cell_notes(study, model, table)])
+        _warn([*table.notes, *cell_notes(study, model, scored_by(study, model, table).rows)])
         own, added = scored.iloc[:, : len(table.columns)], scored.iloc[:, len(table.columns) :]
         if isinstance(new, pd.DataFrame):
             own, added = new, added.set_axis(new.index)

@@ -27,7 +27,7 @@ class Refits:
     def start(self, kept: Bools) -> Floats:
         """In standardised units. The kept columns make up for the others: θₖ + Hₖₖ⁻¹·Hₖₒ·θₒ."""
         stays = np.tile(np.append(True, kept), len(self._theta))
-        start = self._theta.ravel()[stays]
+        start: Floats = self._theta.ravel()[stays]
         if self._hessian is not None:
             own = self._hessian[np.ix_(stays, stays)] + STEADYING * np.eye(len(start))
             lost = self._hessian[np.ix_(stays, ~stays)] @ self._theta.ravel()[~stays]

@@ -52,7 +52,8 @@ def effect_figure(
     for place, curve in enumerate(effect.curves):
         colour, name = (COLOURS[place], groups[place]) if groups else (ACCENT, say("model"))
         if effect.bins.names:
-            x = np.arange(len(curve.p)) + DODGE * (place - (len(effect.curves) - 1) / 2)
+            shift = DODGE * (place - (len(effect.curves) - 1) / 2)
+            x = np.arange(len(curve.p), dtype=np.float64) + shift
             traces.append(_levels(x, curve, name, colour))
         else:
             x = effect.bins.points
