@@ -111,10 +111,8 @@ def _factor(factor: Factor, values: Floats) -> Array:
     if isinstance(factor, Indicator):
         return np.asarray(x == factor.group)
     if isinstance(factor, Bend):
-        return spline_bend(x, factor.knots, factor.knot)
-    if factor.centre or factor.power > 1:
-        x = (x - factor.centre) ** factor.power
-    return x
+        return np.asarray(spline_bend(x, factor.knots, factor.knot))
+    return (x - factor.centre) ** factor.power if factor.centre or factor.power > 1 else x
 
 
 def indicator_terms(feature: Feature, place: int, grouping: Grouping) -> list[Term]:
