@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
+from difflib import get_close_matches
 
 import numpy as np
 import pyarrow.compute as pc
@@ -126,7 +127,10 @@ def _lacking(table: Table, names: list[str], taken: set[str]) -> Message:
         names=listed(names, 12),
     )
     others = [name for name in table.columns if name not in taken]
-    if len(others) == 1:
+    close = get_close_matches(names[0], others, n=1) if len(names) == 1 else []
+    if close and len(others) > 1:
+        hint = say("The nearest name that it has is {name}.", name=quoted(close[0]))
+    elif len(others) == 1:
         hint = say("Its only other column is {name}.", name=quoted(others[0]))
     else:
         hint = say("Its other columns are {names}.", names=listed(others, 8)) if others else NOTHING

@@ -145,6 +145,13 @@ def test_a_value_that_overflows_is_refused_by_its_row():
         scored(shown, b"Age,Fare\n0,0\n3e38,3e38\n")
 
 
+def test_a_misspelt_column_is_pointed_out_among_many():
+    spare = {f"note {place}": COLUMNS["Port"] for place in range(12)}
+    new = without(COLUMNS, "Fare") | spare | {"Fares": COLUMNS["Fare"]}
+    with pytest.raises(DataError, match="The nearest name that it has is “Fares”"):
+        scored(study("boosting", TRAINING), csv_of(new))
+
+
 def test_every_missing_column_is_named():
     with pytest.raises(DataError, match="lacks the columns “Age” and “Port”"):
         scored(study("boosting", TRAINING), csv_of(without(COLUMNS, "Age", "Port")))
