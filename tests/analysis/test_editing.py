@@ -83,7 +83,7 @@ def test_a_table_that_cannot_be_used_says_why(text, cause):
 def test_a_links_edit_that_does_not_fit_is_named(text):
     tab = Tab("logistic", {"edits": [text], "edited": ["x₁", "x₂"]})
     assert f"Edited rows “{text}”" in tab.said
-    assert tab.address == Tab().address
+    assert tab.address == Tab("logistic", "tab=model").address
 
 
 def test_edits_follow_their_features_and_wait_while_others_are_in_use():

@@ -171,7 +171,7 @@ def test_the_keyboard_moves_through_the_tabs(visitor):
     for _ in range(2):
         visitor.page.keyboard.press("ArrowRight")
         visitor.settle()
-    assert in_link(visitor, "tab") == "odds"
+    assert in_link(visitor, "tab") == "coefficients"
 
 
 def test_a_row_is_found_by_name_and_its_values_changed(visitor, saved):
