@@ -152,9 +152,9 @@ def _direction(data: Dataset, found: Coefficients, reference: Phrase) -> Message
 
 def _forest_notes(model: LinearModel, found: Coefficients) -> Iterator[Message]:
     if found.no_errors:
-        yield say("The largest effect per standard deviation is at the top.")
+        yield say("The chart puts the largest effect per standard deviation at the top.")
     else:
-        yield say("The clearest evidence is at the top.")
+        yield say("The chart puts the clearest evidence at the top.")
     ends = (end for row in found.terms for end in row.log_interval or [row.log_ratio])
     if any(abs(end) > WIDEST_RATIO for end in ends):
         yield say("Whatever lies beyond a million to one is drawn at the edge.")
