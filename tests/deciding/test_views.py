@@ -112,6 +112,8 @@ def test_each_compared_model_is_judged_on_the_test_rows_at_its_own_best():
         ({"worth_fp": 30.0}, "give it a minus sign"),
         ({"worth_tp": 0.0, "worth_fp": 0.0}, "no threshold is better"),
         ({"capacity": 1}, "no threshold within the capacity beats taking nobody"),
+        ({"capacity": 30}, "Within your capacity, the best threshold"),
+        ({"capacity": 30}, "Take everybody (over capacity)"),
         ({"capacity": 500}, "Handling 500 out of 100 is no limit"),
         ({"capacity": 30, "threshold": 0.2}, "takes 50%, which is more than you can handle"),
         ({}, "judged on the folds that made it"),

@@ -154,6 +154,13 @@ def _comparison(study: Study, found: list[_Valued]) -> Message:
 
     values = {"per": _per(study.settings), "rows": found[0].judge.name}
     bests = [each.best for each in found if each.best is not None]
+    if len(bests) == len(found) and capacity_share(study.settings):
+        return say(
+            "Each at its best threshold within your capacity, the value {per} on the {rows} is"
+            " {figures}.",
+            figures=figures(bests),
+            **values,
+        )
     if len(bests) == len(found):
         return say(
             "Each at its best threshold, the value {per} on the {rows} is {figures}.",
@@ -188,19 +195,21 @@ def _verdict(study: Study, valued: _Valued) -> Message:
         return sentences(say("On held-out folds, no threshold beats taking everybody."), current)
     if valued.best is None:
         return current
-    if valued.best == study.threshold:
-        return say(
-            "This threshold, {threshold:g}, is the best on held-out folds. On the {rows} it is"
-            " worth {now} {per}.",
-            **values,
+    if capacity_share(study.settings):
+        best = say(
+            "Within your capacity, the best threshold on held-out folds is {best:g}.",
+            best=valued.best,
         )
-    return say(
-        "The best threshold on held-out folds is {best:g}. On the {rows} it is worth {value} {per},"
-        " against {now} at {threshold:g}.",
-        best=valued.best,
+    else:
+        best = say("The best threshold on held-out folds is {best:g}.", best=valued.best)
+    if valued.best == study.threshold:
+        return sentences(best, current)
+    gain = say(
+        "On the {rows} it is worth {value} {per}, against {now} at {threshold:g}.",
         value=number(valued.value(valued.best)),
         **values,
     )
+    return sentences(best, gain)
 
 
 def _consequences(study: Study, valued: _Valued) -> Iterator[Message]:
@@ -231,10 +240,12 @@ def _table(study: Study, valued: _Valued) -> TextTable:
     thresholds = {say("Now"): study.threshold}
     if valued.best is not None:
         thresholds[say("Best")] = valued.best
-    ranked = valued.judge.ranked
+    ranked, choosing = valued.judge.ranked, valued.parts[0].ranked
     rows: list[list[Cell]] = [
         [
-            name,
+            say("{choice} (over capacity)", choice=name)
+            if is_over_capacity(choosing, threshold, study.settings)
+            else name,
             "" if name in EXTREMES else f"{threshold:g}",
             *(number(valued.value(threshold, part)) for part in valued.parts),
             percent(ranked.share_at(threshold)),
