@@ -34,15 +34,18 @@ def cautions(data: Dataset, model: LinearModel) -> Iterator[Message]:
             parts.append(say("Also affected: {columns}.", columns=listed(e.column for e in others)))
         yield sentences(*parts)
     if few := shortage(data, model):
-        yield say(
+        lack = say(
             "There are too few rows of {label} ({events:,}) for the number of terms ({terms:,}):"
-            " with under {fewest} for each term, odds ratios tend to be too extreme. Use fewer"
-            " terms, more rows or a penalty.",
+            " with under {fewest} for each term, odds ratios tend to be too extreme.",
             label=quoted(data.titles[few.label]),
             events=few.events,
             terms=few.terms,
             fewest=FEWEST_EVENTS,
         )
+        if model.remedy:  # which is a penalty already
+            yield sentences(lack, say("Use fewer terms or more rows."))
+        else:
+            yield sentences(lack, say("Use fewer terms, more rows or a penalty."))
     if (found := influence(data, model)).far_cases:
         yield sentences(
             say_count(
