@@ -213,7 +213,7 @@ def test_the_methods_give_the_knots_and_explain_the_gaps():
     knots = [f"{knot:.4g}" for knot in np.quantile(FRAME.grade, [0.05, 0.35, 0.65, 0.95])]
     assert "knots where “grade” is {}, {}, {} and {}.".format(*knots) in methods
     assert "A term is left out if" in methods
-    assert "“score” and “twice” each add nothing" in methods
+    assert "“score” and “twice” each follow exactly from the other" in methods
     assert "left out" not in str(table_of(shown()).methods)
 
 

@@ -108,7 +108,7 @@ def _terms(model: LinearModel) -> Iterator[Message]:
             " (for a category, at its reference level), and a product's is a ratio of ORs."
         )
     if model.schema.floors:
-        yield say("Logarithms are natural ones.")
+        yield say("The model's logarithms are natural ones, whatever unit an OR is given for.")
     bends = (factor for term in terms for factor in term.factors if isinstance(factor, Bend))
     for place, knots in {bend.feature: bend.knots for bend in bends}.items():
         yield say(
@@ -136,18 +136,18 @@ def _tests(data: Dataset, model: LinearModel) -> Iterator[Message]:
         yield NO_TESTS[tests.no_tests]
         return
     yield say(
-        "Each p is from a likelihood-ratio (LR) test that drops every term in which that feature"
+        "A feature's p is from a likelihood-ratio (LR) test that drops every term in which it"
         " takes part; the whole model is tested against the intercept alone."
     )
     if untested := [name for name in data.feature_names if name not in tests.by_name]:
         yield say_count(
-            "{columns} adds nothing to the other features, and so has no test.",
-            "{columns} each add nothing to the other features, and so have no test.",
+            "{columns} follows exactly from the other features, and so has no test.",
+            "{columns} each follow exactly from the other features, and so have no test.",
             len(untested),
             columns=listed(untested, 12),
         )
     if any(term.addition for term in model.schema.terms):
-        yield say("The test of an interaction, square or spline drops only the terms that it adds.")
+        yield say("An interaction, square or spline has its own p, which drops only what it adds.")
     if len(data.classes) > 2:
         yield say("Each test covers all the classes at once.")
     if model.separation:
