@@ -20,6 +20,7 @@ from text.table import PaperTable
 from views.blocks import Words
 from views.clipboard import pasteable_html, tab_separated
 from views.linear.cautions import quiet_remedies, remedies
+from views.linear.odds import findings
 
 
 def applicants(rows=240):
@@ -156,6 +157,19 @@ def test_a_collinear_column_is_named_and_one_click_leaves_it_out():
     assert list(next(remedies(of, linear_of(of))).changes.values()) == [
         ("score", "grade", "school")
     ]
+
+
+def test_the_calculator_and_the_reports_summary_doubt_only_a_collinear_ratio():
+    frame = FRAME.assign(total=FRAME.score + 200 * FRAME.grade + np.resize([9, -9, 0], 240))
+    doubt = "“score” largely repeats"
+    assert doubt in words(view(shown(frame, term="score"), "odds"))
+    assert doubt in words(findings(shown(frame, term="score")))
+    assert "largely repeats" not in words(view(shown(frame, term="school=b"), "odds"))
+
+
+def test_the_calculator_starts_from_a_chosen_unit():
+    said = words(view(shown(term="score", units=("score=50",)), "odds"))
+    assert f"higher by 50 goes with {np.exp(50 * fit(ALL).params['score']):.4g} times" in said
 
 
 def test_too_few_events_are_warned_of_unless_there_is_a_penalty():

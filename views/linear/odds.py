@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from analysis import settings as S
+from analysis.linear.cautions import collinear
 from analysis.linear.model import LinearModel, linear_of
 from analysis.linear.odds import OddsStory, odds_story, offered_terms
 from analysis.settings.kinds import Changes, Settings
@@ -11,8 +12,8 @@ from data.additions import floor_note
 from figures.linear.lessons import odds_figures
 from text.formula import bracketed, chained, formula
 from text.lists import quoted
-from text.message import Message, say, sentences, verbatim
-from text.numbers import number, percent, ratio, round_step
+from text.message import NOTHING, Message, say, sentences, verbatim
+from text.numbers import fixed, number, percent, ratio, round_step
 from text.table import TextTable
 from views.blocks import Block, Charts, Words
 from views.controls import (
@@ -47,7 +48,7 @@ def odds_controls(study: Study) -> Iterator[Control]:
     yield Slider(bind(S.START, start), low=low, high=high, step=0.01)
     textbook: Changes = {S.ODDS_SOURCE: "typed", S.COEFFICIENT: 0.8, S.ODDS_STEP: 1.0}
     for start in (0.1, 0.9):
-        label = say("0.8 from {start:.0%}", start=start)
+        label = say("Example: 0.8 from {start:.0%}", start=start)
         yield Button(label, {**textbook, S.START: start}, say("The textbook example."))
 
 
@@ -57,6 +58,7 @@ def odds(study: Study) -> list[Block]:
     return [
         Words(_lead(study, model, story), "lead"),
         Charts(odds_figures(story.change)),
+        *_doubts(study, model, [story]),
         Words(sentences(*_footnotes(study, model, story)), "small"),
         _chain(story),
     ]
@@ -69,17 +71,34 @@ def findings(study: Study) -> list[Block]:
         return []
     stories = [odds_story(study.data, model, study.settings)]
     others = [term for term in terms if term != stories[0].term][:2]
-    stories += [odds_story(study.data, model, Settings({S.TERM.key: term})) for term in others]
+    units = {each.key: study.settings[each] for each in (S.PER, S.UNITS)}
+    stories += [odds_story(study.data, model, Settings(units | {S.TERM.key: t})) for t in others]
     caution = say("These are patterns in the data, not proof of what causes what.")
     return [
         *(Words(_lead(study, model, story), "lead") for story in stories if story.term),
+        *_doubts(study, model, stories),
         Words(caution, "small"),
     ]
+
+
+def _doubts(study: Study, model: LinearModel, stories: list[OddsStory]) -> Iterator[Words]:
+    told = {story.feature for story in stories if story.term}
+    for each in collinear(study.data, model):
+        if each.column in told:
+            text = say(
+                "{column} largely repeats what other features say (variance inflation factor"
+                " {value}). Its odds ratio can change a lot if one of them is left out, so try"
+                " that before you quote it.",
+                column=quoted(each.column),
+                value=fixed(each.value, 1),
+            )
+            yield Words(text, "warning")
 
 
 def _lead(study: Study, model: LinearModel, story: OddsStory) -> Message:
     return sentences(
         odds_sentence(study.data, story),
+        NOTHING if story.term else say("This coefficient is typed, not fitted."),
         standpoint_sentence(study.data, story),
         *(floor_note(study.data.features[j].name, model.schema.floors[j]) for j in story.floored),
     )
