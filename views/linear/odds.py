@@ -71,7 +71,7 @@ def findings(study: Study) -> list[Block]:
         return []
     stories = [odds_story(study.data, model, study.settings)]
     others = [term for term in terms if term != stories[0].term][:2]
-    units = {each.key: study.settings[each] for each in (S.PER, S.UNITS)}
+    units = {S.PER.key: study.settings[S.PER], S.UNITS.key: study.settings[S.UNITS]}
     stories += [odds_story(study.data, model, Settings(units | {S.TERM.key: t})) for t in others]
     caution = say("These are patterns in the data, not proof of what causes what.")
     return [
