@@ -9,7 +9,7 @@ from analysis import settings as S
 from analysis.linear.coefficients import Coefficient, coefficients, natural_step
 from analysis.linear.model import LinearModel
 from analysis.linear.standpoint import contrast, deciding_features, extended_features, standpoint
-from analysis.linear.units import chosen_units
+from analysis.linear.units import chosen_units, column_units
 from analysis.settings.kinds import Settings
 from core.arrays import Floats, Ints
 from core.linear.odds import OddsChange
@@ -78,7 +78,7 @@ def odds_story(data: Dataset, model: LinearModel, settings: Settings) -> OddsSto
         rows = rows[grouping.group_of[levels] == grouping.reference]
         step, level = 1.0, grouping.names[term.group]
     elif step is None:
-        step = _usual_step(model, j, settings)
+        step = _usual_step(data, model, j, settings)
     start, starts_at_rate = _start(data, settings, rows)
     coefficient = replace(coefficients(data, model).terms[j], term=name, step=step)
     story = OddsStory(
@@ -93,12 +93,12 @@ def odds_story(data: Dataset, model: LinearModel, settings: Settings) -> OddsSto
     return _seen_from(standpoint(data, settings.names(S.ODDS_AT)), story, data, model, term)
 
 
-def _usual_step(model: LinearModel, j: int, settings: Settings) -> float:
+def _usual_step(data: Dataset, model: LinearModel, j: int, settings: Settings) -> float:
     feature = model.schema.terms[j].feature
     if feature in model.schema.floors:  # the term's spread is not in the file's units
         return round_step(model.schema.fills[feature] / 2)
-    chosen = chosen_units(settings) if settings[S.PER] == "round" else {}
-    if unit := chosen.get(model.schema.features[feature].name):
+    name = data.features[feature].name
+    if name in chosen_units(settings) and (unit := column_units(data, settings).get(name)):
         return unit
     return max(natural_step(model, j), round_step(model.scaling.deviation[j]))
 

@@ -34,7 +34,9 @@ def chosen_units(settings: Settings) -> dict[str, float]:
 
 
 def column_units(data: Dataset, settings: Settings) -> dict[str, float]:
-    """Of the numbers that have one. A logged number's is a doubling."""
+    """Of the numbers that have one in force. A logged number's is a doubling."""
+    if settings[S.PER] != "round":
+        return {}
     chosen = chosen_units(settings)
     return {
         feature.name: chosen.get(feature.name) or round_unit(data, place)

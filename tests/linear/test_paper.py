@@ -33,6 +33,7 @@ def applicants(rows=240):
 
 
 FRAME, ALL = applicants(), "score + grade + school"
+COLLINEAR = FRAME.assign(total=FRAME.score + 200 * FRAME.grade + np.resize([9, -9, 0], 240))
 
 
 def shown(frame=FRAME, page="logistic", **chosen):
@@ -151,7 +152,7 @@ def test_leaving_out_counted_rows_says_how_many_cases_go():
 
 
 def test_a_collinear_column_is_named_and_one_click_leaves_it_out():
-    of = shown(FRAME.assign(total=FRAME.score + 200 * FRAME.grade + np.resize([9, -9, 0], 240)))
+    of = shown(COLLINEAR)
     assert warnings_in(of)[0].startswith("“total” largely repeats")
     assert words(view(of, "coefficients")[:1]).endswith("Mind the warning below.")
     assert list(next(remedies(of, linear_of(of))).changes.values()) == [
@@ -160,11 +161,10 @@ def test_a_collinear_column_is_named_and_one_click_leaves_it_out():
 
 
 def test_the_calculator_and_the_reports_summary_doubt_only_a_collinear_ratio():
-    frame = FRAME.assign(total=FRAME.score + 200 * FRAME.grade + np.resize([9, -9, 0], 240))
     doubt = "“score” largely repeats"
-    assert doubt in words(view(shown(frame, term="score"), "odds"))
-    assert doubt in words(findings(shown(frame, term="score")))
-    assert "largely repeats" not in words(view(shown(frame, term="school=b"), "odds"))
+    assert doubt in words(view(shown(COLLINEAR, term="score"), "odds"))
+    assert doubt in words(findings(shown(COLLINEAR, term="score")))
+    assert "largely repeats" not in words(view(shown(COLLINEAR, term="school=b"), "odds"))
 
 
 def test_the_calculator_starts_from_a_chosen_unit():

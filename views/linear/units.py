@@ -13,17 +13,13 @@ from views.controls import Bound, Control, Fold, NumberBox
 
 
 def unit_controls(study: Study) -> Iterator[Control]:
-    if units := _units_in_force(study):
+    if units := column_units(study.data, study.settings):
         yield Fold(
             key="units_fold",
             label=S.UNITS.label,
             help=say("The change in each number that its odds ratio is given for."),
             content=lambda: [_box(study, column, unit) for column, unit in units.items()],
         )
-
-
-def _units_in_force(study: Study) -> dict[str, float]:
-    return column_units(study.data, study.settings) if study.settings[S.PER] == "round" else {}
 
 
 def _box(study: Study, column: str, unit: float) -> NumberBox:
@@ -44,6 +40,6 @@ def _box(study: Study, column: str, unit: float) -> NumberBox:
 
 
 def idle_units(study: Study) -> Iterator[Message]:
-    in_force = _units_in_force(study)
+    in_force = column_units(study.data, study.settings)
     if idle := [name for name in chosen_units(study.settings) if name not in in_force]:
         yield say("The units chosen for {columns} do not apply here.", columns=listed(idle))
