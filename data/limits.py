@@ -38,6 +38,9 @@ COLUMNS = Limit("LOGITLAB_MAX_COLUMNS", 1_000)
 TERMS = Limit("LOGITLAB_MAX_FEATURES", 2_000)
 CLASSES = Limit("LOGITLAB_MAX_CLASSES", 50)
 MILLION_VALUES = Limit("LOGITLAB_MAX_MILLION_VALUES", 100)
+TREES = Limit("LOGITLAB_MAX_TREES", 20_000)  # these three are of a model that is opened
+NODES = Limit("LOGITLAB_MAX_NODES", 2_000_000)
+DEPTH = Limit("LOGITLAB_MAX_DEPTH", 100)
 
 
 def check_file_size(size: int) -> None:

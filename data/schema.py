@@ -9,7 +9,7 @@ from core.arrays import Array, Bools, Floats, Ints, row_blocks
 from data.feature import Feature
 from data.spline import spline_bend
 from data.table import Table
-from data.terms import Bend, Factor, Grouping, Indicator, Term
+from data.terms import Bend, Code, Factor, Grouping, Indicator, Term
 from text.message import Message
 
 
@@ -66,6 +66,11 @@ class Schema:
         """The features that have a term."""
         return {place for term in self.terms for place in term.features}
 
+    def sees_blanks(self, feature: int) -> bool:
+        """Whether a blank reaches the model as one."""
+        filled = feature in self.groupings and self.groupings[feature].fills_blanks
+        return self.keeps_blanks and not filled
+
     def keeping(self, kept: Bools, note: Message) -> "Schema":
         terms = tuple(term for term, keep in zip(self.terms, kept, strict=True) if keep)
         return replace(self, terms=terms, notes=(*self.notes, note))
@@ -94,6 +99,8 @@ class Schema:
         for feature, grouping in self.groupings.items():
             levels = np.where(blank[feature], -1, values[feature]).astype(np.intp)
             values[feature] = grouping.group_of[levels]
+            if grouping.fills_blanks:
+                blank[feature] = False
         columns = np.empty((len(self.terms), values.shape[1]))
         for column, term in zip(columns, self.terms, strict=True):
             first, *others = term.factors
@@ -110,6 +117,8 @@ def _factor(factor: Factor, values: Floats) -> Array:
     x: Floats = values[factor.feature]
     if isinstance(factor, Indicator):
         return np.asarray(x == factor.group)
+    if isinstance(factor, Code):
+        return x
     if isinstance(factor, Bend):
         return np.asarray(spline_bend(x, factor.knots, factor.knot))
     return (x - factor.centre) ** factor.power if factor.centre or factor.power > 1 else x

@@ -12,6 +12,7 @@ class Grouping:
     names: tuple[str, ...]
     group_of: Ints  # by level, then for an unseen level, then for a blank; −1 for no group
     reference: int
+    fills_blanks: bool = False  # even for trees, as `get_dummies` does
 
 
 @dataclass(frozen=True)
@@ -41,7 +42,14 @@ class Indicator:
     group: int
 
 
-Factor = Amount | Bend | Indicator
+@dataclass(frozen=True)
+class Code:
+    """The number of a category's group, for trees that split by sets of levels."""
+
+    feature: int
+
+
+Factor = Amount | Bend | Indicator | Code
 
 
 @dataclass(frozen=True)
@@ -64,6 +72,10 @@ class Term:
         """If the term is one indicator."""
         first, *others = self.factors
         return first.group if isinstance(first, Indicator) and not others else None
+
+    @property
+    def is_code(self) -> bool:
+        return isinstance(self.factors[0], Code)
 
     @property
     def is_plain(self) -> bool:

@@ -102,7 +102,9 @@ def _grown_tree(growth: Growth) -> GrownTree:
     plain = named_tree(run.model, growth.round_index, growth.label)
     tree, schema = plain.tree, plain.schema
     ever_blank = np.asarray(np.isnan(run.data.values).any(axis=0))[schema.sources]
-    may_be_blank = frozenset(node for node, rule in plain.rules.items() if ever_blank[rule.column])
+    may_be_blank = frozenset(
+        node for node in plain.may_be_blank if ever_blank[plain.rules[node].column]
+    )
     X, y = run.grown.X, run.grown.y
     sample = sampled(run.fit.params, X.shape, growth.round_index, growth.output, run.grown.counts)
     counts = sample.counts

@@ -49,9 +49,7 @@ def _shapley(share: Floats, taken: Floats) -> Floats:
 
 
 def _leaves(tree: Tree, row: Floats32) -> Iterator[tuple[float, dict[int, Passage]]]:
-    nodes = tree.nodes
-    x = row[np.where(nodes["splits"], nodes["feature"], 0)]
-    goes_left = np.where(np.isnan(x), nodes["missing_left"], x < nodes["threshold"]).tolist()
+    nodes, goes_left = tree.nodes, tree.turns_left(row).tolist()
     splits, columns, covers, lefts, outputs = (
         nodes[name].tolist() for name in ("splits", "feature", "cover", "left", "output")
     )

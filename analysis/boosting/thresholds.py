@@ -28,12 +28,16 @@ def _splits_reached(ensemble: Ensemble, row: Floats32, moves: Bools) -> Array:
     sizes = np.array([len(tree) for tree in trees])
     level = np.cumsum(sizes) - sizes
     lefts = nodes["left"] + np.repeat(level, sizes)
-    reached = np.zeros(len(nodes), dtype=bool)
+    reached, by_levels = np.zeros(len(nodes), dtype=bool), np.zeros(len(nodes), dtype=bool)
+    for tree, start in zip(ensemble.trees, level, strict=True):
+        if len(tree.level_keys):
+            by_levels[start : start + len(tree.nodes)] = tree.turns_left(row)
     while len(level := level[nodes["splits"][level]]):
         reached[level] = True
         columns = nodes["feature"][level]
         left, both = row[columns] < nodes["threshold"][level], moves[columns]
         left |= np.isnan(row[columns]) & nodes["missing_left"][level]
+        left |= by_levels[level]
         level = np.concatenate([lefts[level[both | left]], lefts[level[both | ~left]] + 1])
     return nodes[reached]
 

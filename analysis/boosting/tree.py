@@ -1,6 +1,6 @@
 """One tree in the file's own terms: its rules, its answers, and which part of it is drawn."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Literal, TypeVar
@@ -20,17 +20,26 @@ Answer = Literal["yes", "no", "yes or blank", "no or blank", "yes or beyond"]
 @dataclass(frozen=True, kw_only=True)
 class Rule:
     column: int
-    kind: Literal["below", "level", "blank"]
+    kind: Literal["below", "level", "levels", "blank"]
     threshold: float
     level: int | None  # the group of a category's levels that the column stands for
     yes_is_left: bool
+    levels: tuple[int, ...] = ()  # the groups that answer yes, in a split by a set of levels
 
 
 def rule_for(
-    schema: Schema, column: int, threshold: float, *, only_blanks: bool, missing_left: bool
+    schema: Schema,
+    column: int,
+    threshold: float,
+    *,
+    only_blanks: bool,
+    missing_left: bool,
+    right_levels: Sequence[int] = (),
 ) -> Rule:
     level = schema.terms[column].group
     rule = partial(Rule, column=column, threshold=threshold, level=level)
+    if schema.terms[column].is_code:
+        return rule(kind="levels", yes_is_left=False, levels=tuple(right_levels))
     if only_blanks:
         return rule(kind="blank", yes_is_left=missing_left)
     if level is not None:
@@ -47,6 +56,7 @@ def rules_of(tree: Tree, schema: Schema, only_blanks: Collection[int] = ()) -> d
             float(split["threshold"]),
             only_blanks=node in only_blanks,
             missing_left=bool(split["missing_left"]),
+            right_levels=tree.right_levels(node).tolist() if len(tree.level_keys) else (),
         )
         for node, split in enumerate(tree.nodes)
         if split["left"]
@@ -147,14 +157,30 @@ AnyTree = TypeVar("AnyTree", bound=NamedTree)
 def named_tree(model: BoostedModel, round_index: int, label: int) -> NamedTree:
     """As far as the model alone can tell."""
     tree = model.ensemble.tree(round_index, model.output_of(label))
-    rules = rules_of(tree, model.schema)
+    schema = model.schema
+    rules = rules_of(tree, schema, _beyond_indicators(tree, schema))
     return NamedTree(
         tree=tree,
-        schema=model.schema,
+        schema=schema,
         output_scale=model.ensemble.output_scale,
         rules=rules,
-        may_be_blank=frozenset(rules),
+        may_be_blank=frozenset(
+            node
+            for node, rule in rules.items()
+            if schema.sees_blanks(schema.terms[rule.column].feature)
+        ),
     )
+
+
+def _beyond_indicators(tree: Tree, schema: Schema) -> set[int]:
+    """Splits of an indicator that send 0 and 1 the same way, and so can only part off blanks."""
+    nodes = tree.nodes
+    outside = (nodes["left"] > 0) & ((nodes["threshold"] <= 0) | (nodes["threshold"] > 1))
+    return {
+        node
+        for node in np.flatnonzero(outside).tolist()
+        if schema.terms[nodes["feature"][node]].group is not None
+    }
 
 
 def true_of(named: AnyTree, values: Floats) -> AnyTree:

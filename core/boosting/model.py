@@ -44,9 +44,11 @@ class Ensemble:
         for index in range(self.rounds):
             progress.report(Task.ADDING_TREES, index / self.rounds)
             for k in range(self.outputs):
-                nodes = self.tree(index, k).nodes
-                add_outputs(nodes, X, self.output_scale, log_odds[k])
+                self.add_tree(self.tree(index, k), X, log_odds[k])
             yield log_odds
+
+    def add_tree(self, tree: Tree, X: Floats32, log_odds: Floats) -> None:
+        add_outputs(tree.nodes, X, self.output_scale, log_odds)
 
     def log_odds(self, X: ArrayLike, rounds: int | None = None) -> Floats:
         for done, log_odds in enumerate(self.stages(as_matrix_with_gaps(X, columns=self.columns))):

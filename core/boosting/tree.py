@@ -1,7 +1,7 @@
 """A grown tree, pruned branches included, and predicting with it."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 
 import numpy as np
@@ -10,6 +10,7 @@ from core.arrays import Array, Bools, Floats, Floats32, Ints
 from core.compiled import interpretable, kernel
 
 # The children of a node are `left` and `left + 1`. Rows with x < threshold go left.
+# A split by a set of levels, which only an opened model has, has NaN for its threshold.
 NODE = np.dtype(
     [
         ("left", np.int32),  # 0 if no split was found
@@ -28,6 +29,7 @@ NODE = np.dtype(
     ],
     align=True,
 )
+CODES = 2**24  # a level's code lies below this, where float32 still counts exactly
 
 
 def _add_leaf_by_leaf(nodes: Array, X: Floats32, learning_rate: float, log_odds: Floats) -> None:
@@ -53,6 +55,13 @@ def add_outputs(nodes: Array, X: Floats32, learning_rate: float, log_odds: Float
 @dataclass(frozen=True)
 class Tree:
     nodes: Array
+    # node × CODES + code, for each level that a split sends right; sorted.
+    level_keys: Array = field(default_factory=partial(np.empty, 0, np.int64))
+
+    def right_levels(self, node: int) -> Ints:
+        """The codes that a split by levels sends right. Any other goes left."""
+        first, last = np.searchsorted(self.level_keys, np.array([node, node + 1], np.int64) * CODES)
+        return np.asarray(self.level_keys[first:last] % CODES, dtype=np.intp)
 
     def children(self, node: int) -> tuple[int, ...]:
         """Both children, even if pruned away; none if the node never split."""
@@ -78,8 +87,22 @@ class Tree:
     def goes_left(self, node: int, X: Floats32) -> Bools:
         split = self.nodes[node]
         x = X[:, split["feature"]]
-        left: Bools = np.where(np.isnan(x), split["missing_left"], x < split["threshold"])
-        return left
+        if np.isnan(split["threshold"]):
+            below = ~np.isin(np.floor(x), self.right_levels(node))
+        else:
+            below = x < split["threshold"]
+        return np.where(np.isnan(x), split["missing_left"], below)
+
+    def turns_left(self, row: Floats32) -> Bools:
+        """For one row, at every node: also at those that it does not reach."""
+        nodes = self.nodes
+        x = row[np.where(nodes["splits"], nodes["feature"], 0)]
+        below = x < nodes["threshold"]
+        if len(self.level_keys):
+            owners, codes = np.divmod(self.level_keys, CODES)
+            below |= np.isnan(nodes["threshold"])
+            below[owners[np.floor(x[owners]) == codes]] = False
+        return np.where(np.isnan(x), nodes["missing_left"], below)
 
     def reaches(self, node: int, X: Floats32) -> Bools:
         inside = np.ones(len(X), dtype=bool)

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from core.boosting.model import BoostingFit, Ensemble
-from core.boosting.tree import Tree
+from core.boosting.tree import CODES, Tree
 from core.linear.losses import sigmoid
 
 NO_PARENT = 2147483647
@@ -71,22 +71,25 @@ def _tree(tree: Tree, index: int, model: Ensemble) -> dict[str, Any]:
     number[order] = np.arange(len(order))
     nodes = tree.nodes[order]
     splits, leaf_values = nodes["splits"], model.output_scale * nodes["output"]
+    owners, codes = np.divmod(tree.level_keys, CODES)
+    by_levels, starts, sizes = np.unique(owners, return_index=True, return_counts=True)
+    thresholds = np.nan_to_num(nodes["threshold"])
     return {
         "id": index,
         "left_children": np.where(splits, number[nodes["left"]], -1).tolist(),
         "right_children": np.where(splits, number[nodes["left"]] + 1, -1).tolist(),
         "parents": [NO_PARENT, *number[nodes["parent"][1:]].tolist()],
         "split_indices": np.where(splits, nodes["feature"], 0).tolist(),
-        "split_conditions": np.where(splits, nodes["threshold"], leaf_values).tolist(),
-        "split_type": [0] * len(order),
+        "split_conditions": np.where(splits, thresholds, leaf_values).tolist(),
+        "split_type": np.isin(order, by_levels).astype(int).tolist(),
         "default_left": (splits & nodes["missing_left"]).astype(int).tolist(),
         "base_weights": nodes["output"].tolist(),
         "loss_changes": np.where(splits, nodes["gain"], 0.0).tolist(),
         "sum_hessian": nodes["cover"].tolist(),
-        "categories": [],
-        "categories_nodes": [],
-        "categories_segments": [],
-        "categories_sizes": [],
+        "categories": codes.tolist(),
+        "categories_nodes": number[by_levels].tolist(),
+        "categories_segments": starts.tolist(),
+        "categories_sizes": sizes.tolist(),
         "tree_param": {
             "num_deleted": "0",
             "num_feature": str(model.columns),

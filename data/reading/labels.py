@@ -79,11 +79,11 @@ def _groups(cells: list[str], values: Floats, missing: Bools) -> dict[LabelKey, 
     """The positions of each label's spellings, with the labels in order."""
     groups: dict[LabelKey, list[int]] = defaultdict(list)
     for position in np.flatnonzero(~missing).tolist():
-        groups[_key(cells[position], float(values[position]))].append(position)
+        groups[key_of_cell(cells[position], float(values[position]))].append(position)
     return dict(sorted(groups.items()))
 
 
-def _key(cell: str, value: float) -> LabelKey:
+def key_of_cell(cell: str, value: float) -> LabelKey:
     if math.isnan(value):
         return True, 0.0, label_key(cell)
     # 1 and 1.0 are one label; 1.1 and 1.10, or 1 and 01, may be different codes.

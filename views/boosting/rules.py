@@ -4,9 +4,11 @@ import numpy as np
 
 from analysis.boosting.tree import Answer, NamedTree, Rule
 from data.schema import Schema
+from text.lists import joined
 from text.message import NOTHING, Message, say, strung, verbatim, with_minus
 from text.numbers import number
 
+LEVELS_NAMED = 4
 ANSWERS: dict[Answer, Message] = {
     "yes": say("yes"),
     "no": say("no"),
@@ -19,6 +21,10 @@ def rule_words(schema: Schema, rule: Rule) -> Message:
     name = schema.features[schema.terms[rule.column].feature].name
     if rule.kind == "blank":
         return say("{feature} is blank", feature=name)
+    if len(rule.levels) > 1:
+        return say("{feature} is one of {levels}", feature=name, levels=_levels(schema, rule))
+    if rule.levels:
+        return say("{feature} is {level}", feature=name, level=_levels(schema, rule))
     if rule.level is not None:
         return say(
             "{feature} is {level}", feature=name, level=_level(schema, rule.column, rule.level)
@@ -28,6 +34,10 @@ def rule_words(schema: Schema, rule: Rule) -> Message:
 
 def level_tick(schema: Schema, rule: Rule) -> Message:
     """For a chart that already names the feature."""
+    if len(rule.levels) > 1:
+        return say("is one of {levels}", levels=_levels(schema, rule))
+    if rule.levels:
+        return say("is {level}", level=_levels(schema, rule))
     if rule.kind == "blank" or rule.level is None:
         return say("is blank")
     return say("is {level}", level=_level(schema, rule.column, rule.level))
@@ -89,6 +99,10 @@ def rounded_against(value: float, limit: float) -> str:
 
 def _level(schema: Schema, column: int, level: int) -> str:
     return schema.groupings[schema.terms[column].feature].names[level]
+
+
+def _levels(schema: Schema, rule: Rule) -> Message:
+    return joined((_level(schema, rule.column, each) for each in rule.levels), LEVELS_NAMED)
 
 
 def _written(threshold: float) -> str:

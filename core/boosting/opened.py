@@ -1,0 +1,59 @@
+"""An ensemble that XGBoost grew: it may split by sets of levels, and it sums in float32."""
+
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+
+from core.arrays import Array, Floats, Floats32
+from core.boosting.model import Ensemble
+from core.boosting.tree import CODES, Tree
+from core.compiled import interpretable, kernel
+
+BLOCK = 64
+
+
+def _leaves_plainly(nodes: Array, level_keys: Array, X: Floats32) -> Array:
+    tree, at = Tree(np.asarray(nodes), level_keys), np.zeros(len(X), np.uint32)
+    for node, rows in tree.rows_at_splits(X):
+        at[rows] = nodes["left"][node] + ~tree.goes_left(node, X[rows])
+    return at
+
+
+@kernel
+def _is_listed(level_keys: Array, node: int, x: float) -> bool:
+    if not 0 <= x < CODES:
+        return False
+    key = np.int64(node) * CODES + np.int64(x)
+    place = np.searchsorted(level_keys, key)
+    return bool(place < len(level_keys) and level_keys[place] == key)
+
+
+@partial(interpretable, plain=_leaves_plainly)
+@kernel
+def leaves_of(nodes: Array, level_keys: Array, X: Floats32) -> Array:
+    """Each row's leaf. Rows step down side by side, so that none waits for another's memory."""
+    at = np.zeros(len(X), np.uint32)
+    for start in range(0, len(X), BLOCK):
+        rows, places = X[start : start + BLOCK], at[start : start + BLOCK]
+        for _ in range(nodes[-1].depth):  # breadth first, the last node is the deepest
+            for i in range(len(rows)):
+                node = nodes[places[i]]
+                x = rows[i, np.uint32(node.feature)]
+                left = (x < node.threshold) | (np.isnan(x) & node.missing_left)
+                if np.isnan(node.threshold) and not np.isnan(x):
+                    left = not _is_listed(level_keys, places[i], x)
+                places[i] = max(places[i], np.uint32(node.left + node.splits * (1 - left)))
+    return at
+
+
+@dataclass(frozen=True, kw_only=True)
+class OpenedEnsemble(Ensemble):
+    """Its trees are numbered breadth first, and have no pruned nodes."""
+
+    def add_tree(self, tree: Tree, X: Floats32, log_odds: Floats) -> None:
+        """Rounded as XGBoost rounds: over a thousand trees, float64 would drift from it."""
+        added = (self.output_scale * tree.nodes["output"]).astype(np.float32)
+        log_odds[:] = log_odds.astype(np.float32) + added.take(
+            leaves_of(tree.nodes, tree.level_keys, X)
+        )

@@ -1,0 +1,1 @@
+"""Opening a model that XGBoost saved, and matching it to a table."""

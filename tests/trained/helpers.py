@@ -1,0 +1,79 @@
+"""Made-up customers, and models that XGBoost trains on them."""
+
+from functools import cache
+
+import numpy as np
+import pandas as pd
+import xgboost as xgb
+
+from data.reading.file import read_table
+from data.trained.file import read_trained
+
+NUMBERS = ["tenure", "monthly_fee", "calls"]
+
+
+@cache
+def _customers(rows, seed):
+    rng = np.random.default_rng(seed)
+    frame = pd.DataFrame(
+        {
+            "tenure": rng.integers(0, 72, rows),
+            "monthly_fee": np.where(
+                rng.random(rows) < 0.1, np.nan, rng.normal(60, 20, rows).round(2)
+            ),
+            "calls": rng.poisson(2, rows),
+            "plan": rng.choice(["basic", "one_year", "two year", "family", "student"], rows),
+            "plan_type": rng.choice(np.array(["a_b", "card", "cash", None]), rows),
+            "senior": rng.random(rows) < 0.3,
+        }
+    )
+    score = (
+        (30 - frame.tenure) / 20
+        + frame.monthly_fee.fillna(100) / 40
+        + 1.5 * frame.plan.isin(["basic", "student"])
+        + 1.5 * frame.plan_type.isna()
+        - frame.plan_type.eq("card")
+        + frame.senior
+        + rng.logistic(size=rows)
+    )
+    return frame.assign(churn=(score > 2.8).astype(int), tier=np.digitize(score, [1.5, 3.5]))
+
+
+def customers(rows=400, seed=0):
+    return _customers(rows, seed).copy()
+
+
+def as_categories(frame):
+    X = frame.drop(columns=["churn", "tier"], errors="ignore")
+    return X.astype(dict.fromkeys(X.select_dtypes(["str", "object"]), "category"))
+
+
+def as_dummies(frame, **options):
+    return pd.get_dummies(frame.drop(columns=["churn", "tier"], errors="ignore"), **options)
+
+
+def classifier(X, y, fitting=None, **params):
+    params = {"n_estimators": 6, "max_depth": 3, "n_jobs": 1} | params
+    params["enable_categorical"] = params.get("tree_method") != "exact"
+    return xgb.XGBClassifier(**params).fit(X, y, **(fitting or {}))
+
+
+def saved(model, kind="json"):
+    booster = model if isinstance(model, xgb.Booster) else model.get_booster()
+    return bytes(booster.save_raw(kind))
+
+
+def opened(model, kind="json"):
+    return read_trained(saved(model, kind))
+
+
+def table_of(frame):
+    return read_table(frame.to_csv(index=False).encode())
+
+
+def probabilities(trained, schema, table):
+    return trained.ensemble.predict_proba(schema.transform(schema.read(table).values))
+
+
+def assert_equal_probabilities(ours, theirs):
+    np.testing.assert_allclose(ours, theirs, rtol=0, atol=1e-6)
