@@ -11,8 +11,9 @@ from analysis.settings.kinds import Choice, Flag, Names, Setting
 from analysis.study import Study
 from data.errors import DataError
 from logitlab.studying import OPTIONS, Spelling, Texts, checked_study, file_at, settings_of
+from text.languages import LANGUAGES, translations
 from text.lists import quoted
-from text.message import say
+from text.message import SOURCE_LANGUAGE, say, speaking
 from views.offers.gathering import with_flags
 from views.pages import MODEL_PAGES
 
@@ -42,6 +43,12 @@ class Parser(argparse.ArgumentParser):
         )
         self.add_argument(
             "--output", type=Path, default=None, help="Write to this file, not to standard output."
+        )
+        self.add_argument(
+            "--lang",
+            choices=LANGUAGES,
+            default=SOURCE_LANGUAGE,
+            help="Of the report, notes and errors. Columns and JSON keys stay. Default: en.",
         )
 
     def add_settings(self, settings: Mapping[str, Setting[Any]]) -> None:
@@ -92,6 +99,15 @@ def run(parser: Parser, arguments: list[str], work: Callable[[dict[str, Any]], b
     """Gives the exit code."""
     try:
         given = vars(parser.parse_args(arguments))
+    except DataError as error:
+        print(error, file=sys.stderr)
+        return 2
+    with speaking(translations(given["lang"])):
+        return _deliver(given, work)
+
+
+def _deliver(given: dict[str, Any], work: Callable[[dict[str, Any]], bytes]) -> int:
+    try:
         content = work(given)
         if given["output"]:
             given["output"].write_bytes(content)

@@ -95,12 +95,13 @@ def _is_text(series: "pd.Series[Any]") -> bool:
 
 
 def _too_varied(column: Column) -> Message:
+    keyword = f"{S.CATEGORICAL.key}={[column.name]!r}"
     return say(
         "{column} has the dtype of text, but holds {count:,} different numbers, so it was read as"
         " numbers. To keep it as labels, pass {keyword}.",
         column=quoted(column.name),
         count=column.distinct,
-        keyword=f"{S.CATEGORICAL.key}={[column.name]!r}",
+        keyword=keyword,
     )
 
 

@@ -3,7 +3,8 @@
 import os
 import warnings
 import webbrowser
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -36,8 +37,9 @@ from logitlab.studying import (
 from sharing.links import DataReference, query_of, write_link
 from sharing.report import report_html
 from sharing.scored import scored_frame
+from text import languages
 from text.lists import quoted
-from text.message import Message, say
+from text.message import SOURCE_LANGUAGE, Message, say, speaking
 from views.blocks import Block, Words, charts_in
 from views.common.notes import study_summary
 from views.controls import shown_values
@@ -51,21 +53,40 @@ Data = pd.DataFrame | str | os.PathLike[str]
 
 
 def explore(
-    data: Data, target: str | None = None, *, model: str | None = None, **settings: object
+    data: Data,
+    target: str | None = None,
+    *,
+    model: str | None = None,
+    lang: str | None = None,
+    **settings: object,
 ) -> "Lab":
     """Fits a model to a DataFrame or a file.
 
     `model` is logistic, multiclass, regularization, boosting or compare. Every other setting
     has the name of its link parameter, as in `max_depth=4` or `features=["age", "sex"]`.
+    `lang="ko"` gives notes, errors, views and reports in Korean.
     """
-    texts = texts_of({S.TARGET.key: target, **settings}, ["model"])
-    if model is not None:
-        check_among("model", model, MODEL_PAGES)
-    frame = data.copy(deep=False) if isinstance(data, pd.DataFrame) else None
-    recipe = _Recipe(file=_file(data), frame=frame, model=model, texts=texts)
-    study, doubts = recipe.study()
-    _warn([*doubts, *offers_of(study, AS_KEYWORDS.offer), *warnings_of(study)])
-    return Lab(replace(recipe, model=study.page), study)
+    with _in_language(lang):
+        texts = texts_of({S.TARGET.key: target, **settings}, ["model", "lang"])
+        if model is not None:
+            check_among("model", model, MODEL_PAGES)
+        frame = data.copy(deep=False) if isinstance(data, pd.DataFrame) else None
+        recipe = _Recipe(file=_file(data), frame=frame, model=model, texts=texts)
+        study, doubts = recipe.study()
+        _warn([*doubts, *offers_of(study, AS_KEYWORDS.offer), *warnings_of(study)])
+    return Lab(replace(recipe, model=study.page), study, lang)
+
+
+@contextmanager
+def _in_language(lang: str | None) -> Iterator[None]:
+    lang = lang or SOURCE_LANGUAGE
+    check_among(languages.KEY, lang, languages.LANGUAGES)
+    with speaking(languages.translations(lang)):
+        try:
+            yield
+        except DataError as error:
+            error.args = (str(error.message),)  # it is read after the language has been left
+            raise
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -92,25 +113,28 @@ class _Recipe:
 class Lab:
     """A model, with its data and settings. `explore` makes one, and nothing changes it."""
 
-    def __init__(self, recipe: _Recipe, study: Study) -> None:
+    def __init__(self, recipe: _Recipe, study: Study, lang: str | None) -> None:
         self._recipe, self._study, self._page = recipe, study, MODEL_PAGES[study.page]
+        self._lang = lang
 
     def __repr__(self) -> str:
-        notes = (f"- {note}" for note in notes_of(self._study))
-        return "\n".join([f"{self._page.title}. {study_summary(self._study)}", *notes])
+        with _in_language(self._lang):
+            notes = (f"- {note}" for note in notes_of(self._study))
+            return "\n".join([f"{self._page.title}. {study_summary(self._study)}", *notes])
 
     def predict(self, new: Data, *, contributions: bool = False, **reading: object) -> pd.DataFrame:
         """The new rows with `predicted` and `P(class)`, and with `contributions`, `shap(column)`.
 
         `reading` says how a file is written, as in `encoding="cp949"`, if the guess is wrong.
         """
-        study, model = self._study, only_model(self._study, AS_KEYWORDS)
-        texts = texts_of(reading, ["contributions"], among=[each.key for each in S.READING])
-        how = settings_of(texts, AS_KEYWORDS)
-        is_frame = isinstance(new, pd.DataFrame)
-        table = table_to_score(study, _file(new), frames.READING if is_frame else how)
-        scored = scored_frame(study, model, table, contributions=contributions)
-        _warn([*table.notes, *cell_notes(study, model, scored_by(study, model, table).rows)])
+        with _in_language(self._lang):
+            study, model = self._study, only_model(self._study, AS_KEYWORDS)
+            texts = texts_of(reading, ["contributions"], among=[each.key for each in S.READING])
+            how = settings_of(texts, AS_KEYWORDS)
+            is_frame = isinstance(new, pd.DataFrame)
+            table = table_to_score(study, _file(new), frames.READING if is_frame else how)
+            scored = scored_frame(study, model, table, contributions=contributions)
+            _warn([*table.notes, *cell_notes(study, model, scored_by(study, model, table).rows)])
         own, added = scored.iloc[:, : len(table.columns)], scored.iloc[:, len(table.columns) :]
         if isinstance(new, pd.DataFrame):
             own, added = new, added.set_axis(new.index)
@@ -131,20 +155,24 @@ class Lab:
             return {name: name for name in data.classes}
         return by_name
 
-    def view(self, tab: str | None = None, **settings: object) -> View:
+    def view(self, tab: str | None = None, *, lang: str | None = None, **settings: object) -> View:
         """One of the page's tabs, by its name in links. Settings apply to this view alone."""
-        name = tab or self._page.tab.default
-        check_among(S.TAB.key, name, self._page.tabs)
-        shown, study = self._page.tabs[name], self._changed(settings, ["tab"])
-        study = replace(study, settings=study.settings.changed({self._page.tab: name}))
-        blocks = shown.view(study)
-        _check_shown(study, shown, blocks, asked={*self._recipe.texts, *settings})
-        cautions = [Words(each, "warning") for each in warnings_of(study, name)]
-        return View(shown.label, [*blocks, *cautions])
+        with _in_language(lang or self._lang):
+            name = tab or self._page.tab.default
+            check_among(S.TAB.key, name, self._page.tabs)
+            shown, study = self._page.tabs[name], self._changed(settings, ["tab", "lang"])
+            study = replace(study, settings=study.settings.changed({self._page.tab: name}))
+            blocks = shown.view(study)
+            _check_shown(study, shown, blocks, asked={*self._recipe.texts, *settings})
+            cautions = [Words(each, "warning") for each in warnings_of(study, name)]
+            return View(shown.label, [*blocks, *cautions])
 
-    def report(self, path: str | os.PathLike[str], **settings: object) -> Path:
+    def report(
+        self, path: str | os.PathLike[str], *, lang: str | None = None, **settings: object
+    ) -> Path:
         """Writes one HTML file that opens offline. `title` and `note` go on its first page."""
-        text = report_html(self._changed(settings), AS_KEYWORDS.offer)
+        with _in_language(lang or self._lang):
+            text = report_html(self._changed(settings, ["lang"]), AS_KEYWORDS.offer)
         Path(path).write_bytes(text.encode(errors="replace"))
         return Path(path)
 
@@ -152,6 +180,7 @@ class Lab:
         """Opens the app on 127.0.0.1 and returns its address. It runs until Python exits."""
         file, page = self._recipe.file, self._page
         link = write_link(page, self._study.settings, DataReference(fingerprint_of(file)))
+        link |= {languages.KEY: [self._lang]} if self._lang else {}
         address = f"{address_with(file)}/{page.name}?{query_of(link)}"
         webbrowser.open(address)
         return address

@@ -7,7 +7,8 @@ import plotly.graph_objects as go
 from markupsafe import Markup
 
 from sharing.document import document
-from text.message import Message
+from text.languages import translations
+from text.message import Message, speaking, spoken
 from views.blocks import Block, OnlyOffline, Words, charts_in, for_offline
 from views.markup import html_of
 
@@ -16,7 +17,7 @@ class View:
     """As a cell's last value it draws itself, with no network."""
 
     def __init__(self, title: Message, blocks: Sequence[Block]) -> None:
-        self._title = title
+        self._title, self._language = title, translations(spoken())
         self._blocks = [each for each in blocks if not isinstance(each, OnlyOffline)]
 
     @property
@@ -26,15 +27,17 @@ class View:
 
     def __repr__(self) -> str:
         leads = (b.text for b in self._blocks if isinstance(b, Words) and b.tone == "lead")
-        return f"{self._title}: {next(leads, '…')}"
+        with speaking(self._language):
+            return f"{self._title}: {next(leads, '…')}"
 
     def _repr_html_(self) -> str:
         """In a frame, so that neither its style nor its scripts meet the notebook's."""
-        view = Markup(html_of(for_offline(self._blocks)))
-        page = document("view", title=self._title, view=view)
+        with speaking(self._language):
+            title, view = str(self._title), Markup(html_of(for_offline(self._blocks)))
+            page = document("view", title=title, view=view)
         # Only these two have to be escaped there, and the chart library is long enough.
         inside = page.replace("&", "&amp;").replace('"', "&quot;")
         return (
-            f'<iframe title="{escape(str(self._title))}" srcdoc="{inside}"'
+            f'<iframe title="{escape(title)}" srcdoc="{inside}"'
             ' style="width:100%;height:560px;border:0"></iframe>'
         )

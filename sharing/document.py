@@ -6,6 +6,7 @@ from jinja2 import Environment, FileSystemLoader
 from markupsafe import Markup
 from plotly.offline import get_plotlyjs
 
+from text.message import spoken
 from views.markup import view_script, web_file
 
 _templates = Environment(
@@ -15,6 +16,7 @@ _templates = Environment(
 
 def document(template: str, **values: object) -> str:
     return _templates.get_template(f"{template}.html.jinja").render(
+        language=spoken(),
         css=Markup(web_file("blocks.css")),
         scripts=[Markup(get_plotlyjs()), Markup(view_script())],
         **values,

@@ -9,7 +9,7 @@ from gettext import NullTranslations
 from numbers import Real
 from string import Formatter
 
-ENGLISH = NullTranslations()
+ENGLISH, SOURCE_LANGUAGE = NullTranslations(), "en"
 MINUS = "\N{MINUS SIGN}"
 
 _language: ContextVar[NullTranslations] = ContextVar("language", default=ENGLISH)
@@ -102,6 +102,16 @@ def speaking(language: NullTranslations) -> Iterator[None]:
         yield
     finally:
         _language.reset(token)
+
+
+def speak(language: NullTranslations) -> None:
+    """For as long as this thread lives."""
+    _language.set(language)
+
+
+def spoken() -> str:
+    """The code of the language that messages are now drawn in."""
+    return _language.get().info().get("language", SOURCE_LANGUAGE)
 
 
 @contextmanager

@@ -24,6 +24,7 @@ function wakeOnReconnecting(wake) {
 
 export default function ({ data, setTriggerValue }) {
   wakeOnReconnecting(() => setTriggerValue("greeting", "awake"));
+  document.documentElement.lang = data.language;
   (window.pageQueries ??= {})[data.page] = data.query;
   try {
     if (window.labSession?.id !== data.session) {

@@ -6,6 +6,8 @@ from typing import Any
 import streamlit as st
 
 from sharing.links import Parameters, query_of
+from text import languages
+from ui.language import language_parameters
 from ui.session import sent_by, session
 from views.declaring import Page
 from visit.memory import memory_of, recall
@@ -19,6 +21,11 @@ _component = st.components.v2.component(
 
 
 def address() -> Parameters:
+    """Without the language, which belongs to the visitor and not to the view."""
+    return {key: values for key, values in _whole_address().items() if key != languages.KEY}
+
+
+def _whole_address() -> Parameters:
     return {key: st.query_params.get_all(key) for key in st.query_params}
 
 
@@ -29,12 +36,13 @@ def seen_screen() -> int:
 
 def keep(page: Page[Any] | None, link: Parameters) -> None:
     """Ends a run, so that a browser which has this has the rest too."""
-    now = session()
+    now, link = session(), link | language_parameters()
     screen = str(now.screens.draw(now.controls))
     if st.session_state.get("screen") != screen:
         st.session_state["screen"] = screen
     data = {
         "session": now.token,
+        "language": now.language,
         "greeted": now.greeted,
         "memory": memory_of(now.visit),
         "copies": now.copies.records(),
@@ -45,7 +53,7 @@ def keep(page: Page[Any] | None, link: Parameters) -> None:
         st.text_input("Screen", key="screen")
         _component(key="memory", data=data, on_greeting_change=_greeted)
     # A slow browser may report this very link, and then take an older answer's in its place.
-    if page and (link != address() or link != now.last_link):
+    if (page or link) and (link != _whole_address() or link != now.last_link):
         st.query_params.from_dict(link)
     now.last_link = link
 

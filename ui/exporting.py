@@ -9,9 +9,11 @@ import streamlit as st
 from analysis import settings as S
 from analysis.study import Study
 from sharing.downloads import content_of, model_downloads, report_download, script_caveat
-from text.message import say
+from text.languages import translations
+from text.message import say, speaking
 from ui.controls import draw_controls, folded
 from ui.refusals import explaining_refusals
+from ui.session import session
 from ui.text import caption, literal, warn
 from views.controls import all_usual
 from views.fitted import Download
@@ -38,7 +40,7 @@ def export_button(study: Study) -> None:
             place = st.radio(
                 literal(say("The model for the files below")),
                 range(len(models)),
-                format_func=lambda place: literal(models[place].title),
+                format_func=[literal(each.title) for each in models].__getitem__,
                 horizontal=True,
             )
         for download in model_downloads(study, models[place]):
@@ -54,9 +56,11 @@ def _offer(download: Download) -> None:
 
 
 def download_button(download: Download, width: Literal["stretch", "content"]) -> None:
+    # It is built on another thread, after this run has ended.
+    in_language = speaking(translations(session().language))
     st.download_button(
         literal(download.label),
-        partial(content_of, download),
+        partial(in_language(content_of), download),
         download.file_name,
         on_click="ignore",
         width=width,

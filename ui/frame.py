@@ -7,6 +7,7 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from text.message import Phrase
+from ui.language import language_parameters, language_switch, settle_language
 from ui.text import literal
 from views.markup import web_file
 from views.pages import PAGES
@@ -21,15 +22,18 @@ def _styles() -> str:
 
 
 def frame(title: Phrase) -> DeltaGenerator:
-    """Returns the navigation bar, which has room at its end."""
+    """Comes before any text. Returns the navigation bar, which has room at its end."""
+    settle_language()
+    kept = language_parameters()
     st.set_page_config(f"{title} · Logit Lab" if title else "Logit Lab", "📈", "wide")
     st.html(_styles())
     with (
         bar := st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="bar")
     ):
         with st.container(horizontal=True, vertical_alignment="center", gap="xxsmall", key="links"):
-            st.page_link("streamlit_app.py", label="Logit Lab")
+            st.page_link("streamlit_app.py", label="Logit Lab", query_params=kept)
             for page in PAGES.values():
-                st.page_link(page.route, label=literal(page.label))
+                st.page_link(page.route, label=literal(page.label), query_params=kept)
+        language_switch()
         st.html(f"<script>{ONE_ENTRY_A_PAGE}</script>", unsafe_allow_javascript=True)
     return bar

@@ -26,6 +26,8 @@ from analysis.workload import LongWorkError, asking_beyond
 from core import progress
 from core.compiled import not_waiting_for_numba
 from data.errors import DataError
+from text.languages import translations
+from text.message import speaking
 from ui.session import Session, session
 from views.blocks import Words
 from views.markup import html_of
@@ -81,7 +83,8 @@ async def _answer(request: Request) -> Response:
         changes = now.movers[asked["key"]](asked["value"])
     except (LookupError, TypeError, ValueError, ArithmeticError, AttributeError, RecursionError):
         return Response(status_code=400)
-    return JSONResponse(await frame_in_turn(now.visit, changes))
+    with speaking(translations(now.language)):  # the pool's thread gets a copy of this context
+        return JSONResponse(await frame_in_turn(now.visit, changes))
 
 
 async def frame_in_turn(visit: Visit, changes: Changes) -> dict[str, Any]:

@@ -10,7 +10,8 @@ import streamlit as st
 from analysis.cache import Entry
 from analysis.settings.kinds import Changes, Setting
 from data.errors import DataError
-from text.message import Phrase
+from text.languages import translations
+from text.message import SOURCE_LANGUAGE, Phrase, speaking
 from visit.copies import StoredCopies
 from visit.screens import Screens
 from visit.visit import Visit
@@ -21,6 +22,9 @@ class Session:
     token: str = field(default_factory=lambda: secrets.token_hex(16))
     visit: Visit = field(default_factory=Visit)
     copies: StoredCopies = field(default_factory=StoredCopies)
+    language: str = SOURCE_LANGUAGE  # of the screen
+    asked_language: str = ""  # by the address or the switch, and not merely by the browser
+    has_switched_language: bool = False
     greeted: bool = False  # whether the browser has told what it remembers
     last_link: dict[str, list[str]] = field(default_factory=dict)
     last_upload: str = ""
@@ -59,6 +63,7 @@ def choose(changes: Changes) -> None:
 def choose_if_possible(changes: Callable[[], Changes]) -> None:
     """A change that the data cannot take is not made, and the page says why."""
     try:
-        choose(changes())
+        with speaking(translations(session().language)):  # a callback comes before the page's run
+            choose(changes())
     except DataError as error:
         session().visit.notices = [error.message]

@@ -13,7 +13,8 @@ import streamlit as st
 
 from analysis.settings.kinds import Changes
 from figures.theme import text_width
-from text.message import say
+from text.languages import translations
+from text.message import say, speaking
 from ui.browser import seen_screen
 from ui.session import choose_if_possible, session
 from ui.slider import draw_slider
@@ -45,7 +46,7 @@ def binding(
 ) -> dict[str, Any]:
     """The browser knows an option by how it is `shown`, so a new wording has to be sent too."""
     now = session()
-    looks, now.controls[key] = (now.visit.page, shown), value
+    looks, now.controls[key] = (now.visit.page, now.language, shown), value
     if key not in st.session_state or st.session_state[key] != value or now.looks.get(key) != looks:
         st.session_state[key], now.looks[key] = value, looks
 
@@ -117,9 +118,15 @@ def _several(control: Several) -> None:
         options=control.options,
         default=names,
         accept_new_options=is_open,
-        placeholder=str(control.typing_hint) or None,
+        placeholder=str(control.typing_hint or say("Choose options")),
         **_arguments(control.bound, names, options=None if is_open else control.options),
     )
+
+
+def _wording(control: Segments | Menu) -> Callable[[Any], str]:
+    """Streamlit also asks before the next run, when no language is being spoken."""
+    language = translations(session().language)
+    return speaking(language)(lambda option: str(control.shown(option)))
 
 
 def _segments(control: Segments) -> None:
@@ -127,10 +134,10 @@ def _segments(control: Segments) -> None:
     st.segmented_control(
         options=control.options,
         default=value,
-        format_func=lambda option: str(control.shown(option)),
+        format_func=_wording(control),
         required=True,
         wrap=True,
-        **_arguments(control.bound, value),
+        **_arguments(control.bound, value, options=control.options),
     )
 
 
@@ -143,8 +150,8 @@ def _menu(control: Menu) -> None:
     st.selectbox(
         options=options,
         index=index,
-        format_func=lambda option: str(control.shown(option)),
-        placeholder=str(control.placeholder) or None,
+        format_func=_wording(control),
+        placeholder=str(control.placeholder or say("Choose an option")),
         width=WIDE_MENU if text_width(shown, 14) > HALF_A_ROW else "stretch",
         **_arguments(control.bound, value, options=allowed, shown=shown),
     )
