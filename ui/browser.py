@@ -34,8 +34,11 @@ def seen_screen() -> int:
     return int(text) if text.isdecimal() else 0
 
 
-def keep(page: Page[Any] | None, link: Parameters) -> None:
-    """Ends a run, so that a browser which has this has the rest too."""
+def keep(page: Page[Any] | None, link: Parameters, name: str = "") -> None:
+    """Ends a run, so that a browser which has this has the rest too.
+
+    `name` is the route of a page that is not one of the lab's.
+    """
     now, link = session(), link | language_parameters()
     screen = str(now.screens.draw(now.controls))
     if st.session_state.get("screen") != screen:
@@ -44,9 +47,9 @@ def keep(page: Page[Any] | None, link: Parameters) -> None:
         "session": now.token,
         "language": now.language,
         "greeted": now.greeted,
-        "memory": memory_of(now.visit),
+        "memory": memory_of(now.lab),
         "copies": now.copies.records(),
-        "page": page.name if page else "",
+        "page": page.name if page else name,
         "query": query_of(link),
     }
     with st.container(key="unseen"):
@@ -65,4 +68,4 @@ def _greeted() -> None:
     now.greeted = True
     now.copies.recall(list(greeting.get("copies", ())))
     if cause := CAUSES.get(str(greeting.get("cause"))):
-        recall(now.visit, str(greeting.get("memory")), cause)
+        recall(now.lab, str(greeting.get("memory")), cause)

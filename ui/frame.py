@@ -8,7 +8,9 @@ from streamlit.delta_generator import DeltaGenerator
 
 from text.message import Phrase
 from ui.language import language_parameters, language_switch, settle_language
+from ui.session import session
 from ui.text import literal
+from views.lessons.course import LEARN, LEARN_ROUTE
 from views.markup import web_file
 from views.pages import PAGES
 
@@ -21,9 +23,11 @@ def _styles() -> str:
     return f"<style>{web_file('blocks.css')}{own}</style>"
 
 
-def frame(title: Phrase) -> DeltaGenerator:
+def frame(title: Phrase, *, in_lesson: bool = False) -> DeltaGenerator:
     """Comes before any text. Returns the navigation bar, which has room at its end."""
     settle_language()
+    if not in_lesson:
+        session().learning.place = None
     kept = language_parameters()
     st.set_page_config(f"{title} · Logit Lab" if title else "Logit Lab", "📈", "wide")
     st.html(_styles())
@@ -32,6 +36,7 @@ def frame(title: Phrase) -> DeltaGenerator:
     ):
         with st.container(horizontal=True, vertical_alignment="center", gap="xxsmall", key="links"):
             st.page_link("streamlit_app.py", label="Logit Lab", query_params=kept)
+            st.page_link(LEARN_ROUTE, label=literal(LEARN), query_params=kept)
             for page in PAGES.values():
                 st.page_link(page.route, label=literal(page.label), query_params=kept)
         language_switch()

@@ -13,6 +13,7 @@ from data.errors import DataError
 from text.languages import translations
 from text.message import SOURCE_LANGUAGE, Phrase, speaking
 from visit.copies import StoredCopies
+from visit.learning import Learning
 from visit.screens import Screens
 from visit.visit import Visit
 
@@ -20,7 +21,8 @@ from visit.visit import Visit
 @dataclass(kw_only=True)
 class Session:
     token: str = field(default_factory=lambda: secrets.token_hex(16))
-    visit: Visit = field(default_factory=Visit)
+    lab: Visit = field(default_factory=Visit)
+    learning: Learning = field(default_factory=Learning)
     copies: StoredCopies = field(default_factory=StoredCopies)
     language: str = SOURCE_LANGUAGE  # of the screen
     asked_language: str = ""  # by the address or the switch, and not merely by the browser
@@ -42,6 +44,11 @@ class Session:
     drafts: dict[str, tuple[str, str]] = field(default_factory=dict)  # see widgets._text_area
     held: list[Entry] = field(default_factory=list)
     agreed_seconds: dict[str, float] = field(default_factory=dict)  # by data
+
+    @property
+    def visit(self) -> Visit:
+        """The one on screen. A lesson has its own, so that it cannot touch the lab's."""
+        return self.learning.place.visit if self.learning.place else self.lab
 
 
 def session() -> Session:

@@ -6,12 +6,13 @@ import streamlit as st
 
 from analysis.study import Study
 from sharing.including import Included, include
-from sharing.links import DATA_PARAMETERS, LONGEST_LINK, query_of
+from sharing.links import DATA_PARAMETERS, LONGEST_LINK, Parameters, query_of
 from sharing.store import Store, date_of, host_store
 from text import counts
 from text.lists import listed, quoted
 from text.message import Message, say, say_count, sentences
 from ui.controls import folded
+from ui.language import language_parameters
 from ui.refusals import explaining_refusals
 from ui.session import session
 from ui.text import caption, literal, warn
@@ -40,6 +41,12 @@ def share_button(scene: Scene) -> None:
         if store:
             with explaining_refusals():
                 _deleting(store, link.get(DATA_PARAMETERS["stored"], []))
+
+
+def share_stop(link: Parameters) -> None:
+    if panel := folded(say("Share"), "share"):
+        with panel, st.container(width=440):
+            _address(f"{st.context.url or 'learn'}?{query_of(link | language_parameters())}")
 
 
 def _address(url: str) -> None:

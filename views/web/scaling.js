@@ -4,8 +4,9 @@ const LARGEST_TREE = 1.9;
 const TALLEST_TREE = 760;
 const TREE_STRETCH = 1.3; // how much wider or taller than its text a tree may grow
 
-function fitted(figure, room) {
+function fitted(figure, whole) {
   const { layout } = figure;
+  const room = { ...whole, height: Math.min(whole.height, layout.meta?.tallest ?? Infinity) };
   if (layout.meta?.tree) return fittedTree(figure, room);
   if (layout.width) return figure; // drawn to the pixel, so it scrolls instead
   const width = Math.max(room.width, layout.meta?.narrowest ?? 100);

@@ -1,0 +1,124 @@
+"""The page of the lessons: their outlines, or one stop."""
+
+from html import escape
+from pathlib import Path
+
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from analysis.cache import Entry, holding
+from core.compiled import not_waiting_for_numba
+from sharing.links import Parameters
+from text.message import Phrase, say, sentences, verbatim
+from ui import browser
+from ui.burst import in_one_burst
+from ui.controls import draw_controls, folded
+from ui.drawing import draw_view
+from ui.frame import frame
+from ui.language import language_parameters
+from ui.live import offer_frames
+from ui.refusals import explaining_refusals
+from ui.session import session
+from ui.sharing import share_stop
+from ui.text import caption, literal, warn
+from ui.warming import warm_up_once
+from views.lessons.course import COURSE, LEARN, LEARN_ROUTE
+from views.lessons.stop import Lesson
+from visit.learning import Place, link_to
+
+STYLES = f"<style>{Path(__file__).with_suffix('.css').read_text(encoding='utf-8')}</style>"
+
+
+def show_lessons() -> None:
+    now, held = session(), list[Entry]()
+    with in_one_burst(), holding(held), not_waiting_for_numba():
+        now.lab.arrive(None, {})
+        now.learning.arrive(browser.address())
+        now.controls, now.drawn, now.guide = {}, {}, {}
+        place = now.learning.place
+        bar = frame(place.stop.title if place else LEARN, in_lesson=True)
+        st.html(STYLES)
+        if place:
+            link = _stop(place)
+            with bar:
+                share_stop(link)
+        else:
+            link = {}
+            _front()
+        browser.keep(None, link, name="learn")
+    if not now.lab.held:  # an upload's results stay held while its visitor is in a lesson
+        now.held = held
+    warm_up_once()
+
+
+def _link(label: Phrase, link: Parameters, route: str = LEARN_ROUTE, *, on: bool = True) -> None:
+    parameters = link | language_parameters()
+    st.page_link(route, label=literal(label), query_params=parameters, disabled=not on)
+
+
+def _front() -> None:
+    warn(sentences(*session().learning.problems))
+    for column, lesson in zip(st.columns(len(COURSE), gap="large"), COURSE.values(), strict=True):
+        with column:
+            st.subheader(literal(lesson.title), anchor=False)
+            caption(lesson.summary)
+            with st.container(key=f"stops-{lesson.name}", gap=None):
+                _outline(lesson)
+
+
+def _outline(lesson: Lesson, current: int = 0) -> None:
+    for number, stop in enumerate(lesson.stops, 1):
+        label = verbatim("{number}. {title}", number=number, title=stop.title)
+        _link(label, link_to(lesson, number), on=number != current)
+
+
+def _stop(place: Place) -> Parameters:
+    """Returns its link."""
+    now, stop, scene = session(), place.stop, place.look()
+    assert scene.study, "a stop's sample can always be studied"
+    offer_frames(now)
+    heading = st.container(horizontal=True, vertical_alignment="center", key="heading")
+    with st.container(key="body"):
+        side, stage = st.container(key="side"), st.container(key="stage")
+    notices = stage.container(key="notices")
+    side.container(key="idea").html(f"<p>{escape(str(stop.idea))}</p>")
+    with stage, explaining_refusals():
+        with side.container(key="own"):
+            draw_controls(stop.inputs(scene.study))
+        draw_view(scene)
+    with side:
+        label, task = escape(str(say("Try it"))), escape(str(stop.task))
+        st.container(key="task").html(f"<p><b>{label}</b> {task}</p>")
+        with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="onward"):
+            lab = place.link_to_lab(scene, now.drawn)
+            _link(say("Open in the lab"), lab, stop.page.route)
+            _link(say("Start over"), link_to(place.lesson, place.number))
+    _heading(heading, place)
+    place.visit.check_link(scene, now.drawn)
+    with notices:
+        warn(sentences(*place.visit.notices))
+    return now.learning.link(scene, now.drawn)
+
+
+def _heading(heading: DeltaGenerator, place: Place) -> None:
+    lesson, number = place.lesson, place.number
+    where = say(
+        "{lesson}, {number} of {stops}", lesson=lesson.title, number=number, stops=len(lesson.stops)
+    )
+    title, line = escape(str(place.stop.title)), escape(str(where))
+    heading.html(f'<div class="lab-heading"><h1>{title}</h1><span>{line}</span></div>')
+    with heading.container(
+        horizontal=True, vertical_alignment="center", gap="xsmall", width="content", key="turning"
+    ):
+        with st.container(width="content", key="previous"):
+            _link(say("← Previous"), link_to(lesson, max(1, number - 1)), on=number > 1)
+        # A new key for each stop, so that choosing one closes it.
+        with st.container(width="content", key="outline"):
+            if panel := folded(say("Outline"), f"outline-{lesson.name}-{number}"):
+                with panel, st.container(key="stops-open", gap=None):
+                    _outline(lesson, number)
+        with st.container(width="content", key="next"):
+            if number < len(lesson.stops):
+                _link(say("Next →"), link_to(lesson, number + 1))
+            else:
+                _link(say("All lessons →"), {})
