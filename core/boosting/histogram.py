@@ -3,7 +3,7 @@
 import numpy as np
 
 from core.arrays import Array, Bools, Floats, Floats32, Ints
-from core.boosting.binning import LARGEST, MISSING_BIN, bin_edges, to_bins
+from core.boosting.binning import LARGEST, MISSING_BIN, to_bins
 from core.boosting.exact import scanned_both_ways
 from core.boosting.growing import (
     MIN_GAIN,
@@ -19,7 +19,6 @@ from core.boosting.growing import (
     similarity,
 )
 from core.boosting.simd import add_pair
-from core.cases import Counts
 from core.compiled import kernel
 
 # Four spare cells: at exactly 4 KiB apart, the bins of yes-or-no columns would evict each other.
@@ -27,8 +26,8 @@ CELLS = MISSING_BIN + 1 + 4
 
 
 class HistogramGrower:
-    def __init__(self, X: Floats32, counts: Counts = None) -> None:
-        self._edges = bin_edges(X, counts)
+    def __init__(self, X: Floats32, edges: Floats32) -> None:
+        self._edges = edges
         self._bins = to_bins(X, self._edges)
         self._by_column = np.ascontiguousarray(self._bins.T)
         self._bin_counts = (self._edges < LARGEST).sum(axis=1)

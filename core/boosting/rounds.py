@@ -1,0 +1,101 @@
+"""One round of boosting: residuals, one tree for each output, and new log-odds."""
+
+from functools import cached_property
+
+import numpy as np
+
+from core import progress
+from core.arrays import Floats, Floats32
+from core.boosting.binning import bin_edges
+from core.boosting.exact import ExactGrower
+from core.boosting.growing import Rules, add_leaf_outputs
+from core.boosting.histogram import HistogramGrower
+from core.boosting.objective import first_leaf, residuals_and_covers, row_weights
+from core.boosting.params import BoostingParams
+from core.boosting.sampling import sampled
+from core.boosting.tree import Tree, add_outputs
+from core.cases import Counts, cases_in, times
+from core.linear.losses import losses_and_probabilities
+from core.progress import Task
+
+Grower = ExactGrower | HistogramGrower
+
+
+class Rows:
+    """Rows with their running log-odds, probabilities and cost."""
+
+    def __init__(
+        self, X: Floats32, targets: Floats, start: Floats, params: BoostingParams, counts: Counts
+    ) -> None:
+        self.X, self.targets, self.params, self.counts = X, targets, params, counts
+        self.log_odds = np.repeat(start[:, None], len(X), axis=1)
+        self.costs: list[float] = []
+        self._score()
+
+    def _score(self) -> None:
+        losses, self.p = losses_and_probabilities(self.log_odds, self.targets)
+        self.costs.append(float(np.average(losses, weights=self.counts)))
+
+    @property
+    def best_round(self) -> int:
+        """The first with the lowest cost. As in XGBoost, the first leaf alone does not count."""
+        return 1 + int(np.argmin(self.costs[1:]))
+
+    def add(self, trees: list[Tree]) -> list[Tree]:
+        for tree, log_odds in zip(trees, self.log_odds, strict=True):
+            add_outputs(tree.nodes, self.X, float(self.params.learning_rate), log_odds)
+        self._score()
+        return trees
+
+
+class Training(Rows):
+    """Rows that trees grow on. `grower` is one that was already made for them."""
+
+    def __init__(
+        self,
+        X: Floats32,
+        targets: Floats,
+        params: BoostingParams,
+        counts: Counts,
+        *,
+        weights: Floats | None = None,
+        grower: Grower | None = None,
+    ) -> None:
+        self._weights = row_weights(targets, params, times(weights, counts))
+        self._given_grower = grower
+        self.start = first_leaf(targets, params, self._weights)
+        super().__init__(X, targets, self.start, params, counts)
+
+    @property
+    def method(self) -> str:
+        return self.params.method_for(cases_in(self.X, self.counts), self.X.shape[1])
+
+    @cached_property
+    def _grower(self) -> Grower:
+        if self._given_grower:
+            return self._given_grower
+        if self.method == "exact":
+            return ExactGrower(self.X)
+        return HistogramGrower(self.X, bin_edges(self.X, self.counts))
+
+    def largest_residual(self) -> float:
+        return float(np.abs(self.targets - self.p).max())
+
+    def grow_round(self, index: int) -> list[Tree]:
+        params, grower, rules = self.params, self._grower, Rules.of(self.params)
+        pairs = residuals_and_covers(self.targets, self.p, self._weights)
+
+        def grow(k: int) -> Tree:
+            sample = sampled(params, self.X.shape, index, k, self.counts)
+            own = pairs[k] if sample.shares is None else pairs[k] * sample.shares[:, None]
+            nodes, rows = grower.grow(own, sample.rows, sample.features, rules)
+            if sample.rows is None:
+                add_leaf_outputs(nodes, rows, float(params.learning_rate), self.log_odds[k])
+            else:
+                add_outputs(nodes, self.X, float(params.learning_rate), self.log_odds[k])
+            return Tree(nodes)
+
+        large = self.X.size > 100_000
+        trees = progress.in_threads(grow, range(len(pairs)), Task.GROWING_TREES, worthwhile=large)
+        self._score()
+        return trees
