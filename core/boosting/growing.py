@@ -63,7 +63,8 @@ def beats(
     rest_cover = all_cover - cover
     own, rest = cover + rules.reg_lambda, rest_cover + rules.reg_lambda
     both = shrunk(residual, rules) ** 2 * rest + shrunk(all_residual - residual, rules) ** 2 * own
-    return both > score * (1 + TIE_BAND) * own * rest and min(cover, rest_cover) >= rules.min_cover
+    allowed = (cover >= rules.min_cover) & (rest_cover >= rules.min_cover)
+    return allowed & (both > score * (1 + TIE_BAND) * own * rest)
 
 
 @kernel
@@ -87,7 +88,8 @@ def plant_root(nodes: Array, rows: Array, pairs: Floats) -> None:
 @kernel
 def may_split(nodes: Array, index: int, rules: Rules) -> bool:
     node = nodes[index]
-    return bool(node.depth < rules.max_depth and node.rows > 1)
+    has_room = node.cover >= rules.min_cover * (2 - 1e-12)  # for two children
+    return bool(node.depth < rules.max_depth and node.rows > 1 and has_room)
 
 
 @kernel

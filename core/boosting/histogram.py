@@ -4,6 +4,7 @@ import numpy as np
 
 from core.arrays import Array, Bools, Floats, Floats32, Ints
 from core.boosting.binning import LARGEST, MISSING_BIN, to_bins
+from core.boosting.cells import Cells, cells_for, fill, subtract
 from core.boosting.exact import scanned_both_ways
 from core.boosting.growing import (
     MIN_GAIN,
@@ -18,19 +19,17 @@ from core.boosting.growing import (
     score_of,
     similarity,
 )
-from core.boosting.simd import add_pair
 from core.compiled import kernel
 
-# Four spare cells: at exactly 4 KiB apart, the bins of yes-or-no columns would evict each other.
-CELLS = MISSING_BIN + 1 + 4
+STRETCH = 32  # bins that are ruled out together
 
 
 class HistogramGrower:
     def __init__(self, X: Floats32, edges: Floats32) -> None:
         self._edges = edges
-        self._bins = to_bins(X, self._edges)
-        self._by_column = np.ascontiguousarray(self._bins.T)
+        self._by_column = np.ascontiguousarray(to_bins(X, edges).T)
         self._bin_counts = (self._edges < LARGEST).sum(axis=1)
+        self._cells = cells_for(self._by_column, self._bin_counts)
         self._both_ways = scanned_both_ways(X)
 
     def grow(
@@ -42,14 +41,14 @@ class HistogramGrower:
             rows = rows[sample]
         nodes = empty_nodes(len(rows), rules.max_depth)
         columns = (self._by_column, self._edges, self._bin_counts, self._both_ways)
-        count = _grow(nodes, self._bins, columns, rows, features, pairs, rules)
+        count = _grow(nodes, self._cells, columns, rows, features, pairs, rules)
         return nodes[:count].copy(), rows
 
 
 @kernel
 def _grow(
     nodes: Array,
-    bins: Array,
+    cells: Cells,
     columns: tuple[Array, Floats32, Ints, Bools],
     rows: Array,
     features: Ints,
@@ -59,11 +58,12 @@ def _grow(
     """Depth first, smaller child on top. A waiting node's histogram shares its stack place."""
     by_column, edges, bin_counts, both_ways = columns
     height = min(rules.max_depth, 32) + 1
-    histograms = np.empty((height, bins.shape[1], CELLS, 2))
+    histograms = np.empty((height, cells.size, 2))
+    passed = np.empty((2, MISSING_BIN + 1))
     stack = np.zeros(height, np.int64)
     spare = np.empty(len(rows), np.uint32)
     plant_root(nodes, rows, pairs)
-    _fill(histograms[0], bins, rows, pairs)
+    fill(histograms[0], cells, rows, pairs)
     top, count = 0, 1
     while top >= 0:
         index, histogram = stack[top], histograms[top]
@@ -75,10 +75,11 @@ def _grow(
         parent = similarity(node.residual_sum, node.cover, rules)
         best = Candidate(parent, -1, 0, False, 0.0, 0.0)
         for feature in features:
-            cells = histogram[feature, : bin_counts[feature]]
+            first, bins = cells.starts[feature], bin_counts[feature]
             for descending in (False, True):
                 if descending or both_ways[feature]:
-                    best = _scan(best, feature, descending, cells, totals, rules)
+                    _accumulate(histogram, first, bins, descending, passed)
+                    best = _scan(best, feature, descending, passed, bins, totals, rules)
         if best.score - parent <= MIN_GAIN:
             continue
 
@@ -100,26 +101,23 @@ def _grow(
                 node.left + left_is_smaller,
                 node.left + 1 - left_is_smaller,
             )
-            _fill(histograms[top], bins, smaller_rows, pairs)
-            _subtract(histogram.ravel(), histograms[top].ravel())
+            fill(histograms[top], cells, smaller_rows, pairs)
+            subtract(histogram.ravel(), histograms[top].ravel())
     prune_and_set_outputs(nodes[:count], rules)
     return count
 
 
 @kernel
-def _fill(histogram: Floats, bins: Array, rows: Array, pairs: Floats) -> None:
-    histogram[:] = 0.0
-    for row in rows:
-        residual, cover = pairs[row, 0], pairs[row, 1]
-        for feature in range(bins.shape[1]):
-            add_pair(histogram, feature * CELLS + bins[row, feature], residual, cover)
-
-
-@kernel
-def _subtract(parent: Floats, smaller_child: Floats) -> None:
-    """What is left of the parent's histogram is the larger child's."""
-    for i in range(len(parent)):
-        parent[i] -= smaller_child[i]
+def _accumulate(histogram: Floats, first: int, bins: int, descending: bool, passed: Floats) -> None:
+    """Pass the bins to one side, one by one. Missing rows stay on the other."""
+    step = -1 if descending else 1
+    cell = first + bins - 1 if descending else first
+    residual, cover = 0.0, 0.0
+    for i in range(bins):
+        residual += histogram[np.uint32(cell), 0]
+        cover += histogram[np.uint32(cell), 1]
+        passed[0, i], passed[1, i] = residual, cover
+        cell += step
 
 
 @kernel
@@ -127,21 +125,25 @@ def _scan(
     best: Candidate,
     feature: int,
     descending: bool,
-    cells: Floats,
+    passed: Floats,
+    bins: int,
     totals: tuple[float, float],
     rules: Rules,
 ) -> Candidate:
-    """Pass the bins to one side, one by one. Missing rows stay on the other."""
-    step = -1 if descending else 1
-    position = len(cells) - 1 if descending else 0
-    residual, cover = 0.0, 0.0
-    for _ in range(len(cells)):
-        residual += cells[np.uint32(position), 0]
-        cover += cells[np.uint32(position), 1]
-        if beats(best.score, residual, cover, totals[0], totals[1], rules):
-            score = score_of(residual, cover, totals[0], totals[1], rules)
-            best = Candidate(score, feature, position, descending, residual, cover)
-        position += step
+    """Few stretches hold a better split, and a loop without a branch finds them in SIMD."""
+    for start in range(0, bins, STRETCH):
+        stretch = range(np.uint64(start), np.uint64(min(start + STRETCH, bins)))
+        promising = False
+        for i in stretch:
+            promising |= beats(best.score, passed[0, i], passed[1, i], totals[0], totals[1], rules)
+        if not promising:
+            continue
+        for i in stretch:
+            residual, cover = passed[0, i], passed[1, i]
+            if beats(best.score, residual, cover, totals[0], totals[1], rules):
+                score = score_of(residual, cover, totals[0], totals[1], rules)
+                position = bins - 1 - np.int64(i) if descending else np.int64(i)
+                best = Candidate(score, feature, position, descending, residual, cover)
     return best
 
 

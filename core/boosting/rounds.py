@@ -1,6 +1,6 @@
 """One round of boosting: residuals, one tree for each output, and new log-odds."""
 
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 
@@ -10,15 +10,30 @@ from core.boosting.binning import bin_edges
 from core.boosting.exact import ExactGrower
 from core.boosting.growing import Rules, add_leaf_outputs
 from core.boosting.histogram import HistogramGrower
-from core.boosting.objective import first_leaf, residuals_and_covers, row_weights
+from core.boosting.objective import SMALLEST_COVER, first_leaf, residuals_and_covers, row_weights
 from core.boosting.params import BoostingParams
 from core.boosting.sampling import sampled
 from core.boosting.tree import Tree, add_outputs
 from core.cases import Counts, cases_in, times
+from core.compiled import interpretable, kernel
 from core.linear.losses import losses_and_probabilities
 from core.progress import Task
 
 Grower = ExactGrower | HistogramGrower
+
+
+@partial(interpretable, plain=residuals_and_covers)
+@kernel
+def _pairs(targets: Floats, p: Floats, weights: Floats | None) -> Floats:
+    """`residuals_and_covers`, in one pass."""
+    outputs, rows = p.shape
+    pairs, doubling = np.empty((outputs, rows, 2)), 1 if outputs == 1 else 2
+    for k in range(outputs):
+        for i in range(rows):
+            weight = 1.0 if weights is None else weights[i]
+            pairs[k, i, 0] = (targets[k, i] - p[k, i]) * weight
+            pairs[k, i, 1] = max(doubling * p[k, i] * (1 - p[k, i]), SMALLEST_COVER) * weight
+    return pairs
 
 
 class Rows:
@@ -30,11 +45,13 @@ class Rows:
         self.X, self.targets, self.params, self.counts = X, targets, params, counts
         self.log_odds = np.repeat(start[:, None], len(X), axis=1)
         self.costs: list[float] = []
+        self._cases = cases_in(X, counts)
         self._score()
 
     def _score(self) -> None:
         losses, self.p = losses_and_probabilities(self.log_odds, self.targets)
-        self.costs.append(float(np.average(losses, weights=self.counts)))
+        total = losses.sum() if self.counts is None else (losses * self.counts).sum()
+        self.costs.append(float(total / self._cases))
 
     @property
     def best_round(self) -> int:
@@ -68,7 +85,7 @@ class Training(Rows):
 
     @property
     def method(self) -> str:
-        return self.params.method_for(cases_in(self.X, self.counts), self.X.shape[1])
+        return self.params.method_for(self._cases, self.X.shape[1])
 
     @cached_property
     def _grower(self) -> Grower:
@@ -83,7 +100,7 @@ class Training(Rows):
 
     def grow_round(self, index: int) -> list[Tree]:
         params, grower, rules = self.params, self._grower, Rules.of(self.params)
-        pairs = residuals_and_covers(self.targets, self.p, self._weights)
+        pairs = _pairs(self.targets, self.p, self._weights)
 
         def grow(k: int) -> Tree:
             sample = sampled(params, self.X.shape, index, k, self.counts)
