@@ -1,0 +1,131 @@
+"""Cross-validation of boosting: the cost on held-out folds after each round."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from core import progress
+from core.arrays import Floats, Floats32, Ints
+from core.boosting.binning import bin_edges
+from core.boosting.exact import ExactGrower
+from core.boosting.histogram import HistogramGrower
+from core.boosting.params import BoostingParams
+from core.boosting.rounds import Grower, Rows, Training
+from core.cases import Counts, cases_in
+from core.linear.losses import targets_for
+from core.progress import Task
+
+SAME_COST = 1e-6  # a smaller fall is not worth more trees
+
+
+@dataclass(frozen=True)
+class Labelled:
+    X: Floats32
+    y: Ints
+    counts: Counts = None
+
+
+@dataclass(frozen=True)
+class Fold:
+    growing: Labelled
+    held: Labelled
+
+
+@dataclass(frozen=True)
+class FoldCosts:
+    by_fold: Floats  # (folds, rounds + 1): the held-out log loss before round 1 and after each
+
+    @property
+    def rounds(self) -> int:
+        return len(self.by_fold[0]) - 1
+
+    @property
+    def mean(self) -> Floats:
+        return np.asarray(self.by_fold.mean(axis=0))
+
+    @property
+    def error(self) -> Floats:
+        """The standard error of that mean."""
+        return np.asarray(self.by_fold.std(axis=0, ddof=1) / np.sqrt(len(self.by_fold)))
+
+    @property
+    def best_round(self) -> int:
+        return 1 + first_lowest(self.mean[1:])
+
+
+class _Unscored(Training):
+    """Nobody asks for the cost on a fold's own rows, and its logarithms would take time."""
+
+    def _score(self) -> None:
+        if len(self.log_odds) == 1:
+            self.p = 1 / (1 + np.exp(np.minimum(-self.log_odds, 700.0)))
+        else:
+            super()._score()
+
+
+def first_lowest(costs: Floats) -> int:
+    return int(np.argmax(costs <= costs.min() + SAME_COST))
+
+
+def cross_validate(
+    whole: Labelled,
+    folds: Sequence[Fold],
+    grid: Sequence[BoostingParams],
+    patience: int | None = None,
+) -> list[FoldCosts]:
+    """For each of the grid, whose members share one `method_for` the `whole` rows.
+
+    The folds advance together, to `n_estimators` or until their mean cost has not fallen for
+    `patience` rounds. The parameters' own rules for stopping play no part.
+    """
+    classes = int(whole.y.max()) + 1
+    growers = _growers(whole, folds, grid[0])
+
+    def costs_of(params: BoostingParams) -> FoldCosts:
+        return _boost_together(folds, growers, classes, params, patience)
+
+    # On less, the threads would mostly wait for each other to release the interpreter.
+    large = whole.X.size > 5000
+    return progress.in_threads(costs_of, grid, Task.CROSS_VALIDATING, worthwhile=large)
+
+
+def _growers(whole: Labelled, folds: Sequence[Fold], params: BoostingParams) -> list[Grower]:
+    """Each fold is sorted or binned once for the whole grid, and all have the same bins."""
+    cases = cases_in(whole.y, whole.counts)
+    if params.method_for(cases, whole.X.shape[1]) == "exact":
+        return [ExactGrower(fold.growing.X) for fold in folds]
+    edges = bin_edges(whole.X, whole.counts)
+    return [HistogramGrower(fold.growing.X, edges) for fold in folds]
+
+
+def _boost_together(
+    folds: Sequence[Fold],
+    growers: Sequence[Grower],
+    classes: int,
+    params: BoostingParams,
+    patience: int | None,
+) -> FoldCosts:
+    runs = [
+        _start(fold, grower, classes, params) for fold, grower in zip(folds, growers, strict=True)
+    ]
+    means = np.empty(params.n_estimators)
+    for index in range(params.n_estimators):
+        for place, (training, held) in enumerate(runs):
+            done = index * len(runs) + place
+            with progress.step_of(Task.CROSS_VALIDATING, done, len(runs) * params.n_estimators):
+                held.add(training.grow_round(index))
+        means[index] = sum(held.costs[-1] for _, held in runs) / len(runs)
+        if patience and index - first_lowest(means[: index + 1]) >= patience:
+            break
+    return FoldCosts(np.array([held.costs for _, held in runs]))
+
+
+def _start(
+    fold: Fold, grower: Grower, classes: int, params: BoostingParams
+) -> tuple[Training, Rows]:
+    growing, held = fold.growing, fold.held
+    training = _Unscored(
+        growing.X, targets_for(growing.y, classes), params, growing.counts, grower=grower
+    )
+    return training, Rows(held.X, targets_for(held.y, classes), training.start, params, held.counts)
