@@ -142,7 +142,8 @@ def _scan(
             residual, cover = passed[0, i], passed[1, i]
             if beats(best.score, residual, cover, totals[0], totals[1], rules):
                 score = score_of(residual, cover, totals[0], totals[1], rules)
-                position = bins - 1 - np.int64(i) if descending else np.int64(i)
+                step = int(np.int64(i))
+                position = bins - 1 - step if descending else step
                 best = Candidate(score, feature, position, descending, residual, cover)
     return best
 
