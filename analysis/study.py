@@ -9,6 +9,7 @@ from analysis.cache import cached
 from analysis.common.axes import telling_features
 from analysis.common.surface import Plane, plane_of
 from analysis.files import NewFile
+from analysis.opened.model import Opened
 from analysis.settings.kinds import Setting, Settings
 from analysis.shaping import Misfit, accepted, fitted_shaping, shaped
 from data.additions import Additions, check_additions, pair_in
@@ -36,6 +37,7 @@ class Study:
     data: Dataset  # what this page's models see
     axes: tuple[int, ...]
     new_file: NewFile | None = None  # that its visitor is scoring
+    opened: Opened | None = None  # a model that was trained elsewhere, in place of the page's own
 
     @property
     def plane(self) -> Plane:
@@ -53,7 +55,7 @@ class Study:
     @property
     def columns_in_use(self) -> frozenset[str]:
         named = {self.whole.target, *self.whole.feature_names, *choices_of(self.settings).counting}
-        return frozenset(named - set(self.noise_features))
+        return frozenset(named - {"", *self.noise_features})
 
     @property
     def link_settings(self) -> Settings:
@@ -207,7 +209,7 @@ def study_of(
     table = shaped(table, settings)
     whole = data = _prepared(table, choices_of(settings), settings[S.NOISE_COLUMNS])
     check_additions(additions_of(settings), data.features)
-    names, axes = data.feature_names, _axes(data, settings)
+    names, axes = data.feature_names, axes_for(data, settings)
     settings = settings.changed(
         {
             S.TARGET: data.target,
@@ -254,7 +256,7 @@ def _without_rows(data: Dataset, numbers: tuple[str, ...]) -> Dataset:
     return without_rows(data, list(map(int, numbers)))
 
 
-def _axes(data: Dataset, settings: Settings) -> tuple[int, ...]:
+def axes_for(data: Dataset, settings: Settings) -> tuple[int, ...]:
     """Those that were chosen, and otherwise the most telling."""
     names = data.feature_names
     wanted = [names.index(n) if n in names else None for n in (settings[S.X], settings[S.Y])]

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Literal
 
 import numpy as np
 
@@ -15,6 +16,9 @@ from data.parts import Part
 from data.splitting import stratified_folds, stratified_sample
 from text.message import Message, Phrase, say
 
+# What there is for a model that was trained elsewhere. All rows then stand in `train`. Without a
+# target, `y` is the model's likeliest class; and with no rows, there is one of blanks to type into.
+Given = Literal["nothing", "rows", "target"]
 REST = -1  # in place of a class number, for "every other class"
 NO_NOISE = say(
     "Noise columns cannot be added to counted rows, because each case would need noise of its own."
@@ -41,6 +45,15 @@ class Dataset:
     # each class and part that it has cases in. So `len` of rows is never a number to show or to
     # divide by: ask `cases`, and give `counts_of` to every sum, mean and sample.
     counts: Counts = None
+    given: Given | None = None  # None if models learn from it
+
+    @property
+    def has_rows(self) -> bool:
+        return self.given != "nothing"
+
+    @property
+    def has_target(self) -> bool:
+        return self.given in (None, "target")
 
     @property
     def feature_names(self) -> list[str]:
@@ -49,6 +62,8 @@ class Dataset:
     @cached_property
     def titles(self) -> tuple[Phrase, ...]:
         """The classes as they are spoken of: "1" or "Yes" says nothing without its column."""
+        if not self.has_target:
+            return tuple(say("class {number}", number=name) for name in self.classes)
         named = [
             name for name, k in zip(self.classes, self.class_numbers, strict=True) if k != REST
         ]
@@ -64,9 +79,8 @@ class Dataset:
 
     @property
     def parts(self) -> dict[Part, Ints]:
-        if len(self.test):
-            return {"training": self.train, "test": self.test}
-        return {"training": self.train}
+        first: Part = "all" if self.given else "training"
+        return {first: self.train, "test": self.test} if len(self.test) else {first: self.train}
 
     @cached_property
     def against_rest(self) -> "Dataset":

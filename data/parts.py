@@ -4,12 +4,22 @@ from typing import Literal
 
 from text.message import Message, say
 
-Part = Literal["training", "validation", "test"]
+# "all" is for a model that was trained elsewhere, to which no split of ours applies.
+Part = Literal["training", "validation", "test", "all"]
 
-PART_TITLES: dict[Part, Message] = {"training": say("Training"), "test": say("Test")}
+PART_TITLES: dict[Part, Message] = {
+    "training": say("Training"),
+    "test": say("Test"),
+    "all": say("All rows"),
+}
 PART_NAMES: dict[Part, Message] = {
     "training": say("training"),
     "validation": say("validation"),
     "test": say("test"),
+    "all": say("all rows"),
 }
-PART_ROWS: dict[Part, Message] = {"training": say("training rows"), "test": say("test rows")}
+PART_ROWS: dict[Part, Message] = {
+    "training": say("training rows"),
+    "test": say("test rows"),
+    "all": say("rows"),
+}

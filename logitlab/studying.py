@@ -31,9 +31,8 @@ from views.offers.offer import Offer
 from views.offers.target import cut_offer
 from views.pages import MODEL_PAGES, SETTINGS, models_of, usual_page
 
-OPTIONS = {
-    key: each for key, each in SETTINGS.items() if each not in (S.DATA, S.SIZE, S.NOISE, S.PEN)
-}
+NO_OPTIONS = (S.DATA, S.SIZE, S.NOISE, S.PEN, S.GIVEN, S.CLASS_ORDER, S.ALL_ROUNDS)
+OPTIONS = {key: each for key, each in SETTINGS.items() if each not in NO_OPTIONS}
 Texts = Mapping[str, Sequence[str]]  # each setting's values by its key, as a link has them
 
 

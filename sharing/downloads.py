@@ -31,7 +31,9 @@ def report_download(study: Study) -> Download:
 
 
 def model_downloads(study: Study, fitted: Fitted[Any]) -> Iterator[Download]:
-    if not study.data.edited_rows:
+    if not study.data.has_rows:
+        return
+    if fitted.can_be_refitted and not study.data.edited_rows:
         yield from _script_downloads(study, fitted)
     yield Download(
         label=say("Predictions (CSV)"),

@@ -66,7 +66,7 @@ def _frame(study: Study, listing: Listing) -> pd.DataFrame:
     columns: list[tuple[str, object]] = [
         ("row", numbers),
         ("part", "unlabelled" if places is None else _parts(study)[places]),
-        ("actual", "" if places is None else names[data.y[places]]),
+        ("actual", "" if places is None or not data.has_target else names[data.y[places]]),
         ("predicted", names[listing.predicted(study.threshold)]),
         *zip((f"P({name})" for name in data.classes), listing.probabilities.T, strict=True),
     ]
@@ -80,6 +80,8 @@ def _frame(study: Study, listing: Listing) -> pd.DataFrame:
 
 
 def _parts(study: Study) -> Array:
-    parts = np.full(len(study.data.y), "training", dtype=object)
-    parts[study.data.test] = "test"
+    parts = np.full(len(study.data.y), "unlabelled", dtype=object)
+    if study.data.has_target:
+        for part, rows in study.data.parts.items():
+            parts[rows] = part
     return parts

@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterator
 
 from markupsafe import Markup
 
-from analysis import settings as S
 from analysis.settings.kinds import Settings
 from analysis.study import Study
 from data.errors import DataError
@@ -22,11 +21,11 @@ from views.declaring import Page, Tab
 from views.markup import html_of
 from views.offers.gathering import with_flags
 from views.offers.offer import Offer
-from views.pages import PAGES, models_of, notes_of, offers_of, warnings_of
+from views.pages import models_of, notes_of, offers_of, page_of, warnings_of
 
 
 def report_html(study: Study, worded: Callable[[Offer], Message] = with_flags) -> str:
-    page = PAGES[study.page]
+    page = page_of(study)
     models = models_of(study)
     warnings = [*offers_of(study, worded), *warnings_of(study), *models[0].cautions(study)]
     first = first_page(study, models, len(warnings))
@@ -47,13 +46,15 @@ def _sections(page: Page[Study], study: Study) -> Iterator[tuple[Message, list[B
         verbatim("{model}. {scores}", model=each.title, scores=score_sentence(study, each.model))
         for each in models_of(study)
     )
-    yield say("In short"), [*page.findings(study), *map(Words, scores)]
+    if study.data.has_target:
+        yield say("In short"), [*page.findings(study), *map(Words, scores)]
     places = {name: tab.place_in_report for name, tab in page.tabs.items() if tab.place_in_report}
     for name in dict.fromkeys([*sorted(places, key=places.__getitem__), study.settings[page.tab]]):
         yield page.tabs[name].label, _view(page.tabs[name], study)
-    notes = [Words(note, "item") for note in notes_of(study)]
-    columns = column_table(study.table, study.settings)
-    yield say("The data"), [Words(reading_summary(study.table)), *notes, columns]
+    if study.data.has_rows:
+        notes = [Words(note, "item") for note in notes_of(study)]
+        columns = column_table(study.table, study.settings)
+        yield say("The data"), [Words(reading_summary(study.table)), *notes, columns]
     yield say("Settings"), [_settings_table(page, study.settings)]
 
 
@@ -65,10 +66,10 @@ def _view(tab: Tab[Study], study: Study) -> list[Block]:
 
 
 def _settings_table(page: Page[Study], settings: Settings) -> TextTable:
-    of_model = [each for each in page.model_settings if each not in S.PREPARING]
+    of_model = [each for each in page.model_settings if each not in page.preparing]
     rows = [
         [each.label, each.describe(settings[each]), each.help]
-        for each in (*of_model, *S.PREPARING)
+        for each in (*of_model, *page.preparing)
         if settings[each] not in (None, ())
     ]
     return TextTable([say("Setting"), say("Value"), say("Meaning")], rows)

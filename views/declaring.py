@@ -63,6 +63,8 @@ class Page(Generic[Subject]):
     sliders: Callable[[Study], Iterable[Control]] = nothing
     warnings: Callable[[Study], Iterable[Message]] | None = None  # if not the models' own
     findings: Callable[[Study], list[Block]] = nothing  # what its report opens with
+    preparing: SomeSettings = S.PREPARING  # how its rows and classes can be chosen
+    when_opened: "Page[Study] | None" = None  # what it becomes for a model trained elsewhere
 
     @cached_property
     def tab(self) -> Choice:
@@ -83,7 +85,7 @@ class Page(Generic[Subject]):
     @cached_property
     def settings(self) -> SomeSettings:
         """All that its link holds."""
-        of_data = (S.SIZE, S.NOISE, *S.READING, *S.PREPARING, S.PEN)
+        of_data: SomeSettings = (S.SIZE, S.NOISE, *S.READING, *self.preparing, S.PEN)
         of_tabs = (setting for tab in self.tabs.values() for setting in tab.settings)
         of_report = S.REPORTING if self.model_settings else ()
         every = (S.DATA, self.tab, *self.model_settings, *of_data, *of_tabs, *of_report)

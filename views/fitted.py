@@ -50,6 +50,7 @@ class Fitted(ABC, Generic[M]):
     model: M
 
     library: ClassVar[str]
+    can_be_refitted: ClassVar[bool] = True  # by folds, a script and the library
 
     @property
     def warnings(self) -> Iterable[Message]:

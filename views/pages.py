@@ -14,6 +14,7 @@ from views.fitted import Fitted
 from views.linear.pages import LOGISTIC, MULTICLASS, REGULARIZATION
 from views.offers.gathering import offers_for, with_flags
 from views.offers.offer import Offer
+from views.opened.page import OPENED, OPENED_WITH
 
 MODEL_PAGES: dict[str, Page[Study]] = {
     page.name: page for page in (LOGISTIC, MULTICLASS, REGULARIZATION, BOOSTING, COMPARE)
@@ -21,7 +22,7 @@ MODEL_PAGES: dict[str, Page[Study]] = {
 PAGES: dict[str, Page[Any]] = {DATASET.name: DATASET, **MODEL_PAGES}
 SETTINGS = {
     setting.key: setting
-    for page in PAGES.values()
+    for page in (*PAGES.values(), OPENED)
     for setting in page.settings
     if setting is not page.tab
 }
@@ -31,13 +32,17 @@ def usual_page(study: Study) -> Page[Study]:
     return LOGISTIC if len(study.whole.classes) == 2 else MULTICLASS
 
 
+def page_of(study: Study) -> Page[Any]:
+    return OPENED_WITH[study.data.given] if study.data.given else PAGES[study.page]
+
+
 def models_of(study: Study) -> list[Fitted[Any]]:
-    return PAGES[study.page].models(study)
+    return page_of(study).models(study)
 
 
 def warnings_of(study: Study, tab: str | None = None) -> list[Message]:
     """About the model that `tab` shows; with no tab, about the page's own models."""
-    page = PAGES[study.page]
+    page = page_of(study)
     if own := (page.tabs[tab].warnings if tab else None) or page.warnings:
         return list(own(study))
     return list(dict.fromkeys(each for fitted in models_of(study) for each in fitted.warnings))
@@ -45,9 +50,12 @@ def warnings_of(study: Study, tab: str | None = None) -> list[Message]:
 
 def offers_of(study: Study, worded: Callable[[Offer], Message] = with_flags) -> list[Message]:
     """What only the user can decide, with the flags that decide it."""
+    if study.opened:  # they are about what to learn from
+        return []
     return [worded(offer) for offer in offers_for(study.table, study.settings)]
 
 
 def notes_of(study: Study) -> list[Message]:
     """All that was done to the data on its way to the page's models."""
-    return notes_for(study, [fitted.model.schema for fitted in models_of(study)])
+    of_file = study.opened.trained.notes if study.opened else ()
+    return [*notes_for(study, [fitted.model.schema for fitted in models_of(study)]), *of_file]

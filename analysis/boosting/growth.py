@@ -119,12 +119,12 @@ def _grown_tree(growth: Growth) -> GrownTree:
         may_be_blank=may_be_blank,
         params=run.fit.params,
         label=growth.label,
-        class_counts=_class_counts(tree, X, y, counts, len(run.data.classes)),
+        class_counts=class_counts(tree, X, y, counts, len(run.data.classes)),
     )
     return true_of(grown, run.data.values) if only_blanks else grown
 
 
-def _class_counts(tree: Tree, X: Floats32, y: Ints, counts: Counts, classes: int) -> Ints:
+def class_counts(tree: Tree, X: Floats32, y: Ints, counts: Counts, classes: int) -> Ints:
     totals = np.zeros((len(tree.nodes), classes), dtype=np.intp)
     totals[0] = tally(y, counts, classes)
     for node, rows in tree.rows_at_splits(X):

@@ -208,4 +208,4 @@ def run_of(study: Study) -> TrainingRun:
 
 
 def trees_of(study: Study) -> BoostedModel:
-    return run_of(study).model
+    return study.opened.model if study.opened else run_of(study).model

@@ -22,7 +22,8 @@ MOST_EDITS = 1000
 
 
 def can_edit(study: Study) -> bool:
-    return len(study.data.features) <= 2 and study.data.counts is None
+    data = study.data
+    return len(data.features) <= 2 and data.counts is None and not data.given
 
 
 def added(study: Study, values: Mapping[int, float], label: str) -> Changes:

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.special import xlogy
 from sklearn import calibration
 from sklearn import metrics as sklearn_metrics
 
@@ -48,7 +49,7 @@ class Curves:
 
 def held_out(data: Dataset) -> Part:
     """The part to judge by."""
-    return "test" if len(data.test) else "training"
+    return list(data.parts)[-1]
 
 
 @cached
@@ -89,7 +90,7 @@ def majority_score(data: Dataset) -> Score:
     shares = data.class_cases(data.train) / data.training_cases
     rows = data.class_cases(data.parts[held_out(data)])
     guessed = np.outer(rows, np.arange(len(shares)) == shares.argmax())
-    return Score(guessed, float(-rows @ np.log(shares) / rows.sum()))
+    return Score(guessed, float(-xlogy(rows, shares).sum() / rows.sum()))
 
 
 def disagreeing_rows(

@@ -77,6 +77,7 @@ class Plane:
     drawn: int  # how many rows the points stand for
     drawable: int  # how many rows have a place here
     hidden: int  # and how many have none
+    has_target: bool = True
 
     @property
     def shape(self) -> tuple[int, ...]:
@@ -154,6 +155,7 @@ def plane_of(data: Dataset, features: tuple[int, ...], cells: int = FINE) -> Pla
         drawn=data.cases(rows),
         drawable=data.cases(drawable),
         hidden=data.cases() - data.cases(drawable),
+        has_target=data.has_target,
     )
 
 

@@ -72,7 +72,7 @@ class Curve:
     p: Floats
     band: tuple[Floats, Floats] | None
     cases: Ints  # in each of the column's bins
-    rates: Floats  # observed there; NaN where there are no cases
+    rates: Floats | None  # observed there; NaN where there are no cases, and None with no target
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -104,7 +104,7 @@ def effect(
         errors = averager.errors(sample, feature, points, label) if averager.errors else None
         sizes, rates = _observed(own, of_case, len(bins.points), label)
         band = None if errors is None else _band(p, errors)
-        return Curve(p=p, band=band, cases=sizes, rates=rates)
+        return Curve(p=p, band=band, cases=sizes, rates=rates if data.has_target else None)
 
     overall = curve(np.arange(len(cases.y)))
     groups, curves = None, [overall]

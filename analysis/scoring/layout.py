@@ -32,7 +32,7 @@ def _layout(table: Table, missing: tuple[str, ...], target: str) -> Layout:
         columns=columns,
         dialect=table.dialect,
         width=headless.width if headless else None,
-        target_position=columns[target].position,
+        target_position=columns[target].position if target else None,
     )
 
 

@@ -36,6 +36,8 @@ class Outcomes:
 
 def outcomes_in(study: Study, table: Table) -> Outcomes | None:
     """None if it has no target, or only a blank one. Counts that make no sense are refused."""
+    if not study.data.has_target:
+        return None
     choices = Choices(
         target=study.whole.target,
         together=choices_of(study.settings).together,
@@ -93,7 +95,10 @@ def _by_label(
 
 
 def with_new_test_rows(study: Study, scored: Scored, outcomes: Outcomes) -> Study:
-    """The study with the new rows in place of its test rows, for any view that judges a model."""
+    """The study with the new rows in place of its test rows, for any view that judges a model.
+
+    An opened model has no test rows, so there they take the place of all its rows.
+    """
     regrouped = study.data.classes != study.whole.classes
     positive = study.whole.positive if regrouped else None
     return replace(study, data=_joined(study.data, scored, outcomes, positive))
@@ -102,10 +107,11 @@ def with_new_test_rows(study: Study, scored: Scored, outcomes: Outcomes) -> Stud
 @cached
 def _joined(data: Dataset, scored: Scored, outcomes: Outcomes, positive: int | None) -> Dataset:
     y = outcomes.y if positive is None else (outcomes.y == positive).astype(np.intp)
-    train, counts = data.train, None
+    train, counts = data.train[:0] if data.given else data.train, None
     if data.counts is not None:
         new = np.ones(len(y), np.intp) if outcomes.counts is None else outcomes.counts
         counts = np.concatenate([data.counts[train], new])
+    added = len(train) + np.arange(len(y))
     return replace(
         data,
         key=f"{data.key} tested on {outcomes.key}",
@@ -113,6 +119,6 @@ def _joined(data: Dataset, scored: Scored, outcomes: Outcomes, positive: int | N
         y=np.concatenate([data.y[train], y]),
         row_numbers=np.concatenate([data.row_numbers[train], outcomes.rows + 1]),
         counts=counts,
-        train=np.arange(len(train)),
-        test=len(train) + np.arange(len(y)),
+        train=added if data.given else np.arange(len(train)),
+        test=added[:0] if data.given else added,
     )

@@ -45,7 +45,9 @@ class FarValues:
 
 @cached
 def far_values(data: Dataset, model: Model, given: NewRows) -> list[FarValues]:
-    """Of the numbers that the model takes as they are."""
+    """Of the numbers that the model takes as they are. An opened model's range is unknown."""
+    if data.given:
+        return []
     found, schema = [], model.schema
     for place in sorted(schema.in_use - schema.groupings.keys()):
         seen, new = data.values[data.train, place], given.reading.values[:, place]

@@ -40,7 +40,8 @@ def _unlabelled(
     table: Table, choices: Choices, data: Dataset, noise: tuple[str, ...]
 ) -> Unlabelled:
     """A noise column stands at its mean, 0."""
-    rows = np.setdiff1d(rows_without_class(table, choices), np.array(data.edited_rows, np.intp) - 1)
+    lacking = rows_without_class(table, choices) if data.has_target else np.arange(0)
+    rows = np.setdiff1d(lacking, np.array(data.edited_rows, np.intp) - 1)
     values = np.zeros((len(rows), len(data.features)))
     for place, feature in enumerate(data.features):
         if len(rows) and feature.name not in noise:

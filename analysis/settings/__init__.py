@@ -6,6 +6,7 @@ from analysis.settings.counting import *
 from analysis.settings.data import *
 from analysis.settings.deciding import *
 from analysis.settings.linear import *
+from analysis.settings.opened import *
 from analysis.settings.reading import *
 from analysis.settings.reporting import *
 from analysis.settings.scoring import *

@@ -3,6 +3,7 @@
 from analysis.settings.kinds import Choice, Number, Text, decades
 from text.message import say
 
+MOST_OPENED = 10**7  # an opened model can have more rounds and nodes than ours
 # A slider is about 100 pixels wide, so these offer round values that a mouse can hit.
 AMOUNTS = (0.0, 0.1, 0.25, 0.5, 0.75, *decades(0, 2))
 N_ESTIMATORS = Number[int](
@@ -151,7 +152,7 @@ ROUND = Number[int](
     default=1,
     help=say("Which round's tree to show."),
     low=1,
-    high=500,
+    high=MOST_OPENED,
     step=1,
 )
 NODE = Number[int](
@@ -160,7 +161,7 @@ NODE = Number[int](
     default=0,
     help=say("Click a node in the tree, or choose it here."),
     low=0,
-    high=2**11,
+    high=MOST_OPENED,
     step=1,
 )
 SPLIT_FEATURE = Text(
@@ -175,7 +176,7 @@ STAGE = Number[int | None](
     default=None,
     help=say("The model after this many rounds."),
     low=0,
-    high=500,
+    high=MOST_OPENED,
     step=1,
 )
 WALK = Choice(

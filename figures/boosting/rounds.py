@@ -1,4 +1,4 @@
-"""The cost after each round."""
+"""The cost after each round, and the gain in it."""
 
 import math
 from collections.abc import Mapping, Sequence
@@ -10,7 +10,7 @@ from core.arrays import Floats
 from data.parts import Part
 from figures.common.costs import part_lines
 from figures.theme import axis, dots, figure
-from text.message import say
+from text.message import Phrase, say
 
 
 def rounds_figure(
@@ -32,4 +32,23 @@ def rounds_figure(
         say("Cost after each round"),
         frames=frames,
         height=height,
+    )
+
+
+def gains_figure(
+    gains: Floats, names: Sequence[Phrase], colours: Sequence[str], *, clickable: bool
+) -> go.Figure:
+    """`gains` are (rounds, outputs). A click gives the tree's place among them, row by row."""
+    x, places = np.arange(1.0, len(gains) + 1), np.arange(gains.size).reshape(gains.shape)
+    traces = [
+        dots(x, gains[:, k], name, colour, size=7 if len(x) <= 100 else 4)
+        | ({"customdata": places[:, k]} if clickable else {})
+        for k, (name, colour) in enumerate(zip(names, colours, strict=True))
+    ]
+    return figure(
+        traces,
+        axis(say("Round"), **({"dtick": 1} if len(x) < 8 else {})),
+        axis(say("Total gain"), rangemode="tozero"),
+        say("Gain of each tree, in training"),
+        height=440,
     )

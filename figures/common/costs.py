@@ -6,7 +6,12 @@ from core.arrays import Floats
 from data.parts import PART_NAMES, Part
 from figures.theme import ACCENT, INK, MUTED, Trace, line
 
-PART_LOOKS = {"training": (MUTED, "solid"), "validation": (INK, "dot"), "test": (ACCENT, "solid")}
+PART_LOOKS = {
+    "training": (MUTED, "solid"),
+    "validation": (INK, "dot"),
+    "test": (ACCENT, "solid"),
+    "all": (ACCENT, "solid"),
+}
 
 
 def part_lines(x: Floats, costs: Mapping[Part, Floats]) -> list[Trace]:

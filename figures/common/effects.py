@@ -58,7 +58,8 @@ def effect_figure(
         else:
             x = effect.bins.points
             traces += _along(effect, curve, name, colour)
-        traces.append(_observed(x, curve, colour if groups else MUTED, alone=not groups))
+        if curve.rates is not None:
+            traces.append(_observed(x, curve, colour if groups else MUTED, alone=not groups))
     across = named_axis(column, effect.bins.names, 110) if effect.bins.names else axis(column)
     up = axis(
         say("Probability of {label}", label=outcome),

@@ -6,6 +6,8 @@ from functools import partial
 from analysis import settings as S
 from analysis.boosting.growth import Growth
 from analysis.boosting.training import run_of, trees_of
+from analysis.boosting.tree import NamedTree
+from analysis.opened.rows import opened_tree
 from analysis.study import Study
 from data.errors import DataError
 from text.message import say, sentences
@@ -33,15 +35,25 @@ def more_controls(study: Study) -> Iterator[Control]:
 ONE_TREE = (S.ROUND, S.SHOWN_CLASS)
 
 
+def shown_round(study: Study) -> int:
+    """Counted from 0."""
+    if not (rounds := trees_of(study).ensemble.rounds):
+        raise DataError(sentences(say("No tree was kept."), why_stopped(run_of(study))))
+    return min(study.settings[S.ROUND], rounds) - 1
+
+
 def shown_growth(study: Study) -> Growth:
-    run = run_of(study)
-    if not run.fit.rounds:
-        raise DataError(sentences(say("No tree was kept."), why_stopped(run)))
-    return Growth(run, min(study.settings[S.ROUND], run.fit.rounds) - 1, study.shown_class)
+    return Growth(run_of(study), shown_round(study), study.shown_class)
+
+
+def shown_tree(study: Study) -> NamedTree:
+    if study.opened:
+        return opened_tree(study.data, study.opened.model, shown_round(study), study.shown_class)
+    return shown_growth(study).tree
 
 
 def round_and_class(study: Study) -> Iterator[Control]:
-    shown, rounds = shown_growth(study).round_index + 1, trees_of(study).ensemble.rounds
+    shown, rounds = shown_round(study) + 1, trees_of(study).ensemble.rounds
     if rounds > 1:
         yield Slider(bind(S.ROUND, shown), low=1, high=rounds, step=1)
     yield from class_menu(study)

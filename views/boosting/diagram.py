@@ -6,6 +6,7 @@ from typing import Literal
 from analysis.boosting.growth import GrownTree
 from analysis.boosting.model import BoostedModel
 from analysis.boosting.tree import NamedTree
+from analysis.opened.rows import VisitedTree
 from figures.boosting.tree import MOST_CLASSES
 from figures.boosting.tree_layout import Box, Fact
 from figures.boosting.tree_overview import Speck
@@ -64,6 +65,8 @@ def _box(tree: NamedTree, node: int, drawn: Sequence[int], stage: Stage) -> Box:
     facts, headline = [cover], cover
     if isinstance(tree, GrownTree):
         facts.append(Fact(text=say("similarity {value}", value=rounded(tree.similarity(node)))))
+    if isinstance(tree, VisitedTree):
+        facts.append(Fact(text=say("{count:,} of these rows", count=tree.cases(node))))
     if is_split:
         facts.append(headline := _gain(tree, node, drawn))
     if is_split and stage != "grown" and isinstance(tree, GrownTree):

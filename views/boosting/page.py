@@ -13,6 +13,7 @@ from views.boosting.trees import TREE_TAB
 from views.boosting.walk import WALK_TAB
 from views.common.evaluation import SCORING, evaluation_tab
 from views.declaring import Page
+from views.opened.page import OPENED
 from views.scoring.predictions import predictions_tab
 
 BOOSTING = Page[Study](
@@ -25,6 +26,7 @@ BOOSTING = Page[Study](
     folded_settings=(S.BALANCE, S.THRESHOLD, *S.MORE_BOOSTING),
     sliders=controls.sliders,
     tab_for_many_features="effects",
+    when_opened=OPENED,
     tabs={
         "model": ENSEMBLE_TAB,
         "effects": TREE_EFFECTS_TAB,

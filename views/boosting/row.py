@@ -12,13 +12,14 @@ from analysis.boosting.tree import true_of
 from analysis.common.picked_row import picked_row
 from analysis.study import Study
 from core.arrays import Floats
+from core.boosting.opened import OpenedEnsemble
 from data.dataset import Dataset
 from text.lists import quoted
 from text.message import NOTHING, Message, say
 from text.numbers import exact, percent
 from text.table import Cell, TextTable
 from views.blocks import Block, Charts, Folded, Words
-from views.boosting.controls import ONE_TREE, round_and_class, shown_growth
+from views.boosting.controls import ONE_TREE, round_and_class, shown_round, shown_tree
 from views.boosting.rules import rounded, route_to
 from views.boosting.tree_chart import moving_around, node_menu, shown_node, tree_chart
 from views.common.rows import ONE_ROW, class_waterfall, row_picker, row_source, row_words
@@ -37,16 +38,16 @@ DUMPS = say(
 
 
 def _view(study: Study) -> list[Block]:
-    data, model, growth = study.data, trees_of(study), shown_growth(study)
-    row, label = picked_row(study), growth.label
-    tree = true_of(growth.tree, row.values[None])
+    data, model = study.data, trees_of(study)
+    row, label = picked_row(study), study.shown_class
+    tree = true_of(shown_tree(study), row.values[None])
     leaf, summed = tree.leaf_of(row.values), row_sum(model, row.values, label)
     # A deep tree shows the row's whole way, until a node off that way is opened.
     node = shown_node(study, tree)
     opened = node if tree.is_deep and node not in tree.tree.lineage(leaf) else None
     way = say(
         "Its way through tree {round}: {route}.",
-        round=growth.round_index + 1,
+        round=shown_round(study) + 1,
         route=route_to(tree, leaf),
     )
     blocks: list[Block] = [
@@ -127,13 +128,15 @@ def sum_table(model: BoostedModel, summed: RowSum, label: int) -> TextTable:
         total,
         say("Probability"),
     ]
+    if isinstance(model.ensemble, OpenedEnsemble):  # its file holds neither η nor the outputs
+        return TextTable(header[:2] + header[3:], [cells[:2] + cells[3:] for cells in lines])
     return TextTable(header, lines)
 
 
 def _controls(study: Study) -> Iterator[Control]:
     yield from round_and_class(study)
     yield from row_picker(study)
-    if (tree := shown_growth(study).tree).is_deep:
+    if (tree := shown_tree(study)).is_deep:
         yield node_menu(study, tree)
 
 

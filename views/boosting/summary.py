@@ -2,6 +2,7 @@
 
 from analysis.boosting.growth import GrownTree
 from analysis.boosting.region import Region
+from core.arrays import Ints
 from data.dataset import Dataset
 from text import counts
 from text.lists import joined, listed, quoted
@@ -9,20 +10,24 @@ from text.message import Message, say, sentences, verbatim
 from views.boosting.rules import rounded
 
 
-def node_summary(data: Dataset, tree: GrownTree, node: int) -> Message:
-    """With the numbers that a crowded diagram leaves out."""
-    facts = tree.nodes[node]
+def class_mix(data: Dataset, cases: Ints) -> Message:
     mix = [
         verbatim("{count:,} {label}", count=count, label=quoted(title, 24))
-        for title, count in zip(data.titles, tree.class_counts[node].tolist(), strict=True)
+        for title, count in zip(data.titles, cases.tolist(), strict=True)
         if count
     ]
     if len(mix) > 4:
         mix[3:] = [say("rows of {count} more classes", count=len(mix) - 3)]
+    return joined(mix)
+
+
+def node_summary(data: Dataset, tree: GrownTree, node: int) -> Message:
+    """With the numbers that a crowded diagram leaves out."""
+    facts = tree.nodes[node]
     rows = say(
         "{rows}: {mix}. Cover {cover}, similarity {similarity}.",
         rows=counts.rows(tree.cases(node)),
-        mix=joined(mix),
+        mix=class_mix(data, tree.class_counts[node]),
         cover=rounded(facts["cover"]),
         similarity=rounded(tree.similarity(node)),
     )

@@ -1,5 +1,6 @@
 """A tree's diagram as a block, in which folded boxes open, and the controls that do the same."""
 
+from collections.abc import Iterator
 from functools import partial
 
 import plotly.graph_objects as go
@@ -17,7 +18,7 @@ from text.message import NOTHING, say, sentences
 from views.blocks import Charts, Click, Words
 from views.boosting.diagram import Stage, boxes_of, specks_of
 from views.boosting.rules import node_label, route_to
-from views.controls import Menu, bind
+from views.controls import Button, Control, Menu, bind
 
 
 def shown_node(study: Study, tree: NamedTree) -> int:
@@ -31,6 +32,17 @@ def open_node(click: Click) -> Changes:
 
 def node_menu(study: Study, tree: NamedTree) -> Menu:
     return Menu(bind(S.NODE, shown_node(study, tree)), tree.in_order(), partial(node_label, tree))
+
+
+def node_controls(study: Study, tree: NamedTree) -> Iterator[Control]:
+    node = shown_node(study, tree)
+    yield node_menu(study, tree)
+    yield Button(
+        say("Parent"),
+        {S.NODE: tree.parent(node)},
+        say("Go to this node's parent."),
+        disabled=not node,
+    )
 
 
 def tree_chart(

@@ -20,12 +20,12 @@ from views.boosting.node import candidates_table, node_arithmetic, residuals_tab
 from views.boosting.pruning import HISTOGRAM_PRUNING, pruning_table, pruning_total, pruning_words
 from views.boosting.rules import level_tick, route_to
 from views.boosting.summary import node_summary, region_words
-from views.boosting.tree_chart import moving_around, node_menu, shown_node, tree_chart
+from views.boosting.tree_chart import moving_around, node_controls, shown_node, tree_chart
 from views.boosting.verdict import reasons
 from views.common.controls import two_features
 from views.common.editing import table_controls
 from views.common.surface import caption_of, model_surface
-from views.controls import Button, Control, Fold, Menu, bind
+from views.controls import Control, Fold, Menu, bind
 from views.declaring import Tab
 
 CURVES_SHOWN = 3
@@ -101,19 +101,17 @@ def _working(study: Study, growth: Growth, node: int) -> Iterator[Block]:
 def _controls(study: Study) -> Iterator[Control]:
     yield from round_and_class(study)
     growth = shown_growth(study)
-    tree = growth.tree
-    node = shown_node(study, tree)
-    yield node_menu(study, tree)
-    yield Button(
-        say("Parent"),
-        {S.NODE: tree.parent(node)},
-        say("Go to this node's parent."),
-        disabled=not node,
-    )
+    node = shown_node(study, growth.tree)
+    yield from node_controls(study, growth.tree)
     if others := [curve.name for curve in split_report(growth, node).curves[CURVES_SHOWN:]]:
         wanted = study.settings[S.SPLIT_FEATURE]
         bound = bind(S.SPLIT_FEATURE, wanted if wanted in others else None)
         yield Menu(bound, others, placeholder=say("a feature"))
+    yield from axes_fold(study)
+    yield from table_controls(study)
+
+
+def axes_fold(study: Study) -> Iterator[Control]:
     if len(study.whole.features) > 2:
         yield Fold(
             key="axes",
@@ -121,7 +119,6 @@ def _controls(study: Study) -> Iterator[Control]:
             help=say("The two features that the surface is drawn over."),
             content=partial(two_features, study),
         )
-    yield from table_controls(study)
 
 
 TREE_TAB = Tab(

@@ -25,6 +25,7 @@ DECISIONS: tuple[Setting[Any], ...] = (
 WORDING: dict[Setting[Any], Message] = {
     S.AXES_ONLY: say("Fitted on just the two axes"),
     S.BLANKS: say("Rows with blanks dropped"),
+    S.ALL_ROUNDS: say("Every round used"),
     S.BALANCE: say("Classes balanced"),
     S.DROP_REPEATS: say("Repeated rows dropped"),
 }

@@ -18,10 +18,16 @@ from views.fitted import Fitted
 Models = Sequence[Fitted[Any]]
 ModelsOf = Callable[[Study], Models]
 FEW_ROWS = 20  # of a class; one of them is then over 5% of it
+NO_REFITTING = say(
+    "No best threshold is offered: that is chosen by refitting on folds, and an opened model cannot"
+    " be refitted. A threshold that you pick by these rows will do a little worse on others."
+)
 
 
 def choose(study: Study, fitted: Fitted[Any], worths: Worths) -> Chosen | Message:
     """Or why no threshold can be chosen."""
+    if study.data.given:
+        return NO_REFITTING
     try:
         return chosen_on_folds(study, fitted.refitting(study), worths)
     except LongWorkError:
@@ -58,7 +64,7 @@ def best_buttons(study: Study, models_of: ModelsOf, worths: Worths) -> Control:
                 disabled=best in (None, study.threshold),
             )
 
-    return Later(S.THRESHOLD, buttons)
+    return Later(S.THRESHOLD, list if study.data.given else buttons)
 
 
 def choice_cautions(study: Study, chosen: Chosen | Message) -> Iterator[Message]:

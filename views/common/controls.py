@@ -23,7 +23,7 @@ def two_features(study: Study) -> Iterator[Control]:
 
 def axes(study: Study) -> Iterator[Control]:
     yield from two_features(study)
-    if len(study.whole.features) > 2:
+    if len(study.whole.features) > 2 and not study.data.given:
         yield usual(study.settings, S.AXES_ONLY)
     yield from edit_controls(study)
 

@@ -10,6 +10,8 @@ from analysis.effects.columns import Bins
 from analysis.effects.curves import RANKING_ROWS, Effect, Ranking, effect, ranking
 from analysis.settings.kinds import Changes
 from analysis.study import Study
+from data.dataset import Dataset
+from data.parts import PART_ROWS
 from figures.common.effects import effect_figure, ranking_figure
 from text import counts
 from text.lists import quoted
@@ -23,13 +25,16 @@ from views.declaring import Tab, nothing
 
 HOW = say(
     "The model's figure is its mean prediction when training rows are given that value and keep"
-    " their others. The observed rates hold nothing else equal, so they can differ from it."
-    " Neither shows a cause."
+    " their others."
 )
-MEASURE = say(
-    "A column's typical shift is how far the model's figure lies from its own mean, on average"
-    " over the column's values in the training rows."
+HOW_OPENED = say(
+    "The model's figure is its mean prediction when these rows are given that value and keep their"
+    " others."
 )
+OBSERVED = say(
+    "The observed rates hold nothing else equal, so they can differ from it. Neither shows a cause."
+)
+UNOBSERVED = say("It does not show a cause. With a target, the observed rates are drawn too.")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -68,17 +73,23 @@ def _view(kind: Kind, study: Study) -> list[Block]:
         effect_figure(found, names[feature], data.titles[label], groups),
         ranking_figure(ranked, names, feature),
     ]
+    how = sentences(HOW_OPENED if data.given else HOW, OBSERVED if data.has_target else UNOBSERVED)
+    measure = say(
+        "A column's typical shift is how far the model's figure lies from its own mean, on average"
+        " over the column's values in the {rows}.",
+        rows=PART_ROWS[next(iter(data.parts))],
+    )
     return [
         Words(_lead(found, names[feature], data.titles[label]), "lead"),
         Charts(figures, partial(_pick, names), narrowest=400),
         *(Words(caution, "warning") for caution in kind.cautions(study)),
         Words(say("Click a bar to see that column."), "hint"),
-        Words(sentences(HOW, kind.band_note(study)), "small"),
+        Words(sentences(how, kind.band_note(study)), "small"),
         Words(sentences(*_caveats(found, ranked)), "small"),
         *kind.more(study, feature),
-        Folded(say("The observed rates"), [_observed_table(found, names[feature], groups)]),
+        *_observed_rates(data, found, names[feature], groups),
         Folded(
-            say("All columns, ranked"), [Words(MEASURE, "small"), _ranking_table(ranked, names)]
+            say("All columns, ranked"), [Words(measure, "small"), _ranking_table(ranked, names)]
         ),
     ]
 
@@ -122,7 +133,13 @@ def _lead(found: Effect, column: str, outcome: Phrase) -> Message:
 
 
 def _caveats(found: Effect, ranked: Ranking) -> Iterator[Message]:
-    if found.groups:
+    is_observed = found.overall.rates is not None
+    if found.groups and not is_observed:
+        yield say(
+            "Each colour averages over its own group's rows. The sentence above is about all groups"
+            " together."
+        )
+    elif found.groups:
         yield say(
             "Each colour averages over its own group's rows, and open circles are its observed"
             " rates. The sentence above is about all groups together."
@@ -132,7 +149,7 @@ def _caveats(found: Effect, ranked: Ranking) -> Iterator[Message]:
             "In no group, being blank or of a rarer level: {rows}.",
             rows=counts.rows(found.ungrouped),
         )
-    if found.unbinned:
+    if found.unbinned and is_observed:
         yield say(
             "In no observed rate, being blank or of a rarer level: {rows}.",
             rows=counts.rows(found.unbinned),
@@ -155,14 +172,18 @@ def bin_names(bins: Bins) -> list[Phrase]:
     return list(bins.names or map(spanned, bins.lows, bins.highs))
 
 
-def _observed_table(found: Effect, column: str, groups: list[Phrase]) -> TextTable:
-    header: list[Phrase] = [column, say("Training rows"), say("Observed rate")]
+def _observed_rates(data: Dataset, found: Effect, column: str, groups: list[Phrase]) -> list[Block]:
+    rows = say("Rows") if data.given else say("Training rows")
+    header: list[Phrase] = [column, rows, say("Observed rate")]
     lines: list[list[Cell]] = []
     for place, curve in enumerate(found.curves):
+        if curve.rates is None:
+            return []
         cells = zip(bin_names(found.bins), curve.cases.tolist(), curve.rates, strict=True)
         group = groups[place : place + 1]
         lines += [[*group, name, size, percent(rate)] for name, size, rate in cells if size]
-    return TextTable([say("Group"), *header] if groups else header, lines)
+    table = TextTable([say("Group"), *header] if groups else header, lines)
+    return [Folded(say("The observed rates"), [table])]
 
 
 def _ranking_table(ranked: Ranking, names: list[str]) -> TextTable:

@@ -19,6 +19,7 @@ from core import metrics
 from data.dataset import REST, Dataset
 from data.parts import PART_ROWS, PART_TITLES
 from figures.common.evaluation import confusion_figure, curve_figures
+from text import counts
 from text.formula import formula
 from text.lists import joined, quoted
 from text.message import NOTHING, Message, as_figure, say, sentences
@@ -40,7 +41,7 @@ PER_CLASS = {
     metrics.specificity: (say("Specificity"), formula("TN / (TN + FP)")),
     metrics.f1: (say("F1"), formula("2·TP / (2·TP + FP + FN)")),
 }
-MATRIX_TITLES = {"training": say("Training rows"), "test": say("Test rows")}
+MATRIX_TITLES = {"training": say("Training rows"), "test": say("Test rows"), "all": say("All rows")}
 READING = (
     say(
         "ROC and precision-recall curves try every threshold. The ROC area is the chance that a"
@@ -76,9 +77,16 @@ def score_sentence(study: Study, model: Model) -> Message:
 
 def _score_sentences(study: Study, model: Model) -> Iterator[Message]:
     found = scores(study.data, model, study.threshold)
-    training, guess = found["training"], percent(majority_score(study.data).accuracy.value)
-    values = {"accuracy": percent(training.accuracy.value), "loss": training.log_loss}
-    if test := found.get("test"):
+    first, guess = next(iter(found.values())), percent(majority_score(study.data).accuracy.value)
+    values = {"accuracy": percent(first.accuracy.value), "loss": first.log_loss}
+    if study.data.given:
+        yield say(
+            "Accuracy {accuracy} (log loss {loss:.3f}) on all {rows}.",
+            rows=counts.rows(study.data.cases()),
+            **values,
+        )
+        yield say("Always guessing the majority gets {share}.", share=guess)
+    elif test := found.get("test"):
         yield say(
             "Training accuracy {accuracy} (log loss {loss:.3f}), test accuracy {test_accuracy} (log"
             " loss {test_loss:.3f}).",
@@ -112,6 +120,8 @@ def evaluation_tab(models: ModelsOf) -> Tab[Study]:
 
 def _controls(study: Study, models: ModelsOf) -> Iterator[Control]:
     yield from judging_controls(study, models)
+    if study.data.given:
+        return
     if not chooses_on_folds(study):
         yield usual(study.settings, S.BALANCE)
         return
@@ -131,14 +141,23 @@ def _view(study: Study, models: Models) -> list[Block]:
             finding = plain_finding(study, fitted.model) or NOTHING
             blocks += [Words(fitted.title, "heading"), Words(finding)]
         blocks += _one_model(study, fitted)
-    baseline = say(
+    reading = Folded(say("How to read the curves"), list(map(Words, READING)))
+    return [*blocks, Words(_baseline(study.data), "small"), reading]
+
+
+def _baseline(data: Dataset) -> Message:
+    if data.given:
+        return say(
+            "“{majority}” predicts these rows' commonest class for all of them. Its log loss is"
+            " that of giving every row the shares of the classes.",
+            majority=MAJORITY,
+        )
+    return say(
         "“{majority}” predicts the commonest training class for all the {rows}. Its log loss is"
         " that of giving every row the training shares of the classes.",
         majority=MAJORITY,
-        rows=PART_ROWS[held_out(study.data)],
+        rows=PART_ROWS[held_out(data)],
     )
-    reading = Folded(say("How to read the curves"), list(map(Words, READING)))
-    return [*blocks, Words(baseline, "small"), reading]
 
 
 def _verdict(study: Study, models: Models) -> Message:

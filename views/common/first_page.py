@@ -7,6 +7,7 @@ from typing import Any
 from analysis import settings as S
 from analysis.common.evaluation import held_out, majority_score, scores
 from analysis.effects.drivers import Driver, drivers
+from analysis.opened.model import Opened
 from analysis.study import Study
 from text import counts
 from text.lists import quoted
@@ -15,6 +16,7 @@ from text.numbers import number, percent
 from views.common.effects import bin_names
 from views.common.finding import plain_finding
 from views.fitted import Fitted
+from views.opened.facts import size_sentence, what_it_lacks, whose_rows
 
 ALIKE = 0.02  # rates that differ by less are not set against each other
 
@@ -45,6 +47,8 @@ class FirstPage:
 
 def first_page(study: Study, models: Sequence[Fitted[Any]], cautions: int) -> FirstPage:
     data = study.data
+    if study.opened and not data.has_target:
+        return _without_a_target(study, study.opened)
     found = drivers(data, models[0].averager(study), study.shown_class)
     highest = max((float(each.rates.max()) for each in found), default=0) or 1
     return FirstPage(
@@ -60,6 +64,19 @@ def first_page(study: Study, models: Sequence[Fitted[Any]], cautions: int) -> Fi
             "The rates are plain counts over all the rows used. Groups differ in other ways too,"
             " so these are patterns, not proof of what causes what. The appendix has the details."
         ),
+    )
+
+
+def _without_a_target(study: Study, opened: Opened) -> FirstPage:
+    return FirstPage(
+        title=study.settings[S.TITLE] or opened.file.name,
+        note=study.settings[S.NOTE] or "",
+        sections=[
+            (say("What was predicted"), size_sentence(opened)),
+            (say("How well"), what_it_lacks(study.data)),
+        ],
+        cards=[],
+        small_print=say("The appendix has the details."),
     )
 
 
@@ -88,7 +105,10 @@ def _task(study: Study) -> Message:
 def _quality(study: Study, models: Sequence[Fitted[Any]]) -> Iterator[Message]:
     data = study.data
     part = held_out(data)
-    if part == "test":
+    if study.opened:
+        yield say("The model was trained elsewhere, and opened here.")
+        yield whose_rows(study)
+    elif part == "test":
         yield say_count(
             "As a test, {count:,} row was kept out of the learning and then predicted.",
             "As a test, {count:,} rows were kept out of the learning and then predicted.",

@@ -170,7 +170,7 @@ def _notes(study: Study, models: Models) -> Iterator[Message]:
         " share parts rows with the same probability, they are taken in proportion.",
         outcome=outcome(study),
     )
-    if not len(study.data.test):
+    if "training" in study.data.parts and not len(study.data.test):
         yield say("These rows were trained on; new ones may do worse.")
     if fills_capacity(study):
         yield how_chosen(study, choose(study, models[0], EVERY_CASE_TAKEN))

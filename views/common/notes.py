@@ -16,6 +16,8 @@ def notes_for(study: Study, schemas: Iterable[Schema]) -> list[Message]:
 
 def study_summary(study: Study) -> Message:
     data = study.data
+    if study.opened:
+        return _opened_summary(study, study.opened.file.name)
     if len(data.classes) < len(study.whole.classes):
         classes = say("{positive} against the rest", positive=quoted(data.classes[1]))
     else:
@@ -38,4 +40,16 @@ def study_summary(study: Study) -> Message:
         "{file}: predicting {target} ({classes}) from {features}; {rows}, all for training.",
         rows=counts.rows(data.cases()),
         **values,
+    )
+
+
+def _opened_summary(study: Study, model: str) -> Message:
+    data = study.data
+    if not data.has_rows:
+        return say("{model}, opened with no data.", model=model)
+    values = {"model": model, "file": study.name, "rows": counts.rows(data.cases())}
+    if not data.has_target:
+        return say("{model} on {file}: {rows}, with no target.", **values)
+    return say(
+        "{model} on {file}: {rows}, with the target {target}.", target=quoted(data.target), **values
     )

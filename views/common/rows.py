@@ -22,7 +22,7 @@ from figures.common.bars import waterfall_figure
 from figures.theme import leanings
 from text import counts
 from text.lists import joined, listed, quoted
-from text.message import NOTHING, Message, Phrase, say, strung, verbatim
+from text.message import NOTHING, Message, Phrase, say, sentences, strung, verbatim
 from text.numbers import round_step
 from text.table import TextTable
 from views.blocks import Block, Click, Words
@@ -69,7 +69,7 @@ def row_words(data: Dataset, row: PickedRow) -> list[Block]:
         Words(NO_NEW_ROW if row.lacks_new_file else NOTHING, "warning"),
         Words(_stand_in(data, row), "warning"),
         Words(unused, "warning"),
-        Words(_description(data, row), "small"),
+        Words(_description(data, row) if data.has_rows else _typed_row(data, row), "small"),
     ]
 
 
@@ -110,6 +110,14 @@ def _stand_in(data: Dataset, row: PickedRow) -> Message:
     return NOTHING
 
 
+def _typed_row(data: Dataset, row: PickedRow) -> Message:
+    rest = say("A value that is not typed is blank, or 0 if its column held True and False.")
+    if not row.typed:
+        return sentences(say("Nothing is typed yet."), rest)
+    values = strung(", ", (labelled_value(data, row.values, feature) for feature in row.typed))
+    return sentences(say("A row with {values}.", values=values), rest)
+
+
 def _description(data: Dataset, row: PickedRow) -> Message:
     if row.origin == "new":
         subject = say("Row {number:,} of the new file", number=row.number)
@@ -121,11 +129,15 @@ def _description(data: Dataset, row: PickedRow) -> Message:
         )
     elif row.place is None:
         subject = say("The typical row")
+    elif not data.has_target:
+        subject = say("Row {number:,}", number=row.number)
     elif data.counts is not None:
         subject = _counted_row(data, row)
     else:
         values = {"number": row.number, "label": quoted(data.classes[data.y[row.place]])}
-        if row.place in data.test:
+        if data.given:
+            subject = say("Row {number:,}, whose class is {label}", **values)
+        elif row.place in data.test:
             subject = say("Row {number:,}, a test row whose class is {label}", **values)
         else:
             subject = say("Row {number:,}, a training row whose class is {label}", **values)
@@ -141,6 +153,8 @@ def _counted_row(data: Dataset, row: PickedRow) -> Message:
         for title, count in zip(data.titles, row.class_cases, strict=True)
         if count
     )
+    if data.given:
+        return say("Row {number:,}, which counts as {mix}", number=row.number, mix=joined(mix))
     return say(
         "Row {number:,}, which counts as {mix} ({training:,} for training and {test:,} for"
         " testing)",
@@ -160,6 +174,8 @@ def _change(data: Dataset, row: PickedRow, feature: int) -> Message:
 
 def row_source(study: Study, row: PickedRow) -> list[Block]:
     """The row as the file writes it."""
+    if not study.data.has_rows:
+        return []
     if not row.number or (row.origin == "data" and row.number in study.data.edited_rows):
         return []
     columns = list(_table_of(study, row).columns.values())[:MOST_COLUMNS]
@@ -185,6 +201,9 @@ def class_waterfall(
 
 def row_picker(study: Study) -> Iterator[Control]:
     row = picked_row(study)
+    if not study.data.has_rows:
+        yield from _value_boxes(study, row)
+        return
     last = _table_of(study, row).rows
     if row.origin != "new":
         last = max(last, int(study.data.row_numbers[-1]))

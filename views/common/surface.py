@@ -23,8 +23,10 @@ ALONE, BESIDE_ANOTHER = 600, 440  # heights; only a chart among others needs a t
 
 def model_surface(study: Study, model: Model, title: Phrase = "", *extras: Trace) -> go.Figure:
     plane = plane_for(study.plane, model)
-    wrong = misclassified(study.data, plane, model, study.threshold)
-    tiles = tile_traces(plane, tiles_of(study.data, study.plane, model))
+    wrong, tiles = None, []
+    if study.data.has_target:
+        wrong = misclassified(study.data, plane, model, study.threshold)
+        tiles = tile_traces(plane, tiles_of(study.data, study.plane, model))
     picture = surface_figure(
         plane,
         surface(plane, model),
@@ -45,7 +47,7 @@ def caption_of(plane: Plane, *models: Model) -> Message:
 
 
 def _model_remarks(plane: Plane, models: Sequence[Model]) -> Iterator[Message]:
-    if models and plane.is_tiled:
+    if models and plane.is_tiled and plane.has_target:
         yield _tile_key(plane)
         if plane.others:
             yield say("The shading is for one typical row, so it can differ from that mean.")
@@ -61,20 +63,27 @@ def _tile_key(plane: Plane) -> Message:
     if len(plane.classes) == 2:
         return say(
             "Each tile gives the observed share of {label}, then the model's mean probability,"
-            " over all of the tile's training and test rows. Hover where there is no room to print"
-            " them.",
+            " over all of the tile's rows. Hover where there is no room to print them.",
             label=quoted(plane.classes[1]),
         )
     return say(
         "Each tile gives its commonest class, that class's observed share, then the model's mean"
-        " probability of it, over all of the tile's training and test rows. Hover for other"
-        " classes, and where there is no room to print them."
+        " probability of it, over all of the tile's rows. Hover for other classes, and"
+        " where there is no room to print them."
     )
 
 
 def _remarks(plane: Plane) -> Iterator[Message]:
-    if plane.others:
-        held = (verbatim("{name} = {value}", name=name, value=at) for name, at in plane.others)
+    held = (verbatim("{name} = {value}", name=name, value=at) for name, at in plane.others)
+    if not plane.has_target:
+        yield say("With no target, each point has the class that the model finds likeliest.")
+    if plane.others and not plane.has_target:
+        yield say(
+            "This is a slice, with the other features at their median or commonest value:"
+            " {values}. Points go by their own values, so some sit on the other colour.",
+            values=joined(held, 7),
+        )
+    elif plane.others:
         yield say(
             "This is a slice, with the other features at their median or commonest value:"
             " {values}. Points are judged on their own values, so some sit on the other colour and"

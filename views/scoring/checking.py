@@ -10,7 +10,7 @@ from analysis.scoring.training import scored_by
 from analysis.study import Study
 from data.errors import DataError
 from data.table import Table
-from text.message import say, sentences
+from text.message import NOTHING, say, sentences
 from views.blocks import Block, Folded, Words
 from views.common.evaluation import evaluation_tab
 from views.fitted import Fitted
@@ -30,4 +30,5 @@ def checking_blocks(study: Study, table: Table, fitted: Fitted[Any]) -> Iterator
         # As the tab first opens, since its own controls are not here.
         settings = tested.settings.changed({each: each.default for each in tab.settings})
         blocks = tab.view(replace(tested, settings=settings))
-        yield Folded(say("Evaluation on the new file"), [Words(AS_TEST_ROWS), *blocks])
+        whose = Words(NOTHING if study.opened else AS_TEST_ROWS)
+        yield Folded(say("Evaluation on the new file"), [whose, *blocks])

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from analysis.common.evaluation import curves, majority_score, scores
+from analysis.common.evaluation import curves, held_out, majority_score, scores
 from analysis.common.model import Model
 from analysis.scoring.layout import layout_of
 from analysis.scoring.outcomes import Outcomes, outcomes_in, with_new_test_rows
@@ -103,7 +103,7 @@ def _unseen_note(schema: Schema, place: int, unseen: dict[str, int]) -> Message:
 
 def _blank_note(schema: Schema, place: int, blanks: int) -> Message:
     values = {"column": quoted(schema.features[place].name), "rows": counts.rows(blanks)}
-    if schema.keeps_blanks:
+    if schema.sees_blanks(place):
         return say(
             "{column} has no value in {rows}; each split sends them down its branch for blanks.",
             **values,
@@ -115,6 +115,8 @@ def _blank_note(schema: Schema, place: int, blanks: int) -> Message:
             **values,
         )
     grouping = schema.groupings[place]
+    if grouping.group_of[-1] < 0:
+        return say("{column} has no value in {rows}; a blank answers no to every level.", **values)
     return say(
         "{column} has no value in {rows}; a blank is scored as {level}.",
         level=quoted(grouping.names[grouping.group_of[-1]]),
@@ -138,18 +140,28 @@ def evaluation_notes(study: Study, model: Model, table: Table) -> Iterator[Messa
 
 def verdict(tested: Study, model: Model) -> Message:
     """`tested` has the new rows as its test rows."""
-    data = tested.data
-    score = scores(data, model, tested.threshold)["test"]
-    found = say(
-        "The new file gives {target} for {rows}. The model is right on {accuracy} of them (log loss"
-        " {loss:.3f}); always guessing the training majority gets {guess}.",
-        target=quoted(data.target),
-        rows=counts.rows(data.cases(data.test)),
-        accuracy=percent(score.accuracy.value),
-        loss=score.log_loss,
-        guess=percent(majority_score(data).accuracy.value),
-    )
-    if len(data.classes) == 2 and (lines := curves(data, model, "test")):
+    data, part = tested.data, held_out(tested.data)
+    score = scores(data, model, tested.threshold)[part]
+    values = {
+        "target": quoted(data.target),
+        "rows": counts.rows(data.cases(data.parts[part])),
+        "accuracy": percent(score.accuracy.value),
+        "loss": score.log_loss,
+        "guess": percent(majority_score(data).accuracy.value),
+    }
+    if data.given:
+        found = say(
+            "The new file gives {target} for {rows}. The model is right on {accuracy} of them (log"
+            " loss {loss:.3f}); always guessing their majority gets {guess}.",
+            **values,
+        )
+    else:
+        found = say(
+            "The new file gives {target} for {rows}. The model is right on {accuracy} of them (log"
+            " loss {loss:.3f}); always guessing the training majority gets {guess}.",
+            **values,
+        )
+    if len(data.classes) == 2 and (lines := curves(data, model, part)):
         return sentences(found, say("The AUC is {auc:.3f}.", auc=lines[0].auc))
     return found
 

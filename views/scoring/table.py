@@ -57,11 +57,13 @@ def _named(data: Dataset, labels: Ints) -> list[Cell]:
 
 
 def _known(data: Dataset, places: Ints) -> Iterator[Headed]:
-    yield say("Actual"), _named(data, data.y[places])
+    if data.has_target:
+        yield say("Actual"), _named(data, data.y[places])
     if data.counts is not None:
         yield say("Count"), data.counts[places].tolist()
-    is_test = np.isin(places, data.test)
-    yield say("Part"), [PART_NAMES["test" if each else "training"] for each in is_test]
+    if not data.given:
+        is_test = np.isin(places, data.test)
+        yield say("Part"), [PART_NAMES["test" if each else "training"] for each in is_test]
 
 
 def _described(data: Dataset, values: Floats) -> Iterator[Headed]:

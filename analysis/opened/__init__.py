@@ -1,0 +1,1 @@
+"""A model that was trained elsewhere, with whatever rows there are for it."""

@@ -1,0 +1,102 @@
+"""The Dataset of an opened model: one row to type into, rows, or rows with their target."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from analysis.boosting.model import BoostedModel
+from analysis.cache import cached
+from core.arrays import Floats
+from data.choices import Choices
+from data.dataset import Dataset, Given
+from data.errors import DataError
+from data.reading.labels import place_of_label
+from data.schema import Schema
+from data.table import Table
+from data.trained.dataset import dataset_with
+from data.trained.model import Trained
+from data.trained.schema import schema_alone, schema_with
+from text.lists import listed
+from text.message import Message, say
+
+INDICATOR = "i"  # XGBoost's type for a column of True and False
+
+
+@cached
+def without_rows(trained: Trained) -> tuple[Schema, Dataset]:
+    schema = schema_alone(trained)
+    row = np.where(np.array(trained.types) == INDICATOR, 0.0, np.nan)
+    return schema, _unlabelled(trained, schema, row[None], trained.key, "nothing", ())
+
+
+@cached
+def with_rows(
+    trained: Trained, table: Table, features: tuple[str, ...] | None
+) -> tuple[Schema, Dataset]:
+    schema = schema_with(trained, table, features=features)
+    values = np.ascontiguousarray(schema.read(table).values)
+    numbers = (table.columns[each.name].numbers for each in schema.features if not each.levels)
+    notes = (*table.notes, *(note for each in numbers for note in each.notes))
+    key = f"{table.key} {[each.name for each in schema.features]} for {trained.key}"
+    return schema, _unlabelled(trained, schema, values, key, "rows", notes)
+
+
+def _unlabelled(
+    trained: Trained,
+    schema: Schema,
+    values: Floats,
+    key: str,
+    given: Given,
+    notes: tuple[Message, ...],
+) -> Dataset:
+    likeliest = BoostedModel(key, schema, trained.ensemble).probabilities(values).argmax(axis=1)
+    return Dataset(
+        key=key,
+        target="",
+        classes=tuple(map(str, range(trained.classes))),
+        class_numbers=tuple(range(trained.classes)),
+        positive=trained.classes - 1,
+        reference=0,
+        features=schema.features,
+        values=values,
+        y=likeliest,
+        row_numbers=np.arange(1, len(values) + 1),
+        train=np.arange(len(values)),
+        test=np.arange(0),
+        notes=notes,
+        given=given,
+    )
+
+
+@cached
+def with_target(
+    trained: Trained, table: Table, choices: Choices, order: tuple[str, ...]
+) -> tuple[Schema, Dataset]:
+    schema = schema_with(
+        trained, table, target=choices.target, counting=choices.counting, features=choices.features
+    )
+    data = replace(dataset_with(trained, schema, table, choices), given="target")
+    return schema, _in_order(data, order) if order else data
+
+
+def _in_order(data: Dataset, order: tuple[str, ...]) -> Dataset:
+    """Two classes keep their places, since `positive_last` is what turns them."""
+    places = [place_of_label(data.classes, name, data.target) for name in order]
+    if sorted(places) != list(range(len(data.classes))):
+        raise DataError(
+            say(
+                "The model's order of classes must name each of {classes} once.",
+                classes=listed(data.classes, 12),
+            )
+        )
+    key = f"{data.key} in order {places}"
+    if len(places) == 2:
+        return replace(data, key=key, reference=places[0], positive=places[1])
+    return replace(
+        data,
+        key=key,
+        classes=tuple(data.classes[place] for place in places),
+        class_numbers=tuple(places),
+        positive=len(places) - 1,
+        y=np.argsort(places)[data.y],
+    )

@@ -1,0 +1,44 @@
+"""An opened model, and what its file alone says of it."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from analysis.boosting.model import BoostedModel
+from analysis.cache import cached
+from analysis.files import File
+from core.arrays import Floats
+from data.trained.file import read_trained
+from data.trained.model import Trained
+
+
+@dataclass(frozen=True, kw_only=True)
+class Opened:
+    file: File
+    trained: Trained
+    model: BoostedModel  # its trees, with the columns of the study's table
+    by_position: bool = False  # how those columns were matched
+
+
+@cached
+def trained_in(file: File, all_rounds: bool) -> Trained:
+    return read_trained(file.content, all_rounds=all_rounds)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Outline:
+    gains: Floats  # (rounds, outputs): each tree's total
+    leaves: int
+    depth: int
+
+
+@cached
+def outline_of(trained: Trained) -> Outline:
+    ensemble = trained.ensemble
+    every = [tree.nodes for tree in ensemble.trees]
+    gains = np.array([nodes["gain"][nodes["splits"]].sum() for nodes in every])
+    return Outline(
+        gains=gains.reshape(ensemble.rounds, ensemble.outputs),
+        leaves=sum(int(np.count_nonzero(~nodes["splits"])) for nodes in every),
+        depth=max(int(nodes["depth"].max()) for nodes in every),
+    )

@@ -1,0 +1,37 @@
+"""What rows add to an opened model: where they go in a tree, and what they cost."""
+
+from dataclasses import dataclass
+
+from analysis.boosting.growth import class_counts
+from analysis.boosting.model import BoostedModel, costs_by_round
+from analysis.boosting.tree import NamedTree, named_tree
+from analysis.cache import cached
+from core.arrays import Floats, Ints
+from data.dataset import Dataset
+
+
+@dataclass(frozen=True, kw_only=True)
+class VisitedTree(NamedTree):
+    """With rows that it may not have grown on."""
+
+    visits: Ints  # (nodes, classes); or (nodes, 1) if the rows have no target
+
+    def cases(self, node: int) -> int:
+        return int(self.visits[node].sum())
+
+
+@cached
+def opened_tree(data: Dataset, model: BoostedModel, round_index: int, label: int) -> NamedTree:
+    plain = named_tree(model, round_index, label)
+    if not data.has_rows:
+        return plain
+    X = model.schema.transform(data.values)
+    visits = class_counts(plain.tree, X, data.y, data.counts, len(data.classes))
+    return VisitedTree(
+        **vars(plain), visits=visits if data.has_target else visits.sum(axis=1, keepdims=True)
+    )
+
+
+@cached
+def costs_on(data: Dataset, model: BoostedModel) -> Floats:
+    return costs_by_round(model, data, data.train)

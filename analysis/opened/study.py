@@ -1,0 +1,68 @@
+"""A model's file, and a table if there is one → the Study that the XGBoost page works on."""
+
+from typing import Any
+
+from analysis import settings as S
+from analysis.boosting.model import BoostedModel
+from analysis.files import File
+from analysis.opened.data import with_rows, with_target, without_rows
+from analysis.opened.model import Opened, trained_in
+from analysis.settings.kinds import Setting, Settings
+from analysis.shaping import shaped
+from analysis.study import Study, axes_for, choices_of
+from data.dataset import Dataset
+from data.schema import Schema
+from data.table import Dialect, Table
+from data.trained.columns import goes_by_position
+from data.trained.model import Trained
+
+PAGE = "boosting"
+NO_TABLE = Table(key="no table", columns={}, rows=0, dialect=Dialect(), notes=())
+# Other pages may have set these for the same data.
+ABOUT_LEARNING = (*(s for s in S.PREPARING if s not in (*S.MATCHING, S.POSITIVE)), S.BALANCE)
+
+
+def opened_study(file: File, name: str, table: Table | None, settings: Settings) -> Study:
+    """No target is guessed. `name` is the table's."""
+    trained = trained_in(file, settings[S.ALL_ROUNDS])
+    idle: list[Setting[Any]] = [*ABOUT_LEARNING]
+    if table is None or settings[S.TARGET] is None:
+        idle += [*S.NEEDING_A_TARGET, S.POSITIVE]
+    if table is None:
+        idle += [*S.SHAPING, S.ROW, S.NEW_ROW]
+    settings = settings.changed({each: each.default for each in idle})
+    table = shaped(table, settings) if table else None
+    schema, whole = _matched(trained, table, settings)
+    data, names = whole.positive_last, whole.feature_names
+    axes = axes_for(data, settings) if table else (0,)
+    filled: dict[Setting[Any], Any] = {S.GIVEN: data.given, S.FEATURES: None, S.X: None, S.Y: None}
+    if table:
+        filled |= {S.FEATURES: tuple(names)}
+        filled |= dict(zip((S.X, S.Y), (names[each] for each in axes), strict=False))
+    if data.has_target:
+        filled |= {S.TARGET: data.target, S.CLASS_ORDER: data.classes}
+    return Study(
+        page=PAGE,
+        name=name if table else "",
+        table=table or NO_TABLE,
+        settings=settings.changed(filled),
+        whole=whole,
+        data=data,
+        axes=axes,
+        opened=Opened(
+            file=file,
+            trained=trained,
+            model=BoostedModel(f"opened on {data.key}", schema, trained.ensemble),
+            by_position=table is not None and goes_by_position(trained, table),
+        ),
+    )
+
+
+def _matched(trained: Trained, table: Table | None, settings: Settings) -> tuple[Schema, Dataset]:
+    if table is None:
+        return without_rows(trained)
+    if not goes_by_position(trained, table):
+        settings = settings.changed({S.FEATURES: None})
+    if settings[S.TARGET] is None:
+        return with_rows(trained, table, settings[S.FEATURES])
+    return with_target(trained, table, choices_of(settings), settings.names(S.CLASS_ORDER))

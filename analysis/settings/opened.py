@@ -1,0 +1,35 @@
+"""Settings of a model that was trained elsewhere. Its file is no setting, any more than data is."""
+
+from analysis.settings.counting import COUNT, TRIALS
+from analysis.settings.data import BLANKS, CUT, FEATURES, SHAPING, TARGET, TOGETHER, X, Y
+from analysis.settings.kinds import Choice, Flag, Names
+from text.message import say
+
+GIVEN = Choice(
+    "given",
+    label=say("The model is given"),
+    default="target",
+    help=say("How much of the data the opened model is shown with."),
+    options={
+        "target": say("rows and their target"),
+        "rows": say("rows, with no target"),
+        "nothing": say("no data"),
+    },
+)
+CLASS_ORDER = Names(
+    "classes",
+    label=say("Classes, in the model's order"),
+    default=(),
+    help=say(
+        "The target's classes, from an opened model's class 0 upwards. The model's file does not"
+        " name them, so at first they are in sorted order."
+    ),
+)
+ALL_ROUNDS = Flag(
+    "all_rounds",
+    label=say("Use every round"),
+    default=False,
+    help=say("Goes on past an opened model's best round, as Booster.predict does."),
+)
+NEEDING_A_TARGET = (TARGET, CLASS_ORDER, TOGETHER, CUT, COUNT, TRIALS, BLANKS)
+MATCHING = (*SHAPING, GIVEN, FEATURES, *NEEDING_A_TARGET, X, Y)  # in place of PREPARING

@@ -1,0 +1,1 @@
+"""What the XGBoost page shows of a model that was trained elsewhere."""

@@ -1,0 +1,56 @@
+"""An opened model as a page's model. How it was trained is unknown, so nothing can repeat that."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any, NoReturn
+
+from analysis.boosting.model import BoostedModel
+from analysis.effects.averages import Averager, tree_averager
+from analysis.opened.model import Opened
+from analysis.study import Study
+from data.errors import DataError
+from text.message import Message, say
+from views.fitted import Download, Fitted
+
+CANNOT_REFIT = say(
+    "There is no script or library check for an opened model, because its file does not say how it"
+    " was trained."
+)
+
+
+@dataclass(frozen=True)
+class FittedElsewhere(Fitted[BoostedModel]):
+    opened: Opened
+
+    library = "XGBoost"
+    can_be_refitted = False
+
+    @property
+    def warnings(self) -> Iterable[Message]:
+        """A match by position is a guess, on which every figure rests."""
+        return self.model.schema.notes[:1] if self.opened.by_position else ()
+
+    @property
+    def script_caveat(self) -> Message:
+        return CANNOT_REFIT
+
+    def averager(self, study: Study) -> Averager:
+        return tree_averager(self.model)
+
+    def check(self, study: Study) -> NoReturn:
+        raise DataError(CANNOT_REFIT)
+
+    refitting = recipe = check
+
+    def downloads(self, study: Study) -> list[Download]:
+        return []
+
+
+def opened_of(study: Study) -> Opened:
+    assert study.opened
+    return study.opened
+
+
+def opened_models(study: Study) -> list[Fitted[Any]]:
+    opened = opened_of(study)
+    return [FittedElsewhere("Opened model", say("The opened model"), opened.model, opened)]

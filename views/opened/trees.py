@@ -1,0 +1,128 @@
+"""The tab “The trees”, for an opened model: the file's numbers, and where the rows go."""
+
+from collections.abc import Iterator
+
+from analysis import settings as S
+from analysis.boosting.region import region_of
+from analysis.boosting.tree import NamedTree
+from analysis.opened.rows import VisitedTree
+from analysis.study import Study
+from data.dataset import Dataset
+from figures.boosting.region import region_traces, shrunk
+from text import counts
+from text.message import Message, say, sentences
+from text.numbers import exact, percent
+from text.table import Cell, TextTable
+from views.blocks import Beside, Block, Charts, Folded, Words
+from views.boosting.controls import ONE_TREE, round_and_class, shown_tree
+from views.boosting.rules import rounded, route_to, split_words
+from views.boosting.summary import class_mix, region_words
+from views.boosting.tree_chart import moving_around, node_controls, shown_node, tree_chart
+from views.boosting.trees import axes_fold
+from views.common.surface import model_surface
+from views.controls import Control
+from views.declaring import Tab
+from views.opened.fitted import opened_of
+
+MOST_LISTED = 255
+FROM_THE_FILE = say(
+    "Covers, gains and leaves are the file's own, and its leaves already include η. The grey bar"
+    " and the edge's thickness are a node's share of the top node's cover; the violet bar is its"
+    " gain, against the largest shown."
+)
+
+
+def _view(study: Study) -> list[Block]:
+    data, tree = study.data, shown_tree(study)
+    node = shown_node(study, tree)
+    diagram = tree_chart(data, study.shown_class, tree, node)
+    return [
+        Words(_lead(data, tree, node), "lead"),
+        Beside([[diagram], list(_beside(study, tree, node))], (5, 2)),
+        Words(say("Click a node to see its numbers."), "hint"),
+        *moving_around(tree, node),
+        Words(FROM_THE_FILE, "small"),
+        Folded(say("Every node of this tree"), list(_nodes(tree))),
+    ]
+
+
+def _lead(data: Dataset, tree: NamedTree, node: int) -> Message:
+    if node in tree.rules:
+        return say(
+            "Node {node} splits on “{rule}”, which gained {gain} in training.",
+            node=node,
+            rule=split_words(tree, node),
+            gain=rounded(tree.nodes["gain"][node]),
+        )
+    added = rounded(tree.added(node))
+    if len(data.classes) > 2:
+        return say("Leaf {node} adds {added} to its class's logit.", node=node, added=added)
+    return say("Leaf {node} adds {added} to the log-odds.", node=node, added=added)
+
+
+def _beside(study: Study, tree: NamedTree, node: int) -> Iterator[Block]:
+    data, region = study.data, None
+    if data.has_rows:
+        region = region_of(tree, node, study.plane, data.values)
+        lit = region_traces(study.plane, region)
+        yield Charts([shrunk(model_surface(study, opened_of(study).model, "", *lit))])
+    yield Words(say("Node {node}: {route}", node=node, route=route_to(tree, node)), "heading")
+    yield Words(sentences(*_summary(data, tree, node)))
+    if region:
+        yield Words(region_words(region), "small")
+
+
+def _summary(data: Dataset, tree: NamedTree, node: int) -> Iterator[Message]:
+    yield say(
+        "In training its cover was {cover}, {share} of the root's.",
+        cover=rounded(tree.nodes["cover"][node]),
+        share=percent(tree.cover_share(node, 0)),
+    )
+    if not isinstance(tree, VisitedTree):
+        return
+    rows = counts.rows(tree.cases(node))
+    if data.has_target and tree.cases(node):
+        mix = class_mix(data, tree.visits[node])
+        yield say("Of this data it gets {rows}: {mix}.", rows=rows, mix=mix)
+    else:
+        yield say("Of this data it gets {rows}.", rows=rows)
+
+
+def _nodes(tree: NamedTree) -> Iterator[Block]:
+    header = [say("Node"), say("Split"), say("Cover"), say("Gain"), say("Leaf, with η")]
+    lines: list[list[Cell]] = []
+    for node in range(min(len(tree.nodes), MOST_LISTED)):
+        cover, gain = (exact(tree.nodes[name][node]) for name in ("cover", "gain"))
+        if node in tree.rules:
+            lines.append([node, split_words(tree, node), cover, gain, ""])
+        else:
+            lines.append([node, "", cover, "", exact(tree.added(node))])
+    if isinstance(tree, VisitedTree):
+        header.append(say("Rows of this data"))
+        lines = [[*cells, tree.cases(node)] for node, cells in enumerate(lines)]
+    yield TextTable(header, lines)
+    yield Words(say("Nodes are numbered level by level, so a dump's numbers can differ."), "small")
+    if len(tree.nodes) > MOST_LISTED:
+        cut = say(
+            "These are the first {most} of {nodes:,} nodes.",
+            most=MOST_LISTED,
+            nodes=len(tree.nodes),
+        )
+        yield Words(cut, "small")
+
+
+def _controls(study: Study) -> Iterator[Control]:
+    yield from round_and_class(study)
+    yield from node_controls(study, shown_tree(study))
+    if study.data.has_rows:
+        yield from axes_fold(study)
+
+
+TREE_TAB = Tab(
+    label=say("The trees"),
+    view=_view,
+    controls=_controls,
+    settings=(*ONE_TREE, S.NODE, S.SPLIT_FEATURE),
+    ignores=(S.THRESHOLD,),
+    place_in_report=2,
+)
