@@ -19,6 +19,7 @@ LONGEST_QUERY = LONGEST_LINK - 200  # the rest is for the host's name and the pa
 LARGEST_PACKED_SETTINGS = 500_000
 PACKED = "z"
 DATA_PARAMETERS = {"fingerprint": "file", "inline": "rows", "stored": "store"}
+MODEL_PARAMETERS = {"fingerprint": "trained", "inline": "trained_trees", "stored": "trained_store"}
 UNSTATED_PER = "unit"  # what a link without `per` has always meant, unlike a visit without a link
 
 Parameters = dict[str, list[str]]
@@ -26,7 +27,7 @@ Parameters = dict[str, list[str]]
 
 @dataclass(frozen=True)
 class DataReference:
-    """How a link speaks of the user's own data. The fingerprint only recognises the file."""
+    """How a link speaks of the user's own data, or model. The fingerprint only recognises it."""
 
     fingerprint: str = ""
     inline: str = ""
@@ -38,6 +39,7 @@ class Link:
     chosen: dict[str, Any] = field(default_factory=dict)
     data: DataReference = DataReference()
     problems: list[Message] = field(default_factory=list)
+    model: DataReference | None = None  # that was trained elsewhere
 
 
 def query_of(parameters: Mapping[str, Sequence[str]]) -> str:
@@ -48,30 +50,40 @@ def parameters_of(query: str) -> Parameters:
     return parse_qs(query, keep_blank_values=True)
 
 
-def write_link(page: Page[Any], settings: Settings, data: DataReference) -> Parameters:
+def write_link(
+    page: Page[Any], settings: Settings, data: DataReference, model: DataReference | None = None
+) -> Parameters:
     """Defaults are written too, so that a later release may change them."""
     outside = {"v": [VERSION], S.DATA.key: [settings[S.DATA]]}
     inside = {s.key: s.format(settings[s]) for s in page.settings if s is not S.DATA}
-    named = {
-        name: [value] for part, name in DATA_PARAMETERS.items() if (value := getattr(data, part))
-    }
-    named = named if settings[S.DATA] == S.FILE else {}
+    named = _named(data, DATA_PARAMETERS) if settings[S.DATA] == S.FILE else {}
+    named |= _named(model, MODEL_PARAMETERS) if model else {}
     parameters = outside | inside | named
     if len(query_of(parameters)) > LONGEST_QUERY:
         parameters = (
             outside | {PACKED: [to_text(zlib.compress(query_of(inside).encode(), 9))]} | named
         )
     if len(query_of(parameters)) > LONGEST_QUERY and data.inline:
-        return write_link(page, settings, replace(data, inline=""))
+        return write_link(page, settings, replace(data, inline=""), model)
+    if len(query_of(parameters)) > LONGEST_QUERY and model and model.inline:
+        return write_link(page, settings, data, replace(model, inline=""))
     return parameters
+
+
+def _named(reference: DataReference, names: Mapping[str, str]) -> Parameters:
+    return {name: [value] for part, name in names.items() if (value := getattr(reference, part))}
+
+
+def _taken(given: dict[str, Sequence[str]], names: Mapping[str, str]) -> DataReference:
+    return DataReference(**{part: given.pop(name, [""])[0] for part, name in names.items()})
 
 
 def read_link(page: Page[Any], parameters: Mapping[str, Sequence[str]]) -> Link:
     """Whatever is wrong is named, and the rest applies."""
     given, problems = _unpacked(parameters)
-    data = DataReference(
-        **{part: given.pop(name, [""])[0] for part, name in DATA_PARAMETERS.items()}
-    )
+    data, model = _taken(given, DATA_PARAMETERS), None
+    if page.when_opened and (named := _taken(given, MODEL_PARAMETERS)) != DataReference():
+        page, model = page.when_opened, named
     chosen: dict[str, Any] = {} if data == DataReference() else {S.DATA.key: S.FILE}
     has_units = any(text for each in (S.PER, S.UNITS) for text in given.get(each.key, ()))
     for setting in page.settings:
@@ -96,7 +108,7 @@ def read_link(page: Page[Any], parameters: Mapping[str, Sequence[str]]) -> Link:
                 keys=listed(given, 12),
             )
         )
-    return Link(chosen, data, problems)
+    return Link(chosen, data, problems, model)
 
 
 def _unpacked(
