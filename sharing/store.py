@@ -6,33 +6,36 @@ of the code that deletes it, so a reader of the link cannot delete it.
 
 import hashlib
 import json
-import logging
 import os
 import re
 import secrets
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from dataclasses import dataclass
-from typing import Any
 
-import fsspec
 from platformdirs import user_data_path
 
 from data.errors import DataError
 from data.limits import host_number
+from sharing.disk import Disk, Listed, opened
 from sharing.packing import DamagedError
 from sharing.shared_table import NEWER
 from text.message import say
 
 FORMAT = 1
 ID = re.compile(r"[0-9a-f]{32}")
-UNFINISHED = re.compile(r"[0-9a-f]{32}\.(\d+)\.part")
+UNFINISHED = re.compile(r"(?P<id>[0-9a-f]{32})\.(?P<started>\d+)\.part")
 ABANDONED_AFTER = 3600
 DAY = 86_400
 HEAD_BYTES = 400
-# Left alone, boto would try a dead endpoint for minutes while the visitor waits.
-S3_OPTIONS = {"config_kwargs": {"connect_timeout": 5, "retries": {"max_attempts": 1}}}
+WAITS_FOR_ROOM, WAIT_SECONDS = 25, 0.2
+FULL = say(
+    "The store for shared data is full, so this data was not stored; share the link without it,"
+    " and send the file."
+)
+
+# By store and id: old entries that never expire or are already erased, so need no second look.
+_settled: set[tuple[str, str]] = set()
 
 
 @dataclass(frozen=True)
@@ -55,18 +58,19 @@ class Store:
         code = secrets.token_hex(16)
         receipt = Receipt(code, time.time() + self.days * DAY if self.days else None)
         entry = _head(content, receipt.expires) + content
-        with self._opened() as (disk, root):
-            disk.makedirs(root, exist_ok=True)
-            self._tidy(disk, root)
-            self._check_room(disk, root, len(entry))
-            unfinished = f"{root}/{receipt.id}.{time.time():.0f}.part"
+        with opened(self.url, writing=True) as disk:
+            disk.make_folder()
+            self._tidy(disk)
+            if sum(_sizes(disk).values()) + len(entry) > self.quota:
+                raise DataError(FULL)
+            unfinished = f"{receipt.id}.{time.time():.0f}.part"
             try:
-                disk.pipe_file(unfinished, entry)
-                self._check_room(disk, root, 0)  # another replica may have written meanwhile
-                disk.mv(unfinished, f"{root}/{receipt.id}")
+                disk.write(unfinished, entry)
+                self._wait_for_room(disk, unfinished)
+                disk.rename(unfinished, receipt.id)
             except Exception:
                 with suppress(Exception):
-                    disk.rm_file(unfinished)
+                    disk.remove(unfinished)
                 raise
         return receipt
 
@@ -74,83 +78,72 @@ class Store:
         """The content, and when it expires."""
         if not ID.fullmatch(entry_id):
             raise DamagedError
-        with self._opened() as (disk, root):
-            try:
-                line, _, content = disk.cat_file(f"{root}/{entry_id}").partition(b"\n")
-            except FileNotFoundError:
-                raise DataError(
-                    say(
-                        "The link's data is no longer in the store: it was deleted, or this host"
-                        " did"
-                        " not keep it."
-                    )
-                ) from None
+        with opened(self.url) as disk:
+            entry = disk.read(entry_id)
+        if entry is None:
+            raise DataError(
+                say(
+                    "The link's data is no longer in the store: it was deleted, or this host did"
+                    " not keep it."
+                )
+            )
+        line, _, content = entry.partition(b"\n")
         checksum, expires = _read_head(line)
         if expires is not None and expires < time.time():
-            with suppress(DataError), self._opened() as (disk, root):
-                _expire(disk, f"{root}/{entry_id}", expires)
+            with suppress(DataError), opened(self.url, writing=True) as disk:
+                _expire(disk, entry_id, expires)
             raise DataError(say("The link's data expired on {date}.", date=date_of(expires)))
         if hashlib.sha256(content).hexdigest() != checksum:
             raise DamagedError
         return content, expires
 
     def holds(self, entry_id: str) -> bool:
-        with self._opened() as (disk, root):
-            try:
-                line = disk.cat_file(f"{root}/{entry_id}", start=0, end=HEAD_BYTES)
-            except FileNotFoundError:
+        with opened(self.url) as disk:
+            if (start := disk.read(entry_id, HEAD_BYTES)) is None:
                 return False
-            _, expires = _read_head(line.partition(b"\n")[0])
+            _, expires = _read_head(start.partition(b"\n")[0])
         return expires is None or expires >= time.time()
 
     def delete(self, code: str) -> str:
         """Returns the id of what was deleted."""
         entry_id = _id_of(code.strip())
-        with self._opened() as (disk, root):
-            if entry_id not in _sizes(disk, root):
+        with opened(self.url, writing=True) as disk:
+            if disk.read(entry_id, 1) is None:
                 raise DataError(say("Nothing is stored under that delete code."))
-            disk.rm_file(f"{root}/{entry_id}")
+            disk.remove(entry_id)
         return entry_id
 
-    @contextmanager
-    def _opened(self) -> Iterator[tuple[Any, str]]:
-        try:
-            # Listings are never cached, because other replicas write too.
-            options = S3_OPTIONS if self.url.startswith("s3://") else {}
-            disk, root = fsspec.url_to_fs(self.url, use_listings_cache=False, **options)
-            yield disk, root.rstrip("/")
-        except DataError:
-            raise
-        except Exception as error:  # every backend has errors of its own
-            logging.getLogger(__name__).warning("The store failed: %r", error)
-            raise DataError(
-                say(
-                    "The store for shared data cannot be reached just now; nothing was lost, so try"
-                    " again later."
-                )
-            ) from error
+    def _wait_for_room(self, disk: Disk, unfinished: str) -> None:
+        """When saves that do not all fit meet, the later ones withdraw and the earlier wait."""
+        for _ in range(WAITS_FOR_ROOM):
+            sizes = _sizes(disk)
+            if sum(sizes.values()) <= self.quota:
+                return
+            ahead = (size for name, size in sizes.items() if _turn(name) <= _turn(unfinished))
+            if sum(ahead) > self.quota:
+                break
+            time.sleep(WAIT_SECONDS)
+        raise DataError(FULL)
 
-    def _check_room(self, disk: Any, root: str, adding: int) -> None:
-        if sum(_sizes(disk, root).values()) + adding > self.quota:
-            raise DataError(
-                say(
-                    "The store for shared data is full, so this data was not stored; share the link"
-                    " without it, and send the file."
-                )
-            )
+    def _tidy(self, disk: Disk) -> None:
+        now = time.time()
+        for name, listed in _entries(disk).items():
+            if unfinished := UNFINISHED.fullmatch(name):
+                if int(unfinished["started"]) < now - ABANDONED_AFTER:
+                    disk.remove(name)
+            elif self.days and listed.written < now - self.days * DAY:
+                with suppress(DamagedError, DataError):
+                    self._erase_if_expired(disk, name)
 
-    def _tidy(self, disk: Any, root: str) -> None:
-        for name in _sizes(disk, root):
-            with suppress(FileNotFoundError, DamagedError, DataError):
-                if started := UNFINISHED.fullmatch(name):
-                    if int(started[1]) < time.time() - ABANDONED_AFTER:
-                        disk.rm_file(f"{root}/{name}")
-                elif self.days:
-                    line, _, content = disk.cat_file(
-                        f"{root}/{name}", start=0, end=HEAD_BYTES
-                    ).partition(b"\n")
-                    if content and (expires := _read_head(line)[1]) and expires < time.time():
-                        _expire(disk, f"{root}/{name}", expires)
+    def _erase_if_expired(self, disk: Disk, name: str) -> None:
+        if (self.url, name) in _settled or (start := disk.read(name, HEAD_BYTES)) is None:
+            return
+        line, _, content = start.partition(b"\n")
+        if content and (expires := _read_head(line)[1]):
+            if expires >= time.time():
+                return
+            _expire(disk, name, expires)
+        _settled.add((self.url, name))
 
 
 def host_store() -> Store | None:
@@ -172,19 +165,26 @@ def _id_of(code: str) -> str:
     return hashlib.sha256(code.encode()).hexdigest()[:32]
 
 
-def _sizes(disk: Any, root: str) -> dict[str, int]:
-    """Only the store's own entries: the folder may hold other things."""
-    try:
-        found = {
-            each["name"].rpartition("/")[2]: each["size"] for each in disk.ls(root, detail=True)
-        }
-    except FileNotFoundError:
-        return {}
+def _entries(disk: Disk) -> dict[str, Listed]:
+    """Only the store's own: the folder may hold other things."""
+    found = disk.listing().items()
+    return {name: each for name, each in found if ID.fullmatch(name) or UNFINISHED.fullmatch(name)}
+
+
+def _sizes(disk: Disk) -> dict[str, int]:
+    """A bucket renames by copying, so for a moment it lists an entry twice."""
+    entries = _entries(disk)
     return {
-        name: size
-        for name, size in found.items()
-        if ID.fullmatch(name) or UNFINISHED.fullmatch(name)
+        name: listed.size
+        for name, listed in entries.items()
+        if not ((unfinished := UNFINISHED.fullmatch(name)) and unfinished["id"] in entries)
     }
+
+
+def _turn(name: str) -> tuple[int, str]:
+    """Finished entries come first."""
+    unfinished = UNFINISHED.fullmatch(name)
+    return int(unfinished["started"]) if unfinished else 0, name
 
 
 def _head(content: bytes, expires: float | None) -> bytes:
@@ -206,6 +206,6 @@ def _read_head(line: bytes) -> tuple[str, float | None]:
     raise DataError(NEWER)
 
 
-def _expire(disk: Any, path: str, expires: float) -> None:
+def _expire(disk: Disk, name: str, expires: float) -> None:
     """The data goes; the head stays, so that the link can say what happened."""
-    disk.pipe_file(path, _head(b"", expires))
+    disk.write(name, _head(b"", expires))

@@ -1,4 +1,7 @@
+import errno
+import threading
 import time
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 import pytest
@@ -75,3 +78,51 @@ def test_the_host_can_turn_the_store_off(monkeypatch):
     assert host_store() is None
     with pytest.raises(DataError, match="keeps no shared data"):
         include(study("logistic", csv_of(passengers(5000))), DataReference())
+
+
+def test_of_saves_at_once_as_many_are_kept_as_fit(store, store_folder, monkeypatch):
+    together, write = threading.Barrier(4), LocalFileSystem.pipe_file
+
+    def all_at_once(*arguments):
+        together.wait()
+        write(*arguments)
+        together.wait()
+
+    monkeypatch.setattr(LocalFileSystem, "pipe_file", all_at_once)
+    with ThreadPoolExecutor(4) as pool:
+        saves = [pool.submit(store.save, b"a" * 1200) for _ in range(4)]
+    kept = {save.result().id for save in saves if not save.exception()}
+    assert len(kept) == 2
+    assert {path.name for path in store_folder.iterdir()} == kept
+    assert all("is full" in str(save.exception()) for save in saves if save.exception())
+
+
+def test_a_save_reads_no_young_entry_and_an_old_one_once(store, monkeypatch):
+    lasting, expiring, read = store.save(b"old"), replace(store, days=2), []
+    reader = LocalFileSystem.cat_file
+    monkeypatch.setattr(
+        LocalFileSystem,
+        "cat_file",
+        lambda disk, path, **range: read.append(path[-32:]) or reader(disk, path, **range),
+    )
+    first, second = expiring.save(b"first"), expiring.save(b"second")
+    assert not read
+    monkeypatch.setattr(time, "time", lambda now=first.expires + DAY: now)
+    expiring.save(b"third")
+    expiring.save(b"fourth")
+    assert [read.count(each.id) for each in (lasting, first, second)] == [1, 1, 1]
+
+
+@pytest.mark.parametrize("number", [errno.EROFS, errno.EACCES])
+def test_a_read_only_store_does_not_say_to_try_again(store, monkeypatch, number):
+    receipt = store.save(b"data")
+
+    def refuse(*_):
+        raise OSError(number, "refused")
+
+    monkeypatch.setattr(LocalFileSystem, "pipe_file", refuse)
+    monkeypatch.setattr(LocalFileSystem, "rm_file", refuse)
+    for change in (lambda: store.save(b"more"), lambda: store.delete(receipt.delete_code)):
+        with pytest.raises(DataError, match="not allowed to change"):
+            change()
+    assert store.load(receipt.id)[0] == b"data"
