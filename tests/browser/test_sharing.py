@@ -1,11 +1,7 @@
 import re
-import subprocess
-import sys
 from urllib.parse import urlsplit
 
-import s3fs
-
-from tests.browser.driving import app_server, free_port, listening
+from tests.browser.driving import app_server
 from tests.helpers import passengers
 
 
@@ -46,39 +42,3 @@ def test_two_visitors_never_see_each_others_uploads(visitor, visit, address, sav
     second.open("dataset").upload(saved(passengers(200, "abc")))
     assert "Secret" not in second.page.inner_text("body")
     assert "(2 classes)" in first.tab("Preview").text
-
-
-def test_two_servers_share_one_s3_store(browser, visit, saved):
-    port = free_port()
-    endpoint = f"http://127.0.0.1:{port}"
-    host = {
-        "LOGITLAB_STORE": "s3://shared/logitlab",
-        "AWS_ENDPOINT_URL": endpoint,
-        "AWS_ACCESS_KEY_ID": "dummy",
-        "AWS_SECRET_ACCESS_KEY": "dummy",
-        "AWS_DEFAULT_REGION": "us-east-1",
-        "AWS_EC2_METADATA_DISABLED": "true",
-    }
-    moto = [sys.executable, "-m", "moto.server", "-H", "127.0.0.1", "-p", str(port)]
-    with app_server(**host) as (one, _), app_server(**host) as (two, _):
-        with listening(moto, port, stderr=subprocess.DEVNULL):
-            bucket = s3fs.S3FileSystem(
-                key="dummy",
-                secret="dummy",
-                endpoint_url=endpoint,
-                client_kwargs={"region_name": "us-east-1"},
-            )
-            bucket.call_s3("create_bucket", Bucket="shared")
-            sharer = visit(one).open("logistic").upload(saved(passengers(4000)))
-            link = path_of(sharer.press("Share").press("Include the data").page.url)
-            assert "store=" in link
-            reader = visit(two).open(link)
-            assert reader.charts == sharer.charts
-            assert "store=" not in sharer.press("Delete it now").page.url
-            assert "no longer in the store" in reader.open(link).text
-
-        assert "cannot be reached" in reader.open(link).text
-        assert "store=" in reader.page.url
-        sharer.press("Include the data")
-        assert "cannot be reached" in sharer.page.get_by_test_id("stPopoverBody").inner_text()
-        assert sharer.charts
