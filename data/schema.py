@@ -51,6 +51,7 @@ class Schema:
     # For each logged number, what stands in for anything smaller: zero has no logarithm.
     floors: Mapping[int, float] = field(default_factory=dict)
     keeps_blanks: bool
+    blank_value: float | None = None  # a number that an opened model takes for a blank
     notes: tuple[Message, ...]
 
     @property
@@ -88,6 +89,8 @@ class Schema:
         matrix = np.empty((count, len(self.terms)), np.float32 if self.keeps_blanks else np.float64)
         for block in row_blocks(count, 8192):
             matrix[block] = self._columns(values[block if rows is None else rows[block]].T.copy()).T
+        if self.blank_value is not None:
+            matrix[matrix == self.blank_value] = np.nan
         return matrix
 
     def _columns(self, values: Floats) -> Floats:

@@ -40,6 +40,8 @@ def rule_for(
     rule = partial(Rule, column=column, threshold=threshold, level=level)
     if schema.terms[column].is_code:
         return rule(kind="levels", yes_is_left=False, levels=tuple(right_levels))
+    if level is not None and schema.blank_value == 0:  # so every other level goes with the blanks
+        return rule(kind="level", yes_is_left=not missing_left)
     if only_blanks:
         return rule(kind="blank", yes_is_left=missing_left)
     if level is not None:

@@ -1,6 +1,7 @@
 """A model file's bytes → a Trained. Nothing here calls XGBoost."""
 
 import hashlib
+import json
 from collections.abc import Iterator
 from typing import Any, Literal
 
@@ -32,7 +33,8 @@ def read_trained(raw: bytes, *, all_rounds: bool = False) -> Trained:
     groups = _groups(shape, loss)
     names, types = _columns(learner, shape)
     called = names or [f"f{place}" for place in range(len(types))]
-    categories = read_categories(model, types, called)
+    version = numbers(document, "version", whole=True)[:3].tolist()
+    categories = read_categories(model, types, called, version)
     levels = np.array([len(categories.get(place, ())) for place in range(len(types))])
 
     documents = part(model, "trees", list)
@@ -45,6 +47,7 @@ def read_trained(raw: bytes, *, all_rounds: bool = False) -> Trained:
     trees = read_trees(documents, scales, levels)
     best = _best_iteration(learner, len(order))
     used = len(order) if all_rounds or best is None else best + 1
+    missing = _missing(learner)
     return Trained(
         key=f"{hashlib.sha256(raw).hexdigest()} {used}",
         ensemble=OpenedEnsemble(
@@ -59,13 +62,14 @@ def read_trained(raw: bytes, *, all_rounds: bool = False) -> Trained:
         classes=max(2, groups),
         objective=loss,
         booster=booster,
-        version=".".join(map(str, numbers(document, "version", whole=True)[:3])),
+        version=".".join(map(str, version)),
         scale_pos_weight=_positive_weight(objective),
+        missing=missing,
         best_iteration=best,
         rounds_saved=len(order),
         rounds_used=used,
         steps_per_round=order[0].size // len(start),
-        notes=tuple(_notes(order, used, booster)),
+        notes=tuple(_notes(order, used, booster, missing)),
     )
 
 
@@ -208,11 +212,21 @@ def _best_iteration(learner: Document, rounds: int) -> int | None:
     return min(count(attributes, "best_iteration"), rounds - 1)
 
 
+def _missing(learner: Document) -> float | None:
+    """XGBClassifier saved its parameters until 2.0."""
+    text = part(part(learner, "attributes", dict, {}), "scikit_learn", str, "{}")
+    try:
+        missing = json.loads(text).get("missing")
+    except (ValueError, RecursionError, AttributeError):
+        raise damaged("scikit_learn") from None
+    return float(missing) if isinstance(missing, int | float) and abs(missing) < 3e38 else None
+
+
 def _positive_weight(objective: Document) -> float:
     return amounts(part(objective, "reg_loss_param", dict, {}), "scale_pos_weight", "1")[0]
 
 
-def _notes(order: Ints, used: int, booster: str) -> Iterator[Message]:
+def _notes(order: Ints, used: int, booster: str, missing: float | None) -> Iterator[Message]:
     rounds, parallel, groups = order.shape
     if used < rounds:
         yield say(
@@ -232,5 +246,7 @@ def _notes(order: Ints, used: int, booster: str) -> Iterator[Message]:
             "The model has trees for each of its two classes; here they take turns, and the first"
             " class's leaves have their signs turned."
         )
+    if missing is not None:
+        yield say("The model takes {value:g} for a blank, in every column.", value=missing)
     if booster == "dart":
         yield say("This is a dart model; each tree's leaves are shown times that tree's weight.")

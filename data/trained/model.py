@@ -22,6 +22,7 @@ class Trained:
     booster: Literal["gbtree", "dart"]
     version: str
     scale_pos_weight: float
+    missing: float | None  # XGBClassifier's `missing`, if the file has one that is a number
     best_iteration: int | None  # counted from 0, as XGBoost does
     rounds_saved: int
     rounds_used: int

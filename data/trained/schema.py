@@ -102,6 +102,7 @@ def _schema(
         groupings={place: each.grouping for place, each in enumerate(matched) if each.grouping},
         fills={},
         keeps_blanks=True,
+        blank_value=trained.missing,
         notes=(*notes, *(note for each in matched for note in each.notes)),
     )
 
@@ -144,9 +145,10 @@ def _completed(column: Column, saved: Categories) -> tuple[str, ...]:
         return names
     raise DataError(
         say(
-            "XGBoost cut short the names of the {levels:,} levels of {column}, as it does with"
+            "XGBoost cut short the names of the {levels:,} levels of {column}, as it did with"
             " letters beyond ASCII, and the data's levels do not fit what is left; give data with"
-            " exactly those levels, or train on get_dummies columns.",
+            " exactly those levels, or train with XGBoost 3.4 or later, or on get_dummies"
+            " columns.",
             levels=len(saved),
             column=quoted(column.name),
         )
@@ -239,7 +241,7 @@ def _dummies_note(sources: list[Source]) -> Iterator[Message]:
 
 def _lost_note(column: str) -> Message:
     return say(
-        "{column}: XGBoost cut short the levels' names, as it does with letters beyond ASCII; the"
+        "{column}: XGBoost cut short the levels' names, as it did with letters beyond ASCII; the"
         " lost ones are shown by their codes until data is added.",
         column=quoted(column),
     )
@@ -247,7 +249,7 @@ def _lost_note(column: str) -> Message:
 
 def _completed_note(column: str) -> Message:
     return say(
-        "{column}: XGBoost cut short the levels' names, as it does with letters beyond ASCII; they"
+        "{column}: XGBoost cut short the levels' names, as it did with letters beyond ASCII; they"
         " were completed from the data's levels in sorted order, which fit what is left.",
         column=quoted(column),
     )

@@ -6,8 +6,13 @@ import numpy as np
 import pandas as pd
 import xgboost as xgb
 
+from analysis.boosting.model import BoostedModel
+from data.choices import Choices
 from data.reading.file import read_table
+from data.trained.dataset import dataset_with
 from data.trained.file import read_trained
+from data.trained.model import Trained
+from data.trained.schema import schema_with
 
 NUMBERS = ["tenure", "monthly_fee", "calls"]
 
@@ -69,6 +74,15 @@ def opened(model, kind="json"):
 
 def table_of(frame):
     return read_table(frame.to_csv(index=False).encode())
+
+
+def on_rows(model, frame, target, **choices):
+    """What a replay takes: the model as read, with the frame's columns, and its Dataset."""
+    trained = model if isinstance(model, Trained) else opened(model)
+    table, chosen = table_of(frame), Choices(target=target, **choices)
+    schema = schema_with(trained, table, target=target, counting=chosen.counting)
+    data = dataset_with(trained, schema, table, chosen)
+    return trained, BoostedModel(data.key, schema, trained.ensemble), data
 
 
 def probabilities(trained, schema, table):
