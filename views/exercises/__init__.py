@@ -1,0 +1,1 @@
+"""The words of the exercises, and their worked solutions."""
