@@ -15,7 +15,7 @@ from text.message import speaking, spoken
 
 # Each has two forms, one after a vowel and one after a consonant. 이고, 이며 and 인 have one.
 PARTICLE = re.compile(
-    r"\{(\w+)[^{}]*\}[”)*]*(?:[은는을를와과가나라로며였]|으로|이(?![고며면므었지어기]))"
+    r"\{(\w+)[^{}]*\}[”)*]*(?:[은는을를와과가나로며였]|라(?!운드)|으로|이(?![고며면므었지어기]))"
 )
 
 
@@ -48,7 +48,7 @@ def placeholders(template):
 
 
 def guessed_particles(english, korean):
-    """Every count ends in 개, so only after a count is the right particle known."""
+    """Every count ends in a vowel, so only after a count is the right particle known."""
     values = [each for call in calls_by_template().get(english, ()) for each in call.keywords]
     unknown = {each.arg for each in values if not ast.unparse(each.value).startswith("counts.")}
     counted = {each.arg for each in values} - unknown
