@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from analysis import settings as S
 from analysis.study import Study
 from data.schema import Schema
-from data.terms import Bend, Factor, Indicator, Term
+from data.terms import Amount, Bend, Factor, Indicator, Term
 from sharing.script_cells import blank_spellings, number_expression
 from sharing.script_counts import keeping_lines
 
@@ -64,6 +64,7 @@ def _factor(study: Study, schema: Schema, factor: Factor) -> str:
     number = f"numbers[{schema.features[factor.feature].name!r}]"
     if isinstance(factor, Bend):
         return f"spline_bend({number}, {factor.knots!r}, {factor.knot})"
+    assert isinstance(factor, Amount)  # only an opened model has a Code, and it has no script
     if factor.centre:
         number = f"({number} - {factor.centre!r})"
     return f"{number} ** {factor.power}" if factor.power > 1 else number

@@ -25,6 +25,7 @@ class GrownTree(NamedTree):
     params: BoostingParams
     label: int  # the class that it speaks for
     class_counts: Ints  # (nodes, classes), of the rows that it grew on
+    replayed: bool = False  # if so, of `params` only η, λ, α and the weights are known
 
     def cases(self, node: int) -> int:
         return int(self.class_counts[node].sum())
@@ -100,7 +101,7 @@ def _inputs(growth: Growth) -> TreeInputs:
 def _grown_tree(growth: Growth) -> GrownTree:
     run = growth.run
     plain = named_tree(run.model, growth.round_index, growth.label)
-    tree, schema = plain.tree, plain.schema
+    tree, schema = run.with_sums(growth.round_index, growth.output), plain.schema
     ever_blank = np.asarray(np.isnan(run.data.values).any(axis=0))[schema.sources]
     may_be_blank = frozenset(
         node for node in plain.may_be_blank if ever_blank[plain.rules[node].column]
@@ -114,12 +115,13 @@ def _grown_tree(growth: Growth) -> GrownTree:
     grown = GrownTree(
         tree=tree,
         schema=schema,
-        output_scale=plain.output_scale,
+        output_scale=run.fit.params.learning_rate,
         rules=rules_of(tree, schema, only_blanks),
         may_be_blank=may_be_blank,
         params=run.fit.params,
         label=growth.label,
         class_counts=class_counts(tree, X, y, counts, len(run.data.classes)),
+        replayed=run.replayed,
     )
     return true_of(grown, run.data.values) if only_blanks else grown
 

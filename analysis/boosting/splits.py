@@ -10,11 +10,13 @@ from analysis.boosting.tree import Answer, Rule, rule_for
 from analysis.cache import cached
 from analysis.common.evaluation import thinned
 from core.arrays import Bools, Floats, Ints
-from core.boosting.explain import Candidates, candidate_splits
+from core.boosting.explain import Candidates
+from core.boosting.growing import MIN_GAIN
 from data.schema import Schema
 
 MOST_LEVELS, MOST_THRESHOLDS = 15, 300
-Outcome = Literal["wins", "ties", "loses", "gains nothing", "ruled out"]
+# Only in an opened tree can a better candidate than the winner, or a leaf's, be "passed over".
+Outcome = Literal["wins", "ties", "loses", "gains nothing", "ruled out", "passed over"]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -46,7 +48,9 @@ class SplitReport:
     ruled_out: int
     winner: Tried | None
     best_ruled_out: Tried | None
+    passed_over: Tried | None  # the best that was
     tied: bool
+    replayed: bool  # the winner is the file's split, and all else is found again
     curves: tuple[GainCurve, ...]  # best first
     listed: tuple[Tried, ...]  # the best few, each feature's best, and the best ruled out
 
@@ -65,6 +69,7 @@ class _Search:
             float(c.threshold[index]),
             only_blanks=bool(c.only_missing[index]),
             missing_left=bool(c.missing_left[index]),
+            right_levels=c.right_levels(index),
         )
 
     def outcome(self, index: int) -> Outcome:
@@ -72,10 +77,12 @@ class _Search:
         if not c.allowed[index]:
             return "ruled out"
         if winner is None:
-            return "gains nothing"
+            return "passed over" if c.gain[index] > MIN_GAIN else "gains nothing"
         if index == winner:
             return "wins"
-        return "ties" if np.isclose(c.gain[index], c.gain[winner], rtol=1e-8, atol=0) else "loses"
+        if abs(c.gain[index] - c.gain[winner]) <= c.tie_band:
+            return "ties"
+        return "passed over" if c.gain[index] > c.gain[winner] + MIN_GAIN else "loses"
 
     def tried(self, index: int) -> Tried:
         c, rule = self.candidates, self.rule(index)
@@ -107,19 +114,22 @@ class _Search:
 @cached
 def split_report(growth: Growth, node: int) -> SplitReport:
     schema, X, members = growth.run.model.schema, growth.run.grown.X, growth.rows_at(node)
-    c = candidate_splits(growth.run.fit, X, growth.inputs, members)
+    c = growth.run.candidates(growth.tree.tree, node, growth.inputs, members)
     search, winner = _Search(schema, c, np.asarray(np.isnan(X[members]).any(axis=0))), c.winner
     ranked = search.ranked()
     allowed, refused = ranked[c.allowed[ranked]], ranked[~c.allowed[ranked]]
     sources = schema.sources[c.feature[ranked]]
     firsts = np.sort(np.unique(sources, return_index=True)[1])
     listed = [*allowed[:4], *ranked[firsts[:8]], *refused[:2]]
+    passed_over = [each for each in allowed[:2] if search.outcome(each) == "passed over"]
     return SplitReport(
         tried=len(ranked),
         ruled_out=len(refused),
         winner=None if winner is None else search.tried(winner),
         best_ruled_out=search.tried(refused[0]) if len(refused) else None,
+        passed_over=search.tried(passed_over[0]) if passed_over else None,
         tied=len(allowed) > 1 and search.outcome(allowed[1]) == "ties",
+        replayed=growth.run.replayed,
         curves=tuple(_curve(search, ranked[sources == source]) for source in sources[firsts]),
         listed=tuple(map(search.tried, ranked[np.isin(ranked, listed)])),
     )
@@ -130,7 +140,10 @@ def _curve(search: _Search, members: Ints) -> GainCurve:
     term = schema.terms[c.feature[members[0]]]
     x: Floats | list[Rule]
     blank_gain = None
-    if term.group is not None or c.only_missing[members].all():
+    if term.is_code:
+        members = members[:MOST_LEVELS]
+        x = list(map(search.rule, members))
+    elif term.group is not None or c.only_missing[members].all():
         members = _best_levels(c, members)
         x = list(map(search.rule, members))
     else:

@@ -1,6 +1,7 @@
 """Training trees on a Dataset, and the run that this leaves: its rows, its costs and its end."""
 
 from dataclasses import dataclass, replace
+from typing import ClassVar
 
 import numpy as np
 
@@ -11,10 +12,12 @@ from analysis.cache import cached, recall, remember
 from analysis.common.refitting import Refitting
 from analysis.settings.kinds import Settings
 from analysis.study import Study
-from core.arrays import Floats, Floats32, Ints
+from core.arrays import Bools, Floats, Floats32, Ints
+from core.boosting.explain import Candidates, TreeInputs, candidate_splits
 from core.boosting.fit import fit_boosting
 from core.boosting.model import BoostingFit
 from core.boosting.params import BoostingParams
+from core.boosting.tree import Tree
 from core.cases import Counts, cases_in, counts_at
 from data.dataset import Dataset
 from data.learning import tree_schema
@@ -80,6 +83,8 @@ class TrainingRun:
     fit: BoostingFit
     model: BoostedModel
 
+    replayed: ClassVar[bool] = False  # from an opened model, which was trained elsewhere
+
     @property
     def key(self) -> str:
         return self.model.key
@@ -103,6 +108,13 @@ class TrainingRun:
     def samples(self) -> bool:
         """Whether the trees depend on random draws, which XGBoost makes in its own way."""
         return self.fit.params.subsample < 1 or self.fit.params.colsample_bytree < 1
+
+    def with_sums(self, round_index: int, output: int) -> Tree:
+        """The tree with every node's Σr, and its output before η."""
+        return self.fit.tree(round_index, output)
+
+    def candidates(self, tree: Tree, node: int, inputs: TreeInputs, rows: Bools) -> Candidates:
+        return candidate_splits(self.fit, self.grown.X, inputs, rows)
 
 
 def tree_rows(data: Dataset, options: TreeOptions) -> TreeRows:

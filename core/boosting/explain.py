@@ -1,6 +1,8 @@
 """Why a tree split where it did, recomputed on demand from the formulas."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -56,6 +58,15 @@ class Candidates:
             return None
         return int(np.argmax(score >= score.max() * (1 - TIE_BAND)))
 
+    @property
+    def tie_band(self) -> float:
+        """How near the winner's gain another is as good."""
+        return 1e-8 * abs(float(self.gain[self.winner or 0]))
+
+    def right_levels(self, index: int) -> tuple[int, ...]:
+        """None, since our own search has only thresholds."""
+        return ()
+
 
 def tree_inputs(
     fit: BoostingFit,
@@ -100,13 +111,17 @@ def candidate_splits(fit: BoostingFit, X: Floats32, inputs: TreeInputs, rows: Bo
             bins = to_bins(values[:, None].copy(), own_edges[None])[:, 0]
             values = np.where(bins == MISSING_BIN, np.nan, bins).astype(np.float32)
         for descending in (False, True) if both_ways[feature] else (True,):
-            scans.append(_scan(feature, values, own_edges, descending, residual, cover, fit.params))
+            scans.append(scan(feature, values, own_edges, descending, residual, cover, fit.params))
+    return joined(scans)
+
+
+def joined(scans: Sequence[Candidates]) -> Candidates:
     return Candidates(
-        **{name: np.concatenate([vars(scan)[name] for scan in scans]) for name in vars(scans[0])}
+        **{name: np.concatenate([vars(each)[name] for each in scans]) for name in vars(scans[0])}
     )
 
 
-def _scan(
+def scan(
     feature: int,
     values: Floats32,
     edges: Floats32 | None,
@@ -128,22 +143,31 @@ def _scan(
         (passed_residual, passed_cover),
         (residual.sum() - passed_residual, cover.sum() - passed_cover),
     ]
-    (left_residual, left_cover), (right_residual, right_cover) = sides[direction]
-    left = similarity(left_residual, left_cover, params)
-    right = similarity(right_residual, right_cover, params)
-    smaller_cover = np.minimum(left_cover, right_cover)
+    left, right = sides[direction]
     return Candidates(
         feature=np.full(count, feature),
         threshold=_thresholds(distinct, edges, descending)[:count],
         missing_left=np.full(count, descending),
         only_missing=np.arange(count) == len(distinct) - 1,
-        left_cover=left_cover,
-        right_cover=right_cover,
-        left_similarity=left,
-        right_similarity=right,
-        gain=gain(left, right, similarity(residual.sum(), cover.sum(), params)),
-        allowed=smaller_cover >= params.least_cover,
+        **divided(left, right, params),
     )
+
+
+def divided(
+    left: tuple[Floats, Floats], right: tuple[Floats, Floats], params: BoostingParams
+) -> dict[str, Any]:
+    """What `Candidates` holds of the two sides, from each one's Σr and cover."""
+    (left_residual, left_cover), (right_residual, right_cover) = left, right
+    on_left, on_right = similarity(*left, params), similarity(*right, params)
+    parent = similarity(left_residual + right_residual, left_cover + right_cover, params)
+    return {
+        "left_cover": left_cover,
+        "right_cover": right_cover,
+        "left_similarity": on_left,
+        "right_similarity": on_right,
+        "gain": gain(on_left, on_right, parent),
+        "allowed": np.minimum(left_cover, right_cover) >= params.least_cover,
+    }
 
 
 def _thresholds(distinct: Floats32, edges: Floats32 | None, descending: bool) -> Floats32:

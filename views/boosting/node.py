@@ -23,7 +23,9 @@ OUTCOMES: dict[Outcome, Message] = {
     "ties": say("ties, but is met later"),
     "loses": say("loses"),
     "gains nothing": say("gains nothing"),
+    "passed over": say("not taken"),
 }
+SAVED, RECOMPUTED = say("the file"), say("recomputed")
 COVER, LAMBDA = say("cover"), formula("λ")
 Cells = list[Cell]
 
@@ -62,7 +64,7 @@ def candidates_table(schema: Schema, report: SplitReport) -> TextTable:
         say("Candidate"),
         say("Similarity of yes"),
         say("Similarity of no"),
-        say("Gain"),
+        say("Gain, recomputed") if report.replayed else say("Gain"),
         say("Outcome"),
     ]
     lines: list[Cells] = [
@@ -71,7 +73,7 @@ def candidates_table(schema: Schema, report: SplitReport) -> TextTable:
             exact(each.yes_similarity),
             exact(each.no_similarity),
             exact(each.gain),
-            _outcome(each),
+            _outcome(each, report),
         ]
         for each in report.listed
     ]
@@ -82,9 +84,11 @@ def candidates_table(schema: Schema, report: SplitReport) -> TextTable:
     return TextTable(header, lines)
 
 
-def _outcome(tried: Tried) -> Message:
+def _outcome(tried: Tried, report: SplitReport) -> Message:
     if tried.outcome == "ruled out":
         return say("ruled out: cover {cover}", cover=exact(tried.smaller_cover))
+    if tried.outcome == "ties" and report.replayed:  # XGBoost's order of search is not ours
+        return say("ties")
     return OUTCOMES[tried.outcome]
 
 
@@ -112,19 +116,22 @@ def _over_its_cover(top: Phrase, tree: GrownTree, node: int) -> Formula:
 
 
 def similarity_arithmetic(growth: Growth, node: int, rows: Residuals) -> TextTable:
-    return _arithmetic(_to_similarity(growth, node, rows))
+    return _arithmetic(growth.tree, _to_similarity(growth, node, rows))
 
 
 def node_arithmetic(growth: Growth, node: int, rows: Residuals) -> TextTable:
     return _arithmetic(
-        [*_to_similarity(growth, node, rows), *_gain(growth.tree, node), *_output(growth, node)]
+        growth.tree,
+        [*_to_similarity(growth, node, rows), *_gain(growth.tree, node), *_output(growth, node)],
     )
 
 
-def _arithmetic(lines: Iterable[Cells]) -> TextTable:
-    return TextTable(
-        [say("Quantity"), say("Formula"), say("With the numbers"), say("Value")], list(lines)
-    )
+def _arithmetic(tree: GrownTree, lines: Iterable[Cells]) -> TextTable:
+    """Each line ends with where an opened model's value is from."""
+    header = [say("Quantity"), say("Formula"), say("With the numbers"), say("Value")]
+    if tree.replayed:
+        header.append(say("Value from"))
+    return TextTable(header, [line[: len(header)] for line in lines])
 
 
 def _to_similarity(growth: Growth, node: int, rows: Residuals) -> Iterator[Cells]:
@@ -136,21 +143,23 @@ def _to_similarity(growth: Growth, node: int, rows: Residuals) -> Iterator[Cells
     tree = growth.tree
     total, shrunk = exact(tree.nodes["residual_sum"][node]), exact(tree.shrunk_sum(node))
     summed = formula("Σr = Σ w·(y − p)" if growth.run.weighted else "Σr = Σ (y − p)")
-    yield [say("Sum of residuals"), summed, written_out(rows.residual), total]
+    yield [say("Sum of residuals"), summed, written_out(rows.residual), total, RECOMPUTED]
     yield [
         say("Cover"),
         cover_formula(growth.run),
         written_out(rows.cover),
         exact(tree.nodes["cover"][node]),
+        SAVED,
     ]
     if alpha := tree.params.reg_alpha:
         moved = say("{total} by {alpha:g}", total=total, alpha=alpha)
-        yield [say("Shrunk sum"), say("T = Σr moved α towards 0"), moved, shrunk]
+        yield [say("Shrunk sum"), say("T = Σr moved α towards 0"), moved, shrunk, RECOMPUTED]
     yield [
         say("Similarity"),
         similarity_formula(tree.params),
         _over_its_cover(formula("({total})²", total=shrunk), tree, node),
         exact(tree.similarity(node)),
+        RECOMPUTED,
     ]
 
 
@@ -163,7 +172,10 @@ def _gain(tree: GrownTree, node: int) -> Iterator[Cells]:
             say("yes + no − this similarity"),
             formula("{yes} + {no} − {own}", yes=yes, no=no, own=own),
             gain,
+            SAVED,
         ]
+        if tree.replayed:  # γ is not saved
+            return
         yield [
             say("Pruning test"),
             say("gain − γ"),
@@ -179,7 +191,7 @@ def _output(growth: Growth, node: int) -> Iterator[Cells]:
     if tree.lacks_cover(node):
         worked = say("0, as the cover is below the minimum")
     title = say("Output") if tree.is_leaf(node) else say("Output, were it a leaf")
-    yield [title, output_formula(tree.params), worked, output]
+    yield [title, output_formula(tree.params), worked, output, RECOMPUTED]
     if tree.is_leaf(node):
         several = growth.run.model.several_classes
         yield [
@@ -189,4 +201,5 @@ def _output(growth: Growth, node: int) -> Iterator[Cells]:
                 "{rate:g} × {output}", rate=tree.params.learning_rate, output=bracketed(output)
             ),
             exact(tree.added(node)),
+            SAVED,
         ]

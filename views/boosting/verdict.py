@@ -7,6 +7,7 @@ from analysis.boosting.splits import SplitReport, Tried
 from core.boosting.growing import MIN_GAIN
 from text import counts
 from text.message import Message, say, sentences
+from views.boosting.replay import replayed_reasons
 from views.boosting.rules import rounded_against, rule_words, split_words
 
 
@@ -16,6 +17,8 @@ def verdict(tree: GrownTree, node: int, report: SplitReport) -> Message:
 
 def reasons(tree: GrownTree, node: int, report: SplitReport) -> list[Message]:
     """The first can stand alone, as a headline."""
+    if tree.replayed:
+        return replayed_reasons(tree, node, report)
     gone = [] if tree.tree.survives(node) else [_why_gone(tree, node)]
     if node in tree.rules:
         won, *remarks = _why_it_won(tree, node, report)

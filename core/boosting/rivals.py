@@ -1,0 +1,168 @@
+"""The candidates that a node of an opened tree had, found again beside the split that it made."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, fields, replace
+
+import numpy as np
+
+from core.arrays import Bools, Floats, Floats32, Ints
+from core.boosting.explain import Candidates, divided, joined, scan
+from core.boosting.objective import output
+from core.boosting.params import BoostingParams
+from core.boosting.tree import Tree
+
+MOST_LEVELS_ON_A_SIDE = 63  # XGBoost's max_cat_threshold, less 1
+ROUNDING = 2e-6  # XGBoost compares similarities in float32
+
+
+@dataclass(frozen=True, kw_only=True)
+class Search:
+    """How the columns were searched, as far as the trees show."""
+
+    edges: Mapping[int, Floats32]  # of a number's bins; one without is cut between all its values
+    single_levels: frozenset[int]  # categories that are split one level from the rest
+    level_sets: frozenset[int]  # and those whose levels are put in order, and cut anywhere
+
+
+@dataclass(frozen=True, kw_only=True)
+class Rivals(Candidates):
+    """A set of levels has, in place of a threshold, its place in `sets`."""
+
+    sets: Mapping[int, list[Ints]]  # by column: the codes that go right
+    has_split: bool  # which then comes first
+
+    @property
+    def winner(self) -> int | None:
+        return 0 if self.has_split else None
+
+    def right_levels(self, index: int) -> tuple[int, ...]:
+        sets = self.sets.get(int(self.feature[index]))
+        return tuple(sorted(sets[int(self.threshold[index])].tolist())) if sets else ()
+
+    @property
+    def tie_band(self) -> float:
+        return float(ROUNDING * (self.left_similarity[0] + self.right_similarity[0]))
+
+
+@dataclass(frozen=True)
+class NodeRows:
+    X: Floats32
+    residual: Floats
+    cover: Floats
+
+
+def rivals_of(
+    tree: Tree, node: int, rows: NodeRows, search: Search, params: BoostingParams
+) -> Rivals:
+    """The minimum cover is not saved, so it rules out only those that would otherwise have won."""
+    scans, sets = [], {}
+    for column in range(rows.X.shape[1]):
+        if column in search.single_levels | search.level_sets:
+            sets[column] = list(_level_sets(column, rows, search, params))
+            scans.append(_by_levels(column, sets[column], rows, params))
+        else:
+            scans += _by_thresholds(column, search.edges.get(column), rows, params)
+    found, has_split = joined(scans), bool(tree.nodes["splits"][node])
+    if has_split:
+        own = _own_split(tree, node, rows, params)
+        others = _only(found, ~_divides_alike(found, own))
+        if (column := int(own.feature[0])) in sets:
+            own = replace(own, threshold=np.array([len(sets[column])], np.float32))
+            sets[column].append(tree.right_levels(node))
+        found = joined([own, others])
+    rivals = Rivals(**vars(found), sets=sets, has_split=has_split)
+    if not has_split:
+        return rivals
+    return replace(rivals, allowed=found.allowed | (found.gain <= found.gain[0] + rivals.tie_band))
+
+
+def _only(candidates: Candidates, kept: Bools) -> Candidates:
+    return Candidates(**{f.name: getattr(candidates, f.name)[kept] for f in fields(Candidates)})
+
+
+def _divides_alike(found: Candidates, own: Candidates) -> Bools:
+    """The same column and the same two groups of rows, whichever is on the left."""
+
+    def left_is(cover: Floats, similarity: Floats) -> Bools:
+        same_cover = np.isclose(found.left_cover, cover, rtol=1e-9, atol=1e-12)
+        return same_cover & np.isclose(found.left_similarity, similarity, rtol=1e-7, atol=1e-12)
+
+    as_it_is = left_is(own.left_cover, own.left_similarity)
+    mirrored = left_is(own.right_cover, own.right_similarity)
+    # Two thresholds can have mirrored sums by chance; sets and blanks can be mirrored in fact.
+    may_mirror = found.only_missing & own.only_missing | np.isnan(own.threshold)
+    return np.asarray((found.feature == own.feature) & (as_it_is | mirrored & may_mirror))
+
+
+def _own_split(tree: Tree, node: int, rows: NodeRows, params: BoostingParams) -> Candidates:
+    split, left = tree.nodes[node : node + 1], tree.goes_left(node, rows.X)
+    blank = np.isnan(rows.X[:, split["feature"][0]])
+    return Candidates(
+        feature=split["feature"].astype(np.intp),
+        threshold=split["threshold"],
+        missing_left=split["missing_left"],
+        only_missing=np.array([np.array_equal(blank, left == split["missing_left"])]),
+        **divided(
+            (rows.residual[left].sum(keepdims=True), rows.cover[left].sum(keepdims=True)),
+            (rows.residual[~left].sum(keepdims=True), rows.cover[~left].sum(keepdims=True)),
+            params,
+        ),
+    )
+
+
+def _by_thresholds(
+    column: int, edges: Floats32 | None, rows: NodeRows, params: BoostingParams
+) -> Iterator[Candidates]:
+    values = rows.X[:, column]
+    blank = np.isnan(values)
+    if edges is not None:
+        bins = np.searchsorted(edges[1:-1], values, side="right")
+        values = np.where(blank, np.nan, bins).astype(np.float32)
+    for descending in (False, True) if blank.any() else (False,):
+        yield scan(column, values, edges, descending, rows.residual, rows.cover, params)
+
+
+def _level_totals(column: int, rows: NodeRows) -> tuple[Ints, Floats, Floats]:
+    """The codes that the node has, with each one's Σr and cover."""
+    named = rows.X[:, column] >= 0
+    codes, group = np.unique(rows.X[named, column].astype(np.intp), return_inverse=True)
+    residual, cover = (np.bincount(group, each[named]) for each in (rows.residual, rows.cover))
+    return codes, residual.astype(float), cover.astype(float)
+
+
+def _level_sets(
+    column: int, rows: NodeRows, search: Search, params: BoostingParams
+) -> Iterator[Ints]:
+    """With the levels in the order of their outputs, the best set is a run from one end."""
+    codes, residual, cover = _level_totals(column, rows)
+    if column in search.single_levels:
+        yield from codes[:, None]
+        return
+    ordered = codes[np.argsort(output(residual, cover, params), kind="stable")]
+    for count in range(1, len(ordered) + 1):
+        if min(count, len(ordered) - count) <= MOST_LEVELS_ON_A_SIDE:
+            yield ordered[:count]
+
+
+def _by_levels(column: int, sets: list[Ints], rows: NodeRows, params: BoostingParams) -> Candidates:
+    """Each set goes right: with the blanks on the left, and then with any on the right."""
+    codes, residual, cover = _level_totals(column, rows)
+    blank = np.isnan(rows.X[:, column])
+    totals = np.array([residual, cover, np.ones(len(codes))]).T
+    right = np.array([totals[np.searchsorted(codes, each)].sum(axis=0) for each in sets])
+    right, places = right.reshape(-1, 3), np.arange(len(sets), dtype=np.float32)
+    if blank.any():
+        blanks = np.array([rows.residual[blank].sum(), rows.cover[blank].sum(), 1])
+        right, places = np.vstack([right, right + blanks]), np.tile(places, 2)
+    found = Candidates(
+        feature=np.full(len(right), column),
+        threshold=places,
+        missing_left=np.arange(len(right)) < len(sets),
+        only_missing=np.zeros(len(right), dtype=bool),
+        **divided(
+            (rows.residual.sum() - right[:, 0], rows.cover.sum() - right[:, 1]),
+            (right[:, 0], right[:, 1]),
+            params,
+        ),
+    )
+    return _only(found, right[:, 2] < len(codes) + blank.any())  # something must go left
