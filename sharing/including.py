@@ -6,12 +6,12 @@ from analysis.study import Study
 from data.errors import DataError
 from data.shaping import names_in, source_of
 from data.table import Table
-from sharing.links import DATA_PARAMETERS, LONGEST_QUERY, DataReference, query_of, write_link
+from sharing.links import LONGEST_QUERY, DataReference, query_of, write_link
 from sharing.packing import DamagedError, from_text, to_text
 from sharing.shared_table import LARGEST_INLINE, largest_stored, pack_table, unpack_table
 from sharing.store import Receipt, host_store
 from text.message import say
-from views.pages import PAGES
+from views.pages import page_of
 
 ROOM_FOR_SETTINGS = 600  # the other pages' links are longer or shorter by less than this
 
@@ -43,16 +43,22 @@ def _unshaped(table: Table, columns: frozenset[str]) -> tuple[Table, frozenset[s
     return source_of(table), in_file
 
 
-def include(study: Study, private: DataReference) -> tuple[Included, Receipt | None]:
+def has_room(study: Study, data: DataReference, model: DataReference | None) -> bool:
+    """Whether the study's link can carry all that these hold."""
+    link = write_link(page_of(study), study.settings, data, model)
+    carried = [each.inline for each in (data, model) if each and each.inline]
+    fits = len(query_of(link)) + ROOM_FOR_SETTINGS <= LONGEST_QUERY
+    return fits and all([text] in link.values() for text in carried)
+
+
+def include(
+    study: Study, private: DataReference, model: DataReference | None = None
+) -> tuple[Included, Receipt | None]:
     table, columns = _unshaped(study.table, study.columns_in_use)
     packed, size = pack_table(table, columns)
     if size <= LARGEST_INLINE and len(packed) < LONGEST_QUERY:
         reference = replace(private, inline=to_text(packed))
-        link = write_link(PAGES[study.page], study.settings, reference)
-        if (
-            DATA_PARAMETERS["inline"] in link
-            and len(query_of(link)) + ROOM_FOR_SETTINGS <= LONGEST_QUERY
-        ):
+        if has_room(study, reference, model):
             return Included(table.key, columns, reference), None
     store = host_store()
     if store is None:

@@ -13,15 +13,18 @@ from analysis.settings.kinds import Settings
 from data import limits
 from data.samples import SAMPLES
 from data.table import Table
+from data.trained.document import looks_like_model
 from text.message import Message, Phrase, say, sentences
 from ui.controls import draw_control, draw_controls, lazy_expander
 from ui.session import session
 from ui.text import caption, literal
+from views.boosting.page import BOOSTING
 from views.controls import Menu, Several, all_usual, bind, number_box, usual
 from views.dataset.reading import sheet_menu
 from views.dataset.shaping import shaping_fold, target_controls
 from views.declaring import nothing
 from views.offers.counting import counting_controls
+from views.opened.matching import matching_controls
 from visit.scene import SHARED_NAME, Scene
 from visit.visit import Visit
 
@@ -42,10 +45,12 @@ def uploader(label: Message) -> bool:
         if (upload := st.session_state[key]) is None:
             now.visit.remove_upload()
         elif not isinstance(upload, DeletedFile):
+            file = File(upload.name, upload.getvalue())
             with holding(now.held):  # what is read here, the page will want
-                now.visit.upload(File(upload.name, upload.getvalue()))
+                now.visit.upload(file)
             now.last_upload = upload.file_id
-            if now.visit.scoring_offer:  # it must not show a file that is not the data
+            # It must not show a file that is not the data.
+            if now.visit.scoring_offer or looks_like_model(file.content):
                 now.uploader_suffix += "-again"
 
     # Any ending is let in: the content says what a file is, and a refusal what to do about it.
@@ -62,8 +67,16 @@ def uploader(label: Message) -> bool:
     if upload and upload.file_id != now.last_upload:  # a session's first run gets no callbacks
         take()
         st.rerun()
+    _follow_model(now.visit)
     caption(PRIVACY)
     return upload is not None
+
+
+def _follow_model(visit: Visit) -> None:
+    """Wherever a model is dropped, it opens on the XGBoost page."""
+    leads, visit.opening.leads_to_page = visit.opening.leads_to_page, False
+    if leads and visit.page is not BOOSTING:
+        st.switch_page(BOOSTING.route)
 
 
 def data_panel(visit: Visit, scene: Scene) -> None:
@@ -71,6 +84,8 @@ def data_panel(visit: Visit, scene: Scene) -> None:
     label = say("Data: {name}", name=_names(visit)[visit.data])
     if visit.data not in visit.own:
         label = say("Data: {name}, or your own", name=_names(visit)[visit.data])
+    if _is_unused(visit, scene):
+        label = say("Data: none; add your rows")
     _fold(scene)
     with st.container(key="sheets"):
         draw_controls(sheet_menu(scene.table, scene.refusal))
@@ -81,13 +96,24 @@ def data_panel(visit: Visit, scene: Scene) -> None:
         st.container(key="data_panel"),
         st.expander(literal(label), expanded=now.panel_opens, key=f"data_fold{now.panel_folds}"),
     ):
-        _data_choice(visit)
-        _choices(visit, scene)
+        _data_choice(visit, scene)
+        if not scene.model:
+            _choices(visit, scene)
+        elif scene.study and scene.table and scene.table.columns:
+            draw_controls(matching_controls(scene.table, scene.settings, scene.study))
+
+
+def _is_unused(visit: Visit, scene: Scene) -> bool:
+    """As the page's sample is by an opened model, until it is chosen for that."""
+    is_sample = visit.data not in visit.own
+    return scene.model is not None and is_sample and not (scene.table and scene.table.columns)
 
 
 def _fold(scene: Scene) -> None:
     """It closes for a new page or upload, and opens when there is something to mend in it."""
     now, page, is_stuck = session(), scene.page, scene.study is None
+    if scene.model:  # an absent model is nothing to mend here
+        is_stuck = bool(scene.refusal or scene.caution)
     has_room = not page.model_settings and page.tabs[scene.settings[page.tab]].controls is nothing
     occasion = page.name, has_room, now.last_upload
     if now.panel_folded_for != occasion:
@@ -106,11 +132,17 @@ def _names(visit: Visit) -> dict[str, Phrase]:
     return names | {name: sample.title for name, sample in SAMPLES.items()}
 
 
-def _data_choice(visit: Visit) -> None:
+def _data_choice(visit: Visit, scene: Scene) -> None:
     shows_a_file, names = uploader(say("Your own data")), _names(visit)
     # Its value is an id, where the setting says only "file".
     bound = replace(bind(S.DATA, visit.data), setting=None)
-    draw_control(Menu(bound, list(names), names.__getitem__))
+    if scene.model:
+        bound = replace(
+            bound,
+            value=None if _is_unused(visit, scene) else visit.data,
+            changes=lambda data: {S.DATA: data, S.GIVEN: "target"},
+        )
+    draw_control(Menu(bound, list(names), names.__getitem__, placeholder=say("none")))
     with st.container():
         if visit.data in visit.held and not shows_a_file:
             help = say("Removes it from the server's memory.")

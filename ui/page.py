@@ -27,12 +27,12 @@ from visit.showing import subject_of
 
 def show_page(page: Page[Any]) -> None:
     with shell(page) as run:
-        scene, subject = run.scene, subject_of(run.scene)
+        scene, subject, page = run.scene, subject_of(run.scene), run.scene.page
         name = scene.settings[page.tab]
         with run.side:
             if scene.study:
                 _adjustments(adjustments(page, scene.study, name))
-            elif scene.table:
+            elif scene.table and not scene.model:
                 _adjustments(possible_obstacles(scene.settings))
         if subject is None:
             return
@@ -58,8 +58,9 @@ def show_page(page: Page[Any]) -> None:
                     draw_downloads(subject)
             with st.container(horizontal=True, vertical_alignment="bottom", key="actions"):
                 draw_controls(page.tabs[name].actions(subject))
-            if scene.study and page.model_settings:
-                _link_to_notes(run.heading, len(notes_of(scene.study)))
+            if scene.study and page.model_settings and not scene.is_without_rows:
+                # An opened model's notes are on its first tab.
+                _link_to_notes(run.heading, 0 if scene.model else len(notes_of(scene.study)))
         with run.side:
             draw_guide()
 

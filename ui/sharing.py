@@ -6,7 +6,15 @@ import streamlit as st
 
 from analysis.study import Study
 from sharing.including import Included, include
-from sharing.links import DATA_PARAMETERS, LONGEST_LINK, Parameters, query_of
+from sharing.links import (
+    DATA_PARAMETERS,
+    LONGEST_LINK,
+    MODEL_PARAMETERS,
+    DataReference,
+    Parameters,
+    query_of,
+)
+from sharing.shared_model import include_model
 from sharing.store import Store, date_of, host_store
 from text import counts
 from text.lists import listed, quoted
@@ -34,13 +42,22 @@ def share_button(scene: Scene) -> None:
         _address(f"{st.context.url or scene.page.name}?{query_of(link)}")
         with st.container(), explaining_refusals():
             has_data = DATA_PARAMETERS["inline"] in link or DATA_PARAMETERS["stored"] in link
-            if scene.study and own and own.included and has_data:
-                _included(own, own.included, scene.study)
-            elif scene.study and own:
-                _private(own, scene.study)
+            study = None if scene.is_without_rows else scene.study
+            if study and own and own.included and has_data:
+                _included(own, own.included, study)
+            elif study and own:
+                _private(own, study, scene.model_reference)
+        with st.container(), explaining_refusals():
+            _model(scene, link)
         if store:
             with explaining_refusals():
-                _deleting(store, link.get(DATA_PARAMETERS["stored"], []))
+                _deleting(
+                    store,
+                    [
+                        *link.get(DATA_PARAMETERS["stored"], []),
+                        *link.get(MODEL_PARAMETERS["stored"], []),
+                    ],
+                )
 
 
 def share_stop(link: Parameters) -> None:
@@ -70,7 +87,7 @@ def _markdown(message: Message) -> None:
     st.markdown(str(message))
 
 
-def _private(own: OwnData, study: Study) -> None:
+def _private(own: OwnData, study: Study, model: DataReference | None) -> None:
     reusable = own.included and own.included.reference_for(study.table, study.columns_in_use)
     if own.included and not reusable:
         _markdown(say("The columns in use have changed since the data was included."))
@@ -100,7 +117,7 @@ def _private(own: OwnData, study: Study) -> None:
         )
     if st.button(literal(say("Include the data")), type="primary"):
         if not reusable:
-            own.included, receipt = include(study, own.private)
+            own.included, receipt = include(study, own.private, model)
             if receipt:
                 session().copies.add(Copy(receipt, study.name, time.time()))
         own.withheld = False
@@ -108,20 +125,56 @@ def _private(own: OwnData, study: Study) -> None:
 
 
 def _included(own: OwnData, included: Included, study: Study) -> None:
-    if not included.reference.stored:
-        where = say("It travels in the link itself, and nothing is stored.")
-    elif included.expires:
-        where = say("It is stored by this host until {date}.", date=date_of(included.expires))
-    else:
-        where = say("It is stored by this host until it is deleted.")
     who = say("**Anyone with this link can read** {columns}.", columns=_columns(study))
-    _markdown(sentences(who, where))
+    _markdown(sentences(who, _where(included.reference, included.expires)))
     st.button(
         literal(say("Leave the data out")),
         on_click=setattr,
         args=(own, "withheld", True),
         help=literal(say("Links that you have already sent keep it.")),
     )
+
+
+def _where(reference: DataReference, expires: float | None) -> Message:
+    if not reference.stored:
+        return say("It travels in the link itself, and nothing is stored.")
+    if expires:
+        return say("It is stored by this host until {date}.", date=date_of(expires))
+    return say("It is stored by this host until it is deleted.")
+
+
+def _model(scene: Scene, link: Parameters) -> None:
+    """An opened model is included, or left out, apart from the data."""
+    now, model = session(), scene.model
+    if not (model and model.file and scene.study):
+        return
+    if MODEL_PARAMETERS["inline"] in link or MODEL_PARAMETERS["stored"] in link:
+        who = say("**Anyone with this link can read** the model.")
+        _markdown(sentences(who, _where(model.reference, model.expires)))
+        st.button(
+            literal(say("Leave the model out")),
+            on_click=setattr,
+            args=(model, "withheld", True),
+            help=literal(say("Links that you have already sent keep it.")),
+        )
+        return
+    _markdown(
+        say(
+            "**Your model is not in this link**, so whoever opens it is asked for the model's"
+            " file. If you include it, **anyone with the link can read** all of that file: its"
+            " trees, and the names of its columns and levels. A small model travels in the link"
+            " itself; a larger one is stored by this host."
+        )
+    )
+    if st.button(literal(say("Include the model")), type="primary"):
+        if not (model.included and model.included.stored):
+            data = now.visit.data_reference(scene)
+            model.included, receipt = include_model(model.file, scene.study, data, model.private)
+            model.expires = receipt.expires if receipt else None
+            if receipt:
+                now.copies.add(Copy(receipt, model.name, time.time()))
+        model.withheld = False
+        st.rerun()
 
 
 def _deleting(store: Store, in_link: list[str]) -> None:
@@ -140,9 +193,10 @@ def _deleting(store: Store, in_link: list[str]) -> None:
 
     copies = dict(now.copies.live)
     for entry in copies.keys() & in_link:
-        offer(
-            copies.pop(entry), say("This code deletes this link's data. This browser keeps it too.")
-        )
+        text = say("This code deletes this link's data. This browser keeps it too.")
+        if (model := now.visit.opening.shown) and model.reference.stored == entry:
+            text = say("This code deletes this link's model. This browser keeps it too.")
+        offer(copies.pop(entry), text)
     label = say("Delete data with its code")
     if copies:
         label = say_count(

@@ -23,6 +23,7 @@ from ui.data_panel import data_panel
 from ui.exporting import export_button
 from ui.frame import frame
 from ui.live import offer_frames
+from ui.model_panel import model_notices, model_panel
 from ui.offers import draw_offers
 from ui.progress import showing_progress
 from ui.scoring import draw_scoring_offer
@@ -85,8 +86,10 @@ def _lay_out(visit: Visit, scene: Scene) -> tuple[Run, DeltaGenerator]:
     with side:
         draw_offers(visit.offers(scene))
         data_panel(visit, scene)
+        model_panel(visit, scene)
     with (notices := stage.container(key="notices")):
         draw_scoring_offer(visit)
+        model_notices(visit, scene)
         _explain_stop(visit, scene)
     return Run(scene=scene, heading=heading, strip=strip, side=side, stage=stage), notices
 
@@ -105,19 +108,20 @@ def _explain_stop(visit: Visit, scene: Scene) -> None:
             overridden = any(each is not S.SHEET for each in scene.settings.overridden(S.READING))
             with st.expander(literal(say("Say how the file is written")), expanded=overridden):
                 draw_row(reading_controls(scene.settings, ()))
-    elif scene.table is None:
+    elif (own := visit.own.get(visit.data)) and not own.is_here:
         request = say(
             "Upload the file under “Data”, and this view's settings will be applied to it."
         )
-        needed = sorted(needed_columns(scene.settings))
+        needed = sorted(needed_columns(scene.waiting or scene.settings))
         columns = say("It needs {columns}.", columns=listed(needed, 10)) if needed else NOTHING
-        warn(sentences(visit.own[visit.data].why_absent, request, columns))
+        warn(sentences(own.why_absent, request, columns))
 
 
 def _heading(place: DeltaGenerator, visit: Visit, scene: Scene) -> None:
     summary = study_summary(scene.study) if scene.study else NOTHING
     chosen = visit.chosen[visit.data].values.get(S.TARGET.key)
-    if scene.study and visit.data in visit.own and chosen != scene.settings[S.TARGET]:
+    has_target = scene.study and scene.study.data.has_target
+    if has_target and visit.data in visit.own and chosen != scene.settings[S.TARGET]:
         summary = sentences(summary, say("The target is a guess; change it under “Data”."))
     title, line = escape(str(scene.page.title)), escape(str(summary))
     place.html(f'<div class="lab-heading"><h1>{title}</h1><span>{line}</span></div>')

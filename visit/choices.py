@@ -31,7 +31,7 @@ class Chosen:
 
     def note(self, scene: Scene) -> None:
         """A link spells out the target and the features, also where nobody chose them."""
-        if scene.table is None:
+        if scene.table is None or scene.is_without_rows:
             return
         self.shown = {each.key: scene.settings[each] for each in SPELT_OUT}
         if self.values.get(S.FEATURES.key) == usual_features(scene.table, scene.settings):
@@ -50,7 +50,8 @@ class Chosen:
             self._switch(S.TARGET, target, changes[S.TARGET], _keys(TIED_TO_TARGET))
         for setting in changes:
             self.forget(OUTDATES.get(setting, ()))
-        if changes.get(S.FEATURES) and table and target:
+        # To an opened model their order matters, so they are never merely the usual ones.
+        if changes.get(S.FEATURES) and table and target and not scene.model:
             features = self._features(changes[S.FEATURES], table, scene.settings.changed(changes))
             changes = {**changes, S.FEATURES: features}
         self.values |= {setting.key: value for setting, value in changes.items()}

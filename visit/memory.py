@@ -10,6 +10,7 @@ from sharing.links import DataReference
 from views.pages import PAGES, SETTINGS
 from visit.choices import Chosen
 from visit.own_data import Absence, OwnData, id_of
+from visit.own_model import OwnModel
 from visit.visit import Visit
 
 MOST_DATA_SETS = 20
@@ -28,9 +29,16 @@ def memory_of(visit: Visit) -> str:
                 for data, own in visit.own.items()
                 if data in in_use
             ],
+            "model": _model_record(visit.opening.shown),
             "chosen": {data: _record_of(visit.chosen[data]) for data in recent},
         }
     )
+
+
+def _model_record(model: OwnModel | None) -> dict[str, Any] | None:
+    if model is None:
+        return None
+    return {"name": model.name, "was_here": model.file is not None, "linked": asdict(model.linked)}
 
 
 def _record_of(chosen: Chosen) -> dict[str, Any]:
@@ -57,6 +65,8 @@ def recall(visit: Visit, memory: str, cause: Absence) -> None:
         kept = json.loads(memory)
         for record in kept["own"]:
             _recall_own(visit, record, cause)
+        if record := kept.get("model"):
+            _recall_model(visit, record, cause)
         known = {*SAMPLES, *visit.own}
         for data in known & kept["chosen"].keys():
             _recall_choices(visit, data, kept["chosen"][data])
@@ -74,6 +84,17 @@ def _recall_own(visit: Visit, record: dict[str, Any], cause: Absence) -> None:
         own.absence = cause if record["was_here"] else Absence.REMOVED
 
 
+def _recall_model(visit: Visit, record: dict[str, Any], cause: Absence) -> None:
+    """On the page that shows models, the address has said whether one is open."""
+    linked = DataReference(**{part: str(text) for part, text in record["linked"].items()})
+    if not (visit.page and visit.page.when_opened):
+        visit.opening.follow(linked)
+    model = visit.opening.known_as(linked)
+    model.name = str(record["name"]) or model.name
+    if model.name:
+        model.absence = cause if record["was_here"] else Absence.REMOVED
+
+
 def _recall_choices(visit: Visit, data: str, record: dict[str, Any]) -> None:
     chosen = Chosen(
         values=_read(record["values"]),
@@ -83,7 +104,7 @@ def _recall_choices(visit: Visit, data: str, record: dict[str, Any]) -> None:
     )
     newer = visit.chosen[data]
     if visit.page and data == visit.data:
-        chosen.follow_link(visit.page.settings, newer.shown | newer.values)
+        chosen.follow_link(visit.as_shown(visit.page).settings, newer.shown | newer.values)
     else:
         chosen.values |= newer.values
     visit.chosen[data] = chosen

@@ -25,6 +25,19 @@ class Absence(Enum):
     REMOVED = auto()
 
 
+def why_gone(absence: Absence, file: Message) -> Message:
+    """Of a file that was here."""
+    return {
+        Absence.RELOADED: say("Reloading the page made the app forget {file}.", file=file),
+        Absence.DISCONNECTED: say(
+            "The connection was lost for so long that the server forgot {file}.", file=file
+        ),
+        Absence.REMOVED: say(
+            "This view was made from {file}, which you have since removed or replaced.", file=file
+        ),
+    }[absence]
+
+
 def fingerprint_of(file: File) -> str:
     return file.key[:FINGERPRINT_LENGTH]
 
@@ -54,25 +67,12 @@ class OwnData:
 
     @property
     def why_absent(self) -> Message:
-        file = quoted(self.name)
-        reasons = {
-            Absence.LEFT_OUT: say(
+        if self.absence is Absence.LEFT_OUT:
+            return self.failure or say(
                 "The file behind this view is not here: to keep it private, an address goes"
                 " without its data."
-            ),
-            Absence.RELOADED: say(
-                "Reloading the page made the app forget {file}.",
-                file=file,
-            ),
-            Absence.DISCONNECTED: say(
-                "The connection was lost for so long that the server forgot {file}.", file=file
-            ),
-            Absence.REMOVED: say(
-                "This view was made from {file}, which you have since removed or replaced.",
-                file=file,
-            ),
-        }
-        return self.failure or reasons[self.absence]
+            )
+        return self.failure or why_gone(self.absence, quoted(self.name))
 
     @property
     def private(self) -> DataReference:

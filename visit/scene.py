@@ -11,8 +11,11 @@ from analysis.study import Study, choices_of, fitted_to
 from data.errors import DataError
 from data.shaping import new_names
 from data.table import Table
+from sharing.links import DataReference
+from text.message import NOTHING, Message
 from views.declaring import Page
 from visit.own_data import OwnData
+from visit.own_model import OwnModel
 
 SHARED_NAME = "shared.csv"
 
@@ -25,6 +28,18 @@ class Scene:
     study: Study | None = None
     refusal: DataError | None = None  # why there is no table, or no study
     misfits: list[Misfit] = field(default_factory=list)
+    model: OwnModel | None = None  # that was opened, in place of the page's own
+    caution: Message = NOTHING  # why that model is not given all of the data
+    waiting: Settings | None = None  # as they were asked for, until it and its data are both here
+
+    @property
+    def model_reference(self) -> DataReference | None:
+        return self.model.reference if self.model else None
+
+    @property
+    def is_without_rows(self) -> bool:
+        """Whether it has an opened model alone, or only awaits one."""
+        return self.waiting is not None or bool(self.study and not self.study.data.has_rows)
 
 
 def named_columns(settings: Settings) -> frozenset[str]:
@@ -44,14 +59,17 @@ def needed_columns(settings: Settings) -> frozenset[str]:
     return frozenset(in_file(settings, name) for name in named_columns(settings))
 
 
+def named_table(settings: Settings, own: OwnData | None) -> tuple[str, Table | None]:
+    if own is None:
+        file = sample_file(settings)
+        return file.name, table_of(file, settings)
+    return own.name or SHARED_NAME, own.table(settings)
+
+
 def scene_of(page: Page[Any], settings: Settings, own: OwnData | None) -> Scene:
     scene = Scene(page, settings)
     try:
-        if own is None:
-            file = sample_file(settings)
-            name, scene.table = file.name, table_of(file, settings)
-        else:
-            name, scene.table = own.name or SHARED_NAME, own.table(settings)
+        name, scene.table = named_table(settings, own)
         if scene.table is not None:
             scene.settings, scene.misfits = fitted_to(scene.table, settings)
             scene.table = shaped(scene.table, scene.settings)

@@ -12,13 +12,16 @@ from analysis.settings.kinds import Changes, Settings
 from analysis.study import Study
 from data.errors import DataError
 from data.samples import SAMPLES
+from data.trained.document import looks_like_model
 from sharing.links import DataReference, Link, Parameters, query_of, read_link, write_link
 from text.lists import quoted
 from text.message import Message, say
+from views.boosting.page import BOOSTING
 from views.dataset.page import DATASET
 from views.declaring import Page
 from views.offers.gathering import offers_for
 from views.offers.offer import Offer
+from views.opened.matching import order_offers
 from visit.choices import Chosen
 from visit.misfits import (
     lacking_columns,
@@ -27,12 +30,15 @@ from visit.misfits import (
     unused_values,
     wrong_file_sentence,
 )
+from visit.opened_scene import opened_scene
 from visit.own_data import OwnData, id_of
+from visit.own_model import Opening
 from visit.relations import DESCRIBING_DATA
 from visit.scene import Scene, named_columns, needed_columns, scene_of
 from visit.scoring import Scoring, ScoringOffer, Work
 
 MANY_FEATURES = 6  # from here on, a slice through two of them says little
+ANOTHER_MODEL = say("This is not the model that the view was made from, so it opens afresh.")
 
 
 @dataclass
@@ -51,6 +57,10 @@ class Visit:
     scene: Scene | None = None  # as it was last drawn
     addresses: set[int] = field(default_factory=set)  # hashes of this page's addresses
     scoring: Scoring = field(default_factory=Scoring)
+    opening: Opening = field(default_factory=Opening)
+
+    def as_shown(self, page: Page[Any]) -> Page[Any]:
+        return page.when_opened if page.when_opened and self.opening.shown else page
 
     def data_on(self, page: Page[Any]) -> str:
         if page.name in self.pinned:
@@ -68,7 +78,11 @@ class Visit:
             values = chosen.shown | values
         if page.name in self.tabs:
             values[page.tab.key] = self.tabs[page.name]
-        scene = scene_of(page, page.effective(values), self.own.get(data))
+        settings, own = page.effective(values), self.own.get(data)
+        if page.when_opened and (model := self.opening.shown):
+            scene = opened_scene(settings, own, model)
+        else:
+            scene = scene_of(page, settings, own)
         if scene.study and (new := self.scoring.new_file_for(data)):
             scene.study = replace(scene.study, new_file=new)
         return scene
@@ -88,7 +102,7 @@ class Visit:
             raise DataError(say("The page has changed."))
         chosen = deepcopy(self.chosen[self.data])
         chosen.change(changes, scene)
-        return self.scene_on(scene.page, self.data, chosen)
+        return self.scene_on(self.page or scene.page, self.data, chosen)
 
     def _suits(self, page: Page[Any]) -> bool:
         if self.followed in self.own or page.fewest_classes == 2:
@@ -125,8 +139,10 @@ class Visit:
 
     def _follow(self, page: Page[Any], link: Link) -> None:
         self.notices = list(link.problems)
-        if not link.chosen:
+        if not (link.chosen or link.model):
             return
+        if page.when_opened:
+            self.opening.follow(link.model)
         values = dict(link.chosen)
         data = values.pop(S.DATA.key, page.sample)
         if data == S.FILE:
@@ -137,7 +153,7 @@ class Visit:
         elif data != self.data_on(page):
             self._show(data)
         self.tabs[page.name] = values.pop(page.tab.key, page.tab.default)
-        self.chosen[data].follow_link(page.settings, values)
+        self.chosen[data].follow_link(self.as_shown(page).settings, values)
         self.chosen[data].unchecked = values
 
     def _fetch(self, link: Link) -> str:
@@ -187,7 +203,10 @@ class Visit:
         if scene.table is None:
             return []
         dismissed = self.chosen[self.data].dismissed
-        found = offers_for(scene.table, scene.settings)
+        if scene.model:  # the others are about what to learn from
+            found = order_offers(scene.study) if scene.study else []
+        else:
+            found = offers_for(scene.table, scene.settings)
         return [offer for offer in found if offer.key not in dismissed]
 
     def dismiss(self, offer: Offer) -> None:
@@ -206,15 +225,25 @@ class Visit:
     def upload(self, file: File) -> None:
         """One that seems meant for scoring replaces nothing until the visitor says so."""
         work = self.scoring.just_removed or self._work()
+        if looks_like_model(file.content):
+            if work and work.own:
+                self._take_back(work)
+            self.open_model(file)
+            return
+        if self.opening.shown and work and not work.own:  # a sample is not what it is meant for
+            work = None
         is_other = work and work.data != id_of(OwnData.uploaded(file).linked)
         if not (work and is_other and seems_for_scoring(work.study, file)):
             self.use_as_data(file)
             return
+        self._take_back(work)
+        self.notices, self.scoring.offer = [], ScoringOffer.of(work, file)
+
+    def _take_back(self, work: Work) -> None:
         if work.own:
             self.own[work.data] = work.own
         self._show(work.data)
         self._let_go()
-        self.notices, self.scoring.offer = [], ScoringOffer.of(work, file)
 
     def _work(self) -> Work | None:
         data = self.data if self.data in self.held else next(iter(self.held), self.data)
@@ -279,6 +308,35 @@ class Visit:
     def _let_go(self) -> None:
         self.scoring.let_go([data for data, own in self.own.items() if not own.is_here])
 
+    # An opened model
+
+    def open_model(self, file: File) -> None:
+        """The model that a view awaits gets that view's choices, and any other starts afresh."""
+        opening, earlier = self.opening, self.opening.shown
+        was_awaited = earlier is not None and earlier.file is None
+        opening.offered += 1
+        try:
+            opening.take(file)
+        except DataError as error:
+            self.notices, opening.leads_to_page = [error.message], self.page is None
+            return
+        self.notices, opening.leads_to_page = [], True
+        if opening.shown is not earlier:
+            self._forget_choices_for_model()
+            self.tabs[BOOSTING.name] = BOOSTING.tab.default
+            if was_awaited:
+                self.notices = [ANOTHER_MODEL]
+
+    def close_model(self) -> None:
+        self.opening.close()
+        self._forget_choices_for_model()
+        self.notices = []
+
+    def _forget_choices_for_model(self) -> None:
+        for chosen in self.chosen.values():
+            chosen.forget(S.OF_ONE_MODEL)
+            chosen.unchecked = {}
+
     # Scoring
 
     @property
@@ -312,7 +370,7 @@ class Visit:
 
     def check_link(self, scene: Scene, drawn: Changes) -> None:
         """Names a link's values that could not be used, such as round 40 of 30 trees."""
-        if scene.table is None:
+        if scene.table is None or scene.waiting:
             return
         chosen = self.chosen[self.data]
         if misfits := unused_values(chosen.unchecked, scene.misfits, drawn):
@@ -321,14 +379,23 @@ class Visit:
 
     def link(self, scene: Scene, drawn: Changes) -> Parameters:
         """`drawn` holds what the controls show, which may be more definite than the settings."""
-        own = self.own.get(self.data)
-        reference = (
-            own.reference(scene.table, named_columns(scene.settings)) if own else DataReference()
-        )
-        settings = scene.study.link_settings if scene.study else scene.settings
-        address = write_link(scene.page, settings.changed(drawn), reference)
+        page = scene.page
+        settings = (scene.study.link_settings if scene.study else scene.settings).changed(drawn)
+        if scene.waiting and self.page:
+            page, settings = self.as_shown(self.page), scene.waiting
+        elif scene.is_without_rows:  # it says nothing of data that it does not show
+            unsaid: Changes = {each: each.default for each in S.READING}
+            settings = settings.changed({**unsaid, S.DATA: page.sample})
+        address = write_link(page, settings, self.data_reference(scene), scene.model_reference)
         self.addresses.add(_identity(address))
         return address
+
+    def data_reference(self, scene: Scene) -> DataReference:
+        if (own := self.own.get(self.data)) is None:
+            return DataReference()
+        if scene.model and scene.study and not scene.is_without_rows:
+            return own.reference(scene.table, scene.study.columns_in_use)
+        return own.reference(scene.table, named_columns(scene.settings))
 
 
 def _opening_tab(page: Page[Any], study: Study) -> str:

@@ -1,5 +1,7 @@
 """Settings of a model that was trained elsewhere. Its file is no setting, any more than data is."""
 
+from analysis.settings.boosting import NODE, ROUND, SPLIT_FEATURE, STAGE
+from analysis.settings.common import TYPED
 from analysis.settings.counting import COUNT, TRIALS
 from analysis.settings.data import BLANKS, CUT, FEATURES, SHAPING, TARGET, TOGETHER, X, Y
 from analysis.settings.kinds import Choice, Flag, Names
@@ -31,5 +33,6 @@ ALL_ROUNDS = Flag(
     default=False,
     help=say("Goes on past an opened model's best round, as Booster.predict does."),
 )
+OF_ONE_MODEL = (GIVEN, CLASS_ORDER, ALL_ROUNDS, ROUND, NODE, SPLIT_FEATURE, STAGE, TYPED)
 NEEDING_A_TARGET = (TARGET, CLASS_ORDER, TOGETHER, CUT, COUNT, TRIALS, BLANKS)
 MATCHING = (*SHAPING, GIVEN, FEATURES, *NEEDING_A_TARGET, X, Y)  # in place of PREPARING

@@ -54,6 +54,14 @@ class Tab:
         self.visit.upload(File(name, content))
         return self._run()
 
+    def open_model(self, file):
+        self.visit.open_model(file)
+        return self._run()
+
+    def close_model(self):
+        self.visit.close_model()
+        return self._run()
+
     def forget(self):
         self.visit.remove_upload()
         return self._run()

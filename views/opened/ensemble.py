@@ -13,11 +13,12 @@ from analysis.study import Study
 from figures.boosting.rounds import gains_figure, rounds_figure
 from figures.theme import ACCENT, class_colour
 from text import counts
-from text.message import NOTHING, Message, say, sentences
+from text.message import NOTHING, Message, say, say_count, sentences
 from views.blocks import Block, Charts, Click, Folded, Words
 from views.boosting.playing import played_rounds
 from views.common.controls import axes
 from views.common.evaluation import accuracy_sentence, score_sentence
+from views.common.notes import notes_for
 from views.common.rows import explain_row
 from views.common.surface import caption_of, model_surface
 from views.controls import Control, usual
@@ -46,8 +47,19 @@ def _model(study: Study) -> list[Block]:
         *(_judged(study, surface) if data.has_target else _unjudged(study, surface)),
         *notes,
         Words(caption_of(study.plane, opened.model), "small"),
+        *_on_the_data(study),
         Folded(IN_THE_FILE, [facts_table(opened)]),
     ]
+
+
+def _on_the_data(study: Study) -> Iterator[Block]:
+    if notes := notes_for(study, [opened_of(study).model.schema]):
+        title = say_count(
+            "{count:,} note on matching the data",
+            "{count:,} notes on matching the data",
+            len(notes),
+        )
+        yield Folded(title, [Words(note, "item") for note in notes])
 
 
 def _judged(study: Study, surface: go.Figure) -> list[Block]:
