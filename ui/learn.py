@@ -22,9 +22,11 @@ from ui.session import session
 from ui.sharing import share_stop
 from ui.text import caption, literal, warn
 from ui.warming import warm_up_once
+from views.exercises import sheet
 from views.lessons.course import COURSE, LEARN, LEARN_ROUTE
 from views.lessons.stop import Lesson
 from visit.learning import Place, link_to
+from visit.working import EXERCISE
 
 STYLES = f"<style>{Path(__file__).with_suffix('.css').read_text(encoding='utf-8')}</style>"
 
@@ -58,12 +60,23 @@ def _link(label: Phrase, link: Parameters, route: str = LEARN_ROUTE, *, on: bool
 
 def _front() -> None:
     warn(sentences(*session().learning.problems))
+    *_, last = COURSE.values()
     for column, lesson in zip(st.columns(len(COURSE), gap="large"), COURSE.values(), strict=True):
         with column:
             st.subheader(literal(lesson.title), anchor=False)
             caption(lesson.summary)
             with st.container(key=f"stops-{lesson.name}", gap=None):
                 _outline(lesson)
+            if lesson is last:
+                _exercises()
+
+
+def _exercises() -> None:
+    st.subheader(literal(sheet.TITLE), anchor=False)
+    caption(say("Six exercises with numbers of your own, marked at once, or printed for a class."))
+    with st.container(horizontal=True, gap="xsmall", key="onward"):
+        for name, exercise in sheet.EXERCISES.items():
+            _link(exercise.title, {EXERCISE: [name]}, sheet.EXERCISES_ROUTE)
 
 
 def _outline(lesson: Lesson, current: int = 0) -> None:
@@ -92,6 +105,8 @@ def _stop(place: Place) -> Parameters:
         with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="onward"):
             lab = place.link_to_lab(scene, now.drawn)
             _link(say("Open in the lab"), lab, stop.page.route)
+            if stop.exercise:
+                _link(sheet.TITLE, {EXERCISE: [stop.exercise]}, sheet.EXERCISES_ROUTE)
             _link(say("Start over"), link_to(place.lesson, place.number))
     _heading(heading, place)
     place.visit.check_link(scene, now.drawn)

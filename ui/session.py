@@ -16,6 +16,7 @@ from visit.copies import StoredCopies
 from visit.learning import Learning
 from visit.screens import Screens
 from visit.visit import Visit
+from visit.working import Working
 
 
 @dataclass(kw_only=True)
@@ -23,6 +24,7 @@ class Session:
     token: str = field(default_factory=lambda: secrets.token_hex(16))
     lab: Visit = field(default_factory=Visit)
     learning: Learning = field(default_factory=Learning)
+    working: Working = field(default_factory=Working)
     copies: StoredCopies = field(default_factory=StoredCopies)
     language: str = SOURCE_LANGUAGE  # of the screen
     asked_language: str = ""  # by the address or the switch, and not merely by the browser

@@ -6,7 +6,7 @@ from views.exercises import linear
 from views.exercises.boosting import boosting_round
 from views.exercises.exercise import Exercise
 
-TITLE = say("Work it out")
+TITLE, EXERCISES_ROUTE = say("Work it out"), "pages/exercises.py"
 EXERCISES = {
     "sigmoid": Exercise(say("The sigmoid"), linear.sigmoid),
     "odds": Exercise(say("An odds change"), linear.odds_change),

@@ -1,0 +1,146 @@
+"""The page of the exercises. Answers stay on the server until the solution is asked for."""
+
+from collections.abc import Sequence
+from functools import partial
+from html import escape
+from pathlib import Path
+
+import streamlit as st
+
+from analysis.exercises.dice import LONGEST_SEED
+from analysis.exercises.marking import LONGEST_ANSWER, mark
+from sharing.worksheet import seeds_in, worksheet
+from text.message import say, sentences
+from ui import browser
+from ui.burst import in_one_burst
+from ui.controls import folded
+from ui.exporting import download_button
+from ui.frame import frame
+from ui.refusals import explaining_refusals
+from ui.session import session
+from ui.sharing import share_stop
+from ui.text import caption, literal, warn
+from views.blocks import Block
+from views.exercises.exercise import Problem
+from views.exercises.sheet import EXERCISES, MARKS, PRECISION, TITLE
+from views.fitted import Download
+from views.markup import html_of
+from visit.working import EXERCISE, Attempt, Working
+
+STYLES = f"<style>{Path(__file__).with_suffix('.css').read_text(encoding='utf-8')}</style>"
+SEED_BOX = "exercise_seed"
+
+# st.html would strip the MathML.
+_blocks = st.components.v2.component(
+    "logitlab_blocks",
+    html="<div></div>",
+    js="export default (it) => { it.parentElement.querySelector('div').innerHTML = it.data.html; }",
+    isolate_styles=False,
+)
+
+
+def show_exercises() -> None:
+    now = session()
+    with in_one_burst():
+        bar = frame(TITLE)
+        st.html(STYLES)
+        now.lab.arrive(None, {})
+        now.controls, working = {}, now.working
+        working.arrive(browser.address())
+        with st.container(key="working"):
+            _heading(working)
+            warn(sentences(*working.problems))
+            _exercise(working)
+        with bar:
+            share_stop({EXERCISE: [working.exercise]})  # each student has a seed of their own
+            _printing(working.seed)
+        browser.keep(None, working.link(), name="exercises")
+
+
+def _heading(working: Working) -> None:
+    if st.session_state.get(SEED_BOX) != working.seed:
+        st.session_state[SEED_BOX] = working.seed
+    with st.container(horizontal=True, vertical_alignment="bottom", key="seeding"):
+        line = say("The same seed always gives the same numbers. Nothing is stored.")
+        title, words = escape(str(TITLE)), escape(str(line))
+        st.html(f'<div class="lab-heading"><h1>{title}</h1><span>{words}</span></div>')
+        st.text_input(
+            literal(say("Seed: your student number, or any text")),
+            key=SEED_BOX,
+            max_chars=LONGEST_SEED,
+            autocomplete="off",
+            width=300,
+            on_change=lambda: working.reseed(st.session_state.get(SEED_BOX, working.seed)),
+        )
+    with st.container(horizontal=True, gap="xsmall", key="exercises"):
+        for name, exercise in EXERCISES.items():
+            st.button(
+                literal(exercise.title),
+                key=f"exercise-{name}",
+                type="primary" if name == working.exercise else "secondary",
+                on_click=working.open,
+                args=(name,),
+            )
+
+
+def _draw(blocks: Sequence[Block], key: str) -> None:
+    _blocks(key=key, data={"html": html_of(blocks)})
+
+
+def _exercise(working: Working) -> None:
+    problem = EXERCISES[working.exercise].problem(working.seed)
+    attempt = working.attempts[working.exercise]
+    _draw(problem.task, "problem")
+    _answer_boxes(problem, attempt, f"{working.exercise}-{working.seed.encode().hex()}")
+    if attempt.shows_solution:
+        _draw(problem.solution, "solution")
+
+
+def _answer_boxes(problem: Problem, attempt: Attempt, name: str) -> None:
+    keys = [f"answer-{place}-{name}" for place in range(len(problem.questions))]
+
+    def check(shows_solution: bool) -> None:
+        attempt.answers = [st.session_state.get(key, "") for key in keys]
+        attempt.shows_solution = shows_solution
+
+    with st.form(f"answers-{name}", border=False):
+        with st.container(key="boxes"):
+            for place, (key, question) in enumerate(zip(keys, problem.questions, strict=True)):
+                typed = attempt.answers[place] if attempt.answers else ""
+                found = mark(typed, question.result, question.unit)
+                words = escape(str(MARKS[found])) if attempt.answers else ""
+                with st.container(gap=None):
+                    label = literal(question.label)
+                    st.text_input(label, typed, LONGEST_ANSWER, key, autocomplete="off")
+                    st.html(f'<p class="lab-mark {found}" role="status">{words}</p>')
+        with st.container(horizontal=True, vertical_alignment="center", key="checking"):
+            shown = attempt.shows_solution
+            st.form_submit_button(
+                literal(say("Check")), key="check", type="primary", on_click=check, args=(shown,)
+            )
+            if attempt.answers:
+                toggle = say("Hide the solution") if shown else say("Show the solution")
+                st.form_submit_button(
+                    literal(toggle), key="solve", on_click=check, args=(not shown,)
+                )
+            caption(PRECISION)
+
+
+def _printing(seed: str) -> None:
+    if not (panel := folded(say("Print"), "printing")):
+        return
+    with panel, st.container(width=440, gap="xsmall"), explaining_refusals():
+        caption(say("Each file has all six exercises. Open it, and print it from the browser."))
+        label = literal(say("For a whole class: their seeds, one on each line"))
+        lines = st.text_area(label, key="class_seeds", max_chars=20_000, persist_state="session")
+        seeds = seeds_in(lines) or [seed]
+        files = {
+            "sheet": say("Sheets ({count})", count=len(seeds)),
+            "key": say("Keys, with worked solutions ({count})", count=len(seeds)),
+        }
+        for name, title in files.items():
+            build = partial(worksheet, seeds, is_key=name == "key")
+            file = Download(
+                label=title, help=title, file_name=f"exercises-{name}.html", build=build
+            )
+            download_button(file, width="stretch")
