@@ -1,13 +1,13 @@
 """A view ↔ query parameters. Every released parameter keeps its name and meaning."""
 
 import zlib
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 from urllib.parse import parse_qs, urlencode
 
 from analysis import settings as S
-from analysis.settings.kinds import Settings, UnreadableError
+from analysis.settings.kinds import Setting, Settings, UnreadableError
 from sharing.packing import DamagedError, from_text, inflate, to_text
 from text.lists import listed, quoted
 from text.message import Message, say
@@ -86,7 +86,25 @@ def read_link(page: Page[Any], parameters: Mapping[str, Sequence[str]]) -> Link:
         page, model = page.when_opened, named
     chosen: dict[str, Any] = {} if data == DataReference() else {S.DATA.key: S.FILE}
     has_units = any(text for each in (S.PER, S.UNITS) for text in given.get(each.key, ()))
-    for setting in page.settings:
+    values, unread = _values(page.settings, given)
+    chosen |= values
+    if chosen and S.PER in page.settings and not has_units:
+        chosen[S.PER.key] = UNSTATED_PER
+    return Link(chosen, data, problems + unread, model)
+
+
+def read_settings(settings: Iterable[Setting[Any]], parameters: Parameters) -> Link:
+    """As `read_link`, for an address that holds just these settings."""
+    given, problems = _unpacked(parameters)
+    chosen, unread = _values(settings, given)
+    return Link(chosen, problems=problems + unread)
+
+
+def _values(
+    settings: Iterable[Setting[Any]], given: dict[str, Sequence[str]]
+) -> tuple[dict[str, Any], list[Message]]:
+    chosen, problems = {}, []
+    for setting in settings:
         if texts := given.pop(setting.key, None):
             try:
                 chosen[setting.key] = setting.parse(texts)
@@ -99,8 +117,6 @@ def read_link(page: Page[Any], parameters: Mapping[str, Sequence[str]]) -> Link:
                         expected=error.expected,
                     )
                 )
-    if chosen and S.PER in page.settings and not has_units:
-        chosen[S.PER.key] = UNSTATED_PER
     if given:
         problems.append(
             say(
@@ -108,7 +124,7 @@ def read_link(page: Page[Any], parameters: Mapping[str, Sequence[str]]) -> Link:
                 keys=listed(given, 12),
             )
         )
-    return Link(chosen, data, problems, model)
+    return chosen, problems
 
 
 def _unpacked(

@@ -3,12 +3,13 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from analysis import settings as S
-from analysis.settings.kinds import Changes, Choice, Number, Setting, Settings
-from sharing.links import VERSION, DataReference, Parameters, query_of, read_link, write_link
+from analysis.settings.kinds import Changes, Choice, Number, Settings
+from sharing.links import VERSION, DataReference, Parameters, query_of, read_settings, write_link
 from text.message import Message, say
+from views.controls import shown_values
 from views.lessons.course import COURSE
 from views.lessons.stop import Lesson, Stop
+from visit.choices import Chosen
 from visit.scene import Scene
 from visit.visit import Visit
 
@@ -42,18 +43,12 @@ class Place:
             pinned={stop.page.name: stop.sample},
             tabs={stop.page.name: stop.tab},
         )
-        self.start_over()
-        self.visit.chosen[stop.sample].values |= linked
-        self.visit.chosen[stop.sample].unchecked = linked
+        starting = {setting.key: value for setting, value in stop.settings.items()}
+        self.visit.chosen[stop.sample] = Chosen(values=starting | linked, unchecked=linked)
 
     @property
     def stop(self) -> Stop:
         return self.lesson.stops[self.number - 1]
-
-    def start_over(self) -> None:
-        self.visit.start_afresh()
-        starting = {setting.key: value for setting, value in self.stop.settings.items()}
-        self.visit.chosen[self.stop.sample].values = starting
 
     def look(self) -> Scene:
         return self.visit.look(self.stop.as_page)
@@ -63,8 +58,9 @@ class Place:
         return {"v": [VERSION], **link_to(self.lesson, self.number), **held}
 
     def link_to_lab(self, scene: Scene, drawn: Changes) -> Parameters:
-        settings = scene.settings.changed({**drawn, S.DATA: self.stop.sample})
-        return write_link(self.stop.page, settings, DataReference())
+        page, study = self.stop.page, scene.study
+        shown = shown_values(page.tabs[self.stop.tab].controls(study)) if study else {}
+        return write_link(page, scene.settings.changed({**shown, **drawn}), DataReference())
 
 
 @dataclass
@@ -77,34 +73,23 @@ class Learning:
         """An address that was written here is only the browser's echo of it."""
         if self.place and _identity(address) in self.written:
             return
-        chosen, self.problems = _read(address, LESSON)
-        if not (lesson := COURSE.get(chosen.get(LESSON.key, ""))):
-            self.place = None
+        named = read_settings([LESSON], address)
+        if not (lesson := COURSE.get(named.chosen.get(LESSON.key, ""))):
+            self.place, self.problems = None, named.problems
             return
         numbering = _numbering(lesson)
-        number = _read(address, numbering)[0].get(numbering.key, 1)
+        number = read_settings([numbering], address).chosen.get(numbering.key, 1)
         controls = lesson.stops[number - 1].controls
-        chosen, problems = _read(address, LESSON, numbering, *controls)
-        linked = {each.key: chosen[each.key] for each in controls if each.key in chosen}
-        self.place, self.problems = Place(lesson, number, linked), []
-        self.place.visit.notices = problems
+        link = read_settings([LESSON, numbering, *controls], address)
+        linked = {each.key: link.chosen[each.key] for each in controls if each.key in link.chosen}
+        self.place = Place(lesson, number, linked)
+        self.place.visit.notices = link.problems
 
     def link(self, scene: Scene, drawn: Changes) -> Parameters:
         assert self.place
         address = self.place.link(scene.settings.changed(drawn))
         self.written.add(_identity(address))
         return address
-
-
-def _read(address: Parameters, *settings: Setting[Any]) -> tuple[dict[str, Any], list[Message]]:
-    link = read_link(_Holding(settings), address)  # type: ignore[arg-type]
-    return link.chosen, link.problems
-
-
-@dataclass
-class _Holding:
-    settings: tuple[Setting[Any], ...]
-    when_opened = None
 
 
 def _identity(address: Parameters) -> str:
