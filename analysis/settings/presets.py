@@ -9,6 +9,7 @@ from analysis.settings.kinds import Changes, Settings
 PRESETS: dict[str, Changes] = {
     "line": dict(zip(S.THETAS, (-2.0, 1.0, 0.5), strict=True)),
     "dosage": {S.N_ESTIMATORS: 10, S.MAX_DEPTH: 2, S.REG_LAMBDA: 0.0, S.MIN_CHILD_WEIGHT: 0.0},
+    "tumour": {S.TEST_FRACTION: 0.0},
     "blobs": {S.LAM: 0.001},
     "iris": {S.LAM: 0.01},
     "wine": {S.LAM: 0.01},

@@ -114,6 +114,12 @@ SAMPLES = {
         credit=say("A made-up teaching example, after Josh Starmer's StatQuest."),
         target="effective",
     ),
+    "tumour": Sample(
+        title=say("Tumour size"),
+        description=say("Twenty tumours, benign or malignant, and their size in centimetres."),
+        credit=say("A made-up teaching example."),
+        target="diagnosis",
+    ),
     "iris": Sample(
         title=say("Iris"),
         description=say("150 flowers of three species, with four measurements each."),
