@@ -37,13 +37,19 @@ def draw_view(scene: Scene) -> None:
         now.drawn |= {each.player.setting: each.player.current for each in charts if each.player}
         data = {
             "part": part,
-            "view": f"{scene.page.name} {scene.settings[scene.page.tab]}",
+            "view": _view_name(scene),
             "html": html_of(blocks, revision_of(scene)),
             **live.mover("point", partial(_gesture_changes, now.visit)),
             "plotly": f"component/{served.name}/plotly.min.js?v={plotly.__version__}",
             "failure": str(say("The chart library could not be loaded; reload the page.")),
         }
         _component(key=part, data=data, on_event_change=partial(_heard, part, blocks))
+
+
+def _view_name(scene: Scene) -> str:
+    """Charts are updated in place for as long as this stays the same."""
+    page, tab = scene.page, scene.settings[scene.page.tab]
+    return f"{page.title.template} {tab} {page.tabs[tab].open_part(scene.settings)}"
 
 
 def _gesture_changes(visit: Visit, gesture: dict[str, Any]) -> Changes:

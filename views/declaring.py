@@ -1,7 +1,7 @@
 """What there is to say about a page and a tab. Each is declared once, in its topic's folder."""
 
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Generic, TypeVar
 
@@ -36,6 +36,8 @@ class Tab(Generic[Subject]):
     actions: Callable[[Subject], Iterable[Control]] = nothing  # below it
     settings: SomeSettings = ()  # those that it adds to the page's link
     ignores: SomeSettings = ()  # those of the page that leave it as it is
+    part: Choice | None = None  # the setting that opens one of its parts, if it has several
+    parts_ignore: Mapping[str, SomeSettings] = field(default_factory=dict)  # besides `ignores`
     warnings: Callable[[Subject], Iterable[Message]] | None = None  # if not the page's own
     place_in_report: int | None = None
     group: Message | None = None  # tabs of one group share a place in the strip
@@ -44,6 +46,12 @@ class Tab(Generic[Subject]):
     @property
     def heading(self) -> Message:
         return self.group or self.label
+
+    def open_part(self, settings: Settings) -> str:
+        return settings[self.part] if self.part else ""
+
+    def ignored(self, settings: Settings) -> SomeSettings:
+        return (*self.ignores, *self.parts_ignore.get(self.open_part(settings), ()))
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -93,7 +101,7 @@ class Page(Generic[Subject]):
 
     def sliders_on(self, tab: str, study: Study) -> list[Control]:
         """Only those that act on the tab."""
-        ignored = self.tabs[tab].ignores
+        ignored = self.tabs[tab].ignored(study.settings)
         return [each for each in self.sliders(study) if setting_of(each) not in ignored]
 
     def effective(self, chosen: Mapping[str, Any]) -> Settings:

@@ -2,21 +2,34 @@
 
 from contextlib import suppress
 
-from analysis.settings.kinds import Changes, UnreadableError
+from analysis.settings.kinds import Changes, Number, UnreadableError
 from data.errors import DataError
-from text.message import say
+from text.message import NOTHING, say
 from views.controls import Slider, Stops
 
 
 def moved_changes(slider: Slider | Stops, value: object) -> Changes:
     bound = slider.bound
-    assert bound.setting is not None
     try:
-        return bound.changes(bound.setting.parse([str(value)]))
+        return bound.changes((bound.setting or _own_range(slider)).parse([str(value)]))
     except UnreadableError as error:
         raise DataError(
             say("{label} must be {expected}.", label=bound.label, expected=error.expected)
         ) from None
+
+
+def _own_range(slider: Slider | Stops) -> Number[float]:
+    """For a slider that holds only a part of a setting."""
+    assert isinstance(slider, Slider)
+    return Number(
+        slider.bound.key,
+        label=NOTHING,
+        default=slider.bound.value,
+        help=NOTHING,
+        low=slider.low,
+        high=slider.high,
+        step=slider.step,
+    )
 
 
 def typed_changes(slider: Slider | Stops, text: str) -> Changes:

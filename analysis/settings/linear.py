@@ -161,6 +161,78 @@ OUTLIER = Number[float](
     high=5.0,
     step=0.25,
 )
+SIGMOID_PART = Choice(
+    "sigmoid_part",
+    label=say("Part"),
+    default="line",
+    help=say("From classes to a probability, and from there to odds and the logit."),
+    options={
+        "classes": say("0 and 1"),
+        "line": say("A straight line"),
+        "reading": say("Reading h"),
+        "odds": say("Odds and logit"),
+        "logit": "logit p = θᵀx",
+    },
+    side_by_side=True,
+)
+COST_PART = Choice(
+    "cost_part",
+    label=say("Part"),
+    default="data",
+    help=say("The cost on this data, or one step of the argument for it."),
+    options={
+        "data": say("On this data"),
+        "minima": say("Two minima"),
+        "row": say("One row's cost"),
+        "likelihood": say("Likelihood"),
+        "gradient": say("Gradient"),
+    },
+    side_by_side=True,
+)
+AT = Number[float | None](
+    "at",
+    label=say("New row's value"),
+    default=None,
+    help=say("The feature's value in the row that is predicted. It begins in the middle."),
+    low=-1e30,
+    high=1e30,
+    step=0.1,
+)
+PROBABILITY = Number[float](
+    "probability",
+    label=say("Probability of class 1"),
+    default=0.7,
+    help=say("Any probability, to follow through the arithmetic."),
+    low=0.01,
+    high=0.99,
+    step=0.01,
+)
+LOG_ODDS = Number[float](
+    "log_odds",
+    label=say("Log-odds z = θᵀx"),
+    default=-1.0,
+    help=say("What goes into the sigmoid for one row."),
+    low=-6.0,
+    high=6.0,
+    step=0.1,
+)
+ACTUAL = Choice(
+    "actual",
+    label=say("The row's class"),
+    default="1",
+    help=say("What the row turns out to be."),
+    options={"0": "y = 0", "1": "y = 1"},
+    side_by_side=True,
+)
+THETA = Number[float](
+    "theta",
+    label=say("θ"),
+    default=-1.0,
+    help=say("The one parameter of h = σ(θx), on the example's eight rows."),
+    low=-2.0,
+    high=4.0,
+    step=0.05,
+)
 PER = Choice(
     "per",
     label=say("Odds ratios per"),
@@ -220,6 +292,15 @@ LOGITS = Text(
     label=say("Logits"),
     default="2, 1, 0.1",
     help=say("Two or more numbers, separated by commas or spaces."),
+)
+ACTUAL_CLASS = Number[int | None](
+    "actual_class",
+    label=say("Actual class"),
+    default=None,
+    help=say("Name the row's class to see its cost."),
+    low=1,
+    high=1000,
+    step=1,
 )
 
 # Regularization paths

@@ -7,6 +7,7 @@ import plotly.graph_objects as go
 
 from analysis.linear.cost import CostSlice
 from analysis.linear.straight_line import StraightLine
+from core.arrays import Floats, Ints
 from core.linear.losses import sigmoid, sigmoid_derivative
 from core.linear.odds import OddsChange, shifted_probability
 from data.dataset import Dataset
@@ -14,6 +15,7 @@ from figures.theme import (
     ACCENT,
     INK,
     MUTED,
+    Trace,
     axis,
     class_colour,
     class_shape,
@@ -25,24 +27,28 @@ from figures.theme import (
 from text.message import say, verbatim
 
 
+def class_dots(data: Dataset, x: Floats, y: Ints, size: int = 7) -> list[Trace]:
+    """Each row at the height 0 or 1."""
+    return [
+        dots(
+            x[y == k],
+            y[y == k],
+            name,
+            class_colour(number),
+            symbol=class_shape(number),
+            size=size,
+            opacity=0.6,
+        )
+        for k, (name, number) in enumerate(zip(data.titles, data.class_numbers, strict=True))
+    ]
+
+
 def straight_line_figure(data: Dataset, lesson: StraightLine) -> go.Figure:
     traces = [
         line(lesson.grid, lesson.line, say("least squares")),
         line(lesson.grid, lesson.curve, say("sigmoid"), ACCENT, width=3),
     ]
-    for k, (name, number) in enumerate(zip(data.titles, data.class_numbers, strict=True)):
-        own = lesson.y == k
-        traces.append(
-            dots(
-                lesson.x[own],
-                lesson.y[own],
-                name,
-                class_colour(number),
-                symbol=class_shape(number),
-                size=7,
-                opacity=0.6,
-            )
-        )
+    traces += class_dots(data, lesson.x, lesson.y)
     if lesson.outliers:
         x, k = lesson.outlier_at
         number = data.class_numbers[k]
@@ -85,12 +91,13 @@ def sigmoid_figure() -> go.Figure:
     )
 
 
-def branches_figure(data: Dataset) -> go.Figure:
+def branches_figure(data: Dataset, *marks: Trace) -> go.Figure:
     h = np.linspace(0.004, 0.996, 249)
     low, high = map(class_colour, data.class_numbers)
     traces = [
         line(h, -np.log(h), verbatim("y = 1: −log h"), high, width=3),
         line(h, -np.log(1 - h), verbatim("y = 0: −log(1 − h)"), low, width=3, dash="dash"),
+        *marks,
     ]
     return figure(
         traces,

@@ -14,7 +14,7 @@ from views.blocks import Beside, Charts, Folded
 from views.markup import chart_json, html_of
 from views.pages import MODEL_PAGES, notes_of, warnings_of
 
-FORMULA_WORDS = {"exp", "log", "max"}
+FORMULA_WORDS = {"exp", "log", "logit", "max"}
 TEXT_KEYS = {"text", "name", "ticktext", "hovertext", "hovertemplate", "label", "captions"}
 
 

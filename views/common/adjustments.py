@@ -40,7 +40,7 @@ class Adjustment:
 
 def adjustments(page: Page[Any], study: Study, tab: str | None = None) -> list[Adjustment]:
     """Those in force on one tab, or on any."""
-    ignored = page.tabs[tab].ignores if tab else ()
+    ignored = page.tabs[tab].ignored(study.settings) if tab else ()
     usual = over_presets(study.settings[S.DATA], {})
     hidden: list[Setting[Any]] = [*OF_THE_DATA, *page.folded_settings]
     hidden += [each for each in S.ADDITIONS if each in page.model_settings]

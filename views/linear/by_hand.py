@@ -15,12 +15,14 @@ from data.dataset import Dataset
 from figures.common.bars import bar_figure
 from figures.common.surface import boundary, curve, surface_figure
 from figures.linear.names import parameter_names
+from figures.linear.reading import multiplying_figure
 from figures.theme import ACCENT, MUTED, Trace
-from text.lists import listed
-from text.message import Message, say, sentences, verbatim
-from text.numbers import number, percent, round_step
+from text.formula import formula
+from text.lists import listed, quoted
+from text.message import Message, as_figure, say, sentences, verbatim
+from text.numbers import number, percent, ratio, round_step
 from text.table import Cell, TextTable
-from views.blocks import Block, Charts, Words
+from views.blocks import Block, Charts, Folded, Words
 from views.common.controls import (
     two_features,
 )
@@ -36,6 +38,7 @@ from views.linear.additions import ignored_additions
 from views.linear.boundary import boundary_sentence
 from views.linear.estimates import model_warnings
 from views.linear.levels import level_menus, level_notes
+from views.linear.reading import logit_formula
 
 
 @dataclass(frozen=True)
@@ -120,6 +123,35 @@ def by_hand(study: Study) -> list[Block]:
             ),
             "small",
         ),
+        Folded(say("What your θ does to the odds"), _on_the_odds(own)),
+    ]
+
+
+def _on_the_odds(own: LinearModel) -> list[Block]:
+    intercept, *weights = own.theta[0].tolist()
+    terms = list(zip(weights, own.schema.names, strict=True))
+    rows: list[list[Cell]] = [
+        [
+            name,
+            weight,
+            as_figure(formula("e^{power} = {times}", power=number(weight), times=ratio(weight))),
+        ]
+        for weight, name in terms
+    ]
+    header = [say("One more unit of"), say("Adds to the logit"), say("Multiplies the odds by")]
+    said = (
+        say(
+            "One more unit of {name} multiplies the odds by {times}.",
+            name=quoted(name),
+            times=ratio(weight),
+        )
+        for weight, name in terms
+    )
+    return [
+        Words(sentences(*said)),
+        Charts([multiplying_figure(terms)]),
+        Words(logit_formula(intercept, terms), "formula"),
+        TextTable(header, rows),
     ]
 
 

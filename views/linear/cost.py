@@ -16,8 +16,11 @@ from text.message import say, sentences
 from text.numbers import number, superscript
 from text.table import Cell, TextTable
 from views.blocks import THREE_ABREAST, Block, Charts, Folded, Words
+from views.common.parts import Part, Parts, controls_of
 from views.declaring import LESSONS, Tab
+from views.linear import cost_argument
 from views.linear.additions import ignored_additions
+from views.linear.estimates import model_warnings
 from views.linear.levels import level_notes, one_feature
 
 
@@ -133,11 +136,24 @@ def _exponential(log: float) -> str:
     return f"{10**fraction:.3f} × 10{superscript(int(power))}"
 
 
+PARTS = Parts(
+    S.COST_PART,
+    {
+        "data": Part(cost, one_feature, lambda study: model_warnings(linear_of(study))),
+        "minima": Part(cost_argument.two_minima, controls_of(S.THETA)),
+        "row": Part(cost_argument.one_rows_cost, controls_of(S.PROBABILITY, S.ACTUAL)),
+        "likelihood": Part(cost_argument.likelihood, controls_of(S.THETA)),
+        "gradient": Part(cost_argument.gradient, controls_of(S.LOG_ODDS, S.ACTUAL)),
+    },
+)
 COST_TAB = Tab[Study](
     label=say("Cost"),
-    view=cost,
-    controls=one_feature,
-    settings=(S.ALONG, S.LEVELS),
+    view=PARTS.view,
+    controls=PARTS.controls,
+    settings=(S.COST_PART, S.ALONG, S.LEVELS, S.THETA, S.PROBABILITY, S.ACTUAL, S.LOG_ODDS),
     ignores=(S.THRESHOLD,),
+    part=PARTS.setting,
+    parts_ignore={name: (*S.LINEAR, S.BALANCE) for name in PARTS.parts if name != "data"},
+    warnings=PARTS.warnings,
     group=LESSONS,
 )

@@ -39,12 +39,15 @@ def model_view(study: Study) -> list[Block]:
         picture, caption = surface_3d(plane, surface(plane, fitted), threshold), caption_of(plane)
     else:
         picture, caption = model_surface(study, fitted), caption_of(plane, fitted)
+    penalty = penalty_words(fitted, study.data.training_cases)
+    in_sight, folded = (penalty, []) if study.settings[S.LAM] else ([], penalty)
     return [
         Words(boundary_sentence(fitted, plane, threshold), "lead"),
         Charts([picture], explain_row),
         Words(score_sentence(study, fitted)),
         Words(sentences(caption, *_floors_in(plane, fitted)), "small"),
-        Folded(say("The formula, with this data's numbers"), _formulas(study, fitted)),
+        *in_sight,
+        Folded(say("The formula, with this data's numbers"), [*_formulas(study, fitted), *folded]),
     ]
 
 
@@ -73,7 +76,6 @@ def _formulas(study: Study, model: LinearModel) -> list[Words]:
         Words(formula("z = θᵀx = {terms}", terms=terms), "formula"),
         Words(probability, "formula"),
         Words(rule),
-        *penalty_words(model, study.data.training_cases),
     ]
 
 

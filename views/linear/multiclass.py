@@ -122,15 +122,21 @@ def binary_models(study: Study) -> list[Block]:
     data, model = study.data, linear_of(study, "one-vs-rest")
     plane = plane_of(data, study.axes, COARSE)
     labels = range(len(data.classes)) if len(data.classes) <= MOST_PANELS else [study.shown_class]
-    panels = []
+    panels, row = [], picked_row(study)
     for label in labels:
         name = data.titles[label]
         own, scores = against_the_rest(plane, model, label, (say("the rest"), name))
         panels.append(
             surface_figure(
-                own, scores, title=say("{name} against the rest", name=name), height=300, key=False
+                own,
+                scores,
+                title=say("{name} against the rest", name=name),
+                extras=[chosen_point(plane, row.values)],
+                height=300,
+                key=False,
             )
         )
+    at_point = [*_at_point(study, model, row), *row_words(data, row)]
     if len(data.classes) == 2:
         mirrored = say(
             "With two classes each model is the other's mirror image, so exactly one claims each"
@@ -140,6 +146,7 @@ def binary_models(study: Study) -> list[Block]:
             Words(mirrored, "lead"),
             Charts(panels, narrowest=NARROWEST_PANEL),
             Words(say("Gaps and overlaps need three or more.")),
+            *at_point,
             Words(caption_of(plane), "small"),
         ]
     lowest, highest = score_sum_range(plane, model)
@@ -160,6 +167,7 @@ def binary_models(study: Study) -> list[Block]:
                 highest=number(highest, 3),
             )
         ),
+        *at_point,
         Charts([claims_figure(study.plane, raw_surface(study.plane, model))]),
         Words(caption_of(plane), "small"),
     ]
@@ -174,6 +182,7 @@ def binary_controls(study: Study) -> Iterator[Control]:
     yield from axes(study)
     if len(study.data.classes) > MOST_PANELS:
         yield from class_menu(study)
+    yield from row_picker(study)
 
 
 SIDE_BY_SIDE_TAB = Tab[Study](
@@ -190,6 +199,5 @@ BINARY_MODELS_TAB = Tab[Study](
     label=say("The binary models"),
     view=binary_models,
     controls=binary_controls,
-    settings=(S.SHOWN_CLASS,),
-    ignores=(S.THRESHOLD,),
+    settings=(S.SHOWN_CLASS, *ONE_ROW),
 )

@@ -44,6 +44,26 @@ def _c_box(study: Study) -> NumberBox:
     return NumberBox(bound, low=0.0, high=None, step=0.01, if_empty="∞", digits=6)
 
 
+def _two_conventions(lam: float, rows: int) -> list[Words]:
+    """The same C for scikit-learn, from our λ and from that of a textbook."""
+    values = {"rows": rows, "lam": number(lam), "c": number(lambda_to_c(lam, rows))}
+    mean = formula("C = 1 / (mλ) = 1 / ({rows:,} × {lam}) = {c}", **values)
+    summed = formula("C = 1 / λ = 1 / {summed} = {c}", summed=number(lam * rows), **values)
+    return [
+        Words(
+            say(
+                "For the mean loss of m = {rows:,} rows, as here: {formula}",
+                rows=rows,
+                formula=mean,
+            ),
+            "formula",
+        ),
+        Words(
+            say("For a summed loss, whose λ is m times ours: {formula}", formula=summed), "formula"
+        ),
+    ]
+
+
 def penalty_words(model: LinearModel, rows: int) -> list[Words]:
     lam = model.options.lam
     if model.remedy == "firth":
@@ -57,17 +77,4 @@ def penalty_words(model: LinearModel, rows: int) -> list[Words]:
         ]
     if not lam:
         return [Words(say("There is no penalty: λ = 0, which is C = ∞ in scikit-learn."))]
-    values = {"lam": number(lam), "rows": rows}
-    meaning = say(
-        "λ = {lam} multiplies the penalty on the mean loss of m = {rows:,} rows, so in"
-        " scikit-learn:",
-        **values,
-    )
-    c = formula(
-        "C = 1 / (mλ) = 1 / ({rows:,} × {lam}) = {c}", c=number(lambda_to_c(lam, rows)), **values
-    )
-    textbooks = say(
-        "Textbooks that sum the loss call mλ = {summed} their λ, and then C = 1/λ.",
-        summed=number(lam * rows),
-    )
-    return [Words(meaning), Words(c, "formula"), Words(textbooks)]
+    return _two_conventions(lam, rows)

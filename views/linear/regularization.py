@@ -62,6 +62,7 @@ def _start_sentence(path: Path) -> Message:
 
 def paths(study: Study) -> list[Block]:
     (path, marker), data, label = marked_path(study), study.data, study.shown_class
+    model = model_at(data, path, marker)
     key = say(
         "Each curve is one coefficient; above zero it favours {label}. The dashed line is the"
         " marker.",
@@ -89,14 +90,15 @@ def paths(study: Study) -> list[Block]:
             ],
             partial(move_marker, study),
         ),
-        Words(score_sentence(study, model_at(data, path, marker))),
+        *penalty_words(model, path.rows),
+        Words(score_sentence(study, model)),
         Words(key, "small"),
         Words(say("Click a curve to move the marker there."), "hint"),
-        Folded(say("The formula, with this data's numbers"), _formulas(data, path, marker)),
+        Folded(say("The formula, with this data's numbers"), _formulas(path)),
     ]
 
 
-def _formulas(data: Dataset, path: Path, marker: int) -> list[Words]:
+def _formulas(path: Path) -> list[Words]:
     cost = formula(
         "{cost} = {loss} + λ·a·Σ|β| + λ·(1 − a) / 2 Σβ²",
         cost=say("cost"),
@@ -105,7 +107,6 @@ def _formulas(data: Dataset, path: Path, marker: int) -> list[Words]:
     return [
         Words(cost, "formula"),
         Words(say("The lasso share is a = {mix:g}.", mix=path.options.mix)),
-        *penalty_words(model_at(data, path, marker), path.rows),
         Words(sentences(_start_sentence(path), say("The intercept is never penalised."))),
     ]
 
@@ -145,7 +146,7 @@ def at_marker(study: Study) -> list[Block]:
 
 def lasso_and_ridge(study: Study) -> list[Block]:
     _, lam = stops_of_both(study)
-    figures, words = [], list[Block]()
+    figures, words, charges = [], list[Block](), list[Block]()
     for own in pure_paths(study):
         index, title = own.nearest(lam), say("Lasso") if own.options.mix else say("Ridge")
         title = strung(". ", [title, class_title(study)])
@@ -160,6 +161,7 @@ def lasso_and_ridge(study: Study) -> list[Block]:
                 said,
                 say("Its path reaches no further; the marker is at λ = {lam}.", lam=number(lam, 3)),
             )
+        charges.append(_charge(own, index))
         words += [Words(said), *(Words(each, "warning") for each in path_warnings(own))]
     moral = say(
         "Lasso lets terms in one at a time; ridge shrinks them all together and zeroes none,"
@@ -169,7 +171,21 @@ def lasso_and_ridge(study: Study) -> list[Block]:
         Words(moral, "lead"),
         Charts(figures, partial(move_marker, study), narrowest=420),
         *words,
+        *charges,
     ]
+
+
+def _charge(path: Path, index: int) -> Words:
+    """What a pure penalty adds to the cost, for the coefficients as it sees them."""
+    lam, coefs = float(path.lams[index]), path.thetas[index, :, 1:]
+    if path.options.mix:
+        said, total = say("Lasso adds to the cost:"), float(abs(coefs).sum())
+        template, charge = "λ·Σ|θ| = {lam} × {total} = {charge}", lam * total
+    else:
+        said, total = say("Ridge adds to the cost:"), float((coefs**2).sum())
+        template, charge = "λ / 2 Σθ² = {lam} / 2 × {total} = {charge}", lam / 2 * total
+    worked = formula(template, lam=number(lam), total=number(total), charge=number(charge))
+    return Words(sentences(said, worked), "formula")
 
 
 def order_of_entry(study: Study) -> list[Block]:

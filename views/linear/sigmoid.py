@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from analysis import settings as S
+from analysis.linear.one_feature import reading_of
 from analysis.linear.straight_line import StraightLine, line_lesson
 from analysis.study import Study
 from figures.linear.lessons import (
@@ -15,12 +16,15 @@ from text.message import Message, say, sentences
 from text.numbers import number
 from views.blocks import Block, Charts, Folded, Words
 from views.common.evaluation import SCORING
+from views.common.parts import Part, Parts, controls_of
 from views.controls import (
     Control,
     usual,
 )
-from views.declaring import LESSONS, Tab, nothing
+from views.declaring import LESSONS, Tab
+from views.linear import reading
 from views.linear.additions import ignored_additions
+from views.linear.estimates import model_warnings
 from views.linear.levels import level_notes, one_feature
 
 
@@ -89,12 +93,27 @@ def _crossing_sentences(lesson: StraightLine) -> Iterator[Message]:
         yield say("The sigmoid crosses at {sigmoid}.", sigmoid=number(at.sigmoid))
 
 
+def _fit_warnings(study: Study) -> list[Message]:
+    return model_warnings(reading_of(study).model)
+
+
+PARTS = Parts(
+    S.SIGMOID_PART,
+    {
+        "classes": Part(reading.classes, reading.classes_controls),
+        "line": Part(why_a_sigmoid, sigmoid_controls),
+        "reading": Part(reading.reading_h, reading.reading_controls, _fit_warnings),
+        "odds": Part(reading.three_scales, controls_of(S.PROBABILITY)),
+        "logit": Part(reading.linear_logit, reading.reading_controls, _fit_warnings),
+    },
+)
 SIGMOID_TAB = Tab[Study](
     label=say("Why a sigmoid"),
-    view=why_a_sigmoid,
-    controls=sigmoid_controls,
-    settings=(S.ALONG, S.LEVELS, S.OUTLIER),
+    view=PARTS.view,
+    controls=PARTS.controls,
+    settings=(S.SIGMOID_PART, S.ALONG, S.LEVELS, S.OUTLIER, S.AT, S.PROBABILITY),
     ignores=(*S.LINEAR, *SCORING),
-    warnings=nothing,
+    part=PARTS.setting,
+    warnings=PARTS.warnings,
     group=LESSONS,
 )

@@ -1,11 +1,15 @@
 """The arithmetic of softmax and of one-vs-rest at one point, and the softmax calculator."""
 
+import math
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 
 from analysis import settings as S
 from analysis.linear.multiclass import Normalising, one_vs_rest_steps, read_logits, softmax_steps
+from analysis.settings.kinds import Changes
 from analysis.study import Study
 from core.arrays import Floats
+from data.errors import DataError
 from figures.common.bars import bar_figure
 from figures.theme import MUTED
 from text.formula import formula
@@ -16,7 +20,11 @@ from text.table import Cell, TextTable
 from views.blocks import Block, Charts, Words
 from views.common.evaluation import SCORING
 from views.controls import (
+    Bound,
     Control,
+    Menu,
+    Slider,
+    bind,
     usual,
 )
 from views.declaring import LESSONS, Tab, nothing
@@ -36,15 +44,50 @@ ONE_VS_REST_FORMULA = (
 )
 
 
-def logit_box(study: Study) -> Iterator[Control]:
+MOST_SLIDERS = 5
+
+
+def calculator_controls(study: Study) -> Iterator[Control]:
     yield usual(study.settings, S.LOGITS)
+    with suppress(DataError):  # the view gives the reason
+        logits = read_logits(study.settings[S.LOGITS] or "").tolist()
+        if len(logits) <= MOST_SLIDERS:
+            yield from (_logit_slider(logits, k) for k in range(len(logits)))
+        bound = bind(S.ACTUAL_CLASS, _actual_class(study, len(logits)))
+        numbers = range(1, len(logits) + 1)
+        yield Menu(bound, numbers, _class_name, placeholder=say("not known"), may_be_empty=True)
+
+
+def _logit_slider(logits: list[float], k: int) -> Slider:
+    def changes(new: float) -> Changes:
+        return {S.LOGITS: ", ".join(f"{z:.10g}" for z in (*logits[:k], new, *logits[k + 1 :]))}
+
+    bound = Bound(
+        key=f"{S.LOGITS.key}-{k + 1}",
+        label=say("Logit of {label}", label=_class_name(k + 1)),
+        help=say("One of the logits."),
+        value=logits[k],
+        changes=changes,
+    )
+    reach = max(5, math.ceil(abs(logits[k])))
+    return Slider(bound, low=-reach, high=reach, step=0.1)
+
+
+def _class_name(number: int) -> Message:
+    return say("class {number}", number=number)
+
+
+def _actual_class(study: Study, classes: int) -> int | None:
+    actual = study.settings[S.ACTUAL_CLASS]
+    return actual if actual and actual <= classes else None
 
 
 def calculator(study: Study) -> list[Block]:
     logits = read_logits(study.settings[S.LOGITS] or "")
-    names = [say("class {number}", number=k + 1) for k in range(len(logits))]
+    names = [_class_name(k + 1) for k in range(len(logits))]
     probabilities = softmax_steps(logits).probabilities
-    table, sentence = softmax_arithmetic(names, logits, None)
+    actual = _actual_class(study, len(logits))
+    table, sentence = softmax_arithmetic(names, logits, actual and actual - 1)
     figures = [
         bar_figure(names, logits.tolist(), say("Logit z"), say("Class"), say("Logits in"), MUTED),
         bar_figure(
@@ -141,8 +184,8 @@ def _winner(classes: Sequence[Phrase], steps: Normalising) -> Message:
 CALCULATOR_TAB = Tab[Study](
     label=say("Softmax calculator"),
     view=calculator,
-    controls=logit_box,
-    settings=(S.LOGITS,),
+    controls=calculator_controls,
+    settings=(S.LOGITS, S.ACTUAL_CLASS),
     ignores=(*S.PREPARING, *S.LINEAR, *SCORING),
     warnings=nothing,
     group=LESSONS,
