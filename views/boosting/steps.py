@@ -24,6 +24,7 @@ from views.boosting.node import (
 )
 from views.boosting.pruning import HISTOGRAM_PRUNING, pruning_table, pruning_words
 from views.boosting.rules import route_to, rule_words, split_words
+from views.boosting.training import why_stopped
 from views.boosting.verdict import verdict
 
 SHRUNK_SUM = say("T is Σr moved α towards 0.")
@@ -260,7 +261,7 @@ def _next(growth: Growth, rows: Residuals) -> Step:
     elif fit.rounds < fit.rounds_grown:
         ending = say("This is the last round that early stopping kept.")
     else:
-        ending = say("This was the last round.")
+        ending = sentences(say("This was the last round."), why_stopped(growth.run))
     columns = {say("Old residual"): rows.residual, say("New residual"): after.residual}
     table = rows_table(replace(rows, p=after.p), weight_column(rows) | columns)
     return Step(lead=lead, more=sentences(in_full, ending), table=table, new_p=after.p)
