@@ -1,12 +1,14 @@
 """Taking some of a tab's blocks and controls for a stop."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import Any, Literal, TypeVar
 
 from analysis.settings.kinds import Setting
 from text.table import TextTable
 from views.blocks import THREE_ABREAST, Beside, Block, Charts, Folded, Words, charts_in
 from views.controls import Control, Expander, Fold, Input, Later, Line, Slider, Stops
 
+T = TypeVar("T")
 Pick = Callable[[Sequence[Block]], list[Block]]
 TALLEST = 360  # in pixels, which leaves a projector room for the arithmetic
 
@@ -21,38 +23,39 @@ def _unfolded(blocks: Iterable[Block]) -> Iterator[Block]:
             yield block
 
 
-def _at(found: Sequence[Block], places: Sequence[int]) -> list[Block]:
-    """A place may be empty, as that of the formula for C is when λ is 0."""
-    return [found[place] for place in places if place < len(found)]
-
-
-def words(tone: str, *places: int) -> Pick:
+def words(kind: str, *places: int, tone: Literal["lead"] | None = None) -> Pick:
     """Places count from 0 among the blocks of one kind, folded or not."""
 
     def pick(blocks: Sequence[Block]) -> list[Block]:
-        found = [b for b in _unfolded(blocks) if isinstance(b, Words) and b.tone == tone]
-        return _at(found, places)
+        found = [b for b in _unfolded(blocks) if isinstance(b, Words) and b.tone == kind]
+        return [Words(found[place].text, tone or found[place].tone) for place in places]
 
     return pick
 
 
-def table(place: int = 0, rows: slice = slice(None), columns: slice = slice(None)) -> Pick:
+def table(place: int = 0, rows: Sequence[int] = (), columns: Sequence[int] = ()) -> Pick:
+    """With all its rows and columns, unless some are named."""
+
     def pick(blocks: Sequence[Block]) -> list[Block]:
         whole = [block for block in _unfolded(blocks) if isinstance(block, TextTable)][place]
-        kept = [row[columns] for row in whole.rows[rows]]
-        return [TextTable(whole.header[columns], kept, whole.digits)]
+        kept = [_among(row, columns) for row in _among(whole.rows, rows)]
+        return [TextTable(_among(whole.header, columns), kept, whole.digits)]
 
     return pick
 
 
-def charts(*places: int) -> Pick:
+def _among(items: Sequence[T], places: Sequence[int]) -> Sequence[T]:
+    return [items[place] for place in places] if places else items
+
+
+def charts(*places: int, tallest: int = TALLEST) -> Pick:
     """In one row. They answer no click, since that could lead away from the stop."""
 
     def pick(blocks: Sequence[Block]) -> list[Block]:
         drawn = [(figure, row.player) for row in charts_in(blocks) for figure in row.figures]
         figures = [drawn[place][0] for place in places if place < len(drawn)]
         for figure in figures:
-            figure.layout.meta = {**(figure.layout.meta or {}), "tallest": TALLEST}
+            figure.layout.meta = {**(figure.layout.meta or {}), "tallest": tallest}
         return [Charts(figures, player=drawn[places[0]][1], narrowest=THREE_ABREAST)]
 
     return pick
@@ -71,7 +74,7 @@ def _inputs(controls: Iterable[Control]) -> Iterator[Input]:
             yield from _inputs(control.content)
 
 
-def inputs_for(settings: Iterable[Setting[object]], controls: Iterable[Control]) -> list[Input]:
+def inputs_for(settings: Iterable[Setting[Any]], controls: Iterable[Control]) -> list[Input]:
     """An input belongs to the setting that its key begins with. Sliders are preferred."""
     offered, found = list(_inputs(controls)), list[Input]()
     for setting in settings:

@@ -40,9 +40,13 @@ class Stop:
     def as_page(self) -> Page[Study]:
         """Its page, with its tab cut down to it. So it is drawn, and moved, as any tab is."""
         tab = replace(
-            self.page.tabs[self.tab], view=self.view, controls=self.inputs, actions=nothing
+            self.page.tabs[self.tab],
+            view=self.view,
+            controls=self.inputs,
+            actions=nothing,
+            warnings=nothing,
         )
-        return replace(self.page, tabs={**self.page.tabs, self.tab: tab})
+        return replace(self.page, title=self.title, tabs={**self.page.tabs, self.tab: tab})
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
