@@ -10,6 +10,7 @@ from tests.browser.driving import ROOT, Visitor, app_server, launch
 from views.examples import EXAMPLES
 
 SHOWN_CHART = {"diverging": 1, "odds": 1}  # by default, the first
+SHOWN_STOP = {"logistic": 4, "boosting": 9}
 MORE_QUERY = {"dosage": "&walk=residuals"}
 # A card is too small for legends and titles. The tree keeps its own proportions.
 THUMBNAIL = """plot => {
@@ -49,14 +50,20 @@ def animate(visitor: Visitor) -> None:
     )
 
 
+def save_thumbnail(visitor: Visitor, name: str) -> None:
+    plot = visitor.page.locator(".js-plotly-plot").nth(SHOWN_CHART.get(name, 0))
+    picture = base64.b64decode(plot.evaluate(THUMBNAIL).partition(",")[2])
+    (ROOT / "ui" / "pictures" / f"{name}.png").write_bytes(picture)
+
+
 def main() -> None:
     with app_server() as (address, _), sync_playwright() as playwright:
         visitor = Visitor(launch(playwright), address, 1400, 860)
         for example in EXAMPLES:
             visitor.open(f"{example.page}?{example.query}{MORE_QUERY.get(example.name, '')}")
-            plot = visitor.page.locator(".js-plotly-plot").nth(SHOWN_CHART.get(example.name, 0))
-            picture = base64.b64decode(plot.evaluate(THUMBNAIL).partition(",")[2])
-            (ROOT / "ui" / "pictures" / f"{example.name}.png").write_bytes(picture)
+            save_thumbnail(visitor, example.name)
+        for lesson, stop in SHOWN_STOP.items():
+            save_thumbnail(visitor.open(f"learn?lesson={lesson}&stop={stop}"), f"lesson-{lesson}")
         animate(Visitor(visitor.context.browser, address, 1100, 620))
 
 

@@ -5,15 +5,18 @@ from pathlib import Path
 import streamlit as st
 
 from sharing.links import parameters_of
-from text.message import say
+from text.message import say, say_count, sentences
 from ui.data_panel import uploader
+from ui.language import language_parameters
 from ui.progress import showing_progress
 from ui.scoring import draw_scoring_offer
 from ui.session import session
 from ui.text import caption, literal
 from views.dataset.page import DATASET
 from views.examples import EXAMPLES
+from views.lessons.course import COURSE, LEARN_ROUTE
 from views.pages import PAGES, usual_page
+from visit.learning import link_to
 
 PICTURES = Path(__file__).with_name("pictures")
 
@@ -29,7 +32,21 @@ def upload() -> None:
     draw_scoring_offer(visit)
 
 
+def lesson_cards() -> None:
+    for lesson in COURSE.values():
+        with st.container(border=True, gap="xsmall", height="stretch", key=f"start-{lesson.name}"):
+            st.page_link(
+                LEARN_ROUTE,
+                label=literal(say("Lesson: {title} →", title=lesson.title)),
+                query_params=link_to(lesson) | language_parameters(),
+            )
+            stops = say_count("{count} stop.", "{count} stops.", len(lesson.stops))
+            st.markdown(literal(sentences(lesson.summary, stops)))
+            st.image(PICTURES / f"lesson-{lesson.name}.png", alt=str(lesson.title), width="stretch")
+
+
 def example_cards() -> None:
+    st.subheader(literal(say("Worked examples")), anchor=False)
     with st.container(key="cards"):
         for example in EXAMPLES:
             with st.container(border=True, gap="xsmall", height="stretch"):
