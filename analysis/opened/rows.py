@@ -1,4 +1,4 @@
-"""What rows add to an opened model: where they go in a tree, and what they cost."""
+"""What rows add to an opened model: where they go in a tree, and which class is which."""
 
 from dataclasses import dataclass
 
@@ -6,11 +6,11 @@ import numpy as np
 from scipy.optimize import linear_sum_assignment
 
 from analysis.boosting.growth import class_counts
-from analysis.boosting.model import BoostedModel, costs_by_round
+from analysis.boosting.model import BoostedModel
 from analysis.boosting.tree import NamedTree, named_tree
 from analysis.cache import cached
 from analysis.common.evaluation import predictions
-from core.arrays import Floats, Ints
+from core.arrays import Ints
 from data.dataset import Dataset
 
 CLEARLY_BETTER = 0.02  # in the mean probability of a row's own class
@@ -36,11 +36,6 @@ def opened_tree(data: Dataset, model: BoostedModel, round_index: int, label: int
     return VisitedTree(
         **vars(plain), visits=visits if data.has_target else visits.sum(axis=1, keepdims=True)
     )
-
-
-@cached
-def costs_on(data: Dataset, model: BoostedModel) -> Floats:
-    return costs_by_round(model, data, data.train)
 
 
 @cached

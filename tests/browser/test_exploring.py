@@ -114,7 +114,7 @@ def test_cards_open_their_examples_and_back_returns_in_one_step(visitor):
 
 def test_moving_a_control_abandons_long_work(visitor, saved):
     page = visitor.open("boosting?data=file&n_estimators=500&max_depth=10&tree_method=exact").page
-    page.locator("input[type=file]").set_input_files(saved(passengers(60_000, "abc")))
+    page.locator("input[type=file]").first.set_input_files(saved(passengers(60_000, "abc")))
     page.get_by_text("Growing trees").wait_for()
     visitor.slider("n_estimators").press("Home")
     assert "Stopped after 1 round," in visitor.settle().text

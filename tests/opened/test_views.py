@@ -24,7 +24,7 @@ from views.markup import html_of
 from views.pages import models_of, notes_of, page_of, warnings_of
 
 OUR_SPLIT = re.compile(
-    r"(?i)\btest (rows?|cost|accuracy|share)|training (row|acc|cost|class|maj)\w*"
+    r"(?i)\btest (rows?|cost|accuracy|share)|(?<!its )training (row|acc|cost|class|maj)\w*"
 )
 OTHERS = rows(150, seed=1)
 SCENES = {
@@ -35,6 +35,7 @@ SCENES = {
     "target": ("deep", OTHERS, {"target": "churn", "node": 9}),
     "value": ("dummies", OTHERS, {"target": "churn", "evaluation": "value", "capacity": 10}),
     "three classes": ("three classes", OTHERS, {"target": "tier"}),
+    "training rows": ("deep", rows(), {"target": "churn", "round": 2, "node": 5}),
     "counted": ("categories", OTHERS.assign(n=2), {"target": "churn", "count": "n"}),
     "nameless": ("nameless", OTHERS[["tenure", "monthly_fee", "calls"]], {}),
 }
@@ -142,3 +143,15 @@ def test_the_report_claims_no_training_of_ours(scene):
     assert "The model has " in report
     assert not OUR_SPLIT.findall(report)
     assert ("Evaluation" in report) == ("target" in chosen)
+
+
+def test_the_arithmetic_needs_the_training_rows_and_says_what_was_recomputed():
+    own, others = (
+        words(tab_of(opened_on("dummies", frame, target="churn", round=3), "tree"))
+        for frame in (rows(), OTHERS)
+    )
+    assert "η = 0.2 and λ = 3.5 were recovered" in own
+    assert re.search(r"(?m)^Similarity \|.*\| recomputed$", own)
+    assert not re.search("γ|minimum cover|prun", own)
+    assert "Scores and counts are for these rows" in others
+    assert "Similarity" not in others

@@ -7,7 +7,9 @@ from analysis import settings as S
 from analysis.boosting.growth import Growth
 from analysis.boosting.node import residuals_of
 from analysis.boosting.region import region_of
-from analysis.boosting.splits import split_report
+from analysis.boosting.replayed_run import ReplayedRun
+from analysis.boosting.splits import SplitReport, split_report
+from analysis.boosting.training import TrainingRun
 from analysis.study import Study
 from figures.boosting.node import gain_figures, residuals_figure
 from figures.boosting.region import region_traces, shrunk
@@ -29,10 +31,13 @@ from views.controls import Control, Fold, Menu, bind
 from views.declaring import Tab
 
 CURVES_SHOWN = 3
+RECOMPUTED = say(
+    "Covers, gains and η × output are the file's own. Rows, residuals, similarities, outputs and"
+    " losing candidates are recomputed from these rows."
+)
 
 
-def _view(study: Study) -> list[Block]:
-    growth = shown_growth(study)
+def explained_tree(study: Study, growth: Growth) -> list[Block]:
     tree, node = growth.tree, shown_node(study, growth.tree)
     working = list(_working(study, growth, node))  # first, since it refuses a tree without rows
     headline, *remarks = reasons(tree, node, split_report(growth, node))
@@ -44,7 +49,7 @@ def _view(study: Study) -> list[Block]:
         *_under_the_diagram(growth, node),
         *working,
     ]
-    if tree.rules:
+    if tree.rules and not tree.replayed:
         blocks.append(Folded(say("Every split's pruning test"), [pruning_table(tree)]))
     return blocks
 
@@ -69,7 +74,12 @@ def _under_the_diagram(growth: Growth, node: int) -> Iterator[Block]:
         yield Words(sentences(pruning_words(tree), pruning_total(run), search))
     yield Words(say("Click a node to explain it."), "hint")
     yield from moving_around(tree, node)
-    yield Words(diagram_key(run.model), "small")
+    yield Words(
+        sentences(diagram_key(run.model, "grown"), RECOMPUTED)
+        if tree.replayed
+        else diagram_key(run.model),
+        "small",
+    )
 
 
 def _working(study: Study, growth: Growth, node: int) -> Iterator[Block]:
@@ -86,21 +96,36 @@ def _working(study: Study, growth: Growth, node: int) -> Iterator[Block]:
     )
     if report.tried:
         yield candidates_table(tree.schema, report)
-        tried = say(
-            "{candidates} in all, of which minimum cover ruled out {ruled_out:,}.",
-            candidates=counts.candidates(report.tried),
-            ruled_out=report.ruled_out,
-        )
-        yield Words(tried, "small")
+        yield Words(_tried(growth.run, report), "small")
     yield node_arithmetic(growth, node, rows)
     yield Folded(say("This node's residuals"), [residuals_table(rows), sample_note(rows)])
     if caption := caption_of(study.plane):
         yield Folded(say("About the surface"), [Words(caption, "small")])
 
 
-def _controls(study: Study) -> Iterator[Control]:
+def _tried(run: TrainingRun, report: SplitReport) -> Message:
+    candidates = counts.candidates(report.tried)
+    if not isinstance(run, ReplayedRun):
+        return say(
+            "{candidates} in all, of which minimum cover ruled out {ruled_out:,}.",
+            candidates=candidates,
+            ruled_out=report.ruled_out,
+        )
+    if run.has_its_bins:
+        return say(
+            "The file keeps only the winner. These are {candidates}, recomputed at the edges of"
+            " XGBoost's default bins, which fit all of the model's thresholds.",
+            candidates=candidates,
+        )
+    return say(
+        "The file keeps only the winner. These are {candidates}, recomputed between all"
+        " neighbouring values; XGBoost may have tried fewer.",
+        candidates=candidates,
+    )
+
+
+def explaining_controls(study: Study, growth: Growth) -> Iterator[Control]:
     yield from round_and_class(study)
-    growth = shown_growth(study)
     node = shown_node(study, growth.tree)
     yield from node_controls(study, growth.tree)
     if others := [curve.name for curve in split_report(growth, node).curves[CURVES_SHOWN:]]:
@@ -123,8 +148,8 @@ def axes_fold(study: Study) -> Iterator[Control]:
 
 TREE_TAB = Tab(
     label=say("The trees"),
-    view=_view,
-    controls=_controls,
+    view=lambda study: explained_tree(study, shown_growth(study)),
+    controls=lambda study: explaining_controls(study, shown_growth(study)),
     settings=(*ONE_TREE, S.NODE, S.SPLIT_FEATURE),
     ignores=(S.THRESHOLD,),
     place_in_report=2,

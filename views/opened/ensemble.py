@@ -7,7 +7,6 @@ import plotly.graph_objects as go
 
 from analysis import settings as S
 from analysis.opened.model import outline_of
-from analysis.opened.rows import costs_on
 from analysis.settings.kinds import Changes
 from analysis.study import Study
 from figures.boosting.rounds import gains_figure, rounds_figure
@@ -23,7 +22,14 @@ from views.common.rows import explain_row
 from views.common.surface import caption_of, model_surface
 from views.controls import Control, usual
 from views.declaring import Tab
-from views.opened.facts import facts_table, size_sentence, what_it_lacks, whose_rows
+from views.opened.facts import (
+    facts_table,
+    how_it_grew,
+    replay_in,
+    size_sentence,
+    what_it_lacks,
+    whose_rows,
+)
 from views.opened.fitted import opened_of
 
 IN_THE_FILE = say("What the model's file says")
@@ -64,11 +70,11 @@ def _on_the_data(study: Study) -> Iterator[Block]:
 
 def _judged(study: Study, surface: go.Figure) -> list[Block]:
     opened = opened_of(study)
-    costs = rounds_figure({"all": costs_on(study.data, opened.model)})
+    costs = rounds_figure({"all": replay_in(study).costs})
     return [
         Words(accuracy_sentence(study, opened.model), "lead"),
         Charts([surface, costs], explain_row),
-        Words(whose_rows(study)),
+        Words(how_it_grew(study)),
         Words(sentences(size_sentence(opened), score_sentence(study, opened.model))),
     ]
 
@@ -106,7 +112,7 @@ def _controls(study: Study) -> Iterator[Control]:
 
 def _rounds(study: Study) -> list[Block]:
     model = opened_of(study).model
-    costs = costs_on(study.data, model)
+    costs = replay_in(study).costs
 
     def caption(stage: int) -> Message:
         return say(

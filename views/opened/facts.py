@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from analysis.boosting.replay import Replay, Rows, replay_of
 from analysis.opened.model import Opened, outline_of
 from analysis.study import Study
 from data.dataset import Dataset
@@ -10,6 +11,20 @@ from text.lists import joined
 from text.message import NOTHING, Message, say
 from text.numbers import exact
 from text.table import Cell, TextTable
+from views.boosting.replay import replay_words
+from views.opened.fitted import opened_of
+
+WHOSE_ROWS: dict[Rows, Message] = {
+    "training": say("The model learnt from these very rows, so new ones may do worse."),
+    "part": say(
+        "The figures are for these rows. The model may have learnt from some of them, so new ones"
+        " may do worse."
+    ),
+    "other": say(
+        "The figures are for these rows. The model's file cannot tell whether it learnt from any"
+        " of them."
+    ),
+}
 
 
 def size_sentence(opened: Opened) -> Message:
@@ -38,8 +53,24 @@ def what_it_lacks(data: Dataset) -> Message:
     return NOTHING
 
 
+def replay_in(study: Study) -> Replay:
+    """It needs a target."""
+    opened = opened_of(study)
+    return replay_of(opened.trained, opened.model, study.data)
+
+
+def how_it_grew(study: Study) -> Message:
+    if study.data.has_target:
+        return replay_words(replay_in(study))
+    return say(
+        "With its training rows and their target, each node also gets its residuals, its"
+        " similarity and the splits that lost."
+    )
+
+
 def whose_rows(study: Study) -> Message:
-    return say("The figures are for these rows.")
+    """What scores on them are worth."""
+    return WHOSE_ROWS[replay_in(study).rows]
 
 
 def facts_table(opened: Opened) -> TextTable:

@@ -6,15 +6,25 @@ from analysis import settings as S
 from analysis.study import Study
 from data.dataset import Given
 from text.message import say
+from views.blocks import Block, Words
 from views.boosting.effects import TREE_EFFECTS_TAB
 from views.boosting.importance import IMPORTANCE_TAB
 from views.boosting.row import TREE_ROW_TAB
 from views.common.evaluation import evaluation_tab
 from views.declaring import Page
 from views.opened.ensemble import MODEL_TAB, ROUNDS_TAB
+from views.opened.facts import whose_rows
 from views.opened.fitted import opened_models
 from views.opened.trees import TREE_TAB
 from views.scoring.predictions import predictions_tab
+
+_EVALUATION = evaluation_tab(opened_models)
+
+
+def _evaluation(study: Study) -> list[Block]:
+    lead, picture, *rest = _EVALUATION.view(study)
+    return [lead, picture, Words(whose_rows(study)), *rest]
+
 
 OPENED = Page[Study](
     name="boosting",
@@ -33,7 +43,7 @@ OPENED = Page[Study](
         "predictions": predictions_tab(opened_models),
         "row": TREE_ROW_TAB,
         "importance": IMPORTANCE_TAB,
-        "evaluation": evaluation_tab(opened_models),
+        "evaluation": replace(_EVALUATION, view=_evaluation),
     },
 )
 

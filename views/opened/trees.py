@@ -3,7 +3,9 @@
 from collections.abc import Iterator
 
 from analysis import settings as S
+from analysis.boosting.growth import Growth
 from analysis.boosting.region import region_of
+from analysis.boosting.replayed_run import replayed_run
 from analysis.boosting.tree import NamedTree
 from analysis.opened.rows import VisitedTree
 from analysis.study import Study
@@ -14,14 +16,15 @@ from text.message import Message, say, sentences
 from text.numbers import exact, percent
 from text.table import Cell, TextTable
 from views.blocks import Beside, Block, Charts, Folded, Words
-from views.boosting.controls import ONE_TREE, round_and_class, shown_tree
+from views.boosting.controls import ONE_TREE, round_and_class, shown_round, shown_tree
 from views.boosting.rules import rounded, route_to, split_words
 from views.boosting.summary import class_mix, region_words
 from views.boosting.tree_chart import moving_around, node_controls, shown_node, tree_chart
-from views.boosting.trees import axes_fold
+from views.boosting.trees import axes_fold, explained_tree, explaining_controls
 from views.common.surface import model_surface
 from views.controls import Control
 from views.declaring import Tab
+from views.opened.facts import how_it_grew
 from views.opened.fitted import opened_of
 
 MOST_LISTED = 255
@@ -32,7 +35,16 @@ FROM_THE_FILE = say(
 )
 
 
+def _replayed(study: Study) -> Growth | None:
+    """On its training rows, a tree can be explained as ours are."""
+    opened, data = opened_of(study), study.data
+    run = replayed_run(opened.trained, opened.model, data) if data.has_target else None
+    return Growth(run, shown_round(study), study.shown_class) if run else None
+
+
 def _view(study: Study) -> list[Block]:
+    if growth := _replayed(study):
+        return [*explained_tree(study, growth), Words(how_it_grew(study), "small")]
     data, tree = study.data, shown_tree(study)
     node = shown_node(study, tree)
     diagram = tree_chart(data, study.shown_class, tree, node)
@@ -41,6 +53,7 @@ def _view(study: Study) -> list[Block]:
         Beside([[diagram], list(_beside(study, tree, node))], (5, 2)),
         Words(say("Click a node to see its numbers."), "hint"),
         *moving_around(tree, node),
+        Words(how_it_grew(study)),
         Words(FROM_THE_FILE, "small"),
         Folded(say("Every node of this tree"), list(_nodes(tree))),
     ]
@@ -112,6 +125,9 @@ def _nodes(tree: NamedTree) -> Iterator[Block]:
 
 
 def _controls(study: Study) -> Iterator[Control]:
+    if growth := _replayed(study):
+        yield from explaining_controls(study, growth)
+        return
     yield from round_and_class(study)
     yield from node_controls(study, shown_tree(study))
     if study.data.has_rows:
