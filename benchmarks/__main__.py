@@ -4,7 +4,17 @@ import argparse
 import subprocess
 import sys
 
-NAMES = ("fits", "reading", "scoring", "report", "sliders", "starting", "scale", "classroom")
+NAMES = (
+    "fits",
+    "tuning",
+    "reading",
+    "scoring",
+    "report",
+    "sliders",
+    "starting",
+    "scale",
+    "classroom",
+)
 
 parser = argparse.ArgumentParser(prog="python -m benchmarks")
 parser.add_argument(

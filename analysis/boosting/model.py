@@ -14,8 +14,6 @@ from core.linear.losses import class_probabilities, losses_and_probabilities, ta
 from data.dataset import Dataset
 from data.schema import Schema
 
-OVERFITTED = 1.03  # a cost this many times its lowest is no longer a wobble
-
 
 @dataclass(frozen=True)
 class BoostedModel:
@@ -68,16 +66,6 @@ def costs_by_round(model: BoostedModel, data: Dataset, rows: Ints) -> Floats:
     stages = model.ensemble.stages(model.schema.transform(data.values, rows))
     losses, counts = (losses_and_probabilities(z, targets)[0] for z in stages), data.counts_of(rows)
     return np.array([np.average(each, weights=counts) for each in losses])
-
-
-@dataclass(frozen=True)
-class LowestCost:
-    rounds: int
-    rises_after: bool
-
-
-def lowest_cost(costs: Floats) -> LowestCost:
-    return LowestCost(int(costs.argmin()), bool(costs[-1] > OVERFITTED * costs.min()))
 
 
 @dataclass(frozen=True)

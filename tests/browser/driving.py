@@ -10,6 +10,11 @@ from contextlib import contextmanager
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
+GROUPS = {
+    **dict.fromkeys(("Predictions", "What if", "One row"), "Predict"),
+    "Tuning": "Model",
+    "SHAP values": "Disagreements",
+}
 QUIET = [
     "--disable-background-networking",
     "--disable-component-update",
@@ -140,7 +145,7 @@ class Visitor:
     def tab(self, label):
         tab = self.page.get_by_role("tab", name=label, exact=True)
         if not tab.count():
-            self.tab("Predict" if label in ("Predictions", "What if", "One row") else "Lessons")
+            self.tab(GROUPS.get(label, "Lessons"))
             tab = self.page.locator(".st-key-lesson button").filter(has_text=label)
         tab.click()
         return self.settle()

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from functools import partial
 
 from analysis import settings as S
-from analysis.boosting.model import lowest_cost, surfaces_by_round
+from analysis.boosting.model import surfaces_by_round
 from analysis.boosting.training import cost_curves, run_of
 from analysis.common.cuts import plane_for
 from analysis.common.surface import COARSE, plane_of
@@ -25,6 +25,12 @@ from views.common.evaluation import accuracy_sentence, score_sentence
 from views.common.rows import explain_row
 from views.common.surface import caption_of, model_surface
 from views.declaring import LESSONS, Tab
+
+MODEL = say("Model")
+NOT_BY_TEST_ROWS = say(
+    "To choose the number of rounds, open Tuning, under Model. Picking it from the test curve would"
+    " make the test cost look better than it is."
+)
 
 
 def _model(study: Study) -> list[Block]:
@@ -58,7 +64,7 @@ def _rounds(study: Study) -> list[Block]:
     player = Player(S.STAGE, stages, stage, [_costs_after(each, costs) for each in stages])
     return [
         Charts(figures, player=player),
-        Words(_lowest_test_cost(costs["test"]) if "test" in costs else NOTHING),
+        Words(NOT_BY_TEST_ROWS if "test" in costs else NOTHING),
         Words(caption_of(plane), "small"),
     ]
 
@@ -74,24 +80,13 @@ def _costs_after(stage: int, costs: Mapping[Part, Floats]) -> Message:
     )
 
 
-def _lowest_test_cost(costs: Floats) -> Message:
-    lowest = lowest_cost(costs)
-    rounds = counts.rounds(lowest.rounds)
-    if lowest.rises_after:
-        return say(
-            "The test cost is lowest after {rounds}; later trees mostly learn the training rows'"
-            " noise.",
-            rounds=rounds,
-        )
-    return say("The test cost is lowest after {rounds}.", rounds=rounds)
-
-
 ENSEMBLE_TAB = Tab(
-    label=say("Model"),
+    label=MODEL,
     view=_model,
     controls=axes,
     actions=partial(cross_check, tree_models),
     place_in_report=1,
+    group=MODEL,
 )
 ROUNDS_TAB = Tab(
     label=say("Round by round"), view=_rounds, controls=axes, settings=(S.STAGE,), group=LESSONS

@@ -10,6 +10,7 @@ from views.boosting.fitted import tree_models
 from views.boosting.importance import IMPORTANCE_TAB
 from views.boosting.row import TREE_ROW_TAB
 from views.boosting.trees import TREE_TAB
+from views.boosting.tuning import TUNING_TAB
 from views.boosting.walk import WALK_TAB
 from views.common.evaluation import SCORING, evaluation_tab
 from views.declaring import Page
@@ -29,6 +30,7 @@ BOOSTING = Page[Study](
     when_opened=OPENED,
     tabs={
         "model": ENSEMBLE_TAB,
+        "tuning": TUNING_TAB,
         "effects": TREE_EFFECTS_TAB,
         "tree": TREE_TAB,
         "walk": WALK_TAB,
