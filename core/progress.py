@@ -27,6 +27,7 @@ class Task(Enum):
     FINDING_ENTRIES = auto()
     ADDING_TREES = auto()
     GROWING_TREES = auto()
+    EXPLAINING = auto()
 
 
 Watcher = Callable[[Task, float], None]

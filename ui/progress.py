@@ -26,6 +26,7 @@ TASKS = {
     Task.FINDING_ENTRIES: say("Finding where terms enter…"),
     Task.ADDING_TREES: say("Adding up the trees…"),
     Task.GROWING_TREES: say("Growing trees…"),
+    Task.EXPLAINING: say("Working out SHAP values…"),
     Task.FITTING_EACH_CLASS: say("Fitting one model for each class…"),
 }
 

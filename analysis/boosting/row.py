@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from analysis.boosting.model import BoostedModel
-from analysis.boosting.shap import tree_shap
+from analysis.boosting.shap import shap_values
 from analysis.common.waterfall import Waterfall, by_feature
 from core.arrays import Floats
 from core.boosting.explain import row_contributions
@@ -71,10 +71,18 @@ def rival_class(data: Dataset, label: int) -> int:
 def trees_by_feature(
     data: Dataset, model: BoostedModel, values: Floats, label: int, rival: int
 ) -> Waterfall:
-    row = model.schema.transform(values[None])[0]
-    start, amounts = tree_shap(model.ensemble, row, model.output_of(label))
+    shap = shap_values(model, values[None])[0]
+    logits = model.ensemble.log_odds(model.schema.transform(values[None]))[:, 0]
+    own, total = shap[model.output_of(label)], logits[model.output_of(label)]
     if model.several_classes:
-        rival_start, rival_amounts = tree_shap(model.ensemble, row, rival)
-        start, amounts = start - rival_start, amounts - rival_amounts
-    steps = by_feature(data, values, model.schema.sources.tolist(), amounts)
+        own, total = own - shap[rival], total - logits[rival]
+    *amounts, start = _adding_up_to(total, own).tolist()
+    steps = by_feature(data, values, range(len(amounts)), np.array(amounts))
     return Waterfall(say("Average row"), start, steps).largest_first()
+
+
+def _adding_up_to(total: float, parts: Floats) -> Floats:
+    """Single precision leaves dust. It goes into the largest part, where no digit shows it."""
+    parts = parts.round(6)
+    parts[np.abs(parts).argmax()] += total - parts.sum()
+    return parts

@@ -1,65 +1,65 @@
-"""TreeSHAP for one row, as XGBoost's `pred_contribs` gives it."""
+"""SHAP values of trees: XGBoost's `pred_contribs`, summed back to the file's columns."""
 
-from collections import defaultdict
-from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Any
 
 import numpy as np
 
-from core.arrays import Floats, Floats32
-from core.boosting.model import Ensemble
-from core.boosting.tree import Tree
+from analysis.boosting.model import BoostedModel
+from analysis.cache import cached
+from analysis.common.shap import column_shares
+from core import progress
+from core.arrays import Floats, row_blocks
+from core.boosting.xgboost_json import to_xgboost_json
+from core.progress import Task
+
+BLOCK_SECONDS = 0.05  # XGBoost cannot be interrupted, so it is given this much work at a time
+MOST_BLOCK_VALUES = 10**6
 
 
-class Passage(NamedTuple):
-    """Through all of one column's splits on the way to a leaf."""
+class _Booster:
+    """XGBoost's copy of our trees. It never sees the bytes of a user's file."""
 
-    share: float = 1.0  # of the cover
-    taken: bool = True  # by the row
+    def __init__(self, model: BoostedModel) -> None:
+        import xgboost  # slow to import, and seldom needed
 
+        text = to_xgboost_json(model.ensemble).encode()
+        self._bytes = len(text)
+        self._booster = xgboost.Booster({"nthread": 1}, model_file=bytearray(text))
 
-def tree_shap(ensemble: Ensemble, row: Floats32, output: int) -> tuple[float, Floats]:
-    """The cover-weighted mean log-odds, and each column's Shapley value on top of it."""
-    by_length = defaultdict(list)
-    for index in range(ensemble.rounds):
-        for value, way in _leaves(ensemble.tree(index, output), row):
-            by_length[len(way)].append((ensemble.output_scale * value, way))
-    start, credits = float(ensemble.first_leaf[output]), np.zeros(ensemble.columns)
-    for length, leaves in by_length.items():
-        values = np.array([value for value, _ in leaves])
-        if not length:
-            start += values.sum()
-            continue
-        share, taken = np.array([list(way.values()) for _, way in leaves]).transpose(2, 0, 1)
-        start += values @ share.prod(axis=1)
-        columns = np.array([list(way) for _, way in leaves])
-        np.add.at(credits, columns, values[:, None] * _shapley(share, taken))
-    return start, credits
+    def __sizeof__(self) -> int:
+        """For the cache, which cannot see native memory."""
+        return self._bytes
+
+    def contributions(self, X: Any) -> Floats:
+        """(rows, outputs, columns + 1)"""
+        import xgboost
+
+        found = self._booster.predict(xgboost.DMatrix(X, nthread=1), pred_contribs=True)
+        return found.reshape(len(X), -1, X.shape[1] + 1).astype(float)
 
 
-def _shapley(share: Floats, taken: Floats) -> Floats:
-    """Of a product: (takenⱼ − shareⱼ) ∫₀¹ Πₖ≠ⱼ (shareₖ + t·(takenₖ − shareₖ)) dt.
-
-    The integrand is a polynomial, so Gauss's rule is exact.
-    """
-    nodes, weights = np.polynomial.legendre.leggauss(share.shape[1] // 2 + 1)
-    factors = share[..., None] + (taken - share)[..., None] * (nodes + 1) / 2
-    others = factors.prod(axis=1, keepdims=True) / factors
-    return np.asarray((taken - share) * (others @ weights) / 2)
+@cached
+def _booster(model: BoostedModel) -> _Booster:
+    return _Booster(model)
 
 
-def _leaves(tree: Tree, row: Floats32) -> Iterator[tuple[float, dict[int, Passage]]]:
-    nodes, goes_left = tree.nodes, tree.turns_left(row).tolist()
-    splits, columns, covers, lefts, outputs = (
-        nodes[name].tolist() for name in ("splits", "feature", "cover", "left", "output")
-    )
-    waiting: list[tuple[int, dict[int, Passage]]] = [(0, {})]
-    while waiting:
-        node, way = waiting.pop()
-        if not splits[node]:
-            yield outputs[node], way
-            continue
-        before, left = way.get(columns[node], Passage()), lefts[node]
-        for child, taken in ((left, goes_left[node]), (left + 1, not goes_left[node])):
-            passage = Passage(before.share * covers[child] / covers[node], before.taken and taken)
-            waiting.append((child, way | {columns[node]: passage}))
+@cached
+def seconds_per_row(model: BoostedModel) -> float:
+    """TreeSHAP visits every leaf, and works there for the square of its depth."""
+    depths = (tree.nodes["depth"][tree.nodes["splits"]] for tree in model.ensemble.trees)
+    return 1e-6 + 5e-9 * sum(float(np.sum((each + 2.0) ** 2)) for each in depths)
+
+
+def shap_values(model: BoostedModel, values: Floats) -> Floats:
+    """(rows, outputs, features + 1), with the base last. XGBoost works in single precision."""
+    booster, shares = _booster(model), column_shares(model.schema)
+    outputs, (columns, features) = model.ensemble.outputs, shares.shape
+    found = np.empty((len(values), outputs, features + 1))
+
+    def explain(block: slice) -> None:
+        own = booster.contributions(model.schema.transform(values[block]))
+        found[block, :, :-1], found[block, :, -1] = own[..., :-1] @ shares, own[..., -1]
+
+    size = min(BLOCK_SECONDS / seconds_per_row(model), MOST_BLOCK_VALUES / (outputs * columns))
+    progress.in_threads(explain, list(row_blocks(len(values), max(1, int(size)))), Task.EXPLAINING)
+    return found

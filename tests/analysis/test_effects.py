@@ -7,7 +7,6 @@ import xgboost
 from scipy.special import logit
 
 from analysis import settings as S
-from analysis.boosting.shap import tree_shap
 from analysis.boosting.training import run_of, trees_of
 from analysis.effects.averages import linear_averager, tree_averager
 from analysis.effects.curves import effect, ranking
@@ -17,6 +16,7 @@ from analysis.linear.row import from_average_row
 from core.boosting.xgboost_json import to_xgboost_json
 from tests.helpers import csv_of, passengers, study, view
 from tests.linear.test_marginal import fitted, made_up
+from tests.treeshap import tree_shap
 from views.blocks import Click, charts_in
 from views.pages import PAGES
 

@@ -10,7 +10,6 @@ from hypothesis import strategies as st
 from scipy.special import logit
 from sklearn import metrics
 
-from analysis.boosting.shap import tree_shap
 from analysis.files import File, table_of
 from analysis.scoring.reading import table_to_score
 from analysis.settings.kinds import Settings
@@ -18,6 +17,7 @@ from data.errors import DataError
 from sharing.scored import scored_csv, scored_frame, scoring_notes
 from sharing.spreadsheet import arrow_csv
 from tests.helpers import csv_of, models, passengers, study, workbook
+from tests.treeshap import tree_shap
 from text.cells import guarded
 
 COLUMNS = passengers(120)

@@ -12,6 +12,7 @@ from views.boosting.fitted import fitted_trees
 from views.common.evaluation import SCORING
 from views.compare.rows import DISAGREEMENTS_TAB, DISPUTED_ROW_TAB
 from views.compare.scores import SURFACES_TAB, curves_tab, scores_tab
+from views.compare.shap import SHAP_TAB
 from views.controls import Control, Fold, all_usual
 from views.declaring import Page
 from views.fitted import Fitted
@@ -55,6 +56,7 @@ COMPARE = Page[Study](
         "scores": scores_tab(_models),
         "curves": curves_tab(_models),
         "disagreements": DISAGREEMENTS_TAB,
+        "shap": SHAP_TAB,
         "predictions": predictions_tab(_models),
         "row": DISPUTED_ROW_TAB,
     },

@@ -38,6 +38,7 @@ from views.declaring import PREDICT, Tab
 from views.linear.what_if import how_linear_steps_are_made
 
 FEATURES_SHOWN = 8
+DISAGREEMENTS = say("Disagreements")
 
 
 def explain_dispute(study: Study, click: Click) -> Changes:
@@ -131,7 +132,7 @@ def _one_row(study: Study) -> list[Block]:
         Words(widest if len(data.classes) > 2 else NOTHING),
         *row_words(data, row),
         *row_source(study, row),
-        Words(sentences(*_how_steps_are_made(study)), "small"),
+        Words(sentences(*how_steps_are_made(study)), "small"),
     ]
 
 
@@ -146,7 +147,7 @@ def _lead(data: Dataset, dispute: Dispute, waterfalls: Mapping[ModelKind, Waterf
     )
 
 
-def _how_steps_are_made(study: Study) -> Iterator[Message]:
+def how_steps_are_made(study: Study) -> Iterator[Message]:
     yield from how_linear_steps_are_made(linear_of(study))
     yield TREE_STEPS
     if len(study.data.classes) > 2:
@@ -160,7 +161,11 @@ def _row_controls(study: Study) -> Iterator[Control]:
 
 
 DISAGREEMENTS_TAB = Tab(
-    label=say("Disagreements"), view=_disagreements, ignores=(S.THRESHOLD,), place_in_report=3
+    label=DISAGREEMENTS,
+    view=_disagreements,
+    ignores=(S.THRESHOLD,),
+    place_in_report=3,
+    group=DISAGREEMENTS,
 )
 DISPUTED_ROW_TAB = Tab(
     label=say("One row"),

@@ -1,0 +1,97 @@
+"""The tab “SHAP values”: what each feature does in each model, on one scale."""
+
+from collections.abc import Iterator, Mapping
+
+import numpy as np
+
+from analysis import settings as S
+from analysis.boosting.row import rival_class
+from analysis.boosting.shap_importance import shap_sample
+from analysis.boosting.training import trees_of
+from analysis.common.shap import MOST_SWARMED, Swarm, largest_first
+from analysis.compare.scores import KINDS, ModelKind
+from analysis.compare.shap import both_swarms
+from analysis.linear.model import linear_of
+from analysis.study import Study
+from core.arrays import Floats
+from data.dataset import Dataset
+from figures.common.swarm import swarm_figure, swarm_limits
+from figures.compare.models import MODEL_TITLES
+from text.lists import quoted
+from text.message import Message, say, sentences
+from text.numbers import number
+from text.table import Cell, TextTable
+from views.blocks import Block, Charts, Words
+from views.boosting.row import log_odds_scale
+from views.boosting.shap import CLICK, HOW_TO_READ, NOT_CAUSES, sample_words
+from views.common.controls import class_menu
+from views.common.rows import explain_row
+from views.compare.rows import DISAGREEMENTS, how_steps_are_made
+from views.declaring import Tab
+
+
+def _view(study: Study) -> list[Block]:
+    data, trees, label = study.data, trees_of(study), study.shown_class
+    rival = rival_class(data, label)
+    swarms = both_swarms(data, linear_of(study), trees, label, rival)
+    of_linear, of_trees = (swarms[kind] for kind in KINDS)
+    gaps = np.abs(of_linear.values - of_trees.values).mean(axis=0)
+    order = largest_first(np.maximum(of_linear.means, of_trees.means))
+    scale, limits = log_odds_scale(data, label, rival), swarm_limits(of_linear, of_trees)
+    figures = [
+        swarm_figure(data, swarm, order[:MOST_SWARMED], scale, MODEL_TITLES[kind], limits)
+        for kind, swarm in swarms.items()
+    ]
+    rows: list[list[Cell]] = [
+        [data.features[j].name, of_linear.means[j], of_trees.means[j], gaps[j]] for j in order
+    ]
+    header = [say("Mean |SHAP|, linear model"), say("Mean |SHAP|, trees"), say("Mean |difference|")]
+    notes = (*how_steps_are_made(study), *sample_words(data, shap_sample(data, trees)), NOT_CAUSES)
+    return [
+        Words(sentences(*_lead(data, swarms, gaps)), "lead"),
+        Charts(figures, explain_row),
+        Words(HOW_TO_READ),
+        Words(CLICK, "hint"),
+        TextTable([say("Feature"), *header], rows),
+        Words(sentences(*notes), "small"),
+    ]
+
+
+def _lead(data: Dataset, swarms: Mapping[ModelKind, Swarm], gaps: Floats) -> Iterator[Message]:
+    def first(sizes: Floats) -> Message:
+        return quoted(data.features[largest_first(sizes)[0]].name)
+
+    linear, trees = (swarms[kind].means for kind in KINDS)
+    if not linear.any() and not trees.any():
+        yield say("No feature moves the predictions of either model.")
+    elif not trees.any():
+        yield say(
+            "Only the linear model responds, most of all to {feature}.", feature=first(linear)
+        )
+    elif not linear.any():
+        yield say("Only the trees respond, most of all to {feature}.", feature=first(trees))
+    else:
+        if largest_first(linear)[0] == largest_first(trees)[0]:
+            yield say("Both models lean most on {feature}.", feature=first(trees))
+        else:
+            yield say(
+                "The linear model leans most on {linear}, and the trees on {trees}.",
+                linear=first(linear),
+                trees=first(trees),
+            )
+        yield say(
+            "They differ most over {feature}: on average by {gap} in log-odds.",
+            feature=first(gaps),
+            gap=number(gaps.max(), 3),
+        )
+
+
+SHAP_TAB = Tab[Study](
+    label=say("SHAP values"),
+    view=_view,
+    controls=class_menu,
+    settings=(S.SHOWN_CLASS,),
+    ignores=(S.THRESHOLD,),
+    place_in_report=4,
+    group=DISAGREEMENTS,
+)
