@@ -205,9 +205,9 @@ IMPORTANCE = Choice(
     default="gain",
     help=say(
         "Gain: how much its splits helped. Cover: how much data they saw. Count: how often it was"
-        " used."
+        " used. SHAP: how far, and which way, it moves the predictions."
     ),
-    options={"gain": say("Gain"), "cover": say("Cover"), "count": say("Count")},
+    options={"gain": say("Gain"), "cover": say("Cover"), "count": say("Count"), "shap": "SHAP"},
     side_by_side=True,
 )
 
