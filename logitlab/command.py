@@ -9,7 +9,7 @@ from typing import cast
 
 USAGE = """usage: logitlab [STREAMLIT OPTIONS]   start the app, for example with --server.port 8600
        logitlab report FILE [...]     write a report; see logitlab report --help
-       logitlab predict NEW --train FILE [...]
+       logitlab predict NEW (--train FILE | --trained MODEL) [...]
                                       score new rows; see logitlab predict --help"""
 
 

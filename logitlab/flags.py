@@ -6,10 +6,12 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any, NoReturn
 
-from analysis.files import table_of
-from analysis.settings.kinds import Choice, Flag, Names, Setting
+from analysis.files import File, table_of
+from analysis.settings.kinds import Choice, Flag, Names, Setting, Settings
 from analysis.study import Study
 from data.errors import DataError
+from data.table import Table
+from logitlab.opening import checked_opened_study
 from logitlab.studying import OPTIONS, Spelling, Texts, checked_study, file_at, settings_of
 from text.languages import LANGUAGES, translations
 from text.lists import quoted
@@ -18,6 +20,7 @@ from views.offers.gathering import with_flags
 from views.pages import MODEL_PAGES
 
 TABLE_HELP = "Delimited text, a workbook or Parquet, packed or not."
+TRAINED_HELP = "An XGBoost model, as JSON or UBJSON, to use in place of fitting one."
 
 
 def flag(key: str) -> str:
@@ -92,7 +95,17 @@ def texts_of(given: Mapping[str, Any]) -> Texts:
 def study_from(path: Path, given: Mapping[str, Any]) -> Study:
     settings = settings_of(texts_of(given), AS_FLAGS)
     table = table_of(file_at(path), settings)
+    if "trained" in given:
+        return opened_from(file_at(given["trained"]), path.name, table, settings, given)
     return checked_study(path.name, table, settings, model=given["model"], spelling=AS_FLAGS)
+
+
+def opened_from(
+    model: File, name: str, table: Table, settings: Settings, given: Mapping[str, Any]
+) -> Study:
+    return checked_opened_study(
+        model, name, table, settings, model=given["model"], spelling=AS_FLAGS
+    )
 
 
 def run(parser: Parser, arguments: list[str], work: Callable[[dict[str, Any]], bytes]) -> int:

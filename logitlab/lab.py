@@ -13,6 +13,7 @@ import pandas as pd
 
 from analysis import settings as S
 from analysis.files import File, table_of
+from analysis.opened.reading import table_for
 from analysis.renaming import NAMING
 from analysis.scoring.reading import table_to_score
 from analysis.scoring.training import scored_by
@@ -20,12 +21,16 @@ from analysis.settings.kinds import Settings
 from analysis.shaping import shaped
 from analysis.study import Study
 from data.errors import DataError
+from data.table import Table
 from logitlab import frames
+from logitlab.boosters import AnyTrained, saved
 from logitlab.keywords import AS_KEYWORDS, as_text, texts_of
 from logitlab.notebook import View
+from logitlab.opening import check_tab, checked_opened_study
 from logitlab.serving import address_with
 from logitlab.studying import (
     OPTIONS,
+    TRAINED,
     Texts,
     check_among,
     checked_study,
@@ -44,7 +49,7 @@ from views.blocks import Block, Words, charts_in
 from views.common.notes import study_summary
 from views.controls import shown_values
 from views.declaring import Tab
-from views.pages import MODEL_PAGES, notes_of, offers_of, warnings_of
+from views.pages import MODEL_PAGES, notes_of, offers_of, page_of, warnings_of
 from views.scoring.notes import cell_notes
 from visit.misfits import unused_values
 from visit.own_data import fingerprint_of
@@ -53,25 +58,37 @@ Data = pd.DataFrame | str | os.PathLike[str]
 
 
 def explore(
-    data: Data,
+    data: Data | None = None,
     target: str | None = None,
     *,
     model: str | None = None,
+    trained: "AnyTrained | None" = None,
     lang: str | None = None,
     **settings: object,
 ) -> "Lab":
-    """Fits a model to a DataFrame or a file.
+    """Fits a model to a DataFrame or a file; or opens one that is `trained`, with or without data.
 
+    `trained` is an XGBClassifier, a Booster, or the path of its JSON or UBJSON.
     `model` is logistic, multiclass, regularization, boosting or compare. Every other setting
     has the name of its link parameter, as in `max_depth=4` or `features=["age", "sex"]`.
     `lang="ko"` gives notes, errors, views and reports in Korean.
     """
     with _in_language(lang):
-        texts = texts_of({S.TARGET.key: target, **settings}, ["model", "lang"])
+        texts = texts_of({S.TARGET.key: target, **settings}, ["model", TRAINED, "lang"])
         if model is not None:
             check_among("model", model, MODEL_PAGES)
         frame = data.copy(deep=False) if isinstance(data, pd.DataFrame) else None
-        recipe = _Recipe(file=_file(data), frame=frame, model=model, texts=texts)
+        opened = None if trained is None else saved(trained)
+        if opened and opened.all_rounds:
+            texts = {S.ALL_ROUNDS.key: ["True"], **texts}
+        file = None if data is None and opened else _file(data)
+        recipe = _Recipe(
+            file=file,
+            frame=frame,
+            model=model,
+            trained=opened.file if opened else None,
+            texts=texts,
+        )
         study, doubts = recipe.study()
         _warn([*doubts, *offers_of(study, AS_KEYWORDS.offer), *warnings_of(study)])
     return Lab(replace(recipe, model=study.page), study, lang)
@@ -91,16 +108,30 @@ def _in_language(lang: str | None) -> Iterator[None]:
 
 @dataclass(frozen=True, kw_only=True)
 class _Recipe:
-    file: File
+    file: File | None  # only a trained model can be without
     frame: pd.DataFrame | None
     model: str | None
+    trained: File | None
     texts: Texts
 
+    @property
+    def settings(self) -> Settings:
+        given = settings_of(self.texts, AS_KEYWORDS)
+        return given if self.frame is None else Settings({**frames.READING.values, **given.values})
+
+    def opened_on(self, name: str, table: Table | None) -> Study:
+        assert self.trained
+        return checked_opened_study(
+            self.trained, name, table, self.settings, model=self.model, spelling=AS_KEYWORDS
+        )
+
     def study(self) -> tuple[Study, list[Message]]:
-        settings, doubts = settings_of(self.texts, AS_KEYWORDS), {}
-        if self.frame is not None:
-            settings = Settings({**frames.READING.values, **settings.values})
+        if self.file is None:
+            return self.opened_on("", None), []
+        settings, doubts = self.settings, {}
         table = table_of(self.file, settings)
+        if self.trained:  # the model says what each column is
+            return self.opened_on(self.file.name, table), []
         if self.frame is not None:
             settings = in_new_names(table, settings)
             typed = frames.typed_as(self.frame, shaped(table, settings), settings)
@@ -114,7 +145,7 @@ class Lab:
     """A model, with its data and settings. `explore` makes one, and nothing changes it."""
 
     def __init__(self, recipe: _Recipe, study: Study, lang: str | None) -> None:
-        self._recipe, self._study, self._page = recipe, study, MODEL_PAGES[study.page]
+        self._recipe, self._study, self._page = recipe, study, page_of(study)
         self._lang = lang
 
     def __repr__(self) -> str:
@@ -128,13 +159,20 @@ class Lab:
         `reading` says how a file is written, as in `encoding="cp949"`, if the guess is wrong.
         """
         with _in_language(self._lang):
-            study, model = self._study, only_model(self._study, AS_KEYWORDS)
             texts = texts_of(reading, ["contributions"], among=[each.key for each in S.READING])
             how = settings_of(texts, AS_KEYWORDS)
             is_frame = isinstance(new, pd.DataFrame)
-            table = table_to_score(study, _file(new), frames.READING if is_frame else how)
+            study, table = self._to_score(_file(new), frames.READING if is_frame else how)
+            model = only_model(study, AS_KEYWORDS)
             scored = scored_frame(study, model, table, contributions=contributions)
-            _warn([*table.notes, *cell_notes(study, model, scored_by(study, model, table).rows)])
+            matching = () if study is self._study else model.schema.notes
+            _warn(
+                [
+                    *table.notes,
+                    *matching,
+                    *cell_notes(study, model, scored_by(study, model, table).rows),
+                ]
+            )
         own, added = scored.iloc[:, : len(table.columns)], scored.iloc[:, len(table.columns) :]
         if isinstance(new, pd.DataFrame):
             own, added = new, added.set_axis(new.index)
@@ -142,11 +180,19 @@ class Lab:
         added[predicted] = added[predicted].map(self._labels())
         return pd.concat([own, added], axis=1)
 
+    def _to_score(self, file: File, how: Settings) -> tuple[Study, Table]:
+        """A model that came without data is matched to these rows."""
+        study = self._study
+        if study.opened is None or study.data.has_rows:
+            return study, table_to_score(study, file, how)
+        table = table_for(study.opened.trained, file, how)
+        return self._recipe.opened_on(file.name, table), table
+
     def _labels(self) -> dict[str, object]:
         """Each class as the target's own value, so that `predicted == target` works."""
         data, frame = self._study.data, self._recipe.frame
         values: Iterable[object] = []
-        if frame is not None:
+        if frame is not None and data.has_target:
             values = frames.series_of(frame, self._study.table, data.target).dropna().unique()
         elif all(name.removeprefix("-").isdecimal() for name in data.classes):
             values = map(int, data.classes)
@@ -159,6 +205,7 @@ class Lab:
         """One of the page's tabs, by its name in links. Settings apply to this view alone."""
         with _in_language(lang or self._lang):
             name = tab or self._page.tab.default
+            check_tab(self._study, name, AS_KEYWORDS)
             check_among(S.TAB.key, name, self._page.tabs)
             shown, study = self._page.tabs[name], self._changed(settings, ["tab", "lang"])
             study = replace(study, settings=study.settings.changed({self._page.tab: name}))
@@ -178,10 +225,13 @@ class Lab:
 
     def open(self) -> str:
         """Opens the app on 127.0.0.1 and returns its address. It runs until Python exits."""
-        file, page = self._recipe.file, self._page
-        link = write_link(page, self._study.settings, DataReference(fingerprint_of(file)))
+        file, trained, page = self._recipe.file, self._recipe.trained, self._page
+        data, model = (
+            DataReference(fingerprint_of(each)) if each else None for each in (file, trained)
+        )
+        link = write_link(page, self._study.settings, data or DataReference(), model)
         link |= {languages.KEY: [self._lang]} if self._lang else {}
-        address = f"{address_with(file)}/{page.name}?{query_of(link)}"
+        address = f"{address_with(filter(None, (file, trained)))}/{page.name}?{query_of(link)}"
         webbrowser.open(address)
         return address
 
@@ -207,7 +257,7 @@ def _check_shown(study: Study, tab: Tab[Study], blocks: list[Block], asked: set[
         )
 
 
-def _file(data: Data) -> File:
+def _file(data: Data | None) -> File:
     if isinstance(data, pd.DataFrame):
         return frames.file_of(data)
     if not isinstance(data, str | os.PathLike):

@@ -1,25 +1,42 @@
-"""`logitlab predict`: it fits to one file, and scores another."""
+"""`logitlab predict`: it scores a file, with a model that it fits to another or that it opens."""
 
 import sys
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from analysis import settings as S
+from analysis.opened.model import trained_in
+from analysis.opened.reading import table_for
 from analysis.scoring.reading import table_to_score
-from logitlab.flags import AS_FLAGS, TABLE_HELP, Parser, flag, run, study_from, texts_of
+from analysis.study import Study
+from data.errors import DataError
+from data.table import Table
+from logitlab.flags import (
+    AS_FLAGS,
+    TABLE_HELP,
+    TRAINED_HELP,
+    Parser,
+    flag,
+    opened_from,
+    run,
+    study_from,
+    texts_of,
+)
 from logitlab.studying import OPTIONS, file_at, only_model, settings_of
 from sharing.scored import scored_csv, scoring_notes
+from text.message import say
 from views.pages import offers_of, warnings_of
 
 NEW = "new_"
 
 
 def predict(arguments: list[str]) -> int:
-    parser = Parser("predict", "NEW --train FILE [--target NAME] [options]")
+    parser = Parser("predict", "NEW (--train FILE | --trained MODEL) [--target NAME] [options]")
     parser.add_argument("new", metavar="NEW", type=Path, help=f"The rows to score. {TABLE_HELP}")
-    parser.add_argument(
-        "--train", metavar="FILE", type=Path, required=True, help="The rows to learn from."
-    )
+    source = parser.add_mutually_exclusive_group(required=True)
+    source.add_argument("--train", metavar="FILE", type=Path, help="The rows to learn from.")
+    source.add_argument("--trained", metavar="MODEL", type=Path, help=TRAINED_HELP)
     parser.add_argument(
         "--contributions",
         action="store_true",
@@ -33,11 +50,39 @@ def predict(arguments: list[str]) -> int:
 
 
 def _scored(given: dict[str, Any]) -> bytes:
-    study = study_from(given["train"], given)
-    model = only_model(study, AS_FLAGS)
     how = {key.removeprefix(NEW): value for key, value in given.items() if key.startswith(NEW)}
-    table = table_to_score(study, file_at(given["new"]), settings_of(texts_of(how), AS_FLAGS))
+    study, table = _opened({**given, **how}) if "trained" in given else _fitted(given, how)
+    model = only_model(study, AS_FLAGS)
     content = scored_csv(study, model, table, contributions=given["contributions"])
-    for note in (*offers_of(study), *warnings_of(study), *scoring_notes(study, model, table)):
+    of_model = (*study.opened.trained.notes, *model.schema.notes) if study.opened else ()
+    notes = (*offers_of(study), *warnings_of(study), *of_model, *scoring_notes(study, model, table))
+    for note in dict.fromkeys(notes):
         print(note, file=sys.stderr)
     return content
+
+
+def _fitted(given: dict[str, Any], how: dict[str, Any]) -> tuple[Study, Table]:
+    study = study_from(given["train"], given)
+    return study, table_to_score(study, file_at(given["new"]), settings_of(texts_of(how), AS_FLAGS))
+
+
+def _opened(given: dict[str, Any]) -> tuple[Study, Table]:
+    """NEW is the only table. Without a target in it, --classes names the model's classes."""
+    names = None if S.TARGET.key in given else given.pop(S.CLASS_ORDER.key, None)
+    settings, model = settings_of(texts_of(given), AS_FLAGS), file_at(given["trained"])
+    table = table_for(trained_in(model, settings[S.ALL_ROUNDS]), file_at(given["new"]), settings)
+    study = opened_from(model, given["new"].name, table, settings, given)
+    return _with_classes(study, names) if names else study, table
+
+
+def _with_classes(study: Study, names: list[str]) -> Study:
+    data = study.data
+    if not len(names) == len(set(names)) == len(data.classes):
+        raise DataError(
+            say(
+                "{flag} must give {count:,} different names, one for each of the model's classes.",
+                flag=flag(S.CLASS_ORDER.key),
+                count=len(data.classes),
+            )
+        )
+    return replace(study, data=replace(data, key=f"{data.key} as {names}", classes=tuple(names)))

@@ -5,16 +5,18 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from logitlab.flags import AS_FLAGS, TABLE_HELP, Parser, run, study_from
+from logitlab.flags import AS_FLAGS, TABLE_HELP, TRAINED_HELP, Parser, run, study_from
+from logitlab.opening import check_tab
 from logitlab.studying import OPTIONS, parsed
 from sharing.report import report_html
 from sharing.summary import summary_of
-from views.pages import PAGES
+from views.pages import page_of
 
 
 def report(arguments: list[str]) -> int:
-    parser = Parser("report", "FILE [--target NAME] [options]")
+    parser = Parser("report", "FILE [--trained MODEL] [--target NAME] [options]")
     parser.add_argument("file", metavar="FILE", type=Path, help=TABLE_HELP)
+    parser.add_argument("--trained", metavar="MODEL", type=Path, help=TRAINED_HELP)
     parser.add_argument("--format", choices=["html", "json"], default="html", help="Default: html.")
     parser.add_argument(
         "--tab", help="One more of the page's tabs to include, by its name in links."
@@ -26,7 +28,8 @@ def report(arguments: list[str]) -> int:
 def _written(given: dict[str, Any]) -> bytes:
     study = study_from(given["file"], given)
     if "tab" in given:
-        tab = PAGES[study.page].tab
+        check_tab(study, given["tab"], AS_FLAGS)
+        tab = page_of(study).tab
         chosen = parsed(tab, [given["tab"]], AS_FLAGS)
         study = replace(study, settings=study.settings.changed({tab: chosen}))
     if given["format"] == "json":

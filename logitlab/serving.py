@@ -7,6 +7,7 @@ import subprocess
 import sys
 import threading
 import time
+from collections.abc import Iterable
 from pathlib import Path
 from typing import IO, cast
 
@@ -57,12 +58,13 @@ class Server:
 _server: Server | None = None
 
 
-def address_with(file: File) -> str:
-    """Of the one server that this Python starts. It now has the file."""
+def address_with(files: Iterable[File]) -> str:
+    """Of the one server that this Python starts. It now has the files."""
     global _server
     if _server is None or not _server.is_running:
         _server = Server()
-    _server.hand_over(file)
+    for file in files:
+        _server.hand_over(file)
     return f"http://{HOST}:{_server.port}"
 
 

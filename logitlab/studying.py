@@ -31,8 +31,9 @@ from views.offers.offer import Offer
 from views.offers.target import cut_offer
 from views.pages import MODEL_PAGES, SETTINGS, models_of, usual_page
 
-NO_OPTIONS = (S.DATA, S.SIZE, S.NOISE, S.PEN, S.GIVEN, S.CLASS_ORDER, S.ALL_ROUNDS)
+NO_OPTIONS = (S.DATA, S.SIZE, S.NOISE, S.PEN, S.GIVEN)
 OPTIONS = {key: each for key, each in SETTINGS.items() if each not in NO_OPTIONS}
+TRAINED = "trained"  # the flag and keyword of a model that was trained elsewhere
 Texts = Mapping[str, Sequence[str]]  # each setting's values by its key, as a link has them
 
 
@@ -91,7 +92,7 @@ def checked_study(
         page = usual_page(DATASET.study(name, table, settings))
     _check_owner(page, [OPTIONS[key] for key in given.values if key in OPTIONS], spelling)
     study = page.study(name, table, settings)
-    _check_names(study, settings, spelling)
+    check_names(study, settings, spelling)
     return study
 
 
@@ -139,6 +140,15 @@ def _check_data(name: str, table: Table, settings: Settings, spelling: Spelling)
 
 def _check_owner(page: Page[Study], given: list[Setting[Any]], spelling: Spelling) -> None:
     for setting in given:
+        if setting in (S.CLASS_ORDER, S.ALL_ROUNDS):
+            raise DataError(
+                say(
+                    "{flag} is a setting of a model that is already trained; give one with"
+                    " {trained}.",
+                    flag=spelling.name(setting.key),
+                    trained=spelling.name(TRAINED),
+                )
+            )
         if setting not in page.settings:
             owner = next(name for name, other in MODEL_PAGES.items() if setting in other.settings)
             raise DataError(
@@ -151,7 +161,7 @@ def _check_owner(page: Page[Study], given: list[Setting[Any]], spelling: Spellin
             )
 
 
-def _check_names(study: Study, given: Settings, spelling: Spelling) -> None:
+def check_names(study: Study, given: Settings, spelling: Spelling) -> None:
     offered = dict.fromkeys((S.X, S.Y, S.EFFECT, S.EFFECT_BY), study.whole.feature_names)
     offered[S.SHOWN_CLASS] = list(study.data.classes)
     for setting, names in offered.items():

@@ -13,35 +13,42 @@ from analysis.linear.marginal import MarginalEffect, marginal_effects
 from analysis.linear.matrix import LinearOptions
 from analysis.linear.model import LinearModel, linear_model, usual_method
 from analysis.linear.ratio_tests import ratio_tests
+from analysis.opened.model import Opened
 from analysis.study import Study, additions_of
 from data.dataset import Dataset
 from data.errors import DataError
 from data.table import Table
 from sharing.decisions import decision_notes, decisions_of
+from sharing.opened_summary import trained_summary
 from text.message import Message, for_programs
 from views.common.adjustments import in_force
 from views.linear.cautions import cautions
 from views.linear.estimates import model_warnings
 from views.linear.methods import NO_TESTS
-from views.pages import PAGES, models_of, notes_of, offers_of, warnings_of
+from views.pages import models_of, notes_of, offers_of, page_of, warnings_of
+
+NO_ESTIMATES: dict[str, Any] = {"estimator": None, "separation": [], "coefficients": []}
 
 
 def summary_of(study: Study) -> dict[str, Any]:
     data, table = study.data, study.table
-    plain, more_notes = _unpenalised(study)
-    notes = [*notes_of(study), *warnings_of(study), in_force(PAGES[study.page], study), *more_notes]
+    plain, more_notes = _opened(study, study.opened) if study.opened else _unpenalised(study)
+    judged = models_of(study) if data.has_target else []
+    if judged:
+        more_notes += decision_notes(study)
+    notes = [*notes_of(study), *warnings_of(study), in_force(page_of(study), study), *more_notes]
     return {
         "rows_read": table.rows,
         "rows_used": data.cases(),
         "rows_tested": data.cases(data.test),
-        "target": data.target,
+        "target": data.target if data.has_target else None,
         "classes": list(study.whole.classes),
         "columns": {role.name: _column(table, role) for role in roles(table, study.settings)},
         "reading": vars(table.dialect),
-        "notes": _written([*offers_of(study), *notes, *decision_notes(study)]),
+        "notes": _written([*offers_of(study), *notes]),
         **plain,
-        "scores": {each.json_key: _scores(study, each.model) for each in models_of(study)},
-        "decisions": decisions_of(study),
+        "scores": {each.json_key: _scores(study, each.model) for each in judged},
+        "decisions": decisions_of(study) if judged else {},
     }
 
 
@@ -62,6 +69,12 @@ def _scores(study: Study, model: Model) -> dict[str, Any]:
     }
 
 
+def _opened(study: Study, opened: Opened) -> tuple[dict[str, Any], list[Message]]:
+    """Nothing is fitted."""
+    facts, notes = trained_summary(study, opened)
+    return NO_ESTIMATES | facts, notes
+
+
 def _unpenalised(study: Study) -> tuple[dict[str, Any], list[Message]]:
     """Given whichever model is reported, unless only that model can be afforded."""
     data = study.data
@@ -70,7 +83,7 @@ def _unpenalised(study: Study) -> tuple[dict[str, Any], list[Message]]:
             data, LinearOptions(additions=additions_of(study.settings)), usual_method(data)
         )
     except DataError as error:
-        return {"estimator": None, "separation": [], "coefficients": []}, [error.message]
+        return dict(NO_ESTIMATES), [error.message]
     return {
         "estimator": model.estimator,
         "separation": list(model.separating),

@@ -25,7 +25,7 @@ def table_to_score(study: Study, file: File, reading: Settings | None = None) ->
     """As `table_of`, but also right for a single row or column. `reading` overrides guesses."""
     own = own_features(study)
     features = tuple(feature for feature in study.data.features if feature.name in own)
-    return read_for(file, _dialect(reading or Settings({})), layout_of(study), features)
+    return read_for(file, dialect_of(reading or Settings({})), layout_of(study), features)
 
 
 def new_table(study: Study) -> Table:
@@ -35,7 +35,7 @@ def new_table(study: Study) -> Table:
     return table_to_score(study, study.new_file.file, sheet)
 
 
-def _dialect(settings: Settings) -> Dialect:
+def dialect_of(settings: Settings) -> Dialect:
     return Dialect(**{each.key: settings[each] for each in settings.overridden(S.READING)})
 
 

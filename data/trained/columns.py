@@ -67,8 +67,8 @@ def sources_by_position(
     raise DataError(
         say(
             "The model has no names for its columns, so they go by position, but it takes"
-            " {wanted:,} and the data offers {offered:,}; give exactly its columns, in its order,"
-            " or train it on a DataFrame.",
+            " {wanted:,} and the data offers {offered:,}; name the target if it is one of them,"
+            " or choose the model's columns as the features, in its order.",
             wanted=len(trained.names),
             offered=len(options[0]),
         )

@@ -66,7 +66,8 @@ def schema_with(
 ) -> Schema:
     """Features are named as the table's columns. `features` only serves a model without names."""
     target = None if target is None else table.column(target).name
-    if goes_by_position(trained, table):
+    by_position = goes_by_position(trained, table)
+    if by_position:
         skipped = {table.column(name).name for name in (target, *counting) if name is not None}
         sources = sources_by_position(trained, table, skipped, features)
         notes = [_position_note(trained, sources)]
@@ -76,6 +77,8 @@ def schema_with(
     members: dict[str, list[int]] = {}
     for index, source in enumerate(sources):
         members.setdefault(source.column.name, []).append(index)
+    if not by_position:  # where the order is the match, it is kept
+        members = {name: members[name] for name in table.columns if name in members}
     matched = []
     for place, own in enumerate(members.values()):
         first = sources[own[0]]
@@ -113,7 +116,7 @@ def _own_groups(feature: Feature) -> Grouping:
 
 
 def _number(place: int, column: Column) -> _Matched:
-    if column.kind == "number" or not (column.kind == "date" or column.numbers.word_rows):
+    if column.kind == "number" or not column.numbers.word_rows:
         return _Matched(Feature(column.name), [Amount(place)])
     if {name.capitalize() for name in column.labels.names} <= set(TRUTHS):
         feature = known_feature(column.name, TRUTHS)

@@ -116,6 +116,8 @@ def test_what_does_not_match_is_named():
         schema_with(opened(model), table_of(frame.rename(columns={"tenure": "months"})))
     with pytest.raises(DataError, match="takes “calls” as a number, but the data has text"):
         schema_with(opened(model), table_of(frame.assign(calls=frame.plan)))
+    with pytest.raises(DataError, match="takes “calls” as a number, but the data has text"):
+        schema_with(opened(model), table_of(frame.assign(calls="2024-01-31")))
     with pytest.raises(DataError, match="has 2 classes, but “tier” has 3"):
         on_rows(model, frame, "tier")
     with pytest.raises(DataError, match="“senior” is one of the model's features"):
