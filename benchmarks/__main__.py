@@ -9,6 +9,7 @@ NAMES = (
     "tuning",
     "reading",
     "scoring",
+    "opening",
     "report",
     "sliders",
     "starting",
