@@ -120,7 +120,7 @@ def split_report(growth: Growth, node: int) -> SplitReport:
     allowed, refused = ranked[c.allowed[ranked]], ranked[~c.allowed[ranked]]
     sources = schema.sources[c.feature[ranked]]
     firsts = np.sort(np.unique(sources, return_index=True)[1])
-    listed = [*allowed[:4], *ranked[firsts[:8]], *refused[:2]]
+    listed = [*allowed[:4], *ranked[firsts[:8]], *refused[:3]]
     passed_over = [each for each in allowed[:2] if search.outcome(each) == "passed over"]
     return SplitReport(
         tried=len(ranked),

@@ -13,7 +13,7 @@ from core.linear.losses import cross_entropy, sigmoid, sigmoid_derivative, squar
 X = np.array([1.0, 1, 1, 1, 1, 1, 1, 10])
 Y = np.array([1, 1, 1, 1, 1, 1, 0, 0])
 THETAS = np.linspace(-2, 4, 301)
-RATE, STEPS = 0.5, 2000
+RATE, STEPS = 0.5, 3000
 
 
 @dataclass(frozen=True)

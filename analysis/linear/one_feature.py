@@ -35,7 +35,7 @@ class Reading:
 
     def logit(self, x: Floats | float) -> Floats:
         intercept, slope = self.theta
-        return intercept + slope * np.asarray(x)
+        return np.asarray(intercept + slope * x)
 
 
 def reading_of(study: Study) -> Reading:

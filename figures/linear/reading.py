@@ -22,7 +22,7 @@ MOST_ODDS = 1e6
 def marked(x: Sequence[float], y: Sequence[float], side: str = "top left") -> Trace:
     """Points on a curve, each with its height written beside it."""
     texts = [number(float(value), 3) for value in y]
-    look = {"mode": "markers+text", "textposition": side, "textfont": {"size": 13}}
+    look: dict[str, Any] = {"mode": "markers+text", "textposition": side, "textfont": {"size": 13}}
     return dots(list(x), list(y), colour=INK, size=11, text=texts, cliponaxis=False, **look)
 
 

@@ -135,6 +135,13 @@ def test_each_step_of_the_walk_shows_the_cases(step):
     assert_same_view(*both("boosting", "three classes", PLAIN | {"walk": step, "round": 2}), "walk")
 
 
+@pytest.mark.parametrize("part", ["classes", "reading", "logit"])
+def test_each_part_of_the_sigmoid_shows_the_cases(part):
+    chosen = PLAIN | {"sigmoid_part": part}
+    ours, theirs = (view(each, "sigmoid") for each in both("logistic", "two classes", chosen))
+    assert_same_text(words(ours), words(theirs))
+
+
 @pytest.mark.parametrize("evaluation", ["gains", "value"])
 @pytest.mark.parametrize(
     ("page", "name", "tab"),

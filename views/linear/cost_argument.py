@@ -18,7 +18,7 @@ from figures.linear.cost_argument import (
 from figures.linear.lessons import branches_figure
 from figures.linear.reading import marked
 from text.formula import bracketed, chained, formula
-from text.message import Message, say, sentences
+from text.message import Message, Phrase, say, sentences
 from text.numbers import fixed, number
 from text.table import Cell, TextTable
 from views.blocks import THREE_ABREAST, Block, Charts, Words
@@ -107,7 +107,13 @@ def one_rows_cost(study: Study) -> list[Block]:
         [k, p[k], q[k], formula("−{p}·log {q}", p=p[k], q=number(q[k])), -p[k] * math.log(q[k])]
         for k in (0, 1)
     ]
-    header = [say("Class"), say("p, the truth"), say("q, the prediction"), "−p·log q", say("Value")]
+    header: list[Phrase] = [
+        say("Class"),
+        say("p, the truth"),
+        say("q, the prediction"),
+        "−p·log q",
+        say("Value"),
+    ]
     mark = marked([h], [-math.log(q[y])], "top right" if y else "top left")
     return [
         Words(lead, "lead"),
