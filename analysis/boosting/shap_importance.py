@@ -9,22 +9,30 @@ from analysis import workload
 from analysis.boosting.model import BoostedModel
 from analysis.boosting.shap import seconds_per_row, shap_values
 from analysis.cache import cached
-from analysis.common.shap import Swarm, largest_first
+from analysis.common.shap import Swarm
 from core.arrays import Floats, Ints
+from core.boosting.objective import cover
 from data.dataset import Dataset
 from text import counts
 from text.message import say
 
-SAMPLE_SIZES = (1000, 500, 250, 100)
-SAMPLE_SECONDS = 1.0
+SAMPLE_SECONDS = {1000: 0.2, 500: 0.2, 250: 5.0}  # the most that a sample of each size may take
+FEWEST_ROWS = 100
 MOST_SAMPLED_VALUES = 4e6
-DISTINCT = 1 + 1e-5  # a smaller ratio may be rounding
+ROUNDING = 1e-6  # a smaller gap between two shares may be single precision's
+NEARLY_EQUAL = 1.1  # a ratio of gains
+
+# What the rows show of why two features change places: the sample cannot tell them apart; squaring,
+# as gain does, restores gain's order; so does weighing the squares by cover; their gains hardly
+# differ; gain's favourite has more splits.
+Evidence = Literal["close in SHAP", "squares", "cover", "close in gain", "splits", "none"]
 
 
 @dataclass(frozen=True)
 class ShapSample:
     rows: Ints  # of the training rows, once for each case
     values: Floats  # (rows, outputs, features)
+    covers: Floats  # (rows, outputs), under the finished model
     is_whole: bool
 
     @property
@@ -40,9 +48,12 @@ class ShapSample:
 def shap_sample(data: Dataset, model: BoostedModel) -> ShapSample:
     """The larger the model, the fewer rows."""
     each, width = seconds_per_row(model), model.ensemble.outputs * len(data.features)
-    affordable = min(SAMPLE_SECONDS / each, MOST_SAMPLED_VALUES / width)
-    size = next((size for size in SAMPLE_SIZES if size <= affordable), SAMPLE_SIZES[-1])
-    rows = data.sample(data.train, size)
+    affordable = (
+        size
+        for size, seconds in SAMPLE_SECONDS.items()
+        if size * each <= seconds and size * width <= MOST_SAMPLED_VALUES
+    )
+    rows = data.sample(data.train, max(affordable, default=FEWEST_ROWS))
     work = say(
         "SHAP values of {trees} for {rows}",
         trees=counts.trees(len(model.ensemble.trees)),
@@ -50,7 +61,9 @@ def shap_sample(data: Dataset, model: BoostedModel) -> ShapSample:
     )
     workload.check(each * len(rows), work, say("use fewer or shallower trees"))
     values = shap_values(model, data.values[rows])[..., :-1]
-    return ShapSample(rows, values, is_whole=len(rows) == data.training_cases)
+    outputs = model.ensemble.outputs
+    covers = cover(model.probabilities(data.values, rows)[:, -outputs:], outputs)
+    return ShapSample(rows, values, covers, is_whole=len(rows) == data.training_cases)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -59,30 +72,29 @@ class Reversal:
 
     by_shap: int  # the one that mean |SHAP| puts first
     by_gain: int
-    # What these rows show of the cause: the sample cannot tell the two apart; or squaring, as gain
-    # does, restores gain's order; or gain's favourite has more splits; or none of these.
-    evidence: Literal["too close", "squares", "splits", "none"]
+    evidence: Evidence
     roots: tuple[float, float]  # their root mean square SHAP values, in that order
 
 
-def first_reversal(sample: ShapSample, gains: Floats, splits: Floats) -> Reversal | None:
-    """The highest feature by mean |SHAP| that is passed in gain, with the one that gains most."""
+def clearest_reversal(sample: ShapSample, gains: Floats, splits: Floats) -> Reversal | None:
+    """The pair whose smaller gap, in shares of all mean |SHAP| or of all gain, is the widest."""
     sizes = sample.sizes
-    means = sizes.mean(axis=0)
-    for ahead in largest_first(means):
-        passing = (means * DISTINCT < means[ahead]) & (gains > gains[ahead] * DISTINCT)
-        if passing.any():
-            break
-    else:
+    moved, gained = (each / (each.sum() or 1) for each in (sizes.mean(axis=0), gains))
+    clarity = np.minimum(moved[:, None] - moved, gained - gained[:, None])
+    if clarity.max() < ROUNDING:
         return None
-    behind = int(np.argmax(gains * passing))
+    ahead, behind = divmod(int(clarity.argmax()), len(gains))
     gaps = sizes[:, ahead] - sizes[:, behind]
-    own, other = np.sqrt(np.mean(sample.values[..., [ahead, behind]] ** 2, axis=(0, 1))).tolist()
-    evidence: Literal["too close", "squares", "splits", "none"] = "none"
-    if not sample.is_whole and gaps.mean() < 2 * gaps.std() / np.sqrt(len(gaps)):
-        evidence = "too close"
-    elif other > own * 1.01:
-        evidence = "squares"
-    elif splits[behind] > splits[ahead]:
-        evidence = "splits"
+    squares = sample.values[..., [ahead, behind]] ** 2
+    own, other = np.sqrt(squares.mean(axis=(0, 1))).tolist()
+    own_covered, other_covered = np.tensordot(sample.covers, squares).tolist()
+    shown: dict[Evidence, bool] = {
+        "close in SHAP": not sample.is_whole and gaps.mean() < 2 * gaps.std() / len(gaps) ** 0.5,
+        "squares": other > own * 1.01,
+        "cover": other_covered > own_covered * 1.01,
+        "close in gain": gains[behind] < gains[ahead] * NEARLY_EQUAL,
+        "splits": splits[behind] > splits[ahead],
+        "none": True,
+    }
+    evidence = next(name for name, holds in shown.items() if holds)
     return Reversal(by_shap=ahead, by_gain=behind, evidence=evidence, roots=(own, other))

@@ -1,5 +1,6 @@
 """Cross-validated costs: over the grid, and round by round."""
 
+import math
 from typing import Any
 
 import numpy as np
@@ -9,7 +10,7 @@ from analysis.boosting.tuning import Trial, Tuning
 from figures.theme import ACCENT, INK, Trace, axis, dots, faded, figure, hover, line, named_axis
 from text import counts
 from text.message import say
-from text.numbers import number
+from text.numbers import fixed, number
 
 HEIGHT = 440
 
@@ -20,8 +21,10 @@ def grid_figure(tuning: Tuning, sliders: Trial) -> go.Figure:
     excess = np.array([max(cell.cost - best.cost, 0.0) for cell in tuning.cells])
     # By standard errors, so that differences which mean nothing are not painted as large.
     scale = max(best.error, 1e-9)
+    decimals = 3 - math.floor(math.log10(max(best.cost, 1e-4)))
     labels = [
-        f"{'★ ' if cell is best else ''}{number(cell.cost)}<br>{counts.rounds(cell.rounds)}"
+        f"{'★ ' if cell is best else ''}{fixed(cell.cost, decimals)}"
+        f"<br>{counts.rounds(cell.rounds)}"
         for cell in tuning.cells
     ]
     cells = {

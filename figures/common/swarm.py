@@ -7,7 +7,7 @@ import plotly.graph_objects as go
 from scipy.stats import rankdata
 
 from analysis.common.shap import Swarm, leaning
-from core.arrays import Floats, Ints
+from core.arrays import Array, Floats, Ints
 from data.dataset import Dataset
 from data.feature import Feature
 from figures.theme import INK, MUTED, Trace, axis, dots, faded, figure, hover, named_axis, plain
@@ -23,7 +23,8 @@ LOOKS = (
     (say("blank"), MUTED, "x-thin"),
 )
 PILES = 60  # across the axis
-HALF_HEIGHT = 0.3  # of a line's tallest pile
+HALF_HEIGHT = 0.25  # of a line's tallest pile
+LABEL_HEIGHT = 0.36
 
 
 def swarm_figure(
@@ -106,7 +107,7 @@ def _kinds(feature: Feature, values: Floats) -> Ints:
     return kinds
 
 
-def _described(feature: Feature, values: Floats) -> np.ndarray:
+def _described(feature: Feature, values: Floats) -> Array:
     found, places = np.unique(values, return_inverse=True)
     texts = map(feature.describe, found.tolist())
     return np.array([plain(text) if feature.levels else str(text) for text in texts])[places]
@@ -120,7 +121,7 @@ def _level_labels(
     for line, j in enumerate(features):
         feature = data.features[j]
         if feature.levels and (ends := leaning(data.values[swarm.rows, j], swarm.values[:, j])):
-            lines.append(line - HALF_HEIGHT)
+            lines.append(line - LABEL_HEIGHT)
             left.append(f"← {plain(feature.describe(ends.lowest), 120)}")
             right.append(f"{plain(feature.describe(ends.highest), 120)} →")
     if not lines:

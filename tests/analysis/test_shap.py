@@ -6,7 +6,7 @@ from analysis import settings as S
 from analysis.boosting import shap, shap_importance
 from analysis.boosting.row import trees_by_feature
 from analysis.boosting.shap import shap_values
-from analysis.boosting.shap_importance import ShapSample, first_reversal, shap_sample
+from analysis.boosting.shap_importance import ShapSample, clearest_reversal, shap_sample
 from analysis.boosting.training import trees_of
 from analysis.compare.shap import both_swarms
 from analysis.linear.model import linear_of
@@ -79,7 +79,7 @@ def test_the_dosage_waterfall_has_no_dust():
 def test_the_sample_is_bounded_and_reports_progress(monkeypatch):
     content, reports = csv_of(passengers(2000)), []
     assert "a sample of 1,000 of the 1,500 training rows" in words(view(by_shap(content)))
-    monkeypatch.setattr(shap_importance, "SAMPLE_SECONDS", 1e-9)
+    monkeypatch.setattr(shap_importance, "SAMPLE_SECONDS", {1000: 1e-9})
     monkeypatch.setattr(shap, "BLOCK_SECONDS", 1e-9)
     shown = by_shap(content, n_estimators=2)
     model = trees_of(shown)
@@ -114,23 +114,33 @@ def test_the_swarm_colours_numbers_names_levels_and_opens_a_row():
 
 UNEVEN = [[1.0, 0.0]] * 9 + [[1.0, 6.0]]  # means 1 and 0.6; root mean squares 1 and 1.9
 EVEN = [[1.0, 0.6]] * 10
+WHERE_SURE = [[2.0, 0.6]] * 5 + [[0.1, 0.6]] * 5
+COVERS = np.repeat([[0.01], [0.25]], 5, axis=0)
 
 
 @pytest.mark.parametrize(
     ("values", "is_whole", "gains", "splits", "evidence"),
     [
         (UNEVEN, True, [1, 2], [5, 1], "squares"),
-        (UNEVEN, False, [1, 2], [5, 1], "too close"),
+        (UNEVEN, False, [1, 2], [5, 1], "close in SHAP"),
+        (WHERE_SURE, True, [1, 2], [5, 1], "cover"),
         (EVEN, False, [1, 2], [1, 5], "splits"),
+        (EVEN, True, [1, 1.05], [1, 5], "close in gain"),
         (EVEN, True, [1, 2], [5, 5], "none"),
         (EVEN, True, [2, 1], [1, 5], None),
         (EVEN, True, [2, 2], [1, 5], None),
     ],
 )
 def test_a_reason_is_given_only_where_the_rows_show_it(values, is_whole, gains, splits, evidence):
-    sample = ShapSample(np.arange(10), np.array(values)[:, None], is_whole)
-    found = first_reversal(sample, np.array(gains, float), np.array(splits, float))
+    sample = ShapSample(np.arange(10), np.array(values)[:, None], COVERS, is_whole)
+    found = clearest_reversal(sample, np.array(gains, float), np.array(splits, float))
     assert (found and found.evidence) == evidence
+
+
+def test_the_reversal_that_is_named_is_the_widest():
+    sample = ShapSample(np.arange(2), np.array([[[9.0, 8.9, 4.0, 1.0]]] * 2), COVERS[:2], True)
+    found = clearest_reversal(sample, np.array([9.0, 9.1, 1.0, 4.0]), np.ones(4))
+    assert (found.by_shap, found.by_gain) == (2, 3)
 
 
 def test_a_rare_strong_feature_gains_more_than_it_moves():

@@ -73,7 +73,8 @@ def test_use_these_shows_the_cells_model_whatever_was_stopping_it():
     best, button = tuning_of(shown).best, next(iter(TUNING_TAB.actions(shown)))
     used = after(button.changes, **stopping)
     run = run_of(used)
-    assert (str(button.label), used.settings[S.TAB]) == ("Use these", "model")
+    assert str(button.label).startswith(f"Use these: depth {best.depth}, η = {best.rate}")
+    assert used.settings[S.TAB] == "model"
     assert (run.fit.params.max_depth, run.fit.params.learning_rate) == (best.depth, best.rate)
     assert (run.fit.rounds, run.grown.cases) == (best.rounds, used.data.training_cases)
     assert trial_of_sliders(used, tuning_of(used)).cost == best.cost

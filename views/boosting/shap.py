@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from analysis.boosting.model import Importance, importance
-from analysis.boosting.shap_importance import Reversal, ShapSample, first_reversal, shap_sample
+from analysis.boosting.shap_importance import Reversal, ShapSample, clearest_reversal, shap_sample
 from analysis.boosting.training import trees_of
 from analysis.common.shap import MOST_DRAWN, MOST_SWARMED, largest_first
 from analysis.study import Study
@@ -22,10 +22,6 @@ from views.blocks import Block, Charts, Words
 from views.common.rows import explain_row
 
 MEAN_SHAP = say("Mean |SHAP|")
-HOW_TO_READ = say(
-    "Each point is a row, placed by how far that feature moves its prediction from the average. A"
-    " number's colour is its rank among the rows drawn; arrows name the levels that lean most."
-)
 CLICK = say("Click a point to have that row explained.")
 TWO_QUESTIONS = say(
     "Gain adds up how much a feature's splits improved the fit while the trees grew. Mean |SHAP| is"
@@ -54,12 +50,23 @@ def shap_blocks(study: Study) -> list[Block]:
     return [
         Words(_lead(names[0], means[top[0]], model.several_classes), "lead"),
         Charts([bars, bees], explain_row),
-        Words(HOW_TO_READ),
+        Words(sentences(*how_to_read(data, top))),
         Words(CLICK, "hint"),
         Words(sentences(TWO_QUESTIONS, *_against_gain(data, sample, used))),
         _table(data, means, used.totals["gain"]),
         Words(sentences(*sample_words(data, sample), NOT_CAUSES), "small"),
     ]
+
+
+def how_to_read(data: Dataset, drawn: list[int]) -> Iterator[Message]:
+    yield say(
+        "Each point is a row, placed by how far that feature moves its prediction from the average."
+    )
+    are_categories = [bool(data.features[j].levels) for j in drawn]
+    if not all(are_categories):
+        yield say("A number's colour says whether it is low or high among the rows drawn.")
+    if any(are_categories):
+        yield say("Arrows name a category's common levels that push furthest each way.")
 
 
 def _lead(name: str, mean: float, several_classes: bool) -> Message:
@@ -68,12 +75,11 @@ def _lead(name: str, mean: float, several_classes: bool) -> Message:
     values = {"feature": quoted(name), "mean": number(mean, 3)}
     if several_classes:
         return say(
-            "No feature moves the predictions more than {feature}: on average by {mean} in a"
-            " class's logit.",
+            "{feature} moves the predictions most: on average by {mean} in a class's logit.",
             **values,
         )
     return say(
-        "No feature moves the predictions more than {feature}: on average by {mean} in log-odds.",
+        "{feature} moves the predictions most: on average by {mean} in log-odds.",
         **values,
     )
 
@@ -85,20 +91,32 @@ def _against_gain(data: Dataset, sample: ShapSample, used: Importance) -> Iterat
     elif np.count_nonzero(splits) == 1:
         only = quoted(data.features[int(splits.argmax())].name)
         yield say("The trees split on nothing but {feature}, so the two agree.", feature=only)
-    elif reversal := first_reversal(sample, gains, splits):
+    elif reversal := clearest_reversal(sample, gains, splits):
         pair = {
             "first": quoted(data.features[reversal.by_shap].name),
             "second": quoted(data.features[reversal.by_gain].name),
         }
-        yield say("Here SHAP puts {first} above {second}, and gain does the opposite.", **pair)
+        yield say(
+            "Where they disagree most, SHAP puts {first} above {second}, and gain does the"
+            " opposite.",
+            **pair,
+        )
         yield _evidence(reversal, splits, **pair)
     else:
         yield say("Here they agree: no two features come in opposite orders.")
 
 
 def _evidence(reversal: Reversal, splits: Floats, first: Message, second: Message) -> Message:
-    if reversal.evidence == "too close":
+    if reversal.evidence == "close in SHAP":
         return say("But they are so close in SHAP that another sample of rows could swap them.")
+    if reversal.evidence == "cover":
+        return say(
+            "Gain weighs rows by their cover, so a move counts for less where the model is already"
+            " sure. With moves squared and weighed in that way, {second} comes first here too.",
+            second=second,
+        )
+    if reversal.evidence == "close in gain":
+        return say("But their gains differ by less than a tenth, so the rankings nearly agree.")
     if reversal.evidence == "squares":
         return say(
             "Gain grows with the square of a move, so it favours a few large moves over many small"
@@ -118,9 +136,8 @@ def _evidence(reversal: Reversal, splits: Floats, first: Message, second: Messag
             fewer=int(splits[reversal.by_shap]),
         )
     return say(
-        "Neither uneven moves nor more splits account for that. Gain also weighs rows by cover, so"
-        " a move counts for less where the model was already sure, and it gives a split all the"
-        " credit that SHAP shares with the splits above it."
+        "Gain gives each split the whole improvement at that point of the growth, while SHAP shares"
+        " what a leaf does among all the features on the way to it."
     )
 
 
@@ -158,4 +175,5 @@ def sample_words(data: Dataset, sample: ShapSample) -> Iterator[Message]:
         yield say("{drawn} of them are drawn.", drawn=MOST_DRAWN)
     if len(data.features) > MOST_SWARMED:
         yield say("The charts show the first {most} features.", most=MOST_SWARMED)
-    yield say("A category's levels are summed back to its column.")
+    if any(feature.levels for feature in data.features):
+        yield say("A category's levels are summed back to its column.")

@@ -42,7 +42,12 @@ def _view(study: Study) -> list[Block]:
     return [
         Words(_lead(tuning.best), "lead"),
         Charts(figures, partial(_use_cell, tuning)),
-        Words(say("Click a cell to set the sliders to it."), "hint"),
+        Words(
+            say(
+                "Click a cell to set the sliders to its values. A frame marks their depth and rate."
+            ),
+            "hint",
+        ),
         Words(sentences(*_cautions(tuning), _simpler(tuning))),
         _table(tuning, sliders),
         Words(STOPPING if stops else NOTHING, "small"),
@@ -135,13 +140,16 @@ def _use_cell(tuning: Tuning, click: Click) -> Changes:
 def _actions(study: Study) -> Iterator[Control]:
     tuning = tuning_of(study)
     yield Button(
-        say("Use these"),
+        say("Use these: depth {depth}, η = {rate:g}, {rounds}", **_named(tuning.best)),
         {**tuning.best.changes, S.TAB: "model"},
         say("Sets depth, rate and trees to the best cell's, and shows that model."),
     )
     if tuning.simplest is not tuning.best:
         yield Button(
-            say("Use the simpler ones"),
+            say(
+                "Use the simpler cell: depth {depth}, η = {rate:g}, {rounds}",
+                **_named(tuning.simplest),
+            ),
             {**tuning.simplest.changes, S.TAB: "model"},
             say("Takes the simplest cell within one standard error of the best."),
         )

@@ -18,16 +18,21 @@ from data.dataset import Dataset
 from figures.common.swarm import swarm_figure, swarm_limits
 from figures.compare.models import MODEL_TITLES
 from text.lists import quoted
-from text.message import Message, say, sentences
+from text.message import NOTHING, Message, say, sentences
 from text.numbers import number
 from text.table import Cell, TextTable
 from views.blocks import Block, Charts, Words
 from views.boosting.row import log_odds_scale
-from views.boosting.shap import CLICK, HOW_TO_READ, NOT_CAUSES, sample_words
+from views.boosting.shap import CLICK, NOT_CAUSES, how_to_read, sample_words
 from views.common.controls import class_menu
 from views.common.rows import explain_row
 from views.compare.rows import DISAGREEMENTS, how_steps_are_made
 from views.declaring import Tab
+
+SHARED_CREDIT = say(
+    "Features that go together can share their credit in many ways, and even take large values that"
+    " cancel. So two models can differ here and still predict alike."
+)
 
 
 def _view(study: Study) -> list[Block]:
@@ -50,8 +55,9 @@ def _view(study: Study) -> list[Block]:
     return [
         Words(sentences(*_lead(data, swarms, gaps)), "lead"),
         Charts(figures, explain_row),
-        Words(HOW_TO_READ),
+        Words(sentences(*how_to_read(data, order[:MOST_SWARMED]))),
         Words(CLICK, "hint"),
+        Words(SHARED_CREDIT if len(data.features) > 1 else NOTHING),
         TextTable([say("Feature"), *header], rows),
         Words(sentences(*notes), "small"),
     ]
