@@ -60,9 +60,9 @@ def shap_sample(data: Dataset, model: BoostedModel) -> ShapSample:
         rows=counts.rows(len(rows)),
     )
     workload.check(each * len(rows), work, say("use fewer or shallower trees"))
-    values = shap_values(model, data.values[rows])[..., :-1]
     outputs = model.ensemble.outputs
     covers = cover(model.probabilities(data.values, rows)[:, -outputs:], outputs)
+    values = shap_values(model, data.values[rows])[..., :-1]
     return ShapSample(rows, values, covers, is_whole=len(rows) == data.training_cases)
 
 

@@ -83,10 +83,10 @@ def test_the_sample_is_bounded_and_reports_progress(monkeypatch):
     monkeypatch.setattr(shap, "BLOCK_SECONDS", 1e-9)
     shown = by_shap(content, n_estimators=2)
     model = trees_of(shown)
-    with progress.one_thread(), progress.watching(lambda _, done: reports.append(done)):
+    with progress.one_thread(), progress.watching(lambda *report: reports.append(report)):
         size = len(shap_sample(shown.data, model).rows)
     assert 98 <= size <= 100
-    assert reports == [done / size for done in range(size)]
+    assert reports[-size:] == [(progress.Task.EXPLAINING, done / size) for done in range(size)]
 
 
 def test_a_counted_row_weighs_as_its_cases():
