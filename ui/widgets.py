@@ -44,9 +44,12 @@ def binding(
     options: Sequence[Any] | None = None,
     shown: str = "",
 ) -> dict[str, Any]:
-    """The browser knows an option by how it is `shown`, so a new wording has to be sent too."""
+    """The browser knows an option by how it is `shown`, so a new wording has to be sent too.
+
+    So it has with new options: a strip of other tabs is another widget, with a value of its own.
+    """
     now = session()
-    looks, now.controls[key] = (now.visit.page, now.language, shown), value
+    looks, now.controls[key] = (now.visit.page, now.language, shown, options), value
     if key not in st.session_state or st.session_state[key] != value or now.looks.get(key) != looks:
         st.session_state[key], now.looks[key] = value, looks
 
