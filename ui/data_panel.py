@@ -113,7 +113,7 @@ def _fold(scene: Scene) -> None:
     """It closes for a new page or upload, and opens when there is something to mend in it."""
     now, page, is_stuck = session(), scene.page, scene.study is None
     if scene.model:  # an absent model is nothing to mend here
-        is_stuck = bool(scene.refusal or scene.caution)
+        is_stuck = bool(scene.refusal or scene.caution or (scene.study and scene.waiting))
     has_room = not page.model_settings and page.tabs[scene.settings[page.tab]].controls is nothing
     occasion = page.name, has_room, now.last_upload
     if now.panel_folded_for != occasion:

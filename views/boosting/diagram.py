@@ -66,7 +66,8 @@ def _box(tree: NamedTree, node: int, drawn: Sequence[int], stage: Stage) -> Box:
     if isinstance(tree, GrownTree):
         facts.append(Fact(text=say("similarity {value}", value=rounded(tree.similarity(node)))))
     if isinstance(tree, VisitedTree):
-        facts.append(Fact(text=say("{count:,} of these rows", count=tree.cases(node))))
+        text = say("{count:,} of these rows", count=tree.cases(node))
+        facts.append(Fact(text=text, short=counts.rows(tree.cases(node))))
     if is_split:
         facts.append(headline := _gain(tree, node, drawn))
     if is_split and stage != "grown" and isinstance(tree, GrownTree):

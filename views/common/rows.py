@@ -202,7 +202,8 @@ def class_waterfall(
 def row_picker(study: Study) -> Iterator[Control]:
     row = picked_row(study)
     if not study.data.has_rows:
-        yield from _value_boxes(study, row)
+        undo, *boxes = _value_boxes(study, row)
+        yield from (Caption(say("Type a row's values.")), *boxes, undo)
         return
     last = _table_of(study, row).rows
     if row.origin != "new":

@@ -74,7 +74,7 @@ def whose_rows(study: Study) -> Message:
 
 
 def facts_table(opened: Opened) -> TextTable:
-    return TextTable([say("In the model's file"), say("Value")], list(_facts(opened)))
+    return TextTable([say("Saved"), say("Value")], list(_facts(opened)))
 
 
 def _facts(opened: Opened) -> Iterator[list[Cell]]:

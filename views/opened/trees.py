@@ -12,7 +12,7 @@ from analysis.study import Study
 from data.dataset import Dataset
 from figures.boosting.region import region_traces, shrunk
 from text import counts
-from text.message import Message, say, sentences
+from text.message import NOTHING, Message, say, sentences
 from text.numbers import exact, percent
 from text.table import Cell, TextTable
 from views.blocks import Beside, Block, Charts, Folded, Words
@@ -28,6 +28,7 @@ from views.opened.facts import how_it_grew
 from views.opened.fitted import opened_of
 
 MOST_LISTED = 255
+COUNTED_HERE = say("The rows are those of this data, and are counted here.")
 FROM_THE_FILE = say(
     "Covers, gains and leaves are the file's own, and its leaves already include η. The grey bar"
     " and the edge's thickness are a node's share of the top node's cover; the violet bar is its"
@@ -48,13 +49,14 @@ def _view(study: Study) -> list[Block]:
     data, tree = study.data, shown_tree(study)
     node = shown_node(study, tree)
     diagram = tree_chart(data, study.shown_class, tree, node)
+    beside = list(_beside(study, tree, node))
     return [
         Words(_lead(data, tree, node), "lead"),
-        Beside([[diagram], list(_beside(study, tree, node))], (5, 2)),
+        *([Beside([[diagram], beside], (5, 2))] if data.has_rows else [diagram, *beside]),
         Words(say("Click a node to see its numbers."), "hint"),
         *moving_around(tree, node),
         Words(how_it_grew(study)),
-        Words(FROM_THE_FILE, "small"),
+        Words(sentences(FROM_THE_FILE, COUNTED_HERE if data.has_rows else NOTHING), "small"),
         Folded(say("Every node of this tree"), list(_nodes(tree))),
     ]
 
