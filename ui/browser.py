@@ -7,6 +7,7 @@ import streamlit as st
 
 from sharing.links import Parameters, query_of
 from text import languages
+from ui import presenting
 from ui.language import language_parameters
 from ui.session import sent_by, session
 from views.declaring import Page
@@ -21,8 +22,9 @@ _component = st.components.v2.component(
 
 
 def address() -> Parameters:
-    """Without the language, which belongs to the visitor and not to the view."""
-    return {key: values for key, values in _whole_address().items() if key != languages.KEY}
+    """Without the language and presenting, which belong to the visitor and not to the view."""
+    own = (languages.KEY, presenting.KEY)
+    return {key: values for key, values in _whole_address().items() if key not in own}
 
 
 def _whole_address() -> Parameters:
@@ -39,7 +41,7 @@ def keep(page: Page[Any] | None, link: Parameters, name: str = "") -> None:
 
     `name` is the route of a page that is not one of the lab's.
     """
-    now, link = session(), link | language_parameters()
+    now, link = session(), link | language_parameters() | presenting.presenting_parameters()
     screen = str(now.screens.draw(now.controls))
     if st.session_state.get("screen") != screen:
         st.session_state["screen"] = screen
@@ -56,7 +58,7 @@ def keep(page: Page[Any] | None, link: Parameters, name: str = "") -> None:
         st.text_input("Screen", key="screen")
         _component(key="memory", data=data, on_greeting_change=_greeted)
     # A slow browser may report this very link, and then take an older answer's in its place.
-    if (page or link) and (link != _whole_address() or link != now.last_link):
+    if (page or name or link) and (link != _whole_address() or link != now.last_link):
         st.query_params.from_dict(link)
     now.last_link = link
 

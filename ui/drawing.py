@@ -16,7 +16,7 @@ from views.blocks import Block, Click, PickTable, charts_in
 from views.common.editing import gesture_changes
 from views.markup import html_of, view_script
 from visit.scene import Scene
-from visit.showing import parts_of, revision_of
+from visit.showing import revision_of
 from visit.visit import Visit
 
 PLOTLY_FOLDER = Path(plotly.__file__).with_name("package_data")
@@ -32,7 +32,7 @@ def draw_view(scene: Scene) -> None:
     # Declaring a folder is how Streamlit is made to serve it: Plotly's own copy, with no CDN.
     served = declare_component("plotly", path=PLOTLY_FOLDER)
     now = session()
-    for part, blocks in parts_of(scene).items():
+    for part, blocks in now.parts_of(scene).items():
         charts = charts_in(blocks)
         now.drawn |= {each.player.setting: each.player.current for each in charts if each.player}
         data = {

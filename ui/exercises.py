@@ -16,6 +16,7 @@ from ui.burst import in_one_burst
 from ui.controls import folded
 from ui.exporting import download_button
 from ui.frame import frame
+from ui.presenting import draw_turning
 from ui.refusals import explaining_refusals
 from ui.session import session
 from ui.sharing import share_stop
@@ -47,6 +48,10 @@ def show_exercises() -> None:
         now.lab.arrive(None, {})
         now.controls, working = {}, now.working
         working.arrive(browser.address())
+        if now.is_presenting:
+            with st.container(key="heading"):
+                titles = {name: exercise.title for name, exercise in EXERCISES.items()}
+                draw_turning(titles, working.exercise, working.open)
         with st.container(key="working"):
             _heading(working)
             warn(sentences(*working.problems))

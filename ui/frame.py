@@ -8,6 +8,7 @@ from streamlit.delta_generator import DeltaGenerator
 
 from text.message import Phrase
 from ui.language import language_parameters, language_switch, settle_language
+from ui.presenting import present_button, settle_presenting
 from ui.session import session
 from ui.text import literal
 from views.lessons.course import LEARN, LEARN_ROUTE
@@ -24,8 +25,12 @@ def _styles() -> str:
 
 
 def frame(title: Phrase, *, in_lesson: bool = False) -> DeltaGenerator:
-    """Comes before any text. Returns the navigation bar, which has room at its end."""
+    """Comes before any text. Returns the navigation bar, which has room at its end.
+
+    Only Home has no title.
+    """
     settle_language()
+    settle_presenting(can=bool(title))
     if not in_lesson:
         session().learning.place = None
     kept = language_parameters()
@@ -40,5 +45,7 @@ def frame(title: Phrase, *, in_lesson: bool = False) -> DeltaGenerator:
             for page in PAGES.values():
                 st.page_link(page.route, label=literal(page.label), query_params=kept)
         language_switch()
+        if title:
+            present_button()
         st.html(f"<script>{ONE_ENTRY_A_PAGE}</script>", unsafe_allow_javascript=True)
     return bar

@@ -31,7 +31,8 @@ from text.message import speaking
 from ui.session import Session, session
 from views.blocks import Words
 from views.markup import html_of
-from visit.showing import parts_of, revision_of
+from visit.scene import Scene
+from visit.showing import Parts, parts_of, revision_of
 from visit.visit import Visit
 
 ROUTE = "_logitlab/frame"
@@ -39,6 +40,8 @@ SLOWEST_SECONDS = 0.5
 LONGEST_REQUEST = 1000
 NO_FRAME = {"parts": None, "slow": True}
 SCRIPT = Path(__file__).with_suffix(".js").read_text(encoding="utf-8")
+
+Showing = Callable[[Scene], Parts]
 
 _sessions: WeakValueDictionary[str, Session] = WeakValueDictionary()
 # More frames at once would only slow each other, and the pages that others are waiting for.
@@ -84,17 +87,19 @@ async def _answer(request: Request) -> Response:
     except (LookupError, TypeError, ValueError, ArithmeticError, AttributeError, RecursionError):
         return Response(status_code=400)
     with speaking(translations(now.language)):  # the pool's thread gets a copy of this context
-        return JSONResponse(await frame_in_turn(now.visit, changes))
+        return JSONResponse(await frame_in_turn(now.visit, changes, now.parts_of))
 
 
-async def frame_in_turn(visit: Visit, changes: Changes) -> dict[str, Any]:
+async def frame_in_turn(
+    visit: Visit, changes: Changes, shown: Showing = parts_of
+) -> dict[str, Any]:
     if _turns.locked():
         return NO_FRAME
     async with _turns:
-        return await run_in_threadpool(frame_of, visit, changes)
+        return await run_in_threadpool(frame_of, visit, changes, shown)
 
 
-def frame_of(visit: Visit, changes: Changes) -> dict[str, Any]:
+def frame_of(visit: Visit, changes: Changes, shown: Showing = parts_of) -> dict[str, Any]:
     """`slow` tells the slider to ask for no more until it is let go."""
     deadline = time.monotonic() + SLOWEST_SECONDS
 
@@ -111,7 +116,7 @@ def frame_of(visit: Visit, changes: Changes) -> dict[str, Any]:
             scene = visit.preview(changes)
             if scene.refusal:
                 raise scene.refusal
-            parts = parts_of(scene)
+            parts = shown(scene)
     except (_TooSlowError, LongWorkError, MemoryError):
         return NO_FRAME
     except DataError as error:

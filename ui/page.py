@@ -11,9 +11,10 @@ from analysis import settings as S
 from text.message import say, say_count, verbatim
 from ui.controls import draw_controls, draw_guide
 from ui.drawing import draw_view
+from ui.presenting import draw_turning
 from ui.refusals import explaining_refusals
 from ui.scoring import draw_downloads, new_file_controls
-from ui.session import choose
+from ui.session import choose, session
 from ui.shell import shell
 from ui.text import literal
 from ui.widgets import binding
@@ -41,8 +42,13 @@ def show_page(page: Page[Any]) -> None:
             # Drawn first, so that they can abandon the fit that the tab's controls may wait for.
             with st.container(key="sliders"):
                 draw_controls(page.sliders_on(name, scene.study) if scene.study else ())
-        with run.strip:
-            _tab_strip(page, name)
+        if session().is_presenting:
+            with run.heading:
+                titles = {each: tab.label for each, tab in page.tabs.items()}
+                draw_turning(titles, name, lambda goal: choose({S.TAB: goal}))
+        else:
+            with run.strip:
+                _tab_strip(page, name)
         # Under the picture, by frame.css. It stays when the view refuses a file.
         scoring = run.stage.container(horizontal=True, vertical_alignment="bottom", key="scoring")
         if takes_new_file := page.tabs[name].takes_new_file:

@@ -14,7 +14,9 @@ from text.languages import translations
 from text.message import SOURCE_LANGUAGE, Phrase, speaking
 from visit.copies import StoredCopies
 from visit.learning import Learning
+from visit.scene import Scene
 from visit.screens import Screens
+from visit.showing import Parts, parts_of, presented_parts_of
 from visit.visit import Visit
 from visit.working import Working
 
@@ -29,6 +31,8 @@ class Session:
     language: str = SOURCE_LANGUAGE  # of the screen
     asked_language: str = ""  # by the address or the switch, and not merely by the browser
     has_switched_language: bool = False
+    is_presenting: bool = False
+    has_switched_presenting: bool = False
     greeted: bool = False  # whether the browser has told what it remembers
     last_link: dict[str, list[str]] = field(default_factory=dict)
     last_upload: str = ""
@@ -51,6 +55,11 @@ class Session:
     def visit(self) -> Visit:
         """The one on screen. A lesson has its own, so that it cannot touch the lab's."""
         return self.learning.place.visit if self.learning.place else self.lab
+
+    def parts_of(self, scene: Scene) -> Parts:
+        """A stop is already cut down to what a projector shows."""
+        is_cut = self.is_presenting and not self.learning.place
+        return presented_parts_of(scene) if is_cut else parts_of(scene)
 
 
 def session() -> Session:

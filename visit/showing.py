@@ -5,7 +5,10 @@ from typing import Any
 
 from views.blocks import Block, Words, charts_in
 from views.pages import warnings_of
+from views.presenting import arithmetic_in
 from visit.scene import Scene
+
+Parts = dict[str, list[Block]]
 
 
 def subject_of(scene: Scene) -> Any:
@@ -15,7 +18,7 @@ def subject_of(scene: Scene) -> Any:
     return scene.page.subject(scene.table, scene.settings, scene.study)
 
 
-def parts_of(scene: Scene) -> dict[str, list[Block]]:
+def parts_of(scene: Scene) -> Parts:
     """The picture is the first charts with the verdict above them. Warnings follow it."""
     name = scene.settings[scene.page.tab]
     warnings = warnings_of(scene.study, name) if scene.study else []
@@ -23,6 +26,11 @@ def parts_of(scene: Scene) -> dict[str, list[Block]]:
     end = next((place + 1 for place, block in enumerate(blocks) if charts_in([block])), len(blocks))
     cautions = [Words(each, "warning") for each in warnings]
     return {"picture": blocks[:end], "rest": [*cautions, *blocks[end:]]}
+
+
+def presented_parts_of(scene: Scene) -> Parts:
+    parts = parts_of(scene)
+    return parts | {"rest": arithmetic_in(parts["rest"])}
 
 
 def revision_of(scene: Scene) -> str:

@@ -4,7 +4,7 @@ from ui import live
 
 
 def test_a_busy_server_has_further_sliders_wait_for_their_release(monkeypatch):
-    monkeypatch.setattr(live, "frame_of", lambda visit, changes: {"parts": visit, "slow": False})
+    monkeypatch.setattr(live, "frame_of", lambda visit, *_: {"parts": visit, "slow": False})
 
     async def asking(*visits):
         frames = await asyncio.gather(*(live.frame_in_turn(visit, {}) for visit in visits))

@@ -5,6 +5,8 @@ const FRAME_MS = 130;
 const REST_MS = 400;
 const GAP = 16;
 const PHONE = 760;
+const FIGURE_TYPE = 12; // in pixels, as figures/theme.py sets it
+const SMALLEST = { width: 270, height: 220 }; // that a figure can be drawn at
 
 function drawCharts(host, text, send = () => {}) {
   const charts = (host.charts ??= setUp(host));
@@ -37,8 +39,9 @@ function setUp(host) {
   slider.onchange = () => rest(charts);
   host.ontransitionend = (event) => event.target === host && load(charts);
   new ResizeObserver(() => {
-    if (host.clientWidth && host.clientWidth !== charts.width) paint(charts);
-  }).observe(host);
+    const heightDiffers = charts.type && panels.clientHeight !== charts.height;
+    if (host.clientWidth && (host.clientWidth !== charts.width || heightDiffers)) paint(charts);
+  }).observe(panels);
   new IntersectionObserver((changes) => {
     charts.isInSight = changes.at(-1).isIntersecting;
     if (charts.isInSight && charts.isStale) load(charts);
@@ -93,8 +96,24 @@ function paint(charts) {
     slider.ariaValueText = charts.label.value;
     charts.caption.firstChild.textContent = spec.player.captions[slider.value];
   }
-  const room = arrange(charts);
-  spec.figures.forEach((figure, i) => paintFigure(charts, panels.children[i].firstChild, fitted(figure, room)));
+  charts.type = parseFloat(getComputedStyle(charts.host).getPropertyValue("--chart-type"));
+  const room = charts.type ? arrangeMagnified(charts) : arrange(charts);
+  spec.figures.forEach((figure, i) => paintFigure(charts, panels.children[i].firstChild, fitted(figure, room), room.zoom ?? 1));
+}
+
+// Where the page sets --chart-type, in rem, it also sets the height. Each figure is drawn small and
+// magnified, so that its margins and markers grow with its text.
+function arrangeMagnified(charts) {
+  const { spec, panels, width, type } = charts;
+  const count = spec.figures.length;
+  const each = Math.floor((width - parseFloat(getComputedStyle(panels).columnGap) * (count - 1)) / count);
+  charts.height = panels.clientHeight;
+  panels.classList.remove("swiped");
+  panels.style.gridTemplateColumns = `repeat(${count}, minmax(0, 1fr))`;
+  const wanted = (type * parseFloat(getComputedStyle(document.documentElement).fontSize)) / FIGURE_TYPE;
+  const narrowest = Math.max(SMALLEST.width, ...spec.figures.map(({ layout }) => layout.width ?? layout.meta?.narrowest ?? 0));
+  const zoom = Math.max(1, Math.min(wanted, each / narrowest, charts.height / SMALLEST.height));
+  return { width: Math.floor(each / zoom), height: Math.max(SMALLEST.height, Math.floor(charts.height / zoom)), zoom };
 }
 
 // Sets the columns, and gives the room for each figure. A page's picture has to fit the window.
@@ -117,7 +136,7 @@ function purge(plot) {
   Promise.resolve(plot.drawing).finally(() => Plotly.purge(plot));
 }
 
-function paintFigure(charts, plot, figure) {
+function paintFigure(charts, plot, figure, zoom) {
   const { meta = {}, xaxis, yaxis, title } = figure.layout;
   const frame = figure.frames?.[charts.slider.value]?.data ?? [];
   const data = withLabelsThatFit(figure.data.map((trace, i) => ({ ...trace, ...frame[i] })), figure.layout);
@@ -134,6 +153,8 @@ function paintFigure(charts, plot, figure) {
   for (const [name, range] of Object.entries(plot.heldRanges ?? {})) layout[name].range = [...range];
   plot.ariaLabel = meta.label ?? (title.text || axes);
   plot.style.cssText = `width:${layout.width}px;height:${layout.height}px`;
+  plot.zoom = zoom;
+  if (zoom !== 1) Object.assign(plot.style, { transform: `scale(${zoom})`, transformOrigin: "0 0", margin: 0 });
   const isNew = !plot.data;
   charts.config ??= configuration(charts);
   if (!patchTraces(plot, data, layout)) plot.drawing = Plotly.react(plot, data, layout, charts.config);
@@ -151,7 +172,7 @@ function paintFigure(charts, plot, figure) {
 function placeOf(plot, point, { clientX, clientY }) {
   if (point.data.type !== "heatmap") return { x: point.x, y: point.y };
   const box = plot.querySelector(".nsewdrag").getBoundingClientRect();
-  return { x: point.xaxis.p2d(clientX - box.left), y: point.yaxis.p2d(clientY - box.top) };
+  return { x: point.xaxis.p2d((clientX - box.left) / plot.zoom), y: point.yaxis.p2d((clientY - box.top) / plot.zoom) };
 }
 
 function configuration(charts) {

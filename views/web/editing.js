@@ -17,7 +17,7 @@ function listenForEdits(plot, send) {
       x: along(ranges.xaxis, (event.clientX - box.left) / box.width),
       y: along(ranges.yaxis, (box.bottom - event.clientY) / box.height),
     });
-    const row = rowAt(plot, down.clientX - box.left, down.clientY - box.top, REACH[down.pointerType] ?? REACH.touch);
+    const row = rowAt(plot, (down.clientX - box.left) / plot.zoom, (down.clientY - box.top) / plot.zoom, REACH[down.pointerType] ?? REACH.touch);
     let isDrag = false;
     const over = new AbortController();
     const listen = (name, action) => window.addEventListener(name, action, { signal: over.signal });

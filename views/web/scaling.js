@@ -6,11 +6,22 @@ const TREE_STRETCH = 1.3; // how much wider or taller than its text a tree may g
 
 function fitted(figure, whole) {
   const { layout } = figure;
-  const room = { ...whole, height: Math.min(whole.height, layout.meta?.tallest ?? Infinity) };
+  const room = whole.zoom ? whole : { ...whole, height: Math.min(whole.height, layout.meta?.tallest ?? Infinity) };
   if (layout.meta?.tree) return fittedTree(figure, room);
   if (layout.width) return figure; // drawn to the pixel, so it scrolls instead
   const width = Math.max(room.width, layout.meta?.narrowest ?? 100);
+  if (room.zoom) return { ...figure, layout: { ...layout, width, height: room.height, yaxis: withTitleIn(layout.yaxis, room.height) } };
   return { ...figure, layout: { ...layout, width, height: Math.min(layout.height, room.height) } };
+}
+
+// A magnified figure is low, so the title of its upright axis may need a second line.
+function withTitleIn(axis, height) {
+  const text = axis.title?.text ?? "";
+  const length = [...text].reduce((sum, letter) => sum + (letter > "\u2e80" ? 14 : 6.5), 0);
+  const spaces = [...text.matchAll(/ /g)].map(({ index }) => index);
+  if (length < height - 90 || text.includes("<br>") || !spaces.length) return axis;
+  const [at] = spaces.sort((a, b) => Math.abs(2 * a - text.length) - Math.abs(2 * b - text.length));
+  return { ...axis, title: { ...axis.title, text: `${text.slice(0, at)}<br>${text.slice(at + 1)}` } };
 }
 
 // Takes the first of the tree's drawings that is readable here, and scales it to fill the room.

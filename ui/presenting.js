@@ -1,0 +1,72 @@
+// While presenting: the keys, and the arrangement that leaves the picture most room.
+
+const TURNS = { ArrowLeft: "previous", ArrowUp: "previous", PageUp: "previous", ArrowRight: "next", ArrowDown: "next", PageDown: "next" };
+const NEEDS_ARROWS = "input:not([type=checkbox]), textarea, [role=radio], .scroll:focus-visible";
+const OPEN = "[data-testid=stPopoverBody], [role=listbox], [role=dialog]";
+const FEW_CONTROLS = 4;
+const TYPE_SIZES = [1.15, 1, 0.9, 0.8]; // of the arithmetic, which scrolls if even the last is too large
+const STAYING = 1.1; // how much better another arrangement must be, for the same view to change
+const ROOMY = { width: 20, height: 18 }; // for one chart, in rem
+
+function pressed(event) {
+  const { key, target } = event;
+  if (event.altKey || event.ctrlKey || event.metaKey || event.shiftKey || event.isComposing) return;
+  if (document.querySelector(OPEN)) return;
+  if (key === "Escape") return event.repeat || document.querySelector(".st-key-present button").click();
+  // A clicker's page keys still work after a slider was dragged, which leaves it the focus.
+  if (!TURNS[key] || target.closest(key.startsWith("Page") ? "textarea" : NEEDS_ARROWS)) return;
+  // One press too many must not end the lesson.
+  const way = document.querySelector(`.st-key-${TURNS[key]} :is(button, a[href*="stop="])`);
+  if (!way) return;
+  event.preventDefault();
+  event.stopPropagation();
+  if (!way.hasAttribute("disabled")) way.click();
+}
+
+// Charts take whatever room is left, so trying an arrangement draws nothing.
+function arrange() {
+  const body = document.querySelector(".st-key-body");
+  if (!body || window.labLive?.moving) return;
+  const controls = [...body.querySelectorAll(":is(.st-key-own, .st-key-sliders) > *")].filter((each) => each.offsetHeight);
+  const isPlain = !controls.some((each) => each.querySelector("details"));
+  body.dataset.controls = controls.length <= FEW_CONTROLS && isPlain ? "below" : "beside";
+  const tries = TYPE_SIZES.flatMap((size) => ["below", "beside"].map((place) => ({ size, place })));
+  const use = ({ size, place }) => {
+    body.dataset.arithmetic = place;
+    body.style.setProperty("--fit", size);
+  };
+  body.style.removeProperty("--beside");
+  const view = document.querySelector(".st-key-heading")?.textContent;
+  const bonus = (index) => (view === body.arranged?.view && index === body.arranged.index ? STAYING : 1);
+  const worths = tries.map((each, index) => (use(each), worth(body) * Math.sqrt(each.size) * bonus(index)));
+  body.arranged = { view, index: worths.indexOf(Math.max(...worths)) };
+  use(tries[body.arranged.index]);
+  // Or the picture's width would follow the digits while a slider moves.
+  body.style.setProperty("--beside", `${(body.querySelector(".lab-view.rest")?.offsetWidth ?? 0) + 1}px`);
+}
+
+// 1 if the charts have all the room that they need, and less for whatever is cramped or cut off.
+function worth(body) {
+  const rem = parseFloat(getComputedStyle(document.documentElement).fontSize);
+  const panels = body.querySelector(".picture .panels");
+  const seen = [...body.querySelectorAll(".lab-view, .rest .scroll, .rest .formula")]
+    .filter((each) => each.scrollHeight)
+    .map((each) => Math.min(1, (each.clientWidth + 1) / each.scrollWidth) * Math.min(1, (each.clientHeight + 1) / each.scrollHeight));
+  const whole = Math.min(1, ...seen) === 1 ? 1 : 0.5 * Math.min(...seen);
+  if (!panels) return whole;
+  const across = panels.clientWidth / Math.max(1, panels.children.length) / rem / ROOMY.width;
+  const down = panels.clientHeight / rem / ROOMY.height;
+  return whole * (Math.min(1, across, down) + 0.01 * Math.min(2, across, down));
+}
+
+export default function () {
+  const over = new AbortController();
+  let waiting;
+  const soon = () => (waiting ||= requestAnimationFrame(() => ((waiting = 0), arrange())));
+  const watcher = new MutationObserver((changes) => changes.some(({ target }) => !target.closest(".panel")) && soon());
+  watcher.observe(document.querySelector("[data-testid=stMain]"), { subtree: true, childList: true });
+  window.addEventListener("keydown", pressed, { capture: true, signal: over.signal });
+  window.addEventListener("resize", soon, { signal: over.signal });
+  soon();
+  return () => (over.abort(), watcher.disconnect(), cancelAnimationFrame(waiting));
+}
