@@ -9,11 +9,13 @@ from urllib.parse import parse_qs, urlencode
 from analysis import settings as S
 from analysis.settings.kinds import Setting, Settings, UnreadableError
 from sharing.packing import DamagedError, from_text, inflate, to_text
+from sharing.unstated import unstated
 from text.lists import listed, quoted
 from text.message import Message, say
 from views.declaring import Page
 
 VERSION = "1"
+SHORT_VERSION = "2"  # what it leaves out has the value in sharing/unstated.json
 LONGEST_LINK = 8000
 LONGEST_QUERY = LONGEST_LINK - 200  # the rest is for the host's name and the page's
 LARGEST_PACKED_SETTINGS = 500_000
@@ -80,11 +82,15 @@ def _taken(given: dict[str, Sequence[str]], names: Mapping[str, str]) -> DataRef
 
 def read_link(page: Page[Any], parameters: Mapping[str, Sequence[str]]) -> Link:
     """Whatever is wrong is named, and the rest applies."""
-    given, problems = _unpacked(parameters)
+    given, problems = unpacked(parameters)
     data, model = _taken(given, DATA_PARAMETERS), None
     if page.when_opened and (named := _taken(given, MODEL_PARAMETERS)) != DataReference():
         page, model = page.when_opened, named
     chosen: dict[str, Any] = {} if data == DataReference() else {S.DATA.key: S.FILE}
+    if SHORT_VERSION in parameters.get("v", ())[:1]:
+        name = given.get(S.DATA.key, [""])[0]
+        stated = (each for each in page.settings if each is not S.DATA)
+        given = {each.key: unstated(each.key, name) for each in stated} | given
     has_units = any(text for each in (S.PER, S.UNITS) for text in given.get(each.key, ()))
     values, unread = _values(page.settings, given)
     chosen |= values
@@ -95,7 +101,7 @@ def read_link(page: Page[Any], parameters: Mapping[str, Sequence[str]]) -> Link:
 
 def read_settings(settings: Iterable[Setting[Any]], parameters: Parameters) -> Link:
     """As `read_link`, for an address that holds just these settings."""
-    given, problems = _unpacked(parameters)
+    given, problems = unpacked(parameters)
     chosen, unread = _values(settings, given)
     return Link(chosen, problems=problems + unread)
 
@@ -127,18 +133,18 @@ def _values(
     return chosen, problems
 
 
-def _unpacked(
+def unpacked(
     parameters: Mapping[str, Sequence[str]],
 ) -> tuple[dict[str, Sequence[str]], list[Message]]:
     """Without the version, and with packed settings beside the others."""
     given, problems = dict(parameters), []
-    if (version := given.pop("v", [VERSION])[0]) != VERSION:
+    if (version := given.pop("v", [VERSION])[0]) not in (VERSION, SHORT_VERSION):
         problems.append(
             say(
                 "The link's version v is {version}, but this app knows only {known}; the view may"
                 " differ.",
                 version=quoted(version),
-                known=VERSION,
+                known=f"{VERSION}, {SHORT_VERSION}",
             )
         )
     if packed := given.pop(PACKED, None):
