@@ -54,9 +54,9 @@ STOPS = (
         idea=say(
             "Similarity scores how far a node's residuals lean the same way. They are summed before"
             " they are squared, so opposite ones cancel. The denominator is the cover, which"
-            " comes later, plus λ, which shrinks the score."
+            " comes later, plus the penalty λ."
         ),
-        task=say("In round 1 no λ changes it. Why not? Now try λ = 1 in round 2."),
+        task=say("In round 1 it is 0 for any λ. Why? With λ = 1, do they still cancel in round 2?"),
         settings={S.WALK: "root"},
         controls=(S.REG_LAMBDA, S.ROUND),
         shows=(LEAD, charts(0, tallest=330), table()),
