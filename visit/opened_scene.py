@@ -5,6 +5,8 @@ from dataclasses import replace
 
 from analysis import settings as S
 from analysis.files import File
+from analysis.opened.model import trained_in
+from analysis.opened.reading import table_for
 from analysis.opened.study import opened_study
 from analysis.settings.kinds import Settings
 from analysis.shaping import shaped
@@ -19,6 +21,8 @@ from visit.own_data import OwnData
 from visit.own_model import OwnModel
 from visit.scene import Scene, named_table
 
+TINY_BYTES = 10_000  # such a file is read anew each time
+
 
 def opened_scene(settings: Settings, own: OwnData | None, model: OwnModel) -> Scene:
     """A sample is no model's data until it is chosen as that."""
@@ -29,7 +33,7 @@ def opened_scene(settings: Settings, own: OwnData | None, model: OwnModel) -> Sc
     scene = Scene(OPENED, settings, model=model)
     wants_data = own is not None or settings[S.GIVEN] != "nothing"
     try:
-        name, scene.table = named_table(settings, own) if wants_data else ("", None)
+        name, scene.table = _table(settings, own, model) if wants_data else ("", None)
         if model.file is None or (wants_data and scene.table is None):
             scene.waiting = settings
         if model.file is None:
@@ -45,6 +49,13 @@ def opened_scene(settings: Settings, own: OwnData | None, model: OwnModel) -> Sc
     # What does not fit stays in the controls, where it can be mended.
     scene.settings = scene.settings.changed({S.TAB: tab}) if scene.caution else scene.study.settings
     return scene
+
+
+def _table(settings: Settings, own: OwnData | None, model: OwnModel) -> tuple[str, Table | None]:
+    """A few rows say little of how they are written, so the model's names help to read them."""
+    if own and own.upload and model.file and len(own.upload.content) <= TINY_BYTES:
+        return own.name, table_for(trained_in(model.file, False), own.upload, settings)
+    return named_table(settings, own)
 
 
 def _with_data(scene: Scene, file: File, name: str, table: Table) -> Study | None:

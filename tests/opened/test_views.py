@@ -155,3 +155,14 @@ def test_the_arithmetic_needs_the_training_rows_and_says_what_was_recomputed():
     assert not re.search("γ|minimum cover|prun", own)
     assert "Scores and counts are for these rows" in others
     assert "Similarity" not in others
+
+
+def test_a_split_by_levels_names_every_level_on_its_side():
+    model = xgboost_model("categories")
+    splits = model.get_booster().trees_to_dataframe().query("Feature == 'plan'")
+    split = next(each for each in splits.itertuples() if len(each.Category) > 1)
+    plans = as_categories(customers()).plan.cat.categories
+    yes = plans[list(map(int, split.Category))]
+    said = words(tab_of(opened_on("categories", round=split.Tree + 1, node=split.Node), "tree"))
+    sides = re.search("answers yes for (.*), and no for (.*)", said).groups()
+    assert [set(re.findall("“(.*?)”", side)) for side in sides] == [set(yes), set(plans) - set(yes)]

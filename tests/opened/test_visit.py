@@ -4,8 +4,11 @@ import pytest
 
 from analysis.files import File
 from sharing.links import query_of
-from tests.opened.helpers import data_file, model_file, rows
+from tests.helpers import words
+from tests.opened.helpers import data_file, model_file, rows, tab_of, xgboost_model
+from tests.trained.helpers import as_categories, assert_equal_probabilities
 from tests.visit.browsing import Tab
+from views.boosting.page import BOOSTING
 
 ROWS = data_file(rows(150, seed=1).drop(columns="tier")).content
 NUMBERS = rows(150, seed=1)[["calls", "tenure", "monthly_fee", "senior", "churn"]]
@@ -150,3 +153,19 @@ def test_a_link_to_our_trees_sets_the_model_aside():
     tab = with_model().go("logistic").go("boosting", "data=dosage&tab=tree")
     assert tab.scene.study.opened is None
     assert tab.visit.opening.held.name == "model.json"
+
+
+def test_a_single_row_is_read_by_the_models_names():
+    one = rows()[:1].drop(columns=["churn", "tier"])
+    study = with_model().upload(data_file(one).content).scene.study
+    expected = xgboost_model("categories").predict_proba(as_categories(rows())[:1])
+    assert_equal_probabilities(study.opened.model.probabilities(study.data.values), expected)
+
+
+def test_an_upload_without_the_target_can_be_scored_by_the_opened_model():
+    new = data_file(rows(20, seed=3).drop(columns=["churn", "tier"]), "new.csv")
+    tab = with_model().upload(ROWS).upload(new.content, new.name)
+    tab.visit.score(tab.visit.scoring_offer.file, BOOSTING)
+    study = tab.choose().scene.study
+    assert (study.opened.file.name, study.new_file.file.name) == ("model.json", "new.csv")
+    assert "of the 20 rows of “new.csv”" in words(tab_of(study, tab.address["tab"][0]))

@@ -122,7 +122,7 @@ def _pruning(tree: GrownTree, node: int) -> Iterator[Fact]:
 
 def _outputs(tree: NamedTree, node: int) -> list[Fact]:
     added = say("η × output {value}", value=rounded(tree.added(node)))
-    if not isinstance(tree, GrownTree):
+    if not isinstance(tree, GrownTree) or tree.replayed:  # it is what an opened model's file has
         return [Fact(text=added, short=added)]
     text, short = (
         say("output {value}", value=rounded(tree.nodes["output"][node], digits))

@@ -4,20 +4,16 @@ from collections.abc import Mapping
 from functools import partial
 
 from analysis import settings as S
-from analysis.boosting.model import surfaces_by_round
 from analysis.boosting.training import cost_curves, run_of
-from analysis.common.cuts import plane_for
-from analysis.common.surface import COARSE, plane_of
-from analysis.linear.descent import frame_steps
 from analysis.study import Study
 from core.arrays import Floats
 from data.parts import Part
 from figures.boosting.rounds import rounds_figure
-from figures.common.surface import surface_figure
 from text import counts
 from text.message import NOTHING, Message, say, sentences
-from views.blocks import Block, Charts, Folded, Player, Words
+from views.blocks import Block, Charts, Folded, Words
 from views.boosting.fitted import tree_models
+from views.boosting.playing import played_rounds
 from views.boosting.pruning import pruning_total
 from views.boosting.training import training_formulas, why_stopped
 from views.common.controls import axes, cross_check
@@ -50,23 +46,10 @@ def _model(study: Study) -> list[Block]:
 
 
 def _rounds(study: Study) -> list[Block]:
-    run, wanted = run_of(study), study.settings[S.STAGE]
-    stage = run.fit.rounds if wanted is None else min(wanted, run.fit.rounds)
-    stages = frame_steps(run.fit.rounds, stage)
-    plane = plane_for(plane_of(study.data, study.axes, COARSE), run.model)
-    surfaces, costs = surfaces_by_round(plane, run.model, stages), cost_curves(run)
-    figures = [
-        surface_figure(
-            plane, surfaces[-1], study.threshold, say("The surface so far"), frames=surfaces
-        ),
-        rounds_figure(costs, stages),
-    ]
-    player = Player(S.STAGE, stages, stage, [_costs_after(each, costs) for each in stages])
-    return [
-        Charts(figures, player=player),
-        Words(NOT_BY_TEST_ROWS if "test" in costs else NOTHING),
-        Words(caption_of(plane), "small"),
-    ]
+    run = run_of(study)
+    costs = cost_curves(run)
+    picture, about = played_rounds(study, run.model, costs, partial(_costs_after, costs=costs))
+    return [picture, Words(NOT_BY_TEST_ROWS if "test" in costs else NOTHING), about]
 
 
 def _costs_after(stage: int, costs: Mapping[Part, Floats]) -> Message:

@@ -121,12 +121,8 @@ def _rounds(study: Study) -> list[Block]:
             cost=costs[stage],
         )
 
-    lowest = say(
-        "On these rows the cost is lowest after {rounds}.",
-        rounds=counts.rounds(int(costs.argmin())),
-    )
     picture, about = played_rounds(study, model, {"all": costs}, caption)
-    return [picture, Words(sentences(lowest, whose_rows(study))), about]
+    return [picture, Words(whose_rows(study)), about]
 
 
 MODEL_TAB = Tab(label=say("Model"), view=_model, controls=_controls, place_in_report=1)

@@ -12,6 +12,7 @@ from analysis.study import Study
 from data.dataset import Dataset
 from figures.boosting.region import region_traces, shrunk
 from text import counts
+from text.lists import listed
 from text.message import NOTHING, Message, say, sentences
 from text.numbers import exact, percent
 from text.table import Cell, TextTable
@@ -45,7 +46,8 @@ def _replayed(study: Study) -> Growth | None:
 
 def _view(study: Study) -> list[Block]:
     if growth := _replayed(study):
-        return [*explained_tree(study, growth), Words(how_it_grew(study), "small")]
+        lead, picture, *rest = explained_tree(study, growth)
+        return [lead, picture, *_about(study, growth.tree), *rest]
     data, tree = study.data, shown_tree(study)
     node = shown_node(study, tree)
     diagram = tree_chart(data, study.shown_class, tree, node)
@@ -53,12 +55,33 @@ def _view(study: Study) -> list[Block]:
     return [
         Words(_lead(data, tree, node), "lead"),
         *([Beside([[diagram], beside], (5, 2))] if data.has_rows else [diagram, *beside]),
+        *_about(study, tree),
         Words(say("Click a node to see its numbers."), "hint"),
         *moving_around(tree, node),
-        Words(how_it_grew(study)),
         Words(sentences(FROM_THE_FILE, COUNTED_HERE if data.has_rows else NOTHING), "small"),
         Folded(say("Every node of this tree"), list(_nodes(tree))),
     ]
+
+
+def _about(study: Study, tree: NamedTree) -> list[Block]:
+    return [Words(_every_level(tree, shown_node(study, tree))), Words(how_it_grew(study))]
+
+
+def _every_level(tree: NamedTree, node: int) -> Message:
+    """Of a split by several levels, since its box names only the first few."""
+    rule = tree.rules.get(node)
+    if rule is None or len(rule.levels) < 2:
+        return NOTHING
+    levels = tree.schema.groupings[tree.schema.terms[rule.column].feature].names
+    yes = set(rule.levels)
+    return say(
+        "Node {node} answers yes for {yes}, and no for {no}.",
+        node=node,
+        yes=listed((levels[each] for each in rule.levels), MOST_LISTED),
+        no=listed((name for k, name in enumerate(levels) if k not in yes), MOST_LISTED)
+        if len(yes) < len(levels)
+        else say("any other level"),
+    )
 
 
 def _lead(data: Dataset, tree: NamedTree, node: int) -> Message:
