@@ -98,7 +98,7 @@ def _may_be_indicators(trained: Trained) -> list[int]:
     excluded = np.zeros(len(trained.names), dtype=bool)
     excluded[list(trained.categories)] = True
     for tree in trained.ensemble.trees:
-        cut = tree.nodes["threshold"]
+        cut = np.nan_to_num(tree.nodes["threshold"])
         # Halfway, at 1, or, to part off blanks, just beyond the ends.
         is_usual = (cut == 0.5) | (np.abs(cut - np.round(cut)) < 1e-4) & (np.abs(cut) < 2.1)
         is_usual |= np.abs(cut) > 1e38

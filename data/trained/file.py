@@ -223,7 +223,10 @@ def _missing(learner: Document) -> float | None:
 
 
 def _positive_weight(objective: Document) -> float:
-    return amounts(part(objective, "reg_loss_param", dict, {}), "scale_pos_weight", "1")[0]
+    weight = amounts(part(objective, "reg_loss_param", dict, {}), "scale_pos_weight", "1")[0]
+    if weight <= 0:
+        raise damaged("scale_pos_weight")
+    return weight
 
 
 def _notes(order: Ints, used: int, booster: str, missing: float | None) -> Iterator[Message]:

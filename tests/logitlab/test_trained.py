@@ -160,7 +160,7 @@ def test_the_report_draws_the_models_own_trees(run, arguments):
     code, out, _ = run(report, rows(), "categories", arguments)
     assert code == 0
     assert "The trees" in out
-    assert ("In short" in out) == bool(arguments)
+    assert ("were recovered" in out) == bool(arguments)
 
 
 def test_explore_takes_a_classifier_a_booster_or_a_path_with_or_without_data(tmp_path):

@@ -11,6 +11,7 @@ from analysis.boosting.model import BoostedModel
 from analysis.boosting.tree import named_tree
 from core.boosting.xgboost_json import to_xgboost_json
 from data.errors import DataError
+from data.trained.file import read_trained
 from data.trained.schema import schema_alone, schema_with
 from tests.trained.helpers import (
     NUMBERS,
@@ -22,6 +23,7 @@ from tests.trained.helpers import (
     on_rows,
     opened,
     probabilities,
+    saved,
     table_of,
 )
 
@@ -122,6 +124,16 @@ def test_what_does_not_match_is_named():
         on_rows(model, frame, "tier")
     with pytest.raises(DataError, match="“senior” is one of the model's features"):
         on_rows(model, frame, "senior")
+
+
+def test_an_infinite_threshold_parts_off_the_blanks():
+    frame = customers()
+    document = json.loads(saved(classifier(frame[["monthly_fee"]], frame.churn)))
+    root = document["learner"]["gradient_booster"]["model"]["trees"][0]
+    root["split_conditions"][0], root["default_left"][0] = -np.inf, 1
+    trained, table = read_trained(json.dumps(document).encode()), table_of(frame)
+    X = schema_with(trained, table).transform(frame[["monthly_fee"]].to_numpy())
+    assert (trained.ensemble.trees[0].goes_left(0, X) == frame.monthly_fee.isna()).all()
 
 
 def test_a_derived_number_is_not_taken_for_a_level():

@@ -108,6 +108,12 @@ def test_damage_is_named(name, place, value, words):
     assert words in refusal(changed(lambda tree: tree[name].__setitem__(place, value)))
 
 
+def test_a_weight_that_no_training_could_have_had():
+    frame = customers(60)
+    raw = saved(classifier(frame[NUMBERS], frame.churn, scale_pos_weight=7))
+    assert "“scale_pos_weight”" in refusal(raw.replace(b'weight":"7"', b'weight":"-7"'))
+
+
 @pytest.mark.parametrize("form", ["json", "ubj"])
 def test_a_truncated_file_is_called_so(form):
     raw = saved(model(), form)
