@@ -25,6 +25,7 @@ class Message:
     plural: str = ""  # the template for a `count` other than one
     in_catalogue: bool = True
     is_figure: bool = False  # it stands for a number, so a table sets it as one
+    sense: str = ""  # which of the template's meanings, for gettext's context
 
     def __str__(self) -> str:
         return "".join(f"{literal}{value}" for literal, value in self.pieces())
@@ -34,6 +35,8 @@ class Message:
         values, template = dict(self.values), self.template
         if self.plural and isinstance(count := values["count"], int):
             template = _language.get().ngettext(template, self.plural, count)
+        elif self.sense:
+            template = _language.get().pgettext(self.sense, template)
         elif self.in_catalogue:
             template = _language.get().gettext(template)
         for literal, name, spec in _parsed(template):
@@ -71,6 +74,11 @@ def say(template: str, /, **values: object) -> Message:
 def say_count(singular: str, plural: str, count: int, /, **values: object) -> Message:
     """Both templates can use `{count}`."""
     return Message(singular, (("count", int(count)), *values.items()), plural)
+
+
+def say_as(sense: str, template: str, /) -> Message:
+    """For a word that means something else elsewhere, and so may need another translation."""
+    return Message(template, sense=sense)
 
 
 def verbatim(template: str, /, **values: object) -> Message:

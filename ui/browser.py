@@ -10,6 +10,7 @@ from text import languages
 from ui import presenting
 from ui.language import language_parameters
 from ui.session import sent_by, session
+from ui.streamlit_words import translate_streamlits_words
 from views.declaring import Page
 from visit.memory import memory_of, recall
 from visit.own_data import Absence
@@ -56,6 +57,7 @@ def keep(page: Page[Any] | None, link: Parameters, name: str = "") -> None:
     }
     with st.container(key="unseen"):
         st.text_input("Screen", key="screen")
+        translate_streamlits_words()
         _component(key="memory", data=data, on_greeting_change=_greeted)
     # A slow browser may report this very link, and then take an older answer's in its place.
     if (page or name or link) and (link != _whole_address() or link != now.last_link):

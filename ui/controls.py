@@ -60,6 +60,10 @@ def draw_control(control: Control) -> None:
 
 def lazy_expander(label: Message, key: str) -> Any:
     """Its `open` says whether there is any need to fill it."""
+    looks, language = session().looks, session().language
+    if looks.get(key, language) != language and key in st.session_state:
+        st.session_state[key] = st.session_state[key]  # a new label would close it
+    looks[key] = language
     return st.expander(literal(label), key=key, on_change="rerun")
 
 

@@ -37,7 +37,7 @@ def draw_view(scene: Scene) -> None:
         now.drawn |= {each.player.setting: each.player.current for each in charts if each.player}
         data = {
             "part": part,
-            "view": _view_name(scene),
+            "view": f"{_view_name(scene)} {now.language}",  # a chart keeps its buttons' words
             "html": html_of(blocks, revision_of(scene)),
             **live.mover("point", partial(_gesture_changes, now.visit)),
             "plotly": f"component/{served.name}/plotly.min.js?v={plotly.__version__}",

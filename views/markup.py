@@ -30,6 +30,8 @@ WORDS = {
     "pause": say("Pause"),
     "png": say("Save as PNG"),
     "svg": say("Save as SVG"),
+    "zoom": say("Zoom in"),
+    "reset": say("Reset views"),
     "axes": say("{up} against {across}", up="{up}", across="{across}"),
 }
 

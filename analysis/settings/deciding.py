@@ -1,9 +1,13 @@
 """What a threshold is chosen for."""
 
 from analysis.settings.kinds import Choice, Number
-from text.message import Message, say
+from text.message import Message, say, say_as
 
-JUDGED_BY = {"scores": say("Scores"), "gains": say("Gains"), "value": say("Value")}
+JUDGED_BY = {
+    "scores": say("Scores"),
+    "gains": say("Gains"),
+    "value": say_as("gain or loss", "Value"),
+}
 EVALUATION = Choice(
     "evaluation",
     label=say("Judge by"),

@@ -1,7 +1,7 @@
 """Settings of linear models and their paths."""
 
 from analysis.settings.kinds import HUGE, Choice, Flag, Names, Number, Text, decades
-from text.message import say
+from text.message import say, say_as
 
 LAM = Number[float](
     "lam",
@@ -262,7 +262,7 @@ COEFFICIENT = Number[float](
 )
 ODDS_STEP = Number[float | None](
     "odds_step",
-    label=say("Step"),
+    label=say_as("amount", "Step"),
     default=None,
     help=say("By how many units the feature changes: 10 for “per 10 years”."),
     low=-HUGE,

@@ -1,11 +1,11 @@
 """Scoring new rows with a fitted model. The new file itself is no setting, so no link holds it."""
 
 from analysis.settings.kinds import Choice, Number, Text
-from text.message import say
+from text.message import say, say_as
 
 LISTED = Choice(
     "listed",
-    label=say("Rows"),
+    label=say_as("which ones", "Rows"),
     default="auto",
     help=say(
         "Whose predictions are listed. At first, the new file's; or else those of any rows that"

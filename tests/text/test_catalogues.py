@@ -9,13 +9,13 @@ from string import Formatter
 import pytest
 from babel.messages.pofile import read_po
 
-from tests.text.test_templates import FILES, messages_in, templates_of
+from tests.text.test_templates import FILES, in_sense, messages_in, templates_of
 from text.languages import CATALOGUES, language_of, translations
 from text.message import speaking, spoken
 
 # Each has two forms, one after a vowel and one after a consonant. 이고, 이며 and 인 have one.
 PARTICLE = re.compile(
-    r"\{(\w+)[^{}]*\}[”)*]*(?:[은는을를와과가나로며였]|라(?!운드)|으로|이(?![고며면므었지어기]))"
+    r"\{(\w+)[^{}]*\}[”)*]*(?:[은는을를와과나로며였]|가(?!지)|라(?!운드)|으로|이(?![고며면므었지어기]))"
 )
 
 
@@ -37,10 +37,14 @@ def forms(text):
     return (text,) if isinstance(text, str) else tuple(text)
 
 
+def ids_of(entry):
+    return tuple(in_sense(entry.context, each) for each in forms(entry.id))
+
+
 def translated(language):
     """The last English form, which names every value, beside each form of the translation."""
     entries = (entry for entry in catalogue_of(language) if entry.id)
-    return [(forms(each.id), text) for each in entries for text in forms(each.string) if text]
+    return [(ids_of(each), text) for each in entries for text in forms(each.string) if text]
 
 
 def placeholders(template):
@@ -61,7 +65,7 @@ def guessed_particles(english, korean):
 @pytest.mark.parametrize("language", CATALOGUES)
 def test_every_template_is_translated(language):
     entries = (each for each in catalogue_of(language) if not each.fuzzy)
-    done = {forms(each.id)[0] for each in entries if all(forms(each.string))}
+    done = {ids_of(each)[0] for each in entries if all(forms(each.string))}
     assert sorted(calls_by_template().keys() - done) == []
 
 
@@ -70,7 +74,7 @@ def test_no_entry_is_stale(language):
     calls = (call for each in calls_by_template().values() for call in each)
     written = {tuple(templates_of(call)) for call in calls}
     catalogue = catalogue_of(language)
-    assert [each.id for each in catalogue if each.id and forms(each.id) not in written] == []
+    assert [each.id for each in catalogue if each.id and ids_of(each) not in written] == []
     assert not catalogue.obsolete
 
 

@@ -1,8 +1,9 @@
 from gettext import NullTranslations
 
 from text import counts
+from text.languages import translations
 from text.lists import listed
-from text.message import NOTHING, say, sentences, speaking, verbatim
+from text.message import NOTHING, say, say_as, sentences, speaking, verbatim
 
 
 class Shouting(NullTranslations):
@@ -22,6 +23,13 @@ def test_one_message_is_drawn_in_the_language_of_whoever_draws_it():
     with speaking(Shouting()):
         assert str(message) == "ROWS×1200: “{a}” & “row”!"
     assert str(counts.rows(1)) == "1 row"
+
+
+def test_one_english_word_can_have_two_translations():
+    plain, worth = say("Value"), say_as("gain or loss", "Value")
+    assert str(plain) == str(worth) == "Value"
+    with speaking(translations("ko")):
+        assert (str(plain), str(worth)) == ("값", "손익")
 
 
 def test_sentences_leave_out_what_is_empty():

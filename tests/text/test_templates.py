@@ -11,7 +11,8 @@ ROOT = Path(__file__).parents[2]
 FOLDERS = "analysis data figures logitlab pages sharing text ui views visit"
 FILES = [ROOT / "streamlit_app.py"]
 FILES += [path for folder in FOLDERS.split() for path in sorted((ROOT / folder).rglob("*.py"))]
-TEMPLATES = {"say": 1, "say_count": 2}
+TEMPLATES = {"say": 1, "say_count": 2, "say_as": 2}
+KEYWORDS = {"say": None, "say_count": (1, 2), "say_as": ((1, "c"), 2)}
 
 
 def messages_in(path):
@@ -20,7 +21,13 @@ def messages_in(path):
 
 
 def templates_of(call):
-    return [ast.literal_eval(each) for each in call.args[: TEMPLATES[call.func.id]]]
+    """A sense is joined to its template, as gettext does."""
+    texts = [ast.literal_eval(each) for each in call.args[: TEMPLATES[call.func.id]]]
+    return [in_sense(*texts)] if call.func.id == "say_as" else texts
+
+
+def in_sense(sense, template):
+    return f"{sense}\x04{template}" if sense else template
 
 
 def test_babel_finds_every_template():
@@ -28,8 +35,8 @@ def test_babel_finds_every_template():
     for path in FILES:
         written |= {text for call in messages_in(path) for text in templates_of(call)}
         with path.open("rb") as source:
-            for _, found, *_ in extract("python", source, {"say": None, "say_count": (1, 2)}):
-                extracted |= {found} if isinstance(found, str) else set(found)
+            for _, found, _, sense in extract("python", source, KEYWORDS):
+                extracted |= {in_sense(sense, found)} if isinstance(found, str) else set(found)
     assert written == extracted
     assert "Also in force:" in extracted
 

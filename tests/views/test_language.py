@@ -22,6 +22,9 @@ class Blotted(NullTranslations):
     def gettext(self, message):
         return re.sub(r"(\{[^}]*\})|[A-Za-z]", lambda found: found[1] or "■", message)
 
+    def pgettext(self, context, message):
+        return self.gettext(message)
+
     def ngettext(self, singular, plural, count):
         return self.gettext(plural)
 

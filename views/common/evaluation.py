@@ -22,7 +22,7 @@ from figures.common.evaluation import confusion_figure, curve_figures
 from text import counts
 from text.formula import formula
 from text.lists import joined, quoted
-from text.message import NOTHING, Message, as_figure, say, sentences
+from text.message import NOTHING, Message, as_figure, say, say_as, sentences
 from text.numbers import percent
 from text.table import Cell, TextTable
 from views.blocks import THREE_ABREAST, Block, Charts, Folded, Words, first_row_apart
@@ -266,7 +266,7 @@ def _score_table(found: dict[Message, Score]) -> TextTable:
     rows: list[list[Cell]] = [
         [
             say("Accuracy"),
-            formula("{right} / {all}", right=say("right"), all=say("all")),
+            formula("{right} / {all}", right=say_as("correct", "right"), all=say("all")),
             *(_written(part.accuracy) for part in parts),
         ]
     ]

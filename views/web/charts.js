@@ -187,7 +187,9 @@ function configuration(charts) {
       ),
   });
   const buttons = [saver("png", Plotly.Icons.camera), saver("svg", Plotly.Icons.disk), "zoomIn2d", "resetViews"];
-  return { displaylogo: false, showTips: false, modeBarButtons: [buttons] };
+  const { zoom, reset } = charts.spec.words;
+  const locales = { own: { dictionary: { "Zoom in": zoom, "Reset views": reset } } };
+  return { displaylogo: false, showTips: false, modeBarButtons: [buttons], locale: "own", locales };
 }
 
 function play(charts) {
