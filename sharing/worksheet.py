@@ -51,6 +51,6 @@ def _part(exercise: Exercise, seed: str, is_key: bool) -> dict[str, Any]:
     problem = exercise.problem(seed)
     return {
         "title": exercise.title,
-        "html": Markup(html_of([*problem.task, *(problem.solution if is_key else ())])),
+        "html": Markup(html_of([*problem.task, *(problem.key if is_key else ())])),
         "boxes": [] if is_key else [question.label for question in problem.questions],
     }

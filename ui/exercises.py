@@ -26,7 +26,7 @@ from views.exercises.exercise import Problem
 from views.exercises.sheet import EXERCISES, MARKS, PRECISION, TITLE
 from views.fitted import Download
 from views.markup import html_of
-from visit.working import EXERCISE, Attempt, Working
+from visit.working import Attempt, Working
 
 STYLES = f"<style>{Path(__file__).with_suffix('.css').read_text(encoding='utf-8')}</style>"
 SEED_BOX = "exercise_seed"
@@ -57,7 +57,7 @@ def show_exercises() -> None:
             warn(sentences(*working.problems))
             _exercise(working)
         with bar:
-            share_stop({EXERCISE: [working.exercise]})  # each student has a seed of their own
+            share_stop(working.link())
             _printing(working.seed)
         browser.keep(None, working.link(), name="exercises")
 

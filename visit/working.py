@@ -58,6 +58,6 @@ class Working:
             self.attempts.clear()
 
     def link(self) -> Parameters:
-        address = {EXERCISE: [self.exercise], SEED: [self.seed]}
+        address = {EXERCISE: [self.exercise]} | ({SEED: [self.seed]} if self.seed else {})
         self.written.add(query_of(address))
         return address

@@ -8,6 +8,7 @@ from sharing.worksheet import seeds_in, worksheet
 from tests.ui.test_pages import APP, checked
 from views.exercises.exercise import shown
 from views.exercises.sheet import EXERCISES, EXERCISES_ROUTE
+from views.lessons.course import COURSE
 
 SEED = "20261234"
 
@@ -81,3 +82,8 @@ def test_a_class_gets_sheets_without_answers_and_keys_with_them():
         assert answer not in sheet
     with pytest.raises(DataError, match="at most 200"):
         seeds_in("\n".join(map(str, range(201))))
+
+
+def test_each_exercise_is_reached_from_a_stop():
+    named = {stop.exercise for lesson in COURSE.values() for stop in lesson.stops}
+    assert named - {""} == set(EXERCISES)

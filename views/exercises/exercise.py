@@ -8,7 +8,7 @@ from analysis.exercises.rounding import Result
 from text.message import Message, Phrase, say
 from text.numbers import exact
 from text.table import Cell, TextTable
-from views.blocks import Block
+from views.blocks import Block, Words
 
 DECIMALS = 4
 
@@ -39,11 +39,22 @@ class Problem:
         ]
         return [*self.working, TextTable(header, rows)]
 
+    @property
+    def key(self) -> list[Block]:
+        """The solution, and the answers that count as right, for marking on paper."""
+        spans = (_span(each.result) for each in self.questions)
+        accepted = say("Right, in this order: {answers}.", answers="; ".join(spans))
+        return [*self.solution, Words(accepted, "small")]
+
 
 @dataclass(frozen=True)
 class Exercise:
     title: Message
     problem: Callable[[str], Problem]  # of a seed
+
+
+def _span(result: Result) -> str:
+    return " … ".join(dict.fromkeys(map(shown, (result.low, result.high))))
 
 
 def shown(result: Result | float) -> str:
