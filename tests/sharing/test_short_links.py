@@ -1,0 +1,85 @@
+import hashlib
+import json
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from analysis import settings as S
+from analysis.settings import presets
+from data.errors import DataError
+from sharing import unstated
+from sharing.links import DataReference, query_of, write_link
+from sharing.short_links import short_link
+from tests.helpers import csv_of, passengers, random_settings
+from tests.visit.browsing import Tab
+from views.markup import html_of
+from views.pages import PAGES
+from visit.showing import parts_of
+
+QUICK = {"n_estimators": 3, "folds": 2, "iterations": 10, "size": 60, "degree": 1, "max_depth": 2}
+QUICK |= {"noise_columns": 0, "early_stopping_rounds": 0}
+TABS = [(page.name, tab) for page in PAGES.values() for tab in page.tabs]
+ROUNDS = 1
+
+
+def shortened(tab):
+    return query_of(short_link(tab.scene.page, tab.address))
+
+
+def on_screen(tab):
+    """Every word and every chart, or why there are none."""
+    if tab.scene.refusal:
+        return str(tab.scene.refusal.message)
+    try:
+        return [html_of(blocks) for blocks in parts_of(tab.scene).values()]
+    except DataError as error:
+        return str(error.message)
+
+
+@pytest.mark.parametrize(("page", "name"), TABS)
+def test_a_short_link_opens_the_very_same_view(page, name):
+    rng = np.random.default_rng(list(f"{page}{name}".encode()))
+    for _ in range(ROUNDS):
+        data = str(rng.choice(["line", "blobs", "iris", "tumour"]))
+        chosen = random_settings(page, rng) | QUICK | {"data": data, "tab": name}
+        link = write_link(PAGES[page], PAGES[page].effective(chosen), DataReference())
+        lecturer = Tab(page, link)
+        student = Tab(page, shortened(lecturer))
+        assert on_screen(student) == on_screen(lecturer)
+        assert not student.said
+
+
+def test_it_leaves_out_defaults_and_what_other_tabs_use():
+    tab = Tab("boosting", "data=dosage&tab=tree&gamma=2&importance=cover&title=Week+3")
+    assert shortened(tab) == "v=2&data=dosage&tab=tree&gamma=2"
+    assert shortened(Tab("regularization")) == "v=2&data=breast_cancer&tab=path"
+
+
+def test_units_are_stated_unless_they_are_per_unit():
+    tab = Tab("logistic").choose(data="penguins", tab="coefficients")
+    assert tab["per"] == Tab("logistic", shortened(tab))["per"] == "round"
+    assert "per=" not in (query := shortened(tab.choose(per="unit")))
+    assert Tab("logistic", query)["per"] == "unit"
+
+
+@pytest.mark.parametrize(("page", "name"), [("logistic", "odds"), ("multiclass", "calculator")])
+def test_a_link_to_a_file_asks_for_it_and_then_shows_the_same(page, name):
+    content = csv_of(passengers(80))
+    lecturer = Tab(page).upload(content).choose(tab=name, features=("Age", "Sex"), lam=0.5)
+    student = Tab(page, shortened(lecturer))
+    assert student.scene.table is None
+    assert on_screen(student.upload(content)) == on_screen(lecturer)
+
+
+def test_a_released_link_outlasts_new_defaults(monkeypatch):
+    before = on_screen(Tab("boosting", query := "v=2&data=dosage&tab=tree"))
+    monkeypatch.setitem(vars(S.LEARNING_RATE), "default", 0.9)
+    monkeypatch.setitem(presets.PRESETS, "dosage", {S.REG_LAMBDA: 5.0})
+    assert on_screen(Tab("boosting", query)) == before
+    assert on_screen(Tab("boosting", "data=dosage&tab=tree")) != before
+
+
+def test_what_short_links_leave_unstated_never_changes():
+    values = json.loads(Path(unstated.__file__).with_suffix(".json").read_bytes())
+    assert hashlib.sha256(json.dumps(values).encode()).hexdigest()[:16] == "08624f346a95a30f"
