@@ -1,6 +1,6 @@
 """A table and settings → the Dataset and axes that every page works on."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Literal
 
@@ -209,7 +209,7 @@ def study_of(
     table = shaped(table, settings)
     whole = data = _prepared(table, choices_of(settings), settings[S.NOISE_COLUMNS])
     check_additions(additions_of(settings), data.features)
-    names, axes = data.feature_names, axes_for(data, settings)
+    names, axes = data.feature_names, axes_for(data, settings, telling_features(data))
     settings = settings.changed(
         {
             S.TARGET: data.target,
@@ -256,11 +256,11 @@ def _without_rows(data: Dataset, numbers: tuple[str, ...]) -> Dataset:
     return without_rows(data, list(map(int, numbers)))
 
 
-def axes_for(data: Dataset, settings: Settings) -> tuple[int, ...]:
+def axes_for(data: Dataset, settings: Settings, telling: Sequence[int]) -> tuple[int, ...]:
     """Those that were chosen, and otherwise the most telling."""
     names = data.feature_names
     wanted = [names.index(n) if n in names else None for n in (settings[S.X], settings[S.Y])]
-    spare = [index for index in telling_features(data) if index not in wanted]
+    spare = [index for index in telling if index not in wanted]
     if wanted[0] == wanted[1]:
         wanted[1] = None
     picked = [spare.pop(0) if index is None and spare else index for index in wanted]

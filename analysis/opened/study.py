@@ -3,7 +3,9 @@
 from typing import Any
 
 from analysis import settings as S
-from analysis.boosting.model import BoostedModel
+from analysis.boosting.model import BoostedModel, importance
+from analysis.cache import cached
+from analysis.common.axes import telling_features
 from analysis.files import File
 from analysis.opened.data import with_rows, with_target, without_rows
 from analysis.opened.model import Opened, trained_in
@@ -34,7 +36,8 @@ def opened_study(file: File, name: str, table: Table | None, settings: Settings)
     table = shaped(table, settings) if table else None
     schema, whole = _matched(trained, table, settings)
     data, names = whole.positive_last, whole.feature_names
-    axes = axes_for(data, settings) if table else (0,)
+    model = BoostedModel(f"opened on {data.key}", schema, trained.ensemble)
+    axes = axes_for(data, settings, _telling(data, model))
     filled: dict[Setting[Any], Any] = {S.GIVEN: data.given, S.FEATURES: None, S.X: None, S.Y: None}
     if table:
         filled |= {S.FEATURES: tuple(names)}
@@ -52,10 +55,16 @@ def opened_study(file: File, name: str, table: Table | None, settings: Settings)
         opened=Opened(
             file=file,
             trained=trained,
-            model=BoostedModel(f"opened on {data.key}", schema, trained.ensemble),
+            model=model,
             by_position=table is not None and goes_by_position(trained, table),
         ),
     )
+
+
+@cached
+def _telling(data: Dataset, model: BoostedModel) -> tuple[int, ...]:
+    """Without a target, those that gained most in training."""
+    return telling_features(data) if data.has_target else tuple(importance(model, "gain").order)
 
 
 def _matched(trained: Trained, table: Table | None, settings: Settings) -> tuple[Schema, Dataset]:

@@ -31,7 +31,7 @@ SCENES = {
     "alone": ("dummies", None, {}),
     "alone, three classes": ("three classes", None, {"typed": ("plan=family", "tenure=3")}),
     "rows": ("categories", OTHERS, {}),
-    "one row": ("dummies", OTHERS[:1].pipe(lambda one: one.loc[[0, 0]]), {}),
+    "rows of one likeliest class": ("dummies", OTHERS.loc[[0, 0, 0]].assign(calls=[1, 2, 3]), {}),
     "target": ("deep", OTHERS, {"target": "churn", "node": 9}),
     "value": ("dummies", OTHERS, {"target": "churn", "evaluation": "value", "capacity": 10}),
     "three classes": ("three classes", OTHERS, {"target": "tier"}),
