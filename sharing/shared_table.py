@@ -96,11 +96,5 @@ def _check(cells: dict[str, pa.ChunkedArray], marks: set[str]) -> None:
         isinstance(name, str) and name.encode() and not column.null_count
         for name, column in cells.items()
     )
-    if (
-        len(cells) < 2
-        or len(lengths) > 1
-        or 0 in lengths
-        or not whole
-        or marks - set(DECIMAL_MARKS)
-    ):
+    if not cells or len(lengths) > 1 or 0 in lengths or not whole or marks - set(DECIMAL_MARKS):
         raise DamagedError

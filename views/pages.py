@@ -14,7 +14,7 @@ from views.fitted import Fitted
 from views.linear.pages import LOGISTIC, MULTICLASS, REGULARIZATION
 from views.offers.gathering import offers_for, with_flags
 from views.offers.offer import Offer
-from views.opened.matching import order_offers
+from views.opened.offers import opened_offers
 from views.opened.page import OPENED, OPENED_WITH
 
 MODEL_PAGES: dict[str, Page[Study]] = {
@@ -51,8 +51,8 @@ def warnings_of(study: Study, tab: str | None = None) -> list[Message]:
 
 def offers_of(study: Study, worded: Callable[[Offer], Message] = with_flags) -> list[Message]:
     """What only the user can decide, with the flags that decide it."""
-    if study.opened:  # the others are about what to learn from
-        return list(map(worded, order_offers(study)))
+    if study.opened:
+        return list(map(worded, opened_offers(study)))
     return [worded(offer) for offer in offers_for(study.table, study.settings)]
 
 

@@ -48,6 +48,8 @@ class Chosen:
             self._rename(changes[S.RENAME])
         if S.TARGET in changes:
             self._switch(S.TARGET, target, changes[S.TARGET], _keys(TIED_TO_TARGET))
+            if self.values.get(S.GIVEN.key) == "rows":
+                self.values[S.GIVEN.key] = "target"
         for setting in changes:
             self.forget(OUTDATES.get(setting, ()))
         # To an opened model their order matters, so they are never merely the usual ones.

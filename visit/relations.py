@@ -9,6 +9,7 @@ from analysis.settings.kinds import Setting
 TIED_TO_TARGET = (
     S.POSITIVE,
     S.TOGETHER,
+    S.CLASS_ORDER,
     S.CUT,
     S.TRIALS,
     S.EDITS,

@@ -21,7 +21,7 @@ from views.dataset.page import DATASET
 from views.declaring import Page
 from views.offers.gathering import offers_for
 from views.offers.offer import Offer
-from views.opened.matching import order_offers
+from views.opened.offers import opened_offers
 from visit.choices import Chosen
 from visit.misfits import (
     lacking_columns,
@@ -203,8 +203,8 @@ class Visit:
         if scene.table is None:
             return []
         dismissed = self.chosen[self.data].dismissed
-        if scene.model:  # the others are about what to learn from
-            found = order_offers(scene.study) if scene.study else []
+        if scene.model:
+            found = opened_offers(scene.study) if scene.study else []
         else:
             found = offers_for(scene.table, scene.settings)
         return [offer for offer in found if offer.key not in dismissed]

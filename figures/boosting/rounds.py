@@ -41,7 +41,7 @@ def gains_figure(
     """`gains` are (rounds, outputs). A click gives the tree's place among them, row by row."""
     x, places = np.arange(1.0, len(gains) + 1), np.arange(gains.size).reshape(gains.shape)
     traces = [
-        dots(x, gains[:, k], name, colour, size=7 if len(x) <= 100 else 4)
+        dots(x, gains[:, k], name, colour, size=7 if len(x) <= 100 else 4, cliponaxis=False)
         | ({"customdata": places[:, k]} if clickable else {})
         for k, (name, colour) in enumerate(zip(names, colours, strict=True))
     ]

@@ -6,6 +6,8 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from analysis.files import File
+from sharing.including import include
 from sharing.links import parameters_of, query_of
 from sharing.packing import to_text
 from sharing.store import host_store
@@ -100,3 +102,15 @@ def test_released_links_to_models_still_open(kind, store_folder):
     assert (tab.said, tab["round"], study.data.classes) == ("", 2, ("No", "Yes"))
     found = study.opened.model.probabilities(study.data.values)[:, 1]
     np.testing.assert_allclose(found, released["probabilities"], atol=1e-6)
+
+
+def test_the_one_column_of_a_model_without_a_target_can_be_shared():
+    frame = customers()
+    file = File("model.json", saved(classifier(frame[["tenure"]], frame.churn)))
+    tab = Tab("boosting").open_model(file).upload(data_file(frame[["tenure", "calls"]]).content)
+    own = tab.visit.own[tab.visit.data]
+    own.included, _ = include(tab.scene.study, own.private)
+    received = Tab("boosting", tab.choose().address).open_model(file)
+    assert received.scene.study.data.values[:, 0].tolist() == frame.tenure.tolist()
+    assert received.go("logistic").visit.offers(received.scene) == []
+    assert "No column is left" in str(received.scene.refusal.message)

@@ -41,7 +41,7 @@ def test_a_feature_is_never_guessed_to_be_the_target():
 def test_the_target_can_be_set_aside_and_chosen_again():
     tab = with_model().upload(ROWS).choose(tab="evaluation").choose(given="rows")
     assert (given(tab), tab.address["tab"]) == ("rows", ["model"])
-    assert tab.choose(given="target", target="churn").address["tab"] == ["evaluation"]
+    assert tab.choose(target="churn").address["tab"] == ["evaluation"]
 
 
 def test_a_chosen_target_that_does_not_fit_leaves_the_rows():
@@ -169,3 +169,13 @@ def test_an_upload_without_the_target_can_be_scored_by_the_opened_model():
     study = tab.choose().scene.study
     assert (study.opened.file.name, study.new_file.file.name) == ("model.json", "new.csv")
     assert "of the 20 rows of “new.csv”" in words(tab_of(study, tab.address["tab"][0]))
+
+
+def test_a_column_that_the_predictions_follow_is_offered_as_the_target():
+    frame = rows().rename(columns={"tier": "band"}).assign(door=["a", "b", "c", "a"] * 100)
+    tab = with_model("three classes").upload(data_file(frame).content)
+    assert given(tab) == "rows"
+    (offer,) = tab.visit.offers(tab.scene)
+    assert list(offer.changes.values()) == ["band"]
+    tab.upload(data_file(frame.drop(columns="band")).content)
+    assert not tab.visit.offers(tab.scene)

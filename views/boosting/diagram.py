@@ -123,7 +123,7 @@ def _pruning(tree: GrownTree, node: int) -> Iterator[Fact]:
 def _outputs(tree: NamedTree, node: int) -> list[Fact]:
     added = say("η × output {value}", value=rounded(tree.added(node)))
     if not isinstance(tree, GrownTree) or tree.replayed:  # it is what an opened model's file has
-        return [Fact(text=added, short=added)]
+        return [Fact(text=added, short=say("adds {value}", value=rounded(tree.added(node), 3)))]
     text, short = (
         say("output {value}", value=rounded(tree.nodes["output"][node], digits))
         for digits in (4, 3)

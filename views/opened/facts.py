@@ -46,10 +46,7 @@ def what_it_lacks(data: Dataset) -> Message:
             " predictions, and their target adds evaluation."
         )
     if not data.has_target:
-        return say(
-            "These rows have no target, so the model is not evaluated, and its classes go by"
-            " number."
-        )
+        return say("With no target, the model is not evaluated, and its classes go by number.")
     return NOTHING
 
 
@@ -74,7 +71,7 @@ def whose_rows(study: Study) -> Message:
 
 
 def facts_table(opened: Opened) -> TextTable:
-    return TextTable([say("Saved"), say("Value")], list(_facts(opened)))
+    return TextTable([say("Property"), say("Value")], list(_facts(opened)))
 
 
 def _facts(opened: Opened) -> Iterator[list[Cell]]:

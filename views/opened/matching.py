@@ -5,17 +5,14 @@ from dataclasses import replace
 from functools import partial
 
 from analysis import settings as S
-from analysis.opened.rows import best_class_order
 from analysis.settings.kinds import Changes, Settings
 from analysis.study import Study
 from data.table import Table
 from data.trained.columns import goes_by_position
-from text.lists import listed
 from text.message import say
 from views.controls import Bound, Caption, Control, Fold, Menu, Several, bind, setting_of, usual
 from views.dataset.shaping import shaping_fold, target_controls
 from views.offers.counting import counting_controls
-from views.offers.offer import Offer
 from views.opened.fitted import opened_of
 
 
@@ -49,7 +46,7 @@ def _target_menu(settings: Settings, options: list[str]) -> Menu:
     def changes(name: str | None) -> Changes:
         if name is None:
             return {S.GIVEN: "rows"}
-        return {S.TARGET: name, S.GIVEN: "target", S.CLASS_ORDER: ()}
+        return {S.TARGET: name}
 
     shown = settings[S.TARGET] if settings[S.TARGET] in options else None
     bound = replace(bind(S.TARGET, shown), changes=changes, setting=None)
@@ -89,25 +86,3 @@ def _class_menu(classes: tuple[str, ...], place: int) -> Menu:
 def _which_rows(table: Table, settings: Settings) -> Iterator[Control]:
     yield usual(settings, S.BLANKS)
     yield from (c for c in counting_controls(table, settings) if setting_of(c) in S.MATCHING)
-
-
-def order_offers(study: Study) -> list[Offer]:
-    data = study.data
-    if not data.has_target:
-        return []
-    if (order := best_class_order(data, opened_of(study).model)) == data.classes:
-        return []
-    finding = say(
-        "The model's file does not name its classes. They are taken as {taken}, but its"
-        " predictions fit {better} better.",
-        taken=listed(data.classes, 12),
-        better=listed(order, 12),
-    )
-    return [
-        Offer(
-            key=f"class order {order}",
-            finding=finding,
-            label=say("Use that order"),
-            changes={S.CLASS_ORDER: order},
-        )
-    ]
