@@ -241,7 +241,7 @@ MANY_CLASSES = (
         task=say("Raise one logit. What happens to the other two probabilities?"),
         settings={S.LOGITS: A_THIRD_A_HALF_A_SIXTH},
         controls=(S.LOGITS,),
-        shows=(LEAD, charts(0, 1), words("formula", 0), table()),
+        shows=(LEAD, charts(1), words("formula", 0), table()),
         exercise="softmax",
     ),
     softmax_stop(
@@ -253,7 +253,7 @@ MANY_CLASSES = (
         task=say("Lower the cost without touching the logit of the actual class."),
         settings={S.LOGITS: A_THIRD_A_HALF_A_SIXTH, S.ACTUAL_CLASS: 2},
         controls=(S.LOGITS, S.ACTUAL_CLASS),
-        shows=(LEAD, charts(0, 1), table()),
+        shows=(LEAD, charts(1), table()),
         exercise="softmax",
     ),
 )
