@@ -113,4 +113,4 @@ def test_the_one_column_of_a_model_without_a_target_can_be_shared():
     received = Tab("boosting", tab.choose().address).open_model(file)
     assert received.scene.study.data.values[:, 0].tolist() == frame.tenure.tolist()
     assert received.go("logistic").visit.offers(received.scene) == []
-    assert "No column is left" in str(received.scene.refusal.message)
+    assert "“tenure” is a measurement" in str(received.scene.refusal.message)

@@ -146,7 +146,7 @@ def axes_fold(study: Study) -> Iterator[Control]:
         )
 
 
-TREE_TAB = Tab(
+TREE_TAB = Tab[Study](
     label=say("The trees"),
     view=lambda study: explained_tree(study, shown_growth(study)),
     controls=lambda study: explaining_controls(study, shown_growth(study)),
