@@ -11,20 +11,32 @@ from core import progress
 from core.arrays import Floats, row_blocks
 from core.boosting.xgboost_json import to_xgboost_json
 from core.progress import Task
+from data.errors import DataError
+from text.message import say
 
 BLOCK_SECONDS = 0.05  # XGBoost cannot be interrupted, so it is given this much work at a time
 MOST_BLOCK_VALUES = 10**6
+
+
+def _xgboost() -> Any:
+    try:
+        import xgboost  # slow to import, and seldom needed
+    except (ImportError, OSError, ValueError) as error:  # ValueError: its own library is missing
+        raise DataError(
+            say(
+                "SHAP values need XGBoost, which cannot be imported here; on macOS it needs libomp."
+            )
+        ) from error
+    return xgboost
 
 
 class _Booster:
     """XGBoost's copy of our trees. It never sees the bytes of a user's file."""
 
     def __init__(self, model: BoostedModel) -> None:
-        import xgboost  # slow to import, and seldom needed
-
         text = to_xgboost_json(model.ensemble).encode()
         self._bytes = len(text)
-        self._booster = xgboost.Booster({"nthread": 1}, model_file=bytearray(text))
+        self._booster = _xgboost().Booster({"nthread": 1}, model_file=bytearray(text))
 
     def __sizeof__(self) -> int:
         """For the cache, which cannot see native memory."""
@@ -32,9 +44,7 @@ class _Booster:
 
     def contributions(self, X: Any) -> Floats:
         """(rows, outputs, columns + 1)"""
-        import xgboost
-
-        found = self._booster.predict(xgboost.DMatrix(X, nthread=1), pred_contribs=True)
+        found = self._booster.predict(_xgboost().DMatrix(X, nthread=1), pred_contribs=True)
         return found.reshape(len(X), -1, X.shape[1] + 1).astype(float)
 
 

@@ -1,3 +1,5 @@
+import sys
+
 import numpy as np
 import pytest
 import xgboost
@@ -11,6 +13,7 @@ from analysis.boosting.training import trees_of
 from analysis.compare.shap import both_swarms
 from analysis.linear.model import linear_of
 from core import progress
+from data.errors import DataError
 from sharing.report import report_html
 from tests.helpers import AWKWARD_DATA, awkward_names, csv_of, passengers, study, view, words
 from tests.opened.helpers import opened_on, rows, tab_of, xgboost_model
@@ -187,3 +190,11 @@ def test_a_report_has_both_rankings(by):
     report = report_html(study("boosting", importance=by))
     assert "Rank by SHAP" in report
     assert "Total cover" in report
+
+
+def test_without_xgboost_there_is_a_sentence_and_gain_still_stands(monkeypatch):
+    monkeypatch.setitem(sys.modules, "xgboost", None)
+    shown = study("boosting", n_estimators=7)
+    with pytest.raises(DataError, match="SHAP values need XGBoost"):
+        view(shown, "row")
+    assert "Total cover" in report_html(shown)
