@@ -1,6 +1,7 @@
 """The Tuning tab's whole grid against `xgboost.cv`, with the same folds and stopping."""
 
 import os
+import time
 from contextlib import nullcontext
 
 import numpy as np
@@ -8,10 +9,11 @@ import xgboost
 from threadpoolctl import threadpool_limits
 
 from analysis.boosting.tuning import PATIENCE, grid_of
-from benchmarks.measuring import classes_of, in_turns
+from benchmarks.measuring import classes_of
 from core.boosting.params import BoostingParams
 from core.boosting.validation import Fold, Labelled, cross_validate
 from core.progress import one_thread
+from core.warming import warm_up
 from data.splitting import stratified_folds
 
 
@@ -61,16 +63,24 @@ def contenders(X, y, threads):
             rounds += min(len(found) + PATIENCE, each.n_estimators)
         return lowest, rounds
 
-    return {"ours": ours, "theirs": theirs}
+    return ours, theirs
+
+
+def timed(work):
+    start = time.perf_counter()
+    result = work()
+    return time.perf_counter() - start, *result
 
 
 def main():
+    """A grid is thousands of trees, so one turn of each is steady enough."""
+    warm_up()
     for threads in (1, os.cpu_count()):
         print(f"{threads} thread(s): work | ours | xgboost.cv | ratio | best loss | rounds grown")
         for name, make in WORK.items():
             with threadpool_limits(threads), one_thread() if threads == 1 else nullcontext():
-                seconds, results = in_turns(contenders(*make(), threads), rounds=1)
-            (ours, theirs), (losses, rounds) = seconds.values(), zip(*results.values(), strict=True)
+                turns = [timed(work) for work in contenders(*make(), threads)]
+            (ours, theirs), losses, rounds = zip(*turns, strict=True)
             print(
                 f"{name} | {ours:.2f} s | {theirs:.2f} s | {ours / theirs:.2f}× |"
                 f" {losses[0]:.4f}, {losses[1]:.4f} | {rounds[0]:,}, {rounds[1]:,}",
