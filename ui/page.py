@@ -83,8 +83,9 @@ def _tab_strip(page: Page[Any], name: str) -> None:
 
 def _lesson_menu(page: Page[Any], name: str) -> Iterator[Control]:
     if group := page.tabs[name].group:
-        bound = replace(bind(S.TAB, name, group), key="lesson", setting=None)
         members = [each for each, tab in page.tabs.items() if tab.group == group]
+        label = say("Show") if page.tabs[members[0]].label == group else group
+        bound = replace(bind(S.TAB, name, label), key="lesson", setting=None)
         yield Segments(bound, members, lambda each: page.tabs[each].label)
 
 

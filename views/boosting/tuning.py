@@ -43,9 +43,7 @@ def _view(study: Study) -> list[Block]:
         Words(_lead(tuning.best), "lead"),
         Charts(figures, partial(_use_cell, tuning)),
         Words(
-            say(
-                "Click a cell to set the sliders to its values. A frame marks their depth and rate."
-            ),
+            say("Click a cell to set the sliders to its values; it then has a frame."),
             "hint",
         ),
         Words(sentences(*_cautions(tuning), _simpler(tuning))),
