@@ -45,7 +45,7 @@ class _Booster:
     def contributions(self, X: Any) -> Floats:
         """(rows, outputs, columns + 1)"""
         found = self._booster.predict(_xgboost().DMatrix(X, nthread=1), pred_contribs=True)
-        return found.reshape(len(X), -1, X.shape[1] + 1).astype(float)
+        return np.asarray(found, dtype=float).reshape(len(X), -1, X.shape[1] + 1)
 
 
 @cached
