@@ -16,7 +16,7 @@ const words = (window.labWords ??= { rules: [], written: new WeakMap() });
 
 function ruleOf([english, translated]) {
   const pattern = english.replace(/[.+]/g, "\\$&").replace(/{(\w+)}/g, (_, name) => `(?<${name}>.+)`);
-  return [new RegExp(`^${pattern}$`), translated.replace(/{(\w+)}/g, (_, name) => `$<${name}>`)];
+  return [new RegExp(`^(?:Error: )?${pattern}$`), translated.replace(/{(\w+)}/g, (_, name) => `$<${name}>`)];
 }
 
 // For a text node or an attribute.

@@ -27,9 +27,10 @@ from figures.theme import (
     line,
     named_axis,
 )
-from text.message import Message, say
+from text.message import Message, say, say_as
 
 FEW_ROWS = 12
+THRESHOLD = say_as("of a split", "Threshold")
 
 
 def residuals_figure(
@@ -109,7 +110,7 @@ def gain_figures(
             across = named_axis(say("Split"), names, 130, range=[-0.6, len(names) - 0.4])
             traces = _gains(curve, np.arange(float(len(names))), "markers")
         else:
-            across, traces = axis(say("Threshold")), _gains(curve, curve.x, "lines+markers")
+            across, traces = axis(THRESHOLD), _gains(curve, curve.x, "lines+markers")
         figures.append(figure(list(traces), across, y, curve.name, height=330))
     return figures
 

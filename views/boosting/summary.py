@@ -6,13 +6,13 @@ from core.arrays import Ints
 from data.dataset import Dataset
 from text import counts
 from text.lists import joined, listed, quoted
-from text.message import Message, say, sentences, verbatim
+from text.message import Message, say, sentences
 from views.boosting.rules import rounded
 
 
 def class_mix(data: Dataset, cases: Ints) -> Message:
     mix = [
-        verbatim("{count:,} {label}", count=count, label=quoted(title, 24))
+        say("{count:,} {label}", count=count, label=quoted(title, 24))
         for title, count in zip(data.titles, cases.tolist(), strict=True)
         if count
     ]

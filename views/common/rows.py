@@ -22,7 +22,7 @@ from figures.common.bars import waterfall_figure
 from figures.theme import leanings
 from text import counts
 from text.lists import joined, listed, quoted
-from text.message import NOTHING, Message, Phrase, say, sentences, strung, verbatim
+from text.message import NOTHING, Message, Phrase, say, sentences, strung
 from text.numbers import round_step
 from text.table import TextTable
 from views.blocks import Block, Click, Words
@@ -149,7 +149,7 @@ def _description(data: Dataset, row: PickedRow) -> Message:
 
 def _counted_row(data: Dataset, row: PickedRow) -> Message:
     mix = (
-        verbatim("{count:,} {label}", count=count, label=quoted(title))
+        say("{count:,} {label}", count=count, label=quoted(title))
         for title, count in zip(data.titles, row.class_cases, strict=True)
         if count
     )
