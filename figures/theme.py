@@ -27,6 +27,8 @@ SHAPES = (0, 2, 1, 5, 6, 3, 17, 13, 7, 8, 14, 25, 26)  # Plotly's symbol numbers
 LINE_BREAK = re.compile(r"[ =_-]|[a-z](?=[A-Z])")  # a line may end after these
 SLACK = 1.15  # `text_width` errs on the wide side by about this much
 OPEN = 100  # added to a symbol's number
+# Arial may lack ₁, and a Korean page would then take a speck from its Hangul font.
+FONTS = "Arial, Helvetica, Segoe UI, DejaVu Sans, sans-serif"
 
 
 def class_colour(number: int) -> str:
@@ -203,7 +205,7 @@ def figure(
         "margin": {"l": 50, "r": 12, "t": top, "b": 44},
         "paper_bgcolor": CLEAR,
         "plot_bgcolor": CLEAR,
-        "font": {"color": INK, "size": 12, "family": "Arial, Helvetica, sans-serif"},
+        "font": {"color": INK, "size": 12, "family": FONTS},
         "title": {
             "text": heading,
             "x": 0.01,
