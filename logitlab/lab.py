@@ -229,7 +229,8 @@ class Lab:
         data, model = (
             DataReference(fingerprint_of(each)) if each else None for each in (file, trained)
         )
-        link = write_link(page, self._study.settings, data or DataReference(), model)
+        settings = self._study.settings.changed({} if file else {S.DATA: page.sample})
+        link = write_link(page, settings, data or DataReference(), model)
         link |= {languages.KEY: [self._lang]} if self._lang else {}
         address = f"{address_with(filter(None, (file, trained)))}/{page.name}?{query_of(link)}"
         webbrowser.open(address)

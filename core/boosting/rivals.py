@@ -141,7 +141,8 @@ def _level_sets(
     ordered = codes[np.argsort(output(residual, cover, params), kind="stable")]
     for count in range(1, len(ordered) + 1):
         if min(count, len(ordered) - count) <= MOST_LEVELS_ON_A_SIDE:
-            yield ordered[:count]
+            # Either side makes the same split, and the shorter is the easier to read.
+            yield ordered[count:] if 0 < len(ordered) - count < count else ordered[:count]
 
 
 def _by_levels(column: int, sets: list[Ints], rows: NodeRows, params: BoostingParams) -> Candidates:

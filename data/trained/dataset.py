@@ -8,12 +8,14 @@ from data.choices import Choices
 from data.dataset import Dataset
 from data.errors import DataError
 from data.feature import Feature
+from data.notes import choice_notes
 from data.preparing import prepare
 from data.schema import Schema
 from data.table import Table
+from data.trained.levels import SpeltFeature
 from data.trained.model import Trained
 from text.lists import listed, quoted
-from text.message import say
+from text.message import Message, say
 
 
 def dataset_with(trained: Trained, schema: Schema, table: Table, choices: Choices) -> Dataset:
@@ -45,9 +47,23 @@ def dataset_with(trained: Trained, schema: Schema, table: Table, choices: Choice
                 names=listed(data.classes),
             )
         )
+    untrue = _untrue_notes(table, data, features, choices)
     return replace(
         data,
+        notes=tuple(note for note in data.notes if note not in untrue),
         key=f"{data.key} for {trained.key}",
         features=features,
         values=np.ascontiguousarray(schema.read(table).values[data.row_numbers - 1]),
     )
+
+
+def _untrue_notes(
+    table: Table, data: Dataset, features: tuple[Feature, ...], choices: Choices
+) -> list[Message]:
+    """Our reasons for using a column or merging its spellings, where the model has decided."""
+    used = [table.columns[each.name] for each in features]
+    notes = list(choice_notes(table, data.target, used, choices))
+    for feature, column in zip(features, used, strict=True):
+        if isinstance(feature, SpeltFeature) and feature.exact:
+            notes += column.labels.notes
+    return notes

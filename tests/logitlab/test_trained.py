@@ -92,6 +92,21 @@ def test_a_korean_row_or_two_in_excels_encoding(run):
         assert_equal_probabilities(table(out)["P(1)"], model.predict_proba(X.loc[place])[:, 1])
 
 
+def test_rows_that_all_get_the_same_class(run):
+    frame, model = customers(), xgboost_model("dummies")
+    new = frame[model.predict(as_dummies(frame)) == 0]
+    assert set(table(run(predict, new, "dummies")[1]).predicted) == {0}
+
+
+def test_notes_give_no_reasons_of_ours_for_what_the_model_decided(run):
+    frame = rows().assign(id=[f"C{row}" for row in range(400)])
+    frame["plan"] = frame.plan.replace({"basic": "Family"})
+    model = classifier(as_categories(frame.drop(columns="id")), frame.churn == "Yes")
+    summary = json.loads(run(report, frame, model, "--target churn --format json")[1])
+    assert not summary["columns"]["id"]["used"]
+    assert [note for note in summary["notes"] if "“id”" in note or "amily" in note] == []
+
+
 def test_renames_and_missing_codes_apply(run):
     new = customers(seed=1)
     coded = new.fillna({"monthly_fee": -9}).rename(columns={"tenure": "months"})
@@ -225,3 +240,5 @@ def test_open_hands_over_the_data_and_the_model(monkeypatch):
     address = logitlab.explore(rows(), "churn", trained=xgboost_model("dummies")).open()
     link = parameters_of(urlsplit(address).query)
     assert [*link["file"], *link["trained"]] == list(map(fingerprint_of, handed))
+    alone = logitlab.explore(trained=xgboost_model("dummies")).open()
+    assert parameters_of(urlsplit(alone).query)["data"] != ["file"]

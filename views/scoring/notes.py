@@ -14,6 +14,7 @@ from analysis.study import Study
 from data.errors import DataError
 from data.matching import by_position
 from data.schema import Schema
+from data.shaping import source_of
 from data.table import Table
 from text import counts
 from text.lists import joined, quoted
@@ -23,7 +24,8 @@ from text.numbers import number, percent
 
 def reading_notes(study: Study, table: Table) -> Iterator[Message]:
     yield from table.notes
-    if by_position(table, layout_of(study)):
+    is_only_file = study.opened is not None and table is source_of(study.table)
+    if by_position(table, layout_of(study)) and not is_only_file:
         yield say("Neither file has a header, so the columns are matched by their order.")
 
 
