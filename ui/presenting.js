@@ -6,7 +6,7 @@ const OPEN = "[data-testid=stPopoverBody], [role=listbox], [role=dialog]";
 const FEW_CONTROLS = 4;
 const TYPE_SIZES = [1.15, 1, 0.9, 0.8]; // of the arithmetic, which scrolls if even the last is too large
 const STAYING = 1.1; // how much better another arrangement must be, for the same view to change
-const ROOMY = { width: 20, height: 18 }; // for one chart, in rem
+const ROOMY = { width: 20, height: 22 }; // for one chart, in rem
 
 function pressed(event) {
   const { key, target } = event;
@@ -27,9 +27,20 @@ function pressed(event) {
 function arrange() {
   const body = document.querySelector(".st-key-body");
   if (!body || window.labLive?.moving) return;
+  placeControls(body);
+  placeArithmetic(body);
+}
+
+function placeControls(body) {
   const controls = [...body.querySelectorAll(":is(.st-key-own, .st-key-sliders) > *")].filter((each) => each.offsetHeight);
-  const isPlain = !controls.some((each) => each.querySelector("details"));
+  const isPlain = body.querySelector(".st-key-picture") && !controls.some((each) => each.querySelector("details"));
+  const column = body.querySelector(":scope > :has(> .st-key-side)");
+  if (column?.querySelector(".st-key-own details[open]")) return; // what was unfolded may scroll
   body.dataset.controls = controls.length <= FEW_CONTROLS && isPlain ? "below" : "beside";
+  if (body.dataset.controls === "beside" && column?.scrollHeight > column?.clientHeight) body.dataset.controls = "tight";
+}
+
+function placeArithmetic(body) {
   const tries = TYPE_SIZES.flatMap((size) => ["below", "beside"].map((place) => ({ size, place })));
   const use = ({ size, place }) => {
     body.dataset.arithmetic = place;
@@ -38,25 +49,26 @@ function arrange() {
   body.style.removeProperty("--beside");
   const view = document.querySelector(".st-key-heading")?.textContent;
   const bonus = (index) => (view === body.arranged?.view && index === body.arranged.index ? STAYING : 1);
-  const worths = tries.map((each, index) => (use(each), worth(body) * Math.sqrt(each.size) * bonus(index)));
+  const worths = tries.map((each, index) => (use(each), worth(body, each.size) * bonus(index)));
   body.arranged = { view, index: worths.indexOf(Math.max(...worths)) };
   use(tries[body.arranged.index]);
   // Or the picture's width would follow the digits while a slider moves.
   body.style.setProperty("--beside", `${(body.querySelector(".lab-view.rest")?.offsetWidth ?? 0) + 1}px`);
 }
 
-// 1 if the charts have all the room that they need, and less for whatever is cramped or cut off.
-function worth(body) {
+// The charts' room counts before the size of the arithmetic, and whatever is cut off costs most.
+function worth(body, size) {
   const rem = parseFloat(getComputedStyle(document.documentElement).fontSize);
   const panels = body.querySelector(".picture .panels");
   const seen = [...body.querySelectorAll(".lab-view, .rest .scroll, .rest .formula")]
     .filter((each) => each.scrollHeight)
     .map((each) => Math.min(1, (each.clientWidth + 1) / each.scrollWidth) * Math.min(1, (each.clientHeight + 1) / each.scrollHeight));
   const whole = Math.min(1, ...seen) === 1 ? 1 : 0.5 * Math.min(...seen);
-  if (!panels) return whole;
-  const across = panels.clientWidth / Math.max(1, panels.children.length) / rem / ROOMY.width;
-  const down = panels.clientHeight / rem / ROOMY.height;
-  return whole * (Math.min(1, across, down) + 0.01 * Math.min(2, across, down));
+  if (!panels) return whole * size;
+  const across = panels.clientWidth / Math.max(1, panels.children.length) / Math.max(rem * ROOMY.width, panels.parentNode.charts.needs ?? 0);
+  const room = Math.min(across, panels.clientHeight / rem / ROOMY.height);
+  const type = room < 1 ? Math.min(1, size) : size;
+  return whole * (Math.min(1, room) + 0.01 * Math.min(2, room)) * type ** 0.45;
 }
 
 export default function () {

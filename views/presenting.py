@@ -1,4 +1,4 @@
-"""What a projector shows of a tab, below its picture."""
+"""What a projector shows of a tab."""
 
 from collections.abc import Sequence
 
@@ -7,6 +7,14 @@ from text.table import TextTable
 from views.blocks import Beside, Block, Folded, PickTable, Words
 
 MOST_ROWS, MOST_COLUMNS, MOST_FORMULAS = 6, 6, 6
+
+
+def picture_in(blocks: Sequence[Block]) -> list[Block]:
+    """Where the picture has its sentence, without the remarks beside it."""
+    if not _of_tone(blocks, "lead"):
+        return list(blocks)
+    rows = (block.columns[0] if isinstance(block, Beside) else [block] for block in blocks)
+    return [block for row in rows for block in row]
 
 
 def arithmetic_in(blocks: Sequence[Block]) -> list[Block]:
@@ -21,7 +29,10 @@ def arithmetic_in(blocks: Sequence[Block]) -> list[Block]:
     if not formulas and not tables:
         folds = (_of_tone(fold.blocks, "formula") for fold in blocks if isinstance(fold, Folded))
         formulas = next(filter(None, folds), [])
-    return [*_of_tone(blocks, "warning"), *formulas[:MOST_FORMULAS], *(worked or tables)[:1]]
+    shown = [*_of_tone(blocks, "warning"), *formulas[:MOST_FORMULAS]]
+    if len(worked) > 1:  # one for each model, so say whose this is
+        shown += _of_tone(in_sight[: in_sight.index(worked[0])], "heading")[-1:]
+    return [*shown, *(worked or tables)[:1]]
 
 
 def _side_by_side(blocks: Sequence[Block]) -> list[Block]:

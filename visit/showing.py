@@ -5,7 +5,7 @@ from typing import Any
 
 from views.blocks import Block, Words, charts_in
 from views.pages import warnings_of
-from views.presenting import arithmetic_in
+from views.presenting import arithmetic_in, picture_in
 from visit.scene import Scene
 
 Parts = dict[str, list[Block]]
@@ -30,7 +30,7 @@ def parts_of(scene: Scene) -> Parts:
 
 def presented_parts_of(scene: Scene) -> Parts:
     parts = parts_of(scene)
-    return parts | {"rest": arithmetic_in(parts["rest"])}
+    return {"picture": picture_in(parts["picture"]), "rest": arithmetic_in(parts["rest"])}
 
 
 def revision_of(scene: Scene) -> str:

@@ -6,7 +6,8 @@ const REST_MS = 400;
 const GAP = 16;
 const PHONE = 760;
 const FIGURE_TYPE = 12; // in pixels, as figures/theme.py sets it
-const SMALLEST = { width: 270, height: 220 }; // that a figure can be drawn at
+const SMALLEST = { width: 235, height: 270 }; // that a figure is drawn at, unless its type would suffer
+const LEAST_ZOOM = 0.87; // of what was wanted, to which a lack of room may bring it
 
 function drawCharts(host, text, send = () => {}) {
   const charts = (host.charts ??= setUp(host));
@@ -111,9 +112,12 @@ function arrangeMagnified(charts) {
   panels.classList.remove("swiped");
   panels.style.gridTemplateColumns = `repeat(${count}, minmax(0, 1fr))`;
   const wanted = (type * parseFloat(getComputedStyle(document.documentElement).fontSize)) / FIGURE_TYPE;
-  const narrowest = Math.max(SMALLEST.width, ...spec.figures.map(({ layout }) => layout.width ?? layout.meta?.narrowest ?? 0));
-  const zoom = Math.max(1, Math.min(wanted, each / narrowest, charts.height / SMALLEST.height));
-  return { width: Math.floor(each / zoom), height: Math.max(SMALLEST.height, Math.floor(charts.height / zoom)), zoom };
+  const narrowest = Math.max(SMALLEST.width, ...spec.figures.map(({ layout }) => layout.width ?? layout.meta?.narrowest ?? 10 + titleLength(layout.title?.text)));
+  charts.needs = narrowest * wanted;
+  // A tree has drawings for any width.
+  const least = spec.figures.some(({ layout }) => layout.meta?.tree) ? LEAST_ZOOM * wanted : 1;
+  const zoom = Math.max(least, Math.min(wanted, each / narrowest, Math.max(LEAST_ZOOM * wanted, charts.height / SMALLEST.height)));
+  return { width: Math.floor(each / zoom), height: Math.max(100, Math.floor(charts.height / zoom)), zoom };
 }
 
 // Sets the columns, and gives the room for each figure. A page's picture has to fit the window.

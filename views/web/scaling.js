@@ -14,12 +14,16 @@ function fitted(figure, whole) {
   return { ...figure, layout: { ...layout, width, height: Math.min(layout.height, room.height) } };
 }
 
+// In pixels, roughly. Hangul is as wide as it is tall.
+function titleLength(text = "") {
+  return Math.max(...text.split("<br>").map((line) => [...line].reduce((sum, letter) => sum + (letter > "\u2e80" ? 14 : 6.5), 0)));
+}
+
 // A magnified figure is low, so the title of its upright axis may need a second line.
 function withTitleIn(axis, height) {
   const text = axis.title?.text ?? "";
-  const length = [...text].reduce((sum, letter) => sum + (letter > "\u2e80" ? 14 : 6.5), 0);
   const spaces = [...text.matchAll(/ /g)].map(({ index }) => index);
-  if (length < height - 90 || text.includes("<br>") || !spaces.length) return axis;
+  if (titleLength(text) < height - 90 || text.includes("<br>") || !spaces.length) return axis;
   const [at] = spaces.sort((a, b) => Math.abs(2 * a - text.length) - Math.abs(2 * b - text.length));
   return { ...axis, title: { ...axis.title, text: `${text.slice(0, at)}<br>${text.slice(at + 1)}` } };
 }
