@@ -1,6 +1,7 @@
 """Why a node split as it did: the candidates that it had, and those that lost."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Literal
 
 import numpy as np
@@ -28,6 +29,7 @@ class GainCurve:
     gain: Floats
     allowed: Bools
     winner: int | None
+    is_best: bool  # an opened tree's split need not be
     blank_gain: float | None  # of a number's “is blank”, which has no place among the thresholds
 
 
@@ -98,6 +100,14 @@ class _Search:
             outcome=self.outcome(index),
         )
 
+    @cached_property
+    def best_passed_over(self) -> int | None:
+        c = self.candidates
+        if not c.allowed.any():
+            return None
+        best = int(np.where(c.allowed, c.gain, -np.inf).argmax())
+        return best if self.outcome(best) == "passed over" else None
+
     def ranked(self) -> Ints:
         """The winner, then by gain. A threshold tried with blanks on either side counts once."""
         c = self.candidates
@@ -121,13 +131,13 @@ def split_report(growth: Growth, node: int) -> SplitReport:
     sources = schema.sources[c.feature[ranked]]
     firsts = np.sort(np.unique(sources, return_index=True)[1])
     listed = [*allowed[:4], *ranked[firsts[:8]], *refused[:3]]
-    passed_over = [each for each in allowed[:2] if search.outcome(each) == "passed over"]
+    passed_over = search.best_passed_over
     return SplitReport(
         tried=len(ranked),
         ruled_out=len(refused),
         winner=None if winner is None else search.tried(winner),
         best_ruled_out=search.tried(refused[0]) if len(refused) else None,
-        passed_over=search.tried(passed_over[0]) if passed_over else None,
+        passed_over=None if passed_over is None else search.tried(passed_over),
         tied=len(allowed) > 1 and search.outcome(allowed[1]) == "ties",
         replayed=growth.run.replayed,
         curves=tuple(_curve(search, ranked[sources == source]) for source in sources[firsts]),
@@ -158,6 +168,7 @@ def _curve(search: _Search, members: Ints) -> GainCurve:
         gain=c.gain[members],
         allowed=c.allowed[members],
         winner=places.get(c.winner),
+        is_best=search.best_passed_over is None,
         blank_gain=blank_gain,
     )
 

@@ -126,4 +126,5 @@ def _gains(curve: GainCurve, x: Floats, mode: str) -> Iterator[Trace]:
         ends, level = [x.min(), x.max()], [curve.blank_gain] * 2
         yield line(ends, level, say("is blank"), INK, dash="dot", mode="lines+markers")
     if curve.winner is not None:
-        yield dots(x[[curve.winner]], gain[[curve.winner]], say("best"), symbol="star", size=13)
+        name = say("best") if curve.is_best else say("the model's split")
+        yield dots(x[[curve.winner]], gain[[curve.winner]], name, symbol="star", size=13)

@@ -189,6 +189,7 @@ def test_a_better_candidate_that_xgboost_was_not_offered_is_said_to_be_so():
     report, free = split_report(growth, 0), classifier(as_dummies(frame), frame.churn)
     root = json.loads(saved(free))["learner"]["gradient_booster"]["model"]["trees"][0]
     assert report.passed_over.gain == pytest.approx(root["loss_changes"][0], rel=1e-5)
+    assert not report.curves[0].is_best
     words = str(verdict(growth.tree, 0, report))
     assert words.startswith("The model split on")
     assert "gains most" not in words
