@@ -11,6 +11,7 @@ from text.message import say, sentences
 from ui.session import session
 from ui.text import caption, literal, warn
 from views.compare.page import COMPARE
+from views.declaring import LESSONS
 from visit.scene import Scene
 from visit.visit import Visit
 
@@ -25,6 +26,8 @@ def model_panel(visit: Visit, scene: Scene) -> None:
     if not (visit.page and visit.page.when_opened):
         return
     opening, model = visit.opening, scene.model
+    if model is None and scene.page.tabs[scene.settings[scene.page.tab]].group == LESSONS:
+        return  # their controls need the room
     label = say("Open your own XGBoost model")
     if model and model.file:
         label = say("Model: {name}", name=model.name)
