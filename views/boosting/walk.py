@@ -87,20 +87,24 @@ def _controls(study: Study) -> Iterator[Control]:
     yield from round_and_class(study)
     if settings[S.WALK] in STAGES and (tree := shown_growth(study).tree).is_deep:
         yield node_menu(study, tree)
+    yield usual(settings, S.WALK)
+    yield from table_controls(study)
+
+
+def _to_the_example(study: Study) -> Iterator[Control]:
     reset = (*S.BOOSTING, *S.MORE_BOOSTING, S.BALANCE, S.WALK, S.ROUND)
     yield Button(
-        say("Start over") if settings[S.DATA] == "dosage" else say("Dosage example"),
+        say("Start over") if study.settings[S.DATA] == "dosage" else say("Dosage example"),
         {S.DATA: "dosage", **{each: each.default for each in reset}, **PRESETS["dosage"]},
         say("Four rows, small enough to check by hand."),
     )
-    yield usual(settings, S.WALK)
-    yield from table_controls(study)
 
 
 WALK_TAB = Tab(
     label=say("Step by step"),
     view=_view,
     controls=_controls,
+    actions=_to_the_example,
     settings=(*ONE_TREE, S.WALK, S.NODE, S.AT),
     ignores=(S.THRESHOLD,),
     group=LESSONS,
