@@ -16,11 +16,15 @@ from weakref import WeakValueDictionary
 import numpy as np
 from cachetools import TTLCache
 
-from data.limits import host_number
+from analysis import workload
+from analysis.flights import shared
+from data import memory
+from data.errors import failing_if_stopped
+from data.host import host_number
 
 P = ParamSpec("P")
 R = TypeVar("R")
-SECONDS_KEPT = 3600
+SECONDS_KEPT = 300  # unless a visitor holds it
 
 
 @dataclass
@@ -36,8 +40,21 @@ _held: ContextVar[list[Entry] | None] = ContextVar("held", default=None)
 
 @cache
 def _recent() -> TTLCache[Hashable, Entry]:
-    budget = host_number("LOGITLAB_CACHE_MB", 128) * 10**6
+    budget = min(host_number("LOGITLAB_CACHE_MB", 128) * 10**6, memory.budget() / 10)
     return TTLCache(budget, SECONDS_KEPT, getsizeof=lambda entry: entry.size)
+
+
+def forget_old() -> None:
+    with _lock:
+        _recent().expire()
+
+
+def forget_unheld() -> None:
+    with _lock:
+        _recent().clear()
+
+
+memory.spare_holders.append(forget_unheld)
 
 
 def recall(key: Hashable) -> Entry | None:
@@ -78,8 +95,16 @@ def cached(function: Callable[P, R]) -> Callable[P, R]:
     @wraps(function)
     def lookup(*args: P.args, **kwargs: P.kwargs) -> R:
         given = tuple(getattr(value, "key", value) for value in (*args, *kwargs.values()))
-        key = (function.__module__, function.__name__, given, tuple(kwargs))
-        result: R = (recall(key) or remember(key, function(*args, **kwargs))).value
+        key = (function, given, tuple(kwargs))
+
+        def compute() -> Entry:
+            if entry := recall(key):  # another caller has just finished it
+                return entry
+            with workload.on_the_clock(), memory.claiming(), failing_if_stopped():
+                value = function(*args, **kwargs)
+            return remember(key, value)
+
+        result: R = (recall(key) or _hold(shared(key, compute))).value
         return result
 
     return lookup

@@ -3,9 +3,10 @@
 import os
 import threading
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import CancelledError, ThreadPoolExecutor, wait
+from concurrent.futures import FIRST_EXCEPTION, CancelledError, ThreadPoolExecutor, wait
 from contextlib import contextmanager
-from contextvars import ContextVar
+from contextvars import ContextVar, copy_context
+from dataclasses import dataclass
 from enum import Enum, auto
 from typing import TypeVar
 
@@ -34,13 +35,34 @@ Watcher = Callable[[Task, float], None]
 
 THREADS = min(8, os.cpu_count() or 1)
 
-_watcher: ContextVar[Watcher | None] = ContextVar("watcher", default=None)
+
+@dataclass
+class _Watch:
+    watcher: Watcher
+    last: tuple[Task, float] = (Task.FITTING, 0.0)
+
+
+_watch: ContextVar[_Watch | None] = ContextVar("watch", default=None)
+_guard: ContextVar[Callable[[], None] | None] = ContextVar("guard", default=None)
 _thread_limit: ContextVar[int] = ContextVar("threads", default=THREADS)
 
 
 def report(task: Task, fraction: float) -> None:
-    if watcher := _watcher.get():
-        watcher(task, fraction)
+    if watch := _watch.get():
+        watch.last = task, fraction
+    pulse()
+
+
+def pulse() -> None:
+    """From inside a long step: nothing new to report, but the work can be abandoned here."""
+    if guard := _guard.get():
+        guard()
+    if watch := _watch.get():
+        watch.watcher(*watch.last)
+
+
+def watcher() -> Watcher | None:
+    return watch.watcher if (watch := _watch.get()) else None
 
 
 @contextmanager
@@ -54,7 +76,14 @@ def _setting(variable: ContextVar[T], value: T) -> Iterator[None]:
 
 @contextmanager
 def watching(watcher: Watcher | None) -> Iterator[None]:
-    with _setting(_watcher, watcher):
+    with _setting(_watch, watcher and _Watch(watcher)):
+        yield
+
+
+@contextmanager
+def guarded(guard: Callable[[], None]) -> Iterator[None]:
+    """It is called at every report, on every thread of the work. An outer guard stays in charge."""
+    with _setting(_guard, _guard.get() or guard):
         yield
 
 
@@ -67,7 +96,7 @@ def one_thread() -> Iterator[None]:
 @contextmanager
 def step_of(task: Task, done: int, total: int) -> Iterator[None]:
     """Report whatever runs inside as one step of a larger task."""
-    outer = _watcher.get()
+    outer = watcher()
     report(task, done / total)
     with watching(outer and (lambda _, fraction: outer(task, (done + fraction) / total))):
         yield
@@ -101,9 +130,11 @@ def in_threads(
         return result
 
     with ThreadPoolExecutor(threads) as pool:
-        futures = [pool.submit(run, index) for index in range(len(items))]
+        futures = [pool.submit(copy_context().run, run, index) for index in range(len(items))]
         try:
-            while wait(futures, timeout=0.1).not_done:
+            while (state := wait(futures, 0.1, FIRST_EXCEPTION)).not_done:
+                for future in state.done:
+                    future.result()  # a failure ends the others too
                 report(task, sum(fractions) / len(items))
         finally:
             abandoned.set()

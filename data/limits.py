@@ -1,20 +1,12 @@
 """How much data is accepted. A host sets each limit through an environment variable."""
 
-import os
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from data import memory
 from data.errors import DataError
+from data.host import host_number
 from text.message import Message, say
-
-
-def host_number(variable: str, default: int) -> int:
-    text = os.environ.get(variable, "").strip()
-    if text and not text.isdecimal():
-        raise DataError(
-            say("The host's setting {variable} must be a whole number.", variable=variable)
-        )
-    return int(text) if text else default
 
 
 @dataclass(frozen=True)
@@ -41,6 +33,7 @@ MILLION_VALUES = Limit("LOGITLAB_MAX_MILLION_VALUES", 100)
 TREES = Limit("LOGITLAB_MAX_TREES", 20_000)  # these three are of a model that is opened
 NODES = Limit("LOGITLAB_MAX_NODES", 2_000_000)
 DEPTH = Limit("LOGITLAB_MAX_DEPTH", 100)
+READING_BYTES_PER_BYTE = 10
 
 
 def check_file_size(size: int) -> None:
@@ -48,6 +41,7 @@ def check_file_size(size: int) -> None:
         size / 1e6,
         lambda limit: say("This file is more than the limit of {limit:,} MB.", limit=limit),
     )
+    memory.at_least(READING_BYTES_PER_BYTE * size)
 
 
 def check_file_rows(rows: int) -> None:
@@ -68,5 +62,18 @@ def check_unpacked_size(size: int) -> None:
         size / 1e6,
         lambda limit: say(
             "Unpacked, this file is more than the limit of {limit:,} MB.", limit=limit
+        ),
+    )
+    memory.at_least(READING_BYTES_PER_BYTE * size)
+
+
+def check_spelt_out(size: int) -> None:
+    MEGABYTES.check(
+        size / 1e6,
+        lambda limit: say(
+            "Written out in every cell, this workbook's text would be {size:,.0f} MB, more than the"
+            " limit of {limit:,} MB; delete the columns of long text.",
+            size=size / 1e6,
+            limit=limit,
         ),
     )

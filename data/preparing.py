@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from core.arrays import Array, Bools, Floats, Ints
-from data import limits
+from data import limits, memory
 from data.choices import Choices, default_features, kinds, split_reference
 from data.column import Column, Kind
 from data.counting import Cases, cases_of, event_labels
@@ -38,6 +38,7 @@ def prepare(table: Table, choices: Choices) -> Dataset:
     references = _references(table, target.name, choices)
     kind_of = kinds(table, choices)
     features = [_feature(each, kind_of[each.name], references.get(each.name)) for each in columns]
+    memory.claim(2 * 8 * table.rows * (len(columns) + 4))
     values = np.empty((table.rows, len(columns)), order="F")
     for place, (feature, column) in enumerate(zip(features, columns, strict=True)):
         values[:, place] = feature.read(column)

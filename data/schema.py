@@ -6,11 +6,14 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from core.arrays import Array, Bools, Floats, Ints, row_blocks
+from data import memory
 from data.feature import Feature
 from data.spline import spline_bend
 from data.table import Table
 from data.terms import Bend, Code, Factor, Grouping, Indicator, Term
 from text.message import Message
+
+VALUES_AT_ONCE = 4_000_000
 
 
 @dataclass(frozen=True)
@@ -72,6 +75,10 @@ class Schema:
         filled = feature in self.groupings and self.groupings[feature].fills_blanks
         return self.keeps_blanks and not filled
 
+    @property
+    def rows_at_once(self) -> int:
+        return min(8192, VALUES_AT_ONCE // max(1, len(self.terms)))
+
     def keeping(self, kept: Bools, note: Message) -> "Schema":
         terms = tuple(term for term, keep in zip(self.terms, kept, strict=True) if keep)
         return replace(self, terms=terms, notes=(*self.notes, note))
@@ -86,8 +93,10 @@ class Schema:
     def transform(self, values: Floats, rows: Ints | None = None) -> Array:
         """Model columns in the file's units: float32 with NaN for trees, float64 otherwise."""
         count = len(values) if rows is None else len(rows)
+        # With what is made of it: bins for trees, and a copy for a linear model.
+        memory.claim(count * len(self.terms) * (5 if self.keeps_blanks else 16))
         matrix = np.empty((count, len(self.terms)), np.float32 if self.keeps_blanks else np.float64)
-        for block in row_blocks(count, 8192):
+        for block in row_blocks(count, self.rows_at_once):
             matrix[block] = self._columns(values[block if rows is None else rows[block]].T.copy()).T
         if self.blank_value is not None:
             matrix[matrix == self.blank_value] = np.nan

@@ -8,6 +8,7 @@ from analysis import settings as S
 from analysis.scoring.reading import new_table
 from analysis.scoring.training import new_values
 from analysis.study import Study
+from analysis.workload import on_the_clock
 from sharing.predictions import predictions_csv
 from sharing.report import report_html
 from sharing.scored import scored_csv
@@ -77,5 +78,6 @@ def _script_downloads(study: Study, fitted: Fitted[Any]) -> Iterator[Download]:
 
 
 def content_of(download: Download) -> str | bytes:
-    built = download.build()
+    with on_the_clock():
+        built = download.build()
     return sheet_csv(built) if isinstance(built, Records) else built

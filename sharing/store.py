@@ -16,7 +16,7 @@ from dataclasses import dataclass
 from platformdirs import user_data_path
 
 from data.errors import DataError
-from data.limits import host_number
+from data.host import host_number
 from sharing.disk import Disk, Listed, opened
 from sharing.packing import DamagedError
 from sharing.shared_table import NEWER

@@ -6,6 +6,7 @@ from contextlib import contextmanager
 
 from streamlit.delta_generator import DeltaGenerator
 
+from analysis.workload import on_the_clock
 from core import progress
 from core.progress import Task
 from text.message import say
@@ -44,7 +45,7 @@ def showing_progress(place: DeltaGenerator) -> Iterator[None]:
             place.progress(min(max(fraction, 0.0), 1.0), literal(TASKS[task]))
             due, shown = time.monotonic() + REPORT_SECONDS, True
 
-    with progress.watching(watcher):
+    with progress.watching(watcher), on_the_clock():
         yield
     if shown:
         place.empty()

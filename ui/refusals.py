@@ -7,6 +7,7 @@ import streamlit as st
 
 from analysis.workload import LongWorkError
 from data.errors import DataError
+from data.memory import RAN_OUT
 from text.message import say
 from ui.session import session
 from ui.text import literal, refuse, warn
@@ -24,4 +25,4 @@ def explaining_refusals() -> Iterator[None]:
     except DataError as error:
         refuse(error.message)
     except MemoryError:
-        refuse(say("The server ran out of memory; choose fewer features or a smaller model."))
+        refuse(RAN_OUT)

@@ -8,7 +8,7 @@ from analysis.files import sample_file, table_of
 from analysis.settings.kinds import Settings
 from analysis.shaping import Misfit, shaped
 from analysis.study import Study, choices_of, fitted_to
-from data.errors import DataError
+from data.errors import DataError, StoppedError
 from data.shaping import new_names
 from data.table import Table
 from sharing.links import DataReference
@@ -84,8 +84,8 @@ def _study(scene: Scene, name: str, table: Table) -> Study:
     """Edits that the data cannot take, as a link's may be, are set aside."""
     try:
         return scene.page.study(name, table, scene.settings)
-    except DataError:
-        if not (edits := scene.settings.names(S.EDITS)):
+    except DataError as error:
+        if isinstance(error, StoppedError) or not (edits := scene.settings.names(S.EDITS)):
             raise
     scene.misfits += [(S.EDITS, text) for text in edits]
     return scene.page.study(name, table, scene.settings.changed({S.EDITS: ()}))

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from analysis import workload
-from analysis.cache import cached
+from analysis.cache import cached, holding
 from analysis.common.model import Model
 from core import progress
 from core.arrays import Floats
@@ -40,7 +40,8 @@ def held_out_folds(data: Dataset, refitting: Refitting, folds: int, seed: int) -
     )
 
     def predict(part: Dataset) -> Floats:
-        return np.exp(refitting.fit(part).log_probabilities(part.values, part.test)[:, 1])
+        with holding([]):  # a visitor has no further use for a fold's matrices
+            return np.exp(refitting.fit(part).log_probabilities(part.values, part.test)[:, 1])
 
     parts = data.folds(folds, seed)
     scores = np.concatenate(progress.in_threads(predict, parts, Task.CROSS_VALIDATING))

@@ -9,7 +9,7 @@ import numpy as np
 from analysis import settings as S
 from analysis import workload
 from analysis.boosting.training import TreeOptions, boosting_seconds, training_run
-from analysis.cache import cached
+from analysis.cache import cached, holding
 from analysis.common.evaluation import curves, held_out, score_of
 from analysis.common.model import Model
 from analysis.linear.matrix import LinearOptions, design_for
@@ -74,9 +74,10 @@ def _fold_predictions(
     )
 
     def predict(part: Dataset) -> dict[ModelKind, Floats]:
+        with holding([]):  # a visitor has no further use for a fold's matrices
+            models = both_models(part, linear, trees)
         return {
-            kind: model.log_probabilities(part.values, part.test)
-            for kind, model in both_models(part, linear, trees).items()
+            kind: each.log_probabilities(part.values, part.test) for kind, each in models.items()
         }
 
     return progress.in_threads(

@@ -1,7 +1,15 @@
-import numpy as np
+import threading
+import time
+from concurrent.futures import ThreadPoolExecutor
 
-from analysis import cache
+import numpy as np
+import pytest
+
+from analysis import cache, workload
 from analysis.files import File
+from core import progress
+from core.progress import Task
+from text.message import say
 
 
 def test_results_are_bounded_in_bytes_unless_a_visit_holds_them():
@@ -30,3 +38,79 @@ def test_one_changed_byte_is_another_file():
     assert middle(File("a", bytes(content))) == 0
     content[500_000] = 7
     assert middle(File("a", bytes(content))) == 7
+
+
+def test_two_functions_of_one_name_do_not_share_results():
+    first, second = (cache.cached(lambda x, by=by: x * by) for by in (2, 3))
+    assert (first(5), second(5)) == (10, 15)
+
+
+class LeftError(BaseException):
+    pass
+
+
+def leave(*_):
+    raise LeftError
+
+
+def test_callers_share_one_computation_which_outlasts_the_one_who_began_it():
+    runs, begun, waiting = [], threading.Event(), set()
+
+    @cache.cached
+    def slow():
+        runs.append(1)
+        begun.set()
+        while len(waiting) < 5:
+            time.sleep(0.01)
+        progress.report(Task.FITTING, 0.5)
+        return object()
+
+    def call(watcher):
+        with progress.watching(watcher):
+            return slow()
+
+    with ThreadPoolExecutor(7) as pool:
+        first = pool.submit(call, leave)
+        begun.wait()
+        impatient = pool.submit(call, leave)
+        assert isinstance(impatient.exception(), LeftError)
+        others = [pool.submit(call, lambda *_, n=n: waiting.add(n)) for n in range(5)]
+    assert isinstance(first.exception(), LeftError)
+    assert {each.result() for each in others} == {slow()}
+    assert runs == [1]
+
+
+def test_work_that_nobody_waits_for_ends_with_its_caller():
+    steps = []
+
+    @cache.cached
+    def long():
+        for step in range(100):
+            steps.append(step)
+            progress.report(Task.FITTING, step / 100)
+
+    with progress.watching(leave), pytest.raises(LeftError):
+        long()
+    assert steps == [0]
+
+
+def test_one_callers_refusal_is_not_anothers():
+    begun, waited = threading.Event(), threading.Event()
+
+    @cache.cached
+    def dear():
+        begun.set()
+        waited.wait()
+        workload.check(100, say("It"), say("wait"))
+        return "done"
+
+    def call(agreed):
+        with workload.asking_beyond(agreed), progress.watching(lambda *_: waited.set()):
+            return dear()
+
+    with ThreadPoolExecutor(2) as pool:
+        unwilling = pool.submit(call, 45)
+        begun.wait()
+        willing = pool.submit(call, 200)
+    assert isinstance(unwilling.exception(), workload.LongWorkError)
+    assert willing.result() == "done"

@@ -1,0 +1,139 @@
+"""One budget for all the process's memory. Large work claims its share before it allocates.
+
+What is in use is measured, not added up, so uploads, sessions, results and libraries all count.
+"""
+
+import ctypes
+import gc
+import sys
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass
+from functools import cache
+
+import psutil
+import pyarrow as pa
+
+from core import progress
+from data.errors import StoppedError
+from data.host import host_number
+from text.message import say
+
+# Shares of the budget. Large work stops first, so that one visitor cannot shut out the others;
+# then newcomers, so that those at work can go on.
+FOR_LARGE_WORK, FOR_NEWCOMERS = 0.88, 0.95
+SMALL_BYTES = 4e6
+WAIT_SECONDS = 0.1
+RAN_OUT = say("The server ran out of memory; choose fewer features or a smaller model.")
+
+# Each lets go of something that can be computed again.
+spare_holders: list[Callable[[], None]] = []
+
+
+@dataclass(eq=False)
+class _Claims:
+    outer: "_Claims | None"
+    size: float = 0
+
+    @property
+    def with_outer(self) -> float:
+        return self.size + (self.outer.with_outer if self.outer else 0)
+
+
+_lock = threading.Lock()
+_open: set[_Claims] = set()
+_own: ContextVar[_Claims | None] = ContextVar("claims", default=None)
+
+
+def budget() -> float:
+    return 1e6 * host_number("LOGITLAB_MEMORY_MB", _usual_megabytes())
+
+
+@cache
+def _usual_megabytes() -> int:
+    return int(0.8 * psutil.virtual_memory().total / 1e6)
+
+
+def in_use() -> int:
+    return int(psutil.Process().memory_info().rss)
+
+
+@contextmanager
+def claiming() -> Iterator[None]:
+    """Claims made inside last until the block ends. By then their memory is measured, or free."""
+    claims = _Claims(_own.get())
+    token = _own.set(claims)
+    try:
+        yield
+    finally:
+        _own.reset(token)
+        with _lock:
+            _open.discard(claims)
+
+
+def claim(size: float) -> None:
+    """Waits for others' claims to end if that could help, and refuses if it cannot."""
+    own = _own.get()
+    if size < SMALL_BYTES or _granted(size, own):
+        return
+    if size < FOR_LARGE_WORK * budget():
+        # Two that each held a claim would wait for each other.
+        while _open and not (own and own.with_outer):
+            progress.pulse()
+            time.sleep(WAIT_SECONDS)
+            if _granted(size, own):
+                return
+        make_room()
+        if _granted(size, own):
+            return
+    raise StoppedError(
+        say(
+            "This needs about {needed:,.0f} MB of memory, and the server has {spare:,.0f} MB to"
+            " spare just now; use fewer rows or features, or try again later.",
+            needed=size / 1e6,
+            spare=max(0, spare(FOR_LARGE_WORK)) / 1e6,
+        )
+    )
+
+
+def at_least(size: float) -> None:
+    """For work that learns its size in stages."""
+    claim(size - (own.size if (own := _own.get()) else 0))
+
+
+def spare(share: float) -> float:
+    return share * budget() - in_use() - sum(each.size for each in tuple(_open))
+
+
+def _granted(size: float, own: _Claims | None) -> bool:
+    with _lock:
+        if size > spare(FOR_LARGE_WORK):
+            return False
+        if own:
+            own.size += size
+            _open.add(own)
+    return True
+
+
+def is_within(share: float) -> bool:
+    """Of what is really in use, once all that can be spared has gone."""
+    if in_use() > share * budget():
+        make_room()
+    return in_use() <= share * budget()
+
+
+def make_room() -> None:
+    for let_go in spare_holders:
+        let_go()
+    give_back()
+
+
+def give_back() -> None:
+    """Allocators keep what Python has freed, and the host counts it until they are told."""
+    gc.collect()
+    pa.default_memory_pool().release_unused()
+    if sys.platform == "linux" and hasattr(libc := ctypes.CDLL(None), "malloc_trim"):
+        libc.malloc_trim(0)
