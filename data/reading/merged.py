@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
+from data import limits
 from data.reading.rows import Row, Stretch, is_blank
 
 
@@ -40,11 +41,14 @@ def filled_down(rows: Iterable[Row | Stretch], merged: Sequence[Block]) -> Itera
     for block in merged:
         starting[block.rows[0]].append(block)
     carried: dict[int, tuple[range, str]] = {}
+    copied = 0
     for row in rows:
         if isinstance(row, Row) and not is_blank(row.cells):
             for column, (covered, value) in carried.items():
                 if row.number - 1 in covered:
                     row.cells[column] = value
+                    copied += len(value)
+                    limits.check_spelt_out(copied)
             for block in starting.get(row.number - 1, ()):
                 if (column := block.columns[0]) < len(row.cells):
                     carried[column] = block.rows, row.cells[column]

@@ -2,6 +2,8 @@
 
 import gzip
 import io
+import re
+import zipfile
 
 import openpyxl
 import pandas as pd
@@ -157,3 +159,40 @@ def test_a_missing_name_points_to_the_encoding():
     table = read_table(("věk,půjčka\n" + "1,0\n2,1\n" * 9).encode("cp1250"))
     with pytest.raises(DataError, match=r"no column “půjčka”.*choose the encoding"):
         table.column("půjčka")
+
+
+def xlsx_sharing_its_text(rows):
+    """As Excel saves it."""
+    book, sheet = zipfile.ZipFile(io.BytesIO(xlsx(rows))), "xl/worksheets/sheet1.xml"
+    parts = {name: book.read(name) for name in book.namelist()}
+    inline = rb't="inlineStr"><is><t[^>]*>terms [^<]*</t></is>'
+    parts[sheet] = re.sub(inline, b't="s"><v>0</v>', parts[sheet])
+    return zipped(**parts | {"xl/sharedStrings.xml": f"<sst><si><t>{rows[1][1]}</t></si></sst>"})
+
+
+@pytest.mark.parametrize("save", [xlsx_sharing_its_text, xls])
+def test_text_that_a_workbook_stores_once_counts_in_every_cell(save, monkeypatch):
+    monkeypatch.setenv("LOGITLAB_MAX_MB", "1")
+    rows = [["x", "terms"], *([row, "terms " * 5000] for row in range(100))]
+    assert read_table(save(rows[:30])).rows == 29
+    content = save(rows)
+    assert len(content) < 100_000
+    with pytest.raises(DataError, match="text would be 3 MB"):
+        read_table(content)
+
+
+def test_text_that_is_repeated_or_merged_counts_in_every_cell(monkeypatch):
+    monkeypatch.setenv("LOGITLAB_MAX_MB", "1")
+    parts = zipfile.ZipFile(io.BytesIO(ods([["x", "terms"], [1, "terms " * 5000]])))
+    repeated = parts.read("content.xml").replace(
+        b"<table:table-row>", b'<table:table-row table:number-rows-repeated="100">'
+    )
+    with pytest.raises(DataError, match="text would be 3 MB"):
+        read_table(zipped(**{"mimetype": parts.read("mimetype"), "content.xml": repeated}))
+    book = openpyxl.Workbook()
+    for row in [["x", "terms"], [0, "terms " * 5000], *([row] for row in range(1, 100))]:
+        book.active.append(row)
+    book.active.merge_cells("B2:B101")
+    book.save(merged := io.BytesIO())
+    with pytest.raises(DataError, match="columns of long text"):
+        read_table(merged.getvalue())

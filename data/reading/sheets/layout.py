@@ -20,6 +20,7 @@ class Extent:
     rows: int
     columns: int
     filled: int
+    repeated_text: int = 0  # a file stores a text once, and reading copies it into every cell
 
 
 @dataclass(kw_only=True)

@@ -9,7 +9,9 @@ from data.reading.sheets.layout import Extent, Layout
 from text.message import say
 
 TABLE = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
-VALUE_TYPE = "{urn:oasis:names:tc:opendocument:xmlns:office:1.0}value-type"
+TEXT = "{urn:oasis:names:tc:opendocument:xmlns:text:1.0}"
+OFFICE = "{urn:oasis:names:tc:opendocument:xmlns:office:1.0}"
+VALUE_TYPE = f"{OFFICE}value-type"
 
 
 class OdsSheets:
@@ -34,6 +36,7 @@ class OdsSheets:
                 limit=limit,
             ),
         )
+        limits.check_spelt_out(sum(each.extent.repeated_text for each in self._sheets.values()))
 
     def extent(self, name: str) -> Extent:
         return self._sheets[name].extent
@@ -67,8 +70,13 @@ class _Sheet:
 
     def _add_cells(self, cell: Element, block: Block) -> None:
         rows, columns, before = block.rows, block.columns, self.extent
-        filled = before.filled + (rows.stop - rows.start) * (columns.stop - columns.start)
-        self.extent = Extent(rows.stop, max(before.columns, columns.stop), filled)
+        copies = (rows.stop - rows.start) * (columns.stop - columns.start)
+        self.extent = Extent(
+            rows.stop,
+            max(before.columns, columns.stop),
+            before.filled + copies,
+            before.repeated_text + copies * _text_size(cell),
+        )
         if cell.get(VALUE_TYPE) == "percentage":
             for column in columns[: limits.COLUMNS.value]:
                 self.layout.percent_rows[column].append(rows.start)
@@ -76,6 +84,11 @@ class _Sheet:
         across = _span(cell, "columns-spanned", columns.start)
         if down[1:] or across[1:]:
             self.layout.merged.append(Block(down, across))
+
+
+def _text_size(cell: Element) -> int:
+    spaces = sum(max(0, int(run.get(f"{TEXT}c", 1))) for run in cell.iter(f"{TEXT}s"))
+    return spaces + sum(map(len, cell.itertext())) + len(cell.get(f"{OFFICE}string-value", ""))
 
 
 def _span(element: Element, count: str, start: int) -> range:

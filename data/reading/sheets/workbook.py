@@ -14,7 +14,7 @@ from python_calamine import (
     SheetVisibleEnum,
 )
 
-from data import limits
+from data import limits, memory
 from data.errors import DataError
 from data.reading.archive import ZIP_SIGNATURE
 from data.reading.merged import Block
@@ -27,6 +27,7 @@ from text.lists import listed, quoted
 from text.message import Message, say
 
 OLD_OFFICE_SIGNATURE = b"\xd0\xcf\x11\xe0"
+BYTES_PER_CELL = 150  # in calamine, as a Python object, and as text
 DAMAGED = say(
     "This file is a damaged workbook, one with a password, or another kind of document; save the"
     " table as a plain .xlsx or CSV."
@@ -109,12 +110,14 @@ def _details_of(raw: bytes) -> XlsxSheets | OdsSheets | XlsSheets:
     if not raw.startswith(ZIP_SIGNATURE):
         return XlsSheets(raw)
     archive = ZipFile(io.BytesIO(raw))
+    unpacked = sum(part.file_size for part in archive.infolist())
     limits.MEGABYTES.check(
-        sum(part.file_size for part in archive.infolist()) / 1e6,
+        unpacked / 1e6,
         lambda limit: say(
             "Unpacked, this workbook is more than the limit of {limit:,} MB.", limit=limit
         ),
     )
+    memory.at_least(3 * unpacked)
     return OdsSheets(archive) if "content.xml" in archive.namelist() else XlsxSheets(archive)
 
 
@@ -158,6 +161,8 @@ def _check_extent(name: str, extent: Extent) -> None:
             limit=limit,
         ),
     )
+    limits.check_spelt_out(extent.repeated_text)
+    memory.at_least(BYTES_PER_CELL * extent.rows * extent.columns + 4 * extent.repeated_text)
 
 
 def _rows(sheet: CalamineSheet, count: int | None) -> Iterator[list[str]]:

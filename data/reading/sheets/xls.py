@@ -4,6 +4,7 @@ import io
 
 import xlrd
 
+from data import limits
 from data.reading.sheets.layout import Extent, Layout, shows_percent
 
 
@@ -16,15 +17,22 @@ class XlsSheets:
             ragged_rows=True,
             logfile=io.StringIO(),
         )
+        # Calamine loads all of this format's sheets at once.
+        self._extents = {name: self._measure(name) for name in self._book.sheet_names()}
+        limits.check_spelt_out(sum(each.repeated_text for each in self._extents.values()))
 
     def extent(self, name: str) -> Extent:
+        return self._extents[name]
+
+    def _measure(self, name: str) -> Extent:
         sheet = self._book.sheet_by_name(name)
         blank = (xlrd.XL_CELL_EMPTY, xlrd.XL_CELL_BLANK)
-        rows = columns = filled = 0
+        rows = columns = filled = text = 0
         for row in range(sheet.nrows):
             if used := [at for at, kind in enumerate(sheet.row_types(row)) if kind not in blank]:
                 rows, columns, filled = row + 1, max(columns, used[-1] + 1), filled + len(used)
-        return Extent(rows, columns, filled)
+                text += sum(len(cell) for cell in sheet.row_values(row) if isinstance(cell, str))
+        return Extent(rows, columns, filled, text)
 
     def layout(self, name: str) -> Layout:
         book, sheet = self._book, self._book.sheet_by_name(name)

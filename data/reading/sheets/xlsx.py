@@ -1,6 +1,8 @@
 """What calamine does not tell of an .xlsx sheet, from its XML."""
 
 import re
+from collections import Counter
+from functools import cached_property
 from xml.etree import ElementTree
 from zipfile import ZipFile
 
@@ -10,6 +12,7 @@ from data.reading.sheets.layout import Extent, Layout, shows_percent
 CELL = rb"""<(?:\w+:)?c(?=\s)%s[^>]*?\sr=["']([A-Z]+)(\d+)["'][^>]*(?<!/)>(?!</)"""
 HIDDEN = re.compile(rb"""<(?:\w+:)?(row|col)\s([^>]*\bhidden=["'](?:1|true)["'][^>]*)>""")
 NUMBERED = re.compile(rb"""\b(r|min|max)=["'](\d+)""")
+TEXT_NUMBER = re.compile(rb"""\st=["']s["'][^>]*(?<!/)>\s*<(?:\w+:)?v\b[^>]*>\s*(\d{1,9})""")
 PERCENT_FORMATS = {"9", "10"}  # built in
 
 
@@ -29,11 +32,24 @@ class XlsxSheets:
         }
 
     def extent(self, name: str) -> Extent:
-        letters, rows, filled = set(), 0, 0
-        for cell in re.finditer(CELL % b"", self._read(self._parts[name])):
+        xml, letters, rows, filled = self._read(self._parts[name]), set(), 0, 0
+        for cell in re.finditer(CELL % b"", xml):
             letters.add(cell[1])
             rows, filled = max(rows, int(cell[2])), filled + 1
-        return Extent(rows, max(map(_column_number, letters), default=0), filled)
+        uses = Counter(int(cell[1]) for cell in TEXT_NUMBER.finditer(xml))
+        text = sum(uses[number] * size for number, size in enumerate(self._text_sizes))
+        return Extent(rows, max(map(_column_number, letters), default=0), filled, text)
+
+    @cached_property
+    def _text_sizes(self) -> list[int]:
+        if not (path := self._paths.get("xl/sharedstrings.xml")):
+            return []
+        sizes = []
+        for _, element in ElementTree.iterparse(self._archive.open(path)):
+            if element.tag.rpartition("}")[2] == "si":
+                sizes.append(len("".join(element.itertext()).encode()))
+                element.clear()
+        return sizes
 
     def layout(self, name: str) -> Layout:
         xml, layout = self._read(self._parts[name]), Layout()
