@@ -23,8 +23,15 @@ from core.linear.fit import (
     fit_softmax,
 )
 from core.linear.losses import class_log_probabilities, class_probabilities
-from core.linear.separation import Separation, find_separation
+from core.linear.newton import MAX_DENSE_PARAMETERS
+from core.linear.separation import (
+    Separation,
+    TooLargeError,
+    find_separation,
+    separation_by_single_groups,
+)
 from data.dataset import Dataset
+from data.errors import DataError
 from data.schema import Schema
 from text.message import say
 
@@ -135,12 +142,9 @@ def linear_model(data: Dataset, options: LinearOptions, method: Method) -> Linea
             separating=softmax.separating,
             isolated=softmax.isolated,
         )
-    fit, design = optimum(data, options, method), design_for(data, options)
-    if options.lam or isinstance(fit, OneVsRestFit):
+    if options.lam or (separation := _separation(data, options, method)) is None:
         return _plain_model(data, options, method)
-    separation = find_separation(design.X, design.y, fit, design.schema.sources, design.counts)
-    if separation is None:
-        return _plain_model(data, options, method)
+    design = design_for(data, options)
     model = _remedied(data, options, method, design)
     columns = tuple(data.features[group].name for group in separation.groups)
     isolated = separation.isolated_classes if len(data.classes) > 2 else ()
@@ -150,6 +154,26 @@ def linear_model(data: Dataset, options: LinearOptions, method: Method) -> Linea
         separating=columns,
         isolated=tuple(data.classes[k] for k in isolated),
     )
+
+
+def _separation(data: Dataset, options: LinearOptions, method: Method) -> Separation | None:
+    design = design_for(data, options)
+    X, y, groups = design.X, design.y, design.schema.sources
+    # With no Hessian, a fit would chase a separation for thousands of steps, only to be set aside.
+    if method == "softmax" and X.shape[1] * len(data.classes) > MAX_DENSE_PARAMETERS:
+        if found := separation_by_single_groups(X, y, groups, design.counts):
+            return found
+    fit = optimum(data, options, method)
+    assert not isinstance(fit, OneVsRestFit)
+    try:
+        return find_separation(X, y, fit, groups, design.counts)
+    except TooLargeError:
+        raise DataError(
+            say(
+                "The classes seem to be separated, but with so many classes and terms that cannot"
+                " be checked; set λ above 0, or choose fewer features."
+            )
+        ) from None
 
 
 def _plain_model(

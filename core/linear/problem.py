@@ -10,6 +10,7 @@ from itertools import pairwise
 
 import numpy as np
 
+from core import progress
 from core.arrays import Array, Bools, Floats, row_blocks
 from core.cases import weighted_moments
 from core.compiled import interpretable, vectorised_kernel
@@ -176,6 +177,7 @@ class Problem:
         size = int(free.sum())
         total = np.zeros((size, size))
         for block in row_blocks(self.rows, 2048 * every):
+            progress.pulse()
             rows = slice(block.start, block.stop, every)
             _, p = losses_and_probabilities(self.logits(theta, rows), self.targets[:, rows])
             weights = 1.0 if self.weights is None else self.weights[rows]

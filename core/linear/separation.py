@@ -8,22 +8,34 @@ linear programme runs only on what is left.
 """
 
 from bisect import bisect_left
-from dataclasses import dataclass
-from itertools import permutations
+from dataclasses import dataclass, replace
+from functools import partial
+from itertools import combinations
 
 import numpy as np
 from scipy import optimize, sparse
 
+from core import progress
+from core.apart import apart
 from core.arrays import Bools, Floats, Ints
 from core.cases import Counts, cases_where
 from core.linear.fit import LogisticFit, SoftmaxFit, fit_logistic, fit_softmax
 from core.linear.losses import targets_for
 from core.linear.problem import Problem
 
+MOST_DIRECTIONS = 2100  # an eigendecomposition cannot be interrupted; this one takes about a second
+MOST_MARGINS = 20e6
+QUICK_SECONDS, LONGEST_SECONDS = 0.7, 10.0  # for a linear programme
+OUT_OF_TIME = 1  # its status
+
+
+class TooLargeError(Exception):
+    """So many pairs and directions are left that the search would exhaust time or memory."""
+
 
 @dataclass(frozen=True, kw_only=True)
 class Separation:
-    complete: bool
+    complete: bool | None  # None if only single groups were tried
     rows: int
     isolated_classes: tuple[int, ...]  # those told apart from every other class without error
     groups: tuple[int, ...]
@@ -38,10 +50,28 @@ def find_separation(
     pairs = separated_pairs(X, y, fit)
     if not pairs.any():
         return None
+    return _described(pairs, y, counts, *_responsible_groups(X, y, fit, groups, pairs))
+
+
+def separation_by_single_groups(
+    X: Floats, y: Ints, groups: Ints, counts: Counts = None
+) -> Separation | None:
+    """Needs no fit. It proves a separation, but may not find one, or all of one."""
+    alone = _separated_by_each(X, y, groups)
+    if not (singles := [g for g, found in alone.items() if found.any()]):
+        return None
+    pairs = np.any([alone[g] for g in singles], axis=0)
+    singles.sort(key=lambda g: -alone[g].sum())
+    found = _described(pairs, y, counts, singles, each_alone=False)
+    return found if found.complete else replace(found, complete=None)
+
+
+def _described(
+    pairs: Bools, y: Ints, counts: Counts, named: list[int], each_alone: bool
+) -> Separation:
     classes = pairs.shape[1]
     settled = pairs | (y[:, None] == np.arange(classes))
     isolated = [k for k in range(classes) if settled[y == k].all() and settled[:, k].all()]
-    named, each_alone = _responsible_groups(X, y, fit, groups, pairs)
     rows = cases_where(np.asarray(pairs.any(axis=1)), counts)
     return Separation(
         complete=bool(settled.all()),
@@ -76,40 +106,68 @@ def separated_pairs(
 
     problem = Problem(X, targets_for(y, classes))
     design = problem.design()
-    directions = _null_space(design, y, rival & ~saturated)
+    base = int(np.bincount(y).argmax()) if classes > 2 else 0
+    by_class = _null_space(design, y, rival & ~saturated, base)
     rows, rivals = np.nonzero(saturated)
+    values = max(len(rows), classes * design.shape[1]) * by_class[0].shape[1]
+    if classes > 2 and values > MOST_MARGINS:
+        raise TooLargeError
+    directions = np.array(by_class)
     margins = np.zeros((len(rows), directions.shape[2]))
     for k in range(classes):
         margins[y[rows] == k] += design[rows[y[rows] == k]] @ directions[k]
         margins[rivals == k] -= design[rows[rivals == k]] @ directions[k]
     margins[np.abs(margins) < 1e-7] = 0
-    fitted = np.tensordot(_against_first_class(problem, fit), directions, axes=2)
+    fitted = np.tensordot(_against(base, problem, fit), directions, axes=2)
     saturated[rows, rivals] = _can_be_positive(margins, fitted)
     return saturated
 
 
-def _against_first_class(problem: Problem, fit: LogisticFit | SoftmaxFit) -> Floats:
+def _against(base: int, problem: Problem, fit: LogisticFit | SoftmaxFit) -> Floats:
     coef = np.atleast_2d(fit.coef)
     theta = np.column_stack([fit.intercept + coef @ problem.mean, coef * problem.scale])
-    return np.vstack([np.zeros_like(theta), theta]) if len(theta) == 1 else theta - theta[0]
+    return np.vstack([np.zeros_like(theta), theta]) if len(theta) == 1 else theta - theta[base]
 
 
-def _null_space(design: Floats, y: Ints, pinned: Bools) -> Floats:
-    """(classes, columns, directions) that move no pinned pair, with the first class held at 0."""
-    classes, width = pinned.shape[1], design.shape[1]
-    gram = np.zeros((classes, width, classes, width))
-    for own, other in permutations(range(classes), 2):
-        rows = design[(y == own) & pinned[:, other]]
-        block = rows.T @ rows
-        gram[own, :, own] += block
-        gram[other, :, other] += block
-        gram[own, :, other] -= block
-        gram[other, :, own] -= block
-    size = (classes - 1) * width
-    values, vectors = np.linalg.eigh(gram[1:, :, 1:].reshape(size, size))
-    basis = vectors[:, values <= 1e-12 * max(1.0, values[-1])]
-    basis = np.vstack([np.zeros((width, basis.shape[1])), basis])
-    return basis.reshape(classes, width, basis.shape[1])
+def _null_space(design: Floats, y: Ints, pinned: Bools, base: int) -> list[Floats]:
+    """For each class, (columns, directions) that move no pinned pair, with `base` held at 0.
+
+    A class's pairs with the base leave it few directions, and only those are searched together.
+    """
+    classes = pinned.shape[1]
+    rows_of = [np.flatnonzero(y == k) for k in range(classes)]
+
+    def between(k: int, other: int) -> Floats:
+        progress.pulse()
+        own, others = rows_of[k], rows_of[other]
+        return design[np.concatenate([own[pinned[own, other]], others[pinned[others, k]]])]
+
+    def free_of_base(k: int) -> Floats:
+        rows = between(k, base)
+        return _flat_directions(rows.T @ rows)
+
+    held = np.zeros((design.shape[1], 0))
+    free = [held if k == base else free_of_base(k) for k in range(classes)]
+    ends = np.cumsum([each.shape[1] for each in free])
+    if classes == 2 or not ends[-1]:
+        return [
+            each if k != base else np.zeros((len(held), ends[-1])) for k, each in enumerate(free)
+        ]
+    if ends[-1] > MOST_DIRECTIONS:
+        raise TooLargeError
+    places = [np.arange(end - each.shape[1], end) for each, end in zip(free, ends, strict=True)]
+    gram = np.zeros((ends[-1], ends[-1]))
+    for k, other in combinations(np.delete(np.arange(classes), base).tolist(), 2):
+        rows, both = between(k, other), np.concatenate([places[k], places[other]])
+        moved = np.hstack([rows @ free[k], -rows @ free[other]])
+        gram[np.ix_(both, both)] += moved.T @ moved
+    together = _flat_directions(gram)
+    return [each @ together[place] for each, place in zip(free, places, strict=True)]
+
+
+def _flat_directions(gram: Floats) -> Floats:
+    values, vectors = np.linalg.eigh(gram)
+    return np.asarray(vectors[:, values <= 1e-12 * max(1.0, values[-1])])
 
 
 def _can_be_positive(margins: Floats, hint: Floats) -> Bools:
@@ -119,13 +177,16 @@ def _can_be_positive(margins: Floats, hint: Floats) -> Bools:
         return movable
     distinct, position = np.unique(margins[movable].round(9), axis=0, return_inverse=True)
     count, width = distinct.shape
-    result = optimize.linprog(  # type: ignore[call-overload]  # the stubs lack sparse matrices
+    programme = partial(
+        optimize.linprog,
         np.concatenate([np.zeros(width), -np.ones(count)]),
         A_ub=sparse.hstack([sparse.csr_array(-distinct), sparse.eye_array(count)]),
         b_ub=np.zeros(count),
         bounds=[(None, None)] * width + [(0, 1)] * count,
-        options={"time_limit": 10.0},
     )
+    result = programme(options={"time_limit": QUICK_SECONDS})
+    if result.status == OUT_OF_TIME:
+        result = apart(partial(programme, options={"time_limit": LONGEST_SECONDS}))
     if result.success:  # otherwise trust the fit, which drove these pairs to zero
         movable[movable] = result.x[width:][position] > 0.5
     return movable
@@ -134,7 +195,7 @@ def _can_be_positive(margins: Floats, hint: Floats) -> Bools:
 def _responsible_groups(
     X: Floats, y: Ints, fit: LogisticFit | SoftmaxFit, groups: Ints, pairs: Bools
 ) -> tuple[list[int], bool]:
-    alone = {int(g): _separated_by(X[:, groups == g], y, pairs.shape[1]) for g in np.unique(groups)}
+    alone = _separated_by_each(X, y, groups)
     if sufficient := [g for g, found in alone.items() if found.sum() >= pairs.sum()]:
         return sufficient, True
     singles = [g for g, found in alone.items() if found.any()]
@@ -152,8 +213,14 @@ def _responsible_groups(
     return ranked[:needed], needed == 1
 
 
+def _separated_by_each(X: Floats, y: Ints, groups: Ints) -> dict[int, Bools]:
+    classes = int(y.max()) + 1
+    return {int(g): _separated_by(X[:, groups == g], y, classes) for g in np.unique(groups)}
+
+
 def _separated_by(columns: Floats, y: Ints, classes: int) -> Bools:
     """Pairs that one group separates: by a level that lacks a class, or by a cut on a number."""
+    progress.pulse()
     found = np.zeros((len(y), classes), dtype=bool)
     raised = columns > columns.min(axis=0)
     two_valued = ((columns == columns.max(axis=0)) | ~raised).all()

@@ -6,9 +6,10 @@ from hypothesis import strategies as st
 from scipy.optimize import linprog
 
 from core import fit_logistic, fit_softmax
+from core.linear import separation as separating
 from core.linear.firth import fit_firth
 from core.linear.inference import Likelihood, p_values, redundant_columns, standard_errors
-from core.linear.separation import find_separation, separated_pairs
+from core.linear.separation import find_separation, separated_pairs, separation_by_single_groups
 from tests.core.helpers import noisy_classes, standardised
 
 
@@ -106,3 +107,37 @@ def test_separated_rows_equal_those_of_the_full_linear_programme(seed, rows, col
         bounds=[(None, None)] * (columns + 1) + [(0, 1)] * rows,
     )
     assert separated_pairs(X, y, fit_logistic(X, y)).sum() == round(-full.fun)
+
+
+@given(seed=st.integers(0, 10_000), rows=st.integers(12, 40), classes=st.integers(3, 5))
+def test_separated_pairs_of_many_classes_equal_the_full_linear_programmes(seed, rows, classes):
+    generator = np.random.default_rng(seed)
+    X, y = generator.integers(0, 2 + seed % 3, (rows, 3)).astype(float), np.arange(rows) % classes
+    X[:, 0] += (y < 2) * (seed % 4)  # two classes may part from the rest together
+    design, unit = np.column_stack([np.ones(rows), X]), np.eye(classes)
+    pairs = [(i, k) for i in range(rows) for k in range(classes) if k != y[i]]
+    margins = np.array([np.kron(unit[y[i]] - unit[k], design[i]) for i, k in pairs])
+    full = linprog(
+        np.r_[np.zeros(4 * classes), -np.ones(len(pairs))],
+        A_ub=np.hstack([-margins, np.eye(len(pairs))]),
+        b_ub=np.zeros(len(pairs)),
+        bounds=[(None, None)] * (4 * classes) + [(0, 1)] * len(pairs),
+    )
+    assert separated_pairs(X, y, fit_softmax(X, y)).sum() == round(-full.fun)
+
+
+def test_single_columns_prove_a_separation_without_a_fit():
+    y = np.array([0, 1, 2, 0, 1, 2, 0, 1])
+    X = np.column_stack([[0, 0, 0, 1, 1, 1, 0, 0], [0, 0, 0, 0, 0, 0, 1, 1]]).astype(float)
+    found = separation_by_single_groups(X, y, np.arange(2))
+    assert (found.complete, found.rows, found.groups) == (None, 2, (1,))
+    assert separation_by_single_groups(X[:, :1], y, np.arange(1)) is None
+
+
+def test_a_programme_that_is_not_quick_is_solved_in_another_process(monkeypatch):
+    monkeypatch.setattr(separating, "QUICK_SECONDS", 0.0)
+    margins = np.random.default_rng(0).uniform(0.1, 1, (60, 5))
+    margins[:20, 0] = 0
+    margins[10:20] = -margins[:10]
+    found = separating._can_be_positive(margins, np.zeros(5))
+    assert found.tolist() == [False] * 20 + [True] * 40

@@ -41,6 +41,7 @@ def model_warnings(model: LinearModel) -> list[Message]:
 
 def _separation_sentence(separation: Separation, model: LinearModel) -> Message:
     count, columns = len(model.separating), listed(model.separating)
+    rows = say_count("{count:,} training row", "{count:,} training rows", separation.rows)
     if separation.complete and separation.each_alone and count > 1:
         return say(
             "Complete separation: {columns} each tell the classes apart without a single training"
@@ -55,6 +56,13 @@ def _separation_sentence(separation: Separation, model: LinearModel) -> Message:
             " error, so plain coefficients would grow without end.",
             count,
             columns=columns,
+        )
+    if separation.complete is None:
+        return say(
+            "Separation: at least {rows} can be ruled out of some class for certain, from"
+            " {columns}, so plain coefficients would grow without end.",
+            columns=columns,
+            rows=rows,
         )
     if model.isolated:
         return say_count(
@@ -73,7 +81,7 @@ def _separation_sentence(separation: Separation, model: LinearModel) -> Message:
         " plain coefficients would grow without end.",
         count,
         columns=columns,
-        rows=say_count("{count:,} training row", "{count:,} training rows", separation.rows),
+        rows=rows,
     )
 
 
