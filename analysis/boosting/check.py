@@ -1,6 +1,7 @@
 """Training the real XGBoost with the same settings, and comparing."""
 
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, Literal
 
 import numpy as np
@@ -9,16 +10,21 @@ from analysis import workload
 from analysis.boosting.library import ROOM_FOR_OUR_BINS, bin_numbers, our_bins, xgboost_arguments
 from analysis.boosting.training import TrainingRun, boosting_seconds
 from analysis.common.check import AGREEMENT
-from core.arrays import Floats32
+from core import progress
+from core.apart import PROCESS_BYTES, apart
+from core.arrays import Floats, Floats32, Ints
 from core.boosting.compare import dividing_alike, matching_trees, trees_in
 from core.boosting.model import Ensemble
 from core.boosting.xgboost_json import to_xgboost_json
 from core.cases import times
 from core.linear.losses import balanced_weights
+from core.progress import Task
+from data import memory
 from data.errors import DataError
 from text.message import say
 
 NEW_COVER_VERSION = (3, 5)
+LARGEST_HERE = 5e6  # values; with more, XGBoost goes for seconds without reporting
 Cause = Literal["newer cover", "sampling", "tie", "tie or limit", "tie in bins", "rounding"]
 
 
@@ -71,23 +77,41 @@ def _xgboost() -> Any:
 def _their_fit(run: TrainingRun, X: Floats32, **more: Any) -> _TheirFit:
     """X has every row of the data."""
     data, grown, params = run.data, run.grown, run.fit.params
-    theirs = _xgboost().XGBClassifier(**xgboost_arguments(run), **more)
     balancing = balanced_weights(grown.y, grown.counts) if params.balance_classes else None
     counts_watched = len(grown.watched) and grown.watched_counts is not None
-    theirs.fit(
-        X[grown.rows],
-        grown.y,
+    fitting = partial(
+        _trained,
+        xgboost_arguments(run) | more,
+        X,
+        grown.rows,
+        y=grown.y,
         sample_weight=times(balancing, grown.counts),
         eval_set=[(X[grown.watched], data.y[grown.watched])] if len(grown.watched) else None,
         sample_weight_eval_set=[grown.watched_counts] if counts_watched else None,
-        verbose=False,
     )
-    rounds = theirs.best_iteration + 1 if params.early_stopping_rounds else theirs.n_estimators
-    return _TheirFit(
-        theirs.get_booster()[:rounds].save_raw("json").decode(),
-        rounds,
-        float(np.abs(theirs.predict_proba(X) - run.model.probabilities(data.values)).max()),
+    json, rounds, theirs = apart(fitting) if X.size > LARGEST_HERE else fitting()
+    difference = float(np.abs(theirs - run.model.probabilities(data.values)).max())
+    return _TheirFit(json, rounds, difference)
+
+
+def _trained(
+    arguments: dict[str, Any], X: Floats32, rows: Ints, **given: Any
+) -> tuple[str, int, Floats]:
+    xgboost = _xgboost()
+
+    def after_iteration(_: Any, model: Any, epoch: int, evals_log: Any) -> bool:
+        progress.report(Task.GROWING_TREES, epoch / arguments["n_estimators"])
+        return False
+
+    reporting = type(
+        "Reporting", (xgboost.callback.TrainingCallback,), {"after_iteration": after_iteration}
     )
+    theirs = xgboost.XGBClassifier(**arguments, callbacks=[reporting()])
+    theirs.fit(X[rows], **given, verbose=False)
+    stops_early = "early_stopping_rounds" in arguments
+    rounds = theirs.best_iteration + 1 if stops_early else theirs.n_estimators
+    json = theirs.get_booster()[:rounds].save_raw("json").decode()
+    return json, rounds, theirs.predict_proba(X)
 
 
 def check_xgboost(run: TrainingRun) -> XGBoostCheck:
@@ -97,6 +121,8 @@ def check_xgboost(run: TrainingRun) -> XGBoostCheck:
     binned = fit.method == "hist"
     seconds = 3 * (2 if binned else 1) * boosting_seconds(run.data, run.options)
     workload.check(seconds, say("XGBoost"), say("use fewer trees"))
+    values = len(run.data.y) * grown.X.shape[1]
+    memory.claim(40 * values + (PROCESS_BYTES if values > LARGEST_HERE else 0))
     X, ours = run.model.schema.transform(run.data.values), to_xgboost_json(fit)
     if binned:
         bins = bin_numbers(X, our_bins(grown))

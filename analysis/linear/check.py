@@ -2,16 +2,19 @@
 
 import warnings
 from dataclasses import dataclass
+from functools import partial
+from typing import Any
 
 import numpy as np
-from sklearn import config_context
-from sklearn.multiclass import OneVsRestClassifier
 
 from analysis import workload
 from analysis.common.check import AGREEMENT
 from analysis.linear.library import logistic_regression, sklearn_arguments
 from analysis.linear.matrix import design_for
-from analysis.linear.model import LinearModel
+from analysis.linear.model import LinearModel, Method
+from core.apart import PROCESS_BYTES, apart
+from core.arrays import Floats, Ints
+from data import memory
 from data.dataset import Dataset
 from text.message import say, verbatim
 
@@ -34,18 +37,46 @@ def check_sklearn(data: Dataset, model: LinearModel) -> SklearnCheck:
         weights = weights / weights.max()  # saga's steps overshoot on any row that weighs more
         rows = float(weights.sum())
     arguments = sklearn_arguments(model, rows, len(data.classes))
-    if arguments["solver"] == "saga":  # it cannot be interrupted, so it gets about ten seconds
-        arguments["max_iter"] = int(np.clip(1e9 / (design.X.size * len(model.theta)), 3, 20_000))
+    (length, terms), outputs = design.X.shape, len(model.theta)
+    if arguments["solver"] == "saga":  # it may never reach its tolerance, so it gets ten seconds
+        step_seconds = design.X.size * outputs * 1e-8
+        arguments["max_iter"] = int(np.clip(10 / step_seconds, 3, 20_000))
+    else:
+        step_seconds = workload.linear_seconds(length, terms, outputs)
     workload.check(
-        5 * workload.linear_seconds(len(design.X), design.X.shape[1], len(model.theta)),
+        5 * workload.linear_seconds(length, terms, outputs),
         verbatim("scikit-learn"),
         say("choose fewer features"),
     )
+    memory.claim(5 * design.X.nbytes)
+    X = (model.schema.transform(data.values) - design.scaling.shift) / design.scaling.scale
+    fitting = partial(_probabilities, design.X, design.y, weights, X, model.method)
+    # scikit-learn cannot be interrupted, so only a second's worth of steps are taken here.
+    steps = min(int(1 / step_seconds), arguments["max_iter"])
+    theirs, taken = fitting(arguments | {"max_iter": steps}) if steps >= 20 else (None, steps)
+    if theirs is None or steps <= taken < arguments["max_iter"]:
+        memory.claim(PROCESS_BYTES)
+        theirs, _ = apart(partial(fitting, arguments))
+    difference = float(np.abs(theirs - model.probabilities(data.values)).max())
+    return SklearnCheck(difference, arguments["solver"], arguments["C"] * (rows / design.cases))
+
+
+def _probabilities(
+    X: Floats,
+    y: Ints,
+    weights: Floats | None,
+    scored: Floats,
+    method: Method,
+    arguments: dict[str, Any],
+) -> tuple[Floats, int]:
+    """With the most steps that a solver took."""
+    from sklearn import config_context
+    from sklearn.multiclass import OneVsRestClassifier
+
     with warnings.catch_warnings(action="ignore"), config_context(enable_metadata_routing=True):
         theirs = logistic_regression(**arguments).set_fit_request(sample_weight=True)
-        if model.method == "one-vs-rest":
+        if method == "one-vs-rest":
             theirs = OneVsRestClassifier(theirs)
-        theirs.fit(design.X, design.y, sample_weight=weights)
-        X = (model.schema.transform(data.values) - design.scaling.shift) / design.scaling.scale
-        difference = float(np.abs(theirs.predict_proba(X) - model.probabilities(data.values)).max())
-    return SklearnCheck(difference, arguments["solver"], arguments["C"] * (rows / design.cases))
+        theirs.fit(X, y, sample_weight=weights)
+        solved = theirs.estimators_ if method == "one-vs-rest" else [theirs]
+        return theirs.predict_proba(scored), max(int(each.n_iter_.max()) for each in solved)
