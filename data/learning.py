@@ -160,7 +160,7 @@ def tree_schema(
             notes += found
         else:
             terms.append(Term(feature.name, (Amount(place),)))
-    _check_size(len(terms), len(values), 1)
+    _check_size(len(terms), len(values), 1, room=2)  # float32 takes half as much
     return Schema(
         features=tuple(features),
         terms=tuple(terms),
@@ -205,13 +205,15 @@ def _check_powers(plain_terms: int, values: Floats, raised: list[int], degree: i
         )
 
 
-def _check_size(terms: int, rows: int, degree: int) -> None:
+def _check_size(terms: int, rows: int, degree: int, *, room: int = 1) -> None:
     if not terms:
         raise DataError(
             say("No feature varies in the training rows, so there is nothing to learn from.")
         )
     limits.TERMS.check(terms, partial(_too_many_terms, terms, degree))
-    limits.MILLION_VALUES.check(terms * rows / 1e6, partial(_too_many_values, terms, rows, degree))
+    limits.MILLION_VALUES.check(
+        terms * rows / 1e6 / room, lambda limit: _too_many_values(terms, rows, degree, room * limit)
+    )
 
 
 def _too_many_terms(terms: int, degree: int, limit: int) -> Message:

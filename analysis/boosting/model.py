@@ -7,12 +7,12 @@ from scipy.special import log_expit, log_softmax
 
 from analysis.boosting.thresholds import thresholds_in_slice
 from analysis.common.surface import Plane
-from core.arrays import Floats, Ints
+from core.arrays import Floats, Ints, row_blocks
 from core.boosting import explain
 from core.boosting.model import Ensemble
 from core.linear.losses import class_probabilities, losses_and_probabilities, targets_for
 from data.dataset import Dataset
-from data.schema import Schema
+from data.schema import VALUES_AT_ONCE, Schema
 
 
 @dataclass(frozen=True)
@@ -22,14 +22,21 @@ class BoostedModel:
     ensemble: Ensemble
 
     def probabilities(self, values: Floats, rows: Ints | None = None) -> Floats:
-        return self.ensemble.predict_proba(self.schema.transform(values, rows))
+        return class_probabilities(self._logits(values, rows))
 
     def log_probabilities(self, values: Floats, rows: Ints | None = None) -> Floats:
         """(rows, classes). From the logits, so it stays exact where a probability rounds to 0."""
-        logits = self.ensemble.log_odds(self.schema.transform(values, rows))
+        logits = self._logits(values, rows)
         if len(logits) == 1:
             return np.column_stack([log_expit(-logits[0]), log_expit(logits[0])])
         return np.asarray(log_softmax(logits, axis=0).T)
+
+    def _logits(self, values: Floats, rows: Ints | None) -> Floats:
+        rows = np.arange(len(values)) if rows is None else rows
+        logits = np.empty((self.ensemble.outputs, len(rows)))
+        for block in row_blocks(len(rows), 2 * VALUES_AT_ONCE // len(self.schema.terms)):
+            logits[:, block] = self.ensemble.log_odds(self.schema.transform(values, rows[block]))
+        return logits
 
     def cuts(self, held: Floats, moving: tuple[int, ...]) -> dict[int, Floats]:
         return thresholds_in_slice(self.ensemble, self.schema, held, moving)
