@@ -140,7 +140,8 @@ def _null_space(design: Floats, y: Ints, pinned: Bools, base: int) -> list[Float
     def between(k: int, other: int) -> Floats:
         progress.pulse()
         own, others = rows_of[k], rows_of[other]
-        return design[np.concatenate([own[pinned[own, other]], others[pinned[others, k]]])]
+        both = np.concatenate([own[pinned[own, other]], others[pinned[others, k]]])
+        return design.take(both, axis=0)
 
     def free_of_base(k: int) -> Floats:
         rows = between(k, base)
@@ -188,7 +189,7 @@ def _can_be_positive(margins: Floats, hint: Floats) -> Bools:
     if result.status == OUT_OF_TIME:
         result = apart(partial(programme, options={"time_limit": LONGEST_SECONDS}))
     if result.success:  # otherwise trust the fit, which drove these pairs to zero
-        movable[movable] = result.x[width:][position] > 0.5
+        movable[movable] = np.asarray(result.x)[width:][position] > 0.5
     return movable
 
 
