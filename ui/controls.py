@@ -105,5 +105,6 @@ def _answer(question: Question) -> str:
     label = literal(question.label)
     session().guide[question.label] = question.help
     if question.options:
-        return st.selectbox(label, question.options, key=question.key)
+        hint = str(say("Choose an option"))
+        return st.selectbox(label, question.options, key=question.key, placeholder=hint)
     return st.text_input(label, key=question.key)

@@ -3,11 +3,11 @@
 
 const withTestId = (...ids) => ids.map((id) => `[data-testid="${id}"]`);
 const PLACES = [
-  ...withTestId("stFileUploaderDropzone", "InputInstructions", "stMainMenuList", "stTooltipErrorContent"),
+  ...withTestId("stFileUploaderDropzone", "InputInstructions", "stTooltipErrorContent"),
+  ...withTestId("stMainMenuList", "stSkipToContent"),
   '[data-testid="stNumberInput"] [role="alert"]',
   '[data-key="__select_all__"], [data-key="__select_matches__"], [data-key="__creatable__"]',
   '[role="listbox"][data-empty]',
-  '[role="dialog"] h2',
 ].join();
 const USERS_OWN = withTestId("stFileChipName").join();
 const ICON_BUTTONS = "button[aria-label]:not(.lab *)";

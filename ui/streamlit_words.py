@@ -50,7 +50,7 @@ WORDS = (
     say("Dark"),
     say("Scroll tabs left"),
     say("Scroll tabs right"),
-    say("Connection error"),
+    say("Skip to main content"),
 )
 
 _component = st.components.v2.component(
