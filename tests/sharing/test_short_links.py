@@ -7,11 +7,13 @@ import pytest
 
 from analysis import settings as S
 from analysis.settings import presets
+from analysis.settings.kinds import Settings
 from data.errors import DataError
 from sharing import unstated
 from sharing.links import DataReference, query_of, write_link
-from sharing.short_links import short_link
+from sharing.short_links import short_link, used_on
 from tests.helpers import csv_of, passengers, random_settings
+from tests.opened.helpers import data_file, model_file, rows
 from tests.visit.browsing import Tab
 from views.markup import html_of
 from views.pages import PAGES
@@ -20,7 +22,6 @@ from visit.showing import parts_of
 QUICK = {"n_estimators": 3, "folds": 2, "iterations": 10, "size": 60, "degree": 1, "max_depth": 2}
 QUICK |= {"noise_columns": 0, "early_stopping_rounds": 0}
 TABS = [(page.name, tab) for page in PAGES.values() for tab in page.tabs]
-ROUNDS = 1
 
 
 def shortened(tab):
@@ -38,16 +39,31 @@ def on_screen(tab):
 
 
 @pytest.mark.parametrize(("page", "name"), TABS)
-def test_a_short_link_opens_the_very_same_view(page, name):
+def test_a_short_link_opens_the_very_same_view(page, name, monkeypatch):
     rng = np.random.default_rng(list(f"{page}{name}".encode()))
-    for _ in range(ROUNDS):
-        data = str(rng.choice(["line", "blobs", "iris", "tumour"]))
-        chosen = random_settings(page, rng) | QUICK | {"data": data, "tab": name}
-        link = write_link(PAGES[page], PAGES[page].effective(chosen), DataReference())
-        lecturer = Tab(page, link)
-        student = Tab(page, shortened(lecturer))
-        assert on_screen(student) == on_screen(lecturer)
-        assert not student.said
+    data = str(rng.choice(["line", "blobs", "iris", "tumour"]))
+    chosen = random_settings(page, rng) | QUICK | {"data": data, "tab": name}
+    lecturer = Tab(page, write_link(PAGES[page], PAGES[page].effective(chosen), DataReference()))
+    student = Tab(page, shortened(lecturer))
+    read, value_of = set(), Settings.__getitem__
+    monkeypatch.setattr(Settings, "__getitem__", lambda it, key: read.add(key) or value_of(it, key))
+    assert on_screen(student) == on_screen(lecturer)
+    assert not student.said
+    # This also covers the settings that name something in the data, which are not drawn at random.
+    assert read & {*PAGES[page].settings} <= {S.DATA, S.TAB, *used_on(PAGES[page], name, data)}
+
+
+@pytest.mark.parametrize("with_rows", [False, True])
+def test_a_link_to_an_opened_model_asks_for_its_files_and_then_shows_the_same(with_rows):
+    def given_files(tab):
+        return (tab.upload(data_file(rows(40)).content) if with_rows else tab).open_model(
+            model_file()
+        )
+
+    lecturer = given_files(Tab("boosting")).choose(tab="tree", round=2)
+    student = given_files(Tab("boosting", shortened(lecturer)))
+    assert on_screen(student) == on_screen(lecturer)
+    assert student["round"] == 2
 
 
 def test_it_leaves_out_defaults_and_what_other_tabs_use():
