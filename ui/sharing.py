@@ -15,12 +15,14 @@ from sharing.links import (
     query_of,
 )
 from sharing.shared_model import include_model
+from sharing.short_links import short_link
 from sharing.store import Store, date_of, host_store
 from text import counts
 from text.lists import listed, quoted
 from text.message import Message, say, say_count, sentences
 from ui.controls import folded
 from ui.language import language_parameters
+from ui.qr import draw_code
 from ui.refusals import explaining_refusals
 from ui.session import session
 from ui.text import caption, literal, warn
@@ -49,6 +51,8 @@ def share_button(scene: Scene) -> None:
                 _private(own, study, scene.model_reference)
         with st.container(), explaining_refusals():
             _model(scene, link)
+        with st.container(key="code", gap="xsmall"):
+            draw_code(short_link(scene.page, link))
         if store:
             with explaining_refusals():
                 _deleting(
@@ -64,11 +68,14 @@ def share_stop(link: Parameters) -> None:
     if panel := folded(say("Share"), "share"):
         with panel, st.container(width=440):
             _address(f"{st.context.url or 'learn'}?{query_of(link | language_parameters())}")
+            with st.container(key="code", gap="xsmall"):
+                draw_code(link)
 
 
 def _address(url: str) -> None:
-    caption(say("This link restores the view. The button at its top right copies it."))
-    st.code(url, language=None, wrap_lines=True, height=110)
+    with st.container(key="address", gap="xsmall"):
+        caption(say("This link restores the view. The button at its top right copies it."))
+        st.code(url, language=None, wrap_lines=True, height=80)
     if len(url) > LONGEST_LINK:
         warn(
             say(

@@ -1,0 +1,53 @@
+from urllib.parse import parse_qs, urlsplit
+
+import pytest
+import segno
+
+OVERFLOW = """[...document.querySelectorAll('[data-testid=stMain], .lab-view')]
+    .map(it => it.scrollHeight - it.clientHeight)"""
+TICK_HEIGHT = "document.querySelector('.xtick text').getBoundingClientRect().height"
+
+
+def address(visitor):
+    return {key: values[0] for key, values in parse_qs(urlsplit(visitor.page.url).query).items()}
+
+
+def pressed(visitor, key):
+    visitor.page.keyboard.press(key)
+    return address(visitor.settle())
+
+
+def test_a_lecturer_presents_a_lesson_with_a_clicker(visitor):
+    page = visitor.page
+    page.set_viewport_size({"width": 1280, "height": 720})
+    visitor.open("learn?lesson=logistic&stop=3")
+    small, before = page.evaluate(TICK_HEIGHT), visitor.charts
+    visitor.press("Present")
+    assert page.evaluate(TICK_HEIGHT) == pytest.approx(1.5 * small, rel=0.1)
+    assert "Try it" not in visitor.text
+    assert max(page.evaluate(OVERFLOW)) <= 1
+
+    visitor.drag("threshold", 0.2)
+    page.wait_for_function("document.querySelector('.lab-view.rest').innerText.includes('≥ 0.2')")
+    assert visitor.charts != before
+    page.mouse.up()
+    moved = address(visitor.settle())
+    nudged = pressed(visitor, "ArrowRight")  # the slider has the focus
+    assert nudged["stop"] == "3"
+    assert float(nudged["threshold"]) > float(moved["threshold"])
+    assert pressed(visitor, "PageDown")["stop"] == "4"
+
+    page.reload()
+    visitor.settle()
+    assert pressed(visitor, "ArrowRight").items() >= {"stop": "5", "present": "1"}.items()
+
+    visitor.press("Share")
+    url, code = page.locator(".lab-code figcaption").inner_text(), page.locator(".lab-code img")
+    assert url == page.url.removesuffix("&present=1") != page.url
+    expected = segno.make_qr(url, error="L").svg_data_uri(light="white", omitsize=True)
+    assert code.get_attribute("src") == expected
+    box = code.bounding_box()
+    assert 550 < box["height"] < 720 - box["y"]
+    assert "present" in pressed(visitor, "Escape")  # which closed Share
+    assert "present" not in pressed(visitor, "Escape")
+    assert page.evaluate(TICK_HEIGHT) == small
