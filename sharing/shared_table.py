@@ -10,6 +10,7 @@ import json
 import zlib
 from itertools import chain
 from typing import Any
+from weakref import WeakValueDictionary
 
 import numpy as np
 import pyarrow as pa
@@ -17,7 +18,7 @@ import pyarrow as pa
 from analysis.cache import cached
 from analysis.common.counting import noticed_repeats
 from analysis.files import File
-from data import limits
+from data import limits, memory
 from data.errors import DataError
 from data.excerpt import Repeats, excerpt
 from data.reading.file import table_of_cells
@@ -56,13 +57,21 @@ def largest_stored() -> int:
     return 3 * limits.MEGABYTES.value * 10**6
 
 
+# Visitors keep a link's table for longer than the cache may, and all of them share it.
+_in_use: WeakValueDictionary[tuple[str, int], Table] = WeakValueDictionary()
+
+
 def unpack_table(packed: bytes, most: int) -> Table:
-    return _unpacked(File("shared", packed), most)
+    file = File("shared", packed)
+    table = _in_use[file.key, most] = _in_use.get((file.key, most)) or _unpacked(file, most)
+    return table
 
 
 @cached
 def _unpacked(file: File, most: int) -> Table:
-    lines = map(json.loads, io.BytesIO(inflate(file.content, most)))
+    text = inflate(file.content, most)
+    memory.claim(limits.READING_BYTES_PER_BYTE * len(text))
+    lines = map(json.loads, io.BytesIO(text))
     cells, marks = {}, {}
     try:
         head = next(lines)
