@@ -9,6 +9,7 @@ from typing import Any, NoReturn
 from analysis.files import File, table_of
 from analysis.settings.kinds import Choice, Flag, Names, Setting, Settings
 from analysis.study import Study
+from analysis.workload import on_the_clock
 from data.errors import DataError
 from data.table import Table
 from logitlab.opening import checked_opened_study
@@ -121,7 +122,8 @@ def run(parser: Parser, arguments: list[str], work: Callable[[dict[str, Any]], b
 
 def _deliver(given: dict[str, Any], work: Callable[[dict[str, Any]], bytes]) -> int:
     try:
-        content = work(given)
+        with on_the_clock():
+            content = work(given)
         if given["output"]:
             given["output"].write_bytes(content)
         else:
