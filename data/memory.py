@@ -26,7 +26,7 @@ from text.message import say
 # then newcomers, so that those at work can go on.
 FOR_LARGE_WORK, FOR_NEWCOMERS = 0.88, 0.95
 SMALL_BYTES = 4e6
-WAIT_SECONDS = 0.1
+WAIT_SECONDS, LONGEST_WAIT_SECONDS = 0.1, 60
 RAN_OUT = say("The server ran out of memory; choose fewer features or a smaller model.")
 
 # Each lets go of something that can be computed again.
@@ -81,7 +81,8 @@ def claim(size: float) -> None:
         return
     if size < FOR_LARGE_WORK * budget():
         # Two that each held a claim would wait for each other.
-        while _open and not (own and own.with_outer):
+        deadline = time.monotonic() + LONGEST_WAIT_SECONDS
+        while _open and not (own and own.with_outer) and time.monotonic() < deadline:
             progress.pulse()
             time.sleep(WAIT_SECONDS)
             if _granted(size, own):

@@ -3,6 +3,8 @@
 // a link always opens afresh.
 
 const MEMORY = "logitlab visit";
+const TOKEN = "logitlab token";
+const NO_ROOM = 507;
 const COPY = "logitlab copy ";
 
 function greetingFor(earlierSession) {
@@ -11,7 +13,25 @@ function greetingFor(earlierSession) {
   if (earlierSession) cause = "reconnect";
   const memory = cause && sessionStorage.getItem(MEMORY);
   const copies = Object.keys(localStorage).filter((key) => key.startsWith(COPY)).map((key) => localStorage[key]);
-  return memory || copies.length ? { cause, memory, copies } : null;
+  return memory || copies.length ? { cause, memory, copies, token: sessionStorage.getItem(TOKEN) } : null;
+}
+
+// A tab that closes or reloads says so, and the server forgets its files at once. One that falls
+// asleep, or that a phone discards, says nothing.
+function sayWhenLeaving(token) {
+  window.onpagehide = (event) => event.persisted || navigator.sendBeacon(`_logitlab/leaving/${token}`);
+}
+
+// The uploader would show a bare status code. The page has a sentence for it.
+function wakeOnRefusedUpload(wake) {
+  if (!window.labWake) {
+    const { send } = XMLHttpRequest.prototype;
+    XMLHttpRequest.prototype.send = function (body) {
+      this.addEventListener("load", () => this.status === NO_ROOM && window.labWake());
+      return send.call(this, body);
+    };
+  }
+  window.labWake = wake;
 }
 
 // After a lost connection Streamlit shows the old page until the next click, which it would ignore.
@@ -23,7 +43,10 @@ function wakeOnReconnecting(wake) {
 }
 
 export default function ({ data, setTriggerValue }) {
-  wakeOnReconnecting(() => setTriggerValue("greeting", "awake"));
+  const wake = () => setTriggerValue("greeting", "awake");
+  wakeOnReconnecting(wake);
+  wakeOnRefusedUpload(wake);
+  sayWhenLeaving(data.session);
   document.documentElement.lang = data.language;
   (window.pageQueries ??= {})[data.page] = data.query;
   try {
@@ -33,6 +56,7 @@ export default function ({ data, setTriggerValue }) {
     const { greeting } = window.labSession;
     if (greeting && !data.greeted) return setTriggerValue("greeting", greeting);
     sessionStorage.setItem(MEMORY, data.memory);
+    sessionStorage.setItem(TOKEN, data.session);
     for (const [id, record] of Object.entries(data.copies)) {
       if (record) localStorage.setItem(COPY + id, record);
       else localStorage.removeItem(COPY + id);

@@ -7,10 +7,11 @@ import streamlit as st
 
 from sharing.links import Parameters, query_of
 from text import languages
-from ui import presenting
+from ui import presenting, seats
 from ui.language import language_parameters
 from ui.session import sent_by, session
 from ui.streamlit_words import translate_streamlits_words
+from ui.uploads import forget_files_out_of_sight
 from views.declaring import Page
 from visit.memory import memory_of, recall
 from visit.own_data import Absence
@@ -46,23 +47,29 @@ def keep(page: Page[Any] | None, link: Parameters, name: str = "") -> None:
     screen = str(now.screens.draw(now.controls))
     if st.session_state.get("screen") != screen:
         st.session_state["screen"] = screen
+    with st.container(key="unseen"):
+        st.text_input("Screen", key="screen")
+        translate_streamlits_words()
+        listen(page.name if page else name, query_of(link))
+    forget_files_out_of_sight()
+    # A slow browser may report this very link, and then take an older answer's in its place.
+    if (page or name or link) and (link != _whole_address() or link != now.last_link):
+        st.query_params.from_dict(link)
+    now.last_link = link
+
+
+def listen(page: str = "", query: str = "") -> None:
+    now = session()
     data = {
         "session": now.token,
         "language": now.language,
         "greeted": now.greeted,
         "memory": memory_of(now.lab),
         "copies": now.copies.records(),
-        "page": page.name if page else name,
-        "query": query_of(link),
+        "page": page,
+        "query": query,
     }
-    with st.container(key="unseen"):
-        st.text_input("Screen", key="screen")
-        translate_streamlits_words()
-        _component(key="memory", data=data, on_greeting_change=_greeted)
-    # A slow browser may report this very link, and then take an older answer's in its place.
-    if (page or name or link) and (link != _whole_address() or link != now.last_link):
-        st.query_params.from_dict(link)
-    now.last_link = link
+    _component(key="memory", data=data, on_greeting_change=_greeted)
 
 
 def _greeted() -> None:
@@ -71,5 +78,6 @@ def _greeted() -> None:
         return
     now.greeted = True
     now.copies.recall(list(greeting.get("copies", ())))
-    if cause := CAUSES.get(str(greeting.get("cause"))):
+    cause = CAUSES.get(str(greeting.get("cause")))
+    if cause and not seats.resume(now, str(greeting.get("token"))):
         recall(now.lab, str(greeting.get("memory")), cause)

@@ -1,5 +1,6 @@
 """Sending a run's elements to the browser together."""
 
+import threading
 from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -8,6 +9,7 @@ from typing import Any
 
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
+runs: set[int] = set()  # the threads that are about to answer; long work is not among them
 _release: ContextVar[Callable[[], None]] = ContextVar("release", default=lambda: None)
 
 
@@ -23,10 +25,12 @@ def in_one_burst() -> Iterator[None]:
 
     def release() -> None:
         context._enqueue = send
+        runs.discard(threading.get_ident())
         while waiting:
             send(waiting.popleft())
 
     context._enqueue, token = waiting.append, _release.set(release)
+    runs.add(threading.get_ident())
     try:
         yield
     finally:

@@ -2,15 +2,19 @@
 
 from functools import cache
 from pathlib import Path
+from typing import NoReturn
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from text.message import Phrase
+from text.message import Phrase, say
+from ui import browser, uploads
 from ui.language import language_parameters, language_switch, settle_language
 from ui.presenting import present_button, settle_presenting
+from ui.seats import take_seat
+from ui.server import extend_server
 from ui.session import session
-from ui.text import literal
+from ui.text import literal, warn
 from views.lessons.course import LEARN, LEARN_ROUTE
 from views.markup import web_file
 from views.pages import PAGES
@@ -29,6 +33,7 @@ def frame(title: Phrase, *, in_lesson: bool = False) -> DeltaGenerator:
 
     Only Home has no title.
     """
+    extend_server()
     settle_language()
     settle_presenting(can=bool(title))
     if not in_lesson:
@@ -36,6 +41,8 @@ def frame(title: Phrase, *, in_lesson: bool = False) -> DeltaGenerator:
     kept = language_parameters()
     st.set_page_config(f"{title} · Logit Lab" if title else "Logit Lab", "📈", "wide")
     st.html(_styles())
+    if not take_seat(session()):
+        _turn_away()
     with (
         bar := st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="bar")
     ):
@@ -48,4 +55,14 @@ def frame(title: Phrase, *, in_lesson: bool = False) -> DeltaGenerator:
         if title:
             present_button()
         st.html(f"<script>{ONE_ENTRY_A_PAGE}</script>", unsafe_allow_javascript=True)
+    if session().upload_was_refused:
+        session().upload_was_refused = False
+        st.toast(literal(uploads.FULL), duration="infinite")
     return bar
+
+
+def _turn_away() -> NoReturn:
+    warn(say("The server is full just now. Try again in a few minutes; your link will still work."))
+    st.button(literal(say("Try again")))
+    browser.listen()  # for a visitor who is only coming back
+    st.stop()

@@ -16,7 +16,6 @@ from ui.controls import draw_controls, folded
 from ui.drawing import draw_view
 from ui.frame import frame
 from ui.language import language_parameters
-from ui.live import offer_frames
 from ui.refusals import explaining_refusals
 from ui.session import session
 from ui.sharing import share_stop
@@ -89,7 +88,6 @@ def _stop(place: Place) -> Parameters:
     """Returns its link."""
     now, stop, scene = session(), place.stop, place.look()
     assert scene.study, "a stop's sample can always be studied"
-    offer_frames(now)
     heading = st.container(horizontal=True, vertical_alignment="center", key="heading")
     with st.container(key="body"):
         side, stage = st.container(key="side"), st.container(key="stage")

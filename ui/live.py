@@ -5,21 +5,15 @@ a route of our own for the view alone. That changes nothing in the visit; lettin
 """
 
 import asyncio
-import gc
 import json
 import time
 from collections.abc import Callable
-from functools import cache
 from pathlib import Path
 from typing import Any
-from weakref import WeakValueDictionary
 
-import streamlit as st
-from starlette.applications import Starlette
 from starlette.concurrency import run_in_threadpool
 from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
-from starlette.routing import Route
 
 from analysis.settings.kinds import Changes
 from analysis.workload import LongWorkError, asking_beyond
@@ -28,7 +22,8 @@ from core.compiled import not_waiting_for_numba
 from data.errors import DataError
 from text.languages import translations
 from text.message import speaking
-from ui.session import Session, session
+from ui import burst, seats
+from ui.session import session
 from views.blocks import Words
 from views.markup import html_of
 from visit.scene import Scene
@@ -37,13 +32,13 @@ from visit.visit import Visit
 
 ROUTE = "_logitlab/frame"
 SLOWEST_SECONDS = 0.5
+BUSY_RUNS = 2  # of pages; a frame would delay their answers
 LONGEST_REQUEST = 1000
 NO_FRAME = {"parts": None, "slow": True}
 SCRIPT = Path(__file__).with_suffix(".js").read_text(encoding="utf-8")
 
 Showing = Callable[[Scene], Parts]
 
-_sessions: WeakValueDictionary[str, Session] = WeakValueDictionary()
 # More frames at once would only slow each other, and the pages that others are waiting for.
 _turns = asyncio.Semaphore(2)
 
@@ -62,27 +57,12 @@ def mover(key: str, changes: Callable[[Any], Changes]) -> dict[str, Any]:
     return {"key": key, "route": ROUTE, "token": now.token, "answered": now.answered}
 
 
-def offer_frames(now: Session) -> None:
-    """To the one browser that knows the session's token."""
-    add_route()
-    _sessions[now.token] = now
-
-
-@cache
-def add_route() -> None:
-    """`streamlit run` has no hook for this. Without the route, sliders act when they are let go."""
-    path = "/".join(["", *filter(None, [st.get_option("server.baseUrlPath").strip("/"), ROUTE])])
-    for app in gc.get_objects():
-        if type(app) is Starlette:
-            app.router.routes.insert(0, Route(path, _answer, methods=["POST"]))
-
-
-async def _answer(request: Request) -> Response:
+async def answer(request: Request) -> Response:
     try:
         if int(request.headers["content-length"]) > LONGEST_REQUEST:
             return Response(status_code=413)
         asked = json.loads(await request.body())
-        now = _sessions[asked["token"]]
+        now = seats.session_with(asked["token"])
         changes = now.movers[asked["key"]](asked["value"])
     except (LookupError, TypeError, ValueError, ArithmeticError, AttributeError, RecursionError):
         return Response(status_code=400)
@@ -93,7 +73,7 @@ async def _answer(request: Request) -> Response:
 async def frame_in_turn(
     visit: Visit, changes: Changes, shown: Showing = parts_of
 ) -> dict[str, Any]:
-    if _turns.locked():
+    if _turns.locked() or len(burst.runs) >= BUSY_RUNS:
         return NO_FRAME
     async with _turns:
         return await run_in_threadpool(frame_of, visit, changes, shown)

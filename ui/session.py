@@ -33,9 +33,12 @@ class Session:
     has_switched_language: bool = False
     is_presenting: bool = False
     has_switched_presenting: bool = False
+    has_returned: bool = False  # with the files of a session that was lost
     greeted: bool = False  # whether the browser has told what it remembers
     last_link: dict[str, list[str]] = field(default_factory=dict)
     last_upload: str = ""
+    shown_uploads: set[str] = field(default_factory=set)  # see uploads.forget_files_out_of_sight
+    upload_was_refused: bool = False
     uploader_suffix: str = ""
     screens: Screens = field(default_factory=Screens)
     controls: dict[str, Any] = field(default_factory=dict)  # this run's widgets, by key

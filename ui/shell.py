@@ -22,7 +22,6 @@ from ui.controls import draw_control, draw_row
 from ui.data_panel import data_panel
 from ui.exporting import export_button
 from ui.frame import frame
-from ui.live import offer_frames
 from ui.model_panel import model_notices, model_panel
 from ui.offers import draw_offers
 from ui.progress import showing_progress
@@ -57,7 +56,6 @@ def shell(page: Page[Any]) -> Iterator[Run]:
         not_waiting_for_numba(),
         showing_progress((bar := frame(page.title)).container(key="progress").empty()),
     ):
-        offer_frames(now)
         now.visit.arrive(page, browser.address())
         now.controls, now.drawn, now.guide = {}, {}, {}
         scene = now.visit.look(page)

@@ -7,7 +7,6 @@ from functools import cache
 from threadpoolctl import threadpool_limits
 
 from core.warming import warm_up
-from ui.live import add_route
 
 
 @cache
@@ -15,6 +14,5 @@ def warm_up_once() -> None:
     """After the first page, so that it does not compete with it."""
     # Idle BLAS threads spin, at other visitors' cost. Folds and classes have their own threads.
     threadpool_limits(1, "blas")
-    add_route()  # it looks for the server among the objects that freezing hides
     gc.freeze()  # imported modules are no garbage, and scanning them slows every collection
     threading.Thread(target=warm_up, name="warm-up", daemon=True).start()

@@ -222,6 +222,14 @@ class Visit:
     def held(self) -> list[str]:
         return [data for data, own in self.own.items() if own.is_here]
 
+    @property
+    def has_files(self) -> bool:
+        return bool(self.held or self.scoring.new or self.opening.held)
+
+    def keep_only_inputs(self) -> None:
+        """While the visitor is away. All else can be computed again."""
+        self.scene = self.scoring.offer = self.scoring.just_removed = None
+
     def upload(self, file: File) -> None:
         """One that seems meant for scoring replaces nothing until the visitor says so."""
         work = self.scoring.just_removed or self._work()

@@ -1,6 +1,6 @@
 import asyncio
 
-from ui import live
+from ui import burst, live
 
 
 def test_a_busy_server_has_further_sliders_wait_for_their_release(monkeypatch):
@@ -12,3 +12,9 @@ def test_a_busy_server_has_further_sliders_wait_for_their_release(monkeypatch):
 
     assert asyncio.run(asking("a", "b", "c")) == [("a", False), ("b", False), (None, True)]
     assert asyncio.run(asking("c")) == [("c", False)]
+
+
+def test_frames_give_way_to_pages_that_are_being_answered(monkeypatch):
+    monkeypatch.setattr(live, "frame_of", lambda visit, *_: {"parts": visit, "slow": False})
+    monkeypatch.setattr(burst, "runs", {1, 2})
+    assert asyncio.run(live.frame_in_turn("a", {})) == live.NO_FRAME

@@ -1,0 +1,78 @@
+import gc
+import weakref
+from types import SimpleNamespace
+
+import pytest
+from streamlit.testing.v1 import AppTest
+
+from analysis.files import File
+from data import memory
+from tests.browser.driving import ROOT
+from tests.helpers import csv_of, passengers
+from ui import seats
+from ui.session import Session
+from views.pages import PAGES
+
+
+@pytest.fixture
+def server(monkeypatch):
+    state = SimpleNamespace(connected={"one"}, closed=[])
+    state.is_active_session, state.close_session = state.connected.__contains__, state.closed.append
+    monkeypatch.setattr(seats.runtime, "get_instance", lambda: state)
+    monkeypatch.setattr(seats, "_seats", {})
+    return state
+
+
+def uploader():
+    """Its token, and what tells whether its file and its study are still in memory."""
+    now, file = Session(), File("people.csv", csv_of(passengers()))
+    now.lab.arrive(PAGES["logistic"], {})
+    now.lab.upload(file)
+    seats._seats[now.token] = seats.Seat(now, "one")
+    return now.token, weakref.ref(file), weakref.ref(now.lab.look(PAGES["logistic"]).study)
+
+
+def after(*moments):
+    for moment in moments:
+        seats.tidy(1 + moment)
+    gc.collect()
+
+
+def test_a_sleeper_keeps_the_file_but_not_what_was_computed(server):
+    token, file, study = uploader()
+    after(0, 5000)
+    assert not seats.resume(Session(), token)
+    assert study()
+    server.connected.clear()
+    after(6000, 6000 + 600)
+    assert (server.closed, study()) == (["one"], None)
+    assert not seats.resume(Session(), "a guess")
+    assert seats.resume(awake := Session(), token)
+    assert not seats.resume(Session(), token)
+    after(9000)
+    assert awake.lab.own[awake.lab.data].upload is file() is not None
+
+
+@pytest.mark.parametrize(("says_so", "seconds"), [(True, 0), (False, 15 * 60)])
+def test_a_departed_visitors_file_is_let_go(server, says_so, seconds):
+    token, file, _ = uploader()
+    server.connected.clear()
+    if says_so:
+        seats.leave(token)
+    after(0, seconds)
+    assert (server.closed, file()) == (["one"], None)
+    assert not seats.resume(Session(), token)
+
+
+def test_a_full_server_turns_newcomers_away_and_serves_those_at_work(monkeypatch):
+    working, newcomer = (
+        AppTest.from_file(str(ROOT / "streamlit_app.py"), default_timeout=120) for _ in range(2)
+    )
+    working.run()
+    monkeypatch.setattr(memory, "give_back", lambda: None)
+    with monkeypatch.context() as crowded:
+        crowded.setattr(memory, "in_use", lambda: 0.97 * memory.budget())
+        assert "server is full" in newcomer.run().warning[0].value
+        assert not working.switch_page("pages/logistic.py").run().warning
+        assert working.tabs
+    assert not newcomer.button[0].click().run().warning

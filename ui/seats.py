@@ -1,0 +1,101 @@
+"""Who is here, who may come in, and what is kept for those who are away.
+
+Streamlit keeps a lost session, with all that it computed, until other visitors displace it. Here it
+is closed soon. Only the visitor's files and choices wait longer, for a phone that is asleep.
+"""
+
+import asyncio
+import time
+from dataclasses import dataclass
+
+from streamlit import runtime
+from streamlit.runtime.scriptrunner import get_script_run_ctx
+
+from analysis import cache
+from data import memory
+from ui.session import Session
+
+RECONNECT_SECONDS, SLEEP_SECONDS = 30, 15 * 60
+TIDY_SECONDS, GIVE_BACK_SECONDS = 2, 60
+
+
+@dataclass
+class Seat:
+    session: Session
+    streamlit_id: str  # empty once Streamlit's own session is closed
+    away_since: float | None = None
+    has_left: bool = False  # the browser said that its tab was closing
+
+
+_seats: dict[str, Seat] = {}  # by token
+
+
+def take_seat(now: Session) -> bool:
+    """False for a newcomer when the memory is nearly full."""
+    is_new = now.token not in _seats
+    if is_new and not now.has_returned and not memory.is_within(memory.FOR_NEWCOMERS):
+        return False
+    if is_new and (context := get_script_run_ctx()):
+        _seats[now.token] = Seat(now, context.session_id)
+    return True
+
+
+def session_with(token: str) -> Session:
+    return _seats[token].session
+
+
+def session_at(streamlit_id: str) -> Session | None:
+    found = (seat for seat in tuple(_seats.values()) if seat.streamlit_id == streamlit_id)
+    return next((seat.session for seat in found), None)
+
+
+def leave(token: str) -> None:
+    _seats[token].has_left = True
+
+
+def resume(now: Session, token: str) -> bool:
+    """Gives a browser what it had under that token. A copy of a tab that is in use gets nothing."""
+    seat = _seats.get(token)
+    if seat is None or seat.has_left or _is_connected(seat):
+        return False
+    seat.has_left = now.has_returned = True
+    now.lab, now.agreed_seconds = seat.session.lab, seat.session.agreed_seconds
+    return True
+
+
+def _is_connected(seat: Seat) -> bool:
+    return runtime.get_instance().is_active_session(seat.streamlit_id)
+
+
+async def keep_tidy() -> None:
+    """On the server's own loop, where alone a session may be closed."""
+    due = time.monotonic() + GIVE_BACK_SECONDS
+    while True:
+        await asyncio.sleep(TIDY_SECONDS)
+        if time.monotonic() > due:
+            cache.forget_old()
+            await asyncio.to_thread(memory.give_back)
+            due = time.monotonic() + GIVE_BACK_SECONDS
+        if tidy(time.monotonic()):
+            due = 0  # at the next turn, when their runs have ended too
+
+
+def tidy(clock: float) -> bool:
+    """True if a visitor's own data was let go."""
+    freed = False
+    for token, seat in tuple(_seats.items()):
+        if _is_connected(seat):
+            seat.away_since = None
+            continue
+        seat.away_since = seat.away_since or clock
+        away, lab = clock - seat.away_since, seat.session.lab
+        if seat.streamlit_id and (seat.has_left or away >= RECONNECT_SECONDS):
+            runtime.get_instance().close_session(seat.streamlit_id)
+            if not seat.has_left:
+                lab.keep_only_inputs()
+            seat.session = Session(lab=lab, agreed_seconds=seat.session.agreed_seconds)
+            seat.streamlit_id, freed = "", freed or lab.has_files
+        if not seat.streamlit_id and (seat.has_left or away >= SLEEP_SECONDS or not lab.has_files):
+            del _seats[token]
+            freed = freed or lab.has_files
+    return freed

@@ -1,0 +1,53 @@
+"""Uploads within the memory's budget: Streamlit would take any number, and keep them all."""
+
+import streamlit as st
+from starlette.concurrency import run_in_threadpool
+from starlette.requests import Request
+from starlette.responses import Response
+from starlette.types import ASGIApp, Receive, Scope, Send
+from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
+from streamlit.runtime.scriptrunner import get_script_run_ctx
+from streamlit.runtime.uploaded_file_manager import UploadedFile
+
+from data import limits, memory
+from data.errors import StoppedError
+from text.message import say
+from ui.seats import session_at
+from ui.session import session
+
+NO_ROOM = 507  # browser.js answers it by asking for the page, which says why
+FULL = say(
+    "The server has no room for that file just now, so it was not taken; try again in a few"
+    " minutes, or with a smaller file."
+)
+
+
+def within_budget(receive_file: ASGIApp) -> ASGIApp:
+    async def guarded(scope: Scope, receive: Receive, send: Send) -> None:
+        request, largest = Request(scope, receive), limits.MEGABYTES.value * 10**6
+        size = min(int(request.headers.get("content-length", largest)), largest)
+        now = session_at(request.path_params["session_id"])
+        with memory.claiming():
+            try:
+                # It is copied once on its way in. A stranger's request is Streamlit's to refuse.
+                await run_in_threadpool(memory.claim, 2 * size if now else 0)
+            except StoppedError:
+                assert now
+                now.upload_was_refused = True
+                async for _ in request.stream():  # a browser reads no answer until it has sent all
+                    pass
+                await Response(status_code=NO_ROOM)(scope, receive, send)
+            else:
+                await receive_file(scope, receive, send)
+
+    return guarded
+
+
+def forget_files_out_of_sight() -> None:
+    """Streamlit's copies, when their uploader has gone. The visit keeps what it still needs."""
+    now, context = session(), get_script_run_ctx()
+    shown = {each.file_id for each in st.session_state.values() if isinstance(each, UploadedFile)}
+    if context and isinstance(files := context.uploaded_file_mgr, MemoryUploadedFileManager):
+        for file_id in now.shown_uploads - shown:
+            files.remove_file(context.session_id, file_id)
+    now.shown_uploads = shown
