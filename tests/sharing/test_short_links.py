@@ -72,6 +72,12 @@ def test_it_leaves_out_defaults_and_what_other_tabs_use():
     assert shortened(Tab("regularization")) == "v=2&data=breast_cancer&tab=path"
 
 
+def test_the_odds_tab_keeps_the_units_that_were_chosen_on_another():
+    lecturer = Tab("logistic", "data=tumour&tab=odds&units=size%3D0.5")
+    assert on_screen(Tab("logistic", shortened(lecturer))) == on_screen(lecturer)
+    assert on_screen(Tab("logistic", "data=tumour&tab=odds")) != on_screen(lecturer)
+
+
 def test_units_are_stated_unless_they_are_per_unit():
     tab = Tab("logistic").choose(data="penguins", tab="coefficients")
     assert tab["per"] == Tab("logistic", shortened(tab))["per"] == "round"
