@@ -41,7 +41,7 @@ def share_button(scene: Scene) -> None:
             if store and now.copies.check(visit, store):
                 warn(say("The stored copy of this data has been deleted or has expired."))
         link = visit.link(scene, now.drawn)
-        _address(f"{st.context.url or scene.page.name}?{query_of(link)}")
+        _address(f"{st.context.url or scene.page.name}?{query_of(link | language_parameters())}")
         with st.container(), explaining_refusals():
             has_data = DATA_PARAMETERS["inline"] in link or DATA_PARAMETERS["stored"] in link
             study = None if scene.is_without_rows else scene.study
