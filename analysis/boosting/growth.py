@@ -131,7 +131,7 @@ def class_counts(tree: Tree, X: Floats32, y: Ints, counts: Counts, classes: int)
     totals[0] = tally(y, counts, classes)
     for node, rows in tree.rows_at_splits(X):
         left, right = tree.children(node)
-        going_left = rows[tree.goes_left(node, X[rows])]
+        going_left = rows[tree.goes_left(node, X, rows)]
         totals[left] = tally(y[going_left], counts_at(counts, going_left), classes)
         totals[right] = totals[node] - totals[left]
     return totals
@@ -140,5 +140,5 @@ def class_counts(tree: Tree, X: Floats32, y: Ints, counts: Counts, classes: int)
 def _splitting_off_blanks(tree: Tree, X: Floats32) -> set[int]:
     """Splits that have all of their node's blanks on one side, and all its values on the other."""
     return {
-        node for node, rows in tree.rows_at_splits(X) if not goes_with_blanks(tree, node, X[rows])
+        node for node, rows in tree.rows_at_splits(X) if not goes_with_blanks(tree, node, X, rows)
     }

@@ -125,7 +125,10 @@ class _Search:
 def split_report(growth: Growth, node: int) -> SplitReport:
     schema, X, members = growth.run.model.schema, growth.run.grown.X, growth.rows_at(node)
     c = growth.run.candidates(growth.tree.tree, node, growth.inputs, members)
-    search, winner = _Search(schema, c, np.asarray(np.isnan(X[members]).any(axis=0))), c.winner
+    search, winner = (
+        _Search(schema, c, np.asarray(np.isnan(X).any(axis=0, where=members[:, None]))),
+        c.winner,
+    )
     ranked = search.ranked()
     allowed, refused = ranked[c.allowed[ranked]], ranked[~c.allowed[ranked]]
     sources = schema.sources[c.feature[ranked]]

@@ -8,7 +8,7 @@ from typing import Literal, TypeVar
 import numpy as np
 
 from analysis.boosting.model import BoostedModel
-from core.arrays import Array, Floats, Floats32
+from core.arrays import Array, Floats, Floats32, Ints
 from core.boosting.tree import Tree
 from data.schema import Schema
 
@@ -191,13 +191,13 @@ def true_of(named: AnyTree, values: Floats) -> AnyTree:
     found = {
         node
         for node, rows in named.tree.rows_at_splits(X)
-        if named.rules[node].kind == "blank" and goes_with_blanks(named.tree, node, X[rows])
+        if named.rules[node].kind == "blank" and goes_with_blanks(named.tree, node, X, rows)
     }
     return replace(named, values_with_blanks=named.values_with_blanks | found)
 
 
-def goes_with_blanks(tree: Tree, node: int, X: Floats32) -> bool:
+def goes_with_blanks(tree: Tree, node: int, X: Floats32, rows: Ints) -> bool:
     """Whether any row that has a value takes the side that blanks take."""
     split = tree.nodes[node]
-    present = ~np.isnan(X[:, split["feature"]])
-    return bool((present & (tree.goes_left(node, X) == split["missing_left"])).any())
+    present = ~np.isnan(X[rows, split["feature"]])
+    return bool((present & (tree.goes_left(node, X, rows) == split["missing_left"])).any())

@@ -1,21 +1,34 @@
 """Cutting each column into at most 255 bins, so that a value fits one byte."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
-from core.arrays import Array, Floats32
+from core import progress
+from core.arrays import Array, Bools, Floats32, row_blocks
 from core.cases import Counts
 from core.compiled import kernel
 
 MISSING_BIN = 255
 SAMPLED_ROWS = 200_000
+COLUMNS_AT_ONCE = 16
+ROWS_AT_ONCE = 4096
 LARGEST = np.finfo(np.float32).max
+
+
+def columns_of(X: Floats32, rows: Bools | slice = slice(None)) -> Iterator[Floats32]:
+    """A few are copied out at a time: in a wide matrix, each value of one is a cache miss."""
+    for start in range(0, X.shape[1], COLUMNS_AT_ONCE):
+        if start:
+            progress.pulse()
+        yield from X[rows, start : start + COLUMNS_AT_ONCE].T.copy()
 
 
 def bin_edges(X: Floats32, counts: Counts = None) -> Floats32:
     """(columns, 256). Bin b holds edges[b] ≤ x < edges[b + 1]; unused edges are infinite."""
     edges = np.full((X.shape[1], MISSING_BIN + 1), np.inf, dtype=np.float32)
     every = -(-len(X) // SAMPLED_ROWS) if counts is None else 1
-    for column, row in zip(X[::every].T, edges, strict=True):
+    for column, row in zip(columns_of(X[::every]), edges, strict=True):
         values = np.sort(column)
         values = values[: np.searchsorted(values, np.float32(np.nan))]
         steps = np.flatnonzero(values[1:] != values[:-1]) + 1
@@ -36,6 +49,14 @@ def midpoints(lower: Floats32, upper: Floats32) -> Floats32:
     """Halfway, or the upper value where float32 has nothing in between."""
     middle = ((lower.astype(np.float64) + upper) / 2).astype(np.float32)
     return np.where(middle == lower, upper, middle)
+
+
+def bins_by_column(X: Floats32, edges: Floats32) -> Array:
+    bins = np.empty(X.shape[::-1], np.uint8)
+    for rows in row_blocks(len(X), ROWS_AT_ONCE):
+        progress.pulse()
+        bins[:, rows] = to_bins(X[rows], edges).T
+    return bins
 
 
 @kernel

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from core.arrays import Bools, Floats, Floats32, Ints
-from core.boosting.binning import LARGEST, MISSING_BIN, bin_edges, midpoints, to_bins
+from core.boosting.binning import LARGEST, MISSING_BIN, bin_edges, columns_of, midpoints, to_bins
 from core.boosting.exact import scanned_both_ways
 from core.boosting.growing import MIN_GAIN, TIE_BAND
 from core.boosting.model import BoostingFit, Ensemble
@@ -105,8 +105,10 @@ def candidate_splits(fit: BoostingFit, X: Floats32, inputs: TreeInputs, rows: Bo
     both_ways = scanned_both_ways(X)
     edges = bin_edges(X, inputs.counts) if fit.method == "hist" else None
     scans = []
-    for feature in inputs.features:
-        values, own_edges = X[rows, feature], None if edges is None else edges[feature]
+    for feature, values in enumerate(columns_of(X, rows)):
+        if feature not in inputs.features:
+            continue
+        own_edges = None if edges is None else edges[feature]
         if own_edges is not None:
             bins = to_bins(values[:, None].copy(), own_edges[None])[:, 0]
             values = np.where(bins == MISSING_BIN, np.nan, bins).astype(np.float32)

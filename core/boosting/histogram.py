@@ -3,7 +3,7 @@
 import numpy as np
 
 from core.arrays import Array, Bools, Floats, Floats32, Ints
-from core.boosting.binning import LARGEST, MISSING_BIN, to_bins
+from core.boosting.binning import LARGEST, MISSING_BIN, bins_by_column
 from core.boosting.cells import Cells, cells_for, fill, subtract
 from core.boosting.exact import scanned_both_ways
 from core.boosting.growing import (
@@ -27,7 +27,7 @@ STRETCH = 32  # bins that are ruled out together
 class HistogramGrower:
     def __init__(self, X: Floats32, edges: Floats32) -> None:
         self._edges = edges
-        self._by_column = np.ascontiguousarray(to_bins(X, edges).T)
+        self._by_column = bins_by_column(X, edges)
         self._bin_counts = (self._edges < LARGEST).sum(axis=1)
         self._cells = cells_for(self._by_column, self._bin_counts)
         self._both_ways = scanned_both_ways(X)

@@ -16,7 +16,7 @@ BLOCK = 64
 def _leaves_plainly(nodes: Array, level_keys: Array, X: Floats32) -> Array:
     tree, at = Tree(np.asarray(nodes), level_keys), np.zeros(len(X), np.uint32)
     for node, rows in tree.rows_at_splits(X):
-        at[rows] = nodes["left"][node] + ~tree.goes_left(node, X[rows])
+        at[rows] = nodes["left"][node] + ~tree.goes_left(node, X, rows)
     return at
 
 

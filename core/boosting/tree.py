@@ -84,9 +84,9 @@ class Tree:
         """From the root down to the node."""
         return [*self.lineage(int(self.nodes["parent"][node])), node] if node else [0]
 
-    def goes_left(self, node: int, X: Floats32) -> Bools:
+    def goes_left(self, node: int, X: Floats32, rows: Ints | slice = slice(None)) -> Bools:
         split = self.nodes[node]
-        x = X[:, split["feature"]]
+        x = X[rows, split["feature"]]
         if np.isnan(split["threshold"]):
             below = ~np.isin(np.floor(x), self.right_levels(node))
         else:
@@ -118,7 +118,7 @@ class Tree:
             node, rows = waiting.pop()
             if children := self.children(node):
                 yield node, rows
-                left = self.goes_left(node, X[rows])
+                left = self.goes_left(node, X, rows)
                 waiting += zip(children, (rows[left], rows[~left]), strict=True)
 
     def leaf_of(self, row: Floats32) -> int:
