@@ -51,10 +51,6 @@ def ratio(log_ratio: float) -> str:
     return np.format_float_positional(math.exp(log_ratio), digits, fractional=False, trim="-")
 
 
-def _factor(name: str) -> str:
-    return f"·({name})" if "=" in name else f"·{name}" if name else ""
-
-
 def round_step(value: float) -> float:
     """The largest power of ten that is not above the value."""
     return float(10.0 ** math.floor(math.log10(value))) if value > 0 else 1.0

@@ -7,15 +7,11 @@ import numpy as np
 from analysis import settings as S
 from analysis.common.evaluation import held_out, predictions
 from analysis.common.surface import MOST_POINTS
-from analysis.common.waterfall import Waterfall, by_feature
 from analysis.compare.scores import KINDS, Models
-from analysis.linear.matrix import design_for
-from analysis.linear.model import LinearModel
 from analysis.study import Study
 from core.arrays import Floats, Ints
 from data.dataset import Dataset
 from data.splitting import stratified_sample
-from text.message import say
 
 MOST_DISPUTED = 15
 
@@ -72,18 +68,3 @@ def gaps_between(data: Dataset, models: Models) -> Gaps:
         trees=trees[drawn, labels],
         widest=np.searchsorted(drawn, widest),
     )
-
-
-def linear_by_feature(
-    data: Dataset, model: LinearModel, values: Floats, label: int, rival: int
-) -> Waterfall:
-    """Measured from the average training row, as the trees' roots are."""
-    theta = model.theta[0] if len(model.theta) == 1 else model.theta[label] - model.theta[rival]
-    design = design_for(data, model.options)
-    mean = (
-        np.average(design.X, axis=0, weights=design.counts) * design.scaling.scale
-        + design.scaling.shift
-    )
-    amounts = theta[1:] * (model.schema.transform(values[None])[0] - mean)
-    steps = by_feature(data, values, model.schema.sources.tolist(), amounts)
-    return Waterfall(say("Average row"), float(theta[0] + theta[1:] @ mean), steps).largest_first()

@@ -192,17 +192,6 @@ def row_contributions(ensemble: Ensemble, row: Floats32, output: int) -> Floats:
     return np.array(outputs, dtype=np.float64) * ensemble.output_scale
 
 
-def column_contributions(ensemble: Ensemble, row: Floats32, output: int) -> tuple[float, Floats]:
-    """The same sum by column: each split is credited with the change in output that it makes."""
-    start, credits = float(ensemble.first_leaf[output]), np.zeros(ensemble.columns)
-    for index in range(ensemble.rounds):
-        tree = ensemble.tree(index, output)
-        path = tree.nodes[tree.lineage(tree.leaf_of(row))]
-        start += ensemble.output_scale * path["output"][0]
-        np.add.at(credits, path["feature"][:-1], ensemble.output_scale * np.diff(path["output"]))
-    return start, credits
-
-
 def importance(ensemble: Ensemble) -> dict[str, Floats]:
     """Each column's total gain, total cover and count, over the splits that survived pruning."""
     splits = np.concatenate(

@@ -40,10 +40,6 @@ class OddsChange:
         return odds(self.probability_before)
 
     @property
-    def odds_after(self) -> float:
-        return self.odds_before * self.odds_ratio
-
-    @property
     def probability_after(self) -> float:
         return float(shifted_probability(self.probability_before, self.log_odds_change))
 

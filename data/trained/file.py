@@ -56,7 +56,6 @@ def read_trained(raw: bytes, *, all_rounds: bool = False) -> Trained:
             trees=tuple(trees[index] for index in order[:used].ravel()),
         ),
         names=tuple(called),
-        has_names=bool(names),
         types=tuple(types),
         categories=categories,
         classes=max(2, groups),

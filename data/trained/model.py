@@ -14,7 +14,6 @@ class Trained:
     key: str  # equal exactly when the file and the rounds in use are
     ensemble: OpenedEnsemble
     names: tuple[str, ...]  # of its columns; f0, f1… if the file has none
-    has_names: bool
     types: tuple[str, ...]  # XGBoost's "float", "int", "i" or "c"; "" if the file has none
     categories: Mapping[int, Categories]  # by column
     classes: int

@@ -10,9 +10,9 @@ from analysis.boosting.model import BoostedModel, importance
 from analysis.boosting.row import row_sum, tree_waterfall, trees_by_feature
 from analysis.boosting.training import run_of, trees_of
 from analysis.boosting.tree import named_tree
-from analysis.compare.rows import linear_by_feature
 from analysis.linear import path
 from analysis.linear.model import linear_of
+from analysis.linear.row import from_average_row
 from core.boosting.exact import ExactGrower
 from core.boosting.model import Ensemble
 from core.boosting.tree import NODE, Tree
@@ -87,7 +87,7 @@ def test_every_explanation_adds_up_to_the_prediction(classes):
         assert trees_by_feature(data, trees, values, 1, 0).total == pytest.approx(
             np.log(p[1] / p[0])
         )
-        assert linear_by_feature(data, linear, values, 1, 0).total == pytest.approx(
+        assert from_average_row(data, linear, values, 1, 0).total == pytest.approx(
             np.log(q[1] / q[0])
         )
 

@@ -47,7 +47,7 @@ def test_odds_ratios(coefficient, ratio):
 )
 def test_the_same_odds_ratio_moves_probabilities_differently(start, odds, probability, points):
     change = OddsChange(0.8, 1, start)
-    assert change.odds_after == pytest.approx(odds, abs=1e-10)
+    assert change.odds_before * change.odds_ratio == pytest.approx(odds, abs=1e-10)
     assert change.probability_after == pytest.approx(probability, abs=1e-10)
     assert round(change.percentage_points, 2) == points
 
