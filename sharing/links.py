@@ -48,6 +48,11 @@ def query_of(parameters: Mapping[str, Sequence[str]]) -> str:
     return urlencode(parameters, doseq=True)
 
 
+def identity_of(address: Parameters) -> int:
+    """The same whatever the order of its parameters."""
+    return hash(query_of(dict(sorted(address.items()))))
+
+
 def parameters_of(query: str) -> Parameters:
     return parse_qs(query, keep_blank_values=True)
 

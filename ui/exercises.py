@@ -20,7 +20,7 @@ from ui.presenting import draw_turning
 from ui.refusals import explaining_refusals
 from ui.session import session
 from ui.sharing import share_stop
-from ui.text import caption, literal, warn
+from ui.text import caption, draw_title, literal, warn
 from views.blocks import Block
 from views.exercises.exercise import Problem
 from views.exercises.sheet import EXERCISES, MARKS, PRECISION, TITLE
@@ -66,9 +66,7 @@ def _heading(working: Working) -> None:
     if st.session_state.get(SEED_BOX) != working.seed:
         st.session_state[SEED_BOX] = working.seed
     with st.container(horizontal=True, vertical_alignment="bottom", key="seeding"):
-        line = say("The same seed always gives the same numbers. Nothing is stored.")
-        title, words = escape(str(TITLE)), escape(str(line))
-        st.html(f'<div class="lab-heading"><h1>{title}</h1><span>{words}</span></div>')
+        draw_title(TITLE, say("The same seed always gives the same numbers. Nothing is stored."))
         st.text_input(
             literal(say("Seed: your student number, or any text")),
             key=SEED_BOX,

@@ -19,7 +19,7 @@ from ui.language import language_parameters
 from ui.refusals import explaining_refusals
 from ui.session import session
 from ui.sharing import share_stop
-from ui.text import caption, literal, warn
+from ui.text import caption, draw_title, literal, warn
 from ui.warming import warm_up_once
 from views.exercises import sheet
 from views.lessons.course import COURSE, LEARN, LEARN_ROUTE
@@ -118,8 +118,8 @@ def _heading(heading: DeltaGenerator, place: Place) -> None:
     where = say(
         "{lesson}, {number} of {stops}", lesson=lesson.title, number=number, stops=len(lesson.stops)
     )
-    title, line = escape(str(place.stop.title)), escape(str(where))
-    heading.html(f'<div class="lab-heading"><h1>{title}</h1><span>{line}</span></div>')
+    with heading:
+        draw_title(place.stop.title, where)
     with heading.container(
         horizontal=True, vertical_alignment="center", gap="xsmall", width="content", key="turning"
     ):

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from html import escape
 from typing import Any
 
 import streamlit as st
@@ -28,7 +27,7 @@ from ui.progress import showing_progress
 from ui.scoring import draw_scoring_offer
 from ui.session import session
 from ui.sharing import share_button
-from ui.text import literal, refuse, warn
+from ui.text import draw_title, literal, refuse, warn
 from ui.warming import warm_up_once
 from views.common.notes import study_summary
 from views.controls import Button
@@ -121,5 +120,5 @@ def _heading(place: DeltaGenerator, visit: Visit, scene: Scene) -> None:
     has_target = scene.study and scene.study.data.has_target
     if has_target and visit.data in visit.own and chosen != scene.settings[S.TARGET]:
         summary = sentences(summary, say("The target is a guess; change it under “Data”."))
-    title, line = escape(str(scene.page.title)), escape(str(summary))
-    place.html(f'<div class="lab-heading"><h1>{title}</h1><span>{line}</span></div>')
+    with place:
+        draw_title(scene.page.title, summary)

@@ -1,6 +1,7 @@
 """Literal text, for the places where Streamlit reads Markdown."""
 
 import re
+from html import escape
 
 import streamlit as st
 
@@ -21,6 +22,12 @@ def _word(word: str) -> str:
         word = word.replace(":material/", ":material\N{WORD JOINER}/")
         return f"{fence} {word} {fence}"
     return re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", word)
+
+
+def draw_title(title: Phrase, line: Phrase) -> None:
+    """A page's title, and one line about what it shows."""
+    title, line = escape(str(title)), escape(str(line))
+    st.html(f'<div class="lab-heading"><h1>{title}</h1><span>{line}</span></div>')
 
 
 def caption(text: Message) -> None:

@@ -4,7 +4,14 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from analysis.settings.kinds import Changes, Choice, Number, Settings
-from sharing.links import VERSION, DataReference, Parameters, query_of, read_settings, write_link
+from sharing.links import (
+    VERSION,
+    DataReference,
+    Parameters,
+    identity_of,
+    read_settings,
+    write_link,
+)
 from text.message import Message, say
 from views.controls import shown_values
 from views.lessons.course import COURSE
@@ -67,11 +74,11 @@ class Place:
 class Learning:
     place: Place | None = None  # None on the list of lessons, and anywhere in the lab
     problems: list[Message] = field(default_factory=list)  # of a link that named no lesson
-    written: set[str] = field(default_factory=set)
+    written: set[int] = field(default_factory=set)
 
     def arrive(self, address: Parameters) -> None:
         """An address that was written here is only the browser's echo of it."""
-        if self.place and _identity(address) in self.written:
+        if self.place and identity_of(address) in self.written:
             return
         named = read_settings([LESSON], address)
         if not (lesson := COURSE.get(named.chosen.get(LESSON.key, ""))):
@@ -88,9 +95,5 @@ class Learning:
     def link(self, scene: Scene, drawn: Changes) -> Parameters:
         assert self.place
         address = self.place.link(scene.settings.changed(drawn))
-        self.written.add(_identity(address))
+        self.written.add(identity_of(address))
         return address
-
-
-def _identity(address: Parameters) -> str:
-    return query_of(dict(sorted(address.items())))

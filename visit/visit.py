@@ -13,7 +13,14 @@ from analysis.study import Study
 from data.errors import DataError
 from data.samples import SAMPLES
 from data.trained.document import looks_like_model
-from sharing.links import DataReference, Link, Parameters, query_of, read_link, write_link
+from sharing.links import (
+    DataReference,
+    Link,
+    Parameters,
+    identity_of,
+    read_link,
+    write_link,
+)
 from text.lists import quoted
 from text.message import Message, say
 from views.boosting.page import BOOSTING
@@ -116,8 +123,8 @@ class Visit:
         """An address already met since coming to this page is only a slow browser's echo."""
         if page is not self.page:
             self._turn_to(page)
-        if page and address and _identity(address) not in self.addresses:
-            self.addresses.add(_identity(address))
+        if page and address and identity_of(address) not in self.addresses:
+            self.addresses.add(identity_of(address))
             self._follow(page, read_link(page, address))
 
     def _turn_to(self, page: Page[Any] | None) -> None:
@@ -395,7 +402,7 @@ class Visit:
             unsaid: Changes = {each: each.default for each in S.READING}
             settings = settings.changed({**unsaid, S.DATA: page.sample})
         address = write_link(page, settings, self.data_reference(scene), scene.model_reference)
-        self.addresses.add(_identity(address))
+        self.addresses.add(identity_of(address))
         return address
 
     def data_reference(self, scene: Scene) -> DataReference:
@@ -410,7 +417,3 @@ def _opening_tab(page: Page[Any], study: Study) -> str:
     if page.tab_for_many_features and len(study.data.features) >= MANY_FEATURES:
         return page.tab_for_many_features
     return page.tab.default
-
-
-def _identity(address: Parameters) -> int:
-    return hash(query_of(dict(sorted(address.items()))))
