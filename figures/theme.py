@@ -6,6 +6,7 @@ import unicodedata
 from collections.abc import Sequence
 from typing import Any
 
+import numpy as np
 import plotly.graph_objects as go
 
 from data.dataset import REST, Dataset
@@ -132,6 +133,12 @@ def line(
 ) -> Trace:
     look = {"color": colour, "dash": dash, "width": width}
     return _scatter(x, y, name, {"mode": "lines", "line": look} | more)
+
+
+def band(x: Any, low: Any, high: Any, name: Phrase, colour: str) -> Trace:
+    """The area between two curves."""
+    outline = np.concatenate([x, x[::-1]]), np.concatenate([high, low[::-1]])
+    return line(*outline, name, width=0, fill="toself", fillcolor=colour, hoverinfo="skip")
 
 
 def dots(

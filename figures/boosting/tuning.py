@@ -7,7 +7,19 @@ import numpy as np
 import plotly.graph_objects as go
 
 from analysis.boosting.tuning import Trial, Tuning
-from figures.theme import ACCENT, INK, Trace, axis, dots, faded, figure, hover, line, named_axis
+from figures.theme import (
+    ACCENT,
+    INK,
+    Trace,
+    axis,
+    band,
+    dots,
+    faded,
+    figure,
+    hover,
+    line,
+    named_axis,
+)
 from text import counts
 from text.message import say
 from text.numbers import fixed, number
@@ -64,15 +76,7 @@ def curves_figure(best: Trial, sliders: Trial) -> go.Figure:
     mean, error, own = best.costs.mean, best.costs.error, sliders.costs.mean[: sliders.rounds + 1]
     x = np.arange(float(len(mean)))
     traces: list[Trace] = [
-        line(
-            np.concatenate([x, x[::-1]]),
-            np.concatenate([mean + error, (mean - error)[::-1]]),
-            say("± one standard error"),
-            width=0,
-            fill="toself",
-            fillcolor=faded(ACCENT, 0.18),
-            hoverinfo="skip",
-        ),
+        band(x, mean - error, mean + error, say("± one standard error"), faded(ACCENT, 0.18)),
         line(x, mean, say("the best cell"), ACCENT, width=2.5),
         line(np.arange(float(len(own))), own, say("the sliders"), dash="dot"),
         dots([best.rounds], [best.cost], colour=ACCENT, symbol="star", size=13),

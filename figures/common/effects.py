@@ -14,6 +14,7 @@ from figures.theme import (
     MUTED,
     Trace,
     axis,
+    band,
     dots,
     faded,
     figure,
@@ -82,11 +83,7 @@ def _levels(x: Floats, curve: Curve, name: Phrase, colour: str) -> Trace:
 def _along(effect: Effect, curve: Curve, name: Phrase, colour: str) -> list[Trace]:
     x, traces = effect.points, []
     if curve.band:
-        low, high = curve.band
-        outline = np.concatenate([x, x[::-1]]), np.concatenate([low, high[::-1]])
-        traces.append(
-            line(*outline, width=0, fill="toself", fillcolor=faded(colour, 0.18), hoverinfo="skip")
-        )
+        traces.append(band(x, *curve.band, "", faded(colour, 0.18)))
     return [*traces, line(x, curve.p, name, colour, width=3)]
 
 

@@ -22,6 +22,7 @@ from figures.theme import (
     MUTED,
     Trace,
     axis,
+    band,
     dots,
     faded,
     figure,
@@ -244,17 +245,8 @@ def losses_figure(path: Path, losses: Mapping[Part, Floats], marker: int, scale:
 def validation_figure(path: Path, validation: Validation, marker: int, scale: str) -> go.Figure:
     x, mean, error = path.positions(scale), validation.mean, validation.error
     best, simplest = validation.best, validation.one_standard_error
-    band = np.concatenate([mean + error, (mean - error)[::-1]])
     traces = [
-        line(
-            np.concatenate([x, x[::-1]]),
-            band,
-            say("± one standard error"),
-            width=0,
-            fill="toself",
-            fillcolor=faded(ACCENT, 0.18),
-            hoverinfo="skip",
-        ),
+        band(x, mean - error, mean + error, say("± one standard error"), faded(ACCENT, 0.18)),
         line(x, mean, say("mean over the folds"), ACCENT, width=2.5),
         dots(x[[best]], mean[[best]], say("best λ"), symbol="star", size=13),
         dots(
