@@ -22,10 +22,10 @@ def row_lines(study: Study) -> Iterator[str]:
         f"    {f.name!r}: {number_expression(table.columns[f.name])}," for f in own if not f.levels
     )
     yield "}, index=table.index, dtype=float)"
-    yield "kept = y.notna()" + " & numbers.notna().all(axis=1)" * (
-        study.settings[S.BLANKS] == "drop"
-    )
-    if study.settings[S.BLANKS] == "drop":
+    if study.settings[S.BLANKS] != "drop":
+        yield "kept = y.notna()"
+    else:
+        yield "kept = y.notna() & numbers.notna().all(axis=1)"
         blanks = {f.name: blank_spellings(table.columns[f.name]) for f in own if f.levels}
         yield from (
             f"kept &= ~table[{name!r}].isin({cells!r})" for name, cells in blanks.items() if cells

@@ -183,7 +183,7 @@ def _plain_figure(figure: go.Figure) -> dict[str, Any]:
 
 def _packed(item: Any) -> Any:
     if isinstance(item, np.ndarray):
-        dtype = "u1" if item.dtype == np.uint8 else "f4" if item.dtype == np.float32 else "f8"
+        dtype = {"uint8": "u1", "float32": "f4"}.get(item.dtype.name, "f8")
         content = base64.b64encode(item.astype(f"<{dtype}").tobytes()).decode()
         return {"dtype": dtype, "bdata": content, "shape": ",".join(map(str, item.shape))}
     if isinstance(item, dict):

@@ -14,7 +14,6 @@ from figures.theme import INK, MUTED, Trace, axis, dots, faded, figure, hover, n
 from text.message import Phrase, say
 
 # One trace for each, since points that share a colour are redrawn much faster.
-LOW, MIDDLE, HIGH, LEVEL, BLANK = range(5)
 LOOKS = (
     (say("low"), "#2b8cde", "circle"),
     (say("middle"), "#a58bd0", "circle"),
@@ -22,6 +21,7 @@ LOOKS = (
     (say("a level"), MUTED, "circle"),
     (say("blank"), MUTED, "x-thin"),
 )
+LEVEL, BLANK = 3, 4  # places in LOOKS, after those of the thirds
 PILES = 60  # across the axis
 HALF_HEIGHT = 0.25  # of a line's tallest pile
 LABEL_HEIGHT = 0.36

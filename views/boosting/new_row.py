@@ -47,7 +47,8 @@ def new_row_step(study: Study, growth: Growth) -> list[Block]:
     data, model, label = study.data, growth.run.model, growth.label
     values, feature = typical_row(data).copy(), study.axes[0]
     if sliding := _sliding(study):
-        feature, values[sliding[0]] = sliding[0], sliding[1].value
+        feature, at = sliding
+        values[feature] = at.value
     tree, summed = true_of(growth.tree, values[None]), row_sum(model, values, label)
     leaf, p = tree.leaf_of(values), summed.additions[-1].probability
     lead = say(
