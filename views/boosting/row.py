@@ -22,7 +22,8 @@ from views.blocks import Block, Charts, Folded, Words
 from views.boosting.controls import ONE_TREE, round_and_class, shown_round, shown_tree
 from views.boosting.rules import rounded, route_to
 from views.boosting.tree_chart import moving_around, node_menu, shown_node, tree_chart
-from views.common.rows import ONE_ROW, class_waterfall, row_picker, row_source, row_words
+from views.common.row_picker import row_picker
+from views.common.rows import ONE_ROW, class_waterfall, row_source, row_words
 from views.controls import Control
 from views.declaring import PREDICT, Tab
 from views.linear.softmax import softmax_table

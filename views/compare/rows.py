@@ -25,14 +25,8 @@ from text.table import Cell, TextTable
 from views.blocks import Block, Charts, Click, Words
 from views.boosting.row import TREE_STEPS, log_odds_scale
 from views.common.controls import class_menu
-from views.common.rows import (
-    ONE_ROW,
-    class_waterfall,
-    pick_point,
-    row_picker,
-    row_source,
-    row_words,
-)
+from views.common.row_picker import row_picker
+from views.common.rows import ONE_ROW, class_waterfall, pick_point, row_source, row_words
 from views.controls import Control
 from views.declaring import PREDICT, Tab
 from views.linear.what_if import how_linear_steps_are_made

@@ -15,7 +15,8 @@ from text.message import say, sentences
 from text.numbers import number, percent
 from views.blocks import Block, Charts, Words
 from views.common.controls import class_menu
-from views.common.rows import ONE_ROW, class_waterfall, row_picker, row_source, row_words
+from views.common.row_picker import row_picker
+from views.common.rows import ONE_ROW, class_waterfall, row_source, row_words
 from views.controls import Control
 from views.declaring import PREDICT, Tab
 from views.linear.softmax import one_vs_rest_arithmetic, softmax_arithmetic

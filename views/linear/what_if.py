@@ -14,7 +14,8 @@ from text.message import Message, say, sentences
 from text.numbers import number, percent
 from text.table import Cell, TextTable
 from views.blocks import Block, Charts, Folded, Words
-from views.common.rows import ONE_ROW, class_waterfall, row_picker, row_source, row_words
+from views.common.row_picker import row_picker
+from views.common.rows import ONE_ROW, class_waterfall, row_source, row_words
 from views.declaring import PREDICT, Tab
 
 
