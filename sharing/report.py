@@ -11,8 +11,8 @@ from sharing.document import document
 from text.message import Message, say, verbatim
 from text.table import TextTable
 from views.blocks import Block, Words, for_offline
+from views.common.accuracy import score_sentence
 from views.common.adjustments import in_force
-from views.common.evaluation import score_sentence
 from views.common.first_page import first_page
 from views.common.notes import study_summary
 from views.dataset.reading import reading_summary

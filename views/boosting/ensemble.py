@@ -16,8 +16,8 @@ from views.boosting.fitted import tree_models
 from views.boosting.playing import played_rounds
 from views.boosting.pruning import pruning_total
 from views.boosting.training import training_formulas, why_stopped
+from views.common.accuracy import accuracy_sentence, score_sentence
 from views.common.controls import axes, cross_check
-from views.common.evaluation import accuracy_sentence, score_sentence
 from views.common.rows import explain_row
 from views.common.surface import caption_of, model_surface
 from views.declaring import LESSONS, Tab

@@ -1,4 +1,4 @@
-"""Scores in words, and the Evaluation tab."""
+"""The Evaluation tab: confusion matrices, scores and curves."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -13,19 +13,18 @@ from analysis.common.evaluation import (
     majority_score,
     scores,
 )
-from analysis.common.model import Model
 from analysis.study import Study
 from core import metrics
 from data.dataset import REST, Dataset
 from data.parts import PART_ROWS, PART_TITLES
 from figures.common.evaluation import confusion_figure, curve_figures
-from text import counts
 from text.formula import formula
 from text.lists import joined, quoted
 from text.message import NOTHING, Message, as_figure, say, say_as, sentences
 from text.numbers import percent
 from text.table import Cell, TextTable
 from views.blocks import THREE_ABREAST, Block, Charts, Folded, Words, first_row_apart
+from views.common.accuracy import accuracy_sentence, held_out_accuracy, score_sentence
 from views.common.choosing import Models, ModelsOf
 from views.common.finding import capacity_sentence, plain_finding
 from views.common.judging import JUDGING, chooses_on_folds, judging_controls, judging_view
@@ -53,59 +52,6 @@ READING = (
         " 70% of the time."
     ),
 )
-
-
-def accuracy_sentence(study: Study, model: Model) -> Message:
-    """The short form of `score_sentence`."""
-    return say(
-        "The model is right on {accuracy} of the {rows}; always guessing the majority gets"
-        " {guess}.",
-        accuracy=_accuracy(study, model),
-        rows=PART_ROWS[held_out(study.data)],
-        guess=percent(majority_score(study.data).accuracy.value),
-    )
-
-
-def _accuracy(study: Study, model: Model) -> str:
-    found = scores(study.data, model, study.threshold)
-    return percent(found[held_out(study.data)].accuracy.value)
-
-
-def score_sentence(study: Study, model: Model) -> Message:
-    return sentences(*_score_sentences(study, model))
-
-
-def _score_sentences(study: Study, model: Model) -> Iterator[Message]:
-    found = scores(study.data, model, study.threshold)
-    first, guess = next(iter(found.values())), percent(majority_score(study.data).accuracy.value)
-    values = {"accuracy": percent(first.accuracy.value), "loss": first.log_loss}
-    if study.data.given:
-        yield say(
-            "Accuracy {accuracy} (log loss {loss:.3f}) on all {rows}.",
-            rows=counts.rows(study.data.cases()),
-            **values,
-        )
-        yield say("Always guessing the majority gets {share}.", share=guess)
-    elif test := found.get("test"):
-        yield say(
-            "Training accuracy {accuracy} (log loss {loss:.3f}), test accuracy {test_accuracy} (log"
-            " loss {test_loss:.3f}).",
-            test_accuracy=percent(test.accuracy.value),
-            test_loss=test.log_loss,
-            **values,
-        )
-        yield say("Always guessing the majority gets {share} of the test rows.", share=guess)
-    else:
-        yield say(
-            "Training accuracy {accuracy} (log loss {loss:.3f}); no rows are held out, so these are"
-            " training scores.",
-            **values,
-        )
-        yield say("Always guessing the majority gets {share}.", share=guess)
-    if study.threshold != 0.5 and len(study.data.classes) == 2:
-        yield say("The threshold is {threshold:g}.", threshold=study.threshold)
-    if study.settings[S.BALANCE]:
-        yield say("The classes are balanced in training, but not in these scores.")
 
 
 def evaluation_tab(models: ModelsOf) -> Tab[Study]:
@@ -165,7 +111,7 @@ def _verdict(study: Study, models: Models) -> Message:
         model = models[0].model
         return sentences(accuracy_sentence(study, model), plain_finding(study, model) or NOTHING)
     each = (
-        say("{share} for {model}", share=_accuracy(study, fitted.model), model=fitted.title)
+        say("{share} for {model}", share=held_out_accuracy(study, fitted.model), model=fitted.title)
         for fitted in models
     )
     return say(

@@ -15,18 +15,11 @@ from text.lists import quoted
 from text.message import Message, say, sentences
 from text.numbers import number
 from views.blocks import Block, Charts, Folded, Words
-from views.common.controls import (
-    axes,
-    cross_check,
-    threshold,
-)
-from views.common.evaluation import score_sentence
+from views.common.accuracy import score_sentence
+from views.common.controls import axes, cross_check, threshold
 from views.common.rows import explain_row
 from views.common.surface import caption_of, model_surface
-from views.controls import (
-    Control,
-    usual,
-)
+from views.controls import Control, usual
 from views.declaring import Tab
 from views.linear.boundary import boundary_sentence
 from views.linear.fitted import logistic_models

@@ -23,8 +23,8 @@ from text.message import NOTHING, Message, say, sentences
 from text.numbers import number
 from text.table import TextTable
 from views.blocks import Beside, Block, Charts, Folded, Words, first_row_apart
+from views.common.accuracy import score_sentence
 from views.common.controls import axes, class_menu, cross_check
-from views.common.evaluation import score_sentence
 from views.common.row_picker import row_picker
 from views.common.rows import ONE_ROW, pick_point, row_words
 from views.common.surface import caption_of, disagreement, model_surface

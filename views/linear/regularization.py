@@ -11,12 +11,7 @@ from analysis.study import Study
 from core.linear.penalties import lambda_to_c
 from data.dataset import Dataset
 from figures.common.bars import MOST_ROWS, bar_figure
-from figures.linear.path import (
-    MOST_LABELS,
-    count_figure,
-    losses_figure,
-    path_figure,
-)
+from figures.linear.path import MOST_LABELS, count_figure, losses_figure, path_figure
 from figures.theme import leanings
 from text.formula import formula
 from text.lists import quoted
@@ -24,17 +19,10 @@ from text.message import NOTHING, Message, say, sentences, strung
 from text.numbers import number
 from text.table import Cell, TextTable
 from views.blocks import Block, Charts, Folded, Words
-from views.common.controls import (
-    axes,
-    class_menu,
-    cross_check,
-)
-from views.common.evaluation import score_sentence
+from views.common.accuracy import score_sentence
+from views.common.controls import axes, class_menu, cross_check
 from views.common.surface import caption_of, model_surface
-from views.controls import (
-    Control,
-    usual,
-)
+from views.controls import Control, usual
 from views.declaring import LESSONS, Tab, nothing
 from views.linear.fitted import marker_models
 from views.linear.marker import ALONG_THE_PATH, class_title, marker_sentence, move_marker

@@ -15,8 +15,8 @@ from text import counts
 from text.message import NOTHING, Message, say, say_count, sentences
 from views.blocks import Block, Charts, Click, Folded, Words
 from views.boosting.playing import played_rounds
+from views.common.accuracy import accuracy_sentence, score_sentence
 from views.common.controls import axes
-from views.common.evaluation import accuracy_sentence, score_sentence
 from views.common.notes import notes_for
 from views.common.rows import explain_row
 from views.common.surface import caption_of, model_surface
