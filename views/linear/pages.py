@@ -7,33 +7,20 @@ from text.message import say
 from views.common.evaluation import SCORING, evaluation_tab
 from views.declaring import Page
 from views.linear.by_hand import BY_HAND_TAB
-from views.linear.coefficients import (
-    LOGISTIC_COEFFICIENTS_TAB,
-    MULTICLASS_COEFFICIENTS_TAB,
-)
+from views.linear.coefficients import LOGISTIC_COEFFICIENTS_TAB, MULTICLASS_COEFFICIENTS_TAB
 from views.linear.cost import COST_TAB
-from views.linear.descent import (
-    LOGISTIC_DESCENT_TAB,
-    MULTICLASS_DESCENT_TAB,
-)
+from views.linear.descent import LOGISTIC_DESCENT_TAB, MULTICLASS_DESCENT_TAB
 from views.linear.effects import LINEAR_EFFECTS_TAB
+from views.linear.entry import ORDER_OF_ENTRY_TAB
 from views.linear.fitted import logistic_models, marker_models, multiclass_models
+from views.linear.lasso_and_ridge import LASSO_AND_RIDGE_TAB
 from views.linear.logistic import LOGISTIC_MODEL_TAB
 from views.linear.marker import path_sliders
-from views.linear.multiclass import (
-    BINARY_MODELS_TAB,
-    SIDE_BY_SIDE_TAB,
-)
+from views.linear.multiclass import BINARY_MODELS_TAB, SIDE_BY_SIDE_TAB
 from views.linear.odds import ODDS_TAB, findings
 from views.linear.one_row import one_row_tab
 from views.linear.penalty import penalty_sliders
-from views.linear.regularization import (
-    AT_MARKER_TAB,
-    LASSO_AND_RIDGE_TAB,
-    ORDER_OF_ENTRY_TAB,
-    PATH_TAB,
-    path_warnings,
-)
+from views.linear.regularization import AT_MARKER_TAB, PATH_TAB, path_warnings
 from views.linear.sigmoid import SIGMOID_TAB
 from views.linear.softmax import CALCULATOR_TAB
 from views.linear.validation import VALIDATION_TAB

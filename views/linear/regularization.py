@@ -1,21 +1,20 @@
-"""A regularization path: its curves, the model at its marker, and the order of entry."""
+"""A regularization path: its curves, and the model at its marker."""
 
 from collections.abc import Iterator
 from functools import partial
 
 from analysis import settings as S
-from analysis.linear.marker import marked_path, pure_paths, stops_of_both
-from analysis.linear.path import Path, entry_order, leading_terms, model_at
+from analysis.linear.marker import marked_path
+from analysis.linear.path import Path, leading_terms, model_at
 from analysis.linear.validation import losses_along
 from analysis.study import Study
-from core.linear.penalties import lambda_to_c
 from data.dataset import Dataset
 from figures.common.bars import MOST_ROWS, bar_figure
-from figures.linear.path import MOST_LABELS, count_figure, losses_figure, path_figure
+from figures.linear.path import MOST_LABELS, losses_figure, path_figure
 from figures.theme import leanings
 from text.formula import formula
 from text.lists import quoted
-from text.message import NOTHING, Message, say, sentences, strung
+from text.message import Message, say, sentences
 from text.numbers import number
 from text.table import Cell, TextTable
 from views.blocks import Block, Charts, Folded, Words
@@ -23,7 +22,7 @@ from views.common.accuracy import score_sentence
 from views.common.controls import axes, class_menu, cross_check
 from views.common.surface import caption_of, model_surface
 from views.controls import Control, usual
-from views.declaring import LESSONS, Tab, nothing
+from views.declaring import Tab
 from views.linear.fitted import marker_models
 from views.linear.marker import ALONG_THE_PATH, class_title, marker_sentence, move_marker
 from views.linear.penalty import penalty_words
@@ -132,70 +131,6 @@ def at_marker(study: Study) -> list[Block]:
     ]
 
 
-def lasso_and_ridge(study: Study) -> list[Block]:
-    _, lam = stops_of_both(study)
-    figures, words, charges = [], list[Block](), list[Block]()
-    for own in pure_paths(study):
-        index, title = own.nearest(lam), say("Lasso") if own.options.mix else say("Ridge")
-        title = strung(". ", [title, class_title(study)])
-        figures.append(
-            path_figure(
-                own, study.shown_class, index, study.settings[S.SCALE], title, study.noise_features
-            )
-        )
-        said = marker_sentence(study, own, index)
-        if not own.reaches(lam):
-            said = sentences(
-                said,
-                say("Its path reaches no further; the marker is at λ = {lam}.", lam=number(lam, 3)),
-            )
-        charges.append(_charge(own, index))
-        words += [Words(said), *(Words(each, "warning") for each in path_warnings(own))]
-    moral = say(
-        "Lasso lets terms in one at a time; ridge shrinks them all together and zeroes none,"
-        " although a single coefficient may grow on the way."
-    )
-    return [
-        Words(moral, "lead"),
-        Charts(figures, partial(move_marker, study), narrowest=420),
-        *words,
-        *charges,
-    ]
-
-
-def _charge(path: Path, index: int) -> Words:
-    """What a pure penalty adds to the cost, for the coefficients as it sees them."""
-    lam, coefs = float(path.lams[index]), path.thetas[index, :, 1:]
-    if path.options.mix:
-        said, total = say("Lasso adds to the cost:"), float(abs(coefs).sum())
-        template, charge = "λ·Σ|θ| = {lam} × {total} = {charge}", lam * total
-    else:
-        said, total = say("Ridge adds to the cost:"), float((coefs**2).sum())
-        template, charge = "λ / 2 Σθ² = {lam} / 2 × {total} = {charge}", lam / 2 * total
-    worked = formula(template, lam=number(lam), total=number(total), charge=number(charge))
-    return Words(sentences(said, worked), "formula")
-
-
-def order_of_entry(study: Study) -> list[Block]:
-    path, marker = marked_path(study)
-    picture = Charts(
-        [count_figure(path, marker, study.settings[S.SCALE])], partial(move_marker, study)
-    )
-    if not path.options.mix:
-        moral = say("Ridge holds nothing at zero, so every term is in from the start.")
-        return [Words(moral, "lead"), picture, Words(say("Raise the lasso share to get an order."))]
-    any_class = say("A term is in use as soon as any one class has a coefficient for it.")
-    return [
-        Words(say("A term enters when it helps more than the penalty charges."), "lead"),
-        picture,
-        Words(
-            say("Of features that say the same thing, lasso often takes one and leaves the rest.")
-        ),
-        Words(any_class if len(study.data.classes) > 2 else NOTHING, "small"),
-        entry_table(study.data, path, marker),
-    ]
-
-
 def path_controls(study: Study) -> Iterator[Control]:
     yield usual(study.settings, S.SCALE)
     yield from class_menu(study)
@@ -204,28 +139,6 @@ def path_controls(study: Study) -> Iterator[Control]:
 def marker_controls(study: Study) -> Iterator[Control]:
     yield from axes(study)
     yield from path_controls(study)
-
-
-def entry_table(data: Dataset, path: Path, marker: int) -> TextTable:
-    now = dict(zip(path.schema.names, path.in_use(marker), strict=True))
-    rows: list[list[Cell]] = []
-    for rank, (name, lam) in enumerate(entry_order(data, path), start=1):
-        if lam is None:
-            rows.append(["", name, say("not on this path"), "", say("zero")])
-        else:
-            rows.append(
-                [
-                    rank,
-                    name,
-                    lam,
-                    lambda_to_c(lam, path.rows),
-                    say("in use") if now[name] else say("zero"),
-                ]
-            )
-    return TextTable(
-        [say("Order"), say("Term"), say("Enters at λ"), say("That is C"), say("At the marker")],
-        rows,
-    )
 
 
 def marker_table(data: Dataset, path: Path, marker: int, label: int) -> TextTable:
@@ -270,25 +183,4 @@ AT_MARKER_TAB = Tab[Study](
     controls=marker_controls,
     settings=ALONG_THE_PATH,
     place_in_report=2,
-)
-
-
-LASSO_AND_RIDGE_TAB = Tab[Study](
-    label=say("Lasso and ridge"),
-    view=lasso_and_ridge,
-    controls=path_controls,
-    settings=ALONG_THE_PATH,
-    ignores=(S.L1_RATIO, S.THRESHOLD),
-    warnings=nothing,
-    group=LESSONS,
-)
-
-
-ORDER_OF_ENTRY_TAB = Tab[Study](
-    label=say("Order of entry"),
-    view=order_of_entry,
-    controls=path_controls,
-    settings=ALONG_THE_PATH,
-    ignores=(S.THRESHOLD,),
-    place_in_report=3,
 )
