@@ -5,14 +5,7 @@ from dataclasses import replace
 from functools import partial
 
 from analysis import settings as S
-from analysis.linear.coefficients import (
-    MOST_PARAMETERS,
-    Coefficient,
-    Coefficients,
-    NoErrors,
-    coefficients,
-    likelihood,
-)
+from analysis.linear.coefficients import MOST_PARAMETERS, Coefficients, NoErrors, coefficients
 from analysis.linear.crude import curved_columns
 from analysis.linear.model import LinearModel, Method, linear_of
 from analysis.linear.units import in_units
@@ -20,27 +13,18 @@ from analysis.study import Study
 from data.dataset import Dataset
 from figures.common.bars import MOST_ROWS
 from figures.linear.forest import WIDEST_RATIO, forest_figure
-from figures.linear.names import parameter_names, step_text
+from figures.linear.names import parameter_names
 from figures.theme import class_colour
 from text.formula import formula
 from text.lists import quoted
-from text.message import NOTHING, Message, Phrase, as_figure, say, say_count, sentences
-from text.numbers import fixed, ratio
-from text.table import Cell, TextTable
+from text.message import NOTHING, Message, Phrase, say, say_count, sentences
+from text.table import TextTable
 from views.blocks import Block, Folded, Text, Words, first_row_apart
-from views.common.controls import (
-    class_menu,
-    reference_menu,
-)
-from views.controls import (
-    Button,
-    Control,
-    Later,
-    usual,
-)
+from views.common.controls import class_menu, reference_menu
+from views.controls import Button, Control, Later, usual
 from views.declaring import Tab
 from views.linear.cautions import cautions, diagnostics, quiet_remedies, remedies
-from views.linear.estimates import ESTIMATORS
+from views.linear.log_odds import log_odds_fold
 from views.linear.paper_table import paper_table
 from views.linear.penalty import penalty_words
 from views.linear.units import idle_units, unit_controls
@@ -103,11 +87,6 @@ def coefficient_blocks(study: Study, model: LinearModel) -> list[Block]:
         )
         for label in found.labels
     ]
-    estimates: list[Text] = [
-        _coefficient_table(data, found),
-        _fit_table(data, model),
-        Words(sentences(*_scope(data, model)), "small"),
-    ]
     return [
         Words(sentences(_direction(data, found, reference), _pointer(len(warnings))), "lead"),
         *first_row_apart(forests, narrowest=440),
@@ -115,7 +94,7 @@ def coefficient_blocks(study: Study, model: LinearModel) -> list[Block]:
         Words(sentences(*_forest_notes(model, drawn), _errors_remark(model, found))),
         paper_table(study, model, found),
         *(Words(note, "small") for note in (*model.schema.notes, *idle_units(study))),
-        Folded(say("Estimates in log-odds, and the fit"), estimates),
+        log_odds_fold(data, model, found),
         diagnostics(data, model),
         Folded(say("The formulas"), [*FORMULAS, *penalty_words(model, data.training_cases)]),
     ]
@@ -175,72 +154,6 @@ def _errors_remark(model: LinearModel, found: Coefficients) -> Message:
             " columns."
         )
     return NOTHING
-
-
-def _scope(data: Dataset, model: LinearModel) -> Iterator[Message]:
-    estimator = ESTIMATORS[model.estimator]
-    yield say(
-        "Estimates ({estimator}) are log-odds in the file's units, from the {rows:,} training"
-        " rows.",
-        estimator=estimator,
-        rows=data.training_cases,
-    )
-    if len(data.test):
-        yield say("To fit on the test rows too, set the test share to 0.")
-
-
-def _coefficient_table(data: Dataset, found: Coefficients) -> TextTable:
-    header: list[Phrase] = [say("Term"), say("Estimate")]
-    if found.no_errors:
-        header += [say("Odds ratio"), say("For")]
-    else:
-        header += [say("Std. error"), "z", "p", say("Odds ratio"), say("95% interval"), say("For")]
-    if len(found.labels) == 1:
-        return TextTable(header, [_cells(row) for row in found.rows])
-    return TextTable(
-        [say("Class"), *header], [[data.classes[row.label], *_cells(row)] for row in found.rows]
-    )
-
-
-def _cells(row: Coefficient) -> list[Cell]:
-    cells: list[Cell] = [say("intercept") if row.is_intercept else row.term, row.estimate]
-    if row.p is not None:
-        cells += [row.std_error, row.z, "< 0.0001" if row.p < 1e-4 else f"{row.p:.4f}"]
-    odds: list[Cell] = [ratio(row.log_ratio)]
-    if row.log_interval:
-        low, high = map(ratio, row.log_interval)
-        odds.append(as_figure(say("{low} to {high}", low=low, high=high)))
-    odds.append(
-        step_text(row) if row.reference is None else say("against {level}", level=row.reference)
-    )
-    return cells + (["" for _ in odds] if row.is_intercept else odds)
-
-
-def _fit_table(data: Dataset, model: LinearModel) -> TextTable:
-    fit = likelihood(data, model)
-    # AIC counts every coefficient as free, which under a penalty they are not.
-    aic: Cell = fit.aic
-    if model.options.lam:
-        aic = say("not defined under a penalty")
-    elif model.options.balance:  # nor is this the highest likelihood, which AIC assumes
-        aic = say("not defined with balancing")
-    header = [
-        say("Training rows"),
-        say("Log-likelihood"),
-        say("Deviance"),
-        say("Null deviance"),
-        say("AIC"),
-        say("McFadden's pseudo-R²"),
-    ]
-    row: list[Cell] = [
-        data.training_cases,
-        fit.log_likelihood,
-        fit.deviance,
-        fit.null_deviance,
-        aic,
-        fixed(fit.pseudo_r2, 4),
-    ]
-    return TextTable(header, [row], digits=6)
 
 
 def class_vectors(data: Dataset, model: LinearModel) -> TextTable:
