@@ -5,14 +5,15 @@ import pytest
 from streamlit.testing.v1 import AppTest
 
 import logitlab
+from analysis.settings.kinds import Choice
 from data.errors import DataError
 from logitlab.report import report
 from sharing.downloads import content_of, model_downloads
 from tests.helpers import csv_of, passengers, study
 from tests.ui.test_pages import APP, checked, opened, sliders, text, upload
-from text.languages import translations
+from text.languages import LANGUAGES, translations
 from text.message import speaking
-from views.pages import models_of
+from views.pages import PAGES, SETTINGS, models_of
 
 HANGUL = re.compile("[가-힣]")
 
@@ -36,7 +37,7 @@ def test_two_visitors_share_a_fit_and_never_a_language(monkeypatch):
     before = text(english)
     monkeypatch.setattr("analysis.boosting.training.fit_boosting", None)  # a second fit would fail
     korean = opened("boosting", data="penguins", tab="tree", seed="19", lang="ko")
-    assert "분기의 이득(gain)이 가장 큽니다" in text(korean)
+    assert "이득(gain)이 가장 큰 분기는" in text(korean)
     assert "gains most" not in text(korean)
     assert "flipper length (mm)" in text(korean)
     assert not HANGUL.search(before)
@@ -65,6 +66,16 @@ def test_the_language_follows_from_home_to_a_page():
     assert "결정 경계" in text(app)
     assert app.query_params["lang"] in ("ko", ["ko"])
     assert not app.warning
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_no_two_tabs_or_options_read_alike(language):
+    """The browser knows them by their wording."""
+    groups = [{tab.heading for tab in page.tabs.values()} for page in PAGES.values()]
+    groups += [{tab.label for tab in page.tabs.values()} for page in PAGES.values()]
+    groups += [set(each.options.values()) for each in SETTINGS.values() if isinstance(each, Choice)]
+    with speaking(translations(language)):
+        assert [each for each in groups if len(set(map(str, each))) < len(each)] == []
 
 
 def test_an_unknown_language_is_named():
