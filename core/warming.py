@@ -3,16 +3,23 @@
 import numpy as np
 
 from core.boosting.fit import fit_boosting
+from core.boosting.opened import leaves_of
 from core.boosting.params import BoostingParams
 from core.linear.fit import fit_logistic
 from core.linear.path import regularization_path
+from core.linear.problem import CACHED_VALUES
 
 
 def warm_up() -> None:
+    """In the order in which a first visitor is likely to need them."""
     X, y = np.arange(16.0).reshape(8, 2) % 5, np.arange(8) % 2
     fit_logistic(X, y, lam=0.01, l1_ratio=1)
     for method in ("exact", "hist"):
-        fit_boosting(X, y, BoostingParams(1, min_child_weight=0, tree_method=method)).predict_proba(
-            X
-        )
+        params = BoostingParams(1, min_child_weight=0, tree_method=method)
+        for weights in (None, np.ones(len(y))):
+            fit = fit_boosting(X, y, params, weights=weights)
+        fit.predict_proba(X)
     regularization_path(X, y, count=2)
+    times = CACHED_VALUES // X.size + 1  # large data has a kernel of its own
+    fit_logistic(np.tile(X, (times, 1)), np.tile(y, times), lam=1)
+    leaves_of(fit.trees[0].nodes, fit.trees[0].level_keys, X.astype(np.float32))

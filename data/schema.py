@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
+from core import progress
 from core.arrays import Array, Bools, Floats, Ints, row_blocks
 from data import memory
 from data.feature import Feature
@@ -97,6 +98,7 @@ class Schema:
         memory.claim(count * len(self.terms) * (5 if self.keeps_blanks else 16))
         matrix = np.empty((count, len(self.terms)), np.float32 if self.keeps_blanks else np.float64)
         for block in row_blocks(count, self.rows_at_once):
+            progress.pulse()
             matrix[block] = self._columns(values[block if rows is None else rows[block]].T.copy()).T
         if self.blank_value is not None:
             matrix[matrix == self.blank_value] = np.nan

@@ -32,3 +32,25 @@ def test_before_compiling_the_same_results_come_without_numba():
         text=True,
     )
     assert finished.returncode == 0, finished.stderr
+
+
+WARMED = """
+import gc, re
+from pathlib import Path
+from numba.core.registry import CPUDispatcher
+from core.warming import warm_up
+
+warm_up()
+kernels = [each for each in gc.get_objects() if isinstance(each, CPUDispatcher)]
+ours = {each.py_func: each for each in kernels if each.py_func.__module__.startswith("core.")}
+sources = "".join(path.read_text(encoding="utf-8") for path in Path("core").rglob("*.py"))
+assert len(ours) == len(re.findall(r"^@(vectorised_)?kernel$", sources, re.MULTILINE))
+called_by_kernels = {name for function in ours for name in function.__code__.co_names}
+cold = [f for f, each in ours.items() if not each.overloads and f.__name__ not in called_by_kernels]
+assert not cold, cold
+"""
+
+
+def test_warming_up_leaves_no_kernel_cold():
+    finished = subprocess.run([sys.executable, "-c", WARMED], capture_output=True, text=True)
+    assert finished.returncode == 0, finished.stderr
