@@ -98,8 +98,11 @@ def linear_seconds(rows: int, terms: int, outputs: int) -> float:
     return 6 * hessian + (20 if size < 2100 else 300) * pass_seconds(rows, terms, outputs)
 
 
-def path_seconds(rows: int, terms: int, outputs: int) -> float:
-    return 15 * linear_seconds(rows, terms, outputs)
+def path_seconds(rows: int, terms: int, outputs: int, mix: float) -> float:
+    """With few rows for each coefficient, a lasso's last steps keep changing which are zero."""
+    size = terms * outputs
+    churning = min(rows, size, 2100) ** 3 * 2.5e-7 if mix and rows < 5 * size else 0
+    return 15 * linear_seconds(rows, terms, outputs) + churning
 
 
 def boosting_seconds(rows: int, columns: int, outputs: int, params: BoostingParams) -> float:

@@ -80,6 +80,7 @@ def path_of(data: Dataset, options: LinearOptions, lams: tuple[float, ...] | Non
     check_work(
         data,
         terms,
+        options.mix,
         1,
         lambda size, rows: say(
             "A path of {size:,} coefficients over {rows:,} rows", size=size, rows=rows
@@ -110,12 +111,12 @@ def path_of(data: Dataset, options: LinearOptions, lams: tuple[float, ...] | Non
 
 
 def check_work(
-    data: Dataset, terms: int, paths: float, work: Callable[[int, int], Message]
+    data: Dataset, terms: int, mix: float, paths: float, work: Callable[[int, int], Message]
 ) -> None:
     """`work` names it, given the numbers of coefficients and of rows."""
     outputs = 1 if len(data.classes) == 2 else len(data.classes)
     workload.check(
-        paths * workload.path_seconds(len(data.train), terms, outputs),
+        paths * workload.path_seconds(len(data.train), terms, outputs, mix),
         work(terms * outputs, len(data.train)),
         say("choose fewer features or a lower degree"),
     )
@@ -144,6 +145,7 @@ def entry_order(data: Dataset, path: Path) -> list[tuple[str, float | None]]:
     check_work(
         data,
         len(names),
+        path.options.mix,
         1 + FITS_PER_ENTRY * len(names) / PATH_LENGTH,
         lambda size, rows: say(
             "The order of entry of {size:,} coefficients over {rows:,} rows", size=size, rows=rows

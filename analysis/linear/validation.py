@@ -61,6 +61,7 @@ def cross_validation(data: Dataset, path: Path, folds: int, seed: int) -> Valida
     check_work(
         data,
         len(path.schema.terms),
+        path.options.mix,
         len(parts),
         lambda size, rows: say(
             "{paths} paths of {size:,} coefficients over {rows:,} rows",

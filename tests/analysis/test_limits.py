@@ -13,11 +13,13 @@ import pytest
 
 from analysis import cache, workload
 from analysis.linear.model import linear_of
+from analysis.linear.path import study_path
 from core import progress
 from core.apart import apart
 from core.progress import Task
 from data import memory
 from data.errors import DataError, StoppedError
+from tests.core.helpers import noisy_classes
 from tests.helpers import csv_of, passengers, study
 from text.message import say
 
@@ -119,3 +121,10 @@ def test_abandoning_work_in_another_process_ends_that_process():
     with progress.watching(leave), pytest.raises(InterruptedError):
         apart(partial(time.sleep, 600))
     assert not sleepers()
+
+
+def test_a_lasso_path_on_nearly_separable_data_asks_first():
+    X, y = noisy_classes(2000, 6)
+    content = csv_of({f"x{j}": X[:, j].round(3) for j in range(6)} | {"y": y})
+    with workload.asking_beyond(45), pytest.raises(workload.LongWorkError):
+        study_path(study("regularization", content, target="y", degree=6))
