@@ -134,7 +134,8 @@ def scan(
 ) -> Candidates:
     """Pass the distinct values (or bins) to one side in turn, leaving missing rows on the other."""
     present = ~np.isnan(values)
-    distinct, group = np.unique(values[present], return_inverse=True)
+    distinct = np.unique(values[present])  # its own inverse is slow where most values are equal
+    group = np.searchsorted(distinct, values[present])
     count = len(distinct) - 1 if present.all() and len(distinct) else len(distinct)
     direction = slice(None, None, -1 if descending else 1)
     passed_residual, passed_cover = (
