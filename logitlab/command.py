@@ -48,5 +48,13 @@ def start_app(arguments: list[str]) -> None:
     os.environ.setdefault(
         "STREAMLIT_SERVER_MAX_UPLOAD_SIZE", os.environ.get("LOGITLAB_MAX_MB") or "100"
     )
+    _import_the_app()
     sys.argv = ["streamlit", "run", str(app_folder() / "streamlit_app.py"), *arguments]
     run_module("streamlit", run_name="__main__")
+
+
+def _import_the_app() -> None:
+    """Before the server listens, so that no visitor waits for it. `ui` needs a running server."""
+    from sharing import downloads  # noqa: F401
+    from views.lessons import course  # noqa: F401
+    from visit import visit  # noqa: F401
