@@ -14,7 +14,9 @@ NAMES = (
     "sliders",
     "starting",
     "scale",
-    "classroom",
+    "heavy",
+    "crowds",
+    "hall",
 )
 
 parser = argparse.ArgumentParser(prog="python -m benchmarks")

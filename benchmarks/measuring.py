@@ -1,10 +1,11 @@
 """Timing in turns, made-up data, and a server's memory."""
 
+import math
 import os
 import statistics
 import threading
 import time
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import numpy as np
@@ -58,17 +59,36 @@ def public_file(name, stand_in, folder):
 
 
 def megabytes(process):
-    return psutil.Process(process.pid).memory_info().rss / 1e6
+    """With the processes that it has started."""
+    total = 0
+    with suppress(psutil.NoSuchProcess):
+        own = psutil.Process(process.pid)
+        for each in (own, *own.children(recursive=True)):
+            total += each.memory_info().rss
+    return total / 1e6
+
+
+def cpu_seconds(process):
+    own = psutil.Process(process.pid)
+    total = sum(own.cpu_times()[:4])
+    for child in own.children(recursive=True):
+        with suppress(psutil.NoSuchProcess):
+            total += sum(child.cpu_times()[:2])
+    return total
 
 
 @contextmanager
-def watching_memory(process):
-    """Yields a growing list of the process's resident megabytes."""
-    samples, done = [megabytes(process)], threading.Event()
+def watching_memory(process, cap=math.inf, seconds=math.inf):
+    """Yields a growing list of the process's resident megabytes. Past a cap, it is killed."""
+    samples, done, end = [megabytes(process)], threading.Event(), time.monotonic() + seconds
 
     def watch():
         while not done.wait(0.02):
             samples.append(megabytes(process))
+            if samples[-1] > cap or time.monotonic() > end:
+                print(f"Killed at {samples[-1]:.0f} MB, under a cap of {cap} MB and {seconds} s")
+                process.kill()
+                return
 
     (thread := threading.Thread(target=watch)).start()
     try:

@@ -1,0 +1,90 @@
+"""A lecture hall opens one lesson link within ten seconds, and then moves its slider."""
+
+import asyncio
+import random
+import sys
+import time
+
+import numpy as np
+from playwright.sync_api import sync_playwright
+
+from benchmarks.client import visiting
+from benchmarks.measuring import cpu_seconds, watching_memory
+from tests.browser.driving import Visitor, app_server, launch
+
+LINKS = ("learn?lesson=logistic&stop=5", "learn?lesson=boosting&stop=5")
+OPENING_SECONDS, SECONDS, PAUSE = 10, 60, (5, 15)
+DRAG_SECONDS, FRAME_SECONDS = 1.5, 1 / 30
+
+
+def files_of(address, link):
+    """All that a real browser fetches for the link."""
+    with sync_playwright() as playwright:
+        visitor = Visitor(launch(playwright), address).open(link)
+        own = [url for url in visitor.requests if url.startswith(address)]
+        return [url.removeprefix(address) for url in dict.fromkeys(own)]
+
+
+async def drag(client, key, chance, frames):
+    """As in a browser, the frames end when the server says so."""
+    end = time.monotonic() + DRAG_SECONDS
+    while (start := time.monotonic()) < end:
+        frame = await client.frame(key, client.some_value(key, chance))
+        frames.append(bool(frame["parts"]))
+        await asyncio.sleep((end if frame["slow"] else start + FRAME_SECONDS) - time.monotonic())
+
+
+async def attend(address, link, files, number, times):
+    chance = random.Random(number)
+    await asyncio.sleep(chance.uniform(0, OPENING_SECONDS))
+    start = time.monotonic()
+    async with visiting(address, link, files) as client:
+        await client.run()
+        times["opening"].append(time.monotonic() - start)
+        key = next(iter(client.sliders))
+        while time.monotonic() < start + SECONDS:
+            await asyncio.sleep(chance.uniform(*PAUSE))
+            if number % 10 == 0:
+                await drag(client, key, chance, times["frames"])
+            times["answers"].append(await client.run(key, client.some_value(key, chance)))
+
+
+async def alone(address, link):
+    chance, answers = random.Random(-1), []
+    async with visiting(address, link) as client:
+        await client.run()
+        key = next(iter(client.sliders))
+        for _ in range(30):
+            await asyncio.sleep(0.3)
+            answers.append(await client.run(key, client.some_value(key, chance)))
+    return float(np.median(answers))
+
+
+async def together(address, link, files, visitors):
+    times = {"opening": [], "answers": [], "frames": []}
+    await asyncio.gather(*(attend(address, link, files, n, times) for n in range(visitors)))
+    return times
+
+
+def lecture(link, visitors, cap=1500, **host):
+    with app_server(**host) as (address, server), watching_memory(server, cap, 400) as memory:
+        files = files_of(address, link)
+        lone, before = asyncio.run(alone(address, link)), cpu_seconds(server)
+        times = asyncio.run(together(address, link, files, visitors))
+        median, slow = np.quantile(times["answers"], [0.5, 0.95])
+        print(
+            f"{link}, {visitors} visitors: {len(times['answers'])} moves with no error;"
+            f" alone {1e3 * lone:.0f} ms, median {1e3 * median:.0f} ms,"
+            f" 95th percentile {1e3 * slow:.0f} ms = {slow / lone:.1f}×;"
+            f" opening with {len(files)} files, median {np.median(times['opening']):.1f} s,"
+            f" slowest {max(times['opening']):.1f} s;"
+            f" {sum(times['frames'])} frames drawn, {times['frames'].count(False)} refused;"
+            f" {cpu_seconds(server) - before:.0f} CPU s, peak {max(memory):.0f} MB",
+            flush=True,
+        )
+
+
+if __name__ == "__main__":
+    for visitors in map(int, sys.argv[1:] or (100, 300)):
+        for link in LINKS:
+            lecture(link, visitors)
