@@ -1,0 +1,38 @@
+"""The manual's lists are complete, and its links lead somewhere."""
+
+import re
+from pathlib import Path
+
+import pytest
+
+from data.samples import SAMPLES
+from sharing.links import DATA_PARAMETERS, MODEL_PARAMETERS
+from views.opened.page import OPENED
+from views.pages import PAGES
+
+ROOT = Path(__file__).parents[1]
+MANUAL = sorted([*ROOT.glob("README*.md"), *ROOT.glob("docs/*.md")])
+
+
+def anchors_in(page):
+    headings = re.findall(r"^#+ (.*)", page.read_text("utf-8"), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", each).lower().replace(" ", "-") for each in headings}
+
+
+@pytest.mark.parametrize("page", MANUAL, ids=lambda page: page.name)
+def test_links_lead_to_a_file_and_a_heading(page):
+    for path, anchor in re.findall(
+        r"\]\((?!https?:)([\w./]*)#?([\w-]*)\)", page.read_text("utf-8")
+    ):
+        target = page.parent / path if path else page
+        assert target.exists()
+        assert not anchor or anchor in anchors_in(target)
+
+
+def test_the_reference_lists_every_link_parameter_sample_and_tab():
+    text = (ROOT / "docs/reference.md").read_text("utf-8").partition("## Link parameters")[2]
+    keys = {setting.key for page in (*PAGES.values(), OPENED) for setting in page.settings}
+    names = {*keys, *SAMPLES, *DATA_PARAMETERS.values(), *MODEL_PARAMETERS.values()}
+    assert names - set(re.findall(r"`(\w+)`", text)) == set()
+    for name, page in PAGES.items():
+        assert f"| `/{name}` | `{'`, `'.join(page.tabs)}` |" in text
