@@ -20,9 +20,11 @@ DRAG_SECONDS, FRAME_SECONDS = 1.5, 1 / 30
 def files_of(address, link):
     """All that a real browser fetches for the link."""
     with sync_playwright() as playwright:
-        visitor = Visitor(launch(playwright), address).open(link)
-        own = [url for url in visitor.requests if url.startswith(address)]
-        return [url.removeprefix(address) for url in dict.fromkeys(own)]
+        visitor, found = Visitor(launch(playwright), address), {}
+        visitor.page.on("response", lambda answer: found.setdefault(answer.url, answer.ok))
+        visitor.open(link)
+    own = (url for url, ok in found.items() if ok and url.startswith(address))
+    return [url.removeprefix(address) for url in own]
 
 
 async def drag(client, key, chance, frames):
