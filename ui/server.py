@@ -7,6 +7,7 @@ import sys
 import threading
 from contextlib import suppress
 from functools import cache
+from typing import cast
 
 import streamlit as st
 from starlette.applications import Starlette
@@ -46,12 +47,14 @@ def _extend(app: Starlette) -> None:
         if isinstance(route, Route) and "upload_file" in route.path and route.methods == {"PUT"}:
             route.app = within_budget(route.app)
     MultiPartParser.spool_max_size = sys.maxsize  # or an upload would pass through the disk
+    FileResponse.chunk_size = 2**20  # each chunk of a script costs a turn of the thread pool
     app.router.routes[:0] = [
         Route(_path(live.ROUTE), live.answer, methods=["POST"]),
         Route(_path(LEAVING), _leaving, methods=["POST"]),
         Route(_path(PLOTLY), _plotly),
     ]
-    asyncio.run_coroutine_threadsafe(seats.keep_tidy(), runtime.get_instance().stopped.get_loop())
+    stopped = cast(asyncio.Future[None], runtime.get_instance().stopped)
+    asyncio.run_coroutine_threadsafe(seats.keep_tidy(), stopped.get_loop())
 
 
 def _path(route: str) -> str:
