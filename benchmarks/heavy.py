@@ -109,7 +109,7 @@ def closing_during(browser, name, path, link, *, check=False, after=2):
     with capped(browser, link) as (visitor, server, _):
         if check:
             visitor.upload(path).tab("Model")
-            visitor.page.get_by_text("Check against").first.click()
+            visitor.page.get_by_role("button", name="Check against").click()
         else:
             visitor.page.locator("input[type=file]").first.set_input_files(path)
             visitor.page.get_by_text(name).wait_for()
