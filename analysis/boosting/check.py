@@ -7,7 +7,13 @@ from typing import Any, Literal
 import numpy as np
 
 from analysis import workload
-from analysis.boosting.library import ROOM_FOR_OUR_BINS, bin_numbers, our_bins, xgboost_arguments
+from analysis.boosting.library import (
+    ROOM_FOR_OUR_BINS,
+    bin_numbers,
+    imported_xgboost,
+    our_bins,
+    xgboost_arguments,
+)
 from analysis.boosting.training import TrainingRun, boosting_seconds
 from analysis.common.check import AGREEMENT
 from core import progress
@@ -26,6 +32,10 @@ from text.message import say
 NEW_COVER_VERSION = (3, 5)
 LARGEST_HERE = 5e6  # values; with more, XGBoost goes for seconds without reporting
 Cause = Literal["newer cover", "sampling", "tie", "tie or limit", "tie in bins", "rounding"]
+NO_XGBOOST = say(
+    "XGBoost cannot be imported here, so there is nothing to check against; on macOS it needs"
+    " libomp."
+)
 
 
 @dataclass(frozen=True)
@@ -61,19 +71,6 @@ class _TheirFit:
     difference: float
 
 
-def _xgboost() -> Any:
-    try:
-        import xgboost
-    except (ImportError, OSError, ValueError) as error:  # ValueError: its own library is missing
-        raise DataError(
-            say(
-                "XGBoost cannot be imported here, so there is nothing to check against; on macOS"
-                " it needs libomp."
-            )
-        ) from error
-    return xgboost
-
-
 def _their_fit(run: TrainingRun, X: Floats32, **more: Any) -> _TheirFit:
     """X has every row of the data."""
     data, grown, params = run.data, run.grown, run.fit.params
@@ -97,7 +94,7 @@ def _their_fit(run: TrainingRun, X: Floats32, **more: Any) -> _TheirFit:
 def _trained(
     arguments: dict[str, Any], X: Floats32, rows: Ints, **given: Any
 ) -> tuple[str, int, Floats]:
-    xgboost = _xgboost()
+    xgboost = imported_xgboost(NO_XGBOOST)
 
     def after_iteration(_: Any, model: Any, epoch: int, evals_log: Any) -> bool:
         progress.report(Task.GROWING_TREES, epoch / arguments["n_estimators"])
@@ -115,7 +112,7 @@ def _trained(
 
 
 def check_xgboost(run: TrainingRun) -> XGBoostCheck:
-    version, fit, grown = _xgboost().__version__, run.fit, run.grown
+    version, fit, grown = imported_xgboost(NO_XGBOOST).__version__, run.fit, run.grown
     if not fit.rounds:
         raise DataError(say("No tree was grown, so there is nothing to check."))
     binned = fit.method == "hist"

@@ -1,4 +1,4 @@
-"""Our settings as scikit-learn and XGBoost take them, for the checks and the exported script."""
+"""XGBoost itself, and our settings as it takes them, for the check and the exported script."""
 
 from typing import Any
 
@@ -8,6 +8,8 @@ from analysis.boosting.training import TrainingRun, TreeRows
 from core.arrays import Floats32
 from core.boosting.binning import LARGEST, bin_edges
 from core.boosting.exact import scanned_both_ways
+from data.errors import DataError
+from text.message import Message
 
 # Well above our 255 bins, so that XGBoost's quantile sketch merges none of them.
 ROOM_FOR_OUR_BINS = 1024
@@ -23,6 +25,14 @@ XGBOOST_NAMES = (
     "colsample_bytree",
     "random_state",
 )
+
+
+def imported_xgboost(refusal: Message) -> Any:
+    try:
+        import xgboost  # slow to import, and seldom needed
+    except (ImportError, OSError, ValueError) as error:  # ValueError: its own library is missing
+        raise DataError(refusal) from error
+    return xgboost
 
 
 def xgboost_arguments(run: TrainingRun) -> dict[str, Any]:

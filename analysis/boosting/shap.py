@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 
+from analysis.boosting.library import imported_xgboost
 from analysis.boosting.model import BoostedModel
 from analysis.cache import cached
 from analysis.common.shap import column_shares
@@ -11,23 +12,13 @@ from core import progress
 from core.arrays import Floats, row_blocks
 from core.boosting.xgboost_json import to_xgboost_json
 from core.progress import Task
-from data.errors import DataError
 from text.message import say
 
 BLOCK_SECONDS = 0.05  # XGBoost cannot be interrupted, so it is given this much work at a time
 MOST_BLOCK_VALUES = 10**6
-
-
-def _xgboost() -> Any:
-    try:
-        import xgboost  # slow to import, and seldom needed
-    except (ImportError, OSError, ValueError) as error:  # ValueError: its own library is missing
-        raise DataError(
-            say(
-                "SHAP values need XGBoost, which cannot be imported here; on macOS it needs libomp."
-            )
-        ) from error
-    return xgboost
+NO_XGBOOST = say(
+    "SHAP values need XGBoost, which cannot be imported here; on macOS it needs libomp."
+)
 
 
 class _Booster:
@@ -36,7 +27,8 @@ class _Booster:
     def __init__(self, model: BoostedModel) -> None:
         text = to_xgboost_json(model.ensemble).encode()
         self._bytes = len(text)
-        self._booster = _xgboost().Booster({"nthread": 1}, model_file=bytearray(text))
+        xgboost = imported_xgboost(NO_XGBOOST)
+        self._booster = xgboost.Booster({"nthread": 1}, model_file=bytearray(text))
 
     def __sizeof__(self) -> int:
         """For the cache, which cannot see native memory."""
@@ -44,7 +36,8 @@ class _Booster:
 
     def contributions(self, X: Any) -> Floats:
         """(rows, outputs, columns + 1)"""
-        found = self._booster.predict(_xgboost().DMatrix(X, nthread=1), pred_contribs=True)
+        rows = imported_xgboost(NO_XGBOOST).DMatrix(X, nthread=1)
+        found = self._booster.predict(rows, pred_contribs=True)
         return np.asarray(found, dtype=float).reshape(len(X), -1, X.shape[1] + 1)
 
 
