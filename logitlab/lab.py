@@ -52,7 +52,7 @@ from views.declaring import Tab
 from views.pages import MODEL_PAGES, notes_of, offers_of, page_of, warnings_of
 from views.scoring.notes import cell_notes
 from visit.misfits import unused_values
-from visit.own_data import fingerprint_of
+from visit.own import fingerprint_of
 
 Data = pd.DataFrame | str | os.PathLike[str]
 

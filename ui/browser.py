@@ -14,7 +14,7 @@ from ui.streamlit_words import translate_streamlits_words
 from ui.uploads import forget_files_out_of_sight
 from views.declaring import Page
 from visit.memory import memory_of, recall
-from visit.own_data import Absence
+from visit.own import Absence
 
 CAUSES = {"reload": Absence.RELOADED, "reconnect": Absence.DISCONNECTED}
 

@@ -1,7 +1,6 @@
 """The visitor's own data: an upload, a table that came with a link, or a file that is not here."""
 
 from dataclasses import dataclass
-from enum import Enum, auto
 
 from analysis.files import File, table_of
 from analysis.settings.kinds import Settings
@@ -9,37 +8,10 @@ from data.errors import DataError
 from data.table import Table
 from sharing.including import Included, receive
 from sharing.links import DataReference
-from text.lists import quoted
 from text.message import NOTHING, Message, say
+from visit.own import HANDED, Absence, Own, fingerprint_of
 
-FINGERPRINT_LENGTH = 16
 PREFIX = "file:"  # tells the id of own data from a sample's name
-# By fingerprint. Only the server that `Lab.open` starts for its one user has any.
-HANDED: dict[str, File] = {}
-
-
-class Absence(Enum):
-    LEFT_OUT = auto()
-    RELOADED = auto()
-    DISCONNECTED = auto()
-    REMOVED = auto()
-
-
-def why_gone(absence: Absence, file: Message) -> Message:
-    """Of a file that was here."""
-    return {
-        Absence.RELOADED: say("Reloading the page made the app forget {file}.", file=file),
-        Absence.DISCONNECTED: say(
-            "The connection was lost for so long that the server forgot {file}.", file=file
-        ),
-        Absence.REMOVED: say(
-            "This view was made from {file}, which you have since removed or replaced.", file=file
-        ),
-    }[absence]
-
-
-def fingerprint_of(file: File) -> str:
-    return file.key[:FINGERPRINT_LENGTH]
 
 
 def id_of(reference: DataReference) -> str:
@@ -47,19 +19,14 @@ def id_of(reference: DataReference) -> str:
 
 
 @dataclass
-class OwnData:
-    linked: DataReference  # as a link last named it
-    name: str = ""
+class OwnData(Own):
     upload: File | None = None
     received: Table | None = None
-    absence: Absence = Absence.LEFT_OUT
-    failure: Message = NOTHING  # why the data that a link includes could not be had
     included: Included | None = None
-    withheld: bool = False  # the data was included, and then left out again
 
     @classmethod
     def uploaded(cls, file: File) -> "OwnData":
-        return cls(DataReference(fingerprint_of(file)), file.name, file)
+        return cls(DataReference(fingerprint_of(file)), file.name, upload=file)
 
     @property
     def is_here(self) -> bool:
@@ -72,11 +39,7 @@ class OwnData:
                 "The file behind this view is not here: to keep it private, an address goes"
                 " without its data."
             )
-        return self.failure or why_gone(self.absence, quoted(self.name))
-
-    @property
-    def private(self) -> DataReference:
-        return DataReference(self.linked.fingerprint)
+        return self.failure or self.why_gone
 
     def table(self, settings: Settings) -> Table | None:
         return table_of(self.upload, settings) if self.upload else self.received
@@ -102,10 +65,9 @@ class OwnData:
 
     def remove(self) -> None:
         self.upload = self.received = self.included = None
-        self.linked, self.absence, self.failure = self.private, Absence.REMOVED, NOTHING
+        super().remove()
 
     def lose_stored_copy(self, entry: str) -> None:
         if self.included and self.included.reference.stored == entry:
             self.included = None
-        if self.linked.stored == entry:
-            self.linked = self.private
+        super().lose_stored_copy(entry)

@@ -7,25 +7,15 @@ from analysis.opened.model import trained_in
 from data.errors import DataError
 from sharing.links import DataReference
 from sharing.shared_model import receive_model
-from text.lists import quoted
 from text.message import NOTHING, Message, say, sentences
-from visit.own_data import HANDED, Absence, fingerprint_of, why_gone
+from visit.own import HANDED, Absence, Own, fingerprint_of
 
 
 @dataclass
-class OwnModel:
-    linked: DataReference  # as a link last named it
-    name: str = ""
+class OwnModel(Own):
     file: File | None = None
-    absence: Absence = Absence.LEFT_OUT
-    failure: Message = NOTHING  # why the model that a link includes could not be had
     included: DataReference | None = None  # what the user agreed to share
     expires: float | None = None
-    withheld: bool = False  # it was included, and then left out again
-
-    @property
-    def private(self) -> DataReference:
-        return DataReference(self.linked.fingerprint)
 
     @property
     def reference(self) -> DataReference:
@@ -43,7 +33,7 @@ class OwnModel:
                 "The XGBoost model behind this view is not here: to keep it private, an address"
                 " goes without it."
             )
-        return why_gone(self.absence, quoted(self.name))
+        return self.why_gone
 
     def fetch(self, reference: DataReference) -> None:
         self.linked, self.failure = reference, NOTHING
@@ -63,13 +53,12 @@ class OwnModel:
 
     def remove(self) -> None:
         self.file = self.included = None
-        self.linked, self.absence, self.failure = self.private, Absence.REMOVED, NOTHING
+        super().remove()
 
     def lose_stored_copy(self, entry: str) -> None:
         if self.included and self.included.stored == entry:
             self.included = None
-        if self.linked.stored == entry:
-            self.linked = self.private
+        super().lose_stored_copy(entry)
 
 
 @dataclass

@@ -26,7 +26,7 @@ from tests.trained.helpers import (
     customers,
     saved,
 )
-from visit.own_data import fingerprint_of
+from visit.own import fingerprint_of
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
 ENCODED = {

@@ -6,7 +6,7 @@ from sharing.links import parameters_of
 from text.message import NOTHING, sentences
 from views.pages import PAGES, SETTINGS
 from visit.memory import memory_of, recall
-from visit.own_data import Absence
+from visit.own import Absence
 from visit.visit import Visit
 
 
