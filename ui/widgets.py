@@ -47,10 +47,12 @@ def binding(
     """The browser knows an option by how it is `shown`, so a new wording has to be sent too.
 
     So it has with new options: a strip of other tabs is another widget, with a value of its own.
+    A control that can be emptied starts empty, so its value is sent until the browser has it.
     """
     now = session()
     looks, now.controls[key] = (now.visit.page, now.language, shown, options), value
-    if key not in st.session_state or st.session_state[key] != value or now.looks.get(key) != looks:
+    is_new = key not in st.session_state or now.screens.may_lack(seen_screen(), key)
+    if is_new or st.session_state[key] != value or now.looks.get(key) != looks:
         st.session_state[key], now.looks[key] = value, looks
 
     def changed() -> None:

@@ -30,7 +30,13 @@ class Screens:
         screen = self.shown.get(seen, {})
         if key in screen and screen[key] == value:
             return False
+        latest = self.shown[self.latest]
+        is_news = key not in latest or latest[key] != value
         for number, later in self.shown.items():
             if number >= seen and key in later:
                 later[key] = value
-        return True
+        return is_news
+
+    def may_lack(self, seen: int, key: str) -> bool:
+        """Whether that browser may have to draw the control anew, and so start at its default."""
+        return any(key not in screen for number, screen in self.shown.items() if number >= seen)

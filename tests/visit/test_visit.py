@@ -227,3 +227,17 @@ def test_a_links_values_are_not_held_against_other_data():
 def test_a_reload_keeps_the_choices_for_another_target():
     tab = Tab().upload(PEOPLE).choose(target="Fare").choose(cut=20.0).choose(target="Survived")
     assert tab.reload().upload(PEOPLE).choose(target="Fare")["cut"] == 20
+
+
+def test_a_value_that_the_newest_screen_already_has_is_no_move():
+    screens = Screens()
+    seen = screens.draw({"tab": "Effects"})
+    screens.draw({"tab": "Model"})  # another strip of tabs, which reports its own value
+    assert not screens.was_moved(seen, "tab", "Model")
+
+
+def test_a_control_that_left_the_screen_is_sent_its_value_until_the_browser_has_it():
+    screens = Screens()
+    before, without, after = map(screens.draw, [{"target": "a"}, {}, {"target": "a"}])
+    lacking = [screens.may_lack(seen, "target") for seen in (before, without, after)]
+    assert lacking == [True, True, False]
