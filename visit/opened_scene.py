@@ -21,7 +21,7 @@ from visit.own_data import OwnData
 from visit.own_model import OwnModel
 from visit.scene import Scene, named_table
 
-TINY_BYTES = 10_000  # such a file is read anew each time
+TINY_BYTES = 10_000
 
 
 def opened_scene(settings: Settings, own: OwnData | None, model: OwnModel) -> Scene:
@@ -53,9 +53,12 @@ def opened_scene(settings: Settings, own: OwnData | None, model: OwnModel) -> Sc
 
 def _table(settings: Settings, own: OwnData | None, model: OwnModel) -> tuple[str, Table | None]:
     """A few rows say little of how they are written, so the model's names help to read them."""
-    if own and own.upload and model.file and len(own.upload.content) <= TINY_BYTES:
-        return own.name, table_for(trained_in(model.file, False), own.upload, settings)
-    return named_table(settings, own)
+    if not (own and own.upload and model.file):
+        return named_table(settings, own)
+    if len(own.upload.content) > TINY_BYTES:
+        with suppress(DataError):  # a lone column is no table, but may be all that the model takes
+            return named_table(settings, own)
+    return own.name, table_for(trained_in(model.file, False), own.upload, settings)
 
 
 def _with_data(scene: Scene, file: File, name: str, table: Table) -> Study | None:
