@@ -36,7 +36,7 @@ def share_button(scene: Scene) -> None:
         return
     now, store = session(), host_store()
     visit, own = now.visit, now.visit.own.get(now.visit.data)
-    with panel, st.container(width=440):
+    with panel, st.container(width=600 if scene.model else 440):  # both buttons stay in sight
         with st.container(), explaining_refusals():
             if store and now.copies.check(visit, store):
                 warn(say("The stored copy of this data has been deleted or has expired."))
