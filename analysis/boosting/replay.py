@@ -8,6 +8,7 @@ import numpy as np
 
 from analysis.boosting.model import BoostedModel, costs_by_round
 from analysis.cache import cached
+from analysis.opened.effort import check_replaying
 from core.arrays import Floats, Floats32
 from core.boosting.objective import row_weights
 from core.boosting.params import BoostingParams
@@ -38,6 +39,7 @@ class Replay:
 
 @cached
 def replay_of(trained: Trained, model: BoostedModel, data: Dataset) -> Replay:
+    check_replaying(trained, len(data.train))
     X = model.schema.transform(data.values, data.train)
     sums, balanced = _while_covers_match(trained, data, X, balanced=False), False
     if not _all_match(trained, sums):

@@ -7,9 +7,19 @@ import numpy as np
 from analysis.boosting.model import BoostedModel
 from analysis.cache import cached
 from analysis.files import File
-from core.arrays import Floats
+from analysis.opened.effort import check_predicting
+from core.arrays import Floats, Ints
 from data.trained.file import read_trained
 from data.trained.model import Trained
+
+
+@dataclass(frozen=True)
+class OpenedModel(BoostedModel):
+    trained: Trained
+
+    def _logits(self, values: Floats, rows: Ints | None) -> Floats:
+        check_predicting(self.trained, len(values if rows is None else rows))
+        return super()._logits(values, rows)
 
 
 @dataclass(frozen=True, kw_only=True)

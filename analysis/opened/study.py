@@ -8,7 +8,8 @@ from analysis.cache import cached
 from analysis.common.axes import telling_features
 from analysis.files import File
 from analysis.opened.data import with_rows, with_target, without_rows
-from analysis.opened.model import Opened, trained_in
+from analysis.opened.effort import check_predicting
+from analysis.opened.model import Opened, OpenedModel, trained_in
 from analysis.settings.kinds import Setting, Settings
 from analysis.shaping import shaped
 from analysis.study import Study, axes_for, choices_of
@@ -36,7 +37,7 @@ def opened_study(file: File, name: str, table: Table | None, settings: Settings)
     table = shaped(table, settings) if table else None
     schema, whole = _matched(trained, table, settings)
     data, names = whole.positive_last, whole.feature_names
-    model = BoostedModel(f"opened on {data.key}", schema, trained.ensemble)
+    model = OpenedModel(f"opened on {data.key}", schema, trained.ensemble, trained)
     axes = axes_for(data, settings, _telling(data, model))
     filled: dict[Setting[Any], Any] = {S.GIVEN: data.given, S.FEATURES: None, S.X: None, S.Y: None}
     if table:
@@ -70,6 +71,7 @@ def _telling(data: Dataset, model: BoostedModel) -> tuple[int, ...]:
 def _matched(trained: Trained, table: Table | None, settings: Settings) -> tuple[Schema, Dataset]:
     if table is None:
         return without_rows(trained)
+    check_predicting(trained, table.rows)
     if not goes_by_position(trained, table):
         settings = settings.changed({S.FEATURES: None})
     if settings[S.TARGET] is None:

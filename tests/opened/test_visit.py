@@ -3,10 +3,17 @@ import pickle
 import pytest
 
 from analysis.files import File
+from analysis.opened import effort
+from analysis.workload import LongWorkError, asking_beyond
 from sharing.links import query_of
 from tests.helpers import words
 from tests.opened.helpers import data_file, model_file, rows, tab_of, xgboost_model
-from tests.trained.helpers import as_categories, assert_equal_probabilities
+from tests.trained.helpers import (
+    as_categories,
+    assert_equal_probabilities,
+    classifier,
+    saved,
+)
 from tests.visit.browsing import Tab
 from views.boosting.page import BOOSTING
 
@@ -179,3 +186,26 @@ def test_a_column_that_the_predictions_follow_is_offered_as_the_target():
     assert list(offer.changes.values()) == ["band"]
     tab.upload(data_file(frame.drop(columns="band")).content)
     assert not tab.visit.offers(tab.scene)
+
+
+@pytest.mark.parametrize("count", [3, 6000])
+def test_a_lone_column_is_enough_for_a_model_of_one_feature(count):
+    frame = rows(6000)[["monthly_fee", "churn"]].dropna()
+    model, column = classifier(frame[["monthly_fee"]], frame.churn == "Yes"), frame.iloc[:count, :1]
+    tab = Tab("boosting").open_model(File("one.json", saved(model)))
+    study = tab.upload(data_file(column).content).scene.study
+    found = study.opened.model.probabilities(study.data.values)
+    assert_equal_probabilities(found, model.predict_proba(column))
+    assert "only one column" in str(with_model().upload(data_file(column).content).scene.refusal)
+
+
+def test_long_work_on_an_opened_model_asks_first_and_longer_is_refused(monkeypatch):
+    content = data_file(rows(200, seed=77).drop(columns="tier")).content
+    monkeypatch.setattr(effort, "_row_seconds", lambda _: 0.3)
+    tab = with_model().upload(content)
+    assert tab.visit.offers(tab.scene) == []
+    for name, work in {"evaluation": "Predicting 200 rows", "rounds": "Replaying .* 8 min"}.items():
+        with asking_beyond(45), pytest.raises(LongWorkError, match=work):
+            tab_of(tab.scene.study, name)
+    monkeypatch.setattr(effort, "_row_seconds", lambda _: 6.0)
+    assert "20 min, more than the limit" in str(tab.choose().scene.caution)

@@ -1,10 +1,13 @@
 """What is noticed of an opened model and its rows. The usual offers are about learning."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 
 from analysis import settings as S
 from analysis.opened.labels import best_class_order, likely_target
 from analysis.study import Study
+from analysis.workload import UNASKED_SECONDS, asking_beyond
+from data.errors import DataError
 from text.lists import listed, quoted
 from text.message import say
 from views.offers.offer import Offer
@@ -12,7 +15,10 @@ from views.opened.fitted import opened_of
 
 
 def opened_offers(study: Study) -> list[Offer]:
-    return list(_order(study) if study.data.has_target else _target(study))
+    """None, if the predictions that they need would take long or are refused."""
+    with asking_beyond(UNASKED_SECONDS), suppress(DataError):
+        return list(_order(study) if study.data.has_target else _target(study))
+    return []
 
 
 def _order(study: Study) -> Iterator[Offer]:
