@@ -308,7 +308,8 @@ class Visit:
 
     def remove_upload(self) -> None:
         """Choices stay, and so does a link's request for its file."""
-        self.scoring.just_removed = self._work() if self.held else None
+        if self.held:  # an uploader may report the same removal twice
+            self.scoring.just_removed = self._work()
         for data in self.held:
             self.own[data].remove()
             self.pinned = {name: shown for name, shown in self.pinned.items() if shown != data}
