@@ -107,7 +107,14 @@ def waterfall_figure(
         *(f"+{number(step, 3)}" if step > 0 else number(step, 3) for step in steps),
         number(waterfall.total, 4),
     ]
-    bars = _bars(
-        names, [waterfall.start, *steps, waterfall.total], colours, texts, base=[0, *ends[:-1], 0]
-    )
-    return rows_figure([bars], names, _padded(ends, x), say("Step"), title)
+    lengths = [waterfall.start, *steps, waterfall.total]
+    bars = _bars(names, lengths, colours, texts, base=[0, *ends[:-1], 0])
+    span = _with_labels([*ends, waterfall.total], lengths)
+    return rows_figure([bars], names, _padded(ends, x) | {"range": span}, say("Step"), title)
+
+
+def _with_labels(ends: Sequence[float], lengths: Sequence[float]) -> list[float]:
+    """A phone has room to spare only on the sides to which labels point."""
+    room = 0.45 * (max(0, *ends) - min(0, *ends)) or 1
+    tips = [end + (-room if way < 0 else room) for end, way in zip(ends, lengths, strict=True)]
+    return [min(0, *ends, *tips) - room / 10, max(0, *ends, *tips) + room / 10]

@@ -1,6 +1,7 @@
 import pytest
 
-from figures.common.bars import bar_figure
+from analysis.common.waterfall import Waterfall
+from figures.common.bars import bar_figure, waterfall_figure
 from figures.theme import figure, in_two_lines
 
 LONG = "PaymentMethod=Credit card (automatic)"
@@ -37,3 +38,11 @@ def test_a_long_title_gets_room_for_its_second_line():
     )
     assert long.title.text.replace("<br>", " ").replace("= ", "=") == f"{LONG} against the rest"
     assert long.margin.t > short.margin.t
+
+
+@pytest.mark.parametrize("sign", [1, -1])
+def test_a_waterfall_that_runs_one_way_gives_its_labels_the_room(sign):
+    waterfall = Waterfall("Start", sign * 1.0, [("a", sign * 1.5), ("b", sign * 0.5)])
+    low, high = waterfall_figure(waterfall, "blue", "red", "", "").layout.xaxis.range
+    assert low < 0 < high
+    assert (max(sign * low, sign * high) - 3) / (high - low) > 0.3
