@@ -1,6 +1,7 @@
 """Starting the app and driving it in Chromium, for tests, benchmarks and screenshots."""
 
 import os
+import re
 import shutil
 import socket
 import subprocess
@@ -8,6 +9,7 @@ import sys
 import time
 from contextlib import contextmanager
 from pathlib import Path
+from urllib.parse import parse_qsl, urlsplit
 
 ROOT = Path(__file__).resolve().parents[2]
 GROUPS = {
@@ -150,6 +152,19 @@ class Visitor:
         tab.click()
         return self.settle()
 
+    def each_tab(self, page):
+        """Yields each tab's name once it is drawn, with as few clicks as that takes."""
+        headings = [tab.heading for tab in page.tabs.values()]
+        for name in sorted(page.tabs, key=lambda name: headings.index(page.tabs[name].heading)):
+            tab = page.tabs[name]
+            if page.tabs[self.link["tab"]].heading != tab.heading:
+                self.page.get_by_role("tab", name=str(tab.heading), exact=True).click()
+            elif self.link["tab"] != name:
+                self.page.locator(".st-key-lesson button").filter(has_text=str(tab.label)).click()
+            self.page.wait_for_url(re.compile(f"[?&]tab={name}(&|$)"))
+            self.settle(150)
+            yield name
+
     def unfold(self, label):
         summary = self.page.locator("summary").filter(has_text=label).first
         if not summary.evaluate("summary => summary.parentElement.open"):
@@ -232,6 +247,11 @@ class Visitor:
         self.page.wait_for_timeout(150)
         self.page.mouse.click(left, top)
         return self.settle()
+
+    @property
+    def link(self):
+        """The address's parameters; of one that repeats, the last."""
+        return dict(parse_qsl(urlsplit(self.page.url).query))
 
     @property
     def text(self):

@@ -1,5 +1,5 @@
 from tests.browser.test_layout import PLACES
-from tests.browser.test_sliding import in_link, wait_for_frames
+from tests.browser.test_sliding import wait_for_frames
 
 
 def test_worths_lead_to_a_threshold_that_stays_live_and_travels_in_the_link(visitor):
@@ -9,7 +9,7 @@ def test_worths_lead_to_a_threshold_that_stays_live_and_travels_in_the_link(visi
     box.fill("9")
     box.press("Enter")
     visitor.settle().press("Use the best")
-    best = in_link(visitor, "threshold")
+    best = visitor.link["threshold"]
     assert float(best) < 0.5
     in_use = f"folds is {best}. On the test rows, the threshold of {best} is worth"
     assert in_use in visitor.open(visitor.page.url).text
@@ -19,4 +19,4 @@ def test_worths_lead_to_a_threshold_that_stays_live_and_travels_in_the_link(visi
     charts, (picture, _) = wait_for_frames(visitor.drag("threshold", 1))
     assert "at 0.99." in picture
     assert charts[0]["data"][-1]["x"] == [0.99, 0.99]
-    assert in_link(visitor, "threshold") == best
+    assert visitor.link["threshold"] == best

@@ -1,5 +1,5 @@
 import json
-from urllib.parse import parse_qs, quote, urlsplit
+from urllib.parse import quote
 
 import pytest
 
@@ -22,10 +22,6 @@ SLIDERS = {
 }
 
 
-def in_link(visitor, key):
-    return parse_qs(urlsplit(visitor.page.url).query)[key][0]
-
-
 def test_one_upload_serves_all_four_pages(visitor, saved):
     visitor.open("").upload(saved())
     assert "The target is a guess" in visitor.text
@@ -38,21 +34,17 @@ def test_one_upload_serves_all_four_pages(visitor, saved):
         assert visitor.page.locator(".js-plotly-plot .scatterlayer .trace").count()
 
 
-@pytest.mark.parametrize("page", NAVIGATION)
-def test_names_appear_literally_in_every_tab(visitor, saved, page):
+def test_names_appear_literally_in_every_tab(visitor, saved):
     visitor.open("dataset").upload(saved(awkward_names(), encoding="cp949"))
     assert all(name in visitor.text for name in [*AWKWARD_NAMES, "www.a.b", "**결과**"])
-    visitor.go(NAVIGATION[page])
-    drawn = ""
-    for tab in PAGES[page].tabs.values():
-        visitor.tab(str(tab.label))
-        app = visitor.page.get_by_test_id("stApp")
-        assert not app.locator("u, .katex, img[src='x'], a[href*='a.b']").count()
-        drawn += " ".join(app.locator(".js-plotly-plot text").all_text_contents())
-    assert all(
-        name in drawn
-        for name in ["<b>x</b>", "%{y}", "$a$", "![](x)", "나이 :smile:", "=<u>합격</u>"]
-    )
+    app = visitor.page.get_by_test_id("stApp")
+    for page, label in NAVIGATION.items():
+        drawn = ""
+        for tab in visitor.go(label).each_tab(PAGES[page]):
+            assert not app.locator("u, .katex, img[src='x'], a[href*='a.b']").count(), (page, tab)
+            drawn += " ".join(app.locator(".js-plotly-plot text").all_text_contents())
+        names = ["<b>x</b>", "%{y}", "$a$", "![](x)", "나이 :smile:", "=<u>합격</u>"]
+        assert all(name in drawn for name in names), page
 
 
 def test_names_are_literal_in_alerts_and_labels(visitor, saved):
@@ -78,7 +70,7 @@ def test_clicks_choose_a_place_and_a_lambda(visitor):
     visitor.open("multiclass").click_chart(-3.5, 1.9)
     assert "The typical row, changed to x₁ = −3." in visitor.text
     visitor.open("regularization").click_chart(0.1, 0)
-    assert float(in_link(visitor, "marker")) == pytest.approx(0.1, rel=0.1)
+    assert float(visitor.link["marker"]) == pytest.approx(0.1, rel=0.1)
 
 
 def test_the_descent_plays_in_the_browser_and_reports_where_it_rests(visitor):
@@ -93,13 +85,13 @@ def test_the_descent_plays_in_the_browser_and_reports_where_it_rests(visitor):
         "() => [3, 4, 5].includes(+document.querySelector('.player input').value)"
     )
     assert all(now != then for now, then in zip(page.evaluate(marker), at_end, strict=True))
-    assert in_link(visitor, "step") == "500"
+    assert visitor.link["step"] == "500"
     visitor.press("Pause")
-    step = int(in_link(visitor, "step"))
+    step = int(visitor.link["step"])
     assert 0 < step < 500
     assert f"The update that leads to step {step}" in visitor.text
     page.locator(".player input").press("Home")
-    assert in_link(visitor.settle(), "step") == "0"
+    assert visitor.settle().link["step"] == "0"
 
 
 def test_cards_open_their_examples_and_back_returns_in_one_step(visitor):
@@ -145,7 +137,7 @@ def test_exports_download_and_the_report_opens_offline(visitor, visit, saved, tm
 
 def test_menus_survive_their_labels_changing(visitor, saved):
     visitor.open("boosting?tab=tree").nudge("round").nudge("round").nudge("round")
-    assert in_link(visitor, "round") == "4"
+    assert visitor.link["round"] == "4"
     visitor.upload(saved()).tab("Model").upload(saved(passengers(90), "other.csv")).tab(
         "Importance"
     )
@@ -171,7 +163,7 @@ def test_the_keyboard_moves_through_the_tabs(visitor):
     for _ in range(2):
         visitor.page.keyboard.press("ArrowRight")
         visitor.settle()
-    assert in_link(visitor, "tab") == "coefficients"
+    assert visitor.link["tab"] == "coefficients"
 
 
 def test_a_row_is_found_by_name_and_its_values_changed(visitor, saved):

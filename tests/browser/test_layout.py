@@ -22,12 +22,15 @@ PLACES = """() => {
 
 @pytest.mark.parametrize("page", MODEL_PAGES)
 def test_every_tab_opens_on_its_verdict_its_chart_and_its_sliders(visitor, page):
-    visitor.open(page)
-    for tab in MODEL_PAGES[page].tabs.values():
-        visitor.tab(str(tab.label))
-        for width, height, start, reach in ((390, 844, 280, min), (1280, 720, 200, max)):
-            visitor.page.set_viewport_size({"width": width, "height": height})
-            found, where = visitor.settle(150).page.evaluate(PLACES), (str(tab.label), width)
+    screens = [(390, 844, 280, min), (1280, 720, 200, max)]
+    visitor.page.set_viewport_size({"width": 1280, "height": 720})
+    for tab in visitor.open(page).each_tab(MODEL_PAGES[page]):
+        screens.reverse()  # first the one that it was drawn on, which saves a resizing
+        for width, height, start, reach in screens:
+            if visitor.page.viewport_size["width"] != width:
+                visitor.page.set_viewport_size({"width": width, "height": height})
+                visitor.settle(150)
+            found, where = visitor.page.evaluate(PLACES), (tab, width)
             chart = found["chart"]
             assert found["verdict"]["bottom"] <= chart["top"] <= start, where
             assert chart["bottom"] <= height, where

@@ -1,13 +1,7 @@
-from sharing.links import parameters_of
-
 PICTURE_IS_IN_SIGHT = """() => {
     const {top, bottom, right} = document.querySelector('.js-plotly-plot').getBoundingClientRect();
     return top > 0 && bottom <= innerHeight && right <= innerWidth;
 }"""
-
-
-def address(visitor):
-    return {key: each[0] for key, each in parameters_of(visitor.page.url.partition("?")[2]).items()}
 
 
 def test_a_lesson_is_taken_beside_an_upload_and_leaves_it_alone(visitor, saved):
@@ -17,24 +11,22 @@ def test_a_lesson_is_taken_beside_an_upload_and_leaves_it_alone(visitor, saved):
         page.get_by_role("link", name=name).click()
         return visitor.settle()
 
-    before = address(visitor)
+    before = visitor.link
     visitor.go("Learn")
     follow("5. The split with most gain")
     assert "gain of 1.333" in visitor.text
     follow("Next →").drag("max_depth", 0)
     page.get_by_text("that gives 1 split.").wait_for()  # before it is let go
     page.mouse.up()
-    link = address(visitor.settle())
+    link = visitor.settle().link
     assert link == {"v": "1", "lesson": "boosting", "stop": "6", "max_depth": "1"}
     for width, height in ((390, 844), (1280, 720)):
         page.set_viewport_size({"width": width, "height": height})
         assert visitor.settle(150).page.evaluate(PICTURE_IS_IN_SIGHT)
 
-    assert address(visitor.go("XGBoost")) == before
+    assert visitor.go("XGBoost").link == before
     page.go_back()
-    assert address(visitor.settle()) == link
+    assert visitor.settle().link == link
     follow("Open in the lab")
-    assert {"data": "dosage", "walk": "growth", "max_depth": "1"}.items() <= address(
-        visitor
-    ).items()
-    assert address(visitor.choose("data", "people.csv"))["max_depth"] == "5"
+    assert {"data": "dosage", "walk": "growth", "max_depth": "1"}.items() <= visitor.link.items()
+    assert visitor.choose("data", "people.csv").link["max_depth"] == "5"

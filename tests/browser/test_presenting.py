@@ -1,5 +1,3 @@
-from urllib.parse import parse_qs, urlsplit
-
 import pytest
 import segno
 
@@ -8,13 +6,9 @@ OVERFLOW = """[...document.querySelectorAll('[data-testid=stMain], .lab-view')]
 TICK_HEIGHT = "document.querySelector('.xtick text').getBoundingClientRect().height"
 
 
-def address(visitor):
-    return {key: values[0] for key, values in parse_qs(urlsplit(visitor.page.url).query).items()}
-
-
 def pressed(visitor, key):
     visitor.page.keyboard.press(key)
-    return address(visitor.settle())
+    return visitor.settle().link
 
 
 def test_a_lecturer_presents_a_lesson_with_a_clicker(visitor):
@@ -31,7 +25,7 @@ def test_a_lecturer_presents_a_lesson_with_a_clicker(visitor):
     page.wait_for_function("document.querySelector('.lab-view.rest').innerText.includes('≥ 0.2')")
     assert visitor.charts != before
     page.mouse.up()
-    moved = address(visitor.settle())
+    moved = visitor.settle().link
     nudged = pressed(visitor, "ArrowRight")  # the slider has the focus
     assert nudged["stop"] == "3"
     assert float(nudged["threshold"]) > float(moved["threshold"])

@@ -1,16 +1,11 @@
 import json
 import urllib.error
 import urllib.request
-from urllib.parse import parse_qs, urlsplit
 
 import pytest
 
 from tests.browser.driving import app_server
 from tests.helpers import passengers
-
-
-def in_link(visitor, key):
-    return parse_qs(urlsplit(visitor.page.url).query)[key][0]
 
 
 def wait_for_frames(visitor):
@@ -75,11 +70,11 @@ def test_a_finger_drags_it_too(visit, address):
     visitor.page.wait_for_function("() => labLive.moving")
     assert wait_for_frames(visitor)[0] != before
     screen.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
-    assert int(in_link(visitor.settle(), "n_estimators")) < 10
+    assert int(visitor.settle().link["n_estimators"]) < 10
 
 
 def test_a_value_can_be_typed_and_a_bad_one_is_named(visitor):
-    assert in_link(visitor.open("logistic").type("lam", "0.0123"), "lam") == "0.0123"
+    assert visitor.open("logistic").type("lam", "0.0123").link["lam"] == "0.0123"
     assert (
         visitor.page.get_by_role("slider", name="Penalty λ").get_attribute("aria-valuetext")
         == "0.0123"
@@ -95,7 +90,7 @@ def test_work_too_slow_to_follow_waits_for_the_release(visitor, saved):
     assert visitor.charts == before
     visitor.page.mouse.move(0, 0)
     visitor.page.mouse.up()
-    assert in_link(visitor.settle(), "n_estimators") == "1"
+    assert visitor.settle().link["n_estimators"] == "1"
 
 
 def test_frames_go_only_to_the_browser_with_the_token_and_within_the_settings_range(visitor):
