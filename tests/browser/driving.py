@@ -107,8 +107,8 @@ class Visitor:
     def __init__(self, browser, address, width=1440, height=900, **context):
         self.address, self.size = address, {"width": width, "height": height}
         self.context = browser.new_context(viewport=self.size, **context)
+        self.context.set_default_timeout(60_000)
         self.page = self.context.new_page()
-        self.page.set_default_timeout(60_000)
         self.page.add_init_script(WATCHED_SOCKET)
         self.requests, self.errors, self.delay = [], [], 0
         self.page.on("request", lambda request: self.requests.append(request.url))
