@@ -69,7 +69,8 @@ def test_a_chart_updates_in_place_and_keeps_its_zoom(visitor):
 def test_clicks_choose_a_place_and_a_lambda(visitor):
     visitor.open("multiclass").click_chart(-3.5, 1.9)
     assert "The typical row, changed to x₁ = −3." in visitor.text
-    visitor.open("regularization").click_chart(0.1, 0)
+    before = visitor.open("regularization").page.url
+    visitor.click_chart(0.1, 0).page.wait_for_url(lambda url: url != before)
     assert float(visitor.link["marker"]) == pytest.approx(0.1, rel=0.1)
 
 
