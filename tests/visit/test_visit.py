@@ -7,7 +7,7 @@ from tests.visit.browsing import Tab
 from views.examples import EXAMPLES
 from visit.copies import Copy, StoredCopies
 from visit.memory import recall
-from visit.own_data import Absence
+from visit.own import Absence
 from visit.screens import Screens
 
 PEOPLE = csv_of(passengers())
