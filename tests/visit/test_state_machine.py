@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 
+from cachetools import cached
 from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule
@@ -42,8 +43,18 @@ def shown(tab):
         return str(tab.scene.refusal)
     if tab.page == "dataset":
         return str(study_summary(tab.scene.study))
+    return drawn(tab.scene.study)
+
+
+def all_that_a_view_reads(study):
+    settings = [study.settings[each] for each in PAGES[study.page].settings]
+    return study.page, study.name, study.table.key, study.data.key, study.axes, repr(settings)
+
+
+@cached({}, key=all_that_a_view_reads)
+def drawn(study):
     try:
-        return str(study_summary(tab.scene.study)) + words(view(tab.scene.study))
+        return str(study_summary(study)) + words(view(study))
     except DataError as error:
         return str(error)
 
