@@ -26,17 +26,18 @@ def drawn(shown, tab):
 
 
 @pytest.mark.parametrize("page", MODEL_PAGES)
-@pytest.mark.parametrize("key", HIDDEN)
-def test_a_hidden_setting_is_named_on_every_tab_that_it_changes(page, key):
+def test_a_hidden_setting_is_named_on_every_tab_that_it_changes(page):
     usual = study(page, TWO, walk="update")
-    changed = study(page, TWO, walk="update", **{key: HIDDEN[key]})
     for tab in PAGES[page].tabs:
-        named = [each.setting.key for each in adjustments(PAGES[page], changed, tab)]
         assert not adjustments(PAGES[page], usual, tab)
-        if drawn(changed, tab) != drawn(usual, tab):
-            assert named == [key], tab
-        elif key in ("balance", "threshold") or SETTINGS[key] not in PAGES[page].settings:
-            assert not named, tab
+        as_usual = drawn(usual, tab)
+        for key, value in HIDDEN.items():
+            changed = study(page, TWO, walk="update", **{key: value})
+            named = [each.setting.key for each in adjustments(PAGES[page], changed, tab)]
+            if drawn(changed, tab) != as_usual:
+                assert named == [key], (tab, key)
+            elif key in ("balance", "threshold") or SETTINGS[key] not in PAGES[page].settings:
+                assert not named, (tab, key)
 
 
 def test_a_setting_that_cannot_act_is_not_named():
@@ -66,7 +67,8 @@ def test_a_tab_offers_just_the_sliders_that_act_on_it(page):
     usual = study(page, TWO, **start)
     for tab in PAGES[page].tabs:
         offered = set(map(setting_of, PAGES[page].sliders_on(tab, usual)))
+        as_usual = drawn(usual, tab)
         for key in (key for key in OTHER_VALUES if SETTINGS[key] in PAGES[page].model_settings):
             changed = study(page, TWO, **start | {key: OTHER_VALUES[key]})
-            acts = drawn(changed, tab) != drawn(usual, tab)
+            acts = drawn(changed, tab) != as_usual
             assert acts == (SETTINGS[key] in offered), (tab, key)
