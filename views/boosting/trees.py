@@ -151,6 +151,5 @@ TREE_TAB = Tab[Study](
     view=lambda study: explained_tree(study, shown_growth(study)),
     controls=lambda study: explaining_controls(study, shown_growth(study)),
     settings=(*ONE_TREE, S.NODE, S.SPLIT_FEATURE),
-    ignores=(S.THRESHOLD,),
     place_in_report=2,
 )
