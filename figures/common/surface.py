@@ -7,7 +7,7 @@ import numpy as np
 import plotly.graph_objects as go
 
 from analysis.common.outlines import boundary_lines
-from analysis.common.surface import Plane
+from analysis.common.surface import Axis, Plane
 from core.arrays import Bools, Floats
 from figures.common.legend import LEGEND, flowing
 from figures.common.plane import plane_axes
@@ -54,7 +54,10 @@ def surface_figure(
         ]
         for p in frames
     ]
-    shapes = [rule(y=threshold)] if len(plane.axes) == 1 and len(plane.classes) == 2 else []
+    shapes = []
+    if len(plane.axes) == 1 and len(plane.classes) == 2:
+        crossings = [] if len(frames) else _crossings(plane, probabilities[:, 1], threshold)
+        shapes = [rule(y=threshold), *(rule(x=x, colour=INK, dash="solid") for x in crossings)]
     legend: dict[str, Any] = {"legend": LEGEND} if key else {"showlegend": False}
     return figure(
         flowing(traces),
@@ -66,6 +69,22 @@ def surface_figure(
         hoverdistance=8,
         **legend,
     )
+
+
+def _crossings(plane: Plane, heights: Floats, threshold: float) -> list[float]:
+    """The boundary on one feature. Steps and levels show theirs by themselves."""
+    (along,) = plane.axes
+    if along.edges is not None or along.levels:
+        return []
+    x, above = along.positions, heights - threshold
+    before = np.flatnonzero(np.diff(above >= 0))
+    found = x[before] - above[before] * np.diff(x)[before] / np.diff(above)[before]
+    return list(map(float, _steady(found, along)))
+
+
+def _steady(values: Floats, along: Axis) -> Floats:
+    """A fit's last digits depend on where it started, and one link should draw one picture."""
+    return values.round(7 - int(np.log10(np.ptp(along.positions) or 1)))
 
 
 def _model_traces(plane: Plane, probabilities: Floats, threshold: float) -> list[Trace]:
@@ -94,11 +113,7 @@ def boundary(
     plane: Plane, probabilities: Floats, threshold: float, name: Phrase = "", **look: Any
 ) -> Trace:
     pieces = _joined(boundary_lines(plane, probabilities, threshold))
-    # A fit's last digits depend on where it started, and one link should draw one picture.
-    x, y = (
-        values.round(7 - int(np.log10(np.ptp(along.positions) or 1)))
-        for values, along in zip(pieces, plane.axes, strict=True)
-    )
+    x, y = (_steady(values, along) for values, along in zip(pieces, plane.axes, strict=True))
     return line(x, y, name, hoverinfo="skip", width=1.8, **look)
 
 

@@ -11,6 +11,7 @@ from sklearn import metrics
 from sklearn.linear_model import LogisticRegression
 
 from tests.lessons.opening import EVERY_STOP, Opened
+from tests.views.test_views import figures_of
 
 CHECKS = {}
 DOSAGES, EFFECTIVE = np.array([[2.0], [8], [12], [18]]), np.array([0, 1, 1, 0])
@@ -85,6 +86,12 @@ def threshold(stop):
     theta0, theta1 = theta_of(stop())
     holds(stop().text, "h ≥ 0.5, that is when z ≥ 0.", f"{theta1:.4g}·size = {-theta0:.4g}")
     holds(stop(threshold=0.2).text, f"z ≥ {log(0.25):.4g}", f"{theta0:.4g} + {theta1:.4g}·size")
+    for level in (0.5, 0.2):
+        (figure,) = figures_of(stop(threshold=level).blocks)
+        across, boundary = figure._layout["shapes"]
+        assert across["y0"] == level
+        size = (log(level / (1 - level)) - theta0) / theta1
+        assert boundary["x0"] == boundary["x1"] == pytest.approx(size, abs=1e-3)
 
 
 @checks("logistic", 4)
