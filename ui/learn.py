@@ -34,6 +34,7 @@ def show_lessons() -> None:
     now, held = session(), list[Entry]()
     with in_one_burst(), holding(held), not_waiting_for_numba():
         now.lab.arrive(None, {})
+        now.working.leave()
         now.learning.arrive(browser.address())
         now.controls, now.drawn, now.guide = {}, {}, {}
         place = now.learning.place

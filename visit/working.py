@@ -39,6 +39,10 @@ class Working:
         if len(seed) > LONGEST_SEED:
             self._ignore(SEED, seed, say("at most {most:,} characters long", most=LONGEST_SEED))
 
+    def leave(self) -> None:
+        """A link back may name an exercise that was open earlier, and is then no echo."""
+        self.written = set()
+
     def _ignore(self, key: str, value: str, expected: Message) -> None:
         self.problems.append(
             say(

@@ -8,7 +8,7 @@ from sharing.worksheet import seeds_in, worksheet
 from tests.ui.test_pages import APP, checked
 from views.exercises.exercise import shown
 from views.exercises.sheet import EXERCISES, EXERCISES_ROUTE
-from views.lessons.course import COURSE
+from views.lessons.course import COURSE, LEARN_ROUTE
 
 SEED = "20261234"
 
@@ -64,6 +64,13 @@ def test_answers_wait_through_another_exercise_and_language_but_not_another_seed
     assert (marks(app), boxes(app)[1].value) == ([], "")
     assert telling_answers("sigmoid", "7")[0] not in sent(app)
     assert "7" in app.query_params["seed"]
+
+
+def test_a_stops_link_opens_its_exercise_though_another_was_opened_since():
+    app = opened(exercise="sigmoid").button("exercise-odds").click().run()
+    checked(app.switch_page(LEARN_ROUTE).run())
+    app.switch_page(EXERCISES_ROUTE).query_params["exercise"] = "sigmoid"
+    assert boxes(checked(app.run()))[0].key.startswith("answer-0-sigmoid")
 
 
 def test_a_link_that_cannot_be_followed_says_so():
