@@ -2,8 +2,25 @@
 // It also writes the next page's query before its path, so the entry being left is put right.
 window.pushPage ??= history.pushState.bind(history);
 history.pushState = (state, title, url) => {
-  if (new URL(url, location.href).pathname === location.pathname) return history.replaceState(state, title, url);
+  const goal = new URL(url, location.href);
+  if (goal.pathname === location.pathname) {
+    // A link to another stop of a lesson does count as a page.
+    const [from, to] = [location, goal].map(({ search }) => new URLSearchParams(search));
+    const turns = window.event?.type === "click" && ["lesson", "stop"].some((key) => from.get(key) !== to.get(key));
+    return turns ? window.pushPage(state, title, url) : history.replaceState(state, title, url);
+  }
   const query = window.pageQueries?.[location.pathname.split("/").pop()];
   if (query !== undefined) history.replaceState(state, title, location.pathname + (query && `?${query}`));
   window.pushPage(state, title, url);
 };
+
+// The server takes a stop's address that it wrote itself for a slow browser's echo, and stays where
+// it is. Without its version, the address that Back or Forward arrives at is a link like any other.
+window.reopenStop ??= () => {
+  const url = new URL(location.href);
+  if (!url.pathname.endsWith("/learn") || !url.searchParams.has("v")) return;
+  url.searchParams.delete("v");
+  history.replaceState(history.state, "", url);
+  dispatchEvent(new PopStateEvent("popstate")); // Streamlit heard the first one before this did
+};
+addEventListener("popstate", window.reopenStop);
