@@ -7,6 +7,11 @@ const FEW_CONTROLS = 4;
 const TYPE_SIZES = [1.15, 1, 0.9, 0.8]; // of the arithmetic, which scrolls if even the last is too large
 const STAYING = 1.1; // how much better another arrangement must be, for the same view to change
 const ROOMY = { width: 20, height: 22 }; // for one chart, in rem
+const IDLE = "[data-test-script-state=notRunning]";
+const PATIENCE = 10_000; // milliseconds, after which a turn counts as lost
+
+const turns = []; // pressed, and not yet made
+let left = null; // the view that a turn is leaving
 
 function pressed(event) {
   const { key, target } = event;
@@ -15,12 +20,28 @@ function pressed(event) {
   if (key === "Escape") return event.repeat || document.querySelector(".st-key-present button").click();
   // A clicker's page keys still work after a slider was dragged, which leaves it the focus.
   if (!TURNS[key] || target.closest(key.startsWith("Page") ? "textarea" : NEEDS_ARROWS)) return;
-  // One press too many must not end the lesson.
-  const way = document.querySelector(`.st-key-${TURNS[key]} :is(button, a[href*="stop="])`);
-  if (!way) return;
+  if (!document.querySelector(".st-key-turning")) return;
   event.preventDefault();
   event.stopPropagation();
-  if (!way.hasAttribute("disabled")) way.click();
+  if (event.repeat && isTurning()) return; // or a held key would go on turning after it is let go
+  if (!isTurning()) turns.length = 0;
+  turns.push(TURNS[key]);
+  turn();
+}
+
+const openView = () => document.querySelector(".st-key-heading")?.textContent;
+const isTurning = () => left && performance.now() < left.until;
+
+// Until the next view has come, Next is still the last one's, so further presses wait for it.
+function turn() {
+  if (isTurning() && (left.view === openView() || !document.querySelector(IDLE))) return;
+  left = null;
+  while (turns.length && !left) {
+    // One press too many must not end the lesson.
+    const way = document.querySelector(`.st-key-${turns.shift()} :is(button, a[href*="stop="]):not([disabled])`);
+    if (way) left = { view: openView(), until: performance.now() + PATIENCE };
+    way?.click();
+  }
 }
 
 // Charts take whatever room is left, so trying an arrangement draws nothing.
@@ -47,7 +68,7 @@ function placeArithmetic(body) {
     body.style.setProperty("--fit", size);
   };
   body.style.removeProperty("--beside");
-  const view = document.querySelector(".st-key-heading")?.textContent;
+  const view = openView();
   const bonus = (index) => (view === body.arranged?.view && index === body.arranged.index ? STAYING : 1);
   const worths = tries.map((each, index) => (use(each), worth(body, each.size) * bonus(index)));
   body.arranged = { view, index: worths.indexOf(Math.max(...worths)) };
@@ -74,11 +95,13 @@ function worth(body, size) {
 export default function () {
   const over = new AbortController();
   let waiting;
-  const soon = () => (waiting ||= requestAnimationFrame(() => ((waiting = 0), arrange())));
+  const soon = () => (waiting ||= requestAnimationFrame(() => ((waiting = 0), arrange(), turn())));
   const watcher = new MutationObserver((changes) => changes.some(({ target }) => !target.closest(".panel")) && soon());
   watcher.observe(document.querySelector("[data-testid=stMain]"), { subtree: true, childList: true });
+  const runs = new MutationObserver(turn);
+  runs.observe(document.querySelector("[data-test-script-state]"), { attributeFilter: ["data-test-script-state"] });
   window.addEventListener("keydown", pressed, { capture: true, signal: over.signal });
   window.addEventListener("resize", soon, { signal: over.signal });
   soon();
-  return () => (over.abort(), watcher.disconnect(), cancelAnimationFrame(waiting));
+  return () => (over.abort(), watcher.disconnect(), runs.disconnect(), cancelAnimationFrame(waiting));
 }
