@@ -14,7 +14,7 @@ from benchmarks.measuring import cpu_seconds, megabytes, table_csv, watching_mem
 from tests.browser.driving import Visitor, app_server, launch
 
 SMALL_HOST_MB = 690
-SMALL_HOST = {"LOGITLAB_MEMORY_MB": "620", "LOGITLAB_MAX_MB": "15"}
+SMALL_HOST = {"LOGITLAB_MEMORY_MB": "650", "LOGITLAB_MAX_MB": "8"}
 
 
 async def at_once(address, link, visitors):
@@ -97,11 +97,15 @@ def small_host(browser, folder):
         watching_memory(server, SMALL_HOST_MB, 600) as memory,
     ):
         visitors = []
-        for path in different_files(folder, 6, 90_000):
+        for path in different_files(folder, 10, 65_000):
             visitors.append(Visitor(browser, address).open("logistic"))
             if visitors[-1].charts:
                 visitors[-1].upload(path)
-            print(f"  {path.stat().st_size / 1e6:.0f} MB more: {outcome(visitors[-1])}")
+            refusals = visitors[-1].page.get_by_test_id("stToast").all_inner_texts()
+            said = " ".join(refusals) or outcome(visitors[-1])
+            print(f"  {path.stat().st_size / 1e6:.0f} MB more: {said}")
+            if said != "a chart":
+                break
         for page in ("XGBoost", "Regularization", "Logistic"):
             print(f"  The first visitor, on {page}: {outcome(visitors[0].go(page))}")
         assert "upload0.csv" in visitors[0].text

@@ -22,9 +22,9 @@ from data.errors import StoppedError
 from data.host import host_number
 from text.message import say
 
-# Shares of the budget. Large work stops first, so that one visitor cannot shut out the others;
-# then newcomers, so that those at work can go on.
-FOR_LARGE_WORK, FOR_NEWCOMERS = 0.88, 0.95
+# Shares of the budget. Uploads stop first, so that files which are here can be worked on; then
+# large work, so that one visitor cannot shut out the others; and last of all, newcomers.
+FOR_UPLOADS, FOR_LARGE_WORK, FOR_NEWCOMERS = 0.85, 0.93, 0.96
 SMALL_BYTES = 4e6
 WAIT_SECONDS, LONGEST_WAIT_SECONDS = 0.1, 60
 RAN_OUT = say("The server ran out of memory; choose fewer features or a smaller model.")
@@ -74,28 +74,28 @@ def claiming() -> Iterator[None]:
             _open.discard(claims)
 
 
-def claim(size: float) -> None:
+def claim(size: float, share: float = FOR_LARGE_WORK) -> None:
     """Waits for others' claims to end if that could help, and refuses if it cannot."""
     own = _own.get()
-    if size < SMALL_BYTES or _granted(size, own):
+    if size < SMALL_BYTES or _granted(size, share, own):
         return
-    if size < FOR_LARGE_WORK * budget():
+    if size < share * budget():
         # Two that each held a claim would wait for each other.
         deadline = time.monotonic() + LONGEST_WAIT_SECONDS
         while _open and not (own and own.with_outer) and time.monotonic() < deadline:
             progress.pulse()
             time.sleep(WAIT_SECONDS)
-            if _granted(size, own):
+            if _granted(size, share, own):
                 return
         make_room()
-        if _granted(size, own):
+        if _granted(size, share, own):
             return
     raise StoppedError(
         say(
             "This needs about {needed:,.0f} MB of memory, and the server has {spare:,.0f} MB to"
             " spare just now; use fewer rows or features, or try again later.",
             needed=size / 1e6,
-            spare=max(0, spare(FOR_LARGE_WORK)) / 1e6,
+            spare=max(0, spare(share)) / 1e6,
         )
     )
 
@@ -109,9 +109,9 @@ def spare(share: float) -> float:
     return share * budget() - in_use() - sum(each.size for each in tuple(_open))
 
 
-def _granted(size: float, own: _Claims | None) -> bool:
+def _granted(size: float, share: float, own: _Claims | None) -> bool:
     with _lock:
-        if size > spare(FOR_LARGE_WORK):
+        if size > spare(share):
             return False
         if own:
             own.size += size

@@ -29,8 +29,9 @@ def within_budget(receive_file: ASGIApp) -> ASGIApp:
         now = session_at(request.path_params["session_id"])
         with memory.claiming():
             try:
-                # It is copied once on its way in. A stranger's request is Streamlit's to refuse.
-                await run_in_threadpool(memory.claim, 2 * size if now else 0)
+                # With room to read it. A stranger's request is Streamlit's to refuse.
+                needed = limits.READING_BYTES_PER_BYTE * size if now else 0
+                await run_in_threadpool(memory.claim, needed, memory.FOR_UPLOADS)
             except StoppedError:
                 assert now
                 now.upload_was_refused = True

@@ -71,7 +71,7 @@ def test_a_result_found_by_going_round_a_stop_is_not_kept(used):
         return "the small one"
 
     used.bytes = 700e6
-    with pytest.raises(StoppedError, match=r"needs about 500 MB .* has 180 MB to spare"):
+    with pytest.raises(StoppedError, match=r"needs about 500 MB .* has 230 MB to spare"):
         best_sheet()
     used.bytes = 300e6
     assert best_sheet() == "the large one"
@@ -97,7 +97,7 @@ def test_claims_that_do_not_fit_together_take_turns(used):
 
 def test_a_matrix_is_refused_before_it_is_made_while_small_work_goes_on(used):
     wide = study("logistic", csv_of(passengers(20_000)), degree=6)
-    used.bytes = 879e6
+    used.bytes = 929e6
     with pytest.raises(StoppedError, match="MB of memory"):
         linear_of(wide)
     assert linear_of(study("logistic")).converged

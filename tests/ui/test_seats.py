@@ -1,15 +1,18 @@
+import asyncio
 import gc
 import weakref
+from concurrent.futures import ThreadPoolExecutor
 from types import SimpleNamespace
 
 import pytest
+from starlette.responses import Response
 from streamlit.testing.v1 import AppTest
 
 from analysis.files import File
 from data import memory
 from tests.browser.driving import ROOT
 from tests.helpers import csv_of, passengers
-from ui import seats
+from ui import seats, uploads
 from ui.session import Session
 from views.pages import PAGES
 
@@ -76,3 +79,29 @@ def test_a_full_server_turns_newcomers_away_and_serves_those_at_work(monkeypatch
         assert not working.switch_page("pages/logistic.py").run().warning
         assert working.tabs
     assert not newcomer.button[0].click().run().warning
+
+
+@pytest.mark.parametrize(("megabytes", "status"), [(4, 204), (6, uploads.NO_ROOM)])
+def test_an_upload_is_taken_only_with_room_to_read_it(server, monkeypatch, megabytes, status):
+    monkeypatch.setenv("LOGITLAB_MEMORY_MB", "1000")
+    monkeypatch.setattr(memory, "in_use", lambda: 800e6)
+    monkeypatch.setattr(memory, "give_back", lambda: None)
+    token, sent = uploader()[0], []
+    scope = {
+        "type": "http",
+        "headers": [(b"content-length", b"%d" % (megabytes * 10**6))],
+        "path_params": {"session_id": "one"},
+    }
+
+    async def receive():
+        return {"type": "http.request"}
+
+    async def send(message):
+        sent.append(message)
+
+    with ThreadPoolExecutor(1) as pool:  # Playwright may be using this thread's loop
+        taking = uploads.within_budget(Response(status_code=204))(scope, receive, send)
+        pool.submit(asyncio.run, taking).result()
+    assert sent[0]["status"] == status
+    assert seats.session_with(token).upload_was_refused == (status == uploads.NO_ROOM)
+    assert seats.session_with(token).lab.has_files
