@@ -83,10 +83,10 @@ def departures(browser, folder):
                 visitor.page.evaluate("window.onpagehide = null")
             visitor.page.goto("about:blank")
             visitor.context.close()
-        time.sleep(45)
+        time.sleep(100)
         print(
             f"Six uploads of {path.stat().st_size / 1e6:.0f} MB: {before:.0f} MB before, peak"
-            f" {max(memory):.0f}, and {megabytes(server):.0f} 45 s after the last has left",
+            f" {max(memory):.0f}, and {megabytes(server):.0f} 100 s after the last has left",
             flush=True,
         )
 

@@ -130,7 +130,7 @@ def main():
         upload_and_wait(browser, classes, "multiclass")
         upload_and_wait(browser, workbook, "logistic")
         upload_and_wait(browser, saved("many_levels", categories(100_000, 30, 2)), "boosting")
-        overrun(saved("six_numbers", numbers(6500, 6)))
+        overrun(saved("six_numbers", numbers(6200, 6)))
         closing_during(browser, "Fitting…", classes, "multiclass")
         wide = saved("separated", numbers(9000, 700, separated=True))
         closing_during(browser, "Firth", wide, "logistic", after=0)

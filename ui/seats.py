@@ -10,6 +10,7 @@ from dataclasses import dataclass
 
 from streamlit import runtime
 from streamlit.runtime.scriptrunner import get_script_run_ctx
+from streamlit.runtime.state import SessionState
 
 from analysis import cache
 from data import memory
@@ -90,12 +91,23 @@ def tidy(clock: float) -> bool:
         seat.away_since = seat.away_since or clock
         away, lab = clock - seat.away_since, seat.session.lab
         if seat.streamlit_id and (seat.has_left or away >= RECONNECT_SECONDS):
-            runtime.get_instance().close_session(seat.streamlit_id)
-            if not seat.has_left:
-                lab.keep_only_inputs()
-            seat.session = Session(lab=lab, agreed_seconds=seat.session.agreed_seconds)
-            seat.streamlit_id, freed = "", freed or lab.has_files
+            _close(seat)
+            freed = freed or lab.has_files
         if not seat.streamlit_id and (seat.has_left or away >= SLEEP_SECONDS or not lab.has_files):
             del _seats[token]
             freed = freed or lab.has_files
     return freed
+
+
+def _close(seat: Seat) -> None:
+    """Both sessions are emptied: Streamlit's loop keeps its last, and `gc.freeze` the first."""
+    server, old = runtime.get_instance(), seat.session
+    found = server._session_mgr.get_session_info(seat.streamlit_id)
+    server.close_session(seat.streamlit_id)
+    if found:
+        found.session._session_state = SessionState()
+    if not seat.has_left:
+        old.lab.keep_only_inputs()
+    seat.session, seat.streamlit_id = Session(lab=old.lab, agreed_seconds=old.agreed_seconds), ""
+    old.held.clear()
+    vars(old).update(vars(Session()))

@@ -6,6 +6,7 @@ import gzip
 import sys
 import threading
 from contextlib import suppress
+from contextvars import Context
 from functools import cache
 from typing import cast
 
@@ -54,7 +55,8 @@ def _extend(app: Starlette) -> None:
         Route(_path(PLOTLY), _plotly),
     ]
     stopped = cast(asyncio.Future[None], runtime.get_instance().stopped)
-    asyncio.run_coroutine_threadsafe(seats.keep_tidy(), stopped.get_loop())
+    # In a context of its own, or it would hold the first visitor's results for ever.
+    Context().run(asyncio.run_coroutine_threadsafe, seats.keep_tidy(), stopped.get_loop())
 
 
 def _path(route: str) -> str:

@@ -12,7 +12,12 @@ from core.warming import warm_up
 @cache
 def warm_up_once() -> None:
     """After the first page, so that it does not compete with it."""
-    # Idle BLAS threads spin, at other visitors' cost. Folds and classes have their own threads.
-    threadpool_limits(1, "blas")
     gc.freeze()  # imported modules are no garbage, and scanning them slows every collection
-    threading.Thread(target=warm_up, name="warm-up", daemon=True).start()
+    threading.Thread(target=_prepare, name="warm-up", daemon=True).start()
+
+
+def _prepare() -> None:
+    # Idle BLAS threads spin, at other visitors' cost. Folds and classes have their own threads.
+    # Not on a visitor's thread: threadpoolctl remembers its caller, and would keep that session.
+    threadpool_limits(1, "blas")
+    warm_up()

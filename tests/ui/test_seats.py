@@ -21,6 +21,7 @@ from views.pages import PAGES
 def server(monkeypatch):
     state = SimpleNamespace(connected={"one"}, closed=[])
     state.is_active_session, state.close_session = state.connected.__contains__, state.closed.append
+    state._session_mgr = SimpleNamespace(get_session_info={}.get)
     monkeypatch.setattr(seats.runtime, "get_instance", lambda: state)
     monkeypatch.setattr(seats, "_seats", {})
     return state
@@ -59,11 +60,12 @@ def test_a_sleeper_keeps_the_file_but_not_what_was_computed(server):
 @pytest.mark.parametrize(("says_so", "seconds"), [(True, 0), (False, 15 * 60)])
 def test_a_departed_visitors_file_is_let_go(server, says_so, seconds):
     token, file, _ = uploader()
+    remembered = seats.session_with(token)  # as Streamlit may
     server.connected.clear()
     if says_so:
         seats.leave(token)
     after(0, seconds)
-    assert (server.closed, file()) == (["one"], None)
+    assert (server.closed, file(), remembered.held) == (["one"], None, [])
     assert not seats.resume(Session(), token)
 
 
