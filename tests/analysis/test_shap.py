@@ -89,7 +89,8 @@ def test_the_sample_is_bounded_and_reports_progress(monkeypatch):
     with progress.one_thread(), progress.watching(lambda *report: reports.append(report)):
         size = len(shap_sample(shown.data, model).rows)
     assert 98 <= size <= 100
-    assert reports[-size:] == [(progress.Task.EXPLAINING, done / size) for done in range(size)]
+    steps = list(dict.fromkeys(reports))  # a long step repeats its report
+    assert steps[-size:] == [(progress.Task.EXPLAINING, done / size) for done in range(size)]
 
 
 def test_a_counted_row_weighs_as_its_cases():

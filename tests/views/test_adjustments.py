@@ -3,7 +3,7 @@ import pytest
 from sharing.report import report_html
 from sharing.summary import summary_of
 from tests.helpers import csv_of, passengers, study, view, words
-from views.blocks import Charts
+from views.blocks import charts_in
 from views.common.adjustments import adjustments
 from views.controls import setting_of
 from views.markup import chart_json
@@ -22,7 +22,7 @@ HIDDEN = {
 
 def drawn(shown, tab):
     blocks = view(shown, tab)
-    return words(blocks), [chart_json(block) for block in blocks if isinstance(block, Charts)]
+    return words(blocks), [chart_json(each) for each in charts_in(blocks)]
 
 
 @pytest.mark.parametrize("page", MODEL_PAGES)
