@@ -82,7 +82,7 @@ def overrun(path):
     command = [sys.executable, "-m", "logitlab", "report", path, "--model=regularization"]
     start = time.perf_counter()
     done = subprocess.run(
-        [*command, "--degree=5", "--format=json"],
+        [*command, "--degree=6", "--format=json"],
         env=os.environ | {"LOGITLAB_MAX_MINUTES": "1"},
         capture_output=True,
         text=True,
@@ -130,7 +130,8 @@ def main():
         upload_and_wait(browser, classes, "multiclass")
         upload_and_wait(browser, workbook, "logistic")
         upload_and_wait(browser, saved("many_levels", categories(100_000, 30, 2)), "boosting")
-        overrun(saved("eight_numbers", numbers(8600, 8)))
+        six = numbers(6200, 6)
+        overrun(saved("nearly_separable", six.assign(label=six.label | (six.x0 > six.x1))))
         closing_during(browser, "Fitting…", classes, "multiclass")
         wide = saved("separated", numbers(9000, 700, separated=True))
         closing_during(browser, "Firth", wide, "logistic", after=0)
