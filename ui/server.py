@@ -19,12 +19,12 @@ from starlette.routing import Route
 from streamlit import runtime
 
 from analysis.flights import shared
-from ui import live, seats
+from ui import drawing, live, seats
 from ui.drawing import PLOTLY_FOLDER
 from ui.uploads import within_budget
 
 LEAVING = "_logitlab/leaving/{token}"
-PLOTLY = "component/ui.drawing.plotly/plotly.min.js"
+PLOTLY = f"component/{drawing.__name__}.plotly/plotly.min.js"  # the name is longer when installed
 FOR_A_YEAR = {"Cache-Control": "public, max-age=31536000"}  # its address names its version
 
 
