@@ -53,9 +53,9 @@ def save_repeated_text(path):
 
 
 @contextmanager
-def capped(browser, page, **host):
+def capped(browser, page):
     with (
-        app_server(**host) as (address, server),
+        app_server() as (address, server),
         watching_memory(server, CAP_MB, CAP_SECONDS) as memory,
     ):
         yield Visitor(browser, address).open(page), server, memory

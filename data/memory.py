@@ -80,8 +80,8 @@ def claim(size: float, share: float = FOR_LARGE_WORK) -> None:
     if size < SMALL_BYTES or _granted(size, share, own):
         return
     if size < share * budget():
-        # Two that each held a claim would wait for each other.
         deadline = time.monotonic() + LONGEST_WAIT_SECONDS
+        # Two that each held a claim would wait for each other.
         while _open and not (own and own.with_outer) and time.monotonic() < deadline:
             progress.pulse()
             time.sleep(WAIT_SECONDS)
