@@ -1,6 +1,7 @@
 """`logitlab` starts the app; `report` and `predict` need none."""
 
 import os
+import signal
 import sys
 from io import TextIOWrapper
 from pathlib import Path
@@ -48,13 +49,7 @@ def start_app(arguments: list[str]) -> None:
     os.environ.setdefault(
         "STREAMLIT_SERVER_MAX_UPLOAD_SIZE", os.environ.get("LOGITLAB_MAX_MB") or "100"
     )
-    _import_the_app()
+    for request in (signal.SIGINT, signal.SIGTERM):  # the server repeats one once it has stopped
+        signal.signal(request, lambda *_: sys.exit())
     sys.argv = ["streamlit", "run", str(app_folder() / "streamlit_app.py"), *arguments]
     run_module("streamlit", run_name="__main__")
-
-
-def _import_the_app() -> None:
-    """Before the server listens, so that no visitor waits for it. `ui` needs a running server."""
-    from sharing import downloads  # noqa: F401
-    from views.lessons import course  # noqa: F401
-    from visit import visit  # noqa: F401

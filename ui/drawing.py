@@ -4,13 +4,12 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-import plotly
 import streamlit as st
-from streamlit.components.v1 import declare_component
 
 from analysis.settings.kinds import Changes
 from text.message import say
 from ui import live
+from ui.scripts import PLOTLY_ADDRESS
 from ui.session import choose, choose_if_possible, sent_by, session
 from views.blocks import Block, Click, PickTable, charts_in
 from views.common.editing import gesture_changes
@@ -18,8 +17,6 @@ from views.markup import html_of, view_script
 from visit.scene import Scene
 from visit.showing import revision_of
 from visit.visit import Visit
-
-PLOTLY_FOLDER = Path(plotly.__file__).with_name("package_data")
 
 _component = st.components.v2.component(
     "logitlab_view",
@@ -29,8 +26,6 @@ _component = st.components.v2.component(
 
 
 def draw_view(scene: Scene) -> None:
-    # Declaring a folder is how Streamlit is made to serve it: Plotly's own copy, with no CDN.
-    served = declare_component("plotly", path=PLOTLY_FOLDER)
     now = session()
     for part, blocks in now.parts_of(scene).items():
         charts = charts_in(blocks)
@@ -40,7 +35,7 @@ def draw_view(scene: Scene) -> None:
             "view": f"{_view_name(scene)} {now.language}",  # a chart keeps its buttons' words
             "html": html_of(blocks, revision_of(scene)),
             **live.mover("point", partial(_gesture_changes, now.visit)),
-            "plotly": f"component/{served.name}/plotly.min.js?v={plotly.__version__}",
+            "plotly": PLOTLY_ADDRESS,
             "failure": str(say("The chart library could not be loaded; reload the page.")),
         }
         _component(key=part, data=data, on_event_change=partial(_heard, part, blocks))

@@ -12,7 +12,6 @@ from ui import browser, uploads
 from ui.language import language_parameters, language_switch, settle_language
 from ui.presenting import present_button, settle_presenting
 from ui.seats import take_seat
-from ui.server import extend_server
 from ui.session import session
 from ui.text import literal, warn
 from views.lessons.course import LEARN, LEARN_ROUTE
@@ -33,7 +32,6 @@ def frame(title: Phrase, *, in_lesson: bool = False) -> DeltaGenerator:
 
     Only Home has no title.
     """
-    extend_server()
     settle_language()
     settle_presenting(can=bool(title))
     if not in_lesson:

@@ -1,4 +1,4 @@
-"""The parts of the home page."""
+"""Home: what Logit Lab is, the lessons, an upload, and worked examples."""
 
 from pathlib import Path
 
@@ -6,7 +6,9 @@ import streamlit as st
 
 from sharing.links import parameters_of
 from text.message import say, say_count, sentences
+from ui import browser
 from ui.data_panel import uploader
+from ui.frame import frame
 from ui.language import language_parameters
 from ui.progress import showing_progress
 from ui.scoring import draw_scoring_offer
@@ -21,7 +23,25 @@ from visit.learning import link_to
 PICTURES = Path(__file__).with_name("pictures")
 
 
-def upload() -> None:
+def show_home() -> None:
+    frame("")
+    session().visit.arrive(None, {})
+    st.header(literal(say("See how a classifier works, on your own data")), anchor=False)
+    promise = say(
+        "Logistic regression, softmax, regularization and XGBoost, with the arithmetic behind"
+        " every number. Move a slider, check the result against the real library, and send the"
+        " link."
+    )
+    st.markdown(literal(promise))
+    with st.container(key="starts"):
+        _lesson_cards()
+        with st.container(border=True, height="stretch"):
+            _upload()
+    _example_cards()
+    browser.keep(None, {})
+
+
+def _upload() -> None:
     """A new upload goes straight to the page that suits it."""
     visit = session().visit
     if uploader(say("Start with your own CSV or Excel file")) and visit.held:
@@ -32,7 +52,7 @@ def upload() -> None:
     draw_scoring_offer(visit)
 
 
-def lesson_cards() -> None:
+def _lesson_cards() -> None:
     for lesson in COURSE.values():
         with st.container(border=True, gap="xsmall", height="stretch", key=f"start-{lesson.name}"):
             st.page_link(
@@ -45,7 +65,7 @@ def lesson_cards() -> None:
             st.image(PICTURES / f"lesson-{lesson.name}.png", alt=str(lesson.title), width="stretch")
 
 
-def example_cards() -> None:
+def _example_cards() -> None:
     st.subheader(literal(say("Worked examples")), anchor=False)
     with st.container(key="cards"):
         for example in EXAMPLES:

@@ -20,7 +20,6 @@ from ui.refusals import explaining_refusals
 from ui.session import session
 from ui.sharing import share_stop
 from ui.text import caption, draw_title, literal, warn
-from ui.warming import warm_up_once
 from views.exercises import sheet
 from views.lessons.course import COURSE, LEARN, LEARN_ROUTE
 from views.lessons.stop import Lesson
@@ -50,7 +49,6 @@ def show_lessons() -> None:
         browser.keep(None, link, name="learn")
     if not now.lab.held:  # an upload's results stay held while its visitor is in a lesson
         now.held = held
-    warm_up_once()
 
 
 def _link(label: Phrase, link: Parameters, route: str = LEARN_ROUTE, *, on: bool = True) -> None:

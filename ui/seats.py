@@ -100,7 +100,7 @@ def tidy(clock: float) -> bool:
 
 
 def _close(seat: Seat) -> None:
-    """Both sessions are emptied: Streamlit's loop keeps its last, and `gc.freeze` the first."""
+    """Both sessions are emptied, because Streamlit's loop keeps hold of its last."""
     server, old = runtime.get_instance(), seat.session
     found = server._session_mgr.get_session_info(seat.streamlit_id)
     server.close_session(seat.streamlit_id)

@@ -28,7 +28,6 @@ from ui.scoring import draw_scoring_offer
 from ui.session import session
 from ui.sharing import share_button
 from ui.text import draw_title, literal, refuse, warn
-from ui.warming import warm_up_once
 from views.common.notes import study_summary
 from views.controls import Button
 from views.dataset.reading import reading_controls
@@ -70,7 +69,6 @@ def shell(page: Page[Any]) -> Iterator[Run]:
                     export_button(scene.study)
         browser.keep(page, now.visit.link(scene, now.drawn))
     now.held = held
-    warm_up_once()
 
 
 def _lay_out(visit: Visit, scene: Scene) -> tuple[Run, DeltaGenerator]:

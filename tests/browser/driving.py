@@ -10,6 +10,7 @@ import time
 from contextlib import contextmanager
 from pathlib import Path
 from urllib.parse import parse_qsl, urlsplit
+from urllib.request import urlopen
 
 ROOT = Path(__file__).resolve().parents[2]
 GROUPS = {
@@ -93,7 +94,9 @@ def app_server(command=(sys.executable, "-m", "logitlab"), cwd=ROOT, port=None, 
     with listening(
         [*command, *options], port, cwd=cwd, env=env, stdout=subprocess.DEVNULL
     ) as process:
-        yield f"http://127.0.0.1:{port}", process
+        address = f"http://127.0.0.1:{port}"
+        urlopen(f"{address}/_stcore/health", timeout=90).close()  # answered once the app is ready
+        yield address, process
 
 
 def launch(playwright):

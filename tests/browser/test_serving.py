@@ -1,0 +1,60 @@
+"""One server, started as a person would start it, beneath a path of its own."""
+
+import gzip
+import os
+import signal
+import sys
+import time
+from urllib.error import HTTPError
+from urllib.request import Request, urlopen
+
+import pytest
+
+from tests.browser.driving import ROOT, free_port, listening
+from ui.scripts import PLOTLY, PLOTLY_ADDRESS
+
+
+@pytest.fixture(scope="module")
+def started(browser, tmp_path_factory):
+    folder, port = tmp_path_factory.mktemp("home"), free_port()
+    (folder / ".streamlit").mkdir()
+    (folder / ".streamlit/secrets.toml").write_text('LOGITLAB_MAX_ROWS = "250"')
+    (opener := folder / "opener").write_text(f'#!/bin/sh\necho "$1" > {folder}/opened')
+    opener.chmod(0o755)
+    options = [f"--server.port={port}", "--server.baseUrlPath=lab", "--server.headless=false"]
+    own = {"BROWSER": opener, "HOME": folder, "PYTHONPATH": ROOT, "LOGITLAB_STORE": "off"}
+    command = [sys.executable, "-m", "logitlab", *options]
+    with listening(command, port, cwd=folder, env=os.environ | own) as process:
+        yield f"http://127.0.0.1:{port}/lab", process, folder / "opened"
+
+
+def test_a_script_arrives_whole_whether_it_is_compressed_or_not(started):
+    address = f"{started[0]}/{PLOTLY_ADDRESS}"
+    packed = urlopen(Request(address, headers={"Accept-Encoding": "gzip"}))
+    assert gzip.decompress(packed.read()) == urlopen(address).read() == PLOTLY.read_bytes()
+    with pytest.raises(HTTPError, match="404"):
+        urlopen(f"{started[0]}/static/js/index.html")
+
+
+def test_a_browser_is_opened_at_the_app(started):
+    address, _, opened = started
+    deadline = time.monotonic() + 60
+    while not opened.exists() and time.monotonic() < deadline:
+        time.sleep(0.1)
+    assert opened.read_text().strip() == address
+
+
+def test_plotly_is_asked_for_early_and_once_and_secrets_set_the_limits(started, visit, saved):
+    visitor = visit(started[0]).open("logistic?data=iris")
+    scripts = [url.rpartition("/")[2] for url in visitor.requests if "/static/js/" in url]
+    (plotly,) = (place for place, name in enumerate(scripts) if name.startswith("plotly"))
+    assert visitor.charts
+    assert any(name.startswith("BidiComponent") for name in scripts[plotly:])
+    assert "250 rows" in visitor.upload(saved()).text
+
+
+def test_an_interrupt_ends_it_while_a_visitor_is_there(started, visit):
+    address, process, _ = started
+    visit(address).open("logistic")
+    process.send_signal(signal.SIGINT)
+    assert process.wait(60) == 0
