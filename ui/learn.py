@@ -6,17 +6,14 @@ from pathlib import Path
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from analysis.cache import Entry, holding
-from core.compiled import not_waiting_for_numba
 from sharing.links import Parameters
 from text.message import Phrase, say, sentences, verbatim
 from ui import browser
-from ui.burst import in_one_burst
 from ui.controls import draw_controls, folded
 from ui.drawing import draw_view
-from ui.frame import frame
 from ui.language import language_parameters
 from ui.refusals import explaining_refusals
+from ui.running import running
 from ui.session import session
 from ui.sharing import share_stop
 from ui.text import caption, draw_title, literal, warn
@@ -30,14 +27,12 @@ STYLES = f"<style>{Path(__file__).with_suffix('.css').read_text(encoding='utf-8'
 
 
 def show_lessons() -> None:
-    now, held = session(), list[Entry]()
-    with in_one_burst(), holding(held), not_waiting_for_numba():
-        now.lab.arrive(None, {})
-        now.working.leave()
-        now.learning.arrive(browser.address())
-        now.controls, now.drawn, now.guide = {}, {}, {}
-        place = now.learning.place
-        bar = frame(place.stop.title if place else LEARN, in_lesson=True)
+    now = session()
+    now.lab.arrive(None, {})
+    now.working.leave()
+    now.learning.arrive(browser.address())
+    place = now.learning.place
+    with running(place.stop.title if place else LEARN, in_lesson=True) as bar:
         st.html(STYLES)
         if place:
             link = _stop(place)
@@ -47,8 +42,6 @@ def show_lessons() -> None:
             link = {}
             _front()
         browser.keep(None, link, name="learn")
-    if not now.lab.held:  # an upload's results stay held while its visitor is in a lesson
-        now.held = held
 
 
 def _link(label: Phrase, link: Parameters, route: str = LEARN_ROUTE, *, on: bool = True) -> None:

@@ -9,21 +9,17 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from analysis import settings as S
-from analysis.cache import Entry, holding
 from analysis.workload import UNASKED_SECONDS, asking_beyond
-from core.compiled import not_waiting_for_numba
 from data.target import ContinuousTargetError
 from text.lists import listed
 from text.message import NOTHING, say, sentences
 from ui import browser
-from ui.burst import in_one_burst
 from ui.controls import draw_control, draw_row
 from ui.data_panel import data_panel
 from ui.exporting import export_button
-from ui.frame import frame
 from ui.model_panel import model_notices, model_panel
 from ui.offers import draw_offers
-from ui.progress import showing_progress
+from ui.running import running
 from ui.scoring import draw_scoring_offer
 from ui.session import session
 from ui.sharing import share_button
@@ -47,15 +43,9 @@ class Run:
 
 @contextmanager
 def shell(page: Page[Any]) -> Iterator[Run]:
-    now, held = session(), list[Entry]()
-    with (
-        in_one_burst(),
-        holding(held),
-        not_waiting_for_numba(),
-        showing_progress((bar := frame(page.title)).container(key="progress").empty()),
-    ):
+    now = session()
+    with running(page.title) as bar:
         now.visit.arrive(page, browser.address())
-        now.controls, now.drawn, now.guide = {}, {}, {}
         scene = now.visit.look(page)
         run, notices = _lay_out(now.visit, scene)
         with asking_beyond(now.agreed_seconds.get(now.visit.data, UNASKED_SECONDS)):
@@ -68,7 +58,6 @@ def shell(page: Page[Any]) -> Iterator[Run]:
                 if scene.study and page.model_settings:
                     export_button(scene.study)
         browser.keep(page, now.visit.link(scene, now.drawn))
-    now.held = held
 
 
 def _lay_out(visit: Visit, scene: Scene) -> tuple[Run, DeltaGenerator]:
