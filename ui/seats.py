@@ -25,7 +25,7 @@ class Seat:
     session: Session
     streamlit_id: str  # empty once Streamlit's own session is closed
     away_since: float | None = None
-    has_left: bool = False  # the browser said that its tab was closing
+    is_given_up: bool = False  # its tab has closed, or has come back to another seat
 
 
 _seats: dict[str, Seat] = {}  # by token
@@ -51,15 +51,15 @@ def session_at(streamlit_id: str) -> Session | None:
 
 
 def leave(token: str) -> None:
-    _seats[token].has_left = True
+    _seats[token].is_given_up = True
 
 
 def resume(now: Session, token: str) -> bool:
     """Gives a browser what it had under that token. A copy of a tab that is in use gets nothing."""
     seat = _seats.get(token)
-    if seat is None or seat.has_left or _is_connected(seat):
+    if seat is None or seat.is_given_up or _is_connected(seat):
         return False
-    seat.has_left = now.has_returned = True
+    seat.is_given_up = now.has_returned = True
     now.lab, now.agreed_seconds = seat.session.lab, seat.session.agreed_seconds
     return True
 
@@ -90,10 +90,11 @@ def tidy(clock: float) -> bool:
             continue
         seat.away_since = seat.away_since or clock
         away, lab = clock - seat.away_since, seat.session.lab
-        if seat.streamlit_id and (seat.has_left or away >= RECONNECT_SECONDS):
+        if seat.streamlit_id and (seat.is_given_up or away >= RECONNECT_SECONDS):
             _close(seat)
             freed = freed or lab.has_files
-        if not seat.streamlit_id and (seat.has_left or away >= SLEEP_SECONDS or not lab.has_files):
+        is_awaited = lab.has_files and not seat.is_given_up and away < SLEEP_SECONDS
+        if not (seat.streamlit_id or is_awaited):
             del _seats[token]
             freed = freed or lab.has_files
     return freed
@@ -106,7 +107,7 @@ def _close(seat: Seat) -> None:
     server.close_session(seat.streamlit_id)
     if found:
         found.session._session_state = SessionState()
-    if not seat.has_left:
+    if not seat.is_given_up:
         old.lab.keep_only_inputs()
     seat.session, seat.streamlit_id = Session(lab=old.lab, agreed_seconds=old.agreed_seconds), ""
     old.held.clear()
