@@ -2,18 +2,18 @@
 
 from functools import cache
 from pathlib import Path
-from typing import NoReturn
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+from data.errors import DataError
 from text.message import Phrase, say
 from ui import browser, uploads
 from ui.language import language_parameters, language_switch, settle_language
 from ui.presenting import present_button, settle_presenting
 from ui.seats import take_seat
 from ui.session import session
-from ui.text import literal, warn
+from ui.text import literal, refuse, warn
 from views.lessons.course import LEARN, LEARN_ROUTE
 from views.markup import web_file
 from views.pages import PAGES
@@ -39,8 +39,7 @@ def frame(title: Phrase, *, in_lesson: bool = False) -> DeltaGenerator:
     kept = language_parameters()
     st.set_page_config(f"{title} · Logit Lab" if title else "Logit Lab", "📈", "wide")
     st.html(_styles())
-    if not take_seat(session()):
-        _turn_away()
+    _admit()
     with (
         bar := st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="bar")
     ):
@@ -59,7 +58,13 @@ def frame(title: Phrase, *, in_lesson: bool = False) -> DeltaGenerator:
     return bar
 
 
-def _turn_away() -> NoReturn:
+def _admit() -> None:
+    try:
+        if take_seat(session()):
+            return
+    except DataError as error:  # the host has mistyped the budget
+        refuse(error.message)
+        st.stop()
     warn(say("The server is full just now. Try again in a few minutes; your link will still work."))
     st.button(literal(say("Try again")))
     browser.listen()  # for a visitor who is only coming back

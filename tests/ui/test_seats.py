@@ -83,6 +83,13 @@ def test_a_full_server_turns_newcomers_away_and_serves_those_at_work(monkeypatch
     assert not newcomer.button[0].click().run().warning
 
 
+def test_a_mistyped_budget_is_named(monkeypatch):
+    monkeypatch.setenv("LOGITLAB_MEMORY_MB", "1.5GB")
+    app = AppTest.from_file(str(ROOT / "streamlit_app.py"), default_timeout=120).run()
+    assert "MB must be a whole number" in app.error[0].value
+    assert not app.exception
+
+
 @pytest.mark.parametrize(("megabytes", "status"), [(4, 204), (6, uploads.NO_ROOM)])
 def test_an_upload_is_taken_only_with_room_to_read_it(server, monkeypatch, megabytes, status):
     monkeypatch.setenv("LOGITLAB_MEMORY_MB", "1000")
