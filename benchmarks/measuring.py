@@ -25,6 +25,13 @@ def in_turns(contenders, rounds=5):
     return {name: statistics.median(each) for name, each in seconds.items()}, results
 
 
+def timed(work):
+    """Its result; and seconds on the clock and on the processors."""
+    wall, cpu = time.perf_counter(), time.process_time()
+    result = work()
+    return result, [time.perf_counter() - wall, time.process_time() - cpu]
+
+
 def classes_of(rows, columns, classes=2, seed=0):
     """Mildly correlated columns, half of which matter, with one interaction."""
     rng = np.random.default_rng(seed)

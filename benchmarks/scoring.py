@@ -5,7 +5,6 @@ import statistics
 import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 
 import psutil
@@ -14,18 +13,11 @@ from analysis.cache import holding
 from analysis.files import File, table_of
 from analysis.scoring.reading import table_to_score
 from analysis.study import fitted_to
-from benchmarks.measuring import table_csv, watching_memory
+from benchmarks.measuring import table_csv, timed, watching_memory
 from sharing.scored import scored_csv, scoring_notes
 from views.pages import PAGES, models_of
 
 ROWS, TRAINING_ROWS, ROUNDS = 1_000_000, 20_000, 3
-
-
-def timed(work):
-    """Its result; and seconds on the clock and on the processors."""
-    wall, cpu = time.perf_counter(), time.process_time()
-    result = work()
-    return result, [time.perf_counter() - wall, time.process_time() - cpu]
 
 
 def once(name, first, new):

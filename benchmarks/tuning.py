@@ -1,7 +1,6 @@
 """The Tuning tab's whole grid against `xgboost.cv`, with the same folds and stopping."""
 
 import os
-import time
 from contextlib import nullcontext
 
 import numpy as np
@@ -9,7 +8,7 @@ import xgboost
 from threadpoolctl import threadpool_limits
 
 from analysis.boosting.tuning import PATIENCE, grid_of
-from benchmarks.measuring import classes_of
+from benchmarks.measuring import classes_of, timed
 from core.boosting.params import BoostingParams
 from core.boosting.validation import Fold, Labelled, cross_validate
 from core.progress import one_thread
@@ -66,12 +65,6 @@ def contenders(X, y, threads):
     return ours, theirs
 
 
-def timed(work):
-    start = time.perf_counter()
-    result = work()
-    return time.perf_counter() - start, *result
-
-
 def main():
     """A grid is thousands of trees, so one turn of each is steady enough."""
     warm_up()
@@ -80,7 +73,8 @@ def main():
         for name, make in WORK.items():
             with threadpool_limits(threads), one_thread() if threads == 1 else nullcontext():
                 turns = [timed(work) for work in contenders(*make(), threads)]
-            (ours, theirs), losses, rounds = zip(*turns, strict=True)
+            ours, theirs = (seconds for _, (seconds, _) in turns)
+            losses, rounds = zip(*(result for result, _ in turns), strict=True)
             print(
                 f"{name} | {ours:.2f} s | {theirs:.2f} s | {ours / theirs:.2f}× |"
                 f" {losses[0]:.4f}, {losses[1]:.4f} | {rounds[0]:,}, {rounds[1]:,}",
