@@ -25,6 +25,7 @@ from views.dataset.shaping import shaping_fold, target_controls
 from views.declaring import nothing
 from views.offers.counting import counting_controls
 from views.opened.matching import matching_controls
+from visit import uploading
 from visit.scene import SHARED_NAME, Scene
 from visit.visit import Visit
 
@@ -43,11 +44,11 @@ def uploader(label: Message) -> bool:
         if key not in st.session_state:  # a page change took it away
             return
         if (upload := st.session_state[key]) is None:
-            now.visit.remove_upload()
+            uploading.remove_upload(now.visit)
         elif not isinstance(upload, DeletedFile):
             file = File(upload.name, upload.getvalue())
             with holding(now.held):  # what is read here, the page will want
-                now.visit.upload(file)
+                uploading.upload(now.visit, file)
             now.last_upload = upload.file_id
             # It must not show a file that is not the data.
             if now.visit.scoring_offer or looks_like_model(file.content):
@@ -146,7 +147,7 @@ def _data_choice(visit: Visit, scene: Scene) -> None:
     with st.container():
         if visit.data in visit.held and not shows_a_file:
             help = say("Removes it from the server's memory.")
-            _quiet_button(say("Forget this file"), help, visit.forget_upload)
+            _quiet_button(say("Forget this file"), help, lambda: uploading.forget_upload(visit))
 
 
 def _choices(visit: Visit, scene: Scene) -> None:

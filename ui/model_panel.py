@@ -12,6 +12,7 @@ from ui.session import session
 from ui.text import caption, literal, warn
 from views.compare.page import COMPARE
 from views.declaring import LESSONS
+from visit import uploading
 from visit.scene import Scene
 from visit.visit import Visit
 
@@ -38,7 +39,7 @@ def model_panel(visit: Visit, scene: Scene) -> None:
         caption(PRIVACY)
         if model:
             action = say("Close the model") if model.file else say("Grow trees here instead")
-            st.button(literal(action), on_click=visit.close_model)
+            st.button(literal(action), on_click=uploading.close_model, args=(visit,))
         elif held := opening.held:
             back = say("Back to {file}", file=quoted(held.name, 30))
             st.button(literal(back), on_click=opening.show_held)
@@ -55,7 +56,7 @@ def _uploader(visit: Visit) -> None:
         st.rerun()
     if upload:
         with holding(session().held):
-            visit.open_model(File(upload.name, upload.getvalue()))
+            uploading.open_model(visit, File(upload.name, upload.getvalue()))
         st.rerun()
 
 

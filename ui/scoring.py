@@ -21,6 +21,7 @@ from views.dataset.page import DATASET
 from views.declaring import Page
 from views.pages import PAGES, models_of, usual_page
 from views.scoring.scorer import scorer_of
+from visit import uploading
 from visit.visit import Visit
 
 UPLOADER = say("Score another file")
@@ -98,7 +99,7 @@ def draw_scoring_offer(visit: Visit) -> None:
                 visit.score(offer.file, page)
                 _go_to(visit, page)
             if st.button(literal(say("Use it as the data instead"))):
-                visit.use_as_data(offer.file)
+                uploading.use_as_data(visit, offer.file)
                 _go_to(visit, visit.page or _model_page(visit))
             st.button(literal(say("Dismiss")), on_click=visit.decline_scoring, type="tertiary")
 

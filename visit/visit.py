@@ -1,4 +1,4 @@
-"""Which data each page shows, with which choices; and how links, uploads and clicks change that."""
+"""Which data each page shows, with which choices; and how links and clicks change that."""
 
 from collections import defaultdict
 from copy import deepcopy
@@ -7,12 +7,10 @@ from typing import Any
 
 from analysis import settings as S
 from analysis.files import File, NewFile
-from analysis.scoring.recognising import seems_for_scoring
 from analysis.settings.kinds import Changes, Settings
 from analysis.study import Study
 from data.errors import DataError
 from data.samples import SAMPLES
-from data.trained.document import looks_like_model
 from sharing.links import (
     DataReference,
     Link,
@@ -23,7 +21,6 @@ from sharing.links import (
 )
 from text.lists import quoted
 from text.message import Message, say
-from views.boosting.page import BOOSTING
 from views.dataset.page import DATASET
 from views.declaring import Page
 from views.offers.gathering import offers_for
@@ -31,21 +28,17 @@ from views.offers.offer import Offer
 from views.opened.offers import opened_offers
 from visit.choices import Chosen
 from visit.misfits import (
-    lacking_columns,
     misfit_sentence,
-    other_file_sentence,
     unused_values,
-    wrong_file_sentence,
 )
 from visit.opened_scene import opened_scene
 from visit.own_data import OwnData, id_of
 from visit.own_model import Opening
 from visit.relations import DESCRIBING_DATA
 from visit.scene import Scene, named_columns, needed_columns, scene_of
-from visit.scoring import Scoring, ScoringOffer, Work
+from visit.scoring import Scoring, ScoringOffer
 
 MANY_FEATURES = 6  # from here on, a slice through two of them says little
-ANOTHER_MODEL = say("This is not the model that the view was made from, so it opens afresh.")
 
 
 @dataclass
@@ -133,7 +126,7 @@ class Visit:
         if self.page:  # what was said of an upload on the home page is shown where it opens
             self.notices = []
         self.page, self.scene, self.addresses = page, None, set()
-        self._let_go()
+        self.let_go()
         if page and self.followed and page.name not in self.pinned and not self._suits(page):
             chosen, instead = (quoted(SAMPLES[each].title) for each in (self.followed, page.sample))
             self.notices = [
@@ -158,7 +151,7 @@ class Visit:
         if data == page.sample or (is_absent and self.held):
             self.pinned[page.name] = data
         elif data != self.data_on(page):
-            self._show(data)
+            self.show(data)
         self.tabs[page.name] = values.pop(page.tab.key, page.tab.default)
         self.chosen[data].follow_link(self.as_shown(page).settings, values)
         self.chosen[data].unchecked = values
@@ -173,7 +166,7 @@ class Visit:
             self.awaited = data
         return data
 
-    def _show(self, data: str) -> None:
+    def show(self, data: str) -> None:
         if data != self.data:
             self.scene = None
         self.followed = data
@@ -184,16 +177,16 @@ class Visit:
     def choose(self, changes: Changes) -> None:
         changes = dict(changes)
         self.notices = []
-        self._let_go()
+        self.let_go()
         if S.DATA in changes:
-            self._show(changes.pop(S.DATA))
+            self.show(changes.pop(S.DATA))
         if self.page and S.TAB in changes:
             self.tabs[self.page.name] = changes.pop(S.TAB)
         if not changes or not self.page:
             return
         data = self.data
         if any(setting in DESCRIBING_DATA for setting in changes):
-            self._show(data)  # to work on a page's own sample is to choose it
+            self.show(data)  # to work on a page's own sample is to choose it
         if data == self.stand_in:
             self.awaited = self.stand_in = ""
         scene = self.scene or self.look(self.page)
@@ -223,7 +216,7 @@ class Visit:
         self.chosen.pop(self.data, None)
         self.notices, self.awaited = [], ""
 
-    # Uploading
+    # The visitor's files
 
     @property
     def held(self) -> list[str]:
@@ -237,121 +230,8 @@ class Visit:
         """While the visitor is away. All else can be computed again."""
         self.scene = self.scoring.offer = self.scoring.just_removed = None
 
-    def upload(self, file: File) -> None:
-        """One that seems meant for scoring replaces nothing until the visitor says so."""
-        work = self.scoring.just_removed or self._work()
-        if looks_like_model(file.content):
-            if work and work.own:
-                self._take_back(work)
-            self.open_model(file)
-            return
-        if self.opening.shown and work and not work.own:  # a sample is not what it is meant for
-            work = None
-        is_other = work and work.data != id_of(OwnData.uploaded(file).linked)
-        if not (work and is_other and seems_for_scoring(work.study, file)):
-            self.use_as_data(file)
-            return
-        self._take_back(work)
-        self.notices, self.scoring.offer = [], ScoringOffer.of(work, file)
-
-    def _take_back(self, work: Work) -> None:
-        if work.own:
-            self.own[work.data] = work.own
-        self._show(work.data)
-        self._let_go()
-
-    def _work(self) -> Work | None:
-        data = self.data if self.data in self.held else next(iter(self.held), self.data)
-        study = self.scene_on(DATASET, data).study if data else None
-        own = replace(self.own[data]) if data in self.own else None
-        return Work(data=data, own=own, study=study) if study else None
-
-    def use_as_data(self, file: File) -> None:
-        was_asked = bool(self.awaited) and self.data == self.awaited
-        own = OwnData.uploaded(file)
-        data = id_of(own.linked)
-        for other in self.held:
-            if other != data:
-                self.own[other].remove()
-        if not (data in self.own and self.own[data].upload):
-            self.own[data] = own
-        self._show(data)
-        self._let_go()
-        self.notices, self.scoring.offer = [], None
-        if data == self.awaited:
-            self.awaited = ""
-        elif self.awaited:
-            self._stand_in_with(data, was_asked)
-        elif self.chosen[data].values:
-            self.notices = [say("This file has the settings that you chose for it earlier.")]
-        elif self.page:
-            self.tabs = {name: tab for name, tab in self.tabs.items() if name == self.page.name}
-        else:
-            self.tabs = {}
-
-    def _stand_in_with(self, data: str, was_asked: bool) -> None:
-        """Another file gets the awaited one's choices only if it has the columns for them."""
-        awaited, earlier = self.awaited, self.chosen[self.awaited]
-        values = earlier.shown | earlier.values
-        if lacking := lacking_columns(self.own[data], values):
-            if was_asked:
-                self.notices = [wrong_file_sentence(lacking)]
-            return
-        if S.FEATURES.key not in earlier.values:
-            values.pop(S.FEATURES.key, None)
-        self.chosen[data] = Chosen(values=values, unchecked=dict(values))
-        if self.own[awaited].linked.fingerprint:
-            self.stand_in = data
-            self.notices = [other_file_sentence(self.scene_on(DATASET, data))]
-        else:
-            self.awaited = ""
-
-    def remove_upload(self) -> None:
-        """Choices stay, and so does a link's request for its file."""
-        if self.held:  # an uploader may report the same removal twice
-            self.scoring.just_removed = self._work()
-        for data in self.held:
-            self.own[data].remove()
-            self.pinned = {name: shown for name, shown in self.pinned.items() if shown != data}
-            if self.followed == data:
-                self.followed = self.awaited
-        self.notices = []
-
-    def forget_upload(self) -> None:
-        self.remove_upload()
-        self._let_go()
-
-    def _let_go(self) -> None:
+    def let_go(self) -> None:
         self.scoring.let_go([data for data, own in self.own.items() if not own.is_here])
-
-    # An opened model
-
-    def open_model(self, file: File) -> None:
-        """The model that a view awaits gets that view's choices, and any other starts afresh."""
-        opening, earlier = self.opening, self.opening.shown
-        was_awaited = earlier is not None and earlier.file is None
-        opening.offered += 1
-        try:
-            opening.take(file)
-        except DataError as error:
-            self.notices, opening.leads_to_page = [error.message], self.page is None
-            return
-        self.notices, opening.leads_to_page = [], True
-        if opening.shown is not earlier:
-            self._forget_choices_for_model()
-            self.tabs[BOOSTING.name] = BOOSTING.tab.default
-            if was_awaited:
-                self.notices = [ANOTHER_MODEL]
-
-    def close_model(self) -> None:
-        self.opening.close()
-        self._forget_choices_for_model()
-        self.notices = []
-
-    def _forget_choices_for_model(self) -> None:
-        for chosen in self.chosen.values():
-            chosen.forget(S.OF_ONE_MODEL)
-            chosen.unchecked = {}
 
     # Scoring
 
@@ -368,7 +248,7 @@ class Visit:
         data = self.data
         self.stop_scoring()
         self.scoring, self.notices = Scoring(data, NewFile(file)), []
-        self._show(data)
+        self.show(data)
         self.chosen[data].values[S.LISTED.key] = "new"
         for name in (name for name, tab in page.tabs.items() if tab.takes_new_file):
             self.pinned[page.name], self.tabs[page.name] = data, name

@@ -8,6 +8,7 @@ from tests.helpers import csv_of, passengers, view, words
 from tests.scoring.test_engine import COLUMNS, TRAINING, without
 from tests.scoring.test_pages import NEW, NEXT
 from tests.visit.browsing import Tab
+from visit import uploading
 from visit.memory import memory_of
 
 
@@ -38,7 +39,7 @@ def test_an_upload_without_the_target_replaces_nothing_and_is_offered(content):
 
 def test_it_can_become_the_data_instead():
     tab = score(working()).upload(NEXT)
-    tab.visit.use_as_data(tab.visit.scoring_offer.file)
+    uploading.use_as_data(tab.visit, tab.visit.scoring_offer.file)
     assert tab.choose().scene.table.rows == 40
     assert (tab.visit.scoring.offer, tab.visit.scoring.new, len(tab.visit.held)) == (None, None, 1)
 

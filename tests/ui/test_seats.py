@@ -15,6 +15,7 @@ from tests.helpers import csv_of, passengers
 from ui import seats, uploads
 from ui.session import Session
 from views.pages import PAGES
+from visit import uploading
 
 
 @pytest.fixture
@@ -31,7 +32,7 @@ def uploader():
     """Its token, and what tells whether its file and its study are still in memory."""
     now, file = Session(), File("people.csv", csv_of(passengers()))
     now.lab.arrive(PAGES["logistic"], {})
-    now.lab.upload(file)
+    uploading.upload(now.lab, file)
     seats._seats[now.token] = seats.Seat(now, "one")
     return now.token, weakref.ref(file), weakref.ref(now.lab.look(PAGES["logistic"]).study)
 

@@ -5,6 +5,7 @@ from analysis.files import File
 from sharing.links import parameters_of
 from text.message import NOTHING, sentences
 from views.pages import PAGES, SETTINGS
+from visit import uploading
 from visit.memory import memory_of, recall
 from visit.own import Absence
 from visit.visit import Visit
@@ -51,19 +52,19 @@ class Tab:
         """As the uploader's “+” does it, in two runs."""
         if self.visit.held:
             self.forget()
-        self.visit.upload(File(name, content))
+        uploading.upload(self.visit, File(name, content))
         return self._run()
 
     def open_model(self, file):
-        self.visit.open_model(file)
+        uploading.open_model(self.visit, file)
         return self._run()
 
     def close_model(self):
-        self.visit.close_model()
+        uploading.close_model(self.visit)
         return self._run()
 
     def forget(self):
-        self.visit.remove_upload()
+        uploading.remove_upload(self.visit)
         return self._run()
 
     def __getitem__(self, key):
