@@ -13,6 +13,7 @@ from benchmarks.heavy import outcome
 from benchmarks.measuring import cpu_seconds, megabytes, table_csv, watching_memory
 from tests.browser.driving import Visitor, app_server, launch
 
+KERNEL_SECONDS = 15  # by then a new server has loaded them
 SMALL_HOST_MB = 690
 SMALL_HOST = {"LOGITLAB_MEMORY_MB": "650", "LOGITLAB_MAX_MB": "8"}
 
@@ -33,7 +34,7 @@ def cost_of(link, store, *crowds):
     """On a fresh server, the CPU seconds of each crowd in turn, and the peak that they add."""
     with app_server(LOGITLAB_STORE=store) as (address, server):
         asyncio.run(at_once(address, "boosting", 1))
-        time.sleep(5)  # for the kernels
+        time.sleep(KERNEL_SECONDS)
         with watching_memory(server, 1500, 300) as memory:
             costs = []
             for visitors in crowds:
@@ -74,7 +75,7 @@ def departures(browser, folder):
     """Half close the tab. The others vanish as a sleeping phone does, so their files are kept."""
     with app_server() as (address, server), watching_memory(server, 3000, 600) as memory:
         Visitor(browser, address).open("logistic").context.close()
-        time.sleep(5)
+        time.sleep(KERNEL_SECONDS)
         before = megabytes(server)
         for number, path in enumerate(different_files(folder, 6, 450_000)):
             visitor = Visitor(browser, address).open("logistic").upload(path)

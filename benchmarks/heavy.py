@@ -13,9 +13,13 @@ import numpy as np
 import openpyxl
 import pandas as pd
 from playwright.sync_api import sync_playwright
+from threadpoolctl import threadpool_limits
 
 from benchmarks.measuring import classes_of, cpu_seconds, watching_memory
+from core import progress
 from tests.browser.driving import Visitor, app_server, launch
+from tests.visit.browsing import Tab
+from visit.showing import parts_of
 
 CAP_MB, CAP_SECONDS = 1500, 300
 IDLE_SHARE, LOOK_SECONDS = 0.2, 0.2  # of a core
@@ -104,17 +108,35 @@ def seconds_to_stop(server, leave):
             return looked - start
 
 
-def closing_during(browser, name, path, link, *, check=False, after=2):
-    """The work is the page's own, or else its check against the library."""
-    with capped(browser, link) as (visitor, server, _):
-        if check:
-            visitor.upload(path).tab("Model")
-            visitor.page.get_by_role("button", name="Check against").click()
-        else:
-            visitor.page.locator("input[type=file]").first.set_input_files(path)
-            visitor.page.get_by_text(name).wait_for()
-        visitor.page.wait_for_timeout(1000 * after)
-        print(f"{name}: free {seconds_to_stop(server, visitor.page.close):.1f} s after closing")
+def leaving_during(browser, name, path, link, *, check=False, after=2):
+    """The work is the page's own, or else its check against the library.
+
+    A click ends it as any control does, and the list of lessons starts no work in its place.
+    """
+    for way in ("closing", "a click"):
+        with capped(browser, link) as (visitor, server, _):
+            page = visitor.page
+            if check:
+                visitor.upload(path).tab("Model")
+                page.get_by_role("button", name="Check against").click()
+            else:
+                page.locator("input[type=file]").first.set_input_files(path)
+                page.get_by_text(name).wait_for()
+            page.wait_for_timeout(1000 * after)
+            lessons = page.get_by_role("link", name="Learn", exact=True)
+            seconds = seconds_to_stop(server, page.close if way == "closing" else lessons.click)
+            print(f"{name}: free {seconds:.1f} s after {way}", flush=True)
+            visitor.context.close()
+
+
+def longest_stretch(path, page, **settings):
+    """Of all a page's work, the separation check included, between two chances to stop it."""
+    scene, chances = Tab(page).upload(path.read_bytes()).choose(**settings).scene, []
+    with progress.guarded(lambda: chances.append(time.perf_counter())), threadpool_limits(1):
+        progress.pulse()
+        parts_of(scene)
+        progress.pulse()
+    print(f"{path.name} on /{page}: at most {np.diff(chances).max():.1f} s cannot be stopped")
 
 
 def main():
@@ -131,15 +153,19 @@ def main():
         upload_and_wait(browser, workbook, "logistic")
         upload_and_wait(browser, saved("many_levels", categories(100_000, 30, 2)), "boosting")
         six = numbers(6200, 6)
-        overrun(saved("nearly_separable", six.assign(label=six.label | (six.x0 > six.x1))))
-        closing_during(browser, "Fitting…", classes, "multiclass")
+        nearly = saved("nearly_separable", six.assign(label=six.label | (six.x0 > six.x1)))
+        overrun(nearly)
+        leaving_during(browser, "Fitting…", classes, "multiclass")
         wide = saved("separated", numbers(9000, 700, separated=True))
-        closing_during(browser, "Firth", wide, "logistic", after=0)
-        closing_during(
+        leaving_during(browser, "Firth", wide, "logistic", after=0)
+        leaving_during(
             browser, "scikit-learn", saved("wide", numbers(12_000, 700)), "logistic", check=True
         )
         long = saved("long", numbers(200_000, 20))
-        closing_during(browser, "XGBoost", long, "boosting?data=file&n_estimators=300", check=True)
+        leaving_during(browser, "XGBoost", long, "boosting?data=file&n_estimators=300", check=True)
+        longest_stretch(nearly, "logistic", degree=5)
+        longest_stretch(wide, "logistic")
+        longest_stretch(classes, "multiclass")
 
 
 if __name__ == "__main__":

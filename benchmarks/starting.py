@@ -5,6 +5,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections import defaultdict
 
 import numpy as np
 from playwright.sync_api import sync_playwright
@@ -13,6 +14,7 @@ from benchmarks.sliders import BASELINE
 from tests.browser.driving import Visitor, app_server, launch
 
 WARM_UP = [sys.executable, "-c", "from core.warming import warm_up; warm_up()"]
+STREAMLIT_RUN = (sys.executable, "-m", "streamlit", "run", "streamlit_app.py")
 ROUNDS = 3
 
 
@@ -26,15 +28,11 @@ def seconds_to_chart(browser, address, page):
 
 
 def fresh_server(browser, page, *command, **environment):
-    """Seconds until it listens, then each of two visitors' waits."""
+    """Seconds until it answers, then each of two visitors' waits."""
     start = time.perf_counter()
     with app_server(*command, **environment) as (address, _):
-        listening = time.perf_counter() - start
-        return listening, *(seconds_to_chart(browser, address, page) for _ in range(2))
-
-
-def show(name, turns):
-    print(name, *(f"{seconds:.1f} s" for seconds in np.median(turns, axis=0)), sep=" | ")
+        ready = time.perf_counter() - start
+        return ready, *(seconds_to_chart(browser, address, page) for _ in range(2))
 
 
 def main():
@@ -43,18 +41,16 @@ def main():
         start = time.perf_counter()
         subprocess.run(WARM_UP, env=os.environ | {"NUMBA_CACHE_DIR": full}, check=True)
         print(f"Compiling every kernel: {time.perf_counter() - start:.1f} s")
-        print("page | server listens | first visitor | second visitor")
-        show("three points", [fresh_server(browser, "", BASELINE) for _ in range(ROUNDS)])
-        for page in ("logistic", "multiclass", "regularization", "boosting"):
-            turns = [
-                [
-                    fresh_server(browser, page, NUMBA_CACHE_DIR=cache)
-                    for cache in (f"{folder}/{page}-{turn}", full)
-                ]
-                for turn in range(ROUNDS)
-            ]
-            for name, each in zip(("cold", "warm"), zip(*turns, strict=True), strict=True):
-                show(f"/{page}, {name}", each)
+        turns = defaultdict(list)
+        for turn in range(ROUNDS):
+            for page in ("logistic", "multiclass", "regularization", "boosting"):
+                turns["three points"].append(fresh_server(browser, "", BASELINE))
+                for name, cache in {"cold": f"{folder}/{page}-{turn}", "warm": full}.items():
+                    waits = fresh_server(browser, page, STREAMLIT_RUN, NUMBA_CACHE_DIR=cache)
+                    turns[f"/{page}, {name}"].append(waits)
+        print("page | server answers | first visitor | second visitor")
+        for name, each in turns.items():
+            print(name, *(f"{seconds:.1f} s" for seconds in np.median(each, axis=0)), sep=" | ")
 
 
 if __name__ == "__main__":
