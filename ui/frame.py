@@ -9,6 +9,7 @@ from streamlit.delta_generator import DeltaGenerator
 from data.errors import DataError
 from text.message import Phrase, say
 from ui import browser, uploads
+from ui.burst import stop_holding_back
 from ui.language import language_parameters, language_switch, settle_language
 from ui.presenting import present_button, settle_presenting
 from ui.seats import take_seat
@@ -19,6 +20,7 @@ from views.markup import web_file
 from views.pages import PAGES
 
 ONE_ENTRY_A_PAGE = Path(__file__).with_name("history.js").read_text(encoding="utf-8")
+FULL = say("The server is full just now. Try again in a few minutes; your link will still work.")
 
 
 @cache
@@ -64,8 +66,10 @@ def _admit() -> None:
             return
     except DataError as error:  # the host has mistyped the budget
         refuse(error.message)
-        st.stop()
-    warn(say("The server is full just now. Try again in a few minutes; your link will still work."))
-    st.button(literal(say("Try again")))
-    browser.listen()  # for a visitor who is only coming back
+    else:
+        st.header("Logit Lab", anchor=False)
+        warn(FULL)
+        st.button(literal(say("Try again")))
+        browser.listen()  # for a visitor who is only coming back
+    stop_holding_back()  # a run that has stopped sends nothing more
     st.stop()

@@ -79,6 +79,9 @@ def test_a_full_server_turns_newcomers_away_and_serves_those_at_work(monkeypatch
     with monkeypatch.context() as crowded:
         crowded.setattr(memory, "in_use", lambda: 0.97 * memory.budget())
         assert "server is full" in newcomer.run().warning[0].value
+        for page in ("logistic", "learn", "exercises"):
+            newcomer.switch_page(f"pages/{page}.py").run()
+            assert "server is full" in newcomer.warning[0].value
         assert not working.switch_page("pages/logistic.py").run().warning
         assert working.tabs
     assert not newcomer.button[0].click().run().warning
