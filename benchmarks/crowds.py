@@ -13,9 +13,17 @@ from benchmarks.heavy import outcome
 from benchmarks.measuring import cpu_seconds, megabytes, table_csv, watching_memory
 from tests.browser.driving import Visitor, app_server, launch
 
-KERNEL_SECONDS = 15  # by then a new server has loaded them
 SMALL_HOST_MB = 690
-SMALL_HOST = {"LOGITLAB_MEMORY_MB": "650", "LOGITLAB_MAX_MB": "8"}
+SMALL_HOST = {"LOGITLAB_MEMORY_MB": "660", "LOGITLAB_MAX_MB": "5"}
+
+
+def wait_for_kernels(server):
+    """A new server starts on them after ten seconds, and then falls idle."""
+    time.sleep(10)
+    before = 0
+    while cpu_seconds(server) - before > 0.3:
+        before = cpu_seconds(server)
+        time.sleep(2)
 
 
 async def at_once(address, link, visitors):
@@ -34,7 +42,7 @@ def cost_of(link, store, *crowds):
     """On a fresh server, the CPU seconds of each crowd in turn, and the peak that they add."""
     with app_server(LOGITLAB_STORE=store) as (address, server):
         asyncio.run(at_once(address, "boosting", 1))
-        time.sleep(KERNEL_SECONDS)
+        wait_for_kernels(server)
         with watching_memory(server, 1500, 300) as memory:
             costs = []
             for visitors in crowds:
@@ -75,7 +83,7 @@ def departures(browser, folder):
     """Half close the tab. The others vanish as a sleeping phone does, so their files are kept."""
     with app_server() as (address, server), watching_memory(server, 3000, 600) as memory:
         Visitor(browser, address).open("logistic").context.close()
-        time.sleep(KERNEL_SECONDS)
+        wait_for_kernels(server)
         before = megabytes(server)
         for number, path in enumerate(different_files(folder, 6, 450_000)):
             visitor = Visitor(browser, address).open("logistic").upload(path)
@@ -93,12 +101,15 @@ def departures(browser, folder):
 
 
 def small_host(browser, folder):
+    """It has to compile its kernels, as after a deployment, and so has least to spare."""
     with (
-        app_server(**SMALL_HOST) as (address, server),
+        app_server(**SMALL_HOST, NUMBA_CACHE_DIR=f"{folder}/kernels") as (address, server),
         watching_memory(server, SMALL_HOST_MB, 600) as memory,
     ):
+        wait_for_kernels(server)
+        print(f"  Idle: {megabytes(server):.0f} MB")
         visitors = []
-        for path in different_files(folder, 10, 65_000):
+        for path in different_files(folder, 10, 45_000):
             visitors.append(Visitor(browser, address).open("logistic"))
             if visitors[-1].charts:
                 visitors[-1].upload(path)
