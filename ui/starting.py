@@ -7,6 +7,7 @@ import webbrowser
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 
+import pyarrow as pa
 import streamlit as st
 from streamlit.web.server.server_util import get_display_address, get_url
 from threadpoolctl import threadpool_limits
@@ -26,6 +27,8 @@ FIRST_VISIT_SECONDS = 10  # compiling would slow whoever started the server and 
 @asynccontextmanager
 async def serving(app: st.App) -> AsyncIterator[None]:
     server.extend(app)
+    # Arrow's own allocator keeps 100 MB or more of what departed visitors had.
+    pa.set_memory_pool(pa.system_memory_pool())
     # Idle BLAS threads spin, at other visitors' cost. Folds and classes have their own threads.
     threadpool_limits(1, "blas")
     _draw_opening_views()
