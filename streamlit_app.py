@@ -6,6 +6,7 @@ import streamlit as st
 
 
 def lifespan(app: st.App) -> AbstractAsyncContextManager[None]:
+    print("  Preparing the app...", flush=True)
     # Only now is there a runtime for our components, and are secrets in the environment.
     from ui.starting import serving
 

@@ -8,6 +8,8 @@ import sys
 import threading
 import time
 from collections.abc import Iterable
+from contextlib import closing, suppress
+from http.client import HTTPConnection
 from pathlib import Path
 from typing import IO, cast
 
@@ -34,7 +36,7 @@ class Server:
             start_new_session=True,  # interrupting a notebook's cell signals its whole group
         )
         deadline = time.monotonic() + PATIENCE_SECONDS
-        while not self._is_listening():
+        while not self._answers():
             if not self.is_running or time.monotonic() > deadline:
                 self.process.kill()
                 raise DataError(say("The app did not start; run logitlab to see why."))
@@ -44,9 +46,12 @@ class Server:
     def is_running(self) -> bool:
         return self.process.poll() is None
 
-    def _is_listening(self) -> bool:
-        with socket.socket() as probe:
-            return probe.connect_ex((HOST, self.port)) == 0
+    def _answers(self) -> bool:
+        """Its port is open some seconds before that."""
+        with suppress(OSError), closing(HTTPConnection(HOST, self.port, PATIENCE_SECONDS)) as app:
+            app.request("GET", "/_stcore/health")
+            return bool(app.getresponse())
+        return False
 
     def hand_over(self, file: File) -> None:
         pipe = cast(IO[bytes], self.process.stdin)

@@ -16,7 +16,7 @@ from dataclasses import dataclass
 from platformdirs import user_data_path
 
 from data.errors import DataError
-from data.host import host_number
+from data.host import STORE, host_number
 from sharing.disk import Disk, Listed, opened
 from sharing.packing import DamagedError
 from sharing.shared_table import NEWER
@@ -147,7 +147,7 @@ class Store:
 
 
 def host_store() -> Store | None:
-    url = os.environ.get("LOGITLAB_STORE", "").strip() or str(
+    url = os.environ.get(STORE, "").strip() or str(
         user_data_path("logitlab", appauthor=False) / "shared"
     )
     if url.lower() == "off":

@@ -2,6 +2,7 @@
 
 import asyncio
 import gc
+import sys
 import threading
 import webbrowser
 from collections.abc import AsyncIterator
@@ -14,6 +15,7 @@ from threadpoolctl import threadpool_limits
 
 from core.compiled import not_waiting_for_numba
 from core.warming import warm_up
+from data import host
 from data.errors import DataError
 from ui import exercises, home, learn, page, scripts, seats, server  # noqa: F401
 from views.markup import html_of
@@ -26,6 +28,8 @@ FIRST_VISIT_SECONDS = 10  # compiling would slow whoever started the server and 
 
 @asynccontextmanager
 async def serving(app: st.App) -> AsyncIterator[None]:
+    for mistake in host.mistakes():  # pages say it too, but the host may not be looking
+        print(f"  {mistake}", file=sys.stderr)
     server.extend(app)
     # Arrow's own allocator keeps 100 MB or more of what departed visitors had.
     pa.set_memory_pool(pa.system_memory_pool())
@@ -41,6 +45,7 @@ async def serving(app: st.App) -> AsyncIterator[None]:
     if not st.get_option("server.headless"):  # Streamlit opens no browser for an `st.App`
         address = get_url(get_display_address(st.get_option("server.address") or "localhost"))
         threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
+    print("  Ready.", flush=True)
     yield
     tidying.cancel()
 
