@@ -46,9 +46,6 @@ def main() -> None:
 
 def start_app(arguments: list[str]) -> None:
     os.environ.setdefault("STREAMLIT_SERVER_ADDRESS", "127.0.0.1")
-    os.environ.setdefault(
-        "STREAMLIT_SERVER_MAX_UPLOAD_SIZE", os.environ.get("LOGITLAB_MAX_MB") or "100"
-    )
     for request in (signal.SIGINT, signal.SIGTERM):  # the server repeats one once it has stopped
         signal.signal(request, lambda *_: sys.exit())
     sys.argv = ["streamlit", "run", str(app_folder() / "streamlit_app.py"), *arguments]

@@ -1,19 +1,16 @@
 """What the app adds to Streamlit's server."""
 
-import sys
 from contextlib import suppress
 from pathlib import PurePath
 from typing import cast
 
 import streamlit as st
 from starlette.applications import Starlette
-from starlette.formparsers import MultiPartParser
 from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
-from ui import live, scripts, seats
-from ui.uploads import within_budget
+from ui import live, scripts, seats, uploads
 from views.lessons.course import LEARN_ROUTE
 from views.pages import PAGES
 
@@ -26,8 +23,8 @@ def extend(app: st.App) -> None:
     routes = cast(Starlette, app._starlette_app).router.routes
     for route in routes:
         if isinstance(route, Route) and "upload_file" in route.path and route.methods == {"PUT"}:
-            route.app = within_budget(route.app)
-    MultiPartParser.spool_max_size = sys.maxsize  # or an upload would pass through the disk
+            route.app = uploads.within_budget(route.app)
+    uploads.prepare()
     routes[:0] = [
         Route(_path(scripts.ROUTE), scripts.script),
         Route(_path(live.ROUTE), live.answer, methods=["POST"]),

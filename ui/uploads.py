@@ -1,25 +1,38 @@
 """Uploads within the memory's budget: Streamlit would take any number, and keep them all."""
 
+import sys
+from contextlib import suppress
+
 import streamlit as st
 from starlette.concurrency import run_in_threadpool
+from starlette.formparsers import MultiPartParser
 from starlette.requests import Request
 from starlette.responses import Response
 from starlette.types import ASGIApp, Receive, Scope, Send
+from streamlit import config
 from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from data import limits, memory
-from data.errors import StoppedError
+from data.errors import DataError, StoppedError
 from text.message import say
 from ui.seats import session_at
 from ui.session import session
 
+LARGEST_UPLOAD = "server.maxUploadSize"
 NO_ROOM = 507  # browser.js answers it by asking for the page, which says why
 FULL = say(
     "The server has no room for that file just now, so it was not taken; try again in a few"
     " minutes, or with a smaller file."
 )
+
+
+def prepare() -> None:
+    MultiPartParser.spool_max_size = sys.maxsize  # or an upload would pass through the disk
+    with suppress(DataError):
+        if not config.is_manually_set(LARGEST_UPLOAD):
+            config.set_option(LARGEST_UPLOAD, limits.MEGABYTES.value)
 
 
 def within_budget(receive_file: ASGIApp) -> ASGIApp:

@@ -1,13 +1,19 @@
 """What the app uses of Streamlit beyond its public interface."""
 
 import asyncio
+import io
 import socket
 import sys
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+from starlette.requests import Request
+from streamlit import config
 from streamlit.testing.v1 import AppTest
 from streamlit.web.bootstrap import _get_uvloop_loop_factory
 from streamlit.web.server.starlette.starlette_server import _bind_socket
+
+from ui import uploads
 
 
 def sends_one_text():
@@ -48,3 +54,21 @@ def test_the_loop_that_streamlit_picks_sends_without_delay():
 
     with asyncio.Runner(loop_factory=_get_uvloop_loop_factory()) as runner:
         assert runner.run(delay_option())
+
+
+def test_an_upload_stays_off_the_disk_and_streamlit_takes_the_hosts_limit(monkeypatch):
+    monkeypatch.setenv("LOGITLAB_MAX_MB", "300")
+    uploads.prepare()
+    assert config.get_option("server.maxUploadSize") == 300
+    part = b'--x\r\nContent-Disposition: form-data; name="file"; filename="a.csv"\r\n\r\n'
+
+    async def receive():
+        return {"type": "http.request", "body": part + bytes(5 * 10**6) + b"\r\n--x--\r\n"}
+
+    async def received():
+        scope = {"type": "http", "headers": [(b"content-type", b"multipart/form-data; boundary=x")]}
+        async with Request(scope, receive).form() as form:
+            return form["file"].size, isinstance(form["file"].file._file, io.BytesIO)
+
+    with ThreadPoolExecutor(1) as pool:  # Playwright may be using this thread's loop
+        assert pool.submit(asyncio.run, received()).result() == (5 * 10**6, True)
