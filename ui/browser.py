@@ -1,6 +1,5 @@
 """What the browser keeps: its address, the number of its screen, and a memory of the visit."""
 
-from pathlib import Path
 from typing import Any
 
 import streamlit as st
@@ -8,6 +7,7 @@ import streamlit as st
 from sharing.links import Parameters, query_of
 from text import languages
 from ui import presenting, seats
+from ui.assets import asset
 from ui.language import language_parameters
 from ui.session import sent_by, session
 from ui.streamlit_words import translate_streamlits_words
@@ -18,9 +18,7 @@ from visit.own import Absence
 
 CAUSES = {"reload": Absence.RELOADED, "reconnect": Absence.DISCONNECTED}
 
-_component = st.components.v2.component(
-    "logitlab_memory", js=Path(__file__).with_suffix(".js").read_text(encoding="utf-8")
-)
+_component = st.components.v2.component("logitlab_memory", js=asset("browser.js"))
 
 
 def address() -> Parameters:

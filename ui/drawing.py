@@ -1,7 +1,6 @@
 """Drawing a view's blocks, through one small component that updates them in place."""
 
 from functools import partial
-from pathlib import Path
 from typing import Any
 
 import streamlit as st
@@ -9,6 +8,7 @@ import streamlit as st
 from analysis.settings.kinds import Changes
 from text.message import say
 from ui import live
+from ui.assets import asset
 from ui.scripts import PLOTLY_ADDRESS
 from ui.session import choose, choose_if_possible, sent_by, session
 from views.blocks import Block, Click, PickTable, charts_in
@@ -20,7 +20,7 @@ from visit.visit import Visit
 
 _component = st.components.v2.component(
     "logitlab_view",
-    js=view_script() + live.SCRIPT + Path(__file__).with_suffix(".js").read_text(encoding="utf-8"),
+    js=view_script() + live.SCRIPT + asset("drawing.js"),
     isolate_styles=False,
 )
 

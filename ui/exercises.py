@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from functools import partial
 from html import escape
-from pathlib import Path
 
 import streamlit as st
 
@@ -12,6 +11,7 @@ from analysis.exercises.marking import LONGEST_ANSWER, mark
 from sharing.worksheet import seeds_in, worksheet
 from text.message import say, sentences
 from ui import browser
+from ui.assets import styles
 from ui.burst import in_one_burst
 from ui.controls import folded
 from ui.exporting import download_button
@@ -28,7 +28,7 @@ from views.fitted import Download
 from views.markup import html_of
 from visit.working import Attempt, Working
 
-STYLES = f"<style>{Path(__file__).with_suffix('.css').read_text(encoding='utf-8')}</style>"
+STYLES = styles("exercises.css")
 SEED_BOX = "exercise_seed"
 
 # st.html would strip the MathML.

@@ -1,7 +1,6 @@
 """The Export button. Each file is built when it is clicked."""
 
 from functools import partial
-from pathlib import Path
 from typing import Literal
 
 import streamlit as st
@@ -11,6 +10,7 @@ from analysis.study import Study
 from sharing.downloads import content_of, model_downloads, report_download, script_caveat
 from text.languages import translations
 from text.message import say, speaking
+from ui.assets import asset
 from ui.controls import draw_controls, folded
 from ui.refusals import explaining_refusals
 from ui.session import session
@@ -19,9 +19,7 @@ from views.controls import all_usual
 from views.fitted import Download
 from views.pages import models_of
 
-_guard = st.components.v2.component(
-    "logitlab_report", js=Path(__file__).with_suffix(".js").read_text(encoding="utf-8")
-)
+_guard = st.components.v2.component("logitlab_report", js=asset("exporting.js"))
 
 
 def export_button(study: Study) -> None:

@@ -1,14 +1,12 @@
 """What surrounds every page: its title, styles and navigation."""
 
-from functools import cache
-from pathlib import Path
-
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from data.errors import DataError
 from text.message import Phrase, say
 from ui import browser, uploads
+from ui.assets import asset
 from ui.burst import stop_holding_back
 from ui.language import language_parameters, language_switch, settle_language
 from ui.presenting import present_button, settle_presenting
@@ -19,14 +17,9 @@ from views.lessons.course import LEARN, LEARN_ROUTE
 from views.markup import web_file
 from views.pages import PAGES
 
-ONE_ENTRY_A_PAGE = Path(__file__).with_name("history.js").read_text(encoding="utf-8")
+ONE_ENTRY_A_PAGE = asset("history.js")
 FULL = say("The server is full just now. Try again in a few minutes; your link will still work.")
-
-
-@cache
-def _styles() -> str:
-    own = Path(__file__).with_suffix(".css").read_text(encoding="utf-8")
-    return f"<style>{web_file('blocks.css')}{own}</style>"
+STYLES = f"<style>{web_file('blocks.css')}{asset('frame.css')}</style>"
 
 
 def frame(title: Phrase, *, in_lesson: bool = False) -> DeltaGenerator:
@@ -40,7 +33,7 @@ def frame(title: Phrase, *, in_lesson: bool = False) -> DeltaGenerator:
         session().learning.place = None
     kept = language_parameters()
     st.set_page_config(f"{title} · Logit Lab" if title else "Logit Lab", "📈", "wide")
-    st.html(_styles())
+    st.html(STYLES)
     _admit()
     with (
         bar := st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="bar")

@@ -1,7 +1,6 @@
 """The page of the lessons: their outlines, or one stop."""
 
 from html import escape
-from pathlib import Path
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
@@ -9,6 +8,7 @@ from streamlit.delta_generator import DeltaGenerator
 from sharing.links import Parameters
 from text.message import Phrase, say, sentences, verbatim
 from ui import browser
+from ui.assets import styles
 from ui.controls import draw_controls, folded
 from ui.drawing import draw_view
 from ui.language import language_parameters
@@ -23,7 +23,7 @@ from views.lessons.stop import Lesson
 from visit.learning import Place, link_to
 from visit.working import EXERCISE
 
-STYLES = f"<style>{Path(__file__).with_suffix('.css').read_text(encoding='utf-8')}</style>"
+STYLES = styles("learn.css")
 
 
 def show_lessons() -> None:

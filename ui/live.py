@@ -8,7 +8,6 @@ import asyncio
 import json
 import time
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any
 
 from starlette.concurrency import run_in_threadpool
@@ -23,6 +22,7 @@ from data.errors import DataError
 from text.languages import translations
 from text.message import speaking
 from ui import burst, seats
+from ui.assets import asset
 from ui.session import session
 from views.blocks import Words
 from views.markup import html_of
@@ -35,7 +35,7 @@ SLOWEST_SECONDS = 0.5
 BUSY_RUNS = 2  # of pages; a frame would delay their answers
 LONGEST_REQUEST = 1000
 NO_FRAME = {"parts": None, "slow": True}
-SCRIPT = Path(__file__).with_suffix(".js").read_text(encoding="utf-8")
+SCRIPT = asset("live.js")
 
 Showing = Callable[[Scene], Parts]
 

@@ -2,21 +2,19 @@
 
 from collections.abc import Callable, Mapping
 from html import escape
-from pathlib import Path
 
 import streamlit as st
 
 from sharing.links import Parameters
 from text.message import Phrase, say
+from ui.assets import asset, styles
 from ui.session import session
 from ui.text import literal
 
 KEY = "present"
-STYLES = f"<style>{Path(__file__).with_suffix('.css').read_text(encoding='utf-8')}</style>"
+STYLES = styles("presenting.css")
 
-_component = st.components.v2.component(
-    "logitlab_presenting", js=Path(__file__).with_suffix(".js").read_text(encoding="utf-8")
-)
+_component = st.components.v2.component("logitlab_presenting", js=asset("presenting.js"))
 
 
 def settle_presenting(*, can: bool) -> None:

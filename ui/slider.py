@@ -1,20 +1,20 @@
 """Sliders. They redraw the view while they move (see `ui.live`), and take a typed value."""
 
 from functools import partial
-from pathlib import Path
 from typing import Any
 
 import streamlit as st
 
 from text.message import say
 from ui import live
+from ui.assets import asset
 from ui.session import choose_if_possible, sent_by, session
 from views.controls import Slider, Stops
 from views.sliding import moved_changes, typed_changes
 
 _component = st.components.v2.component(
     "logitlab_slider",
-    js=live.SCRIPT + Path(__file__).with_suffix(".js").read_text(encoding="utf-8"),
+    js=live.SCRIPT + asset("slider.js"),
     isolate_styles=False,
 )
 

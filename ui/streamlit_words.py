@@ -1,10 +1,9 @@
 """Streamlit's own words. It has no translations, so a script replaces them on the page."""
 
-from pathlib import Path
-
 import streamlit as st
 
 from text.message import say
+from ui.assets import asset
 
 # Each template is Streamlit's wording, letter for letter. The script fills in the names.
 WORDS = (
@@ -53,9 +52,7 @@ WORDS = (
     say("Skip to main content"),
 )
 
-_component = st.components.v2.component(
-    "logitlab_words", js=Path(__file__).with_suffix(".js").read_text(encoding="utf-8")
-)
+_component = st.components.v2.component("logitlab_words", js=asset("streamlit_words.js"))
 
 
 def translate_streamlits_words() -> None:
