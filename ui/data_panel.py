@@ -4,13 +4,12 @@ from collections.abc import Callable
 from dataclasses import replace
 
 import streamlit as st
-from streamlit.runtime.uploaded_file_manager import DeletedFile
+from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from analysis import settings as S
 from analysis.cache import holding
 from analysis.files import File
 from analysis.settings.kinds import Settings
-from data import limits
 from data.samples import SAMPLES
 from data.table import Table
 from data.trained.document import looks_like_model
@@ -18,6 +17,7 @@ from text.message import Message, Phrase, say, sentences
 from ui.controls import draw_control, draw_controls, lazy_expander
 from ui.session import session
 from ui.text import caption, literal
+from ui.uploads import file_input
 from views.boosting.page import BOOSTING
 from views.controls import Menu, Several, all_usual, bind, number_box, usual
 from views.dataset.reading import sheet_menu
@@ -45,7 +45,7 @@ def uploader(label: Message) -> bool:
             return
         if (upload := st.session_state[key]) is None:
             uploading.remove_upload(now.visit)
-        elif not isinstance(upload, DeletedFile):
+        elif isinstance(upload, UploadedFile):
             file = File(upload.name, upload.getvalue())
             with holding(now.held):  # what is read here, the page will want
                 uploading.upload(now.visit, file)
@@ -54,17 +54,7 @@ def uploader(label: Message) -> bool:
             if now.visit.scoring_offer or looks_like_model(file.content):
                 now.uploader_suffix += "-again"
 
-    # Any ending is let in: the content says what a file is, and a refusal what to do about it.
-    upload = st.file_uploader(
-        literal(label),
-        key=key,
-        on_change=take,
-        max_upload_size=limits.MEGABYTES.value,
-    )
-    if isinstance(st.session_state[key], DeletedFile):
-        # It shows a file that the server lost with an earlier session. A new key empties it.
-        now.uploader_suffix += "-again"
-        st.rerun()
+    upload = file_input(label, key, take)
     if upload and upload.file_id != now.last_upload:  # a session's first run gets no callbacks
         take()
         st.rerun()

@@ -1,15 +1,14 @@
 """Opening an XGBoost model, closing it, and asking for one that is not here."""
 
 import streamlit as st
-from streamlit.runtime.uploaded_file_manager import DeletedFile
 
 from analysis.cache import holding
 from analysis.files import File
-from data import limits
 from text.lists import quoted
 from text.message import say, sentences
 from ui.session import session
 from ui.text import caption, literal, warn
+from ui.uploads import file_input
 from views.compare.page import COMPARE
 from views.declaring import LESSONS
 from visit import uploading
@@ -47,14 +46,8 @@ def model_panel(visit: Visit, scene: Scene) -> None:
 
 def _uploader(visit: Visit) -> None:
     """It empties at once, so that it never shows a file that was refused."""
-    key = f"model-file{visit.opening.offered}"
-    upload = st.file_uploader(
-        literal(say("The model's file")), key=key, max_upload_size=limits.MEGABYTES.value
-    )
-    if isinstance(st.session_state[key], DeletedFile):  # lost with an earlier session
-        visit.opening.offered += 1
-        st.rerun()
-    if upload:
+    key = f"model-file{visit.opening.offered}{session().uploader_suffix}"
+    if upload := file_input(say("The model's file"), key):
         with holding(session().held):
             uploading.open_model(visit, File(upload.name, upload.getvalue()))
         st.rerun()

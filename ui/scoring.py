@@ -3,12 +3,11 @@
 from typing import Any
 
 import streamlit as st
-from streamlit.runtime.uploaded_file_manager import DeletedFile
+from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from analysis.files import File, NewFile
 from analysis.scoring.reading import new_table
 from analysis.study import Study
-from data import limits
 from data.errors import DataError
 from data.reading.origin import SheetError
 from sharing.predictions import listing_downloads
@@ -17,6 +16,7 @@ from text.message import say
 from ui.exporting import download_button
 from ui.session import session
 from ui.text import literal
+from ui.uploads import file_input
 from views.dataset.page import DATASET
 from views.declaring import Page
 from views.pages import PAGES, models_of, usual_page
@@ -55,19 +55,13 @@ def _uploader(visit: Visit, study: Study) -> bool:
 
     def take() -> None:
         upload = st.session_state.get(key)
-        if upload and not isinstance(upload, DeletedFile):
+        if isinstance(upload, UploadedFile):
             visit.score(File(upload.name, upload.getvalue()), PAGES[study.page])
         elif key in st.session_state:
             visit.stop_scoring()
 
     now.guide[UPLOADER] = PRIVACY
-    upload = st.file_uploader(
-        literal(UPLOADER), key=key, on_change=take, max_upload_size=limits.MEGABYTES.value
-    )
-    if isinstance(st.session_state[key], DeletedFile):  # lost with an earlier session
-        now.uploader_suffix += "-again"
-        st.rerun()
-    return upload is not None
+    return file_input(UPLOADER, key, take) is not None
 
 
 def _sheet_menu(visit: Visit, new: NewFile, study: Study) -> None:

@@ -1,6 +1,7 @@
 """Uploads within the memory's budget: Streamlit would take any number, and keep them all."""
 
 import sys
+from collections.abc import Callable
 from contextlib import suppress
 
 import streamlit as st
@@ -12,13 +13,14 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 from streamlit import config
 from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
 from streamlit.runtime.scriptrunner import get_script_run_ctx
-from streamlit.runtime.uploaded_file_manager import UploadedFile
+from streamlit.runtime.uploaded_file_manager import DeletedFile, UploadedFile
 
 from data import limits, memory
 from data.errors import DataError, StoppedError
-from text.message import say
+from text.message import Message, say
 from ui.seats import session_at
 from ui.session import session
+from ui.text import literal
 
 LARGEST_UPLOAD = "server.maxUploadSize"
 NO_ROOM = 507  # browser.js answers it by asking for the page, which says why
@@ -55,6 +57,22 @@ def within_budget(receive_file: ASGIApp) -> ASGIApp:
                 await receive_file(scope, receive, send)
 
     return guarded
+
+
+def file_input(
+    label: Message, key: str, on_change: Callable[[], None] | None = None
+) -> UploadedFile | None:
+    """Any ending is let in: the content says what a file is, and a refusal what to do about it.
+
+    `key` must hold the session's `uploader_suffix`, because only a new key empties an uploader.
+    """
+    upload = st.file_uploader(
+        literal(label), key=key, on_change=on_change, max_upload_size=limits.MEGABYTES.value
+    )
+    if isinstance(st.session_state[key], DeletedFile):  # lost with an earlier session
+        session().uploader_suffix += "-again"
+        st.rerun()
+    return upload
 
 
 def forget_files_out_of_sight() -> None:
