@@ -16,11 +16,12 @@ from sharing.links import (
 )
 from sharing.shared_model import include_model
 from sharing.short_links import short_link
-from sharing.store import Store, date_of, host_store
+from sharing.store import date_of, host_store
 from text import counts
-from text.lists import listed, quoted
+from text.lists import listed
 from text.message import Message, say, say_count, sentences
 from ui.controls import folded
+from ui.deleting import draw_deleting
 from ui.language import language_parameters
 from ui.qr import draw_code
 from ui.refusals import explaining_refusals
@@ -55,7 +56,7 @@ def share_button(scene: Scene) -> None:
             draw_code(short_link(scene.page, link))
         if store:
             with explaining_refusals():
-                _deleting(
+                draw_deleting(
                     store,
                     [
                         *link.get(DATA_PARAMETERS["stored"], []),
@@ -182,48 +183,3 @@ def _model(scene: Scene, link: Parameters) -> None:
                 now.copies.add(Copy(receipt, model.name, time.time()))
         model.withheld = False
         st.rerun()
-
-
-def _deleting(store: Store, in_link: list[str]) -> None:
-    now = session()
-
-    def delete(code: str) -> None:
-        now.copies.lose(now.visit, store.delete(code))
-        st.toast(literal(say("That copy of the data was deleted.")))
-        st.rerun()
-
-    def offer(copy: Copy, text: Message) -> None:
-        caption(text)
-        st.code(copy.receipt.delete_code, language=None)
-        if st.button(literal(say("Delete it now")), key=f"delete-{copy.receipt.id}"):
-            delete(copy.receipt.delete_code)
-
-    copies = dict(now.copies.live)
-    for entry in copies.keys() & in_link:
-        text = say("This code deletes this link's data. This browser keeps it too.")
-        if (model := now.visit.opening.shown) and model.reference.stored == entry:
-            text = say("This code deletes this link's model. This browser keeps it too.")
-        offer(copies.pop(entry), text)
-    label = say("Delete data with its code")
-    if copies:
-        label = say_count(
-            "{count} other copy is still stored",
-            "{count} other copies are still stored",
-            len(copies),
-        )
-    with st.expander(literal(label)):
-        for copy in copies.values():
-            offer(
-                copy,
-                say(
-                    "This code deletes the copy of {file} from {date}, which earlier links still"
-                    " open.",
-                    file=quoted(copy.name),
-                    date=date_of(copy.stored),
-                ),
-            )
-        with st.form("deleting", border=False, clear_on_submit=True):
-            help = literal(say("It was shown when you included the data."))
-            code = st.text_input(literal(say("Delete code")), help=help)
-            if st.form_submit_button(literal(say("Delete"))):
-                delete(code)
