@@ -5,8 +5,8 @@ from typing import ClassVar
 
 import numpy as np
 
+from analysis import estimates, workload
 from analysis import settings as S
-from analysis import workload
 from analysis.boosting.model import BoostedModel, costs_by_round
 from analysis.cache import cached, recall, remember
 from analysis.common.refitting import Refitting
@@ -148,7 +148,7 @@ def _tree_rows(data: Dataset, validation_fraction: float, seed: int) -> TreeRows
 def boosting_seconds(data: Dataset, options: TreeOptions) -> float:
     rows, columns = tree_rows(data, options).X.shape
     outputs = 1 if len(data.classes) == 2 else len(data.classes)
-    return workload.boosting_seconds(rows, columns, outputs, options.params)
+    return estimates.boosting_seconds(rows, columns, outputs, options.params)
 
 
 def training_run(data: Dataset, options: TreeOptions) -> TrainingRun:

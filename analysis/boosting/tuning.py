@@ -5,8 +5,8 @@ from itertools import product
 
 import numpy as np
 
+from analysis import estimates, workload
 from analysis import settings as S
-from analysis import workload
 from analysis.boosting.training import TreeOptions, tree_rows
 from analysis.cache import cached
 from analysis.settings.kinds import Changes
@@ -138,7 +138,7 @@ def rows_and_folds(
 ) -> tuple[Labelled, list[Fold]]:
     """All have the columns of the page's own model, which are learnt without the target."""
     whole = tree_rows(data, TreeOptions(params, 0.0))
-    if folds * whole.X.size * FOLD_BYTES_PER_VALUE > workload.LARGEST_MODEL_BYTES:
+    if folds * whole.X.size * FOLD_BYTES_PER_VALUE > estimates.LARGEST_MODEL_BYTES:
         raise DataError(
             say(
                 "{work} could exhaust the memory; use fewer folds or fewer features.",
@@ -167,7 +167,7 @@ def _round_seconds(data: Dataset, params: BoostingParams, folds: int) -> float:
     rows, columns = whole.X.shape
     outputs = 1 if len(data.classes) == 2 else len(data.classes)
     one = replace(params, n_estimators=1, tree_method=params.method_for(whole.cases, columns))
-    return (folds - 1) * workload.boosting_seconds(rows, columns, outputs, one)
+    return (folds - 1) * estimates.boosting_seconds(rows, columns, outputs, one)
 
 
 def _likely_rounds(params: BoostingParams) -> float:

@@ -6,8 +6,8 @@ from typing import Literal
 
 import numpy as np
 
+from analysis import estimates, workload
 from analysis import settings as S
-from analysis import workload
 from analysis.boosting.training import TreeOptions, boosting_seconds, training_run
 from analysis.cache import cached, holding
 from analysis.common.evaluation import curves, held_out, score_of
@@ -64,7 +64,7 @@ def _fold_predictions(
     data: Dataset, linear: LinearOptions, trees: TreeOptions, folds: int
 ) -> list[dict[ModelKind, Floats]]:
     rows, terms = design_for(data, linear).X.shape
-    seconds = boosting_seconds(data, trees) + workload.linear_seconds(
+    seconds = boosting_seconds(data, trees) + estimates.linear_seconds(
         rows, terms, len(data.classes) - 1
     )
     workload.check(

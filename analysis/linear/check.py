@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from analysis import workload
+from analysis import estimates, workload
 from analysis.common.check import AGREEMENT
 from analysis.linear.library import logistic_regression, sklearn_arguments
 from analysis.linear.matrix import design_for
@@ -42,9 +42,9 @@ def check_sklearn(data: Dataset, model: LinearModel) -> SklearnCheck:
         step_seconds = design.X.size * outputs * 1e-8
         arguments["max_iter"] = int(np.clip(10 / step_seconds, 3, 20_000))
     else:
-        step_seconds = workload.linear_seconds(length, terms, outputs)
+        step_seconds = estimates.linear_seconds(length, terms, outputs)
     workload.check(
-        5 * workload.linear_seconds(length, terms, outputs),
+        5 * estimates.linear_seconds(length, terms, outputs),
         verbatim("scikit-learn"),
         say("choose fewer features"),
     )

@@ -5,8 +5,8 @@ from typing import Literal
 
 import numpy as np
 
+from analysis import estimates, workload
 from analysis import settings as S
-from analysis import workload
 from analysis.cache import cached
 from analysis.common.surface import Plane
 from analysis.linear.matrix import LinearOptions, design_for
@@ -75,7 +75,7 @@ def courses(
     """One course; or, for one-vs-rest, one for each class."""
     design, best = design_for(data, options), optimum(data, options, method)
     outputs = 1 if method == "logistic" else len(data.classes)
-    seconds = iterations * workload.pass_seconds(len(design.X), design.X.shape[1], outputs)
+    seconds = iterations * estimates.pass_seconds(len(design.X), design.X.shape[1], outputs)
     work = say("{steps:,} steps over {rows:,} rows", steps=iterations, rows=len(design.y))
     workload.check(seconds, work, say("take fewer steps"))
     remedied = linear_model(data, options, method).remedy is not None

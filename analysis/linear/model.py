@@ -7,7 +7,7 @@ from typing import Literal
 import numpy as np
 from scipy.special import log_expit
 
-from analysis import workload
+from analysis import estimates, workload
 from analysis.cache import cached
 from analysis.common.refitting import Refitting
 from analysis.linear.matrix import Design, LinearOptions, Scaling, design_for
@@ -111,7 +111,7 @@ def optimum(data: Dataset, options: LinearOptions, method: Method) -> Fit:
     outputs = 1 if method == "logistic" else len(data.classes)
     rows, terms = design.X.shape
     workload.check(
-        workload.linear_seconds(rows, terms, outputs),
+        estimates.linear_seconds(rows, terms, outputs),
         say(
             "Fitting {coefficients:,} coefficients to {rows:,} rows",
             coefficients=terms * outputs,
@@ -208,7 +208,7 @@ def linear_refitting(data: Dataset, model: LinearModel) -> Refitting:
     return Refitting(
         key=model.key,
         fit=lambda other: linear_model(other, model.options, model.method),
-        seconds=workload.linear_seconds(len(data.train), terms, outputs),
+        seconds=estimates.linear_seconds(len(data.train), terms, outputs),
     )
 
 

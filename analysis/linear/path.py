@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from analysis import estimates, workload
 from analysis import settings as S
-from analysis import workload
 from analysis.cache import cached
 from analysis.linear.matrix import LinearOptions, Scaling, design_for
 from analysis.linear.model import LinearModel, usual_method
@@ -116,7 +116,7 @@ def check_work(
     """`work` names it, given the numbers of coefficients and of rows."""
     outputs = 1 if len(data.classes) == 2 else len(data.classes)
     workload.check(
-        paths * workload.path_seconds(len(data.train), terms, outputs, mix),
+        paths * estimates.path_seconds(len(data.train), terms, outputs, mix),
         work(terms * outputs, len(data.train)),
         say("choose fewer features or a lower degree"),
     )

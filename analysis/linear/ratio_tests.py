@@ -6,7 +6,7 @@ from typing import Literal
 import numpy as np
 from scipy.special import chdtrc
 
-from analysis import workload
+from analysis import estimates, workload
 from analysis.cache import cached
 from analysis.linear.coefficients import likelihood
 from analysis.linear.matrix import Design, design_for
@@ -76,7 +76,7 @@ def _obstacle(data: Dataset, model: LinearModel) -> NoTests | None:
         return "penalised"
     if model.options.balance:
         return "balanced"
-    each = workload.linear_seconds(len(data.train), len(model.schema.terms), len(model.theta))
+    each = estimates.linear_seconds(len(data.train), len(model.schema.terms), len(model.theta))
     return "too slow" if each * len(data.features) > workload.UNASKED_SECONDS else None
 
 

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from sklearn.metrics import log_loss
 
-from analysis import workload
+from analysis import estimates, workload
 from analysis.boosting import training
 from analysis.boosting.model import BoostedModel, importance
 from analysis.boosting.row import row_sum, tree_waterfall, trees_by_feature
@@ -161,7 +161,7 @@ def test_long_work_needs_confirming_and_longer_work_is_refused():
     huge = type(params)(n_estimators=500, max_depth=6)
     with pytest.raises(DataError, match="more than the limit of 15"):
         workload.check(
-            workload.boosting_seconds(10**6, 20, 50, huge), say("This"), say("use fewer")
+            estimates.boosting_seconds(10**6, 20, 50, huge), say("This"), say("use fewer")
         )
 
 
