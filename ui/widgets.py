@@ -12,7 +12,7 @@ from typing import Any, assert_never
 import streamlit as st
 
 from analysis.settings.kinds import Changes
-from figures.theme import text_width
+from figures.labels import text_width
 from text.languages import translations
 from text.message import say, speaking
 from ui.browser import seen_screen

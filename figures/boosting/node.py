@@ -11,6 +11,7 @@ from analysis.boosting.tree import Rule
 from analysis.common.evaluation import thinned
 from core.arrays import Floats
 from data.dataset import Dataset
+from figures.labels import in_two_lines
 from figures.theme import (
     ACCENT,
     INK,
@@ -23,7 +24,6 @@ from figures.theme import (
     faded,
     figure,
     hover,
-    in_two_lines,
     line,
     named_axis,
 )

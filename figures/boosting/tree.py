@@ -10,7 +10,8 @@ from figures.boosting.tree_drawing import Look, shapes_of, traces_of
 from figures.boosting.tree_layout import Box, Layout, depths_of, top_down
 from figures.boosting.tree_outline import outline
 from figures.boosting.tree_overview import STRIP, Overview
-from figures.theme import MUTED, class_colour, figure, plain
+from figures.labels import plain
+from figures.theme import MUTED, class_colour, figure
 from text.message import Phrase, say
 
 KEY = 22  # the height of the line that names the classes, in pixels

@@ -7,7 +7,8 @@ from typing import Any
 
 from figures.boosting.tree_layout import FONT, LINE, Area, Box, Label, Layout, Placed
 from figures.boosting.tree_outline import INDENT
-from figures.theme import ACCENT, CLEAR, INK, MUTED, Trace, faded, hover, plain
+from figures.labels import plain
+from figures.theme import ACCENT, CLEAR, INK, MUTED, Trace, faded, hover
 from text.message import Phrase, say, strung
 
 METERS = {"gain": faded(ACCENT, 0.3), "cover": faded(MUTED, 0.35)}

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from figures.theme import shortened, text_width
+from figures.labels import shortened, text_width
 from text.message import NOTHING, Message
 
 FONT, LINE, MIX = 13, 16, 11

@@ -16,7 +16,7 @@ from figures.boosting.tree_layout import (
     cut_to,
     depths_of,
 )
-from figures.theme import shortened, text_width
+from figures.labels import shortened, text_width
 
 ROW, ROW_GAP, INDENT = 23, 2, 11
 FACT_WIDTH = 88

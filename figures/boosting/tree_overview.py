@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from figures.boosting.tree_drawing import Look, Shape
-from figures.theme import ACCENT, CLEAR, MUTED, Trace, dots, faded, hover, line, plain
+from figures.labels import plain
+from figures.theme import ACCENT, CLEAR, MUTED, Trace, dots, faded, hover, line
 from text.message import Message
 
 STRIP = 76  # its height, in pixels

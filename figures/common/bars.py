@@ -7,15 +7,8 @@ import numpy as np
 import plotly.graph_objects as go
 
 from analysis.common.waterfall import Waterfall
-from figures.theme import (
-    ACCENT,
-    MUTED,
-    Trace,
-    axis,
-    figure,
-    named_axis,
-    plain,
-)
+from figures.labels import plain
+from figures.theme import ACCENT, MUTED, Trace, axis, figure, named_axis
 from text.message import Phrase, say
 from text.numbers import number
 

@@ -5,7 +5,8 @@ import numpy as np
 from analysis.common.surface import Plane
 from core.arrays import Bools, Floats, Ints
 from core.cases import Counts, counts_at
-from figures.theme import INK, MUTED, OPEN, Trace, class_colour, class_shape, dots, hover, plain
+from figures.labels import plain
+from figures.theme import INK, MUTED, OPEN, Trace, class_colour, class_shape, dots, hover
 from text.message import Phrase, say
 
 POINT_SIZES = ((30, 11), (250, 7), (np.inf, 6))  # for up to so many points, in pixels

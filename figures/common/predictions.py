@@ -7,7 +7,8 @@ import plotly.graph_objects as go
 
 from core.arrays import Ints
 from figures.common.bars import rows_figure
-from figures.theme import Trace, axis, figure, hover, plain, rule
+from figures.labels import plain
+from figures.theme import Trace, axis, figure, hover, rule
 from text.message import Message, Phrase, say
 from text.numbers import percent
 

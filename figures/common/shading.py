@@ -7,7 +7,8 @@ import numpy as np
 from analysis.common.surface import Plane
 from core.arrays import Floats
 from figures.common.plane import probability_of
-from figures.theme import Trace, class_colour, faded, hover, plain
+from figures.labels import plain
+from figures.theme import Trace, class_colour, faded, hover
 
 DEEPEST_SHADE = 0.5
 

@@ -10,7 +10,8 @@ from analysis.common.shap import Swarm, leaning
 from core.arrays import Array, Floats, Ints
 from data.dataset import Dataset
 from data.feature import Feature
-from figures.theme import INK, MUTED, Trace, axis, dots, faded, figure, hover, named_axis, plain
+from figures.labels import plain
+from figures.theme import INK, MUTED, Trace, axis, dots, faded, figure, hover, named_axis
 from text.message import Phrase, say
 
 # One trace for each, since points that share a colour are redrawn much faster.

@@ -7,7 +7,8 @@ import numpy as np
 from analysis.common.surface import Plane
 from analysis.common.tiles import Tile
 from figures.common.plane import TILE_FIGURES_AT
-from figures.theme import CLEAR, INK, Trace, dots, hover, plain, text_width
+from figures.labels import plain, text_width
+from figures.theme import CLEAR, INK, Trace, dots, hover
 from text import counts
 from text.message import Phrase, say, verbatim
 

@@ -8,8 +8,9 @@ import plotly.graph_objects as go
 
 from analysis.linear.coefficients import Coefficient
 from figures.common.bars import rows_figure
+from figures.labels import plain
 from figures.linear.names import term_with_unit
-from figures.theme import INK, axis, dots, line, plain, rule
+from figures.theme import INK, axis, dots, line, rule
 from text.message import Phrase, say
 from text.numbers import number, ratio
 

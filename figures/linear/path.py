@@ -15,6 +15,7 @@ from data.parts import Part
 from data.schema import Schema
 from figures.common.costs import part_lines
 from figures.common.legend import LEGEND
+from figures.labels import plain, text_width
 from figures.theme import (
     ACCENT,
     COLOURS,
@@ -28,9 +29,7 @@ from figures.theme import (
     figure,
     hover,
     line,
-    plain,
     rule,
-    text_width,
 )
 from text.message import MINUS, Message, Phrase, say, with_minus
 from text.numbers import round_step

@@ -10,8 +10,9 @@ from analysis.linear.one_feature import Reading
 from core.arrays import Floats
 from core.linear.losses import logit, sigmoid
 from data.dataset import Dataset
+from figures.labels import plain
 from figures.linear.lessons import class_dots
-from figures.theme import ACCENT, INK, MUTED, Trace, axis, dots, figure, line, plain, rule
+from figures.theme import ACCENT, INK, MUTED, Trace, axis, dots, figure, line, rule
 from text.message import Phrase, say
 from text.numbers import number, ratio
 

@@ -10,17 +10,8 @@ from analysis.common.surface import Axis, Plane
 from core.arrays import Floats, Ints
 from figures.common.plane import plane_axes, probability_of
 from figures.common.points import counted_sizes
-from figures.theme import (
-    CLEAR,
-    GRID,
-    INK,
-    Trace,
-    axis,
-    class_colour,
-    class_shape,
-    figure,
-    plain,
-)
+from figures.labels import plain
+from figures.theme import CLEAR, GRID, INK, Trace, axis, class_colour, class_shape, figure
 
 
 def surface_3d(plane: Plane, probabilities: Floats, threshold: float) -> go.Figure:

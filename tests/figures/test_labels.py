@@ -2,7 +2,8 @@ import pytest
 
 from analysis.common.waterfall import Waterfall
 from figures.common.bars import bar_figure, waterfall_figure
-from figures.theme import figure, in_two_lines
+from figures.labels import in_two_lines
+from figures.theme import figure
 
 LONG = "PaymentMethod=Credit card (automatic)"
 

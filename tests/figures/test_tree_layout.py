@@ -10,7 +10,7 @@ from analysis.boosting.tree import named_tree
 from figures.boosting.tree import layouts_of
 from figures.boosting.tree_layout import BOLD, FONT, cut_to, top_down
 from figures.boosting.tree_overview import Overview
-from figures.theme import text_width
+from figures.labels import text_width
 from tests.core.helpers import noisy_classes
 from tests.helpers import csv_of, passengers, study, view
 from text.message import verbatim
