@@ -75,8 +75,8 @@ def ranking(actual: Bools, scores: Floats, counts: Counts = None) -> Ranking:
     return Ranking(-distinct, found, false_alarms)
 
 
-def roc_area_interval(ranked: Ranking, level: float = 0.95) -> tuple[float, float] | None:
-    """DeLong's: area ± z·√(var(V₁)/m + var(V₀)/n), cut off at 0 and 1.
+def roc_area_interval(ranked: Ranking) -> tuple[float, float] | None:
+    """DeLong's, at 95%: area ± z·√(var(V₁)/m + var(V₀)/n), cut off at 0 and 1.
 
     V₁ is the share of the n negatives that a positive outscores, and V₀ the share of the m
     positives that outscore a negative; a tie counts half. None if they show no spread.
@@ -92,5 +92,5 @@ def roc_area_interval(ranked: Ranking, level: float = 0.95) -> tuple[float, floa
     variance += negatives @ (v0 - area) ** 2 / (n - 1) / n
     if variance == 0:
         return None
-    reach = ndtri((1 + level) / 2) * np.sqrt(variance)
+    reach = ndtri(0.975) * np.sqrt(variance)
     return max(0.0, float(area - reach)), min(1.0, float(area + reach))

@@ -149,7 +149,7 @@ def unpacked(
                 "The link's version v is {version}, but this app knows only {known}; the view may"
                 " differ.",
                 version=quoted(version),
-                known=f"{VERSION}, {SHORT_VERSION}",
+                known=", ".join([VERSION, SHORT_VERSION]),
             )
         )
     if packed := given.pop(PACKED, None):

@@ -22,6 +22,8 @@ from core.progress import Task
 from data.dataset import Dataset
 from text.message import say
 
+FRAMES = 50  # of an animation
+
 
 @dataclass(frozen=True)
 class Update:
@@ -110,9 +112,9 @@ def courses(
     return found
 
 
-def frame_steps(last: int, chosen: int, most: int = 50) -> list[int]:
+def frame_steps(last: int, chosen: int) -> list[int]:
     """Steps to animate: every early one, where most happens, and ever fewer later."""
-    spaced = np.arange(last + 1) if last <= most else np.geomspace(1, last, most).round()
+    spaced = np.arange(last + 1) if last <= FRAMES else np.geomspace(1, last, FRAMES).round()
     return sorted({0, chosen, *map(int, spaced)})
 
 

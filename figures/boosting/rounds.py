@@ -13,9 +13,7 @@ from figures.theme import axis, dots, figure
 from text.message import Phrase, say
 
 
-def rounds_figure(
-    costs: Mapping[Part, Floats], rounds: Sequence[int] = (), height: int = 440
-) -> go.Figure:
+def rounds_figure(costs: Mapping[Part, Floats], rounds: Sequence[int] = ()) -> go.Figure:
     """With `rounds`, a frame marks each of them."""
     x = np.arange(float(max(map(len, costs.values()))))
     frames = [
@@ -31,7 +29,7 @@ def rounds_figure(
         axis(say("Log loss"), range=[0, top]),
         say("Cost after each round"),
         frames=frames,
-        height=height,
+        height=440,
     )
 
 

@@ -42,7 +42,6 @@ def descent_figure(
     curves: Sequence[CostCurve],
     title: Phrase,
     steps: Sequence[int] = (),
-    height: int = 400,
 ) -> go.Figure:
     """With `steps`, a frame marks each on the first curve."""
     first = curves[0].course.descent.costs
@@ -62,7 +61,6 @@ def descent_figure(
         axis(say("Cost J"), type="log" if exploded else "linear"),
         title,
         frames=frames,
-        height=height,
     )
 
 

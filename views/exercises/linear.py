@@ -131,7 +131,7 @@ def descent_step(seed: str) -> Problem:
     rules = [formula("1 / m Σ (h − y)"), formula("1 / m Σ (h − y)·x")]
     questions += [
         Question(
-            say("Gradient for {parameter}", parameter=f"θ{SUBSCRIPTS[j]}"),
+            say("Gradient for {parameter}", parameter="θ" + SUBSCRIPTS[j]),
             rules[j],
             formula("({sum}) / 3", sum=sums[j]),
             it.gradient[j],
@@ -140,7 +140,7 @@ def descent_step(seed: str) -> Problem:
     ]
     questions += [
         Question(
-            say("New {parameter}", parameter=f"θ{SUBSCRIPTS[j]}"),
+            say("New {parameter}", parameter="θ" + SUBSCRIPTS[j]),
             say("θ − α × gradient"),
             chained("−", [shown(it.theta[j]), _times(it.rate, it.gradient[j].value)]),
             it.moved[j],
