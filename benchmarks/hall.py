@@ -4,6 +4,7 @@ import asyncio
 import random
 import sys
 import time
+from collections import Counter
 
 import numpy as np
 from playwright.sync_api import sync_playwright
@@ -64,8 +65,9 @@ async def alone(address, link):
 
 async def together(address, link, files, visitors):
     times = {"opening": [], "answers": [], "frames": []}
-    await asyncio.gather(*(attend(address, link, files, n, times) for n in range(visitors)))
-    return times
+    attending = (attend(address, link, files, n, times) for n in range(visitors))
+    ends = await asyncio.gather(*attending, return_exceptions=True)
+    return times | {"errors": Counter(repr(end) for end in ends if end)}
 
 
 def lecture(link, visitors, cap=1500, **host):
@@ -75,7 +77,8 @@ def lecture(link, visitors, cap=1500, **host):
         times = asyncio.run(together(address, link, files, visitors))
         median, slow = np.quantile(times["answers"], [0.5, 0.95])
         print(
-            f"{link}, {visitors} visitors: {len(times['answers'])} moves with no error;"
+            f"{link}, {visitors} visitors: {len(times['answers'])} moves,"
+            f" errors {dict(times['errors']) or 'none'};"
             f" alone {1e3 * lone:.0f} ms, median {1e3 * median:.0f} ms,"
             f" 95th percentile {1e3 * slow:.0f} ms = {slow / lone:.1f}×;"
             f" opening with {len(files)} files, median {np.median(times['opening']):.1f} s,"
