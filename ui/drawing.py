@@ -11,11 +11,11 @@ from ui import live
 from ui.assets import asset
 from ui.scripts import PLOTLY_ADDRESS
 from ui.session import choose, choose_if_possible, sent_by, session
-from views.blocks import Block, Click, PickTable, charts_in
+from views.blocks import Click
 from views.common.editing import gesture_changes
-from views.markup import html_of, view_script
+from views.markup import view_script
 from visit.scene import Scene
-from visit.showing import revision_of
+from visit.showing import Shown
 from visit.visit import Visit
 
 _component = st.components.v2.component(
@@ -27,18 +27,18 @@ _component = st.components.v2.component(
 
 def draw_view(scene: Scene) -> None:
     now = session()
-    for part, blocks in now.parts_of(scene).items():
-        charts = charts_in(blocks)
-        now.drawn |= {each.player.setting: each.player.current for each in charts if each.player}
+    for part, shown in now.shown(scene).items():
+        players = (each.player for each in shown.charts if each.player)
+        now.drawn |= {player.setting: player.current for player in players}
         data = {
             "part": part,
             "view": f"{_view_name(scene)} {now.language}",  # a chart keeps its buttons' words
-            "html": html_of(blocks, revision_of(scene)),
+            "html": shown.html,
             **live.mover("point", partial(_gesture_changes, now.visit)),
             "plotly": PLOTLY_ADDRESS,
             "failure": str(say("The chart library could not be loaded; reload the page.")),
         }
-        _component(key=part, data=data, on_event_change=partial(_heard, part, blocks))
+        _component(key=part, data=data, on_event_change=partial(_heard, part, shown))
 
 
 def _view_name(scene: Scene) -> str:
@@ -53,10 +53,10 @@ def _gesture_changes(visit: Visit, gesture: dict[str, Any]) -> Changes:
     return gesture_changes(study, gesture) if study else {}
 
 
-def _heard(part: str, blocks: list[Block]) -> None:
-    event, all_charts = sent_by(part, "event"), charts_in(blocks)
+def _heard(part: str, shown: Shown) -> None:
+    event, all_charts = sent_by(part, "event"), shown.charts
     if event and event["name"] == "pick":
-        for table in (block for block in blocks if isinstance(block, PickTable)):
+        for table in shown.tables:
             choose(table.on_pick(max(1, int(event["value"]))))
         return
     if not event or event["chart"] >= len(all_charts):

@@ -27,7 +27,7 @@ from ui.session import session
 from views.blocks import Words
 from views.markup import html_of
 from visit.scene import Scene
-from visit.showing import Parts, parts_of, revision_of
+from visit.showing import Shown
 from visit.visit import Visit
 
 ROUTE = "_logitlab/frame"
@@ -37,7 +37,7 @@ LONGEST_REQUEST = 1000
 NO_FRAME = {"parts": None, "slow": True}
 SCRIPT = asset("live.js")
 
-Showing = Callable[[Scene], Parts]
+Showing = Callable[[Scene], dict[str, Shown]]
 
 # More frames at once would only slow each other, and the pages that others are waiting for.
 _turns = asyncio.Semaphore(2)
@@ -67,19 +67,17 @@ async def answer(request: Request) -> Response:
     except (LookupError, TypeError, ValueError, ArithmeticError, AttributeError, RecursionError):
         return Response(status_code=400)
     with speaking(translations(now.language)):  # the pool's thread gets a copy of this context
-        return JSONResponse(await frame_in_turn(now.visit, changes, now.parts_of))
+        return JSONResponse(await frame_in_turn(now.visit, changes, now.shown))
 
 
-async def frame_in_turn(
-    visit: Visit, changes: Changes, shown: Showing = parts_of
-) -> dict[str, Any]:
+async def frame_in_turn(visit: Visit, changes: Changes, shown: Showing) -> dict[str, Any]:
     if _turns.locked() or len(burst.runs) >= BUSY_RUNS:
         return NO_FRAME
     async with _turns:
         return await run_in_threadpool(frame_of, visit, changes, shown)
 
 
-def frame_of(visit: Visit, changes: Changes, shown: Showing = parts_of) -> dict[str, Any]:
+def frame_of(visit: Visit, changes: Changes, shown: Showing) -> dict[str, Any]:
     """`slow` tells the slider to ask for no more until it is let go."""
     deadline = time.monotonic() + SLOWEST_SECONDS
 
@@ -100,7 +98,7 @@ def frame_of(visit: Visit, changes: Changes, shown: Showing = parts_of) -> dict[
     except (_TooSlowError, LongWorkError, MemoryError):
         return NO_FRAME
     except DataError as error:
-        parts = {"picture": [Words(error.message, "warning")], "rest": []}
-        return {"parts": {name: html_of(part) for name, part in parts.items()}, "slow": False}
-    html = {name: html_of(blocks, revision_of(scene)) for name, blocks in parts.items()}
+        html = {"picture": html_of([Words(error.message, "warning")]), "rest": html_of([])}
+        return {"parts": html, "slow": False}
+    html = {name: part.html for name, part in parts.items()}
     return {"parts": html, "slow": time.monotonic() > deadline}

@@ -16,7 +16,7 @@ from visit.copies import StoredCopies
 from visit.learning import Learning
 from visit.scene import Scene
 from visit.screens import Screens
-from visit.showing import Parts, parts_of, presented_parts_of
+from visit.showing import Shown, parts_of, presented_parts_of, shown
 from visit.visit import Visit
 from visit.working import Working
 
@@ -59,10 +59,11 @@ class Session:
         """The one on screen. A lesson has its own, so that it cannot touch the lab's."""
         return self.learning.place.visit if self.learning.place else self.lab
 
-    def parts_of(self, scene: Scene) -> Parts:
-        """A stop is already cut down to what a projector shows."""
-        is_cut = self.is_presenting and not self.learning.place
-        return presented_parts_of(scene) if is_cut else parts_of(scene)
+    def shown(self, scene: Scene) -> dict[str, Shown]:
+        place = self.learning.place
+        if place and scene.page is place.stop.as_page:  # a frame may outlive a change of page
+            return place.shown(scene)  # a stop is already cut down to what a projector shows
+        return shown(scene, presented_parts_of(scene) if self.is_presenting else parts_of(scene))
 
 
 def session() -> Session:

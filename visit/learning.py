@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any
 
+from analysis.cache import cached
 from analysis.settings.kinds import Changes, Choice, Number, Settings
 from sharing.links import (
     VERSION,
@@ -12,12 +13,13 @@ from sharing.links import (
     read_settings,
     write_link,
 )
-from text.message import Message, say
+from text.message import Message, say, spoken
 from views.controls import shown_values
 from views.lessons.course import COURSE
 from views.lessons.stop import Lesson, Stop
 from visit.choices import Chosen
 from visit.scene import Scene
+from visit.showing import Shown, parts_of, shown
 from visit.visit import Visit
 
 LESSON = Choice(
@@ -37,6 +39,17 @@ def _numbering(lesson: Lesson) -> Number[int]:
 def link_to(lesson: Lesson, number: int = 1) -> Parameters:
     """It opens the stop as it starts."""
     return {LESSON.key: [lesson.name], "stop": [str(number)]}
+
+
+@dataclass(frozen=True)
+class _View:
+    key: str
+    scene: Scene
+
+
+@cached
+def _shown(view: _View) -> dict[str, Shown]:
+    return shown(view.scene, parts_of(view.scene))
 
 
 class Place:
@@ -59,6 +72,11 @@ class Place:
 
     def look(self) -> Scene:
         return self.visit.look(self.stop.as_page)
+
+    def shown(self, scene: Scene) -> dict[str, Shown]:
+        """A class tries the same few values, so each is drawn once for all."""
+        values = sorted(scene.settings.values.items())
+        return _shown(_View(f"{self.lesson.name} {self.number} {spoken()} {values!r}", scene))
 
     def link(self, settings: Settings) -> Parameters:
         held = {each.key: each.format(settings[each]) for each in self.stop.controls}

@@ -1,9 +1,11 @@
 """The open tab's blocks, in the two parts that the controls stand between on a phone."""
 
 import hashlib
+from dataclasses import dataclass, replace
 from typing import Any
 
-from views.blocks import Block, Words, charts_in
+from views.blocks import Block, Charts, PickTable, Words, charts_in
+from views.markup import html_of
 from views.pages import warnings_of
 from views.presenting import arithmetic_in, picture_in
 from visit.scene import Scene
@@ -31,6 +33,26 @@ def parts_of(scene: Scene) -> Parts:
 def presented_parts_of(scene: Scene) -> Parts:
     parts = parts_of(scene)
     return {"picture": picture_in(parts["picture"]), "rest": arithmetic_in(parts["rest"])}
+
+
+@dataclass(frozen=True)
+class Shown:
+    """A part as the browser gets it, and what answers a click on it."""
+
+    html: str
+    charts: list[Charts]  # without their figures
+    tables: list[PickTable]
+
+
+def shown(scene: Scene, parts: Parts) -> dict[str, Shown]:
+    return {
+        name: Shown(
+            html_of(blocks, revision_of(scene)),
+            [replace(each, figures=[], offline=None) for each in charts_in(blocks)],
+            [each for each in blocks if isinstance(each, PickTable)],
+        )
+        for name, blocks in parts.items()
+    }
 
 
 def revision_of(scene: Scene) -> str:

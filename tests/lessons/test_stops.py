@@ -13,9 +13,11 @@ from text.languages import translations
 from text.message import speaking
 from views.blocks import Charts, Words
 from views.controls import Menu, NumberBox, Segments, Slider, Stops, shown_values
+from views.lessons.course import COURSE
 from views.markup import html_of
 from views.sliding import moved_changes
-from visit.learning import Learning
+from visit.learning import Learning, Place
+from visit.showing import parts_of, shown
 from visit.visit import Visit
 
 every_stop = pytest.mark.parametrize(("lesson", "number"), EVERY_STOP)
@@ -134,3 +136,16 @@ def test_the_parts_that_stops_use_work_on_any_data(data, at):
         assert not re.search(
             r"<b>x<|<u>", html_of(blocks).replace("\\u003c", "<").replace("\\u003e", ">")
         )
+
+
+def test_a_class_shares_a_stops_drawing_but_not_across_values_or_languages():
+    def picture(theta0, language="en"):
+        place = Place(COURSE["logistic"], 5, {"theta0": theta0})
+        with speaking(translations(language)):
+            scene = place.look()
+            found = place.shown(scene)["picture"]
+            assert found.html == shown(scene, parts_of(scene))["picture"].html
+        return found
+
+    assert picture(1.0) is picture(1.0)
+    assert len({each.html for each in (picture(1.0), picture(2.0), picture(1.0, "ko"))}) == 3
