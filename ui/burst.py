@@ -1,6 +1,5 @@
 """Sending a run's elements to the browser together."""
 
-import threading
 from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -9,7 +8,8 @@ from typing import Any
 
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
-runs: set[int] = set()  # the threads that are about to answer; long work is not among them
+from ui import turns
+
 _release: ContextVar[Callable[[], None]] = ContextVar("release", default=lambda: None)
 
 
@@ -21,16 +21,15 @@ def in_one_burst() -> Iterator[None]:
     chart. Streamlit has no public way to batch, so this uses a private hook.
     """
     context: Any = get_script_run_ctx()
-    send, waiting = context._enqueue, deque[Any]()
+    send, waiting, turn = context._enqueue, deque[Any](), turns.wait_for_turn()
 
     def release() -> None:
         context._enqueue = send
-        runs.discard(threading.get_ident())
+        turns.end(turn)
         while waiting:
             send(waiting.popleft())
 
     context._enqueue, token = waiting.append, _release.set(release)
-    runs.add(threading.get_ident())
     try:
         yield
     finally:

@@ -21,7 +21,7 @@ from core.compiled import not_waiting_for_numba
 from data.errors import DataError
 from text.languages import translations
 from text.message import speaking
-from ui import burst, seats
+from ui import seats, turns
 from ui.assets import asset
 from ui.session import session
 from views.blocks import Words
@@ -40,7 +40,7 @@ SCRIPT = asset("live.js")
 Showing = Callable[[Scene], dict[str, Shown]]
 
 # More frames at once would only slow each other, and the pages that others are waiting for.
-_turns = asyncio.Semaphore(2)
+_drawing = asyncio.Semaphore(2)
 
 
 class _TooSlowError(Exception):
@@ -71,9 +71,9 @@ async def answer(request: Request) -> Response:
 
 
 async def frame_in_turn(visit: Visit, changes: Changes, shown: Showing) -> dict[str, Any]:
-    if _turns.locked() or len(burst.runs) >= BUSY_RUNS:
+    if _drawing.locked() or len(turns.queue) >= BUSY_RUNS:
         return NO_FRAME
-    async with _turns:
+    async with _drawing:
         return await run_in_threadpool(frame_of, visit, changes, shown)
 
 

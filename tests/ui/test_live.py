@@ -1,6 +1,6 @@
 import asyncio
 
-from ui import burst, live
+from ui import live, turns
 
 
 def test_a_busy_server_has_further_sliders_wait_for_their_release(monkeypatch):
@@ -16,5 +16,5 @@ def test_a_busy_server_has_further_sliders_wait_for_their_release(monkeypatch):
 
 def test_frames_give_way_to_pages_that_are_being_answered(monkeypatch):
     monkeypatch.setattr(live, "frame_of", lambda visit, *_: {"parts": visit, "slow": False})
-    monkeypatch.setattr(burst, "runs", {1, 2})
+    monkeypatch.setattr(turns, "queue", [turns.Turn(), turns.Turn()])
     assert asyncio.run(live.frame_in_turn("a", {}, None)) == live.NO_FRAME
