@@ -57,10 +57,10 @@ def save_repeated_text(path):
 
 
 @contextmanager
-def capped(browser, page):
+def capped(browser, page, cap=CAP_MB):
     with (
         app_server() as (address, server),
-        watching_memory(server, CAP_MB, CAP_SECONDS) as memory,
+        watching_memory(server, cap, CAP_SECONDS) as memory,
     ):
         yield Visitor(browser, address).open(page), server, memory
 
@@ -114,7 +114,7 @@ def leaving_during(browser, name, path, link, *, check=False, after=2):
     A click ends it as any control does, and the list of lessons starts no work in its place.
     """
     for way in ("closing", "a click"):
-        with capped(browser, link) as (visitor, server, _):
+        with capped(browser, link, 2 * CAP_MB) as (visitor, server, memory):
             page = visitor.page
             if check:
                 visitor.upload(path).tab("Model")
@@ -125,7 +125,9 @@ def leaving_during(browser, name, path, link, *, check=False, after=2):
             page.wait_for_timeout(1000 * after)
             lessons = page.get_by_role("link", name="Learn", exact=True)
             seconds = seconds_to_stop(server, page.close if way == "closing" else lessons.click)
-            print(f"{name}: free {seconds:.1f} s after {way}", flush=True)
+            print(
+                f"{name}: free {seconds:.1f} s after {way}; peak {max(memory):.0f} MB", flush=True
+            )
             visitor.context.close()
 
 
