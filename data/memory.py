@@ -133,7 +133,10 @@ def make_room() -> None:
 
 
 def give_back() -> None:
-    """Allocators keep what Python has freed, and the host counts it until they are told."""
+    """Allocators keep what Python has freed, and the host counts it until they are told.
+
+    Arrow's still keeps about 100 MB. The system's would not, but needs 400 MB more for a wide file.
+    """
     gc.collect()
     pa.default_memory_pool().release_unused()
     if sys.platform == "linux" and hasattr(libc := ctypes.CDLL(None), "malloc_trim"):

@@ -8,7 +8,6 @@ import webbrowser
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 
-import pyarrow as pa
 import streamlit as st
 from streamlit.web.server.server_util import get_display_address, get_url
 from threadpoolctl import threadpool_limits
@@ -31,8 +30,6 @@ async def serving(app: st.App) -> AsyncIterator[None]:
     for mistake in host.mistakes():  # pages say it too, but the host may not be looking
         print(f"  {mistake}", file=sys.stderr)
     server.extend(app)
-    # Arrow's own allocator keeps 100 MB or more of what departed visitors had.
-    pa.set_memory_pool(pa.system_memory_pool())
     # Idle BLAS threads spin, at other visitors' cost. Folds and classes have their own threads.
     threadpool_limits(1, "blas")
     _draw_opening_views()
