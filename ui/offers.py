@@ -1,20 +1,19 @@
 """What was noticed in the data, beside the model that it bears on."""
 
-from pathlib import Path
-
 import streamlit as st
 
 from text.message import say, say_count
+from ui.assets import styles
 from ui.session import choose, session
 from ui.text import literal
 from views.offers.offer import Offer
 
-STYLE = Path(__file__).with_suffix(".css")
+STYLES = styles("offers.css")
 
 
 def draw_offers(offers: list[Offer]) -> None:
     """The first is in sight, and the others are folded, so that the controls stay in reach."""
-    st.html(STYLE)
+    st.html(STYLES)
     with st.container(key="offers"):
         if not offers:
             return
