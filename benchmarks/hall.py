@@ -87,6 +87,7 @@ def lecture(link, visitors, cap=1500, **host):
             f" {cpu_seconds(server) - before:.0f} CPU s, peak {max(memory):.0f} MB",
             flush=True,
         )
+        assert not times["errors"]
 
 
 if __name__ == "__main__":
