@@ -1,4 +1,4 @@
-"""Preparing a new server before it answers, so that no visitor waits for that."""
+"""Preparing a new server before it answers, so that its first visit is like any other."""
 
 import asyncio
 import gc
