@@ -3,8 +3,9 @@
 from typing import Any
 
 import streamlit as st
+from streamlit.runtime.scriptrunner import ScriptRunContext, get_script_run_ctx
 
-from sharing.links import Parameters, query_of
+from sharing.links import Parameters, parameters_of, query_of
 from text import languages
 from ui import presenting, seats
 from ui.assets import asset
@@ -17,6 +18,7 @@ from visit.memory import memory_of, recall
 from visit.own import Absence
 
 CAUSES = {"reload": Absence.RELOADED, "reconnect": Absence.DISCONNECTED}
+STREAMLITS_KEYS = ("embed", "embed_options")
 
 _component = st.components.v2.component("logitlab_memory", js=asset("browser.js"))
 
@@ -28,7 +30,20 @@ def address() -> Parameters:
 
 
 def _whole_address() -> Parameters:
-    return {key: st.query_params.get_all(key) for key in st.query_params}
+    """Not from `st.query_params`, where a run that this one replaced may yet write its own."""
+    asked = parameters_of(_run().query_string)
+    return {key: values for key, values in asked.items() if key.lower() not in STREAMLITS_KEYS}
+
+
+def came_from_history() -> bool:
+    """Whether Back or Forward started this run."""
+    return _run().is_history_navigation
+
+
+def _run() -> ScriptRunContext:
+    context = get_script_run_ctx()
+    assert context, "only a page has an address"
+    return context
 
 
 def seen_screen() -> int:

@@ -13,14 +13,3 @@ history.pushState = (state, title, url) => {
   if (query !== undefined) history.replaceState(state, title, location.pathname + (query && `?${query}`));
   window.pushPage(state, title, url);
 };
-
-// The server takes a stop's address that it wrote itself for a slow browser's echo, and stays where
-// it is. Without its version, the address that Back or Forward arrives at is a link like any other.
-window.reopenStop ??= () => {
-  const url = new URL(location.href);
-  if (!url.pathname.endsWith("/learn") || !url.searchParams.has("v")) return;
-  url.searchParams.delete("v");
-  history.replaceState(history.state, "", url);
-  dispatchEvent(new PopStateEvent("popstate")); // Streamlit heard the first one before this did
-};
-addEventListener("popstate", window.reopenStop);

@@ -30,7 +30,7 @@ def show_lessons() -> None:
     now = session()
     now.lab.arrive(None, {})
     now.working.leave()
-    now.learning.arrive(browser.address())
+    now.learning.arrive(browser.address(), from_history=browser.came_from_history())
     place = now.learning.place
     with running(place.stop.title if place else LEARN, in_lesson=True) as bar:
         st.html(STYLES)

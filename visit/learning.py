@@ -94,9 +94,9 @@ class Learning:
     problems: list[Message] = field(default_factory=list)  # of a link that named no lesson
     written: set[int] = field(default_factory=set)
 
-    def arrive(self, address: Parameters) -> None:
-        """An address that was written here is only the browser's echo of it."""
-        if self.place and identity_of(address) in self.written:
+    def arrive(self, address: Parameters, *, from_history: bool = False) -> None:
+        """An address that was written here is only the browser's echo, unless Back led to it."""
+        if self.place and not from_history and identity_of(address) in self.written:
             return
         named = read_settings([LESSON], address)
         if not (lesson := COURSE.get(named.chosen.get(LESSON.key, ""))):

@@ -109,12 +109,14 @@ def test_an_unknown_lesson_gives_the_list_of_lessons():
     assert "logistic" in str(learning.problems[0])
 
 
-def test_a_slow_browsers_old_address_does_not_turn_back():
+def test_an_old_address_turns_back_only_from_the_browsers_history():
     opened = Opened("logistic", 4)
     old = opened.learning.link(opened.scene, {})
     opened.learning.arrive({"lesson": ["logistic"], "stop": ["5"]})
     opened.learning.arrive(old)
     assert opened.learning.place.number == 5
+    opened.learning.arrive(old, from_history=True)
+    assert opened.learning.place.number == 4
 
 
 @pytest.mark.parametrize("data", [*AWKWARD_DATA, "awkward names"])

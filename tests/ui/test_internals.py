@@ -37,6 +37,25 @@ def test_elements_can_still_be_held_back_for_one_burst():
     assert app.text[0].value == "held back"
 
 
+def reads_its_address_after_a_replaced_run_wrote_another():
+    import streamlit as st
+    from streamlit.runtime.scriptrunner import get_script_run_ctx
+
+    from ui import browser
+
+    with get_script_run_ctx().session_state.query_params() as shared:
+        shared.populate_from_query_string("stop=4")
+    st.session_state["read"] = st.query_params["stop"], browser.address()
+
+
+def test_a_run_keeps_the_address_that_it_was_asked_for():
+    app = AppTest.from_function(
+        reads_its_address_after_a_replaced_run_wrote_another, default_timeout=60
+    )
+    app.query_params.update(stop="5", features=["a", ""], embed="true", lang="ko")
+    assert app.run().session_state["read"] == ("4", {"stop": ["5"], "features": ["a", ""]})
+
+
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows has no uvloop")
 def test_the_loop_that_streamlit_picks_sends_without_delay():
     async def delay_option():
