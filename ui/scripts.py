@@ -18,6 +18,8 @@ PLOTLY = Path(plotly.__file__).with_name("package_data") / "plotly.min.js"  # no
 PLOTLY_ADDRESS = f"{ROUTE.format(name=PLOTLY.name)}?v={plotly.__version__}"
 FRONT_END = Path(streamlit.__file__).with_name("static")
 SCRIPTS = {path.name: path for path in (PLOTLY, *FRONT_END.glob("static/js/*.js"))}
+# Chromium then compiles Plotly on another thread, and not piece by piece while it draws a chart.
+COMPILE_AT_ONCE = b"//# allFunctionsCalledOnLoad\n"
 FOR_A_YEAR = {  # every address names its version
     "Cache-Control": "public, immutable, max-age=31536000",
     "Vary": "Accept-Encoding",
@@ -40,7 +42,8 @@ def pack_the_largest() -> None:
 
 @cache
 def _packed(path: Path) -> bytes:
-    return gzip.compress(path.read_bytes(), 5)
+    hint = COMPILE_AT_ONCE if path == PLOTLY else b""
+    return gzip.compress(hint + path.read_bytes(), 5)
 
 
 async def page_with_charts(_: Request) -> Response:

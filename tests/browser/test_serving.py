@@ -11,7 +11,7 @@ from urllib.request import Request, urlopen
 import pytest
 
 from tests.browser.driving import ROOT, free_port, listening
-from ui.scripts import PLOTLY, PLOTLY_ADDRESS
+from ui.scripts import COMPILE_AT_ONCE, PLOTLY, PLOTLY_ADDRESS
 
 
 @pytest.fixture(scope="module")
@@ -31,7 +31,8 @@ def started(browser, tmp_path_factory):
 def test_a_script_arrives_whole_whether_it_is_compressed_or_not(started):
     address = f"{started[0]}/{PLOTLY_ADDRESS}"
     packed = urlopen(Request(address, headers={"Accept-Encoding": "gzip"}))
-    assert gzip.decompress(packed.read()) == urlopen(address).read() == PLOTLY.read_bytes()
+    assert gzip.decompress(packed.read()) == COMPILE_AT_ONCE + PLOTLY.read_bytes()
+    assert urlopen(address).read() == PLOTLY.read_bytes()
     with pytest.raises(HTTPError, match="404"):
         urlopen(f"{started[0]}/static/js/index.html")
 
