@@ -131,6 +131,17 @@ def leaving_during(browser, name, path, link, *, check=False, after=2):
             visitor.context.close()
 
 
+def sliding_during(browser, path):
+    """The wait includes the one tree that the slider then asks for."""
+    with capped(browser, "boosting?data=file&n_estimators=500", 2 * CAP_MB) as (visitor, server, _):
+        visitor.page.locator("input[type=file]").first.set_input_files(path)
+        visitor.page.get_by_text("Growing trees…").wait_for()
+        seconds = seconds_to_stop(server, lambda: visitor.slider("n_estimators").press("Home"))
+        assert visitor.settle().link["n_estimators"] == "1"
+        print(f"Growing trees: free {seconds:.1f} s after a slider is moved", flush=True)
+        visitor.context.close()
+
+
 def longest_stretch(path, page, **settings):
     """Of all a page's work, the separation check included, between two chances to stop it."""
     scene, chances = Tab(page).upload(path.read_bytes()).choose(**settings).scene, []
@@ -165,6 +176,7 @@ def main():
         )
         long = saved("long", numbers(200_000, 20))
         leaving_during(browser, "XGBoost", long, "boosting?data=file&n_estimators=300", check=True)
+        sliding_during(browser, saved("medium", numbers(50_000, 20)))
         longest_stretch(nearly, "logistic", degree=5)
         longest_stretch(wide, "logistic")
         longest_stretch(classes, "multiclass")
