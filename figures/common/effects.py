@@ -25,7 +25,8 @@ from figures.theme import (
 from text.message import Phrase, say
 
 MOST_RANKED, HEIGHT = 12, 400
-DODGE = 0.16  # between the groups' marks at one level
+DODGE = 0.16  # between the marks at one level
+FLOOR = 0.1  # of the chart's height; under a mark that low, a count would meet the axis
 
 
 def ranking_figure(found: Ranking, names: Sequence[str], chosen: int) -> go.Figure:
@@ -60,7 +61,10 @@ def effect_figure(
             x = effect.bins.points
             traces += _along(effect, curve, name, colour)
         if curve.rates is not None:
-            traces.append(_observed(x, curve, colour if groups else MUTED, alone=not groups))
+            observed = _observed(x, curve, colour if groups else MUTED, alone=not groups)
+            if effect.bins.names and not groups:
+                observed |= {"x": x + DODGE, "textposition": _away_from(curve.p, curve.rates)}
+            traces.append(observed)
     across = named_axis(column, effect.bins.names, 110) if effect.bins.names else axis(column)
     up = axis(
         say("Probability of {label}", label=outcome),
@@ -78,6 +82,13 @@ def _levels(x: Floats, curve: Curve, name: Phrase, colour: str) -> Trace:
         reach = {"array": high - curve.p, "arrayminus": curve.p - low}
         trace["error_y"] = {"type": "data", "symmetric": False, "color": colour, **reach}
     return trace
+
+
+def _away_from(model: Floats, rates: Floats) -> list[str]:
+    """Where each level's count stands, so that the model's mark hides none of its digits."""
+    has_room = rates > FLOOR * np.nanmax([model, rates])
+    below = np.where(has_room, "bottom center", "middle right")
+    return [str(side) for side in np.where(rates >= model, "top center", below)]
 
 
 def _along(effect: Effect, curve: Curve, name: Phrase, colour: str) -> list[Trace]:

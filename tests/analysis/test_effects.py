@@ -89,6 +89,17 @@ def test_a_levels_sentence_is_its_marginal_effect_on_thousands_of_rows():
     assert np.diff(found.overall.p) == pytest.approx([male.estimate], abs=1e-12)
 
 
+def test_a_levels_count_stands_on_the_side_away_from_the_models_mark():
+    people = passengers(600)
+    shown = study("logistic", csv_of(people), effect="Sex", lam=500.0)  # pulls both to the mean
+    model, observed = next(iter(charts_in(view(shown, "effects")))).figures[0].data
+    lower, higher = np.argsort(observed.y)
+    assert observed.y[lower] < model.y[lower] < model.y[higher] < observed.y[higher]
+    assert observed.textposition[lower] == "bottom center"
+    assert observed.textposition[higher] == "top center"
+    assert (observed.x > model.x).all()
+
+
 def test_collinear_columns_are_warned_of_where_they_are_ranked():
     people = passengers()
     people["Tax"] = (people["Fare"] / 10 + np.random.default_rng(0).normal(0, 0.1, 300)).round(2)
