@@ -53,3 +53,13 @@ def test_a_phone_needs_no_sideways_scrolling_on_the_other_pages(visitor):
     for target in ("", "dataset"):
         main = visitor.open(target).page.get_by_test_id("stMain")
         assert main.evaluate("main => main.scrollWidth") <= 390, target
+
+
+def test_a_phone_shows_the_last_column_of_a_worked_table(visitor):
+    cut_off = "tables => tables.map(each => each.scrollWidth > each.clientWidth + 1)"
+    tables = visitor.page.locator(".lab .scroll")
+    visitor.page.set_viewport_size({"width": 390, "height": 844})
+    visitor.open("learn?lesson=logistic&stop=6")
+    assert set(tables.evaluate_all(cut_off)) == {False}
+    visitor.open("exercises?exercise=boosting").press("Check").press("Show the solution")
+    assert set(tables.evaluate_all(cut_off)) == {False}
