@@ -66,15 +66,15 @@ def write_link(
     named = _named(data, DATA_PARAMETERS) if settings[S.DATA] == S.FILE else {}
     named |= _named(model, MODEL_PARAMETERS) if model else {}
     parameters = outside | inside | named
-    if len(query_of(parameters)) > LONGEST_QUERY:
-        parameters = (
-            outside | {PACKED: [to_text(zlib.compress(query_of(inside).encode(), 9))]} | named
-        )
-    if len(query_of(parameters)) > LONGEST_QUERY and data.inline:
+    if len(query_of(parameters)) <= LONGEST_QUERY:
+        return parameters
+    packed = outside | {PACKED: [to_text(zlib.compress(query_of(inside).encode(), 9))]} | named
+    is_too_long = len(query_of(packed)) > LONGEST_QUERY
+    if is_too_long and data.inline:
         return write_link(page, settings, replace(data, inline=""), model)
-    if len(query_of(parameters)) > LONGEST_QUERY and model and model.inline:
+    if is_too_long and model and model.inline:
         return write_link(page, settings, data, replace(model, inline=""))
-    return parameters
+    return packed
 
 
 def _named(reference: DataReference, names: Mapping[str, str]) -> Parameters:
