@@ -15,7 +15,7 @@ class Work:
 
     data: str
     own: OwnData | None  # None for a sample
-    study: Study
+    study: Study | None  # None while nothing can be fitted to it
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -27,14 +27,14 @@ class ScoringOffer:
     question: Message
 
     @classmethod
-    def of(cls, work: Work, file: File) -> "ScoringOffer":
+    def of(cls, data: str, study: Study, file: File) -> "ScoringOffer":
         question = say(
             "{file} has the columns that the model of {data} uses, but no values of {target}.",
             file=quoted(file.name),
-            data=quoted(work.study.name),
-            target=quoted(work.study.whole.target),
+            data=quoted(study.name),
+            target=quoted(study.whole.target),
         )
-        return cls(data=work.data, file=file, question=question)
+        return cls(data=data, file=file, question=question)
 
 
 @dataclass

@@ -34,11 +34,11 @@ def upload(visit: Visit, file: File) -> None:
     if visit.opening.shown and work and not work.own:  # a sample is not what it is meant for
         work = None
     is_other = work and work.data != id_of(OwnData.uploaded(file).linked)
-    if not (work and is_other and seems_for_scoring(work.study, file)):
+    if not (work and work.study and is_other and seems_for_scoring(work.study, file)):
         use_as_data(visit, file)
         return
     _take_back(visit, work)
-    visit.notices, visit.scoring.offer = [], ScoringOffer.of(work, file)
+    visit.notices, visit.scoring.offer = [], ScoringOffer.of(work.data, work.study, file)
 
 
 def _take_back(visit: Visit, work: Work) -> None:
@@ -52,7 +52,7 @@ def _work(visit: Visit) -> Work | None:
     data = visit.data if visit.data in visit.held else next(iter(visit.held), visit.data)
     study = visit.scene_on(DATASET, data).study if data else None
     own = replace(visit.own[data]) if data in visit.own else None
-    return Work(data=data, own=own, study=study) if study else None
+    return Work(data=data, own=own, study=study) if data else None
 
 
 def use_as_data(visit: Visit, file: File) -> None:

@@ -100,6 +100,16 @@ def test_a_model_in_the_data_uploader_opens_and_the_data_stays(removals):
     assert (given(tab), tab.scene.study.name) == ("target", "data.csv")
 
 
+@pytest.mark.parametrize("length", [None, 900], ids=["whole", "cut short"])
+def test_a_model_in_the_data_uploader_also_spares_data_that_cannot_be_fitted_yet(length):
+    tab = Tab("boosting").upload(b"x,y\n" + b"".join(b"%d,yes\n" % n for n in range(40)))
+    tab.choose(target="y")
+    assert tab.scene.study is None
+    tab.upload(model_file().content[:length], "model.json")
+    assert tab.visit.held == [tab.visit.data]
+    assert list(tab.scene.table.columns) == ["x", "y"]
+
+
 @pytest.mark.parametrize(
     ("content", "reason"),
     [
