@@ -17,7 +17,7 @@ from data.choices import Choices, default_features, kinds, split_reference
 from data.dataset import Dataset
 from data.edits import Edit, edited
 from data.preparing import class_names, guess_target_without, prepare
-from data.reading.labels import label_key
+from data.reading.labels import label_key, place_of_label
 from data.samples import SAMPLES
 from data.setting_aside import without_rows
 from data.shaping import names_in, source_of
@@ -198,6 +198,21 @@ def _prepared(table: Table, choices: Choices, noise_columns: int) -> Dataset:
     return prepare(table, choices).with_noise(noise_columns, choices.seed)
 
 
+def _whole_of(table: Table, settings: Settings) -> Dataset:
+    """A link names the positive class that its view had by default, and gets the same Dataset."""
+    choices = choices_of(settings)
+    data = _prepared(table, replace(choices, positive=None), settings[S.NOISE_COLUMNS])
+    if choices.positive is None:
+        return data
+    place = place_of_label(data.classes, choices.positive, data.target)
+    return data if place == data.positive else _with_positive(data, place)
+
+
+@cached
+def _with_positive(data: Dataset, place: int) -> Dataset:
+    return replace(data, key=f"{data.key} positive {place}", positive=place)
+
+
 @cached
 def on_axes(data: Dataset, axes: tuple[int, ...]) -> Dataset:
     return data.only(axes)
@@ -207,7 +222,7 @@ def study_of(
     table: Table, settings: Settings, *, name: str, page: str, classes: ClassView
 ) -> Study:
     table = shaped(table, settings)
-    whole = data = _prepared(table, choices_of(settings), settings[S.NOISE_COLUMNS])
+    whole = data = _whole_of(table, settings)
     check_additions(additions_of(settings), data.features)
     names, axes = data.feature_names, axes_for(data, settings, telling_features(data))
     settings = settings.changed(
