@@ -33,7 +33,9 @@ def _is_listed(level_keys: Array, node: int, x: float) -> bool:
 @kernel
 def leaves_of(nodes: Array, level_keys: Array, X: Floats32) -> Array:
     """Each row's leaf. Rows step down side by side, so that none waits for another's memory."""
-    at = np.zeros(len(X), np.uint32)
+    at, has_sets = np.zeros(len(X), np.uint32), False
+    for node in nodes:
+        has_sets |= np.isnan(node.threshold)
     for start in range(0, len(X), BLOCK):
         rows, places = X[start : start + BLOCK], at[start : start + BLOCK]
         for _ in range(nodes[-1].depth):  # breadth first, the last node is the deepest
@@ -41,7 +43,7 @@ def leaves_of(nodes: Array, level_keys: Array, X: Floats32) -> Array:
                 node = nodes[places[i]]
                 x = rows[i, np.uint32(node.feature)]
                 left = (x < node.threshold) | (np.isnan(x) & node.missing_left)
-                if np.isnan(node.threshold) and not np.isnan(x):
+                if has_sets and np.isnan(node.threshold) and not np.isnan(x):
                     left = not _is_listed(level_keys, places[i], x)
                 places[i] = max(places[i], np.uint32(node.left + node.splits * (1 - left)))
     return at

@@ -32,8 +32,9 @@ def sources_by_name(trained: Trained, table: Table, target: str | None) -> list[
     taken = {column.name for column in whole.values()}
     free = {_folded(name): each for name, each in table.columns.items() if name not in taken}
     found = {name: Source(column) for name, column in whole.items()}
-    others = [trained.names[place] for place in _may_be_indicators(trained)]
-    found |= _indicators([name for name in others if name not in whole], free)
+    if any(name not in whole for name in trained.names):  # only then are the trees searched
+        others = [trained.names[place] for place in _may_be_indicators(trained)]
+        found |= _indicators([name for name in others if name not in whole], free)
     if lacking := [name for name in trained.names if name not in found]:
         raise DataError(_lacking(lacking, table, {each.column.name for each in found.values()}))
     if any(each.column.name == target for each in found.values()):
