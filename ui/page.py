@@ -49,21 +49,23 @@ def show_page(page: Page[Any]) -> None:
         else:
             with run.strip:
                 _tab_strip(page, name)
+        tab = page.tabs[name]
         # Under the picture, by frame.css. It stays when the view refuses a file.
-        scoring = run.stage.container(horizontal=True, vertical_alignment="bottom", key="scoring")
-        if takes_new_file := page.tabs[name].takes_new_file:
-            with scoring:
+        between = run.stage.container(horizontal=True, vertical_alignment="bottom", key="between")
+        if tab.takes_new_file:
+            with between:
                 new_file_controls(subject)
         with run.stage, explaining_refusals():
             with own:
                 draw_controls([*_lesson_menu(page, name)])
-                draw_controls(page.tabs[name].controls(subject))
+                draw_controls(tab.controls(subject))
             draw_view(scene)
-            if takes_new_file:
-                with scoring:
+            if tab.takes_new_file:
+                with between:
                     draw_downloads(subject)
-            with st.container(horizontal=True, vertical_alignment="bottom", key="actions"):
-                draw_controls(page.tabs[name].actions(subject))
+            place = between if tab.acts_early else run.stage
+            with place.container(horizontal=True, vertical_alignment="bottom", key="actions"):
+                draw_controls(tab.actions(subject))
             if scene.study and page.model_settings and not scene.is_without_rows:
                 # An opened model's notes are on its first tab.
                 _link_to_notes(run.heading, 0 if scene.model else len(notes_of(scene.study)))

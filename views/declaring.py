@@ -34,6 +34,7 @@ class Tab(Generic[Subject]):
     view: Callable[[Subject], list[Block]]
     controls: Callable[[Subject], Iterable[Control]] = nothing  # above the view
     actions: Callable[[Subject], Iterable[Control]] = nothing  # below it
+    acts_early: bool = False  # whether they come straight after the picture
     settings: SomeSettings = ()  # those that it adds to the page's link
     ignores: SomeSettings = ()  # those of the page that leave it as it is
     part: Choice | None = None  # the setting that opens one of its parts, if it has several

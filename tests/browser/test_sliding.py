@@ -33,6 +33,16 @@ def test_a_dragged_slider_redraws_and_its_last_frame_is_its_link(visitor, target
     assert wait_for_frames(visitor.open(visitor.page.url)) == last
 
 
+def test_a_frame_does_not_restyle_the_whole_page(visitor, browser):
+    wait_for_frames(visitor.open("logistic").drag("lam", 0.5))
+    browser.start_tracing(page=visitor.page, categories=["devtools.timeline"])
+    visitor.page.mouse.move(60, 0)
+    wait_for_frames(visitor)
+    events = json.loads(browser.stop_tracing())["traceEvents"]
+    restyled = [each["args"].get("elementCount", 0) for each in events if "args" in each]
+    assert 0 < max(restyled) < visitor.page.locator(".st-key-picture *").count()
+
+
 def test_a_slider_dragged_away_and_back_changes_nothing(visitor):
     address, before = visitor.open("boosting").page.url, wait_for_frames(visitor)
     assert wait_for_frames(visitor.drag("max_depth", 0.9)) != before

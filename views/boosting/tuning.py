@@ -158,6 +158,7 @@ TUNING_TAB = Tab[Study](
     view=_view,
     controls=lambda study: [usual(study.settings, S.FOLDS)],
     actions=_actions,
+    acts_early=True,
     settings=(S.FOLDS,),
     ignores=(S.THRESHOLD,),
     group=MODEL,

@@ -143,6 +143,7 @@ VALIDATION_TAB = Tab[Study](
     view=validation,
     controls=fold_controls,
     actions=take_to_model_page,
+    acts_early=True,
     settings=(S.SCALE, S.FOLDS),
     ignores=(S.THRESHOLD,),
 )
