@@ -6,8 +6,8 @@ from views.pages import MODEL_PAGES
 
 PLACES = """() => {
     const box = selector => document.querySelector(selector)?.getBoundingClientRect().toJSON();
-    const bottoms = selector =>
-        [...document.querySelectorAll(selector)].map(each => each.getBoundingClientRect().bottom);
+    const bottoms = selector => [...document.querySelectorAll(selector)]
+        .filter(each => each.offsetHeight).map(each => each.getBoundingClientRect().bottom);
     const main = document.querySelector('[data-testid=stMain]');
     main.scrollTop = 0;
     return {
@@ -37,6 +37,13 @@ def test_every_tab_opens_on_its_verdict_its_chart_and_its_sliders(visitor, page)
             assert chart["right"] <= found["width"] <= width, where
             assert reach(found["sliders"], default=0) <= height, where
             assert found["tabs"] <= 7
+
+
+@pytest.mark.parametrize("target", ["logistic?present=1", "learn?lesson=logistic&stop=5&present=1"])
+def test_a_presenters_link_opens_on_its_picture_on_a_phone(visitor, target):
+    visitor.page.set_viewport_size({"width": 390, "height": 844})
+    found = visitor.open(target).page.evaluate(PLACES)
+    assert found["chart"]["bottom"] < min(found["sliders"]) <= 844
 
 
 def test_an_upload_folds_the_data_into_a_line(visitor, saved):
