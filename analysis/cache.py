@@ -10,6 +10,7 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, is_dataclass
 from functools import cache, wraps
+from inspect import unwrap
 from typing import Any, ParamSpec, TypeVar
 from weakref import WeakValueDictionary
 
@@ -94,8 +95,7 @@ def cached(function: Callable[P, R]) -> Callable[P, R]:
 
     @wraps(function)
     def lookup(*args: P.args, **kwargs: P.kwargs) -> R:
-        given = tuple(getattr(value, "key", value) for value in (*args, *kwargs.values()))
-        key = (function, given, tuple(kwargs))
+        key = _key(function, args, kwargs)
 
         def compute() -> Entry:
             if entry := recall(key):  # another caller has just finished it
@@ -108,6 +108,16 @@ def cached(function: Callable[P, R]) -> Callable[P, R]:
         return result
 
     return lookup
+
+
+def is_cached(function: Callable[P, Any], *args: P.args, **kwargs: P.kwargs) -> bool:
+    """Whether a `cached` function would answer without computing."""
+    return recall(_key(unwrap(function), args, kwargs)) is not None
+
+
+def _key(function: Callable[..., Any], args: tuple[Any, ...], kwargs: dict[str, Any]) -> Hashable:
+    given = tuple(getattr(value, "key", value) for value in (*args, *kwargs.values()))
+    return function, given, tuple(kwargs)
 
 
 def size_of(value: object) -> int:

@@ -37,6 +37,7 @@ class Study:
     data: Dataset  # what this page's models see
     axes: tuple[int, ...]
     new_file: NewFile | None = None  # that its visitor is scoring
+    before_drag: "Study | None" = None  # while a slider moves: the study that it started from
     opened: Opened | None = None  # a model that was trained elsewhere, in place of the page's own
 
     @property
@@ -93,9 +94,13 @@ def choices_of(settings: Settings) -> Choices:
         cut=settings[S.CUT],
         count=settings[S.COUNT],
         trials=settings[S.TRIALS],
+        weights=settings[S.WEIGHTS],
+        group=settings[S.GROUP],
+        time=settings[S.TIME],
         drop_repeats=settings[S.DROP_REPEATS],
         drop_blanks=settings[S.BLANKS] == "drop",
         test_fraction=settings[S.TEST_FRACTION],
+        folds=settings[S.FOLDS],
         seed=settings[S.SEED],
     )
 

@@ -1,6 +1,7 @@
 """Statistics of rows that stand for several cases: each is that of the rows written out in full.
 
-`counts` is always one whole number for each row, or None if every row is one case.
+`counts` is one whole number for each row, or None if every row is one case. Sums, means and
+quantiles also take `Weights`: counts times sampling weights, which need not be whole.
 """
 
 import numpy as np
@@ -8,38 +9,40 @@ import numpy as np
 from core.arrays import Array, Bools, Floats, Ints, row_blocks
 
 Counts = Ints | None
+Weights = Array | None
 
 
-def counts_at(counts: Counts, rows: Ints | Bools | slice) -> Counts:
+def counts_at(counts: Weights, rows: Ints | Bools | slice) -> Weights:
     return None if counts is None else counts[rows]
 
 
-def cases_in(rows: Array, counts: Counts) -> int:
-    return len(rows) if counts is None else int(counts.sum())
+def cases_in(rows: Array, counts: Weights) -> int:
+    return len(rows) if counts is None else round(counts.sum().item())
 
 
 def cases_where(marked: Bools, counts: Counts) -> int:
     return int(np.count_nonzero(marked) if counts is None else counts[marked].sum())
 
 
-def tally(labels: Ints, counts: Counts, size: int = 0) -> Ints:
-    """The cases with each label."""
-    return np.bincount(labels, counts, minlength=size).astype(np.intp, copy=False)
+def tally(labels: Ints, weights: Weights, size: int = 0) -> Array:
+    """The total weight of each label: whole numbers, unless the weights are not."""
+    totals = np.bincount(labels, weights, minlength=size)
+    return totals if weights is None else totals.astype(weights.dtype, copy=False)
 
 
-def times(weights: Floats | None, counts: Counts) -> Floats | None:
+def times(weights: Floats | None, counts: Weights) -> Floats | None:
     """From the weight of one case to that of its row."""
     if counts is None:
         return weights
     return counts.astype(float) if weights is None else weights * counts
 
 
-def rows_of_cases(cases: Array, counts: Ints) -> Ints:
+def rows_of_cases(cases: Array, counts: Array) -> Ints:
     """The row that holds each case, with the cases numbered from 0."""
     return np.searchsorted(np.cumsum(counts), cases, side="right")
 
 
-def quantiles(values: Floats, shares: Floats, counts: Ints) -> Floats:
+def quantiles(values: Floats, shares: Floats, counts: Array) -> Floats:
     """Between the two nearest cases, as `np.quantile` does."""
     order = np.argsort(values)
     places = shares * (counts.sum() - 1)
@@ -49,7 +52,7 @@ def quantiles(values: Floats, shares: Floats, counts: Ints) -> Floats:
     return np.asarray(low + (high - low) * (places % 1))
 
 
-def median(values: Floats, counts: Counts) -> float:
+def median(values: Floats, counts: Weights) -> float:
     if counts is None:
         return float(np.median(values))
     return float(quantiles(values, np.array([0.5]), counts)[0])

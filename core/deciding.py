@@ -56,7 +56,7 @@ class Best:
     beyond: float | None  # a score outside the candidates' range that is a better threshold
 
 
-def best_threshold(ranked: Ranking, worths: Worths, candidates: Floats, most: int) -> Best:
+def best_threshold(ranked: Ranking, worths: Worths, candidates: Floats, most: float) -> Best:
     """Of the rising `candidates` that take at most `most` cases.
 
     Of equally good ones it is the middle one, which is furthest from doing worse; but the end one

@@ -4,16 +4,16 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from core.arrays import Floats, Ints
-from core.cases import Counts, tally
+from core.arrays import Array, Floats, Ints
+from core.cases import Weights, tally
 
 
 @dataclass(frozen=True)
 class Fraction:
     """A score that keeps its numerator and denominator, so that it can be written out."""
 
-    numerator: int
-    denominator: int
+    numerator: float  # whole, unless the rows have sampling weights
+    denominator: float
 
     @property
     def value(self) -> float | None:
@@ -27,40 +27,47 @@ def predicted_classes(probabilities: Floats, threshold: float = 0.5) -> Ints:
     return np.asarray(probabilities.argmax(axis=1))
 
 
-def confusion_matrix(y: Ints, predicted: Ints, classes: int, counts: Counts = None) -> Ints:
+def confusion_matrix(y: Ints, predicted: Ints, classes: int, weights: Weights = None) -> Array:
     """Rows are actual classes, columns predicted ones."""
-    return tally(y * classes + predicted, counts, classes**2).reshape(classes, classes)
+    return tally(y * classes + predicted, weights, classes**2).reshape(classes, classes)
 
 
-def accuracy(confusion: Ints) -> Fraction:
-    return Fraction(int(np.trace(confusion)), int(confusion.sum()))
+def accuracy(confusion: Array) -> Fraction:
+    return Fraction(np.trace(confusion).item(), confusion.sum().item())
 
 
-def precision(confusion: Ints, label: int) -> Fraction:
-    return Fraction(int(confusion[label, label]), int(confusion[:, label].sum()))
+def precision(confusion: Array, label: int) -> Fraction:
+    return Fraction(confusion[label, label].item(), confusion[:, label].sum().item())
 
 
-def recall(confusion: Ints, label: int) -> Fraction:
-    return Fraction(int(confusion[label, label]), int(confusion[label].sum()))
+def recall(confusion: Array, label: int) -> Fraction:
+    return Fraction(confusion[label, label].item(), confusion[label].sum().item())
 
 
-def specificity(confusion: Ints, label: int) -> Fraction:
+def specificity(confusion: Array, label: int) -> Fraction:
     """TN / (TN + FP): of the other classes' rows, those that were not given this one."""
     others = np.delete(confusion, label, axis=0)
-    return Fraction(int(others.sum() - others[:, label].sum()), int(others.sum()))
+    return Fraction(np.delete(others, label, axis=1).sum().item(), others.sum().item())
 
 
-def f1(confusion: Ints, label: int) -> Fraction:
+def f1(confusion: Array, label: int) -> Fraction:
     """2·TP / (2·TP + FP + FN), the harmonic mean of precision and recall."""
     predicted_and_actual = confusion[:, label].sum() + confusion[label].sum()
-    return Fraction(2 * int(confusion[label, label]), int(predicted_and_actual))
+    return Fraction(2 * confusion[label, label].item(), predicted_and_actual.item())
 
 
-def average(scores: list[Fraction], weights: Ints | None = None) -> float:
+def average(scores: list[Fraction], weights: Weights = None) -> float:
     """The macro or weighted mean. An undefined score counts as 0, as in scikit-learn."""
     return float(np.average([score.value or 0.0 for score in scores], weights=weights))
 
 
-def log_loss(y: Ints, log_probabilities: Floats, counts: Counts = None) -> float:
-    """From logarithms, because a sure mistake's probability rounds to 0 and loses its size."""
-    return float(0.0 - np.average(log_probabilities[np.arange(len(y)), y], weights=counts))
+def log_losses(y: Ints, log_probabilities: Floats) -> Floats:
+    """Each row's, from logarithms: a sure mistake's probability rounds to 0 and loses its size."""
+    return np.asarray(0.0 - log_probabilities[np.arange(len(y)), y])
+
+
+def brier_scores(y: Ints, probabilities: Floats) -> Floats:
+    """Each row's (p − y)²; with more than two classes, summed over them, as in scikit-learn."""
+    classes = probabilities.shape[1]
+    errors = ((probabilities - (y[:, None] == np.arange(classes))) ** 2).sum(axis=1)
+    return np.asarray(errors / 2 if classes == 2 else errors)

@@ -1,12 +1,12 @@
-"""Rows in the order of their scores: what each threshold takes, and the ROC area's interval."""
+"""Rows in the order of their scores: what each threshold takes, and the ROC area."""
 
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import ndtri
 
-from core.arrays import Bools, Floats, Ints
-from core.cases import Counts, counts_at, tally
+from core.arrays import Array, Bools, Floats, Ints
+from core.cases import Weights, counts_at, tally
+from core.rows import Estimate, Rows
 
 
 @dataclass(frozen=True)
@@ -14,19 +14,19 @@ class Ranking:
     """Tied rows are one step, since no threshold parts them. Step 0 takes nobody."""
 
     scores: Floats  # the distinct ones, highest first; step k takes the first k
-    found: Ints  # the positives taken by each step
-    false_alarms: Ints  # and the negatives
+    found: Array  # the positives taken by each step, by weight
+    false_alarms: Array  # and the negatives
 
     @property
-    def positives(self) -> int:
-        return int(self.found[-1])
+    def positives(self) -> float:
+        return float(self.found[-1])
 
     @property
-    def negatives(self) -> int:
-        return int(self.false_alarms[-1])
+    def negatives(self) -> float:
+        return float(self.false_alarms[-1])
 
     @property
-    def cases(self) -> int:
+    def cases(self) -> float:
         return self.positives + self.negatives
 
     @property
@@ -38,59 +38,64 @@ class Ranking:
         return self.positives > 0 and self.negatives > 0
 
     @property
-    def taken(self) -> Ints:
+    def taken(self) -> Array:
         return self.found + self.false_alarms
 
     def steps_at(self, thresholds: Floats | float) -> Ints:
         """A score that equals the threshold is taken."""
         return np.asarray(len(self.scores) - np.searchsorted(self.scores[::-1], thresholds))
 
-    def taken_at(self, threshold: float) -> int:
-        return int(self.confusion_at(threshold)[:, 1].sum())
+    def taken_at(self, threshold: float) -> float:
+        return float(self.taken[self.steps_at(threshold)])
 
     def share_at(self, threshold: float) -> float:
         return self.taken_at(threshold) / self.cases
 
-    def first_score_past(self, most: int) -> float | None:
+    def first_score_past(self, most: float) -> float | None:
         """The highest threshold that takes more cases than this, if any does."""
         step = int(np.searchsorted(self.taken, most, side="right"))
         return float(self.scores[step - 1]) if step <= len(self.scores) else None
 
-    def confusion_at(self, threshold: float) -> Ints:
+    def confusion_at(self, threshold: float) -> Array:
         step = self.steps_at(threshold)
         tp, fp = self.found[step], self.false_alarms[step]
-        return np.array([[self.negatives - fp, fp], [self.positives - tp, tp]])
+        return np.array([[self.false_alarms[-1] - fp, fp], [self.found[-1] - tp, tp]])
 
     def gains(self, shares: Floats | float) -> Floats:
         """The share of the positives in each top share. A tie is parted in proportion."""
         return np.asarray(np.interp(shares, self.taken / self.cases, self.found / self.positives))
 
 
-def ranking(actual: Bools, scores: Floats, counts: Counts = None) -> Ranking:
+def ranking(actual: Bools, scores: Floats, weights: Weights = None) -> Ranking:
     distinct, steps = np.unique(-scores, return_inverse=True)
     found, false_alarms = (
-        tally(steps[rows] + 1, counts_at(counts, rows), len(distinct) + 1).cumsum()
+        tally(steps[rows] + 1, counts_at(weights, rows), len(distinct) + 1).cumsum()
         for rows in (actual, ~actual)
     )
     return Ranking(-distinct, found, false_alarms)
 
 
-def roc_area_interval(ranked: Ranking) -> tuple[float, float] | None:
-    """DeLong's, at 95%: area ± z·√(var(V₁)/m + var(V₀)/n), cut off at 0 and 1.
+def roc_influence(rows: Rows, scores: Floats) -> tuple[float, Floats]:
+    """The ROC area of rows with both classes, and how much each row moves it (DeLong's terms).
 
-    V₁ is the share of the n negatives that a positive outscores, and V₀ the share of the m
-    positives that outscore a negative; a tie counts half. None if they show no spread.
+    A positive's term is the share of the negatives that it outscores, and a negative's the share
+    of the positives that outscore it, each less the area; a tie counts half. The terms are NaN if
+    a class has a single unit, whose spread cannot be known.
     """
-    m, n = ranked.positives, ranked.negatives
-    if min(m, n) < 2:
-        return None
-    positives, negatives = np.diff(ranked.found), np.diff(ranked.false_alarms)
-    v1 = 1 - (ranked.false_alarms[1:] - negatives / 2) / n
-    v0 = (ranked.found[1:] - positives / 2) / m
-    area = positives @ v1 / m
-    variance = positives @ (v1 - area) ** 2 / (m - 1) / m
-    variance += negatives @ (v0 - area) ** 2 / (n - 1) / n
-    if variance == 0:
-        return None
-    reach = ndtri(0.975) * np.sqrt(variance)
-    return max(0.0, float(area - reach)), min(1.0, float(area + reach))
+    actual = rows.y == 1
+    ranked = ranking(actual, scores, rows.weights)
+    step = ranked.steps_at(scores)
+    beaten = 1 - (ranked.false_alarms[step - 1] + ranked.false_alarms[step]) / 2 / ranked.negatives
+    beaten_by = (ranked.found[step - 1] + ranked.found[step]) / 2 / ranked.positives
+    area = rows.where(actual).mean(beaten[actual]).value
+    influence = np.where(actual, beaten, beaten_by) - area
+    for own, total in ((actual, ranked.positives), (~actual, ranked.negatives)):
+        units = rows.where(own).units
+        influence[own] *= np.sqrt(units / (units - 1)) / total if units > 1 else np.nan
+    return area, influence
+
+
+def roc_area(rows: Rows, area: float, influence: Floats) -> Estimate:
+    """An area, or a difference of areas, with DeLong's error; for groups, as Obuchowski has it."""
+    error = float(np.sqrt(rows.scatter(influence[:, None])[0, 0]))
+    return Estimate(area, error if error > 1e-12 else None)

@@ -25,9 +25,13 @@ class Choices:
     cut: float | None = None
     count: str | None = None
     trials: str | None = None
+    weights: str | None = None
+    group: str | None = None
+    time: str | None = None
     drop_repeats: bool = False
     drop_blanks: bool = False
-    test_fraction: float = 0.25
+    test_fraction: float = 0.0
+    folds: int = 5
     seed: int = 0
 
     @property

@@ -1,24 +1,29 @@
 """Table → Dataset: a target, features and a split. Nothing here is learnt from the values."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import islice
 from typing import Literal
 
 import numpy as np
 
-from core.arrays import Floats, Ints
-from core.cases import Counts, cases_in, counts_at, tally
+from core.arrays import Bools, Floats, Ints
+from core.cases import Counts, Weights, cases_in, counts_at, tally
+from core.rows import Rows
 from data.counting import spread
-from data.dividing import fold_cases
 from data.errors import DataError
 from data.feature import Feature
-from data.parts import Part
-from data.splitting import stratified_folds, stratified_sample
+from data.parts import REFITTED, Part
+from data.sampling import Sampling
+from data.splitting import Split, Splitter, stratified_sample
 from text.message import Message, Phrase, say
 
 # What there is for a model that was trained elsewhere. All rows then stand in `train`. Without a
 # target, `y` is the model's likeliest class; and with no rows, there is one of blanks to type into.
 Given = Literal["nothing", "rows", "target"]
+FEWEST_ROWS_TO_FOLD = 10
+ONE_FOLD_ROWS = 50_000  # from here on, one fold holds rows enough to score on
 REST = -1  # in place of a class number, for "every other class"
 NO_NOISE = say(
     "Noise columns cannot be added to counted rows, because each case would need noise of its own."
@@ -43,8 +48,11 @@ class Dataset:
     edited_rows: tuple[int, ...] = ()  # by number; the removed ones too
     # How many cases each row stands for; None if one. A row of the file is then one row here for
     # each class and part that it has cases in. So `len` of rows is never a number to show or to
-    # divide by: ask `cases`, and give `counts_of` to every sum, mean and sample.
+    # divide by: ask `cases`, and give `weights_of` to every sum, mean and fit.
     counts: Counts = None
+    sampling: Sampling = field(default_factory=Sampling)
+    fold_count: int = 5
+    seed: int = 0
     given: Given | None = None  # None if models learn from it
 
     @property
@@ -107,6 +115,23 @@ class Dataset:
     def counts_of(self, rows: Ints) -> Counts:
         return counts_at(self.counts, rows)
 
+    def weights_of(self, rows: Ints) -> Weights:
+        """Counts times sampling weights; None if every row weighs 1."""
+        return self.rows(rows).weights
+
+    def rows(self, places: Ints, cases: Counts = None) -> Rows:
+        """`cases` says how many cases of each are meant, if not all."""
+        return Rows(
+            places=places,
+            y=self.y[places],
+            counts=self.counts_of(places) if cases is None or self.counts is None else cases,
+            case_weights=counts_at(self.sampling.weights, places),
+            groups=counts_at(self.sampling.groups, places),
+        )
+
+    def rows_of(self, part: Part) -> Rows:
+        return self._folded_rows if part in REFITTED else self.rows(self.parts[part])
+
     def cases(self, rows: Ints | None = None) -> int:
         """How many these rows stand for; or all rows."""
         if rows is None:
@@ -120,21 +145,26 @@ class Dataset:
     def class_cases(self, rows: Ints) -> Ints:
         return tally(self.y[rows], self.counts_of(rows), len(self.classes))
 
+    @property
+    def class_shares(self) -> Floats:
+        """In the training rows, by weight."""
+        rows = self.rows(self.train)
+        return rows.class_weights(len(self.classes)) / rows.total_weight
+
     def sample(self, rows: Ints, most: int) -> Ints:
         """About `most` of these rows' cases, each as its row."""
         return rows[stratified_sample(self.y[rows], most, self.counts_of(rows))]
 
-    def divided(self, rows: Ints, kept: Ints, held: Ints) -> "Dataset":
-        """Only these rows, each with so many cases for training and so many for testing."""
-        places, is_test, counts = spread(np.column_stack([kept, held]))
-        rows = rows[places]
+    def taking(self, rows: Ints, is_test: Bools) -> "Dataset":
+        """Only these rows, each on the given side of the split."""
         return replace(
             self,
             values=self.values[rows],
             y=self.y[rows],
             row_numbers=self.row_numbers[rows],
-            counts=counts,
-            train=np.flatnonzero(is_test == 0),
+            counts=self.counts_of(rows),
+            sampling=self.sampling.at(rows),
+            train=np.flatnonzero(~is_test),
             test=np.flatnonzero(is_test),
         )
 
@@ -146,25 +176,79 @@ class Dataset:
             values=self.values[:, features],
         )
 
-    def folds(self, count: int, seed: int) -> list["Dataset"]:
-        """The training rows, split again for cross-validation. Test rows are in none of them."""
-        y, counts = self.y[self.train], self.counts_of(self.train)
-        if counts is None:
-            parts = [
-                replace(self, train=self.train[fitting], test=self.train[held])
-                for fitting, held in stratified_folds(y, count, seed)
-            ]
-        else:
-            parts = [
-                self.divided(self.train, counts - held, held)
-                for held in fold_cases(y, counts, count, seed)
-            ]
-        if not parts:
+    @property
+    def splitter(self) -> Splitter:
+        """Of the training rows. Test rows are in no fold."""
+        rows, times = self.rows(self.train), counts_at(self.sampling.times, self.train)
+        return Splitter(
+            y=rows.y, counts=rows.counts, groups=rows.groups, times=times, seed=self.seed
+        )
+
+    def with_test_share(self, fraction: float) -> "Dataset":
+        """For data that has no test rows yet."""
+        fitted, held = self.splitter.share(fraction)
+        if self.counts is None:
+            return replace(self, train=np.flatnonzero(held == 0), test=np.flatnonzero(held))
+        rows, is_test, counts = spread(np.column_stack([fitted, held]))
+        return replace(self.taking(rows, is_test > 0), counts=counts)
+
+    def folds(self) -> list["Fold"]:
+        """For choosing a setting, which takes two folds or more."""
+        found = self._as_folds(self.splitter.folds(self.fold_count), "fold")
+        if len(found) < 2:
             raise DataError(say("There are too few rows of each class to cross-validate."))
-        return [
-            replace(part, key=f"{self.key} fold {index}/{count} {seed}")
-            for index, part in enumerate(parts)
-        ]
+        return found
+
+    @cached_property
+    def scoring_folds(self) -> list["Fold"]:
+        """The folds whose held-out rows score a model. There are none if the rows are too few."""
+        if self.given or self.training_cases < FEWEST_ROWS_TO_FOLD:
+            return []
+        if self.sampling.times is None:
+            splits, name = self.splitter.folds(self.fold_count), "fold"
+        else:
+            splits, name = self.splitter.latest(self.fold_count), "latest"
+        return self._as_folds(islice(splits, 1 if len(self.train) >= ONE_FOLD_ROWS else None), name)
+
+    @property
+    def folded_part(self) -> Part:
+        """What the rows of `scoring_folds` are called."""
+        return "folds" if self.sampling.times is None else "latest"
+
+    @property
+    def held_out(self) -> Part:
+        """The part that a model is judged on. It is the training rows only if they are too few."""
+        if len(self.test) or not self.scoring_folds:
+            return list(self.parts)[-1]
+        return self.folded_part
+
+    @property
+    def scored_parts(self) -> list[Part]:
+        """The training rows, and then the held-out ones."""
+        return list(dict.fromkeys([*self.parts, self.held_out]))
+
+    @cached_property
+    def _folded_rows(self) -> Rows:
+        held = [fold.held for fold in self.scoring_folds]
+        counts = [rows.counts for rows in held if rows.counts is not None]
+        places = np.concatenate([rows.places for rows in held])
+        return self.rows(places, np.concatenate(counts) if counts else None)
+
+    def _as_folds(self, splits: Iterable[Split], name: str) -> list["Fold"]:
+        return [self.fold(split, f"{name} {index}") for index, split in enumerate(splits)]
+
+    def fold(self, split: Split, name: str) -> "Fold":
+        """The training rows, divided by one of `splitter`'s splits. The values are shared."""
+        fitted, held = split
+        counts = None if self.counts is None else tally(self.train, fitted, len(self.y))
+        fitting = replace(
+            self,
+            key=f"{self.key} {name}",
+            train=self.train[fitted > 0],
+            test=self.test[:0],
+            counts=counts,
+        )
+        return Fold(fitting, self.rows(self.train[held > 0], held[held > 0]))
 
     def with_noise(self, columns: int, seed: int) -> "Dataset":
         """Extra features that have nothing to do with the target."""
@@ -182,6 +266,12 @@ class Dataset:
             features=(*self.features, *added),
             values=np.hstack([self.values, noise]),
         )
+
+
+@dataclass(frozen=True)
+class Fold:
+    fitting: Dataset  # its `train` is what a model may learn from
+    held: Rows
 
 
 def _says_little(name: str) -> bool:

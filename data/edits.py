@@ -53,7 +53,8 @@ def edited(data: Dataset, columns: Sequence[str], edits: Sequence[Edit]) -> Data
     numbers = np.union1d(data.row_numbers, np.array(list(by_row), dtype=np.intp))
     old = np.searchsorted(numbers, data.row_numbers)
     values, y = np.zeros((len(numbers), len(columns))), np.full(len(numbers), -1)
-    values[old], y[old] = data.values, data.y
+    sources = np.full(len(numbers), -1)
+    values[old], y[old], sources[old] = data.values, data.y, np.arange(len(old))
     kept, is_test = np.ones(len(numbers), dtype=bool), np.isin(numbers, data.row_numbers[data.test])
     for place, edit in zip(np.searchsorted(numbers, list(by_row)), by_row.values(), strict=True):
         kept[place] = bool(edit.cells)
@@ -70,6 +71,7 @@ def edited(data: Dataset, columns: Sequence[str], edits: Sequence[Edit]) -> Data
         values=values[kept],
         y=y[kept],
         row_numbers=numbers[kept],
+        sampling=data.sampling.at(sources[kept]),
         train=np.flatnonzero(~is_test),
         test=np.flatnonzero(is_test),
         edited_rows=tuple(sorted(by_row)),

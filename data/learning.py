@@ -33,6 +33,10 @@ from text.message import Message, say, say_count
 from text.numbers import superscript
 
 
+class NothingVariesError(DataError):
+    """No feature varies in the training rows."""
+
+
 def linear_schema(
     features: Sequence[Feature],
     values: Floats,
@@ -207,7 +211,7 @@ def _check_powers(plain_terms: int, values: Floats, raised: list[int], degree: i
 
 def _check_size(terms: int, rows: int, degree: int, *, room: int = 1) -> None:
     if not terms:
-        raise DataError(
+        raise NothingVariesError(
             say("No feature varies in the training rows, so there is nothing to learn from.")
         )
     limits.TERMS.check(terms, partial(_too_many_terms, terms, degree))

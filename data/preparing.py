@@ -24,7 +24,7 @@ from data.notes import (
 )
 from data.reading.labels import Labels, place_of_label
 from data.repeats import first_occurrences
-from data.splitting import counted_split, stratified_split
+from data.structure import sampling_of
 from data.table import Table
 from data.target import guess_target, read_classes
 from text.lists import quoted
@@ -60,6 +60,9 @@ def prepare(table: Table, choices: Choices) -> Dataset:
         y=y,
         row_numbers=cases.rows + 1,
         counts=cases.counts,
+        sampling=sampling_of(table, choices, cases),
+        fold_count=choices.folds,
+        seed=choices.seed,
         train=np.arange(len(y)),
         test=np.arange(0),
         notes=(
@@ -103,12 +106,7 @@ def _labels(target: Column, choices: Choices) -> Labels:
 
 def _split(data: Dataset, choices: Choices) -> Dataset:
     totals = data.class_cases(data.train)
-    if data.counts is None:
-        train, test = stratified_split(data.y, choices.test_fraction, choices.seed)
-        data = replace(data, train=train, test=test)
-    else:
-        held = counted_split(data.y, data.counts, choices.test_fraction, choices.seed)
-        data = data.divided(data.train, data.counts - held, held)
+    data = data.with_test_share(choices.test_fraction)
     notes = split_notes(data.classes, totals, len(data.test), choices)
     return replace(data, notes=(*data.notes, *notes))
 

@@ -17,23 +17,13 @@ def without_rows(data: Dataset, numbers: Sequence[int]) -> Dataset:
     if absent := np.setdiff1d(numbers, data.row_numbers).tolist():
         rows = joined(map(str, absent))
         notes += (say("These rows were to be left out, but are not in use: {rows}.", rows=rows),)
-    train, test = data.train[kept[data.train]], data.test[kept[data.test]]
-    if not (cases := data.class_cases(train)).all():
+    if not (cases := data.class_cases(data.train[kept[data.train]])).all():
         raise DataError(
             say(
                 "Without the rows that are left out, the class {label} has no training row.",
                 label=quoted(data.classes[cases.argmin()]),
             )
         )
-    places = np.cumsum(kept) - 1
-    return replace(
-        data,
-        key=f"{data.key} without {sorted(numbers)}",
-        values=data.values[kept],
-        y=data.y[kept],
-        row_numbers=data.row_numbers[kept],
-        counts=None if data.counts is None else data.counts[kept],
-        train=places[train],
-        test=places[test],
-        notes=notes,
-    )
+    places = np.flatnonzero(kept)
+    fewer = data.taking(places, np.isin(places, data.test))
+    return replace(fewer, key=f"{data.key} without {sorted(numbers)}", notes=notes)

@@ -10,10 +10,11 @@ from analysis.common.deciding import (
     values_at,
     worths_of,
 )
-from analysis.common.evaluation import curves, held_out
+from analysis.common.evaluation import curves
 from analysis.study import Study
 from core import metrics
 from core.ranking import Ranking
+from data.parts import REFITTED, Part
 from text.message import Message
 from views.common.choosing import choice_cautions, choose
 from views.common.finding import capacity_sentence, judged
@@ -22,6 +23,11 @@ from views.common.judging import NEEDS_TWO_CLASSES
 from views.common.value import sign_caution
 from views.fitted import Fitted
 from views.pages import models_of
+
+
+def part_key(part: Part) -> str:
+    """Held-out scores are under "test", however they were got."""
+    return "test" if part in REFITTED else part
 
 
 def decisions_of(study: Study) -> dict[str, Any]:
@@ -45,14 +51,16 @@ def _chosen(study: Study, fitted: Fitted[Any]) -> Chosen | Message | None:
 
 
 def _decision(study: Study, fitted: Fitted[Any]) -> dict[str, Any]:
-    data, part, ranked = study.data, held_out(study.data), judged(study, fitted.model)
+    data, part, ranked = study.data, study.data.held_out, judged(study, fitted.model)
     only = study.shown_class if len(data.classes) > 2 else None
     line = next(iter(curves(data, fitted.model, part, only)), None)
     return {
         "class": data.classes[study.shown_class],
-        "part": part,
+        "part": part_key(part),
         "auc": line and line.auc,
         "auc_interval": line and line.auc_interval,
+        "calibration_slope": line and line.calibration.slope and line.calibration.slope.value,
+        "calibration_intercept": line and line.calibration.intercept.value,
         "gains": _gains(study, ranked) if ranked.has_both_classes else [],
         "current": _at(study, ranked, study.threshold) if len(data.classes) == 2 else None,
         "best": _best(study, ranked, _chosen(study, fitted)),
@@ -85,5 +93,5 @@ def _best(study: Study, ranked: Ranking, chosen: Chosen | Message | None) -> dic
     return {
         **_at(study, ranked, threshold),
         "take": chosen.best.take,
-        "folds": _at(study, chosen.held.ranked, threshold),
+        "folds": _at(study, chosen.ranked, threshold),
     }

@@ -6,11 +6,11 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 import numpy as np
+from data.dividing import drawn_cases, held_cases
 
 from analysis import settings as S
 from analysis.common.model import Model
 from analysis.study import Study
-from data.dividing import drawn_cases, held_cases
 from data.spline import spline_bend
 from sharing.script_counts import counting_lines, leaving_lines, trial_lines
 from sharing.script_data import row_lines, term_lines

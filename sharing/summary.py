@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 from typing import Any
 
+import numpy as np
+
 from analysis.common.columns import Role, profile, roles
 from analysis.common.evaluation import scores
 from analysis.common.model import Model
@@ -18,10 +20,11 @@ from analysis.study import Study, additions_of
 from data.dataset import Dataset
 from data.errors import DataError
 from data.table import Table
-from sharing.decisions import decision_notes, decisions_of
+from sharing.decisions import decision_notes, decisions_of, part_key
 from sharing.opened_summary import trained_summary
 from text.message import Message, for_programs
 from views.common.adjustments import in_force
+from views.common.held_out import how_scored
 from views.linear.cautions import cautions
 from views.linear.estimates import model_warnings
 from views.linear.methods import NO_TESTS
@@ -35,12 +38,14 @@ def summary_of(study: Study) -> dict[str, Any]:
     plain, more_notes = _opened(study, study.opened) if study.opened else _unpenalised(study)
     judged = models_of(study) if data.has_target else []
     if judged:
-        more_notes += decision_notes(study)
+        more_notes += [how_scored(data), *decision_notes(study)]
     notes = [*notes_of(study), *warnings_of(study), in_force(page_of(study), study), *more_notes]
     return {
         "rows_read": table.rows,
         "rows_used": data.cases(),
         "rows_tested": data.cases(data.test),
+        "groups": None if data.sampling.groups is None else len(np.unique(data.sampling.groups)),
+        "validation": _validation(data),
         "target": data.target if data.has_target else None,
         "classes": list(study.whole.classes),
         "columns": {role.name: _column(table, role) for role in roles(table, study.settings)},
@@ -52,6 +57,17 @@ def summary_of(study: Study) -> dict[str, Any]:
     }
 
 
+def _validation(data: Dataset) -> dict[str, Any]:
+    part, time = data.held_out, data.sampling.time_column
+    methods = {"folds": "folds", "latest": "latest", "test": "latest" if time else "share"}
+    return {
+        "method": methods.get(part),
+        "folds": len(data.scoring_folds) if part == "folds" else None,
+        "group": data.sampling.group_column,
+        "time": time,
+    }
+
+
 def _column(table: Table, role: Role) -> dict[str, Any]:
     found = profile(table, role.name, role.kind)
     facts = {"kind": role.kind, "used": role.used, "missing": found.missing}
@@ -60,9 +76,10 @@ def _column(table: Table, role: Role) -> dict[str, Any]:
 
 def _scores(study: Study, model: Model) -> dict[str, Any]:
     return {
-        part: {
+        part_key(part): {
             "accuracy": score.accuracy.value,
             "log_loss": score.log_loss,
+            "brier": score.brier,
             "confusion": score.confusion.tolist(),
         }
         for part, score in scores(study.data, model, study.threshold).items()

@@ -62,3 +62,8 @@ def superscript(whole: int) -> str:
 
 def p_value(p: float) -> str:
     return "< 0.001" if p < 0.001 else f"{p:.3f}"
+
+
+def tallied(weight: float) -> str:
+    """A number of rows; with a decimal if sampling weights made it fractional."""
+    return f"{weight:,.1f}".removesuffix(".0")

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from typing import Any, ClassVar, Generic, TypeVar
 
 from analysis.common.model import Model
-from analysis.common.refitting import Refitting
 from analysis.effects.averages import Averager
 from analysis.study import Study
 from text.message import NOTHING, Message
@@ -71,9 +70,6 @@ class Fitted(ABC, Generic[M]):
     @abstractmethod
     def check(self, study: Study) -> Finding:
         """Trains the library with the same settings, and compares."""
-
-    @abstractmethod
-    def refitting(self, study: Study) -> Refitting: ...
 
     @abstractmethod
     def recipe(self, study: Study) -> Recipe: ...

@@ -102,7 +102,9 @@ class Visit:
             raise DataError(say("The page has changed."))
         chosen = deepcopy(self.chosen[self.data])
         chosen.change(changes, scene)
-        return self.scene_on(self.page or scene.page, self.data, chosen)
+        moved = self.scene_on(self.page or scene.page, self.data, chosen)
+        moved.study = moved.study and replace(moved.study, before_drag=scene.study)
+        return moved
 
     def _suits(self, page: Page[Any]) -> bool:
         if self.followed in self.own or page.fewest_classes == 2:

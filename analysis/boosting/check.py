@@ -74,17 +74,18 @@ class _TheirFit:
 def _their_fit(run: TrainingRun, X: Floats32, **more: Any) -> _TheirFit:
     """X has every row of the data."""
     data, grown, params = run.data, run.grown, run.fit.params
-    balancing = balanced_weights(grown.y, grown.counts) if params.balance_classes else None
-    counts_watched = len(grown.watched) and grown.watched_counts is not None
+    balancing = balanced_weights(grown.y, grown.weights) if params.balance_classes else None
+    watched = grown.watched
+    weighs_watched = watched.cases and watched.weights is not None
     fitting = partial(
         _trained,
         xgboost_arguments(run) | more,
         X,
-        grown.rows,
+        grown.places,
         y=grown.y,
-        sample_weight=times(balancing, grown.counts),
-        eval_set=[(X[grown.watched], data.y[grown.watched])] if len(grown.watched) else None,
-        sample_weight_eval_set=[grown.watched_counts] if counts_watched else None,
+        sample_weight=times(balancing, grown.weights),
+        eval_set=[(X[watched.places], watched.y)] if watched.cases else None,
+        sample_weight_eval_set=[watched.weights] if weighs_watched else None,
     )
     json, rounds, theirs = apart(fitting) if X.size > LARGEST_HERE else fitting()
     difference = float(np.abs(theirs - run.model.probabilities(data.values)).max())
@@ -124,7 +125,7 @@ def check_xgboost(run: TrainingRun) -> XGBoostCheck:
     if binned:
         bins = bin_numbers(X, our_bins(grown))
         theirs = _their_fit(run, bins, max_bin=ROOM_FOR_OUR_BINS)
-        matches = dividing_alike(ours, grown.X, theirs.json, bins[grown.rows])
+        matches = dividing_alike(ours, grown.X, theirs.json, bins[grown.places])
     else:
         theirs = _their_fit(run, X)
         matches = matching_trees(ours, theirs.json)

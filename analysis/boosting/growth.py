@@ -86,6 +86,12 @@ class Growth:
     def inputs(self) -> TreeInputs:
         return _inputs(self)
 
+    @property
+    def cases_drawn(self) -> Counts:
+        """How many cases of each row the tree was given, if it was given that row."""
+        grown = self.run.grown
+        return self.inputs.drawn if grown.case_weights is None else grown.counts
+
     def rows_at(self, node: int) -> Bools:
         """Among the rows that trees grow on."""
         return self.tree.tree.reaches(node, self.run.grown.X) & self.inputs.in_sample
@@ -94,7 +100,7 @@ class Growth:
 @cached
 def _inputs(growth: Growth) -> TreeInputs:
     fit, grown = growth.run.fit, growth.run.grown
-    return tree_inputs(fit, grown.X, grown.y, growth.round_index, growth.output, grown.counts)
+    return tree_inputs(fit, grown.X, grown.y, growth.round_index, growth.output, grown.weights)
 
 
 @cached
@@ -107,8 +113,8 @@ def _grown_tree(growth: Growth) -> GrownTree:
         node for node in plain.may_be_blank if ever_blank[plain.rules[node].column]
     )
     X, y = run.grown.X, run.grown.y
-    sample = sampled(run.fit.params, X.shape, growth.round_index, growth.output, run.grown.counts)
-    counts = sample.counts
+    sample = sampled(run.fit.params, X.shape, growth.round_index, growth.output, run.grown.weights)
+    counts = run.grown.counts if sample.shares is None else sample.counts
     if sample.rows is not None:
         X, y, counts = X[sample.rows], y[sample.rows], counts_at(counts, sample.rows)
     only_blanks = _splitting_off_blanks(tree, X) if may_be_blank else set()

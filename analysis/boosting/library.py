@@ -53,7 +53,7 @@ def our_bins(grown: TreeRows) -> list[tuple[int, Floats32]]:
     return [
         (1 if upwards else -1, edges[np.abs(edges) < LARGEST])
         for upwards, edges in zip(
-            scanned_both_ways(grown.X), bin_edges(grown.X, grown.counts), strict=True
+            scanned_both_ways(grown.X), bin_edges(grown.X, grown.weights), strict=True
         )
     ]
 

@@ -1,5 +1,6 @@
 """Boosted trees as a model: an ensemble and a schema, with nothing of how they were trained."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -11,6 +12,7 @@ from core.arrays import Floats, Ints, row_blocks
 from core.boosting import explain
 from core.boosting.model import Ensemble
 from core.linear.losses import class_probabilities, losses_and_probabilities, targets_for
+from core.rows import Rows
 from data.dataset import Dataset
 from data.schema import VALUES_AT_ONCE, Schema
 
@@ -37,6 +39,12 @@ class BoostedModel:
         for block in row_blocks(len(rows), 2 * VALUES_AT_ONCE // len(self.schema.terms)):
             logits[:, block] = self.ensemble.log_odds(self.schema.transform(values, rows[block]))
         return logits
+
+    def refit(self, data: Dataset) -> "BoostedModel":
+        raise NotImplementedError("Only trees that were trained here have settings to refit with.")
+
+    def fit_seconds(self, data: Dataset) -> float:
+        return math.inf
 
     def cuts(self, held: Floats, moving: tuple[int, ...]) -> dict[int, Floats]:
         return thresholds_in_slice(self.ensemble, self.schema, held, moving)
@@ -68,11 +76,11 @@ def surfaces_by_round(plane: Plane, model: BoostedModel, rounds: list[int]) -> l
     ]
 
 
-def costs_by_round(model: BoostedModel, data: Dataset, rows: Ints) -> Floats:
-    targets = targets_for(data.y[rows], len(data.classes))
-    stages = model.ensemble.stages(model.schema.transform(data.values, rows))
-    losses, counts = (losses_and_probabilities(z, targets)[0] for z in stages), data.counts_of(rows)
-    return np.array([np.average(each, weights=counts) for each in losses])
+def costs_by_round(model: BoostedModel, data: Dataset, rows: Rows) -> Floats:
+    targets = targets_for(rows.y, len(data.classes))
+    stages = model.ensemble.stages(model.schema.transform(data.values, rows.places))
+    losses = (losses_and_probabilities(z, targets)[0] for z in stages)
+    return np.array([np.average(each, weights=rows.weights) for each in losses])
 
 
 @dataclass(frozen=True)

@@ -56,8 +56,8 @@ def residuals_of(growth: Growth, node: int, fallback: int) -> Residuals:
             say("Sampling left this tree no rows, so it adds nothing; raise Row share.")
         )
     positions = members[stratified_sample(grown.y[members], MOST_RESIDUALS)]
-    positions = positions[np.argsort(data.values[grown.rows[positions], feature], kind="stable")]
-    rows = grown.rows[positions]
+    positions = positions[np.argsort(data.values[grown.places[positions], feature], kind="stable")]
+    rows = grown.places[positions]
     values, described = data.values[rows, feature], data.features[feature]
     spaced = (
         not described.levels
@@ -67,7 +67,7 @@ def residuals_of(growth: Growth, node: int, fallback: int) -> Residuals:
     )
     return Residuals(
         of=tree.cases(node),
-        shown=cases_in(positions, counts_at(inputs.drawn, positions)),
+        shown=cases_in(positions, counts_at(growth.cases_drawn, positions)),
         positions=positions,
         row_numbers=data.row_numbers[rows],
         y=data.y[rows],

@@ -55,7 +55,7 @@ def replay_of(trained: Trained, model: BoostedModel, data: Dataset) -> Replay:
         balanced=balanced,
         recovered=found if isinstance(found, Recovered) else None,
         misfit=None if isinstance(found, Recovered) else found,
-        costs=costs_by_round(model, data, data.train),
+        costs=costs_by_round(model, data, data.rows(data.train)),
     )
 
 
@@ -72,7 +72,7 @@ def _while_covers_match(
 ) -> list[Sums]:
     """Of the first few trees in any case, and of at least one round."""
     ensemble, targets = trained.ensemble, targets_for(data.y[data.train], trained.classes)
-    counts = times(None, data.counts_of(data.train))
+    counts = times(None, data.weights_of(data.train))
     weights = row_weights(targets, weighting(trained, balanced=balanced), counts)
     trees = replayed_sums(ensemble, X, targets, weights, trained.steps_per_round)
     if _has_two_logits(trained):

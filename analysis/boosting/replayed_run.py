@@ -48,7 +48,7 @@ class ReplayedRun(TrainingRun):
     def with_sums(self, round_index: int, output: int) -> Tree:
         """Covers, gains and what the leaves add stay the file's."""
         tree, grown, params = self.fit.tree(round_index, output), self.grown, self.fit.params
-        inputs = tree_inputs(self.fit, grown.X, grown.y, round_index, output, grown.counts)
+        inputs = tree_inputs(self.fit, grown.X, grown.y, round_index, output, grown.weights)
         nodes = tree.nodes.copy()
         nodes["residual_sum"] = node_totals(tree, grown.X, inputs.residual)[0]
         nodes["output"] = np.where(
@@ -97,15 +97,7 @@ def _limits_reached(trained: Trained) -> tuple[int, float]:
 
 @cached
 def _all_rows(model: BoostedModel, data: Dataset) -> TreeRows:
-    return TreeRows(
-        schema=model.schema,
-        rows=data.train,
-        X=model.schema.transform(data.values, data.train),
-        y=data.y[data.train],
-        counts=data.counts_of(data.train),
-        watched=np.empty(0, np.intp),
-        watched_counts=None,
-    )
+    return TreeRows.of(data, model.schema, data.rows(data.train), data.rows(data.test))
 
 
 @cached
@@ -132,9 +124,9 @@ def _its_bins(run: ReplayedRun) -> dict[int, Floats32]:
 
     grown, fit = run.grown, run.fit
     weights = None
-    if fit.params.balance_classes or grown.counts is not None:
+    if fit.params.balance_classes or grown.weights is not None:
         unscaled = replace(fit, params=replace(fit.params, scale_pos_weight=1.0))
-        weights = tree_inputs(unscaled, grown.X, grown.y, 0, 0, grown.counts).weight
+        weights = tree_inputs(unscaled, grown.X, grown.y, 0, 0, grown.weights).weight
     starts, cuts = xgboost.QuantileDMatrix(grown.X, weight=weights, nthread=1).get_quantile_cut()
     edges = {
         column: cuts[start:end].astype(np.float32)

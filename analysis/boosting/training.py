@@ -1,6 +1,6 @@
 """Training trees on a Dataset, and the run that this leaves: its rows, its costs and its end."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
 from typing import ClassVar
 
 import numpy as np
@@ -9,21 +9,21 @@ from analysis import estimates, workload
 from analysis import settings as S
 from analysis.boosting.model import BoostedModel, costs_by_round
 from analysis.cache import cached, recall, remember
-from analysis.common.refitting import Refitting
+from analysis.common.held_out import fold_models
 from analysis.settings.kinds import Settings
 from analysis.study import Study
-from core.arrays import Bools, Floats, Floats32, Ints
+from core.arrays import Bools, Floats, Floats32
+from core.boosting.binning import bin_edges
 from core.boosting.explain import Candidates, TreeInputs, candidate_splits
 from core.boosting.fit import fit_boosting
 from core.boosting.model import BoostingFit
 from core.boosting.params import BoostingParams
 from core.boosting.tree import Tree
-from core.cases import Counts, cases_in, counts_at
+from core.rows import Rows
 from data.dataset import Dataset
 from data.learning import tree_schema
 from data.parts import Part
 from data.schema import Schema
-from data.splitting import counted_split, stratified_split
 from text import counts
 from text.message import say
 
@@ -54,24 +54,36 @@ _TRANSLATED = (S.FIRST_LEAF, S.EARLY_STOPPING_ROUNDS, S.VALIDATION_FRACTION)
 
 
 @dataclass(frozen=True, kw_only=True)
-class TreeRows:
+class TreeRows(Rows):
     """The training rows that trees grow on, and those that early stopping watches."""
 
     schema: Schema
-    rows: Ints
     X: Floats32
-    y: Ints
-    counts: Counts
-    watched: Ints  # a counted row can have cases in both
-    watched_counts: Counts
+    watched: Rows  # a counted row can have cases in both
 
-    @property
-    def cases(self) -> int:
-        return cases_in(self.rows, self.counts)
+    @classmethod
+    def of(cls, data: Dataset, schema: Schema, rows: Rows, watched: Rows) -> "TreeRows":
+        own = {each.name: getattr(rows, each.name) for each in fields(Rows)}
+        X = schema.transform(data.values, rows.places)
+        return cls(**own, schema=schema, X=X, watched=watched)
 
-    @property
-    def watched_cases(self) -> int:
-        return cases_in(self.watched, self.watched_counts)
+
+@dataclass(frozen=True)
+class TrainedTrees(BoostedModel):
+    """Trees that were trained here. Their refits share their columns, search and bins."""
+
+    options: TreeOptions
+    edges: Floats32 | None  # of the histogram search's bins
+
+    def refit(self, data: Dataset) -> "TrainedTrees":
+        params = replace(self.options.params, tree_method="exact" if self.edges is None else "hist")
+        options = replace(self.options, params=params)
+        grown = _split_rows(data, options.validation_fraction, self.schema)
+        fit = _boosted(data, grown, options, self.edges)
+        return replace(self, key=f"{data.key} refit {options}", ensemble=fit)
+
+    def fit_seconds(self, data: Dataset) -> float:
+        return boosting_seconds(data, self.options)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -94,15 +106,16 @@ class TrainingRun:
         return tree_rows(self.data, self.options)
 
     @property
-    def counts_rows(self) -> bool:
-        return self.data.counts is not None
+    def weighs_rows(self) -> bool:
+        """Whether rows have counts or sampling weights."""
+        return self.data.counts is not None or self.data.sampling.weights is not None
 
     @property
     def weighted(self) -> bool:
-        """Whether residuals and covers are multiplied by the row's count or its class's weight."""
+        """Whether residuals and covers are multiplied by the row's weight or its class's."""
         params = self.fit.params
         scaled = params.scale_pos_weight != 1 and self.fit.outputs == 1
-        return self.counts_rows or params.balance_classes or scaled
+        return self.weighs_rows or params.balance_classes or scaled
 
     @property
     def samples(self) -> bool:
@@ -118,31 +131,19 @@ class TrainingRun:
 
 
 def tree_rows(data: Dataset, options: TreeOptions) -> TreeRows:
-    return _tree_rows(data, options.validation_fraction, options.params.random_state)
+    return _tree_rows(data, options.validation_fraction)
 
 
 @cached
-def _tree_rows(data: Dataset, validation_fraction: float, seed: int) -> TreeRows:
-    y, growing, held = data.y[data.train], None, None
-    if data.counts is None:
-        rows, watched = (
-            data.train[part] for part in stratified_split(y, validation_fraction, seed)
-        )
-    else:
-        held = np.zeros_like(data.counts)
-        held[data.train] = counted_split(y, data.counts[data.train], validation_fraction, seed)
-        growing = data.counts - held
-        rows, watched = data.train[growing[data.train] > 0], np.flatnonzero(held)
-    schema = tree_schema(data.features, data.values, rows, growing)
-    return TreeRows(
-        schema=schema,
-        rows=rows,
-        X=schema.transform(data.values, rows),
-        y=data.y[rows],
-        counts=counts_at(growing, rows),
-        watched=watched,
-        watched_counts=counts_at(held, watched),
-    )
+def _tree_rows(data: Dataset, validation_fraction: float) -> TreeRows:
+    return _split_rows(data, validation_fraction)
+
+
+def _split_rows(data: Dataset, share: float, schema: Schema | None = None) -> TreeRows:
+    fold = data.fold(data.splitter.share(share), "growing")
+    growing = fold.fitting
+    schema = schema or tree_schema(data.features, data.values, growing.train, growing.counts)
+    return TreeRows.of(data, schema, growing.rows(growing.train), fold.held)
 
 
 def boosting_seconds(data: Dataset, options: TreeOptions) -> float:
@@ -152,13 +153,12 @@ def boosting_seconds(data: Dataset, options: TreeOptions) -> float:
 
 
 def training_run(data: Dataset, options: TreeOptions) -> TrainingRun:
-    fit, schema = _trained(data, options)
-    model = BoostedModel(f"{data.key} {options}", schema, fit)
+    fit, model = _trained(data, options)
     return TrainingRun(data=data, options=options, fit=fit, model=model)
 
 
 @cached
-def _trained(data: Dataset, options: TreeOptions) -> tuple[BoostingFit, Schema]:
+def _trained(data: Dataset, options: TreeOptions) -> tuple[BoostingFit, TrainedTrees]:
     grown, params = tree_rows(data, options), options.params
     work = say(
         "{rounds} of depth {depth} for {classes} classes on {rows}",
@@ -168,9 +168,24 @@ def _trained(data: Dataset, options: TreeOptions) -> tuple[BoostingFit, Schema]:
         rows=counts.rows(len(grown.y)),
     )
     workload.check(boosting_seconds(data, options), work, say("use fewer or shallower trees"))
-    validation = None
-    if len(grown.watched):
-        validation = grown.schema.transform(data.values, grown.watched), data.y[grown.watched]
+    is_binned = params.method_for(grown.cases, grown.X.shape[1]) == "hist"
+    edges = _bin_edges(data, options.validation_fraction) if is_binned else None
+    fit = _boosted(data, grown, options, edges)
+    return fit, TrainedTrees(f"{data.key} {options}", grown.schema, fit, options, edges)
+
+
+@cached
+def _bin_edges(data: Dataset, validation_fraction: float) -> Floats32:
+    grown = _tree_rows(data, validation_fraction)
+    return bin_edges(grown.X, grown.weights)
+
+
+def _boosted(
+    data: Dataset, grown: TreeRows, options: TreeOptions, edges: Floats32 | None
+) -> BoostingFit:
+    params, watched, validation = options.params, grown.watched, None
+    if watched.cases:
+        validation = grown.schema.transform(data.values, watched.places), watched.y
     else:
         params = replace(params, early_stopping_rounds=None)
     # The longest fit with these settings is kept, so a new number of trees regrows none.
@@ -180,18 +195,19 @@ def _trained(data: Dataset, options: TreeOptions) -> tuple[BoostingFit, Schema]:
         grown.X,
         grown.y,
         params,
-        counts=grown.counts,
+        counts=grown.weights,
         validation=validation,
-        validation_counts=grown.watched_counts,
+        validation_counts=watched.weights,
         resume=longest.value if longest else None,
+        edges=edges,
     )
     if longest is None or fit.rounds > longest.value.rounds:
         remember(family, fit)
-    return fit, grown.schema
+    return fit
 
 
 @cached
-def cost_curves(run: TrainingRun) -> dict[Part, Floats]:
+def cost_curves(run: TrainingRun, *, with_folds: bool) -> dict[Part, Floats]:
     """Log loss before the first round and after each.
 
     Training means all the training rows, as in every score, so it counts the validation rows too.
@@ -199,20 +215,26 @@ def cost_curves(run: TrainingRun) -> dict[Part, Floats]:
     data, fit = run.data, run.fit
     costs: dict[Part, Floats] = {"training": fit.costs}
     if len(fit.validation_costs):
-        share = run.grown.watched_cases / data.training_cases
-        costs["training"] = (1 - share) * fit.costs + share * fit.validation_costs[: fit.rounds + 1]
+        weights = run.grown.total_weight, run.grown.watched.total_weight
+        both = fit.costs, fit.validation_costs[: fit.rounds + 1]
+        costs["training"] = np.average(both, axis=0, weights=weights)
         costs["validation"] = fit.validation_costs
     if len(data.test):
-        costs["test"] = costs_by_round(run.model, data, data.test)
+        costs["test"] = costs_by_round(run.model, data, data.rows_of("test"))
+    elif with_folds and data.scoring_folds:
+        costs[data.folded_part] = _fold_costs(run)
     return costs
 
 
-def tree_refitting(run: TrainingRun) -> Refitting:
-    return Refitting(
-        key=run.key,
-        fit=lambda other: training_run(other, run.options).model,
-        seconds=boosting_seconds(run.data, run.options),
-    )
+def _fold_costs(run: TrainingRun) -> Floats:
+    """A refit that stopped early keeps its last cost."""
+    costs, weights = [], []
+    for fold, refit in zip(run.data.scoring_folds, fold_models(run.data, run.model), strict=True):
+        assert isinstance(refit, BoostedModel)
+        own = costs_by_round(refit, run.data, fold.held)
+        costs.append(own[np.minimum(np.arange(run.fit.rounds + 1), len(own) - 1)])
+        weights.append(fold.held.total_weight)
+    return np.asarray(np.average(costs, axis=0, weights=weights))
 
 
 def run_of(study: Study) -> TrainingRun:

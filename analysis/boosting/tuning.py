@@ -11,9 +11,9 @@ from analysis.boosting.training import TreeOptions, tree_rows
 from analysis.cache import cached
 from analysis.settings.kinds import Changes
 from analysis.study import Study
-from core.arrays import Ints
 from core.boosting.params import BoostingParams
 from core.boosting.validation import Fold, FoldCosts, Labelled, cross_validate, first_lowest
+from core.rows import Rows
 from data.dataset import Dataset
 from data.errors import DataError
 from text import counts
@@ -97,7 +97,7 @@ def grid_of(params: BoostingParams) -> list[BoostingParams]:
 
 def tuning_of(study: Study) -> Tuning:
     grid = tuple(grid_of(_params(study)))
-    return _tuning(study.data, grid, study.settings[S.FOLDS])
+    return _tuning(study.data, grid)
 
 
 def trial_of_sliders(study: Study, tuning: Tuning) -> Trial:
@@ -106,7 +106,7 @@ def trial_of_sliders(study: Study, tuning: Tuning) -> Trial:
     if (cell := tuning.cell(depth, rate)) and rounds <= cell.costs.rounds:
         return replace(cell, rounds=rounds)
     further = replace(params, n_estimators=rounds + -rounds % ROUNDS_AT_A_TIME)
-    costs = _costs(study.data, further, study.settings[S.FOLDS])
+    costs = _costs(study.data, further)
     return Trial(depth=depth, rate=rate, rounds=rounds, costs=costs)
 
 
@@ -115,10 +115,10 @@ def _params(study: Study) -> BoostingParams:
 
 
 @cached
-def _tuning(data: Dataset, grid: tuple[BoostingParams, ...], folds: int) -> Tuning:
-    seconds = sum(_round_seconds(data, each, folds) * _likely_rounds(each) for each in grid)
-    workload.check(seconds, _work(data, folds), say("use fewer folds or fewer features"))
-    found = cross_validate(*rows_and_folds(data, grid[0], folds), grid, PATIENCE)
+def _tuning(data: Dataset, grid: tuple[BoostingParams, ...]) -> Tuning:
+    seconds = sum(_round_seconds(data, each) * _likely_rounds(each) for each in grid)
+    workload.check(seconds, _work(data), say("use fewer folds or fewer features"))
+    found = cross_validate(*rows_and_folds(data, grid[0]), grid, PATIENCE)
     cells = (
         Trial(depth=each.max_depth, rate=each.learning_rate, rounds=costs.best_round, costs=costs)
         for each, costs in zip(grid, found, strict=True)
@@ -127,47 +127,46 @@ def _tuning(data: Dataset, grid: tuple[BoostingParams, ...], folds: int) -> Tuni
 
 
 @cached
-def _costs(data: Dataset, params: BoostingParams, folds: int) -> FoldCosts:
-    seconds = _round_seconds(data, params, folds) * params.n_estimators
-    workload.check(seconds, _work(data, folds), say("use fewer or shallower trees"))
-    return cross_validate(*rows_and_folds(data, params, folds), [params])[0]
+def _costs(data: Dataset, params: BoostingParams) -> FoldCosts:
+    seconds = _round_seconds(data, params) * params.n_estimators
+    workload.check(seconds, _work(data), say("use fewer or shallower trees"))
+    return cross_validate(*rows_and_folds(data, params), [params])[0]
 
 
-def rows_and_folds(
-    data: Dataset, params: BoostingParams, folds: int
-) -> tuple[Labelled, list[Fold]]:
+def rows_and_folds(data: Dataset, params: BoostingParams) -> tuple[Labelled, list[Fold]]:
     """All have the columns of the page's own model, which are learnt without the target."""
     whole = tree_rows(data, TreeOptions(params, 0.0))
-    if folds * whole.X.size * FOLD_BYTES_PER_VALUE > estimates.LARGEST_MODEL_BYTES:
+    if data.fold_count * whole.X.size * FOLD_BYTES_PER_VALUE > estimates.LARGEST_MODEL_BYTES:
         raise DataError(
             say(
                 "{work} could exhaust the memory; use fewer folds or fewer features.",
-                work=_work(data, folds),
+                work=_work(data),
             )
         )
 
-    def labelled(part: Dataset, rows: Ints) -> Labelled:
-        X = whole.schema.transform(part.values, rows)
-        return Labelled(X, part.y[rows], part.counts_of(rows))
+    def labelled(rows: Rows) -> Labelled:
+        return Labelled(whole.schema.transform(data.values, rows.places), rows.y, rows.weights)
 
-    return Labelled(whole.X, whole.y, whole.counts), [
-        Fold(labelled(part, part.train), labelled(part, part.test))
-        for part in data.folds(folds, params.random_state)
+    return Labelled(whole.X, whole.y, whole.weights), [
+        Fold(labelled(fold.fitting.rows_of("training")), labelled(fold.held))
+        for fold in data.folds()
     ]
 
 
-def _work(data: Dataset, folds: int) -> Message:
+def _work(data: Dataset) -> Message:
     return say(
-        "Tuning on {folds} folds of {rows}", folds=folds, rows=counts.rows(data.training_cases)
+        "Tuning on {folds} folds of {rows}",
+        folds=data.fold_count,
+        rows=counts.rows(data.training_cases),
     )
 
 
-def _round_seconds(data: Dataset, params: BoostingParams, folds: int) -> float:
+def _round_seconds(data: Dataset, params: BoostingParams) -> float:
     whole = tree_rows(data, TreeOptions(params, 0.0))
     rows, columns = whole.X.shape
     outputs = 1 if len(data.classes) == 2 else len(data.classes)
     one = replace(params, n_estimators=1, tree_method=params.method_for(whole.cases, columns))
-    return (folds - 1) * estimates.boosting_seconds(rows, columns, outputs, one)
+    return (data.fold_count - 1) * estimates.boosting_seconds(rows, columns, outputs, one)
 
 
 def _likely_rounds(params: BoostingParams) -> float:

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from analysis import settings as S
-from analysis.common.refitting import HeldOut, Refitting, held_out_folds
+from analysis.common.evaluation import ranked_rows
+from analysis.common.model import Model
 from analysis.settings.kinds import Settings
 from analysis.study import Study
 from core.arrays import Floats
@@ -34,9 +35,9 @@ def capacity_share(settings: Settings) -> float | None:
     return capacity / out_of if capacity is not None and capacity < out_of else None
 
 
-def most_taken(settings: Settings, cases: int) -> int:
+def most_taken(settings: Settings, cases: float) -> float:
     capacity = settings[S.CAPACITY]
-    return cases if capacity is None else min(cases, capacity * cases // settings[S.OUT_OF])
+    return cases if capacity is None else min(cases, capacity * cases / settings[S.OUT_OF])
 
 
 def is_over_capacity(ranked: Ranking, threshold: float, settings: Settings) -> bool:
@@ -51,14 +52,16 @@ def values_at(ranked: Ranking, thresholds: Floats | float, settings: Settings) -
 
 @dataclass(frozen=True)
 class Chosen:
-    held: HeldOut
+    ranked: Ranking  # the training rows that chose it, each predicted by a refit without it
     best: Best
 
 
-def chosen_on_folds(study: Study, refitting: Refitting, worths: Worths) -> Chosen:
-    settings = study.settings
-    held = held_out_folds(study.data, refitting, settings[S.FOLDS], settings[S.SEED])
-    if not held.ranked.has_both_classes:
+def chosen_on_folds(study: Study, model: Model, worths: Worths) -> Chosen:
+    data = study.data
+    if not data.scoring_folds:
+        raise DataError(say("There are too few rows of each class to cross-validate."))
+    ranked = ranked_rows(data, model, data.folded_part, 1)
+    if not ranked.has_both_classes:
         raise DataError(say("One class has too few rows to hold any out."))
-    most = most_taken(settings, held.ranked.cases)
-    return Chosen(held, best_threshold(held.ranked, worths, CANDIDATES, most))
+    most = most_taken(study.settings, ranked.cases)
+    return Chosen(ranked, best_threshold(ranked, worths, CANDIDATES, most))

@@ -3,6 +3,7 @@
 from typing import Protocol
 
 from core.arrays import Floats, Ints
+from data.dataset import Dataset
 from data.schema import Schema
 
 
@@ -18,6 +19,12 @@ class Model(Protocol):
     def probabilities(self, values: Floats, rows: Ints | None = None) -> Floats: ...
 
     def log_probabilities(self, values: Floats, rows: Ints | None = None) -> Floats: ...
+
+    def refit(self, data: Dataset) -> "Model":
+        """The same kind of model with the same settings, learnt from other training rows."""
+
+    def fit_seconds(self, data: Dataset) -> float:
+        """Roughly how long a fit to these training rows takes."""
 
     def cuts(self, held: Floats, moving: tuple[int, ...]) -> dict[int, Floats]:
         """For each moving number along which it changes only in steps, where: weightiest first.

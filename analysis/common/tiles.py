@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from analysis.cache import cached
-from analysis.common.evaluation import predictions
+from analysis.common.held_out import predictions
 from analysis.common.model import Model
 from analysis.common.surface import Axis, Plane
 from core.arrays import Floats, Ints
@@ -38,7 +38,8 @@ def tiles_of(data: Dataset, plane: Plane, model: Model) -> list[Tile]:
     placed, shape = (stops >= 0).all(axis=0), [len(axis.stops) for axis in plane.axes]
     tile = np.ravel_multi_index(tuple(stops[:, placed]), shape)
     y, own = data.y[rows[placed]], data.counts_of(rows[placed])
-    counts, each = tally(tile, own), 1 if own is None else own
+    weights = data.weights_of(rows[placed])
+    counts, totals, each = tally(tile, own), tally(tile, weights), 1 if weights is None else weights
     chances = np.concatenate([predictions(data, model, part) for part in data.parts])[placed]
     observed = np.array([np.bincount(tile, each * (y == k)) for k in range(len(data.classes))])
     modelled = np.array([np.bincount(tile, each * column) for column in chances.T])
@@ -46,8 +47,8 @@ def tiles_of(data: Dataset, plane: Plane, model: Model) -> list[Tile]:
         Tile(
             place=_place(plane, np.unravel_index(index, shape)),
             rows=int(counts[index]),
-            observed=observed[:, index] / counts[index],
-            modelled=modelled[:, index] / counts[index],
+            observed=observed[:, index] / totals[index],
+            modelled=modelled[:, index] / totals[index],
         )
         for index in np.flatnonzero(counts)
     ]

@@ -5,11 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from analysis import settings as S
-from analysis.common.evaluation import held_out, predictions
+from analysis.common.held_out import predictions
 from analysis.common.surface import MOST_POINTS
 from analysis.compare.scores import KINDS, Models
 from analysis.study import Study
 from core.arrays import Floats, Ints
+from core.rows import Rows
 from data.dataset import Dataset
 from data.splitting import stratified_sample
 
@@ -47,7 +48,7 @@ def dispute_over(study: Study, models: Models, values: Floats) -> Dispute:
 class Gaps:
     """A sample of the held-out rows, with each model's probability of the row's disputed class."""
 
-    rows: Ints
+    rows: Rows
     labels: Ints
     linear: Floats
     trees: Floats
@@ -55,14 +56,14 @@ class Gaps:
 
 
 def gaps_between(data: Dataset, models: Models) -> Gaps:
-    part = held_out(data)
-    rows = data.parts[part]
+    part = data.held_out
+    rows = data.rows_of(part)
     linear, trees = (predictions(data, models[kind], part) for kind in KINDS)
     widest = np.argsort(-np.abs(linear - trees).max(axis=1), kind="stable")[:MOST_DISPUTED]
-    drawn = np.union1d(stratified_sample(data.y[rows], MOST_POINTS), widest)
+    drawn = np.union1d(stratified_sample(rows.y, MOST_POINTS), widest)
     labels = disputed_classes(linear[drawn], trees[drawn])
     return Gaps(
-        rows=rows[drawn],
+        rows=rows.where(drawn),
         labels=labels,
         linear=linear[drawn, labels],
         trees=trees[drawn, labels],

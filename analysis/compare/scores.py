@@ -1,4 +1,4 @@
-"""The linear model against the boosted trees, on the same rows."""
+"""The linear model against the boosted trees, on the same held-out rows."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -6,124 +6,88 @@ from typing import Literal
 
 import numpy as np
 
-from analysis import estimates, workload
-from analysis import settings as S
-from analysis.boosting.training import TreeOptions, boosting_seconds, training_run
-from analysis.cache import cached, holding
-from analysis.common.evaluation import curves, held_out, score_of
+from analysis.boosting.training import trees_of
+from analysis.cache import cached
+from analysis.common.evaluation import against_rest, curved_classes
+from analysis.common.held_out import log_predictions
 from analysis.common.model import Model
-from analysis.linear.matrix import LinearOptions, design_for
-from analysis.linear.model import linear_model, usual_method
+from analysis.linear.model import linear_of
 from analysis.study import Study
-from core import progress
+from core import metrics
 from core.arrays import Floats
-from core.progress import Task
+from core.ranking import roc_area, roc_influence
+from core.rows import Estimate, Rows
 from data.dataset import Dataset
-from text.message import say
 
 ModelKind = Literal["linear", "trees"]
+Measure = Literal["log loss", "Brier score", "ROC area", "accuracy"]
 Models = Mapping[ModelKind, Model]
 KINDS: tuple[ModelKind, ...] = ("linear", "trees")
-
-
-def both_models(data: Dataset, linear: LinearOptions, trees: TreeOptions) -> Models:
-    return {
-        "linear": linear_model(data, linear, usual_method(data)),
-        "trees": training_run(data, trees).model,
-    }
+LOSSES: tuple[Measure, ...] = ("log loss", "Brier score")
+FEWEST_UNITS = 10  # an interval from fewer is too rough to decide by
 
 
 def compared(study: Study) -> Models:
-    return both_models(study.data, LinearOptions.of(study.settings), TreeOptions.of(study.settings))
-
-
-def mean_roc_area(data: Dataset, model: Model) -> float | None:
-    areas = [each.auc for each in curves(data, model, held_out(data))]
-    return float(np.mean(areas)) if areas else None
-
-
-@cached
-def fold_scores(
-    data: Dataset, linear: LinearOptions, trees: TreeOptions, folds: int, threshold: float
-) -> dict[ModelKind, Floats]:
-    """For each model, (folds, 2): accuracy and log loss on the rows that each fold held out."""
-    parts = data.folds(folds, trees.params.random_state)
-    held = _fold_predictions(data, linear, trees, folds)
-    found = {}
-    for kind in KINDS:
-        each = [
-            score_of(part.y[part.test], p[kind], threshold, part.counts_of(part.test))
-            for part, p in zip(parts, held, strict=True)
-        ]
-        found[kind] = np.array([[score.accuracy.value, score.log_loss] for score in each])
-    return found
-
-
-@cached
-def _fold_predictions(
-    data: Dataset, linear: LinearOptions, trees: TreeOptions, folds: int
-) -> list[dict[ModelKind, Floats]]:
-    rows, terms = design_for(data, linear).X.shape
-    seconds = boosting_seconds(data, trees) + estimates.linear_seconds(
-        rows, terms, len(data.classes) - 1
-    )
-    workload.check(
-        folds * seconds,
-        say("Fitting both models {folds} times", folds=folds),
-        say("use fewer folds or trees"),
-    )
-
-    def predict(part: Dataset) -> dict[ModelKind, Floats]:
-        with holding([]):  # a visitor has no further use for a fold's matrices
-            models = both_models(part, linear, trees)
-        return {
-            kind: each.log_probabilities(part.values, part.test) for kind, each in models.items()
-        }
-
-    return progress.in_threads(
-        predict, data.folds(folds, trees.params.random_state), Task.CROSS_VALIDATING
-    )
-
-
-@dataclass(frozen=True)
-class FoldScore:
-    by_fold: Floats
-
-    @property
-    def mean(self) -> float:
-        return float(self.by_fold.mean())
-
-    @property
-    def sd(self) -> float:
-        return float(self.by_fold.std(ddof=1))
+    return {"linear": linear_of(study), "trees": trees_of(study)}
 
 
 @dataclass(frozen=True, kw_only=True)
-class CrossValidation:
-    accuracy: dict[ModelKind, FoldScore]
-    log_loss: dict[ModelKind, FoldScore]
-    folds: int
-    leader: ModelKind | None  # by mean log loss
-    folds_led: int
-    is_clear: bool  # the lead exceeds two standard errors
+class Difference:
+    linear: float
+    trees: float
+    gain: Estimate  # how much better the trees are, paired row by row
+
+    @property
+    def winner(self) -> ModelKind | None:
+        """None if the 95% interval holds 0."""
+        low, high = self.gain.interval or (0, 0)
+        return "trees" if low > 0 else "linear" if high < 0 else None
 
 
-def cross_validation(study: Study) -> CrossValidation:
-    settings, folds = study.settings, study.settings[S.FOLDS]
-    found = fold_scores(
-        study.data, LinearOptions.of(settings), TreeOptions.of(settings), folds, study.threshold
+def differences_of(study: Study) -> dict[Measure, Difference]:
+    """Empty if too few rows are held out."""
+    models = compared(study)
+    return _differences(study.data, models["linear"], models["trees"], study.threshold)
+
+
+@cached
+def _differences(
+    data: Dataset, linear: Model, trees: Model, threshold: float
+) -> dict[Measure, Difference]:
+    rows = data.rows_of(data.held_out)
+    if data.held_out == "training" or rows.units < FEWEST_UNITS:
+        return {}
+    both = [log_predictions(data, model, data.held_out) for model in (linear, trees)]
+    p = np.exp(both)
+    found: dict[Measure, Difference | None] = {
+        "log loss": _paired(rows, [metrics.log_losses(rows.y, each) for each in both], sign=-1),
+        "Brier score": _paired(rows, [metrics.brier_scores(rows.y, each) for each in p], sign=-1),
+        "ROC area": _paired_areas(rows, p),
+        "accuracy": _paired(
+            rows, [1.0 * (metrics.predicted_classes(each, threshold) == rows.y) for each in p]
+        ),
+    }
+    return {measure: each for measure, each in found.items() if each}
+
+
+def _paired(rows: Rows, by_row: list[Floats], sign: int = 1) -> Difference:
+    linear, trees = by_row
+    return Difference(
+        linear=rows.mean(linear).value,
+        trees=rows.mean(trees).value,
+        gain=rows.mean(sign * (trees - linear)),
     )
-    accuracy, log_loss = {}, {}
-    for kind, each in found.items():
-        accuracy[kind], log_loss[kind] = map(FoldScore, each.T)
-    gaps = FoldScore(log_loss["linear"].by_fold - log_loss["trees"].by_fold)
-    leader: ModelKind = "trees" if gaps.mean > 0 else "linear"
-    count = len(gaps.by_fold)
-    return CrossValidation(
-        accuracy=accuracy,
-        log_loss=log_loss,
-        folds=count,
-        leader=None if abs(gaps.mean) < 1e-9 else leader,
-        folds_led=int((np.sign(gaps.by_fold) == np.sign(gaps.mean)).sum()),
-        is_clear=bool(abs(gaps.mean) > 2 * gaps.sd / np.sqrt(count)),
-    )
+
+
+def _paired_areas(rows: Rows, p: Floats) -> Difference | None:
+    """With more than two classes, of the mean area of those that have curves."""
+    areas, influences = [], []
+    for label in curved_classes(rows, p.shape[2]):
+        linear, trees = (roc_influence(against_rest(rows, label), each[:, label]) for each in p)
+        areas.append((linear[0], trees[0]))
+        influences.append(trees[1] - linear[1])
+    if not areas:
+        return None
+    first, second = np.mean(areas, axis=0).tolist()
+    gain = roc_area(rows, second - first, np.mean(influences, axis=0))
+    return Difference(linear=first, trees=second, gain=gain)

@@ -19,7 +19,7 @@ from analysis.effects.columns import (
 from analysis.linear.marginal import used_features
 from core.arrays import Floats, Ints
 from core.cases import tally
-from core.linear.inference import Z_95
+from core.rows import Z_95
 from data.dataset import Dataset
 from data.schema import Schema
 

@@ -9,8 +9,9 @@ from analysis.cache import cached
 from analysis.linear.matrix import design_for
 from analysis.linear.model import LinearModel
 from core.arrays import Floats
-from core.linear.inference import Z_95, Likelihood, p_values, standard_errors
+from core.linear.inference import Likelihood, p_values, standard_errors
 from core.linear.losses import losses_and_probabilities, targets_for
+from core.rows import Z_95
 from data.dataset import Dataset
 from text.numbers import round_step
 

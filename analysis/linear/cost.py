@@ -6,7 +6,7 @@ import numpy as np
 
 from analysis import settings as S
 from analysis.cache import cached
-from analysis.common.evaluation import log_predictions
+from analysis.common.held_out import log_predictions
 from analysis.linear.lessons import lesson_feature, one_term_each
 from analysis.linear.matrix import LinearOptions, design_for
 from analysis.linear.model import LinearModel

@@ -9,7 +9,6 @@ from scipy.special import log_expit
 
 from analysis import estimates, workload
 from analysis.cache import cached
-from analysis.common.refitting import Refitting
 from analysis.linear.matrix import Design, LinearOptions, Scaling, design_for
 from analysis.study import Study
 from core.arrays import Floats, Ints, row_blocks
@@ -77,6 +76,14 @@ class LinearModel:
 
     def log_probabilities(self, values: Floats, rows: Ints | None = None) -> Floats:
         return class_log_probabilities(self._competing_logits(values, rows))
+
+    def refit(self, data: Dataset) -> "LinearModel":
+        """With the penalty that is in force, be it a remedy's or the one at a path's marker."""
+        return linear_model(data, self.options, self.method)
+
+    def fit_seconds(self, data: Dataset) -> float:
+        outputs, terms = self.theta.shape
+        return estimates.linear_seconds(len(data.train), terms, outputs)
 
     def cuts(self, held: Floats, moving: tuple[int, ...]) -> dict[int, Floats]:
         return {}
@@ -200,16 +207,6 @@ def _remedied(data: Dataset, options: LinearOptions, method: Method, design: Des
             return replace(_plain_model(data, options, method, fit), remedy="firth")
     light = replace(options, lam=1 / design.cases, mix=0.0, standardise=True)
     return replace(_plain_model(data, light, method), remedy="ridge")
-
-
-def linear_refitting(data: Dataset, model: LinearModel) -> Refitting:
-    """With the penalty that is in force, be it a remedy's or the one at a path's marker."""
-    outputs, terms = model.theta.shape
-    return Refitting(
-        key=model.key,
-        fit=lambda other: linear_model(other, model.options, model.method),
-        seconds=estimates.linear_seconds(len(data.train), terms, outputs),
-    )
 
 
 def linear_of(study: Study, method: Method | None = None) -> LinearModel:

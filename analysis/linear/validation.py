@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from analysis import settings as S
 from analysis.cache import cached
 from analysis.linear.path import (
     Path,
@@ -17,8 +16,9 @@ from core import progress
 from core.arrays import Floats, row_blocks
 from core.linear.losses import losses_and_probabilities, targets_for
 from core.progress import Task
-from data.dataset import Dataset
-from data.parts import Part
+from core.rows import Rows
+from data.dataset import Dataset, Fold
+from data.parts import REFITTED, Part
 from text.message import say
 
 
@@ -42,45 +42,55 @@ class Validation:
 @cached
 def losses_along(data: Dataset, path: Path, part: Part) -> Floats:
     """The mean log loss at every λ."""
-    rows, thetas = data.parts[part], path.scaling.to_file_units(path.thetas)
+    if part not in REFITTED:
+        return _losses(data, path, data.rows_of(part))
+    folds = data.scoring_folds
+    losses, _ = _fold_losses(data, path, folds)
+    return np.asarray(np.average(losses, axis=0, weights=[f.held.total_weight for f in folds]))
+
+
+def _losses(data: Dataset, path: Path, rows: Rows) -> Floats:
+    thetas = path.scaling.to_file_units(path.thetas)
     totals = np.zeros(len(thetas))
-    for block in row_blocks(len(rows), 8192):
-        progress.report(Task.SCORING_PATH, block.start / len(rows))
-        X = path.schema.transform(data.values, rows[block])
-        targets = targets_for(data.y[rows[block]], len(data.classes))
+    for block in row_blocks(len(rows.y), 8192):
+        progress.report(Task.SCORING_PATH, block.start / len(rows.y))
+        own = rows.where(block)
+        X = path.schema.transform(data.values, own.places)
+        targets = targets_for(own.y, len(data.classes))
         losses = (losses_and_probabilities(t[:, 1:] @ X.T + t[:, :1], targets)[0] for t in thetas)
-        counts = data.counts_of(rows[block])
-        totals += [each.sum() if counts is None else each @ counts for each in losses]
-    return totals / data.cases(rows)
+        totals += [each.sum() if own.weights is None else each @ own.weights for each in losses]
+    return totals / rows.total_weight
 
 
 @cached
-def cross_validation(data: Dataset, path: Path, folds: int, seed: int) -> Validation:
-    """Each fold fills, pools and scales from its own fitting rows."""
-    parts = data.folds(folds, seed)
+def cross_validation(data: Dataset, path: Path) -> Validation:
+    losses, converged = _fold_losses(data, path, data.folds())
+    error = np.std(losses, axis=0, ddof=1) / np.sqrt(len(losses))
+    return Validation(len(losses), np.mean(losses, axis=0), error, converged)
+
+
+def _fold_losses(data: Dataset, path: Path, folds: list[Fold]) -> tuple[Floats, bool]:
+    """(folds, λ), and whether every fit converged. Each fold fills, pools and scales for itself."""
     check_work(
         data,
         len(path.schema.terms),
         path.options.mix,
-        len(parts),
+        len(folds),
         lambda size, rows: say(
             "{paths} paths of {size:,} coefficients over {rows:,} rows",
-            paths=len(parts),
+            paths=len(folds),
             size=size,
             rows=rows,
         ),
     )
 
-    def score(part: Dataset) -> tuple[Floats, bool]:
-        own = path_of(part, path.options, tuple(path.lams.tolist()))
-        return losses_along(part, own, "test"), bool(own.converged.all())
+    def score(fold: Fold) -> tuple[Floats, bool]:
+        own = path_of(fold.fitting, path.options, tuple(path.lams.tolist()))
+        return _losses(data, own, fold.held), bool(own.converged.all())
 
-    losses, converged = zip(*progress.in_threads(score, parts, Task.CROSS_VALIDATING), strict=True)
-    error = np.std(losses, axis=0, ddof=1) / np.sqrt(len(parts))
-    return Validation(len(parts), np.mean(losses, axis=0), error, all(converged))
+    losses, converged = zip(*progress.in_threads(score, folds, Task.CROSS_VALIDATING), strict=True)
+    return np.array(losses), all(converged)
 
 
 def validation_of(study: Study) -> Validation:
-    return cross_validation(
-        study.data, study_path(study), study.settings[S.FOLDS], study.settings[S.SEED]
-    )
+    return cross_validation(study.data, study_path(study))

@@ -17,6 +17,7 @@ from data.counting import cases_of, event_labels
 from data.dataset import Dataset
 from data.feature import Feature
 from data.matching import Layout, find_columns, matched_table
+from data.sampling import Sampling
 from data.table import Table
 from data.target import read_classes
 
@@ -119,6 +120,7 @@ def _joined(data: Dataset, scored: Scored, outcomes: Outcomes, positive: int | N
         y=np.concatenate([data.y[train], y]),
         row_numbers=np.concatenate([data.row_numbers[train], outcomes.rows + 1]),
         counts=counts,
+        sampling=Sampling(),
         train=added if data.given else np.arange(len(train)),
         test=added[:0] if data.given else added,
     )

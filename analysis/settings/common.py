@@ -43,15 +43,6 @@ SHOWN_CLASS = Text(
     default=None,
     help=say("Each class has its own coefficients or trees; this one is shown."),
 )
-FOLDS = Number[int](
-    "folds",
-    label=say("Folds"),
-    default=5,
-    help=say("Into how many parts the training rows are cut."),
-    low=2,
-    high=10,
-    step=1,
-)
 EFFECT = Text(
     "effect",
     label=say("Column"),

@@ -2,7 +2,7 @@
 
 import re
 
-from analysis.settings.counting import COUNTING
+from analysis.settings.counting import COUNTING, SAMPLING
 from analysis.settings.kinds import HUGE, Choice, Flag, Names, Number, Text, UnreadableError
 from data.samples import SAMPLES
 from text.message import say
@@ -126,11 +126,23 @@ BLANKS = Choice(
 TEST_FRACTION = Number[float](
     "test_fraction",
     label=say("Test share"),
-    default=0.25,
-    help=say("The share of rows held back to score the model."),
+    default=0.0,
+    help=say(
+        "The share of rows held back to score the model. At 0 it learns from every row, and is"
+        " scored by refitting it on folds."
+    ),
     low=0.0,
     high=0.5,
     step=0.05,
+)
+FOLDS = Number[int](
+    "folds",
+    label=say("Folds"),
+    default=5,
+    help=say("Into how many parts the training rows are cut."),
+    low=2,
+    high=10,
+    step=1,
 )
 SEED = Number[int](
     "seed",
@@ -190,5 +202,27 @@ UNITS = _Units(
     help=say("COLUMN=AMOUNT: the change in a number that its odds ratio is given for."),
 )
 CLASSES = (POSITIVE, TOGETHER, REFERENCE, CUT)
-COLUMNS = (*SHAPING, TARGET, FEATURES, CATEGORICAL, NUMERIC, *CLASSES, *COUNTING, WITHOUT_ROWS)
-PREPARING = (*COLUMNS, BLANKS, TEST_FRACTION, SEED, NOISE_COLUMNS, X, Y, AXES_ONLY, EDITS, EDITED)
+COLUMNS = (
+    *SHAPING,
+    TARGET,
+    FEATURES,
+    CATEGORICAL,
+    NUMERIC,
+    *CLASSES,
+    *COUNTING,
+    *SAMPLING,
+    WITHOUT_ROWS,
+)
+PREPARING = (
+    *COLUMNS,
+    BLANKS,
+    TEST_FRACTION,
+    FOLDS,
+    SEED,
+    NOISE_COLUMNS,
+    X,
+    Y,
+    AXES_ONLY,
+    EDITS,
+    EDITED,
+)

@@ -6,6 +6,9 @@ from typing import Any
 from analysis import settings as S
 from analysis.settings.kinds import Changes, Settings
 
+OF_EVERY_SAMPLE: Changes = {
+    S.TEST_FRACTION: 0.25
+}  # test rows can be seen in a picture; folds cannot
 PRESETS: dict[str, Changes] = {
     "line": dict(zip(S.THETAS, (-2.0, 1.0, 0.5), strict=True)),
     "dosage": {S.N_ESTIMATORS: 10, S.MAX_DEPTH: 2, S.REG_LAMBDA: 0.0, S.MIN_CHILD_WEIGHT: 0.0},
@@ -19,5 +22,6 @@ PRESETS: dict[str, Changes] = {
 
 
 def over_presets(data: str, chosen: Mapping[str, Any]) -> Settings:
-    presets = {setting.key: value for setting, value in PRESETS.get(data, {}).items()}
+    own = {} if data == S.FILE else {**OF_EVERY_SAMPLE, **PRESETS.get(data, {})}
+    presets = {setting.key: value for setting, value in own.items()}
     return Settings({S.DATA.key: data, **presets, **chosen})

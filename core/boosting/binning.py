@@ -6,7 +6,7 @@ import numpy as np
 
 from core import progress
 from core.arrays import Array, Bools, Floats32, row_blocks
-from core.cases import Counts
+from core.cases import Weights
 from core.compiled import kernel
 
 MISSING_BIN = 255
@@ -24,7 +24,7 @@ def columns_of(X: Floats32, rows: Bools | slice = slice(None)) -> Iterator[Float
         yield from X[rows, start : start + COLUMNS_AT_ONCE].T.copy()
 
 
-def bin_edges(X: Floats32, counts: Counts = None) -> Floats32:
+def bin_edges(X: Floats32, counts: Weights = None) -> Floats32:
     """(columns, 256). Bin b holds edges[b] ≤ x < edges[b + 1]; unused edges are infinite."""
     edges = np.full((X.shape[1], MISSING_BIN + 1), np.inf, dtype=np.float32)
     every = -(-len(X) // SAMPLED_ROWS) if counts is None else 1

@@ -15,7 +15,7 @@ from core.boosting.objective import gain, residuals_and_covers, row_weights, sim
 from core.boosting.params import BoostingParams
 from core.boosting.sampling import sampled
 from core.boosting.tree import NODE
-from core.cases import Counts, times
+from core.cases import Weights, times
 from core.linear.losses import losses_and_probabilities, targets_for
 
 
@@ -31,8 +31,8 @@ class TreeInputs:
     in_sample: Bools
     features: Ints
     weight: Floats | None  # already in the residual and the cover
-    counts: Counts
-    drawn: Counts  # those of the cases that this tree was given
+    counts: Weights
+    drawn: Weights  # those of the cases that this tree was given
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -74,7 +74,7 @@ def tree_inputs(
     y: Ints,
     round_index: int,
     output: int,
-    counts: Counts = None,
+    counts: Weights = None,
 ) -> TreeInputs:
     targets = targets_for(y, max(2, fit.outputs))
     log_odds = fit.log_odds(X, round_index)

@@ -6,12 +6,13 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from core import progress
-from core.arrays import Floats, as_labels, as_matrix_with_gaps, as_weights
+from core.arrays import Floats, Floats32, as_labels, as_matrix_with_gaps, as_weights
+from core.boosting.histogram import HistogramGrower
 from core.boosting.model import BoostingFit, Stop
 from core.boosting.params import BoostingParams
 from core.boosting.rounds import Rows, Training
 from core.boosting.tree import Tree
-from core.cases import Counts
+from core.cases import Weights
 from core.linear.losses import targets_for
 from core.progress import Task
 
@@ -22,18 +23,21 @@ def fit_boosting(
     params: BoostingParams | None = None,
     *,
     weights: ArrayLike | None = None,
-    counts: Counts = None,
+    counts: Weights = None,
     validation: tuple[ArrayLike, ArrayLike] | None = None,
-    validation_counts: Counts = None,
+    validation_counts: Weights = None,
     resume: BoostingFit | None = None,
+    edges: Floats32 | None = None,
 ) -> BoostingFit:
     """NaN in X means missing. Early stopping watches `validation` and keeps its best round,
     even if training ends before the patience does.
 
     `weights` are XGBoost's `sample_weight`: they are not rescaled, so they scale covers too.
 
-    A row with a count is that many identical rows: also in costs, bins and sampling.
+    A row with a count is that many identical rows: also in costs, bins and sampling. If the
+    counts are floats, as sampling weights make them, `subsample` draws whole rows.
     `resume` is a fit on the same data that differs only in `n_estimators`; its trees are reused.
+    `edges` are the bins for the histogram search, as `bin_edges` gives them, if not X's own.
     """
     params = params or BoostingParams()
     matrix = as_matrix_with_gaps(X)
@@ -43,7 +47,10 @@ def fit_boosting(
     if resume and replace(resume.params, n_estimators=params.n_estimators) != params:
         raise ValueError("resume must have the same parameters, apart from n_estimators.")
     targets = targets_for(labels, classes)
-    training = Training(matrix, targets, params, counts, weights=_checked(weights, len(matrix)))
+    grower = None if edges is None else HistogramGrower(matrix, edges)
+    training = Training(
+        matrix, targets, params, counts, weights=_checked(weights, len(matrix)), grower=grower
+    )
     start, watched = training.start, None
     if validation is not None:
         watched = _validation_rows(validation, validation_counts, training, start)
@@ -70,7 +77,7 @@ def _checked(weights: ArrayLike | None, rows: int) -> Floats | None:
 
 
 def _validation_rows(
-    validation: tuple[ArrayLike, ArrayLike], counts: Counts, training: Training, start: Floats
+    validation: tuple[ArrayLike, ArrayLike], counts: Weights, training: Training, start: Floats
 ) -> Rows:
     classes = max(2, len(start))
     X = as_matrix_with_gaps(validation[0], columns=training.X.shape[1])

@@ -14,7 +14,7 @@ from core.boosting.objective import SMALLEST_COVER, first_leaf, residuals_and_co
 from core.boosting.params import BoostingParams
 from core.boosting.sampling import sampled
 from core.boosting.tree import Tree, add_outputs
-from core.cases import Counts, cases_in, times
+from core.cases import Weights, cases_in, times
 from core.compiled import interpretable, kernel
 from core.linear.losses import losses_and_probabilities
 from core.progress import Task
@@ -40,18 +40,18 @@ class Rows:
     """Rows with their running log-odds, probabilities and cost."""
 
     def __init__(
-        self, X: Floats32, targets: Floats, start: Floats, params: BoostingParams, counts: Counts
+        self, X: Floats32, targets: Floats, start: Floats, params: BoostingParams, counts: Weights
     ) -> None:
         self.X, self.targets, self.params, self.counts = X, targets, params, counts
         self.log_odds = np.repeat(start[:, None], len(X), axis=1)
         self.costs: list[float] = []
-        self._cases = cases_in(X, counts)
+        self._total = len(X) if counts is None else counts.sum()
         self._score()
 
     def _score(self) -> None:
         losses, self.p = losses_and_probabilities(self.log_odds, self.targets)
         total = losses.sum() if self.counts is None else (losses * self.counts).sum()
-        self.costs.append(float(total / self._cases))
+        self.costs.append(float(total / self._total))
 
     @property
     def best_round(self) -> int:
@@ -73,7 +73,7 @@ class Training(Rows):
         X: Floats32,
         targets: Floats,
         params: BoostingParams,
-        counts: Counts,
+        counts: Weights,
         *,
         weights: Floats | None = None,
         grower: Grower | None = None,
@@ -85,7 +85,7 @@ class Training(Rows):
 
     @property
     def method(self) -> str:
-        return self.params.method_for(self._cases, self.X.shape[1])
+        return self.params.method_for(cases_in(self.X, self.counts), self.X.shape[1])
 
     @cached_property
     def _grower(self) -> Grower:

@@ -6,14 +6,14 @@ import numpy as np
 
 from core.arrays import Bools, Floats, Ints
 from core.boosting.params import BoostingParams
-from core.cases import Counts
+from core.cases import Weights
 
 
 @dataclass(frozen=True, kw_only=True)
 class Sample:
     features: Ints
     rows: Bools | None = None  # None for all
-    counts: Counts = None  # of counted rows, the cases that were drawn
+    counts: Weights = None  # of counted rows, the cases that were drawn
     shares: Floats | None = None  # and their share of each row's, unless all were
 
 
@@ -22,7 +22,7 @@ def sampled(
     shape: tuple[int, ...],
     round_index: int,
     output: int,
-    counts: Counts = None,
+    counts: Weights = None,
 ) -> Sample:
     """Seeded per tree, so it can be drawn again. Each case of a counted row is drawn by itself."""
     rows, columns = shape
@@ -33,7 +33,10 @@ def sampled(
     features = np.sort(np.argsort(generator.random(columns))[:kept])
     if params.subsample == 1:
         return Sample(features=features, counts=counts)
-    if counts is None:
-        return Sample(features=features, rows=generator.random(rows) < params.subsample)
+    if counts is None or counts.dtype.kind == "f":
+        taken = generator.random(rows) < params.subsample
+        return Sample(
+            features=features, rows=taken, counts=None if counts is None else counts * taken
+        )
     drawn = generator.binomial(counts, params.subsample)
     return Sample(features=features, rows=drawn > 0, counts=drawn, shares=drawn / counts)

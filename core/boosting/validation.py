@@ -12,7 +12,7 @@ from core.boosting.exact import ExactGrower
 from core.boosting.histogram import HistogramGrower
 from core.boosting.params import BoostingParams
 from core.boosting.rounds import Grower, Rows, Training
-from core.cases import Counts, cases_in
+from core.cases import Weights, cases_in
 from core.linear.losses import targets_for
 from core.progress import Task
 
@@ -23,7 +23,7 @@ SAME_COST = 1e-6  # a smaller fall is not worth more trees
 class Labelled:
     X: Floats32
     y: Ints
-    counts: Counts = None
+    counts: Weights = None
 
 
 @dataclass(frozen=True)

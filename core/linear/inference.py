@@ -10,8 +10,6 @@ from core.cases import Counts, cases_in, tally
 from core.linear.losses import targets_for
 from core.linear.problem import Problem, column_moments
 
-Z_95 = float(special.ndtri(0.975))
-
 
 @dataclass(frozen=True)
 class Likelihood:

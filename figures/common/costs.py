@@ -10,6 +10,8 @@ PART_LOOKS = {
     "training": (MUTED, "solid"),
     "validation": (INK, "dot"),
     "test": (ACCENT, "solid"),
+    "folds": (ACCENT, "solid"),
+    "latest": (ACCENT, "solid"),
     "all": (ACCENT, "solid"),
 }
 

@@ -9,7 +9,7 @@ import plotly.graph_objects as go
 
 from analysis.common.evaluation import Curves, Score
 from core import metrics
-from core.arrays import Ints
+from core.arrays import Array
 from data.dataset import Dataset
 from data.parts import PART_ROWS, Part
 from figures.theme import (
@@ -29,15 +29,16 @@ from figures.theme import (
     xy,
 )
 from text.message import Message, Phrase, say
+from text.numbers import tallied
 
 UNIT = [-0.02, 1.02]
 MODEL_LOOKS = ((INK, "circle"), (ACCENT, "square"))
 
 
-def confusion_figure(classes: Sequence[Phrase], confusion: Ints, title: Message) -> go.Figure:
+def confusion_figure(classes: Sequence[Phrase], confusion: Array, title: Message) -> go.Figure:
     names = [["TN", "FP"], ["FN", "TP"]] if len(classes) == 2 else None
     text = [
-        [f"{count:,}" + (f"<br>{names[i][j]}" if names else "") for j, count in enumerate(row)]
+        [tallied(count) + (f"<br>{names[i][j]}" if names else "") for j, count in enumerate(row)]
         for i, row in enumerate(confusion)
     ]
     cells = {
@@ -137,4 +138,14 @@ def _precision(drawn: _Drawn) -> Trace:
 
 def _calibration(drawn: _Drawn) -> Trace:
     look: dict[str, Any] = {"symbol": drawn.symbol, "size": 7, "mode": "lines+markers"}
-    return dots(*xy(drawn.curves.calibration), drawn.name, drawn.colour, **look)
+    found = drawn.curves.calibration
+    low, high = np.abs(found.intervals - found.observed)
+    colour = faded(drawn.colour, 0.5)
+    look["error_y"] = {
+        "array": high,
+        "arrayminus": low,
+        "color": colour,
+        "thickness": 1,
+        "width": 2,
+    }
+    return dots(found.predicted, found.observed, drawn.name, drawn.colour, **look)

@@ -6,7 +6,7 @@ import numpy as np
 import plotly.graph_objects as go
 
 from analysis.compare.rows import Gaps
-from analysis.compare.scores import KINDS, FoldScore, ModelKind
+from analysis.compare.scores import KINDS, Difference, Measure, ModelKind
 from data.dataset import Dataset
 from figures.common.evaluation import MODEL_LOOKS, UNIT, diagonal
 from figures.theme import (
@@ -29,16 +29,31 @@ MODEL_TITLES: dict[ModelKind, Message] = {
 }
 
 
-def fold_figure(folds: Mapping[ModelKind, FoldScore], score: Message, title: Message) -> go.Figure:
-    names = [MODEL_TITLES[kind] for kind in folds]
-    values = np.array([each.by_fold for each in folds.values()])
-    paired = [line([0, 1], pair, colour=MUTED, width=1, hoverinfo="skip") for pair in values.T]
-    points = [
-        dots([i] * values.shape[1], values[i], colour=colour, symbol=symbol)
-        for i, (colour, symbol) in enumerate(MODEL_LOOKS)
-    ]
-    across = named_axis(say("Model; a line joins one fold"), names, range=[-0.5, 1.5])
-    return figure([*paired, *points], across, score, title, height=320)
+MEASURES: dict[Measure, Message] = {
+    "log loss": say("Log loss"),
+    "Brier score": say("Brier score"),
+    "ROC area": say("ROC area"),
+    "accuracy": say("Accuracy"),
+}
+
+
+def difference_figure(differences: Mapping[Measure, Difference], title: Message) -> go.Figure:
+    """Each measure's paired difference with its interval, in the winner's colour."""
+    looks = dict(zip(KINDS, MODEL_LOOKS, strict=True))
+    traces, reach = [], 0.01
+    for place, each in enumerate(differences.values()):
+        colour, symbol = looks[each.winner] if each.winner else (MUTED, "diamond")
+        ends = each.gain.interval or (each.gain.value, each.gain.value)
+        reach = max(reach, *map(abs, ends))
+        traces += [
+            line(ends, [place, place], colour=colour, width=2.5, hoverinfo="skip"),
+            dots([each.gain.value], [place], colour=colour, symbol=symbol, hoverinfo="x"),
+        ]
+    span = [len(differences) - 0.5, -0.5]
+    even = line([0, 0], span, colour=MUTED, dash="dot", width=1, hoverinfo="skip")
+    across = axis(say("← linear model better · trees better →"), range=[-1.1 * reach, 1.1 * reach])
+    names = named_axis(say("Score"), [MEASURES[each] for each in differences], 110, range=span)
+    return figure([even, *traces], across, names, title, height=320)
 
 
 def agreement_figure(data: Dataset, gaps: Gaps, title: Message) -> go.Figure:
@@ -50,8 +65,8 @@ def agreement_figure(data: Dataset, gaps: Gaps, title: Message) -> go.Figure:
     )
     p, y, row_numbers = (
         np.array([gaps.linear, gaps.trees]),
-        data.y[gaps.rows],
-        data.row_numbers[gaps.rows],
+        gaps.rows.y,
+        data.row_numbers[gaps.rows.places],
     )
     points = [
         dots(

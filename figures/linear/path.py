@@ -232,9 +232,7 @@ def losses_figure(path: Path, losses: Mapping[Part, Floats], marker: int, scale:
         traces,
         _penalty_axis(path, scale),
         axis(say("Log loss"), rangemode="tozero"),
-        say("Training and test loss along the path")
-        if "test" in losses
-        else say("Training loss along the path"),
+        say("Loss along the path"),
         shapes=[_marker(path, scale, marker)],
         height=440,
         hoverdistance=500,

@@ -5,12 +5,12 @@ import io
 import numpy as np
 import pandas as pd
 import pytest
+from data.dividing import held_cases
 from scipy import stats
 
 from analysis.boosting.training import run_of
 from core.boosting.binning import bin_edges
 from core.cases import quantiles
-from data.dividing import held_cases
 from data.errors import DataError
 from data.splitting import stratified_sample
 from sharing.predictions import predictions_csv
@@ -70,8 +70,8 @@ def test_trees_sample_and_validate_on_cases():
     chosen = {"subsample": 0.5, "early_stopping_rounds": 2, "first_leaf": "half", "n_estimators": 2}
     shown = study("boosting", csv_of(seeds(1000)), **BY_TRIALS, **chosen)
     run = run_of(shown)
-    assert run.grown.cases + run.grown.watched_cases == shown.data.training_cases
-    assert (run.grown.rows == run.grown.watched).all()
+    assert run.grown.cases + run.grown.watched.cases == shown.data.training_cases
+    assert (run.grown.places == run.grown.watched).all()
     drawn = round(4 * run.fit.trees[0].nodes["cover"][0])
     assert drawn == pytest.approx(run.grown.cases / 2, rel=0.01)
     assert f"{drawn:,} rows: " in words(view(shown, "tree"))

@@ -4,10 +4,10 @@ from collections.abc import Mapping
 from functools import partial
 
 from analysis import settings as S
-from analysis.boosting.training import cost_curves, run_of
+from analysis.boosting.training import TrainingRun, cost_curves, run_of
 from analysis.study import Study
 from core.arrays import Floats
-from data.parts import Part
+from data.parts import REFITTED, Part
 from figures.boosting.rounds import rounds_figure
 from text import counts
 from text.message import NOTHING, Message, say, sentences
@@ -18,22 +18,28 @@ from views.boosting.pruning import pruning_total
 from views.boosting.training import training_formulas, why_stopped
 from views.common.accuracy import accuracy_sentence, score_sentence
 from views.common.controls import axes, cross_check
+from views.common.held_out import is_waiting
 from views.common.rows import explain_row
 from views.common.surface import caption_of, model_surface
 from views.declaring import LESSONS, Tab
 
 MODEL = say("Model")
-NOT_BY_TEST_ROWS = say(
-    "To choose the number of rounds, open Tuning, under Model. Picking it from the test curve would"
-    " make the test cost look better than it is."
+BY_TUNING = say(
+    "To choose the number of rounds, open Tuning, under Model. Picking it from the held-out curve"
+    " would make that cost look better than it is."
 )
+
+
+def shown_costs(study: Study, run: TrainingRun) -> dict[Part, Floats]:
+    """Without the folds' curve while it waits for a slider's release."""
+    return cost_curves(run, with_folds=not is_waiting(study, run.model))
 
 
 def _model(study: Study) -> list[Block]:
     run = run_of(study)
     figures = [
         model_surface(study, run.model, say("The decision surface")),
-        rounds_figure(cost_curves(run)),
+        rounds_figure(shown_costs(study, run)),
     ]
     return [
         Words(accuracy_sentence(study, run.model), "lead"),
@@ -47,13 +53,20 @@ def _model(study: Study) -> list[Block]:
 
 def _rounds(study: Study) -> list[Block]:
     run = run_of(study)
-    costs = cost_curves(run)
+    costs = shown_costs(study, run)
     picture, about = played_rounds(study, run.model, costs, partial(_costs_after, costs=costs))
-    return [picture, Words(NOT_BY_TEST_ROWS if "test" in costs else NOTHING), about]
+    return [picture, Words(BY_TUNING if study.data.held_out != "training" else NOTHING), about]
 
 
 def _costs_after(stage: int, costs: Mapping[Part, Floats]) -> Message:
     values = {"rounds": counts.rounds(stage), "training": costs["training"][stage]}
+    if refitted := [costs[part][stage] for part in REFITTED if part in costs]:
+        return say(
+            "After {rounds} the training cost is {training:#.4g} and the held-out cost"
+            " {held:#.4g}.",
+            held=refitted[0],
+            **values,
+        )
     if "test" not in costs:
         return say("After {rounds} the training cost is {training:#.4g}.", **values)
     return say(

@@ -12,8 +12,7 @@ from analysis.boosting.library import (
     xgboost_arguments,
 )
 from analysis.boosting.model import BoostedModel
-from analysis.boosting.training import TrainingRun, run_of, tree_refitting
-from analysis.common.refitting import Refitting
+from analysis.boosting.training import TrainingRun, run_of
 from analysis.effects.averages import Averager, tree_averager
 from analysis.study import Study
 from core.boosting.xgboost_json import to_xgboost_json
@@ -50,9 +49,6 @@ class FittedTrees(Fitted[BoostedModel]):
 
     def check(self, study: Study) -> Finding:
         return xgboost_finding(self.run)
-
-    def refitting(self, study: Study) -> Refitting:
-        return tree_refitting(self.run)
 
     def recipe(self, study: Study) -> Recipe:
         return Recipe(
@@ -100,12 +96,12 @@ def tree_models(study: Study) -> list[Fitted[Any]]:
 def _boosted(study: Study, run: TrainingRun) -> Iterator[str]:
     data, grown = study.data, run.grown
     arguments, columns, rows, more = xgboost_arguments(run), "X", "train", ""
-    if len(grown.watched):
+    if grown.watched.cases:
         yield "# Early stopping watches some of the training rows, and the trees grow on the rest."
         rows = "growing"
         yield "growing = train"
-        yield from split_lines(study, data.y[data.train], rows, "watched", grown.watched_cases)
-    if len(grown.watched) and run.counts_rows:
+        yield from split_lines(study, data.y[data.train], rows, "watched", grown.watched.cases)
+    if grown.watched.cases and run.weighs_rows:
         yield "train = np.append(train, watched)"
         more += ", sample_weight_eval_set=[counts[watched]]"
     if run.fit.method == "hist":
@@ -117,7 +113,7 @@ def _boosted(study: Study, run: TrainingRun) -> Iterator[str]:
         yield "]"
         yield "binned = bin_numbers(X, BINS)"
         arguments["max_bin"], columns = ROOM_FOR_OUR_BINS, "binned"
-    if len(grown.watched):
+    if grown.watched.cases:
         more += f", eval_set=[({columns}[watched], y[watched])], verbose=False"
     if weights := weights_text(study, rows, balanced=run.fit.params.balance_classes):
         more += f", sample_weight={weights}"

@@ -77,10 +77,11 @@ def _start(growth: Growth, rows: Residuals) -> Step:
 
 def _residuals(growth: Growth, rows: Residuals) -> Step:
     label = quoted(growth.run.data.titles[growth.label])
-    if growth.run.counts_rows:
+    if growth.run.weighs_rows:
         text = say(
             "A residual is what the prediction still misses, times w: r = w·(y − p), where y is 1"
-            " for {label} and 0 otherwise, and w is the row's count times any weight of its class.",
+            " for {label} and 0 otherwise, and w is the row's count or sampling weight, times any"
+            " weight of its class.",
             label=label,
         )
     elif growth.run.weighted:
@@ -248,7 +249,7 @@ def _update(growth: Growth, rows: Residuals) -> Step:
 
 def _next(growth: Growth, rows: Residuals) -> Step:
     fit, done, after = growth.run.fit, growth.round_index + 1, update_of(growth, rows)
-    costs = cost_curves(growth.run)["training"]
+    costs = cost_curves(growth.run, with_folds=False)["training"]
     was, now = costs[done - 1], costs[done]
     lead = say(
         "The training cost went from {before} to {after}.", before=number(was), after=number(now)

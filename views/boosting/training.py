@@ -44,12 +44,12 @@ def _ending(run: TrainingRun) -> Iterator[Message]:
 
 def _remarks(run: TrainingRun) -> Iterator[Message]:
     grown = run.grown
-    if len(grown.watched):
+    if grown.watched.cases:
         yield say(
             "The trees grow on {growing:,} of the training rows and are validated on the other"
             " {watched:,}; training scores count both.",
             growing=grown.cases,
-            watched=grown.watched_cases,
+            watched=grown.watched.cases,
         )
     elif run.options.params.early_stopping_rounds:
         yield say("There are too few rows to set any aside for early stopping.")
@@ -109,9 +109,10 @@ def _prediction(fit: BoostingFit) -> Message:
 
 def _residual(run: TrainingRun) -> Message:
     weighted = formula("r = w·(y − p)")
-    if run.counts_rows:
+    if run.weighs_rows:
         return say(
-            "residual {formula}, where w is the row's count times any weight of its class",
+            "residual {formula}, where w is the row's count or sampling weight, times any weight of"
+            " its class",
             formula=weighted,
         )
     if run.weighted:

@@ -22,6 +22,7 @@ from text.numbers import number
 from text.table import Cell, TextTable
 from views.blocks import Block, Charts, Click, Folded, Words
 from views.boosting.ensemble import MODEL
+from views.common.held_out import how_folded
 from views.controls import Button, Control, usual
 from views.declaring import Tab
 
@@ -29,9 +30,7 @@ STOPPING = say(
     "Early stopping and the residual threshold play no part here, since the folds choose the"
     " number of rounds. Using a cell turns them off."
 )
-WEIGHTED = say(
-    "The classes are weighted in fitting, but the held-out loss counts every row the same."
-)
+WEIGHTED = say("The classes are weighted in fitting, but not in the held-out loss.")
 
 
 def _view(study: Study) -> list[Block]:
@@ -50,7 +49,7 @@ def _view(study: Study) -> list[Block]:
         _table(tuning, sliders),
         Words(STOPPING if stops else NOTHING, "small"),
         Words(WEIGHTED if _weights_classes(study) else NOTHING, "small"),
-        Folded(say("How the cells are scored"), [Words(each) for each in _method(tuning)]),
+        Folded(say("How the cells are scored"), [Words(each) for each in _method(study, tuning)]),
     ]
 
 
@@ -109,12 +108,8 @@ def _weights_classes(study: Study) -> bool:
     return scaled or study.settings[S.BALANCE]
 
 
-def _method(tuning: Tuning) -> Iterator[Message]:
-    yield say(
-        "The training rows are cut into {folds} stratified folds. Each is scored by trees grown on"
-        " the others, with the page's other settings. Test rows play no part.",
-        folds=tuning.folds,
-    )
+def _method(study: Study, tuning: Tuning) -> Iterator[Message]:
+    yield how_folded(study.data, tuning.folds)
     yield say(
         "A cell adds rounds until the mean loss has not fallen for {patience}, or there are {most}."
         " It shows the lowest mean and its round. The best cell has the deepest colour, and one"
@@ -123,7 +118,7 @@ def _method(tuning: Tuning) -> Iterator[Message]:
         most=MOST_ROUNDS,
     )
     yield say(
-        "The lowest of many losses is a little flattering, so judge the chosen model on test rows."
+        "The lowest of many losses is a little flattering; only test rows judge the choice fairly."
         " An exported script fits the model that the sliders describe, and does not repeat this"
         " search."
     )
@@ -159,7 +154,6 @@ TUNING_TAB = Tab[Study](
     controls=lambda study: [usual(study.settings, S.FOLDS)],
     actions=_actions,
     acts_early=True,
-    settings=(S.FOLDS,),
     ignores=(S.THRESHOLD,),
     group=MODEL,
 )

@@ -7,7 +7,7 @@ from itertools import product
 
 from analysis import settings as S
 from analysis.boosting.node import residuals_of
-from analysis.boosting.training import cost_curves, trees_of
+from analysis.boosting.training import trees_of
 from analysis.settings.kinds import Changes
 from analysis.settings.presets import PRESETS
 from analysis.study import Study
@@ -18,6 +18,7 @@ from views.blocks import THREE_ABREAST, Block, Charts, Words
 from views.boosting.controls import ONE_TREE, round_and_class, shown_growth, shown_round
 from views.boosting.cover import cover_step
 from views.boosting.diagram import Stage, diagram_key
+from views.boosting.ensemble import shown_costs
 from views.boosting.new_row import new_row_controls, new_row_step
 from views.boosting.node import sample_note
 from views.boosting.rules import level_tick
@@ -55,7 +56,7 @@ def _view(study: Study) -> list[Block]:
         *gain_figures(step.curves, partial(level_tick, model.schema)),
     ]
     if name == "next":
-        figures.append(rounds_figure(cost_curves(growth.run)))
+        figures.append(rounds_figure(shown_costs(study, growth.run)))
     return [
         lead,
         Charts(figures, narrowest=THREE_ABREAST),

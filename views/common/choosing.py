@@ -12,6 +12,7 @@ from core.deciding import Worths
 from data.errors import DataError
 from text.message import NOTHING, Message, say, say_count, sentences
 from views.blocks import Words
+from views.common.held_out import how_scored
 from views.controls import Button, Control, Later, number_box
 from views.fitted import Fitted
 
@@ -25,11 +26,11 @@ NO_REFITTING = say(
 
 
 def choose(study: Study, fitted: Fitted[Any], worths: Worths) -> Chosen | Message:
-    """Or why no threshold can be chosen."""
+    """The best threshold on held-out folds, or a message that says why there is none."""
     if study.data.given:
         return NO_REFITTING
     try:
-        return chosen_on_folds(study, fitted.refitting(study), worths)
+        return chosen_on_folds(study, fitted.model, worths)
     except LongWorkError:
         raise
     except DataError as error:
@@ -73,8 +74,8 @@ def choice_cautions(study: Study, chosen: Chosen | Message) -> Iterator[Message]
         return
     if chosen.best.beyond is not None:
         yield _out_of_reach(study, chosen.best.beyond)
-    ranked = chosen.held.ranked
-    if (fewest := min(ranked.positives, ranked.negatives)) < FEW_ROWS:
+    ranked = chosen.ranked
+    if (fewest := round(min(ranked.positives, ranked.negatives))) < FEW_ROWS:
         yield say_count(
             "The choice is rough: the folds hold only {count} row of one class.",
             "The choice is rough: the folds hold only {count} rows of one class.",
@@ -99,16 +100,14 @@ def _out_of_reach(study: Study, better: float) -> Message:
 
 
 def how_chosen(study: Study, chosen: Chosen | Message) -> Message:
+    data = study.data
     if isinstance(chosen, Message):
-        return NOTHING
-    method = say(
-        "For the held-out folds, the training rows are cut into {folds} parts, and each is scored"
-        " by a model that was fitted to the others with the same settings.",
-        folds=chosen.held.folds,
-    )
-    if len(study.data.test):
-        return sentences(method, say("The test rows play no part in the choice."))
-    flattered = say(
-        "With no test rows, the choice is judged on the folds that made it, which flatters it."
-    )
-    return sentences(method, flattered)
+        return how_scored(data)
+    if len(data.test):
+        method = say(
+            "The threshold is chosen on held-out folds: training rows, each predicted by a refit"
+            " that did not see it. The test rows play no part in the choice."
+        )
+    else:
+        method = say("The best threshold is judged on the rows that chose it, which flatters it.")
+    return sentences(how_scored(data), method)

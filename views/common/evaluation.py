@@ -1,34 +1,28 @@
 """The Evaluation tab: confusion matrices, scores and curves."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 from analysis import settings as S
-from analysis.common.evaluation import (
-    MOST_CURVES,
-    Curves,
-    Score,
-    curves,
-    held_out,
-    majority_score,
-    scores,
-)
+from analysis.common.evaluation import MOST_CURVES, Curves, Score, curves, majority_score, scores
 from analysis.study import Study
 from core import metrics
+from core.rows import Estimate
 from data.dataset import REST, Dataset
 from data.parts import PART_ROWS, PART_TITLES
 from figures.common.evaluation import confusion_figure, curve_figures
 from text.formula import formula
 from text.lists import joined, quoted
-from text.message import NOTHING, Message, as_figure, say, say_as, sentences
-from text.numbers import percent
+from text.message import NOTHING, Message, Phrase, as_figure, say, say_as, sentences
+from text.numbers import fixed, percent, tallied
 from text.table import Cell, TextTable
 from views.blocks import THREE_ABREAST, Block, Charts, Folded, Words, first_row_apart
-from views.common.accuracy import accuracy_sentence, held_out_accuracy, score_sentence
+from views.common.accuracy import BALANCED, accuracy_sentence, held_out_accuracy
 from views.common.choosing import Models, ModelsOf
 from views.common.finding import capacity_sentence, plain_finding
-from views.common.judging import JUDGING, chooses_on_folds, judging_controls, judging_view
-from views.controls import Control, Fold, all_usual, usual
+from views.common.held_out import TOO_FEW, how_scored
+from views.common.judging import JUDGING, judging_controls, judging_view
+from views.controls import Control, usual
 from views.declaring import Tab
 from views.fitted import Fitted
 
@@ -40,16 +34,23 @@ PER_CLASS = {
     metrics.specificity: (say("Specificity"), formula("TN / (TN + FP)")),
     metrics.f1: (say("F1"), formula("2·TP / (2·TP + FP + FN)")),
 }
-MATRIX_TITLES = {"training": say("Training rows"), "test": say("Test rows"), "all": say("All rows")}
 READING = (
     say(
         "ROC and precision-recall curves try every threshold. The ROC area is the chance that a"
-        " random positive row scores above a random negative one. Its interval is DeLong's,"
-        " and allows for the luck of which rows were scored, not of which were trained on."
+        " random positive row scores above a random negative one. Its interval is DeLong's."
     ),
     say(
         "Calibration groups the rows by predicted probability. On the diagonal, “70%” comes true"
-        " 70% of the time."
+        " 70% of the time. The whiskers are Wilson's 95% intervals."
+    ),
+    say(
+        "The calibration slope should be 1: below 1 the probabilities are too extreme, and above 1"
+        " too timid. The intercept should be 0: below 0 they are too high on average, and above 0"
+        " too low."
+    ),
+    say(
+        "Intervals allow for the luck of which rows were scored, and for any groups and weights,"
+        " but not for the luck of which rows were trained on."
     ),
 )
 
@@ -68,20 +69,14 @@ def _controls(study: Study, models: ModelsOf) -> Iterator[Control]:
     yield from judging_controls(study, models)
     if study.data.given:
         return
-    if not chooses_on_folds(study):
-        yield usual(study.settings, S.BALANCE)
-        return
-    yield Fold(
-        key="choosing",
-        label=say("Folds and balance"),
-        help=say("How the model is refitted when the best threshold is chosen."),
-        content=lambda: all_usual(study.settings, (S.FOLDS, S.BALANCE)),
-    )
+    yield usual(study.settings, S.BALANCE)
 
 
 def _view(study: Study, models: Models) -> list[Block]:
     blocks: list[Block] = [Words(_verdict(study, models), "lead"), *_matrices(study, models)]
-    blocks.append(Words(capacity_sentence(study)))
+    if study.settings[S.BALANCE]:
+        blocks.append(Words(BALANCED))
+    blocks.append(Words(sentences(how_scored(study.data), capacity_sentence(study))))
     for fitted in models:
         if len(models) > 1:
             finding = plain_finding(study, fitted.model) or NOTHING
@@ -94,19 +89,21 @@ def _view(study: Study, models: Models) -> list[Block]:
 def _baseline(data: Dataset) -> Message:
     if data.given:
         return say(
-            "“{majority}” predicts these rows' commonest class for all of them. Its log loss is"
-            " that of giving every row the shares of the classes.",
+            "“{majority}” predicts these rows' commonest class for all of them. Its log loss and"
+            " Brier score are those of giving every row the shares of the classes.",
             majority=MAJORITY,
         )
     return say(
-        "“{majority}” predicts the commonest training class for all the {rows}. Its log loss is"
-        " that of giving every row the training shares of the classes.",
+        "“{majority}” predicts the commonest training class for all the {rows}. Its log loss and"
+        " Brier score are those of giving every row the training shares of the classes.",
         majority=MAJORITY,
-        rows=PART_ROWS[held_out(data)],
+        rows=PART_ROWS[data.held_out],
     )
 
 
 def _verdict(study: Study, models: Models) -> Message:
+    if study.data.held_out == "training":
+        return TOO_FEW
     if len(models) == 1:
         model = models[0].model
         return sentences(accuracy_sentence(study, model), plain_finding(study, model) or NOTHING)
@@ -116,7 +113,7 @@ def _verdict(study: Study, models: Models) -> Message:
     )
     return say(
         "On the {rows}, accuracy is {accuracies}; always guessing the majority gets {guess}.",
-        rows=PART_ROWS[held_out(study.data)],
+        rows=PART_ROWS[study.data.held_out],
         accuracies=joined(each),
         guess=percent(majority_score(study.data).accuracy.value),
     )
@@ -126,9 +123,9 @@ def _matrices(study: Study, models: Models) -> list[Charts]:
     """The held-out rows come first, so that they are in the picture."""
     data, figures = study.data, []
     names = data.titles if REST in data.class_numbers else data.classes
-    for part in reversed(data.parts):
+    for part in reversed(data.scored_parts):
         for fitted in models:
-            title = MATRIX_TITLES[part]
+            title = PART_TITLES[part]
             if len(models) > 1:
                 title = say("{chart}, {rows}", chart=fitted.title, rows=PART_ROWS[part])
             confusion = scores(data, fitted.model, study.threshold)[part].confusion
@@ -137,10 +134,9 @@ def _matrices(study: Study, models: Models) -> list[Charts]:
 
 
 def _one_model(study: Study, fitted: Fitted[Any]) -> Iterator[Block]:
-    data, model, part = study.data, fitted.model, held_out(study.data)
+    data, model, part = study.data, fitted.model, study.data.held_out
     found = scores(data, model, study.threshold)
     lines = curves(data, model, part)
-    yield Words(score_sentence(study, model))
     named = {PART_TITLES[each]: score for each, score in found.items()}
     yield _score_table(named | {MAJORITY: majority_score(data)})
     if len(data.classes) > 2:
@@ -151,6 +147,23 @@ def _one_model(study: Study, fitted: Fitted[Any]) -> Iterator[Block]:
     if lines:
         figures = curve_figures({fitted.title: lines}, data, part, found[part])
         yield Charts(figures, narrowest=THREE_ABREAST)
+        yield calibration_table({data.titles[line.label]: line for line in lines}, say("Class"))
+
+
+def calibration_table(lines: Mapping[Phrase, Curves], heading: Message) -> TextTable:
+    rows: list[list[Cell]] = [
+        [name, with_interval(each.calibration.slope), with_interval(each.calibration.intercept)]
+        for name, each in lines.items()
+    ]
+    header = [say("Calibration slope (95% interval)"), say("Calibration intercept (95% interval)")]
+    return TextTable([heading, *header], rows)
+
+
+def with_interval(estimate: Estimate | None, decimals: int = 2) -> Cell:
+    if estimate is None or estimate.interval is None:
+        return fixed(estimate.value, decimals) if estimate else None
+    value, low, high = (fixed(each, decimals) for each in (estimate.value, *estimate.interval))
+    return as_figure(say("{value} ({low} to {high})", value=value, low=low, high=high))
 
 
 def _area_sentence(line: Curves, rows: Message) -> Message:
@@ -194,16 +207,16 @@ def _explanation(data: Dataset) -> Message:
     averages = say(
         "Each class against the rest, on the {rows}. In the averages an undefined score counts as"
         " 0, as in scikit-learn.",
-        rows=PART_ROWS[held_out(data)],
+        rows=PART_ROWS[data.held_out],
     )
     cut = say("Curves are drawn for the {most} commonest.", most=MOST_CURVES)
     return sentences(averages, cut) if len(data.classes) > MOST_CURVES else averages
 
 
 def _written(fraction: metrics.Fraction) -> Message:
-    counted = {"part": fraction.numerator, "whole": fraction.denominator}
+    counted = {"part": tallied(fraction.numerator), "whole": tallied(fraction.denominator)}
     return as_figure(
-        formula("{part:,} / {whole:,} = {share}", share=percent(fraction.value), **counted)
+        formula("{part} / {whole} = {share}", share=percent(fraction.value), **counted)
     )
 
 
@@ -225,6 +238,8 @@ def _score_table(found: dict[Message, Score]) -> TextTable:
             rows.append([*macro, *(percent(metrics.average(each)) for each in by_class)])
     losses = (f"{part.log_loss:.4f}" for part in parts)
     rows.append([say("Log loss"), say("mean of −log p(actual class)"), *losses])
+    squared = say("mean of (p − y)²") if len(parts[0].confusion) == 2 else say("mean of Σ(p − y)²")
+    rows.append([say("Brier score"), squared, *(f"{part.brier:.4f}" for part in parts)])
     return TextTable([say("Score"), say("Formula"), *found], rows)
 
 
@@ -233,11 +248,11 @@ def _class_table(classes: tuple[str, ...], score: Score, lines: list[Curves]) ->
     support = score.confusion.sum(axis=1)
     areas = {line.label: _area_cell(line) for line in lines}
     rows: list[list[Cell]] = [
-        [name, *(_written(column[k]) for column in columns), int(support[k]), areas.get(k, "")]
+        [name, *(_written(column[k]) for column in columns), tallied(support[k]), areas.get(k, "")]
         for k, name in enumerate(classes)
     ]
     for title, weights in ((say("Macro average"), None), (say("Weighted average"), support)):
         averages = (percent(metrics.average(column, weights)) for column in columns)
-        rows.append([title, *averages, int(support.sum()), ""])
+        rows.append([title, *averages, tallied(support.sum()), ""])
     names = (name for name, _ in PER_CLASS.values())
     return TextTable([say("Class"), *names, say("Rows"), say("ROC area (95% interval)")], rows)

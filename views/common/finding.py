@@ -2,7 +2,7 @@
 
 from analysis import settings as S
 from analysis.common.deciding import capacity_share, is_over_capacity
-from analysis.common.evaluation import held_out, ranked_rows
+from analysis.common.evaluation import ranked_rows
 from analysis.common.model import Model
 from analysis.study import Study
 from core.ranking import Ranking
@@ -14,11 +14,11 @@ from text.numbers import percent
 
 def judged(study: Study, model: Model) -> Ranking:
     """The rows to judge by, ranked for the positive class or the one that is shown."""
-    return ranked_rows(study.data, model, held_out(study.data), study.shown_class)
+    return ranked_rows(study.data, model, study.data.held_out, study.shown_class)
 
 
 def judged_rows(study: Study) -> Message:
-    return PART_ROWS[held_out(study.data)]
+    return PART_ROWS[study.data.held_out]
 
 
 def outcome(study: Study) -> Message:

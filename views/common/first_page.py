@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from analysis import settings as S
-from analysis.common.evaluation import held_out, majority_score, scores
+from analysis.common.evaluation import majority_score, scores
 from analysis.effects.drivers import Driver, drivers
 from analysis.opened.model import Opened
 from analysis.study import Study
@@ -104,7 +104,7 @@ def _task(study: Study) -> Message:
 
 def _quality(study: Study, models: Sequence[Fitted[Any]]) -> Iterator[Message]:
     data = study.data
-    part = held_out(data)
+    part = data.held_out
     if study.opened:
         yield say("The model was trained elsewhere, and opened here.")
         yield whose_rows(study)

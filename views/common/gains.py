@@ -38,6 +38,7 @@ from views.common.finding import (
     threshold_sentence,
     usual_share,
 )
+from views.common.held_out import how_scored
 from views.controls import Control
 from views.fitted import Fitted
 
@@ -121,7 +122,7 @@ def _one_model(study: Study, fitted: Fitted[Any], is_one_of_two: bool) -> Iterat
 
 def _filling(study: Study, chosen: Chosen, ranked: Ranking) -> Message:
     best = chosen.best.threshold
-    if best is None or not (share := chosen.held.ranked.share_at(best)):
+    if best is None or not (share := chosen.ranked.share_at(best)):
         return say(
             "On held-out folds, every threshold from {low:g} to {high:g} takes either too many rows"
             " or none.",
@@ -170,7 +171,7 @@ def _notes(study: Study, models: Models) -> Iterator[Message]:
         " share parts rows with the same probability, they are taken in proportion.",
         outcome=outcome(study),
     )
-    if "training" in study.data.parts and not len(study.data.test):
-        yield say("These rows were trained on; new ones may do worse.")
     if fills_capacity(study):
         yield how_chosen(study, choose(study, models[0], EVERY_CASE_TAKEN))
+    else:
+        yield how_scored(study.data)

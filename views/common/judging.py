@@ -10,12 +10,12 @@ from views.blocks import Block, OnlyOffline, Words
 from views.common.choosing import Models, ModelsOf
 from views.common.controls import threshold
 from views.common.finding import judged, judged_rows, outcome
-from views.common.gains import fills_capacity, gains_controls, gains_view
+from views.common.gains import gains_controls, gains_view
 from views.common.value import value_controls, value_view
 from views.controls import Control, Segments, bind
 
 Scores = Callable[[Study, Models], list[Block]]
-JUDGING = (*S.DECIDING, S.FOLDS, S.SHOWN_CLASS)
+JUDGING = (*S.DECIDING, S.SHOWN_CLASS)
 NEEDS_TWO_CLASSES = say(
     "Value is not offered with three or more classes: the most probable one is predicted, so there"
     " is no threshold to choose. The Logistic page sets one class against the rest, and has one."
@@ -29,10 +29,6 @@ def _offered(study: Study) -> list[str]:
 def judged_by(study: Study) -> str:
     asked = study.settings[S.EVALUATION]
     return asked if asked in _offered(study) else "gains"
-
-
-def chooses_on_folds(study: Study) -> bool:
-    return judged_by(study) == "value" or (judged_by(study) == "gains" and fills_capacity(study))
 
 
 def judging_controls(study: Study, models_of: ModelsOf) -> Iterator[Control]:

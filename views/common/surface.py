@@ -10,12 +10,13 @@ from analysis.common.model import Model
 from analysis.common.surface import Plane, misclassified, surface
 from analysis.common.tiles import tiles_of
 from analysis.study import Study
+from data.parts import PART_ROWS
 from figures.common.surface import surface_figure
 from figures.common.tiles import tile_traces
 from figures.theme import Trace
 from text import counts
 from text.lists import joined, quoted
-from text.message import Message, Phrase, say, say_count, sentences, verbatim
+from text.message import Message, Phrase, say, sentences, verbatim
 from views.common.editing import pen_of
 
 ALONE, BESIDE_ANOTHER = 600, 440  # heights; only a chart among others needs a title
@@ -110,11 +111,9 @@ def _remarks(plane: Plane) -> Iterator[Message]:
 
 def disagreement(study: Study, first: Model, second: Model) -> Message:
     count, rows = disagreeing_rows(study.data, first, second, study.threshold)
-    if len(study.data.test):
-        return say_count(
-            "They disagree on {some:,} of {count:,} test row.",
-            "They disagree on {some:,} of {count:,} test rows.",
-            rows,
-            some=count,
-        )
-    return say("They disagree on {some:,} of {count:,} training rows.", some=count, count=rows)
+    return say(
+        "They disagree on {some:,} of the {count:,} {rows}.",
+        some=count,
+        count=rows,
+        rows=PART_ROWS[study.data.held_out],
+    )

@@ -48,8 +48,7 @@ EXTREMES = {say("Take nobody"): np.inf, say("Take everybody"): 0.0}  # as thresh
 
 @dataclass(frozen=True)
 class _Rows:
-    label: Message  # in the legend and the table
-    name: Message  # in a sentence
+    name: Message
     ranked: Ranking
 
 
@@ -76,10 +75,9 @@ class _Valued:
 
 def _valued(study: Study, fitted: Fitted[Any]) -> _Valued:
     chosen = choose(study, fitted, worths_of(study.settings))
-    parts = [_Rows(judged_rows(study), judged_rows(study), judged(study, fitted.model))]
-    if isinstance(chosen, Chosen):
-        folds = _Rows(say("held-out folds"), say("folds' rows"), chosen.held.ranked)
-        parts = [folds, *parts] if len(study.data.test) else [folds]
+    parts = [_Rows(judged_rows(study), judged(study, fitted.model))]
+    if isinstance(chosen, Chosen) and len(study.data.test):
+        parts.insert(0, _Rows(say("held-out folds"), chosen.ranked))
     return _Valued(settings=study.settings, fitted=fitted, chosen=chosen, parts=parts)
 
 
@@ -135,7 +133,7 @@ def _lines(valued: _Valued, title: Message) -> ValueLines:
     settings, choosing = valued.settings, valued.parts[0].ranked
     return ValueLines(
         title=title,
-        values={part.label: values_at(part.ranked, CANDIDATES, settings) for part in valued.parts},
+        values={part.name: values_at(part.ranked, CANDIDATES, settings) for part in valued.parts},
         best=valued.best,
         too_low=choosing.first_score_past(most_taken(settings, choosing.cases)),
     )
@@ -256,9 +254,9 @@ def _table(study: Study, valued: _Valued) -> TextTable:
     header = [
         say("Choice"),
         say("Threshold"),
-        *(say("Value, {rows}", rows=part.label) for part in valued.parts),
-        say("Taken, {rows}", rows=valued.judge.label),
-        say("Found, {rows}", rows=valued.judge.label),
+        *(say("Value, {rows}", rows=part.name) for part in valued.parts),
+        say("Taken, {rows}", rows=valued.judge.name),
+        say("Found, {rows}", rows=valued.judge.name),
     ]
     return TextTable(header, rows)
 

@@ -20,18 +20,18 @@ def arithmetic(study: Study, ranked: Ranking, rows: Message) -> Iterator[Block]:
     counted = dict(zip(S.WORTHS, (tp, fp, fn, tn), strict=True))
     total = sum(count * settings[each] for each, count in counted.items())
     lines: list[list[Cell]] = [
-        [each.label, count, exact(settings[each]), exact(count * settings[each])]
+        [each.label, exact(count), exact(settings[each]), exact(count * settings[each])]
         for each, count in counted.items()
     ]
     yield Words(say("At {threshold:g}, on the {rows}:", threshold=study.threshold, rows=rows))
     yield TextTable(
         [say("Outcome"), say("Rows"), say("Worth of each"), say("Together")],
-        [*lines, [say("All"), ranked.cases, "", exact(total)]],
+        [*lines, [say("All"), exact(ranked.cases), "", exact(total)]],
     )
     scaled = formula(
-        "{total} / {rows:,} × {cases:,} = {value}",
+        "{total} / {rows} × {cases:,} = {value}",
         total=exact(total),
-        rows=ranked.cases,
+        rows=exact(ranked.cases),
         cases=settings[S.OUT_OF],
         value=number(float(values_at(ranked, study.threshold, settings))),
     )
@@ -45,8 +45,8 @@ def _break_even(worths: Worths) -> Iterator[Block]:
     stakes = {"gain": exact(worths.gain), "loss": exact(worths.loss)}
     yield Words(
         say(
-            "Taking a positive gains {gain}, and taking a negative loses {loss}. If the"
-            " probabilities were exactly right, taking a row would pay from this one up:",
+            "Taking a positive gains {gain}, and taking a negative loses {loss}. The break-even"
+            " probability is:",
             **stakes,
         )
     )

@@ -6,7 +6,6 @@ from functools import partial
 from analysis import settings as S
 from analysis.boosting.row import trees_by_feature
 from analysis.boosting.training import trees_of
-from analysis.common.evaluation import held_out
 from analysis.common.picked_row import picked_row
 from analysis.common.waterfall import Waterfall
 from analysis.compare.rows import Dispute, Gaps, dispute_over, gaps_between
@@ -25,6 +24,7 @@ from text.table import Cell, TextTable
 from views.blocks import Block, Charts, Click, Words
 from views.boosting.row import TREE_STEPS, log_odds_scale
 from views.common.controls import class_menu
+from views.common.held_out import how_scored
 from views.common.row_picker import row_picker
 from views.common.rows import ONE_ROW, class_waterfall, pick_point, row_source, row_words
 from views.controls import Control
@@ -41,7 +41,7 @@ def explain_dispute(study: Study, click: Click) -> Changes:
 
 
 def _disagreements(study: Study) -> list[Block]:
-    data, part = study.data, held_out(study.data)
+    data, part = study.data, study.data.held_out
     gaps = gaps_between(data, compared(study))
     title = say("Probability of each row's most disputed class")
     if len(data.classes) == 2:
@@ -63,14 +63,15 @@ def _disagreements(study: Study) -> list[Block]:
             ),
             "hint",
         ),
+        Words(how_scored(data), "small"),
         Words(say("These {rows} are furthest from the diagonal.", rows=PART_ROWS[part])),
         _widest_table(data, gaps),
     ]
-    if len(gaps.rows) < len(data.parts[part]):
+    if len(gaps.labels) < len(data.rows_of(part).y):
         note = say(
             "A stratified sample of {drawn:,} of {rows:,} rows is drawn, with those in the table.",
-            drawn=data.cases(gaps.rows),
-            rows=data.cases(data.parts[part]),
+            drawn=gaps.rows.cases,
+            rows=data.rows_of(part).cases,
         )
         blocks.append(Words(note, "small"))
     return blocks
@@ -80,7 +81,7 @@ def _widest_table(data: Dataset, gaps: Gaps) -> TextTable:
     features = data.features[:FEATURES_SHOWN]
 
     def cells(place: int) -> list[Cell]:
-        row = gaps.rows[place]
+        row = gaps.rows.places[place]
         return [
             int(data.row_numbers[row]),
             data.classes[data.y[row]],
@@ -99,7 +100,7 @@ def _widest_table(data: Dataset, gaps: Gaps) -> TextTable:
         *(feature.name for feature in features),
     ]
     lines = list(map(cells, gaps.widest))
-    if (counts := data.counts_of(gaps.rows[gaps.widest])) is not None:
+    if (counts := gaps.rows.where(gaps.widest).counts) is not None:
         header.insert(2, say("Count"))
         for line, count in zip(lines, counts.tolist(), strict=True):
             line.insert(2, count)

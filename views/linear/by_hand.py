@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from analysis import settings as S
-from analysis.common.evaluation import scores
+from analysis.common.evaluation import score
 from analysis.common.surface import Plane, misclassified, plane_of, surface
 from analysis.linear.lessons import axes_model, theta_reach, with_own_theta
 from analysis.linear.model import LinearModel
@@ -92,7 +92,7 @@ def by_hand(study: Study) -> list[Block]:
         wrong=misclassified(data, plane, own, threshold),
         extras=[_goal_trace(plane, best, threshold)],
     )
-    cost, lowest = (scores(data, each, threshold)["training"].log_loss for each in (own, best))
+    cost, lowest = (score(data, each, "training", threshold).log_loss for each in (own, best))
     costs = bar_figure(
         [say("your θ"), goal.name],
         [cost, lowest],
@@ -162,8 +162,8 @@ def _theta_table(data: Dataset, own: LinearModel, best: LinearModel, threshold: 
     ]
 
     def row(name: Message, model: LinearModel) -> list[Cell]:
-        score = scores(data, model, threshold)["training"]
-        return [name, *model.theta[0], f"{score.log_loss:.6f}", percent(score.accuracy.value)]
+        found = score(data, model, "training", threshold)
+        return [name, *model.theta[0], f"{found.log_loss:.6f}", percent(found.accuracy.value)]
 
     rows = [row(say("Your θ"), own), row(GOALS[best.remedy].title, best)]
     return TextTable(["", *names, say("Cost J"), say("Training accuracy")], rows)

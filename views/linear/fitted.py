@@ -6,13 +6,12 @@ from typing import Any
 
 import numpy as np
 
-from analysis.common.refitting import Refitting
 from analysis.effects.averages import Averager, linear_averager
 from analysis.linear.check import SklearnCheck, check_sklearn
 from analysis.linear.coefficients import coefficients
 from analysis.linear.library import logistic_regression, sklearn_arguments
 from analysis.linear.marker import marked_path
-from analysis.linear.model import LinearModel, Method, linear_of, linear_refitting
+from analysis.linear.model import LinearModel, Method, linear_of
 from analysis.linear.path import model_at
 from analysis.study import Study
 from text.message import NOTHING, Message, say, sentences
@@ -57,9 +56,6 @@ class FittedLinear(Fitted[LinearModel]):
             difference=number(found.difference, 2),
         )
         return Finding(found.agrees, sentences(measured, _why_different(self.model, found)))
-
-    def refitting(self, study: Study) -> Refitting:
-        return linear_refitting(study.data, self.model)
 
     def recipe(self, study: Study) -> Recipe:
         return Recipe(

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from analysis import settings as S
+from analysis.cache import is_cached
 from analysis.linear.marker import marked_path
 from analysis.linear.path import Path, leading_terms, model_at
 from analysis.linear.validation import losses_along
@@ -101,7 +102,9 @@ def _formulas(path: Path) -> list[Words]:
 def at_marker(study: Study) -> list[Block]:
     (path, marker), data, label = marked_path(study), study.data, study.shown_class
     model, coefs = model_at(data, path, marker), path.coefs(label)
-    losses = {part: losses_along(data, path, part) for part in data.parts}
+    is_ready = study.before_drag is None or is_cached(losses_along, data, path, data.held_out)
+    parts = data.scored_parts if is_ready else data.parts
+    losses = {part: losses_along(data, path, part) for part in parts}
     leading = leading_terms(coefs, marker)[
         : max(3, min(MOST_ROWS, path.count_for_class(marker, label)))
     ]

@@ -17,6 +17,7 @@ from text.message import NOTHING, Message, say
 from text.numbers import number
 from text.table import Cell, TextTable
 from views.blocks import Block, Charts, Words
+from views.common.held_out import how_folded
 from views.controls import (
     Button,
     Control,
@@ -25,9 +26,7 @@ from views.controls import (
 from views.declaring import Tab
 from views.linear.marker import move_marker
 
-BALANCED_FOLDS = say(
-    "The classes are balanced in fitting, but the held-out loss counts every row the same."
-)
+BALANCED_FOLDS = say("The classes are balanced in fitting, but not in the held-out loss.")
 
 
 def fold_controls(study: Study) -> Iterator[Control]:
@@ -69,14 +68,7 @@ def validation(study: Study) -> list[Block]:
             [say("Choice"), "λ", "C", say("Log loss"), say("Standard error"), say("Terms in use")],
             rows,
         ),
-        Words(
-            say(
-                "{folds} stratified folds of the training rows; each fills and scales from its own"
-                " rows. Test rows play no part.",
-                folds=found.folds,
-            ),
-            "small",
-        ),
+        Words(how_folded(study.data, found.folds), "small"),
         Words(BALANCED_FOLDS if path.options.balance else NOTHING, "small"),
     ]
 
@@ -144,6 +136,6 @@ VALIDATION_TAB = Tab[Study](
     controls=fold_controls,
     actions=take_to_model_page,
     acts_early=True,
-    settings=(S.SCALE, S.FOLDS),
+    settings=(S.SCALE,),
     ignores=(S.THRESHOLD,),
 )

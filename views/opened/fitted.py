@@ -40,7 +40,7 @@ class FittedElsewhere(Fitted[BoostedModel]):
     def check(self, study: Study) -> NoReturn:
         raise DataError(CANNOT_REFIT)
 
-    refitting = recipe = check
+    recipe = check
 
     def downloads(self, study: Study) -> list[Download]:
         return []

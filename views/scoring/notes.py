@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from analysis.common.evaluation import curves, held_out, majority_score, scores
+from analysis.common.evaluation import curves, majority_score, scores
 from analysis.common.model import Model
 from analysis.scoring.layout import layout_of
 from analysis.scoring.outcomes import Outcomes, outcomes_in, with_new_test_rows
@@ -142,11 +142,11 @@ def evaluation_notes(study: Study, model: Model, table: Table) -> Iterator[Messa
 
 def verdict(tested: Study, model: Model) -> Message:
     """`tested` has the new rows as its test rows."""
-    data, part = tested.data, held_out(tested.data)
+    data, part = tested.data, tested.data.held_out
     score = scores(data, model, tested.threshold)[part]
     values = {
         "target": quoted(data.target),
-        "rows": counts.rows(data.cases(data.parts[part])),
+        "rows": counts.rows(data.rows_of(part).cases),
         "accuracy": percent(score.accuracy.value),
         "loss": score.log_loss,
         "guess": percent(majority_score(data).accuracy.value),
