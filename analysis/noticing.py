@@ -4,8 +4,11 @@ from analysis import settings as S
 from analysis.cache import cached
 from analysis.settings.kinds import Settings
 from data.coding import may_be_categories, missing_codes
+from data.leaks import giveaways
 from data.table import Table
 from data.target import TARGET_NAME, suggested_cut
+
+telltale_features = cached(giveaways)
 
 
 @cached

@@ -10,7 +10,7 @@ from data.shaping import new_names
 
 # A value of these is a column's name, or begins with COLUMN=, or either.
 NAMING: tuple[Setting[Any], ...] = (
-    *(S.TARGET, S.FEATURES, S.CATEGORICAL, S.NUMERIC, S.COUNT, S.TRIALS),
+    *(S.TARGET, S.FEATURES, S.CATEGORICAL, S.NUMERIC, S.COUNT, S.TRIALS, *S.SAMPLING),
     *(S.X, S.Y, S.EDITED, S.ALONG, S.PARTNER, S.SPLIT_FEATURE, S.TERM),
     *(S.SQUARES, S.LOGS, S.SPLINES, S.EFFECT, S.EFFECT_BY),
 )

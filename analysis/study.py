@@ -10,14 +10,16 @@ from analysis.common.axes import telling_features
 from analysis.common.surface import Plane, plane_of
 from analysis.files import NewFile
 from analysis.opened.model import Opened
+from analysis.sampling import with_found_columns
 from analysis.settings.kinds import Setting, Settings
 from analysis.shaping import Misfit, accepted, fitted_shaping, shaped
 from data.additions import Additions, check_additions, pair_in
-from data.choices import Choices, default_features, kinds, split_reference
+from data.choices import NONE, Choices, kinds, split_reference
 from data.dataset import Dataset
 from data.edits import Edit, edited
 from data.preparing import class_names, guess_target_without, prepare
 from data.reading.labels import label_key, place_of_label
+from data.roles import default_features
 from data.samples import SAMPLES
 from data.setting_aside import without_rows
 from data.shaping import names_in, source_of
@@ -54,9 +56,15 @@ class Study:
         return names[len(names) - self.settings[S.NOISE_COLUMNS] :]
 
     @property
+    def columns_as_features(self) -> list[str]:
+        """The chosen features that come from the file, unlike noise columns."""
+        return [name for name in self.whole.feature_names if name not in self.noise_features]
+
+    @property
     def columns_in_use(self) -> frozenset[str]:
-        named = {self.whole.target, *self.whole.feature_names, *choices_of(self.settings).counting}
-        return frozenset(named - {"", *self.noise_features})
+        others = map(self.table.column, choices_of(self.settings).sampling_columns)
+        named = {self.whole.target, *self.columns_as_features, *(each.name for each in others)}
+        return frozenset(named - {""})
 
     @property
     def link_settings(self) -> Settings:
@@ -123,18 +131,23 @@ def usual_target(table: Table, settings: Settings) -> str:
     sample = SAMPLES.get(settings[S.DATA])
     if sample and sample.target in source_of(table).columns:
         return names_in(table)[sample.target]
-    counting = (name for name in choices_of(settings).counting if name in table.columns)
+    counting = (name for name in choices_of(settings).sampling_columns if name in table.columns)
     return _guessed_target(table, tuple(counting))
 
 
 def usual_features(table: Table, settings: Settings) -> tuple[str, ...]:
     """`settings` name the target."""
-    choices = choices_of(settings)
-    return tuple(default_features(table, choices.target or "", choices.counting))
+    chosen = choices_of(with_found_columns(table, settings))
+    # Only these bear on the answer, so that no other setting has it worked out again.
+    named = ("target", "together", "cut", "count", "trials", "weights", "group")
+    return tuple(_default_features(table, Choices(**{key: vars(chosen)[key] for key in named})))
+
+
+_default_features = cached(default_features)
 
 
 def fitted_to(table: Table, settings: Settings) -> tuple[Settings, list[Misfit]]:
-    """Sets aside names that the table lacks, and fills in target and features."""
+    """Sets aside names that the table lacks, and fills in what was left to the data."""
     settings, misfits = fitted_shaping(table, settings)
     table = shaped(table, settings)
 
@@ -151,7 +164,10 @@ def fitted_to(table: Table, settings: Settings) -> tuple[Settings, list[Misfit]]
     target = settings[S.TARGET] or usual_target(table, settings)
     keep(S.COUNT, lambda name: name in table.columns and name != target)
     keep(S.TRIALS, lambda name: name in table.columns and name != target)
-    taken = {target, *choices_of(settings).counting}
+    keep(S.WEIGHTS, lambda name: name in table.columns and name != target)
+    for setting in (S.GROUP, S.TIME):
+        keep(setting, lambda name: name == NONE or (name in table.columns and name != target))
+    taken = {target, *choices_of(settings).reserved}
     keep(S.FEATURES, lambda name: name in table.columns and name not in taken)
     keep(S.CATEGORICAL, table.columns.__contains__)
     keep(S.NUMERIC, lambda name: table.column(name).numbers.parsed > 0)
@@ -172,7 +188,7 @@ def fitted_to(table: Table, settings: Settings) -> tuple[Settings, list[Misfit]]
     keep(S.TOGETHER, is_class)
     keep(S.POSITIVE, lambda label: has_label(target, label))
     keep(S.REFERENCE, lambda text: has_label(*split_reference(table, text)))
-    settings = settings.changed({S.TARGET: target})
+    settings = with_found_columns(table, settings.changed({S.TARGET: target}))
     if settings[S.FEATURES] is None:
         settings = settings.changed({S.FEATURES: usual_features(table, settings) or None})
     settings, unfit = _fitted_additions(table, settings)
@@ -227,6 +243,9 @@ def study_of(
     table: Table, settings: Settings, *, name: str, page: str, classes: ClassView
 ) -> Study:
     table = shaped(table, settings)
+    target = settings[S.TARGET] or usual_target(table, settings)
+    found = with_found_columns(table, settings.changed({S.TARGET: target}))
+    settings = found.changed({S.TARGET: settings[S.TARGET]})  # a guess gets its note
     whole = data = _whole_of(table, settings)
     check_additions(additions_of(settings), data.features)
     names, axes = data.feature_names, axes_for(data, settings, telling_features(data))

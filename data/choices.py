@@ -1,14 +1,14 @@
 """What the user chooses about a table, and what is chosen by default."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 
 from data.column import Kind
 from data.errors import DataError
-from data.left_out import LeftOut
 from data.table import Table
 from text.lists import quoted
 from text.message import say
+
+NONE = "none"  # as a group or time column: there is none, and none is to be looked for
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -39,6 +39,24 @@ class Choices:
         """The columns that say how many cases a row stands for."""
         return tuple(name for name in (self.count, self.trials) if name is not None)
 
+    @property
+    def reserved(self) -> tuple[str, ...]:
+        """The columns that say how much a row weighs, and so can have no other use."""
+        return self.counting if self.weights is None else (*self.counting, self.weights)
+
+    @property
+    def group_column(self) -> str | None:
+        return None if self.group == NONE else self.group
+
+    @property
+    def time_column(self) -> str | None:
+        return None if self.time == NONE else self.time
+
+    @property
+    def sampling_columns(self) -> tuple[str, ...]:
+        """All that a model needs besides its target and features."""
+        return (*self.reserved, *filter(None, (self.group_column, self.time_column)))
+
 
 def kinds(table: Table, choices: Choices) -> dict[str, Kind]:
     """Each column's kind after the user's switches."""
@@ -48,18 +66,6 @@ def kinds(table: Table, choices: Choices) -> dict[str, Kind]:
     for name in choices.categorical:
         result[table.column(name).name] = "category"
     return result
-
-
-def default_features(table: Table, target: str, counting: Iterable[str] = ()) -> list[str]:
-    counting = [table.column(name).name for name in counting]
-    taken = {target, *counting}
-    others = [column for column in table.columns.values() if column.name not in taken]
-    # Alone, 1, 2, 3… is more likely the x of a textbook exercise than a row number.
-    only_counts = len(others) == 1 and others[0].left_out is LeftOut.RUNNING_COUNT
-    usable = [column.name for column in others if only_counts or not column.left_out]
-    if counting and not usable:  # in a table of counts, each row can be a group of its own
-        return [column.name for column in others if column.left_out is LeftOut.ALL_DIFFERENT]
-    return usable
 
 
 def split_reference(table: Table, text: str) -> tuple[str, str]:

@@ -6,10 +6,11 @@ from functools import cached_property
 from typing import Literal
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from core.arrays import Floats
+from core.arrays import Floats, Ints
 from data.left_out import LeftOut
 from data.reading.amounts import Numbers, read_numbers
 from data.reading.codes import codes_note
@@ -29,6 +30,13 @@ COUNTER_NAME = re.compile(
     r"(?:^|[\W_])(?i:no|nr|num|number|key|code|seq|serial)\.?$|[a-z](?:No|Number|Key|Code)$"
     r"|^(?i:index|idx|row|#|unnamed: 0)$|(?:번호|순번|연번|코드)$"
 )
+# Surveys' names for sampling weights. A plain "weight" is one only if its mean is 1.
+WEIGHTS_NAME = re.compile(
+    r"(?i)(?:.*[\W_])?(?:survey|svy|sampl(?:e|ing)|samp|design|pop(?:ulation)?|post.?strat\w*|raking"
+    r"|analysis|person|per|hh|household|p|d|an|psp|fnl|llcp)[\W_]?(?:weights?|wgh?t|wt)\d*"
+    r"|finalwg?t|wt(?:mec|int|ss)\w*|wt_(?:itv|itvex|tot|ntr|hs)|ipt?w|.*가중[치값].*"
+)
+ANY_WEIGHT_NAME = re.compile(r"(?i)weight|(?:^|[\W_])(?:wgt|wt|w)(?:$|[\W_\d])")
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -53,6 +61,18 @@ class Column:
         return self._numbers or read_numbers(
             self.name, Spellings(self.text), self.mark, lenient=self.lenient
         )
+
+    @property
+    def codes(self) -> Ints:
+        """The same number for the same value, counting up as they first appear; −1 for a blank.
+
+        Unlike `labels`, it is quick for a million different values.
+        """
+        if self.kind == "number":
+            return np.asarray(pd.factorize(self.numbers.values)[0])
+        spellings = Spellings(self.text)
+        folded = pc.utf8_lower(spellings.cells).to_pandas().mask(spellings.among(MISSING))
+        return np.asarray(pd.factorize(folded)[0][spellings.index])
 
     @cached_property
     def labels(self) -> Labels:
@@ -134,6 +154,9 @@ def _why_not_number(name: str, values: Floats) -> LeftOut | None:
         return LeftOut.EMPTY
     if present.min() == present.max():
         return LeftOut.CONSTANT_OR_BLANK if len(present) < len(values) else LeftOut.CONSTANT
+    is_scaled = ANY_WEIGHT_NAME.search(name) and abs(present.mean() - 1) < 0.03
+    if present.min() >= 0 and (is_scaled or WEIGHTS_NAME.fullmatch(name)):
+        return LeftOut.WEIGHTS
     if (present != np.round(present)).any():
         return None
     distinct = len(np.unique(present))

@@ -44,17 +44,17 @@ def event_labels(target: Column, choices: Choices) -> Labels:
 
 
 def cases_of(table: Table, target: Column, choices: Choices, codes: Array, kept: Bools) -> Cases:
-    if not choices.counting:
-        return Cases(rows=np.flatnonzero(kept), codes=codes[kept], counts=None)
     sizes, notes, given = np.ones(table.rows), list(_meaning(table, target, choices)), kept
-    for column in _counting_columns(table, target, choices):
-        values = _whole_numbers(column, kept)
+    for column, is_count in _reserved_columns(table, target, choices):
+        values = _whole_numbers(column, kept) if is_count else _weights(column, kept)
         notes += column.numbers.notes
         if (blank := kept & np.isnan(values)).any():
             notes.append(_blank_note(column, blank))
         if (zero := kept & (values == 0)).any():
             notes.append(_zero_note(column, zero))
-        kept, sizes = kept & (values > 0), sizes * values
+        kept, sizes = kept & (values > 0), sizes * values if is_count else sizes
+    if not choices.counting:
+        return Cases(rows=np.flatnonzero(kept), codes=codes[kept], counts=None, notes=tuple(notes))
     _check_total(sizes[kept].sum())
     rows, counts = np.flatnonzero(kept), sizes[kept].astype(np.intp)
     if choices.trials is None:
@@ -72,8 +72,9 @@ def spread(cases: Ints) -> tuple[Ints, Ints, Ints]:
     return rows, kinds, cases[rows, kinds]
 
 
-def _counting_columns(table: Table, target: Column, choices: Choices) -> list[Column]:
-    columns = [table.column(name) for name in choices.counting]
+def _reserved_columns(table: Table, target: Column, choices: Choices) -> list[tuple[Column, bool]]:
+    """Each with whether it counts cases, or else holds sampling weights."""
+    columns = [table.column(name) for name in choices.reserved]
     others = [target, *map(table.column, choices.features or ())]
     for column in columns:
         if column in others or columns.count(column) > 1:
@@ -83,7 +84,19 @@ def _counting_columns(table: Table, target: Column, choices: Choices) -> list[Co
                     column=quoted(column.name),
                 )
             )
-    return columns
+    return [(column, place < len(choices.counting)) for place, column in enumerate(columns)]
+
+
+def _weights(column: Column, rows: Bools) -> Floats:
+    values = column.numbers.values
+    if (rows & (values < 0)).any() or not (rows & (values > 0)).any():
+        raise DataError(
+            say(
+                "Sampling weights must be positive numbers, which those in {column} are not.",
+                column=quoted(column.name),
+            )
+        )
+    return values
 
 
 def _numbers(column: Column) -> Floats:
@@ -166,4 +179,10 @@ def _meaning(table: Table, target: Column, choices: Choices) -> Iterator[Message
         yield say(
             "Each row of the file is counted as many times as {count} says.",
             count=quoted(table.column(choices.count).name),
+        )
+    if choices.weights is not None:
+        yield say(
+            "Every fit and score weights the rows by {column}. Numbers of rows are not weighted,"
+            " except in scores.",
+            column=quoted(table.column(choices.weights).name),
         )

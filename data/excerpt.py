@@ -10,7 +10,7 @@ from data.table import Table
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Repeats:
     rows: Ints  # the places of those that repeat an earlier row in every column of the file
-    beyond_chance: bool
+    originals: Ints | None  # as `copied_rows` gives them
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

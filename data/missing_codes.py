@@ -9,7 +9,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from core.arrays import Bools
+from core.arrays import Bools, Ints
 from data.column import Column, typed_column
 from data.errors import DataError
 from data.reading.amounts import Numbers
@@ -27,12 +27,16 @@ class CodedColumn(Column):
     """Its text is still the file's, for previews, scripts and sharing. It reads as `blanked`."""
 
     blanked: Column
-    codes: frozenset[str]  # those of the chosen ones that it holds
+    missing_codes: frozenset[str]  # those of the chosen ones that it holds
     coded_cells: int
 
     @cached_property
     def numbers(self) -> Numbers:
         return self.blanked.numbers
+
+    @property
+    def codes(self) -> Ints:
+        return self.blanked.codes
 
     @cached_property
     def labels(self) -> Labels:
@@ -68,7 +72,7 @@ def without_codes(column: Column, codes: Iterable[str]) -> Column:
     return CodedColumn(
         **kept | retyped,
         blanked=blanked,
-        codes=held,
+        missing_codes=held,
         coded_cells=int(spellings.counts[coded].sum()),
     )
 
@@ -81,11 +85,13 @@ def code_notes(columns: Mapping[str, Column], texts: Iterable[str]) -> Iterator[
             "{column}: {count:,} cells ({codes}) read as missing, as chosen.",
             column.coded_cells,
             column=quoted(name),
-            codes=listed(sorted(column.codes)),
+            codes=listed(sorted(column.missing_codes)),
         )
     for text in texts:
         named, code = split_code(columns, text)
-        if not any(code in each.codes and named in (None, name) for name, each in coded.items()):
+        if not any(
+            code in each.missing_codes and named in (None, name) for name, each in coded.items()
+        ):
             yield say("The code for missing {text} matches no cell.", text=quoted(text))
 
 

@@ -1,12 +1,14 @@
 """A note for all that preparing a table guessed, left out or changed."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from core.arrays import Ints
 from data.choices import Choices
 from data.column import Column, Kind
-from data.left_out import left_out_note, used_anyway_note
+from data.left_out import LeftOut, left_out_note, used_anyway_note
 from data.reading.labels import Labels
+from data.roles import left_out_reasons
 from data.splitting import FEWEST_ROWS_TO_SPLIT
 from data.table import Table
 from text.lists import listed, quoted
@@ -16,11 +18,11 @@ from text.message import Message, say, say_count
 def choice_notes(
     table: Table, target: str, used: list[Column], choices: Choices
 ) -> Iterator[Message]:
-    for column in table.columns.values():
-        if column.left_out and column in used:
-            yield used_anyway_note(column.name, column.left_out)
-        elif column.left_out and column.name not in (target, *choices.counting):
-            yield left_out_note(column.name, column.left_out)
+    for name, reason in left_out_reasons(table, replace(choices, target=target)).items():
+        if reason and table.columns[name] in used:
+            yield used_anyway_note(name, reason)
+        elif reason and reason is not LeftOut.GROUPS and name != choices.time_column:
+            yield left_out_note(name, reason)
     if choices.target is None:
         yield say("The target is a guess: {target}.", target=quoted(target))
 
@@ -59,14 +61,12 @@ def split_notes(
         return
     if totals.sum() < FEWEST_ROWS_TO_SPLIT:
         yield say(
-            "The data is not split because there are fewer than {rows} rows, so every score is a"
-            " training score.",
+            "No test rows are set aside, because there are fewer than {rows} rows.",
             rows=FEWEST_ROWS_TO_SPLIT,
         )
     else:
         yield say(
-            "The data is not split because the classes are too small, so every score is a training"
-            " score."
+            "No test rows are set aside, because the classes or groups are too few to divide."
         )
 
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from core.arrays import Array, Bools, Floats, Ints
 from data import limits, memory
-from data.choices import Choices, default_features, kinds, split_reference
+from data.choices import Choices, kinds, split_reference
 from data.column import Column, Kind
 from data.counting import Cases, cases_of, event_labels
 from data.dataset import Dataset
@@ -24,7 +24,8 @@ from data.notes import (
 )
 from data.reading.labels import Labels, place_of_label
 from data.repeats import first_occurrences
-from data.structure import sampling_of
+from data.roles import default_features
+from data.structure import sampling_notes, sampling_of
 from data.table import Table
 from data.target import guess_target, read_classes
 from text.lists import quoted
@@ -34,6 +35,10 @@ from text.message import Message, say
 def prepare(table: Table, choices: Choices) -> Dataset:
     target = _target(table, choices)
     labels = _labels(target, choices)
+    if target in map(table.column, filter(None, (choices.group_column, choices.time_column))):
+        raise DataError(
+            say("{target} is the target, so it can have no other use.", target=quoted(target.name))
+        )
     columns = _feature_columns(table, target.name, choices)
     references = _references(table, target.name, choices)
     kind_of = kinds(table, choices)
@@ -47,7 +52,8 @@ def prepare(table: Table, choices: Choices) -> Dataset:
     classes, y = _remaining_classes(labels, cases, target.name)
     reference = _position(classes, references.get(target.name), target.name, default=0)
     last_other = max(place for place in range(len(classes)) if place != reference)
-    as_read = cases.counts is None and kept.all()
+    sampling = sampling_of(table, choices, cases)
+    as_read = cases.counts is None and len(y) == table.rows
     unsplit = Dataset(
         key=f"{table.key} {choices!r}",
         target=target.name,
@@ -60,7 +66,7 @@ def prepare(table: Table, choices: Choices) -> Dataset:
         y=y,
         row_numbers=cases.rows + 1,
         counts=cases.counts,
-        sampling=sampling_of(table, choices, cases),
+        sampling=sampling,
         fold_count=choices.folds,
         seed=choices.seed,
         train=np.arange(len(y)),
@@ -72,6 +78,7 @@ def prepare(table: Table, choices: Choices) -> Dataset:
             *cell_notes(columns, kind_of),
             *dropping_notes,
             *cases.notes,
+            *sampling_notes(sampling, cases),
         ),
     )
     data = _split(unsplit, choices)
@@ -94,7 +101,7 @@ def guess_target_without(table: Table, taken: Iterable[str]) -> str:
 
 def _target(table: Table, choices: Choices) -> Column:
     if choices.target is None:
-        return table.column(guess_target_without(table, choices.counting))
+        return table.column(guess_target_without(table, choices.sampling_columns))
     return table.column(choices.target)
 
 
@@ -113,7 +120,7 @@ def _split(data: Dataset, choices: Choices) -> Dataset:
 
 def _feature_columns(table: Table, target: str, choices: Choices) -> list[Column]:
     if choices.features is None:
-        names = default_features(table, target, choices.counting)
+        names = default_features(table, replace(choices, target=target))
         if not names:
             raise DataError(
                 say(

@@ -1,5 +1,7 @@
 """Rows that are alike in every column, and whether chance explains them."""
 
+from weakref import WeakKeyDictionary
+
 import numpy as np
 import pandas as pd
 import pyarrow.compute as pc
@@ -7,10 +9,14 @@ import pyarrow.compute as pc
 from core.arrays import Array, Bools, Floats, Ints
 from data.column import Column
 from data.excerpt import known_repeats
+from data.left_out import LeftOut
 from data.table import Table
 
 FEWEST_REPEATED, LEAST_SHARE = 5, 0.02  # fewer hardly move a score
 BEYOND_CHANCE = 3  # times as many as expected, since that is a rough figure
+
+# Every choice about a table prepares it anew, and a large one takes a second to search.
+_copied: WeakKeyDictionary[Table, Ints | None] = WeakKeyDictionary()
 
 
 def first_occurrences(table: Table) -> Bools:
@@ -36,19 +42,38 @@ def groups_of(columns: list[Column]) -> Ints:
 
 
 def unexplained_repeats(table: Table) -> int:
-    """How many rows repeat an earlier one; or 0 if they are few, or chance explains them."""
+    """How many rows repeat an earlier one in every column; 0 if chance explains them."""
+    return 0 if copied_rows(table) is None else int((~first_occurrences(table)).sum())
+
+
+def copied_rows(table: Table) -> Ints | None:
+    """For each row, the first row that it is a copy of, or else itself.
+
+    None if copies are few, or chance explains them. Copies may have been given new row numbers.
+    """
     if known := known_repeats(table):
-        return len(known.rows) if known.beyond_chance else 0
-    columns, least = list(table.columns.values()), LEAST_SHARE * table.rows
-    if table.rows - max(column.distinct for column in columns) < least:
-        return 0
+        return known.originals
+    if table not in _copied:
+        columns = [each for each in table.columns.values() if not _numbers_the_rows(each)]
+        _copied[table] = _beyond_chance(columns, table.rows) if columns else None
+    return _copied[table]
+
+
+def _numbers_the_rows(column: Column) -> bool:
+    is_identifier = column.left_out in (LeftOut.RUNNING_COUNT, LeftOut.IDENTIFIER_NAME)
+    return is_identifier and column.distinct == len(column.text)
+
+
+def _beyond_chance(columns: list[Column], rows: int) -> Ints | None:
+    if rows - max(column.distinct for column in columns) < LEAST_SHARE * rows:
+        return None
     groups = groups_of(columns)
-    sizes = np.bincount(groups)
-    repeats, repeated = table.rows - len(sizes), int((sizes > 1).sum())
-    if repeats < least or repeated < FEWEST_REPEATED:
-        return 0
+    _, firsts, sizes = np.unique(groups, return_index=True, return_counts=True)
+    repeated = int((sizes > 1).sum())
+    if rows - len(sizes) < LEAST_SHARE * rows or repeated < FEWEST_REPEATED:
+        return None
     expected = -np.expm1(-_copies_by_chance(columns, groups, sizes)).sum()
-    return repeats if repeated > BEYOND_CHANCE * expected + FEWEST_REPEATED - 1 else 0
+    return firsts[groups] if repeated > BEYOND_CHANCE * expected + FEWEST_REPEATED - 1 else None
 
 
 def _copies_by_chance(columns: list[Column], groups: Ints, sizes: Ints) -> Floats:

@@ -1,23 +1,90 @@
 """Reading the columns that say how the rows were sampled: groups, times and weights."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
+from core.arrays import Floats, Ints
 from data.choices import Choices
+from data.column import Column
 from data.counting import Cases
+from data.errors import DataError
+from data.repeats import copied_rows
 from data.sampling import Sampling
 from data.table import Table
+from data.times import times_of
+from text import counts
+from text.lists import quoted
+from text.message import Message, say, say_count
 
 
 def sampling_of(table: Table, choices: Choices, cases: Cases) -> Sampling:
+    """Unless a group column is named or groups are off, copies of a row are a group."""
     group, time, weights = (
-        name and table.column(name) for name in (choices.group, choices.time, choices.weights)
+        table.column(name) if name else None
+        for name in (choices.group_column, choices.time_column, choices.weights)
     )
-    values = weights.numbers.values[cases.rows] if weights else None
+    groups = _groups(group, cases.rows) if group else None
+    if choices.group is None and not choices.counting and not choices.drop_repeats:
+        groups = None if (copied := copied_rows(table)) is None else copied[cases.rows]
     return Sampling(
-        groups=group.labels.codes[cases.rows].astype(np.intp) if group else None,
+        groups=groups,
         group_column=group.name if group else None,
-        times=time.numbers.values[cases.rows] if time else None,
+        times=_times(time, cases.rows) if time else None,
         time_column=time.name if time else None,
-        weights=None if values is None else values / np.average(values, weights=cases.counts),
+        weights=_scaled(weights.numbers.values[cases.rows], cases) if weights else None,
         weights_column=weights.name if weights else None,
     )
+
+
+def _groups(column: Column, rows: Ints) -> Ints:
+    """A row with a blank is a group of its own."""
+    codes = column.codes[rows]
+    groups = np.where(codes < 0, codes.max() + 1 + rows, codes)
+    if groups.min() == groups.max():
+        raise DataError(
+            say("{column} has a single value, so it makes no groups.", column=quoted(column.name))
+        )
+    return groups
+
+
+def _times(column: Column, rows: Ints) -> Floats:
+    times = times_of(column)[rows]
+    if len(np.unique(times[~np.isnan(times)])) < 2:
+        raise DataError(
+            say("{column} has a single time, so no rows are later.", column=quoted(column.name))
+        )
+    return times
+
+
+def _scaled(weights: Floats, cases: Cases) -> Floats:
+    return weights / np.average(weights, weights=cases.counts)
+
+
+def sampling_notes(sampling: Sampling, cases: Cases) -> Iterator[Message]:
+    if sampling.groups is not None:
+        rows = counts.rows(len(np.unique(cases.rows)))
+        sizes = {"rows": rows, "groups": len(np.unique(sampling.groups))}
+        if column := sampling.group_column:
+            yield say(
+                "The {rows} belong to {groups:,} groups, by {column}. A group is held out as a"
+                " whole, and intervals and tests allow for it.",
+                column=quoted(column),
+                **sizes,
+            )
+        else:
+            yield say(
+                "The {rows} are copies of {groups:,} different ones, more than chance explains."
+                " Copies are held out together, and intervals and tests allow for them.",
+                **sizes,
+            )
+    if sampling.times is not None and sampling.time_column:
+        name = quoted(sampling.time_column)
+        yield say("Models are scored on the latest rows by {column}.", column=name)
+        if undated := len(np.unique(cases.rows[np.isnan(sampling.times)])):
+            yield say_count(
+                "{count:,} row has no time in {column}, so it is never held out.",
+                "{count:,} rows have no time in {column}, so they are never held out.",
+                undated,
+                column=name,
+            )

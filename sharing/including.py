@@ -1,5 +1,6 @@
 """Putting a study's data into a link, and getting it out again."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 
 from analysis.study import Study
@@ -24,9 +25,14 @@ class Included:
     columns: frozenset[str]  # as the file calls them
     reference: DataReference
     expires: float | None = None
+    disguised: str | None = None  # the group column, if its values were replaced
 
-    def reference_for(self, table: Table, columns: frozenset[str]) -> DataReference | None:
+    def reference_for(
+        self, table: Table, columns: frozenset[str], features: Collection[str]
+    ) -> DataReference | None:
         """A link holds just the columns in use. Fewer can be packed anew, but not stored anew."""
+        if self.disguised and names_in(table).get(self.disguised) in features:
+            return None
         table, columns = _unshaped(table, columns)
         if table.key != self.table_key or not columns <= self.columns:
             return None
@@ -34,13 +40,22 @@ class Included:
             return self.reference
         if self.reference.stored or len(columns) < 2:
             return None
-        return replace(self.reference, inline=to_text(pack_table(table, columns)[0]))
+        return replace(
+            self.reference, inline=to_text(pack_table(table, columns, self.disguised)[0])
+        )
 
 
 def _unshaped(table: Table, columns: frozenset[str]) -> tuple[Table, frozenset[str]]:
     """The file's own names and cells travel; the link's settings shape them again."""
     in_file = frozenset(old for old, new in names_in(table).items() if new in columns)
     return source_of(table), in_file
+
+
+def disguised_column(study: Study) -> str | None:
+    """The group column, whose identifiers no model needs unless it has another use."""
+    sampling = study.whole.sampling
+    others = (*study.whole.feature_names, sampling.time_column, sampling.weights_column)
+    return None if sampling.group_column in others else sampling.group_column
 
 
 def has_room(study: Study, data: DataReference, model: DataReference | None) -> bool:
@@ -55,11 +70,13 @@ def include(
     study: Study, private: DataReference, model: DataReference | None = None
 ) -> tuple[Included, Receipt | None]:
     table, columns = _unshaped(study.table, study.columns_in_use)
-    packed, size = pack_table(table, columns)
+    in_file = {new: old for old, new in names_in(study.table).items()}
+    disguised = in_file.get(disguised_column(study) or "")
+    packed, size = pack_table(table, columns, disguised)
     if size <= LARGEST_INLINE and len(packed) < LONGEST_QUERY:
         reference = replace(private, inline=to_text(packed))
         if has_room(study, reference, model):
-            return Included(table.key, columns, reference), None
+            return Included(table.key, columns, reference, None, disguised), None
     store = host_store()
     if store is None:
         raise DataError(
@@ -77,7 +94,9 @@ def include(
         )
     receipt = store.save(packed)
     return (
-        Included(table.key, columns, replace(private, stored=receipt.id), receipt.expires),
+        Included(
+            table.key, columns, replace(private, stored=receipt.id), receipt.expires, disguised
+        ),
         receipt,
     )
 

@@ -1,8 +1,8 @@
 """The columns in use, packed for a link or the store.
 
 It is zlib over lines of JSON: a head, and then one line for each column. Cells keep their spelling,
-so the reader gets exactly the sharer's numbers and labels. Format 2 adds to the head which rows
-repeat, since the columns that are left behind have a say in that.
+so the reader gets exactly the sharer's numbers and labels. The head says which rows repeat and
+which they copy, since the columns that are left behind have a say in that.
 """
 
 import io
@@ -13,43 +13,54 @@ from typing import Any
 from weakref import WeakValueDictionary
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 
 from analysis.cache import cached
-from analysis.common.counting import noticed_repeats
 from analysis.files import File
+from core.arrays import Ints
 from data import limits, memory
+from data.column import Column
 from data.errors import DataError
 from data.excerpt import Repeats, excerpt
 from data.reading.file import table_of_cells
 from data.reading.numbers import DECIMAL_MARKS
-from data.repeats import first_occurrences
+from data.repeats import copied_rows, first_occurrences, groups_of
 from data.table import Table
 from sharing.packing import DamagedError, inflate
 from text.message import say
 
-FORMAT = 2
+FORMAT = 3
 LARGEST_INLINE = 2_000_000  # bytes, unpacked
 NEWER = say("The link's data was shared by a newer version of Logit Lab.")
 
 
 @cached
-def pack_table(table: Table, names: frozenset[str]) -> tuple[bytes, int]:
-    """The packed columns, and their size unpacked."""
+def pack_table(
+    table: Table, names: frozenset[str], disguised: str | None = None
+) -> tuple[bytes, int]:
+    """The packed columns, and their size unpacked. `disguised` keeps only which rows are alike."""
     columns = [column for column in table.columns.values() if column.name in names]
     deflater, parts, size = zlib.compressobj(9 if table.rows < 20_000 else 3), [], 0
+    originals = copied_rows(table)
     head = {
         "format": FORMAT,
         "lenient": columns[0].lenient,
         "repeats": np.diff(np.flatnonzero(~first_occurrences(table)), prepend=0).tolist(),
-        "beyond_chance": bool(noticed_repeats(table)),
+        "copies": None if originals is None else (np.arange(table.rows) - originals).tolist(),
     }
-    lines = ({"name": c.name, "mark": c.mark, "cells": c.text.to_pylist()} for c in columns)
+    lines = ({"name": c.name, "mark": c.mark, "cells": _cells(c, disguised)} for c in columns)
     for line in chain([head], lines):
         text = json.dumps(line, ensure_ascii=False, separators=(",", ":")).encode() + b"\n"
         parts.append(deflater.compress(text))
         size += len(text)
     return b"".join([*parts, deflater.flush()]), size
+
+
+def _cells(column: Column, disguised: str | None) -> list[str]:
+    if column.name != disguised:
+        return list(column.text.to_pylist())
+    return ["" if code < 0 else f"group {code + 1}" for code in column.codes.tolist()]
 
 
 def largest_stored() -> int:
@@ -82,21 +93,37 @@ def _unpacked(file: File, most: int) -> Table:
             marks[line["name"]] = line["mark"]
         lenient = bool(head["lenient"])
         _check(cells, set(marks.values()))
-        repeats = _repeats(head, len(next(iter(cells.values())))) if head["format"] > 1 else None
+        table = table_of_cells(f"shared {file.key}", cells, marks, lenient=lenient)
+        return excerpt(table, _repeats(head, table)) if head["format"] > 1 else table
     except DataError:
         raise
     except (ValueError, TypeError, LookupError, StopIteration, RecursionError) as error:
         raise DamagedError from error
-    table = table_of_cells(f"shared {file.key}", cells, marks, lenient=lenient)
-    return excerpt(table, repeats) if repeats else table
 
 
-def _repeats(head: dict[str, Any], rows: int) -> Repeats:
-    """Each is written as its distance from the one before, which packs well."""
+def _repeats(head: dict[str, Any], table: Table) -> Repeats:
+    """Rows are written as distances from each other, which pack well."""
     steps = head["repeats"]
-    if not all(isinstance(step, int) and step > 0 for step in steps) or sum(steps) >= rows:
+    if not all(isinstance(step, int) and step > 0 for step in steps) or sum(steps) >= table.rows:
         raise DamagedError
-    return Repeats(rows=np.cumsum(steps, dtype=np.intp), beyond_chance=bool(head["beyond_chance"]))
+    rows = np.cumsum(steps, dtype=np.intp)
+    if head["format"] == 2:
+        return Repeats(
+            rows=rows, originals=_nearest(table, rows) if head["beyond_chance"] else None
+        )
+    if (back := head["copies"]) is None:
+        return Repeats(rows=rows, originals=None)
+    in_range = all(isinstance(step, int) and 0 <= step <= row for row, step in enumerate(back))
+    if len(back) != table.rows or not in_range:
+        raise DamagedError
+    return Repeats(rows=rows, originals=np.arange(table.rows) - back)
+
+
+def _nearest(table: Table, repeats: Ints) -> Ints:
+    """Format 2 does not say which row a repeat copies, so it is the last one that is alike."""
+    own = pd.Series(np.arange(table.rows))
+    alike = groups_of(list(table.columns.values()))
+    return own.mask(own.isin(repeats)).groupby(alike).ffill().fillna(own).to_numpy(np.intp)
 
 
 def _check(cells: dict[str, pa.ChunkedArray], marks: set[str]) -> None:

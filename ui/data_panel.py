@@ -24,6 +24,7 @@ from views.dataset.reading import sheet_menu
 from views.dataset.shaping import shaping_fold, target_controls
 from views.declaring import nothing
 from views.offers.counting import counting_controls
+from views.offers.sampling import sampling_controls
 from views.opened.matching import matching_controls
 from visit import uploading
 from visit.scene import SHARED_NAME, Scene
@@ -174,11 +175,12 @@ def _columns(table: Table, settings: Settings) -> None:
 
 
 def _more(scene: Scene) -> None:
-    more = lazy_expander(say("Split, blanks and seed"), "more_data")
+    more = lazy_expander(say("Split, groups and blanks"), "more_data")
     if more.open:
         with more:
-            draw_controls(all_usual(scene.settings, (S.TEST_FRACTION, S.BLANKS)))
+            draw_controls(all_usual(scene.settings, (S.TEST_FRACTION, S.FOLDS, S.BLANKS)))
             if scene.table:
+                draw_controls(sampling_controls(scene.table, scene.settings))
                 draw_controls(counting_controls(scene.table, scene.settings))
             draw_control(number_box(S.SEED, scene.settings[S.SEED]))
             if S.NOISE_COLUMNS not in scene.page.model_settings:

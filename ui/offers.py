@@ -28,6 +28,13 @@ def draw_offers(offers: list[Offer]) -> None:
                     _offer(offer)
 
 
+def draw_urgent(offers: list[Offer]) -> None:
+    """Above the results that they put in doubt."""
+    for offer in offers:
+        with st.container(key="urgent"):
+            _offer(offer)
+
+
 def _offer(offer: Offer) -> None:
     st.markdown(literal(offer.finding))
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
@@ -35,7 +42,7 @@ def _offer(offer: Offer) -> None:
             label, key = literal(offer.label), f"accept-{offer.key}"
             st.button(label, key=key, on_click=choose, args=(offer.changes,))
         st.button(
-            literal(say("Dismiss")),
+            literal(say("I would know it; keep it") if offer.is_urgent else say("Dismiss")),
             key=f"dismiss-{offer.key}",
             type="tertiary",
             on_click=session().visit.dismiss,

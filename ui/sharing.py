@@ -5,7 +5,7 @@ import time
 import streamlit as st
 
 from analysis.study import Study
-from sharing.including import Included, include
+from sharing.including import Included, disguised_column, include
 from sharing.links import (
     DATA_PARAMETERS,
     LONGEST_LINK,
@@ -18,7 +18,7 @@ from sharing.shared_model import include_model
 from sharing.short_links import short_link
 from sharing.store import date_of, host_store
 from text import counts
-from text.lists import listed
+from text.lists import listed, quoted
 from text.message import Message, say, say_count, sentences
 from ui.controls import folded
 from ui.deleting import draw_deleting
@@ -96,7 +96,9 @@ def _markdown(message: Message) -> None:
 
 
 def _private(own: OwnData, study: Study, model: DataReference | None) -> None:
-    reusable = own.included and own.included.reference_for(study.table, study.columns_in_use)
+    reusable = own.included and own.included.reference_for(
+        study.table, study.columns_in_use, study.whole.feature_names
+    )
     if own.included and not reusable:
         _markdown(say("The columns in use have changed since the data was included."))
     _markdown(
@@ -113,6 +115,13 @@ def _private(own: OwnData, study: Study, model: DataReference | None) -> None:
             columns=_columns(study),
         )
     )
+    if column := disguised_column(study):
+        caption(
+            say(
+                "The values of {column} are replaced by “group 1”, “group 2” and so on.",
+                column=quoted(column),
+            )
+        )
     if study.data.edited_rows:
         caption(say("The rows that you added or changed are in it."))
     if (store := host_store()) and store.days:

@@ -18,7 +18,7 @@ from ui.controls import draw_control, draw_row
 from ui.data_panel import data_panel
 from ui.exporting import export_button
 from ui.model_panel import model_notices, model_panel
-from ui.offers import draw_offers
+from ui.offers import draw_offers, draw_urgent
 from ui.running import running
 from ui.scoring import draw_scoring_offer
 from ui.session import session
@@ -67,11 +67,13 @@ def _lay_out(visit: Visit, scene: Scene) -> tuple[Run, DeltaGenerator]:
     with st.container(key="body"):
         # In the keyboard's order.
         strip, side, stage = (st.container(key=key) for key in ("strip", "side", "stage"))
+    offers = visit.offers(scene)
     with side:
-        draw_offers(visit.offers(scene))
+        draw_offers([offer for offer in offers if not offer.is_urgent])
         data_panel(visit, scene)
         model_panel(visit, scene)
     with (notices := stage.container(key="notices")):
+        draw_urgent([offer for offer in offers if offer.is_urgent])
         draw_scoring_offer(visit)
         model_notices(visit, scene)
         _explain_stop(visit, scene)

@@ -13,6 +13,7 @@ from views.declaring import Page
 from views.fitted import Fitted
 from views.linear.pages import LOGISTIC, MULTICLASS, REGULARIZATION
 from views.offers.gathering import offers_for, with_flags
+from views.offers.leaks import leak_offers
 from views.offers.offer import Offer
 from views.opened.offers import opened_offers
 from views.opened.page import OPENED, OPENED_WITH
@@ -51,9 +52,8 @@ def warnings_of(study: Study, tab: str | None = None) -> list[Message]:
 
 def offers_of(study: Study, worded: Callable[[Offer], Message] = with_flags) -> list[Message]:
     """What only the user can decide, with the flags that decide it."""
-    if study.opened:
-        return list(map(worded, opened_offers(study)))
-    return [worded(offer) for offer in offers_for(study.table, study.settings)]
+    found = opened_offers(study) if study.opened else offers_for(study.table, study.settings)
+    return [worded(offer) for offer in (*leak_offers(study), *found)]
 
 
 def notes_of(study: Study) -> list[Message]:

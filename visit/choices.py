@@ -8,7 +8,6 @@ from analysis import settings as S
 from analysis.renaming import moved_names, renamed
 from analysis.settings.kinds import Changes, Setting, Settings
 from analysis.study import usual_features, usual_target
-from data.choices import default_features
 from data.table import Table
 from visit.relations import OUTDATES, TIED_TO_TARGET
 from visit.scene import Scene
@@ -67,7 +66,12 @@ class Chosen:
             self.forget(TIED_TO_TARGET)
         self.forget(settings)
         self.values |= linked
-        for taken in (target, linked.get(S.COUNT.key), linked.get(S.TRIALS.key)):
+        for taken in (
+            target,
+            linked.get(S.COUNT.key),
+            linked.get(S.TRIALS.key),
+            linked.get(S.WEIGHTS.key),
+        ):
             if features:
                 features = _keeping(taken, earlier.get(S.FEATURES.key), features)
                 self.values[S.FEATURES.key] = features
@@ -104,9 +108,14 @@ class Chosen:
     ) -> tuple[str, ...] | None:
         if set(names) == set(usual_features(table, settings)):
             return None  # the usual features, which follow a new target
-        usual = tuple(default_features(table, usual_target(table, settings)))
+        usual = usual_features(table, Settings().changed({S.TARGET: usual_target(table, settings)}))
         earlier = self.values.get(S.FEATURES.key) or usual
-        for taken in (settings[S.TARGET], settings[S.COUNT], settings[S.TRIALS]):
+        for taken in (
+            settings[S.TARGET],
+            settings[S.COUNT],
+            settings[S.TRIALS],
+            settings[S.WEIGHTS],
+        ):
             names = _keeping(taken, earlier, names)
         return names
 

@@ -1,5 +1,6 @@
 """The visitor's own data: an upload, a table that came with a link, or a file that is not here."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 
 from analysis.files import File, table_of
@@ -44,13 +45,15 @@ class OwnData(Own):
     def table(self, settings: Settings) -> Table | None:
         return table_of(self.upload, settings) if self.upload else self.received
 
-    def reference(self, table: Table | None, columns: frozenset[str]) -> DataReference:
+    def reference(
+        self, table: Table | None, columns: frozenset[str], features: Collection[str]
+    ) -> DataReference:
         """How a link to a view of these columns speaks of the data."""
         if not self.is_here:  # the address keeps it, for a store that is only down
             return self.linked
         if table is None or self.included is None or self.withheld:
             return self.private
-        return self.included.reference_for(table, columns) or self.private
+        return self.included.reference_for(table, columns, features) or self.private
 
     def fetch(self, reference: DataReference) -> None:
         self.linked, self.failure, self.withheld = reference, NOTHING, False

@@ -43,8 +43,12 @@ class Scene:
 
 
 def named_columns(settings: Settings) -> frozenset[str]:
-    """The target, the features, and what counts the cases."""
-    named = (settings[S.TARGET], *settings.names(S.FEATURES), *choices_of(settings).counting)
+    """The target, the features, and the columns of counts, weights, groups and times."""
+    named = (
+        settings[S.TARGET],
+        *settings.names(S.FEATURES),
+        *choices_of(settings).sampling_columns,
+    )
     return frozenset(filter(None, named))
 
 

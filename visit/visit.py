@@ -24,6 +24,7 @@ from text.message import Message, say
 from views.dataset.page import DATASET
 from views.declaring import Page
 from views.offers.gathering import offers_for
+from views.offers.leaks import leak_offers
 from views.offers.offer import Offer
 from views.opened.offers import opened_offers
 from visit.choices import Chosen
@@ -209,6 +210,7 @@ class Visit:
             found = opened_offers(scene.study) if scene.study else []
         else:
             found = offers_for(scene.table, scene.settings)
+        found = [*(leak_offers(scene.study) if scene.study else ()), *found]
         return [offer for offer in found if offer.key not in dismissed]
 
     def dismiss(self, offer: Offer) -> None:
@@ -291,9 +293,10 @@ class Visit:
     def data_reference(self, scene: Scene) -> DataReference:
         if (own := self.own.get(self.data)) is None:
             return DataReference()
+        features = scene.settings.names(S.FEATURES)
         if scene.model and scene.study and not scene.is_without_rows:
-            return own.reference(scene.table, scene.study.columns_in_use)
-        return own.reference(scene.table, named_columns(scene.settings))
+            return own.reference(scene.table, scene.study.columns_in_use, features)
+        return own.reference(scene.table, named_columns(scene.settings), features)
 
 
 def _opening_tab(page: Page[Any], study: Study) -> str:

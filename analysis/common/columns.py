@@ -6,12 +6,13 @@ import numpy as np
 
 from analysis.cache import cached
 from analysis.settings.kinds import Settings
-from analysis.study import choices_of
+from analysis.study import choices_of, usual_features
 from core.arrays import Floats
-from data.choices import default_features, kinds
+from data.choices import kinds
 from data.column import Kind
 from data.left_out import LeftOut
 from data.reading.labels import Labels
+from data.roles import left_out_reasons
 from data.table import Table
 
 BARS, MOST_NAMED = 16, 3
@@ -32,29 +33,39 @@ class Role:
     name: str
     kind: Kind
     used: bool
-    is_target: bool
-    counts_cases: bool
+    job: str | None  # "target", "count", "weights", "group" or "time"
     left_out: LeftOut | None  # why it is not a feature by default
 
 
 def roles(table: Table, settings: Settings) -> list[Role]:
     choices = choices_of(settings)
     target = table.column(choices.target).name if choices.target else ""
+    reasons = {name: column.left_out for name, column in table.columns.items()}
     features = choices.features
-    if features is None:
-        features = tuple(default_features(table, target, choices.counting))
-    used = {table.column(name).name for name in features}
+    if target:
+        reasons, features = _reasons(table, choices), features or usual_features(table, settings)
+    used = {table.column(name).name for name in features or ()}
+    jobs = {
+        table.column(name).name: job
+        for job, name in (
+            ("time", choices.time_column),
+            ("group", choices.group_column),
+            ("weights", choices.weights),
+            ("count", choices.count),
+            ("count", choices.trials),
+            ("target", target),
+        )
+        if name
+    }
     return [
         Role(
-            name=name,
-            kind=kind,
-            used=name in used,
-            is_target=name == target,
-            counts_cases=name in choices.counting,
-            left_out=table.columns[name].left_out,
+            name=name, kind=kind, used=name in used, job=jobs.get(name), left_out=reasons.get(name)
         )
         for name, kind in kinds(table, choices).items()
     ]
+
+
+_reasons = cached(left_out_reasons)
 
 
 @cached

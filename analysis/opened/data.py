@@ -73,7 +73,7 @@ def with_target(
     trained: Trained, table: Table, choices: Choices, order: tuple[str, ...]
 ) -> tuple[Schema, Dataset]:
     schema = schema_with(
-        trained, table, target=choices.target, counting=choices.counting, features=choices.features
+        trained, table, target=choices.target, counting=choices.reserved, features=choices.features
     )
     data = replace(dataset_with(trained, schema, table, choices), given="target")
     return schema, _in_order(data, order) if order else data

@@ -10,6 +10,7 @@ from analysis.files import File
 from analysis.opened.data import with_rows, with_target, without_rows
 from analysis.opened.effort import check_predicting
 from analysis.opened.model import Opened, OpenedModel, trained_in
+from analysis.sampling import with_found_columns
 from analysis.settings.kinds import Setting, Settings
 from analysis.shaping import shaped
 from analysis.study import Study, axes_for, choices_of
@@ -35,6 +36,8 @@ def opened_study(file: File, name: str, table: Table | None, settings: Settings)
         idle += [*S.SHAPING, S.ROW, S.NEW_ROW]
     settings = settings.changed({each: each.default for each in idle})
     table = shaped(table, settings) if table else None
+    if table and settings[S.TARGET]:  # no row is held out, so their order in time plays no part
+        settings = with_found_columns(table, settings).changed({S.TIME: None})
     schema, whole = _matched(trained, table, settings)
     data, names = whole.positive_last, whole.feature_names
     model = OpenedModel(f"opened on {data.key}", schema, trained.ensemble, trained)

@@ -11,13 +11,14 @@ from analysis.scoring.rows import Scored
 from analysis.study import Study, choices_of
 from core.arrays import Ints
 from core.cases import Counts
-from data.choices import Choices
+from data.choices import NONE, Choices
 from data.column import Column
 from data.counting import cases_of, event_labels
 from data.dataset import Dataset
 from data.feature import Feature
 from data.matching import Layout, find_columns, matched_table
 from data.sampling import Sampling
+from data.structure import sampling_of
 from data.table import Table
 from data.target import read_classes
 
@@ -30,9 +31,10 @@ class Outcomes:
     rows: Ints
     y: Ints  # among the file's classes
     counts: Counts
+    sampling: Sampling
     blank: int  # rows without a class
     unknown: dict[str, int]  # labels that are no class of the model's, and their rows
-    uncounted: bool  # the first file had counts, and this one has none
+    uncounted: bool  # the first file had counts or weights, and this one lacks them
 
 
 def outcomes_in(study: Study, table: Table) -> Outcomes | None:
@@ -45,6 +47,8 @@ def outcomes_in(study: Study, table: Table) -> Outcomes | None:
         cut=study.settings[S.CUT],
         count=study.settings[S.COUNT],
         trials=study.settings[S.TRIALS],
+        weights=study.settings[S.WEIGHTS],
+        group=study.whole.sampling.group_column,
     )
     return _outcomes(table, layout_of(study), study.table, choices, study.whole.classes)
 
@@ -54,12 +58,21 @@ def _outcomes(
     table: Table, layout: Layout, first: Table, choices: Choices, classes: tuple[str, ...]
 ) -> Outcomes | None:
     name = first.column(choices.target or "").name
-    count, trials = (each and first.column(each).name for each in (choices.count, choices.trials))
-    found = find_columns(table, layout, filter(None, (name, count, trials)))
+    count, trials, weights, group = (
+        each and first.column(each).name
+        for each in (choices.count, choices.trials, choices.weights, choices.group)
+    )
+    found = find_columns(table, layout, filter(None, (name, count, trials, weights, group)))
     if name not in found or found[name].missing == table.rows:
         return None
-    counting = replace(choices, count=count if count in found else None, trials=trials)
-    matched = matched_table(table, layout, (name, *counting.counting))
+    counting = replace(
+        choices,
+        count=count if count in found else None,
+        trials=trials,
+        weights=weights if weights in found else None,
+        group=group if group in found and found[group].distinct > 1 else NONE,
+    )
+    matched = matched_table(table, layout, (name, *counting.sampling_columns))
     target, unknown = matched.columns[name], dict[str, int]()
     if trials:
         codes = event_labels(target, choices).codes
@@ -75,9 +88,10 @@ def _outcomes(
         rows=cases.rows,
         y=cases.codes.astype(np.intp),
         counts=cases.counts,
+        sampling=sampling_of(matched, counting, cases) if len(cases.rows) > 1 else Sampling(),
         blank=int((~has_class).sum()) - sum(unknown.values()),
         unknown=unknown,
-        uncounted=bool(count) and counting.count is None,
+        uncounted=len(counting.reserved) < len(choices.reserved),
     )
 
 
@@ -112,6 +126,9 @@ def _joined(data: Dataset, scored: Scored, outcomes: Outcomes, positive: int | N
     if data.counts is not None:
         new = np.ones(len(y), np.intp) if outcomes.counts is None else outcomes.counts
         counts = np.concatenate([data.counts[train], new])
+    sampling = outcomes.sampling.at(np.append(np.full(len(train), -1), np.arange(len(y))))
+    if sampling.weights is not None and data.sampling.weights is not None:
+        sampling.weights[: len(train)] = data.sampling.weights[train]
     added = len(train) + np.arange(len(y))
     return replace(
         data,
@@ -120,7 +137,7 @@ def _joined(data: Dataset, scored: Scored, outcomes: Outcomes, positive: int | N
         y=np.concatenate([data.y[train], y]),
         row_numbers=np.concatenate([data.row_numbers[train], outcomes.rows + 1]),
         counts=counts,
-        sampling=Sampling(),
+        sampling=sampling,
         train=added if data.given else np.arange(len(train)),
         test=added[:0] if data.given else added,
     )

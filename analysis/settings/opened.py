@@ -2,7 +2,7 @@
 
 from analysis.settings.boosting import NODE, ROUND, SPLIT_FEATURE, STAGE
 from analysis.settings.common import TYPED
-from analysis.settings.counting import COUNT, TRIALS
+from analysis.settings.counting import COUNT, GROUP, TRIALS, WEIGHTS
 from analysis.settings.data import BLANKS, CUT, FEATURES, SHAPING, TARGET, TOGETHER, X, Y
 from analysis.settings.kinds import Choice, Flag, Names
 from text.message import say
@@ -34,5 +34,5 @@ ALL_ROUNDS = Flag(
     help=say("Goes on past an opened model's best round, as Booster.predict does."),
 )
 OF_ONE_MODEL = (GIVEN, CLASS_ORDER, ALL_ROUNDS, ROUND, NODE, SPLIT_FEATURE, STAGE, TYPED)
-NEEDING_A_TARGET = (TARGET, CLASS_ORDER, TOGETHER, CUT, COUNT, TRIALS, BLANKS)
+NEEDING_A_TARGET = (TARGET, CLASS_ORDER, TOGETHER, CUT, COUNT, TRIALS, WEIGHTS, GROUP, BLANKS)
 MATCHING = (*SHAPING, GIVEN, FEATURES, *NEEDING_A_TARGET, X, Y)  # in place of PREPARING

@@ -1,12 +1,10 @@
 import re
 from gettext import NullTranslations
 
-import pytest
-
-from data.choices import Choices, default_features
-from data.left_out import LEFT_OUT_BECAUSE, USED_ALTHOUGH, LeftOut, left_out_note, used_anyway_note
+from data.choices import Choices
 from data.preparing import prepare
 from data.reading.file import read_table
+from data.roles import default_features
 from tests.helpers import csv_of
 from text.message import speaking
 
@@ -33,15 +31,9 @@ def test_no_word_of_a_note_escapes_translation():
         assert [str(note) for note in notes if not str(note).isupper()] == []
 
 
-@pytest.mark.parametrize("reason", LeftOut)
-def test_every_place_gives_the_same_reason(reason):
-    why = str(LEFT_OUT_BECAUSE[reason]).removeprefix("Left out because ")
-    assert str(USED_ALTHOUGH[reason]) == f"Used, although {why}"
-    assert str(left_out_note("a", reason)) == f"“a” is left out because {why}"
-    assert str(used_anyway_note("a", reason)) == f"“a” is used as a feature, although {why}"
-
-
 def test_a_running_count_is_a_feature_only_when_it_is_the_only_one():
     columns = {"n": range(40), "y": [0, 1] * 20}
-    assert default_features(read_table(csv_of(columns)), "y") == ["n"]
-    assert default_features(read_table(csv_of(columns | {"x": [1, 5, 2, 2] * 10})), "y") == ["x"]
+    assert default_features(read_table(csv_of(columns)), Choices(target="y")) == ["n"]
+    assert default_features(
+        read_table(csv_of(columns | {"x": [1, 5, 2, 2] * 10})), Choices(target="y")
+    ) == ["x"]

@@ -18,19 +18,23 @@ def test_defaults_guess_the_target_and_leave_out_identifiers():
     data = prepared()
     assert (data.target, data.classes, data.positive) == ("Survived", ("No", "Yes"), 1)
     assert data.feature_names == ["Sex", "Age", "Fare", "Port"]
-    assert "“Name” is left out because it is free text." in map(str, data.notes)
+    assert "“Name” is left out. It is free text." in map(str, data.notes)
 
 
 def test_the_split_is_seeded_stratified_and_complete():
-    data = prepared()
+    assert not len(prepared().test)
+    data = prepared(test_fraction=0.25)
     assert np.bincount(data.y[data.test]).tolist() in ([37, 38], [38, 37])
     assert sorted([*data.train, *data.test]) == list(range(300))
-    assert data.test.tolist() == prepared().test.tolist() != prepared(seed=1).test.tolist()
+    again, other = (prepared(test_fraction=0.25, seed=seed).test.tolist() for seed in (0, 1))
+    assert data.test.tolist() == again != other
 
 
 def test_rows_without_a_target_are_counted_and_a_lone_row_stays_in_training():
     columns = passengers()
-    data = prepared(columns | {"Survived": ["", "NA", "Lost", *columns["Survived"][3:]]})
+    data = prepared(
+        columns | {"Survived": ["", "NA", "Lost", *columns["Survived"][3:]]}, test_fraction=0.25
+    )
     assert len(data.y) == 298
     assert data.row_numbers[0] == 3
     assert 0 in data.train
@@ -39,9 +43,9 @@ def test_rows_without_a_target_are_counted_and_a_lone_row_stays_in_training():
 
 
 def test_tiny_data_is_not_split():
-    data = prepared(passengers(10))
+    data = prepared(passengers(10), test_fraction=0.25)
     assert not len(data.test)
-    assert "training score" in str(data.notes[-1])
+    assert "No test rows are set aside" in str(data.notes[-1])
 
 
 def test_a_continuous_target_can_be_cut():

@@ -7,6 +7,7 @@ from analysis import settings as S
 from analysis.settings.kinds import Setting, Settings
 from analysis.settings.presets import over_presets
 from analysis.study import Study, additions_of
+from data.choices import NONE
 from data.reading.labels import label_key
 from text.lists import joined
 from text.message import NOTHING, Message, say, say_count, strung, verbatim
@@ -16,6 +17,7 @@ OF_THE_DATA = (S.NOISE_COLUMNS, S.AXES_ONLY, S.BLANKS, S.EDITS)
 # Whatever an offer changes is among these, so that it stays in sight and can be undone.
 DECISIONS: tuple[Setting[Any], ...] = (
     *S.COUNTING,
+    *S.SAMPLING,
     S.MISSING_CODES,
     S.CATEGORICAL,
     S.CUT,
@@ -28,6 +30,10 @@ WORDING: dict[Setting[Any], Message] = {
     S.ALL_ROUNDS: say("Every round used"),
     S.BALANCE: say("Classes balanced"),
     S.DROP_REPEATS: say("Repeated rows dropped"),
+}
+SWITCHED_OFF: dict[Setting[Any], Message] = {
+    S.GROUP: say("Groups ignored"),
+    S.TIME: say("Time order ignored"),
 }
 
 
@@ -77,9 +83,14 @@ def decisions(settings: Settings) -> list[Adjustment]:
         acting[S.TOGETHER] = ()
     settings = settings.changed(acting)
     return [
-        Adjustment(each, each.default, _text(each, settings[each]))
+        Adjustment(each, _undone(each, settings[each]), _text(each, settings[each]))
         for each in settings.overridden(DECISIONS)
     ]
+
+
+def _undone(setting: Setting[Any], value: Any) -> Any:
+    """By default a group or time column would only be found again."""
+    return NONE if setting in SWITCHED_OFF and value != NONE else setting.default
 
 
 def possible_obstacles(settings: Settings) -> list[Adjustment]:
@@ -103,6 +114,8 @@ def _acts(study: Study, setting: Setting[Any]) -> bool:
 
 
 def _text(setting: Setting[Any], value: Any) -> Message:
+    if setting in SWITCHED_OFF and value == NONE:
+        return SWITCHED_OFF[setting]
     if setting is S.NOISE_COLUMNS:
         return say_count("{count} noise column", "{count} noise columns", value)
     if setting is S.EDITS:

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable
 
+import numpy as np
+
 from analysis.study import Study
 from data.schema import Schema
 from text import counts
@@ -29,17 +31,17 @@ def study_summary(study: Study) -> Message:
         "features": counts.features(len(data.features)),
     }
     if len(data.test):
-        return say(
-            "{file}: predicting {target} ({classes}) from {features}; {training:,} training and"
-            " {test:,} test rows.",
+        rows = say(
+            "{training:,} training and {test:,} test rows",
             training=data.training_cases,
             test=data.cases(data.test),
-            **values,
         )
+    else:
+        rows = counts.rows(data.cases())
+    if (groups := data.sampling.groups) is not None and data.sampling.group_column:
+        rows = say("{rows} in {groups:,} groups", rows=rows, groups=len(np.unique(groups)))
     return say(
-        "{file}: predicting {target} ({classes}) from {features}; {rows}, all for training.",
-        rows=counts.rows(data.cases()),
-        **values,
+        "{file}: predicting {target} ({classes}) from {features}; {rows}.", rows=rows, **values
     )
 
 

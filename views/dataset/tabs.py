@@ -11,12 +11,11 @@ from analysis.settings.kinds import Settings
 from analysis.study import Study
 from core.cases import tally
 from data.errors import DataError
-from data.left_out import LEFT_OUT_BECAUSE, USED_ALTHOUGH
 from data.table import Table
 from figures.common.bars import bar_figure
 from figures.theme import class_colour
 from text.lists import joined, quoted
-from text.message import Message, Phrase, say
+from text.message import NOTHING, Message, Phrase, say, sentences
 from text.numbers import number, percent
 from text.table import Cell, TextTable
 from views.blocks import Beside, Block, Charts, Words
@@ -33,6 +32,13 @@ from views.controls import (
 )
 
 MOST_BUTTONS, MOST_REFERENCES, MOST_REFERENCE_LEVELS = 24, 100, 1000
+JOBS = {
+    "target": say("The target."),
+    "count": say("Counts the cases."),
+    "weights": say("Weights the rows."),
+    "group": say("Says which rows belong together."),
+    "time": say("Puts the rows in time order."),
+}
 KINDS = {
     "number": say("number"),
     "category": say("category"),
@@ -107,22 +113,17 @@ def _values(found: Profile) -> Message:
 
 
 def _use(role: Role) -> Message:
-    if role.is_target:
-        return say("The target.")
-    if role.counts_cases:
-        return say("Counts the cases.")
+    if role.job:
+        return sentences(JOBS[role.job], say("Used.") if role.used else NOTHING)
     if role.left_out is None:
         return say("Used.") if role.used else say("Not chosen.")
-    return USED_ALTHOUGH[role.left_out] if role.used else LEFT_OUT_BECAUSE[role.left_out]
+    choice = say("Used, though it would usually be left out.") if role.used else say("Left out.")
+    return sentences(choice, role.left_out.value)
 
 
 def column_actions(shown: Inspection) -> Iterator[Control]:
     table, settings = shown.table, shown.settings
-    unused = [
-        role
-        for role in roles(table, settings)
-        if not (role.used or role.is_target or role.counts_cases)
-    ]
+    unused = [role for role in roles(table, settings) if not (role.used or role.job)]
     for role in unused[:MOST_BUTTONS]:
         features = (*settings.names(S.FEATURES), role.name)
         label = say("Use {column}", column=quoted(role.name))

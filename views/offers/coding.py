@@ -20,7 +20,7 @@ def code_texts(table: Table, names: Iterable[str]) -> list[str]:
 
 
 def missing_offers(table: Table, settings: Settings) -> Iterator[Offer]:
-    used = {settings[S.TARGET], *settings.names(S.FEATURES), *choices_of(settings).counting}
+    used = {settings[S.TARGET], *settings.names(S.FEATURES), *choices_of(settings).reserved}
     found = {name: codes for name, codes in suspected_codes(table).items() if name in used}
     if not found:
         return

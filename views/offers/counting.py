@@ -82,8 +82,7 @@ def _repeats_offer(table: Table, repeats: int) -> Offer:
         key="repeats",
         finding=say(
             "{repeats:,} of the {rows:,} rows repeat an earlier row in every column, more than"
-            " chance explains. Copies on both sides of the split make test scores look better than"
-            " they are.",
+            " chance explains. If they were entered twice by mistake, they should count once.",
             repeats=repeats,
             rows=table.rows,
         ),

@@ -12,3 +12,4 @@ class Offer:
     finding: Message
     label: Message  # of the button
     changes: Changes  # none if there is only something to know
+    is_urgent: bool = False  # it puts every result in doubt, so it comes before them

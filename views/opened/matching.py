@@ -13,6 +13,7 @@ from text.message import say
 from views.controls import Bound, Caption, Control, Fold, Menu, Several, bind, setting_of, usual
 from views.dataset.shaping import shaping_fold, target_controls
 from views.offers.counting import counting_controls
+from views.offers.sampling import sampling_controls
 from views.opened.fitted import opened_of
 
 
@@ -36,7 +37,7 @@ def matching_controls(table: Table, settings: Settings, study: Study) -> Iterato
     if settings[S.TARGET]:
         yield Fold(
             key="which_rows",
-            label=say("Blanks and counts"),
+            label=say("Blanks, counts and groups"),
             help=say("Which rows are judged, and how many cases each stands for."),
             content=partial(_which_rows, table, settings),
         )
@@ -85,4 +86,5 @@ def _class_menu(classes: tuple[str, ...], place: int) -> Menu:
 
 def _which_rows(table: Table, settings: Settings) -> Iterator[Control]:
     yield usual(settings, S.BLANKS)
-    yield from (c for c in counting_controls(table, settings) if setting_of(c) in S.MATCHING)
+    controls = (*counting_controls(table, settings), *sampling_controls(table, settings))
+    yield from (c for c in controls if setting_of(c) in S.MATCHING)

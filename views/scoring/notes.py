@@ -184,4 +184,4 @@ def outcome_notes(study: Study, outcomes: Outcomes) -> Iterator[Message]:
             labels=_tallied(outcomes.unknown),
         )
     if outcomes.uncounted:
-        yield say("The new file has no column of counts, so the evaluation counts each row once.")
+        yield say("The new file lacks the counts or weights, so the evaluation goes without them.")
