@@ -21,6 +21,8 @@ PERSON_NAME = re.compile(
     r"|(?:환자|고객|회원|대상자|참여자|피험자|응답자|학생|가구|개인|등록|차트|병록)\s?_?(?:번호|id|코드|명)"
     r"|환자|피험자|학번|사번"
 )
+# Only these are taken for people when they are few: seven values of PID are political parties.
+STUDIED_NAME = re.compile(r"(?i)subj|patient|participant|animal|환자|피험자|참여자")
 FEWEST_PEOPLE = 6
 FEWEST_GROUPS = 21  # of anything else: a handful of sites is a feature
 LARGEST_MEAN_SIZE = 50  # of groups whose column has no telling name
@@ -64,10 +66,10 @@ def find_groups(table: Table, target: str, weights: str | None) -> FoundGroups |
 def _may_identify(column: Column) -> bool:
     if column.kind == "date" or column.left_out is LeftOut.WEIGHTS:
         return False
-    if column.distinct < FEWEST_GROUPS:  # a school's subjects are words, and a study's are numbered
-        is_person = PERSON_NAME.fullmatch(column.name) and column.distinct >= FEWEST_PEOPLE
-        is_school = column.name.lower() == "subject" and not column.numbers.parsed
-        if not is_person or (is_school and not re.search(r"\d", "".join(column.labels.names))):
+    if column.distinct < FEWEST_GROUPS:
+        if not STUDIED_NAME.search(column.name) or not PERSON_NAME.fullmatch(column.name):
+            return False
+        if not re.search(r"\d", "".join(column.labels.names)):  # a school's subjects are words
             return False
     if column.kind == "number" and np.nanmax(np.abs(column.numbers.values) % 1) > 0:
         return False

@@ -43,11 +43,12 @@ def _restates(values: Ints, y: Ints) -> bool:
 
 def giveaways(data: Dataset) -> list[str]:
     """The features that tell nearly every row's class on their own, the most telling first."""
-    rows = data.train
+    random, rows = np.random.default_rng(0), data.train
     if data.sampling.groups is not None:  # a person's rows would vouch for each other
+        rows = random.permutation(rows)
         cells = data.sampling.groups[rows] * len(data.classes) + data.y[rows]
         rows = rows[np.unique(cells, return_index=True)[1]]
-    rows = np.random.default_rng(0).permutation(data.sample(rows, ROWS_LOOKED_AT))
+    rows = random.permutation(data.sample(rows, ROWS_LOOKED_AT))
     y = data.y[rows]
     if len(rows) < FEWEST_ROWS or (np.bincount(y) >= FEWEST_OF_A_CLASS).sum() < 2:
         return []

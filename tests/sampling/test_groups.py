@@ -48,6 +48,7 @@ def test_features_with_few_or_related_values_are_not_groups():
         "sites": {"site_id": site, "beds": site * 31 % 7, "urban": site % 2},
         "an age and what follows from it": {"age": age, "band": age // 10, "u": (age - 50) ** 2},
         "a school's subjects": {"subject": rng.choice(list("abcdefgh"), 600)},
+        "party identification": {"PID": rng.integers(0, 7, 600)},
         "one common code": {"type_id": np.where(site, 1, rng.integers(2, 40, 600))},
     }
     found = {kind: group_of(frame.assign(**columns)) for kind, columns in kinds.items()}
