@@ -1,4 +1,4 @@
-"""The restricted cubic spline. Exported scripts carry it as source, so it stands alone on `np`."""
+"""The restricted cubic spline."""
 
 from typing import Any
 

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
-from analysis import settings as S
 from analysis.scoring.reading import new_table
 from analysis.scoring.training import new_values
 from analysis.study import Study
@@ -12,10 +11,10 @@ from analysis.workload import on_the_clock
 from sharing.predictions import predictions_csv
 from sharing.report import report_html
 from sharing.scored import scored_csv
-from sharing.script import script_for
-from sharing.spreadsheet import sheet_csv, table_csv
+from sharing.script import script_zip
+from sharing.spreadsheet import sheet_csv
 from text.lists import quoted
-from text.message import Message, say
+from text.message import say
 from views.fitted import Download, Fitted, Records
 
 
@@ -34,11 +33,23 @@ def report_download(study: Study) -> Download:
 def model_downloads(study: Study, fitted: Fitted[Any]) -> Iterator[Download]:
     if not study.data.has_rows:
         return
-    if fitted.can_be_refitted and not study.data.edited_rows:
-        yield from _script_downloads(study, fitted)
+    if fitted.can_be_refitted:
+        yield Download(
+            label=say("Python script (ZIP)"),
+            help=say(
+                "Refits and scores the model with {library}. It comes with a table that holds your"
+                " rows, as the model sees them.",
+                library=fitted.library,
+            ),
+            file_name="model.zip",
+            build=partial(script_zip, study, fitted),
+        )
     yield Download(
         label=say("Predictions (CSV)"),
-        help=say("The rows in use and any that have no target, with their identifiers."),
+        help=say(
+            "The rows in use and any that have no target, with their identifiers. Scores on rows"
+            " that the model learnt from flatter it."
+        ),
         file_name="predictions.csv",
         build=partial(predictions_csv, study, fitted.model),
     )
@@ -50,31 +61,6 @@ def model_downloads(study: Study, fitted: Fitted[Any]) -> Iterator[Download]:
             build=partial(scored_csv, study, fitted.model, new_table(study)),
         )
     yield from fitted.downloads(study)
-
-
-def script_caveat(study: Study, fitted: Fitted[Any]) -> Message:
-    if study.data.edited_rows:
-        return say("There is no script while rows are edited, because a script reads the file.")
-    return fitted.script_caveat
-
-
-def _script_downloads(study: Study, fitted: Fitted[Any]) -> Iterator[Download]:
-    yield Download(
-        label=say("Python script"),
-        help=say(
-            "Refits the model from your file, without Logit Lab, and says if its result differs. It"
-            " can score a new file."
-        ),
-        file_name="model.py",
-        build=partial(script_for, study, fitted),
-    )
-    if study.settings[S.DATA] != S.FILE or study.table.placement is None:
-        yield Download(
-            label=say("The data, for the script (CSV)"),
-            help=say("Put it beside the script."),
-            file_name=study.name,
-            build=partial(table_csv, study.table),
-        )
 
 
 def content_of(download: Download) -> str | bytes:

@@ -1,16 +1,21 @@
 """The first file's predictions as CSV, and the list that the Predictions tab shows."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from functools import partial
 
 import numpy as np
 import pandas as pd
 
 from analysis import settings as S
+from analysis.common.held_out import fold_models, predictions
 from analysis.common.model import Model
 from analysis.scoring.listing import Listing, listed_source, listing_of
 from analysis.study import Study
 from core.arrays import Array
+from data.dataset import Dataset
+from data.errors import DataError
+from data.parts import REFITTED
 from sharing.scored import scored_arrow
 from sharing.spreadsheet import arrow_csv, columns_csv, distinct_names
 from text.cells import guarded
@@ -20,10 +25,31 @@ from views.fitted import Download
 
 def predictions_csv(study: Study, model: Model) -> bytes:
     """The rows in use and those that have no target, in the file's order."""
-    frame = _frame(study, listing_of(study, model, "used"))
+    frame = _frame(study, listing_of(study, model, "used"), _held_out(study.data, model))
     if len(unlabelled := _frame(study, listing_of(study, model, "unlabelled"))):
         frame = pd.concat([frame, unlabelled]).sort_values("row", kind="stable")
     return _csv(frame)
+
+
+def refits_of(data: Dataset, model: Model) -> list[Model | None]:
+    """Those that score the model. An export goes without them if the host refuses the work."""
+    with suppress(DataError):
+        return fold_models(data, model) if data.held_out in REFITTED else []
+    return []
+
+
+def _held_out(data: Dataset, model: Model) -> Iterator[tuple[str, object]]:
+    """The probabilities behind the scores. A counted row in several folds has no one set."""
+    places = data.rows_of(data.held_out).places
+    if np.bincount(places).max() > 1 or not refits_of(data, model):
+        return
+    folds = np.full(len(data.y), "", dtype=object)
+    for number, fold in enumerate(data.scoring_folds, 1):
+        folds[fold.held.places] = number
+    yield "fold", folds
+    held = np.full((len(data.y), len(data.classes)), np.nan)
+    held[places] = predictions(data, model, data.held_out)
+    yield from zip((f"held-out P({name})" for name in data.classes), held.T, strict=True)
 
 
 def listing_downloads(study: Study, model: Model) -> Iterator[Download]:
@@ -59,8 +85,8 @@ def _csv(frame: pd.DataFrame) -> bytes:
     return columns_csv(list(frame.columns), (frame[name].to_numpy() for name in frame.columns))
 
 
-def _frame(study: Study, listing: Listing) -> pd.DataFrame:
-    """The released columns keep their places, so identifiers come last."""
+def _frame(study: Study, listing: Listing, more: Iterable[tuple[str, object]] = ()) -> pd.DataFrame:
+    """The released columns keep their places, so `more` come last."""
     data, places, numbers = study.data, listing.places, listing.row_numbers
     names = np.array(list(map(guarded, data.classes)), dtype=object)
     columns: list[tuple[str, object]] = [
@@ -75,6 +101,7 @@ def _frame(study: Study, listing: Listing) -> pd.DataFrame:
     for column in listing.identifiers:
         cells = np.array([*map(guarded, column.text.to_pylist()), ""], dtype=object)
         columns.append((column.name, cells[np.minimum(numbers, len(cells)) - 1]))
+    columns += more
     header = distinct_names(name for name, _ in columns)
     return pd.DataFrame({name: cells for name, (_, cells) in zip(header, columns, strict=True)})
 

@@ -1,145 +1,150 @@
-"""A Python script that reproduces a model from the original file, without Logit Lab."""
+"""The exported script: it refits a model to its prepared table, without Logit Lab."""
 
-import inspect
-import re
-from collections.abc import Callable, Iterator
+import io
+import textwrap
+import zipfile
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
-from data.dividing import drawn_cases, held_cases
 
-from analysis import settings as S
+from analysis.common.evaluation import curves, score
 from analysis.common.model import Model
 from analysis.study import Study
-from data.spline import spline_bend
-from sharing.script_counts import counting_lines, leaving_lines, trial_lines
-from sharing.script_data import row_lines, term_lines
-from sharing.script_parts import as_number, cell_text
-from sharing.script_reading import reading_lines
-from sharing.script_scoring import SCORING_HELPERS, scoring_constants, scoring_lines
-from sharing.script_target import target_lines
-from text.message import Message
-from views.common.script import balanced_counts, split_lines
-from views.fitted import Fitted, Recipe
+from core.arrays import row_blocks
+from data.dataset import Dataset
+from data.schema import Schema
+from sharing.predictions import refits_of
+from sharing.prepared import fold_prefix, own_columns, write_prepared
+from text.message import Message, say
+from views.common.script import Recipe
+from views.fitted import Fitted
 
-IMPORTS = {
-    "CalamineWorkbook": "python_calamine",
-    "minimize": "scipy.optimize",
-    "log_expit": "scipy.special",
-    "logsumexp": "scipy.special",
-    "softmax": "scipy.special",
-    "set_config": "sklearn",
-    "LogisticRegression": "sklearn.linear_model",
-    "train_test_split": "sklearn.model_selection",
-    "OneVsRestClassifier": "sklearn.multiclass",
-    "StandardScaler": "sklearn.preprocessing",
-    "compute_sample_weight": "sklearn.utils.class_weight",
-    "XGBClassifier": "xgboost",
+HEAD = '''"""Refits a model from Logit Lab with {library}, and compares it with the app's.
+
+In prepared.csv, a column such as `train` has each row's weight in that part, or 0 if the row is
+not in it. The model's columns come last. To score a new file, use `logitlab predict`.
+{notes}"""
+
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+{imports}
+
+CLASSES = {classes!r}
+table = pd.read_csv(Path(__file__).with_name("prepared.csv"))
+TERMS = table.columns[{first}:]
+X, y = table[TERMS].to_numpy(float), table["class"].to_numpy()
+
+
+def rows_of(part):
+    weights = table[part].to_numpy(float)
+    return X[weights > 0], y[weights > 0], weights[weights > 0]'''
+COMPARING = """probabilities = predict(model, X)
+gap = np.abs(probabilities[np.arange(len(y)), y] - table["app probability"]).max()
+print(f"Largest difference from the app's probabilities: {gap:.1e}")
+"""
+SCORING = """rows = [rows_of(part) for part in scored_by]
+p = np.vstack([predict(own, X) for own, (X, _, _) in zip(scored_by.values(), rows)])
+actual, w = np.hstack([y for _, y, _ in rows]), np.hstack([w for _, _, w in rows])
+scores = pd.DataFrame(index=["here", "in the app"])"""
+RELEARNT = say(
+    "The held-out scores differ from the app's. The app prepares the columns anew inside each fold"
+    " (fills for blanks, pooled levels, knots and centres), while this table was prepared once,"
+    " from all the rows."
+)
+TITLES = {
+    "test": "Scores on the test rows",
+    "folds": "Scores on held-out folds",
+    "latest": "Scores on the latest rows",
+    "training": "Scores on the training rows, which flatter the model: none were held out",
 }
 
 
-def script_for(study: Study, fitted: Fitted[Any]) -> str:
-    model, recipe = fitted.model, fitted.recipe(study)
-    steps = [
-        reading_lines(study),
-        target_lines(study) if study.settings[S.TRIALS] is None else trial_lines(study),
-        row_lines(study),
-        term_lines(study, model.schema),
-        counting_lines(study),
-        _split(study),
-        recipe.lines,
-        _predicting(recipe),
-        _accuracy(study),
-        _comparison(study, model, recipe.if_different),
-        scoring_constants(),
-        [*(f"\n\n{_source(each).rstrip()}" for each in SCORING_HELPERS), "\n"],
-        scoring_lines(study, model.schema, recipe, _predicted(study)),
-    ]
-    body = "\n".join(line for step in steps for line in step)
-    offered: list[Callable[..., Any]] = [
-        cell_text,
-        as_number,
-        spline_bend,
-        held_cases,
-        drawn_cases,
-        balanced_counts,
-        *recipe.helpers,
-    ]
-    helpers = ""
-    for each in offered:
-        if each.__name__ in helpers + body:
-            helpers += f"\n\n{_source(each)}"
-    return "\n".join([*_head(study, helpers + body), *recipe.constants, f"{helpers}\n", body, ""])
+def script_zip(study: Study, fitted: Fitted[Any]) -> bytes:
+    """model.py, and the table that it reads."""
+    data, model, packed = study.data, fitted.model, io.BytesIO()
+    refits = refits_of(data, model)
+    recipe = fitted.recipe(study, [each for each in refits if each])
+    own = own_columns(data, model, recipe, folds=len(refits))
+    lines = _script(study, model, refits, recipe, len(own))
+    with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+        archive.writestr("model.py", "\n".join([*lines, ""]))
+        with archive.open("prepared.csv", "w", force_zip64=True) as file:
+            write_prepared(file, own, data, model.schema, recipe)
+    return packed.getvalue()
 
 
-def _head(study: Study, code: str) -> Iterator[str]:
-    yield (
-        '"""Refits a model from Logit Lab. Run it beside the data file, or give that file\'s'
-        " path.\n\nTo score the rows of another file too: python model.py FILE NEW [OUTPUT]\n"
-        '"""\n'
-    )
-    yield from ("import sys\n", "import numpy as np", "import pandas as pd")
-    for name, module in IMPORTS.items():
-        if re.search(rf"\b{name}[(.]", code):
-            yield f"from {module} import {name}"
-    yield f"\nFILE = sys.argv[1] if len(sys.argv) > 1 else {study.name!r}"
-
-
-def _predicting(recipe: Recipe) -> Iterator[str]:
-    yield "\n\ndef predict(X):"
-    yield from (f"    {line}" for line in recipe.prediction)
-    yield "\n\nprobabilities = predict(X)"
-
-
-def _predicted(study: Study) -> str:
-    if len(study.data.classes) == 2:
-        return f"(probabilities[:, 1] >= {study.threshold!r}).astype(int)"
-    return "probabilities.argmax(axis=1)"
-
-
-def _accuracy(study: Study) -> Iterator[str]:
-    yield f"predicted = {_predicted(study)}"
-    yield f'print("Training accuracy:", {_mean(study, "(predicted == y)", "train")})'
-    if len(study.data.test):
-        yield f'print("Test accuracy:", {_mean(study, "(predicted == y)", "test")})'
-
-
-def _mean(study: Study, values: str, rows: str) -> str:
-    if study.data.counts is None:
-        return f"{values}[{rows}].mean()"
-    return f"np.average({values}[{rows}], weights=counts[{rows}])"
-
-
-def _source(helper: Callable[..., Any]) -> str:
-    return re.sub(r"(:| ->) (Any|Ints)\b", "", inspect.getsource(helper))
-
-
-def _comparison(study: Study, model: Model, if_different: Message) -> Iterator[str]:
-    """The script tests its result against one number from the app, in which every row counts."""
+def _script(
+    study: Study, model: Model, refits: Sequence[Model | None], recipe: Recipe, first_term: int
+) -> Iterator[str]:
     data = study.data
-    own = model.probabilities(data.values)[np.arange(len(data.y)), data.y]
-    ours, here = np.average(own, weights=data.counts), "probabilities[np.arange(len(y)), y]"
-    here = (
-        f"{here}.mean(dtype=float)"
-        if data.counts is None
-        else f"np.average({here}, weights=counts)"
+    yield HEAD.format(
+        library=recipe.library,
+        notes="".join(f"{note}\n" for note in recipe.notes),
+        imports="\n".join([*recipe.imports, "from sklearn import metrics"]),
+        classes=list(data.classes),
+        first=first_term,
     )
-    yield "\n# The mean probability of each row's own class, here and in the app."
-    yield f"here, in_app = {here}, {ours:.9f}"
-    yield 'print(f"Mean probability of the actual class: {here:.6f}; in the app: {in_app:.6f}")'
-    yield "if not abs(here - in_app) < 1e-6:"
-    yield f"    print({str(if_different)!r})"
+    yield from (f"\n\n{function}" for function in recipe.functions)
+    yield f"\n\nmodel = {recipe.fitting(model, '')}"
+    yield from recipe.printing.splitlines()
+    yield COMPARING
+    yield "# Each part that is scored, with the model that predicts it."
+    yield from _scored_by(data, model, refits, recipe)
+    yield SCORING
+    yield from _scores(study, model, refits)
+    differs = 'not np.allclose(scores.loc["here"], scores.loc["in the app"], rtol=0, atol=1e-4)'
+    same = all(each and _same_columns(data, model.schema, each.schema) for each in refits)
+    yield f"if not gap < 1e-5 or {differs}:" if same else "if not gap < 1e-5:"
+    yield _saying(recipe.if_different)
+    if not same:
+        yield f"elif {differs}:\n{_saying(RELEARNT)}"
 
 
-def _split(study: Study) -> Iterator[str]:
-    whole, data = study.whole, study.data
-    yield "\ntrain = np.arange(len(y))"
-    if len(whole.test):
-        yield from split_lines(study, whole.y, "train", "test", whole.cases(whole.test))
-    yield from leaving_lines(study)
-    if data.classes != whole.classes:
-        yield (
-            f"y, CLASSES = (y == {whole.positive}).astype(int), {list(data.classes)!r}  # 1 is the"
-            " positive class"
-        )
-    yield ""
+def _saying(message: Message) -> str:
+    lines = textwrap.wrap(str(message), 84, drop_whitespace=False)
+    return "    print(" + "\n          ".join(map(repr, lines)) + ")"
+
+
+def _scored_by(
+    data: Dataset, model: Model, refits: Sequence[Model | None], recipe: Recipe
+) -> Iterator[str]:
+    """Folds are written out one by one if they need different fits, as a separated one does."""
+
+    def entry(refit: Model | None, prefix: str) -> str:
+        return f'"{prefix}test": {recipe.fitting(refit or model, prefix)}'
+
+    if not refits:
+        yield f'scored_by = {{"{"test" if len(data.test) else "train"}": model}}'
+    elif len(refits) > 1 and len({entry(each, "") for each in refits}) == 1:
+        each_fold = entry(refits[0], "fold {k} ").replace('"fold', 'f"fold')
+        yield f"scored_by = {{\n    {each_fold} for k in range(1, {len(refits) + 1})\n}}"
+    else:
+        yield "scored_by = {"
+        yield from (f"    {entry(each, fold_prefix(data, k))}," for k, each in enumerate(refits))
+        yield "}"
+
+
+def _scores(study: Study, model: Model, refits: Sequence[Model | None]) -> Iterator[str]:
+    data = study.data
+    part = data.held_out if refits or len(data.test) else "training"
+    found, two = score(data, model, part, study.threshold), len(data.classes) == 2
+    predicted = f"p[:, 1] >= {study.threshold!r}" if two else "p.argmax(axis=1)"
+    figures = {
+        "log loss": ("log_loss(actual, p, labels=np.unique(y)", found.log_loss),
+        "accuracy": (f"accuracy_score(actual, {predicted}", found.accuracy.value),
+    }
+    for curve in curves(data, model, part) if two else ():
+        figures["AUC"] = ("roc_auc_score(actual, p[:, 1]", curve.auc)
+    for name, (call, value) in figures.items():
+        yield f'scores["{name}"] = metrics.{call}, sample_weight=w), {value:.6f}'
+    yield f'print("{TITLES[part]}", scores.round(4), sep="\\n")'
+
+
+def _same_columns(data: Dataset, one: Schema, other: Schema) -> bool:
+    blocks = (data.values[rows] for rows in row_blocks(len(data.y), one.rows_at_once))
+    return one is other or all(
+        np.array_equal(one.transform(values), other.transform(values)) for values in blocks
+    )

@@ -9,7 +9,6 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from pyarrow import csv
 
-from data.table import Table
 from text.cells import NUMBER, RISKY, guarded
 from views.fitted import Records
 
@@ -23,13 +22,16 @@ def columns_csv(header: Sequence[str], columns: Iterable[object]) -> bytes:
     ).encode("utf-8-sig")
 
 
+def header_line(names: Sequence[str]) -> bytes:
+    """To go before the lines that Arrow writes."""
+    return columns_csv(names, [[]] * len(names)).removesuffix(b"\r\n") + b"\n"
+
+
 def arrow_csv(table: pa.Table) -> bytes:
     """For many rows."""
     columns = [_guarded(each) if each.type == pa.string() else each for each in table.columns]
     table, written = pa.table(columns, names=table.column_names), io.BytesIO()
-    written.write(
-        columns_csv(table.column_names, [[]] * len(columns)).removesuffix(b"\r\n") + b"\n"
-    )
+    written.write(header_line(table.column_names))
     for batch in table.to_batches(BATCH_ROWS):
         try:
             written.write(_lines(batch, "none"))
@@ -71,10 +73,3 @@ def distinct_names(names: Iterable[str]) -> list[str]:
 def sheet_csv(sheet: Records) -> bytes:
     rows = ([guarded(c) if isinstance(c, str) else c for c in row] for row in sheet.rows)
     return columns_csv(sheet.header, zip(*rows, strict=True))
-
-
-def table_csv(table: Table) -> bytes:
-    return columns_csv(
-        list(table.columns),
-        (list(map(guarded, column.text.to_pylist())) for column in table.columns.values()),
-    )

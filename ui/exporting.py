@@ -7,7 +7,7 @@ import streamlit as st
 
 from analysis import settings as S
 from analysis.study import Study
-from sharing.downloads import content_of, model_downloads, report_download, script_caveat
+from sharing.downloads import content_of, model_downloads, report_download
 from text.languages import translations
 from text.message import say, speaking
 from ui.assets import asset
@@ -41,9 +41,9 @@ def export_button(study: Study) -> None:
                 format_func=[literal(each.title) for each in models].__getitem__,
                 horizontal=True,
             )
+        warn(models[place].script_caveat)
         for download in model_downloads(study, models[place]):
             _offer(download)
-        warn(script_caveat(study, models[place]))
         pictures = say("To save one chart as PNG or SVG, use the buttons at its top right.")
         caption(pictures)
 

@@ -3,12 +3,13 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from typing import Any, ClassVar, Generic, TypeVar
+from typing import ClassVar, Generic, TypeVar
 
 from analysis.common.model import Model
 from analysis.effects.averages import Averager
 from analysis.study import Study
 from text.message import NOTHING, Message
+from views.common.script import Recipe
 from views.controls import Finding
 
 M = TypeVar("M", bound=Model)
@@ -28,18 +29,6 @@ class Download:
     help: Message
     file_name: str
     build: Callable[[], str | bytes | Records]
-
-
-@dataclass(frozen=True, kw_only=True)
-class Recipe:
-    """A script's middle: from `X`, `y`, `train` and `CLASSES` to a fitted model."""
-
-    lines: Sequence[str]
-    prediction: Sequence[str]  # the body of a function from any `X` to its probabilities
-    scaling: Sequence[str] = ()  # those of the lines that change `X`, for new rows to go through
-    helpers: Sequence[Callable[..., Any]] = ()  # functions whose source the lines may need
-    constants: Sequence[str] = ()
-    if_different: Message  # what it prints if its probabilities are not the app's
 
 
 @dataclass(frozen=True)
@@ -72,7 +61,8 @@ class Fitted(ABC, Generic[M]):
         """Trains the library with the same settings, and compares."""
 
     @abstractmethod
-    def recipe(self, study: Study) -> Recipe: ...
+    def recipe(self, study: Study, refits: Sequence[M]) -> Recipe:
+        """For a script that fits this model, and these refits of it to folds."""
 
     @abstractmethod
     def downloads(self, study: Study) -> list[Download]: ...

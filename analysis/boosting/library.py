@@ -58,13 +58,10 @@ def our_bins(grown: TreeRows) -> list[tuple[int, Floats32]]:
     ]
 
 
-# Exported scripts carry the next two functions as source text, so each stands alone.
-
-
-def bin_numbers(X: Any, bins: Any) -> Any:
+def bin_numbers(X: Floats32, bins: list[tuple[int, Floats32]]) -> Floats32:
     """Numbered in the order that Logit Lab scans the bins, so that ties fall the same way."""
     numbers = [
-        direction * np.searchsorted(np.float32(edges), column, side="right")
+        direction * np.searchsorted(edges, column, side="right")
         for column, (direction, edges) in zip(X.astype(np.float32).T, bins, strict=True)
     ]
     return np.where(np.isnan(X), np.nan, np.array(numbers, dtype=np.float32).T)

@@ -8,8 +8,8 @@ import statsmodels.api as sm
 from analysis.common import editing
 from analysis.linear.model import linear_of
 from data.errors import DataError
-from sharing.downloads import model_downloads, script_caveat
 from tests.helpers import csv_of, passengers, view, words
+from tests.sharing.test_script import assert_same_model, run_script
 from tests.visit.browsing import Tab
 from views.pages import models_of
 
@@ -96,11 +96,13 @@ def test_edits_follow_their_features_and_wait_while_others_are_in_use():
     assert tab.choose(axes_only=True).go("logistic").scene.study.data.edited_rows == (1, 151)
 
 
-def test_no_script_claims_to_reproduce_edited_data():
-    shown = edit(Tab(), editing.removed, 5).scene.study
+def test_the_script_has_the_edited_rows(tmp_path):
+    tab = edit(Tab(), editing.removed, 5)
+    shown = edit(tab, editing.added, {0: 0.5, 1: 0.25}, "B").scene.study
     (fitted,) = models_of(shown)
-    assert "model.py" not in [each.file_name for each in model_downloads(shown, fitted)]
-    assert "no script while rows are edited" in str(script_caveat(shown, fitted))
+    found = run_script(shown, fitted, tmp_path)
+    assert (len(shown.data.edited_rows), found["X"][-1].tolist()) == (2, [0.5, 0.25])
+    assert_same_model(found, shown, fitted)
 
 
 def test_one_row_does_not_quote_the_file_for_an_edited_row():

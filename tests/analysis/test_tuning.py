@@ -11,8 +11,8 @@ from analysis.workload import LongWorkError, asking_beyond
 from data.errors import DataError
 from sharing.links import parameters_of, read_link
 from sharing.report import report_html
-from sharing.script import script_for
 from tests.helpers import csv_of, passengers, study, view, words
+from tests.sharing.test_script import unpacked
 from views.blocks import Click, charts_in
 from views.boosting.tuning import TUNING_TAB
 from views.pages import PAGES, models_of
@@ -66,7 +66,7 @@ def test_test_rows_play_no_part():
     assert words(view(tuned(csv_of(COLUMNS | {"Fare": fares})))) == words(view(shown))
 
 
-def test_use_these_shows_the_cells_model_whatever_was_stopping_it():
+def test_use_these_shows_the_cells_model_whatever_was_stopping_it(tmp_path):
     stopping = {"early_stopping_rounds": 1, "residual_threshold": 0.5}
     shown = tuned(**stopping)
     assert "Using a cell turns them off" in words(view(shown))
@@ -78,7 +78,8 @@ def test_use_these_shows_the_cells_model_whatever_was_stopping_it():
     assert (run.fit.params.max_depth, run.fit.params.learning_rate) == (best.depth, best.rate)
     assert (run.fit.rounds, run.grown.cases) == (best.rounds, used.data.training_cases)
     assert trial_of_sliders(used, tuning_of(used)).cost == best.cost
-    assert f"n_estimators={best.rounds}," in script_for(used, models_of(used)[0])
+    script = unpacked(used, models_of(used)[0], tmp_path).read_text("utf-8")
+    assert f"rounds={best.rounds})" in script
 
 
 @pytest.mark.usefixtures("whole_grid")

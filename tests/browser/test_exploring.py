@@ -1,4 +1,6 @@
+import io
 import json
+import zipfile
 from urllib.parse import quote
 
 import pytest
@@ -127,7 +129,9 @@ def test_exports_download_and_the_report_opens_offline(visitor, visit, saved, tm
     assert b"<svg" in visitor.download("Save as SVG")[:100]
     visitor.press("Export")
     assert "learner" in json.loads(visitor.download("XGBoost model"))
-    assert b"XGBClassifier" in visitor.download("Python script")
+    packed = zipfile.ZipFile(io.BytesIO(visitor.download("Python script")))
+    assert b"xgb.train" in packed.read("model.py")
+    assert packed.read("prepared.csv").count(b"\n") == 121
     assert visitor.download("Predictions").count(b"\r\n") == 121
     (report := tmp_path / "report.html").write_bytes(visitor.download("Report"))
     page = visit(report.as_uri(), offline=True).page

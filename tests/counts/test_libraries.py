@@ -5,10 +5,9 @@ import pytest
 import statsmodels.api as sm
 
 from analysis.linear.coefficients import coefficients
-from sharing.script import script_for
 from tests.counts.tables import BY_TRIALS, SEPARATED, seeds, survey
 from tests.helpers import csv_of, models, study
-from tests.sharing.test_exports import run_script
+from tests.sharing.test_script import assert_same_model, run_script
 from views.pages import models_of
 
 
@@ -48,15 +47,9 @@ CASES = {
 
 @pytest.mark.filterwarnings("ignore::UserWarning")
 @pytest.mark.parametrize("case", CASES)
-def test_the_script_and_the_libraries_give_the_apps_model(case, tmp_path, monkeypatch, capsys):
+def test_the_script_and_the_libraries_give_the_apps_model(case, tmp_path):
     page, columns, chosen = CASES[case]
     shown = study(page, csv_of(columns), n_estimators=5, max_depth=2, **chosen)
-    data = shown.data
     for fitted in models_of(shown):
-        found = run_script(script_for(shown, fitted), csv_of(columns), tmp_path, monkeypatch)
-        ours = fitted.model.probabilities(data.values)
-        for part, rows in (("train", data.train), ("test", data.test)):
-            theirs = found["counts"][found[part]] @ found["probabilities"][found[part]]
-            np.testing.assert_allclose(theirs, data.counts[rows] @ ours[rows], rtol=1e-5)
-        assert "not the app's" not in capsys.readouterr().out
+        assert_same_model(run_script(shown, fitted, tmp_path), shown, fitted)
         assert fitted.check(shown).agrees or case == "Firth"

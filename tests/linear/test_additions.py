@@ -1,8 +1,5 @@
 """Interactions, squares, logs and splines, against statsmodels and through every page."""
 
-import runpy
-import sys
-
 import numpy as np
 import pandas as pd
 import pytest
@@ -19,8 +16,8 @@ from analysis.study import additions_of, fitted_to
 from data.additions import Additions
 from data.errors import DataError
 from sharing.links import DataReference, read_link, write_link
-from sharing.script import script_for
 from tests.helpers import csv_of, study, view, words
+from tests.sharing.test_script import assert_same_model, run_script
 from views.common.adjustments import in_force
 from views.linear.pages import LOGISTIC
 from views.pages import PAGES, models_of
@@ -150,19 +147,12 @@ def test_additions_follow_a_new_name():
     assert values == {"interactions": ("x*c", "d*e"), "logs": ("x",)}
 
 
-def test_the_script_makes_the_same_terms(tmp_path, monkeypatch):
+def test_the_script_fits_the_same_terms(tmp_path):
     frame = FRAME.astype({"pay": object})
     frame.loc[:5, "pay"] = ""
     ours = shown(frame, splines=("age", "pay"))
     (fitted,) = models_of(ours)
-    (tmp_path / "data.csv").write_bytes(csv_of(frame.to_dict("list")))
-    (tmp_path / "refit.py").write_text(script_for(ours, fitted), encoding="utf-8")
-    monkeypatch.setattr(sys, "argv", ["refit.py", str(tmp_path / "data.csv")])
-    ran = runpy.run_path(str(tmp_path / "refit.py"))
-    terms = fitted.model.schema.transform(ours.data.values)
-    train = terms[ours.data.train]
-    np.testing.assert_allclose(ran["X"], (terms - train.mean(0)) / train.std(0), atol=1e-9)
-    assert ran["here"] == pytest.approx(ran["in_app"], abs=1e-6)
+    assert_same_model(run_script(ours, fitted, tmp_path), ours, fitted)
 
 
 @pytest.mark.parametrize("change", [{"squares": ("ward",)}, {"interactions": ("age*age",)}])

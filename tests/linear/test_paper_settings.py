@@ -1,19 +1,16 @@
 """Units and rows left out reach the table, the link and the script."""
 
-import runpy
-import sys
-
 import numpy as np
 import pytest
 
 from analysis import settings as S
 from analysis.settings.kinds import UnreadableError
 from data.errors import DataError
-from sharing.script import script_for
 from sharing.summary import summary_of
 from tests.counts.tables import PAIRS
 from tests.helpers import csv_of, passengers, study
 from tests.linear.test_paper import ALL, FRAME, fit, interval, lines_of, shown
+from tests.sharing.test_script import assert_same_model, run_script
 from views.pages import models_of
 
 
@@ -79,10 +76,8 @@ def test_rows_left_out_are_said_to_be_and_leave_the_split_alone():
     [(csv_of(passengers(90)), {"blanks": "drop"}), PAIRS["two classes"][:2], PAIRS["trials"][:2]],
     ids=["rows", "counts", "trials"],
 )
-def test_the_script_leaves_out_the_same_rows(content, chosen, tmp_path, monkeypatch):
+def test_the_script_leaves_out_the_same_rows(content, chosen, tmp_path):
     of = study("logistic", content, without_rows=("2", "5"), **chosen)
-    (tmp_path / "data.csv").write_bytes(content)
-    (tmp_path / "model.py").write_text(script_for(of, models_of(of)[0]), encoding="utf-8")
-    monkeypatch.setattr(sys, "argv", ["model.py", str(tmp_path / "data.csv")])
-    result = runpy.run_path(str(tmp_path / "model.py"))
-    assert result["here"] == pytest.approx(result["in_app"], abs=1e-6)
+    found = run_script(of, models_of(of)[0], tmp_path)
+    assert not found["table"]["row"].isin([2, 5]).any()
+    assert_same_model(found, of, models_of(of)[0])

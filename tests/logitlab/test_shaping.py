@@ -9,10 +9,8 @@ import pytest
 from logitlab.report import report
 from sharing.including import include, receive
 from sharing.links import DataReference
-from sharing.script import script_for
-from sharing.spreadsheet import table_csv
 from tests.helpers import csv_of, passengers, study
-from tests.sharing.test_exports import run_script
+from tests.sharing.test_script import run_script
 from views.pages import PAGES, models_of
 
 PEOPLE = passengers(120, "abc")
@@ -93,16 +91,15 @@ def test_a_bad_flag_is_refused(run, flags, cause):
         {"target": "price", "cut": 20.0, "blanks": "drop"},
     ],
 )
-def test_the_script_shapes_the_file_as_the_app_did(chosen, is_shared, tmp_path, monkeypatch):
+def test_the_script_has_the_file_as_the_app_shaped_it(chosen, is_shared, tmp_path):
     renames = ("Survived=fate", "Fare=price", "Sex=Port", "Port=Sex")
     shaping = {"rename": renames, "missing": ("price=-99", "refused")}
-    shown, content = study("compare", CODED, n_estimators=3, **shaping, **chosen), CODED
+    shown = study("compare", CODED, n_estimators=3, **shaping, **chosen)
     if is_shared:
         table, _ = receive(include(shown, DataReference())[0].reference)
         shown = PAGES[shown.page].study("data.csv", table, shown.settings)
-        content = table_csv(shown.table)
     for fitted in models_of(shown):
-        found = run_script(script_for(shown, fitted), content, tmp_path, monkeypatch)
+        found = run_script(shown, fitted, tmp_path)
         np.testing.assert_allclose(
             found["probabilities"], fitted.model.probabilities(shown.data.values), atol=1e-5
         )

@@ -108,7 +108,8 @@ def test_rows_without_a_target_are_listed_explained_and_exported():
     assert percent(p[1], 2) in words(view(shown, "row"))
     sheet = read(predictions_csv(shown, models(shown)[0]))
     released = ["row", "part", "actual", "predicted", "P(No)", "P(Yes)"]
-    assert list(sheet) == [*released, "PassengerId", "Name"]
+    held_out = ["fold", "held-out P(No)", "held-out P(Yes)"]
+    assert list(sheet) == [*released, "PassengerId", "Name", *held_out]
     assert list(sheet["part"][:2]) == ["unlabelled"] * 2
     assert (
         list(sheet["PassengerId"]) == list(map(str, sheet["row"])) == list(map(str, range(1, 121)))

@@ -6,11 +6,9 @@ import numpy as np
 import pytest
 
 from sharing.including import include
-from sharing.script import script_for
-from sharing.spreadsheet import table_csv
 from tests.helpers import csv_of, models, passengers
-from tests.sharing.test_exports import run_script
 from tests.sharing.test_links import FIXTURES, opened
+from tests.sharing.test_script import run_script
 from tests.visit.browsing import Tab
 from views.pages import models_of
 
@@ -48,24 +46,18 @@ def by_case(probabilities, y, counts):
     ],
     ids=["repeats", "trials", "count"],
 )
-def test_an_accepted_offer_reaches_the_reader_and_both_scripts(
-    content, chosen, cases, tmp_path, monkeypatch
-):
+def test_an_accepted_offer_reaches_the_reader_and_both_scripts(content, chosen, cases, tmp_path):
     tab = accept(Tab().upload(content)).choose(**chosen)
     reader = shared(tab)
     assert not reader.said
     assert not reader.visit.offers(reader.scene)
     (model,), data = models(tab.scene.study), tab.scene.study.data
     ours = by_case(model.probabilities(data.values), data.y, data.counts)
-    for study, file in (
-        (tab.scene.study, content),
-        (reader.scene.study, table_csv(reader.scene.table)),
-    ):
+    for study in (tab.scene.study, reader.scene.study):
         assert study.data.cases() == cases
-        (tmp_path / study.name).write_bytes(file)
-        found = run_script(script_for(study, models_of(study)[0]), file, tmp_path, monkeypatch)
-        # With counts, the script has its rows in an order of its own.
-        theirs = by_case(found["probabilities"], found["y"], found.get("counts"))
+        found = run_script(study, models_of(study)[0], tmp_path)
+        counts = found["table"].filter(["train", "test"]).sum(axis=1).to_numpy(int)
+        theirs = by_case(found["probabilities"], found["y"], counts)
         np.testing.assert_allclose(theirs, ours, atol=1e-5)
 
 

@@ -90,7 +90,7 @@ def test_files_for_programs_are_alike_in_every_language(page):
 
     def files():
         found = model_downloads(shown, models_of(shown)[0])
-        return {each.file_name: content_of(each) for each in found if each.file_name != "model.py"}
+        return {each.file_name: content_of(each) for each in found if each.file_name != "model.zip"}
 
     english = files()
     assert "predictions.csv" in english

@@ -1,6 +1,6 @@
 """A linear model's check and exports."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Sequence
 from functools import partial
 from typing import Any
 
@@ -9,21 +9,19 @@ import numpy as np
 from analysis.effects.averages import Averager, linear_averager
 from analysis.linear.check import SklearnCheck, check_sklearn
 from analysis.linear.coefficients import coefficients
-from analysis.linear.library import logistic_regression, sklearn_arguments
 from analysis.linear.marker import marked_path
 from analysis.linear.model import LinearModel, Method, linear_of
 from analysis.linear.path import model_at
 from analysis.study import Study
 from text.message import NOTHING, Message, say, sentences
 from text.numbers import number
-from views.common.script import call_text, weights_text
+from views.common.script import Recipe
 from views.controls import Finding
-from views.fitted import Download, Fitted, Recipe, Records
+from views.fitted import Download, Fitted, Records
 from views.linear.cautions import cautions
 from views.linear.estimates import model_warnings
-from views.linear.script_parts import fit_firth, fit_lasso
+from views.linear.recipe import linear_recipe
 
-SCALING = "X = scaler.transform(X)"
 METHODS: dict[Method, Message] = {
     "logistic": say("logistic"),
     "softmax": say("softmax"),
@@ -57,18 +55,8 @@ class FittedLinear(Fitted[LinearModel]):
         )
         return Finding(found.agrees, sentences(measured, _why_different(self.model, found)))
 
-    def recipe(self, study: Study) -> Recipe:
-        return Recipe(
-            lines=list(_linear(study, self.model)),
-            prediction=list(_prediction(self.model)),
-            scaling=[SCALING] if self.model.options.standardise else [],
-            helpers=(fit_firth, fit_lasso, logistic_regression),
-            if_different=say(
-                "These are not the app's probabilities: the file has changed, or a solver stopped"
-                " short. Coefficients (CSV) and Predictions (CSV) in Export hold the app's own"
-                " model."
-            ),
-        )
+    def recipe(self, study: Study, refits: Sequence[LinearModel]) -> Recipe:
+        return linear_recipe(study.data, self.model, refits)
 
     def downloads(self, study: Study) -> list[Download]:
         table = Download(
@@ -119,57 +107,6 @@ def coefficient_sheet(study: Study, model: LinearModel) -> Records:
         estimate = (each.estimate, each.std_error, each.z, each.p, each.step)
         rows.append((classes[each.label], against, each.term, *estimate, *ratios, model.estimator))
     return Records([*header, "estimator"], rows)
-
-
-def _linear(study: Study, model: LinearModel) -> Iterator[str]:
-    counted = study.data.counts is not None
-    weights = weights_text(study, "train", balanced=model.options.balance)
-    if model.options.standardise:
-        rows = "X[train], sample_weight=counts[train]" if counted else "X[train]"
-        yield f"scaler = StandardScaler().fit({rows})"
-        yield SCALING
-    if model.remedy == "firth":
-        yield f"theta = fit_firth(X[train], y[train], {weights or 1})"
-        return
-    if model.options.lam and model.options.mix:
-        yield from _lasso(model, weights)
-        return
-    arguments = sklearn_arguments(model, study.data.training_cases, len(study.data.classes))
-    yield "# C is 1/(mλ), for m training rows."
-    yield f"model = {call_text('logistic_regression', arguments)}"
-    more = f", sample_weight={weights}" if weights else ""
-    if model.method == "one-vs-rest":
-        if weights:
-            yield "set_config(enable_metadata_routing=True)"
-            yield "model.set_fit_request(sample_weight=True)"
-        yield "model = OneVsRestClassifier(model)"
-    yield f"model.fit(X[train], y[train]{more})"
-
-
-def _lasso(model: LinearModel, weights: str | None) -> Iterator[str]:
-    options = model.options
-    rest = f"weights, lam={options.lam!r}, share={options.mix!r}"
-    yield f"weights = {weights or 'np.ones(len(train))'}"
-    yield "targets = np.eye(len(CLASSES))[y[train]]"
-    if model.method == "one-vs-rest":
-        yield f"theta = np.hstack([fit_lasso(X[train], own[:, None], {rest}) for own in targets.T])"
-    elif model.method == "softmax":
-        yield f"theta = fit_lasso(X[train], targets, {rest})"
-    else:
-        yield f"theta = fit_lasso(X[train], targets[:, 1:], {rest})"
-
-
-def _prediction(model: LinearModel) -> Iterator[str]:
-    if model.remedy != "firth" and not (model.options.lam and model.options.mix):
-        yield "return model.predict_proba(X)"
-        return
-    yield "z = theta[0] + X @ theta[1:]"
-    if model.method == "one-vs-rest":
-        yield "return softmax(log_expit(z), axis=1)"
-    elif model.method == "softmax":
-        yield "return softmax(z, axis=1)"
-    else:
-        yield "return np.exp(log_expit(np.column_stack([-z, z])))"
 
 
 def logistic_models(study: Study) -> list[Fitted[Any]]:

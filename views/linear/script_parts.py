@@ -3,19 +3,22 @@
 from typing import Any
 
 import numpy as np
+from scipy.linalg import orth
 from scipy.optimize import minimize
 from scipy.special import logsumexp
 
 
-def fit_firth(X: Any, y: Any, counts: Any) -> Any:
+def fit_firth(X: Any, y: Any, weights: Any) -> Any:
     """Firth's estimates, intercept first. Unlike scikit-learn's, they survive separation."""
     X = np.column_stack([np.ones(len(X)), X])
+    basis = orth(X.T)  # in a fold, a column can be constant or repeat others
+    X = X @ basis
 
     def state(theta: Any) -> Any:
         z = X @ theta
         p = np.exp(-np.logaddexp(0, -z))
-        information = X.T @ (X * (counts * p * (1 - p))[:, None])
-        likelihood = (counts * (y * z - np.logaddexp(0, z))).sum()
+        information = X.T @ (X * (weights * p * (1 - p))[:, None])
+        likelihood = (weights * (y * z - np.logaddexp(0, z))).sum()
         score = likelihood + np.linalg.slogdet(information)[1] / 2
         return p, information, score
 
@@ -23,26 +26,27 @@ def fit_firth(X: Any, y: Any, counts: Any) -> Any:
     for _ in range(5000):
         p, information, score = state(theta)
         leverage = p * (1 - p) * (X * np.linalg.solve(information, X.T).T).sum(axis=1)
-        gradient = X.T @ (counts * (y - p + leverage * (0.5 - p)))
+        gradient = X.T @ (weights * (y - p + leverage * (0.5 - p)))
         step = np.linalg.solve(information, gradient)
-        while state(theta + step)[2] < score + gradient @ step / 4 - 1e-12 * np.mean(counts):
+        while state(theta + step)[2] < score + gradient @ step / 4 - 1e-12 * np.mean(weights):
             step /= 2
         theta += step
         if gradient @ step < 1e-13:
             break
-    return theta
+    return (basis @ theta)[None]
 
 
-def fit_lasso(X: Any, targets: Any, weights: Any, lam: float, share: float) -> Any:
-    """Lasso or the elastic net: a column of coefficients, intercept first, for each of `targets`.
+def fit_lasso(X: Any, y: Any, weights: Any, lam: float, l1_ratio: float) -> Any:
+    """Lasso or the elastic net: coefficients, intercept first.
 
-    scikit-learn's solver for these, saga, can stop far short. Here a coefficient is one
-    non-negative part less another, which makes the penalty smooth.
+    scikit-learn's solver for these, saga, is slow or stops short on such data. Here a coefficient
+    is one non-negative part less another, which makes the penalty smooth.
     """
-    mean, scale = X.mean(axis=0), np.sqrt(X.var(axis=0) + lam**2 + lam * (1 - share))
+    targets = np.eye(y.max() + 1)[y] if y.max() > 1 else y[:, None]
+    mean, scale = X.mean(axis=0), np.sqrt(X.var(axis=0) + lam**2 + lam * (1 - l1_ratio))
     Z = np.column_stack([np.ones(len(X)), (X - mean) / scale])
     per_unit = np.concatenate([[0], 1 / scale])[:, None]
-    l1, l2 = lam * share * per_unit, lam * (1 - share) * per_unit**2
+    l1, l2 = lam * l1_ratio * per_unit, lam * (1 - l1_ratio) * per_unit**2
     weights = weights / weights.sum()
 
     def cost_and_slope(parts: Any) -> Any:
@@ -69,4 +73,4 @@ def fit_lasso(X: Any, targets: Any, weights: Any, lam: float, share: float) -> A
         parts, lowest = found.x, found.fun
     up, down = parts.reshape(2, Z.shape[1], -1)
     slopes = (up - down)[1:] / scale[:, None]
-    return np.vstack([(up - down)[0] - mean @ slopes, slopes])
+    return np.vstack([(up - down)[0] - mean @ slopes, slopes]).T

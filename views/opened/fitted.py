@@ -1,6 +1,6 @@
 """An opened model as a page's model. How it was trained is unknown, so nothing can repeat that."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, NoReturn
 
@@ -40,7 +40,8 @@ class FittedElsewhere(Fitted[BoostedModel]):
     def check(self, study: Study) -> NoReturn:
         raise DataError(CANNOT_REFIT)
 
-    recipe = check
+    def recipe(self, study: Study, refits: Sequence[BoostedModel]) -> NoReturn:
+        raise DataError(CANNOT_REFIT)
 
     def downloads(self, study: Study) -> list[Download]:
         return []

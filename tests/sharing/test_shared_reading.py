@@ -1,18 +1,14 @@
-"""Exported scripts and shared data hold what the app read, whatever kind of file it was."""
+"""Shared data holds what the app read, whatever kind of file it was."""
 
 import gzip
-import runpy
-import sys
 
 import numpy as np
 import pytest
 
 from sharing.including import include, receive
 from sharing.links import DataReference
-from sharing.script import script_for
 from tests.data.saving import ods, parquet, xls, xlsx, zipped
 from tests.helpers import csv_of, study
-from views.pages import models_of
 
 RNG = np.random.default_rng(0)
 COLUMNS = {
@@ -53,17 +49,9 @@ FILES = {
 
 
 @pytest.mark.parametrize("kind", FILES)
-def test_the_script_and_a_link_hold_the_apps_values(kind, tmp_path, monkeypatch):
+def test_a_link_holds_the_apps_values(kind):
     shown = study("logistic", FILES[kind], target="y")
     assert (shown.table.rows, shown.data.feature_names[:3]) == (80, ["plot", "mass", "share"])
-    (fitted,) = models_of(shown)
-    (tmp_path / "data.csv").write_bytes(FILES[kind])
-    (tmp_path / "model.py").write_text(script_for(shown, fitted), encoding="utf-8")
-    monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(sys, "argv", ["model.py"])
-    found = runpy.run_path("model.py")["probabilities"]
-    np.testing.assert_allclose(found, fitted.model.probabilities(shown.data.values), atol=1e-5)
-
     shared, _ = receive(include(shown, DataReference())[0].reference)
     for name, column in shared.columns.items():
         own = shown.table.columns[name]

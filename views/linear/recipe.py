@@ -1,0 +1,128 @@
+"""A linear model's part of the exported script."""
+
+import inspect
+import re
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from typing import Any
+
+import sklearn
+
+from analysis.linear.check import check_sklearn
+from analysis.linear.library import logistic_regression, sklearn_arguments
+from analysis.linear.model import LinearModel
+from data.dataset import Dataset
+from text.message import say
+from views.common.script import BALANCING, Recipe
+from views.linear.script_parts import fit_firth, fit_lasso
+
+MOST_SAGA_VALUES = 300_000  # with more, trying it would hold up the download
+IMPORTS = {
+    "orth(": "from scipy.linalg import orth",
+    "minimize(": "from scipy.optimize import minimize",
+    "expit(": "from scipy.special import expit",
+    "logsumexp(": "from scipy.special import logsumexp",
+    "softmax(": "from scipy.special import softmax",
+    "LogisticRegression(": "from sklearn.linear_model import LogisticRegression",
+    "StandardScaler(": "from sklearn.preprocessing import StandardScaler",
+}
+
+
+def linear_recipe(data: Dataset, model: LinearModel, refits: Sequence[LinearModel]) -> Recipe:
+    own_lasso = bool(model.options.lam and model.options.mix) and not _saga_agrees(data, model)
+    usual = _source(fit_lasso) if own_lasso else "\n".join(_library_fit(data, model))
+    solvers = (_source(fit_firth) if m.remedy == "firth" else usual for m in (model, *refits))
+    functions = [*dict.fromkeys(solvers), "\n".join(_fit(model)), _predict(data, model)]
+    return Recipe(
+        library=f"scikit-learn {sklearn.__version__}",
+        imports=[line for name, line in IMPORTS.items() if name in "".join(functions)],
+        functions=functions,
+        fitting=partial(_fitting, data, model, "fit_lasso" if own_lasso else "fit_logistic"),
+        printing="\n".join(_printing(data, model)),
+        if_different=say(
+            "These are not the app's results: the table has changed, or a solver stopped short."
+            " Coefficients (CSV) and Predictions (CSV) in Export hold the app's own model."
+        ),
+    )
+
+
+def _saga_agrees(data: Dataset, model: LinearModel) -> bool:
+    """It is scikit-learn's solver for lasso, and only a trial shows whether it gets there."""
+    promising = model.options.standardise and model.theta[:, 1:].any()
+    small = len(data.train) * model.theta.size <= MOST_SAGA_VALUES
+    return bool(promising and small and check_sklearn(data, model).difference < 1e-7)
+
+
+def _fitting(
+    data: Dataset, whole: LinearModel, solver: str, model: LinearModel, prefix: str
+) -> str:
+    if model.remedy == "firth":
+        return f'fit("{prefix}train", fit_firth)'
+    arguments = sklearn_arguments(model, 1, len(data.classes))
+    lam = 1 / arguments["C"]
+    if len(model.schema.names) < len(whole.schema.names):
+        lam = lam or 1e-10  # holds at 0 a column that is constant in this fold
+    mix = f", l1_ratio={arguments['l1_ratio']:.12g}" if "l1_ratio" in arguments else ""
+    return f'fit("{prefix}train", {solver}, lam={lam:.12g}{mix})'
+
+
+def _library_fit(data: Dataset, model: LinearModel) -> Iterator[str]:
+    arguments = sklearn_arguments(model, 1, len(data.classes))
+    del arguments["C"]
+    mix = ", l1_ratio" if arguments.pop("l1_ratio", None) else ""
+    yield f"def fit_logistic(X, y, weights, lam{mix}):"
+    if mix:
+        yield "    weights = weights / weights.max()  # saga overshoots on any that is above 1"
+    yield "    C = 1 / (lam * weights.sum()) if lam else np.inf  # lam is the app's λ"
+    strength = "alpha=1 / C" if "alpha" in logistic_regression(1).get_params() else "C=C"
+    penalty = f"{strength}, l1_ratio=l1_ratio" if mix else strength
+    solving = ", ".join(f"{name}={value!r}" for name, value in arguments.items())
+    yield f"    model = LogisticRegression({penalty}, {solving})"
+    yield "    model.fit(X, y, sample_weight=weights)"
+    yield "    return np.column_stack([model.intercept_, model.coef_])"
+
+
+def _fit(model: LinearModel) -> Iterator[str]:
+    # Without a penalty the scale changes nothing, and solvers do better on standardised columns.
+    scales = model.options.standardise or not model.options.lam
+    yield "def fit(part, solver, **penalty):"
+    yield '    """Coefficients in the units of the table, intercept first."""'
+    yield "    X, y, weights = rows_of(part)"
+    if scales:
+        yield "    scaler = StandardScaler().fit(X, sample_weight=weights)"
+        yield "    X = scaler.transform(X)"
+    if model.options.balance:
+        yield BALANCING
+    if model.method == "one-vs-rest":
+        yield "    against_rest = [(y == k).astype(int) for k in range(len(CLASSES))]"
+        yield "    theta = np.vstack([solver(X, own, weights, **penalty) for own in against_rest])"
+    else:
+        yield "    theta = solver(X, y, weights, **penalty)"
+    if scales:
+        yield "    theta[:, 1:] /= scaler.scale_"
+        yield "    theta[:, 0] -= theta[:, 1:] @ scaler.mean_"
+    yield "    return theta"
+
+
+def _predict(data: Dataset, model: LinearModel) -> str:
+    if model.method == "one-vs-rest":
+        result = "expit(z) / expit(z).sum(axis=1, keepdims=True)"
+    else:
+        result = "expit(np.hstack([-z, z]))" if len(data.classes) == 2 else "softmax(z, axis=1)"
+    return f"def predict(theta, X):\n    z = theta[:, 0] + X @ theta[:, 1:].T\n    return {result}"
+
+
+def _printing(data: Dataset, model: LinearModel) -> Iterator[str]:
+    if model.method == "one-vs-rest":
+        theta, classes, against = "model", "CLASSES", '"the rest"'
+    elif len(data.classes) == 2:
+        theta, classes, against = "model", "CLASSES[1:]", "CLASSES[0]"
+    else:
+        theta, classes = f"(model - model[{data.reference}])", "CLASSES"
+        against = f"CLASSES[{data.reference}]"
+    yield f'coefficients = pd.DataFrame({theta}.T, ["intercept", *TERMS], {classes})'
+    yield f'print("Log-odds against " + {against}, coefficients.to_string(), sep="\\n")'
+
+
+def _source(function: Callable[..., Any]) -> str:
+    return re.sub(r"(:| ->) (Any|float)\b", "", inspect.getsource(function)).rstrip()
