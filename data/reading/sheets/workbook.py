@@ -45,6 +45,8 @@ class Workbook:
         with _refusing(DAMAGED):
             self._details = _details_of(raw)
             self._book = CalamineWorkbook.from_filelike(io.BytesIO(raw))
+        # Calamine raises if asked for the merged cells of an .ods; OdsSheets reads those.
+        self._is_excel = not isinstance(self._details, OdsSheets)
         sheets = [
             each for each in self._book.sheets_metadata if each.typ == SheetTypeEnum.WorkSheet
         ]
@@ -73,10 +75,11 @@ class Workbook:
             raise DataError(say("The sheet {name} is empty.", name=quoted(name)))
         with _refusing(DAMAGED):
             layout = self._details.layout(name)
-        layout.merged += [
-            Block(range(top, bottom + 1), range(left, right + 1))
-            for (top, left), (bottom, right) in sheet.merged_cell_ranges or ()
-        ]
+        if self._is_excel:
+            layout.merged += [
+                Block(range(top, bottom + 1), range(left, right + 1))
+                for (top, left), (bottom, right) in sheet.merged_cell_ranges
+            ]
         try:
             return Sheet(_rows(sheet, None), layout)
         except DataError:
@@ -93,7 +96,7 @@ class Workbook:
         if self._loaded is None or self._loaded.name != name:
             with _refusing(DAMAGED):
                 _check_extent(name, self._details.extent(name))
-                self._loaded = self._book.get_sheet_by_name(name)
+                self._loaded = self._book.get_sheet_by_name(name, load_merged_cells=self._is_excel)
         return self._loaded
 
     def _glance(self, name: str) -> Glance:
