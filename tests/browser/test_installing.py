@@ -37,10 +37,9 @@ def clean(browser, tmp_path_factory):
     shutil.copytree(ROOT, folder / "checkout", ignore=LEFT_OUT)
     venv.create(folder / "env", with_pip=True)
     programs = folder / "env" / ("Scripts" if sys.platform == "win32" else "bin")
-    subprocess.run(
-        [programs / "pip", "install", "-q", "--no-compile", "-r", ROOT / "requirements.txt"],
-        check=True,
-    )
+    pins = ["--no-deps", "-r", ROOT / "requirements.txt"]
+    subprocess.run([programs / "pip", "install", "-q", "--no-compile", *pins], check=True)
+    subprocess.run([programs / "pip", "check"], check=True)  # nothing that they need is unpinned
     return folder / "checkout", programs
 
 
