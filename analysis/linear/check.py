@@ -73,7 +73,9 @@ def _probabilities(
     from sklearn import config_context
     from sklearn.multiclass import OneVsRestClassifier
 
-    with warnings.catch_warnings(action="ignore"), config_context(enable_metadata_routing=True):
+    with warnings.catch_warnings(), config_context(enable_metadata_routing=True):
+        for category in (UserWarning, RuntimeWarning):  # a solver's complaints, not deprecations
+            warnings.simplefilter("ignore", category)
         theirs = logistic_regression(**arguments).set_fit_request(sample_weight=True)
         if method == "one-vs-rest":
             theirs = OneVsRestClassifier(theirs)

@@ -4,6 +4,7 @@ import pytest
 from playwright.sync_api import Error, sync_playwright
 
 from tests.browser.driving import Visitor, app_server, launch
+from tests.deprecations import fail_on, watched_app
 from tests.helpers import csv_of, passengers
 
 
@@ -44,8 +45,10 @@ def visit(browser):
 
 @pytest.fixture(scope="package")
 def address(browser, tmp_path_factory):
-    with app_server(LOGITLAB_STORE=str(tmp_path_factory.mktemp("store"))) as (found, _):
+    store, log = tmp_path_factory.mktemp("store"), tmp_path_factory.mktemp("log") / "deprecations"
+    with app_server(watched_app(log), LOGITLAB_STORE=str(store)) as (found, _):
         yield found
+    fail_on(log.read_text("utf-8").splitlines())
 
 
 @pytest.fixture(scope="package")
