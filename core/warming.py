@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from core.boosting.contributions import contributions
 from core.boosting.fit import fit_boosting
 from core.boosting.opened import leaves_of
 from core.boosting.params import BoostingParams
@@ -19,6 +20,7 @@ def warm_up() -> None:
         for weights in (None, np.ones(len(y))):
             fit = fit_boosting(X, y, params, weights=weights)
         fit.predict_proba(X)
+    contributions(fit, X.astype(np.float32), np.arange(2), 2)
     regularization_path(X, y, count=2)
     times = CACHED_VALUES // X.size + 1  # large data has a kernel of its own
     fit_logistic(np.tile(X, (times, 1)), np.tile(y, times), lam=1)

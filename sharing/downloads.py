@@ -9,7 +9,7 @@ from analysis.scoring.training import new_values
 from analysis.study import Study
 from analysis.workload import on_the_clock
 from sharing.predictions import predictions_csv
-from sharing.report import report_html
+from sharing.report import report_html, summary_html
 from sharing.scored import scored_csv
 from sharing.script import script_zip
 from sharing.spreadsheet import sheet_csv
@@ -27,6 +27,15 @@ def report_download(study: Study) -> Download:
         ),
         file_name=f"{study.page}-report.html",
         build=partial(report_html, study),
+    )
+
+
+def summary_download(study: Study) -> Download:
+    return Download(
+        label=say("One-page summary (HTML)"),
+        help=say("The first page alone. It has none of your rows."),
+        file_name=f"{study.page}-summary.html",
+        build=partial(summary_html, study),
     )
 
 

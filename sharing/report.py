@@ -8,7 +8,7 @@ from analysis.settings.kinds import Settings
 from analysis.study import Study
 from data.errors import DataError
 from sharing.document import document
-from text.message import Message, say, verbatim
+from text.message import NOTHING, Message, say, say_count, verbatim
 from text.table import TextTable
 from views.blocks import Block, Words, for_offline
 from views.common.accuracy import score_sentence
@@ -27,8 +27,13 @@ from views.pages import models_of, notes_of, offers_of, page_of, warnings_of
 def report_html(study: Study, worded: Callable[[Offer], Message] = with_flags) -> str:
     page = page_of(study)
     models = models_of(study)
-    warnings = [*offers_of(study, worded), *warnings_of(study), *models[0].cautions(study)]
-    first = first_page(study, models, len(warnings))
+    warnings = _cautions(study, worded)
+    pointer = say_count(
+        "Before relying on this, read the caution that opens the appendix.",
+        "Before relying on this, read the {count} cautions that open the appendix.",
+        len(warnings),
+    )
+    first = first_page(study, models, pointer if warnings else NOTHING)
     return document(
         "report",
         title=first.title,
@@ -39,6 +44,22 @@ def report_html(study: Study, worded: Callable[[Offer], Message] = with_flags) -
         sections=[(title, Markup(html_of(blocks))) for title, blocks in _sections(page, study)],
         footer=say("Made with Logit Lab."),
     )
+
+
+def summary_html(study: Study) -> str:
+    """The report's first page alone. It has no scripts, and nothing of any single row."""
+    count = len(_cautions(study, with_flags))
+    pointer = say_count(
+        "Before relying on this, read the caution in the full report.",
+        "Before relying on this, read the {count} cautions in the full report.",
+        count,
+    )
+    first = first_page(study, models_of(study), pointer if count else NOTHING)
+    return document("summary", title=first.title, first=first)
+
+
+def _cautions(study: Study, worded: Callable[[Offer], Message]) -> list[Message]:
+    return [*offers_of(study, worded), *warnings_of(study), *models_of(study)[0].cautions(study)]
 
 
 def _sections(page: Page[Study], study: Study) -> Iterator[tuple[Message, list[Block]]]:

@@ -8,6 +8,7 @@ import numpy as np
 from analysis.common.columns import Role, profile, roles
 from analysis.common.evaluation import scores
 from analysis.common.model import Model
+from analysis.effects.drivers import ranking
 from analysis.linear.cautions import inflations
 from analysis.linear.coefficients import Coefficient, coefficients, likelihood
 from analysis.linear.crude import crude_estimates
@@ -53,6 +54,7 @@ def summary_of(study: Study) -> dict[str, Any]:
         "notes": _written([*offers_of(study), *notes]),
         **plain,
         "scores": {each.json_key: _scores(study, each.model) for each in judged},
+        "drivers": _drivers(data, judged[0].model) if judged else [],
         "decisions": decisions_of(study) if judged else {},
     }
 
@@ -66,6 +68,10 @@ def _validation(data: Dataset) -> dict[str, Any]:
         "group": data.sampling.group_column,
         "time": time,
     }
+
+
+def _drivers(data: Dataset, model: Model) -> list[str]:
+    return [data.features[each.feature].name for each in ranking(data, model).drivers]
 
 
 def _column(table: Table, role: Role) -> dict[str, Any]:

@@ -3,12 +3,14 @@
 const PANEL = ".st-key-report";
 
 function holdBackEarlyClick(event) {
-  if (!event.target.closest(`${PANEL} .stDownloadButton`)) return;
+  const buttons = () => [...document.querySelectorAll(`${PANEL} .stDownloadButton`)];
+  const clicked = buttons().findIndex((button) => button.contains(event.target));
+  if (clicked < 0) return;
   const { known, edited } = window.labReport;
   const boxes = [...document.querySelectorAll(`${PANEL} input`)];
   if (boxes.every((box, place) => !edited.has(box) || box.value === known[place])) return;
   event.stopPropagation();
-  setTimeout(() => document.querySelector(`${PANEL} .stDownloadButton button`)?.click(), 100);
+  setTimeout(() => buttons()[clicked]?.querySelector("button").click(), 100);
 }
 
 export default function ({ data }) {

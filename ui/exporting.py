@@ -7,7 +7,7 @@ import streamlit as st
 
 from analysis import settings as S
 from analysis.study import Study
-from sharing.downloads import content_of, model_downloads, report_download
+from sharing.downloads import content_of, model_downloads, report_download, summary_download
 from text.languages import translations
 from text.message import say, speaking
 from ui.assets import asset
@@ -30,6 +30,7 @@ def export_button(study: Study) -> None:
         with st.container(key="report", gap="xsmall"):
             draw_controls(all_usual(study.settings, S.REPORTING))
             _offer(report_download(study))
+            _offer(summary_download(study))
             _guard(
                 data={"known": [study.settings[each] or "" for each in S.REPORTING]}, key="known"
             )

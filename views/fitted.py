@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from typing import ClassVar, Generic, TypeVar
 
 from analysis.common.model import Model
-from analysis.effects.averages import Averager
 from analysis.study import Study
 from text.message import NOTHING, Message
 from views.common.script import Recipe
@@ -52,9 +51,6 @@ class Fitted(ABC, Generic[M]):
     def cautions(self, study: Study) -> Iterable[Message]:
         """What makes a sound fit's estimates frail. Slower to find than `warnings`."""
         return ()
-
-    @abstractmethod
-    def averager(self, study: Study) -> Averager: ...
 
     @abstractmethod
     def check(self, study: Study) -> Finding:

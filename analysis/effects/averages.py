@@ -7,29 +7,31 @@ from functools import partial
 import numpy as np
 
 from analysis.boosting.model import BoostedModel
+from analysis.common.model import Model
 from analysis.effects.columns import Cases
 from analysis.linear.averaging import LinearAverages, Uncertainty, uncertainty
 from analysis.linear.model import LinearModel
 from core.arrays import Floats
 from data.dataset import Dataset
-from data.schema import Schema
 
 Means = Callable[[int, Floats], Floats]  # a feature and its points → (points, classes)
 
 
 @dataclass(frozen=True, kw_only=True)
 class Averager:
-    key: str
-    schema: Schema
+    model: Model
     over: Callable[[Cases], Means]
     errors: Callable[[Cases, int, Floats, int], Floats] | None = None  # of one class's means
+
+    @property
+    def key(self) -> str:
+        return self.model.key
 
 
 def linear_averager(data: Dataset, model: LinearModel) -> Averager:
     known = uncertainty(data, model)
     return Averager(
-        key=model.key,
-        schema=model.schema,
+        model=model,
         over=lambda cases: LinearAverages(model, cases.values, cases.shares).means,
         errors=partial(_linear_errors, model, known) if known else None,
     )
@@ -43,7 +45,7 @@ def _linear_errors(
 
 
 def tree_averager(model: BoostedModel) -> Averager:
-    return Averager(key=model.key, schema=model.schema, over=partial(_tree_means, model))
+    return Averager(model=model, over=partial(_tree_means, model))
 
 
 def _tree_means(model: BoostedModel, cases: Cases) -> Means:

@@ -21,17 +21,24 @@ class Cases:
     values: Floats
     y: Ints
     counts: Ints
+    weights: Floats  # counts times sampling weights
+
+    @classmethod
+    def of(cls, data: Dataset, places: Ints) -> "Cases":
+        rows, ones = data.rows(places), np.ones(len(places), dtype=np.intp)
+        counts, weights = (ones if each is None else each for each in (rows.counts, rows.weights))
+        return cls(data.values[places], rows.y, counts, weights.astype(float))
 
     def where(self, places: Ints) -> "Cases":
-        return Cases(self.values[places], self.y[places], self.counts[places])
+        return Cases(self.values[places], self.y[places], self.counts[places], self.weights[places])
 
     def sample(self, most: int) -> "Cases":
         if len(self.y) <= most:
             return self
         # Drawn at random, one from each stretch: even steps could fall in with a designed table.
         shares = (np.arange(most) + np.random.default_rng(0).random(most)) / most
-        places = rows_of_cases(shares * self.total, self.counts)
-        return Cases(self.values[places], self.y[places], np.ones(most, dtype=np.intp))
+        places = rows_of_cases(shares * self.weights.sum(), self.weights)
+        return Cases(self.values[places], self.y[places], np.ones(most, np.intp), np.ones(most))
 
     @property
     def total(self) -> int:
@@ -39,7 +46,7 @@ class Cases:
 
     @property
     def shares(self) -> Floats:
-        return self.counts / self.total
+        return np.asarray(self.weights / self.weights.sum())
 
 
 @cached
@@ -48,9 +55,10 @@ def training_cases(data: Dataset) -> Cases:
     order = np.lexsort(rows.T[::-1])
     ordered = np.nan_to_num(rows[order], nan=np.inf)
     is_new = np.concatenate([[True], (ordered[1:] != ordered[:-1]).any(axis=1)])
-    firsts = data.train[order[is_new]]
-    counts = tally(np.cumsum(is_new) - 1, data.counts_of(data.train[order]))
-    return Cases(data.values[firsts], data.y[firsts], counts)
+    firsts, alike = data.train[order[is_new]], np.cumsum(is_new) - 1
+    every = data.rows(data.train[order])
+    counts, weights = tally(alike, every.counts), tally(alike, every.weights)
+    return Cases(data.values[firsts], data.y[firsts], counts, weights)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -1,4 +1,4 @@
-"""Partial dependence: the columns ranked by it, and one column's curves."""
+"""One column's partial dependence curves, beside its observed rates."""
 
 from dataclasses import dataclass
 
@@ -23,8 +23,9 @@ from core.rows import Z_95
 from data.dataset import Dataset
 from data.schema import Schema
 
-RANKING_ROWS, MOST_CURVES, SPLIT_RANGES = 200, 4, 3
+MOST_CURVES, SPLIT_RANGES = 4, 3
 PREDICTIONS = 35_000  # for one curve: its points, times the rows that each averages over
+FEWEST_BLANKS = 10
 TINY = 1e-12
 
 
@@ -49,24 +50,6 @@ def column_bins(data: Dataset, schema: Schema) -> dict[int, Bins]:
     return _all_bins(data, _Columns(f"{used_features(schema)} {groups}", schema))
 
 
-@dataclass(frozen=True)
-class Ranking:
-    features: list[int]  # the weightiest first
-    points: list[float]  # of percentage: the mean distance of each curve from its own mean
-    is_sampled: bool
-
-
-@cached
-def ranking(data: Dataset, averager: Averager, label: int) -> Ranking:
-    cases = training_cases(data)
-    means, spreads = averager.over(cases.sample(RANKING_ROWS)), {}
-    for feature, bins in column_bins(data, averager.schema).items():
-        p, shares = means(feature, bins.points)[:, label], bins.cases / bins.cases.sum()
-        spreads[feature] = round(100 * float(shares @ np.abs(p - shares @ p)), 9)
-    order = sorted(spreads, key=lambda feature: -spreads[feature])
-    return Ranking(order, [spreads[j] for j in order], len(cases.y) > RANKING_ROWS)
-
-
 @dataclass(frozen=True, kw_only=True)
 class Curve:
     p: Floats
@@ -82,18 +65,26 @@ class Effect:
     overall: Curve
     start: int  # the two points that sum it up
     end: int
+    blank: float | None  # the mean probability if it were blank, where blanks are not drawn
     unbinned: int  # cases that are blank, or of a rarer level
     groups: Bins | None  # of the second column
     curves: tuple[Curve, ...]  # one for each of those; or the overall one
     ungrouped: int
     sampled_rows: int | None  # None if the curves average over all rows
 
+    @property
+    def when_given(self) -> float:
+        """The curve's mean over the column's values."""
+        p = self.overall.p
+        heights = p if self.bins.is_exact else np.interp(self.bins.points, self.points, p)
+        return float(np.average(heights, weights=self.bins.cases))
+
 
 @cached
 def effect(
     data: Dataset, averager: Averager, label: int, feature: int, split: int | None
 ) -> Effect:
-    cases, bins = training_cases(data), column_bins(data, averager.schema)[feature]
+    cases, bins = training_cases(data), column_bins(data, averager.model.schema)[feature]
     points = curve_points(bins)
     most = PREDICTIONS // len(points) // 100 * 100
 
@@ -109,7 +100,7 @@ def effect(
     overall = curve(np.arange(len(cases.y)))
     groups, curves = None, [overall]
     if split is not None:
-        groups = bins_of(cases, averager.schema, split, SPLIT_RANGES, MOST_CURVES)
+        groups = bins_of(cases, averager.model.schema, split, SPLIT_RANGES, MOST_CURVES)
         curves = [curve(np.flatnonzero(groups.of_case == g)) for g in range(len(groups.points))]
     start, end = _telling_pair(bins, points, overall.p)
     return Effect(
@@ -118,6 +109,7 @@ def effect(
         overall=overall,
         start=start,
         end=end,
+        blank=_when_blank(cases, bins, averager, feature, label, most),
         unbinned=cases.total - int(bins.cases.sum()),
         groups=groups,
         curves=tuple(curves),
@@ -126,13 +118,27 @@ def effect(
     )
 
 
+def _when_blank(
+    cases: Cases, bins: Bins, averager: Averager, feature: int, label: int, most: int
+) -> float | None:
+    undrawn = np.isnan(cases.values[:, feature]) & (bins.of_case < 0)
+    if cases.counts[undrawn].sum() < FEWEST_BLANKS:
+        return None
+    sample = cases.sample(most)
+    values = sample.values.copy()
+    values[:, feature] = np.nan
+    return float(sample.shares @ averager.model.probabilities(values)[:, label])
+
+
 def _observed(cases: Cases, of_case: Ints, size: int, label: int) -> tuple[Ints, Floats]:
+    """Each bin's cases, and its weighted rate."""
     inside = of_case >= 0
-    sizes, events = (
-        tally(of_case[marked], cases.counts[marked], size)
+    totals, events = (
+        tally(of_case[marked], cases.weights[marked], size)
         for marked in (inside, inside & (cases.y == label))
     )
-    return sizes, np.divide(events, sizes, out=np.full(size, np.nan), where=sizes > 0)
+    rates = np.divide(events, totals, out=np.full(size, np.nan), where=totals > 0)
+    return tally(of_case[inside], cases.counts[inside], size), rates
 
 
 def _band(p: Floats, errors: Floats) -> tuple[Floats, Floats]:

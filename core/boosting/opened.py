@@ -21,7 +21,7 @@ def _leaves_plainly(nodes: Array, level_keys: Array, X: Floats32) -> Array:
 
 
 @kernel
-def _is_listed(level_keys: Array, node: int, x: float) -> bool:
+def is_listed(level_keys: Array, node: int, x: float) -> bool:
     if not 0 <= x < CODES:
         return False
     key = np.int64(node) * CODES + np.int64(x)
@@ -44,7 +44,7 @@ def leaves_of(nodes: Array, level_keys: Array, X: Floats32) -> Array:
                 x = rows[i, np.uint32(node.feature)]
                 left = (x < node.threshold) | (np.isnan(x) & node.missing_left)
                 if has_sets and np.isnan(node.threshold) and not np.isnan(x):
-                    left = not _is_listed(level_keys, places[i], x)
+                    left = not is_listed(level_keys, places[i], x)
                 places[i] = max(places[i], np.uint32(node.left + node.splits * (1 - left)))
     return at
 

@@ -1,16 +1,20 @@
 """One column's effect on the probability, and the ranking that picks the column."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 import plotly.graph_objects as go
 
-from analysis.effects.curves import Curve, Effect, Ranking
+from analysis.effects.curves import Curve, Effect
+from analysis.effects.drivers import Ranking
 from core.arrays import Floats
-from figures.common.bars import bar_figure
+from figures.common.bars import rows_figure
+from figures.labels import plain
 from figures.theme import (
     ACCENT,
     COLOURS,
+    INK,
     MUTED,
     Trace,
     axis,
@@ -29,21 +33,44 @@ DODGE = 0.16  # between the marks at one level
 FLOOR = 0.1  # of the chart's height; under a mark that low, a count would meet the axis
 
 
-def ranking_figure(found: Ranking, names: Sequence[str], chosen: int) -> go.Figure:
-    """The chosen column takes the last place if it ranks below those shown."""
-    places = list(range(min(MOST_RANKED, len(found.features))))
-    if found.features.index(chosen) >= MOST_RANKED:
-        places[-1] = found.features.index(chosen)
-    features = [found.features[place] for place in places]
-    return bar_figure(
-        [names[j] for j in features],
-        [round(found.points[place], 1) for place in places],
-        say("Typical shift, in percentage points"),
-        say("Column"),
-        say("What matters most"),
-        [ACCENT if j == chosen else MUTED for j in features],
-        items=features,
-    )
+def ranking_figure(
+    found: Ranking, names: Sequence[str], chosen: int, *, is_waiting: bool = False
+) -> go.Figure:
+    """The chosen column is outlined, and takes the last place if it ranks below those shown."""
+    shown = found.columns[:MOST_RANKED]
+    shown[-1:] = [each for each in found.columns[MOST_RANKED:] if each.feature == chosen] or shown[
+        -1:
+    ]
+    colours = [ACCENT if each.is_driver or not found.is_measured else MUTED for each in shown]
+    labels = [names[each.feature] for each in shown]
+
+    def bars(name: Phrase, lengths: list[float], width: float, **marker: Any) -> Trace:
+        return {
+            "type": "bar",
+            "orientation": "h",
+            "name": plain(name, 300),
+            "showlegend": found.is_measured,
+            "y": list(range(len(shown))),
+            "x": np.round(lengths, 4),
+            "width": width,
+            "marker": marker,
+            "opacity": 0.4 if is_waiting else 1,
+            "customdata": [each.feature for each in shown],
+            "hovertext": [plain(label, 600) for label in labels],
+            "hovertemplate": hover("%{hovertext}: %{x}"),
+        }
+
+    outlines = {"color": INK, "width": [1.5 * (each.feature == chosen) for each in shown]}
+    pale = [faded(colour, 0.35) for colour in colours]
+    traces = [bars(say("alone"), [each.alone for each in shown], 0.8, color=pale, line=outlines)]
+    across = axis(say("Mean change in log-odds"), rangemode="nonnegative")
+    if found.is_measured:
+        added = [each.added or 0 for each in shown]
+        traces.append(bars(say("added to the others"), added, 0.4, color=ACCENT))
+        title = say("Share of the error removed")
+        across = axis(title, tickformat=".1~%", hoverformat=".1%", rangemode="nonnegative")
+    title = say("The ranking follows when you let go…") if is_waiting else say("What matters most")
+    return rows_figure(traces, labels, across, say("Column"), title, barmode="overlay")
 
 
 def effect_figure(
@@ -65,6 +92,9 @@ def effect_figure(
             if effect.bins.names and not groups:
                 observed |= {"x": x + DODGE, "textposition": _away_from(curve.p, curve.rates)}
             traces.append(observed)
+    if effect.blank is not None and not groups:
+        ends = [-0.3, len(x) - 0.7] if effect.bins.names else effect.points[[0, -1]]
+        traces.append(line(ends, [effect.blank] * 2, say("model, if blank"), ACCENT, dash="dash"))
     across = named_axis(column, effect.bins.names, 110) if effect.bins.names else axis(column)
     up = axis(
         say("Probability of {label}", label=outcome),

@@ -1,6 +1,9 @@
 """Effects and one row's shares, against hand computation, statsmodels and XGBoost."""
 
+from dataclasses import replace
+
 import numpy as np
+import pandas as pd
 import pytest
 import statsmodels.api as sm
 import xgboost
@@ -8,16 +11,19 @@ from scipy.special import logit
 
 from analysis import settings as S
 from analysis.boosting.training import run_of, trees_of
+from analysis.cache import is_cached
+from analysis.common.held_out import fold_models
 from analysis.effects.averages import linear_averager, tree_averager
-from analysis.effects.curves import effect, ranking
+from analysis.effects.curves import effect
 from analysis.linear.marginal import marginal_effects
 from analysis.linear.model import linear_of
 from analysis.linear.row import from_average_row
 from core.boosting.xgboost_json import to_xgboost_json
-from tests.helpers import csv_of, passengers, study, view
+from tests.analysis.test_drivers import telling_blanks
+from tests.helpers import csv_of, models, passengers, study, view, words
 from tests.linear.test_marginal import fitted, made_up
 from tests.treeshap import tree_shap
-from views.blocks import Click, charts_in
+from views.blocks import Click, Folded, charts_in
 from views.pages import PAGES
 
 
@@ -46,17 +52,65 @@ def test_one_column_has_the_band_of_statsmodels_and_the_observed_rates():
     assert found.overall.cases.tolist() == [30] * 10
 
 
-def test_the_ranking_measures_the_shift_and_a_click_picks_its_column():
-    y = [1, 0, 0, 0] * 2 + [1, 1, 1, 0] * 2
-    content = csv_of({"idle": list("ppppqqqq") * 2, "c": ["u"] * 8 + ["v"] * 8, "y": y})
-    shown = study("logistic", content, target="y", test_fraction=0.0)
-    ranked = ranking(shown.data, linear_averager(shown.data, linear_of(shown)), 1)
-    assert (ranked.features, ranked.points) == ([1, 0], pytest.approx([25, 0], abs=1e-5))
+def test_a_click_on_the_ranking_picks_its_column():
+    y = [1, 0, 0, 0] * 20 + [1, 1, 1, 0] * 20
+    content = csv_of({"idle": list("ppppqqqq") * 20, "c": ["u"] * 80 + ["v"] * 80, "y": y})
+    shown = study("logistic", content, target="y")
     blocks = view(shown, "effects")
     assert "50.0 percentage points higher" in str(blocks[0].text)
     charts = charts_in(blocks)[0]
     second = charts.figures[1].to_dict()["data"][0]["customdata"][1]
     assert charts.on_click(Click(0, 1, second)) == {S.EFFECT: "idle"}
+    idle = study("logistic", content, target="y", effect="idle")
+    assert "no more than chance" in str(view(idle, "effects")[0].text)
+    assert "chance" not in str(blocks[0].text)
+
+
+def test_averages_and_rates_are_weighted_and_rows_are_counted():
+    frame = pd.DataFrame(passengers(400))[["Sex", "Fare", "Survived"]]
+    frame["w"] = np.where(frame.Fare > 20, 9.5, 0.5)
+    shown = study("logistic", csv_of(frame.to_dict("list")), target="Survived", weights="w")
+    data, model = shown.data, linear_of(shown)
+    found = effect(data, linear_averager(data, model), 1, 0, None)
+    for place, (_, rows) in enumerate(frame.groupby("Sex")):
+        values = data.values.copy()
+        values[:, 0] = found.points[place]
+        mean = np.average(model.probabilities(values)[:, 1], weights=frame.w)
+        rate = np.average(rows.Survived == "Yes", weights=rows.w)
+        assert (found.overall.p[place], found.overall.rates[place]) == pytest.approx((mean, rate))
+        assert found.overall.cases[place] == len(rows)
+
+
+def test_an_effect_through_blanks_leads_the_tab():
+    shown = study("boosting", csv_of(telling_blanks(np.random.default_rng(0))), max_depth=2)
+    values = shown.data.values.copy()
+    values[:, shown.data.feature_names.index("a")] = np.nan
+    blank = trees_of(shown).probabilities(values)[:, 1].mean()
+    lead = str(view(shown, "effects")[0].text)
+    assert lead.startswith("With “a” blank")
+    assert f"on average {blank:.1%}" in lead
+
+
+def test_the_marginal_effect_is_folded_away():
+    blocks = view(study("logistic", csv_of(passengers()), effect="Fare"), "effects")
+    unfolded = words([block for block in blocks if not isinstance(block, Folded)])
+    assert unfolded.lower().count("percentage points") == 1
+    assert "per unit" in words(blocks)
+
+
+@pytest.mark.parametrize(("page", "moved"), [("logistic", "lam"), ("boosting", "reg_lambda")])
+def test_while_a_slider_moves_the_curve_follows_and_the_ranking_waits(page, moved):
+    content = csv_of(passengers(seed=5))
+    before, after = study(page, content), study(page, content, **{moved: 7.0})
+    settled, moving = (
+        charts_in(view(each, "effects"))[0].figures
+        for each in (before, replace(after, before_drag=before))
+    )
+    assert not is_cached(fold_models, after.data, *models(after))
+    assert list(moving[0].data[0].y) != list(settled[0].data[0].y)
+    assert list(moving[1].data[1].x) == list(settled[1].data[1].x)
+    assert "let go" in moving[1].layout.title.text
+    assert "let go" not in settled[1].layout.title.text
 
 
 @pytest.mark.parametrize("classes", ["ab", "abc"])
@@ -104,7 +158,7 @@ def test_collinear_columns_are_warned_of_where_they_are_ranked():
     people = passengers()
     people["Tax"] = (people["Fare"] / 10 + np.random.default_rng(0).normal(0, 0.1, 300)).round(2)
     shown = study("logistic", csv_of(people), target="Survived")
-    assert "ranks may mislead" in str(view(shown, "effects")[2].text)
+    assert "curves may mislead" in str(view(shown, "effects")[2].text)
     *_, button = PAGES["logistic"].tabs["effects"].controls(shown)[-1].content()
     mended = study("logistic", csv_of(people), features=button.changes[S.FEATURES])
-    assert "ranks may mislead" not in str(view(mended, "effects")[2].text)
+    assert "curves may mislead" not in str(view(mended, "effects")[2].text)

@@ -7,7 +7,6 @@ from typing import Any
 
 from analysis.boosting.model import BoostedModel
 from analysis.boosting.training import TrainingRun, run_of
-from analysis.effects.averages import Averager, tree_averager
 from analysis.study import Study
 from core.boosting.xgboost_json import to_xgboost_json
 from text.message import NOTHING, Message, say
@@ -27,9 +26,6 @@ class FittedTrees(Fitted[BoostedModel]):
     @property
     def script_caveat(self) -> Message:
         return SAMPLED if self.run.samples else NOTHING
-
-    def averager(self, study: Study) -> Averager:
-        return tree_averager(self.model)
 
     def check(self, study: Study) -> Finding:
         return xgboost_finding(self.run)

@@ -1,40 +1,38 @@
 """The tab “Effects”: which columns matter, and what one of them does to the probability."""
 
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 from analysis import settings as S
 from analysis.effects.averages import Averager
 from analysis.effects.columns import Bins
-from analysis.effects.curves import RANKING_ROWS, Effect, Ranking, effect, ranking
+from analysis.effects.curves import Effect, column_bins, effect
+from analysis.effects.drivers import Ranked, Ranking, ranking
 from analysis.settings.kinds import Changes
 from analysis.study import Study
 from data.dataset import Dataset
 from data.parts import PART_ROWS
 from figures.common.effects import effect_figure, ranking_figure
-from text import counts
 from text.lists import quoted
-from text.message import Message, Phrase, as_figure, say, sentences, verbatim
+from text.message import NOTHING, Message, Phrase, as_figure, say, say_count, sentences, verbatim
 from text.numbers import fixed, number, percent
 from text.table import Cell, TextTable
 from views.blocks import Block, Charts, Click, Folded, Words
 from views.common.controls import class_menu
+from views.common.held_out import how_scored
 from views.controls import Control, Later, Menu, bind
 from views.declaring import Tab, nothing
 
 HOW = say(
-    "The model's figure is its mean prediction when training rows are given that value and keep"
-    " their others."
-)
-HOW_OPENED = say(
-    "The model's figure is its mean prediction when these rows are given that value and keep their"
-    " others."
+    "The model is drawn as its average predicted probability if every row had that value (partial"
+    " dependence)."
 )
 OBSERVED = say(
     "The observed rates hold nothing else equal, so they can differ from it. Neither shows a cause."
 )
 UNOBSERVED = say("It does not show a cause. With a target, the observed rates are drawn too.")
+NO_DRIVERS = say("No column improves the predictions by more than chance would.")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -48,21 +46,33 @@ class Kind:
     remedies: Callable[[Study], Iterable[Control]] = nothing
 
 
-def _chosen(study: Study, ranked: Ranking) -> tuple[int, int | None]:
-    """The column, by default the weightiest, and the one that splits it."""
-    places = {study.data.features[j].name: j for j in ranked.features}
-    feature = places.get(study.settings[S.EFFECT] or "", ranked.features[0])
-    split = places.get(study.settings[S.EFFECT_BY] or "")
-    return feature, None if split == feature else split
+def _ranking(kind: Kind, study: Study) -> tuple[Ranking, bool]:
+    """The columns that have a curve; and whether their order waits for a slider's release."""
+    settled = study.before_drag or study
+    if settled.data.feature_names != study.data.feature_names:
+        settled = study
+    model, ranked_model = kind.averager(study).model, kind.averager(settled).model
+    found, drawable = ranking(settled.data, ranked_model), column_bins(study.data, model.schema)
+    columns = [each for each in found.columns if each.feature in drawable]
+    return replace(found, columns=columns), model.key != ranked_model.key
+
+
+def _chosen(study: Study, ranked: Ranking) -> tuple[Ranked, int | None]:
+    """The column, by default the first, and the one that splits it."""
+    columns = {study.data.features[each.feature].name: each for each in ranked.columns}
+    chosen = columns.get(study.settings[S.EFFECT] or "", ranked.columns[0])
+    split = columns.get(study.settings[S.EFFECT_BY] or "", chosen)
+    return chosen, None if split is chosen else split.feature
 
 
 def _view(kind: Kind, study: Study) -> list[Block]:
-    data, averager, label = study.data, kind.averager(study), study.shown_class
-    ranked, names = ranking(data, averager, label), data.feature_names
-    if not ranked.features:
+    data, label, names = study.data, study.shown_class, study.data.feature_names
+    ranked, is_waiting = _ranking(kind, study)
+    if not ranked.columns:
         return [Words(say("The model uses no column, so there is no effect to show."), "lead")]
-    feature, split = _chosen(study, ranked)
-    found = effect(data, averager, label, feature, split)
+    chosen, split = _chosen(study, ranked)
+    feature = chosen.feature
+    found = effect(data, kind.averager(study), label, feature, split)
     groups: list[Phrase] = []
     if found.groups and split is not None:
         groups = [
@@ -71,27 +81,53 @@ def _view(kind: Kind, study: Study) -> list[Block]:
         ]
     figures = [
         effect_figure(found, names[feature], data.titles[label], groups),
-        ranking_figure(ranked, names, feature),
+        ranking_figure(ranked, names, feature, is_waiting=is_waiting),
     ]
-    how = sentences(HOW_OPENED if data.given else HOW, OBSERVED if data.has_target else UNOBSERVED)
-    measure = say(
-        "A column's typical shift is how far the model's figure lies from its own mean, on average"
-        " over the column's values in the {rows}.",
-        rows=PART_ROWS[next(iter(data.parts))],
-    )
+    lead = _lead(found, names[feature], data.titles[label])
+    how = sentences(HOW, OBSERVED if data.has_target else UNOBSERVED, kind.band_note(study))
     return [
-        Words(_lead(found, names[feature], data.titles[label]), "lead"),
+        Words(sentences(lead, _doubt(ranked, chosen)), "lead"),
         Charts(figures, partial(_pick, names), narrowest=400),
         *(Words(caution, "warning") for caution in kind.cautions(study)),
         Words(say("Click a bar to see that column."), "hint"),
-        Words(sentences(how, kind.band_note(study)), "small"),
-        Words(sentences(*_caveats(found, ranked)), "small"),
+        Words(sentences(how, *_caveats(found)), "small"),
+        Words(sentences(*_how_ranked(data, ranked)), "small"),
         *kind.more(study, feature),
         *_observed_rates(data, found, names[feature], groups),
-        Folded(
-            say("All columns, ranked"), [Words(measure, "small"), _ranking_table(ranked, names)]
-        ),
+        Folded(say("All columns, ranked"), _ranking_table(data, ranked)),
     ]
+
+
+def _doubt(ranked: Ranking, chosen: Ranked) -> Message:
+    if chosen.is_driver or not ranked.is_measured:
+        return NOTHING
+    if ranked.drivers:
+        return say("It adds no more than chance to what the other columns tell.")
+    return NO_DRIVERS
+
+
+def _how_ranked(data: Dataset, ranked: Ranking) -> Iterator[Message]:
+    if not ranked.is_measured:
+        yield say(
+            "The bars show how far each column moves the log-odds. With no held-out outcomes to"
+            " check against, that may be chance."
+        )
+    else:
+        yield say(
+            "A pale bar is how much better the {rows} are predicted from that column alone than by"
+            " guessing (log loss), and a dark bar is what it adds to the other drivers. Drivers"
+            " add more than chance, or nearly repeat a column that does; the rest are grey.",
+            rows=PART_ROWS[data.held_out],
+        )
+        if len(data.classes) > 2:
+            yield say("The ranking is for all classes together.")
+        if data.given:
+            yield say(
+                "The model may have learnt from these rows, so the test is stricter, and a column"
+                " that only matters together with another is not counted."
+            )
+    if ranked.sampled_rows:
+        yield say("The ranking uses a sample of {most:,} rows.", most=ranked.sampled_rows)
 
 
 def _pick(names: list[str], click: Click) -> Changes:
@@ -101,6 +137,17 @@ def _pick(names: list[str], click: Click) -> Changes:
 def _lead(found: Effect, column: str, outcome: Phrase) -> Message:
     before, after = (float(found.overall.p[place]) for place in (found.start, found.end))
     named = {"column": quoted(column), "label": quoted(outcome)}
+    if (
+        found.blank is not None
+        and abs(found.blank - found.when_given) > abs(after - before) + 0.001
+    ):
+        return say(
+            "With {column} blank, the probability of {label} is on average {blank}, against {given}"
+            " when it has a value.",
+            blank=percent(found.blank),
+            given=percent(found.when_given),
+            **named,
+        )
     if abs(after - before) < 0.0005:
         return say(
             "On average, {column} makes next to no difference to the predicted probability of"
@@ -132,7 +179,7 @@ def _lead(found: Effect, column: str, outcome: Phrase) -> Message:
     )
 
 
-def _caveats(found: Effect, ranked: Ranking) -> Iterator[Message]:
+def _caveats(found: Effect) -> Iterator[Message]:
     is_observed = found.overall.rates is not None
     if found.groups and not is_observed:
         yield say(
@@ -145,22 +192,19 @@ def _caveats(found: Effect, ranked: Ranking) -> Iterator[Message]:
             " rates. The sentence above is about all groups together."
         )
     if found.ungrouped:
-        yield say(
-            "In no group, being blank or of a rarer level: {rows}.",
-            rows=counts.rows(found.ungrouped),
+        yield say_count(
+            "{count:,} row is in no group: it is blank, or in a rare category.",
+            "{count:,} rows are in no group: they are blank, or in a rare category.",
+            found.ungrouped,
         )
     if found.unbinned and is_observed:
-        yield say(
-            "In no observed rate, being blank or of a rarer level: {rows}.",
-            rows=counts.rows(found.unbinned),
+        yield say_count(
+            "{count:,} row is not shown: it is blank, or in a rare category.",
+            "{count:,} rows are not shown: they are blank, or in a rare category.",
+            found.unbinned,
         )
     if found.sampled_rows:
-        yield say(
-            "The model's figures average over a sample of at most {most:,} rows.",
-            most=found.sampled_rows,
-        )
-    if ranked.is_sampled:
-        yield say("The ranking uses a sample of {most:,} rows.", most=RANKING_ROWS)
+        yield say("The averages use a sample of at most {most:,} rows.", most=found.sampled_rows)
 
 
 def bin_names(bins: Bins) -> list[Phrase]:
@@ -186,24 +230,31 @@ def _observed_rates(data: Dataset, found: Effect, column: str, groups: list[Phra
     return [Folded(say("The observed rates"), [table])]
 
 
-def _ranking_table(ranked: Ranking, names: list[str]) -> TextTable:
-    lines = [
-        [names[j], fixed(points, 1)]
-        for j, points in zip(ranked.features, ranked.points, strict=True)
-    ]
-    return TextTable([say("Column"), say("Typical shift, in percentage points")], lines)
+def _ranking_table(data: Dataset, ranked: Ranking) -> list[Block]:
+    names = data.feature_names
+    if not ranked.is_measured:
+        sizes = [[names[each.feature], fixed(each.alone, 2)] for each in ranked.columns]
+        return [TextTable([say("Column"), say("Mean change in log-odds")], sizes)]
+
+    def added(column: Ranked) -> Phrase:
+        if column.stands_in_for is not None:
+            return say("nearly repeats {column}", column=quoted(names[column.stands_in_for]))
+        return say("no more than chance") if column.added is None else percent(column.added)
+
+    header = [say("Column"), say("Error removed alone"), say("Added to the others")]
+    lines = [[names[each.feature], percent(each.alone), added(each)] for each in ranked.columns]
+    order = say("Drivers come first, in the order of the two figures' geometric mean.")
+    return [TextTable(header, lines), Words(sentences(order, how_scored(data)), "small")]
 
 
 def _column_menus(kind: Kind, study: Study) -> Iterator[Control]:
-    ranked, names = (
-        ranking(study.data, kind.averager(study), study.shown_class),
-        study.data.feature_names,
-    )
-    if not ranked.features:
+    (ranked, _), names = _ranking(kind, study), study.data.feature_names
+    if not ranked.columns:
         return
-    feature, split = _chosen(study, ranked)
-    yield Menu(bind(S.EFFECT, names[feature]), [names[j] for j in sorted(ranked.features)])
-    if others := [names[j] for j in sorted(ranked.features) if j != feature]:
+    chosen, split = _chosen(study, ranked)
+    features = sorted(each.feature for each in ranked.columns)
+    yield Menu(bind(S.EFFECT, names[chosen.feature]), [names[j] for j in features])
+    if others := [names[j] for j in features if j != chosen.feature]:
         bound = bind(S.EFFECT_BY, None if split is None else names[split])
         yield Menu(bound, others, placeholder=say("nothing"), may_be_empty=True)
     yield from kind.remedies(study)

@@ -12,7 +12,7 @@ from text.lists import listed, quoted
 from text.message import NOTHING, Message, say, sentences
 from text.numbers import fixed
 from text.table import Cell, TextTable
-from views.blocks import Block, Words
+from views.blocks import Block, Folded, Words
 from views.common.effects import Kind, effects_tab
 from views.linear.cautions import without_collinear
 
@@ -45,14 +45,12 @@ def _marginal(study: Study, feature: int) -> list[Block]:
     if uncertainty(study.data, model):
         header.append(say("Standard error"))
     note = say(
-        "Over all training rows: a number's mean slope through all its terms, or a level's mean"
-        " difference from the reference."
+        "This is not the comparison of two values that heads the tab. For a number it is the mean"
+        " slope, for one more unit; for a level, the mean difference from the reference level."
     )
-    return [
-        Words(say("Average marginal effect"), "heading"),
-        TextTable(header, list(map(_line, found)), digits=3),
-        Words(sentences(note, _unfitted(model, feature), _method(model)), "small"),
-    ]
+    table = TextTable(header, list(map(_line, found)), digits=3)
+    words = Words(sentences(note, _unfitted(model, feature)), "small")
+    return [Words(_method(model), "small"), Folded(say("Average marginal effect"), [words, table])]
 
 
 def _line(row: MarginalEffect) -> list[Cell]:
@@ -86,7 +84,7 @@ def _cautions(study: Study) -> Iterator[Message]:
     for worst in collinear(study.data, linear_of(study))[:1]:
         yield say(
             "{column} largely repeats what other features say (variance inflation factor {value})."
-            " The model cannot tell its effect from theirs, so their curves and ranks may mislead."
+            " The model cannot tell its effect from theirs, so their curves may mislead."
             " Leave out one of them, or add a ridge penalty.",
             column=quoted(worst.column),
             value=fixed(worst.value, 1),

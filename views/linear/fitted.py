@@ -6,7 +6,6 @@ from typing import Any
 
 import numpy as np
 
-from analysis.effects.averages import Averager, linear_averager
 from analysis.linear.check import SklearnCheck, check_sklearn
 from analysis.linear.coefficients import coefficients
 from analysis.linear.marker import marked_path
@@ -38,9 +37,6 @@ class FittedLinear(Fitted[LinearModel]):
 
     def cautions(self, study: Study) -> Iterable[Message]:
         return cautions(study.data, self.model)
-
-    def averager(self, study: Study) -> Averager:
-        return linear_averager(study.data, self.model)
 
     def check(self, study: Study) -> Finding:
         found = check_sklearn(study.data, self.model)

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from typing import Any, NoReturn
 
 from analysis.boosting.model import BoostedModel
-from analysis.effects.averages import Averager, tree_averager
 from analysis.opened.model import Opened
 from analysis.study import Study
 from data.errors import DataError
@@ -33,9 +32,6 @@ class FittedElsewhere(Fitted[BoostedModel]):
     @property
     def script_caveat(self) -> Message:
         return CANNOT_REFIT
-
-    def averager(self, study: Study) -> Averager:
-        return tree_averager(self.model)
 
     def check(self, study: Study) -> NoReturn:
         raise DataError(CANNOT_REFIT)
