@@ -7,6 +7,7 @@ import sys
 NAMES = (
     "fits",
     "tuning",
+    "drivers",
     "reading",
     "scoring",
     "opening",
