@@ -5,6 +5,7 @@ import pytest
 
 from analysis import settings as S
 from data.errors import DataError
+from sharing.report import report_html
 from sharing.summary import summary_of
 from tests.helpers import study
 from tests.sampling.studies import content_of, noise, studied, visits
@@ -76,8 +77,10 @@ def test_a_column_that_may_be_genuine_is_the_first_thing_said_on_every_page(page
     assert not tab.visit.offers(tab.scene)
 
 
-def test_it_is_the_first_note_of_a_report():
-    assert summary_of(studied(BIRTHS, "boosting"))["notes"][0].startswith("“grams” gives “y” away")
+def test_it_is_the_first_thing_in_a_report():
+    shown = studied(BIRTHS, "boosting")
+    assert summary_of(shown)["notes"][0].startswith("“grams” gives “y” away")
+    assert '</h1>\n<p class="warning">“grams” gives “y” away' in report_html(shown)
 
 
 def test_a_persons_rows_do_not_make_their_height_a_leak():

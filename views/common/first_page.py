@@ -24,6 +24,7 @@ from views.common.effects import NO_DRIVERS, bin_names
 from views.common.finding import finding, judged, outcome, usual_share
 from views.common.held_out import TOO_FEW, grouping
 from views.fitted import Fitted
+from views.offers.leaks import leak_offers
 from views.opened.facts import size_sentence, what_it_lacks, whose_rows
 
 MOST_CARDS = 6
@@ -74,6 +75,7 @@ def first_page(
     ]
     return FirstPage(
         title=study.settings[S.TITLE] or say("What predicts {target}", target=quoted(data.target)),
+        warning=sentences(*(offer.finding for offer in leak_offers(study))),
         note=study.settings[S.NOTE] or "",
         finding=_finding(study, rates) if rates or not ranked.is_measured else NO_DRIVERS,
         sections=[(heading, words) for heading, words in sections if words],
