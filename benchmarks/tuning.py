@@ -13,7 +13,7 @@ from core.boosting.params import BoostingParams
 from core.boosting.validation import Fold, Labelled, cross_validate
 from core.progress import one_thread
 from core.warming import warm_up
-from data.splitting import stratified_folds
+from data.splitting import Splitter
 
 
 def like_telco():
@@ -38,7 +38,8 @@ WORK = {
 
 def contenders(X, y, threads):
     """Each gives its lowest mean loss, and the rounds that it grew in each fold."""
-    X, splits = X.astype(np.float32), stratified_folds(y, 5, 0)
+    X = X.astype(np.float32)
+    splits = [tuple(map(np.flatnonzero, split)) for split in Splitter(y=y).folds(5)]
     grid = grid_of(BoostingParams(base_score=0.5))
     shared = {"base_score": 0.5, "nthread": threads, "tree_method": grid[0].method_for(*X.shape)}
     if y.max() > 1:

@@ -46,8 +46,9 @@ class Splitter:
     def folds(self, count: int) -> Iterator[Split]:
         """Fewer than `count` if the rows are few. In time, they are slices of the later half."""
         if self.times is None:
-            splits = ((self._cases - held, held) for held in self._dealt(count))
-            return self._usable(splits)
+            return self._usable((self._cases - held, held) for held in self._dealt(count))
+        if self.groups is not None:  # a slice can hold every group, and leave none to fit
+            return self.latest(count)
         starts = [_later(self.times, self._cases, (count + k) / (2 * count)) for k in range(count)]
         ends = [*starts[1:], np.zeros(len(self.y), dtype=bool)]
         slices = (self._after(start, start & ~end) for start, end in zip(starts, ends, strict=True))
@@ -76,17 +77,20 @@ class Splitter:
         return ((fitted, held) for fitted, held in whole if held.any())
 
     def _with_every_class(self, fitted: Ints, held: Ints) -> Split:
-        """A class with no fitted row gets its first row back, with that row's group."""
+        """A class with no fitted row gets its earliest row back, with that row's group."""
         for label in np.flatnonzero((tally(self.y, fitted) == 0) & (np.bincount(self.y) > 0)):
-            returned = self._units == self._units[np.argmax(self.y == label)]
+            own = np.flatnonzero(self.y == label)
+            first = own[0 if self.times is None else np.argmin(self.times[own])]
+            returned = self._units == self._units[first]
             fitted, held = np.where(returned, self._cases, fitted), np.where(returned, 0, held)
         return fitted, held
 
     def _group_times(self, times: Floats) -> Floats:
-        """Each row's is the mean of its group's. Groups that tie are put in a random order."""
+        """The rank of each row's group by its mean time. Groups that tie get a random order."""
         if self.groups is None:
             return times
-        means = np.bincount(self._units, times) / np.bincount(self._units)
+        known = np.bincount(self._units, ~np.isnan(times))
+        means = np.bincount(self._units, np.nan_to_num(times)) / np.where(known, known, np.nan)
         order = np.lexsort((np.random.default_rng(self.seed).random(len(means)), means))
         return np.asarray(np.where(np.isnan(means), np.nan, np.argsort(order))[self._units])
 
@@ -113,6 +117,11 @@ class Splitter:
         classes, totals = np.zeros(self._units.max() + 1, np.intp), tally(self.y, self.counts)
         for label in np.argsort(-totals, kind="stable"):
             classes[self._units[self.y == label]] = label
+        # A stratum of one is never held out, which is right only for a class's only group.
+        sizes = np.bincount(classes)
+        for label in np.flatnonzero(sizes == 1):
+            if np.ptp(self._units[self.y == label]):
+                classes[classes == label] = sizes.argmax()
         return classes
 
 

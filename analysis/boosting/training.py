@@ -227,14 +227,15 @@ def cost_curves(run: TrainingRun, *, with_folds: bool) -> dict[Part, Floats]:
 
 
 def _fold_costs(run: TrainingRun) -> Floats:
-    """A refit that stopped early keeps its last cost."""
+    """Until the last refit stops, so that it ends at the held-out log loss."""
     costs, weights = [], []
     for fold, refit in zip(run.data.scoring_folds, fold_models(run.data, run.model), strict=True):
         assert isinstance(refit, BoostedModel)
-        own = costs_by_round(refit, run.data, fold.held)
-        costs.append(own[np.minimum(np.arange(run.fit.rounds + 1), len(own) - 1)])
+        costs.append(costs_by_round(refit, run.data, fold.held))
         weights.append(fold.held.total_weight)
-    return np.asarray(np.average(costs, axis=0, weights=weights))
+    longest = max(run.fit.rounds + 1, *map(len, costs))
+    padded = [np.pad(own, (0, longest - len(own)), "edge") for own in costs]
+    return np.asarray(np.average(padded, axis=0, weights=weights))
 
 
 def run_of(study: Study) -> TrainingRun:
