@@ -6,7 +6,7 @@ from text.formula import Formula
 from text.table import TextTable
 from views.blocks import Beside, Block, Folded, PickTable, Words
 
-MOST_ROWS, MOST_COLUMNS, MOST_FORMULAS = 6, 6, 6
+MOST_ROWS, MOST_COLUMNS, MOST_FORMULAS = 7, 6, 6
 
 
 def picture_in(blocks: Sequence[Block]) -> list[Block]:

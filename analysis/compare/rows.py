@@ -10,6 +10,7 @@ from analysis.common.surface import MOST_POINTS
 from analysis.compare.scores import KINDS, Models
 from analysis.study import Study
 from core.arrays import Floats, Ints
+from core.cases import tally
 from core.rows import Rows
 from data.dataset import Dataset
 from data.splitting import stratified_sample
@@ -57,8 +58,11 @@ class Gaps:
 
 def gaps_between(data: Dataset, models: Models) -> Gaps:
     part = data.held_out
-    rows = data.rows_of(part)
-    linear, trees = (predictions(data, models[kind], part) for kind in KINDS)
+    held = data.rows_of(part)
+    # A counted row can have cases in every fold, and is shown once.
+    places, first, merged = np.unique(held.places, return_index=True, return_inverse=True)
+    rows = data.rows(places, tally(merged, held.counts))
+    linear, trees = (predictions(data, models[kind], part)[first] for kind in KINDS)
     widest = np.argsort(-np.abs(linear - trees).max(axis=1), kind="stable")[:MOST_DISPUTED]
     drawn = np.union1d(stratified_sample(rows.y, MOST_POINTS), widest)
     labels = disputed_classes(linear[drawn], trees[drawn])

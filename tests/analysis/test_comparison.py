@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from tests.counts.tables import BY_TRIALS, seeds
 from tests.helpers import csv_of, models, passengers, study, view, words
 from text.numbers import number, percent
 from text.table import TextTable
@@ -10,7 +11,7 @@ FOUR = csv_of(passengers(classes=("first", "second", "third", "fourth")))
 
 
 def test_the_chart_the_table_and_the_explanation_are_about_one_class():
-    shown = study("compare", FOUR, shown_class="first")
+    shown = study("compare", FOUR, shown_class="first", test_fraction=0.25)
     blocks = view(shown, "disagreements")
     table = next(block for block in blocks if isinstance(block, TextTable))
     drawn = {
@@ -22,8 +23,19 @@ def test_the_chart_the_table_and_the_explanation_are_about_one_class():
     for row, _, disputed, linear, trees, *_ in table.rows[:6]:
         assert drawn[row] == (linear, trees)
         changes = blocks[1].on_click(Click(0, 0, row))
-        opened = study("compare", FOUR, **shown_after(changes))
+        opened = study("compare", FOUR, test_fraction=0.25, **shown_after(changes))
         assert f"The log-odds of “{disputed}” against" in words(view(opened))
+
+
+def test_a_counted_row_is_listed_once_though_every_fold_holds_some_of_it():
+    table = seeds(10)
+    blocks = view(study("compare", csv_of(table), **BY_TRIALS), "disagreements")
+    lines = next(block for block in blocks if isinstance(block, TextTable)).rows
+    assert len({(row, label) for row, label, *_ in lines}) == len(lines)
+    for row, label, count, *_ in lines:
+        events, trials = table["sprouted"][row - 1], table["sown"][row - 1]
+        assert count == (events if label == "1" else trials - events)
+    assert "These probabilities are the refits'" in words(blocks)
 
 
 def shown_after(changes):
@@ -43,10 +55,10 @@ def test_a_chosen_class_is_set_against_the_one_that_moves_the_other_way():
 
 @pytest.mark.parametrize(
     ("patience", "claim"),
-    [(0, "Both learn from the same rows."), (5, "all 225 training rows; the trees grow on 180")],
+    [(0, "Both learn from the same rows."), (5, "all 300 training rows; the trees grow on 240")],
 )
 def test_compare_says_which_rows_each_model_learns_from(patience, claim):
-    assert claim in words(view(study("compare", FOUR, early_stopping_rounds=patience)))
+    assert claim in words(view(study("compare", FOUR, early_stopping_rounds=patience), "surfaces"))
 
 
 @pytest.mark.parametrize("page", ["logistic", "boosting", "compare"])

@@ -1,13 +1,9 @@
 import numpy as np
 import pytest
-from sklearn.metrics import log_loss
 
-from analysis.boosting.training import TreeOptions
 from analysis.common.evaluation import scores
-from analysis.compare.scores import both_models, fold_scores
-from analysis.linear.matrix import LinearOptions
 from analysis.linear.model import linear_of
-from tests.helpers import csv_of, passengers, study, view, words
+from tests.helpers import study, view, words
 
 EXAMS = b"a,b,y\n30,70,0\n40,23,0\n60,80,1\n35,25,1\n70,60,0\n50,50,1\n"
 
@@ -32,12 +28,3 @@ def test_an_even_chance_is_called_positive():
     shown = study("logistic", EXAMS, test_fraction=0.0)
     found = scores(shown.data, linear_of(shown).with_theta(np.zeros((1, 3))), 0.5)
     assert found["training"].confusion.tolist() == [[0, 3], [0, 3]]
-
-
-def test_cross_validated_losses_equal_scikit_learns():
-    shown = study("compare", csv_of(passengers(120)), n_estimators=3)
-    options = LinearOptions.of(shown.settings), TreeOptions.of(shown.settings)
-    found, part = fold_scores(shown.data, *options, 2, 0.5), shown.data.folds(2, 0)[0]
-    for name, model in both_models(part, *options).items():
-        theirs = log_loss(part.y[part.test], model.probabilities(part.values, part.test))
-        assert found[name][0, 1] == pytest.approx(theirs)

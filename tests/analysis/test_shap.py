@@ -81,7 +81,7 @@ def test_the_dosage_waterfall_has_no_dust():
 
 def test_the_sample_is_bounded_and_reports_progress(monkeypatch):
     content, reports = csv_of(passengers(2000)), []
-    assert "a sample of 1,000 of the 1,500 training rows" in words(view(by_shap(content)))
+    assert "a sample of 1,000 of the 2,000 training rows" in words(view(by_shap(content)))
     monkeypatch.setattr(shap_importance, "SAMPLE_SECONDS", {1000: 1e-9})
     monkeypatch.setattr(shap, "BLOCK_SECONDS", 1e-9)
     shown = by_shap(content, n_estimators=2)
@@ -101,7 +101,7 @@ def test_a_counted_row_weighs_as_its_cases():
 
 
 def test_the_swarm_colours_numbers_names_levels_and_opens_a_row():
-    shown = by_shap(csv_of(passengers()))
+    shown = by_shap(csv_of(passengers(225)))
     charts = charts_in(view(shown))[0]
     swarm = charts.figures[1]
     points, age = points_of(swarm), swarm.layout.yaxis.ticktext.index("Age")

@@ -60,10 +60,11 @@ def test_the_sliders_are_scored_on_or_off_the_grid(depth, rate, rounds):
 
 
 def test_test_rows_play_no_part():
-    shown = tuned()
+    shown = tuned(test_fraction=0.25)
     fares = COLUMNS["Fare"].copy()
     fares[shown.data.test] *= -3
-    assert words(view(tuned(csv_of(COLUMNS | {"Fare": fares})))) == words(view(shown))
+    spoilt = tuned(csv_of(COLUMNS | {"Fare": fares}), test_fraction=0.25)
+    assert words(view(spoilt)) == words(view(shown))
 
 
 def test_use_these_shows_the_cells_model_whatever_was_stopping_it(tmp_path):
@@ -123,7 +124,7 @@ def test_trees_that_cannot_split_are_not_praised():
 
 
 def test_long_work_asks_first_and_large_work_is_refused(monkeypatch):
-    with asking_beyond(1e-6), pytest.raises(LongWorkError, match="Tuning on 3 folds of 150 rows"):
+    with asking_beyond(1e-6), pytest.raises(LongWorkError, match="Tuning on 3 folds of 200 rows"):
         tuning_of(tuned(folds=3, gamma=0.123))
     monkeypatch.setattr(tuning, "FOLD_BYTES_PER_VALUE", 1e9)
     with pytest.raises(DataError, match="could exhaust the memory"):

@@ -13,8 +13,11 @@ def test_scores_equal_scikit_learns(classes):
     confusion = metrics.confusion_matrix(y, predicted, classes)
     assert (confusion == theirs.confusion_matrix(y, predicted)).all()
     assert metrics.accuracy(confusion).value == theirs.accuracy_score(y, predicted)
-    assert metrics.log_loss(y, np.log(probabilities)) == pytest.approx(
+    assert metrics.log_losses(y, np.log(probabilities)).mean() == pytest.approx(
         theirs.log_loss(y, probabilities)
+    )
+    assert metrics.brier_scores(y, probabilities).mean() == pytest.approx(
+        theirs.brier_score_loss(y, probabilities)
     )
     for name in ("precision", "recall", "f1"):
         ours = [getattr(metrics, name)(confusion, k) for k in range(classes)]

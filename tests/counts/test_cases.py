@@ -5,19 +5,19 @@ import io
 import numpy as np
 import pandas as pd
 import pytest
-from data.dividing import held_cases
 from scipy import stats
 
 from analysis.boosting.training import run_of
 from core.boosting.binning import bin_edges
 from core.cases import quantiles
 from data.errors import DataError
-from data.splitting import stratified_sample
+from data.splitting import Splitter, stratified_sample
 from sharing.predictions import predictions_csv
 from tests.counts.tables import BY_TRIALS, seeds, survey
 from tests.helpers import csv_of, models, study, view, words
 
 BY_FREQ = {"target": "answer", "count": "Freq"}
+QUARTER = {"test_fraction": 0.25}
 
 
 def by_file_row(data, rows, size):
@@ -37,7 +37,7 @@ def test_quantiles_samples_and_bins_are_those_of_the_cases():
 @pytest.mark.parametrize("scale", [10, 10**8])
 def test_a_rows_cases_are_divided_between_training_and_test(scale):
     columns = survey("abc", scale)
-    data, freq = study("multiclass", csv_of(columns), **BY_FREQ).data, columns["Freq"]
+    data, freq = study("multiclass", csv_of(columns), **BY_FREQ, **QUARTER).data, columns["Freq"]
     training, test = (by_file_row(data, rows, len(freq)) for rows in (data.train, data.test))
     assert (training + test == freq).all()
     assert test.sum() == np.ceil(freq.sum() / 4)
@@ -46,22 +46,25 @@ def test_a_rows_cases_are_divided_between_training_and_test(scale):
 
 
 def test_the_held_cases_follow_the_hypergeometric_law():
-    y, counts = np.zeros(3, dtype=int), np.array([4, 1, 7])
-    first = [held_cases(y, counts, 5, seed)[0] for seed in range(1500)]
-    expected = 1500 * stats.hypergeom.pmf(np.arange(5), 12, 4, 5)
+    y, counts = np.zeros(3, dtype=int), np.array([16, 4, 20])
+    first = [Splitter(y=y, counts=counts, seed=seed).share(0.125)[1][0] for seed in range(1500)]
+    expected = 1500 * stats.hypergeom.pmf(np.arange(6), 40, 16, 5)
     assert stats.chisquare(np.bincount(first), expected).pvalue > 0.01
 
 
 def test_each_training_case_is_held_out_by_one_fold():
-    data = study("logistic", csv_of(seeds()), **BY_TRIALS).data
-    folds, training = data.folds(5, seed=1), by_file_row(data, data.train, 14)
-    assert (sum(by_file_row(fold, fold.test, 14) for fold in folds) == training).all()
-    assert all((by_file_row(fold, slice(None), 14) == training).all() for fold in folds)
-    assert np.ptp([fold.class_cases(fold.test) for fold in folds], axis=0).max() <= 1
+    data = study("logistic", csv_of(seeds()), **BY_TRIALS, **QUARTER, seed=1).data
+    folds, training = data.folds(), by_file_row(data, data.train, 14)
+    held = [np.bincount(data.row_numbers[f.held.places] - 1, f.held.counts, 14) for f in folds]
+    assert (sum(held) == training).all()
+    for fold, own in zip(folds, held, strict=True):
+        assert (by_file_row(fold.fitting, fold.fitting.train, 14) + own == training).all()
+    assert np.ptp([fold.held.class_weights(2) for fold in folds], axis=0).max() <= 1
 
 
 def test_a_class_with_one_case_stays_in_training_and_one_with_one_row_does_not():
-    data = study("multiclass", b"x,y,n\n1,a,40\n2,b,40\n3,c,1\n", target="y", count="n").data
+    content = b"x,y,n\n1,a,40\n2,b,40\n3,c,1\n"
+    data = study("multiclass", content, target="y", count="n", **QUARTER).data
     assert data.class_cases(data.test).tolist() == [10, 10, 0]
     assert "Only one row is of class “c”" in str(data.notes[-1])
 
@@ -71,7 +74,7 @@ def test_trees_sample_and_validate_on_cases():
     shown = study("boosting", csv_of(seeds(1000)), **BY_TRIALS, **chosen)
     run = run_of(shown)
     assert run.grown.cases + run.grown.watched.cases == shown.data.training_cases
-    assert (run.grown.places == run.grown.watched).all()
+    assert (run.grown.places == run.grown.watched.places).all()
     drawn = round(4 * run.fit.trees[0].nodes["cover"][0])
     assert drawn == pytest.approx(run.grown.cases / 2, rel=0.01)
     assert f"{drawn:,} rows: " in words(view(shown, "tree"))
@@ -88,7 +91,10 @@ def test_a_row_is_described_with_all_its_cases():
     shown = study("logistic", b"x,k,n\n1,2,9\n2,0,0\n3,5,8\n", target="k", trials="n", row=2)
     said = words(view(shown, "row"))
     assert "Row 2 is not among the rows in use, so this is row 3" in said
-    assert "counts as 3 “k = 0” and 5 “k = 1” (8 for training and 0 for testing)" in said
+    assert "counts as 3 “k = 0” and 5 “k = 1”." in said
+    split = study("logistic", csv_of(seeds()), **BY_TRIALS, **QUARTER, row=1)
+    training, test = (by_file_row(split.data, rows, 14)[0] for rows in split.data.parts.values())
+    assert f"({training:.0f} for training and {test:.0f} for testing)" in words(view(split, "row"))
 
 
 def test_a_count_multiplies_trials():

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from analysis import settings as S
-from data import dataset
+from data import splitting
 from sharing.summary import summary_of
 from tests.counts.tables import PAIRS
 from tests.helpers import study, view, words
@@ -43,21 +43,21 @@ def folds_dealt_in_turn(monkeypatch):
     """So that both tables have the same cases in each fold."""
 
     def of_rows(y, folds, seed):
-        fold_of = np.arange(len(y)) % folds
-        return [(np.flatnonzero(fold_of != k), np.flatnonzero(fold_of == k)) for k in range(folds)]
+        return np.arange(len(y)) % folds
 
     def of_cases(y, counts, folds, seed):
         rows = np.arange(len(y)).repeat(counts)
         return [np.bincount(rows[k::folds], minlength=len(y)) for k in range(folds)]
 
-    monkeypatch.setattr(dataset, "stratified_folds", of_rows)
-    monkeypatch.setattr(dataset, "fold_cases", of_cases)
+    monkeypatch.setattr(splitting, "_dealt_units", of_rows)
+    monkeypatch.setattr(splitting, "_dealt_cases", of_cases)
 
 
 def both(page, name, chosen):
+    """The cases that are written out are independent, though they look like copies."""
     table, counting, cases = PAIRS[name]
     counted = study(page, table, **chosen, **counting)
-    return counted, study(page, cases, **chosen, target=counted.data.target)
+    return counted, study(page, cases, **chosen, target=counted.data.target, group="none")
 
 
 def without_row_tables(blocks):

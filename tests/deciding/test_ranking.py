@@ -4,7 +4,8 @@ from scipy.stats import norm
 from sklearn import metrics as theirs
 
 from core import metrics
-from core.ranking import ranking, roc_area_interval
+from core.ranking import ranking, roc_area, roc_influence
+from core.rows import Rows
 from tests.helpers import csv_of, models, passengers, study, view, words
 
 
@@ -13,6 +14,11 @@ def scored(seed, rows=60):
     rng = np.random.default_rng(seed)
     actual = np.arange(rows) % 3 == 0
     return actual, (rng.random(rows) * 0.7 + 0.3 * actual * rng.random(rows)).round(1)
+
+
+def interval(actual, scores, counts=None):
+    rows = Rows(places=np.arange(len(actual)), y=actual.astype(np.intp), counts=counts)
+    return roc_area(rows, *roc_influence(rows, scores)).interval
 
 
 def delong_by_pairs(actual, scores):
@@ -25,7 +31,7 @@ def delong_by_pairs(actual, scores):
 @pytest.mark.parametrize("seed", range(10))
 def test_the_interval_is_that_of_all_pairs(seed):
     actual, scores = scored(seed)
-    found = roc_area_interval(ranking(actual, scores))
+    found = interval(actual, scores)
     assert found == pytest.approx(delong_by_pairs(actual, scores), abs=1e-12)
     assert np.mean(found) == pytest.approx(theirs.roc_auc_score(actual, scores))
 
@@ -34,7 +40,7 @@ def test_the_interval_covers_a_known_area_95_times_in_100():
     rng, actual = np.random.default_rng(0), np.arange(400) < 100
     truth = norm.cdf(1 / np.sqrt(2))  # of two normal classes, one deviation apart
     samples = rng.normal(size=(1000, 400)) + actual
-    low, high = np.array([roc_area_interval(ranking(actual, each)) for each in samples]).T
+    low, high = np.array([interval(actual, each) for each in samples]).T
     assert 0.93 < np.mean((low < truth) & (truth < high)) < 0.97  # three standard errors
 
 
@@ -43,7 +49,7 @@ def test_counted_rows_rank_as_their_cases(seed):
     actual, scores = scored(seed)
     counts = np.random.default_rng(seed).integers(1, 9, len(actual))
     counted, cases = ranking(actual, scores, counts), (actual.repeat(counts), scores.repeat(counts))
-    assert roc_area_interval(counted) == pytest.approx(delong_by_pairs(*cases), abs=1e-12)
+    assert interval(actual, scores, counts) == pytest.approx(delong_by_pairs(*cases), abs=1e-12)
     for threshold in (0.0, 0.3, 0.35, 2.0):
         expected = theirs.confusion_matrix(cases[0], cases[1] >= threshold)
         assert (counted.confusion_at(threshold) == expected).all()
@@ -55,7 +61,7 @@ def test_counted_rows_rank_as_their_cases(seed):
     ids=["one positive", "perfect", "constant"],
 )
 def test_there_is_no_interval_without_a_spread(actual, scores):
-    assert roc_area_interval(ranking(np.array(actual) == 1, np.array(scores, float))) is None
+    assert interval(np.array(actual) == 1, np.array(scores, float)) is None
 
 
 def test_gains_part_a_tie_in_proportion():
@@ -77,11 +83,11 @@ def test_specificity_is_the_recall_of_the_rest():
     [
         ("logistic", "evaluation", "ab"),
         ("boosting", "evaluation", "abc"),
-        ("compare", "scores", "ab"),
+        ("compare", "curves", "ab"),
     ],
 )
 def test_the_pages_give_the_interval_of_the_test_rows(page, tab, classes):
-    shown = study(page, csv_of(passengers(200, classes)), n_estimators=3, folds=2)
+    shown = study(page, csv_of(passengers(200, classes)), n_estimators=3, test_fraction=0.25)
     data, text = shown.data, words(view(shown, tab))
     for model in models(shown):
         p = model.probabilities(data.values, data.test)[:, 1]

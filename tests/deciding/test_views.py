@@ -6,7 +6,9 @@ import plotly.graph_objects as go
 import pytest
 
 from analysis import settings as S
-from analysis.common import refitting
+from analysis.common import held_out
+from data import splitting
+from data.errors import DataError
 from logitlab.report import report
 from sharing.report import report_html
 from sharing.summary import summary_of
@@ -25,6 +27,12 @@ GROUPS = b"plan,Churn,n\na,Yes,80\na,No,20\nb,Yes,40\nb,No,60\nc,Yes,20\nc,No,18
 WHOLE = {"target": "Churn", "count": "n", "test_fraction": 0.0}
 WORTHS = {"worth_tp": 100.0, "worth_fp": -30.0}
 THREE = csv_of(passengers(150, "abc"))
+
+
+@pytest.fixture(autouse=True)
+def equal_folds(monkeypatch):
+    """Each fold gets an equal part of every count, so its rates are those worked out by hand."""
+    monkeypatch.setattr(splitting, "_dealt_cases", lambda y, n, folds, seed: [n // folds] * folds)
 
 
 def tab_of(page):
@@ -52,18 +60,18 @@ def buttons(shown):
         ({"capacity": 90}, "", "25%", "57%"),
         (
             {"threshold": 0.9},
-            "The threshold of 0.9 takes no training rows. ",
+            "The threshold of 0.9 takes no held-out rows. ",
             "35%",
             "69%",
         ),
-        ({"threshold": 0.05}, "The threshold of 0.05 takes all the training rows. ", "35%", "69%"),
+        ({"threshold": 0.05}, "The threshold of 0.05 takes all the held-out rows. ", "35%", "69%"),
     ],
 )
 def test_the_plain_finding_by_hand(chosen, before, taken, found):
     shown = study("logistic", GROUPS, **WHOLE, **chosen)
     sentence = str(plain_finding(shown, *models(shown)))
     assert sentence == (
-        f"{before}Taking the {taken} of training rows that the model ranks highest finds {found} of"
+        f"{before}Taking the {taken} of held-out rows that the model ranks highest finds {found} of"
         " the “Churn = Yes” cases."
     )
     assert sentence in said(shown)
@@ -96,7 +104,14 @@ def test_using_the_best_takes_the_groups_that_pay(page, chosen, line):
 
 
 def test_each_compared_model_is_judged_on_the_test_rows_at_its_own_best():
-    shown = study("compare", csv_of(passengers()), evaluation="value", n_estimators=5, **WORTHS)
+    shown = study(
+        "compare",
+        csv_of(passengers()),
+        evaluation="value",
+        n_estimators=5,
+        test_fraction=0.25,
+        **WORTHS,
+    )
     data, values = shown.data, []
     for model, button in zip(models(shown), buttons(shown), strict=True):
         taken = model.probabilities(data.values, data.test)[:, 1] >= button.changes[S.THRESHOLD]
@@ -116,7 +131,7 @@ def test_each_compared_model_is_judged_on_the_test_rows_at_its_own_best():
         ({"capacity": 30}, "Take everybody (over capacity)"),
         ({"capacity": 500}, "Handling 500 out of 100 is no limit"),
         ({"capacity": 30, "threshold": 0.2}, "takes 50%, which is more than you can handle"),
-        ({}, "judged on the folds that made it"),
+        ({}, "judged on the rows that chose it"),
     ],
 )
 def test_what_needs_saying_is_said(chosen, claim):
@@ -141,7 +156,9 @@ def test_a_class_of_one_row_gives_reasons_in_place_of_a_choice():
 
 
 def test_three_classes_have_gains_and_say_that_they_have_no_value():
-    shown = study("boosting", THREE, evaluation="value", shown_class="b", capacity=50)
+    shown = study(
+        "boosting", THREE, evaluation="value", shown_class="b", capacity=50, test_fraction=0.25
+    )
     data = shown.data
     p = models(shown)[0].probabilities(data.values, data.test)[:, 1]
     actual = data.y[data.test] == 1
@@ -156,10 +173,14 @@ def test_three_classes_have_gains_and_say_that_they_have_no_value():
 @pytest.mark.parametrize("data", AWKWARD_DATA)
 def test_awkward_data_is_drawn(page, data):
     shown = study(page, AWKWARD_DATA[data], n_estimators=2, folds=3, capacity=30, **WORTHS)
+    json.dumps(summary_of(shown)["decisions"], allow_nan=False)
+    if (page, data) == ("compare", "six rows"):
+        with pytest.raises(DataError, match="Too few rows"):
+            said(shown)
+        return
     blocks = for_offline(view(shown, tab_of(page)))
     assert not re.search(r"\b(nan|inf|None)\b", words(blocks))
     assert all(map(draws_something, figures_of(blocks)))
-    json.dumps(summary_of(shown)["decisions"], allow_nan=False)
 
 
 @pytest.mark.parametrize("evaluation", ["gains", "value"])
@@ -174,7 +195,7 @@ def test_figures_are_valid_and_every_word_is_a_message(evaluation):
 def test_moving_the_threshold_or_a_worth_refits_nothing(monkeypatch):
     content = csv_of(passengers(seed=7))
     before = said(study("boosting", content, evaluation="value"))
-    monkeypatch.delattr(refitting, "progress")
+    monkeypatch.delattr(held_out, "progress")
     assert said(study("boosting", content, evaluation="value", threshold=0.3, **WORTHS)) != before
 
 
@@ -188,7 +209,7 @@ def test_a_report_has_gains_and_value_once_whichever_is_open(page, tab, evaluati
     )
     for mark in ("Lift is the share found", "is worth 100 if it is found"):
         assert html.count(mark) == 1, mark
-    assert "Calibration, training rows" in html
+    assert "Calibration, held-out rows" in html
 
 
 def test_a_report_has_no_value_unless_it_is_asked_for():
@@ -231,7 +252,7 @@ def test_worths_wait_for_their_own_target():
 
 
 def test_a_threshold_that_beats_the_best_on_the_test_rows_is_put_down_to_chance():
-    content, chosen = csv_of(passengers()), {"evaluation": "value"}
+    content, chosen = csv_of(passengers()), {"evaluation": "value", "test_fraction": 0.25}
     shown = study("logistic", content, **chosen)
     data, best = shown.data, buttons(shown)[0].changes[S.THRESHOLD]
     p = models(shown)[0].probabilities(data.values, data.test)[:, 1]

@@ -94,7 +94,10 @@ def test_all_rows_are_scored_whatever_another_page_chose():
     p = xgboost_model("categories").predict_proba(as_categories(frame))
     accuracy, loss = accuracy_score(frame.churn, p.argmax(axis=1)), log_loss(frame.churn, p)
     expected = f"Accuracy {percent(accuracy)} (log loss {loss:.3f}) on all 150 rows."
-    assert expected in words(tab_of(study, "evaluation"))
+    assert expected in words(tab_of(study, "model"))
+    scores = words(tab_of(study, "evaluation"))
+    assert f"/ 150 = {percent(accuracy)} |" in scores
+    assert f"| {loss:.4f} |" in scores
 
 
 @pytest.mark.parametrize(

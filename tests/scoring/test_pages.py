@@ -148,7 +148,7 @@ def test_a_new_file_with_the_target_is_evaluated():
 
 
 def test_a_file_that_lacks_a_column_is_refused_and_leaves_the_other_tabs_alone():
-    shown = scoring("logistic", csv_of(without(NEW, "Fare")), new_row=3)
+    shown = scoring("logistic", csv_of(without(NEW, "Fare")), new_row=3, test_fraction=0.25)
     with pytest.raises(DataError, match="no column “Fare”"):
         view(shown, "predictions")
     assert list(PAGES["logistic"].tabs["predictions"].controls(shown))

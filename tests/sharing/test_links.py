@@ -23,6 +23,7 @@ from sharing.links import (
     write_link,
 )
 from sharing.packing import to_text
+from sharing.shared_table import FORMAT
 from tests.helpers import (
     awkward_names,
     csv_of,
@@ -129,8 +130,8 @@ def test_consent_does_not_stretch_to_more_columns():
     content = csv_of(awkward_names())
     included, _ = include(study("logistic", content, features=("$a$", "%{y}")), DataReference())
     fewer, more = study("logistic", content, features=("$a$",)), study("logistic", content)
-    assert included.reference_for(fewer.table, fewer.columns_in_use)
-    assert not included.reference_for(more.table, more.columns_in_use)
+    assert included.reference_for(fewer.table, fewer.columns_in_use, fewer.data.feature_names)
+    assert not included.reference_for(more.table, more.columns_in_use, more.data.feature_names)
 
 
 def packed(*lines):
@@ -154,7 +155,7 @@ OTHER = COLUMN | {"name": "b"}
             DataReference(inline=packed(HEAD, COLUMN, OTHER | {"cells": ["1", "2" * 3_000_000]})),
             "damaged",
         ),
-        (DataReference(inline=packed(HEAD | {"format": 3})), "newer version"),
+        (DataReference(inline=packed(HEAD | {"format": FORMAT + 1})), "newer version"),
         (DataReference(inline=packed(HEAD | {"format": 2}, COLUMN, OTHER)), "damaged"),
         (DataReference(inline=packed(SECOND | {"repeats": [2]}, COLUMN, OTHER)), "damaged"),
         (DataReference(stored="0" * 32), "no longer in the store"),

@@ -35,6 +35,8 @@ def excuse(tab, data, chosen):
     few_rows = data == "six rows" or (data == "all categories" and chosen.get("drop_repeats"))
     if tab in ("tree", "walk") and few_rows and chosen.get("subsample", 1) < 1:
         return "Sampling left this tree no rows"
+    if tab in ("scores", "curves") and (few_rows or 0 < chosen.get("test_fraction", 0) < 0.25):
+        return "Too few rows or groups are held out"
     return None
 
 
@@ -81,7 +83,9 @@ def test_random_settings_on_awkward_data(page, data, seed):
 )
 def test_every_figure_is_valid_plotly_with_named_axes(page, chosen):
     shown = study(page, **chosen)
-    for tab in PAGES[page].tabs.keys() - ({"geometry"} if chosen["data"] == "dosage" else set()):
+    for tab in PAGES[page].tabs.keys() - (
+        {"geometry", "scores", "curves"} if chosen["data"] == "dosage" else set()
+    ):
         for figure in figures_of(view(shown, tab)):
             layout = go.Figure(figure._data, figure._layout).layout
             assert all(

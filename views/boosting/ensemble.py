@@ -16,9 +16,9 @@ from views.boosting.fitted import tree_models
 from views.boosting.playing import played_rounds
 from views.boosting.pruning import pruning_total
 from views.boosting.training import training_formulas, why_stopped
-from views.common.accuracy import accuracy_sentence, score_sentence
+from views.common.accuracy import accuracy_sentence, score_details
 from views.common.controls import axes, cross_check
-from views.common.held_out import is_waiting
+from views.common.held_out import WAITING, is_waiting
 from views.common.rows import explain_row
 from views.common.surface import caption_of, model_surface
 from views.declaring import LESSONS, Tab
@@ -44,7 +44,7 @@ def _model(study: Study) -> list[Block]:
     return [
         Words(accuracy_sentence(study, run.model), "lead"),
         Charts(figures, explain_row),
-        Words(score_sentence(study, run.model)),
+        Words(score_details(study, run.model)),
         Words(sentences(why_stopped(run), pruning_total(run))),
         Words(caption_of(study.plane, run.model), "small"),
         Folded(say("The formulas, with these settings"), training_formulas(run)),
@@ -55,7 +55,8 @@ def _rounds(study: Study) -> list[Block]:
     run = run_of(study)
     costs = shown_costs(study, run)
     picture, about = played_rounds(study, run.model, costs, partial(_costs_after, costs=costs))
-    return [picture, Words(BY_TUNING if study.data.held_out != "training" else NOTHING), about]
+    advice = BY_TUNING if study.data.held_out != "training" else NOTHING
+    return [picture, Words(WAITING if is_waiting(study, run.model) else advice), about]
 
 
 def _costs_after(stage: int, costs: Mapping[Part, Floats]) -> Message:

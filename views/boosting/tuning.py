@@ -23,7 +23,7 @@ from text.table import Cell, TextTable
 from views.blocks import Block, Charts, Click, Folded, Words
 from views.boosting.ensemble import MODEL
 from views.common.held_out import how_folded
-from views.controls import Button, Control, usual
+from views.controls import Button, Control
 from views.declaring import Tab
 
 STOPPING = say(
@@ -151,7 +151,6 @@ def _actions(study: Study) -> Iterator[Control]:
 TUNING_TAB = Tab[Study](
     label=say("Tuning"),
     view=_view,
-    controls=lambda study: [usual(study.settings, S.FOLDS)],
     actions=_actions,
     acts_early=True,
     ignores=(S.THRESHOLD,),

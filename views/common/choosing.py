@@ -8,6 +8,7 @@ from analysis import settings as S
 from analysis.common.deciding import Chosen, chosen_on_folds
 from analysis.study import Study
 from analysis.workload import LongWorkError
+from core.cases import tally
 from core.deciding import Worths
 from data.errors import DataError
 from text.message import NOTHING, Message, say, say_count, sentences
@@ -74,8 +75,8 @@ def choice_cautions(study: Study, chosen: Chosen | Message) -> Iterator[Message]
         return
     if chosen.best.beyond is not None:
         yield _out_of_reach(study, chosen.best.beyond)
-    ranked = chosen.ranked
-    if (fewest := round(min(ranked.positives, ranked.negatives))) < FEW_ROWS:
+    rows = study.data.rows_of(study.data.folded_part)
+    if (fewest := int(tally(rows.y, rows.counts).min())) < FEW_ROWS:
         yield say_count(
             "The choice is rough: the folds hold only {count} row of one class.",
             "The choice is rough: the folds hold only {count} rows of one class.",

@@ -1,6 +1,6 @@
 """The Evaluation tab: confusion matrices, scores and curves."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from typing import Any
 
 from analysis import settings as S
@@ -13,14 +13,14 @@ from data.parts import PART_ROWS, PART_TITLES
 from figures.common.evaluation import confusion_figure, curve_figures
 from text.formula import formula
 from text.lists import joined, quoted
-from text.message import NOTHING, Message, Phrase, as_figure, say, say_as, sentences
-from text.numbers import fixed, percent, tallied
+from text.message import NOTHING, Message, as_figure, say, say_as, sentences
+from text.numbers import UNDEFINED, fixed, percent, tallied
 from text.table import Cell, TextTable
 from views.blocks import THREE_ABREAST, Block, Charts, Folded, Words, first_row_apart
 from views.common.accuracy import BALANCED, accuracy_sentence, held_out_accuracy
 from views.common.choosing import Models, ModelsOf
 from views.common.finding import capacity_sentence, plain_finding
-from views.common.held_out import TOO_FEW, how_scored
+from views.common.held_out import TOO_FEW, how_scored, rows_heading
 from views.common.judging import JUDGING, judging_controls, judging_view
 from views.controls import Control, usual
 from views.declaring import Tab
@@ -34,6 +34,12 @@ PER_CLASS = {
     metrics.specificity: (say("Specificity"), formula("TN / (TN + FP)")),
     metrics.f1: (say("F1"), formula("2·TP / (2·TP + FP + FN)")),
 }
+MATRIX_TITLES = {
+    "training": say("Training rows"),
+    "test": say("Test rows"),
+    "folds": say("Held-out rows"),
+}
+CURVE_FIGURES = (say("ROC area"), say("Calibration slope"), say("Calibration intercept"))
 READING = (
     say(
         "ROC and precision-recall curves try every threshold. The ROC area is the chance that a"
@@ -58,7 +64,7 @@ READING = (
 def evaluation_tab(models: ModelsOf) -> Tab[Study]:
     return Tab(
         label=say("Evaluation"),
-        view=lambda study: judging_view(study, models(study), _view),
+        view=judging_view(models, _view),
         controls=lambda study: _controls(study, models),
         settings=JUDGING,
         place_in_report=9,
@@ -67,16 +73,15 @@ def evaluation_tab(models: ModelsOf) -> Tab[Study]:
 
 def _controls(study: Study, models: ModelsOf) -> Iterator[Control]:
     yield from judging_controls(study, models)
-    if study.data.given:
-        return
-    yield usual(study.settings, S.BALANCE)
+    if not study.data.given:
+        yield usual(study.settings, S.BALANCE)
 
 
 def _view(study: Study, models: Models) -> list[Block]:
     blocks: list[Block] = [Words(_verdict(study, models), "lead"), *_matrices(study, models)]
-    if study.settings[S.BALANCE]:
-        blocks.append(Words(BALANCED))
-    blocks.append(Words(sentences(how_scored(study.data), capacity_sentence(study))))
+    method = NOTHING if study.data.held_out == "training" else how_scored(study.data)
+    balanced = BALANCED if study.settings[S.BALANCE] else NOTHING
+    blocks.append(Words(sentences(method, balanced, capacity_sentence(study))))
     for fitted in models:
         if len(models) > 1:
             finding = plain_finding(study, fitted.model) or NOTHING
@@ -125,7 +130,7 @@ def _matrices(study: Study, models: Models) -> list[Charts]:
     names = data.titles if REST in data.class_numbers else data.classes
     for part in reversed(data.scored_parts):
         for fitted in models:
-            title = PART_TITLES[part]
+            title = MATRIX_TITLES.get(part, PART_TITLES[part])
             if len(models) > 1:
                 title = say("{chart}, {rows}", chart=fitted.title, rows=PART_ROWS[part])
             confusion = scores(data, fitted.model, study.threshold)[part].confusion
@@ -137,26 +142,36 @@ def _one_model(study: Study, fitted: Fitted[Any]) -> Iterator[Block]:
     data, model, part = study.data, fitted.model, study.data.held_out
     found = scores(data, model, study.threshold)
     lines = curves(data, model, part)
-    named = {PART_TITLES[each]: score for each, score in found.items()}
+    named = {PART_TITLES[each]: score for each, score in reversed(found.items())}
     yield _score_table(named | {MAJORITY: majority_score(data)})
     if len(data.classes) > 2:
-        yield _class_table(data.classes, found[part], lines)
+        yield _class_table(data, found[part])
     yield Words(_explanation(data), "small")
-    if lines and len(data.classes) == 2:
-        yield Words(_area_sentence(lines[0], PART_ROWS[part]))
-    if lines:
-        figures = curve_figures({fitted.title: lines}, data, part, found[part])
-        yield Charts(figures, narrowest=THREE_ABREAST)
-        yield calibration_table({data.titles[line.label]: line for line in lines}, say("Class"))
+    if not lines:
+        return
+    figures = curve_figures({fitted.title: lines}, data, part, found[part])
+    if len(data.classes) == 2:
+        (line,) = lines
+        yield Words(sentences(_area_sentence(line, PART_ROWS[part]), _calibration_sentence(line)))
+    yield Charts(figures, narrowest=THREE_ABREAST)
+    if len(data.classes) > 2:
+        rows = [[data.titles[line.label], *curve_cells(line)] for line in lines]
+        yield TextTable([say("With 95% intervals"), *CURVE_FIGURES], rows)
 
 
-def calibration_table(lines: Mapping[Phrase, Curves], heading: Message) -> TextTable:
-    rows: list[list[Cell]] = [
-        [name, with_interval(each.calibration.slope), with_interval(each.calibration.intercept)]
-        for name, each in lines.items()
-    ]
-    header = [say("Calibration slope (95% interval)"), say("Calibration intercept (95% interval)")]
-    return TextTable([heading, *header], rows)
+def curve_cells(line: Curves) -> list[Cell]:
+    """In the order of `CURVE_FIGURES`."""
+    found = line.calibration
+    return [_area_cell(line), with_interval(found.slope), with_interval(found.intercept)]
+
+
+def _calibration_sentence(line: Curves) -> Message:
+    _, slope, intercept = curve_cells(line)
+    return say(
+        "The calibration slope is {slope} and the intercept {intercept}, where 1 and 0 are ideal.",
+        slope=slope or UNDEFINED,
+        intercept=intercept,
+    )
 
 
 def with_interval(estimate: Estimate | None, decimals: int = 2) -> Cell:
@@ -178,11 +193,11 @@ def _area_sentence(line: Curves, rows: Message) -> Message:
         "The ROC area (AUC) on the {rows} is {area:.3f}, with a 95% interval of {interval}.",
         rows=rows,
         area=line.auc,
-        interval=area_interval(line),
+        interval=_area_interval(line),
     )
 
 
-def area_interval(line: Curves) -> Cell:
+def _area_interval(line: Curves) -> Cell:
     if line.auc_interval is None:
         return None
     low, high = line.auc_interval
@@ -192,7 +207,7 @@ def area_interval(line: Curves) -> Cell:
 def _area_cell(line: Curves) -> Cell:
     if line.auc_interval is None:
         return f"{line.auc:.3f}"
-    return as_figure(say("{area:.3f} ({interval})", area=line.auc, interval=area_interval(line)))
+    return as_figure(say("{area:.3f} ({interval})", area=line.auc, interval=_area_interval(line)))
 
 
 def _explanation(data: Dataset) -> Message:
@@ -243,16 +258,15 @@ def _score_table(found: dict[Message, Score]) -> TextTable:
     return TextTable([say("Score"), say("Formula"), *found], rows)
 
 
-def _class_table(classes: tuple[str, ...], score: Score, lines: list[Curves]) -> TextTable:
+def _class_table(data: Dataset, score: Score) -> TextTable:
     columns = [score.per_class(metric) for metric in PER_CLASS]
     support = score.confusion.sum(axis=1)
-    areas = {line.label: _area_cell(line) for line in lines}
     rows: list[list[Cell]] = [
-        [name, *(_written(column[k]) for column in columns), tallied(support[k]), areas.get(k, "")]
-        for k, name in enumerate(classes)
+        [name, *(_written(column[k]) for column in columns), tallied(support[k])]
+        for k, name in enumerate(data.classes)
     ]
     for title, weights in ((say("Macro average"), None), (say("Weighted average"), support)):
         averages = (percent(metrics.average(column, weights)) for column in columns)
-        rows.append([title, *averages, tallied(support.sum()), ""])
+        rows.append([title, *averages, tallied(support.sum())])
     names = (name for name, _ in PER_CLASS.values())
-    return TextTable([say("Class"), *names, say("Rows"), say("ROC area (95% interval)")], rows)
+    return TextTable([say("Class"), *names, rows_heading(data)], rows)

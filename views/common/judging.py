@@ -11,11 +11,12 @@ from views.common.choosing import Models, ModelsOf
 from views.common.controls import threshold
 from views.common.finding import judged, judged_rows, outcome
 from views.common.gains import gains_controls, gains_view
+from views.common.held_out import View, on_release
 from views.common.value import value_controls, value_view
 from views.controls import Control, Segments, bind
 
 Scores = Callable[[Study, Models], list[Block]]
-JUDGING = (*S.DECIDING, S.SHOWN_CLASS)
+JUDGING = (*S.DECIDING, S.FOLDS, S.SHOWN_CLASS)
 NEEDS_TWO_CLASSES = say(
     "Value is not offered with three or more classes: the most probable one is predicted, so there"
     " is no threshold to choose. The Logistic page sets one class against the rest, and has one."
@@ -23,17 +24,21 @@ NEEDS_TWO_CLASSES = say(
 
 
 def _offered(study: Study) -> list[str]:
+    """Gains and value are claims about new rows, so they need some held out."""
+    if study.data.held_out == "training":
+        return ["scores"]
     return list(S.EVALUATION.options) if len(study.data.classes) == 2 else ["scores", "gains"]
 
 
 def judged_by(study: Study) -> str:
-    asked = study.settings[S.EVALUATION]
-    return asked if asked in _offered(study) else "gains"
+    asked, offered = study.settings[S.EVALUATION], _offered(study)
+    return asked if asked in offered else offered[-1]
 
 
 def judging_controls(study: Study, models_of: ModelsOf) -> Iterator[Control]:
     shown = judged_by(study)
-    yield Segments(bind(S.EVALUATION, shown), _offered(study), S.EVALUATION.describe)
+    if len(offered := _offered(study)) > 1:
+        yield Segments(bind(S.EVALUATION, shown), offered, S.EVALUATION.describe)
     yield from threshold(study)
     if shown == "gains":
         yield from gains_controls(study, models_of)
@@ -41,7 +46,14 @@ def judging_controls(study: Study, models_of: ModelsOf) -> Iterator[Control]:
         yield from value_controls(study, models_of)
 
 
-def judging_view(study: Study, models: Models, scores: Scores) -> list[Block]:
+def judging_view(models_of: ModelsOf, scores: Scores) -> View:
+    return on_release(
+        lambda study: _judged(study, models_of(study), scores),
+        lambda study: (fitted.model for fitted in models_of(study)),
+    )
+
+
+def _judged(study: Study, models: Models, scores: Scores) -> list[Block]:
     shown = judged_by(study)
     others = OnlyOffline(lambda: gains_and_value(study, models, without=shown))
     if shown == "scores":
@@ -60,7 +72,7 @@ def _with_warning(blocks: list[Block], warning: Message) -> list[Block]:
 def gains_and_value(study: Study, models: Models, without: str = "") -> list[Block]:
     """For a report. Value needs folds, so it is there only if it was asked for."""
     blocks: list[Block] = []
-    if without != "gains" and not _why_no_gains(study, models):
+    if without != "gains" and "gains" in _offered(study) and not _why_no_gains(study, models):
         blocks += [_heading("gains"), *_gains(study, models)]
     if without != "value" and "value" in _offered(study) and asks_for_value(study.settings):
         blocks += [_heading("value"), *value_view(study, models)]

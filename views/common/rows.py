@@ -132,7 +132,7 @@ def _counted_row(data: Dataset, row: PickedRow) -> Message:
         for title, count in zip(data.titles, row.class_cases, strict=True)
         if count
     )
-    if data.given:
+    if not len(data.test):
         return say("Row {number:,}, which counts as {mix}", number=row.number, mix=joined(mix))
     return say(
         "Row {number:,}, which counts as {mix} ({training:,} for training and {test:,} for"

@@ -18,6 +18,7 @@ from text import counts
 from text.lists import joined, quoted
 from text.message import Message, Phrase, say, sentences, verbatim
 from views.common.editing import pen_of
+from views.common.held_out import WAITING, is_waiting
 
 ALONE, BESIDE_ANOTHER = 600, 440  # heights; only a chart among others needs a title
 
@@ -110,6 +111,8 @@ def _remarks(plane: Plane) -> Iterator[Message]:
 
 
 def disagreement(study: Study, first: Model, second: Model) -> Message:
+    if is_waiting(study, first, second):
+        return WAITING
     count, rows = disagreeing_rows(study.data, first, second, study.threshold)
     return say(
         "They disagree on {some:,} of the {count:,} {rows}.",

@@ -9,9 +9,10 @@ from core.deciding import Worths
 from core.ranking import Ranking
 from text.formula import formula
 from text.message import Message, say
-from text.numbers import exact, number
+from text.numbers import exact, number, tallied
 from text.table import Cell, TextTable
 from views.blocks import Block, Words
+from views.common.held_out import rows_heading
 
 
 def arithmetic(study: Study, ranked: Ranking, rows: Message) -> Iterator[Block]:
@@ -19,19 +20,20 @@ def arithmetic(study: Study, ranked: Ranking, rows: Message) -> Iterator[Block]:
     (tn, fp), (fn, tp) = ranked.confusion_at(study.threshold).tolist()
     counted = dict(zip(S.WORTHS, (tp, fp, fn, tn), strict=True))
     total = sum(count * settings[each] for each, count in counted.items())
+    worth = exact if study.data.sampling.weights is None else number
     lines: list[list[Cell]] = [
-        [each.label, exact(count), exact(settings[each]), exact(count * settings[each])]
+        [each.label, tallied(count), exact(settings[each]), worth(count * settings[each])]
         for each, count in counted.items()
     ]
     yield Words(say("At {threshold:g}, on the {rows}:", threshold=study.threshold, rows=rows))
     yield TextTable(
-        [say("Outcome"), say("Rows"), say("Worth of each"), say("Together")],
-        [*lines, [say("All"), exact(ranked.cases), "", exact(total)]],
+        [say("Outcome"), rows_heading(study.data), say("Worth of each"), say("Together")],
+        [*lines, [say("All"), tallied(ranked.cases), "", worth(total)]],
     )
     scaled = formula(
         "{total} / {rows} × {cases:,} = {value}",
-        total=exact(total),
-        rows=exact(ranked.cases),
+        total=worth(total),
+        rows=tallied(ranked.cases),
         cases=settings[S.OUT_OF],
         value=number(float(values_at(ranked, study.threshold, settings))),
     )

@@ -15,7 +15,7 @@ from analysis.linear.row import from_average_row
 from analysis.settings.kinds import Changes
 from analysis.study import Study
 from data.dataset import Dataset
-from data.parts import PART_ROWS
+from data.parts import PART_ROWS, REFITTED
 from figures.compare.models import MODEL_TITLES, agreement_figure, on_one_scale
 from text.lists import quoted
 from text.message import NOTHING, Message, Phrase, say, sentences, verbatim
@@ -24,7 +24,7 @@ from text.table import Cell, TextTable
 from views.blocks import Block, Charts, Click, Words
 from views.boosting.row import TREE_STEPS, log_odds_scale
 from views.common.controls import class_menu
-from views.common.held_out import how_scored
+from views.common.held_out import how_scored, on_release
 from views.common.row_picker import row_picker
 from views.common.rows import ONE_ROW, class_waterfall, pick_point, row_source, row_words
 from views.controls import Control
@@ -33,6 +33,7 @@ from views.linear.what_if import how_linear_steps_are_made
 
 FEATURES_SHOWN = 8
 DISAGREEMENTS = say("Disagreements")
+OF_REFITS = say("These probabilities are the refits', so they differ from those under “One row”.")
 
 
 def explain_dispute(study: Study, click: Click) -> Changes:
@@ -63,11 +64,11 @@ def _disagreements(study: Study) -> list[Block]:
             ),
             "hint",
         ),
-        Words(how_scored(data), "small"),
+        Words(sentences(how_scored(data), OF_REFITS if part in REFITTED else NOTHING), "small"),
         Words(say("These {rows} are furthest from the diagonal.", rows=PART_ROWS[part])),
         _widest_table(data, gaps),
     ]
-    if len(gaps.labels) < len(data.rows_of(part).y):
+    if gaps.rows.cases < data.rows_of(part).cases:
         note = say(
             "A stratified sample of {drawn:,} of {rows:,} rows is drawn, with those in the table.",
             drawn=gaps.rows.cases,
@@ -157,7 +158,7 @@ def _row_controls(study: Study) -> Iterator[Control]:
 
 DISAGREEMENTS_TAB = Tab(
     label=DISAGREEMENTS,
-    view=_disagreements,
+    view=on_release(_disagreements, lambda study: compared(study).values()),
     ignores=(S.THRESHOLD,),
     place_in_report=3,
     group=DISAGREEMENTS,

@@ -19,17 +19,14 @@ from text.table import Cell, TextTable
 from views.blocks import THREE_ABREAST, Block, Charts, OnlyOffline, Words
 from views.common.choosing import ModelsOf
 from views.common.controls import axes, class_menu, threshold
-from views.common.evaluation import calibration_table, with_interval
-from views.common.held_out import WAITING, how_scored, is_waiting
-from views.common.judging import (
-    JUDGING,
-    gains_and_value,
-    judging_controls,
-    judging_view,
-)
+from views.common.evaluation import CURVE_FIGURES, curve_cells, with_interval
+from views.common.held_out import WAITING, how_scored, is_waiting, on_release
+from views.common.judging import JUDGING, gains_and_value, judging_controls, judging_view
 from views.common.surface import caption_of, disagreement, model_surface
 from views.compare.rows import explain_dispute
 from views.declaring import Tab
+
+CANNOT_COMPARE = say("Too few rows or groups are held out to compare the models.")
 
 
 def _surfaces(study: Study) -> list[Block]:
@@ -54,23 +51,30 @@ def _surfaces(study: Study) -> list[Block]:
 def _verdict(study: Study, found: Mapping[Measure, Difference]) -> Message:
     """By log loss, which judges every probability and needs no threshold."""
     if not found:
-        return say("There are too few rows to hold out, so the models cannot be compared.")
+        return CANNOT_COMPARE
     loss, rows = found["log loss"], PART_ROWS[study.data.held_out]
-    winners = {
-        "trees": say("The trees predict the {rows} better.", rows=rows),
-        "linear": say("The linear model predicts the {rows} better.", rows=rows),
-        None: say("The {rows} cannot tell the two models apart.", rows=rows),
-    }
-    low, high = loss.gain.interval or (loss.gain.value, loss.gain.value)
-    figures = say(
-        "Log loss is {linear:.3f} for the linear model and {trees:.3f} for the trees; the"
-        " difference has a 95% interval of {low} to {high}.",
-        linear=loss.linear,
-        trees=loss.trees,
-        low=number(low, 2),
-        high=number(high, 2),
+    sign = -1 if loss.winner == "linear" else 1
+    low, high = sorted(sign * end for end in loss.gain.interval or [loss.gain.value] * 2)
+    gap = {"rows": rows, "low": number(low, 2), "high": number(high, 2)}
+    if loss.winner is None:
+        return say(
+            "The {rows} cannot tell the two models apart: the gap in log loss has a 95% interval"
+            " of {low} to {high}.",
+            **gap,
+        )
+    if loss.winner == "trees":
+        return say(
+            "The trees predict the {rows} better: their log loss is lower by {gain} (95% interval"
+            " {low} to {high}).",
+            gain=number(loss.gain.value, 2),
+            **gap,
+        )
+    return say(
+        "The linear model predicts the {rows} better: its log loss is lower by {gain} (95%"
+        " interval {low} to {high}).",
+        gain=number(-loss.gain.value, 2),
+        **gap,
     )
-    return sentences(winners[loss.winner], figures)
 
 
 def _rows_learnt_from(run: TrainingRun) -> Message:
@@ -87,7 +91,7 @@ def _rows_learnt_from(run: TrainingRun) -> Message:
 def _scores(study: Study) -> list[Block]:
     found = differences_of(study)
     if not found:
-        raise DataError(_verdict(study, found))
+        raise DataError(CANNOT_COMPARE)
     title = say("Differences on the {rows}", rows=PART_ROWS[study.data.held_out])
     reading = say(
         "Each line is a 95% interval. One that crosses 0 cannot tell the models apart. Both models"
@@ -110,17 +114,19 @@ def _table(study: Study, found: Mapping[Measure, Difference]) -> list[Block]:
     ]
     header = [say("Score"), *MODEL_TITLES.values(), say("The trees' advantage (95% interval)")]
     notes = [how_scored(study.data)]
-    if "ROC area" in found and len(study.data.classes) > 2:
+    if len(study.data.classes) > MOST_CURVES:
         notes.append(
-            say("The ROC area is the mean over the classes, {most} at most.", most=MOST_CURVES)
+            say("The ROC area is the mean of the {most} commonest classes.", most=MOST_CURVES)
         )
+    elif len(study.data.classes) > 2:
+        notes.append(say("The ROC area is the mean over the classes."))
     return [TextTable(header, lines), Words(sentences(*notes), "small")]
 
 
 def _roc_and_calibration(study: Study) -> list[Block]:
     data, part, label = study.data, study.data.held_out, study.shown_class
     if part == "training":
-        raise DataError(_verdict(study, {}))
+        raise DataError(CANNOT_COMPARE)
     found = {
         MODEL_TITLES[kind]: curves(data, model, part, label)
         for kind, model in compared(study).items()
@@ -137,11 +143,12 @@ def _roc_and_calibration(study: Study) -> list[Block]:
         " the diagonal has the more honest probabilities.",
         label=name,
     )
+    by_measure = zip(CURVE_FIGURES, *(curve_cells(line) for (line,) in found.values()), strict=True)
     return [
         Words(lead, "lead"),
         Charts(curve_figures(found, data, part), narrowest=THREE_ABREAST),
         Words(say("A model can win one and lose the other.")),
-        calibration_table({title: lines[0] for title, lines in found.items()}, say("Model")),
+        TextTable([say("With 95% intervals"), *found], list(map(list, by_measure))),
         Words(how_scored(data), "small"),
     ]
 
@@ -157,7 +164,7 @@ SURFACES_TAB = Tab[Study](
 def scores_tab(models: ModelsOf) -> Tab[Study]:
     return Tab(
         label=say("Scores"),
-        view=lambda study: judging_view(study, models(study), lambda study, _: _scores(study)),
+        view=judging_view(models, lambda study, _: _scores(study)),
         controls=lambda study: judging_controls(study, models),
         settings=JUDGING,
     )
@@ -172,7 +179,7 @@ def curves_tab(models: ModelsOf) -> Tab[Study]:
 
     return Tab(
         label=say("ROC and calibration"),
-        view=view,
+        view=on_release(view, lambda study: compared(study).values()),
         controls=class_menu,
         settings=(S.SHOWN_CLASS,),
         ignores=(S.THRESHOLD,),

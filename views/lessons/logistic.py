@@ -300,7 +300,7 @@ JUDGING = (
         tab="evaluation",
         sample="line",
         controls=(S.THRESHOLD,),
-        shows=(LEAD, charts(0, tallest=270), table(rows=(0, 1, 2, 4), columns=(0, 1, 3))),
+        shows=(LEAD, charts(0, tallest=270), table(rows=(0, 1, 2, 4), columns=(0, 1, 2))),
         exercise="precision",
     ),
 )

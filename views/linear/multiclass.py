@@ -23,7 +23,7 @@ from text.message import NOTHING, Message, say, sentences
 from text.numbers import number
 from text.table import TextTable
 from views.blocks import Beside, Block, Charts, Folded, Words, first_row_apart
-from views.common.accuracy import score_sentence
+from views.common.accuracy import scores_beside
 from views.common.controls import axes, class_menu, cross_check
 from views.common.row_picker import row_picker
 from views.common.rows import ONE_ROW, pick_point, row_words
@@ -62,12 +62,7 @@ def surfaces(study: Study) -> list[Block]:
             ],
             partial(pick_point, study),
         ),
-        Beside(
-            [
-                [Words(say("Softmax: {scores}", scores=score_sentence(study, together)))],
-                [Words(say("One-vs-rest: {scores}", scores=score_sentence(study, apart)))],
-            ]
-        ),
+        *scores_beside(study, {say("Softmax"): together, say("One-vs-rest"): apart}),
         Words(sentences(*_surface_notes(study)), "small"),
         Words(hint, "hint"),
         Beside([_at_point(study, together, row), _at_point(study, apart, row)]),

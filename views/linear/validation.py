@@ -29,11 +29,6 @@ from views.linear.marker import move_marker
 BALANCED_FOLDS = say("The classes are balanced in fitting, but not in the held-out loss.")
 
 
-def fold_controls(study: Study) -> Iterator[Control]:
-    yield usual(study.settings, S.SCALE)
-    yield usual(study.settings, S.FOLDS)
-
-
 def validation(study: Study) -> list[Block]:
     (path, marker), found = marked_path(study), validation_of(study)
     rows: list[list[Cell]] = [
@@ -133,7 +128,7 @@ def take_to_model_page(study: Study) -> Iterator[Control]:
 VALIDATION_TAB = Tab[Study](
     label=say("Cross-validation"),
     view=validation,
-    controls=fold_controls,
+    controls=lambda study: [usual(study.settings, S.SCALE)],
     actions=take_to_model_page,
     acts_early=True,
     settings=(S.SCALE,),
