@@ -72,13 +72,13 @@ def test_other_test_rows_change_nothing(page):
     assert chosen(shown).ranked.cases == len(data.train)
 
 
-def test_each_fold_fills_blanks_with_its_own_median():
+def test_each_fold_fills_blanks_from_its_own_rows():
     shown = study("logistic", csv_of(passengers()), features=("Age",))
     data, fills = shown.data, set()
     refits = fold_models(data, models_of(shown)[0].model)
     for fold, refit in zip(data.scoring_folds, refits, strict=True):
         fill = refit.schema.transform(np.array([[np.nan]]))[0, 0]
-        assert fill == pytest.approx(np.nanmedian(data.values[fold.fitting.train]))
+        assert fill == pytest.approx(np.nanmean(data.values[fold.fitting.train]))
         fills.add(fill)
     assert len(fills) > 1
 
