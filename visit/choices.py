@@ -33,6 +33,8 @@ class Chosen:
         if scene.table is None or scene.is_without_rows:
             return
         self.shown = {each.key: scene.settings[each] for each in SPELT_OUT}
+        if not scene.settings[S.TARGET]:  # rows for an opened model need none
+            return
         if self.values.get(S.FEATURES.key) == usual_features(scene.table, scene.settings):
             self.forget([S.FEATURES])
 
