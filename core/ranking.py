@@ -78,21 +78,34 @@ def ranking(actual: Bools, scores: Floats, weights: Weights = None) -> Ranking:
 def roc_influence(rows: Rows, scores: Floats) -> tuple[float, Floats]:
     """The ROC area of rows with both classes, and how much each row moves it (DeLong's terms).
 
-    A positive's term is the share of the negatives that it outscores, and a negative's the share
-    of the positives that outscore it, each less the area; a tie counts half. The terms are NaN if
-    a class has a single unit, whose spread cannot be known.
+    The area is the share of the pairs of a positive and a negative that are ranked rightly; a tie
+    counts half. Only rows of one fold are paired. Across folds the luck of the split would decide
+    between rows that are alike, and always against the model.
+
+    The terms are NaN if a class has a single unit, whose spread cannot be known.
     """
-    actual = rows.y == 1
-    ranked = ranking(actual, scores, rows.weights)
-    step = ranked.steps_at(scores)
-    beaten = 1 - (ranked.false_alarms[step - 1] + ranked.false_alarms[step]) / 2 / ranked.negatives
-    beaten_by = (ranked.found[step - 1] + ranked.found[step]) / 2 / ranked.positives
-    area = rows.where(actual).mean(beaten[actual]).value
-    influence = np.where(actual, beaten, beaten_by) - area
-    for own, total in ((actual, ranked.positives), (~actual, ranked.negatives)):
-        units = rows.where(own).units
-        influence[own] *= np.sqrt(units / (units - 1)) / total if units > 1 else np.nan
+    actual, right, partners = rows.y == 1, np.zeros(len(scores)), np.zeros(len(scores))
+    for own in _folds_of(rows):
+        ranked = ranking(actual[own], scores[own], counts_at(rows.weights, own))
+        step = ranked.steps_at(scores[own])
+        below = ranked.negatives - (ranked.false_alarms[step - 1] + ranked.false_alarms[step]) / 2
+        above = (ranked.found[step - 1] + ranked.found[step]) / 2
+        right[own] = np.where(actual[own], below, above)
+        partners[own] = np.where(actual[own], ranked.negatives, ranked.positives)
+    weights = actual if rows.weights is None else actual * rows.weights
+    pairs = weights @ partners
+    area = float(weights @ right / pairs)
+    influence = (right - area * partners) / pairs
+    for own in (actual, ~actual):
+        units = rows.where(own & (partners > 0)).units
+        influence[own] *= np.sqrt(units / (units - 1)) if units > 1 else np.nan
     return area, influence
+
+
+def _folds_of(rows: Rows) -> list[Bools]:
+    """The rows of each fold that has both classes; or all rows, if there is no such fold."""
+    folds = [] if rows.folds is None else [rows.folds == k for k in np.unique(rows.folds)]
+    return [own for own in folds if np.ptp(rows.y[own])] or [np.ones(len(rows.y), dtype=bool)]
 
 
 def roc_area(rows: Rows, area: float, influence: Floats) -> Estimate:

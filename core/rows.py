@@ -37,6 +37,7 @@ class Rows:
     counts: Counts = None
     case_weights: Floats | None = None  # the sampling weight of each of a row's cases
     groups: Ints | None = None
+    folds: Ints | None = None  # which refit predicts each, if there are refits
 
     @cached_property
     def weights(self) -> Weights:
@@ -70,6 +71,7 @@ class Rows:
             counts=counts_at(self.counts, chosen),
             case_weights=counts_at(self.case_weights, chosen),
             groups=counts_at(self.groups, chosen),
+            folds=counts_at(self.folds, chosen),
         )
 
     def scatter(self, terms: Floats) -> Floats:

@@ -232,7 +232,8 @@ class Dataset:
         held = [fold.held for fold in self.scoring_folds]
         counts = [rows.counts for rows in held if rows.counts is not None]
         places = np.concatenate([rows.places for rows in held])
-        return self.rows(places, np.concatenate(counts) if counts else None)
+        folds = np.arange(len(held)).repeat([len(rows.y) for rows in held])
+        return replace(self.rows(places, np.concatenate(counts) if counts else None), folds=folds)
 
     def _as_folds(self, splits: Iterable[Split], name: str) -> list["Fold"]:
         return [self.fold(split, f"{name} {index}") for index, split in enumerate(splits)]

@@ -49,6 +49,11 @@ SCORING = """rows = [rows_of(part) for part in scored_by]
 p = np.vstack([predict(own, X) for own, (X, _, _) in zip(scored_by.values(), rows)])
 actual, w = np.hstack([y for _, y, _ in rows]), np.hstack([w for _, _, w in rows])
 scores = pd.DataFrame(index=["here", "in the app"])"""
+FOLD_AREAS = """areas, pairs = [], []  # a fold's AUC counts by its positives × negatives
+for own, (X_k, y_k, w_k) in zip(scored_by.values(), rows):
+    if y_k.min() < y_k.max():
+        areas.append(metrics.roc_auc_score(y_k, predict(own, X_k)[:, 1], sample_weight=w_k))
+        pairs.append((w_k @ y_k) * (w_k @ (1 - y_k)))"""
 RELEARNT = say(
     "The held-out scores differ from the app's. The app prepares the columns anew inside each fold"
     " (fills for blanks, pooled levels, knots and centres), while this table was prepared once,"
@@ -136,10 +141,15 @@ def _scores(study: Study, model: Model, refits: Sequence[Model | None]) -> Itera
         "log loss": ("log_loss(actual, p, labels=np.unique(y)", found.log_loss),
         "accuracy": (f"accuracy_score(actual, {predicted}", found.accuracy.value),
     }
-    for curve in curves(data, model, part) if two else ():
-        figures["AUC"] = ("roc_auc_score(actual, p[:, 1]", curve.auc)
+    areas = [curve.auc for curve in curves(data, model, part)] if two else []
+    by_fold = len(refits) > 1 and any(np.ptp(fold.held.y) for fold in data.scoring_folds)
+    if areas and not by_fold:
+        figures["AUC"] = ("roc_auc_score(actual, p[:, 1]", areas[0])
     for name, (call, value) in figures.items():
         yield f'scores["{name}"] = metrics.{call}, sample_weight=w), {value:.6f}'
+    if areas and by_fold:
+        yield FOLD_AREAS
+        yield f'scores["AUC"] = np.average(areas, weights=pairs), {areas[0]:.6f}'
     yield f'print("{TITLES[part]}", scores.round(4), sep="\\n")'
 
 

@@ -39,6 +39,28 @@ def library(page, classes):
     return XGBClassifier(n_estimators=4, max_depth=2, tree_method="exact", n_jobs=1, **start)
 
 
+def mean_area(data, actual, p, weights):
+    """scikit-learn's area of each fold, weighted by the fold's pairs."""
+    ends = np.cumsum([len(fold.held.y) for fold in data.scoring_folds])[:-1]
+    weights = np.ones(len(p)) if weights is None else np.asarray(weights)
+    folds = zip(*(np.split(each, ends) for each in (actual, p, weights)), strict=True)
+    areas, pairs = np.array(
+        [
+            (theirs.roc_auc_score(y, own, sample_weight=w), w[y].sum() * w[~y].sum())
+            for y, own, w in folds
+            if 0 < y.mean() < 1
+        ]
+    ).T
+    return np.average(areas, weights=pairs)
+
+
+def test_the_folds_do_not_rank_rows_that_are_alike():
+    table = b"dose,y,n\nlow,0,7500\nlow,1,2500\nhigh,0,2500\nhigh,1,7500\n"
+    shown = study("logistic", table, target="y", count="n")
+    (line,) = curves(shown.data, models(shown)[0], "folds")
+    assert line.auc == pytest.approx(0.75, abs=1e-3)
+
+
 def assert_scores(shown, y, p, weights=None):
     data, model = shown.data, models(shown)[0]
     found, weighted = score(data, model, data.held_out, 0.5), {"sample_weight": weights}
@@ -48,7 +70,7 @@ def assert_scores(shown, y, p, weights=None):
     ours = predictions(data, model, data.held_out)  # XGBoost's float32 would break other ties
     for line in curves(data, model, data.held_out):
         own = data.rows_of(data.held_out).y == line.label, ours[:, line.label]
-        assert line.auc == pytest.approx(theirs.roc_auc_score(*own, **weighted))
+        assert line.auc == pytest.approx(mean_area(data, *own, weights))
         assert line.average_precision == pytest.approx(
             theirs.average_precision_score(*own, **weighted)
         )
@@ -184,12 +206,15 @@ def test_compare_gives_each_models_own_scores(classes):
     weighted = {"sample_weight": survey()["w"][rows.places]}
     for kind, model in zip(("linear", "trees"), models(shown), strict=True):
         p = predictions(shown.data, model, "folds")
-        scores = p if classes > 2 else p[:, 1]
+        labels = range(classes) if classes > 2 else [1]
+        areas = [
+            mean_area(shown.data, rows.y == k, p[:, k], weighted["sample_weight"]) for k in labels
+        ]
         assert {name: getattr(each, kind) for name, each in found.items()} == pytest.approx(
             {
                 "log loss": theirs.log_loss(rows.y, p, **weighted),
                 "Brier score": theirs.brier_score_loss(rows.y, p, **weighted),
-                "ROC area": theirs.roc_auc_score(rows.y, scores, multi_class="ovr", **weighted),
+                "ROC area": np.mean(areas),
                 "accuracy": theirs.accuracy_score(rows.y, p.argmax(1), **weighted),
             }
         )

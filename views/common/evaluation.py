@@ -43,7 +43,8 @@ CURVE_FIGURES = (say("ROC area"), say("Calibration slope"), say("Calibration int
 READING = (
     say(
         "ROC and precision-recall curves try every threshold. The ROC area is the chance that a"
-        " random positive row scores above a random negative one. Its interval is DeLong's."
+        " random positive row scores above a random negative one; with folds, of the same fold. Its"
+        " interval is DeLong's."
     ),
     say(
         "Calibration groups the rows by predicted probability. On the diagonal, “70%” comes true"
