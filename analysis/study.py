@@ -9,9 +9,10 @@ from analysis.cache import cached
 from analysis.common.axes import telling_features
 from analysis.common.surface import Plane, plane_of
 from analysis.files import NewFile
+from analysis.naming import UNDECIDED, in_use_only
 from analysis.opened.model import Opened
 from analysis.sampling import with_found_columns
-from analysis.settings.kinds import Setting, Settings
+from analysis.settings.kinds import Changes, Setting, Settings
 from analysis.shaping import Misfit, accepted, fitted_shaping, shaped
 from data.additions import Additions, check_additions, pair_in
 from data.choices import NONE, Choices, kinds, split_reference
@@ -68,21 +69,9 @@ class Study:
 
     @property
     def link_settings(self) -> Settings:
-        """With no word of columns that are not in use, since shared data will not have them."""
-        used, settings = self.columns_in_use, self.settings
-        changes: dict[Setting[Any], Any] = {
-            each: tuple(name for name in settings.names(each) if name in used)
-            for each in (S.CATEGORICAL, S.NUMERIC)
-        }
-        for each in (S.REFERENCE, S.LEVELS, S.UNITS, S.ODDS_AT):
-            changes[each] = tuple(
-                text
-                for text in settings.names(each)
-                if any(text.startswith(f"{name}=") for name in used)
-            )
-        if not self.data.edited_rows:
-            changes |= {S.EDITS: (), S.EDITED: ()}
-        return settings.changed(changes)
+        """With no word of columns that are not in use, or of edits that do not apply."""
+        unedited: Changes = {} if self.data.edited_rows else {S.EDITS: (), S.EDITED: ()}
+        return in_use_only(self.settings.changed(unedited), self.table, self.whole, self.data)
 
     @property
     def shown_class(self) -> int:
@@ -189,10 +178,25 @@ def fitted_to(table: Table, settings: Settings) -> tuple[Settings, list[Misfit]]
     keep(S.POSITIVE, lambda label: has_label(target, label))
     keep(S.REFERENCE, lambda text: has_label(*split_reference(table, text)))
     settings = with_found_columns(table, settings.changed({S.TARGET: target}))
-    if settings[S.FEATURES] is None:
-        settings = settings.changed({S.FEATURES: usual_features(table, settings) or None})
+    settings = settings.changed({S.FEATURES: _features(table, settings) or None})
     settings, unfit = _fitted_additions(table, settings)
     return settings, misfits + unfit
+
+
+def _features(table: Table, settings: Settings) -> tuple[str, ...]:
+    """The chosen ones, joined by any usual one that had another job when they were chosen."""
+    if not (names := settings.names(S.FEATURES)):
+        return usual_features(table, settings)
+    for name in settings.names(UNDECIDED):
+        if name != settings[S.TARGET] and name in usual_features(table, settings):
+            names = with_column(names, name, tuple(table.columns))
+    return names
+
+
+def with_column(names: tuple[str, ...], name: str, order: tuple[str, ...]) -> tuple[str, ...]:
+    """The names, with this one in the place that it has in `order`."""
+    place = len(set(order[: order.index(name)]) & set(names))
+    return names if name in names else (*names[:place], name, *names[place:])
 
 
 def _fitted_additions(table: Table, settings: Settings) -> tuple[Settings, list[Misfit]]:

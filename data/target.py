@@ -109,8 +109,11 @@ def _cut_in_two(column: Column, cut: float) -> Labels:
                 cut=cut,
             )
         )
-    names = (f"< {cut:.10g}", f"≥ {cut:.10g}")
-    return Labels(codes=codes, names=names, spellings=(), notes=column.numbers.notes)
+    return Labels(codes=codes, names=cut_names(cut), spellings=(), notes=column.numbers.notes)
+
+
+def cut_names(cut: float) -> tuple[str, str]:
+    return f"< {cut:.10g}", f"≥ {cut:.10g}"
 
 
 def _taken_together(labels: Labels, together: tuple[str, ...], target: str) -> Labels:

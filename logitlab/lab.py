@@ -13,8 +13,8 @@ import pandas as pd
 
 from analysis import settings as S
 from analysis.files import File, table_of
+from analysis.naming import NAMING
 from analysis.opened.reading import table_for
-from analysis.renaming import NAMING
 from analysis.scoring.reading import table_to_score
 from analysis.scoring.training import scored_by
 from analysis.settings.kinds import Settings

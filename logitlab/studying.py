@@ -9,7 +9,7 @@ from typing import Any
 from analysis import settings as S
 from analysis.common.model import Model
 from analysis.files import File
-from analysis.renaming import renamed
+from analysis.naming import renamed
 from analysis.settings.kinds import Setting, Settings, UnreadableError
 from analysis.shaping import accepted, shaped
 from analysis.study import Study, fitted_to

@@ -60,7 +60,7 @@ def disguised_column(study: Study) -> str | None:
 
 def has_room(study: Study, data: DataReference, model: DataReference | None) -> bool:
     """Whether the study's link can carry all that these hold."""
-    link = write_link(page_of(study), study.settings, data, model)
+    link = write_link(page_of(study), study.link_settings, data, model)
     carried = [each.inline for each in (data, model) if each and each.inline]
     fits = len(query_of(link)) + ROOM_FOR_SETTINGS <= LONGEST_QUERY
     return fits and all([text] in link.values() for text in carried)

@@ -49,8 +49,8 @@ def query_of(parameters: Mapping[str, Sequence[str]]) -> str:
 
 
 def identity_of(address: Parameters) -> int:
-    """The same whatever the order of its parameters."""
-    return hash(query_of(dict(sorted(address.items()))))
+    """The same whatever the order of its parameters, and on any server."""
+    return zlib.crc32(query_of(dict(sorted(address.items()))).encode())
 
 
 def parameters_of(query: str) -> Parameters:

@@ -27,7 +27,7 @@ from views.offers.counting import counting_controls
 from views.offers.sampling import sampling_controls
 from views.opened.matching import matching_controls
 from visit import uploading
-from visit.scene import SHARED_NAME, Scene
+from visit.scene import Scene
 from visit.visit import Visit
 
 PRIVACY = say(
@@ -117,7 +117,7 @@ def _fold(scene: Scene) -> None:
 
 def _names(visit: Visit) -> dict[str, Phrase]:
     names: dict[str, Phrase] = {
-        data: own.name or (SHARED_NAME if own.is_here else say("The link's file"))
+        data: own.title or say("The link's file")
         for data, own in visit.own.items()
         if own.is_here or data in (visit.data, visit.awaited)
     }

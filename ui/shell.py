@@ -45,7 +45,7 @@ class Run:
 def shell(page: Page[Any]) -> Iterator[Run]:
     now = session()
     with running(page.title) as bar:
-        now.visit.arrive(page, browser.address())
+        now.visit.arrive(page, browser.address(), from_history=browser.came_from_history())
         scene = now.visit.look(page)
         run, notices = _lay_out(now.visit, scene)
         with asking_beyond(now.agreed_seconds.get(now.visit.data, UNASKED_SECONDS)):

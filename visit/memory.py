@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import asdict
 from typing import Any
 
+from analysis.naming import UNDECIDED
 from data.samples import SAMPLES
 from sharing.links import DataReference
 from views.pages import PAGES, SETTINGS
@@ -14,7 +15,8 @@ from visit.own_data import OwnData, id_of
 from visit.own_model import OwnModel
 from visit.visit import Visit
 
-MOST_DATA_SETS = 20
+MOST_DATA_SETS, MOST_ADDRESSES = 20, 200
+KEPT = SETTINGS | {UNDECIDED.key: UNDECIDED}
 
 
 def memory_of(visit: Visit) -> str:
@@ -32,6 +34,7 @@ def memory_of(visit: Visit) -> str:
             ],
             "model": _model_record(visit.opening.shown),
             "chosen": {data: _record_of(visit.chosen[data]) for data in recent},
+            "written": visit.written[-MOST_ADDRESSES:],
         }
     )
 
@@ -47,17 +50,18 @@ def _record_of(chosen: Chosen) -> dict[str, Any]:
         "values": _written(chosen.values),
         "shown": _written(chosen.shown),
         "put_by": [[*tie, _written(values)] for tie, values in chosen.put_by.items()],
+        "origin": chosen.origin,
         "dismissed": sorted(chosen.dismissed),
     }
 
 
 def _written(values: dict[str, Any]) -> dict[str, list[str]]:
-    return {key: SETTINGS[key].format(value) for key, value in values.items()}
+    return {key: KEPT[key].format(value) for key, value in values.items()}
 
 
 def _read(texts: dict[str, list[str]]) -> dict[str, Any]:
     """As a link's values are, since a browser can send anything."""
-    return {key: SETTINGS[key].parse(list(map(str, each))) for key, each in texts.items()}
+    return {key: KEPT[key].parse(list(map(str, each))) for key, each in texts.items()}
 
 
 def recall(visit: Visit, memory: str, cause: Absence) -> None:
@@ -69,18 +73,20 @@ def recall(visit: Visit, memory: str, cause: Absence) -> None:
         if record := kept.get("model"):
             _recall_model(visit, record, cause)
         known = {*SAMPLES, *visit.own}
+        visit.written = [(int(identity), int(origin)) for identity, origin in kept["written"]]
         for data in known & kept["chosen"].keys():
             _recall_choices(visit, data, kept["chosen"][data])
         _recall_pages(visit, kept, known)
+        if own := visit.own.get(visit.data):
+            visit.notices += filter(None, [own.why_excerpt])
 
 
 def _recall_own(visit: Visit, record: dict[str, Any], cause: Absence) -> None:
     linked = DataReference(**{part: str(text) for part, text in record["linked"].items()})
     own = visit.own.setdefault(id_of(linked), OwnData(linked))
     own.name = own.name or str(record["name"])
-    if own.is_here or own.failure:
-        return
-    own.fetch(linked)
+    if not (own.is_here or own.failure):
+        own.fetch(linked)
     if own.name:
         own.absence = cause if record["was_here"] else Absence.REMOVED
 
@@ -101,11 +107,13 @@ def _recall_choices(visit: Visit, data: str, record: dict[str, Any]) -> None:
         values=_read(record["values"]),
         shown=_read(record["shown"]),
         put_by={(key, value): _read(texts) for key, value, texts in record["put_by"]},
-        dismissed=set(map(str, record.get("dismissed", ()))),
+        origin=int(record["origin"]),
+        dismissed=set(map(str, record["dismissed"])),
     )
     newer = visit.chosen[data]
     if visit.page and data == visit.data:
-        chosen.follow_link(visit.as_shown(visit.page).settings, newer.shown | newer.values)
+        origins = visit.origins_of(visit.addresses)
+        chosen.arrive(visit.as_shown(visit.page), data, newer.as_shown, origins)
     else:
         chosen.values |= newer.values
     visit.chosen[data] = chosen

@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from analysis import settings as S
+from analysis.naming import named_columns
 from analysis.settings.kinds import Changes, Setting, Settings
 from analysis.shaping import Misfit
 from analysis.study import usual_features
@@ -14,7 +15,7 @@ from text.lists import listed
 from text.message import Message, say, sentences, strung, verbatim
 from views.dataset.page import DATASET
 from visit.own_data import OwnData
-from visit.scene import Scene, in_file, named_columns, needed_columns, scene_of
+from visit.scene import Scene, in_file, needed_columns, scene_of
 
 
 def unused_values(asked: Mapping[str, Any], misfits: list[Misfit], drawn: Changes) -> list[Misfit]:

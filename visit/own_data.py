@@ -9,10 +9,12 @@ from data.errors import DataError
 from data.table import Table
 from sharing.including import Included, receive
 from sharing.links import DataReference
-from text.message import NOTHING, Message, say
+from text.lists import quoted
+from text.message import NOTHING, Message, say, sentences
 from visit.own import HANDED, Absence, Own, fingerprint_of
 
 PREFIX = "file:"  # tells the id of own data from a sample's name
+SHARED_NAME = "shared.csv"
 
 
 def id_of(reference: DataReference) -> str:
@@ -32,6 +34,28 @@ class OwnData(Own):
     @property
     def is_here(self) -> bool:
         return self.upload is not None or self.received is not None
+
+    @property
+    def is_excerpt(self) -> bool:
+        """Whether only the columns that a link included are here."""
+        return self.upload is None and self.received is not None
+
+    @property
+    def title(self) -> str:
+        """Those columns are not the file, so they never go by its name."""
+        return SHARED_NAME if self.is_excerpt else self.name
+
+    @property
+    def why_excerpt(self) -> Message:
+        """For one who had the whole file."""
+        if not (self.is_excerpt and self.name):
+            return NOTHING
+        instead = say(
+            "This is {shared}, which has only the columns that were included in the link. Upload"
+            " your file again for the others; your settings are kept.",
+            shared=quoted(SHARED_NAME),
+        )
+        return sentences(self.why_gone, instead)
 
     @property
     def why_absent(self) -> Message:

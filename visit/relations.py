@@ -3,6 +3,7 @@
 from typing import Any
 
 from analysis import settings as S
+from analysis.naming import UNDECIDED
 from analysis.settings.kinds import Setting
 
 # These make no sense once the target is another.
@@ -51,8 +52,15 @@ OUTDATES: dict[Setting[Any], tuple[Setting[Any], ...]] = {
     **dict.fromkeys((S.RATE, S.ITERATIONS, *S.LINEAR, S.BALANCE), (S.STEP,)),
     S.N_ESTIMATORS: (S.STAGE,),
     **dict.fromkeys(
-        (S.SEPARATOR, S.HEADER_ROW, S.HEADER_ROWS), (*S.COLUMNS, *TIED_TO_TARGET, S.TYPED)
+        (S.SEPARATOR, S.HEADER_ROW, S.HEADER_ROWS),
+        (*S.COLUMNS, UNDECIDED, *TIED_TO_TARGET, S.TYPED),
     ),
 }
+# These belong to the data, on every page and through Back. The others belong to a view.
+OF_DATA: tuple[Setting[Any], ...] = tuple(
+    each
+    for each in (S.SIZE, S.NOISE, *S.READING, *S.PREPARING)
+    if each not in (S.X, S.Y, S.AXES_ONLY)
+)
 # To change one of these on a page's own sample is to choose that sample.
 DESCRIBING_DATA = (*S.READING, *S.COLUMNS, S.SIZE, S.NOISE, S.EDITS)

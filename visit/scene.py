@@ -5,9 +5,10 @@ from typing import Any
 
 from analysis import settings as S
 from analysis.files import sample_file, table_of
-from analysis.settings.kinds import Settings
+from analysis.naming import in_use_only, named_columns
+from analysis.settings.kinds import Changes, Settings
 from analysis.shaping import Misfit, shaped
-from analysis.study import Study, choices_of, fitted_to
+from analysis.study import Study, fitted_to
 from data.errors import DataError, StoppedError
 from data.shaping import new_names
 from data.table import Table
@@ -16,8 +17,6 @@ from text.message import NOTHING, Message
 from views.declaring import Page
 from visit.own_data import OwnData
 from visit.own_model import OwnModel
-
-SHARED_NAME = "shared.csv"
 
 
 @dataclass
@@ -31,6 +30,14 @@ class Scene:
     model: OwnModel | None = None  # that was opened, in place of the page's own
     caution: Message = NOTHING  # why that model is not given all of the data
     waiting: Settings | None = None  # as they were asked for, until it and its data are both here
+    is_excerpt: bool = False  # whether its table has only the columns that a link included
+
+    def link_settings(self, drawn: Changes) -> Settings:
+        """`drawn` holds what the controls show, which may be more definite than the settings."""
+        if (study := self.study) is None:
+            return in_use_only((self.waiting or self.settings).changed(drawn), self.table)
+        settings = self.waiting or study.link_settings.changed(drawn)
+        return in_use_only(settings, self.table, study.whole, study.data)
 
     @property
     def model_reference(self) -> DataReference | None:
@@ -40,16 +47,6 @@ class Scene:
     def is_without_rows(self) -> bool:
         """Whether it has an opened model alone, or only awaits one."""
         return self.waiting is not None or bool(self.study and not self.study.data.has_rows)
-
-
-def named_columns(settings: Settings) -> frozenset[str]:
-    """The target, the features, and the columns of counts, weights, groups and times."""
-    named = (
-        settings[S.TARGET],
-        *settings.names(S.FEATURES),
-        *choices_of(settings).sampling_columns,
-    )
-    return frozenset(filter(None, named))
 
 
 def in_file(settings: Settings, name: str) -> str:
@@ -67,7 +64,7 @@ def named_table(settings: Settings, own: OwnData | None) -> tuple[str, Table | N
     if own is None:
         file = sample_file(settings)
         return file.name, table_of(file, settings)
-    return own.name or SHARED_NAME, own.table(settings)
+    return own.title, own.table(settings)
 
 
 def scene_of(page: Page[Any], settings: Settings, own: OwnData | None) -> Scene:

@@ -10,7 +10,6 @@ from data.trained.document import looks_like_model
 from text.message import say
 from views.boosting.page import BOOSTING
 from views.dataset.page import DATASET
-from visit.choices import Chosen
 from visit.misfits import (
     lacking_columns,
     other_file_sentence,
@@ -82,14 +81,11 @@ def use_as_data(visit: Visit, file: File) -> None:
 def _stand_in_with(visit: Visit, data: str, was_asked: bool) -> None:
     """Another file gets the awaited one's choices only if it has the columns for them."""
     awaited, earlier = visit.awaited, visit.chosen[visit.awaited]
-    values = earlier.shown | earlier.values
-    if lacking := lacking_columns(visit.own[data], values):
+    if lacking := lacking_columns(visit.own[data], earlier.as_shown):
         if was_asked:
             visit.notices = [wrong_file_sentence(lacking)]
         return
-    if S.FEATURES.key not in earlier.values:
-        values.pop(S.FEATURES.key, None)
-    visit.chosen[data] = Chosen(values=values, unchecked=dict(values))
+    visit.chosen[data] = earlier.for_another_file()
     if visit.own[awaited].linked.fingerprint:
         visit.stand_in = data
         visit.notices = [other_file_sentence(visit.scene_on(DATASET, data))]

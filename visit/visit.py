@@ -1,12 +1,14 @@
 """Which data each page shows, with which choices; and how links and clicks change that."""
 
 from collections import defaultdict
+from collections.abc import Collection
 from copy import deepcopy
 from dataclasses import dataclass, field, replace
 from typing import Any
 
 from analysis import settings as S
 from analysis.files import File, NewFile
+from analysis.naming import named_columns
 from analysis.settings.kinds import Changes, Settings
 from analysis.study import Study
 from data.errors import DataError
@@ -36,7 +38,7 @@ from visit.opened_scene import opened_scene
 from visit.own_data import OwnData, id_of
 from visit.own_model import Opening
 from visit.relations import DESCRIBING_DATA
-from visit.scene import Scene, named_columns, needed_columns, scene_of
+from visit.scene import Scene, needed_columns, scene_of
 from visit.scoring import Scoring, ScoringOffer
 
 MANY_FEATURES = 6  # from here on, a slice through two of them says little
@@ -56,7 +58,9 @@ class Visit:
     stand_in: str = ""  # another file that was given its choices, and has not been worked on yet
     notices: list[Message] = field(default_factory=list)  # shown until the next change
     scene: Scene | None = None  # as it was last drawn
-    addresses: set[int] = field(default_factory=set)  # hashes of this page's addresses
+    addresses: set[int] = field(default_factory=set)  # the identities of this page's
+    # Each written address's identity, with the `origin` of the choices that it showed.
+    written: list[tuple[int, int]] = field(default_factory=list)
     scoring: Scoring = field(default_factory=Scoring)
     opening: Opening = field(default_factory=Opening)
 
@@ -74,16 +78,16 @@ class Visit:
 
     def scene_on(self, page: Page[Any], data: str, chosen: Chosen | None = None) -> Scene:
         chosen = chosen or self.chosen[data]
-        values = {**chosen.values, S.DATA.key: S.FILE if data in self.own else data}
-        if data in self.own and not self.own[data].is_here:
-            values = chosen.shown | values
+        own, model = self.own.get(data), self.opening.shown if page.when_opened else None
+        values = chosen.with_jobs if own and own.is_excerpt else chosen.values
+        if (own and not own.is_here) or (model and model.file is None):
+            values = chosen.as_shown
+        values = values | {S.DATA.key: S.FILE if own else data}
         if page.name in self.tabs:
             values[page.tab.key] = self.tabs[page.name]
-        settings, own = page.effective(values), self.own.get(data)
-        if page.when_opened and (model := self.opening.shown):
-            scene = opened_scene(settings, own, model)
-        else:
-            scene = scene_of(page, settings, own)
+        settings = page.effective(values)
+        scene = opened_scene(settings, own, model) if model else scene_of(page, settings, own)
+        scene.is_excerpt = own is not None and own.is_excerpt
         if scene.study and (new := self.scoring.new_file_for(data)):
             scene.study = replace(scene.study, new_file=new)
         return scene
@@ -115,13 +119,23 @@ class Visit:
 
     # Arriving
 
-    def arrive(self, page: Page[Any] | None, address: Parameters) -> None:
-        """An address already met since coming to this page is only a slow browser's echo."""
+    def arrive(
+        self, page: Page[Any] | None, address: Parameters, *, from_history: bool = False
+    ) -> None:
+        """An address already met since coming to this page is only a slow browser's echo.
+
+        `from_history` says that Back or Forward led to it.
+        """
         if page is not self.page:
             self._turn_to(page)
-        if page and address and identity_of(address) not in self.addresses:
-            self.addresses.add(identity_of(address))
-            self._follow(page, read_link(page, address))
+        if page and address and (identity := identity_of(address)) not in self.addresses:
+            self.addresses.add(identity)
+            origins = self.origins_of([identity]) if from_history else []
+            self._follow(page, read_link(page, address), origins)
+
+    def origins_of(self, identities: Collection[int]) -> list[int]:
+        """Empty unless this visit wrote such an address."""
+        return [origin for identity, origin in self.written if identity in identities]
 
     def _turn_to(self, page: Page[Any] | None) -> None:
         if page is DATASET and self.page:
@@ -140,7 +154,7 @@ class Visit:
                 )
             ]
 
-    def _follow(self, page: Page[Any], link: Link) -> None:
+    def _follow(self, page: Page[Any], link: Link, origins: list[int]) -> None:
         self.notices = list(link.problems)
         if not (link.chosen or link.model):
             return
@@ -149,22 +163,23 @@ class Visit:
         values = dict(link.chosen)
         data = values.pop(S.DATA.key, page.sample)
         if data == S.FILE:
-            data = self._fetch(link)
+            data = self._fetch(link, is_earlier=bool(origins))
         is_absent = data in self.own and not self.own[data].is_here
         if data == page.sample or (is_absent and self.held):
             self.pinned[page.name] = data
         elif data != self.data_on(page):
             self.show(data)
         self.tabs[page.name] = values.pop(page.tab.key, page.tab.default)
-        self.chosen[data].follow_link(self.as_shown(page).settings, values)
-        self.chosen[data].unchecked = values
+        if not self.chosen[data].arrive(self.as_shown(page), data, values, origins):
+            self.chosen[data].unchecked = values
 
-    def _fetch(self, link: Link) -> str:
+    def _fetch(self, link: Link, *, is_earlier: bool) -> str:
         data = id_of(link.data)
         own = self.own.setdefault(data, OwnData(link.data))
-        needed = needed_columns(Settings(link.chosen))
+        needed = needed_columns(Settings(self.chosen[data].as_shown if is_earlier else link.chosen))
         if not own.upload and not (own.received and needed <= own.received.columns.keys()):
             own.fetch(link.data)
+            self.notices += filter(None, [own.why_excerpt])
         if not own.is_here:
             self.awaited = data
         return data
@@ -217,7 +232,7 @@ class Visit:
         self.chosen[self.data].dismissed.add(offer.key)
 
     def start_afresh(self) -> None:
-        self.chosen.pop(self.data, None)
+        self.chosen[self.data] = Chosen(origin=self.chosen[self.data].origin)
         self.notices, self.awaited = [], ""
 
     # The visitor's files
@@ -278,16 +293,18 @@ class Visit:
         chosen.unchecked = {}
 
     def link(self, scene: Scene, drawn: Changes) -> Parameters:
-        """`drawn` holds what the controls show, which may be more definite than the settings."""
-        page = scene.page
-        settings = (scene.study.link_settings if scene.study else scene.settings).changed(drawn)
+        page, settings, chosen = scene.page, scene.link_settings(drawn), self.chosen[self.data]
+        if chosen.is_spelt_out and not (scene.study or scene.settings[S.FEATURES]):
+            settings = scene.settings  # until its file is here, nothing says what is in use
         if scene.waiting and self.page:
-            page, settings = self.as_shown(self.page), scene.waiting
+            page = self.as_shown(self.page)
         elif scene.is_without_rows:  # it says nothing of data that it does not show
             unsaid: Changes = {each: each.default for each in S.READING}
             settings = settings.changed({**unsaid, S.DATA: page.sample})
         address = write_link(page, settings, self.data_reference(scene), scene.model_reference)
-        self.addresses.add(identity_of(address))
+        self.addresses.add(identity := identity_of(address))
+        if (identity, chosen.origin) not in self.written[-1:]:
+            self.written.append((identity, chosen.origin))
         return address
 
     def data_reference(self, scene: Scene) -> DataReference:

@@ -2,13 +2,26 @@
 
 from analysis import settings as S
 from analysis.files import File
+from sharing.including import include
 from sharing.links import parameters_of
 from text.message import NOTHING, sentences
+from views.controls import Expander, Fold, Input, Later, Line
 from views.pages import PAGES, SETTINGS
 from visit import uploading
 from visit.memory import memory_of, recall
 from visit.own import Absence
+from visit.showing import subject_of
 from visit.visit import Visit
+
+
+def unfolded(controls):
+    for control in controls:
+        if isinstance(control, Fold | Later):
+            yield from unfolded(control.content())
+        elif isinstance(control, Expander | Line):
+            yield from unfolded(control.content)
+        else:
+            yield control
 
 
 class Tab:
@@ -16,9 +29,9 @@ class Tab:
         self.visit, self.history = Visit(), []
         self.go(page, address)
 
-    def _run(self):
+    def _run(self, from_history=False):
         page = PAGES.get(self.page)
-        self.visit.arrive(page, self.address)
+        self.visit.arrive(page, self.address, from_history=from_history)
         if page:
             self.scene = self.visit.look(page)
             self.visit.check_link(self.scene, {})
@@ -35,7 +48,7 @@ class Tab:
     def back(self):
         self.history.pop()
         self.page, self.address = self.history[-1]
-        return self._run()
+        return self._run(from_history=True)
 
     def reload(self, cause=Absence.RELOADED):
         memory, self.visit = memory_of(self.visit), Visit()
@@ -46,6 +59,25 @@ class Tab:
     def choose(self, **changes):
         settings = SETTINGS | {"tab": S.TAB}
         self.visit.choose({settings[key]: value for key, value in changes.items()})
+        return self._run()
+
+    @property
+    def controls(self):
+        """Those of the open tab."""
+        tab, subject = self.scene.page.tabs[self.scene.settings[S.TAB]], subject_of(self.scene)
+        return list(unfolded([*tab.controls(subject), *tab.actions(subject)] if subject else []))
+
+    def control(self, key):
+        return next(c for c in self.controls if isinstance(c, Input) and c.bound.key == key)
+
+    def enter(self, key, value):
+        """Through the control, which may change more than its own setting."""
+        self.visit.choose(self.control(key).bound.changes(value))
+        return self._run()
+
+    def include_data(self):
+        own = self.visit.own[self.visit.data]
+        own.included, _ = include(self.scene.study, own.private)
         return self._run()
 
     def upload(self, content, name="data.csv"):
