@@ -62,14 +62,18 @@ def offered_terms(data: Dataset, model: LinearModel) -> dict[str, int]:
 
 
 def odds_story(data: Dataset, model: LinearModel, settings: Settings) -> OddsStory:
-    step, offered = settings[S.ODDS_STEP], offered_terms(data, model)
+    offered = offered_terms(data, model)
+    if settings[S.ODDS_SOURCE] == "fitted" and settings[S.TERM] not in (None, *offered):
+        # The step and the start were chosen for that term, and for no other.
+        settings = settings.changed({S.TERM: None, S.ODDS_STEP: None, S.START: None})
+    step = settings[S.ODDS_STEP]
     if settings[S.ODDS_SOURCE] == "typed" or not offered:
         start, _ = _start(data, settings, data.train)
         return OddsStory(
             change=OddsChange(settings[S.COEFFICIENT], 1.0 if step is None else step, start)
         )
 
-    name = next((name for name in offered if name == settings[S.TERM]), next(iter(offered)))
+    name = settings[S.TERM] or next(iter(offered))
     j = offered[name]
     term, level, rows = model.schema.terms[j], None, data.train
     if term.group is not None:

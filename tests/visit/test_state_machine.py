@@ -1,7 +1,9 @@
 """Whatever was done before, the view is that of its link, and holds the choices for its data."""
 
 from collections import defaultdict
+from contextlib import suppress
 
+import pandas as pd
 from cachetools import cached
 from hypothesis import settings
 from hypothesis import strategies as st
@@ -12,10 +14,12 @@ from data.errors import DataError
 from data.shaping import source_of
 from sharing.links import read_link
 from tests.helpers import csv_of, passengers, view, words
+from tests.sampling.studies import content_of, visits
 from tests.visit.browsing import Tab
 from views.common.notes import study_summary
 from views.dataset.shaping import renaming
 from views.examples import EXAMPLES
+from views.offers.sampling import sampling_controls
 from views.pages import PAGES, SETTINGS
 from visit.own_data import OwnData, id_of
 
@@ -32,10 +36,13 @@ FILES = [
             "Freq": [2, 9, 4, 1] * 15,
         }
     ),
+    content_of(visits(people=20).assign(day=pd.date_range("2021-01-01", periods=100))),
 ]
 CONTENT = {id_of(OwnData.uploaded(File("", content)).linked): content for content in FILES}
 TUNED = {"lam": 0.5, "degree": 2, "max_depth": 6, "gamma": 2.0, "balance": True, "noise_columns": 2}
 TUNED |= {"missing": ("77",), "drop_repeats": True}
+ABOUT_DATA = ("target", "features", "positive", "together", "cut", "group", "time", "weights")
+ABOUT_DATA += ("count", "rename", "missing", "drop_repeats", "noise_columns")
 
 
 def shown(tab):
@@ -70,13 +77,21 @@ class Visiting(RuleBasedStateMachine):
         super().__init__()
         self.tab = Tab()
         self.asked = defaultdict(dict)  # by data: the values of TUNED that the user asked for
+        self.links = defaultdict(int)  # by data: which of the links that were opened is in force
+        self.entries = {}  # by place in the history: the same, and what the page had about its data
 
-    def followed_link(self, page, address):
+    def about_data(self):
+        return {key: self.tab[key] for key in ABOUT_DATA}
+
+    @invariant()
+    def note_the_entry(self):
+        data = self.tab.visit.data
+        self.entries[len(self.tab.history) - 1] = data, self.links[data], self.about_data()
+
+    def followed_link(self, page, address, kept=()):
         linked = read_link(PAGES[page], address).chosen
         asked = self.asked[self.tab.visit.data]
-        for setting in PAGES[page].settings:
-            asked.pop(setting.key, None)
-        asked |= {key: linked[key] for key in TUNED.keys() & linked.keys()}
+        asked |= {key: linked[key] for key in (TUNED.keys() & linked.keys()) - {*kept}}
 
     @rule(content=st.sampled_from(FILES))
     def upload(self, content):
@@ -95,6 +110,7 @@ class Visiting(RuleBasedStateMachine):
         address = Tab(example.page, example.query).address
         assert self.tab.go("").go(example.page, example.query).address == address
         self.followed_link(example.page, address)
+        self.links[self.tab.visit.data] = object()
 
     @rule(page=st.sampled_from(list(PAGES)))
     def turn(self, page):
@@ -171,14 +187,77 @@ class Visiting(RuleBasedStateMachine):
     @precondition(lambda self: len(self.tab.history) > 1)
     @rule()
     def back(self):
+        latest = {self.tab.visit.data: self.about_data()}
         if not self.tab.history[-2][0]:
             self.tab.back()
         page, address = self.tab.history[-2]
+        data, link, then = self.entries[len(self.tab.history) - 2]
+        is_kept = link == self.links[data]
         self.tab.back()
-        now = read_link(PAGES[page], self.tab.address).chosen
-        then = read_link(PAGES[page], address).chosen
-        assert all(now[key] == value for key, value in then.items() if value is not None)
-        self.followed_link(page, address)
+        assert self.tab.visit.data == data
+        if not is_kept:  # a link was opened on this data since, and Back undoes that
+            self.links[data] = link
+            assert self.tab["target"] == then["target"]
+        elif data in latest:
+            assert self.about_data() == latest[data]
+        if self.about_data() == then:
+            now, was = (read_link(PAGES[page], each).chosen for each in (self.tab.address, address))
+            assert all(now[key] == value for key, value in was.items() if value is not None)
+        self.followed_link(page, address, ABOUT_DATA if is_kept else ())
+
+    @precondition(lambda self: self.tab.scene.study and self.tab.page != "dataset")
+    @rule()
+    def remove_a_feature_on_the_data_page(self):
+        self.tab.go("dataset")
+        self.note_the_entry()
+        fewer = self.tab["features"][1:] or self.tab["features"]
+        self.tab.choose(features=fewer)
+        self.back()
+        assert self.tab["features"] == fewer
+
+    @precondition(lambda self: self.tab.scene.study and len(self.tab["features"]) > 1)
+    @rule(key=st.sampled_from(["group", "time", "weights"]), place=st.integers(0, 2))
+    def say_how_rows_were_sampled(self, key, place):
+        tab, target, features = self.tab, self.tab["target"], self.tab["features"]
+        (menu,) = (
+            each
+            for each in sampling_controls(tab.scene.table, tab.scene.settings)
+            if each.bound.key == key
+        )
+        value = [None, *menu.options][place % (1 + len(menu.options))]
+        tab.visit.choose(menu.bound.changes(value))
+        if value not in (None, features[-1]):
+            assert tab.choose(target=features[-1])[key] == value
+        assert tab.choose(target=target)[key] == value or value is None
+
+    @precondition(lambda self: self.tab.scene.study and "Age" in self.tab["features"])
+    @rule(low=st.booleans())
+    def move_a_cut(self, low):
+        side, tab = "<" if low else "≥", self.tab
+        tab.choose(target="Age").choose(cut=30.0).choose(positive=f"{side} 30")
+        assert tab.choose(cut=45.0)["positive"] == f"{side} 45"
+
+    @precondition(lambda self: self.tab.scene.study and self.tab.page == "logistic")
+    @rule()
+    def step_in_the_odds(self):
+        tab = self.tab.choose(tab="odds")
+        with suppress(StopIteration, DataError):  # a level has no step; a model may be refused
+            term = tab.control("term").bound.value
+            tab.enter("odds_step", 12.0)
+            if others := tuple(name for name in tab["features"] if name != term):
+                features = tab["features"]
+                assert tab.choose(features=others).address["odds_step"] == [""]
+                tab.choose(features=features)
+            assert (tab["term"], tab["odds_step"]) == (term, 12)
+
+    @precondition(lambda self: self.tab.scene.study and self.tab.visit.data in self.tab.visit.held)
+    @rule()
+    def include_the_data_and_reload(self):
+        tab, before, model = self.tab, self.about_data(), fitted_on(self.tab)
+        assert tab.include_data().reload().scene.study.name == "shared.csv"
+        assert fitted_on(tab) == model
+        assert tab.upload(CONTENT[tab.visit.data]).scene.study.name == "data.csv"
+        assert self.about_data() == before
 
     @invariant()
     def the_view_is_that_of_its_link(self):
@@ -198,4 +277,4 @@ class Visiting(RuleBasedStateMachine):
 
 
 TestVisiting = Visiting.TestCase
-TestVisiting.settings = settings(max_examples=25, stateful_step_count=25)
+TestVisiting.settings = settings(max_examples=30, stateful_step_count=25)

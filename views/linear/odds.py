@@ -1,6 +1,7 @@
 """The odds-change calculator."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
 from analysis import settings as S
 from analysis.linear.cautions import collinear
@@ -17,6 +18,7 @@ from text.numbers import fixed, number, percent, ratio, round_step
 from text.table import TextTable
 from views.blocks import Block, Charts, Words
 from views.controls import (
+    Bound,
     Button,
     Control,
     Menu,
@@ -42,14 +44,25 @@ def odds_controls(study: Study) -> Iterator[Control]:
         yield Menu(bind(S.TERM, story.term), list(offered_terms(study.data, model)))
     yield from standpoint_controls(study, story)
     if story.level is None:
-        yield number_box(S.ODDS_STEP, change.step, step=round_step(abs(change.step)))
+        box = number_box(S.ODDS_STEP, change.step, step=round_step(abs(change.step)))
+        yield replace(box, bound=_for_term(box.bound, study.settings, story.term))
     start = change.probability_before
     low, high = min(0.01, start), max(0.99, start)
-    yield Slider(bind(S.START, start), low=low, high=high, step=0.01)
+    bound = _for_term(bind(S.START, start), study.settings, story.term)
+    yield Slider(bound, low=low, high=high, step=0.01)
     textbook: Changes = {S.ODDS_SOURCE: "typed", S.COEFFICIENT: 0.8, S.ODDS_STEP: 1.0}
     for start in (0.1, 0.9):
         label = say("Example: 0.8 from {start:.0%}", start=start)
         yield Button(label, {**textbook, S.START: start}, say("The textbook example."))
+
+
+def _for_term(bound: Bound, settings: Settings, term: str | None) -> Bound:
+    """Setting the step or the start also chooses the term on show, so that it stays."""
+    if settings[S.ODDS_SOURCE] == "typed" or settings[S.TERM] == term:
+        return bound
+    # A new term outdates both, but one that a link gave for no term is on show too.
+    kept: Changes = {} if settings[S.TERM] else {s: settings[s] for s in (S.ODDS_STEP, S.START)}
+    return replace(bound, changes=lambda new: {S.TERM: term, **kept, **bound.changes(new)})
 
 
 def odds(study: Study) -> list[Block]:
