@@ -11,7 +11,7 @@ from analysis.exercises.marking import LONGEST_ANSWER, mark
 from sharing.worksheet import seeds_in, worksheet
 from text.message import say, sentences
 from ui import browser
-from ui.assets import styles
+from ui.assets import asset, styles
 from ui.burst import in_one_burst
 from ui.controls import folded
 from ui.exporting import download_button
@@ -29,6 +29,7 @@ from views.markup import html_of
 from visit.working import Attempt, Working
 
 STYLES = styles("exercises.css")
+SCRIPT = f"<script>{asset('exercises.js')}</script>"
 SEED_BOX = "exercise_seed"
 
 # st.html would strip the MathML.
@@ -59,6 +60,7 @@ def show_exercises() -> None:
         with bar:
             share_stop(working.link())
             _printing(working.seed)
+        st.html(SCRIPT, unsafe_allow_javascript=True)
         browser.keep(None, working.link(), name="exercises")
 
 
@@ -92,7 +94,7 @@ def _draw(blocks: Sequence[Block], key: str) -> None:
 
 def _exercise(working: Working) -> None:
     problem = EXERCISES[working.exercise].problem(working.seed)
-    attempt = working.attempts[working.exercise]
+    attempt = working.attempt
     _draw(problem.task, "problem")
     _answer_boxes(problem, attempt, f"{working.exercise}-{working.seed.encode().hex()}")
     if attempt.shows_solution:
@@ -100,33 +102,31 @@ def _exercise(working: Working) -> None:
 
 
 def _answer_boxes(problem: Problem, attempt: Attempt, name: str) -> None:
-    keys = [f"answer-{place}-{name}" for place in range(len(problem.questions))]
+    def keep(place: int, key: str) -> None:
+        if key in st.session_state:  # or a page change took it away
+            attempt.typed[place] = st.session_state[key]
 
-    def check(shows_solution: bool) -> None:
-        attempt.answers = [st.session_state.get(key, "") for key in keys]
-        attempt.shows_solution = shows_solution
-
-    with st.form(f"answers-{name}", border=False):
-        with st.container(key="boxes"):
-            for place, (key, question) in enumerate(zip(keys, problem.questions, strict=True)):
-                typed = attempt.answers[place] if attempt.answers else ""
-                found = mark(typed, question.result, question.unit)
-                words = escape(str(MARKS[found])) if attempt.answers else ""
-                with st.container(gap=None):
-                    label = literal(question.label)
-                    st.text_input(label, typed, LONGEST_ANSWER, key, autocomplete="off")
-                    st.html(f'<p class="lab-mark {found}" role="status">{words}</p>')
-        with st.container(horizontal=True, vertical_alignment="center", key="checking"):
-            shown = attempt.shows_solution
-            st.form_submit_button(
-                literal(say("Check")), key="check", type="primary", on_click=check, args=(shown,)
-            )
-            if attempt.answers:
-                toggle = say("Hide the solution") if shown else say("Show the solution")
-                st.form_submit_button(
-                    literal(toggle), key="solve", on_click=check, args=(not shown,)
+    with st.container(key="boxes"):
+        for place, question in enumerate(problem.questions):
+            key, typed = f"answer-{place}-{name}", attempt.typed.get(place, "")
+            found = mark(typed, question.result, question.unit) if attempt.is_marked(place) else ""
+            with st.container(gap=None):
+                label, changed = literal(question.label), partial(keep, place, key)
+                st.text_input(
+                    label, typed, LONGEST_ANSWER, key, autocomplete="off", on_change=changed
                 )
-            caption(PRECISION)
+                st.html(
+                    f'<p data-answer="{escape(typed)}" class="lab-mark {found}" role="status">'
+                    f"{escape(str(MARKS[found])) if found else ''}</p>"
+                )
+    with st.container(horizontal=True, vertical_alignment="center", key="checking"):
+        shown = attempt.shows_solution
+        check = partial(attempt.check, shows_solution=shown)
+        st.button(literal(say("Check")), key="check", type="primary", on_click=check)
+        if attempt.checked is not None:
+            toggle = say("Hide the solution") if shown else say("Show the solution")
+            st.button(literal(toggle), "solve", on_click=partial(check, shows_solution=not shown))
+        caption(PRECISION)
 
 
 def _printing(seed: str) -> None:

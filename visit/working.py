@@ -1,6 +1,5 @@
 """Where a visitor is in the exercises, and what they have answered."""
 
-from collections import defaultdict
 from dataclasses import dataclass, field
 
 from analysis.exercises.dice import LONGEST_SEED, tidy_seed
@@ -14,17 +13,29 @@ EXERCISE, SEED = "exercise", "seed"
 
 @dataclass
 class Attempt:
-    answers: list[str] = field(default_factory=list)  # empty until they are first checked
+    typed: dict[int, str] = field(default_factory=dict)  # by the question's place
+    checked: dict[int, str] | None = None  # as they were typed at the last check
     shows_solution: bool = False
+
+    def check(self, *, shows_solution: bool) -> None:
+        self.checked, self.shows_solution = dict(self.typed), shows_solution
+
+    def is_marked(self, place: int) -> bool:
+        """Whether the answer is still the one that was checked."""
+        return self.checked is not None and self.checked.get(place, "") == self.typed.get(place, "")
 
 
 @dataclass
 class Working:
     exercise: str = next(iter(EXERCISES))
     seed: str = ""
-    attempts: defaultdict[str, Attempt] = field(default_factory=lambda: defaultdict(Attempt))
+    attempts: dict[tuple[str, str], Attempt] = field(default_factory=dict)  # by exercise and seed
     problems: list[Message] = field(default_factory=list)  # of the link
     written: set[str] = field(default_factory=set)
+
+    @property
+    def attempt(self) -> Attempt:
+        return self.attempts.setdefault((self.exercise, self.seed), Attempt())
 
     def arrive(self, address: Parameters) -> None:
         """An address that was written here is only the browser's echo of it."""
@@ -57,9 +68,7 @@ class Working:
         self.exercise, self.problems = exercise, []
 
     def reseed(self, typed: str) -> None:
-        if (seed := tidy_seed(typed)) != self.seed:
-            self.seed = seed
-            self.attempts.clear()
+        self.seed = tidy_seed(typed)
 
     def link(self) -> Parameters:
         address = {EXERCISE: [self.exercise]} | ({SEED: [self.seed]} if self.seed else {})

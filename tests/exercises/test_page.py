@@ -66,6 +66,18 @@ def test_answers_wait_through_another_exercise_and_language_but_not_another_seed
     assert "7" in app.query_params["seed"]
 
 
+def test_unchecked_answers_are_kept_and_a_changed_one_loses_its_mark():
+    app = opened(seed=SEED)
+    boxes(app)[0].set_value("1/2")
+    for key in ("exercise-odds", "exercise-sigmoid"):
+        checked(app.button(key).click().run())
+    for seed in ("mistyped", SEED):
+        checked(app.text_input("exercise_seed").set_value(seed).run())
+    assert (boxes(app)[0].value, marks(app)) == ("1/2", [])
+    assert marks(checked(app.button("check").click().run())) == ["right", *["blank"] * 3]
+    assert marks(checked(boxes(app)[0].set_value("9").run())) == ["blank"] * 3
+
+
 def test_a_stops_link_opens_its_exercise_though_another_was_opened_since():
     app = opened(exercise="sigmoid").button("exercise-odds").click().run()
     checked(app.switch_page(LEARN_ROUTE).run())
