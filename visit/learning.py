@@ -85,7 +85,7 @@ class Place:
     def link_to_lab(self, scene: Scene, drawn: Changes) -> Parameters:
         page, study = self.stop.page, scene.study
         shown = shown_values(page.tabs[self.stop.tab].controls(study)) if study else {}
-        return write_link(page, scene.settings.changed({**shown, **drawn}), DataReference())
+        return write_link(page, scene.link_settings({**shown, **drawn}), DataReference())
 
 
 @dataclass
@@ -112,6 +112,6 @@ class Learning:
 
     def link(self, scene: Scene, drawn: Changes) -> Parameters:
         assert self.place
-        address = self.place.link(scene.settings.changed(drawn))
+        address = self.place.link(scene.link_settings(drawn))
         self.written.add(identity_of(address))
         return address

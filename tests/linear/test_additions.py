@@ -10,7 +10,7 @@ from analysis.common.surface import surface
 from analysis.linear.matrix import LinearOptions, design_for
 from analysis.linear.model import linear_of
 from analysis.linear.odds import odds_story
-from analysis.renaming import renamed
+from analysis.naming import renamed
 from analysis.settings.kinds import Settings
 from analysis.study import additions_of, fitted_to
 from data.additions import Additions
