@@ -10,8 +10,9 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule
 
 from analysis.files import File
+from analysis.study import usual_features
 from data.errors import DataError
-from data.shaping import source_of
+from data.shaping import names_in, source_of
 from sharing.links import read_link
 from tests.helpers import csv_of, passengers, view, words
 from tests.sampling.studies import content_of, visits
@@ -77,6 +78,7 @@ class Visiting(RuleBasedStateMachine):
         super().__init__()
         self.tab = Tab()
         self.asked = defaultdict(dict)  # by data: the values of TUNED that the user asked for
+        self.not_target = set()  # columns that were seen as such, by their names in the files
         self.links = defaultdict(int)  # by data: which of the links that were opened is in force
         self.entries = {}  # by place in the history: the same, and what the page had about its data
 
@@ -87,6 +89,10 @@ class Visiting(RuleBasedStateMachine):
     def note_the_entry(self):
         data = self.tab.visit.data
         self.entries[len(self.tab.history) - 1] = data, self.links[data], self.about_data()
+        if table := self.tab.scene.table:
+            self.not_target |= {
+                old for old, new in names_in(table).items() if new != self.tab["target"]
+            }
 
     def followed_link(self, page, address, kept=()):
         linked = read_link(PAGES[page], address).chosen
@@ -135,6 +141,10 @@ class Visiting(RuleBasedStateMachine):
         columns = list(self.tab.scene.table.columns)
         self.tab.choose(target=columns[place % len(columns)])
         assert not self.tab.said
+        table = self.tab.scene.table
+        if target not in map(names_in(table).get, self.not_target):  # so nobody has removed it
+            usual = usual_features(table, self.tab.scene.settings)
+            assert (target in (self.tab["features"] or ())) == (target in usual)
         self.the_view_is_that_of_its_link()
         if away:
             self.tab.go("").back()
