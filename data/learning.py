@@ -1,4 +1,4 @@
-"""Learning a Schema. Filling, pooling and centring see only the rows that they are given."""
+"""Learning a Schema. Filling, pooling and centring see only the training rows."""
 
 import math
 from collections import Counter
@@ -9,8 +9,8 @@ from itertools import combinations_with_replacement, compress
 
 import numpy as np
 
-from core.arrays import Floats, Ints
-from core.cases import Counts, cases_where, counts_at, median
+from core.arrays import Bools, Floats, Ints
+from core.cases import Counts, cases_where, counts_at
 from data import limits
 from data.additions import (
     NO_ADDITIONS,
@@ -23,11 +23,13 @@ from data.additions import (
     spline_terms,
     square_term,
 )
+from data.blanks import telling_blanks, training_blanks, with_fills
+from data.dataset import Dataset
 from data.errors import DataError
 from data.feature import Feature
 from data.pooling import grouping_of
 from data.schema import Schema, indicator_terms
-from data.terms import Amount, Term
+from data.terms import Amount, Blank, Term
 from text.lists import listed, quoted
 from text.message import Message, say, say_count
 from text.numbers import superscript
@@ -38,21 +40,15 @@ class NothingVariesError(DataError):
 
 
 def linear_schema(
-    features: Sequence[Feature],
-    values: Floats,
-    rows: Ints,
-    counts: Counts = None,
-    *,
-    degree: int = 1,
-    centred: bool = True,
-    additions: Additions = NO_ADDITIONS,
+    data: Dataset, *, degree: int = 1, centred: bool = True, additions: Additions = NO_ADDITIONS
 ) -> Schema:
     """Blanks filled, one indicator fewer than a category has groups, and powers up to `degree`."""
-    additions = additions.among(features)
-    schema = _own_terms(features, values, rows, counts, additions)
+    features, values, rows, counts = data.features, data.values, data.train, data.counts
+    additions, blanks = additions.among(features), training_blanks(data)
+    schema = _own_terms(data, additions, blanks)
     bases, centres = {}, {}
     for term in schema.terms:
-        if term.group is not None or (degree == 1 and additions == NO_ADDITIONS):
+        if term.group is not None or term.is_blank or (degree == 1 and additions == NO_ADDITIONS):
             continue
         place = term.feature
         filled = rows[~np.isnan(values[rows, place])]
@@ -62,46 +58,44 @@ def linear_schema(
         if degree > 1 and len(np.unique(present)) > 2:
             bases[place] = term
             centres[place] = _round_centre(present, cases) if centred else 0.0
-    terms = (*schema.terms, *crossed_terms(features, schema.terms, additions.interactions))
+    crossable = [term for term in schema.terms if not term.is_blank]
+    terms = (*schema.terms, *crossed_terms(features, crossable, additions.interactions))
     _check_powers(len(terms), values, list(centres), degree)
     schema = _without_constant_additions(replace(schema, terms=terms), values, rows)
     # What the user added takes the place of the same product of the polynomial.
     added = {_powers_in(term) for term in schema.terms if term.addition}
     products = (term for term in _products(bases, centres, degree) if _powers_in(term) not in added)
-    return replace(schema, terms=(*schema.terms, *products))
+    return with_fills(replace(schema, terms=(*schema.terms, *products)), data, bool(blanks))
 
 
-def _own_terms(
-    features: Sequence[Feature], values: Floats, rows: Ints, counts: Counts, additions: Additions
-) -> Schema:
-    """A number or its logarithm, and a category's indicators."""
-    terms, notes = list[Term](), list[Message]()
-    groupings, fills, floors, own = {}, {}, {}, counts_at(counts, rows)
-    for place, feature in enumerate(features):
-        column, added = values[rows, place], []
+def _own_terms(data: Dataset, additions: Additions, blanks: dict[int, Bools]) -> Schema:
+    """A number or its logarithm, a category's indicators, and any term for being blank."""
+    terms, notes, groupings, floors = list[Term](), list[Message](), {}, {}
+    counts, telling = data.counts_of(data.train), {e.feature for e in telling_blanks(data, blanks)}
+    for place, feature in enumerate(data.features):
+        column, added = data.values[data.train, place], []
         if feature.levels:
-            groupings[place], found = grouping_of(feature, column, own, keeps_blanks=False)
+            groupings[place], found = grouping_of(feature, column, counts, keeps_blanks=False)
             added = indicator_terms(feature, place, groupings[place])
             added = [term for term in added if term.group != groupings[place].reference]
             notes += found
-        else:
-            filled = ~np.isnan(column)
-            present, cases = column[filled], counts_at(own, filled)
-            fills[place] = median(present, cases) if len(present) else 0.0
-            if len(present) and present.min() < present.max():
-                added = [number_term(feature, place, additions)]
-                notes += _filling_notes(feature, values[:, place], counts, fills[place])
-                if feature.name in additions.logs:
-                    floors[place] = float(np.nanmin(values[:, place])) / 1000
-                    notes.append(floor_note(feature.name, floors[place]))
+        elif np.fmin.reduce(column) < np.fmax.reduce(column):
+            added = [number_term(feature, place, additions)]
+            if feature.name in additions.logs:
+                floors[place] = float(np.nanmin(data.values[:, place])) / 1000
+                notes.append(floor_note(feature.name, floors[place]))
+        if added:
+            notes += _filling_notes(data, place)
+        # In a column of one value and blanks, being blank is all that varies.
+        if place in telling or (not added and place in blanks and not blanks[place].all()):
+            added.append(Term(f"blank({feature.name})", (Blank(place),)))
         if not added:
             notes.append(_constant_note(feature))
         terms += added
     return Schema(
-        features=tuple(features),
+        features=data.features,
         terms=tuple(terms),
         groupings=groupings,
-        fills=fills,
         floors=floors,
         keeps_blanks=False,
         notes=tuple(notes),
@@ -129,8 +123,10 @@ def _without_constant_additions(schema: Schema, values: Floats, rows: Ints) -> S
         return schema
     alone = replace(schema, terms=tuple(compress(schema.terms, added)))
     with np.errstate(over="ignore", invalid="ignore"):
-        spans = np.ptp(alone.transform(values, rows), axis=0)
-    if huge := list(compress(alone.names, ~(spans < 1e100))):
+        X = alone.transform(values, rows)  # with its blanks, since nothing fills them yet
+        sizes = np.fmax.reduce(np.abs(X), initial=0)
+        spans = np.nan_to_num(np.fmax.reduce(X) - np.fmin.reduce(X))
+    if huge := list(compress(alone.names, sizes > 1e100)):
         raise DataError(say("The values are too large for the terms {terms}.", terms=listed(huge)))
     if spans.all():
         return schema
@@ -169,7 +165,6 @@ def tree_schema(
         features=tuple(features),
         terms=tuple(terms),
         groupings=groupings,
-        fills={},
         keeps_blanks=True,
         notes=tuple(notes),
     )
@@ -182,18 +177,27 @@ def _constant_note(feature: Feature) -> Message:
     )
 
 
-def _filling_notes(
-    feature: Feature, column: Floats, counts: Counts, fill: float
-) -> Iterator[Message]:
-    if blanks := cases_where(np.isnan(column), counts):
+def _filling_notes(data: Dataset, place: int) -> Iterator[Message]:
+    if not (blanks := cases_where(np.isnan(data.values[:, place]), data.counts)):
+        return
+    column = quoted(data.features[place].name)
+    if len(data.features) > 1:
         yield say_count(
-            "{column}: linear models fill {count:,} blank with the training median, {fill:.6g};"
-            " trees take them as they are.",
-            "{column}: linear models fill {count:,} blanks with the training median, {fill:.6g};"
-            " trees take them as they are.",
+            "{column}: linear models fill {count:,} blank by least squares from the other"
+            " features; trees take it as it is.",
+            "{column}: linear models fill {count:,} blanks by least squares from the other"
+            " features; trees take them as they are.",
             blanks,
-            column=quoted(feature.name),
-            fill=fill,
+            column=column,
+        )
+    else:
+        yield say_count(
+            "{column}: linear models fill {count:,} blank with the training average; trees take it"
+            " as it is.",
+            "{column}: linear models fill {count:,} blanks with the training average; trees take"
+            " them as they are.",
+            blanks,
+            column=column,
         )
 
 

@@ -1,9 +1,9 @@
-"""Which group each level of a category joins: rare levels, absent ones and blanks too."""
+"""Which group each level of a category joins: rare levels and absent ones too."""
 
 import numpy as np
 
 from core.arrays import Bools, Floats, Ints
-from core.cases import Counts, cases_where, counts_at, tally
+from core.cases import Counts, counts_at, tally
 from data.feature import Feature
 from data.terms import Grouping
 from text import counts
@@ -35,15 +35,6 @@ def grouping_of(
         group_of[others] = group_of[rows.argmax()]
         if left:
             notes.append(_absent_note(feature, left, feature.levels[rows.argmax()]))
-    if not keeps_blanks:
-        blanks, commonest = cases_where(~filled, counts), int(group_of[rows.argmax()])
-        # A level made of two or three blank rows would separate the classes by chance.
-        own_level = blanks >= RARE_ROWS or (blanks > 0 and len(names) == 1)
-        group_of[-1] = len(names) if own_level else commonest
-        if own_level:
-            names.append(BLANK)
-        if blanks and names:
-            notes.append(_blank_note(feature, None if own_level else names[commonest]))
     reference = 0 if feature.reference is None else max(0, int(group_of[feature.reference]))
     return Grouping(tuple(names), group_of, reference), notes
 
@@ -79,19 +70,4 @@ def _absent_note(feature: Feature, levels: int, commonest: str) -> Message:
         column=quoted(feature.name),
         levels=counts.levels(levels),
         commonest=quoted(commonest),
-    )
-
-
-def _blank_note(feature: Feature, joins: str | None) -> Message:
-    if joins is None:
-        return say(
-            "{column}: linear models treat blanks as a level of their own; trees take them as they"
-            " are.",
-            column=quoted(feature.name),
-        )
-    return say(
-        "{column}: linear models treat blanks as the commonest level, {level}; trees take them as"
-        " they are.",
-        column=quoted(feature.name),
-        level=quoted(joins),
     )

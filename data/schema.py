@@ -1,17 +1,20 @@
 """What was learnt of a model's columns. It applies to any table, and reports what is new."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import reduce
+from operator import mul
 
 import numpy as np
 
 from core import progress
 from core.arrays import Array, Bools, Floats, Ints, row_blocks
+from core.linear.filling import DeferredFiller, Filler
 from data import memory
 from data.feature import Feature
 from data.spline import spline_bend
 from data.table import Table
-from data.terms import Bend, Code, Factor, Grouping, Indicator, Term
+from data.terms import Bend, Blank, Code, Factor, Grouping, Indicator, Term
 from text.message import Message
 
 VALUES_AT_ONCE = 4_000_000
@@ -46,12 +49,25 @@ def read_features(
     return reading
 
 
+@dataclass(frozen=True)
+class Fills:
+    """Each of a blank feature's factors is filled by itself: x² is not the square of x's fill."""
+
+    factors: tuple[Factor, ...]  # the filler's columns
+    filler: Filler | DeferredFiller
+
+    @property
+    def has_predictors(self) -> bool:
+        """Otherwise there is one feature, and its blanks get its mean."""
+        return len({factor.feature for factor in self.factors}) > 1
+
+
 @dataclass(frozen=True, kw_only=True)
 class Schema:
     features: tuple[Feature, ...]
     terms: tuple[Term, ...]
     groupings: Mapping[int, Grouping]
-    fills: Mapping[int, float]  # a number's stand-in for blanks; empty when blanks are kept
+    fills: Fills | None = None  # None when blanks are kept
     # For each logged number, what stands in for anything smaller: zero has no logarithm.
     floors: Mapping[int, float] = field(default_factory=dict)
     keeps_blanks: bool
@@ -99,38 +115,64 @@ class Schema:
         matrix = np.empty((count, len(self.terms)), np.float32 if self.keeps_blanks else np.float64)
         for block in row_blocks(count, self.rows_at_once):
             progress.pulse()
-            matrix[block] = self._columns(values[block if rows is None else rows[block]].T.copy()).T
+            factors = self.factors(values[block if rows is None else rows[block]])
+            matrix[block] = self._columns(factors, block.stop - block.start).T
         if self.blank_value is not None:
             matrix[matrix == self.blank_value] = np.nan
         return matrix
 
-    def _columns(self, values: Floats) -> Floats:
-        blank = np.isnan(values)
-        for feature, fill in self.fills.items():
-            values[feature, blank[feature]] = fill
-        for feature, floor in self.floors.items():
-            values[feature] = np.log(np.maximum(values[feature], floor))
-        for feature, grouping in self.groupings.items():
-            levels = np.where(blank[feature], -1, values[feature]).astype(np.intp)
-            values[feature] = grouping.group_of[levels]
-            if grouping.fills_blanks:
-                blank[feature] = False
-        columns = np.empty((len(self.terms), values.shape[1]))
+    def factors(self, values: Floats) -> dict[Factor, Array]:
+        """What the terms multiply, for each row. A linear model's have their blanks filled."""
+        columns = dict(enumerate(values.T.copy()))
+        wanted = [factor for term in self.terms for factor in term.factors]
+        if self.fills is None or not np.isnan(values).any():
+            return self.factors_at(columns, wanted)
+        found = self.factors_at(columns, (*wanted, *self.fills.factors))
+        known = np.array([found[factor] for factor in self.fills.factors], dtype=float)
+        rows = np.flatnonzero(np.isnan(known).any(axis=0))
+        if len(rows):
+            known[:, rows] = self.fills.filler.fill(known[:, rows].T).T
+        return found | dict(zip(self.fills.factors, known, strict=True))
+
+    def factors_at(
+        self, columns: Mapping[int, Floats], factors: Iterable[Factor]
+    ) -> dict[Factor, Array]:
+        """From their features' values, of any shape. A blank stays NaN."""
+        found, encoded = dict.fromkeys(factors, np.empty(0)), {}
+        for factor in found:
+            if factor.feature not in encoded:
+                x = self._encoded(factor.feature, columns[factor.feature])
+                encoded[factor.feature] = x, np.isnan(x)
+            found[factor] = _factor(factor, *encoded[factor.feature])
+        return found
+
+    def _encoded(self, feature: int, x: Floats) -> Floats:
+        """A category's groups, a logged number's logarithms, or else the values themselves."""
+        if feature in self.floors:
+            return np.asarray(np.log(np.maximum(x, self.floors[feature])))
+        if (grouping := self.groupings.get(feature)) is None:
+            return x
+        groups = grouping.group_of.astype(float)
+        if not grouping.fills_blanks:
+            groups[-1] = np.nan
+        return groups[np.fmax(x, -1).astype(np.intp)]
+
+    def _columns(self, factors: Mapping[Factor, Array], rows: int) -> Floats:
+        columns = np.empty((len(self.terms), rows))
         for column, term in zip(columns, self.terms, strict=True):
-            first, *others = term.factors
-            column[:] = _factor(first, values)
-            for factor in others:
-                column *= _factor(factor, values)
-            if self.keeps_blanks:
-                column[blank[list(term.features)].any(axis=0)] = np.nan
+            column[:] = product_of(term, factors)
         return columns
 
 
-def _factor(factor: Factor, values: Floats) -> Array:
-    """A category's row of `values` holds its groups, and a logged number's its logarithms."""
-    x: Floats = values[factor.feature]
+def product_of(term: Term, factors: Mapping[Factor, Array]) -> Array:
+    return reduce(mul, (factors[factor] for factor in term.factors))
+
+
+def _factor(factor: Factor, x: Floats, blank: Bools) -> Array:
+    if isinstance(factor, Blank):
+        return blank
     if isinstance(factor, Indicator):
-        return np.asarray(x == factor.group)
+        return np.where(blank, x, x == factor.group) if blank.any() else np.equal(x, factor.group)
     if isinstance(factor, Code):
         return x
     if isinstance(factor, Bend):

@@ -49,7 +49,14 @@ class Code:
     feature: int
 
 
-Factor = Amount | Bend | Indicator | Code
+@dataclass(frozen=True)
+class Blank:
+    """1 where the feature is blank, and 0 where it was measured."""
+
+    feature: int
+
+
+Factor = Amount | Bend | Indicator | Code | Blank
 
 
 @dataclass(frozen=True)
@@ -79,8 +86,8 @@ class Term:
 
     @property
     def is_plain(self) -> bool:
-        """A number as it is, or one indicator."""
-        return self.group is not None or self.factors == (Amount(self.feature),)
+        """A number as it is, or one indicator of a level or of a blank."""
+        return self.group is not None or self.is_blank or self.factors == (Amount(self.feature),)
 
     @property
     def is_own(self) -> bool:
@@ -88,6 +95,5 @@ class Term:
         return self.is_plain or self.factors == (Amount(self.feature, logged=True),)
 
     @property
-    def is_bend(self) -> bool:
-        """A spline's curved term, or a product with one."""
-        return any(isinstance(factor, Bend) for factor in self.factors)
+    def is_blank(self) -> bool:
+        return isinstance(self.factors[0], Blank)

@@ -3,6 +3,7 @@
 A plain logistic regression judges, so that the axes do not move with any page's settings.
 """
 
+from dataclasses import replace
 from itertools import combinations
 
 import numpy as np
@@ -43,7 +44,7 @@ def crossed_pairs(data: Dataset, features: list[int]) -> list[tuple[int, int]]:
 def _logit_parts(data: Dataset) -> tuple[float, Floats]:
     """The typical row's logit, and (features, rows): what each row's own value adds to it."""
     rows = data.sample(data.train, MOST_ROWS)
-    schema = linear_schema(data.features, data.values, rows)
+    schema = linear_schema(replace(data, train=np.unique(rows)))
     X = schema.transform(data.values, rows) - schema.transform(typical_row(data)[None])
     X /= np.where(X.std(axis=0) > 0, X.std(axis=0), 1)
     X[:, redundant_columns(X - X.mean(axis=0))] = 0  # as the unpenalised fit leaves them out

@@ -9,9 +9,10 @@ import numpy as np
 from analysis.boosting.model import BoostedModel
 from analysis.common.model import Model
 from analysis.effects.columns import Cases
-from analysis.linear.averaging import LinearAverages, Uncertainty, uncertainty
+from analysis.linear.averaging import LinearAverages, uncertainty
 from analysis.linear.model import LinearModel
 from core.arrays import Floats
+from core.linear.inference import Uncertainty
 from data.dataset import Dataset
 
 Means = Callable[[int, Floats], Floats]  # a feature and its points → (points, classes)

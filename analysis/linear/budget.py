@@ -1,6 +1,7 @@
 """Why lasso gives zeros: where the cost contours meet the diamond and the circle."""
 
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 from scipy.optimize import brentq
@@ -10,7 +11,7 @@ from analysis.cache import cached
 from analysis.linear.landscape import Landscape
 from analysis.linear.matrix import Design, LinearOptions, design_for
 from analysis.study import Study
-from core.arrays import Floats, Ints
+from core.arrays import Floats
 from core.linear.fit import fit_logistic
 from core.linear.losses import cross_entropy, logit, sigmoid
 from core.linear.path import regularization_path
@@ -50,7 +51,7 @@ def geometry(
     data: Dataset, axes: tuple[int, ...], levels: tuple[str, ...], share: float | None
 ) -> Geometry:
     """The budget is a share of the unpenalised |β₁| + |β₂|; by default, one that gives a zero."""
-    design, X, y, free = _two_features(data, axes, levels)
+    design, drawn, free = _two_features(data, axes, levels)
     spent = float(np.abs(free).sum()) or 1.0
     if share is None:
         share = float(np.clip(np.floor(20 * _corner_share(data, axes, levels)) / 20, 0.1, 0.6))
@@ -60,7 +61,7 @@ def geometry(
     reach = 0.62 * (high - low).max()
     across, up = (np.linspace(centre - reach, centre + reach, 49) for centre in (low + high) / 2)
     costs = np.array(
-        [_profiled(X, y, np.column_stack([across, np.full(len(across), value)])) for value in up]
+        [_profiled(drawn, np.column_stack([across, np.full(len(across), value)])) for value in up]
     )
     landscape = Landscape(
         parameters=(1, 2),
@@ -68,24 +69,26 @@ def geometry(
         across=across,
         up=up,
         costs=costs,
-        sampled=len(y) < design.cases,
+        sampled=drawn.cases < design.cases,
     )
     return Geometry(
         schema=design.schema,
         landscape=landscape,
         share=share,
         free=free,
-        lasso=_contact(X, y, free, budget, lasso=True),
-        ridge=_contact(X, y, free, budget, lasso=False),
-        separated=bool(separated_pairs(X, y, fit_logistic(X, y)).any()),
+        lasso=_contact(drawn, free, budget, lasso=True),
+        ridge=_contact(drawn, free, budget, lasso=False),
+        separated=bool(separated_pairs(drawn.X, drawn.y, fit_logistic(drawn.X, drawn.y)).any()),
     )
 
 
-def _contact(X: Floats, y: Ints, free: Floats, budget: float, *, lasso: bool) -> Contact:
+def _contact(drawn: Design, free: Floats, budget: float, *, lasso: bool) -> Contact:
     mix, norm = (1, 1) if lasso else (0, 2)
 
     def coef(log_lam: float) -> Floats:
-        return fit_logistic(X, y, lam=np.exp(log_lam), l1_ratio=mix).coef
+        return fit_logistic(
+            drawn.X, drawn.y, lam=np.exp(log_lam), l1_ratio=mix, weights=drawn.weights
+        ).coef
 
     def excess(log_lam: float) -> float:
         return float(np.linalg.norm(coef(log_lam), norm)) - budget
@@ -93,7 +96,7 @@ def _contact(X: Floats, y: Ints, free: Floats, budget: float, *, lasso: bool) ->
     weakest, strongest = np.log(LEAST_LAM), 30.0
     binding = bool(np.linalg.norm(free, norm) > budget) and excess(weakest) > 0 > excess(strongest)
     best = coef(brentq(excess, weakest, strongest, xtol=1e-7)) if binding else free
-    return Contact(best, budget, float(_profiled(X, y, best[None])[0]), binding)
+    return Contact(best, budget, float(_profiled(drawn, best[None])[0]), binding)
 
 
 @cached
@@ -112,34 +115,34 @@ def clearest_partner(data: Dataset, first: int) -> int:
 
 def _two_features(
     data: Dataset, axes: tuple[int, ...], levels: tuple[str, ...]
-) -> tuple[Design, Floats, Ints, Floats]:
+) -> tuple[Design, Design, Floats]:
     """The design, a sample of it, and that sample's unpenalised coefficients."""
     sample = data.only(tuple(dict.fromkeys(axes)))
     design = design_for(sample, LinearOptions(lam=1.0, one_term_each=True, levels=levels))
     if design.X.shape[1] < 2:
         raise DataError(say("This picture needs two features that vary; choose another feature."))
     drawn = design.sample(ROWS)
-    X, y = drawn.X, drawn.y
-    return design, X, y, fit_logistic(X, y, lam=LEAST_LAM).coef
+    return design, drawn, fit_logistic(drawn.X, drawn.y, lam=LEAST_LAM, weights=drawn.weights).coef
 
 
 def _corner_share(data: Dataset, axes: tuple[int, ...], levels: tuple[str, ...]) -> float:
     """The largest share of the budget at which lasso still holds a coefficient at zero."""
-    _, X, y, free = _two_features(data, axes, levels)
-    lassos = regularization_path(X, y).coefs
+    _, drawn, free = _two_features(data, axes, levels)
+    lassos = regularization_path(drawn.X, drawn.y, weights=drawn.weights).coefs
     return float(
         np.abs(lassos[(lassos == 0).any(axis=1)]).max(initial=0) / (np.abs(free).sum() or 1)
     )
 
 
-def _profiled(X: Floats, y: Ints, coefs: Floats) -> Floats:
+def _profiled(drawn: Design, coefs: Floats) -> Floats:
     """The cost at each β with its own best intercept, or the contour would not just touch."""
-    z = coefs @ X.T + logit(y.mean())
+    y, mean = drawn.y, partial(np.average, axis=-1, weights=drawn.weights)
+    z = coefs @ drawn.X.T + logit(mean(y))
     for _ in range(8):
         p = sigmoid(z)
-        step = (p - y).mean(axis=1) / ((p * (1 - p)).mean(axis=1) + 1e-9)
+        step = mean(p - y) / (mean(p * (1 - p)) + 1e-9)
         z -= np.clip(step, -1.5, 1.5)[:, None]
-    return np.asarray(cross_entropy(z, y).mean(axis=1))
+    return np.asarray(mean(cross_entropy(z, y)))
 
 
 def partner_of(study: Study) -> int:

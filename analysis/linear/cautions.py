@@ -1,4 +1,4 @@
-"""What makes an unpenalised fit's estimates frail: collinearity, few events and single rows."""
+"""What makes a fit's estimates frail: collinearity, few events or groups and single rows."""
 
 from collections import Counter
 from dataclasses import dataclass
@@ -6,14 +6,17 @@ from dataclasses import dataclass
 import numpy as np
 
 from analysis.cache import cached
-from analysis.linear.coefficients import MOST_PARAMETERS, coefficients
+from analysis.linear.coefficients import MOST_PARAMETERS, coefficient_uncertainty
 from analysis.linear.matrix import design_for
 from analysis.linear.model import LinearModel, optimum, theta_of
+from core.arrays import Ints
 from core.linear.diagnostics import case_influence, inflation_factors
+from data.blanks import TellingBlank, telling_blanks, training_blanks
 from data.dataset import Dataset
 
 HIGH_INFLATION = 10  # for each of a column's terms
 FEWEST_EVENTS = 10  # for each term
+FEWEST_GROUPS, GROUPS_PER_COEFFICIENT = 40, 3  # with fewer, the sandwich is too small
 FAR_MOVE = 1.0  # standard errors
 FEW_ROWS = 5
 
@@ -34,6 +37,7 @@ class Shortage:
     label: int  # the rarest class
     events: int
     terms: int
+    of_groups: bool  # the events are groups, each of which has one class
 
 
 @dataclass(frozen=True)
@@ -57,13 +61,18 @@ class Influence:
 
 @cached
 def inflations(data: Dataset, model: LinearModel) -> list[Inflation]:
-    """Products of columns are set aside: they are like their factors by construction."""
+    """Products of columns are set aside: they are like their factors by construction.
+
+    So are the terms for being blank, which are not part of their columns' values.
+    """
     if model.options.lam or len(model.schema.terms) > MOST_PARAMETERS:
         return []
     design = design_for(data, model.options)
-    own = np.array([len(term.features) == 1 for term in design.schema.terms])
+    own = np.array([len(t.features) == 1 and not t.is_blank for t in design.schema.terms])
+    if not own.any():
+        return []
     sources = design.schema.sources[own]
-    factors = inflation_factors(design.X.compress(own, axis=1), sources, design.counts)
+    factors = inflation_factors(design.X.compress(own, axis=1), sources, design.rows.weights)
     sizes = Counter(sources.tolist())
     return [Inflation(data.features[j].name, value, sizes[j]) for j, value in factors.items()]
 
@@ -75,21 +84,45 @@ def collinear(data: Dataset, model: LinearModel) -> list[Inflation]:
 
 
 def shortage(data: Dataset, model: LinearModel) -> Shortage | None:
-    cases, terms = data.class_cases(data.train), len(model.schema.terms)
-    if (model.options.lam and not model.remedy) or cases.min() >= FEWEST_EVENTS * terms:
+    groups, terms = _class_groups(data), len(model.schema.terms)
+    events = data.class_cases(data.train) if groups is None else groups
+    if (model.options.lam and not model.remedy) or events.min() >= FEWEST_EVENTS * terms:
         return None
-    return Shortage(int(cases.argmin()), int(cases.min()), terms)
+    return Shortage(int(events.argmin()), int(events.min()), terms, groups is not None)
+
+
+@cached
+def _class_groups(data: Dataset) -> Ints | None:
+    """The training groups of each class, if the class is the group's and not the row's."""
+    rows, classes = data.rows(data.train), len(data.classes)
+    if rows.groups is None or len(pairs := np.unique(rows.groups * classes + rows.y)) > rows.units:
+        return None
+    return np.bincount(pairs % classes, minlength=classes)
+
+
+def few_groups(data: Dataset, model: LinearModel) -> int | None:
+    """How many groups there are, if they are too few for the model's standard errors."""
+    if data.sampling.groups is None or not (known := coefficient_uncertainty(data, model)):
+        return None
+    groups = design_for(data, model.options).rows.units
+    enough = max(FEWEST_GROUPS, GROUPS_PER_COEFFICIENT * len(known.covariance))
+    return groups if groups < enough else None
+
+
+@cached
+def blank_findings(data: Dataset) -> list[TellingBlank]:
+    return telling_blanks(data, training_blanks(data))
 
 
 @cached
 def influence(data: Dataset, model: LinearModel) -> Influence:
     """Only of a maximum of the plain likelihood, which the approximation starts from."""
-    if model.remedy or not model.converged or coefficients(data, model).no_errors:
+    if model.remedy or not model.converged or not (known := coefficient_uncertainty(data, model)):
         return Influence()
     design = design_for(data, model.options)
     theta = theta_of(optimum(data, model.options, model.method))
     try:
-        moves = case_influence(design.X, design.y, theta, design.counts)
+        moves = case_influence(design.X, design.rows, theta) / np.sqrt(known.design_effect or 1)
     except np.linalg.LinAlgError:
         return Influence()
     numbers = data.row_numbers[data.train]

@@ -33,7 +33,7 @@ class SklearnCheck:
 def check_sklearn(data: Dataset, model: LinearModel) -> SklearnCheck:
     design = design_for(data, model.options)
     weights, rows = design.weights, float(design.cases)
-    if weights is not None and design.counts is not None:
+    if weights is not None and design.rows.weights is not None:
         weights = weights / weights.max()  # saga's steps overshoot on any row that weighs more
         rows = float(weights.sum())
     arguments = sklearn_arguments(model, rows, len(data.classes))

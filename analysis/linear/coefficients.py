@@ -6,10 +6,9 @@ from typing import Literal
 import numpy as np
 
 from analysis.cache import cached
-from analysis.linear.matrix import design_for
+from analysis.linear.matrix import design_for, rescaled
 from analysis.linear.model import LinearModel
-from core.arrays import Floats
-from core.linear.inference import Likelihood, p_values, standard_errors
+from core.linear.inference import Likelihood, Uncertainty, p_values, uncertainty_of
 from core.linear.losses import losses_and_probabilities, targets_for
 from core.rows import Z_95
 from data.dataset import Dataset
@@ -29,6 +28,7 @@ class Coefficient:
     reference: str | None = None  # for a level, the one that it is set against
     is_intercept: bool = False
     of_levels: bool = False  # a level or a product of levels, so it has no unit
+    blank_in: str | None = None  # the column, if the term is for being blank
     doublings: int = 0  # the factors of log 2 in the step: one for each logged number
     weight: float = 0.0  # the size of its effect over one standard deviation
 
@@ -73,10 +73,6 @@ class Coefficients:
     def terms(self) -> list[Coefficient]:
         return [row for row in self.rows if not row.is_intercept]
 
-    @property
-    def strongest_first(self) -> list[Coefficient]:
-        return sorted(self.terms, key=lambda row: -row.strength)
-
 
 def natural_step(model: LinearModel, term: int) -> float:
     """One unit, unless the whole column spans less than that."""
@@ -93,7 +89,8 @@ def reference_level(model: LinearModel, term: int) -> str:
 def coefficients(data: Dataset, model: LinearModel) -> Coefficients:
     single = len(model.theta) == 1
     theta = model.theta if single else model.theta - model.theta[data.reference]
-    errors, no_errors = _errors(data, model)
+    known = coefficient_uncertainty(data, model)
+    errors = None if known is None else known.standard_errors()[-len(theta) :]
 
     def intercept(k: int) -> Coefficient:
         return Coefficient(
@@ -114,6 +111,7 @@ def coefficients(data: Dataset, model: LinearModel) -> Coefficients:
             std_error=None if errors is None else float(errors[k, 1 + j]),
             step=natural_step(model, j) if term.group is None else 1.0,
             reference=None if term.group is None else reference_level(model, j),
+            blank_in=data.features[term.feature].name if term.is_blank else None,
             weight=float(abs(estimate) * model.scaling.deviation[j]),
         )
 
@@ -121,32 +119,39 @@ def coefficients(data: Dataset, model: LinearModel) -> Coefficients:
     for k in range(len(theta)):
         if single or k != data.reference:
             rows += [intercept(k), *(slope(k, j) for j in range(len(model.schema.terms)))]
-    return Coefficients(tuple(rows), no_errors)
+    return Coefficients(tuple(rows), None if known else _obstacle(model) or "nearly alike")
 
 
-def _errors(data: Dataset, model: LinearModel) -> tuple[Floats | None, NoErrors | None]:
+def _obstacle(model: LinearModel) -> NoErrors | None:
     if model.options.lam:
-        return None, "penalised"
+        return "penalised"
     if model.options.balance:
-        return None, "balanced"
-    if model.theta.size > MOST_PARAMETERS:
-        return None, "too many"
+        return "balanced"
+    return "too many" if model.theta.size > MOST_PARAMETERS else None
+
+
+@cached
+def coefficient_uncertainty(data: Dataset, model: LinearModel) -> Uncertainty | None:
+    """In the file's units. Every error, interval and Wald test of the model comes from it."""
+    if _obstacle(model):
+        return None
     design = design_for(data, model.options)
-    X = design.X * design.scaling.scale
-    X += design.scaling.shift
+    theta, separated = design.scaling.to_solver_units(model.theta), bool(model.remedy)
     try:
-        return standard_errors(X, design.y, model.theta, data.reference, design.counts), None
+        found = uncertainty_of(design.X, design.rows, theta, data.reference, separated=separated)
     except np.linalg.LinAlgError:
-        return None, "nearly alike"
+        return None
+    return found.of_unscaled(design.scaling.shift, design.scaling.scale)
 
 
 @cached
 def likelihood(data: Dataset, model: LinearModel) -> Likelihood:
-    y = data.y[data.train]
-    targets = targets_for(y, max(2, len(model.theta)))
+    rows = rescaled(data.rows(data.train))
+    targets = targets_for(rows.y, max(2, len(model.theta)))
     logits = model.logits(data.values, data.train)
     if len(logits) == 2:
         logits = logits[1:] - logits[:1]
     losses, _ = losses_and_probabilities(logits, targets)
-    counts, parameters = data.counts_of(data.train), (len(data.classes) - 1) * model.theta.shape[1]
-    return Likelihood.of(y, float(np.average(losses, weights=counts)), parameters, counts)
+    parameters = (len(data.classes) - 1) * model.theta.shape[1]
+    mean_loss = float(np.average(losses, weights=rows.weights))
+    return Likelihood.of(rows.y, mean_loss, parameters, rows.weights)

@@ -1,22 +1,25 @@
-"""Each column on its own: its levels' rows and events, and its crude estimates."""
+"""Each column on its own: its measured rows and events, and its crude estimates."""
 
-from collections import Counter
+from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from analysis.cache import cached
 from analysis.linear.coefficients import MOST_PARAMETERS, Coefficient
-from analysis.linear.matrix import Design, LinearOptions, design_for
+from analysis.linear.matrix import Design, LinearOptions, design_for, rescaled
 from analysis.linear.model import LARGEST_FIRTH_WORK, theta_of
 from core import progress
-from core.arrays import Floats, Ints
+from core.arrays import Bools, Floats, Ints
 from core.cases import tally
 from core.linear.firth import fit_firth
 from core.linear.fit import fit_logistic, fit_softmax
-from core.linear.inference import redundant_columns, standard_errors
-from core.linear.separation import find_separation
+from core.linear.inference import Uncertainty, redundant_columns, uncertainty_of
+from core.linear.separation import separated_pairs
 from core.progress import Task
+from core.rows import Rows
+from data.blanks import training_blanks
 from data.dataset import Dataset
 from data.schema import Schema
 
@@ -28,100 +31,101 @@ class Crude:
 
 
 def crude_estimates(data: Dataset, options: LinearOptions) -> Crude:
-    """By plain likelihood, whatever penalty or weights the model has."""
+    """From the rows where the column was measured, with no penalty or balancing."""
     return _crude(data, replace(options, lam=1.0, mix=0.0, balance=False))
 
 
 @cached
 def _crude(data: Dataset, options: LinearOptions) -> Crude:
     design = design_for(data, options)
-    rows: list[Coefficient] = []
+    found: list[Coefficient] = []
     separating = []
-    for place, feature in enumerate(data.features):
-        own = np.flatnonzero([term.features == {place} for term in design.schema.terms])
-        if not 0 < len(own) * len(data.classes) <= MOST_PARAMETERS:
-            continue
+    for place, own, measured in _crude_models(data, design):
         with progress.step_of(Task.FITTING, place, len(data.features)):
-            own = own[~redundant_columns(design.X.take(own, axis=1))]
-            X = design.X.take(own, axis=1)
-            theta, separated = _fit(X, design, len(data.classes))
+            X, rows = design.X.take(own, axis=1)[measured], rescaled(design.rows.where(measured))
+            kept = ~redundant_columns(X)
+            X, own = X.compress(kept, axis=1), own[kept]
+            theta, separated = _fit(X, rows, len(data.classes))
         if separated:
-            separating.append(feature.name)
-        if theta is not None:
-            rows += _estimates(data, design, own, theta)
-    return Crude(tuple(rows), tuple(separating))
+            separating.append(data.features[place].name)
+        if theta is None:
+            continue
+        with suppress(np.linalg.LinAlgError):
+            known = uncertainty_of(X, rows, theta, data.reference, separated=separated)
+            found += _estimates(design, own, theta, known)
+    return Crude(tuple(found), tuple(dict.fromkeys(separating)))
 
 
-def _fit(X: Floats, design: Design, classes: int) -> tuple[Floats | None, bool]:
+def _crude_models(data: Dataset, design: Design) -> Iterator[tuple[int, Ints, Bools | slice]]:
+    """Each as its feature, its terms and its rows. Being blank is known in every row."""
+    blanks, terms = training_blanks(data), design.schema.terms
+    alone = np.array([term.feature if len(term.features) == 1 else -1 for term in terms])
+    is_blank = np.array([term.is_blank for term in terms])
+    for place in range(len(data.features)):
+        own = np.flatnonzero((alone == place) & ~is_blank)
+        if 0 < len(own) * len(data.classes) <= MOST_PARAMETERS:
+            yield place, own, ~blanks[place] if place in blanks else slice(None)
+        if len(own := np.flatnonzero((alone == place) & is_blank)):
+            yield place, own, slice(None)
+
+
+def _fit(X: Floats, rows: Rows, classes: int) -> tuple[Floats | None, bool]:
     """θ, and whether the column separates the classes."""
-    if not X.shape[1]:
+    if not X.shape[1] or not rows.class_weights(classes).all():
         return None, False
-    fit = (fit_logistic if classes == 2 else fit_softmax)(X, design.y, weights=design.weights)
-    if find_separation(X, design.y, fit, np.zeros(X.shape[1], np.intp), design.counts) is None:
+    fit = (fit_logistic if classes == 2 else fit_softmax)(X, rows.y, weights=rows.weights)
+    if not separated_pairs(X, rows.y, fit, rows.weights).any():
         return (theta_of(fit) if fit.stop == "converged" else None), False
     if classes > 2 or len(X) * X.shape[1] ** 2 > LARGEST_FIRTH_WORK:
         return None, True
-    firth = fit_firth(X, design.y, design.counts)
+    firth = fit_firth(X, rows.y, rows.weights)
     return (theta_of(firth) if firth.stop == "converged" else None), True
 
 
-def _estimates(data: Dataset, design: Design, own: Ints, theta: Floats) -> list[Coefficient]:
-    X, single = design.X.take(own, axis=1), len(theta) == 1
-    try:
-        errors = standard_errors(X, design.y, theta, data.reference, design.counts)
-    except np.linalg.LinAlgError:
-        return []
-    theta = theta if single else theta - theta[data.reference]
+def _estimates(design: Design, own: Ints, theta: Floats, known: Uncertainty) -> list[Coefficient]:
+    theta = np.vstack([0 * theta, theta]) if len(theta) == 1 else theta - theta[known.reference]
+    errors = known.standard_errors()
     return [
         Coefficient(
-            label=1 if single else k,
+            label=k,
             term=design.schema.terms[j].name,
             estimate=float(theta[k, place] / design.scaling.scale[j]),
             std_error=float(errors[k, place] / design.scaling.scale[j]),
             step=1.0,
         )
         for k in range(len(theta))
-        if single or k != data.reference
+        if k != known.reference
         for place, j in enumerate(own, 1)
     ]
 
 
+def measured_rows(data: Dataset, feature: int) -> Ints:
+    """The training rows in which it is not blank."""
+    return np.compress(~np.isnan(data.values[data.train, feature]), data.train)
+
+
 def level_cases(data: Dataset, schema: Schema, feature: int) -> Ints:
-    """The training cases of each group of a category's levels, by class."""
-    grouping, classes = schema.groupings[feature], len(data.classes)
-    levels = np.nan_to_num(data.values[data.train, feature], nan=-1).astype(np.intp)
-    groups = grouping.group_of[levels]
-    # The model takes a row of no group as one of the reference level.
-    cells = np.where(groups < 0, grouping.reference, groups) * classes + data.y[data.train]
-    return tally(cells, data.counts_of(data.train), len(grouping.names) * classes).reshape(
-        -1, classes
+    """The measured training cases of each group of a category's levels, by class."""
+    grouping, classes, rows = (
+        schema.groupings[feature],
+        len(data.classes),
+        measured_rows(data, feature),
     )
+    cells = grouping.group_of[data.values[rows, feature].astype(np.intp)] * classes + data.y[rows]
+    return tally(cells, data.counts_of(rows), len(grouping.names) * classes).reshape(-1, classes)
 
 
-def two_value_cases(data: Dataset, schema: Schema, feature: int) -> dict[float, Ints]:
-    """The training cases of each value, by class, if a number has only two, such as 0 and 1."""
-    filled = np.nan_to_num(data.values[data.train, feature], nan=schema.fills[feature])
-    low, high, classes = float(filled.min()), float(filled.max()), len(data.classes)
-    if low == high or not np.isin(filled, (low, high)).all():
+def two_value_cases(data: Dataset, feature: int) -> dict[float, Ints]:
+    """The measured training cases of each value, by class, if a number has only two."""
+    rows = measured_rows(data, feature)
+    x = data.values[rows, feature]
+    low, high = float(x.min()), float(x.max())
+    if low == high or not np.isin(x, (low, high)).all():
         return {}
-    cells = (filled == high) * classes + data.y[data.train]
-    cases = tally(cells, data.counts_of(data.train), 2 * classes)
-    return {low: cases[:classes], high: cases[classes:]}
-
-
-def filled_columns(data: Dataset, schema: Schema) -> list[str]:
-    """The numbers that have blanks among the training rows."""
-    blank = (j for j in schema.fills if np.isnan(data.values[data.train, j]).any())
-    return [data.features[j].name for j in blank]
-
-
-def merged_blank_columns(data: Dataset, schema: Schema) -> list[str]:
-    """The categories whose blanks, among the training rows, are too few for a level."""
-    merged = (j for j, each in schema.groupings.items() if each.group_of[-1] in each.group_of[:-1])
-    return [data.features[j].name for j in merged if np.isnan(data.values[data.train, j]).any()]
+    return {value: data.class_cases(rows[x == value]) for value in (low, high)}
 
 
 def curved_columns(schema: Schema) -> list[str]:
-    """The numbers that have several terms of their own."""
-    own = Counter(term.feature for term in schema.terms if len(term.features) == 1)
-    return [f.name for j, f in enumerate(schema.features) if own[j] > 1 and not f.levels]
+    """The numbers that have a power or a spline."""
+    curved = {term.feature for term in schema.terms if len(term.features) == 1 and not term.is_own}
+    return [schema.features[place].name for place in sorted(curved)]

@@ -97,13 +97,13 @@ def courses(
                 use_softmax=method == "softmax",
             )
         # One class may part from the rest while the others do not.
-        separated = remedied and separated_pairs(design.X, y, fit, design.counts).any()
+        separated = remedied and separated_pairs(design.X, y, fit, design.rows.weights).any()
         course = Course(
             key=f"{data.key} {options} {method} {rate} {iterations} {k}",
             options=options,
             rate=rate,
             terms=tuple(design.schema.names),
-            weighted=options.balance,
+            weighted=options.balance or design.rows.case_weights is not None,
             descent=descent,
             best_theta=None if separated else theta_of(fit),
             lowest_cost=float(fit.costs[-1]),

@@ -8,9 +8,13 @@ import numpy as np
 from analysis.cache import cached
 from analysis.linear.averaging import Average, LinearAverages, uncertainty
 from analysis.linear.model import LinearModel
+from core import progress
+from core.arrays import row_blocks
 from data.dataset import Dataset
 from data.schema import Schema
 from data.terms import Indicator
+
+VALUES_AT_ONCE = 500_000
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -29,9 +33,15 @@ def marginal_effects(
     """Of one class and column, or of all. Of two classes, the positive one says everything."""
     labels = [1] if len(data.classes) == 2 else list(range(len(data.classes)))
     labels = labels if label is None else [label]
-    counts = data.counts_of(data.train)
-    weights = np.ones(len(data.train)) if counts is None else counts
-    averages = LinearAverages(model, data.values[data.train], weights / weights.sum())
+    rows, totals = data.rows(data.train), dict[tuple[str, str | None], Average]()
+    shares = (np.ones(len(rows.y)) if rows.weights is None else rows.weights) / rows.total_weight
+    features = [place for place in used_features(model.schema) if feature in (None, place)]
+    for block in row_blocks(len(shares), max(2048, VALUES_AT_ONCE // model.theta.size)):
+        progress.pulse()
+        averages = LinearAverages(model, data.values[rows.places[block]], shares[block])
+        for place in features:
+            for key, effect in _effects(averages, place, labels):
+                totals[key] = totals[key] + effect if key in totals else effect
     known = uncertainty(data, model)
     found = [
         MarginalEffect(
@@ -41,9 +51,7 @@ def marginal_effects(
             std_error=known.error(gradient) if known else None,
             reference=reference,
         )
-        for place in used_features(model.schema)
-        if feature in (None, place)
-        for name, reference, effect in _effects(averages, place, labels)
+        for (name, reference), effect in totals.items()
         for k, gradient in zip(labels, effect.gradient, strict=True)
     ]
     return tuple(sorted(found, key=lambda row: row.label))
@@ -51,17 +59,18 @@ def marginal_effects(
 
 def _effects(
     averages: LinearAverages, feature: int, labels: list[int]
-) -> Iterator[tuple[str, str | None, Average]]:
+) -> Iterator[tuple[tuple[str, str | None], Average]]:
+    """Each with its name and its reference level."""
     schema = averages.schema
     name = schema.features[feature].name
     if feature not in schema.groupings:
-        yield name, None, averages.slope(feature, labels)
+        yield (name, None), averages.slope(feature, labels)
         return
     grouping, groups = schema.groupings[feature], fitted_groups(schema, feature)
     points = np.array([group_value(schema, feature, g) for g in (grouping.reference, *groups)])
     base, *others = averages.at(feature, points, labels)
     for group, other in zip(groups, others, strict=True):
-        yield f"{name}={grouping.names[group]}", grouping.names[grouping.reference], other - base
+        yield (f"{name}={grouping.names[group]}", grouping.names[grouping.reference]), other - base
 
 
 def used_features(schema: Schema) -> list[int]:

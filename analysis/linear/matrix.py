@@ -8,11 +8,12 @@ from analysis import settings as S
 from analysis.cache import cached
 from analysis.settings.kinds import Settings
 from analysis.study import additions_of
-from core.arrays import Floats, Ints, as_weights
-from core.cases import Counts, cases_in, times, weighted_moments
+from core.arrays import Bools, Floats, Ints, as_weights
+from core.cases import counts_at, times, weighted_moments
 from core.linear.inference import redundant_columns
 from core.linear.losses import balanced_weights
 from core.linear.problem import column_moments
+from core.rows import Rows
 from data.additions import NO_ADDITIONS, Additions, check_positive
 from data.dataset import Dataset
 from data.learning import linear_schema
@@ -61,36 +62,53 @@ class Scaling:
         coef = theta[..., 1:] / self.scale
         return np.concatenate([(theta[..., 0] - coef @ self.shift)[..., None], coef], axis=-1)
 
+    def to_solver_units(self, theta: Floats) -> Floats:
+        coef = theta[:, 1:]
+        return np.column_stack([theta[:, 0] + coef @ self.shift, coef * self.scale])
+
+    def of(self, terms: Bools | Ints) -> "Scaling":
+        return Scaling(*(part[terms] for part in vars(self).values()))
+
 
 @dataclass(frozen=True, kw_only=True)
 class Design:
     schema: Schema
     scaling: Scaling
     X: Floats
-    y: Ints
-    counts: Counts
-    balancing: Floats | None  # the weight of each of a row's cases, if the classes are balanced
+    rows: Rows  # their weights add up to m
+    balancing: Floats | None  # a further weight of each row's cases, if the classes are balanced
+
+    @property
+    def y(self) -> Ints:
+        return self.rows.y
 
     @property
     def cases(self) -> int:
         """The m of the formulas."""
-        return cases_in(self.y, self.counts)
+        return self.rows.cases
 
     @property
     def row_weights(self) -> Floats | None:
-        """These add up to m."""
-        return times(self.balancing, self.counts)
+        """With any balancing. These add up to m too."""
+        return times(self.balancing, self.rows.weights)
 
     @property
     def weights(self) -> Floats | None:
         """For the solvers: the same, with a mean of 1."""
-        return self.balancing if self.counts is None else as_weights(self.row_weights, len(self.y))
+        return as_weights(self.row_weights, len(self.y))
 
     def sample(self, most: int) -> "Design":
         """About `most` of the cases, each as a row of its own."""
-        rows = stratified_sample(self.y, most, self.counts)
-        balancing = None if self.balancing is None else self.balancing[rows]
-        return replace(self, X=self.X[rows], y=self.y[rows], counts=None, balancing=balancing)
+        drawn = stratified_sample(self.y, most, self.rows.counts)
+        rows = replace(self.rows.where(drawn), counts=None)
+        return replace(self, X=self.X[drawn], rows=rows, balancing=counts_at(self.balancing, drawn))
+
+
+def rescaled(rows: Rows) -> Rows:
+    """With sampling weights whose mean is 1 in these rows, as it is in the whole file."""
+    if rows.case_weights is None:
+        return rows
+    return replace(rows, case_weights=rows.case_weights * (rows.cases / rows.total_weight))
 
 
 def design_for(data: Dataset, options: LinearOptions) -> Design:
@@ -100,31 +118,35 @@ def design_for(data: Dataset, options: LinearOptions) -> Design:
     return _independent_design(data, options) or design_for(data, replace(options, lam=1.0))
 
 
+def uncached_design(data: Dataset, options: LinearOptions) -> Design:
+    """For a fold, whose matrix is used once and would push the whole model out of the cache."""
+    full = _full_design(data, options)
+    return full if options.lam else _without_repeats(full) or full
+
+
 @cached
 def _design(data: Dataset, options: LinearOptions) -> Design:
+    return _full_design(data, options)
+
+
+def _full_design(data: Dataset, options: LinearOptions) -> Design:
     for name in options.additions.among(data.features).logs:
         check_positive(name, data.values[:, data.feature_names.index(name)], data.row_numbers)
     schema = linear_schema(
-        data.features,
-        data.values,
-        data.train,
-        data.counts,
-        degree=options.degree,
-        centred=options.standardise,
-        additions=options.additions,
+        data, degree=options.degree, centred=options.standardise, additions=options.additions
     )
     if options.one_term_each:
         schema = _one_term_each(schema, options.levels)
-    X, y = schema.transform(data.values, data.train), data.y[data.train]
-    counts = data.counts_of(data.train)
-    mean, deviation = column_moments(X) if counts is None else weighted_moments(X, counts)
+    X, rows = schema.transform(data.values, data.train), rescaled(data.rows(data.train))
+    weights = rows.weights
+    mean, deviation = column_moments(X) if weights is None else weighted_moments(X, weights)
     scaling = Scaling(np.zeros_like(mean), np.ones_like(mean), deviation, np.ptp(X, axis=0))
     if options.standardise:
         scaling = replace(scaling, shift=mean, scale=np.where(deviation > 0, deviation, 1.0))
         X -= scaling.shift
         X /= scaling.scale
-    balancing = balanced_weights(y, counts) if options.balance else None
-    return Design(schema=schema, scaling=scaling, X=X, y=y, counts=counts, balancing=balancing)
+    balancing = balanced_weights(rows.y, weights) if options.balance else None
+    return Design(schema=schema, scaling=scaling, X=X, rows=rows, balancing=balancing)
 
 
 def _one_term_each(schema: Schema, levels: tuple[str, ...]) -> Schema:
@@ -138,8 +160,11 @@ def _one_term_each(schema: Schema, levels: tuple[str, ...]) -> Schema:
 
 @cached
 def _independent_design(data: Dataset, options: LinearOptions) -> Design | None:
-    """Without the columns that repeat others; None if there are no such columns."""
-    full = design_for(data, replace(options, lam=1.0))
+    return _without_repeats(design_for(data, replace(options, lam=1.0)))
+
+
+def _without_repeats(full: Design) -> Design | None:
+    """None if no column repeats others."""
     kept = ~redundant_columns(full.X)
     if kept.all():
         return None
@@ -149,6 +174,5 @@ def _independent_design(data: Dataset, options: LinearOptions) -> Design | None:
         " {terms}.",
         terms=repeats,
     )
-    scaling = Scaling(*(part[kept] for part in vars(full.scaling).values()))
     X = np.ascontiguousarray(full.X[:, kept])
-    return replace(full, schema=full.schema.keeping(kept, note), scaling=scaling, X=X)
+    return replace(full, schema=full.schema.keeping(kept, note), scaling=full.scaling.of(kept), X=X)

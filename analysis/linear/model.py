@@ -9,7 +9,7 @@ from scipy.special import log_expit
 
 from analysis import estimates, workload
 from analysis.cache import cached
-from analysis.linear.matrix import Design, LinearOptions, Scaling, design_for
+from analysis.linear.matrix import Design, LinearOptions, Scaling, design_for, uncached_design
 from analysis.study import Study
 from core.arrays import Floats, Ints, row_blocks
 from core.linear.firth import fit_firth
@@ -27,8 +27,10 @@ from core.linear.separation import (
     Separation,
     TooLargeError,
     find_separation,
+    separated_pairs,
     separation_by_single_groups,
 )
+from data.blanks import training_blanks
 from data.dataset import Dataset
 from data.errors import DataError
 from data.schema import Schema
@@ -55,6 +57,7 @@ class LinearModel:
     separating: tuple[str, ...] = ()  # the columns that do it
     isolated: tuple[str, ...] = ()  # of three or more classes, those that part from all the others
     converged: bool = True
+    is_weighted: bool = False  # by sampling weights or by balancing
 
     @property
     def estimator(self) -> Estimator:
@@ -62,7 +65,7 @@ class LinearModel:
             return "Firth" if self.remedy == "firth" else "light ridge"
         if self.options.lam:
             return penalty_kind(self.options.mix)
-        return "weighted likelihood" if self.options.balance else "maximum likelihood"
+        return "weighted likelihood" if self.is_weighted else "maximum likelihood"
 
     def logits(self, values: Floats, rows: Ints | None = None) -> Floats:
         rows = np.arange(len(values)) if rows is None else rows
@@ -79,7 +82,7 @@ class LinearModel:
 
     def refit(self, data: Dataset) -> "LinearModel":
         """With the penalty that is in force, be it a remedy's or the one at a path's marker."""
-        return linear_model(data, self.options, self.method)
+        return _refitted(self, data)
 
     def fit_seconds(self, data: Dataset) -> float:
         outputs, terms = self.theta.shape
@@ -114,8 +117,13 @@ def penalty_kind(mix: float) -> Penalty:
 @cached
 def optimum(data: Dataset, options: LinearOptions, method: Method) -> Fit:
     """The minimum of the stated cost, on the design's columns, with no remedy."""
-    design = design_for(data, options)
-    outputs = 1 if method == "logistic" else len(data.classes)
+    return _minimum(design_for(data, options), options, method)
+
+
+def _minimum(
+    design: Design, options: LinearOptions, method: Method, start: Floats | None = None
+) -> Fit:
+    outputs = 1 if method == "logistic" else int(design.y.max()) + 1
     rows, terms = design.X.shape
     workload.check(
         estimates.linear_seconds(rows, terms, outputs),
@@ -132,13 +140,18 @@ def optimum(data: Dataset, options: LinearOptions, method: Method) -> Fit:
         "one-vs-rest": fit_one_vs_rest,
     }
     return fits[method](
-        design.X, design.y, lam=options.lam, l1_ratio=options.mix, weights=design.weights
+        design.X,
+        design.y,
+        lam=options.lam,
+        l1_ratio=options.mix,
+        weights=design.weights,
+        start=start,
     )
 
 
 @cached
 def linear_model(data: Dataset, options: LinearOptions, method: Method) -> LinearModel:
-    if method == "one-vs-rest":
+    if method == "one-vs-rest" and not options.lam:
         # A class that separates from the rest also separates under softmax: both get one remedy.
         softmax = linear_model(data, options, "softmax")
         model = _plain_model(data, softmax.options, method)
@@ -151,8 +164,7 @@ def linear_model(data: Dataset, options: LinearOptions, method: Method) -> Linea
         )
     if options.lam or (separation := _separation(data, options, method)) is None:
         return _plain_model(data, options, method)
-    design = design_for(data, options)
-    model = _remedied(data, options, method, design)
+    model = _remedied(data, design_for(data, options), options, method)
     columns = tuple(data.features[group].name for group in separation.groups)
     isolated = separation.isolated_classes if len(data.classes) > 2 else ()
     return replace(
@@ -163,17 +175,54 @@ def linear_model(data: Dataset, options: LinearOptions, method: Method) -> Linea
     )
 
 
+@cached
+def _refitted(whole: LinearModel, data: Dataset) -> LinearModel:
+    """It predicts as `linear_model` would, but starts from `whole` and names no separation.
+
+    Firth's fit starts cold. Its cost can have several minima, and a start that has seen the
+    held-out rows would choose between them.
+    """
+    options, method = whole.options, whole.method
+    if method == "one-vs-rest" and not options.lam:  # softmax decides on its remedy
+        return linear_model(data, options, method)
+    design, start = uncached_design(data, options), None
+    if design.schema.names == whole.schema.names:
+        start = design.scaling.to_solver_units(whole.theta)
+    if whole.remedy and not options.lam and _is_plainly_separated(design, start):
+        return _remedied(data, design, options, method)
+    fit = _minimum(design, options, method, start)
+    if not options.lam and _is_separated(data, design, fit):
+        return _remedied(data, design, options, method)
+    return _model_of(data, design, options, method, fit)
+
+
+def _is_plainly_separated(design: Design, theta: Floats | None) -> bool:
+    """Proved without a fit: θ gets every row right, or one column separates by itself."""
+    if theta is not None and ((design.X @ theta[0, 1:] + theta[0, 0]) * (design.y - 0.5) > 0).all():
+        return True
+    return separation_by_single_groups(design.X, design.rows, design.schema.sources) is not None
+
+
+def _is_separated(data: Dataset, design: Design, fit: Fit) -> bool:
+    assert not isinstance(fit, OneVsRestFit)
+    try:
+        pairs = separated_pairs(design.X, design.y, fit, design.rows.weights)
+    except TooLargeError:
+        return True
+    return bool(pairs.any() or _separation_where_measured(data, design))
+
+
 def _separation(data: Dataset, options: LinearOptions, method: Method) -> Separation | None:
     design = design_for(data, options)
-    X, y, groups = design.X, design.y, design.schema.sources
+    X, groups = design.X, design.schema.sources
     # With no Hessian, a fit would chase a separation for thousands of steps, only to be set aside.
     if method == "softmax" and X.shape[1] * len(data.classes) > MAX_DENSE_PARAMETERS:
-        if found := separation_by_single_groups(X, y, groups, design.counts):
+        if found := separation_by_single_groups(X, design.rows, groups):
             return found
     fit = optimum(data, options, method)
     assert not isinstance(fit, OneVsRestFit)
     try:
-        return find_separation(X, y, fit, groups, design.counts)
+        found = find_separation(X, design.rows, fit, groups)
     except TooLargeError:
         raise DataError(
             say(
@@ -181,12 +230,28 @@ def _separation(data: Dataset, options: LinearOptions, method: Method) -> Separa
                 " be checked; set λ above 0, or choose fewer features."
             )
         ) from None
+    if (found and found.complete) or not (measured := _separation_where_measured(data, design)):
+        return found
+    if not found:
+        return measured
+    named = tuple(dict.fromkeys([*found.groups, *measured.groups]))
+    return replace(measured, groups=named, rows=max(found.rows, measured.rows))
 
 
-def _plain_model(
-    data: Dataset, options: LinearOptions, method: Method, fit: Fit | None = None
+def _separation_where_measured(data: Dataset, design: Design) -> Separation | None:
+    """Fills hide it: they keep a pure level's coefficient finite, at a size that means nothing."""
+    blanks = training_blanks(data)
+    return separation_by_single_groups(design.X, design.rows, design.schema.sources, blanks)
+
+
+def _plain_model(data: Dataset, options: LinearOptions, method: Method) -> LinearModel:
+    fit = optimum(data, options, method)
+    return _model_of(data, design_for(data, options), options, method, fit)
+
+
+def _model_of(
+    data: Dataset, design: Design, options: LinearOptions, method: Method, fit: Fit
 ) -> LinearModel:
-    design, fit = design_for(data, options), fit or optimum(data, options, method)
     return LinearModel(
         key=f"{data.key} {options} {method}",
         method=method,
@@ -195,16 +260,17 @@ def _plain_model(
         scaling=design.scaling,
         theta=design.scaling.to_file_units(theta_of(fit)),
         converged=fit.stop == "converged",
+        is_weighted=options.balance or design.rows.case_weights is not None,
     )
 
 
-def _remedied(data: Dataset, options: LinearOptions, method: Method, design: Design) -> LinearModel:
+def _remedied(data: Dataset, design: Design, options: LinearOptions, method: Method) -> LinearModel:
     rows, terms = design.X.shape
     affordable = terms + 1 < design.cases and rows * terms**2 < LARGEST_FIRTH_WORK
     if method == "logistic" and not options.balance and affordable:
-        fit = fit_firth(design.X, design.y, design.counts)
+        fit = fit_firth(design.X, design.y, design.rows.weights)
         if fit.stop == "converged":
-            return replace(_plain_model(data, options, method, fit), remedy="firth")
+            return replace(_model_of(data, design, options, method, fit), remedy="firth")
     light = replace(options, lam=1 / design.cases, mix=0.0, standardise=True)
     return replace(_plain_model(data, light, method), remedy="ridge")
 

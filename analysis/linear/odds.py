@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from analysis import settings as S
+from analysis.common.surface import typical_row
 from analysis.linear.coefficients import Coefficient, coefficients, natural_step
 from analysis.linear.model import LinearModel
 from analysis.linear.standpoint import contrast, deciding_features, extended_features, standpoint
@@ -57,7 +58,7 @@ def offered_terms(data: Dataset, model: LinearModel) -> dict[str, int]:
     return {
         data.features[terms[j].feature].name if terms[j].group is None else terms[j].name: j
         for j in sorted(range(len(terms)), key=lambda j: -rows[j].strength)
-        if terms[j].is_own and terms[j].feature not in bent
+        if terms[j].is_own and not terms[j].is_blank and terms[j].feature not in bent
     }
 
 
@@ -100,7 +101,7 @@ def odds_story(data: Dataset, model: LinearModel, settings: Settings) -> OddsSto
 def _usual_step(data: Dataset, model: LinearModel, j: int, settings: Settings) -> float:
     feature = model.schema.terms[j].feature
     if feature in model.schema.floors:  # the term's spread is not in the file's units
-        return round_step(model.schema.fills[feature] / 2)
+        return round_step(typical_row(data)[feature] / 2)
     name = data.features[feature].name
     if name in chosen_units(settings) and (unit := column_units(data, settings).get(name)):
         return unit
@@ -127,6 +128,6 @@ def _seen_from(
 
 def _start(data: Dataset, settings: Settings, rows: Ints) -> tuple[float, bool]:
     """The starting probability, and whether it is the rate among `rows`."""
-    rate = round(float(np.average(data.y[rows], weights=data.counts_of(rows))), 2)
+    rate = round(float(np.average(data.y[rows], weights=data.weights_of(rows))), 2)
     start = settings[S.START] or float(np.clip(rate, 0.01, 0.99))
     return start, start == rate

@@ -27,7 +27,7 @@ def from_average_row(
     """θ·(x − the training mean), by column. A product's share goes equally to its columns."""
     theta = model.theta[0] if len(model.theta) == 1 else model.theta[label] - model.theta[rival]
     design = design_for(data, model.options)
-    scaled_mean = np.average(design.X, axis=0, weights=design.counts)
+    scaled_mean = np.average(design.X, axis=0, weights=design.rows.weights)
     mean = scaled_mean * design.scaling.scale + design.scaling.shift
     amounts = theta[1:] * (model.schema.transform(values[None])[0] - mean)
     terms = model.schema.terms

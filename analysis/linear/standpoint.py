@@ -6,10 +6,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from analysis.cache import cached
 from analysis.common.surface import typical_row
-from analysis.linear.coefficients import coefficients
-from analysis.linear.matrix import design_for
+from analysis.linear.coefficients import coefficient_uncertainty
+from analysis.linear.marginal import group_value
 from analysis.linear.model import LinearModel
 from analysis.settings.kinds import HUGE
 from core.arrays import Floats
@@ -65,27 +64,21 @@ def contrast(data: Dataset, model: LinearModel, own: Term, row: Floats, step: fl
     if own.group is None:
         rows[1, own.feature] += step
     else:
-        grouping = schema.groupings[own.feature]
-        # The place after an unseen level's is that of a blank.
-        levels = [*range(len(grouping.group_of) - 1), math.nan]
-        groups = grouping.group_of.tolist()
-        rows[:, own.feature] = [levels[groups.index(g)] for g in (grouping.reference, own.group)]
+        groups = schema.groupings[own.feature].reference, own.group
+        rows[:, own.feature] = [group_value(schema, own.feature, group) for group in groups]
     before, after = schema.transform(rows)
-    difference, error = after - before, None
-    if coefficients(data, model).no_errors is None:
-        scaled = difference / model.scaling.scale
-        error = math.hypot(*(_error_factor(data, model)[:, 1:] @ scaled))
     deciding = deciding_features(schema, own)
     floored = [j for j in deciding if rows[:, j].min() < schema.floors.get(j, -math.inf)]
-    return Contrast(float(difference @ model.theta[0, 1:]), error, tuple(floored))
+    return Contrast(*log_odds_change(data, model, after - before, 1), tuple(floored))
 
 
-@cached
-def _error_factor(data: Dataset, model: LinearModel) -> Floats:
-    """F, such that FᵀF is the covariance of the coefficients that the solver saw."""
-    design = design_for(data, model.options)
-    weights = model.probabilities(data.values, data.train).prod(axis=1)
-    if design.counts is not None:
-        weights = weights * design.counts
-    X = np.column_stack([np.ones(len(weights)), design.X]) * np.sqrt(weights)[:, None]
-    return np.asarray(np.linalg.inv(np.linalg.qr(X, mode="r")).T, dtype=float)
+def log_odds_change(
+    data: Dataset, model: LinearModel, change: Floats, label: int
+) -> tuple[float, float | None]:
+    """Of a class against the reference, for this change in the terms; and its standard error."""
+    theta = model.theta
+    coef = theta[0, 1:] if len(theta) == 1 else theta[label, 1:] - theta[data.reference, 1:]
+    gradient = np.zeros((max(2, len(theta)), theta.shape[1]))
+    gradient[label, 1:] = change
+    known = coefficient_uncertainty(data, model)
+    return float(change @ coef), known.error(gradient) if known else None

@@ -7,10 +7,10 @@ import numpy as np
 from analysis import settings as S
 from analysis.cache import cached
 from analysis.linear.lessons import lesson_feature, one_term_each
-from analysis.linear.matrix import Design, LinearOptions, design_for
+from analysis.linear.matrix import LinearOptions, design_for
 from analysis.study import Study, on_axes
 from core.arrays import Floats, Ints
-from core.cases import Counts, cases_where
+from core.cases import Weights, cases_where
 from core.linear.fit import fit_logistic
 from core.linear.separation import separated_pairs
 from data.dataset import Dataset
@@ -60,24 +60,27 @@ def line_lesson(study: Study) -> StraightLine:
 def _straight_line(alone: Dataset, options: LinearOptions, distance: float) -> StraightLine:
     design = design_for(alone, options)
     x, y = design.X[:, 0], design.y
-    slope_before, intercept_before = _least_squares(x, y, design.counts)
+    slope_before, intercept_before = _least_squares(x, y, design.rows.weights)
     # One row in a thousand could not move a line; one in twenty does on any data.
     outliers = max(1, design.cases // 20) if distance else 0
     far, side = float(x.max() + distance * np.ptp(x)), int(slope_before > 0)
-    all_x, all_y, counts = _with_outliers(design, far, side, outliers)
-    slope, intercept = _least_squares(all_x, all_y, counts)
-    logistic = fit_logistic(all_x[:, None], all_y, weights=counts)
+    all_x, all_y = (np.append(x, far), np.append(y, side)) if outliers else (x, y)
+    weights, counts = (
+        _with_outliers(each, len(y), outliers) for each in (design.rows.weights, design.rows.counts)
+    )
+    slope, intercept = _least_squares(all_x, all_y, weights)
+    logistic = fit_logistic(all_x[:, None], all_y, weights=weights)
     margin = 0.25 * np.ptp(x)
     grid = np.linspace(x.min() - margin, far + margin, 400)
     crossings = None
     if min(abs(slope), abs(slope_before), abs(logistic.coef[0])) * np.ptp(x) > FLAT:
-        separated = separated_pairs(all_x[:, None], all_y, logistic, counts).any()
+        separated = separated_pairs(all_x[:, None], all_y, logistic, weights).any()
         crossings = Crossings(
             line=(0.5 - intercept) / slope,
             line_before=(0.5 - intercept_before) / slope_before,
             sigmoid=None if separated else -logistic.intercept / logistic.coef[0],
         )
-    drawn = stratified_sample(y, 300, design.counts)
+    drawn = stratified_sample(y, 300, design.rows.counts)
     return StraightLine(
         schema=design.schema,
         x=x[drawn],
@@ -95,16 +98,14 @@ def _straight_line(alone: Dataset, options: LinearOptions, distance: float) -> S
     )
 
 
-def _with_outliers(
-    design: Design, far: float, side: int, outliers: int
-) -> tuple[Floats, Ints, Counts]:
-    x, y, counts = design.X[:, 0], design.y, design.counts
-    if counts is None or not outliers:
-        return np.append(x, np.full(outliers, far)), np.append(y, np.full(outliers, side)), counts
-    return np.append(x, far), np.append(y, side), np.append(counts, outliers)
+def _with_outliers(weights: Weights, rows: int, outliers: int) -> Weights:
+    """One more row stands for all the outliers."""
+    if not outliers:
+        return weights
+    return np.append(np.ones(rows, np.intp) if weights is None else weights, outliers)
 
 
-def _least_squares(x: Floats, y: Ints, counts: Counts) -> tuple[float, float]:
-    variance, covariance = np.cov(x, y, fweights=counts)[0]
+def _least_squares(x: Floats, y: Ints, weights: Weights) -> tuple[float, float]:
+    variance, covariance = np.cov(x, y, aweights=weights, bias=True)[0]
     slope = float(covariance / variance)
-    return slope, float(np.average(y - slope * x, weights=counts))
+    return slope, float(np.average(y - slope * x, weights=weights))

@@ -12,7 +12,7 @@ from analysis.linear.model import LinearModel
 from analysis.settings.kinds import Settings
 from data.dataset import Dataset
 from data.schema import Schema
-from data.terms import Amount, Indicator, Term
+from data.terms import Amount, Blank, Indicator, Term
 from text.numbers import round_step
 
 
@@ -22,8 +22,8 @@ def round_unit(data: Dataset, feature: int) -> float:
     known = np.flatnonzero(~np.isnan(data.values[:, feature]))  # all rows, so no split moves it
     if not len(known):
         return 1.0
-    values, counts = data.values[known, feature], data.counts_of(known)
-    variance = np.average((values - np.average(values, weights=counts)) ** 2, weights=counts)
+    values, weights = data.values[known, feature], data.weights_of(known)
+    variance = np.average((values - np.average(values, weights=weights)) ** 2, weights=weights)
     unit = round_step(min(math.sqrt(10 * variance), np.ptp(values)) * (1 + 1e-9))
     return unit if (values % 1).any() else max(1.0, unit)
 
@@ -69,7 +69,7 @@ def in_units(
 
 
 def is_of_levels(term: Term) -> bool:
-    return all(isinstance(factor, Indicator) for factor in term.factors)
+    return all(isinstance(factor, Indicator | Blank) for factor in term.factors)
 
 
 def _step(term: Term, data: Dataset, units: dict[str, float]) -> float:

@@ -64,10 +64,10 @@ def far_values(data: Dataset, model: Model, given: NewRows) -> list[FarValues]:
 
 @cached
 def term_means(data: Dataset, model: Model) -> Floats:
-    """Of the model's columns, over the training cases."""
+    """Of the model's columns, over the training rows, by weight."""
     total = np.zeros(len(model.schema.terms))
     for block in row_blocks(len(data.train), 65_536):
         rows = data.train[block]
-        X, counts = model.schema.transform(data.values, rows), data.counts_of(rows)
-        total += X.sum(axis=0) if counts is None else counts @ X
-    return total / data.training_cases
+        X, weights = model.schema.transform(data.values, rows), data.weights_of(rows)
+        total += X.sum(axis=0) if weights is None else weights @ X
+    return total / data.rows(data.train).total_weight

@@ -4,11 +4,12 @@ import numpy as np
 from scipy import linalg
 
 from core.arrays import Bools, Floats, Ints, as_weights, row_blocks
-from core.cases import Counts, cases_in, weighted_moments
+from core.cases import Counts, Weights, cases_in, weighted_moments
 from core.linear.losses import losses_and_probabilities, one_hot, targets_for
 from core.linear.newton import MAX_DENSE_PARAMETERS, Curvature, minimise
 from core.linear.penalties import ElasticNet
 from core.linear.problem import Problem
+from core.rows import Rows
 
 TOLERANCE = 1e-9
 STEADYING = 1e-7  # separation, and softmax's common shift, leave a Hessian singular
@@ -48,9 +49,9 @@ class Refits:
         return 2 * cases_in(self._y, self._counts) * found.point.loss
 
 
-def inflation_factors(X: Floats, groups: Ints, counts: Counts = None) -> dict[int, float]:
+def inflation_factors(X: Floats, groups: Ints, weights: Weights = None) -> dict[int, float]:
     """Fox and Monette's det(own)·det(rest)/det(all), which is det(own)·det(own in the inverse)."""
-    weights = np.ones(len(X)) if counts is None else counts
+    weights = np.ones(len(X)) if weights is None else weights
     mean, deviation = weighted_moments(X, weights)
     correlation = np.zeros((X.shape[1], X.shape[1]))
     for rows in row_blocks(len(X), 8192):
@@ -65,18 +66,19 @@ def inflation_factors(X: Floats, groups: Ints, counts: Counts = None) -> dict[in
     return {group: factor(groups == group) for group in np.unique(groups).tolist()}
 
 
-def case_influence(X: Floats, y: Ints, theta: Floats, counts: Counts = None) -> Floats:
+def case_influence(X: Floats, sample: Rows, theta: Floats) -> Floats:
     """How many standard errors θ moves, by one Newton step, without one case of each row.
 
-    With two classes its square is Cook's distance times the number of parameters.
+    The errors are those that the likelihood implies. With two classes the move's square is Cook's
+    distance times the number of parameters.
     """
-    problem = _problem(X, y, len(theta), counts)
+    problem = _problem(X, sample.y, len(theta), sample.weights)
     own, free = problem.in_own_units(theta), np.ones(theta.shape, dtype=bool)
     if len(theta) > 1:
         free[0] = False
     classes = free[:, 0]
     size = int(classes.sum())
-    information = cases_in(y, counts) * problem.hessian(own, free)
+    information = sample.total_weight * problem.hessian(own, free)
     covariance = linalg.cho_solve(linalg.cho_factor(information), np.eye(len(information)))
     by_class = covariance.reshape(size, theta.shape[1], size, theta.shape[1])
     moves = np.empty(len(X))
@@ -86,11 +88,14 @@ def case_influence(X: Floats, y: Ints, theta: Floats, counts: Counts = None) -> 
         spread = np.einsum("iklb,ib->ikl", np.tensordot(design, by_class, (1, 1)), design)
         curvature = p[:, :, None] * (np.eye(size) - p[:, None, :])
         residuals = targets[classes].T - p
+        if sample.case_weights is not None:
+            curvature *= sample.case_weights[rows, None, None]
+            residuals *= sample.case_weights[rows, None]
         pull = np.linalg.solve(np.eye(size) - curvature @ spread, residuals[:, :, None])
         moves[rows] = (pull.transpose(0, 2, 1) @ spread @ pull).ravel()
     return np.sqrt(np.maximum(moves, 0))
 
 
-def _problem(X: Floats, y: Ints, outputs: int, counts: Counts) -> Problem:
+def _problem(X: Floats, y: Ints, outputs: int, weights: Weights) -> Problem:
     targets = targets_for(y, 2) if outputs == 1 else one_hot(y, outputs)
-    return Problem(X, targets, as_weights(counts, len(X)))
+    return Problem(X, targets, as_weights(weights, len(X)))

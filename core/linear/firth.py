@@ -5,7 +5,7 @@ from scipy import linalg
 
 from core import progress
 from core.arrays import Floats, Ints, as_weights
-from core.cases import Counts
+from core.cases import Weights
 from core.linear.fit import LogisticFit
 from core.linear.losses import cross_entropy, sigmoid, sigmoid_derivative
 from core.linear.newton import Stop
@@ -14,12 +14,16 @@ from core.progress import Task
 
 MAX_ITERATIONS = 500
 TOLERANCE = 1e-13  # on gᵀH⁻¹g: twice the fall in cost that one more step promises
+ROUNDING = 1e-7  # nearly alike columns can hide a fall this small
 
 
-def fit_firth(X: Floats, y: Ints, counts: Counts = None) -> LogisticFit:
-    """Maximise log-likelihood + ½·log det(information) by BFGS. X must have independent columns."""
-    problem = Problem(X, y[None].astype(float), as_weights(counts, len(y)))
-    cases = np.ones(len(y)) if counts is None else counts.astype(float)
+def fit_firth(X: Floats, y: Ints, weights: Weights = None) -> LogisticFit:
+    """Maximise log-likelihood + ½·log det(information) by BFGS. X must have independent columns.
+
+    A row's weight is the number of cases that it is worth.
+    """
+    problem = Problem(X, y[None].astype(float), as_weights(weights, len(y)))
+    cases = np.ones(len(y)) if weights is None else weights.astype(float)
     design = problem.design()
     theta = problem.intercept_only()[0]
     cost, gradient, information = _penalised(design, y, cases, theta)
@@ -31,7 +35,8 @@ def fit_firth(X: Floats, y: Ints, counts: Counts = None) -> LogisticFit:
         if iteration < 2 or costs[-2] - costs[-1] > 0.5:
             inverse: Floats = np.linalg.inv(information).astype(float)
         step = -inverse @ gradient
-        if -gradient @ step < TOLERANCE:
+        is_stuck = iteration > 0 and costs[-1] >= costs[-2]
+        if -gradient @ step < (ROUNDING if is_stuck else TOLERANCE):
             stop = "converged"
             break
         for _ in range(40):

@@ -1,14 +1,20 @@
-"""Wald standard errors and likelihood summaries for unpenalised fits."""
+"""The covariance of an unpenalised fit, and summaries of its likelihood."""
 
-from dataclasses import dataclass
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from itertools import pairwise
 
 import numpy as np
 from scipy import linalg, special
 
 from core.arrays import Bools, Floats, Ints, as_weights, row_blocks
-from core.cases import Counts, cases_in, tally
-from core.linear.losses import targets_for
+from core.cases import Weights, tally
+from core.linear.losses import losses_and_probabilities, targets_for
 from core.linear.problem import Problem, column_moments
+from core.rows import Rows
+
+BLOCK_ROWS = 8192
 
 
 @dataclass(frozen=True)
@@ -18,9 +24,12 @@ class Likelihood:
     parameters: int
 
     @classmethod
-    def of(cls, y: Ints, mean_loss: float, parameters: int, counts: Counts = None) -> "Likelihood":
-        totals, cases = tally(y, counts), cases_in(y, counts)
-        return cls(-cases * mean_loss, float(totals @ np.log(totals / cases)), parameters)
+    def of(
+        cls, y: Ints, mean_loss: float, parameters: int, weights: Weights = None
+    ) -> "Likelihood":
+        totals = tally(y, weights)
+        total = float(totals.sum())
+        return cls(-total * mean_loss, float(totals @ np.log(totals / total)), parameters)
 
     @property
     def deviance(self) -> float:
@@ -44,30 +53,104 @@ def p_values(z: Floats) -> Floats:
     return np.asarray(2 * special.ndtr(-np.abs(z)))
 
 
-def standard_errors(
-    X: Floats, y: Ints, theta: Floats, reference: int = 0, counts: Counts = None
-) -> Floats:
-    """Square roots of the inverse information's diagonal, shaped like θ: [intercept, coefficients].
+@dataclass(frozen=True, kw_only=True)
+class Uncertainty:
+    """The covariance of each class's θ less the reference's. Of two classes, class 0 is that.
 
-    With several rows of θ, they are the errors of each row minus the reference's.
+    It is kept for standardised columns, (x − mean) / scale, where it is well conditioned.
     """
-    problem = Problem(X, targets_for(y, max(2, len(theta))), as_weights(counts, len(X)))
-    # Rows of θ in the units of X are this matrix times rows in standardised coordinates.
-    to_given = np.diag(np.concatenate([[1.0], 1 / problem.scale]))
-    to_given[0, 1:] = -problem.mean / problem.scale
-    free = np.ones(theta.shape, dtype=bool)
+
+    reference: int
+    mean: Floats
+    scale: Floats
+    covariance: Floats
+    design_effect: float  # its mean ratio to the covariance that the likelihood implies
+
+    def error(self, gradient: Floats) -> float:
+        """Of a function of θ, by the delta method. The gradient is (classes, 1 + columns)."""
+        free = np.delete(gradient, self.reference, axis=0)
+        own = np.column_stack([free[:, 0], (free[:, 1:] - free[:, :1] * self.mean) / self.scale])
+        return math.sqrt(max(0.0, float(own.ravel() @ self.covariance @ own.ravel())))
+
+    def standard_errors(self) -> Floats:
+        """(classes, 1 + columns), intercept first. The reference's are 0."""
+        width, to_intercept = 1 + len(self.mean), np.append(1.0, -self.mean / self.scale)
+        variances = self.covariance.diagonal().reshape(-1, width) / np.append(1.0, self.scale) ** 2
+        for row, own in zip(variances, row_blocks(len(self.covariance), width), strict=True):
+            row[0] = to_intercept @ self.covariance[own, own] @ to_intercept
+        return np.asarray(np.insert(np.sqrt(variances.clip(0)), self.reference, 0, axis=0))
+
+    def of_unscaled(self, shift: Floats, scale: Floats) -> "Uncertainty":
+        """For the columns x, if this is for (x − shift) / scale."""
+        return replace(self, mean=shift + scale * self.mean, scale=scale * self.scale)
+
+    def wald(self, theta: Floats, columns: Ints, contrasts: Floats) -> float | None:
+        """χ² for `contrasts` @ each class's standardised coefficients of `columns` being 0.
+
+        None if their covariance has no inverse, as with fewer groups than contrasts.
+        """
+        if len(theta) > 1:
+            theta = np.delete(theta - theta[self.reference], self.reference, axis=0)
+        places = (1 + columns + theta.shape[1] * np.arange(len(theta))[:, None]).ravel()
+        tested = np.kron(np.eye(len(theta)), contrasts)
+        estimates = tested @ (theta[:, 1:] * self.scale)[:, columns].ravel()
+        values, axes = np.linalg.eigh(tested @ self.covariance[np.ix_(places, places)] @ tested.T)
+        if values[0] <= 1e-13 * self.covariance.diagonal()[places].max():
+            return None
+        return float(((estimates @ axes) ** 2 / values).sum())
+
+
+def uncertainty_of(
+    X: Floats, rows: Rows, theta: Floats, reference: int = 0, *, separated: bool = False
+) -> Uncertainty:
+    """The inverse information B; with groups or sampling weights, the sandwich B·Σuuᵀ·B.
+
+    Raises `LinAlgError` if the columns are too nearly alike.
+    """
+    problem = Problem(X, targets_for(rows.y, max(2, len(theta))), as_weights(rows.weights, len(X)))
+    own, free = problem.in_own_units(theta), np.ones(theta.shape, dtype=bool)
     if len(theta) > 1:
         free[reference] = False
-    standardised = np.column_stack(
-        [theta[:, 0] + theta[:, 1:] @ problem.mean, theta[:, 1:] * problem.scale]
+    information = rows.total_weight * problem.hessian(own, free)
+    root = linalg.solve_triangular(
+        np.linalg.cholesky(information), np.eye(len(information)), lower=True
     )
-    information = cases_in(X, counts) * problem.hessian(standardised, free)
-    covariance = linalg.cho_solve(linalg.cho_factor(information), np.eye(len(information)))
-    errors = np.zeros(theta.shape)
-    blocks = row_blocks(len(covariance), theta.shape[1])
-    for row, block in zip(np.flatnonzero(free[:, 0]), blocks, strict=True):
-        errors[row] = np.sqrt(((to_given @ covariance[block, block]) * to_given).sum(axis=1))
-    return errors
+    ratios = np.ones(len(root))
+    if not rows.is_simple_sample:
+        ratios, axes = np.linalg.eigh(root @ _score_covariance(problem, rows, own, free) @ root.T)
+        # Separated rows have almost no residuals, so the sandwich alone would claim certainty.
+        ratios = np.maximum(ratios, 1.0 if separated else 0.0)
+        root = (axes * np.sqrt(ratios)).T @ root
+    return Uncertainty(
+        reference=reference if len(theta) > 1 else 0,
+        mean=problem.mean,
+        scale=problem.scale,
+        covariance=root.T @ root,
+        design_effect=float(ratios.mean()),
+    )
+
+
+def _score_covariance(problem: Problem, rows: Rows, theta: Floats, free: Bools) -> Floats:
+    """`rows.covariance` of (y − p)·x, without holding those of all rows at once."""
+    total = np.zeros((free.sum(), free.sum()))
+    for places, block in _blocks_of_whole_groups(rows):
+        targets = problem.targets[:, places]
+        _, p = losses_and_probabilities(problem.logits(theta, places), targets)
+        scores = (targets - p)[free[:, 0]].T[:, :, None] * problem.design(places)[:, None, :]
+        total += block.scatter(scores.reshape(len(places), -1))
+    return np.asarray(total * rows.units / max(1, rows.units - 1))
+
+
+def _blocks_of_whole_groups(rows: Rows) -> Iterator[tuple[Ints, Rows]]:
+    """Each block numbers its groups from 0."""
+    groups = np.arange(len(rows.y)) if rows.groups is None else rows.groups
+    order = np.argsort(groups, kind="stable")
+    starts = np.unique(np.searchsorted(groups[order], groups[order[::BLOCK_ROWS]]))
+    for start, stop in pairwise([*starts, len(order)]):
+        block = rows.where(order[start:stop])
+        if block.groups is not None:
+            block = replace(block, groups=np.unique(block.groups, return_inverse=True)[1])
+        yield order[start:stop], block
 
 
 def redundant_columns(X: Floats) -> Bools:
@@ -75,7 +158,7 @@ def redundant_columns(X: Floats) -> Bools:
     mean, spread = column_moments(X)
     scale = np.where(spread > 0, spread, 1.0)
     correlation = np.zeros((X.shape[1], X.shape[1]))
-    for rows in row_blocks(len(X), 8192):
+    for rows in row_blocks(len(X), BLOCK_ROWS):
         block = (X[rows] - mean) / scale
         correlation += block.T @ block / len(X)
     factor = np.zeros_like(correlation)

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 from scipy import special
 
 from core.arrays import Floats, Ints
-from core.cases import Counts, tally
+from core.cases import Weights, tally
 
 
 def sigmoid(z: ArrayLike) -> Floats:
@@ -55,9 +55,9 @@ def class_log_probabilities(logits: Floats) -> Floats:
     return np.asarray(special.log_softmax(logits, axis=0)).T
 
 
-def balanced_weights(y: Ints, counts: Counts = None) -> Floats:
+def balanced_weights(y: Ints, weights: Weights = None) -> Floats:
     """m / (K · the rows of its class) for each row, so that every class weighs the same."""
-    totals = tally(y, counts)
+    totals = tally(y, weights)
     return np.asarray((totals.sum() / (len(totals) * totals))[y])
 
 

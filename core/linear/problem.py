@@ -11,7 +11,7 @@ from itertools import pairwise
 import numpy as np
 
 from core import progress
-from core.arrays import Array, Bools, Floats, row_blocks
+from core.arrays import Array, Bools, Floats, Ints, row_blocks
 from core.cases import weighted_moments
 from core.compiled import interpretable, vectorised_kernel
 from core.linear.losses import logit, losses_and_probabilities, softmax
@@ -122,14 +122,14 @@ class Problem:
         coef = given[:, 1:]
         return np.column_stack([given[:, 0] + coef @ self.mean, coef * self.scale])
 
-    def logits(self, theta: Floats, rows: slice = slice(None)) -> Floats:
+    def logits(self, theta: Floats, rows: slice | Ints = slice(None)) -> Floats:
         if self._small is not None:
             return theta @ self._small[rows].T
         coef = theta[:, 1:] / self.scale
         by_row = self._X[rows] @ np.ascontiguousarray(coef.T)  # twice as fast as coef @ X.T
         return np.asarray(np.add(by_row.T, (theta[:, 0] - coef @ self._centre)[:, None], order="C"))
 
-    def design(self, rows: slice = slice(None), dtype: type = np.float64) -> Array:
+    def design(self, rows: slice | Ints = slice(None), dtype: type = np.float64) -> Array:
         """Standardised rows behind a column of ones."""
         if self._small is not None and dtype is np.float64:
             return self._small[rows]

@@ -8,6 +8,7 @@ linear programme runs only on what is left.
 """
 
 from bisect import bisect_left
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import combinations
@@ -18,10 +19,11 @@ from scipy import optimize, sparse
 from core import progress
 from core.apart import apart
 from core.arrays import Bools, Floats, Ints
-from core.cases import Counts, cases_where
+from core.cases import Counts, Weights, cases_where
 from core.linear.fit import LogisticFit, SoftmaxFit, fit_logistic, fit_softmax
 from core.linear.losses import targets_for
 from core.linear.problem import Problem
+from core.rows import Rows
 
 MOST_DIRECTIONS = 2100  # an eigendecomposition cannot be interrupted; this one takes about a second
 MOST_MARGINS = 20e6
@@ -43,21 +45,31 @@ class Separation:
 
 
 def find_separation(
-    X: Floats, y: Ints, fit: LogisticFit | SoftmaxFit, groups: Ints, counts: Counts = None
+    X: Floats, rows: Rows, fit: LogisticFit | SoftmaxFit, groups: Ints
 ) -> Separation | None:
     """`fit` is the unpenalised fit. Columns with the same `groups` value are named as one."""
-    fit = fit if counts is None else _refitted(X, y, fit)
+    y = rows.y
+    fit = fit if rows.weights is None else _refitted(X, y, fit)
     pairs = separated_pairs(X, y, fit)
     if not pairs.any():
         return None
-    return _described(pairs, y, counts, *_responsible_groups(X, y, fit, groups, pairs))
+    return _described(pairs, y, rows.counts, *_responsible_groups(X, y, fit, groups, pairs))
 
 
 def separation_by_single_groups(
-    X: Floats, y: Ints, groups: Ints, counts: Counts = None
+    X: Floats, rows: Rows, groups: Ints, filled: Mapping[int, Bools] | None = None
 ) -> Separation | None:
-    """Needs no fit. It proves a separation, but may not find one, or all of one."""
-    alone = _separated_by_each(X, y, groups)
+    """Needs no fit. It proves a separation, but may not find one, or all of one.
+
+    Given the rows in which some groups were `filled`, it tries only those, on their other rows.
+    """
+    y, counts, classes = rows.y, rows.counts, int(rows.y.max()) + 1
+    alone = _separated_by_each(X, y, groups) if filled is None else {}
+    for group, blank in (filled or {}).items():
+        if (groups == group).any():
+            alone[group] = np.zeros((len(y), classes), dtype=bool)
+            measured = X[np.ix_(~blank, groups == group)]
+            alone[group][~blank] = _separated_by(measured, y[~blank], classes)
     if not (singles := [g for g, found in alone.items() if found.any()]):
         return None
     pairs = np.any([alone[g] for g in singles], axis=0)
@@ -83,15 +95,15 @@ def _described(
 
 
 def _refitted(X: Floats, y: Ints, fit: LogisticFit | SoftmaxFit) -> LogisticFit | SoftmaxFit:
-    """With every row counted once. Counts cannot make or undo a separation, but can hide one."""
+    """With every row counted once. Weights cannot make or undo a separation, but can hide one."""
     return fit_logistic(X, y) if isinstance(fit, LogisticFit) else fit_softmax(X, y)
 
 
 def separated_pairs(
-    X: Floats, y: Ints, fit: LogisticFit | SoftmaxFit, counts: Counts = None
+    X: Floats, y: Ints, fit: LogisticFit | SoftmaxFit, weights: Weights = None
 ) -> Bools:
     """(rows, classes): True where the row can be told from that class with certainty."""
-    fit = fit if counts is None else _refitted(X, y, fit)
+    fit = fit if weights is None else _refitted(X, y, fit)
     probabilities = fit.predict_proba(X)
     classes = probabilities.shape[1]
     rival = y[:, None] != np.arange(classes)
@@ -230,7 +242,8 @@ def _separated_by(columns: Floats, y: Ints, classes: int) -> Bools:
         counts = np.bincount(level * classes + y, minlength=(columns.shape[1] + 1) * classes)
         return np.asarray(counts.reshape(-1, classes)[level] == 0)
     for x in columns.T:
-        low, high = np.array([(x[y == k].min(), x[y == k].max()) for k in range(classes)]).T
+        own = (x[y == k] for k in range(classes))
+        low, high = np.array([(e.min(initial=np.inf), e.max(initial=-np.inf)) for e in own]).T
         for cut in high:
             below, above = high <= cut, low >= cut
             if (below | above).all() and not below.all():

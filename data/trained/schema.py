@@ -103,7 +103,6 @@ def _schema(
         features=tuple(each.feature for each in matched),
         terms=tuple(Term(name, (factors[index],)) for index, name in enumerate(trained.names)),
         groupings={place: each.grouping for place, each in enumerate(matched) if each.grouping},
-        fills={},
         keeps_blanks=True,
         blank_value=trained.missing,
         notes=(*notes, *(note for each in matched for note in each.notes)),

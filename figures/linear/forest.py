@@ -7,11 +7,12 @@ import numpy as np
 import plotly.graph_objects as go
 
 from analysis.linear.coefficients import Coefficient
+from analysis.linear.contrasts import FeatureContrast
 from figures.common.bars import rows_figure
 from figures.labels import plain
 from figures.linear.names import term_with_unit
 from figures.theme import INK, axis, dots, line, rule
-from text.message import Phrase, say
+from text.message import Phrase, say, verbatim
 from text.numbers import number, ratio
 
 WIDEST_RATIO = math.log(1e6)
@@ -19,7 +20,7 @@ WIDEST_RATIO = math.log(1e6)
 
 def forest_figure(rows: Sequence[Coefficient], colour: str, title: Phrase) -> go.Figure:
     """Drawn in log-odds and labelled in ratios, so that halving is as long as doubling."""
-    names = list(map(term_with_unit, rows))
+    names = list(map(_name, rows))
     centres = np.clip([row.log_ratio for row in rows], -WIDEST_RATIO, WIDEST_RATIO)
     ends = np.clip(
         [row.log_interval or (row.log_ratio,) * 2 for row in rows], -WIDEST_RATIO, WIDEST_RATIO
@@ -29,7 +30,10 @@ def forest_figure(rows: Sequence[Coefficient], colour: str, title: Phrase) -> go
     whiskers = line(
         np.column_stack([ends, gaps]).ravel(), np.repeat(places, 3), colour=colour, hoverinfo="skip"
     )
-    hover = [f"{plain(row.term, 600)}: × {plain(ratio(row.log_ratio))}" for row in rows]
+    hover = [
+        f"{plain(name, 600)}: × {plain(ratio(row.log_ratio))}"
+        for name, row in zip(names, rows, strict=True)
+    ]
     points = dots(
         centres, places, colour=colour, hovertext=hover, hovertemplate="%{hovertext}<extra></extra>"
     )
@@ -45,6 +49,25 @@ def forest_figure(rows: Sequence[Coefficient], colour: str, title: Phrase) -> go
     return rows_figure(
         [whiskers, points], names, x, say("Term"), title, shapes=[rule(x=0, colour=INK)]
     )
+
+
+def _name(row: Coefficient) -> Phrase:
+    if not isinstance(row, FeatureContrast):
+        return term_with_unit(row)
+    name: Phrase = row.term
+    if row.ends:
+        low, high = map(number, row.ends)
+        name = say("{term}, {high} against {low}", term=row.term, low=low, high=high)
+    if len(row.partners) > 1:
+        return say("{term} (others typical)", term=name)
+    for feature, value in row.partners:
+        name = verbatim(
+            "{term} ({other} = {value})",
+            term=name,
+            other=feature.name,
+            value=feature.describe(value),
+        )
+    return name
 
 
 def _ratio_ticks(low: float, high: float) -> list[float]:

@@ -17,6 +17,8 @@ def step_text(row: Coefficient) -> str:
 
 
 def term_with_unit(row: Coefficient) -> Phrase:
+    if row.blank_in is not None:
+        return say("{column} is blank", column=row.blank_in)
     if row.of_levels:
         return row.term
     if not row.doublings:

@@ -6,17 +6,23 @@ from hypothesis import strategies as st
 from scipy.optimize import linprog
 
 from core import fit_logistic, fit_softmax
+from core.linear import inference
 from core.linear import separation as separating
 from core.linear.firth import fit_firth
-from core.linear.inference import Likelihood, p_values, redundant_columns, standard_errors
+from core.linear.inference import Likelihood, p_values, redundant_columns, uncertainty_of
 from core.linear.separation import find_separation, separated_pairs, separation_by_single_groups
+from core.rows import Rows
 from tests.core.helpers import noisy_classes, standardised
+
+
+def rows_of(y, **more):
+    return Rows(places=np.arange(len(y)), y=y, **more)
 
 
 def separation(X, y):
     y = np.asarray(y, dtype=np.intp)
     fit = (fit_logistic if y.max() == 1 else fit_softmax)(X, y)
-    return find_separation(X, y, fit, np.arange(X.shape[1]))
+    return find_separation(X, rows_of(y), fit, np.arange(X.shape[1]))
 
 
 def test_binary_table_equals_statsmodels():
@@ -24,7 +30,7 @@ def test_binary_table_equals_statsmodels():
     X = X * [1, 1000, 0.01, 5] + [0, 40_000, 1, 2000]
     fit = fit_logistic(X, y)
     theta = np.array([[fit.intercept, *fit.coef]])
-    errors = standard_errors(X, y, theta)[0]
+    errors = uncertainty_of(X, rows_of(y), theta).standard_errors()[1]
     theirs = sm.Logit(y, sm.add_constant(X)).fit(disp=0, tol=1e-12)
     assert theta[0] == pytest.approx(theirs.params, rel=1e-6)
     assert errors == pytest.approx(theirs.bse, rel=1e-6)
@@ -43,7 +49,20 @@ def test_multinomial_table_equals_statsmodels(reference):
     relabelled = np.argsort([reference, *others])[y]
     theirs = sm.MNLogit(relabelled, sm.add_constant(X)).fit(disp=0, tol=1e-12)
     assert (theta - theta[reference])[others] == pytest.approx(theirs.params.T, rel=1e-6)
-    assert standard_errors(X, y, theta, reference)[others] == pytest.approx(theirs.bse.T, rel=1e-6)
+    errors = uncertainty_of(X, rows_of(y), theta, reference).standard_errors()
+    assert errors[others] == pytest.approx(theirs.bse.T, rel=1e-6)
+
+
+def test_the_sandwich_keeps_groups_whole_across_its_blocks(monkeypatch):
+    monkeypatch.setattr(inference, "BLOCK_ROWS", 50)
+    X, y = noisy_classes(400, 3)
+    groups = np.random.default_rng(0).integers(0, 30, 400)
+    groups[::3] = 7  # larger than a block
+    theirs = sm.Logit(y, sm.add_constant(X)).fit(
+        disp=0, tol=1e-12, cov_type="cluster", cov_kwds={"groups": groups, "use_correction": False}
+    )
+    ours = uncertainty_of(X, rows_of(y, groups=groups), theirs.params[None])
+    assert ours.standard_errors()[1] == pytest.approx(theirs.bse * np.sqrt(30 / 29), rel=1e-6)
 
 
 def test_later_copies_are_redundant():
@@ -129,9 +148,9 @@ def test_separated_pairs_of_many_classes_equal_the_full_linear_programmes(seed, 
 def test_single_columns_prove_a_separation_without_a_fit():
     y = np.array([0, 1, 2, 0, 1, 2, 0, 1])
     X = np.column_stack([[0, 0, 0, 1, 1, 1, 0, 0], [0, 0, 0, 0, 0, 0, 1, 1]]).astype(float)
-    found = separation_by_single_groups(X, y, np.arange(2))
+    found = separation_by_single_groups(X, rows_of(y), np.arange(2))
     assert (found.complete, found.rows, found.groups) == (None, 2, (1,))
-    assert separation_by_single_groups(X[:, :1], y, np.arange(1)) is None
+    assert separation_by_single_groups(X[:, :1], rows_of(y), np.arange(1)) is None
 
 
 def test_a_programme_that_is_not_quick_is_solved_in_another_process(monkeypatch):

@@ -81,7 +81,7 @@ def test_kinds_references_and_the_positive_class_can_be_chosen():
     data = prepared(
         columns, target="Survived", categorical=("Deck",), references=("Deck=2",), positive="No"
     )
-    assert linear_schema(data.features, data.values, data.train).names[-2:] == [
+    assert linear_schema(data).names[-2:] == [
         "Deck=0",
         "Deck=1",
     ]
@@ -92,9 +92,9 @@ def test_kinds_references_and_the_positive_class_can_be_chosen():
 def test_linear_models_fill_from_their_own_rows_and_trees_keep_blanks():
     data = prepared(features=("Age",))
     blank = np.isnan(data.values[:, 0])
-    for part in (data, *data.folds(3, 0)):
-        filled = linear_schema(part.features, part.values, part.train).transform(part.values)
-        assert set(filled[blank, 0]) == {np.nanmedian(data.values[part.train, 0])}
+    for part in (data, *(fold.fitting for fold in data.folds())):
+        filled = linear_schema(part).transform(part.values)
+        assert filled[blank, 0] == pytest.approx(np.nanmean(data.values[part.train, 0]))
         assert not set(part.train) & set(data.test)
     kept = tree_schema(data.features, data.values, data.train).transform(data.values)
     assert np.isnan(kept[:, 0]).tolist() == blank.tolist()
@@ -104,7 +104,7 @@ def test_linear_models_fill_from_their_own_rows_and_trees_keep_blanks():
 def test_rare_levels_are_pooled_by_their_training_counts():
     towns = [*["Seoul", "Busan"] * 120, *(f"village {i % 30}" for i in range(60))]
     data = prepared(passengers() | {"Town": towns}, target="Survived", features=("Town",))
-    schema = linear_schema(data.features, data.values, data.train)
+    schema = linear_schema(data)
     assert schema.names == ["Town=Seoul", "Town=(other)"]
     assert "pooled 30 rare levels" in str(schema.notes[0])
 
@@ -113,4 +113,4 @@ def test_too_many_terms_are_refused_before_they_are_made():
     rng = np.random.default_rng(0)
     data = prepared({f"x{j}": rng.normal(size=40) for j in range(100)} | {"y": [0, 1] * 20})
     with pytest.raises(DataError, match="Degree 6 would make 1,705,904,745 columns"):
-        linear_schema(data.features, data.values, data.train, degree=6)
+        linear_schema(data, degree=6)

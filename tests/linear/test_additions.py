@@ -100,7 +100,7 @@ def test_a_picture_and_a_typed_value_may_reach_below_zero():
 
 def test_each_fold_has_the_knots_of_its_own_training_rows():
     ours = shown()
-    for fold in ours.data.folds(2, 0):
+    for fold in (each.fitting for each in ours.data.folds()):
         schema = design_for(fold, LinearOptions.of(ours.settings)).schema
         (bend,) = schema.terms[schema.names.index("age′")].factors
         own = np.quantile(fold.values[fold.train, 0], [0.05, 0.35, 0.65, 0.95])

@@ -25,7 +25,9 @@ SEPARABLE = b"a,b,y\n1,2,0\n2,1,0\n1,1,0\n8,9,1\n9,7,1\n7,8,1\n"
 @pytest.mark.parametrize("level", "CQS")
 def test_any_level_can_be_set_against_the_others(level):
     chosen = {"x": "Port", "y": "Fare", "levels": (f"Port={level}",), "test_fraction": 0.0}
-    X = np.column_stack([FRAME.Port == level, FRAME.Fare])
+    measured, at_level = FRAME.Port.notna(), (FRAME.Port == level).astype(float)
+    line = np.polyfit(FRAME.Fare[measured], at_level[measured], 1)
+    X = np.column_stack([at_level.where(measured, np.polyval(line, FRAME.Fare)), FRAME.Fare])
     theirs = sm.Logit(FRAME.Survived == "Yes", sm.add_constant(X)).fit(disp=0).params.to_numpy()
     assert axes_model(study("logistic", CONTENT, **chosen))[1].theta[0] == pytest.approx(theirs)
     found = geometry_of(study("regularization", CONTENT, partner="Fare", **chosen))

@@ -140,18 +140,19 @@ def test_the_check_can_fail():
 
 
 def test_cross_validation_equals_a_scikit_learn_pipeline():
-    shown = study("regularization", data="wine", l1_ratio=0.0)
+    shown = study("regularization", data="wine", l1_ratio=0.0, folds=4)
     data, (path, _) = shown.data, marked_path(shown)
     losses = []
-    for part in data.folds(4, 0):
+    for fold in data.folds():
+        part, held = fold.fitting, fold.held
         ridge = LogisticRegression(
             C=1 / (len(part.train) * path.lams[36]), solver="newton-cholesky", tol=1e-12
         )
         model = make_pipeline(StandardScaler(), ridge).fit(
             data.values[part.train], data.y[part.train]
         )
-        losses.append(log_loss(data.y[part.test], model.predict_proba(data.values[part.test])))
-    found = cross_validation(data, path, 4, 0)
+        losses.append(log_loss(held.y, model.predict_proba(data.values[held.places])))
+    found = cross_validation(data, path)
     assert (found.mean[36], found.error[36]) == pytest.approx(
         (np.mean(losses), np.std(losses, ddof=1) / 2), abs=1e-5
     )
@@ -159,12 +160,10 @@ def test_cross_validation_equals_a_scikit_learn_pipeline():
 
 
 def test_test_rows_play_no_part_in_choosing_lambda():
-    columns, first = passengers(), study("regularization", CONTENT)
+    columns, first = passengers(), study("regularization", CONTENT, test_fraction=0.25)
     columns["Fare"][first.data.test] *= 50
-    second = study("regularization", csv_of(columns))
-    a, b = (
-        cross_validation(each.data, marked_path(each)[0], 3, 0).mean for each in (first, second)
-    )
+    second = study("regularization", csv_of(columns), test_fraction=0.25)
+    a, b = (cross_validation(each.data, marked_path(each)[0]).mean for each in (first, second))
     np.testing.assert_array_equal(a, b)
 
 

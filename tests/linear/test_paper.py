@@ -199,7 +199,7 @@ def test_copied_text_stays_text():
     assert {len(row) for row in rows} == {len(header)}
     assert "'@q" in [row[0] for row in rows]
     assert not [cell for row in rows for cell in row if cell.startswith(("=", "+", "@"))]
-    assert methods[0].startswith("Logistic regression (maximum likelihood) on 90 rows")
+    assert methods[0].startswith("Logistic regression (maximum likelihood) on 120 rows")
     assert "&lt;i&gt;p&lt;/i&gt;" in pasteable_html(table)
     assert "<u>" not in pasteable_html(table)
 
@@ -231,19 +231,61 @@ def test_the_methods_give_the_knots_and_explain_the_gaps():
     assert "left out" not in str(table_of(shown()).methods)
 
 
-@pytest.mark.parametrize(("blanks", "said"), [(0, False), (3, True), (30, False)])
-def test_the_methods_say_when_blanks_are_counted_in_a_level(blanks, said):
-    frame = FRAME.assign(school=[""] * blanks + FRAME.school.tolist()[blanks:])
-    assert ("“school” count as the commonest" in str(table_of(shown(frame)).methods)) == said
+def test_the_table_counts_measured_rows_and_its_crude_ratios_rest_on_them():
+    frame = FRAME.assign(
+        grade=FRAME.grade.mask(np.arange(240) % 4 == 0),
+        school=FRAME.school.mask(np.arange(240) % 5 == 0),
+    )
+    ours = shown(frame.astype(object).fillna(""))
+    lines, graded, at_b = lines_of(ours), frame[frame.grade.notna()], frame[frame.school == "b"]
+    crude = interval(fit("grade", graded), "grade")
+    assert lines["grade, per 1"][:3] == ["180", str(graded.y.sum()), crude]
+    crude = interval(fit("school", frame), "school[T.b]")
+    assert lines["b"][:3] == [str(len(at_b)), str(at_b.y.sum()), crude]
+    assert lines["Whole model"][0] == "240"
+    assert "blanks in “grade” and “school” were filled once" in str(table_of(ours).methods)
+    assert "blanks" not in str(table_of(shown()).methods)
 
 
-def test_the_forest_has_the_tables_units_and_no_curved_terms():
-    forest = view(shown(splines=("grade",)), "coefficients")[1].figures[0]
-    names = list(forest.layout.yaxis.ticktext)
-    assert sorted(names) == ["grade, per 1", "school=b", "school=c", "score, per 100"]
-    drawn = forest.data[1].x[names.index("score, per 100")]
-    model = linear_of(shown(splines=("grade",)))
-    assert drawn == pytest.approx(100 * model.theta[0, 1], rel=1e-5)
+def forest_of(of):
+    """Each line's log odds ratio, and its interval."""
+    forest = view(of, "coefficients")[1].figures[0]
+    ends = np.reshape(forest.data[0].x, (-1, 3))[:, :2]
+    names = (name.replace("<br>", " ") for name in forest.layout.yaxis.ticktext)
+    return dict(zip(names, np.column_stack([forest.data[1].x, ends]), strict=True))
+
+
+def contrast_in(result, weights):
+    test = result.t_test([[weights.get(name, 0) for name in result.params.index]])
+    return pytest.approx([test.effect[0], *test.conf_int()[0]], rel=1e-4)
+
+
+def test_the_forest_compares_a_curved_columns_quartiles_through_all_its_terms():
+    low, high = np.quantile(FRAME.grade, [0.25, 0.75], method="inverted_cdf")
+    ours, theirs = shown(squares=("grade",)), fit(f"{ALL} + I(grade ** 2)")
+    drawn, name = forest_of(ours), f"grade, {high:g} against {low:g}"
+    assert sorted(drawn) == [name, "school=b", "school=c", "score, per 100"]
+    changes = {"grade": high - low, "I(grade ** 2)": high**2 - low**2}
+    assert drawn[name] == contrast_in(theirs, changes)
+    assert drawn["score, per 100"] == contrast_in(theirs, {"score": 100})
+    assert "all its terms together: “grade” p " in words(view(ours, "coefficients"))
+    assert sorted(forest_of(shown(splines=("grade",)))) == sorted(drawn)
+
+
+def test_the_forest_takes_an_interaction_at_the_other_columns_typical_value():
+    drawn, typical = forest_of(shown(interactions=("score*school",))), FRAME.score.median()
+    assert len(drawn) == 4
+    changes = {"school[T.b]": 1, "score:school[T.b]": typical}
+    theirs = contrast_in(fit("score * school + grade"), changes)
+    assert drawn[f"school=b (score = {typical:g})"] == theirs
+
+
+def test_the_forest_shows_both_sides_of_a_curve_that_turns():
+    rng = np.random.default_rng(0)
+    x = rng.uniform(-2, 2, 900).round(1)
+    frame = pd.DataFrame({"x": x, "y": (2 * x**2 - 2 > rng.logistic(size=900)).astype(int)})
+    falling, rising = sorted(forest_of(shown(frame, squares=("x",))).values(), key=min)
+    assert falling.max() < 0 < rising.min()
 
 
 def test_each_class_heads_its_own_part_of_the_table():

@@ -160,10 +160,10 @@ def test_every_missing_column_is_named():
 def test_the_notes_say_what_was_done_and_it_is_true():
     new = b"Sex,Age,Fare,Port\nother,30,9000,C\nmale,old,20,Z\nmale,,20,Z\n"
     shown = study("logistic", TRAINING, noise_columns=1)
-    said, median = notes(shown, new), np.nanmedian(shown.data.values[shown.data.train, 1])
+    said = notes(shown, new)
     assert "“Port”: 2 rows have a level that the model never saw: “Z” (2 rows)" in said
     assert "“Age”: 1 cell (“old”) could not be read as a number" in said
-    assert f"“Age” has no value in 2 rows; the training median, {median:g}, was used" in said
+    assert "“Age” has no value in 2 rows; it was estimated from the row's other features" in said
     assert "“Fare”: 1 value (9,000) lies far outside" in said
     assert "noise columns" in said
     for each in (shown, study("boosting", TRAINING)):

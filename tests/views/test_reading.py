@@ -29,12 +29,12 @@ TABS = [
 
 
 @cache
-def below_zero(page, classes):
+def below_zero(page, classes, **more):
     columns = passengers(150, classes)
     columns["Fare"] = np.where(np.arange(150) % 20, (-columns["Fare"]).astype(str), "")
     content = csv_of({name: columns[name] for name in ("Fare", "Age", "Sex", "Survived")})
     chosen = {"iterations": 20, "folds": 2, "n_estimators": 4, "theta0": -3.0, "odds_step": -2.0}
-    return study(page, content, x="Fare", y="Age", lam=0.01, row=0, **chosen)
+    return study(page, content, x="Fare", y="Age", lam=0.01, row=0, **chosen, **more)
 
 
 def opening(blocks):
@@ -75,13 +75,13 @@ def test_no_hyphen_stands_for_minus(page, tab, classes):
 
 
 def test_the_report_has_one_minus_sign_and_the_summary_keeps_its_hyphen():
-    shown = below_zero("logistic", "ab")
+    shown = below_zero("logistic", "ab", splines=("Fare",))
     text = re.sub(
         r"(?s)<(script|style)>.*?</\1>|data-charts='[^']*'|<[^>]*>", " ", report_html(shown)
     )
-    assert "the training median, −" in text
+    assert "has its knots at −" in text
     assert not HYPHEN_AS_MINUS.findall(text)
-    assert "the training median, -" in " ".join(summary_of(shown)["notes"])
+    assert "has its knots at -" in " ".join(summary_of(shown)["notes"])
 
 
 @pytest.mark.parametrize("name", STEPS)

@@ -5,20 +5,37 @@ from collections.abc import Iterator
 import numpy as np
 
 from analysis import settings as S
-from analysis.linear.cautions import FEWEST_EVENTS, collinear, inflations, influence, shortage
+from analysis.linear.cautions import (
+    FEWEST_EVENTS,
+    Shortage,
+    blank_findings,
+    collinear,
+    few_groups,
+    inflations,
+    influence,
+    shortage,
+)
 from analysis.linear.model import LinearModel
 from analysis.linear.ratio_tests import RatioTest, ratio_tests
 from analysis.study import Study
 from data.dataset import Dataset
 from text.lists import joined, listed, quoted
-from text.message import Message, say, say_count, sentences, verbatim
-from text.numbers import fixed, p_value
+from text.message import NOTHING, Message, say, say_count, sentences, verbatim
+from text.numbers import fixed, p_value, percent
 from text.table import Cell, TextTable
 from views.blocks import Block, Folded, Words
 from views.controls import Button
 
 
 def cautions(data: Dataset, model: LinearModel) -> Iterator[Message]:
+    if found_blank := _blank_finding(data):
+        yield found_blank
+    if groups := few_groups(data, model):
+        yield say(
+            "There are too few groups ({groups:,}) for cluster-robust standard errors: intervals"
+            " tend to be too narrow, and p-values too small.",
+            groups=groups,
+        )
     if alike := collinear(data, model):
         worst, *others = alike
         parts = [
@@ -34,15 +51,10 @@ def cautions(data: Dataset, model: LinearModel) -> Iterator[Message]:
             parts.append(say("Also affected: {columns}.", columns=listed(e.column for e in others)))
         yield sentences(*parts)
     if few := shortage(data, model):
-        lack = say(
-            "There are too few rows of {label} ({events:,}) for the number of terms ({terms:,}):"
-            " with under {fewest} for each term, odds ratios tend to be too extreme.",
-            label=quoted(data.titles[few.label]),
-            events=few.events,
-            terms=few.terms,
-            fewest=FEWEST_EVENTS,
-        )
-        if model.remedy:  # which is a penalty already
+        lack = _lack(data, few)
+        if few.of_groups:
+            yield sentences(lack, say("Use fewer terms or more groups."))
+        elif model.remedy:  # which is a penalty already
             yield sentences(lack, say("Use fewer terms or more rows."))
         else:
             yield sentences(lack, say("Use fewer terms, more rows or a penalty."))
@@ -61,6 +73,46 @@ def cautions(data: Dataset, model: LinearModel) -> Iterator[Message]:
                 rows=joined(map(str, found.numbers)),
             ),
         )
+
+
+def _blank_finding(data: Dataset) -> Message:
+    if not (found := blank_findings(data)):
+        return NOTHING
+    first, *others = found
+    finding = say(
+        "Being blank in {column} goes with the target: {label} is {blank} of the rows where it is"
+        " blank, and {measured} of the others ({p}). Find out why it is blank, and whether that"
+        " is known before the outcome.",
+        column=quoted(data.features[first.feature].name),
+        label=quoted(data.titles[first.label]),
+        blank=percent(first.blank_rate),
+        measured=percent(first.measured_rate),
+        p=p_statement(first.p),
+    )
+    names = [data.features[each.feature].name for each in others]
+    also = say("Also affected: {columns}.", columns=listed(names)) if names else NOTHING
+    return sentences(finding, also)
+
+
+def p_statement(p: float) -> str:
+    written = p_value(p)
+    return f"p {written}" if written.startswith("<") else f"p = {written}"
+
+
+def _lack(data: Dataset, few: Shortage) -> Message:
+    label = quoted(data.titles[few.label])
+    values = {"label": label, "events": few.events, "terms": few.terms, "fewest": FEWEST_EVENTS}
+    if few.of_groups:
+        return say(
+            "There are too few groups of {label} ({events:,}) for the number of terms ({terms:,}):"
+            " with under {fewest} for each term, odds ratios tend to be too extreme.",
+            **values,
+        )
+    return say(
+        "There are too few rows of {label} ({events:,}) for the number of terms ({terms:,}):"
+        " with under {fewest} for each term, odds ratios tend to be too extreme.",
+        **values,
+    )
 
 
 def remedies(study: Study, model: LinearModel) -> Iterator[Button]:
@@ -116,12 +168,12 @@ def diagnostics(data: Dataset, model: LinearModel) -> Folded:
 
 def _column_blocks(data: Dataset, model: LinearModel) -> Iterator[Block]:
     tests = ratio_tests(data, model)
+    rows = [[name, *_test_cells(test)] for name, test in tests.by_name.items()]
     if tests.whole:
-        rows = [[name, *_test_cells(test)] for name, test in tests.by_name.items()]
-        yield TextTable(
-            [say("Likelihood-ratio test"), "χ²", say("Degrees of freedom"), say("p-value")],
-            [*rows, [say("Whole model"), *_test_cells(tests.whole)]],
-        )
+        rows.append([say("Whole model"), *_test_cells(tests.whole)])
+    if rows:
+        kind = say("Wald test") if tests.is_wald else say("Likelihood-ratio test")
+        yield TextTable([kind, "χ²", say("Degrees of freedom"), say("p-value")], rows)
     if found := inflations(data, model):
         yield TextTable(
             [say("Feature"), say("Variance inflation factor"), say("For each term")],

@@ -5,9 +5,16 @@ from dataclasses import replace
 from functools import partial
 
 from analysis import settings as S
-from analysis.linear.coefficients import MOST_PARAMETERS, Coefficients, NoErrors, coefficients
-from analysis.linear.crude import curved_columns
+from analysis.linear.coefficients import (
+    MOST_PARAMETERS,
+    Coefficient,
+    Coefficients,
+    NoErrors,
+    coefficients,
+)
+from analysis.linear.contrasts import joint_features, readable_ratios
 from analysis.linear.model import LinearModel, Method, linear_of
+from analysis.linear.ratio_tests import ratio_tests
 from analysis.linear.units import in_units
 from analysis.study import Study
 from data.dataset import Dataset
@@ -16,14 +23,14 @@ from figures.linear.forest import WIDEST_RATIO, forest_figure
 from figures.linear.names import parameter_names
 from figures.theme import class_colour
 from text.formula import formula
-from text.lists import quoted
-from text.message import NOTHING, Message, Phrase, say, say_count, sentences
+from text.lists import joined, quoted
+from text.message import NOTHING, Message, Phrase, say, say_count, sentences, verbatim
 from text.table import TextTable
 from views.blocks import Block, Folded, Text, Words, first_row_apart
 from views.common.controls import class_menu, reference_menu
 from views.controls import Button, Control, Later, usual
 from views.declaring import Tab
-from views.linear.cautions import cautions, diagnostics, quiet_remedies, remedies
+from views.linear.cautions import cautions, diagnostics, p_statement, quiet_remedies, remedies
 from views.linear.log_odds import log_odds_fold
 from views.linear.paper_table import paper_table
 from views.linear.penalty import penalty_words
@@ -78,10 +85,11 @@ def coefficient_blocks(study: Study, model: LinearModel) -> list[Block]:
     if len(labels := found.labels) > MOST_FORESTS:
         found = found.of_class(study.shown_class if study.shown_class in labels else labels[0])
     reference = data.titles[0 if len(model.theta) == 1 else data.reference]
-    drawn, warnings = _without_bends(found, model), list(cautions(data, model))
+    drawn = {label: readable_ratios(data, model, found, label) for label in found.labels}
+    warnings = list(cautions(data, model))
     forests = [
         forest_figure(
-            drawn.of_class(label).strongest_first[:MOST_ROWS],
+            drawn[label][:MOST_ROWS],
             class_colour(data.class_numbers[label]),
             say("{label} against {reference}", label=data.titles[label], reference=reference),
         )
@@ -91,19 +99,19 @@ def coefficient_blocks(study: Study, model: LinearModel) -> list[Block]:
         Words(sentences(_direction(data, found, reference), _pointer(len(warnings))), "lead"),
         *first_row_apart(forests, narrowest=440),
         *(Words(warning, "warning") for warning in warnings),
-        Words(sentences(*_forest_notes(model, drawn), _errors_remark(model, found))),
+        Words(
+            sentences(
+                *_forest_notes(found, drawn),
+                *_contrast_notes(data, model),
+                _errors_remark(model, found),
+            )
+        ),
         paper_table(study, model, found),
         *(Words(note, "small") for note in (*model.schema.notes, *idle_units(study))),
         log_odds_fold(data, model, found),
         diagnostics(data, model),
         Folded(say("The formulas"), [*FORMULAS, *penalty_words(model, data.training_cases)]),
     ]
-
-
-def _without_bends(found: Coefficients, model: LinearModel) -> Coefficients:
-    """Their ratios mean nothing alone, and are so wide that they would flatten the others."""
-    bends = {term.name for term in model.schema.terms if term.is_bend}
-    return replace(found, rows=tuple(row for row in found.rows if row.term not in bends))
 
 
 def _pointer(warnings: int) -> Message:
@@ -129,20 +137,35 @@ def _direction(data: Dataset, found: Coefficients, reference: Phrase) -> Message
     )
 
 
-def _forest_notes(model: LinearModel, found: Coefficients) -> Iterator[Message]:
+def _forest_notes(found: Coefficients, drawn: dict[int, list[Coefficient]]) -> Iterator[Message]:
     if found.no_errors:
         yield say("The chart puts the largest effect per standard deviation at the top.")
     else:
         yield say("The chart puts the clearest evidence at the top.")
-    ends = (end for row in found.terms for end in row.log_interval or [row.log_ratio])
+    shown = (row for rows in drawn.values() for row in rows[:MOST_ROWS])
+    ends = (end for row in shown for end in row.log_interval or [row.log_ratio])
     if any(abs(end) > WIDEST_RATIO for end in ends):
         yield say("Whatever lies beyond a million to one is drawn at the edge.")
-    if any(term.is_bend for term in model.schema.terms):
-        yield say("A spline's curved terms are not drawn; Effects shows the curve.")
-    if len(found.terms) > MOST_ROWS * len(found.labels):
+    if any(len(rows) > MOST_ROWS for rows in drawn.values()):
         yield say("The {most} leading terms are drawn.", most=MOST_ROWS)
-    if curved_columns(model.schema) or any(len(t.features) > 1 for t in model.schema.terms):
-        yield say("A feature that is also in a power, spline or product has no single odds ratio.")
+
+
+def _contrast_notes(data: Dataset, model: LinearModel) -> Iterator[Message]:
+    if not (names := [data.features[place].name for place in joint_features(model.schema)]):
+        return
+    yield say(
+        "A feature in a power, spline or product has no single odds ratio, so the chart compares"
+        " two of its values (a number's quartiles) through all its terms, with other features at"
+        " their median or commonest level. Effects shows the whole curve."
+    )
+    tests = ratio_tests(data, model).by_name
+    tested = [
+        verbatim("{column} {p}", column=quoted(name), p=p_statement(tests[name].p))
+        for name in names
+        if name in tests
+    ]
+    if tested:
+        yield say("Tested with all its terms together: {tests}.", tests=joined(tested))
 
 
 def _errors_remark(model: LinearModel, found: Coefficients) -> Message:

@@ -28,8 +28,11 @@ def cost(study: Study) -> list[Block]:
     data, cut = study.data, cost_lesson(study)
     notes = [*level_notes(cut.schema), *ignored_additions(study)]
     written = formula("J(θ) = 1 / m Σ (−y·log h − (1 − y)·log(1 − h))")
-    if study.settings[S.BALANCE]:
+    if study.settings[S.BALANCE] or data.sampling.weights is not None:
         written = formula("J(θ) = 1 / m Σ w·(−y·log h − (1 − y)·log(1 − h))")
+    if data.sampling.weights is not None:
+        notes.append(say("Each row's weight w is its sampling weight, times any balancing."))
+    elif study.settings[S.BALANCE]:
         notes.append(
             say(
                 "The classes are balanced, so each row has the weight w = m / (2 × the rows of its"

@@ -86,6 +86,8 @@ def _descent_notes(course: Course, landscape: Landscape) -> Iterator[Message]:
         yield say("θ is in the file's units.")
     if course.options.balance:
         yield say("The classes are balanced: in the cost and its gradient each row has a weight w.")
+    elif course.weighted:
+        yield say("In the cost and its gradient each row has its sampling weight w.")
     if course.options.lam:
         yield say("The penalty spares the intercept.")
     if len(course.terms) > 1 and course.best_theta is None:

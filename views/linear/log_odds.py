@@ -11,6 +11,7 @@ from text.numbers import fixed, ratio
 from text.table import Cell, TextTable
 from views.blocks import Folded, Words
 from views.linear.estimates import ESTIMATORS
+from views.linear.methods import sampling_sentences
 
 
 def log_odds_fold(data: Dataset, model: LinearModel, found: Coefficients) -> Folded:
@@ -27,6 +28,12 @@ def _scope(data: Dataset, model: LinearModel) -> Iterator[Message]:
         estimator=estimator,
         rows=data.training_cases,
     )
+    if not data.rows(data.train).is_simple_sample:
+        yield from sampling_sentences(data)
+        yield say(
+            "The likelihood and the deviances treat the rows as independent, so they describe the"
+            " fit but cannot test it."
+        )
     if len(data.test):
         yield say("To fit on the test rows too, set the test share to 0.")
 
@@ -66,6 +73,8 @@ def _fit_table(data: Dataset, model: LinearModel) -> TextTable:
         aic = say("not defined under a penalty")
     elif model.options.balance:  # nor is this the highest likelihood, which AIC assumes
         aic = say("not defined with balancing")
+    elif not data.rows(data.train).is_simple_sample:
+        aic = say("not defined with groups or weights")
     header = [
         say("Training rows"),
         say("Log-likelihood"),

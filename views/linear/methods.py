@@ -5,11 +5,12 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from analysis import settings as S
-from analysis.linear.crude import Crude, curved_columns, filled_columns, merged_blank_columns
+from analysis.linear.crude import Crude, curved_columns
 from analysis.linear.matrix import design_for
 from analysis.linear.model import LinearModel
 from analysis.linear.ratio_tests import NoTests, ratio_tests
 from analysis.study import Study
+from data.blanks import training_blanks
 from data.dataset import Dataset
 from data.terms import Bend
 from text.lists import joined, listed, quoted
@@ -18,11 +19,14 @@ from text.numbers import number
 from views.linear.estimates import ESTIMATORS
 
 NO_TESTS: dict[NoTests, Message] = {
-    "penalised": say("Likelihood-ratio tests do not hold under a penalty, and are not given."),
-    "balanced": say("Likelihood-ratio tests do not hold with balanced classes, and are not given."),
-    "separated": say("The classes are separated, so no likelihood-ratio tests are given."),
+    "penalised": say("The features are not tested, because tests do not hold under a penalty."),
+    "balanced": say(
+        "The features are not tested, because tests do not hold with balanced classes."
+    ),
+    "separated": say("The features are not tested, because the classes are separated."),
     "too slow": say("Likelihood-ratio tests are not given: the refits would take too long."),
     "not converged": say("Likelihood-ratio tests are not given: a refit did not converge."),
+    "no covariance": say("The features are not tested, because there are no standard errors."),
 }
 
 
@@ -30,7 +34,9 @@ def methods(study: Study, model: LinearModel, crude: Crude) -> Message:
     data = study.data
     return sentences(
         _fit(data, model),
-        *_rows(study, model),
+        *sampling_sentences(data),
+        *_rows(study),
+        *_blanks(data, model),
         *_ratios(data, model, crude),
         *_terms(model),
         *_left_out(data, model),
@@ -55,7 +61,32 @@ def _fit(data: Dataset, model: LinearModel) -> Message:
     )
 
 
-def _rows(study: Study, model: LinearModel) -> Iterator[Message]:
+def sampling_sentences(data: Dataset) -> Iterator[Message]:
+    """How groups and sampling weights enter the estimates; nothing if there are none."""
+    rows, sampling = data.rows(data.train), data.sampling
+    if sampling.weights_column is not None:
+        yield say(
+            "Estimates are weighted by {column}; rows and events are counted without weights.",
+            column=quoted(sampling.weights_column),
+        )
+    if sampling.group_column is not None:
+        yield say(
+            "The rows form {groups:,} groups by {column}, and any standard errors are"
+            " cluster-robust (sandwich).",
+            groups=rows.units,
+            column=quoted(sampling.group_column),
+        )
+    elif rows.groups is not None:
+        yield say(
+            "Copies of a row form {groups:,} groups, and any standard errors are cluster-robust"
+            " (sandwich).",
+            groups=rows.units,
+        )
+    elif not rows.is_simple_sample:
+        yield say("Any standard errors are robust (sandwich).")
+
+
+def _rows(study: Study) -> Iterator[Message]:
     data = study.data
     if len(data.test):
         yield say(
@@ -66,10 +97,31 @@ def _rows(study: Study, model: LinearModel) -> Iterator[Message]:
         yield say("Rows left out, by number: {rows}.", rows=joined(numbers, 12))
     if data.edited_rows:
         yield say("Some rows were edited.")
-    if filled := filled_columns(data, model.schema):
-        yield say("Blanks in {columns} were filled with the median.", columns=listed(filled, 12))
-    if merged := merged_blank_columns(data, model.schema):
-        yield say("Blanks in {columns} count as the commonest level.", columns=listed(merged, 12))
+
+
+def _blanks(data: Dataset, model: LinearModel) -> Iterator[Message]:
+    schema, names = model.schema, data.feature_names
+    valued = {place for term in schema.terms if not term.is_blank for place in term.features}
+    if filled := [names[place] for place in training_blanks(data) if place in valued]:
+        columns = listed(filled, 12)
+        if schema.fills and schema.fills.has_predictors:
+            yield say(
+                "For the adjusted ORs, blanks in {columns} were filled once, by least squares from"
+                " the other features and without the target (regression imputation).",
+                columns=columns,
+            )
+        else:
+            yield say(
+                "For the adjusted ORs, blanks in {columns} were filled with the average.",
+                columns=columns,
+            )
+        yield say("A feature's rows, events and crude OR are from the rows where it was measured.")
+    if marked := [names[t.feature] for t in schema.terms if t.is_blank and t.feature in valued]:
+        yield say(
+            "Being blank in {columns} goes with the target (score test, 1% level), and so has a"
+            " term and a test of its own.",
+            columns=listed(marked, 12),
+        )
 
 
 def _ratios(data: Dataset, model: LinearModel, crude: Crude) -> Iterator[Message]:
@@ -86,7 +138,7 @@ def _ratios(data: Dataset, model: LinearModel, crude: Crude) -> Iterator[Message
     if model.options.balance:
         yield say(
             "Adjusted ORs weight the classes equally and have no valid intervals; crude ORs and"
-            " counts are not weighted."
+            " counts are not balanced."
         )
     if crude.separating and len(data.classes) == 2:
         yield say(
@@ -135,11 +187,21 @@ def _tests(data: Dataset, model: LinearModel) -> Iterator[Message]:
     if tests.no_tests:
         yield NO_TESTS[tests.no_tests]
         return
-    yield say(
-        "A feature's p is from a likelihood-ratio (LR) test that drops every term in which it"
-        " takes part; the whole model is tested against the intercept alone."
-    )
-    if untested := [name for name in data.feature_names if name not in tests.by_name]:
+    if tests.is_wald:
+        yield say(
+            "A feature's p is from a Wald test of every term in which it takes part, and the whole"
+            " model's from one of all terms."
+        )
+    else:
+        yield say(
+            "A feature's p is from a likelihood-ratio (LR) test that drops every term in which it"
+            " takes part; the whole model is tested against the intercept alone."
+        )
+    if not tests.whole:
+        yield say("A test is not given where its terms are too many for the number of groups.")
+    with_blank = {data.features[term.feature].name for term in model.schema.terms if term.is_blank}
+    tested = {*tests.by_name, *tests.too_few_groups, *with_blank}
+    if untested := [name for name in data.feature_names if name not in tested]:
         yield say_count(
             "{columns} follows exactly from the other features, and so has no test.",
             "{columns} each follow exactly from the other features, and so have no test.",
@@ -150,7 +212,9 @@ def _tests(data: Dataset, model: LinearModel) -> Iterator[Message]:
         yield say("An interaction, square or spline has its own p, which drops only what it adds.")
     if len(data.classes) > 2:
         yield say("Each test covers all the classes at once.")
-    if model.separation:
+    if model.separation and tests.is_wald:
+        yield say("The tests are of Firth's estimates, and are rough for the separating features.")
+    elif model.separation:
         yield say(
             "The tests compare the limits of the plain likelihood, not Firth's, and are rough for"
             " the separating features."

@@ -4,8 +4,10 @@ import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
+import numpy as np
+
 from analysis.linear.coefficients import Coefficient, Coefficients
-from analysis.linear.crude import crude_estimates, level_cases, two_value_cases
+from analysis.linear.crude import crude_estimates, level_cases, measured_rows, two_value_cases
 from analysis.linear.model import LinearModel
 from analysis.linear.ratio_tests import RatioTests, ratio_tests
 from analysis.linear.units import in_units
@@ -52,6 +54,7 @@ class _OneClass:
     def lines(self) -> Iterator[_Line]:
         for place, feature in enumerate(self.data.features):
             yield from self._category(place) if feature.levels else self._number(place)
+            yield from self._blank(place)
         products: dict[str, list[Term]] = {}
         for term in self.model.schema.terms:
             if len(term.features) > 1:
@@ -59,13 +62,14 @@ class _OneClass:
         for addition, terms in products.items():
             yield _Line(name=addition or say("Products"), p=self._p(addition))
             yield from map(self._term, terms)
-        rows, events = self._totals()
+        rows, events = self._totals(self.data.train)
         p = p_value(self.tests.whole.p) if self.tests.whole else ""
         yield _Line(name=say("Whole model"), rows=rows, events=events, p=p)
 
     def _number(self, place: int) -> Iterator[_Line]:
-        name, (rows, events) = self.data.features[place].name, self._totals()
-        own = [term for term in self.model.schema.terms if term.features == {place}]
+        name = self.data.features[place].name
+        rows, events = self._totals(measured_rows(self.data, place))
+        own = [t for t in self.model.schema.terms if t.features == {place} and not t.is_blank]
         if len(own) > 1:
             yield _Line(name=name, rows=rows, events=events, p=self._p(name))
             for addition in dict.fromkeys(term.addition for term in own):
@@ -83,7 +87,7 @@ class _OneClass:
 
     def _two_values(self, term: Term) -> Iterator[_Line]:
         """A number such as 0 or 1 reads as a category, if its unit leads from one to the other."""
-        if term.is_plain and (cases := two_value_cases(self.data, self.model.schema, term.feature)):
+        if term.is_plain and (cases := two_value_cases(self.data, term.feature)):
             low, high = cases
             if high - low == self.estimates[term.name].step:
                 yield self._level(number(low, 10), cases[low], None)
@@ -92,13 +96,21 @@ class _OneClass:
     def _category(self, place: int) -> Iterator[_Line]:
         name, schema = self.data.features[place].name, self.model.schema
         yield _Line(name=name, p=self._p(name))
-        if place not in schema.groupings:
+        if not schema.groupings[place].names:
             return
         grouping, cases = schema.groupings[place], level_cases(self.data, schema, place)
         levels = list(enumerate(schema.indicators(place)))
         for group, term in [levels.pop(grouping.reference), *levels]:
             own = None if group == grouping.reference else term
             yield self._level(grouping.names[group], cases[group], own)
+
+    def _blank(self, place: int) -> Iterator[_Line]:
+        for term in self.model.schema.terms:
+            if term.is_blank and term.feature == place:
+                train = self.data.train
+                rows, events = self._totals(train[np.isnan(self.data.values[train, place])])
+                line, p = self._term(term), self._p(term.name)
+                yield replace(line, rows=rows, events=events, p=p, indented=False)
 
     def _level(self, name: str, cases: Ints, term: Term | None) -> _Line:
         """The reference level has no term."""
@@ -119,8 +131,8 @@ class _OneClass:
             indented=True,
         )
 
-    def _totals(self) -> tuple[int, int]:
-        return self.data.training_cases, int(self.data.class_cases(self.data.train)[self.label])
+    def _totals(self, rows: Ints) -> tuple[int, int]:
+        return self.data.cases(rows), int(self.data.class_cases(rows)[self.label])
 
     def _p(self, name: str) -> str:
         test = self.tests.by_name.get(name)
@@ -148,8 +160,8 @@ def paper_table(study: Study, model: LinearModel, found: Coefficients) -> PaperT
         ).lines()
     header = [say("Feature"), say("Rows"), say("Events"), say("Crude OR (95% CI)")]
     header.append(say("Adjusted OR") if found.no_errors else say("Adjusted OR (95% CI)"))
-    if tests.whole:
-        header.append(say("p (LR test)"))
+    if not tests.no_tests:
+        header.append(say("p (Wald test)") if tests.is_wald else say("p (LR test)"))
     cells = ([e.name, e.rows, e.events, e.crude, e.adjusted, e.p] for e in lines)
     return PaperTable(
         header,

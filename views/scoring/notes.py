@@ -110,12 +110,8 @@ def _blank_note(schema: Schema, place: int, blanks: int) -> Message:
             "{column} has no value in {rows}; each split sends them down its branch for blanks.",
             **values,
         )
-    if place in schema.fills:
-        return say(
-            "{column} has no value in {rows}; the training median, {fill}, was used.",
-            fill=number(schema.fills[place], 6),
-            **values,
-        )
+    if not schema.keeps_blanks:
+        return sentences(*_filling_sentences(schema, place, values))
     grouping = schema.groupings[place]
     if grouping.group_of[-1] < 0:
         return say("{column} has no value in {rows}; a blank answers no to every level.", **values)
@@ -124,6 +120,21 @@ def _blank_note(schema: Schema, place: int, blanks: int) -> Message:
         level=quoted(grouping.names[grouping.group_of[-1]]),
         **values,
     )
+
+
+def _filling_sentences(schema: Schema, place: int, values: dict[str, Message]) -> Iterator[Message]:
+    own = [term for term in schema.terms if place in term.features]
+    if all(term.is_blank for term in own):
+        yield say("{column} has no value in {rows}.", **values)
+    elif schema.fills and schema.fills.has_predictors:
+        yield say(
+            "{column} has no value in {rows}; it was estimated from the row's other features.",
+            **values,
+        )
+    else:
+        yield say("{column} has no value in {rows}; the training average was used.", **values)
+    if any(term.is_blank for term in own):
+        yield say("The model has a term for being blank in this column, which was applied.")
 
 
 def evaluation_notes(study: Study, model: Model, table: Table) -> Iterator[Message]:

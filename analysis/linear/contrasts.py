@@ -1,0 +1,106 @@
+"""Odds ratios that can be read alone: a feature's contrasts replace terms that act together."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from analysis.cache import cached
+from analysis.common.surface import typical_row
+from analysis.linear.coefficients import Coefficient, Coefficients
+from analysis.linear.crude import measured_rows
+from analysis.linear.marginal import fitted_groups, group_value
+from analysis.linear.model import LinearModel
+from analysis.linear.standpoint import log_odds_change
+from core.arrays import Floats
+from data.dataset import Dataset
+from data.feature import Feature
+from data.schema import Schema
+
+QUARTILES = np.array([0.25, 0.5, 0.75])
+
+
+@dataclass(frozen=True, kw_only=True)
+class FeatureContrast(Coefficient):
+    """Between two typical rows that differ in one feature, through all of that feature's terms."""
+
+    ends: tuple[float, float] | None  # a number's lower and higher value; a level is in `term`
+    partners: tuple[tuple[Feature, float], ...]  # what it is multiplied with, and their values
+
+
+def joint_features(schema: Schema) -> list[int]:
+    """Those that are in a power, a spline or a product."""
+    return sorted({place for term in schema.terms if not term.is_own for place in term.features})
+
+
+def readable_ratios(
+    data: Dataset, model: LinearModel, found: Coefficients, label: int
+) -> list[Coefficient]:
+    """Of one class, the strongest first."""
+    joint = set(joint_features(model.schema))
+    alone = {t.name for t in model.schema.terms if t.is_blank or not t.features & joint}
+    rows = [row for row in found.of_class(label).terms if row.term in alone]
+    return sorted([*rows, *_contrasts(data, model, label)], key=lambda row: -row.strength)
+
+
+@cached
+def _contrasts(data: Dataset, model: LinearModel, label: int) -> list[FeatureContrast]:
+    schema = model.schema
+    points = {place: _points(data, schema, place) for place in joint_features(schema)}
+    if not points:
+        return []
+    typical, found = typical_row(data), []
+    rows = np.tile(typical, (sum(map(len, points.values())), 1))
+    moved = np.repeat(list(points), [len(each) for each in points.values()])
+    rows[np.arange(len(rows)), moved] = np.concatenate(list(points.values()))
+    every = schema.transform(rows)
+    for place, values in points.items():
+        X, name = every[moved == place], data.features[place].name
+        others = {j for term in schema.terms if place in term.features for j in term.features}
+        partners = tuple((data.features[j], float(typical[j])) for j in sorted(others - {place}))
+        if grouping := schema.groupings.get(place):
+            groups = enumerate(fitted_groups(schema, place), 1)
+            pairs = [(f"{name}={grouping.names[group]}", 0, end) for end, group in groups]
+        else:
+            halves = [log_odds_change(data, model, step, label)[0] for step in np.diff(X, axis=0)]
+            # Where the curve turns between the quartiles, they could look alike and hide it.
+            turns = min(halves) < 0 < max(halves)
+            pairs = [(name, 0, 1), (name, 1, 2)] if turns else [(name, 0, -1)]
+        for term, start, end in pairs:
+            estimate, error = log_odds_change(data, model, X[end] - X[start], label)
+            row = FeatureContrast(
+                label=label,
+                term=term,
+                estimate=estimate,
+                std_error=error,
+                step=1.0,
+                weight=abs(estimate) * _deviation_over_change(model, X[end] - X[start]),
+                ends=None if grouping else (float(values[start]), float(values[end])),
+                partners=partners,
+            )
+            found.append(row)
+    return found
+
+
+def _points(data: Dataset, schema: Schema, feature: int) -> Floats:
+    """A number's quartiles; or a category's reference, and then its levels that have a term."""
+    if (grouping := schema.groupings.get(feature)) is None:
+        return _quartiles(data, feature)
+    groups = grouping.reference, *fitted_groups(schema, feature)
+    return np.array([group_value(schema, feature, group) for group in groups])
+
+
+@cached
+def _quartiles(data: Dataset, feature: int) -> Floats:
+    """Those that differ. If none do, the quartiles of the column's distinct values."""
+    rows = measured_rows(data, feature)
+    x, weights = data.values[rows, feature], data.weights_of(rows)
+    found = np.quantile(x, QUARTILES, method="inverted_cdf", weights=weights)
+    if found[0] == found[-1]:
+        found = np.quantile(np.unique(x), QUARTILES, method="inverted_cdf")
+    return np.unique(found)
+
+
+def _deviation_over_change(model: LinearModel, change: Floats) -> float:
+    """Of the first term that changes, which is the feature's own."""
+    first = int((change != 0).argmax())
+    return float(model.scaling.deviation[first] / abs(change[first] or 1))
