@@ -12,7 +12,7 @@ from data.errors import DataError
 from data.feature import Feature
 from data.terms import Amount, Bend, Term
 from text.lists import joined, listed, quoted
-from text.message import Message, say, say_count
+from text.message import Message, say, say_count, verbatim
 
 KNOT_SHARES = np.array([0.05, 0.35, 0.65, 0.95])
 
@@ -96,7 +96,10 @@ def spline_terms(column: str, own: Term, knots: tuple[float, ...]) -> list[Term]
 
 
 def spline_note(own: Term, knots: tuple[float, ...]) -> Message:
-    values = {"column": quoted(own.name), "knots": joined(f"{knot:.6g}" for knot in knots)}
+    values = {
+        "column": quoted(own.name),
+        "knots": joined(verbatim("{knot:.6g}", knot=knot) for knot in knots),
+    }
     if len(knots) == len(KNOT_SHARES):
         return say("The spline of {column} has its knots at {knots}.", **values)
     if len(knots) == 3:
