@@ -6,6 +6,7 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any, NoReturn
 
+from analysis.cache import holding
 from analysis.files import File, table_of
 from analysis.settings.kinds import Choice, Flag, Names, Setting, Settings
 from analysis.study import Study
@@ -122,7 +123,7 @@ def run(parser: Parser, arguments: list[str], work: Callable[[dict[str, Any]], b
 
 def _deliver(given: dict[str, Any], work: Callable[[dict[str, Any]], bytes]) -> int:
     try:
-        with on_the_clock():
+        with on_the_clock(), holding([]):  # so that no large result is worked out twice
             content = work(given)
         if given["output"]:
             given["output"].write_bytes(content)

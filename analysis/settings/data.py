@@ -117,8 +117,8 @@ BLANKS = Choice(
     label=say("Blanks"),
     default="fill",
     help=say(
-        "If rows are kept, trees take blanks as they are and linear models fill in the training"
-        " median."
+        "If rows are kept, trees take blanks as they are, and linear models estimate them from the"
+        " row's other features."
     ),
     options={"fill": say("keep the rows"), "drop": say("drop the rows")},
     side_by_side=True,
