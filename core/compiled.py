@@ -47,7 +47,10 @@ def not_waiting_for_numba(seconds: float = 2.0) -> Iterator[None]:
 
 
 def interpretable(compiled: F, plain: F | None = None) -> F:
-    """A kernel that `not_waiting_for_numba` may run from its own source, or replace by `plain`."""
+    """A kernel that `not_waiting_for_numba` may run from its own source, or replace by `plain`.
+
+    `plain` must take the same steps, so that only rounding tells the two apart.
+    """
     dispatcher: Any = compiled
 
     @wraps(dispatcher.py_func)
@@ -56,17 +59,25 @@ def interpretable(compiled: F, plain: F | None = None) -> F:
             return compiled(*arguments)
         if any(getattr(argument, "size", 0) > LARGEST_INTERPRETED for argument in arguments):
             return compiled(*arguments)
-        return (plain or interpreted(compiled))(*map(_with_attributes, arguments))
+        with np.errstate(all="ignore"):  # as in a kernel
+            return (plain or interpreted(compiled))(*map(_with_attributes, arguments))
 
     return cast(F, run)
 
 
 @cache
-def interpreted(compiled: Any) -> Callable[..., Any]:
-    """A kernel's Python function, calling the Python functions of the kernels that it uses."""
+def interpreted(compiled: Any, **instead: Callable[..., Any]) -> Callable[..., Any]:
+    """A kernel's Python function, calling the Python functions of the kernels that it uses.
+
+    `instead` names those among them that a NumPy function replaces.
+    """
     code, names = compiled.py_func.__code__, compiled.py_func.__globals__
     used = {name: names[name] for name in code.co_names if name in names}
-    kernels = {name: interpreted(each) for name, each in used.items() if hasattr(each, "py_func")}
+    kernels = {
+        name: instead.get(name) or interpreted(each, **instead)
+        for name, each in used.items()
+        if hasattr(each, "py_func")
+    }
     return FunctionType(code, used | kernels)
 
 

@@ -1,18 +1,23 @@
 """A head start for `minimise` on a small two-class problem, where NumPy's calls outlast their work.
 
 These are Newton's steps without safeguards. They only move the start: `minimise` still judges it.
+Many points pass its test, and the start decides which is returned, so the steps are the same
+whether or not they are compiled yet, and no choice among them is left to rounding.
 """
+
+from contextlib import suppress
 
 import numpy as np
 
 from core.arrays import Floats, Ints
-from core.compiled import interpretable, vectorised_kernel
+from core.compiled import interpretable, interpreted, vectorised_kernel
 from core.linear.penalties import ElasticNet
 from core.linear.problem import Problem, dot
 
 MOST_COLUMNS, MOST_STEPS = 64, 40
 MOST_VALUES = 50_000  # beyond these, BLAS is as quick
 LONGEST_STEP = 2.0  # on standardised columns
+ROUNDING = 1e-12  # of the terms of a sum
 
 
 class Polisher:
@@ -60,14 +65,14 @@ def _newton(
                 count += 1
         if not same:
             _factor_hessian(columns, curvatures, l2, free[:count], factor)
+            for a in range(count):
+                if not factor[a, a] ** 2 > ROUNDING * dot(factor[a, : a + 1], factor[a, : a + 1]):
+                    return False  # singular, but for rounding
         _solve(factor, slope[:count])
         if not _advance(theta, slope, free[:count], signs, l1):
             return False
         before = worst
     return False
-
-
-_polish = interpretable(_newton, plain=lambda *_: False)
 
 
 @vectorised_kernel
@@ -77,7 +82,7 @@ def _worst_and_entering(theta: Floats, pulls: Floats, l1: Floats) -> tuple[float
     for j, pull in enumerate(pulls):
         if theta[j] != 0:
             unsettled = max(unsettled, abs(pull + (l1[j] if theta[j] > 0 else -l1[j])))
-        elif abs(pull) - l1[j] > strongest:
+        elif abs(pull) - l1[j] > strongest + ROUNDING * l1[j]:
             strongest, entering = abs(pull) - l1[j], j
     return max(unsettled, strongest), entering if unsettled < strongest / 10 else -1
 
@@ -134,8 +139,35 @@ def _factor_hessian(
 @vectorised_kernel
 def _solve(factor: Floats, right: Floats) -> None:
     for a in range(len(right)):
-        right[a] = (right[a] - dot(factor[a, :a], right)) / factor[a, a]
+        right[a] = (right[a] - dot(factor[a, :a], right[:a])) / factor[a, a]
     for a in range(len(right) - 1, -1, -1):
         right[a] /= factor[a, a]
         for b in range(a):
             right[b] -= factor[a, b] * right[a]
+
+
+def _plain_errors_and_curvatures(
+    columns: Floats, y: Floats, shares: Floats, theta: Floats
+) -> tuple[Floats, Floats]:
+    h = 1 / (1 + np.exp(-(theta @ columns)))
+    return shares * (h - y), shares * h * (1 - h)
+
+
+def _plain_factor_hessian(
+    columns: Floats, curvatures: Floats, l2: Floats, free: Ints, factor: Floats
+) -> None:
+    hessian = (columns[free] * curvatures) @ columns[free].T + np.diag(l2[free])
+    factor[:] = np.nan
+    with suppress(np.linalg.LinAlgError):
+        factor[: len(free), : len(free)] = np.linalg.cholesky(hessian)
+
+
+_polish = interpretable(
+    _newton,
+    plain=interpreted(
+        _newton,
+        dot=np.dot,
+        _errors_and_curvatures=_plain_errors_and_curvatures,
+        _factor_hessian=_plain_factor_hessian,
+    ),
+)

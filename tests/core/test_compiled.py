@@ -4,22 +4,39 @@ import sys
 SCRIPT = """
 import numpy as np
 from numba.core import event
-from core import BoostingParams, fit_boosting, fit_logistic
+from sklearn.datasets import load_breast_cancer, load_iris
+from core import BoostingParams, fit_boosting, fit_logistic, regularization_path
 from core.compiled import not_waiting_for_numba
 from tests.core.helpers import noisy_classes
 
 X, y = noisy_classes(80, 3)
 gappy = np.where(X > 1.2, np.nan, X)
+cells, benign = load_breast_cancer(return_X_y=True)
+flowers, species = load_iris(return_X_y=True)
+every_level = np.eye(4)[np.digitize(X[:, 0], [-0.6, 0, 0.6])]
+# Nearly separated classes and repeated columns leave the coefficients loose.
+PATHS = [
+    (cells / cells.std(axis=0), benign),
+    (flowers, species == 0),
+    (flowers, species),
+    (np.column_stack([every_level, X[:, 1], -X[:, 1]]), y),
+]
 
 def results():
-    trees = fit_boosting(gappy, y, BoostingParams(4, max_depth=3, gamma=0.5))
-    return trees.predict_proba(gappy), fit_logistic(X, y, lam=0.02, l1_ratio=1).predict_proba(X)
+    for weights in (None, np.linspace(0.5, 2, 80)):
+        params = BoostingParams(4, max_depth=3, gamma=0.5)
+        yield fit_boosting(gappy, y, params, weights=weights).predict_proba(gappy)
+    yield fit_logistic(X, y, lam=0.02, l1_ratio=1).predict_proba(X)
+    for data in PATHS:
+        for mix in (1, 0.5, 0):
+            yield regularization_path(*data, l1_ratio=mix, count=61).coefs
 
 with event.install_recorder("numba:compiler_lock") as compiling, not_waiting_for_numba(600):
-    plain = results()
+    plain = list(results())
 assert not compiling.buffer
 with event.install_recorder("numba:compiler_lock") as compiling:
-    np.testing.assert_allclose(results(), plain, atol=1e-9)
+    for compiled, expected in zip(results(), plain, strict=True):
+        np.testing.assert_allclose(compiled, expected, rtol=0, atol=1e-9)
 assert compiling.buffer
 """
 
