@@ -12,6 +12,7 @@ Floats32 = NDArray[np.float32]
 Ints = NDArray[np.intp]
 Bools = NDArray[np.bool_]
 Array = NDArray[Any]
+LARGEST_VALUE = 1e140  # a linear fit adds up squares
 
 
 def as_matrix(X: ArrayLike, *, columns: int | None = None, dtype: type = np.float64) -> Array:
@@ -31,13 +32,16 @@ def as_matrix(X: ArrayLike, *, columns: int | None = None, dtype: type = np.floa
 
 def as_finite_matrix(X: ArrayLike, *, columns: int | None = None) -> Floats:
     matrix = as_matrix(X, columns=columns)
-    # A finite sum is the cheaper test; but finite values can also overflow it.
-    if not np.isfinite(np.einsum("ij->", matrix)) and not np.isfinite(matrix).all():
-        row, column = np.argwhere(~np.isfinite(matrix))[0]
-        fault = "NaN" if np.isnan(matrix[row, column]) else "an infinite value"
-        raise ValueError(
-            f"X holds {fault} at row {row}, column {column}; a linear model needs finite numbers."
-        )
+    if np.einsum("ij,ij->", matrix, matrix) <= LARGEST_VALUE**2:  # the cheaper test
+        return matrix
+    for row, column in np.argwhere(~(np.abs(matrix) <= LARGEST_VALUE))[:1]:
+        value, place = matrix[row, column], f"at row {row}, column {column}"
+        if np.isfinite(value):
+            raise ValueError(
+                f"X holds {value:g} {place}, too large for a linear model; rescale it."
+            )
+        fault = "NaN" if np.isnan(value) else "an infinite value"
+        raise ValueError(f"X holds {fault} {place}; a linear model needs finite numbers.")
     return matrix
 
 
@@ -75,6 +79,7 @@ def as_weights(weights: ArrayLike | None, rows: int) -> Floats | None:
     given = np.asarray(weights, dtype=np.float64)
     if given.shape != (rows,) or not (np.isfinite(given) & (given > 0)).all():
         raise ValueError(f"weights must hold one positive number for each of the {rows} rows.")
+    given = np.ldexp(given, -np.frexp(given.max())[1])  # exact, and their sum cannot overflow
     return given / float(given.mean())
 
 

@@ -73,7 +73,12 @@ def fit_boosting(
 
 def _checked(weights: ArrayLike | None, rows: int) -> Floats | None:
     """Checked as for a linear model, but at their own scale."""
-    return None if as_weights(weights, rows) is None else np.asarray(weights, dtype=np.float64)
+    if as_weights(weights, rows) is None:
+        return None
+    given = np.asarray(weights, dtype=np.float64)
+    if given.max() > float(np.finfo(np.float32).max) / rows:
+        raise ValueError("weights are too large: their sum must fit float32, as in XGBoost.")
+    return given
 
 
 def _validation_rows(

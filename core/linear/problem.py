@@ -18,6 +18,7 @@ from core.linear.losses import logit, losses_and_probabilities, softmax
 
 CACHED_VALUES = 2**17  # a block this big is still in the CPU's cache for its second use
 LIGHT_ROW = 0.01  # of the mean weight
+LIGHTEST_CLASS = 1e-15  # of the total weight
 
 
 @dataclass(frozen=True)
@@ -99,6 +100,8 @@ class Problem:
     def intercept_only(self) -> Floats:
         """The optimum when every coefficient is zero."""
         shares = np.average(self.targets, axis=1, weights=self.weights)
+        if min(shares.min(), 1 - shares.max()) < LIGHTEST_CLASS:
+            raise ValueError("The weights are so uneven that a class's share is lost in rounding.")
         theta = np.zeros((self.outputs, len(self.mean) + 1))
         theta[:, 0] = logit(shares) if self.outputs == 1 else np.log(shares) - np.log(shares).mean()
         return theta
