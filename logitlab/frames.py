@@ -1,8 +1,9 @@
 """A DataFrame as a file, so that it goes the way of any upload, and what its dtypes say."""
 
 from dataclasses import dataclass
-from typing import Any, cast
+from typing import Any, Protocol, TypeVar, cast, runtime_checkable
 
+import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -19,9 +20,22 @@ from logitlab.keywords import as_text
 from text.lists import quoted
 from text.message import Message, say
 
+T = TypeVar("T")
 FRAME_NAME = "DataFrame"
 READING = Settings({S.DECIMAL.key: "point"})  # or 1.234 could be taken for 1,234
 FEW_LEVELS = 20
+
+
+@runtime_checkable
+class OtherFrame(Protocol):
+    """A polars DataFrame, or an Arrow table."""
+
+    def to_pandas(self) -> Any: ...
+
+
+def as_pandas(data: T | OtherFrame) -> T | pd.DataFrame:
+    """Anything but another library's frame is returned as it is."""
+    return cast(pd.DataFrame, data.to_pandas()) if isinstance(data, OtherFrame) else data
 
 
 def file_of(frame: pd.DataFrame) -> File:
@@ -33,22 +47,33 @@ def file_of(frame: pd.DataFrame) -> File:
 
 
 def _name(label: object) -> str:
-    return " ".join(map(str, label)) if isinstance(label, tuple) else str(label)
+    return _text(" ".join(map(str, label)) if isinstance(label, tuple) else str(label))
+
+
+def _text(value: object) -> str:
+    """Half of a surrogate pair, which a wrong encoding leaves, becomes a question mark."""
+    return as_text(value).encode(errors="replace").decode()
 
 
 def _cells(series: "pd.Series[Any]") -> pa.Array:
     if isinstance(series.dtype, pd.SparseDtype):
         series = pd.Series(series.to_numpy())
-    if _holds_numbers(series) or types.is_datetime64_any_dtype(series):
+    if isinstance(series.dtype, np.dtype) and series.dtype.kind in "iufM":
+        # Arrow has neither long doubles nor the other byte order, in which FITS files come.
+        usable = np.dtype(float) if series.dtype.itemsize > 8 else series.dtype.newbyteorder("=")
+        series = series.astype(usable)
+    if _holds_numbers(series) or series.dtype.kind == "M":
         return pa.array(series)
+    if isinstance(series.dtype, pd.ArrowDtype):
+        series = pd.Series(pa.array(series).to_pylist(), dtype=object)
     if series.dtype == object:  # its cells may be of any type, even lists
-        series = series.map(as_text, na_action="ignore")
+        series = series.map(_text, na_action="ignore")
     codes, values = pd.factorize(series)
-    return pa.array(map(as_text, values), pa.string()).take(pa.array(codes, mask=codes < 0))
+    return pa.array(map(_text, values), pa.string()).take(pa.array(codes, mask=codes < 0))
 
 
 def _holds_numbers(series: "pd.Series[Any]") -> bool:
-    return types.is_integer_dtype(series) or types.is_float_dtype(series)
+    return series.dtype.kind in "iuf"
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -58,7 +58,7 @@ Data = pd.DataFrame | str | os.PathLike[str]
 
 
 def explore(
-    data: Data | None = None,
+    data: Data | frames.OtherFrame | None = None,
     target: str | None = None,
     *,
     model: str | None = None,
@@ -77,6 +77,7 @@ def explore(
         texts = texts_of({S.TARGET.key: target, **settings}, ["model", TRAINED, "lang"])
         if model is not None:
             check_among("model", model, MODEL_PAGES)
+        data = frames.as_pandas(data)
         frame = data.copy(deep=False) if isinstance(data, pd.DataFrame) else None
         opened = None if trained is None else saved(trained)
         if opened and opened.all_rounds:
@@ -153,7 +154,9 @@ class Lab:
             notes = (f"- {note}" for note in notes_of(self._study))
             return "\n".join([f"{self._page.title}. {study_summary(self._study)}", *notes])
 
-    def predict(self, new: Data, *, contributions: bool = False, **reading: object) -> pd.DataFrame:
+    def predict(
+        self, new: Data | frames.OtherFrame, *, contributions: bool = False, **reading: object
+    ) -> pd.DataFrame:
         """The new rows with `predicted` and `P(class)`, and with `contributions`, `shap(column)`.
 
         `reading` says how a file is written, as in `encoding="cp949"`, if the guess is wrong.
@@ -161,6 +164,7 @@ class Lab:
         with _in_language(self._lang):
             texts = texts_of(reading, ["contributions"], among=[each.key for each in S.READING])
             how = settings_of(texts, AS_KEYWORDS)
+            new = frames.as_pandas(new)
             is_frame = isinstance(new, pd.DataFrame)
             study, table = self._to_score(_file(new), frames.READING if is_frame else how)
             model = only_model(study, AS_KEYWORDS)
@@ -262,8 +266,10 @@ def _file(data: Data | None) -> File:
     if isinstance(data, pd.DataFrame):
         return frames.file_of(data)
     if not isinstance(data, str | os.PathLike):
-        kind = type(data).__name__
-        raise TypeError(str(say("Give a pandas DataFrame or a path, not {kind}.", kind=kind)))
+        library = type(data).__module__.partition(".")[0]
+        kind = f"{library}.{type(data).__name__}".removeprefix("builtins.")
+        fault = say("Give a pandas or polars DataFrame or a path, not {kind}.", kind=kind)
+        raise TypeError(str(fault))
     return file_at(Path(data).expanduser())
 
 

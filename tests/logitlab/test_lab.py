@@ -196,7 +196,7 @@ def test_mistakes_in_later_calls(people):
     for said, mistake in mistakes.items():
         with pytest.raises(ValueError, match=said):
             mistake()
-    with pytest.raises(TypeError, match="not ndarray"):
+    with pytest.raises(TypeError, match=r"not numpy\.ndarray"):
         lab.predict(people.to_numpy())
 
 
