@@ -1,13 +1,13 @@
 """Progress from long work. A watcher that raises abandons the work."""
 
-import os
 import threading
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import FIRST_EXCEPTION, CancelledError, ThreadPoolExecutor, wait
 from contextlib import contextmanager
 from contextvars import ContextVar, copy_context
 from dataclasses import dataclass
 from enum import Enum, auto
+from functools import cache
 from typing import TypeVar
 
 T = TypeVar("T")
@@ -33,7 +33,7 @@ class Task(Enum):
 
 Watcher = Callable[[Task, float], None]
 
-THREADS = min(8, os.cpu_count() or 1)
+MOST_THREADS = 8
 
 
 @dataclass
@@ -44,7 +44,7 @@ class _Watch:
 
 _watch: ContextVar[_Watch | None] = ContextVar("watch", default=None)
 _guard: ContextVar[Callable[[], None] | None] = ContextVar("guard", default=None)
-_thread_limit: ContextVar[int] = ContextVar("threads", default=THREADS)
+_thread_limit: ContextVar[int] = ContextVar("threads", default=MOST_THREADS)
 
 
 def report(task: Task, fraction: float) -> None:
@@ -59,6 +59,14 @@ def pulse() -> None:
         guard()
     if watch := _watch.get():
         watch.watcher(*watch.last)
+
+
+def pulsing(items: Iterable[T], every: int = 1000) -> Iterator[T]:
+    """The items, with a pulse before the first and then after each `every` of them."""
+    for count, item in enumerate(items):
+        if not count % every:
+            pulse()
+        yield item
 
 
 def watcher() -> Watcher | None:
@@ -102,11 +110,19 @@ def step_of(task: Task, done: int, total: int) -> Iterator[None]:
         yield
 
 
+@cache
+def cores() -> int:
+    """Those that this process may use, within a container's quota."""
+    from joblib import cpu_count  # slow to import, and small work never asks
+
+    return int(cpu_count())
+
+
 def in_threads(
     work: Callable[[T], R], items: Sequence[T], task: Task, *, worthwhile: bool = True
 ) -> list[R]:
     """Map `work` over `items`. The calling thread reports, so it can abandon them all."""
-    threads = min(_thread_limit.get(), len(items)) if worthwhile else 1
+    threads = min(_thread_limit.get(), len(items), cores()) if worthwhile else 1
     if threads <= 1:
         results = []
         for index, item in enumerate(items):

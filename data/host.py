@@ -1,12 +1,17 @@
-"""The host's settings, which are environment variables."""
+"""The host's settings, which are environment variables, and its container's limit on memory."""
 
+import math
 import os
 from collections.abc import Iterator
+from pathlib import Path, PurePosixPath
 
 from data.errors import DataError
 from text.message import Message, say
 
 PREFIX, STORE = "LOGITLAB_", "LOGITLAB_STORE"  # all but the store are numbers
+ROOT = Path("/")
+# By a control group's controllers, which version 2 leaves empty.
+MEMORY_LIMIT_FILES = {"": "memory.max", "memory": "memory.limit_in_bytes"}
 
 
 def host_number(variable: str, default: int) -> int:
@@ -25,3 +30,26 @@ def mistakes() -> Iterator[Message]:
                 host_number(variable, 0)
         except DataError as error:
             yield error.message
+
+
+def container_bytes() -> float:
+    """The lowest memory limit of this process's control group and those above it, or infinity.
+
+    A container often sees its own group as the topmost, whatever path it is told.
+    """
+    lowest = math.inf
+    for line in _text_of(ROOT / "proc/self/cgroup").splitlines():
+        _, controllers, path = line.split(":", 2)
+        if name := MEMORY_LIMIT_FILES.get(controllers):
+            group = PurePosixPath(path.lstrip("/"))
+            for folder in (group, *group.parents):
+                limit = _text_of(ROOT / "sys/fs/cgroup" / controllers / folder / name)
+                lowest = min(lowest, int(limit) if limit.isdecimal() else math.inf)
+    return lowest
+
+
+def _text_of(path: Path) -> str:
+    try:
+        return path.read_text(encoding="utf-8", errors="replace").strip()
+    except OSError:
+        return ""

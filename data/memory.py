@@ -19,7 +19,7 @@ import pyarrow as pa
 
 from core import progress
 from data.errors import StoppedError
-from data.host import host_number
+from data.host import container_bytes, host_number
 from text.message import say
 
 # Shares of the budget. Uploads stop first, so that files which are here can be worked on; then
@@ -54,7 +54,8 @@ def budget() -> float:
 
 @cache
 def _usual_megabytes() -> int:
-    return int(0.8 * psutil.virtual_memory().total / 1e6)
+    """A machine has other work to do, and a container only this."""
+    return int(min(0.8 * psutil.virtual_memory().total, 0.95 * container_bytes()) / 1e6)
 
 
 def in_use() -> int:

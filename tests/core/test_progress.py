@@ -40,3 +40,10 @@ def test_abandoning_stops_the_worker_threads():
 
 def test_threads_return_results_in_order():
     assert progress.in_threads(lambda n: n * n, range(5), "squares") == [0, 1, 4, 9, 16]
+
+
+def test_no_more_threads_run_than_the_process_may_use_cores(monkeypatch):
+    monkeypatch.setenv("LOKY_MAX_CPU_COUNT", "1")  # joblib takes it as it does a container's quota
+    monkeypatch.setattr(progress, "cores", progress.cores.__wrapped__)
+    used = progress.in_threads(lambda _: threading.get_ident(), range(5), "squares")
+    assert set(used) == {threading.get_ident()}
