@@ -40,7 +40,7 @@ def event_labels(target: Column, choices: Choices) -> Labels:
             )
         )
     codes = np.where(np.isnan(_numbers(target)), -1, 0).astype(np.int32)
-    return Labels(codes=codes, names=TRIAL_CLASSES, spellings=(), notes=target.numbers.notes)
+    return Labels(codes=codes, names=TRIAL_CLASSES, notes=target.numbers.notes)
 
 
 def cases_of(table: Table, target: Column, choices: Choices, codes: Array, kept: Bools) -> Cases:

@@ -109,7 +109,7 @@ def _cut_in_two(column: Column, cut: float) -> Labels:
                 cut=cut,
             )
         )
-    return Labels(codes=codes, names=cut_names(cut), spellings=(), notes=column.numbers.notes)
+    return Labels(codes=codes, names=cut_names(cut), notes=column.numbers.notes)
 
 
 def cut_names(cut: float) -> tuple[str, str]:
@@ -143,9 +143,5 @@ def _taken_together(labels: Labels, together: tuple[str, ...], target: str) -> L
     return Labels(
         codes=code_of[labels.codes],
         names=(*others, name),
-        spellings=(
-            *(labels.spellings[k] for k in apart),
-            tuple(cell for k in joint for cell in labels.spellings[k]),
-        ),
         notes=(*labels.notes, note),
     )

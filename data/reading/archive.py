@@ -10,6 +10,7 @@ from pathlib import PurePosixPath
 from typing import IO
 from zipfile import BadZipFile, ZipFile
 
+from core import progress
 from data import limits
 from data.errors import DataError
 from text.message import say
@@ -18,10 +19,19 @@ ZIP_SIGNATURE = b"PK\x03\x04"
 GZIP_SIGNATURE = b"\x1f\x8b"
 OFFICE_PARTS = {"[Content_Types].xml", "mimetype", "xl/workbook.xml"}
 TABLE_SUFFIXES = {".csv", ".tsv", ".tab", ".data", ".dat", ".xlsx", ".xls", ".ods", ".parquet"}
+ZIP_ENTRY, MOST_ENTRIES = b"PK\x01\x02", 50_000
+
+
+class _Pulsing(io.BytesIO):
+    """Packed bytes whose unpacking can be abandoned."""
+
+    def read(self, size: int | None = -1, /) -> bytes:
+        progress.pulse()
+        return super().read(size)
 
 
 def gunzip(raw: bytes) -> bytes:
-    with _unpacking(), gzip.open(io.BytesIO(raw)) as stream:
+    with _unpacking(), gzip.open(_Pulsing(raw)) as stream:
         return _within_limit(stream)
 
 
@@ -29,6 +39,14 @@ def is_archive(raw: bytes) -> bool:
     """Workbooks are ZIP archives too."""
     if not raw.startswith(ZIP_SIGNATURE):
         return False
+    if raw.count(ZIP_ENTRY) > MOST_ENTRIES:  # listing them is one long call
+        raise DataError(
+            say(
+                "This ZIP archive holds more than {limit:,} files; unpack it, and give only the"
+                " table.",
+                limit=MOST_ENTRIES,
+            )
+        )
     with _unpacking():
         return not OFFICE_PARTS & set(ZipFile(io.BytesIO(raw)).namelist())
 
@@ -53,7 +71,7 @@ def tables_in(raw: bytes) -> tuple[str, ...]:
 
 
 def unzip(raw: bytes, name: str) -> bytes:
-    with _unpacking(), ZipFile(io.BytesIO(raw)).open(name) as stream:
+    with _unpacking(), ZipFile(_Pulsing(raw)).open(name) as stream:
         return _within_limit(stream)
 
 

@@ -9,6 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from core.arrays import Array
+from core.progress import pulsing
 from data import limits
 from data.errors import DataError
 from data.reading.evidence import looks_like_value
@@ -55,7 +56,7 @@ class Body:
 
     def _take(self, rows: Iterable[Row | Stretch]) -> None:
         width, header, batch = self.width, self._header, self._batch
-        for row in rows:
+        for row in pulsing(rows):
             if isinstance(row, Stretch):
                 self._take_stretch(row)
             elif (

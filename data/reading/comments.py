@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from statistics import mode
 
+from core import progress
+from data import limits
 from data.reading.evidence import Columns, filled_cells, is_units, looks_like_value
 from data.reading.header import find_start
 from data.reading.missing import SPREADSHEET_ERRORS
@@ -39,6 +41,9 @@ class Opening:
 def opening_of(text: str) -> Opening:
     opening, size, has_begun = Opening([], {}, []), 0, False
     for place, found in enumerate(LINE.finditer(text)):
+        if not place % 10_000:
+            progress.pulse()
+            limits.check_file_lines(place)
         line = found[0][:SAMPLE_CHARACTERS]
         if SIGN.match(line):
             opening.marked[place] = line

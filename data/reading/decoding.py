@@ -49,6 +49,8 @@ def decode(raw: bytes, chosen: str | None) -> Decoded:
 
 
 def _detect(raw: bytes) -> str:
+    if raw.isascii() and b"\0" not in raw:  # spares most files a long call that cannot be stopped
+        return "utf-8"
     # Tables are not prose. Scored as language, English column names outvote a few Korean cells.
     matches = from_bytes(
         raw,

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 
@@ -13,12 +14,13 @@ from core import progress
 from core.progress import Task
 from data import limits
 from data.errors import DataError
-from data.reading.comments import MARKED, Comments, opening_of
+from data.reading.comments import MARKED, MOST_MARKED_LINES, Comments, opening_of
 from data.reading.rows import Row
 from data.reading.separators import SEPARATORS, cells_of, find_separator, single_spaced
 from text.message import say
 
-PIECE_BYTES = 2**20
+PIECE_BYTES, LONGEST_LINE = 2**20, 20_000_000
+LINE_END = re.compile(rb"\r\n?|\n")
 
 
 class DelimitedRows:
@@ -33,7 +35,6 @@ class DelimitedRows:
         self.separator = separator or find_separator(opening.typical)
         self.width: int | None = None
         self.comments: list[Row] = []
-        self.quoting_comments: list[int] = []  # lines, from 0, that would mislead another parser
         self._delimiter = delimiter = SEPARATORS[self.separator]
         for line in opening.typical[:1]:
             limits.check_file_columns(len(cells_of(line.strip(f"{delimiter}\r\n"), self.separator)))
@@ -63,32 +64,47 @@ class DelimitedRows:
         )
 
     def _lines(self) -> Iterator[str]:
-        start, size, place = 0, len(self._content), 0
+        start, size = 0, len(self._content)
         while start < size:
             progress.report(Task.READING_FILE, start / size)
+            limits.check_file_lines(self._rows_read)
             length = PIECE_BYTES if self.width else PIECE_BYTES // 16
-            end = self._content.find(b"\n", start + length) + 1 or size
+            found = LINE_END.search(self._content, start + length, start + length + LONGEST_LINE)
+            end = found.end() if found else size
+            if end - start >= length + LONGEST_LINE:
+                raise DataError(
+                    say(
+                        "This file has a line of more than {limit:,.0f} MB, which cannot be a row"
+                        " of a table.",
+                        limit=LONGEST_LINE / 1e6,
+                    )
+                )
             piece, start = self._content[start:end], end
             if table := self._as_table(piece):
-                self._table, self._between_rows, place = table, False, place + len(table)
+                self._table, self._between_rows = table, False
                 yield "\n"  # the table takes the place of this empty row
                 continue
-            for line in io.StringIO(piece.decode(), newline=""):
+            for line in progress.pulsing(io.StringIO(piece.decode(), newline=""), 100):
                 if self._between_rows and line[0] in '#%!/" \t':
-                    line = self._uncommented(line, place)
-                self._between_rows, place = False, place + 1
+                    line = self._uncommented(line)
+                self._between_rows = False
                 yield single_spaced(line) if self.separator == "space" else line
         self._ended = True
         yield "\n"  # comes out as an empty row, unless an open quote swallows it
 
-    def _uncommented(self, line: str, place: int) -> str:
+    def _uncommented(self, line: str) -> str:
         if not self._judge.is_comment(line):
             return line
         if self._rows_read == self._header_line:
             return self._judge.as_header(line)
         self.comments.append(Row(self._rows_read + 1, [line.strip(f"{self._delimiter}\r\n")]))
-        if '"' in line:
-            self.quoting_comments.append(place)
+        if len(self.comments) > MOST_MARKED_LINES:
+            raise DataError(
+                say(
+                    "This file has more than {limit:,} comment lines; delete them.",
+                    limit=MOST_MARKED_LINES,
+                )
+            )
         return "\n"
 
     def _as_table(self, piece: bytes) -> pa.Table | None:
@@ -124,4 +140,4 @@ class DelimitedRows:
     def _has_comment(self, table: pa.Table) -> bool:
         marked = table.filter(pc.match_substring_regex(table.column(0), MARKED))
         rows = zip(*(column.to_pylist() for column in marked.columns), strict=True)
-        return any(self._judge.holds_comment(list(row)) for row in rows)
+        return any(self._judge.holds_comment(list(row)) for row in progress.pulsing(rows))

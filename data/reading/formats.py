@@ -35,8 +35,7 @@ class Contents:
 
 def contents_of(raw: bytes, wanted: Dialect, awaited: Awaited | None) -> Contents:
     if raw.startswith(GZIP_SIGNATURE):
-        found = _unpacked(gunzip(raw), wanted, awaited)
-        return replace(found, origin=replace(found.origin, gzipped=True))
+        return _unpacked(gunzip(raw), wanted, awaited)
     return _zipped(raw, wanted, awaited) if is_archive(raw) else _unpacked(raw, wanted, awaited)
 
 
@@ -44,8 +43,7 @@ def _zipped(raw: bytes, wanted: Dialect, awaited: Awaited | None) -> Contents:
     """An archive's tables are chosen among as a workbook's sheets are."""
     names = tables_in(raw)
     if len(names) == 1:
-        found = _unpacked(unzip(raw, names[0]), wanted, awaited)
-        return replace(found, origin=replace(found.origin, member=names[0]))
+        return _unpacked(unzip(raw, names[0]), wanted, awaited)
     name = wanted.sheet or names[0]
     with one_among(name, names):
         if name not in names:
@@ -61,7 +59,6 @@ def _zipped(raw: bytes, wanted: Dialect, awaited: Awaited | None) -> Contents:
     return replace(
         found,
         dialect=replace(found.dialect, sheet=name),
-        origin=replace(found.origin, member=name),
         notes=(note, *found.notes),
         sheets=names,
     )
@@ -136,7 +133,7 @@ def _text(raw: bytes, wanted: Dialect, awaited: Awaited | None) -> Contents:
     return Contents(
         grid=grid,
         dialect=Dialect(encoding=decoded.encoding, separator=rows.separator),
-        origin=Origin(quoting_comments=tuple(rows.quoting_comments)),
+        origin=Origin(format="text"),
         notes=(decoded.note,) if decoded.note else (),
         encoding_note=decoded.note,
     )

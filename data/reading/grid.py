@@ -9,6 +9,7 @@ import numpy as np
 import pyarrow as pa
 
 from core.arrays import Array
+from core.progress import pulsing
 from data import limits
 from data.errors import DataError
 from data.reading.awaited import Awaited, awaited_start
@@ -62,8 +63,10 @@ def read_grid(
     remaining = numbered(rows)
     head = _head(remaining, HEAD_ROWS + (header_row or 0))
     cut_at_spaces = isinstance(rows, DelimitedRows) and rows.separator == "space"
-    found = find_start(head, merged, cut_at_spaces=cut_at_spaces)
-    found = awaited_start(head, found, awaited) if awaited else found
+    # Past the limit there can only be empty cells, but any number of them.
+    trimmed = [Row(number, cells[: limits.COLUMNS.value]) for number, cells in head]
+    found = find_start(trimmed, merged, cut_at_spaces=cut_at_spaces)
+    found = awaited_start(trimmed, found, awaited) if awaited else found
     start = _with_height(head, _chosen_start(head, header_row, found), header_row, header_rows)
     if start.first_data >= len(head):
         raise DataError(HEADER_ALONE)
@@ -107,7 +110,7 @@ def _head(rows: Iterator[Row | Stretch], count: int) -> list[Row]:
     head = list(islice(filled, count))
     if not head:
         raise DataError(EMPTY_FILE)
-    limits.check_file_columns(max(used_width(row.cells) for row in head))
+    limits.check_file_columns(max(used_width(row.cells) for row in pulsing(head, 1)))
     return head
 
 

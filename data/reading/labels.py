@@ -9,6 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from core.arrays import Array, Bools, Floats
+from core.progress import pulsing
 from data.errors import DataError
 from data.reading.amounts import missing_note
 from data.reading.missing import MISSING, MISSING_AMONG_NUMBERS
@@ -24,7 +25,6 @@ LabelKey = tuple[bool, float, str]  # whether it is a word, its value if not, an
 class Labels:
     codes: Array  # −1 for missing
     names: tuple[str, ...]
-    spellings: tuple[tuple[str, ...], ...]  # every way in which the file writes each name
     notes: tuple[Message, ...]
     keys: tuple[LabelKey, ...] = ()  # equal for the same label in any file
 
@@ -46,15 +46,14 @@ def read_labels(name: str, column: Spellings, mark: str) -> Labels:
     cells, raw = column.cells.to_pylist(), column.raw.to_pylist()
     groups = _groups(cells, values, missing)
     code_of = np.full(len(cells), -1, dtype=np.int32)
-    names, spellings, merged = [], [], []
-    for code, positions in enumerate(groups.values()):
+    names, merged = [], []
+    for code, positions in enumerate(pulsing(groups.values())):
         code_of[positions] = code
         frequency: Counter[str] = Counter()
         for position in positions:
             frequency[cells[position]] += column.counts[position]
         label = unicodedata.normalize("NFC", max(frequency, key=frequency.__getitem__))
         names.append(label)
-        spellings.append(tuple(frequency))
         if len(positions) > 1:
             variants = listed((raw[p] for p in positions if raw[p] != label), most=3)
             merged.append(
@@ -63,7 +62,6 @@ def read_labels(name: str, column: Spellings, mark: str) -> Labels:
     return Labels(
         codes=code_of[column.index],
         names=tuple(names),
-        spellings=tuple(spellings),
         notes=tuple(_notes(name, column, merged, missing)),
         keys=tuple(_with_decimal_point(key, mark) for key in groups),
     )
@@ -78,7 +76,7 @@ def _missing(column: Spellings, *, words: Bools) -> Bools:
 def _groups(cells: list[str], values: Floats, missing: Bools) -> dict[LabelKey, list[int]]:
     """The positions of each label's spellings, with the labels in order."""
     groups: dict[LabelKey, list[int]] = defaultdict(list)
-    for position in np.flatnonzero(~missing).tolist():
+    for position in pulsing(np.flatnonzero(~missing).tolist()):
         groups[key_of_cell(cells[position], float(values[position]))].append(position)
     return dict(sorted(groups.items()))
 

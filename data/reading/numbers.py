@@ -7,6 +7,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from core import progress
 from core.arrays import Array, Bools, Floats
 from data.reading.missing import MISSING_AMONG_NUMBERS, PADDING
 
@@ -57,6 +58,7 @@ class Spellings:
 
     @staticmethod
     def _test(chosen: Bools, cells: pa.Array, test: Callable[[pa.Array], pa.Array]) -> Bools:
+        progress.pulse()
         passed = np.zeros(len(chosen), dtype=bool)
         passed[chosen] = flags(test(cells.filter(pa.array(chosen))))
         return passed
@@ -82,7 +84,7 @@ class Spellings:
             return self.cells
         unusual = pa.array(self._test(~self._plain, self.cells, _matching(r"[\p{Nd}∞]")))
         bare = pc.utf8_normalize(self.cells.filter(unusual), "NFKC")
-        for pattern, replacement in REWRITES:
+        for pattern, replacement in progress.pulsing(REWRITES, 1):
             bare = pc.replace_substring_regex(bare, pattern, replacement)
         return pc.replace_with_mask(self.cells, unusual, bare)
 

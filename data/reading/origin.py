@@ -12,13 +12,10 @@ from text.message import Message, say, sentences
 
 @dataclass(frozen=True, kw_only=True)
 class Origin:
-    """What another program needs besides the dialect, to reach the same rows."""
+    """The format once unpacked, and the sheet: `Dialect.sheet` may name an archive's file."""
 
     format: Literal["text", "workbook", "parquet"] = "text"
-    gzipped: bool = False
-    member: str | None = None  # of a ZIP archive
     sheet: str | None = None
-    quoting_comments: tuple[int, ...] = ()  # lines, from 0, whose quotation marks open no cell
 
 
 class SheetError(DataError):

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import pyarrow as pa
 
+from core.progress import pulsing
 from data.reading.missing import PADDING
 from text.lists import listed
 from text.message import Message, say
@@ -46,4 +47,6 @@ def used_width(cells: list[str]) -> int:
 
 
 def quoted_rows(rows: Sequence[Row]) -> Message:
-    return listed((" ".join(filter(None, map(str.strip, row.cells))) for row in rows), most=3)
+    return listed(
+        (" ".join(filter(None, map(str.strip, row.cells))) for row in pulsing(rows)), most=3
+    )

@@ -4,14 +4,17 @@ import gzip
 import io
 import re
 import zipfile
+from types import SimpleNamespace
 
 import openpyxl
 import pandas as pd
 import pytest
+import xlwt
 
 from data.errors import DataError
 from data.reading.file import read_table
 from data.reading.origin import SheetError
+from data.reading.sheets import workbook as sheets
 from data.table import Dialect
 from tests.data.saving import ods, parquet, xls, xlsx, zipped
 from tests.helpers import csv_of, workbook
@@ -121,7 +124,7 @@ def with_cell(sheet, cell, value, number_format="General"):
 @pytest.mark.parametrize(
     ("oddity", "cause"),
     [
-        (("XFD1048576", "x"), "beyond the limit"),
+        (("XFD1048576", "x"), "row 1,048,576 and column XFD"),
         (("B7", 1e12, "[h]:mm:ss"), "Row 7 .* duration"),
         (("B7", -1e20, "yyyy-mm-dd"), "Row 7 .* date"),
     ],
@@ -196,3 +199,39 @@ def test_text_that_is_repeated_or_merged_counts_in_every_cell(monkeypatch):
     book.save(merged := io.BytesIO())
     with pytest.raises(DataError, match="columns of long text"):
         read_table(merged.getvalue())
+
+
+def with_stray(save, row, column):
+    return save([*ROWS, *[[]] * (row - len(ROWS) - 1), [*[None] * (column - 1), "x"]])
+
+
+@pytest.mark.parametrize("save", [xlsx, xls, ods])
+def test_a_far_cell_is_named_before_its_rectangle_is_loaded(save, monkeypatch):
+    class Watched:
+        def from_filelike(file):
+            assert save is xlsx, "opening loads every sheet"
+            return SimpleNamespace(sheets_metadata=opened(file).sheets_metadata)
+
+    opened = sheets.CalamineWorkbook.from_filelike
+    monkeypatch.setattr(sheets, "CalamineWorkbook", Watched)
+    with pytest.raises(DataError, match="nearly empty, but reaches to row 9,000 and column IV"):
+        read_table(with_stray(save, 9000, 256))
+
+
+@pytest.mark.parametrize("save", [xlsx, xls, ods])
+def test_a_remark_some_way_below_the_table_is_no_stray(save):
+    assert read_table(with_stray(save, 9000, 1)).rows == 40
+
+
+def test_sheets_that_load_together_are_counted_together(monkeypatch):
+    book = xlwt.Workbook()
+    for name in "abcdefgh":
+        book.add_sheet(name).write(7000, 255, "x")
+    book.save(content := io.BytesIO())
+    with pytest.raises(DataError, match=r"this workbook's sheets would be more than .* 100 MB"):
+        read_table(content.getvalue())
+    monkeypatch.setenv("LOGITLAB_MAX_MB", "200")
+    monkeypatch.setenv("LOGITLAB_MEMORY_MB", "660")
+    monkeypatch.setattr(sheets, "CalamineWorkbook", None)
+    with pytest.raises(DataError, match=r"needs about 9\d\d MB of memory"):
+        read_table(content.getvalue())

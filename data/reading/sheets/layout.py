@@ -13,16 +13,6 @@ from text.lists import listed
 from text.message import Message, say, say_count
 
 
-@dataclass(frozen=True)
-class Extent:
-    """From A1 to the farthest cells that hold something."""
-
-    rows: int
-    columns: int
-    filled: int
-    repeated_text: int = 0  # a file stores a text once, and reading copies it into every cell
-
-
 @dataclass(kw_only=True)
 class Layout:
     """Rows and columns are counted from 0."""

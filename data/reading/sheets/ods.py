@@ -3,10 +3,11 @@
 from xml.etree.ElementTree import Element, iterparse
 from zipfile import ZipFile
 
+from core.progress import pulsing
 from data import limits
 from data.reading.merged import Block
-from data.reading.sheets.layout import Extent, Layout
-from text.message import say
+from data.reading.sheets.extent import Extent, check_all_sheets
+from data.reading.sheets.layout import Layout
 
 TABLE = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
 TEXT = "{urn:oasis:names:tc:opendocument:xmlns:text:1.0}"
@@ -18,7 +19,7 @@ class OdsSheets:
     def __init__(self, archive: ZipFile) -> None:
         self._sheets: dict[str, _Sheet] = {}
         sheet = _Sheet()
-        for _, element in iterparse(archive.open("content.xml")):
+        for _, element in pulsing(iterparse(archive.open("content.xml"))):
             if element.tag == f"{TABLE}table-column":
                 sheet.add_columns(element)
             elif element.tag == f"{TABLE}table-row":
@@ -26,17 +27,7 @@ class OdsSheets:
                 element.clear()
             elif element.tag == f"{TABLE}table":
                 self._sheets[element.get(f"{TABLE}name", "")], sheet = sheet, _Sheet()
-        # Calamine loads all of this format's sheets at once, each as a full rectangle.
-        cells = sum(each.extent.rows * each.extent.columns for each in self._sheets.values())
-        limits.MEGABYTES.check(
-            2 * cells / 1e6,
-            lambda limit: say(
-                "With their empty cells, this workbook's sheets would be more than the limit of"
-                " {limit:,} MB; save it as .xlsx or CSV.",
-                limit=limit,
-            ),
-        )
-        limits.check_spelt_out(sum(each.extent.repeated_text for each in self._sheets.values()))
+        check_all_sheets({name: each.extent for name, each in self._sheets.items()})
 
     def extent(self, name: str) -> Extent:
         return self._sheets[name].extent

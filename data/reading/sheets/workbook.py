@@ -14,12 +14,14 @@ from python_calamine import (
     SheetVisibleEnum,
 )
 
+from core import progress
 from data import limits, memory
-from data.errors import DataError
+from data.errors import DataError, StoppedError
 from data.reading.archive import ZIP_SIGNATURE
 from data.reading.merged import Block
 from data.reading.sheets.choosing import SAMPLE_ROWS, Glance, data_sheet, glance_at
-from data.reading.sheets.layout import Extent, Layout
+from data.reading.sheets.extent import check_sheet
+from data.reading.sheets.layout import Layout
 from data.reading.sheets.ods import OdsSheets
 from data.reading.sheets.xls import XlsSheets
 from data.reading.sheets.xlsx import XlsxSheets
@@ -27,7 +29,6 @@ from text.lists import listed, quoted
 from text.message import Message, say
 
 OLD_OFFICE_SIGNATURE = b"\xd0\xcf\x11\xe0"
-BYTES_PER_CELL = 150  # in calamine, as a Python object, and as text
 DAMAGED = say(
     "This file is a damaged workbook, one with a password, or another kind of document; save the"
     " table as a plain .xlsx or CSV."
@@ -82,6 +83,8 @@ class Workbook:
             ]
         try:
             return Sheet(_rows(sheet, None), layout)
+        except StoppedError:
+            raise
         except DataError:
             raise DataError(
                 say(
@@ -95,7 +98,7 @@ class Workbook:
     def _load(self, name: str) -> CalamineSheet:
         if self._loaded is None or self._loaded.name != name:
             with _refusing(DAMAGED):
-                _check_extent(name, self._details.extent(name))
+                check_sheet(name, self._details.extent(name))
                 self._loaded = self._book.get_sheet_by_name(name, load_merged_cells=self._is_excel)
         return self._loaded
 
@@ -103,6 +106,8 @@ class Workbook:
         """A sheet that cannot be read counts by its size alone."""
         try:
             return glance_at(list(_rows(self._load(name), SAMPLE_ROWS)))
+        except StoppedError:
+            raise
         except DataError:
             self.unreadable.append(name)
         with _refusing(DAMAGED):
@@ -133,51 +138,24 @@ def _refusing(message: Message) -> Iterator[None]:
         raise
     except BaseException as error:
         if isinstance(error, Exception) or type(error).__module__ == "pyo3_runtime":
+            progress.pulse()  # if it was a watcher that raised, it does so again
             raise DataError(message) from None
         raise
-
-
-def _check_extent(name: str, extent: Extent) -> None:
-    """A sheet is loaded as a full rectangle, so one far-away cell could exhaust the memory."""
-    sheet = quoted(name)
-    limits.ROWS.check(
-        extent.rows - 1,
-        lambda limit: say(
-            "The sheet {sheet} reaches beyond the limit of {limit:,} rows.",
-            sheet=sheet,
-            limit=limit,
-        ),
-    )
-    limits.COLUMNS.check(
-        extent.columns,
-        lambda limit: say(
-            "The sheet {sheet} reaches beyond the limit of {limit:,} columns.",
-            sheet=sheet,
-            limit=limit,
-        ),
-    )
-    limits.MEGABYTES.check(
-        8 * extent.rows * extent.columns / 1e6,
-        lambda limit: say(
-            "With its empty cells, the sheet {sheet} would be more than the limit of {limit:,} MB.",
-            sheet=sheet,
-            limit=limit,
-        ),
-    )
-    limits.check_spelt_out(extent.repeated_text)
-    memory.at_least(BYTES_PER_CELL * extent.rows * extent.columns + 4 * extent.repeated_text)
 
 
 def _rows(sheet: CalamineSheet, count: int | None) -> Iterator[list[str]]:
     with _refusing(DAMAGED):
         values = sheet.to_python(skip_empty_area=False, nrows=count)
-    return ([_cell_text(cell) for cell in row] for row in values)
+    return ([_cell_text(cell) for cell in row] for row in progress.pulsing(values, 100))
 
 
 def _first_unreadable_row(sheet: CalamineSheet) -> int:
     def fails_within(count: int) -> bool:
+        progress.pulse()
         try:
             _rows(sheet, count)
+        except StoppedError:
+            raise
         except DataError:
             return True
         return False
