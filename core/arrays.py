@@ -79,8 +79,8 @@ def as_weights(weights: ArrayLike | None, rows: int) -> Floats | None:
     given = np.asarray(weights, dtype=np.float64)
     if given.shape != (rows,) or not (np.isfinite(given) & (given > 0)).all():
         raise ValueError(f"weights must hold one positive number for each of the {rows} rows.")
-    given = np.ldexp(given, -np.frexp(given.max())[1])  # exact, and their sum cannot overflow
-    return given / float(given.mean())
+    scaled: Floats = np.ldexp(given, -np.frexp(given.max())[1])  # exact; the sum cannot overflow
+    return scaled / float(scaled.mean())
 
 
 def check_number(

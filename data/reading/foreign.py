@@ -8,6 +8,7 @@ from text.message import say
 NESTED = say(
     "Only a table in one ZIP or gzip archive can be unpacked here; unpack this file first."
 )
+OPENING_BYTES = 2**20  # blank lines or comments may come before a signature
 SIGNATURES = {
     rb"<stata_dta>|[\x66-\x73][\x01\x02]\x01\x00": say(
         "This is a Stata file. In Stata, run “export delimited using data.csv”, and use that CSV."
@@ -36,5 +37,5 @@ SIGNATURES = {
 
 def refuse_foreign(raw: bytes) -> None:
     for signature, advice in SIGNATURES.items():
-        if re.match(signature, raw):
+        if re.match(signature, raw[:OPENING_BYTES]):
             raise DataError(advice)
