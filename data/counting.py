@@ -88,12 +88,21 @@ def _reserved_columns(table: Table, target: Column, choices: Choices) -> list[tu
 
 
 def _weights(column: Column, rows: Bools) -> Floats:
-    values = column.numbers.values
-    if (rows & (values < 0)).any() or not (rows & (values > 0)).any():
+    values, name = column.numbers.values, quoted(column.name)
+    positive = values[rows & (values > 0)]
+    if (rows & (values < 0)).any() or not len(positive):
         raise DataError(
             say(
                 "Sampling weights must be positive numbers, which those in {column} are not.",
-                column=quoted(column.name),
+                column=name,
+            )
+        )
+    if positive.max() / MOST_CASES > positive.min():
+        raise DataError(
+            say(
+                "The largest weight in {column} is over a trillion times the smallest, which no fit"
+                " can resolve.",
+                column=name,
             )
         )
     return values

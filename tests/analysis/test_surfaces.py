@@ -133,11 +133,11 @@ def test_the_region_of_disagreement_is_right_to_far_less_than_a_cell(chosen):
     shown = study("multiclass", data="penguins", lam=0.03, **chosen)
     plane, pair = shown.plane, models(shown)
     rings = disagreeing_rings(plane, *(surface(plane, model) for model in pair), 0.5)
-    places = anywhere(plane, 8000)
+    places = anywhere(plane, 40_000)
     one, other = (predicted_classes(asked(model, plane, *places)) for model in pair)
     inside = winding(rings, *[*places, 0.5][:2]) != 0
-    assert (one != other).sum() > 30
-    assert (inside != (one != other)).sum() <= 2
+    assert (one != other).sum() > 150
+    assert (inside != (one != other)).mean() <= 1 / 4000
 
 
 def test_unclaimed_and_contested_places_match_the_binary_models():

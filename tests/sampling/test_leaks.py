@@ -117,3 +117,5 @@ def test_rows_without_a_weight_are_dropped_with_a_note_and_negative_weights_refu
     assert "Dropped row 2, where “v” has no number. Dropped row 1, where “v” is 0." in said
     with pytest.raises(DataError, match="must be positive numbers"):
         studied(ROWS.assign(v=CHANCE - 0.5), weights="v")
+    with pytest.raises(DataError, match="over a trillion times"):
+        studied(ROWS.assign(v=np.where(Y, 1e-20, 1)), weights="v")

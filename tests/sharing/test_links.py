@@ -1,6 +1,7 @@
 import json
 import shutil
 import zlib
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -168,6 +169,16 @@ def test_missing_data_says_why(reference, cause):
         receive(reference)
 
 
+def with_the_first_releases_fills(shown):
+    """The fixtures' linear models were fitted to medians and commonest levels."""
+    data, values = shown.data, shown.data.values.copy()
+    for feature, column in zip(data.features, values.T, strict=True):
+        known = column[data.train][~np.isnan(column[data.train])]
+        usual = np.bincount(known.astype(int)).argmax() if feature.levels else np.median(known)
+        column[np.isnan(column)] = usual
+    return replace(shown, data=replace(data, key=f"{data.key} filled", values=values))
+
+
 @pytest.mark.parametrize(
     "kept",
     json.loads((FIXTURES / "links-1.json").read_text(encoding="utf-8")),
@@ -178,7 +189,8 @@ def test_first_version_links_open_as_they_did(kept, store_folder):
     shutil.copytree(FIXTURES / "store-1", store_folder)
     shown = opened(kept["page"], kept["query"])
     assert len(shown.data.y) == kept["rows"]
-    losses = [scores(shown.data, model, 0.5)["training"].log_loss for model in models(shown)]
+    then = shown if kept["page"] == "boosting" else with_the_first_releases_fills(shown)
+    losses = [scores(then.data, model, 0.5)["training"].log_loss for model in models(then)]
     assert losses == pytest.approx(kept["training_losses"], abs=1e-6)
     assert view(shown)
 

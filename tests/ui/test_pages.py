@@ -141,7 +141,7 @@ def test_a_continuous_target_is_cut_with_one_click():
 def test_one_click_takes_a_column_back():
     app = upload(opened("dataset"), csv_of(passengers()))
     checked(next(button for button in app.button if "PassengerId" in button.label).click().run())
-    assert "“PassengerId” is used as a feature, although" in text(app)
+    assert "“PassengerId” is used as a feature, though" in text(app)
 
 
 def test_a_cross_validated_lambda_goes_to_the_model_page():
