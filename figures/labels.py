@@ -4,6 +4,7 @@ import html
 import re
 import unicodedata
 
+from text.direction import isolated
 from text.message import Phrase
 
 LINE_BREAK = re.compile(r"[ =_-]|[a-z](?=[A-Z])")  # a line may end after these
@@ -35,12 +36,12 @@ def shortened(phrase: Phrase, pixels: float, size: float = 12) -> str:
 
 
 def plain(text: Phrase, pixels: float = 330) -> str:
-    """Users' text, safe from Plotly's tags and templates."""
+    """Users' text, safe from Plotly's tags and templates, and isolated if it is right-to-left."""
     return _escaped(shortened(text, pixels))
 
 
 def _escaped(text: str) -> str:
-    return html.escape(text, quote=False).replace("%", "&#37;")
+    return html.escape(isolated(text), quote=False).replace("%", "&#37;")
 
 
 def in_two_lines(phrase: Phrase, pixels: float) -> str:

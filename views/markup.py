@@ -5,7 +5,6 @@ import re
 from collections.abc import Iterable, Sequence
 from functools import cache
 from html import escape
-from itertools import zip_longest
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +13,7 @@ import plotly.graph_objects as go
 from plotly.io.json import to_json_plotly
 
 from figures.theme import INK, PAPER
+from text.direction import END_OF_ISOLATE, ISOLATE, isolated
 from text.formula import Formula
 from text.message import Message, Phrase, say
 from text.numbers import UNDEFINED, number
@@ -21,6 +21,7 @@ from text.table import Cell, PaperTable, TextTable
 from views.blocks import Beside, Block, Charts, Folded, OnlyOffline, PickTable, Words
 from views.clipboard import pasteable_html, tab_separated
 from views.mathml import mathml
+from views.narrow_tables import phone_form
 
 LONG_TABLE, MOST_ROWS = 40, 500
 LONGEST_CELL = 300
@@ -61,7 +62,7 @@ def _block(block: Block, revision: str = "") -> str:
             spec = chart_json(block, revision).replace("&", "&amp;").replace("'", "&#39;")
             return f"<div data-charts='{spec}'></div>"
         case Folded():
-            title = f"<summary>{escape(str(block.title))}</summary>"
+            title = f"<summary>{_phrase(block.title)}</summary>"
             return f"<details>{title}{html_of(block.blocks, revision)}</details>"
         case Beside():
             shares = " ".join(f"minmax(0,{share}fr)" for share in block.shares)
@@ -94,29 +95,31 @@ def _phrase(phrase: Phrase) -> str:
         return mathml(phrase)
     if isinstance(phrase, Message):
         return "".join(escape(literal) + _phrase(value) for literal, value in phrase.pieces())
-    return escape(phrase)
+    # As elements, so that no invisible mark is copied with a selection.
+    return escape(isolated(phrase)).replace(ISOLATE, "<bdi>").replace(END_OF_ISOLATE, "</bdi>")
 
 
 def _table(table: TextTable) -> str:
     rows = table.rows[:MOST_ROWS]
-    sides = [
-        ' class="right"' if all(map(_is_numeric, column)) else ""
-        for column in zip(*rows, strict=True)
-    ]
-
-    def line(tag: str, cells: Sequence[Cell], kind: str = "") -> str:
-        drawn = [_cell(cell, table.digits) for cell in cells]
-        if isinstance(table, PickTable) and tag == "td":
-            drawn[0] = f'<button class="pick" value="{escape(str(cells[0]))}">{drawn[0]}</button>'
-        pairs = zip_longest(drawn, sides, fillvalue="")
-        inner = "".join(f"<{tag}{side}>{cell}</{tag}>" for cell, side in pairs)
-        return f'<tr class="{kind}">{inner}</tr>' if kind else f"<tr>{inner}</tr>"
-
+    header = [_cell(cell, table.digits) for cell in table.header]
+    cells = [[_cell(cell, table.digits) for cell in row] for row in rows]
+    numeric = [all(_is_numeric(row[place]) for row in rows) for place in range(len(header))]
+    sides = [' class="right"' if is_numeric else "" for is_numeric in numeric]
+    form, marks = phone_form([header, *cells], numeric), sides
+    if form == "labelled":
+        names = (escape(isolated(str(name)[:LONGEST_CELL])) for name in table.header)
+        marks = [f'{side} data-label="{name}"' for side, name in zip(sides, names, strict=True)]
+    if isinstance(table, PickTable):
+        for row, drawn in zip(rows, cells, strict=True):
+            drawn[0] = f'<button class="pick" value="{escape(str(row[0]))}">{drawn[0]}</button>'
     kinds: dict[int, str] = {}
     if isinstance(table, PaperTable):
         kinds = dict.fromkeys(table.indented, "level") | dict.fromkeys(table.headings, "part")
-    body = "".join(line("td", row, kinds.get(place, "")) for place, row in enumerate(rows))
-    whole = f"<table><thead>{line('th', table.header)}</thead><tbody>{body}</tbody></table>"
+    body = "".join(_line("td", row, marks, kinds.get(place, "")) for place, row in enumerate(cells))
+    style = f' class="{form}" style="--others:{len(header) - 1}"' if form else ""
+    whole = (
+        f"<table{style}><thead>{_line('th', header, sides)}</thead><tbody>{body}</tbody></table>"
+    )
     if len(rows) <= LONG_TABLE:
         return f'<div class="scroll" tabindex="0">{whole}</div>'
     remark = Words(say("The table scrolls: it has {rows} rows.", rows=len(rows)), "hint")
@@ -126,6 +129,12 @@ def _table(table: TextTable) -> str:
         )
         remark = Words(cut, "small")
     return f'<div class="scroll long" tabindex="0">{whole}</div>{_block(remark)}'
+
+
+def _line(tag: str, cells: Sequence[str], attributes: Sequence[str], kind: str = "") -> str:
+    pairs = zip(cells, attributes, strict=True)
+    inner = "".join(f"<{tag}{own}>{cell}</{tag}>" for cell, own in pairs)
+    return f'<tr class="{kind}">{inner}</tr>' if kind else f"<tr>{inner}</tr>"
 
 
 def _is_numeric(cell: Cell) -> bool:

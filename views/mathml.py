@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import cache
 from html import escape
 
+from text.direction import isolated
 from text.formula import Formula
 
 SYMBOL = re.compile(r"\d+(?:[.,]\d+)*|[A-Za-z]{2,}|[₀-₉ᵢⱼₖ]+|[⁰¹²³⁴-⁹⁻ᵀ]+|.")
@@ -46,7 +47,7 @@ def _atoms(formula: Formula) -> Iterator[Atom]:
             yield from _atoms(value)
         elif text := str(value):
             tag = "mn" if FIGURE.fullmatch(text) else "mtext"
-            yield Atom(f"<{tag}>{escape(text)}</{tag}>")
+            yield Atom(f"<{tag}>{escape(isolated(text))}</{tag}>")
 
 
 @cache
