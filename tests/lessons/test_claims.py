@@ -256,6 +256,9 @@ def penalties(stop):
     assert [total, charge] == pytest.approx(abs(lasso).sum() * np.array([1, lam]), rel=2e-3)
     holds(stop().text, f"lasso keeps {np.count_nonzero(lasso)} of 6")
     holds(stop(marker=0.2).text, "lasso keeps 2 of 6", "ridge keeps 6 of 6")
+    for marker in (0.05, 0.2, 0.001):
+        of_lasso, of_ridge = re.findall(r"At λ = (\S+)", stop(marker=marker).text)
+        assert of_lasso == of_ridge
 
 
 @checks("logistic", 20)

@@ -4,7 +4,7 @@ from functools import partial
 
 from analysis import settings as S
 from analysis.linear.marker import pure_paths, stops_of_both
-from analysis.linear.path import Path
+from analysis.linear.path import Path, path_of
 from analysis.study import Study
 from figures.linear.path import path_figure
 from text.formula import formula
@@ -17,9 +17,11 @@ from views.linear.regularization import path_controls, path_warnings
 
 
 def lasso_and_ridge(study: Study) -> list[Block]:
-    _, lam = stops_of_both(study)
+    (lams, lam), (lasso, ridge) = stops_of_both(study), pure_paths(study)
+    # Ridge's own grid lies between lasso's, so it is fitted again where the marker can stand.
+    ridge = path_of(study.data, ridge.options, tuple(lams))
     figures, words, charges = [], list[Block](), list[Block]()
-    for own in pure_paths(study):
+    for own in (lasso, ridge):
         index, title = own.nearest(lam), say("Lasso") if own.options.mix else say("Ridge")
         title = strung(". ", [title, class_title(study)])
         figures.append(
