@@ -109,7 +109,11 @@ class _Search:
         return best if self.outcome(best) == "passed over" else None
 
     def ranked(self) -> Ints:
-        """The winner, then by gain. A threshold tried with blanks on either side counts once."""
+        """The winner, then by gain.
+
+        A threshold tried with blanks on either side counts once. So does a category's “is blank”,
+        which each of its columns offers.
+        """
         c = self.candidates
         gain = c.gain.copy()
         if c.winner is not None:
@@ -118,6 +122,8 @@ class _Search:
         identity = c.feature.astype(np.int64) << 32 | np.where(
             c.only_missing, 2**31 - 1, c.threshold.view(np.uint32)
         )
+        if self.schema.blank_value != 0:  # otherwise each column's blanks are the other levels
+            identity = np.where(c.only_missing, -1 - self.schema.sources[c.feature], identity)
         return order[np.sort(np.unique(identity[order], return_index=True)[1])]
 
 
@@ -177,7 +183,7 @@ def _curve(search: _Search, members: Ints) -> GainCurve:
 
 
 def _best_levels(c: Candidates, ranked: Ints) -> Ints:
-    """Each of a category's columns offers “is blank”, which counts once."""
+    """The best candidate of each of a category's columns, and its “is blank”."""
     best = {None if c.only_missing[i] else c.feature[i]: i for i in ranked[::-1]}
     members = np.array(list(best.values()))
     return members[np.argsort(-c.gain[members], kind="stable")][:MOST_LEVELS]

@@ -11,11 +11,12 @@ from analysis import settings as S
 from analysis.common.surface import typical_row
 from analysis.scoring.training import new_values
 from analysis.scoring.unlabelled import unlabelled_of
-from analysis.settings.kinds import Settings
 from analysis.study import Study
 from core.arrays import Floats
 from data.dataset import Dataset
+from data.errors import DataError
 from data.reading.numbers import LARGEST
+from text.message import say
 
 Origin = Literal["data", "unlabelled", "new"]
 
@@ -25,6 +26,7 @@ class PickedRow:
     values: Floats
     wanted: int  # the number that was asked for
     number: int  # 0 for the typical row
+    last: int  # the highest number that a row has
     origin: Origin = "data"
     place: int | None = None  # among the data's rows
     label: int | None = None  # None once the values are no real row's, or if it has several
@@ -36,10 +38,29 @@ class PickedRow:
     beyond: tuple[int, ...] = ()  # those of them that lie outside the data
     misfits: tuple[str, ...] = ()  # typed values that could not be used
 
+    @property
+    def is_past_the_end(self) -> bool:
+        return self.wanted > self.last
+
 
 def picked_row(study: Study) -> PickedRow:
+    """The chosen row. A number past the file's end is refused."""
+    row = nearest_row(study)
+    if row.is_past_the_end:
+        raise DataError(
+            say(
+                "There is no row {wanted:,}; choose a row up to {last:,}.",
+                wanted=row.wanted,
+                last=row.last,
+            )
+        )
+    return row
+
+
+def nearest_row(study: Study) -> PickedRow:
+    """As `picked_row`, but the last row stands in for one past the end."""
     data, settings = study.data, study.settings
-    row = _new_row(study) or _unlabelled_row(study) or _row_in_use(data, settings)
+    row = _new_row(study) or _unlabelled_row(study) or _row_in_use(study)
     read = {text: _typed_value(data, text) for text in settings.names(S.TYPED)}
     typed, values = dict(filter(None, read.values())), row.values.copy()
     values[list(typed)] = list(typed.values())
@@ -59,7 +80,9 @@ def _new_row(study: Study) -> PickedRow | None:
     if wanted is None or (values := new_values(study)) is None:
         return None
     number = min(wanted, len(values))
-    return PickedRow(values=values[number - 1], wanted=wanted, number=number, origin="new")
+    return PickedRow(
+        values=values[number - 1], wanted=wanted, number=number, last=len(values), origin="new"
+    )
 
 
 def _unlabelled_row(study: Study) -> PickedRow | None:
@@ -67,13 +90,21 @@ def _unlabelled_row(study: Study) -> PickedRow | None:
     if wanted not in rows.row_numbers:
         return None
     values = rows.values[np.searchsorted(rows.row_numbers, wanted)]
-    return PickedRow(values=values, wanted=wanted, number=wanted, origin="unlabelled")
+    return PickedRow(
+        values=values, wanted=wanted, number=wanted, last=_last_row(study), origin="unlabelled"
+    )
 
 
-def _row_in_use(data: Dataset, settings: Settings) -> PickedRow:
+def _last_row(study: Study) -> int:
+    """Rows that the user added come after the file's."""
+    return max(study.table.rows, int(study.data.row_numbers[-1]))
+
+
+def _row_in_use(study: Study) -> PickedRow:
     """A row that was dropped gives way to the next one that was kept."""
+    data, settings, last = study.data, study.settings, _last_row(study)
     if not (wanted := settings[S.ROW]):
-        return PickedRow(values=typical_row(data), wanted=0, number=0)
+        return PickedRow(values=typical_row(data), wanted=0, number=0, last=last)
     place = min(int(np.searchsorted(data.row_numbers, wanted)), len(data.y) - 1)
     number = int(data.row_numbers[place])
     own = np.arange(*np.searchsorted(data.row_numbers, [number, number + 1]))
@@ -82,6 +113,7 @@ def _row_in_use(data: Dataset, settings: Settings) -> PickedRow:
         values=data.values[place],
         wanted=wanted,
         number=number,
+        last=last,
         place=place,
         label=int(class_cases.argmax()) if np.count_nonzero(class_cases) == 1 else None,
         class_cases=tuple(class_cases.tolist()),

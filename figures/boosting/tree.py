@@ -63,7 +63,7 @@ def layouts_of(boxes: Sequence[Box]) -> list[tuple[Layout, float]]:
     """The most telling first, each with the smallest scale at which it is worth showing."""
     layouts = [(top_down(boxes), 0.97), (top_down(boxes, brief=True), 0.82)]
     if max(depths_of(boxes).values()) >= MOST_LEVELS:
-        layouts.append((outline(boxes, PROJECTOR, most_facts=3), 0.82))
+        layouts.append((outline(boxes, PROJECTOR, most_facts=2), 0.82))
     return [*layouts, (outline(boxes, PHONE), 0)]
 
 

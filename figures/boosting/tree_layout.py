@@ -23,6 +23,7 @@ class Fact:
     short: Message = NOTHING  # what remains of it where room is scarce
     meter: Literal["gain", "cover"] | None = None
     share: float = 0.0  # of the meter that is filled
+    figure: str = ""  # its number alone, for a column that names it once
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -57,18 +57,16 @@ class Overview:
             hovertemplate=hover("%{hovertext}"),
             **ON_STRIP,
         )
-        branches = self._branches(self.specks, faded(MUTED, 0.6), 1)
-        return [branches, self._branches(look.lit, ACCENT, 2), nodes]
+        return [self._branches(), nodes]
 
-    def _branches(self, leading_to: Collection[int], colour: str, width: float) -> Trace:
+    def _branches(self) -> Trace:
         x: list[float | None] = []
         y: list[int | None] = []
         for each in self.specks.values():
             for child in each.children:
-                if child in leading_to:
-                    x += [self.xs[each.node], self.xs[child], None]
-                    y += [each.depth, each.depth + 1, None]
-        return line(x, y, colour=colour, width=width, hoverinfo="skip", **ON_STRIP)
+                x += [self.xs[each.node], self.xs[child], None]
+                y += [each.depth, each.depth + 1, None]
+        return line(x, y, colour=faded(MUTED, 0.6), width=1, hoverinfo="skip", **ON_STRIP)
 
     def window(self, drawn: Collection[int]) -> Shape:
         """Around the nodes that are drawn large."""

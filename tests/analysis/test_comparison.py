@@ -67,7 +67,6 @@ def test_compare_says_which_rows_each_model_learns_from(patience, claim):
     [
         (2, "Row 2 was dropped because a value is missing, so this is row 3"),
         (7, "Row 7, which has no value for “y”"),
-        (8, "Row 8 is not among the rows in use, so this is row 6"),
     ],
 )
 def test_a_dropped_row_is_not_replaced_silently(page, row, claim):

@@ -113,3 +113,25 @@ def test_the_formulas_follow_the_settings():
 )
 def test_rounding_never_hides_on_which_side_of_gamma_a_gain_lies(value, shown):
     assert rounded_against(value, 2.0) == shown
+
+
+@pytest.mark.parametrize("method", ["exact", "hist"])
+def test_a_category_is_blank_is_one_candidate_and_does_not_tie_with_itself(method):
+    people = passengers()
+    columns = {"Port": people["Port"], "Fare": people["Fare"], "y": people["Port"] == "NA"}
+    text = said("tree", csv_of(columns), features=("Port", "Fare"), tree_method=method)
+    (line,) = (line for line in text.splitlines() if line.startswith("Port is blank |"))
+    assert line.endswith("wins")
+    assert "ties" not in text
+
+
+def test_pruned_splits_are_named_in_the_order_in_which_they_go():
+    text = said("walk", data="dosage", gamma=3.0, walk="pruning")
+    assert "removes 2 splits of 2: “dosage < 5” and “dosage < 15”" in text
+
+
+def test_round_by_round_begins_by_saying_that_training_stopped_early():
+    shown = study("boosting", CONTENT, early_stopping_rounds=3, n_estimators=200)
+    kept = run_of(shown).fit.rounds
+    assert words(view(shown, "rounds")).startswith(f"Stopped early and kept {kept} rounds")
+    assert "Stopped" not in said("rounds", CONTENT, n_estimators=5)

@@ -16,6 +16,7 @@ from tests.helpers import csv_of, passengers, study, view
 from text.message import verbatim
 from views.blocks import Click, charts_in
 from views.boosting.diagram import boxes_of, specks_of
+from views.boosting.rules import rounded
 from views.boosting.tree_chart import tree_chart
 
 NAMES = [
@@ -114,8 +115,8 @@ def test_the_overview_keeps_yes_on_the_left_and_each_parent_between_its_children
         assert 0 < xs[yes] < xs[node] < xs[no] < 1
 
 
-@pytest.mark.parametrize("tab", ["tree", "walk", "row"])
-def test_a_folded_box_opens_on_every_tab(tab):
+@pytest.mark.parametrize("tab", ["tree", "walk"])
+def test_a_folded_box_opens(tab):
     shown = grown(8, walk="growth")
     tree, charts = tree_of(shown), charts_in(view(shown, tab))[0]
     drawn = frames(charts)
@@ -123,6 +124,29 @@ def test_a_folded_box_opens_on_every_tab(tab):
     chosen = {each.key: value for each, value in charts.on_click(Click(0, 0, folded)).items()}
     opened = charts_in(view(grown(8, walk="growth", **chosen), tab))[0]
     assert set(tree.answers(folded)) < set(frames(opened))
+
+
+def test_one_row_draws_its_own_way_whichever_node_was_opened_before():
+    shown = grown(5, row=3)
+    tree = tree_of(shown)
+    way = tree.tree.lineage(tree.leaf_of(shown.data.values[2]))
+    elsewhere = next(n for n in tree.rules if tree.top_for(n) == n and n not in way)
+    charts = charts_in(view(grown(5, row=3, node=elsewhere), "row"))[0]
+    assert set(way) < set(frames(charts))
+    assert all(tree.parent(node) in way for node in frames(charts)[1:])
+    clicked = {each.key: value for each, value in charts.on_click(Click(0, 0, way[1])).items()}
+    assert clicked == {"node": way[1], "tab": "tree"}
+
+
+@pytest.mark.parametrize("stage", ["grown", "finished"])
+def test_every_layout_shows_every_cover_and_gain(stage):
+    tree = tree_of(grown(3))
+    for layout, _ in layouts_of(boxes_of(tree, stage=stage)):
+        assert any("cover" in label.text for label in layout.nodes[0].labels)
+        for each in layout.nodes:
+            words = " ".join(label.text for label in each.labels).split()
+            assert rounded(tree.nodes["cover"][each.box.node], 3) in words
+            assert ("gain" in words) == bool(each.box.children)
 
 
 def test_a_model_without_its_training_run_is_valid_plotly_with_no_class_mix():

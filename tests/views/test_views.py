@@ -35,6 +35,8 @@ def excuse(tab, data, chosen):
     few_rows = data == "six rows" or (data == "all categories" and chosen.get("drop_repeats"))
     if tab in ("tree", "walk") and few_rows and chosen.get("subsample", 1) < 1:
         return "Sampling left this tree no rows"
+    if tab in ("row", "binary") and chosen.get("row", 0) > 6:
+        return "There is no row"
     if tab in ("scores", "curves") and (few_rows or 0 < chosen.get("test_fraction", 0) < 0.25):
         return "Too few rows or groups are held out"
     return None

@@ -104,7 +104,8 @@ def _cover(tree: NamedTree, node: int, top: int) -> Fact:
     text = short = say("cover {cover}", cover=cover)
     if isinstance(tree, GrownTree):
         text = say("{rows}, cover {cover}", rows=counts.rows(tree.cases(node)), cover=cover)
-    return Fact(text=text, short=short, meter="cover", share=tree.cover_share(node, top))
+    share = tree.cover_share(node, top)
+    return Fact(text=text, short=short, meter="cover", share=share, figure=cover)
 
 
 def _gain(tree: NamedTree, node: int, drawn: Sequence[int]) -> Fact:

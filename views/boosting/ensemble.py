@@ -15,7 +15,7 @@ from views.blocks import Block, Charts, Folded, Words
 from views.boosting.fitted import tree_models
 from views.boosting.playing import played_rounds
 from views.boosting.pruning import pruning_total
-from views.boosting.training import training_formulas, why_stopped
+from views.boosting.training import how_it_ended, training_formulas, why_stopped
 from views.common.accuracy import accuracy_sentence, score_details
 from views.common.controls import axes, cross_check
 from views.common.held_out import WAITING, is_waiting
@@ -56,7 +56,14 @@ def _rounds(study: Study) -> list[Block]:
     costs = shown_costs(study, run)
     picture, about = played_rounds(study, run.model, costs, partial(_costs_after, costs=costs))
     advice = BY_TUNING if study.data.held_out != "training" else NOTHING
-    return [picture, Words(WAITING if is_waiting(study, run.model) else advice), about]
+    blocks: list[Block] = [
+        picture,
+        Words(WAITING if is_waiting(study, run.model) else advice),
+        about,
+    ]
+    if run.fit.rounds < run.options.params.n_estimators:
+        blocks.insert(0, Words(how_it_ended(run), "lead"))
+    return blocks
 
 
 def _costs_after(stage: int, costs: Mapping[Part, Floats]) -> Message:

@@ -20,7 +20,7 @@ from views.blocks import Block, Charts, Words
 from views.boosting.node import MOST_WRITTEN_OUT
 from views.boosting.row import sum_table
 from views.boosting.rules import route_to
-from views.boosting.tree_chart import tree_chart
+from views.boosting.tree_chart import way_figure
 from views.common.rows import class_waterfall
 from views.common.sliding_value import value_slider
 from views.controls import Control
@@ -70,7 +70,7 @@ def new_row_step(study: Study, growth: Growth) -> list[Block]:
     waterfall.layout.height = max(waterfall.layout.height, 300)
     return [
         Words(lead, "lead"),
-        Charts(tree_chart(data, label, tree, leaf=leaf).figures),
+        Charts([way_figure(data, label, tree, leaf)]),
         Words(way),
         Words(_worked(summed, tree.params.learning_rate, model.several_classes), "formula"),
         Charts([waterfall]),

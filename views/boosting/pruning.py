@@ -35,9 +35,15 @@ def pruning_total(run: TrainingRun) -> Message:
     )
 
 
+def _bottom_up(tree: GrownTree) -> list[int]:
+    """The splits, in the order in which pruning tests them."""
+    return sorted(tree.rules, key=lambda node: -tree.nodes["depth"][node])
+
+
 def pruning_words(tree: GrownTree) -> Message:
     def splits(outcome: Pruning) -> list[Message]:
-        return [split_words(tree, node) for node in tree.rules if tree.pruning(node) == outcome]
+        nodes = (node for node in _bottom_up(tree) if tree.pruning(node) == outcome)
+        return [split_words(tree, node) for node in nodes]
 
     gamma = tree.params.gamma
     if pruned := splits("pruned"):
@@ -67,7 +73,7 @@ def pruning_table(tree: GrownTree) -> TextTable:
             exact(tree.gain_over_gamma(node)),
             PRUNING_OUTCOMES[tree.pruning(node)],
         ]
-        for node in sorted(tree.rules, key=lambda node: -tree.nodes["depth"][node])
+        for node in _bottom_up(tree)
     ]
     return TextTable(
         [say("Node"), say("Split"), say("Gain"), say("Gain − γ"), say("Outcome")], rows

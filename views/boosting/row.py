@@ -10,20 +10,21 @@ from analysis.boosting.row import RowSum, rival_class, row_sum, tree_waterfall, 
 from analysis.boosting.training import trees_of
 from analysis.boosting.tree import true_of
 from analysis.common.picked_row import picked_row
+from analysis.settings.kinds import Changes
 from analysis.study import Study
 from core.arrays import Floats
 from core.boosting.opened import OpenedEnsemble
 from data.dataset import Dataset
 from text.lists import quoted
-from text.message import NOTHING, Message, say
+from text.message import NOTHING, Message, say, sentences
 from text.numbers import exact, percent
 from text.table import Cell, TextTable
-from views.blocks import Block, Charts, Folded, Words
+from views.blocks import Block, Charts, Click, Folded, Words
 from views.boosting.controls import ONE_TREE, round_and_class, shown_round, shown_tree
 from views.boosting.rules import rounded, route_to
-from views.boosting.tree_chart import moving_around, node_menu, shown_node, tree_chart
+from views.boosting.tree_chart import levels_fold, way_figure
 from views.common.row_picker import row_picker
-from views.common.rows import ONE_ROW, class_waterfall, row_source, row_words
+from views.common.rows import ONE_ROW, class_waterfall, logit_difference, row_source, row_words
 from views.controls import Control
 from views.declaring import PREDICT, Tab
 from views.linear.softmax import softmax_table
@@ -43,9 +44,6 @@ def _view(study: Study) -> list[Block]:
     row, label = picked_row(study), study.shown_class
     tree = true_of(shown_tree(study), row.values[None])
     leaf, summed = tree.leaf_of(row.values), row_sum(model, row.values, label)
-    # A deep tree shows the row's whole way, until a node off that way is opened.
-    node = shown_node(study, tree)
-    opened = node if tree.is_deep and node not in tree.tree.lineage(leaf) else None
     way = say(
         "Its way through tree {round}: {route}.",
         round=shown_round(study) + 1,
@@ -53,21 +51,32 @@ def _view(study: Study) -> list[Block]:
     )
     blocks: list[Block] = [
         Words(_lead(data, label, summed), "lead"),
-        tree_chart(data, label, tree, opened, leaf=leaf),
+        Charts([way_figure(data, label, tree, leaf)], _explain_node),
         Words(way),
-        *moving_around(tree, opened),
+        Words(say("Click a node to open it in the tab “The trees”."), "hint"),
+        *levels_fold(tree, tree.drawn(along=leaf)),
         *row_words(data, row),
         *row_source(study, row),
         Charts(
             [_by_feature(data, model, row.values, label), _by_tree(data, label, summed)],
             narrowest=400,
         ),
+        Words(_two_totals(data, summed, label) if model.several_classes else NOTHING),
         Words(TREE_STEPS, "small"),
     ]
     if model.several_classes:
         blocks.append(softmax_table(data.classes, summed.logits, row.label))
     table = sum_table(model, summed, label)
     return [*blocks, Folded(say("The sum, tree by tree"), [table, Words(DUMPS, "small")])]
+
+
+def _explain_node(click: Click) -> Changes:
+    return {} if click.item is None else {S.NODE: click.item, S.TAB: "tree"}
+
+
+def _two_totals(data: Dataset, summed: RowSum, label: int) -> Message:
+    totals = say("“Tree by tree” ends at this class's logit, and “By feature” at its log-odds.")
+    return sentences(totals, logit_difference(data, summed.logits, label, rival_class(data, label)))
 
 
 def _lead(data: Dataset, label: int, summed: RowSum) -> Message:
@@ -137,15 +146,13 @@ def sum_table(model: BoostedModel, summed: RowSum, label: int) -> TextTable:
 def _controls(study: Study) -> Iterator[Control]:
     yield from round_and_class(study)
     yield from row_picker(study)
-    if (tree := shown_tree(study)).is_deep:
-        yield node_menu(study, tree)
 
 
 TREE_ROW_TAB = Tab(
     label=say("One row"),
     view=_view,
     controls=_controls,
-    settings=(*ONE_TREE, *ONE_ROW, S.NODE),
+    settings=(*ONE_TREE, *ONE_ROW),
     ignores=(S.THRESHOLD,),
     group=PREDICT,
 )

@@ -4,7 +4,7 @@ import numpy as np
 
 from analysis.boosting.tree import Answer, NamedTree, Rule
 from data.schema import Schema
-from text.lists import joined
+from text.lists import joined, listed
 from text.message import NOTHING, Message, say, strung, verbatim, with_minus
 from text.numbers import number
 
@@ -41,6 +41,14 @@ def level_tick(schema: Schema, rule: Rule) -> Message:
     if rule.kind == "blank" or rule.level is None:
         return say("is blank")
     return say("is {level}", level=_level(schema, rule.column, rule.level))
+
+
+def rest_of_levels(schema: Schema, rule: Rule) -> Message:
+    """A rule that ends in “and 7 more”, and then those seven. Nothing for any other rule."""
+    if len(rule.levels) <= LEVELS_NAMED:
+        return NOTHING
+    rest = [_level(schema, rule.column, each) for each in rule.levels[LEVELS_NAMED - 1 :]]
+    return verbatim("{rule}: {rest}", rule=rule_words(schema, rule), rest=listed(rest, len(rest)))
 
 
 def split_words(tree: NamedTree, node: int) -> Message:

@@ -14,7 +14,11 @@ from views.boosting.node import COVER, cover_formula, output_formula, similarity
 
 
 def why_stopped(run: TrainingRun) -> Message:
-    return sentences(*_ending(run), *_remarks(run))
+    return sentences(how_it_ended(run), *_remarks(run))
+
+
+def how_it_ended(run: TrainingRun) -> Message:
+    return sentences(*_ending(run))
 
 
 def _ending(run: TrainingRun) -> Iterator[Message]:

@@ -1,12 +1,13 @@
 """A tree's diagram as a block, in which folded boxes open, and the controls that do the same."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from functools import partial
 
 import plotly.graph_objects as go
 
 from analysis import settings as S
-from analysis.boosting.tree import NamedTree
+from analysis.boosting.tree import NamedTree, Rule
 from analysis.settings.kinds import Changes
 from analysis.study import Study
 from data.dataset import Dataset
@@ -15,9 +16,9 @@ from figures.boosting.tree_drawing import Look
 from figures.boosting.tree_overview import Overview
 from figures.theme import leanings
 from text.message import NOTHING, say, sentences
-from views.blocks import Charts, Click, Words
+from views.blocks import Block, Charts, Click, Folded, Words
 from views.boosting.diagram import Stage, boxes_of, specks_of
-from views.boosting.rules import node_label, route_to
+from views.boosting.rules import node_label, rest_of_levels, route_to
 from views.controls import Button, Control, Menu, bind
 
 
@@ -45,53 +46,55 @@ def node_controls(study: Study, tree: NamedTree) -> Iterator[Control]:
     )
 
 
-def tree_chart(
-    data: Dataset,
-    label: int,
-    tree: NamedTree,
-    node: int | None = None,
-    *,
-    leaf: int | None = None,
-    stage: Stage = "finished",
-) -> Charts:
-    """Shows the part around `node`, or else the top; and lights the way to `leaf`."""
-    way = [] if leaf is None else tree.tree.lineage(leaf)
+def _look(data: Dataset, label: int, tree: NamedTree) -> Look:
     falling, rising = leanings(data, label)
-    look = Look(
+    return Look(
         classes=mixed_classes(data, label),
         falling=falling,
         rising=rising,
         strongest=tree.largest_output or 1.0,
-        chosen=node,
-        lit=way,
     )
-    top = tree.top_for(node or 0)
-    boxes = boxes_of(tree, top, along=leaf if node is None else None, stage=stage)
+
+
+def way_figure(data: Dataset, label: int, tree: NamedTree, leaf: int) -> go.Figure:
+    """The tree with the way to `leaf` lit. In a deep tree, all off that way is folded."""
+    look = replace(_look(data, label, tree), lit=tree.tree.lineage(leaf))
+    return tree_figure(boxes_of(tree, along=leaf), look)
+
+
+def tree_chart(
+    data: Dataset, label: int, tree: NamedTree, node: int | None, *, stage: Stage = "finished"
+) -> Charts:
+    """The part of the tree around `node`, or else its top."""
+    look = replace(_look(data, label, tree), chosen=node)
+    boxes = boxes_of(tree, tree.top_for(node or 0), stage=stage)
     if not tree.is_deep:
         return Charts([tree_figure(boxes, look)], None if node is None else open_node)
-
-    def overview() -> Overview:
-        return Overview(specks_of(tree, stage))
+    overview = Overview(specks_of(tree, stage))
 
     def with_all_parts() -> list[go.Figure]:
         opens = {each: tree.top_for(each) for each in tree.in_order()}
         parts = {each: boxes_of(tree, each, stage=stage) for each in set(opens.values())}
-        return [tree_figure(boxes, look, overview(), parts, opens)]
+        return [tree_figure(boxes, look, overview, parts, opens)]
 
-    shows_the_way = node is None and leaf is not None  # which needs all the height
-    picture = tree_figure(boxes, look, None if shows_the_way else overview())
-    return Charts([picture], open_node, offline=with_all_parts)
+    return Charts([tree_figure(boxes, look, overview)], open_node, offline=with_all_parts)
 
 
 def moving_around(tree: NamedTree, node: int | None) -> list[Words]:
     """What has to be said under a deep tree's `tree_chart`."""
     if not tree.is_deep:
         return []
-    folded = say("Click a folded box (▾) to open it.")
-    if node is None:
-        return [Words(folded, "small")]
-    top = tree.top_for(node)
+    top = tree.top_for(node or 0)
     where = say("This is the subtree under: {route}.", route=route_to(tree, top))
+    folded = say("Click a folded box (▾) to open it.")
     strip = say("The strip at the bottom is the whole tree: click there to move.")
     # Only as a hint, since a report's reader can move on and leave the sentence behind.
     return [Words(where if top else NOTHING, "hint"), Words(sentences(folded, strip), "small")]
+
+
+def levels_fold(tree: NamedTree, nodes: Iterable[int], tried: Iterable[Rule] = ()) -> list[Block]:
+    """The levels that these nodes' rules, and the `tried` ones, leave unnamed."""
+    rules = [*(tree.rules[node] for node in nodes if node in tree.rules), *tried]
+    said = (rest_of_levels(tree.schema, rule) for rule in rules)
+    items = [Words(each, "item") for each in dict.fromkeys(said) if each]
+    return [Folded(say("The other levels of the shortened rules"), items)] if items else []

@@ -22,7 +22,13 @@ from views.boosting.node import candidates_table, node_arithmetic, residuals_tab
 from views.boosting.pruning import HISTOGRAM_PRUNING, pruning_table, pruning_total, pruning_words
 from views.boosting.rules import level_tick, route_to
 from views.boosting.summary import node_summary, region_words
-from views.boosting.tree_chart import moving_around, node_controls, shown_node, tree_chart
+from views.boosting.tree_chart import (
+    levels_fold,
+    moving_around,
+    node_controls,
+    shown_node,
+    tree_chart,
+)
 from views.boosting.verdict import reasons
 from views.common.controls import two_features
 from views.common.editing import table_controls
@@ -88,15 +94,17 @@ def _working(study: Study, growth: Growth, node: int) -> Iterator[Block]:
     yield Words(say("The working for node {node}", node=node), "heading")
     wanted = study.settings[S.SPLIT_FEATURE]
     asked_for = (curve for curve in report.curves[CURVES_SHOWN:] if curve.name == wanted)
-    gains = gain_figures(
-        [*report.curves[:CURVES_SHOWN], *asked_for], partial(level_tick, tree.schema)
-    )
+    curves = [*report.curves[:CURVES_SHOWN], *asked_for]
+    gains = gain_figures(curves, partial(level_tick, tree.schema))
     yield Charts(
         [residuals_figure(study.data, growth.label, rows), *gains], narrowest=THREE_ABREAST
     )
     if report.tried:
         yield candidates_table(tree.schema, report)
         yield Words(_tried(growth.run, report), "small")
+    charted = (rule for curve in curves if isinstance(curve.x, list) for rule in curve.x)
+    tried = [*(each.rule for each in report.listed), *charted]
+    yield from levels_fold(tree, tree.in_order(), tried)
     yield node_arithmetic(growth, node, rows)
     yield Folded(say("This node's residuals"), [residuals_table(rows), sample_note(rows)])
     if caption := caption_of(study.plane):

@@ -7,7 +7,7 @@ from functools import partial
 from typing import Any
 
 from analysis import settings as S
-from analysis.common.picked_row import PickedRow, picked_row, typed_with
+from analysis.common.picked_row import PickedRow, nearest_row, typed_with
 from analysis.common.row_search import find_rows
 from analysis.settings.kinds import Changes, Number
 from analysis.study import Study
@@ -37,15 +37,15 @@ def _numbering(row: PickedRow) -> Number[Any]:
 
 
 def row_picker(study: Study) -> Iterator[Control]:
-    row = picked_row(study)
+    row = nearest_row(study)
     if not study.data.has_rows:
         undo, *boxes = _value_boxes(study, row)
         yield from (Caption(say("Type a row's values.")), *boxes, undo)
         return
-    last = table_holding(study, row).rows
-    if row.origin != "new":
-        last = max(last, int(study.data.row_numbers[-1]))
-    yield replace(number_box(_numbering(row), row.number, high=last), if_empty=None)
+    # Not limited to the last row: Streamlit would keep a larger number in the box without sending
+    # it, beside the arithmetic of the row before.
+    number = row.wanted if row.is_past_the_end else row.number
+    yield replace(number_box(_numbering(row), number), if_empty=None)
     if study.new_file:
         yield _file_menu(row)
     search = Question(

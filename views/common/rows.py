@@ -8,12 +8,15 @@ from analysis.common.waterfall import Waterfall, labelled_value
 from analysis.scoring.reading import new_table
 from analysis.settings.kinds import Changes
 from analysis.study import Study
+from core.arrays import Floats
 from data.dataset import Dataset
 from data.table import Table
 from figures.common.bars import waterfall_figure
 from figures.theme import leanings
+from text.formula import bracketed, formula
 from text.lists import joined, listed, quoted
 from text.message import NOTHING, Message, Phrase, say, sentences, strung
+from text.numbers import number
 from text.table import TextTable
 from views.blocks import Block, Click, Words
 
@@ -53,12 +56,6 @@ def row_words(data: Dataset, row: PickedRow) -> list[Block]:
 
 
 def _stand_in(data: Dataset, row: PickedRow) -> Message:
-    if row.number != row.wanted and row.origin == "new":
-        return say(
-            "The new file has no row {wanted:,}, so this is row {shown:,}, its last.",
-            wanted=row.wanted,
-            shown=row.number,
-        )
     if row.number != row.wanted and row.wanted in data.edited_rows:
         return say(
             "You removed row {wanted:,}, so this is row {shown:,}.",
@@ -164,6 +161,22 @@ def row_source(study: Study, row: PickedRow) -> list[Block]:
 
 def table_holding(study: Study, row: PickedRow) -> Table:
     return new_table(study) if row.origin == "new" else study.table
+
+
+def logit_difference(data: Dataset, logits: Floats, label: int, rival: int) -> Message:
+    """Why a class's log-odds are not its logit, where every class has one."""
+    own, other = float(logits[label]), float(logits[rival])
+    return say(
+        "The log-odds of {label} against {rival} are the difference of their logits: {worked}.",
+        label=quoted(data.titles[label]),
+        rival=quoted(data.titles[rival]),
+        worked=formula(
+            "{own} − {other} = {total}",
+            own=number(own),
+            other=bracketed(number(other)),
+            total=number(own - other),
+        ),
+    )
 
 
 def class_waterfall(

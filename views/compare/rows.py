@@ -6,7 +6,7 @@ from functools import partial
 from analysis import settings as S
 from analysis.boosting.row import trees_by_feature
 from analysis.boosting.training import trees_of
-from analysis.common.picked_row import picked_row
+from analysis.common.picked_row import nearest_row, picked_row
 from analysis.common.waterfall import Waterfall
 from analysis.compare.rows import Dispute, Gaps, dispute_over, gaps_between
 from analysis.compare.scores import ModelKind, compared
@@ -151,7 +151,7 @@ def how_steps_are_made(study: Study) -> Iterator[Message]:
 
 
 def _row_controls(study: Study) -> Iterator[Control]:
-    row = picked_row(study)
+    row = nearest_row(study)
     yield from class_menu(study, dispute_over(study, compared(study), row.values).label)
     yield from row_picker(study)
 

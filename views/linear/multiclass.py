@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from analysis import settings as S
-from analysis.common.picked_row import PickedRow, picked_row
+from analysis.common.picked_row import PickedRow, nearest_row, picked_row
 from analysis.common.surface import COARSE, plane_of
 from analysis.linear.model import LinearModel, linear_of
 from analysis.linear.multiclass import (
@@ -44,7 +44,7 @@ MOST_PANELS, NARROWEST_PANEL = 12, 215
 def surfaces(study: Study) -> list[Block]:
     plane = study.plane
     together, apart = linear_of(study, "softmax"), linear_of(study, "one-vs-rest")
-    row = picked_row(study)
+    row = nearest_row(study)
     differing = disagreeing_places(plane, together, apart, study.threshold)
     extras = [
         region(differing, say("they disagree")),

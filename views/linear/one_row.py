@@ -11,12 +11,12 @@ from analysis.linear.row import from_average_row
 from analysis.study import Study
 from core.metrics import predicted_classes
 from text.lists import quoted
-from text.message import say, sentences
+from text.message import NOTHING, say, sentences
 from text.numbers import number, percent
 from views.blocks import Block, Charts, Words
 from views.common.controls import class_menu
 from views.common.row_picker import row_picker
-from views.common.rows import ONE_ROW, class_waterfall, row_source, row_words
+from views.common.rows import ONE_ROW, class_waterfall, logit_difference, row_source, row_words
 from views.controls import Control
 from views.declaring import PREDICT, Tab
 from views.linear.softmax import one_vs_rest_arithmetic, softmax_arithmetic
@@ -44,13 +44,15 @@ def _view(study: Study, model: LinearModel) -> list[Block]:
     if model.method == "logistic":
         return sigmoid_row(study, model)
     data, row, label = study.data, picked_row(study), study.shown_class
+    logits = model.logits(row.values[None])[:, 0]
     if model.method == "softmax":
         rival, arithmetic = rival_class(data, label), softmax_arithmetic
         waterfall = from_average_row(data, model, row.values, label, rival)
-        against = quoted(data.titles[rival])
+        against, origin = quoted(data.titles[rival]), logit_difference(data, logits, label, rival)
     else:
         own, arithmetic = model.with_theta(model.theta[[label]]), one_vs_rest_arithmetic
-        waterfall, against = from_average_row(data, own, row.values), say("the rest")
+        waterfall = from_average_row(data, own, row.values)
+        against, origin = say("the rest"), NOTHING
     probabilities = model.probabilities(row.values[None])
     p, title = float(probabilities[0, label]), data.titles[label]
     lead = say(
@@ -63,7 +65,7 @@ def _view(study: Study, model: LinearModel) -> list[Block]:
     )
     scale = say("Log-odds against {rival}, of {label}", label=title, rival=against)
     heading = say("From the average row to {p}", p=percent(p))
-    table, said = arithmetic(data.classes, model.logits(row.values[None])[:, 0], row.label)
+    table, said = arithmetic(data.classes, logits, row.label)
     if len(data.classes) == 2:
         prediction = say(
             "At the threshold {threshold:g} the prediction is {predicted}.",
@@ -74,7 +76,7 @@ def _view(study: Study, model: LinearModel) -> list[Block]:
     return [
         Words(lead, "lead"),
         Charts([class_waterfall(data, label, waterfall, heading, scale)]),
-        Words(said),
+        Words(sentences(origin, said)),
         *row_words(data, row),
         *row_source(study, row),
         Words(sentences(*how_linear_steps_are_made(model)), "small"),

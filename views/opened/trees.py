@@ -20,7 +20,13 @@ from views.blocks import Beside, Block, Charts, Folded, Words
 from views.boosting.controls import ONE_TREE, round_and_class, shown_round, shown_tree
 from views.boosting.rules import rounded, route_to, split_words
 from views.boosting.summary import class_mix, region_words
-from views.boosting.tree_chart import moving_around, node_controls, shown_node, tree_chart
+from views.boosting.tree_chart import (
+    levels_fold,
+    moving_around,
+    node_controls,
+    shown_node,
+    tree_chart,
+)
 from views.boosting.trees import axes_fold, explained_tree, explaining_controls
 from views.common.surface import model_surface
 from views.controls import Control
@@ -59,6 +65,7 @@ def _view(study: Study) -> list[Block]:
         Words(say("Click a node to see its numbers."), "hint"),
         *moving_around(tree, node),
         Words(sentences(FROM_THE_FILE, COUNTED_HERE if data.has_rows else NOTHING), "small"),
+        *levels_fold(tree, tree.in_order()),
         Folded(say("Every node of this tree"), list(_nodes(tree))),
     ]
 
