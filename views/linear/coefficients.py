@@ -27,8 +27,8 @@ from text.lists import joined, quoted
 from text.message import NOTHING, Message, Phrase, say, say_count, sentences, verbatim
 from text.table import TextTable
 from views.blocks import Block, Folded, Text, Words, first_row_apart
-from views.common.controls import class_menu, reference_menu
-from views.controls import Button, Control, Later, usual
+from views.common.controls import reference_menu
+from views.controls import Button, Control, Later, Menu, bind, usual
 from views.declaring import Tab
 from views.linear.cautions import cautions, diagnostics, p_statement, quiet_remedies, remedies
 from views.linear.log_odds import log_odds_fold
@@ -80,11 +80,17 @@ MOST_FORESTS = 4
 
 def coefficient_blocks(study: Study, model: LinearModel) -> list[Block]:
     data = study.data
-    found = coefficients(data, model)
-    found = replace(found, rows=in_units(found.rows, data, model, study.settings))
-    if len(labels := found.labels) > MOST_FORESTS:
-        found = found.of_class(study.shown_class if study.shown_class in labels else labels[0])
-    reference = data.titles[0 if len(model.theta) == 1 else data.reference]
+    every = coefficients(data, model)
+    found = every = replace(every, rows=in_units(every.rows, data, model, study.settings))
+    reference, one_of = data.titles[0 if len(model.theta) == 1 else data.reference], NOTHING
+    if len(every.labels) > MOST_FORESTS:
+        found = every.of_class(_charted_class(study))
+        one_of = say(
+            "The chart shows one of {count} comparisons with the reference class, {reference}; the"
+            " table has them all.",
+            count=len(every.labels),
+            reference=quoted(reference),
+        )
     drawn = {label: readable_ratios(data, model, found, label) for label in found.labels}
     warnings = list(cautions(data, model))
     forests = [
@@ -101,17 +107,24 @@ def coefficient_blocks(study: Study, model: LinearModel) -> list[Block]:
         *(Words(warning, "warning") for warning in warnings),
         Words(
             sentences(
+                one_of,
                 *_forest_notes(found, drawn),
                 *_contrast_notes(data, model),
                 _errors_remark(model, found),
             )
         ),
-        paper_table(study, model, found),
+        paper_table(study, model, every),
         *(Words(note, "small") for note in (*model.schema.notes, *idle_units(study))),
         log_odds_fold(data, model, found),
         diagnostics(data, model),
         Folded(say("The formulas"), [*FORMULAS, *penalty_words(model, data.training_cases)]),
     ]
+
+
+def _charted_class(study: Study) -> int:
+    """The chosen class, unless that is the reference, which has no odds ratios."""
+    data, chosen = study.data, study.shown_class
+    return (chosen + 1) % len(data.classes) if chosen == data.reference else chosen
 
 
 def _pointer(warnings: int) -> Message:
@@ -222,7 +235,8 @@ def coefficient_controls(study: Study, method: Method | None = None) -> Iterator
         label = say("Reference class")
         yield reference_menu(study, data.target, data.classes, data.reference, label)
     if len(data.classes) > MOST_FORESTS + 1:
-        yield from class_menu(study)
+        others = [name for k, name in enumerate(data.classes) if k != data.reference]
+        yield Menu(bind(S.SHOWN_CLASS, data.classes[_charted_class(study)]), others)
     if len(data.test):
         yield Button(
             say("Use all rows"),

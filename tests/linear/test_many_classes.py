@@ -1,0 +1,25 @@
+import pytest
+
+from tests.helpers import csv_of, passengers, study, view
+from text.table import PaperTable
+from views.blocks import charts_in
+from views.clipboard import tab_separated
+from views.controls import Menu
+from views.pages import PAGES
+
+SIX_CLASSES = csv_of(passengers(classes="abcdef"))
+
+
+@pytest.mark.parametrize(("chosen", "charted"), [("a", "b"), ("d", "d")])
+def test_the_menu_names_the_charted_class_and_the_copy_has_every_class(chosen, charted):
+    shown = study("multiclass", SIX_CLASSES, shown_class=chosen, reference=("Survived=a",))
+    blocks, controls = (
+        view(shown, "coefficients"),
+        PAGES["multiclass"].tabs["coefficients"].controls,
+    )
+    menu = next(e for e in controls(shown) if isinstance(e, Menu) and e.bound.key == "shown_class")
+    assert (menu.bound.value, list(menu.options)) == (charted, list("bcdef"))
+    (forest,) = charts_in(blocks)[0].figures
+    assert forest.layout.title.text.startswith(f"Survived = {charted} against")
+    (table,) = (each for each in blocks if isinstance(each, PaperTable))
+    assert all(f"Survived = {name} against" in tab_separated(table) for name in "bcdef")
