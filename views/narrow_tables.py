@@ -12,7 +12,7 @@ from figures.labels import text_width
 Form = Literal["", "headed", "labelled"]
 # In pixels: what a phone 360 wide leaves, the size of Arial that is as wide as a cell's letters,
 # and a cell's padding.
-ROOM, FONT, PADDING = 334, 11, 8
+ROOM, FONT, PADDING = 330, 11, 8
 BARS = 96
 TAG = re.compile("<[^>]*>")
 

@@ -27,6 +27,8 @@ NOT_A_NUMBER = re.compile(r"\b(nan|inf|None|undefined)\b")
 def furthest(control):
     """The changes that take it to its ends."""
     match control:
+        case NumberBox() if control.bound.key == "row":  # past the last row, the view refuses
+            return [control.bound.changes(row) for row in (0, 200)]
         case Slider():
             return [moved_changes(control, end) for end in (control.low, control.high)]
         case NumberBox():
