@@ -8,9 +8,9 @@ import streamlit as st
 from starlette.applications import Starlette
 from starlette.requests import Request
 from starlette.responses import Response
-from starlette.routing import Route
+from starlette.routing import Mount, Route
 
-from ui import live, scripts, seats, uploads
+from ui import live, paths, scripts, seats, uploads
 from views.lessons.course import LEARN_ROUTE
 from views.pages import PAGES
 
@@ -31,6 +31,9 @@ def extend(app: st.App) -> None:
         Route(_path(LEAVING), _leaving, methods=["POST"]),
         *(Route(_path(PurePath(each).stem), scripts.page_with_charts) for each in WITH_CHARTS),
     ]
+    # Before the mount that serves Streamlit's page for any path.
+    mount = next(place for place, route in enumerate(routes) if isinstance(route, Mount))
+    routes.insert(mount, paths.DeepRoute(_path(paths.ROUTE), paths.redirect))
 
 
 def _path(route: str) -> str:
