@@ -1,7 +1,8 @@
 // While presenting: the keys, and the arrangement that leaves the picture most room.
 
 const TURNS = { ArrowLeft: "previous", ArrowUp: "previous", PageUp: "previous", ArrowRight: "next", ArrowDown: "next", PageDown: "next" };
-const NEEDS_ARROWS = "input:not([type=checkbox]), textarea, [role=radio], .scroll:focus-visible";
+const NEEDS_ARROWS = "input:not([type=checkbox], [type=radio], [role=combobox]), textarea";
+const CHOICES = "[role=radio], [type=radio], [role=combobox], .scroll"; // need them once Tab has led there
 const OPEN = "[data-testid=stPopoverBody], [role=listbox], [role=dialog]";
 const FEW_CONTROLS = 4;
 const TYPE_SIZES = [1.15, 1, 0.9, 0.8]; // of the arithmetic, which scrolls if even the last is too large
@@ -11,15 +12,17 @@ const IDLE = "[data-test-script-state=notRunning]";
 const PATIENCE = 10_000; // milliseconds, after which a turn counts as lost
 
 const turns = []; // pressed, and not yet made
+let hasTabbed = false;
 let left = null; // the view that a turn is leaving
 
 function pressed(event) {
   const { key, target } = event;
+  hasTabbed ||= key === "Tab";
   if (event.altKey || event.ctrlKey || event.metaKey || event.shiftKey || event.isComposing) return;
   if (document.querySelector(OPEN)) return;
   if (key === "Escape") return event.repeat || document.querySelector(".st-key-present button").click();
   // A clicker's page keys still work after a slider was dragged, which leaves it the focus.
-  if (!TURNS[key] || target.closest(key.startsWith("Page") ? "textarea" : NEEDS_ARROWS)) return;
+  if (!TURNS[key] || target.closest(key.startsWith("Page") ? "textarea" : hasTabbed ? `${NEEDS_ARROWS}, ${CHOICES}` : NEEDS_ARROWS)) return;
   if (!document.querySelector(".st-key-turning")) return;
   event.preventDefault();
   event.stopPropagation();
@@ -101,6 +104,7 @@ export default function () {
   const runs = new MutationObserver(turn);
   runs.observe(document.querySelector("[data-test-script-state]"), { attributeFilter: ["data-test-script-state"] });
   window.addEventListener("keydown", pressed, { capture: true, signal: over.signal });
+  window.addEventListener("pointerdown", () => (hasTabbed = false), { capture: true, signal: over.signal });
   window.addEventListener("resize", soon, { signal: over.signal });
   soon();
   return () => (over.abort(), watcher.disconnect(), runs.disconnect(), cancelAnimationFrame(waiting));

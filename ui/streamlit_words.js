@@ -1,5 +1,6 @@
 // Replaces Streamlit's own words, only in places that hold none of the user's. What it wrote is
-// remembered beside the English, so that switching back restores it.
+// remembered beside the English, so that switching back restores it. Streamlit also gives a
+// control its label's Markdown as an accessible name, so the escapes of ui/text.py are undone there.
 
 const withTestId = (...ids) => ids.map((id) => `[data-testid="${id}"]`);
 const PLACES = [
@@ -11,6 +12,9 @@ const PLACES = [
 ].join();
 const USERS_OWN = withTestId("stFileChipName").join();
 const ICON_BUTTONS = "button[aria-label]:not(.lab *)";
+const MARKDOWN_NAMES = `:is(input, textarea, [role=radiogroup], [role=toolbar], [role=group], [role=dialog], [role=listbox], [role=progressbar],
+  [data-testid=stFileUploaderDropzone])[aria-label]:not(.lab-view *, .lab-slider *)`;
+const ESCAPES = /\\([!-/:-@[-`{-~])|(`+) (\S+) \2/g;
 
 const words = (window.labWords ??= { rules: [], written: new WeakMap() });
 
@@ -19,12 +23,18 @@ function ruleOf([english, translated]) {
   return [new RegExp(`^(?:Error: )?${pattern}$`), translated.replace(/{(\w+)}/g, (_, name) => `$<${name}>`)];
 }
 
+function translated(english) {
+  const rule = words.rules.find(([pattern]) => pattern.test(english));
+  return rule ? english.replace(...rule) : english;
+}
+
+const unescaped = (markdown) => markdown.replace(ESCAPES, "$1$3");
+
 // For a text node or an attribute.
-function translate(node) {
+function rewrite(node, change) {
   const last = words.written.get(node);
   const english = last?.text === node.nodeValue ? last.english : node.nodeValue;
-  const rule = words.rules.find(([pattern]) => pattern.test(english));
-  const text = rule ? english.replace(...rule) : english;
+  const text = change(english);
   if (text === node.nodeValue) return;
   words.written.set(node, { english, text });
   node.nodeValue = text;
@@ -34,18 +44,24 @@ function translatePage() {
   for (const place of document.querySelectorAll(PLACES)) {
     const texts = document.createTreeWalker(place, NodeFilter.SHOW_TEXT);
     while (texts.nextNode()) {
-      if (!texts.currentNode.parentElement.closest(USERS_OWN)) translate(texts.currentNode);
+      if (!texts.currentNode.parentElement.closest(USERS_OWN)) rewrite(texts.currentNode, translated);
     }
   }
-  for (const button of document.querySelectorAll(ICON_BUTTONS)) translate(button.getAttributeNode("aria-label"));
+  for (const button of document.querySelectorAll(ICON_BUTTONS)) rewrite(button.getAttributeNode("aria-label"), translated);
+}
+
+function mendNames() {
+  for (const control of document.querySelectorAll(MARKDOWN_NAMES)) rewrite(control.getAttributeNode("aria-label"), unescaped);
 }
 
 export default function ({ data }) {
   words.rules = data.map(ruleOf);
   words.watcher ??= new MutationObserver((changes) => {
-    if (changes.some(({ target }) => !target.parentElement?.closest(".lab-view, .lab-slider"))) translatePage();
+    if (changes.every(({ target }) => target.parentElement?.closest(".lab-view, .lab-slider"))) return;
+    if (words.rules.length) translatePage();
+    mendNames();
   });
   translatePage();
-  if (data.length) words.watcher.observe(document.body, { subtree: true, childList: true, characterData: true });
-  else words.watcher.disconnect();
+  mendNames();
+  words.watcher.observe(document.body, { subtree: true, childList: true, characterData: true, attributeFilter: ["aria-label"] });
 }

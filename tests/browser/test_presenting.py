@@ -45,3 +45,13 @@ def test_a_lecturer_presents_a_lesson_with_a_clicker(visitor):
     assert "present" in pressed(visitor, "Escape")  # which closed Share
     assert "present" not in pressed(visitor, "Escape")
     assert page.evaluate(TICK_HEIGHT) == small
+
+
+def test_arrows_turn_on_after_a_click_on_a_choice_and_move_one_that_tab_led_to(visitor):
+    page = visitor.open("learn?lesson=logistic&stop=7&present=1").page
+    page.locator(".st-key-actual button").first.click()
+    visitor.settle()
+    assert pressed(visitor, "ArrowRight")["stop"] == "8"
+    page.locator(".st-key-probability input[type=range]").press("Tab")
+    assert page.locator(".st-key-actual :focus").count()
+    assert pressed(visitor, "ArrowRight")["stop"] == "8"
