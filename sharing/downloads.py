@@ -25,7 +25,7 @@ def report_download(study: Study) -> Download:
             "One plain page, and an appendix, in a file that opens offline. The appendix shows some"
             " of your rows."
         ),
-        file_name=f"{study.page}-report.html",
+        file_name="report.html",
         build=partial(report_html, study),
     )
 
@@ -34,7 +34,7 @@ def summary_download(study: Study) -> Download:
     return Download(
         label=say("One-page summary (HTML)"),
         help=say("The first page alone. It has none of your rows."),
-        file_name=f"{study.page}-summary.html",
+        file_name="summary.html",
         build=partial(summary_html, study),
     )
 
@@ -67,6 +67,7 @@ def model_downloads(study: Study, fitted: Fitted[Any]) -> Iterator[Download]:
             label=say("The new file, scored (CSV)"),
             help=say("The rows of {file}, in its order.", file=quoted(study.new_file.file.name)),
             file_name="scored.csv",
+            source=study.new_file.file.name,
             build=partial(scored_csv, study, fitted.model, new_table(study)),
         )
     yield from fitted.downloads(study)

@@ -56,17 +56,20 @@ def listing_downloads(study: Study, model: Model) -> Iterator[Download]:
     """Of the rows that the tab lists, in its order."""
     listing = listing_of(study, model, listed_source(study))
     is_new = listing.source == "new"
+    source = study.new_file.file.name if is_new and study.new_file else ""
     yield Download(
         label=say("Download the list (CSV)"),
         help=say("All of the listed rows in this order, with the probability of each class."),
-        file_name="scored.csv" if is_new else "predictions.csv",
+        file_name="list.csv",
+        source=source,
         build=partial(_listing_csv, study, model, listing),
     )
     if is_new:
         yield Download(
             label=say("With reasons (CSV)"),
             help=say("Adds what each column contributes to each row's log-odds: its SHAP value."),
-            file_name="scored.csv",
+            file_name="reasons.csv",
+            source=source,
             build=partial(_listing_csv, study, model, listing, contributions=True),
         )
 

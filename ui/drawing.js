@@ -22,11 +22,12 @@ function freeRemovedCharts(host) {
 export default function ({ parentElement, data, setTriggerValue }) {
   const host = parentElement.querySelector(":scope > .lab-view") ?? parentElement.appendChild(document.createElement("div"));
   host.className = `lab-view ${data.part}`;
+  host.dataset.fileName = data.file_name;
   const point = Object.assign((host.point ??= { host }), { data });
   const send = (chart, name, value) => {
     if (name === "dragging") return showFrameOf(point, value);
     if (name === "pick") document.querySelector(".st-key-bar")?.scrollIntoView(); // another tab opens
-    setTriggerValue("event", { chart, name, value, stamp: name === "edit" ? letGo(point) : 0 });
+    letGo(point, (stamp) => setTriggerValue("event", { chart, name, value, stamp }));
   };
   const draw = (html) => {
     if (host.view !== data.view) host.replaceChildren();

@@ -6,6 +6,7 @@ from typing import Any
 import streamlit as st
 
 from analysis.settings.kinds import Changes
+from text.file_names import named_after
 from text.message import say
 from ui import live
 from ui.assets import asset
@@ -26,7 +27,7 @@ _component = st.components.v2.component(
 
 
 def draw_view(scene: Scene) -> None:
-    now = session()
+    now, file = session(), scene.study.name if scene.study else ""
     for part, shown in now.shown(scene).items():
         players = (each.player for each in shown.charts if each.player)
         now.drawn |= {player.setting: player.current for player in players}
@@ -34,6 +35,7 @@ def draw_view(scene: Scene) -> None:
             "part": part,
             "view": f"{_view_name(scene)} {now.language}",  # a chart keeps its buttons' words
             "html": shown.html,
+            "file_name": named_after(file, scene.page.name, scene.settings[scene.page.tab]),
             **live.mover("point", partial(_gesture_changes, now.visit)),
             "plotly": PLOTLY_ADDRESS,
             "failure": str(say("The chart library could not be loaded; reload the page.")),
@@ -55,14 +57,16 @@ def _gesture_changes(visit: Visit, gesture: dict[str, Any]) -> Changes:
 
 def _heard(part: str, shown: Shown) -> None:
     event, all_charts = sent_by(part, "event"), shown.charts
-    if event and event["name"] == "pick":
+    if not event:
+        return
+    session().answered = max(session().answered, int(event["stamp"]))
+    if event["name"] == "pick":
         for table in shown.tables:
             choose(table.on_pick(max(1, int(event["value"]))))
         return
-    if not event or event["chart"] >= len(all_charts):
+    if event["chart"] >= len(all_charts):
         return
     charts, value = all_charts[event["chart"]], event["value"]
-    session().answered = max(session().answered, int(event["stamp"]))
     if event["name"] == "edit" and value:
         choose_if_possible(partial(_gesture_changes, session().visit, value))
     elif event["name"] == "click" and charts.on_click:

@@ -1,5 +1,6 @@
 """The Export button. Each file is built when it is clicked."""
 
+from dataclasses import replace
 from functools import partial
 from typing import Literal
 
@@ -8,9 +9,9 @@ import streamlit as st
 from analysis import settings as S
 from analysis.study import Study
 from sharing.downloads import content_of, model_downloads, report_download, summary_download
+from text.file_names import named_after
 from text.languages import translations
 from text.message import say, speaking
-from ui.assets import asset
 from ui.controls import draw_controls, folded
 from ui.refusals import explaining_refusals
 from ui.session import session
@@ -18,8 +19,6 @@ from ui.text import caption, literal, warn
 from views.controls import all_usual
 from views.fitted import Download
 from views.pages import models_of
-
-_guard = st.components.v2.component("logitlab_report", js=asset("exporting.js"))
 
 
 def export_button(study: Study) -> None:
@@ -29,11 +28,8 @@ def export_button(study: Study) -> None:
         models = models_of(study)
         with st.container(key="report", gap="xsmall"):
             draw_controls(all_usual(study.settings, S.REPORTING))
-            _offer(report_download(study))
-            _offer(summary_download(study))
-            _guard(
-                data={"known": [study.settings[each] or "" for each in S.REPORTING]}, key="known"
-            )
+            for download in (report_download(study), summary_download(study)):
+                _offer(named(download, study))
         place = 0
         if len(models) > 1:
             place = st.radio(
@@ -43,10 +39,17 @@ def export_button(study: Study) -> None:
                 horizontal=True,
             )
         warn(models[place].script_caveat)
+        which = models[place].json_key if len(models) > 1 else ""
         for download in model_downloads(study, models[place]):
-            _offer(download)
+            _offer(named(download, study, which))
         pictures = say("To save one chart as PNG or SVG, use the buttons at its top right.")
         caption(pictures)
+
+
+def named(download: Download, study: Study, part: str = "") -> Download:
+    """After its file and page, so that the downloads of one sitting can be told apart."""
+    name = named_after(download.source or study.name, study.page, part, download.file_name)
+    return replace(download, file_name=name)
 
 
 def _offer(download: Download) -> None:

@@ -8,6 +8,7 @@ from text.message import Phrase, say
 from ui import browser, uploads
 from ui.assets import asset
 from ui.burst import stop_holding_back
+from ui.clicks import acknowledge_edits
 from ui.language import language_parameters, language_switch, settle_language
 from ui.presenting import present_button, settle_presenting
 from ui.seats import take_seat
@@ -43,6 +44,7 @@ def frame(title: Phrase, *, in_lesson: bool = False) -> DeltaGenerator:
             st.page_link(LEARN_ROUTE, label=literal(LEARN), query_params=kept)
             for page in PAGES.values():
                 st.page_link(page.route, label=literal(page.label), query_params=kept)
+        acknowledge_edits()
         language_switch()
         if title:
             present_button()

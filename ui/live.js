@@ -1,7 +1,7 @@
 // Frames for whatever is being moved: a slider, or a point. It asks ui/live.py for one frame at a
 // time, always of the newest value. A mover has `data.key`, `data.token` and `data.route`.
 
-const live = (window.labLive ??= { parts: {}, sent: 0 });
+const live = (window.labLive ??= { parts: {}, sent: 0, unanswered: new Map() });
 const PATIENCE_MS = 5000;
 
 function showFrameOf(mover, value) {
@@ -10,12 +10,22 @@ function showFrameOf(mover, value) {
   if (!live.asking) follow();
 }
 
-// Gives the stamp that Streamlit's answer will carry.
-function letGo(mover) {
+// `send(stamp)` tells Streamlit, whose answer carries the stamp.
+function letGo(mover, send) {
   live.moving = live.wanted = null;
   mover.waits = false;
-  return (live.sent = Math.max(Date.now(), live.sent + 1));
+  mover.sent = live.sent = Math.max(Date.now(), live.sent + 1);
+  live.unanswered.set(mover, send);
+  send(mover.sent);
+  window.labClicks?.ask();
 }
+
+// Streamlit drops what is sent while the connection is down. Called once the server has caught up.
+live.repeatLost = (answered) => {
+  const lost = [...live.unanswered].filter(([mover]) => mover.sent > answered && mover.host.isConnected);
+  live.unanswered.clear();
+  for (const [mover, send] of lost) send(mover.sent);
+};
 
 // An answer to an earlier value must not undo what has moved on since.
 function isOutdated(answered, sent) {

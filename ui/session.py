@@ -8,6 +8,7 @@ from typing import Any
 import streamlit as st
 
 from analysis.cache import Entry
+from analysis.files import File
 from analysis.settings.kinds import Changes, Setting
 from data.errors import DataError
 from text.languages import translations
@@ -37,6 +38,7 @@ class Session:
     greeted: bool = False  # whether the browser has told what it remembers
     last_link: dict[str, list[str]] = field(default_factory=dict)
     last_upload: str = ""
+    arriving: File | None = None  # uploaded, and not yet read
     shown_uploads: set[str] = field(default_factory=set)  # see uploads.forget_files_out_of_sight
     upload_was_refused: bool = False
     uploader_suffix: str = ""
@@ -45,6 +47,7 @@ class Session:
     drawn: dict[Setting[Any], Any] = field(default_factory=dict)  # and those of settings
     movers: dict[str, Callable[[Any], Changes]] = field(default_factory=dict)  # see live.mover
     answered: int = 0  # the stamp of the last move that was applied
+    heard: int = 0  # the number of the browser's last edit; see clicks.js
     guide: dict[Phrase, Phrase] = field(default_factory=dict)  # this run's help, by label
     panel_folded_for: object = None  # see data_panel._fold
     panel_folds: int = 0

@@ -5,7 +5,7 @@ const KEY_PAUSE_MS = 250;
 function build(parent) {
   const host = parent.appendChild(document.createElement("div"));
   host.className = "lab-slider";
-  host.innerHTML = `<span></span><input type="text" inputmode="decimal" autocomplete="off">
+  host.innerHTML = `<span></span><input type="text" autocomplete="off">
     <input type="range"><small role="status"></small>`;
   const [label, box, range, status] = host.children;
   const slider = (host.slider = { host, label, box, range, status, sent: 0 });
@@ -17,6 +17,8 @@ function build(parent) {
   range.onpointerup = range.ontouchend = range.onblur = () => setTimeout(release, 0, slider);
   slider.onWaiting = () => (status.textContent = slider.data.waiting);
   box.onfocus = () => box.select();
+  box.oninput = () => (slider.isBeingTyped = true);
+  box.onblur = () => (slider.isBeingTyped = false);
   box.onchange = () => commit(slider, { typed: box.value });
   return slider;
 }
@@ -27,7 +29,8 @@ function valueOf({ data, range }) {
 
 function show(slider, text) {
   const { range } = slider;
-  slider.box.value = range.ariaValueText = text;
+  range.ariaValueText = text;
+  if (slider.box.value !== text) slider.box.value = text; // which would undo its selection
   range.style.setProperty("--filled", `${(100 * (range.value - range.min)) / (range.max - range.min || 1)}%`);
 }
 
@@ -45,8 +48,8 @@ function release(slider) {
 function commit(slider, news) {
   clearTimeout(slider.timer);
   slider.status.textContent = "";
-  slider.sent = letGo(slider);
-  slider.send({ ...news, stamp: slider.sent });
+  slider.isBeingTyped = false;
+  letGo(slider, (stamp) => slider.send({ ...news, stamp }));
 }
 
 export default function ({ parentElement, data, setTriggerValue }) {
@@ -60,7 +63,6 @@ export default function ({ parentElement, data, setTriggerValue }) {
   range.setAttribute("aria-description", data.help);
   Object.assign(range, data.range);
   range.value = data.position;
-  const isBeingTyped = document.activeElement === box && data.answered === slider.answered;
-  if (!isBeingTyped) show(slider, data.text);
-  slider.answered = data.answered;
+  box.inputMode = (data.stops?.[0] ?? data.range.min) < 0 ? "text" : "decimal"; // an iPhone's keypad has no minus
+  if (!slider.isBeingTyped) show(slider, data.text);
 }

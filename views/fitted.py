@@ -26,8 +26,9 @@ class Records:
 class Download:
     label: Message
     help: Message
-    file_name: str
+    file_name: str  # its end; see `ui.exporting.named`
     build: Callable[[], str | bytes | Records]
+    source: str = ""  # the file whose rows it holds, if that is not the study's
 
 
 @dataclass(frozen=True)

@@ -34,7 +34,7 @@ SETTLED = """quiet => new Promise(resolve => {
     const timer = setInterval(() => {
         const idle = document.querySelector('[data-test-script-state=notRunning] .st-key-bar');
         const loading = document.querySelector('[aria-busy].lab-view, [data-testid=stSkeleton]');
-        const moving = window.labLive?.moving;
+        const moving = window.labLive?.moving || window.labClicks?.held.length;
         const asking = performance.now() - (window.unansweredSince ?? -1e9) < 10000;
         if (moving || asking) changed = performance.now();
         if (idle && !loading && performance.now() - changed > quiet) {
@@ -44,10 +44,12 @@ SETTLED = """quiet => new Promise(resolve => {
 })"""
 TWO_FRAMES = "new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))"
 # Notes when the page waits for the server. Once `socketDelay` is set, answers come that much later.
+# `appSocket` is there to be cut.
 WATCHED_SOCKET = """{
     const {addEventListener: listen, send} = WebSocket.prototype;
     WebSocket.prototype.send = function (message) {
         window.unansweredSince = performance.now();
+        window.appSocket = this;
         return send.call(this, message);
     };
     WebSocket.prototype.addEventListener = function (type, listener, ...rest) {
@@ -132,12 +134,22 @@ class Visitor:
         self.page.wait_for_function(SETTLED, arg=quiet + self.delay, timeout=180_000)
         return self
 
-    def slow_down(self):
+    def slow_down(self, delay=1200):
         """As a busy server is: an upload ends before the answer to its start has arrived."""
-        self.delay = 1200
+        self.delay = delay
         self.page.evaluate(f"window.socketDelay = {self.delay}")
         self.page.route("**/upload_file/**", lambda route: (time.sleep(0.4), route.continue_()))
         return self
+
+    @contextmanager
+    def offline(self):
+        self.page.route("**/_stcore/health", lambda route: route.abort())
+        self.page.evaluate("appSocket.close()")
+        connected = self.page.locator("[data-test-connection-state=CONNECTED]")
+        connected.wait_for(state="detached")
+        yield
+        self.page.unroute("**/_stcore/health")
+        connected.wait_for()
 
     def open(self, target):
         self.page.goto(target if "://" in target else f"{self.address}/{target}")

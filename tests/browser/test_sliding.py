@@ -33,6 +33,16 @@ def test_a_dragged_slider_redraws_and_its_last_frame_is_its_link(visitor, target
     assert wait_for_frames(visitor.open(visitor.page.url)) == last
 
 
+def test_a_slider_let_go_while_the_connection_is_down_counts_once_it_is_back(visitor):
+    before = visitor.open("logistic").link["lam"]
+    with visitor.drag("lam", 0.5).offline():
+        visitor.page.mouse.move(100, 0)
+        visitor.page.mouse.up()
+        shown = visitor.slider("lam").get_attribute("aria-valuetext")
+    assert visitor.settle().link["lam"] == shown != before
+    assert wait_for_frames(visitor) == wait_for_frames(visitor.open(visitor.page.url))
+
+
 def test_a_frame_does_not_restyle_the_whole_page(visitor, browser):
     wait_for_frames(visitor.open("logistic").drag("lam", 0.5))
     browser.start_tracing(page=visitor.page, categories=["devtools.timeline"])
@@ -91,6 +101,8 @@ def test_a_value_can_be_typed_and_a_bad_one_is_named(visitor):
     )
     assert "must be a whole number from 1 to 6" in visitor.type("degree", "9").text
     assert visitor.page.locator(".st-key-degree input[type=text]").input_value() == "1"
+    keypads = visitor.open("logistic?tab=hand").page.locator(".lab-slider [type=text]")
+    assert keypads.first.get_attribute("inputmode") == "text"  # "decimal" has no minus on an iPhone
 
 
 def test_work_too_slow_to_follow_waits_for_the_release(visitor, saved):

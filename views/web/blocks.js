@@ -15,9 +15,15 @@ function drawBlocks(host, html, send = () => {}) {
     else if (event.target.matches("button.pick")) send(0, "pick", Number(event.target.value));
     else followArrow(event);
   };
+  host.addEventListener("held", heldClick);
   host.querySelectorAll("[data-charts]").forEach((charts, index) => {
     drawCharts(charts, texts[index], (name, value) => send(index, name, value));
   });
+}
+
+// The app holds a click back while an edit is on its way. `detail` promises the button it is made on.
+function heldClick({ target, detail }) {
+  if (target.matches("button.copy") && window.ClipboardItem) reserveClipboard(detail);
 }
 
 // By the copy command, because navigator.clipboard is missing on plain HTTP.
@@ -30,9 +36,19 @@ function copyTable(button) {
   };
   document.addEventListener("copy", fill, true);
   getSelection().selectAllChildren(button.closest(".paper")); // Safari copies only with a selection
-  button.nextElementSibling.textContent = document.execCommand("copy") ? done : failed;
+  button.hasCopied = document.execCommand("copy");
+  button.nextElementSibling.textContent = button.hasCopied ? done : failed;
   getSelection().removeAllRanges();
   document.removeEventListener("copy", fill, true);
+}
+
+// The copy command is refused long after a click, but a write that began with the click may wait.
+function reserveClipboard(coming) {
+  const refused = coming.then((button) => (button && !button.hasCopied ? button : Promise.reject()));
+  const blob = (name, type) => refused.then((button) => new Blob([button.dataset[name]], { type }));
+  const parts = { "text/html": blob("html", "text/html"), "text/plain": blob("text", "text/plain") };
+  Promise.all([refused, navigator.clipboard.write([new ClipboardItem(parts)]), ...Object.values(parts)])
+    .then(([button]) => (button.nextElementSibling.textContent = button.dataset.done), () => {});
 }
 
 // The arrow on a chart that is swiped belongs to the chart's holder.

@@ -179,6 +179,11 @@ function placeOf(plot, point, { clientX, clientY }) {
   return { x: point.xaxis.p2d((clientX - box.left) / plot.zoom), y: point.yaxis.p2d((clientY - box.top) / plot.zoom) };
 }
 
+// A report has only its title to go by.
+function fileName({ host }) {
+  return host.closest("[data-file-name]")?.dataset.fileName ?? (document.title.replace(/[^\p{L}\p{M}\p{N}]+/gu, "_").slice(0, 60) || "chart");
+}
+
 function configuration(charts) {
   const saver = (format, icon) => ({
     name: format,
@@ -187,7 +192,7 @@ function configuration(charts) {
     click: ({ data, layout }) =>
       Plotly.downloadImage(
         { data, layout: { ...layout, paper_bgcolor: charts.paper } },
-        { format, filename: "chart", width: layout.width, height: layout.height, scale: format === "png" ? 2 : 1 },
+        { format, filename: fileName(charts), width: layout.width, height: layout.height, scale: format === "png" ? 2 : 1 },
       ),
   });
   const buttons = [saver("png", Plotly.Icons.camera), saver("svg", Plotly.Icons.disk), "zoomIn2d", "resetViews"];

@@ -1,0 +1,141 @@
+// A button, link or download acts on the values that it was drawn with. So a click that follows an
+// edit is held until the server has drawn its target again, and is then made, once.
+//
+// Each edit is sent with a number, in the same request, and a run begins by repeating that number.
+
+const TARGETS = `:is(.stButton, .stDownloadButton, .stFormSubmitButton, .stPopover, .stCode, .lab-view) button:not(.player *),
+  .stPageLink a`;
+const BOXES = ":is(input[type=text], input[type=number], textarea):not([role=combobox], .stForm *)";
+const CHOICES = "[role=option], [role=radio], :is(.stNumberInput, .stMultiSelect) button:not([aria-haspopup])";
+const HOLDS_VALUES = /[?&](?!lang=)/; // of a link's address
+const LOOK_MS = 40;
+const PATIENCE_MS = 10_000; // after which a number counts as lost
+
+const clicks = (window.labClicks ??= { asked: 0, heard: 0, held: [] });
+const isIdle = () => document.querySelector("[data-test-script-state=notRunning][data-test-connection-state=CONNECTED]");
+const isEdit = (target) => target.closest(".stButton");
+const isHeld = (target) => clicks.held.some((each) => each.find() === target);
+
+function ask() {
+  clicks.askedAt = performance.now();
+  clicks.send("asked", ++clicks.asked);
+}
+
+function applyTyping() {
+  if (!clicks.typedIn) return;
+  clicks.typedIn = null;
+  ask();
+}
+
+// Which applies what was typed in it. On an iPhone a tap on a button would not.
+function leaveControl() {
+  if (clicks.typedIn || window.labLive?.moving) document.activeElement.blur();
+  applyTyping();
+}
+
+function isUpToDate(target) {
+  if (window.labLive?.moving?.host.isConnected || clicks.heard < clicks.asked) return false;
+  if (target?.href && !HOLDS_VALUES.test(target.href)) return true; // so that long work can be left
+  return target ? !target.closest("[data-stale=true]") : isIdle();
+}
+
+// Streamlit replaces a button whose label changes, as "Sheets (1)" does to "Sheets (30)".
+function finderOf(target) {
+  const wording = (each) => each.textContent || each.ariaLabel || "";
+  const keyOf = (each) => each.closest(".stElementContainer")?.className.match(/st-key-\S+/)?.[0];
+  const alike = (read) => [...document.querySelectorAll(TARGETS)].filter((each) => read(each) === read(target) && keyOf(each) === key);
+  const key = keyOf(target);
+  const readings = [wording, (each) => wording(each).replace(/[-−]?\d[\d.,e-]*/g, "0")];
+  const before = readings.map(alike);
+  return () => {
+    if (target.isConnected) return target;
+    const twins = readings.map(alike).map((now, i) => now.length === before[i].length && now[before[i].indexOf(target)]);
+    return twins.find(Boolean);
+  };
+}
+
+function hold(target) {
+  if (isHeld(target) && !isEdit(target)) return; // pressed again, for want of an answer
+  const click = { target, find: finderOf(target) };
+  const coming = new Promise((resolve) => (click.announce = resolve));
+  target.dispatchEvent(new CustomEvent("held", { bubbles: true, detail: coming }));
+  if (target.closest(".stCode") && window.ClipboardItem) copyWhenDrawn(coming);
+  target.ariaBusy = "true";
+  clicks.held.push(click);
+  clicks.timer ??= setInterval(look, LOOK_MS);
+}
+
+// Streamlit's own copying may be refused by then, but a write that began with the click may wait.
+function copyWhenDrawn(coming) {
+  const text = coming.then((button) => new Blob([button.closest(".stCode").querySelector("code").textContent], { type: "text/plain" }));
+  Promise.allSettled([text, navigator.clipboard.write([new ClipboardItem({ "text/plain": text })])]);
+}
+
+function look() {
+  if (clicks.heard < clicks.asked && isIdle() && performance.now() - clicks.askedAt > PATIENCE_MS) ask();
+  // Twice in a row, because a view draws itself a moment after Streamlit has.
+  for (const each of clicks.held) each.looks = isUpToDate(each.find()) ? (each.looks ?? 0) + 1 : 0;
+  const click = clicks.held.find((each) => each.looks > 1);
+  if (!click) return;
+  clicks.held.splice(clicks.held.indexOf(click), 1);
+  if (!clicks.held.length) clicks.timer = clearInterval(clicks.timer);
+  const target = click.find(); // none if the edit took it away
+  click.target.ariaBusy = null;
+  if (document.activeElement === document.body) target?.focus({ preventScroll: true });
+  clicks.replayed = target;
+  target?.click();
+  clicks.replayed = null;
+  click.announce(target);
+}
+
+const LISTENERS = {
+  input: ({ target }) => target.matches(BOXES) && (clicks.typedIn = target),
+  focusout: ({ target }) => target === clicks.typedIn && applyTyping(),
+  change: ({ target }) => target.matches(":is(.stCheckbox, .stRadio) input") && ask(),
+  keydown({ target, key, ctrlKey, metaKey, isComposing }) {
+    if (key !== "Enter" || isComposing) return;
+    if (target.matches("[role=combobox]")) ask();
+    else if (target === clicks.typedIn && (target.matches("input") || ctrlKey || metaKey)) applyTyping();
+  },
+  // The box keeps the focus until the click, or the answer could move the target from under it.
+  mousedown: (event) => clicks.typedIn && event.target.closest(TARGETS) && event.preventDefault(),
+  pointerdown({ target }) {
+    const pressed = target.closest(TARGETS);
+    clicks.pressed = pressed && (clicks.typedIn || !isUpToDate(pressed)) && [pressed, finderOf(pressed)];
+  },
+  // A browser makes no click on what the edit has yet to enable, nor a mouse on what was replaced.
+  pointerup({ target, pointerType, button }) {
+    const [pressed, find] = clicks.pressed || [];
+    if (button || !find?.()?.contains(target)) return;
+    if (!(find().disabled || (pointerType === "mouse" && !pressed.isConnected))) return;
+    leaveControl();
+    hold(find());
+  },
+  click(event) {
+    if (event.target.closest("[data-testid=stFileChipDeleteBtn]")) clicks.tell("removed", true);
+    const target = event.target.closest(TARGETS);
+    const isChoice = event.target.closest(CHOICES);
+    if (target && target === clicks.replayed) return isEdit(target) && ask();
+    if (target || isChoice || event.target.closest("[role=tab]")) leaveControl();
+    if (isChoice) return ask();
+    if (!target) return;
+    if (isUpToDate(target) && !isHeld(target)) return isEdit(target) && ask();
+    event.preventDefault();
+    event.stopImmediatePropagation();
+    if (event.isTrusted) target.focus({ preventScroll: true });
+    hold(target);
+  },
+};
+
+export default function ({ parentElement, data, setStateValue, setTriggerValue }) {
+  const isNew = clicks.host !== parentElement || clicks.token !== data.token;
+  Object.assign(clicks, { host: parentElement, token: data.token, send: setStateValue, tell: setTriggerValue, ask });
+  clicks.heard = Math.max(clicks.heard, data.heard);
+  if (clicks.heard >= clicks.asked) window.labLive?.repeatLost?.(data.answered);
+  else if (isNew) ask(); // another page or session knows nothing of it
+  if (clicks.isListening) return;
+  clicks.isListening = true;
+  for (const [name, listener] of Object.entries(LISTENERS)) {
+    window.addEventListener(name, (event) => clicks.host.isConnected && event.target.closest && listener(event), true);
+  }
+}
