@@ -12,8 +12,8 @@ from analysis.files import File
 from analysis.settings.kinds import Settings
 from data.samples import SAMPLES
 from data.table import Table
-from data.trained.document import looks_like_model
 from text.message import Message, Phrase, say, sentences
+from ui.clicks import was_file_removed
 from ui.controls import draw_control, draw_controls, lazy_expander
 from ui.session import session
 from ui.text import caption, literal
@@ -41,27 +41,30 @@ def uploader(label: Message) -> bool:
     now = session()
     key = f"upload{now.uploader_suffix}"
 
-    def take() -> None:
-        if key not in st.session_state:  # a page change took it away
-            return
-        if (upload := st.session_state[key]) is None:
+    def changed() -> None:
+        if isinstance(upload := st.session_state.get(key), UploadedFile):
+            now.last_upload, now.arriving = upload.file_id, File(upload.name, upload.getvalue())
+        elif key in st.session_state and was_file_removed():
+            now.arriving = None
             uploading.remove_upload(now.visit)
-        elif isinstance(upload, UploadedFile):
-            file = File(upload.name, upload.getvalue())
-            with holding(now.held):  # what is read here, the page will want
-                uploading.upload(now.visit, file)
-            now.last_upload = upload.file_id
-            # It must not show a file that is not the data.
-            if now.visit.scoring_offer or looks_like_model(file.content):
-                now.uploader_suffix += "-again"
 
-    upload = file_input(label, key, take)
+    upload = file_input(label, key, changed)
     if upload and upload.file_id != now.last_upload:  # a session's first run gets no callbacks
-        take()
+        changed()
         st.rerun()
     _follow_model(now.visit)
     caption(PRIVACY)
     return upload is not None
+
+
+def take_upload() -> None:
+    """In the run and not in a callback, so that reading shows its progress and can be abandoned."""
+    now = session()
+    if file := now.arriving:
+        with holding(now.held):  # what is read here, the page will want
+            if not uploading.upload(now.visit, file):
+                now.uploader_suffix += "-again"  # it must not show a file that is not the data
+        now.arriving = None
 
 
 def _follow_model(visit: Visit) -> None:
@@ -138,7 +141,7 @@ def _data_choice(visit: Visit, scene: Scene) -> None:
     with st.container():
         if visit.data in visit.held and not shows_a_file:
             help = say("Removes it from the server's memory.")
-            _quiet_button(say("Forget this file"), help, lambda: uploading.forget_upload(visit))
+            _quiet_button(say("Forget this file"), help, lambda: uploading.remove_upload(visit))
 
 
 def _choices(visit: Visit, scene: Scene) -> None:

@@ -7,13 +7,13 @@ import streamlit as st
 from sharing.links import parameters_of
 from text.message import say, say_count, sentences
 from ui import browser
-from ui.data_panel import uploader
+from ui.data_panel import take_upload, uploader
 from ui.frame import frame
 from ui.language import language_parameters
 from ui.progress import showing_progress
 from ui.scoring import draw_scoring_offer
 from ui.session import session
-from ui.text import caption, literal
+from ui.text import caption, literal, warn
 from views.dataset.page import DATASET
 from views.examples import EXAMPLES
 from views.lessons.course import COURSE, LEARN_ROUTE
@@ -44,11 +44,15 @@ def show_home() -> None:
 def _upload() -> None:
     """A new upload goes straight to the page that suits it."""
     visit = session().visit
+    if session().arriving:
+        with showing_progress(st.empty()):
+            take_upload()
     if uploader(say("Start with your own CSV or Excel file")) and visit.held:
         with showing_progress(st.empty()):
             study = visit.look(DATASET).study
         # The Data page says what is wrong, and has the controls to mend it.
         st.switch_page(usual_page(study).route if study else DATASET.route)
+    warn(sentences(*visit.notices))
     draw_scoring_offer(visit)
 
 

@@ -13,13 +13,14 @@ from data.reading.origin import SheetError
 from sharing.predictions import listing_downloads
 from text.lists import quoted
 from text.message import say
-from ui.exporting import download_button
+from ui.clicks import was_file_removed
+from ui.exporting import download_button, named
 from ui.session import session
 from ui.text import literal
 from ui.uploads import file_input
 from views.dataset.page import DATASET
 from views.declaring import Page
-from views.pages import PAGES, models_of, usual_page
+from views.pages import models_of, usual_page
 from views.scoring.scorer import scorer_of
 from visit import uploading
 from visit.visit import Visit
@@ -45,7 +46,7 @@ def new_file_controls(study: Study) -> None:
 def draw_downloads(study: Study) -> None:
     for download in listing_downloads(study, scorer_of(study, models_of(study)).model):
         session().guide[download.label] = download.help
-        download_button(download, width="content")
+        download_button(named(download, study, "predictions"), width="content")
 
 
 def _uploader(visit: Visit, study: Study) -> bool:
@@ -56,8 +57,9 @@ def _uploader(visit: Visit, study: Study) -> bool:
     def take() -> None:
         upload = st.session_state.get(key)
         if isinstance(upload, UploadedFile):
-            visit.score(File(upload.name, upload.getvalue()), PAGES[study.page])
-        elif key in st.session_state:
+            if not uploading.upload_to_score(visit, File(upload.name, upload.getvalue()), study):
+                now.uploader_suffix += "-again"  # it must not show a file that was refused
+        elif key in st.session_state and was_file_removed():
             visit.stop_scoring()
 
     now.guide[UPLOADER] = PRIVACY

@@ -15,7 +15,7 @@ from text.lists import listed
 from text.message import NOTHING, say, sentences
 from ui import browser
 from ui.controls import draw_control, draw_row
-from ui.data_panel import data_panel
+from ui.data_panel import data_panel, take_upload
 from ui.exporting import export_button
 from ui.model_panel import model_notices, model_panel
 from ui.offers import draw_offers, draw_urgent
@@ -46,6 +46,7 @@ def shell(page: Page[Any]) -> Iterator[Run]:
     now = session()
     with running(page.title) as bar:
         now.visit.arrive(page, browser.address(), from_history=browser.came_from_history())
+        take_upload()
         scene = now.visit.look(page)
         run, notices = _lay_out(now.visit, scene)
         with asking_beyond(now.agreed_seconds.get(now.visit.data, UNASKED_SECONDS)):

@@ -6,16 +6,6 @@ from analysis.files import File, NewFile
 from analysis.study import Study
 from text.lists import quoted
 from text.message import Message, say
-from visit.own_data import OwnData
-
-
-@dataclass(frozen=True, kw_only=True)
-class Work:
-    """What an upload would replace."""
-
-    data: str
-    own: OwnData | None  # None for a sample
-    study: Study | None  # None while nothing can be fitted to it
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -42,15 +32,12 @@ class Scoring:
     data: str = ""  # whose models score the new file
     new: NewFile | None = None
     offer: ScoringOffer | None = None
-    # To replace its file, an uploader first removes it. So that is kept until the next action.
-    just_removed: Work | None = None
 
     def new_file_for(self, data: str) -> NewFile | None:
         return self.new if data == self.data else None
 
     def let_go(self, gone: list[str]) -> None:
         """Of all that belongs to data which is no longer here."""
-        self.just_removed = None
         if self.data in gone:
             self.data, self.new = "", None
         if self.offer and self.offer.data in gone:

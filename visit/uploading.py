@@ -1,61 +1,91 @@
 """How a visit changes when a file of data, or a model, is uploaded or removed."""
 
-from dataclasses import replace
+from collections.abc import Callable
+from functools import partial
 
 from analysis import settings as S
-from analysis.files import File
+from analysis.files import File, table_of
+from analysis.scoring.reading import table_to_score
 from analysis.scoring.recognising import seems_for_scoring
+from analysis.settings.kinds import Settings
+from analysis.study import Study
 from data.errors import DataError
+from data.table import Table
 from data.trained.document import looks_like_model
+from text.lists import quoted
 from text.message import say
 from views.boosting.page import BOOSTING
 from views.dataset.page import DATASET
+from views.pages import PAGES
 from visit.misfits import (
     lacking_columns,
     other_file_sentence,
     wrong_file_sentence,
 )
 from visit.own_data import OwnData, id_of
-from visit.scoring import ScoringOffer, Work
+from visit.scoring import ScoringOffer
 from visit.visit import Visit
 
 ANOTHER_MODEL = say("This is not the model that the view was made from, so it opens afresh.")
+HOW_TO_INSIST = say(
+    "To say how it is written, forget the earlier file under “Data”, and upload this one again."
+)
 
 
-def upload(visit: Visit, file: File) -> None:
-    """One that seems meant for scoring replaces nothing until the visitor says so."""
-    work = visit.scoring.just_removed or _work(visit)
+def upload(visit: Visit, file: File) -> bool:
+    """True if it became the data.
+
+    A model opens instead. A file that seems meant for scoring replaces nothing until the visitor
+    says so, and one that cannot be read does not replace the visitor's own.
+    """
     if looks_like_model(file.content):
-        if work and work.own:
-            _take_back(visit, work)
         open_model(visit, file)
-        return
-    if visit.opening.shown and work and not work.own:  # a sample is not what it is meant for
-        work = None
-    is_other = work and work.data != id_of(OwnData.uploaded(file).linked)
-    if not (work and work.study and is_other and seems_for_scoring(work.study, file)):
-        use_as_data(visit, file)
-        return
-    _take_back(visit, work)
-    visit.notices, visit.scoring.offer = [], ScoringOffer.of(work.data, work.study, file)
-
-
-def _take_back(visit: Visit, work: Work) -> None:
-    if work.own:
-        visit.own[work.data] = work.own
-    visit.show(work.data)
-    visit.let_go()
-
-
-def _work(visit: Visit) -> Work | None:
+        return False
+    new = id_of(OwnData.uploaded(file).linked)
     data = visit.data if visit.data in visit.held else next(iter(visit.held), visit.data)
-    study = visit.scene_on(DATASET, data).study if data else None
-    own = replace(visit.own[data]) if data in visit.own else None
-    return Work(data=data, own=own, study=study) if data else None
+    # A sample is not what an opened model is meant for.
+    if data and data != new and (data in visit.own or not visit.opening.shown):
+        scene = visit.scene_on(DATASET, data)
+        if scene.study and seems_for_scoring(scene.study, file):
+            visit.show(data)
+            visit.notices, visit.scoring.offer = [], ScoringOffer.of(data, scene.study, file)
+            return False
+        if scene.table and data in visit.held and new != visit.awaited:
+            reading = Settings(visit.chosen[new].values if new in visit.chosen else {})
+            name = visit.own[data].title
+            if not _can_replace(visit, name, file, partial(table_of, file, reading)):
+                visit.notices.append(HOW_TO_INSIST)
+                return False
+    use_as_data(visit, file)
+    return True
+
+
+def upload_to_score(visit: Visit, file: File, study: Study) -> bool:
+    """False if it cannot be read, and the file that is being scored stays."""
+    read = partial(table_to_score, study, file)
+    if study.new_file and not _can_replace(visit, study.new_file.file.name, file, read):
+        return False
+    visit.score(file, PAGES[study.page])
+    return True
+
+
+def _can_replace(visit: Visit, name: str, file: File, read: Callable[[], Table]) -> bool:
+    """If not, the visit says why."""
+    try:
+        read()
+    except DataError as error:
+        kept = say(
+            "{file} could not be read, so it has not replaced {earlier}.",
+            file=quoted(file.name),
+            earlier=quoted(name),
+        )
+        visit.notices = [kept, error.message]
+        return False
+    return True
 
 
 def use_as_data(visit: Visit, file: File) -> None:
-    was_asked = bool(visit.awaited) and visit.data == visit.awaited
+    was_asked = bool(visit.awaited) and visit.data in (visit.awaited, *visit.held)
     own = OwnData.uploaded(file)
     data = id_of(own.linked)
     for other in visit.held:
@@ -95,18 +125,12 @@ def _stand_in_with(visit: Visit, data: str, was_asked: bool) -> None:
 
 def remove_upload(visit: Visit) -> None:
     """Choices stay, and so does a link's request for its file."""
-    if visit.held:  # an uploader may report the same removal twice
-        visit.scoring.just_removed = _work(visit)
     for data in visit.held:
         visit.own[data].remove()
         visit.pinned = {name: shown for name, shown in visit.pinned.items() if shown != data}
         if visit.followed == data:
             visit.followed = visit.awaited
     visit.notices = []
-
-
-def forget_upload(visit: Visit) -> None:
-    remove_upload(visit)
     visit.let_go()
 
 

@@ -247,7 +247,7 @@ class Visit:
 
     def keep_only_inputs(self) -> None:
         """While the visitor is away. All else can be computed again."""
-        self.scene = self.scoring.offer = self.scoring.just_removed = None
+        self.scene = self.scoring.offer = None
 
     def let_go(self) -> None:
         self.scoring.let_go([data for data, own in self.own.items() if not own.is_here])

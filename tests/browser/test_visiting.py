@@ -10,6 +10,10 @@ from tests.helpers import passengers
 OTHER = {"balance": passengers()["Fare"], "job": passengers()["Port"], "y": passengers()["Sex"]}
 
 
+def lose_upload(route):
+    route.abort() if route.request.method == "PUT" else route.continue_()
+
+
 def link_of(visitor):
     return parse_qs(urlsplit(visitor.page.url).query)
 
@@ -28,17 +32,36 @@ def test_a_file_replaced_over_a_slow_connection_has_its_own_columns(visitor, sav
     assert not visitor.page.get_by_test_id("stAlert").count()
 
 
-def test_a_second_file_is_kept_though_its_upload_outlasts_the_first_ones_removal(visitor, saved):
-    page = visitor.open("logistic").upload(saved()).unfold("Data:").page
+@pytest.mark.parametrize("uploader", [0, 1], ids=["the data", "a file to score"])
+def test_a_file_stays_in_use_until_another_is_read_or_it_is_removed(
+    visitor, saved, tmp_path, uploader
+):
+    page = visitor.open("logistic").upload(saved()).tab("Predictions").page
+    if uploader:
+        visitor.upload(saved(passengers(40, seed=1), "next.csv"), uploader)
+    before = page.locator(".lab-view").all_inner_texts()
 
-    def once_the_sample_is_back(route):
-        if route.request.method == "PUT":
-            page.get_by_text("Data: Noisy line").wait_for()
-        route.continue_()
+    def views():
+        visitor.settle()
+        return page.locator(".lab-view").all_inner_texts()
 
-    page.route("**/upload_file/**", once_the_sample_is_back)
-    assert "bank.csv: predicting “y”" in visitor.upload(saved(OTHER, "bank.csv")).text
-    assert not page.locator(".st-key-target").is_visible()
+    page.route("**/upload_file/**", lose_upload)
+    page.locator("input[type=file]").nth(uploader).set_input_files(saved(OTHER, "lost.csv"))
+    page.locator("[data-testid=stFileChip][aria-invalid]").wait_for(state="attached")
+    assert views() == before
+    page.unroute_all()
+
+    (empty := tmp_path / "empty.csv").touch()
+    assert "“empty.csv” could not be read" in visitor.upload(empty, uploader).text
+    assert views() == before
+
+    visitor.upload(saved(passengers(70, seed=2), "later.csv"), uploader)
+    assert "later.csv" in visitor.text
+    assert views() != before
+    if not uploader:
+        visitor.unfold("Data:")
+    page.get_by_role("button", name="Remove later.csv").click()
+    assert "later.csv" not in visitor.settle().text
 
 
 def test_a_slider_moved_before_an_answer_arrives_undoes_nothing(visitor, saved):

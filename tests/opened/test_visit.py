@@ -91,11 +91,8 @@ def test_classes_in_the_wrong_order_get_an_offer():
     assert not tab.visit.offers(tab.scene)
 
 
-@pytest.mark.parametrize("removals", [1, 2])
-def test_a_model_in_the_data_uploader_opens_and_the_data_stays(removals):
+def test_a_model_in_the_data_uploader_opens_and_the_data_stays():
     tab = Tab("boosting").upload(ROWS)
-    for _ in range(removals):
-        tab.forget()
     tab.upload(model_file().content, "model.json")
     assert (given(tab), tab.scene.study.name) == ("target", "data.csv")
 

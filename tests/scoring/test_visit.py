@@ -58,9 +58,9 @@ def test_a_sample_gives_way_to_its_like_with_another_target():
     assert Tab().choose(data="iris").upload(features).visit.scoring_offer
 
 
-def test_a_removed_file_is_kept_only_until_the_next_action():
-    tab = score(working()).forget().choose(lam=0.1)
-    assert (tab.visit.scoring.just_removed, tab.visit.scoring.new) == (None, None)
+def test_a_removed_file_takes_its_new_file_with_it():
+    tab = score(working()).forget()
+    assert tab.visit.scoring.new is None
     assert tab.upload(NEXT).scene.table.rows == 40
 
 

@@ -81,9 +81,6 @@ class Tab:
         return self._run()
 
     def upload(self, content, name="data.csv"):
-        """As the uploader's “+” does it, in two runs."""
-        if self.visit.held:
-            self.forget()
         uploading.upload(self.visit, File(name, content))
         return self._run()
 
