@@ -5,6 +5,7 @@ from html import escape
 
 import streamlit as st
 
+from text.direction import isolated
 from text.message import Message, Phrase
 
 # Streamlit turns these into links, emoji or arrows even when they are escaped.
@@ -12,7 +13,7 @@ REWRITTEN = re.compile(r":[\w+/-]+:|www\.|://|\w@\w|^(<->|->|<-|--|>=|<=|~=)$", 
 
 
 def literal(text: Phrase) -> str:
-    return " ".join(map(_word, str(text).split()))
+    return " ".join(map(_word, isolated(str(text)).split()))
 
 
 def _word(word: str) -> str:
@@ -26,7 +27,7 @@ def _word(word: str) -> str:
 
 def draw_title(title: Phrase, line: Phrase) -> None:
     """A page's title, and one line about what it shows."""
-    title, line = escape(str(title)), escape(str(line))
+    title, line = escape(isolated(str(title))), escape(isolated(str(line)))
     st.html(f'<div class="lab-heading"><h1>{title}</h1><span>{line}</span></div>')
 
 

@@ -13,6 +13,7 @@ import streamlit as st
 
 from analysis.settings.kinds import Changes
 from figures.labels import text_width
+from text.direction import isolated
 from text.languages import translations
 from text.message import say, speaking
 from ui.browser import seen_screen
@@ -131,7 +132,7 @@ def _several(control: Several) -> None:
 def _wording(control: Segments | Menu) -> Callable[[Any], str]:
     """Streamlit also asks before the next run, when no language is being spoken."""
     language = translations(session().language)
-    return speaking(language)(lambda option: str(control.shown(option)))
+    return speaking(language)(lambda option: isolated(str(control.shown(option))))
 
 
 def _segments(control: Segments) -> None:

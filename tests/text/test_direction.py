@@ -5,6 +5,7 @@ from figures.labels import plain
 from tests.helpers import csv_of, passengers, study, view
 from text.direction import END_OF_ISOLATE, ISOLATE, isolated
 from text.table import PaperTable
+from ui.text import literal
 from views.blocks import charts_in
 from views.clipboard import pasteable_html, tab_separated
 from views.markup import html_of
@@ -52,3 +53,7 @@ def test_charts_have_the_marks_and_copied_tables_do_not():
     for copied in (tab_separated(table), pasteable_html(table)):
         assert AGE in copied
         assert ISOLATE not in copied
+
+
+def test_a_name_is_isolated_in_markdown_too():
+    assert literal(f"{AGE} = 120") == marked(f"[{AGE}] \\= 120")

@@ -111,8 +111,14 @@ def _controls(study: Study) -> Iterator[Control]:
 
 
 def _rounds(study: Study) -> list[Block]:
-    model = opened_of(study).model
+    model, saved = opened_of(study).model, opened_of(study).trained.rounds_saved
     costs = replay_in(study).costs
+    stopped = say(
+        "Training stopped early: the model ends at its best round, {best:,}, of the {saved:,} that"
+        " its file holds.",
+        best=model.ensemble.rounds,
+        saved=saved,
+    )
 
     def caption(stage: int) -> Message:
         return say(
@@ -122,7 +128,12 @@ def _rounds(study: Study) -> list[Block]:
         )
 
     picture, about = played_rounds(study, model, {"all": costs}, caption)
-    return [picture, Words(whose_rows(study)), about]
+    return [
+        picture,
+        Words(stopped if model.ensemble.rounds < saved else NOTHING),
+        Words(whose_rows(study)),
+        about,
+    ]
 
 
 MODEL_TAB = Tab(label=say("Model"), view=_model, controls=_controls, place_in_report=1)
