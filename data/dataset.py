@@ -17,6 +17,7 @@ from data.feature import Feature
 from data.parts import REFITTED, Part
 from data.sampling import Sampling
 from data.splitting import Split, Splitter, stratified_sample
+from text.lists import quoted
 from text.message import Message, Phrase, say
 
 # What there is for a model that was trained elsewhere. All rows then stand in `train`. Without a
@@ -195,6 +196,13 @@ class Dataset:
     def folds(self) -> list["Fold"]:
         """For choosing a setting, which takes two folds or more."""
         found = self._as_folds(self.splitter.folds(self.fold_count), "fold")
+        if len(found) < 2 and (column := self.sampling.time_column):
+            raise DataError(
+                say(
+                    "{column} has too few different times to cross-validate in time order.",
+                    column=quoted(column),
+                )
+            )
         if len(found) < 2:
             raise DataError(say("There are too few rows of each class to cross-validate."))
         return found

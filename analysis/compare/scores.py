@@ -23,7 +23,6 @@ ModelKind = Literal["linear", "trees"]
 Measure = Literal["log loss", "Brier score", "ROC area", "accuracy"]
 Models = Mapping[ModelKind, Model]
 KINDS: tuple[ModelKind, ...] = ("linear", "trees")
-LOSSES: tuple[Measure, ...] = ("log loss", "Brier score")
 FEWEST_UNITS = 10  # an interval from fewer is too rough to decide by
 
 

@@ -87,3 +87,10 @@ def test_a_number_can_be_the_time_and_a_test_share_takes_the_latest():
     frame = noise(200).assign(wave=np.random.default_rng(0).permutation(200) // 20)
     data = studied(frame, time="wave", test_fraction=0.2).data
     assert set(frame.wave[data.test]) == {8, 9}
+
+
+def test_two_waves_can_be_scored_but_not_tuned():
+    data = studied(noise(200).assign(wave=np.arange(200) // 100), time="wave").data
+    assert data.rows_of(data.held_out).places.tolist() == list(range(100, 200))
+    with pytest.raises(DataError, match="“wave” has too few different times"):
+        data.folds()
