@@ -101,8 +101,13 @@ def test_a_value_can_be_typed_and_a_bad_one_is_named(visitor):
     )
     assert "must be a whole number from 1 to 6" in visitor.type("degree", "9").text
     assert visitor.page.locator(".st-key-degree input[type=text]").input_value() == "1"
-    keypads = visitor.open("logistic?tab=hand").page.locator(".lab-slider [type=text]")
-    assert keypads.first.get_attribute("inputmode") == "text"  # "decimal" has no minus on an iPhone
+    keypads = (
+        visitor.open("logistic?tab=hand")
+        .page.locator(".lab-slider")
+        .evaluate_all("all => all.map(({slider}) => [slider.range.min < 0, slider.box.inputMode])")
+    )
+    # On an iPhone "decimal" has no minus.
+    assert set(map(tuple, keypads)) == {(True, "text"), (False, "decimal")}
 
 
 def test_work_too_slow_to_follow_waits_for_the_release(visitor, saved):
