@@ -30,7 +30,7 @@ def test_one_upload_serves_all_four_pages(visitor, saved):
     for page, (key, steps) in SLIDERS.items():
         visitor.go(NAVIGATION[page])
         assert "people.csv: predicting “Survived”" in visitor.text
-        assert "test accuracy" in visitor.text
+        assert "on the held-out rows" in visitor.text
         before = visitor.charts
         assert visitor.nudge(key, steps if page != "multiclass" else -3).charts != before
         assert visitor.page.locator(".js-plotly-plot .scatterlayer .trace").count()
