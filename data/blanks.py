@@ -1,5 +1,6 @@
 """What a linear model learns about blanks: how to fill them, and where being blank tells."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -10,11 +11,12 @@ from core.linear.inference import p_values
 from core.rows import Rows
 from data.dataset import Dataset
 from data.schema import Fills, Schema
-from data.terms import Blank
+from data.terms import Blank, Term
 
 # Of the training rows, as many as hold this many values are sampled to learn the fills from.
 VALUES_WITH_BLANKS, VALUES_WITHOUT, ROWS_WITHOUT = 2_000_000, 500_000, 5000
 FEWEST_CASES = 10  # blank ones, and measured ones, for a test
+MANY_CASES, MANY_SHARE = 500, 0.1  # blank ones for each term, and of all the cases
 SIGNIFICANCE = 0.01  # for all the columns and classes together
 
 
@@ -33,6 +35,17 @@ def training_blanks(data: Dataset) -> dict[int, Bools]:
     """For each feature that has blanks among the training rows, which of those rows."""
     found = (np.isnan(column)[data.train] for column in data.values.T)
     return {place: blank for place, blank in enumerate(found) if blank.any()}
+
+
+def has_many_blanks(data: Dataset, blank: Bools, terms: Sequence[Term]) -> bool:
+    """Whether a column's blank rows should get an intercept and slopes of their own.
+
+    A fill tells less than a measurement, so its true slope is flatter. Held to one slope, the fit
+    makes up for that in the features that the fill came from, by enough to matter on many rows.
+    """
+    cases = data.cases(data.train[blank])
+    least = max(MANY_CASES * len(terms), MANY_SHARE * data.training_cases)
+    return len(data.features) > 1 and least <= cases <= data.training_cases - MANY_CASES
 
 
 def with_fills(schema: Schema, data: Dataset, has_blanks: bool) -> Schema:

@@ -42,7 +42,7 @@ def _restates(values: Ints, y: Ints) -> bool:
 
 
 def giveaways(data: Dataset) -> list[str]:
-    """The features that tell nearly every row's class on their own, the most telling first."""
+    """The features that tell the class on their own, of nearly all rows or most of one class's."""
     random, rows = np.random.default_rng(0), data.train
     if data.sampling.groups is not None:  # a person's rows would vouch for each other
         rows = random.permutation(rows)
@@ -53,7 +53,25 @@ def giveaways(data: Dataset) -> list[str]:
     if len(rows) < FEWEST_ROWS or (np.bincount(y) >= FEWEST_OF_A_CLASS).sum() < 2:
         return []
     found = {name: _agreement(data.values[rows, j], y) for j, name in enumerate(data.feature_names)}
-    return sorted((name for name in found if found[name] >= GIVES_AWAY), key=lambda n: -found[n])
+    marking = {name for j, name in enumerate(found) if _marks_a_class(data.values[rows, j], y)}
+    telling = (name for name in found if found[name] >= GIVES_AWAY or name in marking)
+    return sorted(telling, key=lambda name: -found[name])
+
+
+def _marks_a_class(values: Floats, y: Ints) -> bool:
+    """Whether most of one class has what the others hardly ever do: anything but one usual value.
+
+    A refund that is 0, “not applicable” or blank for all who stayed is such a column.
+    """
+    distinct, codes = np.unique(values, return_inverse=True)
+    table = np.zeros((len(distinct), y.max() + 1))
+    np.add.at(table, (codes, y), 1)
+    totals = table.sum(axis=0)
+    in_others = table.sum(axis=1, keepdims=True) - table
+    marked = totals - table[in_others.argmax(axis=0), np.arange(len(totals))]
+    strays = len(y) - totals - in_others.max(axis=0)
+    is_sure = (strays <= 3 * SLIPS * marked) & ((totals / len(y)) ** marked < CHANCE)
+    return bool((is_sure & (marked >= totals / 2)).any())
 
 
 def _agreement(values: Floats, y: Ints) -> float:

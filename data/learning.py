@@ -23,7 +23,7 @@ from data.additions import (
     spline_terms,
     square_term,
 )
-from data.blanks import telling_blanks, training_blanks, with_fills
+from data.blanks import has_many_blanks, telling_blanks, training_blanks, with_fills
 from data.dataset import Dataset
 from data.errors import DataError
 from data.feature import Feature
@@ -87,8 +87,12 @@ def _own_terms(data: Dataset, additions: Additions, blanks: dict[int, Bools]) ->
         if added:
             notes += _filling_notes(data, place)
         # In a column of one value and blanks, being blank is all that varies.
-        if place in telling or (not added and place in blanks and not blanks[place].all()):
-            added.append(Term(f"blank({feature.name})", (Blank(place),)))
+        only_blank = not added and place in blanks and not blanks[place].all()
+        slopes = added if place in blanks and has_many_blanks(data, blanks[place], added) else []
+        if place in telling or only_blank or slopes:
+            blank = Term(f"blank({feature.name})", (Blank(place),))
+            sloped = [Term(f"{blank.name}·{t.name}", blank.factors + t.factors) for t in slopes]
+            added = [*added, blank, *sloped]
         if not added:
             notes.append(_constant_note(feature))
         terms += added

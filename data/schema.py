@@ -87,6 +87,13 @@ class Schema:
         """The features that have a term."""
         return {place for term in self.terms for place in term.features}
 
+    @property
+    def fill_terms(self) -> set[str]:
+        """The terms that give blank rows their own intercept and slopes. None is a finding."""
+        blank = [term for term in self.terms if term.is_blank]
+        sloped = {term.feature for term in blank if len(term.factors) > 1}
+        return {term.name for term in blank if term.feature in sloped}
+
     def sees_blanks(self, feature: int) -> bool:
         """Whether a blank reaches the model as one."""
         filled = feature in self.groupings and self.groupings[feature].fills_blanks

@@ -76,12 +76,14 @@ def scores(data: Dataset, model: Model, threshold: float) -> dict[Part, Score]:
 
 @cached
 def majority_score(data: Dataset) -> Score:
-    """Of always guessing the commonest training class, on the held-out rows."""
+    """Of always guessing the commonest class, on the held-out rows."""
     shares, labels = data.class_shares, np.arange(len(data.classes))
     totals = data.rows_of(data.held_out).class_weights(len(labels))
     briers = metrics.brier_scores(labels, np.tile(shares, (len(labels), 1)))
+    # Over time the commonest class can change, and a model should have to beat the better guess.
+    commonest = (shares if data.sampling.times is None else totals).argmax()
     return Score(
-        np.outer(totals, labels == shares.argmax()),
+        np.outer(totals, labels == commonest),
         float(-xlogy(totals, shares).sum() / totals.sum()),
         float(np.average(briers, weights=totals)),
     )

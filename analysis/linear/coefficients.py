@@ -111,7 +111,9 @@ def coefficients(data: Dataset, model: LinearModel) -> Coefficients:
             std_error=None if errors is None else float(errors[k, 1 + j]),
             step=natural_step(model, j) if term.group is None else 1.0,
             reference=None if term.group is None else reference_level(model, j),
-            blank_in=data.features[term.feature].name if term.is_blank else None,
+            blank_in=data.features[term.feature].name
+            if term.is_blank and len(term.factors) == 1
+            else None,
             weight=float(abs(estimate) * model.scaling.deviation[j]),
         )
 

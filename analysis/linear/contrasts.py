@@ -38,6 +38,7 @@ def readable_ratios(
     """Of one class, the strongest first."""
     joint = set(joint_features(model.schema))
     alone = {t.name for t in model.schema.terms if t.is_blank or not t.features & joint}
+    alone -= model.schema.fill_terms
     rows = [row for row in found.of_class(label).terms if row.term in alone]
     return sorted([*rows, *_contrasts(data, model, label)], key=lambda row: -row.strength)
 

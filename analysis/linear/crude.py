@@ -59,7 +59,10 @@ def _crude(data: Dataset, options: LinearOptions) -> Crude:
 def _crude_models(data: Dataset, design: Design) -> Iterator[tuple[int, Ints, Bools | slice]]:
     """Each as its feature, its terms and its rows. Being blank is known in every row."""
     blanks, terms = training_blanks(data), design.schema.terms
-    alone = np.array([term.feature if len(term.features) == 1 else -1 for term in terms])
+    hidden = design.schema.fill_terms
+    alone = np.array(
+        [t.feature if len(t.features) == 1 and t.name not in hidden else -1 for t in terms]
+    )
     is_blank = np.array([term.is_blank for term in terms])
     for place in range(len(data.features)):
         own = np.flatnonzero((alone == place) & ~is_blank)

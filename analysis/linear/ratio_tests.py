@@ -132,5 +132,6 @@ def _drops(design: Design) -> dict[str, Bools]:
         feature.name: np.array([place in term.features and not term.is_blank for term in terms])
         for place, feature in enumerate(design.schema.features)
     }
-    added = [term.name if term.is_blank else term.addition for term in terms]
+    hidden = design.schema.fill_terms
+    added = [t.name if t.is_blank and t.name not in hidden else t.addition for t in terms]
     return columns | {name: np.array(added) == name for name in dict.fromkeys(added) if name}

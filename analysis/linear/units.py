@@ -78,7 +78,7 @@ def _step(term: Term, data: Dataset, units: dict[str, float]) -> float:
         units.get(data.features[factor.feature].name, math.log(2))
         ** (factor.power if isinstance(factor, Amount) else 1)
         for factor in term.factors
-        if not isinstance(factor, Indicator)
+        if not isinstance(factor, Indicator | Blank)
     )
 
 

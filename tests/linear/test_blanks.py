@@ -13,6 +13,8 @@ from analysis.linear.model import linear_of
 from core.linear.filling import learn_filler
 from sharing.summary import summary_of
 from tests.helpers import csv_of, study, view, words
+from text.table import PaperTable
+from views.pages import PAGES
 
 EFFECT = 0.4
 
@@ -170,3 +172,36 @@ def test_an_effect_holds_the_other_columns_fills():
     assert averages.means(0, np.array([0.0, 1.0]))[:, 1] == pytest.approx([mean(0), mean(1)])
     slope = (mean(X.drug, 1e-5) - mean(X.drug, -1e-5)) / 2e-5
     assert marginal_effects(data, model, 1, 1)[0].estimate == pytest.approx(slope)
+
+
+@pytest.mark.parametrize("kind", ["number", "category"])
+def test_on_many_rows_an_idle_drug_stays_idle(kind):
+    """With one slope for fills and measurements, its log odds ratio would be about −0.06."""
+    rng, rows = np.random.default_rng(0), 200_000
+    severity = rng.normal(size=rows).round(2) if kind == "number" else rng.choice([-1, 1], rows)
+    drug = (rng.random(rows) < expit(1.5 * severity)).astype(int)
+    y = (rng.random(rows) < expit(1.2 * severity - 0.3)).astype(int)
+    cells = pd.Series(severity if kind == "number" else np.where(severity > 0, "severe", "mild"))
+    frame = pd.DataFrame({"severity": cells.mask(rng.random(rows) < 0.15 + 0.3 * drug)})
+    ours = shown(frame.assign(drug=drug, y=y))
+    (found,) = [row for row in coefficients(ours.data, linear_of(ours)).rows if row.term == "drug"]
+    assert abs(found.z) < 2
+    (table,) = [block for block in view(ours, "coefficients") if isinstance(block, PaperTable)]
+    assert "have their own intercept and their own slope" in str(table.methods)
+    assert "blank" not in words([table])
+
+
+@pytest.mark.parametrize(
+    "chosen",
+    [
+        {},
+        {"splines": ("severity",), "interactions": ("severity*drug",)},
+        {"lam": 0.01, "degree": 2},
+    ],
+    ids=str,
+)
+def test_every_tab_draws_a_model_whose_blank_rows_have_their_own_slopes(chosen):
+    ours = shown(trial(0, rows=4000), **chosen)
+    assert {"blank(severity)·severity", "blank(stage)·stage=c"} <= linear_of(ours).schema.fill_terms
+    for tab in PAGES["logistic"].tabs:
+        assert "nan" not in words(view(ours, tab)).split()

@@ -9,8 +9,10 @@ from data.errors import DataError
 from sharing.summary import summary_of
 from tests.sampling.studies import noise, studied, visits
 from views.common.adjustments import decisions
+from views.common.first_page import first_page
 from views.common.notes import study_summary
 from views.offers.gathering import offers_for
+from views.pages import models_of
 
 
 def group_of(frame, **chosen):
@@ -76,6 +78,9 @@ def test_groups_can_be_switched_off_and_on_again():
     assert (str(found.text), found.usual) == ("Group column: patient_id", "none")
     off = studied(visits(), group="none")
     assert off.data.sampling.groups is None
+    assert "100% of the rows share their “patient_id”" in str(
+        first_page(off, models_of(off)).warning
+    )
     assert [(str(each.text), each.usual) for each in decisions(off.settings)] == [
         ("Groups ignored", None)
     ]

@@ -54,6 +54,17 @@ def test_an_honest_column_stays_unquestioned(cells):
     assert not list(leak_offers(shown))
 
 
+@pytest.mark.parametrize("classes", [2, 3])
+@pytest.mark.parametrize("usual", ["0", "not applicable", ""])
+def test_a_leak_with_a_placeholder_or_a_few_strays_is_questioned(usual, classes):
+    y = np.arange(400) % classes
+    is_filled = np.where(y == 1, CHANCE < 0.8, np.isin(np.arange(400), (0, 6)))
+    cells = np.where(CHANCE < 0.4, "price", "moved") if usual[1:] else CHANCE.round(3).astype(str)
+    shown = studied(ROWS.assign(y=y, refund=np.where(is_filled, cells, usual)), "boosting")
+    (offer,) = leak_offers(shown)
+    assert offer.changes == {S.FEATURES: ("a", "b", "c")}
+
+
 def test_one_class_of_three_can_be_leaked():
     y = np.arange(400) % 3
     frame = ROWS.assign(y=y, fee=np.where(y == 2, CHANCE.round(3), np.nan))

@@ -5,10 +5,13 @@ import pandas as pd
 import pytest
 
 from analysis import settings as S
+from analysis.common.evaluation import majority_score
 from data.errors import DataError
 from data.reading.file import read_table
 from data.times import times_of
+from sharing.report import summary_html
 from sharing.summary import summary_of
+from tests.helpers import view, words
 from tests.sampling.studies import content_of, days, noise, studied
 from views.offers.gathering import offers_for
 
@@ -94,3 +97,14 @@ def test_two_waves_can_be_scored_but_not_tuned():
     assert data.rows_of(data.held_out).places.tolist() == list(range(100, 200))
     with pytest.raises(DataError, match="“wave” has too few different times"):
         data.folds()
+
+
+def test_a_model_that_fails_later_is_not_said_to_beat_guessing():
+    frame = days()
+    frame["y"] = np.where(
+        frame.index < 900, frame.a > frame.a[:900].quantile(0.7), frame.index % 5 > 0
+    )
+    shown = studied(frame, "compare")
+    assert majority_score(shown.data).accuracy.value == 0.8
+    assert words(view(shown, "scores")).startswith("Neither model has a lower log loss")
+    assert "no better than a guess" in summary_html(shown)

@@ -99,7 +99,7 @@ def test_it_counts_groups_and_weighs_rates():
     rate = np.average(women.Survived == "Yes", weights=women.w)
     bar = first.cards[0].bars[0]
     assert (bar.rate, bar.rows) == (f"{rate:.0%}", str(len(women)))
-    assert "200 different “home”" in said(first)
+    assert "By “home”, the rows belong to 200 different" in said(first)
 
 
 def test_a_training_score_is_never_given():

@@ -103,3 +103,12 @@ def _conditions(study: Study) -> Iterator[Message]:
         yield say("The threshold is {threshold:g}.", threshold=study.threshold)
     if study.settings[S.BALANCE]:
         yield BALANCED
+
+
+def beats_guessing(study: Study, *models: Model) -> bool:
+    """Whether any has a lower held-out log loss than giving every row the classes' shares."""
+    data = study.data
+    losses = (score(data, model, data.held_out, study.threshold).log_loss for model in models)
+    # Balancing shifts every probability on purpose, which the log loss would count against it.
+    is_shifted = study.settings[S.BALANCE] or study.settings[S.SCALE_POS_WEIGHT] != 1
+    return is_shifted or min(losses) < majority_score(data).log_loss

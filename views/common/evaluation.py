@@ -100,7 +100,7 @@ def _baseline(data: Dataset) -> Message:
             majority=MAJORITY,
         )
     return say(
-        "“{majority}” predicts the commonest training class for all the {rows}. Its log loss and"
+        "“{majority}” predicts the commonest class for all the {rows}. Its log loss and"
         " Brier score are those of giving every row the training shares of the classes.",
         majority=MAJORITY,
         rows=PART_ROWS[data.held_out],

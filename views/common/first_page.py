@@ -14,17 +14,21 @@ from analysis.effects.drivers import Ranked, Ranking, ranking
 from analysis.effects.rates import BLANK, OTHER, Group, Rates, rates_of
 from analysis.opened.model import Opened
 from analysis.study import Study
+from data.choices import NONE
 from data.dataset import Dataset
 from text import counts
 from text.lists import listed, quoted
 from text.message import NOTHING, Message, Phrase, say, say_count, sentences
 from text.numbers import number, percent
+from views.common.accuracy import beats_guessing
 from views.common.choosing import best_of, choose
 from views.common.effects import NO_DRIVERS, bin_names
 from views.common.finding import finding, judged, outcome, usual_share
 from views.common.held_out import TOO_FEW, grouping
 from views.fitted import Fitted
 from views.offers.leaks import leak_offers
+from views.offers.offer import Offer
+from views.offers.sampling import group_offers, weights_offers
 from views.opened.facts import size_sentence, what_it_lacks, whose_rows
 
 MOST_CARDS = 6
@@ -75,7 +79,7 @@ def first_page(
     ]
     return FirstPage(
         title=study.settings[S.TITLE] or say("What predicts {target}", target=quoted(data.target)),
-        warning=sentences(*(offer.finding for offer in leak_offers(study))),
+        warning=sentences(*(offer.finding for offer in _doubts(study))),
         note=study.settings[S.NOTE] or "",
         finding=_finding(study, rates) if rates or not ranked.is_measured else NO_DRIVERS,
         sections=[(heading, words) for heading, words in sections if words],
@@ -87,6 +91,14 @@ def first_page(
         if rates
         else NOTHING,
     )
+
+
+def _doubts(study: Study) -> Iterator[Offer]:
+    """A leak, and groups or weights that the file has and the results ignore."""
+    yield from leak_offers(study)
+    if study.settings[S.GROUP] == NONE:
+        yield from group_offers(study.table, study.settings)
+    yield from weights_offers(study.table, study.settings)
 
 
 def _without_a_target(study: Study, opened: Opened) -> FirstPage:
@@ -131,7 +143,7 @@ def _task(study: Study) -> Iterator[Message]:
         yield say("That is one of {count} outcomes.", count=len(data.classes))
     if column := data.sampling.group_column:
         yield say(
-            "The rows belong to {count:,} different {column}.",
+            "By {column}, the rows belong to {count:,} different people or things.",
             count=rows.units,
             column=quoted(column),
         )
@@ -169,6 +181,8 @@ def _quality(study: Study, models: Sequence[Fitted[Any]]) -> Iterator[Message]:
         "Always guessing the commonest outcome gets {share}.",
         share=percent(majority_score(data).accuracy.value),
     )
+    if not beats_guessing(study, *(fitted.model for fitted in models)):
+        yield say("The predicted chances are no better than a guess, so do not act on them.")
 
 
 def _how_tested(data: Dataset) -> Message:
@@ -224,7 +238,8 @@ def _action(study: Study, models: Sequence[Fitted[Any]]) -> Iterator[Message]:
             return number(float(values_at(ranked, at, settings)))
 
         yield say(
-            "At the worths given, this threshold is worth {value} {per}, against {nobody} for"
+            "With the gains and costs that were entered, this threshold"
+            " is worth {value} {per}, against {nobody} for"
             " taking nobody and {everybody} for taking everybody.",
             value=value(threshold),
             per=say_count("per case", "per {count:,} cases", settings[S.OUT_OF]),
@@ -237,7 +252,7 @@ def _action(study: Study, models: Sequence[Fitted[Any]]) -> Iterator[Message]:
                 "The best threshold, {best:g}, is worth {value}.", best=best, value=value(best)
             )
     if len(models) > 1:
-        yield say("This goes by {model}.", model=quoted(models[0].title))
+        yield say("These figures are those of {model}.", model=quoted(models[0].title))
 
 
 def _introduction(
@@ -255,7 +270,7 @@ def _introduction(
     if names:
         yield say("Weaker drivers, not drawn: {columns}.", columns=listed(names, 5))
     if len(models) > 1:
-        yield say("This goes by {model}.", model=quoted(models[0].title))
+        yield say("These figures are those of {model}.", model=quoted(models[0].title))
 
 
 def _distinct(ranked: Ranking) -> list[Ranked]:

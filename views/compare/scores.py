@@ -17,6 +17,7 @@ from text.message import Message, say, sentences
 from text.numbers import fixed, number
 from text.table import Cell, TextTable
 from views.blocks import THREE_ABREAST, Block, Charts, OnlyOffline, Words
+from views.common.accuracy import beats_guessing
 from views.common.choosing import ModelsOf
 from views.common.controls import axes, class_menu, threshold
 from views.common.evaluation import CURVE_FIGURES, curve_cells, with_interval
@@ -49,9 +50,17 @@ def _surfaces(study: Study) -> list[Block]:
 
 
 def _verdict(study: Study, found: Mapping[Measure, Difference]) -> Message:
-    """By log loss, which judges every probability and needs no threshold."""
     if not found:
         return CANNOT_COMPARE
+    if beats_guessing(study, *compared(study).values()):
+        return _winner(study, found)
+    return sentences(
+        say("Neither model has a lower log loss than guessing."), _winner(study, found)
+    )
+
+
+def _winner(study: Study, found: Mapping[Measure, Difference]) -> Message:
+    """By log loss, which judges every probability and needs no threshold."""
     loss, rows = found["log loss"], PART_ROWS[study.data.held_out]
     sign = -1 if loss.winner == "linear" else 1
     low, high = sorted(sign * end for end in loss.gain.interval or [loss.gain.value] * 2)

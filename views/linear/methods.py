@@ -116,7 +116,15 @@ def _blanks(data: Dataset, model: LinearModel) -> Iterator[Message]:
                 columns=columns,
             )
         yield say("A feature's rows, events and crude OR are from the rows where it was measured.")
-    if marked := [names[t.feature] for t in schema.terms if t.is_blank and t.feature in valued]:
+    hidden = schema.fill_terms
+    blank = [term for term in schema.terms if term.is_blank and term.feature in valued]
+    if sloped := dict.fromkeys(names[term.feature] for term in blank if term.name in hidden):
+        yield say(
+            "Rows with a blank in {columns} have their own intercept and their own slope for the"
+            " fill, which are not shown.",
+            columns=listed(sloped, 12),
+        )
+    if marked := [names[term.feature] for term in blank if term.name not in hidden]:
         yield say(
             "Being blank in {columns} goes with the target (score test, 1% level), and so has a"
             " term and a test of its own.",

@@ -105,8 +105,9 @@ class _OneClass:
             yield self._level(grouping.names[group], cases[group], own)
 
     def _blank(self, place: int) -> Iterator[_Line]:
-        for term in self.model.schema.terms:
-            if term.is_blank and term.feature == place:
+        schema = self.model.schema
+        for term in schema.terms:
+            if term.is_blank and term.feature == place and term.name not in schema.fill_terms:
                 train = self.data.train
                 rows, events = self._totals(train[np.isnan(self.data.values[train, place])])
                 line, p = self._term(term), self._p(term.name)

@@ -18,8 +18,9 @@ def leak_offers(study: Study) -> Iterator[Offer]:
         return
     name, *others = found
     question = say(
-        "{column} gives {target} away: alone, it tells the class of nearly every row. Would you"
-        " know it before the outcome? If not, these results are too good to be true.",
+        "{column} gives {target} away: alone, it tells the class of many rows almost without"
+        " error. Would you know it before the outcome? If not, these results are too good to be"
+        " true.",
         column=quoted(name),
         target=quoted(study.data.target),
     )

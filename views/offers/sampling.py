@@ -38,7 +38,8 @@ def weights_offers(table: Table, settings: Settings) -> Iterator[Offer]:
 
 
 def group_offers(table: Table, settings: Settings) -> Iterator[Offer]:
-    if settings[S.GROUP] is None and (found := found_groups(table, settings)):
+    found = found_groups(table, settings) if settings[S.GROUP] in (None, NONE) else None
+    if found and (found.is_settled or settings[S.GROUP] is None):
         column = quoted(found.column)
         yield Offer(
             key="group",
