@@ -1,15 +1,16 @@
 """What a linear model learns about blanks: how to fill them, and where being blank tells."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
+from scipy import linalg
 
 from core.arrays import Bools
 from core.linear.filling import DeferredFiller, learn_filler
 from core.linear.inference import p_values
 from core.rows import Rows
 from data.dataset import Dataset
+from data.feature import Feature
 from data.schema import Fills, Schema
 from data.terms import Blank, Term
 
@@ -17,6 +18,8 @@ from data.terms import Blank, Term
 VALUES_WITH_BLANKS, VALUES_WITHOUT, ROWS_WITHOUT = 2_000_000, 500_000, 5000
 FEWEST_CASES = 10  # blank ones, and measured ones, for a test
 MANY_CASES, MANY_SHARE = 500, 0.1  # blank ones for each term, and of all the cases
+ROWS_FOR_SLOPES = 4000
+LEAST_NEW = 0.02  # of a term's spread: a fill that varies less needs no slope
 SIGNIFICANCE = 0.01  # for all the columns and classes together
 
 
@@ -37,15 +40,8 @@ def training_blanks(data: Dataset) -> dict[int, Bools]:
     return {place: blank for place, blank in enumerate(found) if blank.any()}
 
 
-def has_many_blanks(data: Dataset, blank: Bools, terms: Sequence[Term]) -> bool:
-    """Whether a column's blank rows should get an intercept and slopes of their own.
-
-    A fill tells less than a measurement, so its true slope is flatter. Held to one slope, the fit
-    makes up for that in the features that the fill came from, by enough to matter on many rows.
-    """
-    cases = data.cases(data.train[blank])
-    least = max(MANY_CASES * len(terms), MANY_SHARE * data.training_cases)
-    return len(data.features) > 1 and least <= cases <= data.training_cases - MANY_CASES
+def blank_term(feature: Feature, place: int) -> Term:
+    return Term(f"blank({feature.name})", (Blank(place),))
 
 
 def with_fills(schema: Schema, data: Dataset, has_blanks: bool) -> Schema:
@@ -65,6 +61,34 @@ def with_fills(schema: Schema, data: Dataset, has_blanks: bool) -> Schema:
     X = np.array(list(found.values()), dtype=float).T
     learn = learn_filler if has_blanks or len(rows) > len(factors) else DeferredFiller
     return replace(schema, fills=Fills(factors, learn(X, data.weights_of(rows))))
+
+
+def with_blank_slopes(schema: Schema, data: Dataset, blanks: dict[int, Bools]) -> Schema:
+    """Gives a column's blank rows their own intercept and slopes, if they are many.
+
+    A fill tells less than a measurement, so its true slope is flatter. Held to one slope, the fit
+    makes up for that in the features that the fill came from, by enough to matter on many rows.
+    """
+    marks, slopes = {}, dict[Term, Term]()  # each slope with the term whose fill it is for
+    for place, blank in blanks.items():
+        own = [t for t in schema.terms if t.feature == place and t.is_own and not t.is_blank]
+        least = max(MANY_CASES * len(own), MANY_SHARE * data.training_cases)
+        if own and least <= data.cases(data.train[blank]) <= data.training_cases - MANY_CASES:
+            marks[place] = mark = blank_term(data.features[place], place)
+            slopes |= {Term(f"{mark.name}·{t.name}", mark.factors + t.factors): t for t in own}
+    if not slopes:
+        return schema
+    before = tuple(dict.fromkeys([*schema.terms, *marks.values()]))
+    rows = data.sample(data.train, ROWS_FOR_SLOPES)
+    X = replace(schema, terms=(*before, *slopes)).transform(data.values, rows)
+    X, added = np.hsplit(X - X.mean(axis=0), [len(before)])
+    spreads = np.linalg.norm(X, axis=0).clip(1e-300)
+    added = added / spreads[[before.index(term) for term in slopes.values()]]
+    new = added - X / spreads @ np.linalg.lstsq(X / spreads, added)[0]
+    triangle, order = linalg.qr(new, mode="r", pivoting=True)
+    kept = [list(slopes)[j] for j in np.sort(order[: (abs(triangle.diagonal()) > LEAST_NEW).sum()])]
+    terms = (*schema.terms, *(marks[term.feature] for term in kept), *kept)
+    return replace(schema, terms=tuple(dict.fromkeys(terms)))
 
 
 def telling_blanks(data: Dataset, blanks: dict[int, Bools]) -> list[TellingBlank]:

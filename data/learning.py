@@ -23,13 +23,13 @@ from data.additions import (
     spline_terms,
     square_term,
 )
-from data.blanks import has_many_blanks, telling_blanks, training_blanks, with_fills
+from data.blanks import blank_term, telling_blanks, training_blanks, with_blank_slopes, with_fills
 from data.dataset import Dataset
 from data.errors import DataError
 from data.feature import Feature
 from data.pooling import grouping_of
 from data.schema import Schema, indicator_terms
-from data.terms import Amount, Blank, Term
+from data.terms import Amount, Term
 from text.lists import listed, quoted
 from text.message import Message, say, say_count
 from text.numbers import superscript
@@ -65,7 +65,8 @@ def linear_schema(
     # What the user added takes the place of the same product of the polynomial.
     added = {_powers_in(term) for term in schema.terms if term.addition}
     products = (term for term in _products(bases, centres, degree) if _powers_in(term) not in added)
-    return with_fills(replace(schema, terms=(*schema.terms, *products)), data, bool(blanks))
+    schema = with_fills(replace(schema, terms=(*schema.terms, *products)), data, bool(blanks))
+    return with_blank_slopes(schema, data, blanks)
 
 
 def _own_terms(data: Dataset, additions: Additions, blanks: dict[int, Bools]) -> Schema:
@@ -87,12 +88,8 @@ def _own_terms(data: Dataset, additions: Additions, blanks: dict[int, Bools]) ->
         if added:
             notes += _filling_notes(data, place)
         # In a column of one value and blanks, being blank is all that varies.
-        only_blank = not added and place in blanks and not blanks[place].all()
-        slopes = added if place in blanks and has_many_blanks(data, blanks[place], added) else []
-        if place in telling or only_blank or slopes:
-            blank = Term(f"blank({feature.name})", (Blank(place),))
-            sloped = [Term(f"{blank.name}·{t.name}", blank.factors + t.factors) for t in slopes]
-            added = [*added, blank, *sloped]
+        if place in telling or (not added and place in blanks and not blanks[place].all()):
+            added.append(blank_term(feature, place))
         if not added:
             notes.append(_constant_note(feature))
         terms += added

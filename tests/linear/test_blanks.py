@@ -202,6 +202,6 @@ def test_on_many_rows_an_idle_drug_stays_idle(kind):
 )
 def test_every_tab_draws_a_model_whose_blank_rows_have_their_own_slopes(chosen):
     ours = shown(trial(0, rows=4000), **chosen)
-    assert {"blank(severity)·severity", "blank(stage)·stage=c"} <= linear_of(ours).schema.fill_terms
+    assert {"blank(severity)·severity", "blank(stage)"} <= linear_of(ours).schema.fill_terms
     for tab in PAGES["logistic"].tabs:
         assert "nan" not in words(view(ours, tab)).split()
