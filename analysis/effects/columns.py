@@ -6,7 +6,7 @@ import numpy as np
 
 from analysis.cache import cached
 from analysis.linear.marginal import group_value
-from core.arrays import Floats, Ints
+from core.arrays import Array, Floats, Ints
 from core.cases import rows_of_cases, tally
 from data.dataset import Dataset
 from data.schema import Schema
@@ -51,10 +51,13 @@ class Cases:
 
 @cached
 def training_cases(data: Dataset) -> Cases:
-    rows = np.column_stack([data.values[data.train], data.y[data.train]])
-    order = np.lexsort(rows.T[::-1])
-    ordered = np.nan_to_num(rows[order], nan=np.inf)
-    is_new = np.concatenate([[True], (ordered[1:] != ordered[:-1]).any(axis=1)])
+    # A column at a time, since each copy of a million rows takes 160 MB.
+    columns = [*data.values.T, data.y]
+    order = np.lexsort([column[data.train] for column in reversed(columns)])
+    is_new = np.arange(len(order)) == 0
+    for column in columns:
+        ordered = np.nan_to_num(column[data.train[order]], nan=np.inf)
+        is_new[1:] |= ordered[1:] != ordered[:-1]
     firsts, alike = data.train[order[is_new]], np.cumsum(is_new) - 1
     every = data.rows(data.train[order])
     counts, weights = tally(alike, every.counts), tally(alike, every.weights)
@@ -65,7 +68,7 @@ def training_cases(data: Dataset) -> Cases:
 class Bins:
     """A column's cases in groups: a category's commonest levels, or a number's ranges."""
 
-    of_case: Ints  # −1 for a case in none
+    of_case: Array  # −1 for a case in none; small integers, since every column keeps one
     cases: Ints
     points: Floats  # a value that stands for each: its level, or its median
     lows: Floats
@@ -85,7 +88,7 @@ def bins_of(cases: Cases, schema: Schema, feature: int, ranges: int, levels: int
     before, starts = np.cumsum(sizes) - sizes, np.arange(len(distinct))
     if len(distinct) > levels:
         _, starts = np.unique((before + sizes / 2) * ranges // sizes.sum(), return_index=True)
-    of_case = np.full(len(x), -1)
+    of_case = np.full(len(x), -1, dtype=np.int16)
     of_case[present] = np.searchsorted(starts, place, side="right") - 1
     totals = tally(of_case[present], cases.counts[present])
     return Bins(
@@ -103,7 +106,7 @@ def _level_bins(cases: Cases, schema: Schema, feature: int, most: int) -> Bins:
     groups = grouping.group_of[np.nan_to_num(cases.values[:, feature], nan=-1).astype(np.intp)]
     sizes = tally(groups[groups >= 0], cases.counts[groups >= 0], len(grouping.names))
     kept = np.sort(np.argsort(-sizes, kind="stable")[: min(most, np.count_nonzero(sizes))])
-    place = np.full(len(sizes) + 1, -1)
+    place = np.full(len(sizes) + 1, -1, dtype=np.int16)
     place[kept] = np.arange(len(kept))
     points = np.array([group_value(schema, feature, group) for group in kept])
     return Bins(

@@ -72,7 +72,9 @@ def inflations(data: Dataset, model: LinearModel) -> list[Inflation]:
     if not own.any():
         return []
     sources = design.schema.sources[own]
-    factors = inflation_factors(design.X.compress(own, axis=1), sources, design.rows.weights)
+    factors = inflation_factors(
+        design.X if own.all() else design.X.compress(own, axis=1), sources, design.rows.weights
+    )
     sizes = Counter(sources.tolist())
     return [Inflation(data.features[j].name, value, sizes[j]) for j, value in factors.items()]
 

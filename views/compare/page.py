@@ -51,7 +51,6 @@ COMPARE = Page[Study](
     model_settings=(*S.LINEAR, *S.BOOSTING, *S.MORE_BOOSTING, *SCORING),
     folded_settings=(S.BALANCE, S.THRESHOLD, *S.MORE_BOOSTING, *FOLDED),
     sliders=_sliders,
-    tab_for_many_features="scores",
     tabs={
         "surfaces": SURFACES_TAB,
         "scores": scores_tab(_models),
