@@ -88,7 +88,7 @@ def bins_of(cases: Cases, schema: Schema, feature: int, ranges: int, levels: int
     before, starts = np.cumsum(sizes) - sizes, np.arange(len(distinct))
     if len(distinct) > levels:
         _, starts = np.unique((before + sizes / 2) * ranges // sizes.sum(), return_index=True)
-    of_case = np.full(len(x), -1, dtype=np.int16)
+    of_case: Array = np.full(len(x), -1, dtype=np.int16)
     of_case[present] = np.searchsorted(starts, place, side="right") - 1
     totals = tally(of_case[present], cases.counts[present])
     return Bins(
