@@ -31,10 +31,16 @@ def leak_of(column: Column, y: Array) -> LeftOut | None:
     return LeftOut.RESTATES_TARGET if is_few and _restates(values + 1, y) else None
 
 
+def _cross_table(codes: Ints, y: Ints) -> Floats:
+    """The number of rows with each code and class: (codes, classes)."""
+    table = np.zeros((codes.max() + 1, y.max() + 1))
+    np.add.at(table, (codes, y), 1)
+    return table
+
+
 def _restates(values: Ints, y: Ints) -> bool:
     """Whether each of a few values belongs to one class, and each class has a value."""
-    table = np.zeros((values.max() + 1, y.max() + 1))
-    np.add.at(table, (values, y), 1)
+    table = _cross_table(values, y)
     totals = table.sum(axis=0)
     wrong = totals - np.bincount(table.argmax(axis=1), table.max(axis=1), len(totals))
     is_beyond_chance = np.sort(totals)[-2:].min() >= FEWEST_OF_A_CLASS
@@ -63,9 +69,7 @@ def _marks_a_class(values: Floats, y: Ints) -> bool:
 
     A refund that is 0, “not applicable” or blank for all who stayed is such a column.
     """
-    distinct, codes = np.unique(values, return_inverse=True)
-    table = np.zeros((len(distinct), y.max() + 1))
-    np.add.at(table, (codes, y), 1)
+    table = _cross_table(np.unique(values, return_inverse=True)[1], y)
     totals = table.sum(axis=0)
     in_others = table.sum(axis=1, keepdims=True) - table
     marked = totals - table[in_others.argmax(axis=0), np.arange(len(totals))]

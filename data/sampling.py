@@ -1,6 +1,7 @@
 """How the rows were sampled: which belong together, when each was seen, and how much it weighs."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -17,6 +18,10 @@ class Sampling:
     time_column: str | None = None
     weights: Floats | None = None  # of each of a row's cases, with a mean of 1
     weights_column: str | None = None
+
+    @cached_property
+    def group_count(self) -> int | None:
+        return None if self.groups is None else len(np.unique(self.groups))
 
     def at(self, rows: Ints) -> "Sampling":
         """−1 stands for a new row, which is a group of its own, has no time, and weighs 1."""

@@ -64,7 +64,7 @@ def _scaled(weights: Floats, cases: Cases) -> Floats:
 def sampling_notes(sampling: Sampling, cases: Cases) -> Iterator[Message]:
     if sampling.groups is not None:
         rows = counts.rows(len(np.unique(cases.rows)))
-        sizes = {"rows": rows, "groups": len(np.unique(sampling.groups))}
+        sizes = {"rows": rows, "groups": sampling.group_count}
         if column := sampling.group_column:
             yield say(
                 "The {rows} belong to {groups:,} groups, by {column}. A group is held out as a"

@@ -3,8 +3,6 @@
 from collections.abc import Iterable
 from typing import Any
 
-import numpy as np
-
 from analysis.common.columns import Role, profile, roles
 from analysis.common.evaluation import scores
 from analysis.common.model import Model
@@ -45,7 +43,7 @@ def summary_of(study: Study) -> dict[str, Any]:
         "rows_read": table.rows,
         "rows_used": data.cases(),
         "rows_tested": data.cases(data.test),
-        "groups": None if data.sampling.groups is None else len(np.unique(data.sampling.groups)),
+        "groups": data.sampling.group_count,
         "validation": _validation(data),
         "target": data.target if data.has_target else None,
         "classes": list(study.whole.classes),

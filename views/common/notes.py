@@ -2,8 +2,6 @@
 
 from collections.abc import Iterable
 
-import numpy as np
-
 from analysis.study import Study
 from data.schema import Schema
 from text import counts
@@ -38,8 +36,8 @@ def study_summary(study: Study) -> Message:
         )
     else:
         rows = counts.rows(data.cases())
-    if (groups := data.sampling.groups) is not None and data.sampling.group_column:
-        rows = say("{rows} in {groups:,} groups", rows=rows, groups=len(np.unique(groups)))
+    if data.sampling.group_column:
+        rows = say("{rows} in {groups:,} groups", rows=rows, groups=data.sampling.group_count)
     return say(
         "{file}: predicting {target} ({classes}) from {features}; {rows}.", rows=rows, **values
     )
