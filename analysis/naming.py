@@ -5,13 +5,17 @@ from dataclasses import replace
 from typing import Any
 
 from analysis import settings as S
+from analysis.settings.boosting import SPLIT_FEATURE
 from analysis.settings.kinds import Names, Setting, Settings
+from analysis.settings.linear import ALONG, LEVELS
+from analysis.settings.logistic_settings import ODDS_AT, ODDS_SOURCE, ODDS_STEP, START, TERM
+from analysis.settings.opened import CLASS_ORDER
+from analysis.settings.regularization_settings import PARTNER
 from data.additions import pair_in, splits_of
 from data.choices import NONE
 from data.dataset import Dataset
 from data.edits import Edit
-from data.missing_codes import CodedColumn
-from data.shaping import new_names
+from data.shaping import CodedColumn, new_names
 from data.table import Table
 from data.target import cut_names
 from text.message import NOTHING
@@ -26,16 +30,16 @@ ROLES: tuple[Setting[Any], ...] = (*JOBS, S.FEATURES)
 # A value of these is a column's name.
 NAMING: tuple[Setting[Any], ...] = (
     *(*ROLES, UNDECIDED, S.CATEGORICAL, S.NUMERIC, S.X, S.Y, S.EDITED, S.SQUARES, S.LOGS),
-    *(S.SPLINES, S.ALONG, S.PARTNER, S.SPLIT_FEATURE, S.TERM, S.EFFECT, S.EFFECT_BY),
+    *(S.SPLINES, ALONG, PARTNER, SPLIT_FEATURE, TERM, S.EFFECT, S.EFFECT_BY),
 )
 # It is COLUMN=VALUE.
 PREFIXED: tuple[Setting[Any], ...] = (
-    *(S.MISSING_CODES, S.REFERENCE, S.LEVELS, S.UNITS, S.TYPED, S.TERM, S.ODDS_AT),
+    *(S.MISSING_CODES, S.REFERENCE, LEVELS, S.UNITS, S.TYPED, TERM, ODDS_AT),
 )
 # It is A*B.
 PAIRED: tuple[Setting[Any], ...] = (S.INTERACTIONS,)
 # It is one of the target's classes.
-OF_CLASSES: tuple[Setting[Any], ...] = (S.POSITIVE, S.TOGETHER, S.CLASS_ORDER, S.SHOWN_CLASS, S.PEN)
+OF_CLASSES: tuple[Setting[Any], ...] = (S.POSITIVE, S.TOGETHER, CLASS_ORDER, S.SHOWN_CLASS, S.PEN)
 OF_COLUMNS = tuple(dict.fromkeys((*NAMING, *PREFIXED, *PAIRED)))
 
 
@@ -137,8 +141,8 @@ def in_use_only(settings: Settings, table: Table | None = None, *data: Dataset) 
     changes[S.RENAME] = _renames_of(used, settings.names(S.RENAME))
     if not used.issuperset(settings.names(S.EDITED)):
         changes |= {S.EDITS: (), S.EDITED: ()}
-    if settings[S.TERM] and not changes[S.TERM] and settings[S.ODDS_SOURCE] == "fitted":
-        changes |= {S.ODDS_STEP: None, S.START: None}  # or another feature would get them
+    if settings[TERM] and not changes[TERM] and settings[ODDS_SOURCE] == "fitted":
+        changes |= {ODDS_STEP: None, START: None}  # or another feature would get them
     return settings.changed(changes)
 
 

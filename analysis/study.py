@@ -8,21 +8,19 @@ from analysis import settings as S
 from analysis.cache import cached
 from analysis.common.axes import telling_features
 from analysis.common.surface import Plane, plane_of
-from analysis.files import NewFile
+from analysis.files import Misfit, NewFile, accepted, fitted_shaping, shaped
 from analysis.naming import UNDECIDED, in_use_only
 from analysis.opened.model import Opened
 from analysis.sampling import with_found_columns
 from analysis.settings.kinds import Changes, Setting, Settings
-from analysis.shaping import Misfit, accepted, fitted_shaping, shaped
 from data.additions import Additions, check_additions, pair_in
 from data.choices import NONE, Choices, kinds, split_reference
 from data.dataset import Dataset
-from data.edits import Edit, edited
+from data.edits import Edit, edited, without_rows
 from data.preparing import class_names, guess_target_without, prepare
 from data.reading.labels import label_key, place_of_label
 from data.roles import default_features
 from data.samples import SAMPLES
-from data.setting_aside import without_rows
 from data.shaping import names_in, source_of
 from data.table import Table
 

@@ -19,7 +19,7 @@ from benchmarks.measuring import classes_of, cpu_seconds, watching_memory
 from core import progress
 from tests.browser.driving import Visitor, app_server, launch
 from tests.visit.browsing import Tab
-from visit.showing import parts_of
+from visit.scene import parts_of
 
 CAP_MB, CAP_SECONDS = 1500, 300
 IDLE_SHARE, LOOK_SECONDS = 0.2, 0.2  # of a core

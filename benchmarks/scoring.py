@@ -14,7 +14,7 @@ from analysis.files import File, table_of
 from analysis.scoring.reading import table_to_score
 from analysis.study import fitted_to
 from benchmarks.measuring import table_csv, timed, watching_memory
-from sharing.scored import scored_csv, scoring_notes
+from sharing.predictions import scored_csv, scoring_notes
 from views.pages import PAGES, models_of
 
 ROWS, TRAINING_ROWS, ROUNDS = 1_000_000, 20_000, 3

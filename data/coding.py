@@ -4,7 +4,13 @@ import re
 
 import numpy as np
 
+from analysis import settings as S
+from analysis.cache import cached
+from analysis.settings.kinds import Settings
 from core.arrays import Floats, Ints
+from data.leaks import giveaways
+from data.table import Table
+from data.target import TARGET_NAME, suggested_cut
 
 # As codebooks have them: 9, 99, 999, 98, 997, 88, 7777, 999.9, −1, −7, −99, −999.25.
 CODE = re.compile(r"-?(9+[6-8]?|77+|88+|99+\.9+|999+\.25)|-[178]")
@@ -20,6 +26,9 @@ AMOUNT_WORDS = {
     *("rating", "children", "kids", "rooms", "bedrooms", "visits", "수", "횟수", "점수", "나이"),
 }
 STATED_SCALE = re.compile(r"\d\s*(?:[-–~]|to)\s*\d")
+
+
+telltale_features = cached(giveaways)
 
 
 def missing_codes(values: Floats) -> dict[float, int]:
@@ -95,3 +104,43 @@ def may_be_categories(name: str, values: Floats) -> bool:
     is_measure = levels[0] > 1 and np.ptp(np.diff(levels)) == 0
     is_few = len(levels) <= 7 and levels[-1] <= 9
     return bool(is_few and not is_count and not is_measure)
+
+
+@cached
+def suspected_codes(table: Table) -> dict[str, dict[float, int]]:
+    """By column: each value that may mean missing, with its number of rows."""
+    return {
+        name: codes
+        for name, column in table.columns.items()
+        if column.kind == "number" and (codes := missing_codes(column.numbers.values))
+    }
+
+
+@cached
+def suspected_categories(table: Table) -> frozenset[str]:
+    return frozenset(
+        name
+        for name, column in table.columns.items()
+        if column.kind == "number" and may_be_categories(name, column.numbers.values)
+    )
+
+
+def cut_for(table: Table, settings: Settings) -> float | None:
+    """None unless the target is a number with more than two values."""
+    column = table.columns[settings[S.TARGET] or ""]
+    is_number = column.kind == "number" or column.name in settings.names(S.NUMERIC)
+    return _suggested_cut(table, column.name) if is_number and column.distinct > 2 else None
+
+
+@cached
+def _suggested_cut(table: Table, name: str) -> float | None:
+    return suggested_cut(table.columns[name])
+
+
+def constant_targets(table: Table) -> dict[str, tuple[str, ...]]:
+    """Columns that are named like a target but cannot be one, with the one value they may have."""
+    return {
+        name: column.labels.names
+        for name, column in table.columns.items()
+        if TARGET_NAME.fullmatch(name) and column.distinct < 10 and len(column.labels.names) < 2
+    }

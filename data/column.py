@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, replace
+from enum import Enum
 from functools import cached_property
 from typing import Literal
 
@@ -11,13 +12,14 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from core.arrays import Floats, Ints
-from data.left_out import LeftOut
 from data.reading.amounts import Numbers, read_numbers
 from data.reading.codes import codes_note
 from data.reading.dates import holds_dates
 from data.reading.labels import Labels, read_labels
 from data.reading.missing import MISSING, MISSING_AMONG_NUMBERS
 from data.reading.numbers import Spellings
+from text.lists import quoted
+from text.message import Message, say, sentences
 
 Kind = Literal["number", "category", "date", "text"]
 
@@ -37,6 +39,34 @@ WEIGHTS_NAME = re.compile(
     r"|finalwg?t|wt(?:mec|int|ss)\w*|wt_(?:itv|itvex|tot|ntr|hs)|ipt?w|.*가중[치값].*"
 )
 ANY_WEIGHT_NAME = re.compile(r"(?i)weight|(?:^|[\W_])(?:wgt|wt|w)(?:$|[\W_\d])")
+
+
+class LeftOut(Enum):
+    """Each value is a sentence about a column that has just been named."""
+
+    EMPTY = say("It is empty.")
+    DATES = say("It holds dates or times.")
+    FREE_TEXT = say("It is free text.")
+    ALL_DIFFERENT = say("Its values are nearly all different, like identifiers.")
+    CONSTANT = say("It has the same value in every row.")
+    CONSTANT_OR_BLANK = say("It has the same value in every row that is not blank.")
+    IDENTIFIER_NAME = say("Its name marks it as an identifier.")
+    RUNNING_COUNT = say("It is a running count, like a row number.")
+    WEIGHTS = say("It holds sampling weights, which describe the survey and not the case.")
+    GROUPS = say("It says which rows belong together.")
+    RESTATES_TARGET = say("It restates the target.")
+    ONE_CLASS_ONLY = say("It is filled in for one class only, so it gives the outcome away.")
+
+
+def left_out_note(name: str, reason: LeftOut) -> Message:
+    return sentences(say("{column} is left out.", column=quoted(name)), reason.value)
+
+
+def used_anyway_note(name: str, reason: LeftOut) -> Message:
+    used = say(
+        "{column} is used as a feature, though it would usually be left out.", column=quoted(name)
+    )
+    return sentences(used, reason.value)
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

@@ -7,9 +7,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from data.column import Column
-from data.left_out import LeftOut
-from data.repeats import groups_of
+from analysis.cache import cached
+from data.column import Column, LeftOut
+from data.preparing import guess_target_without
+from data.repeats import groups_of, unexplained_repeats
 from data.table import Table
 from data.target import TARGET_NAME
 
@@ -183,3 +184,18 @@ def _are_crowded(columns: list[Column]) -> bool:
     """Whether rows drawn at random would share a combination. If not, having none says nothing."""
     rows, combinations = len(columns[0].text), math.prod(each.distinct for each in columns)
     return combinations <= max(2 * rows, rows**2 / 6)
+
+
+@cached
+def noticed_counts(table: Table) -> Trials | Count | None:
+    return counted_columns(table)
+
+
+@cached
+def noticed_repeats(table: Table) -> int:
+    return unexplained_repeats(table)
+
+
+@cached
+def target_beside(table: Table, counting: str) -> str:
+    return guess_target_without(table, [counting])

@@ -14,9 +14,8 @@ from core.rows import Rows
 from data.counting import spread
 from data.errors import DataError
 from data.feature import Feature
-from data.parts import REFITTED, Part
-from data.sampling import Sampling
-from data.splitting import Split, Splitter, stratified_sample
+from data.splitting import REFITTED, Part, Split, Splitter, stratified_sample
+from data.structure import Sampling
 from text.lists import quoted
 from text.message import Message, Phrase, say
 

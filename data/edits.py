@@ -15,7 +15,7 @@ from data.feature import Feature
 from data.reading.labels import place_of_label
 from data.reading.numbers import LARGEST
 from data.splitting import FEWEST_ROWS_TO_SPLIT
-from text.lists import listed, quoted
+from text.lists import joined, listed, quoted
 from text.message import say
 
 
@@ -109,3 +109,21 @@ def _check_classes(data: Dataset, y: Ints) -> None:
                 label=quoted(data.classes[rows.argmin()]),
             )
         )
+
+
+def without_rows(data: Dataset, numbers: Sequence[int]) -> Dataset:
+    """A counted row takes all its cases with it."""
+    kept, notes = ~np.isin(data.row_numbers, numbers), data.notes
+    if absent := np.setdiff1d(numbers, data.row_numbers).tolist():
+        rows = joined(map(str, absent))
+        notes += (say("These rows were to be left out, but are not in use: {rows}.", rows=rows),)
+    if not (cases := data.class_cases(data.train[kept[data.train]])).all():
+        raise DataError(
+            say(
+                "Without the rows that are left out, the class {label} has no training row.",
+                label=quoted(data.classes[cases.argmin()]),
+            )
+        )
+    places = np.flatnonzero(kept)
+    fewer = data.taking(places, np.isin(places, data.test))
+    return replace(fewer, key=f"{data.key} without {sorted(numbers)}", notes=notes)

@@ -8,8 +8,7 @@ import numpy as np
 import pandas as pd
 
 from core.arrays import Bools, Floats, Ints
-from data.column import ID_NAME, Column
-from data.left_out import LeftOut
+from data.column import ID_NAME, Column, LeftOut
 from data.repeats import first_occurrences
 from data.table import Table
 

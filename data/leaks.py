@@ -3,9 +3,8 @@
 import numpy as np
 
 from core.arrays import Array, Floats, Ints
-from data.column import Column
+from data.column import Column, LeftOut
 from data.dataset import Dataset
-from data.left_out import LeftOut
 
 FEWEST_ROWS = 30  # a textbook's few rows are often parted by one column on purpose
 SLIPS = 0.01  # the share of rows that may disagree, as a file's typing mistakes do

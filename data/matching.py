@@ -9,9 +9,9 @@ import pyarrow.compute as pc
 
 from data.column import Column
 from data.errors import DataError
-from data.missing_codes import without_codes
 from data.reading.labels import label_key
 from data.reading.numbers import Spellings
+from data.shaping import without_codes
 from data.table import Dialect, Table
 from text.lists import listed, quoted
 from text.message import NOTHING, Message, say, say_count, sentences

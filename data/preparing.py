@@ -1,6 +1,6 @@
 """Applying the user's choices to a Table, which makes a Dataset."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -8,28 +8,91 @@ import numpy as np
 from core.arrays import Array, Bools, Floats, Ints
 from data import limits, memory
 from data.choices import Choices, kinds, split_reference
-from data.column import Column, Kind
+from data.column import Column, Kind, LeftOut, left_out_note, used_anyway_note
 from data.counting import Cases, cases_of, event_labels
 from data.dataset import Dataset
 from data.errors import DataError
 from data.feature import Feature
-from data.notes import (
-    cell_notes,
-    choice_notes,
-    incomplete_note,
-    lost_class_notes,
-    no_target_note,
-    repeats_note,
-    split_notes,
-)
 from data.reading.labels import Labels, place_of_label
 from data.repeats import first_occurrences
-from data.roles import default_features
+from data.roles import default_features, left_out_reasons
+from data.splitting import FEWEST_ROWS_TO_SPLIT
 from data.structure import sampling_notes, sampling_of
 from data.table import Table
 from data.target import guess_target, read_classes
-from text.lists import quoted
-from text.message import Message, say
+from text.lists import listed, quoted
+from text.message import Message, say, say_count
+
+
+def choice_notes(
+    table: Table, target: str, used: list[Column], choices: Choices
+) -> Iterator[Message]:
+    for name, reason in left_out_reasons(table, replace(choices, target=target)).items():
+        if reason and table.columns[name] in used:
+            yield used_anyway_note(name, reason)
+        elif reason and reason is not LeftOut.GROUPS and name != choices.time_column:
+            yield left_out_note(name, reason)
+    if choices.target is None:
+        yield say("The target is a guess: {target}.", target=quoted(target))
+
+
+def cell_notes(used: list[Column], kind_of: dict[str, Kind]) -> Iterator[Message]:
+    for column in used:
+        yield from column.numbers.notes if kind_of[column.name] == "number" else column.labels.notes
+
+
+def no_target_note(rows: int, target: str) -> Message:
+    return say_count(
+        "Dropped {count:,} row with no value for {target}.",
+        "Dropped {count:,} rows with no value for {target}.",
+        rows,
+        target=quoted(target),
+    )
+
+
+def incomplete_note(rows: int) -> Message:
+    return say_count(
+        "Dropped {count:,} row with a blank in a feature.",
+        "Dropped {count:,} rows with a blank in a feature.",
+        rows,
+    )
+
+
+def split_notes(
+    classes: tuple[str, ...], totals: Ints, test_rows: int, choices: Choices
+) -> Iterator[Message]:
+    if single := [name for name, count in zip(classes, totals, strict=True) if count == 1]:
+        yield say(
+            "Only one row is of class {classes}; such a row stays in training.",
+            classes=listed(single),
+        )
+    if test_rows or not choices.test_fraction:
+        return
+    if totals.sum() < FEWEST_ROWS_TO_SPLIT:
+        yield say(
+            "No test rows are set aside, because there are fewer than {rows} rows.",
+            rows=FEWEST_ROWS_TO_SPLIT,
+        )
+    else:
+        yield say(
+            "No test rows are set aside, because the classes or groups are too few to divide."
+        )
+
+
+def lost_class_notes(labels: Labels, classes: tuple[str, ...]) -> Iterator[Message]:
+    for name in labels.names:
+        if name not in classes:
+            yield say("No row of the class {name} is left.", name=quoted(name))
+
+
+def repeats_note(rows: int) -> Message:
+    if not rows:
+        return say("No row repeats an earlier one in every column, so none was dropped for that.")
+    return say_count(
+        "Dropped {count:,} row that repeats an earlier one in every column.",
+        "Dropped {count:,} rows that repeat an earlier one in every column.",
+        rows,
+    )
 
 
 def prepare(table: Table, choices: Choices) -> Dataset:

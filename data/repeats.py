@@ -1,5 +1,6 @@
 """Rows that are alike in every column, and whether chance explains them."""
 
+from dataclasses import dataclass, fields
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -7,9 +8,8 @@ import pandas as pd
 import pyarrow.compute as pc
 
 from core.arrays import Array, Bools, Floats, Ints
-from data.column import Column
-from data.excerpt import known_repeats
-from data.left_out import LeftOut
+from data.column import Column, LeftOut
+from data.shaping import source_of
 from data.table import Table
 
 FEWEST_REPEATED, LEAST_SHARE = 5, 0.02  # fewer hardly move a score
@@ -17,6 +17,28 @@ BEYOND_CHANCE = 3  # times as many as expected, since that is a rough figure
 
 # Every choice about a table prepares it anew, and a large one takes a second to search.
 _copied: WeakKeyDictionary[Table, Ints | None] = WeakKeyDictionary()
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Repeats:
+    rows: Ints  # the places of those that repeat an earlier row in every column of the file
+    originals: Ints | None  # as `copied_rows` gives them
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Excerpt(Table):
+    repeats: Repeats
+
+
+def excerpt(table: Table, repeats: Repeats) -> Excerpt:
+    parts = {part.name: getattr(table, part.name) for part in fields(Table)}
+    return Excerpt(**parts, repeats=repeats)
+
+
+def known_repeats(table: Table) -> Repeats | None:
+    """Rows that are alike in an excerpt may differ in the columns that it lacks."""
+    source = source_of(table)
+    return source.repeats if isinstance(source, Excerpt) else None
 
 
 def first_occurrences(table: Table) -> Bools:

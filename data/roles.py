@@ -3,9 +3,9 @@
 from contextlib import suppress
 
 from data.choices import Choices
+from data.column import LeftOut
 from data.errors import DataError
 from data.leaks import leak_of
-from data.left_out import LeftOut
 from data.table import Table
 from data.target import read_classes
 

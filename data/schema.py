@@ -12,9 +12,8 @@ from core.arrays import Array, Bools, Floats, Ints, row_blocks
 from core.linear.filling import DeferredFiller, Filler
 from data import memory
 from data.feature import Feature
-from data.spline import spline_bend
 from data.table import Table
-from data.terms import Bend, Blank, Code, Factor, Grouping, Indicator, Term
+from data.terms import Bend, Blank, Code, Factor, Grouping, Indicator, Term, spline_bend
 from text.message import Message
 
 VALUES_AT_ONCE = 4_000_000

@@ -1,14 +1,108 @@
 """A table with new names for its columns, and with its codes for missing read as blanks."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, fields, replace
+from functools import cached_property
 
-from data.column import Column
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from core.arrays import Bools, Ints
+from data.column import Column, typed_column
 from data.errors import DataError
-from data.missing_codes import CodedColumn, code_notes, split_code, without_codes
-from data.table import Table
-from text.lists import joined, quoted
-from text.message import Message, say
+from data.reading.amounts import Numbers
+from data.reading.labels import Labels
+from data.reading.numbers import Spellings, flags
+from data.table import Table, lacking_column
+from text.lists import joined, listed, quoted
+from text.message import MINUS, Message, say, say_count, sentences
+
+RETYPED = ("mark", "kind", "distinct", "missing", "left_out")
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class CodedColumn(Column):
+    """Its text is still the file's, for previews, scripts and sharing. It reads as `blanked`."""
+
+    blanked: Column
+    missing_codes: frozenset[str]  # those of the chosen ones that it holds
+    coded_cells: int
+
+    @cached_property
+    def numbers(self) -> Numbers:
+        return self.blanked.numbers
+
+    @property
+    def codes(self) -> Ints:
+        return self.blanked.codes
+
+    @cached_property
+    def labels(self) -> Labels:
+        return self.blanked.labels
+
+
+def split_code(columns: Collection[str], text: str) -> tuple[str | None, str]:
+    """COLUMN=VALUE, or a VALUE for every column."""
+    if "=" not in text:
+        return None, text
+    for name in sorted(columns, key=len, reverse=True):
+        if text.startswith(f"{name}="):
+            return name, text[len(name) + 1 :]
+    fault = say("The code for missing {text} names no column.", text=quoted(text))
+    raise DataError(sentences(fault, lacking_column(text.partition("=")[0], columns)))
+
+
+def without_codes(column: Column, codes: Iterable[str]) -> Column:
+    """The column itself, if it holds none of them."""
+    spellings = Spellings(column.text)
+    cells_of = {code: _cells_with(code, spellings, column) for code in codes}
+    held = frozenset(code for code, cells in cells_of.items() if cells.any())
+    if not held:
+        return column
+    coded = np.logical_or.reduce(list(cells_of.values()))
+    rows = pa.array(coded[spellings.index])
+    text = pa.chunked_array([pc.if_else(rows, "", column.text.combine_chunks())])
+    blanked = typed_column(
+        column.name, text, Spellings(text), column.mark, forced=not column.lenient
+    )
+    kept = {part.name: getattr(column, part.name) for part in fields(column)}
+    retyped = {part: getattr(blanked, part) for part in RETYPED}
+    return CodedColumn(
+        **kept | retyped,
+        blanked=blanked,
+        missing_codes=held,
+        coded_cells=int(spellings.counts[coded].sum()),
+    )
+
+
+def code_notes(columns: Mapping[str, Column], texts: Iterable[str]) -> Iterator[Message]:
+    coded = {name: each for name, each in columns.items() if isinstance(each, CodedColumn)}
+    for name, column in coded.items():
+        yield say_count(
+            "{column}: {count:,} cell ({codes}) read as missing, as chosen.",
+            "{column}: {count:,} cells ({codes}) read as missing, as chosen.",
+            column.coded_cells,
+            column=quoted(name),
+            codes=listed(sorted(column.missing_codes)),
+        )
+    for text in texts:
+        named, code = split_code(columns, text)
+        if not any(
+            code in each.missing_codes and named in (None, name) for name, each in coded.items()
+        ):
+            yield say("The code for missing {text} matches no cell.", text=quoted(text))
+
+
+def _cells_with(code: str, spellings: Spellings, column: Column) -> Bools:
+    """A number matches however it is written, and a word in any case."""
+    same = flags(pc.equal(pc.utf8_lower(spellings.cells), code.strip().lower()))
+    with suppress(ValueError):
+        number = float(code.replace(MINUS, "-"))
+        values, _ = spellings.numbers(column.mark, lenient=column.lenient)
+        same = same | (values == number)
+    return same
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

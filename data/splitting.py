@@ -4,17 +4,48 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Literal
 
 import numpy as np
 from sklearn.model_selection import StratifiedKFold, train_test_split
 
 from core.arrays import Bools, Floats, Ints
 from core.cases import Counts, cases_in, rows_of_cases, tally
+from text.message import Message, say
 
 FEWEST_ROWS_TO_SPLIT = 30
 LATEST_SHARE = 0.25
 
 Split = tuple[Ints, Ints]  # for each row: how many of its cases are fitted, and how many held out
+
+
+# "all" is for a model that was trained elsewhere, to which no split of ours applies.
+Part = Literal["training", "validation", "test", "folds", "latest", "all"]
+# Training rows, each scored by a refit of the model that did not see it.
+REFITTED: tuple[Part, ...] = ("folds", "latest")
+
+PART_TITLES: dict[Part, Message] = {
+    "training": say("Training"),
+    "test": say("Test"),
+    "folds": say("Held out"),
+    "latest": say("Latest rows"),
+    "all": say("All rows"),
+}
+PART_NAMES: dict[Part, Message] = {
+    "training": say("training"),
+    "validation": say("validation"),
+    "test": say("test"),
+    "folds": say("held out"),
+    "latest": say("latest rows"),
+    "all": say("all rows"),
+}
+PART_ROWS: dict[Part, Message] = {
+    "training": say("training rows"),
+    "test": say("test rows"),
+    "folds": say("held-out rows"),
+    "latest": say("latest rows"),
+    "all": say("rows"),
+}
 
 
 @dataclass(frozen=True, kw_only=True)

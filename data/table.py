@@ -8,7 +8,7 @@ from data.column import Column
 from data.errors import DataError
 from data.reading.grid import Placement
 from data.reading.labels import label_key
-from data.reading.origin import Origin
+from data.reading.rows import Origin
 from text.lists import listed, quoted
 from text.message import NOTHING, Message, say, sentences
 

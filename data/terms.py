@@ -1,6 +1,9 @@
 """A model's columns. Each term is a product of factors, and each factor comes from one feature."""
 
 from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
 
 from core.arrays import Ints
 
@@ -97,3 +100,11 @@ class Term:
     @property
     def is_blank(self) -> bool:
         return isinstance(self.factors[0], Blank)
+
+
+def spline_bend(x: Any, knots: Any, knot: int) -> Any:
+    """Zero up to its knot, then cubic, and straight beyond the last knot; in the units of x."""
+    width = knots[-1] - knots[0]
+    start, before_last, last = knots[knot], knots[-2], knots[-1]
+    a, b, c = (np.maximum((x - at) / width, 0) ** 3 for at in (start, before_last, last))
+    return width * (a - (b * (last - start) - c * (before_last - start)) / (last - before_last))

@@ -7,7 +7,7 @@ from PIL import Image
 from playwright.sync_api import sync_playwright
 
 from tests.browser.driving import ROOT, Visitor, app_server, launch
-from views.examples import EXAMPLES
+from views.lessons.course import EXAMPLES
 
 SHOWN_CHART = {"diverging": 1, "odds": 1}  # by default, the first
 SHOWN_STOP = {"logistic": 4, "boosting": 9}

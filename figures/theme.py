@@ -1,12 +1,14 @@
 """Colours, marker shapes, and the layout that every figure starts from."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
 import plotly.graph_objects as go
 
+from core.arrays import Floats
 from data.dataset import REST, Dataset
+from data.splitting import PART_NAMES, Part
 from figures.labels import in_two_lines, plain
 from text.message import Phrase
 
@@ -26,6 +28,31 @@ SHAPES = (0, 2, 1, 5, 6, 3, 17, 13, 7, 8, 14, 25, 26)  # Plotly's symbol numbers
 OPEN = 100  # added to a symbol's number
 # Arial may lack ₁, and a Korean page would then take a speck from its Hangul font.
 FONTS = "Arial, Helvetica, Segoe UI, DejaVu Sans, sans-serif"
+
+
+PART_LOOKS = {
+    "training": (MUTED, "solid"),
+    "validation": (INK, "dot"),
+    "test": (ACCENT, "solid"),
+    "folds": (ACCENT, "solid"),
+    "latest": (ACCENT, "solid"),
+    "all": (ACCENT, "solid"),
+}
+
+
+# Plotly wraps entries into columns as wide as the widest, but gives each group its own width.
+LEGEND = {
+    "orientation": "h",
+    "xref": "container",
+    "x": 0,
+    "yref": "container",
+    "y": 0,
+    "yanchor": "bottom",
+    "traceorder": "grouped",
+    "tracegroupgap": 0,
+    "indentation": -3,
+    "font": {"size": 11},
+}
 
 
 def class_colour(number: int) -> str:
@@ -184,3 +211,24 @@ def leanings(data: Dataset, label: int) -> tuple[str, str]:
     """The colours of "away from this class" and "towards it"."""
     other = class_colour(data.class_numbers[1 - label]) if len(data.classes) == 2 else MUTED
     return other, class_colour(data.class_numbers[label])
+
+
+def part_lines(x: Floats, costs: Mapping[Part, Floats]) -> list[Trace]:
+    return [
+        line(
+            x[: len(cost)],
+            cost,
+            PART_NAMES[part],
+            PART_LOOKS[part][0],
+            dash=PART_LOOKS[part][1],
+            width=2.5,
+        )
+        for part, cost in costs.items()
+    ]
+
+
+def flowing(traces: Sequence[Trace]) -> list[Trace]:
+    return [
+        trace | {"legendgroup": str(place)} if trace.get("showlegend") else trace
+        for place, trace in enumerate(traces)
+    ]

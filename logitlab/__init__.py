@@ -27,8 +27,7 @@ __all__ = [
 ]
 
 if TYPE_CHECKING:
-    from logitlab.lab import Lab, explore
-    from logitlab.notebook import View
+    from logitlab.lab import Lab, View, explore
 else:
 
     def __getattr__(name: str) -> object:

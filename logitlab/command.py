@@ -29,7 +29,7 @@ def main() -> None:
 
         sys.exit(report(arguments[1:]))
     if arguments[:1] == ["predict"]:
-        from logitlab.predict import predict
+        from logitlab.report import predict
 
         sys.exit(predict(arguments[1:]))
     if arguments[:1] in (["-h"], ["--help"]):

@@ -1,7 +1,11 @@
 """A DataFrame as a file, so that it goes the way of any upload, and what its dtypes say."""
 
+import json
+import math
+import os
 from dataclasses import dataclass
-from typing import Any, Protocol, TypeVar, cast, runtime_checkable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Protocol, TypeAlias, TypeVar, cast, runtime_checkable
 
 import numpy as np
 import pandas as pd
@@ -13,10 +17,12 @@ from analysis import settings as S
 from analysis.files import File
 from analysis.settings.kinds import Changes, Settings
 from data.column import Column
+from data.errors import DataError
 from data.reading.grid import Placement
 from data.reading.labels import label_key
 from data.table import Table
 from logitlab.keywords import as_text
+from logitlab.studying import file_at
 from text.lists import quoted
 from text.message import Message, say
 
@@ -139,3 +145,42 @@ def _first_category(column: Column, series: "pd.Series[Any]", settings: Settings
     keys = (label_key(as_text(each)) for each in series.cat.categories)
     first = next((levels[key] for key in keys if key in levels), None)
     return [f"{column.name}={first}"] if first and first != column.labels.names[0] else []
+
+
+if TYPE_CHECKING:
+    import xgboost
+
+AnyTrained: TypeAlias = "xgboost.Booster | xgboost.XGBModel | str | os.PathLike[str]"
+MODEL_NAME = "model.ubj"
+
+
+@dataclass(frozen=True)
+class Saved:
+    file: File
+    all_rounds: bool = False  # whether its own `predict` goes on past the best round
+
+
+def saved(model: AnyTrained) -> Saved:
+    if isinstance(model, str | os.PathLike):
+        return Saved(file_at(Path(model).expanduser()))
+    import xgboost  # slow to import, though whoever has such an object has paid for that
+
+    if isinstance(model, xgboost.Booster):
+        return Saved(_file_of(model), all_rounds=model.attr("best_iteration") is not None)
+    if not isinstance(model, xgboost.XGBModel):
+        refusal = say(
+            "Give an XGBClassifier, a Booster or a path as the trained model, not {kind}.",
+            kind=type(model).__name__,
+        )
+        raise TypeError(str(refusal))
+    if not model.__sklearn_is_fitted__():
+        raise DataError(say("This model has not been trained; call its fit first."))
+    booster = model.get_booster()
+    if model.missing is not None and not math.isnan(model.missing):
+        booster = booster.copy()  # its file would lack `missing`, which 1.7 saved in this way
+        booster.set_attr(scikit_learn=json.dumps({"missing": float(model.missing)}))
+    return Saved(_file_of(booster))
+
+
+def _file_of(booster: "xgboost.Booster") -> File:
+    return File(MODEL_NAME, bytes(booster.save_raw("ubj")))

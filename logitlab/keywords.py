@@ -6,7 +6,7 @@ from analysis.settings.kinds import Changes
 from logitlab.studying import OPTIONS, Spelling, Texts, suggestion
 from text.lists import quoted
 from text.message import Message, say, sentences
-from views.offers.offer import Offer
+from views.controls import Offer
 
 
 def texts_of(

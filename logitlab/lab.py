@@ -3,29 +3,31 @@
 import os
 import warnings
 import webbrowser
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from html import escape
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
+import plotly.graph_objects as go
+from markupsafe import Markup
 
 from analysis import settings as S
-from analysis.files import File, table_of
+from analysis.files import File, shaped, table_of
 from analysis.naming import NAMING
-from analysis.opened.reading import table_for
+from analysis.opened.study import table_for
 from analysis.scoring.reading import table_to_score
 from analysis.scoring.training import scored_by
 from analysis.settings.kinds import Settings
-from analysis.shaping import shaped
+from analysis.settings.opened import ALL_ROUNDS
 from analysis.study import Study
 from data.errors import DataError
 from data.table import Table
 from logitlab import frames
-from logitlab.boosters import AnyTrained, saved
+from logitlab.frames import AnyTrained, saved
 from logitlab.keywords import AS_KEYWORDS, as_text, texts_of
-from logitlab.notebook import View
 from logitlab.opening import check_tab, checked_opened_study
 from logitlab.serving import address_with
 from logitlab.studying import (
@@ -39,22 +41,55 @@ from logitlab.studying import (
     only_model,
     settings_of,
 )
+from sharing.document import document
 from sharing.links import DataReference, query_of, write_link
+from sharing.predictions import scored_frame
 from sharing.report import report_html
-from sharing.scored import scored_frame
 from text import languages
+from text.languages import translations
 from text.lists import quoted
-from text.message import SOURCE_LANGUAGE, Message, say, speaking
-from views.blocks import Block, Words, charts_in
+from text.message import SOURCE_LANGUAGE, Message, say, speaking, spoken
+from views.blocks import Block, OnlyOffline, Words, charts_in, for_offline
 from views.common.notes import study_summary
 from views.controls import shown_values
 from views.declaring import Tab
+from views.markup import html_of
 from views.pages import MODEL_PAGES, notes_of, offers_of, page_of, warnings_of
 from views.scoring.notes import cell_notes
 from visit.misfits import unused_values
-from visit.own import fingerprint_of
+from visit.own_data import fingerprint_of
 
 Data = pd.DataFrame | str | os.PathLike[str]
+
+
+class View:
+    """As a cell's last value it draws itself, with no network."""
+
+    def __init__(self, title: Message, blocks: Sequence[Block]) -> None:
+        self._title, self._language = title, translations(spoken())
+        self._blocks = [each for each in blocks if not isinstance(each, OnlyOffline)]
+
+    @property
+    def figures(self) -> list[go.Figure]:
+        """Its charts, in the order in which they are drawn."""
+        return [go.Figure(each) for charts in charts_in(self._blocks) for each in charts.figures]
+
+    def __repr__(self) -> str:
+        leads = (b.text for b in self._blocks if isinstance(b, Words) and b.tone == "lead")
+        with speaking(self._language):
+            return f"{self._title}: {next(leads, '…')}"
+
+    def _repr_html_(self) -> str:
+        """In a frame, so that neither its style nor its scripts meet the notebook's."""
+        with speaking(self._language):
+            title, view = str(self._title), Markup(html_of(for_offline(self._blocks)))
+            page = document("view", title=title, view=view)
+        # Only these two have to be escaped there, and the chart library is long enough.
+        inside = page.replace("&", "&amp;").replace('"', "&quot;")
+        return (
+            f'<iframe title="{escape(title)}" srcdoc="{inside}"'
+            ' style="width:100%;height:560px;border:0"></iframe>'
+        )
 
 
 def explore(
@@ -81,7 +116,7 @@ def explore(
         frame = data.copy(deep=False) if isinstance(data, pd.DataFrame) else None
         opened = None if trained is None else saved(trained)
         if opened and opened.all_rounds:
-            texts = {S.ALL_ROUNDS.key: ["True"], **texts}
+            texts = {ALL_ROUNDS.key: ["True"], **texts}
         file = None if data is None and opened else _file(data)
         recipe = _Recipe(
             file=file,

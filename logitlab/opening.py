@@ -6,6 +6,7 @@ from analysis import settings as S
 from analysis.files import File
 from analysis.opened.study import opened_study
 from analysis.settings.kinds import Settings
+from analysis.settings.opened import MATCHING, NEEDING_A_TARGET
 from analysis.study import Study
 from data.errors import DataError
 from data.table import Table
@@ -69,8 +70,8 @@ def _idle(study: Study, keys: list[str], spelling: Spelling) -> Iterator[Message
     data, settings = study.data, page_of(study).settings
     for key in keys:
         setting, flag = OPTIONS[key], spelling.name(key)
-        of_target = setting in (*S.NEEDING_A_TARGET, S.POSITIVE) or setting not in settings
-        of_rows = setting in (*S.MATCHING, *S.READING, S.ROW)
+        of_target = setting in (*NEEDING_A_TARGET, S.POSITIVE) or setting not in settings
+        of_rows = setting in (*MATCHING, *S.READING, S.ROW)
         if (of_target and not data.has_target) or (of_rows and not data.has_rows):
             yield _lacking(flag, study, spelling)
         elif setting is S.FEATURES and not study.opened.by_position:

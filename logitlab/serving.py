@@ -17,7 +17,7 @@ from analysis.files import File
 from data.errors import DataError
 from logitlab.command import start_app
 from text.message import say
-from visit.own import HANDED, fingerprint_of
+from visit.own_data import HANDED, fingerprint_of
 
 HOST, PATIENCE_SECONDS = "127.0.0.1", 120
 

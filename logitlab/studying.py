@@ -8,10 +8,10 @@ from typing import Any
 
 from analysis import settings as S
 from analysis.common.model import Model
-from analysis.files import File
+from analysis.files import File, accepted, shaped
 from analysis.naming import renamed
 from analysis.settings.kinds import Setting, Settings, UnreadableError
-from analysis.shaping import accepted, shaped
+from analysis.settings.opened import ALL_ROUNDS, CLASS_ORDER, GIVEN
 from analysis.study import Study, fitted_to
 from data.additions import splits_of
 from data.errors import DataError
@@ -23,15 +23,14 @@ from text.lists import listed, quoted
 from text.message import NOTHING, Message, say, sentences
 from views.boosting.page import BOOSTING
 from views.compare.page import COMPARE
+from views.controls import Offer
 from views.dataset.page import DATASET
 from views.declaring import Page
 from views.linear.pages import LOGISTIC
-from views.offers.gathering import offers_for
-from views.offers.offer import Offer
-from views.offers.target import cut_offer
+from views.offers.gathering import cut_offer, offers_for
 from views.pages import MODEL_PAGES, SETTINGS, models_of, usual_page
 
-NO_OPTIONS = (S.DATA, S.SIZE, S.NOISE, S.PEN, S.GIVEN)
+NO_OPTIONS = (S.DATA, S.SIZE, S.NOISE, S.PEN, GIVEN)
 OPTIONS = {key: each for key, each in SETTINGS.items() if each not in NO_OPTIONS}
 TRAINED = "trained"  # the flag and keyword of a model that was trained elsewhere
 Texts = Mapping[str, Sequence[str]]  # each setting's values by its key, as a link has them
@@ -140,7 +139,7 @@ def _check_data(name: str, table: Table, settings: Settings, spelling: Spelling)
 
 def _check_owner(page: Page[Study], given: list[Setting[Any]], spelling: Spelling) -> None:
     for setting in given:
-        if setting in (S.CLASS_ORDER, S.ALL_ROUNDS):
+        if setting in (CLASS_ORDER, ALL_ROUNDS):
             raise DataError(
                 say(
                     "{flag} is a setting of a model that is already trained; give one with"

@@ -8,9 +8,8 @@ from analysis.scoring.reading import new_table
 from analysis.scoring.training import new_values
 from analysis.study import Study
 from analysis.workload import on_the_clock
-from sharing.predictions import predictions_csv
+from sharing.predictions import predictions_csv, scored_csv
 from sharing.report import report_html, summary_html
-from sharing.scored import scored_csv
 from sharing.script import script_zip
 from sharing.spreadsheet import sheet_csv
 from text.lists import quoted

@@ -1,21 +1,31 @@
 """A view ↔ query parameters. Every released parameter keeps its name and meaning."""
 
+import json
 import zlib
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 from typing import Any
 from urllib.parse import parse_qs, urlencode
 
 from analysis import settings as S
 from analysis.settings.kinds import Setting, Settings, UnreadableError
+from analysis.settings.linear import PER
+from analysis.settings.regularization_settings import L1_RATIO
 from sharing.packing import DamagedError, from_text, inflate, to_text
-from sharing.unstated import unstated
 from text.lists import listed, quoted
 from text.message import Message, say
-from views.declaring import Page
+from views.declaring import Page, SomeSettings
+
+# What a short link means by leaving a setting out: the defaults, and each sample's starting values,
+# of the release that introduced short links. The file never changes, so that the defaults can. A
+# setting that it lacks is left out only when it is empty.
+SHORT_LINK_DEFAULTS = Path(__file__).with_name("short_link_defaults.json")
+_FROZEN = json.loads(SHORT_LINK_DEFAULTS.read_bytes())
+
 
 VERSION = "1"
-SHORT_VERSION = "2"  # what it leaves out has the value in sharing/unstated.json
+SHORT_VERSION = "2"  # what it leaves out has the value in SHORT_LINK_DEFAULTS
 LONGEST_LINK = 8000
 LONGEST_QUERY = LONGEST_LINK - 200  # the rest is for the host's name and the page's
 LARGEST_PACKED_SETTINGS = 500_000
@@ -25,6 +35,15 @@ MODEL_PARAMETERS = {"fingerprint": "trained", "inline": "trained_trees", "stored
 UNSTATED_PER = "unit"  # what a link without `per` has always meant, unlike a visit without a link
 
 Parameters = dict[str, list[str]]
+
+
+# A tab whose numbers ignore these may still mention them, or draw them.
+REMARKED_ON = (*S.ADDITIONS, S.BALANCE, S.THRESHOLD, L1_RATIO)
+
+
+def unstated(key: str, data: str) -> list[str]:
+    value = _FROZEN["samples"].get(data, {}).get(key, _FROZEN["settings"].get(key, ""))
+    return [value] if isinstance(value, str) else list(value)
 
 
 @dataclass(frozen=True)
@@ -96,11 +115,11 @@ def read_link(page: Page[Any], parameters: Mapping[str, Sequence[str]]) -> Link:
         name = given.get(S.DATA.key, [""])[0]
         stated = (each for each in page.settings if each is not S.DATA)
         given = {each.key: unstated(each.key, name) for each in stated} | given
-    has_units = any(text for each in (S.PER, S.UNITS) for text in given.get(each.key, ()))
+    has_units = any(text for each in (PER, S.UNITS) for text in given.get(each.key, ()))
     values, unread = _values(page.settings, given)
     chosen |= values
-    if chosen and S.PER in page.settings and not has_units:
-        chosen[S.PER.key] = UNSTATED_PER
+    if chosen and PER in page.settings and not has_units:
+        chosen[PER.key] = UNSTATED_PER
     return Link(chosen, data, problems + unread, model)
 
 
@@ -165,3 +184,28 @@ def unpacked(
                 )
             )
     return given, problems
+
+
+def short_link(page: Page[Any], link: Parameters) -> Parameters:
+    """Without the settings that the open tab does not use, or that need no stating."""
+    whole = {key: list(texts) for key, texts in unpacked(link)[0].items()}
+    known, data = {each.key for each in page.settings}, whole.pop(S.DATA.key)
+    used = used_on(page, whole[S.TAB.key][0], data[0])
+    outside = {"v": [SHORT_VERSION], S.DATA.key: data}
+    references = {key: texts for key, texts in whole.items() if key not in known}
+    inside = {
+        each.key: whole[each.key] for each in used if whole[each.key] != unstated(each.key, data[0])
+    }
+    packed = {PACKED: [to_text(zlib.compress(query_of(inside).encode(), 9))]}
+    return outside | min(inside, packed, key=lambda each: len(query_of(each))) | references
+
+
+def used_on(page: Page[Any], name: str, data: str) -> SomeSettings:
+    tab = page.tabs[name]
+    of_tabs = {each for other in page.tabs.values() for each in other.settings}
+    unused = {*(of_tabs - {*page.model_settings, *S.PREPARING}), *S.REPORTING}
+    unused |= {*tab.ignores} - {*REMARKED_ON}
+    unused -= {*tab.settings}
+    if data == S.FILE:  # a file is not even opened without its target and features
+        unused -= {*S.PREPARING}
+    return tuple(each for each in page.settings if each not in unused and each is not S.DATA)

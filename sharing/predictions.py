@@ -1,26 +1,73 @@
 """The first file's predictions as CSV, and the list that the Predictions tab shows."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
-from analysis import settings as S
-from analysis.common.held_out import fold_models, predictions
-from analysis.common.model import Model
+from analysis.common.model import Model, fold_models, predictions
 from analysis.scoring.listing import Listing, listed_source, listing_of
+from analysis.scoring.training import Scored, contributions_of, scored_by
+from analysis.settings.scoring import RANKING
 from analysis.study import Study
-from core.arrays import Array
+from core.arrays import Array, Floats
+from core.metrics import predicted_classes
 from data.dataset import Dataset
 from data.errors import DataError
-from data.parts import REFITTED
-from sharing.scored import scored_arrow
+from data.splitting import REFITTED
+from data.table import Table
 from sharing.spreadsheet import arrow_csv, columns_csv, distinct_names
-from text.cells import guarded
-from text.message import say
+from text.direction import guarded
+from text.message import Message, say
 from views.fitted import Download
+from views.scoring.notes import cell_notes, evaluation_notes, reading_notes
+
+
+def scored_frame(
+    study: Study, model: Model, table: Table, *, contributions: bool = False
+) -> pd.DataFrame:
+    """The file's own columns stay text."""
+    frame: pd.DataFrame = scored_arrow(study, model, table, contributions=contributions).to_pandas()
+    return frame
+
+
+def scored_csv(study: Study, model: Model, table: Table, *, contributions: bool = False) -> bytes:
+    return arrow_csv(scored_arrow(study, model, table, contributions=contributions))
+
+
+def scoring_notes(study: Study, model: Model, table: Table) -> list[Message]:
+    return [
+        *reading_notes(study, table),
+        *cell_notes(study, model, scored_by(study, model, table).rows),
+        *evaluation_notes(study, model, table),
+    ]
+
+
+def scored_arrow(study: Study, model: Model, table: Table, *, contributions: bool) -> pa.Table:
+    scored = scored_by(study, model, table)
+    amounts = contributions_of(study.data, model, scored) if contributions else None
+    return scored_table(table, model, scored, study.data.classes, study.threshold, amounts)
+
+
+def scored_table(
+    table: Table,
+    model: Model,
+    scored: Scored,
+    classes: Sequence[str],
+    threshold: float,
+    contributions: Floats | None = None,
+) -> pa.Table:
+    """It needs no study. An added name that the file already has gets a number."""
+    predicted = pa.array(classes).take(predicted_classes(scored.probabilities, threshold))
+    names = [*table.columns, "predicted", *(f"P({name})" for name in classes)]
+    columns = [*(each.text for each in table.columns.values()), predicted, *scored.probabilities.T]
+    if contributions is not None:
+        names += [*(f"shap({each.name})" for each in model.schema.features), "shap(base)"]
+        columns += list(contributions.T)
+    return pa.table(columns, names=distinct_names(names))
 
 
 def predictions_csv(study: Study, model: Model) -> bytes:
@@ -77,7 +124,7 @@ def listing_downloads(study: Study, model: Model) -> Iterator[Download]:
 def _listing_csv(
     study: Study, model: Model, listing: Listing, *, contributions: bool = False
 ) -> bytes:
-    order = listing.order(study.shown_class, study.settings[S.RANKING])
+    order = listing.order(study.shown_class, study.settings[RANKING])
     if listing.source == "new":
         scored = scored_arrow(study, model, listing.table, contributions=contributions)
         return arrow_csv(scored.take(order))

@@ -15,12 +15,12 @@ from views.common.accuracy import score_sentence
 from views.common.adjustments import in_force
 from views.common.first_page import first_page
 from views.common.notes import study_summary
+from views.controls import Offer
 from views.dataset.reading import reading_summary
 from views.dataset.tabs import column_table
 from views.declaring import Page, Tab
 from views.markup import html_of
 from views.offers.gathering import with_flags
-from views.offers.offer import Offer
 from views.pages import models_of, notes_of, offers_of, page_of, warnings_of
 
 

@@ -22,10 +22,9 @@ from core.arrays import Ints
 from data import limits, memory
 from data.column import Column
 from data.errors import DataError
-from data.excerpt import Repeats, excerpt
 from data.reading.file import table_of_cells
 from data.reading.numbers import DECIMAL_MARKS
-from data.repeats import copied_rows, first_occurrences, groups_of
+from data.repeats import Repeats, copied_rows, excerpt, first_occurrences, groups_of
 from data.table import Table
 from sharing.packing import DamagedError, inflate
 from text.message import say

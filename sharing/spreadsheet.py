@@ -9,7 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from pyarrow import csv
 
-from text.cells import NUMBER, RISKY, guarded
+from text.direction import NUMBER, RISKY, guarded
 from views.fitted import Records
 
 BATCH_ROWS = 65_536

@@ -5,7 +5,7 @@ from typing import Any
 
 from markupsafe import Markup
 
-from analysis.exercises.dice import LONGEST_SEED, tidy_seed
+from analysis.exercises.linear import LONGEST_SEED, tidy_seed
 from data.errors import DataError
 from sharing.document import document
 from text.message import say

@@ -9,18 +9,24 @@ from sharing.links import Parameters, parameters_of, query_of
 from text import languages
 from ui import presenting, seats
 from ui.assets import asset
-from ui.language import language_parameters
+from ui.language import language_parameters, translate_streamlits_words
 from ui.session import sent_by, session
-from ui.streamlit_words import translate_streamlits_words
 from ui.uploads import forget_files_out_of_sight
 from views.declaring import Page
 from visit.memory import memory_of, recall
-from visit.own import Absence
+from visit.own_data import Absence
 
 CAUSES = {"reload": Absence.RELOADED, "reconnect": Absence.DISCONNECTED}
 STREAMLITS_KEYS = ("embed", "embed_options")
 
 _component = st.components.v2.component("logitlab_memory", js=asset("browser.js"))
+
+
+KEY = "clicks"
+
+_clicks_component = st.components.v2.component(
+    "logitlab_clicks", js=asset("numbers.js") + asset("clicks.js")
+)
 
 
 def address() -> Parameters:
@@ -94,3 +100,18 @@ def _greeted() -> None:
     cause = CAUSES.get(str(greeting.get("cause")))
     if cause and not seats.resume(now, str(greeting.get("token"))):
         recall(now.lab, str(greeting.get("memory")), cause)
+
+
+def acknowledge_edits() -> None:
+    """Comes early in a run, so that the browser need not wait for long work."""
+    now = session()
+    now.heard = sent_by(KEY, "asked") or now.heard  # a new page's component starts with none
+    data = {"heard": now.heard, "answered": now.answered, "token": now.token}
+    _clicks_component(
+        key=KEY, data=data, on_asked_change=lambda: None, on_removed_change=lambda: None
+    )
+
+
+def was_file_removed() -> bool:
+    """Whether an uploader's ✕ started this run. An uploader also empties to take another file."""
+    return bool(sent_by(KEY, "removed"))

@@ -10,10 +10,11 @@ from analysis import settings as S
 from analysis.cache import holding
 from analysis.files import File
 from analysis.settings.kinds import Settings
+from analysis.settings.opened import GIVEN
 from data.samples import SAMPLES
 from data.table import Table
 from text.message import Message, Phrase, say, sentences
-from ui.clicks import was_file_removed
+from ui.browser import was_file_removed
 from ui.controls import draw_control, draw_controls, lazy_expander
 from ui.session import session
 from ui.text import caption, literal
@@ -135,7 +136,7 @@ def _data_choice(visit: Visit, scene: Scene) -> None:
         bound = replace(
             bound,
             value=None if _is_unused(visit, scene) else visit.data,
-            changes=lambda data: {S.DATA: data, S.GIVEN: "target"},
+            changes=lambda data: {S.DATA: data, GIVEN: "target"},
         )
     draw_control(Menu(bound, list(names), names.__getitem__, placeholder=say("none")))
     with st.container():

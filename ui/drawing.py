@@ -6,17 +6,16 @@ from typing import Any
 import streamlit as st
 
 from analysis.settings.kinds import Changes
-from text.file_names import named_after
+from text.direction import named_after
 from text.message import say
 from ui import live
 from ui.assets import asset
 from ui.scripts import PLOTLY_ADDRESS
 from ui.session import choose, choose_if_possible, sent_by, session
 from views.blocks import Click
-from views.common.editing import gesture_changes
+from views.common.surface_controls_view import gesture_changes
 from views.markup import view_script
-from visit.scene import Scene
-from visit.showing import Shown
+from visit.scene import Scene, Shown
 from visit.visit import Visit
 
 _component = st.components.v2.component(

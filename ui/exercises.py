@@ -6,7 +6,7 @@ from html import escape
 
 import streamlit as st
 
-from analysis.exercises.dice import LONGEST_SEED
+from analysis.exercises.linear import LONGEST_SEED
 from analysis.exercises.marking import LONGEST_ANSWER, mark
 from sharing.worksheet import seeds_in, worksheet
 from text.message import say, sentences
@@ -17,7 +17,7 @@ from ui.controls import folded
 from ui.exporting import download_button
 from ui.frame import frame
 from ui.presenting import draw_turning
-from ui.refusals import explaining_refusals
+from ui.running import explaining_refusals
 from ui.session import session
 from ui.sharing import share_stop
 from ui.text import caption, draw_title, literal, warn

@@ -9,11 +9,11 @@ import streamlit as st
 from analysis import settings as S
 from analysis.study import Study
 from sharing.downloads import content_of, model_downloads, report_download, summary_download
-from text.file_names import named_after
+from text.direction import named_after
 from text.languages import translations
 from text.message import say, speaking
 from ui.controls import draw_controls, folded
-from ui.refusals import explaining_refusals
+from ui.running import explaining_refusals
 from ui.session import session
 from ui.text import caption, literal, warn
 from views.controls import all_usual

@@ -7,8 +7,8 @@ from data.errors import DataError
 from text.message import Phrase, say
 from ui import browser, uploads
 from ui.assets import asset
+from ui.browser import acknowledge_edits
 from ui.burst import stop_holding_back
-from ui.clicks import acknowledge_edits
 from ui.language import language_parameters, language_switch, settle_language
 from ui.presenting import present_button, settle_presenting
 from ui.seats import take_seat

@@ -10,13 +10,12 @@ from ui import browser
 from ui.data_panel import take_upload, uploader
 from ui.frame import frame
 from ui.language import language_parameters
-from ui.progress import showing_progress
+from ui.running import showing_progress
 from ui.scoring import draw_scoring_offer
 from ui.session import session
 from ui.text import caption, literal, warn
 from views.dataset.page import DATASET
-from views.examples import EXAMPLES
-from views.lessons.course import COURSE, LEARN_ROUTE
+from views.lessons.course import COURSE, EXAMPLES, LEARN_ROUTE
 from views.pages import PAGES, usual_page
 from visit.learning import link_to
 

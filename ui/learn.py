@@ -12,8 +12,7 @@ from ui.assets import styles
 from ui.controls import draw_controls, folded
 from ui.drawing import draw_view
 from ui.language import language_parameters
-from ui.refusals import explaining_refusals
-from ui.running import running
+from ui.running import explaining_refusals, running
 from ui.session import session
 from ui.sharing import share_stop
 from ui.text import caption, draw_title, literal, warn

@@ -26,8 +26,7 @@ from ui.assets import asset
 from ui.session import session
 from views.blocks import Words
 from views.markup import html_of
-from visit.scene import Scene
-from visit.showing import Shown
+from visit.scene import Scene, Shown
 from visit.visit import Visit
 
 ROUTE = "_logitlab/frame"

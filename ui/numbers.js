@@ -1,5 +1,5 @@
 // A browser's number box silently drops a comma or a true minus sign, so that 0,3 would be 3. This
-// reads them as views/sliding.py does.
+// reads them as views/controls.py does.
 
 const THOUSANDS = /^-?[1-9]\d{0,2}(,\d{3})+(\.\d*)?$/;
 const TAKES_COMMAS = (0.5).toLocaleString(navigator.language).includes(",");

@@ -6,7 +6,7 @@ from text.message import say, say_count
 from ui.assets import styles
 from ui.session import choose, session
 from ui.text import literal
-from views.offers.offer import Offer
+from views.controls import Offer
 
 STYLES = styles("offers.css")
 

@@ -9,11 +9,11 @@ from analysis.files import File, NewFile
 from analysis.scoring.reading import new_table
 from analysis.study import Study
 from data.errors import DataError
-from data.reading.origin import SheetError
+from data.reading.rows import SheetError
 from sharing.predictions import listing_downloads
 from text.lists import quoted
 from text.message import say
-from ui.clicks import was_file_removed
+from ui.browser import was_file_removed
 from ui.exporting import download_button, named
 from ui.session import session
 from ui.text import literal
@@ -21,7 +21,7 @@ from ui.uploads import file_input
 from views.dataset.page import DATASET
 from views.declaring import Page
 from views.pages import models_of, usual_page
-from views.scoring.scorer import scorer_of
+from views.scoring.predictions import scorer_of
 from visit import uploading
 from visit.visit import Visit
 

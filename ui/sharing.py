@@ -1,6 +1,7 @@
 """The Share button."""
 
 import time
+from html import escape
 
 import streamlit as st
 
@@ -13,23 +14,84 @@ from sharing.links import (
     DataReference,
     Parameters,
     query_of,
+    short_link,
 )
+from sharing.qr import code_of
 from sharing.shared_model import include_model
-from sharing.short_links import short_link
-from sharing.store import date_of, host_store
+from sharing.store import Store, date_of, host_store
 from text import counts
 from text.lists import listed, quoted
 from text.message import Message, say, say_count, sentences
 from ui.controls import folded
-from ui.deleting import draw_deleting
 from ui.language import language_parameters
-from ui.qr import draw_code
-from ui.refusals import explaining_refusals
+from ui.running import explaining_refusals
 from ui.session import session
 from ui.text import caption, literal, warn
 from visit.copies import Copy
 from visit.own_data import OwnData
 from visit.scene import Scene
+
+LONGEST_READ_OUT = 120  # nobody types a longer link from a screen
+
+
+def draw_code(link: Parameters) -> None:
+    """In the sender's language, if they chose one, but never presenting."""
+    url = f"{st.context.url or ''}?{query_of(link | language_parameters())}"
+    code = code_of(url)
+    if code.picture:
+        label = escape(str(say("A QR code that opens this view")))
+        shown = url if len(url) <= LONGEST_READ_OUT else str(say("Scan it to open this view."))
+        st.html(
+            f'<figure class="lab-code"><img src="{escape(code.picture)}" alt="{label}">'
+            f"<figcaption>{escape(shown)}</figcaption></figure>"
+        )
+    for caution in code.cautions:
+        warn(caution)
+
+
+def draw_deleting(store: Store, in_link: list[str]) -> None:
+    now = session()
+
+    def delete(code: str) -> None:
+        now.copies.lose(now.visit, store.delete(code))
+        st.toast(literal(say("That copy of the data was deleted.")))
+        st.rerun()
+
+    def offer(copy: Copy, text: Message) -> None:
+        caption(text)
+        st.code(copy.receipt.delete_code, language=None)
+        if st.button(literal(say("Delete it now")), key=f"delete-{copy.receipt.id}"):
+            delete(copy.receipt.delete_code)
+
+    copies = dict(now.copies.live)
+    for entry in copies.keys() & in_link:
+        text = say("This code deletes this link's data. This browser keeps it too.")
+        if (model := now.visit.opening.shown) and model.reference.stored == entry:
+            text = say("This code deletes this link's model. This browser keeps it too.")
+        offer(copies.pop(entry), text)
+    label = say("Delete data with its code")
+    if copies:
+        label = say_count(
+            "{count} other copy is still stored",
+            "{count} other copies are still stored",
+            len(copies),
+        )
+    with st.expander(literal(label)):
+        for copy in copies.values():
+            offer(
+                copy,
+                say(
+                    "This code deletes the copy of {file} from {date}, which earlier links still"
+                    " open.",
+                    file=quoted(copy.name),
+                    date=date_of(copy.stored),
+                ),
+            )
+        with st.form("deleting", border=False, clear_on_submit=True):
+            help = literal(say("It was shown when you included the data."))
+            code = st.text_input(literal(say("Delete code")), help=help)
+            if st.form_submit_button(literal(say("Delete"))):
+                delete(code)
 
 
 def share_button(scene: Scene) -> None:

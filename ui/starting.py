@@ -19,7 +19,7 @@ from data.errors import DataError
 from ui import exercises, home, learn, page, scripts, seats, server  # noqa: F401
 from views.markup import html_of
 from views.pages import PAGES
-from visit.showing import parts_of
+from visit.scene import parts_of
 from visit.visit import Visit
 
 FIRST_VISIT_SECONDS = 10  # compiling would slow whoever started the server and is waiting for it

@@ -2,9 +2,13 @@
 
 import csv
 import io
-from html import escape
+import re
+from collections.abc import Sequence
+from html import escape, unescape
+from typing import Literal
 
-from text.cells import guarded
+from figures.labels import text_width
+from text.direction import guarded
 from text.message import Message
 from text.numbers import number
 from text.table import Cell, PaperTable
@@ -12,6 +16,16 @@ from text.table import Cell, PaperTable
 # Without this Excel would make a date of a level such as 1-2.
 AS_TEXT = r"mso-number-format:'\@';"
 RULE = "border-bottom:1px solid;"
+
+
+# web/blocks.css has these. A "headed" row has its first cell on a line above the others, and a
+# "labelled" row wraps, with its column's name over each cell.
+Form = Literal["", "headed", "labelled"]
+# In pixels: what a phone 360 wide leaves, the size of Arial that is as wide as a cell's letters,
+# and a cell's padding.
+ROOM, FONT, PADDING = 330, 11, 8
+BARS = 96
+TAG = re.compile("<[^>]*>")
 
 
 def tab_separated(table: PaperTable) -> str:
@@ -45,3 +59,21 @@ def _text(cell: Cell) -> str:
     if isinstance(cell, Message | str | tuple):
         return guarded(" ".join(str(cell).split()))
     return number(cell)
+
+
+def phone_form(lines: Sequence[Sequence[str]], unbroken: Sequence[bool]) -> Form:
+    """`lines` are the cells' HTML, header first. An `unbroken` column wraps only in formulas."""
+    columns = zip(zip(*lines, strict=True), unbroken, strict=True)
+    widths = [_least_width(cells, is_unbroken) for cells, is_unbroken in columns]
+    if sum(widths) <= ROOM:
+        return ""
+    return "headed" if sum(widths[1:]) <= ROOM else "labelled"
+
+
+def _least_width(cells: Sequence[str], is_unbroken: bool) -> float:
+    if any('class="bars"' in cell for cell in cells):
+        return BARS + PADDING
+    header, *values = (TAG.sub("", cell) for cell in cells)
+    wraps = not is_unbroken or any("<math>" in cell for cell in cells)
+    words = [*header.split(), *(" ".join(values).split() if wraps else values)]
+    return text_width(unescape(max(words, key=len, default="")), FONT) + PADDING

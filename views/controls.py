@@ -1,11 +1,26 @@
 """Controls as values. `ui.controls` draws them."""
 
+import re
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from dataclasses import KW_ONLY, dataclass
 from typing import Any
 
-from analysis.settings.kinds import Changes, Choice, Flag, Names, Number, Setting, Settings, Text
+from analysis.settings.kinds import (
+    Changes,
+    Choice,
+    Flag,
+    Names,
+    Number,
+    Setting,
+    Settings,
+    Text,
+    UnreadableError,
+)
+from data.errors import DataError
 from text.message import NOTHING, Message, Phrase, say
+
+THOUSANDS = re.compile(r"-?[1-9]\d{0,2}(,\d{3})+(\.\d*)?")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -237,3 +252,46 @@ def number_box(
         step=step or setting.step,
         if_empty=say("automatic") if setting.default is None else None,
     )
+
+
+@dataclass(frozen=True, kw_only=True)
+class Offer:
+    key: str  # the same for as long as the same thing is noticed
+    finding: Message
+    label: Message  # of the button
+    changes: Changes  # none if there is only something to know
+    is_urgent: bool = False  # it puts every result in doubt, so it comes before them
+
+
+def moved_changes(slider: Slider | Stops, value: object) -> Changes:
+    bound = slider.bound
+    try:
+        return bound.changes((bound.setting or _own_range(slider)).parse([str(value)]))
+    except UnreadableError as error:
+        raise DataError(
+            say("{label} must be {expected}.", label=bound.label, expected=error.expected)
+        ) from None
+
+
+def _own_range(slider: Slider | Stops) -> Number[float]:
+    """For a slider that holds only a part of a setting."""
+    assert isinstance(slider, Slider)
+    return Number(
+        slider.bound.key,
+        label=NOTHING,
+        default=slider.bound.value,
+        help=NOTHING,
+        low=slider.low,
+        high=slider.high,
+        step=slider.step,
+    )
+
+
+def typed_changes(slider: Slider | Stops, text: str) -> Changes:
+    """An empty box gives the default. A comma is a decimal one, unless it parts thousands."""
+    text = text.strip().replace("−", "-")
+    value: object = text.replace(",", "" if THOUSANDS.fullmatch(text) else ".")
+    if isinstance(slider, Stops):
+        with suppress(ValueError, ZeroDivisionError):
+            value = slider.from_shown(float(str(value)))
+    return moved_changes(slider, value)

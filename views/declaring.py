@@ -1,6 +1,6 @@
 """What there is to say about a page and a tab. Each is declared once, in its topic's folder."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Generic, TypeVar
@@ -12,7 +12,7 @@ from analysis.study import ClassView, Study, study_of
 from data.table import Table
 from text.message import Message, say
 from views.blocks import Block
-from views.controls import Control, setting_of
+from views.controls import Control, all_usual, setting_of, usual
 from views.fitted import Fitted
 
 Subject = TypeVar("Subject")  # a Study; on the Data page, whatever could be read
@@ -110,3 +110,33 @@ class Page(Generic[Subject]):
 
     def study(self, name: str, table: Table, settings: Settings) -> Study:
         return study_of(table, settings, name=name, page=self.name, classes=self.classes)
+
+
+@dataclass(frozen=True)
+class Part:
+    view: Callable[[Study], list[Block]]
+    controls: Callable[[Study], Iterable[Control]]
+    warnings: Callable[[Study], Iterable[Message]] = nothing
+
+
+@dataclass(frozen=True)
+class Parts:
+    setting: Choice
+    parts: Mapping[str, Part]  # by the setting's values
+
+    def _open(self, study: Study) -> Part:
+        return self.parts[study.settings[self.setting]]
+
+    def view(self, study: Study) -> list[Block]:
+        return self._open(study).view(study)
+
+    def controls(self, study: Study) -> Iterator[Control]:
+        yield usual(study.settings, self.setting)
+        yield from self._open(study).controls(study)
+
+    def warnings(self, study: Study) -> Iterable[Message]:
+        return self._open(study).warnings(study)
+
+
+def controls_of(*settings: Setting[Any]) -> Callable[[Study], list[Control]]:
+    return lambda study: all_usual(study.settings, settings)

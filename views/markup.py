@@ -19,9 +19,8 @@ from text.message import Message, Phrase, say
 from text.numbers import UNDEFINED, number
 from text.table import Cell, PaperTable, TextTable
 from views.blocks import Beside, Block, Charts, Folded, OnlyOffline, PickTable, Words
-from views.clipboard import pasteable_html, tab_separated
+from views.clipboard import pasteable_html, phone_form, tab_separated
 from views.mathml import mathml
-from views.narrow_tables import phone_form
 
 LONG_TABLE, MOST_ROWS = 40, 500
 LONGEST_CELL = 300

@@ -8,14 +8,15 @@ from text.message import Message
 from views.boosting.page import BOOSTING
 from views.common.notes import notes_for
 from views.compare.page import COMPARE
+from views.controls import Offer
 from views.dataset.page import DATASET
 from views.declaring import Page
 from views.fitted import Fitted
-from views.linear.pages import LOGISTIC, MULTICLASS, REGULARIZATION
-from views.offers.gathering import offers_for, with_flags
-from views.offers.leaks import leak_offers
-from views.offers.offer import Offer
-from views.opened.offers import opened_offers
+from views.linear.multiclass_page import MULTICLASS
+from views.linear.pages import LOGISTIC
+from views.linear.regularization_page import REGULARIZATION
+from views.offers.gathering import leak_offers, offers_for, with_flags
+from views.opened.matching import opened_offers
 from views.opened.page import OPENED, OPENED_WITH
 
 MODEL_PAGES: dict[str, Page[Study]] = {

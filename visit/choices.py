@@ -18,6 +18,7 @@ from analysis.naming import (
 )
 from analysis.sampling import with_found_columns
 from analysis.settings.kinds import Changes, Setting, Settings
+from analysis.settings.opened import GIVEN
 from analysis.study import usual_features, with_column
 from data.errors import DataError
 from data.samples import SAMPLES
@@ -95,8 +96,8 @@ class Chosen:
                 self.values[S.GROUP.key], self.is_spelt_out = group, True
         if S.TARGET in changes:
             self._switch(S.TARGET, target, changes[S.TARGET], _keys(TIED_TO_TARGET))
-            if self.values.get(S.GIVEN.key) == "rows":
-                self.values[S.GIVEN.key] = "target"
+            if self.values.get(GIVEN.key) == "rows":
+                self.values[GIVEN.key] = "target"
         carried, cuts = {}, (self.values.get(S.CUT.key), changes.get(S.CUT))
         if cuts[0] is not None and cuts[1] is not None:
             with suppress(DataError):  # a link's edits may be unreadable

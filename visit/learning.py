@@ -18,8 +18,7 @@ from views.controls import shown_values
 from views.lessons.course import COURSE
 from views.lessons.stop import Lesson, Stop
 from visit.choices import Chosen
-from visit.scene import Scene
-from visit.showing import Shown, parts_of, shown
+from visit.scene import Scene, Shown, parts_of, shown
 from visit.visit import Visit
 
 LESSON = Choice(

@@ -10,9 +10,7 @@ from data.samples import SAMPLES
 from sharing.links import DataReference
 from views.pages import PAGES, SETTINGS
 from visit.choices import Chosen
-from visit.own import Absence
-from visit.own_data import OwnData, id_of
-from visit.own_model import OwnModel
+from visit.own_data import Absence, OwnData, OwnModel, id_of
 from visit.visit import Visit
 
 MOST_DATA_SETS, MOST_ADDRESSES = 20, 200

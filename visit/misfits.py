@@ -6,9 +6,10 @@ from collections.abc import Mapping
 from typing import Any
 
 from analysis import settings as S
+from analysis.files import Misfit
 from analysis.naming import named_columns
 from analysis.settings.kinds import Changes, Setting, Settings
-from analysis.shaping import Misfit
+from analysis.settings.regularization_settings import MARKER
 from analysis.study import usual_features
 from data.shaping import source_of
 from text.lists import listed
@@ -31,7 +32,7 @@ def unused_values(asked: Mapping[str, Any], misfits: list[Misfit], drawn: Change
         is_row = setting in (S.ROW, S.NEW_ROW)
         if value is None or value == shown or isinstance(value, tuple) or is_row:
             continue
-        if not (setting is S.MARKER and math.isclose(value, shown, rel_tol=0.1)):
+        if not (setting is MARKER and math.isclose(value, shown, rel_tol=0.1)):
             found.append((setting, setting.format(value)[0]))
     return found
 

@@ -4,12 +4,11 @@ from contextlib import suppress
 from dataclasses import replace
 
 from analysis import settings as S
-from analysis.files import File
+from analysis.files import File, shaped
 from analysis.opened.model import trained_in
-from analysis.opened.reading import table_for
-from analysis.opened.study import opened_study
+from analysis.opened.study import opened_study, table_for
 from analysis.settings.kinds import Settings
-from analysis.shaping import shaped
+from analysis.settings.opened import CLASS_ORDER, GIVEN
 from analysis.study import Study, fitted_to
 from data.errors import DataError
 from data.table import Table
@@ -17,8 +16,7 @@ from text.lists import quoted
 from text.message import say, sentences
 from views.opened.page import OPENED
 from views.pages import page_of
-from visit.own_data import OwnData
-from visit.own_model import OwnModel
+from visit.own_data import OwnData, OwnModel
 from visit.scene import Scene, named_table
 
 TINY_BYTES = 10_000
@@ -26,12 +24,12 @@ TINY_BYTES = 10_000
 
 def opened_scene(settings: Settings, own: OwnData | None, model: OwnModel) -> Scene:
     """A sample is no model's data until it is chosen as that."""
-    if own is None and S.GIVEN.key not in settings.values:
-        settings = settings.changed({S.GIVEN: "nothing"})
+    if own is None and GIVEN.key not in settings.values:
+        settings = settings.changed({GIVEN: "nothing"})
     # The positive class that another page was given says nothing of this model.
     settings = settings.changed({S.POSITIVE: None})
     scene = Scene(OPENED, settings, model=model)
-    wants_data = own is not None or settings[S.GIVEN] != "nothing"
+    wants_data = own is not None or settings[GIVEN] != "nothing"
     try:
         name, scene.table = _table(settings, own, model) if wants_data else ("", None)
         if model.file is None or (wants_data and scene.table is None):
@@ -68,7 +66,7 @@ def _with_data(scene: Scene, file: File, name: str, table: Table) -> Study | Non
     scene.table = table = shaped(table, fitted)
     features = tuple(each for each in asked.names(S.FEATURES) if each in table.columns)
     target, trouble = fitted[S.TARGET], None
-    if asked[S.GIVEN] != "rows":
+    if asked[GIVEN] != "rows":
         others = tuple(each for each in features if each != target)
         try:
             return _judged(scene, file, name, table, fitted.changed({S.FEATURES: others or None}))
@@ -88,8 +86,8 @@ def _with_data(scene: Scene, file: File, name: str, table: Table) -> Study | Non
 
 def _judged(scene: Scene, file: File, name: str, table: Table, settings: Settings) -> Study:
     """An order of classes that was meant for another target is set aside."""
-    if order := settings.names(S.CLASS_ORDER):
+    if order := settings.names(CLASS_ORDER):
         with suppress(DataError):
             return opened_study(file, name, table, settings)
-        scene.misfits += [(S.CLASS_ORDER, each) for each in order]
-    return opened_study(file, name, table, settings.changed({S.CLASS_ORDER: ()}))
+        scene.misfits += [(CLASS_ORDER, each) for each in order]
+    return opened_study(file, name, table, settings.changed({CLASS_ORDER: ()}))

@@ -4,13 +4,19 @@ from typing import Any
 
 from analysis import settings as S
 from analysis.naming import UNDECIDED
+from analysis.settings.boosting import N_ESTIMATORS, NODE, ROUND, STAGE
+from analysis.settings.deciding import WORTHS
 from analysis.settings.kinds import Setting
+from analysis.settings.linear import ALONG, ITERATIONS, LEVELS, LINEAR, RATE, STEP, THETAS
+from analysis.settings.logistic_settings import ODDS_AT, ODDS_SOURCE, ODDS_STEP, START, TERM
+from analysis.settings.opened import CLASS_ORDER
+from analysis.settings.regularization_settings import BUDGET, MARKER, PARTNER
 
 # These make no sense once the target is another.
 TIED_TO_TARGET = (
     S.POSITIVE,
     S.TOGETHER,
-    S.CLASS_ORDER,
+    CLASS_ORDER,
     S.CUT,
     S.TRIALS,
     S.EDITS,
@@ -19,38 +25,38 @@ TIED_TO_TARGET = (
     S.X,
     S.Y,
     S.SHOWN_CLASS,
-    S.START,
-    S.MARKER,
-    S.BUDGET,
-    S.PARTNER,
-    S.ALONG,
+    START,
+    MARKER,
+    BUDGET,
+    PARTNER,
+    ALONG,
     S.AT,
-    S.NODE,
-    *S.THETAS,
-    *S.WORTHS,
+    NODE,
+    *THETAS,
+    *WORTHS,
 )
 # What a new value makes pointless.
 OUTDATES: dict[Setting[Any], tuple[Setting[Any], ...]] = {
-    S.CUT: (S.POSITIVE, S.TOGETHER, S.SHOWN_CLASS, S.START),
-    S.TOGETHER: (S.POSITIVE, S.SHOWN_CLASS, S.PEN, S.START),
-    S.TRIALS: (S.POSITIVE, S.TOGETHER, S.CUT, S.SHOWN_CLASS, S.PEN, S.START),
+    S.CUT: (S.POSITIVE, S.TOGETHER, S.SHOWN_CLASS, START),
+    S.TOGETHER: (S.POSITIVE, S.SHOWN_CLASS, S.PEN, START),
+    S.TRIALS: (S.POSITIVE, S.TOGETHER, S.CUT, S.SHOWN_CLASS, S.PEN, START),
     S.SIZE: (S.EDITS, S.WITHOUT_ROWS),
-    S.POSITIVE: (S.START,),
+    S.POSITIVE: (START,),
     S.FEATURES: (S.TYPED, S.AT),
-    S.CATEGORICAL: (S.TYPED, S.ODDS_AT),
-    S.NUMERIC: (S.TYPED, S.ODDS_AT),
-    S.TERM: (S.ODDS_STEP, S.START),
-    S.ODDS_SOURCE: (S.ODDS_STEP,),
+    S.CATEGORICAL: (S.TYPED, ODDS_AT),
+    S.NUMERIC: (S.TYPED, ODDS_AT),
+    TERM: (ODDS_STEP, START),
+    ODDS_SOURCE: (ODDS_STEP,),
     S.ROW: (S.TYPED, S.NEW_ROW),
     S.NEW_ROW: (S.TYPED,),
-    S.ROUND: (S.NODE,),
-    S.PARTNER: (S.BUDGET,),
-    S.LEVELS: (S.BUDGET,),
-    S.ALONG: (S.AT,),
+    ROUND: (NODE,),
+    PARTNER: (BUDGET,),
+    LEVELS: (BUDGET,),
+    ALONG: (S.AT,),
     S.X: (S.AT,),
-    S.SHOWN_CLASS: (S.NODE,),
-    **dict.fromkeys((S.RATE, S.ITERATIONS, *S.LINEAR, S.BALANCE), (S.STEP,)),
-    S.N_ESTIMATORS: (S.STAGE,),
+    S.SHOWN_CLASS: (NODE,),
+    **dict.fromkeys((RATE, ITERATIONS, *LINEAR, S.BALANCE), (STEP,)),
+    N_ESTIMATORS: (STAGE,),
     **dict.fromkeys(
         (S.SEPARATOR, S.HEADER_ROW, S.HEADER_ROWS),
         (*S.COLUMNS, UNDECIDED, *TIED_TO_TARGET, S.TYPED),

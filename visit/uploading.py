@@ -3,11 +3,11 @@
 from collections.abc import Callable
 from functools import partial
 
-from analysis import settings as S
 from analysis.files import File, table_of
+from analysis.scoring.outcomes import seems_for_scoring
 from analysis.scoring.reading import table_to_score
-from analysis.scoring.recognising import seems_for_scoring
 from analysis.settings.kinds import Settings
+from analysis.settings.opened import OF_ONE_MODEL
 from analysis.study import Study
 from data.errors import DataError
 from data.table import Table
@@ -160,5 +160,5 @@ def close_model(visit: Visit) -> None:
 
 def _forget_choices_for_model(visit: Visit) -> None:
     for chosen in visit.chosen.values():
-        chosen.forget(S.OF_ONE_MODEL)
+        chosen.forget(OF_ONE_MODEL)
         chosen.unchecked = {}

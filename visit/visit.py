@@ -10,6 +10,7 @@ from analysis import settings as S
 from analysis.files import File, NewFile
 from analysis.naming import named_columns
 from analysis.settings.kinds import Changes, Settings
+from analysis.settings.scoring import LISTED
 from analysis.study import Study
 from data.errors import DataError
 from data.samples import SAMPLES
@@ -23,20 +24,18 @@ from sharing.links import (
 )
 from text.lists import quoted
 from text.message import Message, say
+from views.controls import Offer
 from views.dataset.page import DATASET
 from views.declaring import Page
-from views.offers.gathering import offers_for
-from views.offers.leaks import leak_offers
-from views.offers.offer import Offer
-from views.opened.offers import opened_offers
+from views.offers.gathering import leak_offers, offers_for
+from views.opened.matching import opened_offers
 from visit.choices import Chosen
 from visit.misfits import (
     misfit_sentence,
     unused_values,
 )
 from visit.opened_scene import opened_scene
-from visit.own_data import OwnData, id_of
-from visit.own_model import Opening
+from visit.own_data import Opening, OwnData, id_of
 from visit.relations import DESCRIBING_DATA
 from visit.scene import Scene, needed_columns, scene_of
 from visit.scoring import Scoring, ScoringOffer
@@ -268,7 +267,7 @@ class Visit:
         self.stop_scoring()
         self.scoring, self.notices = Scoring(data, NewFile(file)), []
         self.show(data)
-        self.chosen[data].values[S.LISTED.key] = "new"
+        self.chosen[data].values[LISTED.key] = "new"
         for name in (name for name, tab in page.tabs.items() if tab.takes_new_file):
             self.pinned[page.name], self.tabs[page.name] = data, name
 
@@ -278,7 +277,7 @@ class Visit:
 
     def stop_scoring(self) -> None:
         if self.scoring.data:
-            self.chosen[self.scoring.data].forget((S.LISTED, S.NEW_ROW))
+            self.chosen[self.scoring.data].forget((LISTED, S.NEW_ROW))
         self.scoring.data, self.scoring.new = "", None
 
     # The address

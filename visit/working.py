@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from analysis.exercises.dice import LONGEST_SEED, tidy_seed
+from analysis.exercises.linear import LONGEST_SEED, tidy_seed
 from sharing.links import Parameters, query_of
 from text.lists import joined, listed
 from text.message import Message, say

@@ -6,15 +6,55 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import log_expit, log_softmax
 
-from analysis.boosting.thresholds import thresholds_in_slice
 from analysis.common.surface import Plane
-from core.arrays import Floats, Ints, row_blocks
+from core.arrays import Array, Bools, Floats, Floats32, Ints, row_blocks
 from core.boosting import explain
 from core.boosting.model import Ensemble
 from core.linear.losses import class_probabilities, losses_and_probabilities, targets_for
 from core.rows import Rows
 from data.dataset import Dataset
 from data.schema import VALUES_AT_ONCE, Schema
+
+
+def thresholds_in_slice(
+    ensemble: Ensemble, schema: Schema, held: Floats, moving: tuple[int, ...]
+) -> dict[int, Floats]:
+    """For each moving number, its distinct thresholds, the greatest total gain first."""
+    numbers = [feature for feature in moving if not schema.features[feature].levels]
+    if not ensemble.trees:
+        return {feature: np.empty(0) for feature in numbers}
+    row = schema.transform(held[None])[0]
+    splits = _splits_reached(ensemble, row, np.isin(schema.sources, moving))
+    sources = schema.sources[splits["feature"]]
+    return {feature: _by_gain(splits[sources == feature]) for feature in numbers}
+
+
+def _splits_reached(ensemble: Ensemble, row: Floats32, moves: Bools) -> Array:
+    """Down all trees at once: both ways at a column that moves, and otherwise the row's way."""
+    trees = [tree.nodes for tree in ensemble.trees]
+    # As bytes, since NumPy would compare the record types of every pair of trees.
+    nodes = np.frombuffer(b"".join(tree.tobytes() for tree in trees), trees[0].dtype)
+    sizes = np.array([len(tree) for tree in trees])
+    level = np.cumsum(sizes) - sizes
+    lefts = nodes["left"] + np.repeat(level, sizes)
+    reached, by_levels = np.zeros(len(nodes), dtype=bool), np.zeros(len(nodes), dtype=bool)
+    for tree, start in zip(ensemble.trees, level, strict=True):
+        if len(tree.level_keys):
+            by_levels[start : start + len(tree.nodes)] = tree.turns_left(row)
+    while len(level := level[nodes["splits"][level]]):
+        reached[level] = True
+        columns = nodes["feature"][level]
+        left, both = row[columns] < nodes["threshold"][level], moves[columns]
+        left |= np.isnan(row[columns]) & nodes["missing_left"][level]
+        left |= by_levels[level]
+        level = np.concatenate([lefts[level[both | left]], lefts[level[both | ~left]] + 1])
+    return nodes[reached]
+
+
+def _by_gain(splits: Array) -> Floats:
+    thresholds, which = np.unique(splits["threshold"], return_inverse=True)
+    gains = np.bincount(which, splits["gain"], minlength=len(thresholds))
+    return np.asarray(thresholds[np.argsort(-gains, kind="stable")], dtype=float)
 
 
 @dataclass(frozen=True)

@@ -63,11 +63,6 @@ def tree_waterfall(summed: RowSum) -> Waterfall:
     return Waterfall(say("First leaf"), summed.first_leaf, steps)
 
 
-def rival_class(data: Dataset, label: int) -> int:
-    """Log-odds need two classes: the reference, or the next one if that is the class itself."""
-    return (label + 1) % len(data.classes) if label == data.reference else data.reference
-
-
 def trees_by_feature(
     data: Dataset, model: BoostedModel, values: Floats, label: int, rival: int
 ) -> Waterfall:

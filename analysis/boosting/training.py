@@ -9,7 +9,14 @@ from analysis import estimates, workload
 from analysis import settings as S
 from analysis.boosting.model import BoostedModel, costs_by_round
 from analysis.cache import cached, recall, remember
-from analysis.common.held_out import fold_models
+from analysis.common.model import fold_models
+from analysis.settings.boosting import (
+    EARLY_STOPPING_ROUNDS,
+    FIRST_LEAF,
+    MAIN_BOOSTING,
+    MORE_BOOSTING,
+    VALIDATION_FRACTION,
+)
 from analysis.settings.kinds import Settings
 from analysis.study import Study
 from core.arrays import Bools, Floats, Floats32
@@ -22,8 +29,8 @@ from core.boosting.tree import Tree
 from core.rows import Rows
 from data.dataset import Dataset
 from data.learning import tree_schema
-from data.parts import Part
 from data.schema import Schema
+from data.splitting import Part
 from text import counts
 from text.message import say
 
@@ -35,22 +42,22 @@ class TreeOptions:
 
     @classmethod
     def of(cls, settings: Settings) -> "TreeOptions":
-        patience = settings[S.EARLY_STOPPING_ROUNDS]
+        patience = settings[EARLY_STOPPING_ROUNDS]
         params = BoostingParams(
             **{
                 s.key: settings.values.get(s.key, s.default)
-                for s in (*S.BOOSTING, *S.MORE_BOOSTING)
+                for s in (*MAIN_BOOSTING, *MORE_BOOSTING)
                 if s not in _TRANSLATED
             },
-            base_score=0.5 if settings[S.FIRST_LEAF] == "half" else None,
+            base_score=0.5 if settings[FIRST_LEAF] == "half" else None,
             early_stopping_rounds=patience or None,
             random_state=settings[S.SEED],
             balance_classes=settings[S.BALANCE],
         )
-        return cls(params, settings[S.VALIDATION_FRACTION] if patience else 0.0)
+        return cls(params, settings[VALIDATION_FRACTION] if patience else 0.0)
 
 
-_TRANSLATED = (S.FIRST_LEAF, S.EARLY_STOPPING_ROUNDS, S.VALIDATION_FRACTION)
+_TRANSLATED = (FIRST_LEAF, EARLY_STOPPING_ROUNDS, VALIDATION_FRACTION)
 
 
 @dataclass(frozen=True, kw_only=True)

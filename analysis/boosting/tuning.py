@@ -6,9 +6,15 @@ from itertools import product
 import numpy as np
 
 from analysis import estimates, workload
-from analysis import settings as S
 from analysis.boosting.training import TreeOptions, tree_rows
 from analysis.cache import cached
+from analysis.settings.boosting import (
+    EARLY_STOPPING_ROUNDS,
+    LEARNING_RATE,
+    MAX_DEPTH,
+    N_ESTIMATORS,
+    RESIDUAL_THRESHOLD,
+)
 from analysis.settings.kinds import Changes
 from analysis.study import Study
 from core.boosting.params import BoostingParams
@@ -21,11 +27,11 @@ from text.message import Message, say
 
 DEPTHS = (1, 2, 3, 4, 6, 8)
 RATES = (0.05, 0.1, 0.3, 0.6)
-MOST_ROUNDS = int(S.N_ESTIMATORS.high)
+MOST_ROUNDS = int(N_ESTIMATORS.high)
 PATIENCE = 20
 ROUNDS_AT_A_TIME = 100  # so that a moving slider of trees seldom needs new folds
 FOLD_BYTES_PER_VALUE = 12  # the value, its sorted copy and its place in that order
-NO_STOPPING: Changes = {S.EARLY_STOPPING_ROUNDS: 0, S.RESIDUAL_THRESHOLD: 0.0}
+NO_STOPPING: Changes = {EARLY_STOPPING_ROUNDS: 0, RESIDUAL_THRESHOLD: 0.0}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -49,9 +55,9 @@ class Trial:
     def changes(self) -> Changes:
         """Those after which the page's model is this one, fitted to all the training rows."""
         own: Changes = {
-            S.MAX_DEPTH: self.depth,
-            S.LEARNING_RATE: self.rate,
-            S.N_ESTIMATORS: self.rounds,
+            MAX_DEPTH: self.depth,
+            LEARNING_RATE: self.rate,
+            N_ESTIMATORS: self.rounds,
         }
         return {**own, **NO_STOPPING}
 

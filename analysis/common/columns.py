@@ -9,8 +9,7 @@ from analysis.settings.kinds import Settings
 from analysis.study import choices_of, usual_features
 from core.arrays import Floats
 from data.choices import kinds
-from data.column import Kind
-from data.left_out import LeftOut
+from data.column import Kind, LeftOut
 from data.reading.labels import Labels
 from data.roles import left_out_reasons
 from data.table import Table

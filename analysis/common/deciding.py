@@ -7,11 +7,11 @@ import numpy as np
 from analysis import settings as S
 from analysis.common.evaluation import ranked_rows
 from analysis.common.model import Model
+from analysis.settings.deciding import CAPACITY, EVALUATION, OUT_OF, WORTHS
 from analysis.settings.kinds import Settings
 from analysis.study import Study
 from core.arrays import Floats
-from core.deciding import Best, Worths, best_threshold, mean_values
-from core.ranking import Ranking
+from core.ranking import Best, Ranking, Worths, best_threshold, mean_values
 from data.errors import DataError
 from text.message import say
 
@@ -21,23 +21,23 @@ EVERY_CASE_TAKEN = Worths(tp=1, fp=1, fn=0, tn=0)  # the best threshold then fil
 
 
 def worths_of(settings: Settings) -> Worths:
-    tp, fp, fn, tn = (float(settings[each]) for each in S.WORTHS)
+    tp, fp, fn, tn = (float(settings[each]) for each in WORTHS)
     return Worths(tp=tp, fp=fp, fn=fn, tn=tn)
 
 
 def asks_for_value(settings: Settings) -> bool:
-    return settings[S.EVALUATION] == "value" or bool(settings.overridden(S.WORTHS))
+    return settings[EVALUATION] == "value" or bool(settings.overridden(WORTHS))
 
 
 def capacity_share(settings: Settings) -> float | None:
     """None if every case can be handled."""
-    capacity, out_of = settings[S.CAPACITY], settings[S.OUT_OF]
+    capacity, out_of = settings[CAPACITY], settings[OUT_OF]
     return capacity / out_of if capacity is not None and capacity < out_of else None
 
 
 def most_taken(settings: Settings, cases: float) -> float:
-    capacity = settings[S.CAPACITY]
-    return cases if capacity is None else min(cases, capacity * cases / settings[S.OUT_OF])
+    capacity = settings[CAPACITY]
+    return cases if capacity is None else min(cases, capacity * cases / settings[OUT_OF])
 
 
 def is_over_capacity(ranked: Ranking, threshold: float, settings: Settings) -> bool:
@@ -47,7 +47,7 @@ def is_over_capacity(ranked: Ranking, threshold: float, settings: Settings) -> b
 def values_at(ranked: Ranking, thresholds: Floats | float, settings: Settings) -> Floats:
     """For as many cases as the settings speak of."""
     means = mean_values(ranked, worths_of(settings), ranked.steps_at(thresholds))
-    return means * settings[S.OUT_OF]
+    return means * settings[OUT_OF]
 
 
 @dataclass(frozen=True)

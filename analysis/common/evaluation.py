@@ -8,8 +8,7 @@ from scipy.special import xlogy
 from sklearn import metrics as sklearn_metrics
 
 from analysis.cache import cached
-from analysis.common.held_out import log_predictions, predictions
-from analysis.common.model import Model
+from analysis.common.model import Model, log_predictions, predictions
 from core import metrics
 from core.arrays import Array, Floats, Ints
 from core.calibration import Calibration, calibration
@@ -18,7 +17,7 @@ from core.metrics import Fraction
 from core.ranking import Ranking, ranking, roc_area, roc_influence
 from core.rows import Rows
 from data.dataset import Dataset
-from data.parts import Part
+from data.splitting import Part
 
 MOST_CURVES = 12
 

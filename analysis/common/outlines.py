@@ -1,16 +1,23 @@
 """Lines and areas on a plane. Each piece is (points, 2)."""
 
+from dataclasses import replace
 from typing import Any
 
 import contourpy
 import numpy as np
 
+from analysis.cache import cached
+from analysis.common.model import Model
 from analysis.common.surface import Axis, Plane
 from core.arrays import Floats, Ints
 from core.linear.losses import logit
 
 TIE = 1e-12  # decides a tie as the prediction does
 BAND = np.array([-1.0, 2.0])  # with one feature, an area covers the whole height
+
+
+# Bounds the work and the picture's size, however many trees there are.
+CUTS_PER_CELL = 2
 
 
 def knots(axis: Axis) -> tuple[Floats, Ints]:
@@ -93,3 +100,22 @@ def _corners(piece: Floats) -> Floats:
     kept = np.ones(len(piece), dtype=bool)
     kept[1:-1] = (moves[:-1] | moves[1:]).all(axis=1)
     return np.asarray(piece[kept])
+
+
+@cached
+def plane_for(plane: Plane, model: Model) -> Plane:
+    cuts = model.cuts(plane.held, tuple(axis.feature for axis in plane.axes))
+    if not cuts:
+        return plane
+    axes = (_cut(axis, cuts[axis.feature]) if axis.feature in cuts else axis for axis in plane.axes)
+    return replace(plane, key=f"{plane.key} cut by {model.key}", axes=tuple(axes))
+
+
+def _cut(axis: Axis, cuts: Floats) -> Axis:
+    if axis.edges is not None:  # its tiles are exact already
+        return axis
+    low, high = axis.limits
+    inside, most = cuts[(low < cuts) & (cuts < high)], CUTS_PER_CELL * len(axis.positions)
+    edges = np.array([low, *np.sort(inside[:most]), high])
+    centres = (edges[:-1] + edges[1:]) / 2
+    return replace(axis, positions=centres, edges=edges, leaves_cuts_out=len(inside) > most)

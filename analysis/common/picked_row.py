@@ -6,16 +6,18 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
+import pyarrow.compute as pc
 
 from analysis import settings as S
 from analysis.common.surface import typical_row
+from analysis.scoring.listing import unlabelled_of
 from analysis.scoring.training import new_values
-from analysis.scoring.unlabelled import unlabelled_of
 from analysis.study import Study
 from core.arrays import Floats
 from data.dataset import Dataset
 from data.errors import DataError
 from data.reading.numbers import LARGEST
+from data.table import Table
 from text.message import say
 
 Origin = Literal["data", "unlabelled", "new"]
@@ -149,3 +151,21 @@ def typed_with(data: Dataset, typed: Sequence[str], values: Mapping[int, float])
     merged = dict(filter(None, (_typed_value(data, text) for text in typed))) | dict(values)
     features = data.features
     return tuple(f"{features[j].name}={features[j].written(value)}" for j, value in merged.items())
+
+
+def find_rows(table: Table, text: str, most: int) -> tuple[int, list[tuple[int, str]]]:
+    """How many rows have a cell with all of the words; and the first ones' numbers and cells."""
+    anywhere, cells = np.zeros(table.rows, dtype=bool), dict[int, str]()
+    for column in table.columns.values():
+        hits = np.all(
+            [
+                pc.match_substring(column.text, word, ignore_case=True).to_numpy()
+                for word in text.split()
+            ],
+            axis=0,
+        )
+        anywhere |= hits
+        cells = {
+            row + 1: column.text[row].as_py() for row in np.flatnonzero(hits)[:most].tolist()
+        } | cells
+    return int(anywhere.sum()), sorted(cells.items())[:most]

@@ -5,8 +5,10 @@ from dataclasses import KW_ONLY, dataclass
 
 import numpy as np
 
+from analysis import settings as S
 from core.arrays import Floats
 from text.numbers import round_step
+from views.controls import Slider, bind
 
 
 @dataclass(frozen=True)
@@ -29,3 +31,7 @@ def sliding_value(column: Floats, middle: float, wanted: float | None) -> Slidin
     value = in_steps(round(middle / step)) if wanted is None else wanted
     low, high = in_steps(math.floor(least / step)), in_steps(math.ceil(most / step))
     return SlidingValue(value, low=min(low, value), high=max(high, value), step=step)
+
+
+def value_slider(name: str, at: SlidingValue) -> Slider:
+    return Slider(bind(S.AT, at.value, name), low=at.low, high=at.high, step=at.step)

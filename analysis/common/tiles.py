@@ -5,8 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from analysis.cache import cached
-from analysis.common.held_out import predictions
-from analysis.common.model import Model
+from analysis.common.model import Model, predictions
 from analysis.common.surface import Axis, Plane
 from core.arrays import Floats, Ints
 from core.cases import tally

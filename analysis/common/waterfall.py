@@ -42,3 +42,8 @@ def by_feature(
     """Model columns' amounts, summed back to the file's."""
     sums = np.bincount(sources, amounts, minlength=len(data.features))
     return [(labelled_value(data, values, place), float(each)) for place, each in enumerate(sums)]
+
+
+def rival_class(data: Dataset, label: int) -> int:
+    """Log-odds need two classes: the reference, or the next one if that is the class itself."""
+    return (label + 1) % len(data.classes) if label == data.reference else data.reference

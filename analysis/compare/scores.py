@@ -6,24 +6,34 @@ from typing import Literal
 
 import numpy as np
 
+from analysis import settings as S
+from analysis.boosting.model import BoostedModel
+from analysis.boosting.shap import shap_sample
 from analysis.boosting.training import trees_of
 from analysis.cache import cached
 from analysis.common.evaluation import against_rest, curved_classes
-from analysis.common.held_out import log_predictions
-from analysis.common.model import Model
-from analysis.linear.model import linear_of
+from analysis.common.model import Model, log_predictions, predictions
+from analysis.common.shap import Swarm, column_shares
+from analysis.common.surface import MOST_POINTS
+from analysis.linear.model import LinearModel, linear_of
+from analysis.scoring.training import term_means
 from analysis.study import Study
 from core import metrics
-from core.arrays import Floats
+from core.arrays import Floats, Ints
+from core.cases import tally
 from core.ranking import roc_area, roc_influence
 from core.rows import Estimate, Rows
 from data.dataset import Dataset
+from data.splitting import stratified_sample
 
 ModelKind = Literal["linear", "trees"]
 Measure = Literal["log loss", "Brier score", "ROC area", "accuracy"]
 Models = Mapping[ModelKind, Model]
 KINDS: tuple[ModelKind, ...] = ("linear", "trees")
 FEWEST_UNITS = 10  # an interval from fewer is too rough to decide by
+
+
+MOST_DISPUTED = 15
 
 
 def compared(study: Study) -> Models:
@@ -90,3 +100,74 @@ def _paired_areas(rows: Rows, p: Floats) -> Difference | None:
     first, second = np.mean(areas, axis=0).tolist()
     gain = roc_area(rows, second - first, np.mean(influences, axis=0))
     return Difference(linear=first, trees=second, gain=gain)
+
+
+def disputed_classes(linear: Floats, trees: Floats) -> Ints:
+    """For each row, the class that the models differ over most; of two, the positive."""
+    if linear.shape[1] == 2:
+        return np.ones(len(linear), dtype=np.intp)
+    return np.asarray(np.abs(linear - trees).argmax(axis=1))
+
+
+@dataclass(frozen=True)
+class Dispute:
+    """The two classes whose log-odds explain a row."""
+
+    label: int
+    rival: int  # the class that the models differ over most in the other direction
+    widest: int  # the class that they differ over most
+
+
+def dispute_over(study: Study, models: Models, values: Floats) -> Dispute:
+    """About the class that was chosen, or else the most disputed."""
+    linear, trees = (models[kind].probabilities(values[None]) for kind in KINDS)
+    widest = int(disputed_classes(linear, trees)[0])
+    label = study.shown_class if study.settings[S.SHOWN_CLASS] in study.data.classes else widest
+    gaps = (linear - trees)[0]
+    along = gaps.copy() if gaps[label] >= 0 else -gaps
+    along[label] = np.inf
+    return Dispute(label, int(along.argmin()), widest)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Gaps:
+    """A sample of the held-out rows, with each model's probability of the row's disputed class."""
+
+    rows: Rows
+    labels: Ints
+    linear: Floats
+    trees: Floats
+    widest: Ints  # places in the sample, which always holds them
+
+
+def gaps_between(data: Dataset, models: Models) -> Gaps:
+    part = data.held_out
+    held = data.rows_of(part)
+    # A counted row can have cases in every fold, and is shown once.
+    places, first, merged = np.unique(held.places, return_index=True, return_inverse=True)
+    rows = data.rows(places, tally(merged, held.counts))
+    linear, trees = (predictions(data, models[kind], part)[first] for kind in KINDS)
+    widest = np.argsort(-np.abs(linear - trees).max(axis=1), kind="stable")[:MOST_DISPUTED]
+    drawn = np.union1d(stratified_sample(rows.y, MOST_POINTS), widest)
+    labels = disputed_classes(linear[drawn], trees[drawn])
+    return Gaps(
+        rows=rows.where(drawn),
+        labels=labels,
+        linear=linear[drawn, labels],
+        trees=trees[drawn, labels],
+        widest=np.searchsorted(drawn, widest),
+    )
+
+
+def both_swarms(
+    data: Dataset, linear: LinearModel, trees: BoostedModel, label: int, rival: int
+) -> dict[ModelKind, Swarm]:
+    """One class's logit would not do: each model is free to add anything to all of them."""
+    sample = shap_sample(data, trees)
+    of_trees = sample.values[:, 0]
+    if trees.several_classes:
+        of_trees = sample.values[:, label] - sample.values[:, rival]
+    theta = linear.theta[0] if len(linear.theta) == 1 else linear.theta[label] - linear.theta[rival]
+    centred = linear.schema.transform(data.values, sample.rows) - term_means(data, linear)
+    of_linear = (theta[1:] * centred) @ column_shares(linear.schema)
+    return {"linear": Swarm(sample.rows, of_linear), "trees": Swarm(sample.rows, of_trees)}

@@ -10,8 +10,7 @@ from scipy.sparse import csr_array
 
 from analysis.boosting.model import BoostedModel
 from analysis.cache import cached
-from analysis.common.held_out import fold_models
-from analysis.common.model import Model
+from analysis.common.model import Model, fold_models
 from analysis.effects.columns import BINS, Cases, bins_of
 from analysis.linear.model import LinearModel
 from core import progress
@@ -22,7 +21,7 @@ from core.drivers import Contributions, Gain, find_drivers
 from core.progress import Task
 from core.rows import Rows
 from data.dataset import Dataset
-from data.parts import REFITTED
+from data.splitting import REFITTED
 
 MOST_ROWS, FEWEST_ROWS, MOST_VALUES, MOST_TREE_WALKS = 50_000, 1000, 2_000_000, 5_000_000
 MOST_RANGES, PERIODS, FEWEST_PERIODS = 24, 16, 8

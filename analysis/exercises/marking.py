@@ -1,9 +1,14 @@
 """Reading a typed answer, and judging it."""
 
+import math
 import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from itertools import product
 from typing import Literal
 
-from analysis.exercises.rounding import DUST, Result
+DUST = 1e-9
+
 
 Unit = Literal["number", "share", "points"]  # a share may be a percentage; points already are
 Mark = Literal["right", "rough", "wrong", "unreadable", "blank"]
@@ -13,6 +18,62 @@ _DECIMAL = r"[+-]?(?:[0-9]+[.,]?[0-9]*|[.,][0-9]+)"
 _ANSWER = re.compile(rf"({_DECIMAL})(?: ?[/:] ?({_DECIMAL}))? ?(%p?|pp)?")
 # East Asian keyboards have wide forms of ASCII, and text that is pasted has real minus signs.
 _PLAIN = {wide: wide - 0xFEE0 for wide in range(0xFF01, 0xFF5F)} | str.maketrans("−–", "--")
+
+
+@dataclass(frozen=True)
+class Result:
+    """The exact value, and the least and the most that someone who rounds can get for it."""
+
+    value: float
+    low: float
+    high: float
+
+    def allows(self, answer: float) -> bool:
+        return self.low - DUST <= answer <= self.high + DUST
+
+
+def given(value: float) -> Result:
+    return Result(value, value, value)
+
+
+def step(operation: Callable[..., float], *inputs: Result | float) -> Result:
+    """One line of working, which may be rounded. `operation` is monotone in each input."""
+    results = [each if isinstance(each, Result) else given(each) for each in inputs]
+    corners = product(*({each.low, each.high} for each in results))
+    reached = [written for corner in corners for written in _as_written(operation(*corner))]
+    return Result(float(operation(*(each.value for each in results))), min(reached), max(reached))
+
+
+def either(usual: Result, other: Result) -> Result:
+    """Two ways to the same value."""
+    return Result(usual.value, min(usual.low, other.low), max(usual.high, other.high))
+
+
+def _as_written(value: float) -> list[float]:
+    """In full, to two decimals or more, or to three figures. A half may go up or down."""
+    sides = (float(value) - DUST / 10, float(value) + DUST / 10)
+    places = range(1 if abs(value) >= 10 else 2, 9)
+    return [float(value), *(round(side, decimals) for side in sides for decimals in places)]
+
+
+def total(*terms: Result | float) -> Result:
+    return step(lambda *values: math.fsum(values), *terms)
+
+
+def exponential(power: Result | float) -> Result:
+    """Also with 2.718 or 2.72 for e."""
+    return step(math.pow, step(float, math.e), power)
+
+
+def logistic(z: Result | float) -> Result:
+    """As 1 / (1 + e^−z), or as e^z / (1 + e^z)."""
+    z = z if isinstance(z, Result) else given(z)
+    falling = exponential(Result(-z.value, -z.high, -z.low))
+    return either(step(lambda power: 1 / (1 + power), falling), probability(exponential(z)))
+
+
+def probability(odds: Result) -> Result:
+    return step(lambda odds: odds / (1 + odds), odds)
 
 
 def read_answer(typed: str, unit: Unit) -> float | None:

@@ -6,10 +6,11 @@ from functools import partial
 import numpy as np
 from scipy.optimize import brentq
 
-from analysis import settings as S
 from analysis.cache import cached
-from analysis.linear.landscape import Landscape
+from analysis.linear.descent import Landscape
 from analysis.linear.matrix import Design, LinearOptions, design_for
+from analysis.settings.linear import LEVELS
+from analysis.settings.regularization_settings import BUDGET, PARTNER
 from analysis.study import Study
 from core.arrays import Floats
 from core.linear.fit import fit_logistic
@@ -146,7 +147,7 @@ def _profiled(drawn: Design, coefs: Floats) -> Floats:
 
 
 def partner_of(study: Study) -> int:
-    names, name = study.data.feature_names, study.settings[S.PARTNER]
+    names, name = study.data.feature_names, study.settings[PARTNER]
     if name in names and name != names[study.axes[0]]:
         return names.index(name)
     return clearest_partner(study.data.against_rest, study.axes[0])
@@ -154,4 +155,4 @@ def partner_of(study: Study) -> int:
 
 def geometry_of(study: Study) -> Geometry:
     axes, settings = (study.axes[0], partner_of(study)), study.settings
-    return geometry(study.data.against_rest, axes, settings.names(S.LEVELS), settings[S.BUDGET])
+    return geometry(study.data.against_rest, axes, settings.names(LEVELS), settings[BUDGET])

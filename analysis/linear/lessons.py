@@ -4,22 +4,22 @@ import math
 
 import numpy as np
 
-from analysis import settings as S
 from analysis.common.axes import telling_number
 from analysis.linear.matrix import LinearOptions
 from analysis.linear.model import LinearModel, linear_model
+from analysis.settings.linear import ALONG, LEVELS, THETAS
 from analysis.study import Study, on_axes
 from data.dataset import Dataset
 from text.numbers import round_step
 
 
 def lesson_feature(study: Study) -> int:
-    names, name = study.data.feature_names, study.settings[S.ALONG]
+    names, name = study.data.feature_names, study.settings[ALONG]
     return names.index(name) if name in names else telling_number(study.data)
 
 
 def one_term_each(study: Study) -> LinearOptions:
-    return LinearOptions(one_term_each=True, levels=study.settings.names(S.LEVELS))
+    return LinearOptions(one_term_each=True, levels=study.settings.names(LEVELS))
 
 
 def axes_model(study: Study) -> tuple[Dataset, LinearModel]:
@@ -36,5 +36,5 @@ def theta_reach(model: LinearModel) -> list[float]:
 
 
 def with_own_theta(study: Study, model: LinearModel) -> LinearModel:
-    own = [study.settings[each] for each in S.THETAS[: model.theta.shape[1]]]
+    own = [study.settings[each] for each in THETAS[: model.theta.shape[1]]]
     return model.with_theta(np.array([own]))

@@ -7,6 +7,7 @@ import numpy as np
 from analysis import settings as S
 from analysis.cache import cached
 from analysis.settings.kinds import Settings
+from analysis.settings.linear import DEGREE, LAM, MIX, STANDARDISE
 from analysis.study import additions_of
 from core.arrays import Bools, Floats, Ints, as_weights
 from core.cases import counts_at, times, weighted_moments
@@ -37,14 +38,14 @@ class LinearOptions:
 
     @classmethod
     def of(cls, settings: Settings) -> "LinearOptions":
-        lam = settings[S.LAM]
-        mix = settings[S.MIX] if lam else 0.0
+        lam = settings[LAM]
+        mix = settings[MIX] if lam else 0.0
         return cls(
             lam=lam,
             mix=mix,
-            degree=settings[S.DEGREE],
+            degree=settings[DEGREE],
             additions=additions_of(settings),
-            standardise=settings[S.STANDARDISE],
+            standardise=settings[STANDARDISE],
             balance=settings[S.BALANCE],
         )
 

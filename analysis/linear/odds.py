@@ -5,13 +5,20 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from analysis import settings as S
 from analysis.common.surface import typical_row
 from analysis.linear.coefficients import Coefficient, coefficients, natural_step
+from analysis.linear.contrasts import contrast, deciding_features, extended_features, standpoint
 from analysis.linear.model import LinearModel
-from analysis.linear.standpoint import contrast, deciding_features, extended_features, standpoint
 from analysis.linear.units import chosen_units, column_units
 from analysis.settings.kinds import Settings
+from analysis.settings.logistic_settings import (
+    COEFFICIENT,
+    ODDS_AT,
+    ODDS_SOURCE,
+    ODDS_STEP,
+    START,
+    TERM,
+)
 from core.arrays import Floats, Ints
 from core.linear.odds import OddsChange
 from data.dataset import Dataset
@@ -64,17 +71,17 @@ def offered_terms(data: Dataset, model: LinearModel) -> dict[str, int]:
 
 def odds_story(data: Dataset, model: LinearModel, settings: Settings) -> OddsStory:
     offered = offered_terms(data, model)
-    if settings[S.ODDS_SOURCE] == "fitted" and settings[S.TERM] not in (None, *offered):
+    if settings[ODDS_SOURCE] == "fitted" and settings[TERM] not in (None, *offered):
         # The step and the start were chosen for that term, and for no other.
-        settings = settings.changed({S.TERM: None, S.ODDS_STEP: None, S.START: None})
-    step = settings[S.ODDS_STEP]
-    if settings[S.ODDS_SOURCE] == "typed" or not offered:
+        settings = settings.changed({TERM: None, ODDS_STEP: None, START: None})
+    step = settings[ODDS_STEP]
+    if settings[ODDS_SOURCE] == "typed" or not offered:
         start, _ = _start(data, settings, data.train)
         return OddsStory(
-            change=OddsChange(settings[S.COEFFICIENT], 1.0 if step is None else step, start)
+            change=OddsChange(settings[COEFFICIENT], 1.0 if step is None else step, start)
         )
 
-    name = settings[S.TERM] or next(iter(offered))
+    name = settings[TERM] or next(iter(offered))
     j = offered[name]
     term, level, rows = model.schema.terms[j], None, data.train
     if term.group is not None:
@@ -95,7 +102,7 @@ def odds_story(data: Dataset, model: LinearModel, settings: Settings) -> OddsSto
     )
     if term.feature not in extended_features(model.schema):
         return story
-    return _seen_from(standpoint(data, settings.names(S.ODDS_AT)), story, data, model, term)
+    return _seen_from(standpoint(data, settings.names(ODDS_AT)), story, data, model, term)
 
 
 def _usual_step(data: Dataset, model: LinearModel, j: int, settings: Settings) -> float:
@@ -129,5 +136,5 @@ def _seen_from(
 def _start(data: Dataset, settings: Settings, rows: Ints) -> tuple[float, bool]:
     """The starting probability, and whether it is the rate among `rows`."""
     rate = round(float(np.average(data.y[rows], weights=data.weights_of(rows))), 2)
-    start = settings[S.START] or float(np.clip(rate, 0.01, 0.99))
+    start = settings[START] or float(np.clip(rate, 0.01, 0.99))
     return start, start == rate

@@ -11,11 +11,11 @@ from analysis.cache import cached
 from analysis.linear.matrix import LinearOptions, Scaling, design_for
 from analysis.linear.model import LinearModel, usual_method
 from analysis.settings.kinds import Settings
+from analysis.settings.regularization_settings import L1_RATIO, MARKER
 from analysis.study import Study
 from core.arrays import Bools, Floats, Ints
-from core.linear.entry import entry_lambdas
 from core.linear.losses import targets_for
-from core.linear.path import regularization_path
+from core.linear.path import entry_lambdas, regularization_path
 from core.linear.problem import Problem
 from data.dataset import Dataset
 from data.schema import Schema
@@ -70,7 +70,7 @@ class Path:
 
 
 def path_options(settings: Settings) -> LinearOptions:
-    return replace(LinearOptions.of(settings), lam=1.0, mix=settings[S.L1_RATIO])
+    return replace(LinearOptions.of(settings), lam=1.0, mix=settings[L1_RATIO])
 
 
 @cached
@@ -164,3 +164,38 @@ def leading_terms(coefs: Floats, marker: int) -> Ints:
     """Terms in the order of their size at the marker, and then of their entry."""
     entry = np.where(coefs.any(axis=0), (coefs != 0).argmax(axis=0), len(coefs))
     return np.lexsort((entry, -np.abs(coefs[marker])))
+
+
+def marked_path(study: Study) -> tuple[Path, int]:
+    path = study_path(study)
+    return path, path.nearest(study.settings[MARKER])
+
+
+def pure_paths(study: Study) -> list[Path]:
+    options = path_options(study.settings)
+    return [path_of(study.data, replace(options, mix=mix)) for mix in (1.0, 0.0)]
+
+
+def marker_stops(study: Study) -> tuple[list[float], float]:
+    """Where the marker can stand on the open tab, and where it does."""
+    path, marker = marked_path(study)
+    if study.settings[S.TAB] != "both":
+        return path.lams.tolist(), float(path.lams[marker])
+    return stops_of_both(study)
+
+
+def stops_of_both(study: Study) -> tuple[list[float], float]:
+    """Lasso's λ, and beyond its ends those of ridge, which reach further."""
+    (lasso, ridge), wanted = pure_paths(study), study.settings[MARKER]
+    beyond = [lam for lam in ridge.lams.tolist() if not lasso.reaches(lam)]
+    lams = sorted([*lasso.lams.tolist(), *beyond], reverse=True)
+    if wanted is None or lasso.reaches(wanted):
+        return lams, float(lasso.lams[lasso.nearest(wanted)])
+    return lams, min(lams, key=lambda lam: abs(np.log(lam) - np.log(wanted)))
+
+
+def noise_kept(study: Study, path: Path, marker: int) -> tuple[int, int]:
+    """How many noise columns are in a term that is in use, and how many there are."""
+    noise = {j for j, each in enumerate(study.data.feature_names) if each in study.noise_features}
+    terms = [path.schema.terms[j] for j in np.flatnonzero(path.in_use(marker))]
+    return len(noise & {feature for term in terms for feature in term.features}), len(noise)

@@ -10,6 +10,7 @@ from analysis.cache import cached
 from analysis.linear.coefficients import Coefficient, natural_step
 from analysis.linear.model import LinearModel
 from analysis.settings.kinds import Settings
+from analysis.settings.linear import PER
 from data.dataset import Dataset
 from data.schema import Schema
 from data.terms import Amount, Blank, Indicator, Term
@@ -35,7 +36,7 @@ def chosen_units(settings: Settings) -> dict[str, float]:
 
 def column_units(data: Dataset, settings: Settings) -> dict[str, float]:
     """Of the numbers that have one in force. A logged number's is a doubling."""
-    if settings[S.PER] != "round":
+    if settings[PER] != "round":
         return {}
     chosen = chosen_units(settings)
     return {
@@ -50,7 +51,7 @@ def in_units(
 ) -> tuple[Coefficient, ...]:
     """Each with the step that the settings ask for. A term that the model lacks keeps its own."""
     places = {name: place for place, name in enumerate(model.schema.names)}
-    units, per = column_units(data, settings), settings[S.PER]
+    units, per = column_units(data, settings), settings[PER]
 
     def stepped(row: Coefficient) -> Coefficient:
         place = places[row.term]

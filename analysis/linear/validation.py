@@ -18,7 +18,7 @@ from core.linear.losses import losses_and_probabilities, targets_for
 from core.progress import Task
 from core.rows import Rows
 from data.dataset import Dataset, Fold
-from data.parts import REFITTED, Part
+from data.splitting import REFITTED, Part
 from text.message import say
 
 

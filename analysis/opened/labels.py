@@ -5,7 +5,7 @@ from scipy.optimize import linear_sum_assignment
 
 from analysis.boosting.model import BoostedModel
 from analysis.cache import cached
-from analysis.common.held_out import predictions
+from analysis.common.model import predictions
 from core.arrays import Floats, Ints
 from data.dataset import Dataset
 from data.table import Table

@@ -4,13 +4,37 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from analysis import workload
 from analysis.boosting.model import BoostedModel
 from analysis.cache import cached
 from analysis.files import File
-from analysis.opened.effort import check_predicting
 from core.arrays import Floats, Ints
 from data.trained.file import read_trained
 from data.trained.model import Trained
+from text import counts
+from text.message import say
+
+STEP_SECONDS, LEAF_SECONDS = 3e-9, 1e-8  # of one row in one tree
+REPLAY_PASSES = 8  # as many predictions as take the time of a replay
+FEWER_ROWS = say("use fewer rows")
+
+
+@cached
+def _row_seconds(trained: Trained) -> float:
+    depths = (int(tree.nodes["depth"][-1]) for tree in trained.ensemble.trees)
+    return sum(LEAF_SECONDS + STEP_SECONDS * depth for depth in depths)
+
+
+def check_predicting(trained: Trained, rows: int) -> None:
+    trees = counts.trees(len(trained.ensemble.trees))
+    work = say("Predicting {rows} with {trees}", rows=counts.rows(rows), trees=trees)
+    workload.check(rows * _row_seconds(trained), work, FEWER_ROWS)
+
+
+def check_replaying(trained: Trained, rows: int) -> None:
+    trees = counts.trees(len(trained.ensemble.trees))
+    work = say("Replaying {trees} on {rows}", rows=counts.rows(rows), trees=trees)
+    workload.check(REPLAY_PASSES * rows * _row_seconds(trained), work, FEWER_ROWS)
 
 
 @dataclass(frozen=True)

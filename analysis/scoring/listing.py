@@ -1,29 +1,73 @@
 """The rows that Predictions lists, with one model's probabilities, and their order."""
 
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
 
-from analysis import settings as S
 from analysis.cache import cached
 from analysis.common.model import Model
-from analysis.scoring.layout import layout_of, own_features
-from analysis.scoring.reading import new_table
-from analysis.scoring.training import scored_by
-from analysis.scoring.unlabelled import Unlabelled, unlabelled_of
-from analysis.study import Study
+from analysis.scoring.reading import layout_of, new_table, own_features
+from analysis.scoring.training import NewRows, scored_by
+from analysis.settings.scoring import LISTED
+from analysis.study import Study, choices_of
 from core.arrays import Floats, Ints
 from core.cases import Counts, tally
 from core.metrics import predicted_classes
-from data.column import Column
+from data.choices import Choices
+from data.column import COUNTER_NAME, ID_NAME, Column, LeftOut
 from data.dataset import Dataset
-from data.identifiers import identifiers
+from data.feature import Feature
 from data.matching import find_columns
+from data.preparing import rows_without_class
+from data.schema import Reading
 from data.table import Table
+
+TELLING = (LeftOut.IDENTIFIER_NAME, LeftOut.RUNNING_COUNT, LeftOut.ALL_DIFFERENT, LeftOut.FREE_TEXT)
+
 
 Source = Literal["new", "unlabelled", "used", "test"]
 HISTOGRAM_BINS = 20
+
+
+def identifiers(table: Table, in_use: Collection[str]) -> list[Column]:
+    """Those that are named as one come first. In a few rows, only the name can show it."""
+    unused = [column for name, column in table.columns.items() if name not in in_use]
+    named = [each for each in unused if ID_NAME.search(each.name) or COUNTER_NAME.search(each.name)]
+    return named + [each for each in unused if each.left_out in TELLING and each not in named]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Unlabelled:
+    key: str
+    row_numbers: Ints
+    values: Floats
+
+    def as_new_rows(self, features: Sequence[Feature]) -> NewRows:
+        """Their cells were read with the rest of the file, whose notes speak for them."""
+        blanks = np.isnan(self.values).sum(axis=0).tolist()
+        named = {each.name: count for each, count in zip(features, blanks, strict=True)}
+        return NewRows(self.key, Reading(self.values, {}, {}, named), ())
+
+
+def unlabelled_of(study: Study) -> Unlabelled:
+    choices = choices_of(study.settings)
+    return _unlabelled(study.table, choices, study.data, tuple(study.noise_features))
+
+
+@cached
+def _unlabelled(
+    table: Table, choices: Choices, data: Dataset, noise: tuple[str, ...]
+) -> Unlabelled:
+    """A noise column stands at its mean, 0."""
+    lacking = rows_without_class(table, choices) if data.has_target else np.arange(0)
+    rows = np.setdiff1d(lacking, np.array(data.edited_rows, np.intp) - 1)
+    values = np.zeros((len(rows), len(data.features)))
+    for place, feature in enumerate(data.features):
+        if len(rows) and feature.name not in noise:
+            values[:, place] = feature.read(table.columns[feature.name])[rows]
+    return Unlabelled(key=f"{data.key} unlabelled", row_numbers=rows + 1, values=values)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -72,7 +116,7 @@ def sources_of(study: Study) -> list[Source]:
 
 def listed_source(study: Study) -> Source:
     sources = sources_of(study)
-    return next((each for each in sources if each == study.settings[S.LISTED]), sources[0])
+    return next((each for each in sources if each == study.settings[LISTED]), sources[0])
 
 
 def listing_of(study: Study, model: Model, source: Source) -> Listing:

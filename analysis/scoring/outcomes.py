@@ -6,8 +6,11 @@ import numpy as np
 
 from analysis import settings as S
 from analysis.cache import cached
-from analysis.scoring.layout import layout_of
-from analysis.scoring.rows import Scored
+from analysis.files import File, table_of
+from analysis.scoring.listing import identifiers
+from analysis.scoring.reading import SMALL_BYTES, layout_of, own_features, table_to_score
+from analysis.scoring.training import Scored
+from analysis.settings.kinds import Settings
 from analysis.study import Study, choices_of
 from core.arrays import Ints
 from core.cases import Counts
@@ -15,10 +18,10 @@ from data.choices import NONE, Choices
 from data.column import Column
 from data.counting import cases_of, event_labels
 from data.dataset import Dataset
+from data.errors import DataError
 from data.feature import Feature
 from data.matching import Layout, find_columns, matched_table
-from data.sampling import Sampling
-from data.structure import sampling_of
+from data.structure import Sampling, sampling_of
 from data.table import Table
 from data.target import read_classes
 
@@ -141,3 +144,25 @@ def _joined(data: Dataset, scored: Scored, outcomes: Outcomes, positive: int | N
         train=added if data.given else np.arange(len(train)),
         test=added[:0] if data.given else added,
     )
+
+
+def seems_for_scoring(study: Study, file: File) -> bool:
+    """Whether it has the study's features, and no value of its target."""
+    features = own_features(study)
+    try:
+        # A large file is read as new data would be, so that it is read only once if it is that.
+        is_large = len(file.content) > SMALL_BYTES
+        table = table_of(file, Settings({})) if is_large else table_to_score(study, file)
+        found = find_columns(table, layout_of(study), features)
+        if len(found) < len(features) or outcomes_in(study, table):
+            return False
+        # Whoever has only looked at a sample may well bring its like, with a target of their own.
+        return study.settings[S.DATA] == S.FILE or not _has_other_column(study, table)
+    except DataError:
+        return False
+
+
+def _has_other_column(study: Study, table: Table) -> bool:
+    layout = layout_of(study)
+    known = [*find_columns(table, layout, layout.columns).values(), *identifiers(table, ())]
+    return any(each not in known and not each.left_out for each in table.columns.values())

@@ -6,19 +6,52 @@ from dataclasses import replace
 from analysis import settings as S
 from analysis.cache import cached
 from analysis.files import File
-from analysis.scoring.layout import layout_of, own_features
 from analysis.settings.kinds import Settings
 from analysis.study import Study
 from data.errors import DataError
 from data.feature import Feature
-from data.matching import Layout, find_columns
-from data.reading.awaited import Awaited
+from data.matching import Known, Layout, find_columns, holds_marks
 from data.reading.file import read_table
-from data.reading.origin import SheetError
+from data.reading.header import Awaited
+from data.reading.rows import SheetError
+from data.shaping import names_in, split_code
 from data.table import Dialect, Table
 
 SMALL_BYTES = 200_000  # a larger file says enough about itself, and is slow to read again
 LIKELY_ENCODINGS = ("cp949", "cp1252")
+
+
+def layout_of(study: Study) -> Layout:
+    return _layout(study.table, study.settings.names(S.MISSING_CODES), study.whole.target)
+
+
+@cached
+def _layout(table: Table, missing: tuple[str, ...], target: str) -> Layout:
+    codes = [split_code(table.columns, text) for text in missing]
+    shows_mark = any(map(holds_marks, table.columns.values()))
+    headless = table.placement if table.dialect.header_row == 0 else None
+    columns = {
+        name: Known(
+            in_file=in_file,
+            codes=tuple(code for column, code in codes if column in (None, name)),
+            mark=table.columns[name].mark if shows_mark else None,
+            position=headless.columns[name] if headless else None,
+        )
+        for in_file, name in names_in(table).items()
+    }
+    return Layout(
+        key=f"{table.key} {target!r}",
+        columns=columns,
+        dialect=table.dialect,
+        width=headless.width if headless else None,
+        target_position=columns[target].position if target else None,
+    )
+
+
+def own_features(study: Study) -> tuple[str, ...]:
+    """Those that come from the file, unlike noise columns."""
+    noise = study.noise_features
+    return tuple(name for name in study.data.feature_names if name not in noise)
 
 
 def table_to_score(study: Study, file: File, reading: Settings | None = None) -> Table:

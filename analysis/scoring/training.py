@@ -4,18 +4,85 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from analysis.boosting.model import BoostedModel
+from analysis.boosting.shap import shap_values
 from analysis.cache import cached
 from analysis.common.model import Model
-from analysis.scoring.layout import layout_of
-from analysis.scoring.reading import new_table
-from analysis.scoring.rows import NewRows, Scored, new_rows, score
+from analysis.common.shap import column_shares
+from analysis.linear.model import LinearModel
+from analysis.scoring.reading import layout_of, new_table
 from analysis.study import Study
-from core.arrays import Floats, row_blocks
+from core import progress
+from core.arrays import Floats, Ints, row_blocks
+from core.progress import Task
 from data.dataset import Dataset
 from data.errors import DataError
+from data.feature import Feature
+from data.matching import Layout, matched_table
+from data.schema import Reading, read_features
 from data.table import Table
+from text.message import Message, say
+
+BLOCK_ROWS = 65_536  # so that the model's columns never exist for all rows at once
+
 
 FAR = 0.5  # beyond either end of the training range, as a share of its width
+
+
+EXPLAINED_AT_ONCE = 8192
+
+
+@dataclass(frozen=True)
+class NewRows:
+    key: str
+    reading: Reading
+    notes: tuple[Message, ...]  # on cells that were not taken as written
+
+
+@dataclass(frozen=True, kw_only=True)
+class Scored:
+    key: str
+    rows: NewRows
+    probabilities: Floats  # (rows, classes)
+
+    @property
+    def values(self) -> Floats:
+        return self.rows.reading.values
+
+
+@cached
+def new_rows(
+    features: tuple[Feature, ...], layout: Layout, table: Table, at_zero: tuple[str, ...]
+) -> NewRows:
+    """Apart from the model, so that a slider reads nothing again."""
+    own = [each for each in features if each.name not in at_zero]
+    matched = matched_table(table, layout, (each.name for each in own))
+    numbers = (matched.columns[each.name].numbers for each in own if not each.levels)
+    notes = tuple(note for each in numbers for note in each.notes)
+    return NewRows(matched.key, read_features(features, matched, at_zero), notes)
+
+
+@cached
+def score(model: Model, layout: Layout, table: Table, at_zero: tuple[str, ...] = ()) -> Scored:
+    """`at_zero` are features that no file has."""
+    rows = new_rows(model.schema.features, layout, table, at_zero)
+    values = rows.reading.values
+    blocks = row_blocks(table.rows, BLOCK_ROWS)
+    with np.errstate(over="ignore", invalid="ignore"):
+        probabilities = np.vstack([model.probabilities(values[each]) for each in blocks])
+    _refuse_overflow(probabilities)
+    return Scored(key=f"{model.key} scoring {rows.key}", rows=rows, probabilities=probabilities)
+
+
+def _refuse_overflow(probabilities: Floats) -> None:
+    if len(rows := np.flatnonzero(np.isnan(probabilities[:, 0]))):
+        raise DataError(
+            say(
+                "Row {row:,} holds a value that is too large to raise to the model's powers; mend"
+                " it, or lower the degree.",
+                row=int(rows[0]) + 1,
+            )
+        )
 
 
 def scored_by(study: Study, model: Model, table: Table) -> Scored:
@@ -71,3 +138,42 @@ def term_means(data: Dataset, model: Model) -> Floats:
         X, weights = model.schema.transform(data.values, rows), data.weights_of(rows)
         total += X.sum(axis=0) if weights is None else weights @ X
     return total / data.rows(data.train).total_weight
+
+
+def contributions_of(data: Dataset, model: Model, scored: Scored) -> Floats:
+    if isinstance(model, BoostedModel):
+        return tree_contributions(model, scored)
+    assert isinstance(model, LinearModel)
+    return linear_contributions(model, scored, term_means(data, model))
+
+
+def linear_contributions(model: LinearModel, scored: Scored, means: Floats) -> Floats:
+    """θ·(x − the mean), by column."""
+    theta, shares = model.theta, column_shares(model.schema)
+    if len(theta) == 2:
+        theta = theta[1:] - theta[:1] if model.method == "softmax" else theta[1:]
+    outputs, bases = _outputs(scored), theta[:, 0] + theta[:, 1:] @ means
+    found = np.empty((len(outputs), len(model.schema.features) + 1), order="F")
+    for block in row_blocks(len(outputs), EXPLAINED_AT_ONCE):
+        X = model.schema.transform(scored.values[block])
+        found[block, :-1] = (theta[outputs[block], 1:] * (X - means)) @ shares
+    found[:, -1] = bases[outputs]
+    return found
+
+
+def tree_contributions(model: BoostedModel, scored: Scored) -> Floats:
+    """It needs no training rows."""
+    outputs = _outputs(scored)
+    found = np.empty((len(outputs), len(model.schema.features) + 1), order="F")
+    blocks = row_blocks(len(outputs), EXPLAINED_AT_ONCE)
+    for done, block in enumerate(blocks):
+        with progress.step_of(Task.EXPLAINING, done, len(blocks)):
+            every = shap_values(model, scored.values[block])
+        found[block] = every[np.arange(len(every)), outputs[block]]
+    return found
+
+
+def _outputs(scored: Scored) -> Ints:
+    """Whose logit is explained, for each row."""
+    rows, classes = scored.probabilities.shape
+    return np.zeros(rows, np.intp) if classes == 2 else scored.probabilities.argmax(axis=1)

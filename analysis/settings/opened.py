@@ -1,9 +1,21 @@
 """Settings of a model that was trained elsewhere. Its file is no setting, any more than data is."""
 
+from analysis.settings import (
+    BLANKS,
+    COUNT,
+    CUT,
+    FEATURES,
+    GROUP,
+    SHAPING,
+    TARGET,
+    TOGETHER,
+    TRIALS,
+    TYPED,
+    WEIGHTS,
+    X,
+    Y,
+)
 from analysis.settings.boosting import NODE, ROUND, SPLIT_FEATURE, STAGE
-from analysis.settings.common import TYPED
-from analysis.settings.counting import COUNT, GROUP, TRIALS, WEIGHTS
-from analysis.settings.data import BLANKS, CUT, FEATURES, SHAPING, TARGET, TOGETHER, X, Y
 from analysis.settings.kinds import Choice, Flag, Names
 from text.message import say
 

@@ -4,20 +4,22 @@ from collections.abc import Mapping
 from typing import Any
 
 from analysis import settings as S
+from analysis.settings.boosting import MAX_DEPTH, MIN_CHILD_WEIGHT, N_ESTIMATORS, REG_LAMBDA
 from analysis.settings.kinds import Changes, Settings
+from analysis.settings.linear import LAM, THETAS
 
 OF_EVERY_SAMPLE: Changes = {
     S.TEST_FRACTION: 0.25
 }  # test rows can be seen in a picture; folds cannot
 PRESETS: dict[str, Changes] = {
-    "line": dict(zip(S.THETAS, (-2.0, 1.0, 0.5), strict=True)),
-    "dosage": {S.N_ESTIMATORS: 10, S.MAX_DEPTH: 2, S.REG_LAMBDA: 0.0, S.MIN_CHILD_WEIGHT: 0.0},
+    "line": dict(zip(THETAS, (-2.0, 1.0, 0.5), strict=True)),
+    "dosage": {N_ESTIMATORS: 10, MAX_DEPTH: 2, REG_LAMBDA: 0.0, MIN_CHILD_WEIGHT: 0.0},
     "tumour": {S.TEST_FRACTION: 0.0},
-    "blobs": {S.LAM: 0.001},
-    "iris": {S.LAM: 0.01},
-    "wine": {S.LAM: 0.01},
-    "penguins": {S.LAM: 0.01},
-    "breast_cancer": {S.LAM: 0.01},
+    "blobs": {LAM: 0.001},
+    "iris": {LAM: 0.01},
+    "wine": {LAM: 0.01},
+    "penguins": {LAM: 0.01},
+    "breast_cancer": {LAM: 0.01},
 }
 
 

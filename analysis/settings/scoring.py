@@ -1,6 +1,6 @@
 """Scoring new rows with a fitted model. The new file itself is no setting, so no link holds it."""
 
-from analysis.settings.kinds import Choice, Number, Text
+from analysis.settings.kinds import Choice, Text
 from text.message import say, say_as
 
 LISTED = Choice(
@@ -35,13 +35,4 @@ SCORER = Text(
     label=say("Model"),
     default=None,
     help=say("Which of the page's two models predicts, by its name in the report's JSON."),
-)
-NEW_ROW = Number[int | None](
-    "new_row",
-    label=say("Row"),
-    default=None,
-    help=say("A row of the new file, counted from 1 below the header."),
-    low=1,
-    high=10**9,
-    step=1,
 )

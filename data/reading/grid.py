@@ -12,16 +12,23 @@ from core.arrays import Array
 from core.progress import pulsing
 from data import limits
 from data.errors import DataError
-from data.reading.awaited import Awaited, awaited_start
 from data.reading.body import HEADER_ALONE, Body
 from data.reading.delimited import DelimitedRows
 from data.reading.evidence import filled_cells
-from data.reading.header import Start, find_start
-from data.reading.header_names import Headings, combine
-from data.reading.merged import Block, filled_down, merged_across
-from data.reading.naming import name_columns
-from data.reading.rows import EMPTY_FILE, Row, Stretch, is_blank, numbered, quoted_rows, used_width
-from data.reading.stacked import survey_rows
+from data.reading.header import Awaited, Start, awaited_start, find_start, survey_rows
+from data.reading.header_names import Headings, combine, name_columns
+from data.reading.rows import (
+    EMPTY_FILE,
+    Block,
+    Row,
+    Stretch,
+    filled_down,
+    is_blank,
+    merged_across,
+    numbered,
+    quoted_rows,
+    used_width,
+)
 from text.lists import listed, quoted
 from text.message import Message, say, say_count
 

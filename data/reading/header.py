@@ -3,24 +3,108 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import zip_longest
 from statistics import median, mode
 
 from data.reading.evidence import Columns, Evidence, filled_cells, is_units, looks_like_value
-from data.reading.merged import Block, merged_as_one
-from data.reading.rows import Row, used_width
-from data.reading.stacked import (
-    asks,
-    continues_header,
-    heads_groups,
-    interlocks,
-    is_remark,
-    survey_rows,
-    wordiness,
-)
+from data.reading.header_names import ANSWER_KINDS, combine, is_import_row, repeats
+from data.reading.labels import label_key
+from data.reading.rows import Block, Row, merged_as_one, used_width
+
+PERIOD = re.compile(r"(19|20)\d\d([-./]\s?\d\d?)?")
+
 
 LONGEST_PREAMBLE = 50
 MOST_HEADER_ROWS = 6
 PLACEHOLDER = re.compile(r"[A-Za-z ]*\d+|[A-Z]|")  # X1, Column2, C
+
+
+FEW_ROWS = 30  # too few to tell a header from data by how they look
+
+
+def survey_rows(rows: list[list[str]]) -> range | None:
+    """Qualtrics and SurveyMonkey mark the last row of their headers."""
+    for index, row in enumerate(rows[1:], start=1):
+        above = rows[index - 1]
+        if is_import_row(row):
+            has_questions = index > 1 and 2 * filled_cells(rows[index - 2]) > filled_cells(row)
+            return range(index - 2 if has_questions else index - 1, index + 1)
+        if above[0] and not row[0] and not looks_like_value(above[0]):
+            is_first = all(filled_cells(earlier) < 2 for earlier in rows[: index - 1])
+            recurring = {cell for later in rows[index + 1 :] for cell in later}
+            if is_first and filled_cells(above) > 1 and (ANSWER_KINDS & set(row)) - recurring:
+                return range(index - 1, index + 1)
+    return None
+
+
+def wordiness(row: list[str]) -> float:
+    """The share of cells that have several words."""
+    return sum(" " in cell for cell in row) / max(1, filled_cells(row))
+
+
+def asks(row: list[str]) -> bool:
+    return any(len(cell) > 1 and cell.endswith(("?", "？")) for cell in row)
+
+
+def is_remark(cells: list[str], below: list[str]) -> bool:
+    """A sentence that its commas have cut up, or a line such as "Exported:,2024-03-01"."""
+    if any(cell.startswith(" ") for cell in cells) and not any(c.startswith(" ") for c in below):
+        return True
+    texts = [cell.strip() for cell in cells if cell.strip()]
+    is_label = bool(texts) and texts[0].endswith(":") and len(texts) <= 2
+    return is_label or any(
+        looks_like_value(text) and not PERIOD.fullmatch(text) and len(text) > 2 for text in texts
+    )
+
+
+def interlocks(upper: list[str], lower: list[str]) -> bool:
+    """As merged cells leave them: each name is merged either down or across."""
+    pairs = list(zip_longest(upper, lower, fillvalue=""))
+    gaps = {i for i, (above, below) in enumerate(pairs) if i and below and not above}
+    alone = [below for i, (above, below) in enumerate(pairs) if above and i + 1 not in gaps]
+    continued = all(lower[gap - 1] for gap in gaps)
+    return bool(gaps and alone) and continued and not any(alone) and any(upper[2:])
+
+
+def heads_groups(upper: list[str], lower: list[list[str]]) -> bool:
+    """Whether the names need it, because without it they repeat or are missing."""
+    if filled_cells(upper) < 2:
+        return False
+    own = combine(lower).names
+    if repeats(combine([upper, *lower]).names) < repeats(own):
+        return True
+    pairs = list(zip_longest(upper, own, fillvalue=""))
+    stands_in = any(above and below in ("", above) for above, below in pairs)
+    return stands_in and any(upper[2:]) and _has_groups(upper, own)
+
+
+def continues_header(row: list[str], header: list[list[str]], columns: Columns) -> bool:
+    if not "".join(row).strip("-=_"):  # a rule, or units where no column has any
+        return True
+    names = combine(header).names
+    if filled_cells(row) == 1 and row[0] and not names[0] and len(header) > 1:
+        return not looks_like_value(row[0])  # pandas names its index in a row of its own
+    own = ["" if cell == above else cell for cell, above in zip(row, header[-1], strict=False)]
+    evidence = columns.evidence(own)
+    if evidence.known_labels:
+        return False
+    has_groups = _has_groups(header[-1], row) and (len(header) == 1 or repeats(names) > 0)
+    if evidence.numbers:
+        periods = [cell for cell in own if PERIOD.fullmatch(cell)]
+        return has_groups and len(periods) == evidence.numbers > 1
+    words, labels = evidence.words_above_numbers, evidence.new_labels
+    if words > 1 or (words and is_units(row)) or (has_groups and words + labels > 1):
+        return True
+    return words + labels > 1 and wordiness(row) >= 0.5 and (asks(row) or bool(words and labels))
+
+
+def _has_groups(upper: list[str], lower: list[str]) -> bool:
+    """A cell of the upper row stands over several of the lower."""
+    pairs = list(zip_longest(upper, lower, fillvalue=""))
+    return any(
+        below and pairs[left][1] and above in ("", pairs[left][0]) and any(upper[: left + 1])
+        for left, (above, below) in enumerate(pairs[1:])
+    )
 
 
 @dataclass(frozen=True)
@@ -175,3 +259,22 @@ def _is_title(row: list[str], usual: _UsualRow) -> bool:
     sparse = len(row) < usual.width or 2 * filled_cells(row) <= usual.filled
     first = next((cell for cell in row if cell), "")
     return sparse and first == row[0] and not looks_like_value(first)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Awaited:
+    names: tuple[str, ...]
+    header_rows: int  # of the file that they are known from; 0 if it had no header
+
+
+def awaited_start(head: list[Row], found: Start, awaited: Awaited) -> Start:
+    """The header is the row with the names, however much it looks like data."""
+    keys = set(map(label_key, awaited.names))
+    named = [len(keys & set(map(label_key, row.cells))) for row in head[:LONGEST_PREAMBLE]]
+    is_short, best = len(head) <= FEW_ROWS, named.index(max(named))
+    if not named[best]:
+        return Start(None, 0) if is_short and not awaited.header_rows else found
+    is_found = found.header is not None and found.header <= best < found.first_data
+    if is_found and (awaited.header_rows > 1 or not is_short):
+        return found
+    return Start(best, best + 1)

@@ -10,7 +10,7 @@ from data import limits
 from data.errors import DataError
 from data.reading.body import HEADER_ALONE
 from data.reading.grid import ONE_COLUMN, ROW_NAMES, Grid, Placement
-from data.reading.naming import name_columns
+from data.reading.header_names import name_columns
 from text.lists import listed
 from text.message import say
 

@@ -2,14 +2,32 @@
 
 import json
 import re
+import struct
 import zlib
-from typing import Any
+from typing import Any, TypeVar
 
+import numpy as np
+
+from core.arrays import Array
 from data import limits
 from data.errors import DataError
-from data.trained.damage import CUT_SHORT, TOO_NESTED, unreadable
-from data.trained.ubjson import read_ubjson
+from text.lists import quoted
 from text.message import Message, say
+
+T = TypeVar("T")
+Document = dict[str, Any]
+
+CUT_SHORT = say("This model file is cut short; save or copy it again.")
+TOO_NESTED = say("This model file is damaged: it is nested more deeply than any model is.")
+
+
+DEEPEST = 16
+_CODES = {"i": "b", "U": "B", "I": "h", "l": "i", "L": "q", "d": "f", "D": "d"}
+NUMBERS = {ord(marker): struct.Struct(f">{code}") for marker, code in _CODES.items()}
+ARRAYS = {marker: np.dtype(number.format) for marker, number in NUMBERS.items()}
+CONSTANTS = {ord("Z"): None, ord("T"): True, ord("F"): False}
+OBJECT, OBJECT_END, ARRAY, ARRAY_END, TEXT, TYPE, COUNT = b"{}[]S$#"
+
 
 GLANCE = 4096
 PARTS_OF_A_TREE = 25  # objects, arrays and parameters, with room to spare
@@ -41,6 +59,153 @@ OTHER_FORMATS = {
         " grow trees here."
     ),
 }
+
+
+def damaged(name: str) -> DataError:
+    return DataError(
+        say(
+            "This model file is damaged: {name} is missing, or is not as XGBoost writes it.",
+            name=quoted(name),
+        )
+    )
+
+
+def unreadable(place: int) -> Message:
+    return say("This model file is damaged: it cannot be read beyond place {place:,}.", place=place)
+
+
+def part(document: Any, name: str, kind: type[T], default: T | None = None) -> T:
+    value = document.get(name, default) if isinstance(document, dict) else None
+    if not isinstance(value, kind):
+        raise damaged(name)
+    return value
+
+
+def count(document: Any, name: str, default: str | None = None) -> int:
+    """Parameters are written as text."""
+    text = part(document, name, str, default)
+    if not re.fullmatch(r"[0-9]{1,10}", text):
+        raise damaged(name)
+    return int(text)
+
+
+def amounts(document: Any, name: str, default: str | None = None) -> list[float]:
+    """A parameter such as "5E-1" or "[1E0,2E0]"."""
+    try:
+        values = [float(each) for each in part(document, name, str, default).strip("[]").split(",")]
+    except ValueError:
+        raise damaged(name) from None
+    if not all(abs(value) < 1e30 for value in values):
+        raise damaged(name)
+    return values
+
+
+def texts(document: Any, name: str) -> list[str]:
+    values = part(document, name, list, [])
+    if not all(isinstance(each, str) and not re.search("[\ud800-\udfff]", each) for each in values):
+        raise damaged(name)
+    return values
+
+
+def numbers(document: Any, name: str, *, whole: bool = False) -> Array:
+    values = document.get(name) if isinstance(document, dict) else None
+    if isinstance(values, list):
+        # NumPy would make every cell as wide as the longest text among them.
+        if not set(map(type, values)) <= ({int, bool} if whole else {int, float}):
+            raise damaged(name)
+        try:
+            return np.fromiter(values, np.int64 if whole else np.float64, len(values))
+        except OverflowError:
+            raise damaged(name) from None
+    if not isinstance(values, np.ndarray) or (whole and values.dtype.kind == "f"):
+        raise damaged(name)
+    return values
+
+
+def read_ubjson(raw: bytes, most_values: int) -> Any:
+    """A typed array counts as one value."""
+    reader = _Reader(raw, most_values)
+    try:
+        document = reader.value(0)
+    except (IndexError, struct.error):
+        raise DataError(CUT_SHORT) from None
+    except UnicodeDecodeError:
+        raise DataError(unreadable(reader.at)) from None
+    if reader.at < len(raw):
+        raise DataError(unreadable(reader.at))
+    return document
+
+
+class _Reader:
+    def __init__(self, raw: bytes, most_values: int) -> None:
+        self.raw, self.at, self.values_left = raw, 0, most_values
+
+    def value(self, depth: int) -> Any:
+        marker = self.raw[self.at]
+        self.at += 1
+        self.values_left -= 1
+        if depth > DEEPEST:
+            raise DataError(TOO_NESTED)
+        if self.values_left < 0:
+            raise DataError(unreadable(self.at))
+        if marker == ARRAY:
+            return self._array(depth + 1)
+        if marker == TEXT:
+            return self._text()
+        if marker == OBJECT:
+            return self._object(depth + 1)
+        return CONSTANTS[marker] if marker in CONSTANTS else self._number(marker)
+
+    def _takes(self, marker: int) -> bool:
+        found = self.raw[self.at] == marker
+        self.at += found
+        return found
+
+    def _number(self, marker: int) -> Any:
+        if marker not in NUMBERS:
+            raise DataError(unreadable(self.at))
+        (number,) = NUMBERS[marker].unpack_from(self.raw, self.at)
+        self.at += NUMBERS[marker].size
+        return number
+
+    def _length(self, item_size: int = 1) -> int:
+        """Held against the bytes that remain, before anything is made of it."""
+        self.at += 1
+        length = self._number(self.raw[self.at - 1])
+        if not isinstance(length, int) or length < 0:
+            raise DataError(unreadable(self.at))
+        if self.at + length * item_size > len(self.raw):
+            raise DataError(CUT_SHORT)
+        return length
+
+    def _text(self) -> str:
+        length = self._length()
+        self.at += length
+        return self.raw[self.at - length : self.at].decode()
+
+    def _object(self, depth: int) -> dict[str, Any]:
+        members = {}
+        while self.raw[self.at] != OBJECT_END:
+            name = self._text()
+            members[name] = self.value(depth)
+        self.at += 1
+        return members
+
+    def _array(self, depth: int) -> Any:
+        if self._takes(TYPE):
+            kind = ARRAYS.get(self.raw[self.at])
+            if kind is None or self.raw[self.at + 1] != COUNT:
+                raise DataError(unreadable(self.at))
+            self.at += 2
+            values = np.frombuffer(self.raw, kind, self._length(kind.itemsize), self.at)
+            self.at += values.nbytes
+            return values
+        if self._takes(COUNT):
+            return [self.value(depth) for _ in range(self._length())]
+        items = []
+        while not self._takes(ARRAY_END):
+            items.append(self.value(depth))
+        return items
 
 
 def looks_like_model(raw: bytes) -> bool:

@@ -11,10 +11,19 @@ from core.arrays import Floats, Ints
 from core.boosting.opened import OpenedEnsemble
 from data import limits
 from data.errors import DataError
-from data.trained.categories import read_categories
-from data.trained.damage import Document, amounts, count, damaged, numbers, part, texts
-from data.trained.document import NOT_A_MODEL, read_document, too_many_trees
-from data.trained.model import Trained
+from data.trained.document import (
+    NOT_A_MODEL,
+    Document,
+    amounts,
+    count,
+    damaged,
+    numbers,
+    part,
+    read_document,
+    texts,
+    too_many_trees,
+)
+from data.trained.model import Trained, read_categories
 from data.trained.trees import read_trees, refuse_vector_leaves
 from text.lists import quoted
 from text.message import Message, say

@@ -14,16 +14,17 @@ from data.reading.missing import MISSING
 from data.schema import Schema
 from data.table import Table
 from data.terms import Amount, Code, Factor, Grouping, Indicator, Term
-from data.trained.categories import Categories
 from data.trained.columns import (
     BLANK_DUMMIES,
     Source,
+    SpeltFeature,
+    feature_in,
     goes_by_position,
+    known_feature,
     sources_by_name,
     sources_by_position,
 )
-from data.trained.levels import SpeltFeature, feature_in, known_feature
-from data.trained.model import Trained
+from data.trained.model import Categories, Trained
 from text.lists import joined, listed, quoted
 from text.message import Message, say, verbatim
 

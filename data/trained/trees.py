@@ -10,7 +10,7 @@ from core.boosting.objective import SMALLEST_COVER
 from core.boosting.tree import CODES, NODE, Tree
 from data import limits
 from data.errors import DataError
-from data.trained.damage import count, damaged, numbers, part
+from data.trained.document import count, damaged, numbers, part
 from text.message import say
 
 LARGEST_LEAF = 1e30  # so that no sum of leaves overflows float32

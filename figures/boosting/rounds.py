@@ -7,9 +7,8 @@ import numpy as np
 import plotly.graph_objects as go
 
 from core.arrays import Floats
-from data.parts import Part
-from figures.common.costs import part_lines
-from figures.theme import axis, dots, figure
+from data.splitting import Part
+from figures.theme import axis, dots, figure, part_lines
 from text.message import Phrase, say
 
 

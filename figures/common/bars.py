@@ -3,13 +3,11 @@
 from collections.abc import Sequence
 from typing import Any
 
-import numpy as np
 import plotly.graph_objects as go
 
-from analysis.common.waterfall import Waterfall
 from figures.labels import plain
 from figures.theme import ACCENT, MUTED, Trace, axis, figure, named_axis
-from text.message import Phrase, say
+from text.message import Phrase
 from text.numbers import number
 
 MOST_ROWS = 30
@@ -34,7 +32,7 @@ def rows_figure(
     return figure(traces, x, rows, title, height=height, meta={"narrowest": 340}, **layout)
 
 
-def _bars(
+def bar_trace(
     names: Sequence[Phrase],
     values: Sequence[float],
     colours: str | Sequence[str],
@@ -58,7 +56,7 @@ def _bars(
     }
 
 
-def _padded(values: Sequence[float], title: Phrase, *, from_zero: bool = False) -> dict[str, Any]:
+def padded(values: Sequence[float], title: Phrase, *, from_zero: bool = False) -> dict[str, Any]:
     """Leaves room for the labels at the bars' ends."""
     low, high = float(min(0, *values)), max(0, *values)
     room = (0.22 if from_zero else 0.35) * (high - low) or 1
@@ -81,33 +79,7 @@ def bar_figure(
     items: Sequence[int] = (),
 ) -> go.Figure:
     """`items` are what a click on each bar reports."""
-    bars = _bars(names, values, colours, [number(value, 3) for value in values])
+    bars = bar_trace(names, values, colours, [number(value, 3) for value in values])
     if items:
         bars["customdata"] = list(items)
-    return rows_figure([bars], names, _padded(values, x, from_zero=min(values) >= 0), kind, title)
-
-
-def waterfall_figure(
-    waterfall: Waterfall, falling: str, rising: str, x: Phrase, title: Phrase
-) -> go.Figure:
-    """Steps take the colour of the class that they favour."""
-    names = [waterfall.start_name, *(name for name, _ in waterfall.steps), say("Total")]
-    steps = [amount for _, amount in waterfall.steps]
-    ends = np.cumsum([waterfall.start, *steps]).tolist()
-    colours = [MUTED, *(rising if step > 0 else falling for step in steps), ACCENT]
-    texts = [
-        number(waterfall.start, 3),
-        *(f"+{number(step, 3)}" if step > 0 else number(step, 3) for step in steps),
-        number(waterfall.total, 4),
-    ]
-    lengths = [waterfall.start, *steps, waterfall.total]
-    bars = _bars(names, lengths, colours, texts, base=[0, *ends[:-1], 0])
-    span = _with_labels([*ends, waterfall.total], lengths)
-    return rows_figure([bars], names, _padded(ends, x) | {"range": span}, say("Step"), title)
-
-
-def _with_labels(ends: Sequence[float], lengths: Sequence[float]) -> list[float]:
-    """A phone has room to spare only on the sides to which labels point."""
-    room = 0.45 * (max(0, *ends) - min(0, *ends)) or 1
-    tips = [end + (-room if way < 0 else room) for end, way in zip(ends, lengths, strict=True)]
-    return [min(0, *ends, *tips) - room / 10, max(0, *ends, *tips) + room / 10]
+    return rows_figure([bars], names, padded(values, x, from_zero=min(values) >= 0), kind, title)

@@ -11,7 +11,7 @@ from analysis.common.evaluation import Curves, Score
 from core import metrics
 from core.arrays import Array
 from data.dataset import Dataset
-from data.parts import PART_ROWS, Part
+from data.splitting import PART_ROWS, Part
 from figures.theme import (
     ACCENT,
     INK,

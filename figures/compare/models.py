@@ -5,8 +5,7 @@ from collections.abc import Mapping
 import numpy as np
 import plotly.graph_objects as go
 
-from analysis.compare.rows import Gaps
-from analysis.compare.scores import KINDS, Difference, Measure, ModelKind
+from analysis.compare.scores import KINDS, Difference, Gaps, Measure, ModelKind
 from data.dataset import Dataset
 from figures.common.evaluation import MODEL_LOOKS, UNIT, diagonal
 from figures.theme import (

@@ -7,26 +7,10 @@ import numpy as np
 import plotly.graph_objects as go
 
 from analysis.common.evaluation import thinned
-from analysis.linear.budget import Contact, Geometry
-from analysis.linear.descent import Course
-from analysis.linear.landscape import Landscape
-from core.arrays import Floats
+from analysis.linear.descent import Course, Landscape
 from figures.linear.names import parameter_names
-from figures.theme import (
-    ACCENT,
-    INK,
-    MUTED,
-    Trace,
-    axis,
-    dots,
-    faded,
-    figure,
-    hover,
-    line,
-    rule,
-    xy,
-)
-from text.message import Message, Phrase, say
+from figures.theme import ACCENT, MUTED, Trace, axis, dots, figure, hover, line, xy
+from text.message import Phrase, say
 
 CONTOUR_LEVELS = 16
 
@@ -64,12 +48,12 @@ def descent_figure(
     )
 
 
-def _axis_names(landscape: Landscape) -> list[Phrase]:
+def axis_names(landscape: Landscape) -> list[Phrase]:
     names = parameter_names(landscape.terms)
     return [names[place] for place in landscape.parameters]
 
 
-def _contours(landscape: Landscape, only: float | None = None) -> Trace:
+def cost_contours(landscape: Landscape, only: float | None = None) -> Trace:
     """The levels are always given: left to choose, Plotly keeps those of the last picture."""
     low, high = float(landscape.costs.min()), float(landscape.costs.max())
     gap = (high - low) / CONTOUR_LEVELS or 1.0
@@ -96,7 +80,7 @@ def landscape_figure(landscape: Landscape, course: Course, steps: Sequence[int])
         return [line(*xy(path[shown].T), say("path"), ACCENT), dots(*xy(path[[step]].T), size=11)]
 
     frames = [walked(step) for step in steps]
-    traces = [*frames[-1], _contours(landscape)]
+    traces = [*frames[-1], cost_contours(landscape)]
     if course.best_theta is not None:
         traces.append(
             dots(
@@ -108,52 +92,6 @@ def landscape_figure(landscape: Landscape, course: Course, steps: Sequence[int])
         )
     x, y = (
         axis(say("θ of {term}", term=name), range=grid[[0, -1]].tolist(), showgrid=False)
-        for name, grid in zip(_axis_names(landscape), (landscape.across, landscape.up), strict=True)
+        for name, grid in zip(axis_names(landscape), (landscape.across, landscape.up), strict=True)
     )
     return figure(traces, x, y, say("The path over the cost contours"), frames=frames)
-
-
-def _free_name(geometry: Geometry) -> Message:
-    return say("almost no penalty") if geometry.separated else say("no penalty")
-
-
-def geometry_figures(geometry: Geometry) -> list[go.Figure]:
-    turn = np.linspace(0, 2 * np.pi, 121)
-    diamond = np.array([[1, 0, -1, 0, 1], [0, 1, 0, -1, 0]])
-    circle = np.array([np.cos(turn), np.sin(turn)])
-    return [
-        _contact_figure(geometry, geometry.lasso, diamond, say("Lasso: a diamond has corners")),
-        _contact_figure(geometry, geometry.ridge, circle, say("Ridge: a circle has none")),
-    ]
-
-
-def _contact_figure(
-    geometry: Geometry, contact: Contact, outline: Floats, title: Message
-) -> go.Figure:
-    landscape = geometry.landscape
-    x, y = (
-        axis(
-            say("β of {term}", term=name),
-            range=grid[[0, -1]].tolist(),
-            showgrid=False,
-            constrain="domain",
-        )
-        for name, grid in zip(_axis_names(landscape), (landscape.across, landscape.up), strict=True)
-    )
-    traces = [
-        _contours(landscape),
-        _contours(landscape, only=contact.cost) | {"line": {"color": INK, "width": 2}},
-        line(
-            *xy(contact.budget * outline),
-            say("within budget"),
-            ACCENT,
-            fill="toself",
-            fillcolor=faded(ACCENT, 0.2),
-            hoverinfo="skip",
-        ),
-        dots(*xy(geometry.free[:, None]), _free_name(geometry), symbol="star-open", size=15),
-        dots(*xy(contact.coef[:, None]), say("best within budget"), size=11),
-    ]
-    return figure(
-        traces, x, y | {"scaleanchor": "x"}, title, shapes=[rule(x=0), rule(y=0)], height=460
-    )

@@ -11,15 +11,14 @@ from scipy.optimize import isotonic_regression
 from analysis.linear.path import Path, leading_terms
 from analysis.linear.validation import Validation
 from core.arrays import Bools, Floats, Floats32
-from data.parts import Part
 from data.schema import Schema
-from figures.common.costs import part_lines
-from figures.common.legend import LEGEND
+from data.splitting import Part
 from figures.labels import plain, text_width
 from figures.theme import (
     ACCENT,
     COLOURS,
     INK,
+    LEGEND,
     MUTED,
     Trace,
     axis,
@@ -29,6 +28,7 @@ from figures.theme import (
     figure,
     hover,
     line,
+    part_lines,
     rule,
 )
 from text.message import MINUS, Message, Phrase, say, with_minus

@@ -8,11 +8,11 @@ from sklearn.linear_model import LogisticRegression
 
 from analysis.boosting.check import check_xgboost
 from analysis.boosting.training import run_of
-from analysis.linear import library
+from analysis.linear import check as library
 from core.boosting.tree import Tree
 from data.errors import DataError
 from tests.helpers import csv_of, passengers, study
-from views.boosting.check import xgboost_finding
+from views.boosting.fitted import xgboost_finding
 
 TWO, THREE = csv_of(passengers(600)), csv_of(passengers(classes="abc"))
 

@@ -12,9 +12,8 @@ from scipy.special import logit
 from analysis import settings as S
 from analysis.boosting.training import run_of, trees_of
 from analysis.cache import is_cached
-from analysis.common.held_out import fold_models
-from analysis.effects.averages import linear_averager, tree_averager
-from analysis.effects.curves import effect
+from analysis.common.model import fold_models
+from analysis.effects.curves import effect, linear_averager, tree_averager
 from analysis.linear.marginal import marginal_effects
 from analysis.linear.model import linear_of
 from analysis.linear.row import from_average_row

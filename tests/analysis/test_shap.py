@@ -5,12 +5,12 @@ import pytest
 import xgboost
 
 from analysis import settings as S
-from analysis.boosting import shap, shap_importance
+from analysis.boosting import shap
+from analysis.boosting import shap as shap_importance
 from analysis.boosting.row import trees_by_feature
-from analysis.boosting.shap import shap_values
-from analysis.boosting.shap_importance import ShapSample, clearest_reversal, shap_sample
+from analysis.boosting.shap import ShapSample, clearest_reversal, shap_sample, shap_values
 from analysis.boosting.training import trees_of
-from analysis.compare.shap import both_swarms
+from analysis.compare.scores import both_swarms
 from analysis.linear.model import linear_of
 from core import progress
 from data.errors import DataError

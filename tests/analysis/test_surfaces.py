@@ -4,11 +4,10 @@ import numpy as np
 import pytest
 
 from analysis.boosting.training import trees_of
-from analysis.common.cuts import plane_for
-from analysis.common.outlines import boundary_lines, disagreeing_rings
+from analysis.common.outlines import boundary_lines, disagreeing_rings, plane_for
 from analysis.common.surface import FINE, surface
 from analysis.linear.model import linear_of
-from analysis.linear.multiclass import raw_surface, unclaimed_and_contested
+from analysis.linear.multiclass_surfaces import raw_surface, unclaimed_and_contested
 from core.metrics import predicted_classes
 from tests.helpers import csv_of, models, passengers, study, view, words
 from views.blocks import charts_in

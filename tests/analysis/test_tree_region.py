@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 from analysis.boosting.growth import Growth
-from analysis.boosting.region import region_of
 from analysis.boosting.training import run_of
+from analysis.boosting.tree import region_of
 from tests.helpers import csv_of, passengers, study, view, words
 
 

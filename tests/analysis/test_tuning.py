@@ -7,6 +7,7 @@ from analysis import settings as S
 from analysis.boosting import tuning
 from analysis.boosting.training import run_of
 from analysis.boosting.tuning import trial_of_sliders, tuning_of
+from analysis.settings.boosting import REG_LAMBDA
 from analysis.workload import LongWorkError, asking_beyond
 from data.errors import DataError
 from sharing.links import parameters_of, read_link
@@ -40,7 +41,7 @@ def xgboost_costs(shown, depth, rate, rounds):
     grown = run_of(shown).grown
     splits = StratifiedKFold(2, shuffle=True, random_state=shown.settings[S.SEED])
     options = {"objective": "binary:logistic", "tree_method": "exact", "base_score": 0.5}
-    options |= {"max_depth": depth, "eta": rate, "lambda": shown.settings[S.REG_LAMBDA]}
+    options |= {"max_depth": depth, "eta": rate, "lambda": shown.settings[REG_LAMBDA]}
     rows, folds = xgboost.DMatrix(grown.X, grown.y), list(splits.split(grown.X, grown.y))
     return xgboost.cv(options | {"nthread": 1}, rows, rounds, folds=folds).iloc[:, 2].to_numpy()
 

@@ -6,7 +6,7 @@ from urllib.parse import quote
 import pytest
 
 from tests.helpers import AWKWARD_NAMES, awkward_names, passengers
-from views.examples import EXAMPLES
+from views.lessons.course import EXAMPLES
 from views.pages import PAGES
 
 NAVIGATION = {

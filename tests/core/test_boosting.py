@@ -9,9 +9,9 @@ from hypothesis import strategies as st
 from sklearn.metrics import log_loss
 
 from core import BoostingParams, fit_boosting, to_xgboost_json
-from core.boosting.compare import matching_trees
 from core.boosting.explain import candidate_splits, importance, row_contributions, tree_inputs
 from core.boosting.objective import output, similarity
+from core.boosting.xgboost_json import matching_trees
 from tests.core.helpers import noisy_classes
 
 DOSAGE = np.array([[2], [8], [12], [18]], dtype=np.float32), np.array([0, 1, 1, 0])

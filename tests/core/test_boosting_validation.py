@@ -12,7 +12,7 @@ from sklearn.utils.class_weight import compute_sample_weight
 
 from core import BoostingParams, fit_boosting, progress
 from core.boosting.binning import LARGEST, bin_edges, to_bins
-from core.boosting.cells import cells_for, fill
+from core.boosting.histogram import cells_for, fill
 from core.boosting.validation import Fold, Labelled, cross_validate
 from tests.core.helpers import noisy_classes
 

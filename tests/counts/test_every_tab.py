@@ -6,7 +6,7 @@ import re
 import numpy as np
 import pytest
 
-from analysis import settings as S
+from analysis.settings.boosting import WALK
 from data import splitting
 from sharing.summary import summary_of
 from tests.counts.tables import PAIRS
@@ -130,7 +130,7 @@ def test_a_tab_shows_the_cases(page, name, chosen, tab):
     assert_same_view(*both(page, name, chosen), tab)
 
 
-@pytest.mark.parametrize("step", S.WALK.options)
+@pytest.mark.parametrize("step", WALK.options)
 def test_each_step_of_the_walk_shows_the_cases(step):
     assert_same_view(*both("boosting", "three classes", PLAIN | {"walk": step, "round": 2}), "walk")
 

@@ -13,7 +13,7 @@ import xlwt
 
 from data.errors import DataError
 from data.reading.file import read_table
-from data.reading.origin import SheetError
+from data.reading.rows import SheetError
 from data.reading.sheets import workbook as sheets
 from data.table import Dialect
 from tests.data.saving import ods, parquet, xls, xlsx, zipped

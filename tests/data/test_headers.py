@@ -3,7 +3,7 @@ import io
 import openpyxl
 import pytest
 
-from data.left_out import LeftOut
+from data.column import LeftOut
 from data.reading.file import read_table
 from data.table import Dialect
 

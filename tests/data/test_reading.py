@@ -5,8 +5,8 @@ import pytest
 
 from analysis import settings as S
 from analysis.settings.kinds import UnreadableError
+from data.column import LeftOut
 from data.errors import DataError
-from data.left_out import LeftOut
 from data.reading.file import read_table
 from data.table import Dialect
 from tests.helpers import csv_of, workbook

@@ -2,8 +2,7 @@ import numpy as np
 import pytest
 
 from analysis.common.deciding import CANDIDATES
-from core.deciding import Best, Worths, best_threshold, mean_values
-from core.ranking import ranking
+from core.ranking import Best, Worths, best_threshold, mean_values, ranking
 
 FIVE = ranking(np.array([1, 0, 1, 0, 0]) == 1, np.array([0.9, 0.7, 0.5, 0.3, 0.1]))
 

@@ -11,7 +11,7 @@ from sklearn.preprocessing import StandardScaler
 from xgboost import XGBClassifier
 
 from analysis.common.deciding import chosen_on_folds, worths_of
-from analysis.common.held_out import fold_models
+from analysis.common.model import fold_models
 from analysis.workload import LongWorkError, asking_beyond
 from tests.helpers import csv_of, passengers, study
 from views.pages import models_of

@@ -6,7 +6,8 @@ import plotly.graph_objects as go
 import pytest
 
 from analysis import settings as S
-from analysis.common import held_out
+from analysis.common import model as held_out
+from analysis.settings.deciding import EVALUATION
 from data import splitting
 from data.errors import DataError
 from logitlab.report import report
@@ -18,7 +19,7 @@ from tests.views.test_views import draws_something, figures_of
 from tests.visit.browsing import Tab
 from text.message import speaking
 from views.blocks import for_offline
-from views.common.finding import plain_finding
+from views.common.choosing import plain_finding
 from views.controls import Button, Later
 from views.pages import MODEL_PAGES
 
@@ -199,7 +200,7 @@ def test_moving_the_threshold_or_a_worth_refits_nothing(monkeypatch):
     assert said(study("boosting", content, evaluation="value", threshold=0.3, **WORTHS)) != before
 
 
-@pytest.mark.parametrize("evaluation", S.EVALUATION.options)
+@pytest.mark.parametrize("evaluation", EVALUATION.options)
 @pytest.mark.parametrize(
     ("page", "tab"), [("logistic", "model"), ("compare", "surfaces"), ("compare", "scores")]
 )

@@ -2,8 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from analysis.exercises.marking import mark, read_answer
-from analysis.exercises.rounding import logistic, step
+from analysis.exercises.marking import logistic, mark, read_answer, step
 
 
 @pytest.mark.parametrize(

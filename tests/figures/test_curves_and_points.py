@@ -1,7 +1,7 @@
 import numpy as np
 
-from analysis.linear.marker import marked_path
 from analysis.linear.model import linear_of
+from analysis.linear.path import marked_path
 from tests.helpers import study, view
 from views.blocks import charts_in
 from views.common.surface import model_surface

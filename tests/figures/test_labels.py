@@ -1,7 +1,8 @@
 import pytest
 
 from analysis.common.waterfall import Waterfall
-from figures.common.bars import bar_figure, waterfall_figure
+from figures.common.bars import bar_figure
+from figures.common.one_row_waterfall_figure import waterfall_figure
 from figures.labels import in_two_lines
 from figures.theme import figure
 

@@ -7,17 +7,15 @@ import pytest
 from analysis.boosting.growth import Growth
 from analysis.boosting.training import run_of, trees_of
 from analysis.boosting.tree import named_tree
-from figures.boosting.tree import layouts_of
+from figures.boosting.tree import Overview, layouts_of
 from figures.boosting.tree_layout import BOLD, FONT, cut_to, top_down
-from figures.boosting.tree_overview import Overview
 from figures.labels import text_width
 from tests.core.helpers import noisy_classes
 from tests.helpers import csv_of, passengers, study, view
 from text.message import verbatim
 from views.blocks import Click, charts_in
-from views.boosting.diagram import boxes_of, specks_of
+from views.boosting.diagram import boxes_of, specks_of, tree_chart
 from views.boosting.rules import rounded
-from views.boosting.tree_chart import tree_chart
 
 NAMES = [
     "x",

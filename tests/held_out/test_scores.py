@@ -12,9 +12,9 @@ from xgboost import XGBClassifier
 from analysis.boosting.check import check_xgboost
 from analysis.boosting.training import cost_curves, run_of
 from analysis.common.evaluation import curves, majority_score, score
-from analysis.common.held_out import predictions
+from analysis.common.model import predictions
 from analysis.compare.scores import differences_of
-from analysis.linear.marker import marked_path
+from analysis.linear.path import marked_path
 from analysis.linear.validation import losses_along
 from core.boosting.fit import fit_boosting
 from core.boosting.params import BoostingParams

@@ -5,9 +5,11 @@ import re
 import pytest
 
 from analysis import settings as S
-from analysis.common import held_out
+from analysis.common import model
 from analysis.common.evaluation import score
 from analysis.linear import validation
+from analysis.settings.boosting import MAX_DEPTH, WALK
+from analysis.settings.deciding import EVALUATION
 from data.errors import DataError
 from tests.held_out.tables import ROWS, sampled_study, survey
 from tests.helpers import AWKWARD_DATA, csv_of, models, passengers, study, view, words
@@ -15,9 +17,9 @@ from tests.views.test_views import draws_something, figures_of
 from tests.visit.browsing import Tab
 from text.numbers import percent
 from views.blocks import Words, for_offline
-from views.common.held_out import WAITING, how_folded, how_scored
+from views.common.accuracy import WAITING, how_folded, how_scored
 from views.pages import MODEL_PAGES
-from visit.showing import parts_of
+from visit.scene import parts_of
 
 EVERYTHING = {"weights": "w", "group": "person", "time": "day"}
 # A number of rows that is not whole, or any figure with rounding dust.
@@ -51,7 +53,7 @@ def test_every_tab_opens_and_counts_whole_rows(page, classes, chosen):
         assert all(map(draws_something, figures_of(blocks))), tab
 
 
-@pytest.mark.parametrize("step", S.WALK.options)
+@pytest.mark.parametrize("step", WALK.options)
 def test_the_walk_counts_rows_and_not_weights(step):
     shown = sampled_study("boosting", weights="w", subsample=0.7, walk=step)
     assert not UNROUNDED.findall(words(view(shown, "walk")))
@@ -127,7 +129,7 @@ def test_no_headline_or_comparison_has_a_training_score(page):
         assert not [share for share in trained if re.search(rf"(?<![\d.]){share}", text)], tab
 
 
-@pytest.mark.parametrize("evaluation", S.EVALUATION.options)
+@pytest.mark.parametrize("evaluation", EVALUATION.options)
 @pytest.mark.parametrize(("page", "tab"), SCORED_TABS)
 def test_six_rows_give_no_score_as_a_headline(page, tab, evaluation):
     shown = study(page, AWKWARD_DATA["six rows"], evaluation=evaluation, lam=0.1)
@@ -149,7 +151,7 @@ def test_scores_wait_for_a_sliders_release_and_say_so(page, tab, monkeypatch):
     )
     setting = next(each for each in MODEL_PAGES[page].settings if each.key == key)
     with monkeypatch.context() as patch:
-        patch.delattr(held_out, "progress")
+        patch.delattr(model, "progress")
         patch.delattr(validation, "_fold_losses")
         moving = parts_of(browser.visit.preview({setting: value}))
     assert words([*moving["picture"], *moving["rest"]]).count(str(WAITING)) == 1
@@ -163,5 +165,5 @@ def test_scores_that_need_no_refit_stay_live():
     before = leads(parts_of(browser.scene)["picture"])
     moved = leads(parts_of(browser.visit.preview({S.THRESHOLD: 0.9}))["picture"])
     assert moved not in (before, str(WAITING))
-    on_sample = Tab("boosting").visit.preview({S.MAX_DEPTH: 5})
+    on_sample = Tab("boosting").visit.preview({MAX_DEPTH: 5})
     assert "of the test rows" in leads(parts_of(on_sample)["picture"])

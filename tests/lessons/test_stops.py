@@ -12,12 +12,11 @@ from tests.views.test_views import draws_something, figures_of
 from text.languages import translations
 from text.message import speaking
 from views.blocks import Charts, Words
-from views.controls import Menu, NumberBox, Segments, Slider, Stops, shown_values
+from views.controls import Menu, NumberBox, Segments, Slider, Stops, moved_changes, shown_values
 from views.lessons.course import COURSE
 from views.markup import html_of
-from views.sliding import moved_changes
 from visit.learning import Learning, Place
-from visit.showing import parts_of, shown
+from visit.scene import parts_of, shown
 from visit.visit import Visit
 
 every_stop = pytest.mark.parametrize(("lesson", "number"), EVERY_STOP)

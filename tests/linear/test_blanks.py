@@ -6,9 +6,8 @@ import pytest
 import statsmodels.api as sm
 from scipy.special import expit
 
-from analysis.linear.averaging import LinearAverages
 from analysis.linear.coefficients import coefficients
-from analysis.linear.marginal import marginal_effects
+from analysis.linear.marginal import LinearAverages, marginal_effects
 from analysis.linear.model import linear_of
 from core.linear.filling import learn_filler
 from sharing.summary import summary_of

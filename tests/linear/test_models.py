@@ -12,9 +12,8 @@ from sklearn.preprocessing import StandardScaler
 from analysis.linear import model as linear
 from analysis.linear.check import check_sklearn
 from analysis.linear.coefficients import coefficients, likelihood
-from analysis.linear.marker import marked_path
 from analysis.linear.model import linear_of
-from analysis.linear.path import entry_order
+from analysis.linear.path import entry_order, marked_path
 from analysis.linear.row import linear_waterfall
 from analysis.linear.validation import cross_validation
 from core.linear import newton, polishing

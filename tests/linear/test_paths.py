@@ -3,9 +3,8 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from analysis.linear.marker import marked_path, marker_stops
 from analysis.linear.matrix import design_for
-from analysis.linear.path import entry_order
+from analysis.linear.path import entry_order, marked_path, marker_stops
 from analysis.linear.validation import validation_of
 from core import fit_logistic, fit_softmax
 from tests.helpers import csv_of, passengers, study, view, words

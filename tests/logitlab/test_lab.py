@@ -12,7 +12,7 @@ import statsmodels.formula.api as smf
 from xgboost import XGBClassifier
 
 from logitlab import explore
-from logitlab.predict import predict
+from logitlab.report import predict
 from tests.helpers import csv_of, passengers
 from views.pages import MODEL_PAGES
 

@@ -13,8 +13,7 @@ from sklearn.metrics import log_loss
 
 import logitlab
 from data.errors import DataError
-from logitlab.predict import predict
-from logitlab.report import report
+from logitlab.report import predict, report
 from sharing.links import parameters_of
 from tests.opened.helpers import rows, xgboost_model
 from tests.trained.helpers import (
@@ -26,7 +25,7 @@ from tests.trained.helpers import (
     customers,
     saved,
 )
-from visit.own import fingerprint_of
+from visit.own_data import fingerprint_of
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
 ENCODED = {

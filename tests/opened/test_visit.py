@@ -3,7 +3,7 @@ import pickle
 import pytest
 
 from analysis.files import File
-from analysis.opened import effort
+from analysis.opened import model as effort
 from analysis.workload import LongWorkError, asking_beyond
 from sharing.links import query_of
 from tests.helpers import words

@@ -10,8 +10,7 @@ from sharing.summary import summary_of
 from tests.helpers import study
 from tests.sampling.studies import content_of, noise, studied, visits
 from tests.visit.browsing import Tab
-from views.offers.gathering import offers_for
-from views.offers.leaks import leak_offers
+from views.offers.gathering import leak_offers, offers_for
 from views.pages import PAGES
 
 ROWS = noise(400)

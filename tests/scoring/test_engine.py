@@ -14,11 +14,11 @@ from analysis.files import File, table_of
 from analysis.scoring.reading import table_to_score
 from analysis.settings.kinds import Settings
 from data.errors import DataError
-from sharing.scored import scored_csv, scored_frame, scoring_notes
+from sharing.predictions import scored_csv, scored_frame, scoring_notes
 from sharing.spreadsheet import arrow_csv
 from tests.helpers import csv_of, models, passengers, study, workbook
 from tests.treeshap import tree_shap
-from text.cells import guarded
+from text.direction import guarded
 
 COLUMNS = passengers(120)
 TRAINING = csv_of(COLUMNS)

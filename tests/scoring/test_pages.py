@@ -7,8 +7,8 @@ import pandas as pd
 import pytest
 from sklearn import metrics
 
-from analysis import settings as S
 from analysis.files import File, NewFile
+from analysis.settings.scoring import LISTED
 from data.errors import DataError
 from sharing.downloads import model_downloads
 from sharing.predictions import listing_downloads, predictions_csv
@@ -153,7 +153,7 @@ def test_a_file_that_lacks_a_column_is_refused_and_leaves_the_other_tabs_alone()
         view(shown, "predictions")
     assert list(PAGES["logistic"].tabs["predictions"].controls(shown))
     assert "no file that this model can score is here" in words(view(shown, "row"))
-    assert "test rows" in words(view(changed(shown, {S.LISTED: "test"}), "predictions"))
+    assert "test rows" in words(view(changed(shown, {LISTED: "test"}), "predictions"))
 
 
 def test_another_sheet_can_be_scored():

@@ -12,8 +12,8 @@ import pandas as pd
 import pytest
 import xgboost
 
-from analysis.common import held_out
-from analysis.common.held_out import fold_models, predictions
+from analysis.common import model
+from analysis.common.model import fold_models, predictions
 from data import dataset
 from data.errors import DataError
 from sharing.script import script_zip
@@ -190,7 +190,7 @@ def test_the_model_is_exported_where_the_host_refuses_the_folds(tmp_path, monkey
 
     shown = study("logistic", complete(123))
     (fitted,) = models_of(shown)
-    monkeypatch.setattr(held_out.workload, "check", refuse)
+    monkeypatch.setattr(model.workload, "check", refuse)
     assert_same_model(run_script(shown, fitted, tmp_path), shown, fitted)
     assert "Scores on the training rows, which flatter" in capsys.readouterr().out
 

@@ -1,23 +1,22 @@
 import hashlib
 import json
-from pathlib import Path
 
 import numpy as np
 import pytest
 
 from analysis import settings as S
 from analysis.settings import presets
+from analysis.settings.boosting import LEARNING_RATE, REG_LAMBDA
 from analysis.settings.kinds import Settings
 from data.errors import DataError
-from sharing import unstated
-from sharing.links import DataReference, query_of, write_link
-from sharing.short_links import short_link, used_on
+from sharing import links
+from sharing.links import DataReference, query_of, short_link, used_on, write_link
 from tests.helpers import csv_of, passengers, random_settings
 from tests.opened.helpers import data_file, model_file, rows
 from tests.visit.browsing import Tab
 from views.markup import html_of
 from views.pages import PAGES
-from visit.showing import parts_of
+from visit.scene import parts_of
 
 QUICK = {"n_estimators": 3, "folds": 2, "iterations": 10, "size": 60, "degree": 1, "max_depth": 2}
 QUICK |= {"noise_columns": 0, "early_stopping_rounds": 0}
@@ -96,12 +95,12 @@ def test_a_link_to_a_file_asks_for_it_and_then_shows_the_same(page, name):
 
 def test_a_released_link_outlasts_new_defaults(monkeypatch):
     before = on_screen(Tab("boosting", query := "v=2&data=dosage&tab=tree"))
-    monkeypatch.setitem(vars(S.LEARNING_RATE), "default", 0.9)
-    monkeypatch.setitem(presets.PRESETS, "dosage", {S.REG_LAMBDA: 5.0})
+    monkeypatch.setitem(vars(LEARNING_RATE), "default", 0.9)
+    monkeypatch.setitem(presets.PRESETS, "dosage", {REG_LAMBDA: 5.0})
     assert on_screen(Tab("boosting", query)) == before
     assert on_screen(Tab("boosting", "data=dosage&tab=tree")) != before
 
 
 def test_what_short_links_leave_unstated_never_changes():
-    values = json.loads(Path(unstated.__file__).with_suffix(".json").read_bytes())
+    values = json.loads(links.SHORT_LINK_DEFAULTS.read_bytes())
     assert hashlib.sha256(json.dumps(values).encode()).hexdigest()[:16] == "08624f346a95a30f"

@@ -2,7 +2,7 @@ import unicodedata
 
 import pytest
 
-from text.file_names import named_after
+from text.direction import named_after
 
 
 @pytest.mark.parametrize(

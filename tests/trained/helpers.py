@@ -7,9 +7,9 @@ import pandas as pd
 import xgboost as xgb
 
 from analysis.boosting.model import BoostedModel
+from analysis.opened.data import dataset_with
 from data.choices import Choices
 from data.reading.file import read_table
-from data.trained.dataset import dataset_with
 from data.trained.file import read_trained
 from data.trained.model import Trained
 from data.trained.schema import schema_with

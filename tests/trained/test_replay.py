@@ -9,12 +9,10 @@ from sklearn.metrics import log_loss
 from sklearn.utils.class_weight import compute_sample_weight
 from xgboost.callback import LearningRateScheduler
 
-from analysis.boosting.growth import Growth
-from analysis.boosting.node import residuals_of, update_of
-from analysis.boosting.replay import replay_of
-from analysis.boosting.replayed_run import replayed_run
+from analysis.boosting.growth import Growth, residuals_of, update_of
+from analysis.boosting.replay import replay_of, replayed_run
 from analysis.boosting.splits import split_report
-from core.boosting.recovery import Recovered
+from core.boosting.replay import Recovered
 from data.trained.file import read_trained
 from tests.trained.helpers import as_categories, as_dummies, classifier, customers, on_rows, saved
 from tests.trained.test_releases import FOLDER, RELEASES

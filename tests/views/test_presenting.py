@@ -1,7 +1,7 @@
 from tests.helpers import words
 from tests.visit.browsing import Tab
 from views.blocks import Words, charts_in
-from visit.showing import parts_of, presented_parts_of
+from visit.scene import parts_of, presented_parts_of
 
 
 def presented(page, query=""):

@@ -7,7 +7,7 @@ from functools import cache
 import numpy as np
 import pytest
 
-from analysis.boosting.node import residuals_of
+from analysis.boosting.growth import residuals_of
 from sharing.report import report_html
 from sharing.summary import summary_of
 from tests.helpers import csv_of, passengers, study, view, words

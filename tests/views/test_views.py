@@ -7,7 +7,7 @@ import pytest
 from analysis.boosting.training import trees_of
 from analysis.common.evaluation import scores
 from analysis.common.surface import MOST_POINTS
-from analysis.linear.marker import marked_path
+from analysis.linear.path import marked_path
 from data.errors import DataError
 from data.samples import SAMPLES
 from sharing.links import parameters_of, read_link
@@ -23,7 +23,7 @@ from tests.helpers import (
     words,
 )
 from views.blocks import Beside, Charts, charts_in
-from views.examples import EXAMPLES
+from views.lessons.course import EXAMPLES
 from views.markup import chart_json, html_of
 from views.pages import MODEL_PAGES, PAGES, warnings_of
 

@@ -9,8 +9,8 @@ from views.controls import Expander, Fold, Input, Later, Line
 from views.pages import PAGES, SETTINGS
 from visit import uploading
 from visit.memory import memory_of, recall
-from visit.own import Absence
-from visit.showing import subject_of
+from visit.own_data import Absence
+from visit.scene import subject_of
 from visit.visit import Visit
 
 

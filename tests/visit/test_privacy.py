@@ -10,8 +10,7 @@ from analysis import naming
 from analysis import settings as S
 from analysis.settings.kinds import Names, Text
 from data.errors import DataError
-from sharing.links import unpacked
-from sharing.short_links import short_link
+from sharing.links import short_link, unpacked
 from tests.helpers import csv_of, passengers
 from tests.opened.helpers import data_file, model_file, rows
 from tests.visit.browsing import Tab

@@ -6,7 +6,7 @@ from analysis import cache
 from tests.helpers import csv_of, passengers
 from tests.visit.browsing import Tab
 from views.pages import PAGES
-from visit.showing import parts_of
+from visit.scene import parts_of
 
 PEOPLE = csv_of(passengers())
 

@@ -19,7 +19,7 @@ from tests.sampling.studies import content_of, visits
 from tests.visit.browsing import Tab
 from views.common.notes import study_summary
 from views.dataset.shaping import renaming
-from views.examples import EXAMPLES
+from views.lessons.course import EXAMPLES
 from views.offers.sampling import sampling_controls
 from views.pages import PAGES, SETTINGS
 from visit.own_data import OwnData, id_of

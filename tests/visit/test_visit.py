@@ -4,11 +4,11 @@ from sharing.including import include
 from sharing.store import host_store
 from tests.helpers import csv_of, passengers, workbook
 from tests.visit.browsing import Tab
-from views.examples import EXAMPLES
+from ui.session import Screens
+from views.lessons.course import EXAMPLES
 from visit.copies import Copy, StoredCopies
 from visit.memory import recall
-from visit.own import Absence
-from visit.screens import Screens
+from visit.own_data import Absence
 
 PEOPLE = csv_of(passengers())
 OTHER = b"height,team,won\n" + b"".join(b"%d.5,%d,%d\n" % (i, i % 3, i % 2) for i in range(40))

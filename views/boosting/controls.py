@@ -8,6 +8,7 @@ from analysis.boosting.growth import Growth
 from analysis.boosting.training import run_of, trees_of
 from analysis.boosting.tree import NamedTree
 from analysis.opened.rows import opened_tree
+from analysis.settings.boosting import MAIN_BOOSTING, MORE_BOOSTING, ROUND, SCALE_POS_WEIGHT
 from analysis.study import Study
 from data.errors import DataError
 from text.message import say, sentences
@@ -17,7 +18,7 @@ from views.controls import Control, Fold, Slider, all_usual, bind, usual
 
 
 def sliders(study: Study) -> Iterator[Control]:
-    yield from all_usual(study.settings, S.BOOSTING)
+    yield from all_usual(study.settings, MAIN_BOOSTING)
     yield Fold(
         key="more",
         label=say("More"),
@@ -27,19 +28,19 @@ def sliders(study: Study) -> Iterator[Control]:
 
 
 def more_controls(study: Study) -> Iterator[Control]:
-    for setting in S.MORE_BOOSTING:
-        if setting is not S.SCALE_POS_WEIGHT or len(study.data.classes) == 2:
+    for setting in MORE_BOOSTING:
+        if setting is not SCALE_POS_WEIGHT or len(study.data.classes) == 2:
             yield usual(study.settings, setting)
 
 
-ONE_TREE = (S.ROUND, S.SHOWN_CLASS)
+ONE_TREE = (ROUND, S.SHOWN_CLASS)
 
 
 def shown_round(study: Study) -> int:
     """Counted from 0."""
     if not (rounds := trees_of(study).ensemble.rounds):
         raise DataError(sentences(say("No tree was kept."), why_stopped(run_of(study))))
-    return min(study.settings[S.ROUND], rounds) - 1
+    return min(study.settings[ROUND], rounds) - 1
 
 
 def shown_growth(study: Study) -> Growth:
@@ -55,5 +56,5 @@ def shown_tree(study: Study) -> NamedTree:
 def round_and_class(study: Study) -> Iterator[Control]:
     shown, rounds = shown_round(study) + 1, trees_of(study).ensemble.rounds
     if rounds > 1:
-        yield Slider(bind(S.ROUND, shown), low=1, high=rounds, step=1)
+        yield Slider(bind(ROUND, shown), low=1, high=rounds, step=1)
     yield from class_menu(study)

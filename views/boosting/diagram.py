@@ -1,19 +1,36 @@
 """What the boxes of a tree's diagram say. A tree that was grown here has more to tell."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from functools import partial
 from typing import Literal
+
+import plotly.graph_objects as go
 
 from analysis.boosting.growth import GrownTree
 from analysis.boosting.model import BoostedModel
-from analysis.boosting.tree import NamedTree
+from analysis.boosting.tree import NamedTree, Rule
 from analysis.opened.rows import VisitedTree
-from figures.boosting.tree import MOST_CLASSES
+from analysis.settings.boosting import NODE
+from analysis.settings.kinds import Changes
+from analysis.study import Study
+from data.dataset import Dataset
+from figures.boosting.tree import MOST_CLASSES, Look, Overview, Speck, mixed_classes, tree_figure
 from figures.boosting.tree_layout import Box, Fact
-from figures.boosting.tree_overview import Speck
+from figures.theme import leanings
 from text import counts
 from text.message import NOTHING, Message, say, sentences
-from views.boosting.pruning import PRUNING_OUTCOMES
-from views.boosting.rules import answer_words, node_label, rounded, split_words
+from views.blocks import Block, Charts, Click, Folded, Words
+from views.boosting.rules import (
+    answer_words,
+    node_label,
+    rest_of_levels,
+    rounded,
+    route_to,
+    split_words,
+)
+from views.boosting.training import PRUNING_OUTCOMES
+from views.controls import Button, Control, Menu, bind
 
 Stage = Literal["grown", "pruned", "finished"]
 
@@ -137,3 +154,81 @@ def _fold(tree: NamedTree, node: int) -> Fact:
     return Fact(
         text=say("▾ {count} more nodes", count=count), short=say("▾ {count} more", count=count)
     )
+
+
+def shown_node(study: Study, tree: NamedTree) -> int:
+    node = study.settings[NODE]
+    return node if node < len(tree.nodes) else 0
+
+
+def open_node(click: Click) -> Changes:
+    return {} if click.item is None else {NODE: click.item}
+
+
+def node_menu(study: Study, tree: NamedTree) -> Menu:
+    return Menu(bind(NODE, shown_node(study, tree)), tree.in_order(), partial(node_label, tree))
+
+
+def node_controls(study: Study, tree: NamedTree) -> Iterator[Control]:
+    node = shown_node(study, tree)
+    yield node_menu(study, tree)
+    yield Button(
+        say("Parent"),
+        {NODE: tree.parent(node)},
+        say("Go to this node's parent."),
+        disabled=not node,
+    )
+
+
+def _look(data: Dataset, label: int, tree: NamedTree) -> Look:
+    falling, rising = leanings(data, label)
+    return Look(
+        classes=mixed_classes(data, label),
+        falling=falling,
+        rising=rising,
+        strongest=tree.largest_output or 1.0,
+    )
+
+
+def way_figure(data: Dataset, label: int, tree: NamedTree, leaf: int) -> go.Figure:
+    """The tree with the way to `leaf` lit. In a deep tree, all off that way is folded."""
+    look = replace(_look(data, label, tree), lit=tree.tree.lineage(leaf))
+    return tree_figure(boxes_of(tree, along=leaf), look)
+
+
+def tree_chart(
+    data: Dataset, label: int, tree: NamedTree, node: int | None, *, stage: Stage = "finished"
+) -> Charts:
+    """The part of the tree around `node`, or else its top."""
+    look = replace(_look(data, label, tree), chosen=node)
+    boxes = boxes_of(tree, tree.top_for(node or 0), stage=stage)
+    if not tree.is_deep:
+        return Charts([tree_figure(boxes, look)], None if node is None else open_node)
+    overview = Overview(specks_of(tree, stage))
+
+    def with_all_parts() -> list[go.Figure]:
+        opens = {each: tree.top_for(each) for each in tree.in_order()}
+        parts = {each: boxes_of(tree, each, stage=stage) for each in set(opens.values())}
+        return [tree_figure(boxes, look, overview, parts, opens)]
+
+    return Charts([tree_figure(boxes, look, overview)], open_node, offline=with_all_parts)
+
+
+def moving_around(tree: NamedTree, node: int | None) -> list[Words]:
+    """What has to be said under a deep tree's `tree_chart`."""
+    if not tree.is_deep:
+        return []
+    top = tree.top_for(node or 0)
+    where = say("This is the subtree under: {route}.", route=route_to(tree, top))
+    folded = say("Click a folded box (▾) to open it.")
+    strip = say("The strip at the bottom is the whole tree: click there to move.")
+    # Only as a hint, since a report's reader can move on and leave the sentence behind.
+    return [Words(where if top else NOTHING, "hint"), Words(sentences(folded, strip), "small")]
+
+
+def levels_fold(tree: NamedTree, nodes: Iterable[int], tried: Iterable[Rule] = ()) -> list[Block]:
+    """The levels that these nodes' rules, and the `tried` ones, leave unnamed."""
+    rules = [*(tree.rules[node] for node in nodes if node in tree.rules), *tried]
+    said = (rest_of_levels(tree.schema, rule) for rule in rules)
+    items = [Words(each, "item") for each in dict.fromkeys(said) if each]
+    return [Folded(say("The other levels of the shortened rules"), items)] if items else []

@@ -1,26 +1,29 @@
 """The tabs of the whole ensemble: its surface, and its growth round by round."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import partial
 
-from analysis import settings as S
+from analysis.boosting.model import BoostedModel, surfaces_by_round
 from analysis.boosting.training import TrainingRun, cost_curves, run_of
+from analysis.common.outlines import plane_for
+from analysis.common.surface import COARSE, plane_of
+from analysis.linear.descent import frame_steps
+from analysis.settings.boosting import STAGE
 from analysis.study import Study
 from core.arrays import Floats
-from data.parts import REFITTED, Part
+from data.splitting import REFITTED, Part
 from figures.boosting.rounds import rounds_figure
+from figures.common.surface import surface_figure
 from text import counts
 from text.message import NOTHING, Message, say, sentences
-from views.blocks import Block, Charts, Folded, Words
+from views.blocks import Block, Charts, Folded, Player, Words
 from views.boosting.fitted import tree_models
-from views.boosting.playing import played_rounds
-from views.boosting.pruning import pruning_total
-from views.boosting.training import how_it_ended, training_formulas, why_stopped
-from views.common.accuracy import accuracy_sentence, score_details
-from views.common.controls import axes, cross_check
-from views.common.held_out import WAITING, is_waiting
+from views.boosting.training import how_it_ended, pruning_total, training_formulas, why_stopped
+from views.common.accuracy import WAITING, accuracy_sentence, is_waiting, score_details
+from views.common.controls import cross_check
 from views.common.rows import explain_row
 from views.common.surface import caption_of, model_surface
+from views.common.surface_controls_view import axes
 from views.declaring import LESSONS, Tab
 
 MODEL = say("Model")
@@ -28,6 +31,28 @@ BY_TUNING = say(
     "To choose the number of rounds, open Tuning, under Model. Picking it from the held-out curve"
     " would make that cost look better than it is."
 )
+
+
+def played_rounds(
+    study: Study,
+    model: BoostedModel,
+    costs: Mapping[Part, Floats],
+    caption: Callable[[int], Message],
+) -> tuple[Charts, Words]:
+    """The picture, and what is to be said of its surface."""
+    rounds, wanted = model.ensemble.rounds, study.settings[STAGE]
+    stage = rounds if wanted is None else min(wanted, rounds)
+    stages = frame_steps(rounds, stage)
+    plane = plane_for(plane_of(study.data, study.axes, COARSE), model)
+    surfaces = surfaces_by_round(plane, model, stages)
+    figures = [
+        surface_figure(
+            plane, surfaces[-1], study.threshold, say("The surface so far"), frames=surfaces
+        ),
+        rounds_figure(costs, stages),
+    ]
+    player = Player(STAGE, stages, stage, list(map(caption, stages)))
+    return Charts(figures, player=player), Words(caption_of(plane), "small")
 
 
 def shown_costs(study: Study, run: TrainingRun) -> dict[Part, Floats]:
@@ -93,5 +118,5 @@ ENSEMBLE_TAB = Tab(
     group=MODEL,
 )
 ROUNDS_TAB = Tab(
-    label=say("Round by round"), view=_rounds, controls=axes, settings=(S.STAGE,), group=LESSONS
+    label=say("Round by round"), view=_rounds, controls=axes, settings=(STAGE,), group=LESSONS
 )

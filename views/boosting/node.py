@@ -2,8 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 
-from analysis.boosting.growth import GrownTree, Growth
-from analysis.boosting.node import Residuals
+from analysis.boosting.growth import GrownTree, Growth, Residuals
 from analysis.boosting.splits import Outcome, SplitReport, Tried
 from analysis.boosting.training import TrainingRun
 from core.arrays import Floats

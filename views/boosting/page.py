@@ -1,13 +1,13 @@
 """The XGBoost page."""
 
 from analysis import settings as S
+from analysis.settings.boosting import MAIN_BOOSTING, MORE_BOOSTING
 from analysis.study import Study
 from text.message import say
 from views.boosting import controls
-from views.boosting.effects import TREE_EFFECTS_TAB
 from views.boosting.ensemble import ENSEMBLE_TAB, ROUNDS_TAB
 from views.boosting.fitted import tree_models
-from views.boosting.importance import IMPORTANCE_TAB
+from views.boosting.importance import IMPORTANCE_TAB, TREE_EFFECTS_TAB
 from views.boosting.row import TREE_ROW_TAB
 from views.boosting.trees import TREE_TAB
 from views.boosting.tuning import TUNING_TAB
@@ -23,8 +23,8 @@ BOOSTING = Page[Study](
     title=say("XGBoost"),
     sample="moons",
     models=tree_models,
-    model_settings=(*S.BOOSTING, *S.MORE_BOOSTING, *SCORING),
-    folded_settings=(S.BALANCE, S.THRESHOLD, *S.MORE_BOOSTING),
+    model_settings=(*MAIN_BOOSTING, *MORE_BOOSTING, *SCORING),
+    folded_settings=(S.BALANCE, S.THRESHOLD, *MORE_BOOSTING),
     sliders=controls.sliders,
     tab_for_many_features="effects",
     when_opened=OPENED,

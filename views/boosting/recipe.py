@@ -7,12 +7,7 @@ from functools import partial
 
 import numpy as np
 
-from analysis.boosting.library import (
-    ROOM_FOR_OUR_BINS,
-    bin_numbers,
-    our_bins,
-    xgboost_arguments,
-)
+from analysis.boosting.check import ROOM_FOR_OUR_BINS, bin_numbers, our_bins, xgboost_arguments
 from analysis.boosting.model import BoostedModel
 from analysis.boosting.training import TrainingRun
 from core.boosting.model import BoostingFit
@@ -20,7 +15,7 @@ from core.boosting.params import BoostingParams
 from core.rows import Rows
 from data.dataset import Dataset
 from text.message import Message, say
-from views.common.script import BALANCING, Recipe
+from views.fitted import BALANCING, Recipe
 
 SAMPLED = say(
     "The script will not give the app's results, because XGBoost samples other rows and columns."

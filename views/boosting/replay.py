@@ -6,7 +6,7 @@ from analysis.boosting.growth import GrownTree
 from analysis.boosting.replay import Misfit, Replay
 from analysis.boosting.splits import SplitReport, Tried
 from core.boosting.growing import MIN_GAIN
-from core.boosting.recovery import Recovered
+from core.boosting.replay import Recovered
 from text import counts
 from text.message import NOTHING, Message, say, sentences
 from text.numbers import number, percent

@@ -6,10 +6,12 @@ import plotly.graph_objects as go
 
 from analysis import settings as S
 from analysis.boosting.model import BoostedModel
-from analysis.boosting.row import RowSum, rival_class, row_sum, tree_waterfall, trees_by_feature
+from analysis.boosting.row import RowSum, row_sum, tree_waterfall, trees_by_feature
 from analysis.boosting.training import trees_of
 from analysis.boosting.tree import true_of
 from analysis.common.picked_row import picked_row
+from analysis.common.waterfall import rival_class
+from analysis.settings.boosting import NODE
 from analysis.settings.kinds import Changes
 from analysis.study import Study
 from core.arrays import Floats
@@ -21,8 +23,8 @@ from text.numbers import exact, percent
 from text.table import Cell, TextTable
 from views.blocks import Block, Charts, Click, Folded, Words
 from views.boosting.controls import ONE_TREE, round_and_class, shown_round, shown_tree
+from views.boosting.diagram import levels_fold, way_figure
 from views.boosting.rules import rounded, route_to
-from views.boosting.tree_chart import levels_fold, way_figure
 from views.common.row_picker import row_picker
 from views.common.rows import ONE_ROW, class_waterfall, logit_difference, row_source, row_words
 from views.controls import Control
@@ -71,7 +73,7 @@ def _view(study: Study) -> list[Block]:
 
 
 def _explain_node(click: Click) -> Changes:
-    return {} if click.item is None else {S.NODE: click.item, S.TAB: "tree"}
+    return {} if click.item is None else {NODE: click.item, S.TAB: "tree"}
 
 
 def _two_totals(data: Dataset, summed: RowSum, label: int) -> Message:

@@ -3,8 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
-from analysis.boosting.growth import Growth
-from analysis.boosting.node import Residuals, update_of
+from analysis.boosting.growth import Growth, Residuals, update_of
 from analysis.boosting.splits import GainCurve, split_report
 from analysis.boosting.training import cost_curves
 from core.arrays import Floats
@@ -22,9 +21,8 @@ from views.boosting.node import (
     similarity_formula,
     weight_column,
 )
-from views.boosting.pruning import HISTOGRAM_PRUNING, pruning_table, pruning_words
 from views.boosting.rules import route_to, rule_words, split_words
-from views.boosting.training import why_stopped
+from views.boosting.training import HISTOGRAM_PRUNING, pruning_table, pruning_words, why_stopped
 from views.boosting.verdict import verdict
 
 SHRUNK_SUM = say("T is Σr moved α towards 0.")

@@ -3,36 +3,35 @@
 from collections.abc import Iterator
 from functools import partial
 
-from analysis import settings as S
-from analysis.boosting.growth import Growth
-from analysis.boosting.node import residuals_of
-from analysis.boosting.region import region_of
-from analysis.boosting.replayed_run import ReplayedRun
+from analysis.boosting.growth import GrownTree, Growth, residuals_of
+from analysis.boosting.replay import ReplayedRun
 from analysis.boosting.splits import SplitReport, split_report
 from analysis.boosting.training import TrainingRun
+from analysis.boosting.tree import Region, region_of
+from analysis.settings.boosting import NODE, SPLIT_FEATURE
 from analysis.study import Study
-from figures.boosting.node import gain_figures, residuals_figure
-from figures.boosting.region import region_traces, shrunk
+from core.arrays import Ints
+from data.dataset import Dataset
+from figures.boosting.node import gain_figures, region_traces, residuals_figure, shrunk
 from text import counts
+from text.lists import joined, listed, quoted
 from text.message import NOTHING, Message, say, sentences
 from views.blocks import THREE_ABREAST, Beside, Block, Charts, Folded, Words
 from views.boosting.controls import ONE_TREE, round_and_class, shown_growth
-from views.boosting.diagram import diagram_key
-from views.boosting.node import candidates_table, node_arithmetic, residuals_table, sample_note
-from views.boosting.pruning import HISTOGRAM_PRUNING, pruning_table, pruning_total, pruning_words
-from views.boosting.rules import level_tick, route_to
-from views.boosting.summary import node_summary, region_words
-from views.boosting.tree_chart import (
+from views.boosting.diagram import (
+    diagram_key,
     levels_fold,
     moving_around,
     node_controls,
     shown_node,
     tree_chart,
 )
+from views.boosting.node import candidates_table, node_arithmetic, residuals_table, sample_note
+from views.boosting.rules import level_tick, rounded, route_to
+from views.boosting.training import HISTOGRAM_PRUNING, pruning_table, pruning_total, pruning_words
 from views.boosting.verdict import reasons
-from views.common.controls import two_features
-from views.common.editing import table_controls
 from views.common.surface import caption_of, model_surface
+from views.common.surface_controls_view import table_controls, two_features
 from views.controls import Control, Fold, Menu, bind
 from views.declaring import Tab
 
@@ -41,6 +40,62 @@ RECOMPUTED = say(
     "Covers, gains and η × output are the file's own. Rows, residuals, similarities, outputs and"
     " losing candidates are recomputed from these rows."
 )
+
+
+def class_mix(data: Dataset, cases: Ints) -> Message:
+    mix = [
+        say("{count:,} {label}", count=count, label=quoted(title, 24))
+        for title, count in zip(data.titles, cases.tolist(), strict=True)
+        if count
+    ]
+    if len(mix) > 4:
+        mix[3:] = [say("rows of {count} more classes", count=len(mix) - 3)]
+    return joined(mix)
+
+
+def node_summary(data: Dataset, tree: GrownTree, node: int) -> Message:
+    """With the numbers that a crowded diagram leaves out."""
+    facts = tree.nodes[node]
+    rows = say(
+        "{rows}: {mix}. Cover {cover}, similarity {similarity}.",
+        rows=counts.rows(tree.cases(node)),
+        mix=class_mix(data, tree.class_counts[node]),
+        cover=rounded(facts["cover"]),
+        similarity=rounded(tree.similarity(node)),
+    )
+    if not tree.is_leaf(node):
+        return rows
+    output = say(
+        "Output {output}, and η × output {added}.",
+        output=rounded(facts["output"]),
+        added=rounded(tree.added(node)),
+    )
+    return sentences(rows, output)
+
+
+def region_words(region: Region) -> Message:
+    if region.is_empty:
+        return say("Nothing is lit: its rows have a blank or a rare level on an axis.")
+    if region.elsewhere and not region.reached.any():
+        return say(
+            "Outlined: where its rules about the axes, if any, hold. It also asks about {others},"
+            " and none of the points drawn reaches it.",
+            others=listed(region.elsewhere, 3),
+        )
+    if region.elsewhere and region.on_axes:
+        return say(
+            "Lit: where its rules about the axes hold. It also asks about {others}, so only the"
+            " ringed points reach it.",
+            others=listed(region.elsewhere, 3),
+        )
+    if region.elsewhere:
+        return say(
+            "Its rules ask only about {others}, not the axes. The ringed points reach it.",
+            others=listed(region.elsewhere, 3),
+        )
+    if region.on_axes:
+        return say("Lit: its region, on the whole model's surface.")
+    return say("The root holds every row, so its region is the whole picture.")
 
 
 def explained_tree(study: Study, growth: Growth) -> list[Block]:
@@ -92,7 +147,7 @@ def _working(study: Study, growth: Growth, node: int) -> Iterator[Block]:
     tree, report = growth.tree, split_report(growth, node)
     rows = residuals_of(growth, node, study.axes[0])
     yield Words(say("The working for node {node}", node=node), "heading")
-    wanted = study.settings[S.SPLIT_FEATURE]
+    wanted = study.settings[SPLIT_FEATURE]
     asked_for = (curve for curve in report.curves[CURVES_SHOWN:] if curve.name == wanted)
     curves = [*report.curves[:CURVES_SHOWN], *asked_for]
     gains = gain_figures(curves, partial(level_tick, tree.schema))
@@ -137,8 +192,8 @@ def explaining_controls(study: Study, growth: Growth) -> Iterator[Control]:
     node = shown_node(study, growth.tree)
     yield from node_controls(study, growth.tree)
     if others := [curve.name for curve in split_report(growth, node).curves[CURVES_SHOWN:]]:
-        wanted = study.settings[S.SPLIT_FEATURE]
-        bound = bind(S.SPLIT_FEATURE, wanted if wanted in others else None)
+        wanted = study.settings[SPLIT_FEATURE]
+        bound = bind(SPLIT_FEATURE, wanted if wanted in others else None)
         yield Menu(bound, others, placeholder=say("a feature"))
     yield from axes_fold(study)
     yield from table_controls(study)
@@ -158,6 +213,6 @@ TREE_TAB = Tab[Study](
     label=say("The trees"),
     view=lambda study: explained_tree(study, shown_growth(study)),
     controls=lambda study: explaining_controls(study, shown_growth(study)),
-    settings=(*ONE_TREE, S.NODE, S.SPLIT_FEATURE),
+    settings=(*ONE_TREE, NODE, SPLIT_FEATURE),
     place_in_report=2,
 )

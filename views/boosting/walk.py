@@ -5,36 +5,199 @@ from dataclasses import replace
 from functools import partial
 from itertools import product
 
+import numpy as np
+
 from analysis import settings as S
-from analysis.boosting.node import residuals_of
+from analysis.boosting.growth import Growth, residuals_of
+from analysis.boosting.row import RowSum, row_sum, tree_waterfall
+from analysis.boosting.splits import SplitReport, split_report
 from analysis.boosting.training import trees_of
+from analysis.boosting.tree import true_of
+from analysis.common.sliding_value import SlidingValue, sliding_value, value_slider
+from analysis.common.surface import typical_row
+from analysis.common.waterfall import labelled_value
+from analysis.settings.boosting import MAIN_BOOSTING, MORE_BOOSTING, NODE, ROUND, WALK
 from analysis.settings.kinds import Changes
 from analysis.settings.presets import PRESETS
 from analysis.study import Study
 from figures.boosting.node import gain_figures, residuals_figure
 from figures.boosting.rounds import rounds_figure
-from text.message import say
+from figures.common.bars import bar_figure
+from figures.theme import ACCENT, INK, MUTED, faded, rule
+from text.formula import Formula, added, formula
+from text.lists import quoted
+from text.message import NOTHING, Message, say
+from text.numbers import exact, number, percent
+from text.table import Cell, TextTable
 from views.blocks import THREE_ABREAST, Block, Charts, Words
 from views.boosting.controls import ONE_TREE, round_and_class, shown_growth, shown_round
-from views.boosting.cover import cover_step
-from views.boosting.diagram import Stage, diagram_key
+from views.boosting.diagram import (
+    Stage,
+    diagram_key,
+    moving_around,
+    node_menu,
+    shown_node,
+    tree_chart,
+    way_figure,
+)
 from views.boosting.ensemble import shown_costs
-from views.boosting.new_row import new_row_controls, new_row_step
-from views.boosting.node import sample_note
-from views.boosting.rules import level_tick
+from views.boosting.node import MOST_WRITTEN_OUT, cover_formula, sample_note
+from views.boosting.row import sum_table
+from views.boosting.rules import level_tick, route_to, rule_words
 from views.boosting.steps import STEPS
-from views.boosting.tree_chart import moving_around, node_menu, shown_node, tree_chart
-from views.common.editing import table_controls
+from views.common.rows import class_waterfall
+from views.common.surface_controls_view import table_controls
 from views.controls import Button, Control, usual
 from views.declaring import LESSONS, Tab
 
 # The steps that draw the tree, and how far it has come in each.
 STAGES: dict[str, Stage] = {"growth": "grown", "pruning": "pruned", "outputs": "finished"}
+
+
+def _sliding(study: Study) -> tuple[int, SlidingValue] | None:
+    """The first number among the axes, or else among the features."""
+    data = study.data
+    for feature in (*study.axes, *range(len(data.features))):
+        column = data.values[data.train, feature]
+        if not data.features[feature].levels and np.isfinite(column).any():
+            middle = float(typical_row(data)[feature])
+            return feature, sliding_value(column, middle, study.settings[S.AT])
+    return None
+
+
+def new_row_controls(study: Study) -> Iterator[Control]:
+    if sliding := _sliding(study):
+        feature, at = sliding
+        yield value_slider(study.data.feature_names[feature], at)
+
+
+def new_row_step(study: Study, growth: Growth) -> list[Block]:
+    data, model, label = study.data, growth.run.model, growth.label
+    values, feature = typical_row(data).copy(), study.axes[0]
+    if sliding := _sliding(study):
+        feature, at = sliding
+        values[feature] = at.value
+    tree, summed = true_of(growth.tree, values[None]), row_sum(model, values, label)
+    leaf, p = tree.leaf_of(values), summed.additions[-1].probability
+    lead = say(
+        "A new row with {value} reaches one leaf in every tree. Together they give {label} a"
+        " probability of {p}.",
+        value=labelled_value(data, values, feature),
+        label=quoted(data.titles[label]),
+        p=percent(p, 2),
+    )
+    way = say(
+        "Its way through tree {round}: {route}.",
+        round=growth.round_index + 1,
+        route=route_to(tree, leaf),
+    )
+    others = say("Its other features are at their median or commonest value.")
+    scale = say("Logit of {label}", label=data.titles[label]) if model.several_classes else NOTHING
+    title = say("Tree by tree, to {p}", p=percent(p))
+    waterfall = class_waterfall(data, label, tree_waterfall(summed), title, scale)
+    waterfall.layout.height = max(waterfall.layout.height, 300)
+    return [
+        Words(lead, "lead"),
+        Charts([way_figure(data, label, tree, leaf)]),
+        Words(way),
+        Words(_worked(summed, tree.params.learning_rate, model.several_classes), "formula"),
+        Charts([waterfall]),
+        sum_table(model, summed, label),
+        Words(others if len(values) > 1 else NOTHING, "small"),
+    ]
+
+
+def _worked(summed: RowSum, rate: float, several_classes: bool) -> Formula:
+    outputs, last = [each.output for each in summed.additions], summed.additions[-1]
+    total = formula(
+        "{first} + {rate:g} × ({outputs})",
+        first=exact(summed.first_leaf),
+        rate=rate,
+        outputs=added(map(exact, outputs if len(outputs) <= MOST_WRITTEN_OUT else [sum(outputs)])),
+    )
+    if several_classes:
+        return formula("z = {total} = {z}", total=total, z=exact(last.log_odds))
+    return formula(
+        "p = σ({total}) = σ({z}) = {p}",
+        total=total,
+        z=exact(last.log_odds),
+        p=exact(last.probability),
+    )
+
+
+def cover_step(study: Study, growth: Growth) -> list[Block]:
+    tree, report = growth.tree, split_report(growth, 0)
+    whole, least = float(tree.nodes["cover"][0]), tree.params.min_child_weight
+    # Not by outcome, so that each keeps its place while the minimum moves.
+    tried = sorted(report.listed, key=lambda each: (-round(each.gain, 9), each.rule.threshold))
+    names = [rule_words(tree.schema, each.rule) for each in tried]
+    refused = [each.outcome == "ruled out" for each in tried]
+    bars = bar_figure(
+        [say("The whole root"), *names],
+        [whole, *(each.smaller_cover for each in tried)],
+        say("Cover of the smaller side"),
+        say("Candidate"),
+        say("The dashed line is the minimum"),
+        [faded(MUTED, 0.4), *(MUTED if each else ACCENT for each in refused)],
+    )
+    bars.layout.height = max(bars.layout.height, 330)
+    bars.layout.shapes = [rule(x=least, colour=INK, dash="dash")]
+    bars.layout.xaxis.range = [0, 1.15 * max(whole, least)]
+    lines: list[list[Cell]] = [
+        [
+            name,
+            exact(each.smaller_cover),
+            exact(whole - each.smaller_cover),
+            exact(each.gain),
+            say("too little cover") if is_refused else say("allowed"),
+        ]
+        for name, each, is_refused in zip(names, tried, refused, strict=True)
+    ]
+    header = [
+        say("Candidate"),
+        say("Smaller cover"),
+        say("Larger cover"),
+        say("Gain"),
+        say("Outcome"),
+    ]
+    more = say(
+        "Cover weighs a node by how unsure its rows are. As in XGBoost, the minimum rules"
+        " candidates out during the search, in every node; it does not prune afterwards."
+    )
+    return [
+        Words(_lead(report, least), "lead"),
+        Charts([bars]),
+        Words(_root_cover(study, growth), "formula"),
+        TextTable(header, lines),
+        Words(more),
+    ]
+
+
+def _lead(report: SplitReport, least: float) -> Message:
+    return say(
+        "Each side of a split needs a cover of at least {least}. That rules out {ruled_out:,} of"
+        " the root's candidates, and leaves {left:,}.",
+        least=number(least),
+        ruled_out=report.ruled_out,
+        left=report.tried - report.ruled_out,
+    )
+
+
+def _root_cover(study: Study, growth: Growth) -> Message:
+    rows, worked = residuals_of(growth, 0, study.axes[0]), cover_formula(growth.run)
+    if len(rows.cover) <= MOST_WRITTEN_OUT:
+        worked = formula("{rule} = {terms}", rule=worked, terms=added(map(exact, rows.cover)))
+    total = exact(growth.tree.nodes["cover"][0])
+    return say(
+        "The root's cover: {sum}", sum=formula("{worked} = {total}", worked=worked, total=total)
+    )
+
+
 OWN_VIEWS = {"cover": cover_step, "predict": new_row_step}
 
 
 def _view(study: Study) -> list[Block]:
-    growth, name = shown_growth(study), study.settings[S.WALK]
+    growth, name = shown_growth(study), study.settings[WALK]
     if name in OWN_VIEWS:
         return OWN_VIEWS[name](study, growth)
     rows = residuals_of(growth, 0, study.axes[0])
@@ -68,32 +231,30 @@ def _view(study: Study) -> list[Block]:
 
 def _back_and_next(study: Study) -> Iterator[Button]:
     """Through each round's steps. A new row comes once, after the last round."""
-    *steps, last = S.WALK.options
-    rounds, name = trees_of(study).ensemble.rounds, study.settings[S.WALK]
+    *steps, last = WALK.options
+    rounds, name = trees_of(study).ensemble.rounds, study.settings[WALK]
     way = [*product(range(1, rounds + 1), steps), (rounds, last)]
     here = way.index((rounds if name == last else shown_round(study) + 1, name))
     for label, target in ((say("← Back"), here - 1), (say("Next →"), here + 1)):
         beyond = not 0 <= target < len(way)
-        changes: Changes = dict(
-            zip((S.ROUND, S.WALK), way[here if beyond else target], strict=True)
-        )
+        changes: Changes = dict(zip((ROUND, WALK), way[here if beyond else target], strict=True))
         yield Button(label, changes, say("One step of the walk."), disabled=beyond)
 
 
 def _controls(study: Study) -> Iterator[Control]:
     settings = study.settings
     yield from _back_and_next(study)
-    if settings[S.WALK] == "predict":
+    if settings[WALK] == "predict":
         yield from new_row_controls(study)
     yield from round_and_class(study)
-    if settings[S.WALK] in STAGES and (tree := shown_growth(study).tree).is_deep:
+    if settings[WALK] in STAGES and (tree := shown_growth(study).tree).is_deep:
         yield node_menu(study, tree)
-    yield usual(settings, S.WALK)
+    yield usual(settings, WALK)
     yield from table_controls(study)
 
 
 def _to_the_example(study: Study) -> Iterator[Control]:
-    reset = (*S.BOOSTING, *S.MORE_BOOSTING, S.BALANCE, S.WALK, S.ROUND)
+    reset = (*MAIN_BOOSTING, *MORE_BOOSTING, S.BALANCE, WALK, ROUND)
     yield Button(
         say("Start over") if study.settings[S.DATA] == "dosage" else say("Dosage example"),
         {S.DATA: "dosage", **{each: each.default for each in reset}, **PRESETS["dosage"]},
@@ -106,7 +267,7 @@ WALK_TAB = Tab(
     view=_view,
     controls=_controls,
     actions=_to_the_example,
-    settings=(*ONE_TREE, S.WALK, S.NODE, S.AT),
+    settings=(*ONE_TREE, WALK, NODE, S.AT),
     ignores=(S.THRESHOLD,),
     group=LESSONS,
 )

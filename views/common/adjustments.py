@@ -4,7 +4,10 @@ from dataclasses import dataclass
 from typing import Any
 
 from analysis import settings as S
+from analysis.settings.boosting import EARLY_STOPPING_ROUNDS, SCALE_POS_WEIGHT, VALIDATION_FRACTION
 from analysis.settings.kinds import Setting, Settings
+from analysis.settings.linear import LAM, MIX
+from analysis.settings.opened import ALL_ROUNDS
 from analysis.settings.presets import over_presets
 from analysis.study import Study, additions_of
 from data.choices import NONE
@@ -27,7 +30,7 @@ DECISIONS: tuple[Setting[Any], ...] = (
 WORDING: dict[Setting[Any], Message] = {
     S.AXES_ONLY: say("Fitted on just the two axes"),
     S.BLANKS: say("Rows with blanks dropped"),
-    S.ALL_ROUNDS: say("Every round used"),
+    ALL_ROUNDS: say("Every round used"),
     S.BALANCE: say("Classes balanced"),
     S.DROP_REPEATS: say("Repeated rows dropped"),
 }
@@ -100,16 +103,16 @@ def possible_obstacles(settings: Settings) -> list[Adjustment]:
 
 
 def _acts(study: Study, setting: Setting[Any]) -> bool:
-    if setting in (S.THRESHOLD, S.SCALE_POS_WEIGHT):
+    if setting in (S.THRESHOLD, SCALE_POS_WEIGHT):
         return len(study.data.classes) == 2
     if setting is S.AXES_ONLY:
         return len(study.data.features) < len(study.whole.features)
     if setting is S.EDITS:
         return bool(study.data.edited_rows)
-    if setting is S.VALIDATION_FRACTION:
-        return study.settings[S.EARLY_STOPPING_ROUNDS] > 0
-    if setting is S.MIX:
-        return study.settings[S.LAM] > 0
+    if setting is VALIDATION_FRACTION:
+        return study.settings[EARLY_STOPPING_ROUNDS] > 0
+    if setting is MIX:
+        return study.settings[LAM] > 0
     return True
 
 

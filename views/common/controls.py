@@ -8,24 +8,8 @@ from analysis.settings.kinds import Changes
 from analysis.study import Study
 from data.choices import split_reference
 from text.message import Phrase, say
-from views.common.editing import edit_controls
 from views.controls import Bound, Check, Control, Menu, bind, usual
 from views.fitted import Fitted
-
-
-def two_features(study: Study) -> Iterator[Control]:
-    names, settings = study.whole.feature_names, study.settings
-    if len(names) > 1:
-        others = [name for name in names if name != settings[S.X]]
-        yield Menu(bind(S.X, settings[S.X]), names)
-        yield Menu(bind(S.Y, settings[S.Y]), others)
-
-
-def axes(study: Study) -> Iterator[Control]:
-    yield from two_features(study)
-    if len(study.whole.features) > 2 and not study.data.given:
-        yield usual(study.settings, S.AXES_ONLY)
-    yield from edit_controls(study)
 
 
 def threshold(study: Study) -> Iterator[Control]:

@@ -5,22 +5,21 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from analysis import settings as S
-from analysis.effects.averages import Averager
 from analysis.effects.columns import Bins
-from analysis.effects.curves import Effect, column_bins, effect
+from analysis.effects.curves import Averager, Effect, column_bins, effect
 from analysis.effects.drivers import Ranked, Ranking, ranking
 from analysis.settings.kinds import Changes
 from analysis.study import Study
 from data.dataset import Dataset
-from data.parts import PART_ROWS
+from data.splitting import PART_ROWS
 from figures.common.effects import effect_figure, ranking_figure
 from text.lists import quoted
 from text.message import NOTHING, Message, Phrase, as_figure, say, say_count, sentences, verbatim
 from text.numbers import fixed, number, percent
 from text.table import Cell, TextTable
 from views.blocks import Block, Charts, Click, Folded, Words
+from views.common.accuracy import how_scored
 from views.common.controls import class_menu
-from views.common.held_out import how_scored
 from views.controls import Control, Later, Menu, bind
 from views.declaring import Tab, nothing
 

@@ -9,7 +9,7 @@ from analysis.study import Study
 from core import metrics
 from core.rows import Estimate
 from data.dataset import REST, Dataset
-from data.parts import PART_ROWS, PART_TITLES
+from data.splitting import PART_ROWS, PART_TITLES
 from figures.common.evaluation import confusion_figure, curve_figures
 from text.formula import formula
 from text.lists import joined, quoted
@@ -17,10 +17,15 @@ from text.message import NOTHING, Message, as_figure, say, say_as, sentences
 from text.numbers import UNDEFINED, fixed, percent, tallied
 from text.table import Cell, TextTable
 from views.blocks import THREE_ABREAST, Block, Charts, Folded, Words, first_row_apart
-from views.common.accuracy import BALANCED, accuracy_sentence, held_out_accuracy
-from views.common.choosing import Models, ModelsOf
-from views.common.finding import capacity_sentence, plain_finding
-from views.common.held_out import TOO_FEW, how_scored, rows_heading
+from views.common.accuracy import (
+    BALANCED,
+    TOO_FEW,
+    accuracy_sentence,
+    held_out_accuracy,
+    how_scored,
+    rows_heading,
+)
+from views.common.choosing import Models, ModelsOf, capacity_sentence, plain_finding
 from views.common.judging import JUDGING, judging_controls, judging_view
 from views.controls import Control, usual
 from views.declaring import Tab

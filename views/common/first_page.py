@@ -10,9 +10,10 @@ from analysis import settings as S
 from analysis.boosting.replay import replay_of
 from analysis.common.deciding import asks_for_value, is_over_capacity, values_at, worths_of
 from analysis.common.evaluation import majority_score, score
+from analysis.effects.columns import BLANK, OTHER, Group, Rates, rates_of
 from analysis.effects.drivers import Ranked, Ranking, ranking
-from analysis.effects.rates import BLANK, OTHER, Group, Rates, rates_of
 from analysis.opened.model import Opened
+from analysis.settings.deciding import OUT_OF
 from analysis.study import Study
 from data.choices import NONE
 from data.dataset import Dataset
@@ -20,16 +21,14 @@ from text import counts
 from text.lists import listed, quoted
 from text.message import NOTHING, Message, Phrase, say, say_count, sentences
 from text.numbers import number, percent
-from views.common.accuracy import beats_guessing
-from views.common.choosing import best_of, choose
+from views.common.accuracy import TOO_FEW, beats_guessing, grouping
+from views.common.choosing import best_of, choose, finding, judged, outcome, usual_share
 from views.common.effects import NO_DRIVERS, bin_names
-from views.common.finding import finding, judged, outcome, usual_share
-from views.common.held_out import TOO_FEW, grouping
+from views.controls import Offer
 from views.fitted import Fitted
-from views.offers.leaks import leak_offers
-from views.offers.offer import Offer
+from views.offers.gathering import leak_offers
 from views.offers.sampling import group_offers, weights_offers
-from views.opened.facts import size_sentence, what_it_lacks, whose_rows
+from views.opened.ensemble import size_sentence, what_it_lacks, whose_rows
 
 MOST_CARDS = 6
 
@@ -242,7 +241,7 @@ def _action(study: Study, models: Sequence[Fitted[Any]]) -> Iterator[Message]:
             " is worth {value} {per}, against {nobody} for"
             " taking nobody and {everybody} for taking everybody.",
             value=value(threshold),
-            per=say_count("per case", "per {count:,} cases", settings[S.OUT_OF]),
+            per=say_count("per case", "per {count:,} cases", settings[OUT_OF]),
             nobody=value(np.inf),
             everybody=value(0),
         )

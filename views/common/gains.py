@@ -16,21 +16,19 @@ from text.message import Message, say, sentences
 from text.numbers import fixed, percent
 from text.table import Cell, TextTable
 from views.blocks import Block, Charts, Words
+from views.common.accuracy import how_scored
 from views.common.choosing import (
     Models,
     ModelsOf,
     best_buttons,
     capacity_boxes,
+    capacity_sentence,
     choice_cautions,
     choose,
-    heading,
-    how_chosen,
-)
-from views.common.controls import class_menu
-from views.common.finding import (
-    capacity_sentence,
     finding,
     finding_at_threshold,
+    heading,
+    how_chosen,
     judged,
     judged_rows,
     outcome,
@@ -38,7 +36,7 @@ from views.common.finding import (
     threshold_sentence,
     usual_share,
 )
-from views.common.held_out import how_scored
+from views.common.controls import class_menu
 from views.controls import Control
 from views.fitted import Fitted
 

@@ -4,19 +4,19 @@ from collections.abc import Callable, Iterator
 
 from analysis import settings as S
 from analysis.common.deciding import asks_for_value
+from analysis.settings.deciding import DECIDING, EVALUATION, JUDGED_BY
 from analysis.study import Study
 from text.message import Message, say
 from views.blocks import Block, OnlyOffline, Words
-from views.common.choosing import Models, ModelsOf
+from views.common.accuracy import View, on_release
+from views.common.choosing import Models, ModelsOf, judged, judged_rows, outcome
 from views.common.controls import threshold
-from views.common.finding import judged, judged_rows, outcome
 from views.common.gains import gains_controls, gains_view
-from views.common.held_out import View, on_release
 from views.common.value import value_controls, value_view
 from views.controls import Control, Segments, bind
 
 Scores = Callable[[Study, Models], list[Block]]
-JUDGING = (*S.DECIDING, S.FOLDS, S.SHOWN_CLASS)
+JUDGING = (*DECIDING, S.FOLDS, S.SHOWN_CLASS)
 NEEDS_TWO_CLASSES = say(
     "Value is not offered with three or more classes: the most probable one is predicted, so there"
     " is no threshold to choose. The Logistic page sets one class against the rest, and has one."
@@ -27,18 +27,18 @@ def _offered(study: Study) -> list[str]:
     """Gains and value are claims about new rows, so they need some held out."""
     if study.data.held_out == "training":
         return ["scores"]
-    return list(S.EVALUATION.options) if len(study.data.classes) == 2 else ["scores", "gains"]
+    return list(EVALUATION.options) if len(study.data.classes) == 2 else ["scores", "gains"]
 
 
 def judged_by(study: Study) -> str:
-    asked, offered = study.settings[S.EVALUATION], _offered(study)
+    asked, offered = study.settings[EVALUATION], _offered(study)
     return asked if asked in offered else offered[-1]
 
 
 def judging_controls(study: Study, models_of: ModelsOf) -> Iterator[Control]:
     shown = judged_by(study)
     if len(offered := _offered(study)) > 1:
-        yield Segments(bind(S.EVALUATION, shown), offered, S.EVALUATION.describe)
+        yield Segments(bind(EVALUATION, shown), offered, EVALUATION.describe)
     yield from threshold(study)
     if shown == "gains":
         yield from gains_controls(study, models_of)
@@ -80,14 +80,14 @@ def gains_and_value(study: Study, models: Models, without: str = "") -> list[Blo
 
 
 def _heading(name: str) -> Words:
-    return Words(S.JUDGED_BY[name], "heading")
+    return Words(JUDGED_BY[name], "heading")
 
 
 def _gains(study: Study, models: Models) -> list[Block]:
     blocks = gains_view(study, models)
     if "value" in _offered(study):
         return blocks
-    if study.settings[S.EVALUATION] == "value":
+    if study.settings[EVALUATION] == "value":
         return _with_warning(blocks, NEEDS_TWO_CLASSES)
     return [*blocks, Words(NEEDS_TWO_CLASSES, "small")]
 

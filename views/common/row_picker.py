@@ -7,8 +7,7 @@ from functools import partial
 from typing import Any
 
 from analysis import settings as S
-from analysis.common.picked_row import PickedRow, nearest_row, typed_with
-from analysis.common.row_search import find_rows
+from analysis.common.picked_row import PickedRow, find_rows, nearest_row, typed_with
 from analysis.settings.kinds import Changes, Number
 from analysis.study import Study
 from data.reading.numbers import LARGEST

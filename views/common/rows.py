@@ -11,7 +11,7 @@ from analysis.study import Study
 from core.arrays import Floats
 from data.dataset import Dataset
 from data.table import Table
-from figures.common.bars import waterfall_figure
+from figures.common.one_row_waterfall_figure import waterfall_figure
 from figures.theme import leanings
 from text.formula import bracketed, formula
 from text.lists import joined, listed, quoted

@@ -4,21 +4,21 @@ from collections.abc import Iterator, Sequence
 
 import plotly.graph_objects as go
 
-from analysis.common.cuts import plane_for
 from analysis.common.evaluation import disagreeing_rows
 from analysis.common.model import Model
+from analysis.common.outlines import plane_for
 from analysis.common.surface import Plane, misclassified, surface
 from analysis.common.tiles import tiles_of
 from analysis.study import Study
-from data.parts import PART_ROWS
+from data.splitting import PART_ROWS
+from figures.common.plane import tile_traces
 from figures.common.surface import surface_figure
-from figures.common.tiles import tile_traces
 from figures.theme import Trace
 from text import counts
 from text.lists import joined, quoted
 from text.message import Message, Phrase, say, sentences, verbatim
-from views.common.editing import pen_of
-from views.common.held_out import WAITING, is_waiting
+from views.common.accuracy import WAITING, is_waiting
+from views.common.surface_controls_view import pen_of
 
 ALONE, BESIDE_ANOTHER = 600, 440  # heights; only a chart among others needs a title
 

@@ -17,33 +17,87 @@ from analysis.common.deciding import (
     values_at,
     worths_of,
 )
+from analysis.settings.deciding import OUT_OF, WORTHS
 from analysis.settings.kinds import Changes, Settings
 from analysis.study import Study
 from core import metrics
-from core.ranking import Ranking
+from core.ranking import Ranking, Worths
 from figures.common.deciding import ValueLines, value_figures
+from text.formula import formula
 from text.lists import joined
 from text.message import NOTHING, Message, say, say_count, sentences
-from text.numbers import exact, number, percent
+from text.numbers import exact, number, percent, tallied
 from text.table import Cell, TextTable
 from views.blocks import Block, Charts, Click, Folded, Words
+from views.common.accuracy import rows_heading
 from views.common.choosing import (
     Models,
     ModelsOf,
     best_buttons,
     best_of,
     capacity_boxes,
+    capacity_sentence,
     choice_cautions,
     choose,
     heading,
     how_chosen,
+    judged,
+    judged_rows,
+    outcome,
+    threshold_sentence,
 )
-from views.common.finding import capacity_sentence, judged, judged_rows, outcome, threshold_sentence
-from views.common.value_arithmetic import arithmetic
 from views.controls import Caption, Control, number_box
 from views.fitted import Fitted
 
 EXTREMES = {say("Take nobody"): np.inf, say("Take everybody"): 0.0}  # as thresholds
+
+
+def arithmetic(study: Study, ranked: Ranking, rows: Message) -> Iterator[Block]:
+    settings = study.settings
+    (tn, fp), (fn, tp) = ranked.confusion_at(study.threshold).tolist()
+    counted = dict(zip(WORTHS, (tp, fp, fn, tn), strict=True))
+    total = sum(count * settings[each] for each, count in counted.items())
+    worth = exact if study.data.sampling.weights is None else number
+    lines: list[list[Cell]] = [
+        [each.label, tallied(count), exact(settings[each]), worth(count * settings[each])]
+        for each, count in counted.items()
+    ]
+    yield Words(say("At {threshold:g}, on the {rows}:", threshold=study.threshold, rows=rows))
+    yield TextTable(
+        [say("Outcome"), rows_heading(study.data), say("Worth of each"), say("Together")],
+        [*lines, [say("All"), tallied(ranked.cases), "", worth(total)]],
+    )
+    scaled = formula(
+        "{total} / {rows} × {cases:,} = {value}",
+        total=worth(total),
+        rows=tallied(ranked.cases),
+        cases=settings[OUT_OF],
+        value=number(float(values_at(ranked, study.threshold, settings))),
+    )
+    yield Words(scaled, "formula")
+    yield from _break_even(worths_of(settings))
+
+
+def _break_even(worths: Worths) -> Iterator[Block]:
+    if worths.break_even is None:
+        return
+    stakes = {"gain": exact(worths.gain), "loss": exact(worths.loss)}
+    yield Words(
+        say(
+            "Taking a positive gains {gain}, and taking a negative loses {loss}. The break-even"
+            " probability is:",
+            **stakes,
+        )
+    )
+    p = number(worths.break_even, 3)
+    yield Words(formula("{loss} / ({gain} + {loss}) = {p}", p=p, **stakes), "formula")
+    yield Words(
+        say(
+            "The best threshold can lie elsewhere: by chance, to keep to a capacity, or because the"
+            " probabilities are off, as they are when the classes are balanced or weighted."
+        ),
+        "small",
+    )
 
 
 @dataclass(frozen=True)
@@ -82,12 +136,12 @@ def _valued(study: Study, fitted: Fitted[Any]) -> _Valued:
 
 
 def _per(settings: Settings) -> Message:
-    return say_count("per case", "per {count:,} cases", settings[S.OUT_OF])
+    return say_count("per case", "per {count:,} cases", settings[OUT_OF])
 
 
 def value_controls(study: Study, models_of: ModelsOf) -> Iterator[Control]:
     yield Caption(say("What one case is worth; a cost is negative."))
-    for setting in S.WORTHS:
+    for setting in WORTHS:
         yield number_box(setting, study.settings[setting])
     yield from capacity_boxes(study)
     yield best_buttons(study, models_of, worths_of(study.settings))
@@ -262,7 +316,7 @@ def _table(study: Study, valued: _Valued) -> TextTable:
 
 
 def _terms(study: Study) -> Message:
-    tp, fp, fn, tn = (exact(study.settings[each]) for each in S.WORTHS)
+    tp, fp, fn, tn = (exact(study.settings[each]) for each in WORTHS)
     return say(
         "A row is taken if its probability of {outcome} reaches the threshold. Such a case is"
         " worth {tp} if it is found and {fn} if it is missed; any other case is worth {fp} if it is"

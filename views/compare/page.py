@@ -5,6 +5,8 @@ from typing import Any
 
 from analysis import settings as S
 from analysis.linear.model import linear_of
+from analysis.settings.boosting import MAIN_BOOSTING, MAX_DEPTH, MORE_BOOSTING, N_ESTIMATORS
+from analysis.settings.linear import DEGREE, LAM, LINEAR
 from analysis.study import Study
 from text.message import say
 from views.boosting.controls import more_controls
@@ -16,12 +18,12 @@ from views.compare.shap import SHAP_TAB
 from views.controls import Control, Fold, all_usual
 from views.declaring import Page
 from views.fitted import Fitted
-from views.linear.additions import additions_fold
 from views.linear.fitted import FittedLinear
+from views.linear.penalty import additions_fold
 from views.scoring.predictions import predictions_tab
 
-LEADING = (S.LAM, S.DEGREE, S.N_ESTIMATORS, S.MAX_DEPTH)
-FOLDED = tuple(each for each in (*S.LINEAR, *S.BOOSTING) if each not in (*LEADING, *S.ADDITIONS))
+LEADING = (LAM, DEGREE, N_ESTIMATORS, MAX_DEPTH)
+FOLDED = tuple(each for each in (*LINEAR, *MAIN_BOOSTING) if each not in (*LEADING, *S.ADDITIONS))
 
 
 def _models(study: Study) -> list[Fitted[Any]]:
@@ -48,8 +50,8 @@ COMPARE = Page[Study](
     title=say("Linear model or trees?"),
     sample="moons",
     models=_models,
-    model_settings=(*S.LINEAR, *S.BOOSTING, *S.MORE_BOOSTING, *SCORING),
-    folded_settings=(S.BALANCE, S.THRESHOLD, *S.MORE_BOOSTING, *FOLDED),
+    model_settings=(*LINEAR, *MAIN_BOOSTING, *MORE_BOOSTING, *SCORING),
+    folded_settings=(S.BALANCE, S.THRESHOLD, *MORE_BOOSTING, *FOLDED),
     sliders=_sliders,
     tabs={
         "surfaces": SURFACES_TAB,

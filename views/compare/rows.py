@@ -8,14 +8,13 @@ from analysis.boosting.row import trees_by_feature
 from analysis.boosting.training import trees_of
 from analysis.common.picked_row import nearest_row, picked_row
 from analysis.common.waterfall import Waterfall
-from analysis.compare.rows import Dispute, Gaps, dispute_over, gaps_between
-from analysis.compare.scores import ModelKind, compared
+from analysis.compare.scores import Dispute, Gaps, ModelKind, compared, dispute_over, gaps_between
 from analysis.linear.model import linear_of
 from analysis.linear.row import from_average_row
 from analysis.settings.kinds import Changes
 from analysis.study import Study
 from data.dataset import Dataset
-from data.parts import PART_ROWS, REFITTED
+from data.splitting import PART_ROWS, REFITTED
 from figures.compare.models import MODEL_TITLES, agreement_figure, on_one_scale
 from text.lists import quoted
 from text.message import NOTHING, Message, Phrase, say, sentences, verbatim
@@ -23,8 +22,8 @@ from text.numbers import number, percent
 from text.table import Cell, TextTable
 from views.blocks import Block, Charts, Click, Words
 from views.boosting.row import TREE_STEPS, log_odds_scale
+from views.common.accuracy import how_scored, on_release
 from views.common.controls import class_menu
-from views.common.held_out import how_scored, on_release
 from views.common.row_picker import row_picker
 from views.common.rows import ONE_ROW, class_waterfall, pick_point, row_source, row_words
 from views.controls import Control

@@ -9,7 +9,7 @@ from analysis.common.evaluation import MOST_CURVES, curves
 from analysis.compare.scores import Difference, Measure, compared, differences_of
 from analysis.study import Study
 from data.errors import DataError
-from data.parts import PART_ROWS
+from data.splitting import PART_ROWS
 from figures.common.evaluation import curve_figures
 from figures.compare.models import MEASURES, MODEL_TITLES, difference_figure
 from text.lists import quoted
@@ -17,13 +17,13 @@ from text.message import Message, say, sentences
 from text.numbers import fixed, number
 from text.table import Cell, TextTable
 from views.blocks import THREE_ABREAST, Block, Charts, OnlyOffline, Words
-from views.common.accuracy import beats_guessing
+from views.common.accuracy import WAITING, beats_guessing, how_scored, is_waiting, on_release
 from views.common.choosing import ModelsOf
-from views.common.controls import axes, class_menu, threshold
+from views.common.controls import class_menu, threshold
 from views.common.evaluation import CURVE_FIGURES, curve_cells, with_interval
-from views.common.held_out import WAITING, how_scored, is_waiting, on_release
 from views.common.judging import JUDGING, gains_and_value, judging_controls, judging_view
 from views.common.surface import caption_of, disagreement, model_surface
+from views.common.surface_controls_view import axes
 from views.compare.rows import explain_dispute
 from views.declaring import Tab
 

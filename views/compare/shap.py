@@ -5,12 +5,11 @@ from collections.abc import Iterator, Mapping
 import numpy as np
 
 from analysis import settings as S
-from analysis.boosting.row import rival_class
-from analysis.boosting.shap_importance import shap_sample
+from analysis.boosting.shap import shap_sample
 from analysis.boosting.training import trees_of
 from analysis.common.shap import MOST_SWARMED, Swarm, largest_first
-from analysis.compare.scores import KINDS, ModelKind
-from analysis.compare.shap import both_swarms
+from analysis.common.waterfall import rival_class
+from analysis.compare.scores import KINDS, ModelKind, both_swarms
 from analysis.linear.model import linear_of
 from analysis.study import Study
 from core.arrays import Floats
@@ -22,8 +21,8 @@ from text.message import NOTHING, Message, say, sentences
 from text.numbers import number
 from text.table import Cell, TextTable
 from views.blocks import Block, Charts, Words
+from views.boosting.importance import CLICK, NOT_CAUSES, how_to_read, sample_words
 from views.boosting.row import log_odds_scale
-from views.boosting.shap import CLICK, NOT_CAUSES, how_to_read, sample_words
 from views.common.controls import class_menu
 from views.common.rows import explain_row
 from views.compare.rows import DISAGREEMENTS, how_steps_are_made

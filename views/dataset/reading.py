@@ -2,19 +2,42 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from encodings.aliases import aliases
+from functools import cache
 from typing import Any
 
 from analysis import settings as S
 from analysis.settings.kinds import Setting, Settings
 from data.errors import DataError
-from data.reading.origin import SheetError
+from data.reading.decoding import is_text_codec
+from data.reading.rows import SheetError
 from data.table import Table
-from text.message import Message, say
+from text.message import Message, Phrase, say
 from text.table import TextTable
 from views.blocks import Block, Folded, Words
 from views.controls import Button, Control, Menu, bind, number_box, usual
-from views.dataset.encodings import encoding_menu
 from views.dataset.tabs import Inspection
+
+COMMON: dict[str, Phrase] = {
+    **S.AUTO,
+    "utf-8": "utf-8",
+    "utf-16": "utf-16",
+    "cp949": say("cp949, Korean"),
+    "cp1252": say("cp1252, Western European"),
+    "cp1250": say("cp1250, Central European"),
+    "cp932": say("cp932, Japanese (Shift JIS)"),
+    "gb18030": say("gb18030, Simplified Chinese"),
+    "cp950": say("cp950, Traditional Chinese"),
+    "cp1251": say("cp1251, Cyrillic"),
+    "cp1253": say("cp1253, Greek"),
+    "cp1254": say("cp1254, Turkish"),
+    "cp1255": say("cp1255, Hebrew"),
+    "cp1256": say("cp1256, Arabic"),
+    "cp1257": say("cp1257, Baltic"),
+    "cp1258": say("cp1258, Vietnamese"),
+    "cp874": say("cp874, Thai"),
+}
+
 
 PREVIEW_ROWS, PREVIEW_COLUMNS = 100, 60
 AUTO = say("auto")  # short, for a box that shares its row
@@ -23,6 +46,19 @@ NO_USE_FOR: dict[str, Sequence[Setting[Any]]] = {
     "workbook": (S.ENCODING, S.SEPARATOR),
     "parquet": (S.ENCODING, S.SEPARATOR, S.HEADER_ROW, S.HEADER_ROWS),
 }
+
+
+def encoding_menu(settings: Settings) -> Menu:
+    """The common encodings by their language, then the others. Typing narrows the list."""
+    chosen = settings[S.ENCODING]
+    names = list(dict.fromkeys([*COMMON, *_codecs(), chosen]))
+    return Menu(bind(S.ENCODING, chosen), names, lambda name: COMMON.get(name, name))
+
+
+@cache
+def _codecs() -> list[str]:
+    names = {name.replace("_", "-") for name in aliases.values()}
+    return sorted(filter(is_text_codec, names))
 
 
 def preview(shown: Inspection) -> list[Block]:

@@ -6,13 +6,12 @@ from dataclasses import replace
 from functools import partial
 
 from analysis import settings as S
-from analysis.noticing import cut_for
 from analysis.settings.kinds import Changes, Settings
 from analysis.study import choices_of
+from data.coding import cut_for
 from data.errors import DataError
-from data.missing_codes import split_code
 from data.reading.labels import place_of_label
-from data.shaping import checked_names, source_of
+from data.shaping import checked_names, source_of, split_code
 from data.table import Table
 from data.target import read_classes
 from text.lists import quoted

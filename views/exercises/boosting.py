@@ -1,8 +1,7 @@
 """The exercise of the lesson on XGBoost."""
 
-from analysis.exercises.boosting import BoostingProblem, Node, boosting_problem
-from analysis.exercises.dice import Dice
-from analysis.exercises.rounding import given
+from analysis.exercises.linear import BoostingProblem, Dice, Node, boosting_problem
+from analysis.exercises.marking import given
 from text.formula import Formula, bracketed, formula
 from text.message import say
 from text.table import Cell, TextTable

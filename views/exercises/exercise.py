@@ -3,8 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from analysis.exercises.marking import Unit
-from analysis.exercises.rounding import Result
+from analysis.exercises.marking import Result, Unit
 from text.message import Message, Phrase, say
 from text.numbers import exact
 from text.table import Cell, TextTable

@@ -3,7 +3,7 @@
 import math
 
 from analysis.exercises import linear
-from analysis.exercises.dice import Dice
+from analysis.exercises.linear import Dice
 from core import metrics
 from text.formula import Formula, added, bracketed, chained, formula
 from text.message import Message, say

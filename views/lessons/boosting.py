@@ -3,10 +3,22 @@
 from functools import partial
 
 from analysis import settings as S
+from analysis.settings.boosting import (
+    FIRST_LEAF,
+    GAMMA,
+    LEARNING_RATE,
+    MAX_DEPTH,
+    MIN_CHILD_WEIGHT,
+    N_ESTIMATORS,
+    REG_LAMBDA,
+    RESIDUAL_THRESHOLD,
+    ROUND,
+    WALK,
+)
+from analysis.settings.logistic_settings import PROBABILITY, SIGMOID_PART
 from text.message import say
 from views.boosting.page import BOOSTING
-from views.lessons.picking import LEAD, charts, table, words
-from views.lessons.stop import Lesson, Stop
+from views.lessons.stop import LEAD, Lesson, Stop, charts, table, words
 from views.linear.pages import LOGISTIC
 
 walk_stop = partial(Stop, page=BOOSTING, tab="walk", sample="dosage")
@@ -23,8 +35,8 @@ STOPS = (
         page=LOGISTIC,
         tab="sigmoid",
         sample="dosage",
-        settings={S.SIGMOID_PART: "odds", S.PROBABILITY: 0.5},
-        controls=(S.PROBABILITY,),
+        settings={SIGMOID_PART: "odds", PROBABILITY: 0.5},
+        controls=(PROBABILITY,),
         shows=(LEAD, charts(0, 1), table()),
     ),
     walk_stop(
@@ -35,7 +47,7 @@ STOPS = (
             " the share of each class."
         ),
         task=say("Have it estimated. Why does nothing change? Then see where round 2 starts."),
-        controls=(S.FIRST_LEAF, S.ROUND),
+        controls=(FIRST_LEAF, ROUND),
         shows=(LEAD, charts(0), table()),
     ),
     walk_stop(
@@ -45,8 +57,8 @@ STOPS = (
             " is grown on these, not on the labels: it learns what is still wrong."
         ),
         task=say("Go through the rounds, and watch the residuals shrink."),
-        settings={S.WALK: "residuals"},
-        controls=(S.ROUND,),
+        settings={WALK: "residuals"},
+        controls=(ROUND,),
         shows=(LEAD, charts(0), table(columns=range(5))),
     ),
     walk_stop(
@@ -57,8 +69,8 @@ STOPS = (
             " comes later, plus the penalty λ."
         ),
         task=say("In round 1 it is 0 for any λ. Why? With λ = 1, do they still cancel in round 2?"),
-        settings={S.WALK: "root"},
-        controls=(S.REG_LAMBDA, S.ROUND),
+        settings={WALK: "root"},
+        controls=(REG_LAMBDA, ROUND),
         shows=(LEAD, charts(0, tallest=330), table()),
         exercise="boosting",
     ),
@@ -70,8 +82,8 @@ STOPS = (
             " meets 15 first."
         ),
         task=say("Raise λ to 1. What happens to the gains? Why does 10 never gain anything?"),
-        settings={S.WALK: "gain"},
-        controls=(S.REG_LAMBDA,),
+        settings={WALK: "gain"},
+        controls=(REG_LAMBDA,),
         shows=(LEAD, charts(1, 0), table()),
         exercise="boosting",
     ),
@@ -82,8 +94,8 @@ STOPS = (
             " more, the dosages below 15 are split again at 5, for a gain of 2.667."
         ),
         task=say("Set the depth to 1, and then to 6. Why does the tree stop growing at 2?"),
-        settings={S.WALK: "growth"},
-        controls=(S.MAX_DEPTH,),
+        settings={WALK: "growth"},
+        controls=(MAX_DEPTH,),
         shows=(LEAD, charts(0), table()),
     ),
     walk_stop(
@@ -94,8 +106,8 @@ STOPS = (
             " these rows cannot be split."
         ),
         task=say("Raise the minimum to 0.5, and then to 1. Which candidates are left?"),
-        settings={S.WALK: "cover", S.MIN_CHILD_WEIGHT: 0.25},
-        controls=(S.MIN_CHILD_WEIGHT,),
+        settings={WALK: "cover", MIN_CHILD_WEIGHT: 0.25},
+        controls=(MIN_CHILD_WEIGHT,),
         shows=(LEAD, charts(0), words("formula", 0), table()),
     ),
     walk_stop(
@@ -106,8 +118,8 @@ STOPS = (
             " child's 2.667 keeps it."
         ),
         task=say("Raise γ to 3. How many splits go, and in which order?"),
-        settings={S.WALK: "pruning", S.GAMMA: 2.0},
-        controls=(S.GAMMA,),
+        settings={WALK: "pruning", GAMMA: 2.0},
+        controls=(GAMMA,),
         shows=(LEAD, charts(0), table(), words("plain", 0)),
     ),
     walk_stop(
@@ -117,8 +129,8 @@ STOPS = (
             " the square. At λ = 0 the outer leaves give −2, and the middle one 2."
         ),
         task=say("Raise λ to 1. Which shrinks more, a leaf of one row or the leaf of two?"),
-        settings={S.WALK: "outputs"},
-        controls=(S.REG_LAMBDA,),
+        settings={WALK: "outputs"},
+        controls=(REG_LAMBDA,),
         shows=(LEAD, charts(0), words("plain", 0), table()),
         exercise="boosting",
     ),
@@ -129,8 +141,8 @@ STOPS = (
             " log-odds become 0 + 0.3 × 2 = 0.6, which is a probability of 0.646."
         ),
         task=say("Raise η to 1. How near to its label does one tree bring each row?"),
-        settings={S.WALK: "update"},
-        controls=(S.LEARNING_RATE,),
+        settings={WALK: "update"},
+        controls=(LEARNING_RATE,),
         shows=(LEAD, charts(0, tallest=340), table()),
         exercise="boosting",
     ),
@@ -142,8 +154,8 @@ STOPS = (
         ),
         task=say("With 10 trees, set the threshold to 0.1. Which reason comes first?"),
         # The last round, however many there are.
-        settings={S.WALK: "next", S.ROUND: S.N_ESTIMATORS.high},
-        controls=(S.N_ESTIMATORS, S.RESIDUAL_THRESHOLD),
+        settings={WALK: "next", ROUND: N_ESTIMATORS.high},
+        controls=(N_ESTIMATORS, RESIDUAL_THRESHOLD),
         shows=(LEAD, charts(0, 1, tallest=330), words("plain", 0), table()),
     ),
     walk_stop(
@@ -154,8 +166,8 @@ STOPS = (
             " 74.4%."
         ),
         task=say("Slide the dosage. Where does the prediction jump, and why only there?"),
-        settings={S.WALK: "predict", S.N_ESTIMATORS: 2, S.AT: 10.0},
-        controls=(S.AT, S.ROUND),
+        settings={WALK: "predict", N_ESTIMATORS: 2, S.AT: 10.0},
+        controls=(S.AT, ROUND),
         shows=(LEAD, charts(0, 1), words("formula", 0), table()),
     ),
 )

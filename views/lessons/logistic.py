@@ -3,12 +3,29 @@
 from functools import partial
 
 from analysis import settings as S
+from analysis.settings.linear import ITERATIONS, RATE, STEP, THETAS
+from analysis.settings.logistic_settings import (
+    ACTUAL,
+    COEFFICIENT,
+    COST_PART,
+    LOG_ODDS,
+    ODDS_SOURCE,
+    ODDS_STEP,
+    OUTLIER,
+    PROBABILITY,
+    SIGMOID_PART,
+    START,
+    THETA,
+)
+from analysis.settings.multiclass_settings import ACTUAL_CLASS, LOGITS
+from analysis.settings.regularization_settings import MARKER, SCALE
 from text.message import say
-from views.lessons.picking import LEAD, charts, table, words
-from views.lessons.stop import Lesson, Stop
-from views.linear.pages import LOGISTIC, MULTICLASS, REGULARIZATION
+from views.lessons.stop import LEAD, Lesson, Stop, charts, table, words
+from views.linear.multiclass_page import MULTICLASS
+from views.linear.pages import LOGISTIC
+from views.linear.regularization_page import REGULARIZATION
 
-THETA0, THETA1, THETA2 = S.THETAS
+THETA0, THETA1, THETA2 = THETAS
 A_THIRD_A_HALF_A_SIXTH = "0.6931, 1.0986, 0"  # log 2, log 3 and log 1
 SIX_MEASUREMENTS = tuple(
     f"mean {name}"
@@ -28,7 +45,7 @@ HYPOTHESIS = (
             " called multiclass."
         ),
         task=say("Write the other class as 1. Does y now rise with the size, or fall?"),
-        settings={S.SIGMOID_PART: "classes"},
+        settings={SIGMOID_PART: "classes"},
         controls=(S.POSITIVE,),
         shows=(LEAD, charts(0), table(), words("formula", 0)),
     ),
@@ -39,7 +56,7 @@ HYPOTHESIS = (
             " probability. Even a huge tumour that is plainly malignant drags the line along."
         ),
         task=say("Slide to add one, ever farther out. Which fit still crosses 0.5 where it did?"),
-        controls=(S.OUTLIER,),
+        controls=(OUTLIER,),
         shows=(LEAD, charts(0), words("plain", 0)),
     ),
     Stop(
@@ -63,7 +80,7 @@ HYPOTHESIS = (
             " h = 0.7: a 70% chance that it is malignant, and so 30% that it is benign."
         ),
         task=say("Find the size at which the two chances are nearest to equal."),
-        settings={S.SIGMOID_PART: "reading", S.AT: 3.5},
+        settings={SIGMOID_PART: "reading", S.AT: 3.5},
         controls=(S.AT,),
         shows=(LEAD, charts(0), words("formula", 0, 1, 2)),
         exercise="sigmoid",
@@ -93,8 +110,8 @@ COST = (
             " is convex: one bowl."
         ),
         task=say("Start at θ = 0, and then at θ = 1. Which cost gives the same answer twice?"),
-        settings={S.COST_PART: "minima"},
-        controls=(S.THETA,),
+        settings={COST_PART: "minima"},
+        controls=(THETA,),
         shows=(LEAD, charts(0, 1), table(), words("small", 0)),
     ),
     cost_stop(
@@ -105,8 +122,8 @@ COST = (
             " switches one term off."
         ),
         task=say("With y = 1, compare h = 0.99 with h = 0.01. Then switch y."),
-        settings={S.COST_PART: "row"},
-        controls=(S.PROBABILITY, S.ACTUAL),
+        settings={COST_PART: "row"},
+        controls=(PROBABILITY, ACTUAL),
         shows=(LEAD, charts(0), words("formula", 0, 1)),
     ),
     cost_stop(
@@ -117,8 +134,8 @@ COST = (
             " the cost that we already have."
         ),
         task=say("Make q as much like p as you can. What does H approach?"),
-        settings={S.COST_PART: "row"},
-        controls=(S.PROBABILITY, S.ACTUAL),
+        settings={COST_PART: "row"},
+        controls=(PROBABILITY, ACTUAL),
         shows=(LEAD, charts(1, 0), table(), words("formula", 2)),
     ),
     cost_stop(
@@ -129,8 +146,8 @@ COST = (
             " same cost again."
         ),
         task=say("Move θ to the top of the likelihood. Where is it on the other two curves?"),
-        settings={S.COST_PART: "likelihood", S.THETA: 0.3},
-        controls=(S.THETA,),
+        settings={COST_PART: "likelihood", THETA: 0.3},
+        controls=(THETA,),
         shows=(LEAD, charts(0, 1, 2), table(), words("small", 0)),
     ),
     cost_stop(
@@ -140,8 +157,8 @@ COST = (
             " denominators that the logarithm brings, and only the error h − y is left."
         ),
         task=say("With y = 1, move z to −6. The sigmoid is almost flat there. Is the cost?"),
-        settings={S.COST_PART: "gradient"},
-        controls=(S.LOG_ODDS, S.ACTUAL),
+        settings={COST_PART: "gradient"},
+        controls=(LOG_ODDS, ACTUAL),
         shows=(LEAD, charts(0, 1, tallest=310), table(), words("formula", 0)),
     ),
     Stop(
@@ -154,8 +171,8 @@ COST = (
         page=LOGISTIC,
         tab="descent",
         sample="line",
-        settings={S.ITERATIONS: 50, S.RATE: 1.0, S.STEP: 1},
-        controls=(S.RATE, S.STEP),
+        settings={ITERATIONS: 50, RATE: 1.0, STEP: 1},
+        controls=(RATE, STEP),
         shows=(charts(0, 1, tallest=320), words("formula", 0), table()),
         exercise="descent",
     ),
@@ -170,8 +187,8 @@ ODDS = (
             " number. The sigmoid leads back."
         ),
         task=say("Compare 0.8 with 0.2. What happens to the odds, and what to the logit?"),
-        settings={S.SIGMOID_PART: "odds", S.PROBABILITY: 0.8},
-        controls=(S.PROBABILITY,),
+        settings={SIGMOID_PART: "odds", PROBABILITY: 0.8},
+        controls=(PROBABILITY,),
         shows=(LEAD, charts(0, 1), table()),
     ),
     sigmoid_stop(
@@ -181,7 +198,7 @@ ODDS = (
             " straight line after all: in the logit. Equal steps in x add equal amounts to it."
         ),
         task=say("Slide the size. Which of the three changes in the table is not constant?"),
-        settings={S.SIGMOID_PART: "logit", S.AT: 2.5},
+        settings={SIGMOID_PART: "logit", S.AT: 2.5},
         controls=(S.AT,),
         shows=(LEAD, charts(0, 1, 2, tallest=330), words("formula", 0), table()),
     ),
@@ -210,8 +227,8 @@ ODDS = (
         page=LOGISTIC,
         tab="odds",
         sample="line",
-        settings={S.ODDS_SOURCE: "typed", S.COEFFICIENT: 0.8, S.ODDS_STEP: 1.0, S.START: 0.1},
-        controls=(S.START,),
+        settings={ODDS_SOURCE: "typed", COEFFICIENT: 0.8, ODDS_STEP: 1.0, START: 0.1},
+        controls=(START,),
         shows=(LEAD, charts(0, 1, tallest=280), table(rows=range(1, 6))),
         exercise="odds",
     ),
@@ -239,8 +256,8 @@ MANY_CLASSES = (
             " and the second class wins."
         ),
         task=say("Raise one logit. What happens to the other two probabilities?"),
-        settings={S.LOGITS: A_THIRD_A_HALF_A_SIXTH},
-        controls=(S.LOGITS,),
+        settings={LOGITS: A_THIRD_A_HALF_A_SIXTH},
+        controls=(LOGITS,),
         shows=(LEAD, charts(1), words("formula", 0), table()),
         exercise="softmax",
     ),
@@ -251,8 +268,8 @@ MANY_CLASSES = (
             " probability of its own class, and J is the mean over the rows."
         ),
         task=say("Lower the cost without touching the logit of the actual class."),
-        settings={S.LOGITS: A_THIRD_A_HALF_A_SIXTH, S.ACTUAL_CLASS: 2},
-        controls=(S.LOGITS, S.ACTUAL_CLASS),
+        settings={LOGITS: A_THIRD_A_HALF_A_SIXTH, ACTUAL_CLASS: 2},
+        controls=(LOGITS, ACTUAL_CLASS),
         shows=(LEAD, charts(1), table()),
         exercise="softmax",
     ),
@@ -270,8 +287,8 @@ JUDGING = (
         page=REGULARIZATION,
         tab="both",
         sample="breast_cancer",
-        settings={S.FEATURES: SIX_MEASUREMENTS, S.MARKER: 0.05},
-        controls=(S.MARKER,),
+        settings={S.FEATURES: SIX_MEASUREMENTS, MARKER: 0.05},
+        controls=(MARKER,),
         shows=(LEAD, charts(0, 1, tallest=390), words("plain", 0, 1), words("formula", 0, 1)),
     ),
     Stop(
@@ -284,8 +301,8 @@ JUDGING = (
         page=REGULARIZATION,
         tab="path",
         sample="breast_cancer",
-        settings={S.FEATURES: SIX_MEASUREMENTS, S.MARKER: 0.01},
-        controls=(S.MARKER, S.SCALE),
+        settings={S.FEATURES: SIX_MEASUREMENTS, MARKER: 0.01},
+        controls=(MARKER, SCALE),
         shows=(LEAD, charts(0), words("formula", 0, 1)),
     ),
     Stop(

@@ -10,12 +10,13 @@ from analysis.common.surface import Plane, misclassified, plane_of, surface
 from analysis.linear.lessons import axes_model, theta_reach, with_own_theta
 from analysis.linear.model import LinearModel
 from analysis.settings.kinds import Changes
+from analysis.settings.linear import LEVELS, LINEAR, THETAS
 from analysis.study import Study
 from data.dataset import Dataset
 from figures.common.bars import bar_figure
 from figures.common.surface import boundary, curve, surface_figure
+from figures.linear.lessons import multiplying_figure
 from figures.linear.names import parameter_names
-from figures.linear.reading import multiplying_figure
 from figures.theme import ACCENT, MUTED, Trace
 from text.formula import formula
 from text.lists import listed, quoted
@@ -23,10 +24,8 @@ from text.message import Message, as_figure, say, sentences, verbatim
 from text.numbers import number, percent, ratio, round_step
 from text.table import Cell, TextTable
 from views.blocks import Block, Charts, Folded, Words
-from views.common.controls import (
-    two_features,
-)
 from views.common.surface import caption_of
+from views.common.surface_controls_view import two_features
 from views.controls import (
     Button,
     Control,
@@ -34,11 +33,11 @@ from views.controls import (
     bind,
 )
 from views.declaring import LESSONS, Tab
-from views.linear.additions import ignored_additions
-from views.linear.boundary import boundary_sentence
 from views.linear.estimates import model_warnings
 from views.linear.levels import level_menus, level_notes
-from views.linear.reading import logit_formula
+from views.linear.logistic import boundary_sentence
+from views.linear.penalty import ignored_additions
+from views.linear.sigmoid import logit_formula
 
 
 @dataclass(frozen=True)
@@ -58,7 +57,7 @@ GOALS = {
 
 def theta_controls(study: Study) -> Iterator[Control]:
     _, best = axes_model(study)
-    own = S.THETAS[: best.theta.shape[1]]
+    own = THETAS[: best.theta.shape[1]]
     yield from two_features(study)
     yield from level_menus(study, best.schema)
     if len(own) == 3:
@@ -158,7 +157,7 @@ def _on_the_odds(own: LinearModel) -> list[Block]:
 def _theta_table(data: Dataset, own: LinearModel, best: LinearModel, threshold: float) -> TextTable:
     names = [
         verbatim("{θ} ({term})", θ=each.label, term=name)
-        for each, name in zip(S.THETAS, parameter_names(best.schema.names), strict=False)
+        for each, name in zip(THETAS, parameter_names(best.schema.names), strict=False)
     ]
 
     def row(name: Message, model: LinearModel) -> list[Cell]:
@@ -197,8 +196,8 @@ BY_HAND_TAB = Tab[Study](
     label=say("θ by hand"),
     view=by_hand,
     controls=theta_controls,
-    settings=(*S.THETAS, S.LEVELS),
-    ignores=(*S.LINEAR, S.BALANCE),
+    settings=(*THETAS, LEVELS),
+    ignores=(*LINEAR, S.BALANCE),
     warnings=by_hand_warnings,
     group=LESSONS,
 )

@@ -15,7 +15,9 @@ from analysis.linear.coefficients import (
 from analysis.linear.contrasts import joint_features, readable_ratios
 from analysis.linear.model import LinearModel, Method, linear_of
 from analysis.linear.ratio_tests import ratio_tests
-from analysis.linear.units import in_units
+from analysis.linear.units import chosen_units, column_units, in_units
+from analysis.settings.kinds import HUGE, Changes
+from analysis.settings.linear import PER
 from analysis.study import Study
 from data.dataset import Dataset
 from figures.common.bars import MOST_ROWS
@@ -23,18 +25,17 @@ from figures.linear.forest import WIDEST_RATIO, forest_figure
 from figures.linear.names import parameter_names
 from figures.theme import class_colour
 from text.formula import formula
-from text.lists import joined, quoted
+from text.lists import joined, listed, quoted
 from text.message import NOTHING, Message, Phrase, say, say_count, sentences, verbatim
+from text.numbers import round_step
 from text.table import TextTable
 from views.blocks import Block, Folded, Text, Words, first_row_apart
 from views.common.controls import reference_menu
-from views.controls import Button, Control, Later, Menu, bind, usual
+from views.controls import Bound, Button, Control, Fold, Later, Menu, NumberBox, bind, usual
 from views.declaring import Tab
 from views.linear.cautions import cautions, diagnostics, p_statement, quiet_remedies, remedies
-from views.linear.log_odds import log_odds_fold
-from views.linear.paper_table import paper_table
+from views.linear.paper_table import log_odds_fold, paper_table
 from views.linear.penalty import penalty_words
-from views.linear.units import idle_units, unit_controls
 
 NO_ERRORS: dict[NoErrors, Message] = {
     "penalised": say(
@@ -76,6 +77,39 @@ FORMULAS = [
     )
 ]
 MOST_FORESTS = 4
+
+
+def unit_controls(study: Study) -> Iterator[Control]:
+    if units := column_units(study.data, study.settings):
+        yield Fold(
+            key="units_fold",
+            label=S.UNITS.label,
+            help=say("The change in each number that its odds ratio is given for."),
+            content=lambda: [_box(study, column, unit) for column, unit in units.items()],
+        )
+
+
+def _box(study: Study, column: str, unit: float) -> NumberBox:
+    def changes(amount: float | None) -> Changes:
+        others = (t for t in study.settings.names(S.UNITS) if t.rpartition("=")[0] != column)
+        return {S.UNITS: (*others, f"{column}={amount:.10g}") if amount else tuple(others)}
+
+    bound = Bound(
+        key=f"unit_{study.data.feature_names.index(column)}",
+        label=column,
+        help=say("The odds ratio is for this much more. Empty the box for a round amount."),
+        value=unit,
+        changes=changes,
+    )
+    return NumberBox(
+        bound, low=1 / HUGE, high=HUGE, step=round_step(unit), if_empty=say("automatic")
+    )
+
+
+def idle_units(study: Study) -> Iterator[Message]:
+    in_force = column_units(study.data, study.settings)
+    if idle := [name for name in chosen_units(study.settings) if name not in in_force]:
+        yield say("The units chosen for {columns} do not apply here.", columns=listed(idle))
 
 
 def coefficient_blocks(study: Study, model: LinearModel) -> list[Block]:
@@ -230,7 +264,7 @@ def multiclass_coefficients(study: Study) -> list[Block]:
 
 def coefficient_controls(study: Study, method: Method | None = None) -> Iterator[Control]:
     data = study.data
-    yield usual(study.settings, S.PER)
+    yield usual(study.settings, PER)
     if len(data.classes) > 2:
         label = say("Reference class")
         yield reference_menu(study, data.target, data.classes, data.reference, label)
@@ -256,7 +290,7 @@ LOGISTIC_COEFFICIENTS_TAB = Tab[Study](
     view=logistic_coefficients,
     controls=coefficient_controls,
     actions=coefficient_actions,
-    settings=(S.PER, S.UNITS),
+    settings=(PER, S.UNITS),
     ignores=(S.THRESHOLD,),
     place_in_report=1,
 )
@@ -267,7 +301,7 @@ MULTICLASS_COEFFICIENTS_TAB = Tab[Study](
     view=multiclass_coefficients,
     controls=partial(coefficient_controls, method="softmax"),
     actions=partial(coefficient_actions, method="softmax"),
-    settings=(S.PER, S.UNITS, S.SHOWN_CLASS),
+    settings=(PER, S.UNITS, S.SHOWN_CLASS),
     ignores=(S.THRESHOLD,),
     place_in_report=2,
 )

@@ -5,6 +5,8 @@ import math
 from analysis import settings as S
 from analysis.linear.cost import CostChain, cost_chain, cost_lesson
 from analysis.linear.model import LinearModel, linear_of
+from analysis.settings.linear import ALONG, LEVELS, LINEAR
+from analysis.settings.logistic_settings import ACTUAL, COST_PART, LOG_ODDS, PROBABILITY, THETA
 from analysis.study import Study
 from data.dataset import Dataset
 from figures.linear.lessons import (
@@ -16,12 +18,12 @@ from text.message import say, sentences
 from text.numbers import number, superscript
 from text.table import Cell, TextTable
 from views.blocks import THREE_ABREAST, Block, Charts, Folded, Words
-from views.common.parts import Part, Parts, controls_of
-from views.declaring import LESSONS, Tab
+from views.declaring import LESSONS, Part, Parts, Tab, controls_of
 from views.linear import cost_argument
-from views.linear.additions import ignored_additions
 from views.linear.estimates import model_warnings
-from views.linear.levels import level_notes, one_feature
+from views.linear.levels import level_notes
+from views.linear.penalty import ignored_additions
+from views.linear.sigmoid import one_feature
 
 
 def cost(study: Study) -> list[Block]:
@@ -140,23 +142,23 @@ def _exponential(log: float) -> str:
 
 
 PARTS = Parts(
-    S.COST_PART,
+    COST_PART,
     {
         "data": Part(cost, one_feature, lambda study: model_warnings(linear_of(study))),
-        "minima": Part(cost_argument.two_minima, controls_of(S.THETA)),
-        "row": Part(cost_argument.one_rows_cost, controls_of(S.PROBABILITY, S.ACTUAL)),
-        "likelihood": Part(cost_argument.likelihood, controls_of(S.THETA)),
-        "gradient": Part(cost_argument.gradient, controls_of(S.LOG_ODDS, S.ACTUAL)),
+        "minima": Part(cost_argument.two_minima, controls_of(THETA)),
+        "row": Part(cost_argument.one_rows_cost, controls_of(PROBABILITY, ACTUAL)),
+        "likelihood": Part(cost_argument.likelihood, controls_of(THETA)),
+        "gradient": Part(cost_argument.gradient, controls_of(LOG_ODDS, ACTUAL)),
     },
 )
 COST_TAB = Tab[Study](
     label=say("Cost"),
     view=PARTS.view,
     controls=PARTS.controls,
-    settings=(S.COST_PART, S.ALONG, S.LEVELS, S.THETA, S.PROBABILITY, S.ACTUAL, S.LOG_ODDS),
+    settings=(COST_PART, ALONG, LEVELS, THETA, PROBABILITY, ACTUAL, LOG_ODDS),
     ignores=(S.THRESHOLD,),
     part=PARTS.setting,
-    parts_ignore={name: (*S.LINEAR, S.BALANCE) for name in PARTS.parts if name != "data"},
+    parts_ignore={name: (*LINEAR, S.BALANCE) for name in PARTS.parts if name != "data"},
     warnings=PARTS.warnings,
     group=LESSONS,
 )

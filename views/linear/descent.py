@@ -8,13 +8,15 @@ from analysis import settings as S
 from analysis.common.surface import COARSE, plane_of
 from analysis.linear.descent import (
     Course,
+    Landscape,
     course_of,
     courses_of,
+    descent_landscape,
     frame_steps,
     shown_step,
     surfaces_along,
 )
-from analysis.linear.landscape import Landscape, descent_landscape
+from analysis.settings.linear import ITERATIONS, RATE, STEP
 from analysis.study import Study
 from core.linear.descent import CLOSE_ENOUGH
 from figures.common.surface import surface_figure
@@ -40,13 +42,13 @@ from views.linear.fitted import logistic_models, multiclass_models
 
 
 def step_sliders(study: Study) -> Iterator[Control]:
-    yield usual(study.settings, S.RATE)
-    yield usual(study.settings, S.ITERATIONS)
+    yield usual(study.settings, RATE)
+    yield usual(study.settings, ITERATIONS)
 
 
 def descent_controls(study: Study) -> Iterator[Control]:
     yield from step_sliders(study)
-    yield number_box(S.STEP, shown_step(study), high=course_of(study, "logistic").steps)
+    yield number_box(STEP, shown_step(study), high=course_of(study, "logistic").steps)
 
 
 def logistic_descent(study: Study) -> list[Block]:
@@ -67,7 +69,7 @@ def logistic_descent(study: Study) -> list[Block]:
         descent_figure([CostCurve(say("cost"), ACCENT, course)], say("The cost"), steps),
         landscape_figure(landscape, course, steps),
     ]
-    player = Player(S.STEP, steps, step, [_caption(course, each) for each in steps])
+    player = Player(STEP, steps, step, [_caption(course, each) for each in steps])
     return [
         Charts(figures, player=player, narrowest=THREE_ABREAST),
         _advice(course),
@@ -275,7 +277,7 @@ LOGISTIC_DESCENT_TAB = Tab[Study](
     label=say("Descent"),
     view=logistic_descent,
     controls=descent_controls,
-    settings=(S.RATE, S.ITERATIONS, S.STEP),
+    settings=(RATE, ITERATIONS, STEP),
     warnings=partial(_descent_warnings, logistic_models),
     group=LESSONS,
 )
@@ -285,7 +287,7 @@ MULTICLASS_DESCENT_TAB = Tab[Study](
     label=say("Descent"),
     view=multiclass_descent,
     controls=step_sliders,
-    settings=(S.RATE, S.ITERATIONS),
+    settings=(RATE, ITERATIONS),
     ignores=(S.THRESHOLD,),
     warnings=partial(_descent_warnings, multiclass_models),
     group=LESSONS,

@@ -2,10 +2,9 @@
 
 from collections.abc import Iterator
 
-from analysis.effects.averages import linear_averager
-from analysis.linear.averaging import uncertainty
+from analysis.effects.curves import linear_averager
 from analysis.linear.cautions import collinear
-from analysis.linear.marginal import MarginalEffect, fitted_groups, marginal_effects
+from analysis.linear.marginal import MarginalEffect, fitted_groups, marginal_effects, uncertainty
 from analysis.linear.model import LinearModel, linear_of
 from analysis.study import Study
 from text.lists import listed, quoted

@@ -3,8 +3,8 @@
 from functools import partial
 
 from analysis import settings as S
-from analysis.linear.marker import marked_path
-from analysis.linear.path import Path, entry_order
+from analysis.linear.path import Path, entry_order, marked_path
+from analysis.settings.regularization_settings import SCALE
 from analysis.study import Study
 from core.linear.penalties import lambda_to_c
 from data.dataset import Dataset
@@ -20,7 +20,7 @@ from views.linear.regularization import path_controls
 def order_of_entry(study: Study) -> list[Block]:
     path, marker = marked_path(study)
     picture = Charts(
-        [count_figure(path, marker, study.settings[S.SCALE])], partial(move_marker, study)
+        [count_figure(path, marker, study.settings[SCALE])], partial(move_marker, study)
     )
     if not path.options.mix:
         moral = say("Ridge holds nothing at zero, so every term is in from the start.")

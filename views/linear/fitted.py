@@ -8,15 +8,12 @@ import numpy as np
 
 from analysis.linear.check import SklearnCheck, check_sklearn
 from analysis.linear.coefficients import coefficients
-from analysis.linear.marker import marked_path
 from analysis.linear.model import LinearModel, Method, linear_of
-from analysis.linear.path import model_at
 from analysis.study import Study
 from text.message import NOTHING, Message, say, sentences
 from text.numbers import number
-from views.common.script import Recipe
 from views.controls import Finding
-from views.fitted import Download, Fitted, Records
+from views.fitted import Download, Fitted, Recipe, Records
 from views.linear.cautions import cautions
 from views.linear.estimates import model_warnings
 from views.linear.recipe import linear_recipe
@@ -114,8 +111,3 @@ def multiclass_models(study: Study) -> list[Fitted[Any]]:
         FittedLinear("Softmax", say("Softmax"), linear_of(study, "softmax")),
         FittedLinear("One-vs-rest", say("One-vs-rest"), linear_of(study, "one-vs-rest")),
     ]
-
-
-def marker_models(study: Study) -> list[Fitted[Any]]:
-    model = model_at(study.data, *marked_path(study))
-    return [FittedLinear("The model at the λ marker", say("The model at the λ marker"), model)]

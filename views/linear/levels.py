@@ -2,19 +2,12 @@
 
 from collections.abc import Iterator
 
-from analysis import settings as S
-from analysis.linear.cost import cost_lesson
-from analysis.linear.lessons import lesson_feature
+from analysis.settings.linear import LEVELS
 from analysis.study import Study
 from data.schema import Schema
 from text.lists import quoted
 from text.message import Message, say
-from views.controls import (
-    Bound,
-    Control,
-    Menu,
-    bind,
-)
+from views.controls import Bound, Control, Menu
 
 
 def level_notes(schema: Schema) -> list[Message]:
@@ -40,18 +33,12 @@ def level_menus(study: Study, schema: Schema) -> Iterator[Control]:
 def _level_menu(study: Study, schema: Schema, feature: int, current: int) -> Menu:
     column, levels = schema.features[feature].name, schema.groupings[feature].names
     names = [term.name for term in schema.indicators(feature)]
-    others = [name for name in study.settings.names(S.LEVELS) if name not in names]
+    others = [name for name in study.settings.names(LEVELS) if name not in names]
     bound = Bound(
         key=f"level-{column}",
         label=say("Level of {column}", column=column),
         help=say("This level is set against all the others."),
         value=levels[current],
-        changes=lambda level: {S.LEVELS: (*others, names[levels.index(level)])},
+        changes=lambda level: {LEVELS: (*others, names[levels.index(level)])},
     )
     return Menu(bound, levels)
-
-
-def one_feature(study: Study) -> Iterator[Control]:
-    names = study.data.feature_names
-    yield Menu(bind(S.ALONG, names[lesson_feature(study)]), names)
-    yield from level_menus(study, cost_lesson(study).schema)

@@ -5,10 +5,11 @@ from contextlib import suppress
 from functools import partial
 
 from analysis import settings as S
-from analysis.linear.marker import marker_stops, noise_kept
 from analysis.linear.model import penalty_kind
-from analysis.linear.path import Path
+from analysis.linear.path import Path, marker_stops, noise_kept
 from analysis.settings.kinds import Changes
+from analysis.settings.linear import DEGREE, STANDARDISE
+from analysis.settings.regularization_settings import L1_RATIO, MARKER, SCALE
 from analysis.study import Study
 from core.linear.penalties import lambda_to_c
 from data.dataset import NO_NOISE
@@ -26,25 +27,25 @@ from views.controls import (
     bind,
     usual,
 )
-from views.linear.additions import additions_fold
 from views.linear.estimates import PENALTIES
+from views.linear.penalty import additions_fold
 
 
 def path_sliders(study: Study) -> Iterator[Control]:
-    yield usual(study.settings, S.L1_RATIO)
-    yield Later(S.MARKER, partial(_marker, study))
-    yield usual(study.settings, S.DEGREE)
+    yield usual(study.settings, L1_RATIO)
+    yield Later(MARKER, partial(_marker, study))
+    yield usual(study.settings, DEGREE)
     yield usual(study.settings, S.NOISE_COLUMNS) if study.data.counts is None else Caption(NO_NOISE)
-    yield usual(study.settings, S.STANDARDISE)
+    yield usual(study.settings, STANDARDISE)
     yield additions_fold(study)
 
 
 def _marker(study: Study) -> Iterator[Control]:
     with suppress(DataError):  # the open tab will give the reason
         lams, marker = marker_stops(study)
-        rows, as_c = study.data.training_cases, study.settings[S.SCALE] == "c"
+        rows, as_c = study.data.training_cases, study.settings[SCALE] == "c"
         yield Stops(
-            bind(S.MARKER, marker, say("C marker") if as_c else ""),
+            bind(MARKER, marker, say("C marker") if as_c else ""),
             lams,
             lambda lam: number(lambda_to_c(lam, rows) if as_c else lam, 3),
             from_shown=lambda typed: 1 / (rows * typed) if as_c else typed,
@@ -53,8 +54,8 @@ def _marker(study: Study) -> Iterator[Control]:
 
 def move_marker(study: Study, click: Click) -> Changes:
     return {
-        S.MARKER: (
-            1 / (study.data.training_cases * click.x) if study.settings[S.SCALE] == "c" else click.x
+        MARKER: (
+            1 / (study.data.training_cases * click.x) if study.settings[SCALE] == "c" else click.x
         )
     }
 
@@ -103,4 +104,4 @@ def marker_sentence(study: Study, path: Path, marker: int) -> Message:
     )
 
 
-ALONG_THE_PATH = (S.SCALE, S.SHOWN_CLASS)
+ALONG_THE_PATH = (SCALE, S.SHOWN_CLASS)

@@ -3,31 +3,36 @@
 from collections.abc import Iterator
 from functools import partial
 
+import plotly.graph_objects as go
+
 from analysis import settings as S
 from analysis.common.picked_row import PickedRow, nearest_row, picked_row
-from analysis.common.surface import COARSE, plane_of
+from analysis.common.surface import COARSE, Plane, plane_of
 from analysis.linear.model import LinearModel, linear_of
-from analysis.linear.multiclass import (
+from analysis.linear.multiclass_surfaces import (
     against_the_rest,
     disagreeing_places,
     raw_surface,
     score_sum_range,
+    unclaimed_and_contested,
 )
 from analysis.study import Study
 from core.arrays import Floats
 from core.metrics import predicted_classes
+from figures.common.plane import plane_axes, point_traces
 from figures.common.surface import chosen_point, region, surface_figure
-from figures.linear.claims import claims_figure
+from figures.theme import LEGEND, MUTED, figure, flowing
 from text.lists import quoted
 from text.message import NOTHING, Message, say, sentences
 from text.numbers import number
 from text.table import TextTable
 from views.blocks import Beside, Block, Charts, Folded, Words, first_row_apart
 from views.common.accuracy import scores_beside
-from views.common.controls import axes, class_menu, cross_check
+from views.common.controls import class_menu, cross_check
 from views.common.row_picker import row_picker
 from views.common.rows import ONE_ROW, pick_point, row_words
 from views.common.surface import caption_of, disagreement, model_surface
+from views.common.surface_controls_view import axes
 from views.controls import Control
 from views.declaring import Tab
 from views.linear.fitted import multiclass_models
@@ -39,6 +44,20 @@ from views.linear.softmax import (
 )
 
 MOST_PANELS, NARROWEST_PANEL = 12, 215
+
+
+def claims_figure(plane: Plane, raw_scores: Floats) -> go.Figure:
+    unclaimed, contested = unclaimed_and_contested(plane, raw_scores)
+    regions = [
+        region(unclaimed, say("no model claims it"), MUTED),
+        region(contested, say("several claim it")),
+    ]
+    return figure(
+        flowing([*regions, *point_traces(plane)]),
+        *plane_axes(plane),
+        say("Where none or several say “mine”"),
+        legend=LEGEND,
+    )
 
 
 def surfaces(study: Study) -> list[Block]:

@@ -1,68 +1,219 @@
 """The odds-change calculator."""
 
+import math
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from functools import partial
 
 from analysis import settings as S
 from analysis.linear.cautions import collinear
 from analysis.linear.model import LinearModel, linear_of
 from analysis.linear.odds import OddsStory, odds_story, offered_terms
-from analysis.settings.kinds import Changes, Settings
+from analysis.settings.kinds import HUGE, Changes, Settings
+from analysis.settings.linear import PER
+from analysis.settings.logistic_settings import (
+    COEFFICIENT,
+    ODDS_AT,
+    ODDS_SOURCE,
+    ODDS_STEP,
+    START,
+    TERM,
+)
 from analysis.study import Study
+from core.linear.odds import OddsChange
 from data.additions import floor_note
+from data.dataset import Dataset
+from data.feature import Feature
+from figures.linear.forest import WIDEST_RATIO
 from figures.linear.lessons import odds_figures
 from text.formula import bracketed, chained, formula
-from text.lists import quoted
-from text.message import NOTHING, Message, say, sentences, verbatim
+from text.lists import joined, quoted
+from text.message import NOTHING, Message, say, sentences, strung, verbatim
 from text.numbers import fixed, number, percent, ratio, round_step
 from text.table import TextTable
 from views.blocks import Block, Charts, Words
-from views.controls import (
-    Bound,
-    Button,
-    Control,
-    Menu,
-    Slider,
-    bind,
-    number_box,
-    usual,
-)
+from views.controls import Bound, Button, Control, Menu, NumberBox, Slider, bind, number_box, usual
 from views.declaring import Tab
 from views.linear.estimates import ESTIMATORS, model_warnings
-from views.linear.odds_sentence import odds_sentence
-from views.linear.standpoint import standpoint_controls, standpoint_sentence
+
+
+def standpoint_controls(study: Study, story: OddsStory) -> Iterator[Control]:
+    for place, value in story.standpoint.items():
+        feature = study.data.features[place]
+        bound = Bound(
+            key=f"odds_at_{place}",
+            label=say("At {feature}", feature=feature.name),
+            help=ODDS_AT.help,
+            value=feature.written(value) if feature.levels else value,
+            changes=partial(_moved, study.settings.names(ODDS_AT), feature),
+        )
+        if feature.levels:
+            yield Menu(bound, feature.levels)
+        else:
+            yield NumberBox(bound, low=-HUGE, high=HUGE, step=round_step(abs(value) / 10 or 1.0))
+
+
+def _moved(texts: tuple[str, ...], feature: Feature, value: str | float) -> Changes:
+    others = (text for text in texts if not text.startswith(f"{feature.name}="))
+    return {ODDS_AT: (*others, f"{feature.name}={value}")}
+
+
+def standpoint_sentence(data: Dataset, story: OddsStory) -> Message:
+    if not story.standpoint:
+        return NOTHING
+    places = (
+        verbatim(
+            "{feature} = {value}",
+            feature=quoted(data.features[place].name),
+            value=data.features[place].describe(value),
+        )
+        for place, value in story.standpoint.items()
+    )
+    return say(
+        "This ratio depends on where you stand: it holds at {places}.", places=joined(places, 12)
+    )
+
+
+def odds_sentence(data: Dataset, story: OddsStory) -> Message:
+    change = story.change
+    if not change.log_odds_change:
+        return _no_change_sentence(data, story)
+    values = {
+        "difference": _difference(story),
+        "odds": _odds(data, story),
+        "before": percent(change.probability_before, 2),
+        "after": percent(change.probability_after, 2),
+        "points": _points(change),
+    }
+    if story.term is None:
+        return say(
+            "{difference} goes with {odds}, so a probability of {before} becomes {after},"
+            " {points}.",
+            **values,
+        )
+    if len(data.features) > 1:
+        return say(
+            "With the other features equal, {difference} goes with {odds}, so a probability of"
+            " {before} becomes {after}, {points}.",
+            **values,
+        )
+    return say(
+        "In this data, {difference} goes with {odds}, so a probability of {before} becomes"
+        " {after}, {points}.",
+        **values,
+    )
+
+
+def _no_change_sentence(data: Dataset, story: OddsStory) -> Message:
+    values = {
+        "difference": _difference(story),
+        "outcome": _outcome(data, story),
+        "before": percent(story.change.probability_before),
+    }
+    if story.term is None:
+        return say(
+            "{difference} goes with no change in the odds of {outcome}, so a probability of"
+            " {before} stays as it is.",
+            **values,
+        )
+    if len(data.features) > 1:
+        return say(
+            "With the other features equal, {difference} goes with no change in the odds of"
+            " {outcome}, so a probability of {before} stays as it is.",
+            **values,
+        )
+    return say(
+        "In this data, {difference} goes with no change in the odds of {outcome}, so a probability"
+        " of {before} stays as it is.",
+        **values,
+    )
+
+
+def _difference(story: OddsStory) -> Message:
+    feature = say("The feature") if story.term is None else quoted(story.feature)
+    if story.level is not None and story.coefficient and story.coefficient.reference is not None:
+        return say(
+            "{feature} being {level} rather than {reference}",
+            feature=feature,
+            level=quoted(story.level),
+            reference=quoted(story.coefficient.reference),
+        )
+    step = number(abs(story.change.step))
+    if story.change.step < 0:
+        return say("{feature} being lower by {step}", feature=feature, step=step)
+    return say("{feature} being higher by {step}", feature=feature, step=step)
+
+
+def _outcome(data: Dataset, story: OddsStory) -> Message:
+    if story.term is None:
+        return say("the outcome")
+    return say(
+        "{target} being {positive}", target=quoted(data.target), positive=quoted(data.classes[1])
+    )
+
+
+def _odds(data: Dataset, story: OddsStory) -> Message:
+    log_ratio, outcome = story.change.log_odds_change, _outcome(data, story)
+    if log_ratio > WIDEST_RATIO:
+        odds = say("more than 1,000,000 times the odds of {outcome}", outcome=outcome)
+    elif log_ratio < -WIDEST_RATIO:
+        odds = say("less than 0.000001 times the odds of {outcome}", outcome=outcome)
+    else:
+        odds = say("{ratio} times the odds of {outcome}", ratio=ratio(log_ratio), outcome=outcome)
+    asides = strung("; ", _asides(story))
+    return verbatim("{odds} ({asides})", odds=odds, asides=asides) if asides else odds
+
+
+def _asides(story: OddsStory) -> Iterator[Message]:
+    change = story.change
+    if math.log(0.01) < change.log_odds_change < math.log(10):
+        share = number(100 * abs(change.odds_ratio - 1), 3)
+        yield (
+            say("odds {share}% higher", share=share)
+            if change.log_odds_change > 0
+            else say("odds {share}% lower", share=share)
+        )
+    if story.could_be_chance:
+        yield say("though chance alone could explain it")
+
+
+def _points(change: OddsChange) -> Message:
+    points = abs(change.percentage_points)
+    if change.log_odds_change > 0:
+        return say("a rise of {points:.2f} percentage points", points=points)
+    return say("a fall of {points:.2f} percentage points", points=points)
 
 
 def odds_controls(study: Study) -> Iterator[Control]:
     model = linear_of(study)
     story = odds_story(study.data, model, study.settings)
     change = story.change
-    yield usual(study.settings, S.ODDS_SOURCE)
+    yield usual(study.settings, ODDS_SOURCE)
     if story.term is None:
-        yield number_box(S.COEFFICIENT, change.coefficient)
+        yield number_box(COEFFICIENT, change.coefficient)
     else:
-        yield Menu(bind(S.TERM, story.term), list(offered_terms(study.data, model)))
+        yield Menu(bind(TERM, story.term), list(offered_terms(study.data, model)))
     yield from standpoint_controls(study, story)
     if story.level is None:
-        box = number_box(S.ODDS_STEP, change.step, step=round_step(abs(change.step)))
+        box = number_box(ODDS_STEP, change.step, step=round_step(abs(change.step)))
         yield replace(box, bound=_for_term(box.bound, study.settings, story.term))
     start = change.probability_before
     low, high = min(0.01, start), max(0.99, start)
-    bound = _for_term(bind(S.START, start), study.settings, story.term)
+    bound = _for_term(bind(START, start), study.settings, story.term)
     yield Slider(bound, low=low, high=high, step=0.01)
-    textbook: Changes = {S.ODDS_SOURCE: "typed", S.COEFFICIENT: 0.8, S.ODDS_STEP: 1.0}
+    textbook: Changes = {ODDS_SOURCE: "typed", COEFFICIENT: 0.8, ODDS_STEP: 1.0}
     for start in (0.1, 0.9):
         label = say("Example: 0.8 from {start:.0%}", start=start)
-        yield Button(label, {**textbook, S.START: start}, say("The textbook example."))
+        yield Button(label, {**textbook, START: start}, say("The textbook example."))
 
 
 def _for_term(bound: Bound, settings: Settings, term: str | None) -> Bound:
     """Setting the step or the start also chooses the term on show, so that it stays."""
-    if settings[S.ODDS_SOURCE] == "typed" or settings[S.TERM] == term:
+    if settings[ODDS_SOURCE] == "typed" or settings[TERM] == term:
         return bound
     # A new term outdates both, but one that a link gave for no term is on show too.
-    kept: Changes = {} if settings[S.TERM] else {s: settings[s] for s in (S.ODDS_STEP, S.START)}
-    return replace(bound, changes=lambda new: {S.TERM: term, **kept, **bound.changes(new)})
+    kept: Changes = {} if settings[TERM] else {s: settings[s] for s in (ODDS_STEP, START)}
+    return replace(bound, changes=lambda new: {TERM: term, **kept, **bound.changes(new)})
 
 
 def odds(study: Study) -> list[Block]:
@@ -84,8 +235,8 @@ def findings(study: Study) -> list[Block]:
         return []
     stories = [odds_story(study.data, model, study.settings)]
     others = [term for term in terms if term != stories[0].term][:2]
-    units = {S.PER.key: study.settings[S.PER], S.UNITS.key: study.settings[S.UNITS]}
-    stories += [odds_story(study.data, model, Settings(units | {S.TERM.key: t})) for t in others]
+    units = {PER.key: study.settings[PER], S.UNITS.key: study.settings[S.UNITS]}
+    stories += [odds_story(study.data, model, Settings(units | {TERM.key: t})) for t in others]
     caution = say("These are patterns in the data, not proof of what causes what.")
     return [
         *(Words(_lead(study, model, story), "lead") for story in stories if story.term),
@@ -119,7 +270,7 @@ def _lead(study: Study, model: LinearModel, story: OddsStory) -> Message:
 
 def _footnotes(study: Study, model: LinearModel, story: OddsStory) -> Iterator[Message]:
     if story.coefficient is None:
-        if study.settings[S.ODDS_SOURCE] == "fitted":
+        if study.settings[ODDS_SOURCE] == "fitted":
             yield say(
                 "Every feature is also in a power, so none has a single odds ratio; a typed"
                 " coefficient is used."
@@ -177,7 +328,7 @@ def _chain(story: OddsStory) -> TextTable:
 
 
 def _odds_warnings(study: Study) -> Iterable[Message]:
-    return [] if study.settings[S.ODDS_SOURCE] == "typed" else model_warnings(linear_of(study))
+    return [] if study.settings[ODDS_SOURCE] == "typed" else model_warnings(linear_of(study))
 
 
 ODDS_TAB = Tab[Study](
@@ -185,13 +336,13 @@ ODDS_TAB = Tab[Study](
     view=odds,
     controls=odds_controls,
     settings=(
-        S.ODDS_SOURCE,
-        S.TERM,
-        S.COEFFICIENT,
-        S.ODDS_STEP,
-        S.ODDS_AT,
-        S.START,
-        S.PER,
+        ODDS_SOURCE,
+        TERM,
+        COEFFICIENT,
+        ODDS_STEP,
+        ODDS_AT,
+        START,
+        PER,
         S.UNITS,
     ),
     ignores=(S.THRESHOLD,),

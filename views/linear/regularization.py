@@ -2,12 +2,21 @@
 
 from collections.abc import Iterator
 from functools import partial
+from typing import Any
 
 from analysis import settings as S
 from analysis.cache import is_cached
-from analysis.linear.marker import marked_path
-from analysis.linear.path import Path, leading_terms, model_at
+from analysis.linear.path import (
+    Path,
+    leading_terms,
+    marked_path,
+    model_at,
+    path_of,
+    pure_paths,
+    stops_of_both,
+)
 from analysis.linear.validation import losses_along
+from analysis.settings.regularization_settings import L1_RATIO, SCALE
 from analysis.study import Study
 from data.dataset import Dataset
 from figures.common.bars import MOST_ROWS, bar_figure
@@ -15,18 +24,25 @@ from figures.linear.path import MOST_LABELS, losses_figure, path_figure
 from figures.theme import leanings
 from text.formula import formula
 from text.lists import quoted
-from text.message import Message, say, sentences
+from text.message import Message, say, sentences, strung
 from text.numbers import number
 from text.table import Cell, TextTable
 from views.blocks import Block, Charts, Folded, Words
 from views.common.accuracy import score_sentence
-from views.common.controls import axes, class_menu, cross_check
+from views.common.controls import class_menu, cross_check
 from views.common.surface import caption_of, model_surface
+from views.common.surface_controls_view import axes
 from views.controls import Control, usual
-from views.declaring import Tab
-from views.linear.fitted import marker_models
+from views.declaring import LESSONS, Tab, nothing
+from views.fitted import Fitted
+from views.linear.fitted import FittedLinear
 from views.linear.marker import ALONG_THE_PATH, class_title, marker_sentence, move_marker
 from views.linear.penalty import penalty_words
+
+
+def marker_models(study: Study) -> list[Fitted[Any]]:
+    model = model_at(study.data, *marked_path(study))
+    return [FittedLinear("The model at the λ marker", say("The model at the λ marker"), model)]
 
 
 def _start_sentence(path: Path) -> Message:
@@ -71,7 +87,7 @@ def paths(study: Study) -> list[Block]:
                     path,
                     label,
                     marker,
-                    study.settings[S.SCALE],
+                    study.settings[SCALE],
                     class_title(study),
                     study.noise_features,
                 )
@@ -124,7 +140,7 @@ def at_marker(study: Study) -> list[Block]:
         Charts(
             [
                 model_surface(study, model, say("The model at the marker")),
-                losses_figure(path, losses, marker, study.settings[S.SCALE]),
+                losses_figure(path, losses, marker, study.settings[SCALE]),
             ]
         ),
         Words(score_sentence(study, model)),
@@ -135,7 +151,7 @@ def at_marker(study: Study) -> list[Block]:
 
 
 def path_controls(study: Study) -> Iterator[Control]:
-    yield usual(study.settings, S.SCALE)
+    yield usual(study.settings, SCALE)
     yield from class_menu(study)
 
 
@@ -186,4 +202,61 @@ AT_MARKER_TAB = Tab[Study](
     controls=marker_controls,
     settings=ALONG_THE_PATH,
     place_in_report=2,
+)
+
+
+def lasso_and_ridge(study: Study) -> list[Block]:
+    (lams, lam), (lasso, ridge) = stops_of_both(study), pure_paths(study)
+    # Ridge's own grid lies between lasso's, so it is fitted again where the marker can stand.
+    ridge = path_of(study.data, ridge.options, tuple(lams))
+    figures, words, charges = [], list[Block](), list[Block]()
+    for own in (lasso, ridge):
+        index, title = own.nearest(lam), say("Lasso") if own.options.mix else say("Ridge")
+        title = strung(". ", [title, class_title(study)])
+        figures.append(
+            path_figure(
+                own, study.shown_class, index, study.settings[SCALE], title, study.noise_features
+            )
+        )
+        said = marker_sentence(study, own, index)
+        if not own.reaches(lam):
+            said = sentences(
+                said,
+                say("Its path reaches no further; the marker is at λ = {lam}.", lam=number(lam, 3)),
+            )
+        charges.append(_charge(own, index))
+        words += [Words(said), *(Words(each, "warning") for each in path_warnings(own))]
+    moral = say(
+        "Lasso lets terms in one at a time; ridge shrinks them all together and zeroes none,"
+        " although a single coefficient may grow on the way."
+    )
+    return [
+        Words(moral, "lead"),
+        Charts(figures, partial(move_marker, study), narrowest=420),
+        *words,
+        *charges,
+    ]
+
+
+def _charge(path: Path, index: int) -> Words:
+    """What a pure penalty adds to the cost, for the coefficients as it sees them."""
+    lam, coefs = float(path.lams[index]), path.thetas[index, :, 1:]
+    if path.options.mix:
+        said, total = say("Lasso adds to the cost:"), float(abs(coefs).sum())
+        template, charge = "λ·Σ|θ| = {lam} × {total} = {charge}", lam * total
+    else:
+        said, total = say("Ridge adds to the cost:"), float((coefs**2).sum())
+        template, charge = "λ / 2 Σθ² = {lam} / 2 × {total} = {charge}", lam / 2 * total
+    worked = formula(template, lam=number(lam), total=number(total), charge=number(charge))
+    return Words(sentences(said, worked), "formula")
+
+
+LASSO_AND_RIDGE_TAB = Tab[Study](
+    label=say("Lasso and ridge"),
+    view=lasso_and_ridge,
+    controls=path_controls,
+    settings=ALONG_THE_PATH,
+    ignores=(L1_RATIO, S.THRESHOLD),
+    warnings=nothing,
+    group=LESSONS,
 )

@@ -1,33 +1,15 @@
 """The arithmetic of softmax and of one-vs-rest at one point, and the softmax calculator."""
 
-import math
-from collections.abc import Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Sequence
 
-from analysis import settings as S
-from analysis.linear.multiclass import Normalising, one_vs_rest_steps, read_logits, softmax_steps
-from analysis.settings.kinds import Changes
-from analysis.study import Study
+from analysis.linear.multiclass import Normalising, one_vs_rest_steps, softmax_steps
 from core.arrays import Floats
-from data.errors import DataError
-from figures.common.bars import bar_figure
-from figures.theme import MUTED
 from text.formula import formula
 from text.lists import listed, quoted
 from text.message import Message, Phrase, as_figure, say, say_count, sentences, verbatim
 from text.numbers import number, percent
 from text.table import Cell, TextTable
-from views.blocks import Block, Charts, Words
-from views.common.evaluation import SCORING
-from views.controls import (
-    Bound,
-    Control,
-    Menu,
-    Slider,
-    bind,
-    usual,
-)
-from views.declaring import LESSONS, Tab, nothing
+from views.blocks import Words
 
 SOFTMAX_FORMULA = (
     Words(say("Softmax: {formula}", formula=formula("P(k) = exp(zₖ) / (Σⱼ exp(zⱼ))")), "formula"),
@@ -42,69 +24,6 @@ ONE_VS_REST_FORMULA = (
         )
     ),
 )
-
-
-MOST_SLIDERS = 5
-
-
-def calculator_controls(study: Study) -> Iterator[Control]:
-    yield usual(study.settings, S.LOGITS)
-    with suppress(DataError):  # the view gives the reason
-        logits = read_logits(study.settings[S.LOGITS] or "").tolist()
-        if len(logits) <= MOST_SLIDERS:
-            yield from (_logit_slider(logits, k) for k in range(len(logits)))
-        bound = bind(S.ACTUAL_CLASS, _actual_class(study, len(logits)))
-        numbers = range(1, len(logits) + 1)
-        yield Menu(bound, numbers, _class_name, placeholder=say("not known"), may_be_empty=True)
-
-
-def _logit_slider(logits: list[float], k: int) -> Slider:
-    def changes(new: float) -> Changes:
-        return {S.LOGITS: ", ".join(f"{z:.10g}" for z in (*logits[:k], new, *logits[k + 1 :]))}
-
-    bound = Bound(
-        key=f"{S.LOGITS.key}-{k + 1}",
-        label=say("Logit of {label}", label=_class_name(k + 1)),
-        help=say("One of the logits."),
-        value=logits[k],
-        changes=changes,
-    )
-    reach = max(5, math.ceil(abs(logits[k])))
-    return Slider(bound, low=-reach, high=reach, step=0.1)
-
-
-def _class_name(number: int) -> Message:
-    return say("class {number}", number=number)
-
-
-def _actual_class(study: Study, classes: int) -> int | None:
-    actual = study.settings[S.ACTUAL_CLASS]
-    return actual if actual and actual <= classes else None
-
-
-def calculator(study: Study) -> list[Block]:
-    logits = read_logits(study.settings[S.LOGITS] or "")
-    names = [_class_name(k + 1) for k in range(len(logits))]
-    probabilities = softmax_steps(logits).probabilities
-    actual = _actual_class(study, len(logits))
-    table, sentence = softmax_arithmetic(names, logits, actual and actual - 1)
-    figures = [
-        bar_figure(names, logits.tolist(), say("Logit z"), say("Class"), say("Logits in"), MUTED),
-        bar_figure(
-            names,
-            probabilities.tolist(),
-            say("Probability"),
-            say("Class"),
-            say("Probabilities out"),
-        ),
-    ]
-    return [
-        Words(sentence, "lead"),
-        Charts(figures),
-        Words(say("Add the same number to every logit and nothing changes.")),
-        table,
-        *SOFTMAX_FORMULA,
-    ]
 
 
 def softmax_table(classes: Sequence[Phrase], logits: Floats, label: int | None) -> TextTable:
@@ -179,14 +98,3 @@ def _winner(classes: Sequence[Phrase], steps: Normalising) -> Message:
     if len(leaders) > 1:
         return say("{leaders} tie with {share} each.", leaders=listed(leaders), share=share)
     return say("{leader} wins with {share}.", leader=quoted(leaders[0]), share=share)
-
-
-CALCULATOR_TAB = Tab[Study](
-    label=say("Softmax calculator"),
-    view=calculator,
-    controls=calculator_controls,
-    settings=(S.LOGITS, S.ACTUAL_CLASS),
-    ignores=(*S.PREPARING, *S.LINEAR, *SCORING),
-    warnings=nothing,
-    group=LESSONS,
-)

@@ -4,10 +4,11 @@ from collections.abc import Iterator
 from functools import partial
 
 from analysis import settings as S
-from analysis.linear.marker import marked_path
-from analysis.linear.path import Path
+from analysis.linear.path import Path, marked_path
 from analysis.linear.validation import Validation, validation_of
 from analysis.settings.kinds import Changes
+from analysis.settings.linear import LAM, MIX
+from analysis.settings.regularization_settings import L1_RATIO, MARKER, SCALE
 from analysis.study import Study
 from figures.linear.path import (
     validation_figure,
@@ -17,7 +18,7 @@ from text.message import NOTHING, Message, say
 from text.numbers import number
 from text.table import Cell, TextTable
 from views.blocks import Block, Charts, Words
-from views.common.held_out import how_folded
+from views.common.accuracy import how_folded
 from views.controls import (
     Button,
     Control,
@@ -49,7 +50,7 @@ def validation(study: Study) -> list[Block]:
     return [
         Words(_best_sentence(path, found), "lead"),
         Charts(
-            [validation_figure(path, found, marker, study.settings[S.SCALE])],
+            [validation_figure(path, found, marker, study.settings[SCALE])],
             partial(move_marker, study),
         ),
         Words(_one_error_sentence(path, found)),
@@ -115,12 +116,12 @@ def take_to_model_page(study: Study) -> Iterator[Control]:
         say("Use the one-standard-error λ on the model page"): found.one_standard_error,
     }
     for label, index in choices.items():
-        lam = min(float(path.lams[index]), S.LAM.high)
-        changes: Changes = {S.LAM: lam, S.MIX: study.settings[S.L1_RATIO]}
+        lam = min(float(path.lams[index]), LAM.high)
+        changes: Changes = {LAM: lam, MIX: study.settings[L1_RATIO]}
         yield Button(label, changes, say("Opens it with this data and penalty."), opens=page)
     yield Button(
         say("Move the marker to the best λ"),
-        {S.MARKER: float(path.lams[found.best])},
+        {MARKER: float(path.lams[found.best])},
         say("The other tabs then show that model."),
     )
 
@@ -128,9 +129,9 @@ def take_to_model_page(study: Study) -> Iterator[Control]:
 VALIDATION_TAB = Tab[Study](
     label=say("Cross-validation"),
     view=validation,
-    controls=lambda study: [usual(study.settings, S.SCALE)],
+    controls=lambda study: [usual(study.settings, SCALE)],
     actions=take_to_model_page,
     acts_early=True,
-    settings=(S.SCALE,),
+    settings=(SCALE,),
     ignores=(S.THRESHOLD,),
 )

@@ -2,30 +2,73 @@
 
 from collections.abc import Iterator
 
+import numpy as np
+import plotly.graph_objects as go
+
 from analysis import settings as S
-from analysis.linear.budget import (
-    LEAST_LAM,
-    Geometry,
-    geometry_of,
-    partner_of,
-)
+from analysis.linear.budget import LEAST_LAM, Contact, Geometry, geometry_of, partner_of
+from analysis.settings.linear import DEGREE, LEVELS, STANDARDISE
+from analysis.settings.regularization_settings import BUDGET, L1_RATIO, MARKER, PARTNER
 from analysis.study import Study
-from figures.linear.costs import geometry_figures
+from core.arrays import Floats
+from figures.linear.costs import axis_names, cost_contours
+from figures.theme import ACCENT, INK, axis, dots, faded, figure, line, rule, xy
 from text.lists import listed, quoted
 from text.message import NOTHING, Message, say, sentences
 from text.numbers import number
 from text.table import TextTable
 from views.blocks import Block, Charts, Words
 from views.common.evaluation import SCORING
-from views.controls import (
-    Control,
-    Menu,
-    Slider,
-    bind,
-)
+from views.controls import Control, Menu, Slider, bind
 from views.declaring import LESSONS, Tab, nothing
-from views.linear.additions import ignored_additions
 from views.linear.levels import level_menus, level_notes
+from views.linear.penalty import ignored_additions
+
+
+def _free_name(geometry: Geometry) -> Message:
+    return say("almost no penalty") if geometry.separated else say("no penalty")
+
+
+def geometry_figures(geometry: Geometry) -> list[go.Figure]:
+    turn = np.linspace(0, 2 * np.pi, 121)
+    diamond = np.array([[1, 0, -1, 0, 1], [0, 1, 0, -1, 0]])
+    circle = np.array([np.cos(turn), np.sin(turn)])
+    return [
+        _contact_figure(geometry, geometry.lasso, diamond, say("Lasso: a diamond has corners")),
+        _contact_figure(geometry, geometry.ridge, circle, say("Ridge: a circle has none")),
+    ]
+
+
+def _contact_figure(
+    geometry: Geometry, contact: Contact, outline: Floats, title: Message
+) -> go.Figure:
+    landscape = geometry.landscape
+    x, y = (
+        axis(
+            say("β of {term}", term=name),
+            range=grid[[0, -1]].tolist(),
+            showgrid=False,
+            constrain="domain",
+        )
+        for name, grid in zip(axis_names(landscape), (landscape.across, landscape.up), strict=True)
+    )
+    traces = [
+        cost_contours(landscape),
+        cost_contours(landscape, only=contact.cost) | {"line": {"color": INK, "width": 2}},
+        line(
+            *xy(contact.budget * outline),
+            say("within budget"),
+            ACCENT,
+            fill="toself",
+            fillcolor=faded(ACCENT, 0.2),
+            hoverinfo="skip",
+        ),
+        dots(*xy(geometry.free[:, None]), _free_name(geometry), symbol="star-open", size=15),
+        dots(*xy(contact.coef[:, None]), say("best within budget"), size=11),
+    ]
+    return figure(
+        traces, x, y | {"scaleanchor": "x"}, title, shapes=[rule(x=0), rule(y=0)], height=460
+    )
 
 
 def budget_controls(study: Study) -> Iterator[Control]:
@@ -33,8 +76,8 @@ def budget_controls(study: Study) -> Iterator[Control]:
     if len(names) > 1:
         others = [name for name in names if name != first]
         yield Menu(bind(S.X, first), study.whole.feature_names)
-        yield Menu(bind(S.PARTNER, names[partner_of(study)]), others)
-    found, budget = geometry_of(study), S.BUDGET
+        yield Menu(bind(PARTNER, names[partner_of(study)]), others)
+    found, budget = geometry_of(study), BUDGET
     yield from level_menus(study, found.schema)
     bound = bind(budget, found.share)
     yield Slider(bound, low=budget.low, high=budget.high, step=budget.step)
@@ -117,8 +160,8 @@ WHY_ZEROS_TAB = Tab[Study](
     label=say("Why zeros"),
     view=why_zeros,
     controls=budget_controls,
-    settings=(S.PARTNER, S.BUDGET, S.LEVELS),
-    ignores=(S.L1_RATIO, S.MARKER, S.DEGREE, *S.ADDITIONS, S.STANDARDISE, *SCORING),
+    settings=(PARTNER, BUDGET, LEVELS),
+    ignores=(L1_RATIO, MARKER, DEGREE, *S.ADDITIONS, STANDARDISE, *SCORING),
     warnings=nothing,
     group=LESSONS,
 )

@@ -3,14 +3,14 @@
 from collections.abc import Iterable, Iterator
 
 from analysis import settings as S
-from analysis.noticing import suspected_categories, suspected_codes
 from analysis.settings.kinds import Settings
 from analysis.study import choices_of
+from data.coding import suspected_categories, suspected_codes
 from data.table import Table
 from text import counts
 from text.lists import joined, listed, quoted
 from text.message import say, say_count, with_minus
-from views.offers.offer import Offer
+from views.controls import Offer
 
 
 def code_texts(table: Table, names: Iterable[str]) -> list[str]:

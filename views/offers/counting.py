@@ -6,14 +6,12 @@ from functools import partial
 from typing import Any
 
 from analysis import settings as S
-from analysis.common.counting import noticed_counts, noticed_repeats, target_beside
 from analysis.settings.kinds import Changes, Setting, Settings
-from data.counted_columns import Count, Trials
+from data.counted_columns import Count, Trials, noticed_counts, noticed_repeats, target_beside
 from data.table import Table
 from text.lists import quoted
 from text.message import say
-from views.controls import Control, Menu, bind, usual
-from views.offers.offer import Offer
+from views.controls import Control, Menu, Offer, bind, usual
 
 NOT_FOR_COUNTS = (S.NOISE_COLUMNS, S.EDITS, S.PEN)
 NOT_FOR_TRIALS = (*NOT_FOR_COUNTS, S.CUT, S.TOGETHER)

@@ -6,14 +6,97 @@ from collections.abc import Iterator
 from analysis import settings as S
 from analysis.sampling import with_found_columns
 from analysis.settings.kinds import Changes, Flag, Names, Settings
-from analysis.study import usual_features
+from analysis.study import Study, usual_features, usual_target
+from data.coding import constant_targets, cut_for, telltale_features
 from data.table import Table
-from text.message import Message, say, sentences
+from data.target import TARGET_NAME, is_continuous
+from text.lists import listed, quoted
+from text.message import NOTHING, Message, say, sentences
+from views.controls import Offer
 from views.offers.coding import category_offers, missing_offers
 from views.offers.counting import counting_offers
-from views.offers.offer import Offer
 from views.offers.sampling import group_offers, time_offers, weights_offers
-from views.offers.target import constant_target_offers, cut_offers
+
+MOST_PLAUSIBLE_CLASSES = 11  # a scale from 0 to 10
+
+
+def constant_target_offers(table: Table, settings: Settings) -> Iterator[Offer]:
+    """Only while the guess stands, and is not as well named itself."""
+    target = settings[S.TARGET] or ""
+    if target != usual_target(table, settings) or TARGET_NAME.fullmatch(target):
+        return
+    for name, values in constant_targets(table).items():
+        names = {"column": quoted(name), "target": quoted(target)}
+        if values:
+            finding = say(
+                "{column} is named like a target, but its only value is {value}, so it cannot be"
+                " predicted. {target} is the target instead.",
+                value=quoted(values[0]),
+                **names,
+            )
+        else:
+            finding = say(
+                "{column} is named like a target, but it is empty, so it cannot be predicted."
+                " {target} is the target instead.",
+                **names,
+            )
+        yield Offer(key=f"constant {name}", finding=finding, label=NOTHING, changes={})
+
+
+def cut_offers(table: Table, settings: Settings) -> Iterator[Offer]:
+    """A target that cannot be classes at all is refused, and the refusal offers the cut."""
+    column = table.columns[settings[S.TARGET] or ""]
+    is_decided = (
+        settings[S.CUT] is not None
+        or settings[S.TOGETHER]
+        or settings[S.TRIALS]
+        or column.name in settings.names(S.CATEGORICAL)
+    )
+    if is_decided or column.distinct <= MOST_PLAUSIBLE_CLASSES or is_continuous(column):
+        return
+    if (cut := cut_for(table, settings)) is not None:
+        finding = say(
+            "The target {target} is a number, and each of its {values:,} values is a class of its"
+            " own.",
+            target=quoted(column.name),
+            values=len(column.labels.names),
+        )
+        yield cut_offer(finding, settings, cut)
+
+
+def cut_offer(finding: Message, settings: Settings, cut: float) -> Offer:
+    return Offer(
+        key=f"cut {settings[S.TARGET]}",
+        finding=finding,
+        label=say("Cut it at {cut:.10g}", cut=cut),
+        changes={S.CUT: cut},
+    )
+
+
+def leak_offers(study: Study) -> Iterator[Offer]:
+    """Not for a sample, whose columns are known to be genuine."""
+    if study.settings[S.DATA] != S.FILE or not study.data.has_target:
+        return
+    if not (found := telltale_features(study.data)):
+        return
+    name, *others = found
+    question = say(
+        "{column} gives {target} away: alone, it tells the class of many rows almost without"
+        " error. Would you know it before the outcome? If not, these results are too good to be"
+        " true.",
+        column=quoted(name),
+        target=quoted(study.data.target),
+    )
+    more = say("The same goes for {columns}.", columns=listed(others)) if others else NOTHING
+    rest = tuple(each for each in study.columns_as_features if each != name)
+    yield Offer(
+        key=f"leak {list(study.table.columns).index(name)} {study.data.target}",
+        finding=sentences(question, more),
+        label=say("Leave out {column}", column=quoted(name, 24)),
+        changes={S.FEATURES: rest} if rest and not study.opened else {},
+        is_urgent=True,
+    )
+
 
 SOURCES = (
     constant_target_offers,

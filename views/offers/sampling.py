@@ -9,13 +9,12 @@ from analysis import settings as S
 from analysis.sampling import found_dates, found_groups
 from analysis.settings.kinds import Changes, Setting, Settings
 from data.choices import NONE
-from data.left_out import LeftOut
+from data.column import LeftOut
 from data.table import Table
 from text.lists import quoted
 from text.message import Phrase, say
 from text.numbers import percent
-from views.controls import Control, Menu, bind
-from views.offers.offer import Offer
+from views.controls import Control, Menu, Offer, bind
 
 
 def weights_offers(table: Table, settings: Settings) -> Iterator[Offer]:

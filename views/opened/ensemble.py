@@ -6,33 +6,112 @@ from functools import partial
 import plotly.graph_objects as go
 
 from analysis import settings as S
-from analysis.opened.model import outline_of
+from analysis.boosting.replay import Replay, Rows, replay_of
+from analysis.opened.model import Opened, outline_of
+from analysis.settings.boosting import ROUND, STAGE
 from analysis.settings.kinds import Changes
+from analysis.settings.opened import ALL_ROUNDS
 from analysis.study import Study
+from data.dataset import Dataset
 from figures.boosting.rounds import gains_figure, rounds_figure
 from figures.theme import ACCENT, class_colour
 from text import counts
+from text.lists import joined
 from text.message import NOTHING, Message, say, say_count, sentences
+from text.numbers import exact
+from text.table import Cell, TextTable
 from views.blocks import Block, Charts, Click, Folded, Words
-from views.boosting.playing import played_rounds
+from views.boosting.ensemble import played_rounds
+from views.boosting.replay import replay_words
 from views.common.accuracy import accuracy_sentence, score_sentence
-from views.common.controls import axes
 from views.common.notes import notes_for
 from views.common.rows import explain_row
 from views.common.surface import caption_of, model_surface
+from views.common.surface_controls_view import axes
 from views.controls import Control, usual
 from views.declaring import Tab
-from views.opened.facts import (
-    facts_table,
-    how_it_grew,
-    replay_in,
-    size_sentence,
-    what_it_lacks,
-    whose_rows,
-)
 from views.opened.fitted import opened_of
 
+WHOSE_ROWS: dict[Rows, Message] = {
+    "training": say("The model learnt from these very rows, so new ones may do worse."),
+    "part": say(
+        "The figures are for these rows. The model may have learnt from some of them, so new ones"
+        " may do worse."
+    ),
+    "other": say(
+        "The figures are for these rows. The model's file cannot tell whether it learnt from any"
+        " of them."
+    ),
+}
+
+
 IN_THE_FILE = say("What the model's file says")
+
+
+def size_sentence(opened: Opened) -> Message:
+    trained = opened.trained
+    return say(
+        "The model has {trees}, up to {depth} deep, and predicts one of {classes} classes from"
+        " {columns}.",
+        trees=counts.trees(len(trained.ensemble.trees)),
+        depth=outline_of(trained).depth,
+        classes=trained.classes,
+        columns=counts.columns(len(trained.names)),
+    )
+
+
+def what_it_lacks(data: Dataset) -> Message:
+    if not data.has_rows:
+        return say(
+            "This is the model alone. Rows with its columns add its surface, effects and"
+            " predictions, and their target adds evaluation."
+        )
+    if not data.has_target:
+        return say("With no target, the model is not evaluated, and its classes go by number.")
+    return NOTHING
+
+
+def replay_in(study: Study) -> Replay:
+    """It needs a target."""
+    opened = opened_of(study)
+    return replay_of(opened.trained, opened.model, study.data)
+
+
+def how_it_grew(study: Study) -> Message:
+    if study.data.has_target:
+        return replay_words(replay_in(study))
+    return say(
+        "With its training rows and their target, each node also gets its residuals, its"
+        " similarity and the splits that lost."
+    )
+
+
+def whose_rows(study: Study) -> Message:
+    """What scores on them are worth."""
+    return WHOSE_ROWS[replay_in(study).rows]
+
+
+def facts_table(opened: Opened) -> TextTable:
+    return TextTable([say("Property"), say("Value")], list(_facts(opened)))
+
+
+def _facts(opened: Opened) -> Iterator[list[Cell]]:
+    trained = opened.trained
+    yield [say("Saved by"), f"XGBoost {trained.version}"]
+    yield [say("Objective"), trained.objective]
+    yield [say("Booster"), trained.booster]
+    yield [say("Rounds saved"), f"{trained.rounds_saved:,}"]
+    if trained.best_iteration is not None:
+        yield [say("Best round"), f"{trained.best_iteration + 1:,}"]
+    yield [say("Leaves in use"), f"{outline_of(trained).leaves:,}"]
+    first = joined(map(exact, trained.ensemble.first_leaf), 12)
+    if opened.model.several_classes:
+        yield [say("First leaves, as logits"), first]
+    else:
+        yield [say("First leaf, as log-odds"), first]
+    if trained.scale_pos_weight != 1:
+        yield ["scale_pos_weight", exact(trained.scale_pos_weight)]
+    yield [say("Columns"), joined(trained.names, 60)]
 
 
 def _model(study: Study) -> list[Block]:
@@ -99,7 +178,7 @@ def _open_tree(study: Study, click: Click) -> Changes:
     if click.item is None:
         return {}
     round_index, output = divmod(click.item, opened_of(study).model.ensemble.outputs)
-    return {S.ROUND: round_index + 1, S.SHOWN_CLASS: study.data.classes[output], S.TAB: "tree"}
+    return {ROUND: round_index + 1, S.SHOWN_CLASS: study.data.classes[output], S.TAB: "tree"}
 
 
 def _controls(study: Study) -> Iterator[Control]:
@@ -107,7 +186,7 @@ def _controls(study: Study) -> Iterator[Control]:
     if study.data.has_rows:
         yield from axes(study)
     if trained.best_iteration not in (None, trained.rounds_saved - 1):
-        yield usual(study.settings, S.ALL_ROUNDS)
+        yield usual(study.settings, ALL_ROUNDS)
 
 
 def _rounds(study: Study) -> list[Block]:
@@ -137,4 +216,4 @@ def _rounds(study: Study) -> list[Block]:
 
 
 MODEL_TAB = Tab(label=say("Model"), view=_model, controls=_controls, place_in_report=1)
-ROUNDS_TAB = Tab(label=say("Round by round"), view=_rounds, controls=axes, settings=(S.STAGE,))
+ROUNDS_TAB = Tab(label=say("Round by round"), view=_rounds, controls=axes, settings=(STAGE,))

@@ -1,16 +1,33 @@
 """Saying what an opened model's file cannot: its target, its classes' order, its columns."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
 from analysis import settings as S
+from analysis.opened.labels import best_class_order, likely_target
 from analysis.settings.kinds import Changes, Settings
+from analysis.settings.opened import CLASS_ORDER, GIVEN, MATCHING
 from analysis.study import Study
+from analysis.workload import UNASKED_SECONDS, asking_beyond
+from data.errors import DataError
 from data.table import Table
 from data.trained.columns import goes_by_position
+from text.lists import listed, quoted
 from text.message import say
-from views.controls import Bound, Caption, Control, Fold, Menu, Several, bind, setting_of, usual
+from views.controls import (
+    Bound,
+    Caption,
+    Control,
+    Fold,
+    Menu,
+    Offer,
+    Several,
+    bind,
+    setting_of,
+    usual,
+)
 from views.dataset.shaping import shaping_fold, target_controls
 from views.offers.counting import counting_controls
 from views.offers.sampling import sampling_controls
@@ -46,7 +63,7 @@ def matching_controls(table: Table, settings: Settings, study: Study) -> Iterato
 def _target_menu(settings: Settings, options: list[str]) -> Menu:
     def changes(name: str | None) -> Changes:
         if name is None:
-            return {S.GIVEN: "rows"}
+            return {GIVEN: "rows"}
         return {S.TARGET: name}
 
     shown = settings[S.TARGET] if settings[S.TARGET] in options else None
@@ -60,8 +77,8 @@ def _class_order(classes: tuple[str, ...]) -> Iterator[Control]:
         return
     yield Fold(
         key="class_order",
-        label=S.CLASS_ORDER.label,
-        help=S.CLASS_ORDER.help,
+        label=CLASS_ORDER.label,
+        help=CLASS_ORDER.help,
         content=lambda: [
             Caption(say("Choosing a class swaps it with the one that was there.")),
             *(_class_menu(classes, place) for place in range(len(classes))),
@@ -72,12 +89,12 @@ def _class_order(classes: tuple[str, ...]) -> Iterator[Control]:
 def _class_menu(classes: tuple[str, ...], place: int) -> Menu:
     def changes(name: str) -> Changes:
         swap = {name: classes[place], classes[place]: name}
-        return {S.CLASS_ORDER: tuple(swap.get(each, each) for each in classes)}
+        return {CLASS_ORDER: tuple(swap.get(each, each) for each in classes)}
 
     bound = Bound(
         key=f"model_class_{place}",
         label=say("The model's class {number}", number=place),
-        help=S.CLASS_ORDER.help,
+        help=CLASS_ORDER.help,
         value=classes[place],
         changes=changes,
     )
@@ -87,4 +104,41 @@ def _class_menu(classes: tuple[str, ...], place: int) -> Menu:
 def _which_rows(table: Table, settings: Settings) -> Iterator[Control]:
     yield usual(settings, S.BLANKS)
     controls = (*counting_controls(table, settings), *sampling_controls(table, settings))
-    yield from (c for c in controls if setting_of(c) in S.MATCHING)
+    yield from (c for c in controls if setting_of(c) in MATCHING)
+
+
+def opened_offers(study: Study) -> list[Offer]:
+    """None, if the predictions that they need would take long or are refused."""
+    with asking_beyond(UNASKED_SECONDS), suppress(DataError):
+        return list(_order(study) if study.data.has_target else _target(study))
+    return []
+
+
+def _order(study: Study) -> Iterator[Offer]:
+    data = study.data
+    if (order := best_class_order(data, opened_of(study).model)) != data.classes:
+        finding = say(
+            "The model's file does not name its classes. They are taken as {taken}, but its"
+            " predictions fit {better} better.",
+            taken=listed(data.classes, 12),
+            better=listed(order, 12),
+        )
+        yield Offer(
+            key=f"class order {order}",
+            finding=finding,
+            label=say("Use that order"),
+            changes={CLASS_ORDER: order},
+        )
+
+
+def _target(study: Study) -> Iterator[Offer]:
+    if name := likely_target(study.table, study.data, opened_of(study).model):
+        yield Offer(
+            key=f"target of the model {name}",
+            finding=say(
+                "The model does not use {column}, and its predictions follow it.",
+                column=quoted(name),
+            ),
+            label=say("Make it the target"),
+            changes={S.TARGET: name},
+        )

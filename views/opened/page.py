@@ -3,17 +3,16 @@
 from dataclasses import replace
 
 from analysis import settings as S
+from analysis.settings.opened import ALL_ROUNDS, MATCHING
 from analysis.study import Study
 from data.dataset import Given
 from text.message import say
 from views.blocks import Block, Words
-from views.boosting.effects import TREE_EFFECTS_TAB
-from views.boosting.importance import IMPORTANCE_TAB
+from views.boosting.importance import IMPORTANCE_TAB, TREE_EFFECTS_TAB
 from views.boosting.row import TREE_ROW_TAB
 from views.common.evaluation import evaluation_tab
 from views.declaring import Page
-from views.opened.ensemble import MODEL_TAB, ROUNDS_TAB
-from views.opened.facts import whose_rows
+from views.opened.ensemble import MODEL_TAB, ROUNDS_TAB, whose_rows
 from views.opened.fitted import opened_models
 from views.opened.trees import TREE_TAB
 from views.scoring.predictions import predictions_tab
@@ -32,9 +31,9 @@ OPENED = Page[Study](
     title=say("XGBoost"),
     sample="moons",
     models=opened_models,
-    model_settings=(S.THRESHOLD, S.ALL_ROUNDS),
-    folded_settings=(S.THRESHOLD, S.ALL_ROUNDS),
-    preparing=S.MATCHING,
+    model_settings=(S.THRESHOLD, ALL_ROUNDS),
+    folded_settings=(S.THRESHOLD, ALL_ROUNDS),
+    preparing=MATCHING,
     tabs={
         "model": MODEL_TAB,
         "effects": TREE_EFFECTS_TAB,
@@ -60,6 +59,6 @@ OPENED_WITH: dict[Given, Page[Study]] = {
     "nothing": replace(
         _ALONE,
         tabs={**_ALONE.tabs, "row": replace(TREE_ROW_TAB, group=None)},
-        folded_settings=(S.ALL_ROUNDS,),
+        folded_settings=(ALL_ROUNDS,),
     ),
 }

@@ -4,13 +4,13 @@ from collections.abc import Iterator
 
 from analysis import settings as S
 from analysis.boosting.growth import Growth
-from analysis.boosting.region import region_of
-from analysis.boosting.replayed_run import replayed_run
-from analysis.boosting.tree import NamedTree
+from analysis.boosting.replay import replayed_run
+from analysis.boosting.tree import NamedTree, region_of
 from analysis.opened.rows import VisitedTree
+from analysis.settings.boosting import NODE, SPLIT_FEATURE
 from analysis.study import Study
 from data.dataset import Dataset
-from figures.boosting.region import region_traces, shrunk
+from figures.boosting.node import region_traces, shrunk
 from text import counts
 from text.lists import listed
 from text.message import NOTHING, Message, say, sentences
@@ -18,20 +18,19 @@ from text.numbers import exact, percent
 from text.table import Cell, TextTable
 from views.blocks import Beside, Block, Charts, Folded, Words
 from views.boosting.controls import ONE_TREE, round_and_class, shown_round, shown_tree
+from views.boosting.diagram import levels_fold, moving_around, node_controls, shown_node, tree_chart
 from views.boosting.rules import rounded, route_to, split_words
-from views.boosting.summary import class_mix, region_words
-from views.boosting.tree_chart import (
-    levels_fold,
-    moving_around,
-    node_controls,
-    shown_node,
-    tree_chart,
+from views.boosting.trees import (
+    axes_fold,
+    class_mix,
+    explained_tree,
+    explaining_controls,
+    region_words,
 )
-from views.boosting.trees import axes_fold, explained_tree, explaining_controls
 from views.common.surface import model_surface
 from views.controls import Control
 from views.declaring import Tab
-from views.opened.facts import how_it_grew
+from views.opened.ensemble import how_it_grew
 from views.opened.fitted import opened_of
 
 MOST_LISTED = 255
@@ -170,7 +169,7 @@ TREE_TAB = Tab(
     label=say("The trees"),
     view=_view,
     controls=_controls,
-    settings=(*ONE_TREE, S.NODE, S.SPLIT_FEATURE),
+    settings=(*ONE_TREE, NODE, SPLIT_FEATURE),
     ignores=(S.THRESHOLD,),
     place_in_report=2,
 )

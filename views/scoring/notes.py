@@ -6,10 +6,9 @@ import numpy as np
 
 from analysis.common.evaluation import curves, majority_score, scores
 from analysis.common.model import Model
-from analysis.scoring.layout import layout_of
 from analysis.scoring.outcomes import Outcomes, outcomes_in, with_new_test_rows
-from analysis.scoring.rows import NewRows
-from analysis.scoring.training import far_values, scored_by
+from analysis.scoring.reading import layout_of
+from analysis.scoring.training import NewRows, far_values, scored_by
 from analysis.study import Study
 from data.errors import DataError
 from data.matching import by_position

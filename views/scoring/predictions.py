@@ -1,6 +1,7 @@
 """The Predictions tab: rows ranked by their probability, from the first file or a new one."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -9,27 +10,33 @@ import numpy as np
 import plotly.graph_objects as go
 
 from analysis import settings as S
-from analysis.scoring.listing import Listing, listed_source, listing_of, sources_of
-from analysis.scoring.rows import NewRows
-from analysis.scoring.training import scored_by
-from analysis.scoring.unlabelled import unlabelled_of
+from analysis.scoring.listing import Listing, listed_source, listing_of, sources_of, unlabelled_of
+from analysis.scoring.outcomes import outcomes_in, with_new_test_rows
+from analysis.scoring.training import NewRows, scored_by
 from analysis.settings.kinds import Changes
+from analysis.settings.scoring import LISTED, RANKING, SCORER
 from analysis.study import Study
 from core.arrays import Ints
-from figures.common.predictions import leading_rows_figure, spread_figure
+from data.errors import DataError
+from data.table import Table
 from figures.theme import leanings
 from text.lists import quoted
 from text.message import NOTHING, Message, Phrase, say, say_count, sentences
 from text.numbers import percent
-from views.blocks import Block, Charts, Click, Words
+from views.blocks import Block, Charts, Click, Folded, Words
 from views.common.controls import class_menu, threshold
+from views.common.evaluation import evaluation_tab
 from views.controls import Control, Menu, bind, usual
 from views.declaring import PREDICT, Tab
 from views.fitted import Fitted
-from views.scoring.checking import checking_blocks
-from views.scoring.notes import cell_notes, reading_notes
-from views.scoring.scorer import Models, scorer_menu, scorer_of
-from views.scoring.table import listing_table
+from views.scoring.notes import cell_notes, evaluation_notes, reading_notes
+from views.scoring.table import leading_rows_figure, listing_table, spread_figure
+
+AS_TEST_ROWS = say("Here the test rows are those of the new file.")
+
+
+Models = Callable[[Study], list[Fitted[Any]]]
+
 
 MOST_BARS, MOST_LISTED = 10, 100
 BAR_TITLES = {
@@ -43,12 +50,38 @@ NO_NEW_FILE = say(
 )
 
 
+def checking_blocks(study: Study, table: Table, fitted: Fitted[Any]) -> Iterator[Block]:
+    yield Words(sentences(*evaluation_notes(study, fitted.model, table)))
+    outcomes = None
+    with suppress(DataError):  # the notes have said why
+        outcomes = outcomes_in(study, table)
+    if outcomes and len(outcomes.y):
+        tested = with_new_test_rows(study, scored_by(study, fitted.model, table), outcomes)
+        tab = evaluation_tab(lambda _: [fitted])
+        # As the tab first opens, since its own controls are not here.
+        settings = tested.settings.changed({each: each.default for each in tab.settings})
+        blocks = tab.view(replace(tested, settings=settings))
+        whose = Words(NOTHING if study.opened else AS_TEST_ROWS)
+        yield Folded(say("Evaluation on the new file"), [whose, *blocks])
+
+
+def scorer_of(study: Study, models: list[Fitted[Any]]) -> Fitted[Any]:
+    return next((each for each in models if each.json_key == study.settings[SCORER]), models[0])
+
+
+def scorer_menu(study: Study, models: list[Fitted[Any]]) -> Iterator[Control]:
+    if len(models) > 1:
+        titles = {each.json_key: each.title for each in models}
+        bound = bind(SCORER, scorer_of(study, models).json_key)
+        yield Menu(bound, list(titles), titles.__getitem__)
+
+
 def predictions_tab(models: Models) -> Tab[Study]:
     return Tab(
         label=say("Predictions"),
         view=partial(_view, models),
         controls=partial(_controls, models),
-        settings=(S.LISTED, S.RANKING, S.SCORER, S.SHOWN_CLASS),
+        settings=(LISTED, RANKING, SCORER, S.SHOWN_CLASS),
         group=PREDICT,
         takes_new_file=True,
     )
@@ -56,9 +89,9 @@ def predictions_tab(models: Models) -> Tab[Study]:
 
 def _controls(models: Models, study: Study) -> Iterator[Control]:
     # The link keeps what was asked for, so that it can say when the new file is not here.
-    bound = replace(bind(S.LISTED, listed_source(study)), setting=None)
-    yield Menu(bound, sources_of(study), S.LISTED.describe)
-    yield usual(study.settings, S.RANKING)
+    bound = replace(bind(LISTED, listed_source(study)), setting=None)
+    yield Menu(bound, sources_of(study), LISTED.describe)
+    yield usual(study.settings, RANKING)
     yield from scorer_menu(study, models(study))
     yield from class_menu(study)
     yield from threshold(study)
@@ -67,13 +100,13 @@ def _controls(models: Models, study: Study) -> Iterator[Control]:
 def _view(models: Models, study: Study) -> list[Block]:
     fitted = scorer_of(study, models(study))
     listing = listing_of(study, fitted.model, listed_source(study))
-    first = listing.order(study.shown_class, study.settings[S.RANKING])[:MOST_LISTED]
+    first = listing.order(study.shown_class, study.settings[RANKING])[:MOST_LISTED]
     explain = partial(_explain, study, listing)
 
     def clicked(click: Click) -> Changes:
         return {} if click.item is None else explain(click.item)
 
-    is_absent = study.settings[S.LISTED] == "new" and study.new_file is None
+    is_absent = study.settings[LISTED] == "new" and study.new_file is None
     scorer = say("The model here is {model}.", model=fitted.title)
     return [
         Words(_lead(study, listing), "lead"),
@@ -158,7 +191,7 @@ def _leading_rows(study: Study, listing: Listing, first: Ints) -> go.Figure:
         colours=[colours[int(each)] for each in is_predicted],
         scale=_scale(study),
         kind=listing.identifiers[0].name if listing.identifiers else say("Row"),
-        title=BAR_TITLES[study.settings[S.RANKING]],
+        title=BAR_TITLES[study.settings[RANKING]],
     )
 
 

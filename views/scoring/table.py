@@ -1,24 +1,30 @@
 """The head of a list of predictions, beside each row's own cells."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
+import plotly.graph_objects as go
 
-from analysis.scoring.listing import Listing
-from analysis.scoring.unlabelled import unlabelled_of
+from analysis.scoring.listing import Listing, unlabelled_of
 from analysis.settings.kinds import Changes
 from analysis.study import Study
 from core.arrays import Floats, Ints
 from data.column import Column
 from data.dataset import REST, Dataset
-from data.parts import PART_NAMES
-from text.message import Phrase, say
+from data.splitting import PART_NAMES
+from figures.common.bars import rows_figure
+from figures.labels import plain
+from figures.theme import Trace, axis, figure, hover, rule
+from text.message import Message, Phrase, say
 from text.numbers import percent
 from text.table import Cell
 from views.blocks import PickTable
 from views.common.rows import MOST_COLUMNS
 
 Headed = tuple[Phrase, list[Cell]]
+
+
+HEIGHT = 340
 
 
 def listing_table(
@@ -69,3 +75,58 @@ def _known(data: Dataset, places: Ints) -> Iterator[Headed]:
 def _described(data: Dataset, values: Floats) -> Iterator[Headed]:
     for feature, column in zip(data.features[:MOST_COLUMNS], values.T, strict=False):
         yield feature.name, [feature.describe(value) for value in column]
+
+
+def leading_rows_figure(
+    names: Sequence[Phrase],
+    numbers: Sequence[int],
+    probabilities: Sequence[float],
+    *,
+    colours: Sequence[str],
+    scale: Message,
+    kind: Phrase,
+    title: Message,
+) -> go.Figure:
+    """A click on a bar reports its row's number."""
+    bars = {
+        "type": "bar",
+        "orientation": "h",
+        "y": list(range(len(names))),
+        "x": list(probabilities),
+        "marker": {"color": list(colours)},
+        "text": [plain(percent(p)) for p in probabilities],
+        "textposition": "outside",
+        "textfont": {"size": 11},
+        "cliponaxis": False,
+        "customdata": list(numbers),
+        "hovertemplate": hover(f"{say('Row {number}', number='%{customdata}')}<br>%{{text}}"),
+    }
+    x = axis(scale, range=[0, 1.22], tickvals=[0, 0.5, 1], ticktext=["0%", "50%", "100%"])
+    return rows_figure([bars], names, x, kind, title)
+
+
+def spread_figure(
+    cases: Ints, colours: Sequence[str], scale: Message, threshold: float | None
+) -> go.Figure:
+    """`cases` has a row of equal bins for each colour, and they are stacked."""
+    width = 1 / cases.shape[1]
+
+    def bars(heights: Ints, colour: str) -> Trace:
+        return {
+            "type": "bar",
+            "x": (np.arange(len(heights)) + 0.5) * width,
+            "y": heights,
+            "width": 0.92 * width,
+            "marker": {"color": colour},
+            "hovertemplate": hover("%{y:,}"),
+        }
+
+    return figure(
+        list(map(bars, cases, colours)),
+        axis(scale, range=[0, 1], tickformat=".0%"),
+        axis(say("Rows"), tickformat=",d", dtick=1 if cases.sum(axis=0).max() < 8 else None),
+        say("All of the rows"),
+        height=HEIGHT,
+        barmode="stack",
+        shapes=[] if threshold is None else [rule(x=threshold)],
+    )

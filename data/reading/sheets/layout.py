@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from data.reading.grid import Placement
-from data.reading.merged import Block
+from data.reading.rows import Block
 from text.lists import listed
 from text.message import Message, say, say_count
 

@@ -5,7 +5,7 @@ from zipfile import ZipFile
 
 from core.progress import pulsing
 from data import limits
-from data.reading.merged import Block
+from data.reading.rows import Block
 from data.reading.sheets.extent import Extent, check_all_sheets
 from data.reading.sheets.layout import Layout
 
