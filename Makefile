@@ -43,7 +43,7 @@ catalogues: .venv/.dev
 	$(BIN)/pybabel -q extract . -o .venv/messages.pot --ignore-dirs '.* _* benchmarks docs tests' \
 		--no-default-keywords -k say -k say_count:1,2 -k say_as:1c,2 \
 		--sort-output --no-location --project 'Logit Lab'
-	for file in text/catalogues/*.po; do \
+	for file in logitlab/text/catalogues/*.po; do \
 		$(BIN)/pybabel -q update -i .venv/messages.pot -o $$file -l $$(basename $$file .po) --no-wrap \
 			--no-fuzzy-matching --ignore-obsolete --ignore-pot-creation-date || exit; \
 	done

@@ -1,6 +1,6 @@
-"""Builds the wheel, in which every package lies beneath `logitlab` and is imported from there.
+"""Builds the wheel, in which `core`, the pages and the samples lie beneath `logitlab`.
 
-So nothing claims "core" or "data" in site-packages, and each module still has one import name,
+So nothing claims "core" in site-packages, and each module still has one import name,
 without which Numba's disk cache breaks.
 """
 
@@ -12,9 +12,8 @@ from typing import Any
 
 from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 
-PACKAGES = ("analysis", "core", "data", "figures", "sharing", "text", "ui", "views", "visit")
-SHIPPED = (*PACKAGES, "pages", ".streamlit/config.toml", "streamlit_app.py", "logitlab")
-OWN_IMPORT = re.compile(rf"^(\s*from )(?=({'|'.join(PACKAGES)})[. ])", re.MULTILINE)
+SHIPPED = ("core", "data", "pages", ".streamlit/config.toml", "streamlit_app.py", "logitlab")
+CORE_IMPORT = re.compile(r"^(\s*from )(?=core[. ])", re.MULTILINE)
 
 
 class Nesting(BuildHookInterface):
@@ -38,5 +37,5 @@ def _copy(source: Path, copy: Path) -> None:
     copy.parent.mkdir(parents=True, exist_ok=True)
     content = source.read_bytes()
     if source.suffix == ".py":
-        content = OWN_IMPORT.sub(r"\1logitlab.", content.decode()).encode()
+        content = CORE_IMPORT.sub(r"\1logitlab.", content.decode()).encode()
     copy.write_bytes(content)

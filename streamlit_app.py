@@ -8,13 +8,13 @@ import streamlit as st
 def lifespan(app: st.App) -> AbstractAsyncContextManager[None]:
     print("  Preparing the app...", flush=True)
     # Only now is there a runtime for our components, and are secrets in the environment.
-    from ui.starting import serving
+    from logitlab.app.server.startup import serving
 
     return serving(app)
 
 
 if __name__ == "__main__":
-    from ui.home import show_home
+    from logitlab.app.pages.home import show_home
 
     show_home()
 else:

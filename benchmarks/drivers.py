@@ -22,16 +22,16 @@ from sklearn.preprocessing import OneHotEncoder
 from threadpoolctl import threadpool_limits
 from xgboost import XGBClassifier
 
-from analysis.boosting.training import trees_of
-from analysis.cache import forget_unheld
-from analysis.common.evaluation import score
-from analysis.effects.drivers import ranking
-from analysis.files import File, table_of
-from analysis.study import fitted_to
 from benchmarks.measuring import in_turns, public_file
 from core.progress import one_thread
 from core.warming import warm_up
-from views.pages import BOOSTING
+from logitlab.catalog import BOOSTING
+from logitlab.features.boosting.training import trees_of
+from logitlab.features.effects.drivers import ranking
+from logitlab.features.evaluation.scores import score
+from logitlab.kit.files import File, table_of
+from logitlab.kit.study import fitted_to
+from logitlab.limits.cache import forget_unheld
 
 LIKE_TELCO = (7043, 3, (2,) * 6 + (3,) * 9 + (4,), "Churn")
 TREES = {

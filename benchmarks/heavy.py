@@ -17,9 +17,9 @@ from threadpoolctl import threadpool_limits
 
 from benchmarks.measuring import classes_of, cpu_seconds, watching_memory
 from core import progress
+from logitlab.visit.scene import parts_of
 from tests.browser.driving import Visitor, app_server, launch
 from tests.visit.browsing import Tab
-from visit.scene import parts_of
 
 CAP_MB, CAP_SECONDS = 1500, 300
 IDLE_SHARE, LOOK_SECONDS = 0.2, 0.2  # of a core

@@ -10,9 +10,9 @@ import pandas as pd
 import psutil
 
 from benchmarks.measuring import in_turns, table_csv, watching_memory
-from data.choices import Choices
-from data.preparing import prepare
-from data.reading.file import read_table
+from logitlab.preparing.choices import Choices
+from logitlab.preparing.prepare import prepare
+from logitlab.reading.file import read_table
 
 
 def read(content):

@@ -9,13 +9,13 @@ from pathlib import Path
 
 import psutil
 
-from analysis.cache import holding
-from analysis.files import File, table_of
-from analysis.scoring.reading import table_to_score
-from analysis.study import fitted_to
 from benchmarks.measuring import table_csv, timed, watching_memory
-from sharing.predictions import scored_csv, scoring_notes
-from views.pages import PAGES, models_of
+from logitlab.catalog import PAGES, models_of
+from logitlab.export.predictions import scored_csv, scoring_notes
+from logitlab.features.scoring.new_file import table_to_score
+from logitlab.kit.files import File, table_of
+from logitlab.kit.study import fitted_to
+from logitlab.limits.cache import holding
 
 ROWS, TRAINING_ROWS, ROUNDS = 1_000_000, 20_000, 3
 

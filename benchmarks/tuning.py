@@ -7,13 +7,13 @@ import numpy as np
 import xgboost
 from threadpoolctl import threadpool_limits
 
-from analysis.boosting.tuning import PATIENCE, grid_of
 from benchmarks.measuring import classes_of, timed
 from core.boosting.params import BoostingParams
 from core.boosting.validation import Fold, Labelled, cross_validate
 from core.progress import one_thread
 from core.warming import warm_up
-from data.splitting import Splitter
+from logitlab.features.boosting.tuning import PATIENCE, grid_of
+from logitlab.preparing.splitting import Splitter
 
 
 def like_telco():

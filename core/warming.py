@@ -4,8 +4,8 @@ import numpy as np
 
 from core.boosting.contributions import contributions
 from core.boosting.fit import fit_boosting
-from core.boosting.opened import leaves_of
 from core.boosting.params import BoostingParams
+from core.boosting.trained import leaves_of
 from core.linear.fit import fit_logistic
 from core.linear.path import regularization_path
 from core.linear.problem import CACHED_VALUES

@@ -6,8 +6,8 @@ import io
 from PIL import Image
 from playwright.sync_api import sync_playwright
 
+from logitlab.features.lessons.course import EXAMPLES
 from tests.browser.driving import ROOT, Visitor, app_server, launch
-from views.lessons.course import EXAMPLES
 
 SHOWN_CHART = {"diverging": 1, "odds": 1}  # by default, the first
 SHOWN_STOP = {"logistic": 4, "boosting": 9}
@@ -53,7 +53,7 @@ def animate(visitor: Visitor) -> None:
 def save_thumbnail(visitor: Visitor, name: str) -> None:
     plot = visitor.page.locator(".js-plotly-plot").nth(SHOWN_CHART.get(name, 0))
     picture = base64.b64decode(plot.evaluate(THUMBNAIL).partition(",")[2])
-    (ROOT / "ui" / "pictures" / f"{name}.png").write_bytes(picture)
+    (ROOT / "logitlab" / "app" / "pictures" / f"{name}.png").write_bytes(picture)
 
 
 def main() -> None:

@@ -27,14 +27,14 @@ __all__ = [
 ]
 
 if TYPE_CHECKING:
-    from logitlab.lab import Lab, View, explore
+    from logitlab.api.lab import Lab, View, explore
 else:
 
     def __getattr__(name: str) -> object:
         """The algorithms need neither pandas nor Plotly, so the rest loads when it is asked for."""
         if name not in __all__:
             raise AttributeError(f"module 'logitlab' has no attribute {name!r}")
-        return getattr(import_module("logitlab.lab"), name)
+        return getattr(import_module("logitlab.api.lab"), name)
 
     def __dir__() -> list[str]:
         return sorted({*globals(), *__all__})

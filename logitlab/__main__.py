@@ -1,3 +1,3 @@
-from logitlab.command import main
+from logitlab.cli.main import main
 
 main()

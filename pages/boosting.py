@@ -1,6 +1,6 @@
 """XGBoost, with every split, prune and probability explained."""
 
-from ui.page import show_page
-from views.boosting.page import BOOSTING
+from logitlab.app.pages.lab import show_page
+from logitlab.features.boosting.page import BOOSTING
 
 show_page(BOOSTING)

@@ -1,6 +1,6 @@
 """The linear model and the boosted trees, on the same split."""
 
-from ui.page import show_page
-from views.compare.page import COMPARE
+from logitlab.app.pages.lab import show_page
+from logitlab.features.compare.page import COMPARE
 
 show_page(COMPARE)

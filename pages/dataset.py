@@ -1,6 +1,6 @@
 """How the file was read, and what became of each column."""
 
-from ui.page import show_page
-from views.dataset.page import DATASET
+from logitlab.app.pages.lab import show_page
+from logitlab.features.setup.page import DATASET
 
 show_page(DATASET)

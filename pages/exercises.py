@@ -1,5 +1,5 @@
 """Work it out: exercises with numbers of one's own."""
 
-from ui.exercises import show_exercises
+from logitlab.app.pages.exercises import show_exercises
 
 show_exercises()

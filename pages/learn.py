@@ -1,5 +1,5 @@
 """The guided lessons, stop by stop."""
 
-from ui.learn import show_lessons
+from logitlab.app.pages.learn import show_lessons
 
 show_lessons()

@@ -1,6 +1,6 @@
 """Logistic regression, from the sigmoid to an odds ratio."""
 
-from ui.page import show_page
-from views.linear.pages import LOGISTIC
+from logitlab.app.pages.lab import show_page
+from logitlab.features.logistic.page import LOGISTIC
 
 show_page(LOGISTIC)

@@ -1,6 +1,6 @@
 """Softmax against one-vs-rest."""
 
-from ui.page import show_page
-from views.linear.multiclass_page import MULTICLASS
+from logitlab.app.pages.lab import show_page
+from logitlab.features.multiclass.page import MULTICLASS
 
 show_page(MULTICLASS)

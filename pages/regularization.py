@@ -1,6 +1,6 @@
 """Lasso, ridge and elastic-net paths."""
 
-from ui.page import show_page
-from views.linear.regularization_page import REGULARIZATION
+from logitlab.app.pages.lab import show_page
+from logitlab.features.regularization.page import REGULARIZATION
 
 show_page(REGULARIZATION)

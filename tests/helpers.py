@@ -4,15 +4,15 @@ import io
 import numpy as np
 import openpyxl
 
-from analysis import settings as S
-from analysis.files import File, sample_file, table_of
-from analysis.settings.kinds import Choice, Flag, Number
-from analysis.study import fitted_to
-from text.message import Message
-from text.numbers import number
-from text.table import TextTable
-from views.blocks import Beside, Charts, Folded, Words
-from views.pages import PAGES, models_of
+from logitlab.catalog import PAGES, models_of
+from logitlab.kit import settings as S
+from logitlab.kit.blocks import Beside, Charts, Folded, Words
+from logitlab.kit.files import File, sample_file, table_of
+from logitlab.kit.setting_types import Choice, Flag, Number
+from logitlab.kit.study import fitted_to
+from logitlab.text.message import Message
+from logitlab.text.numbers import number
+from logitlab.text.table import TextTable
 
 AWKWARD_NAMES = ["dose [mg]", "<b>x</b>", "$a$", "![](x)", "%{y}", "나이 :smile:", "=1+1 'q\" \\n"]
 

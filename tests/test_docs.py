@@ -5,10 +5,10 @@ from pathlib import Path
 
 import pytest
 
-from data.samples import SAMPLES
-from sharing.links import DATA_PARAMETERS, MODEL_PARAMETERS
-from views.opened.page import OPENED
-from views.pages import PAGES
+from logitlab.catalog import PAGES
+from logitlab.features.trained.page import OPENED
+from logitlab.kit.samples import SAMPLES
+from logitlab.sharing.links import DATA_PARAMETERS, MODEL_PARAMETERS
 
 ROOT = Path(__file__).parents[1]
 MANUAL = sorted([*ROOT.glob("README*.md"), *ROOT.glob("docs/*.md")])

@@ -13,7 +13,7 @@ from core.boosting.growing import MIN_GAIN, TIE_BAND
 from core.boosting.model import BoostingFit, Ensemble
 from core.boosting.objective import gain, residuals_and_covers, row_weights, similarity
 from core.boosting.params import BoostingParams
-from core.boosting.sampling import sampled
+from core.boosting.subsampling import sampled
 from core.boosting.tree import NODE
 from core.cases import Weights, times
 from core.linear.losses import losses_and_probabilities, targets_for

@@ -10,7 +10,7 @@ import numpy as np
 from core.arrays import Array, Floats, Floats32, Ints
 from core.boosting.model import Ensemble
 from core.boosting.objective import residuals_and_covers
-from core.boosting.opened import leaves_of
+from core.boosting.trained import leaves_of
 from core.boosting.tree import Tree
 from core.linear.losses import losses_and_probabilities
 from core.linear.penalties import soft_threshold

@@ -12,7 +12,7 @@ from core.boosting.growing import Rules, add_leaf_outputs
 from core.boosting.histogram import HistogramGrower
 from core.boosting.objective import SMALLEST_COVER, first_leaf, residuals_and_covers, row_weights
 from core.boosting.params import BoostingParams
-from core.boosting.sampling import sampled
+from core.boosting.subsampling import sampled
 from core.boosting.tree import Tree, add_outputs
 from core.cases import Weights, cases_in, times
 from core.compiled import interpretable, kernel

@@ -21,8 +21,8 @@ from core.linear.fit import break_lasso_ties
 from core.linear.losses import class_probabilities, targets_for
 from core.linear.newton import Curvature, minimise
 from core.linear.penalties import ElasticNet, lambda_max
-from core.linear.polishing import Polisher
 from core.linear.problem import Problem
+from core.linear.warm_start import Polisher
 from core.progress import Task
 
 PATH_LENGTH = 100

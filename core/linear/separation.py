@@ -17,12 +17,12 @@ import numpy as np
 from scipy import optimize, sparse
 
 from core import progress
-from core.apart import apart
 from core.arrays import Bools, Floats, Ints
 from core.cases import Counts, Weights, cases_where
 from core.linear.fit import LogisticFit, SoftmaxFit, fit_logistic, fit_softmax
 from core.linear.losses import targets_for
 from core.linear.problem import Problem
+from core.processes import apart
 from core.rows import Rows
 
 MOST_DIRECTIONS = 2100  # an eigendecomposition cannot be interrupted; this one takes about a second

@@ -4,30 +4,31 @@ import numpy as np
 import pytest
 from sklearn.metrics import log_loss
 
-from analysis import estimates, workload
-from analysis.boosting import training
-from analysis.boosting.model import BoostedModel, importance
-from analysis.boosting.row import row_sum, tree_waterfall, trees_by_feature
-from analysis.boosting.training import run_of, trees_of
-from analysis.boosting.tree import named_tree
-from analysis.linear import path
-from analysis.linear.model import linear_of
-from analysis.linear.row import from_average_row
 from core.boosting.exact import ExactGrower
 from core.boosting.model import Ensemble
 from core.boosting.tree import NODE, Tree
-from data.errors import DataError
-from data.feature import Feature
-from data.schema import Schema
-from data.terms import Amount, Grouping, Indicator, Term
+from logitlab.errors import DataError
+from logitlab.features.boosting import training
+from logitlab.features.boosting.importance_tab import importance_blocks
+from logitlab.features.boosting.model import BoostedModel, importance
+from logitlab.features.boosting.row import row_sum, tree_waterfall, trees_by_feature
+from logitlab.features.boosting.training import run_of, trees_of
+from logitlab.features.boosting.tree.diagram_view import boxes_of
+from logitlab.features.boosting.tree.named import named_tree
+from logitlab.features.boosting.tree.rules_view import route_to
+from logitlab.features.linear.model import linear_of
+from logitlab.features.linear.row import from_average_row
+from logitlab.features.regularization import path
+from logitlab.kit import estimates
+from logitlab.kit.blocks import charts_in
+from logitlab.kit.html.markup import chart_json
+from logitlab.limits import work
+from logitlab.preparing.feature import Feature
+from logitlab.preparing.schema import Schema
+from logitlab.preparing.terms import Amount, Grouping, Indicator, Term
+from logitlab.text.message import say
+from logitlab.text.numbers import exact
 from tests.helpers import csv_of, passengers, study, view, words
-from text.message import say
-from text.numbers import exact
-from views.blocks import charts_in
-from views.boosting.diagram import boxes_of
-from views.boosting.importance import importance_blocks
-from views.boosting.rules import route_to
-from views.markup import chart_json
 
 CONTENT = csv_of(passengers())
 
@@ -155,14 +156,12 @@ def test_round_node_and_marker_refit_nothing(monkeypatch):
 
 
 def test_long_work_needs_confirming_and_longer_work_is_refused():
-    with workload.asking_beyond(1e-9), pytest.raises(workload.LongWorkError, match="run it anyway"):
+    with work.asking_beyond(1e-9), pytest.raises(work.LongWorkError, match="run it anyway"):
         trees_of(study("boosting", seed=78))
     params = run_of(study("boosting")).fit.params
     huge = type(params)(n_estimators=500, max_depth=6)
     with pytest.raises(DataError, match="more than the limit of 15"):
-        workload.check(
-            estimates.boosting_seconds(10**6, 20, 50, huge), say("This"), say("use fewer")
-        )
+        work.check(estimates.boosting_seconds(10**6, 20, 50, huge), say("This"), say("use fewer"))
 
 
 def test_a_model_explains_itself_without_rows_or_parameters():

@@ -5,11 +5,11 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import pytest
 
-from analysis import cache, workload
-from analysis.files import File
 from core import progress
 from core.progress import Task
-from text.message import say
+from logitlab.kit.files import File
+from logitlab.limits import cache, work
+from logitlab.text.message import say
 
 
 def test_results_are_bounded_in_bytes_unless_a_visit_holds_them():
@@ -101,16 +101,16 @@ def test_one_callers_refusal_is_not_anothers():
     def dear():
         begun.set()
         waited.wait()
-        workload.check(100, say("It"), say("wait"))
+        work.check(100, say("It"), say("wait"))
         return "done"
 
     def call(agreed):
-        with workload.asking_beyond(agreed), progress.watching(lambda *_: waited.set()):
+        with work.asking_beyond(agreed), progress.watching(lambda *_: waited.set()):
             return dear()
 
     with ThreadPoolExecutor(2) as pool:
         unwilling = pool.submit(call, 45)
         begun.wait()
         willing = pool.submit(call, 200)
-    assert isinstance(unwilling.exception(), workload.LongWorkError)
+    assert isinstance(unwilling.exception(), work.LongWorkError)
     assert willing.result() == "done"

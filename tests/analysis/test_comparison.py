@@ -1,11 +1,11 @@
 import numpy as np
 import pytest
 
+from logitlab.kit.blocks import Click
+from logitlab.text.numbers import number, percent
+from logitlab.text.table import TextTable
 from tests.counts.tables import BY_TRIALS, seeds
 from tests.helpers import csv_of, models, passengers, study, view, words
-from text.numbers import number, percent
-from text.table import TextTable
-from views.blocks import Click
 
 FOUR = csv_of(passengers(classes=("first", "second", "third", "fourth")))
 

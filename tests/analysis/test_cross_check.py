@@ -6,13 +6,13 @@ import pytest
 import xgboost
 from sklearn.linear_model import LogisticRegression
 
-from analysis.boosting.check import check_xgboost
-from analysis.boosting.training import run_of
-from analysis.linear import check as library
 from core.boosting.tree import Tree
-from data.errors import DataError
+from logitlab.errors import DataError
+from logitlab.features.boosting.fitted_view import xgboost_finding
+from logitlab.features.boosting.training import run_of
+from logitlab.features.boosting.xgboost_check import check_xgboost
+from logitlab.features.linear import sklearn_check as library
 from tests.helpers import csv_of, passengers, study
-from views.boosting.fitted import xgboost_finding
 
 TWO, THREE = csv_of(passengers(600)), csv_of(passengers(classes="abc"))
 

@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 
-from analysis.linear.model import linear_of
+from logitlab.features.linear.model import linear_of
+from logitlab.features.logistic.model_tab import boundary_in
 from tests.helpers import csv_of, study
-from views.linear.logistic import boundary_in
 
 
 def customers(rows=3000):

@@ -7,20 +7,20 @@ import statsmodels.api as sm
 from scipy.special import expit
 from xgboost import XGBClassifier
 
-from analysis import settings as S
-from analysis.boosting.training import trees_of
-from analysis.effects import drivers
-from analysis.effects.drivers import ranking
-from analysis.files import File
-from analysis.opened.study import opened_study
-from analysis.settings.kinds import Settings
 from core.boosting.contributions import contributions
-from sharing.summary import summary_of
+from logitlab.catalog import models_of
+from logitlab.export.first_page import first_page
+from logitlab.export.summary import summary_of
+from logitlab.features.boosting.training import trees_of
+from logitlab.features.effects import drivers
+from logitlab.features.effects.drivers import ranking
+from logitlab.features.trained.study import opened_study
+from logitlab.kit import settings as S
+from logitlab.kit.files import File
+from logitlab.kit.setting_types import Settings
 from tests.helpers import csv_of, models, passengers, study
 from tests.opened.helpers import tab_of
 from tests.trained.helpers import saved, table_of
-from views.common.first_page import first_page
-from views.pages import models_of
 
 BOTH = ["logistic", "boosting"]
 

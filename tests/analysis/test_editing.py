@@ -5,13 +5,13 @@ import pandas as pd
 import pytest
 import statsmodels.api as sm
 
-from analysis.common import editing
-from analysis.linear.model import linear_of
-from data.errors import DataError
+from logitlab.catalog import models_of
+from logitlab.errors import DataError
+from logitlab.features.linear.model import linear_of
+from logitlab.features.surface import editing
 from tests.helpers import csv_of, passengers, view, words
 from tests.sharing.test_script import assert_same_model, run_script
 from tests.visit.browsing import Tab
-from views.pages import models_of
 
 PEOPLE = csv_of(passengers())
 

@@ -9,21 +9,21 @@ import statsmodels.api as sm
 import xgboost
 from scipy.special import logit
 
-from analysis import settings as S
-from analysis.boosting.training import run_of, trees_of
-from analysis.cache import is_cached
-from analysis.common.model import fold_models
-from analysis.effects.curves import effect, linear_averager, tree_averager
-from analysis.linear.marginal import marginal_effects
-from analysis.linear.model import linear_of
-from analysis.linear.row import from_average_row
 from core.boosting.xgboost_json import to_xgboost_json
+from logitlab.catalog import PAGES
+from logitlab.features.boosting.training import run_of, trees_of
+from logitlab.features.effects.partial_dependence import effect, linear_averager, tree_averager
+from logitlab.features.linear.marginal_effects import marginal_effects
+from logitlab.features.linear.model import linear_of
+from logitlab.features.linear.row import from_average_row
+from logitlab.kit import settings as S
+from logitlab.kit.blocks import Click, Folded, charts_in
+from logitlab.kit.model import fold_models
+from logitlab.limits.cache import is_cached
 from tests.analysis.test_drivers import telling_blanks
 from tests.helpers import csv_of, models, passengers, study, view, words
 from tests.linear.test_marginal import fitted, made_up
 from tests.treeshap import tree_shap
-from views.blocks import Click, Folded, charts_in
-from views.pages import PAGES
 
 
 @pytest.mark.parametrize("classes", [2, 3])

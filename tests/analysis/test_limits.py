@@ -11,17 +11,17 @@ from types import SimpleNamespace
 import psutil
 import pytest
 
-from analysis import cache, workload
-from analysis.linear.model import linear_of
-from analysis.linear.path import study_path
 from core import progress
-from core.apart import apart
+from core.processes import apart
 from core.progress import Task
-from data import memory
-from data.errors import DataError, StoppedError
+from logitlab.errors import DataError, StoppedError
+from logitlab.features.linear.model import linear_of
+from logitlab.features.regularization.path import study_path
+from logitlab.limits import cache, memory
+from logitlab.limits import work as workload
+from logitlab.text.message import say
 from tests.core.helpers import noisy_classes
 from tests.helpers import csv_of, passengers, study
-from text.message import say
 
 
 @pytest.fixture

@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from analysis.common.evaluation import scores
-from analysis.linear.model import linear_of
+from logitlab.features.evaluation.scores import scores
+from logitlab.features.linear.model import linear_of
 from tests.helpers import study, view, words
 
 EXAMS = b"a,b,y\n30,70,0\n40,23,0\n60,80,1\n35,25,1\n70,60,0\n50,50,1\n"

@@ -4,23 +4,23 @@ import numpy as np
 import pytest
 import xgboost
 
-from analysis import settings as S
-from analysis.boosting import shap
-from analysis.boosting import shap as shap_importance
-from analysis.boosting.row import trees_by_feature
-from analysis.boosting.shap import ShapSample, clearest_reversal, shap_sample, shap_values
-from analysis.boosting.training import trees_of
-from analysis.compare.scores import both_swarms
-from analysis.linear.model import linear_of
 from core import progress
-from data.errors import DataError
-from sharing.report import report_html
+from logitlab.errors import DataError
+from logitlab.export.report import report_html
+from logitlab.features.boosting import shap
+from logitlab.features.boosting import shap as shap_importance
+from logitlab.features.boosting.row import trees_by_feature
+from logitlab.features.boosting.shap import ShapSample, clearest_reversal, shap_sample, shap_values
+from logitlab.features.boosting.training import trees_of
+from logitlab.features.compare.comparison import both_swarms
+from logitlab.features.linear.model import linear_of
+from logitlab.kit import settings as S
+from logitlab.kit.blocks import Click, charts_in
+from logitlab.kit.html.markup import chart_json
 from tests.helpers import AWKWARD_DATA, awkward_names, csv_of, passengers, study, view, words
 from tests.opened.helpers import opened_on, rows, tab_of, xgboost_model
 from tests.trained.helpers import as_categories, as_dummies, customers
 from tests.treeshap import tree_shap
-from views.blocks import Click, charts_in
-from views.markup import chart_json
 
 
 def by_shap(content, **chosen):

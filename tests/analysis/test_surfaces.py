@@ -3,15 +3,15 @@
 import numpy as np
 import pytest
 
-from analysis.boosting.training import trees_of
-from analysis.common.outlines import boundary_lines, disagreeing_rings, plane_for
-from analysis.common.surface import FINE, surface
-from analysis.linear.model import linear_of
-from analysis.linear.multiclass_surfaces import raw_surface, unclaimed_and_contested
 from core.metrics import predicted_classes
+from logitlab.features.boosting.training import trees_of
+from logitlab.features.linear.model import linear_of
+from logitlab.features.multiclass.surfaces import raw_surface, unclaimed_and_contested
+from logitlab.features.surface.outlines import boundary_lines, disagreeing_rings, plane_for
+from logitlab.features.surface.surface_view import model_surface
+from logitlab.kit.blocks import charts_in
+from logitlab.kit.plane import FINE, surface
 from tests.helpers import csv_of, models, passengers, study, view, words
-from views.blocks import charts_in
-from views.common.surface import model_surface
 
 PEOPLE = csv_of(passengers(200))
 

@@ -4,10 +4,10 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from analysis.common.tiles import tiles_of
-from analysis.linear.model import linear_of
+from logitlab.features.linear.model import linear_of
+from logitlab.features.surface.surface_view import model_surface
+from logitlab.features.surface.tiles import tiles_of
 from tests.helpers import csv_of, passengers, study, view, words
-from views.common.surface import model_surface
 
 
 def printed(shown):

@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 
-from analysis.boosting.growth import Growth
-from analysis.boosting.training import run_of
-from analysis.boosting.tree import region_of
+from logitlab.features.boosting.training import run_of
+from logitlab.features.boosting.tree.growth import Growth
+from logitlab.features.boosting.tree.named import region_of
 from tests.helpers import csv_of, passengers, study, view, words
 
 

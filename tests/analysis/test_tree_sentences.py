@@ -1,11 +1,11 @@
 import numpy as np
 import pytest
 
-from analysis.boosting.growth import Growth
-from analysis.boosting.training import run_of
+from logitlab.features.boosting.training import run_of
+from logitlab.features.boosting.tree.growth import Growth
+from logitlab.features.boosting.tree.rules_view import rounded_against, rule_words
+from logitlab.kit.blocks import charts_in
 from tests.helpers import csv_of, passengers, study, view, words
-from views.blocks import charts_in
-from views.boosting.rules import rounded_against, rule_words
 
 CONTENT = csv_of(passengers())
 BY_HAND = {"test_fraction": 0.0, "min_child_weight": 0.0, "reg_lambda": 0.0, "n_estimators": 1}

@@ -3,20 +3,20 @@ import pytest
 import xgboost
 from sklearn.model_selection import StratifiedKFold
 
-from analysis import settings as S
-from analysis.boosting import tuning
-from analysis.boosting.training import run_of
-from analysis.boosting.tuning import trial_of_sliders, tuning_of
-from analysis.settings.boosting import REG_LAMBDA
-from analysis.workload import LongWorkError, asking_beyond
-from data.errors import DataError
-from sharing.links import parameters_of, read_link
-from sharing.report import report_html
+from logitlab.catalog import PAGES, models_of
+from logitlab.errors import DataError
+from logitlab.export.report import report_html
+from logitlab.features.boosting import tuning
+from logitlab.features.boosting.settings import REG_LAMBDA
+from logitlab.features.boosting.training import run_of
+from logitlab.features.boosting.tuning import trial_of_sliders, tuning_of
+from logitlab.features.boosting.tuning_tab import TUNING_TAB
+from logitlab.kit import settings as S
+from logitlab.kit.blocks import Click, charts_in
+from logitlab.limits.work import LongWorkError, asking_beyond
+from logitlab.sharing.links import parameters_of, read_link
 from tests.helpers import csv_of, passengers, study, view, words
 from tests.sharing.test_script import unpacked
-from views.blocks import Click, charts_in
-from views.boosting.tuning import TUNING_TAB
-from views.pages import PAGES, models_of
 
 COLUMNS = passengers(200)
 PEOPLE = csv_of(COLUMNS)

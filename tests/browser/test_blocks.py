@@ -6,13 +6,13 @@ from pathlib import Path
 import pytest
 import streamlit
 
+from logitlab.kit.blocks import Words
+from logitlab.kit.html.markup import html_of, web_file
+from logitlab.text.formula import formula
+from logitlab.text.message import verbatim
+from logitlab.text.table import TextTable
 from tests.helpers import csv_of, passengers, study, view
 from tests.lessons.opening import EVERY_STOP, Opened
-from text.formula import formula
-from text.message import verbatim
-from text.table import TextTable
-from views.blocks import Words
-from views.markup import html_of, web_file
 
 OVERFLOWING = """[...document.querySelectorAll('.scroll, td')]
     .filter(each => each.scrollWidth > each.clientWidth + 1)

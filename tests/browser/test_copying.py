@@ -1,6 +1,6 @@
 """The table for a paper reaches the clipboard as a table, also from a report with no server."""
 
-from sharing.report import report_html
+from logitlab.export.report import report_html
 from tests.helpers import csv_of, passengers, study
 
 

@@ -5,9 +5,9 @@ from urllib.parse import quote
 
 import pytest
 
+from logitlab.catalog import PAGES
+from logitlab.features.lessons.course import EXAMPLES
 from tests.helpers import AWKWARD_NAMES, awkward_names, passengers
-from views.lessons.course import EXAMPLES
-from views.pages import PAGES
 
 NAVIGATION = {
     "logistic": "Logistic",

@@ -2,7 +2,7 @@
 
 import pytest
 
-from views.pages import MODEL_PAGES
+from logitlab.catalog import MODEL_PAGES
 
 PLACES = """() => {
     const box = selector => document.querySelector(selector)?.getBoundingClientRect().toJSON();

@@ -10,8 +10,8 @@ from urllib.request import Request, urlopen
 
 import pytest
 
+from logitlab.app.server.scripts import COMPILE_AT_ONCE, PLOTLY, PLOTLY_ADDRESS
 from tests.browser.driving import ROOT, free_port, listening
-from ui.scripts import COMPILE_AT_ONCE, PLOTLY, PLOTLY_ADDRESS
 
 
 @pytest.fixture(scope="module")

@@ -1,4 +1,4 @@
-from sharing.report import report_html
+from logitlab.export.report import report_html
 from tests.helpers import csv_of, passengers, study
 
 TREE = "[aria-label='Tree diagram']"

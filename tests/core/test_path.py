@@ -6,8 +6,8 @@ from sklearn.datasets import load_breast_cancer
 from core import fit_logistic, fit_softmax, regularization_path
 from core.linear.losses import targets_for
 from core.linear.penalties import ElasticNet
-from core.linear.polishing import Polisher
 from core.linear.problem import Problem
+from core.linear.warm_start import Polisher
 from tests.core.helpers import noisy_classes, optimality_gap, standardised
 
 

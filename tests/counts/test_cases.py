@@ -7,12 +7,12 @@ import pandas as pd
 import pytest
 from scipy import stats
 
-from analysis.boosting.training import run_of
 from core.boosting.binning import bin_edges
 from core.cases import quantiles
-from data.errors import DataError
-from data.splitting import Splitter, stratified_sample
-from sharing.predictions import predictions_csv
+from logitlab.errors import DataError
+from logitlab.export.predictions import predictions_csv
+from logitlab.features.boosting.training import run_of
+from logitlab.preparing.splitting import Splitter, stratified_sample
 from tests.counts.tables import BY_TRIALS, seeds, survey
 from tests.helpers import csv_of, models, study, view, words
 

@@ -6,15 +6,15 @@ import re
 import numpy as np
 import pytest
 
-from analysis.settings.boosting import WALK
-from data import splitting
-from sharing.summary import summary_of
+from logitlab.catalog import MODEL_PAGES, warnings_of
+from logitlab.export.summary import summary_of
+from logitlab.features.boosting.settings import WALK
+from logitlab.features.setup.notes_view import study_summary
+from logitlab.kit.blocks import Beside, Folded, charts_in
+from logitlab.preparing import splitting
+from logitlab.text.table import TextTable
 from tests.counts.tables import PAIRS
 from tests.helpers import study, view, words
-from text.table import TextTable
-from views.blocks import Beside, Folded, charts_in
-from views.common.notes import study_summary
-from views.pages import MODEL_PAGES, warnings_of
 
 QUICK = {"n_estimators": 3, "max_depth": 2, "iterations": 15, "folds": 2, "outlier": 1.0, "row": 0}
 PLAIN = {"test_fraction": 0.0, **QUICK}

@@ -4,11 +4,11 @@ import numpy as np
 import pytest
 import statsmodels.api as sm
 
-from analysis.linear.coefficients import coefficients
+from logitlab.catalog import models_of
+from logitlab.features.linear.coefficients.estimates import coefficients
 from tests.counts.tables import BY_TRIALS, SEPARATED, seeds, survey
 from tests.helpers import csv_of, models, study
 from tests.sharing.test_script import assert_same_model, run_script
-from views.pages import models_of
 
 
 def estimates(shown):

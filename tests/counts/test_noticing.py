@@ -6,14 +6,14 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from analysis import settings as S
-from analysis.files import File, sample_file, table_of
-from analysis.study import fitted_to
-from data.samples import SAMPLES
+from logitlab.catalog import PAGES
+from logitlab.features.setup.counts_view import counting_controls, counting_offers
+from logitlab.kit import settings as S
+from logitlab.kit.files import File, sample_file, table_of
+from logitlab.kit.samples import SAMPLES
+from logitlab.kit.study import fitted_to
 from tests.counts.tables import expanded, seeds, survey
 from tests.helpers import csv_of, passengers, study
-from views.offers.counting import counting_controls, counting_offers
-from views.pages import PAGES
 
 
 def opened(columns=None, **chosen):

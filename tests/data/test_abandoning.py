@@ -6,8 +6,8 @@ import sys
 import pytest
 
 from core import progress
-from data.errors import DataError
-from data.reading.file import read_table
+from logitlab.errors import DataError
+from logitlab.reading.file import read_table
 from tests.data.saving import ods, xls, xlsx, zipped
 
 ROWS = [["a", "b", "y"], *([i, i % 7, i % 2] for i in range(40))]

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from data.coding import may_be_categories, missing_codes
+from logitlab.features.setup.suspicions import may_be_categories, missing_codes
 
 AGES, SCALE = list(range(18, 81)), [1, 2, 3, 4, 5] * 8
 MONEY = [0] * 200 + [120, 600, 2200, 5000, 7700, 15000, 27000, 41000] * 3

@@ -7,10 +7,10 @@ import numpy as np
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
-from data.errors import DataError
-from data.reading import delimited
-from data.reading.file import read_table
-from data.table import Dialect
+from logitlab.errors import DataError
+from logitlab.reading import delimited
+from logitlab.reading.file import read_table
+from logitlab.reading.table import Dialect
 from tests.data.saving import zipped
 
 WORDS = {

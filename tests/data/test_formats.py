@@ -11,11 +11,11 @@ import pandas as pd
 import pytest
 import xlwt
 
-from data.errors import DataError
-from data.reading.file import read_table
-from data.reading.rows import SheetError
-from data.reading.sheets import workbook as sheets
-from data.table import Dialect
+from logitlab.errors import DataError
+from logitlab.reading.file import read_table
+from logitlab.reading.rows import SheetError
+from logitlab.reading.sheets import workbook as sheets
+from logitlab.reading.table import Dialect
 from tests.data.saving import ods, parquet, xls, xlsx, zipped
 from tests.helpers import csv_of, workbook
 

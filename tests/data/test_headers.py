@@ -3,9 +3,9 @@ import io
 import openpyxl
 import pytest
 
-from data.column import LeftOut
-from data.reading.file import read_table
-from data.table import Dialect
+from logitlab.reading.column import LeftOut
+from logitlab.reading.file import read_table
+from logitlab.reading.table import Dialect
 
 BODY = [f"{100 + i},{i % 5}.5,{i % 7},{i % 3}.25,{i % 4},{'ab'[i % 2]}" for i in range(20)]
 SEASONS = ["Tag", "Spring weight", "Spring length", "Autumn weight", "Autumn length", "y"]

@@ -2,7 +2,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from data import host, limits, memory
+from logitlab.limits import host, memory, sizes
 
 
 def test_only_a_number_that_is_mistyped_is_a_mistake(monkeypatch):
@@ -40,11 +40,11 @@ def test_the_budget_and_the_upload_limit_follow_the_container(
     monkeypatch.setattr(host, "ROOT", tmp_path)
     monkeypatch.setattr(memory.psutil, "virtual_memory", lambda: SimpleNamespace(total=10**10))
     monkeypatch.setattr(memory, "_usual_megabytes", memory._usual_megabytes.__wrapped__)
-    assert (memory.budget() / 1e6, limits.MEGABYTES.value) == (budget, upload)
+    assert (memory.budget() / 1e6, sizes.MEGABYTES.value) == (budget, upload)
 
 
 def test_the_upload_limit_follows_a_budget_that_is_set_unless_it_is_set_too(monkeypatch):
     monkeypatch.setenv("LOGITLAB_MEMORY_MB", "1000")
-    assert limits.MEGABYTES.value == 35
+    assert sizes.MEGABYTES.value == 35
     monkeypatch.setenv("LOGITLAB_MAX_MB", "300")
-    assert limits.MEGABYTES.value == 300
+    assert sizes.MEGABYTES.value == 300

@@ -2,9 +2,9 @@
 
 import pytest
 
-from data.errors import DataError
-from data.reading.file import read_table
-from data.table import Dialect
+from logitlab.errors import DataError
+from logitlab.reading.file import read_table
+from logitlab.reading.table import Dialect
 
 X = [i + 0.5 for i in range(30)]
 

@@ -1,12 +1,12 @@
 import re
 from gettext import NullTranslations
 
-from data.choices import Choices
-from data.preparing import prepare
-from data.reading.file import read_table
-from data.roles import default_features
+from logitlab.preparing.choices import Choices
+from logitlab.preparing.prepare import prepare
+from logitlab.preparing.roles import default_features
+from logitlab.reading.file import read_table
+from logitlab.text.message import speaking
 from tests.helpers import csv_of
-from text.message import speaking
 
 
 class Shouting(NullTranslations):

@@ -1,12 +1,12 @@
 import numpy as np
 import pytest
 
-from data.choices import Choices
-from data.errors import DataError
-from data.learning import linear_schema, tree_schema
-from data.preparing import prepare
-from data.reading.file import read_table
-from data.target import ContinuousTargetError
+from logitlab.errors import DataError
+from logitlab.preparing.choices import Choices
+from logitlab.preparing.fit_schema import linear_schema, tree_schema
+from logitlab.preparing.prepare import prepare
+from logitlab.preparing.target import ContinuousTargetError
+from logitlab.reading.file import read_table
 from tests.helpers import csv_of, passengers
 
 

@@ -3,12 +3,12 @@ import datetime
 import numpy as np
 import pytest
 
-from analysis import settings as S
-from analysis.settings.kinds import UnreadableError
-from data.column import LeftOut
-from data.errors import DataError
-from data.reading.file import read_table
-from data.table import Dialect
+from logitlab.errors import DataError
+from logitlab.kit import settings as S
+from logitlab.kit.setting_types import UnreadableError
+from logitlab.reading.column import LeftOut
+from logitlab.reading.file import read_table
+from logitlab.reading.table import Dialect
 from tests.helpers import csv_of, workbook
 
 nan = np.nan

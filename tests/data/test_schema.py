@@ -5,13 +5,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from data.choices import Choices
-from data.errors import DataError
-from data.learning import linear_schema, tree_schema
-from data.preparing import prepare
-from data.reading.file import read_table
-from data.table import Dialect
-from data.terms import Amount, Indicator, Term
+from logitlab.errors import DataError
+from logitlab.preparing.choices import Choices
+from logitlab.preparing.fit_schema import linear_schema, tree_schema
+from logitlab.preparing.prepare import prepare
+from logitlab.preparing.terms import Amount, Indicator, Term
+from logitlab.reading.file import read_table
+from logitlab.reading.table import Dialect
 from tests.helpers import csv_of, passengers
 
 FIRST = b"grade,size,y\nA,1,0\nB,2,1\nB,3,0\nC,4,1\nB,,1\n"

@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from analysis.common.deciding import CANDIDATES
 from core.ranking import Best, Worths, best_threshold, mean_values, ranking
+from logitlab.features.evaluation.thresholds import CANDIDATES
 
 FIVE = ranking(np.array([1, 0, 1, 0, 0]) == 1, np.array([0.9, 0.7, 0.5, 0.3, 0.1]))
 

@@ -10,11 +10,11 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from xgboost import XGBClassifier
 
-from analysis.common.deciding import chosen_on_folds, worths_of
-from analysis.common.model import fold_models
-from analysis.workload import LongWorkError, asking_beyond
+from logitlab.catalog import models_of
+from logitlab.features.evaluation.thresholds import chosen_on_folds, worths_of
+from logitlab.kit.model import fold_models
+from logitlab.limits.work import LongWorkError, asking_beyond
 from tests.helpers import csv_of, passengers, study
-from views.pages import models_of
 
 rng = np.random.default_rng(5)
 X = rng.normal(size=(240, 2)).round(3)

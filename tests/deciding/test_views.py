@@ -5,23 +5,23 @@ import numpy as np
 import plotly.graph_objects as go
 import pytest
 
-from analysis import settings as S
-from analysis.common import model as held_out
-from analysis.settings.deciding import EVALUATION
-from data import splitting
-from data.errors import DataError
-from logitlab.report import report
-from sharing.report import report_html
-from sharing.summary import summary_of
+from logitlab.catalog import MODEL_PAGES
+from logitlab.cli.commands import report
+from logitlab.errors import DataError
+from logitlab.export.report import report_html
+from logitlab.export.summary import summary_of
+from logitlab.features.evaluation.settings import EVALUATION
+from logitlab.features.evaluation.thresholds_view import plain_finding
+from logitlab.kit import model as held_out
+from logitlab.kit import settings as S
+from logitlab.kit.blocks import for_offline
+from logitlab.kit.controls import Button, Later
+from logitlab.preparing import splitting
+from logitlab.text.message import speaking
 from tests.helpers import AWKWARD_DATA, csv_of, models, passengers, study, view, words
 from tests.views.test_language import Blotted, drawn, english_in, korean
 from tests.views.test_views import draws_something, figures_of
 from tests.visit.browsing import Tab
-from text.message import speaking
-from views.blocks import for_offline
-from views.common.choosing import plain_finding
-from views.controls import Button, Later
-from views.pages import MODEL_PAGES
 
 # Each group's probability is its rate: 80%, 40% and 10%. Of 400 customers, 140 leave.
 GROUPS = b"plan,Churn,n\na,Yes,80\na,No,20\nb,Yes,40\nb,No,60\nc,Yes,20\nc,No,180\n"

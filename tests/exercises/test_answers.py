@@ -11,10 +11,10 @@ from scipy import special
 from scipy.optimize import approx_fprime
 from sklearn import metrics
 
-from analysis.exercises.marking import mark
+from logitlab.features.exercises.marking import mark
+from logitlab.features.exercises.sheet_view import EXERCISES
+from logitlab.kit.html.markup import html_of
 from tests.helpers import words
-from views.exercises.sheet import EXERCISES
-from views.markup import html_of
 
 SEEDS = [str(20260000 + number) for number in range(100)]
 

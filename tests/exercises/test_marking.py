@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from analysis.exercises.marking import logistic, mark, read_answer, step
+from logitlab.features.exercises.marking import logistic, mark, read_answer, step
 
 
 @pytest.mark.parametrize(

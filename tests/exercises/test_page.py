@@ -3,12 +3,12 @@ import re
 import pytest
 from streamlit.testing.v1 import AppTest
 
-from data.errors import DataError
-from sharing.worksheet import seeds_in, worksheet
+from logitlab.errors import DataError
+from logitlab.features.exercises.exercise_view import shown
+from logitlab.features.exercises.sheet_view import EXERCISES, EXERCISES_ROUTE
+from logitlab.features.exercises.worksheet_view import seeds_in, worksheet
+from logitlab.features.lessons.course import COURSE, LEARN_ROUTE
 from tests.ui.test_pages import APP, checked
-from views.exercises.exercise import shown
-from views.exercises.sheet import EXERCISES, EXERCISES_ROUTE
-from views.lessons.course import COURSE, LEARN_ROUTE
 
 SEED = "20261234"
 

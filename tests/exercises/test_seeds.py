@@ -1,7 +1,7 @@
 import pytest
 
+from logitlab.features.exercises.sheet_view import EXERCISES
 from tests.exercises.test_answers import numbers_in
-from views.exercises.sheet import EXERCISES
 
 # Keys have been printed from these, so they never change: each task's numbers, in its order.
 RELEASED = {

@@ -1,10 +1,10 @@
 import numpy as np
 
-from analysis.linear.model import linear_of
-from analysis.linear.path import marked_path
+from logitlab.features.linear.model import linear_of
+from logitlab.features.regularization.path import marked_path
+from logitlab.features.surface.surface_view import model_surface
+from logitlab.kit.blocks import charts_in
 from tests.helpers import study, view
-from views.blocks import charts_in
-from views.common.surface import model_surface
 
 
 def test_a_misclassified_point_is_ringed_and_keeps_its_shape():

@@ -1,10 +1,10 @@
 import pytest
 
-from analysis.common.waterfall import Waterfall
-from figures.common.bars import bar_figure
-from figures.common.one_row_waterfall_figure import waterfall_figure
-from figures.labels import in_two_lines
-from figures.theme import figure
+from logitlab.features.one_row.waterfall import Waterfall
+from logitlab.features.one_row.waterfall_figure import waterfall_figure
+from logitlab.kit.charts.bars import bar_figure
+from logitlab.kit.charts.labels import in_two_lines
+from logitlab.kit.charts.theme import figure
 
 LONG = "PaymentMethod=Credit card (automatic)"
 

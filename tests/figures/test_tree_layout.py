@@ -4,18 +4,18 @@ import numpy as np
 import plotly.graph_objects as go
 import pytest
 
-from analysis.boosting.growth import Growth
-from analysis.boosting.training import run_of, trees_of
-from analysis.boosting.tree import named_tree
-from figures.boosting.tree import Overview, layouts_of
-from figures.boosting.tree_layout import BOLD, FONT, cut_to, top_down
-from figures.labels import text_width
+from logitlab.features.boosting.training import run_of, trees_of
+from logitlab.features.boosting.tree.diagram_figure import Overview, layouts_of
+from logitlab.features.boosting.tree.diagram_layout import BOLD, FONT, cut_to, top_down
+from logitlab.features.boosting.tree.diagram_view import boxes_of, specks_of, tree_chart
+from logitlab.features.boosting.tree.growth import Growth
+from logitlab.features.boosting.tree.named import named_tree
+from logitlab.features.boosting.tree.rules_view import rounded
+from logitlab.kit.blocks import Click, charts_in
+from logitlab.kit.charts.labels import text_width
+from logitlab.text.message import verbatim
 from tests.core.helpers import noisy_classes
 from tests.helpers import csv_of, passengers, study, view
-from text.message import verbatim
-from views.blocks import Click, charts_in
-from views.boosting.diagram import boxes_of, specks_of, tree_chart
-from views.boosting.rules import rounded
 
 NAMES = [
     "x",

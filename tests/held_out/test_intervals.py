@@ -7,11 +7,11 @@ from scipy.special import expit, logit
 from sklearn.calibration import calibration_curve
 from statsmodels.stats.proportion import proportion_confint
 
-from analysis.compare.scores import _paired, _paired_areas, differences_of
 from core import metrics
 from core.calibration import calibration
 from core.ranking import roc_area, roc_influence
 from core.rows import Rows
+from logitlab.features.compare.comparison import _paired, _paired_areas, differences_of
 from tests.helpers import csv_of, study, view, words
 
 STUDIES = 400

@@ -9,16 +9,16 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import StratifiedKFold, cross_val_predict
 from xgboost import XGBClassifier
 
-from analysis.boosting.check import check_xgboost
-from analysis.boosting.training import cost_curves, run_of
-from analysis.common.evaluation import curves, majority_score, score
-from analysis.common.model import predictions
-from analysis.compare.scores import differences_of
-from analysis.linear.path import marked_path
-from analysis.linear.validation import losses_along
 from core.boosting.fit import fit_boosting
 from core.boosting.params import BoostingParams
-from data import dataset
+from logitlab.features.boosting.training import cost_curves, run_of
+from logitlab.features.boosting.xgboost_check import check_xgboost
+from logitlab.features.compare.comparison import differences_of
+from logitlab.features.evaluation.scores import curves, majority_score, score
+from logitlab.features.regularization.path import marked_path
+from logitlab.features.regularization.validation import losses_along
+from logitlab.kit.model import predictions
+from logitlab.preparing import dataset
 from tests.held_out.tables import ROWS, sampled_study, survey
 from tests.helpers import csv_of, models, study
 

@@ -6,8 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.model_selection import StratifiedKFold
 
-from analysis.boosting.training import run_of
-from data.splitting import Splitter
+from logitlab.features.boosting.training import run_of
+from logitlab.preparing.splitting import Splitter
 from tests.held_out.tables import sampled_study
 
 SOMETIMES = st.booleans()

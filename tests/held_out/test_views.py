@@ -4,22 +4,22 @@ import re
 
 import pytest
 
-from analysis import settings as S
-from analysis.common import model
-from analysis.common.evaluation import score
-from analysis.linear import validation
-from analysis.settings.boosting import MAX_DEPTH, WALK
-from analysis.settings.deciding import EVALUATION
-from data.errors import DataError
+from logitlab.catalog import MODEL_PAGES
+from logitlab.errors import DataError
+from logitlab.features.boosting.settings import MAX_DEPTH, WALK
+from logitlab.features.evaluation.scores import score
+from logitlab.features.evaluation.scores_view import WAITING, how_folded, how_scored
+from logitlab.features.evaluation.settings import EVALUATION
+from logitlab.features.regularization import validation
+from logitlab.kit import model
+from logitlab.kit import settings as S
+from logitlab.kit.blocks import Words, for_offline
+from logitlab.text.numbers import percent
+from logitlab.visit.scene import parts_of
 from tests.held_out.tables import ROWS, sampled_study, survey
 from tests.helpers import AWKWARD_DATA, csv_of, models, passengers, study, view, words
 from tests.views.test_views import draws_something, figures_of
 from tests.visit.browsing import Tab
-from text.numbers import percent
-from views.blocks import Words, for_offline
-from views.common.accuracy import WAITING, how_folded, how_scored
-from views.pages import MODEL_PAGES
-from visit.scene import parts_of
 
 EVERYTHING = {"weights": "w", "group": "person", "time": "day"}
 # A number of rows that is not whole, or any figure with rounding dust.

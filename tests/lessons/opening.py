@@ -1,7 +1,7 @@
+from logitlab.features.lessons.course import COURSE
+from logitlab.visit.lesson import Learning
+from logitlab.visit.scene import parts_of
 from tests.helpers import words
-from views.lessons.course import COURSE
-from visit.learning import Learning
-from visit.scene import parts_of
 
 EVERY_STOP = [
     (name, number) for name, lesson in COURSE.items() for number in range(1, len(lesson.stops) + 1)

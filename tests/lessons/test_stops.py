@@ -5,19 +5,27 @@ import re
 import plotly.graph_objects as go
 import pytest
 
+from logitlab.features.lessons.course import COURSE
+from logitlab.kit.blocks import Charts, Words
+from logitlab.kit.controls import (
+    Menu,
+    NumberBox,
+    Segments,
+    Slider,
+    Stops,
+    moved_changes,
+    shown_values,
+)
+from logitlab.kit.html.markup import html_of
+from logitlab.text.languages import translations
+from logitlab.text.message import speaking
+from logitlab.visit.lesson import Learning, Place
+from logitlab.visit.scene import parts_of, shown
+from logitlab.visit.visit import Visit
 from tests.helpers import AWKWARD_DATA, awkward_names, csv_of, study, view, words
 from tests.lessons.opening import EVERY_STOP, Opened
 from tests.views.test_language import drawn
 from tests.views.test_views import draws_something, figures_of
-from text.languages import translations
-from text.message import speaking
-from views.blocks import Charts, Words
-from views.controls import Menu, NumberBox, Segments, Slider, Stops, moved_changes, shown_values
-from views.lessons.course import COURSE
-from views.markup import html_of
-from visit.learning import Learning, Place
-from visit.scene import parts_of, shown
-from visit.visit import Visit
 
 every_stop = pytest.mark.parametrize(("lesson", "number"), EVERY_STOP)
 NOT_A_NUMBER = re.compile(r"\b(nan|inf|None|undefined)\b")

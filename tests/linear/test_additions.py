@@ -5,22 +5,22 @@ import pandas as pd
 import pytest
 import statsmodels.formula.api as smf
 
-from analysis import settings as S
-from analysis.common.surface import surface
-from analysis.linear.matrix import LinearOptions, design_for
-from analysis.linear.model import linear_of
-from analysis.linear.odds import odds_story
-from analysis.naming import renamed
-from analysis.settings.kinds import Settings
-from analysis.study import additions_of, fitted_to
-from data.additions import Additions
-from data.errors import DataError
-from sharing.links import DataReference, read_link, write_link
+from logitlab.catalog import PAGES, models_of
+from logitlab.errors import DataError
+from logitlab.features.linear.matrix import LinearOptions, design_for
+from logitlab.features.linear.model import linear_of
+from logitlab.features.logistic.odds import odds_story
+from logitlab.features.logistic.page import LOGISTIC
+from logitlab.features.setup.adjustments_view import in_force
+from logitlab.kit import settings as S
+from logitlab.kit.naming import renamed
+from logitlab.kit.plane import surface
+from logitlab.kit.setting_types import Settings
+from logitlab.kit.study import additions_of, fitted_to
+from logitlab.preparing.additions import Additions
+from logitlab.sharing.links import DataReference, read_link, write_link
 from tests.helpers import csv_of, study, view, words
 from tests.sharing.test_script import assert_same_model, run_script
-from views.common.adjustments import in_force
-from views.linear.pages import LOGISTIC
-from views.pages import PAGES, models_of
 
 RNG = np.random.default_rng(0)
 FRAME = pd.DataFrame(

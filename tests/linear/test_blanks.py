@@ -6,14 +6,14 @@ import pytest
 import statsmodels.api as sm
 from scipy.special import expit
 
-from analysis.linear.coefficients import coefficients
-from analysis.linear.marginal import LinearAverages, marginal_effects
-from analysis.linear.model import linear_of
 from core.linear.filling import learn_filler
-from sharing.summary import summary_of
+from logitlab.catalog import PAGES
+from logitlab.export.summary import summary_of
+from logitlab.features.linear.coefficients.estimates import coefficients
+from logitlab.features.linear.marginal_effects import LinearAverages, marginal_effects
+from logitlab.features.linear.model import linear_of
+from logitlab.text.table import PaperTable
 from tests.helpers import csv_of, study, view, words
-from text.table import PaperTable
-from views.pages import PAGES
 
 EFFECT = 0.4
 

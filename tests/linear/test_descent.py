@@ -1,6 +1,6 @@
 import numpy as np
 
-from analysis.linear.descent import courses_of
+from logitlab.features.linear.descent import courses_of
 from tests.helpers import csv_of, passengers, study, view, words
 
 SEPARABLE = b"a,b,y\n1,2,0\n2,1,0\n1,1,0\n8,9,1\n9,7,1\n7,8,1\n"

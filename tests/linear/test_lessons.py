@@ -8,14 +8,14 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import log_loss
 from sklearn.utils.class_weight import compute_sample_weight
 
-from analysis.linear.budget import geometry_of
-from analysis.linear.descent import courses_of
-from analysis.linear.lessons import axes_model
-from analysis.linear.model import linear_of
+from logitlab.catalog import warnings_of
+from logitlab.features.linear.descent import courses_of
+from logitlab.features.linear.model import linear_of
+from logitlab.features.linear.small_models import axes_model
+from logitlab.features.logistic.cost_tab import one_quantity
+from logitlab.features.logistic.page import LOGISTIC
+from logitlab.features.regularization.why_zeros import geometry_of
 from tests.helpers import csv_of, passengers, study, view, words
-from views.linear.cost import one_quantity
-from views.linear.pages import LOGISTIC
-from views.pages import warnings_of
 
 CONTENT = csv_of(passengers())
 FRAME = pd.read_csv(io.BytesIO(CONTENT))

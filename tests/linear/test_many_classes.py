@@ -1,11 +1,11 @@
 import pytest
 
+from logitlab.catalog import PAGES
+from logitlab.kit.blocks import charts_in
+from logitlab.kit.controls import Menu
+from logitlab.kit.html.tables import tab_separated
+from logitlab.text.table import PaperTable
 from tests.helpers import csv_of, passengers, study, view
-from text.table import PaperTable
-from views.blocks import charts_in
-from views.clipboard import tab_separated
-from views.controls import Menu
-from views.pages import PAGES
 
 SIX_CLASSES = csv_of(passengers(classes="abcdef"))
 

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 import statsmodels.api as sm
 
-from analysis.linear.marginal import marginal_effects
-from analysis.linear.model import linear_of
+from logitlab.features.linear.marginal_effects import marginal_effects
+from logitlab.features.linear.model import linear_of
 from tests.helpers import csv_of, study
 
 

@@ -9,16 +9,16 @@ from sklearn.metrics import log_loss
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
-from analysis.linear import model as linear
-from analysis.linear.check import check_sklearn
-from analysis.linear.coefficients import coefficients, likelihood
-from analysis.linear.model import linear_of
-from analysis.linear.path import entry_order, marked_path
-from analysis.linear.row import linear_waterfall
-from analysis.linear.validation import cross_validation
-from core.linear import newton, polishing
+from core.linear import newton, warm_start
+from logitlab.catalog import models_of, warnings_of
+from logitlab.features.linear import model as linear
+from logitlab.features.linear.coefficients.estimates import coefficients, likelihood
+from logitlab.features.linear.model import linear_of
+from logitlab.features.linear.row import linear_waterfall
+from logitlab.features.linear.sklearn_check import check_sklearn
+from logitlab.features.regularization.path import entry_order, marked_path
+from logitlab.features.regularization.validation import cross_validation
 from tests.helpers import csv_of, models, passengers, study, view, words
-from views.pages import models_of, warnings_of
 
 CONTENT = csv_of(passengers())
 THREE = csv_of(passengers(classes="abc"))
@@ -179,7 +179,7 @@ def test_the_most_correlated_feature_enters_first():
 @pytest.mark.parametrize("page", ["logistic", "regularization"])
 def test_a_fit_that_does_not_converge_says_so(monkeypatch, page):
     monkeypatch.setattr(newton, "MAX_ITERATIONS", 1)
-    monkeypatch.setattr(polishing, "MOST_VALUES", 0)
+    monkeypatch.setattr(warm_start, "MOST_VALUES", 0)
     shown = study(page, csv_of(passengers(seed=99)), lam=1e-3)
     assert "did not converge" in str(warnings_of(shown)[0])
 

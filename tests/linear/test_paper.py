@@ -10,17 +10,17 @@ import statsmodels.api as sm
 import statsmodels.formula.api as smf
 from scipy.stats import chi2
 
-from analysis.linear.cautions import influence
-from analysis.linear.model import linear_of
-from analysis.linear.ratio_tests import ratio_tests
 from core.linear.diagnostics import Refits
-from sharing.summary import summary_of
+from logitlab.export.summary import summary_of
+from logitlab.features.linear.coefficients.cautions import influence
+from logitlab.features.linear.coefficients.cautions_view import quiet_remedies, remedies
+from logitlab.features.linear.coefficients.ratio_tests import ratio_tests
+from logitlab.features.linear.model import linear_of
+from logitlab.features.logistic.odds_tab import findings
+from logitlab.kit.blocks import Words
+from logitlab.kit.html.tables import pasteable_html, tab_separated
+from logitlab.text.table import PaperTable
 from tests.helpers import awkward_names, csv_of, models, study, view, words
-from text.table import PaperTable
-from views.blocks import Words
-from views.clipboard import pasteable_html, tab_separated
-from views.linear.cautions import quiet_remedies, remedies
-from views.linear.odds import findings
 
 
 def applicants(rows=240):

@@ -3,15 +3,15 @@
 import numpy as np
 import pytest
 
-from analysis import settings as S
-from analysis.settings.kinds import UnreadableError
-from data.errors import DataError
-from sharing.summary import summary_of
+from logitlab.catalog import models_of
+from logitlab.errors import DataError
+from logitlab.export.summary import summary_of
+from logitlab.kit import settings as S
+from logitlab.kit.setting_types import UnreadableError
 from tests.counts.tables import PAIRS
 from tests.helpers import csv_of, passengers, study
 from tests.linear.test_paper import ALL, FRAME, fit, interval, lines_of, shown
 from tests.sharing.test_script import assert_same_model, run_script
-from views.pages import models_of
 
 
 @pytest.mark.parametrize(

@@ -3,12 +3,12 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from analysis.linear.matrix import design_for
-from analysis.linear.path import entry_order, marked_path, marker_stops
-from analysis.linear.validation import validation_of
 from core import fit_logistic, fit_softmax
+from logitlab.features.linear.matrix import design_for
+from logitlab.features.regularization import validation_tab
+from logitlab.features.regularization.path import entry_order, marked_path, marker_stops
+from logitlab.features.regularization.validation import validation_of
 from tests.helpers import csv_of, passengers, study, view, words
-from views.linear import validation
 
 CONTENT = csv_of(passengers())
 TWINS = csv_of(passengers() | {"Cents": passengers()["Fare"] * 100})
@@ -89,7 +89,7 @@ def test_cross_validation_says_what_it_found(monkeypatch, best, error, mix, clai
     shown = study("regularization", CONTENT, l1_ratio=mix, folds=2)
     curve = {"mean": np.abs(np.arange(61.0) - best), "error": np.full(61, error)}
     found = replace(validation_of(shown), **curve)
-    monkeypatch.setattr(validation, "validation_of", lambda _: found)
+    monkeypatch.setattr(validation_tab, "validation_of", lambda _: found)
     text = words(view(shown, "validation"))
     assert claim in text
     assert ("simpler" in text) == ("simpler" in claim)

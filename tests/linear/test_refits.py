@@ -2,8 +2,8 @@
 
 import pytest
 
-from analysis.linear import model as fitting
-from analysis.linear.model import linear_model, linear_of
+from logitlab.features.linear import model as fitting
+from logitlab.features.linear.model import linear_model, linear_of
 from tests.helpers import csv_of, passengers, study
 
 PASSENGERS = passengers()

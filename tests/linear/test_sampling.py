@@ -6,17 +6,17 @@ import pytest
 import statsmodels.api as sm
 import statsmodels.formula.api as smf
 
-from analysis.linear import marginal
-from analysis.linear.budget import geometry_of
-from analysis.linear.cautions import inflations, influence
-from analysis.linear.check import check_sklearn
-from analysis.linear.coefficients import coefficients
-from analysis.linear.marginal import marginal_effects
-from analysis.linear.model import linear_of
-from analysis.linear.path import study_path
-from analysis.linear.ratio_tests import ratio_tests
-from analysis.linear.straight_line import line_lesson
-from sharing.summary import summary_of
+from logitlab.export.summary import summary_of
+from logitlab.features.linear import marginal_effects as marginal
+from logitlab.features.linear.coefficients.cautions import inflations, influence
+from logitlab.features.linear.coefficients.estimates import coefficients
+from logitlab.features.linear.coefficients.ratio_tests import ratio_tests
+from logitlab.features.linear.marginal_effects import marginal_effects
+from logitlab.features.linear.model import linear_of
+from logitlab.features.linear.sklearn_check import check_sklearn
+from logitlab.features.logistic.sigmoid import line_lesson
+from logitlab.features.regularization.path import study_path
+from logitlab.features.regularization.why_zeros import geometry_of
 from tests.helpers import csv_of, study, view, words
 
 pytestmark = pytest.mark.filterwarnings("ignore:cov_type not fully supported")

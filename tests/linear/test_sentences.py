@@ -3,8 +3,8 @@
 import numpy as np
 import pytest
 
+from logitlab.features.linear.softmax_view import one_vs_rest_arithmetic, softmax_arithmetic
 from tests.helpers import csv_of, passengers, study, view, words
-from views.linear.softmax import one_vs_rest_arithmetic, softmax_arithmetic
 
 CONTENT = csv_of(passengers())
 SEPARABLE = b"a,b,y\n1,2,0\n2,1,0\n1,1,0\n8,9,1\n9,7,1\n7,8,1\n"

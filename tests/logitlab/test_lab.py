@@ -12,9 +12,9 @@ import statsmodels.formula.api as smf
 from xgboost import XGBClassifier
 
 from logitlab import explore
-from logitlab.report import predict
+from logitlab.catalog import MODEL_PAGES
+from logitlab.cli.commands import predict
 from tests.helpers import csv_of, passengers
-from views.pages import MODEL_PAGES
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
 

@@ -6,7 +6,7 @@ import pytest
 import statsmodels.formula.api as smf
 from scipy.special import logit
 
-from logitlab.report import predict
+from logitlab.cli.commands import predict
 from tests.helpers import csv_of, passengers
 
 NEW = "Fare;고객;Sex\n7,50;007;MALE\n120,25;008;female\n"

@@ -6,10 +6,10 @@ import sys
 import numpy as np
 import pytest
 
-from logitlab.command import app_folder
-from logitlab.report import report
+from logitlab.catalog import MODEL_PAGES
+from logitlab.cli.commands import report
+from logitlab.cli.main import app_folder
 from tests.helpers import awkward_names, csv_of, passengers
-from views.pages import MODEL_PAGES
 
 
 @pytest.fixture

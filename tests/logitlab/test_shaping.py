@@ -6,12 +6,12 @@ import shlex
 import numpy as np
 import pytest
 
-from logitlab.report import report
-from sharing.including import include, receive
-from sharing.links import DataReference
+from logitlab.catalog import PAGES, models_of
+from logitlab.cli.commands import report
+from logitlab.sharing.including import include, receive
+from logitlab.sharing.links import DataReference
 from tests.helpers import csv_of, passengers, study
 from tests.sharing.test_script import run_script
-from views.pages import PAGES, models_of
 
 PEOPLE = passengers(120, "abc")
 CODED = csv_of(

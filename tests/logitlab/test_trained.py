@@ -12,9 +12,10 @@ import xgboost as xgb
 from sklearn.metrics import log_loss
 
 import logitlab
-from data.errors import DataError
-from logitlab.report import predict, report
-from sharing.links import parameters_of
+from logitlab.cli.commands import predict, report
+from logitlab.errors import DataError
+from logitlab.sharing.links import parameters_of
+from logitlab.visit.own_files import fingerprint_of
 from tests.opened.helpers import rows, xgboost_model
 from tests.trained.helpers import (
     NUMBERS,
@@ -25,7 +26,6 @@ from tests.trained.helpers import (
     customers,
     saved,
 )
-from visit.own_data import fingerprint_of
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
 ENCODED = {
@@ -234,7 +234,7 @@ def test_what_explore_cannot_open():
 
 def test_open_hands_over_the_data_and_the_model(monkeypatch):
     handed = []
-    monkeypatch.setattr("logitlab.lab.address_with", lambda files: handed.extend(files) or "")
+    monkeypatch.setattr("logitlab.api.lab.address_with", lambda files: handed.extend(files) or "")
     monkeypatch.setattr("webbrowser.open", lambda address: None)
     address = logitlab.explore(rows(), "churn", trained=xgboost_model("dummies")).open()
     link = parameters_of(urlsplit(address).query)

@@ -2,11 +2,11 @@ from functools import cache
 
 import numpy as np
 
-from analysis.files import File
-from analysis.opened.study import opened_study
-from analysis.settings.kinds import Settings
+from logitlab.catalog import page_of
+from logitlab.features.trained.study import opened_study
+from logitlab.kit.files import File
+from logitlab.kit.setting_types import Settings
 from tests.trained.helpers import as_categories, as_dummies, classifier, customers, saved, table_of
-from views.pages import page_of
 
 TIERS = np.array(["low", "mid", "top"])
 

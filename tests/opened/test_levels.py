@@ -4,9 +4,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from analysis.files import File
-from analysis.opened.study import opened_study
-from analysis.settings.kinds import Settings
+from logitlab.features.trained.study import opened_study
+from logitlab.kit.files import File
+from logitlab.kit.setting_types import Settings
 from tests.helpers import words
 from tests.opened.helpers import tab_of
 from tests.trained.helpers import classifier, saved, table_of

@@ -1,8 +1,8 @@
 """An opened model's Round by round."""
 
-from analysis.files import File
-from analysis.opened.study import opened_study
-from analysis.settings.kinds import Settings
+from logitlab.features.trained.study import opened_study
+from logitlab.kit.files import File
+from logitlab.kit.setting_types import Settings
 from tests.helpers import words
 from tests.opened.helpers import rows, tab_of
 from tests.trained.helpers import as_dummies, classifier, customers, saved, table_of

@@ -6,11 +6,11 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from analysis.files import File
-from sharing.including import include
-from sharing.links import parameters_of, query_of
-from sharing.packing import to_text
-from sharing.store import host_store
+from logitlab.kit.files import File
+from logitlab.sharing.including import include
+from logitlab.sharing.links import parameters_of, query_of
+from logitlab.sharing.packing import to_text
+from logitlab.sharing.store import host_store
 from tests.helpers import words
 from tests.opened.helpers import data_file, model_file, rows, tab_of
 from tests.trained.helpers import as_categories, classifier, customers, saved

@@ -9,19 +9,19 @@ import pytest
 import xgboost as xgb
 from sklearn.metrics import accuracy_score, log_loss
 
-from analysis.files import NewFile
-from data.errors import DataError
-from sharing.downloads import content_of, model_downloads
-from sharing.report import report_html
+from logitlab.catalog import models_of, notes_of, page_of, warnings_of
+from logitlab.errors import DataError
+from logitlab.export.downloads import content_of, model_downloads
+from logitlab.export.report import report_html
+from logitlab.features.setup.notes_view import study_summary
+from logitlab.kit.blocks import charts_in, for_offline
+from logitlab.kit.controls import shown_values
+from logitlab.kit.files import NewFile
+from logitlab.kit.html.markup import html_of
+from logitlab.text.numbers import percent
 from tests.helpers import words
 from tests.opened.helpers import TIERS, data_file, opened_on, rows, tab_of, xgboost_model
 from tests.trained.helpers import as_categories, customers
-from text.numbers import percent
-from views.blocks import charts_in, for_offline
-from views.common.notes import study_summary
-from views.controls import shown_values
-from views.markup import html_of
-from views.pages import models_of, notes_of, page_of, warnings_of
 
 OUR_SPLIT = re.compile(
     r"(?i)\btest (rows?|cost|accuracy|share)|(?<!its )training (row|acc|cost|class|maj)\w*"

@@ -2,10 +2,11 @@ import pickle
 
 import pytest
 
-from analysis.files import File
-from analysis.opened import model as effort
-from analysis.workload import LongWorkError, asking_beyond
-from sharing.links import query_of
+from logitlab.features.boosting.page import BOOSTING
+from logitlab.features.trained import model as effort
+from logitlab.kit.files import File
+from logitlab.limits.work import LongWorkError, asking_beyond
+from logitlab.sharing.links import query_of
 from tests.helpers import words
 from tests.opened.helpers import data_file, model_file, rows, tab_of, xgboost_model
 from tests.trained.helpers import (
@@ -15,7 +16,6 @@ from tests.trained.helpers import (
     saved,
 )
 from tests.visit.browsing import Tab
-from views.boosting.page import BOOSTING
 
 ROWS = data_file(rows(150, seed=1).drop(columns="tier")).content
 NUMBERS = rows(150, seed=1)[["calls", "tenure", "monthly_fee", "senior", "churn"]]

@@ -4,15 +4,15 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from analysis import settings as S
-from data.errors import DataError
-from sharing.summary import summary_of
+from logitlab.catalog import models_of
+from logitlab.errors import DataError
+from logitlab.export.first_page import first_page
+from logitlab.export.summary import summary_of
+from logitlab.features.setup.adjustments_view import decisions
+from logitlab.features.setup.notes_view import study_summary
+from logitlab.features.setup.offers_view import offers_for
+from logitlab.kit import settings as S
 from tests.sampling.studies import noise, studied, visits
-from views.common.adjustments import decisions
-from views.common.first_page import first_page
-from views.common.notes import study_summary
-from views.offers.gathering import offers_for
-from views.pages import models_of
 
 
 def group_of(frame, **chosen):

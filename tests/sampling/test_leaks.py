@@ -3,15 +3,15 @@
 import numpy as np
 import pytest
 
-from analysis import settings as S
-from data.errors import DataError
-from sharing.report import report_html
-from sharing.summary import summary_of
+from logitlab.catalog import PAGES
+from logitlab.errors import DataError
+from logitlab.export.report import report_html
+from logitlab.export.summary import summary_of
+from logitlab.features.setup.offers_view import leak_offers, offers_for
+from logitlab.kit import settings as S
 from tests.helpers import study
 from tests.sampling.studies import content_of, noise, studied, visits
 from tests.visit.browsing import Tab
-from views.offers.gathering import leak_offers, offers_for
-from views.pages import PAGES
 
 ROWS = noise(400)
 Y, CHANCE = ROWS.y.to_numpy(), np.random.default_rng(5).random(400)

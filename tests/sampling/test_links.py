@@ -6,13 +6,13 @@ import numpy as np
 import pytest
 from sklearn.metrics import accuracy_score
 
-from analysis import settings as S
-from analysis.common.evaluation import score
-from analysis.scoring.outcomes import outcomes_in, with_new_test_rows
-from analysis.scoring.training import scored_by
-from data.reading.file import read_table
-from sharing.including import include
-from sharing.summary import summary_of
+from logitlab.export.summary import summary_of
+from logitlab.features.evaluation.scores import score
+from logitlab.features.scoring.outcomes import outcomes_in, with_new_test_rows
+from logitlab.features.scoring.scored import scored_by
+from logitlab.kit import settings as S
+from logitlab.reading.file import read_table
+from logitlab.sharing.including import include
 from tests.helpers import models
 from tests.sampling.studies import content_of, days, noise, studied, visits
 from tests.sharing.test_links import FIXTURES, opened

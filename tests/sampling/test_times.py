@@ -4,16 +4,16 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from analysis import settings as S
-from analysis.common.evaluation import majority_score
-from data.errors import DataError
-from data.reading.file import read_table
-from data.times import times_of
-from sharing.report import summary_html
-from sharing.summary import summary_of
+from logitlab.errors import DataError
+from logitlab.export.report import summary_html
+from logitlab.export.summary import summary_of
+from logitlab.features.evaluation.scores import majority_score
+from logitlab.features.setup.offers_view import offers_for
+from logitlab.kit import settings as S
+from logitlab.preparing.times import times_of
+from logitlab.reading.file import read_table
 from tests.helpers import view, words
 from tests.sampling.studies import content_of, days, noise, studied
-from views.offers.gathering import offers_for
 
 DATES = pd.date_range("2019-11-03 05:07", periods=40, freq="41D 7h")
 FORMS = [

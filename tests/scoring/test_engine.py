@@ -10,15 +10,15 @@ from hypothesis import strategies as st
 from scipy.special import logit
 from sklearn import metrics
 
-from analysis.files import File, table_of
-from analysis.scoring.reading import table_to_score
-from analysis.settings.kinds import Settings
-from data.errors import DataError
-from sharing.predictions import scored_csv, scored_frame, scoring_notes
-from sharing.spreadsheet import arrow_csv
+from logitlab.errors import DataError
+from logitlab.export.predictions import scored_csv, scored_frame, scoring_notes
+from logitlab.export.spreadsheet import arrow_csv
+from logitlab.features.scoring.new_file import table_to_score
+from logitlab.kit.files import File, table_of
+from logitlab.kit.setting_types import Settings
+from logitlab.text.escaping import guarded
 from tests.helpers import csv_of, models, passengers, study, workbook
 from tests.treeshap import tree_shap
-from text.direction import guarded
 
 COLUMNS = passengers(120)
 TRAINING = csv_of(COLUMNS)

@@ -7,17 +7,17 @@ import pandas as pd
 import pytest
 from sklearn import metrics
 
-from analysis.files import File, NewFile
-from analysis.settings.scoring import LISTED
-from data.errors import DataError
-from sharing.downloads import model_downloads
-from sharing.predictions import listing_downloads, predictions_csv
+from logitlab.catalog import MODEL_PAGES, PAGES, models_of
+from logitlab.errors import DataError
+from logitlab.export.downloads import model_downloads
+from logitlab.export.predictions import listing_downloads, predictions_csv
+from logitlab.features.scoring.settings import LISTED
+from logitlab.kit.blocks import Click, PickTable
+from logitlab.kit.files import File, NewFile
+from logitlab.kit.html.markup import html_of
+from logitlab.text.numbers import percent
 from tests.helpers import awkward_names, csv_of, models, passengers, study, view, words, workbook
 from tests.scoring.test_engine import COLUMNS, TRAINING, chances, without
-from text.numbers import percent
-from views.blocks import Click, PickTable
-from views.markup import html_of
-from views.pages import MODEL_PAGES, PAGES, models_of
 
 IDS = [f"{i:04}" for i in range(40)]
 NEW = passengers(40, seed=3) | {"PassengerId": IDS, "Port": ["Z", "C"] * 20}

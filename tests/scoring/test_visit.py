@@ -1,15 +1,15 @@
 import pytest
 
-from analysis.files import File
-from data.samples import sample_csv
-from sharing.including import include
-from sharing.links import query_of
+from logitlab.kit.files import File
+from logitlab.kit.samples import sample_csv
+from logitlab.sharing.including import include
+from logitlab.sharing.links import query_of
+from logitlab.visit import uploading
+from logitlab.visit.restoring import memory_of
 from tests.helpers import csv_of, passengers, view, words
 from tests.scoring.test_engine import COLUMNS, TRAINING, without
 from tests.scoring.test_pages import NEW, NEXT
 from tests.visit.browsing import Tab
-from visit import uploading
-from visit.memory import memory_of
 
 
 def working():

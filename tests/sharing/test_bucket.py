@@ -4,9 +4,9 @@ import pytest
 import s3fs
 from moto.server import ThreadedMotoServer
 
-from data.errors import DataError
-from sharing import store
-from sharing.store import Store
+from logitlab.errors import DataError
+from logitlab.sharing import store
+from logitlab.sharing.store import Store
 
 ANY_ID = "0" * 32
 

@@ -5,12 +5,12 @@ import json
 import numpy as np
 import pytest
 
-from sharing.including import include
+from logitlab.catalog import models_of
+from logitlab.sharing.including import include
 from tests.helpers import csv_of, models, passengers
 from tests.sharing.test_links import FIXTURES, opened
 from tests.sharing.test_script import run_script
 from tests.visit.browsing import Tab
-from views.pages import models_of
 
 PEOPLE = passengers(60)
 COPIED = csv_of({name: [*cells, *cells[:20]] for name, cells in list(PEOPLE.items())[2:]})

@@ -6,12 +6,12 @@ import pandas as pd
 import pytest
 from sklearn.metrics import log_loss
 
-from analysis.common.evaluation import score
-from sharing.downloads import content_of, model_downloads
-from sharing.predictions import predictions_csv
+from logitlab.catalog import models_of
+from logitlab.export.downloads import content_of, model_downloads
+from logitlab.export.predictions import predictions_csv
+from logitlab.features.evaluation.scores import score
 from tests.counts.tables import BY_TRIALS, seeds
 from tests.helpers import awkward_names, csv_of, models, passengers, study
-from views.pages import models_of
 
 
 @pytest.mark.parametrize("export", ["coefficients.csv", "predictions.csv"])

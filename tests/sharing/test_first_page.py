@@ -8,15 +8,15 @@ import pytest
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import cross_val_predict
 
-from logitlab.report import report
-from sharing.report import report_html, summary_html
-from sharing.summary import summary_of
+from logitlab.catalog import MODEL_PAGES, models_of
+from logitlab.cli.commands import report
+from logitlab.export.first_page import first_page
+from logitlab.export.report import report_html, summary_html
+from logitlab.export.summary import summary_of
+from logitlab.kit.blocks import charts_in
 from tests.analysis.test_drivers import telling_blanks
 from tests.counts.tables import PAIRS
 from tests.helpers import AWKWARD_DATA, csv_of, passengers, study, view
-from views.blocks import charts_in
-from views.common.first_page import first_page
-from views.pages import MODEL_PAGES, models_of
 
 CONTENT = csv_of(passengers(600))
 FRAME = pd.read_csv(io.BytesIO(CONTENT))

@@ -9,13 +9,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from analysis.common.evaluation import scores
-from analysis.files import File, sample_file, table_of
-from analysis.settings.kinds import Settings
-from analysis.study import fitted_to
-from data.errors import DataError
-from sharing.including import include, receive
-from sharing.links import (
+from logitlab.catalog import PAGES
+from logitlab.errors import DataError
+from logitlab.features.evaluation.scores import scores
+from logitlab.kit.files import File, sample_file, table_of
+from logitlab.kit.setting_types import Settings
+from logitlab.kit.study import fitted_to
+from logitlab.sharing.including import include, receive
+from logitlab.sharing.links import (
     LONGEST_LINK,
     DataReference,
     parameters_of,
@@ -23,8 +24,8 @@ from sharing.links import (
     read_link,
     write_link,
 )
-from sharing.packing import to_text
-from sharing.shared_table import FORMAT
+from logitlab.sharing.packing import to_text
+from logitlab.sharing.shared_table import FORMAT
 from tests.helpers import (
     awkward_names,
     csv_of,
@@ -35,7 +36,6 @@ from tests.helpers import (
     view,
     words,
 )
-from views.pages import PAGES
 
 FIXTURES = Path(__file__).with_name("fixtures")
 

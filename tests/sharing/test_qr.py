@@ -1,6 +1,6 @@
 import pytest
 
-from sharing.qr import MOST_BYTES, code_of
+from logitlab.sharing.qr import MOST_BYTES, code_of
 
 
 def said(url):

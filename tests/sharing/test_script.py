@@ -12,16 +12,16 @@ import pandas as pd
 import pytest
 import xgboost
 
-from analysis.common import model
-from analysis.common.model import fold_models, predictions
-from data import dataset
-from data.errors import DataError
-from sharing.script import script_zip
+from logitlab.catalog import models_of
+from logitlab.errors import DataError
+from logitlab.export.script import script_zip
+from logitlab.features.linear.fitted_view import coefficient_sheet
+from logitlab.kit import model
+from logitlab.kit.model import fold_models, predictions
+from logitlab.preparing import dataset
+from logitlab.text.message import say
 from tests.counts.tables import BY_TRIALS, SEPARATED, seeds, survey
 from tests.helpers import awkward_names, csv_of, passengers, study
-from text.message import say
-from views.linear.fitted import coefficient_sheet
-from views.pages import models_of
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning", "error::FutureWarning")
 

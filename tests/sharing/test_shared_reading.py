@@ -5,8 +5,8 @@ import gzip
 import numpy as np
 import pytest
 
-from sharing.including import include, receive
-from sharing.links import DataReference
+from logitlab.sharing.including import include, receive
+from logitlab.sharing.links import DataReference
 from tests.data.saving import ods, parquet, xls, xlsx, zipped
 from tests.helpers import csv_of, study
 

@@ -4,19 +4,19 @@ import json
 import numpy as np
 import pytest
 
-from analysis import settings as S
-from analysis.settings import presets
-from analysis.settings.boosting import LEARNING_RATE, REG_LAMBDA
-from analysis.settings.kinds import Settings
-from data.errors import DataError
-from sharing import links
-from sharing.links import DataReference, query_of, short_link, used_on, write_link
+from logitlab.catalog import PAGES
+from logitlab.errors import DataError
+from logitlab.features.boosting.settings import LEARNING_RATE, REG_LAMBDA
+from logitlab.kit import presets
+from logitlab.kit import settings as S
+from logitlab.kit.html.markup import html_of
+from logitlab.kit.setting_types import Settings
+from logitlab.sharing import links
+from logitlab.sharing.links import DataReference, query_of, short_link, used_on, write_link
+from logitlab.visit.scene import parts_of
 from tests.helpers import csv_of, passengers, random_settings
 from tests.opened.helpers import data_file, model_file, rows
 from tests.visit.browsing import Tab
-from views.markup import html_of
-from views.pages import PAGES
-from visit.scene import parts_of
 
 QUICK = {"n_estimators": 3, "folds": 2, "iterations": 10, "size": 60, "degree": 1, "max_depth": 2}
 QUICK |= {"noise_columns": 0, "early_stopping_rounds": 0}

@@ -7,11 +7,11 @@ from dataclasses import replace
 import pytest
 from fsspec.implementations.local import LocalFileSystem
 
-from data.errors import DataError
-from sharing.including import include
-from sharing.links import DataReference
-from sharing.packing import DamagedError
-from sharing.store import DAY, Store, host_store
+from logitlab.errors import DataError
+from logitlab.sharing.including import include
+from logitlab.sharing.links import DataReference
+from logitlab.sharing.packing import DamagedError
+from logitlab.sharing.store import DAY, Store, host_store
 from tests.helpers import csv_of, passengers, study
 
 

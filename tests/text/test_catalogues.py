@@ -9,9 +9,9 @@ from string import Formatter
 import pytest
 from babel.messages.pofile import read_po
 
+from logitlab.text.languages import CATALOGUES, language_of, translations
+from logitlab.text.message import speaking, spoken
 from tests.text.test_templates import FILES, in_sense, messages_in, templates_of
-from text.languages import CATALOGUES, language_of, translations
-from text.message import speaking, spoken
 
 # Each has two forms, one after a vowel and one after a consonant. 이고, 이며 and 인 have one.
 PARTICLE = re.compile(

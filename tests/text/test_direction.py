@@ -1,14 +1,14 @@
 import numpy as np
 import pytest
 
-from figures.labels import plain
+from logitlab.app.text import literal
+from logitlab.kit.blocks import charts_in
+from logitlab.kit.charts.labels import plain
+from logitlab.kit.html.markup import html_of
+from logitlab.kit.html.tables import pasteable_html, tab_separated
+from logitlab.text.escaping import END_OF_ISOLATE, ISOLATE, isolated
+from logitlab.text.table import PaperTable
 from tests.helpers import csv_of, passengers, study, view
-from text.direction import END_OF_ISOLATE, ISOLATE, isolated
-from text.table import PaperTable
-from ui.text import literal
-from views.blocks import charts_in
-from views.clipboard import pasteable_html, tab_separated
-from views.markup import html_of
 
 AGE, YEARS, SEX, MALE, QUESTION = "العمر", "سنة", "الجنس", "ذكر", "שאלה"
 

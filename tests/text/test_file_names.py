@@ -2,7 +2,7 @@ import unicodedata
 
 import pytest
 
-from text.direction import named_after
+from logitlab.text.escaping import named_after
 
 
 @pytest.mark.parametrize(

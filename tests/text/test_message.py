@@ -1,9 +1,9 @@
 from gettext import NullTranslations
 
-from text import counts
-from text.languages import translations
-from text.lists import listed
-from text.message import NOTHING, say, say_as, sentences, speaking, verbatim
+from logitlab.text import counts
+from logitlab.text.languages import translations
+from logitlab.text.lists import listed
+from logitlab.text.message import NOTHING, say, say_as, sentences, speaking, verbatim
 
 
 class Shouting(NullTranslations):

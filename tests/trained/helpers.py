@@ -6,13 +6,13 @@ import numpy as np
 import pandas as pd
 import xgboost as xgb
 
-from analysis.boosting.model import BoostedModel
-from analysis.opened.data import dataset_with
-from data.choices import Choices
-from data.reading.file import read_table
-from data.trained.file import read_trained
-from data.trained.model import Trained
-from data.trained.schema import schema_with
+from logitlab.features.boosting.model import BoostedModel
+from logitlab.features.trained.dataset import dataset_with
+from logitlab.features.trained.file.contents import Trained
+from logitlab.features.trained.file.read import read_trained
+from logitlab.features.trained.schema import schema_with
+from logitlab.preparing.choices import Choices
+from logitlab.reading.file import read_table
 
 NUMBERS = ["tenure", "monthly_fee", "calls"]
 

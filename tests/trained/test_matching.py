@@ -7,12 +7,12 @@ import pandas as pd
 import pytest
 import xgboost as xgb
 
-from analysis.boosting.model import BoostedModel
-from analysis.boosting.tree import named_tree
 from core.boosting.xgboost_json import to_xgboost_json
-from data.errors import DataError
-from data.trained.file import read_trained
-from data.trained.schema import schema_alone, schema_with
+from logitlab.errors import DataError
+from logitlab.features.boosting.model import BoostedModel
+from logitlab.features.boosting.tree.named import named_tree
+from logitlab.features.trained.file.read import read_trained
+from logitlab.features.trained.schema import schema_alone, schema_with
 from tests.trained.helpers import (
     NUMBERS,
     as_categories,

@@ -7,9 +7,9 @@ import pytest
 import xgboost as xgb
 from scipy.special import expit, softmax
 
-from data.trained.document import looks_like_model
-from data.trained.file import read_trained
-from data.trained.schema import schema_with
+from logitlab.features.trained.file.document import looks_like_model
+from logitlab.features.trained.file.read import read_trained
+from logitlab.features.trained.schema import schema_with
 from tests.trained.helpers import (
     NUMBERS,
     as_categories,

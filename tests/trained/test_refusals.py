@@ -12,10 +12,10 @@ import pytest
 import xgboost as xgb
 
 from core.boosting.xgboost_json import to_xgboost_json
-from data.errors import DataError
-from data.trained.document import looks_like_model
-from data.trained.file import read_trained
-from data.trained.schema import schema_alone
+from logitlab.errors import DataError
+from logitlab.features.trained.file.document import looks_like_model
+from logitlab.features.trained.file.read import read_trained
+from logitlab.features.trained.schema import schema_alone
 from tests.trained.helpers import NUMBERS, as_categories, classifier, customers, saved
 
 

@@ -7,10 +7,10 @@ import numpy as np
 import pytest
 from scipy.special import expit
 
-from data.errors import DataError
-from data.reading.file import read_table
-from data.trained.file import read_trained
-from data.trained.schema import schema_with
+from logitlab.errors import DataError
+from logitlab.features.trained.file.read import read_trained
+from logitlab.features.trained.schema import schema_with
+from logitlab.reading.file import read_table
 from tests.trained.helpers import assert_equal_probabilities, probabilities
 
 FOLDER = Path(__file__).parent / "releases"

@@ -9,16 +9,16 @@ from sklearn.metrics import log_loss
 from sklearn.utils.class_weight import compute_sample_weight
 from xgboost.callback import LearningRateScheduler
 
-from analysis.boosting.growth import Growth, residuals_of, update_of
-from analysis.boosting.replay import replay_of, replayed_run
-from analysis.boosting.splits import split_report
 from core.boosting.replay import Recovered
-from data.trained.file import read_trained
+from logitlab.features.boosting.tree.growth import Growth, residuals_of, update_of
+from logitlab.features.boosting.tree.node_view import node_arithmetic
+from logitlab.features.boosting.tree.splits import split_report
+from logitlab.features.boosting.tree.verdict_view import verdict
+from logitlab.features.trained.file.read import read_trained
+from logitlab.features.trained.replay import replay_of, replayed_run
+from logitlab.features.trained.replay_view import replay_words
 from tests.trained.helpers import as_categories, as_dummies, classifier, customers, on_rows, saved
 from tests.trained.test_releases import FOLDER, RELEASES
-from views.boosting.node import node_arithmetic
-from views.boosting.replay import replay_words
-from views.boosting.verdict import verdict
 
 
 def trained_on_its_rows(target="churn", form=as_dummies, fitting=None, **params):

@@ -13,14 +13,14 @@ from streamlit.testing.v1 import AppTest
 from streamlit.web.bootstrap import _get_uvloop_loop_factory
 from streamlit.web.server.starlette.starlette_server import _bind_socket
 
-from ui import uploads
+from logitlab.app.server import uploads
 
 
 def sends_one_text():
     import streamlit as st
     from streamlit.runtime.scriptrunner import get_script_run_ctx
 
-    from ui.burst import in_one_burst
+    from logitlab.app.batching import in_one_burst
 
     context, sent = get_script_run_ctx(), []
     send = context._enqueue
@@ -41,7 +41,7 @@ def reads_its_address_after_a_replaced_run_wrote_another():
     import streamlit as st
     from streamlit.runtime.scriptrunner import get_script_run_ctx
 
-    from ui import browser
+    from logitlab.app import browser
 
     with get_script_run_ctx().session_state.query_params() as shared:
         shared.populate_from_query_string("stop=4")

@@ -5,15 +5,15 @@ import pytest
 from streamlit.testing.v1 import AppTest
 
 import logitlab
-from analysis.settings.kinds import Choice
-from data.errors import DataError
-from logitlab.report import report
-from sharing.downloads import content_of, model_downloads
+from logitlab.catalog import PAGES, SETTINGS, models_of
+from logitlab.cli.commands import report
+from logitlab.errors import DataError
+from logitlab.export.downloads import content_of, model_downloads
+from logitlab.kit.setting_types import Choice
+from logitlab.text.languages import LANGUAGES, translations
+from logitlab.text.message import speaking
 from tests.helpers import csv_of, passengers, study
 from tests.ui.test_pages import APP, checked, opened, sliders, text, upload
-from text.languages import LANGUAGES, translations
-from text.message import speaking
-from views.pages import PAGES, SETTINGS, models_of
 
 HANGUL = re.compile("[가-힣]")
 
@@ -35,7 +35,9 @@ def file(tmp_path):
 def test_two_visitors_share_a_fit_and_never_a_language(monkeypatch):
     english = opened("boosting", data="penguins", tab="tree", seed="19")
     before = text(english)
-    monkeypatch.setattr("analysis.boosting.training.fit_boosting", None)  # a second fit would fail
+    monkeypatch.setattr(
+        "logitlab.features.boosting.training.fit_boosting", None
+    )  # a second fit would fail
     korean = opened("boosting", data="penguins", tab="tree", seed="19", lang="ko")
     assert "이득(gain)이 가장 큰 분기는" in text(korean)
     assert "gains most" not in text(korean)

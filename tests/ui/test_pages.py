@@ -6,11 +6,11 @@ import numpy as np
 import pytest
 from streamlit.testing.v1 import AppTest
 
-from analysis.settings.kinds import Settings
-from sharing.links import DataReference, write_link
+from logitlab.catalog import PAGES, SETTINGS
+from logitlab.kit.setting_types import Settings
+from logitlab.sharing.links import DataReference, write_link
 from tests.helpers import AWKWARD_DATA, csv_of, passengers, random_settings
 from tests.views.test_views import excuse
-from views.pages import PAGES, SETTINGS
 
 APP = Path(__file__).parents[2] / "streamlit_app.py"
 

@@ -2,7 +2,7 @@ from urllib.parse import urljoin
 
 import pytest
 
-from ui.server import goal_of
+from logitlab.app.server.routes import goal_of
 
 
 @pytest.mark.parametrize(

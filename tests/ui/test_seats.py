@@ -8,14 +8,14 @@ import pytest
 from starlette.responses import Response
 from streamlit.testing.v1 import AppTest
 
-from analysis.files import File
-from data import memory
+from logitlab.app.server import sessions, uploads
+from logitlab.app.session import Session
+from logitlab.catalog import PAGES
+from logitlab.kit.files import File
+from logitlab.limits import memory
+from logitlab.visit import uploading
 from tests.browser.driving import ROOT
 from tests.helpers import csv_of, passengers
-from ui import seats, uploads
-from ui.session import Session
-from views.pages import PAGES
-from visit import uploading
 
 
 @pytest.fixture
@@ -23,8 +23,8 @@ def server(monkeypatch):
     state = SimpleNamespace(connected={"one"}, closed=[])
     state.is_active_session, state.close_session = state.connected.__contains__, state.closed.append
     state._session_mgr = SimpleNamespace(get_session_info={}.get)
-    monkeypatch.setattr(seats.runtime, "get_instance", lambda: state)
-    monkeypatch.setattr(seats, "_seats", {})
+    monkeypatch.setattr(sessions.runtime, "get_instance", lambda: state)
+    monkeypatch.setattr(sessions, "_seats", {})
     return state
 
 
@@ -33,27 +33,27 @@ def uploader():
     now, file = Session(), File("people.csv", csv_of(passengers()))
     now.lab.arrive(PAGES["logistic"], {})
     uploading.upload(now.lab, file)
-    seats._seats[now.token] = seats.Seat(now, "one")
+    sessions._seats[now.token] = sessions.Seat(now, "one")
     return now.token, weakref.ref(file), weakref.ref(now.lab.look(PAGES["logistic"]).study)
 
 
 def after(*moments):
     for moment in moments:
-        seats.tidy(1 + moment)
+        sessions.tidy(1 + moment)
     gc.collect()
 
 
 def test_a_sleeper_keeps_the_file_but_not_what_was_computed(server):
     token, file, study = uploader()
     after(0, 5000)
-    assert not seats.resume(Session(), token)
+    assert not sessions.resume(Session(), token)
     assert study()
     server.connected.clear()
     after(6000, 6000 + 600)
     assert (server.closed, study()) == (["one"], None)
-    assert not seats.resume(Session(), "a guess")
-    assert seats.resume(awake := Session(), token)
-    assert not seats.resume(Session(), token)
+    assert not sessions.resume(Session(), "a guess")
+    assert sessions.resume(awake := Session(), token)
+    assert not sessions.resume(Session(), token)
     after(9000)
     assert awake.lab.own[awake.lab.data].upload is file() is not None
 
@@ -61,13 +61,13 @@ def test_a_sleeper_keeps_the_file_but_not_what_was_computed(server):
 @pytest.mark.parametrize(("says_so", "seconds"), [(True, 0), (False, 15 * 60)])
 def test_a_departed_visitors_file_is_let_go(server, says_so, seconds):
     token, file, _ = uploader()
-    remembered = seats.session_with(token)  # as Streamlit may
+    remembered = sessions.session_with(token)  # as Streamlit may
     server.connected.clear()
     if says_so:
-        seats.leave(token)
+        sessions.leave(token)
     after(0, seconds)
     assert (server.closed, file(), remembered.held) == (["one"], None, [])
-    assert not seats.resume(Session(), token)
+    assert not sessions.resume(Session(), token)
 
 
 def test_a_full_server_turns_newcomers_away_and_serves_those_at_work(monkeypatch):
@@ -116,5 +116,5 @@ def test_an_upload_is_taken_only_with_room_to_read_it(server, monkeypatch, megab
         taking = uploads.within_budget(Response(status_code=204))(scope, receive, send)
         pool.submit(asyncio.run, taking).result()
     assert sent[0]["status"] == status
-    assert seats.session_with(token).upload_was_refused == (status == uploads.NO_ROOM)
-    assert seats.session_with(token).lab.has_files
+    assert sessions.session_with(token).upload_was_refused == (status == uploads.NO_ROOM)
+    assert sessions.session_with(token).lab.has_files

@@ -1,13 +1,13 @@
 import pytest
 
-from sharing.report import report_html
-from sharing.summary import summary_of
+from logitlab.catalog import MODEL_PAGES, PAGES, SETTINGS
+from logitlab.export.report import report_html
+from logitlab.export.summary import summary_of
+from logitlab.features.setup.adjustments_view import adjustments
+from logitlab.kit.blocks import charts_in
+from logitlab.kit.controls import setting_of
+from logitlab.kit.html.markup import chart_json
 from tests.helpers import csv_of, passengers, study, view, words
-from views.blocks import charts_in
-from views.common.adjustments import adjustments
-from views.controls import setting_of
-from views.markup import chart_json
-from views.pages import MODEL_PAGES, PAGES, SETTINGS
 
 COLUMNS = passengers(160, "abc")
 TWO = csv_of(COLUMNS | {"Survived": COLUMNS["Survived"] == "c"})

@@ -1,9 +1,9 @@
 import pytest
 
-from analysis import settings as S
+from logitlab.catalog import PAGES
+from logitlab.kit import settings as S
+from logitlab.kit.html.markup import html_of
 from tests.helpers import study, view
-from views.markup import html_of
-from views.pages import PAGES
 
 WITHOUT_THRESHOLD = [
     (page.name, name)

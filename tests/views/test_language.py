@@ -8,11 +8,11 @@ from gettext import NullTranslations
 import numpy as np
 import pytest
 
+from logitlab.catalog import MODEL_PAGES, notes_of, warnings_of
+from logitlab.kit.blocks import Beside, Charts, Folded
+from logitlab.kit.html.markup import chart_json, html_of
+from logitlab.text.message import speaking
 from tests.helpers import csv_of, passengers, study, view
-from text.message import speaking
-from views.blocks import Beside, Charts, Folded
-from views.markup import chart_json, html_of
-from views.pages import MODEL_PAGES, notes_of, warnings_of
 
 FORMULA_WORDS = {"exp", "log", "logit", "max"}
 TEXT_KEYS = {"text", "name", "ticktext", "hovertext", "hovertemplate", "label", "captions"}

@@ -3,12 +3,12 @@ from xml.etree import ElementTree
 
 import pytest
 
-from text.formula import added, formula, linear_sum
-from text.message import say
-from text.table import TextTable
-from views.blocks import Words
-from views.markup import html_of
-from views.mathml import mathml
+from logitlab.kit.blocks import Words
+from logitlab.kit.html.markup import html_of
+from logitlab.kit.html.mathml import mathml
+from logitlab.text.formula import added, formula, linear_sum
+from logitlab.text.message import say
+from logitlab.text.table import TextTable
 
 SHAPES = {"mfrac": "[{} over {}]", "msup": "[{} up {}]", "msub": "[{} down {}]"}
 

@@ -2,11 +2,11 @@ import re
 
 import pytest
 
-from data.errors import DataError
+from logitlab.catalog import MODEL_PAGES, PAGES
+from logitlab.errors import DataError
+from logitlab.kit.blocks import charts_in
+from logitlab.kit.controls import NumberBox
 from tests.helpers import csv_of, passengers, study, view, words
-from views.blocks import charts_in
-from views.controls import NumberBox
-from views.pages import MODEL_PAGES, PAGES
 
 
 @pytest.mark.parametrize("page", MODEL_PAGES)

@@ -1,7 +1,7 @@
+from logitlab.kit.blocks import Words, charts_in
+from logitlab.visit.scene import parts_of, presented_parts_of
 from tests.helpers import words
 from tests.visit.browsing import Tab
-from views.blocks import Words, charts_in
-from visit.scene import parts_of, presented_parts_of
 
 
 def presented(page, query=""):

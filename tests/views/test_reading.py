@@ -7,15 +7,15 @@ from functools import cache
 import numpy as np
 import pytest
 
-from analysis.boosting.growth import residuals_of
-from sharing.report import report_html
-from sharing.summary import summary_of
+from logitlab.catalog import MODEL_PAGES
+from logitlab.export.report import report_html
+from logitlab.export.summary import summary_of
+from logitlab.features.boosting.controls_view import shown_growth
+from logitlab.features.boosting.tree.growth import residuals_of
+from logitlab.features.boosting.walk_view import STEPS
+from logitlab.kit.blocks import GAP, PICTURE_WIDTH, Charts, Words, charts_in
+from logitlab.kit.html.markup import chart_json
 from tests.helpers import csv_of, passengers, study, view, words
-from views.blocks import GAP, PICTURE_WIDTH, Charts, Words, charts_in
-from views.boosting.controls import shown_growth
-from views.boosting.steps import STEPS
-from views.markup import chart_json
-from views.pages import MODEL_PAGES
 
 TWO_LINES = 270
 HYPHEN_AS_MINUS = re.compile(r"(?<![\w”)])-[\d∞]|\de-\d")

@@ -1,9 +1,9 @@
 import pytest
 
-from analysis import settings as S
-from analysis.settings.kinds import Settings
-from analysis.settings.linear import LAM
-from views.controls import typed_changes, usual
+from logitlab.features.linear.settings import LAM
+from logitlab.kit import settings as S
+from logitlab.kit.controls import typed_changes, usual
+from logitlab.kit.setting_types import Settings
 
 
 @pytest.mark.parametrize(

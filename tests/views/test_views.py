@@ -4,13 +4,17 @@ import numpy as np
 import plotly.graph_objects as go
 import pytest
 
-from analysis.boosting.training import trees_of
-from analysis.common.evaluation import scores
-from analysis.common.surface import MOST_POINTS
-from analysis.linear.path import marked_path
-from data.errors import DataError
-from data.samples import SAMPLES
-from sharing.links import parameters_of, read_link
+from logitlab.catalog import MODEL_PAGES, PAGES, warnings_of
+from logitlab.errors import DataError
+from logitlab.features.boosting.training import trees_of
+from logitlab.features.evaluation.scores import scores
+from logitlab.features.lessons.course import EXAMPLES
+from logitlab.features.regularization.path import marked_path
+from logitlab.kit.blocks import Beside, Charts, charts_in
+from logitlab.kit.html.markup import chart_json, html_of
+from logitlab.kit.plane import MOST_POINTS
+from logitlab.kit.samples import SAMPLES
+from logitlab.sharing.links import parameters_of, read_link
 from tests.helpers import (
     AWKWARD_DATA,
     awkward_names,
@@ -22,10 +26,6 @@ from tests.helpers import (
     view,
     words,
 )
-from views.blocks import Beside, Charts, charts_in
-from views.lessons.course import EXAMPLES
-from views.markup import chart_json, html_of
-from views.pages import MODEL_PAGES, PAGES, warnings_of
 
 
 def excuse(tab, data, chosen):

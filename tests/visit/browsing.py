@@ -1,17 +1,17 @@
 """A browser tab without a browser: an address bar, a history, and a memory."""
 
-from analysis import settings as S
-from analysis.files import File
-from sharing.including import include
-from sharing.links import parameters_of
-from text.message import NOTHING, sentences
-from views.controls import Expander, Fold, Input, Later, Line
-from views.pages import PAGES, SETTINGS
-from visit import uploading
-from visit.memory import memory_of, recall
-from visit.own_data import Absence
-from visit.scene import subject_of
-from visit.visit import Visit
+from logitlab.catalog import PAGES, SETTINGS
+from logitlab.kit import settings as S
+from logitlab.kit.controls import Expander, Fold, Input, Later, Line
+from logitlab.kit.files import File
+from logitlab.sharing.including import include
+from logitlab.sharing.links import parameters_of
+from logitlab.text.message import NOTHING, sentences
+from logitlab.visit import uploading
+from logitlab.visit.own_files import Absence
+from logitlab.visit.restoring import memory_of, recall
+from logitlab.visit.scene import subject_of
+from logitlab.visit.visit import Visit
 
 
 def unfolded(controls):

@@ -6,18 +6,18 @@ from random import Random
 import numpy as np
 import pytest
 
-from analysis import naming
-from analysis import settings as S
-from analysis.settings.kinds import Names, Text
-from data.errors import DataError
-from sharing.links import short_link, unpacked
+from logitlab.catalog import PAGES, SETTINGS
+from logitlab.errors import DataError
+from logitlab.features.setup.sampling_view import sampling_controls
+from logitlab.features.setup.shaping_view import target_controls
+from logitlab.kit import naming
+from logitlab.kit import settings as S
+from logitlab.kit.controls import Button, Menu, NumberBox, Segments, Several, Toggle, shown_values
+from logitlab.kit.setting_types import Names, Text
+from logitlab.sharing.links import short_link, unpacked
 from tests.helpers import csv_of, passengers
 from tests.opened.helpers import data_file, model_file, rows
 from tests.visit.browsing import Tab
-from views.controls import Button, Menu, NumberBox, Segments, Several, Toggle, shown_values
-from views.dataset.shaping import target_controls
-from views.offers.sampling import sampling_controls
-from views.pages import PAGES, SETTINGS
 
 # Each column's name, new name and labels hold a mark that occurs nowhere else in a link.
 MARKS = ("QA", "QB", "QC", "QD", "QE", "QF")

@@ -2,10 +2,10 @@
 
 import pytest
 
-from analysis.files import File
+from logitlab.kit.files import File
+from logitlab.visit import uploading
 from tests.helpers import csv_of, passengers
 from tests.visit.browsing import Tab
-from visit import uploading
 
 UNREADABLE = [b"", bytes(range(256)), b"%PDF-1.7\n"]
 

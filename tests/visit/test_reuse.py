@@ -2,11 +2,11 @@
 
 import pytest
 
-from analysis import cache
+from logitlab.catalog import PAGES
+from logitlab.limits import cache
+from logitlab.visit.scene import parts_of
 from tests.helpers import csv_of, passengers
 from tests.visit.browsing import Tab
-from views.pages import PAGES
-from visit.scene import parts_of
 
 PEOPLE = csv_of(passengers())
 

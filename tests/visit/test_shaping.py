@@ -3,14 +3,14 @@
 import numpy as np
 import pytest
 
-from data.errors import DataError
-from data.samples import SAMPLES
-from sharing.including import include
+from logitlab.catalog import SETTINGS, notes_of
+from logitlab.errors import DataError
+from logitlab.features.setup.adjustments_view import decisions
+from logitlab.features.setup.shaping_view import renaming, target_controls
+from logitlab.kit.samples import SAMPLES
+from logitlab.sharing.including import include
 from tests.helpers import csv_of, passengers
 from tests.visit.browsing import Tab
-from views.common.adjustments import decisions
-from views.dataset.shaping import renaming, target_controls
-from views.pages import SETTINGS, notes_of
 
 PEOPLE = passengers(90)
 CLEAN = PEOPLE | {"Age": ["", "", "", *PEOPLE["Age"][3:]], "Port": ["", *PEOPLE["Port"][1:]]}

@@ -9,20 +9,20 @@ from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule
 
-from analysis.files import File
-from analysis.study import usual_features
-from data.errors import DataError
-from data.shaping import names_in, source_of
-from sharing.links import read_link
+from logitlab.catalog import PAGES, SETTINGS
+from logitlab.errors import DataError
+from logitlab.features.lessons.course import EXAMPLES
+from logitlab.features.setup.notes_view import study_summary
+from logitlab.features.setup.sampling_view import sampling_controls
+from logitlab.features.setup.shaping_view import renaming
+from logitlab.kit.files import File
+from logitlab.kit.study import usual_features
+from logitlab.preparing.shaping import names_in, source_of
+from logitlab.sharing.links import read_link
+from logitlab.visit.own_files import OwnData, id_of
 from tests.helpers import csv_of, passengers, view, words
 from tests.sampling.studies import content_of, visits
 from tests.visit.browsing import Tab
-from views.common.notes import study_summary
-from views.dataset.shaping import renaming
-from views.lessons.course import EXAMPLES
-from views.offers.sampling import sampling_controls
-from views.pages import PAGES, SETTINGS
-from visit.own_data import OwnData, id_of
 
 PEOPLE = passengers(60)
 FILES = [

@@ -1,14 +1,14 @@
 import pytest
 
-from sharing.including import include
-from sharing.store import host_store
+from logitlab.app.session import Screens
+from logitlab.features.lessons.course import EXAMPLES
+from logitlab.sharing.including import include
+from logitlab.sharing.store import host_store
+from logitlab.visit.own_files import Absence
+from logitlab.visit.restoring import recall
+from logitlab.visit.stored_copies import Copy, StoredCopies
 from tests.helpers import csv_of, passengers, workbook
 from tests.visit.browsing import Tab
-from ui.session import Screens
-from views.lessons.course import EXAMPLES
-from visit.copies import Copy, StoredCopies
-from visit.memory import recall
-from visit.own_data import Absence
 
 PEOPLE = csv_of(passengers())
 OTHER = b"height,team,won\n" + b"".join(b"%d.5,%d,%d\n" % (i, i % 3, i % 2) for i in range(40))

@@ -1,1 +1,0 @@
-"""The settings, and (data, settings) → what a page or a report shows."""

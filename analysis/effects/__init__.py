@@ -1,1 +1,0 @@
-"""What each column does to the predicted probability, for any model."""

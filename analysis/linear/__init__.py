@@ -1,1 +1,0 @@
-"""Logistic regression, softmax, one-vs-rest and regularization paths."""

@@ -1,1 +1,0 @@
-"""A fitted model applied to rows that it was not trained on."""

@@ -1,1 +1,0 @@
-"""Reading files, typing their columns, and preparing them for a model."""

@@ -1,1 +1,0 @@
-"""From a file's bytes to its cells, and from cells to numbers and labels."""

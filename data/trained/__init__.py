@@ -1,1 +1,0 @@
-"""Opening a model that XGBoost saved, and matching it to a table."""

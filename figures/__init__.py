@@ -1,1 +1,0 @@
-"""Results → Plotly figures, tables and sentences. Pure functions, with one theme."""

@@ -1,1 +1,0 @@
-"""Figures of trees and their nodes."""

@@ -1,1 +1,0 @@
-"""Figures that suit any model."""

@@ -1,1 +1,0 @@
-"""Figures of the linear model beside the trees."""

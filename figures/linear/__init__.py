@@ -1,1 +1,0 @@
-"""Figures of linear models and their paths."""

@@ -1,0 +1,1 @@
+"""The Python interface, `explore`, and the checks of settings that the commands share."""

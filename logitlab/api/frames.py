@@ -1,0 +1,186 @@
+"""A DataFrame as a file, so that it goes the way of any upload, and what its dtypes say."""
+
+import json
+import math
+import os
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Protocol, TypeAlias, TypeVar, cast, runtime_checkable
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet as pq
+from pandas.api import types
+
+from logitlab.api.keywords import as_text
+from logitlab.api.options import file_at
+from logitlab.errors import DataError
+from logitlab.kit import settings as S
+from logitlab.kit.files import File
+from logitlab.kit.setting_types import Changes, Settings
+from logitlab.reading.column import Column
+from logitlab.reading.grid import Placement
+from logitlab.reading.labels import label_key
+from logitlab.reading.table import Table
+from logitlab.text.lists import quoted
+from logitlab.text.message import Message, say
+
+T = TypeVar("T")
+FRAME_NAME = "DataFrame"
+READING = Settings({S.DECIMAL.key: "point"})  # or 1.234 could be taken for 1,234
+FEW_LEVELS = 20
+
+
+@runtime_checkable
+class OtherFrame(Protocol):
+    """A polars DataFrame, or an Arrow table."""
+
+    def to_pandas(self) -> Any: ...
+
+
+def as_pandas(data: T | OtherFrame) -> T | pd.DataFrame:
+    """Anything but another library's frame is returned as it is."""
+    return cast(pd.DataFrame, data.to_pandas()) if isinstance(data, OtherFrame) else data
+
+
+def file_of(frame: pd.DataFrame) -> File:
+    """Without the index."""
+    columns = [_cells(series) for _, series in frame.items()]
+    content = pa.BufferOutputStream()
+    pq.write_table(pa.table(columns, names=list(map(_name, frame.columns))), content)
+    return File(FRAME_NAME, content.getvalue().to_pybytes())
+
+
+def _name(label: object) -> str:
+    return _text(" ".join(map(str, label)) if isinstance(label, tuple) else str(label))
+
+
+def _text(value: object) -> str:
+    """Half of a surrogate pair, which a wrong encoding leaves, becomes a question mark."""
+    return as_text(value).encode(errors="replace").decode()
+
+
+def _cells(series: "pd.Series[Any]") -> pa.Array:
+    if isinstance(series.dtype, pd.SparseDtype):
+        series = pd.Series(series.to_numpy())
+    if isinstance(series.dtype, np.dtype) and series.dtype.kind in "iufM":
+        # Arrow has neither long doubles nor the other byte order, in which FITS files come.
+        usable = np.dtype(float) if series.dtype.itemsize > 8 else series.dtype.newbyteorder("=")
+        series = series.astype(usable)
+    if _holds_numbers(series) or series.dtype.kind == "M":
+        return pa.array(series)
+    if isinstance(series.dtype, pd.ArrowDtype):
+        series = pd.Series(pa.array(series).to_pylist(), dtype=object)
+    if series.dtype == object:  # its cells may be of any type, even lists
+        series = series.map(_text, na_action="ignore")
+    codes, values = pd.factorize(series)
+    return pa.array(map(_text, values), pa.string()).take(pa.array(codes, mask=codes < 0))
+
+
+def _holds_numbers(series: "pd.Series[Any]") -> bool:
+    return series.dtype.kind in "iuf"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Typed:
+    settings: Settings
+    doubts: dict[str, Message]  # by column
+
+
+def typed_as(frame: pd.DataFrame, table: Table, settings: Settings) -> Typed:
+    """`table` is the frame, read and shaped. What the settings already say of a column stands."""
+    decided = {table.column(n).name for s in (S.CATEGORICAL, S.NUMERIC) for n in settings.names(s)}
+    numeric, categorical, references, doubts = [], [], [], {}
+    for column in table.columns.values():
+        series = series_of(frame, table, column.name)
+        if column.name in decided:
+            continue
+        if _holds_numbers(series):
+            if column.kind != "number" and column.numbers.parsed:
+                numeric.append(column.name)
+        elif column.kind == "number" and _is_text(series):
+            if column.distinct > max(FEW_LEVELS, table.rows / 2):
+                doubts[column.name] = _too_varied(column)
+            else:
+                categorical.append(column.name)
+        elif isinstance(series.dtype, pd.CategoricalDtype):
+            if column.kind != "category":
+                categorical.append(column.name)
+            references += _first_category(column, series, settings)
+    added = {S.NUMERIC: numeric, S.CATEGORICAL: categorical, S.REFERENCE: references}
+    changes: Changes = {
+        each: (*settings.names(each), *names) for each, names in added.items() if names
+    }
+    return Typed(settings=settings.changed(changes), doubts=doubts)
+
+
+def series_of(frame: pd.DataFrame, table: Table, name: str) -> "pd.Series[Any]":
+    """By its place, since reading tidies names."""
+    return frame.iloc[:, cast(Placement, table.placement).columns[name]]
+
+
+def _is_text(series: "pd.Series[Any]") -> bool:
+    """Not a column of objects that are numbers, such as Decimals."""
+    return types.infer_dtype(series) == "string"
+
+
+def _too_varied(column: Column) -> Message:
+    keyword = f"{S.CATEGORICAL.key}={[column.name]!r}"
+    return say(
+        "{column} has the dtype of text, but holds {count:,} different numbers, so it was read as"
+        " numbers. To keep it as labels, pass {keyword}.",
+        column=quoted(column.name),
+        count=column.distinct,
+        keyword=keyword,
+    )
+
+
+def _first_category(column: Column, series: "pd.Series[Any]", settings: Settings) -> list[str]:
+    """As a reference, where it would not be anyway. The target's order decides nothing."""
+    is_chosen = any(text.startswith(f"{column.name}=") for text in settings.names(S.REFERENCE))
+    if is_chosen or column.name == settings[S.TARGET]:
+        return []
+    levels = {label_key(name): name for name in column.labels.names}
+    keys = (label_key(as_text(each)) for each in series.cat.categories)
+    first = next((levels[key] for key in keys if key in levels), None)
+    return [f"{column.name}={first}"] if first and first != column.labels.names[0] else []
+
+
+if TYPE_CHECKING:
+    import xgboost
+
+AnyTrained: TypeAlias = "xgboost.Booster | xgboost.XGBModel | str | os.PathLike[str]"
+MODEL_NAME = "model.ubj"
+
+
+@dataclass(frozen=True)
+class Saved:
+    file: File
+    all_rounds: bool = False  # whether its own `predict` goes on past the best round
+
+
+def saved(model: AnyTrained) -> Saved:
+    if isinstance(model, str | os.PathLike):
+        return Saved(file_at(Path(model).expanduser()))
+    import xgboost  # slow to import, though whoever has such an object has paid for that
+
+    if isinstance(model, xgboost.Booster):
+        return Saved(_file_of(model), all_rounds=model.attr("best_iteration") is not None)
+    if not isinstance(model, xgboost.XGBModel):
+        refusal = say(
+            "Give an XGBClassifier, a Booster or a path as the trained model, not {kind}.",
+            kind=type(model).__name__,
+        )
+        raise TypeError(str(refusal))
+    if not model.__sklearn_is_fitted__():
+        raise DataError(say("This model has not been trained; call its fit first."))
+    booster = model.get_booster()
+    if model.missing is not None and not math.isnan(model.missing):
+        booster = booster.copy()  # its file would lack `missing`, which 1.7 saved in this way
+        booster.set_attr(scikit_learn=json.dumps({"missing": float(model.missing)}))
+    return Saved(_file_of(booster))
+
+
+def _file_of(booster: "xgboost.Booster") -> File:
+    return File(MODEL_NAME, bytes(booster.save_raw("ubj")))

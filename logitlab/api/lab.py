@@ -1,0 +1,313 @@
+"""The Python interface. It runs the pages' own code."""
+
+import os
+import warnings
+import webbrowser
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from html import escape
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+import plotly.graph_objects as go
+from markupsafe import Markup
+
+from logitlab.api import frames
+from logitlab.api.frames import AnyTrained, saved
+from logitlab.api.keywords import AS_KEYWORDS, as_text, texts_of
+from logitlab.api.options import (
+    OPTIONS,
+    TRAINED,
+    Texts,
+    check_among,
+    checked_study,
+    file_at,
+    in_new_names,
+    only_model,
+    settings_of,
+)
+from logitlab.api.serving import address_with
+from logitlab.api.trained_options import check_tab, checked_opened_study
+from logitlab.catalog import MODEL_PAGES, notes_of, offers_of, page_of, warnings_of
+from logitlab.errors import DataError
+from logitlab.export.document import document
+from logitlab.export.predictions import scored_frame
+from logitlab.export.report import report_html
+from logitlab.features.scoring.new_file import table_to_score
+from logitlab.features.scoring.new_rows_view import cell_notes
+from logitlab.features.scoring.scored import scored_by
+from logitlab.features.setup.notes_view import study_summary
+from logitlab.features.trained.settings import ALL_ROUNDS
+from logitlab.features.trained.study import table_for
+from logitlab.kit import settings as S
+from logitlab.kit.blocks import Block, OnlyOffline, Words, charts_in, for_offline
+from logitlab.kit.controls import shown_values
+from logitlab.kit.files import File, shaped, table_of
+from logitlab.kit.html.markup import html_of
+from logitlab.kit.naming import NAMING
+from logitlab.kit.page import Tab
+from logitlab.kit.setting_types import Settings
+from logitlab.kit.study import Study
+from logitlab.reading.table import Table
+from logitlab.sharing.links import DataReference, query_of, write_link
+from logitlab.text import languages
+from logitlab.text.languages import translations
+from logitlab.text.lists import quoted
+from logitlab.text.message import SOURCE_LANGUAGE, Message, say, speaking, spoken
+from logitlab.visit.misfits import unused_values
+from logitlab.visit.own_files import fingerprint_of
+
+Data = pd.DataFrame | str | os.PathLike[str]
+
+
+class View:
+    """As a cell's last value it draws itself, with no network."""
+
+    def __init__(self, title: Message, blocks: Sequence[Block]) -> None:
+        self._title, self._language = title, translations(spoken())
+        self._blocks = [each for each in blocks if not isinstance(each, OnlyOffline)]
+
+    @property
+    def figures(self) -> list[go.Figure]:
+        """Its charts, in the order in which they are drawn."""
+        return [go.Figure(each) for charts in charts_in(self._blocks) for each in charts.figures]
+
+    def __repr__(self) -> str:
+        leads = (b.text for b in self._blocks if isinstance(b, Words) and b.tone == "lead")
+        with speaking(self._language):
+            return f"{self._title}: {next(leads, '…')}"
+
+    def _repr_html_(self) -> str:
+        """In a frame, so that neither its style nor its scripts meet the notebook's."""
+        with speaking(self._language):
+            title, view = str(self._title), Markup(html_of(for_offline(self._blocks)))
+            page = document("view", title=title, view=view)
+        # Only these two have to be escaped there, and the chart library is long enough.
+        inside = page.replace("&", "&amp;").replace('"', "&quot;")
+        return (
+            f'<iframe title="{escape(title)}" srcdoc="{inside}"'
+            ' style="width:100%;height:560px;border:0"></iframe>'
+        )
+
+
+def explore(
+    data: Data | frames.OtherFrame | None = None,
+    target: str | None = None,
+    *,
+    model: str | None = None,
+    trained: "AnyTrained | None" = None,
+    lang: str | None = None,
+    **settings: object,
+) -> "Lab":
+    """Fits a model to a DataFrame or a file; or opens one that is `trained`, with or without data.
+
+    `trained` is an XGBClassifier, a Booster, or the path of its JSON or UBJSON.
+    `model` is logistic, multiclass, regularization, boosting or compare. Every other setting
+    has the name of its link parameter, as in `max_depth=4` or `features=["age", "sex"]`.
+    `lang="ko"` gives notes, errors, views and reports in Korean.
+    """
+    with _in_language(lang):
+        texts = texts_of({S.TARGET.key: target, **settings}, ["model", TRAINED, "lang"])
+        if model is not None:
+            check_among("model", model, MODEL_PAGES)
+        data = frames.as_pandas(data)
+        frame = data.copy(deep=False) if isinstance(data, pd.DataFrame) else None
+        opened = None if trained is None else saved(trained)
+        if opened and opened.all_rounds:
+            texts = {ALL_ROUNDS.key: ["True"], **texts}
+        file = None if data is None and opened else _file(data)
+        recipe = _Recipe(
+            file=file,
+            frame=frame,
+            model=model,
+            trained=opened.file if opened else None,
+            texts=texts,
+        )
+        study, doubts = recipe.study()
+        _warn([*doubts, *offers_of(study, AS_KEYWORDS.offer), *warnings_of(study)])
+    return Lab(replace(recipe, model=study.page), study, lang)
+
+
+@contextmanager
+def _in_language(lang: str | None) -> Iterator[None]:
+    lang = lang or SOURCE_LANGUAGE
+    check_among(languages.KEY, lang, languages.LANGUAGES)
+    with speaking(languages.translations(lang)):
+        try:
+            yield
+        except DataError as error:
+            error.args = (str(error.message),)  # it is read after the language has been left
+            raise
+
+
+@dataclass(frozen=True, kw_only=True)
+class _Recipe:
+    file: File | None  # only a trained model can be without
+    frame: pd.DataFrame | None
+    model: str | None
+    trained: File | None
+    texts: Texts
+
+    @property
+    def settings(self) -> Settings:
+        given = settings_of(self.texts, AS_KEYWORDS)
+        return given if self.frame is None else Settings({**frames.READING.values, **given.values})
+
+    def opened_on(self, name: str, table: Table | None) -> Study:
+        assert self.trained
+        return checked_opened_study(
+            self.trained, name, table, self.settings, model=self.model, spelling=AS_KEYWORDS
+        )
+
+    def study(self) -> tuple[Study, list[Message]]:
+        if self.file is None:
+            return self.opened_on("", None), []
+        settings, doubts = self.settings, {}
+        table = table_of(self.file, settings)
+        if self.trained:  # the model says what each column is
+            return self.opened_on(self.file.name, table), []
+        if self.frame is not None:
+            settings = in_new_names(table, settings)
+            typed = frames.typed_as(self.frame, shaped(table, settings), settings)
+            settings, doubts = typed.settings, typed.doubts
+        name = self.file.name
+        study = checked_study(name, table, settings, model=self.model, spelling=AS_KEYWORDS)
+        return study, [doubts[column] for column in doubts if column in study.columns_in_use]
+
+
+class Lab:
+    """A model, with its data and settings. `explore` makes one, and nothing changes it."""
+
+    def __init__(self, recipe: _Recipe, study: Study, lang: str | None) -> None:
+        self._recipe, self._study, self._page = recipe, study, page_of(study)
+        self._lang = lang
+
+    def __repr__(self) -> str:
+        with _in_language(self._lang):
+            notes = (f"- {note}" for note in notes_of(self._study))
+            return "\n".join([f"{self._page.title}. {study_summary(self._study)}", *notes])
+
+    def predict(
+        self, new: Data | frames.OtherFrame, *, contributions: bool = False, **reading: object
+    ) -> pd.DataFrame:
+        """The new rows with `predicted` and `P(class)`, and with `contributions`, `shap(column)`.
+
+        `reading` says how a file is written, as in `encoding="cp949"`, if the guess is wrong.
+        """
+        with _in_language(self._lang):
+            texts = texts_of(reading, ["contributions"], among=[each.key for each in S.READING])
+            how = settings_of(texts, AS_KEYWORDS)
+            new = frames.as_pandas(new)
+            is_frame = isinstance(new, pd.DataFrame)
+            study, table = self._to_score(_file(new), frames.READING if is_frame else how)
+            model = only_model(study, AS_KEYWORDS)
+            scored = scored_frame(study, model, table, contributions=contributions)
+            matching = () if study is self._study else model.schema.notes
+            _warn(
+                [
+                    *table.notes,
+                    *matching,
+                    *cell_notes(study, model, scored_by(study, model, table).rows),
+                ]
+            )
+        own, added = scored.iloc[:, : len(table.columns)], scored.iloc[:, len(table.columns) :]
+        if isinstance(new, pd.DataFrame):
+            own, added = new, added.set_axis(new.index)
+        predicted = added.columns[0]
+        added[predicted] = added[predicted].map(self._labels())
+        return pd.concat([own, added], axis=1)
+
+    def _to_score(self, file: File, how: Settings) -> tuple[Study, Table]:
+        """A model that came without data is matched to these rows."""
+        study = self._study
+        if study.opened is None or study.data.has_rows:
+            return study, table_to_score(study, file, how)
+        table = table_for(study.opened.trained, file, how)
+        return self._recipe.opened_on(file.name, table), table
+
+    def _labels(self) -> dict[str, object]:
+        """Each class as the target's own value, so that `predicted == target` works."""
+        data, frame = self._study.data, self._recipe.frame
+        values: Iterable[object] = []
+        if frame is not None and data.has_target:
+            values = frames.series_of(frame, self._study.table, data.target).dropna().unique()
+        elif all(name.removeprefix("-").isdecimal() for name in data.classes):
+            values = map(int, data.classes)
+        by_name = {as_text(value): value for value in values}
+        if not by_name.keys() >= set(data.classes):
+            return {name: name for name in data.classes}
+        return by_name
+
+    def view(self, tab: str | None = None, *, lang: str | None = None, **settings: object) -> View:
+        """One of the page's tabs, by its name in links. Settings apply to this view alone."""
+        with _in_language(lang or self._lang):
+            name = tab or self._page.tab.default
+            check_tab(self._study, name, AS_KEYWORDS)
+            check_among(S.TAB.key, name, self._page.tabs)
+            shown, study = self._page.tabs[name], self._changed(settings, ["tab", "lang"])
+            study = replace(study, settings=study.settings.changed({self._page.tab: name}))
+            blocks = shown.view(study)
+            _check_shown(study, shown, blocks, asked={*self._recipe.texts, *settings})
+            cautions = [Words(each, "warning") for each in warnings_of(study, name)]
+            return View(shown.label, [*blocks, *cautions])
+
+    def report(
+        self, path: str | os.PathLike[str], *, lang: str | None = None, **settings: object
+    ) -> Path:
+        """Writes one HTML file that opens offline. `title` and `note` go on its first page."""
+        with _in_language(lang or self._lang):
+            text = report_html(self._changed(settings, ["lang"]), AS_KEYWORDS.offer)
+        Path(path).write_bytes(text.encode(errors="replace"))
+        return Path(path)
+
+    def open(self) -> str:
+        """Opens the app on 127.0.0.1 and returns its address. It runs until Python exits."""
+        file, trained, page = self._recipe.file, self._recipe.trained, self._page
+        data, model = (
+            DataReference(fingerprint_of(each)) if each else None for each in (file, trained)
+        )
+        settings = self._study.settings.changed({} if file else {S.DATA: page.sample})
+        link = write_link(page, settings, data or DataReference(), model)
+        link |= {languages.KEY: [self._lang]} if self._lang else {}
+        address = f"{address_with(filter(None, (file, trained)))}/{page.name}?{query_of(link)}"
+        webbrowser.open(address)
+        return address
+
+    def _changed(self, settings: dict[str, Any], others: Iterable[str] = ()) -> Study:
+        texts = {**self._recipe.texts, **texts_of(settings, others)}
+        return replace(self._recipe, texts=texts).study()[0]
+
+
+def _check_shown(study: Study, tab: Tab[Study], blocks: list[Block], asked: set[str]) -> None:
+    """Refuses what the page would replace, such as round 40 of 30 trees."""
+    drawn = shown_values([*tab.controls(study), *tab.actions(study)])
+    drawn |= {each.player.setting: each.player.current for each in charts_in(blocks) if each.player}
+    values = {key: study.settings[OPTIONS[key]] for key in asked}
+    for setting, text in unused_values(values, [], drawn):
+        if setting in NAMING:
+            check_among(setting.key, text, study.data.feature_names)
+        raise DataError(
+            say(
+                "{name} cannot be {given} with this data and model.",
+                name=setting.key,
+                given=quoted(text),
+            )
+        )
+
+
+def _file(data: Data | None) -> File:
+    if isinstance(data, pd.DataFrame):
+        return frames.file_of(data)
+    if not isinstance(data, str | os.PathLike):
+        library = type(data).__module__.partition(".")[0]
+        kind = f"{library}.{type(data).__name__}".removeprefix("builtins.")
+        fault = say("Give a pandas or polars DataFrame or a path, not {kind}.", kind=kind)
+        raise TypeError(str(fault))
+    return file_at(Path(data).expanduser())
+
+
+def _warn(messages: Iterable[Message]) -> None:
+    for message in messages:
+        warnings.warn(str(message), stacklevel=3)

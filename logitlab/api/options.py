@@ -1,0 +1,187 @@
+"""A table and the settings that a program gave → a Study. What a link forgives is refused here."""
+
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from difflib import get_close_matches
+from pathlib import Path
+from typing import Any
+
+from logitlab.catalog import MODEL_PAGES, SETTINGS, models_of, usual_page
+from logitlab.errors import DataError
+from logitlab.features.boosting.page import BOOSTING
+from logitlab.features.compare.page import COMPARE
+from logitlab.features.logistic.page import LOGISTIC
+from logitlab.features.setup.offers_view import cut_offer, offers_for
+from logitlab.features.setup.page import DATASET
+from logitlab.features.trained.settings import ALL_ROUNDS, CLASS_ORDER, GIVEN
+from logitlab.kit import settings as S
+from logitlab.kit.controls import Offer
+from logitlab.kit.files import File, accepted, shaped
+from logitlab.kit.model import Model
+from logitlab.kit.naming import renamed
+from logitlab.kit.page import Page
+from logitlab.kit.setting_types import Setting, Settings, UnreadableError
+from logitlab.kit.study import Study, fitted_to
+from logitlab.limits.sizes import check_file_size
+from logitlab.preparing.additions import splits_of
+from logitlab.preparing.shaping import checked_names
+from logitlab.preparing.target import ContinuousTargetError
+from logitlab.reading.table import Table
+from logitlab.text.lists import listed, quoted
+from logitlab.text.message import NOTHING, Message, say, sentences
+
+NO_OPTIONS = (S.DATA, S.SIZE, S.NOISE, S.PEN, GIVEN)
+OPTIONS = {key: each for key, each in SETTINGS.items() if each not in NO_OPTIONS}
+TRAINED = "trained"  # the flag and keyword of a model that was trained elsewhere
+Texts = Mapping[str, Sequence[str]]  # each setting's values by its key, as a link has them
+
+
+@dataclass(frozen=True, kw_only=True)
+class Spelling:
+    """How the caller writes settings: as flags, or as keywords."""
+
+    name: Callable[[str], str]  # from a key
+    model: Callable[[str], str]  # from a page's name
+    offer: Callable[[Offer], Message]
+
+
+def file_at(path: Path) -> File:
+    check_file_size(path.stat().st_size)
+    return File(path.name, path.read_bytes())
+
+
+def suggestion(name: str, among: Iterable[str]) -> Message:
+    names = list(among)
+    by_case = {each.casefold(): each for each in names}
+    if close := get_close_matches(name.casefold(), by_case, n=1, cutoff=0.5):
+        return say("Did you mean {close}?", close=quoted(by_case[close[0]]))
+    return say("There are {names}.", names=listed(names, 12))
+
+
+def parsed(setting: Setting[Any], texts: Sequence[str], spelling: Spelling) -> Any:
+    try:
+        return setting.parse(texts)
+    except UnreadableError as error:
+        raise DataError(
+            say(
+                "{flag} must be {expected}, not {given}.",
+                flag=spelling.name(setting.key),
+                expected=error.expected,
+                given=listed(texts),
+            )
+        ) from None
+
+
+def settings_of(texts: Texts, spelling: Spelling) -> Settings:
+    values = {key: parsed(OPTIONS[key], each, spelling) for key, each in texts.items()}
+    return Settings({S.DATA.key: S.FILE, **values})
+
+
+def checked_study(
+    name: str, table: Table, given: Settings, *, model: str | None, spelling: Spelling
+) -> Study:
+    settings = in_new_names(table, given)
+    _check_columns(shaped(table, settings), settings)
+    _check_data(name, table, settings, spelling)
+    if model:
+        page = MODEL_PAGES[model]
+    elif settings[S.POSITIVE] or settings[S.TOGETHER]:
+        page = LOGISTIC
+    else:
+        page = usual_page(DATASET.study(name, table, settings))
+    _check_owner(page, [OPTIONS[key] for key in given.values if key in OPTIONS], spelling)
+    study = page.study(name, table, settings)
+    check_names(study, settings, spelling)
+    return study
+
+
+def in_new_names(table: Table, settings: Settings) -> Settings:
+    """A setting may also call a renamed column by its old name, unless another now has that."""
+    names = checked_names(table, settings.names(S.RENAME))
+    freed = {old: new for old, new in names.items() if old not in names.values()}
+    return Settings(renamed(settings.values, freed))
+
+
+def _check_columns(table: Table, settings: Settings) -> None:
+    """A column inside another value is refused as any other is, with the nearest name."""
+    names = [name for each in (S.SQUARES, S.LOGS, S.SPLINES) for name in settings.names(each)]
+    for text in settings.names(S.INTERACTIONS):
+        names += _best_reading(table, splits_of(text))
+    for text in settings.names(S.UNITS):
+        parts = text.split("=")
+        names += _best_reading(table, [["=".join(parts[:end])] for end in range(1, len(parts))])
+    if not settings[S.NOISE_COLUMNS]:  # those are features, but no columns
+        for name in names:
+            table.column(name)
+
+
+def _best_reading(table: Table, readings: Iterable[Sequence[str]]) -> Sequence[str]:
+    """A name may itself hold the sign that parts the value."""
+    return max(readings, key=lambda names: len(table.columns.keys() & names), default=())
+
+
+def _check_data(name: str, table: Table, settings: Settings, spelling: Spelling) -> None:
+    """A refusal names the settings that would mend it."""
+    try:
+        DATASET.study(name, table, settings)
+    except DataError as error:
+        fitted, _ = fitted_to(table, settings)
+        offers = offers_for(shaped(table, fitted), fitted)
+        if isinstance(error, ContinuousTargetError):
+            offers.append(cut_offer(NOTHING, fitted, error.cut))
+        mending = (
+            spelling.offer(offer)
+            for offer in offers
+            if accepted(DATASET.study, name, table, settings.changed(offer.changes))
+        )
+        raise DataError(sentences(error.message, *mending)) from None
+
+
+def _check_owner(page: Page[Study], given: list[Setting[Any]], spelling: Spelling) -> None:
+    for setting in given:
+        if setting in (CLASS_ORDER, ALL_ROUNDS):
+            raise DataError(
+                say(
+                    "{flag} is a setting of a model that is already trained; give one with"
+                    " {trained}.",
+                    flag=spelling.name(setting.key),
+                    trained=spelling.name(TRAINED),
+                )
+            )
+        if setting not in page.settings:
+            owner = next(name for name, other in MODEL_PAGES.items() if setting in other.settings)
+            raise DataError(
+                say(
+                    "{flag} is not a setting of the {model} model; use {owner}.",
+                    flag=spelling.name(setting.key),
+                    model=page.name,
+                    owner=spelling.model(owner),
+                )
+            )
+
+
+def check_names(study: Study, given: Settings, spelling: Spelling) -> None:
+    offered = dict.fromkeys((S.X, S.Y, S.EFFECT, S.EFFECT_BY), study.whole.feature_names)
+    offered[S.SHOWN_CLASS] = list(study.data.classes)
+    for setting, names in offered.items():
+        if (name := given[setting]) is not None:
+            check_among(spelling.name(setting.key), name, names)
+
+
+def check_among(setting: str, name: str, names: Collection[str]) -> None:
+    if name not in names:
+        fault = say("{flag} cannot be {given}.", flag=setting, given=quoted(name))
+        raise DataError(sentences(fault, suggestion(name, names)))
+
+
+def only_model(study: Study, spelling: Spelling) -> Model:
+    """With many classes, softmax."""
+    if study.page == COMPARE.name:
+        raise DataError(
+            say(
+                "Comparing fits several models; to predict, choose one, such as {example}.",
+                example=spelling.model(BOOSTING.name),
+            )
+        )
+    model: Model = models_of(study)[0].model
+    return model

@@ -1,0 +1,1 @@
+"""Each kind of page, as Streamlit draws it."""

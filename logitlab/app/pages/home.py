@@ -1,0 +1,82 @@
+"""Home: what Logit Lab is, the lessons, an upload, and worked examples."""
+
+from pathlib import Path
+
+import streamlit as st
+
+from logitlab.app import browser
+from logitlab.app.frame import frame
+from logitlab.app.language import language_parameters
+from logitlab.app.panels.data import take_upload, uploader
+from logitlab.app.panels.scoring import draw_scoring_offer
+from logitlab.app.running import showing_progress
+from logitlab.app.session import session
+from logitlab.app.text import caption, literal, warn
+from logitlab.catalog import PAGES, usual_page
+from logitlab.features.lessons.course import COURSE, EXAMPLES, LEARN_ROUTE
+from logitlab.features.setup.page import DATASET
+from logitlab.sharing.links import parameters_of
+from logitlab.text.message import say, say_count, sentences
+from logitlab.visit.lesson import link_to
+
+PICTURES = Path(__file__).parents[1] / "pictures"
+
+
+def show_home() -> None:
+    frame("")
+    session().visit.arrive(None, {})
+    st.header(literal(say("See how a classifier works, on your own data")), anchor=False)
+    promise = say(
+        "Logistic regression, softmax, regularization and XGBoost, with the arithmetic behind"
+        " every number. Move a slider, check the result against the real library, and send the"
+        " link."
+    )
+    st.markdown(literal(promise))
+    with st.container(key="starts"):
+        _lesson_cards()
+        with st.container(border=True, height="stretch"):
+            _upload()
+    _example_cards()
+    browser.keep(None, {})
+
+
+def _upload() -> None:
+    """A new upload goes straight to the page that suits it."""
+    visit = session().visit
+    if session().arriving:
+        with showing_progress(st.empty()):
+            take_upload()
+    if uploader(say("Start with your own CSV or Excel file")) and visit.held:
+        with showing_progress(st.empty()):
+            study = visit.look(DATASET).study
+        # The Data page says what is wrong, and has the controls to mend it.
+        st.switch_page(usual_page(study).route if study else DATASET.route)
+    warn(sentences(*visit.notices))
+    draw_scoring_offer(visit)
+
+
+def _lesson_cards() -> None:
+    for lesson in COURSE.values():
+        with st.container(border=True, gap="xsmall", height="stretch", key=f"start-{lesson.name}"):
+            st.page_link(
+                LEARN_ROUTE,
+                label=literal(say("Lesson: {title} →", title=lesson.title)),
+                query_params=link_to(lesson) | language_parameters(),
+            )
+            stops = say_count("{count} stop.", "{count} stops.", len(lesson.stops))
+            st.markdown(literal(sentences(lesson.summary, stops)))
+            st.image(PICTURES / f"lesson-{lesson.name}.png", alt=str(lesson.title), width="stretch")
+
+
+def _example_cards() -> None:
+    st.subheader(literal(say("Worked examples")), anchor=False)
+    with st.container(key="cards"):
+        for example in EXAMPLES:
+            with st.container(border=True, gap="xsmall", height="stretch"):
+                st.image(PICTURES / f"{example.name}.png", alt=str(example.title), width="stretch")
+                st.page_link(
+                    PAGES[example.page].route,
+                    label=literal(example.title),
+                    query_params=parameters_of(example.query),
+                )
+                caption(example.sentence)

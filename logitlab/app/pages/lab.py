@@ -1,0 +1,201 @@
+"""A page's body: its tabs, the open tab's controls, and its view."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from typing import Any
+
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from logitlab.app import browser
+from logitlab.app.panels.data import data_panel, take_upload
+from logitlab.app.panels.export import export_button
+from logitlab.app.panels.model import model_notices, model_panel
+from logitlab.app.panels.offers import draw_offers, draw_urgent
+from logitlab.app.panels.scoring import draw_downloads, draw_scoring_offer, new_file_controls
+from logitlab.app.panels.share import share_button
+from logitlab.app.presenting import draw_turning
+from logitlab.app.running import explaining_refusals, running
+from logitlab.app.session import choose, session
+from logitlab.app.text import draw_title, literal, refuse, warn
+from logitlab.app.widgets.controls import draw_control, draw_controls, draw_guide, draw_row
+from logitlab.app.widgets.inputs import binding
+from logitlab.app.widgets.view import draw_view
+from logitlab.catalog import notes_of
+from logitlab.features.setup.adjustments_view import Adjustment, adjustments, possible_obstacles
+from logitlab.features.setup.notes_view import study_summary
+from logitlab.features.setup.page import DATASET
+from logitlab.features.setup.reading_tab import reading_controls
+from logitlab.kit import settings as S
+from logitlab.kit.controls import Button, Control, Segments, bind
+from logitlab.kit.page import Page
+from logitlab.limits.work import UNASKED_SECONDS, asking_beyond
+from logitlab.preparing.target import ContinuousTargetError
+from logitlab.text.lists import listed
+from logitlab.text.message import NOTHING, say, say_count, sentences, verbatim
+from logitlab.visit.scene import Scene, needed_columns, subject_of
+from logitlab.visit.visit import Visit
+
+
+@dataclass(frozen=True, kw_only=True)
+class Run:
+    scene: Scene
+    heading: DeltaGenerator
+    strip: DeltaGenerator  # for the tabs
+    side: DeltaGenerator  # for controls
+    stage: DeltaGenerator  # for the view
+
+
+@contextmanager
+def shell(page: Page[Any]) -> Iterator[Run]:
+    now = session()
+    with running(page.title) as bar:
+        now.visit.arrive(page, browser.address(), from_history=browser.came_from_history())
+        take_upload()
+        scene = now.visit.look(page)
+        run, notices = _lay_out(now.visit, scene)
+        with asking_beyond(now.agreed_seconds.get(now.visit.data, UNASKED_SECONDS)):
+            yield run
+            now.visit.check_link(scene, now.drawn)
+            with notices:
+                warn(sentences(*now.visit.notices))
+            with bar:
+                share_button(scene)
+                if scene.study and page.model_settings:
+                    export_button(scene.study)
+        browser.keep(page, now.visit.link(scene, now.drawn))
+
+
+def _lay_out(visit: Visit, scene: Scene) -> tuple[Run, DeltaGenerator]:
+    """With the place for notices."""
+    heading = st.container(horizontal=True, vertical_alignment="center", key="heading")
+    _heading(heading, visit, scene)
+    with st.container(key="body"):
+        # In the keyboard's order.
+        strip, side, stage = (st.container(key=key) for key in ("strip", "side", "stage"))
+    offers = visit.offers(scene)
+    with side:
+        draw_offers([offer for offer in offers if not offer.is_urgent])
+        data_panel(visit, scene)
+        model_panel(visit, scene)
+    with (notices := stage.container(key="notices")):
+        draw_urgent([offer for offer in offers if offer.is_urgent])
+        draw_scoring_offer(visit)
+        model_notices(visit, scene)
+        _explain_stop(visit, scene)
+    return Run(scene=scene, heading=heading, strip=strip, side=side, stage=stage), notices
+
+
+def _explain_stop(visit: Visit, scene: Scene) -> None:
+    """Says why there is no model, and offers what would mend it."""
+    refusal = scene.refusal
+    if isinstance(refusal, ContinuousTargetError):
+        warn(refusal.message)
+        label = say("Cut it at {cut:.10g}", cut=refusal.cut)
+        help = say("You can then move the threshold under “Data”.")
+        draw_control(Button(label, {S.CUT: refusal.cut}, help))
+    elif refusal:
+        refuse(refusal.message)
+        if scene.table is None:
+            overridden = any(each is not S.SHEET for each in scene.settings.overridden(S.READING))
+            with st.expander(literal(say("Say how the file is written")), expanded=overridden):
+                draw_row(reading_controls(scene.settings, ()))
+    elif (own := visit.own.get(visit.data)) and not own.is_here:
+        request = say(
+            "Upload the file under “Data”, and this view's settings will be applied to it."
+        )
+        needed = sorted(needed_columns(scene.waiting or scene.settings))
+        columns = say("It needs {columns}.", columns=listed(needed, 10)) if needed else NOTHING
+        warn(sentences(own.why_absent, request, columns))
+
+
+def _heading(place: DeltaGenerator, visit: Visit, scene: Scene) -> None:
+    summary = study_summary(scene.study) if scene.study else NOTHING
+    chosen = visit.chosen[visit.data].values.get(S.TARGET.key)
+    has_target = scene.study and scene.study.data.has_target
+    if has_target and visit.data in visit.own and chosen != scene.settings[S.TARGET]:
+        summary = sentences(summary, say("The target is a guess; change it under “Data”."))
+    with place:
+        draw_title(scene.page.title, summary)
+
+
+def show_page(page: Page[Any]) -> None:
+    with shell(page) as run:
+        scene, subject, page = run.scene, subject_of(run.scene), run.scene.page
+        name = scene.settings[page.tab]
+        with run.side:
+            if scene.study:
+                _adjustments(adjustments(page, scene.study, name))
+            elif scene.table and not scene.model:
+                _adjustments(possible_obstacles(scene.settings))
+        if subject is None:
+            return
+        with run.side:
+            own = st.container(key="own")
+            # Drawn first, so that they can abandon the fit that the tab's controls may wait for.
+            with st.container(key="sliders"):
+                draw_controls(page.sliders_on(name, scene.study) if scene.study else ())
+        if session().is_presenting:
+            with run.heading:
+                titles = {each: tab.label for each, tab in page.tabs.items()}
+                draw_turning(titles, name, lambda goal: choose({S.TAB: goal}))
+        else:
+            with run.strip:
+                _tab_strip(page, name)
+        tab = page.tabs[name]
+        # Under the picture, by frame.css. It stays when the view refuses a file.
+        between = run.stage.container(horizontal=True, vertical_alignment="bottom", key="between")
+        if tab.takes_new_file:
+            with between:
+                new_file_controls(subject)
+        with run.stage, explaining_refusals():
+            with own:
+                draw_controls([*_lesson_menu(page, name)])
+                draw_controls(tab.controls(subject))
+            draw_view(scene)
+            if tab.takes_new_file:
+                with between:
+                    draw_downloads(subject)
+            place = between if tab.acts_early else run.stage
+            with place.container(horizontal=True, vertical_alignment="bottom", key="actions"):
+                draw_controls(tab.actions(subject))
+            if scene.study and page.model_settings and not scene.is_without_rows:
+                # An opened model's notes are on its first tab.
+                _link_to_notes(run.heading, 0 if scene.model else len(notes_of(scene.study)))
+        with run.side:
+            draw_guide()
+
+
+def _tab_strip(page: Page[Any], name: str) -> None:
+    """Only the open tab is computed. A group of tabs opens on its first."""
+    firsts: dict[str, str] = {}
+    for each, tab in page.tabs.items():
+        firsts.setdefault(str(tab.heading), each)
+    shown = str(page.tabs[name].heading)
+    bound = binding(S.TAB.key, shown, lambda label: {S.TAB: firsts[label]}, list(firsts))
+    st.tabs(list(firsts), **bound)
+
+
+def _lesson_menu(page: Page[Any], name: str) -> Iterator[Control]:
+    if group := page.tabs[name].group:
+        members = [each for each, tab in page.tabs.items() if tab.group == group]
+        label = say("Show") if page.tabs[members[0]].label == group else group
+        bound = replace(bind(S.TAB, name, label), key="lesson", setting=None)
+        yield Segments(bound, members, lambda each: page.tabs[each].label)
+
+
+def _adjustments(found: list[Adjustment]) -> None:
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="also"):
+        if found:
+            st.caption(literal(say("Also in force:")), width="content")
+        for each in found:
+            label = literal(verbatim("{setting} ✕", setting=each.text))
+            st.button(label, on_click=choose, args=({each.setting: each.usual},))
+
+
+def _link_to_notes(place: DeltaGenerator, notes: int) -> None:
+    label = say("See the data →")
+    if notes:
+        label = say_count("{count:,} note on the data →", "{count:,} notes on the data →", notes)
+    place.page_link(DATASET.route, label=literal(label))

@@ -1,0 +1,128 @@
+"""The page of the lessons: their outlines, or one stop."""
+
+from html import escape
+
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from logitlab.app import browser
+from logitlab.app.assets import styles
+from logitlab.app.language import language_parameters
+from logitlab.app.panels.share import share_stop
+from logitlab.app.running import explaining_refusals, running
+from logitlab.app.session import session
+from logitlab.app.text import caption, draw_title, literal, warn
+from logitlab.app.widgets.controls import draw_controls, folded
+from logitlab.app.widgets.view import draw_view
+from logitlab.features.exercises import sheet_view
+from logitlab.features.exercises.attempts import EXERCISE
+from logitlab.features.lessons.course import COURSE, LEARN, LEARN_ROUTE
+from logitlab.features.lessons.stop import Lesson
+from logitlab.sharing.links import Parameters
+from logitlab.text.message import Phrase, say, sentences, verbatim
+from logitlab.visit.lesson import Place, link_to
+
+STYLES = styles("learn.css")
+
+
+def show_lessons() -> None:
+    now = session()
+    now.lab.arrive(None, {})
+    now.working.leave()
+    now.learning.arrive(browser.address(), from_history=browser.came_from_history())
+    place = now.learning.place
+    with running(place.stop.title if place else LEARN, in_lesson=True) as bar:
+        st.html(STYLES)
+        if place:
+            link = _stop(place)
+            with bar:
+                share_stop(link)
+        else:
+            link = {}
+            _front()
+        browser.keep(None, link, name="learn")
+
+
+def _link(label: Phrase, link: Parameters, route: str = LEARN_ROUTE, *, on: bool = True) -> None:
+    parameters = link | language_parameters()
+    st.page_link(route, label=literal(label), query_params=parameters, disabled=not on)
+
+
+def _front() -> None:
+    warn(sentences(*session().learning.problems))
+    *_, last = COURSE.values()
+    for column, lesson in zip(st.columns(len(COURSE), gap="large"), COURSE.values(), strict=True):
+        with column:
+            st.subheader(literal(lesson.title), anchor=False)
+            caption(lesson.summary)
+            with st.container(key=f"stops-{lesson.name}", gap=None):
+                _outline(lesson)
+            if lesson is last:
+                _exercises()
+
+
+def _exercises() -> None:
+    st.subheader(literal(sheet_view.TITLE), anchor=False)
+    caption(say("Six exercises with numbers of your own, marked at once, or printed for a class."))
+    with st.container(horizontal=True, gap="xsmall", key="onward"):
+        for name, exercise in sheet_view.EXERCISES.items():
+            _link(exercise.title, {EXERCISE: [name]}, sheet_view.EXERCISES_ROUTE)
+
+
+def _outline(lesson: Lesson, current: int = 0) -> None:
+    for number, stop in enumerate(lesson.stops, 1):
+        label = verbatim("{number}. {title}", number=number, title=stop.title)
+        _link(label, link_to(lesson, number), on=number != current)
+
+
+def _stop(place: Place) -> Parameters:
+    """Returns its link."""
+    now, stop, scene = session(), place.stop, place.look()
+    assert scene.study, "a stop's sample can always be studied"
+    heading = st.container(horizontal=True, vertical_alignment="center", key="heading")
+    with st.container(key="body"):
+        side, stage = st.container(key="side"), st.container(key="stage")
+    notices = stage.container(key="notices")
+    side.container(key="idea").html(f"<p>{escape(str(stop.idea))}</p>")
+    with stage, explaining_refusals():
+        with side.container(key="own"):
+            draw_controls(stop.inputs(scene.study))
+        draw_view(scene)
+    with side:
+        label, task = escape(str(say("Try it"))), escape(str(stop.task))
+        st.container(key="task").html(f"<p><b>{label}</b> {task}</p>")
+        with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="onward"):
+            lab = place.link_to_lab(scene, now.drawn)
+            _link(say("Open in the lab"), lab, stop.page.route)
+            if stop.exercise:
+                _link(sheet_view.TITLE, {EXERCISE: [stop.exercise]}, sheet_view.EXERCISES_ROUTE)
+            _link(say("Start over"), link_to(place.lesson, place.number))
+    _heading(heading, place)
+    place.visit.check_link(scene, now.drawn)
+    with notices:
+        warn(sentences(*place.visit.notices))
+    return now.learning.link(scene, now.drawn)
+
+
+def _heading(heading: DeltaGenerator, place: Place) -> None:
+    lesson, number = place.lesson, place.number
+    where = say(
+        "{lesson}, {number} of {stops}", lesson=lesson.title, number=number, stops=len(lesson.stops)
+    )
+    with heading:
+        draw_title(place.stop.title, where)
+    with heading.container(
+        horizontal=True, vertical_alignment="center", gap="xsmall", width="content", key="turning"
+    ):
+        with st.container(width="content", key="previous"):
+            _link(say("← Previous"), link_to(lesson, max(1, number - 1)), on=number > 1)
+        # A new key for each stop, so that choosing one closes it.
+        with st.container(width="content", key="outline"):
+            if panel := folded(say("Outline"), f"outline-{lesson.name}-{number}"):
+                with panel, st.container(key="stops-open", gap=None):
+                    _outline(lesson, number)
+        with st.container(width="content", key="next"):
+            if number < len(lesson.stops):
+                _link(say("Next →"), link_to(lesson, number + 1))
+            else:
+                _link(say("All lessons →"), {})

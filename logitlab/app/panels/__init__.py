@@ -1,0 +1,1 @@
+"""The panels beside and above a view: data, model, offers, scoring, Share and Export."""

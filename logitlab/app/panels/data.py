@@ -1,0 +1,191 @@
+"""Choosing the data, the target and the features."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+import streamlit as st
+from streamlit.runtime.uploaded_file_manager import UploadedFile
+
+from logitlab.app.browser import was_file_removed
+from logitlab.app.server.uploads import file_input
+from logitlab.app.session import session
+from logitlab.app.text import caption, literal
+from logitlab.app.widgets.controls import draw_control, draw_controls, lazy_expander
+from logitlab.features.boosting.page import BOOSTING
+from logitlab.features.setup.counts_view import counting_controls
+from logitlab.features.setup.reading_tab import sheet_menu
+from logitlab.features.setup.sampling_view import sampling_controls
+from logitlab.features.setup.shaping_view import shaping_fold, target_controls
+from logitlab.features.trained.matching_view import matching_controls
+from logitlab.features.trained.settings import GIVEN
+from logitlab.kit import settings as S
+from logitlab.kit.controls import Menu, Several, all_usual, bind, number_box, usual
+from logitlab.kit.files import File
+from logitlab.kit.page import nothing
+from logitlab.kit.samples import SAMPLES
+from logitlab.kit.setting_types import Settings
+from logitlab.limits.cache import holding
+from logitlab.reading.table import Table
+from logitlab.text.message import Message, Phrase, say, sentences
+from logitlab.visit import uploading
+from logitlab.visit.scene import Scene
+from logitlab.visit.visit import Visit
+
+PRIVACY = say(
+    "A table with one row for each case: CSV or other text, Excel, ODS or Parquet, zipped or not."
+    " It is held in the server's memory, and is not stored or shared unless you say so."
+)
+
+
+def uploader(label: Message) -> bool:
+    """True while it shows a file."""
+    now = session()
+    key = f"upload{now.uploader_suffix}"
+
+    def changed() -> None:
+        if isinstance(upload := st.session_state.get(key), UploadedFile):
+            now.last_upload, now.arriving = upload.file_id, File(upload.name, upload.getvalue())
+        elif key in st.session_state and was_file_removed():
+            now.arriving = None
+            uploading.remove_upload(now.visit)
+
+    upload = file_input(label, key, changed)
+    if upload and upload.file_id != now.last_upload:  # a session's first run gets no callbacks
+        changed()
+        st.rerun()
+    _follow_model(now.visit)
+    caption(PRIVACY)
+    return upload is not None
+
+
+def take_upload() -> None:
+    """In the run and not in a callback, so that reading shows its progress and can be abandoned."""
+    now = session()
+    if file := now.arriving:
+        with holding(now.held):  # what is read here, the page will want
+            if not uploading.upload(now.visit, file):
+                now.uploader_suffix += "-again"  # it must not show a file that is not the data
+        now.arriving = None
+
+
+def _follow_model(visit: Visit) -> None:
+    """Wherever a model is dropped, it opens on the XGBoost page."""
+    leads, visit.opening.leads_to_page = visit.opening.leads_to_page, False
+    if leads and visit.page is not BOOSTING:
+        st.switch_page(BOOSTING.route)
+
+
+def data_panel(visit: Visit, scene: Scene) -> None:
+    """One line, until it is opened."""
+    label = say("Data: {name}", name=_names(visit)[visit.data])
+    if visit.data not in visit.own:
+        label = say("Data: {name}, or your own", name=_names(visit)[visit.data])
+    if _is_unused(visit, scene):
+        label = say("Data: none; add your rows")
+    _fold(scene)
+    with st.container(key="sheets"):
+        draw_controls(sheet_menu(scene.table, scene.refusal))
+    # A lazy expander is rebuilt when its label changes, as it does while a file is being replaced,
+    # and the upload under way would be lost with it.
+    now = session()
+    with (
+        st.container(key="data_panel"),
+        st.expander(literal(label), expanded=now.panel_opens, key=f"data_fold{now.panel_folds}"),
+    ):
+        _data_choice(visit, scene)
+        if not scene.model:
+            _choices(visit, scene)
+        elif scene.study and scene.table and scene.table.columns:
+            draw_controls(matching_controls(scene.table, scene.settings, scene.study))
+
+
+def _is_unused(visit: Visit, scene: Scene) -> bool:
+    """As the page's sample is by an opened model, until it is chosen for that."""
+    is_sample = visit.data not in visit.own
+    return scene.model is not None and is_sample and not (scene.table and scene.table.columns)
+
+
+def _fold(scene: Scene) -> None:
+    """It closes for a new page or upload, and opens when there is something to mend in it."""
+    now, page, is_stuck = session(), scene.page, scene.study is None
+    if scene.model:  # an absent model is nothing to mend here
+        is_stuck = bool(scene.refusal or scene.caution or (scene.study and scene.waiting))
+    has_room = not page.model_settings and page.tabs[scene.settings[page.tab]].controls is nothing
+    occasion = page.name, has_room, now.last_upload
+    if now.panel_folded_for != occasion:
+        now.panel_folded_for, now.panel_opens = occasion, has_room
+        now.panel_folds += 1  # a new key undoes the user's own folding
+    if is_stuck:
+        now.panel_opens = True
+
+
+def _names(visit: Visit) -> dict[str, Phrase]:
+    names: dict[str, Phrase] = {
+        data: own.title or say("The link's file")
+        for data, own in visit.own.items()
+        if own.is_here or data in (visit.data, visit.awaited)
+    }
+    return names | {name: sample.title for name, sample in SAMPLES.items()}
+
+
+def _data_choice(visit: Visit, scene: Scene) -> None:
+    shows_a_file, names = uploader(say("Your own data")), _names(visit)
+    # Its value is an id, where the setting says only "file".
+    bound = replace(bind(S.DATA, visit.data), setting=None)
+    if scene.model:
+        bound = replace(
+            bound,
+            value=None if _is_unused(visit, scene) else visit.data,
+            changes=lambda data: {S.DATA: data, GIVEN: "target"},
+        )
+    draw_control(Menu(bound, list(names), names.__getitem__, placeholder=say("none")))
+    with st.container():
+        if visit.data in visit.held and not shows_a_file:
+            help = say("Removes it from the server's memory.")
+            _quiet_button(say("Forget this file"), help, lambda: uploading.remove_upload(visit))
+
+
+def _choices(visit: Visit, scene: Scene) -> None:
+    settings = scene.settings
+    with st.container():
+        if sample := SAMPLES.get(settings[S.DATA]):
+            caption(sentences(sample.description, sample.credit))
+            draw_controls(all_usual(settings, (S.SIZE, S.NOISE) if sample.points else ()))
+    if scene.table is None:
+        return
+    _columns(scene.table, settings)
+    with st.container():
+        study = scene.study
+        if study and (scene.page.classes != "all" or len(study.whole.classes) == 2):
+            draw_control(Menu(bind(S.POSITIVE, settings[S.POSITIVE]), study.whole.classes))
+    draw_control(shaping_fold(scene.table, settings))
+    _more(scene)
+    help = say("Undoes every choice made for this data, on all pages.")
+    _quiet_button(say("Reset the settings"), help, visit.start_afresh)
+
+
+def _quiet_button(label: Message, help: Message, action: Callable[[], None]) -> None:
+    session().guide[label] = help
+    st.button(literal(label), on_click=action, type="tertiary")
+
+
+def _columns(table: Table, settings: Settings) -> None:
+    target = settings[S.TARGET]
+    draw_control(Menu(bind(S.TARGET, target), list(table.columns)))
+    with st.container():
+        draw_controls(target_controls(table, settings))
+    others = [name for name in table.columns if name != target]
+    draw_control(Several(bind(S.FEATURES, settings.names(S.FEATURES)), others))
+
+
+def _more(scene: Scene) -> None:
+    more = lazy_expander(say("Split, groups and blanks"), "more_data")
+    if more.open:
+        with more:
+            draw_controls(all_usual(scene.settings, (S.TEST_FRACTION, S.FOLDS, S.BLANKS)))
+            if scene.table:
+                draw_controls(sampling_controls(scene.table, scene.settings))
+                draw_controls(counting_controls(scene.table, scene.settings))
+            draw_control(number_box(S.SEED, scene.settings[S.SEED]))
+            if S.NOISE_COLUMNS not in scene.page.model_settings:
+                draw_control(usual(scene.settings, S.NOISE_COLUMNS))

@@ -1,0 +1,69 @@
+"""The Export button. Each file is built when it is clicked."""
+
+from dataclasses import replace
+from functools import partial
+from typing import Literal
+
+import streamlit as st
+
+from logitlab.app.running import explaining_refusals
+from logitlab.app.session import session
+from logitlab.app.text import caption, literal, warn
+from logitlab.app.widgets.controls import draw_controls, folded
+from logitlab.catalog import models_of
+from logitlab.export.downloads import content_of, model_downloads, report_download, summary_download
+from logitlab.kit import settings as S
+from logitlab.kit.controls import all_usual
+from logitlab.kit.fitted import Download
+from logitlab.kit.study import Study
+from logitlab.text.escaping import named_after
+from logitlab.text.languages import translations
+from logitlab.text.message import say, speaking
+
+
+def export_button(study: Study) -> None:
+    if not (panel := folded(say("Export"), "export")):
+        return
+    with panel, st.container(width=440, gap="xsmall"), explaining_refusals():
+        models = models_of(study)
+        with st.container(key="report", gap="xsmall"):
+            draw_controls(all_usual(study.settings, S.REPORTING))
+            for download in (report_download(study), summary_download(study)):
+                _offer(named(download, study))
+        place = 0
+        if len(models) > 1:
+            place = st.radio(
+                literal(say("The model for the files below")),
+                range(len(models)),
+                format_func=[literal(each.title) for each in models].__getitem__,
+                horizontal=True,
+            )
+        warn(models[place].script_caveat)
+        which = models[place].json_key if len(models) > 1 else ""
+        for download in model_downloads(study, models[place]):
+            _offer(named(download, study, which))
+        pictures = say("To save one chart as PNG or SVG, use the buttons at its top right.")
+        caption(pictures)
+
+
+def named(download: Download, study: Study, part: str = "") -> Download:
+    """After its file and page, so that the downloads of one sitting can be told apart."""
+    name = named_after(download.source or study.name, study.page, part, download.file_name)
+    return replace(download, file_name=name)
+
+
+def _offer(download: Download) -> None:
+    download_button(download, width="stretch")
+    caption(download.help)
+
+
+def download_button(download: Download, width: Literal["stretch", "content"]) -> None:
+    # It is built on another thread, after this run has ended.
+    in_language = speaking(translations(session().language))
+    st.download_button(
+        literal(download.label),
+        partial(in_language(content_of), download),
+        download.file_name,
+        on_click="ignore",
+        width=width,
+    )

@@ -1,0 +1,71 @@
+"""Opening an XGBoost model, closing it, and asking for one that is not here."""
+
+import streamlit as st
+
+from logitlab.app.server.uploads import file_input
+from logitlab.app.session import session
+from logitlab.app.text import caption, literal, warn
+from logitlab.features.compare.page import COMPARE
+from logitlab.kit.files import File
+from logitlab.kit.page import LESSONS
+from logitlab.limits.cache import holding
+from logitlab.text.lists import quoted
+from logitlab.text.message import say, sentences
+from logitlab.visit import uploading
+from logitlab.visit.scene import Scene
+from logitlab.visit.visit import Visit
+
+PRIVACY = say(
+    'A classifier that XGBoost saved with model.save_model("model.json"), or as .ubj. It is held in'
+    " the server's memory, and is not stored or shared unless you say so."
+)
+
+
+def model_panel(visit: Visit, scene: Scene) -> None:
+    """One line, until it is opened or a model is awaited."""
+    if not (visit.page and visit.page.when_opened):
+        return
+    opening, model = visit.opening, scene.model
+    if model is None and scene.page.tabs[scene.settings[scene.page.tab]].group == LESSONS:
+        return  # their controls need the room
+    label = say("Open your own XGBoost model")
+    if model and model.file:
+        label = say("Model: {name}", name=model.name)
+    is_awaited = model is not None and model.file is None
+    key = f"model_fold{opening.offered}-{is_awaited}"  # a new key undoes the user's own folding
+    with st.container(key="model_panel"), st.expander(literal(label), is_awaited, key=key):
+        _uploader(visit)
+        caption(PRIVACY)
+        if model:
+            action = say("Close the model") if model.file else say("Grow trees here instead")
+            st.button(literal(action), on_click=uploading.close_model, args=(visit,))
+        elif held := opening.held:
+            back = say("Back to {file}", file=quoted(held.name, 30))
+            st.button(literal(back), on_click=opening.show_held)
+
+
+def _uploader(visit: Visit) -> None:
+    """It empties at once, so that it never shows a file that was refused."""
+    key = f"model-file{visit.opening.offered}{session().uploader_suffix}"
+    if upload := file_input(say("The model's file"), key):
+        with holding(session().held):
+            uploading.open_model(visit, File(upload.name, upload.getvalue()))
+        st.rerun()
+
+
+def model_notices(visit: Visit, scene: Scene) -> None:
+    shown = visit.opening.shown
+    if scene.model and scene.model.file is None:
+        request = say(
+            "Open the model's file under “Open your own XGBoost model”, and this view's settings"
+            " will be applied to it."
+        )
+        warn(sentences(scene.model.why_absent, request))
+    elif scene.page is COMPARE and shown and shown.file:
+        caption(
+            say(
+                "Both models here are fitted to this data; {file} is on the XGBoost page only.",
+                file=quoted(shown.name),
+            )
+        )
+    warn(scene.caution)

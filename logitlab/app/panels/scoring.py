@@ -1,0 +1,113 @@
+"""The uploader and the downloads for scoring, and the offer to score an upload."""
+
+from typing import Any
+
+import streamlit as st
+from streamlit.runtime.uploaded_file_manager import UploadedFile
+
+from logitlab.app.browser import was_file_removed
+from logitlab.app.panels.export import download_button, named
+from logitlab.app.server.uploads import file_input
+from logitlab.app.session import session
+from logitlab.app.text import literal
+from logitlab.catalog import models_of, usual_page
+from logitlab.errors import DataError
+from logitlab.export.predictions import listing_downloads
+from logitlab.features.scoring.new_file import new_table
+from logitlab.features.scoring.predictions_tab import scorer_of
+from logitlab.features.setup.page import DATASET
+from logitlab.kit.files import File, NewFile
+from logitlab.kit.page import Page
+from logitlab.kit.study import Study
+from logitlab.reading.rows import SheetError
+from logitlab.text.lists import quoted
+from logitlab.text.message import say
+from logitlab.visit import uploading
+from logitlab.visit.visit import Visit
+
+UPLOADER = say("Score another file")
+PRIVACY = say(
+    "New rows with the model's columns, in any order. The model stays as it is. The file is held in"
+    " the server's memory, for you alone, and no link holds it."
+)
+
+
+def new_file_controls(study: Study) -> None:
+    visit, new = session().visit, study.new_file
+    shows_a_file = _uploader(visit, study)
+    if new is None:
+        return
+    _sheet_menu(visit, new, study)
+    if not shows_a_file:
+        label = say("Forget {file}", file=quoted(new.file.name, 30))
+        st.button(literal(label), on_click=visit.stop_scoring, type="tertiary")
+
+
+def draw_downloads(study: Study) -> None:
+    for download in listing_downloads(study, scorer_of(study, models_of(study)).model):
+        session().guide[download.label] = download.help
+        download_button(named(download, study, "predictions"), width="content")
+
+
+def _uploader(visit: Visit, study: Study) -> bool:
+    """True while it shows a file. It empties when the data changes, or another file is scored."""
+    now = session()
+    key = f"new-file-{visit.data}{now.uploader_suffix}"
+
+    def take() -> None:
+        upload = st.session_state.get(key)
+        if isinstance(upload, UploadedFile):
+            if not uploading.upload_to_score(visit, File(upload.name, upload.getvalue()), study):
+                now.uploader_suffix += "-again"  # it must not show a file that was refused
+        elif key in st.session_state and was_file_removed():
+            visit.stop_scoring()
+
+    now.guide[UPLOADER] = PRIVACY
+    return file_input(UPLOADER, key, take) is not None
+
+
+def _sheet_menu(visit: Visit, new: NewFile, study: Study) -> None:
+    try:
+        table = new_table(study)
+        sheets, shown = table.sheets, table.dialect.sheet
+    except DataError as error:  # the view says why
+        sheets, shown = error.sheets if isinstance(error, SheetError) else (), new.sheet
+    key = f"new-sheet-{new.file.key[:16]}"
+
+    def take() -> None:
+        if key in st.session_state:
+            visit.score_sheet(st.session_state[key])
+
+    if len(sheets) > 1:
+        place = sheets.index(shown) if shown in sheets else 0
+        st.selectbox(literal(say("Sheet")), sheets, place, key=key, on_change=take, width=160)
+
+
+def draw_scoring_offer(visit: Visit) -> None:
+    """An answer leads to a model page, from one that is none."""
+    if (offer := visit.scoring_offer) is None:
+        return
+    with st.container(key="scoring_offer"):
+        st.markdown(literal(offer.question))
+        with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+            if st.button(literal(say("Score it with the model")), type="primary"):
+                page = _model_page(visit)
+                visit.score(offer.file, page)
+                _go_to(visit, page)
+            if st.button(literal(say("Use it as the data instead"))):
+                uploading.use_as_data(visit, offer.file)
+                _go_to(visit, visit.page or _model_page(visit))
+            st.button(literal(say("Dismiss")), on_click=visit.decline_scoring, type="tertiary")
+
+
+def _model_page(visit: Visit) -> Page[Any]:
+    if visit.page and visit.page is not DATASET:
+        return visit.page
+    study = visit.scene_on(DATASET, visit.data).study
+    return usual_page(study) if study else DATASET
+
+
+def _go_to(visit: Visit, page: Page[Any]) -> None:
+    if page is visit.page:
+        st.rerun()
+    st.switch_page(page.route)

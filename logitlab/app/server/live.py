@@ -1,0 +1,104 @@
+"""Frames for a slider, or a point, that is still moving.
+
+A run of the page costs the browser far more than the view costs the server. So a moving slider asks
+a route of our own for the view alone. That changes nothing in the visit; letting go does.
+"""
+
+import asyncio
+import json
+import time
+from collections.abc import Callable
+from typing import Any
+
+from starlette.concurrency import run_in_threadpool
+from starlette.requests import Request
+from starlette.responses import JSONResponse, Response
+
+from core import progress
+from core.compiled import not_waiting_for_numba
+from logitlab.app.assets import asset
+from logitlab.app.server import sessions
+from logitlab.app.session import session
+from logitlab.errors import DataError
+from logitlab.kit.blocks import Words
+from logitlab.kit.html.markup import html_of
+from logitlab.kit.setting_types import Changes
+from logitlab.limits import queueing
+from logitlab.limits.work import LongWorkError, asking_beyond
+from logitlab.text.languages import translations
+from logitlab.text.message import speaking
+from logitlab.visit.scene import Scene, Shown
+from logitlab.visit.visit import Visit
+
+ROUTE = "_logitlab/frame"
+SLOWEST_SECONDS = 0.5
+BUSY_RUNS = 2  # of pages; a frame would delay their answers
+LONGEST_REQUEST = 1000
+NO_FRAME = {"parts": None, "slow": True}
+SCRIPT = asset("live.js")
+
+Showing = Callable[[Scene], dict[str, Shown]]
+
+# More frames at once would only slow each other, and the pages that others are waiting for.
+_drawing = asyncio.Semaphore(2)
+
+
+class _TooSlowError(Exception):
+    pass
+
+
+def mover(key: str, changes: Callable[[Any], Changes]) -> dict[str, Any]:
+    """What live.js needs in order to ask for the frames of one thing that moves.
+
+    `changes` is called outside any run of the page, where `session()` is not this visitor's.
+    """
+    now = session()
+    now.movers[key] = changes
+    return {"key": key, "route": ROUTE, "token": now.token, "answered": now.answered}
+
+
+async def answer(request: Request) -> Response:
+    try:
+        if int(request.headers["content-length"]) > LONGEST_REQUEST:
+            return Response(status_code=413)
+        asked = json.loads(await request.body())
+        now = sessions.session_with(asked["token"])
+        changes = now.movers[asked["key"]](asked["value"])
+    except (LookupError, TypeError, ValueError, ArithmeticError, AttributeError, RecursionError):
+        return Response(status_code=400)
+    with speaking(translations(now.language)):  # the pool's thread gets a copy of this context
+        return JSONResponse(await frame_in_turn(now.visit, changes, now.shown))
+
+
+async def frame_in_turn(visit: Visit, changes: Changes, shown: Showing) -> dict[str, Any]:
+    if _drawing.locked() or len(queueing.queue) >= BUSY_RUNS:
+        return NO_FRAME
+    async with _drawing:
+        return await run_in_threadpool(frame_of, visit, changes, shown)
+
+
+def frame_of(visit: Visit, changes: Changes, shown: Showing) -> dict[str, Any]:
+    """`slow` tells the slider to ask for no more until it is let go."""
+    deadline = time.monotonic() + SLOWEST_SECONDS
+
+    def watcher(*_: object) -> None:
+        if time.monotonic() > deadline:
+            raise _TooSlowError
+
+    try:
+        with (
+            progress.watching(watcher),
+            asking_beyond(4 * SLOWEST_SECONDS),
+            not_waiting_for_numba(),
+        ):
+            scene = visit.preview(changes)
+            if scene.refusal:
+                raise scene.refusal
+            parts = shown(scene)
+    except (_TooSlowError, LongWorkError, MemoryError):
+        return NO_FRAME
+    except DataError as error:
+        html = {"picture": html_of([Words(error.message, "warning")]), "rest": html_of([])}
+        return {"parts": html, "slow": False}
+    html = {name: part.html for name, part in parts.items()}
+    return {"parts": html, "slow": time.monotonic() > deadline}

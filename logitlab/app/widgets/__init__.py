@@ -1,0 +1,1 @@
+"""Drawing controls and blocks with Streamlit."""

@@ -1,0 +1,120 @@
+"""Drawing a view's controls: inputs, buttons, and what holds others."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from logitlab.app.batching import stop_holding_back
+from logitlab.app.session import session
+from logitlab.app.text import caption, literal
+from logitlab.app.widgets.inputs import draw_input
+from logitlab.catalog import PAGES
+from logitlab.kit.controls import (
+    Button,
+    Caption,
+    Check,
+    Control,
+    Expander,
+    Fold,
+    Later,
+    Line,
+    Question,
+)
+from logitlab.text.message import Message, say
+
+
+def draw_controls(controls: Iterable[Control]) -> None:
+    waiting = []
+    for control in controls:
+        if isinstance(control, Later):
+            waiting.append((st.container(), control))
+        else:
+            draw_control(control)
+    for place, later in waiting:
+        with place:
+            draw_controls(later.content())
+
+
+def draw_row(controls: Iterable[Control]) -> None:
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        draw_controls(controls)
+
+
+def draw_control(control: Control) -> None:
+    match control:
+        case Button():
+            _button(control)
+        case Check():
+            _check(control)
+        case Question():
+            draw_controls(control.then(_answer(control)))
+        case Caption():
+            caption(control.text)
+        case Fold():
+            if (fold := lazy_expander(control.label, control.key)).open:
+                with fold:
+                    draw_controls(control.content())
+        case Expander():
+            with st.expander(literal(control.label)):
+                draw_row(control.content)
+        case Line():
+            with st.container(horizontal=True, width=2000):  # no wider than its row, in fact
+                draw_controls(control.content)
+        case Later():
+            draw_controls(control.content())
+        case _:
+            draw_input(control)
+
+
+def lazy_expander(label: Message, key: str) -> Any:
+    """Its `open` says whether there is any need to fill it."""
+    looks, language = session().looks, session().language
+    if looks.get(key, language) != language and key in st.session_state:
+        st.session_state[key] = st.session_state[key]  # a new label would close it
+    looks[key] = language
+    return st.expander(literal(label), key=key, on_change="rerun")
+
+
+def folded(label: Message, key: str) -> DeltaGenerator | None:
+    """A popover, if it is open."""
+    popover = st.popover(literal(label), key=key, on_change="rerun")
+    return popover if popover.open else None
+
+
+def draw_guide() -> None:
+    """One place for the help of all controls, in place of an icon on each."""
+    if (fold := lazy_expander(say("What the controls do"), "guide")).open:
+        for label, help in session().guide.items():
+            fold.markdown(f"**{literal(label)}**: {literal(help)}")
+
+
+def _button(button: Button) -> None:
+    label, visit = literal(button.label), session().visit
+    session().guide[button.label] = button.help
+    if not button.opens:
+        st.button(label, on_click=visit.choose, args=(button.changes,), disabled=button.disabled)
+    elif st.button(label, disabled=button.disabled):
+        visit.open_on(PAGES[button.opens], button.changes)
+        st.switch_page(PAGES[button.opens].route)
+
+
+def _check(check: Check) -> None:
+    with st.container(width=2000):
+        session().guide[check.label] = check.help
+        if st.button(literal(check.label)):
+            with st.spinner(literal(check.busy)):
+                stop_holding_back()
+                findings = check.run()
+            for finding in findings:
+                (st.success if finding.agrees else st.warning)(literal(finding.text))
+
+
+def _answer(question: Question) -> str:
+    label = literal(question.label)
+    session().guide[question.label] = question.help
+    if question.options:
+        hint = str(say("Choose an option"))
+        return st.selectbox(label, question.options, key=question.key, placeholder=hint)
+    return st.text_input(label, key=question.key)

@@ -1,0 +1,124 @@
+"""`logitlab report`: it runs the pages' own code."""
+
+import json
+import sys
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from logitlab.api.options import OPTIONS, file_at, only_model, parsed, settings_of
+from logitlab.api.trained_options import check_tab
+from logitlab.catalog import offers_of, page_of, warnings_of
+from logitlab.cli.flags import (
+    AS_FLAGS,
+    TABLE_HELP,
+    TRAINED_HELP,
+    Parser,
+    flag,
+    opened_from,
+    run,
+    study_from,
+    texts_of,
+)
+from logitlab.errors import DataError
+from logitlab.export.predictions import scored_csv, scoring_notes
+from logitlab.export.report import report_html, summary_html
+from logitlab.export.summary import summary_of
+from logitlab.features.scoring.new_file import table_to_score
+from logitlab.features.trained.model import trained_in
+from logitlab.features.trained.settings import ALL_ROUNDS, CLASS_ORDER
+from logitlab.features.trained.study import table_for
+from logitlab.kit import settings as S
+from logitlab.kit.study import Study
+from logitlab.reading.table import Table
+from logitlab.text.message import say
+
+NEW = "new_"
+
+
+def report(arguments: list[str]) -> int:
+    parser = Parser("report", "FILE [--trained MODEL] [--target NAME] [options]")
+    parser.add_argument("file", metavar="FILE", type=Path, help=TABLE_HELP)
+    parser.add_argument("--trained", metavar="MODEL", type=Path, help=TRAINED_HELP)
+    parser.add_argument(
+        "--format",
+        choices=["html", "summary", "json"],
+        default="html",
+        help="Default: html. summary is its first page alone, with no rows in it.",
+    )
+    parser.add_argument(
+        "--tab", help="One more of the page's tabs to include, by its name in links."
+    )
+    parser.add_settings(OPTIONS)
+    return run(parser, arguments, _written)
+
+
+def _written(given: dict[str, Any]) -> bytes:
+    study = study_from(given["file"], given)
+    if "tab" in given:
+        check_tab(study, given["tab"], AS_FLAGS)
+        tab = page_of(study).tab
+        chosen = parsed(tab, [given["tab"]], AS_FLAGS)
+        study = replace(study, settings=study.settings.changed({tab: chosen}))
+    if given["format"] == "json":
+        text = json.dumps(summary_of(study), ensure_ascii=False, indent=2, allow_nan=False) + "\n"
+    else:
+        text = summary_html(study) if given["format"] == "summary" else report_html(study)
+    return text.encode(errors="replace")
+
+
+def predict(arguments: list[str]) -> int:
+    parser = Parser("predict", "NEW (--train FILE | --trained MODEL) [--target NAME] [options]")
+    parser.add_argument("new", metavar="NEW", type=Path, help=f"The rows to score. {TABLE_HELP}")
+    source = parser.add_mutually_exclusive_group(required=True)
+    source.add_argument("--train", metavar="FILE", type=Path, help="The rows to learn from.")
+    source.add_argument("--trained", metavar="MODEL", type=Path, help=TRAINED_HELP)
+    parser.add_argument(
+        "--contributions",
+        action="store_true",
+        default=False,
+        help="Adds each column's share of the log-odds, as shap(column), and shap(base).",
+    )
+    parser.add_settings(OPTIONS)
+    for each in S.READING:
+        parser.add_like(NEW + each.key, each, f"As {flag(each.key)}, for NEW.")
+    return run(parser, arguments, _scored)
+
+
+def _scored(given: dict[str, Any]) -> bytes:
+    how = {key.removeprefix(NEW): value for key, value in given.items() if key.startswith(NEW)}
+    study, table = _opened({**given, **how}) if "trained" in given else _fitted(given, how)
+    model = only_model(study, AS_FLAGS)
+    content = scored_csv(study, model, table, contributions=given["contributions"])
+    of_model = (*study.opened.trained.notes, *model.schema.notes) if study.opened else ()
+    notes = (*offers_of(study), *warnings_of(study), *of_model, *scoring_notes(study, model, table))
+    for note in dict.fromkeys(notes):
+        print(note, file=sys.stderr)
+    return content
+
+
+def _fitted(given: dict[str, Any], how: dict[str, Any]) -> tuple[Study, Table]:
+    study = study_from(given["train"], given)
+    return study, table_to_score(study, file_at(given["new"]), settings_of(texts_of(how), AS_FLAGS))
+
+
+def _opened(given: dict[str, Any]) -> tuple[Study, Table]:
+    """NEW is the only table. Without a target in it, --classes names the model's classes."""
+    names = None if S.TARGET.key in given else given.pop(CLASS_ORDER.key, None)
+    settings, model = settings_of(texts_of(given), AS_FLAGS), file_at(given["trained"])
+    table = table_for(trained_in(model, settings[ALL_ROUNDS]), file_at(given["new"]), settings)
+    study = opened_from(model, given["new"].name, table, settings, given)
+    return _with_classes(study, names) if names else study, table
+
+
+def _with_classes(study: Study, names: list[str]) -> Study:
+    data = study.data
+    if not len(names) == len(set(names)) == len(data.classes):
+        raise DataError(
+            say(
+                "{flag} must give {count:,} different names, one for each of the model's classes.",
+                flag=flag(CLASS_ORDER.key),
+                count=len(data.classes),
+            )
+        )
+    return replace(study, data=replace(data, key=f"{data.key} as {names}", classes=tuple(names)))

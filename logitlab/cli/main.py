@@ -1,0 +1,47 @@
+"""`logitlab` starts the app; `report` and `predict` need none."""
+
+import os
+import signal
+import sys
+from io import TextIOWrapper
+from runpy import run_module
+from typing import cast
+
+from logitlab.paths import APP_FOLDER
+
+USAGE = """usage: logitlab [STREAMLIT OPTIONS]   start the app, for example with --server.port 8600
+       logitlab report FILE [...]     write a report; see logitlab report --help
+       logitlab predict NEW (--train FILE | --trained MODEL) [...]
+                                      score new rows; see logitlab predict --help"""
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):  # piped on Windows, they cannot spell λ or Hangul
+        cast(TextIOWrapper, stream).reconfigure(encoding="utf-8", errors="backslashreplace")
+    arguments = sys.argv[1:]
+    if arguments[:1] == ["report"]:
+        from logitlab.cli.commands import report
+
+        sys.exit(report(arguments[1:]))
+    if arguments[:1] == ["predict"]:
+        from logitlab.cli.commands import predict
+
+        sys.exit(predict(arguments[1:]))
+    if arguments[:1] in (["-h"], ["--help"]):
+        print(USAGE)
+    elif arguments and not arguments[0].startswith("-"):
+        print(
+            f"There is no command {arguments[0]!r}; there are report and predict.",
+            file=sys.stderr,
+        )
+        sys.exit(2)
+    else:
+        start_app(arguments)
+
+
+def start_app(arguments: list[str]) -> None:
+    os.environ.setdefault("STREAMLIT_SERVER_ADDRESS", "127.0.0.1")
+    for request in (signal.SIGINT, signal.SIGTERM):  # the server repeats one once it has stopped
+        signal.signal(request, lambda *_: sys.exit())
+    sys.argv = ["streamlit", "run", str(APP_FOLDER / "streamlit_app.py"), *arguments]
+    run_module("streamlit", run_name="__main__")

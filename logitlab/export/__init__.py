@@ -1,0 +1,1 @@
+"""What can be downloaded: the report, JSON, the script and CSV."""

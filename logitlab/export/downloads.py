@@ -1,0 +1,78 @@
+"""The files that a study can be exported as."""
+
+from collections.abc import Iterator
+from functools import partial
+from typing import Any
+
+from logitlab.export.predictions import predictions_csv, scored_csv
+from logitlab.export.report import report_html, summary_html
+from logitlab.export.script import script_zip
+from logitlab.export.spreadsheet import sheet_csv
+from logitlab.features.scoring.new_file import new_table
+from logitlab.features.scoring.scored import new_values
+from logitlab.kit.fitted import Download, Fitted, Records
+from logitlab.kit.study import Study
+from logitlab.limits.work import on_the_clock
+from logitlab.text.lists import quoted
+from logitlab.text.message import say
+
+
+def report_download(study: Study) -> Download:
+    return Download(
+        label=say("Report (HTML)"),
+        help=say(
+            "One plain page, and an appendix, in a file that opens offline. The appendix shows some"
+            " of your rows."
+        ),
+        file_name="report.html",
+        build=partial(report_html, study),
+    )
+
+
+def summary_download(study: Study) -> Download:
+    return Download(
+        label=say("One-page summary (HTML)"),
+        help=say("The first page alone. It has none of your rows."),
+        file_name="summary.html",
+        build=partial(summary_html, study),
+    )
+
+
+def model_downloads(study: Study, fitted: Fitted[Any]) -> Iterator[Download]:
+    if not study.data.has_rows:
+        return
+    if fitted.can_be_refitted:
+        yield Download(
+            label=say("Python script (ZIP)"),
+            help=say(
+                "Refits and scores the model with {library}. It comes with a table that holds your"
+                " rows, as the model sees them.",
+                library=fitted.library,
+            ),
+            file_name="model.zip",
+            build=partial(script_zip, study, fitted),
+        )
+    yield Download(
+        label=say("Predictions (CSV)"),
+        help=say(
+            "The rows in use and any that have no target, with their identifiers. Scores on rows"
+            " that the model learnt from flatter it."
+        ),
+        file_name="predictions.csv",
+        build=partial(predictions_csv, study, fitted.model),
+    )
+    if study.new_file and new_values(study) is not None:
+        yield Download(
+            label=say("The new file, scored (CSV)"),
+            help=say("The rows of {file}, in its order.", file=quoted(study.new_file.file.name)),
+            file_name="scored.csv",
+            source=study.new_file.file.name,
+            build=partial(scored_csv, study, fitted.model, new_table(study)),
+        )
+    yield from fitted.downloads(study)
+
+
+def content_of(download: Download) -> str | bytes:
+    with on_the_clock():
+        built = download.build()
+    return sheet_csv(built) if isinstance(built, Records) else built

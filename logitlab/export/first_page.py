@@ -1,0 +1,344 @@
+"""A report's first page, in words that need no statistics."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from logitlab.features.effects.drivers import Ranked, Ranking, ranking
+from logitlab.features.effects.effects_tab import NO_DRIVERS, bin_names
+from logitlab.features.effects.observed import BLANK, OTHER, Group, Rates, rates_of
+from logitlab.features.evaluation.scores import majority_score, score
+from logitlab.features.evaluation.scores_view import TOO_FEW, beats_guessing, grouping
+from logitlab.features.evaluation.settings import OUT_OF
+from logitlab.features.evaluation.thresholds import (
+    asks_for_value,
+    is_over_capacity,
+    values_at,
+    worths_of,
+)
+from logitlab.features.evaluation.thresholds_view import (
+    best_of,
+    choose,
+    finding,
+    judged,
+    outcome,
+    usual_share,
+)
+from logitlab.features.setup.offers_view import leak_offers
+from logitlab.features.setup.sampling_view import group_offers, weights_offers
+from logitlab.features.trained.model import Opened
+from logitlab.features.trained.model_tab import size_sentence, what_it_lacks, whose_rows
+from logitlab.features.trained.replay import replay_of
+from logitlab.kit import settings as S
+from logitlab.kit.controls import Offer
+from logitlab.kit.fitted import Fitted
+from logitlab.kit.study import Study
+from logitlab.preparing.choices import NONE
+from logitlab.preparing.dataset import Dataset
+from logitlab.text import counts
+from logitlab.text.lists import listed, quoted
+from logitlab.text.message import NOTHING, Message, Phrase, say, say_count, sentences
+from logitlab.text.numbers import number, percent
+
+MOST_CARDS = 6
+
+
+@dataclass(frozen=True, kw_only=True)
+class Bar:
+    group: Phrase
+    length: float  # from 0 to 1, on one scale for the whole page
+    rate: str
+    rows: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Card:
+    column: str
+    sentence: Message
+    bars: Sequence[Bar]
+
+
+@dataclass(frozen=True, kw_only=True)
+class FirstPage:
+    title: Phrase
+    warning: Message = NOTHING  # what puts the whole page in doubt
+    note: str
+    finding: Message = NOTHING
+    sections: Sequence[tuple[Message, Message]]  # the last one introduces the cards
+    cards: Sequence[Card] = ()
+    small_print: Message = NOTHING
+
+
+def first_page(
+    study: Study, models: Sequence[Fitted[Any]], caution: Message = NOTHING
+) -> FirstPage:
+    """`caution` follows the scores."""
+    data, model = study.data, models[0].model
+    if study.opened and not data.has_target:
+        return _without_a_target(study, study.opened)
+    ranked = ranking(data, model)
+    carded = [each.feature for each in _distinct(ranked)[:MOST_CARDS]]
+    rates = {j: rates_of(data, model, j, study.shown_class) for j in carded}
+    highest = max((group.rate for each in rates.values() for group in each.groups), default=0) or 1
+    sections = [
+        (say("What was predicted"), sentences(*_task(study))),
+        (say("How well"), sentences(*_quality(study, models), caution)),
+        (say("Acting on it"), sentences(*_action(study, models))),
+        (say("The main drivers"), sentences(*_introduction(study, models, ranked))),
+    ]
+    return FirstPage(
+        title=study.settings[S.TITLE] or say("What predicts {target}", target=quoted(data.target)),
+        warning=sentences(*(offer.finding for offer in _doubts(study))),
+        note=study.settings[S.NOTE] or "",
+        finding=_finding(study, rates) if rates or not ranked.is_measured else NO_DRIVERS,
+        sections=[(heading, words) for heading, words in sections if words],
+        cards=[_card(data, ranked, j, each, highest) for j, each in rates.items()],
+        small_print=say(
+            "The rates are those observed in all the rows used. Groups differ in other ways too, so"
+            " these are patterns, not proof of what causes what."
+        )
+        if rates
+        else NOTHING,
+    )
+
+
+def _doubts(study: Study) -> Iterator[Offer]:
+    """A leak, and groups or weights that the file has and the results ignore."""
+    yield from leak_offers(study)
+    if study.settings[S.GROUP] == NONE:
+        yield from group_offers(study.table, study.settings)
+    yield from weights_offers(study.table, study.settings)
+
+
+def _without_a_target(study: Study, opened: Opened) -> FirstPage:
+    return FirstPage(
+        title=study.settings[S.TITLE] or opened.file.name,
+        note=study.settings[S.NOTE] or "",
+        sections=[
+            (say("What was predicted"), size_sentence(opened)),
+            (say("How well"), what_it_lacks(study.data)),
+        ],
+    )
+
+
+def _finding(study: Study, rates: dict[int, Rates]) -> Message:
+    """The widest gap of any card."""
+    for feature, found in sorted(rates.items(), key=lambda item: -item[1].gap)[:1]:
+        if found.contrast:
+            return say(
+                "The widest gap: the outcome is {outcome} in {high_rate} of cases where {column} is"
+                " {high}, against {low_rate} where it is {low}.",
+                outcome=outcome(study),
+                column=study.data.features[feature].name,
+                **_compared(found, *found.contrast),
+            )
+    return NOTHING
+
+
+def _task(study: Study) -> Iterator[Message]:
+    data = study.data
+    rows = data.rows(np.concatenate([data.train, data.test]))
+    yield say(
+        "{target} was predicted from {columns} of {file}. The outcome is {outcome} in {share} of"
+        " the {rows} used.",
+        target=quoted(data.target),
+        columns=counts.columns(len(set(data.feature_names) - set(study.noise_features))),
+        file=study.name,
+        rows=counts.rows(rows.cases),
+        share=percent(rows.class_weights(len(data.classes))[study.shown_class] / rows.total_weight),
+        outcome=outcome(study),
+    )
+    if len(data.classes) > 2:
+        yield say("That is one of {count} outcomes.", count=len(data.classes))
+    if column := data.sampling.group_column:
+        yield say(
+            "By {column}, the rows belong to {count:,} different people or things.",
+            count=rows.units,
+            column=quoted(column),
+        )
+    elif rows.groups is not None:
+        yield say("Not counting copies, there are {rows}.", rows=counts.rows(rows.units))
+    if column := data.sampling.weights_column:
+        yield say("Rates and scores are weighted by {column}.", column=quoted(column))
+
+
+def _is_scored(study: Study) -> bool:
+    """Whether there are rows that the model is not known to have learnt from."""
+    if opened := study.opened:
+        return replay_of(opened.trained, opened.model, study.data).rows != "training"
+    return study.data.held_out != "training"
+
+
+def _quality(study: Study, models: Sequence[Fitted[Any]]) -> Iterator[Message]:
+    data = study.data
+    if study.opened:
+        yield say("The model was trained elsewhere, and opened here.")
+        yield whose_rows(study)
+    else:
+        yield _how_tested(data)
+    if not _is_scored(study):
+        return
+    if not study.opened:
+        yield grouping(data)
+    for fitted in models:
+        right = percent(score(data, fitted.model, data.held_out, study.threshold).accuracy.value)
+        if len(models) == 1:
+            yield say("The model got {share} of them right.", share=right)
+        else:
+            yield say("{model} got {share} of them right.", model=fitted.title, share=right)
+    yield say(
+        "Always guessing the commonest outcome gets {share}.",
+        share=percent(majority_score(data).accuracy.value),
+    )
+    if not beats_guessing(study, *(fitted.model for fitted in models)):
+        yield say("The predicted chances are no better than a guess, so do not act on them.")
+
+
+def _how_tested(data: Dataset) -> Message:
+    if data.held_out == "training":
+        return TOO_FEW
+    held = data.rows_of(data.held_out).cases
+    if time := data.sampling.time_column:
+        return say(
+            "As a test, the latest {rows} by {time} were predicted by a model that had not seen"
+            " them.",
+            rows=counts.rows(held),
+            time=quoted(time),
+        )
+    if data.held_out == "folds" and len(data.scoring_folds) > 1:
+        return say(
+            "As a test, the rows were cut into {parts} parts, and each part was predicted by a"
+            " model that learnt from the others.",
+            parts=len(data.scoring_folds),
+        )
+    return say_count(
+        "As a test, {count:,} row was kept out of the learning and then predicted.",
+        "As a test, {count:,} rows were kept out of the learning and then predicted.",
+        held,
+    )
+
+
+def _action(study: Study, models: Sequence[Fitted[Any]]) -> Iterator[Message]:
+    """What the threshold takes and finds, and what that is worth."""
+    if not _is_scored(study) or not (ranked := judged(study, models[0].model)).has_both_classes:
+        return
+    settings, threshold = study.settings, study.threshold
+    is_binary = len(study.data.classes) == 2
+    if is_binary:
+        (_, false_alarms), (_, found) = ranked.confusion_at(threshold).tolist()
+        yield say(
+            "The threshold is {threshold:g}: a case is taken if its predicted chance of {outcome}"
+            " is at least {chance}. That takes {taken:,} of the {cases:,} cases scored, and finds"
+            " {found:,} of the {positives:,} that have this outcome.",
+            threshold=threshold,
+            outcome=outcome(study),
+            chance=percent(threshold),
+            taken=round(found + false_alarms),
+            cases=round(ranked.cases),
+            found=round(found),
+            positives=round(ranked.positives),
+        )
+    if not is_binary or is_over_capacity(ranked, threshold, settings):
+        yield say("That is more than you can handle.") if is_binary else NOTHING
+        yield finding(study, ranked, usual_share(study, ranked))
+    if is_binary and asks_for_value(settings):
+
+        def value(at: float) -> str:
+            return number(float(values_at(ranked, at, settings)))
+
+        yield say(
+            "With the gains and costs that were entered, this threshold"
+            " is worth {value} {per}, against {nobody} for"
+            " taking nobody and {everybody} for taking everybody.",
+            value=value(threshold),
+            per=say_count("per case", "per {count:,} cases", settings[OUT_OF]),
+            nobody=value(np.inf),
+            everybody=value(0),
+        )
+        best = best_of(choose(study, models[0], worths_of(settings)))
+        if best is not None and best != threshold:
+            yield say(
+                "The best threshold, {best:g}, is worth {value}.", best=best, value=value(best)
+            )
+    if len(models) > 1:
+        yield say("These figures are those of {model}.", model=quoted(models[0].title))
+
+
+def _introduction(
+    study: Study, models: Sequence[Fitted[Any]], ranked: Ranking
+) -> Iterator[Message]:
+    if not ranked.drivers:
+        return
+    yield say(
+        "These columns improve the predictions by more than chance, the strongest first. Each bar"
+        " is a group's rate: how often its outcome is {outcome}. The grey figure is its number of"
+        " rows.",
+        outcome=outcome(study),
+    )
+    names = [study.data.features[each.feature].name for each in _distinct(ranked)[MOST_CARDS:]]
+    if names:
+        yield say("Weaker drivers, not drawn: {columns}.", columns=listed(names, 5))
+    if len(models) > 1:
+        yield say("These figures are those of {model}.", model=quoted(models[0].title))
+
+
+def _distinct(ranked: Ranking) -> list[Ranked]:
+    """A near copy of a driver is named on that driver's card."""
+    return [each for each in ranked.drivers if each.stands_in_for is None]
+
+
+def _name(rates: Rates, group: Group, *, in_sentence: bool = False) -> Phrase:
+    """A number's outer ranges are open, since its least and greatest values are single rows'."""
+    bins, place = rates.bins, group.bin
+    name: Phrase
+    if place < 0:
+        name = {BLANK: say("blank"), OTHER: say("all the rest")}[place]
+    elif bins.names:
+        name = quoted(bins.names[place]) if in_sentence else bins.names[place]
+    elif bins.lows[place] == bins.highs[place] or 0 < place < len(bins.points) - 1:
+        name = bin_names(bins)[place]
+    elif place:
+        name = say("{low} or more", low=number(bins.lows[place], 6))
+    else:
+        name = say("up to {high}", high=number(bins.highs[place], 6))
+    return say("{group} (and a few others)", group=name) if group.has_others else name
+
+
+def _compared(rates: Rates, high: Group, low: Group) -> dict[str, Phrase]:
+    return {
+        "high": _name(rates, high, in_sentence=True),
+        "low": _name(rates, low, in_sentence=True),
+        "high_rate": _rate(high),
+        "low_rate": _rate(low),
+    }
+
+
+def _rate(group: Group) -> str:
+    return percent(group.rate, 1 if 0 < group.rate < 0.02 else 0)
+
+
+def _card(data: Dataset, ranked: Ranking, feature: int, rates: Rates, highest: float) -> Card:
+    names = data.feature_names
+    sentence = say("It helps the predictions, though its groups' own rates do not clearly differ.")
+    if rates.contrast:
+        sentence = say(
+            "The rate is {high_rate} where {column} is {high}, against {low_rate} where it is"
+            " {low}.",
+            column=names[feature],
+            **_compared(rates, *rates.contrast),
+        )
+    if copies := [names[each.feature] for each in ranked.columns if each.stands_in_for == feature]:
+        alike = say("Much the same is told by {columns}.", columns=listed(copies, 4))
+        sentence = sentences(sentence, alike)
+    bars = [
+        Bar(
+            group=_name(rates, each),
+            length=each.rate / highest,
+            rate=_rate(each),
+            rows=number(each.cases),
+        )
+        for each in rates.groups
+    ]
+    return Card(column=names[feature], sentence=sentence, bars=bars)

@@ -1,0 +1,164 @@
+"""The first file's predictions as CSV, and the list that the Predictions tab shows."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from functools import partial
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+from core.arrays import Array, Floats
+from core.metrics import predicted_classes
+from logitlab.errors import DataError
+from logitlab.export.spreadsheet import arrow_csv, columns_csv, distinct_names
+from logitlab.features.scoring.listing import Listing, listed_source, listing_of
+from logitlab.features.scoring.new_rows_view import cell_notes, evaluation_notes, reading_notes
+from logitlab.features.scoring.scored import Scored, contributions_of, scored_by
+from logitlab.features.scoring.settings import RANKING
+from logitlab.kit.fitted import Download
+from logitlab.kit.model import Model, fold_models, predictions
+from logitlab.kit.study import Study
+from logitlab.preparing.dataset import Dataset
+from logitlab.preparing.splitting import REFITTED
+from logitlab.reading.table import Table
+from logitlab.text.escaping import guarded
+from logitlab.text.message import Message, say
+
+
+def scored_frame(
+    study: Study, model: Model, table: Table, *, contributions: bool = False
+) -> pd.DataFrame:
+    """The file's own columns stay text."""
+    frame: pd.DataFrame = scored_arrow(study, model, table, contributions=contributions).to_pandas()
+    return frame
+
+
+def scored_csv(study: Study, model: Model, table: Table, *, contributions: bool = False) -> bytes:
+    return arrow_csv(scored_arrow(study, model, table, contributions=contributions))
+
+
+def scoring_notes(study: Study, model: Model, table: Table) -> list[Message]:
+    return [
+        *reading_notes(study, table),
+        *cell_notes(study, model, scored_by(study, model, table).rows),
+        *evaluation_notes(study, model, table),
+    ]
+
+
+def scored_arrow(study: Study, model: Model, table: Table, *, contributions: bool) -> pa.Table:
+    scored = scored_by(study, model, table)
+    amounts = contributions_of(study.data, model, scored) if contributions else None
+    return scored_table(table, model, scored, study.data.classes, study.threshold, amounts)
+
+
+def scored_table(
+    table: Table,
+    model: Model,
+    scored: Scored,
+    classes: Sequence[str],
+    threshold: float,
+    contributions: Floats | None = None,
+) -> pa.Table:
+    """It needs no study. An added name that the file already has gets a number."""
+    predicted = pa.array(classes).take(predicted_classes(scored.probabilities, threshold))
+    names = [*table.columns, "predicted", *(f"P({name})" for name in classes)]
+    columns = [*(each.text for each in table.columns.values()), predicted, *scored.probabilities.T]
+    if contributions is not None:
+        names += [*(f"shap({each.name})" for each in model.schema.features), "shap(base)"]
+        columns += list(contributions.T)
+    return pa.table(columns, names=distinct_names(names))
+
+
+def predictions_csv(study: Study, model: Model) -> bytes:
+    """The rows in use and those that have no target, in the file's order."""
+    frame = _frame(study, listing_of(study, model, "used"), _held_out(study.data, model))
+    if len(unlabelled := _frame(study, listing_of(study, model, "unlabelled"))):
+        frame = pd.concat([frame, unlabelled]).sort_values("row", kind="stable")
+    return _csv(frame)
+
+
+def refits_of(data: Dataset, model: Model) -> list[Model | None]:
+    """Those that score the model. An export goes without them if the host refuses the work."""
+    with suppress(DataError):
+        return fold_models(data, model) if data.held_out in REFITTED else []
+    return []
+
+
+def _held_out(data: Dataset, model: Model) -> Iterator[tuple[str, object]]:
+    """The probabilities behind the scores. A counted row in several folds has no one set."""
+    places = data.rows_of(data.held_out).places
+    if np.bincount(places).max() > 1 or not refits_of(data, model):
+        return
+    folds = np.full(len(data.y), "", dtype=object)
+    for number, fold in enumerate(data.scoring_folds, 1):
+        folds[fold.held.places] = number
+    yield "fold", folds
+    held = np.full((len(data.y), len(data.classes)), np.nan)
+    held[places] = predictions(data, model, data.held_out)
+    yield from zip((f"held-out P({name})" for name in data.classes), held.T, strict=True)
+
+
+def listing_downloads(study: Study, model: Model) -> Iterator[Download]:
+    """Of the rows that the tab lists, in its order."""
+    listing = listing_of(study, model, listed_source(study))
+    is_new = listing.source == "new"
+    source = study.new_file.file.name if is_new and study.new_file else ""
+    yield Download(
+        label=say("Download the list (CSV)"),
+        help=say("All of the listed rows in this order, with the probability of each class."),
+        file_name="list.csv",
+        source=source,
+        build=partial(_listing_csv, study, model, listing),
+    )
+    if is_new:
+        yield Download(
+            label=say("With reasons (CSV)"),
+            help=say("Adds what each column contributes to each row's log-odds: its SHAP value."),
+            file_name="reasons.csv",
+            source=source,
+            build=partial(_listing_csv, study, model, listing, contributions=True),
+        )
+
+
+def _listing_csv(
+    study: Study, model: Model, listing: Listing, *, contributions: bool = False
+) -> bytes:
+    order = listing.order(study.shown_class, study.settings[RANKING])
+    if listing.source == "new":
+        scored = scored_arrow(study, model, listing.table, contributions=contributions)
+        return arrow_csv(scored.take(order))
+    return _csv(_frame(study, listing).iloc[order])
+
+
+def _csv(frame: pd.DataFrame) -> bytes:
+    return columns_csv(list(frame.columns), (frame[name].to_numpy() for name in frame.columns))
+
+
+def _frame(study: Study, listing: Listing, more: Iterable[tuple[str, object]] = ()) -> pd.DataFrame:
+    """The released columns keep their places, so `more` come last."""
+    data, places, numbers = study.data, listing.places, listing.row_numbers
+    names = np.array(list(map(guarded, data.classes)), dtype=object)
+    columns: list[tuple[str, object]] = [
+        ("row", numbers),
+        ("part", "unlabelled" if places is None else _parts(study)[places]),
+        ("actual", "" if places is None or not data.has_target else names[data.y[places]]),
+        ("predicted", names[listing.predicted(study.threshold)]),
+        *zip((f"P({name})" for name in data.classes), listing.probabilities.T, strict=True),
+    ]
+    if data.counts is not None:
+        columns.append(("count", "" if listing.counts is None else listing.counts))
+    for column in listing.identifiers:
+        cells = np.array([*map(guarded, column.text.to_pylist()), ""], dtype=object)
+        columns.append((column.name, cells[np.minimum(numbers, len(cells)) - 1]))
+    columns += more
+    header = distinct_names(name for name, _ in columns)
+    return pd.DataFrame({name: cells for name, (_, cells) in zip(header, columns, strict=True)})
+
+
+def _parts(study: Study) -> Array:
+    parts = np.full(len(study.data.y), "unlabelled", dtype=object)
+    if study.data.has_target:
+        for part, rows in study.data.parts.items():
+            parts[rows] = part
+    return parts

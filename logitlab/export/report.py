@@ -1,0 +1,96 @@
+"""The current analysis as one HTML file that opens offline."""
+
+from collections.abc import Callable, Iterator
+
+from markupsafe import Markup
+
+from logitlab.catalog import models_of, notes_of, offers_of, page_of, warnings_of
+from logitlab.errors import DataError
+from logitlab.export.document import document
+from logitlab.export.first_page import first_page
+from logitlab.features.evaluation.scores_view import score_sentence
+from logitlab.features.setup.adjustments_view import in_force
+from logitlab.features.setup.columns_tab import column_table
+from logitlab.features.setup.notes_view import study_summary
+from logitlab.features.setup.offers_view import with_flags
+from logitlab.features.setup.reading_tab import reading_summary
+from logitlab.kit.blocks import Block, Words, for_offline
+from logitlab.kit.controls import Offer
+from logitlab.kit.html.markup import html_of
+from logitlab.kit.page import Page, Tab
+from logitlab.kit.setting_types import Settings
+from logitlab.kit.study import Study
+from logitlab.text.message import NOTHING, Message, say, say_count, verbatim
+from logitlab.text.table import TextTable
+
+
+def report_html(study: Study, worded: Callable[[Offer], Message] = with_flags) -> str:
+    page = page_of(study)
+    models = models_of(study)
+    warnings = _cautions(study, worded)
+    pointer = say_count(
+        "Before relying on this, read the caution that opens the appendix.",
+        "Before relying on this, read the {count} cautions that open the appendix.",
+        len(warnings),
+    )
+    first = first_page(study, models, pointer if warnings else NOTHING)
+    return document(
+        "report",
+        title=first.title,
+        first=first,
+        appendix=say("Appendix: {page}", page=page.title),
+        header=filter(None, [study_summary(study), in_force(page, study)]),
+        warnings=warnings,
+        sections=[(title, Markup(html_of(blocks))) for title, blocks in _sections(page, study)],
+        footer=say("Made with Logit Lab."),
+    )
+
+
+def summary_html(study: Study) -> str:
+    """The report's first page alone. It has no scripts, and nothing of any single row."""
+    count = len(_cautions(study, with_flags))
+    pointer = say_count(
+        "Before relying on this, read the caution in the full report.",
+        "Before relying on this, read the {count} cautions in the full report.",
+        count,
+    )
+    first = first_page(study, models_of(study), pointer if count else NOTHING)
+    return document("summary", title=first.title, first=first)
+
+
+def _cautions(study: Study, worded: Callable[[Offer], Message]) -> list[Message]:
+    return [*offers_of(study, worded), *warnings_of(study), *models_of(study)[0].cautions(study)]
+
+
+def _sections(page: Page[Study], study: Study) -> Iterator[tuple[Message, list[Block]]]:
+    scores = (
+        verbatim("{model}. {scores}", model=each.title, scores=score_sentence(study, each.model))
+        for each in models_of(study)
+    )
+    if study.data.has_target:
+        yield say("In short"), [*page.findings(study), *map(Words, scores)]
+    places = {name: tab.place_in_report for name, tab in page.tabs.items() if tab.place_in_report}
+    for name in dict.fromkeys([*sorted(places, key=places.__getitem__), study.settings[page.tab]]):
+        yield page.tabs[name].label, _view(page.tabs[name], study)
+    if study.data.has_rows:
+        notes = [Words(note, "item") for note in notes_of(study)]
+        columns = column_table(study.table, study.settings)
+        yield say("The data"), [Words(reading_summary(study.table)), *notes, columns]
+    yield say("Settings"), [_settings_table(page, study.settings)]
+
+
+def _view(tab: Tab[Study], study: Study) -> list[Block]:
+    try:
+        return for_offline(tab.view(study))
+    except DataError as error:
+        return [Words(error.message, "warning")]
+
+
+def _settings_table(page: Page[Study], settings: Settings) -> TextTable:
+    of_model = [each for each in page.model_settings if each not in page.preparing]
+    rows = [
+        [each.label, each.describe(settings[each]), each.help]
+        for each in (*of_model, *page.preparing)
+        if settings[each] not in (None, ())
+    ]
+    return TextTable([say("Setting"), say("Value"), say("Meaning")], rows)

@@ -1,0 +1,244 @@
+"""The analysis as JSON. Released keys keep their names and meanings."""
+
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from core import metrics
+from core.ranking import Ranking
+from logitlab.catalog import models_of, notes_of, offers_of, page_of, warnings_of
+from logitlab.errors import DataError
+from logitlab.features.effects.drivers import ranking
+from logitlab.features.evaluation.gains_view import fills_capacity, top_shares
+from logitlab.features.evaluation.judging_view import NEEDS_TWO_CLASSES
+from logitlab.features.evaluation.scores import curves, scores
+from logitlab.features.evaluation.scores_view import how_scored
+from logitlab.features.evaluation.thresholds import (
+    EVERY_CASE_TAKEN,
+    Chosen,
+    asks_for_value,
+    values_at,
+    worths_of,
+)
+from logitlab.features.evaluation.thresholds_view import (
+    capacity_sentence,
+    choice_cautions,
+    choose,
+    judged,
+)
+from logitlab.features.evaluation.value_view import sign_caution
+from logitlab.features.linear.coefficients.cautions import inflations
+from logitlab.features.linear.coefficients.cautions_view import cautions
+from logitlab.features.linear.coefficients.crude import crude_estimates
+from logitlab.features.linear.coefficients.estimates import Coefficient, coefficients, likelihood
+from logitlab.features.linear.coefficients.methods_view import NO_TESTS
+from logitlab.features.linear.coefficients.ratio_tests import ratio_tests
+from logitlab.features.linear.estimates_view import model_warnings
+from logitlab.features.linear.marginal_effects import MarginalEffect, marginal_effects
+from logitlab.features.linear.matrix import LinearOptions
+from logitlab.features.linear.model import LinearModel, linear_model, usual_method
+from logitlab.features.setup.adjustments_view import in_force
+from logitlab.features.setup.columns import Role, profile, roles
+from logitlab.features.trained.model import Opened
+from logitlab.features.trained.summary_view import trained_summary
+from logitlab.kit.fitted import Fitted
+from logitlab.kit.model import Model
+from logitlab.kit.study import Study, additions_of
+from logitlab.preparing.dataset import Dataset
+from logitlab.preparing.splitting import REFITTED, Part
+from logitlab.reading.table import Table
+from logitlab.text.message import Message, for_programs
+
+NO_ESTIMATES: dict[str, Any] = {"estimator": None, "separation": [], "coefficients": []}
+
+
+def part_key(part: Part) -> str:
+    """Held-out scores are under "test", however they were got."""
+    return "test" if part in REFITTED else part
+
+
+def decisions_of(study: Study) -> dict[str, Any]:
+    return {each.json_key: _decision(study, each) for each in models_of(study)}
+
+
+def decision_notes(study: Study) -> Iterator[Message]:
+    yield capacity_sentence(study)
+    if asks_for_value(study.settings):
+        yield sign_caution(study) if len(study.data.classes) == 2 else NEEDS_TWO_CLASSES
+    for fitted in models_of(study):
+        if chosen := _chosen(study, fitted):
+            yield from choice_cautions(study, chosen)
+
+
+def _chosen(study: Study, fitted: Fitted[Any]) -> Chosen | Message | None:
+    """None unless worths or a capacity ask for a choice, which takes folds."""
+    if len(study.data.classes) == 2 and asks_for_value(study.settings):
+        return choose(study, fitted, worths_of(study.settings))
+    return choose(study, fitted, EVERY_CASE_TAKEN) if fills_capacity(study) else None
+
+
+def _decision(study: Study, fitted: Fitted[Any]) -> dict[str, Any]:
+    data, part, ranked = study.data, study.data.held_out, judged(study, fitted.model)
+    only = study.shown_class if len(data.classes) > 2 else None
+    line = next(iter(curves(data, fitted.model, part, only)), None)
+    return {
+        "class": data.classes[study.shown_class],
+        "part": part_key(part),
+        "auc": line and line.auc,
+        "auc_interval": line and line.auc_interval,
+        "calibration_slope": line and line.calibration.slope and line.calibration.slope.value,
+        "calibration_intercept": line and line.calibration.intercept.value,
+        "gains": _gains(study, ranked) if ranked.has_both_classes else [],
+        "current": _at(study, ranked, study.threshold) if len(data.classes) == 2 else None,
+        "best": _best(study, ranked, _chosen(study, fitted)),
+    }
+
+
+def _gains(study: Study, ranked: Ranking) -> list[dict[str, float]]:
+    shares = top_shares(study, ranked)
+    return [
+        {"taken": share, "found": gain, "lift": gain / share}
+        for share, gain in zip(shares.tolist(), ranked.gains(shares).tolist(), strict=True)
+    ]
+
+
+def _at(study: Study, ranked: Ranking, threshold: float) -> dict[str, Any]:
+    confusion, settings = ranked.confusion_at(threshold), study.settings
+    value = float(values_at(ranked, threshold, settings)) if asks_for_value(settings) else None
+    return {
+        "threshold": threshold,
+        "taken": ranked.share_at(threshold),
+        "found": metrics.recall(confusion, 1).value,
+        "specificity": metrics.specificity(confusion, 1).value,
+        "value": value,
+    }
+
+
+def _best(study: Study, ranked: Ranking, chosen: Chosen | Message | None) -> dict[str, Any] | None:
+    if not isinstance(chosen, Chosen) or (threshold := chosen.best.threshold) is None:
+        return None
+    return {
+        **_at(study, ranked, threshold),
+        "take": chosen.best.take,
+        "folds": _at(study, chosen.ranked, threshold),
+    }
+
+
+def summary_of(study: Study) -> dict[str, Any]:
+    data, table = study.data, study.table
+    plain, more_notes = _opened(study, study.opened) if study.opened else _unpenalised(study)
+    judged = models_of(study) if data.has_target else []
+    if judged:
+        more_notes += [how_scored(data), *decision_notes(study)]
+    notes = [*notes_of(study), *warnings_of(study), in_force(page_of(study), study), *more_notes]
+    return {
+        "rows_read": table.rows,
+        "rows_used": data.cases(),
+        "rows_tested": data.cases(data.test),
+        "groups": data.sampling.group_count,
+        "validation": _validation(data),
+        "target": data.target if data.has_target else None,
+        "classes": list(study.whole.classes),
+        "columns": {role.name: _column(table, role) for role in roles(table, study.settings)},
+        "reading": vars(table.dialect),
+        "notes": _written([*offers_of(study), *notes]),
+        **plain,
+        "scores": {each.json_key: _scores(study, each.model) for each in judged},
+        "drivers": _drivers(data, judged[0].model) if judged else [],
+        "decisions": decisions_of(study) if judged else {},
+    }
+
+
+def _validation(data: Dataset) -> dict[str, Any]:
+    part, time = data.held_out, data.sampling.time_column
+    methods = {"folds": "folds", "latest": "latest", "test": "latest" if time else "share"}
+    return {
+        "method": methods.get(part),
+        "folds": len(data.scoring_folds) if part == "folds" else None,
+        "group": data.sampling.group_column,
+        "time": time,
+    }
+
+
+def _drivers(data: Dataset, model: Model) -> list[str]:
+    return [data.features[each.feature].name for each in ranking(data, model).drivers]
+
+
+def _column(table: Table, role: Role) -> dict[str, Any]:
+    found = profile(table, role.name, role.kind)
+    facts = {"kind": role.kind, "used": role.used, "missing": found.missing}
+    return facts | {"mean": found.mean} if role.kind == "number" else facts
+
+
+def _scores(study: Study, model: Model) -> dict[str, Any]:
+    return {
+        part_key(part): {
+            "accuracy": score.accuracy.value,
+            "log_loss": score.log_loss,
+            "brier": score.brier,
+            "confusion": score.confusion.tolist(),
+        }
+        for part, score in scores(study.data, model, study.threshold).items()
+    }
+
+
+def _opened(study: Study, opened: Opened) -> tuple[dict[str, Any], list[Message]]:
+    """Nothing is fitted."""
+    facts, notes = trained_summary(study, opened)
+    return NO_ESTIMATES | facts, notes
+
+
+def _unpenalised(study: Study) -> tuple[dict[str, Any], list[Message]]:
+    """Given whichever model is reported, unless only that model can be afforded."""
+    data = study.data
+    try:
+        model = linear_model(
+            data, LinearOptions(additions=additions_of(study.settings)), usual_method(data)
+        )
+    except DataError as error:
+        return dict(NO_ESTIMATES), [error.message]
+    return {
+        "estimator": model.estimator,
+        "separation": list(model.separating),
+        "coefficients": _estimates(data, coefficients(data, model).rows),
+        **(_inference(data, model) if len(data.classes) == 2 else {}),
+    }, [
+        *model.schema.notes,
+        *model_warnings(model),
+        *cautions(data, model),
+        *_untested(data, model),
+    ]
+
+
+def _inference(data: Dataset, model: LinearModel) -> dict[str, Any]:
+    return {
+        "deviance": likelihood(data, model).deviance,
+        "tests": [
+            {"term": name, "df": test.df, "statistic": test.statistic, "p": test.p}
+            for name, test in ratio_tests(data, model).by_name.items()
+        ],
+        "vif": [{"term": each.column, "value": each.value} for each in inflations(data, model)],
+        "crude": _estimates(data, crude_estimates(data, model.options).rows),
+        "marginal_effects": _estimates(data, marginal_effects(data, model)),
+    }
+
+
+def _untested(data: Dataset, model: LinearModel) -> list[Message]:
+    reason = ratio_tests(data, model).no_tests if len(data.classes) == 2 else None
+    return [NO_TESTS[reason]] if reason else []
+
+
+def _estimates(data: Dataset, rows: Iterable[Coefficient | MarginalEffect]) -> list[dict[str, Any]]:
+    return [
+        {
+            "class": data.classes[row.label],
+            "term": row.term,
+            "estimate": row.estimate,
+            "std_error": row.std_error,
+        }
+        for row in rows
+    ]
+
+
+def _written(notes: Iterable[Message]) -> list[str]:
+    with for_programs():
+        return list(dict.fromkeys(str(note) for note in notes if note))

@@ -1,0 +1,132 @@
+"""The tabs of the whole ensemble: its surface, and its growth round by round."""
+
+from collections.abc import Callable, Mapping
+from functools import partial
+
+from core.arrays import Floats
+from logitlab.features.boosting.fitted_view import tree_models
+from logitlab.features.boosting.model import BoostedModel, surfaces_by_round
+from logitlab.features.boosting.rounds_figure import rounds_figure
+from logitlab.features.boosting.settings import STAGE
+from logitlab.features.boosting.training import TrainingRun, cost_curves, run_of
+from logitlab.features.boosting.training_view import (
+    how_it_ended,
+    pruning_total,
+    training_formulas,
+    why_stopped,
+)
+from logitlab.features.evaluation.scores_view import (
+    WAITING,
+    accuracy_sentence,
+    is_waiting,
+    score_details,
+)
+from logitlab.features.linear.descent import frame_steps
+from logitlab.features.one_row.row_view import explain_row
+from logitlab.features.surface.controls_view import axes
+from logitlab.features.surface.outlines import plane_for
+from logitlab.features.surface.surface_figure import surface_figure
+from logitlab.features.surface.surface_view import caption_of, model_surface
+from logitlab.kit.blocks import Block, Charts, Folded, Player, Words
+from logitlab.kit.menus import cross_check
+from logitlab.kit.page import LESSONS, Tab
+from logitlab.kit.plane import COARSE, plane_of
+from logitlab.kit.study import Study
+from logitlab.preparing.splitting import REFITTED, Part
+from logitlab.text import counts
+from logitlab.text.message import NOTHING, Message, say, sentences
+
+MODEL = say("Model")
+BY_TUNING = say(
+    "To choose the number of rounds, open Tuning, under Model. Picking it from the held-out curve"
+    " would make that cost look better than it is."
+)
+
+
+def played_rounds(
+    study: Study,
+    model: BoostedModel,
+    costs: Mapping[Part, Floats],
+    caption: Callable[[int], Message],
+) -> tuple[Charts, Words]:
+    """The picture, and what is to be said of its surface."""
+    rounds, wanted = model.ensemble.rounds, study.settings[STAGE]
+    stage = rounds if wanted is None else min(wanted, rounds)
+    stages = frame_steps(rounds, stage)
+    plane = plane_for(plane_of(study.data, study.axes, COARSE), model)
+    surfaces = surfaces_by_round(plane, model, stages)
+    figures = [
+        surface_figure(
+            plane, surfaces[-1], study.threshold, say("The surface so far"), frames=surfaces
+        ),
+        rounds_figure(costs, stages),
+    ]
+    player = Player(STAGE, stages, stage, list(map(caption, stages)))
+    return Charts(figures, player=player), Words(caption_of(plane), "small")
+
+
+def shown_costs(study: Study, run: TrainingRun) -> dict[Part, Floats]:
+    """Without the folds' curve while it waits for a slider's release."""
+    return cost_curves(run, with_folds=not is_waiting(study, run.model))
+
+
+def _model(study: Study) -> list[Block]:
+    run = run_of(study)
+    figures = [
+        model_surface(study, run.model, say("The decision surface")),
+        rounds_figure(shown_costs(study, run)),
+    ]
+    return [
+        Words(accuracy_sentence(study, run.model), "lead"),
+        Charts(figures, explain_row),
+        Words(score_details(study, run.model)),
+        Words(sentences(why_stopped(run), pruning_total(run))),
+        Words(caption_of(study.plane, run.model), "small"),
+        Folded(say("The formulas, with these settings"), training_formulas(run)),
+    ]
+
+
+def _rounds(study: Study) -> list[Block]:
+    run = run_of(study)
+    costs = shown_costs(study, run)
+    picture, about = played_rounds(study, run.model, costs, partial(_costs_after, costs=costs))
+    advice = BY_TUNING if study.data.held_out != "training" else NOTHING
+    blocks: list[Block] = [
+        picture,
+        Words(WAITING if is_waiting(study, run.model) else advice),
+        about,
+    ]
+    if run.fit.rounds < run.options.params.n_estimators:
+        blocks.insert(0, Words(how_it_ended(run), "lead"))
+    return blocks
+
+
+def _costs_after(stage: int, costs: Mapping[Part, Floats]) -> Message:
+    values = {"rounds": counts.rounds(stage), "training": costs["training"][stage]}
+    if refitted := [costs[part][stage] for part in REFITTED if part in costs]:
+        return say(
+            "After {rounds} the training cost is {training:#.4g} and the held-out cost"
+            " {held:#.4g}.",
+            held=refitted[0],
+            **values,
+        )
+    if "test" not in costs:
+        return say("After {rounds} the training cost is {training:#.4g}.", **values)
+    return say(
+        "After {rounds} the training cost is {training:#.4g} and the test cost {test:#.4g}.",
+        test=costs["test"][stage],
+        **values,
+    )
+
+
+ENSEMBLE_TAB = Tab(
+    label=MODEL,
+    view=_model,
+    controls=axes,
+    actions=partial(cross_check, tree_models),
+    place_in_report=1,
+    group=MODEL,
+)
+ROUNDS_TAB = Tab(
+    label=say("Round by round"), view=_rounds, controls=axes, settings=(STAGE,), group=LESSONS
+)

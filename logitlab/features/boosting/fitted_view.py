@@ -1,0 +1,132 @@
+"""The boosted trees' check and exports."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+from core.boosting.xgboost_json import to_xgboost_json
+from logitlab.features.boosting.model import BoostedModel
+from logitlab.features.boosting.script import SAMPLED, tree_recipe
+from logitlab.features.boosting.training import TrainingRun, run_of
+from logitlab.features.boosting.xgboost_check import Cause, XGBoostCheck, check_xgboost
+from logitlab.kit.controls import Finding
+from logitlab.kit.fitted import Download, Fitted, Recipe
+from logitlab.kit.study import Study
+from logitlab.text import counts
+from logitlab.text.message import NOTHING, Message, say, sentences
+from logitlab.text.numbers import number
+
+CAUSES: dict[Cause, Message] = {
+    "newer cover": say(
+        "They must differ: from version 3.5, XGBoost's cover for three or more classes is |y − p|,"
+        " where earlier versions and this page use 2p(1 − p). Install an XGBoost below 3.5 to"
+        " compare like with like."
+    ),
+    "sampling": say("With sampling they must differ: XGBoost draws other random rows and columns."),
+    "tie": say("Two splits tie, and XGBoost's 32-bit rounding picks the other."),
+    "tie or limit": say(
+        "The likely cause is a tie, or a gain or cover right at its limit, that XGBoost's 32-bit"
+        " rounding settles the other way."
+    ),
+    "tie in bins": say(
+        "The likely cause is a tie between splits that divide the rows they grew on alike, but not"
+        " the other rows."
+    ),
+    "rounding": say("The likely cause is XGBoost's 32-bit rounding."),
+}
+
+
+def xgboost_finding(run: TrainingRun) -> Finding:
+    found = check_xgboost(run)
+    text = sentences(_measured(run, found), *_rounds_kept(run, found), *_differences(found))
+    return Finding(found.agrees, text)
+
+
+def _measured(run: TrainingRun, found: XGBoostCheck) -> Message:
+    values = {
+        "version": found.version,
+        "matching": found.matching,
+        "trees": len(run.fit.trees),
+        "rows": run.data.cases(),
+        "difference": number(found.difference, 2),
+    }
+    if run.fit.method == "hist":
+        return say(
+            "XGBoost {version}, given the same bins: {matching:,} of {trees:,} trees match in how"
+            " each node divides its rows, and the largest difference in probability over {rows:,}"
+            " rows is {difference}.",
+            **values,
+        )
+    return say(
+        "XGBoost {version}: {matching:,} of {trees:,} trees match node for node, and the largest"
+        " difference in probability over {rows:,} rows is {difference}.",
+        **values,
+    )
+
+
+def _rounds_kept(run: TrainingRun, found: XGBoostCheck) -> Iterator[Message]:
+    kept = counts.rounds(run.fit.rounds)
+    if found.their_rounds != run.fit.rounds:
+        yield say(
+            "Early stopping keeps {rounds} here and {theirs:,} there.",
+            rounds=kept,
+            theirs=found.their_rounds,
+        )
+    elif run.fit.params.early_stopping_rounds:
+        yield say("Its early stopping also keeps {rounds}.", rounds=kept)
+
+
+def _differences(found: XGBoostCheck) -> Iterator[Message]:
+    if parting := found.parting:
+        yield say(
+            "They first part in round {round}, with total gains of {ours} here and {theirs} there.",
+            round=parting.round,
+            ours=number(parting.our_gain, 6),
+            theirs=number(parting.their_gain, 6),
+        )
+    if found.cause:
+        yield CAUSES[found.cause]
+    if parting:
+        yield say("Later trees can inherit the difference.")
+    if found.with_own_bins is not None:
+        yield say(
+            "Left to choose its own bins, XGBoost gives probabilities that differ from these by up"
+            " to {difference}.",
+            difference=number(found.with_own_bins, 2),
+        )
+
+
+@dataclass(frozen=True)
+class FittedTrees(Fitted[BoostedModel]):
+    run: TrainingRun
+
+    library = "XGBoost"
+
+    @property
+    def script_caveat(self) -> Message:
+        return SAMPLED if self.run.samples else NOTHING
+
+    def check(self, study: Study) -> Finding:
+        return xgboost_finding(self.run)
+
+    def recipe(self, study: Study, refits: Sequence[BoostedModel]) -> Recipe:
+        return tree_recipe(self.run)
+
+    def downloads(self, study: Study) -> list[Download]:
+        trees = Download(
+            label=say("XGBoost model (JSON)"),
+            help=say("xgboost.Booster loads it. It takes the model's columns, not the file's."),
+            file_name="model.json",
+            build=partial(to_xgboost_json, self.model.ensemble, self.model.schema.names),
+        )
+        return [trees]
+
+
+def fitted_trees(study: Study) -> FittedTrees:
+    run = run_of(study)
+    return FittedTrees("Boosted trees", say("Boosted trees"), run.model, run)
+
+
+def tree_models(study: Study) -> list[Fitted[Any]]:
+    return [fitted_trees(study)]

@@ -1,0 +1,43 @@
+"""The XGBoost page."""
+
+from logitlab.features.boosting import controls_view
+from logitlab.features.boosting.ensemble_tab import ENSEMBLE_TAB, ROUNDS_TAB
+from logitlab.features.boosting.fitted_view import tree_models
+from logitlab.features.boosting.importance_tab import IMPORTANCE_TAB, TREE_EFFECTS_TAB
+from logitlab.features.boosting.row_tab import TREE_ROW_TAB
+from logitlab.features.boosting.settings import MAIN_BOOSTING, MORE_BOOSTING
+from logitlab.features.boosting.tree.tree_tab import TREE_TAB
+from logitlab.features.boosting.tuning_tab import TUNING_TAB
+from logitlab.features.boosting.walk_tab import WALK_TAB
+from logitlab.features.evaluation.evaluation_tab import SCORING, evaluation_tab
+from logitlab.features.scoring.predictions_tab import predictions_tab
+from logitlab.features.trained.page import OPENED
+from logitlab.kit import settings as S
+from logitlab.kit.page import Page
+from logitlab.kit.study import Study
+from logitlab.text.message import say
+
+BOOSTING = Page[Study](
+    name="boosting",
+    label=say("XGBoost"),
+    title=say("XGBoost"),
+    sample="moons",
+    models=tree_models,
+    model_settings=(*MAIN_BOOSTING, *MORE_BOOSTING, *SCORING),
+    folded_settings=(S.BALANCE, S.THRESHOLD, *MORE_BOOSTING),
+    sliders=controls_view.sliders,
+    tab_for_many_features="effects",
+    when_opened=OPENED,
+    tabs={
+        "model": ENSEMBLE_TAB,
+        "tuning": TUNING_TAB,
+        "effects": TREE_EFFECTS_TAB,
+        "tree": TREE_TAB,
+        "walk": WALK_TAB,
+        "rounds": ROUNDS_TAB,
+        "predictions": predictions_tab(tree_models),
+        "row": TREE_ROW_TAB,
+        "importance": IMPORTANCE_TAB,
+        "evaluation": evaluation_tab(tree_models),
+    },
+)

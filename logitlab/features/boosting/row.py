@@ -1,0 +1,83 @@
+"""One row's sum, tree by tree and feature by feature."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from core.arrays import Floats
+from core.boosting.explain import row_contributions
+from core.linear.losses import class_probabilities
+from logitlab.features.boosting.model import BoostedModel
+from logitlab.features.boosting.shap import shap_values
+from logitlab.features.one_row.waterfall import Waterfall, by_feature
+from logitlab.preparing.dataset import Dataset
+from logitlab.text.message import say
+
+MOST_TREE_BARS = 30
+
+
+@dataclass(frozen=True, kw_only=True)
+class Addition:
+    """What one tree does for a row."""
+
+    leaf: int
+    output: float
+    added: float
+    log_odds: float  # so far
+    probability: float
+
+
+@dataclass(frozen=True)
+class RowSum:
+    first_leaf: float
+    additions: tuple[Addition, ...]
+    logits: Floats  # of every output, at the end
+
+
+def row_sum(model: BoostedModel, values: Floats, label: int) -> RowSum:
+    ensemble, output = model.ensemble, model.output_of(label)
+    X = model.schema.transform(values[None])
+    amounts, stages = row_contributions(ensemble, X[0], output), ensemble.stages(X)
+    log_odds, additions = next(stages), []
+    for index, log_odds in enumerate(stages):
+        tree = ensemble.tree(index, output)
+        leaf = tree.leaf_of(X[0])
+        additions.append(
+            Addition(
+                leaf=leaf,
+                output=float(tree.nodes["output"][leaf]),
+                added=float(amounts[index]),
+                log_odds=float(log_odds[output, 0]),
+                probability=float(class_probabilities(log_odds)[0, label]),
+            )
+        )
+    return RowSum(float(ensemble.first_leaf[output]), tuple(additions), log_odds[:, 0])
+
+
+def tree_waterfall(summed: RowSum) -> Waterfall:
+    amounts = [each.added for each in summed.additions]
+    steps = [(say("Tree {number}", number=n), amount) for n, amount in enumerate(amounts, 1)]
+    if len(steps) > MOST_TREE_BARS + 1:
+        rest = say("Trees {first}–{last}", first=MOST_TREE_BARS + 1, last=len(steps))
+        steps[MOST_TREE_BARS:] = [(rest, float(np.sum(amounts[MOST_TREE_BARS:])))]
+    return Waterfall(say("First leaf"), summed.first_leaf, steps)
+
+
+def trees_by_feature(
+    data: Dataset, model: BoostedModel, values: Floats, label: int, rival: int
+) -> Waterfall:
+    shap = shap_values(model, values[None])[0]
+    logits = model.ensemble.log_odds(model.schema.transform(values[None]))[:, 0]
+    own, total = shap[model.output_of(label)], logits[model.output_of(label)]
+    if model.several_classes:
+        own, total = own - shap[rival], total - logits[rival]
+    *amounts, start = _adding_up_to(total, own).tolist()
+    steps = by_feature(data, values, range(len(amounts)), np.array(amounts))
+    return Waterfall(say("Average row"), start, steps).largest_first()
+
+
+def _adding_up_to(total: float, parts: Floats) -> Floats:
+    """Single precision leaves dust. It goes into the largest part, where no digit shows it."""
+    parts = parts.round(6)
+    parts[np.abs(parts).argmax()] += total - parts.sum()
+    return parts

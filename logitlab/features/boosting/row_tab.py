@@ -1,0 +1,171 @@
+"""The tab “One row”: its way through one tree, and its sum over all of them."""
+
+from collections.abc import Iterator
+
+import plotly.graph_objects as go
+
+from core.arrays import Floats
+from core.boosting.trained import OpenedEnsemble
+from logitlab.features.boosting.controls_view import (
+    ONE_TREE,
+    round_and_class,
+    shown_round,
+    shown_tree,
+)
+from logitlab.features.boosting.model import BoostedModel
+from logitlab.features.boosting.row import RowSum, row_sum, tree_waterfall, trees_by_feature
+from logitlab.features.boosting.settings import NODE
+from logitlab.features.boosting.training import trees_of
+from logitlab.features.boosting.tree.diagram_view import levels_fold, way_figure
+from logitlab.features.boosting.tree.named import true_of
+from logitlab.features.boosting.tree.rules_view import rounded, route_to
+from logitlab.features.linear.softmax_view import softmax_table
+from logitlab.features.one_row.picker_view import row_picker
+from logitlab.features.one_row.picking import picked_row
+from logitlab.features.one_row.row_view import (
+    ONE_ROW,
+    class_waterfall,
+    logit_difference,
+    row_source,
+    row_words,
+)
+from logitlab.features.one_row.waterfall import rival_class
+from logitlab.kit import settings as S
+from logitlab.kit.blocks import Block, Charts, Click, Folded, Words
+from logitlab.kit.controls import Control
+from logitlab.kit.page import PREDICT, Tab
+from logitlab.kit.setting_types import Changes
+from logitlab.kit.study import Study
+from logitlab.preparing.dataset import Dataset
+from logitlab.text.lists import quoted
+from logitlab.text.message import NOTHING, Message, say, sentences
+from logitlab.text.numbers import exact, percent
+from logitlab.text.table import Cell, TextTable
+
+TREE_STEPS = say(
+    "The trees' steps by feature are SHAP values (TreeSHAP). Their average row is the mean output,"
+    " with leaves weighted by cover."
+)
+DUMPS = say(
+    "XGBoost stores its leaves with η already applied, and leaves the first leaf out of its dumps."
+    " That is why they seem not to add up."
+)
+
+
+def _view(study: Study) -> list[Block]:
+    data, model = study.data, trees_of(study)
+    row, label = picked_row(study), study.shown_class
+    tree = true_of(shown_tree(study), row.values[None])
+    leaf, summed = tree.leaf_of(row.values), row_sum(model, row.values, label)
+    way = say(
+        "Its way through tree {round}: {route}.",
+        round=shown_round(study) + 1,
+        route=route_to(tree, leaf),
+    )
+    blocks: list[Block] = [
+        Words(_lead(data, label, summed), "lead"),
+        Charts([way_figure(data, label, tree, leaf)], _explain_node),
+        Words(way),
+        Words(say("Click a node to open it in the tab “The trees”."), "hint"),
+        *levels_fold(tree, tree.drawn(along=leaf)),
+        *row_words(data, row),
+        *row_source(study, row),
+        Charts(
+            [_by_feature(data, model, row.values, label), _by_tree(data, label, summed)],
+            narrowest=400,
+        ),
+        Words(_two_totals(data, summed, label) if model.several_classes else NOTHING),
+        Words(TREE_STEPS, "small"),
+    ]
+    if model.several_classes:
+        blocks.append(softmax_table(data.classes, summed.logits, row.label))
+    table = sum_table(model, summed, label)
+    return [*blocks, Folded(say("The sum, tree by tree"), [table, Words(DUMPS, "small")])]
+
+
+def _explain_node(click: Click) -> Changes:
+    return {} if click.item is None else {NODE: click.item, S.TAB: "tree"}
+
+
+def _two_totals(data: Dataset, summed: RowSum, label: int) -> Message:
+    totals = say("“Tree by tree” ends at this class's logit, and “By feature” at its log-odds.")
+    return sentences(totals, logit_difference(data, summed.logits, label, rival_class(data, label)))
+
+
+def _lead(data: Dataset, label: int, summed: RowSum) -> Message:
+    last = summed.additions[-1]
+    values = {
+        "total": rounded(last.log_odds),
+        "p": percent(last.probability, 2),
+        "label": quoted(data.titles[label]),
+    }
+    if len(data.classes) > 2:
+        return say(
+            "The first leaf and η × each tree's output add up to {total}, and softmax over all the"
+            " classes' logits turns that into {p}, the predicted probability of {label}.",
+            **values,
+        )
+    return say(
+        "The first leaf and η × each tree's output add up to {total}, and the sigmoid turns that"
+        " into {p}, the predicted probability of {label}.",
+        **values,
+    )
+
+
+def _by_tree(data: Dataset, label: int, summed: RowSum) -> go.Figure:
+    title = say("Tree by tree, to {p}", p=percent(summed.additions[-1].probability))
+    scale = say("Logit of {label}", label=data.titles[label]) if len(data.classes) > 2 else NOTHING
+    return class_waterfall(data, label, tree_waterfall(summed), title, scale)
+
+
+def _by_feature(data: Dataset, model: BoostedModel, values: Floats, label: int) -> go.Figure:
+    rival = rival_class(data, label)
+    waterfall = trees_by_feature(data, model, values, label, rival)
+    return class_waterfall(
+        data, label, waterfall, say("By feature"), log_odds_scale(data, label, rival)
+    )
+
+
+def log_odds_scale(data: Dataset, label: int, rival: int) -> Message:
+    if len(data.classes) == 2:
+        return say("Log-odds of {label}", label=data.titles[label])
+    return say(
+        "Log-odds against {rival}, of {label}", label=data.titles[label], rival=data.titles[rival]
+    )
+
+
+def sum_table(model: BoostedModel, summed: RowSum, label: int) -> TextTable:
+    start = percent(model.first_probability(label), 4)
+    lines: list[list[Cell]] = [[say("First leaf"), "", "", "", exact(summed.first_leaf), start]]
+    for place, each in enumerate(summed.additions, 1):
+        figures = map(exact, (each.output, each.added, each.log_odds))
+        lines.append(
+            [say("Tree {number}", number=place), each.leaf, *figures, percent(each.probability, 4)]
+        )
+    total = say("Logit so far") if model.several_classes else say("Log-odds so far")
+    header = [
+        say("Step"),
+        say("Leaf (node)"),
+        say("Output"),
+        say("η × output"),
+        total,
+        say("Probability"),
+    ]
+    if isinstance(model.ensemble, OpenedEnsemble):  # its file holds neither η nor the outputs
+        return TextTable(header[:2] + header[3:], [cells[:2] + cells[3:] for cells in lines])
+    return TextTable(header, lines)
+
+
+def _controls(study: Study) -> Iterator[Control]:
+    yield from round_and_class(study)
+    yield from row_picker(study)
+
+
+TREE_ROW_TAB = Tab(
+    label=say("One row"),
+    view=_view,
+    controls=_controls,
+    settings=(*ONE_TREE, *ONE_ROW),
+    ignores=(S.THRESHOLD,),
+    group=PREDICT,
+)

@@ -1,0 +1,157 @@
+"""SHAP values of trees: XGBoost's `pred_contribs`, summed back to the file's columns."""
+
+from dataclasses import dataclass
+from typing import Any, Literal
+
+import numpy as np
+
+from core import progress
+from core.arrays import Floats, Ints, row_blocks
+from core.boosting.objective import cover
+from core.boosting.xgboost_json import to_xgboost_json
+from core.progress import Task
+from logitlab.features.boosting.model import BoostedModel
+from logitlab.features.boosting.xgboost_check import imported_xgboost
+from logitlab.features.effects.shap import Swarm, column_shares
+from logitlab.limits import work as workload
+from logitlab.limits.cache import cached
+from logitlab.preparing.dataset import Dataset
+from logitlab.text import counts
+from logitlab.text.message import say
+
+BLOCK_SECONDS = 0.05  # XGBoost cannot be interrupted, so it is given this much work at a time
+MOST_BLOCK_VALUES = 10**6
+NO_XGBOOST = say(
+    "SHAP values need XGBoost, which cannot be imported here; on macOS it needs libomp."
+)
+
+
+SAMPLE_SECONDS = {1000: 0.2, 500: 0.2, 250: 5.0}  # the most that a sample of each size may take
+FEWEST_ROWS = 100
+MOST_SAMPLED_VALUES = 4e6
+ROUNDING = 1e-6  # a smaller gap between two shares may be single precision's
+NEARLY_EQUAL = 1.1  # a ratio of gains
+
+# What the rows show of why two features change places: the sample cannot tell them apart; squaring,
+# as gain does, restores gain's order; so does weighing the squares by cover; their gains hardly
+# differ; gain's favourite has more splits.
+Evidence = Literal["close in SHAP", "squares", "cover", "close in gain", "splits", "none"]
+
+
+class _Booster:
+    """XGBoost's copy of our trees. It never sees the bytes of a user's file."""
+
+    def __init__(self, model: BoostedModel) -> None:
+        text = to_xgboost_json(model.ensemble).encode()
+        self._bytes = len(text)
+        xgboost = imported_xgboost(NO_XGBOOST)
+        self._booster = xgboost.Booster({"nthread": 1}, model_file=bytearray(text))
+
+    def __sizeof__(self) -> int:
+        """For the cache, which cannot see native memory."""
+        return self._bytes
+
+    def contributions(self, X: Any) -> Floats:
+        """(rows, outputs, columns + 1)"""
+        rows = imported_xgboost(NO_XGBOOST).DMatrix(X, nthread=1)
+        found = self._booster.predict(rows, pred_contribs=True)
+        return np.asarray(found, dtype=float).reshape(len(X), -1, X.shape[1] + 1)
+
+
+@cached
+def _booster(model: BoostedModel) -> _Booster:
+    return _Booster(model)
+
+
+@cached
+def seconds_per_row(model: BoostedModel) -> float:
+    """TreeSHAP visits every leaf, and works there for the square of its depth."""
+    depths = (tree.nodes["depth"][tree.nodes["splits"]] for tree in model.ensemble.trees)
+    return 1e-6 + 5e-9 * sum(float(np.sum((each + 2.0) ** 2)) for each in depths)
+
+
+def shap_values(model: BoostedModel, values: Floats) -> Floats:
+    """(rows, outputs, features + 1), with the base last. XGBoost works in single precision."""
+    booster, shares = _booster(model), column_shares(model.schema)
+    outputs, (columns, features) = model.ensemble.outputs, shares.shape
+    found = np.empty((len(values), outputs, features + 1))
+
+    def explain(block: slice) -> None:
+        own = booster.contributions(model.schema.transform(values[block]))
+        found[block, :, :-1], found[block, :, -1] = own[..., :-1] @ shares, own[..., -1]
+
+    size = min(BLOCK_SECONDS / seconds_per_row(model), MOST_BLOCK_VALUES / (outputs * columns))
+    progress.in_threads(explain, list(row_blocks(len(values), max(1, int(size)))), Task.EXPLAINING)
+    return found
+
+
+@dataclass(frozen=True)
+class ShapSample:
+    rows: Ints  # of the training rows, once for each case
+    values: Floats  # (rows, outputs, features)
+    covers: Floats  # (rows, outputs), under the finished model
+    is_whole: bool
+
+    @property
+    def sizes(self) -> Floats:
+        """(rows, features): |SHAP|, averaged over the classes if each has its own."""
+        return np.asarray(np.abs(self.values).mean(axis=1))
+
+    def of_output(self, output: int) -> Swarm:
+        return Swarm(self.rows, self.values[:, output])
+
+
+@cached
+def shap_sample(data: Dataset, model: BoostedModel) -> ShapSample:
+    """The larger the model, the fewer rows."""
+    each, width = seconds_per_row(model), model.ensemble.outputs * len(data.features)
+    affordable = (
+        size
+        for size, seconds in SAMPLE_SECONDS.items()
+        if size * each <= seconds and size * width <= MOST_SAMPLED_VALUES
+    )
+    rows = data.sample(data.train, max(affordable, default=FEWEST_ROWS))
+    work = say(
+        "SHAP values of {trees} for {rows}",
+        trees=counts.trees(len(model.ensemble.trees)),
+        rows=counts.rows(len(rows)),
+    )
+    workload.check(each * len(rows), work, say("use fewer or shallower trees"))
+    outputs = model.ensemble.outputs
+    covers = cover(model.probabilities(data.values, rows)[:, -outputs:], outputs)
+    values = shap_values(model, data.values[rows])[..., :-1]
+    return ShapSample(rows, values, covers, is_whole=len(rows) == data.training_cases)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Reversal:
+    """Two features that mean |SHAP| and gain put in opposite orders."""
+
+    by_shap: int  # the one that mean |SHAP| puts first
+    by_gain: int
+    evidence: Evidence
+    roots: tuple[float, float]  # their root mean square SHAP values, in that order
+
+
+def clearest_reversal(sample: ShapSample, gains: Floats, splits: Floats) -> Reversal | None:
+    """The pair whose smaller gap, in shares of all mean |SHAP| or of all gain, is the widest."""
+    sizes = sample.sizes
+    moved, gained = (each / (each.sum() or 1) for each in (sizes.mean(axis=0), gains))
+    clarity = np.minimum(moved[:, None] - moved, gained - gained[:, None])
+    if clarity.max() < ROUNDING:
+        return None
+    ahead, behind = divmod(int(clarity.argmax()), len(gains))
+    gaps = sizes[:, ahead] - sizes[:, behind]
+    squares = sample.values[..., [ahead, behind]] ** 2
+    own, other = np.sqrt(squares.mean(axis=(0, 1))).tolist()
+    own_covered, other_covered = np.tensordot(sample.covers, squares).tolist()
+    shown: dict[Evidence, bool] = {
+        "close in SHAP": not sample.is_whole and gaps.mean() < 2 * gaps.std() / len(gaps) ** 0.5,
+        "squares": other > own * 1.01,
+        "cover": other_covered > own_covered * 1.01,
+        "close in gain": gains[behind] < gains[ahead] * NEARLY_EQUAL,
+        "splits": splits[behind] > splits[ahead],
+        "none": True,
+    }
+    evidence = next(name for name, holds in shown.items() if holds)
+    return Reversal(by_shap=ahead, by_gain=behind, evidence=evidence, roots=(own, other))

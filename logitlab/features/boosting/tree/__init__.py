@@ -1,0 +1,1 @@
+"""One tree: its diagram, and why each node splits where it does."""

@@ -1,0 +1,354 @@
+"""The tree diagram. It carries several layouts, and scaling.js shows the one that fits."""
+
+import math
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import plotly.graph_objects as go
+
+from logitlab.features.boosting.tree.diagram_layout import (
+    FONT,
+    INDENT,
+    LINE,
+    Area,
+    Box,
+    Label,
+    Layout,
+    Placed,
+    depths_of,
+    outline,
+    top_down,
+)
+from logitlab.kit.charts.labels import plain
+from logitlab.kit.charts.theme import (
+    ACCENT,
+    CLEAR,
+    INK,
+    MUTED,
+    Trace,
+    class_colour,
+    dots,
+    faded,
+    figure,
+    hover,
+    line,
+)
+from logitlab.preparing.dataset import Dataset
+from logitlab.text.message import Message, Phrase, say, strung
+
+METERS = {"gain": faded(ACCENT, 0.3), "cover": faded(MUTED, 0.35)}
+Shape = dict[str, Any]
+
+
+STRIP = 76  # its height, in pixels
+ON_STRIP: dict[str, Any] = {"xaxis": "x2", "yaxis": "y2"}
+
+
+KEY = 22  # the height of the line that names the classes, in pixels
+KEY_WIDTH, PHONE, PROJECTOR = 260, 360, 700
+MOST_CLASSES = 6
+MOST_LEVELS = 4  # beyond these, a drawing from the top down is soon too tall
+HIDDEN = {"visible": False, "fixedrange": True}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Look:
+    classes: Sequence[tuple[Phrase, str]]  # the name and colour of each part of a mix
+    falling: str  # the colour of a leaf whose output is negative
+    rising: str
+    strongest: float  # the output that gets the deepest tint
+    chosen: int | None = None
+    lit: Collection[int] = ()
+
+    def colour_of(self, lean: float) -> str:
+        if not lean:
+            return MUTED
+        return self.rising if lean > 0 else self.falling
+
+    def marks(self, node: int) -> bool:
+        return node == self.chosen or node in self.lit
+
+
+def traces_of(layout: Layout, look: Look) -> list[Trace]:
+    return [_frames(layout.nodes, look), _bars(layout.nodes, look), _texts(layout)]
+
+
+def shapes_of(layout: Layout, look: Look) -> list[Shape]:
+    placed = {each.box.node: each for each in layout.nodes}
+    edges = [
+        _edge(parent, placed[child], lit=child in look.lit, indented=layout.indented)
+        for parent in layout.nodes
+        for child in parent.box.children
+    ]
+    return edges + [_dotted(each.frame) for each in layout.nodes if each.box.ghost]
+
+
+def _rectangles(areas: Sequence[Area], **more: Any) -> Trace:
+    """As bars, which are quicker to draw than shapes and answer a click anywhere inside."""
+    return {
+        "type": "bar",
+        "x": [round(each.x, 1) for each in areas],
+        "width": [round(each.width, 1) for each in areas],
+        "base": [round(each.top, 1) for each in areas],
+        "y": [round(each.height, 1) for each in areas],
+        **more,
+    }
+
+
+def _frames(nodes: Sequence[Placed], look: Look) -> Trace:
+    boxes = [each.box for each in nodes]
+
+    def tint(box: Box) -> str:
+        depth = 0.07 + 0.2 * abs(box.lean) / look.strongest
+        return CLEAR if box.ghost else faded(look.colour_of(box.lean), round(depth, 2))
+
+    def border(box: Box) -> str:
+        if look.marks(box.node):
+            return ACCENT
+        return CLEAR if box.ghost else faded(look.colour_of(box.lean), 0.7)
+
+    line = {
+        "color": list(map(border, boxes)),
+        "width": [2.5 if look.marks(box.node) else 1 for box in boxes],
+    }
+    return _rectangles(
+        [each.frame for each in nodes],
+        marker={"color": list(map(tint, boxes)), "line": line},
+        customdata=[box.node for box in boxes],
+        hovertext=list(map(_everything, boxes)),
+        hovertemplate=hover("%{hovertext}"),
+        hoverlabel={"bgcolor": "#30343d", "bordercolor": MUTED, "font": {"color": "white"}},
+    )
+
+
+def _everything(box: Box) -> str:
+    title = say("Node {node}: {title}", node=box.node, title=plain(box.title, 500))
+    return str(strung("<br>", [title, *(fact.text for fact in box.facts)]))
+
+
+def _bars(nodes: Sequence[Placed], look: Look) -> Trace:
+    bars = [bar for each in nodes for bar in (*_mix(each, look), *_meters(each))]
+    marker = {"color": [colour for _, colour in bars], "line": {"width": 0}}
+    return _rectangles([area for area, _ in bars], marker=marker, hoverinfo="skip")
+
+
+def _mix(each: Placed, look: Look) -> Iterator[tuple[Area, str]]:
+    whole, left = each.mix, each.mix.left
+    for share, (_, colour) in zip(each.box.mix, look.classes, strict=False):
+        if share:
+            part = Area(left, whole.top, share * whole.width, whole.height)
+            yield part, faded(colour, 0.35) if each.box.ghost else colour
+            left = part.right
+
+
+def _meters(each: Placed) -> Iterator[tuple[Area, str]]:
+    for label in each.labels:
+        if (fact := label.fact) and fact.meter and fact.share > 0:
+            area = label.area
+            filled = Area(area.left, area.top + 1, fact.share * area.width, area.height - 2)
+            yield filled, METERS[fact.meter]
+
+
+def _texts(layout: Layout) -> Trace:
+    labels = [(label, each.box) for each in layout.nodes for label in each.labels]
+
+    def anchor(label: Label) -> float:
+        return round(label.area.left if layout.indented else label.area.x, 1)
+
+    def text(label: Label) -> str:
+        safe = plain(label.text, math.inf)
+        return f"<b>{safe}</b>" if label.bold else safe
+
+    return {
+        "type": "scatter",
+        "mode": "text",
+        "x": [anchor(label) for label, _ in labels],
+        "y": [round(label.area.y, 1) for label, _ in labels],
+        "text": [text(label) for label, _ in labels],
+        "textposition": "middle right" if layout.indented else "middle center",
+        "textfont": {"size": FONT, "color": [MUTED if box.ghost else INK for _, box in labels]},
+        "hoverinfo": "skip",
+    }
+
+
+def _edge(parent: Placed, child: Placed, *, lit: bool, indented: bool) -> Shape:
+    above, below = parent.frame, child.frame
+    if indented:
+        path = f"M{above.left + INDENT / 2:.1f},{above.bottom:.1f}V{below.y:.1f}H{below.left:.1f}"
+    else:
+        end = below.top - LINE
+        bend = (above.bottom + end) / 2
+        path = (
+            f"M{above.x:.1f},{above.bottom:.1f}C{above.x:.1f},{bend:.1f} {below.x:.1f},{bend:.1f}"
+            f" {below.x:.1f},{end:.1f}"
+        )
+    width = round(1 + (5 if indented else 9) * child.box.cover_share, 1)
+    line = {"color": ACCENT if lit else faded(MUTED, 0.55), "width": width}
+    if child.box.ghost:
+        line |= {"dash": "dot", "width": 1.2}
+    return {"type": "path", "path": path, "line": line, "layer": "below"}
+
+
+def _dotted(frame: Area) -> Shape:
+    corners = {"x0": frame.left, "x1": frame.right, "y0": frame.top, "y1": frame.bottom}
+    line = {"color": MUTED, "width": 1, "dash": "dot"}
+    return {"type": "rect", "line": line, "layer": "below", **corners}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Speck:
+    """A node of the overview."""
+
+    node: int
+    name: Message
+    children: tuple[int, ...]
+    depth: int
+    lean: float
+    ghost: bool
+
+
+class Overview:
+    def __init__(self, specks: Sequence[Speck]) -> None:
+        """`specks` are depth first. Ends are evenly spaced, with each parent above its own."""
+        self.specks = {each.node: each for each in specks}
+        ends = [each.node for each in specks if not each.children]
+        self.xs = {node: round((place + 0.5) / len(ends), 4) for place, node in enumerate(ends)}
+        for each in reversed(specks):
+            if each.children:
+                self.xs[each.node] = round(sum(self.xs[child] for child in each.children) / 2, 4)
+
+    @property
+    def depth(self) -> int:
+        return max(each.depth for each in self.specks.values())
+
+    def traces(self, look: Look) -> list[Trace]:
+        specks = list(self.specks.values())
+        colours = [ACCENT if look.marks(s.node) else look.colour_of(s.lean) for s in specks]
+        marker = {
+            "color": [CLEAR if s.ghost else c for s, c in zip(specks, colours, strict=True)],
+            "size": [9 if each.node == look.chosen else 5 for each in specks],
+            "line": {"color": colours, "width": 0.6},
+            "opacity": 1,
+        }
+        nodes = dots(
+            [self.xs[each.node] for each in specks],
+            [each.depth for each in specks],
+            marker=marker,
+            customdata=list(self.specks),
+            hovertext=[plain(each.name) for each in specks],
+            hovertemplate=hover("%{hovertext}"),
+            **ON_STRIP,
+        )
+        return [self._branches(), nodes]
+
+    def _branches(self) -> Trace:
+        x: list[float | None] = []
+        y: list[int | None] = []
+        for each in self.specks.values():
+            for child in each.children:
+                x += [self.xs[each.node], self.xs[child], None]
+                y += [each.depth, each.depth + 1, None]
+        return line(x, y, colour=faded(MUTED, 0.6), width=1, hoverinfo="skip", **ON_STRIP)
+
+    def window(self, drawn: Collection[int]) -> Shape:
+        """Around the nodes that are drawn large."""
+        xs, depths = [self.xs[n] for n in drawn], [self.specks[n].depth for n in drawn]
+        return {
+            "type": "rect",
+            "xref": "x2",
+            "yref": "y2",
+            "x0": min(xs) - 0.01,
+            "x1": max(xs) + 0.01,
+            "y0": min(depths) - 0.5,
+            "y1": max(depths) + 0.5,
+            "fillcolor": faded(ACCENT, 0.12),
+            "line": {"color": ACCENT, "width": 1},
+            "layer": "below",
+        }
+
+
+def tree_figure(
+    boxes: Sequence[Box],
+    look: Look,
+    overview: Overview | None = None,
+    parts: Mapping[int, Sequence[Box]] | None = None,
+    opens: Mapping[int, int] | None = None,
+) -> go.Figure:
+    """With no server to ask, a click on a node shows `parts[opens[node]]`."""
+    first, *others = _drawings(boxes, look, overview)
+    shared = overview.traces(look) if overview else []
+    strip = STRIP if overview else 0
+    tree: dict[str, Any] = {
+        "first": {name: first[name] for name in ("width", "height", "least")},
+        "others": others,
+        "strip": strip,
+    }
+    if parts:
+        drawn = {str(top): _drawings(each, look, overview) for top, each in parts.items()}
+        tree |= {"parts": drawn, "opens": {str(n): str(top) for n, top in (opens or {}).items()}}
+    share = strip / (first["height"] + strip)
+    picture = figure(
+        [*first["data"], *shared],
+        HIDDEN | {"range": [0, first["width"]]},
+        HIDDEN | {"range": [first["height"], 0], "domain": [share, 1]},
+        width=first["width"],
+        height=KEY + first["height"] + strip,
+        margin={"l": 0, "r": 0, "t": KEY, "b": 0},
+        shapes=first["shapes"],
+        annotations=[_key(look)] if boxes[0].mix else [],
+        barmode="overlay",
+        hoverdistance=14,
+        **_strip_axes(overview, share),
+    )
+    # Added afterwards, since Plotly would copy every drawing several times.
+    picture._layout["meta"] = {"label": str(say("Tree diagram")), "tree": tree}
+    return picture
+
+
+def layouts_of(boxes: Sequence[Box]) -> list[tuple[Layout, float]]:
+    """The most telling first, each with the smallest scale at which it is worth showing."""
+    layouts = [(top_down(boxes), 0.97), (top_down(boxes, brief=True), 0.82)]
+    if max(depths_of(boxes).values()) >= MOST_LEVELS:
+        layouts.append((outline(boxes, PROJECTOR, most_facts=2), 0.82))
+    return [*layouts, (outline(boxes, PHONE), 0)]
+
+
+def _drawings(boxes: Sequence[Box], look: Look, overview: Overview | None) -> list[dict[str, Any]]:
+    window = [overview.window([box.node for box in boxes])] if overview else []
+    return [
+        {
+            "data": traces_of(layout, look),
+            "shapes": shapes_of(layout, look) + window,
+            "width": round(layout.width),
+            "height": round(layout.height),
+            "least": least,
+        }
+        for layout, least in layouts_of(boxes)
+    ]
+
+
+def _strip_axes(overview: Overview | None, share: float) -> dict[str, Any]:
+    if not overview:
+        return {}
+    down = {"range": [overview.depth + 0.7, -1.4], "domain": [0, share], "anchor": "x2"}
+    return {"xaxis2": HIDDEN | {"range": [-0.015, 1.015], "anchor": "y2"}, "yaxis2": HIDDEN | down}
+
+
+def mixed_classes(data: Dataset, label: int) -> list[tuple[Phrase, str]]:
+    """Too many to tell apart in a small bar become the tree's own class, and the rest."""
+    names = data.titles if len(data.classes) <= 3 else data.classes  # the key is one line
+    named: list[tuple[Phrase, str]] = list(
+        zip(names, map(class_colour, data.class_numbers), strict=True)
+    )
+    return named if len(named) <= MOST_CLASSES else [named[label], (say("other classes"), MUTED)]
+
+
+def _key(look: Look) -> dict[str, Any]:
+    entries = (
+        f'<span style="color:{colour}">■</span> {plain(name, KEY_WIDTH / len(look.classes))}'
+        for name, colour in look.classes
+    )
+    place = {"xref": "paper", "yref": "paper", "x": 0, "y": 1}
+    anchors = {"xanchor": "left", "yanchor": "bottom"}
+    return {"text": "  ".join(entries), "showarrow": False, **place, **anchors}

@@ -1,0 +1,241 @@
+"""What the boxes of a tree's diagram say. A tree that was grown here has more to tell."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from functools import partial
+from typing import Literal
+
+import plotly.graph_objects as go
+
+from logitlab.features.boosting.model import BoostedModel
+from logitlab.features.boosting.settings import NODE
+from logitlab.features.boosting.training_view import PRUNING_OUTCOMES
+from logitlab.features.boosting.tree.diagram_figure import (
+    MOST_CLASSES,
+    Look,
+    Overview,
+    Speck,
+    mixed_classes,
+    tree_figure,
+)
+from logitlab.features.boosting.tree.diagram_layout import Box, Fact
+from logitlab.features.boosting.tree.growth import GrownTree
+from logitlab.features.boosting.tree.named import NamedTree, Rule
+from logitlab.features.boosting.tree.rules_view import (
+    answer_words,
+    node_label,
+    rest_of_levels,
+    rounded,
+    route_to,
+    split_words,
+)
+from logitlab.features.trained.visited_tree import VisitedTree
+from logitlab.kit.blocks import Block, Charts, Click, Folded, Words
+from logitlab.kit.charts.theme import leanings
+from logitlab.kit.controls import Button, Control, Menu, bind
+from logitlab.kit.setting_types import Changes
+from logitlab.kit.study import Study
+from logitlab.preparing.dataset import Dataset
+from logitlab.text import counts
+from logitlab.text.message import NOTHING, Message, say, sentences
+
+Stage = Literal["grown", "pruned", "finished"]
+
+
+def boxes_of(
+    tree: NamedTree, top: int = 0, *, along: int | None = None, stage: Stage = "finished"
+) -> list[Box]:
+    drawn = tree.drawn(top, along)
+    return [_box(tree, node, drawn, stage) for node in drawn]
+
+
+def specks_of(tree: NamedTree, stage: Stage) -> list[Speck]:
+    return [
+        Speck(
+            node=node,
+            name=node_label(tree, node),
+            children=tree.answers(node),
+            depth=int(tree.nodes["depth"][node]),
+            lean=_lean(tree, node, stage),
+            ghost=_is_ghost(tree, node, stage),
+        )
+        for node in tree.in_order()
+    ]
+
+
+def diagram_key(model: BoostedModel, stage: Stage = "finished") -> Message:
+    bars = say(
+        "A node's top bar is the class mix of the rows it grew on. The grey bar and the edge's"
+        " thickness are its share of the top node's cover; the violet bar is its gain, against"
+        " the largest shown."
+    )
+    if stage != "finished":
+        return bars
+    if model.several_classes:
+        leaves = say(
+            "A leaf has this class's colour if it favours the class and is grey if it counts"
+            " against it. Dotted nodes were pruned."
+        )
+    else:
+        leaves = say(
+            "A leaf has the colour of the class that it favours, and dotted nodes were pruned."
+        )
+    return sentences(bars, leaves)
+
+
+def _box(tree: NamedTree, node: int, drawn: Sequence[int], stage: Stage) -> Box:
+    children = tuple(child for child in tree.answers(node) if child in drawn)
+    is_split, cover = node in tree.rules, _cover(tree, node, drawn[0])
+    facts, headline = [cover], cover
+    if isinstance(tree, GrownTree):
+        facts.append(Fact(text=say("similarity {value}", value=rounded(tree.similarity(node)))))
+    if isinstance(tree, VisitedTree):
+        text = say("{count:,} of these rows", count=tree.cases(node))
+        facts.append(Fact(text=text, short=counts.rows(tree.cases(node))))
+    if is_split:
+        facts.append(headline := _gain(tree, node, drawn))
+    if is_split and stage != "grown" and isinstance(tree, GrownTree):
+        facts += _pruning(tree, node)
+    if stage == "finished" and tree.is_leaf(node):
+        headline, *more = _outputs(tree, node)
+        facts += [headline, *more]
+    if is_split and not children:
+        facts.append(headline := _fold(tree, node))
+    return Box(
+        node=node,
+        title=split_words(tree, node) if is_split else say("Leaf {node}", node=node),
+        facts=tuple(facts),
+        headline=headline,
+        children=children,
+        edge=answer_words(tree, node),
+        cover_share=cover.share,
+        mix=tree.class_mix(node, MOST_CLASSES) if isinstance(tree, GrownTree) else (),
+        lean=_lean(tree, node, stage),
+        ghost=_is_ghost(tree, node, stage),
+    )
+
+
+def _lean(tree: NamedTree, node: int, stage: Stage) -> float:
+    return float(tree.nodes["output"][node]) if stage == "finished" and tree.is_leaf(node) else 0.0
+
+
+def _is_ghost(tree: NamedTree, node: int, stage: Stage) -> bool:
+    return stage != "grown" and not tree.tree.survives(node)
+
+
+def _cover(tree: NamedTree, node: int, top: int) -> Fact:
+    cover = rounded(tree.nodes["cover"][node], 3)
+    text = short = say("cover {cover}", cover=cover)
+    if isinstance(tree, GrownTree):
+        text = say("{rows}, cover {cover}", rows=counts.rows(tree.cases(node)), cover=cover)
+    share = tree.cover_share(node, top)
+    return Fact(text=text, short=short, meter="cover", share=share, figure=cover)
+
+
+def _gain(tree: NamedTree, node: int, drawn: Sequence[int]) -> Fact:
+    text = say("gain {value}", value=rounded(tree.nodes["gain"][node]))
+    return Fact(text=text, short=text, meter="gain", share=tree.gain_share(node, drawn))
+
+
+def _pruning(tree: GrownTree, node: int) -> Iterator[Fact]:
+    outcome = tree.pruning(node)
+    if outcome != "kept":
+        yield Fact(text=say("gain − γ = {value}", value=rounded(tree.gain_over_gamma(node))))
+        text = say("pruned: now a leaf") if tree.is_leaf(node) else PRUNING_OUTCOMES[outcome]
+        yield Fact(text=text, short=PRUNING_OUTCOMES[outcome] if outcome == "pruned" else NOTHING)
+
+
+def _outputs(tree: NamedTree, node: int) -> list[Fact]:
+    added = say("η × output {value}", value=rounded(tree.added(node)))
+    if not isinstance(tree, GrownTree) or tree.replayed:  # it is what an opened model's file has
+        return [Fact(text=added, short=say("adds {value}", value=rounded(tree.added(node), 3)))]
+    text, short = (
+        say("output {value}", value=rounded(tree.nodes["output"][node], digits))
+        for digits in (4, 3)
+    )
+    return [Fact(text=text, short=short), Fact(text=added)]
+
+
+def _fold(tree: NamedTree, node: int) -> Fact:
+    count = len(tree.in_order(node)) - 1
+    return Fact(
+        text=say("▾ {count} more nodes", count=count), short=say("▾ {count} more", count=count)
+    )
+
+
+def shown_node(study: Study, tree: NamedTree) -> int:
+    node = study.settings[NODE]
+    return node if node < len(tree.nodes) else 0
+
+
+def open_node(click: Click) -> Changes:
+    return {} if click.item is None else {NODE: click.item}
+
+
+def node_menu(study: Study, tree: NamedTree) -> Menu:
+    return Menu(bind(NODE, shown_node(study, tree)), tree.in_order(), partial(node_label, tree))
+
+
+def node_controls(study: Study, tree: NamedTree) -> Iterator[Control]:
+    node = shown_node(study, tree)
+    yield node_menu(study, tree)
+    yield Button(
+        say("Parent"),
+        {NODE: tree.parent(node)},
+        say("Go to this node's parent."),
+        disabled=not node,
+    )
+
+
+def _look(data: Dataset, label: int, tree: NamedTree) -> Look:
+    falling, rising = leanings(data, label)
+    return Look(
+        classes=mixed_classes(data, label),
+        falling=falling,
+        rising=rising,
+        strongest=tree.largest_output or 1.0,
+    )
+
+
+def way_figure(data: Dataset, label: int, tree: NamedTree, leaf: int) -> go.Figure:
+    """The tree with the way to `leaf` lit. In a deep tree, all off that way is folded."""
+    look = replace(_look(data, label, tree), lit=tree.tree.lineage(leaf))
+    return tree_figure(boxes_of(tree, along=leaf), look)
+
+
+def tree_chart(
+    data: Dataset, label: int, tree: NamedTree, node: int | None, *, stage: Stage = "finished"
+) -> Charts:
+    """The part of the tree around `node`, or else its top."""
+    look = replace(_look(data, label, tree), chosen=node)
+    boxes = boxes_of(tree, tree.top_for(node or 0), stage=stage)
+    if not tree.is_deep:
+        return Charts([tree_figure(boxes, look)], None if node is None else open_node)
+    overview = Overview(specks_of(tree, stage))
+
+    def with_all_parts() -> list[go.Figure]:
+        opens = {each: tree.top_for(each) for each in tree.in_order()}
+        parts = {each: boxes_of(tree, each, stage=stage) for each in set(opens.values())}
+        return [tree_figure(boxes, look, overview, parts, opens)]
+
+    return Charts([tree_figure(boxes, look, overview)], open_node, offline=with_all_parts)
+
+
+def moving_around(tree: NamedTree, node: int | None) -> list[Words]:
+    """What has to be said under a deep tree's `tree_chart`."""
+    if not tree.is_deep:
+        return []
+    top = tree.top_for(node or 0)
+    where = say("This is the subtree under: {route}.", route=route_to(tree, top))
+    folded = say("Click a folded box (▾) to open it.")
+    strip = say("The strip at the bottom is the whole tree: click there to move.")
+    # Only as a hint, since a report's reader can move on and leave the sentence behind.
+    return [Words(where if top else NOTHING, "hint"), Words(sentences(folded, strip), "small")]
+
+
+def levels_fold(tree: NamedTree, nodes: Iterable[int], tried: Iterable[Rule] = ()) -> list[Block]:
+    """The levels that these nodes' rules, and the `tried` ones, leave unnamed."""
+    rules = [*(tree.rules[node] for node in nodes if node in tree.rules), *tried]
+    said = (rest_of_levels(tree.schema, rule) for rule in rules)
+    items = [Words(each, "item") for each in dict.fromkeys(said) if each]
+    return [Folded(say("The other levels of the shortened rules"), items)] if items else []

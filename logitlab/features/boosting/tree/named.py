@@ -1,0 +1,258 @@
+"""One tree in the file's own terms: its rules, its answers, and which part of it is drawn."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Literal, TypeVar
+
+import numpy as np
+
+from core.arrays import Array, Bools, Floats, Floats32, Ints
+from core.boosting.tree import Tree
+from logitlab.features.boosting.model import BoostedModel
+from logitlab.kit.plane import Axis, Plane
+from logitlab.preparing.schema import Schema
+
+LEVELS_SHOWN = 3
+# With "yes or beyond", values that lie beyond a threshold go the way of the blanks.
+Answer = Literal["yes", "no", "yes or blank", "no or blank", "yes or beyond"]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Rule:
+    column: int
+    kind: Literal["below", "level", "levels", "blank"]
+    threshold: float
+    level: int | None  # the group of a category's levels that the column stands for
+    yes_is_left: bool
+    levels: tuple[int, ...] = ()  # the groups that answer yes, in a split by a set of levels
+
+
+def rule_for(
+    schema: Schema,
+    column: int,
+    threshold: float,
+    *,
+    only_blanks: bool,
+    missing_left: bool,
+    right_levels: Sequence[int] = (),
+) -> Rule:
+    level = schema.terms[column].group
+    rule = partial(Rule, column=column, threshold=threshold, level=level)
+    if schema.terms[column].is_code:
+        return rule(kind="levels", yes_is_left=False, levels=tuple(right_levels))
+    if level is not None and schema.blank_value == 0:  # so every other level goes with the blanks
+        return rule(kind="level", yes_is_left=not missing_left)
+    if only_blanks:
+        return rule(kind="blank", yes_is_left=missing_left)
+    if level is not None:
+        return rule(kind="level", yes_is_left=False)
+    return rule(kind="below", yes_is_left=True)
+
+
+def rules_of(tree: Tree, schema: Schema, only_blanks: Collection[int] = ()) -> dict[int, Rule]:
+    """Of every split, pruned or not. Those in `only_blanks` part blanks from values."""
+    return {
+        node: rule_for(
+            schema,
+            int(split["feature"]),
+            float(split["threshold"]),
+            only_blanks=node in only_blanks,
+            missing_left=bool(split["missing_left"]),
+            right_levels=tree.right_levels(node).tolist() if len(tree.level_keys) else (),
+        )
+        for node, split in enumerate(tree.nodes)
+        if split["left"]
+    }
+
+
+@dataclass(frozen=True, kw_only=True)
+class NamedTree:
+    tree: Tree
+    schema: Schema
+    output_scale: float
+    rules: dict[int, Rule]
+    may_be_blank: frozenset[int]  # splits whose feature is not known to be always filled
+    # A split of blanks from values still has a threshold, which rows it never saw can lie beyond.
+    values_with_blanks: frozenset[int] = frozenset()
+
+    @property
+    def nodes(self) -> Array:
+        return self.tree.nodes
+
+    def parent(self, node: int) -> int:
+        return int(self.nodes["parent"][node])
+
+    def added(self, node: int) -> float:
+        return float(self.output_scale * self.nodes["output"][node])
+
+    def cover_share(self, node: int, top: int) -> float:
+        return float(self.nodes["cover"][node] / (self.nodes["cover"][top] or 1))
+
+    def gain_share(self, split: int, among: Collection[int]) -> float:
+        """Of the largest gain among these nodes."""
+        gains = self.nodes["gain"]
+        return float(gains[split] / (max(gains[each] for each in among if each in self.rules) or 1))
+
+    @property
+    def largest_output(self) -> float:
+        leaves = [node for node in self.tree.surviving() if self.is_leaf(node)]
+        return float(np.abs(self.nodes["output"][leaves]).max())
+
+    @property
+    def is_deep(self) -> bool:
+        """Too deep to be drawn whole."""
+        return bool(self.nodes["depth"].max() > LEVELS_SHOWN)
+
+    def leaf_of(self, values: Floats) -> int:
+        return self.tree.leaf_of(self.schema.transform(values[None])[0])
+
+    def answers(self, node: int) -> tuple[int, ...]:
+        """The children, "yes" first."""
+        children = self.tree.children(node)
+        return children if not children or self.rules[node].yes_is_left else children[::-1]
+
+    def in_order(self, node: int = 0) -> list[int]:
+        return [node, *(each for child in self.answers(node) for each in self.in_order(child))]
+
+    def is_leaf(self, node: int) -> bool:
+        return self.tree.survives(node) and not self.nodes["splits"][node]
+
+    def is_pruned(self, node: int) -> bool:
+        return node in self.rules and not self.nodes["splits"][node]
+
+    def answer(self, node: int) -> Answer:
+        """The one that leads here from the parent."""
+        parent = self.parent(node)
+        rule, is_left = self.rules[parent], node == self.nodes["left"][parent]
+        takes_blanks, yes = (
+            is_left == self.nodes["missing_left"][parent],
+            is_left == rule.yes_is_left,
+        )
+        if takes_blanks and rule.kind == "blank":
+            return "yes or beyond" if parent in self.values_with_blanks else "yes"
+        if takes_blanks and parent in self.may_be_blank:
+            return "yes or blank" if yes else "no or blank"
+        return "yes" if yes else "no"
+
+    def top_for(self, node: int) -> int:
+        """The root of the subtree that shows this node, with its children if it has any."""
+        lineage = self.tree.lineage(node)
+        depth = len(lineage) - 1 if node in self.rules else max(0, len(lineage) - 2)
+        return lineage[depth - depth % LEVELS_SHOWN]
+
+    def drawn(self, top: int = 0, along: int | None = None) -> list[int]:
+        """A few levels from `top`; or, where the tree is deeper than that, the way to `along`."""
+        depths = self.nodes["depth"]
+        if along is not None and self.is_deep:
+            opened = set(self.tree.lineage(along)[:-1])
+        else:
+            opened = {node for node in self.rules if depths[node] < depths[top] + LEVELS_SHOWN}
+        order = [top]
+        for node in order:
+            order += self.answers(node) if node in opened else ()
+        return order
+
+
+AnyTree = TypeVar("AnyTree", bound=NamedTree)
+
+
+def named_tree(model: BoostedModel, round_index: int, label: int) -> NamedTree:
+    """As far as the model alone can tell."""
+    tree = model.ensemble.tree(round_index, model.output_of(label))
+    schema = model.schema
+    rules = rules_of(tree, schema, _beyond_indicators(tree, schema))
+    return NamedTree(
+        tree=tree,
+        schema=schema,
+        output_scale=model.ensemble.output_scale,
+        rules=rules,
+        may_be_blank=frozenset(
+            node
+            for node, rule in rules.items()
+            if schema.sees_blanks(schema.terms[rule.column].feature)
+        ),
+    )
+
+
+def _beyond_indicators(tree: Tree, schema: Schema) -> set[int]:
+    """Splits of an indicator that send 0 and 1 the same way, and so can only part off blanks."""
+    nodes = tree.nodes
+    outside = (nodes["left"] > 0) & ((nodes["threshold"] <= 0) | (nodes["threshold"] > 1))
+    return {
+        node
+        for node in np.flatnonzero(outside).tolist()
+        if schema.terms[nodes["feature"][node]].group is not None
+    }
+
+
+def true_of(named: AnyTree, values: Floats) -> AnyTree:
+    """With answers that also hold for these rows, which the tree may never have seen."""
+    X = named.schema.transform(values)
+    found = {
+        node
+        for node, rows in named.tree.rows_at_splits(X)
+        if named.rules[node].kind == "blank" and goes_with_blanks(named.tree, node, X, rows)
+    }
+    return replace(named, values_with_blanks=named.values_with_blanks | found)
+
+
+def goes_with_blanks(tree: Tree, node: int, X: Floats32, rows: Ints) -> bool:
+    """Whether any row that has a value takes the side that blanks take."""
+    split = tree.nodes[node]
+    present = ~np.isnan(X[rows, split["feature"]])
+    return bool((present & (tree.goes_left(node, X, rows) == split["missing_left"])).any())
+
+
+@dataclass(frozen=True)
+class Stretch:
+    """Along one axis. Between two neighbouring edges, the node's rules hold or fail throughout."""
+
+    edges: Floats
+    holds: Bools
+
+
+@dataclass(frozen=True, kw_only=True)
+class Region:
+    """Where the node's rules about the axes hold. It is exact if there are no other rules."""
+
+    stretches: tuple[Stretch, ...]
+    on_axes: bool  # whether any rule is about an axis
+    elsewhere: tuple[str, ...]  # the features of the other rules
+    reached: Bools  # by each of the plane's points
+
+    @property
+    def is_empty(self) -> bool:
+        return not all(each.holds.any() for each in self.stretches)
+
+
+def region_of(tree: NamedTree, node: int, plane: Plane, values: Floats) -> Region:
+    """`values` are those of the rows that the plane's points were drawn from."""
+    steps: dict[int, list[int]] = {}  # by feature, the nodes on the way that it decided on
+    for each in tree.tree.lineage(node)[1:]:
+        feature = tree.schema.terms[tree.rules[tree.parent(each)].column].feature
+        steps.setdefault(feature, []).append(each)
+    stretches = [_stretch(tree, steps.get(axis.feature, []), axis, plane) for axis in plane.axes]
+    drawn = {axis.feature for axis in plane.axes}
+    return Region(
+        stretches=tuple(stretches),
+        on_axes=bool(drawn & steps.keys()),
+        elsewhere=tuple(tree.schema.features[each].name for each in steps if each not in drawn),
+        reached=tree.tree.reaches(node, tree.schema.transform(values, plane.rows)),
+    )
+
+
+def _stretch(tree: NamedTree, steps: list[int], axis: Axis, plane: Plane) -> Stretch:
+    if axis.levels:
+        edges: Floats = np.arange(len(axis.levels) + 1, dtype=np.float64) - 0.5
+    else:
+        low, high = axis.limits
+        cuts = [tree.rules[tree.parent(each)].threshold for each in steps]
+        edges = np.unique(np.clip([low, *cuts, high], low, high))
+    probes = np.tile(plane.held, (len(edges) - 1, 1))
+    probes[:, axis.feature] = axis.value_at((edges[:-1] + edges[1:]) / 2)
+    X, holds = tree.schema.transform(probes), np.ones(len(probes), dtype=bool)
+    for each in steps:
+        parent = tree.parent(each)
+        holds &= tree.tree.goes_left(parent, X) == (each == tree.nodes["left"][parent])
+    return Stretch(edges, holds)

@@ -1,0 +1,183 @@
+"""A node's residuals, and the gain of each split that was tried there."""
+
+from collections.abc import Callable, Iterator, Sequence
+
+import numpy as np
+import plotly.graph_objects as go
+
+from core.arrays import Floats
+from logitlab.features.boosting.tree.growth import Residuals
+from logitlab.features.boosting.tree.named import Region, Rule, Stretch
+from logitlab.features.boosting.tree.splits import GainCurve
+from logitlab.features.evaluation.scores import thinned
+from logitlab.kit.charts.labels import in_two_lines
+from logitlab.kit.charts.theme import (
+    ACCENT,
+    INK,
+    MUTED,
+    PAPER,
+    Trace,
+    axis,
+    class_colour,
+    class_shape,
+    dots,
+    faded,
+    figure,
+    hover,
+    line,
+    named_axis,
+)
+from logitlab.kit.plane import Plane
+from logitlab.preparing.dataset import Dataset
+from logitlab.text.message import Message, say, say_as
+
+FEW_ROWS = 12
+THRESHOLD = say_as("of a split", "Threshold")
+
+
+HEIGHT = 260
+WHOLE_HEIGHT = Stretch(np.array([-1.0, 2.0]), np.array([True]))  # of a probability axis
+Span = tuple[float, float]
+
+
+def residuals_figure(
+    data: Dataset,
+    label: int,
+    rows: Residuals,
+    *,
+    bars: bool = True,
+    earlier_p: Floats | None = None,
+) -> go.Figure:
+    few = len(rows.x) <= FEW_ROWS
+    traces = [*_labels(data, rows, bars=bars, few=few)]
+    for name, p, colour in (
+        (say("p before"), earlier_p, MUTED),
+        (say("prediction p"), rows.p, INK),
+    ):
+        if p is not None:
+            tick = {
+                "symbol": "line-ew",
+                "size": 22 if few else 6,
+                "line": {"color": colour, "width": 2.5},
+            }
+            traces.append(dots(rows.x, p, name, marker=tick, hovertemplate=hover("p = %{y:.6f}")))
+    ticks, feature = thinned(len(rows.x), FEW_ROWS if few else 7), rows.feature
+    x = axis(
+        feature.name if few else say("Rows in order of {feature}", feature=feature.name),
+        tickvals=rows.x[ticks].tolist(),
+        ticktext=[in_two_lines(feature.describe(value), 110) for value in rows.values[ticks]],
+        showgrid=False,
+    )
+    y = axis(say("Probability of {label}", label=data.titles[label]), range=[-0.08, 1.08])
+    if not bars:
+        title = say("Labels y and predictions p")
+    elif rows.weight is None:
+        title = say("Residuals: from p to y")
+    else:
+        title = say("From p to y, before weighting")
+    return figure(traces, x, y, title, height=330)
+
+
+def _labels(data: Dataset, rows: Residuals, *, bars: bool, few: bool) -> Iterator[Trace]:
+    ends = np.column_stack([rows.p, rows.target, np.full(len(rows.x), np.nan)])
+    for k in np.unique(rows.y):
+        own, number = rows.y == k, data.class_numbers[k]
+        if bars:
+            yield line(
+                np.repeat(rows.x[own], 3),
+                ends[own].ravel(),
+                colour=faded(class_colour(number), 0.5),
+                width=7 if few else 3,
+                hoverinfo="skip",
+            )
+        yield dots(
+            rows.x[own],
+            rows.target[own],
+            data.titles[k],
+            class_colour(number),
+            symbol=class_shape(number),
+            size=12 if few else 6,
+            customdata=rows.row_numbers[own],
+            hovertemplate=hover(say("Row {number}", number="%{customdata}")),
+        )
+
+
+def gain_figures(
+    curves: Sequence[GainCurve], name_of: Callable[[Rule], Message]
+) -> list[go.Figure]:
+    """On one scale, so that the features can be compared."""
+    blanks = [curve.blank_gain for curve in curves if curve.blank_gain is not None]
+    gains = np.concatenate([[0.0], blanks, *(curve.gain for curve in curves)])
+    room = 0.1 * float(np.ptp(gains)) or 1.0
+    y = axis(say("Gain"), range=[gains.min() - room, gains.max() + room])
+    figures = []
+    for curve in curves:
+        if isinstance(curve.x, list):
+            names = list(map(name_of, curve.x))
+            across = named_axis(say("Split"), names, 130, range=[-0.6, len(names) - 0.4])
+            traces = _gains(curve, np.arange(float(len(names))), "markers")
+        else:
+            across, traces = axis(THRESHOLD), _gains(curve, curve.x, "lines+markers")
+        figures.append(figure(list(traces), across, y, curve.name, height=330))
+    return figures
+
+
+def _gains(curve: GainCurve, x: Floats, mode: str) -> Iterator[Trace]:
+    allowed, gain, size = curve.allowed, curve.gain, 9 if len(x) <= 20 else 3
+    yield dots(x[allowed], gain[allowed], say("allowed"), ACCENT, size=size, mode=mode)
+    if not allowed.all():
+        yield dots(
+            x[~allowed], gain[~allowed], say("too little cover"), MUTED, symbol="x-thin", size=7
+        )
+    if curve.blank_gain is not None:
+        ends, level = [x.min(), x.max()], [curve.blank_gain] * 2
+        yield line(ends, level, say("is blank"), INK, dash="dot", mode="lines+markers")
+    if curve.winner is not None:
+        name = say("best") if curve.is_best else say("the model's split")
+        yield dots(x[[curve.winner]], gain[[curve.winner]], name, symbol="star", size=13)
+
+
+def region_traces(plane: Plane, region: Region) -> list[Trace]:
+    """The rest is veiled. Rules about other features show as rings on the rows that pass all."""
+    across, up = (*region.stretches, WHOLE_HEIGHT)[:2]
+    lit = [(x, y) for x in _spans(across, holds=True) for y in _spans(up, holds=True)]
+    veiled = [(x, (up.edges[0], up.edges[-1])) for x in _spans(across, holds=False)]
+    veiled += [(x, y) for x in _spans(across, holds=True) for y in _spans(up, holds=False)]
+    glow = faded(ACCENT, 0.12 if region.on_axes else 0)
+    traces = [
+        _rectangles(veiled, width=0, fill="toself", fillcolor=PAPER, opacity=0.8),
+        _rectangles(lit, width=2.5, fill="toself", fillcolor=glow),
+    ]
+    if region.elsewhere:
+        x, y = plane.points[:, region.reached]
+        traces.append(dots(x, y, colour=ACCENT, symbol="circle-open", size=13, hoverinfo="skip"))
+    return traces
+
+
+def _spans(stretch: Stretch, *, holds: bool) -> list[Span]:
+    wanted = np.concatenate([[False], stretch.holds == holds, [False]])
+    turns = stretch.edges[np.flatnonzero(np.diff(wanted))].tolist()
+    return list(zip(turns[::2], turns[1::2], strict=True))
+
+
+def _rectangles(spans: list[tuple[Span, Span]], width: float, **look: str | float) -> Trace:
+    x = [each for (left, right), _ in spans for each in (left, right, right, left, left, None)]
+    y = [each for _, (low, high) in spans for each in (low, low, high, high, low, None)]
+    return line(x, y, colour=ACCENT, width=width, hoverinfo="skip") | look
+
+
+def shrunk(surface: go.Figure) -> go.Figure:
+    """For a narrow column: small points, and no keys, since the tree beside it has one."""
+    # Plotly's own setters would take longer than the rest of the view.
+    surface._layout |= {
+        "height": HEIGHT,
+        "showlegend": False,
+        "margin": {"l": 36, "r": 4, "t": 22, "b": 34},
+    }
+    for trace in surface._data:
+        if trace.get("showscale"):
+            trace["showscale"] = False
+        marker = trace.get("marker", {})
+        if isinstance(marker.get("size"), int | float):
+            marker["size"] *= 0.6
+    return surface

@@ -1,0 +1,118 @@
+"""A tree's rules, answers and routes in words."""
+
+import numpy as np
+
+from logitlab.features.boosting.tree.named import Answer, NamedTree, Rule
+from logitlab.preparing.schema import Schema
+from logitlab.text.lists import joined, listed
+from logitlab.text.message import NOTHING, Message, say, strung, verbatim, with_minus
+from logitlab.text.numbers import number
+
+LEVELS_NAMED = 4
+ANSWERS: dict[Answer, Message] = {
+    "yes": say("yes"),
+    "no": say("no"),
+    "yes or blank": say("yes, or blank"),
+    "no or blank": say("no, or blank"),
+}
+
+
+def rule_words(schema: Schema, rule: Rule) -> Message:
+    name = schema.features[schema.terms[rule.column].feature].name
+    if rule.kind == "blank":
+        return say("{feature} is blank", feature=name)
+    if len(rule.levels) > 1:
+        return say("{feature} is one of {levels}", feature=name, levels=_levels(schema, rule))
+    if rule.levels:
+        return say("{feature} is {level}", feature=name, level=_levels(schema, rule))
+    if rule.level is not None:
+        return say(
+            "{feature} is {level}", feature=name, level=_level(schema, rule.column, rule.level)
+        )
+    return verbatim("{feature} < {threshold}", feature=name, threshold=_written(rule.threshold))
+
+
+def level_tick(schema: Schema, rule: Rule) -> Message:
+    """For a chart that already names the feature."""
+    if len(rule.levels) > 1:
+        return say("is one of {levels}", levels=_levels(schema, rule))
+    if rule.levels:
+        return say("is {level}", level=_levels(schema, rule))
+    if rule.kind == "blank" or rule.level is None:
+        return say("is blank")
+    return say("is {level}", level=_level(schema, rule.column, rule.level))
+
+
+def rest_of_levels(schema: Schema, rule: Rule) -> Message:
+    """A rule that ends in “and 7 more”, and then those seven. Nothing for any other rule."""
+    if len(rule.levels) <= LEVELS_NAMED:
+        return NOTHING
+    rest = [_level(schema, rule.column, each) for each in rule.levels[LEVELS_NAMED - 1 :]]
+    return verbatim("{rule}: {rest}", rule=rule_words(schema, rule), rest=listed(rest, len(rest)))
+
+
+def split_words(tree: NamedTree, node: int) -> Message:
+    return rule_words(tree.schema, tree.rules[node])
+
+
+def answer_words(tree: NamedTree, node: int) -> Message:
+    if not node:
+        return NOTHING
+    if (answer := tree.answer(node)) != "yes or beyond":
+        return ANSWERS[answer]
+    rule = tree.rules[tree.parent(node)]
+    if rule.level is not None:
+        level = _level(tree.schema, rule.column, rule.level)
+        if rule.yes_is_left:
+            return say("yes, or not {level}", level=level)
+        return say("yes, or {level}", level=level)
+    if rule.yes_is_left:
+        return say("yes, or < {threshold}", threshold=_written(rule.threshold))
+    return say("yes, or ≥ {threshold}", threshold=_written(rule.threshold))
+
+
+def route_to(tree: NamedTree, node: int) -> Message:
+    steps = (
+        say(
+            "{rule}? {answer}",
+            rule=split_words(tree, tree.parent(each)),
+            answer=answer_words(tree, each),
+        )
+        for each in tree.tree.lineage(node)[1:]
+    )
+    return strung(" → ", steps) or say("all rows")
+
+
+def node_label(tree: NamedTree, node: int) -> Message:
+    what = split_words(tree, node) if node in tree.rules else say("leaf")
+    if tree.is_pruned(node) or not tree.tree.survives(node):
+        return say("{node}: {what} (pruned)", node=node, what=what)
+    return verbatim("{node}: {what}", node=node, what=what)
+
+
+def rounded(value: float, digits: int = 4) -> str:
+    """For a headline or a box; the tables have the digits to check by hand."""
+    return number(round(float(value), 9), digits)
+
+
+def rounded_against(value: float, limit: float) -> str:
+    """With as many digits as it takes to show on which side of the limit it lies."""
+
+    def side(figure: float) -> float:
+        return float(np.sign(round(figure - limit, 9)))
+
+    enough = (digits for digits in range(4, 9) if side(float(f"{value:.{digits}g}")) == side(value))
+    return rounded(value, next(enough, 9))
+
+
+def _level(schema: Schema, column: int, level: int) -> str:
+    return schema.groupings[schema.terms[column].feature].names[level]
+
+
+def _levels(schema: Schema, rule: Rule) -> Message:
+    return joined((_level(schema, rule.column, each) for each in rule.levels), LEVELS_NAMED)
+
+
+def _written(threshold: float) -> str:
+    shortest = np.format_float_positional(np.float32(threshold), 7, fractional=False, trim="-")
+    return with_minus(shortest if len(shortest) < 14 else f"{threshold:.7g}")

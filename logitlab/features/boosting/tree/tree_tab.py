@@ -1,0 +1,233 @@
+"""The tab “The trees”: one tree's diagram, and one of its nodes explained."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from core.arrays import Ints
+from logitlab.features.boosting.controls_view import ONE_TREE, round_and_class, shown_growth
+from logitlab.features.boosting.settings import NODE, SPLIT_FEATURE
+from logitlab.features.boosting.training import TrainingRun
+from logitlab.features.boosting.training_view import (
+    HISTOGRAM_PRUNING,
+    pruning_table,
+    pruning_total,
+    pruning_words,
+)
+from logitlab.features.boosting.tree.diagram_view import (
+    diagram_key,
+    levels_fold,
+    moving_around,
+    node_controls,
+    shown_node,
+    tree_chart,
+)
+from logitlab.features.boosting.tree.growth import GrownTree, Growth, residuals_of
+from logitlab.features.boosting.tree.named import Region, region_of
+from logitlab.features.boosting.tree.node_figure import (
+    gain_figures,
+    region_traces,
+    residuals_figure,
+    shrunk,
+)
+from logitlab.features.boosting.tree.node_view import (
+    candidates_table,
+    node_arithmetic,
+    residuals_table,
+    sample_note,
+)
+from logitlab.features.boosting.tree.rules_view import level_tick, rounded, route_to
+from logitlab.features.boosting.tree.splits import SplitReport, split_report
+from logitlab.features.boosting.tree.verdict_view import reasons
+from logitlab.features.surface.controls_view import table_controls, two_features
+from logitlab.features.surface.surface_view import caption_of, model_surface
+from logitlab.features.trained.replay import ReplayedRun
+from logitlab.kit.blocks import THREE_ABREAST, Beside, Block, Charts, Folded, Words
+from logitlab.kit.controls import Control, Fold, Menu, bind
+from logitlab.kit.page import Tab
+from logitlab.kit.study import Study
+from logitlab.preparing.dataset import Dataset
+from logitlab.text import counts
+from logitlab.text.lists import joined, listed, quoted
+from logitlab.text.message import NOTHING, Message, say, sentences
+
+CURVES_SHOWN = 3
+RECOMPUTED = say(
+    "Covers, gains and η × output are the file's own. Rows, residuals, similarities, outputs and"
+    " losing candidates are recomputed from these rows."
+)
+
+
+def class_mix(data: Dataset, cases: Ints) -> Message:
+    mix = [
+        say("{count:,} {label}", count=count, label=quoted(title, 24))
+        for title, count in zip(data.titles, cases.tolist(), strict=True)
+        if count
+    ]
+    if len(mix) > 4:
+        mix[3:] = [say("rows of {count} more classes", count=len(mix) - 3)]
+    return joined(mix)
+
+
+def node_summary(data: Dataset, tree: GrownTree, node: int) -> Message:
+    """With the numbers that a crowded diagram leaves out."""
+    facts = tree.nodes[node]
+    rows = say(
+        "{rows}: {mix}. Cover {cover}, similarity {similarity}.",
+        rows=counts.rows(tree.cases(node)),
+        mix=class_mix(data, tree.class_counts[node]),
+        cover=rounded(facts["cover"]),
+        similarity=rounded(tree.similarity(node)),
+    )
+    if not tree.is_leaf(node):
+        return rows
+    output = say(
+        "Output {output}, and η × output {added}.",
+        output=rounded(facts["output"]),
+        added=rounded(tree.added(node)),
+    )
+    return sentences(rows, output)
+
+
+def region_words(region: Region) -> Message:
+    if region.is_empty:
+        return say("Nothing is lit: its rows have a blank or a rare level on an axis.")
+    if region.elsewhere and not region.reached.any():
+        return say(
+            "Outlined: where its rules about the axes, if any, hold. It also asks about {others},"
+            " and none of the points drawn reaches it.",
+            others=listed(region.elsewhere, 3),
+        )
+    if region.elsewhere and region.on_axes:
+        return say(
+            "Lit: where its rules about the axes hold. It also asks about {others}, so only the"
+            " ringed points reach it.",
+            others=listed(region.elsewhere, 3),
+        )
+    if region.elsewhere:
+        return say(
+            "Its rules ask only about {others}, not the axes. The ringed points reach it.",
+            others=listed(region.elsewhere, 3),
+        )
+    if region.on_axes:
+        return say("Lit: its region, on the whole model's surface.")
+    return say("The root holds every row, so its region is the whole picture.")
+
+
+def explained_tree(study: Study, growth: Growth) -> list[Block]:
+    tree, node = growth.tree, shown_node(study, growth.tree)
+    working = list(_working(study, growth, node))  # first, since it refuses a tree without rows
+    headline, *remarks = reasons(tree, node, split_report(growth, node))
+    single = say("This tree is a single leaf.") if tree.is_leaf(0) and not node else NOTHING
+    diagram = tree_chart(study.data, growth.label, tree, node)
+    blocks: list[Block] = [
+        Words(sentences(single, headline), "lead"),
+        Beside([[diagram], _beside(study, growth, node, sentences(*remarks))], (5, 2)),
+        *_under_the_diagram(growth, node),
+        *working,
+    ]
+    if tree.rules and not tree.replayed:
+        blocks.append(Folded(say("Every split's pruning test"), [pruning_table(tree)]))
+    return blocks
+
+
+def _beside(study: Study, growth: Growth, node: int, remarks: Message) -> list[Block]:
+    tree = growth.tree
+    region = region_of(tree, node, study.plane, study.data.values)
+    surface = model_surface(study, growth.run.model, "", *region_traces(study.plane, region))
+    return [
+        Charts([shrunk(surface)]),
+        Words(say("Node {node}: {route}", node=node, route=route_to(tree, node)), "heading"),
+        Words(node_summary(study.data, tree, node)),
+        Words(remarks),
+        Words(region_words(region), "small"),
+    ]
+
+
+def _under_the_diagram(growth: Growth, node: int) -> Iterator[Block]:
+    run, tree = growth.run, growth.tree
+    if tree.params.gamma:
+        search = HISTOGRAM_PRUNING if run.fit.method == "hist" else NOTHING
+        yield Words(sentences(pruning_words(tree), pruning_total(run), search))
+    yield Words(say("Click a node to explain it."), "hint")
+    yield from moving_around(tree, node)
+    yield Words(
+        sentences(diagram_key(run.model, "grown"), RECOMPUTED)
+        if tree.replayed
+        else diagram_key(run.model),
+        "small",
+    )
+
+
+def _working(study: Study, growth: Growth, node: int) -> Iterator[Block]:
+    tree, report = growth.tree, split_report(growth, node)
+    rows = residuals_of(growth, node, study.axes[0])
+    yield Words(say("The working for node {node}", node=node), "heading")
+    wanted = study.settings[SPLIT_FEATURE]
+    asked_for = (curve for curve in report.curves[CURVES_SHOWN:] if curve.name == wanted)
+    curves = [*report.curves[:CURVES_SHOWN], *asked_for]
+    gains = gain_figures(curves, partial(level_tick, tree.schema))
+    yield Charts(
+        [residuals_figure(study.data, growth.label, rows), *gains], narrowest=THREE_ABREAST
+    )
+    if report.tried:
+        yield candidates_table(tree.schema, report)
+        yield Words(_tried(growth.run, report), "small")
+    charted = (rule for curve in curves if isinstance(curve.x, list) for rule in curve.x)
+    tried = [*(each.rule for each in report.listed), *charted]
+    yield from levels_fold(tree, tree.in_order(), tried)
+    yield node_arithmetic(growth, node, rows)
+    yield Folded(say("This node's residuals"), [residuals_table(rows), sample_note(rows)])
+    if caption := caption_of(study.plane):
+        yield Folded(say("About the surface"), [Words(caption, "small")])
+
+
+def _tried(run: TrainingRun, report: SplitReport) -> Message:
+    candidates = counts.candidates(report.tried)
+    if not isinstance(run, ReplayedRun):
+        return say(
+            "{candidates} in all, of which minimum cover ruled out {ruled_out:,}.",
+            candidates=candidates,
+            ruled_out=report.ruled_out,
+        )
+    if run.has_its_bins:
+        return say(
+            "The file keeps only the winner. These are {candidates}, recomputed at the edges of"
+            " XGBoost's default bins, which fit all of the model's thresholds.",
+            candidates=candidates,
+        )
+    return say(
+        "The file keeps only the winner. These are {candidates}, recomputed between all"
+        " neighbouring values; XGBoost may have tried fewer.",
+        candidates=candidates,
+    )
+
+
+def explaining_controls(study: Study, growth: Growth) -> Iterator[Control]:
+    yield from round_and_class(study)
+    node = shown_node(study, growth.tree)
+    yield from node_controls(study, growth.tree)
+    if others := [curve.name for curve in split_report(growth, node).curves[CURVES_SHOWN:]]:
+        wanted = study.settings[SPLIT_FEATURE]
+        bound = bind(SPLIT_FEATURE, wanted if wanted in others else None)
+        yield Menu(bound, others, placeholder=say("a feature"))
+    yield from axes_fold(study)
+    yield from table_controls(study)
+
+
+def axes_fold(study: Study) -> Iterator[Control]:
+    if len(study.whole.features) > 2:
+        yield Fold(
+            key="axes",
+            label=say("Axes"),
+            help=say("The two features that the surface is drawn over."),
+            content=partial(two_features, study),
+        )
+
+
+TREE_TAB = Tab[Study](
+    label=say("The trees"),
+    view=lambda study: explained_tree(study, shown_growth(study)),
+    controls=lambda study: explaining_controls(study, shown_growth(study)),
+    settings=(*ONE_TREE, NODE, SPLIT_FEATURE),
+    place_in_report=2,
+)

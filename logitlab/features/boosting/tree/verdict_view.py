@@ -1,0 +1,144 @@
+"""Why a node splits as it does, or why it does not, and which control changes that."""
+
+from collections.abc import Iterator
+
+from core.boosting.growing import MIN_GAIN
+from logitlab.features.boosting.tree.growth import GrownTree
+from logitlab.features.boosting.tree.rules_view import rounded_against, rule_words, split_words
+from logitlab.features.boosting.tree.splits import SplitReport, Tried
+from logitlab.features.trained.replay_view import replayed_reasons
+from logitlab.text import counts
+from logitlab.text.message import Message, say, sentences
+
+
+def verdict(tree: GrownTree, node: int, report: SplitReport) -> Message:
+    return sentences(*reasons(tree, node, report))
+
+
+def reasons(tree: GrownTree, node: int, report: SplitReport) -> list[Message]:
+    """The first can stand alone, as a headline."""
+    if tree.replayed:
+        return replayed_reasons(tree, node, report)
+    gone = [] if tree.tree.survives(node) else [_why_gone(tree, node)]
+    if node in tree.rules:
+        won, *remarks = _why_it_won(tree, node, report)
+        return [*gone, sentences(won, *_pruning(tree, node)), *remarks]
+    if gone:
+        return gone
+    if tree.nodes["depth"][node] == tree.params.max_depth:
+        return [sentences(*_at_the_depth_limit(tree, report))]
+    if report.best_ruled_out and report.best_ruled_out.gain > MIN_GAIN:
+        return _too_little_cover(tree, report.best_ruled_out)
+    return [_nothing_to_gain(tree, node, report)]
+
+
+def _gain(tree: GrownTree, gain: float) -> str:
+    return rounded_against(gain, tree.params.gamma)
+
+
+def _why_gone(tree: GrownTree, node: int) -> Message:
+    leaf = next(above for above in tree.tree.lineage(node) if tree.is_leaf(above))
+    return say(
+        "This node is not in the finished tree: γ = {gamma:g} pruned the split “{rule}” above it,"
+        " so its rows end in leaf {leaf}.",
+        gamma=tree.params.gamma,
+        rule=split_words(tree, leaf),
+        leaf=leaf,
+    )
+
+
+def _why_it_won(tree: GrownTree, node: int, report: SplitReport) -> Iterator[Message]:
+    values = {
+        "candidates": counts.candidates(report.tried - report.ruled_out),
+        "rule": split_words(tree, node),
+        "gain": _gain(tree, tree.nodes["gain"][node]),
+    }
+    if report.ruled_out:
+        yield say("Of {candidates} with enough cover, “{rule}” gains most: {gain}.", **values)
+    else:
+        yield say("Of {candidates}, “{rule}” gains most: {gain}.", **values)
+    if report.tied and node in tree.may_be_blank:
+        yield say(
+            "It ties with another, and the first one met wins: the search takes columns in order,"
+            " and in a column with training blanks it starts from the lowest threshold."
+        )
+    elif report.tied:
+        yield say(
+            "It ties with another, and the first one met wins: the search takes columns in order"
+            " and thresholds from high to low."
+        )
+    if node in tree.values_with_blanks:
+        yield say(
+            "Among the rows it grew on, this parts the blanks from the values. It is stored as a"
+            " threshold, so another row whose value lies beyond that goes with the blanks."
+        )
+
+
+def _pruning(tree: GrownTree, node: int) -> Iterator[Message]:
+    gamma, outcome = tree.params.gamma, tree.pruning(node)
+    if outcome == "pruned":
+        yield say(
+            "That is less than γ = {gamma:g}, so the split was pruned. Lower γ to keep it.",
+            gamma=gamma,
+        )
+    elif outcome == "spared":
+        yield say(
+            "That is less than γ = {gamma:g}, but pruning works upwards and a strong split below"
+            " keeps it.",
+            gamma=gamma,
+        )
+
+
+def _at_the_depth_limit(tree: GrownTree, report: SplitReport) -> Iterator[Message]:
+    """It speaks of these residuals, because another Depth would change the earlier trees too."""
+    yield say(
+        "It is a leaf because it lies at the depth limit, {depth}.", depth=tree.params.max_depth
+    )
+    if (best := report.winner) is None:
+        return
+    values = {"rule": rule_words(tree.schema, best.rule), "gain": _gain(tree, best.gain)}
+    if tree.is_weak(best.gain):
+        yield say(
+            "One more level would not split these residuals: “{rule}” gains most, {gain}, which is"
+            " less than γ = {gamma:g}.",
+            gamma=tree.params.gamma,
+            **values,
+        )
+    else:
+        yield say(
+            "One more level would split these residuals on “{rule}”, gaining {gain}.", **values
+        )
+
+
+def _too_little_cover(tree: GrownTree, best: Tried) -> list[Message]:
+    values = {"rule": rule_words(tree.schema, best.rule), "gain": _gain(tree, best.gain)}
+    if tree.is_weak(best.gain):
+        why = say(
+            "The best of them, “{rule}”, would gain {gain}, which is also less than γ = {gamma:g}.",
+            gamma=tree.params.gamma,
+            **values,
+        )
+    else:
+        why = say(
+            "“{rule}” would gain {gain}, but leaves one side a cover of {cover}, below"
+            " {minimum:g}. Lower Min. cover to let it split.",
+            cover=rounded_against(best.smaller_cover, tree.params.min_child_weight),
+            minimum=tree.params.min_child_weight,
+            **values,
+        )
+    return [say("Minimum cover rules out every split that gains anything."), why]
+
+
+def _nothing_to_gain(tree: GrownTree, node: int, report: SplitReport) -> Message:
+    if tree.cases(node) == 1:
+        return say("There is nothing to split: it holds a single row.")
+    if not report.tried:
+        return say(
+            "There is nothing to split: no threshold that this tree may try lies between its rows."
+        )
+    nothing = say(
+        "There is nothing to gain: no split sorts its residuals better than leaving them together."
+    )
+    if tree.params.reg_lambda or tree.params.reg_alpha:
+        return sentences(nothing, say("Lowering λ or α may change that."))
+    return nothing

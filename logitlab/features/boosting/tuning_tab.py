@@ -1,0 +1,243 @@
+"""The tab “Tuning”: choosing depth, rate and rounds by cross-validation."""
+
+import math
+from collections.abc import Iterator
+from functools import partial
+from typing import Any
+
+import numpy as np
+import plotly.graph_objects as go
+
+from logitlab.features.boosting.ensemble_tab import MODEL
+from logitlab.features.boosting.settings import LEARNING_RATE, MAX_DEPTH, SCALE_POS_WEIGHT
+from logitlab.features.boosting.tuning import (
+    MOST_ROUNDS,
+    NO_STOPPING,
+    PATIENCE,
+    Trial,
+    Tuning,
+    trial_of_sliders,
+    tuning_of,
+)
+from logitlab.features.evaluation.scores_view import how_folded
+from logitlab.kit import settings as S
+from logitlab.kit.blocks import Block, Charts, Click, Folded, Words
+from logitlab.kit.charts.theme import (
+    ACCENT,
+    INK,
+    Trace,
+    axis,
+    band,
+    dots,
+    faded,
+    figure,
+    hover,
+    line,
+    named_axis,
+)
+from logitlab.kit.controls import Button, Control
+from logitlab.kit.page import Tab
+from logitlab.kit.setting_types import Changes
+from logitlab.kit.study import Study
+from logitlab.text import counts
+from logitlab.text.message import NOTHING, Message, say, sentences
+from logitlab.text.numbers import fixed, number
+from logitlab.text.table import Cell, TextTable
+
+HEIGHT = 440
+
+
+STOPPING = say(
+    "Early stopping and the residual threshold play no part here, since the folds choose the"
+    " number of rounds. Using a cell turns them off."
+)
+WEIGHTED = say("The classes are weighted in fitting, but not in the held-out loss.")
+
+
+def grid_figure(tuning: Tuning, sliders: Trial) -> go.Figure:
+    """A click reports the cell's place in `tuning.cells`."""
+    best, shape = tuning.best, (len(tuning.depths), len(tuning.rates))
+    excess = np.array([max(cell.cost - best.cost, 0.0) for cell in tuning.cells])
+    # By standard errors, so that differences which mean nothing are not painted as large.
+    scale = max(best.error, 1e-9)
+    decimals = 3 - math.floor(math.log10(max(best.cost, 1e-4)))
+    labels = [
+        f"{'★ ' if cell is best else ''}{fixed(cell.cost, decimals)}"
+        f"<br>{counts.rounds(cell.rounds)}"
+        for cell in tuning.cells
+    ]
+    cells = {
+        "type": "heatmap",
+        "z": (scale / (scale + excess)).reshape(shape),
+        "zmin": 0,
+        "zmax": 1,
+        "text": np.reshape(labels, shape).tolist(),
+        "customdata": np.arange(len(labels)).reshape(shape).tolist(),
+        "texttemplate": "%{text}",
+        "textfont": {"color": INK, "size": 12},
+        "colorscale": [[0, faded(ACCENT, 0.02)], [1, faded(ACCENT, 0.6)]],
+        "showscale": False,
+        "xgap": 2,
+        "ygap": 2,
+        "hovertemplate": hover(say("Depth {depth}, η = {rate}", depth="%{y}", rate="%{x}")),
+    }
+    return figure(
+        [cells],
+        named_axis(say("Rate η"), list(map(number, tuning.rates)), fixedrange=True),
+        named_axis(
+            say("Depth"), list(map(str, tuning.depths)), autorange="reversed", fixedrange=True
+        ),
+        say("Held-out loss at the best round"),
+        shapes=[_outline(tuning, sliders)] if tuning.cell(sliders.depth, sliders.rate) else [],
+        height=HEIGHT,
+    )
+
+
+def _outline(tuning: Tuning, trial: Trial) -> dict[str, Any]:
+    x, y = tuning.rates.index(trial.rate), tuning.depths.index(trial.depth)
+    corners = {"x0": x - 0.49, "x1": x + 0.49, "y0": y - 0.48, "y1": y + 0.48}
+    return {"type": "rect", "line": {"color": INK, "width": 2}, **corners}
+
+
+def curves_figure(best: Trial, sliders: Trial) -> go.Figure:
+    mean, error, own = best.costs.mean, best.costs.error, sliders.costs.mean[: sliders.rounds + 1]
+    x = np.arange(float(len(mean)))
+    traces: list[Trace] = [
+        band(x, mean - error, mean + error, say("± one standard error"), faded(ACCENT, 0.18)),
+        line(x, mean, say("the best cell"), ACCENT, width=2.5),
+        line(np.arange(float(len(own))), own, say("the sliders"), dash="dot"),
+        dots([best.rounds], [best.cost], colour=ACCENT, symbol="star", size=13),
+        dots([sliders.rounds], [sliders.cost]),
+    ]
+    return figure(
+        traces,
+        say("Rounds"),
+        axis(say("Log loss on held-out folds")),
+        say("Held-out loss after each round"),
+        height=HEIGHT,
+    )
+
+
+def _view(study: Study) -> list[Block]:
+    tuning = tuning_of(study)
+    sliders = trial_of_sliders(study, tuning)
+    figures = [grid_figure(tuning, sliders), curves_figure(tuning.best, sliders)]
+    stops = study.settings.overridden(list(NO_STOPPING))
+    return [
+        Words(_lead(tuning.best), "lead"),
+        Charts(figures, partial(_use_cell, tuning)),
+        Words(
+            say("Click a cell to set the sliders to its values; it then has a frame."),
+            "hint",
+        ),
+        Words(sentences(*_cautions(tuning), _simpler(tuning))),
+        _table(tuning, sliders),
+        Words(STOPPING if stops else NOTHING, "small"),
+        Words(WEIGHTED if _weights_classes(study) else NOTHING, "small"),
+        Folded(say("How the cells are scored"), [Words(each) for each in _method(study, tuning)]),
+    ]
+
+
+def _named(trial: Trial) -> dict[str, object]:
+    return {"depth": trial.depth, "rate": trial.rate, "rounds": counts.rounds(trial.rounds)}
+
+
+def _lead(best: Trial) -> Message:
+    return say(
+        "On held-out folds of the training rows, the best cell is depth {depth} with η = {rate:g}"
+        " and {rounds}: a log loss of {cost}.",
+        cost=number(best.cost),
+        **_named(best),
+    )
+
+
+def _cautions(tuning: Tuning) -> Iterator[Message]:
+    best = tuning.best
+    if best.cost >= best.costs.mean[0]:
+        yield say("That is no better than the first leaf alone, so the trees add nothing here.")
+        return
+    if best.rounds > MOST_ROUNDS - PATIENCE:
+        yield say(
+            "That is at or near the limit of {most} rounds, so more might do better.",
+            most=MOST_ROUNDS,
+        )
+    if best.depth == max(tuning.depths):
+        yield say("No deeper trees were tried; the slider can try them.")
+
+
+def _simpler(tuning: Tuning) -> Message:
+    if tuning.simplest is tuning.best:
+        return say("No simpler cell comes within one standard error of the best.")
+    return say(
+        "Depth {depth} with η = {rate:g} and {rounds} is simpler, and within one standard error of"
+        " the best.",
+        **_named(tuning.simplest),
+    )
+
+
+def _table(tuning: Tuning, sliders: Trial) -> TextTable:
+    choices = (
+        (say("The best cell"), tuning.best),
+        (say("One standard error"), tuning.simplest),
+        (say("The sliders"), sliders),
+    )
+    rows: list[list[Cell]] = [
+        [name, each.depth, each.rate, each.rounds, each.cost, each.error] for name, each in choices
+    ]
+    settings = [MAX_DEPTH.label, LEARNING_RATE.label, say("Rounds")]
+    return TextTable([say("Choice"), *settings, say("Log loss"), say("Standard error")], rows)
+
+
+def _weights_classes(study: Study) -> bool:
+    scaled = len(study.data.classes) == 2 and study.settings[SCALE_POS_WEIGHT] != 1
+    return scaled or study.settings[S.BALANCE]
+
+
+def _method(study: Study, tuning: Tuning) -> Iterator[Message]:
+    yield how_folded(study.data, tuning.folds)
+    yield say(
+        "A cell adds rounds until the mean loss has not fallen for {patience}, or there are {most}."
+        " It shows the lowest mean and its round. The best cell has the deepest colour, and one"
+        " standard error above it has half that.",
+        patience=PATIENCE,
+        most=MOST_ROUNDS,
+    )
+    yield say(
+        "The lowest of many losses is a little flattering; only test rows judge the choice fairly."
+        " An exported script fits the model that the sliders describe, and does not repeat this"
+        " search."
+    )
+
+
+def _use_cell(tuning: Tuning, click: Click) -> Changes:
+    if click.item is None or not 0 <= click.item < len(tuning.cells):
+        return {}
+    return tuning.cells[click.item].changes
+
+
+def _actions(study: Study) -> Iterator[Control]:
+    tuning = tuning_of(study)
+    yield Button(
+        say("Use these: depth {depth}, η = {rate:g}, {rounds}", **_named(tuning.best)),
+        {**tuning.best.changes, S.TAB: "model"},
+        say("Sets depth, rate and trees to the best cell's, and shows that model."),
+    )
+    if tuning.simplest is not tuning.best:
+        yield Button(
+            say(
+                "Use the simpler cell: depth {depth}, η = {rate:g}, {rounds}",
+                **_named(tuning.simplest),
+            ),
+            {**tuning.simplest.changes, S.TAB: "model"},
+            say("Takes the simplest cell within one standard error of the best."),
+        )
+
+
+TUNING_TAB = Tab[Study](
+    label=say("Tuning"),
+    view=_view,
+    actions=_actions,
+    acts_early=True,
+    ignores=(S.THRESHOLD,),
+    group=MODEL,
+)

@@ -1,0 +1,278 @@
+"""The tab “Step by step”."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+from itertools import product
+
+import numpy as np
+
+from logitlab.features.boosting.controls_view import (
+    ONE_TREE,
+    round_and_class,
+    shown_growth,
+    shown_round,
+)
+from logitlab.features.boosting.ensemble_tab import shown_costs
+from logitlab.features.boosting.rounds_figure import rounds_figure
+from logitlab.features.boosting.row import RowSum, row_sum, tree_waterfall
+from logitlab.features.boosting.row_tab import sum_table
+from logitlab.features.boosting.settings import MAIN_BOOSTING, MORE_BOOSTING, NODE, ROUND, WALK
+from logitlab.features.boosting.training import trees_of
+from logitlab.features.boosting.tree.diagram_view import (
+    Stage,
+    diagram_key,
+    moving_around,
+    node_menu,
+    shown_node,
+    tree_chart,
+    way_figure,
+)
+from logitlab.features.boosting.tree.growth import Growth, residuals_of
+from logitlab.features.boosting.tree.named import true_of
+from logitlab.features.boosting.tree.node_figure import gain_figures, residuals_figure
+from logitlab.features.boosting.tree.node_view import MOST_WRITTEN_OUT, cover_formula, sample_note
+from logitlab.features.boosting.tree.rules_view import level_tick, route_to, rule_words
+from logitlab.features.boosting.tree.splits import SplitReport, split_report
+from logitlab.features.boosting.walk_view import STEPS
+from logitlab.features.one_row.row_view import class_waterfall
+from logitlab.features.one_row.value_slider import SlidingValue, sliding_value, value_slider
+from logitlab.features.one_row.waterfall import labelled_value
+from logitlab.features.surface.controls_view import table_controls
+from logitlab.kit import settings as S
+from logitlab.kit.blocks import THREE_ABREAST, Block, Charts, Words
+from logitlab.kit.charts.bars import bar_figure
+from logitlab.kit.charts.theme import ACCENT, INK, MUTED, faded, rule
+from logitlab.kit.controls import Button, Control, usual
+from logitlab.kit.page import LESSONS, Tab
+from logitlab.kit.plane import typical_row
+from logitlab.kit.presets import PRESETS
+from logitlab.kit.setting_types import Changes
+from logitlab.kit.study import Study
+from logitlab.text.formula import Formula, added, formula
+from logitlab.text.lists import quoted
+from logitlab.text.message import NOTHING, Message, say
+from logitlab.text.numbers import exact, number, percent
+from logitlab.text.table import Cell, TextTable
+
+# The steps that draw the tree, and how far it has come in each.
+STAGES: dict[str, Stage] = {"growth": "grown", "pruning": "pruned", "outputs": "finished"}
+
+
+def _sliding(study: Study) -> tuple[int, SlidingValue] | None:
+    """The first number among the axes, or else among the features."""
+    data = study.data
+    for feature in (*study.axes, *range(len(data.features))):
+        column = data.values[data.train, feature]
+        if not data.features[feature].levels and np.isfinite(column).any():
+            middle = float(typical_row(data)[feature])
+            return feature, sliding_value(column, middle, study.settings[S.AT])
+    return None
+
+
+def new_row_controls(study: Study) -> Iterator[Control]:
+    if sliding := _sliding(study):
+        feature, at = sliding
+        yield value_slider(study.data.feature_names[feature], at)
+
+
+def new_row_step(study: Study, growth: Growth) -> list[Block]:
+    data, model, label = study.data, growth.run.model, growth.label
+    values, feature = typical_row(data).copy(), study.axes[0]
+    if sliding := _sliding(study):
+        feature, at = sliding
+        values[feature] = at.value
+    tree, summed = true_of(growth.tree, values[None]), row_sum(model, values, label)
+    leaf, p = tree.leaf_of(values), summed.additions[-1].probability
+    lead = say(
+        "A new row with {value} reaches one leaf in every tree. Together they give {label} a"
+        " probability of {p}.",
+        value=labelled_value(data, values, feature),
+        label=quoted(data.titles[label]),
+        p=percent(p, 2),
+    )
+    way = say(
+        "Its way through tree {round}: {route}.",
+        round=growth.round_index + 1,
+        route=route_to(tree, leaf),
+    )
+    others = say("Its other features are at their median or commonest value.")
+    scale = say("Logit of {label}", label=data.titles[label]) if model.several_classes else NOTHING
+    title = say("Tree by tree, to {p}", p=percent(p))
+    waterfall = class_waterfall(data, label, tree_waterfall(summed), title, scale)
+    waterfall.layout.height = max(waterfall.layout.height, 300)
+    return [
+        Words(lead, "lead"),
+        Charts([way_figure(data, label, tree, leaf)]),
+        Words(way),
+        Words(_worked(summed, tree.params.learning_rate, model.several_classes), "formula"),
+        Charts([waterfall]),
+        sum_table(model, summed, label),
+        Words(others if len(values) > 1 else NOTHING, "small"),
+    ]
+
+
+def _worked(summed: RowSum, rate: float, several_classes: bool) -> Formula:
+    outputs, last = [each.output for each in summed.additions], summed.additions[-1]
+    total = formula(
+        "{first} + {rate:g} × ({outputs})",
+        first=exact(summed.first_leaf),
+        rate=rate,
+        outputs=added(map(exact, outputs if len(outputs) <= MOST_WRITTEN_OUT else [sum(outputs)])),
+    )
+    if several_classes:
+        return formula("z = {total} = {z}", total=total, z=exact(last.log_odds))
+    return formula(
+        "p = σ({total}) = σ({z}) = {p}",
+        total=total,
+        z=exact(last.log_odds),
+        p=exact(last.probability),
+    )
+
+
+def cover_step(study: Study, growth: Growth) -> list[Block]:
+    tree, report = growth.tree, split_report(growth, 0)
+    whole, least = float(tree.nodes["cover"][0]), tree.params.min_child_weight
+    # Not by outcome, so that each keeps its place while the minimum moves.
+    tried = sorted(report.listed, key=lambda each: (-round(each.gain, 9), each.rule.threshold))
+    names = [rule_words(tree.schema, each.rule) for each in tried]
+    refused = [each.outcome == "ruled out" for each in tried]
+    bars = bar_figure(
+        [say("The whole root"), *names],
+        [whole, *(each.smaller_cover for each in tried)],
+        say("Cover of the smaller side"),
+        say("Candidate"),
+        say("The dashed line is the minimum"),
+        [faded(MUTED, 0.4), *(MUTED if each else ACCENT for each in refused)],
+    )
+    bars.layout.height = max(bars.layout.height, 330)
+    bars.layout.shapes = [rule(x=least, colour=INK, dash="dash")]
+    bars.layout.xaxis.range = [0, 1.15 * max(whole, least)]
+    lines: list[list[Cell]] = [
+        [
+            name,
+            exact(each.smaller_cover),
+            exact(whole - each.smaller_cover),
+            exact(each.gain),
+            say("too little cover") if is_refused else say("allowed"),
+        ]
+        for name, each, is_refused in zip(names, tried, refused, strict=True)
+    ]
+    header = [
+        say("Candidate"),
+        say("Smaller cover"),
+        say("Larger cover"),
+        say("Gain"),
+        say("Outcome"),
+    ]
+    more = say(
+        "Cover weighs a node by how unsure its rows are. As in XGBoost, the minimum rules"
+        " candidates out during the search, in every node; it does not prune afterwards."
+    )
+    return [
+        Words(_lead(report, least), "lead"),
+        Charts([bars]),
+        Words(_root_cover(study, growth), "formula"),
+        TextTable(header, lines),
+        Words(more),
+    ]
+
+
+def _lead(report: SplitReport, least: float) -> Message:
+    return say(
+        "Each side of a split needs a cover of at least {least}. That rules out {ruled_out:,} of"
+        " the root's candidates, and leaves {left:,}.",
+        least=number(least),
+        ruled_out=report.ruled_out,
+        left=report.tried - report.ruled_out,
+    )
+
+
+def _root_cover(study: Study, growth: Growth) -> Message:
+    rows, worked = residuals_of(growth, 0, study.axes[0]), cover_formula(growth.run)
+    if len(rows.cover) <= MOST_WRITTEN_OUT:
+        worked = formula("{rule} = {terms}", rule=worked, terms=added(map(exact, rows.cover)))
+    total = exact(growth.tree.nodes["cover"][0])
+    return say(
+        "The root's cover: {sum}", sum=formula("{worked} = {total}", worked=worked, total=total)
+    )
+
+
+OWN_VIEWS = {"cover": cover_step, "predict": new_row_step}
+
+
+def _view(study: Study) -> list[Block]:
+    growth, name = shown_growth(study), study.settings[WALK]
+    if name in OWN_VIEWS:
+        return OWN_VIEWS[name](study, growth)
+    rows = residuals_of(growth, 0, study.axes[0])
+    step, model, tree = STEPS[name](growth, rows), growth.run.model, growth.tree
+    lead = Words(step.lead, "lead")
+    if stage := STAGES.get(name):
+        node = shown_node(study, tree) if tree.is_deep else None
+        return [
+            lead,
+            tree_chart(study.data, growth.label, tree, node, stage=stage),
+            Words(step.more),
+            *moving_around(tree, node),
+            step.table,
+            Words(diagram_key(model, stage), "small"),
+        ]
+    drawn = rows if step.new_p is None else replace(rows, p=step.new_p)
+    figures = [
+        residuals_figure(study.data, growth.label, drawn, bars=step.bars, earlier_p=step.earlier_p),
+        *gain_figures(step.curves, partial(level_tick, model.schema)),
+    ]
+    if name == "next":
+        figures.append(rounds_figure(shown_costs(study, growth.run)))
+    return [
+        lead,
+        Charts(figures, narrowest=THREE_ABREAST),
+        Words(step.more),
+        step.table,
+        sample_note(rows),
+    ]
+
+
+def _back_and_next(study: Study) -> Iterator[Button]:
+    """Through each round's steps. A new row comes once, after the last round."""
+    *steps, last = WALK.options
+    rounds, name = trees_of(study).ensemble.rounds, study.settings[WALK]
+    way = [*product(range(1, rounds + 1), steps), (rounds, last)]
+    here = way.index((rounds if name == last else shown_round(study) + 1, name))
+    for label, target in ((say("← Back"), here - 1), (say("Next →"), here + 1)):
+        beyond = not 0 <= target < len(way)
+        changes: Changes = dict(zip((ROUND, WALK), way[here if beyond else target], strict=True))
+        yield Button(label, changes, say("One step of the walk."), disabled=beyond)
+
+
+def _controls(study: Study) -> Iterator[Control]:
+    settings = study.settings
+    yield from _back_and_next(study)
+    if settings[WALK] == "predict":
+        yield from new_row_controls(study)
+    yield from round_and_class(study)
+    if settings[WALK] in STAGES and (tree := shown_growth(study).tree).is_deep:
+        yield node_menu(study, tree)
+    yield usual(settings, WALK)
+    yield from table_controls(study)
+
+
+def _to_the_example(study: Study) -> Iterator[Control]:
+    reset = (*MAIN_BOOSTING, *MORE_BOOSTING, S.BALANCE, WALK, ROUND)
+    yield Button(
+        say("Start over") if study.settings[S.DATA] == "dosage" else say("Dosage example"),
+        {S.DATA: "dosage", **{each: each.default for each in reset}, **PRESETS["dosage"]},
+        say("Four rows, small enough to check by hand."),
+    )
+
+
+WALK_TAB = Tab(
+    label=say("Step by step"),
+    view=_view,
+    controls=_controls,
+    actions=_to_the_example,
+    settings=(*ONE_TREE, WALK, NODE, S.AT),
+    ignores=(S.THRESHOLD,),
+    group=LESSONS,
+)

@@ -1,0 +1,285 @@
+"""One round of boosting, step by step as it is taught."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+
+from core.arrays import Floats
+from logitlab.features.boosting.training import cost_curves
+from logitlab.features.boosting.training_view import (
+    HISTOGRAM_PRUNING,
+    pruning_table,
+    pruning_words,
+    why_stopped,
+)
+from logitlab.features.boosting.tree.growth import Growth, Residuals, update_of
+from logitlab.features.boosting.tree.node_view import (
+    candidates_table,
+    output_formula,
+    residuals_table,
+    rows_table,
+    similarity_arithmetic,
+    similarity_formula,
+    weight_column,
+)
+from logitlab.features.boosting.tree.rules_view import route_to, rule_words, split_words
+from logitlab.features.boosting.tree.splits import GainCurve, split_report
+from logitlab.features.boosting.tree.verdict_view import verdict
+from logitlab.text import counts
+from logitlab.text.lists import quoted
+from logitlab.text.message import NOTHING, Message, Phrase, say, say_count, sentences
+from logitlab.text.numbers import exact, number
+from logitlab.text.table import Cell, TextTable
+
+SHRUNK_SUM = say("T is Σr moved α towards 0.")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Step:
+    lead: Message  # above the picture
+    more: Message = NOTHING  # below it
+    table: TextTable
+    bars: bool = True  # False before residuals have been introduced
+    new_p: Floats | None = None
+    earlier_p: Floats | None = None
+    curves: Sequence[GainCurve] = ()
+
+
+def _start(growth: Growth, rows: Residuals) -> Step:
+    model, label = growth.run.model, quoted(growth.run.data.titles[growth.label])
+    first = {
+        "label": label,
+        "p": number(model.first_probability(growth.label)),
+        "z": number(model.ensemble.first_leaf[growth.output]),
+    }
+    if growth.round_index:
+        text = say_count(
+            "Round {round} starts from the first leaf plus {count:,} earlier tree, so each row has"
+            " its own probability p of {label}.",
+            "Round {round} starts from the first leaf plus {count:,} earlier trees, so each row"
+            " has its own probability p of {label}.",
+            growth.round_index,
+            round=growth.round_index + 1,
+            label=label,
+        )
+    elif model.several_classes:
+        text = say(
+            "Before any tree, every row gets the same probability of {label}: p = {p}, a logit of"
+            " {z}.",
+            **first,
+        )
+    else:
+        text = say(
+            "Before any tree, every row gets the same probability of {label}: p = {p}, a log-odds"
+            " of {z}.",
+            **first,
+        )
+    scale = say("Logit") if model.several_classes else say("Log-odds")
+    more = NOTHING if growth.round_index else say("η never scales this first leaf.")
+    return Step(lead=text, more=more, table=rows_table(rows, {scale: rows.log_odds}), bars=False)
+
+
+def _residuals(growth: Growth, rows: Residuals) -> Step:
+    label = quoted(growth.run.data.titles[growth.label])
+    if growth.run.weighs_rows:
+        text = say(
+            "A residual is what the prediction still misses, times w: r = w·(y − p), where y is 1"
+            " for {label} and 0 otherwise, and w is the row's count or sampling weight, times any"
+            " weight of its class.",
+            label=label,
+        )
+    elif growth.run.weighted:
+        text = say(
+            "A residual is what the prediction still misses, times the weight w of the row's"
+            " class: r = w·(y − p), where y is 1 for {label} and 0 otherwise.",
+            label=label,
+        )
+    else:
+        text = say(
+            "A residual is what the prediction still misses: r = y − p, where y is 1 for {label}"
+            " and 0 otherwise.",
+            label=label,
+        )
+    more = say("The tree is grown on these residuals, not on the labels.")
+    return Step(lead=text, more=more, table=residuals_table(rows))
+
+
+def _root(growth: Growth, rows: Residuals) -> Step:
+    params = growth.tree.params
+    similarity = number(growth.tree.similarity(0))
+    if params.subsample < 1:
+        lead = say(
+            "The residuals of the {rows} drawn for this tree start in one node, whose similarity"
+            " is {similarity}.",
+            rows=counts.rows(rows.of),
+            similarity=similarity,
+        )
+    else:
+        lead = say(
+            "All residuals start in one node, whose similarity is {similarity}.",
+            similarity=similarity,
+        )
+    score = say(
+        "The similarity is {formula}: large when they lean the same way, and near 0 when they"
+        " cancel.",
+        formula=similarity_formula(params),
+    )
+    more = sentences(score, SHRUNK_SUM if params.reg_alpha else NOTHING)
+    return Step(lead=lead, more=more, table=similarity_arithmetic(growth, 0, rows))
+
+
+def _gain(growth: Growth, _: Residuals) -> Step:
+    fit, tree, report = growth.run.fit, growth.tree, split_report(growth, 0)
+    drawn = NOTHING
+    if fit.params.colsample_bytree < 1:
+        drawn = say(
+            "This tree drew {drawn:,} of {columns}.",
+            drawn=len(growth.inputs.features),
+            columns=counts.columns(fit.columns),
+        )
+    if fit.method == "hist":
+        search = say("The tree's columns are cut into bins, and every bin edge is tried.")
+    else:
+        search = say("Every threshold in the tree's columns is tried.")
+    meaning = say("A split's gain is the similarity of both sides, less the root's.")
+    lead = say("No split is allowed at the root, or none gains anything.")
+    if best := report.winner:
+        lead = say(
+            "The best split of the root is “{rule}”, with a gain of {gain}.",
+            rule=rule_words(tree.schema, best.rule),
+            gain=number(best.gain),
+        )
+    return Step(
+        lead=lead,
+        more=sentences(drawn, search, meaning, verdict(tree, 0, report)),
+        table=candidates_table(tree.schema, report),
+        curves=report.curves[:2],
+    )
+
+
+def _growth(growth: Growth, _: Residuals) -> Step:
+    tree, params = growth.tree, growth.tree.params
+    values = {"depth": params.max_depth, "splits": counts.splits(len(tree.rules))}
+    if growth.run.fit.method == "hist" and params.gamma:
+        text = say(
+            "The same search is repeated in each new node, down to depth {depth}, but not below a"
+            " split that gains less than γ = {gamma:g}: that gives {splits}.",
+            gamma=params.gamma,
+            **values,
+        )
+    else:
+        text = say(
+            "The same search is repeated in each new node, down to depth {depth} or until no split"
+            " with enough cover gains anything: that gives {splits}.",
+            **values,
+        )
+
+    def cells(node: int) -> list[Cell]:
+        own: list[Cell] = [node, route_to(tree, node), exact(tree.similarity(node))]
+        if node in tree.rules:
+            return [*own, split_words(tree, node), exact(tree.nodes["gain"][node])]
+        return [*own, "", ""]
+
+    header = [say("Node"), say("Its rows"), say("Similarity"), say("Best split"), say("Gain")]
+    table = TextTable(header, list(map(cells, tree.in_order())))
+    return Step(lead=text, table=table)
+
+
+def _pruning(growth: Growth, _: Residuals) -> Step:
+    tree = growth.tree
+    lead = say(
+        "From the bottom up, a split with only leaves below it goes if gain − γ is negative."
+    )
+    more = pruning_words(tree)
+    if growth.run.fit.method == "hist" and any(map(tree.is_pruned, tree.rules)):
+        more = sentences(more, HISTOGRAM_PRUNING)
+    return Step(lead=lead, more=more, table=pruning_table(tree))
+
+
+def _outputs(growth: Growth, _: Residuals) -> Step:
+    tree = growth.tree
+    if growth.run.model.several_classes:
+        lead = say("Each leaf's output is a change in logit, not in probability.")
+    else:
+        lead = say("Each leaf's output is a change in log-odds, not in probability.")
+    parts = [say("The output is {formula}.", formula=output_formula(tree.params))]
+    if tree.params.reg_alpha:
+        parts.append(SHRUNK_SUM)
+    if tree.lacks_cover(0):
+        parts.append(say("This one is 0 instead, because its cover is below the minimum."))
+    parts.append(say("It will be multiplied by η = {rate:g}.", rate=tree.params.learning_rate))
+    lines: list[list[Cell]] = [
+        [
+            node,
+            route_to(tree, node),
+            *(exact(tree.nodes[field][node]) for field in ("residual_sum", "cover", "output")),
+            exact(tree.added(node)),
+        ]
+        for node in filter(tree.is_leaf, tree.in_order())
+    ]
+    header: list[Phrase] = [
+        say("Node"),
+        say("Its rows"),
+        "Σr",
+        say("Cover"),
+        say("Output"),
+        say("η × output"),
+    ]
+    return Step(lead=lead, more=sentences(*parts), table=TextTable(header, lines))
+
+
+def _update(growth: Growth, rows: Residuals) -> Step:
+    after = update_of(growth, rows)
+    if growth.run.model.several_classes:
+        old, new = say("Old logit"), say("New logit")
+        text = say(
+            "Each row adds η × the output of its leaf to its logit; softmax, over every class's"
+            " new logit, turns that into its new probability."
+        )
+    else:
+        old, new = say("Old log-odds"), say("New log-odds")
+        text = say(
+            "Each row adds η × the output of its leaf to its log-odds; the sigmoid turns that into"
+            " its new probability."
+        )
+    columns = {
+        old: rows.log_odds,
+        say("η × output"): after.added,
+        new: after.log_odds,
+        say("New p"): after.p,
+    }
+    return Step(lead=text, table=rows_table(rows, columns), new_p=after.p, earlier_p=rows.p)
+
+
+def _next(growth: Growth, rows: Residuals) -> Step:
+    fit, done, after = growth.run.fit, growth.round_index + 1, update_of(growth, rows)
+    costs = cost_curves(growth.run, with_folds=False)["training"]
+    was, now = costs[done - 1], costs[done]
+    lead = say(
+        "The training cost went from {before} to {after}.", before=number(was), after=number(now)
+    )
+    in_full = say(
+        "To six decimals, it went from {before} to {after}.", before=exact(was), after=exact(now)
+    )
+    if done < fit.rounds:
+        ending = say("Round {round} starts from the new residuals.", round=done + 1)
+    elif fit.rounds < fit.rounds_grown:
+        ending = say("This is the last round that early stopping kept.")
+    else:
+        ending = sentences(say("This was the last round."), why_stopped(growth.run))
+    columns = {say("Old residual"): rows.residual, say("New residual"): after.residual}
+    table = rows_table(replace(rows, p=after.p), weight_column(rows) | columns)
+    return Step(lead=lead, more=sentences(in_full, ending), table=table, new_p=after.p)
+
+
+# By the values of the `walk` setting.
+STEPS: dict[str, Callable[[Growth, Residuals], Step]] = {
+    "start": _start,
+    "residuals": _residuals,
+    "root": _root,
+    "gain": _gain,
+    "growth": _growth,
+    "pruning": _pruning,
+    "outputs": _outputs,
+    "update": _update,
+    "next": _next,
+}

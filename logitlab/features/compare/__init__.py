@@ -1,0 +1,1 @@
+"""The Compare page: the linear model against the trees."""

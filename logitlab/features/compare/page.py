@@ -1,0 +1,70 @@
+"""The Compare page."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from logitlab.features.boosting.controls_view import more_controls
+from logitlab.features.boosting.fitted_view import fitted_trees
+from logitlab.features.boosting.settings import (
+    MAIN_BOOSTING,
+    MAX_DEPTH,
+    MORE_BOOSTING,
+    N_ESTIMATORS,
+)
+from logitlab.features.compare.rows_tab import DISAGREEMENTS_TAB, DISPUTED_ROW_TAB
+from logitlab.features.compare.scores_tab import SURFACES_TAB, curves_tab, scores_tab
+from logitlab.features.compare.shap_tab import SHAP_TAB
+from logitlab.features.evaluation.evaluation_tab import SCORING
+from logitlab.features.linear.controls_view import additions_fold
+from logitlab.features.linear.fitted_view import FittedLinear
+from logitlab.features.linear.model import linear_of
+from logitlab.features.linear.settings import DEGREE, LAM, LINEAR
+from logitlab.features.scoring.predictions_tab import predictions_tab
+from logitlab.kit import settings as S
+from logitlab.kit.controls import Control, Fold, all_usual
+from logitlab.kit.fitted import Fitted
+from logitlab.kit.page import Page
+from logitlab.kit.study import Study
+from logitlab.text.message import say
+
+LEADING = (LAM, DEGREE, N_ESTIMATORS, MAX_DEPTH)
+FOLDED = tuple(each for each in (*LINEAR, *MAIN_BOOSTING) if each not in (*LEADING, *S.ADDITIONS))
+
+
+def _models(study: Study) -> list[Fitted[Any]]:
+    return [
+        FittedLinear("Linear model", say("Linear model"), linear_of(study)),
+        fitted_trees(study),
+    ]
+
+
+def _sliders(study: Study) -> Iterator[Control]:
+    yield from all_usual(study.settings, LEADING)
+    yield additions_fold(study)
+    yield Fold(
+        key="more",
+        label=say("More"),
+        help=say("Every other setting of both models. They are shared with their own pages."),
+        content=lambda: [*all_usual(study.settings, (*FOLDED, S.BALANCE)), *more_controls(study)],
+    )
+
+
+COMPARE = Page[Study](
+    name="compare",
+    label=say("Compare"),
+    title=say("Linear model or trees?"),
+    sample="moons",
+    models=_models,
+    model_settings=(*LINEAR, *MAIN_BOOSTING, *MORE_BOOSTING, *SCORING),
+    folded_settings=(S.BALANCE, S.THRESHOLD, *MORE_BOOSTING, *FOLDED),
+    sliders=_sliders,
+    tabs={
+        "surfaces": SURFACES_TAB,
+        "scores": scores_tab(_models),
+        "curves": curves_tab(_models),
+        "disagreements": DISAGREEMENTS_TAB,
+        "shap": SHAP_TAB,
+        "predictions": predictions_tab(_models),
+        "row": DISPUTED_ROW_TAB,
+    },
+)

@@ -1,0 +1,185 @@
+"""The tabs about single rows: where the models disagree, and how each explains one."""
+
+from collections.abc import Iterator, Mapping
+from functools import partial
+
+from logitlab.features.boosting.row import trees_by_feature
+from logitlab.features.boosting.row_tab import TREE_STEPS, log_odds_scale
+from logitlab.features.boosting.training import trees_of
+from logitlab.features.compare.comparison import (
+    Dispute,
+    Gaps,
+    ModelKind,
+    compared,
+    dispute_over,
+    gaps_between,
+)
+from logitlab.features.compare.comparison_figure import MODEL_TITLES, agreement_figure, on_one_scale
+from logitlab.features.evaluation.scores_view import how_scored, on_release
+from logitlab.features.linear.model import linear_of
+from logitlab.features.linear.row import from_average_row
+from logitlab.features.linear.row_tab import how_linear_steps_are_made
+from logitlab.features.one_row.picker_view import row_picker
+from logitlab.features.one_row.picking import nearest_row, picked_row
+from logitlab.features.one_row.row_view import (
+    ONE_ROW,
+    class_waterfall,
+    pick_point,
+    row_source,
+    row_words,
+)
+from logitlab.features.one_row.waterfall import Waterfall
+from logitlab.kit import settings as S
+from logitlab.kit.blocks import Block, Charts, Click, Words
+from logitlab.kit.controls import Control
+from logitlab.kit.menus import class_menu
+from logitlab.kit.page import PREDICT, Tab
+from logitlab.kit.setting_types import Changes
+from logitlab.kit.study import Study
+from logitlab.preparing.dataset import Dataset
+from logitlab.preparing.splitting import PART_ROWS, REFITTED
+from logitlab.text.lists import quoted
+from logitlab.text.message import NOTHING, Message, Phrase, say, sentences, verbatim
+from logitlab.text.numbers import number, percent
+from logitlab.text.table import Cell, TextTable
+
+FEATURES_SHOWN = 8
+DISAGREEMENTS = say("Disagreements")
+OF_REFITS = say("These probabilities are the refits', so they differ from those under “One row”.")
+
+
+def explain_dispute(study: Study, click: Click) -> Changes:
+    """With no class chosen, the row is explained for its most disputed one."""
+    return {**pick_point(study, click), S.SHOWN_CLASS: None, S.TAB: "row"}
+
+
+def _disagreements(study: Study) -> list[Block]:
+    data, part = study.data, study.data.held_out
+    gaps = gaps_between(data, compared(study))
+    title = say("Probability of each row's most disputed class")
+    if len(data.classes) == 2:
+        title = say("Probability of {label}", label=data.titles[1])
+    blocks: list[Block] = [
+        Words(
+            say(
+                "Each point is one of the {rows}; the further it lies from the diagonal, the more"
+                " the models disagree.",
+                rows=PART_ROWS[part],
+            ),
+            "lead",
+        ),
+        Charts([agreement_figure(data, gaps, title)], partial(explain_dispute, study)),
+        Words(
+            say(
+                "Click a point, or enter its number under “One row”, to have both models explain"
+                " it."
+            ),
+            "hint",
+        ),
+        Words(sentences(how_scored(data), OF_REFITS if part in REFITTED else NOTHING), "small"),
+        Words(say("These {rows} are furthest from the diagonal.", rows=PART_ROWS[part])),
+        _widest_table(data, gaps),
+    ]
+    if gaps.rows.cases < data.rows_of(part).cases:
+        note = say(
+            "A stratified sample of {drawn:,} of {rows:,} rows is drawn, with those in the table.",
+            drawn=gaps.rows.cases,
+            rows=data.rows_of(part).cases,
+        )
+        blocks.append(Words(note, "small"))
+    return blocks
+
+
+def _widest_table(data: Dataset, gaps: Gaps) -> TextTable:
+    features = data.features[:FEATURES_SHOWN]
+
+    def cells(place: int) -> list[Cell]:
+        row = gaps.rows.places[place]
+        return [
+            int(data.row_numbers[row]),
+            data.classes[data.y[row]],
+            data.classes[gaps.labels[place]],
+            percent(gaps.linear[place]),
+            percent(gaps.trees[place]),
+            *(feature.describe(data.values[row, j]) for j, feature in enumerate(features)),
+        ]
+
+    header: list[Phrase] = [
+        say("Row"),
+        say("Actual"),
+        say("Probability of"),
+        MODEL_TITLES["linear"],
+        MODEL_TITLES["trees"],
+        *(feature.name for feature in features),
+    ]
+    lines = list(map(cells, gaps.widest))
+    if (counts := gaps.rows.where(gaps.widest).counts) is not None:
+        header.insert(2, say("Count"))
+        for line, count in zip(lines, counts.tolist(), strict=True):
+            line.insert(2, count)
+    return TextTable(header, lines)
+
+
+def _one_row(study: Study) -> list[Block]:
+    data, models, row = study.data, compared(study), picked_row(study)
+    dispute = dispute_over(study, models, row.values)
+    label, rival = dispute.label, dispute.rival
+    waterfalls: dict[ModelKind, Waterfall] = {
+        "linear": from_average_row(data, linear_of(study), row.values, label, rival),
+        "trees": trees_by_feature(data, trees_of(study), row.values, label, rival),
+    }
+    figures, scale = [], log_odds_scale(data, label, rival)
+    for kind, waterfall in waterfalls.items():
+        p = percent(float(models[kind].probabilities(row.values[None])[0, label]))
+        title = verbatim("{model}: {p}", model=MODEL_TITLES[kind], p=p)
+        figures.append(class_waterfall(data, label, waterfall, title, scale))
+    widest = say("The models differ most over {label}.", label=quoted(data.titles[dispute.widest]))
+    return [
+        Words(_lead(data, dispute, waterfalls), "lead"),
+        Charts(on_one_scale(figures), narrowest=420),
+        Words(widest if len(data.classes) > 2 else NOTHING),
+        *row_words(data, row),
+        *row_source(study, row),
+        Words(sentences(*how_steps_are_made(study)), "small"),
+    ]
+
+
+def _lead(data: Dataset, dispute: Dispute, waterfalls: Mapping[ModelKind, Waterfall]) -> Message:
+    return say(
+        "The log-odds of {label} against {rival} are {linear} for the linear model and {trees} for"
+        " the trees.",
+        label=quoted(data.titles[dispute.label]),
+        rival=quoted(data.titles[dispute.rival]),
+        linear=number(waterfalls["linear"].total),
+        trees=number(waterfalls["trees"].total),
+    )
+
+
+def how_steps_are_made(study: Study) -> Iterator[Message]:
+    yield from how_linear_steps_are_made(linear_of(study))
+    yield TREE_STEPS
+    if len(study.data.classes) > 2:
+        yield say("Each is the step for the one class less the step for the other.")
+
+
+def _row_controls(study: Study) -> Iterator[Control]:
+    row = nearest_row(study)
+    yield from class_menu(study, dispute_over(study, compared(study), row.values).label)
+    yield from row_picker(study)
+
+
+DISAGREEMENTS_TAB = Tab(
+    label=DISAGREEMENTS,
+    view=on_release(_disagreements, lambda study: compared(study).values()),
+    ignores=(S.THRESHOLD,),
+    place_in_report=3,
+    group=DISAGREEMENTS,
+)
+DISPUTED_ROW_TAB = Tab(
+    label=say("One row"),
+    view=_one_row,
+    controls=_row_controls,
+    settings=(S.SHOWN_CLASS, *ONE_ROW),
+    ignores=(S.THRESHOLD,),
+    group=PREDICT,
+)

@@ -1,0 +1,207 @@
+"""The tabs that score both models: their surfaces, their differences and their curves."""
+
+from collections.abc import Mapping
+from functools import partial
+
+from logitlab.errors import DataError
+from logitlab.features.boosting.training import TrainingRun, run_of
+from logitlab.features.compare.comparison import Difference, Measure, compared, differences_of
+from logitlab.features.compare.comparison_figure import MEASURES, MODEL_TITLES, difference_figure
+from logitlab.features.compare.rows_tab import explain_dispute
+from logitlab.features.evaluation.evaluation_figure import curve_figures
+from logitlab.features.evaluation.evaluation_tab import CURVE_FIGURES, curve_cells, with_interval
+from logitlab.features.evaluation.judging_view import (
+    JUDGING,
+    gains_and_value,
+    judging_controls,
+    judging_view,
+)
+from logitlab.features.evaluation.scores import MOST_CURVES, curves
+from logitlab.features.evaluation.scores_view import (
+    WAITING,
+    beats_guessing,
+    how_scored,
+    is_waiting,
+    on_release,
+)
+from logitlab.features.evaluation.thresholds_view import ModelsOf
+from logitlab.features.surface.controls_view import axes
+from logitlab.features.surface.surface_view import caption_of, disagreement, model_surface
+from logitlab.kit import settings as S
+from logitlab.kit.blocks import THREE_ABREAST, Block, Charts, OnlyOffline, Words
+from logitlab.kit.menus import class_menu, threshold
+from logitlab.kit.page import Tab
+from logitlab.kit.study import Study
+from logitlab.preparing.splitting import PART_ROWS
+from logitlab.text.lists import quoted
+from logitlab.text.message import Message, say, sentences
+from logitlab.text.numbers import fixed, number
+from logitlab.text.table import Cell, TextTable
+
+CANNOT_COMPARE = say("Too few rows or groups are held out to compare the models.")
+
+
+def _surfaces(study: Study) -> list[Block]:
+    models = compared(study)
+    figures = [model_surface(study, model, MODEL_TITLES[kind]) for kind, model in models.items()]
+    picture = Charts(figures, partial(explain_dispute, study))
+    caption = Words(caption_of(study.plane, *models.values()), "small")
+    if is_waiting(study, *models.values()):
+        return [Words(WAITING, "lead"), picture, caption]
+    found = differences_of(study)
+    disagree = disagreement(study, models["linear"], models["trees"])
+    return [
+        Words(_verdict(study, found), "lead"),
+        picture,
+        Words(sentences(disagree, _rows_learnt_from(run_of(study)))),
+        Words(say("Click a point to have both models explain it."), "hint"),
+        *_table(study, found),
+        caption,
+    ]
+
+
+def _verdict(study: Study, found: Mapping[Measure, Difference]) -> Message:
+    if not found:
+        return CANNOT_COMPARE
+    if beats_guessing(study, *compared(study).values()):
+        return _winner(study, found)
+    return sentences(
+        say("Neither model has a lower log loss than guessing."), _winner(study, found)
+    )
+
+
+def _winner(study: Study, found: Mapping[Measure, Difference]) -> Message:
+    """By log loss, which judges every probability and needs no threshold."""
+    loss, rows = found["log loss"], PART_ROWS[study.data.held_out]
+    sign = -1 if loss.winner == "linear" else 1
+    low, high = sorted(sign * end for end in loss.gain.interval or [loss.gain.value] * 2)
+    gap = {"rows": rows, "low": number(low, 2), "high": number(high, 2)}
+    if loss.winner is None:
+        return say(
+            "The {rows} cannot tell the two models apart: the gap in log loss has a 95% interval"
+            " of {low} to {high}.",
+            **gap,
+        )
+    if loss.winner == "trees":
+        return say(
+            "The trees predict the {rows} better: their log loss is lower by {gain} (95% interval"
+            " {low} to {high}).",
+            gain=number(loss.gain.value, 2),
+            **gap,
+        )
+    return say(
+        "The linear model predicts the {rows} better: its log loss is lower by {gain} (95%"
+        " interval {low} to {high}).",
+        gain=number(-loss.gain.value, 2),
+        **gap,
+    )
+
+
+def _rows_learnt_from(run: TrainingRun) -> Message:
+    if not run.grown.watched.cases:
+        return say("Both learn from the same rows.")
+    return say(
+        "The linear model learns from all {training:,} training rows; the trees grow on"
+        " {growing:,} of them, because early stopping watches the rest.",
+        training=run.data.training_cases,
+        growing=run.grown.cases,
+    )
+
+
+def _scores(study: Study) -> list[Block]:
+    found = differences_of(study)
+    if not found:
+        raise DataError(CANNOT_COMPARE)
+    title = say("Differences on the {rows}", rows=PART_ROWS[study.data.held_out])
+    reading = say(
+        "Each line is a 95% interval. One that crosses 0 cannot tell the models apart. Both models"
+        " predict the same rows, so the differences are paired."
+    )
+    return [
+        Words(_verdict(study, found), "lead"),
+        Charts([difference_figure(found, title)]),
+        Words(reading),
+        *_table(study, found),
+    ]
+
+
+def _table(study: Study, found: Mapping[Measure, Difference]) -> list[Block]:
+    if not found:
+        return []
+    lines: list[list[Cell]] = [
+        [MEASURES[name], fixed(each.linear, 4), fixed(each.trees, 4), with_interval(each.gain, 4)]
+        for name, each in found.items()
+    ]
+    header = [say("Score"), *MODEL_TITLES.values(), say("The trees' advantage (95% interval)")]
+    notes = [how_scored(study.data)]
+    if len(study.data.classes) > MOST_CURVES:
+        notes.append(
+            say("The ROC area is the mean of the {most} commonest classes.", most=MOST_CURVES)
+        )
+    elif len(study.data.classes) > 2:
+        notes.append(say("The ROC area is the mean over the classes."))
+    return [TextTable(header, lines), Words(sentences(*notes), "small")]
+
+
+def _roc_and_calibration(study: Study) -> list[Block]:
+    data, part, label = study.data, study.data.held_out, study.shown_class
+    if part == "training":
+        raise DataError(CANNOT_COMPARE)
+    found = {
+        MODEL_TITLES[kind]: curves(data, model, part, label)
+        for kind, model in compared(study).items()
+    }
+    name = quoted(data.titles[label])
+    if not all(found.values()):
+        raise DataError(
+            say(
+                "The {rows} hold no {label}, so it has no curves.", rows=PART_ROWS[part], label=name
+            )
+        )
+    lead = say(
+        "For {label}: the higher ROC curve ranks the rows better, and the calibration curve nearer"
+        " the diagonal has the more honest probabilities.",
+        label=name,
+    )
+    by_measure = zip(CURVE_FIGURES, *(curve_cells(line) for (line,) in found.values()), strict=True)
+    return [
+        Words(lead, "lead"),
+        Charts(curve_figures(found, data, part), narrowest=THREE_ABREAST),
+        Words(say("A model can win one and lose the other.")),
+        TextTable([say("With 95% intervals"), *found], list(map(list, by_measure))),
+        Words(how_scored(data), "small"),
+    ]
+
+
+SURFACES_TAB = Tab[Study](
+    label=say("Surfaces"),
+    view=_surfaces,
+    controls=lambda study: [*axes(study), *threshold(study)],
+    place_in_report=1,
+)
+
+
+def scores_tab(models: ModelsOf) -> Tab[Study]:
+    return Tab(
+        label=say("Scores"),
+        view=judging_view(models, lambda study, _: _scores(study)),
+        controls=lambda study: judging_controls(study, models),
+        settings=JUDGING,
+    )
+
+
+def curves_tab(models: ModelsOf) -> Tab[Study]:
+    def view(study: Study) -> list[Block]:
+        blocks = _roc_and_calibration(study)
+        if study.settings[S.TAB] == "scores":  # a report then has that tab, with these in it
+            return blocks
+        return [*blocks, OnlyOffline(lambda: gains_and_value(study, models(study)))]
+
+    return Tab(
+        label=say("ROC and calibration"),
+        view=on_release(view, lambda study: compared(study).values()),
+        controls=class_menu,
+        settings=(S.SHOWN_CLASS,),
+        ignores=(S.THRESHOLD,),
+        place_in_report=2,
+    )

@@ -1,0 +1,102 @@
+"""The tab “SHAP values”: what each feature does in each model, on one scale."""
+
+from collections.abc import Iterator, Mapping
+
+import numpy as np
+
+from core.arrays import Floats
+from logitlab.features.boosting.importance_tab import CLICK, NOT_CAUSES, how_to_read, sample_words
+from logitlab.features.boosting.row_tab import log_odds_scale
+from logitlab.features.boosting.shap import shap_sample
+from logitlab.features.boosting.training import trees_of
+from logitlab.features.compare.comparison import KINDS, ModelKind, both_swarms
+from logitlab.features.compare.comparison_figure import MODEL_TITLES
+from logitlab.features.compare.rows_tab import DISAGREEMENTS, how_steps_are_made
+from logitlab.features.effects.shap import MOST_SWARMED, Swarm, largest_first
+from logitlab.features.effects.shap_figure import swarm_figure, swarm_limits
+from logitlab.features.linear.model import linear_of
+from logitlab.features.one_row.row_view import explain_row
+from logitlab.features.one_row.waterfall import rival_class
+from logitlab.kit import settings as S
+from logitlab.kit.blocks import Block, Charts, Words
+from logitlab.kit.menus import class_menu
+from logitlab.kit.page import Tab
+from logitlab.kit.study import Study
+from logitlab.preparing.dataset import Dataset
+from logitlab.text.lists import quoted
+from logitlab.text.message import NOTHING, Message, say, sentences
+from logitlab.text.numbers import number
+from logitlab.text.table import Cell, TextTable
+
+SHARED_CREDIT = say(
+    "Features that go together can share their credit in many ways, and even take large values that"
+    " cancel. So two models can differ here and still predict alike."
+)
+
+
+def _view(study: Study) -> list[Block]:
+    data, trees, label = study.data, trees_of(study), study.shown_class
+    rival = rival_class(data, label)
+    swarms = both_swarms(data, linear_of(study), trees, label, rival)
+    of_linear, of_trees = (swarms[kind] for kind in KINDS)
+    gaps = np.abs(of_linear.values - of_trees.values).mean(axis=0)
+    order = largest_first(np.maximum(of_linear.means, of_trees.means))
+    scale, limits = log_odds_scale(data, label, rival), swarm_limits(of_linear, of_trees)
+    figures = [
+        swarm_figure(data, swarm, order[:MOST_SWARMED], scale, MODEL_TITLES[kind], limits)
+        for kind, swarm in swarms.items()
+    ]
+    rows: list[list[Cell]] = [
+        [data.features[j].name, of_linear.means[j], of_trees.means[j], gaps[j]] for j in order
+    ]
+    header = [say("Mean |SHAP|, linear model"), say("Mean |SHAP|, trees"), say("Mean |difference|")]
+    notes = (*how_steps_are_made(study), *sample_words(data, shap_sample(data, trees)), NOT_CAUSES)
+    return [
+        Words(sentences(*_lead(data, swarms, gaps)), "lead"),
+        Charts(figures, explain_row),
+        Words(sentences(*how_to_read(data, order[:MOST_SWARMED]))),
+        Words(CLICK, "hint"),
+        Words(SHARED_CREDIT if len(data.features) > 1 else NOTHING),
+        TextTable([say("Feature"), *header], rows),
+        Words(sentences(*notes), "small"),
+    ]
+
+
+def _lead(data: Dataset, swarms: Mapping[ModelKind, Swarm], gaps: Floats) -> Iterator[Message]:
+    def first(sizes: Floats) -> Message:
+        return quoted(data.features[largest_first(sizes)[0]].name)
+
+    linear, trees = (swarms[kind].means for kind in KINDS)
+    if not linear.any() and not trees.any():
+        yield say("No feature moves the predictions of either model.")
+    elif not trees.any():
+        yield say(
+            "Only the linear model responds, most of all to {feature}.", feature=first(linear)
+        )
+    elif not linear.any():
+        yield say("Only the trees respond, most of all to {feature}.", feature=first(trees))
+    else:
+        if largest_first(linear)[0] == largest_first(trees)[0]:
+            yield say("Both models lean most on {feature}.", feature=first(trees))
+        else:
+            yield say(
+                "The linear model leans most on {linear}, and the trees on {trees}.",
+                linear=first(linear),
+                trees=first(trees),
+            )
+        yield say(
+            "They differ most over {feature}: on average by {gap} in log-odds.",
+            feature=first(gaps),
+            gap=number(gaps.max(), 3),
+        )
+
+
+SHAP_TAB = Tab[Study](
+    label=say("SHAP values"),
+    view=_view,
+    controls=class_menu,
+    settings=(S.SHOWN_CLASS,),
+    ignores=(S.THRESHOLD,),
+    place_in_report=4,
+    group=DISAGREEMENTS,
+)

@@ -1,0 +1,1 @@
+"""Which columns matter, and what each does to the probability, for any model."""

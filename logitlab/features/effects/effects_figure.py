@@ -1,0 +1,145 @@
+"""One column's effect on the probability, and the ranking that picks the column."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import plotly.graph_objects as go
+
+from core.arrays import Floats
+from logitlab.features.effects.drivers import Ranking
+from logitlab.features.effects.partial_dependence import Curve, Effect
+from logitlab.kit.charts.bars import rows_figure
+from logitlab.kit.charts.labels import plain
+from logitlab.kit.charts.theme import (
+    ACCENT,
+    COLOURS,
+    INK,
+    MUTED,
+    Trace,
+    axis,
+    band,
+    dots,
+    faded,
+    figure,
+    hover,
+    line,
+    named_axis,
+)
+from logitlab.text.message import Phrase, say
+
+MOST_RANKED, HEIGHT = 12, 400
+DODGE = 0.16  # between the marks at one level
+FLOOR = 0.1  # of the chart's height; under a mark that low, a count would meet the axis
+
+
+def ranking_figure(
+    found: Ranking, names: Sequence[str], chosen: int, *, is_waiting: bool = False
+) -> go.Figure:
+    """The chosen column is outlined, and takes the last place if it ranks below those shown."""
+    shown = found.columns[:MOST_RANKED]
+    shown[-1:] = [each for each in found.columns[MOST_RANKED:] if each.feature == chosen] or shown[
+        -1:
+    ]
+    colours = [ACCENT if each.is_driver or not found.is_measured else MUTED for each in shown]
+    labels = [names[each.feature] for each in shown]
+
+    def bars(name: Phrase, lengths: list[float], width: float, **marker: Any) -> Trace:
+        return {
+            "type": "bar",
+            "orientation": "h",
+            "name": plain(name, 300),
+            "showlegend": found.is_measured,
+            "y": list(range(len(shown))),
+            "x": np.round(lengths, 4),
+            "width": width,
+            "marker": marker,
+            "opacity": 0.4 if is_waiting else 1,
+            "customdata": [each.feature for each in shown],
+            "hovertext": [plain(label, 600) for label in labels],
+            "hovertemplate": hover("%{hovertext}: %{x}"),
+        }
+
+    outlines = {"color": INK, "width": [1.5 * (each.feature == chosen) for each in shown]}
+    pale = [faded(colour, 0.35) for colour in colours]
+    traces = [bars(say("alone"), [each.alone for each in shown], 0.8, color=pale, line=outlines)]
+    across = axis(say("Mean change in log-odds"), rangemode="nonnegative")
+    if found.is_measured:
+        added = [each.added or 0 for each in shown]
+        traces.append(bars(say("added to the others"), added, 0.4, color=ACCENT))
+        title = say("Share of the error removed")
+        across = axis(title, tickformat=".1~%", hoverformat=".1%", rangemode="nonnegative")
+    title = say("The ranking follows when you let go…") if is_waiting else say("What matters most")
+    return rows_figure(traces, labels, across, say("Column"), title, barmode="overlay")
+
+
+def effect_figure(
+    effect: Effect, column: str, outcome: Phrase, groups: Sequence[Phrase]
+) -> go.Figure:
+    traces = []
+    x: Floats
+    for place, curve in enumerate(effect.curves):
+        colour, name = (COLOURS[place], groups[place]) if groups else (ACCENT, say("model"))
+        if effect.bins.names:
+            shift = DODGE * (place - (len(effect.curves) - 1) / 2)
+            x = np.arange(len(curve.p), dtype=np.float64) + shift
+            traces.append(_levels(x, curve, name, colour))
+        else:
+            x = effect.bins.points
+            traces += _along(effect, curve, name, colour)
+        if curve.rates is not None:
+            observed = _observed(x, curve, colour if groups else MUTED, alone=not groups)
+            if effect.bins.names and not groups:
+                observed |= {"x": x + DODGE, "textposition": _away_from(curve.p, curve.rates)}
+            traces.append(observed)
+    if effect.blank is not None and not groups:
+        ends = [-0.3, len(x) - 0.7] if effect.bins.names else effect.points[[0, -1]]
+        traces.append(line(ends, [effect.blank] * 2, say("model, if blank"), ACCENT, dash="dash"))
+    across = named_axis(column, effect.bins.names, 110) if effect.bins.names else axis(column)
+    up = axis(
+        say("Probability of {label}", label=outcome),
+        tickformat=".0%",
+        hoverformat=".1%",
+        rangemode="tozero",
+    )
+    return figure(traces, across, up, height=HEIGHT)
+
+
+def _levels(x: Floats, curve: Curve, name: Phrase, colour: str) -> Trace:
+    trace = dots(x, curve.p, name, colour, symbol="diamond", size=11, hovertemplate=hover("%{y}"))
+    if curve.band:
+        low, high = curve.band
+        reach = {"array": high - curve.p, "arrayminus": curve.p - low}
+        trace["error_y"] = {"type": "data", "symmetric": False, "color": colour, **reach}
+    return trace
+
+
+def _away_from(model: Floats, rates: Floats) -> list[str]:
+    """Where each level's count stands, so that the model's mark hides none of its digits."""
+    has_room = rates > FLOOR * np.nanmax([model, rates])
+    below = np.where(has_room, "bottom center", "middle right")
+    return [str(side) for side in np.where(rates >= model, "top center", below)]
+
+
+def _along(effect: Effect, curve: Curve, name: Phrase, colour: str) -> list[Trace]:
+    x, traces = effect.points, []
+    if curve.band:
+        traces.append(band(x, *curve.band, "", faded(colour, 0.18)))
+    return [*traces, line(x, curve.p, name, colour, width=3)]
+
+
+def _observed(x: Floats, curve: Curve, colour: str, *, alone: bool) -> Trace:
+    """Several groups' counts would run into each other, so those are left to the hover."""
+    return dots(
+        x,
+        curve.rates,
+        say("observed, with its rows") if alone else "",
+        colour,
+        symbol="circle-open",
+        mode="markers+text" if alone else "markers",
+        text=[f"{count:,}" for count in curve.cases.tolist()],
+        textposition="middle right" if len(x) <= 4 else "top center",
+        textfont={"size": 10, "color": MUTED},
+        cliponaxis=False,
+        hovertemplate=hover(say("Observed: {rate}; rows: {count}", rate="%{y}", count="%{text}")),
+    )

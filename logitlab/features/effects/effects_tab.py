@@ -1,0 +1,282 @@
+"""The tab “Effects”: which columns matter, and what one of them does to the probability."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, replace
+from functools import partial
+
+from logitlab.features.effects.drivers import Ranked, Ranking, ranking
+from logitlab.features.effects.effects_figure import effect_figure, ranking_figure
+from logitlab.features.effects.observed import Bins
+from logitlab.features.effects.partial_dependence import Averager, Effect, column_bins, effect
+from logitlab.features.evaluation.scores_view import how_scored
+from logitlab.kit import settings as S
+from logitlab.kit.blocks import Block, Charts, Click, Folded, Words
+from logitlab.kit.controls import Control, Later, Menu, bind
+from logitlab.kit.menus import class_menu
+from logitlab.kit.page import Tab, nothing
+from logitlab.kit.setting_types import Changes
+from logitlab.kit.study import Study
+from logitlab.preparing.dataset import Dataset
+from logitlab.preparing.splitting import PART_ROWS
+from logitlab.text.lists import quoted
+from logitlab.text.message import (
+    NOTHING,
+    Message,
+    Phrase,
+    as_figure,
+    say,
+    say_count,
+    sentences,
+    verbatim,
+)
+from logitlab.text.numbers import fixed, number, percent
+from logitlab.text.table import Cell, TextTable
+
+HOW = say(
+    "The model is drawn as its average predicted probability if every row had that value (partial"
+    " dependence)."
+)
+OBSERVED = say(
+    "The observed rates hold nothing else equal, so they can differ from it. Neither shows a cause."
+)
+UNOBSERVED = say("It does not show a cause. With a target, the observed rates are drawn too.")
+NO_DRIVERS = say("No column improves the predictions by more than chance would.")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Kind:
+    """What a kind of model brings to the tab."""
+
+    averager: Callable[[Study], Averager]
+    band_note: Callable[[Study], Message]  # what the band is, or why there is none
+    more: Callable[[Study, int], list[Block]] = lambda study, feature: []
+    cautions: Callable[[Study], Iterable[Message]] = nothing
+    remedies: Callable[[Study], Iterable[Control]] = nothing
+
+
+def _ranking(kind: Kind, study: Study) -> tuple[Ranking, bool]:
+    """The columns that have a curve; and whether their order waits for a slider's release."""
+    settled = study.before_drag or study
+    if settled.data.feature_names != study.data.feature_names:
+        settled = study
+    model, ranked_model = kind.averager(study).model, kind.averager(settled).model
+    found, drawable = ranking(settled.data, ranked_model), column_bins(study.data, model.schema)
+    columns = [each for each in found.columns if each.feature in drawable]
+    return replace(found, columns=columns), model.key != ranked_model.key
+
+
+def _chosen(study: Study, ranked: Ranking) -> tuple[Ranked, int | None]:
+    """The column, by default the first, and the one that splits it."""
+    columns = {study.data.features[each.feature].name: each for each in ranked.columns}
+    chosen = columns.get(study.settings[S.EFFECT] or "", ranked.columns[0])
+    split = columns.get(study.settings[S.EFFECT_BY] or "", chosen)
+    return chosen, None if split is chosen else split.feature
+
+
+def _view(kind: Kind, study: Study) -> list[Block]:
+    data, label, names = study.data, study.shown_class, study.data.feature_names
+    ranked, is_waiting = _ranking(kind, study)
+    if not ranked.columns:
+        return [Words(say("The model uses no column, so there is no effect to show."), "lead")]
+    chosen, split = _chosen(study, ranked)
+    feature = chosen.feature
+    found = effect(data, kind.averager(study), label, feature, split)
+    groups: list[Phrase] = []
+    if found.groups and split is not None:
+        groups = [
+            verbatim("{name}: {value}", name=names[split], value=each)
+            for each in bin_names(found.groups)
+        ]
+    figures = [
+        effect_figure(found, names[feature], data.titles[label], groups),
+        ranking_figure(ranked, names, feature, is_waiting=is_waiting),
+    ]
+    lead = _lead(found, names[feature], data.titles[label])
+    how = sentences(HOW, OBSERVED if data.has_target else UNOBSERVED, kind.band_note(study))
+    return [
+        Words(sentences(lead, _doubt(ranked, chosen)), "lead"),
+        Charts(figures, partial(_pick, names), narrowest=400),
+        *(Words(caution, "warning") for caution in kind.cautions(study)),
+        Words(say("Click a bar to see that column."), "hint"),
+        Words(sentences(how, *_caveats(found)), "small"),
+        Words(sentences(*_how_ranked(data, ranked)), "small"),
+        *kind.more(study, feature),
+        *_observed_rates(data, found, names[feature], groups),
+        Folded(say("All columns, ranked"), _ranking_table(data, ranked)),
+    ]
+
+
+def _doubt(ranked: Ranking, chosen: Ranked) -> Message:
+    if chosen.is_driver or not ranked.is_measured:
+        return NOTHING
+    if ranked.drivers:
+        return say("It adds no more than chance to what the other columns tell.")
+    return NO_DRIVERS
+
+
+def _how_ranked(data: Dataset, ranked: Ranking) -> Iterator[Message]:
+    if not ranked.is_measured:
+        yield say(
+            "The bars show how far each column moves the log-odds. With no held-out outcomes to"
+            " check against, that may be chance."
+        )
+    else:
+        yield say(
+            "A pale bar is how much better the {rows} are predicted from that column alone than by"
+            " guessing (log loss), and a dark bar is what it adds to the other drivers. Drivers"
+            " add more than chance, or nearly repeat a column that does; the rest are grey.",
+            rows=PART_ROWS[data.held_out],
+        )
+        if len(data.classes) > 2:
+            yield say("The ranking is for all classes together.")
+        if data.given:
+            yield say(
+                "The model may have learnt from these rows, so the test is stricter, and a column"
+                " that only matters together with another is not counted."
+            )
+    if ranked.sampled_rows:
+        yield say("The ranking uses a sample of {most:,} rows.", most=ranked.sampled_rows)
+
+
+def _pick(names: list[str], click: Click) -> Changes:
+    return {} if click.item is None else {S.EFFECT: names[click.item]}
+
+
+def _lead(found: Effect, column: str, outcome: Phrase) -> Message:
+    before, after = (float(found.overall.p[place]) for place in (found.start, found.end))
+    named = {"column": quoted(column), "label": quoted(outcome)}
+    if (
+        found.blank is not None
+        and abs(found.blank - found.when_given) > abs(after - before) + 0.001
+    ):
+        return say(
+            "With {column} blank, the probability of {label} is on average {blank}, against {given}"
+            " when it has a value.",
+            blank=percent(found.blank),
+            given=percent(found.when_given),
+            **named,
+        )
+    if abs(after - before) < 0.0005:
+        return say(
+            "On average, {column} makes next to no difference to the predicted probability of"
+            " {label}.",
+            **named,
+        )
+    start, end = (
+        quoted(found.bins.names[place]) if found.bins.names else number(found.points[place], 6)
+        for place in (found.start, found.end)
+    )
+    values = {
+        "start": start,
+        "end": end,
+        "before": percent(before),
+        "after": percent(after),
+        "points": fixed(100 * abs(after - before), 1),
+        **named,
+    }
+    if after > before:
+        return say(
+            "With {column} at {end} instead of {start}, the probability of {label} is on average"
+            " {points} percentage points higher: {after} against {before}.",
+            **values,
+        )
+    return say(
+        "With {column} at {end} instead of {start}, the probability of {label} is on average"
+        " {points} percentage points lower: {after} against {before}.",
+        **values,
+    )
+
+
+def _caveats(found: Effect) -> Iterator[Message]:
+    is_observed = found.overall.rates is not None
+    if found.groups and not is_observed:
+        yield say(
+            "Each colour averages over its own group's rows. The sentence above is about all groups"
+            " together."
+        )
+    elif found.groups:
+        yield say(
+            "Each colour averages over its own group's rows, and open circles are its observed"
+            " rates. The sentence above is about all groups together."
+        )
+    if found.ungrouped:
+        yield say_count(
+            "{count:,} row is in no group: it is blank, or in a rare category.",
+            "{count:,} rows are in no group: they are blank, or in a rare category.",
+            found.ungrouped,
+        )
+    if found.unbinned and is_observed:
+        yield say_count(
+            "{count:,} row is not shown: it is blank, or in a rare category.",
+            "{count:,} rows are not shown: they are blank, or in a rare category.",
+            found.unbinned,
+        )
+    if found.sampled_rows:
+        yield say("The averages use a sample of at most {most:,} rows.", most=found.sampled_rows)
+
+
+def bin_names(bins: Bins) -> list[Phrase]:
+    def spanned(low: float, high: float) -> Phrase:
+        if low == high:
+            return number(low, 6)
+        return as_figure(say("{low} to {high}", low=number(low, 6), high=number(high, 6)))
+
+    return list(bins.names or map(spanned, bins.lows, bins.highs))
+
+
+def _observed_rates(data: Dataset, found: Effect, column: str, groups: list[Phrase]) -> list[Block]:
+    rows = say("Rows") if data.given else say("Training rows")
+    header: list[Phrase] = [column, rows, say("Observed rate")]
+    lines: list[list[Cell]] = []
+    for place, curve in enumerate(found.curves):
+        if curve.rates is None:
+            return []
+        cells = zip(bin_names(found.bins), curve.cases.tolist(), curve.rates, strict=True)
+        group = groups[place : place + 1]
+        lines += [[*group, name, size, percent(rate)] for name, size, rate in cells if size]
+    table = TextTable([say("Group"), *header] if groups else header, lines)
+    return [Folded(say("The observed rates"), [table])]
+
+
+def _ranking_table(data: Dataset, ranked: Ranking) -> list[Block]:
+    names = data.feature_names
+    if not ranked.is_measured:
+        sizes = [[names[each.feature], fixed(each.alone, 2)] for each in ranked.columns]
+        return [TextTable([say("Column"), say("Mean change in log-odds")], sizes)]
+
+    def added(column: Ranked) -> Phrase:
+        if column.stands_in_for is not None:
+            return say("nearly repeats {column}", column=quoted(names[column.stands_in_for]))
+        return say("no more than chance") if column.added is None else percent(column.added)
+
+    header = [say("Column"), say("Error removed alone"), say("Added to the others")]
+    lines = [[names[each.feature], percent(each.alone), added(each)] for each in ranked.columns]
+    order = say("Drivers come first, in the order of the two figures' geometric mean.")
+    return [TextTable(header, lines), Words(sentences(order, how_scored(data)), "small")]
+
+
+def _column_menus(kind: Kind, study: Study) -> Iterator[Control]:
+    (ranked, _), names = _ranking(kind, study), study.data.feature_names
+    if not ranked.columns:
+        return
+    chosen, split = _chosen(study, ranked)
+    features = sorted(each.feature for each in ranked.columns)
+    yield Menu(bind(S.EFFECT, names[chosen.feature]), [names[j] for j in features])
+    if others := [names[j] for j in features if j != chosen.feature]:
+        bound = bind(S.EFFECT_BY, None if split is None else names[split])
+        yield Menu(bound, others, placeholder=say("nothing"), may_be_empty=True)
+    yield from kind.remedies(study)
+
+
+def effects_tab(kind: Kind) -> Tab[Study]:
+    return Tab(
+        label=say("Effects"),
+        view=partial(_view, kind),
+        controls=lambda study: [
+            *class_menu(study),
+            Later(S.EFFECT, partial(_column_menus, kind, study)),
+        ],
+        settings=(S.EFFECT, S.EFFECT_BY, S.SHOWN_CLASS),
+        ignores=(S.THRESHOLD,),
+        place_in_report=4,
+    )

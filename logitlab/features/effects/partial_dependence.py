@@ -1,0 +1,219 @@
+"""One column's partial dependence curves, beside its observed rates."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import partial
+
+import numpy as np
+from scipy.special import expit, logit
+
+from core.arrays import Floats, Ints
+from core.cases import tally
+from core.linear.inference import Uncertainty
+from core.rows import Z_95
+from logitlab.features.boosting.model import BoostedModel
+from logitlab.features.effects.observed import (
+    BINS,
+    MOST_LEVELS,
+    Bins,
+    Cases,
+    bins_of,
+    curve_points,
+    training_cases,
+)
+from logitlab.features.linear.marginal_effects import LinearAverages, uncertainty, used_features
+from logitlab.features.linear.model import LinearModel
+from logitlab.kit.model import Model
+from logitlab.limits.cache import cached
+from logitlab.preparing.dataset import Dataset
+from logitlab.preparing.schema import Schema
+
+Means = Callable[[int, Floats], Floats]  # a feature and its points → (points, classes)
+
+
+MOST_CURVES, SPLIT_RANGES = 4, 3
+PREDICTIONS = 35_000  # for one curve: its points, times the rows that each averages over
+FEWEST_BLANKS = 10
+TINY = 1e-12
+
+
+@dataclass(frozen=True, kw_only=True)
+class Averager:
+    model: Model
+    over: Callable[[Cases], Means]
+    errors: Callable[[Cases, int, Floats, int], Floats] | None = None  # of one class's means
+
+    @property
+    def key(self) -> str:
+        return self.model.key
+
+
+def linear_averager(data: Dataset, model: LinearModel) -> Averager:
+    known = uncertainty(data, model)
+    return Averager(
+        model=model,
+        over=lambda cases: LinearAverages(model, cases.values, cases.shares).means,
+        errors=partial(_linear_errors, model, known) if known else None,
+    )
+
+
+def _linear_errors(
+    model: LinearModel, known: Uncertainty, cases: Cases, feature: int, points: Floats, label: int
+) -> Floats:
+    found = LinearAverages(model, cases.values, cases.shares).at(feature, points, [label])
+    return np.array([known.error(each.gradient[0]) for each in found])
+
+
+def tree_averager(model: BoostedModel) -> Averager:
+    return Averager(model=model, over=partial(_tree_means, model))
+
+
+def _tree_means(model: BoostedModel, cases: Cases) -> Means:
+    """Each of the trees' terms comes from one column alone."""
+    schema, ensemble = model.schema, model.ensemble
+    X, sources = schema.transform(cases.values), schema.sources
+    split_on = np.zeros(len(sources), dtype=bool)
+    for tree in ensemble.trees:
+        split_on[tree.nodes["feature"][tree.nodes["splits"]]] = True
+    unchanged = cases.shares @ ensemble.predict_proba(X)
+
+    def means(feature: int, points: Floats) -> Floats:
+        own = np.flatnonzero(sources == feature)
+        if not split_on[own].any():
+            return np.tile(unchanged, (len(points), 1))
+        values = np.tile(cases.values[0], (len(points), 1))
+        values[:, feature] = points
+        terms = replace(schema, terms=tuple(schema.terms[j] for j in own)).transform(values)
+        changed = np.tile(X, (len(points), 1))
+        changed[:, own] = terms.repeat(len(X), axis=0)
+        p = ensemble.predict_proba(changed).reshape(len(points), len(X), -1)
+        return np.asarray(cases.shares @ p)
+
+    return means
+
+
+@dataclass(frozen=True)
+class _Columns:
+    """A schema, known by what decides its bins, so that they outlast a refit."""
+
+    key: str
+    schema: Schema
+
+
+@cached
+def _all_bins(data: Dataset, columns: _Columns) -> dict[int, Bins]:
+    cases, schema = training_cases(data), columns.schema
+    found = {j: bins_of(cases, schema, j, BINS, MOST_LEVELS) for j in used_features(schema)}
+    return {j: bins for j, bins in found.items() if len(bins.points)}
+
+
+def column_bins(data: Dataset, schema: Schema) -> dict[int, Bins]:
+    """For each column that the model uses."""
+    groups = [(j, grouping.names) for j, grouping in schema.groupings.items()]
+    return _all_bins(data, _Columns(f"{used_features(schema)} {groups}", schema))
+
+
+@dataclass(frozen=True, kw_only=True)
+class Curve:
+    p: Floats
+    band: tuple[Floats, Floats] | None
+    cases: Ints  # in each of the column's bins
+    rates: Floats | None  # observed there; NaN where there are no cases, and None with no target
+
+
+@dataclass(frozen=True, kw_only=True)
+class Effect:
+    bins: Bins
+    points: Floats
+    overall: Curve
+    start: int  # the two points that sum it up
+    end: int
+    blank: float | None  # the mean probability if it were blank, where blanks are not drawn
+    unbinned: int  # cases that are blank, or of a rarer level
+    groups: Bins | None  # of the second column
+    curves: tuple[Curve, ...]  # one for each of those; or the overall one
+    ungrouped: int
+    sampled_rows: int | None  # None if the curves average over all rows
+
+    @property
+    def when_given(self) -> float:
+        """The curve's mean over the column's values."""
+        p = self.overall.p
+        heights = p if self.bins.is_exact else np.interp(self.bins.points, self.points, p)
+        return float(np.average(heights, weights=self.bins.cases))
+
+
+@cached
+def effect(
+    data: Dataset, averager: Averager, label: int, feature: int, split: int | None
+) -> Effect:
+    cases, bins = training_cases(data), column_bins(data, averager.model.schema)[feature]
+    points = curve_points(bins)
+    most = PREDICTIONS // len(points) // 100 * 100
+
+    def curve(places: Ints) -> Curve:
+        own, of_case = cases.where(places), bins.of_case[places]
+        sample = own.sample(most)
+        p = averager.over(sample)(feature, points)[:, label]
+        errors = averager.errors(sample, feature, points, label) if averager.errors else None
+        sizes, rates = _observed(own, of_case, len(bins.points), label)
+        band = None if errors is None else _band(p, errors)
+        return Curve(p=p, band=band, cases=sizes, rates=rates if data.has_target else None)
+
+    overall = curve(np.arange(len(cases.y)))
+    groups, curves = None, [overall]
+    if split is not None:
+        groups = bins_of(cases, averager.model.schema, split, SPLIT_RANGES, MOST_CURVES)
+        curves = [curve(np.flatnonzero(groups.of_case == g)) for g in range(len(groups.points))]
+    start, end = _telling_pair(bins, points, overall.p)
+    return Effect(
+        bins=bins,
+        points=points,
+        overall=overall,
+        start=start,
+        end=end,
+        blank=_when_blank(cases, bins, averager, feature, label, most),
+        unbinned=cases.total - int(bins.cases.sum()),
+        groups=groups,
+        curves=tuple(curves),
+        ungrouped=cases.total - int(groups.cases.sum()) if groups else 0,
+        sampled_rows=most if len(cases.y) > most else None,
+    )
+
+
+def _when_blank(
+    cases: Cases, bins: Bins, averager: Averager, feature: int, label: int, most: int
+) -> float | None:
+    undrawn = np.isnan(cases.values[:, feature]) & (bins.of_case < 0)
+    if cases.counts[undrawn].sum() < FEWEST_BLANKS:
+        return None
+    sample = cases.sample(most)
+    values = sample.values.copy()
+    values[:, feature] = np.nan
+    return float(sample.shares @ averager.model.probabilities(values)[:, label])
+
+
+def _observed(cases: Cases, of_case: Ints, size: int, label: int) -> tuple[Ints, Floats]:
+    """Each bin's cases, and its weighted rate."""
+    inside = of_case >= 0
+    totals, events = (
+        tally(of_case[marked], cases.weights[marked], size)
+        for marked in (inside, inside & (cases.y == label))
+    )
+    rates = np.divide(events, totals, out=np.full(size, np.nan), where=totals > 0)
+    return tally(of_case[inside], cases.counts[inside], size), rates
+
+
+def _band(p: Floats, errors: Floats) -> tuple[Floats, Floats]:
+    """Taken on the log-odds, so that it stays between 0 and 1."""
+    p = p.clip(TINY, 1 - TINY)
+    reach = Z_95 * errors / (p * (1 - p))
+    return expit(logit(p) - reach), expit(logit(p) + reach)
+
+
+def _telling_pair(bins: Bins, points: Floats, p: Floats) -> tuple[int, int]:
+    """The curve's lowest and highest at the bins, where the data is; a number's in order."""
+    places = np.arange(len(p)) if bins.is_exact else np.searchsorted(points, bins.points)
+    heights = p[places].round(9)
+    low, high = int(places[heights.argmin()]), int(places[heights.argmax()])
+    return (low, high) if bins.names else (min(low, high), max(low, high))

@@ -1,0 +1,1 @@
+"""How well a model predicts: scores, curves, gains, and choosing a threshold."""

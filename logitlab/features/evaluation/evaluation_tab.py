@@ -1,0 +1,290 @@
+"""The Evaluation tab: confusion matrices, scores and curves."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from core import metrics
+from core.rows import Estimate
+from logitlab.features.evaluation.evaluation_figure import confusion_figure, curve_figures
+from logitlab.features.evaluation.judging_view import JUDGING, judging_controls, judging_view
+from logitlab.features.evaluation.scores import (
+    MOST_CURVES,
+    Curves,
+    Score,
+    curves,
+    majority_score,
+    scores,
+)
+from logitlab.features.evaluation.scores_view import (
+    BALANCED,
+    TOO_FEW,
+    accuracy_sentence,
+    held_out_accuracy,
+    how_scored,
+    rows_heading,
+)
+from logitlab.features.evaluation.thresholds_view import (
+    Models,
+    ModelsOf,
+    capacity_sentence,
+    plain_finding,
+)
+from logitlab.kit import settings as S
+from logitlab.kit.blocks import THREE_ABREAST, Block, Charts, Folded, Words, first_row_apart
+from logitlab.kit.controls import Control, usual
+from logitlab.kit.fitted import Fitted
+from logitlab.kit.page import Tab
+from logitlab.kit.study import Study
+from logitlab.preparing.dataset import REST, Dataset
+from logitlab.preparing.splitting import PART_ROWS, PART_TITLES
+from logitlab.text.formula import formula
+from logitlab.text.lists import joined, quoted
+from logitlab.text.message import NOTHING, Message, as_figure, say, say_as, sentences
+from logitlab.text.numbers import UNDEFINED, fixed, percent, tallied
+from logitlab.text.table import Cell, TextTable
+
+MAJORITY = say("Always the majority")
+SCORING = (S.THRESHOLD, S.BALANCE)
+PER_CLASS = {
+    metrics.precision: (say("Precision"), formula("TP / (TP + FP)")),
+    metrics.recall: (say("Recall"), formula("TP / (TP + FN)")),
+    metrics.specificity: (say("Specificity"), formula("TN / (TN + FP)")),
+    metrics.f1: (say("F1"), formula("2·TP / (2·TP + FP + FN)")),
+}
+MATRIX_TITLES = {
+    "training": say("Training rows"),
+    "test": say("Test rows"),
+    "folds": say("Held-out rows"),
+}
+CURVE_FIGURES = (say("ROC area"), say("Calibration slope"), say("Calibration intercept"))
+READING = (
+    say(
+        "ROC and precision-recall curves try every threshold. The ROC area is the chance that a"
+        " random positive row scores above a random negative one; with folds, of the same fold. Its"
+        " interval is DeLong's."
+    ),
+    say(
+        "Calibration groups the rows by predicted probability. On the diagonal, “70%” comes true"
+        " 70% of the time. The whiskers are Wilson's 95% intervals."
+    ),
+    say(
+        "The calibration slope should be 1: below 1 the probabilities are too extreme, and above 1"
+        " too timid. The intercept should be 0: below 0 they are too high on average, and above 0"
+        " too low."
+    ),
+    say(
+        "Intervals allow for the luck of which rows were scored, and for any groups and weights,"
+        " but not for the luck of which rows were trained on."
+    ),
+)
+
+
+def evaluation_tab(models: ModelsOf) -> Tab[Study]:
+    return Tab(
+        label=say("Evaluation"),
+        view=judging_view(models, _view),
+        controls=lambda study: _controls(study, models),
+        settings=JUDGING,
+        place_in_report=9,
+    )
+
+
+def _controls(study: Study, models: ModelsOf) -> Iterator[Control]:
+    yield from judging_controls(study, models)
+    if not study.data.given:
+        yield usual(study.settings, S.BALANCE)
+
+
+def _view(study: Study, models: Models) -> list[Block]:
+    blocks: list[Block] = [Words(_verdict(study, models), "lead"), *_matrices(study, models)]
+    method = NOTHING if study.data.held_out == "training" else how_scored(study.data)
+    balanced = BALANCED if study.settings[S.BALANCE] else NOTHING
+    blocks.append(Words(sentences(method, balanced, capacity_sentence(study))))
+    for fitted in models:
+        if len(models) > 1:
+            finding = plain_finding(study, fitted.model) or NOTHING
+            blocks += [Words(fitted.title, "heading"), Words(finding)]
+        blocks += _one_model(study, fitted)
+    reading = Folded(say("How to read the curves"), list(map(Words, READING)))
+    return [*blocks, Words(_baseline(study.data), "small"), reading]
+
+
+def _baseline(data: Dataset) -> Message:
+    if data.given:
+        return say(
+            "“{majority}” predicts these rows' commonest class for all of them. Its log loss and"
+            " Brier score are those of giving every row the shares of the classes.",
+            majority=MAJORITY,
+        )
+    return say(
+        "“{majority}” predicts the commonest class for all the {rows}. Its log loss and"
+        " Brier score are those of giving every row the training shares of the classes.",
+        majority=MAJORITY,
+        rows=PART_ROWS[data.held_out],
+    )
+
+
+def _verdict(study: Study, models: Models) -> Message:
+    if study.data.held_out == "training":
+        return TOO_FEW
+    if len(models) == 1:
+        model = models[0].model
+        return sentences(accuracy_sentence(study, model), plain_finding(study, model) or NOTHING)
+    each = (
+        say("{share} for {model}", share=held_out_accuracy(study, fitted.model), model=fitted.title)
+        for fitted in models
+    )
+    return say(
+        "On the {rows}, accuracy is {accuracies}; always guessing the majority gets {guess}.",
+        rows=PART_ROWS[study.data.held_out],
+        accuracies=joined(each),
+        guess=percent(majority_score(study.data).accuracy.value),
+    )
+
+
+def _matrices(study: Study, models: Models) -> list[Charts]:
+    """The held-out rows come first, so that they are in the picture."""
+    data, figures = study.data, []
+    names = data.titles if REST in data.class_numbers else data.classes
+    for part in reversed(data.scored_parts):
+        for fitted in models:
+            title = MATRIX_TITLES.get(part, PART_TITLES[part])
+            if len(models) > 1:
+                title = say("{chart}, {rows}", chart=fitted.title, rows=PART_ROWS[part])
+            confusion = scores(data, fitted.model, study.threshold)[part].confusion
+            figures.append(confusion_figure(names, confusion, title))
+    return first_row_apart(figures, narrowest=max(320, 16 * len(data.classes)))
+
+
+def _one_model(study: Study, fitted: Fitted[Any]) -> Iterator[Block]:
+    data, model, part = study.data, fitted.model, study.data.held_out
+    found = scores(data, model, study.threshold)
+    lines = curves(data, model, part)
+    named = {PART_TITLES[each]: score for each, score in reversed(found.items())}
+    yield _score_table(named | {MAJORITY: majority_score(data)})
+    if len(data.classes) > 2:
+        yield _class_table(data, found[part])
+    yield Words(_explanation(data), "small")
+    if not lines:
+        return
+    figures = curve_figures({fitted.title: lines}, data, part, found[part])
+    if len(data.classes) == 2:
+        (line,) = lines
+        yield Words(sentences(_area_sentence(line, PART_ROWS[part]), _calibration_sentence(line)))
+    yield Charts(figures, narrowest=THREE_ABREAST)
+    if len(data.classes) > 2:
+        rows = [[data.titles[line.label], *curve_cells(line)] for line in lines]
+        yield TextTable([say("With 95% intervals"), *CURVE_FIGURES], rows)
+
+
+def curve_cells(line: Curves) -> list[Cell]:
+    """In the order of `CURVE_FIGURES`."""
+    found = line.calibration
+    return [_area_cell(line), with_interval(found.slope), with_interval(found.intercept)]
+
+
+def _calibration_sentence(line: Curves) -> Message:
+    _, slope, intercept = curve_cells(line)
+    return say(
+        "The calibration slope is {slope} and the intercept {intercept}, where 1 and 0 are ideal.",
+        slope=slope or UNDEFINED,
+        intercept=intercept,
+    )
+
+
+def with_interval(estimate: Estimate | None, decimals: int = 2) -> Cell:
+    if estimate is None or estimate.interval is None:
+        return fixed(estimate.value, decimals) if estimate else None
+    value, low, high = (fixed(each, decimals) for each in (estimate.value, *estimate.interval))
+    return as_figure(say("{value} ({low} to {high})", value=value, low=low, high=high))
+
+
+def _area_sentence(line: Curves, rows: Message) -> Message:
+    if line.auc_interval is None:
+        return say(
+            "The ROC area (AUC) on the {rows} is {area:.3f}. They give no interval: that takes two"
+            " rows of each class, and classes whose probabilities overlap and vary.",
+            rows=rows,
+            area=line.auc,
+        )
+    return say(
+        "The ROC area (AUC) on the {rows} is {area:.3f}, with a 95% interval of {interval}.",
+        rows=rows,
+        area=line.auc,
+        interval=_area_interval(line),
+    )
+
+
+def _area_interval(line: Curves) -> Cell:
+    if line.auc_interval is None:
+        return None
+    low, high = line.auc_interval
+    return as_figure(say("{low:.3f} to {high:.3f}", low=low, high=high))
+
+
+def _area_cell(line: Curves) -> Cell:
+    if line.auc_interval is None:
+        return f"{line.auc:.3f}"
+    return as_figure(say("{area:.3f} ({interval})", area=line.auc, interval=_area_interval(line)))
+
+
+def _explanation(data: Dataset) -> Message:
+    if len(data.classes) == 2:
+        return say(
+            "Positive means {positive}. TP and FP are rows rightly and wrongly called positive, TN"
+            " and FN those called negative. Precision asks how many positive calls were right;"
+            " recall, or sensitivity, how many positives were found; specificity, how many"
+            " negatives were left alone.",
+            positive=quoted(data.titles[1]),
+        )
+    averages = say(
+        "Each class against the rest, on the {rows}. In the averages an undefined score counts as"
+        " 0, as in scikit-learn.",
+        rows=PART_ROWS[data.held_out],
+    )
+    cut = say("Curves are drawn for the {most} commonest.", most=MOST_CURVES)
+    return sentences(averages, cut) if len(data.classes) > MOST_CURVES else averages
+
+
+def _written(fraction: metrics.Fraction) -> Message:
+    counted = {"part": tallied(fraction.numerator), "whole": tallied(fraction.denominator)}
+    return as_figure(
+        formula("{part} / {whole} = {share}", share=percent(fraction.value), **counted)
+    )
+
+
+def _score_table(found: dict[Message, Score]) -> TextTable:
+    parts = list(found.values())
+    rows: list[list[Cell]] = [
+        [
+            say("Accuracy"),
+            formula("{right} / {all}", right=say_as("correct", "right"), all=say("all")),
+            *(_written(part.accuracy) for part in parts),
+        ]
+    ]
+    for metric, (name, rule) in PER_CLASS.items():
+        by_class = [part.per_class(metric) for part in parts]
+        if len(parts[0].confusion) == 2:
+            rows.append([name, rule, *(_written(positive) for _, positive in by_class)])
+        else:
+            macro = say("{score}, macro", score=name), say("mean of {formula}", formula=rule)
+            rows.append([*macro, *(percent(metrics.average(each)) for each in by_class)])
+    losses = (f"{part.log_loss:.4f}" for part in parts)
+    rows.append([say("Log loss"), say("mean of −log p(actual class)"), *losses])
+    squared = say("mean of (p − y)²") if len(parts[0].confusion) == 2 else say("mean of Σ(p − y)²")
+    rows.append([say("Brier score"), squared, *(f"{part.brier:.4f}" for part in parts)])
+    return TextTable([say("Score"), say("Formula"), *found], rows)
+
+
+def _class_table(data: Dataset, score: Score) -> TextTable:
+    columns = [score.per_class(metric) for metric in PER_CLASS]
+    support = score.confusion.sum(axis=1)
+    rows: list[list[Cell]] = [
+        [name, *(_written(column[k]) for column in columns), tallied(support[k])]
+        for k, name in enumerate(data.classes)
+    ]
+    for title, weights in ((say("Macro average"), None), (say("Weighted average"), support)):
+        averages = (percent(metrics.average(column, weights)) for column in columns)
+        rows.append([title, *averages, tallied(support.sum())])
+    names = (name for name, _ in PER_CLASS.values())
+    return TextTable([say("Class"), *names, rows_heading(data)], rows)

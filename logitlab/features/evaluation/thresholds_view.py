@@ -1,0 +1,215 @@
+"""What the Gains and Value views share: the threshold chosen on folds, and the words on it."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from typing import Any
+
+from core.cases import tally
+from core.ranking import Ranking, Worths
+from logitlab.errors import DataError
+from logitlab.features.evaluation.scores import ranked_rows
+from logitlab.features.evaluation.scores_view import how_scored
+from logitlab.features.evaluation.settings import CAPACITY, OUT_OF
+from logitlab.features.evaluation.thresholds import (
+    Chosen,
+    capacity_share,
+    chosen_on_folds,
+    is_over_capacity,
+)
+from logitlab.kit import settings as S
+from logitlab.kit.blocks import Words
+from logitlab.kit.controls import Button, Control, Later, number_box
+from logitlab.kit.fitted import Fitted
+from logitlab.kit.model import Model
+from logitlab.kit.study import Study
+from logitlab.limits.work import LongWorkError
+from logitlab.preparing.splitting import PART_ROWS
+from logitlab.text.lists import quoted
+from logitlab.text.message import NOTHING, Message, say, say_count, sentences
+from logitlab.text.numbers import percent
+
+Models = Sequence[Fitted[Any]]
+ModelsOf = Callable[[Study], Models]
+FEW_ROWS = 20  # of a class; one of them is then over 5% of it
+NO_REFITTING = say(
+    "No best threshold is offered: that is chosen by refitting on folds, and an opened model cannot"
+    " be refitted. A threshold that you pick by these rows will do a little worse on others."
+)
+
+
+def choose(study: Study, fitted: Fitted[Any], worths: Worths) -> Chosen | Message:
+    """The best threshold on held-out folds, or a message that says why there is none."""
+    if study.data.given:
+        return NO_REFITTING
+    try:
+        return chosen_on_folds(study, fitted.model, worths)
+    except LongWorkError:
+        raise
+    except DataError as error:
+        cannot = say("No threshold can be chosen on folds of the training rows.")
+        return sentences(cannot, error.message)
+
+
+def best_of(chosen: Chosen | Message) -> float | None:
+    return chosen.best.threshold if isinstance(chosen, Chosen) else None
+
+
+def heading(fitted: Fitted[Any], models: Models) -> Words:
+    return Words(fitted.title if len(models) > 1 else NOTHING, "heading")
+
+
+def capacity_boxes(study: Study) -> Iterator[Control]:
+    yield replace(number_box(CAPACITY, study.settings[CAPACITY]), if_empty=say("all"))
+    yield number_box(OUT_OF, study.settings[OUT_OF])
+
+
+def best_buttons(study: Study, models_of: ModelsOf, worths: Worths) -> Control:
+    def buttons() -> Iterator[Control]:
+        models = models_of(study)
+        for fitted in models:
+            best, label = best_of(choose(study, fitted, worths)), say("Use the best")
+            if len(models) > 1:
+                label = say("Use the best for {model}", model=fitted.title)
+            yield Button(
+                label,
+                {} if best is None else {S.THRESHOLD: best},
+                say("Moves the threshold to the one that does best on folds of the training rows."),
+                disabled=best in (None, study.threshold),
+            )
+
+    return Later(S.THRESHOLD, list if study.data.given else buttons)
+
+
+def choice_cautions(study: Study, chosen: Chosen | Message) -> Iterator[Message]:
+    if isinstance(chosen, Message):
+        yield chosen
+        return
+    if chosen.best.beyond is not None:
+        yield _out_of_reach(study, chosen.best.beyond)
+    rows = study.data.rows_of(study.data.folded_part)
+    if (fewest := int(tally(rows.y, rows.counts).min())) < FEW_ROWS:
+        yield say_count(
+            "The choice is rough: the folds hold only {count} row of one class.",
+            "The choice is rough: the folds hold only {count} rows of one class.",
+            fewest,
+        )
+
+
+def _out_of_reach(study: Study, better: float) -> Message:
+    if better > S.THRESHOLD.high:
+        return say(
+            "On held-out folds a threshold above {high:g} does better, but it cannot be set so"
+            " high.",
+            high=S.THRESHOLD.high,
+        )
+    too_low = say(
+        "On held-out folds a threshold below {low:g} does better, but it cannot be set so low.",
+        low=S.THRESHOLD.low,
+    )
+    if study.settings[S.BALANCE]:
+        return too_low
+    return sentences(too_low, say("Balancing the classes raises a rare class's probabilities."))
+
+
+def how_chosen(study: Study, chosen: Chosen | Message) -> Message:
+    data = study.data
+    if isinstance(chosen, Message):
+        return how_scored(data)
+    if len(data.test):
+        method = say(
+            "The threshold is chosen on held-out folds: training rows, each predicted by a refit"
+            " that did not see it. The test rows play no part in the choice."
+        )
+    else:
+        method = say("The best threshold is judged on the rows that chose it, which flatters it.")
+    return sentences(how_scored(data), method)
+
+
+def judged(study: Study, model: Model) -> Ranking:
+    """The rows to judge by, ranked for the positive class or the one that is shown."""
+    return ranked_rows(study.data, model, study.data.held_out, study.shown_class)
+
+
+def judged_rows(study: Study) -> Message:
+    return PART_ROWS[study.data.held_out]
+
+
+def outcome(study: Study) -> Message:
+    return quoted(study.data.titles[study.shown_class])
+
+
+def plain_finding(study: Study, model: Model) -> Message | None:
+    """For the share that the threshold takes, or the capacity if that is less.
+
+    None if the rows to judge by are all of the class, or hold none of it.
+    """
+    ranked = judged(study, model)
+    if not ranked.has_both_classes:
+        return None
+    if len(study.data.classes) > 2 or is_over_capacity(ranked, study.threshold, study.settings):
+        return finding(study, ranked, usual_share(study, ranked))
+    return finding_at_threshold(study, ranked)
+
+
+def usual_share(study: Study, ranked: Ranking) -> float:
+    """Where no threshold decides: the capacity, or as many rows as a perfect model would need."""
+    return capacity_share(study.settings) or ranked.prevalence
+
+
+def finding_at_threshold(study: Study, ranked: Ranking) -> Message:
+    share = ranked.share_at(study.threshold)
+    if 0 < share < 1:
+        return finding(study, ranked, share)
+    values = {"rows": judged_rows(study), "threshold": study.threshold}
+    if share:
+        extreme = say("The threshold of {threshold:g} takes all the {rows}.", **values)
+    else:
+        extreme = say("The threshold of {threshold:g} takes no {rows}.", **values)
+    return sentences(extreme, finding(study, ranked, usual_share(study, ranked)))
+
+
+def finding(study: Study, ranked: Ranking, share: float) -> Message:
+    return say(
+        "Taking the {share} of {rows} that the model ranks highest finds {found} of the {outcome}"
+        " cases.",
+        share=rounded(share),
+        rows=judged_rows(study),
+        found=rounded(float(ranked.gains(share))),
+        outcome=outcome(study),
+    )
+
+
+def threshold_sentence(study: Study, ranked: Ranking, rows: Message) -> Message:
+    share = ranked.share_at(study.threshold)
+    return say(
+        "The current threshold, {threshold:g}, takes {share} of the {rows} and finds {found} of the"
+        " {outcome} cases.",
+        threshold=study.threshold,
+        share=percent(share),
+        rows=rows,
+        found=percent(float(ranked.gains(share))),
+        outcome=outcome(study),
+    )
+
+
+def rounded(share: float) -> str:
+    return percent(share, 0 if 0.1 <= share <= 0.99 else 1)
+
+
+def capacity_sentence(study: Study) -> Message:
+    settings = study.settings
+    if settings[CAPACITY] is None:
+        return NOTHING
+    values = {"capacity": settings[CAPACITY], "cases": settings[OUT_OF]}
+    if (limit := capacity_share(settings)) is None:
+        return say(
+            "Handling {capacity:,} out of {cases:,} is no limit; set “{out_of}” to the number of"
+            " cases that you expect.",
+            out_of=OUT_OF.label,
+            **values,
+        )
+    if settings[OUT_OF] == 100:
+        return say("You can handle {share} of the cases.", share=percent(limit))
+    return say(
+        "You can handle {capacity:,} out of {cases:,}, or {share}.", share=percent(limit), **values
+    )

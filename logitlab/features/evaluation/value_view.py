@@ -1,0 +1,330 @@
+"""What each threshold is worth, given the worth of each outcome. For two classes."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from core import metrics
+from core.ranking import Ranking, Worths
+from logitlab.features.evaluation.scores_view import rows_heading
+from logitlab.features.evaluation.settings import OUT_OF, WORTHS
+from logitlab.features.evaluation.thresholds import (
+    CANDIDATES,
+    Chosen,
+    capacity_share,
+    is_over_capacity,
+    most_taken,
+    values_at,
+    worths_of,
+)
+from logitlab.features.evaluation.thresholds_figure import ValueLines, value_figures
+from logitlab.features.evaluation.thresholds_view import (
+    Models,
+    ModelsOf,
+    best_buttons,
+    best_of,
+    capacity_boxes,
+    capacity_sentence,
+    choice_cautions,
+    choose,
+    heading,
+    how_chosen,
+    judged,
+    judged_rows,
+    outcome,
+    threshold_sentence,
+)
+from logitlab.kit import settings as S
+from logitlab.kit.blocks import Block, Charts, Click, Folded, Words
+from logitlab.kit.controls import Caption, Control, number_box
+from logitlab.kit.fitted import Fitted
+from logitlab.kit.setting_types import Changes, Settings
+from logitlab.kit.study import Study
+from logitlab.text.formula import formula
+from logitlab.text.lists import joined
+from logitlab.text.message import NOTHING, Message, say, say_count, sentences
+from logitlab.text.numbers import exact, number, percent, tallied
+from logitlab.text.table import Cell, TextTable
+
+EXTREMES = {say("Take nobody"): np.inf, say("Take everybody"): 0.0}  # as thresholds
+
+
+def arithmetic(study: Study, ranked: Ranking, rows: Message) -> Iterator[Block]:
+    settings = study.settings
+    (tn, fp), (fn, tp) = ranked.confusion_at(study.threshold).tolist()
+    counted = dict(zip(WORTHS, (tp, fp, fn, tn), strict=True))
+    total = sum(count * settings[each] for each, count in counted.items())
+    worth = exact if study.data.sampling.weights is None else number
+    lines: list[list[Cell]] = [
+        [each.label, tallied(count), exact(settings[each]), worth(count * settings[each])]
+        for each, count in counted.items()
+    ]
+    yield Words(say("At {threshold:g}, on the {rows}:", threshold=study.threshold, rows=rows))
+    yield TextTable(
+        [say("Outcome"), rows_heading(study.data), say("Worth of each"), say("Together")],
+        [*lines, [say("All"), tallied(ranked.cases), "", worth(total)]],
+    )
+    scaled = formula(
+        "{total} / {rows} × {cases:,} = {value}",
+        total=worth(total),
+        rows=tallied(ranked.cases),
+        cases=settings[OUT_OF],
+        value=number(float(values_at(ranked, study.threshold, settings))),
+    )
+    yield Words(scaled, "formula")
+    yield from _break_even(worths_of(settings))
+
+
+def _break_even(worths: Worths) -> Iterator[Block]:
+    if worths.break_even is None:
+        return
+    stakes = {"gain": exact(worths.gain), "loss": exact(worths.loss)}
+    yield Words(
+        say(
+            "Taking a positive gains {gain}, and taking a negative loses {loss}. The break-even"
+            " probability is:",
+            **stakes,
+        )
+    )
+    p = number(worths.break_even, 3)
+    yield Words(formula("{loss} / ({gain} + {loss}) = {p}", p=p, **stakes), "formula")
+    yield Words(
+        say(
+            "The best threshold can lie elsewhere: by chance, to keep to a capacity, or because the"
+            " probabilities are off, as they are when the classes are balanced or weighted."
+        ),
+        "small",
+    )
+
+
+@dataclass(frozen=True)
+class _Rows:
+    name: Message
+    ranked: Ranking
+
+
+@dataclass(frozen=True, kw_only=True)
+class _Valued:
+    """One model's choice, and the rows that judge it: test rows if there are any."""
+
+    settings: Settings
+    fitted: Fitted[Any]
+    chosen: Chosen | Message
+    parts: list[_Rows]  # the first ones choose, and the last ones judge
+
+    @property
+    def best(self) -> float | None:
+        return best_of(self.chosen)
+
+    @property
+    def judge(self) -> _Rows:
+        return self.parts[-1]
+
+    def value(self, threshold: float, part: _Rows | None = None) -> float:
+        return float(values_at((part or self.judge).ranked, threshold, self.settings))
+
+
+def _valued(study: Study, fitted: Fitted[Any]) -> _Valued:
+    chosen = choose(study, fitted, worths_of(study.settings))
+    parts = [_Rows(judged_rows(study), judged(study, fitted.model))]
+    if isinstance(chosen, Chosen) and len(study.data.test):
+        parts.insert(0, _Rows(say("held-out folds"), chosen.ranked))
+    return _Valued(settings=study.settings, fitted=fitted, chosen=chosen, parts=parts)
+
+
+def _per(settings: Settings) -> Message:
+    return say_count("per case", "per {count:,} cases", settings[OUT_OF])
+
+
+def value_controls(study: Study, models_of: ModelsOf) -> Iterator[Control]:
+    yield Caption(say("What one case is worth; a cost is negative."))
+    for setting in WORTHS:
+        yield number_box(setting, study.settings[setting])
+    yield from capacity_boxes(study)
+    yield best_buttons(study, models_of, worths_of(study.settings))
+
+
+def value_view(study: Study, models: Models) -> list[Block]:
+    found = [_valued(study, fitted) for fitted in models]
+    lines = [_lines(each, each.fitted.title if len(found) > 1 else NOTHING) for each in found]
+    unit = say("Value {per}", per=_per(study.settings))
+    blocks: list[Block] = [
+        Words(_comparison(study, found) if len(found) > 1 else _verdict(study, found[0]), "lead"),
+        Charts(value_figures(CANDIDATES, lines, study.threshold, unit), _move_threshold),
+        Words(sign_caution(study), "warning"),
+        Words(capacity_sentence(study)),
+    ]
+    for each in found:
+        verdict = _verdict(study, each) if len(found) > 1 else NOTHING
+        worked = arithmetic(study, each.judge.ranked, each.judge.name)
+        blocks += [
+            heading(each.fitted, models),
+            Words(sentences(verdict, *_consequences(study, each))),
+            *(Words(caution, "warning") for caution in choice_cautions(study, each.chosen)),
+            _table(study, each),
+            Folded(say("How the value is worked out"), list(worked)),
+        ]
+    return [
+        *blocks,
+        Words(say("Click a curve to move the threshold."), "hint"),
+        Words(sentences(_terms(study), how_chosen(study, found[0].chosen)), "small"),
+    ]
+
+
+def sign_caution(study: Study) -> Message:
+    worths = worths_of(study.settings)
+    if min(worths.gain, worths.loss) >= 0:
+        return NOTHING
+    return say(
+        "A mistake is worth more here than the right call. If it is a cost, give it a minus sign."
+    )
+
+
+def _lines(valued: _Valued, title: Message) -> ValueLines:
+    settings, choosing = valued.settings, valued.parts[0].ranked
+    return ValueLines(
+        title=title,
+        values={part.name: values_at(part.ranked, CANDIDATES, settings) for part in valued.parts},
+        best=valued.best,
+        too_low=choosing.first_score_past(most_taken(settings, choosing.cases)),
+    )
+
+
+def _move_threshold(click: Click) -> Changes:
+    return {S.THRESHOLD: float(np.clip(round(click.x, 3), S.THRESHOLD.low, S.THRESHOLD.high))}
+
+
+def _comparison(study: Study, found: list[_Valued]) -> Message:
+    def figures(thresholds: list[float]) -> Message:
+        return joined(
+            say("{value} for {model}", value=number(each.value(at)), model=each.fitted.title)
+            for each, at in zip(found, thresholds, strict=True)
+        )
+
+    values = {"per": _per(study.settings), "rows": found[0].judge.name}
+    bests = [each.best for each in found if each.best is not None]
+    if len(bests) == len(found) and capacity_share(study.settings):
+        return say(
+            "Each at its best threshold within your capacity, the value {per} on the {rows} is"
+            " {figures}.",
+            figures=figures(bests),
+            **values,
+        )
+    if len(bests) == len(found):
+        return say(
+            "Each at its best threshold, the value {per} on the {rows} is {figures}.",
+            figures=figures(bests),
+            **values,
+        )
+    return say(
+        "At a threshold of {threshold:g}, the value {per} is {figures}.",
+        threshold=study.threshold,
+        figures=figures([study.threshold] * len(found)),
+        per=values["per"],
+    )
+
+
+def _verdict(study: Study, valued: _Valued) -> Message:
+    if worths_of(study.settings).are_indifferent:
+        return say("Taking a case is worth the same as leaving it, so no threshold is better.")
+    values = {
+        "threshold": study.threshold,
+        "now": number(valued.value(study.threshold)),
+        "per": _per(study.settings),
+        "rows": valued.judge.name,
+    }
+    current = say("On the {rows}, the threshold of {threshold:g} is worth {now} {per}.", **values)
+    take = valued.chosen.best.take if isinstance(valued.chosen, Chosen) else None
+    if take == "nobody" and capacity_share(study.settings):
+        none_fits = say("On held-out folds, no threshold within the capacity beats taking nobody.")
+        return sentences(none_fits, current)
+    if take == "nobody":
+        return sentences(say("On held-out folds, no threshold beats taking nobody."), current)
+    if take == "everybody":
+        return sentences(say("On held-out folds, no threshold beats taking everybody."), current)
+    if valued.best is None:
+        return current
+    if capacity_share(study.settings):
+        best = say(
+            "Within your capacity, the best threshold on held-out folds is {best:g}.",
+            best=valued.best,
+        )
+    else:
+        best = say("The best threshold on held-out folds is {best:g}.", best=valued.best)
+    if valued.best == study.threshold:
+        return sentences(best, current)
+    gain = say(
+        "On the {rows} it is worth {value} {per}, against {now} at {threshold:g}.",
+        value=number(valued.value(valued.best)),
+        **values,
+    )
+    return sentences(best, gain)
+
+
+def _consequences(study: Study, valued: _Valued) -> Iterator[Message]:
+    """What the threshold does in plain words, and why the best one may look the worse."""
+    ranked, now = valued.judge.ranked, study.threshold
+    if ranked.has_both_classes:
+        yield threshold_sentence(study, ranked, valued.judge.name)
+    if valued.best is None:
+        return
+    choosing = valued.parts[0].ranked
+    if is_over_capacity(choosing, now, study.settings):
+        yield say(
+            "On held-out folds that threshold takes {share}, which is more than you can handle.",
+            share=percent(choosing.share_at(now)),
+        )
+    elif len(valued.parts) > 1 and _is_more(valued.value(now), valued.value(valued.best)):
+        yield say(
+            "On the test rows it happens to beat the folds' choice. To choose by the test rows"
+            " would leave nothing to judge by."
+        )
+
+
+def _is_more(value: float, other: float) -> bool:
+    return value > other and not math.isclose(value, other)
+
+
+def _table(study: Study, valued: _Valued) -> TextTable:
+    thresholds = {say("Now"): study.threshold}
+    if valued.best is not None:
+        thresholds[say("Best")] = valued.best
+    ranked, choosing = valued.judge.ranked, valued.parts[0].ranked
+    rows: list[list[Cell]] = [
+        [
+            say("{choice} (over capacity)", choice=name)
+            if is_over_capacity(choosing, threshold, study.settings)
+            else name,
+            "" if name in EXTREMES else f"{threshold:g}",
+            *(number(valued.value(threshold, part)) for part in valued.parts),
+            percent(ranked.share_at(threshold)),
+            percent(metrics.recall(ranked.confusion_at(threshold), 1).value),
+        ]
+        for name, threshold in (thresholds | EXTREMES).items()
+    ]
+    header = [
+        say("Choice"),
+        say("Threshold"),
+        *(say("Value, {rows}", rows=part.name) for part in valued.parts),
+        say("Taken, {rows}", rows=valued.judge.name),
+        say("Found, {rows}", rows=valued.judge.name),
+    ]
+    return TextTable(header, rows)
+
+
+def _terms(study: Study) -> Message:
+    tp, fp, fn, tn = (exact(study.settings[each]) for each in WORTHS)
+    return say(
+        "A row is taken if its probability of {outcome} reaches the threshold. Such a case is"
+        " worth {tp} if it is found and {fn} if it is missed; any other case is worth {fp} if it is"
+        " taken and {tn} if it is left. Values are {per}.",
+        outcome=outcome(study),
+        tp=tp,
+        fp=fp,
+        fn=fn,
+        tn=tn,
+        per=_per(study.settings),
+    )

@@ -1,0 +1,1 @@
+"""Exercises to work by hand: their numbers, marking, solutions and printed sheets."""

@@ -1,0 +1,223 @@
+"""The exercises of the lesson on logistic regression."""
+
+import math
+
+from core import metrics
+from logitlab.features.evaluation.evaluation_tab import PER_CLASS
+from logitlab.features.exercises import problems
+from logitlab.features.exercises.exercise_view import Problem, Question, shown
+from logitlab.features.exercises.problems import Dice
+from logitlab.kit.blocks import Words
+from logitlab.text.formula import Formula, added, bracketed, chained, formula
+from logitlab.text.message import Message, say
+from logitlab.text.numbers import percent
+from logitlab.text.table import TextTable
+
+SIGMOID = formula("h = σ(z) = 1 / (1 + e^(−z))")
+SUBSCRIPTS = "₀₁₂"
+
+
+def sigmoid_of(z: float) -> Formula:
+    return formula(
+        "1 / (1 + e^{minus_z}) = 1 / (1 + {power})", minus_z=shown(-z), power=shown(math.exp(-z))
+    )
+
+
+def _times(weight: float, x: float) -> Formula:
+    return chained("×", [bracketed(shown(weight)), bracketed(shown(x))])
+
+
+def _theta(values: tuple[float, ...]) -> str:
+    return f"θ = ({', '.join(map(shown, values))})"
+
+
+def sigmoid(seed: str) -> Problem:
+    it = problems.sigmoid_problem(Dice("sigmoid", seed))
+    task = say(
+        "A logistic regression has {theta}, with the intercept first. A row has x₁ = {x1} and"
+        " x₂ = {x2}. What does the model predict for it, at a threshold of 0.5?",
+        theta=_theta(it.theta),
+        x1=it.x[0],
+        x2=it.x[1],
+    )
+    terms = chained("+", [shown(it.theta[0]), *map(_times, it.theta[1:], it.x)])
+    h = shown(it.h)
+    side = formula("{h} ≥ 0.5" if it.predicted.value else "{h} < 0.5", h=h)
+    questions = [
+        Question(say("Log-odds z"), formula("z = θᵀx = θ₀ + θ₁x₁ + θ₂x₂"), terms, it.z),
+        Question(say("Probability h of class 1"), SIGMOID, sigmoid_of(it.z.value), it.h, "share"),
+        Question(
+            say("Probability of class 0"),
+            formula("1 − h"),
+            formula("1 − {h}", h=h),
+            it.other,
+            "share",
+        ),
+        Question(say("Predicted class, 0 or 1"), say("1 if h ≥ 0.5"), side, it.predicted),
+    ]
+    return Problem(task=[Words(task, "lead")], questions=questions)
+
+
+def odds_change(seed: str) -> Problem:
+    it = problems.odds_problem(Dice("odds", seed))
+    task = say(
+        "A model gives a row the probability p = {p}. The feature x has the coefficient"
+        " θ = {coefficient}. What happens if x rises by {rise}, and all else stays the same?",
+        p=percent(it.p),
+        coefficient=shown(it.coefficient),
+        rise=it.rise,
+    )
+    odds, p = say("odds"), shown(it.p)
+    questions = [
+        Question(
+            say("Odds before"), formula("p / (1 − p)"), formula("{p} / (1 − {p})", p=p), it.before
+        ),
+        Question(
+            say("Odds ratio"),
+            formula("exp(θ × Δx)"),
+            formula("exp({theta} × {rise})", theta=shown(it.coefficient), rise=it.rise),
+            it.ratio,
+        ),
+        Question(
+            say("Odds after"),
+            say("odds before × odds ratio"),
+            chained("×", [shown(it.before), shown(it.ratio)]),
+            it.after,
+        ),
+        Question(
+            say("Probability after"),
+            formula("{odds} / (1 + {odds})", odds=odds),
+            formula("{odds} / (1 + {odds})", odds=shown(it.after)),
+            it.p_after,
+            "share",
+        ),
+        Question(
+            say("Change, in percentage points"),
+            say("100 × (after − before)"),
+            formula("100 × ({after} − {p})", after=f"{it.p_after.value:.6f}", p=p),
+            it.points,
+            "points",
+        ),
+    ]
+    return Problem(task=[Words(task, "lead")], questions=questions)
+
+
+def descent_step(seed: str) -> Problem:
+    it = problems.descent_problem(Dice("descent", seed))
+    task = say(
+        "The model h = σ(θ₀ + θ₁x) starts at {theta}. Take one step of gradient descent with the"
+        " learning rate α = {rate}. The cost is the mean cross-entropy of these three rows, with"
+        " no penalty.",
+        theta=_theta(it.theta),
+        rate=shown(it.rate),
+    )
+    questions = [
+        Question(
+            say("h of row {row}", row=row + 1),
+            formula("σ(θ₀ + θ₁x)"),
+            formula(
+                "σ({intercept} + {term}) = σ({z})",
+                intercept=shown(it.theta[0]),
+                term=_times(it.theta[1], x),
+                z=shown(it.z[row]),
+            ),
+            it.h[row],
+            "share",
+        )
+        for row, x in enumerate(it.x)
+    ]
+    errors = [h.value - y for h, y in zip(it.h, it.y, strict=True)]
+    sums = [added(map(shown, errors)), chained("+", map(_times, errors, it.x))]
+    rules = [formula("1 / m Σ (h − y)"), formula("1 / m Σ (h − y)·x")]
+    questions += [
+        Question(
+            say("Gradient for {parameter}", parameter="θ" + SUBSCRIPTS[j]),
+            rules[j],
+            formula("({sum}) / 3", sum=sums[j]),
+            it.gradient[j],
+        )
+        for j in (0, 1)
+    ]
+    questions += [
+        Question(
+            say("New {parameter}", parameter="θ" + SUBSCRIPTS[j]),
+            say("θ − α × gradient"),
+            chained("−", [shown(it.theta[j]), _times(it.rate, it.gradient[j].value)]),
+            it.moved[j],
+        )
+        for j in (0, 1)
+    ]
+    return Problem(task=[Words(task, "lead"), rows_across(it.x, it.y)], questions=questions)
+
+
+def rows_across(x: list[int], y: list[int]) -> TextTable:
+    numbers = [str(row + 1) for row in range(len(x))]
+    return TextTable([say("Row"), *numbers], [["x", *x], ["y", *y]])
+
+
+def softmax(seed: str) -> Problem:
+    it = problems.softmax_problem(Dice("softmax", seed))
+    task = say(
+        "A softmax model gives a row the logits z = ({logits}) for classes 1, 2 and 3. The row"
+        " belongs to class {label}. Find its probabilities and its cross-entropy, with natural"
+        " logarithms.",
+        logits=", ".join(map(shown, it.logits)),
+        label=it.label + 1,
+    )
+    summed = Question(
+        say("Sum of exp z"), formula("Σⱼ exp(zⱼ)"), added(map(shown, it.powers)), it.total
+    )
+    shares = [
+        Question(
+            say("Probability of class {number}", number=k + 1),
+            formula("exp(z{k}) / (Σⱼ exp(zⱼ))", k=formula("₁₂₃"[k])),
+            formula("{power} / {total}", power=shown(it.powers[k]), total=shown(it.total)),
+            it.p[k],
+            "share",
+        )
+        for k in range(3)
+    ]
+    loss = Question(
+        say("Cross-entropy"),
+        formula("−Σ y·log p"),
+        formula("−log {p}", p=shown(it.p[it.label])),
+        it.loss,
+    )
+    return Problem(task=[Words(task, "lead")], questions=[summed, *shares, loss])
+
+
+def precision_and_recall(seed: str) -> Problem:
+    it = problems.scores_problem(Dice("precision", seed))
+    cells = {"tp": it.tp, "fp": it.fp, "fn": it.fn, "tn": it.tn}
+    task = say(
+        "A model has classified {rows} rows, with this confusion matrix. Class 1 is the positive"
+        " one. Score the model.",
+        rows=sum(cells.values()),
+    )
+    matrix = TextTable(
+        ["", *(say("Predicted {label}", label=label) for label in "01")],
+        [[_actual("0"), it.tn, it.fp], [_actual("1"), it.fn, it.tp]],
+    )
+    questions = [
+        Question(
+            say("Accuracy"),
+            formula("(TP + TN) / (TP + TN + FP + FN)"),
+            formula("({tp} + {tn}) / {rows}", rows=sum(cells.values()), **cells),
+            it.accuracy,
+            "share",
+        ),
+        *(
+            Question(*PER_CLASS[score], formula(template, **cells), result, "share")
+            for score, template, result in [
+                (metrics.precision, "{tp} / ({tp} + {fp})", it.precision),
+                (metrics.recall, "{tp} / ({tp} + {fn})", it.recall),
+                (metrics.f1, "2·{tp} / (2·{tp} + {fp} + {fn})", it.f1),
+            ]
+        ),
+    ]
+    named = say("From the matrix, TP = {tp}, FP = {fp}, FN = {fn} and TN = {tn}.", **cells)
+    return Problem(task=[Words(task, "lead"), matrix], questions=questions, working=[Words(named)])
+
+
+def _actual(label: str) -> Message:
+    return say("Actual {label}", label=label)

@@ -1,0 +1,1 @@
+"""The guided lessons, and the worked examples on the home page."""

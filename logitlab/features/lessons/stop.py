@@ -1,0 +1,132 @@
+"""What there is to say about a lesson and its stops."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any, Literal, TypeVar
+
+from logitlab.kit.blocks import THREE_ABREAST, Beside, Block, Charts, Folded, Words, charts_in
+from logitlab.kit.controls import Control, Expander, Fold, Input, Later, Line, Slider, Stops
+from logitlab.kit.page import Page, SomeSettings, nothing
+from logitlab.kit.setting_types import Changes, Setting
+from logitlab.kit.study import Study
+from logitlab.text.message import Message
+from logitlab.text.table import TextTable
+
+T = TypeVar("T")
+Pick = Callable[[Sequence[Block]], list[Block]]
+TALLEST = 360  # in pixels, which leaves a projector room for the arithmetic
+
+
+def _unfolded(blocks: Iterable[Block]) -> Iterator[Block]:
+    for block in blocks:
+        if isinstance(block, Folded):
+            yield from _unfolded(block.blocks)
+        elif isinstance(block, Beside):
+            yield from _unfolded(each for column in block.columns for each in column)
+        else:
+            yield block
+
+
+def words(kind: str, *places: int, tone: Literal["lead"] | None = None) -> Pick:
+    """Places count from 0 among the blocks of one kind, folded or not."""
+
+    def pick(blocks: Sequence[Block]) -> list[Block]:
+        found = [b for b in _unfolded(blocks) if isinstance(b, Words) and b.tone == kind]
+        return [Words(found[place].text, tone or found[place].tone) for place in places]
+
+    return pick
+
+
+def table(place: int = 0, rows: Sequence[int] = (), columns: Sequence[int] = ()) -> Pick:
+    """With all its rows and columns, unless some are named."""
+
+    def pick(blocks: Sequence[Block]) -> list[Block]:
+        whole = [block for block in _unfolded(blocks) if isinstance(block, TextTable)][place]
+        kept = [_among(row, columns) for row in _among(whole.rows, rows)]
+        return [TextTable(_among(whole.header, columns), kept, whole.digits)]
+
+    return pick
+
+
+def _among(items: Sequence[T], places: Sequence[int]) -> Sequence[T]:
+    return [items[place] for place in places] if places else items
+
+
+def charts(*places: int, tallest: int = TALLEST) -> Pick:
+    """In one row. They answer no click, since that could lead away from the stop."""
+
+    def pick(blocks: Sequence[Block]) -> list[Block]:
+        drawn = [(figure, row.player) for row in charts_in(blocks) for figure in row.figures]
+        figures = [drawn[place][0] for place in places if place < len(drawn)]
+        for figure in figures:
+            figure.layout.meta = {**(figure.layout.meta or {}), "tallest": tallest}
+        return [Charts(figures, player=drawn[places[0]][1], narrowest=THREE_ABREAST)]
+
+    return pick
+
+
+LEAD = words("lead", 0)
+
+
+def _inputs(controls: Iterable[Control]) -> Iterator[Input]:
+    for control in controls:
+        if isinstance(control, Input):
+            yield control
+        elif isinstance(control, Fold | Later):
+            yield from _inputs(control.content())
+        elif isinstance(control, Expander | Line):
+            yield from _inputs(control.content)
+
+
+def inputs_for(settings: Iterable[Setting[Any]], controls: Iterable[Control]) -> list[Input]:
+    """An input belongs to the setting that its key begins with. Sliders are preferred."""
+    offered, found = list(_inputs(controls)), list[Input]()
+    for setting in settings:
+        own = [each for each in offered if each.bound.key.partition("-")[0] == setting.key]
+        found += [each for each in own if isinstance(each, Slider | Stops)] or own
+    return found
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Stop:
+    """One idea. Its words hold wherever its controls can go, or name the values they speak of."""
+
+    title: Message
+    idea: Message
+    task: Message  # something to try
+    page: Page[Study]
+    tab: str
+    sample: str
+    settings: Changes = field(default_factory=dict)  # where it starts, if not as its sample does
+    controls: SomeSettings  # those that the visitor can change, and that its link holds
+    shows: Sequence[Pick]  # a sentence, the picture, and then the arithmetic
+    exercise: str = ""
+
+    def view(self, study: Study) -> list[Block]:
+        blocks = self.page.tabs[self.tab].view(study)
+        return [block for pick in self.shows for block in pick(blocks)]
+
+    def inputs(self, study: Study) -> list[Input]:
+        offered = [*self.page.tabs[self.tab].controls(study), *self.page.sliders(study)]
+        return inputs_for(self.controls, offered)
+
+    @cached_property
+    def as_page(self) -> Page[Study]:
+        """Its page, with its tab cut down to it. So it is drawn, and moved, as any tab is."""
+        tab = replace(
+            self.page.tabs[self.tab],
+            view=self.view,
+            controls=self.inputs,
+            actions=nothing,
+            warnings=nothing,
+        )
+        return replace(self.page, title=self.title, tabs={**self.page.tabs, self.tab: tab})
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Lesson:
+    name: str  # in links, which also hold a stop's number: so add stops only at the end
+    title: Message
+    summary: Message
+    stops: Sequence[Stop]

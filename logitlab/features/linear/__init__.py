@@ -1,0 +1,1 @@
+"""The linear model, and the tabs that its three pages share."""

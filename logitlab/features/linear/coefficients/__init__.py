@@ -1,0 +1,1 @@
+"""The Coefficients tab: odds ratios, tests, diagnostics and the table for a paper."""

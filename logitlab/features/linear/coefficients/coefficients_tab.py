@@ -1,0 +1,313 @@
+"""Odds ratios as a forest plot and a table, for two classes or more."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+
+from logitlab.features.linear.coefficients.cautions_view import (
+    cautions,
+    diagnostics,
+    p_statement,
+    quiet_remedies,
+    remedies,
+)
+from logitlab.features.linear.coefficients.contrasts import joint_features, readable_ratios
+from logitlab.features.linear.coefficients.estimates import (
+    MOST_PARAMETERS,
+    Coefficient,
+    Coefficients,
+    NoErrors,
+    coefficients,
+)
+from logitlab.features.linear.coefficients.forest_figure import WIDEST_RATIO, forest_figure
+from logitlab.features.linear.coefficients.paper_table_view import log_odds_fold, paper_table
+from logitlab.features.linear.coefficients.ratio_tests import ratio_tests
+from logitlab.features.linear.coefficients.units import chosen_units, column_units, in_units
+from logitlab.features.linear.controls_view import penalty_words
+from logitlab.features.linear.model import LinearModel, Method, linear_of
+from logitlab.features.linear.names import parameter_names
+from logitlab.features.linear.settings import PER
+from logitlab.kit import settings as S
+from logitlab.kit.blocks import Block, Folded, Text, Words, first_row_apart
+from logitlab.kit.charts.bars import MOST_ROWS
+from logitlab.kit.charts.theme import class_colour
+from logitlab.kit.controls import Bound, Button, Control, Fold, Later, Menu, NumberBox, bind, usual
+from logitlab.kit.menus import reference_menu
+from logitlab.kit.page import Tab
+from logitlab.kit.setting_types import HUGE, Changes
+from logitlab.kit.study import Study
+from logitlab.preparing.dataset import Dataset
+from logitlab.text.formula import formula
+from logitlab.text.lists import joined, listed, quoted
+from logitlab.text.message import NOTHING, Message, Phrase, say, say_count, sentences, verbatim
+from logitlab.text.numbers import round_step
+from logitlab.text.table import TextTable
+
+NO_ERRORS: dict[NoErrors, Message] = {
+    "penalised": say(
+        "A penalty pulls estimates towards zero on purpose, so the usual standard errors and"
+        " p-values would be wrong and are not shown."
+    ),
+    "balanced": say(
+        "Balancing treats rows as more or fewer than they are, so the usual standard errors and"
+        " p-values would be wrong and are not shown."
+    ),
+    "too many": say(
+        "Standard errors are not computed for more than {most:,} coefficients.",
+        most=MOST_PARAMETERS,
+    ),
+    "nearly alike": say("The columns are too nearly alike for standard errors to be computed."),
+}
+NAMES = {
+    "ratio": say("odds ratio"),
+    "estimate": say("estimate"),
+    "step": say("step"),
+    "error": say("standard error"),
+    "interval": say("95% interval"),
+    "deviance": say("deviance"),
+    "null": say("null deviance"),
+    "likelihood": say("log-likelihood"),
+    "aic": say("AIC"),
+    "coefficients": say("coefficients"),
+    "pseudo_r2": say("pseudo-R²"),
+}
+FORMULAS = [
+    Words(formula(template, **NAMES), "formula")
+    for template in (
+        "{ratio} = exp({estimate} × {step})",
+        "z = {estimate} / {error}",
+        "{interval} = exp(({estimate} ± 1.96 × {error}) × {step})",
+        "{deviance} = −2 × {likelihood}",
+        "{aic} = {deviance} + 2 × {coefficients}",
+        "{pseudo_r2} = 1 − {deviance} / {null}",
+    )
+]
+MOST_FORESTS = 4
+
+
+def unit_controls(study: Study) -> Iterator[Control]:
+    if units := column_units(study.data, study.settings):
+        yield Fold(
+            key="units_fold",
+            label=S.UNITS.label,
+            help=say("The change in each number that its odds ratio is given for."),
+            content=lambda: [_box(study, column, unit) for column, unit in units.items()],
+        )
+
+
+def _box(study: Study, column: str, unit: float) -> NumberBox:
+    def changes(amount: float | None) -> Changes:
+        others = (t for t in study.settings.names(S.UNITS) if t.rpartition("=")[0] != column)
+        return {S.UNITS: (*others, f"{column}={amount:.10g}") if amount else tuple(others)}
+
+    bound = Bound(
+        key=f"unit_{study.data.feature_names.index(column)}",
+        label=column,
+        help=say("The odds ratio is for this much more. Empty the box for a round amount."),
+        value=unit,
+        changes=changes,
+    )
+    return NumberBox(
+        bound, low=1 / HUGE, high=HUGE, step=round_step(unit), if_empty=say("automatic")
+    )
+
+
+def idle_units(study: Study) -> Iterator[Message]:
+    in_force = column_units(study.data, study.settings)
+    if idle := [name for name in chosen_units(study.settings) if name not in in_force]:
+        yield say("The units chosen for {columns} do not apply here.", columns=listed(idle))
+
+
+def coefficient_blocks(study: Study, model: LinearModel) -> list[Block]:
+    data = study.data
+    every = coefficients(data, model)
+    found = every = replace(every, rows=in_units(every.rows, data, model, study.settings))
+    reference, one_of = data.titles[0 if len(model.theta) == 1 else data.reference], NOTHING
+    if len(every.labels) > MOST_FORESTS:
+        found = every.of_class(_charted_class(study))
+        one_of = say(
+            "The chart shows one of {count} comparisons with the reference class, {reference}; the"
+            " table has them all.",
+            count=len(every.labels),
+            reference=quoted(reference),
+        )
+    drawn = {label: readable_ratios(data, model, found, label) for label in found.labels}
+    warnings = list(cautions(data, model))
+    forests = [
+        forest_figure(
+            drawn[label][:MOST_ROWS],
+            class_colour(data.class_numbers[label]),
+            say("{label} against {reference}", label=data.titles[label], reference=reference),
+        )
+        for label in found.labels
+    ]
+    return [
+        Words(sentences(_direction(data, found, reference), _pointer(len(warnings))), "lead"),
+        *first_row_apart(forests, narrowest=440),
+        *(Words(warning, "warning") for warning in warnings),
+        Words(
+            sentences(
+                one_of,
+                *_forest_notes(found, drawn),
+                *_contrast_notes(data, model),
+                _errors_remark(model, found),
+            )
+        ),
+        paper_table(study, model, every),
+        *(Words(note, "small") for note in (*model.schema.notes, *idle_units(study))),
+        log_odds_fold(data, model, found),
+        diagnostics(data, model),
+        Folded(say("The formulas"), [*FORMULAS, *penalty_words(model, data.training_cases)]),
+    ]
+
+
+def _charted_class(study: Study) -> int:
+    """The chosen class, unless that is the reference, which has no odds ratios."""
+    data, chosen = study.data, study.shown_class
+    return (chosen + 1) % len(data.classes) if chosen == data.reference else chosen
+
+
+def _pointer(warnings: int) -> Message:
+    """A tall forest pushes them out of sight."""
+    if not warnings:
+        return NOTHING
+    return say_count("Mind the warning below.", "Mind the {count} warnings below.", warnings)
+
+
+def _direction(data: Dataset, found: Coefficients, reference: Phrase) -> Message:
+    if len(found.labels) > 1:
+        return say(
+            "Right of 1, a term goes with higher odds of that class rather than {reference}, with"
+            " the other terms equal; left of 1, with lower odds.",
+            reference=quoted(reference),
+        )
+    label = data.titles[found.labels[0]]
+    return say(
+        "Right of 1, a term goes with higher odds of {label} rather than {reference}, with the"
+        " other terms equal; left of 1, with lower odds.",
+        label=quoted(label),
+        reference=quoted(reference),
+    )
+
+
+def _forest_notes(found: Coefficients, drawn: dict[int, list[Coefficient]]) -> Iterator[Message]:
+    if found.no_errors:
+        yield say("The chart puts the largest effect per standard deviation at the top.")
+    else:
+        yield say("The chart puts the clearest evidence at the top.")
+    shown = (row for rows in drawn.values() for row in rows[:MOST_ROWS])
+    ends = (end for row in shown for end in row.log_interval or [row.log_ratio])
+    if any(abs(end) > WIDEST_RATIO for end in ends):
+        yield say("Whatever lies beyond a million to one is drawn at the edge.")
+    if any(len(rows) > MOST_ROWS for rows in drawn.values()):
+        yield say("The {most} leading terms are drawn.", most=MOST_ROWS)
+
+
+def _contrast_notes(data: Dataset, model: LinearModel) -> Iterator[Message]:
+    if not (names := [data.features[place].name for place in joint_features(model.schema)]):
+        return
+    yield say(
+        "A feature in a power, spline or product has no single odds ratio, so the chart compares"
+        " two of its values (a number's quartiles) through all its terms, with other features at"
+        " their median or commonest level. Effects shows the whole curve."
+    )
+    tests = ratio_tests(data, model).by_name
+    tested = [
+        verbatim("{column} {p}", column=quoted(name), p=p_statement(tests[name].p))
+        for name in names
+        if name in tests
+    ]
+    if tested:
+        yield say("Tested with all its terms together: {tests}.", tests=joined(tested))
+
+
+def _errors_remark(model: LinearModel, found: Coefficients) -> Message:
+    if found.no_errors:
+        return NO_ERRORS[found.no_errors]
+    if model.remedy == "firth":
+        return say(
+            "These are Firth's estimates. Their Wald intervals are rough for the separating"
+            " columns."
+        )
+    return NOTHING
+
+
+def class_vectors(data: Dataset, model: LinearModel) -> TextTable:
+    rows = zip(parameter_names(model.schema.names), model.theta.T, strict=True)
+    return TextTable([say("Term"), *data.classes], [[name, *row] for name, row in rows])
+
+
+def logistic_coefficients(study: Study) -> list[Block]:
+    return coefficient_blocks(study, linear_of(study))
+
+
+def multiclass_coefficients(study: Study) -> list[Block]:
+    softmax, one_vs_rest = linear_of(study, "softmax"), linear_of(study, "one-vs-rest")
+    vectors: list[Text] = [
+        Words(say("Softmax"), "heading"),
+        Words(
+            say(
+                "Adding one number to every class's logit changes nothing, so only differences"
+                " between classes have meaning."
+            ),
+            "small",
+        ),
+        class_vectors(study.data, softmax),
+        Words(say("One-vs-rest"), "heading"),
+        Words(
+            say(
+                "Each column is a separate logistic regression: that class against all the others."
+            ),
+            "small",
+        ),
+        class_vectors(study.data, one_vs_rest),
+    ]
+    return [
+        *coefficient_blocks(study, softmax),
+        Folded(say("Each class's own coefficients"), vectors),
+    ]
+
+
+def coefficient_controls(study: Study, method: Method | None = None) -> Iterator[Control]:
+    data = study.data
+    yield usual(study.settings, PER)
+    if len(data.classes) > 2:
+        label = say("Reference class")
+        yield reference_menu(study, data.target, data.classes, data.reference, label)
+    if len(data.classes) > MOST_FORESTS + 1:
+        others = [name for k, name in enumerate(data.classes) if k != data.reference]
+        yield Menu(bind(S.SHOWN_CLASS, data.classes[_charted_class(study)]), others)
+    if len(data.test):
+        yield Button(
+            say("Use all rows"),
+            {S.TEST_FRACTION: 0.0},
+            say("Sets the test share to 0, so that the estimates rest on every row."),
+        )
+    yield from unit_controls(study)
+    yield Later(S.WITHOUT_ROWS, lambda: remedies(study, linear_of(study, method)))
+
+
+def coefficient_actions(study: Study, method: Method | None = None) -> Iterator[Control]:
+    return quiet_remedies(study, linear_of(study, method))
+
+
+LOGISTIC_COEFFICIENTS_TAB = Tab[Study](
+    label=say("Coefficients"),
+    view=logistic_coefficients,
+    controls=coefficient_controls,
+    actions=coefficient_actions,
+    settings=(PER, S.UNITS),
+    ignores=(S.THRESHOLD,),
+    place_in_report=1,
+)
+
+
+MULTICLASS_COEFFICIENTS_TAB = Tab[Study](
+    label=say("Coefficients"),
+    view=multiclass_coefficients,
+    controls=partial(coefficient_controls, method="softmax"),
+    actions=partial(coefficient_actions, method="softmax"),
+    settings=(PER, S.UNITS, S.SHOWN_CLASS),
+    ignores=(S.THRESHOLD,),
+    place_in_report=2,
+)

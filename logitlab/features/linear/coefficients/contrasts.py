@@ -1,0 +1,180 @@
+"""Odds ratios that can be read alone: a feature's contrasts replace terms that act together."""
+
+import math
+from contextlib import suppress
+from dataclasses import dataclass
+
+import numpy as np
+
+from core.arrays import Floats
+from logitlab.features.linear.coefficients.crude import measured_rows
+from logitlab.features.linear.coefficients.estimates import (
+    Coefficient,
+    Coefficients,
+    coefficient_uncertainty,
+)
+from logitlab.features.linear.marginal_effects import fitted_groups, group_value
+from logitlab.features.linear.model import LinearModel
+from logitlab.kit.plane import typical_row
+from logitlab.kit.setting_types import HUGE
+from logitlab.limits.cache import cached
+from logitlab.preparing.dataset import Dataset
+from logitlab.preparing.feature import Feature
+from logitlab.preparing.schema import Schema
+from logitlab.preparing.terms import Term
+
+QUARTILES = np.array([0.25, 0.5, 0.75])
+
+
+@dataclass(frozen=True)
+class Contrast:
+    """The difference in log-odds between two rows."""
+
+    log_ratio: float
+    std_error: float | None
+    floored: tuple[int, ...]  # logged features that are too small in either row
+
+
+def extended_features(schema: Schema) -> set[int]:
+    """Those that are logged, or take part in an added term."""
+    return {*schema.floors, *(j for term in schema.terms if term.addition for j in term.features)}
+
+
+def deciding_features(schema: Schema, own: Term) -> list[int]:
+    """Those whose values decide the odds ratio of `own`'s feature."""
+    shared = [term for term in schema.terms if own.feature in term.features]
+    others = sorted({j for term in shared for j in term.features} - {own.feature})
+    is_bent = any(len(term.features) == 1 and not term.is_plain for term in shared)
+    return [own.feature, *others] if is_bent else others
+
+
+def standpoint(data: Dataset, texts: tuple[str, ...]) -> Floats:
+    """The typical row, with each COLUMN=VALUE that fits it."""
+    row = typical_row(data).copy()
+    for place, feature in enumerate(data.features):
+        for text in texts:
+            if text.startswith(prefix := f"{feature.name}="):
+                with suppress(ValueError):  # the sentence names the value that is used
+                    row[place] = _value(feature, text.removeprefix(prefix))
+    return row
+
+
+def _value(feature: Feature, text: str) -> float:
+    value = feature.levels.index(text) if feature.levels else float(text)
+    if not abs(value) <= HUGE:
+        raise ValueError(text)
+    return value
+
+
+def contrast(data: Dataset, model: LinearModel, own: Term, row: Floats, step: float) -> Contrast:
+    """From the reference level to that of `own`, or one step along its number."""
+    schema, rows = model.schema, np.array([row, row])
+    if own.group is None:
+        rows[1, own.feature] += step
+    else:
+        groups = schema.groupings[own.feature].reference, own.group
+        rows[:, own.feature] = [group_value(schema, own.feature, group) for group in groups]
+    before, after = schema.transform(rows)
+    deciding = deciding_features(schema, own)
+    floored = [j for j in deciding if rows[:, j].min() < schema.floors.get(j, -math.inf)]
+    return Contrast(*log_odds_change(data, model, after - before, 1), tuple(floored))
+
+
+def log_odds_change(
+    data: Dataset, model: LinearModel, change: Floats, label: int
+) -> tuple[float, float | None]:
+    """Of a class against the reference, for this change in the terms; and its standard error."""
+    theta = model.theta
+    coef = theta[0, 1:] if len(theta) == 1 else theta[label, 1:] - theta[data.reference, 1:]
+    gradient = np.zeros((max(2, len(theta)), theta.shape[1]))
+    gradient[label, 1:] = change
+    known = coefficient_uncertainty(data, model)
+    return float(change @ coef), known.error(gradient) if known else None
+
+
+@dataclass(frozen=True, kw_only=True)
+class FeatureContrast(Coefficient):
+    """Between two typical rows that differ in one feature, through all of that feature's terms."""
+
+    ends: tuple[float, float] | None  # a number's lower and higher value; a level is in `term`
+    partners: tuple[tuple[Feature, float], ...]  # what it is multiplied with, and their values
+
+
+def joint_features(schema: Schema) -> list[int]:
+    """Those that are in a power, a spline or a product."""
+    return sorted({place for term in schema.terms if not term.is_own for place in term.features})
+
+
+def readable_ratios(
+    data: Dataset, model: LinearModel, found: Coefficients, label: int
+) -> list[Coefficient]:
+    """Of one class, the strongest first."""
+    joint = set(joint_features(model.schema))
+    alone = {t.name for t in model.schema.terms if t.is_blank or not t.features & joint}
+    alone -= model.schema.fill_terms
+    rows = [row for row in found.of_class(label).terms if row.term in alone]
+    return sorted([*rows, *_contrasts(data, model, label)], key=lambda row: -row.strength)
+
+
+@cached
+def _contrasts(data: Dataset, model: LinearModel, label: int) -> list[FeatureContrast]:
+    schema = model.schema
+    points = {place: _points(data, schema, place) for place in joint_features(schema)}
+    if not points:
+        return []
+    typical, found = typical_row(data), []
+    rows = np.tile(typical, (sum(map(len, points.values())), 1))
+    moved = np.repeat(list(points), [len(each) for each in points.values()])
+    rows[np.arange(len(rows)), moved] = np.concatenate(list(points.values()))
+    every = schema.transform(rows)
+    for place, values in points.items():
+        X, name = every[moved == place], data.features[place].name
+        others = {j for term in schema.terms if place in term.features for j in term.features}
+        partners = tuple((data.features[j], float(typical[j])) for j in sorted(others - {place}))
+        if grouping := schema.groupings.get(place):
+            groups = enumerate(fitted_groups(schema, place), 1)
+            pairs = [(f"{name}={grouping.names[group]}", 0, end) for end, group in groups]
+        else:
+            halves = [log_odds_change(data, model, step, label)[0] for step in np.diff(X, axis=0)]
+            # Where the curve turns between the quartiles, they could look alike and hide it.
+            turns = min(halves) < 0 < max(halves)
+            pairs = [(name, 0, 1), (name, 1, 2)] if turns else [(name, 0, -1)]
+        for term, start, end in pairs:
+            estimate, error = log_odds_change(data, model, X[end] - X[start], label)
+            row = FeatureContrast(
+                label=label,
+                term=term,
+                estimate=estimate,
+                std_error=error,
+                step=1.0,
+                weight=abs(estimate) * _deviation_over_change(model, X[end] - X[start]),
+                ends=None if grouping else (float(values[start]), float(values[end])),
+                partners=partners,
+            )
+            found.append(row)
+    return found
+
+
+def _points(data: Dataset, schema: Schema, feature: int) -> Floats:
+    """A number's quartiles; or a category's reference, and then its levels that have a term."""
+    if (grouping := schema.groupings.get(feature)) is None:
+        return _quartiles(data, feature)
+    groups = grouping.reference, *fitted_groups(schema, feature)
+    return np.array([group_value(schema, feature, group) for group in groups])
+
+
+@cached
+def _quartiles(data: Dataset, feature: int) -> Floats:
+    """Those that differ. If none do, the quartiles of the column's distinct values."""
+    rows = measured_rows(data, feature)
+    x, weights = data.values[rows, feature], data.weights_of(rows)
+    found = np.quantile(x, QUARTILES, method="inverted_cdf", weights=weights)
+    if found[0] == found[-1]:
+        found = np.quantile(np.unique(x), QUARTILES, method="inverted_cdf")
+    return np.unique(found)
+
+
+def _deviation_over_change(model: LinearModel, change: Floats) -> float:
+    """Of the first term that changes, which is the feature's own."""
+    first = int((change != 0).argmax())
+    return float(model.scaling.deviation[first] / abs(change[first] or 1))

@@ -1,0 +1,134 @@
+"""Each column on its own: its measured rows and events, and its crude estimates."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from core import progress
+from core.arrays import Bools, Floats, Ints
+from core.cases import tally
+from core.linear.firth import fit_firth
+from core.linear.fit import fit_logistic, fit_softmax
+from core.linear.inference import Uncertainty, redundant_columns, uncertainty_of
+from core.linear.separation import separated_pairs
+from core.progress import Task
+from core.rows import Rows
+from logitlab.features.linear.coefficients.estimates import MOST_PARAMETERS, Coefficient
+from logitlab.features.linear.matrix import Design, LinearOptions, design_for, rescaled
+from logitlab.features.linear.model import LARGEST_FIRTH_WORK, theta_of
+from logitlab.limits.cache import cached
+from logitlab.preparing.blanks import training_blanks
+from logitlab.preparing.dataset import Dataset
+from logitlab.preparing.schema import Schema
+
+
+@dataclass(frozen=True)
+class Crude:
+    rows: tuple[Coefficient, ...]
+    separating: tuple[str, ...]  # these columns have Firth's estimates, or none
+
+
+def crude_estimates(data: Dataset, options: LinearOptions) -> Crude:
+    """From the rows where the column was measured, with no penalty or balancing."""
+    return _crude(data, replace(options, lam=1.0, mix=0.0, balance=False))
+
+
+@cached
+def _crude(data: Dataset, options: LinearOptions) -> Crude:
+    design = design_for(data, options)
+    found: list[Coefficient] = []
+    separating = []
+    for place, own, measured in _crude_models(data, design):
+        with progress.step_of(Task.FITTING, place, len(data.features)):
+            X, rows = design.X.take(own, axis=1)[measured], rescaled(design.rows.where(measured))
+            kept = ~redundant_columns(X)
+            X, own = X.compress(kept, axis=1), own[kept]
+            theta, separated = _fit(X, rows, len(data.classes))
+        if separated:
+            separating.append(data.features[place].name)
+        if theta is None:
+            continue
+        with suppress(np.linalg.LinAlgError):
+            known = uncertainty_of(X, rows, theta, data.reference, separated=separated)
+            found += _estimates(design, own, theta, known)
+    return Crude(tuple(found), tuple(dict.fromkeys(separating)))
+
+
+def _crude_models(data: Dataset, design: Design) -> Iterator[tuple[int, Ints, Bools | slice]]:
+    """Each as its feature, its terms and its rows. Being blank is known in every row."""
+    blanks, terms = training_blanks(data), design.schema.terms
+    hidden = design.schema.fill_terms
+    alone = np.array(
+        [t.feature if len(t.features) == 1 and t.name not in hidden else -1 for t in terms]
+    )
+    is_blank = np.array([term.is_blank for term in terms])
+    for place in range(len(data.features)):
+        own = np.flatnonzero((alone == place) & ~is_blank)
+        if 0 < len(own) * len(data.classes) <= MOST_PARAMETERS:
+            yield place, own, ~blanks[place] if place in blanks else slice(None)
+        if len(own := np.flatnonzero((alone == place) & is_blank)):
+            yield place, own, slice(None)
+
+
+def _fit(X: Floats, rows: Rows, classes: int) -> tuple[Floats | None, bool]:
+    """θ, and whether the column separates the classes."""
+    if not X.shape[1] or not rows.class_weights(classes).all():
+        return None, False
+    fit = (fit_logistic if classes == 2 else fit_softmax)(X, rows.y, weights=rows.weights)
+    if not separated_pairs(X, rows.y, fit, rows.weights).any():
+        return (theta_of(fit) if fit.stop == "converged" else None), False
+    if classes > 2 or len(X) * X.shape[1] ** 2 > LARGEST_FIRTH_WORK:
+        return None, True
+    firth = fit_firth(X, rows.y, rows.weights)
+    return (theta_of(firth) if firth.stop == "converged" else None), True
+
+
+def _estimates(design: Design, own: Ints, theta: Floats, known: Uncertainty) -> list[Coefficient]:
+    theta = np.vstack([0 * theta, theta]) if len(theta) == 1 else theta - theta[known.reference]
+    errors = known.standard_errors()
+    return [
+        Coefficient(
+            label=k,
+            term=design.schema.terms[j].name,
+            estimate=float(theta[k, place] / design.scaling.scale[j]),
+            std_error=float(errors[k, place] / design.scaling.scale[j]),
+            step=1.0,
+        )
+        for k in range(len(theta))
+        if k != known.reference
+        for place, j in enumerate(own, 1)
+    ]
+
+
+def measured_rows(data: Dataset, feature: int) -> Ints:
+    """The training rows in which it is not blank."""
+    return np.compress(~np.isnan(data.values[data.train, feature]), data.train)
+
+
+def level_cases(data: Dataset, schema: Schema, feature: int) -> Ints:
+    """The measured training cases of each group of a category's levels, by class."""
+    grouping, classes, rows = (
+        schema.groupings[feature],
+        len(data.classes),
+        measured_rows(data, feature),
+    )
+    cells = grouping.group_of[data.values[rows, feature].astype(np.intp)] * classes + data.y[rows]
+    return tally(cells, data.counts_of(rows), len(grouping.names) * classes).reshape(-1, classes)
+
+
+def two_value_cases(data: Dataset, feature: int) -> dict[float, Ints]:
+    """The measured training cases of each value, by class, if a number has only two."""
+    rows = measured_rows(data, feature)
+    x = data.values[rows, feature]
+    low, high = float(x.min()), float(x.max())
+    if low == high or not np.isin(x, (low, high)).all():
+        return {}
+    return {value: data.class_cases(rows[x == value]) for value in (low, high)}
+
+
+def curved_columns(schema: Schema) -> list[str]:
+    """The numbers that have a power or a spline."""
+    curved = {term.feature for term in schema.terms if len(term.features) == 1 and not term.is_own}
+    return [schema.features[place].name for place in sorted(curved)]

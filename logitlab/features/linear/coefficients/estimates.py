@@ -1,0 +1,159 @@
+"""The coefficient table: estimates against the reference class, their errors and odds ratios."""
+
+from dataclasses import dataclass, replace
+from typing import Literal
+
+import numpy as np
+
+from core.linear.inference import Likelihood, Uncertainty, p_values, uncertainty_of
+from core.linear.losses import losses_and_probabilities, targets_for
+from core.rows import Z_95
+from logitlab.features.linear.matrix import design_for, rescaled
+from logitlab.features.linear.model import LinearModel
+from logitlab.limits.cache import cached
+from logitlab.preparing.dataset import Dataset
+from logitlab.text.numbers import round_step
+
+MOST_PARAMETERS = 3000
+NoErrors = Literal["penalised", "balanced", "too many", "nearly alike"]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Coefficient:
+    label: int  # the class
+    term: str
+    estimate: float
+    std_error: float | None
+    step: float  # the change that the odds ratio is for
+    reference: str | None = None  # for a level, the one that it is set against
+    is_intercept: bool = False
+    of_levels: bool = False  # a level or a product of levels, so it has no unit
+    blank_in: str | None = None  # the column, if the term is for being blank
+    doublings: int = 0  # the factors of log 2 in the step: one for each logged number
+    weight: float = 0.0  # the size of its effect over one standard deviation
+
+    @property
+    def z(self) -> float | None:
+        return self.estimate / self.std_error if self.std_error else None
+
+    @property
+    def p(self) -> float | None:
+        return None if self.z is None else float(p_values(np.array(self.z)))
+
+    @property
+    def strength(self) -> float:
+        """Its evidence; or, if there are no standard errors, its size."""
+        return abs(self.z or self.weight)
+
+    @property
+    def log_ratio(self) -> float:
+        return self.estimate * self.step
+
+    @property
+    def log_interval(self) -> tuple[float, float] | None:
+        if self.std_error is None:
+            return None
+        reach = Z_95 * self.std_error * abs(self.step)
+        return self.log_ratio - reach, self.log_ratio + reach
+
+
+@dataclass(frozen=True)
+class Coefficients:
+    rows: tuple[Coefficient, ...]
+    no_errors: NoErrors | None  # why there are no standard errors
+
+    def of_class(self, label: int) -> "Coefficients":
+        return replace(self, rows=tuple(row for row in self.rows if row.label == label))
+
+    @property
+    def labels(self) -> list[int]:
+        return sorted({row.label for row in self.rows})
+
+    @property
+    def terms(self) -> list[Coefficient]:
+        return [row for row in self.rows if not row.is_intercept]
+
+
+def natural_step(model: LinearModel, term: int) -> float:
+    """One unit, unless the whole column spans less than that."""
+    span = model.scaling.span[term]
+    return 1.0 if span >= 1 else round_step(span / 2)
+
+
+def reference_level(model: LinearModel, term: int) -> str:
+    grouping = model.schema.groupings[model.schema.terms[term].feature]
+    return grouping.names[grouping.reference]
+
+
+@cached
+def coefficients(data: Dataset, model: LinearModel) -> Coefficients:
+    single = len(model.theta) == 1
+    theta = model.theta if single else model.theta - model.theta[data.reference]
+    known = coefficient_uncertainty(data, model)
+    errors = None if known is None else known.standard_errors()[-len(theta) :]
+
+    def intercept(k: int) -> Coefficient:
+        return Coefficient(
+            label=1 if single else k,
+            term="intercept",
+            estimate=float(theta[k, 0]),
+            std_error=None if errors is None else float(errors[k, 0]),
+            step=1.0,
+            is_intercept=True,
+        )
+
+    def slope(k: int, j: int) -> Coefficient:
+        term, estimate = model.schema.terms[j], float(theta[k, 1 + j])
+        return Coefficient(
+            label=1 if single else k,
+            term=term.name,
+            estimate=estimate,
+            std_error=None if errors is None else float(errors[k, 1 + j]),
+            step=natural_step(model, j) if term.group is None else 1.0,
+            reference=None if term.group is None else reference_level(model, j),
+            blank_in=data.features[term.feature].name
+            if term.is_blank and len(term.factors) == 1
+            else None,
+            weight=float(abs(estimate) * model.scaling.deviation[j]),
+        )
+
+    rows = []
+    for k in range(len(theta)):
+        if single or k != data.reference:
+            rows += [intercept(k), *(slope(k, j) for j in range(len(model.schema.terms)))]
+    return Coefficients(tuple(rows), None if known else _obstacle(model) or "nearly alike")
+
+
+def _obstacle(model: LinearModel) -> NoErrors | None:
+    if model.options.lam:
+        return "penalised"
+    if model.options.balance:
+        return "balanced"
+    return "too many" if model.theta.size > MOST_PARAMETERS else None
+
+
+@cached
+def coefficient_uncertainty(data: Dataset, model: LinearModel) -> Uncertainty | None:
+    """In the file's units. Every error, interval and Wald test of the model comes from it."""
+    if _obstacle(model):
+        return None
+    design = design_for(data, model.options)
+    theta, separated = design.scaling.to_solver_units(model.theta), bool(model.remedy)
+    try:
+        found = uncertainty_of(design.X, design.rows, theta, data.reference, separated=separated)
+    except np.linalg.LinAlgError:
+        return None
+    return found.of_unscaled(design.scaling.shift, design.scaling.scale)
+
+
+@cached
+def likelihood(data: Dataset, model: LinearModel) -> Likelihood:
+    rows = rescaled(data.rows(data.train))
+    targets = targets_for(rows.y, max(2, len(model.theta)))
+    logits = model.logits(data.values, data.train)
+    if len(logits) == 2:
+        logits = logits[1:] - logits[:1]
+    losses, _ = losses_and_probabilities(logits, targets)
+    parameters = (len(data.classes) - 1) * model.theta.shape[1]
+    mean_loss = float(np.average(losses, weights=rows.weights))
+    return Likelihood.of(rows.y, mean_loss, parameters, rows.weights)

@@ -1,0 +1,85 @@
+"""Odds ratios with their intervals."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+import plotly.graph_objects as go
+
+from logitlab.features.linear.coefficients.contrasts import FeatureContrast
+from logitlab.features.linear.coefficients.estimates import Coefficient
+from logitlab.features.linear.names import term_with_unit
+from logitlab.kit.charts.bars import rows_figure
+from logitlab.kit.charts.labels import plain
+from logitlab.kit.charts.theme import INK, axis, dots, line, rule
+from logitlab.text.message import Phrase, say, verbatim
+from logitlab.text.numbers import number, ratio
+
+WIDEST_RATIO = math.log(1e6)
+
+
+def forest_figure(rows: Sequence[Coefficient], colour: str, title: Phrase) -> go.Figure:
+    """Drawn in log-odds and labelled in ratios, so that halving is as long as doubling."""
+    names = list(map(_name, rows))
+    centres = np.clip([row.log_ratio for row in rows], -WIDEST_RATIO, WIDEST_RATIO)
+    ends = np.clip(
+        [row.log_interval or (row.log_ratio,) * 2 for row in rows], -WIDEST_RATIO, WIDEST_RATIO
+    )
+    places = np.arange(len(rows))
+    gaps = np.full(len(rows), np.nan)
+    whiskers = line(
+        np.column_stack([ends, gaps]).ravel(), np.repeat(places, 3), colour=colour, hoverinfo="skip"
+    )
+    hover = [
+        f"{plain(name, 600)}: × {plain(ratio(row.log_ratio))}"
+        for name, row in zip(names, rows, strict=True)
+    ]
+    points = dots(
+        centres, places, colour=colour, hovertext=hover, hovertemplate="%{hovertext}<extra></extra>"
+    )
+    low, high = min(0.0, ends.min()), max(0.0, ends.max())
+    room = 0.07 * (high - low) or 0.1
+    ticks = _ratio_ticks(low - room, high + room)
+    x = axis(
+        say("Odds ratio"),
+        range=[low - room, high + room],
+        tickvals=np.log(ticks).tolist(),
+        ticktext=[number(tick, 7) for tick in ticks],
+    )
+    return rows_figure(
+        [whiskers, points], names, x, say("Term"), title, shapes=[rule(x=0, colour=INK)]
+    )
+
+
+def _name(row: Coefficient) -> Phrase:
+    if not isinstance(row, FeatureContrast):
+        return term_with_unit(row)
+    name: Phrase = row.term
+    if row.ends:
+        low, high = map(number, row.ends)
+        name = say("{term}, {high} against {low}", term=row.term, low=low, high=high)
+    if len(row.partners) > 1:
+        return say("{term} (others typical)", term=name)
+    for feature, value in row.partners:
+        name = verbatim(
+            "{term} ({other} = {value})",
+            term=name,
+            other=feature.name,
+            value=feature.describe(value),
+        )
+    return name
+
+
+def _ratio_ticks(low: float, high: float) -> list[float]:
+    if high - low < 1.5:
+        step = 10 ** math.floor(math.log10((high - low) / 2))
+        step *= math.ceil((high - low) / step / 7)
+        ticks = [1 + step * n for n in range(-20, 21)]
+    else:
+        digits = (1, 2, 5) if high - low < 6 else (1,)
+        ticks = [
+            digit * 10.0**power
+            for power in range(-6, 7, 1 if high - low < 14 else 2)
+            for digit in digits
+        ]
+    return [tick for tick in ticks if math.exp(low) <= tick <= math.exp(high)]

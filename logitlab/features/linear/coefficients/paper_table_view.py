@@ -1,0 +1,285 @@
+"""The table for a paper: counts, crude and adjusted odds ratios, and a test of each column."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from core.arrays import Ints
+from logitlab.features.linear.coefficients.crude import (
+    crude_estimates,
+    level_cases,
+    measured_rows,
+    two_value_cases,
+)
+from logitlab.features.linear.coefficients.estimates import Coefficient, Coefficients, likelihood
+from logitlab.features.linear.coefficients.forest_figure import WIDEST_RATIO
+from logitlab.features.linear.coefficients.methods_view import methods, sampling_sentences
+from logitlab.features.linear.coefficients.ratio_tests import RatioTests, ratio_tests
+from logitlab.features.linear.coefficients.units import in_units
+from logitlab.features.linear.estimates_view import ESTIMATORS
+from logitlab.features.linear.model import LinearModel
+from logitlab.features.linear.names import step_text, term_with_unit
+from logitlab.kit.blocks import Folded, Words
+from logitlab.kit.study import Study
+from logitlab.preparing.dataset import Dataset
+from logitlab.preparing.terms import Term
+from logitlab.text.message import Message, Phrase, as_figure, say, sentences, verbatim
+from logitlab.text.numbers import fixed, number, p_value, ratio
+from logitlab.text.table import Cell, PaperTable, TextTable
+
+DECIMALS = range(2, 7)
+REFERENCE = as_figure(say("1 (reference)"))
+LEFT_OUT = as_figure(say("left out"))
+
+
+@dataclass(frozen=True, kw_only=True)
+class _Line:
+    name: Phrase
+    rows: Cell = ""
+    events: Cell = ""
+    crude: Cell = ""
+    adjusted: Cell = ""
+    p: str = ""
+    indented: bool = False
+    is_heading: bool = False
+
+
+@dataclass(frozen=True, kw_only=True)
+class _OneClass:
+    """The lines of one class against the reference class."""
+
+    data: Dataset
+    model: LinearModel
+    label: int
+    crude: dict[str, Cell]
+    adjusted: dict[str, Cell]
+    estimates: dict[str, Coefficient]  # the adjusted ones
+    tests: RatioTests
+
+    def lines(self) -> Iterator[_Line]:
+        for place, feature in enumerate(self.data.features):
+            yield from self._category(place) if feature.levels else self._number(place)
+            yield from self._blank(place)
+        products: dict[str, list[Term]] = {}
+        for term in self.model.schema.terms:
+            if len(term.features) > 1:
+                products.setdefault(term.addition, []).append(term)
+        for addition, terms in products.items():
+            yield _Line(name=addition or say("Products"), p=self._p(addition))
+            yield from map(self._term, terms)
+        rows, events = self._totals(self.data.train)
+        p = p_value(self.tests.whole.p) if self.tests.whole else ""
+        yield _Line(name=say("Whole model"), rows=rows, events=events, p=p)
+
+    def _number(self, place: int) -> Iterator[_Line]:
+        name = self.data.features[place].name
+        rows, events = self._totals(measured_rows(self.data, place))
+        own = [t for t in self.model.schema.terms if t.features == {place} and not t.is_blank]
+        if len(own) > 1:
+            yield _Line(name=name, rows=rows, events=events, p=self._p(name))
+            for addition in dict.fromkeys(term.addition for term in own):
+                if addition:
+                    yield _Line(name=addition, p=self._p(addition), indented=True)
+                yield from (self._term(term) for term in own if term.addition == addition)
+            return
+        if not own:
+            yield _Line(name=name, rows=rows, events=events, adjusted=LEFT_OUT)
+        elif levels := list(self._two_values(own[0])):
+            yield from (_Line(name=name, p=self._p(name)), *levels)
+        else:
+            line = self._term(own[0])
+            yield replace(line, rows=rows, events=events, p=self._p(name), indented=False)
+
+    def _two_values(self, term: Term) -> Iterator[_Line]:
+        """A number such as 0 or 1 reads as a category, if its unit leads from one to the other."""
+        if term.is_plain and (cases := two_value_cases(self.data, term.feature)):
+            low, high = cases
+            if high - low == self.estimates[term.name].step:
+                yield self._level(number(low, 10), cases[low], None)
+                yield self._level(number(high, 10), cases[high], term)
+
+    def _category(self, place: int) -> Iterator[_Line]:
+        name, schema = self.data.features[place].name, self.model.schema
+        yield _Line(name=name, p=self._p(name))
+        if not schema.groupings[place].names:
+            return
+        grouping, cases = schema.groupings[place], level_cases(self.data, schema, place)
+        levels = list(enumerate(schema.indicators(place)))
+        for group, term in [levels.pop(grouping.reference), *levels]:
+            own = None if group == grouping.reference else term
+            yield self._level(grouping.names[group], cases[group], own)
+
+    def _blank(self, place: int) -> Iterator[_Line]:
+        schema = self.model.schema
+        for term in schema.terms:
+            if term.is_blank and term.feature == place and term.name not in schema.fill_terms:
+                train = self.data.train
+                rows, events = self._totals(train[np.isnan(self.data.values[train, place])])
+                line, p = self._term(term), self._p(term.name)
+                yield replace(line, rows=rows, events=events, p=p, indented=False)
+
+    def _level(self, name: str, cases: Ints, term: Term | None) -> _Line:
+        """The reference level has no term."""
+        return _Line(
+            name=name,
+            rows=int(cases.sum()),
+            events=int(cases[self.label]),
+            crude=self.crude.get(term.name, "") if term else REFERENCE,
+            adjusted=self.adjusted.get(term.name, LEFT_OUT) if term else REFERENCE,
+            indented=True,
+        )
+
+    def _term(self, term: Term) -> _Line:
+        return _Line(
+            name=term_with_unit(self.estimates[term.name]),
+            crude=self.crude.get(term.name, ""),
+            adjusted=self.adjusted[term.name],
+            indented=True,
+        )
+
+    def _totals(self, rows: Ints) -> tuple[int, int]:
+        return self.data.cases(rows), int(self.data.class_cases(rows)[self.label])
+
+    def _p(self, name: str) -> str:
+        test = self.tests.by_name.get(name)
+        return p_value(test.p) if test else ""
+
+
+def paper_table(study: Study, model: LinearModel, found: Coefficients) -> PaperTable:
+    data, tests = study.data, ratio_tests(study.data, model)
+    alone = crude_estimates(data, model.options)
+    crude = in_units(alone.rows, data, model, study.settings)
+    decimals, lines = _decimals([*found.terms, *crude]), []
+    for label in found.labels:
+        adjusted = found.of_class(label).terms
+        if len(data.classes) > 2:
+            versus = {"label": data.titles[label], "reference": data.titles[data.reference]}
+            lines.append(_Line(name=say("{label} against {reference}", **versus), is_heading=True))
+        lines += _OneClass(
+            data=data,
+            model=model,
+            label=label,
+            crude={row.term: _odds_ratio(row, decimals) for row in crude if row.label == label},
+            adjusted={row.term: _odds_ratio(row, decimals) for row in adjusted},
+            estimates={row.term: row for row in adjusted},
+            tests=tests,
+        ).lines()
+    header = [say("Feature"), say("Rows"), say("Events"), say("Crude OR (95% CI)")]
+    header.append(say("Adjusted OR") if found.no_errors else say("Adjusted OR (95% CI)"))
+    if not tests.no_tests:
+        header.append(say("p (Wald test)") if tests.is_wald else say("p (LR test)"))
+    cells = ([e.name, e.rows, e.events, e.crude, e.adjusted, e.p] for e in lines)
+    return PaperTable(
+        header,
+        [row[: len(header)] for row in cells],
+        methods=methods(study, model, alone),
+        indented=frozenset(place for place, line in enumerate(lines) if line.indented),
+        headings=frozenset(place for place, line in enumerate(lines) if line.is_heading),
+    )
+
+
+def _decimals(rows: Sequence[Coefficient]) -> int:
+    """Two, or as many as keep the ends of an interval near 1 apart."""
+    near_one = (row.log_interval for row in rows if abs(row.log_ratio) < 0.1)
+    narrowest = min((high - low for low, high in filter(None, near_one)), default=1.0)
+    return next((each for each in DECIMALS if narrowest >= 2 * 10.0**-each), DECIMALS[-1])
+
+
+def _odds_ratio(row: Coefficient, decimals: int) -> Cell:
+    least = 10.0**-decimals
+
+    def written(log_ratio: float) -> str:
+        if log_ratio > WIDEST_RATIO:
+            return ratio(log_ratio)
+        value = math.exp(log_ratio)
+        return f"< {least:.{decimals}f}" if value < least / 2 else f"{value:,.{decimals}f}"
+
+    if row.log_interval is None:
+        return written(row.log_ratio)
+    low, high = map(written, row.log_interval)
+    values = {"value": written(row.log_ratio), "low": low, "high": high}
+    if max(row.log_interval) > WIDEST_RATIO or math.exp(max(row.log_interval)) < least / 2:
+        return as_figure(say("{value} ({low} to {high})", **values))  # no dash before < or >
+    return as_figure(verbatim("{value} ({low}–{high})", **values))
+
+
+def log_odds_fold(data: Dataset, model: LinearModel, found: Coefficients) -> Folded:
+    scope = Words(sentences(*_scope(data, model)), "small")
+    tables = _coefficient_table(data, found), _fit_table(data, model)
+    return Folded(say("Estimates in log-odds, and the fit"), [*tables, scope])
+
+
+def _scope(data: Dataset, model: LinearModel) -> Iterator[Message]:
+    estimator = ESTIMATORS[model.estimator]
+    yield say(
+        "Estimates ({estimator}) are log-odds in the file's units, from the {rows:,} training"
+        " rows.",
+        estimator=estimator,
+        rows=data.training_cases,
+    )
+    if not data.rows(data.train).is_simple_sample:
+        yield from sampling_sentences(data)
+        yield say(
+            "The likelihood and the deviances treat the rows as independent, so they describe the"
+            " fit but cannot test it."
+        )
+    if len(data.test):
+        yield say("To fit on the test rows too, set the test share to 0.")
+
+
+def _coefficient_table(data: Dataset, found: Coefficients) -> TextTable:
+    header: list[Phrase] = [say("Term"), say("Estimate")]
+    if found.no_errors:
+        header += [say("Odds ratio"), say("For")]
+    else:
+        header += [say("Std. error"), "z", "p", say("Odds ratio"), say("95% interval"), say("For")]
+    if len(found.labels) == 1:
+        return TextTable(header, [_cells(row) for row in found.rows])
+    return TextTable(
+        [say("Class"), *header], [[data.classes[row.label], *_cells(row)] for row in found.rows]
+    )
+
+
+def _cells(row: Coefficient) -> list[Cell]:
+    cells: list[Cell] = [say("intercept") if row.is_intercept else row.term, row.estimate]
+    if row.p is not None:
+        cells += [row.std_error, row.z, "< 0.0001" if row.p < 1e-4 else f"{row.p:.4f}"]
+    odds: list[Cell] = [ratio(row.log_ratio)]
+    if row.log_interval:
+        low, high = map(ratio, row.log_interval)
+        odds.append(as_figure(say("{low} to {high}", low=low, high=high)))
+    odds.append(
+        step_text(row) if row.reference is None else say("against {level}", level=row.reference)
+    )
+    return cells + (["" for _ in odds] if row.is_intercept else odds)
+
+
+def _fit_table(data: Dataset, model: LinearModel) -> TextTable:
+    fit = likelihood(data, model)
+    # AIC counts every coefficient as free, which under a penalty they are not.
+    aic: Cell = fit.aic
+    if model.options.lam:
+        aic = say("not defined under a penalty")
+    elif model.options.balance:  # nor is this the highest likelihood, which AIC assumes
+        aic = say("not defined with balancing")
+    elif not data.rows(data.train).is_simple_sample:
+        aic = say("not defined with groups or weights")
+    header = [
+        say("Training rows"),
+        say("Log-likelihood"),
+        say("Deviance"),
+        say("Null deviance"),
+        say("AIC"),
+        say("McFadden's pseudo-R²"),
+    ]
+    row: list[Cell] = [
+        data.training_cases,
+        fit.log_likelihood,
+        fit.deviance,
+        fit.null_deviance,
+        aic,
+        fixed(fit.pseudo_r2, 4),
+    ]
+    return TextTable(header, [row], digits=6)

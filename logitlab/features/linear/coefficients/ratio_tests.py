@@ -1,0 +1,138 @@
+"""Tests of each column, each addition and the whole model.
+
+They are likelihood-ratio tests; or Wald's, where groups or weights make the likelihood a fiction.
+"""
+
+from dataclasses import dataclass, replace
+from typing import Literal
+
+import numpy as np
+from scipy import linalg
+from scipy.special import chdtrc
+
+from core import progress
+from core.arrays import Bools
+from core.linear.diagnostics import Refits
+from core.linear.inference import redundant_columns
+from core.progress import Task
+from logitlab.features.linear.coefficients.estimates import coefficient_uncertainty, likelihood
+from logitlab.features.linear.matrix import Design, design_for
+from logitlab.features.linear.model import LinearModel, optimum, theta_of
+from logitlab.kit import estimates
+from logitlab.limits import work
+from logitlab.limits.cache import cached
+from logitlab.preparing.dataset import Dataset
+
+NoTests = Literal[
+    "penalised", "balanced", "separated", "too slow", "not converged", "no covariance"
+]
+
+
+@dataclass(frozen=True)
+class RatioTest:
+    df: int
+    statistic: float
+
+    @property
+    def p(self) -> float:
+        return float(chdtrc(self.df, self.statistic))
+
+
+@dataclass(frozen=True, kw_only=True)
+class RatioTests:
+    by_name: dict[str, RatioTest]  # a column that adds no information of its own has none
+    whole: RatioTest | None = None
+    too_few_groups: tuple[str, ...] = ()  # for the Wald tests of these
+    no_tests: NoTests | None = None
+    is_wald: bool = False
+
+
+@cached
+def ratio_tests(data: Dataset, model: LinearModel) -> RatioTests:
+    if reason := _obstacle(data, model):
+        return RatioTests(by_name={}, no_tests=reason)
+    # With the terms that repeat others: one of them may stand in for a term that is dropped.
+    full = design_for(data, replace(model.options, lam=1.0))
+    fitted = np.array([term in model.schema.terms for term in full.schema.terms])
+    tests = _likelihood_ratio_tests if full.rows.is_simple_sample else _wald_tests
+    return tests(data, model, full, fitted)
+
+
+def _wald_tests(data: Dataset, model: LinearModel, full: Design, fitted: Bools) -> RatioTests:
+    if (known := coefficient_uncertainty(data, model)) is None:
+        return RatioTests(by_name={}, no_tests="no covariance")
+    recipes = np.zeros((fitted.sum(), 0))  # each left-out term, as a sum of the fitted ones
+    if not fitted.all():
+        products = np.cov(full.X, rowvar=False)
+        recipes = np.linalg.solve(products[fitted][:, fitted], products[fitted][:, ~fitted])
+        recipes *= (known.scale / model.scaling.scale)[:, None]  # as `wald` standardises them
+        recipes /= np.abs(recipes).max(axis=0).clip(1e-300)
+    found: dict[str | None, RatioTest] = {}
+    untestable = []
+    for name, dropped in [*_drops(full).items(), (None, np.ones_like(fitted))]:
+        # What the terms that stay can still express is not tested.
+        stand_ins = recipes[dropped[fitted]][:, ~dropped[~fitted]]
+        contrasts = linalg.null_space(stand_ins.round(7).T, rcond=1e-6).T
+        if not (df := len(contrasts) * (len(data.classes) - 1)):
+            continue
+        statistic = known.wald(model.theta, np.flatnonzero(dropped[fitted]), contrasts)
+        if statistic is not None and df < full.rows.units:
+            found[name] = RatioTest(df, statistic)
+        elif name is not None:
+            untestable.append(name)
+    return RatioTests(
+        by_name={name: test for name, test in found.items() if name is not None},
+        whole=found.get(None),
+        too_few_groups=tuple(untestable),
+        is_wald=True,
+    )
+
+
+def _likelihood_ratio_tests(
+    data: Dataset, model: LinearModel, full: Design, fitted: Bools
+) -> RatioTests:
+    """Under quasi-complete separation they compare the limits that the deviances approach."""
+    each = estimates.linear_seconds(len(data.train), len(model.schema.terms), len(model.theta))
+    if each * len(data.features) > work.UNASKED_SECONDS:
+        return RatioTests(by_name={}, no_tests="too slow")
+    terms, contrasts = full.schema.terms, len(data.classes) - 1
+    theta = np.zeros((len(model.theta), 1 + len(terms)))
+    theta[:, np.append(True, fitted)] = theta_of(optimum(data, model.options, model.method))
+    null = likelihood(data, model).null_deviance
+    refits = Refits(full.X, full.y, theta, full.rows.counts)
+    deviance = refits.deviance(fitted)
+    if deviance is None:
+        return RatioTests(by_name={}, no_tests="not converged")
+    drops, found = _drops(full), {}
+    for done, (name, dropped) in enumerate(drops.items()):
+        with progress.step_of(Task.FITTING, done, len(drops)):
+            kept = ~dropped
+            if kept.any() and not fitted.all():
+                kept[~dropped] = ~redundant_columns(full.X.compress(kept, axis=1))
+            if (df := contrasts * int(fitted.sum() - kept.sum())) <= 0:
+                continue
+            if (without := refits.deviance(kept) if kept.any() else null) is None:
+                return RatioTests(by_name={}, no_tests="not converged")
+            found[name] = RatioTest(df, max(0.0, without - deviance))
+    whole = RatioTest(contrasts * int(fitted.sum()), max(0.0, null - deviance))
+    return RatioTests(by_name=found, whole=whole)
+
+
+def _obstacle(data: Dataset, model: LinearModel) -> NoTests | None:
+    if model.remedy == "ridge" or (model.separation and model.separation.complete):
+        return "separated"
+    if model.options.lam:
+        return "penalised"
+    return "balanced" if model.options.balance else None
+
+
+def _drops(design: Design) -> dict[str, Bools]:
+    """The terms that each test leaves out. Being blank is tested apart from a column's values."""
+    terms = design.schema.terms
+    columns = {
+        feature.name: np.array([place in term.features and not term.is_blank for term in terms])
+        for place, feature in enumerate(design.schema.features)
+    }
+    hidden = design.schema.fill_terms
+    added = [t.name if t.is_blank and t.name not in hidden else t.addition for t in terms]
+    return columns | {name: np.array(added) == name for name in dict.fromkeys(added) if name}

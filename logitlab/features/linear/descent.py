@@ -1,0 +1,210 @@
+"""Gradient descent on a Dataset: its course, its verdict and its updates."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from core import progress
+from core.arrays import Floats
+from core.linear.descent import CLOSE_ENOUGH, Descent, Verdict, gradient_descent
+from core.linear.fit import OneVsRestFit
+from core.linear.losses import cross_entropy, sigmoid
+from core.linear.penalties import ElasticNet
+from core.linear.separation import separated_pairs
+from core.progress import Task
+from logitlab.features.linear.matrix import Design, LinearOptions, design_for
+from logitlab.features.linear.model import Method, linear_model, optimum, theta_of
+from logitlab.features.linear.settings import ITERATIONS, RATE, STEP
+from logitlab.kit import estimates
+from logitlab.kit.plane import Plane
+from logitlab.kit.study import Study
+from logitlab.limits import work as workload
+from logitlab.limits.cache import cached
+from logitlab.preparing.dataset import Dataset
+from logitlab.text.message import say
+
+FRAMES = 50  # of an animation
+
+
+LANDSCAPE_ROWS = 2000
+
+
+@dataclass(frozen=True)
+class Update:
+    before: Floats
+    gradient: Floats
+    moved: Floats  # by the gradient alone
+    after: Floats  # once lasso has soft-thresholded that
+
+
+@dataclass(frozen=True, kw_only=True)
+class Course:
+    key: str
+    options: LinearOptions
+    rate: float
+    terms: tuple[str, ...]
+    weighted: bool
+    descent: Descent
+    best_theta: Floats | None  # None under separation, where no optimum exists
+    lowest_cost: float  # under separation, the limit that the cost approaches
+
+    @property
+    def steps(self) -> int:
+        return len(self.descent.costs) - 1
+
+    @property
+    def gap(self) -> float:
+        return float(self.descent.costs[-1] - self.lowest_cost)
+
+    @property
+    def verdict(self) -> Verdict | Literal["separated"]:
+        verdict = self.descent.verdict(self.lowest_cost)
+        return "separated" if self.best_theta is None and verdict != "diverged" else verdict
+
+    @property
+    def converged_from(self) -> int:
+        """The step from which the cost stays close enough to its lowest."""
+        too_high = np.flatnonzero(self.descent.costs - self.lowest_cost >= CLOSE_ENOUGH)
+        return int(too_high.max(initial=-1)) + 1
+
+    def update(self, step: int) -> Update:
+        """The update that leads to `step`, which is at least 1."""
+        before, after = self.descent.thetas[step - 1 : step + 1, 0]
+        gradient = self.descent.gradients[step - 1, 0]
+        return Update(before, gradient, moved=before - self.rate * gradient, after=after)
+
+
+@cached
+def courses(
+    data: Dataset, options: LinearOptions, method: Method, rate: float, iterations: int
+) -> list[Course]:
+    """One course; or, for one-vs-rest, one for each class."""
+    design, best = design_for(data, options), optimum(data, options, method)
+    outputs = 1 if method == "logistic" else len(data.classes)
+    seconds = iterations * estimates.pass_seconds(len(design.X), design.X.shape[1], outputs)
+    work = say("{steps:,} steps over {rows:,} rows", steps=iterations, rows=len(design.y))
+    workload.check(seconds, work, say("take fewer steps"))
+    remedied = linear_model(data, options, method).remedy is not None
+    fits = best.models if isinstance(best, OneVsRestFit) else (best,)
+    found = []
+    for k, fit in enumerate(fits):
+        y = (design.y == k).astype(np.intp) if len(fits) > 1 else design.y
+        with progress.step_of(Task.DESCENDING, k, len(fits)):
+            descent = gradient_descent(
+                design.X,
+                y,
+                learning_rate=rate,
+                iterations=iterations,
+                lam=options.lam,
+                l1_ratio=options.mix,
+                weights=design.weights,
+                use_softmax=method == "softmax",
+            )
+        # One class may part from the rest while the others do not.
+        separated = remedied and separated_pairs(design.X, y, fit, design.rows.weights).any()
+        course = Course(
+            key=f"{data.key} {options} {method} {rate} {iterations} {k}",
+            options=options,
+            rate=rate,
+            terms=tuple(design.schema.names),
+            weighted=options.balance or design.rows.case_weights is not None,
+            descent=descent,
+            best_theta=None if separated else theta_of(fit),
+            lowest_cost=float(fit.costs[-1]),
+        )
+        found.append(course)
+    return found
+
+
+def frame_steps(last: int, chosen: int) -> list[int]:
+    """Steps to animate: every early one, where most happens, and ever fewer later."""
+    spaced = np.arange(last + 1) if last <= FRAMES else np.geomspace(1, last, FRAMES).round()
+    return sorted({0, chosen, *map(int, spaced)})
+
+
+def surfaces_along(data: Dataset, plane: Plane, course: Course, steps: list[int]) -> list[Floats]:
+    design = design_for(data, course.options)
+    thetas = design.scaling.to_file_units(course.descent.thetas[steps, 0])
+    positive = sigmoid(thetas[:, 1:] @ design.schema.transform(plane.grid()).T + thetas[:, :1])
+    return [np.stack([1 - p, p], axis=-1).reshape(*plane.shape, 2) for p in positive]
+
+
+def courses_of(study: Study, method: Method) -> list[Course]:
+    settings = study.settings
+    return courses(
+        study.data,
+        LinearOptions.of(settings),
+        method,
+        rate=settings[RATE],
+        iterations=settings[ITERATIONS],
+    )
+
+
+def shown_step(study: Study) -> int:
+    last, wanted = course_of(study, "logistic").steps, study.settings[STEP]
+    return last if wanted is None else min(wanted, last)
+
+
+def course_of(study: Study, method: Method) -> Course:
+    """For logistic regression and softmax, which have one."""
+    (course,) = courses_of(study, method)
+    return course
+
+
+@dataclass(frozen=True, kw_only=True)
+class Landscape:
+    """The cost over two parameters, with the others fixed."""
+
+    parameters: tuple[int, int]  # places in θ, where 0 is the intercept
+    terms: tuple[str, ...]
+    across: Floats
+    up: Floats
+    costs: Floats
+    sampled: bool
+
+
+@cached
+def descent_landscape(data: Dataset, course: Course, axes: tuple[int, ...]) -> Landscape:
+    design = design_for(data, course.options)
+    sources = design.schema.sources.tolist()
+    own = [1 + sources.index(axis) for axis in axes if axis in sources]
+    first, second = own if len(own) == 2 else (0, next(iter(own), 1))
+    path = course.descent.thetas[:, 0]
+    centre = path[-1] if course.best_theta is None else course.best_theta[0]
+    # A run that flies off would otherwise shrink the bowl to a dot.
+    near = np.clip(
+        path, centre - 6 * np.abs(centre).max() - 1, centre + 6 * np.abs(centre).max() + 1
+    )
+    seen = np.vstack([near, centre])[:, [first, second]]
+    margin = 0.35 * np.maximum(np.ptp(seen, axis=0), 0.3 * np.ptp(seen, axis=0).max() + 1e-9)
+    window = np.array([seen.min(axis=0) - margin, seen.max(axis=0) + margin]).T
+    return landscape(design, course.options, centre, (first, second), window)
+
+
+def landscape(
+    design: Design,
+    options: LinearOptions,
+    theta: Floats,
+    parameters: tuple[int, int],
+    window: Floats,
+) -> Landscape:
+    drawn = design.sample(LANDSCAPE_ROWS)
+    X, y, weights = np.column_stack([np.ones(len(drawn.y)), drawn.X]), drawn.y, drawn.weights
+    penalty = ElasticNet.of(options.lam, options.mix, np.ones(len(theta) - 1), 1)
+    across, up = (np.linspace(low, high, 41) for low, high in window)
+    costs = np.empty((len(up), len(across)))
+    thetas = np.tile(theta, (len(across), 1))
+    thetas[:, parameters[0]] = across
+    for line, value in zip(costs, up, strict=True):
+        thetas[:, parameters[1]] = value
+        line[:] = np.average(cross_entropy(thetas @ X.T, y), axis=1, weights=weights)
+        line += [penalty.value(each[None]) for each in thetas]
+    return Landscape(
+        parameters=parameters,
+        terms=tuple(design.schema.names),
+        across=across,
+        up=up,
+        costs=costs,
+        sampled=drawn.cases < design.cases,
+    )

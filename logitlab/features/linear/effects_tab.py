@@ -1,0 +1,106 @@
+"""What a linear model adds to the tab “Effects”: a band, and average marginal effects."""
+
+from collections.abc import Iterator
+
+from logitlab.features.effects.effects_tab import Kind, effects_tab
+from logitlab.features.effects.partial_dependence import linear_averager
+from logitlab.features.linear.coefficients.cautions import collinear
+from logitlab.features.linear.coefficients.cautions_view import without_collinear
+from logitlab.features.linear.marginal_effects import (
+    MarginalEffect,
+    fitted_groups,
+    marginal_effects,
+    uncertainty,
+)
+from logitlab.features.linear.model import LinearModel, linear_of
+from logitlab.kit.blocks import Block, Folded, Words
+from logitlab.kit.study import Study
+from logitlab.text.lists import listed, quoted
+from logitlab.text.message import NOTHING, Message, say, sentences
+from logitlab.text.numbers import fixed
+from logitlab.text.table import Cell, TextTable
+
+
+def _band_note(study: Study) -> Message:
+    model = linear_of(study)
+    if model.remedy:
+        return say("There are no intervals or errors, because the classes are separated.")
+    if model.options.lam:
+        return say(
+            "There are no intervals or errors, because a penalty biases the estimates. Set λ to 0"
+            " for them."
+        )
+    if model.options.balance:
+        return say(
+            "There are no intervals or errors, because the classes are balanced, which also moves"
+            " the model away from the observed rates."
+        )
+    if uncertainty(study.data, model) is None:
+        return say(
+            "There are no intervals or errors, because the terms are too many or too nearly alike."
+        )
+    return say("The band or the whiskers are 95% confidence intervals, by the delta method.")
+
+
+def _marginal(study: Study, feature: int) -> list[Block]:
+    model = linear_of(study)
+    found = marginal_effects(study.data, model, study.shown_class, feature)
+    header = [say("Term"), say("Change"), say("Percentage points")]
+    if uncertainty(study.data, model):
+        header.append(say("Standard error"))
+    note = say(
+        "This is not the comparison of two values that heads the tab. For a number it is the mean"
+        " slope, for one more unit; for a level, the mean difference from the reference level."
+    )
+    table = TextTable(header, list(map(_line, found)), digits=3)
+    words = Words(sentences(note, _unfitted(model, feature)), "small")
+    return [Words(_method(model), "small"), Folded(say("Average marginal effect"), [words, table])]
+
+
+def _line(row: MarginalEffect) -> list[Cell]:
+    change = say("per unit")
+    if row.reference is not None:
+        change = say("against {level}", level=quoted(row.reference))
+    cells: list[Cell] = [row.term, change, 100 * row.estimate]
+    return cells if row.std_error is None else [*cells, 100 * row.std_error]
+
+
+def _unfitted(model: LinearModel, feature: int) -> Message:
+    if not (grouping := model.schema.groupings.get(feature)):
+        return NOTHING
+    fitted = {grouping.reference, *fitted_groups(model.schema, feature)}
+    if not (left := [name for group, name in enumerate(grouping.names) if group not in fitted]):
+        return NOTHING
+    return say(
+        "Drawn like the reference, because other columns already hold the same information:"
+        " {levels}.",
+        levels=listed(left),
+    )
+
+
+def _method(model: LinearModel) -> Message:
+    return (
+        say("All of this tab is about the softmax model.") if model.method == "softmax" else NOTHING
+    )
+
+
+def _cautions(study: Study) -> Iterator[Message]:
+    for worst in collinear(study.data, linear_of(study))[:1]:
+        yield say(
+            "{column} largely repeats what other features say (variance inflation factor {value})."
+            " The model cannot tell its effect from theirs, so their curves may mislead."
+            " Leave out one of them, or add a ridge penalty.",
+            column=quoted(worst.column),
+            value=fixed(worst.value, 1),
+        )
+
+
+LINEAR_EFFECTS_TAB = effects_tab(
+    Kind(
+        averager=lambda study: linear_averager(study.data, linear_of(study)),
+        band_note=_band_note,
+        more=_marginal,
+        cautions=_cautions,
+        remedies=lambda study: without_collinear(study, linear_of(study)),
+    )
+)

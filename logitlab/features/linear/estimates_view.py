@@ -1,0 +1,93 @@
+"""What kind of estimate a linear model holds, and what must be said of it."""
+
+from core.linear.separation import Separation
+from logitlab.features.linear.model import Estimator, LinearModel, Penalty
+from logitlab.text.lists import listed
+from logitlab.text.message import Message, say, say_count, sentences
+from logitlab.text.numbers import number
+
+PENALTIES: dict[Penalty, Message] = {
+    "ridge": say("ridge"),
+    "lasso": say("lasso"),
+    "elastic net": say("elastic net"),
+}
+
+
+ESTIMATORS: dict[Estimator, Message] = {
+    "ridge": PENALTIES["ridge"],
+    "lasso": PENALTIES["lasso"],
+    "elastic net": PENALTIES["elastic net"],
+    "Firth": say("Firth"),
+    "light ridge": say("light ridge"),
+    "weighted likelihood": say("weighted likelihood"),
+    "maximum likelihood": say("maximum likelihood"),
+}
+NOT_CONVERGED = say(
+    "The fit did not converge, so its numbers are approximate; raise λ, lower the degree or"
+    " standardise."
+)
+
+
+def model_warnings(model: LinearModel) -> list[Message]:
+    found = []
+    if model.separation:
+        found.append(
+            sentences(_separation_sentence(model.separation, model), _remedy_sentence(model))
+        )
+    if not model.converged:
+        found.append(NOT_CONVERGED)
+    return found
+
+
+def _separation_sentence(separation: Separation, model: LinearModel) -> Message:
+    count, columns = len(model.separating), listed(model.separating)
+    rows = say_count("{count:,} training row", "{count:,} training rows", separation.rows)
+    if separation.complete and separation.each_alone and count > 1:
+        return say(
+            "Complete separation: {columns} each tell the classes apart without a single training"
+            " error, so plain coefficients would grow without end.",
+            columns=columns,
+        )
+    if separation.complete:
+        return say_count(
+            "Complete separation: {columns} tells the classes apart without a single training"
+            " error, so plain coefficients would grow without end.",
+            "Complete separation: {columns} tell the classes apart without a single training"
+            " error, so plain coefficients would grow without end.",
+            count,
+            columns=columns,
+        )
+    if separation.complete is None:
+        return say(
+            "Separation: at least {rows} can be ruled out of some class for certain, from"
+            " {columns}, so plain coefficients would grow without end.",
+            columns=columns,
+            rows=rows,
+        )
+    if model.isolated:
+        return say_count(
+            "Quasi-complete separation: {columns} tells {classes} from the other classes without"
+            " error, so plain coefficients would grow without end.",
+            "Quasi-complete separation: {columns} tell {classes} from the other classes without"
+            " error, so plain coefficients would grow without end.",
+            count,
+            columns=columns,
+            classes=listed(model.isolated),
+        )
+    return say_count(
+        "Quasi-complete separation: {columns} tells for certain which class {rows} cannot have, so"
+        " plain coefficients would grow without end.",
+        "Quasi-complete separation: {columns} tell for certain which class {rows} cannot have, so"
+        " plain coefficients would grow without end.",
+        count,
+        columns=columns,
+        rows=rows,
+    )
+
+
+def _remedy_sentence(model: LinearModel) -> Message:
+    if model.remedy == "firth":
+        return say("Firth's estimates, which stay finite, are shown instead.")
+    return say(
+        "A light ridge (C = 1, λ = {lam}) is shown instead.", lam=number(model.options.lam, 3)
+    )

@@ -1,0 +1,179 @@
+"""The training matrix of a linear model, and the way back from it to the file's units."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from core.arrays import Bools, Floats, Ints, as_weights
+from core.cases import counts_at, times, weighted_moments
+from core.linear.inference import redundant_columns
+from core.linear.losses import balanced_weights
+from core.linear.problem import column_moments
+from core.rows import Rows
+from logitlab.features.linear.settings import DEGREE, LAM, MIX, STANDARDISE
+from logitlab.kit import settings as S
+from logitlab.kit.setting_types import Settings
+from logitlab.kit.study import additions_of
+from logitlab.limits.cache import cached
+from logitlab.preparing.additions import NO_ADDITIONS, Additions, check_positive
+from logitlab.preparing.dataset import Dataset
+from logitlab.preparing.fit_schema import linear_schema
+from logitlab.preparing.schema import Schema
+from logitlab.preparing.splitting import stratified_sample
+from logitlab.preparing.terms import Term
+from logitlab.text.lists import listed
+from logitlab.text.message import say
+
+
+@dataclass(frozen=True, kw_only=True)
+class LinearOptions:
+    lam: float = 0.0
+    mix: float = 0.0
+    degree: int = 1
+    additions: Additions = NO_ADDITIONS
+    standardise: bool = True
+    balance: bool = False
+    one_term_each: bool = False  # for pictures with one coefficient for each axis
+    levels: tuple[str, ...] = ()  # then, as COLUMN=LEVEL, the level that stands for a category
+
+    @classmethod
+    def of(cls, settings: Settings) -> "LinearOptions":
+        lam = settings[LAM]
+        mix = settings[MIX] if lam else 0.0
+        return cls(
+            lam=lam,
+            mix=mix,
+            degree=settings[DEGREE],
+            additions=additions_of(settings),
+            standardise=settings[STANDARDISE],
+            balance=settings[S.BALANCE],
+        )
+
+
+@dataclass(frozen=True)
+class Scaling:
+    """The solver saw (x − shift) / scale."""
+
+    shift: Floats
+    scale: Floats
+    deviation: Floats  # each term's standard deviation and range, in the file's units
+    span: Floats
+
+    def to_file_units(self, theta: Floats) -> Floats:
+        coef = theta[..., 1:] / self.scale
+        return np.concatenate([(theta[..., 0] - coef @ self.shift)[..., None], coef], axis=-1)
+
+    def to_solver_units(self, theta: Floats) -> Floats:
+        coef = theta[:, 1:]
+        return np.column_stack([theta[:, 0] + coef @ self.shift, coef * self.scale])
+
+    def of(self, terms: Bools | Ints) -> "Scaling":
+        return Scaling(*(part[terms] for part in vars(self).values()))
+
+
+@dataclass(frozen=True, kw_only=True)
+class Design:
+    schema: Schema
+    scaling: Scaling
+    X: Floats
+    rows: Rows  # their weights add up to m
+    balancing: Floats | None  # a further weight of each row's cases, if the classes are balanced
+
+    @property
+    def y(self) -> Ints:
+        return self.rows.y
+
+    @property
+    def cases(self) -> int:
+        """The m of the formulas."""
+        return self.rows.cases
+
+    @property
+    def row_weights(self) -> Floats | None:
+        """With any balancing. These add up to m too."""
+        return times(self.balancing, self.rows.weights)
+
+    @property
+    def weights(self) -> Floats | None:
+        """For the solvers: the same, with a mean of 1."""
+        return as_weights(self.row_weights, len(self.y))
+
+    def sample(self, most: int) -> "Design":
+        """About `most` of the cases, each as a row of its own."""
+        drawn = stratified_sample(self.y, most, self.rows.counts)
+        rows = replace(self.rows.where(drawn), counts=None)
+        return replace(self, X=self.X[drawn], rows=rows, balancing=counts_at(self.balancing, drawn))
+
+
+def rescaled(rows: Rows) -> Rows:
+    """With sampling weights whose mean is 1 in these rows, as it is in the whole file."""
+    if rows.case_weights is None:
+        return rows
+    return replace(rows, case_weights=rows.case_weights * (rows.cases / rows.total_weight))
+
+
+def design_for(data: Dataset, options: LinearOptions) -> Design:
+    """One matrix serves every λ above 0, and another serves λ = 0."""
+    if options.lam:
+        return _design(data, replace(options, lam=1.0, mix=0.0))
+    return _independent_design(data, options) or design_for(data, replace(options, lam=1.0))
+
+
+def uncached_design(data: Dataset, options: LinearOptions) -> Design:
+    """For a fold, whose matrix is used once and would push the whole model out of the cache."""
+    full = _full_design(data, options)
+    return full if options.lam else _without_repeats(full) or full
+
+
+@cached
+def _design(data: Dataset, options: LinearOptions) -> Design:
+    return _full_design(data, options)
+
+
+def _full_design(data: Dataset, options: LinearOptions) -> Design:
+    for name in options.additions.among(data.features).logs:
+        check_positive(name, data.values[:, data.feature_names.index(name)], data.row_numbers)
+    schema = linear_schema(
+        data, degree=options.degree, centred=options.standardise, additions=options.additions
+    )
+    if options.one_term_each:
+        schema = _one_term_each(schema, options.levels)
+    X, rows = schema.transform(data.values, data.train), rescaled(data.rows(data.train))
+    weights = rows.weights
+    mean, deviation = column_moments(X) if weights is None else weighted_moments(X, weights)
+    scaling = Scaling(np.zeros_like(mean), np.ones_like(mean), deviation, np.ptp(X, axis=0))
+    if options.standardise:
+        scaling = replace(scaling, shift=mean, scale=np.where(deviation > 0, deviation, 1.0))
+        X -= scaling.shift
+        X /= scaling.scale
+    balancing = balanced_weights(rows.y, weights) if options.balance else None
+    return Design(schema=schema, scaling=scaling, X=X, rows=rows, balancing=balancing)
+
+
+def _one_term_each(schema: Schema, levels: tuple[str, ...]) -> Schema:
+    def chosen(first: Term) -> Term:
+        offered = [] if first.group is None else schema.indicators(first.feature)
+        return next((term for term in offered if term.name in levels), first)
+
+    _, firsts = np.unique(schema.sources, return_index=True)
+    return replace(schema, terms=tuple(chosen(schema.terms[index]) for index in firsts))
+
+
+@cached
+def _independent_design(data: Dataset, options: LinearOptions) -> Design | None:
+    return _without_repeats(design_for(data, replace(options, lam=1.0)))
+
+
+def _without_repeats(full: Design) -> Design | None:
+    """None if no column repeats others."""
+    kept = ~redundant_columns(full.X)
+    if kept.all():
+        return None
+    repeats = listed(np.array(full.schema.names)[~kept].tolist(), most=12)
+    note = say(
+        "Left out of the unpenalised fit, because other columns already hold the same information:"
+        " {terms}.",
+        terms=repeats,
+    )
+    X = np.ascontiguousarray(full.X[:, kept])
+    return replace(full, schema=full.schema.keeping(kept, note), scaling=full.scaling.of(kept), X=X)

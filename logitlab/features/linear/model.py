@@ -1,0 +1,288 @@
+"""Linear models of a Dataset, in the file's units, with a remedy when the classes are separated."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Literal
+
+import numpy as np
+from scipy.special import log_expit
+
+from core.arrays import Floats, Ints, row_blocks
+from core.linear.firth import fit_firth
+from core.linear.fit import (
+    LogisticFit,
+    OneVsRestFit,
+    SoftmaxFit,
+    fit_logistic,
+    fit_one_vs_rest,
+    fit_softmax,
+)
+from core.linear.losses import class_log_probabilities, class_probabilities
+from core.linear.newton import MAX_DENSE_PARAMETERS
+from core.linear.separation import (
+    Separation,
+    TooLargeError,
+    find_separation,
+    separated_pairs,
+    separation_by_single_groups,
+)
+from logitlab.errors import DataError
+from logitlab.features.linear.matrix import (
+    Design,
+    LinearOptions,
+    Scaling,
+    design_for,
+    uncached_design,
+)
+from logitlab.kit import estimates
+from logitlab.kit.study import Study
+from logitlab.limits import work
+from logitlab.limits.cache import cached
+from logitlab.preparing.blanks import training_blanks
+from logitlab.preparing.dataset import Dataset
+from logitlab.preparing.schema import Schema
+from logitlab.text.message import say
+
+Method = Literal["logistic", "softmax", "one-vs-rest"]
+Fit = LogisticFit | SoftmaxFit | OneVsRestFit
+Penalty = Literal["ridge", "lasso", "elastic net"]
+# Released, in JSON and CSV.
+Estimator = Penalty | Literal["Firth", "light ridge", "weighted likelihood", "maximum likelihood"]
+LARGEST_FIRTH_WORK = 4e9  # rows × terms²
+
+
+@dataclass(frozen=True, kw_only=True)
+class LinearModel:
+    key: str
+    method: Method
+    options: LinearOptions  # those in force, which a remedy may have changed
+    schema: Schema
+    scaling: Scaling
+    theta: Floats  # (outputs, 1 + terms), intercept first
+    remedy: Literal["firth", "ridge"] | None = None
+    separation: Separation | None = None
+    separating: tuple[str, ...] = ()  # the columns that do it
+    isolated: tuple[str, ...] = ()  # of three or more classes, those that part from all the others
+    converged: bool = True
+    is_weighted: bool = False  # by sampling weights or by balancing
+
+    @property
+    def estimator(self) -> Estimator:
+        if self.remedy:
+            return "Firth" if self.remedy == "firth" else "light ridge"
+        if self.options.lam:
+            return penalty_kind(self.options.mix)
+        return "weighted likelihood" if self.is_weighted else "maximum likelihood"
+
+    def logits(self, values: Floats, rows: Ints | None = None) -> Floats:
+        rows = np.arange(len(values)) if rows is None else rows
+        logits = np.empty((len(self.theta), len(rows)))
+        for block in row_blocks(len(rows), 8192):
+            logits[:, block] = self.theta[:, 1:] @ self.schema.transform(values, rows[block]).T
+        return logits + self.theta[:, :1]
+
+    def probabilities(self, values: Floats, rows: Ints | None = None) -> Floats:
+        return class_probabilities(self._competing_logits(values, rows))
+
+    def log_probabilities(self, values: Floats, rows: Ints | None = None) -> Floats:
+        return class_log_probabilities(self._competing_logits(values, rows))
+
+    def refit(self, data: Dataset) -> "LinearModel":
+        """With the penalty that is in force, be it a remedy's or the one at a path's marker."""
+        return _refitted(self, data)
+
+    def fit_seconds(self, data: Dataset) -> float:
+        outputs, terms = self.theta.shape
+        return estimates.linear_seconds(len(data.train), terms, outputs)
+
+    def cuts(self, held: Floats, moving: tuple[int, ...]) -> dict[int, Floats]:
+        return {}
+
+    def _competing_logits(self, values: Floats, rows: Ints | None) -> Floats:
+        """One-vs-rest divides its scores by their sum, which is softmax of their logarithms."""
+        logits = self.logits(values, rows)
+        return np.asarray(log_expit(logits)) if self.method == "one-vs-rest" else logits
+
+    def with_theta(self, theta: Floats) -> "LinearModel":
+        return replace(self, key=f"{self.key} at {theta.tolist()}", theta=theta)
+
+
+def usual_method(data: Dataset) -> Method:
+    return "logistic" if len(data.classes) == 2 else "softmax"
+
+
+def theta_of(fit: Fit) -> Floats:
+    return np.column_stack([np.atleast_1d(fit.intercept), np.atleast_2d(fit.coef)])
+
+
+def penalty_kind(mix: float) -> Penalty:
+    if mix == 0:
+        return "ridge"
+    return "lasso" if mix == 1 else "elastic net"
+
+
+@cached
+def optimum(data: Dataset, options: LinearOptions, method: Method) -> Fit:
+    """The minimum of the stated cost, on the design's columns, with no remedy."""
+    return _minimum(design_for(data, options), options, method)
+
+
+def _minimum(
+    design: Design, options: LinearOptions, method: Method, start: Floats | None = None
+) -> Fit:
+    outputs = 1 if method == "logistic" else int(design.y.max()) + 1
+    rows, terms = design.X.shape
+    work.check(
+        estimates.linear_seconds(rows, terms, outputs),
+        say(
+            "Fitting {coefficients:,} coefficients to {rows:,} rows",
+            coefficients=terms * outputs,
+            rows=rows,
+        ),
+        say("choose fewer features or a lower degree"),
+    )
+    fits: dict[Method, Callable[..., Fit]] = {
+        "logistic": fit_logistic,
+        "softmax": fit_softmax,
+        "one-vs-rest": fit_one_vs_rest,
+    }
+    return fits[method](
+        design.X,
+        design.y,
+        lam=options.lam,
+        l1_ratio=options.mix,
+        weights=design.weights,
+        start=start,
+    )
+
+
+@cached
+def linear_model(data: Dataset, options: LinearOptions, method: Method) -> LinearModel:
+    if method == "one-vs-rest" and not options.lam:
+        # A class that separates from the rest also separates under softmax: both get one remedy.
+        softmax = linear_model(data, options, "softmax")
+        model = _plain_model(data, softmax.options, method)
+        return replace(
+            model,
+            remedy=softmax.remedy,
+            separation=softmax.separation,
+            separating=softmax.separating,
+            isolated=softmax.isolated,
+        )
+    if options.lam or (separation := _separation(data, options, method)) is None:
+        return _plain_model(data, options, method)
+    model = _remedied(data, design_for(data, options), options, method)
+    columns = tuple(data.features[group].name for group in separation.groups)
+    isolated = separation.isolated_classes if len(data.classes) > 2 else ()
+    return replace(
+        model,
+        separation=separation,
+        separating=columns,
+        isolated=tuple(data.classes[k] for k in isolated),
+    )
+
+
+@cached
+def _refitted(whole: LinearModel, data: Dataset) -> LinearModel:
+    """It predicts as `linear_model` would, but starts from `whole` and names no separation.
+
+    Firth's fit starts cold. Its cost can have several minima, and a start that has seen the
+    held-out rows would choose between them.
+    """
+    options, method = whole.options, whole.method
+    if method == "one-vs-rest" and not options.lam:  # softmax decides on its remedy
+        return linear_model(data, options, method)
+    design, start = uncached_design(data, options), None
+    if design.schema.names == whole.schema.names:
+        start = design.scaling.to_solver_units(whole.theta)
+    if whole.remedy and not options.lam and _is_plainly_separated(design, start):
+        return _remedied(data, design, options, method)
+    fit = _minimum(design, options, method, start)
+    if not options.lam and _is_separated(data, design, fit):
+        return _remedied(data, design, options, method)
+    return _model_of(data, design, options, method, fit)
+
+
+def _is_plainly_separated(design: Design, theta: Floats | None) -> bool:
+    """Proved without a fit: θ gets every row right, or one column separates by itself."""
+    if theta is not None and ((design.X @ theta[0, 1:] + theta[0, 0]) * (design.y - 0.5) > 0).all():
+        return True
+    return separation_by_single_groups(design.X, design.rows, design.schema.sources) is not None
+
+
+def _is_separated(data: Dataset, design: Design, fit: Fit) -> bool:
+    assert not isinstance(fit, OneVsRestFit)
+    try:
+        pairs = separated_pairs(design.X, design.y, fit, design.rows.weights)
+    except TooLargeError:
+        return True
+    return bool(pairs.any() or _separation_where_measured(data, design))
+
+
+def _separation(data: Dataset, options: LinearOptions, method: Method) -> Separation | None:
+    design = design_for(data, options)
+    X, groups = design.X, design.schema.sources
+    # With no Hessian, a fit would chase a separation for thousands of steps, only to be set aside.
+    if method == "softmax" and X.shape[1] * len(data.classes) > MAX_DENSE_PARAMETERS:
+        if found := separation_by_single_groups(X, design.rows, groups):
+            return found
+    fit = optimum(data, options, method)
+    assert not isinstance(fit, OneVsRestFit)
+    try:
+        found = find_separation(X, design.rows, fit, groups)
+    except TooLargeError:
+        raise DataError(
+            say(
+                "The classes seem to be separated, but with so many classes and terms that cannot"
+                " be checked; set λ above 0, or choose fewer features."
+            )
+        ) from None
+    if (found and found.complete) or not (measured := _separation_where_measured(data, design)):
+        return found
+    if not found:
+        return measured
+    named = tuple(dict.fromkeys([*found.groups, *measured.groups]))
+    return replace(measured, groups=named, rows=max(found.rows, measured.rows))
+
+
+def _separation_where_measured(data: Dataset, design: Design) -> Separation | None:
+    """Fills hide it: they keep a pure level's coefficient finite, at a size that means nothing."""
+    blanks = training_blanks(data)
+    return separation_by_single_groups(design.X, design.rows, design.schema.sources, blanks)
+
+
+def _plain_model(data: Dataset, options: LinearOptions, method: Method) -> LinearModel:
+    fit = optimum(data, options, method)
+    return _model_of(data, design_for(data, options), options, method, fit)
+
+
+def _model_of(
+    data: Dataset, design: Design, options: LinearOptions, method: Method, fit: Fit
+) -> LinearModel:
+    return LinearModel(
+        key=f"{data.key} {options} {method}",
+        method=method,
+        options=options,
+        schema=design.schema,
+        scaling=design.scaling,
+        theta=design.scaling.to_file_units(theta_of(fit)),
+        converged=fit.stop == "converged",
+        is_weighted=options.balance or design.rows.case_weights is not None,
+    )
+
+
+def _remedied(data: Dataset, design: Design, options: LinearOptions, method: Method) -> LinearModel:
+    rows, terms = design.X.shape
+    affordable = terms + 1 < design.cases and rows * terms**2 < LARGEST_FIRTH_WORK
+    if method == "logistic" and not options.balance and affordable:
+        fit = fit_firth(design.X, design.y, design.rows.weights)
+        if fit.stop == "converged":
+            return replace(_model_of(data, design, options, method, fit), remedy="firth")
+    light = replace(options, lam=1 / design.cases, mix=0.0, standardise=True)
+    return replace(_plain_model(data, light, method), remedy="ridge")
+
+
+def linear_of(study: Study, method: Method | None = None) -> LinearModel:
+    return linear_model(
+        study.data, LinearOptions.of(study.settings), method or usual_method(study.data)
+    )

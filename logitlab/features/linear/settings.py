@@ -1,0 +1,136 @@
+"""Settings of linear models and their paths."""
+
+from logitlab.kit.setting_types import HUGE, Choice, Flag, Names, Number, Text, decades
+from logitlab.kit.settings import ADDITIONS
+from logitlab.text.message import say
+
+LAM = Number[float](
+    "lam",
+    label=say("Penalty λ"),
+    default=0.0,
+    help=say("How hard coefficients are pulled towards zero; 0 is no penalty."),
+    low=0.0,
+    high=1e6,
+    step=0.001,
+    stops=(0.0, *decades(-4, 1)),
+)
+MIX = Number[float](
+    "mix",
+    label=say("Lasso share"),
+    default=0.0,
+    help=say(
+        "0 is ridge, 1 is lasso, and between them lies the elastic net. It acts when λ is above 0."
+    ),
+    low=0.0,
+    high=1.0,
+    step=0.05,
+)
+DEGREE = Number[int](
+    "degree",
+    label=say("Polynomial degree"),
+    default=1,
+    help=say("Adds powers and products of the numeric features, which let the boundary bend."),
+    low=1,
+    high=6,
+    step=1,
+)
+STANDARDISE = Flag(
+    "standardise",
+    label=say("Standardise"),
+    default=True,
+    help=say(
+        "Gives every column mean 0 and standard deviation 1 for the penalty and for descent."
+        " Coefficients are still reported in the file's units."
+    ),
+)
+RATE = Number[float](
+    "rate",
+    label=say("Learning rate α"),
+    default=0.5,
+    help=say("How far each step of gradient descent goes."),
+    low=1e-5,
+    high=100.0,
+    step=0.01,
+    stops=decades(-5, 2),
+)
+ITERATIONS = Number[int](
+    "iterations",
+    label=say("Iterations"),
+    default=500,
+    help=say("How many steps to take."),
+    low=10,
+    high=5000,
+    step=10,
+)
+STEP = Number[int | None](
+    "step",
+    label=say("Step"),
+    default=None,
+    help=say("The state after this many updates."),
+    low=0,
+    high=5000,
+    step=1,
+)
+VIEW = Choice(
+    "view",
+    label=say("View"),
+    default="flat",
+    help=say("In 3-D, height is the probability."),
+    options={"flat": say("Flat"), "3d": "3-D"},
+    side_by_side=True,
+)
+THETAS = (
+    Number[float](
+        "theta0",
+        label=say("θ₀"),
+        default=0.0,
+        help=say("The intercept: it slides the boundary."),
+        low=-HUGE,
+        high=HUGE,
+        step=0.1,
+    ),
+    Number[float](
+        "theta1",
+        label=say("θ₁"),
+        default=0.0,
+        help=say("The weight of the feature across."),
+        low=-HUGE,
+        high=HUGE,
+        step=0.1,
+    ),
+    Number[float](
+        "theta2",
+        label=say("θ₂"),
+        default=0.0,
+        help=say("The weight of the feature up."),
+        low=-HUGE,
+        high=HUGE,
+        step=0.1,
+    ),
+)
+ALONG = Text(
+    "along",
+    label=say("Feature"),
+    default=None,
+    help=say("The one feature that these curves are fitted to."),
+)
+LEVELS = Names(
+    "levels",
+    label=say("Level"),
+    default=(),
+    help=say(
+        "COLUMN=LEVEL: where a lesson gives a category one coefficient, the level that is set"
+        " against all the others."
+    ),
+)
+PER = Choice(
+    "per",
+    label=say("Odds ratios per"),
+    default="round",
+    help=say(
+        "Per round amount or standard deviation, features in different units can be compared."
+    ),
+    options={"round": say("round amount"), "unit": say("unit"), "sd": say("standard deviation")},
+)
+
+LINEAR = (LAM, MIX, DEGREE, STANDARDISE, *ADDITIONS)

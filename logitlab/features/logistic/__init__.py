@@ -1,0 +1,1 @@
+"""The Logistic page, with its lessons on the sigmoid, odds and the cost."""

@@ -1,0 +1,198 @@
+"""θ by hand, beside the θ with the lowest cost."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from logitlab.features.evaluation.scores import score
+from logitlab.features.linear.controls_view import ignored_additions
+from logitlab.features.linear.estimates_view import model_warnings
+from logitlab.features.linear.levels_view import level_menus, level_notes
+from logitlab.features.linear.model import LinearModel
+from logitlab.features.linear.names import parameter_names
+from logitlab.features.linear.settings import LEVELS, LINEAR, THETAS
+from logitlab.features.linear.small_models import axes_model, theta_reach, with_own_theta
+from logitlab.features.logistic.model_tab import boundary_sentence
+from logitlab.features.logistic.sigmoid_figure import multiplying_figure
+from logitlab.features.logistic.sigmoid_tab import logit_formula
+from logitlab.features.surface.controls_view import two_features
+from logitlab.features.surface.surface_figure import boundary, curve, surface_figure
+from logitlab.features.surface.surface_view import caption_of
+from logitlab.kit import settings as S
+from logitlab.kit.blocks import Block, Charts, Folded, Words
+from logitlab.kit.charts.bars import bar_figure
+from logitlab.kit.charts.theme import ACCENT, MUTED, Trace
+from logitlab.kit.controls import Button, Control, Slider, bind
+from logitlab.kit.page import LESSONS, Tab
+from logitlab.kit.plane import Plane, misclassified, plane_of, surface
+from logitlab.kit.setting_types import Changes
+from logitlab.kit.study import Study
+from logitlab.preparing.dataset import Dataset
+from logitlab.text.formula import formula
+from logitlab.text.lists import listed, quoted
+from logitlab.text.message import Message, as_figure, say, sentences, verbatim
+from logitlab.text.numbers import number, percent, ratio, round_step
+from logitlab.text.table import Cell, TextTable
+
+
+@dataclass(frozen=True)
+class Goal:
+    name: Message
+    title: Message
+    button: Message
+
+
+# By remedy: separated classes have no optimum, so something else stands in for it.
+GOALS = {
+    None: Goal(say("optimum"), say("Optimum"), say("The optimum")),
+    "firth": Goal(say("Firth estimate"), say("Firth estimate"), say("The Firth estimate")),
+    "ridge": Goal(say("light ridge"), say("Light ridge"), say("The light ridge")),
+}
+
+
+def theta_controls(study: Study) -> Iterator[Control]:
+    _, best = axes_model(study)
+    own = THETAS[: best.theta.shape[1]]
+    yield from two_features(study)
+    yield from level_menus(study, best.schema)
+    if len(own) == 3:
+        textbook: Changes = dict(zip(own, (-3.0, 1.0, 1.0), strict=True))
+        yield Button("θ = (−3, 1, 1)", textbook, say("The probability is ½ where x₁ + x₂ = 3."))
+    why = say("The θ with the lowest cost.")
+    if best.remedy:
+        why = say("The classes are separated, so no θ has the lowest cost.")
+    lowest: Changes = dict(zip(own, best.theta[0].tolist(), strict=True))
+    yield Button(GOALS[best.remedy].button, lowest, why)
+    zeros: Changes = dict.fromkeys(own, 0.0)
+    yield Button(say("All zero"), zeros, say("Every probability is ½, and the cost is log 2."))
+    names = parameter_names(best.schema.names)
+    sliders = []
+    for setting, name, reach in zip(own, names, theta_reach(best), strict=True):
+        value = study.settings[setting]
+        reach = math.ceil(abs(value)) if abs(value) > reach else reach
+        bound = bind(setting, value, verbatim("{θ}: {term}", θ=setting.label, term=name))
+        sliders.append(Slider(bound, low=-reach, high=reach, step=round_step(reach / 50)))
+    yield from sliders
+
+
+def by_hand(study: Study) -> list[Block]:
+    data, best = axes_model(study)
+    own, goal, threshold = with_own_theta(study, best), GOALS[best.remedy], study.threshold
+    plane = plane_of(data, tuple(range(len(study.axes))))
+    picture = surface_figure(
+        plane,
+        surface(plane, own),
+        threshold,
+        wrong=misclassified(data, plane, own, threshold),
+        extras=[_goal_trace(plane, best, threshold)],
+    )
+    cost, lowest = (score(data, each, "training", threshold).log_loss for each in (own, best))
+    costs = bar_figure(
+        [say("your θ"), goal.name],
+        [cost, lowest],
+        say("Cost J"),
+        say("Parameters"),
+        say("Lower is better"),
+        [MUTED, ACCENT],
+    )
+    scope = say(
+        "This model has only {names}, in the file's units. Its cost has no penalty, and each of"
+        " the {rows:,} training rows counts the same.",
+        names=listed(best.schema.names),
+        rows=data.training_cases,
+    )
+    return [
+        Words(
+            sentences(
+                boundary_sentence(own, plane, threshold),
+                _cost_sentence(best, number(cost), number(lowest)),
+            ),
+            "lead",
+        ),
+        Charts([picture, costs]),
+        _theta_table(data, own, best, threshold),
+        Words(
+            sentences(
+                scope, *level_notes(best.schema), *ignored_additions(study), caption_of(plane)
+            ),
+            "small",
+        ),
+        Folded(say("What your θ does to the odds"), _on_the_odds(own)),
+    ]
+
+
+def _on_the_odds(own: LinearModel) -> list[Block]:
+    intercept, *weights = own.theta[0].tolist()
+    terms = list(zip(weights, own.schema.names, strict=True))
+    rows: list[list[Cell]] = [
+        [
+            name,
+            weight,
+            as_figure(formula("e^{power} = {times}", power=number(weight), times=ratio(weight))),
+        ]
+        for weight, name in terms
+    ]
+    header = [say("One more unit of"), say("Adds to the logit"), say("Multiplies the odds by")]
+    said = (
+        say(
+            "One more unit of {name} multiplies the odds by {times}.",
+            name=quoted(name),
+            times=ratio(weight),
+        )
+        for weight, name in terms
+    )
+    return [
+        Words(sentences(*said)),
+        Charts([multiplying_figure(terms)]),
+        Words(logit_formula(intercept, terms), "formula"),
+        TextTable(header, rows),
+    ]
+
+
+def _theta_table(data: Dataset, own: LinearModel, best: LinearModel, threshold: float) -> TextTable:
+    names = [
+        verbatim("{θ} ({term})", θ=each.label, term=name)
+        for each, name in zip(THETAS, parameter_names(best.schema.names), strict=False)
+    ]
+
+    def row(name: Message, model: LinearModel) -> list[Cell]:
+        found = score(data, model, "training", threshold)
+        return [name, *model.theta[0], f"{found.log_loss:.6f}", percent(found.accuracy.value)]
+
+    rows = [row(say("Your θ"), own), row(GOALS[best.remedy].title, best)]
+    return TextTable(["", *names, say("Cost J"), say("Training accuracy")], rows)
+
+
+def _goal_trace(plane: Plane, best: LinearModel, threshold: float) -> Trace:
+    name, probabilities = GOALS[best.remedy].name, surface(plane, best)
+    if len(plane.axes) == 2:
+        return boundary(plane, probabilities, threshold, name, colour=ACCENT, dash="dash")
+    return curve(plane, probabilities[:, 1], name, colour=ACCENT, dash="dash")
+
+
+def _cost_sentence(best: LinearModel, cost: str, lowest: str) -> Message:
+    if best.remedy == "firth":
+        return say(
+            "The cost is {cost}, against {lowest} for the Firth estimate.", cost=cost, lowest=lowest
+        )
+    if best.remedy == "ridge":
+        return say(
+            "The cost is {cost}, against {lowest} for the light ridge.", cost=cost, lowest=lowest
+        )
+    return say("The cost is {cost}, against {lowest} for the optimum.", cost=cost, lowest=lowest)
+
+
+def by_hand_warnings(study: Study) -> list[Message]:
+    _, best = axes_model(study)
+    return model_warnings(best)
+
+
+BY_HAND_TAB = Tab[Study](
+    label=say("θ by hand"),
+    view=by_hand,
+    controls=theta_controls,
+    settings=(*THETAS, LEVELS),
+    ignores=(*LINEAR, S.BALANCE),
+    warnings=by_hand_warnings,
+    group=LESSONS,
+)

@@ -1,0 +1,145 @@
+"""The cost along one weight, and the way to it from the likelihood."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+import numpy as np
+from scipy.optimize import brentq
+
+from core.arrays import Floats
+from core.linear.losses import cross_entropy, sigmoid, sigmoid_derivative, squared_error
+from core.linear.penalties import ElasticNet
+from logitlab.features.linear.matrix import LinearOptions, design_for
+from logitlab.features.linear.model import LinearModel
+from logitlab.features.linear.small_models import lesson_feature, one_term_each
+from logitlab.kit import settings as S
+from logitlab.kit.model import log_predictions
+from logitlab.kit.study import Study, on_axes
+from logitlab.limits.cache import cached
+from logitlab.preparing.dataset import Dataset
+from logitlab.preparing.schema import Schema
+
+X = np.array([1.0, 1, 1, 1, 1, 1, 1, 10])
+Y = np.array([1, 1, 1, 1, 1, 1, 0, 0])
+THETAS = np.linspace(-2, 4, 301)
+RATE, STEPS = 0.5, 3000
+
+
+@dataclass(frozen=True)
+class CostSlice:
+    schema: Schema
+    weights: Floats
+    cross_entropy: Floats
+    squared_error: Floats
+
+    @property
+    def name(self) -> str:
+        return self.schema.names[0]
+
+
+def cost_lesson(study: Study) -> CostSlice:
+    alone = on_axes(study.data, (lesson_feature(study),))
+    return _cost_slice(alone, replace(one_term_each(study), balance=study.settings[S.BALANCE]))
+
+
+@cached
+def _cost_slice(alone: Dataset, options: LinearOptions) -> CostSlice:
+    """Both costs along the weight of one standardised feature, with the intercept at 0."""
+    design = design_for(alone, options)
+    drawn = design.sample(5000)
+    weights = np.linspace(-10, 10, 161)
+    z, y = np.outer(weights, drawn.X[:, 0]), drawn.y
+    return CostSlice(
+        design.schema,
+        weights,
+        np.average(cross_entropy(z, y), axis=1, weights=drawn.weights),
+        np.average(squared_error(z, y), axis=1, weights=drawn.weights),
+    )
+
+
+def _penalty(model: LinearModel) -> float:
+    options, scale = model.options, model.scaling.scale
+    return ElasticNet.of(options.lam, options.mix, 1 / scale, 1).value(model.theta)
+
+
+@dataclass(frozen=True, kw_only=True)
+class CostChain:
+    """From the likelihood to the cost that the fit lowered."""
+
+    first_probabilities: Floats  # of a few rows, each for its own class
+    first_weights: Floats | None
+    log_likelihood: float
+    cases: int
+    has_more: bool  # than those first rows
+    penalty: float
+
+    @property
+    def cross_entropy(self) -> float:
+        return -self.log_likelihood / self.cases
+
+    @property
+    def penalised(self) -> float:
+        return self.cross_entropy + self.penalty
+
+
+def cost_chain(data: Dataset, model: LinearModel) -> CostChain:
+    rows, weights = len(data.train), design_for(data, model.options).row_weights
+    logs = log_predictions(data, model, "training")[np.arange(rows), data.y[data.train]]
+    return CostChain(
+        first_probabilities=np.exp(logs[:3]),
+        first_weights=None if weights is None else weights[:3],
+        log_likelihood=float(logs.sum() if weights is None else weights @ logs),
+        cases=data.training_cases,
+        has_more=rows > 3,
+        penalty=_penalty(model),
+    )
+
+
+@dataclass(frozen=True)
+class Cost:
+    """One row's cost as a function of z = θx, and its derivative."""
+
+    of_row: Callable[[Floats], Floats]
+    slope_of_row: Callable[[Floats], Floats]
+
+    def at(self, theta: Floats | float) -> Floats:
+        return np.asarray(self.of_row(np.multiply.outer(theta, X)).mean(axis=-1))
+
+    def slope(self, theta: float) -> float:
+        return float(self.slope_of_row(theta * X) @ X) / len(X)
+
+
+COSTS = {
+    "squared": Cost(
+        lambda z: squared_error(z, Y) / 2, lambda z: (sigmoid(z) - Y) * sigmoid_derivative(z)
+    ),
+    "entropy": Cost(lambda z: cross_entropy(z, Y), lambda z: sigmoid(z) - Y),
+}
+
+
+@cached
+def minima_of(name: str) -> tuple[float, ...]:
+    """Where the slope turns from falling to rising; the lowest first."""
+    cost = COSTS[name]
+    slopes = np.array([cost.slope(theta) for theta in THETAS])
+    turns = np.flatnonzero((slopes[:-1] < 0) & (slopes[1:] >= 0))
+    found = (float(brentq(cost.slope, THETAS[i], THETAS[i + 1])) for i in turns)
+    return tuple(sorted(found, key=lambda theta: float(cost.at(theta))))
+
+
+@cached
+def descent_on(name: str, start: float) -> Floats:
+    """θ at each step, until it no longer moves."""
+    path = [start]
+    while len(path) <= STEPS and abs(step := RATE * COSTS[name].slope(path[-1])) > 1e-7:
+        path.append(path[-1] - step)
+    return np.array(path)
+
+
+def own_probabilities(theta: float) -> Floats:
+    """What each row's own class is given."""
+    return sigmoid(theta * X * (2 * Y - 1))
+
+
+def log_likelihood(theta: Floats | float) -> Floats:
+    return -len(X) * COSTS["entropy"].at(theta)

@@ -1,0 +1,161 @@
+"""The cost: why cross-entropy, and what it has to do with the likelihood."""
+
+import math
+
+from logitlab.features.linear.controls_view import ignored_additions
+from logitlab.features.linear.estimates_view import model_warnings
+from logitlab.features.linear.levels_view import level_notes
+from logitlab.features.linear.model import LinearModel, linear_of
+from logitlab.features.linear.settings import ALONG, LEVELS, LINEAR
+from logitlab.features.logistic import cost_argument_view
+from logitlab.features.logistic.cost import CostChain, cost_chain, cost_lesson
+from logitlab.features.logistic.settings import ACTUAL, COST_PART, LOG_ODDS, PROBABILITY, THETA
+from logitlab.features.logistic.sigmoid_figure import branches_figure, slice_figures
+from logitlab.features.logistic.sigmoid_tab import one_feature
+from logitlab.kit import settings as S
+from logitlab.kit.blocks import THREE_ABREAST, Block, Charts, Folded, Words
+from logitlab.kit.page import LESSONS, Part, Parts, Tab, controls_of
+from logitlab.kit.study import Study
+from logitlab.preparing.dataset import Dataset
+from logitlab.text.formula import added, chained, formula
+from logitlab.text.message import say, sentences
+from logitlab.text.numbers import number, superscript
+from logitlab.text.table import Cell, TextTable
+
+
+def cost(study: Study) -> list[Block]:
+    data, cut = study.data, cost_lesson(study)
+    notes = [*level_notes(cut.schema), *ignored_additions(study)]
+    written = formula("J(θ) = 1 / m Σ (−y·log h − (1 − y)·log(1 − h))")
+    if study.settings[S.BALANCE] or data.sampling.weights is not None:
+        written = formula("J(θ) = 1 / m Σ w·(−y·log h − (1 − y)·log(1 − h))")
+    if data.sampling.weights is not None:
+        notes.append(say("Each row's weight w is its sampling weight, times any balancing."))
+    elif study.settings[S.BALANCE]:
+        notes.append(
+            say(
+                "The classes are balanced, so each row has the weight w = m / (2 × the rows of its"
+                " class). The log loss on other tabs counts every row the same."
+            )
+        )
+    return [
+        Words(
+            say(
+                "A row costs −log of the probability given to its own class; averaged, that is one"
+                " bowl, so descent cannot get stuck."
+            ),
+            "lead",
+        ),
+        Charts([branches_figure(data), *slice_figures(cut)], narrowest=THREE_ABREAST),
+        Words(
+            say(
+                "Squared error through the sigmoid flattens out on both sides, and there descent"
+                " barely moves."
+            )
+        ),
+        Words(sentences(*notes), "small"),
+        Words(say("Three names for one quantity"), "heading"),
+        Words(
+            say(
+                "Whatever raises the likelihood raises its logarithm and lowers the cross-entropy,"
+                " so all three have the same optimum."
+            )
+        ),
+        one_quantity(data, linear_of(study)),
+        Folded(
+            say("The formula"),
+            [
+                Words(written, "formula"),
+                Words(
+                    say(
+                        "The slices hold the intercept at 0, have no penalty, and use at most"
+                        " 5,000 training rows."
+                    ),
+                    "small",
+                ),
+            ],
+        ),
+    ]
+
+
+def one_quantity(data: Dataset, model: LinearModel) -> TextTable:
+    chain = cost_chain(data, model)
+    mean = formula("{loss} / {rows}", loss=number(-chain.log_likelihood, 6), rows=str(chain.cases))
+    lines: list[list[Cell]] = [
+        *_likelihood_lines(chain),
+        [say("Cross-entropy J"), formula("(−log L) / m"), mean, chain.cross_entropy],
+    ]
+    if model.options.lam:
+        both = added([number(chain.cross_entropy, 6), number(chain.penalty, 6)])
+        lines.append(
+            [
+                say("Penalised cost"),
+                say("J + penalty, which this fit lowers"),
+                both,
+                chain.penalised,
+            ]
+        )
+    return TextTable(
+        [say("Name"), say("Meaning"), say("With this fit"), say("Value")], lines, digits=6
+    )
+
+
+def _likelihood_lines(chain: CostChain) -> list[list[Cell]]:
+    first = [number(p) for p in chain.first_probabilities]
+    if chain.first_weights is None:
+        meaning = say("the product of each row's probability for its own class")
+        factors = [formula("{p}", p=p) for p in first]
+        terms = [formula("log {p}", p=p) for p in first]
+    else:
+        meaning = say(
+            "the product of each row's probability for its own class, to its weight's power"
+        )
+        pairs = list(zip(first, map(number, chain.first_weights), strict=True))
+        factors = [formula("{p}^{w}", p=p, w=w) for p, w in pairs]
+        terms = [formula("{w}·log {p}", p=p, w=w) for p, w in pairs]
+    more = [formula("…")] if chain.has_more else []
+    return [
+        [
+            say("Likelihood L"),
+            meaning,
+            chained("×", factors + more),
+            _exponential(chain.log_likelihood),
+        ],
+        [
+            say("Log-likelihood"),
+            say("log L, so the product becomes a sum"),
+            chained("+", terms + more),
+            chain.log_likelihood,
+        ],
+    ]
+
+
+def _exponential(log: float) -> str:
+    """A likelihood is soon too small for a float."""
+    power, fraction = divmod(log / math.log(10), 1)
+    if power > -4:
+        return number(math.exp(log))
+    return f"{10**fraction:.3f} × 10{superscript(int(power))}"
+
+
+PARTS = Parts(
+    COST_PART,
+    {
+        "data": Part(cost, one_feature, lambda study: model_warnings(linear_of(study))),
+        "minima": Part(cost_argument_view.two_minima, controls_of(THETA)),
+        "row": Part(cost_argument_view.one_rows_cost, controls_of(PROBABILITY, ACTUAL)),
+        "likelihood": Part(cost_argument_view.likelihood, controls_of(THETA)),
+        "gradient": Part(cost_argument_view.gradient, controls_of(LOG_ODDS, ACTUAL)),
+    },
+)
+COST_TAB = Tab[Study](
+    label=say("Cost"),
+    view=PARTS.view,
+    controls=PARTS.controls,
+    settings=(COST_PART, ALONG, LEVELS, THETA, PROBABILITY, ACTUAL, LOG_ODDS),
+    ignores=(S.THRESHOLD,),
+    part=PARTS.setting,
+    parts_ignore={name: (*LINEAR, S.BALANCE) for name in PARTS.parts if name != "data"},
+    warnings=PARTS.warnings,
+    group=LESSONS,
+)

@@ -1,0 +1,230 @@
+"""A logistic regression's surface, its boundary and its formula."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+import numpy as np
+import plotly.graph_objects as go
+
+from core.arrays import Floats, Ints
+from core.linear.losses import logit
+from logitlab.features.evaluation.scores_view import score_sentence
+from logitlab.features.linear.controls_view import penalty_words
+from logitlab.features.linear.fitted_view import logistic_models
+from logitlab.features.linear.model import LinearModel, linear_of
+from logitlab.features.linear.settings import LAM, VIEW
+from logitlab.features.one_row.row_view import explain_row
+from logitlab.features.surface.controls_view import axes
+from logitlab.features.surface.outlines import knots
+from logitlab.features.surface.plane_figure import counted_sizes, plane_axes, probability_of
+from logitlab.features.surface.surface_view import caption_of, model_surface
+from logitlab.kit.blocks import Block, Charts, Folded, Words
+from logitlab.kit.charts.labels import plain
+from logitlab.kit.charts.theme import (
+    CLEAR,
+    GRID,
+    INK,
+    Trace,
+    axis,
+    class_colour,
+    class_shape,
+    figure,
+)
+from logitlab.kit.controls import Control, usual
+from logitlab.kit.menus import cross_check, threshold
+from logitlab.kit.page import Tab
+from logitlab.kit.plane import Axis, Plane, surface
+from logitlab.kit.study import Study
+from logitlab.preparing.additions import floor_note
+from logitlab.text.formula import formula, linear_sum, weighted_sum
+from logitlab.text.lists import quoted
+from logitlab.text.message import Message, say, say_count, sentences
+from logitlab.text.numbers import number
+
+MOST_TERMS = 5  # it is a headline; the formula has them all
+
+
+def surface_3d(plane: Plane, probabilities: Floats, threshold: float) -> go.Figure:
+    (across, columns), (up, rows) = map(_sparse_knots, plane.axes)
+    low, high = (class_colour(number) for number in plane.class_numbers)
+    level = {"show": True, "start": threshold, "end": threshold + 1e-3, "size": 1, "color": INK}
+    sheet = {
+        "type": "surface",
+        "x": across,
+        "y": up,
+        "z": probabilities[rows][:, columns, 1].astype(np.float32),
+        "cmin": 0,
+        "cmax": 1,
+        "opacity": 0.85,
+        "colorscale": [[0, low], [0.5, "#eeeeee"], [1, high]],
+        "showscale": False,
+        "contours": {"z": level},
+        "hovertemplate": "%{z:.1%}<extra></extra>",
+    }
+    flat = [*plane_axes(plane), axis(probability_of(plane))]
+    scene: dict[str, Any] = {
+        f"{name}axis": {key: each[key] for key in ("tickvals", "ticktext") if key in each}
+        | {"title": {"text": each["title"]["text"]}, "gridcolor": GRID, "backgroundcolor": CLEAR}
+        for name, each in zip("xyz", flat, strict=True)
+    }
+    scene |= {
+        "camera": {"eye": {"x": 0.9, "y": -1.6, "z": 0.5}, "center": {"z": -0.15}},
+        "aspectratio": {"x": 1.1, "y": 1.1, "z": 0.7},
+    }
+    return figure(
+        [sheet, *_points(plane)],
+        flat[0],
+        flat[1],
+        scene=scene,
+        height=520,
+        margin={"l": 0, "r": 0, "t": 0, "b": 0},
+    )
+
+
+def _sparse_knots(along: Axis) -> tuple[Floats, Ints]:
+    places, cells = knots(along)
+    if along.edges is None:
+        return places[::2], cells[::2]
+    # Plotly cannot light a wall that has no width.
+    return places + 0.01 * (along.positions[cells] - places), cells
+
+
+def _points(plane: Plane) -> list[Trace]:
+    # Plotly has only a few shapes in three dimensions.
+    shapes = {0: "circle", 2: "diamond", 1: "square", 3: "cross"}
+    sizes = None if plane.counts is None else counted_sizes(plane.counts, 6)
+    return [
+        {
+            "type": "scatter3d",
+            "mode": "markers",
+            "name": plain(name),
+            "showlegend": True,
+            "hoverinfo": "skip",
+            "x": plane.points[0, plane.y == k],
+            "y": plane.points[1, plane.y == k],
+            "z": plane.y[plane.y == k],
+            "marker": {
+                "size": 3 if sizes is None else sizes[plane.y == k],
+                "color": class_colour(number),
+                "symbol": shapes.get(class_shape(number), "circle"),
+            },
+        }
+        for k, (name, number) in enumerate(zip(plane.classes, plane.class_numbers, strict=True))
+    ]
+
+
+@dataclass(frozen=True)
+class Boundary:
+    """The terms that the axes move add up to `constant` on it."""
+
+    terms: list[tuple[float, str]]  # each with its coefficient; none if the axes have no weight
+    constant: float
+    only_class: int | None  # if the whole picture is on one side
+
+
+def boundary_in(plane: Plane, model: LinearModel, threshold: float) -> Boundary:
+    axes = {axis.feature for axis in plane.axes}
+    terms, intercept, coef = model.schema.terms, model.theta[0, 0], model.theta[0, 1:]
+    moving = np.array([bool(term.features & axes) for term in terms])
+    held = intercept + coef[~moving] @ model.schema.transform(plane.held[None])[0, ~moving]
+    sides = np.unique(surface(plane, model)[..., 1] >= threshold)
+    return Boundary(
+        terms=[(coef[j], terms[j].name) for j in np.flatnonzero(moving) if coef[j]],
+        constant=float(logit(threshold)) - held,
+        only_class=int(sides[0]) if len(sides) == 1 else None,
+    )
+
+
+def boundary_sentence(model: LinearModel, plane: Plane, threshold: float) -> Message:
+    found = boundary_in(plane, model, threshold)
+    if found.only_class is None and plane.others:
+        return say("Boundary: {equation}, with the other features held.", equation=_equation(found))
+    if found.only_class is None:
+        return say("Boundary: {equation}.", equation=_equation(found))
+    label = quoted(plane.classes[found.only_class])
+    if not found.terms:
+        return say(
+            "There is no boundary, because the axes have no weight: every prediction in this"
+            " picture is {label}.",
+            label=label,
+        )
+    equation = _equation(found)
+    return say(
+        "Boundary: {equation}. No point of this picture lies across it, so every prediction here"
+        " is {label}.",
+        equation=equation,
+        label=label,
+    )
+
+
+def _equation(found: Boundary) -> Message:
+    sides = {"terms": weighted_sum(found.terms[:MOST_TERMS]), "constant": number(found.constant)}
+    if len(found.terms) <= MOST_TERMS:
+        return formula("{terms} = {constant}", **sides)
+    more = say_count("{count:,} more term", "{count:,} more terms", len(found.terms) - MOST_TERMS)
+    return formula("{terms} + … ({more}) = {constant}", more=more, **sides)
+
+
+def model_view(study: Study) -> list[Block]:
+    fitted, plane, threshold = linear_of(study), study.plane, study.threshold
+    if study.settings[VIEW] == "3d" and len(study.axes) == 2:
+        picture, caption = surface_3d(plane, surface(plane, fitted), threshold), caption_of(plane)
+    else:
+        picture, caption = model_surface(study, fitted), caption_of(plane, fitted)
+    penalty = penalty_words(fitted, study.data.training_cases)
+    in_sight, folded = (penalty, []) if study.settings[LAM] else ([], penalty)
+    return [
+        Words(boundary_sentence(fitted, plane, threshold), "lead"),
+        Charts([picture], explain_row),
+        Words(score_sentence(study, fitted)),
+        Words(sentences(caption, *_floors_in(plane, fitted)), "small"),
+        *in_sight,
+        Folded(say("The formula, with this data's numbers"), [*_formulas(study, fitted), *folded]),
+    ]
+
+
+def _floors_in(plane: Plane, model: LinearModel) -> Iterator[Message]:
+    for each in plane.axes:
+        if each.feature in model.schema.floors and min(each.limits) <= 0:
+            yield floor_note(each.name, model.schema.floors[each.feature])
+
+
+def _formulas(study: Study, model: LinearModel) -> list[Words]:
+    positive, (intercept, *weights) = quoted(study.data.titles[1]), model.theta[0]
+    terms = linear_sum(intercept, zip(weights, model.schema.names, strict=True))
+    probability = say(
+        "{formula}, the probability of {positive}",
+        formula=formula("h = σ(z) = 1 / (1 + e^(−z))"),
+        positive=positive,
+    )
+    rule = say(
+        "Predict {positive} when h ≥ {threshold:g}, that is when z ≥ {logit}. The boundary is"
+        " where the two are equal.",
+        positive=positive,
+        threshold=study.threshold,
+        logit=number(float(logit(study.threshold))),
+    )
+    return [
+        Words(formula("z = θᵀx = {terms}", terms=terms), "formula"),
+        Words(probability, "formula"),
+        Words(rule),
+    ]
+
+
+def model_controls(study: Study) -> Iterator[Control]:
+    yield from axes(study)
+    yield from threshold(study)
+    if len(study.axes) == 2:
+        yield usual(study.settings, VIEW)
+
+
+LOGISTIC_MODEL_TAB = Tab[Study](
+    label=say("Model"),
+    view=model_view,
+    controls=model_controls,
+    actions=partial(cross_check, logistic_models),
+    settings=(VIEW,),
+    place_in_report=3,
+)

@@ -1,0 +1,145 @@
+"""The odds-change calculator: which term, which step and which starting probability."""
+
+import math
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from core.arrays import Floats, Ints
+from core.linear.odds import OddsChange
+from logitlab.features.linear.coefficients.contrasts import (
+    contrast,
+    deciding_features,
+    extended_features,
+    standpoint,
+)
+from logitlab.features.linear.coefficients.estimates import Coefficient, coefficients, natural_step
+from logitlab.features.linear.coefficients.units import chosen_units, column_units
+from logitlab.features.linear.model import LinearModel
+from logitlab.features.logistic.settings import (
+    COEFFICIENT,
+    ODDS_AT,
+    ODDS_SOURCE,
+    ODDS_STEP,
+    START,
+    TERM,
+)
+from logitlab.kit.plane import typical_row
+from logitlab.kit.setting_types import Settings
+from logitlab.preparing.dataset import Dataset
+from logitlab.preparing.terms import Term
+from logitlab.text.numbers import round_step
+
+
+@dataclass(frozen=True, kw_only=True)
+class OddsStory:
+    change: OddsChange
+    starts_at_rate: bool = False  # of the reference level's training rows, or of all for a number
+    # None of these for a typed coefficient:
+    coefficient: Coefficient | None = None  # with the change's step
+    feature: str = ""
+    level: str | None = None
+    standpoint: dict[int, float] = field(default_factory=dict)  # by feature, if the ratio varies
+    floored: tuple[int, ...] = ()  # logged features that it takes below their floor
+
+    @property
+    def term(self) -> str | None:
+        return self.coefficient.term if self.coefficient else None
+
+    @property
+    def log_odds_after(self) -> float:
+        return math.log(self.change.odds_before) + self.change.log_odds_change
+
+    @property
+    def could_be_chance(self) -> bool:
+        if self.coefficient is None or self.coefficient.log_interval is None:
+            return False
+        low, high = self.coefficient.log_interval
+        return low < 0 < high
+
+
+def offered_terms(data: Dataset, model: LinearModel) -> dict[str, int]:
+    """Each number and level with its own term's place, strongest first.
+
+    A feature that only the polynomial degree bends is not among them.
+    """
+    terms = model.schema.terms
+    bent = {feature for term in terms if not term.is_plain for feature in term.features}
+    bent -= extended_features(model.schema)
+    rows = coefficients(data, model).terms
+    return {
+        data.features[terms[j].feature].name if terms[j].group is None else terms[j].name: j
+        for j in sorted(range(len(terms)), key=lambda j: -rows[j].strength)
+        if terms[j].is_own and not terms[j].is_blank and terms[j].feature not in bent
+    }
+
+
+def odds_story(data: Dataset, model: LinearModel, settings: Settings) -> OddsStory:
+    offered = offered_terms(data, model)
+    if settings[ODDS_SOURCE] == "fitted" and settings[TERM] not in (None, *offered):
+        # The step and the start were chosen for that term, and for no other.
+        settings = settings.changed({TERM: None, ODDS_STEP: None, START: None})
+    step = settings[ODDS_STEP]
+    if settings[ODDS_SOURCE] == "typed" or not offered:
+        start, _ = _start(data, settings, data.train)
+        return OddsStory(
+            change=OddsChange(settings[COEFFICIENT], 1.0 if step is None else step, start)
+        )
+
+    name = settings[TERM] or next(iter(offered))
+    j = offered[name]
+    term, level, rows = model.schema.terms[j], None, data.train
+    if term.group is not None:
+        grouping = model.schema.groupings[term.feature]
+        levels = np.nan_to_num(data.values[rows, term.feature], nan=-1).astype(np.intp)
+        rows = rows[grouping.group_of[levels] == grouping.reference]
+        step, level = 1.0, grouping.names[term.group]
+    elif step is None:
+        step = _usual_step(data, model, j, settings)
+    start, starts_at_rate = _start(data, settings, rows)
+    coefficient = replace(coefficients(data, model).terms[j], term=name, step=step)
+    story = OddsStory(
+        change=OddsChange(coefficient.estimate, step, start),
+        starts_at_rate=starts_at_rate,
+        coefficient=coefficient,
+        feature=data.features[term.feature].name,
+        level=level,
+    )
+    if term.feature not in extended_features(model.schema):
+        return story
+    return _seen_from(standpoint(data, settings.names(ODDS_AT)), story, data, model, term)
+
+
+def _usual_step(data: Dataset, model: LinearModel, j: int, settings: Settings) -> float:
+    feature = model.schema.terms[j].feature
+    if feature in model.schema.floors:  # the term's spread is not in the file's units
+        return round_step(typical_row(data)[feature] / 2)
+    name = data.features[feature].name
+    if name in chosen_units(settings) and (unit := column_units(data, settings).get(name)):
+        return unit
+    return max(natural_step(model, j), round_step(model.scaling.deviation[j]))
+
+
+def _seen_from(
+    row: Floats, story: OddsStory, data: Dataset, model: LinearModel, term: Term
+) -> OddsStory:
+    """The coefficient becomes the mean slope over the step, through all the feature's terms."""
+    assert story.coefficient is not None
+    step = story.change.step
+    found = contrast(data, model, term, row, step)
+    slope = found.log_ratio / (step or 1.0)
+    error = None if found.std_error is None else found.std_error / abs(step or 1.0)
+    return replace(
+        story,
+        change=replace(story.change, coefficient=slope),
+        coefficient=replace(story.coefficient, estimate=slope, std_error=error),
+        standpoint={j: float(row[j]) for j in deciding_features(model.schema, term)},
+        floored=found.floored,
+    )
+
+
+def _start(data: Dataset, settings: Settings, rows: Ints) -> tuple[float, bool]:
+    """The starting probability, and whether it is the rate among `rows`."""
+    rate = round(float(np.average(data.y[rows], weights=data.weights_of(rows))), 2)
+    start = settings[START] or float(np.clip(rate, 0.01, 0.99))
+    return start, start == rate

@@ -1,0 +1,361 @@
+"""The odds-change calculator."""
+
+import math
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from functools import partial
+
+from core.linear.odds import OddsChange
+from logitlab.features.linear.coefficients.cautions import collinear
+from logitlab.features.linear.coefficients.forest_figure import WIDEST_RATIO
+from logitlab.features.linear.estimates_view import ESTIMATORS, model_warnings
+from logitlab.features.linear.model import LinearModel, linear_of
+from logitlab.features.linear.settings import PER
+from logitlab.features.logistic.odds import OddsStory, odds_story, offered_terms
+from logitlab.features.logistic.settings import (
+    COEFFICIENT,
+    ODDS_AT,
+    ODDS_SOURCE,
+    ODDS_STEP,
+    START,
+    TERM,
+)
+from logitlab.features.logistic.sigmoid_figure import odds_figures
+from logitlab.kit import settings as S
+from logitlab.kit.blocks import Block, Charts, Words
+from logitlab.kit.controls import (
+    Bound,
+    Button,
+    Control,
+    Menu,
+    NumberBox,
+    Slider,
+    bind,
+    number_box,
+    usual,
+)
+from logitlab.kit.page import Tab
+from logitlab.kit.setting_types import HUGE, Changes, Settings
+from logitlab.kit.study import Study
+from logitlab.preparing.additions import floor_note
+from logitlab.preparing.dataset import Dataset
+from logitlab.preparing.feature import Feature
+from logitlab.text.formula import bracketed, chained, formula
+from logitlab.text.lists import joined, quoted
+from logitlab.text.message import NOTHING, Message, say, sentences, strung, verbatim
+from logitlab.text.numbers import fixed, number, percent, ratio, round_step
+from logitlab.text.table import TextTable
+
+
+def standpoint_controls(study: Study, story: OddsStory) -> Iterator[Control]:
+    for place, value in story.standpoint.items():
+        feature = study.data.features[place]
+        bound = Bound(
+            key=f"odds_at_{place}",
+            label=say("At {feature}", feature=feature.name),
+            help=ODDS_AT.help,
+            value=feature.written(value) if feature.levels else value,
+            changes=partial(_moved, study.settings.names(ODDS_AT), feature),
+        )
+        if feature.levels:
+            yield Menu(bound, feature.levels)
+        else:
+            yield NumberBox(bound, low=-HUGE, high=HUGE, step=round_step(abs(value) / 10 or 1.0))
+
+
+def _moved(texts: tuple[str, ...], feature: Feature, value: str | float) -> Changes:
+    others = (text for text in texts if not text.startswith(f"{feature.name}="))
+    return {ODDS_AT: (*others, f"{feature.name}={value}")}
+
+
+def standpoint_sentence(data: Dataset, story: OddsStory) -> Message:
+    if not story.standpoint:
+        return NOTHING
+    places = (
+        verbatim(
+            "{feature} = {value}",
+            feature=quoted(data.features[place].name),
+            value=data.features[place].describe(value),
+        )
+        for place, value in story.standpoint.items()
+    )
+    return say(
+        "This ratio depends on where you stand: it holds at {places}.", places=joined(places, 12)
+    )
+
+
+def odds_sentence(data: Dataset, story: OddsStory) -> Message:
+    change = story.change
+    if not change.log_odds_change:
+        return _no_change_sentence(data, story)
+    values = {
+        "difference": _difference(story),
+        "odds": _odds(data, story),
+        "before": percent(change.probability_before, 2),
+        "after": percent(change.probability_after, 2),
+        "points": _points(change),
+    }
+    if story.term is None:
+        return say(
+            "{difference} goes with {odds}, so a probability of {before} becomes {after},"
+            " {points}.",
+            **values,
+        )
+    if len(data.features) > 1:
+        return say(
+            "With the other features equal, {difference} goes with {odds}, so a probability of"
+            " {before} becomes {after}, {points}.",
+            **values,
+        )
+    return say(
+        "In this data, {difference} goes with {odds}, so a probability of {before} becomes"
+        " {after}, {points}.",
+        **values,
+    )
+
+
+def _no_change_sentence(data: Dataset, story: OddsStory) -> Message:
+    values = {
+        "difference": _difference(story),
+        "outcome": _outcome(data, story),
+        "before": percent(story.change.probability_before),
+    }
+    if story.term is None:
+        return say(
+            "{difference} goes with no change in the odds of {outcome}, so a probability of"
+            " {before} stays as it is.",
+            **values,
+        )
+    if len(data.features) > 1:
+        return say(
+            "With the other features equal, {difference} goes with no change in the odds of"
+            " {outcome}, so a probability of {before} stays as it is.",
+            **values,
+        )
+    return say(
+        "In this data, {difference} goes with no change in the odds of {outcome}, so a probability"
+        " of {before} stays as it is.",
+        **values,
+    )
+
+
+def _difference(story: OddsStory) -> Message:
+    feature = say("The feature") if story.term is None else quoted(story.feature)
+    if story.level is not None and story.coefficient and story.coefficient.reference is not None:
+        return say(
+            "{feature} being {level} rather than {reference}",
+            feature=feature,
+            level=quoted(story.level),
+            reference=quoted(story.coefficient.reference),
+        )
+    step = number(abs(story.change.step))
+    if story.change.step < 0:
+        return say("{feature} being lower by {step}", feature=feature, step=step)
+    return say("{feature} being higher by {step}", feature=feature, step=step)
+
+
+def _outcome(data: Dataset, story: OddsStory) -> Message:
+    if story.term is None:
+        return say("the outcome")
+    return say(
+        "{target} being {positive}", target=quoted(data.target), positive=quoted(data.classes[1])
+    )
+
+
+def _odds(data: Dataset, story: OddsStory) -> Message:
+    log_ratio, outcome = story.change.log_odds_change, _outcome(data, story)
+    if log_ratio > WIDEST_RATIO:
+        odds = say("more than 1,000,000 times the odds of {outcome}", outcome=outcome)
+    elif log_ratio < -WIDEST_RATIO:
+        odds = say("less than 0.000001 times the odds of {outcome}", outcome=outcome)
+    else:
+        odds = say("{ratio} times the odds of {outcome}", ratio=ratio(log_ratio), outcome=outcome)
+    asides = strung("; ", _asides(story))
+    return verbatim("{odds} ({asides})", odds=odds, asides=asides) if asides else odds
+
+
+def _asides(story: OddsStory) -> Iterator[Message]:
+    change = story.change
+    if math.log(0.01) < change.log_odds_change < math.log(10):
+        share = number(100 * abs(change.odds_ratio - 1), 3)
+        yield (
+            say("odds {share}% higher", share=share)
+            if change.log_odds_change > 0
+            else say("odds {share}% lower", share=share)
+        )
+    if story.could_be_chance:
+        yield say("though chance alone could explain it")
+
+
+def _points(change: OddsChange) -> Message:
+    points = abs(change.percentage_points)
+    if change.log_odds_change > 0:
+        return say("a rise of {points:.2f} percentage points", points=points)
+    return say("a fall of {points:.2f} percentage points", points=points)
+
+
+def odds_controls(study: Study) -> Iterator[Control]:
+    model = linear_of(study)
+    story = odds_story(study.data, model, study.settings)
+    change = story.change
+    yield usual(study.settings, ODDS_SOURCE)
+    if story.term is None:
+        yield number_box(COEFFICIENT, change.coefficient)
+    else:
+        yield Menu(bind(TERM, story.term), list(offered_terms(study.data, model)))
+    yield from standpoint_controls(study, story)
+    if story.level is None:
+        box = number_box(ODDS_STEP, change.step, step=round_step(abs(change.step)))
+        yield replace(box, bound=_for_term(box.bound, study.settings, story.term))
+    start = change.probability_before
+    low, high = min(0.01, start), max(0.99, start)
+    bound = _for_term(bind(START, start), study.settings, story.term)
+    yield Slider(bound, low=low, high=high, step=0.01)
+    textbook: Changes = {ODDS_SOURCE: "typed", COEFFICIENT: 0.8, ODDS_STEP: 1.0}
+    for start in (0.1, 0.9):
+        label = say("Example: 0.8 from {start:.0%}", start=start)
+        yield Button(label, {**textbook, START: start}, say("The textbook example."))
+
+
+def _for_term(bound: Bound, settings: Settings, term: str | None) -> Bound:
+    """Setting the step or the start also chooses the term on show, so that it stays."""
+    if settings[ODDS_SOURCE] == "typed" or settings[TERM] == term:
+        return bound
+    # A new term outdates both, but one that a link gave for no term is on show too.
+    kept: Changes = {} if settings[TERM] else {s: settings[s] for s in (ODDS_STEP, START)}
+    return replace(bound, changes=lambda new: {TERM: term, **kept, **bound.changes(new)})
+
+
+def odds(study: Study) -> list[Block]:
+    model = linear_of(study)
+    story = odds_story(study.data, model, study.settings)
+    return [
+        Words(_lead(study, model, story), "lead"),
+        Charts(odds_figures(story.change)),
+        *_doubts(study, model, [story]),
+        Words(sentences(*_footnotes(study, model, story)), "small"),
+        _chain(story),
+    ]
+
+
+def findings(study: Study) -> list[Block]:
+    """The calculator's sentence, and those of the clearest other terms."""
+    model = linear_of(study)
+    if not (terms := offered_terms(study.data, model)):
+        return []
+    stories = [odds_story(study.data, model, study.settings)]
+    others = [term for term in terms if term != stories[0].term][:2]
+    units = {PER.key: study.settings[PER], S.UNITS.key: study.settings[S.UNITS]}
+    stories += [odds_story(study.data, model, Settings(units | {TERM.key: t})) for t in others]
+    caution = say("These are patterns in the data, not proof of what causes what.")
+    return [
+        *(Words(_lead(study, model, story), "lead") for story in stories if story.term),
+        *_doubts(study, model, stories),
+        Words(caution, "small"),
+    ]
+
+
+def _doubts(study: Study, model: LinearModel, stories: list[OddsStory]) -> Iterator[Words]:
+    told = {story.feature for story in stories if story.term}
+    for each in collinear(study.data, model):
+        if each.column in told:
+            text = say(
+                "{column} largely repeats what other features say (variance inflation factor"
+                " {value}). Its odds ratio can change a lot if one of them is left out, so try"
+                " that before you quote it.",
+                column=quoted(each.column),
+                value=fixed(each.value, 1),
+            )
+            yield Words(text, "warning")
+
+
+def _lead(study: Study, model: LinearModel, story: OddsStory) -> Message:
+    return sentences(
+        odds_sentence(study.data, story),
+        NOTHING if story.term else say("This coefficient is typed, not fitted."),
+        standpoint_sentence(study.data, story),
+        *(floor_note(study.data.features[j].name, model.schema.floors[j]) for j in story.floored),
+    )
+
+
+def _footnotes(study: Study, model: LinearModel, story: OddsStory) -> Iterator[Message]:
+    if story.coefficient is None:
+        if study.settings[ODDS_SOURCE] == "fitted":
+            yield say(
+                "Every feature is also in a power, so none has a single odds ratio; a typed"
+                " coefficient is used."
+            )
+        return
+    if interval := story.coefficient.log_interval:
+        low, high = map(ratio, interval)
+        yield say("The 95% interval is {low} to {high} times the odds.", low=low, high=high)
+    else:
+        yield say(
+            "The estimate ({estimator}) has no interval.", estimator=ESTIMATORS[model.estimator]
+        )
+    if story.standpoint:
+        yield say(
+            "The coefficient below is the change in log-odds for each unit of this step, through"
+            " all the terms that the feature is in."
+        )
+    rate, level = percent(story.change.probability_before), story.coefficient.reference
+    if story.starts_at_rate and level is None:
+        yield say("{rate} is the rate among all training rows, rounded.", rate=rate)
+    elif story.starts_at_rate and level is not None:
+        yield say(
+            "{rate} is the rate among the {level} training rows, rounded.",
+            rate=rate,
+            level=quoted(level),
+        )
+    yield say(
+        "This describes a pattern in the data. It does not show that changing the feature would"
+        " change the outcome."
+    )
+
+
+def _chain(story: OddsStory) -> TextTable:
+    change = story.change
+    start, end = percent(change.probability_before, 2), percent(change.probability_after, 2)
+    p, before = number(change.probability_before), number(change.odds_before)
+    times, after = ratio(change.log_odds_change), ratio(story.log_odds_after)
+    power = formula(
+        "exp({coefficient} × {step})",
+        coefficient=number(change.coefficient),
+        step=bracketed(number(change.step, 6)),
+    )
+    points = verbatim("{points:+.2f}", points=change.percentage_points)
+    return TextTable(
+        [say("Step"), say("Arithmetic"), say("Result")],
+        [
+            [say("Probability before"), "", start],
+            [say("Odds before"), formula("{p} / (1 − {p})", p=p), before],
+            [say("Odds ratio"), power, times],
+            [say("Odds after"), chained("×", [before, times]), after],
+            [say("Probability after"), formula("{odds} / (1 + {odds})", odds=after), end],
+            [say("Change, in percentage points"), chained("−", [end, start]), points],
+        ],
+    )
+
+
+def _odds_warnings(study: Study) -> Iterable[Message]:
+    return [] if study.settings[ODDS_SOURCE] == "typed" else model_warnings(linear_of(study))
+
+
+ODDS_TAB = Tab[Study](
+    label=say("Odds"),
+    view=odds,
+    controls=odds_controls,
+    settings=(
+        ODDS_SOURCE,
+        TERM,
+        COEFFICIENT,
+        ODDS_STEP,
+        ODDS_AT,
+        START,
+        PER,
+        S.UNITS,
+    ),
+    ignores=(S.THRESHOLD,),
+    warnings=_odds_warnings,
+    place_in_report=2,
+)

@@ -1,0 +1,47 @@
+"""The Logistic, Softmax and Regularization pages."""
+
+from logitlab.features.evaluation.evaluation_tab import SCORING, evaluation_tab
+from logitlab.features.linear.coefficients.coefficients_tab import LOGISTIC_COEFFICIENTS_TAB
+from logitlab.features.linear.controls_view import penalty_sliders
+from logitlab.features.linear.descent_tab import LOGISTIC_DESCENT_TAB
+from logitlab.features.linear.effects_tab import LINEAR_EFFECTS_TAB
+from logitlab.features.linear.fitted_view import logistic_models
+from logitlab.features.linear.row_tab import WHAT_IF_TAB
+from logitlab.features.linear.settings import LINEAR
+from logitlab.features.logistic.by_hand_tab import BY_HAND_TAB
+from logitlab.features.logistic.cost_tab import COST_TAB
+from logitlab.features.logistic.model_tab import LOGISTIC_MODEL_TAB
+from logitlab.features.logistic.odds_tab import ODDS_TAB, findings
+from logitlab.features.logistic.sigmoid_tab import SIGMOID_TAB
+from logitlab.features.scoring.predictions_tab import predictions_tab
+from logitlab.kit import settings as S
+from logitlab.kit.page import Page
+from logitlab.kit.study import Study
+from logitlab.text.message import say
+
+LOGISTIC = Page[Study](
+    name="logistic",
+    label=say("Logistic"),
+    title=say("Logistic regression"),
+    sample="line",
+    classes="against the rest",
+    models=logistic_models,
+    model_settings=(*LINEAR, *SCORING),
+    folded_settings=(S.BALANCE, S.THRESHOLD),
+    sliders=penalty_sliders,
+    findings=findings,
+    tab_for_many_features="effects",
+    tabs={
+        "model": LOGISTIC_MODEL_TAB,
+        "effects": LINEAR_EFFECTS_TAB,
+        "coefficients": LOGISTIC_COEFFICIENTS_TAB,
+        "odds": ODDS_TAB,
+        "predictions": predictions_tab(logistic_models),
+        "row": WHAT_IF_TAB,
+        "evaluation": evaluation_tab(logistic_models),
+        "sigmoid": SIGMOID_TAB,
+        "hand": BY_HAND_TAB,
+        "cost": COST_TAB,
+        "descent": LOGISTIC_DESCENT_TAB,
+    },
+)

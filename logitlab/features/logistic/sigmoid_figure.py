@@ -1,0 +1,285 @@
+"""The sigmoid, the costs, and what an odds ratio does to a probability."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import plotly.graph_objects as go
+
+from core.arrays import Floats, Ints
+from core.linear.losses import logit, sigmoid, sigmoid_derivative
+from core.linear.odds import OddsChange, shifted_probability
+from logitlab.features.logistic.cost import CostSlice
+from logitlab.features.logistic.sigmoid import Reading, StraightLine
+from logitlab.kit.charts.labels import plain
+from logitlab.kit.charts.theme import (
+    ACCENT,
+    INK,
+    MUTED,
+    Trace,
+    axis,
+    class_colour,
+    class_shape,
+    dots,
+    figure,
+    line,
+    rule,
+)
+from logitlab.preparing.dataset import Dataset
+from logitlab.text.message import Phrase, say, verbatim
+from logitlab.text.numbers import number, ratio
+
+HEIGHT = 400
+MOST_ODDS = 1e6
+
+
+def class_dots(data: Dataset, x: Floats, y: Ints, size: int = 7) -> list[Trace]:
+    """Each row at the height 0 or 1."""
+    return [
+        dots(
+            x[y == k],
+            y[y == k],
+            name,
+            class_colour(number),
+            symbol=class_shape(number),
+            size=size,
+            opacity=0.6,
+        )
+        for k, (name, number) in enumerate(zip(data.titles, data.class_numbers, strict=True))
+    ]
+
+
+def straight_line_figure(data: Dataset, lesson: StraightLine) -> go.Figure:
+    traces = [
+        line(lesson.grid, lesson.line, say("least squares")),
+        line(lesson.grid, lesson.curve, say("sigmoid"), ACCENT, width=3),
+    ]
+    traces += class_dots(data, lesson.x, lesson.y)
+    if lesson.outliers:
+        x, k = lesson.outlier_at
+        number = data.class_numbers[k]
+        traces += [
+            line(
+                lesson.grid, lesson.line_before, say("line without the outlier"), MUTED, dash="dash"
+            ),
+            dots(
+                [x],
+                [k],
+                say("outlier × {outliers:,}", outliers=lesson.outliers),
+                class_colour(number),
+                symbol=class_shape(number),
+                size=16,
+            ),
+        ]
+    y = axis(say("Probability of {positive}", positive=data.titles[1]), range=[-0.45, 1.45])
+    return figure(
+        traces,
+        lesson.name,
+        y,
+        say("A line runs below 0 and above 1"),
+        shapes=[rule(y=0), rule(y=1)],
+        height=420,
+    )
+
+
+def sigmoid_figure() -> go.Figure:
+    z = np.linspace(-7, 7, 141)
+    traces = [
+        line(z, sigmoid(z), "σ(z)", ACCENT, width=3),
+        line(z, sigmoid_derivative(z), say("its slope, σ(1 − σ)"), dash="dash"),
+    ]
+    return figure(
+        traces,
+        say("Log-odds z = θᵀx"),
+        say("Value"),
+        say("The sigmoid and its derivative"),
+        height=420,
+    )
+
+
+def branches_figure(data: Dataset, *marks: Trace) -> go.Figure:
+    h = np.linspace(0.004, 0.996, 249)
+    low, high = map(class_colour, data.class_numbers)
+    traces = [
+        line(h, -np.log(h), verbatim("y = 1: −log h"), high, width=3),
+        line(h, -np.log(1 - h), verbatim("y = 0: −log(1 − h)"), low, width=3, dash="dash"),
+        *marks,
+    ]
+    return figure(
+        traces,
+        say("h, the probability of {positive}", positive=data.titles[1]),
+        say("One row's cost"),
+        say("Sure and wrong costs most"),
+        height=360,
+    )
+
+
+def slice_figures(cut: CostSlice) -> list[go.Figure]:
+    x = say("θ of {name}, standardised", name=cut.name)
+    return [
+        figure(
+            [line(cut.weights, cut.squared_error, width=3)],
+            x,
+            say("Mean squared error"),
+            say("Squared error is not convex"),
+            height=360,
+        ),
+        figure(
+            [line(cut.weights, cut.cross_entropy, colour=ACCENT, width=3)],
+            x,
+            say("Cross-entropy"),
+            say("Cross-entropy is one bowl"),
+            height=360,
+        ),
+    ]
+
+
+def odds_figures(change: OddsChange) -> Sequence[go.Figure]:
+    before = np.linspace(0.001, 0.999, 250)
+    after = shifted_probability(before, change.log_odds_change)
+    start, end = 100 * change.probability_before, 100 * change.probability_after
+    x = axis(say("Probability before"), ticksuffix="%", range=[0, 100])
+    moved = [
+        line([0, 100], [0, 100], say("no change"), MUTED, dash="dot", width=1),
+        line(100 * before, 100 * after, colour=ACCENT, width=3),
+        line([start, start], [start, end], hoverinfo="skip"),
+        dots([start], [end], say("this start"), size=11),
+    ]
+    gained = [
+        line(100 * before, 100 * (after - before), colour=ACCENT, width=3),
+        dots([start], [change.percentage_points], say("this start"), INK, size=11),
+    ]
+    return [
+        figure(
+            moved,
+            x,
+            axis(say("Probability after"), ticksuffix="%", range=[0, 100]),
+            say("One odds ratio, at every start"),
+            height=330,
+        ),
+        figure(
+            gained,
+            x,
+            axis(say("Change in percentage points"), rangemode="tozero"),
+            say("The change depends on the start"),
+            height=330,
+        ),
+    ]
+
+
+def marked(x: Sequence[float], y: Sequence[float], side: str = "top left") -> Trace:
+    """Points on a curve, each with its height written beside it."""
+    texts = [number(float(value), 3) for value in y]
+    look: dict[str, Any] = {"mode": "markers+text", "textposition": side, "textfont": {"size": 13}}
+    return dots(list(x), list(y), colour=INK, size=11, text=texts, cliponaxis=False, **look)
+
+
+def curve_figure(
+    x: Floats,
+    y: Floats,
+    marks: Trace,
+    axes: tuple[Phrase | dict[str, Any], Phrase | dict[str, Any]],
+    title: Phrase,
+    *more: Trace,
+) -> go.Figure:
+    traces = [line(x, y, colour=ACCENT, width=3), *more, marks]
+    return figure(traces, *axes, title, height=HEIGHT)
+
+
+def classes_figure(data: Dataset, reading: Reading) -> go.Figure:
+    y = axis("y", range=[-0.25, 1.25], tickvals=[0, 1])
+    traces = class_dots(data, reading.x, reading.y, size=11)
+    return figure(traces, reading.name, y, say("Each row's class, as a number"), height=HEIGHT)
+
+
+def _grid(reading: Reading, *reaching: float) -> Floats:
+    ends = [reading.at.low, reading.at.high, *reaching]
+    margin = 0.08 * float(np.ptp(ends))
+    return np.linspace(min(ends) - margin, max(ends) + margin, 200)
+
+
+def reading_figure(data: Dataset, reading: Reading) -> go.Figure:
+    grid, at = _grid(reading), reading.at.value
+    h = float(sigmoid(reading.logit(at)))
+    traces = [
+        line(grid, sigmoid(reading.logit(grid)), "h", ACCENT, width=3),
+        line([at, at, grid[0]], [0, h, h], dash="dot", width=1.5, hoverinfo="skip"),
+        *class_dots(data, reading.x, reading.y, size=9),
+        marked([at], [h]),
+    ]
+    y = axis(say("Probability of {positive}", positive=data.titles[1]), range=[-0.08, 1.12])
+    return figure(traces, reading.name, y, height=HEIGHT)
+
+
+def scales_figures(p: float) -> list[go.Figure]:
+    grid, odds = np.linspace(0.004, 0.996, 249), p / (1 - p)
+    x = axis(say("Probability p"), range=[0, 1])
+    up = axis(say("Odds"), range=[0, max(10, 1.15 * odds)])
+    figures = [
+        curve_figure(
+            grid, grid / (1 - grid), marked([p], [odds]), (x, up), say("Odds run from 0 to ∞")
+        ),
+        curve_figure(
+            grid,
+            logit(grid),
+            marked([p], [float(logit(p))]),
+            (x, say("Logit, or log-odds")),
+            say("The logit runs from −∞ to ∞"),
+        ),
+    ]
+    for each, even in zip(figures, (1, 0), strict=True):
+        each.layout.shapes = [rule(x=0.5), rule(y=even)]
+    return figures
+
+
+def logit_figures(reading: Reading) -> list[go.Figure]:
+    """The same two rows on each scale."""
+    at = [reading.at.value, reading.at.value + reading.unit]
+    grid, name = _grid(reading, *at), reading.name
+    z, own = reading.logit(grid), reading.logit(np.array(at))
+    side = "top left" if reading.theta[1] > 0 else "top center"
+    odds, own_odds = (np.exp(np.minimum(each, np.log(MOST_ODDS) + 1)) for each in (z, own))
+    shown = own_odds <= MOST_ODDS
+    up = axis(say("Odds"), range=[0, min(MOST_ODDS, max(2.0, 1.5 * own_odds.max()))])
+    return [
+        curve_figure(
+            grid, z, marked(at, own.tolist(), side), (name, say("Logit")), say("The logit: a line")
+        ),
+        curve_figure(
+            grid,
+            odds,
+            marked(np.array(at)[shown].tolist(), own_odds[shown].tolist(), side),
+            (name, up),
+            say("The odds: exponential"),
+        ),
+        curve_figure(
+            grid,
+            sigmoid(z),
+            marked(at, sigmoid(own).tolist(), side),
+            (name, axis(say("Probability"), range=[-0.05, 1.1])),
+            say("The probability: a sigmoid"),
+        ),
+    ]
+
+
+def multiplying_figure(terms: Sequence[tuple[float, str]]) -> go.Figure:
+    """What each further unit of a term does to the odds."""
+    units = np.arange(4)
+    traces: list[Trace] = [
+        {
+            "type": "bar",
+            "x": units,
+            "y": np.exp(np.minimum(weight * units, np.log(MOST_ODDS))),
+            "name": plain(name),
+            "showlegend": True,
+            "marker": {"color": colour},
+            "text": [f"× {plain(ratio(weight * each))}" for each in units],
+            "textposition": "outside",
+            "cliponaxis": False,
+            "hoverinfo": "skip",
+        }
+        for (weight, name), colour in zip(terms, (ACCENT, MUTED), strict=False)
+    ]
+    across = axis(say("Units added"), tickvals=units.tolist(), showgrid=False)
+    title = say("Each unit multiplies the odds again")
+    return figure(traces, across, say("Odds, relative to the start"), title, height=360)

@@ -1,0 +1,278 @@
+"""Why a sigmoid: what goes wrong with a straight line."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from core.linear.losses import logit, sigmoid
+from core.linear.odds import odds
+from logitlab.features.evaluation.evaluation_tab import SCORING
+from logitlab.features.linear.controls_view import ignored_additions
+from logitlab.features.linear.estimates_view import model_warnings
+from logitlab.features.linear.levels_view import level_menus, level_notes
+from logitlab.features.linear.settings import ALONG, LEVELS, LINEAR
+from logitlab.features.linear.small_models import lesson_feature
+from logitlab.features.logistic.cost import cost_lesson
+from logitlab.features.logistic.settings import OUTLIER, PROBABILITY, SIGMOID_PART
+from logitlab.features.logistic.sigmoid import Reading, StraightLine, line_lesson, reading_of
+from logitlab.features.logistic.sigmoid_figure import (
+    classes_figure,
+    logit_figures,
+    reading_figure,
+    scales_figures,
+    sigmoid_figure,
+    straight_line_figure,
+)
+from logitlab.features.one_row.value_slider import value_slider
+from logitlab.kit import settings as S
+from logitlab.kit.blocks import THREE_ABREAST, Block, Charts, Folded, Words
+from logitlab.kit.controls import Control, Menu, Segments, bind, usual
+from logitlab.kit.page import LESSONS, Part, Parts, Tab, controls_of
+from logitlab.kit.study import Study
+from logitlab.text.formula import Formula, added, bracketed, formula, linear_sum
+from logitlab.text.lists import quoted
+from logitlab.text.message import Message, say, sentences, verbatim
+from logitlab.text.numbers import number, percent, ratio
+from logitlab.text.table import Cell, TextTable
+
+
+def one_feature(study: Study) -> Iterator[Control]:
+    names = study.data.feature_names
+    yield Menu(bind(ALONG, names[lesson_feature(study)]), names)
+    yield from level_menus(study, cost_lesson(study).schema)
+
+
+def classes(study: Study) -> list[Block]:
+    data, reading = study.data, reading_of(study)
+    zeros, ones = data.class_cases(data.train).tolist()
+    lead = say(
+        "{positive} is written as y = 1, and {negative} as y = 0.",
+        positive=quoted(data.titles[1]),
+        negative=quoted(data.titles[0]),
+    )
+    rows: list[list[Cell]] = [[data.titles[0], 0, zeros], [data.titles[1], 1, ones]]
+    mean = formula(
+        "{ones:,} / {rows:,} = {mean}",
+        ones=ones,
+        rows=zeros + ones,
+        mean=number(ones / (zeros + ones)),
+    )
+    return [
+        Words(lead, "lead"),
+        Charts([classes_figure(data, reading)]),
+        TextTable([say("Class"), "y", say("Training rows")], rows),
+        Words(say("The mean of y is the share of class 1: {mean}", mean=mean), "formula"),
+        Words(
+            sentences(say("At most 300 rows are drawn."), *level_notes(reading.model.schema)),
+            "small",
+        ),
+    ]
+
+
+def classes_controls(study: Study) -> Iterator[Control]:
+    yield from one_feature(study)
+    if len(study.whole.classes) == 2:  # of more, the data's own menu picks one
+        bound = bind(S.POSITIVE, study.settings[S.POSITIVE], say("The class written as 1"))
+        yield Segments(replace(bound, key="positive-class"), study.whole.classes, str)
+
+
+def reading_h(study: Study) -> list[Block]:
+    data, reading = study.data, reading_of(study)
+    z = float(reading.logit(reading.at.value))
+    h = float(sigmoid(z))
+    lead = say(
+        "Where {name} is {at}, h = {h}: a {chance} chance of {positive}, and {rest} of {negative}.",
+        name=quoted(reading.name),
+        at=number(reading.at.value, 6),
+        h=number(h),
+        chance=percent(h),
+        positive=quoted(data.titles[1]),
+        rest=percent(float(sigmoid(-z))),
+        negative=quoted(data.titles[0]),
+    )
+    worked = formula("P(y = 1 | x) = h = 1 / (1 + e^{power}) = {h}", power=number(-z), h=number(h))
+    rest = formula("P(y = 0 | x) = 1 − h = {rest}", rest=number(float(sigmoid(-z))))
+    return [
+        Words(lead, "lead"),
+        Charts([reading_figure(data, reading)]),
+        Words(formula("z = θ₀ + θ₁x = {sum}", sum=_worked_sum(reading)), "formula"),
+        Words(worked, "formula"),
+        Words(rest, "formula"),
+        _scope(study, reading),
+    ]
+
+
+def _worked_sum(reading: Reading) -> Formula:
+    (intercept, slope), at = reading.theta, reading.at.value
+    return formula(
+        "{terms} × {at} = {z}",
+        terms=added([number(intercept, 6), number(slope, 6)]),
+        at=bracketed(number(at, 6)),
+        z=number(float(reading.logit(at))),
+    )
+
+
+def reading_controls(study: Study) -> Iterator[Control]:
+    yield from one_feature(study)
+    reading = reading_of(study)
+    yield value_slider(reading.name, reading.at)
+
+
+def _scope(study: Study, reading: Reading) -> Words:
+    scope = say(
+        "This model is fitted to {name} alone, with every training row counting the same; at most"
+        " 300 are drawn.",
+        name=quoted(reading.name),
+    )
+    notes = (*level_notes(reading.model.schema), *ignored_additions(study))
+    return Words(sentences(scope, *notes), "small")
+
+
+def three_scales(study: Study) -> list[Block]:
+    p = study.settings[PROBABILITY]
+    shown = {"p": number(p), "odds": number(odds(p)), "z": number(float(logit(p)))}
+    lead = say("A probability of {p} is odds of {odds}, and a logit of {z}.", **shown)
+    back = formula("1 / (1 + e^{power})", power=number(-float(logit(p))))
+    rows: list[list[Cell]] = [
+        [say("Odds"), formula("p / (1 − p)"), formula("{p} / (1 − {p})", **shown), shown["odds"]],
+        [
+            say("Logit, or log-odds"),
+            formula("z = log({odds})", odds=say("odds")),
+            formula("log {odds}", **shown),
+            shown["z"],
+        ],
+        [say("Probability again"), formula("σ(z)"), back, shown["p"]],
+    ]
+    return [
+        Words(lead, "lead"),
+        Charts(scales_figures(p)),
+        arithmetic(rows),
+        Words(say("The dotted lines mark even chances. log is the natural logarithm."), "small"),
+    ]
+
+
+def arithmetic(rows: list[list[Cell]]) -> TextTable:
+    return TextTable([say("Quantity"), say("Formula"), say("With the numbers"), say("Value")], rows)
+
+
+def linear_logit(study: Study) -> list[Block]:
+    reading = reading_of(study)
+    (intercept, slope), at, unit = reading.theta, reading.at.value, reading.unit
+    before, after = (float(reading.logit(x)) for x in (at, at + unit))
+    lead = say(
+        "Adding {unit} to {name} adds {change} to the logit, and so multiplies the odds by"
+        " {times}.",
+        unit=number(unit),
+        name=quoted(reading.name),
+        change=number(slope * unit),
+        times=ratio(slope * unit),
+    )
+    first, second = float(sigmoid(before)), float(sigmoid(after))
+    points = say("{points:+.2f} percentage points", points=100 * (second - first))
+    rows: list[list[Cell]] = [
+        [say("Logit"), before, after, verbatim("{change:+.4g}", change=slope * unit)],
+        [say("Odds"), ratio(before), ratio(after), f"× {ratio(slope * unit)}"],
+        [say("Probability"), percent(first, 2), percent(second, 2), points],
+    ]
+    places = (verbatim("x = {at}", at=number(x, 6)) for x in (at, at + unit))
+    return [
+        Words(lead, "lead"),
+        Charts(logit_figures(reading), narrowest=THREE_ABREAST),
+        Words(logit_formula(intercept, [(slope, reading.name)]), "formula"),
+        TextTable(["", *places, say("Change")], rows),
+        _scope(study, reading),
+    ]
+
+
+def logit_formula(intercept: float, terms: list[tuple[float, str]]) -> Message:
+    return formula("logit p = log p / (1 − p) = θᵀx = {terms}", terms=linear_sum(intercept, terms))
+
+
+def sigmoid_controls(study: Study) -> Iterator[Control]:
+    yield from one_feature(study)
+    yield usual(study.settings, OUTLIER)
+
+
+def why_a_sigmoid(study: Study) -> list[Block]:
+    lesson = line_lesson(study)
+    formulas = [
+        Words(formula("σ(z) = 1 / (1 + e^(−z))"), "formula"),
+        Words(formula("σ′(z) = σ(z)·(1 − σ(z))"), "formula"),
+        Words(
+            say(
+                "The slope is greatest at z = 0, where it is ¼. Far from 0 the curve is flat, so a"
+                " far row on the correct side hardly pulls on it."
+            )
+        ),
+    ]
+    scope = say(
+        "Both are fitted to {name} alone, with no penalty and every training row counting the"
+        " same; at most 300 are drawn.",
+        name=quoted(lesson.name),
+    )
+    return [
+        Words(_leaving_sentence(lesson), "lead"),
+        Charts([straight_line_figure(study.data, lesson), sigmoid_figure()]),
+        Words(sentences(*_crossing_sentences(lesson))),
+        Words(sentences(scope, *level_notes(lesson.schema), *ignored_additions(study)), "small"),
+        Folded(say("The formula"), formulas),
+    ]
+
+
+def _leaving_sentence(lesson: StraightLine) -> Message:
+    if lesson.is_flat:
+        return say(
+            "This line is flat. Any slope would take it below 0 and above 1, far enough out."
+        )
+    if not lesson.outside:
+        return say("Far enough out, a line gives a “probability” below 0 or above 1.")
+    return say(
+        "Far enough out, a line gives a “probability” below 0 or above 1, as it does for"
+        " {outside:,} of these {rows:,} rows.",
+        outside=lesson.outside,
+        rows=lesson.rows,
+    )
+
+
+def _crossing_sentences(lesson: StraightLine) -> Iterator[Message]:
+    if (at := lesson.crossings) is None:
+        return
+    if lesson.outliers:
+        yield say(
+            "It crosses 0.5 at {line} (without the outlier, at {line_before}).",
+            line=number(at.line),
+            line_before=number(at.line_before),
+        )
+    else:
+        yield say("It crosses 0.5 at {line}.", line=number(at.line))
+    if at.sigmoid is None:
+        yield say(
+            "This feature separates the classes, so a steeper sigmoid would always fit better."
+        )
+    else:
+        yield say("The sigmoid crosses at {sigmoid}.", sigmoid=number(at.sigmoid))
+
+
+def _fit_warnings(study: Study) -> list[Message]:
+    return model_warnings(reading_of(study).model)
+
+
+PARTS = Parts(
+    SIGMOID_PART,
+    {
+        "classes": Part(classes, classes_controls),
+        "line": Part(why_a_sigmoid, sigmoid_controls),
+        "reading": Part(reading_h, reading_controls, _fit_warnings),
+        "odds": Part(three_scales, controls_of(PROBABILITY)),
+        "logit": Part(linear_logit, reading_controls, _fit_warnings),
+    },
+)
+SIGMOID_TAB = Tab[Study](
+    label=say("Why a sigmoid"),
+    view=PARTS.view,
+    controls=PARTS.controls,
+    settings=(SIGMOID_PART, ALONG, LEVELS, OUTLIER, S.AT, PROBABILITY),
+    ignores=(*LINEAR, *SCORING),
+    part=PARTS.setting,
+    warnings=PARTS.warnings,
+    group=LESSONS,
+)

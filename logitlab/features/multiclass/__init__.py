@@ -1,0 +1,1 @@
+"""The Softmax page: softmax beside one-vs-rest."""

@@ -1,0 +1,41 @@
+"""The Softmax page."""
+
+from logitlab.features.evaluation.evaluation_tab import SCORING, evaluation_tab
+from logitlab.features.linear.coefficients.coefficients_tab import MULTICLASS_COEFFICIENTS_TAB
+from logitlab.features.linear.controls_view import penalty_sliders
+from logitlab.features.linear.descent_tab import MULTICLASS_DESCENT_TAB
+from logitlab.features.linear.effects_tab import LINEAR_EFFECTS_TAB
+from logitlab.features.linear.fitted_view import multiclass_models
+from logitlab.features.linear.row_tab import one_row_tab
+from logitlab.features.linear.settings import LINEAR
+from logitlab.features.multiclass.calculator_tab import CALCULATOR_TAB
+from logitlab.features.multiclass.surfaces_tab import BINARY_MODELS_TAB, SIDE_BY_SIDE_TAB
+from logitlab.features.scoring.predictions_tab import predictions_tab
+from logitlab.kit import settings as S
+from logitlab.kit.page import Page
+from logitlab.kit.study import Study
+from logitlab.text.message import say
+
+MULTICLASS = Page[Study](
+    name="multiclass",
+    label=say("Softmax"),
+    title=say("Softmax and one-vs-rest"),
+    sample="blobs",
+    fewest_classes=3,
+    tab_for_many_features="effects",
+    models=multiclass_models,
+    model_settings=(*LINEAR, *SCORING),
+    folded_settings=(S.BALANCE, S.THRESHOLD),
+    sliders=penalty_sliders,
+    tabs={
+        "surfaces": SIDE_BY_SIDE_TAB,
+        "effects": LINEAR_EFFECTS_TAB,
+        "binary": BINARY_MODELS_TAB,
+        "coefficients": MULTICLASS_COEFFICIENTS_TAB,
+        "predictions": predictions_tab(multiclass_models),
+        "row": one_row_tab(multiclass_models),
+        "evaluation": evaluation_tab(multiclass_models),
+        "calculator": CALCULATOR_TAB,
+        "descent": MULTICLASS_DESCENT_TAB,
+    },
+)

@@ -1,0 +1,212 @@
+"""Softmax beside one-vs-rest."""
+
+from collections.abc import Iterator
+from functools import partial
+
+import plotly.graph_objects as go
+
+from core.arrays import Floats
+from core.metrics import predicted_classes
+from logitlab.features.evaluation.scores_view import scores_beside
+from logitlab.features.linear.fitted_view import multiclass_models
+from logitlab.features.linear.model import LinearModel, linear_of
+from logitlab.features.linear.softmax_view import (
+    ONE_VS_REST_FORMULA,
+    SOFTMAX_FORMULA,
+    one_vs_rest_arithmetic,
+    softmax_arithmetic,
+)
+from logitlab.features.multiclass.surfaces import (
+    against_the_rest,
+    disagreeing_places,
+    raw_surface,
+    score_sum_range,
+    unclaimed_and_contested,
+)
+from logitlab.features.one_row.picker_view import row_picker
+from logitlab.features.one_row.picking import PickedRow, nearest_row, picked_row
+from logitlab.features.one_row.row_view import ONE_ROW, pick_point, row_words
+from logitlab.features.surface.controls_view import axes
+from logitlab.features.surface.plane_figure import plane_axes, point_traces
+from logitlab.features.surface.surface_figure import chosen_point, region, surface_figure
+from logitlab.features.surface.surface_view import caption_of, disagreement, model_surface
+from logitlab.kit import settings as S
+from logitlab.kit.blocks import Beside, Block, Charts, Folded, Words, first_row_apart
+from logitlab.kit.charts.theme import LEGEND, MUTED, figure, flowing
+from logitlab.kit.controls import Control
+from logitlab.kit.menus import class_menu, cross_check
+from logitlab.kit.page import Tab
+from logitlab.kit.plane import COARSE, Plane, plane_of
+from logitlab.kit.study import Study
+from logitlab.text.lists import quoted
+from logitlab.text.message import NOTHING, Message, say, sentences
+from logitlab.text.numbers import number
+from logitlab.text.table import TextTable
+
+MOST_PANELS, NARROWEST_PANEL = 12, 215
+
+
+def claims_figure(plane: Plane, raw_scores: Floats) -> go.Figure:
+    unclaimed, contested = unclaimed_and_contested(plane, raw_scores)
+    regions = [
+        region(unclaimed, say("no model claims it"), MUTED),
+        region(contested, say("several claim it")),
+    ]
+    return figure(
+        flowing([*regions, *point_traces(plane)]),
+        *plane_axes(plane),
+        say("Where none or several say “mine”"),
+        legend=LEGEND,
+    )
+
+
+def surfaces(study: Study) -> list[Block]:
+    plane = study.plane
+    together, apart = linear_of(study, "softmax"), linear_of(study, "one-vs-rest")
+    row = nearest_row(study)
+    differing = disagreeing_places(plane, together, apart, study.threshold)
+    extras = [
+        region(differing, say("they disagree")),
+        chosen_point(plane, row.values),
+    ]
+    hint = say("Click anywhere on a surface, or choose a row, to see the arithmetic there.")
+    if len(plane.axes) == 1:
+        hint = say("Click a curve, or choose a row, to see the arithmetic there.")
+    return [
+        Words(_verdict(study, together, apart), "lead"),
+        Charts(
+            [
+                model_surface(study, together, say("Softmax"), *extras),
+                model_surface(study, apart, say("One-vs-rest"), *extras),
+            ],
+            partial(pick_point, study),
+        ),
+        *scores_beside(study, {say("Softmax"): together, say("One-vs-rest"): apart}),
+        Words(sentences(*_surface_notes(study)), "small"),
+        Words(hint, "hint"),
+        Beside([_at_point(study, together, row), _at_point(study, apart, row)]),
+        *row_words(study.data, row),
+        Words(caption_of(plane, together, apart), "small"),
+        Folded(say("The formulas"), [*SOFTMAX_FORMULA, *ONE_VS_REST_FORMULA]),
+    ]
+
+
+def _at_point(study: Study, model: LinearModel, row: PickedRow) -> list[Words | TextTable]:
+    heading, arithmetic = say("Softmax at the chosen point"), softmax_arithmetic
+    if model.method == "one-vs-rest":
+        heading, arithmetic = say("One-vs-rest at the chosen point"), one_vs_rest_arithmetic
+    table, said = arithmetic(study.data.classes, model.logits(row.values[None])[:, 0], row.label)
+    return [
+        Words(heading, "heading"),
+        table,
+        Words(sentences(said, _threshold_sentence(study, model, row.values))),
+    ]
+
+
+def _verdict(study: Study, together: LinearModel, apart: LinearModel) -> Message:
+    methods = say("Softmax fits all classes together, and one-vs-rest each alone.")
+    return sentences(methods, disagreement(study, together, apart))
+
+
+def _surface_notes(study: Study) -> Iterator[Message]:
+    if len(study.axes) == 2:
+        yield say("Deeper shading means more confidence.")
+    if len(study.data.classes) == 2:
+        yield say("With two classes and no penalty, both are ordinary logistic regression.")
+
+
+def _threshold_sentence(study: Study, model: LinearModel, values: Floats) -> Message:
+    """Away from 0.5, the more probable of two classes need not be the one predicted."""
+    if len(study.data.classes) > 2 or study.threshold == 0.5:
+        return NOTHING
+    label = predicted_classes(model.probabilities(values[None]), study.threshold)[0]
+    return say(
+        "At the threshold {threshold:g} the prediction is {label}.",
+        threshold=study.threshold,
+        label=quoted(study.data.classes[label]),
+    )
+
+
+def binary_models(study: Study) -> list[Block]:
+    data, model = study.data, linear_of(study, "one-vs-rest")
+    plane = plane_of(data, study.axes, COARSE)
+    labels = range(len(data.classes)) if len(data.classes) <= MOST_PANELS else [study.shown_class]
+    panels, row = [], picked_row(study)
+    for label in labels:
+        name = data.titles[label]
+        own, scores = against_the_rest(plane, model, label, (say("the rest"), name))
+        panels.append(
+            surface_figure(
+                own,
+                scores,
+                title=say("{name} against the rest", name=name),
+                extras=[chosen_point(plane, row.values)],
+                height=300,
+                key=False,
+            )
+        )
+    at_point = [*_at_point(study, model, row), *row_words(data, row)]
+    if len(data.classes) == 2:
+        mirrored = say(
+            "With two classes each model is the other's mirror image, so exactly one claims each"
+            " point off the boundary."
+        )
+        return [
+            Words(mirrored, "lead"),
+            Charts(panels, narrowest=NARROWEST_PANEL),
+            Words(say("Gaps and overlaps need three or more.")),
+            *at_point,
+            Words(caption_of(plane), "small"),
+        ]
+    lowest, highest = score_sum_range(plane, model)
+    return [
+        Words(
+            say(
+                "Each model is fitted alone and claims its own side of its boundary, so nothing"
+                " makes their scores add up to 1."
+            ),
+            "lead",
+        ),
+        *first_row_apart(panels, NARROWEST_PANEL),
+        Words(
+            say(
+                "Over this picture the sum runs from {lowest} to {highest}. Where none or several"
+                " claim a point, the largest score still wins.",
+                lowest=number(lowest, 3),
+                highest=number(highest, 3),
+            )
+        ),
+        *at_point,
+        Charts([claims_figure(study.plane, raw_surface(study.plane, model))]),
+        Words(caption_of(plane), "small"),
+    ]
+
+
+def point_controls(study: Study) -> Iterator[Control]:
+    yield from axes(study)
+    yield from row_picker(study)
+
+
+def binary_controls(study: Study) -> Iterator[Control]:
+    yield from axes(study)
+    if len(study.data.classes) > MOST_PANELS:
+        yield from class_menu(study)
+    yield from row_picker(study)
+
+
+SIDE_BY_SIDE_TAB = Tab[Study](
+    label=say("Side by side"),
+    view=surfaces,
+    controls=point_controls,
+    actions=partial(cross_check, multiclass_models),
+    settings=ONE_ROW,
+    place_in_report=1,
+)
+
+
+BINARY_MODELS_TAB = Tab[Study](
+    label=say("The binary models"),
+    view=binary_models,
+    controls=binary_controls,
+    settings=(S.SHOWN_CLASS, *ONE_ROW),
+)

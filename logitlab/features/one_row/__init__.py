@@ -1,0 +1,1 @@
+"""Picking or typing one row, and the waterfall that explains its prediction."""

@@ -1,0 +1,133 @@
+"""The controls that pick a row, find one, or type its values."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from logitlab.features.one_row.picking import PickedRow, find_rows, nearest_row, typed_with
+from logitlab.features.one_row.row_view import table_holding
+from logitlab.kit import settings as S
+from logitlab.kit.controls import (
+    Bound,
+    Button,
+    Caption,
+    Control,
+    Fold,
+    Menu,
+    NumberBox,
+    Question,
+    number_box,
+)
+from logitlab.kit.setting_types import Changes, Number
+from logitlab.kit.study import Study
+from logitlab.reading.numbers import LARGEST
+from logitlab.text import counts
+from logitlab.text.lists import quoted
+from logitlab.text.message import say
+from logitlab.text.numbers import round_step
+
+MOST_TYPED, MOST_LEVELS, MOST_FOUND = 24, 1000, 6
+
+
+def _numbering(row: PickedRow) -> Number[Any]:
+    return S.NEW_ROW if row.origin == "new" else S.ROW
+
+
+def row_picker(study: Study) -> Iterator[Control]:
+    row = nearest_row(study)
+    if not study.data.has_rows:
+        undo, *boxes = _value_boxes(study, row)
+        yield from (Caption(say("Type a row's values.")), *boxes, undo)
+        return
+    # Not limited to the last row: Streamlit would keep a larger number in the box without sending
+    # it, beside the arithmetic of the row before.
+    number = row.wanted if row.is_past_the_end else row.number
+    yield replace(number_box(_numbering(row), number), if_empty=None)
+    if study.new_file:
+        yield _file_menu(row)
+    search = Question(
+        key="search",
+        label=say("Words to look for"),
+        help=say("In any order, within one cell."),
+        then=partial(_found_rows, study, row),
+    )
+    yield Fold(
+        key="finding",
+        label=say("Find a row"),
+        help=say("Look a row up by its text, such as a name."),
+        content=lambda: [search],
+    )
+    yield Fold(
+        key="typing",
+        label=say("Type values"),
+        help=say("Ask “what if?” by changing the row's values."),
+        content=partial(_value_boxes, study, row),
+    )
+
+
+def _file_menu(row: PickedRow) -> Menu:
+    bound = Bound(
+        key="row_file",
+        label=say("Of"),
+        help=say("Whether the row is one of the model's own data, or of the file being scored."),
+        value=row.origin == "new",
+        changes=lambda is_new: {S.NEW_ROW: 1 if is_new else None},
+    )
+    return Menu(bound, [False, True], lambda is_new: say("New file") if is_new else say("The data"))
+
+
+def _found_rows(study: Study, row: PickedRow, text: str) -> Iterator[Control]:
+    if text.strip():
+        count, found = find_rows(table_holding(study, row), text, MOST_FOUND)
+        yield Caption(say("Found in {rows}.", rows=counts.rows(count)))
+        for place, cell in found:
+            label = say("Row {number:,}: {cell}", number=place, cell=quoted(cell))
+            yield Button(label, {_numbering(row): place}, say("Explain this row."))
+
+
+def _value_boxes(study: Study, row: PickedRow) -> Iterator[Control]:
+    names, nothing_typed = study.data.feature_names, not study.settings[S.TYPED]
+    yield Button(
+        say("Undo"), {S.TYPED: ()}, say("Back to the row's own values."), disabled=nothing_typed
+    )
+    if len(names) <= MOST_TYPED:
+        yield from (_value_box(study, row, place) for place in range(len(names)))
+    else:
+        yield Question(
+            key="typed_feature",
+            label=say("Feature"),
+            help=say("Whose value to type."),
+            options=names,
+            then=lambda name: [_value_box(study, row, names.index(name))],
+        )
+
+
+def _value_box(study: Study, row: PickedRow, place: int) -> Control:
+    """Emptying it gives a blank."""
+    feature, value = study.data.features[place], float(row.values[place])
+
+    def changes(new: Any) -> Changes:
+        if new is None:
+            new = math.nan
+        elif feature.levels:
+            new = feature.levels.index(new)
+        return {S.TYPED: typed_with(study.data, study.settings.names(S.TYPED), {place: new})}
+
+    shown: Any = None
+    if not math.isnan(value) and not (feature.levels and value == feature.unseen):
+        shown = feature.levels[int(value)] if feature.levels else value
+    bound = Bound(
+        key=f"typed-{feature.name}",
+        label=feature.name,
+        help=say("Replaces this value of the row."),
+        value=shown,
+        changes=changes,
+    )
+    if feature.levels:
+        levels = filter(None, dict.fromkeys([*feature.levels[:MOST_LEVELS], shown]))
+        empty = say("an unseen level") if value == feature.unseen else say("blank")
+        return Menu(bound, list(levels), placeholder=empty, may_be_empty=True)
+    step = round_step(abs(value) / 2) if shown else 1.0
+    return NumberBox(bound, low=-LARGEST, high=LARGEST, step=step, if_empty=say("blank"))

@@ -1,0 +1,171 @@
+"""One row, picked or typed."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Literal
+
+import numpy as np
+import pyarrow.compute as pc
+
+from core.arrays import Floats
+from logitlab.errors import DataError
+from logitlab.features.scoring.listing import unlabelled_of
+from logitlab.features.scoring.scored import new_values
+from logitlab.kit import settings as S
+from logitlab.kit.plane import typical_row
+from logitlab.kit.study import Study
+from logitlab.preparing.dataset import Dataset
+from logitlab.reading.numbers import LARGEST
+from logitlab.reading.table import Table
+from logitlab.text.message import say
+
+Origin = Literal["data", "unlabelled", "new"]
+
+
+@dataclass(frozen=True, kw_only=True)
+class PickedRow:
+    values: Floats
+    wanted: int  # the number that was asked for
+    number: int  # 0 for the typical row
+    last: int  # the highest number that a row has
+    origin: Origin = "data"
+    place: int | None = None  # among the data's rows
+    label: int | None = None  # None once the values are no real row's, or if it has several
+    class_cases: tuple[int, ...] = ()  # that the file's row stands for
+    test_cases: int = 0
+    only_blanks_dropped: bool = False  # so that is why any row is missing
+    lacks_new_file: bool = False  # one of its rows was asked for, and cannot be had
+    typed: tuple[int, ...] = ()  # the features whose values were replaced
+    beyond: tuple[int, ...] = ()  # those of them that lie outside the data
+    misfits: tuple[str, ...] = ()  # typed values that could not be used
+
+    @property
+    def is_past_the_end(self) -> bool:
+        return self.wanted > self.last
+
+
+def picked_row(study: Study) -> PickedRow:
+    """The chosen row. A number past the file's end is refused."""
+    row = nearest_row(study)
+    if row.is_past_the_end:
+        raise DataError(
+            say(
+                "There is no row {wanted:,}; choose a row up to {last:,}.",
+                wanted=row.wanted,
+                last=row.last,
+            )
+        )
+    return row
+
+
+def nearest_row(study: Study) -> PickedRow:
+    """As `picked_row`, but the last row stands in for one past the end."""
+    data, settings = study.data, study.settings
+    row = _new_row(study) or _unlabelled_row(study) or _row_in_use(study)
+    read = {text: _typed_value(data, text) for text in settings.names(S.TYPED)}
+    typed, values = dict(filter(None, read.values())), row.values.copy()
+    values[list(typed)] = list(typed.values())
+    return replace(
+        row,
+        values=values,
+        label=None if typed else row.label,
+        lacks_new_file=settings[S.NEW_ROW] is not None and row.origin != "new",
+        typed=tuple(typed),
+        beyond=tuple(j for j in typed if _is_beyond(values[j], data.values[:, j])),
+        misfits=tuple(text for text, found in read.items() if found is None),
+    )
+
+
+def _new_row(study: Study) -> PickedRow | None:
+    wanted = study.settings[S.NEW_ROW]
+    if wanted is None or (values := new_values(study)) is None:
+        return None
+    number = min(wanted, len(values))
+    return PickedRow(
+        values=values[number - 1], wanted=wanted, number=number, last=len(values), origin="new"
+    )
+
+
+def _unlabelled_row(study: Study) -> PickedRow | None:
+    rows, wanted = unlabelled_of(study), study.settings[S.ROW]
+    if wanted not in rows.row_numbers:
+        return None
+    values = rows.values[np.searchsorted(rows.row_numbers, wanted)]
+    return PickedRow(
+        values=values, wanted=wanted, number=wanted, last=_last_row(study), origin="unlabelled"
+    )
+
+
+def _last_row(study: Study) -> int:
+    """Rows that the user added come after the file's."""
+    return max(study.table.rows, int(study.data.row_numbers[-1]))
+
+
+def _row_in_use(study: Study) -> PickedRow:
+    """A row that was dropped gives way to the next one that was kept."""
+    data, settings, last = study.data, study.settings, _last_row(study)
+    if not (wanted := settings[S.ROW]):
+        return PickedRow(values=typical_row(data), wanted=0, number=0, last=last)
+    place = min(int(np.searchsorted(data.row_numbers, wanted)), len(data.y) - 1)
+    number = int(data.row_numbers[place])
+    own = np.arange(*np.searchsorted(data.row_numbers, [number, number + 1]))
+    class_cases = data.class_cases(own)
+    return PickedRow(
+        values=data.values[place],
+        wanted=wanted,
+        number=number,
+        last=last,
+        place=place,
+        label=int(class_cases.argmax()) if np.count_nonzero(class_cases) == 1 else None,
+        class_cases=tuple(class_cases.tolist()),
+        test_cases=data.cases(own[np.isin(own, data.test)]),
+        only_blanks_dropped=data.counts is None
+        and not (settings[S.DROP_REPEATS] or settings[S.WITHOUT_ROWS]),
+    )
+
+
+def _is_beyond(value: float, column: Floats) -> bool:
+    return bool(value < np.fmin.reduce(column) or value > np.fmax.reduce(column))
+
+
+def _typed_value(data: Dataset, text: str) -> tuple[int, float] | None:
+    for index, feature in enumerate(data.features):
+        if not text.startswith(f"{feature.name}="):
+            continue
+        written = text[len(feature.name) + 1 :]
+        if not written:
+            return index, math.nan
+        if written in feature.levels:
+            return index, feature.levels.index(written)
+        try:
+            if not feature.levels and abs(float(written)) <= LARGEST:
+                return index, float(written)
+        except ValueError:
+            continue
+    return None
+
+
+def typed_with(data: Dataset, typed: Sequence[str], values: Mapping[int, float]) -> tuple[str, ...]:
+    """The `typed` setting after some features get new values."""
+    merged = dict(filter(None, (_typed_value(data, text) for text in typed))) | dict(values)
+    features = data.features
+    return tuple(f"{features[j].name}={features[j].written(value)}" for j, value in merged.items())
+
+
+def find_rows(table: Table, text: str, most: int) -> tuple[int, list[tuple[int, str]]]:
+    """How many rows have a cell with all of the words; and the first ones' numbers and cells."""
+    anywhere, cells = np.zeros(table.rows, dtype=bool), dict[int, str]()
+    for column in table.columns.values():
+        hits = np.all(
+            [
+                pc.match_substring(column.text, word, ignore_case=True).to_numpy()
+                for word in text.split()
+            ],
+            axis=0,
+        )
+        anywhere |= hits
+        cells = {
+            row + 1: column.text[row].as_py() for row in np.flatnonzero(hits)[:most].tolist()
+        } | cells
+    return int(anywhere.sum()), sorted(cells.items())[:most]

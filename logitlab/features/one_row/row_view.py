@@ -1,0 +1,187 @@
+"""One row: what a click on it does, and saying which it is."""
+
+import plotly.graph_objects as go
+
+from core.arrays import Floats
+from logitlab.features.one_row.picking import PickedRow, typed_with
+from logitlab.features.one_row.waterfall import Waterfall, labelled_value
+from logitlab.features.one_row.waterfall_figure import waterfall_figure
+from logitlab.features.scoring.new_file import new_table
+from logitlab.kit import settings as S
+from logitlab.kit.blocks import Block, Click, Words
+from logitlab.kit.charts.theme import leanings
+from logitlab.kit.setting_types import Changes
+from logitlab.kit.study import Study
+from logitlab.preparing.dataset import Dataset
+from logitlab.reading.table import Table
+from logitlab.text.formula import bracketed, formula
+from logitlab.text.lists import joined, listed, quoted
+from logitlab.text.message import NOTHING, Message, Phrase, say, sentences, strung
+from logitlab.text.numbers import number
+from logitlab.text.table import TextTable
+
+MOST_COLUMNS = 60
+ONE_ROW = (S.ROW, S.NEW_ROW, S.TYPED)
+NO_NEW_ROW = say(
+    "A row of a new file was asked for, but no file that this model can score is here, so this row"
+    " is from the model's own data."
+)
+
+
+def pick_point(study: Study, click: Click) -> Changes:
+    """A click on a row picks it; anywhere else it picks that place in the slice."""
+    if click.item is not None:
+        return {S.ROW: click.item, S.TYPED: ()}
+    values = study.plane.values_at(click.x, click.y)
+    return {S.ROW: 0, S.TYPED: typed_with(study.data, (), values)}
+
+
+def explain_row(click: Click) -> Changes:
+    return {} if click.item is None else {S.ROW: click.item, S.TAB: "row"}
+
+
+def row_words(data: Dataset, row: PickedRow) -> list[Block]:
+    unused = NOTHING
+    if row.misfits:
+        unused = say(
+            "These typed values fit no feature and were not used: {values}.",
+            values=listed(row.misfits),
+        )
+    return [
+        Words(NO_NEW_ROW if row.lacks_new_file else NOTHING, "warning"),
+        Words(_stand_in(data, row), "warning"),
+        Words(unused, "warning"),
+        Words(_description(data, row) if data.has_rows else _typed_row(data, row), "small"),
+    ]
+
+
+def _stand_in(data: Dataset, row: PickedRow) -> Message:
+    if row.number != row.wanted and row.wanted in data.edited_rows:
+        return say(
+            "You removed row {wanted:,}, so this is row {shown:,}.",
+            wanted=row.wanted,
+            shown=row.number,
+        )
+    if row.number > row.wanted and not row.only_blanks_dropped:
+        return say(
+            "Row {wanted:,} is not among the rows in use, so this is row {shown:,}, the next one"
+            " that is.",
+            wanted=row.wanted,
+            shown=row.number,
+        )
+    if row.number > row.wanted:
+        return say(
+            "Row {wanted:,} was dropped because a value is missing, so this is row {shown:,}, the"
+            " next one that was kept.",
+            wanted=row.wanted,
+            shown=row.number,
+        )
+    if row.number < row.wanted:
+        return say(
+            "Row {wanted:,} is not among the rows in use, so this is row {shown:,}, the last of"
+            " them.",
+            wanted=row.wanted,
+            shown=row.number,
+        )
+    return NOTHING
+
+
+def _typed_row(data: Dataset, row: PickedRow) -> Message:
+    rest = say("A value that is not typed is blank, or 0 if its column held True and False.")
+    if not row.typed:
+        return sentences(say("Nothing is typed yet."), rest)
+    values = strung(", ", (labelled_value(data, row.values, feature) for feature in row.typed))
+    return sentences(say("A row with {values}.", values=values), rest)
+
+
+def _description(data: Dataset, row: PickedRow) -> Message:
+    if row.origin == "new":
+        subject = say("Row {number:,} of the new file", number=row.number)
+    elif row.origin == "unlabelled":
+        subject = say(
+            "Row {number:,}, which has no value for {target}",
+            number=row.number,
+            target=quoted(data.target),
+        )
+    elif row.place is None:
+        subject = say("The typical row")
+    elif not data.has_target:
+        subject = say("Row {number:,}", number=row.number)
+    elif data.counts is not None:
+        subject = _counted_row(data, row)
+    else:
+        values = {"number": row.number, "label": quoted(data.classes[data.y[row.place]])}
+        if data.given:
+            subject = say("Row {number:,}, whose class is {label}", **values)
+        elif row.place in data.test:
+            subject = say("Row {number:,}, a test row whose class is {label}", **values)
+        else:
+            subject = say("Row {number:,}, a training row whose class is {label}", **values)
+    if not row.typed:
+        return say("{row}.", row=subject)
+    changes = strung(", ", (_change(data, row, feature) for feature in row.typed))
+    return say("{row}, changed to {values}.", row=subject, values=changes)
+
+
+def _counted_row(data: Dataset, row: PickedRow) -> Message:
+    mix = (
+        say("{count:,} {label}", count=count, label=quoted(title))
+        for title, count in zip(data.titles, row.class_cases, strict=True)
+        if count
+    )
+    if not len(data.test):
+        return say("Row {number:,}, which counts as {mix}", number=row.number, mix=joined(mix))
+    return say(
+        "Row {number:,}, which counts as {mix} ({training:,} for training and {test:,} for"
+        " testing)",
+        number=row.number,
+        mix=joined(mix),
+        training=sum(row.class_cases) - row.test_cases,
+        test=row.test_cases,
+    )
+
+
+def _change(data: Dataset, row: PickedRow, feature: int) -> Message:
+    value = labelled_value(data, row.values, feature)
+    if feature in row.beyond:
+        return say("{value} (beyond anything in the data)", value=value)
+    return value
+
+
+def row_source(study: Study, row: PickedRow) -> list[Block]:
+    """The row as the file writes it."""
+    if not study.data.has_rows:
+        return []
+    if not row.number or (row.origin == "data" and row.number in study.data.edited_rows):
+        return []
+    columns = list(table_holding(study, row).columns.values())[:MOST_COLUMNS]
+    cells = [column.cell(row.number) for column in columns]
+    return [TextTable([column.name for column in columns], [cells])]
+
+
+def table_holding(study: Study, row: PickedRow) -> Table:
+    return new_table(study) if row.origin == "new" else study.table
+
+
+def logit_difference(data: Dataset, logits: Floats, label: int, rival: int) -> Message:
+    """Why a class's log-odds are not its logit, where every class has one."""
+    own, other = float(logits[label]), float(logits[rival])
+    return say(
+        "The log-odds of {label} against {rival} are the difference of their logits: {worked}.",
+        label=quoted(data.titles[label]),
+        rival=quoted(data.titles[rival]),
+        worked=formula(
+            "{own} − {other} = {total}",
+            own=number(own),
+            other=bracketed(number(other)),
+            total=number(own - other),
+        ),
+    )
+
+
+def class_waterfall(
+    data: Dataset, label: int, waterfall: Waterfall, title: Phrase, scale: Message = NOTHING
+) -> go.Figure:
+    """`scale` names the axis, if it is not the class's log-odds."""
+    scale = scale or say("Log-odds of {label}", label=data.titles[label])
+    return waterfall_figure(waterfall, *leanings(data, label), scale, title)

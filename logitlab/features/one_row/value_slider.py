@@ -1,0 +1,37 @@
+"""A value of a feature that a slider moves across the data."""
+
+import math
+from dataclasses import KW_ONLY, dataclass
+
+import numpy as np
+
+from core.arrays import Floats
+from logitlab.kit import settings as S
+from logitlab.kit.controls import Slider, bind
+from logitlab.text.numbers import round_step
+
+
+@dataclass(frozen=True)
+class SlidingValue:
+    value: float
+    _: KW_ONLY
+    low: float
+    high: float
+    step: float
+
+
+def sliding_value(column: Floats, middle: float, wanted: float | None) -> SlidingValue:
+    """Its ends are round numbers, and reach a value that was typed beyond them."""
+    least, most = float(np.nanmin(column)), float(np.nanmax(column))
+    step = round_step((most - least) / 15)
+
+    def in_steps(steps: float) -> float:
+        return float(f"{steps * step:.12g}")
+
+    value = in_steps(round(middle / step)) if wanted is None else wanted
+    low, high = in_steps(math.floor(least / step)), in_steps(math.ceil(most / step))
+    return SlidingValue(value, low=min(low, value), high=max(high, value), step=step)
+
+
+def value_slider(name: str, at: SlidingValue) -> Slider:
+    return Slider(bind(S.AT, at.value, name), low=at.low, high=at.high, step=at.step)

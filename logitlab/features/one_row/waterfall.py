@@ -1,0 +1,49 @@
+"""A sum that leads from a start to one row's log-odds."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from core.arrays import Floats
+from logitlab.preparing.dataset import Dataset
+from logitlab.text.message import Message, Phrase, say, verbatim
+
+MOST_BARS = 14
+
+
+@dataclass(frozen=True)
+class Waterfall:
+    start_name: Message
+    start: float
+    steps: Sequence[tuple[Phrase, float]]
+
+    @property
+    def total(self) -> float:
+        return self.start + math.fsum(value for _, value in self.steps)
+
+    def largest_first(self) -> "Waterfall":
+        steps = sorted(self.steps, key=lambda step: -abs(step[1]))
+        if len(steps) > MOST_BARS + 1:
+            rest = [amount for _, amount in steps[MOST_BARS:]]
+            steps[MOST_BARS:] = [(say("{count} other features", count=len(rest)), math.fsum(rest))]
+        return replace(self, steps=steps)
+
+
+def labelled_value(data: Dataset, values: Floats, place: int) -> Message:
+    feature = data.features[place]
+    return verbatim("{name} = {value}", name=feature.name, value=feature.describe(values[place]))
+
+
+def by_feature(
+    data: Dataset, values: Floats, sources: Sequence[int], amounts: Floats
+) -> list[tuple[Phrase, float]]:
+    """Model columns' amounts, summed back to the file's."""
+    sums = np.bincount(sources, amounts, minlength=len(data.features))
+    return [(labelled_value(data, values, place), float(each)) for place, each in enumerate(sums)]
+
+
+def rival_class(data: Dataset, label: int) -> int:
+    """Log-odds need two classes: the reference, or the next one if that is the class itself."""
+    return (label + 1) % len(data.classes) if label == data.reference else data.reference

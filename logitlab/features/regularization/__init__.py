@@ -1,0 +1,1 @@
+"""The Regularization page: lasso, ridge and elastic-net paths."""

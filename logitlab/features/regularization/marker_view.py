@@ -1,0 +1,100 @@
+"""The λ marker: its slider, a click that moves it, and what is in use there."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import partial
+
+from core.linear.penalties import lambda_to_c
+from logitlab.errors import DataError
+from logitlab.features.linear.controls_view import additions_fold
+from logitlab.features.linear.estimates_view import PENALTIES
+from logitlab.features.linear.model import penalty_kind
+from logitlab.features.linear.settings import DEGREE, STANDARDISE
+from logitlab.features.regularization.path import Path, marker_stops, noise_kept
+from logitlab.features.regularization.settings import L1_RATIO, MARKER, SCALE
+from logitlab.kit import settings as S
+from logitlab.kit.blocks import Click
+from logitlab.kit.controls import Caption, Control, Later, Stops, bind, usual
+from logitlab.kit.setting_types import Changes
+from logitlab.kit.study import Study
+from logitlab.preparing.dataset import NO_NOISE
+from logitlab.text import counts
+from logitlab.text.lists import quoted
+from logitlab.text.message import Message, Phrase, say, say_count, sentences
+from logitlab.text.numbers import number
+
+
+def path_sliders(study: Study) -> Iterator[Control]:
+    yield usual(study.settings, L1_RATIO)
+    yield Later(MARKER, partial(_marker, study))
+    yield usual(study.settings, DEGREE)
+    yield usual(study.settings, S.NOISE_COLUMNS) if study.data.counts is None else Caption(NO_NOISE)
+    yield usual(study.settings, STANDARDISE)
+    yield additions_fold(study)
+
+
+def _marker(study: Study) -> Iterator[Control]:
+    with suppress(DataError):  # the open tab will give the reason
+        lams, marker = marker_stops(study)
+        rows, as_c = study.data.training_cases, study.settings[SCALE] == "c"
+        yield Stops(
+            bind(MARKER, marker, say("C marker") if as_c else ""),
+            lams,
+            lambda lam: number(lambda_to_c(lam, rows) if as_c else lam, 3),
+            from_shown=lambda typed: 1 / (rows * typed) if as_c else typed,
+        )
+
+
+def move_marker(study: Study, click: Click) -> Changes:
+    return {
+        MARKER: (
+            1 / (study.data.training_cases * click.x) if study.settings[SCALE] == "c" else click.x
+        )
+    }
+
+
+def class_title(study: Study) -> Phrase:
+    return study.data.titles[study.shown_class] if len(study.data.classes) > 2 else ""
+
+
+def marker_sentence(study: Study, path: Path, marker: int) -> Message:
+    lam, terms = float(path.lams[marker]), len(path.schema.terms)
+    kept = path.count_for_class(marker, study.shown_class)
+    values = {
+        "lam": number(lam, 3),
+        "c": number(lambda_to_c(lam, path.rows), 3),
+        "penalty": PENALTIES[penalty_kind(path.options.mix)],
+        "kept": kept,
+        "terms": counts.terms(terms),
+        "zeros": terms - kept,
+    }
+    if len(study.data.classes) == 2:
+        said = say(
+            "At λ = {lam} (C = {c}), {penalty} keeps {kept:,} of {terms} and holds {zeros:,} at"
+            " exactly zero.",
+            **values,
+        )
+    else:
+        said = say(
+            "At λ = {lam} (C = {c}), {penalty} keeps {kept:,} of {terms} for {label} and holds"
+            " {zeros:,} at exactly zero. Over all {classes} classes it keeps {overall:,}.",
+            label=quoted(class_title(study)),
+            classes=len(study.data.classes),
+            overall=path.count_in_use(marker),
+            **values,
+        )
+    kept, noise = noise_kept(study, path, marker)
+    if not noise:
+        return said
+    return sentences(
+        said,
+        say_count(
+            "It keeps {kept} of {count:,} noise column.",
+            "It keeps {kept} of {count:,} noise columns.",
+            noise,
+            kept=kept,
+        ),
+    )
+
+
+ALONG_THE_PATH = (SCALE, S.SHOWN_CLASS)

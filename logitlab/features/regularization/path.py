@@ -1,0 +1,202 @@
+"""Regularization paths of a Dataset, and the order in which terms enter them."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from core.arrays import Bools, Floats, Ints
+from core.linear.losses import targets_for
+from core.linear.path import entry_lambdas, regularization_path
+from core.linear.problem import Problem
+from logitlab.features.linear.matrix import LinearOptions, Scaling, design_for
+from logitlab.features.linear.model import LinearModel, usual_method
+from logitlab.features.regularization.settings import L1_RATIO, MARKER
+from logitlab.kit import estimates
+from logitlab.kit import settings as S
+from logitlab.kit.setting_types import Settings
+from logitlab.kit.study import Study
+from logitlab.limits import work as workload
+from logitlab.limits.cache import cached
+from logitlab.preparing.dataset import Dataset
+from logitlab.preparing.schema import Schema
+from logitlab.text.message import Message, say
+
+# Fifteen to a decade draw smooth curves, and a slider can hit each. Links rely on both numbers.
+PATH_LENGTH, OPENING_INDEX = 61, 21
+FITS_PER_ENTRY = 3  # for estimating the work
+
+
+@dataclass(frozen=True, kw_only=True)
+class Path:
+    key: str
+    options: LinearOptions
+    rows: int
+    schema: Schema
+    scaling: Scaling
+    lams: Floats
+    thetas: Floats  # (λ, outputs, 1 + terms), on the scale that the penalty saw
+    converged: Bools
+
+    def nearest(self, lam: float | None) -> int:
+        return (
+            OPENING_INDEX if lam is None else int(np.abs(np.log(self.lams) - np.log(lam)).argmin())
+        )
+
+    def reaches(self, lam: float) -> bool:
+        """Whether λ is on the path, or within half a step of an end."""
+        slack = np.sqrt(self.lams[0] / self.lams[1])
+        return bool(self.lams[-1] / slack <= lam <= self.lams[0] * slack)
+
+    def coefs(self, label: int) -> Floats:
+        return self.thetas[:, label if self.thetas.shape[1] > 1 else 0, 1:]
+
+    def in_use(self, index: int) -> Bools:
+        return np.asarray(self.thetas[index, :, 1:].any(axis=0))
+
+    def positions(self, scale: str) -> Floats:
+        """λ, or scikit-learn's C."""
+        return 1 / (self.rows * self.lams) if scale == "c" else self.lams
+
+    @property
+    def failures(self) -> int:
+        """At how many λ the fit did not converge."""
+        return int((~self.converged).sum())
+
+    def count_for_class(self, index: int, label: int) -> int:
+        return int(np.count_nonzero(self.coefs(label)[index]))
+
+    def count_in_use(self, index: int) -> int:
+        return int(self.in_use(index).sum())
+
+
+def path_options(settings: Settings) -> LinearOptions:
+    return replace(LinearOptions.of(settings), lam=1.0, mix=settings[L1_RATIO])
+
+
+@cached
+def path_of(data: Dataset, options: LinearOptions, lams: tuple[float, ...] | None = None) -> Path:
+    design = design_for(data, options)
+    terms = design.X.shape[1]
+    check_work(
+        data,
+        terms,
+        options.mix,
+        1,
+        lambda size, rows: say(
+            "A path of {size:,} coefficients over {rows:,} rows", size=size, rows=rows
+        ),
+    )
+    found = regularization_path(
+        design.X,
+        design.y,
+        l1_ratio=options.mix,
+        lams=lams,
+        weights=design.weights,
+        count=PATH_LENGTH,
+    )
+    count = len(found.lams)
+    thetas = np.concatenate(
+        [found.intercepts.reshape(count, -1, 1), found.coefs.reshape(count, -1, terms)], axis=2
+    )
+    return Path(
+        key=f"{data.key} {options} {hash(lams) if lams else ''}",
+        options=options,
+        rows=design.cases,
+        schema=design.schema,
+        scaling=design.scaling,
+        lams=found.lams,
+        thetas=thetas,
+        converged=found.converged,
+    )
+
+
+def check_work(
+    data: Dataset, terms: int, mix: float, paths: float, work: Callable[[int, int], Message]
+) -> None:
+    """`work` names it, given the numbers of coefficients and of rows."""
+    outputs = 1 if len(data.classes) == 2 else len(data.classes)
+    workload.check(
+        paths * estimates.path_seconds(len(data.train), terms, outputs, mix),
+        work(terms * outputs, len(data.train)),
+        say("choose fewer features or a lower degree"),
+    )
+
+
+def study_path(study: Study) -> Path:
+    return path_of(study.data, path_options(study.settings))
+
+
+def model_at(data: Dataset, path: Path, index: int) -> LinearModel:
+    return LinearModel(
+        key=f"{path.key} at {index}",
+        method=usual_method(data),
+        options=replace(path.options, lam=float(path.lams[index])),
+        schema=path.schema,
+        scaling=path.scaling,
+        theta=path.scaling.to_file_units(path.thetas[index]),
+        converged=bool(path.converged[index]),
+    )
+
+
+@cached
+def entry_order(data: Dataset, path: Path) -> list[tuple[str, float | None]]:
+    """Each term with the λ below which it is first in use; None if that is not on the path."""
+    names = path.schema.names
+    check_work(
+        data,
+        len(names),
+        path.options.mix,
+        1 + FITS_PER_ENTRY * len(names) / PATH_LENGTH,
+        lambda size, rows: say(
+            "The order of entry of {size:,} coefficients over {rows:,} rows", size=size, rows=rows
+        ),
+    )
+    design = design_for(data, path.options)
+    problem = Problem(design.X, targets_for(design.y, len(data.classes)), design.weights)
+    lams = entry_lambdas(problem, path.options.mix, path.lams, path.thetas)
+    return [
+        (names[j], None if np.isnan(lams[j]) else float(lams[j]))
+        for j in np.argsort(-lams, kind="stable")
+    ]
+
+
+def leading_terms(coefs: Floats, marker: int) -> Ints:
+    """Terms in the order of their size at the marker, and then of their entry."""
+    entry = np.where(coefs.any(axis=0), (coefs != 0).argmax(axis=0), len(coefs))
+    return np.lexsort((entry, -np.abs(coefs[marker])))
+
+
+def marked_path(study: Study) -> tuple[Path, int]:
+    path = study_path(study)
+    return path, path.nearest(study.settings[MARKER])
+
+
+def pure_paths(study: Study) -> list[Path]:
+    options = path_options(study.settings)
+    return [path_of(study.data, replace(options, mix=mix)) for mix in (1.0, 0.0)]
+
+
+def marker_stops(study: Study) -> tuple[list[float], float]:
+    """Where the marker can stand on the open tab, and where it does."""
+    path, marker = marked_path(study)
+    if study.settings[S.TAB] != "both":
+        return path.lams.tolist(), float(path.lams[marker])
+    return stops_of_both(study)
+
+
+def stops_of_both(study: Study) -> tuple[list[float], float]:
+    """Lasso's λ, and beyond its ends those of ridge, which reach further."""
+    (lasso, ridge), wanted = pure_paths(study), study.settings[MARKER]
+    beyond = [lam for lam in ridge.lams.tolist() if not lasso.reaches(lam)]
+    lams = sorted([*lasso.lams.tolist(), *beyond], reverse=True)
+    if wanted is None or lasso.reaches(wanted):
+        return lams, float(lasso.lams[lasso.nearest(wanted)])
+    return lams, min(lams, key=lambda lam: abs(np.log(lam) - np.log(wanted)))
+
+
+def noise_kept(study: Study, path: Path, marker: int) -> tuple[int, int]:
+    """How many noise columns are in a term that is in use, and how many there are."""
+    noise = {j for j, each in enumerate(study.data.feature_names) if each in study.noise_features}
+    terms = [path.schema.terms[j] for j in np.flatnonzero(path.in_use(marker))]
+    return len(noise & {feature for term in terms for feature in term.features}), len(noise)

@@ -1,0 +1,277 @@
+"""Coefficients and losses along a regularization path. The penalty always weakens to the right."""
+
+import math
+from collections.abc import Collection, Mapping
+from typing import Any
+
+import numpy as np
+import plotly.graph_objects as go
+from scipy.optimize import isotonic_regression
+
+from core.arrays import Bools, Floats, Floats32
+from logitlab.features.regularization.path import Path, leading_terms
+from logitlab.features.regularization.validation import Validation
+from logitlab.kit.charts.labels import plain, text_width
+from logitlab.kit.charts.theme import (
+    ACCENT,
+    COLOURS,
+    INK,
+    LEGEND,
+    MUTED,
+    Trace,
+    axis,
+    band,
+    dots,
+    faded,
+    figure,
+    hover,
+    line,
+    part_lines,
+    rule,
+)
+from logitlab.preparing.schema import Schema
+from logitlab.preparing.splitting import Part
+from logitlab.text.message import MINUS, Message, Phrase, say, with_minus
+from logitlab.text.numbers import round_step
+
+SIZE = "%{customdata:.4~r}"
+MOST_LABELS = 12
+LABEL_PIXELS = 150
+MOST_HOVER_POINTS = 4000
+
+
+def _penalty_axis(path: Path, scale: str) -> dict[str, Any]:
+    """Starts at a round power: a chart whose axes stay the same is redrawn much faster."""
+    title = say("C = 1/(mλ); weaker penalty →") if scale == "c" else say("λ; weaker penalty →")
+    start, end = np.log10(path.positions(scale)[[0, -1]]).tolist()
+    start = (math.floor if scale == "c" else math.ceil)(4 * start) / 4
+    return axis(title, type="log", dtick=1, range=[start, round(end, 6)])
+
+
+def _marker(path: Path, scale: str, marker: int) -> dict[str, Any]:
+    return rule(x=float(path.positions(scale)[marker]), colour=INK, dash="dash")
+
+
+def path_figure(
+    path: Path, label: int, marker: int, scale: str, title: Phrase = "", noise: Collection[str] = ()
+) -> go.Figure:
+    """The curves of the features named in `noise` are dotted."""
+    x, values = path.positions(scale), path.coefs(label)
+    order = leading_terms(values, marker)
+    coefs, y = _heights(
+        values,
+        say("Coefficient per standard deviation")
+        if path.options.standardise
+        else say("Coefficient"),
+    )
+    # In column order, so that a curve keeps its colour while the marker moves.
+    named, rest = np.sort(order[:MOST_LABELS]), order[MOST_LABELS:]
+    colours = _distinct_colours(named.tolist())
+    names, is_noise = path.schema.names, _from_features(path.schema, noise)
+    traces = [
+        _faint_curves(x, coefs[:, rest[~is_noise[rest]]]),
+        _hover_over(x, coefs[:, rest], values[:, rest], [names[j] for j in rest]),
+    ]
+    if is_noise.any():
+        traces.append(_faint_noise(x, coefs[:, rest[is_noise[rest]]]))
+    traces += [
+        _named_curve(x, coefs[:, j], values[:, j], names[j], colour, dotted=is_noise[j])
+        for j, colour in zip(named, colours, strict=True)
+    ]
+    step = round_step(float(np.ptp(coefs))) / 2
+    low, high = step * (coefs.min() // step - 0.2), step * (-(-coefs.max() // step) + 0.2)
+    traces.append(line(x[[marker, marker]], [low, high], dash="dash", width=1.5, hoverinfo="skip"))
+    ends = (coefs[-1, named] - low) / (high - low)
+    places = _spread(ends, 0.042)
+    traces.append(_labels([names[j] for j in named], colours, places))
+    layout = _layout_for_labels(names, titled=bool(title))
+    return figure(
+        traces,
+        _penalty_axis(path, scale),
+        y | {"range": [low, high]},
+        title,
+        height=450,
+        hoverdistance=500,
+        meta={"narrowest": 350},
+        legend=LEGEND,
+        **layout,
+    )
+
+
+def _from_features(schema: Schema, names: Collection[str]) -> Bools:
+    features = {place for place, feature in enumerate(schema.features) if feature.name in names}
+    return np.array([bool(term.features & features) for term in schema.terms])
+
+
+def _named_curve(
+    x: Floats, y: Floats, values: Floats, name: str, colour: str, *, dotted: bool
+) -> Trace:
+    return line(
+        x,
+        y,
+        name,
+        colour,
+        dash="dot" if dotted else "solid",
+        showlegend=False,
+        customdata=np.abs(values).astype(np.float32),
+        text=_signs(values),
+        hovertemplate=hover(f"{plain(name)}: %{{text}}{SIZE}"),
+    )
+
+
+def _signs(values: Floats | Floats32) -> list[str]:
+    """Plotly would write a hyphen, so it formats only the size. It skips text that is empty."""
+    return [MINUS if value < 0 else "\N{ZERO WIDTH SPACE}" for value in values.tolist()]
+
+
+def _end_to_end(columns: Floats) -> Floats32:
+    """Curves as one, with a gap before each and at the end. So even none make a trace."""
+    gaps = np.full(columns.shape[1], np.nan)
+    return np.append(np.vstack([gaps, columns]).T, np.nan).astype(np.float32)
+
+
+def _as_one(x: Floats, coefs: Floats) -> tuple[Floats32, Floats32]:
+    return _end_to_end(np.broadcast_to(x[:, None], coefs.shape)), _end_to_end(coefs)
+
+
+def _faint_curves(x: Floats, coefs: Floats) -> Trace:
+    return line(*_as_one(x, coefs), colour=faded(MUTED, 0.4), width=1, hoverinfo="skip")
+
+
+def _faint_noise(x: Floats, coefs: Floats) -> Trace:
+    return line(
+        *_as_one(x, coefs), say("noise columns"), MUTED, dash="dot", width=1.3, hoverinfo="skip"
+    )
+
+
+def _hover_over(x: Floats, coefs: Floats, values: Floats, names: list[str]) -> Trace:
+    """Names the faint curves. Each point carries its name, so among many curves it skips some."""
+    kept = slice(None, None, -max(1, math.ceil(coefs.size / MOST_HOVER_POINTS)))
+    shown = _end_to_end(values[kept])
+    owners = [*(name for name in map(plain, names) for _ in range(1 + len(x[kept]))), ""]
+    return line(
+        *_as_one(x[kept], coefs[kept]),
+        colour=MUTED,
+        width=0,
+        customdata=np.abs(shown),
+        text=[f"{name}: {sign}" for name, sign in zip(owners, _signs(shown), strict=True)],
+        hovertemplate=hover(f"%{{text}}{SIZE}"),
+    )
+
+
+def _labels(names: list[str], colours: list[str], places: Floats) -> Trace:
+    # The labels sit in the margin, on an axis of their own, so they need no annotations.
+    return {
+        "type": "scatter",
+        "mode": "text",
+        "x": [1] * len(names),
+        "y": places,
+        "xaxis": "x2",
+        "yaxis": "y2",
+        "cliponaxis": False,
+        "showlegend": False,
+        "text": [f" {plain(name, LABEL_PIXELS)}" for name in names],
+        "textposition": "middle right",
+        "textfont": {"color": colours},
+        "hoverinfo": "skip",
+    }
+
+
+def _layout_for_labels(names: list[str], *, titled: bool) -> dict[str, Any]:
+    """With room for any of the names, so that the plot keeps its size while the marker moves."""
+    unit = {"range": [0, 1], "visible": False, "fixedrange": True}
+    widest = min(LABEL_PIXELS, max(text_width(name, 12) for name in names))
+    return {
+        "margin": {"l": 50, "r": 10 + widest, "t": 34 if titled else 14, "b": 44},
+        "xaxis2": unit | {"overlaying": "x"},
+        "yaxis2": unit | {"overlaying": "y"},
+    }
+
+
+def _heights(coefs: Floats, title: Message) -> tuple[Floats, dict[str, Any]]:
+    """Near separation the end of a path dwarfs its start, so the axis is then compressed."""
+    usual, largest = np.abs(coefs[len(coefs) // 2]).max(), np.abs(coefs).max()
+    if not usual or largest < 5 * usual:
+        return coefs, axis(title)
+    unit = round_step(usual)
+    sizes = [unit * digit * 10**power for power in range(6) for digit in (1, 3)]
+    ticks = np.array([0, *sizes, *(-size for size in sizes)])
+    labels = {
+        "tickvals": np.arcsinh(2 * ticks / unit).tolist(),
+        "ticktext": [with_minus(f"{tick:g}") for tick in ticks],
+    }
+    return np.arcsinh(2 * coefs / unit), axis(say("{title} (compressed)", title=title), **labels)
+
+
+def _distinct_colours(terms: list[int]) -> list[str]:
+    taken: list[int] = []
+    for term in terms:
+        taken.append(
+            next(
+                n % len(COLOURS)
+                for n in range(term, term + len(COLOURS))
+                if n % len(COLOURS) not in taken
+            )
+        )
+    return [COLOURS[number] for number in taken]
+
+
+def _spread(wanted: Floats, gap: float) -> Floats:
+    """The nearest places between 0 and 1 that are `gap` apart, in the same order."""
+    order = np.argsort(wanted, kind="stable")
+    offsets = gap * np.arange(len(wanted))
+    pushed = isotonic_regression(wanted[order] - offsets).x
+    places = np.empty(len(wanted))
+    places[order] = np.clip(pushed, 0.01, 0.99 - offsets[-1]) + offsets
+    return places
+
+
+def losses_figure(path: Path, losses: Mapping[Part, Floats], marker: int, scale: str) -> go.Figure:
+    traces = part_lines(path.positions(scale), losses)
+    return figure(
+        traces,
+        _penalty_axis(path, scale),
+        axis(say("Log loss"), rangemode="tozero"),
+        say("Loss along the path"),
+        shapes=[_marker(path, scale, marker)],
+        height=440,
+        hoverdistance=500,
+    )
+
+
+def validation_figure(path: Path, validation: Validation, marker: int, scale: str) -> go.Figure:
+    x, mean, error = path.positions(scale), validation.mean, validation.error
+    best, simplest = validation.best, validation.one_standard_error
+    traces = [
+        band(x, mean - error, mean + error, say("± one standard error"), faded(ACCENT, 0.18)),
+        line(x, mean, say("mean over the folds"), ACCENT, width=2.5),
+        dots(x[[best]], mean[[best]], say("best λ"), symbol="star", size=13),
+        dots(
+            x[[simplest]],
+            mean[[simplest]],
+            say("one-standard-error λ"),
+            symbol="diamond-open",
+            size=13,
+        ),
+    ]
+    shapes = [_marker(path, scale, marker), rule(y=float(mean[best] + error[best]))]
+    return figure(
+        traces,
+        _penalty_axis(path, scale),
+        say("Log loss on held-out folds"),
+        shapes=shapes,
+        hoverdistance=500,
+    )
+
+
+def count_figure(path: Path, marker: int, scale: str) -> go.Figure:
+    counts = [path.count_in_use(index) for index in range(len(path.lams))]
+    steps = line(path.positions(scale), counts, line={"color": ACCENT, "shape": "hv", "width": 2.5})
+    return figure(
+        [steps],
+        _penalty_axis(path, scale),
+        axis(say("Terms in use"), rangemode="tozero"),
+        shapes=[_marker(path, scale, marker)],
+        height=260,
+        hoverdistance=500,
+    )

@@ -1,0 +1,267 @@
+"""A regularization path: its curves, and the model at its marker."""
+
+from collections.abc import Iterator
+from functools import partial
+from typing import Any
+
+from logitlab.features.evaluation.scores_view import score_sentence
+from logitlab.features.linear.controls_view import penalty_words
+from logitlab.features.linear.fitted_view import FittedLinear
+from logitlab.features.regularization.marker_view import (
+    ALONG_THE_PATH,
+    class_title,
+    marker_sentence,
+    move_marker,
+)
+from logitlab.features.regularization.path import (
+    Path,
+    leading_terms,
+    marked_path,
+    model_at,
+    path_of,
+    pure_paths,
+    stops_of_both,
+)
+from logitlab.features.regularization.path_figure import MOST_LABELS, losses_figure, path_figure
+from logitlab.features.regularization.settings import L1_RATIO, SCALE
+from logitlab.features.regularization.validation import losses_along
+from logitlab.features.surface.controls_view import axes
+from logitlab.features.surface.surface_view import caption_of, model_surface
+from logitlab.kit import settings as S
+from logitlab.kit.blocks import Block, Charts, Folded, Words
+from logitlab.kit.charts.bars import MOST_ROWS, bar_figure
+from logitlab.kit.charts.theme import leanings
+from logitlab.kit.controls import Control, usual
+from logitlab.kit.fitted import Fitted
+from logitlab.kit.menus import class_menu, cross_check
+from logitlab.kit.page import LESSONS, Tab, nothing
+from logitlab.kit.study import Study
+from logitlab.limits.cache import is_cached
+from logitlab.preparing.dataset import Dataset
+from logitlab.text.formula import formula
+from logitlab.text.lists import quoted
+from logitlab.text.message import Message, say, sentences, strung
+from logitlab.text.numbers import number
+from logitlab.text.table import Cell, TextTable
+
+
+def marker_models(study: Study) -> list[Fitted[Any]]:
+    model = model_at(study.data, *marked_path(study))
+    return [FittedLinear("The model at the λ marker", say("The model at the λ marker"), model)]
+
+
+def _start_sentence(path: Path) -> Message:
+    start = number(path.lams[0])
+    if not path.options.mix:
+        return say(
+            "The path starts at λ = {start}. No λ makes ridge hold a coefficient at zero, so it"
+            " starts where they are all small.",
+            start=start,
+        )
+    if not path.in_use(1).any():
+        return say(
+            "The path starts at λ = {start}. No term helps, so any penalty holds all at zero.",
+            start=start,
+        )
+    return say(
+        "The path starts at λ = {start}, the weakest penalty that holds every coefficient at zero.",
+        start=start,
+    )
+
+
+def paths(study: Study) -> list[Block]:
+    (path, marker), data, label = marked_path(study), study.data, study.shown_class
+    model = model_at(data, path, marker)
+    key = say(
+        "Each curve is one coefficient; above zero it favours {label}. The dashed line is the"
+        " marker.",
+        label=quoted(data.titles[label]),
+    )
+    if len(path.schema.terms) > MOST_LABELS:
+        key = sentences(
+            key,
+            say(
+                "The {most} largest at the marker are named, and the others fade.", most=MOST_LABELS
+            ),
+        )
+    return [
+        Words(marker_sentence(study, path, marker), "lead"),
+        Charts(
+            [
+                path_figure(
+                    path,
+                    label,
+                    marker,
+                    study.settings[SCALE],
+                    class_title(study),
+                    study.noise_features,
+                )
+            ],
+            partial(move_marker, study),
+        ),
+        *penalty_words(model, path.rows),
+        Words(score_sentence(study, model)),
+        Words(key, "small"),
+        Words(say("Click a curve to move the marker there."), "hint"),
+        Folded(say("The formula, with this data's numbers"), _formulas(path)),
+    ]
+
+
+def _formulas(path: Path) -> list[Words]:
+    cost = formula(
+        "{cost} = {loss} + λ·a·Σ|β| + λ·(1 − a) / 2 Σβ²",
+        cost=say("cost"),
+        loss=say("mean cross-entropy"),
+    )
+    return [
+        Words(cost, "formula"),
+        Words(say("The lasso share is a = {mix:g}.", mix=path.options.mix)),
+        Words(sentences(_start_sentence(path), say("The intercept is never penalised."))),
+    ]
+
+
+def at_marker(study: Study) -> list[Block]:
+    (path, marker), data, label = marked_path(study), study.data, study.shown_class
+    model, coefs = model_at(data, path, marker), path.coefs(label)
+    is_ready = study.before_drag is None or is_cached(losses_along, data, path, data.held_out)
+    parts = data.scored_parts if is_ready else data.parts
+    losses = {part: losses_along(data, path, part) for part in parts}
+    leading = leading_terms(coefs, marker)[
+        : max(3, min(MOST_ROWS, path.count_for_class(marker, label)))
+    ]
+    values = coefs[marker, leading].tolist()
+    away, towards = leanings(data, label)
+    colours = [towards if value > 0 else away for value in values]
+    bars = bar_figure(
+        [path.schema.terms[j].name for j in leading],
+        values,
+        say("Coefficient, as penalised"),
+        say("Term"),
+        class_title(study),
+        colours,
+    )
+    return [
+        Words(marker_sentence(study, path, marker), "lead"),
+        Charts(
+            [
+                model_surface(study, model, say("The model at the marker")),
+                losses_figure(path, losses, marker, study.settings[SCALE]),
+            ]
+        ),
+        Words(score_sentence(study, model)),
+        Words(caption_of(study.plane, model), "small"),
+        Charts([bars]),
+        Folded(say("Every coefficient at the marker"), [marker_table(data, path, marker, label)]),
+    ]
+
+
+def path_controls(study: Study) -> Iterator[Control]:
+    yield usual(study.settings, SCALE)
+    yield from class_menu(study)
+
+
+def marker_controls(study: Study) -> Iterator[Control]:
+    yield from axes(study)
+    yield from path_controls(study)
+
+
+def marker_table(data: Dataset, path: Path, marker: int, label: int) -> TextTable:
+    coefs = path.coefs(label)
+    in_units = model_at(data, path, marker).theta[label if len(data.classes) > 2 else 0]
+    rows: list[list[Cell]] = [
+        [path.schema.terms[j].name, coefs[marker, j], in_units[1 + j]]
+        for j in leading_terms(coefs, marker)
+    ]
+    return TextTable(
+        [say("Term"), say("As penalised"), say("In the file's units")],
+        [*rows, [say("intercept"), "", in_units[0]]],
+    )
+
+
+def path_warnings(path: Path) -> list[Message]:
+    if not path.failures:
+        return []
+    return [
+        say(
+            "The fit did not converge at {failures} of the {values} values of λ, so the path is"
+            " approximate there.",
+            failures=path.failures,
+            values=len(path.lams),
+        )
+    ]
+
+
+PATH_TAB = Tab[Study](
+    label=say("Path"),
+    view=paths,
+    controls=path_controls,
+    actions=partial(cross_check, marker_models),
+    settings=ALONG_THE_PATH,
+    place_in_report=1,
+)
+
+
+AT_MARKER_TAB = Tab[Study](
+    label=say("At this λ"),
+    view=at_marker,
+    controls=marker_controls,
+    settings=ALONG_THE_PATH,
+    place_in_report=2,
+)
+
+
+def lasso_and_ridge(study: Study) -> list[Block]:
+    (lams, lam), (lasso, ridge) = stops_of_both(study), pure_paths(study)
+    # Ridge's own grid lies between lasso's, so it is fitted again where the marker can stand.
+    ridge = path_of(study.data, ridge.options, tuple(lams))
+    figures, words, charges = [], list[Block](), list[Block]()
+    for own in (lasso, ridge):
+        index, title = own.nearest(lam), say("Lasso") if own.options.mix else say("Ridge")
+        title = strung(". ", [title, class_title(study)])
+        figures.append(
+            path_figure(
+                own, study.shown_class, index, study.settings[SCALE], title, study.noise_features
+            )
+        )
+        said = marker_sentence(study, own, index)
+        if not own.reaches(lam):
+            said = sentences(
+                said,
+                say("Its path reaches no further; the marker is at λ = {lam}.", lam=number(lam, 3)),
+            )
+        charges.append(_charge(own, index))
+        words += [Words(said), *(Words(each, "warning") for each in path_warnings(own))]
+    moral = say(
+        "Lasso lets terms in one at a time; ridge shrinks them all together and zeroes none,"
+        " although a single coefficient may grow on the way."
+    )
+    return [
+        Words(moral, "lead"),
+        Charts(figures, partial(move_marker, study), narrowest=420),
+        *words,
+        *charges,
+    ]
+
+
+def _charge(path: Path, index: int) -> Words:
+    """What a pure penalty adds to the cost, for the coefficients as it sees them."""
+    lam, coefs = float(path.lams[index]), path.thetas[index, :, 1:]
+    if path.options.mix:
+        said, total = say("Lasso adds to the cost:"), float(abs(coefs).sum())
+        template, charge = "λ·Σ|θ| = {lam} × {total} = {charge}", lam * total
+    else:
+        said, total = say("Ridge adds to the cost:"), float((coefs**2).sum())
+        template, charge = "λ / 2 Σθ² = {lam} / 2 × {total} = {charge}", lam / 2 * total
+    worked = formula(template, lam=number(lam), total=number(total), charge=number(charge))
+    return Words(sentences(said, worked), "formula")
+
+
+LASSO_AND_RIDGE_TAB = Tab[Study](
+    label=say("Lasso and ridge"),
+    view=lasso_and_ridge,
+    controls=path_controls,
+    settings=ALONG_THE_PATH,
+    ignores=(L1_RATIO, S.THRESHOLD),
+    warnings=nothing,
+    group=LESSONS,
+)

@@ -1,0 +1,131 @@
+"""Choosing λ by cross-validation."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from logitlab.features.evaluation.scores_view import how_folded
+from logitlab.features.linear.settings import LAM, MIX
+from logitlab.features.regularization.marker_view import move_marker
+from logitlab.features.regularization.path import Path, marked_path
+from logitlab.features.regularization.path_figure import validation_figure
+from logitlab.features.regularization.settings import L1_RATIO, MARKER, SCALE
+from logitlab.features.regularization.validation import Validation, validation_of
+from logitlab.kit import settings as S
+from logitlab.kit.blocks import Block, Charts, Words
+from logitlab.kit.controls import Button, Control, usual
+from logitlab.kit.page import Tab
+from logitlab.kit.setting_types import Changes
+from logitlab.kit.study import Study
+from logitlab.text import counts
+from logitlab.text.message import NOTHING, Message, say
+from logitlab.text.numbers import number
+from logitlab.text.table import Cell, TextTable
+
+BALANCED_FOLDS = say("The classes are balanced in fitting, but not in the held-out loss.")
+
+
+def validation(study: Study) -> list[Block]:
+    (path, marker), found = marked_path(study), validation_of(study)
+    rows: list[list[Cell]] = [
+        [
+            name,
+            path.lams[i],
+            path.positions("c")[i],
+            found.mean[i],
+            found.error[i],
+            path.count_in_use(i),
+        ]
+        for name, i in (
+            (say("Best on the path"), found.best),
+            (say("One standard error"), found.one_standard_error),
+            (say("The marker"), marker),
+        )
+    ]
+    return [
+        Words(_best_sentence(path, found), "lead"),
+        Charts(
+            [validation_figure(path, found, marker, study.settings[SCALE])],
+            partial(move_marker, study),
+        ),
+        Words(_one_error_sentence(path, found)),
+        Words(
+            NOTHING
+            if found.converged
+            else say("Some folds did not converge at every λ, so the curve is approximate."),
+            "warning",
+        ),
+        TextTable(
+            [say("Choice"), "λ", "C", say("Log loss"), say("Standard error"), say("Terms in use")],
+            rows,
+        ),
+        Words(how_folded(study.data, found.folds), "small"),
+        Words(BALANCED_FOLDS if path.options.balance else NOTHING, "small"),
+    ]
+
+
+def _best_sentence(path: Path, found: Validation) -> Message:
+    lam = number(path.lams[found.best], 3)
+    if found.best == len(path.lams) - 1:
+        return say(
+            "The held-out loss is still falling where the path ends, at λ = {lam}, so a weaker"
+            " penalty, or none, may be better still.",
+            lam=lam,
+        )
+    if found.best == 0:
+        return say(
+            "The held-out loss is lowest where the path starts, at λ = {lam}, so no weaker penalty"
+            " helps.",
+            lam=lam,
+        )
+    return say("The held-out loss is lowest at λ = {lam}.", lam=lam)
+
+
+def _one_error_sentence(path: Path, found: Validation) -> Message:
+    index = found.one_standard_error
+    if index == found.best:
+        return say("No stronger penalty on the path comes within one standard error of that.")
+    lam = number(path.lams[index], 3)
+    count, at_best = path.count_in_use(index), path.count_in_use(found.best)
+    if count < at_best:
+        terms = counts.terms(count)
+        return say(
+            "The strongest penalty within one standard error of that, λ = {lam}, gives a simpler"
+            " model that is about as good: {terms} instead of {at_best:,}.",
+            lam=lam,
+            terms=terms,
+            at_best=at_best,
+        )
+    return say(
+        "The strongest penalty within one standard error of that, λ = {lam}, is about as good. It"
+        " shrinks the coefficients more, but uses no fewer terms.",
+        lam=lam,
+    )
+
+
+def take_to_model_page(study: Study) -> Iterator[Control]:
+    found, (path, _) = validation_of(study), marked_path(study)
+    page = "logistic" if len(study.data.classes) == 2 else "multiclass"
+    choices = {
+        say("Use the best λ on the model page"): found.best,
+        say("Use the one-standard-error λ on the model page"): found.one_standard_error,
+    }
+    for label, index in choices.items():
+        lam = min(float(path.lams[index]), LAM.high)
+        changes: Changes = {LAM: lam, MIX: study.settings[L1_RATIO]}
+        yield Button(label, changes, say("Opens it with this data and penalty."), opens=page)
+    yield Button(
+        say("Move the marker to the best λ"),
+        {MARKER: float(path.lams[found.best])},
+        say("The other tabs then show that model."),
+    )
+
+
+VALIDATION_TAB = Tab[Study](
+    label=say("Cross-validation"),
+    view=validation,
+    controls=lambda study: [usual(study.settings, SCALE)],
+    actions=take_to_model_page,
+    acts_early=True,
+    settings=(SCALE,),
+    ignores=(S.THRESHOLD,),
+)

@@ -1,0 +1,173 @@
+"""Why lasso gives zeros: a diamond beside a circle."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import plotly.graph_objects as go
+
+from core.arrays import Floats
+from logitlab.features.evaluation.evaluation_tab import SCORING
+from logitlab.features.linear.controls_view import ignored_additions
+from logitlab.features.linear.descent_figure import axis_names, cost_contours
+from logitlab.features.linear.levels_view import level_menus, level_notes
+from logitlab.features.linear.settings import DEGREE, LEVELS, STANDARDISE
+from logitlab.features.regularization.settings import BUDGET, L1_RATIO, MARKER, PARTNER
+from logitlab.features.regularization.why_zeros import (
+    LEAST_LAM,
+    Contact,
+    Geometry,
+    geometry_of,
+    partner_of,
+)
+from logitlab.kit import settings as S
+from logitlab.kit.blocks import Block, Charts, Words
+from logitlab.kit.charts.theme import ACCENT, INK, axis, dots, faded, figure, line, rule, xy
+from logitlab.kit.controls import Control, Menu, Slider, bind
+from logitlab.kit.page import LESSONS, Tab, nothing
+from logitlab.kit.study import Study
+from logitlab.text.lists import listed, quoted
+from logitlab.text.message import NOTHING, Message, say, sentences
+from logitlab.text.numbers import number
+from logitlab.text.table import TextTable
+
+
+def _free_name(geometry: Geometry) -> Message:
+    return say("almost no penalty") if geometry.separated else say("no penalty")
+
+
+def geometry_figures(geometry: Geometry) -> list[go.Figure]:
+    turn = np.linspace(0, 2 * np.pi, 121)
+    diamond = np.array([[1, 0, -1, 0, 1], [0, 1, 0, -1, 0]])
+    circle = np.array([np.cos(turn), np.sin(turn)])
+    return [
+        _contact_figure(geometry, geometry.lasso, diamond, say("Lasso: a diamond has corners")),
+        _contact_figure(geometry, geometry.ridge, circle, say("Ridge: a circle has none")),
+    ]
+
+
+def _contact_figure(
+    geometry: Geometry, contact: Contact, outline: Floats, title: Message
+) -> go.Figure:
+    landscape = geometry.landscape
+    x, y = (
+        axis(
+            say("β of {term}", term=name),
+            range=grid[[0, -1]].tolist(),
+            showgrid=False,
+            constrain="domain",
+        )
+        for name, grid in zip(axis_names(landscape), (landscape.across, landscape.up), strict=True)
+    )
+    traces = [
+        cost_contours(landscape),
+        cost_contours(landscape, only=contact.cost) | {"line": {"color": INK, "width": 2}},
+        line(
+            *xy(contact.budget * outline),
+            say("within budget"),
+            ACCENT,
+            fill="toself",
+            fillcolor=faded(ACCENT, 0.2),
+            hoverinfo="skip",
+        ),
+        dots(*xy(geometry.free[:, None]), _free_name(geometry), symbol="star-open", size=15),
+        dots(*xy(contact.coef[:, None]), say("best within budget"), size=11),
+    ]
+    return figure(
+        traces, x, y | {"scaleanchor": "x"}, title, shapes=[rule(x=0), rule(y=0)], height=460
+    )
+
+
+def budget_controls(study: Study) -> Iterator[Control]:
+    names, first = study.data.feature_names, study.settings[S.X]
+    if len(names) > 1:
+        others = [name for name in names if name != first]
+        yield Menu(bind(S.X, first), study.whole.feature_names)
+        yield Menu(bind(PARTNER, names[partner_of(study)]), others)
+    found, budget = geometry_of(study), BUDGET
+    yield from level_menus(study, found.schema)
+    bound = bind(budget, found.share)
+    yield Slider(bound, low=budget.low, high=budget.high, step=budget.step)
+
+
+def why_zeros(study: Study) -> list[Block]:
+    found = geometry_of(study)
+    free = say("Almost no penalty") if found.separated else say("No penalty")
+    budget = say(
+        "A penalty is a budget for the coefficients, and the best fit lies where a cost contour"
+        " just touches it."
+    )
+    verdict, remark = _lasso_outcome(found)
+    slack = say("The star lies within the circle, so ridge changes nothing.")
+    return [
+        Words(verdict, "lead"),
+        Charts(geometry_figures(found)),
+        Words(sentences(budget, remark, NOTHING if found.ridge.binding else slack)),
+        TextTable(
+            ["", *found.landscape.terms],
+            [
+                [free, *found.free],
+                [say("Lasso"), *found.lasso.coef],
+                [say("Ridge"), *found.ridge.coef],
+            ],
+        ),
+        Words(sentences(*_geometry_notes(study, found)), "small"),
+    ]
+
+
+def _lasso_outcome(found: Geometry) -> tuple[Message, Message]:
+    """The verdict, and a remark on it."""
+    zeros = [name for name, b in zip(found.landscape.terms, found.lasso.coef, strict=True) if not b]
+    if len(zeros) == 2:
+        return say("Neither feature helps, so both are zero."), NOTHING
+    if not found.lasso.binding:
+        return say("Here the budget is enough for the best fit, so lasso changes nothing."), NOTHING
+    if zeros:
+        return (
+            say(
+                "The best fit within lasso's budget lies on a corner of the diamond, so {term} is"
+                " exactly zero.",
+                term=quoted(zeros[0]),
+            ),
+            say("The circle has no corner to catch it."),
+        )
+    return (
+        say(
+            "The best fit within lasso's budget lies on a side of the diamond, so both terms stay."
+        ),
+        say("Lower the budget and the contact slides towards a corner."),
+    )
+
+
+def _geometry_notes(study: Study, found: Geometry) -> Iterator[Message]:
+    yield (
+        say(
+            "A model of {positive} from {terms} alone, standardised, with every row counting the"
+            " same.",
+            positive=quoted(study.data.against_rest.titles[1]),
+            terms=listed(found.landscape.terms),
+        )
+    )
+    yield from level_notes(found.schema)
+    yield from ignored_additions(study)
+    if found.landscape.sampled:
+        yield say("It is fitted to a sample of the training rows.")
+    if found.separated:
+        yield (
+            say(
+                "They separate the classes, so a fit with no penalty does not exist; a ridge of λ"
+                " = {lam} stands in for it.",
+                lam=number(LEAST_LAM),
+            )
+        )
+    yield say("Lasso's budget limits |β₁| + |β₂|, and ridge's the length of β.")
+
+
+WHY_ZEROS_TAB = Tab[Study](
+    label=say("Why zeros"),
+    view=why_zeros,
+    controls=budget_controls,
+    settings=(PARTNER, BUDGET, LEVELS),
+    ignores=(L1_RATIO, MARKER, DEGREE, *S.ADDITIONS, STANDARDISE, *SCORING),
+    warnings=nothing,
+    group=LESSONS,
+)

@@ -1,0 +1,1 @@
+"""The Predictions tab, and scoring a new file."""

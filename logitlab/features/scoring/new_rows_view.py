@@ -1,0 +1,197 @@
+"""What was done with the new rows' cells, and how well they were predicted."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from logitlab.errors import DataError
+from logitlab.features.evaluation.scores import curves, majority_score, scores
+from logitlab.features.scoring.matching import by_position
+from logitlab.features.scoring.new_file import layout_of
+from logitlab.features.scoring.outcomes import Outcomes, outcomes_in, with_new_test_rows
+from logitlab.features.scoring.scored import NewRows, far_values, scored_by
+from logitlab.kit.model import Model
+from logitlab.kit.study import Study
+from logitlab.preparing.schema import Schema
+from logitlab.preparing.shaping import source_of
+from logitlab.reading.table import Table
+from logitlab.text import counts
+from logitlab.text.lists import joined, quoted
+from logitlab.text.message import Message, say, say_count, sentences, verbatim
+from logitlab.text.numbers import number, percent
+
+
+def reading_notes(study: Study, table: Table) -> Iterator[Message]:
+    yield from table.notes
+    is_only_file = study.opened is not None and table is source_of(study.table)
+    if by_position(table, layout_of(study)) and not is_only_file:
+        yield say("Neither file has a header, so the columns are matched by their order.")
+
+
+def cell_notes(study: Study, model: Model, rows: NewRows) -> Iterator[Message]:
+    yield from model_notes(model.schema, rows)
+    for far in far_values(study.data, model, rows):
+        yield say_count(
+            "{column}: {count:,} value ({farthest}) lies far outside the training range, {low} to"
+            " {high}. It was used as it is, but the model has seen nothing like it.",
+            "{column}: {count:,} values (as far as {farthest}) lie far outside the training range,"
+            " {low} to {high}. They were used as they are, but the model has seen nothing like"
+            " them.",
+            far.rows,
+            column=quoted(far.column),
+            farthest=number(far.farthest, 6),
+            low=number(far.low, 6),
+            high=number(far.high, 6),
+        )
+    if set(study.noise_features) & set(study.data.feature_names):
+        yield say(
+            "The model also uses noise columns, which no file has; they were set to their mean, 0."
+        )
+
+
+def model_notes(schema: Schema, rows: NewRows) -> Iterator[Message]:
+    """Those that need no training rows."""
+    reading = rows.reading
+    yield from rows.notes
+    for place in sorted(schema.in_use):
+        name = schema.features[place].name
+        if unseen := reading.unseen.get(name):
+            yield _unseen_note(schema, place, unseen)
+        if blanks := reading.blanks.get(name):
+            yield _blank_note(schema, place, blanks)
+        if place in schema.floors:
+            if low := int(np.sum(reading.values[:, place] < schema.floors[place])):
+                yield _floor_note(name, schema.floors[place], low)
+
+
+def _floor_note(name: str, floor: float, rows: int) -> Message:
+    return say_count(
+        "{column}: zero and below have no logarithm, so {count:,} value under {floor} was taken as"
+        " {floor}. Its prediction is not to be trusted.",
+        "{column}: zero and below have no logarithm, so {count:,} values under {floor} were taken"
+        " as {floor}. Their predictions are not to be trusted.",
+        rows,
+        column=quoted(name),
+        floor=number(floor),
+    )
+
+
+def _tallied(labels: dict[str, int]) -> Message:
+    commonest = sorted(labels.items(), key=lambda each: -each[1])
+    return joined(
+        verbatim("{label} ({rows})", label=quoted(label), rows=counts.rows(rows))
+        for label, rows in commonest
+    )
+
+
+def _unseen_note(schema: Schema, place: int, unseen: dict[str, int]) -> Message:
+    feature, grouping = schema.features[place], schema.groupings[place]
+    found = say_count(
+        "{column}: {count:,} row has a level that the model never saw: {levels}.",
+        "{column}: {count:,} rows have a level that the model never saw: {levels}.",
+        sum(unseen.values()),
+        column=quoted(feature.name),
+        levels=_tallied(unseen),
+    )
+    group = int(grouping.group_of[feature.unseen])
+    asked = {term.group for term in schema.terms if term.feature == place}
+    unasked = [each for each in range(len(grouping.names)) if each not in asked]
+    if group < 0 and len(unasked) != 1:
+        return sentences(found, say("An unseen level is scored as none of the known ones."))
+    level = quoted(grouping.names[unasked[0] if group < 0 else group])
+    return sentences(found, say("An unseen level is scored as {level}.", level=level))
+
+
+def _blank_note(schema: Schema, place: int, blanks: int) -> Message:
+    values = {"column": quoted(schema.features[place].name), "rows": counts.rows(blanks)}
+    if schema.sees_blanks(place):
+        return say(
+            "{column} has no value in {rows}; each split sends them down its branch for blanks.",
+            **values,
+        )
+    if not schema.keeps_blanks:
+        return sentences(*_filling_sentences(schema, place, values))
+    grouping = schema.groupings[place]
+    if grouping.group_of[-1] < 0:
+        return say("{column} has no value in {rows}; a blank answers no to every level.", **values)
+    return say(
+        "{column} has no value in {rows}; a blank is scored as {level}.",
+        level=quoted(grouping.names[grouping.group_of[-1]]),
+        **values,
+    )
+
+
+def _filling_sentences(schema: Schema, place: int, values: dict[str, Message]) -> Iterator[Message]:
+    own = [term for term in schema.terms if place in term.features]
+    if all(term.is_blank for term in own):
+        yield say("{column} has no value in {rows}.", **values)
+    elif schema.fills and schema.fills.has_predictors:
+        yield say(
+            "{column} has no value in {rows}; it was estimated from the row's other features.",
+            **values,
+        )
+    else:
+        yield say("{column} has no value in {rows}; the training average was used.", **values)
+    if any(term.is_blank for term in own):
+        yield say("The model has a term for being blank in this column, which was applied.")
+
+
+def evaluation_notes(study: Study, model: Model, table: Table) -> Iterator[Message]:
+    """None if the table has no target."""
+    try:
+        outcomes = outcomes_in(study, table)
+    except DataError as error:
+        yield sentences(say("The predictions cannot be checked against the target."), error.message)
+        return
+    if outcomes is None:
+        return
+    if len(outcomes.y):
+        yield verdict(with_new_test_rows(study, scored_by(study, model, table), outcomes), model)
+    yield from outcome_notes(study, outcomes)
+
+
+def verdict(tested: Study, model: Model) -> Message:
+    """`tested` has the new rows as its test rows."""
+    data, part = tested.data, tested.data.held_out
+    score = scores(data, model, tested.threshold)[part]
+    values = {
+        "target": quoted(data.target),
+        "rows": counts.rows(data.rows_of(part).cases),
+        "accuracy": percent(score.accuracy.value),
+        "loss": score.log_loss,
+        "guess": percent(majority_score(data).accuracy.value),
+    }
+    if data.given:
+        found = say(
+            "The new file gives {target} for {rows}. The model is right on {accuracy} of them (log"
+            " loss {loss:.3f}); always guessing their majority gets {guess}.",
+            **values,
+        )
+    else:
+        found = say(
+            "The new file gives {target} for {rows}. The model is right on {accuracy} of them (log"
+            " loss {loss:.3f}); always guessing the training majority gets {guess}.",
+            **values,
+        )
+    if len(data.classes) == 2 and (lines := curves(data, model, part)):
+        return sentences(found, say("The AUC is {auc:.3f}.", auc=lines[0].auc))
+    return found
+
+
+def outcome_notes(study: Study, outcomes: Outcomes) -> Iterator[Message]:
+    target = quoted(study.whole.target)
+    if outcomes.blank:
+        yield say(
+            "{target} has no value in {rows}, which the evaluation leaves out.",
+            target=target,
+            rows=counts.rows(outcomes.blank),
+        )
+    if outcomes.unknown:
+        yield say(
+            "The evaluation leaves out values of {target} that are no class of the model's:"
+            " {labels}.",
+            target=target,
+            labels=_tallied(outcomes.unknown),
+        )
+    if outcomes.uncounted:
+        yield say("The new file lacks the counts or weights, so the evaluation goes without them.")

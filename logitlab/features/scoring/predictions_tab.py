@@ -1,0 +1,216 @@
+"""The Predictions tab: rows ranked by their probability, from the first file or a new one."""
+
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+import numpy as np
+import plotly.graph_objects as go
+
+from core.arrays import Ints
+from logitlab.errors import DataError
+from logitlab.features.evaluation.evaluation_tab import evaluation_tab
+from logitlab.features.scoring.list_view import leading_rows_figure, listing_table, spread_figure
+from logitlab.features.scoring.listing import (
+    Listing,
+    listed_source,
+    listing_of,
+    sources_of,
+    unlabelled_of,
+)
+from logitlab.features.scoring.new_rows_view import cell_notes, evaluation_notes, reading_notes
+from logitlab.features.scoring.outcomes import outcomes_in, with_new_test_rows
+from logitlab.features.scoring.scored import NewRows, scored_by
+from logitlab.features.scoring.settings import LISTED, RANKING, SCORER
+from logitlab.kit import settings as S
+from logitlab.kit.blocks import Block, Charts, Click, Folded, Words
+from logitlab.kit.charts.theme import leanings
+from logitlab.kit.controls import Control, Menu, bind, usual
+from logitlab.kit.fitted import Fitted
+from logitlab.kit.menus import class_menu, threshold
+from logitlab.kit.page import PREDICT, Tab
+from logitlab.kit.setting_types import Changes
+from logitlab.kit.study import Study
+from logitlab.reading.table import Table
+from logitlab.text.lists import quoted
+from logitlab.text.message import NOTHING, Message, Phrase, say, say_count, sentences
+from logitlab.text.numbers import percent
+
+AS_TEST_ROWS = say("Here the test rows are those of the new file.")
+
+
+Models = Callable[[Study], list[Fitted[Any]]]
+
+
+MOST_BARS, MOST_LISTED = 10, 100
+BAR_TITLES = {
+    "highest": say("The likeliest"),
+    "lowest": say("The least likely"),
+    "file": say("The first rows"),
+}
+NO_NEW_FILE = say(
+    "This view listed a new file, which is not here: no link holds it, and a reload forgets it."
+    " Upload it under “Score another file”."
+)
+
+
+def checking_blocks(study: Study, table: Table, fitted: Fitted[Any]) -> Iterator[Block]:
+    yield Words(sentences(*evaluation_notes(study, fitted.model, table)))
+    outcomes = None
+    with suppress(DataError):  # the notes have said why
+        outcomes = outcomes_in(study, table)
+    if outcomes and len(outcomes.y):
+        tested = with_new_test_rows(study, scored_by(study, fitted.model, table), outcomes)
+        tab = evaluation_tab(lambda _: [fitted])
+        # As the tab first opens, since its own controls are not here.
+        settings = tested.settings.changed({each: each.default for each in tab.settings})
+        blocks = tab.view(replace(tested, settings=settings))
+        whose = Words(NOTHING if study.opened else AS_TEST_ROWS)
+        yield Folded(say("Evaluation on the new file"), [whose, *blocks])
+
+
+def scorer_of(study: Study, models: list[Fitted[Any]]) -> Fitted[Any]:
+    return next((each for each in models if each.json_key == study.settings[SCORER]), models[0])
+
+
+def scorer_menu(study: Study, models: list[Fitted[Any]]) -> Iterator[Control]:
+    if len(models) > 1:
+        titles = {each.json_key: each.title for each in models}
+        bound = bind(SCORER, scorer_of(study, models).json_key)
+        yield Menu(bound, list(titles), titles.__getitem__)
+
+
+def predictions_tab(models: Models) -> Tab[Study]:
+    return Tab(
+        label=say("Predictions"),
+        view=partial(_view, models),
+        controls=partial(_controls, models),
+        settings=(LISTED, RANKING, SCORER, S.SHOWN_CLASS),
+        group=PREDICT,
+        takes_new_file=True,
+    )
+
+
+def _controls(models: Models, study: Study) -> Iterator[Control]:
+    # The link keeps what was asked for, so that it can say when the new file is not here.
+    bound = replace(bind(LISTED, listed_source(study)), setting=None)
+    yield Menu(bound, sources_of(study), LISTED.describe)
+    yield usual(study.settings, RANKING)
+    yield from scorer_menu(study, models(study))
+    yield from class_menu(study)
+    yield from threshold(study)
+
+
+def _view(models: Models, study: Study) -> list[Block]:
+    fitted = scorer_of(study, models(study))
+    listing = listing_of(study, fitted.model, listed_source(study))
+    first = listing.order(study.shown_class, study.settings[RANKING])[:MOST_LISTED]
+    explain = partial(_explain, study, listing)
+
+    def clicked(click: Click) -> Changes:
+        return {} if click.item is None else explain(click.item)
+
+    is_absent = study.settings[LISTED] == "new" and study.new_file is None
+    scorer = say("The model here is {model}.", model=fitted.title)
+    return [
+        Words(_lead(study, listing), "lead"),
+        Charts([_leading_rows(study, listing, first), _spread(study, listing)], clicked),
+        Words(NO_NEW_FILE if is_absent else NOTHING, "warning"),
+        *_remarks(study, listing, fitted),
+        Words(say("Click a bar, or a row's number, to have that row explained."), "hint"),
+        listing_table(study, listing, first, explain),
+        Words(say("At most {most} rows are listed; the CSV has all.", most=MOST_LISTED), "small"),
+        Words(scorer if len(models(study)) > 1 else NOTHING, "small"),
+    ]
+
+
+def _remarks(study: Study, listing: Listing, fitted: Fitted[Any]) -> Iterator[Block]:
+    """On rows that the model did not learn from."""
+    if listing.source == "unlabelled":
+        yield from _on_cells(study, fitted, unlabelled_of(study).as_new_rows(study.data.features))
+    elif listing.source == "new":
+        yield from _on_cells(study, fitted, scored_by(study, fitted.model, listing.table).rows)
+        yield from checking_blocks(study, listing.table, fitted)
+        yield Words(sentences(*reading_notes(study, listing.table)), "small")
+
+
+def _on_cells(study: Study, fitted: Fitted[Any], rows: NewRows) -> Iterator[Block]:
+    if notes := list(cell_notes(study, fitted.model, rows)):
+        yield Words(say("Some of these rows' values need your attention."), "warning")
+        yield from (Words(note, "item") for note in notes)
+
+
+def _explain(study: Study, listing: Listing, number: int) -> Changes:
+    changes: dict[Any, Any] = {S.NEW_ROW if listing.source == "new" else S.ROW: number}
+    if len(study.data.classes) > 2:
+        changes[S.SHOWN_CLASS] = study.data.classes[study.shown_class]
+    return changes | {S.TAB: "row"}
+
+
+def _lead(study: Study, listing: Listing) -> Message:
+    cases, label = listing.predicted_cases(study.threshold), study.shown_class
+    values = {
+        "label": quoted(study.data.titles[label]),
+        "count": int(cases[label]),
+        "rows": _counted_rows(study, listing, int(cases.sum())),
+        "share": percent(float(cases[label] / cases.sum())),
+    }
+    if len(cases) > 2:
+        return say(
+            "{label} is the likeliest class for {count:,} of the {rows} ({share}).", **values
+        )
+    return say(
+        "At the threshold {threshold:g}, the model predicts {label} for {count:,} of the {rows}"
+        " ({share}).",
+        threshold=study.threshold,
+        **values,
+    )
+
+
+def _counted_rows(study: Study, listing: Listing, count: int) -> Message:
+    if listing.source == "new" and study.new_file:
+        file = quoted(study.new_file.file.name, 40)
+        return say_count("{count:,} row of {file}", "{count:,} rows of {file}", count, file=file)
+    if listing.source == "unlabelled":
+        return say_count("{count:,} row with no target", "{count:,} rows with no target", count)
+    if listing.source == "test":
+        return say_count("{count:,} test row", "{count:,} test rows", count)
+    return say_count("{count:,} row in use", "{count:,} rows in use", count)
+
+
+def _scale(study: Study) -> Message:
+    return say("Probability of {label}", label=study.data.titles[study.shown_class])
+
+
+def _leading_rows(study: Study, listing: Listing, first: Ints) -> go.Figure:
+    """A counted row is listed for each class and part, and drawn once."""
+    _, once = np.unique(listing.row_numbers[first], return_index=True)
+    drawn, label = first[np.sort(once)][:MOST_BARS], study.shown_class
+    numbers, colours = listing.row_numbers[drawn].tolist(), leanings(study.data, label)
+    is_predicted = listing.predicted(study.threshold)[drawn] == label
+    return leading_rows_figure(
+        [_name_of(listing, number) for number in numbers],
+        numbers,
+        listing.probabilities[drawn, label].tolist(),
+        colours=[colours[int(each)] for each in is_predicted],
+        scale=_scale(study),
+        kind=listing.identifiers[0].name if listing.identifiers else say("Row"),
+        title=BAR_TITLES[study.settings[RANKING]],
+    )
+
+
+def _name_of(listing: Listing, number: int) -> Phrase:
+    cells = (each.cell(number) for each in listing.identifiers[:1])
+    return next(cells, "") or say("Row {number:,}", number=number)
+
+
+def _spread(study: Study, listing: Listing) -> go.Figure:
+    label, has_threshold = study.shown_class, len(study.data.classes) == 2
+    return spread_figure(
+        listing.histogram(label, study.threshold),
+        leanings(study.data, label),
+        _scale(study),
+        study.threshold if has_threshold else None,
+    )

@@ -1,0 +1,38 @@
+"""Scoring new rows with a fitted model. The new file itself is no setting, so no link holds it."""
+
+from logitlab.kit.setting_types import Choice, Text
+from logitlab.text.message import say, say_as
+
+LISTED = Choice(
+    "listed",
+    label=say_as("which ones", "Rows"),
+    default="auto",
+    help=say(
+        "Whose predictions are listed. At first, the new file's; or else those of any rows that"
+        " have no target."
+    ),
+    options={
+        "auto": say("Automatic"),
+        "new": say("New file"),
+        "unlabelled": say("No target"),
+        "used": say("In use"),
+        "test": say("Test"),
+    },
+)
+RANKING = Choice(
+    "ranking",
+    label=say("Order"),
+    default="highest",
+    help=say("Sorts the predictions by their probability."),
+    options={
+        "highest": say("Highest first"),
+        "lowest": say("Lowest first"),
+        "file": say("As read"),
+    },
+)
+SCORER = Text(
+    "scorer",
+    label=say("Model"),
+    default=None,
+    help=say("Which of the page's two models predicts, by its name in the report's JSON."),
+)

@@ -1,0 +1,138 @@
+"""Settings that change what a tab shows although their controls may be out of sight."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from logitlab.features.boosting.settings import (
+    EARLY_STOPPING_ROUNDS,
+    SCALE_POS_WEIGHT,
+    VALIDATION_FRACTION,
+)
+from logitlab.features.linear.settings import LAM, MIX
+from logitlab.features.trained.settings import ALL_ROUNDS
+from logitlab.kit import settings as S
+from logitlab.kit.page import Page
+from logitlab.kit.presets import over_presets
+from logitlab.kit.setting_types import Setting, Settings
+from logitlab.kit.study import Study, additions_of
+from logitlab.preparing.choices import NONE
+from logitlab.reading.labels import label_key
+from logitlab.text.lists import joined
+from logitlab.text.message import NOTHING, Message, say, say_count, strung, verbatim
+
+OF_THE_DATA = (S.NOISE_COLUMNS, S.AXES_ONLY, S.BLANKS, S.EDITS)
+# Whatever an offer changes is among these, so that it stays in sight and can be undone.
+DECISIONS: tuple[Setting[Any], ...] = (
+    *S.COUNTING,
+    *S.SAMPLING,
+    S.MISSING_CODES,
+    S.CATEGORICAL,
+    S.CUT,
+    S.TOGETHER,
+    S.WITHOUT_ROWS,
+)
+WORDING: dict[Setting[Any], Message] = {
+    S.AXES_ONLY: say("Fitted on just the two axes"),
+    S.BLANKS: say("Rows with blanks dropped"),
+    ALL_ROUNDS: say("Every round used"),
+    S.BALANCE: say("Classes balanced"),
+    S.DROP_REPEATS: say("Repeated rows dropped"),
+}
+SWITCHED_OFF: dict[Setting[Any], Message] = {
+    S.GROUP: say("Groups ignored"),
+    S.TIME: say("Time order ignored"),
+}
+
+
+@dataclass(frozen=True)
+class Adjustment:
+    setting: Setting[Any]
+    usual: Any
+    text: Message
+
+
+def adjustments(page: Page[Any], study: Study, tab: str | None = None) -> list[Adjustment]:
+    """Those in force on one tab, or on any."""
+    ignored = page.tabs[tab].ignored(study.settings) if tab else ()
+    usual = over_presets(study.settings[S.DATA], {})
+    hidden: list[Setting[Any]] = [*OF_THE_DATA, *page.folded_settings]
+    hidden += [each for each in S.ADDITIONS if each in page.model_settings]
+    settings = _with_acting_additions(study)
+    return decisions(settings) + [
+        Adjustment(each, usual[each], _text(each, settings[each]))
+        for each in hidden
+        if settings[each] != usual[each] and each not in ignored and _acts(study, each)
+    ]
+
+
+def _with_acting_additions(study: Study) -> Settings:
+    """A model of just the two axes has none that need another feature."""
+    acting = additions_of(study.settings).among(study.data.features)
+    return study.settings.changed(
+        {
+            S.INTERACTIONS: acting.interactions,
+            S.SQUARES: acting.squares,
+            S.LOGS: acting.logs,
+            S.SPLINES: acting.splines,
+        }
+    )
+
+
+def decisions(settings: Settings) -> list[Adjustment]:
+    """How the data is to be taken. These act on every tab."""
+    acting: dict[Setting[Any], Any] = {}
+    if features := settings[S.FEATURES]:
+        used = {label_key(name) for name in (settings[S.TARGET] or "", *features)}
+        acting[S.CATEGORICAL] = tuple(
+            n for n in settings.names(S.CATEGORICAL) if label_key(n) in used
+        )
+    if len(settings.names(S.TOGETHER)) < 2:
+        acting[S.TOGETHER] = ()
+    settings = settings.changed(acting)
+    return [
+        Adjustment(each, _undone(each, settings[each]), _text(each, settings[each]))
+        for each in settings.overridden(DECISIONS)
+    ]
+
+
+def _undone(setting: Setting[Any], value: Any) -> Any:
+    """By default a group or time column would only be found again."""
+    return NONE if setting in SWITCHED_OFF and value != NONE else setting.default
+
+
+def possible_obstacles(settings: Settings) -> list[Adjustment]:
+    """What may be undone when there is no model, and so none of a model's controls."""
+    others = settings.overridden((S.NOISE_COLUMNS, S.BLANKS))
+    return decisions(settings) + [Adjustment(s, s.default, _text(s, settings[s])) for s in others]
+
+
+def _acts(study: Study, setting: Setting[Any]) -> bool:
+    if setting in (S.THRESHOLD, SCALE_POS_WEIGHT):
+        return len(study.data.classes) == 2
+    if setting is S.AXES_ONLY:
+        return len(study.data.features) < len(study.whole.features)
+    if setting is S.EDITS:
+        return bool(study.data.edited_rows)
+    if setting is VALIDATION_FRACTION:
+        return study.settings[EARLY_STOPPING_ROUNDS] > 0
+    if setting is MIX:
+        return study.settings[LAM] > 0
+    return True
+
+
+def _text(setting: Setting[Any], value: Any) -> Message:
+    if setting in SWITCHED_OFF and value == NONE:
+        return SWITCHED_OFF[setting]
+    if setting is S.NOISE_COLUMNS:
+        return say_count("{count} noise column", "{count} noise columns", value)
+    if setting is S.EDITS:
+        return say_count("{count:,} edited row", "{count:,} edited rows", len(value))
+    shown = joined(value, 4) if isinstance(value, tuple) else setting.describe(value)
+    named = verbatim("{label}: {value}", label=setting.label, value=shown)
+    return WORDING.get(setting, named)
+
+
+def in_force(page: Page[Any], study: Study) -> Message:
+    """All of them in one sentence, for a report."""
+    texts = strung("; ", (each.text for each in adjustments(page, study)))
+    return say("Also in force: {settings}.", settings=texts) if texts else NOTHING

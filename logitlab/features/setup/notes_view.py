@@ -1,0 +1,55 @@
+"""What is said of the data as a whole."""
+
+from collections.abc import Iterable
+
+from logitlab.kit.study import Study
+from logitlab.preparing.schema import Schema
+from logitlab.text import counts
+from logitlab.text.lists import quoted
+from logitlab.text.message import Message, say
+
+
+def notes_for(study: Study, schemas: Iterable[Schema]) -> list[Message]:
+    learnt = (note for schema in schemas for note in schema.notes)
+    return list(dict.fromkeys([*study.data.notes, *learnt]))
+
+
+def study_summary(study: Study) -> Message:
+    data = study.data
+    if study.opened:
+        return _opened_summary(study, study.opened.file.name)
+    if len(data.classes) < len(study.whole.classes):
+        classes = say("{positive} against the rest", positive=quoted(data.classes[1]))
+    else:
+        classes = say("{count} classes", count=len(data.classes))
+    values = {
+        "file": study.name,
+        "target": quoted(data.target),
+        "classes": classes,
+        "features": counts.features(len(data.features)),
+    }
+    if len(data.test):
+        rows = say(
+            "{training:,} training and {test:,} test rows",
+            training=data.training_cases,
+            test=data.cases(data.test),
+        )
+    else:
+        rows = counts.rows(data.cases())
+    if data.sampling.group_column:
+        rows = say("{rows} in {groups:,} groups", rows=rows, groups=data.sampling.group_count)
+    return say(
+        "{file}: predicting {target} ({classes}) from {features}; {rows}.", rows=rows, **values
+    )
+
+
+def _opened_summary(study: Study, model: str) -> Message:
+    data = study.data
+    if not data.has_rows:
+        return say("{model}, opened with no data.", model=model)
+    values = {"model": model, "file": study.name, "rows": counts.rows(data.cases())}
+    if not data.has_target:
+        return say("{model} on {file}: {rows}, with no target.", **values)
+    return say(
+        "{model} on {file}: {rows}, with the target {target}.", target=quoted(data.target), **values
+    )

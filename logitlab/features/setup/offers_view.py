@@ -1,0 +1,141 @@
+"""Every offer for a table, the weightiest first."""
+
+import shlex
+from collections.abc import Iterator
+
+from logitlab.features.setup.codes_view import category_offers, missing_offers
+from logitlab.features.setup.counts_view import counting_offers
+from logitlab.features.setup.sampling_view import group_offers, time_offers, weights_offers
+from logitlab.features.setup.suspicions import constant_targets, cut_for, telltale_features
+from logitlab.kit import settings as S
+from logitlab.kit.controls import Offer
+from logitlab.kit.found_columns import with_found_columns
+from logitlab.kit.setting_types import Changes, Flag, Names, Settings
+from logitlab.kit.study import Study, usual_features, usual_target
+from logitlab.preparing.target import TARGET_NAME, is_continuous
+from logitlab.reading.table import Table
+from logitlab.text.lists import listed, quoted
+from logitlab.text.message import NOTHING, Message, say, sentences
+
+MOST_PLAUSIBLE_CLASSES = 11  # a scale from 0 to 10
+
+
+def constant_target_offers(table: Table, settings: Settings) -> Iterator[Offer]:
+    """Only while the guess stands, and is not as well named itself."""
+    target = settings[S.TARGET] or ""
+    if target != usual_target(table, settings) or TARGET_NAME.fullmatch(target):
+        return
+    for name, values in constant_targets(table).items():
+        names = {"column": quoted(name), "target": quoted(target)}
+        if values:
+            finding = say(
+                "{column} is named like a target, but its only value is {value}, so it cannot be"
+                " predicted. {target} is the target instead.",
+                value=quoted(values[0]),
+                **names,
+            )
+        else:
+            finding = say(
+                "{column} is named like a target, but it is empty, so it cannot be predicted."
+                " {target} is the target instead.",
+                **names,
+            )
+        yield Offer(key=f"constant {name}", finding=finding, label=NOTHING, changes={})
+
+
+def cut_offers(table: Table, settings: Settings) -> Iterator[Offer]:
+    """A target that cannot be classes at all is refused, and the refusal offers the cut."""
+    column = table.columns[settings[S.TARGET] or ""]
+    is_decided = (
+        settings[S.CUT] is not None
+        or settings[S.TOGETHER]
+        or settings[S.TRIALS]
+        or column.name in settings.names(S.CATEGORICAL)
+    )
+    if is_decided or column.distinct <= MOST_PLAUSIBLE_CLASSES or is_continuous(column):
+        return
+    if (cut := cut_for(table, settings)) is not None:
+        finding = say(
+            "The target {target} is a number, and each of its {values:,} values is a class of its"
+            " own.",
+            target=quoted(column.name),
+            values=len(column.labels.names),
+        )
+        yield cut_offer(finding, settings, cut)
+
+
+def cut_offer(finding: Message, settings: Settings, cut: float) -> Offer:
+    return Offer(
+        key=f"cut {settings[S.TARGET]}",
+        finding=finding,
+        label=say("Cut it at {cut:.10g}", cut=cut),
+        changes={S.CUT: cut},
+    )
+
+
+def leak_offers(study: Study) -> Iterator[Offer]:
+    """Not for a sample, whose columns are known to be genuine."""
+    if study.settings[S.DATA] != S.FILE or not study.data.has_target:
+        return
+    if not (found := telltale_features(study.data)):
+        return
+    name, *others = found
+    question = say(
+        "{column} gives {target} away: alone, it tells the class of many rows almost without"
+        " error. Would you know it before the outcome? If not, these results are too good to be"
+        " true.",
+        column=quoted(name),
+        target=quoted(study.data.target),
+    )
+    more = say("The same goes for {columns}.", columns=listed(others)) if others else NOTHING
+    rest = tuple(each for each in study.columns_as_features if each != name)
+    yield Offer(
+        key=f"leak {list(study.table.columns).index(name)} {study.data.target}",
+        finding=sentences(question, more),
+        label=say("Leave out {column}", column=quoted(name, 24)),
+        changes={S.FEATURES: rest} if rest and not study.opened else {},
+        is_urgent=True,
+    )
+
+
+SOURCES = (
+    constant_target_offers,
+    counting_offers,
+    weights_offers,
+    missing_offers,
+    cut_offers,
+    category_offers,
+    group_offers,
+    time_offers,
+)
+
+
+def offers_for(table: Table, settings: Settings) -> list[Offer]:
+    """`settings` name the target. Each source gets it, and the features, spelt as in the table."""
+    settings = settings.changed({S.TARGET: table.column(settings[S.TARGET] or "").name})
+    settings = with_found_columns(table, settings)
+    features = settings[S.FEATURES] or usual_features(table, settings)
+    spelt_out = settings.changed({S.FEATURES: tuple(table.column(name).name for name in features)})
+    return [offer for source in SOURCES for offer in source(table, spelt_out)]
+
+
+def with_flags(offer: Offer) -> Message:
+    """For a report, which has no button."""
+    if not offer.changes:
+        return offer.finding
+    flags = shlex.join(_flags(offer.changes))
+    return sentences(
+        offer.finding,
+        say("{action}: add {flags} to the command.", action=offer.label, flags=flags),
+    )
+
+
+def _flags(changes: Changes) -> Iterator[str]:
+    for setting, value in changes.items():
+        name = setting.key.replace("_", "-")
+        if isinstance(setting, Flag):
+            yield f"--{name}" if value else f"--no-{name}"
+        elif isinstance(setting, Names) and value:
+            yield from (f"--{name}", *value)
+        elif value not in (None, ()):
+            yield from (f"--{name}", *setting.format(value))

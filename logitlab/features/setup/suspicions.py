@@ -1,0 +1,146 @@
+"""Noticing numbers that are not amounts: codes for missing, and codes for categories."""
+
+import re
+
+import numpy as np
+
+from core.arrays import Floats, Ints
+from logitlab.kit import settings as S
+from logitlab.kit.setting_types import Settings
+from logitlab.limits.cache import cached
+from logitlab.preparing.leaks import giveaways
+from logitlab.preparing.target import TARGET_NAME, suggested_cut
+from logitlab.reading.table import Table
+
+# As codebooks have them: 9, 99, 999, 98, 997, 88, 7777, 999.9, −1, −7, −99, −999.25.
+CODE = re.compile(r"-?(9+[6-8]?|77+|88+|99+\.9+|999+\.25)|-[178]")
+FEWEST_OTHER_ROWS = 10
+CATEGORY_WORDS = {
+    *("type", "code", "group", "class", "category", "cat", "kind", "status", "region", "race"),
+    *("ethnicity", "religion", "occupation", "industry", "site", "branch", "department", "dept"),
+    *("구분", "유형", "종류", "지역", "코드", "직업"),
+}
+AMOUNT_WORDS = {
+    *("n", "num", "number", "count", "many", "total", "times", "freq", "frequency", "size", "qty"),
+    *("quantity", "age", "years", "months", "weeks", "days", "hours", "minutes", "dose", "score"),
+    *("rating", "children", "kids", "rooms", "bedrooms", "visits", "수", "횟수", "점수", "나이"),
+}
+STATED_SCALE = re.compile(r"\d\s*(?:[-–~]|to)\s*\d")
+
+
+telltale_features = cached(giveaways)
+
+
+def missing_codes(values: Floats) -> dict[float, int]:
+    """Values that look like codes and lie far outside the others, with their numbers of rows."""
+    present = values[~np.isnan(values)]
+    if not len(present) or not (_is_code(present.min()) or _is_code(present.max())):
+        return {}
+    levels, rows = np.unique(present, return_counts=True)
+    below, above = _codes_at_start(levels[levels < 0]), _codes_at_start(levels[levels > 0][::-1])
+    # The innermost of the values that look like codes may be true ones, as 9 is before 99.
+    end = len(levels) - above
+    while end < len(levels) and not _far_above(levels[below:], rows[below:], end - below):
+        end += 1
+    start = below
+    while start > 0 and not _far_below(levels[:end], rows[:end], start):
+        start -= 1
+    places = [*range(start), *range(end, len(levels))]
+    return {float(levels[place]): int(rows[place]) for place in places}
+
+
+def _is_code(value: float) -> bool:
+    return bool(CODE.fullmatch(f"{value:.12g}"))
+
+
+def _codes_at_start(levels: Floats) -> int:
+    return next((place for place, value in enumerate(levels) if not _is_code(value)), len(levels))
+
+
+def _can_judge(rows: Ints) -> bool:
+    return len(rows) >= 2 and rows.sum() >= FEWEST_OTHER_ROWS
+
+
+def _far_above(levels: Floats, rows: Ints, end: int) -> bool:
+    """Whether the levels from `end` on stand apart from those before."""
+    rest, code = levels[:end], levels[end]
+    if not _can_judge(rows[:end]):
+        return False
+    gap, span = code - rest[-1], rest[-1] - rest[0]
+    if gap > 2 * span:
+        return True
+    if gap < span / 2 or rows[end:].sum() < 3 or rest[-1] <= 0:
+        return False
+    # A repeated value needs less room, unless the column is skewed, as money is, and so has gaps.
+    return bool(code / rest[-1] > (rest[-1] / rest[rest > 0][0]) ** 0.25)
+
+
+def _far_below(levels: Floats, rows: Ints, start: int) -> bool:
+    """Whether the levels before `start` stand apart from the others."""
+    rest, code = levels[start:], levels[start - 1]
+    if not _can_judge(rows[start:]):
+        return False
+    gap, span = rest[0] - code, rest[-1] - rest[0]
+    # Where nothing else is negative, the sign does what distance would. −1 is often meant, though.
+    only_negative = rest[0] >= 0 and rows[:start].sum() >= 2
+    return bool(gap > 2 * span or (only_negative and (code < -1 or gap > max(1, span / 5))))
+
+
+def may_be_categories(name: str, values: Floats) -> bool:
+    """Whether it holds a few small whole numbers that neither name nor shape marks as amounts."""
+    present = values[~np.isnan(values)]
+    words = set(re.findall(r"[^\W\d_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower()))
+    if not len(present) or words & AMOUNT_WORDS or STATED_SCALE.search(name):
+        return False
+    if present.min() < 0 or present.max() >= 100 or (present != np.round(present)).any():
+        return False
+    levels, rows = np.unique(present, return_counts=True)
+    if len(levels) < 3 or len(present) < 5 * len(levels):
+        return False
+    if words & CATEGORY_WORDS:
+        return len(levels) <= 20
+    # Counts of things start at none, and thin out.
+    is_count = levels[0] == 0 and rows[-1] < rows[:2].min() / 2
+    is_measure = levels[0] > 1 and np.ptp(np.diff(levels)) == 0
+    is_few = len(levels) <= 7 and levels[-1] <= 9
+    return bool(is_few and not is_count and not is_measure)
+
+
+@cached
+def suspected_codes(table: Table) -> dict[str, dict[float, int]]:
+    """By column: each value that may mean missing, with its number of rows."""
+    return {
+        name: codes
+        for name, column in table.columns.items()
+        if column.kind == "number" and (codes := missing_codes(column.numbers.values))
+    }
+
+
+@cached
+def suspected_categories(table: Table) -> frozenset[str]:
+    return frozenset(
+        name
+        for name, column in table.columns.items()
+        if column.kind == "number" and may_be_categories(name, column.numbers.values)
+    )
+
+
+def cut_for(table: Table, settings: Settings) -> float | None:
+    """None unless the target is a number with more than two values."""
+    column = table.columns[settings[S.TARGET] or ""]
+    is_number = column.kind == "number" or column.name in settings.names(S.NUMERIC)
+    return _suggested_cut(table, column.name) if is_number and column.distinct > 2 else None
+
+
+@cached
+def _suggested_cut(table: Table, name: str) -> float | None:
+    return suggested_cut(table.columns[name])
+
+
+def constant_targets(table: Table) -> dict[str, tuple[str, ...]]:
+    """Columns that are named like a target but cannot be one, with the one value they may have."""
+    return {
+        name: column.labels.names
+        for name, column in table.columns.items()
+        if TARGET_NAME.fullmatch(name) and column.distinct < 10 and len(column.labels.names) < 2
+    }

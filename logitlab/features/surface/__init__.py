@@ -1,0 +1,1 @@
+"""Decision surfaces, and editing the points on them."""

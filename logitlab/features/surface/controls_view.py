@@ -1,0 +1,94 @@
+"""A surface's controls: its two axes, and adding, dragging and removing points."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from logitlab.features.surface import editing
+from logitlab.kit import settings as S
+from logitlab.kit.controls import Bound, Caption, Control, Fold, Menu, TextArea, bind, usual
+from logitlab.kit.setting_types import Changes
+from logitlab.kit.study import Study
+from logitlab.text.message import say, strung
+
+
+def edit_controls(study: Study) -> Iterator[Control]:
+    if editing.can_edit(study):
+        yield Fold(
+            key="editing",
+            label=say("Edit the points"),
+            help=say(
+                "Add, drag and remove rows. Edits travel in the link, and never alter your file."
+            ),
+            content=lambda: [*_pen(study), table_box(study)],
+        )
+
+
+def table_controls(study: Study) -> Iterator[Control]:
+    """For a tab that has no surface to click on."""
+    if editing.can_edit(study):
+        yield Fold(
+            key="editing",
+            label=say("Edit the rows"),
+            help=say("Type or paste rows. Edits travel in the link, and never alter your file."),
+            content=lambda: [table_box(study)],
+        )
+
+
+def pen_of(study: Study) -> str | None:
+    """The class that a click on the surface adds, if clicks edit."""
+    label = study.settings[S.PEN]
+    return label if editing.can_edit(study) and label in study.whole.classes else None
+
+
+def _pen(study: Study) -> Iterator[Control]:
+    bound = replace(bind(S.PEN, pen_of(study) or ""), changes=lambda new: {S.PEN: new or None})
+    yield Menu(bound, ["", *study.whole.classes], lambda label: label or say("nothing"))
+    if pen_of(study):
+        yield Caption(say("Drag a point to move it, and click one to remove it."))
+    else:
+        yield Caption(say("Choose a class. Then the picture's points can be added and moved."))
+
+
+def table_box(study: Study) -> Control:
+    columns = strung(", ", [*study.data.feature_names, study.data.target])
+    label = say("Added rows: {columns}", columns=columns)
+    if editing.lists_all(study):
+        label = say("The rows: {columns}", columns=columns)
+    bound = Bound(
+        key="rows_typed",
+        label=label,
+        help=say("One row on each line. Cells can be pasted from a spreadsheet."),
+        value=editing.table_text(study),
+        changes=partial(editing.retyped, study),
+    )
+    return TextArea(bound)
+
+
+def gesture_changes(study: Study, gesture: Mapping[str, Any]) -> Changes:
+    """editing.js reports a `row` that was hit, and the `x` and `y` where it is to be."""
+    label, row = pen_of(study), gesture.get("row")
+    if label is None or (row is not None and row not in study.data.row_numbers):
+        return {}
+    if "x" not in gesture:
+        return editing.removed(study, int(gesture["row"]))
+    values = study.plane.values_at(float(gesture["x"]), float(gesture["y"]))
+    if row is None:
+        return editing.added(study, values, label)
+    return editing.moved(study, int(row), values)
+
+
+def two_features(study: Study) -> Iterator[Control]:
+    names, settings = study.whole.feature_names, study.settings
+    if len(names) > 1:
+        others = [name for name in names if name != settings[S.X]]
+        yield Menu(bind(S.X, settings[S.X]), names)
+        yield Menu(bind(S.Y, settings[S.Y]), others)
+
+
+def axes(study: Study) -> Iterator[Control]:
+    yield from two_features(study)
+    if len(study.whole.features) > 2 and not study.data.given:
+        yield usual(study.settings, S.AXES_ONLY)
+    yield from edit_controls(study)

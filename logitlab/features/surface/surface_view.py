@@ -1,0 +1,122 @@
+"""A model's decision surface, and what has to be said of it."""
+
+from collections.abc import Iterator, Sequence
+
+import plotly.graph_objects as go
+
+from logitlab.features.evaluation.scores import disagreeing_rows
+from logitlab.features.evaluation.scores_view import WAITING, is_waiting
+from logitlab.features.surface.controls_view import pen_of
+from logitlab.features.surface.outlines import plane_for
+from logitlab.features.surface.plane_figure import tile_traces
+from logitlab.features.surface.surface_figure import surface_figure
+from logitlab.features.surface.tiles import tiles_of
+from logitlab.kit.charts.theme import Trace
+from logitlab.kit.model import Model
+from logitlab.kit.plane import Plane, misclassified, surface
+from logitlab.kit.study import Study
+from logitlab.preparing.splitting import PART_ROWS
+from logitlab.text import counts
+from logitlab.text.lists import joined, quoted
+from logitlab.text.message import Message, Phrase, say, sentences, verbatim
+
+ALONE, BESIDE_ANOTHER = 600, 440  # heights; only a chart among others needs a title
+
+
+def model_surface(study: Study, model: Model, title: Phrase = "", *extras: Trace) -> go.Figure:
+    plane = plane_for(study.plane, model)
+    wrong, tiles = None, []
+    if study.data.has_target:
+        wrong = misclassified(study.data, plane, model, study.threshold)
+        tiles = tile_traces(plane, tiles_of(study.data, study.plane, model))
+    picture = surface_figure(
+        plane,
+        surface(plane, model),
+        study.threshold,
+        title,
+        wrong=wrong,
+        extras=[*extras, *tiles],
+        height=BESIDE_ANOTHER if title else ALONE,
+    )
+    if pen_of(study):
+        picture.layout.meta = {**(picture.layout.meta or {}), "editable": True}
+    return picture
+
+
+def caption_of(plane: Plane, *models: Model) -> Message:
+    """`models` are those that `model_surface` drew on it."""
+    return sentences(*_model_remarks(plane, models), *_remarks(plane))
+
+
+def _model_remarks(plane: Plane, models: Sequence[Model]) -> Iterator[Message]:
+    if models and plane.is_tiled and plane.has_target:
+        yield _tile_key(plane)
+        if plane.others:
+            yield say("The shading is for one typical row, so it can differ from that mean.")
+    planes = [plane, *(plane_for(plane, model) for model in models)]
+    if any(axis.leaves_cuts_out for each in planes for axis in each.axes):
+        yield say(
+            "The trees have more thresholds than can be drawn, so those that gain least are left"
+            " out of the picture."
+        )
+
+
+def _tile_key(plane: Plane) -> Message:
+    if len(plane.classes) == 2:
+        return say(
+            "Each tile gives the observed share of {label}, then the model's mean probability,"
+            " over all of the tile's rows. Hover where there is no room to print them.",
+            label=quoted(plane.classes[1]),
+        )
+    return say(
+        "Each tile gives its commonest class, that class's observed share, then the model's mean"
+        " probability of it, over all of the tile's rows. Hover for other classes, and"
+        " where there is no room to print them."
+    )
+
+
+def _remarks(plane: Plane) -> Iterator[Message]:
+    held = (verbatim("{name} = {value}", name=name, value=at) for name, at in plane.others)
+    if not plane.has_target:
+        yield say("With no target, each point has the class that the model finds likeliest.")
+    if plane.others and not plane.has_target:
+        yield say(
+            "This is a slice, with the other features at their median or commonest value:"
+            " {values}. Points go by their own values, so some sit on the other colour.",
+            values=joined(held, 7),
+        )
+    elif plane.others:
+        yield say(
+            "This is a slice, with the other features at their median or commonest value:"
+            " {values}. Points are judged on their own values, so some sit on the other colour and"
+            " are still right.",
+            values=joined(held, 7),
+        )
+    if plane.drawn < plane.drawable:
+        yield say(
+            "A stratified sample of {drawn:,} of {rows:,} rows is drawn; models and scores use them"
+            " all.",
+            drawn=plane.drawn,
+            rows=plane.drawable,
+        )
+    if plane.counts is not None:
+        yield say("A larger point stands for more rows.")
+    hidden = counts.rows(plane.hidden)
+    if plane.hidden and any(axis.leaves_levels_out for axis in plane.axes):
+        yield say("Not drawn: {rows} with a blank or a rare level on an axis.", rows=hidden)
+    elif plane.hidden:
+        yield say("Not drawn: {rows} with a blank on an axis.", rows=hidden)
+    if any(axis.spread for axis in plane.axes):
+        yield say("Points with equal values are spread out a little.")
+
+
+def disagreement(study: Study, first: Model, second: Model) -> Message:
+    if is_waiting(study, first, second):
+        return WAITING
+    count, rows = disagreeing_rows(study.data, first, second, study.threshold)
+    return say(
+        "They disagree on {some:,} of the {count:,} {rows}.",
+        some=count,
+        count=rows,
+        rows=PART_ROWS[study.data.held_out],
+    )

@@ -1,0 +1,1 @@
+"""An XGBoost model that was trained elsewhere, opened on the XGBoost page."""

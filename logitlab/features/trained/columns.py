@@ -1,0 +1,218 @@
+"""Which of a table's columns each of a model's columns came from."""
+
+import math
+import re
+from collections import Counter
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass, replace
+from typing import Literal
+
+import numpy as np
+import pyarrow.compute as pc
+
+from core.arrays import Floats
+from logitlab.errors import DataError
+from logitlab.features.trained.file.contents import Trained
+from logitlab.preparing.feature import Feature
+from logitlab.reading.column import Column
+from logitlab.reading.labels import LabelKey, key_of_cell, label_key
+from logitlab.reading.missing import MISSING, PADDING
+from logitlab.reading.table import Table
+from logitlab.text.lists import listed, quoted
+from logitlab.text.message import NOTHING, Message, say, say_count, sentences
+
+NUMBER = re.compile(r"-?[0-9]+(?:\.[0-9]+)?(?:e[-+]?[0-9]+)?")
+
+
+BLANK_DUMMIES = ("nan", "<NA>")  # what `dummy_na` calls its column
+
+
+@dataclass(frozen=True)
+class SpeltFeature(Feature):
+    """We merge "Yes" with "yes ", and take "?" for a blank, unless the model did otherwise."""
+
+    exact: tuple[int, ...] = ()  # the levels that are found by their spelling
+    blank_spelling: str | None = None  # a label that pandas took for a blank
+
+    def read(self, column: Column) -> Floats:
+        values = super().read(column)
+        if self.blank_spelling:
+            values[pc.equal(column.text, self.blank_spelling).to_numpy()] = np.nan
+        for place in self.exact:
+            level = self.levels[place]
+            if level.strip(PADDING) in MISSING:
+                values[_trimmed_is(column, level) & np.isnan(values)] = place
+            values[pc.equal(column.text, level).to_numpy()] = place
+        return values
+
+
+def _trimmed_is(column: Column, level: str) -> np.ndarray:
+    """Spaces alone are a level for pandas, while an empty cell is not."""
+    core = level.strip(PADDING)
+    return np.asarray(pc.equal(pc.utf8_trim(column.text, PADDING), core).to_numpy() & bool(core))
+
+
+def is_number(level: str) -> bool:
+    return bool(NUMBER.fullmatch(level))
+
+
+def key_of(level: str) -> LabelKey:
+    cell = level.strip(PADDING)
+    return key_of_cell(cell, float(cell) if is_number(cell) else math.nan)
+
+
+def is_among(level: str, column: Column) -> bool:
+    return key_of(level) in column.labels.keys
+
+
+def known_feature(name: str, levels: Sequence[str]) -> SpeltFeature:
+    keys = tuple(map(key_of, levels))
+    times = Counter(keys)
+    exact = tuple(
+        place
+        for place, level in enumerate(levels)
+        if times[keys[place]] > 1 or level.strip(PADDING) in MISSING
+    )
+    return SpeltFeature(name, tuple(levels), keys, exact=exact)
+
+
+def feature_in(column: Column, levels: Sequence[str]) -> SpeltFeature:
+    """The model's levels, and after them the column's other labels."""
+    labels = column.labels
+    unbanned = {_unbanned(name): name for name in labels.names if re.search(r"[\[\]<]", name)}
+    feature = known_feature(column.name, [unbanned.get(_unbanned(each), each) for each in levels])
+    unknown = feature.read(column) == feature.unseen if levels else labels.codes >= 0
+    others = np.unique(labels.codes[unknown]).tolist()
+    return replace(
+        feature,
+        levels=(*feature.levels, *(labels.names[code] for code in others)),
+        keys=(*feature.keys, *(labels.keys[code] for code in others)),
+    )
+
+
+def _unbanned(level: str) -> str:
+    return re.sub(r"[\[\]<()‹]", "_", level)
+
+
+@dataclass(frozen=True)
+class Source:
+    column: Column
+    level: str | None = None  # if the model's column is one level's indicator
+    # `get_dummies` gives a blank all zeros. Our own export, with "=", keeps it blank.
+    separator: Literal["_", "=", ""] = ""
+
+
+def sources_by_name(trained: Trained, table: Table, target: str | None) -> list[Source]:
+    whole = _whole_columns(trained.names, table)
+    taken = {column.name for column in whole.values()}
+    free = {_folded(name): each for name, each in table.columns.items() if name not in taken}
+    found = {name: Source(column) for name, column in whole.items()}
+    if any(name not in whole for name in trained.names):  # only then are the trees searched
+        others = [trained.names[place] for place in _may_be_indicators(trained)]
+        found |= _indicators([name for name in others if name not in whole], free)
+    if lacking := [name for name in trained.names if name not in found]:
+        raise DataError(_lacking(lacking, table, {each.column.name for each in found.values()}))
+    if any(each.column.name == target for each in found.values()):
+        raise DataError(
+            say(
+                "{target} is one of the model's features, so it cannot be the target.",
+                target=quoted(target or ""),
+            )
+        )
+    return [found[name] for name in trained.names]
+
+
+def goes_by_position(trained: Trained, table: Table) -> bool:
+    """Also if it only numbers its columns, as a DataFrame made from an array does."""
+    if all(name in table.columns for name in trained.names):
+        return False
+    return all(name in (str(place), f"f{place}") for place, name in enumerate(trained.names))
+
+
+def sources_by_position(
+    trained: Trained, table: Table, skipped: Collection[str], chosen: Sequence[str] | None
+) -> list[Source]:
+    """The chosen columns; or all the others; or those that are not identifiers and the like."""
+    others = [column for name, column in table.columns.items() if name not in skipped]
+    options = [others, [column for column in others if not column.left_out]]
+    if chosen is not None:
+        options = [[table.column(name) for name in dict.fromkeys(chosen)]]
+    for columns in options:
+        if len(columns) == len(trained.names):
+            return [Source(column) for column in columns]
+    raise DataError(
+        say(
+            "The model has no names for its columns, so they go by position, but it takes"
+            " {wanted:,} and the data offers {offered:,}; name the target if it is one of them,"
+            " or choose the model's columns as the features, in its order.",
+            wanted=len(trained.names),
+            offered=len(options[0]),
+        )
+    )
+
+
+def _folded(name: str) -> str:
+    """XGBoost bans [ ] and < in names, so people replace them."""
+    return re.sub(r"[\[\]<()‹]", "_", label_key(name))
+
+
+def _whole_columns(names: Iterable[str], table: Table) -> dict[str, Column]:
+    """Exact names go before those that differ in case, spacing or banned signs."""
+    found = {name: table.columns[name] for name in names if name in table.columns}
+    alike: dict[str, list[Column]] = {}
+    for name, column in table.columns.items():
+        if name not in found:
+            alike.setdefault(_folded(name), []).append(column)
+    for name in names:
+        if name not in found and len(alike.get(_folded(name), ())) == 1:
+            found[name] = alike.pop(_folded(name))[0]
+    return found
+
+
+def _may_be_indicators(trained: Trained) -> list[int]:
+    """The columns that no tree splits as it would a count or an amount."""
+    excluded = np.zeros(len(trained.names), dtype=bool)
+    excluded[list(trained.categories)] = True
+    for tree in trained.ensemble.trees:
+        cut = np.nan_to_num(tree.nodes["threshold"])
+        # Halfway, at 1, or, to part off blanks, just beyond the ends.
+        is_usual = (cut == 0.5) | (np.abs(cut - np.round(cut)) < 1e-4) & (np.abs(cut) < 2.1)
+        is_usual |= np.abs(cut) > 1e38
+        excluded[tree.nodes["feature"][~is_usual | (cut == 2)]] = True
+    return [int(place) for place in np.flatnonzero(~excluded)]
+
+
+def _indicators(names: list[str], free: dict[str, Column]) -> dict[str, Source]:
+    """Of the ways to cut a name in two, the one whose level the column has; or else the last."""
+    found = {}
+    for name in names:
+        options = [
+            Source(column, name[cut.end() :], "_" if cut[0] == "_" else "=")
+            for cut in re.finditer("[_=]", name)
+            if (column := free.get(_folded(name[: cut.start()])))
+        ]
+        seen = [each for each in options if is_among(each.level or "", each.column)]
+        if fitting := seen or [each for each in options if _could_hold(each)]:
+            found[name] = fitting[-1]
+    return found
+
+
+def _could_hold(source: Source) -> bool:
+    """A few rows need not show every level; but "income_log" is no level of "income"."""
+    level = source.level or ""
+    if source.column.kind == "number":
+        return level in BLANK_DUMMIES or is_number(level)
+    return source.column.kind != "date"
+
+
+def _lacking(names: list[str], table: Table, taken: set[str]) -> Message:
+    missing = say_count(
+        "The data has no column {names}, which the model needs.",
+        "The data lacks the columns {names}, which the model needs.",
+        len(names),
+        names=listed(names, 12),
+    )
+    others = [name for name in table.columns if name not in taken]
+    hint = say("Not matched in the data: {names}.", names=listed(others, 8)) if others else NOTHING
+    doubt = NOTHING if all(map(str.isascii, names)) else table.encoding_note
+    return sentences(missing, hint, doubt)

@@ -1,0 +1,155 @@
+"""The Dataset of an opened model: one row to type into, rows, or rows with their target."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from core.arrays import Floats
+from logitlab.errors import DataError
+from logitlab.features.boosting.model import BoostedModel
+from logitlab.features.trained.columns import SpeltFeature
+from logitlab.features.trained.file.contents import Trained
+from logitlab.features.trained.schema import schema_alone, schema_with
+from logitlab.limits.cache import cached
+from logitlab.preparing.choices import Choices
+from logitlab.preparing.dataset import Dataset, Given
+from logitlab.preparing.feature import Feature
+from logitlab.preparing.prepare import choice_notes, prepare
+from logitlab.preparing.schema import Schema
+from logitlab.reading.labels import place_of_label
+from logitlab.reading.table import Table
+from logitlab.text.lists import listed, quoted
+from logitlab.text.message import Message, say
+
+INDICATOR = "i"  # XGBoost's type for a column of True and False
+
+
+def dataset_with(trained: Trained, schema: Schema, table: Table, choices: Choices) -> Dataset:
+    """The model decides the features and their kinds. No row is held out: all are in `train`."""
+    features = schema.features
+
+    def is_number(feature: Feature) -> bool:
+        """`prepare` would refuse an empty column, which the model takes as blanks."""
+        return not feature.levels and table.column(feature.name).numbers.parsed > 0
+
+    data = prepare(
+        table,
+        replace(
+            choices,
+            features=tuple(each.name for each in features),
+            categorical=tuple(each.name for each in features if each.levels),
+            numeric=tuple(each.name for each in features if is_number(each)),
+            references=(),
+            test_fraction=0.0,
+        ),
+    )
+    if len(data.classes) != trained.classes:
+        raise DataError(
+            say(
+                "The model has {classes:,} classes, but {target} has {found:,}: {names}.",
+                classes=trained.classes,
+                target=quoted(data.target),
+                found=len(data.classes),
+                names=listed(data.classes),
+            )
+        )
+    untrue = _untrue_notes(table, data, features, choices)
+    return replace(
+        data,
+        notes=tuple(note for note in data.notes if note not in untrue),
+        key=f"{data.key} for {trained.key}",
+        features=features,
+        values=np.ascontiguousarray(schema.read(table).values[data.row_numbers - 1]),
+    )
+
+
+def _untrue_notes(
+    table: Table, data: Dataset, features: tuple[Feature, ...], choices: Choices
+) -> list[Message]:
+    """Our reasons for using a column or merging its spellings, where the model has decided."""
+    used = [table.columns[each.name] for each in features]
+    notes = list(choice_notes(table, data.target, used, choices))
+    for feature, column in zip(features, used, strict=True):
+        if isinstance(feature, SpeltFeature) and feature.exact:
+            notes += column.labels.notes
+    return notes
+
+
+@cached
+def without_rows(trained: Trained) -> tuple[Schema, Dataset]:
+    schema = schema_alone(trained)
+    row = np.where(np.array(trained.types) == INDICATOR, 0.0, np.nan)
+    return schema, _unlabelled(trained, schema, row[None], trained.key, "nothing", ())
+
+
+@cached
+def with_rows(
+    trained: Trained, table: Table, features: tuple[str, ...] | None
+) -> tuple[Schema, Dataset]:
+    schema = schema_with(trained, table, features=features)
+    values = np.ascontiguousarray(schema.read(table).values)
+    numbers = (table.columns[each.name].numbers for each in schema.features if not each.levels)
+    notes = (*table.notes, *(note for each in numbers for note in each.notes))
+    key = f"{table.key} {[each.name for each in schema.features]} for {trained.key}"
+    return schema, _unlabelled(trained, schema, values, key, "rows", notes)
+
+
+def _unlabelled(
+    trained: Trained,
+    schema: Schema,
+    values: Floats,
+    key: str,
+    given: Given,
+    notes: tuple[Message, ...],
+) -> Dataset:
+    likeliest = BoostedModel(key, schema, trained.ensemble).probabilities(values).argmax(axis=1)
+    return Dataset(
+        key=key,
+        target="",
+        classes=tuple(map(str, range(trained.classes))),
+        class_numbers=tuple(range(trained.classes)),
+        positive=trained.classes - 1,
+        reference=0,
+        features=schema.features,
+        values=values,
+        y=likeliest,
+        row_numbers=np.arange(1, len(values) + 1),
+        train=np.arange(len(values)),
+        test=np.arange(0),
+        notes=notes,
+        given=given,
+    )
+
+
+@cached
+def with_target(
+    trained: Trained, table: Table, choices: Choices, order: tuple[str, ...]
+) -> tuple[Schema, Dataset]:
+    schema = schema_with(
+        trained, table, target=choices.target, counting=choices.reserved, features=choices.features
+    )
+    data = replace(dataset_with(trained, schema, table, choices), given="target")
+    return schema, _in_order(data, order) if order else data
+
+
+def _in_order(data: Dataset, order: tuple[str, ...]) -> Dataset:
+    """Two classes keep their places, since `positive_last` is what turns them."""
+    places = [place_of_label(data.classes, name, data.target) for name in order]
+    if sorted(places) != list(range(len(data.classes))):
+        raise DataError(
+            say(
+                "The model's order of classes must name each of {classes} once.",
+                classes=listed(data.classes, 12),
+            )
+        )
+    key = f"{data.key} in order {places}"
+    if len(places) == 2:
+        return replace(data, key=key, reference=places[0], positive=places[1])
+    return replace(
+        data,
+        key=key,
+        classes=tuple(data.classes[place] for place in places),
+        class_numbers=tuple(places),
+        positive=len(places) - 1,
+        y=np.argsort(places)[data.y],
+    )

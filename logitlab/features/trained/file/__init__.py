@@ -1,0 +1,1 @@
+"""Reading and checking a model file, without calling XGBoost."""

@@ -1,0 +1,263 @@
+"""A model file's bytes → a Trained. Nothing here calls XGBoost."""
+
+import hashlib
+import json
+from collections.abc import Iterator
+from typing import Any, Literal
+
+import numpy as np
+
+from core.arrays import Floats, Ints
+from core.boosting.trained import OpenedEnsemble
+from logitlab.errors import DataError
+from logitlab.features.trained.file.contents import Trained, read_categories
+from logitlab.features.trained.file.document import (
+    NOT_A_MODEL,
+    Document,
+    amounts,
+    count,
+    damaged,
+    numbers,
+    part,
+    read_document,
+    texts,
+    too_many_trees,
+)
+from logitlab.features.trained.file.trees import read_trees, refuse_vector_leaves
+from logitlab.limits import sizes
+from logitlab.text.lists import quoted
+from logitlab.text.message import Message, say
+
+TWO_CLASSES = ("binary:logistic", "binary:logitraw", "reg:logistic")
+MANY_CLASSES = ("multi:softprob", "multi:softmax")
+
+
+def read_trained(raw: bytes, *, all_rounds: bool = False) -> Trained:
+    """Unless `all_rounds`, early stopping ends it at the best round, as in XGBClassifier."""
+    document = _model_in(read_document(raw))
+    learner = part(document, "learner", dict)
+    shape, objective = part(learner, "learner_model_param", dict), part(learner, "objective", dict)
+    booster, model, weights = _booster(part(learner, "gradient_booster", dict))
+    loss = _supported(part(objective, "name", str))
+    groups = _groups(shape, loss)
+    names, types = _columns(learner, shape)
+    called = names or [f"f{place}" for place in range(len(types))]
+    version = numbers(document, "version", whole=True)[:3].tolist()
+    categories = read_categories(model, types, called, version)
+    levels = np.array([len(categories.get(place, ())) for place in range(len(types))])
+
+    documents = part(model, "trees", list)
+    sizes.TREES.check(len(documents), too_many_trees)
+    order = _tree_order(model, len(documents), groups)
+    scales, start = _scales(weights, len(documents)), _first_leaf(shape, loss, groups)
+    if groups == 2:  # a softmax of two logits is the sigmoid of their difference
+        scales[order[..., 0]] *= -1
+        start = start[1:] - start[:1]
+    trees = read_trees(documents, scales, levels)
+    best = _best_iteration(learner, len(order))
+    used = len(order) if all_rounds or best is None else best + 1
+    missing = _missing(learner)
+    return Trained(
+        key=f"{hashlib.sha256(raw).hexdigest()} {used}",
+        ensemble=OpenedEnsemble(
+            columns=len(types),
+            first_leaf=start,
+            trees=tuple(trees[index] for index in order[:used].ravel()),
+        ),
+        names=tuple(called),
+        types=tuple(types),
+        categories=categories,
+        classes=max(2, groups),
+        objective=loss,
+        booster=booster,
+        version=".".join(map(str, version)),
+        scale_pos_weight=_positive_weight(objective),
+        missing=missing,
+        best_iteration=best,
+        rounds_saved=len(order),
+        rounds_used=used,
+        steps_per_round=order[0].size // len(start),
+        notes=tuple(_notes(order, used, booster, missing)),
+    )
+
+
+def _model_in(document: Document) -> Any:
+    """A checkpoint has the model beside its configuration."""
+    model = document.get("Model", document)
+    if "learner" not in part({"Model": model}, "Model", dict):
+        raise DataError(NOT_A_MODEL)
+    if "generic_param" in part(model, "learner", dict):
+        raise DataError(
+            say(
+                "This is a model's configuration, without its trees; save the model with"
+                ' model.save_model("model.json").'
+            )
+        )
+    return model
+
+
+def _booster(saved: Document) -> tuple[Literal["gbtree", "dart"], Document, Floats | None]:
+    """Its kind, its trees' document, and dart's weight for each tree."""
+    name = part(saved, "name", str)
+    if name == "gblinear":
+        raise DataError(
+            say(
+                'This is a gblinear model, which has no trees; train it with booster="gbtree", or'
+                " fit its data on the page for logistic regression."
+            )
+        )
+    if name not in ("gbtree", "dart"):
+        raise damaged("gradient_booster")
+    model = part(part(saved, "gbtree", dict, saved), "model", dict)
+    for holder in (saved, model):
+        if "weight_drop" in holder:
+            return "dart", model, numbers(holder, "weight_drop")
+    if name == "dart":
+        raise damaged("weight_drop")
+    return "gbtree", model, None
+
+
+def _supported(objective: str) -> str:
+    if objective in TWO_CLASSES + MANY_CLASSES:
+        return objective
+    if objective.startswith("rank:"):
+        refusal = say(
+            "This is a ranking model ({objective}), and only classifiers can be opened; train one"
+            " with binary:logistic or multi:softprob.",
+            objective=quoted(objective),
+        )
+    elif objective.startswith(("reg:", "count:", "survival:")):
+        refusal = say(
+            "This is a regression model ({objective}), and only classifiers can be opened; cut the"
+            " target into classes, and train with binary:logistic or multi:softprob.",
+            objective=quoted(objective),
+        )
+    else:
+        refusal = say(
+            "The objective {objective} gives no probabilities; train with binary:logistic or"
+            " multi:softprob.",
+            objective=quoted(objective),
+        )
+    raise DataError(refusal)
+
+
+def _groups(shape: Document, objective: str) -> int:
+    """How many logits XGBoost keeps."""
+    if count(shape, "num_target", "1") > 1:
+        raise DataError(
+            say("This model predicts several targets at once; train one model for each target.")
+        )
+    classes = count(shape, "num_class")
+    if (classes > 1) != (objective in MANY_CLASSES):
+        raise damaged("num_class")
+    sizes.CLASSES.check(
+        classes,
+        lambda limit: say("This model has more than the limit of {limit:,} classes.", limit=limit),
+    )
+    return max(1, classes)
+
+
+def _columns(learner: Document, shape: Document) -> tuple[list[str], list[str]]:
+    """Their names, if they have any, and their types."""
+    columns = count(shape, "num_feature")
+    sizes.TERMS.check(
+        columns,
+        lambda limit: say("This model has more than the limit of {limit:,} columns.", limit=limit),
+    )
+    if not columns:
+        raise damaged("num_feature")
+    names, types = texts(learner, "feature_names"), texts(learner, "feature_types")
+    if names and not len(names) == len(set(names)) == columns:
+        raise damaged("feature_names")
+    if types and len(types) != columns:
+        raise damaged("feature_types")
+    return names, types or [""] * columns
+
+
+def _tree_order(model: Document, trees: int, groups: int) -> Ints:
+    """(rounds, parallel trees, groups): each tree's place in the file."""
+    shape = part(model, "gbtree_model_param", dict)
+    if count(shape, "num_trees") != trees:
+        raise damaged("num_trees")
+    if not trees:
+        raise DataError(say("This model has no trees; train it for at least one round."))
+    refuse_vector_leaves(model["trees"][0])
+    parallel = count(shape, "num_parallel_tree", "1")
+    if not parallel or trees % (parallel * groups):
+        raise damaged("num_parallel_tree")
+    order = np.arange(trees).reshape(-1, groups, parallel)
+    if not np.array_equal(
+        numbers(model, "tree_info", whole=True), order.ravel() // parallel % groups
+    ):
+        raise damaged("tree_info")
+    return order.transpose(0, 2, 1)
+
+
+def _scales(weights: Floats | None, trees: int) -> Floats:
+    if weights is None:
+        return np.ones(trees)
+    if len(weights) != trees or not ((weights >= 0) & (weights < 1e30)).all():
+        raise damaged("weight_drop")
+    return weights.astype(np.float32).astype(np.float64)
+
+
+def _first_leaf(shape: Document, objective: str, groups: int) -> Floats:
+    """In float32, step by step as XGBoost finds it."""
+    score = np.array(amounts(shape, "base_score"), dtype=np.float32)
+    if len(score) not in (1, groups):
+        raise damaged("base_score")
+    if groups == 1 and objective != "binary:logitraw":
+        if not 1e-30 < score[0] < 1:
+            raise damaged("base_score")
+        score = -np.log(1 / score - 1, dtype=np.float64).astype(np.float32)
+    return np.broadcast_to(score, groups) + np.zeros(groups)
+
+
+def _best_iteration(learner: Document, rounds: int) -> int | None:
+    attributes = part(learner, "attributes", dict, {})
+    if "best_iteration" not in attributes:
+        return None
+    return min(count(attributes, "best_iteration"), rounds - 1)
+
+
+def _missing(learner: Document) -> float | None:
+    """XGBClassifier saved its parameters until 2.0."""
+    text = part(part(learner, "attributes", dict, {}), "scikit_learn", str, "{}")
+    try:
+        missing = json.loads(text).get("missing")
+    except (ValueError, RecursionError, AttributeError):
+        raise damaged("scikit_learn") from None
+    return float(missing) if isinstance(missing, int | float) and abs(missing) < 3e38 else None
+
+
+def _positive_weight(objective: Document) -> float:
+    weight = amounts(part(objective, "reg_loss_param", dict, {}), "scale_pos_weight", "1")[0]
+    if weight <= 0:
+        raise damaged("scale_pos_weight")
+    return weight
+
+
+def _notes(order: Ints, used: int, booster: str, missing: float | None) -> Iterator[Message]:
+    rounds, parallel, groups = order.shape
+    if used < rounds:
+        yield say(
+            "Early stopping found round {used:,} of {saved:,} best, so the model ends there, as in"
+            " XGBClassifier; Booster.predict would use every round.",
+            used=used,
+            saved=rounds,
+        )
+    if parallel > 1:
+        yield say(
+            "The model grew {parallel:,} trees side by side in each round (num_parallel_tree); here"
+            " each is shown as a round of its own.",
+            parallel=parallel,
+        )
+    if groups == 2:
+        yield say(
+            "The model has trees for each of its two classes; here they take turns, and the first"
+            " class's leaves have their signs turned."
+        )
+    if missing is not None:
+        yield say("The model takes {value:g} for a blank, in every column.", value=missing)
+    if booster == "dart":
+        yield say("This is a dart model; each tree's leaves are shown times that tree's weight.")

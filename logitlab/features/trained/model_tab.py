@@ -1,0 +1,219 @@
+"""The tabs of the whole opened model: what it is, and its cost round by round."""
+
+from collections.abc import Iterator
+from functools import partial
+
+import plotly.graph_objects as go
+
+from logitlab.features.boosting.ensemble_tab import played_rounds
+from logitlab.features.boosting.rounds_figure import gains_figure, rounds_figure
+from logitlab.features.boosting.settings import ROUND, STAGE
+from logitlab.features.evaluation.scores_view import accuracy_sentence, score_sentence
+from logitlab.features.one_row.row_view import explain_row
+from logitlab.features.setup.notes_view import notes_for
+from logitlab.features.surface.controls_view import axes
+from logitlab.features.surface.surface_view import caption_of, model_surface
+from logitlab.features.trained.fitted_view import opened_of
+from logitlab.features.trained.model import Opened, outline_of
+from logitlab.features.trained.replay import Replay, Rows, replay_of
+from logitlab.features.trained.replay_view import replay_words
+from logitlab.features.trained.settings import ALL_ROUNDS
+from logitlab.kit import settings as S
+from logitlab.kit.blocks import Block, Charts, Click, Folded, Words
+from logitlab.kit.charts.theme import ACCENT, class_colour
+from logitlab.kit.controls import Control, usual
+from logitlab.kit.page import Tab
+from logitlab.kit.setting_types import Changes
+from logitlab.kit.study import Study
+from logitlab.preparing.dataset import Dataset
+from logitlab.text import counts
+from logitlab.text.lists import joined
+from logitlab.text.message import NOTHING, Message, say, say_count, sentences
+from logitlab.text.numbers import exact
+from logitlab.text.table import Cell, TextTable
+
+WHOSE_ROWS: dict[Rows, Message] = {
+    "training": say("The model learnt from these very rows, so new ones may do worse."),
+    "part": say(
+        "The figures are for these rows. The model may have learnt from some of them, so new ones"
+        " may do worse."
+    ),
+    "other": say(
+        "The figures are for these rows. The model's file cannot tell whether it learnt from any"
+        " of them."
+    ),
+}
+
+
+IN_THE_FILE = say("What the model's file says")
+
+
+def size_sentence(opened: Opened) -> Message:
+    trained = opened.trained
+    return say(
+        "The model has {trees}, up to {depth} deep, and predicts one of {classes} classes from"
+        " {columns}.",
+        trees=counts.trees(len(trained.ensemble.trees)),
+        depth=outline_of(trained).depth,
+        classes=trained.classes,
+        columns=counts.columns(len(trained.names)),
+    )
+
+
+def what_it_lacks(data: Dataset) -> Message:
+    if not data.has_rows:
+        return say(
+            "This is the model alone. Rows with its columns add its surface, effects and"
+            " predictions, and their target adds evaluation."
+        )
+    if not data.has_target:
+        return say("With no target, the model is not evaluated, and its classes go by number.")
+    return NOTHING
+
+
+def replay_in(study: Study) -> Replay:
+    """It needs a target."""
+    opened = opened_of(study)
+    return replay_of(opened.trained, opened.model, study.data)
+
+
+def how_it_grew(study: Study) -> Message:
+    if study.data.has_target:
+        return replay_words(replay_in(study))
+    return say(
+        "With its training rows and their target, each node also gets its residuals, its"
+        " similarity and the splits that lost."
+    )
+
+
+def whose_rows(study: Study) -> Message:
+    """What scores on them are worth."""
+    return WHOSE_ROWS[replay_in(study).rows]
+
+
+def facts_table(opened: Opened) -> TextTable:
+    return TextTable([say("Property"), say("Value")], list(_facts(opened)))
+
+
+def _facts(opened: Opened) -> Iterator[list[Cell]]:
+    trained = opened.trained
+    yield [say("Saved by"), f"XGBoost {trained.version}"]
+    yield [say("Objective"), trained.objective]
+    yield [say("Booster"), trained.booster]
+    yield [say("Rounds saved"), f"{trained.rounds_saved:,}"]
+    if trained.best_iteration is not None:
+        yield [say("Best round"), f"{trained.best_iteration + 1:,}"]
+    yield [say("Leaves in use"), f"{outline_of(trained).leaves:,}"]
+    first = joined(map(exact, trained.ensemble.first_leaf), 12)
+    if opened.model.several_classes:
+        yield [say("First leaves, as logits"), first]
+    else:
+        yield [say("First leaf, as log-odds"), first]
+    if trained.scale_pos_weight != 1:
+        yield ["scale_pos_weight", exact(trained.scale_pos_weight)]
+    yield [say("Columns"), joined(trained.names, 60)]
+
+
+def _model(study: Study) -> list[Block]:
+    opened, data = opened_of(study), study.data
+    notes = [Words(note, "item") for note in opened.trained.notes]
+    if not data.has_rows:
+        return [
+            Words(size_sentence(opened), "lead"),
+            Charts([_gains(study)], partial(_open_tree, study)),
+            Words(what_it_lacks(data)),
+            Words(say("Click a point to see that tree."), "hint"),
+            *notes,
+            *(Words(note, "item") for note in opened.model.schema.notes),
+            facts_table(opened),
+        ]
+    surface = model_surface(study, opened.model, say("The decision surface"))
+    return [
+        *(_judged(study, surface) if data.has_target else _unjudged(study, surface)),
+        *notes,
+        Words(caption_of(study.plane, opened.model), "small"),
+        *_on_the_data(study),
+        Folded(IN_THE_FILE, [facts_table(opened)]),
+    ]
+
+
+def _on_the_data(study: Study) -> Iterator[Block]:
+    if notes := notes_for(study, [opened_of(study).model.schema]):
+        title = say_count(
+            "{count:,} note on matching the data",
+            "{count:,} notes on matching the data",
+            len(notes),
+        )
+        yield Folded(title, [Words(note, "item") for note in notes])
+
+
+def _judged(study: Study, surface: go.Figure) -> list[Block]:
+    opened = opened_of(study)
+    costs = rounds_figure({"all": replay_in(study).costs})
+    return [
+        Words(accuracy_sentence(study, opened.model), "lead"),
+        Charts([surface, costs], explain_row),
+        Words(how_it_grew(study)),
+        Words(sentences(size_sentence(opened), score_sentence(study, opened.model))),
+    ]
+
+
+def _unjudged(study: Study, surface: go.Figure) -> list[Block]:
+    return [
+        Words(size_sentence(opened_of(study)), "lead"),
+        Charts([surface, _gains(study, clickable=False)], explain_row),
+        Words(what_it_lacks(study.data)),
+    ]
+
+
+def _gains(study: Study, *, clickable: bool = True) -> go.Figure:
+    data, gains = study.data, outline_of(opened_of(study).trained).gains
+    if gains.shape[1] == 1:
+        return gains_figure(gains, [NOTHING], [ACCENT], clickable=clickable)
+    colours = list(map(class_colour, data.class_numbers))
+    return gains_figure(gains, data.titles, colours, clickable=clickable)
+
+
+def _open_tree(study: Study, click: Click) -> Changes:
+    if click.item is None:
+        return {}
+    round_index, output = divmod(click.item, opened_of(study).model.ensemble.outputs)
+    return {ROUND: round_index + 1, S.SHOWN_CLASS: study.data.classes[output], S.TAB: "tree"}
+
+
+def _controls(study: Study) -> Iterator[Control]:
+    trained = opened_of(study).trained
+    if study.data.has_rows:
+        yield from axes(study)
+    if trained.best_iteration not in (None, trained.rounds_saved - 1):
+        yield usual(study.settings, ALL_ROUNDS)
+
+
+def _rounds(study: Study) -> list[Block]:
+    model, saved = opened_of(study).model, opened_of(study).trained.rounds_saved
+    costs = replay_in(study).costs
+    stopped = say(
+        "Training stopped early: the model ends at its best round, {best:,}, of the {saved:,} that"
+        " its file holds.",
+        best=model.ensemble.rounds,
+        saved=saved,
+    )
+
+    def caption(stage: int) -> Message:
+        return say(
+            "After {rounds} the cost on these rows is {cost:#.4g}.",
+            rounds=counts.rounds(stage),
+            cost=costs[stage],
+        )
+
+    picture, about = played_rounds(study, model, {"all": costs}, caption)
+    return [
+        picture,
+        Words(stopped if model.ensemble.rounds < saved else NOTHING),
+        Words(whose_rows(study)),
+        about,
+    ]
+
+
+MODEL_TAB = Tab(label=say("Model"), view=_model, controls=_controls, place_in_report=1)
+ROUNDS_TAB = Tab(label=say("Round by round"), view=_rounds, controls=axes, settings=(STAGE,))

@@ -1,0 +1,248 @@
+"""An opened model on rows: whether they are its training rows, and if so how it was trained."""
+
+from dataclasses import asdict, dataclass, replace
+from itertools import islice, pairwise
+from typing import Literal
+
+import numpy as np
+
+from core.arrays import Array, Bools, Floats, Floats32
+from core.boosting.candidates import NodeRows, Search, rivals_of
+from core.boosting.explain import Candidates, TreeInputs, tree_inputs
+from core.boosting.model import BoostingFit, Ensemble
+from core.boosting.objective import output as output_of
+from core.boosting.objective import row_weights
+from core.boosting.params import BoostingParams
+from core.boosting.replay import Failure, Recovered, Sums, node_totals, recover, replayed_sums
+from core.boosting.trained import OpenedEnsemble
+from core.boosting.tree import CODES, Tree
+from core.cases import times
+from core.linear.losses import targets_for
+from logitlab.features.boosting.model import BoostedModel, costs_by_round
+from logitlab.features.boosting.training import TrainingRun, TreeOptions, TreeRows
+from logitlab.features.trained.file.contents import Trained
+from logitlab.features.trained.model import check_replaying
+from logitlab.limits.cache import cached
+from logitlab.preparing.dataset import Dataset
+
+TREES_GLANCED_AT = 20  # enough to say that no node has more cover than these rows give it
+
+# With "part", the covers are too small for these rows, but some of them could have made them.
+Rows = Literal["training", "part", "other"]
+# Why there is no arithmetic: the rows; a model whose formulas are not ours; or its leaves.
+Misfit = Literal["rows", "dart", "forest", "two logits"] | Failure
+
+
+SAVED_ROUNDING = 1e-5  # a saved cover may be this much above the rows' own
+
+
+@dataclass(frozen=True, kw_only=True)
+class Replay:
+    rows: Rows
+    cover_ratio: float  # the first round's cover as it was saved, over what these rows give
+    balanced: bool  # whether the covers are those of weights that balance the classes
+    recovered: Recovered | None
+    misfit: Misfit | None  # if nothing was recovered
+    costs: Floats  # of these rows, before the first round and after each
+
+
+@cached
+def replay_of(trained: Trained, model: BoostedModel, data: Dataset) -> Replay:
+    check_replaying(trained, len(data.train))
+    X = model.schema.transform(data.values, data.train)
+    sums, balanced = _while_covers_match(trained, data, X, balanced=False), False
+    if not _all_match(trained, sums):
+        weighted = _while_covers_match(trained, data, X, balanced=True)
+        if _all_match(trained, weighted):
+            sums, balanced = weighted, True
+    rows, first_round = _rows(trained, sums), sums[: model.ensemble.outputs]
+    found = _obstacle(trained, sums, rows) or recover(sums)
+    return Replay(
+        rows=rows,
+        cover_ratio=sum(each.nodes["cover"][0] for each in first_round)
+        / sum(each.cover[0] for each in first_round),
+        balanced=balanced,
+        recovered=found if isinstance(found, Recovered) else None,
+        misfit=None if isinstance(found, Recovered) else found,
+        costs=costs_by_round(model, data, data.rows(data.train)),
+    )
+
+
+def weighting(trained: Trained, *, balanced: bool) -> BoostingParams:
+    return BoostingParams(scale_pos_weight=trained.scale_pos_weight, balance_classes=balanced)
+
+
+def _has_two_logits(trained: Trained) -> bool:
+    return trained.classes == 2 and trained.objective.startswith("multi:")
+
+
+def _while_covers_match(
+    trained: Trained, data: Dataset, X: Floats32, *, balanced: bool
+) -> list[Sums]:
+    """Of the first few trees in any case, and of at least one round."""
+    ensemble, targets = trained.ensemble, targets_for(data.y[data.train], trained.classes)
+    counts = times(None, data.weights_of(data.train))
+    weights = row_weights(targets, weighting(trained, balanced=balanced), counts)
+    trees = replayed_sums(ensemble, X, targets, weights, trained.steps_per_round)
+    if _has_two_logits(trained):
+        trees = (replace(each, cover=2 * each.cover) for each in trees)
+    sums = list(islice(trees, max(TREES_GLANCED_AT, ensemble.outputs)))
+    if all(map(_matches, sums)):
+        for each in trees:
+            sums.append(each)
+            if not _matches(each):
+                break
+    return sums
+
+
+def _matches(tree: Sums) -> bool:
+    return bool((np.abs(tree.excess_cover) <= 1).all())
+
+
+def _all_match(trained: Trained, sums: list[Sums]) -> bool:
+    return all(map(_matches, _comparable(trained, sums)))
+
+
+def _comparable(trained: Trained, sums: list[Sums]) -> list[Sums]:
+    """After its first round, dart grows each tree with others left out at random."""
+    return sums[: trained.ensemble.outputs] if trained.booster == "dart" else sums
+
+
+def _rows(trained: Trained, sums: list[Sums]) -> Rows:
+    if _all_match(trained, sums):
+        return "training"
+    fits_within = all((each.excess_cover <= 1).all() for each in _comparable(trained, sums))
+    return "part" if fits_within else "other"
+
+
+def _obstacle(trained: Trained, sums: list[Sums], rows: Rows) -> Misfit | None:
+    if rows != "training":
+        return "rows"
+    if not all(map(_matches, sums)):
+        return "dart"
+    if _has_two_logits(trained):
+        return "two logits"
+    return "forest" if trained.steps_per_round > 1 else None
+
+
+@dataclass(frozen=True, kw_only=True)
+class ReplayedFit(OpenedEnsemble, BoostingFit):
+    """In `params`, γ is 0, and the depth and the minimum cover are the limits that trees reach."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class ReplayedRun(TrainingRun):
+    replayed = True
+
+    @property
+    def key(self) -> str:
+        return f"{self.model.key} replayed on {self.data.key}"
+
+    @property
+    def grown(self) -> TreeRows:
+        return _all_rows(self.model, self.data)
+
+    @property
+    def has_its_bins(self) -> bool:
+        """Whether XGBoost's default bins for these rows hold all of the model's thresholds."""
+        return bool(_search(self).edges)
+
+    def with_sums(self, round_index: int, output: int) -> Tree:
+        """Covers, gains and what the leaves add stay the file's."""
+        tree, grown, params = self.fit.tree(round_index, output), self.grown, self.fit.params
+        inputs = tree_inputs(self.fit, grown.X, grown.y, round_index, output, grown.weights)
+        nodes = tree.nodes.copy()
+        nodes["residual_sum"] = node_totals(tree, grown.X, inputs.residual)[0]
+        nodes["output"] = np.where(
+            nodes["splits"],
+            output_of(nodes["residual_sum"], nodes["cover"], params),
+            nodes["output"] / params.learning_rate,
+        )
+        return replace(tree, nodes=nodes)
+
+    def candidates(self, tree: Tree, node: int, inputs: TreeInputs, rows: Bools) -> Candidates:
+        own = NodeRows(self.grown.X[rows], inputs.residual[rows], inputs.cover[rows])
+        return rivals_of(tree, node, own, _search(self), self.fit.params)
+
+
+def replayed_run(trained: Trained, model: BoostedModel, data: Dataset) -> ReplayedRun | None:
+    """None unless these are the training rows, and they give every leaf and gain."""
+    replay, ensemble = replay_of(trained, model, data), trained.ensemble
+    if replay.recovered is None:
+        return None
+    deepest, least_cover = _limits_reached(trained)
+    params = replace(
+        weighting(trained, balanced=replay.balanced),
+        n_estimators=ensemble.rounds,
+        max_depth=max(1, deepest),
+        min_child_weight=least_cover * (1 - SAVED_ROUNDING),
+        **asdict(replay.recovered),
+    )
+    fit = ReplayedFit(
+        **vars(ensemble),
+        params=params,
+        method="replayed",
+        costs=replay.costs,
+        validation_costs=np.empty(0),
+        stop="last tree",
+    )
+    return ReplayedRun(data=data, options=TreeOptions(params, 0.0), fit=fit, model=model)
+
+
+@cached
+def _limits_reached(trained: Trained) -> tuple[int, float]:
+    """The greatest depth, and the least cover of any node that was given an output."""
+    trees = [tree.nodes for tree in trained.ensemble.trees]
+    covers = [nodes["cover"].min() for nodes in trees if len(nodes) > 1 or nodes["output"][0]]
+    return max(int(nodes["depth"][-1]) for nodes in trees), float(min(covers))
+
+
+@cached
+def _all_rows(model: BoostedModel, data: Dataset) -> TreeRows:
+    return TreeRows.of(data, model.schema, data.rows(data.train), data.rows(data.test))
+
+
+@cached
+def _search(run: ReplayedRun) -> Search:
+    codes = frozenset(place for place, term in enumerate(run.model.schema.terms) if term.is_code)
+    level_sets = _split_by_sets(run.fit)
+    return Search(
+        edges=_its_bins(run), single_levels=codes - level_sets, level_sets=codes & level_sets
+    )
+
+
+def _split_by_sets(ensemble: Ensemble) -> frozenset[int]:
+    """The columns in which some split sends several levels right."""
+    found: set[int] = set()
+    for tree in ensemble.trees:
+        owners = tree.level_keys // CODES
+        found.update(tree.nodes["feature"][owners[1:][np.diff(owners) == 0]].tolist())
+    return frozenset(found)
+
+
+def _its_bins(run: ReplayedRun) -> dict[int, Floats32]:
+    """XGBoost's own, if the model fits them. It is given rows alone, and never the model."""
+    import xgboost  # slow to import, and seldom needed
+
+    grown, fit = run.grown, run.fit
+    weights = None
+    if fit.params.balance_classes or grown.weights is not None:
+        unscaled = replace(fit, params=replace(fit.params, scale_pos_weight=1.0))
+        weights = tree_inputs(unscaled, grown.X, grown.y, 0, 0, grown.weights).weight
+    starts, cuts = xgboost.QuantileDMatrix(grown.X, weight=weights, nthread=1).get_quantile_cut()
+    edges = {
+        column: cuts[start:end].astype(np.float32)
+        for column, (start, end) in enumerate(pairwise(starts.tolist()))
+    }
+    splits = np.concatenate([tree.nodes[tree.nodes["splits"]] for tree in fit.trees])
+    fits = all(
+        _are_edges(splits["threshold"][splits["feature"] == column], own)
+        for column, own in edges.items()
+    )
+    return edges if fits else {}
+
+
+def _are_edges(thresholds: Array, edges: Floats32) -> bool:
+    """Those beyond the ends part off blanks, and differ between XGBoost's releases."""
+    inner = thresholds[(thresholds > edges[0]) & (thresholds < edges[-1])]
+    return bool(np.isin(inner, edges).all())

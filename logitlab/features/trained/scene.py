@@ -1,0 +1,93 @@
+"""How far the XGBoost page can be taken with an opened model. It uses as much data as fits."""
+
+from contextlib import suppress
+from dataclasses import replace
+
+from logitlab.catalog import page_of
+from logitlab.errors import DataError
+from logitlab.features.trained.model import trained_in
+from logitlab.features.trained.page import OPENED
+from logitlab.features.trained.settings import CLASS_ORDER, GIVEN
+from logitlab.features.trained.study import opened_study, table_for
+from logitlab.kit import settings as S
+from logitlab.kit.files import File, shaped
+from logitlab.kit.setting_types import Settings
+from logitlab.kit.study import Study, fitted_to
+from logitlab.reading.table import Table
+from logitlab.text.lists import quoted
+from logitlab.text.message import say, sentences
+from logitlab.visit.own_files import OwnData, OwnModel
+from logitlab.visit.scene import Scene, named_table
+
+TINY_BYTES = 10_000
+
+
+def opened_scene(settings: Settings, own: OwnData | None, model: OwnModel) -> Scene:
+    """A sample is no model's data until it is chosen as that."""
+    if own is None and GIVEN.key not in settings.values:
+        settings = settings.changed({GIVEN: "nothing"})
+    # The positive class that another page was given says nothing of this model.
+    settings = settings.changed({S.POSITIVE: None})
+    scene = Scene(OPENED, settings, model=model)
+    wants_data = own is not None or settings[GIVEN] != "nothing"
+    try:
+        name, scene.table = _table(settings, own, model) if wants_data else ("", None)
+        if model.file is None or (wants_data and scene.table is None):
+            scene.waiting = settings
+        if model.file is None:
+            return scene
+        study = _with_data(scene, model.file, name, scene.table) if scene.table else None
+        scene.study = study or opened_study(model.file, name, None, settings)
+    except DataError as error:
+        scene.refusal = error
+        return scene
+    scene.page, scene.table = page_of(scene.study), scene.table or scene.study.table
+    tab = settings[S.TAB] if settings[S.TAB] in scene.page.tabs else scene.page.tab.default
+    scene.study = replace(scene.study, settings=scene.study.settings.changed({S.TAB: tab}))
+    # What does not fit stays in the controls, where it can be mended.
+    scene.settings = scene.settings.changed({S.TAB: tab}) if scene.caution else scene.study.settings
+    return scene
+
+
+def _table(settings: Settings, own: OwnData | None, model: OwnModel) -> tuple[str, Table | None]:
+    """A few rows say little of how they are written, so the model's names help to read them."""
+    if not (own and own.upload and model.file):
+        return named_table(settings, own)
+    if len(own.upload.content) > TINY_BYTES:
+        with suppress(DataError):  # a lone column is no table, but may be all that the model takes
+            return named_table(settings, own)
+    return own.name, table_for(trained_in(model.file, False), own.upload, settings)
+
+
+def _with_data(scene: Scene, file: File, name: str, table: Table) -> Study | None:
+    """With the target if that fits, or else with the rows; the scene's caution says why not."""
+    asked = scene.settings
+    fitted, scene.misfits = fitted_to(table, asked.changed({S.FEATURES: None}))
+    scene.table = table = shaped(table, fitted)
+    features = tuple(each for each in asked.names(S.FEATURES) if each in table.columns)
+    target, trouble = fitted[S.TARGET], None
+    if asked[GIVEN] != "rows":
+        others = tuple(each for each in features if each != target)
+        try:
+            return _judged(scene, file, name, table, fitted.changed({S.FEATURES: others or None}))
+        except DataError as error:
+            trouble = error if asked[S.TARGET] == target else None  # a guess may well be wrong
+    scene.settings = fitted.changed({S.FEATURES: features or None, S.TARGET: asked[S.TARGET]})
+    try:
+        study = opened_study(file, name, table, scene.settings.changed({S.TARGET: None}))
+    except DataError as error:
+        alone = say("The model is shown alone, because {file} does not fit it.", file=quoted(name))
+        scene.caution = sentences(alone, (trouble or error).message)
+        return None
+    if trouble:
+        scene.caution = sentences(say("The rows are used without a target."), trouble.message)
+    return study
+
+
+def _judged(scene: Scene, file: File, name: str, table: Table, settings: Settings) -> Study:
+    """An order of classes that was meant for another target is set aside."""
+    if order := settings.names(CLASS_ORDER):
+        with suppress(DataError):
+            return opened_study(file, name, table, settings)
+        scene.misfits += [(CLASS_ORDER, each) for each in order]
+    return opened_study(file, name, table, settings.changed({CLASS_ORDER: ()}))

@@ -1,0 +1,258 @@
+"""The Schema of an opened model: with a table, or by itself."""
+
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pyarrow.compute as pc
+
+from logitlab.errors import DataError
+from logitlab.features.trained.columns import (
+    BLANK_DUMMIES,
+    Source,
+    SpeltFeature,
+    feature_in,
+    goes_by_position,
+    known_feature,
+    sources_by_name,
+    sources_by_position,
+)
+from logitlab.features.trained.file.contents import Categories, Trained
+from logitlab.preparing.feature import Feature
+from logitlab.preparing.pooling import BLANK, OTHER
+from logitlab.preparing.schema import Schema
+from logitlab.preparing.terms import Amount, Code, Factor, Grouping, Indicator, Term
+from logitlab.reading.column import Column
+from logitlab.reading.missing import MISSING
+from logitlab.reading.table import Table
+from logitlab.text.lists import joined, listed, quoted
+from logitlab.text.message import Message, say, verbatim
+
+TRUTHS = ("False", "True")
+PANDAS_BLANK = "None"  # the one spelling that `read_csv` takes for a blank, and we do not
+
+
+@dataclass(frozen=True)
+class _Matched:
+    """One feature, and the factor that it gives each of the model's columns that come from it."""
+
+    feature: Feature
+    factors: list[Factor]
+    grouping: Grouping | None = None
+    notes: tuple[Message, ...] = ()
+
+
+def schema_alone(trained: Trained) -> Schema:
+    """For a typed row. Each of the model's columns is a feature, since nothing says otherwise."""
+    matched = []
+    for place, name in enumerate(trained.names):
+        if place not in trained.categories:
+            matched.append(_Matched(Feature(name), [Amount(place)]))
+            continue
+        saved = trained.categories[place]
+        lost = [f"#{code}" for code in range(len(saved.names), len(saved))]
+        feature = known_feature(name, [*saved.names, *lost])
+        notes = (_lost_note(name),) if lost else ()
+        matched.append(_Matched(feature, [Code(place)], _own_groups(feature), notes))
+    return _schema(trained, matched, [[place] for place in range(len(matched))], [])
+
+
+def schema_with(
+    trained: Trained,
+    table: Table,
+    *,
+    target: str | None = None,
+    counting: Collection[str] = (),
+    features: Sequence[str] | None = None,
+) -> Schema:
+    """Features are named as the table's columns. `features` only serves a model without names."""
+    target = None if target is None else table.column(target).name
+    by_position = goes_by_position(trained, table)
+    if by_position:
+        skipped = {table.column(name).name for name in (target, *counting) if name is not None}
+        sources = sources_by_position(trained, table, skipped, features)
+        notes = [_position_note(trained, sources)]
+    else:
+        sources = sources_by_name(trained, table, target)
+        notes = list(_dummies_note(sources))
+    members: dict[str, list[int]] = {}
+    for index, source in enumerate(sources):
+        members.setdefault(source.column.name, []).append(index)
+    if not by_position:  # where the order is the match, it is kept
+        members = {name: members[name] for name in table.columns if name in members}
+    matched = []
+    for place, own in enumerate(members.values()):
+        first = sources[own[0]]
+        if first.level is not None:
+            matched.append(_indicators(place, [sources[index] for index in own]))
+        elif own[0] in trained.categories:
+            matched.append(_native(place, first.column, trained.categories[own[0]]))
+        else:
+            matched.append(_number(place, first.column))
+    return _schema(trained, matched, list(members.values()), notes)
+
+
+def _schema(
+    trained: Trained, matched: list[_Matched], members: list[list[int]], notes: list[Message]
+) -> Schema:
+    factors = {
+        index: factor
+        for each, own in zip(matched, members, strict=True)
+        for index, factor in zip(own, each.factors, strict=True)
+    }
+    return Schema(
+        features=tuple(each.feature for each in matched),
+        terms=tuple(Term(name, (factors[index],)) for index, name in enumerate(trained.names)),
+        groupings={place: each.grouping for place, each in enumerate(matched) if each.grouping},
+        keeps_blanks=True,
+        blank_value=trained.missing,
+        notes=(*notes, *(note for each in matched for note in each.notes)),
+    )
+
+
+def _own_groups(feature: Feature) -> Grouping:
+    """Each level is a group. An unseen one is in none."""
+    return Grouping(feature.levels, np.array([*range(len(feature.levels)), -1, -1]), 0)
+
+
+def _number(place: int, column: Column) -> _Matched:
+    if column.kind == "number" or not column.numbers.word_rows:
+        return _Matched(Feature(column.name), [Amount(place)])
+    if {name.capitalize() for name in column.labels.names} <= set(TRUTHS):
+        feature = known_feature(column.name, TRUTHS)
+        return _Matched(feature, [Indicator(place, 1)], _own_groups(feature))
+    raise DataError(
+        say(
+            "The model takes {column} as a number, but the data has text there, such as {example};"
+            " give the numbers that it was trained on, or train it on category or get_dummies"
+            " columns.",
+            column=quoted(column.name),
+            example=quoted(column.labels.names[-1]),
+        )
+    )
+
+
+def _native(place: int, column: Column, saved: Categories) -> _Matched:
+    names, notes = saved.names, []
+    if saved.lost_lengths:
+        names = _completed(column, saved)
+        notes.append(_completed_note(column.name))
+    feature = _with_pandas_blanks(feature_in(column, names), len(names))
+    notes += _level_notes(feature, column, known=len(names), unasked=0)
+    return _Matched(feature, [Code(place)], _own_groups(feature), tuple(notes))
+
+
+def _completed(column: Column, saved: Categories) -> tuple[str, ...]:
+    cells = set(pc.unique(column.text).to_pylist()) - MISSING
+    if names := saved.completed_from(cells) or saved.completed_from(cells - {PANDAS_BLANK}):
+        return names
+    raise DataError(
+        say(
+            "XGBoost cut short the names of the {levels:,} levels of {column}, as it did with"
+            " letters beyond ASCII, and the data's levels do not fit what is left; give data with"
+            " exactly those levels, or train with XGBoost 3.4 or later, or on get_dummies"
+            " columns.",
+            levels=len(saved),
+            column=quoted(column.name),
+        )
+    )
+
+
+def _indicators(place: int, sources: list[Source]) -> _Matched:
+    column, from_pandas = sources[0].column, sources[0].separator == "_"
+    special = BLANK_DUMMIES if from_pandas else (OTHER,)
+    levels = [each.level or "" for each in sources if each.level not in special]
+    feature, has_special = feature_in(column, levels), len(levels) < len(sources)
+    if from_pandas and has_special:
+        feature = _with_pandas_blanks(feature, len(levels))
+    if not feature.levels:  # a column of blanks, and a model that only asks whether it is one
+        feature = known_feature(column.name, [OTHER])
+    grouping = replace(_own_groups(feature), fills_blanks=from_pandas)
+    last = len(feature.levels)
+    if has_special and from_pandas:
+        grouping = replace(grouping, names=(*feature.levels, BLANK))
+        grouping.group_of[-1] = last
+    elif has_special:
+        last = len(levels)
+        grouping = replace(grouping, names=(*feature.levels[:last], OTHER))
+        grouping.group_of[last:-1] = last
+    groups = iter(range(len(levels)))
+    factors: list[Factor] = [
+        Indicator(place, last if each.level in special else next(groups)) for each in sources
+    ]
+    pooled = has_special and not from_pandas
+    notes = () if pooled else tuple(_level_notes(feature, column, known=len(levels), unasked=1))
+    return _Matched(feature, factors, grouping, notes)
+
+
+def _with_pandas_blanks(feature: SpeltFeature, known: int) -> SpeltFeature:
+    if PANDAS_BLANK not in feature.levels[known:]:
+        return feature
+    at = feature.levels.index(PANDAS_BLANK)
+    return replace(
+        feature,
+        levels=feature.levels[:at] + feature.levels[at + 1 :],
+        keys=feature.keys[:at] + feature.keys[at + 1 :],
+        blank_spelling=PANDAS_BLANK,
+    )
+
+
+def _level_notes(
+    feature: SpeltFeature, column: Column, *, known: int, unasked: int
+) -> Iterator[Message]:
+    """`unasked` levels are expected to have no column of their own, as with `drop_first`."""
+    name, others = quoted(feature.name), feature.levels[known:]
+    if feature.blank_spelling:
+        yield say(
+            "{column}: the model has no level {level}, so it is a blank, as pandas reads it.",
+            column=name,
+            level=quoted(feature.blank_spelling),
+        )
+    if len(others) > unasked:
+        yield say(
+            "{column}: the model does not name {levels}, so such rows answer no to every level.",
+            column=name,
+            levels=listed(others),
+        )
+    present = set(np.unique(feature.read(column)).tolist())
+    if absent := [feature.levels[level] for level in range(known) if level not in present]:
+        yield say(
+            "{column}: the model also knows {levels}, which no row here has.",
+            column=name,
+            levels=listed(absent),
+        )
+
+
+def _position_note(trained: Trained, sources: list[Source]) -> Message:
+    pairs = (
+        verbatim("{name} = {column}", name=name, column=quoted(source.column.name))
+        for name, source in zip(trained.names, sources, strict=True)
+    )
+    return say(
+        "The model has no names for its columns, so they were matched by position: {pairs}.",
+        pairs=joined(pairs, 12),
+    )
+
+
+def _dummies_note(sources: list[Source]) -> Iterator[Message]:
+    if names := dict.fromkeys(each.column.name for each in sources if each.level is not None):
+        yield say(
+            "The model's columns for single levels were matched back to {columns}.",
+            columns=listed(names),
+        )
+
+
+def _lost_note(column: str) -> Message:
+    return say(
+        "{column}: XGBoost cut short the levels' names, as it did with letters beyond ASCII; the"
+        " lost ones are shown by their codes until data is added.",
+        column=quoted(column),
+    )
+
+
+def _completed_note(column: str) -> Message:
+    return say(
+        "{column}: XGBoost cut short the levels' names, as it did with letters beyond ASCII; they"
+        " were completed from the data's levels in sorted order, which fit what is left.",
+        column=quoted(column),
+    )

@@ -1,0 +1,137 @@
+"""A model's file, and a table if there is one → the Study that the XGBoost page works on."""
+
+import re
+from dataclasses import replace
+from typing import Any
+
+from logitlab.errors import DataError
+from logitlab.features.boosting.model import BoostedModel, importance
+from logitlab.features.scoring.new_file import LIKELY_ENCODINGS, SMALL_BYTES, dialect_of
+from logitlab.features.trained.columns import goes_by_position
+from logitlab.features.trained.dataset import with_rows, with_target, without_rows
+from logitlab.features.trained.file.contents import Trained
+from logitlab.features.trained.model import Opened, OpenedModel, check_predicting, trained_in
+from logitlab.features.trained.schema import schema_with
+from logitlab.features.trained.settings import (
+    ALL_ROUNDS,
+    CLASS_ORDER,
+    GIVEN,
+    MATCHING,
+    NEEDING_A_TARGET,
+)
+from logitlab.kit import settings as S
+from logitlab.kit.axes import telling_features
+from logitlab.kit.files import File, shaped
+from logitlab.kit.found_columns import with_found_columns
+from logitlab.kit.setting_types import Setting, Settings
+from logitlab.kit.study import Study, axes_for, choices_of
+from logitlab.limits.cache import cached
+from logitlab.preparing.dataset import Dataset
+from logitlab.preparing.schema import Schema
+from logitlab.reading.file import read_table
+from logitlab.reading.header import Awaited
+from logitlab.reading.table import Dialect, Table
+
+PAGE = "boosting"
+NO_TABLE = Table(key="no table", columns={}, rows=0, dialect=Dialect(), notes=())
+# Other pages may have set these for the same data.
+ABOUT_LEARNING = (*(s for s in S.PREPARING if s not in (*MATCHING, S.POSITIVE)), S.BALANCE)
+
+
+def opened_study(file: File, name: str, table: Table | None, settings: Settings) -> Study:
+    """No target is guessed. `name` is the table's."""
+    trained = trained_in(file, settings[ALL_ROUNDS])
+    idle: list[Setting[Any]] = [*ABOUT_LEARNING]
+    if table is None or settings[S.TARGET] is None:
+        idle += [*NEEDING_A_TARGET, S.POSITIVE]
+    if table is None:
+        idle += [*S.SHAPING, S.ROW, S.NEW_ROW]
+    settings = settings.changed({each: each.default for each in idle})
+    table = shaped(table, settings) if table else None
+    if table and settings[S.TARGET]:  # no row is held out, so their order in time plays no part
+        settings = with_found_columns(table, settings).changed({S.TIME: None})
+    schema, whole = _matched(trained, table, settings)
+    data, names = whole.positive_last, whole.feature_names
+    model = OpenedModel(f"opened on {data.key}", schema, trained.ensemble, trained)
+    axes = axes_for(data, settings, _telling(data, model))
+    filled: dict[Setting[Any], Any] = {GIVEN: data.given, S.FEATURES: None, S.X: None, S.Y: None}
+    if table:
+        filled |= {S.FEATURES: tuple(names)}
+        filled |= dict(zip((S.X, S.Y), (names[each] for each in axes), strict=False))
+    if data.has_target:
+        filled |= {S.TARGET: data.target, CLASS_ORDER: data.classes}
+    return Study(
+        page=PAGE,
+        name=name if table else "",
+        table=table or NO_TABLE,
+        settings=settings.changed(filled),
+        whole=whole,
+        data=data,
+        axes=axes,
+        opened=Opened(
+            file=file,
+            trained=trained,
+            model=model,
+            by_position=table is not None and goes_by_position(trained, table),
+        ),
+    )
+
+
+@cached
+def _telling(data: Dataset, model: BoostedModel) -> tuple[int, ...]:
+    """Without a target, those that gained most in training."""
+    return telling_features(data) if data.has_target else tuple(importance(model, "gain").order)
+
+
+def _matched(trained: Trained, table: Table | None, settings: Settings) -> tuple[Schema, Dataset]:
+    if table is None:
+        return without_rows(trained)
+    check_predicting(trained, table.rows)
+    if not goes_by_position(trained, table):
+        settings = settings.changed({S.FEATURES: None})
+    if settings[S.TARGET] is None:
+        return with_rows(trained, table, settings[S.FEATURES])
+    return with_target(trained, table, choices_of(settings), settings.names(CLASS_ORDER))
+
+
+def table_for(trained: Trained, file: File, settings: Settings) -> Table:
+    """As `table_of`, but also right for a row or two, which say little of how they are written."""
+    wanted = dialect_of(settings)
+    prefixes = (name[: cut.start()] for name in trained.names for cut in re.finditer("[_=]", name))
+    awaited = Awaited(names=(*trained.names, *prefixes), header_rows=1)
+    try:
+        first = _read(file, wanted, awaited)
+    except DataError as error:
+        wanted = _for_lone_column(trained, file, wanted, awaited, error)
+        first = _read(file, wanted, awaited)
+    others: list[Dialect] = []
+    if wanted.encoding is None and first.encoding_note and len(file.content) <= SMALL_BYTES:
+        others = [replace(wanted, encoding=each) for each in LIKELY_ENCODINGS]
+
+    def misfit(dialect: Dialect) -> float:
+        """Labels that are misread are added to the model's own levels."""
+        try:
+            table = shaped(_read(file, dialect, awaited), settings)
+            return sum(len(each.levels) for each in schema_with(trained, table).features)
+        except DataError:
+            return float("inf")
+
+    best = min([wanted, *others], key=misfit) if others else wanted
+    return _read(file, best, awaited)
+
+
+@cached
+def _read(file: File, dialect: Dialect, awaited: Awaited) -> Table:
+    return read_table(file.content, dialect, awaited)
+
+
+def _for_lone_column(
+    trained: Trained, file: File, wanted: Dialect, awaited: Awaited, refusal: DataError
+) -> Dialect:
+    """A file with no separator is refused, unless its one column is all that the model needs."""
+    lone = replace(wanted, separator=wanted.separator or "tab")
+    try:
+        schema_with(trained, _read(file, lone, awaited))
+    except DataError:
+        raise refusal from None
+    return lone

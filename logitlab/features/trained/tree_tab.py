@@ -1,0 +1,186 @@
+"""The tab “The trees”, for an opened model: the file's numbers, and where the rows go."""
+
+from collections.abc import Iterator
+
+from logitlab.features.boosting.controls_view import (
+    ONE_TREE,
+    round_and_class,
+    shown_round,
+    shown_tree,
+)
+from logitlab.features.boosting.settings import NODE, SPLIT_FEATURE
+from logitlab.features.boosting.tree.diagram_view import (
+    levels_fold,
+    moving_around,
+    node_controls,
+    shown_node,
+    tree_chart,
+)
+from logitlab.features.boosting.tree.growth import Growth
+from logitlab.features.boosting.tree.named import NamedTree, region_of
+from logitlab.features.boosting.tree.node_figure import region_traces, shrunk
+from logitlab.features.boosting.tree.rules_view import rounded, route_to, split_words
+from logitlab.features.boosting.tree.tree_tab import (
+    axes_fold,
+    class_mix,
+    explained_tree,
+    explaining_controls,
+    region_words,
+)
+from logitlab.features.surface.surface_view import model_surface
+from logitlab.features.trained.fitted_view import opened_of
+from logitlab.features.trained.model_tab import how_it_grew
+from logitlab.features.trained.replay import replayed_run
+from logitlab.features.trained.visited_tree import VisitedTree
+from logitlab.kit import settings as S
+from logitlab.kit.blocks import Beside, Block, Charts, Folded, Words
+from logitlab.kit.controls import Control
+from logitlab.kit.page import Tab
+from logitlab.kit.study import Study
+from logitlab.preparing.dataset import Dataset
+from logitlab.text import counts
+from logitlab.text.lists import listed
+from logitlab.text.message import NOTHING, Message, say, sentences
+from logitlab.text.numbers import exact, percent
+from logitlab.text.table import Cell, TextTable
+
+MOST_LISTED = 255
+COUNTED_HERE = say("The rows are those of this data, and are counted here.")
+FROM_THE_FILE = say(
+    "Covers, gains and leaves are the file's own, and its leaves already include η. The grey bar"
+    " and the edge's thickness are a node's share of the top node's cover; the violet bar is its"
+    " gain, against the largest shown."
+)
+
+
+def _replayed(study: Study) -> Growth | None:
+    """On its training rows, a tree can be explained as ours are."""
+    opened, data = opened_of(study), study.data
+    run = replayed_run(opened.trained, opened.model, data) if data.has_target else None
+    return Growth(run, shown_round(study), study.shown_class) if run else None
+
+
+def _view(study: Study) -> list[Block]:
+    if growth := _replayed(study):
+        lead, picture, *rest = explained_tree(study, growth)
+        return [lead, picture, *_about(study, growth.tree), *rest]
+    data, tree = study.data, shown_tree(study)
+    node = shown_node(study, tree)
+    diagram = tree_chart(data, study.shown_class, tree, node)
+    beside = list(_beside(study, tree, node))
+    return [
+        Words(_lead(data, tree, node), "lead"),
+        *([Beside([[diagram], beside], (5, 2))] if data.has_rows else [diagram, *beside]),
+        *_about(study, tree),
+        Words(say("Click a node to see its numbers."), "hint"),
+        *moving_around(tree, node),
+        Words(sentences(FROM_THE_FILE, COUNTED_HERE if data.has_rows else NOTHING), "small"),
+        *levels_fold(tree, tree.in_order()),
+        Folded(say("Every node of this tree"), list(_nodes(tree))),
+    ]
+
+
+def _about(study: Study, tree: NamedTree) -> list[Block]:
+    return [Words(_every_level(tree, shown_node(study, tree))), Words(how_it_grew(study))]
+
+
+def _every_level(tree: NamedTree, node: int) -> Message:
+    """Of a split by several levels, since its box names only the first few."""
+    rule = tree.rules.get(node)
+    if rule is None or len(rule.levels) < 2:
+        return NOTHING
+    levels = tree.schema.groupings[tree.schema.terms[rule.column].feature].names
+    yes = set(rule.levels)
+    return say(
+        "Node {node} answers yes for {yes}, and no for {no}.",
+        node=node,
+        yes=listed((levels[each] for each in rule.levels), MOST_LISTED),
+        no=listed((name for k, name in enumerate(levels) if k not in yes), MOST_LISTED)
+        if len(yes) < len(levels)
+        else say("any other level"),
+    )
+
+
+def _lead(data: Dataset, tree: NamedTree, node: int) -> Message:
+    if node in tree.rules:
+        return say(
+            "Node {node} splits on “{rule}”, which gained {gain} in training.",
+            node=node,
+            rule=split_words(tree, node),
+            gain=rounded(tree.nodes["gain"][node]),
+        )
+    added = rounded(tree.added(node))
+    if len(data.classes) > 2:
+        return say("Leaf {node} adds {added} to its class's logit.", node=node, added=added)
+    return say("Leaf {node} adds {added} to the log-odds.", node=node, added=added)
+
+
+def _beside(study: Study, tree: NamedTree, node: int) -> Iterator[Block]:
+    data, region = study.data, None
+    if data.has_rows:
+        region = region_of(tree, node, study.plane, data.values)
+        lit = region_traces(study.plane, region)
+        yield Charts([shrunk(model_surface(study, opened_of(study).model, "", *lit))])
+    yield Words(say("Node {node}: {route}", node=node, route=route_to(tree, node)), "heading")
+    yield Words(sentences(*_summary(data, tree, node)))
+    if region:
+        yield Words(region_words(region), "small")
+
+
+def _summary(data: Dataset, tree: NamedTree, node: int) -> Iterator[Message]:
+    yield say(
+        "In training its cover was {cover}, {share} of the root's.",
+        cover=rounded(tree.nodes["cover"][node]),
+        share=percent(tree.cover_share(node, 0)),
+    )
+    if not isinstance(tree, VisitedTree):
+        return
+    rows = counts.rows(tree.cases(node))
+    if data.has_target and tree.cases(node):
+        mix = class_mix(data, tree.visits[node])
+        yield say("Of this data it gets {rows}: {mix}.", rows=rows, mix=mix)
+    else:
+        yield say("Of this data it gets {rows}.", rows=rows)
+
+
+def _nodes(tree: NamedTree) -> Iterator[Block]:
+    header = [say("Node"), say("Split"), say("Cover"), say("Gain"), say("Leaf, with η")]
+    lines: list[list[Cell]] = []
+    for node in range(min(len(tree.nodes), MOST_LISTED)):
+        cover, gain = (exact(tree.nodes[name][node]) for name in ("cover", "gain"))
+        if node in tree.rules:
+            lines.append([node, split_words(tree, node), cover, gain, ""])
+        else:
+            lines.append([node, "", cover, "", exact(tree.added(node))])
+    if isinstance(tree, VisitedTree):
+        header.append(say("Rows of this data"))
+        lines = [[*cells, tree.cases(node)] for node, cells in enumerate(lines)]
+    yield TextTable(header, lines)
+    yield Words(say("Nodes are numbered level by level, so a dump's numbers can differ."), "small")
+    if len(tree.nodes) > MOST_LISTED:
+        cut = say(
+            "These are the first {most} of {nodes:,} nodes.",
+            most=MOST_LISTED,
+            nodes=len(tree.nodes),
+        )
+        yield Words(cut, "small")
+
+
+def _controls(study: Study) -> Iterator[Control]:
+    if growth := _replayed(study):
+        yield from explaining_controls(study, growth)
+        return
+    yield from round_and_class(study)
+    yield from node_controls(study, shown_tree(study))
+    if study.data.has_rows:
+        yield from axes_fold(study)
+
+
+TREE_TAB = Tab(
+    label=say("The trees"),
+    view=_view,
+    controls=_controls,
+    settings=(*ONE_TREE, NODE, SPLIT_FEATURE),
+    ignores=(S.THRESHOLD,),
+    place_in_report=2,
+)

@@ -1,0 +1,1 @@
+"""What all features are made of: settings, study, model, page, blocks and controls."""

@@ -1,0 +1,183 @@
+"""What a view is made of. The pages and the report each draw these in their own way."""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import KW_ONLY, dataclass, replace
+from typing import Any, Literal
+
+import plotly.graph_objects as go
+
+from logitlab.kit.setting_types import Changes, Setting
+from logitlab.text.formula import Formula
+from logitlab.text.message import NOTHING, Message
+from logitlab.text.table import TextTable
+
+# In pixels: what the controls leave of a window 1280 wide, and the room between two charts.
+PICTURE_WIDTH, GAP = 925, 16
+THREE_ABREAST = 280  # a `narrowest` that lets three charts share the picture
+
+
+MOST_ROWS, MOST_COLUMNS, MOST_FORMULAS = 7, 6, 6
+
+
+@dataclass(frozen=True)
+class Click:
+    x: float
+    y: float
+    item: int | None  # the row or node, if one was hit
+
+
+@dataclass(frozen=True)
+class Player:
+    """Plays the figures' frames in the browser. Each frame stands for one value of a setting."""
+
+    setting: Setting[Any]
+    values: Sequence[int]
+    current: int
+    # One sentence for each frame. The browser shows it under the frame's picture.
+    captions: Sequence[Message] = ()
+
+    @property
+    def caption(self) -> Message:
+        return self.captions[self.values.index(self.current)] if self.captions else NOTHING
+
+
+@dataclass(frozen=True)
+class Charts:
+    """Side by side, as far as each can be `narrowest` pixels wide."""
+
+    figures: Sequence[go.Figure]
+    on_click: Callable[[Click], Changes] | None = None
+    player: Player | None = None
+    narrowest: int = 330
+    _: KW_ONLY
+    # The figures for a report, if they need more to answer clicks without a server.
+    offline: Callable[[], Sequence[go.Figure]] | None = None
+
+
+@dataclass(frozen=True)
+class Words:
+    text: Message
+    # A hint says what to click, so the report leaves it out.
+    tone: Literal["plain", "lead", "small", "hint", "heading", "formula", "item", "warning"] = (
+        "plain"
+    )
+
+
+@dataclass(frozen=True, kw_only=True)
+class PickTable(TextTable):
+    """Each row begins with a whole number, which can be clicked. A view has at most one."""
+
+    on_pick: Callable[[int], Changes]
+
+
+@dataclass(frozen=True)
+class Beside:
+    """Columns, which come under one another where there is no room."""
+
+    columns: Sequence[Sequence["Block"]]
+    shares: Sequence[float] = ()  # of the width, if not equal
+
+
+@dataclass(frozen=True)
+class Folded:
+    title: Message
+    blocks: Sequence["Block"]
+
+
+@dataclass(frozen=True)
+class OnlyOffline:
+    """What a page keeps behind a control. A report has none, so it shows these too."""
+
+    blocks_of: Callable[[], Sequence["Block"]]
+
+
+Text = Words | TextTable | Beside
+Block = Charts | Folded | OnlyOffline | Text
+
+
+def first_row_apart(figures: Sequence[go.Figure], narrowest: int) -> list[Charts]:
+    """Only one row of charts fits the window, so the others go below the picture."""
+    fitting = max(1, (PICTURE_WIDTH + GAP) // (narrowest + GAP))
+    first = math.ceil(len(figures) / math.ceil(len(figures) / fitting))
+    return [
+        Charts(part, narrowest=narrowest) for part in (figures[:first], figures[first:]) if part
+    ]
+
+
+def charts_in(blocks: Sequence[Block]) -> list[Charts]:
+    """In the order in which they are drawn."""
+    found = []
+    for block in blocks:
+        if isinstance(block, Charts):
+            found.append(block)
+        elif isinstance(block, Folded):
+            found += charts_in(block.blocks)
+        elif isinstance(block, Beside):
+            found += charts_in([each for column in block.columns for each in column])
+    return found
+
+
+def for_offline(blocks: Sequence[Block]) -> list[Block]:
+    def changed(block: Block) -> Block:
+        if isinstance(block, Charts) and block.offline:
+            return replace(block, figures=block.offline())
+        if isinstance(block, PickTable):
+            return TextTable(block.header, block.rows, block.digits)
+        if isinstance(block, Folded):
+            return replace(block, blocks=for_offline(block.blocks))
+        if isinstance(block, Beside):
+            return replace(block, columns=list(map(for_offline, block.columns)))
+        return block
+
+    found: list[Block] = []
+    for block in blocks:
+        if isinstance(block, OnlyOffline):
+            found += for_offline(block.blocks_of())
+        else:
+            found.append(changed(block))
+    return found
+
+
+def picture_in(blocks: Sequence[Block]) -> list[Block]:
+    """Where the picture has its sentence, without the remarks beside it."""
+    if not _of_tone(blocks, "lead"):
+        return list(blocks)
+    rows = (block.columns[0] if isinstance(block, Beside) else [block] for block in blocks)
+    return [block for row in rows for block in row]
+
+
+def arithmetic_in(blocks: Sequence[Block]) -> list[Block]:
+    """The warnings, which qualify the picture; and one short table, or formulas, or both.
+
+    Folds are opened only for formulas, and only if there is no arithmetic outside them.
+    """
+    in_sight = _side_by_side(blocks)
+    tables = [block for block in in_sight if isinstance(block, TextTable) and _is_short(block)]
+    worked = [table for table in tables if _has_formulas(table)]
+    formulas = _of_tone(in_sight, "formula")
+    if not formulas and not tables:
+        folds = (_of_tone(fold.blocks, "formula") for fold in blocks if isinstance(fold, Folded))
+        formulas = next(filter(None, folds), [])
+    shown = [*_of_tone(blocks, "warning"), *formulas[:MOST_FORMULAS]]
+    if len(worked) > 1:  # one for each model, so say whose this is
+        shown += _of_tone(in_sight[: in_sight.index(worked[0])], "heading")[-1:]
+    return [*shown, *(worked or tables)[:1]]
+
+
+def _side_by_side(blocks: Sequence[Block]) -> list[Block]:
+    rows = (block.columns if isinstance(block, Beside) else [[block]] for block in blocks)
+    return [block for columns in rows for column in columns for block in column]
+
+
+def _of_tone(blocks: Sequence[Block], tone: str) -> list[Block]:
+    return [block for block in blocks if isinstance(block, Words) and block.tone == tone]
+
+
+def _is_short(table: TextTable) -> bool:
+    fits = len(table.rows) <= MOST_ROWS and len(table.header) <= MOST_COLUMNS
+    return fits and not isinstance(table, PickTable)
+
+
+def _has_formulas(table: TextTable) -> bool:
+    return any(isinstance(cell, Formula) for row in table.rows for cell in row)

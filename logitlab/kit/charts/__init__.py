@@ -1,0 +1,1 @@
+"""The theme, labels and bar charts that every Plotly figure shares."""

@@ -1,0 +1,234 @@
+"""Colours, marker shapes, and the layout that every figure starts from."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+import plotly.graph_objects as go
+
+from core.arrays import Floats
+from logitlab.kit.charts.labels import in_two_lines, plain
+from logitlab.preparing.dataset import REST, Dataset
+from logitlab.preparing.splitting import PART_NAMES, Part
+from logitlab.text.message import Phrase
+
+Trace = dict[str, Any]
+
+# The browser replaces these two with the page's own text and background colours.
+INK, PAPER = "#22262f", "#fefefd"
+MUTED, GRID, ACCENT = "#8a8f98", "rgba(128,128,128,0.18)", "#8257e6"
+CLEAR = "rgba(0,0,0,0)"
+# From Okabe and Ito's and Paul Tol's colour-blind-safe palettes. 12 colours and 13 shapes repeat
+# together only after 156 classes.
+COLOURS = (
+    "#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00",
+    "#999933", "#aa4499", "#44aa99", "#cc6677", "#997700", "#6699cc",
+)  # fmt: skip
+SHAPES = (0, 2, 1, 5, 6, 3, 17, 13, 7, 8, 14, 25, 26)  # Plotly's symbol numbers
+OPEN = 100  # added to a symbol's number
+# Arial may lack ₁, and a Korean page would then take a speck from its Hangul font.
+FONTS = "Arial, Helvetica, Segoe UI, DejaVu Sans, sans-serif"
+
+
+PART_LOOKS = {
+    "training": (MUTED, "solid"),
+    "validation": (INK, "dot"),
+    "test": (ACCENT, "solid"),
+    "folds": (ACCENT, "solid"),
+    "latest": (ACCENT, "solid"),
+    "all": (ACCENT, "solid"),
+}
+
+
+# Plotly wraps entries into columns as wide as the widest, but gives each group its own width.
+LEGEND = {
+    "orientation": "h",
+    "xref": "container",
+    "x": 0,
+    "yref": "container",
+    "y": 0,
+    "yanchor": "bottom",
+    "traceorder": "grouped",
+    "tracegroupgap": 0,
+    "indentation": -3,
+    "font": {"size": 11},
+}
+
+
+def class_colour(number: int) -> str:
+    return MUTED if number == REST else COLOURS[number % len(COLOURS)]
+
+
+def class_shape(number: int) -> int:
+    return 14 if number == REST else SHAPES[number % len(SHAPES)]
+
+
+def faded(colour: str, opacity: float) -> str:
+    red, green, blue = bytes.fromhex(colour[1:])
+    return f"rgba({red},{green},{blue},{opacity:g})"
+
+
+def hover(template: Phrase) -> str:
+    """Users' text in it must already be `plain`."""
+    return f"{template}<extra></extra>"
+
+
+def axis(title: Phrase, **more: Any) -> dict[str, Any]:
+    look = {"gridcolor": GRID, "linecolor": GRID, "zeroline": False, "automargin": True}
+    return {
+        "title": {"text": in_two_lines(title, 300), "standoff": 8},
+        "exponentformat": "power",
+        "minexponent": 6,
+        "hoverformat": ".4~g",  # a format inside a hover template would write a hyphen for minus
+        **look,
+        **more,
+    }
+
+
+def named_axis(
+    title: Phrase, names: Sequence[Phrase], pixels: float = 190, **more: Any
+) -> dict[str, Any]:
+    """Names at 0, 1, 2…, so that Plotly takes none of them for a number or a date."""
+    ticks = {
+        "tickvals": list(range(len(names))),
+        "ticktext": [in_two_lines(name, pixels) for name in names],
+    }
+    return axis(title, **(ticks | {"showgrid": False} | more))
+
+
+def line(
+    x: Any,
+    y: Any,
+    name: Phrase = "",
+    colour: str = INK,
+    *,
+    dash: str = "solid",
+    width: float = 2,
+    **more: Any,
+) -> Trace:
+    look = {"color": colour, "dash": dash, "width": width}
+    return _scatter(x, y, name, {"mode": "lines", "line": look} | more)
+
+
+def band(x: Any, low: Any, high: Any, name: Phrase, colour: str) -> Trace:
+    """The area between two curves."""
+    outline = np.concatenate([x, x[::-1]]), np.concatenate([high, low[::-1]])
+    return line(*outline, name, width=0, fill="toself", fillcolor=colour, hoverinfo="skip")
+
+
+def dots(
+    x: Any,
+    y: Any,
+    name: Phrase = "",
+    colour: str = INK,
+    *,
+    symbol: Any = "circle",
+    size: float = 9,
+    **more: Any,
+) -> Trace:
+    look = {
+        "color": colour,
+        "symbol": symbol,
+        "size": size,
+        "line": {"color": colour, "width": 1.2},
+    }
+    return _scatter(x, y, name, {"mode": "markers", "marker": look} | more)
+
+
+def xy(points: Any) -> tuple[Any, Any]:
+    """The two rows of a (2, points) array."""
+    return points[0], points[1]
+
+
+def _scatter(x: Any, y: Any, name: Phrase, more: Trace) -> Trace:
+    shown = plain(name, 300)
+    place = hover(f"{shown}{'<br>' if name else ''}%{{x}}, %{{y}}")
+    return {
+        "type": "scatter",
+        "x": x,
+        "y": y,
+        "name": shown,
+        "showlegend": bool(name),
+        "hovertemplate": "" if more.get("hoverinfo") == "skip" else place,
+        **more,
+    }
+
+
+def rule(
+    *, x: float | None = None, y: float | None = None, colour: str = MUTED, dash: str = "dot"
+) -> dict[str, Any]:
+    """A line across the whole plot."""
+    fixed, free, value = ("x", "y", x) if y is None else ("y", "x", y)
+    ends = {
+        f"{fixed}0": value,
+        f"{fixed}1": value,
+        f"{free}0": 0,
+        f"{free}1": 1,
+        f"{free}ref": "paper",
+    }
+    return {"type": "line", "line": {"color": colour, "dash": dash, "width": 1.5}, **ends}
+
+
+def figure(
+    traces: Sequence[Trace],
+    x: Phrase | dict[str, Any],
+    y: Phrase | dict[str, Any],
+    title: Phrase = "",
+    *,
+    frames: Sequence[Sequence[Trace]] = (),
+    **layout: Any,
+) -> go.Figure:
+    """A frame holds what changes in the first traces, in their order."""
+    heading = in_two_lines(title, 290)
+    top = 34 + 18 * heading.count("<br>") if title else 14
+    usual = {
+        "template": {},
+        "height": 400,
+        "margin": {"l": 50, "r": 12, "t": top, "b": 44},
+        "paper_bgcolor": CLEAR,
+        "plot_bgcolor": CLEAR,
+        "font": {"color": INK, "size": 12, "family": FONTS},
+        "title": {
+            "text": heading,
+            "x": 0.01,
+            "y": 1,
+            "yanchor": "top",
+            "pad": {"t": 12},
+            "font": {"size": 14},
+        },
+        "legend": {"orientation": "h", "yref": "container", "y": 0, "yanchor": "bottom", "x": 0},
+        "showlegend": any(trace.get("showlegend") for trace in traces),
+        "hovermode": "closest",
+        "xaxis": x if isinstance(x, dict) else axis(x),
+        "yaxis": y if isinstance(y, dict) else axis(y),
+    }
+    # Validating takes longer than most fits; the tests validate every kind of figure instead.
+    played = [{"data": list(frame)} for frame in frames]
+    return go.Figure(list(traces), usual | layout, played, _validate=False)
+
+
+def leanings(data: Dataset, label: int) -> tuple[str, str]:
+    """The colours of "away from this class" and "towards it"."""
+    other = class_colour(data.class_numbers[1 - label]) if len(data.classes) == 2 else MUTED
+    return other, class_colour(data.class_numbers[label])
+
+
+def part_lines(x: Floats, costs: Mapping[Part, Floats]) -> list[Trace]:
+    return [
+        line(
+            x[: len(cost)],
+            cost,
+            PART_NAMES[part],
+            PART_LOOKS[part][0],
+            dash=PART_LOOKS[part][1],
+            width=2.5,
+        )
+        for part, cost in costs.items()
+    ]
+
+
+def flowing(traces: Sequence[Trace]) -> list[Trace]:
+    return [
+        trace | {"legendgroup": str(place)} if trace.get("showlegend") else trace
+        for place, trace in enumerate(traces)
+    ]

@@ -1,0 +1,297 @@
+"""Controls as values. `logitlab.app.widgets.controls` draws them."""
+
+import re
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
+from dataclasses import KW_ONLY, dataclass
+from typing import Any
+
+from logitlab.errors import DataError
+from logitlab.kit.setting_types import (
+    Changes,
+    Choice,
+    Flag,
+    Names,
+    Number,
+    Setting,
+    Settings,
+    Text,
+    UnreadableError,
+)
+from logitlab.text.message import NOTHING, Message, Phrase, say
+
+THOUSANDS = re.compile(r"-?[1-9]\d{0,2}(,\d{3})+(\.\d*)?")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Bound:
+    """A value on screen, and the changes that a new one makes."""
+
+    key: str
+    label: Phrase
+    help: Message
+    value: Any
+    changes: Callable[[Any], Changes]
+    setting: Setting[Any] | None = None  # if the value is that setting's own
+
+
+@dataclass(frozen=True)
+class Toggle:
+    bound: Bound
+
+
+@dataclass(frozen=True)
+class Segments:
+    bound: Bound
+    options: Sequence[str]
+    shown: Callable[[str], Phrase]
+
+
+@dataclass(frozen=True)
+class Menu:
+    bound: Bound
+    options: Sequence[Any]
+    shown: Callable[[Any], Phrase] = str
+    _: KW_ONLY
+    placeholder: Message = NOTHING
+    may_be_empty: bool = False
+
+
+@dataclass(frozen=True)
+class Several:
+    bound: Bound
+    options: Sequence[str]
+    _: KW_ONLY
+    typing_hint: Message = NOTHING  # if other values than the options may be typed
+
+
+@dataclass(frozen=True)
+class TextBox:
+    bound: Bound
+
+
+@dataclass(frozen=True)
+class TextArea:
+    bound: Bound
+
+
+@dataclass(frozen=True)
+class NumberBox:
+    """Whole if `step` is an int."""
+
+    bound: Bound
+    _: KW_ONLY
+    low: float
+    high: float | None
+    step: float
+    if_empty: Phrase | None = None  # what an empty box means, if it may be emptied
+    digits: int = 10
+
+
+@dataclass(frozen=True)
+class Slider:
+    bound: Bound
+    _: KW_ONLY
+    low: float
+    high: float
+    step: float
+
+
+@dataclass(frozen=True)
+class Stops:
+    """A slider over a list of values."""
+
+    bound: Bound
+    options: Sequence[float]
+    shown: Callable[[float], str] = "{:.10g}".format
+    from_shown: Callable[[float], float] = float  # for a typed value
+
+
+@dataclass(frozen=True)
+class Button:
+    label: Phrase
+    changes: Changes
+    help: Phrase
+    _: KW_ONLY
+    disabled: bool = False
+    opens: str = ""  # another page, to make the changes on
+
+
+@dataclass(frozen=True)
+class Finding:
+    agrees: bool
+    text: Message
+
+
+@dataclass(frozen=True, kw_only=True)
+class Check:
+    """A button that works something out, and shows what it found."""
+
+    label: Message
+    help: Message
+    busy: Message
+    run: Callable[[], Iterable[Finding]]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Fold:
+    """A line that opens in place. What a closed one holds costs nothing."""
+
+    key: str
+    label: Message
+    help: Message
+    content: Callable[[], Iterable["Control"]]
+    setting: Setting[Any] | None = None  # if that is all that it holds
+
+
+@dataclass(frozen=True)
+class Expander:
+    label: Message
+    content: Sequence["Control"]
+
+
+@dataclass(frozen=True)
+class Line:
+    """Starts a row of its own."""
+
+    content: Sequence["Control"]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Question:
+    """Its answer is no setting: it only decides which controls follow."""
+
+    key: str
+    label: Message
+    help: Message
+    then: Callable[[str], Iterable["Control"]]
+    options: Sequence[str] = ()  # none for free text
+
+
+@dataclass(frozen=True)
+class Later:
+    """Needs a fit, so it is drawn after its neighbours, which can then abandon that fit."""
+
+    setting: Setting[Any]
+    content: Callable[[], Iterable["Control"]]
+
+
+@dataclass(frozen=True)
+class Caption:
+    text: Message
+
+
+Input = Toggle | Segments | Menu | Several | TextBox | TextArea | NumberBox | Slider | Stops
+Control = Input | Button | Check | Fold | Expander | Line | Question | Later | Caption
+
+
+def setting_of(control: Control) -> Setting[Any] | None:
+    if isinstance(control, Input):
+        return control.bound.setting
+    return control.setting if isinstance(control, Fold | Later) else None
+
+
+def shown_values(controls: Iterable[Control]) -> dict[Setting[Any], Any]:
+    """A control may show another value than its setting has, as round 30 for 40."""
+    found = {}
+    for control in controls:
+        if isinstance(control, Input) and control.bound.setting:
+            found[control.bound.setting] = control.bound.value
+        elif isinstance(control, Fold | Later):
+            found |= shown_values(control.content())
+        elif isinstance(control, Expander | Line):
+            found |= shown_values(control.content)
+    return found
+
+
+def bind(setting: Setting[Any], value: Any, label: Phrase = "") -> Bound:
+    return Bound(
+        key=setting.key,
+        label=label or setting.label,
+        help=setting.help,
+        value=value,
+        changes=lambda new: {setting: tuple(new) if isinstance(setting, Names) else new},
+        setting=setting,
+    )
+
+
+def usual(settings: Settings, setting: Setting[Any]) -> Control:
+    """For a setting whose range does not depend on the data."""
+    bound = bind(setting, settings[setting])
+    match setting:
+        case Flag():
+            return Toggle(bound)
+        case Choice(side_by_side=True):
+            return Segments(bound, list(setting.options), setting.describe)
+        case Choice():
+            return Menu(bound, list(setting.options), setting.describe)
+        case Text():
+            return TextBox(bound)
+        case Number(stops=()):
+            return Slider(bound, low=setting.low, high=setting.high, step=setting.step)
+        case Number():
+            return Stops(bound, sorted({*setting.stops, bound.value}))
+    raise TypeError(f"The options of {setting.key} depend on the data.")
+
+
+def all_usual(settings: Settings, several: Iterable[Setting[Any]]) -> list[Control]:
+    return [usual(settings, setting) for setting in several]
+
+
+def number_box(
+    setting: Number[Any],
+    value: float | None,
+    *,
+    high: float | None = None,
+    step: float | None = None,
+) -> NumberBox:
+    return NumberBox(
+        bind(setting, value),
+        low=setting.low,
+        high=setting.high if high is None else high,
+        step=step or setting.step,
+        if_empty=say("automatic") if setting.default is None else None,
+    )
+
+
+@dataclass(frozen=True, kw_only=True)
+class Offer:
+    key: str  # the same for as long as the same thing is noticed
+    finding: Message
+    label: Message  # of the button
+    changes: Changes  # none if there is only something to know
+    is_urgent: bool = False  # it puts every result in doubt, so it comes before them
+
+
+def moved_changes(slider: Slider | Stops, value: object) -> Changes:
+    bound = slider.bound
+    try:
+        return bound.changes((bound.setting or _own_range(slider)).parse([str(value)]))
+    except UnreadableError as error:
+        raise DataError(
+            say("{label} must be {expected}.", label=bound.label, expected=error.expected)
+        ) from None
+
+
+def _own_range(slider: Slider | Stops) -> Number[float]:
+    """For a slider that holds only a part of a setting."""
+    assert isinstance(slider, Slider)
+    return Number(
+        slider.bound.key,
+        label=NOTHING,
+        default=slider.bound.value,
+        help=NOTHING,
+        low=slider.low,
+        high=slider.high,
+        step=slider.step,
+    )
+
+
+def typed_changes(slider: Slider | Stops, text: str) -> Changes:
+    """An empty box gives the default. A comma is a decimal one, unless it parts thousands."""
+    text = text.strip().replace("−", "-")
+    value: object = text.replace(",", "" if THOUSANDS.fullmatch(text) else ".")
+    if isinstance(slider, Stops):
+        with suppress(ValueError, ZeroDivisionError):
+            value = slider.from_shown(float(str(value)))
+    return moved_changes(slider, value)

@@ -1,0 +1,106 @@
+"""A file's bytes and the reading settings → a Table."""
+
+import hashlib
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+from logitlab.errors import DataError
+from logitlab.kit import settings as S
+from logitlab.kit.samples import SAMPLES, sample_csv
+from logitlab.kit.setting_types import Setting, Settings
+from logitlab.limits.cache import cached
+from logitlab.preparing.shaping import checked_names, new_names, shape, source_of, split_code
+from logitlab.reading.file import read_table
+from logitlab.reading.table import Dialect, Table
+
+Misfit = tuple[Setting[Any], str]  # a setting, and its value that the data does not have
+
+_shaped = cached(shape)
+
+
+@dataclass(frozen=True, eq=False)
+class File:
+    name: str
+    content: bytes = field(repr=False)
+
+    @cached_property
+    def key(self) -> str:
+        return hashlib.sha256(self.content).hexdigest()
+
+
+@dataclass(frozen=True)
+class NewFile:
+    """Rows to score. It is no setting, so neither it nor its sheet's name can enter a link."""
+
+    file: File
+    sheet: str | None = None
+
+
+def sample_file(settings: Settings) -> File:
+    name = settings[S.DATA]
+    recipe = (settings[S.SIZE], settings[S.NOISE], settings[S.SEED]) if SAMPLES[name].points else ()
+    return _sample_file(name, *recipe)
+
+
+@cached
+def _sample_file(name: str, *recipe: Any) -> File:
+    return File(f"{name}.csv", sample_csv(name, *recipe))
+
+
+def table_of(file: File, settings: Settings) -> Table:
+    encoding, separator, decimal = (
+        None if settings[each] == "auto" else settings[each]
+        for each in (S.ENCODING, S.SEPARATOR, S.DECIMAL)
+    )
+    wanted = Dialect(
+        encoding=encoding,
+        separator=separator,
+        decimal=decimal,
+        header_row=settings[S.HEADER_ROW],
+        header_rows=settings[S.HEADER_ROWS],
+        sheet=settings[S.SHEET],
+    )
+    return _read(file, wanted)
+
+
+@cached
+def _read(file: File, dialect: Dialect) -> Table:
+    return read_table(file.content, dialect)
+
+
+def shaped(table: Table, settings: Settings) -> Table:
+    """It starts from the table as it was read, so shaping twice is shaping once."""
+    renames, missing = settings.names(S.RENAME), settings.names(S.MISSING_CODES)
+    source = source_of(table)
+    return _shaped(source, renames, missing) if renames or missing else source
+
+
+def fitted_shaping(table: Table, settings: Settings) -> tuple[Settings, list[Misfit]]:
+    """Sets aside the new names and the codes of columns that the table lacks."""
+    source = source_of(table)
+    renames = tuple(
+        text
+        for text in settings.names(S.RENAME)
+        if new_names([text]).keys() & source.columns.keys()
+    )
+    if not accepted(checked_names, source, renames):
+        renames = ()
+    names = checked_names(source, renames).values()
+    missing = tuple(
+        text for text in settings.names(S.MISSING_CODES) if accepted(split_code, names, text)
+    )
+    kept: dict[Setting[Any], tuple[str, ...]] = {S.RENAME: renames, S.MISSING_CODES: missing}
+    misfits = [
+        (each, text) for each in kept for text in settings[each] or () if text not in kept[each]
+    ]
+    # Shared data lacks the columns that were not in use, which is nobody's mistake.
+    return settings.changed(kept), misfits if source.placement else []
+
+
+def accepted(check: Callable[..., object], *arguments: object) -> bool:
+    try:
+        return bool(check(*arguments))
+    except DataError:
+        return False

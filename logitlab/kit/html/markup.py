@@ -1,0 +1,199 @@
+"""Blocks as HTML and JSON. All text is escaped here."""
+
+import base64
+import re
+from collections.abc import Iterable, Sequence
+from functools import cache
+from html import escape
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import plotly.graph_objects as go
+from plotly.io.json import to_json_plotly
+
+from logitlab.kit.blocks import Beside, Block, Charts, Folded, OnlyOffline, PickTable, Words
+from logitlab.kit.charts.theme import INK, PAPER
+from logitlab.kit.html.mathml import mathml
+from logitlab.kit.html.tables import pasteable_html, phone_form, tab_separated
+from logitlab.text.escaping import END_OF_ISOLATE, ISOLATE, isolated
+from logitlab.text.formula import Formula
+from logitlab.text.message import Message, Phrase, say
+from logitlab.text.numbers import UNDEFINED, number
+from logitlab.text.table import Cell, PaperTable, TextTable
+
+LONG_TABLE, MOST_ROWS = 40, 500
+LONGEST_CELL = 300
+# For charts.js, which fills in the names between braces.
+WORDS = {
+    "play": say("Play"),
+    "pause": say("Pause"),
+    "png": say("Save as PNG"),
+    "svg": say("Save as SVG"),
+    "zoom": say("Zoom in"),
+    "reset": say("Reset views"),
+    "axes": say("{up} against {across}", up="{up}", across="{across}"),
+}
+
+
+@cache
+def web_file(name: str) -> str:
+    return Path(__file__).with_name(name).read_text(encoding="utf-8")
+
+
+def view_script() -> str:
+    parts = ("patching", "scaling", "labels", "editing", "charts", "blocks")
+    return "".join(web_file(f"{part}.js") for part in parts)
+
+
+def html_of(blocks: Iterable[Block], revision: str = "") -> str:
+    """blocks.js draws the charts in it."""
+    return f'<div class="lab">{"".join(_block(block, revision) for block in blocks)}</div>'
+
+
+def _block(block: Block, revision: str = "") -> str:
+    match block:
+        case Words(text=text, tone=tone):
+            tag = "h3" if tone == "heading" else "p"
+            return f'<{tag} class="{tone}">{_phrase(text)}</{tag}>' if text else ""
+        case Charts():
+            # Between apostrophes, since JSON is full of quotation marks.
+            spec = chart_json(block, revision).replace("&", "&amp;").replace("'", "&#39;")
+            return f"<div data-charts='{spec}'></div>"
+        case Folded():
+            title = f"<summary>{_phrase(block.title)}</summary>"
+            return f"<details>{title}{html_of(block.blocks, revision)}</details>"
+        case Beside():
+            shares = " ".join(f"minmax(0,{share}fr)" for share in block.shares)
+            style = f' style="--shares:{shares}"' if shares else ""
+            columns = "".join(html_of(column, revision) for column in block.columns)
+            return f'<div class="beside"{style}>{columns}</div>'
+        case OnlyOffline():
+            return ""
+        case PaperTable():
+            methods = _block(Words(block.methods, "small"))
+            return f'<div class="paper">{_copy_button(block)}{_table(block)}{methods}</div>'
+    return _table(block)
+
+
+def _copy_button(table: PaperTable) -> str:
+    """blocks.js answers it."""
+    held = {
+        "html": pasteable_html(table),
+        "text": tab_separated(table),
+        "done": str(say("Copied, with the methods")),
+        "failed": str(say("The browser refused; select the table and copy it")),
+    }
+    attributes = "".join(f' data-{name}="{escape(value)}"' for name, value in held.items())
+    label = _phrase(say("Copy table"))
+    return f'<p><button class="copy"{attributes}>{label}</button> <output></output></p>'
+
+
+def _phrase(phrase: Phrase) -> str:
+    if isinstance(phrase, Formula):
+        return mathml(phrase)
+    if isinstance(phrase, Message):
+        return "".join(escape(literal) + _phrase(value) for literal, value in phrase.pieces())
+    # As elements, so that no invisible mark is copied with a selection.
+    return escape(isolated(phrase)).replace(ISOLATE, "<bdi>").replace(END_OF_ISOLATE, "</bdi>")
+
+
+def _table(table: TextTable) -> str:
+    rows = table.rows[:MOST_ROWS]
+    header = [_cell(cell, table.digits) for cell in table.header]
+    cells = [[_cell(cell, table.digits) for cell in row] for row in rows]
+    numeric = [all(_is_numeric(row[place]) for row in rows) for place in range(len(header))]
+    sides = [' class="right"' if is_numeric else "" for is_numeric in numeric]
+    form, marks = phone_form([header, *cells], numeric), sides
+    if form == "labelled":
+        names = (escape(isolated(str(name)[:LONGEST_CELL])) for name in table.header)
+        marks = [f'{side} data-label="{name}"' for side, name in zip(sides, names, strict=True)]
+    if isinstance(table, PickTable):
+        for row, drawn in zip(rows, cells, strict=True):
+            drawn[0] = f'<button class="pick" value="{escape(str(row[0]))}">{drawn[0]}</button>'
+    kinds: dict[int, str] = {}
+    if isinstance(table, PaperTable):
+        kinds = dict.fromkeys(table.indented, "level") | dict.fromkeys(table.headings, "part")
+    body = "".join(_line("td", row, marks, kinds.get(place, "")) for place, row in enumerate(cells))
+    style = f' class="{form}" style="--others:{len(header) - 1}"' if form else ""
+    whole = (
+        f"<table{style}><thead>{_line('th', header, sides)}</thead><tbody>{body}</tbody></table>"
+    )
+    if len(rows) <= LONG_TABLE:
+        return f'<div class="scroll" tabindex="0">{whole}</div>'
+    remark = Words(say("The table scrolls: it has {rows} rows.", rows=len(rows)), "hint")
+    if len(rows) < len(table.rows):
+        cut = say(
+            "The first {most} of {rows:,} rows are shown.", most=MOST_ROWS, rows=len(table.rows)
+        )
+        remark = Words(cut, "small")
+    return f'<div class="scroll long" tabindex="0">{whole}</div>{_block(remark)}'
+
+
+def _line(tag: str, cells: Sequence[str], attributes: Sequence[str], kind: str = "") -> str:
+    pairs = zip(cells, attributes, strict=True)
+    inner = "".join(f"<{tag}{own}>{cell}</{tag}>" for cell, own in pairs)
+    return f'<tr class="{kind}">{inner}</tr>' if kind else f"<tr>{inner}</tr>"
+
+
+def _is_numeric(cell: Cell) -> bool:
+    if isinstance(cell, Message) and cell.is_figure:
+        return True
+    if isinstance(cell, Message | str):
+        letters = re.search(r"[^\W\d]", str(cell).replace(str(UNDEFINED), ""))
+        return len(str(cell)) < 34 and not letters
+    return not isinstance(cell, tuple)
+
+
+def _cell(cell: Cell, digits: int) -> str:
+    if isinstance(cell, tuple):
+        bars = "".join(
+            f'<i style="height:{100 * count / max(1, *cell):.0f}%"></i>' for count in cell
+        )
+        return f'<span class="bars">{bars}</span>'
+    if isinstance(cell, Message | str):
+        text = str(cell)
+        return _phrase(cell if len(text) <= LONGEST_CELL else text[:LONGEST_CELL] + "…")
+    return number(cell, digits)
+
+
+def chart_json(charts: Charts, revision: str = "") -> str:
+    """What charts.js draws. Zoom is kept while `revision` and the axes stay the same."""
+    player = charts.player
+    text: str = to_json_plotly(
+        {
+            "figures": list(map(_plain_figure, charts.figures)),
+            "narrowest": charts.narrowest,
+            "clickable": charts.on_click is not None,
+            "player": (
+                player
+                and {
+                    "label": str(player.setting.label),
+                    "values": list(player.values),
+                    "current": player.current,
+                    "captions": list(map(str, player.captions)),
+                }
+            ),
+            "words": {name: str(message) for name, message in WORDS.items()},
+            "revision": revision,
+            "ink": INK,
+            "paper": PAPER,
+        }
+    )
+    return text
+
+
+def _plain_figure(figure: go.Figure) -> dict[str, Any]:
+    """What `to_dict` gives, without the copies and checks that would outlast most fits."""
+    frames = [frame._props for frame in figure.frames]
+    return {"data": _packed(figure._data), "layout": figure._layout, "frames": _packed(frames)}
+
+
+def _packed(item: Any) -> Any:
+    if isinstance(item, np.ndarray):
+        dtype = {"uint8": "u1", "float32": "f4"}.get(item.dtype.name, "f8")
+        content = base64.b64encode(item.astype(f"<{dtype}").tobytes()).decode()
+        return {"dtype": dtype, "bdata": content, "shape": ",".join(map(str, item.shape))}
+    if isinstance(item, dict):
+        return {key: _packed(value) for key, value in item.items()}
+    return list(map(_packed, item)) if isinstance(item, list) else item

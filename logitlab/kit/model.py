@@ -1,0 +1,85 @@
+"""What surfaces, scores and exports ask of a model."""
+
+from typing import Protocol
+
+import numpy as np
+
+from core import progress
+from core.arrays import Floats, Ints
+from core.progress import Task
+from logitlab.limits import work
+from logitlab.limits.cache import cached, holding
+from logitlab.preparing.dataset import Dataset, Fold
+from logitlab.preparing.fit_schema import NothingVariesError
+from logitlab.preparing.schema import Schema
+from logitlab.preparing.splitting import REFITTED, Part
+from logitlab.text.message import say
+
+AGREEMENT = 1e-5  # the largest difference in probability that counts as none
+
+
+class Model(Protocol):
+    """`values` are features as its schema reads them; results are (rows, classes)."""
+
+    @property
+    def key(self) -> str: ...
+
+    @property
+    def schema(self) -> Schema: ...
+
+    def probabilities(self, values: Floats, rows: Ints | None = None) -> Floats: ...
+
+    def log_probabilities(self, values: Floats, rows: Ints | None = None) -> Floats: ...
+
+    def refit(self, data: Dataset) -> "Model":
+        """The same kind of model with the same settings, learnt from other training rows."""
+
+    def fit_seconds(self, data: Dataset) -> float:
+        """Roughly how long a fit to these training rows takes."""
+
+    def cuts(self, held: Floats, moving: tuple[int, ...]) -> dict[int, Floats]:
+        """For each moving number along which it changes only in steps, where: weightiest first.
+
+        The features that do not move have their values in `held`.
+        """
+
+
+@cached
+def fold_models(data: Dataset, model: Model) -> list[Model | None]:
+    """The model refitted for each of `data.scoring_folds`; None where no feature varies."""
+    folds = data.scoring_folds
+    work.check(
+        len(folds) * model.fit_seconds(data),
+        say("Fitting the model {folds} times", folds=len(folds)),
+        say("use fewer folds, a test share or a smaller model"),
+    )
+
+    def refit(fold: Fold) -> Model | None:
+        with holding([]):  # a visitor has no further use for a fold's matrices
+            try:
+                return model.refit(fold.fitting)
+            except NothingVariesError:
+                return None
+
+    # On less, the threads would mostly wait for each other to release the interpreter.
+    large = len(data.train) * len(model.schema.terms) > 20_000
+    return progress.in_threads(refit, folds, Task.CROSS_VALIDATING, worthwhile=large)
+
+
+@cached
+def log_predictions(data: Dataset, model: Model, part: Part) -> Floats:
+    """(rows, classes), in the order of `data.rows_of(part)`."""
+    if part not in REFITTED:
+        return model.log_probabilities(data.values, data.parts[part])
+    refits = zip(data.scoring_folds, fold_models(data, model), strict=True)
+    return np.concatenate([_fold_predictions(fold, refit) for fold, refit in refits])
+
+
+def _fold_predictions(fold: Fold, refit: Model | None) -> Floats:
+    if refit is None:
+        return np.tile(np.log(fold.fitting.class_shares), (len(fold.held.y), 1))
+    return refit.log_probabilities(fold.fitting.values, fold.held.places)
+
+
+def predictions(data: Dataset, model: Model, part: Part) -> Floats:
+    return np.asarray(np.exp(log_predictions(data, model, part)))

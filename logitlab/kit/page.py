@@ -1,0 +1,142 @@
+"""What there is to say about a page and a tab. Each is declared once, in its topic's folder."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, Generic, TypeVar
+
+from logitlab.kit import settings as S
+from logitlab.kit.blocks import Block
+from logitlab.kit.controls import Control, all_usual, setting_of, usual
+from logitlab.kit.fitted import Fitted
+from logitlab.kit.presets import over_presets
+from logitlab.kit.setting_types import Choice, Setting, Settings
+from logitlab.kit.study import ClassView, Study, study_of
+from logitlab.reading.table import Table
+from logitlab.text.message import Message, say
+
+Subject = TypeVar("Subject")  # a Study; on the Data page, whatever could be read
+LESSONS, PREDICT = say("Lessons"), say("Predict")
+SomeSettings = tuple[Setting[Any], ...]
+
+
+def its_study(table: Table, settings: Settings, study: Study | None) -> Any:
+    return study
+
+
+def nothing(_: object) -> list[Any]:
+    return []
+
+
+@dataclass(frozen=True, kw_only=True)
+class Tab(Generic[Subject]):
+    label: Message
+    view: Callable[[Subject], list[Block]]
+    controls: Callable[[Subject], Iterable[Control]] = nothing  # above the view
+    actions: Callable[[Subject], Iterable[Control]] = nothing  # below it
+    acts_early: bool = False  # whether they come straight after the picture
+    settings: SomeSettings = ()  # those that it adds to the page's link
+    ignores: SomeSettings = ()  # those of the page that leave it as it is
+    part: Choice | None = None  # the setting that opens one of its parts, if it has several
+    parts_ignore: Mapping[str, SomeSettings] = field(default_factory=dict)  # besides `ignores`
+    warnings: Callable[[Subject], Iterable[Message]] | None = None  # if not the page's own
+    place_in_report: int | None = None
+    group: Message | None = None  # tabs of one group share a place in the strip
+    takes_new_file: bool = False  # whether it has the uploader and the downloads for scoring
+
+    @property
+    def heading(self) -> Message:
+        return self.group or self.label
+
+    def open_part(self, settings: Settings) -> str:
+        return settings[self.part] if self.part else ""
+
+    def ignored(self, settings: Settings) -> SomeSettings:
+        return (*self.ignores, *self.parts_ignore.get(self.open_part(settings), ()))
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Page(Generic[Subject]):
+    name: str  # its route; `pages/NAME.py` shows it
+    label: Message  # in the bar
+    title: Message
+    sample: str
+    tabs: Mapping[str, Tab[Subject]]  # by their names in links
+    tab_for_many_features: str | None = None  # where such an upload opens, if not on the first
+    subject: Callable[[Table, Settings, Study | None], Subject | None] = its_study
+    classes: ClassView = "all"
+    fewest_classes: int = 2  # a sample with fewer does not follow the visitor here
+    models: Callable[[Study], list[Fitted[Any]]] = nothing
+    model_settings: SomeSettings = ()  # what is fitted, and how it is scored
+    folded_settings: SomeSettings = ()  # those of them that may be out of sight
+    sliders: Callable[[Study], Iterable[Control]] = nothing
+    warnings: Callable[[Study], Iterable[Message]] | None = None  # if not the models' own
+    findings: Callable[[Study], list[Block]] = nothing  # what its report opens with
+    preparing: SomeSettings = S.PREPARING  # how its rows and classes can be chosen
+    when_opened: "Page[Study] | None" = None  # what it becomes for a model trained elsewhere
+
+    @cached_property
+    def tab(self) -> Choice:
+        """`S.TAB`, with the values that it can have here."""
+        labels = {name: tab.label for name, tab in self.tabs.items()}
+        return Choice(
+            S.TAB.key,
+            label=S.TAB.label,
+            default=next(iter(labels)),
+            help=S.TAB.help,
+            options=labels,
+        )
+
+    @property
+    def route(self) -> str:
+        return f"pages/{self.name}.py"
+
+    @cached_property
+    def settings(self) -> SomeSettings:
+        """All that its link holds."""
+        of_data: SomeSettings = (S.SIZE, S.NOISE, *S.READING, *self.preparing, S.PEN)
+        of_tabs = (setting for tab in self.tabs.values() for setting in tab.settings)
+        of_report = S.REPORTING if self.model_settings else ()
+        every = (S.DATA, self.tab, *self.model_settings, *of_data, *of_tabs, *of_report)
+        return tuple(dict.fromkeys(every))
+
+    def sliders_on(self, tab: str, study: Study) -> list[Control]:
+        """Only those that act on the tab."""
+        ignored = self.tabs[tab].ignored(study.settings)
+        return [each for each in self.sliders(study) if setting_of(each) not in ignored]
+
+    def effective(self, chosen: Mapping[str, Any]) -> Settings:
+        return over_presets(chosen.get(S.DATA.key, self.sample), chosen)
+
+    def study(self, name: str, table: Table, settings: Settings) -> Study:
+        return study_of(table, settings, name=name, page=self.name, classes=self.classes)
+
+
+@dataclass(frozen=True)
+class Part:
+    view: Callable[[Study], list[Block]]
+    controls: Callable[[Study], Iterable[Control]]
+    warnings: Callable[[Study], Iterable[Message]] = nothing
+
+
+@dataclass(frozen=True)
+class Parts:
+    setting: Choice
+    parts: Mapping[str, Part]  # by the setting's values
+
+    def _open(self, study: Study) -> Part:
+        return self.parts[study.settings[self.setting]]
+
+    def view(self, study: Study) -> list[Block]:
+        return self._open(study).view(study)
+
+    def controls(self, study: Study) -> Iterator[Control]:
+        yield usual(study.settings, self.setting)
+        yield from self._open(study).controls(study)
+
+    def warnings(self, study: Study) -> Iterable[Message]:
+        return self._open(study).warnings(study)
+
+
+def controls_of(*settings: Setting[Any]) -> Callable[[Study], list[Control]]:
+    return lambda study: all_usual(study.settings, settings)

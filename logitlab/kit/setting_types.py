@@ -1,0 +1,164 @@
+"""The kinds of setting. Each reads and writes itself as text, for links and the command line."""
+
+import math
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass, field
+from typing import Any, Generic, TypeVar
+
+from logitlab.reading.decoding import is_text_codec
+from logitlab.text.lists import joined
+from logitlab.text.message import Message, Phrase, say, with_minus
+
+T = TypeVar("T")
+N = TypeVar("N", bound=float | None)
+LONGEST_TEXT = 2000
+HUGE = 1e39
+
+
+class UnreadableError(ValueError):
+    def __init__(self, expected: Message) -> None:
+        super().__init__(expected)
+        self.expected = expected  # what the value must be
+
+
+@dataclass(frozen=True, eq=False)
+class Setting(ABC, Generic[T]):
+    key: str  # also the widget's key, the link's parameter and the command's flag
+    _: KW_ONLY
+    label: Message
+    default: T
+    help: Message
+
+    def parse(self, texts: Sequence[str]) -> T:
+        if len(texts) != 1:
+            raise UnreadableError(say("given once"))
+        return self.default if texts[0] == "" else self._read(texts[0])
+
+    def format(self, value: T) -> list[str]:
+        return ["" if value is None else str(value)]
+
+    def describe(self, value: T) -> Phrase:
+        return ", ".join(self.format(value))
+
+    @abstractmethod
+    def _read(self, text: str) -> T: ...
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Number(Setting[N]):
+    """Whole if `step` is an int. A slider offers any `stops`; a link may lie between."""
+
+    low: float
+    high: float
+    step: float
+    stops: tuple[float, ...] = ()
+
+    def _read(self, text: str) -> Any:
+        whole = isinstance(self.step, int)
+        try:
+            value = float(text)
+        except ValueError:
+            value = math.nan
+        if not self.low <= value <= self.high or (whole and not value.is_integer()):
+            ends = {"low": self.low, "high": self.high}
+            if whole:
+                raise UnreadableError(
+                    say("a whole number from {low:,.10g} to {high:,.10g}", **ends)
+                )
+            raise UnreadableError(say("a number from {low:,.10g} to {high:,.10g}", **ends))
+        return int(value) if whole else value
+
+    def format(self, value: N) -> list[str]:
+        return ["" if value is None else str(value).removesuffix(".0")]
+
+    def describe(self, value: N) -> Phrase:
+        return with_minus(*self.format(value))
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Choice(Setting[str]):
+    options: Mapping[str, Phrase] = field(default_factory=dict)  # value → label
+    side_by_side: bool = False  # instead of in a menu
+
+    def _read(self, text: str) -> str:
+        if text not in self.options:
+            raise UnreadableError(say("one of {options}", options=joined(self.options, 15)))
+        return text
+
+    def describe(self, value: str) -> Phrase:
+        return self.options[value]
+
+
+class Flag(Setting[bool]):
+    def _read(self, text: str) -> bool:
+        if text.lower() not in ("0", "1", "false", "true", "no", "yes"):
+            raise UnreadableError(say("0 or 1"))
+        return text.lower() in ("1", "true", "yes")
+
+    def format(self, value: bool) -> list[str]:
+        return [str(int(value))]
+
+    def describe(self, value: bool) -> Phrase:
+        return say("on") if value else say("off")
+
+
+class Text(Setting[str | None]):
+    """Usually the name of something in the data, so it is checked once the data is there."""
+
+    def _read(self, text: str) -> str:
+        if len(text) > LONGEST_TEXT:
+            raise UnreadableError(say("at most {most:,} characters long", most=LONGEST_TEXT))
+        return text
+
+
+class Codec(Setting[str]):
+    """Any of Python's text encodings, by any of its names."""
+
+    def _read(self, text: str) -> str:
+        if text != self.default and not is_text_codec(text):
+            raise UnreadableError(say("the name of an encoding, such as utf-8, cp949 or cp1250"))
+        return text
+
+
+class Names(Setting[tuple[str, ...] | None]):
+    """A link repeats the parameter for each name, so names need no quoting."""
+
+    def parse(self, texts: Sequence[str]) -> tuple[str, ...] | None:
+        return tuple(dict.fromkeys(n for text in texts for n in self._read(text))) or self.default
+
+    def _read(self, text: str) -> tuple[str, ...]:
+        return (text,) if text else ()
+
+    def format(self, value: tuple[str, ...] | None) -> list[str]:
+        return list(value or [""])
+
+
+Changes = Mapping[Setting[Any], Any]
+
+
+@dataclass(frozen=True)
+class Settings:
+    """Values by key. Whatever is absent has its default."""
+
+    values: Mapping[str, Any] = field(default_factory=dict)
+
+    def __getitem__(self, setting: Setting[T]) -> T:
+        value: T = self.values.get(setting.key, setting.default)
+        return value
+
+    def names(self, setting: Names) -> tuple[str, ...]:
+        found = self[setting]
+        return found or ()
+
+    def overridden(self, settings: Sequence[Setting[Any]]) -> list[Setting[Any]]:
+        return [each for each in settings if self[each] != each.default]
+
+    def changed(self, changes: Changes) -> "Settings":
+        return Settings({**self.values, **{s.key: value for s, value in changes.items()}})
+
+
+def decades(first: int, last: int) -> tuple[float, ...]:
+    """Ten round values in each power of ten, from 10**first to 10**last."""
+    digits = (1, 1.25, 1.5, 2, 2.5, 3, 4, 5, 6, 8)
+    return (*(float(f"{d}e{power}") for power in range(first, last) for d in digits), 10.0**last)

@@ -1,0 +1,308 @@
+"""A table and settings → the Dataset and axes that every page works on."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, Literal
+
+from logitlab.features.trained.model import Opened
+from logitlab.kit import settings as S
+from logitlab.kit.axes import telling_features
+from logitlab.kit.files import Misfit, NewFile, accepted, fitted_shaping, shaped
+from logitlab.kit.found_columns import with_found_columns
+from logitlab.kit.naming import UNDECIDED, in_use_only
+from logitlab.kit.plane import Plane, plane_of
+from logitlab.kit.samples import SAMPLES
+from logitlab.kit.setting_types import Changes, Setting, Settings
+from logitlab.limits.cache import cached
+from logitlab.preparing.additions import Additions, check_additions, pair_in
+from logitlab.preparing.choices import NONE, Choices, kinds, split_reference
+from logitlab.preparing.dataset import Dataset
+from logitlab.preparing.edits import Edit, edited, without_rows
+from logitlab.preparing.prepare import class_names, guess_target_without, prepare
+from logitlab.preparing.roles import default_features
+from logitlab.preparing.shaping import names_in, source_of
+from logitlab.reading.labels import label_key, place_of_label
+from logitlab.reading.table import Table
+
+# Which classes a page's models see. With "all", the positive one of two comes last.
+ClassView = Literal["as read", "all", "against the rest"]
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Study:
+    page: str  # its name
+    name: str  # the file's
+    table: Table
+    settings: Settings  # with every choice that was left to the data filled in
+    whole: Dataset  # every class and every chosen feature
+    data: Dataset  # what this page's models see
+    axes: tuple[int, ...]
+    new_file: NewFile | None = None  # that its visitor is scoring
+    before_drag: "Study | None" = None  # while a slider moves: the study that it started from
+    opened: Opened | None = None  # a model that was trained elsewhere, in place of the page's own
+
+    @property
+    def plane(self) -> Plane:
+        return plane_of(self.data, self.axes)
+
+    @property
+    def threshold(self) -> float:
+        return self.settings[S.THRESHOLD]
+
+    @property
+    def noise_features(self) -> list[str]:
+        names = self.whole.feature_names
+        return names[len(names) - self.settings[S.NOISE_COLUMNS] :]
+
+    @property
+    def columns_as_features(self) -> list[str]:
+        """The chosen features that come from the file, unlike noise columns."""
+        return [name for name in self.whole.feature_names if name not in self.noise_features]
+
+    @property
+    def columns_in_use(self) -> frozenset[str]:
+        others = map(self.table.column, choices_of(self.settings).sampling_columns)
+        named = {self.whole.target, *self.columns_as_features, *(each.name for each in others)}
+        return frozenset(named - {""})
+
+    @property
+    def link_settings(self) -> Settings:
+        """With no word of columns that are not in use, or of edits that do not apply."""
+        unedited: Changes = {} if self.data.edited_rows else {S.EDITS: (), S.EDITED: ()}
+        return in_use_only(self.settings.changed(unedited), self.table, self.whole, self.data)
+
+    @property
+    def shown_class(self) -> int:
+        name, classes = self.settings[S.SHOWN_CLASS], self.data.classes
+        return classes.index(name) if name in classes and len(classes) > 2 else self.data.positive
+
+
+def choices_of(settings: Settings) -> Choices:
+    return Choices(
+        target=settings[S.TARGET],
+        features=settings[S.FEATURES],
+        categorical=settings.names(S.CATEGORICAL),
+        numeric=settings.names(S.NUMERIC),
+        positive=settings[S.POSITIVE],
+        references=settings.names(S.REFERENCE),
+        together=settings.names(S.TOGETHER),
+        cut=settings[S.CUT],
+        count=settings[S.COUNT],
+        trials=settings[S.TRIALS],
+        weights=settings[S.WEIGHTS],
+        group=settings[S.GROUP],
+        time=settings[S.TIME],
+        drop_repeats=settings[S.DROP_REPEATS],
+        drop_blanks=settings[S.BLANKS] == "drop",
+        test_fraction=settings[S.TEST_FRACTION],
+        folds=settings[S.FOLDS],
+        seed=settings[S.SEED],
+    )
+
+
+def additions_of(settings: Settings) -> Additions:
+    return Additions(
+        interactions=settings.names(S.INTERACTIONS),
+        squares=settings.names(S.SQUARES),
+        logs=settings.names(S.LOGS),
+        splines=settings.names(S.SPLINES),
+    )
+
+
+@cached
+def _guessed_target(table: Table, counting: tuple[str, ...]) -> str:
+    return guess_target_without(table, counting)
+
+
+def usual_target(table: Table, settings: Settings) -> str:
+    sample = SAMPLES.get(settings[S.DATA])
+    if sample and sample.target in source_of(table).columns:
+        return names_in(table)[sample.target]
+    counting = (name for name in choices_of(settings).sampling_columns if name in table.columns)
+    return _guessed_target(table, tuple(counting))
+
+
+def usual_features(table: Table, settings: Settings) -> tuple[str, ...]:
+    """`settings` name the target."""
+    chosen = choices_of(with_found_columns(table, settings))
+    # Only these bear on the answer, so that no other setting has it worked out again.
+    named = ("target", "together", "cut", "count", "trials", "weights", "group")
+    return tuple(_default_features(table, Choices(**{key: vars(chosen)[key] for key in named})))
+
+
+_default_features = cached(default_features)
+
+
+def fitted_to(table: Table, settings: Settings) -> tuple[Settings, list[Misfit]]:
+    """Sets aside names that the table lacks, and fills in what was left to the data."""
+    settings, misfits = fitted_shaping(table, settings)
+    table = shaped(table, settings)
+
+    def keep(setting: Setting[Any], fits: Callable[[str], bool]) -> None:
+        nonlocal settings
+        value = settings[setting]
+        names = (value,) if isinstance(value, str) else value or ()
+        if bad := [name for name in names if not accepted(fits, name)]:
+            misfits.extend((setting, name) for name in bad)
+            rest = tuple(name for name in names if name not in bad)
+            settings = settings.changed({setting: rest or setting.default})
+
+    keep(S.TARGET, table.columns.__contains__)
+    target = settings[S.TARGET] or usual_target(table, settings)
+    keep(S.COUNT, lambda name: name in table.columns and name != target)
+    keep(S.TRIALS, lambda name: name in table.columns and name != target)
+    keep(S.WEIGHTS, lambda name: name in table.columns and name != target)
+    for setting in (S.GROUP, S.TIME):
+        keep(setting, lambda name: name == NONE or (name in table.columns and name != target))
+    taken = {target, *choices_of(settings).reserved}
+    keep(S.FEATURES, lambda name: name in table.columns and name not in taken)
+    keep(S.CATEGORICAL, table.columns.__contains__)
+    keep(S.NUMERIC, lambda name: table.column(name).numbers.parsed > 0)
+
+    def has_label(column: str, label: str) -> bool:
+        if column == target:
+            names = class_names(table.columns[target], choices_of(settings))
+        elif kinds(table, choices_of(settings))[column] == "number":
+            return False
+        else:
+            names = table.columns[column].labels.names
+        return label_key(label) in map(label_key, names)
+
+    def is_class(label: str) -> bool:
+        apart = replace(choices_of(settings), together=())
+        return label_key(label) in map(label_key, class_names(table.columns[target], apart))
+
+    keep(S.TOGETHER, is_class)
+    keep(S.POSITIVE, lambda label: has_label(target, label))
+    keep(S.REFERENCE, lambda text: has_label(*split_reference(table, text)))
+    settings = with_found_columns(table, settings.changed({S.TARGET: target}))
+    settings = settings.changed({S.FEATURES: _features(table, settings) or None})
+    settings, unfit = _fitted_additions(table, settings)
+    return settings, misfits + unfit
+
+
+def _features(table: Table, settings: Settings) -> tuple[str, ...]:
+    """The chosen ones, joined by any usual one that had another job when they were chosen."""
+    if not (names := settings.names(S.FEATURES)):
+        return usual_features(table, settings)
+    for name in settings.names(UNDECIDED):
+        if name != settings[S.TARGET] and name in usual_features(table, settings):
+            names = with_column(names, name, tuple(table.columns))
+    return names
+
+
+def with_column(names: tuple[str, ...], name: str, order: tuple[str, ...]) -> tuple[str, ...]:
+    """The names, with this one in the place that it has in `order`."""
+    place = len(set(order[: order.index(name)]) & set(names))
+    return names if name in names else (*names[:place], name, *names[place:])
+
+
+def _fitted_additions(table: Table, settings: Settings) -> tuple[Settings, list[Misfit]]:
+    """Only features can be crossed, and only those that are numbers can be bent."""
+    if not settings.overridden(S.ADDITIONS):
+        return settings, []
+    features, kind = settings.names(S.FEATURES), kinds(table, choices_of(settings))
+    numbers = [name for name in features if kind[name] == "number"]
+    kept: dict[Setting[Any], tuple[str, ...]] = {
+        each: tuple(name for name in settings.names(each) if name in numbers)
+        for each in (S.SQUARES, S.LOGS, S.SPLINES)
+    }
+    kept[S.INTERACTIONS] = tuple(
+        text for text in settings.names(S.INTERACTIONS) if pair_in(text, features)
+    )
+    misfits = [
+        (each, text) for each in kept for text in settings[each] or () if text not in kept[each]
+    ]
+    return settings.changed(kept), misfits
+
+
+@cached
+def _prepared(table: Table, choices: Choices, noise_columns: int) -> Dataset:
+    return prepare(table, choices).with_noise(noise_columns, choices.seed)
+
+
+def _whole_of(table: Table, settings: Settings) -> Dataset:
+    """A link names the positive class that its view had by default, and gets the same Dataset."""
+    choices = choices_of(settings)
+    data = _prepared(table, replace(choices, positive=None), settings[S.NOISE_COLUMNS])
+    if choices.positive is None:
+        return data
+    place = place_of_label(data.classes, choices.positive, data.target)
+    return data if place == data.positive else _with_positive(data, place)
+
+
+@cached
+def _with_positive(data: Dataset, place: int) -> Dataset:
+    return replace(data, key=f"{data.key} positive {place}", positive=place)
+
+
+@cached
+def on_axes(data: Dataset, axes: tuple[int, ...]) -> Dataset:
+    return data.only(axes)
+
+
+def study_of(
+    table: Table, settings: Settings, *, name: str, page: str, classes: ClassView
+) -> Study:
+    table = shaped(table, settings)
+    target = settings[S.TARGET] or usual_target(table, settings)
+    found = with_found_columns(table, settings.changed({S.TARGET: target}))
+    settings = found.changed({S.TARGET: settings[S.TARGET]})  # a guess gets its note
+    whole = data = _whole_of(table, settings)
+    check_additions(additions_of(settings), data.features)
+    names, axes = data.feature_names, axes_for(data, settings, telling_features(data))
+    settings = settings.changed(
+        {
+            S.TARGET: data.target,
+            S.POSITIVE: data.classes[data.positive],
+            S.X: names[axes[0]],
+            S.Y: names[axes[1]] if len(axes) > 1 else None,
+        }
+    )
+    if settings[S.AXES_ONLY] and len(names) > 2:
+        data, axes = on_axes(data, axes), (0, 1)
+    data = edited_data(data, settings)
+    if numbers := settings.names(S.WITHOUT_ROWS):
+        data = _without_rows(data, numbers)
+    if classes != "as read":
+        data = data.positive_last if classes == "all" else data.against_rest
+    return Study(
+        page=page, name=name, table=table, settings=settings, whole=whole, data=data, axes=axes
+    )
+
+
+def unedited(study: Study) -> Dataset:
+    """The features that its models see, with every class."""
+    names = study.whole.feature_names
+    if len(study.data.features) == len(names):
+        return study.whole
+    return on_axes(study.whole, tuple(map(names.index, study.data.feature_names)))
+
+
+def edited_data(data: Dataset, settings: Settings) -> Dataset:
+    """Edits wait while other features are in use than those they were made on."""
+    columns, edits = settings.names(S.EDITED), settings.names(S.EDITS)
+    if not edits or len(columns) > 2 or sorted(columns) != sorted(data.feature_names):
+        return data
+    return _edited(data, columns, edits)
+
+
+@cached
+def _edited(data: Dataset, columns: tuple[str, ...], edits: tuple[str, ...]) -> Dataset:
+    return edited(data, columns, [Edit.read(text) for text in edits])
+
+
+@cached
+def _without_rows(data: Dataset, numbers: tuple[str, ...]) -> Dataset:
+    return without_rows(data, list(map(int, numbers)))
+
+
+def axes_for(data: Dataset, settings: Settings, telling: Sequence[int]) -> tuple[int, ...]:
+    """Those that were chosen, and otherwise the most telling."""
+    names = data.feature_names
+    wanted = [names.index(n) if n in names else None for n in (settings[S.X], settings[S.Y])]
+    spare = [index for index in telling if index not in wanted]
+    if wanted[0] == wanted[1]:
+        wanted[1] = None
+    picked = [spare.pop(0) if index is None and spare else index for index in wanted]
+    return tuple(index for index in picked if index is not None)

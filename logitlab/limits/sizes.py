@@ -1,0 +1,101 @@
+"""How much data is accepted. A host sets each limit through an environment variable."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from logitlab.errors import DataError
+from logitlab.limits import memory
+from logitlab.limits.host import host_number
+from logitlab.text.message import Message, say
+
+
+@dataclass(frozen=True)
+class Limit:
+    variable: str
+    default: int | Callable[[], int]
+
+    @property
+    def value(self) -> int:
+        return host_number(
+            self.variable, self.default() if callable(self.default) else self.default
+        )
+
+    def check(self, amount: float, refusal: Callable[[int], Message]) -> None:
+        """`refusal` is given the limit, and says the whole sentence."""
+        if amount > self.value:
+            raise DataError(refusal(self.value))
+
+
+def _readable_megabytes() -> int:
+    """The largest file that an idle server has the memory to read, from 1 to 100."""
+    room = memory.FOR_UPLOADS * memory.budget() - IDLE_BYTES
+    return min(max(int(room / READING_BYTES_PER_BYTE / 1e6), 1), 100)
+
+
+MEGABYTES = Limit("LOGITLAB_MAX_MB", _readable_megabytes)
+ROWS = Limit("LOGITLAB_MAX_ROWS", 1_000_000)
+COLUMNS = Limit("LOGITLAB_MAX_COLUMNS", 1_000)
+TERMS = Limit("LOGITLAB_MAX_FEATURES", 2_000)
+CLASSES = Limit("LOGITLAB_MAX_CLASSES", 50)
+MILLION_VALUES = Limit("LOGITLAB_MAX_MILLION_VALUES", 100)
+TREES = Limit("LOGITLAB_MAX_TREES", 20_000)  # these three are of a model that is opened
+NODES = Limit("LOGITLAB_MAX_NODES", 2_000_000)
+DEPTH = Limit("LOGITLAB_MAX_DEPTH", 100)
+READING_BYTES_PER_BYTE = 10
+IDLE_BYTES = 500e6  # a server that has compiled its kernels
+SHEET_ROWS = 2**20  # Excel may write them all, however few are filled
+
+
+def check_file_size(size: int) -> None:
+    MEGABYTES.check(
+        size / 1e6,
+        lambda limit: say("This file is more than the limit of {limit:,} MB.", limit=limit),
+    )
+    memory.at_least(READING_BYTES_PER_BYTE * size)
+
+
+def check_file_rows(rows: int) -> None:
+    ROWS.check(
+        rows, lambda limit: say("This file has more than the limit of {limit:,} rows.", limit=limit)
+    )
+
+
+def check_file_lines(lines: int) -> None:
+    """Empty ones too. There is room for one after each row, and for a whole sheet of them."""
+    if lines > 2 * ROWS.value + SHEET_ROWS:
+        raise DataError(
+            say(
+                "Most of this file's first {count:,} lines are empty or hold no data; delete those"
+                " lines.",
+                count=lines,
+            )
+        )
+
+
+def check_file_columns(columns: int) -> None:
+    COLUMNS.check(
+        columns,
+        lambda limit: say("This file has more than the limit of {limit:,} columns.", limit=limit),
+    )
+
+
+def check_unpacked_size(size: int) -> None:
+    MEGABYTES.check(
+        size / 1e6,
+        lambda limit: say(
+            "Unpacked, this file is more than the limit of {limit:,} MB.", limit=limit
+        ),
+    )
+    memory.at_least(READING_BYTES_PER_BYTE * size)
+
+
+def check_spelt_out(size: int) -> None:
+    MEGABYTES.check(
+        size / 1e6,
+        lambda limit: say(
+            "Written out in every cell, this workbook's text would be {size:,.0f} MB, more than the"
+            " limit of {limit:,} MB; delete the columns of long text.",
+            size=size / 1e6,
+            limit=limit,
+        ),
+    )

@@ -1,0 +1,1 @@
+"""A Table → a Dataset and its Schema: roles, splits, fills and terms."""

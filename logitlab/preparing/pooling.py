@@ -1,0 +1,73 @@
+"""Which group each level of a category joins: rare levels and absent ones too."""
+
+import numpy as np
+
+from core.arrays import Bools, Floats, Ints
+from core.cases import Counts, counts_at, tally
+from logitlab.preparing.feature import Feature
+from logitlab.preparing.terms import Grouping
+from logitlab.text import counts
+from logitlab.text.lists import quoted
+from logitlab.text.message import Message, say, say_count
+
+MANY_LEVELS = 20
+MOST_LEVELS_KEPT = 50
+RARE_ROWS = 10
+BLANK, OTHER = "(blank)", "(other)"
+
+
+def grouping_of(
+    feature: Feature, column: Floats, counts: Counts, *, keeps_blanks: bool
+) -> tuple[Grouping, list[Message]]:
+    """An unseen level goes where the levels without a group of their own go."""
+    filled = ~np.isnan(column)
+    rows = tally(column[filled].astype(np.intp), counts_at(counts, filled), len(feature.levels))
+    kept, notes = _kept_levels(feature, rows), []
+    names = [feature.levels[level] for level in np.flatnonzero(kept)]
+    group_of = np.full(len(rows) + 2, -1)
+    group_of[np.flatnonzero(kept)] = np.arange(len(names))
+    others, left = [*np.flatnonzero(~kept), feature.unseen], int((~kept).sum())
+    if rows[~kept].any():
+        group_of[others] = len(names)
+        names.append(OTHER)
+        notes.append(_pooled_note(feature, left))
+    elif names and not keeps_blanks:
+        group_of[others] = group_of[rows.argmax()]
+        if left:
+            notes.append(_absent_note(feature, left, feature.levels[rows.argmax()]))
+    reference = 0 if feature.reference is None else max(0, int(group_of[feature.reference]))
+    return Grouping(tuple(names), group_of, reference), notes
+
+
+def _kept_levels(feature: Feature, rows: Ints) -> Bools:
+    if np.count_nonzero(rows) <= MANY_LEVELS:
+        return rows > 0
+    kept = rows >= RARE_ROWS
+    kept[np.argsort(-rows, kind="stable")[MOST_LEVELS_KEPT:]] = False
+    if feature.reference is not None:
+        kept[feature.reference] = rows[feature.reference] > 0
+    return kept
+
+
+def _pooled_note(feature: Feature, levels: int) -> Message:
+    return say_count(
+        "{column}: pooled {count:,} rare level into {other}; a level is kept if it has {rows}"
+        " training rows and is among the {most} commonest.",
+        "{column}: pooled {count:,} rare levels into {other}; a level is kept if it has {rows}"
+        " training rows and is among the {most} commonest.",
+        levels,
+        column=quoted(feature.name),
+        other=OTHER,
+        rows=RARE_ROWS,
+        most=MOST_LEVELS_KEPT,
+    )
+
+
+def _absent_note(feature: Feature, levels: int, commonest: str) -> Message:
+    return say(
+        "{column}: linear models treat {levels} that no training row has as the commonest,"
+        " {commonest}.",
+        column=quoted(feature.name),
+        levels=counts.levels(levels),
+        commonest=quoted(commonest),
+    )

@@ -1,0 +1,183 @@
+"""A table with new names for its columns, and with its codes for missing read as blanks."""
+
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, fields, replace
+from functools import cached_property
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from core.arrays import Bools, Ints
+from logitlab.errors import DataError
+from logitlab.reading.amounts import Numbers
+from logitlab.reading.column import Column, typed_column
+from logitlab.reading.labels import Labels
+from logitlab.reading.numbers import Spellings, flags
+from logitlab.reading.table import Table, lacking_column
+from logitlab.text.lists import joined, listed, quoted
+from logitlab.text.message import MINUS, Message, say, say_count, sentences
+
+RETYPED = ("mark", "kind", "distinct", "missing", "left_out")
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class CodedColumn(Column):
+    """Its text is still the file's, for previews, scripts and sharing. It reads as `blanked`."""
+
+    blanked: Column
+    missing_codes: frozenset[str]  # those of the chosen ones that it holds
+    coded_cells: int
+
+    @cached_property
+    def numbers(self) -> Numbers:
+        return self.blanked.numbers
+
+    @property
+    def codes(self) -> Ints:
+        return self.blanked.codes
+
+    @cached_property
+    def labels(self) -> Labels:
+        return self.blanked.labels
+
+
+def split_code(columns: Collection[str], text: str) -> tuple[str | None, str]:
+    """COLUMN=VALUE, or a VALUE for every column."""
+    if "=" not in text:
+        return None, text
+    for name in sorted(columns, key=len, reverse=True):
+        if text.startswith(f"{name}="):
+            return name, text[len(name) + 1 :]
+    fault = say("The code for missing {text} names no column.", text=quoted(text))
+    raise DataError(sentences(fault, lacking_column(text.partition("=")[0], columns)))
+
+
+def without_codes(column: Column, codes: Iterable[str]) -> Column:
+    """The column itself, if it holds none of them."""
+    spellings = Spellings(column.text)
+    cells_of = {code: _cells_with(code, spellings, column) for code in codes}
+    held = frozenset(code for code, cells in cells_of.items() if cells.any())
+    if not held:
+        return column
+    coded = np.logical_or.reduce(list(cells_of.values()))
+    rows = pa.array(coded[spellings.index])
+    text = pa.chunked_array([pc.if_else(rows, "", column.text.combine_chunks())])
+    blanked = typed_column(
+        column.name, text, Spellings(text), column.mark, forced=not column.lenient
+    )
+    kept = {part.name: getattr(column, part.name) for part in fields(column)}
+    retyped = {part: getattr(blanked, part) for part in RETYPED}
+    return CodedColumn(
+        **kept | retyped,
+        blanked=blanked,
+        missing_codes=held,
+        coded_cells=int(spellings.counts[coded].sum()),
+    )
+
+
+def code_notes(columns: Mapping[str, Column], texts: Iterable[str]) -> Iterator[Message]:
+    coded = {name: each for name, each in columns.items() if isinstance(each, CodedColumn)}
+    for name, column in coded.items():
+        yield say_count(
+            "{column}: {count:,} cell ({codes}) read as missing, as chosen.",
+            "{column}: {count:,} cells ({codes}) read as missing, as chosen.",
+            column.coded_cells,
+            column=quoted(name),
+            codes=listed(sorted(column.missing_codes)),
+        )
+    for text in texts:
+        named, code = split_code(columns, text)
+        if not any(
+            code in each.missing_codes and named in (None, name) for name, each in coded.items()
+        ):
+            yield say("The code for missing {text} matches no cell.", text=quoted(text))
+
+
+def _cells_with(code: str, spellings: Spellings, column: Column) -> Bools:
+    """A number matches however it is written, and a word in any case."""
+    same = flags(pc.equal(pc.utf8_lower(spellings.cells), code.strip().lower()))
+    with suppress(ValueError):
+        number = float(code.replace(MINUS, "-"))
+        values, _ = spellings.numbers(column.mark, lenient=column.lenient)
+        same = same | (values == number)
+    return same
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class ShapedTable(Table):
+    source: Table  # as it was read
+    originals: dict[str, str]  # each column's name there
+
+
+def source_of(table: Table) -> Table:
+    return table.source if isinstance(table, ShapedTable) else table
+
+
+def names_in(table: Table) -> dict[str, str]:
+    """Each column's name in the file → its name now."""
+    originals = table.originals if isinstance(table, ShapedTable) else {}
+    return {originals.get(name, name): name for name in table.columns}
+
+
+def new_names(renames: Iterable[str]) -> dict[str, str]:
+    """From OLD=NEW. Only the old name may hold an equals sign."""
+    parted = (text.rpartition("=") for text in renames)
+    return {old: new for old, _, new in parted if old and new}
+
+
+def checked_names(table: Table, renames: Sequence[str]) -> dict[str, str]:
+    """Each column's name in the file → its name after the renames."""
+    names = {name: name for name in table.columns}
+    for text in renames:
+        if not (pair := new_names([text])):
+            raise DataError(say("Write a new name as OLD=NEW, not {text}.", text=quoted(text)))
+        names |= {table.column(old).name: new for old, new in pair.items()}
+    taken = set()
+    for name in names.values():
+        if name in taken:
+            raise DataError(say("Two columns cannot both be called {name}.", name=quoted(name)))
+        taken.add(name)
+    return names
+
+
+def shape(table: Table, renames: Sequence[str], missing: Sequence[str]) -> ShapedTable:
+    """`missing` calls the columns by their new names."""
+    names = checked_names(table, renames)
+    codes = [split_code(names.values(), text) for text in missing]
+    columns = {}
+    for old, new in names.items():
+        column = table.columns[old]
+        if own := [code for name, code in codes if name in (None, new)]:
+            column = without_codes(column, own)
+        columns[new] = column if new == old else _called(column, new)
+    placement = table.placement
+    if placement:
+        places = {names[old]: place for old, place in placement.columns.items()}
+        placement = replace(placement, columns=places)
+    parts = {part.name: getattr(table, part.name) for part in fields(Table)}
+    parts |= {
+        "key": f"{table.key} renamed {renames!r} missing {missing!r}",
+        "columns": columns,
+        "placement": placement,
+        "notes": (*table.notes, *_renaming_notes(names), *code_notes(columns, missing)),
+    }
+    return ShapedTable(**parts, source=table, originals={new: old for old, new in names.items()})
+
+
+def _called(column: Column, name: str) -> Column:
+    """It keeps its kind and its use. Its cells are read again, because their notes name it."""
+    if isinstance(column, CodedColumn):
+        return replace(column, name=name, blanked=_called(column.blanked, name))
+    return replace(column, name=name, _numbers=None)
+
+
+def _renaming_notes(names: Mapping[str, str]) -> Iterator[Message]:
+    pairs = [
+        say("{old} to {new}", old=quoted(old), new=quoted(new))
+        for old, new in names.items()
+        if old != new
+    ]
+    if pairs:
+        yield say("Renamed {columns}.", columns=joined(pairs, 20))

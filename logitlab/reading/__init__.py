@@ -1,0 +1,1 @@
+"""A file's bytes → a Table."""

@@ -1,0 +1,143 @@
+"""Rows of text from a delimited file."""
+
+import csv
+import io
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+
+import pyarrow as pa
+import pyarrow.compute as pc
+from pyarrow import csv as arrow_csv
+
+from core import progress
+from core.progress import Task
+from logitlab.errors import DataError
+from logitlab.limits import sizes
+from logitlab.reading.comments import MARKED, MOST_MARKED_LINES, Comments, opening_of
+from logitlab.reading.rows import Row
+from logitlab.reading.separators import SEPARATORS, cells_of, find_separator, single_spaced
+from logitlab.text.message import say
+
+PIECE_BYTES, LONGEST_LINE = 2**20, 20_000_000
+LINE_END = re.compile(rb"\r\n?|\n")
+
+
+class DelimitedRows:
+    """The file's rows, as lists. Once `width` is set, regular stretches come as Arrow tables.
+
+    Only `csv` can read titles and ragged rows, but alone it is far slower on a large file.
+    A comment comes as an empty row, and is kept in `comments`.
+    """
+
+    def __init__(self, text: str, separator: str | None, header_row: int | None) -> None:
+        opening = opening_of(text)
+        self.separator = separator or find_separator(opening.typical)
+        self.width: int | None = None
+        self.comments: list[Row] = []
+        self._delimiter = delimiter = SEPARATORS[self.separator]
+        for line in opening.typical[:1]:
+            sizes.check_file_columns(len(cells_of(line.strip(f"{delimiter}\r\n"), self.separator)))
+        self._judge = Comments(opening, self.separator)
+        self._header_line = self._judge.header_line() if header_row is None else header_row - 1
+        self._spaced_quotes = self.separator != "space" and f'{delimiter} "' in text
+        self._content = text.encode(errors="replace")
+        self._between_rows, self._ended = True, False
+        self._rows_read = 0
+        self._table: pa.Table | None = None
+
+    def __iter__(self) -> Iterator[list[str] | pa.Table]:
+        reader = csv.reader(
+            self._lines(), delimiter=self._delimiter, skipinitialspace=self._spaced_quotes
+        )
+        with suppress(csv.Error):  # a cell longer than any real one
+            for row in reader:
+                if self._ended:
+                    if not row:
+                        return
+                    break
+                item, self._table, self._between_rows = self._table or row, None, True
+                self._rows_read += 1 if item is row else len(item)
+                yield item
+        raise DataError(
+            say("Row {row:,} opens a quotation mark that is never closed.", row=self._rows_read + 1)
+        )
+
+    def _lines(self) -> Iterator[str]:
+        start, size = 0, len(self._content)
+        while start < size:
+            progress.report(Task.READING_FILE, start / size)
+            sizes.check_file_lines(self._rows_read)
+            length = PIECE_BYTES if self.width else PIECE_BYTES // 16
+            found = LINE_END.search(self._content, start + length, start + length + LONGEST_LINE)
+            end = found.end() if found else size
+            if end - start >= length + LONGEST_LINE:
+                raise DataError(
+                    say(
+                        "This file has a line of more than {limit:,.0f} MB, which cannot be a row"
+                        " of a table.",
+                        limit=LONGEST_LINE / 1e6,
+                    )
+                )
+            piece, start = self._content[start:end], end
+            if table := self._as_table(piece):
+                self._table, self._between_rows = table, False
+                yield "\n"  # the table takes the place of this empty row
+                continue
+            for line in progress.pulsing(io.StringIO(piece.decode(), newline=""), 100):
+                if self._between_rows and line[0] in '#%!/" \t':
+                    line = self._uncommented(line)
+                self._between_rows = False
+                yield single_spaced(line) if self.separator == "space" else line
+        self._ended = True
+        yield "\n"  # comes out as an empty row, unless an open quote swallows it
+
+    def _uncommented(self, line: str) -> str:
+        if not self._judge.is_comment(line):
+            return line
+        if self._rows_read == self._header_line:
+            return self._judge.as_header(line)
+        self.comments.append(Row(self._rows_read + 1, [line.strip(f"{self._delimiter}\r\n")]))
+        if len(self.comments) > MOST_MARKED_LINES:
+            raise DataError(
+                say(
+                    "This file has more than {limit:,} comment lines; delete them.",
+                    limit=MOST_MARKED_LINES,
+                )
+            )
+        return "\n"
+
+    def _as_table(self, piece: bytes) -> pa.Table | None:
+        """Only if every line is one whole row, where Arrow and `csv` cannot differ."""
+        if not self.width or not self._between_rows or self._spaced_quotes:
+            return None
+        if b"\r" in piece and piece.count(b"\r") != piece.count(b"\r\n"):
+            return None
+        if self.separator == "space":
+            if b'"' in piece:
+                return None
+            piece = b"\n".join(b" ".join(line.split()) for line in piece.split(b"\n"))
+        names = list(map(str, range(self.width)))
+        try:
+            table = arrow_csv.read_csv(
+                pa.BufferReader(piece),
+                arrow_csv.ReadOptions(
+                    column_names=names, use_threads=False, block_size=len(piece) + 1
+                ),
+                arrow_csv.ParseOptions(delimiter=self._delimiter),
+                arrow_csv.ConvertOptions(
+                    column_types=dict.fromkeys(names, pa.string()), check_utf8=False
+                ),
+            )
+        except pa.ArrowInvalid:
+            return None
+        if len(table) != piece.count(b"\n") or not piece.endswith(b"\n"):
+            return None
+        is_marked = any(sign in piece for sign in b"#%!/")
+        is_cut_short = "\n" in table.column(self.width - 1)[-1].as_py()
+        return None if is_cut_short or (is_marked and self._has_comment(table)) else table
+
+    def _has_comment(self, table: pa.Table) -> bool:
+        marked = table.filter(pc.match_substring_regex(table.column(0), MARKED))
+        rows = zip(*(column.to_pylist() for column in marked.columns), strict=True)
+        return any(self._judge.holds_comment(list(row)) for row in progress.pulsing(rows))

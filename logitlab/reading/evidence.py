@@ -1,0 +1,77 @@
+"""Whether a row reads as names or as data, judged by the columns beneath it."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass
+from itertools import pairwise, zip_longest
+
+from logitlab.reading.missing import MISSING_AMONG_NUMBERS
+
+VALUE = re.compile(r"[\W원]*\d[\d\W_]*([eET][\d\W]+Z?)?[\W원]*")
+
+
+UNIT = re.compile(r"[(\[].*[)\]]|[-%$€£₩]|[kcmµ°]?[gmlsCF]|years?|days?|units?|[명원톤편세개건]")
+
+
+@dataclass(frozen=True)
+class Evidence:
+    words_above_numbers: int = 0
+    numbers: int = 0
+    new_labels: int = 0
+    known_labels: int = 0
+
+    @property
+    def for_names(self) -> int:
+        return 2 * (self.words_above_numbers - self.numbers) + self.new_labels - self.known_labels
+
+
+def looks_like_value(cell: str) -> bool:
+    return bool(VALUE.fullmatch(cell))
+
+
+class Columns:
+    def __init__(self, rows: list[list[str]], body: list[list[str]]) -> None:
+        self._counts = [Counter(column) for column in zip_longest(*rows, fillvalue="")]
+        self._numeric, self._repeating = set(), set()
+        for position, column in enumerate(zip_longest(*body, fillvalue="")):
+            cells = [cell for cell in column if cell not in MISSING_AMONG_NUMBERS]
+            if cells and sum(map(looks_like_value, cells)) >= 0.7 * len(cells):
+                self._numeric.add(position)
+            elif cells and 2 * len(set(cells)) <= len(cells):
+                self._repeating.add(position)
+
+    def holds_numbers(self, position: int) -> bool:
+        return position in self._numeric
+
+    def evidence(self, row: list[str]) -> Evidence:
+        cells = {i: cell for i, cell in enumerate(row) if cell not in MISSING_AMONG_NUMBERS}
+        recurs = {
+            i: i < len(self._counts) and self._counts[i][cell] > 1 for i, cell in cells.items()
+        }
+        numbers = [i for i in cells if i in self._numeric and looks_like_value(cells[i])]
+        words = len(self._numeric & cells.keys()) - len(numbers)
+        labels = [recurs[i] for i in cells if i in self._repeating]
+        if _is_series([cells[i] for i in numbers]) and not any(labels):
+            if (words or labels or cells[numbers[0]] == "0") and not all(
+                recurs[i] for i in numbers
+            ):
+                words, numbers = words + len(numbers), []
+        return Evidence(words, len(numbers), labels.count(False), labels.count(True))
+
+
+def _is_series(cells: list[str]) -> bool:
+    """Columns named for years, months, or 0, 1, 2."""
+    if len(cells) >= 2 and all(re.fullmatch(r"(19|20)\d\d([-./]\s?\d\d?)?", c) for c in cells):
+        return all(a < b for a, b in pairwise(cells))
+    if len(cells) >= 3 and all(cell.isdecimal() and len(cell) < 9 for cell in cells):
+        steps = {int(b) - int(a) for a, b in pairwise(cells)}
+        return len(steps) == 1 and steps.pop() > 0
+    return False
+
+
+def filled_cells(row: list[str]) -> int:
+    return sum(map(bool, row))
+
+
+def is_units(row: list[str]) -> bool:
+    return 2 * sum(bool(UNIT.fullmatch(cell)) for cell in row) > filled_cells(row)

@@ -1,0 +1,133 @@
+"""A file's rows, before it is known which of them are data."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+import pyarrow as pa
+
+from core.progress import pulsing
+from logitlab.errors import DataError
+from logitlab.limits import sizes
+from logitlab.reading.missing import PADDING
+from logitlab.text.lists import listed, quoted
+from logitlab.text.message import Message, say, sentences
+
+EMPTY_FILE = say("This file is empty.")
+
+
+class Row(NamedTuple):
+    number: int  # from 1, as a spreadsheet shows it
+    cells: list[str]
+
+
+@dataclass(frozen=True)
+class Stretch:
+    """Consecutive rows of the same width, which never became Python strings."""
+
+    first_number: int
+    table: pa.Table
+
+
+def numbered(rows: Iterable[list[str] | pa.Table], start: int = 1) -> Iterator[Row | Stretch]:
+    number = start
+    for item in rows:
+        if isinstance(item, list):
+            yield Row(number, item)
+            number += 1
+        else:
+            yield Stretch(number, item)
+            number += len(item)
+
+
+def is_blank(cells: list[str]) -> bool:
+    return not "".join(cells).strip(PADDING)
+
+
+def used_width(cells: list[str]) -> int:
+    return next((i + 1 for i in reversed(range(len(cells))) if cells[i].strip(PADDING)), 0)
+
+
+def quoted_rows(rows: Sequence[Row]) -> Message:
+    return listed(
+        (" ".join(filter(None, map(str.strip, row.cells))) for row in pulsing(rows)), most=3
+    )
+
+
+@dataclass(frozen=True, kw_only=True)
+class Origin:
+    """The format once unpacked, and the sheet: `Dialect.sheet` may name an archive's file."""
+
+    format: Literal["text", "workbook", "parquet"] = "text"
+    sheet: str | None = None
+
+
+class SheetError(DataError):
+    """One sheet, or one file of an archive, was refused. Another may do."""
+
+    def __init__(self, message: Message, sheet: str, sheets: tuple[str, ...]) -> None:
+        super().__init__(message)
+        self.sheet, self.sheets = sheet, sheets
+
+
+@contextmanager
+def one_among(sheet: str, sheets: tuple[str, ...]) -> Iterator[None]:
+    """A refusal says that there are others to choose from."""
+    try:
+        yield
+    except DataError as error:
+        if sheets == (sheet,):
+            raise
+        advice = say("Another sheet can be chosen in place of {sheet}.", sheet=quoted(sheet))
+        is_advised = isinstance(error, SheetError) or sheet not in sheets
+        message = error.message if is_advised else sentences(error.message, advice)
+        raise SheetError(message, sheet, sheets) from None
+
+
+@dataclass(frozen=True)
+class Block:
+    """A rectangle of cells, counted from 0."""
+
+    rows: range
+    columns: range
+
+
+def merged_as_one(upper: Row, lower: Row, merged: Sequence[Block]) -> bool:
+    """One name is merged down through both rows, and another stands over several of the lower."""
+    blocks = [block for block in merged if block.rows[0] == upper.number - 1]
+    below = (lower.cells[block.columns.start : block.columns.stop] for block in blocks)
+    has_group = any(sum(map(bool, cells)) > 1 for cells in below)
+    return has_group and any(lower.number - 1 in block.rows for block in blocks)
+
+
+def merged_across(header: list[Row], merged: Sequence[Block]) -> list[list[str]] | None:
+    """The header with each merged value over all of its columns, if it has any such."""
+    cells = {row.number - 1: list(row.cells) for row in header}
+    across = [block for block in merged if block.rows[0] in cells and len(block.columns) > 1]
+    for block in across:
+        row = cells[block.rows[0]]
+        for column in range(block.columns[0], min(block.columns.stop, len(row))):
+            row[column] = row[block.columns[0]]
+    return list(cells.values()) if across else None
+
+
+def filled_down(rows: Iterable[Row | Stretch], merged: Sequence[Block]) -> Iterator[Row | Stretch]:
+    """A row with nothing of its own stays empty."""
+    starting = defaultdict(list)
+    for block in merged:
+        starting[block.rows[0]].append(block)
+    carried: dict[int, tuple[range, str]] = {}
+    copied = 0
+    for row in rows:
+        if isinstance(row, Row) and not is_blank(row.cells):
+            for column, (covered, value) in carried.items():
+                if row.number - 1 in covered:
+                    row.cells[column] = value
+                    copied += len(value)
+                    sizes.check_spelt_out(copied)
+            for block in starting.get(row.number - 1, ()):
+                if (column := block.columns[0]) < len(row.cells):
+                    carried[column] = block.rows, row.cells[column]
+        yield row

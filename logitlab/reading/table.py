@@ -1,0 +1,65 @@
+"""A file as named, typed columns, with how it was read."""
+
+from collections.abc import Collection
+from dataclasses import dataclass, field
+from difflib import get_close_matches
+
+from logitlab.errors import DataError
+from logitlab.reading.column import Column
+from logitlab.reading.grid import Placement
+from logitlab.reading.labels import label_key
+from logitlab.reading.rows import Origin
+from logitlab.text.lists import listed, quoted
+from logitlab.text.message import NOTHING, Message, say, sentences
+
+
+@dataclass(frozen=True, kw_only=True)
+class Dialect:
+    """How a file is written. When asking for a file to be read, None means "work it out"."""
+
+    encoding: str | None = None
+    separator: str | None = None
+    decimal: str | None = None
+    header_row: int | None = None  # counted from 1; 0 means no header
+    sheet: str | None = None
+    header_rows: int | None = None  # how many rows the header takes
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Table:
+    key: str  # equal exactly when content and reading are
+    columns: dict[str, Column]
+    rows: int
+    dialect: Dialect
+    notes: tuple[Message, ...]
+    sheets: tuple[str, ...] = ()
+    placement: Placement | None = None  # None for data that came with a link
+    origin: Origin = field(default_factory=Origin)
+    encoding_note: Message = NOTHING  # how names may have been garbled
+
+    def column(self, name: str) -> Column:
+        """By name, forgiving case and spacing where that leaves no doubt."""
+        if name in self.columns:
+            return self.columns[name]
+        # NumPy's header begins with "# ".
+        alike = [each for each in self.columns if label_key(each) == label_key(name)] or [
+            each for each in self.columns if label_key(each) == label_key(f"# {name}")
+        ]
+        if len(alike) == 1:
+            return self.columns[alike[0]]
+        doubt = NOTHING if name.isascii() else self.encoding_note
+        raise DataError(sentences(lacking_column(name, self.columns), doubt))
+
+
+def lacking_column(name: str, columns: Collection[str]) -> Message:
+    if close := get_close_matches(name, columns, n=1):
+        return say(
+            "The data has no column {name}; did you mean {close}?",
+            name=quoted(name),
+            close=quoted(close[0]),
+        )
+    return say(
+        "The data has no column {name}; it has {columns}.",
+        name=quoted(name),
+        columns=listed(columns, 8),
+    )

@@ -1,0 +1,1 @@
+"""Links, and the store for data that is too large for one."""

@@ -1,0 +1,211 @@
+"""A view ↔ query parameters. Every released parameter keeps its name and meaning."""
+
+import json
+import zlib
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
+from urllib.parse import parse_qs, urlencode
+
+from logitlab.features.linear.settings import PER
+from logitlab.features.regularization.settings import L1_RATIO
+from logitlab.kit import settings as S
+from logitlab.kit.page import Page, SomeSettings
+from logitlab.kit.setting_types import Setting, Settings, UnreadableError
+from logitlab.sharing.packing import DamagedError, from_text, inflate, to_text
+from logitlab.text.lists import listed, quoted
+from logitlab.text.message import Message, say
+
+# What a short link means by leaving a setting out: the defaults, and each sample's starting values,
+# of the release that introduced short links. The file never changes, so that the defaults can. A
+# setting that it lacks is left out only when it is empty.
+SHORT_LINK_DEFAULTS = Path(__file__).with_name("short_link_defaults.json")
+_FROZEN = json.loads(SHORT_LINK_DEFAULTS.read_bytes())
+
+
+VERSION = "1"
+SHORT_VERSION = "2"  # what it leaves out has the value in SHORT_LINK_DEFAULTS
+LONGEST_LINK = 8000
+LONGEST_QUERY = LONGEST_LINK - 200  # the rest is for the host's name and the page's
+LARGEST_PACKED_SETTINGS = 500_000
+PACKED = "z"
+DATA_PARAMETERS = {"fingerprint": "file", "inline": "rows", "stored": "store"}
+MODEL_PARAMETERS = {"fingerprint": "trained", "inline": "trained_trees", "stored": "trained_store"}
+UNSTATED_PER = "unit"  # what a link without `per` has always meant, unlike a visit without a link
+
+Parameters = dict[str, list[str]]
+
+
+# A tab whose numbers ignore these may still mention them, or draw them.
+REMARKED_ON = (*S.ADDITIONS, S.BALANCE, S.THRESHOLD, L1_RATIO)
+
+
+def unstated(key: str, data: str) -> list[str]:
+    value = _FROZEN["samples"].get(data, {}).get(key, _FROZEN["settings"].get(key, ""))
+    return [value] if isinstance(value, str) else list(value)
+
+
+@dataclass(frozen=True)
+class DataReference:
+    """How a link speaks of the user's own data, or model. The fingerprint only recognises it."""
+
+    fingerprint: str = ""
+    inline: str = ""
+    stored: str = ""
+
+
+@dataclass(frozen=True)
+class Link:
+    chosen: dict[str, Any] = field(default_factory=dict)
+    data: DataReference = DataReference()
+    problems: list[Message] = field(default_factory=list)
+    model: DataReference | None = None  # that was trained elsewhere
+
+
+def query_of(parameters: Mapping[str, Sequence[str]]) -> str:
+    return urlencode(parameters, doseq=True)
+
+
+def identity_of(address: Parameters) -> int:
+    """The same whatever the order of its parameters, and on any server."""
+    return zlib.crc32(query_of(dict(sorted(address.items()))).encode())
+
+
+def parameters_of(query: str) -> Parameters:
+    return parse_qs(query, keep_blank_values=True)
+
+
+def write_link(
+    page: Page[Any], settings: Settings, data: DataReference, model: DataReference | None = None
+) -> Parameters:
+    """Defaults are written too, so that a later release may change them."""
+    outside = {"v": [VERSION], S.DATA.key: [settings[S.DATA]]}
+    inside = {s.key: s.format(settings[s]) for s in page.settings if s is not S.DATA}
+    named = _named(data, DATA_PARAMETERS) if settings[S.DATA] == S.FILE else {}
+    named |= _named(model, MODEL_PARAMETERS) if model else {}
+    parameters = outside | inside | named
+    if len(query_of(parameters)) <= LONGEST_QUERY:
+        return parameters
+    packed = outside | {PACKED: [to_text(zlib.compress(query_of(inside).encode(), 9))]} | named
+    is_too_long = len(query_of(packed)) > LONGEST_QUERY
+    if is_too_long and data.inline:
+        return write_link(page, settings, replace(data, inline=""), model)
+    if is_too_long and model and model.inline:
+        return write_link(page, settings, data, replace(model, inline=""))
+    return packed
+
+
+def _named(reference: DataReference, names: Mapping[str, str]) -> Parameters:
+    return {name: [value] for part, name in names.items() if (value := getattr(reference, part))}
+
+
+def _taken(given: dict[str, Sequence[str]], names: Mapping[str, str]) -> DataReference:
+    return DataReference(**{part: given.pop(name, [""])[0] for part, name in names.items()})
+
+
+def read_link(page: Page[Any], parameters: Mapping[str, Sequence[str]]) -> Link:
+    """Whatever is wrong is named, and the rest applies."""
+    given, problems = unpacked(parameters)
+    data, model = _taken(given, DATA_PARAMETERS), None
+    if page.when_opened and (named := _taken(given, MODEL_PARAMETERS)) != DataReference():
+        page, model = page.when_opened, named
+    chosen: dict[str, Any] = {} if data == DataReference() else {S.DATA.key: S.FILE}
+    if SHORT_VERSION in parameters.get("v", ())[:1]:
+        name = given.get(S.DATA.key, [""])[0]
+        stated = (each for each in page.settings if each is not S.DATA)
+        given = {each.key: unstated(each.key, name) for each in stated} | given
+    has_units = any(text for each in (PER, S.UNITS) for text in given.get(each.key, ()))
+    values, unread = _values(page.settings, given)
+    chosen |= values
+    if chosen and PER in page.settings and not has_units:
+        chosen[PER.key] = UNSTATED_PER
+    return Link(chosen, data, problems + unread, model)
+
+
+def read_settings(settings: Iterable[Setting[Any]], parameters: Parameters) -> Link:
+    """As `read_link`, for an address that holds just these settings."""
+    given, problems = unpacked(parameters)
+    chosen, unread = _values(settings, given)
+    return Link(chosen, problems=problems + unread)
+
+
+def _values(
+    settings: Iterable[Setting[Any]], given: dict[str, Sequence[str]]
+) -> tuple[dict[str, Any], list[Message]]:
+    chosen, problems = {}, []
+    for setting in settings:
+        if texts := given.pop(setting.key, None):
+            try:
+                chosen[setting.key] = setting.parse(texts)
+            except UnreadableError as error:
+                problems.append(
+                    say(
+                        "The link's {key} = {value} was ignored: it must be {expected}.",
+                        key=setting.key,
+                        value=listed(texts),
+                        expected=error.expected,
+                    )
+                )
+    if given:
+        problems.append(
+            say(
+                "Ignored in the link, because this page has no such setting: {keys}.",
+                keys=listed(given, 12),
+            )
+        )
+    return chosen, problems
+
+
+def unpacked(
+    parameters: Mapping[str, Sequence[str]],
+) -> tuple[dict[str, Sequence[str]], list[Message]]:
+    """Without the version, and with packed settings beside the others."""
+    given, problems = dict(parameters), []
+    if (version := given.pop("v", [VERSION])[0]) not in (VERSION, SHORT_VERSION):
+        problems.append(
+            say(
+                "The link's version v is {version}, but this app knows only {known}; the view may"
+                " differ.",
+                version=quoted(version),
+                known=", ".join([VERSION, SHORT_VERSION]),
+            )
+        )
+    if packed := given.pop(PACKED, None):
+        try:
+            query = inflate(from_text(packed[0]), LARGEST_PACKED_SETTINGS).decode(errors="replace")
+            given = {**parameters_of(query), **given}
+        except DamagedError:
+            problems.append(
+                say(
+                    "The link's settings ({key}) are damaged or cut short, so the defaults are"
+                    " used.",
+                    key=PACKED,
+                )
+            )
+    return given, problems
+
+
+def short_link(page: Page[Any], link: Parameters) -> Parameters:
+    """Without the settings that the open tab does not use, or that need no stating."""
+    whole = {key: list(texts) for key, texts in unpacked(link)[0].items()}
+    known, data = {each.key for each in page.settings}, whole.pop(S.DATA.key)
+    used = used_on(page, whole[S.TAB.key][0], data[0])
+    outside = {"v": [SHORT_VERSION], S.DATA.key: data}
+    references = {key: texts for key, texts in whole.items() if key not in known}
+    inside = {
+        each.key: whole[each.key] for each in used if whole[each.key] != unstated(each.key, data[0])
+    }
+    packed = {PACKED: [to_text(zlib.compress(query_of(inside).encode(), 9))]}
+    return outside | min(inside, packed, key=lambda each: len(query_of(each))) | references
+
+
+def used_on(page: Page[Any], name: str, data: str) -> SomeSettings:
+    tab = page.tabs[name]
+    of_tabs = {each for other in page.tabs.values() for each in other.settings}
+    unused = {*(of_tabs - {*page.model_settings, *S.PREPARING}), *S.REPORTING}
+    unused |= {*tab.ignores} - {*REMARKED_ON}
+    unused -= {*tab.settings}
+    if data == S.FILE:  # a file is not even opened without its target and features
+        unused -= {*S.PREPARING}
+    return tuple(each for each in page.settings if each not in unused and each is not S.DATA)

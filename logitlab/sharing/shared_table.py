@@ -1,0 +1,135 @@
+"""The columns in use, packed for a link or the store.
+
+It is zlib over lines of JSON: a head, and then one line for each column. Cells keep their spelling,
+so the reader gets exactly the sharer's numbers and labels. The head says which rows repeat and
+which they copy, since the columns that are left behind have a say in that.
+"""
+
+import io
+import json
+import zlib
+from itertools import chain
+from typing import Any
+from weakref import WeakValueDictionary
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+from core.arrays import Ints
+from logitlab.errors import DataError
+from logitlab.kit.files import File
+from logitlab.limits import memory, sizes
+from logitlab.limits.cache import cached
+from logitlab.preparing.repeats import Repeats, copied_rows, excerpt, first_occurrences, groups_of
+from logitlab.reading.column import Column
+from logitlab.reading.file import table_of_cells
+from logitlab.reading.numbers import DECIMAL_MARKS
+from logitlab.reading.table import Table
+from logitlab.sharing.packing import DamagedError, inflate
+from logitlab.text.message import say
+
+FORMAT = 3
+LARGEST_INLINE = 2_000_000  # bytes, unpacked
+NEWER = say("The link's data was shared by a newer version of Logit Lab.")
+
+
+@cached
+def pack_table(
+    table: Table, names: frozenset[str], disguised: str | None = None
+) -> tuple[bytes, int]:
+    """The packed columns, and their size unpacked. `disguised` keeps only which rows are alike."""
+    columns = [column for column in table.columns.values() if column.name in names]
+    deflater, parts, size = zlib.compressobj(9 if table.rows < 20_000 else 3), [], 0
+    originals = copied_rows(table)
+    head = {
+        "format": FORMAT,
+        "lenient": columns[0].lenient,
+        "repeats": np.diff(np.flatnonzero(~first_occurrences(table)), prepend=0).tolist(),
+        "copies": None if originals is None else (np.arange(table.rows) - originals).tolist(),
+    }
+    lines = ({"name": c.name, "mark": c.mark, "cells": _cells(c, disguised)} for c in columns)
+    for line in chain([head], lines):
+        text = json.dumps(line, ensure_ascii=False, separators=(",", ":")).encode() + b"\n"
+        parts.append(deflater.compress(text))
+        size += len(text)
+    return b"".join([*parts, deflater.flush()]), size
+
+
+def _cells(column: Column, disguised: str | None) -> list[str]:
+    if column.name != disguised:
+        return list(column.text.to_pylist())
+    return ["" if code < 0 else f"group {code + 1}" for code in column.codes.tolist()]
+
+
+def largest_stored() -> int:
+    """Quotation marks, and Hangul as UTF-8, make the cells up to three times the file."""
+    return 3 * sizes.MEGABYTES.value * 10**6
+
+
+# Visitors keep a link's table for longer than the cache may, and all of them share it.
+_in_use: WeakValueDictionary[tuple[str, int], Table] = WeakValueDictionary()
+
+
+def unpack_table(packed: bytes, most: int) -> Table:
+    file = File("shared", packed)
+    table = _in_use[file.key, most] = _in_use.get((file.key, most)) or _unpacked(file, most)
+    return table
+
+
+@cached
+def _unpacked(file: File, most: int) -> Table:
+    text = inflate(file.content, most)
+    memory.claim(sizes.READING_BYTES_PER_BYTE * len(text))
+    lines = map(json.loads, io.BytesIO(text))
+    cells, marks = {}, {}
+    try:
+        head = next(lines)
+        if head["format"] > FORMAT:
+            raise DataError(NEWER)
+        for line in lines:
+            cells[line["name"]] = pa.chunked_array([line["cells"]], pa.string())
+            marks[line["name"]] = line["mark"]
+        lenient = bool(head["lenient"])
+        _check(cells, set(marks.values()))
+        table = table_of_cells(f"shared {file.key}", cells, marks, lenient=lenient)
+        return excerpt(table, _repeats(head, table)) if head["format"] > 1 else table
+    except DataError:
+        raise
+    except (ValueError, TypeError, LookupError, StopIteration, RecursionError) as error:
+        raise DamagedError from error
+
+
+def _repeats(head: dict[str, Any], table: Table) -> Repeats:
+    """Rows are written as distances from each other, which pack well."""
+    steps = head["repeats"]
+    if not all(isinstance(step, int) and step > 0 for step in steps) or sum(steps) >= table.rows:
+        raise DamagedError
+    rows = np.cumsum(steps, dtype=np.intp)
+    if head["format"] == 2:
+        return Repeats(
+            rows=rows, originals=_nearest(table, rows) if head["beyond_chance"] else None
+        )
+    if (back := head["copies"]) is None:
+        return Repeats(rows=rows, originals=None)
+    in_range = all(isinstance(step, int) and 0 <= step <= row for row, step in enumerate(back))
+    if len(back) != table.rows or not in_range:
+        raise DamagedError
+    return Repeats(rows=rows, originals=np.arange(table.rows) - back)
+
+
+def _nearest(table: Table, repeats: Ints) -> Ints:
+    """Format 2 does not say which row a repeat copies, so it is the last one that is alike."""
+    own = pd.Series(np.arange(table.rows))
+    alike = groups_of(list(table.columns.values()))
+    return own.mask(own.isin(repeats)).groupby(alike).ffill().fillna(own).to_numpy(np.intp)
+
+
+def _check(cells: dict[str, pa.ChunkedArray], marks: set[str]) -> None:
+    lengths = {len(column) for column in cells.values()}
+    whole = all(
+        isinstance(name, str) and name.encode() and not column.null_count
+        for name, column in cells.items()
+    )
+    if not cells or len(lengths) > 1 or 0 in lengths or not whole or marks - set(DECIMAL_MARKS):
+        raise DamagedError

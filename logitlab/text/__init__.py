@@ -1,0 +1,1 @@
+"""Messages and their translations; how numbers, lists and formulas are written."""

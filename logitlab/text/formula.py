@@ -1,0 +1,68 @@
+"""Arithmetic, written as one would type it. logitlab/kit/html/mathml.py typesets it."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from logitlab.text.message import MINUS, Message, Phrase, strung
+from logitlab.text.numbers import number
+
+
+@dataclass(frozen=True)
+class Formula(Message):
+    """It can stand wherever a message can, also as a value of one."""
+
+
+def formula(template: str, /, **values: object) -> Formula:
+    """`formula("h = 1 / (1 + e^{z})", z=number(z))`.
+
+    " / " puts what stands before it over what stands after it, each as far as the next space
+    outside brackets. "^" raises what follows it; ² and ⱼ work too. The template holds only
+    symbols: words are values, as messages, and so are users' names.
+    """
+    return Formula(template, tuple(values.items()), in_catalogue=False)
+
+
+def chained(sign: str, parts: Iterable[Phrase]) -> Formula:
+    """a × b × c."""
+    whole = strung(f" {sign} ", parts)
+    return formula(whole.template, **dict(whole.values))
+
+
+def bracketed(figure: str) -> Formula:
+    """A number after a sign or under a power, where a negative one needs brackets."""
+    return formula("({figure})" if figure.startswith(MINUS) else "{figure}", figure=figure)
+
+
+def added(figures: Iterable[str]) -> Formula:
+    """1 − 2 + 3, from 1, −2 and 3."""
+    return _sum((figure.startswith(MINUS), figure.removeprefix(MINUS)) for figure in figures)
+
+
+def linear_sum(intercept: float, terms: Iterable[tuple[float, str]]) -> Formula:
+    """−3 + 1·x."""
+    return _sum([(intercept < 0, number(abs(intercept))), *_products(terms)])
+
+
+def weighted_sum(terms: Iterable[tuple[float, str]]) -> Formula:
+    """−2·x + 1·z."""
+    return _sum(_products(terms))
+
+
+def _products(terms: Iterable[tuple[float, str]]) -> list[tuple[bool, Phrase]]:
+    return [(weight < 0, _product(abs(weight), name)) for weight, name in terms]
+
+
+def _product(weight: float, name: str) -> Formula:
+    template = "{weight}·({name})" if "=" in name else "{weight}·{name}"
+    return formula(template, weight=number(weight), name=name)
+
+
+def _sum(parts: Iterable[tuple[bool, Phrase]]) -> Formula:
+    signed: list[Phrase] = []
+    for is_negative, size in parts:
+        if signed:
+            signed.append(formula("− {size}" if is_negative else "+ {size}", size=size))
+        else:
+            signed.append(formula("−{size}", size=size) if is_negative else size)
+    whole = strung(" ", signed)
+    return formula(whole.template, **dict(whole.values))

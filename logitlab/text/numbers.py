@@ -1,0 +1,69 @@
+"""Numbers as they are shown."""
+
+import math
+
+import numpy as np
+
+from logitlab.text.message import say, with_minus
+
+UNDEFINED = say("undefined")
+
+
+def number(value: float | None, digits: int = 4) -> str:
+    if value is None or math.isnan(value):
+        return str(UNDEFINED)
+    if math.isinf(value):
+        return "∞" if value > 0 else "−∞"
+    if isinstance(value, int | np.integer) or 10 ** (digits - 1) <= abs(value) < 1e12:
+        return with_minus(f"{value:,.0f}")
+    if 1e-6 <= abs(value) < 1e-4:
+        return with_minus(np.format_float_positional(value, digits, fractional=False, trim="-"))
+    return with_minus(f"{value + 0.0:,.{digits}g}")
+
+
+def exact(value: float) -> str:
+    """For arithmetic that someone checks by hand: six decimals, and no rounding dust."""
+    return with_minus(f"{round(float(value), 6) + 0.0:,.6f}".rstrip("0").rstrip("."))
+
+
+def fixed(value: float, decimals: int) -> str:
+    return with_minus(f"{round(float(value), decimals) + 0.0:.{decimals}f}")
+
+
+def percent(share: float | None, decimals: int = 1) -> str:
+    """Never rounds to certainty."""
+    if share is None:
+        return str(UNDEFINED)
+    least = 10.0 ** -(decimals + 2)
+    if 0 < share < least / 2:
+        return f"< {least:.{decimals}%}"
+    if 1 - least / 2 < share < 1:
+        return f"> {1 - least:.{decimals}%}"
+    return f"{100 * share:.{decimals}f}".removesuffix("." + "0" * decimals) + "%"
+
+
+def ratio(log_ratio: float) -> str:
+    """An odds ratio. Beyond a million to one, digits would only mislead."""
+    if abs(log_ratio) > math.log(1e6):
+        return "> 1,000,000" if log_ratio > 0 else "< 0.000001"
+    near_one = 0 < abs(log_ratio) < 0.01
+    digits = min(12, 2 - math.floor(math.log10(abs(log_ratio)))) if near_one else 4
+    return np.format_float_positional(math.exp(log_ratio), digits, fractional=False, trim="-")
+
+
+def round_step(value: float) -> float:
+    """The largest power of ten that is not above the value."""
+    return float(10.0 ** math.floor(math.log10(value))) if value > 0 else 1.0
+
+
+def superscript(whole: int) -> str:
+    return str(whole).translate(str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹"))
+
+
+def p_value(p: float) -> str:
+    return "< 0.001" if p < 0.001 else f"{p:.3f}"
+
+
+def tallied(weight: float) -> str:
+    """A number of rows; with a decimal if sampling weights made it fractional."""
+    return f"{weight:,.1f}".removesuffix(".0")

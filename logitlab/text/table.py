@@ -1,0 +1,24 @@
+"""A table of text and numbers, as it is shown."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from logitlab.text.message import Message, Phrase
+
+Cell = Phrase | float | tuple[int, ...] | None  # a tuple is drawn as small bars
+
+
+@dataclass(frozen=True)
+class TextTable:
+    header: Sequence[Phrase]
+    rows: Sequence[Sequence[Cell]]
+    digits: int = 4
+
+
+@dataclass(frozen=True, kw_only=True)
+class PaperTable(TextTable):
+    """It can be copied, together with the words on how it was made."""
+
+    methods: Message
+    indented: frozenset[int] = frozenset()  # the rows that belong to the one above them
+    headings: frozenset[int] = frozenset()  # the rows that begin a part

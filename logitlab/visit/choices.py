@@ -1,0 +1,207 @@
+"""What was chosen for one data set. No choice passes from one data set to another."""
+
+import secrets
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field
+from typing import Any
+
+from logitlab.errors import DataError
+from logitlab.features.trained.settings import GIVEN
+from logitlab.kit import settings as S
+from logitlab.kit.found_columns import with_found_columns
+from logitlab.kit.naming import (
+    JOBS,
+    UNDECIDED,
+    in_use_only,
+    moved_names,
+    named_columns,
+    recut,
+    renamed,
+)
+from logitlab.kit.page import Page
+from logitlab.kit.samples import SAMPLES
+from logitlab.kit.setting_types import Changes, Setting, Settings
+from logitlab.kit.study import usual_features, with_column
+from logitlab.reading.table import Table
+from logitlab.visit.relations import OF_DATA, OUTDATES, TIED_TO_TARGET
+from logitlab.visit.scene import Scene
+
+
+@dataclass(kw_only=True)
+class Chosen:
+    """A value that does not fit just now is kept, and acts again once it does.
+
+    So a feature that is made the target stays in `features`, and returns when it no longer is.
+    """
+
+    values: dict[str, Any] = field(default_factory=dict)
+    put_by: dict[tuple[str, str | None], dict[str, Any]] = field(default_factory=dict)
+    # Where the address differs from `values` about the data, as it does with a guessed target.
+    shown: dict[str, Any] = field(default_factory=dict)
+    origin: int = 0  # stands for the last link that decided the values
+    is_spelt_out: bool = False  # as a link's values are, until they are shown with their data
+    unchecked: dict[str, Any] = field(default_factory=dict)  # a link's values, until drawn
+    dismissed: set[str] = field(default_factory=set)  # the keys of offers
+
+    @property
+    def as_shown(self) -> dict[str, Any]:
+        """For when the file is not here to fill in what was left to it."""
+        return self.values | self.shown
+
+    @property
+    def with_jobs(self) -> dict[str, Any]:
+        """For only some of the file's columns, among which the guesses could be others."""
+        return {key: self.shown[key] for key in self.shown.keys() & _keys(JOBS)} | self.values
+
+    def for_another_file(self) -> "Chosen":
+        """It gets the same target, but has usual features, groups and times of its own."""
+        values = self.values | {S.TARGET.key: self.as_shown.get(S.TARGET.key)}
+        return Chosen(values=values, unchecked=dict(values), is_spelt_out=self.is_spelt_out)
+
+    def note(self, scene: Scene) -> None:
+        if scene.table is None or scene.is_without_rows:
+            return
+        if self.is_spelt_out and not scene.is_excerpt:
+            self._forget_the_usual(scene.table, scene.settings)
+        said, chosen = scene.link_settings({}), Settings(self.values)
+        self.is_spelt_out = False
+        self.shown = {
+            each.key: said[each]
+            for each in OF_DATA
+            if each in scene.page.settings and said[each] != chosen[each]
+        }
+
+    def _forget_the_usual(self, table: Table, settings: Settings) -> None:
+        """A link spells out the features, the group and the time, also where nobody chose them."""
+        if not settings[S.TARGET]:
+            return
+        if self.values.get(S.FEATURES.key) == usual_features(table, settings):
+            self.forget((S.FEATURES, UNDECIDED))
+        for each in (S.GROUP, S.TIME):
+            if value := self.values.get(each.key):
+                found = with_found_columns(table, settings.changed({each: None}))
+                self.forget([each] if value == found[each] else [])
+
+    def change(self, changes: Changes, scene: Scene) -> None:
+        """`scene` is what the user had before them."""
+        table, target = scene.table, scene.settings[S.TARGET]
+        self.unchecked, self.is_spelt_out = {}, False
+        if S.SHEET in changes:
+            sheet = self.values.get(S.SHEET.key) or (table.dialect.sheet if table else None)
+            self._switch(S.SHEET, sheet, changes[S.SHEET], [*self.values])
+        if S.RENAME in changes:
+            self._rename(changes[S.RENAME])
+            if group := self.shown.get(S.GROUP.key):  # it may have been found by its old name
+                self.values[S.GROUP.key], self.is_spelt_out = group, True
+        if S.TARGET in changes:
+            self._switch(S.TARGET, target, changes[S.TARGET], _keys(TIED_TO_TARGET))
+            if self.values.get(GIVEN.key) == "rows":
+                self.values[GIVEN.key] = "target"
+        carried, cuts = {}, (self.values.get(S.CUT.key), changes.get(S.CUT))
+        if cuts[0] is not None and cuts[1] is not None:
+            with suppress(DataError):  # a link's edits may be unreadable
+                carried = recut(self.values, cuts[0], cuts[1])
+        for setting in changes:
+            self.forget(OUTDATES.get(setting, ()))
+            self.shown.pop(setting.key, None)
+        if S.FEATURES in changes:
+            changes = {**changes, **self._features(scene, scene.settings.changed(changes))}
+        self.values |= carried | {setting.key: value for setting, value in changes.items()}
+
+    def arrive(
+        self, page: Page[Any], data: str, linked: Mapping[str, Any], origins: list[int]
+    ) -> bool:
+        """True if it only changes the view, as Back does unless a link has been followed since.
+
+        `origins` are those that the choices had when this visit wrote the address, if it did.
+        """
+        if self.origin in origins and self != Chosen():
+            self._return_to(page, linked, data)
+            return True
+        self._follow_link(page, linked)
+        self.origin = origins[-1] if origins else secrets.randbits(32)
+        return False
+
+    def _follow_link(self, page: Page[Any], linked: Mapping[str, Any]) -> None:
+        """A link decides all of its page's settings."""
+        self._rename(linked.get(S.RENAME.key, ()))
+        target = linked.get(S.TARGET.key)
+        if self.as_shown.get(S.TARGET.key, target) != target:
+            self.forget(TIED_TO_TARGET)
+        self.forget((*page.settings, UNDECIDED))
+        self.values |= linked
+        if linked.get(S.FEATURES.key):
+            self.values[UNDECIDED.key] = _with_other_jobs(Settings(linked))
+        self.shown, self.is_spelt_out = {}, True
+
+    def _return_to(self, page: Page[Any], linked: Mapping[str, Any], data: str) -> None:
+        """Takes the view from an earlier address, and keeps what was chosen about the data.
+
+        Whatever has changed about the data since then outdates parts of that view, as usual.
+        """
+        names = (each.get(S.RENAME.key, ()) for each in (linked, self.values))
+        then = Settings(renamed(linked, moved_names(*names)))
+        now = in_use_only(
+            page.effective(self.as_shown | {S.DATA.key: data if data in SAMPLES else S.FILE})
+        )
+        differing = [s for s in page.settings if s.key in linked and then[s] != now[s]]
+        if S.SHEET in differing:
+            return
+        kept = {*OF_DATA, *(TIED_TO_TARGET if S.TARGET in differing else ())}
+        kept.update(*(OUTDATES.get(each, ()) for each in differing if each in OF_DATA))
+        self.values |= {each.key: then[each] for each in differing if each not in kept}
+
+    def forget(self, settings: Iterable[Setting[Any]]) -> None:
+        for key in _keys(settings):
+            self.values.pop(key, None)
+            self.shown.pop(key, None)
+
+    def _rename(self, texts: tuple[str, ...]) -> None:
+        """Every choice follows its column to the new name. Other sheets have names of their own."""
+        moved = moved_names(self.values.get(S.RENAME.key, ()), texts)
+        self.values, self.shown = renamed(self.values, moved), renamed(self.shown, moved)
+        put_by: dict[tuple[str, str | None], dict[str, Any]] = {}
+        for (key, value), waiting in self.put_by.items():
+            if key == S.TARGET.key and value:
+                put_by[key, moved.get(value, value)] = renamed(waiting, moved)
+            else:
+                put_by[key, value] = waiting
+        self.put_by = put_by
+
+    def _switch(
+        self, setting: Setting[Any], old: str | None, new: str | None, tied: list[str]
+    ) -> None:
+        """What was chosen for one sheet, or one target, waits for the user to return to it."""
+        left = {key: self.values.pop(key) for key in tied if key in self.values}
+        self.put_by[setting.key, old] = left
+        self.values |= self.put_by.pop((setting.key, new), {})
+        self.shown = {} if setting is S.SHEET else self.shown
+
+    def _features(self, scene: Scene, settings: Settings) -> Changes:
+        """What to keep of new features. `settings` hold them, and any other change."""
+        names, table = settings.names(S.FEATURES), scene.table
+        # To an opened model their order matters, so they are never merely the usual ones.
+        if not (names and table and settings[S.TARGET]) or scene.model:
+            return {UNDECIDED: ()}
+        if not scene.is_excerpt and set(names) == set(usual_features(table, settings)):
+            return {S.FEATURES: None, UNDECIDED: ()}
+        earlier, taken = Settings(self.values), _with_other_jobs(settings)
+        if not (features := earlier.names(S.FEATURES)):
+            return {UNDECIDED: taken}
+        # One that cannot be a feature just now was not removed by the user.
+        barred = named_columns(settings, (S.TARGET, S.COUNT, S.TRIALS, S.WEIGHTS))
+        for name in (name for name in features if name in barred):
+            names = with_column(names, name, features)
+        undecided = tuple(name for name in taken if name in earlier.names(UNDECIDED))
+        return {S.FEATURES: names, UNDECIDED: undecided}
+
+
+def _keys(settings: Iterable[Setting[Any]]) -> list[str]:
+    return [setting.key for setting in settings]
+
+
+def _with_other_jobs(settings: Settings) -> tuple[str, ...]:
+    """The columns that their job keeps from being usual features. A time column's does not."""
+    taken = named_columns(settings, (each for each in JOBS if each is not S.TIME))
+    return tuple(sorted(taken - {*settings.names(S.FEATURES)}))

@@ -1,0 +1,244 @@
+"""The visitor's own data: an upload, a table that came with a link, or a file that is not here."""
+
+from collections.abc import Collection
+from dataclasses import dataclass, field
+from enum import Enum, auto
+
+from logitlab.errors import DataError
+from logitlab.features.trained.model import trained_in
+from logitlab.kit.files import File, table_of
+from logitlab.kit.setting_types import Settings
+from logitlab.reading.table import Table
+from logitlab.sharing.including import Included, receive
+from logitlab.sharing.links import DataReference
+from logitlab.sharing.shared_model import receive_model
+from logitlab.text.lists import quoted
+from logitlab.text.message import NOTHING, Message, say, sentences
+
+FINGERPRINT_LENGTH = 16
+# By fingerprint. Only the server that `Lab.open` starts for its one user has any.
+HANDED: dict[str, File] = {}
+
+
+PREFIX = "file:"  # tells the id of own data from a sample's name
+SHARED_NAME = "shared.csv"
+
+
+class Absence(Enum):
+    LEFT_OUT = auto()
+    RELOADED = auto()
+    DISCONNECTED = auto()
+    REMOVED = auto()
+
+
+def fingerprint_of(file: File) -> str:
+    return file.key[:FINGERPRINT_LENGTH]
+
+
+@dataclass
+class Own:
+    linked: DataReference  # as a link last named it
+    name: str = ""
+    absence: Absence = Absence.LEFT_OUT
+    failure: Message = NOTHING  # why what a link includes could not be had
+    withheld: bool = False  # it was included, and then left out again
+
+    @property
+    def private(self) -> DataReference:
+        return DataReference(self.linked.fingerprint)
+
+    @property
+    def why_gone(self) -> Message:
+        """Of a file that was here."""
+        file = quoted(self.name)
+        return {
+            Absence.RELOADED: say("Reloading the page made the app forget {file}.", file=file),
+            Absence.DISCONNECTED: say(
+                "The connection was lost for so long that the server forgot {file}.", file=file
+            ),
+            Absence.REMOVED: say(
+                "This view was made from {file}, which you have since removed or replaced.",
+                file=file,
+            ),
+        }[self.absence]
+
+    def remove(self) -> None:
+        self.linked, self.absence, self.failure = self.private, Absence.REMOVED, NOTHING
+
+    def lose_stored_copy(self, entry: str) -> None:
+        if self.linked.stored == entry:
+            self.linked = self.private
+
+
+def id_of(reference: DataReference) -> str:
+    return PREFIX + reference.fingerprint
+
+
+@dataclass
+class OwnData(Own):
+    upload: File | None = None
+    received: Table | None = None
+    included: Included | None = None
+
+    @classmethod
+    def uploaded(cls, file: File) -> "OwnData":
+        return cls(DataReference(fingerprint_of(file)), file.name, upload=file)
+
+    @property
+    def is_here(self) -> bool:
+        return self.upload is not None or self.received is not None
+
+    @property
+    def is_excerpt(self) -> bool:
+        """Whether only the columns that a link included are here."""
+        return self.upload is None and self.received is not None
+
+    @property
+    def title(self) -> str:
+        """Those columns are not the file, so they never go by its name."""
+        return SHARED_NAME if self.is_excerpt else self.name
+
+    @property
+    def why_excerpt(self) -> Message:
+        """For one who had the whole file."""
+        if not (self.is_excerpt and self.name):
+            return NOTHING
+        instead = say(
+            "This is {shared}, which has only the columns that were included in the link. Upload"
+            " your file again for the others; your settings are kept.",
+            shared=quoted(SHARED_NAME),
+        )
+        return sentences(self.why_gone, instead)
+
+    @property
+    def why_absent(self) -> Message:
+        if self.absence is Absence.LEFT_OUT:
+            return self.failure or say(
+                "The file behind this view is not here: to keep it private, an address goes"
+                " without its data."
+            )
+        return self.failure or self.why_gone
+
+    def table(self, settings: Settings) -> Table | None:
+        return table_of(self.upload, settings) if self.upload else self.received
+
+    def reference(
+        self, table: Table | None, columns: frozenset[str], features: Collection[str]
+    ) -> DataReference:
+        """How a link to a view of these columns speaks of the data."""
+        if not self.is_here:  # the address keeps it, for a store that is only down
+            return self.linked
+        if table is None or self.included is None or self.withheld:
+            return self.private
+        return self.included.reference_for(table, columns, features) or self.private
+
+    def fetch(self, reference: DataReference) -> None:
+        self.linked, self.failure, self.withheld = reference, NOTHING, False
+        self.received = self.included = None
+        if handed := HANDED.get(reference.fingerprint):
+            self.name, self.upload = handed.name, handed
+        elif reference.inline or reference.stored:
+            try:
+                self.received, self.included = receive(reference)
+            except DataError as error:
+                self.failure = error.message
+
+    def remove(self) -> None:
+        self.upload = self.received = self.included = None
+        super().remove()
+
+    def lose_stored_copy(self, entry: str) -> None:
+        if self.included and self.included.reference.stored == entry:
+            self.included = None
+        super().lose_stored_copy(entry)
+
+
+@dataclass
+class OwnModel(Own):
+    file: File | None = None
+    included: DataReference | None = None  # what the user agreed to share
+    expires: float | None = None
+
+    @property
+    def reference(self) -> DataReference:
+        """How a link speaks of it."""
+        if self.file is None:  # the address keeps it, for a store that is only down
+            return self.linked
+        return self.included if self.included and not self.withheld else self.private
+
+    @property
+    def why_absent(self) -> Message:
+        if self.failure:
+            return sentences(say("The link's model could not be opened."), self.failure)
+        if self.absence is Absence.LEFT_OUT:
+            return say(
+                "The XGBoost model behind this view is not here: to keep it private, an address"
+                " goes without it."
+            )
+        return self.why_gone
+
+    def fetch(self, reference: DataReference) -> None:
+        self.linked, self.failure = reference, NOTHING
+        if self.file is not None:
+            return
+        if handed := HANDED.get(reference.fingerprint):
+            self.name, self.file = handed.name, handed
+        elif reference.inline or reference.stored:
+            try:
+                file, self.expires = receive_model(reference)
+                trained_in(file, False)
+            except DataError as error:
+                self.failure = error.message
+            else:
+                self.file, self.included, self.withheld = file, reference, False
+                self.name = self.name or file.name
+
+    def remove(self) -> None:
+        self.file = self.included = None
+        super().remove()
+
+    def lose_stored_copy(self, entry: str) -> None:
+        if self.included and self.included.stored == entry:
+            self.included = None
+        super().lose_stored_copy(entry)
+
+
+@dataclass
+class Opening:
+    """Models are known by their fingerprints."""
+
+    models: dict[str, OwnModel] = field(default_factory=dict)
+    shown: OwnModel | None = None  # in place of the XGBoost page's own trees
+    offered: int = 0  # how many files were, refused ones too
+    leads_to_page: bool = False  # the last one did, and the visitor has yet to be taken there
+
+    @property
+    def held(self) -> OwnModel | None:
+        return next((each for each in self.models.values() if each.file), None)
+
+    def known_as(self, reference: DataReference) -> OwnModel:
+        return self.models.setdefault(reference.fingerprint, OwnModel(reference))
+
+    def follow(self, reference: DataReference | None) -> None:
+        """A link to trees that are grown here sets the model aside."""
+        self.shown = None
+        if reference:
+            self.shown = self.known_as(reference)
+            self.shown.fetch(reference)
+
+    def take(self, file: File) -> None:
+        """A file that is refused changes nothing."""
+        trained_in(file, False)
+        model = self.known_as(DataReference(fingerprint_of(file)))
+        for other in self.models.values():
+            if other.file and other is not model:
+                other.remove()
+        model.name, model.file, model.failure, self.shown = file.name, file, NOTHING, model
+
+    def close(self) -> None:
+        if self.shown:
+            self.shown.remove()
+        self.shown = None
+
+    def show_held(self) -> None:
+        self.shown = self.held

@@ -1,0 +1,132 @@
+"""What a browser tab keeps of a visit, so that a reload loses no choice. It holds no upload."""
+
+import json
+from contextlib import suppress
+from dataclasses import asdict
+from typing import Any
+
+from logitlab.catalog import PAGES, SETTINGS
+from logitlab.kit.naming import UNDECIDED
+from logitlab.kit.samples import SAMPLES
+from logitlab.sharing.links import DataReference
+from logitlab.visit.choices import Chosen
+from logitlab.visit.own_files import Absence, OwnData, OwnModel, id_of
+from logitlab.visit.visit import Visit
+
+MOST_DATA_SETS, MOST_ADDRESSES = 20, 200
+KEPT = SETTINGS | {UNDECIDED.key: UNDECIDED}
+
+
+def memory_of(visit: Visit) -> str:
+    recent = [data for data, chosen in visit.chosen.items() if chosen != Chosen()][-MOST_DATA_SETS:]
+    in_use = {*recent, visit.followed, *visit.pinned.values()}
+    return json.dumps(
+        {
+            "followed": visit.followed,
+            "pinned": visit.pinned,
+            "tabs": visit.tabs,
+            "own": [
+                {"name": own.name, "was_here": own.is_here, "linked": asdict(own.linked)}
+                for data, own in visit.own.items()
+                if data in in_use
+            ],
+            "model": _model_record(visit.opening.shown),
+            "chosen": {data: _record_of(visit.chosen[data]) for data in recent},
+            "written": visit.written[-MOST_ADDRESSES:],
+        }
+    )
+
+
+def _model_record(model: OwnModel | None) -> dict[str, Any] | None:
+    if model is None:
+        return None
+    return {"name": model.name, "was_here": model.file is not None, "linked": asdict(model.linked)}
+
+
+def _record_of(chosen: Chosen) -> dict[str, Any]:
+    return {
+        "values": _written(chosen.values),
+        "shown": _written(chosen.shown),
+        "put_by": [[*tie, _written(values)] for tie, values in chosen.put_by.items()],
+        "origin": chosen.origin,
+        "dismissed": sorted(chosen.dismissed),
+    }
+
+
+def _written(values: dict[str, Any]) -> dict[str, list[str]]:
+    return {key: KEPT[key].format(value) for key, value in values.items()}
+
+
+def _read(texts: dict[str, list[str]]) -> dict[str, Any]:
+    """As a link's values are, since a browser can send anything."""
+    return {key: KEPT[key].parse(list(map(str, each))) for key, each in texts.items()}
+
+
+def recall(visit: Visit, memory: str, cause: Absence) -> None:
+    """Fills in what the address could not say. A memory that cannot be read is passed over."""
+    with suppress(ValueError, TypeError, LookupError, AttributeError, RecursionError):
+        kept = json.loads(memory)
+        for record in kept["own"]:
+            _recall_own(visit, record, cause)
+        if record := kept.get("model"):
+            _recall_model(visit, record, cause)
+        known = {*SAMPLES, *visit.own}
+        visit.written = [(int(identity), int(origin)) for identity, origin in kept["written"]]
+        for data in known & kept["chosen"].keys():
+            _recall_choices(visit, data, kept["chosen"][data])
+        _recall_pages(visit, kept, known)
+        if own := visit.own.get(visit.data):
+            visit.notices += filter(None, [own.why_excerpt])
+
+
+def _recall_own(visit: Visit, record: dict[str, Any], cause: Absence) -> None:
+    linked = DataReference(**{part: str(text) for part, text in record["linked"].items()})
+    own = visit.own.setdefault(id_of(linked), OwnData(linked))
+    own.name = own.name or str(record["name"])
+    if not (own.is_here or own.failure):
+        own.fetch(linked)
+    if own.name:
+        own.absence = cause if record["was_here"] else Absence.REMOVED
+
+
+def _recall_model(visit: Visit, record: dict[str, Any], cause: Absence) -> None:
+    """On the page that shows models, the address has said whether one is open."""
+    linked = DataReference(**{part: str(text) for part, text in record["linked"].items()})
+    if not (visit.page and visit.page.when_opened):
+        visit.opening.follow(linked)
+    model = visit.opening.known_as(linked)
+    model.name = str(record["name"]) or model.name
+    if model.name:
+        model.absence = cause if record["was_here"] else Absence.REMOVED
+
+
+def _recall_choices(visit: Visit, data: str, record: dict[str, Any]) -> None:
+    chosen = Chosen(
+        values=_read(record["values"]),
+        shown=_read(record["shown"]),
+        put_by={(key, value): _read(texts) for key, value, texts in record["put_by"]},
+        origin=int(record["origin"]),
+        dismissed=set(map(str, record["dismissed"])),
+    )
+    newer = visit.chosen[data]
+    if visit.page and data == visit.data:
+        origins = visit.origins_of(visit.addresses)
+        chosen.arrive(visit.as_shown(visit.page), data, newer.as_shown, origins)
+    else:
+        chosen.values |= newer.values
+    visit.chosen[data] = chosen
+
+
+def _recall_pages(visit: Visit, kept: dict[str, Any], known: set[str]) -> None:
+    pinned = {name: data for name, data in kept["pinned"].items() if data in known}
+    if visit.page:
+        pinned[visit.page.name] = visit.data
+    visit.pinned = pinned
+    if kept["followed"] in known:
+        visit.followed = kept["followed"]
+    visit.tabs = {
+        name: tab for name, tab in kept["tabs"].items() if tab in PAGES[name].tabs
+    } | visit.tabs
+    for data in (visit.followed, visit.data):
+        if data in visit.own:
+            visit.awaited = "" if visit.own[data].is_here else data

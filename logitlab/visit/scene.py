@@ -1,0 +1,152 @@
+"""How far a page's data and settings can be taken. A page goes on with whatever there is."""
+
+import hashlib
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from logitlab.catalog import warnings_of
+from logitlab.errors import DataError, StoppedError
+from logitlab.kit import settings as S
+from logitlab.kit.blocks import (
+    Block,
+    Charts,
+    PickTable,
+    Words,
+    arithmetic_in,
+    charts_in,
+    picture_in,
+)
+from logitlab.kit.files import Misfit, sample_file, shaped, table_of
+from logitlab.kit.html.markup import html_of
+from logitlab.kit.naming import in_use_only, named_columns
+from logitlab.kit.page import Page
+from logitlab.kit.setting_types import Changes, Settings
+from logitlab.kit.study import Study, fitted_to
+from logitlab.preparing.shaping import new_names
+from logitlab.reading.table import Table
+from logitlab.sharing.links import DataReference
+from logitlab.text.message import NOTHING, Message
+from logitlab.visit.own_files import OwnData, OwnModel
+
+Parts = dict[str, list[Block]]
+
+
+@dataclass
+class Scene:
+    page: Page[Any]
+    settings: Settings
+    table: Table | None = None
+    study: Study | None = None
+    refusal: DataError | None = None  # why there is no table, or no study
+    misfits: list[Misfit] = field(default_factory=list)
+    model: OwnModel | None = None  # that was opened, in place of the page's own
+    caution: Message = NOTHING  # why that model is not given all of the data
+    waiting: Settings | None = None  # as they were asked for, until it and its data are both here
+    is_excerpt: bool = False  # whether its table has only the columns that a link included
+
+    def link_settings(self, drawn: Changes) -> Settings:
+        """`drawn` holds what the controls show, which may be more definite than the settings."""
+        if (study := self.study) is None:
+            return in_use_only((self.waiting or self.settings).changed(drawn), self.table)
+        settings = self.waiting or study.link_settings.changed(drawn)
+        return in_use_only(settings, self.table, study.whole, study.data)
+
+    @property
+    def model_reference(self) -> DataReference | None:
+        return self.model.reference if self.model else None
+
+    @property
+    def is_without_rows(self) -> bool:
+        """Whether it has an opened model alone, or only awaits one."""
+        return self.waiting is not None or bool(self.study and not self.study.data.has_rows)
+
+
+def in_file(settings: Settings, name: str) -> str:
+    """What the file calls a column."""
+    renamed = new_names(settings.names(S.RENAME))
+    return next((old for old, new in renamed.items() if new == name), name)
+
+
+def needed_columns(settings: Settings) -> frozenset[str]:
+    """The named columns, as the file calls them."""
+    return frozenset(in_file(settings, name) for name in named_columns(settings))
+
+
+def named_table(settings: Settings, own: OwnData | None) -> tuple[str, Table | None]:
+    if own is None:
+        file = sample_file(settings)
+        return file.name, table_of(file, settings)
+    return own.title, own.table(settings)
+
+
+def scene_of(page: Page[Any], settings: Settings, own: OwnData | None) -> Scene:
+    scene = Scene(page, settings)
+    try:
+        name, scene.table = named_table(settings, own)
+        if scene.table is not None:
+            scene.settings, scene.misfits = fitted_to(scene.table, settings)
+            scene.table = shaped(scene.table, scene.settings)
+            scene.study = _study(scene, name, scene.table)
+            scene.settings = scene.study.settings
+    except DataError as error:
+        scene.refusal = error
+    return scene
+
+
+def _study(scene: Scene, name: str, table: Table) -> Study:
+    """Edits that the data cannot take, as a link's may be, are set aside."""
+    try:
+        return scene.page.study(name, table, scene.settings)
+    except DataError as error:
+        if isinstance(error, StoppedError) or not (edits := scene.settings.names(S.EDITS)):
+            raise
+    scene.misfits += [(S.EDITS, text) for text in edits]
+    return scene.page.study(name, table, scene.settings.changed({S.EDITS: ()}))
+
+
+def subject_of(scene: Scene) -> Any:
+    """What the page's tabs are about; None if the data did not get that far."""
+    if scene.table is None:
+        return None
+    return scene.page.subject(scene.table, scene.settings, scene.study)
+
+
+def parts_of(scene: Scene) -> Parts:
+    """The picture is the first charts with the verdict above them. Warnings follow it."""
+    name = scene.settings[scene.page.tab]
+    warnings = warnings_of(scene.study, name) if scene.study else []
+    blocks = scene.page.tabs[name].view(subject_of(scene))
+    end = next((place + 1 for place, block in enumerate(blocks) if charts_in([block])), len(blocks))
+    cautions = [Words(each, "warning") for each in warnings]
+    return {"picture": blocks[:end], "rest": [*cautions, *blocks[end:]]}
+
+
+def presented_parts_of(scene: Scene) -> Parts:
+    parts = parts_of(scene)
+    return {"picture": picture_in(parts["picture"]), "rest": arithmetic_in(parts["rest"])}
+
+
+@dataclass(frozen=True)
+class Shown:
+    """A part as the browser gets it, and what answers a click on it."""
+
+    html: str
+    charts: list[Charts]  # without their figures
+    tables: list[PickTable]
+
+
+def shown(scene: Scene, parts: Parts) -> dict[str, Shown]:
+    return {
+        name: Shown(
+            html_of(blocks, revision_of(scene)),
+            [replace(each, figures=[], offline=None) for each in charts_in(blocks)],
+            [each for each in blocks if isinstance(each, PickTable)],
+        )
+        for name, blocks in parts.items()
+    }
+
+
+def revision_of(scene: Scene) -> str:
+    """Charts keep their zoom for as long as this stays the same."""
+    key = scene.study.whole.key if scene.study else ""
+    return hashlib.sha256(key.encode()).hexdigest()[:8]

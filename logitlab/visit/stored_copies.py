@@ -1,0 +1,61 @@
+"""The copies of data that this browser has put in the store, with the codes that delete them."""
+
+import json
+from contextlib import suppress
+from dataclasses import dataclass, field
+
+from logitlab.sharing.store import Receipt, Store
+from logitlab.visit.visit import Visit
+
+
+@dataclass(frozen=True)
+class Copy:
+    receipt: Receipt
+    name: str
+    stored: float  # when
+
+
+@dataclass
+class StoredCopies:
+    live: dict[str, Copy] = field(default_factory=dict)  # by id in the store
+    gone: set[str] = field(default_factory=set)
+
+    def add(self, copy: Copy) -> None:
+        self.live[copy.receipt.id] = copy
+
+    def records(self) -> dict[str, str | None]:
+        """What the browser is to keep; None for what it is to drop."""
+        kept = {
+            entry: json.dumps(
+                [copy.receipt.delete_code, copy.receipt.expires, copy.name, copy.stored]
+            )
+            for entry, copy in self.live.items()
+        }
+        return {**kept, **dict.fromkeys(self.gone)}
+
+    def recall(self, records: list[str]) -> None:
+        for record in records:
+            with suppress(ValueError, TypeError, RecursionError):
+                code, expires, name, stored = json.loads(record)
+                self.add(
+                    Copy(Receipt(str(code), expires and float(expires)), str(name), float(stored))
+                )
+
+    def lose(self, visit: Visit, entry: str) -> None:
+        self.live.pop(entry, None)
+        self.gone.add(entry)
+        for own in visit.own.values():
+            own.lose_stored_copy(entry)
+        for model in visit.opening.models.values():
+            model.lose_stored_copy(entry)
+
+    def check(self, visit: Visit, store: Store) -> bool:
+        """Drops what was deleted elsewhere or has expired; True if the view's data or model was."""
+        own = visit.own.get(visit.data)
+        in_use = own.included.reference.stored if own and own.included else ""
+        model = visit.opening.shown
+        shown = {in_use, model.included.stored if model and model.included else ""}
+        lost = [entry for entry in {*self.live, *shown} if entry and not store.holds(entry)]
+        for entry in lost:
+            self.lose(visit, entry)
+        return not shown.isdisjoint(lost)

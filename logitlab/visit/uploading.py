@@ -1,0 +1,160 @@
+"""How a visit changes when a file of data, or a model, is uploaded or removed."""
+
+from collections.abc import Callable
+from functools import partial
+
+from logitlab.catalog import PAGES
+from logitlab.errors import DataError
+from logitlab.features.boosting.page import BOOSTING
+from logitlab.features.scoring.new_file import table_to_score
+from logitlab.features.scoring.outcomes import seems_for_scoring
+from logitlab.features.setup.page import DATASET
+from logitlab.features.trained.file.document import looks_like_model
+from logitlab.features.trained.settings import OF_ONE_MODEL
+from logitlab.kit.files import File, table_of
+from logitlab.kit.setting_types import Settings
+from logitlab.kit.study import Study
+from logitlab.reading.table import Table
+from logitlab.text.lists import quoted
+from logitlab.text.message import say
+from logitlab.visit.misfits import lacking_columns, other_file_sentence, wrong_file_sentence
+from logitlab.visit.own_files import OwnData, id_of
+from logitlab.visit.scoring import ScoringOffer
+from logitlab.visit.visit import Visit
+
+ANOTHER_MODEL = say("This is not the model that the view was made from, so it opens afresh.")
+HOW_TO_INSIST = say(
+    "To say how it is written, forget the earlier file under “Data”, and upload this one again."
+)
+
+
+def upload(visit: Visit, file: File) -> bool:
+    """True if it became the data.
+
+    A model opens instead. A file that seems meant for scoring replaces nothing until the visitor
+    says so, and one that cannot be read does not replace the visitor's own.
+    """
+    if looks_like_model(file.content):
+        open_model(visit, file)
+        return False
+    new = id_of(OwnData.uploaded(file).linked)
+    data = visit.data if visit.data in visit.held else next(iter(visit.held), visit.data)
+    # A sample is not what an opened model is meant for.
+    if data and data != new and (data in visit.own or not visit.opening.shown):
+        scene = visit.scene_on(DATASET, data)
+        if scene.study and seems_for_scoring(scene.study, file):
+            visit.show(data)
+            visit.notices, visit.scoring.offer = [], ScoringOffer.of(data, scene.study, file)
+            return False
+        if scene.table and data in visit.held and new != visit.awaited:
+            reading = Settings(visit.chosen[new].values if new in visit.chosen else {})
+            name = visit.own[data].title
+            if not _can_replace(visit, name, file, partial(table_of, file, reading)):
+                visit.notices.append(HOW_TO_INSIST)
+                return False
+    use_as_data(visit, file)
+    return True
+
+
+def upload_to_score(visit: Visit, file: File, study: Study) -> bool:
+    """False if it cannot be read, and the file that is being scored stays."""
+    read = partial(table_to_score, study, file)
+    if study.new_file and not _can_replace(visit, study.new_file.file.name, file, read):
+        return False
+    visit.score(file, PAGES[study.page])
+    return True
+
+
+def _can_replace(visit: Visit, name: str, file: File, read: Callable[[], Table]) -> bool:
+    """If not, the visit says why."""
+    try:
+        read()
+    except DataError as error:
+        kept = say(
+            "{file} could not be read, so it has not replaced {earlier}.",
+            file=quoted(file.name),
+            earlier=quoted(name),
+        )
+        visit.notices = [kept, error.message]
+        return False
+    return True
+
+
+def use_as_data(visit: Visit, file: File) -> None:
+    was_asked = bool(visit.awaited) and visit.data in (visit.awaited, *visit.held)
+    own = OwnData.uploaded(file)
+    data = id_of(own.linked)
+    for other in visit.held:
+        if other != data:
+            visit.own[other].remove()
+    if not (data in visit.own and visit.own[data].upload):
+        visit.own[data] = own
+    visit.show(data)
+    visit.let_go()
+    visit.notices, visit.scoring.offer = [], None
+    if data == visit.awaited:
+        visit.awaited = ""
+    elif visit.awaited:
+        _stand_in_with(visit, data, was_asked)
+    elif visit.chosen[data].values:
+        visit.notices = [say("This file has the settings that you chose for it earlier.")]
+    elif visit.page:
+        visit.tabs = {name: tab for name, tab in visit.tabs.items() if name == visit.page.name}
+    else:
+        visit.tabs = {}
+
+
+def _stand_in_with(visit: Visit, data: str, was_asked: bool) -> None:
+    """Another file gets the awaited one's choices only if it has the columns for them."""
+    awaited, earlier = visit.awaited, visit.chosen[visit.awaited]
+    if lacking := lacking_columns(visit.own[data], earlier.as_shown):
+        if was_asked:
+            visit.notices = [wrong_file_sentence(lacking)]
+        return
+    visit.chosen[data] = earlier.for_another_file()
+    if visit.own[awaited].linked.fingerprint:
+        visit.stand_in = data
+        visit.notices = [other_file_sentence(visit.scene_on(DATASET, data))]
+    else:
+        visit.awaited = ""
+
+
+def remove_upload(visit: Visit) -> None:
+    """Choices stay, and so does a link's request for its file."""
+    for data in visit.held:
+        visit.own[data].remove()
+        visit.pinned = {name: shown for name, shown in visit.pinned.items() if shown != data}
+        if visit.followed == data:
+            visit.followed = visit.awaited
+    visit.notices = []
+    visit.let_go()
+
+
+def open_model(visit: Visit, file: File) -> None:
+    """The model that a view awaits gets that view's choices, and any other starts afresh."""
+    opening, earlier = visit.opening, visit.opening.shown
+    was_awaited = earlier is not None and earlier.file is None
+    opening.offered += 1
+    try:
+        opening.take(file)
+    except DataError as error:
+        visit.notices, opening.leads_to_page = [error.message], visit.page is None
+        return
+    visit.notices, opening.leads_to_page = [], True
+    if opening.shown is not earlier:
+        _forget_choices_for_model(visit)
+        visit.tabs[BOOSTING.name] = BOOSTING.tab.default
+        if was_awaited:
+            visit.notices = [ANOTHER_MODEL]
+
+
+def close_model(visit: Visit) -> None:
+    visit.opening.close()
+    _forget_choices_for_model(visit)
+    visit.notices = []
+
+
+def _forget_choices_for_model(visit: Visit) -> None:
+    for chosen in visit.chosen.values():
+        chosen.forget(OF_ONE_MODEL)
+        chosen.unchecked = {}

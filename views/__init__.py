@@ -1,1 +1,0 @@
-"""What each tab shows, as blocks; and the pages that hold the tabs."""

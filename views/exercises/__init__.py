@@ -1,1 +1,0 @@
-"""The words of the exercises, and their worked solutions."""

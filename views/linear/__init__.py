@@ -1,1 +1,0 @@
-"""The Logistic, Softmax and Regularization pages."""

@@ -1,1 +1,0 @@
-"""What the XGBoost page shows of a model that was trained elsewhere."""

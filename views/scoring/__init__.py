@@ -1,1 +1,0 @@
-"""New rows, scored with a page's model."""
