@@ -30,7 +30,7 @@ PREAMBLE = """
 import contextlib, io, threading
 import library, other_library, numpy, pandas, python_calamine
 from streamlit.testing.v1 import AppTest
-from tests.data.saving import xlsx
+from tests.reading.saving import xlsx
 
 book = python_calamine.CalamineWorkbook.from_filelike(io.BytesIO(xlsx([[1]])))
 

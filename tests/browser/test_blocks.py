@@ -11,8 +11,8 @@ from logitlab.kit.html.markup import html_of, web_file
 from logitlab.text.formula import formula
 from logitlab.text.message import verbatim
 from logitlab.text.table import TextTable
+from tests.features.lessons.opening import EVERY_STOP, Opened
 from tests.helpers import csv_of, passengers, study, view
-from tests.lessons.opening import EVERY_STOP, Opened
 
 OVERFLOWING = """[...document.querySelectorAll('.scroll, td')]
     .filter(each => each.scrollWidth > each.clientWidth + 1)

@@ -14,7 +14,7 @@ LEFT_OUT = shutil.ignore_patterns(".git", ".venv", "__pycache__", ".*_cache", ".
 USING_THE_LIBRARY = """
 import pickle, sys
 path = list(sys.path)
-import core, logitlab, logitlab.core, logitlab.report
+import core, logitlab, logitlab.core, logitlab.cli.commands
 from logitlab import BoostingParams, fit_boosting, fit_logistic
 
 assert set(logitlab.__all__) > set(logitlab.core.__all__) and core.OWN

@@ -1,7 +1,7 @@
 """An offer is seen without scrolling, leaves the picture first, and can be taken back."""
 
 from tests.helpers import passengers
-from tests.sampling.studies import visits
+from tests.preparing.sampling.studies import visits
 
 PEOPLE = passengers(120)
 CODED = PEOPLE | {"Age": [999] * 4 + list(PEOPLE["Age"][4:]), "rank": [1, 2, 3] * 40}

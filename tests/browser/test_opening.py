@@ -1,4 +1,4 @@
-from tests.opened.helpers import model_file, rows
+from tests.features.trained.studies import model_file, rows
 
 
 def test_a_model_opens_from_the_home_page_and_is_asked_for_after_a_reload(visitor, tmp_path):

@@ -2,8 +2,8 @@ import io
 
 import pandas as pd
 
+from tests.features.scoring.test_engine import without
 from tests.helpers import passengers
-from tests.scoring.test_engine import without
 
 
 def test_from_next_months_file_to_a_ranked_list_and_one_explained_row(visitor, saved):

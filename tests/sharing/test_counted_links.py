@@ -7,9 +7,9 @@ import pytest
 
 from logitlab.catalog import models_of
 from logitlab.sharing.including import include
+from tests.export.test_script import run_script
 from tests.helpers import csv_of, models, passengers
 from tests.sharing.test_links import FIXTURES, opened
-from tests.sharing.test_script import run_script
 from tests.visit.browsing import Tab
 
 PEOPLE = passengers(60)

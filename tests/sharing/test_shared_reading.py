@@ -7,8 +7,8 @@ import pytest
 
 from logitlab.sharing.including import include, receive
 from logitlab.sharing.links import DataReference
-from tests.data.saving import ods, parquet, xls, xlsx, zipped
 from tests.helpers import csv_of, study
+from tests.reading.saving import ods, parquet, xls, xlsx, zipped
 
 RNG = np.random.default_rng(0)
 COLUMNS = {

@@ -14,8 +14,8 @@ from logitlab.kit.setting_types import Settings
 from logitlab.sharing import links
 from logitlab.sharing.links import DataReference, query_of, short_link, used_on, write_link
 from logitlab.visit.scene import parts_of
+from tests.features.trained.studies import data_file, model_file, rows
 from tests.helpers import csv_of, passengers, random_settings
-from tests.opened.helpers import data_file, model_file, rows
 from tests.visit.browsing import Tab
 
 QUICK = {"n_estimators": 3, "folds": 2, "iterations": 10, "size": 60, "degree": 1, "max_depth": 2}

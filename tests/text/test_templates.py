@@ -8,7 +8,7 @@ import pytest
 from babel.messages.extract import extract
 
 ROOT = Path(__file__).parents[2]
-FOLDERS = "analysis data figures logitlab pages sharing text ui views visit"
+FOLDERS = "logitlab pages"
 FILES = [ROOT / "streamlit_app.py"]
 FILES += [path for folder in FOLDERS.split() for path in sorted((ROOT / folder).rglob("*.py"))]
 TEMPLATES = {"say": 1, "say_count": 2, "say_as": 2}

@@ -4,7 +4,7 @@ import pandas as pd
 import pytest
 
 from tests.helpers import csv_of, passengers, view, words
-from tests.sampling.studies import content_of, visits
+from tests.preparing.sampling.studies import content_of, visits
 from tests.visit.browsing import Tab
 
 COLUMNS = passengers()

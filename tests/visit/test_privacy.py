@@ -15,8 +15,8 @@ from logitlab.kit import settings as S
 from logitlab.kit.controls import Button, Menu, NumberBox, Segments, Several, Toggle, shown_values
 from logitlab.kit.setting_types import Names, Text
 from logitlab.sharing.links import short_link, unpacked
+from tests.features.trained.studies import data_file, model_file, rows
 from tests.helpers import csv_of, passengers
-from tests.opened.helpers import data_file, model_file, rows
 from tests.visit.browsing import Tab
 
 # Each column's name, new name and labels hold a mark that occurs nowhere else in a link.

@@ -21,7 +21,7 @@ from logitlab.preparing.shaping import names_in, source_of
 from logitlab.sharing.links import read_link
 from logitlab.visit.own_files import OwnData, id_of
 from tests.helpers import csv_of, passengers, view, words
-from tests.sampling.studies import content_of, visits
+from tests.preparing.sampling.studies import content_of, visits
 from tests.visit.browsing import Tab
 
 PEOPLE = passengers(60)

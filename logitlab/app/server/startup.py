@@ -14,6 +14,7 @@ from threadpoolctl import threadpool_limits
 
 from core.compiled import not_waiting_for_numba
 from core.warming import warm_up
+from logitlab.app.pages import home, lab, learn  # noqa: F401  (they register their components)
 from logitlab.app.server import (
     routes,
     scripts,

@@ -1,0 +1,201 @@
+import sys
+
+import numpy as np
+import pytest
+import xgboost
+
+from core import progress
+from logitlab.errors import DataError
+from logitlab.export.report import report_html
+from logitlab.features.boosting import shap
+from logitlab.features.boosting import shap as shap_importance
+from logitlab.features.boosting.row import trees_by_feature
+from logitlab.features.boosting.shap import ShapSample, clearest_reversal, shap_sample, shap_values
+from logitlab.features.boosting.training import trees_of
+from logitlab.features.compare.comparison import both_swarms
+from logitlab.features.linear.model import linear_of
+from logitlab.kit import settings as S
+from logitlab.kit.blocks import Click, charts_in
+from logitlab.kit.html.markup import chart_json
+from tests.features.trained.helpers import as_categories, as_dummies, customers
+from tests.features.trained.studies import opened_on, rows, tab_of, xgboost_model
+from tests.helpers import AWKWARD_DATA, awkward_names, csv_of, passengers, study, view, words
+from tests.treeshap import tree_shap
+
+
+def by_shap(content, **chosen):
+    return study("boosting", content, tab="importance", importance="shap", **chosen)
+
+
+def points_of(figure):
+    return {trace.name: trace for trace in figure.data if trace.mode == "markers"}
+
+
+@pytest.mark.parametrize("classes", ["ab", "abc"])
+@pytest.mark.parametrize(
+    "chosen", [{"gamma": 1.0}, {"max_depth": 10, "min_child_weight": 0.0, "learning_rate": 1.0}]
+)
+def test_values_are_treeshap_summed_back_to_the_files_columns(classes, chosen):
+    shown = study("boosting", csv_of(passengers(classes=classes)), n_estimators=8, **chosen)
+    model, values = trees_of(shown), shown.data.values[:12]
+    assert np.isnan(values).any()
+    for found, row in zip(shap_values(model, values), model.schema.transform(values), strict=True):
+        for output, own in enumerate(found):
+            base, by_term = tree_shap(model.ensemble, row, output)
+            exact = [*np.bincount(model.schema.sources, by_term), base]
+            np.testing.assert_allclose(own, exact, atol=1e-5)
+
+
+@pytest.mark.parametrize("kind", ["categories", "dummies", "three classes"])
+def test_an_opened_models_values_are_its_own_boosters(kind):
+    shown, frame = opened_on(kind, rows(), importance="shap"), customers()
+    X = as_dummies(frame) if kind == "dummies" else as_categories(frame)
+    matrix = xgboost.DMatrix(X, enable_categorical=True)
+    theirs = xgboost_model(kind).get_booster().predict(matrix, pred_contribs=True)
+    theirs = theirs.reshape(len(X), -1, X.shape[1] + 1)
+    names = shown.data.feature_names
+    owners = [max((n for n in names if column.startswith(n)), key=len) for column in X]
+    wanted = theirs[..., :-1] @ np.equal.outer(owners, names)
+    sample = shap_sample(shown.data, trees_of(shown))
+    np.testing.assert_allclose(sample.values, wanted, atol=1e-5)
+    blocks = tab_of(shown, "importance")
+    means = np.sort(np.abs(wanted).mean(axis=(0, 1)))[::-1]
+    assert charts_in(blocks)[0].figures[0].data[0].x == pytest.approx(means, abs=1e-5)
+    assert "training" not in words(blocks)
+
+
+def test_a_model_alone_explains_a_typed_row_and_asks_for_rows_to_rank_by_shap():
+    shown = opened_on("categories", importance="shap")
+    assert "SHAP values need rows" in words(tab_of(shown, "importance"))
+    blank, model = shown.data.values[0], trees_of(shown)
+    p = model.probabilities(blank[None])[0]
+    found = trees_by_feature(shown.data, model, blank, 1, 0)
+    assert found.total == pytest.approx(np.log(p[1] / p[0]), abs=1e-12)
+
+
+def test_the_dosage_waterfall_has_no_dust():
+    shown = study("boosting", data="dosage", n_estimators=1, learning_rate=0.3)
+    found = trees_by_feature(shown.data, trees_of(shown), shown.data.values[0], 1, 0)
+    assert (found.start, found.steps[0][1]) == (0, pytest.approx(-0.6, abs=1e-12))
+
+
+def test_the_sample_is_bounded_and_reports_progress(monkeypatch):
+    content, reports = csv_of(passengers(2000)), []
+    assert "a sample of 1,000 of the 2,000 training rows" in words(view(by_shap(content)))
+    monkeypatch.setattr(shap_importance, "SAMPLE_SECONDS", {1000: 1e-9})
+    monkeypatch.setattr(shap, "BLOCK_SECONDS", 1e-9)
+    shown = by_shap(content, n_estimators=2)
+    model = trees_of(shown)
+    with progress.one_thread(), progress.watching(lambda *report: reports.append(report)):
+        size = len(shap_sample(shown.data, model).rows)
+    assert 98 <= size <= 100
+    steps = list(dict.fromkeys(reports))  # a long step repeats its report
+    assert steps[-size:] == [(progress.Task.EXPLAINING, done / size) for done in range(size)]
+
+
+def test_a_counted_row_weighs_as_its_cases():
+    table = {"x": [0, 0, 1, 1, 2, 2], "y": [0, 1] * 3, "n": [200, 20, 10, 30, 3, 9]}
+    counted = by_shap(csv_of(table), target="y", count="n", test_fraction=0.0)
+    cases = csv_of({name: np.repeat(table[name], table["n"]) for name in "xy"})
+    assert words(view(counted)) == words(view(by_shap(cases, target="y", test_fraction=0.0)))
+
+
+def test_the_swarm_colours_numbers_names_levels_and_opens_a_row():
+    shown = by_shap(csv_of(passengers(225)))
+    charts = charts_in(view(shown))[0]
+    swarm = charts.figures[1]
+    points, age = points_of(swarm), swarm.layout.yaxis.ticktext.index("Age")
+    low, high, blank = (
+        np.array(points[name].x)[np.round(points[name].y) == age]
+        for name in ("low", "high", "blank")
+    )
+    assert low.mean() > 0 > high.mean()
+    assert len(blank) == np.isnan(shown.data.values[shown.data.train, 1]).sum()
+    assert sum(len(each.x) for each in points.values()) == 4 * len(shown.data.train)
+    assert (swarm.data[-2].text[0], swarm.data[-1].text[0]) == ("← male", "female →")
+    assert charts.on_click(Click(0, 0, 7)) == {S.ROW: 7, S.TAB: "row"}
+
+
+UNEVEN = [[1.0, 0.0]] * 9 + [[1.0, 6.0]]  # means 1 and 0.6; root mean squares 1 and 1.9
+EVEN = [[1.0, 0.6]] * 10
+WHERE_SURE = [[2.0, 0.6]] * 5 + [[0.1, 0.6]] * 5
+COVERS = np.repeat([[0.01], [0.25]], 5, axis=0)
+
+
+@pytest.mark.parametrize(
+    ("values", "is_whole", "gains", "splits", "evidence"),
+    [
+        (UNEVEN, True, [1, 2], [5, 1], "squares"),
+        (UNEVEN, False, [1, 2], [5, 1], "close in SHAP"),
+        (WHERE_SURE, True, [1, 2], [5, 1], "cover"),
+        (EVEN, False, [1, 2], [1, 5], "splits"),
+        (EVEN, True, [1, 1.05], [1, 5], "close in gain"),
+        (EVEN, True, [1, 2], [5, 5], "none"),
+        (EVEN, True, [2, 1], [1, 5], None),
+        (EVEN, True, [2, 2], [1, 5], None),
+    ],
+)
+def test_a_reason_is_given_only_where_the_rows_show_it(values, is_whole, gains, splits, evidence):
+    sample = ShapSample(np.arange(10), np.array(values)[:, None], COVERS, is_whole)
+    found = clearest_reversal(sample, np.array(gains, float), np.array(splits, float))
+    assert (found and found.evidence) == evidence
+
+
+def test_the_reversal_that_is_named_is_the_widest():
+    sample = ShapSample(np.arange(2), np.array([[[9.0, 8.9, 4.0, 1.0]]] * 2), COVERS[:2], True)
+    found = clearest_reversal(sample, np.array([9.0, 9.1, 1.0, 4.0]), np.ones(4))
+    assert (found.by_shap, found.by_gain) == (2, 3)
+
+
+def test_a_rare_strong_feature_gains_more_than_it_moves():
+    rng = np.random.default_rng(0)
+    rare, common = rng.random(1000) < 0.04, rng.random(1000) < 0.5
+    y = rare | (rng.random(1000) < 0.12 + 0.17 * common)
+    said = words(view(by_shap(csv_of({"rare": rare, "common": common, "y": y}), n_estimators=3)))
+    assert "SHAP puts “common” above “rare”, and gain does the opposite." in said
+    assert "those of “rare” are the more uneven" in said
+    assert "they agree" in words(view(by_shap(None)))
+
+
+@pytest.mark.parametrize("name", AWKWARD_DATA)
+@pytest.mark.parametrize("chosen", [{"min_child_weight": 0.0}, {"gamma": 1000.0}])
+def test_awkward_data_is_drawn(name, chosen):
+    blocks = view(by_shap(AWKWARD_DATA[name], **chosen))
+    assert ("No tree has a split" in words(blocks)) == ("gamma" in chosen)
+    assert "NaN" not in chart_json(charts_in(blocks)[0])
+
+
+def test_users_text_stays_text_in_the_swarm():
+    shown = by_shap(csv_of(awkward_names()), target="**결과**")
+    drawn = chart_json(charts_in(view(shown))[0]).encode().decode("unicode_escape")
+    assert "&lt;i&gt;p" in drawn
+    assert not [tag for tag in ("<b>x", "<u>", "<i>p", "%{z}") if tag in drawn]
+
+
+@pytest.mark.parametrize("classes", ["ab", "abc"])
+def test_both_models_values_are_in_the_same_log_odds(classes):
+    shown = study("compare", csv_of(passengers(classes=classes)), degree=2, n_estimators=5)
+    data, models = shown.data, {"linear": linear_of(shown), "trees": trees_of(shown)}
+    swarms = both_swarms(data, *models.values(), 1, 0)
+    for kind, swarm in swarms.items():
+        logs = models[kind].log_probabilities(data.values, swarm.rows)
+        assert np.ptp(logs[:, 1] - logs[:, 0] - swarm.values.sum(axis=1)) < 1e-5
+    np.testing.assert_allclose(swarms["linear"].values.mean(axis=0), 0, atol=1e-9)
+    left, right = charts_in(view(shown, "shap"))[0].figures
+    assert left.layout.xaxis.range == right.layout.xaxis.range
+    assert left.layout.yaxis.ticktext == right.layout.yaxis.ticktext
+
+
+@pytest.mark.parametrize("by", ["gain", "shap"])
+def test_a_report_has_both_rankings(by):
+    report = report_html(study("boosting", importance=by))
+    assert "Rank by SHAP" in report
+    assert "Total cover" in report
+
+
+def test_without_xgboost_there_is_a_sentence_and_gain_still_stands(monkeypatch):
+    monkeypatch.setitem(sys.modules, "xgboost", None)
+    shown = study("boosting", n_estimators=7)
+    with pytest.raises(DataError, match="SHAP values need XGBoost"):
+        view(shown, "row")
+    assert "Total cover" in report_html(shown)

@@ -1,0 +1,69 @@
+"""Reading can be abandoned at every stage, and a file with little in it but size is refused."""
+
+import gzip
+import sys
+
+import pytest
+
+from core import progress
+from logitlab.errors import DataError
+from logitlab.reading.file import read_table
+from tests.reading.saving import ods, xls, xlsx, zipped
+
+ROWS = [["a", "b", "y"], *([i, i % 7, i % 2] for i in range(40))]
+CSV = "".join(f"{a},{b},{y}\n" for a, b, y in ROWS).encode()
+MANY = [*ROWS, *ROWS[1:] * 200]
+LONG = {
+    "blank lines first": lambda: b"\n" * 100_000 + CSV,
+    "blank lines last": lambda: CSV * 10 + b"\n" * 100_000,
+    "carriage returns": lambda: (CSV + b"1,2,0\n" * 50_000).replace(b"\n", b"\r"),
+    "comments": lambda: CSV * 10 + b"#\n" * 20_000,
+    "gzip parts": lambda: gzip.compress(CSV) + gzip.compress(b"") * 20_000,
+    "xlsx": lambda: xlsx(MANY),
+    "xls": lambda: xls(MANY),
+    "ods": lambda: ods(MANY),
+}
+
+
+@pytest.mark.parametrize("kind", LONG)
+def test_no_stretch_of_reading_is_long(kind):
+    """Counted in calls of functions, which unlike seconds are the same on any machine."""
+    content, stretches = LONG[kind](), [0]
+    read_table(CSV)  # imports
+
+    def count(*_):
+        stretches[-1] += 1
+
+    with progress.guarded(lambda: stretches.append(0)):
+        sys.setprofile(count)
+        try:
+            read_table(content)
+        finally:
+            sys.setprofile(None)
+    assert max(stretches) < 200_000 < sum(stretches)
+
+
+@pytest.mark.parametrize("save", [xlsx, xls, ods])
+def test_an_abandoned_workbook_is_not_called_damaged(save):
+    def watcher(*_):
+        raise TimeoutError
+
+    with progress.watching(watcher), pytest.raises(TimeoutError):
+        read_table(save(ROWS))
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (lambda: gzip.compress(b"\n" * 2_000_000 + CSV), "lines are empty"),
+        (lambda: CSV * 10 + b"\n" * 2_200_000, "lines are empty"),
+        (lambda: CSV * 10 + b"#\n" * 200_001, "200,000 comment lines"),
+        (lambda: CSV * 10 + b"1," * 11_000_000, "line of more than 20 MB"),
+        (lambda: zipped(**dict.fromkeys(map(str, range(50_001)), b"")), "50,000 files"),
+    ],
+    ids=["blanks first", "blanks last", "comments", "one line", "files"],
+)
+def test_bulk_that_is_no_data_is_refused(content, cause, monkeypatch):
+    monkeypatch.setenv("LOGITLAB_MAX_ROWS", "1000")
+    with pytest.raises(DataError, match=cause):
+        read_table(content())
