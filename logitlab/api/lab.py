@@ -46,9 +46,8 @@ from logitlab.kit.blocks import Block, OnlyOffline, Words, charts_in, for_offlin
 from logitlab.kit.controls import shown_values
 from logitlab.kit.files import File, shaped, table_of
 from logitlab.kit.html.markup import html_of
-from logitlab.kit.naming import NAMING
 from logitlab.kit.page import Tab
-from logitlab.kit.setting_types import Settings
+from logitlab.kit.setting_types import Refers, Settings
 from logitlab.kit.study import Study
 from logitlab.reading.table import Table
 from logitlab.sharing.links import DataReference, query_of, write_link
@@ -286,7 +285,7 @@ def _check_shown(study: Study, tab: Tab[Study], blocks: list[Block], asked: set[
     drawn |= {each.player.setting: each.player.current for each in charts_in(blocks) if each.player}
     values = {key: study.settings[OPTIONS[key]] for key in asked}
     for setting, text in unused_values(values, [], drawn):
-        if setting in NAMING:
+        if setting.refers in (Refers.COLUMN, Refers.TERM):
             check_among(setting.key, text, study.data.feature_names)
         raise DataError(
             say(

@@ -13,12 +13,11 @@ from logitlab.features.compare.page import COMPARE
 from logitlab.features.logistic.page import LOGISTIC
 from logitlab.features.setup.offers_view import cut_offer, offers_for
 from logitlab.features.setup.page import DATASET
-from logitlab.features.trained.settings import ALL_ROUNDS, CLASS_ORDER, GIVEN
+from logitlab.features.trained.settings import ALL_ROUNDS, CLASS_ORDER
 from logitlab.kit import settings as S
 from logitlab.kit.controls import Offer
 from logitlab.kit.files import File, accepted, shaped
 from logitlab.kit.model import Model
-from logitlab.kit.naming import renamed
 from logitlab.kit.page import Page
 from logitlab.kit.setting_types import Setting, Settings, UnreadableError
 from logitlab.kit.study import Study, fitted_to
@@ -29,8 +28,9 @@ from logitlab.preparing.target import ContinuousTargetError
 from logitlab.reading.table import Table
 from logitlab.text.lists import listed, quoted
 from logitlab.text.message import NOTHING, Message, say, sentences
+from logitlab.visit.relations import renamed
 
-NO_OPTIONS = (S.DATA, S.SIZE, S.NOISE, S.PEN, GIVEN)
+NO_OPTIONS = (S.DATA, S.SIZE, S.NOISE, S.PEN, S.GIVEN)
 OPTIONS = {key: each for key, each in SETTINGS.items() if each not in NO_OPTIONS}
 TRAINED = "trained"  # the flag and keyword of a model that was trained elsewhere
 Texts = Mapping[str, Sequence[str]]  # each setting's values by its key, as a link has them

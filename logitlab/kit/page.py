@@ -9,15 +9,13 @@ from logitlab.kit import settings as S
 from logitlab.kit.blocks import Block
 from logitlab.kit.controls import Control, all_usual, setting_of, usual
 from logitlab.kit.fitted import Fitted
-from logitlab.kit.presets import over_presets
-from logitlab.kit.setting_types import Choice, Setting, Settings
+from logitlab.kit.setting_types import Choice, Setting, Settings, SomeSettings
 from logitlab.kit.study import ClassView, Study, study_of
 from logitlab.reading.table import Table
 from logitlab.text.message import Message, say
 
 Subject = TypeVar("Subject")  # a Study; on the Data page, whatever could be read
 LESSONS, PREDICT = say("Lessons"), say("Predict")
-SomeSettings = tuple[Setting[Any], ...]
 
 
 def its_study(table: Table, settings: Settings, study: Study | None) -> Any:
@@ -106,7 +104,10 @@ class Page(Generic[Subject]):
         return [each for each in self.sliders(study) if setting_of(each) not in ignored]
 
     def effective(self, chosen: Mapping[str, Any]) -> Settings:
-        return over_presets(chosen.get(S.DATA.key, self.sample), chosen)
+        """The chosen values, by key, over those that the page starts with on that data."""
+        data = chosen.get(S.DATA.key, self.sample)
+        starting = {s.key: s.on_samples[data] for s in self.settings if data in s.on_samples}
+        return Settings({S.DATA.key: data, **starting, **chosen})
 
     def study(self, name: str, table: Table, settings: Settings) -> Study:
         return study_of(table, settings, name=name, page=self.name, classes=self.classes)

@@ -2,8 +2,9 @@
 
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
+from enum import Enum, auto
 from typing import Any, Generic, TypeVar
 
 from logitlab.reading.decoding import is_text_codec
@@ -22,13 +23,34 @@ class UnreadableError(ValueError):
         self.expected = expected  # what the value must be
 
 
+class Refers(Enum):
+    """What a setting's text names in the data, so that renames and links can allow for it."""
+
+    COLUMN = auto()
+    COLUMN_VALUE = auto()  # COLUMN=VALUE
+    TERM = auto()  # COLUMN, or COLUMN=LEVEL
+    COLUMN_PAIR = auto()  # A*B
+    CLASS = auto()
+
+
 @dataclass(frozen=True, eq=False)
 class Setting(ABC, Generic[T]):
+    """One choice that the user can make. This declaration is all that the app knows of it."""
+
     key: str  # also the widget's key, the link's parameter and the command's flag
     _: KW_ONLY
     label: Message
     default: T
     help: Message
+    on_samples: Mapping[str, T] = field(
+        default_factory=dict
+    )  # where it starts, if not at `default`
+    refers: Refers | None = None
+    reset_by: "SomeSettings" = ()  # a change to any of these returns it to its default
+    per_target: bool = False  # whether each target keeps a value of its own
+    needs: "Setting[Any] | None" = None  # it has no effect while that setting is 0
+    two_classes_only: bool = False
+    when_set: Message | None = None  # how “Also in force” names it, in place of label and value
 
     def parse(self, texts: Sequence[str]) -> T:
         if len(texts) != 1:
@@ -40,6 +62,19 @@ class Setting(ABC, Generic[T]):
 
     def describe(self, value: T) -> Phrase:
         return ", ".join(self.format(value))
+
+    def value_of(self, texts: Iterable[str]) -> Any:
+        """The value that `Settings.texts` would give these texts for."""
+        return next(iter(texts), None)
+
+    def column_in(self, text: str, columns: Collection[str]) -> str | None:
+        """The column that a value names. The longest wins, since a name may hold an equals sign."""
+        if self.refers in (Refers.COLUMN, Refers.TERM) and text in columns:
+            return text
+        if self.refers not in (Refers.COLUMN_VALUE, Refers.TERM):
+            return None
+        starts = (text[:place] for place in reversed(range(len(text))) if text[place] == "=")
+        return next((name for name in starts if name in columns), None)
 
     @abstractmethod
     def _read(self, text: str) -> T: ...
@@ -133,7 +168,11 @@ class Names(Setting[tuple[str, ...] | None]):
     def format(self, value: tuple[str, ...] | None) -> list[str]:
         return list(value or [""])
 
+    def value_of(self, texts: Iterable[str]) -> tuple[str, ...]:
+        return tuple(texts)
 
+
+SomeSettings = tuple[Setting[Any], ...]
 Changes = Mapping[Setting[Any], Any]
 
 
@@ -148,8 +187,12 @@ class Settings:
         return value
 
     def names(self, setting: Names) -> tuple[str, ...]:
-        found = self[setting]
-        return found or ()
+        return self[setting] or ()
+
+    def texts(self, setting: Setting[Any]) -> tuple[str, ...]:
+        """The value of a `Text` or of `Names`, as a tuple."""
+        value = self[setting]
+        return (value,) if isinstance(value, str) else value or ()
 
     def overridden(self, settings: Sequence[Setting[Any]]) -> list[Setting[Any]]:
         return [each for each in settings if self[each] != each.default]

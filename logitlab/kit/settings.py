@@ -1,4 +1,4 @@
-"""Every setting, declared once. Released keys and values are kept, because links hold them."""
+"""The settings that all pages share. Released keys and values are kept, because links hold them."""
 
 import re
 
@@ -10,76 +10,62 @@ from logitlab.kit.setting_types import (
     Flag,
     Names,
     Number,
+    Refers,
+    SomeSettings,
     Text,
     UnreadableError,
 )
-from logitlab.text.message import Phrase, say
+from logitlab.text.message import NOTHING, Phrase, say
 
-NEW_ROW = Number[int | None](
-    "new_row",
-    label=say("Row"),
-    default=None,
-    help=say("A row of the new file, counted from 1 below the header."),
-    low=1,
-    high=10**9,
-    step=1,
-)
+FILE = "file"
 
-INTERACTIONS = Names(
-    "interactions",
-    label=say("Interactions"),
-    default=(),
-    help=say("A*B: lets the effect of each of two features depend on the other."),
+
+class _RowNumbers(Names):
+    def _read(self, text: str) -> tuple[str, ...]:
+        if text and not re.fullmatch("[1-9][0-9]{0,8}", text):
+            raise UnreadableError(say("a row's number, counted from 1"))
+        return super()._read(text)
+
+
+class _Units(Names):
+    def _read(self, text: str) -> tuple[str, ...]:
+        column, _, amount = text.rpartition("=")
+        is_number = re.fullmatch(r"[0-9]*\.?[0-9]+(e[-+]?[0-9]+)?", amount)
+        if text and not (column and is_number and 1 / HUGE <= float(amount) <= HUGE):
+            raise UnreadableError(say("COLUMN=AMOUNT, with an amount above 0"))
+        return super()._read(text)
+
+
+# Which data
+
+DATA = Choice(
+    "data",
+    label=say("Data"),
+    default="line",
+    help=say("A bundled sample, or the file you uploaded."),
+    options={FILE: say("Your file"), **{name: sample.title for name, sample in SAMPLES.items()}},
 )
-SQUARES = Names(
-    "squares",
-    label=say("Squares"),
-    default=(),
-    help=say("Numbers whose square joins them, so that their effect can rise and then fall."),
+SIZE = Number[int](
+    "size",
+    label=say("Rows"),
+    default=200,
+    help=say("How many points to generate."),
+    low=20,
+    high=5000,
+    step=10,
 )
-LOGS = Names(
-    "logs",
-    label=say("Logs"),
-    default=(),
-    help=say(
-        "Positive numbers that their natural logarithm replaces, so that each doubling counts"
-        " alike."
-    ),
-)
-SPLINES = Names(
-    "splines",
-    label=say("Splines"),
-    default=(),
-    help=say(
-        "Numbers whose effect follows a smooth curve: a restricted cubic spline with four knots."
-    ),
-)
-ADDITIONS = (INTERACTIONS, SQUARES, LOGS, SPLINES)
-AT = Number[float | None](
-    "at",
-    label=say("New row's value"),
-    default=None,
-    help=say("The feature's value in the row that is predicted. It begins in the middle."),
-    low=-1e30,
-    high=1e30,
-    step=0.1,
+NOISE = Number[float](
+    "noise",
+    label=say("Noise"),
+    default=0.25,
+    help=say("How much the classes overlap."),
+    low=0.0,
+    high=1.0,
+    step=0.01,
 )
 
 
-TITLE = Text(
-    "title",
-    label=say("The report's title"),
-    default=None,
-    help=say("The report's title, in your own words."),
-)
-NOTE = Text(
-    "note",
-    label=say("A note for its reader"),
-    default=None,
-    help=say("A few sentences for the reader, under the report's title."),
-)
-REPORTING = (TITLE, NOTE)
-
+# How a file is read
 
 AUTO: dict[str, Phrase] = {"auto": say("work it out")}
 ENCODING = Codec(
@@ -141,155 +127,11 @@ SHEET = Text(
     help=say("Which sheet of a workbook, or which table of a ZIP archive, to read."),
 )
 READING = (ENCODING, SEPARATOR, DECIMAL, HEADER_ROW, HEADER_ROWS, SHEET)
+LAYOUT = (SEPARATOR, HEADER_ROW, HEADER_ROWS)  # a change to these gives other columns
 
-
-COUNT = Text(
-    "count",
-    label=say("Count column"),
-    default=None,
-    help=say("Each row stands for that many cases."),
-)
-TRIALS = Text(
-    "trials",
-    label=say("Trials column"),
-    default=None,
-    help=say("The target counts events out of this many; the classes are 0 and 1."),
-)
-DROP_REPEATS = Flag(
-    "drop_repeats",
-    label=say("Drop repeated rows"),
-    default=False,
-    help=say("Keeps only the first of rows that are alike in every column."),
-)
-WEIGHTS = Text(
-    "weights",
-    label=say("Sampling weights"),
-    default=None,
-    help=say("A column of positive weights, as a survey has. Every fit and score uses them."),
-)
-GROUP = Text(
-    "group",
-    label=say("Group column"),
-    default=None,
-    help=say(
-        "Rows that share its value belong to one person or thing. They are held out together, and"
-        " intervals allow for them. It is looked for unless this is “none”."
-    ),
-)
-TIME = Text(
-    "time",
-    label=say("Time column"),
-    default=None,
-    help=say(
-        "A date or number. Models are scored on the latest quarter of the rows by it. A date that"
-        " the file is sorted by is used unless this is “none”."
-    ),
-)
-COUNTING = (COUNT, TRIALS, DROP_REPEATS)
-SAMPLING = (WEIGHTS, GROUP, TIME)
-
-
-TAB = Text("tab", label=say("Tab"), default=None, help=say("The open tab."))
-THRESHOLD = Number[float](
-    "threshold",
-    label=say("Threshold"),
-    default=0.5,
-    help=say("Predict the positive class from this probability up. Nothing is refitted."),
-    low=0.01,
-    high=0.99,
-    step=0.01,
-)
-BALANCE = Flag(
-    "balance",
-    label=say("Balance the classes"),
-    default=False,
-    help=say(
-        "Weights rows so that every class counts the same in training. Rare classes then get"
-        " higher probabilities than their true rate."
-    ),
-)
-ROW = Number[int](
-    "row",
-    label=say("Row"),
-    default=1,
-    help=say("A data row, counted from 1 below the header; 0 is the typical row."),
-    low=0,
-    high=10**9,
-    step=1,
-)
-TYPED = Names(
-    "typed",
-    label=say("Typed values"),
-    default=(),
-    help=say("COLUMN=VALUE: replaces a value of the row."),
-)
-SHOWN_CLASS = Text(
-    "shown_class",
-    label=say("Class"),
-    default=None,
-    help=say("Each class has its own coefficients or trees; this one is shown."),
-)
-EFFECT = Text(
-    "effect",
-    label=say("Column"),
-    default=None,
-    help=say("The column whose effect is drawn; at first, the one that matters most."),
-)
-EFFECT_BY = Text(
-    "effect_by",
-    label=say("Split by"),
-    default=None,
-    help=say("Draws the effect for each group of a second column. A number is cut into thirds."),
-)
-
-
-FILE = "file"
-
-
-class _RowNumbers(Names):
-    def _read(self, text: str) -> tuple[str, ...]:
-        if text and not re.fullmatch("[1-9][0-9]{0,8}", text):
-            raise UnreadableError(say("a row's number, counted from 1"))
-        return super()._read(text)
-
-
-class _Units(Names):
-    def _read(self, text: str) -> tuple[str, ...]:
-        column, _, amount = text.rpartition("=")
-        is_number = re.fullmatch(r"[0-9]*\.?[0-9]+(e[-+]?[0-9]+)?", amount)
-        if text and not (column and is_number and 1 / HUGE <= float(amount) <= HUGE):
-            raise UnreadableError(say("COLUMN=AMOUNT, with an amount above 0"))
-        return super()._read(text)
-
-
-# Which data
-DATA = Choice(
-    "data",
-    label=say("Data"),
-    default="line",
-    help=say("A bundled sample, or the file you uploaded."),
-    options={FILE: say("Your file"), **{name: sample.title for name, sample in SAMPLES.items()}},
-)
-SIZE = Number[int](
-    "size",
-    label=say("Rows"),
-    default=200,
-    help=say("How many points to generate."),
-    low=20,
-    high=5000,
-    step=10,
-)
-NOISE = Number[float](
-    "noise",
-    label=say("Noise"),
-    default=0.25,
-    help=say("How much the classes overlap."),
-    low=0.0,
-    high=1.0,
-    step=0.01,
-)
 
 # What the table is made into
+
 RENAME = Names(
     "rename",
     label=say("New names"),
@@ -301,43 +143,98 @@ MISSING_CODES = Names(
     label=say("Codes for missing"),
     default=(),
     help=say("Cells to read as blank: a VALUE such as 999 in every column, or COLUMN=VALUE."),
+    refers=Refers.COLUMN_VALUE,
 )
 SHAPING = (RENAME, MISSING_CODES)
 
-# What is learnt from what
-TARGET = Text("target", label=say("Target"), default=None, help=say("The column to predict."))
-FEATURES = Names(
-    "features", label=say("Features"), default=None, help=say("The columns to predict it from.")
+
+# What a row stands for
+
+COUNT = Text(
+    "count",
+    label=say("Count column"),
+    default=None,
+    help=say("Each row stands for that many cases."),
+    refers=Refers.COLUMN,
 )
+TRIALS = Text(
+    "trials",
+    label=say("Trials column"),
+    default=None,
+    help=say("The target counts events out of this many; the classes are 0 and 1."),
+    refers=Refers.COLUMN,
+    per_target=True,
+)
+DROP_REPEATS = Flag(
+    "drop_repeats",
+    label=say("Drop repeated rows"),
+    default=False,
+    help=say("Keeps only the first of rows that are alike in every column."),
+    when_set=say("Repeated rows dropped"),
+)
+WEIGHTS = Text(
+    "weights",
+    label=say("Sampling weights"),
+    default=None,
+    help=say("A column of positive weights, as a survey has. Every fit and score uses them."),
+    refers=Refers.COLUMN,
+)
+GROUP = Text(
+    "group",
+    label=say("Group column"),
+    default=None,
+    help=say(
+        "Rows that share its value belong to one person or thing. They are held out together, and"
+        " intervals allow for them. It is looked for unless this is “none”."
+    ),
+    refers=Refers.COLUMN,
+)
+TIME = Text(
+    "time",
+    label=say("Time column"),
+    default=None,
+    help=say(
+        "A date or number. Models are scored on the latest quarter of the rows by it. A date that"
+        " the file is sorted by is used unless this is “none”."
+    ),
+    refers=Refers.COLUMN,
+)
+COUNTING = (COUNT, TRIALS, DROP_REPEATS)
+SAMPLING = (WEIGHTS, GROUP, TIME)
+
+
+# What is learnt from what
+
+TARGET = Text(
+    "target",
+    label=say("Target"),
+    default=None,
+    help=say("The column to predict."),
+    refers=Refers.COLUMN,
+)
+FEATURES = Names(
+    "features",
+    label=say("Features"),
+    default=None,
+    help=say("The columns to predict it from."),
+    refers=Refers.COLUMN,
+)
+# The columns that had another job when the features were chosen, as the target had. Once free, each
+# is a feature if it usually would be. No link holds this, since a link lists the features in use.
+UNDECIDED = Names("undecided", label=NOTHING, default=(), help=NOTHING, refers=Refers.COLUMN)
 CATEGORICAL = Names(
     "categorical",
     label=say("Read as categories"),
     default=(),
     help=say("Columns whose values are labels, even if they look like numbers."),
+    refers=Refers.COLUMN,
 )
 NUMERIC = Names(
     "numeric",
     label=say("Read as numbers"),
     default=(),
     help=say("Columns whose values are amounts, even if many cells are words."),
-)
-POSITIVE = Text(
-    "positive",
-    label=say("Positive class"),
-    default=None,
-    help=say("The class whose probability a two-class model gives."),
-)
-TOGETHER = Names(
-    "together",
-    label=say("Classes taken together"),
-    default=(),
-    help=say("Two or more classes that count as one, which is then the positive class."),
-)
-REFERENCE = Names(
-    "reference",
-    label=say("Reference levels"),
-    default=(),
-    help=say("COLUMN=LEVEL: the level, or class, that the others are compared with."),
+    refers=Refers.COLUMN,
 )
 CUT = Number[float | None](
     "cut",
@@ -347,6 +244,33 @@ CUT = Number[float | None](
     low=-HUGE,
     high=HUGE,
     step=1.0,
+    reset_by=(TRIALS,),
+    per_target=True,
+)
+TOGETHER = Names(
+    "together",
+    label=say("Classes taken together"),
+    default=(),
+    help=say("Two or more classes that count as one, which is then the positive class."),
+    refers=Refers.CLASS,
+    reset_by=(CUT, TRIALS),
+    per_target=True,
+)
+POSITIVE = Text(
+    "positive",
+    label=say("Positive class"),
+    default=None,
+    help=say("The class whose probability a two-class model gives."),
+    refers=Refers.CLASS,
+    reset_by=(CUT, TOGETHER, TRIALS),
+    per_target=True,
+)
+REFERENCE = Names(
+    "reference",
+    label=say("Reference levels"),
+    default=(),
+    help=say("COLUMN=LEVEL: the level, or class, that the others are compared with."),
+    refers=Refers.COLUMN_VALUE,
 )
 BLANKS = Choice(
     "blanks",
@@ -358,6 +282,7 @@ BLANKS = Choice(
     ),
     options={"fill": say("keep the rows"), "drop": say("drop the rows")},
     side_by_side=True,
+    when_set=say("Rows with blanks dropped"),
 )
 TEST_FRACTION = Number[float](
     "test_fraction",
@@ -370,6 +295,8 @@ TEST_FRACTION = Number[float](
     low=0.0,
     high=0.5,
     step=0.05,
+    # Test rows can be seen in a picture, and folds cannot.
+    on_samples={name: 0.25 for name in SAMPLES if name != "tumour"},
 )
 FOLDS = Number[int](
     "folds",
@@ -398,45 +325,75 @@ NOISE_COLUMNS = Number[int](
     high=50,
     step=1,
 )
-X = Text("x", label=say("Across"), default=None, help=say("The feature along the horizontal axis."))
-Y = Text("y", label=say("Up"), default=None, help=say("The feature along the vertical axis."))
+X = Text(
+    "x",
+    label=say("Across"),
+    default=None,
+    help=say("The feature along the horizontal axis."),
+    refers=Refers.COLUMN,
+    per_target=True,
+)
+Y = Text(
+    "y",
+    label=say("Up"),
+    default=None,
+    help=say("The feature along the vertical axis."),
+    refers=Refers.COLUMN,
+    per_target=True,
+)
 AXES_ONLY = Flag(
     "axes_only",
     label=say("Fit on just these two"),
     default=False,
     help=say("Leaves the other features out, so that the picture is the whole model."),
+    when_set=say("Fitted on just the two axes"),
 )
-
 EDITS = Names(
     "edits",
     label=say("Edited rows"),
     default=(),
     help=say("ROW,CLASS,VALUE… moves a row, or adds one with a new number; ROW alone removes it."),
+    reset_by=(SIZE,),
+    per_target=True,
 )
 EDITED = Names(
     "edited",
     label=say("Edited features"),
     default=(),
     help=say("The one or two features that the edits' values are for."),
+    refers=Refers.COLUMN,
+    per_target=True,
 )
 PEN = Text(
     "pen",
     label=say("A click adds"),
     default=None,
     help=say("The class of the points that a click on the surface adds."),
+    refers=Refers.CLASS,
+    reset_by=(TOGETHER, TRIALS),
+    per_target=True,
 )
 WITHOUT_ROWS = _RowNumbers(
     "without_rows",
     label=say("Rows left out"),
     default=(),
     help=say("Rows to leave out, by number. The others keep their side of the split."),
+    reset_by=(SIZE,),
 )
-UNITS = _Units(
-    "units",
-    label=say("Units"),
-    default=(),
-    help=say("COLUMN=AMOUNT: the change in a number that its odds ratio is given for."),
+GIVEN = Choice(
+    "given",
+    label=say("The model is given"),
+    default="target",
+    help=say("How much of the data the opened model is shown with."),
+    options={
+        "target": say("rows and their target"),
+        "rows": say("rows, with no target"),
+        "nothing": say("no data"),
+    },
 )
+
+JOBS: SomeSettings = (TARGET, COUNT, TRIALS, *SAMPLING)
+ROLES: SomeSettings = (*JOBS, FEATURES)  # these say which columns are in use
 CLASSES = (POSITIVE, TOGETHER, REFERENCE, CUT)
 COLUMNS = (
     *SHAPING,
@@ -462,3 +419,160 @@ PREPARING = (
     EDITS,
     EDITED,
 )
+
+
+# Terms that are added to a linear model
+
+INTERACTIONS = Names(
+    "interactions",
+    label=say("Interactions"),
+    default=(),
+    help=say("A*B: lets the effect of each of two features depend on the other."),
+    refers=Refers.COLUMN_PAIR,
+)
+SQUARES = Names(
+    "squares",
+    label=say("Squares"),
+    default=(),
+    help=say("Numbers whose square joins them, so that their effect can rise and then fall."),
+    refers=Refers.COLUMN,
+)
+LOGS = Names(
+    "logs",
+    label=say("Logs"),
+    default=(),
+    help=say(
+        "Positive numbers that their natural logarithm replaces, so that each doubling counts"
+        " alike."
+    ),
+    refers=Refers.COLUMN,
+)
+SPLINES = Names(
+    "splines",
+    label=say("Splines"),
+    default=(),
+    help=say(
+        "Numbers whose effect follows a smooth curve: a restricted cubic spline with four knots."
+    ),
+    refers=Refers.COLUMN,
+)
+ADDITIONS = (INTERACTIONS, SQUARES, LOGS, SPLINES)
+
+
+# What the model pages share
+
+TAB = Text("tab", label=say("Tab"), default=None, help=say("The open tab."))
+THRESHOLD = Number[float](
+    "threshold",
+    label=say("Threshold"),
+    default=0.5,
+    help=say("Predict the positive class from this probability up. Nothing is refitted."),
+    low=0.01,
+    high=0.99,
+    step=0.01,
+    two_classes_only=True,
+)
+BALANCE = Flag(
+    "balance",
+    label=say("Balance the classes"),
+    default=False,
+    help=say(
+        "Weights rows so that every class counts the same in training. Rare classes then get"
+        " higher probabilities than their true rate."
+    ),
+    when_set=say("Classes balanced"),
+)
+SHOWN_CLASS = Text(
+    "shown_class",
+    label=say("Class"),
+    default=None,
+    help=say("Each class has its own coefficients or trees; this one is shown."),
+    refers=Refers.CLASS,
+    reset_by=(CUT, TOGETHER, TRIALS),
+    per_target=True,
+)
+ROW = Number[int](
+    "row",
+    label=say("Row"),
+    default=1,
+    help=say("A data row, counted from 1 below the header; 0 is the typical row."),
+    low=0,
+    high=10**9,
+    step=1,
+)
+NEW_ROW = Number[int | None](
+    "new_row",
+    label=say("Row"),
+    default=None,
+    help=say("A row of the new file, counted from 1 below the header."),
+    low=1,
+    high=10**9,
+    step=1,
+    reset_by=(ROW,),
+)
+TYPED = Names(
+    "typed",
+    label=say("Typed values"),
+    default=(),
+    help=say("COLUMN=VALUE: replaces a value of the row."),
+    refers=Refers.COLUMN_VALUE,
+    reset_by=(FEATURES, CATEGORICAL, NUMERIC, ROW, NEW_ROW, *LAYOUT),
+)
+ALONG = Text(
+    "along",
+    label=say("Feature"),
+    default=None,
+    help=say("The one feature that these curves are fitted to."),
+    refers=Refers.COLUMN,
+    per_target=True,
+)
+AT = Number[float | None](
+    "at",
+    label=say("New row's value"),
+    default=None,
+    help=say("The feature's value in the row that is predicted. It begins in the middle."),
+    low=-1e30,
+    high=1e30,
+    step=0.1,
+    reset_by=(FEATURES, ALONG, X),
+    per_target=True,
+)
+
+EFFECT = Text(
+    "effect",
+    label=say("Column"),
+    default=None,
+    help=say("The column whose effect is drawn; at first, the one that matters most."),
+    refers=Refers.COLUMN,
+)
+EFFECT_BY = Text(
+    "effect_by",
+    label=say("Split by"),
+    default=None,
+    help=say("Draws the effect for each group of a second column. A number is cut into thirds."),
+    refers=Refers.COLUMN,
+)
+UNITS = _Units(
+    "units",
+    label=say("Units"),
+    default=(),
+    help=say("COLUMN=AMOUNT: the change in a number that its odds ratio is given for."),
+    refers=Refers.COLUMN_VALUE,
+)
+
+
+# The head of a report
+
+TITLE = Text(
+    "title",
+    label=say("The report's title"),
+    default=None,
+    help=say("The report's title, in your own words."),
+)
+NOTE = Text(
+    "note",
+    label=say("A note for its reader"),
+    default=None,
+    help=say("A few sentences for the reader, under the report's title."),
+)
+REPORTING = (TITLE, NOTE)

@@ -1,6 +1,6 @@
 """A table and settings → the Dataset and axes that every page works on."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Literal
 
@@ -9,10 +9,9 @@ from logitlab.kit import settings as S
 from logitlab.kit.axes import telling_features
 from logitlab.kit.files import Misfit, NewFile, accepted, fitted_shaping, shaped
 from logitlab.kit.found_columns import with_found_columns
-from logitlab.kit.naming import UNDECIDED, in_use_only
 from logitlab.kit.plane import Plane, plane_of
 from logitlab.kit.samples import SAMPLES
-from logitlab.kit.setting_types import Changes, Setting, Settings
+from logitlab.kit.setting_types import Setting, Settings
 from logitlab.limits.cache import cached
 from logitlab.preparing.additions import Additions, check_additions, pair_in
 from logitlab.preparing.choices import NONE, Choices, kinds, split_reference
@@ -66,12 +65,6 @@ class Study:
         return frozenset(named - {""})
 
     @property
-    def link_settings(self) -> Settings:
-        """With no word of columns that are not in use, or of edits that do not apply."""
-        unedited: Changes = {} if self.data.edited_rows else {S.EDITS: (), S.EDITED: ()}
-        return in_use_only(self.settings.changed(unedited), self.table, self.whole, self.data)
-
-    @property
     def shown_class(self) -> int:
         name, classes = self.settings[S.SHOWN_CLASS], self.data.classes
         return classes.index(name) if name in classes and len(classes) > 2 else self.data.positive
@@ -97,6 +90,14 @@ def choices_of(settings: Settings) -> Choices:
         test_fraction=settings[S.TEST_FRACTION],
         folds=settings[S.FOLDS],
         seed=settings[S.SEED],
+    )
+
+
+def named_columns(settings: Settings, roles: Iterable[Setting[Any]] = S.ROLES) -> frozenset[str]:
+    """The target, the features, and the columns of counts, weights, groups and times."""
+    switched_off = [each for each in (S.GROUP, S.TIME) if settings[each] == NONE]
+    return frozenset(
+        name for each in roles if each not in switched_off for name in settings.texts(each)
     )
 
 
@@ -140,8 +141,7 @@ def fitted_to(table: Table, settings: Settings) -> tuple[Settings, list[Misfit]]
 
     def keep(setting: Setting[Any], fits: Callable[[str], bool]) -> None:
         nonlocal settings
-        value = settings[setting]
-        names = (value,) if isinstance(value, str) else value or ()
+        names = settings.texts(setting)
         if bad := [name for name in names if not accepted(fits, name)]:
             misfits.extend((setting, name) for name in bad)
             rest = tuple(name for name in names if name not in bad)
@@ -185,7 +185,7 @@ def _features(table: Table, settings: Settings) -> tuple[str, ...]:
     """The chosen ones, joined by any usual one that had another job when they were chosen."""
     if not (names := settings.names(S.FEATURES)):
         return usual_features(table, settings)
-    for name in settings.names(UNDECIDED):
+    for name in settings.names(S.UNDECIDED):
         if name != settings[S.TARGET] and name in usual_features(table, settings):
             names = with_column(names, name, tuple(table.columns))
     return names

@@ -10,6 +10,7 @@ from logitlab.preparing.shaping import names_in, source_of
 from logitlab.reading.table import Table
 from logitlab.sharing.links import LONGEST_QUERY, DataReference, query_of, write_link
 from logitlab.sharing.packing import DamagedError, from_text, to_text
+from logitlab.sharing.privacy import link_settings
 from logitlab.sharing.shared_table import LARGEST_INLINE, largest_stored, pack_table, unpack_table
 from logitlab.sharing.store import Receipt, host_store
 from logitlab.text.message import say
@@ -60,7 +61,7 @@ def disguised_column(study: Study) -> str | None:
 
 def has_room(study: Study, data: DataReference, model: DataReference | None) -> bool:
     """Whether the study's link can carry all that these hold."""
-    link = write_link(page_of(study), study.link_settings, data, model)
+    link = write_link(page_of(study), link_settings(study), data, model)
     carried = [each.inline for each in (data, model) if each and each.inline]
     fits = len(query_of(link)) + ROOM_FOR_SETTINGS <= LONGEST_QUERY
     return fits and all([text] in link.values() for text in carried)

@@ -11,8 +11,8 @@ from urllib.parse import parse_qs, urlencode
 from logitlab.features.linear.settings import PER
 from logitlab.features.regularization.settings import L1_RATIO
 from logitlab.kit import settings as S
-from logitlab.kit.page import Page, SomeSettings
-from logitlab.kit.setting_types import Setting, Settings, UnreadableError
+from logitlab.kit.page import Page
+from logitlab.kit.setting_types import Setting, Settings, SomeSettings, UnreadableError
 from logitlab.sharing.packing import DamagedError, from_text, inflate, to_text
 from logitlab.text.lists import listed, quoted
 from logitlab.text.message import Message, say

@@ -7,24 +7,15 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from logitlab.errors import DataError
-from logitlab.features.trained.settings import GIVEN
 from logitlab.kit import settings as S
 from logitlab.kit.found_columns import with_found_columns
-from logitlab.kit.naming import (
-    JOBS,
-    UNDECIDED,
-    in_use_only,
-    moved_names,
-    named_columns,
-    recut,
-    renamed,
-)
 from logitlab.kit.page import Page
 from logitlab.kit.samples import SAMPLES
 from logitlab.kit.setting_types import Changes, Setting, Settings
-from logitlab.kit.study import usual_features, with_column
+from logitlab.kit.study import named_columns, usual_features, with_column
 from logitlab.reading.table import Table
-from logitlab.visit.relations import OF_DATA, OUTDATES, TIED_TO_TARGET
+from logitlab.sharing.privacy import in_use_only
+from logitlab.visit.relations import OF_DATA, TIED_TO_TARGET, moved_names, recut, renamed, reset_by
 from logitlab.visit.scene import Scene
 
 
@@ -52,7 +43,7 @@ class Chosen:
     @property
     def with_jobs(self) -> dict[str, Any]:
         """For only some of the file's columns, among which the guesses could be others."""
-        return {key: self.shown[key] for key in self.shown.keys() & _keys(JOBS)} | self.values
+        return {key: self.shown[key] for key in self.shown.keys() & _keys(S.JOBS)} | self.values
 
     def for_another_file(self) -> "Chosen":
         """It gets the same target, but has usual features, groups and times of its own."""
@@ -77,7 +68,7 @@ class Chosen:
         if not settings[S.TARGET]:
             return
         if self.values.get(S.FEATURES.key) == usual_features(table, settings):
-            self.forget((S.FEATURES, UNDECIDED))
+            self.forget((S.FEATURES, S.UNDECIDED))
         for each in (S.GROUP, S.TIME):
             if value := self.values.get(each.key):
                 found = with_found_columns(table, settings.changed({each: None}))
@@ -96,14 +87,14 @@ class Chosen:
                 self.values[S.GROUP.key], self.is_spelt_out = group, True
         if S.TARGET in changes:
             self._switch(S.TARGET, target, changes[S.TARGET], _keys(TIED_TO_TARGET))
-            if self.values.get(GIVEN.key) == "rows":
-                self.values[GIVEN.key] = "target"
+            if self.values.get(S.GIVEN.key) == "rows":
+                self.values[S.GIVEN.key] = "target"
         carried, cuts = {}, (self.values.get(S.CUT.key), changes.get(S.CUT))
         if cuts[0] is not None and cuts[1] is not None:
             with suppress(DataError):  # a link's edits may be unreadable
                 carried = recut(self.values, cuts[0], cuts[1])
         for setting in changes:
-            self.forget(OUTDATES.get(setting, ()))
+            self.forget(reset_by(setting))
             self.shown.pop(setting.key, None)
         if S.FEATURES in changes:
             changes = {**changes, **self._features(scene, scene.settings.changed(changes))}
@@ -129,10 +120,10 @@ class Chosen:
         target = linked.get(S.TARGET.key)
         if self.as_shown.get(S.TARGET.key, target) != target:
             self.forget(TIED_TO_TARGET)
-        self.forget((*page.settings, UNDECIDED))
+        self.forget((*page.settings, S.UNDECIDED))
         self.values |= linked
         if linked.get(S.FEATURES.key):
-            self.values[UNDECIDED.key] = _with_other_jobs(Settings(linked))
+            self.values[S.UNDECIDED.key] = _with_other_jobs(Settings(linked))
         self.shown, self.is_spelt_out = {}, True
 
     def _return_to(self, page: Page[Any], linked: Mapping[str, Any], data: str) -> None:
@@ -149,7 +140,7 @@ class Chosen:
         if S.SHEET in differing:
             return
         kept = {*OF_DATA, *(TIED_TO_TARGET if S.TARGET in differing else ())}
-        kept.update(*(OUTDATES.get(each, ()) for each in differing if each in OF_DATA))
+        kept.update(*(reset_by(each) for each in differing if each in OF_DATA))
         self.values |= {each.key: then[each] for each in differing if each not in kept}
 
     def forget(self, settings: Iterable[Setting[Any]]) -> None:
@@ -183,18 +174,18 @@ class Chosen:
         names, table = settings.names(S.FEATURES), scene.table
         # To an opened model their order matters, so they are never merely the usual ones.
         if not (names and table and settings[S.TARGET]) or scene.model:
-            return {UNDECIDED: ()}
+            return {S.UNDECIDED: ()}
         if not scene.is_excerpt and set(names) == set(usual_features(table, settings)):
-            return {S.FEATURES: None, UNDECIDED: ()}
+            return {S.FEATURES: None, S.UNDECIDED: ()}
         earlier, taken = Settings(self.values), _with_other_jobs(settings)
         if not (features := earlier.names(S.FEATURES)):
-            return {UNDECIDED: taken}
+            return {S.UNDECIDED: taken}
         # One that cannot be a feature just now was not removed by the user.
         barred = named_columns(settings, (S.TARGET, S.COUNT, S.TRIALS, S.WEIGHTS))
         for name in (name for name in features if name in barred):
             names = with_column(names, name, features)
-        undecided = tuple(name for name in taken if name in earlier.names(UNDECIDED))
-        return {S.FEATURES: names, UNDECIDED: undecided}
+        undecided = tuple(name for name in taken if name in earlier.names(S.UNDECIDED))
+        return {S.FEATURES: names, S.UNDECIDED: undecided}
 
 
 def _keys(settings: Iterable[Setting[Any]]) -> list[str]:
@@ -203,5 +194,5 @@ def _keys(settings: Iterable[Setting[Any]]) -> list[str]:
 
 def _with_other_jobs(settings: Settings) -> tuple[str, ...]:
     """The columns that their job keeps from being usual features. A time column's does not."""
-    taken = named_columns(settings, (each for each in JOBS if each is not S.TIME))
+    taken = named_columns(settings, (each for each in S.JOBS if each is not S.TIME))
     return tuple(sorted(taken - {*settings.names(S.FEATURES)}))

@@ -9,9 +9,8 @@ from logitlab.features.regularization.settings import MARKER
 from logitlab.features.setup.page import DATASET
 from logitlab.kit import settings as S
 from logitlab.kit.files import Misfit
-from logitlab.kit.naming import named_columns
 from logitlab.kit.setting_types import Changes, Setting, Settings
-from logitlab.kit.study import usual_features
+from logitlab.kit.study import named_columns, usual_features
 from logitlab.preparing.shaping import source_of
 from logitlab.text.lists import listed
 from logitlab.text.message import Message, say, sentences, strung, verbatim

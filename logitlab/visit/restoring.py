@@ -5,16 +5,16 @@ from contextlib import suppress
 from dataclasses import asdict
 from typing import Any
 
-from logitlab.catalog import PAGES, SETTINGS
-from logitlab.kit.naming import UNDECIDED
+from logitlab.catalog import PAGES
 from logitlab.kit.samples import SAMPLES
 from logitlab.sharing.links import DataReference
 from logitlab.visit.choices import Chosen
 from logitlab.visit.own_files import Absence, OwnData, OwnModel, id_of
+from logitlab.visit.relations import ALL
 from logitlab.visit.visit import Visit
 
 MOST_DATA_SETS, MOST_ADDRESSES = 20, 200
-KEPT = SETTINGS | {UNDECIDED.key: UNDECIDED}
+KEPT = {each.key: each for each in ALL}
 
 
 def memory_of(visit: Visit) -> str:

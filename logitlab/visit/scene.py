@@ -18,13 +18,13 @@ from logitlab.kit.blocks import (
 )
 from logitlab.kit.files import Misfit, sample_file, shaped, table_of
 from logitlab.kit.html.markup import html_of
-from logitlab.kit.naming import in_use_only, named_columns
 from logitlab.kit.page import Page
 from logitlab.kit.setting_types import Changes, Settings
-from logitlab.kit.study import Study, fitted_to
+from logitlab.kit.study import Study, fitted_to, named_columns
 from logitlab.preparing.shaping import new_names
 from logitlab.reading.table import Table
 from logitlab.sharing.links import DataReference
+from logitlab.sharing.privacy import in_use_only, link_settings
 from logitlab.text.message import NOTHING, Message
 from logitlab.visit.own_files import OwnData, OwnModel
 
@@ -48,7 +48,7 @@ class Scene:
         """`drawn` holds what the controls show, which may be more definite than the settings."""
         if (study := self.study) is None:
             return in_use_only((self.waiting or self.settings).changed(drawn), self.table)
-        settings = self.waiting or study.link_settings.changed(drawn)
+        settings = self.waiting or link_settings(study).changed(drawn)
         return in_use_only(settings, self.table, study.whole, study.data)
 
     @property

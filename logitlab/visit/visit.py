@@ -15,11 +15,10 @@ from logitlab.features.trained.scene import opened_scene
 from logitlab.kit import settings as S
 from logitlab.kit.controls import Offer
 from logitlab.kit.files import File, NewFile
-from logitlab.kit.naming import named_columns
 from logitlab.kit.page import Page
 from logitlab.kit.samples import SAMPLES
 from logitlab.kit.setting_types import Changes, Settings
-from logitlab.kit.study import Study
+from logitlab.kit.study import Study, named_columns
 from logitlab.sharing.links import (
     DataReference,
     Link,

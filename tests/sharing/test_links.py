@@ -25,6 +25,7 @@ from logitlab.sharing.links import (
     write_link,
 )
 from logitlab.sharing.packing import to_text
+from logitlab.sharing.privacy import link_settings
 from logitlab.sharing.shared_table import FORMAT
 from tests.helpers import (
     awkward_names,
@@ -118,7 +119,7 @@ def test_included_data_gives_the_same_view_from_only_the_columns_in_use(rows, wa
         node=1,
     )
     included, _ = include(original, DataReference("abc"))
-    link = write_link(PAGES[original.page], original.link_settings, included.reference)
+    link = write_link(PAGES[original.page], link_settings(original), included.reference)
     assert way in link
     assert store_folder.exists() == (way == "store")
     assert len(query_of(link)) < LONGEST_LINK

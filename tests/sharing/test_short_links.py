@@ -7,7 +7,6 @@ import pytest
 from logitlab.catalog import PAGES
 from logitlab.errors import DataError
 from logitlab.features.boosting.settings import LEARNING_RATE, REG_LAMBDA
-from logitlab.kit import presets
 from logitlab.kit import settings as S
 from logitlab.kit.html.markup import html_of
 from logitlab.kit.setting_types import Settings
@@ -96,7 +95,7 @@ def test_a_link_to_a_file_asks_for_it_and_then_shows_the_same(page, name):
 def test_a_released_link_outlasts_new_defaults(monkeypatch):
     before = on_screen(Tab("boosting", query := "v=2&data=dosage&tab=tree"))
     monkeypatch.setitem(vars(LEARNING_RATE), "default", 0.9)
-    monkeypatch.setitem(presets.PRESETS, "dosage", {REG_LAMBDA: 5.0})
+    monkeypatch.setitem(REG_LAMBDA.on_samples, "dosage", 5.0)
     assert on_screen(Tab("boosting", query)) == before
     assert on_screen(Tab("boosting", "data=dosage&tab=tree")) != before
 

@@ -10,10 +10,9 @@ from logitlab.catalog import PAGES, SETTINGS
 from logitlab.errors import DataError
 from logitlab.features.setup.sampling_view import sampling_controls
 from logitlab.features.setup.shaping_view import target_controls
-from logitlab.kit import naming
 from logitlab.kit import settings as S
 from logitlab.kit.controls import Button, Menu, NumberBox, Segments, Several, Toggle, shown_values
-from logitlab.kit.setting_types import Names, Text
+from logitlab.kit.setting_types import Names, Refers, Text
 from logitlab.sharing.links import short_link, unpacked
 from tests.features.trained.studies import data_file, model_file, rows
 from tests.helpers import csv_of, passengers
@@ -131,15 +130,17 @@ NAMED = {
 def test_every_setting_of_free_text_is_tried_here_and_declared():
     free = {key for key, each in SETTINGS.items() if isinstance(each, Text | Names)}
     no_data = {"sheet", "logits", "scorer", "title", "note", "without_rows"}
-    declared = {each.key for each in (*naming.OF_COLUMNS, *naming.OF_CLASSES, S.RENAME, S.EDITS)}
-    assert free - no_data == {*NAMED, *ROLES} == declared - {naming.UNDECIDED.key}
+    declared = {key for key, each in SETTINGS.items() if each.refers} | {"rename", "edits"}
+    assert free - no_data == {*NAMED, *ROLES} == declared
 
 
 @pytest.mark.parametrize("page", PAGES)
 @pytest.mark.parametrize("target", ["QF", "QA"], ids=["fitted", "refused"])
 def test_nothing_that_waits_for_its_column_is_in_a_link(page, target):
     tab = Tab(page).upload(CONTENT).choose(target=target).choose(features=("QA", "QE"), **QUICK)
-    waiting = {key: value for key, value in NAMED.items() if SETTINGS[key] not in naming.OF_CLASSES}
+    waiting = {
+        key: value for key, value in NAMED.items() if SETTINGS[key].refers is not Refers.CLASS
+    }
     tab.visit.chosen[tab.visit.data].values |= NAMED if target == "QF" else waiting
     marks = MARKS if target == "QA" else MARKS[:2]
     assert_private(tab.choose())

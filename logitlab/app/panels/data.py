@@ -17,7 +17,6 @@ from logitlab.features.setup.reading_tab import sheet_menu
 from logitlab.features.setup.sampling_view import sampling_controls
 from logitlab.features.setup.shaping_view import shaping_fold, target_controls
 from logitlab.features.trained.matching_view import matching_controls
-from logitlab.features.trained.settings import GIVEN
 from logitlab.kit import settings as S
 from logitlab.kit.controls import Menu, Several, all_usual, bind, number_box, usual
 from logitlab.kit.files import File
@@ -136,7 +135,7 @@ def _data_choice(visit: Visit, scene: Scene) -> None:
         bound = replace(
             bound,
             value=None if _is_unused(visit, scene) else visit.data,
-            changes=lambda data: {S.DATA: data, GIVEN: "target"},
+            changes=lambda data: {S.DATA: data, S.GIVEN: "target"},
         )
     draw_control(Menu(bound, list(names), names.__getitem__, placeholder=say("none")))
     with st.container():

@@ -1,6 +1,7 @@
 """Settings of boosted trees."""
 
-from logitlab.kit.setting_types import Choice, Number, Text, decades
+from logitlab.kit import settings as S
+from logitlab.kit.setting_types import Choice, Number, Refers, Text, decades
 from logitlab.text.message import say
 
 MOST_OPENED = 10**7  # an opened model can have more rounds and nodes than ours
@@ -15,6 +16,7 @@ N_ESTIMATORS = Number[int](
     high=500,
     step=1,
     stops=(*range(1, 10), *range(10, 50, 5), *range(50, 100, 10), *range(100, 501, 50)),
+    on_samples={"dosage": 10},
 )
 LEARNING_RATE = Number[float](
     "learning_rate",
@@ -33,6 +35,7 @@ MAX_DEPTH = Number[int](
     low=1,
     high=10,
     step=1,
+    on_samples={"dosage": 2},
 )
 REG_LAMBDA = Number[float](
     "reg_lambda",
@@ -42,6 +45,7 @@ REG_LAMBDA = Number[float](
     low=0.0,
     high=20.0,
     step=0.5,
+    on_samples={"dosage": 0.0},
 )
 GAMMA = Number[float](
     "gamma",
@@ -62,6 +66,7 @@ MIN_CHILD_WEIGHT = Number[float](
     high=100.0,
     step=0.05,
     stops=AMOUNTS,
+    on_samples={"dosage": 0.0},
 )
 FIRST_LEAF = Choice(
     "first_leaf",
@@ -109,6 +114,7 @@ SCALE_POS_WEIGHT = Number[float](
     high=100.0,
     step=0.1,
     stops=decades(-1, 2),
+    two_classes_only=True,
 )
 TREE_METHOD = Choice(
     "tree_method",
@@ -145,6 +151,7 @@ VALIDATION_FRACTION = Number[float](
     low=0.05,
     high=0.5,
     step=0.05,
+    needs=EARLY_STOPPING_ROUNDS,
 )
 ROUND = Number[int](
     "round",
@@ -163,12 +170,15 @@ NODE = Number[int](
     low=0,
     high=MOST_OPENED,
     step=1,
+    reset_by=(ROUND, S.SHOWN_CLASS),
+    per_target=True,
 )
 SPLIT_FEATURE = Text(
     "split_feature",
     label=say("Also show"),
     default=None,
     help=say("Another feature whose candidate splits to draw."),
+    refers=Refers.COLUMN,
 )
 STAGE = Number[int | None](
     "stage",
@@ -178,6 +188,7 @@ STAGE = Number[int | None](
     low=0,
     high=MOST_OPENED,
     step=1,
+    reset_by=(N_ESTIMATORS,),
 )
 WALK = Choice(
     "walk",

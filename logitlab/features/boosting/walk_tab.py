@@ -46,7 +46,6 @@ from logitlab.kit.charts.theme import ACCENT, INK, MUTED, faded, rule
 from logitlab.kit.controls import Button, Control, usual
 from logitlab.kit.page import LESSONS, Tab
 from logitlab.kit.plane import typical_row
-from logitlab.kit.presets import PRESETS
 from logitlab.kit.setting_types import Changes
 from logitlab.kit.study import Study
 from logitlab.text.formula import Formula, added, formula
@@ -262,7 +261,7 @@ def _to_the_example(study: Study) -> Iterator[Control]:
     reset = (*MAIN_BOOSTING, *MORE_BOOSTING, S.BALANCE, WALK, ROUND)
     yield Button(
         say("Start over") if study.settings[S.DATA] == "dosage" else say("Dosage example"),
-        {S.DATA: "dosage", **{each: each.default for each in reset}, **PRESETS["dosage"]},
+        {S.DATA: "dosage", **{each: each.on_samples.get("dosage", each.default) for each in reset}},
         say("Four rows, small enough to check by hand."),
     )
 

@@ -22,7 +22,16 @@ EVALUATION = Choice(
 
 
 def _worth(key: str, label: Message, default: float, help: Message) -> Number[float]:
-    return Number(key, label=label, default=default, help=help, low=-1e12, high=1e12, step=1.0)
+    return Number(
+        key,
+        label=label,
+        default=default,
+        help=help,
+        low=-1e12,
+        high=1e12,
+        step=1.0,
+        per_target=True,
+    )
 
 
 WORTH_TP = _worth(

@@ -7,8 +7,8 @@ from typing import Any, Literal, TypeVar
 
 from logitlab.kit.blocks import THREE_ABREAST, Beside, Block, Charts, Folded, Words, charts_in
 from logitlab.kit.controls import Control, Expander, Fold, Input, Later, Line, Slider, Stops
-from logitlab.kit.page import Page, SomeSettings, nothing
-from logitlab.kit.setting_types import Changes, Setting
+from logitlab.kit.page import Page, nothing
+from logitlab.kit.setting_types import Changes, Setting, SomeSettings
 from logitlab.kit.study import Study
 from logitlab.text.message import Message
 from logitlab.text.table import TextTable

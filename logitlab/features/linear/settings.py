@@ -1,8 +1,9 @@
 """Settings of linear models and their paths."""
 
-from logitlab.kit.setting_types import HUGE, Choice, Flag, Names, Number, Text, decades
+from logitlab.kit import settings as S
+from logitlab.kit.setting_types import HUGE, Choice, Flag, Names, Number, Refers, decades
 from logitlab.kit.settings import ADDITIONS
-from logitlab.text.message import say
+from logitlab.text.message import Message, say
 
 LAM = Number[float](
     "lam",
@@ -13,6 +14,13 @@ LAM = Number[float](
     high=1e6,
     step=0.001,
     stops=(0.0, *decades(-4, 1)),
+    on_samples={
+        "blobs": 0.001,
+        "iris": 0.01,
+        "wine": 0.01,
+        "penguins": 0.01,
+        "breast_cancer": 0.01,
+    },
 )
 MIX = Number[float](
     "mix",
@@ -24,6 +32,7 @@ MIX = Number[float](
     low=0.0,
     high=1.0,
     step=0.05,
+    needs=LAM,
 )
 DEGREE = Number[int](
     "degree",
@@ -43,6 +52,8 @@ STANDARDISE = Flag(
         " Coefficients are still reported in the file's units."
     ),
 )
+LINEAR = (LAM, MIX, DEGREE, STANDARDISE, *ADDITIONS)
+
 RATE = Number[float](
     "rate",
     label=say("Learning rate α"),
@@ -70,6 +81,7 @@ STEP = Number[int | None](
     low=0,
     high=5000,
     step=1,
+    reset_by=(RATE, ITERATIONS, *LINEAR, S.BALANCE),
 )
 VIEW = Choice(
     "view",
@@ -79,40 +91,26 @@ VIEW = Choice(
     options={"flat": say("Flat"), "3d": "3-D"},
     side_by_side=True,
 )
+
+
+def _theta(key: str, label: Message, help: Message, on_line: float) -> Number[float]:
+    return Number(
+        key,
+        label=label,
+        default=0.0,
+        help=help,
+        low=-HUGE,
+        high=HUGE,
+        step=0.1,
+        on_samples={"line": on_line},
+        per_target=True,
+    )
+
+
 THETAS = (
-    Number[float](
-        "theta0",
-        label=say("θ₀"),
-        default=0.0,
-        help=say("The intercept: it slides the boundary."),
-        low=-HUGE,
-        high=HUGE,
-        step=0.1,
-    ),
-    Number[float](
-        "theta1",
-        label=say("θ₁"),
-        default=0.0,
-        help=say("The weight of the feature across."),
-        low=-HUGE,
-        high=HUGE,
-        step=0.1,
-    ),
-    Number[float](
-        "theta2",
-        label=say("θ₂"),
-        default=0.0,
-        help=say("The weight of the feature up."),
-        low=-HUGE,
-        high=HUGE,
-        step=0.1,
-    ),
-)
-ALONG = Text(
-    "along",
-    label=say("Feature"),
-    default=None,
-    help=say("The one feature that these curves are fitted to."),
+    _theta("theta0", say("θ₀"), say("The intercept: it slides the boundary."), -2.0),
+    _theta("theta1", say("θ₁"), say("The weight of the feature across."), 1.0),
+    _theta("theta2", say("θ₂"), say("The weight of the feature up."), 0.5),
 )
 LEVELS = Names(
     "levels",
@@ -122,6 +120,7 @@ LEVELS = Names(
         "COLUMN=LEVEL: where a lesson gives a category one coefficient, the level that is set"
         " against all the others."
     ),
+    refers=Refers.COLUMN_VALUE,
 )
 PER = Choice(
     "per",
@@ -132,5 +131,3 @@ PER = Choice(
     ),
     options={"round": say("round amount"), "unit": say("unit"), "sd": say("standard deviation")},
 )
-
-LINEAR = (LAM, MIX, DEGREE, STANDARDISE, *ADDITIONS)

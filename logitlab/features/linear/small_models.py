@@ -6,7 +6,8 @@ import numpy as np
 
 from logitlab.features.linear.matrix import LinearOptions
 from logitlab.features.linear.model import LinearModel, linear_model
-from logitlab.features.linear.settings import ALONG, LEVELS, THETAS
+from logitlab.features.linear.settings import LEVELS, THETAS
+from logitlab.kit import settings as S
 from logitlab.kit.axes import telling_number
 from logitlab.kit.study import Study, on_axes
 from logitlab.preparing.dataset import Dataset
@@ -14,7 +15,7 @@ from logitlab.text.numbers import round_step
 
 
 def lesson_feature(study: Study) -> int:
-    names, name = study.data.feature_names, study.settings[ALONG]
+    names, name = study.data.feature_names, study.settings[S.ALONG]
     return names.index(name) if name in names else telling_number(study.data)
 
 

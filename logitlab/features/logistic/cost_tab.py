@@ -6,7 +6,7 @@ from logitlab.features.linear.controls_view import ignored_additions
 from logitlab.features.linear.estimates_view import model_warnings
 from logitlab.features.linear.levels_view import level_notes
 from logitlab.features.linear.model import LinearModel, linear_of
-from logitlab.features.linear.settings import ALONG, LEVELS, LINEAR
+from logitlab.features.linear.settings import LEVELS, LINEAR
 from logitlab.features.logistic import cost_argument_view
 from logitlab.features.logistic.cost import CostChain, cost_chain, cost_lesson
 from logitlab.features.logistic.settings import ACTUAL, COST_PART, LOG_ODDS, PROBABILITY, THETA
@@ -152,7 +152,7 @@ COST_TAB = Tab[Study](
     label=say("Cost"),
     view=PARTS.view,
     controls=PARTS.controls,
-    settings=(COST_PART, ALONG, LEVELS, THETA, PROBABILITY, ACTUAL, LOG_ODDS),
+    settings=(COST_PART, S.ALONG, LEVELS, THETA, PROBABILITY, ACTUAL, LOG_ODDS),
     ignores=(S.THRESHOLD,),
     part=PARTS.setting,
     parts_ignore={name: (*LINEAR, S.BALANCE) for name in PARTS.parts if name != "data"},

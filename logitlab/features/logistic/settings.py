@@ -1,6 +1,7 @@
 """Settings of the Logistic page's own tabs."""
 
-from logitlab.kit.setting_types import HUGE, Choice, Names, Number, Text
+from logitlab.kit import settings as S
+from logitlab.kit.setting_types import HUGE, Choice, Names, Number, Refers, Text
 from logitlab.text.message import say, say_as
 
 OUTLIER = Number[float](
@@ -83,7 +84,13 @@ ODDS_SOURCE = Choice(
     options={"fitted": say("Fitted"), "typed": say("Typed")},
     side_by_side=True,
 )
-TERM = Text("term", label=say("Feature"), default=None, help=say("Whose coefficient to use."))
+TERM = Text(
+    "term",
+    label=say("Feature"),
+    default=None,
+    help=say("Whose coefficient to use."),
+    refers=Refers.TERM,
+)
 COEFFICIENT = Number[float](
     "coefficient",
     label=say("Coefficient θ"),
@@ -101,6 +108,7 @@ ODDS_STEP = Number[float | None](
     low=-HUGE,
     high=HUGE,
     step=1.0,
+    reset_by=(TERM, ODDS_SOURCE),
 )
 ODDS_AT = Names(
     "odds_at",
@@ -110,6 +118,8 @@ ODDS_AT = Names(
         "COLUMN=VALUE: with added terms, an odds ratio depends on these values. They begin at the"
         " training median, or the commonest level."
     ),
+    refers=Refers.COLUMN_VALUE,
+    reset_by=(S.CATEGORICAL, S.NUMERIC),
 )
 START = Number[float | None](
     "start",
@@ -119,4 +129,6 @@ START = Number[float | None](
     low=0.001,
     high=0.999,
     step=0.01,
+    reset_by=(S.CUT, S.TOGETHER, S.TRIALS, S.POSITIVE, TERM),
+    per_target=True,
 )

@@ -9,7 +9,7 @@ from logitlab.features.evaluation.evaluation_tab import SCORING
 from logitlab.features.linear.controls_view import ignored_additions
 from logitlab.features.linear.estimates_view import model_warnings
 from logitlab.features.linear.levels_view import level_menus, level_notes
-from logitlab.features.linear.settings import ALONG, LEVELS, LINEAR
+from logitlab.features.linear.settings import LEVELS, LINEAR
 from logitlab.features.linear.small_models import lesson_feature
 from logitlab.features.logistic.cost import cost_lesson
 from logitlab.features.logistic.settings import OUTLIER, PROBABILITY, SIGMOID_PART
@@ -37,7 +37,7 @@ from logitlab.text.table import Cell, TextTable
 
 def one_feature(study: Study) -> Iterator[Control]:
     names = study.data.feature_names
-    yield Menu(bind(ALONG, names[lesson_feature(study)]), names)
+    yield Menu(bind(S.ALONG, names[lesson_feature(study)]), names)
     yield from level_menus(study, cost_lesson(study).schema)
 
 
@@ -270,7 +270,7 @@ SIGMOID_TAB = Tab[Study](
     label=say("Why a sigmoid"),
     view=PARTS.view,
     controls=PARTS.controls,
-    settings=(SIGMOID_PART, ALONG, LEVELS, OUTLIER, S.AT, PROBABILITY),
+    settings=(SIGMOID_PART, S.ALONG, LEVELS, OUTLIER, S.AT, PROBABILITY),
     ignores=(*LINEAR, *SCORING),
     part=PARTS.setting,
     warnings=PARTS.warnings,

@@ -1,6 +1,7 @@
 """Settings of the Regularization page."""
 
-from logitlab.kit.setting_types import Choice, Number, Text
+from logitlab.features.linear.settings import LEVELS
+from logitlab.kit.setting_types import Choice, Number, Refers, Text
 from logitlab.text.message import say
 
 # Regularization paths
@@ -21,12 +22,15 @@ MARKER = Number[float | None](
     low=1e-100,
     high=1e300,
     step=0.001,
+    per_target=True,
 )
 PARTNER = Text(
     "partner",
     label=say("Second feature"),
     default=None,
     help=say("The coefficient along the vertical axis."),
+    refers=Refers.COLUMN,
+    per_target=True,
 )
 BUDGET = Number[float | None](
     "budget",
@@ -39,6 +43,8 @@ BUDGET = Number[float | None](
     low=0.05,
     high=1.0,
     step=0.05,
+    reset_by=(PARTNER, LEVELS),
+    per_target=True,
 )
 SCALE = Choice(
     "scale",

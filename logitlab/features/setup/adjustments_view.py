@@ -3,16 +3,8 @@
 from dataclasses import dataclass
 from typing import Any
 
-from logitlab.features.boosting.settings import (
-    EARLY_STOPPING_ROUNDS,
-    SCALE_POS_WEIGHT,
-    VALIDATION_FRACTION,
-)
-from logitlab.features.linear.settings import LAM, MIX
-from logitlab.features.trained.settings import ALL_ROUNDS
 from logitlab.kit import settings as S
 from logitlab.kit.page import Page
-from logitlab.kit.presets import over_presets
 from logitlab.kit.setting_types import Setting, Settings
 from logitlab.kit.study import Study, additions_of
 from logitlab.preparing.choices import NONE
@@ -31,13 +23,6 @@ DECISIONS: tuple[Setting[Any], ...] = (
     S.TOGETHER,
     S.WITHOUT_ROWS,
 )
-WORDING: dict[Setting[Any], Message] = {
-    S.AXES_ONLY: say("Fitted on just the two axes"),
-    S.BLANKS: say("Rows with blanks dropped"),
-    ALL_ROUNDS: say("Every round used"),
-    S.BALANCE: say("Classes balanced"),
-    S.DROP_REPEATS: say("Repeated rows dropped"),
-}
 SWITCHED_OFF: dict[Setting[Any], Message] = {
     S.GROUP: say("Groups ignored"),
     S.TIME: say("Time order ignored"),
@@ -54,7 +39,7 @@ class Adjustment:
 def adjustments(page: Page[Any], study: Study, tab: str | None = None) -> list[Adjustment]:
     """Those in force on one tab, or on any."""
     ignored = page.tabs[tab].ignored(study.settings) if tab else ()
-    usual = over_presets(study.settings[S.DATA], {})
+    usual = page.effective({S.DATA.key: study.settings[S.DATA]})
     hidden: list[Setting[Any]] = [*OF_THE_DATA, *page.folded_settings]
     hidden += [each for each in S.ADDITIONS if each in page.model_settings]
     settings = _with_acting_additions(study)
@@ -107,17 +92,13 @@ def possible_obstacles(settings: Settings) -> list[Adjustment]:
 
 
 def _acts(study: Study, setting: Setting[Any]) -> bool:
-    if setting in (S.THRESHOLD, SCALE_POS_WEIGHT):
+    if setting.two_classes_only:
         return len(study.data.classes) == 2
     if setting is S.AXES_ONLY:
         return len(study.data.features) < len(study.whole.features)
     if setting is S.EDITS:
         return bool(study.data.edited_rows)
-    if setting is VALIDATION_FRACTION:
-        return study.settings[EARLY_STOPPING_ROUNDS] > 0
-    if setting is MIX:
-        return study.settings[LAM] > 0
-    return True
+    return setting.needs is None or study.settings[setting.needs] > 0
 
 
 def _text(setting: Setting[Any], value: Any) -> Message:
@@ -129,7 +110,7 @@ def _text(setting: Setting[Any], value: Any) -> Message:
         return say_count("{count:,} edited row", "{count:,} edited rows", len(value))
     shown = joined(value, 4) if isinstance(value, tuple) else setting.describe(value)
     named = verbatim("{label}: {value}", label=setting.label, value=shown)
-    return WORDING.get(setting, named)
+    return setting.when_set or named
 
 
 def in_force(page: Page[Any], study: Study) -> Message:

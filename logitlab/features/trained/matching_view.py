@@ -12,7 +12,7 @@ from logitlab.features.setup.shaping_view import shaping_fold, target_controls
 from logitlab.features.trained.columns import goes_by_position
 from logitlab.features.trained.fitted_view import opened_of
 from logitlab.features.trained.labels import best_class_order, likely_target
-from logitlab.features.trained.settings import CLASS_ORDER, GIVEN, MATCHING
+from logitlab.features.trained.settings import CLASS_ORDER, MATCHING
 from logitlab.kit import settings as S
 from logitlab.kit.controls import (
     Bound,
@@ -63,7 +63,7 @@ def matching_controls(table: Table, settings: Settings, study: Study) -> Iterato
 def _target_menu(settings: Settings, options: list[str]) -> Menu:
     def changes(name: str | None) -> Changes:
         if name is None:
-            return {GIVEN: "rows"}
+            return {S.GIVEN: "rows"}
         return {S.TARGET: name}
 
     shown = settings[S.TARGET] if settings[S.TARGET] in options else None

@@ -7,7 +7,7 @@ from logitlab.catalog import page_of
 from logitlab.errors import DataError
 from logitlab.features.trained.model import trained_in
 from logitlab.features.trained.page import OPENED
-from logitlab.features.trained.settings import CLASS_ORDER, GIVEN
+from logitlab.features.trained.settings import CLASS_ORDER
 from logitlab.features.trained.study import opened_study, table_for
 from logitlab.kit import settings as S
 from logitlab.kit.files import File, shaped
@@ -24,12 +24,12 @@ TINY_BYTES = 10_000
 
 def opened_scene(settings: Settings, own: OwnData | None, model: OwnModel) -> Scene:
     """A sample is no model's data until it is chosen as that."""
-    if own is None and GIVEN.key not in settings.values:
-        settings = settings.changed({GIVEN: "nothing"})
+    if own is None and S.GIVEN.key not in settings.values:
+        settings = settings.changed({S.GIVEN: "nothing"})
     # The positive class that another page was given says nothing of this model.
     settings = settings.changed({S.POSITIVE: None})
     scene = Scene(OPENED, settings, model=model)
-    wants_data = own is not None or settings[GIVEN] != "nothing"
+    wants_data = own is not None or settings[S.GIVEN] != "nothing"
     try:
         name, scene.table = _table(settings, own, model) if wants_data else ("", None)
         if model.file is None or (wants_data and scene.table is None):
@@ -66,7 +66,7 @@ def _with_data(scene: Scene, file: File, name: str, table: Table) -> Study | Non
     scene.table = table = shaped(table, fitted)
     features = tuple(each for each in asked.names(S.FEATURES) if each in table.columns)
     target, trouble = fitted[S.TARGET], None
-    if asked[GIVEN] != "rows":
+    if asked[S.GIVEN] != "rows":
         others = tuple(each for each in features if each != target)
         try:
             return _judged(scene, file, name, table, fitted.changed({S.FEATURES: others or None}))

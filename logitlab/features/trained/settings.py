@@ -1,12 +1,13 @@
 """Settings of a model that was trained elsewhere. Its file is no setting, any more than data is."""
 
 from logitlab.features.boosting.settings import NODE, ROUND, SPLIT_FEATURE, STAGE
-from logitlab.kit.setting_types import Choice, Flag, Names
+from logitlab.kit.setting_types import Flag, Names, Refers
 from logitlab.kit.settings import (
     BLANKS,
     COUNT,
     CUT,
     FEATURES,
+    GIVEN,
     GROUP,
     SHAPING,
     TARGET,
@@ -19,17 +20,6 @@ from logitlab.kit.settings import (
 )
 from logitlab.text.message import say
 
-GIVEN = Choice(
-    "given",
-    label=say("The model is given"),
-    default="target",
-    help=say("How much of the data the opened model is shown with."),
-    options={
-        "target": say("rows and their target"),
-        "rows": say("rows, with no target"),
-        "nothing": say("no data"),
-    },
-)
 CLASS_ORDER = Names(
     "classes",
     label=say("Classes, in the model's order"),
@@ -38,12 +28,15 @@ CLASS_ORDER = Names(
         "The target's classes, from an opened model's class 0 upwards. The model's file does not"
         " name them, so at first they are in sorted order."
     ),
+    refers=Refers.CLASS,
+    per_target=True,
 )
 ALL_ROUNDS = Flag(
     "all_rounds",
     label=say("Use every round"),
     default=False,
     help=say("Goes on past an opened model's best round, as Booster.predict does."),
+    when_set=say("Every round used"),
 )
 OF_ONE_MODEL = (GIVEN, CLASS_ORDER, ALL_ROUNDS, ROUND, NODE, SPLIT_FEATURE, STAGE, TYPED)
 NEEDING_A_TARGET = (TARGET, CLASS_ORDER, TOGETHER, CUT, COUNT, TRIALS, WEIGHTS, GROUP, BLANKS)

@@ -12,13 +12,7 @@ from logitlab.features.trained.dataset import with_rows, with_target, without_ro
 from logitlab.features.trained.file.contents import Trained
 from logitlab.features.trained.model import Opened, OpenedModel, check_predicting, trained_in
 from logitlab.features.trained.schema import schema_with
-from logitlab.features.trained.settings import (
-    ALL_ROUNDS,
-    CLASS_ORDER,
-    GIVEN,
-    MATCHING,
-    NEEDING_A_TARGET,
-)
+from logitlab.features.trained.settings import ALL_ROUNDS, CLASS_ORDER, MATCHING, NEEDING_A_TARGET
 from logitlab.kit import settings as S
 from logitlab.kit.axes import telling_features
 from logitlab.kit.files import File, shaped
@@ -54,7 +48,7 @@ def opened_study(file: File, name: str, table: Table | None, settings: Settings)
     data, names = whole.positive_last, whole.feature_names
     model = OpenedModel(f"opened on {data.key}", schema, trained.ensemble, trained)
     axes = axes_for(data, settings, _telling(data, model))
-    filled: dict[Setting[Any], Any] = {GIVEN: data.given, S.FEATURES: None, S.X: None, S.Y: None}
+    filled: dict[Setting[Any], Any] = {S.GIVEN: data.given, S.FEATURES: None, S.X: None, S.Y: None}
     if table:
         filled |= {S.FEATURES: tuple(names)}
         filled |= dict(zip((S.X, S.Y), (names[each] for each in axes), strict=False))

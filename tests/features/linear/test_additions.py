@@ -13,12 +13,13 @@ from logitlab.features.logistic.odds import odds_story
 from logitlab.features.logistic.page import LOGISTIC
 from logitlab.features.setup.adjustments_view import in_force
 from logitlab.kit import settings as S
-from logitlab.kit.naming import renamed
 from logitlab.kit.plane import surface
 from logitlab.kit.setting_types import Settings
 from logitlab.kit.study import additions_of, fitted_to
 from logitlab.preparing.additions import Additions
 from logitlab.sharing.links import DataReference, read_link, write_link
+from logitlab.sharing.privacy import link_settings
+from logitlab.visit.relations import renamed
 from tests.export.test_script import assert_same_model, run_script
 from tests.helpers import csv_of, study, view, words
 
@@ -174,6 +175,6 @@ def test_a_link_names_no_addition_of_a_feature_that_was_removed():
 @pytest.mark.parametrize("page", ["logistic", "multiclass", "regularization", "compare"])
 def test_a_link_carries_the_additions_and_the_page_lists_them(page):
     ours = shown(page=page)
-    link = read_link(PAGES[page], write_link(PAGES[page], ours.link_settings, DataReference()))
+    link = read_link(PAGES[page], write_link(PAGES[page], link_settings(ours), DataReference()))
     assert {key: link.chosen[key] for key in ADDED} == ADDED
     assert "Splines: age" in str(in_force(PAGES[page], ours))

@@ -1,0 +1,69 @@
+"""Keeping the names and values of columns that are not in use out of links."""
+
+from collections.abc import Collection, Iterable
+from typing import Any
+
+from logitlab.catalog import SETTINGS
+from logitlab.features.logistic.settings import ODDS_SOURCE, ODDS_STEP, START, TERM
+from logitlab.kit import settings as S
+from logitlab.kit.setting_types import Changes, Refers, Setting, Settings
+from logitlab.kit.study import Study, named_columns
+from logitlab.preparing.additions import pair_in
+from logitlab.preparing.dataset import Dataset
+from logitlab.preparing.shaping import CodedColumn, new_names
+from logitlab.reading.table import Table
+
+
+def link_settings(study: Study) -> Settings:
+    """The study's settings, without unused columns or edits that do not apply."""
+    unedited: Changes = {} if study.data.edited_rows else {S.EDITS: (), S.EDITED: ()}
+    return in_use_only(study.settings.changed(unedited), study.table, study.whole, study.data)
+
+
+def in_use_only(settings: Settings, table: Table | None = None, *data: Dataset) -> Settings:
+    """The settings without the name, or any value, of a column that is not in use.
+
+    `data` is what was made of the table. It adds noise columns, or a trained model's own features.
+    """
+    used = named_columns(settings).union(*(each.feature_names for each in data))
+    if table is None:  # the noise columns will be made again once it is here
+        used |= {f"noise {number + 1}" for number in range(settings[S.NOISE_COLUMNS])}
+    known = used.union(table.columns if table else ())
+    classes = {label for each in data for label in each.classes}
+
+    def may_stay(setting: Setting[Any], text: str) -> bool:
+        if setting.refers is Refers.CLASS:
+            is_known = any(each.has_target for each in data) and setting is not S.TOGETHER
+            return text in classes or bool(settings[S.TARGET] and not is_known)
+        if setting.refers is Refers.COLUMN_PAIR:
+            return pair_in(text, used) is not None
+        if setting is S.MISSING_CODES and "=" not in text:
+            holders = _columns_with_code(table, text) if table else set()
+            return not holders or bool(holders & used)
+        return setting.column_in(text, known) in used
+
+    changes: dict[Setting[Any], Any] = {
+        each: each.value_of(text for text in settings.texts(each) if may_stay(each, text))
+        for each in SETTINGS.values()
+        if each.refers and each not in S.ROLES and settings[each]
+    }
+    changes[S.RENAME] = _renames_of(used, settings.names(S.RENAME))
+    if not used.issuperset(settings.names(S.EDITED)):
+        changes |= {S.EDITS: (), S.EDITED: ()}
+    if settings[TERM] and not changes[TERM] and settings[ODDS_SOURCE] == "fitted":
+        changes |= {ODDS_STEP: None, START: None}  # or another feature would get them
+    return settings.changed(changes)
+
+
+def _columns_with_code(table: Table, code: str) -> set[str]:
+    coded = (each for each in table.columns.values() if isinstance(each, CodedColumn))
+    return {each.name for each in coded if code in each.missing_codes}
+
+
+def _renames_of(used: Collection[str], renames: Iterable[str]) -> tuple[str, ...]:
+    """The renames that columns in use need. An unused column that gave up its name gets (name)."""
+    return tuple(
+        f"{old}={new}" if new in used else f"{old}=({old})"
+        for old, new in new_names(renames).items()
+        if new in used or old in used
+    )
