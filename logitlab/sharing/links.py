@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import parse_qs, urlencode
 
-from logitlab.features.linear.settings import PER
 from logitlab.features.regularization.settings import L1_RATIO
 from logitlab.kit import settings as S
 from logitlab.kit.page import Page
@@ -32,7 +31,6 @@ LARGEST_PACKED_SETTINGS = 500_000
 PACKED = "z"
 DATA_PARAMETERS = {"fingerprint": "file", "inline": "rows", "stored": "store"}
 MODEL_PARAMETERS = {"fingerprint": "trained", "inline": "trained_trees", "stored": "trained_store"}
-UNSTATED_PER = "unit"  # what a link without `per` has always meant, unlike a visit without a link
 
 Parameters = dict[str, list[str]]
 
@@ -115,12 +113,8 @@ def read_link(page: Page[Any], parameters: Mapping[str, Sequence[str]]) -> Link:
         name = given.get(S.DATA.key, [""])[0]
         stated = (each for each in page.settings if each is not S.DATA)
         given = {each.key: unstated(each.key, name) for each in stated} | given
-    has_units = any(text for each in (PER, S.UNITS) for text in given.get(each.key, ()))
     values, unread = _values(page.settings, given)
-    chosen |= values
-    if chosen and PER in page.settings and not has_units:
-        chosen[PER.key] = UNSTATED_PER
-    return Link(chosen, data, problems + unread, model)
+    return Link(chosen | values, data, problems + unread, model)
 
 
 def read_settings(settings: Iterable[Setting[Any]], parameters: Parameters) -> Link:

@@ -198,8 +198,13 @@ def test_first_version_links_open_as_they_did(kept, store_folder):
 
 @pytest.mark.parametrize(
     ("query", "amount"),
-    [("", "1"), ("&per=", "1"), ("&per=round", "1,000"), ("&units=body+mass+(g)%3D500", "500")],
+    [
+        ("", "1,000"),
+        ("&per=unit", "1"),
+        ("&per=round", "1,000"),
+        ("&units=body+mass+(g)%3D500", "500"),
+    ],
 )
-def test_a_link_that_names_no_unit_gives_odds_ratios_per_1(query, amount):
+def test_a_link_gives_odds_ratios_in_the_units_that_it_names(query, amount):
     shown = opened("logistic", f"data=penguins&tab=coefficients{query}")
     assert f"body mass (g), per {amount} |" in words(view(shown))
