@@ -10,10 +10,11 @@ from pathlib import Path
 import psutil
 
 from benchmarks.measuring import table_csv, timed, watching_memory
-from logitlab.catalog import PAGES, models_of
+from logitlab.catalog import PAGES
 from logitlab.export.predictions import scored_csv, scoring_notes
 from logitlab.features.scoring.new_file import table_to_score
 from logitlab.kit.files import File, table_of
+from logitlab.kit.page import models_of
 from logitlab.kit.study import fitted_to
 from logitlab.limits.cache import holding
 

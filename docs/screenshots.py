@@ -6,7 +6,7 @@ import io
 from PIL import Image
 from playwright.sync_api import sync_playwright
 
-from logitlab.features.lessons.course import EXAMPLES
+from logitlab.features.lessons.page import EXAMPLES
 from tests.browser.driving import ROOT, Visitor, app_server, launch
 
 SHOWN_CHART = {"diverging": 1, "odds": 1}  # by default, the first

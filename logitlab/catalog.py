@@ -1,63 +1,43 @@
-"""Every page, in the order of the bar; and what is said of a study, whichever page it is on."""
+"""The list of the features that have a page, and what follows from it."""
 
-from collections.abc import Callable
+from pkgutil import resolve_name
 from typing import Any
 
-from logitlab.features.boosting.page import BOOSTING
-from logitlab.features.compare.page import COMPARE
-from logitlab.features.logistic.page import LOGISTIC
-from logitlab.features.multiclass.page import MULTICLASS
-from logitlab.features.regularization.page import REGULARIZATION
-from logitlab.features.setup.notes_view import notes_for
-from logitlab.features.setup.offers_view import leak_offers, offers_for, with_flags
-from logitlab.features.setup.page import DATASET
-from logitlab.features.trained.matching_view import opened_offers
-from logitlab.features.trained.page import OPENED, OPENED_WITH
-from logitlab.kit.controls import Offer
-from logitlab.kit.fitted import Fitted
-from logitlab.kit.page import Page
-from logitlab.kit.study import Study
-from logitlab.text.message import Message
+from logitlab.kit.page import Page, Section
+from logitlab.kit.study import AnyStudy
+from logitlab.kit.trained_page import TrainedPage
 
-MODEL_PAGES: dict[str, Page[Study]] = {
-    page.name: page for page in (LOGISTIC, MULTICLASS, REGULARIZATION, BOOSTING, COMPARE)
-}
-PAGES: dict[str, Page[Any]] = {DATASET.name: DATASET, **MODEL_PAGES}
+# In the order of the navigation bar. Each names a declaration in `logitlab.features`.
+FEATURES = (
+    "setup.page:DATASET",
+    "logistic.page:LOGISTIC",
+    "multiclass.page:MULTICLASS",
+    "regularization.page:REGULARIZATION",
+    "boosting.page:BOOSTING",
+    "trained.page:TRAINED_PAGE",
+    "compare.page:COMPARE",
+    "lessons.page:LEARN",
+    "exercises.page:EXERCISES_PAGE",
+)
+_declared = [resolve_name(f"logitlab.features.{name}") for name in FEATURES]
+
+PAGES: dict[str, Page[Any]] = {each.name: each for each in _declared if type(each) is Page}
+MODEL_PAGES = {name: page for name, page in PAGES.items() if page.model_settings}
+TRAINED = next((each for each in _declared if isinstance(each, TrainedPage)), None)
+SECTIONS = {each.name: each for each in _declared if isinstance(each, Section)}
 SETTINGS = {
     setting.key: setting
-    for page in (*PAGES.values(), OPENED)
+    for page in (*PAGES.values(), *filter(None, [TRAINED]))
     for setting in page.settings
     if setting is not page.tab
 }
 
 
-def usual_page(study: Study) -> Page[Study]:
-    return LOGISTIC if len(study.whole.classes) == 2 else MULTICLASS
+def usual_page(study: AnyStudy) -> Page[Any]:
+    """The page that an upload opens on."""
+    return PAGES["logistic" if len(study.whole.classes) == 2 else "multiclass"]
 
 
-def page_of(study: Study) -> Page[Any]:
-    return OPENED_WITH[study.data.given] if study.data.given else PAGES[study.page]
-
-
-def models_of(study: Study) -> list[Fitted[Any]]:
-    return page_of(study).models(study)
-
-
-def warnings_of(study: Study, tab: str | None = None) -> list[Message]:
-    """About the model that `tab` shows; with no tab, about the page's own models."""
-    page = page_of(study)
-    if own := (page.tabs[tab].warnings if tab else None) or page.warnings:
-        return list(own(study))
-    return list(dict.fromkeys(each for fitted in models_of(study) for each in fitted.warnings))
-
-
-def offers_of(study: Study, worded: Callable[[Offer], Message] = with_flags) -> list[Message]:
-    """What only the user can decide, with the flags that decide it."""
-    found = opened_offers(study) if study.opened else offers_for(study.table, study.settings)
-    return [worded(offer) for offer in (*leak_offers(study), *found)]
-
-
-def notes_of(study: Study) -> list[Message]:
-    """All that was done to the data on its way to the page's models."""
-    of_file = study.opened.trained.notes if study.opened else ()
-    return [*notes_for(study, [fitted.model.schema for fitted in models_of(study)]), *of_file]
+def trained_form_of(page: Page[Any] | None) -> TrainedPage | None:
+    """What the page becomes while a trained model is open; None if it stays as it is."""
+    return TRAINED if TRAINED and page and page.name == TRAINED.name else None

@@ -4,10 +4,11 @@ import io
 import numpy as np
 import openpyxl
 
-from logitlab.catalog import PAGES, models_of
+from logitlab.catalog import PAGES
 from logitlab.kit import settings as S
 from logitlab.kit.blocks import Beside, Charts, Folded, Words
 from logitlab.kit.files import File, sample_file, table_of
+from logitlab.kit.page import models_of
 from logitlab.kit.setting_types import Choice, Flag, Number
 from logitlab.kit.study import fitted_to
 from logitlab.text.message import Message
@@ -70,7 +71,7 @@ def study(page, content=None, **chosen):
 
 
 def view(shown, tab=None):
-    page = PAGES[shown.page]
+    page = shown.page
     return page.tabs[tab or shown.settings[page.tab]].view(shown)
 
 

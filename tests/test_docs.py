@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from logitlab.catalog import PAGES
-from logitlab.features.trained.page import OPENED
+from logitlab.features.trained.page import TRAINED_PAGE
 from logitlab.kit.samples import SAMPLES
 from logitlab.sharing.links import DATA_PARAMETERS, MODEL_PARAMETERS
 
@@ -31,7 +31,7 @@ def test_links_lead_to_a_file_and_a_heading(page):
 
 def test_the_reference_lists_every_link_parameter_sample_and_tab():
     text = (ROOT / "docs/reference.md").read_text("utf-8").partition("## Link parameters")[2]
-    keys = {setting.key for page in (*PAGES.values(), OPENED) for setting in page.settings}
+    keys = {setting.key for page in (*PAGES.values(), TRAINED_PAGE) for setting in page.settings}
     names = {*keys, *SAMPLES, *DATA_PARAMETERS.values(), *MODEL_PARAMETERS.values()}
     assert names - set(re.findall(r"`(\w+)`", text)) == set()
     for name, page in PAGES.items():

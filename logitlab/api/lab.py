@@ -29,26 +29,26 @@ from logitlab.api.options import (
     settings_of,
 )
 from logitlab.api.serving import address_with
-from logitlab.api.trained_options import check_tab, checked_opened_study
-from logitlab.catalog import MODEL_PAGES, notes_of, offers_of, page_of, warnings_of
+from logitlab.api.trained_options import check_tab, checked_trained_study, trained_page
+from logitlab.catalog import MODEL_PAGES
 from logitlab.errors import DataError
-from logitlab.export.document import document
 from logitlab.export.predictions import scored_frame
 from logitlab.export.report import report_html
 from logitlab.features.scoring.new_file import table_to_score
 from logitlab.features.scoring.new_rows_view import cell_notes
 from logitlab.features.scoring.scored import scored_by
-from logitlab.features.setup.notes_view import study_summary
-from logitlab.features.trained.settings import ALL_ROUNDS
-from logitlab.features.trained.study import table_for
+from logitlab.features.setup.notes_view import notes_of, study_summary
+from logitlab.features.setup.offers_view import offers_of
 from logitlab.kit import settings as S
 from logitlab.kit.blocks import Block, OnlyOffline, Words, charts_in, for_offline
 from logitlab.kit.controls import shown_values
 from logitlab.kit.files import File, shaped, table_of
+from logitlab.kit.html.document import document
 from logitlab.kit.html.markup import html_of
-from logitlab.kit.page import Tab
+from logitlab.kit.page import Tab, warnings_of
 from logitlab.kit.setting_types import Refers, Settings
-from logitlab.kit.study import Study
+from logitlab.kit.study import AnyStudy
+from logitlab.preparing.dataset import Dataset
 from logitlab.reading.table import Table
 from logitlab.sharing.links import DataReference, query_of, write_link
 from logitlab.text import languages
@@ -82,7 +82,7 @@ class View:
         """In a frame, so that neither its style nor its scripts meet the notebook's."""
         with speaking(self._language):
             title, view = str(self._title), Markup(html_of(for_offline(self._blocks)))
-            page = document("view", title=title, view=view)
+            page = document("api/view", title=title, view=view)
         # Only these two have to be escaped there, and the chart library is long enough.
         inside = page.replace("&", "&amp;").replace('"', "&quot;")
         return (
@@ -115,7 +115,7 @@ def explore(
         frame = data.copy(deep=False) if isinstance(data, pd.DataFrame) else None
         opened = None if trained is None else saved(trained)
         if opened and opened.all_rounds:
-            texts = {ALL_ROUNDS.key: ["True"], **texts}
+            texts = {"all_rounds": ["True"], **texts}
         file = None if data is None and opened else _file(data)
         recipe = _Recipe(
             file=file,
@@ -126,7 +126,7 @@ def explore(
         )
         study, doubts = recipe.study()
         _warn([*doubts, *offers_of(study, AS_KEYWORDS.offer), *warnings_of(study)])
-    return Lab(replace(recipe, model=study.page), study, lang)
+    return Lab(replace(recipe, model=study.page.name), study, lang)
 
 
 @contextmanager
@@ -154,13 +154,13 @@ class _Recipe:
         given = settings_of(self.texts, AS_KEYWORDS)
         return given if self.frame is None else Settings({**frames.READING.values, **given.values})
 
-    def opened_on(self, name: str, table: Table | None) -> Study:
+    def opened_on(self, name: str, table: Table | None) -> AnyStudy:
         assert self.trained
-        return checked_opened_study(
+        return checked_trained_study(
             self.trained, name, table, self.settings, model=self.model, spelling=AS_KEYWORDS
         )
 
-    def study(self) -> tuple[Study, list[Message]]:
+    def study(self) -> tuple[AnyStudy, list[Message]]:
         if self.file is None:
             return self.opened_on("", None), []
         settings, doubts = self.settings, {}
@@ -179,8 +179,8 @@ class _Recipe:
 class Lab:
     """A model, with its data and settings. `explore` makes one, and nothing changes it."""
 
-    def __init__(self, recipe: _Recipe, study: Study, lang: str | None) -> None:
-        self._recipe, self._study, self._page = recipe, study, page_of(study)
+    def __init__(self, recipe: _Recipe, study: AnyStudy, lang: str | None) -> None:
+        self._recipe, self._study, self._page = recipe, study, study.page
         self._lang = lang
 
     def __repr__(self) -> str:
@@ -218,19 +218,19 @@ class Lab:
         added[predicted] = added[predicted].map(self._labels())
         return pd.concat([own, added], axis=1)
 
-    def _to_score(self, file: File, how: Settings) -> tuple[Study, Table]:
+    def _to_score(self, file: File, how: Settings) -> tuple[AnyStudy, Table]:
         """A model that came without data is matched to these rows."""
         study = self._study
-        if study.opened is None or study.data.has_rows:
+        if study.trained is None or study.data.has_rows:
             return study, table_to_score(study, file, how)
-        table = table_for(study.opened.trained, file, how)
+        table = trained_page().read_table(study.trained.file, file, how)
         return self._recipe.opened_on(file.name, table), table
 
     def _labels(self) -> dict[str, object]:
         """Each class as the target's own value, so that `predicted == target` works."""
         data, frame = self._study.data, self._recipe.frame
         values: Iterable[object] = []
-        if frame is not None and data.has_target:
+        if frame is not None and isinstance(data, Dataset):
             values = frames.series_of(frame, self._study.table, data.target).dropna().unique()
         elif all(name.removeprefix("-").isdecimal() for name in data.classes):
             values = map(int, data.classes)
@@ -274,12 +274,12 @@ class Lab:
         webbrowser.open(address)
         return address
 
-    def _changed(self, settings: dict[str, Any], others: Iterable[str] = ()) -> Study:
+    def _changed(self, settings: dict[str, Any], others: Iterable[str] = ()) -> AnyStudy:
         texts = {**self._recipe.texts, **texts_of(settings, others)}
         return replace(self._recipe, texts=texts).study()[0]
 
 
-def _check_shown(study: Study, tab: Tab[Study], blocks: list[Block], asked: set[str]) -> None:
+def _check_shown(study: AnyStudy, tab: Tab[AnyStudy], blocks: list[Block], asked: set[str]) -> None:
     """Refuses what the page would replace, such as round 40 of 30 trees."""
     drawn = shown_values([*tab.controls(study), *tab.actions(study)])
     drawn |= {each.player.setting: each.player.current for each in charts_in(blocks) if each.player}

@@ -6,21 +6,20 @@ from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
 
-from logitlab.catalog import MODEL_PAGES, SETTINGS, models_of, usual_page
+from logitlab.catalog import MODEL_PAGES, SETTINGS, usual_page
 from logitlab.errors import DataError
 from logitlab.features.boosting.page import BOOSTING
 from logitlab.features.compare.page import COMPARE
 from logitlab.features.logistic.page import LOGISTIC
 from logitlab.features.setup.offers_view import cut_offer, offers_for
 from logitlab.features.setup.page import DATASET
-from logitlab.features.trained.settings import ALL_ROUNDS, CLASS_ORDER
 from logitlab.kit import settings as S
 from logitlab.kit.controls import Offer
 from logitlab.kit.files import File, accepted, shaped
 from logitlab.kit.model import Model
-from logitlab.kit.page import Page
+from logitlab.kit.page import Page, models_of
 from logitlab.kit.setting_types import Setting, Settings, UnreadableError
-from logitlab.kit.study import Study, fitted_to
+from logitlab.kit.study import AnyStudy, Study, fitted_to
 from logitlab.limits.sizes import check_file_size
 from logitlab.preparing.additions import splits_of
 from logitlab.preparing.shaping import checked_names
@@ -139,7 +138,8 @@ def _check_data(name: str, table: Table, settings: Settings, spelling: Spelling)
 
 def _check_owner(page: Page[Study], given: list[Setting[Any]], spelling: Spelling) -> None:
     for setting in given:
-        if setting in (CLASS_ORDER, ALL_ROUNDS):
+        owners = [name for name, other in MODEL_PAGES.items() if setting in other.settings]
+        if not owners:
             raise DataError(
                 say(
                     "{flag} is a setting of a model that is already trained; give one with"
@@ -149,18 +149,17 @@ def _check_owner(page: Page[Study], given: list[Setting[Any]], spelling: Spellin
                 )
             )
         if setting not in page.settings:
-            owner = next(name for name, other in MODEL_PAGES.items() if setting in other.settings)
             raise DataError(
                 say(
                     "{flag} is not a setting of the {model} model; use {owner}.",
                     flag=spelling.name(setting.key),
                     model=page.name,
-                    owner=spelling.model(owner),
+                    owner=spelling.model(owners[0]),
                 )
             )
 
 
-def check_names(study: Study, given: Settings, spelling: Spelling) -> None:
+def check_names(study: AnyStudy, given: Settings, spelling: Spelling) -> None:
     offered = dict.fromkeys((S.X, S.Y, S.EFFECT, S.EFFECT_BY), study.whole.feature_names)
     offered[S.SHOWN_CLASS] = list(study.data.classes)
     for setting, names in offered.items():
@@ -174,9 +173,9 @@ def check_among(setting: str, name: str, names: Collection[str]) -> None:
         raise DataError(sentences(fault, suggestion(name, names)))
 
 
-def only_model(study: Study, spelling: Spelling) -> Model:
+def only_model(study: AnyStudy, spelling: Spelling) -> Model:
     """With many classes, softmax."""
-    if study.page == COMPARE.name:
+    if study.page.name == COMPARE.name:
         raise DataError(
             say(
                 "Comparing fits several models; to predict, choose one, such as {example}.",

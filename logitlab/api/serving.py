@@ -13,9 +13,9 @@ from http.client import HTTPConnection
 from pathlib import Path
 from typing import IO, cast
 
-from logitlab.cli.main import start_app
 from logitlab.errors import DataError
 from logitlab.kit.files import File
+from logitlab.launch import start_app
 from logitlab.text.message import say
 from logitlab.visit.own_files import HANDED, fingerprint_of
 

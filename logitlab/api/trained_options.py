@@ -2,22 +2,26 @@
 
 from collections.abc import Iterator
 
+from logitlab import catalog
 from logitlab.api.options import OPTIONS, TRAINED, Spelling, check_names, in_new_names
-from logitlab.catalog import page_of
 from logitlab.errors import DataError
-from logitlab.features.trained.page import OPENED
-from logitlab.features.trained.settings import MATCHING, NEEDING_A_TARGET
-from logitlab.features.trained.study import opened_study
 from logitlab.kit import settings as S
 from logitlab.kit.files import File
 from logitlab.kit.setting_types import Settings
-from logitlab.kit.study import Study
+from logitlab.kit.study import AnyStudy
+from logitlab.kit.trained_page import TrainedPage
+from logitlab.preparing.dataset import Dataset
 from logitlab.reading.table import Table
 from logitlab.text.lists import quoted
 from logitlab.text.message import Message, Phrase, say
 
 
-def checked_opened_study(
+def trained_page() -> TrainedPage:
+    assert catalog.TRAINED, "no feature opens trained models"
+    return catalog.TRAINED
+
+
+def checked_trained_study(
     file: File,
     name: str,
     table: Table | None,
@@ -25,26 +29,26 @@ def checked_opened_study(
     *,
     model: str | None,
     spelling: Spelling,
-) -> Study:
+) -> AnyStudy:
     """A setting that the model would ignore is refused by name."""
     keys = [key for key in given.values if key in OPTIONS and given[OPTIONS[key]] is not None]
     for refusal in _about_training(keys, model, spelling):
         raise DataError(refusal)
     settings = in_new_names(table, given) if table else given
-    study = opened_study(file, name, table, settings)
+    study = trained_page().open(file, name, table, settings)
     for refusal in _idle(study, keys, spelling):
         raise DataError(refusal)
     check_names(study, settings, spelling)
     return study
 
 
-def check_tab(study: Study, tab: str, spelling: Spelling) -> None:
+def check_tab(study: AnyStudy, tab: str, spelling: Spelling) -> None:
     """Says what is lacking, if the model has this tab only when it is given more."""
-    if study.opened and tab in OPENED.tabs and tab not in page_of(study).tabs:
+    if study.trained and tab in trained_page().tabs and tab not in study.page.tabs:
         raise DataError(_lacking(quoted(tab), study, spelling))
 
 
-def _lacking(name: Phrase, study: Study, spelling: Spelling) -> Message:
+def _lacking(name: Phrase, study: AnyStudy, spelling: Spelling) -> Message:
     if study.data.has_rows:
         target = spelling.name(S.TARGET.key)
         return say("{name} needs a target; name one with {target}.", name=name, target=target)
@@ -53,9 +57,11 @@ def _lacking(name: Phrase, study: Study, spelling: Spelling) -> Message:
 
 def _about_training(keys: list[str], model: str | None, spelling: Spelling) -> Iterator[Message]:
     flags = [
-        spelling.name(key) for key in keys if OPTIONS[key] not in (*OPENED.settings, S.POSITIVE)
+        spelling.name(key)
+        for key in keys
+        if OPTIONS[key] not in (*trained_page().settings, S.POSITIVE)
     ]
-    if model not in (None, OPENED.name):
+    if model not in (None, trained_page().name):
         flags.append(spelling.model(model or ""))
     for flag in flags:
         yield say(
@@ -65,14 +71,14 @@ def _about_training(keys: list[str], model: str | None, spelling: Spelling) -> I
         )
 
 
-def _idle(study: Study, keys: list[str], spelling: Spelling) -> Iterator[Message]:
-    assert study.opened
-    data, settings = study.data, page_of(study).settings
+def _idle(study: AnyStudy, keys: list[str], spelling: Spelling) -> Iterator[Message]:
+    assert study.trained
+    data, settings = study.data, study.page.settings
     for key in keys:
         setting, flag = OPTIONS[key], spelling.name(key)
-        of_target = setting in (*NEEDING_A_TARGET, S.POSITIVE) or setting not in settings
-        of_rows = setting in (*MATCHING, *S.READING, S.ROW)
-        if (of_target and not data.has_target) or (of_rows and not data.has_rows):
+        of_target = setting in (*S.NEEDING_A_TARGET, S.POSITIVE) or setting not in settings
+        of_rows = setting in (*study.page.preparing, *S.READING, S.ROW)
+        if (of_target and not isinstance(data, Dataset)) or (of_rows and not data.has_rows):
             yield _lacking(flag, study, spelling)
-        elif setting is S.FEATURES and not study.opened.by_position:
+        elif setting is S.FEATURES and not study.trained.by_position:
             yield say("{flag} is not needed, because this model names its columns.", flag=flag)

@@ -75,7 +75,7 @@ def keep(page: Page[Any] | None, link: Parameters, name: str = "") -> None:
     # A slow browser may report this very link, and then take an older answer's in its place.
     if (page or name or link) and (link != _whole_address() or link != now.last_link):
         st.query_params.from_dict(link)
-    now.last_link = link
+    now.last_link, now.last_page = link, page.name if page else name
 
 
 def listen(page: str = "", query: str = "") -> None:

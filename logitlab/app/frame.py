@@ -15,7 +15,7 @@ from logitlab.app.session import session
 from logitlab.app.text import literal, refuse, warn
 from logitlab.catalog import PAGES
 from logitlab.errors import DataError
-from logitlab.features.lessons.course import LEARN, LEARN_ROUTE
+from logitlab.features.lessons.page import LEARN
 from logitlab.kit.html.markup import web_file
 from logitlab.text.message import Phrase, say
 
@@ -42,7 +42,7 @@ def frame(title: Phrase, *, in_lesson: bool = False) -> DeltaGenerator:
     ):
         with st.container(horizontal=True, vertical_alignment="center", gap="xxsmall", key="links"):
             st.page_link("streamlit_app.py", label="Logit Lab", query_params=kept)
-            st.page_link(LEARN_ROUTE, label=literal(LEARN), query_params=kept)
+            st.page_link(LEARN.route, label=literal(LEARN.title), query_params=kept)
             for page in PAGES.values():
                 st.page_link(page.route, label=literal(page.label), query_params=kept)
         acknowledge_edits()

@@ -82,5 +82,5 @@ def running(title: Phrase, *, in_lesson: bool = False) -> Iterator[DeltaGenerato
         now.controls, now.drawn, now.guide = {}, {}, {}
         with showing_progress(bar.container(key="progress").empty()):
             yield bar
-    if not (in_lesson and now.lab.held):  # an upload's results outlast a look at a lesson
+    if not (in_lesson and now.lab.own.held):  # an upload's results outlast a look at a lesson
         now.held = held

@@ -8,13 +8,12 @@ from typing import Any
 import streamlit as st
 
 from logitlab.errors import DataError
-from logitlab.features.exercises.attempts import Working
 from logitlab.kit.files import File
 from logitlab.kit.setting_types import Changes, Setting
 from logitlab.limits.cache import Entry
 from logitlab.text.languages import translations
 from logitlab.text.message import SOURCE_LANGUAGE, Phrase, speaking
-from logitlab.visit.lesson import Learning
+from logitlab.visit.lesson import LessonProgress
 from logitlab.visit.scene import Scene, Shown, parts_of, presented_parts_of, shown
 from logitlab.visit.stored_copies import StoredCopies
 from logitlab.visit.visit import Visit
@@ -58,8 +57,7 @@ class Screens:
 class Session:
     token: str = field(default_factory=lambda: secrets.token_hex(16))
     lab: Visit = field(default_factory=Visit)
-    learning: Learning = field(default_factory=Learning)
-    working: Working = field(default_factory=Working)
+    learning: LessonProgress = field(default_factory=LessonProgress)
     copies: StoredCopies = field(default_factory=StoredCopies)
     language: str = SOURCE_LANGUAGE  # of the screen
     asked_language: str = ""  # by the address or the switch, and not merely by the browser
@@ -69,6 +67,7 @@ class Session:
     has_returned: bool = False  # with the files of a session that was lost
     greeted: bool = False  # whether the browser has told what it remembers
     last_link: dict[str, list[str]] = field(default_factory=dict)
+    last_page: str = ""  # the name of the page that was drawn last
     last_upload: str = ""
     arriving: File | None = None  # uploaded, and not yet read
     shown_uploads: set[str] = field(default_factory=set)  # see uploads.forget_files_out_of_sight

@@ -7,29 +7,27 @@ from pathlib import Path
 from typing import Any
 
 from logitlab.api.options import OPTIONS, file_at, only_model, parsed, settings_of
-from logitlab.api.trained_options import check_tab
-from logitlab.catalog import offers_of, page_of, warnings_of
+from logitlab.api.trained_options import check_tab, trained_page
 from logitlab.cli.flags import (
     AS_FLAGS,
     TABLE_HELP,
     TRAINED_HELP,
     Parser,
     flag,
-    opened_from,
     run,
     study_from,
     texts_of,
+    trained_from,
 )
 from logitlab.errors import DataError
 from logitlab.export.predictions import scored_csv, scoring_notes
 from logitlab.export.report import report_html, summary_html
 from logitlab.export.summary import summary_of
 from logitlab.features.scoring.new_file import table_to_score
-from logitlab.features.trained.model import trained_in
-from logitlab.features.trained.settings import ALL_ROUNDS, CLASS_ORDER
-from logitlab.features.trained.study import table_for
+from logitlab.features.setup.offers_view import offers_of
 from logitlab.kit import settings as S
-from logitlab.kit.study import Study
+from logitlab.kit.page import warnings_of
+from logitlab.kit.study import AnyStudy
 from logitlab.reading.table import Table
 from logitlab.text.message import say
 
@@ -57,7 +55,7 @@ def _written(given: dict[str, Any]) -> bytes:
     study = study_from(given["file"], given)
     if "tab" in given:
         check_tab(study, given["tab"], AS_FLAGS)
-        tab = page_of(study).tab
+        tab = study.page.tab
         chosen = parsed(tab, [given["tab"]], AS_FLAGS)
         study = replace(study, settings=study.settings.changed({tab: chosen}))
     if given["format"] == "json":
@@ -87,37 +85,37 @@ def predict(arguments: list[str]) -> int:
 
 def _scored(given: dict[str, Any]) -> bytes:
     how = {key.removeprefix(NEW): value for key, value in given.items() if key.startswith(NEW)}
-    study, table = _opened({**given, **how}) if "trained" in given else _fitted(given, how)
+    study, table = _trained({**given, **how}) if "trained" in given else _fitted(given, how)
     model = only_model(study, AS_FLAGS)
     content = scored_csv(study, model, table, contributions=given["contributions"])
-    of_model = (*study.opened.trained.notes, *model.schema.notes) if study.opened else ()
+    of_model = (*study.trained.notes, *model.schema.notes) if study.trained else ()
     notes = (*offers_of(study), *warnings_of(study), *of_model, *scoring_notes(study, model, table))
     for note in dict.fromkeys(notes):
         print(note, file=sys.stderr)
     return content
 
 
-def _fitted(given: dict[str, Any], how: dict[str, Any]) -> tuple[Study, Table]:
+def _fitted(given: dict[str, Any], how: dict[str, Any]) -> tuple[AnyStudy, Table]:
     study = study_from(given["train"], given)
     return study, table_to_score(study, file_at(given["new"]), settings_of(texts_of(how), AS_FLAGS))
 
 
-def _opened(given: dict[str, Any]) -> tuple[Study, Table]:
+def _trained(given: dict[str, Any]) -> tuple[AnyStudy, Table]:
     """NEW is the only table. Without a target in it, --classes names the model's classes."""
-    names = None if S.TARGET.key in given else given.pop(CLASS_ORDER.key, None)
+    names = None if S.TARGET.key in given else given.pop(S.CLASS_ORDER.key, None)
     settings, model = settings_of(texts_of(given), AS_FLAGS), file_at(given["trained"])
-    table = table_for(trained_in(model, settings[ALL_ROUNDS]), file_at(given["new"]), settings)
-    study = opened_from(model, given["new"].name, table, settings, given)
+    table = trained_page().read_table(model, file_at(given["new"]), settings)
+    study = trained_from(model, given["new"].name, table, settings, given)
     return _with_classes(study, names) if names else study, table
 
 
-def _with_classes(study: Study, names: list[str]) -> Study:
+def _with_classes(study: AnyStudy, names: list[str]) -> AnyStudy:
     data = study.data
     if not len(names) == len(set(names)) == len(data.classes):
         raise DataError(
             say(
                 "{flag} must give {count:,} different names, one for each of the model's classes.",
-                flag=flag(CLASS_ORDER.key),
+                flag=flag(S.CLASS_ORDER.key),
                 count=len(data.classes),
             )
         )

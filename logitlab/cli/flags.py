@@ -7,13 +7,13 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 from logitlab.api.options import OPTIONS, Spelling, Texts, checked_study, file_at, settings_of
-from logitlab.api.trained_options import checked_opened_study
+from logitlab.api.trained_options import checked_trained_study
 from logitlab.catalog import MODEL_PAGES
 from logitlab.errors import DataError
 from logitlab.features.setup.offers_view import with_flags
 from logitlab.kit.files import File, table_of
 from logitlab.kit.setting_types import Choice, Flag, Names, Setting, Settings
-from logitlab.kit.study import Study
+from logitlab.kit.study import AnyStudy
 from logitlab.limits.cache import holding
 from logitlab.limits.work import on_the_clock
 from logitlab.reading.table import Table
@@ -94,18 +94,18 @@ def texts_of(given: Mapping[str, Any]) -> Texts:
     }
 
 
-def study_from(path: Path, given: Mapping[str, Any]) -> Study:
+def study_from(path: Path, given: Mapping[str, Any]) -> AnyStudy:
     settings = settings_of(texts_of(given), AS_FLAGS)
     table = table_of(file_at(path), settings)
     if "trained" in given:
-        return opened_from(file_at(given["trained"]), path.name, table, settings, given)
+        return trained_from(file_at(given["trained"]), path.name, table, settings, given)
     return checked_study(path.name, table, settings, model=given["model"], spelling=AS_FLAGS)
 
 
-def opened_from(
+def trained_from(
     model: File, name: str, table: Table, settings: Settings, given: Mapping[str, Any]
-) -> Study:
-    return checked_opened_study(
+) -> AnyStudy:
+    return checked_trained_study(
         model, name, table, settings, model=given["model"], spelling=AS_FLAGS
     )
 

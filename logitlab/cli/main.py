@@ -1,13 +1,10 @@
 """`logitlab` starts the app; `report` and `predict` need none."""
 
-import os
-import signal
 import sys
 from io import TextIOWrapper
-from runpy import run_module
 from typing import cast
 
-from logitlab.paths import APP_FOLDER
+from logitlab.launch import start_app
 
 USAGE = """usage: logitlab [STREAMLIT OPTIONS]   start the app, for example with --server.port 8600
        logitlab report FILE [...]     write a report; see logitlab report --help
@@ -37,11 +34,3 @@ def main() -> None:
         sys.exit(2)
     else:
         start_app(arguments)
-
-
-def start_app(arguments: list[str]) -> None:
-    os.environ.setdefault("STREAMLIT_SERVER_ADDRESS", "127.0.0.1")
-    for request in (signal.SIGINT, signal.SIGTERM):  # the server repeats one once it has stopped
-        signal.signal(request, lambda *_: sys.exit())
-    sys.argv = ["streamlit", "run", str(APP_FOLDER / "streamlit_app.py"), *arguments]
-    run_module("streamlit", run_name="__main__")

@@ -10,14 +10,14 @@ from logitlab.export.script import script_zip
 from logitlab.export.spreadsheet import sheet_csv
 from logitlab.features.scoring.new_file import new_table
 from logitlab.features.scoring.scored import new_values
-from logitlab.kit.fitted import Download, Fitted, Records
-from logitlab.kit.study import Study
+from logitlab.kit.page_model import Download, PageModel, Records
+from logitlab.kit.study import AnyStudy, Study
 from logitlab.limits.work import on_the_clock
 from logitlab.text.lists import quoted
 from logitlab.text.message import say
 
 
-def report_download(study: Study) -> Download:
+def report_download(study: AnyStudy) -> Download:
     return Download(
         label=say("Report (HTML)"),
         help=say(
@@ -29,7 +29,7 @@ def report_download(study: Study) -> Download:
     )
 
 
-def summary_download(study: Study) -> Download:
+def summary_download(study: AnyStudy) -> Download:
     return Download(
         label=say("One-page summary (HTML)"),
         help=say("The first page alone. It has none of your rows."),
@@ -38,10 +38,10 @@ def summary_download(study: Study) -> Download:
     )
 
 
-def model_downloads(study: Study, fitted: Fitted[Any]) -> Iterator[Download]:
+def model_downloads(study: AnyStudy, fitted: PageModel[Any]) -> Iterator[Download]:
     if not study.data.has_rows:
         return
-    if fitted.can_be_refitted:
+    if isinstance(study, Study) and not study.trained:
         yield Download(
             label=say("Python script (ZIP)"),
             help=say(
@@ -69,7 +69,8 @@ def model_downloads(study: Study, fitted: Fitted[Any]) -> Iterator[Download]:
             source=study.new_file.file.name,
             build=partial(scored_csv, study, fitted.model, new_table(study)),
         )
-    yield from fitted.downloads(study)
+    if isinstance(study, Study):
+        yield from fitted.downloads(study)
 
 
 def content_of(download: Download) -> str | bytes:

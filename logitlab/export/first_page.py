@@ -28,15 +28,13 @@ from logitlab.features.evaluation.thresholds_view import (
 )
 from logitlab.features.setup.offers_view import leak_offers
 from logitlab.features.setup.sampling_view import group_offers, weights_offers
-from logitlab.features.trained.model import Opened
-from logitlab.features.trained.model_tab import size_sentence, what_it_lacks, whose_rows
-from logitlab.features.trained.replay import replay_of
 from logitlab.kit import settings as S
 from logitlab.kit.controls import Offer
-from logitlab.kit.fitted import Fitted
-from logitlab.kit.study import Study
+from logitlab.kit.page_model import PageModel
+from logitlab.kit.study import AnyStudy, Study
+from logitlab.kit.trained_page import TrainedPage
 from logitlab.preparing.choices import NONE
-from logitlab.preparing.dataset import Dataset
+from logitlab.preparing.dataset import Dataset, Observations
 from logitlab.text import counts
 from logitlab.text.lists import listed, quoted
 from logitlab.text.message import NOTHING, Message, Phrase, say, say_count, sentences
@@ -72,12 +70,12 @@ class FirstPage:
 
 
 def first_page(
-    study: Study, models: Sequence[Fitted[Any]], caution: Message = NOTHING
+    study: AnyStudy, models: Sequence[PageModel[Any]], caution: Message = NOTHING
 ) -> FirstPage:
     """`caution` follows the scores."""
+    if not isinstance(study, Study):
+        return _without_a_target(study)
     data, model = study.data, models[0].model
-    if study.opened and not data.has_target:
-        return _without_a_target(study, study.opened)
     ranked = ranking(data, model)
     carded = [each.feature for each in _distinct(ranked)[:MOST_CARDS]]
     rates = {j: rates_of(data, model, j, study.shown_class) for j in carded}
@@ -104,7 +102,7 @@ def first_page(
     )
 
 
-def _doubts(study: Study) -> Iterator[Offer]:
+def _doubts(study: AnyStudy) -> Iterator[Offer]:
     """A leak, and groups or weights that the file has and the results ignore."""
     yield from leak_offers(study)
     if study.settings[S.GROUP] == NONE:
@@ -112,18 +110,18 @@ def _doubts(study: Study) -> Iterator[Offer]:
     yield from weights_offers(study.table, study.settings)
 
 
-def _without_a_target(study: Study, opened: Opened) -> FirstPage:
+def _without_a_target(study: AnyStudy) -> FirstPage:
+    assert study.trained
+    assert isinstance(study.page, TrainedPage)
+    size, lacks = study.page.description(study)
     return FirstPage(
-        title=study.settings[S.TITLE] or opened.file.name,
+        title=study.settings[S.TITLE] or study.trained.file.name,
         note=study.settings[S.NOTE] or "",
-        sections=[
-            (say("What was predicted"), size_sentence(opened)),
-            (say("How well"), what_it_lacks(study.data)),
-        ],
+        sections=[(say("What was predicted"), size), (say("How well"), lacks)],
     )
 
 
-def _finding(study: Study, rates: dict[int, Rates]) -> Message:
+def _finding(study: AnyStudy, rates: dict[int, Rates]) -> Message:
     """The widest gap of any card."""
     for feature, found in sorted(rates.items(), key=lambda item: -item[1].gap)[:1]:
         if found.contrast:
@@ -166,21 +164,21 @@ def _task(study: Study) -> Iterator[Message]:
 
 def _is_scored(study: Study) -> bool:
     """Whether there are rows that the model is not known to have learnt from."""
-    if opened := study.opened:
-        return replay_of(opened.trained, opened.model, study.data).rows != "training"
+    if isinstance(study.page, TrainedPage):
+        return not study.page.provenance(study)[0]
     return study.data.held_out != "training"
 
 
-def _quality(study: Study, models: Sequence[Fitted[Any]]) -> Iterator[Message]:
+def _quality(study: Study, models: Sequence[PageModel[Any]]) -> Iterator[Message]:
     data = study.data
-    if study.opened:
+    if isinstance(study.page, TrainedPage):
         yield say("The model was trained elsewhere, and opened here.")
-        yield whose_rows(study)
+        yield study.page.provenance(study)[1]
     else:
         yield _how_tested(data)
     if not _is_scored(study):
         return
-    if not study.opened:
+    if not study.trained:
         yield grouping(data)
     for fitted in models:
         right = percent(score(data, fitted.model, data.held_out, study.threshold).accuracy.value)
@@ -220,7 +218,7 @@ def _how_tested(data: Dataset) -> Message:
     )
 
 
-def _action(study: Study, models: Sequence[Fitted[Any]]) -> Iterator[Message]:
+def _action(study: Study, models: Sequence[PageModel[Any]]) -> Iterator[Message]:
     """What the threshold takes and finds, and what that is worth."""
     if not _is_scored(study) or not (ranked := judged(study, models[0].model)).has_both_classes:
         return
@@ -267,7 +265,7 @@ def _action(study: Study, models: Sequence[Fitted[Any]]) -> Iterator[Message]:
 
 
 def _introduction(
-    study: Study, models: Sequence[Fitted[Any]], ranked: Ranking
+    study: AnyStudy, models: Sequence[PageModel[Any]], ranked: Ranking
 ) -> Iterator[Message]:
     if not ranked.drivers:
         return
@@ -319,7 +317,7 @@ def _rate(group: Group) -> str:
     return percent(group.rate, 1 if 0 < group.rate < 0.02 else 0)
 
 
-def _card(data: Dataset, ranked: Ranking, feature: int, rates: Rates, highest: float) -> Card:
+def _card(data: Observations, ranked: Ranking, feature: int, rates: Rates, highest: float) -> Card:
     names = data.feature_names
     sentence = say("It helps the predictions, though its groups' own rates do not clearly differ.")
     if rates.contrast:

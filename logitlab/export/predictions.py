@@ -16,9 +16,9 @@ from logitlab.features.scoring.listing import Listing, listed_source, listing_of
 from logitlab.features.scoring.new_rows_view import cell_notes, evaluation_notes, reading_notes
 from logitlab.features.scoring.scored import Scored, contributions_of, scored_by
 from logitlab.features.scoring.settings import RANKING
-from logitlab.kit.fitted import Download
 from logitlab.kit.model import Model, fold_models, predictions
-from logitlab.kit.study import Study
+from logitlab.kit.page_model import Download
+from logitlab.kit.study import AnyStudy, Study
 from logitlab.preparing.dataset import Dataset
 from logitlab.preparing.splitting import REFITTED
 from logitlab.reading.table import Table
@@ -27,18 +27,20 @@ from logitlab.text.message import Message, say
 
 
 def scored_frame(
-    study: Study, model: Model, table: Table, *, contributions: bool = False
+    study: AnyStudy, model: Model, table: Table, *, contributions: bool = False
 ) -> pd.DataFrame:
     """The file's own columns stay text."""
     frame: pd.DataFrame = scored_arrow(study, model, table, contributions=contributions).to_pandas()
     return frame
 
 
-def scored_csv(study: Study, model: Model, table: Table, *, contributions: bool = False) -> bytes:
+def scored_csv(
+    study: AnyStudy, model: Model, table: Table, *, contributions: bool = False
+) -> bytes:
     return arrow_csv(scored_arrow(study, model, table, contributions=contributions))
 
 
-def scoring_notes(study: Study, model: Model, table: Table) -> list[Message]:
+def scoring_notes(study: AnyStudy, model: Model, table: Table) -> list[Message]:
     return [
         *reading_notes(study, table),
         *cell_notes(study, model, scored_by(study, model, table).rows),
@@ -46,7 +48,7 @@ def scoring_notes(study: Study, model: Model, table: Table) -> list[Message]:
     ]
 
 
-def scored_arrow(study: Study, model: Model, table: Table, *, contributions: bool) -> pa.Table:
+def scored_arrow(study: AnyStudy, model: Model, table: Table, *, contributions: bool) -> pa.Table:
     scored = scored_by(study, model, table)
     amounts = contributions_of(study.data, model, scored) if contributions else None
     return scored_table(table, model, scored, study.data.classes, study.threshold, amounts)
@@ -70,9 +72,10 @@ def scored_table(
     return pa.table(columns, names=distinct_names(names))
 
 
-def predictions_csv(study: Study, model: Model) -> bytes:
+def predictions_csv(study: AnyStudy, model: Model) -> bytes:
     """The rows in use and those that have no target, in the file's order."""
-    frame = _frame(study, listing_of(study, model, "used"), _held_out(study.data, model))
+    held_out = _held_out(study.data, model) if isinstance(study, Study) else ()
+    frame = _frame(study, listing_of(study, model, "used"), held_out)
     if len(unlabelled := _frame(study, listing_of(study, model, "unlabelled"))):
         frame = pd.concat([frame, unlabelled]).sort_values("row", kind="stable")
     return _csv(frame)
@@ -99,7 +102,7 @@ def _held_out(data: Dataset, model: Model) -> Iterator[tuple[str, object]]:
     yield from zip((f"held-out P({name})" for name in data.classes), held.T, strict=True)
 
 
-def listing_downloads(study: Study, model: Model) -> Iterator[Download]:
+def listing_downloads(study: AnyStudy, model: Model) -> Iterator[Download]:
     """Of the rows that the tab lists, in its order."""
     listing = listing_of(study, model, listed_source(study))
     is_new = listing.source == "new"
@@ -122,7 +125,7 @@ def listing_downloads(study: Study, model: Model) -> Iterator[Download]:
 
 
 def _listing_csv(
-    study: Study, model: Model, listing: Listing, *, contributions: bool = False
+    study: AnyStudy, model: Model, listing: Listing, *, contributions: bool = False
 ) -> bytes:
     order = listing.order(study.shown_class, study.settings[RANKING])
     if listing.source == "new":
@@ -135,14 +138,19 @@ def _csv(frame: pd.DataFrame) -> bytes:
     return columns_csv(list(frame.columns), (frame[name].to_numpy() for name in frame.columns))
 
 
-def _frame(study: Study, listing: Listing, more: Iterable[tuple[str, object]] = ()) -> pd.DataFrame:
+def _frame(
+    study: AnyStudy, listing: Listing, more: Iterable[tuple[str, object]] = ()
+) -> pd.DataFrame:
     """The released columns keep their places, so `more` come last."""
     data, places, numbers = study.data, listing.places, listing.row_numbers
     names = np.array(list(map(guarded, data.classes)), dtype=object)
     columns: list[tuple[str, object]] = [
         ("row", numbers),
         ("part", "unlabelled" if places is None else _parts(study)[places]),
-        ("actual", "" if places is None or not data.has_target else names[data.y[places]]),
+        (
+            "actual",
+            "" if places is None or not isinstance(data, Dataset) else names[data.y[places]],
+        ),
         ("predicted", names[listing.predicted(study.threshold)]),
         *zip((f"P({name})" for name in data.classes), listing.probabilities.T, strict=True),
     ]
@@ -156,9 +164,9 @@ def _frame(study: Study, listing: Listing, more: Iterable[tuple[str, object]] = 
     return pd.DataFrame({name: cells for name, (_, cells) in zip(header, columns, strict=True)})
 
 
-def _parts(study: Study) -> Array:
-    parts = np.full(len(study.data.y), "unlabelled", dtype=object)
-    if study.data.has_target:
+def _parts(study: AnyStudy) -> Array:
+    parts = np.full(len(study.data.values), "unlabelled", dtype=object)
+    if isinstance(study, Study):
         for part, rows in study.data.parts.items():
             parts[rows] = part
     return parts

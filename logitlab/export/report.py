@@ -1,31 +1,31 @@
 """The current analysis as one HTML file that opens offline."""
 
 from collections.abc import Callable, Iterator
+from typing import Any
 
 from markupsafe import Markup
 
-from logitlab.catalog import models_of, notes_of, offers_of, page_of, warnings_of
 from logitlab.errors import DataError
-from logitlab.export.document import document
 from logitlab.export.first_page import first_page
 from logitlab.features.evaluation.scores_view import score_sentence
 from logitlab.features.setup.adjustments_view import in_force
 from logitlab.features.setup.columns_tab import column_table
-from logitlab.features.setup.notes_view import study_summary
-from logitlab.features.setup.offers_view import with_flags
+from logitlab.features.setup.notes_view import notes_of, study_summary
+from logitlab.features.setup.offers_view import offers_of, with_flags
 from logitlab.features.setup.reading_tab import reading_summary
 from logitlab.kit.blocks import Block, Words, for_offline
 from logitlab.kit.controls import Offer
+from logitlab.kit.html.document import document
 from logitlab.kit.html.markup import html_of
-from logitlab.kit.page import Page, Tab
+from logitlab.kit.page import Page, Tab, models_of, warnings_of
 from logitlab.kit.setting_types import Settings
-from logitlab.kit.study import Study
+from logitlab.kit.study import AnyStudy, Study
 from logitlab.text.message import NOTHING, Message, say, say_count, verbatim
 from logitlab.text.table import TextTable
 
 
-def report_html(study: Study, worded: Callable[[Offer], Message] = with_flags) -> str:
-    page = page_of(study)
+def report_html(study: AnyStudy, worded: Callable[[Offer], Message] = with_flags) -> str:
+    page = study.page
     models = models_of(study)
     warnings = _cautions(study, worded)
     pointer = say_count(
@@ -35,7 +35,7 @@ def report_html(study: Study, worded: Callable[[Offer], Message] = with_flags) -
     )
     first = first_page(study, models, pointer if warnings else NOTHING)
     return document(
-        "report",
+        "export/report",
         title=first.title,
         first=first,
         appendix=say("Appendix: {page}", page=page.title),
@@ -46,7 +46,7 @@ def report_html(study: Study, worded: Callable[[Offer], Message] = with_flags) -
     )
 
 
-def summary_html(study: Study) -> str:
+def summary_html(study: AnyStudy) -> str:
     """The report's first page alone. It has no scripts, and nothing of any single row."""
     count = len(_cautions(study, with_flags))
     pointer = say_count(
@@ -55,19 +55,22 @@ def summary_html(study: Study) -> str:
         count,
     )
     first = first_page(study, models_of(study), pointer if count else NOTHING)
-    return document("summary", title=first.title, first=first)
+    return document("export/summary", title=first.title, first=first)
 
 
-def _cautions(study: Study, worded: Callable[[Offer], Message]) -> list[Message]:
-    return [*offers_of(study, worded), *warnings_of(study), *models_of(study)[0].cautions(study)]
+def _cautions(study: AnyStudy, worded: Callable[[Offer], Message]) -> list[Message]:
+    frailties = models_of(study)[0].cautions(study) if isinstance(study, Study) else ()
+    return [*offers_of(study, worded), *warnings_of(study), *frailties]
 
 
-def _sections(page: Page[Study], study: Study) -> Iterator[tuple[Message, list[Block]]]:
-    scores = (
-        verbatim("{model}. {scores}", model=each.title, scores=score_sentence(study, each.model))
-        for each in models_of(study)
-    )
-    if study.data.has_target:
+def _sections(page: Page[Any], study: AnyStudy) -> Iterator[tuple[Message, list[Block]]]:
+    if isinstance(study, Study):
+        scores = (
+            verbatim(
+                "{model}. {scores}", model=each.title, scores=score_sentence(study, each.model)
+            )
+            for each in models_of(study)
+        )
         yield say("In short"), [*page.findings(study), *map(Words, scores)]
     places = {name: tab.place_in_report for name, tab in page.tabs.items() if tab.place_in_report}
     for name in dict.fromkeys([*sorted(places, key=places.__getitem__), study.settings[page.tab]]):
@@ -79,14 +82,14 @@ def _sections(page: Page[Study], study: Study) -> Iterator[tuple[Message, list[B
     yield say("Settings"), [_settings_table(page, study.settings)]
 
 
-def _view(tab: Tab[Study], study: Study) -> list[Block]:
+def _view(tab: Tab[AnyStudy], study: AnyStudy) -> list[Block]:
     try:
         return for_offline(tab.view(study))
     except DataError as error:
         return [Words(error.message, "warning")]
 
 
-def _settings_table(page: Page[Study], settings: Settings) -> TextTable:
+def _settings_table(page: Page[Any], settings: Settings) -> TextTable:
     of_model = [each for each in page.model_settings if each not in page.preparing]
     rows = [
         [each.label, each.describe(settings[each]), each.help]

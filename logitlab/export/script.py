@@ -15,8 +15,8 @@ from core.rows import Rows
 from logitlab.export.predictions import refits_of
 from logitlab.export.spreadsheet import distinct_names, header_line
 from logitlab.features.evaluation.scores import curves, score
-from logitlab.kit.fitted import Fitted, Recipe
 from logitlab.kit.model import Model
+from logitlab.kit.page_model import PageModel, Recipe
 from logitlab.kit.study import Study
 from logitlab.preparing.dataset import Dataset
 from logitlab.preparing.schema import Schema
@@ -108,7 +108,7 @@ def write_prepared(
         csv.write_csv(block, file, csv.WriteOptions(include_header=False))
 
 
-def script_zip(study: Study, fitted: Fitted[Any]) -> bytes:
+def script_zip(study: Study, fitted: PageModel[Any]) -> bytes:
     """model.py, and the table that it reads."""
     data, model, packed = study.data, fitted.model, io.BytesIO()
     refits = refits_of(data, model)

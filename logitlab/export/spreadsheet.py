@@ -9,7 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from pyarrow import csv
 
-from logitlab.kit.fitted import Records
+from logitlab.kit.page_model import Records
 from logitlab.text.escaping import NUMBER, RISKY, guarded
 
 BATCH_ROWS = 65_536

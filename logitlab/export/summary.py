@@ -5,7 +5,6 @@ from typing import Any
 
 from core import metrics
 from core.ranking import Ranking
-from logitlab.catalog import models_of, notes_of, offers_of, page_of, warnings_of
 from logitlab.errors import DataError
 from logitlab.features.effects.drivers import ranking
 from logitlab.features.evaluation.gains_view import fills_capacity, top_shares
@@ -38,12 +37,15 @@ from logitlab.features.linear.matrix import LinearOptions
 from logitlab.features.linear.model import LinearModel, linear_model, usual_method
 from logitlab.features.setup.adjustments_view import in_force
 from logitlab.features.setup.columns import Role, profile, roles
-from logitlab.features.trained.model import Opened
-from logitlab.features.trained.summary_view import trained_summary
-from logitlab.kit.fitted import Fitted
+from logitlab.features.setup.notes_view import notes_of
+from logitlab.features.setup.offers_view import offers_of
+from logitlab.kit import settings as S
 from logitlab.kit.model import Model
-from logitlab.kit.study import Study, additions_of
-from logitlab.preparing.dataset import Dataset
+from logitlab.kit.page import models_of, warnings_of
+from logitlab.kit.page_model import PageModel
+from logitlab.kit.study import AnyStudy, Study, additions_of
+from logitlab.kit.trained_page import TrainedPage
+from logitlab.preparing.dataset import Dataset, Observations
 from logitlab.preparing.splitting import REFITTED, Part
 from logitlab.reading.table import Table
 from logitlab.text.message import Message, for_programs
@@ -69,14 +71,14 @@ def decision_notes(study: Study) -> Iterator[Message]:
             yield from choice_cautions(study, chosen)
 
 
-def _chosen(study: Study, fitted: Fitted[Any]) -> Chosen | Message | None:
+def _chosen(study: Study, fitted: PageModel[Any]) -> Chosen | Message | None:
     """None unless worths or a capacity ask for a choice, which takes folds."""
     if len(study.data.classes) == 2 and asks_for_value(study.settings):
         return choose(study, fitted, worths_of(study.settings))
     return choose(study, fitted, EVERY_CASE_TAKEN) if fills_capacity(study) else None
 
 
-def _decision(study: Study, fitted: Fitted[Any]) -> dict[str, Any]:
+def _decision(study: Study, fitted: PageModel[Any]) -> dict[str, Any]:
     data, part, ranked = study.data, study.data.held_out, judged(study, fitted.model)
     only = study.shown_class if len(data.classes) > 2 else None
     line = next(iter(curves(data, fitted.model, part, only)), None)
@@ -123,32 +125,43 @@ def _best(study: Study, ranked: Ranking, chosen: Chosen | Message | None) -> dic
     }
 
 
-def summary_of(study: Study) -> dict[str, Any]:
+def summary_of(study: AnyStudy) -> dict[str, Any]:
     data, table = study.data, study.table
-    plain, more_notes = _opened(study, study.opened) if study.opened else _unpenalised(study)
-    judged = models_of(study) if data.has_target else []
-    if judged:
-        more_notes += [how_scored(data), *decision_notes(study)]
-    notes = [*notes_of(study), *warnings_of(study), in_force(page_of(study), study), *more_notes]
+    if isinstance(study.page, TrainedPage):
+        facts, more_notes = study.page.facts(study)
+        estimates = NO_ESTIMATES | facts
+    else:
+        assert isinstance(study, Study)
+        estimates, more_notes = _unpenalised(study)
+    judged: dict[str, Any] = {"scores": {}, "drivers": [], "decisions": {}}
+    if isinstance(study, Study):
+        models = models_of(study)
+        more_notes += [how_scored(study.data), *decision_notes(study)]
+        judged = {
+            "scores": {each.json_key: _scores(study, each.model) for each in models},
+            "drivers": _drivers(study.data, models[0].model),
+            "decisions": decisions_of(study),
+        }
+    notes = [*notes_of(study), *warnings_of(study), in_force(study.page, study), *more_notes]
     return {
         "rows_read": table.rows,
         "rows_used": data.cases(),
         "rows_tested": data.cases(data.test),
         "groups": data.sampling.group_count,
         "validation": _validation(data),
-        "target": data.target if data.has_target else None,
+        "target": study.settings[S.TARGET],
         "classes": list(study.whole.classes),
         "columns": {role.name: _column(table, role) for role in roles(table, study.settings)},
         "reading": vars(table.dialect),
         "notes": _written([*offers_of(study), *notes]),
-        **plain,
-        "scores": {each.json_key: _scores(study, each.model) for each in judged},
-        "drivers": _drivers(data, judged[0].model) if judged else [],
-        "decisions": decisions_of(study) if judged else {},
+        **estimates,
+        **judged,
     }
 
 
-def _validation(data: Dataset) -> dict[str, Any]:
+def _validation(data: Observations) -> dict[str, Any]:
+    if not isinstance(data, Dataset):
+        return dict.fromkeys(("method", "folds", "group", "time"))
     part, time = data.held_out, data.sampling.time_column
     methods = {"folds": "folds", "latest": "latest", "test": "latest" if time else "share"}
     return {
@@ -159,7 +172,7 @@ def _validation(data: Dataset) -> dict[str, Any]:
     }
 
 
-def _drivers(data: Dataset, model: Model) -> list[str]:
+def _drivers(data: Observations, model: Model) -> list[str]:
     return [data.features[each.feature].name for each in ranking(data, model).drivers]
 
 
@@ -179,12 +192,6 @@ def _scores(study: Study, model: Model) -> dict[str, Any]:
         }
         for part, score in scores(study.data, model, study.threshold).items()
     }
-
-
-def _opened(study: Study, opened: Opened) -> tuple[dict[str, Any], list[Message]]:
-    """Nothing is fitted."""
-    facts, notes = trained_summary(study, opened)
-    return NO_ESTIMATES | facts, notes
 
 
 def _unpenalised(study: Study) -> tuple[dict[str, Any], list[Message]]:

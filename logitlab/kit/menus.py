@@ -5,19 +5,19 @@ from typing import Any
 
 from logitlab.kit import settings as S
 from logitlab.kit.controls import Bound, Check, Control, Menu, bind, usual
-from logitlab.kit.fitted import Fitted
+from logitlab.kit.page_model import PageModel
 from logitlab.kit.setting_types import Changes
-from logitlab.kit.study import Study
+from logitlab.kit.study import AnyStudy, Study
 from logitlab.preparing.choices import split_reference
 from logitlab.text.message import Phrase, say
 
 
-def threshold(study: Study) -> Iterator[Control]:
+def threshold(study: AnyStudy) -> Iterator[Control]:
     if len(study.data.classes) == 2:
         yield usual(study.settings, S.THRESHOLD)
 
 
-def class_menu(study: Study, label: int | None = None) -> Iterator[Control]:
+def class_menu(study: AnyStudy, label: int | None = None) -> Iterator[Control]:
     classes = study.data.classes
     if len(classes) > 2:
         shown = classes[study.shown_class if label is None else label]
@@ -43,7 +43,7 @@ def reference_menu(
     return Menu(bound, levels, placeholder=say("the first"))
 
 
-def cross_check(models: Callable[[Study], list[Fitted[Any]]], study: Study) -> Iterator[Control]:
+def cross_check(models: Callable[[Study], list[PageModel[Any]]], study: Study) -> Iterator[Control]:
     found = models(study)
     yield Check(
         label=say("Check against {library}", library=found[0].library),

@@ -1,5 +1,6 @@
 """What surfaces, scores and exports ask of a model."""
 
+from collections.abc import Callable, Sequence
 from typing import Protocol
 
 import numpy as np
@@ -7,15 +8,19 @@ import numpy as np
 from core import progress
 from core.arrays import Floats, Ints
 from core.progress import Task
+from logitlab.kit.files import File
 from logitlab.limits import work
 from logitlab.limits.cache import cached, holding
-from logitlab.preparing.dataset import Dataset, Fold
+from logitlab.preparing.dataset import Dataset, Fold, Observations
 from logitlab.preparing.fit_schema import NothingVariesError
 from logitlab.preparing.schema import Schema
 from logitlab.preparing.splitting import REFITTED, Part
-from logitlab.text.message import say
+from logitlab.text.message import Message, say
 
 AGREEMENT = 1e-5  # the largest difference in probability that counts as none
+
+
+Means = Callable[[int, Floats], Floats]  # a feature and its points → (points, classes)
 
 
 class Model(Protocol):
@@ -42,6 +47,47 @@ class Model(Protocol):
 
         The features that do not move have their values in `held`.
         """
+
+    def partial_dependence(self, values: Floats, shares: Floats) -> Means:
+        """The probabilities, averaged over these rows, with one feature set to chosen points."""
+
+    def contributions(
+        self, values: Floats, weights: Floats, features: list[int]
+    ) -> tuple[Floats | None, Floats]:
+        """What each feature adds to the logits: by itself, and with others.
+
+        Each is (outputs, rows, features). A model that cannot part the two gives None and the sum.
+        """
+
+    def shap_values(self, data: Observations, values: Floats) -> Floats:
+        """(rows, outputs, features + 1), with the base last. `data` holds the training rows."""
+
+    @property
+    def reweights_classes(self) -> bool:
+        """Whether a setting weighed its classes in training, which shifts its probabilities."""
+
+    @property
+    def steps_per_row(self) -> int:
+        """How many trees, or the like, a prediction goes through."""
+
+
+class TrainedModel(Model, Protocol):
+    """A model that was trained elsewhere, matched to a study's columns."""
+
+    @property
+    def file(self) -> File: ...
+
+    @property
+    def notes(self) -> Sequence[Message]:
+        """What was noticed in its file."""
+
+    @property
+    def empty_row(self) -> Floats:
+        """The row that values are typed into when there is no data."""
+
+    @property
+    def by_position(self) -> bool:
+        """Whether its columns were matched by their order, for want of names."""
 
 
 @cached

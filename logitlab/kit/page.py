@@ -1,24 +1,28 @@
-"""What there is to say about a page and a tab. Each is declared once, in its topic's folder."""
+"""The declarations of pages and tabs. Each feature makes its own."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, Literal, TypeVar
 
 from logitlab.kit import settings as S
 from logitlab.kit.blocks import Block
 from logitlab.kit.controls import Control, all_usual, setting_of, usual
-from logitlab.kit.fitted import Fitted
+from logitlab.kit.page_model import PageModel
 from logitlab.kit.setting_types import Choice, Setting, Settings, SomeSettings
-from logitlab.kit.study import ClassView, Study, study_of
+from logitlab.kit.study import AnyStudy, Study, study_of
 from logitlab.reading.table import Table
-from logitlab.text.message import Message, say
+from logitlab.text.message import NOTHING, Message, Phrase, say
 
-Subject = TypeVar("Subject")  # a Study; on the Data page, whatever could be read
+# Which classes a page's models see. With "all", the positive one of two comes last.
+ClassView = Literal["as read", "all", "against the rest"]
+Need = Literal["model", "rows", "target"]  # each includes those before it
+# What a tab is about: a Study, or AnyStudy if it needs no target. On the Data page, the table.
+Subject = TypeVar("Subject", contravariant=True)
 LESSONS, PREDICT = say("Lessons"), say("Predict")
 
 
-def its_study(table: Table, settings: Settings, study: Study | None) -> Any:
+def its_study(table: Table, settings: Settings, study: AnyStudy | None) -> Any:
     return study
 
 
@@ -30,6 +34,7 @@ def nothing(_: object) -> list[Any]:
 class Tab(Generic[Subject]):
     label: Message
     view: Callable[[Subject], list[Block]]
+    needs: Need = "target"  # with less, a trained model's page goes without this tab
     controls: Callable[[Subject], Iterable[Control]] = nothing  # above the view
     actions: Callable[[Subject], Iterable[Control]] = nothing  # below it
     acts_early: bool = False  # whether they come straight after the picture
@@ -61,17 +66,16 @@ class Page(Generic[Subject]):
     sample: str
     tabs: Mapping[str, Tab[Subject]]  # by their names in links
     tab_for_many_features: str | None = None  # where such an upload opens, if not on the first
-    subject: Callable[[Table, Settings, Study | None], Subject | None] = its_study
+    subject: Callable[[Table, Settings, Any], Any] = its_study
     classes: ClassView = "all"
     fewest_classes: int = 2  # a sample with fewer does not follow the visitor here
-    models: Callable[[Study], list[Fitted[Any]]] = nothing
+    models: Callable[[Subject], list[PageModel[Any]]] = nothing
     model_settings: SomeSettings = ()  # what is fitted, and how it is scored
     folded_settings: SomeSettings = ()  # those of them that may be out of sight
-    sliders: Callable[[Study], Iterable[Control]] = nothing
-    warnings: Callable[[Study], Iterable[Message]] | None = None  # if not the models' own
-    findings: Callable[[Study], list[Block]] = nothing  # what its report opens with
+    sliders: Callable[[Subject], Iterable[Control]] = nothing
+    warnings: Callable[[Subject], Iterable[Message]] | None = None  # if not the models' own
+    findings: Callable[[Subject], list[Block]] = nothing  # what its report opens with
     preparing: SomeSettings = S.PREPARING  # how its rows and classes can be chosen
-    when_opened: "Page[Study] | None" = None  # what it becomes for a model trained elsewhere
 
     @cached_property
     def tab(self) -> Choice:
@@ -98,7 +102,7 @@ class Page(Generic[Subject]):
         every = (S.DATA, self.tab, *self.model_settings, *of_data, *of_tabs, *of_report)
         return tuple(dict.fromkeys(every))
 
-    def sliders_on(self, tab: str, study: Study) -> list[Control]:
+    def sliders_on(self: "Page[Any]", tab: str, study: AnyStudy) -> list[Control]:
         """Only those that act on the tab."""
         ignored = self.tabs[tab].ignored(study.settings)
         return [each for each in self.sliders(study) if setting_of(each) not in ignored]
@@ -110,7 +114,25 @@ class Page(Generic[Subject]):
         return Settings({S.DATA.key: data, **starting, **chosen})
 
     def study(self, name: str, table: Table, settings: Settings) -> Study:
-        return study_of(table, settings, name=name, page=self.name, classes=self.classes)
+        return study_of(self, name, table, settings)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Section:
+    """A page outside the lab, which opens one of several entries, such as a lesson."""
+
+    name: str  # its route; `pages/NAME.py` shows it
+    title: Message
+    summary: Message = NOTHING
+    entries: Mapping[str, Phrase]  # their titles, by their names in links
+    parameters: tuple[str, ...]  # of its links, the entry's first; /NAME/a/b gives them in order
+
+    @property
+    def route(self) -> str:
+        return f"pages/{self.name}.py"
+
+    def link_to(self, entry: str) -> dict[str, list[str]]:
+        return {self.parameters[0]: [entry]}
 
 
 @dataclass(frozen=True)
@@ -141,3 +163,15 @@ class Parts:
 
 def controls_of(*settings: Setting[Any]) -> Callable[[Study], list[Control]]:
     return lambda study: all_usual(study.settings, settings)
+
+
+def models_of(study: AnyStudy) -> list[PageModel[Any]]:
+    return study.page.models(study)
+
+
+def warnings_of(study: AnyStudy, tab: str | None = None) -> list[Message]:
+    """Warnings about the model that `tab` shows; with no tab, about the page's own models."""
+    page = study.page
+    if own := (page.tabs[tab].warnings if tab else None) or page.warnings:
+        return list(own(study))
+    return list(dict.fromkeys(each for fitted in models_of(study) for each in fitted.warnings))

@@ -9,7 +9,7 @@ from core.cases import Counts, cases_in, counts_at, median, tally
 from core.metrics import predicted_classes
 from logitlab.kit.model import Model
 from logitlab.limits.cache import cached
-from logitlab.preparing.dataset import Dataset
+from logitlab.preparing.dataset import Dataset, Observations
 from logitlab.preparing.splitting import stratified_sample
 from logitlab.text.message import Phrase
 
@@ -69,7 +69,7 @@ class Plane:
     class_numbers: tuple[int, ...]
     rows: Ints  # the rows that are drawn
     points: Floats  # (axes, rows)
-    y: Ints
+    y: Ints  # their classes; with no target, the likeliest
     is_test: Bools
     row_numbers: Ints
     others: tuple[tuple[str, Phrase], ...]  # each feature that is held, and where
@@ -111,7 +111,7 @@ class Plane:
 
 
 @cached
-def typical_row(data: Dataset) -> Floats:
+def typical_row(data: Observations) -> Floats:
     """Each number's training median, and each category's commonest level."""
     row = np.zeros(len(data.features))
     for index, feature in enumerate(data.features):
@@ -127,7 +127,7 @@ def typical_row(data: Dataset) -> Floats:
 
 
 @cached
-def plane_of(data: Dataset, features: tuple[int, ...], cells: int = FINE) -> Plane:
+def plane_of(data: Observations, features: tuple[int, ...], cells: int = FINE) -> Plane:
     width = sum(min(len(feature.levels), 50) or 1 for feature in data.features)
     cells = int(np.clip(np.sqrt(1e6 / width), 40, cells)) if len(features) == 2 else 300
     axes = tuple(_axis(data, feature, cells) for feature in features)
@@ -135,7 +135,7 @@ def plane_of(data: Dataset, features: tuple[int, ...], cells: int = FINE) -> Pla
         axes = tuple(axis if axis.levels else _in_steps(axis) for axis in axes)
     places = np.array([axis.position_of(data.values[:, axis.feature]) for axis in axes])
     drawable = np.flatnonzero(~np.isnan(places).any(axis=0))
-    rows = drawable[stratified_sample(data.y[drawable], MOST_POINTS)]
+    rows = drawable[stratified_sample(data.strata[drawable], MOST_POINTS)]
     rows = np.union1d(rows, drawable[np.isin(data.row_numbers[drawable], data.edited_rows)])
     held = typical_row(data)
     others = (j for j in range(len(data.features)) if j not in features)
@@ -147,7 +147,7 @@ def plane_of(data: Dataset, features: tuple[int, ...], cells: int = FINE) -> Pla
         class_numbers=data.class_numbers,
         rows=rows,
         points=places[:, rows] + _jitter(axes, len(rows)),
-        y=data.y[rows],
+        y=data.strata[rows],
         is_test=np.isin(rows, data.test),
         row_numbers=data.row_numbers[rows],
         others=tuple((data.features[j].name, data.features[j].describe(held[j])) for j in others),
@@ -155,7 +155,7 @@ def plane_of(data: Dataset, features: tuple[int, ...], cells: int = FINE) -> Pla
         drawn=data.cases(rows),
         drawable=data.cases(drawable),
         hidden=data.cases() - data.cases(drawable),
-        has_target=data.has_target,
+        has_target=isinstance(data, Dataset),
     )
 
 
@@ -178,7 +178,7 @@ def _jitter(axes: tuple[Axis, ...], count: int) -> Floats:
     return np.asarray(jitter * np.array([[axis.spread] for axis in axes]))
 
 
-def _axis(data: Dataset, index: int, cells: int) -> Axis:
+def _axis(data: Observations, index: int, cells: int) -> Axis:
     feature, column = data.features[index], data.values[:, index]
     filled = ~np.isnan(column)
     present, counts = column[filled], counts_at(data.counts, filled)
@@ -212,7 +212,7 @@ def surface(plane: Plane, model: Model) -> Floats:
     return model.probabilities(plane.grid()).reshape(*plane.shape, -1)
 
 
-def misclassified(data: Dataset, plane: Plane, model: Model, threshold: float) -> Bools:
+def misclassified(data: Observations, plane: Plane, model: Model, threshold: float) -> Bools:
     return np.asarray(
         predicted_classes(model.probabilities(data.values, plane.rows), threshold) != plane.y
     )

@@ -9,7 +9,7 @@ from sklearn import datasets
 
 from core.arrays import Floats, Ints
 from core.linear.losses import sigmoid
-from logitlab.paths import APP_FOLDER
+from logitlab.launch import APP_FOLDER
 from logitlab.text.message import Message, say
 
 Points = Callable[[int, float, int], tuple[Floats, Ints]]

@@ -20,6 +20,19 @@ from logitlab.text.message import NOTHING, Phrase, say
 FILE = "file"
 
 
+CLASS_ORDER = Names(
+    "classes",
+    label=say("Classes, in the model's order"),
+    default=(),
+    help=say(
+        "The target's classes, from an opened model's class 0 upwards. The model's file does not"
+        " name them, so at first they are in sorted order."
+    ),
+    refers=Refers.CLASS,
+    per_target=True,
+)
+
+
 class _RowNumbers(Names):
     def _read(self, text: str) -> tuple[str, ...]:
         if text and not re.fullmatch("[1-9][0-9]{0,8}", text):
@@ -576,3 +589,4 @@ NOTE = Text(
     help=say("A few sentences for the reader, under the report's title."),
 )
 REPORTING = (TITLE, NOTE)
+NEEDING_A_TARGET = (TARGET, CLASS_ORDER, TOGETHER, CUT, COUNT, TRIALS, WEIGHTS, GROUP, BLANKS)

@@ -2,20 +2,20 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any
 
-from logitlab.features.trained.model import Opened
 from logitlab.kit import settings as S
 from logitlab.kit.axes import telling_features
 from logitlab.kit.files import Misfit, NewFile, accepted, fitted_shaping, shaped
 from logitlab.kit.found_columns import with_found_columns
+from logitlab.kit.model import TrainedModel
 from logitlab.kit.plane import Plane, plane_of
 from logitlab.kit.samples import SAMPLES
 from logitlab.kit.setting_types import Setting, Settings
 from logitlab.limits.cache import cached
 from logitlab.preparing.additions import Additions, check_additions, pair_in
 from logitlab.preparing.choices import NONE, Choices, kinds, split_reference
-from logitlab.preparing.dataset import Dataset
+from logitlab.preparing.dataset import Dataset, Observations
 from logitlab.preparing.edits import Edit, edited, without_rows
 from logitlab.preparing.prepare import class_names, guess_target_without, prepare
 from logitlab.preparing.roles import default_features
@@ -23,22 +23,29 @@ from logitlab.preparing.shaping import names_in, source_of
 from logitlab.reading.labels import label_key, place_of_label
 from logitlab.reading.table import Table
 
-# Which classes a page's models see. With "all", the positive one of two comes last.
-ClassView = Literal["as read", "all", "against the rest"]
+if TYPE_CHECKING:
+    from logitlab.kit.page import Page
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class Study:
-    page: str  # its name
+class AnyStudy:
+    """A page's data and settings. With a trained model, the data may lack a target, or rows."""
+
+    page: "Page[Any]"
     name: str  # the file's
     table: Table
     settings: Settings  # with every choice that was left to the data filled in
-    whole: Dataset  # every class and every chosen feature
-    data: Dataset  # what this page's models see
+    whole: Observations  # every class and every chosen feature
+    data: Observations  # what this page's models see
     axes: tuple[int, ...]
     new_file: NewFile | None = None  # that its visitor is scoring
-    before_drag: "Study | None" = None  # while a slider moves: the study that it started from
-    opened: Opened | None = None  # a model that was trained elsewhere, in place of the page's own
+    before_drag: "AnyStudy | None" = None  # while a slider moves: the study that it started from
+    trained: TrainedModel | None = None  # in place of the page's own model
+
+    @property
+    def target(self) -> str:
+        """The target column's name; empty if there is none."""
+        return self.settings[S.TARGET] or ""
 
     @property
     def plane(self) -> Plane:
@@ -61,13 +68,22 @@ class Study:
     @property
     def columns_in_use(self) -> frozenset[str]:
         others = map(self.table.column, choices_of(self.settings).sampling_columns)
-        named = {self.whole.target, *self.columns_as_features, *(each.name for each in others)}
+        named = {self.target, *self.columns_as_features, *(each.name for each in others)}
         return frozenset(named - {""})
 
     @property
     def shown_class(self) -> int:
         name, classes = self.settings[S.SHOWN_CLASS], self.data.classes
         return classes.index(name) if name in classes and len(classes) > 2 else self.data.positive
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Study(AnyStudy):
+    """A study whose rows have a target."""
+
+    whole: Dataset
+    data: Dataset
+    before_drag: "Study | None" = None
 
 
 def choices_of(settings: Settings) -> Choices:
@@ -241,9 +257,7 @@ def on_axes(data: Dataset, axes: tuple[int, ...]) -> Dataset:
     return data.only(axes)
 
 
-def study_of(
-    table: Table, settings: Settings, *, name: str, page: str, classes: ClassView
-) -> Study:
+def study_of(page: "Page[Any]", name: str, table: Table, settings: Settings) -> Study:
     table = shaped(table, settings)
     target = settings[S.TARGET] or usual_target(table, settings)
     found = with_found_columns(table, settings.changed({S.TARGET: target}))
@@ -264,8 +278,8 @@ def study_of(
     data = edited_data(data, settings)
     if numbers := settings.names(S.WITHOUT_ROWS):
         data = _without_rows(data, numbers)
-    if classes != "as read":
-        data = data.positive_last if classes == "all" else data.against_rest
+    if page.classes != "as read":
+        data = data.positive_last if page.classes == "all" else data.against_rest
     return Study(
         page=page, name=name, table=table, settings=settings, whole=whole, data=data, axes=axes
     )
@@ -297,7 +311,7 @@ def _without_rows(data: Dataset, numbers: tuple[str, ...]) -> Dataset:
     return without_rows(data, list(map(int, numbers)))
 
 
-def axes_for(data: Dataset, settings: Settings, telling: Sequence[int]) -> tuple[int, ...]:
+def axes_for(data: Observations, settings: Settings, telling: Sequence[int]) -> tuple[int, ...]:
     """Those that were chosen, and otherwise the most telling."""
     names = data.feature_names
     wanted = [names.index(n) if n in names else None for n in (settings[S.X], settings[S.Y])]

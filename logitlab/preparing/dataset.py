@@ -1,15 +1,15 @@
-"""Table → Dataset: a target, features and a split. Nothing here is learnt from the values."""
+"""Rows as numbers, with their target and their split. Nothing here is learnt from the values."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import islice
-from typing import Literal
 
 import numpy as np
 
 from core.arrays import Bools, Floats, Ints
-from core.cases import Counts, Weights, cases_in, counts_at, tally
+from core.cases import Counts, Weights, cases_in, counts_at, tally, times
 from core.rows import Rows
 from logitlab.errors import DataError
 from logitlab.preparing.counting import spread
@@ -19,9 +19,6 @@ from logitlab.preparing.splitting import REFITTED, Part, Split, Splitter, strati
 from logitlab.text.lists import quoted
 from logitlab.text.message import Message, Phrase, say
 
-# What there is for a model that was trained elsewhere. All rows then stand in `train`. Without a
-# target, `y` is the model's likeliest class; and with no rows, there is one of blanks to type into.
-Given = Literal["nothing", "rows", "target"]
 FEWEST_ROWS_TO_FOLD = 10
 ONE_FOLD_ROWS = 50_000  # from here on, one fold holds rows enough to score on
 REST = -1  # in place of a class number, for "every other class"
@@ -31,18 +28,21 @@ NO_NOISE = say(
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class Dataset:
+class Observations(ABC):
+    """Rows of features, and the classes that a model chooses among. There may be no rows.
+
+    Code that takes this type cannot read a target, and so also serves rows that have none.
+    """
+
     key: str  # equal exactly when the content is
-    target: str
     classes: tuple[str, ...]
     class_numbers: tuple[int, ...]  # places among the file's classes, which fix colour and shape
     positive: int
     reference: int
     features: tuple[Feature, ...]
     values: Floats  # (rows, features); a category is its level's number, and a blank is NaN
-    y: Ints
     row_numbers: Ints  # counted from 1 among the file's data rows
-    train: Ints
+    train: Ints  # all the rows, if they are not for training
     test: Ints
     notes: tuple[Message, ...]
     edited_rows: tuple[int, ...] = ()  # by number; the removed ones too
@@ -51,27 +51,65 @@ class Dataset:
     # divide by: ask `cases`, and give `weights_of` to every sum, mean and fit.
     counts: Counts = None
     sampling: Sampling = field(default_factory=Sampling)
-    fold_count: int = 5
-    seed: int = 0
-    given: Given | None = None  # None if models learn from it
+    is_for_training: bool = True  # False beside a model that was trained elsewhere
+
+    @property
+    @abstractmethod
+    def titles(self) -> tuple[Phrase, ...]:
+        """The classes, as sentences name them."""
+
+    @property
+    @abstractmethod
+    def strata(self) -> Ints:
+        """The class by which each row is coloured and sampled."""
 
     @property
     def has_rows(self) -> bool:
-        return self.given != "nothing"
-
-    @property
-    def has_target(self) -> bool:
-        return self.given in (None, "target")
+        return len(self.values) > 0
 
     @property
     def feature_names(self) -> list[str]:
         return [feature.name for feature in self.features]
 
+    def counts_of(self, rows: Ints) -> Counts:
+        return counts_at(self.counts, rows)
+
+    def weights_of(self, rows: Ints) -> Weights:
+        """Counts times sampling weights; None if every row weighs 1."""
+        counts, weights = self.counts_of(rows), counts_at(self.sampling.weights, rows)
+        return counts if weights is None else times(weights, counts)
+
+    def cases(self, rows: Ints | None = None) -> int:
+        """How many cases these rows stand for; by default, all rows."""
+        if rows is None:
+            return cases_in(self.row_numbers, self.counts)
+        return cases_in(rows, self.counts_of(rows))
+
+    @property
+    def training_cases(self) -> int:
+        return self.cases(self.train)
+
+    def sample(self, rows: Ints, most: int) -> Ints:
+        """About `most` of these rows' cases, each as its row."""
+        return rows[stratified_sample(self.strata[rows], most, self.counts_of(rows))]
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Dataset(Observations):
+    """Rows with their target."""
+
+    target: str
+    y: Ints
+    fold_count: int = 5
+    seed: int = 0
+
+    @property
+    def strata(self) -> Ints:
+        return self.y
+
     @cached_property
     def titles(self) -> tuple[Phrase, ...]:
         """The classes as they are spoken of: "1" or "Yes" says nothing without its column."""
-        if not self.has_target:
-            return tuple(say("class {number}", number=name) for name in self.classes)
         named = [
             name for name, k in zip(self.classes, self.class_numbers, strict=True) if k != REST
         ]
@@ -87,7 +125,7 @@ class Dataset:
 
     @property
     def parts(self) -> dict[Part, Ints]:
-        first: Part = "all" if self.given else "training"
+        first: Part = "training" if self.is_for_training else "all"
         return {first: self.train, "test": self.test} if len(self.test) else {first: self.train}
 
     @cached_property
@@ -112,13 +150,6 @@ class Dataset:
         """All classes; of two, the positive one is 1."""
         return self.against_rest if len(self.classes) == 2 else self
 
-    def counts_of(self, rows: Ints) -> Counts:
-        return counts_at(self.counts, rows)
-
-    def weights_of(self, rows: Ints) -> Weights:
-        """Counts times sampling weights; None if every row weighs 1."""
-        return self.rows(rows).weights
-
     def rows(self, places: Ints, cases: Counts = None) -> Rows:
         """`cases` says how many cases of each are meant, if not all."""
         return Rows(
@@ -132,16 +163,6 @@ class Dataset:
     def rows_of(self, part: Part) -> Rows:
         return self._folded_rows if part in REFITTED else self.rows(self.parts[part])
 
-    def cases(self, rows: Ints | None = None) -> int:
-        """How many these rows stand for; or all rows."""
-        if rows is None:
-            return cases_in(self.y, self.counts)
-        return cases_in(rows, self.counts_of(rows))
-
-    @property
-    def training_cases(self) -> int:
-        return self.cases(self.train)
-
     def class_cases(self, rows: Ints) -> Ints:
         return tally(self.y[rows], self.counts_of(rows), len(self.classes))
 
@@ -150,10 +171,6 @@ class Dataset:
         """In the training rows, by weight."""
         rows = self.rows(self.train)
         return rows.class_weights(len(self.classes)) / rows.total_weight
-
-    def sample(self, rows: Ints, most: int) -> Ints:
-        """About `most` of these rows' cases, each as its row."""
-        return rows[stratified_sample(self.y[rows], most, self.counts_of(rows))]
 
     def taking(self, rows: Ints, is_test: Bools) -> "Dataset":
         """Only these rows, each on the given side of the split."""
@@ -209,7 +226,7 @@ class Dataset:
     @cached_property
     def scoring_folds(self) -> list["Fold"]:
         """The folds whose held-out rows score a model. There are none if the rows are too few."""
-        if self.given or self.training_cases < FEWEST_ROWS_TO_FOLD:
+        if not self.is_for_training or self.training_cases < FEWEST_ROWS_TO_FOLD:
             return []
         if self.sampling.times is None:
             splits, name = self.splitter.folds(self.fold_count), "fold"

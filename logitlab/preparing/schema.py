@@ -200,3 +200,18 @@ def indicator_terms(feature: Feature, place: int, grouping: Grouping) -> list[Te
         Term(f"{feature.name}={name}", (Indicator(place, group),))
         for group, name in enumerate(grouping.names)
     ]
+
+
+def group_value(schema: Schema, feature: int, group: int) -> float:
+    """A value that the schema reads as this group."""
+    group_of = schema.groupings[feature].group_of
+    level = int(np.argmax(group_of == group))
+    return np.nan if level == len(group_of) - 1 else float(level)
+
+
+def column_shares(schema: Schema) -> Floats:
+    """(terms, features). A product goes equally to its columns."""
+    shares = np.zeros((len(schema.terms), len(schema.features)))
+    for row, term in zip(shares, schema.terms, strict=True):
+        row[list(term.features)] = 1 / len(term.features)
+    return shares

@@ -3,9 +3,8 @@
 from collections.abc import Collection
 from dataclasses import dataclass, replace
 
-from logitlab.catalog import page_of
 from logitlab.errors import DataError
-from logitlab.kit.study import Study
+from logitlab.kit.study import AnyStudy
 from logitlab.preparing.shaping import names_in, source_of
 from logitlab.reading.table import Table
 from logitlab.sharing.links import LONGEST_QUERY, DataReference, query_of, write_link
@@ -52,23 +51,23 @@ def _unshaped(table: Table, columns: frozenset[str]) -> tuple[Table, frozenset[s
     return source_of(table), in_file
 
 
-def disguised_column(study: Study) -> str | None:
+def disguised_column(study: AnyStudy) -> str | None:
     """The group column, whose identifiers no model needs unless it has another use."""
     sampling = study.whole.sampling
     others = (*study.whole.feature_names, sampling.time_column, sampling.weights_column)
     return None if sampling.group_column in others else sampling.group_column
 
 
-def has_room(study: Study, data: DataReference, model: DataReference | None) -> bool:
+def has_room(study: AnyStudy, data: DataReference, model: DataReference | None) -> bool:
     """Whether the study's link can carry all that these hold."""
-    link = write_link(page_of(study), link_settings(study), data, model)
+    link = write_link(study.page, link_settings(study), data, model)
     carried = [each.inline for each in (data, model) if each and each.inline]
     fits = len(query_of(link)) + ROOM_FOR_SETTINGS <= LONGEST_QUERY
     return fits and all([text] in link.values() for text in carried)
 
 
 def include(
-    study: Study, private: DataReference, model: DataReference | None = None
+    study: AnyStudy, private: DataReference, model: DataReference | None = None
 ) -> tuple[Included, Receipt | None]:
     table, columns = _unshaped(study.table, study.columns_in_use)
     in_file = {new: old for old, new in names_in(study.table).items()}

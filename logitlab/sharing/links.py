@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import parse_qs, urlencode
 
+from logitlab.catalog import trained_form_of
 from logitlab.features.regularization.settings import L1_RATIO
 from logitlab.kit import settings as S
 from logitlab.kit.page import Page
@@ -39,7 +40,7 @@ Parameters = dict[str, list[str]]
 REMARKED_ON = (*S.ADDITIONS, S.BALANCE, S.THRESHOLD, L1_RATIO)
 
 
-def unstated(key: str, data: str) -> list[str]:
+def short_link_default(key: str, data: str) -> list[str]:
     value = _FROZEN["samples"].get(data, {}).get(key, _FROZEN["settings"].get(key, ""))
     return [value] if isinstance(value, str) else list(value)
 
@@ -106,13 +107,14 @@ def read_link(page: Page[Any], parameters: Mapping[str, Sequence[str]]) -> Link:
     """Whatever is wrong is named, and the rest applies."""
     given, problems = unpacked(parameters)
     data, model = _taken(given, DATA_PARAMETERS), None
-    if page.when_opened and (named := _taken(given, MODEL_PARAMETERS)) != DataReference():
-        page, model = page.when_opened, named
+    trained = trained_form_of(page)
+    if trained and (named := _taken(given, MODEL_PARAMETERS)) != DataReference():
+        page, model = trained, named
     chosen: dict[str, Any] = {} if data == DataReference() else {S.DATA.key: S.FILE}
     if SHORT_VERSION in parameters.get("v", ())[:1]:
         name = given.get(S.DATA.key, [""])[0]
         stated = (each for each in page.settings if each is not S.DATA)
-        given = {each.key: unstated(each.key, name) for each in stated} | given
+        given = {each.key: short_link_default(each.key, name) for each in stated} | given
     values, unread = _values(page.settings, given)
     return Link(chosen | values, data, problems + unread, model)
 
@@ -188,7 +190,9 @@ def short_link(page: Page[Any], link: Parameters) -> Parameters:
     outside = {"v": [SHORT_VERSION], S.DATA.key: data}
     references = {key: texts for key, texts in whole.items() if key not in known}
     inside = {
-        each.key: whole[each.key] for each in used if whole[each.key] != unstated(each.key, data[0])
+        each.key: whole[each.key]
+        for each in used
+        if whole[each.key] != short_link_default(each.key, data[0])
     }
     packed = {PACKED: [to_text(zlib.compress(query_of(inside).encode(), 9))]}
     return outside | min(inside, packed, key=lambda each: len(query_of(each))) | references

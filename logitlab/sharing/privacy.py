@@ -7,20 +7,20 @@ from logitlab.catalog import SETTINGS
 from logitlab.features.logistic.settings import ODDS_SOURCE, ODDS_STEP, START, TERM
 from logitlab.kit import settings as S
 from logitlab.kit.setting_types import Changes, Refers, Setting, Settings
-from logitlab.kit.study import Study, named_columns
+from logitlab.kit.study import AnyStudy, named_columns
 from logitlab.preparing.additions import pair_in
-from logitlab.preparing.dataset import Dataset
+from logitlab.preparing.dataset import Dataset, Observations
 from logitlab.preparing.shaping import CodedColumn, new_names
 from logitlab.reading.table import Table
 
 
-def link_settings(study: Study) -> Settings:
+def link_settings(study: AnyStudy) -> Settings:
     """The study's settings, without unused columns or edits that do not apply."""
     unedited: Changes = {} if study.data.edited_rows else {S.EDITS: (), S.EDITED: ()}
     return in_use_only(study.settings.changed(unedited), study.table, study.whole, study.data)
 
 
-def in_use_only(settings: Settings, table: Table | None = None, *data: Dataset) -> Settings:
+def in_use_only(settings: Settings, table: Table | None = None, *data: Observations) -> Settings:
     """The settings without the name, or any value, of a column that is not in use.
 
     `data` is what was made of the table. It adds noise columns, or a trained model's own features.
@@ -33,7 +33,7 @@ def in_use_only(settings: Settings, table: Table | None = None, *data: Dataset) 
 
     def may_stay(setting: Setting[Any], text: str) -> bool:
         if setting.refers is Refers.CLASS:
-            is_known = any(each.has_target for each in data) and setting is not S.TOGETHER
+            is_known = any(isinstance(each, Dataset) for each in data) and setting is not S.TOGETHER
             return text in classes or bool(settings[S.TARGET] and not is_known)
         if setting.refers is Refers.COLUMN_PAIR:
             return pair_in(text, used) is not None

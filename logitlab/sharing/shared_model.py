@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from logitlab.errors import DataError
 from logitlab.kit.files import File
-from logitlab.kit.study import Study
+from logitlab.kit.study import AnyStudy
 from logitlab.limits import sizes
 from logitlab.sharing.including import has_room
 from logitlab.sharing.links import LONGEST_QUERY, DataReference
@@ -35,7 +35,7 @@ def unpack_model(packed: bytes) -> File:
 
 
 def include_model(
-    file: File, study: Study, data: DataReference, private: DataReference
+    file: File, study: AnyStudy, data: DataReference, private: DataReference
 ) -> tuple[DataReference, Receipt | None]:
     """In the link itself if it fits beside `data`, and otherwise in the store."""
     packed = pack_model(file)

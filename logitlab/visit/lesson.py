@@ -3,10 +3,11 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from logitlab.features.lessons.course import COURSE
+from logitlab.features.lessons.page import COURSE
 from logitlab.features.lessons.stop import Lesson, Stop
 from logitlab.kit.controls import shown_values
 from logitlab.kit.setting_types import Changes, Choice, Number, Settings
+from logitlab.kit.study import Study
 from logitlab.limits.cache import cached
 from logitlab.sharing.links import (
     VERSION,
@@ -51,7 +52,7 @@ def _shown(view: _View) -> dict[str, Shown]:
     return shown(view.scene, parts_of(view.scene))
 
 
-class Place:
+class OpenStop:
     """One stop, and what its controls hold."""
 
     def __init__(self, lesson: Lesson, number: int, linked: dict[str, Any]) -> None:
@@ -83,13 +84,17 @@ class Place:
 
     def link_to_lab(self, scene: Scene, drawn: Changes) -> Parameters:
         page, study = self.stop.page, scene.study
-        shown = shown_values(page.tabs[self.stop.tab].controls(study)) if study else {}
+        shown = (
+            shown_values(page.tabs[self.stop.tab].controls(study))
+            if isinstance(study, Study)
+            else {}
+        )
         return write_link(page, scene.link_settings({**shown, **drawn}), DataReference())
 
 
 @dataclass
-class Learning:
-    place: Place | None = None  # None on the list of lessons, and anywhere in the lab
+class LessonProgress:
+    place: OpenStop | None = None  # None on the list of lessons, and anywhere in the lab
     problems: list[Message] = field(default_factory=list)  # of a link that named no lesson
     written: set[int] = field(default_factory=set)
 
@@ -106,7 +111,7 @@ class Learning:
         controls = lesson.stops[number - 1].controls
         link = read_settings([LESSON, numbering, *controls], address)
         linked = {each.key: link.chosen[each.key] for each in controls if each.key in link.chosen}
-        self.place = Place(lesson, number, linked)
+        self.place = OpenStop(lesson, number, linked)
         self.place.visit.notices = link.problems
 
     def link(self, scene: Scene, drawn: Changes) -> Parameters:

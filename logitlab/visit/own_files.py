@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 
 from logitlab.errors import DataError
-from logitlab.features.trained.model import trained_in
 from logitlab.kit.files import File, table_of
 from logitlab.kit.setting_types import Settings
+from logitlab.kit.trained_page import TrainedPage
 from logitlab.reading.table import Table
 from logitlab.sharing.including import Included, receive
 from logitlab.sharing.links import DataReference
@@ -153,6 +153,18 @@ class OwnData(Own):
         super().lose_stored_copy(entry)
 
 
+class OwnFiles(dict[str, OwnData]):
+    """The visitor's own data, by id."""
+
+    missing = ""  # the data that a link or a reload left without its file
+    substitute = ""  # another file that was given its choices, and has not been worked on yet
+
+    @property
+    def held(self) -> list[str]:
+        """The ids of those whose rows are here."""
+        return [data for data, own in self.items() if own.is_here]
+
+
 @dataclass
 class OwnModel(Own):
     file: File | None = None
@@ -177,7 +189,7 @@ class OwnModel(Own):
             )
         return self.why_gone
 
-    def fetch(self, reference: DataReference) -> None:
+    def fetch(self, reference: DataReference, page: TrainedPage) -> None:
         self.linked, self.failure = reference, NOTHING
         if self.file is not None:
             return
@@ -186,7 +198,7 @@ class OwnModel(Own):
         elif reference.inline or reference.stored:
             try:
                 file, self.expires = receive_model(reference)
-                trained_in(file, False)
+                page.check(file)
             except DataError as error:
                 self.failure = error.message
             else:
@@ -204,7 +216,7 @@ class OwnModel(Own):
 
 
 @dataclass
-class Opening:
+class OwnModels:
     """Models are known by their fingerprints."""
 
     models: dict[str, OwnModel] = field(default_factory=dict)
@@ -219,16 +231,15 @@ class Opening:
     def known_as(self, reference: DataReference) -> OwnModel:
         return self.models.setdefault(reference.fingerprint, OwnModel(reference))
 
-    def follow(self, reference: DataReference | None) -> None:
+    def follow(self, reference: DataReference | None, page: TrainedPage) -> None:
         """A link to trees that are grown here sets the model aside."""
         self.shown = None
         if reference:
             self.shown = self.known_as(reference)
-            self.shown.fetch(reference)
+            self.shown.fetch(reference, page)
 
     def take(self, file: File) -> None:
-        """A file that is refused changes nothing."""
-        trained_in(file, False)
+        """Shows an uploaded model, which replaces any other that is held."""
         model = self.known_as(DataReference(fingerprint_of(file)))
         for other in self.models.values():
             if other.file and other is not model:

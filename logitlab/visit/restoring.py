@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import asdict
 from typing import Any
 
-from logitlab.catalog import PAGES
+from logitlab.catalog import PAGES, TRAINED, trained_form_of
 from logitlab.kit.samples import SAMPLES
 from logitlab.sharing.links import DataReference
 from logitlab.visit.choices import Chosen
@@ -30,9 +30,9 @@ def memory_of(visit: Visit) -> str:
                 for data, own in visit.own.items()
                 if data in in_use
             ],
-            "model": _model_record(visit.opening.shown),
+            "model": _model_record(visit.models.shown),
             "chosen": {data: _record_of(visit.chosen[data]) for data in recent},
-            "written": visit.written[-MOST_ADDRESSES:],
+            "written": visit.history.written[-MOST_ADDRESSES:],
         }
     )
 
@@ -71,7 +71,9 @@ def recall(visit: Visit, memory: str, cause: Absence) -> None:
         if record := kept.get("model"):
             _recall_model(visit, record, cause)
         known = {*SAMPLES, *visit.own}
-        visit.written = [(int(identity), int(origin)) for identity, origin in kept["written"]]
+        visit.history.written = [
+            (int(identity), int(origin)) for identity, origin in kept["written"]
+        ]
         for data in known & kept["chosen"].keys():
             _recall_choices(visit, data, kept["chosen"][data])
         _recall_pages(visit, kept, known)
@@ -92,9 +94,9 @@ def _recall_own(visit: Visit, record: dict[str, Any], cause: Absence) -> None:
 def _recall_model(visit: Visit, record: dict[str, Any], cause: Absence) -> None:
     """On the page that shows models, the address has said whether one is open."""
     linked = DataReference(**{part: str(text) for part, text in record["linked"].items()})
-    if not (visit.page and visit.page.when_opened):
-        visit.opening.follow(linked)
-    model = visit.opening.known_as(linked)
+    if TRAINED and not trained_form_of(visit.page):
+        visit.models.follow(linked, TRAINED)
+    model = visit.models.known_as(linked)
     model.name = str(record["name"]) or model.name
     if model.name:
         model.absence = cause if record["was_here"] else Absence.REMOVED
@@ -110,7 +112,7 @@ def _recall_choices(visit: Visit, data: str, record: dict[str, Any]) -> None:
     )
     newer = visit.chosen[data]
     if visit.page and data == visit.data:
-        origins = visit.origins_of(visit.addresses)
+        origins = visit.history.origins_of(visit.history.seen)
         chosen.arrive(visit.as_shown(visit.page), data, newer.as_shown, origins)
     else:
         chosen.values |= newer.values
@@ -129,4 +131,4 @@ def _recall_pages(visit: Visit, kept: dict[str, Any], known: set[str]) -> None:
     } | visit.tabs
     for data in (visit.followed, visit.data):
         if data in visit.own:
-            visit.awaited = "" if visit.own[data].is_here else data
+            visit.own.missing = "" if visit.own[data].is_here else data

@@ -1,11 +1,12 @@
 """How far a page's data and settings can be taken. A page goes on with whatever there is."""
 
 import hashlib
+from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from logitlab.catalog import warnings_of
 from logitlab.errors import DataError, StoppedError
+from logitlab.features.setup.offers_view import offers_for, study_offers
 from logitlab.kit import settings as S
 from logitlab.kit.blocks import (
     Block,
@@ -16,11 +17,12 @@ from logitlab.kit.blocks import (
     charts_in,
     picture_in,
 )
+from logitlab.kit.controls import Offer
 from logitlab.kit.files import Misfit, sample_file, shaped, table_of
 from logitlab.kit.html.markup import html_of
-from logitlab.kit.page import Page
+from logitlab.kit.page import Page, warnings_of
 from logitlab.kit.setting_types import Changes, Settings
-from logitlab.kit.study import Study, fitted_to, named_columns
+from logitlab.kit.study import AnyStudy, Study, fitted_to, named_columns
 from logitlab.preparing.shaping import new_names
 from logitlab.reading.table import Table
 from logitlab.sharing.links import DataReference
@@ -36,7 +38,7 @@ class Scene:
     page: Page[Any]
     settings: Settings
     table: Table | None = None
-    study: Study | None = None
+    study: AnyStudy | None = None
     refusal: DataError | None = None  # why there is no table, or no study
     misfits: list[Misfit] = field(default_factory=list)
     model: OwnModel | None = None  # that was opened, in place of the page's own
@@ -102,6 +104,14 @@ def _study(scene: Scene, name: str, table: Table) -> Study:
             raise
     scene.misfits += [(S.EDITS, text) for text in edits]
     return scene.page.study(name, table, scene.settings.changed({S.EDITS: ()}))
+
+
+def offers_on(scene: Scene, dismissed: Collection[str]) -> list[Offer]:
+    """What only the user can decide about the data. Most offers need no model."""
+    found = study_offers(scene.study) if scene.study else []
+    if scene.table and not (scene.study or scene.model):
+        found = offers_for(scene.table, scene.settings)
+    return [offer for offer in found if offer.key not in dismissed]
 
 
 def subject_of(scene: Scene) -> Any:

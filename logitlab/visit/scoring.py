@@ -1,6 +1,6 @@
 """A visitor's file to score. Only the server's memory holds it: no link, store or browser does."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from logitlab.kit.files import File, NewFile
 from logitlab.kit.study import Study
@@ -22,7 +22,7 @@ class ScoringOffer:
             "{file} has the columns that the model of {data} uses, but no values of {target}.",
             file=quoted(file.name),
             data=quoted(study.name),
-            target=quoted(study.whole.target),
+            target=quoted(study.target),
         )
         return cls(data=data, file=file, question=question)
 
@@ -35,6 +35,15 @@ class Scoring:
 
     def new_file_for(self, data: str) -> NewFile | None:
         return self.new if data == self.data else None
+
+    def offer_for(self, data: str) -> ScoringOffer | None:
+        return self.offer if self.offer and self.offer.data == data else None
+
+    def decline(self) -> None:
+        self.offer = None
+
+    def choose_sheet(self, sheet: str) -> None:
+        self.new = self.new and replace(self.new, sheet=sheet)
 
     def let_go(self, gone: list[str]) -> None:
         """Of all that belongs to data which is no longer here."""

@@ -46,14 +46,14 @@ class StoredCopies:
         self.gone.add(entry)
         for own in visit.own.values():
             own.lose_stored_copy(entry)
-        for model in visit.opening.models.values():
+        for model in visit.models.models.values():
             model.lose_stored_copy(entry)
 
     def check(self, visit: Visit, store: Store) -> bool:
         """Drops what was deleted elsewhere or has expired; True if the view's data or model was."""
         own = visit.own.get(visit.data)
         in_use = own.included.reference.stored if own and own.included else ""
-        model = visit.opening.shown
+        model = visit.models.shown
         shown = {in_use, model.included.stored if model and model.included else ""}
         lost = [entry for entry in {*self.live, *shown} if entry and not store.holds(entry)]
         for entry in lost:

@@ -2,24 +2,25 @@
 
 from collections.abc import Callable
 from functools import partial
+from typing import Any
 
-from logitlab.catalog import PAGES
+from logitlab.catalog import TRAINED
 from logitlab.errors import DataError
-from logitlab.features.boosting.page import BOOSTING
 from logitlab.features.scoring.new_file import table_to_score
 from logitlab.features.scoring.outcomes import seems_for_scoring
+from logitlab.features.scoring.settings import LISTED
 from logitlab.features.setup.page import DATASET
-from logitlab.features.trained.file.document import looks_like_model
-from logitlab.features.trained.settings import OF_ONE_MODEL
-from logitlab.kit.files import File, table_of
+from logitlab.kit import settings as S
+from logitlab.kit.files import File, NewFile, table_of
+from logitlab.kit.page import Page
 from logitlab.kit.setting_types import Settings
-from logitlab.kit.study import Study
+from logitlab.kit.study import AnyStudy, Study
 from logitlab.reading.table import Table
 from logitlab.text.lists import quoted
 from logitlab.text.message import say
 from logitlab.visit.misfits import lacking_columns, other_file_sentence, wrong_file_sentence
 from logitlab.visit.own_files import OwnData, id_of
-from logitlab.visit.scoring import ScoringOffer
+from logitlab.visit.scoring import Scoring, ScoringOffer
 from logitlab.visit.visit import Visit
 
 ANOTHER_MODEL = say("This is not the model that the view was made from, so it opens afresh.")
@@ -34,19 +35,19 @@ def upload(visit: Visit, file: File) -> bool:
     A model opens instead. A file that seems meant for scoring replaces nothing until the visitor
     says so, and one that cannot be read does not replace the visitor's own.
     """
-    if looks_like_model(file.content):
+    if TRAINED and TRAINED.recognises(file.content):
         open_model(visit, file)
         return False
     new = id_of(OwnData.uploaded(file).linked)
-    data = visit.data if visit.data in visit.held else next(iter(visit.held), visit.data)
+    data = visit.data if visit.data in visit.own.held else next(iter(visit.own.held), visit.data)
     # A sample is not what an opened model is meant for.
-    if data and data != new and (data in visit.own or not visit.opening.shown):
+    if data and data != new and (data in visit.own or not visit.models.shown):
         scene = visit.scene_on(DATASET, data)
-        if scene.study and seems_for_scoring(scene.study, file):
+        if isinstance(scene.study, Study) and seems_for_scoring(scene.study, file):
             visit.show(data)
             visit.notices, visit.scoring.offer = [], ScoringOffer.of(data, scene.study, file)
             return False
-        if scene.table and data in visit.held and new != visit.awaited:
+        if scene.table and data in visit.own.held and new != visit.own.missing:
             reading = Settings(visit.chosen[new].values if new in visit.chosen else {})
             name = visit.own[data].title
             if not _can_replace(visit, name, file, partial(table_of, file, reading)):
@@ -56,12 +57,12 @@ def upload(visit: Visit, file: File) -> bool:
     return True
 
 
-def upload_to_score(visit: Visit, file: File, study: Study) -> bool:
+def upload_to_score(visit: Visit, file: File, study: AnyStudy) -> bool:
     """False if it cannot be read, and the file that is being scored stays."""
     read = partial(table_to_score, study, file)
     if study.new_file and not _can_replace(visit, study.new_file.file.name, file, read):
         return False
-    visit.score(file, PAGES[study.page])
+    start_scoring(visit, file, study.page)
     return True
 
 
@@ -81,10 +82,10 @@ def _can_replace(visit: Visit, name: str, file: File, read: Callable[[], Table])
 
 
 def use_as_data(visit: Visit, file: File) -> None:
-    was_asked = bool(visit.awaited) and visit.data in (visit.awaited, *visit.held)
+    was_asked = bool(visit.own.missing) and visit.data in (visit.own.missing, *visit.own.held)
     own = OwnData.uploaded(file)
     data = id_of(own.linked)
-    for other in visit.held:
+    for other in visit.own.held:
         if other != data:
             visit.own[other].remove()
     if not (data in visit.own and visit.own[data].upload):
@@ -92,9 +93,9 @@ def use_as_data(visit: Visit, file: File) -> None:
     visit.show(data)
     visit.let_go()
     visit.notices, visit.scoring.offer = [], None
-    if data == visit.awaited:
-        visit.awaited = ""
-    elif visit.awaited:
+    if data == visit.own.missing:
+        visit.own.missing = ""
+    elif visit.own.missing:
         _stand_in_with(visit, data, was_asked)
     elif visit.chosen[data].values:
         visit.notices = [say("This file has the settings that you chose for it earlier.")]
@@ -106,55 +107,74 @@ def use_as_data(visit: Visit, file: File) -> None:
 
 def _stand_in_with(visit: Visit, data: str, was_asked: bool) -> None:
     """Another file gets the awaited one's choices only if it has the columns for them."""
-    awaited, earlier = visit.awaited, visit.chosen[visit.awaited]
+    missing, earlier = visit.own.missing, visit.chosen[visit.own.missing]
     if lacking := lacking_columns(visit.own[data], earlier.as_shown):
         if was_asked:
             visit.notices = [wrong_file_sentence(lacking)]
         return
     visit.chosen[data] = earlier.for_another_file()
-    if visit.own[awaited].linked.fingerprint:
-        visit.stand_in = data
+    if visit.own[missing].linked.fingerprint:
+        visit.own.substitute = data
         visit.notices = [other_file_sentence(visit.scene_on(DATASET, data))]
     else:
-        visit.awaited = ""
+        visit.own.missing = ""
 
 
 def remove_upload(visit: Visit) -> None:
     """Choices stay, and so does a link's request for its file."""
-    for data in visit.held:
+    for data in visit.own.held:
         visit.own[data].remove()
         visit.pinned = {name: shown for name, shown in visit.pinned.items() if shown != data}
         if visit.followed == data:
-            visit.followed = visit.awaited
+            visit.followed = visit.own.missing
     visit.notices = []
     visit.let_go()
 
 
 def open_model(visit: Visit, file: File) -> None:
     """The model that a view awaits gets that view's choices, and any other starts afresh."""
-    opening, earlier = visit.opening, visit.opening.shown
-    was_awaited = earlier is not None and earlier.file is None
-    opening.offered += 1
+    assert TRAINED
+    models, earlier = visit.models, visit.models.shown
+    was_missing = earlier is not None and earlier.file is None
+    models.offered += 1
     try:
-        opening.take(file)
+        TRAINED.check(file)
     except DataError as error:
-        visit.notices, opening.leads_to_page = [error.message], visit.page is None
+        visit.notices, models.leads_to_page = [error.message], visit.page is None
         return
-    visit.notices, opening.leads_to_page = [], True
-    if opening.shown is not earlier:
+    models.take(file)
+    visit.notices, models.leads_to_page = [], True
+    if models.shown is not earlier:
         _forget_choices_for_model(visit)
-        visit.tabs[BOOSTING.name] = BOOSTING.tab.default
-        if was_awaited:
+        visit.tabs[TRAINED.name] = TRAINED.tab.default
+        if was_missing:
             visit.notices = [ANOTHER_MODEL]
 
 
 def close_model(visit: Visit) -> None:
-    visit.opening.close()
+    visit.models.close()
     _forget_choices_for_model(visit)
     visit.notices = []
 
 
 def _forget_choices_for_model(visit: Visit) -> None:
     for chosen in visit.chosen.values():
-        chosen.forget(OF_ONE_MODEL)
+        chosen.forget(TRAINED.of_one_model if TRAINED else ())
         chosen.unchecked = {}
+
+
+def start_scoring(visit: Visit, file: File, page: Page[Any]) -> None:
+    """Scores the file with the models of the data on screen. `page` will list its rows."""
+    data = visit.data
+    stop_scoring(visit)
+    visit.scoring, visit.notices = Scoring(data, NewFile(file)), []
+    visit.show(data)
+    visit.chosen[data].values[LISTED.key] = "new"
+    for name in (name for name, tab in page.tabs.items() if tab.takes_new_file):
+        visit.pinned[page.name], visit.tabs[page.name] = data, name
+
+
+def stop_scoring(visit: Visit) -> None:
+    if visit.scoring.data:
+        visit.chosen[visit.scoring.data].forget((LISTED, S.NEW_ROW))
+    visit.scoring.data, visit.scoring.new = "", None

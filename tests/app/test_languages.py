@@ -5,10 +5,11 @@ import pytest
 from streamlit.testing.v1 import AppTest
 
 import logitlab
-from logitlab.catalog import PAGES, SETTINGS, models_of
+from logitlab.catalog import PAGES, SETTINGS
 from logitlab.cli.commands import report
 from logitlab.errors import DataError
 from logitlab.export.downloads import content_of, model_downloads
+from logitlab.kit.page import models_of
 from logitlab.kit.setting_types import Choice
 from logitlab.text.languages import LANGUAGES, translations
 from logitlab.text.message import speaking

@@ -14,6 +14,7 @@ from logitlab.catalog import PAGES
 from logitlab.kit.files import File
 from logitlab.limits import memory
 from logitlab.visit import uploading
+from logitlab.visit.address import arrive
 from tests.browser.driving import ROOT
 from tests.helpers import csv_of, passengers
 
@@ -31,7 +32,7 @@ def server(monkeypatch):
 def uploader():
     """Its token, and what tells whether its file and its study are still in memory."""
     now, file = Session(), File("people.csv", csv_of(passengers()))
-    now.lab.arrive(PAGES["logistic"], {})
+    arrive(now.lab, PAGES["logistic"], {})
     uploading.upload(now.lab, file)
     sessions._seats[now.token] = sessions.Seat(now, "one")
     return now.token, weakref.ref(file), weakref.ref(now.lab.look(PAGES["logistic"]).study)

@@ -6,7 +6,7 @@ from urllib.parse import quote
 import pytest
 
 from logitlab.catalog import PAGES
-from logitlab.features.lessons.course import EXAMPLES
+from logitlab.features.lessons.page import EXAMPLES
 from tests.helpers import AWKWARD_NAMES, awkward_names, passengers
 
 NAVIGATION = {

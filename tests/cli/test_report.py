@@ -8,7 +8,7 @@ import pytest
 
 from logitlab.catalog import MODEL_PAGES
 from logitlab.cli.commands import report
-from logitlab.paths import APP_FOLDER
+from logitlab.launch import APP_FOLDER
 from tests.helpers import awkward_names, csv_of, passengers
 
 

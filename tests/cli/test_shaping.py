@@ -6,8 +6,8 @@ import shlex
 import numpy as np
 import pytest
 
-from logitlab.catalog import PAGES, models_of
 from logitlab.cli.commands import report
+from logitlab.kit.page import models_of
 from logitlab.sharing.including import include, receive
 from logitlab.sharing.links import DataReference
 from tests.export.test_script import run_script
@@ -97,7 +97,7 @@ def test_the_script_has_the_file_as_the_app_shaped_it(chosen, is_shared, tmp_pat
     shown = study("compare", CODED, n_estimators=3, **shaping, **chosen)
     if is_shared:
         table, _ = receive(include(shown, DataReference())[0].reference)
-        shown = PAGES[shown.page].study("data.csv", table, shown.settings)
+        shown = shown.page.study("data.csv", table, shown.settings)
     for fitted in models_of(shown):
         found = run_script(shown, fitted, tmp_path)
         np.testing.assert_allclose(

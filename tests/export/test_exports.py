@@ -6,10 +6,10 @@ import pandas as pd
 import pytest
 from sklearn.metrics import log_loss
 
-from logitlab.catalog import models_of
 from logitlab.export.downloads import content_of, model_downloads
 from logitlab.export.predictions import predictions_csv
 from logitlab.features.evaluation.scores import score
+from logitlab.kit.page import models_of
 from tests.helpers import awkward_names, csv_of, models, passengers, study
 from tests.preparing.counts.tables import BY_TRIALS, seeds
 

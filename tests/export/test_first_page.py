@@ -8,12 +8,13 @@ import pytest
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import cross_val_predict
 
-from logitlab.catalog import MODEL_PAGES, models_of
+from logitlab.catalog import MODEL_PAGES
 from logitlab.cli.commands import report
 from logitlab.export.first_page import first_page
 from logitlab.export.report import report_html, summary_html
 from logitlab.export.summary import summary_of
 from logitlab.kit.blocks import charts_in
+from logitlab.kit.page import models_of
 from tests.features.effects.test_drivers import telling_blanks
 from tests.helpers import AWKWARD_DATA, csv_of, passengers, study, view
 from tests.preparing.counts.tables import PAIRS

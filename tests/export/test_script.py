@@ -12,12 +12,12 @@ import pandas as pd
 import pytest
 import xgboost
 
-from logitlab.catalog import models_of
 from logitlab.errors import DataError
 from logitlab.export.script import script_zip
-from logitlab.features.linear.fitted_view import coefficient_sheet
+from logitlab.features.linear.page_model_view import coefficient_sheet
 from logitlab.kit import model
 from logitlab.kit.model import fold_models, predictions
+from logitlab.kit.page import models_of
 from logitlab.preparing import dataset
 from logitlab.text.message import say
 from tests.helpers import awkward_names, csv_of, passengers, study

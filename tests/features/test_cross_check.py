@@ -8,7 +8,7 @@ from sklearn.linear_model import LogisticRegression
 
 from core.boosting.tree import Tree
 from logitlab.errors import DataError
-from logitlab.features.boosting.fitted_view import xgboost_finding
+from logitlab.features.boosting.page_model_view import xgboost_finding
 from logitlab.features.boosting.training import run_of
 from logitlab.features.boosting.xgboost_check import check_xgboost
 from logitlab.features.linear import sklearn_check as library

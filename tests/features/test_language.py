@@ -8,9 +8,11 @@ from gettext import NullTranslations
 import numpy as np
 import pytest
 
-from logitlab.catalog import MODEL_PAGES, notes_of, warnings_of
+from logitlab.catalog import MODEL_PAGES
+from logitlab.features.setup.notes_view import notes_of
 from logitlab.kit.blocks import Beside, Charts, Folded
 from logitlab.kit.html.markup import chart_json, html_of
+from logitlab.kit.page import warnings_of
 from logitlab.text.message import speaking
 from tests.helpers import csv_of, passengers, study, view
 

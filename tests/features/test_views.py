@@ -4,14 +4,15 @@ import numpy as np
 import plotly.graph_objects as go
 import pytest
 
-from logitlab.catalog import MODEL_PAGES, PAGES, warnings_of
+from logitlab.catalog import MODEL_PAGES, PAGES
 from logitlab.errors import DataError
 from logitlab.features.boosting.training import trees_of
 from logitlab.features.evaluation.scores import scores
-from logitlab.features.lessons.course import EXAMPLES
+from logitlab.features.lessons.page import EXAMPLES
 from logitlab.features.regularization.path import marked_path
 from logitlab.kit.blocks import Beside, Charts, charts_in
 from logitlab.kit.html.markup import chart_json, html_of
+from logitlab.kit.page import warnings_of
 from logitlab.kit.plane import MOST_POINTS
 from logitlab.kit.samples import SAMPLES
 from logitlab.sharing.links import parameters_of, read_link

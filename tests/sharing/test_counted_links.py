@@ -5,8 +5,9 @@ import json
 import numpy as np
 import pytest
 
-from logitlab.catalog import models_of
+from logitlab.kit.page import models_of
 from logitlab.sharing.including import include
+from logitlab.visit.scene import offers_on
 from tests.export.test_script import run_script
 from tests.helpers import csv_of, models, passengers
 from tests.sharing.test_links import FIXTURES, opened
@@ -27,7 +28,7 @@ def shared(tab):
 
 
 def accept(tab):
-    offer = tab.visit.offers(tab.scene)[0]
+    offer = offers_on(tab.scene, tab.visit.chosen[tab.visit.data].dismissed)[0]
     return tab.choose(**{setting.key: value for setting, value in offer.changes.items()})
 
 
@@ -50,7 +51,7 @@ def test_an_accepted_offer_reaches_the_reader_and_both_scripts(content, chosen, 
     tab = accept(Tab().upload(content)).choose(**chosen)
     reader = shared(tab)
     assert not reader.said
-    assert not reader.visit.offers(reader.scene)
+    assert not offers_on(reader.scene, reader.visit.chosen[reader.visit.data].dismissed)
     (model,), data = models(tab.scene.study), tab.scene.study.data
     ours = by_case(model.probabilities(data.values), data.y, data.counts)
     for study in (tab.scene.study, reader.scene.study):
@@ -63,7 +64,9 @@ def test_an_accepted_offer_reaches_the_reader_and_both_scripts(content, chosen, 
 
 def test_the_reader_is_offered_the_repeats_of_the_whole_file():
     reader = shared(Tab().upload(COPIED).choose(features=("Sex",)))
-    assert str(reader.visit.offers(reader.scene)[0].finding).startswith("20 of the 80 rows")
+    assert str(
+        offers_on(reader.scene, reader.visit.chosen[reader.visit.data].dismissed)[0].finding
+    ).startswith("20 of the 80 rows")
 
 
 def test_undoing_a_count_gives_back_the_earlier_view():

@@ -119,7 +119,7 @@ def test_included_data_gives_the_same_view_from_only_the_columns_in_use(rows, wa
         node=1,
     )
     included, _ = include(original, DataReference("abc"))
-    link = write_link(PAGES[original.page], link_settings(original), included.reference)
+    link = write_link(original.page, link_settings(original), included.reference)
     assert way in link
     assert store_folder.exists() == (way == "store")
     assert len(query_of(link)) < LONGEST_LINK

@@ -8,6 +8,7 @@ from logitlab.sharing.including import include
 from logitlab.sharing.links import parameters_of
 from logitlab.text.message import NOTHING, sentences
 from logitlab.visit import uploading
+from logitlab.visit.address import arrive, check_link, link_of
 from logitlab.visit.own_files import Absence
 from logitlab.visit.restoring import memory_of, recall
 from logitlab.visit.scene import subject_of
@@ -31,11 +32,11 @@ class Tab:
 
     def _run(self, from_history=False):
         page = PAGES.get(self.page)
-        self.visit.arrive(page, self.address, from_history=from_history)
+        arrive(self.visit, page, self.address, from_history=from_history)
         if page:
             self.scene = self.visit.look(page)
-            self.visit.check_link(self.scene, {})
-            self.address = self.visit.link(self.scene, {})
+            check_link(self.visit, self.scene, {})
+            self.address = link_of(self.visit, self.scene, {})
         self.history[-1] = self.page, self.address
         return self
 

@@ -14,6 +14,7 @@ from logitlab.kit import settings as S
 from logitlab.kit.controls import Button, Menu, NumberBox, Segments, Several, Toggle, shown_values
 from logitlab.kit.setting_types import Names, Refers, Text
 from logitlab.sharing.links import short_link, unpacked
+from logitlab.visit.address import link_of
 from tests.features.trained.studies import data_file, model_file, rows
 from tests.helpers import csv_of, passengers
 from tests.visit.browsing import Tab
@@ -37,7 +38,7 @@ def links_of(tab):
     drawn = {}
     with suppress(DataError):
         drawn = shown_values(tab.controls)
-    tab.address = tab.visit.link(tab.scene, drawn)
+    tab.address = link_of(tab.visit, tab.scene, drawn)
     return [unpacked(each)[0] for each in (tab.address, short_link(tab.scene.page, tab.address))]
 
 

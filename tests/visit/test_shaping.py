@@ -3,12 +3,14 @@
 import numpy as np
 import pytest
 
-from logitlab.catalog import SETTINGS, notes_of
+from logitlab.catalog import SETTINGS
 from logitlab.errors import DataError
 from logitlab.features.setup.adjustments_view import decisions
+from logitlab.features.setup.notes_view import notes_of
 from logitlab.features.setup.shaping_view import renaming, target_controls
 from logitlab.kit.samples import SAMPLES
 from logitlab.sharing.including import include
+from logitlab.visit.scene import offers_on
 from tests.helpers import csv_of, passengers
 from tests.visit.browsing import Tab
 
@@ -22,7 +24,7 @@ GRADED = {"x": PEOPLE["Fare"], "z": PEOPLE["Sex"], "grade": [0, 0, 0, 0, 0, 1, 2
 
 
 def offers(tab):
-    return tab.visit.offers(tab.scene)
+    return offers_on(tab.scene, tab.visit.chosen[tab.visit.data].dismissed)
 
 
 def accept(tab, choice):
@@ -66,7 +68,7 @@ def test_an_offer_needs_no_model_and_its_dismissal_stays_with_the_file():
     content = csv_of(CODED)
     tab = Tab().upload(content).choose(target="Fare")
     assert tab.scene.study is None
-    tab.visit.dismiss(offers(tab)[0])
+    tab.visit.chosen[tab.visit.data].dismissed.add(offers(tab)[0].key)
     assert not offers(tab.reload().upload(content).choose(rename=("Age=years",)))
     assert offers(tab.upload(csv_of(CODED | {"more": PEOPLE["Sex"]})))
 

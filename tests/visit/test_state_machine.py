@@ -11,7 +11,7 @@ from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, 
 
 from logitlab.catalog import PAGES, SETTINGS
 from logitlab.errors import DataError
-from logitlab.features.lessons.course import EXAMPLES
+from logitlab.features.lessons.page import EXAMPLES
 from logitlab.features.setup.notes_view import study_summary
 from logitlab.features.setup.sampling_view import sampling_controls
 from logitlab.features.setup.shaping_view import renaming
@@ -20,6 +20,7 @@ from logitlab.kit.study import usual_features
 from logitlab.preparing.shaping import names_in, source_of
 from logitlab.sharing.links import read_link
 from logitlab.visit.own_files import OwnData, id_of
+from logitlab.visit.scene import offers_on
 from tests.helpers import csv_of, passengers, view, words
 from tests.preparing.sampling.studies import content_of, visits
 from tests.visit.browsing import Tab
@@ -55,8 +56,8 @@ def shown(tab):
 
 
 def all_that_a_view_reads(study):
-    settings = [study.settings[each] for each in PAGES[study.page].settings]
-    return study.page, study.name, study.table.key, study.data.key, study.axes, repr(settings)
+    settings = [study.settings[each] for each in study.page.settings]
+    return study.page.name, study.name, study.table.key, study.data.key, study.axes, repr(settings)
 
 
 @cached({}, key=all_that_a_view_reads)
@@ -101,7 +102,7 @@ class Visiting(RuleBasedStateMachine):
 
     @rule(content=st.sampled_from(FILES))
     def upload(self, content):
-        awaited = self.tab.visit.awaited
+        awaited = self.tab.visit.own.missing
         self.tab.upload(content)
         assert CONTENT[self.tab.visit.data] == content
         if "made for another file" in self.tab.said:
@@ -164,20 +165,25 @@ class Visiting(RuleBasedStateMachine):
             assert self.tab.choose(rename=renames).address == before
         self.asked[self.tab.visit.data]["missing"] = self.tab["missing"]
 
-    @precondition(lambda self: self.tab.visit.offers(self.tab.scene))
+    @precondition(
+        lambda self: offers_on(self.tab.scene, self.tab.visit.chosen[self.tab.visit.data].dismissed)
+    )
     @rule(answer=st.sampled_from(["accept", "undo", "dismiss"]))
     def answer_an_offer(self, answer):
         tab, before = self.tab, self.tab.address
-        offer = tab.visit.offers(tab.scene)[-1]
+        offer = offers_on(tab.scene, tab.visit.chosen[tab.visit.data].dismissed)[-1]
         if answer == "dismiss":
-            tab.visit.dismiss(offer)
+            tab.visit.chosen[tab.visit.data].dismissed.add(offer.key)
         else:
             earlier = {setting.key: tab[setting.key] for setting in offer.changes}
             tab.choose(**{setting.key: value for setting, value in offer.changes.items()})
-        assert offer not in tab.visit.offers(tab.scene)
+        assert offer not in offers_on(tab.scene, tab.visit.chosen[tab.visit.data].dismissed)
         if answer == "undo":
             tab.choose(**earlier)
-            assert (offer in tab.visit.offers(tab.scene), tab.address) == (True, before)
+            assert (
+                offer in offers_on(tab.scene, tab.visit.chosen[tab.visit.data].dismissed),
+                tab.address,
+            ) == (True, before)
         self.asked[tab.visit.data] |= {each.key: tab[each.key] for each in offer.changes}
 
     @precondition(lambda self: self.tab.scene.study and len(self.tab.scene.study.whole.classes) > 2)
@@ -260,7 +266,9 @@ class Visiting(RuleBasedStateMachine):
                 tab.choose(features=features)
             assert (tab["term"], tab["odds_step"]) == (term, 12)
 
-    @precondition(lambda self: self.tab.scene.study and self.tab.visit.data in self.tab.visit.held)
+    @precondition(
+        lambda self: self.tab.scene.study and self.tab.visit.data in self.tab.visit.own.held
+    )
     @rule()
     def include_the_data_and_reload(self):
         tab, before, model = self.tab, self.about_data(), fitted_on(self.tab)
@@ -272,7 +280,7 @@ class Visiting(RuleBasedStateMachine):
     @invariant()
     def the_view_is_that_of_its_link(self):
         fresh = Tab(self.tab.page, self.tab.address)
-        if self.tab.visit.data in self.tab.visit.held:
+        if self.tab.visit.data in self.tab.visit.own.held:
             fresh.upload(CONTENT[self.tab.visit.data])
         assert (shown(fresh), fresh.address) == (shown(self.tab), self.tab.address)
         assert not fresh.visit.notices

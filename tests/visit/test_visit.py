@@ -1,7 +1,7 @@
 import pytest
 
 from logitlab.app.session import Screens
-from logitlab.features.lessons.course import EXAMPLES
+from logitlab.features.lessons.page import EXAMPLES
 from logitlab.sharing.including import include
 from logitlab.sharing.store import host_store
 from logitlab.visit.own_files import Absence

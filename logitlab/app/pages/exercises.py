@@ -17,16 +17,24 @@ from logitlab.app.running import explaining_refusals
 from logitlab.app.session import session
 from logitlab.app.text import caption, draw_title, literal, warn
 from logitlab.app.widgets.controls import folded
-from logitlab.features.exercises.attempts import Attempt, Working
 from logitlab.features.exercises.exercise_view import Problem
 from logitlab.features.exercises.marking import LONGEST_ANSWER, mark
+from logitlab.features.exercises.page import (
+    EXERCISES,
+    EXERCISES_PAGE,
+    MARKS,
+    PRECISION,
+    TITLE,
+    Attempt,
+    ExerciseProgress,
+)
 from logitlab.features.exercises.problems import LONGEST_SEED
-from logitlab.features.exercises.sheet_view import EXERCISES, MARKS, PRECISION, TITLE
 from logitlab.features.exercises.worksheet_view import seeds_in, worksheet
 from logitlab.kit.blocks import Block
-from logitlab.kit.fitted import Download
 from logitlab.kit.html.markup import html_of
+from logitlab.kit.page_model import Download
 from logitlab.text.message import say, sentences
+from logitlab.visit.address import arrive
 
 STYLES = styles("exercises.css")
 SCRIPT = f"<script>{asset('exercises.js')}</script>"
@@ -46,27 +54,30 @@ def show_exercises() -> None:
     with in_one_burst():
         bar = frame(TITLE)
         st.html(STYLES)
-        now.lab.arrive(None, {})
-        now.controls, working = {}, now.working
-        working.arrive(browser.address())
+        arrive(now.lab, None, {})
+        now.controls, progress = (
+            {},
+            st.session_state.setdefault("exercise_progress", ExerciseProgress()),
+        )
+        progress.arrive(browser.address(), is_new_here=now.last_page != EXERCISES_PAGE.name)
         if now.is_presenting:
             with st.container(key="heading"):
                 titles = {name: exercise.title for name, exercise in EXERCISES.items()}
-                draw_turning(titles, working.exercise, working.open)
+                draw_turning(titles, progress.exercise, progress.open)
         with st.container(key="working"):
-            _heading(working)
-            warn(sentences(*working.problems))
-            _exercise(working)
+            _heading(progress)
+            warn(sentences(*progress.problems))
+            _exercise(progress)
         with bar:
-            share_stop(working.link())
-            _printing(working.seed)
+            share_stop(progress.link())
+            _printing(progress.seed)
         st.html(SCRIPT, unsafe_allow_javascript=True)
-        browser.keep(None, working.link(), name="exercises")
+        browser.keep(None, progress.link(), name=EXERCISES_PAGE.name)
 
 
-def _heading(working: Working) -> None:
-    if st.session_state.get(SEED_BOX) != working.seed:
-        st.session_state[SEED_BOX] = working.seed
+def _heading(progress: ExerciseProgress) -> None:
+    if st.session_state.get(SEED_BOX) != progress.seed:
+        st.session_state[SEED_BOX] = progress.seed
     with st.container(horizontal=True, vertical_alignment="bottom", key="seeding"):
         draw_title(TITLE, say("The same seed always gives the same numbers. Nothing is stored."))
         st.text_input(
@@ -75,15 +86,15 @@ def _heading(working: Working) -> None:
             max_chars=LONGEST_SEED,
             autocomplete="off",
             width=300,
-            on_change=lambda: working.reseed(st.session_state.get(SEED_BOX, working.seed)),
+            on_change=lambda: progress.reseed(st.session_state.get(SEED_BOX, progress.seed)),
         )
     with st.container(horizontal=True, gap="xsmall", key="exercises"):
         for name, exercise in EXERCISES.items():
             st.button(
                 literal(exercise.title),
                 key=f"exercise-{name}",
-                type="primary" if name == working.exercise else "secondary",
-                on_click=working.open,
+                type="primary" if name == progress.exercise else "secondary",
+                on_click=progress.open,
                 args=(name,),
             )
 
@@ -92,11 +103,11 @@ def _draw(blocks: Sequence[Block], key: str) -> None:
     _blocks(key=key, data={"html": html_of(blocks)})
 
 
-def _exercise(working: Working) -> None:
-    problem = EXERCISES[working.exercise].problem(working.seed)
-    attempt = working.attempt
+def _exercise(progress: ExerciseProgress) -> None:
+    problem = EXERCISES[progress.exercise].problem(progress.seed)
+    attempt = progress.attempt
     _draw(problem.task, "problem")
-    _answer_boxes(problem, attempt, f"{working.exercise}-{working.seed.encode().hex()}")
+    _answer_boxes(problem, attempt, f"{progress.exercise}-{progress.seed.encode().hex()}")
     if attempt.shows_solution:
         _draw(problem.solution, "solution")
 

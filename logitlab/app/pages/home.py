@@ -13,10 +13,11 @@ from logitlab.app.running import showing_progress
 from logitlab.app.session import session
 from logitlab.app.text import caption, literal, warn
 from logitlab.catalog import PAGES, usual_page
-from logitlab.features.lessons.course import COURSE, EXAMPLES, LEARN_ROUTE
+from logitlab.features.lessons.page import COURSE, EXAMPLES, LEARN
 from logitlab.features.setup.page import DATASET
 from logitlab.sharing.links import parameters_of
 from logitlab.text.message import say, say_count, sentences
+from logitlab.visit.address import arrive
 from logitlab.visit.lesson import link_to
 
 PICTURES = Path(__file__).parents[1] / "pictures"
@@ -24,7 +25,7 @@ PICTURES = Path(__file__).parents[1] / "pictures"
 
 def show_home() -> None:
     frame("")
-    session().visit.arrive(None, {})
+    arrive(session().visit, None, {})
     st.header(literal(say("See how a classifier works, on your own data")), anchor=False)
     promise = say(
         "Logistic regression, softmax, regularization and XGBoost, with the arithmetic behind"
@@ -46,7 +47,7 @@ def _upload() -> None:
     if session().arriving:
         with showing_progress(st.empty()):
             take_upload()
-    if uploader(say("Start with your own CSV or Excel file")) and visit.held:
+    if uploader(say("Start with your own CSV or Excel file")) and visit.own.held:
         with showing_progress(st.empty()):
             study = visit.look(DATASET).study
         # The Data page says what is wrong, and has the controls to mend it.
@@ -59,7 +60,7 @@ def _lesson_cards() -> None:
     for lesson in COURSE.values():
         with st.container(border=True, gap="xsmall", height="stretch", key=f"start-{lesson.name}"):
             st.page_link(
-                LEARN_ROUTE,
+                LEARN.route,
                 label=literal(say("Lesson: {title} →", title=lesson.title)),
                 query_params=link_to(lesson) | language_parameters(),
             )

@@ -22,19 +22,20 @@ from logitlab.app.text import draw_title, literal, refuse, warn
 from logitlab.app.widgets.controls import draw_control, draw_controls, draw_guide, draw_row
 from logitlab.app.widgets.inputs import binding
 from logitlab.app.widgets.view import draw_view
-from logitlab.catalog import notes_of
 from logitlab.features.setup.adjustments_view import Adjustment, adjustments, possible_obstacles
-from logitlab.features.setup.notes_view import study_summary
+from logitlab.features.setup.notes_view import notes_of, study_summary
 from logitlab.features.setup.page import DATASET
 from logitlab.features.setup.reading_tab import reading_controls
 from logitlab.kit import settings as S
 from logitlab.kit.controls import Button, Control, Segments, bind
 from logitlab.kit.page import Page
+from logitlab.kit.study import Study
 from logitlab.limits.work import UNASKED_SECONDS, asking_beyond
 from logitlab.preparing.target import ContinuousTargetError
 from logitlab.text.lists import listed
 from logitlab.text.message import NOTHING, say, say_count, sentences, verbatim
-from logitlab.visit.scene import Scene, needed_columns, subject_of
+from logitlab.visit.address import arrive, check_link, link_of
+from logitlab.visit.scene import Scene, needed_columns, offers_on, subject_of
 from logitlab.visit.visit import Visit
 
 
@@ -51,20 +52,20 @@ class Run:
 def shell(page: Page[Any]) -> Iterator[Run]:
     now = session()
     with running(page.title) as bar:
-        now.visit.arrive(page, browser.address(), from_history=browser.came_from_history())
+        arrive(now.visit, page, browser.address(), from_history=browser.came_from_history())
         take_upload()
         scene = now.visit.look(page)
         run, notices = _lay_out(now.visit, scene)
         with asking_beyond(now.agreed_seconds.get(now.visit.data, UNASKED_SECONDS)):
             yield run
-            now.visit.check_link(scene, now.drawn)
+            check_link(now.visit, scene, now.drawn)
             with notices:
                 warn(sentences(*now.visit.notices))
             with bar:
                 share_button(scene)
                 if scene.study and page.model_settings:
                     export_button(scene.study)
-        browser.keep(page, now.visit.link(scene, now.drawn))
+        browser.keep(page, link_of(now.visit, scene, now.drawn))
 
 
 def _lay_out(visit: Visit, scene: Scene) -> tuple[Run, DeltaGenerator]:
@@ -74,7 +75,7 @@ def _lay_out(visit: Visit, scene: Scene) -> tuple[Run, DeltaGenerator]:
     with st.container(key="body"):
         # In the keyboard's order.
         strip, side, stage = (st.container(key=key) for key in ("strip", "side", "stage"))
-    offers = visit.offers(scene)
+    offers = offers_on(scene, visit.chosen[visit.data].dismissed)
     with side:
         draw_offers([offer for offer in offers if not offer.is_urgent])
         data_panel(visit, scene)
@@ -113,7 +114,7 @@ def _explain_stop(visit: Visit, scene: Scene) -> None:
 def _heading(place: DeltaGenerator, visit: Visit, scene: Scene) -> None:
     summary = study_summary(scene.study) if scene.study else NOTHING
     chosen = visit.chosen[visit.data].values.get(S.TARGET.key)
-    has_target = scene.study and scene.study.data.has_target
+    has_target = isinstance(scene.study, Study)
     if has_target and visit.data in visit.own and chosen != scene.settings[S.TARGET]:
         summary = sentences(summary, say("The target is a guess; change it under “Data”."))
     with place:

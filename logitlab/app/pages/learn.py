@@ -14,24 +14,26 @@ from logitlab.app.session import session
 from logitlab.app.text import caption, draw_title, literal, warn
 from logitlab.app.widgets.controls import draw_controls, folded
 from logitlab.app.widgets.view import draw_view
-from logitlab.features.exercises import sheet_view
-from logitlab.features.exercises.attempts import EXERCISE
-from logitlab.features.lessons.course import COURSE, LEARN, LEARN_ROUTE
+from logitlab.catalog import SECTIONS
+from logitlab.features.lessons.page import COURSE, LEARN
 from logitlab.features.lessons.stop import Lesson
+from logitlab.kit.page import Section
+from logitlab.kit.study import Study
 from logitlab.sharing.links import Parameters
 from logitlab.text.message import Phrase, say, sentences, verbatim
-from logitlab.visit.lesson import Place, link_to
+from logitlab.visit.address import arrive, check_link
+from logitlab.visit.lesson import OpenStop, link_to
 
+EXERCISES = SECTIONS.get("exercises")
 STYLES = styles("learn.css")
 
 
 def show_lessons() -> None:
     now = session()
-    now.lab.arrive(None, {})
-    now.working.leave()
+    arrive(now.lab, None, {})
     now.learning.arrive(browser.address(), from_history=browser.came_from_history())
     place = now.learning.place
-    with running(place.stop.title if place else LEARN, in_lesson=True) as bar:
+    with running(place.stop.title if place else LEARN.title, in_lesson=True) as bar:
         st.html(STYLES)
         if place:
             link = _stop(place)
@@ -43,7 +45,7 @@ def show_lessons() -> None:
         browser.keep(None, link, name="learn")
 
 
-def _link(label: Phrase, link: Parameters, route: str = LEARN_ROUTE, *, on: bool = True) -> None:
+def _link(label: Phrase, link: Parameters, route: str = LEARN.route, *, on: bool = True) -> None:
     parameters = link | language_parameters()
     st.page_link(route, label=literal(label), query_params=parameters, disabled=not on)
 
@@ -57,16 +59,16 @@ def _front() -> None:
             caption(lesson.summary)
             with st.container(key=f"stops-{lesson.name}", gap=None):
                 _outline(lesson)
-            if lesson is last:
-                _exercises()
+            if lesson is last and EXERCISES:
+                _exercises(EXERCISES)
 
 
-def _exercises() -> None:
-    st.subheader(literal(sheet_view.TITLE), anchor=False)
-    caption(say("Six exercises with numbers of your own, marked at once, or printed for a class."))
+def _exercises(section: Section) -> None:
+    st.subheader(literal(section.title), anchor=False)
+    caption(section.summary)
     with st.container(horizontal=True, gap="xsmall", key="onward"):
-        for name, exercise in sheet_view.EXERCISES.items():
-            _link(exercise.title, {EXERCISE: [name]}, sheet_view.EXERCISES_ROUTE)
+        for name, title in section.entries.items():
+            _link(title, section.link_to(name), section.route)
 
 
 def _outline(lesson: Lesson, current: int = 0) -> None:
@@ -75,10 +77,10 @@ def _outline(lesson: Lesson, current: int = 0) -> None:
         _link(label, link_to(lesson, number), on=number != current)
 
 
-def _stop(place: Place) -> Parameters:
+def _stop(place: OpenStop) -> Parameters:
     """Returns its link."""
     now, stop, scene = session(), place.stop, place.look()
-    assert scene.study, "a stop's sample can always be studied"
+    assert isinstance(scene.study, Study), "a stop's sample can always be studied"
     heading = st.container(horizontal=True, vertical_alignment="center", key="heading")
     with st.container(key="body"):
         side, stage = st.container(key="side"), st.container(key="stage")
@@ -94,17 +96,17 @@ def _stop(place: Place) -> Parameters:
         with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="onward"):
             lab = place.link_to_lab(scene, now.drawn)
             _link(say("Open in the lab"), lab, stop.page.route)
-            if stop.exercise:
-                _link(sheet_view.TITLE, {EXERCISE: [stop.exercise]}, sheet_view.EXERCISES_ROUTE)
+            if stop.exercise and EXERCISES:
+                _link(EXERCISES.title, EXERCISES.link_to(stop.exercise), EXERCISES.route)
             _link(say("Start over"), link_to(place.lesson, place.number))
     _heading(heading, place)
-    place.visit.check_link(scene, now.drawn)
+    check_link(place.visit, scene, now.drawn)
     with notices:
         warn(sentences(*place.visit.notices))
     return now.learning.link(scene, now.drawn)
 
 
-def _heading(heading: DeltaGenerator, place: Place) -> None:
+def _heading(heading: DeltaGenerator, place: OpenStop) -> None:
     lesson, number = place.lesson, place.number
     where = say(
         "{lesson}, {number} of {stops}", lesson=lesson.title, number=number, stops=len(lesson.stops)

@@ -11,18 +11,18 @@ from logitlab.app.server.uploads import file_input
 from logitlab.app.session import session
 from logitlab.app.text import caption, literal
 from logitlab.app.widgets.controls import draw_control, draw_controls, lazy_expander
-from logitlab.features.boosting.page import BOOSTING
+from logitlab.catalog import TRAINED, trained_form_of
 from logitlab.features.setup.counts_view import counting_controls
 from logitlab.features.setup.reading_tab import sheet_menu
 from logitlab.features.setup.sampling_view import sampling_controls
 from logitlab.features.setup.shaping_view import shaping_fold, target_controls
-from logitlab.features.trained.matching_view import matching_controls
 from logitlab.kit import settings as S
 from logitlab.kit.controls import Menu, Several, all_usual, bind, number_box, usual
 from logitlab.kit.files import File
 from logitlab.kit.page import nothing
 from logitlab.kit.samples import SAMPLES
 from logitlab.kit.setting_types import Settings
+from logitlab.kit.trained_page import TrainedPage
 from logitlab.limits.cache import holding
 from logitlab.reading.table import Table
 from logitlab.text.message import Message, Phrase, say, sentences
@@ -69,9 +69,9 @@ def take_upload() -> None:
 
 def _follow_model(visit: Visit) -> None:
     """Wherever a model is dropped, it opens on the XGBoost page."""
-    leads, visit.opening.leads_to_page = visit.opening.leads_to_page, False
-    if leads and visit.page is not BOOSTING:
-        st.switch_page(BOOSTING.route)
+    leads, visit.models.leads_to_page = visit.models.leads_to_page, False
+    if leads and TRAINED and not trained_form_of(visit.page):
+        st.switch_page(TRAINED.route)
 
 
 def data_panel(visit: Visit, scene: Scene) -> None:
@@ -92,10 +92,10 @@ def data_panel(visit: Visit, scene: Scene) -> None:
         st.expander(literal(label), expanded=now.panel_opens, key=f"data_fold{now.panel_folds}"),
     ):
         _data_choice(visit, scene)
-        if not scene.model:
+        if not isinstance(scene.page, TrainedPage):
             _choices(visit, scene)
         elif scene.study and scene.table and scene.table.columns:
-            draw_controls(matching_controls(scene.table, scene.settings, scene.study))
+            draw_controls(scene.page.data_controls(scene.table, scene.settings, scene.study))
 
 
 def _is_unused(visit: Visit, scene: Scene) -> bool:
@@ -122,7 +122,7 @@ def _names(visit: Visit) -> dict[str, Phrase]:
     names: dict[str, Phrase] = {
         data: own.title or say("The link's file")
         for data, own in visit.own.items()
-        if own.is_here or data in (visit.data, visit.awaited)
+        if own.is_here or data in (visit.data, visit.own.missing)
     }
     return names | {name: sample.title for name, sample in SAMPLES.items()}
 
@@ -139,7 +139,7 @@ def _data_choice(visit: Visit, scene: Scene) -> None:
         )
     draw_control(Menu(bound, list(names), names.__getitem__, placeholder=say("none")))
     with st.container():
-        if visit.data in visit.held and not shows_a_file:
+        if visit.data in visit.own.held and not shows_a_file:
             help = say("Removes it from the server's memory.")
             _quiet_button(say("Forget this file"), help, lambda: uploading.remove_upload(visit))
 

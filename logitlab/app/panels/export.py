@@ -10,18 +10,18 @@ from logitlab.app.running import explaining_refusals
 from logitlab.app.session import session
 from logitlab.app.text import caption, literal, warn
 from logitlab.app.widgets.controls import draw_controls, folded
-from logitlab.catalog import models_of
 from logitlab.export.downloads import content_of, model_downloads, report_download, summary_download
 from logitlab.kit import settings as S
 from logitlab.kit.controls import all_usual
-from logitlab.kit.fitted import Download
-from logitlab.kit.study import Study
+from logitlab.kit.page import models_of
+from logitlab.kit.page_model import Download
+from logitlab.kit.study import AnyStudy
 from logitlab.text.escaping import named_after
 from logitlab.text.languages import translations
 from logitlab.text.message import say, speaking
 
 
-def export_button(study: Study) -> None:
+def export_button(study: AnyStudy) -> None:
     if not (panel := folded(say("Export"), "export")):
         return
     with panel, st.container(width=440, gap="xsmall"), explaining_refusals():
@@ -46,9 +46,9 @@ def export_button(study: Study) -> None:
         caption(pictures)
 
 
-def named(download: Download, study: Study, part: str = "") -> Download:
+def named(download: Download, study: AnyStudy, part: str = "") -> Download:
     """After its file and page, so that the downloads of one sitting can be told apart."""
-    name = named_after(download.source or study.name, study.page, part, download.file_name)
+    name = named_after(download.source or study.name, study.page.name, part, download.file_name)
     return replace(download, file_name=name)
 
 

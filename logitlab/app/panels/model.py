@@ -5,6 +5,7 @@ import streamlit as st
 from logitlab.app.server.uploads import file_input
 from logitlab.app.session import session
 from logitlab.app.text import caption, literal, warn
+from logitlab.catalog import trained_form_of
 from logitlab.features.compare.page import COMPARE
 from logitlab.kit.files import File
 from logitlab.kit.page import LESSONS
@@ -22,31 +23,31 @@ PRIVACY = say(
 
 
 def model_panel(visit: Visit, scene: Scene) -> None:
-    """One line, until it is opened or a model is awaited."""
-    if not (visit.page and visit.page.when_opened):
+    """One line, until it is opened or a model is missing."""
+    if not trained_form_of(visit.page):
         return
-    opening, model = visit.opening, scene.model
+    models, model = visit.models, scene.model
     if model is None and scene.page.tabs[scene.settings[scene.page.tab]].group == LESSONS:
         return  # their controls need the room
     label = say("Open your own XGBoost model")
     if model and model.file:
         label = say("Model: {name}", name=model.name)
-    is_awaited = model is not None and model.file is None
-    key = f"model_fold{opening.offered}-{is_awaited}"  # a new key undoes the user's own folding
-    with st.container(key="model_panel"), st.expander(literal(label), is_awaited, key=key):
+    is_missing = model is not None and model.file is None
+    key = f"model_fold{models.offered}-{is_missing}"  # a new key undoes the user's own folding
+    with st.container(key="model_panel"), st.expander(literal(label), is_missing, key=key):
         _uploader(visit)
         caption(PRIVACY)
         if model:
             action = say("Close the model") if model.file else say("Grow trees here instead")
             st.button(literal(action), on_click=uploading.close_model, args=(visit,))
-        elif held := opening.held:
+        elif held := models.held:
             back = say("Back to {file}", file=quoted(held.name, 30))
-            st.button(literal(back), on_click=opening.show_held)
+            st.button(literal(back), on_click=models.show_held)
 
 
 def _uploader(visit: Visit) -> None:
     """It empties at once, so that it never shows a file that was refused."""
-    key = f"model-file{visit.opening.offered}{session().uploader_suffix}"
+    key = f"model-file{visit.models.offered}{session().uploader_suffix}"
     if upload := file_input(say("The model's file"), key):
         with holding(session().held):
             uploading.open_model(visit, File(upload.name, upload.getvalue()))
@@ -54,7 +55,7 @@ def _uploader(visit: Visit) -> None:
 
 
 def model_notices(visit: Visit, scene: Scene) -> None:
-    shown = visit.opening.shown
+    shown = visit.models.shown
     if scene.model and scene.model.file is None:
         request = say(
             "Open the model's file under “Open your own XGBoost model”, and this view's settings"

@@ -45,6 +45,11 @@ def _offer(offer: Offer) -> None:
             literal(say("I would know it; keep it") if offer.is_urgent else say("Dismiss")),
             key=f"dismiss-{offer.key}",
             type="tertiary",
-            on_click=session().visit.dismiss,
+            on_click=_dismiss,
             args=(offer,),
         )
+
+
+def _dismiss(offer: Offer) -> None:
+    visit = session().visit
+    visit.chosen[visit.data].dismissed.add(offer.key)

@@ -10,15 +10,15 @@ from logitlab.app.panels.export import download_button, named
 from logitlab.app.server.uploads import file_input
 from logitlab.app.session import session
 from logitlab.app.text import literal
-from logitlab.catalog import models_of, usual_page
+from logitlab.catalog import usual_page
 from logitlab.errors import DataError
 from logitlab.export.predictions import listing_downloads
 from logitlab.features.scoring.new_file import new_table
 from logitlab.features.scoring.predictions_tab import scorer_of
 from logitlab.features.setup.page import DATASET
 from logitlab.kit.files import File, NewFile
-from logitlab.kit.page import Page
-from logitlab.kit.study import Study
+from logitlab.kit.page import Page, models_of
+from logitlab.kit.study import AnyStudy
 from logitlab.reading.rows import SheetError
 from logitlab.text.lists import quoted
 from logitlab.text.message import say
@@ -32,7 +32,7 @@ PRIVACY = say(
 )
 
 
-def new_file_controls(study: Study) -> None:
+def new_file_controls(study: AnyStudy) -> None:
     visit, new = session().visit, study.new_file
     shows_a_file = _uploader(visit, study)
     if new is None:
@@ -40,16 +40,16 @@ def new_file_controls(study: Study) -> None:
     _sheet_menu(visit, new, study)
     if not shows_a_file:
         label = say("Forget {file}", file=quoted(new.file.name, 30))
-        st.button(literal(label), on_click=visit.stop_scoring, type="tertiary")
+        st.button(literal(label), on_click=uploading.stop_scoring, args=(visit,), type="tertiary")
 
 
-def draw_downloads(study: Study) -> None:
+def draw_downloads(study: AnyStudy) -> None:
     for download in listing_downloads(study, scorer_of(study, models_of(study)).model):
         session().guide[download.label] = download.help
         download_button(named(download, study, "predictions"), width="content")
 
 
-def _uploader(visit: Visit, study: Study) -> bool:
+def _uploader(visit: Visit, study: AnyStudy) -> bool:
     """True while it shows a file. It empties when the data changes, or another file is scored."""
     now = session()
     key = f"new-file-{visit.data}{now.uploader_suffix}"
@@ -60,13 +60,13 @@ def _uploader(visit: Visit, study: Study) -> bool:
             if not uploading.upload_to_score(visit, File(upload.name, upload.getvalue()), study):
                 now.uploader_suffix += "-again"  # it must not show a file that was refused
         elif key in st.session_state and was_file_removed():
-            visit.stop_scoring()
+            uploading.stop_scoring(visit)
 
     now.guide[UPLOADER] = PRIVACY
     return file_input(UPLOADER, key, take) is not None
 
 
-def _sheet_menu(visit: Visit, new: NewFile, study: Study) -> None:
+def _sheet_menu(visit: Visit, new: NewFile, study: AnyStudy) -> None:
     try:
         table = new_table(study)
         sheets, shown = table.sheets, table.dialect.sheet
@@ -76,7 +76,7 @@ def _sheet_menu(visit: Visit, new: NewFile, study: Study) -> None:
 
     def take() -> None:
         if key in st.session_state:
-            visit.score_sheet(st.session_state[key])
+            visit.scoring.choose_sheet(st.session_state[key])
 
     if len(sheets) > 1:
         place = sheets.index(shown) if shown in sheets else 0
@@ -85,19 +85,19 @@ def _sheet_menu(visit: Visit, new: NewFile, study: Study) -> None:
 
 def draw_scoring_offer(visit: Visit) -> None:
     """An answer leads to a model page, from one that is none."""
-    if (offer := visit.scoring_offer) is None:
+    if (offer := visit.scoring.offer_for(visit.data)) is None:
         return
     with st.container(key="scoring_offer"):
         st.markdown(literal(offer.question))
         with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
             if st.button(literal(say("Score it with the model")), type="primary"):
                 page = _model_page(visit)
-                visit.score(offer.file, page)
+                uploading.start_scoring(visit, offer.file, page)
                 _go_to(visit, page)
             if st.button(literal(say("Use it as the data instead"))):
                 uploading.use_as_data(visit, offer.file)
                 _go_to(visit, visit.page or _model_page(visit))
-            st.button(literal(say("Dismiss")), on_click=visit.decline_scoring, type="tertiary")
+            st.button(literal(say("Dismiss")), on_click=visit.scoring.decline, type="tertiary")
 
 
 def _model_page(visit: Visit) -> Page[Any]:

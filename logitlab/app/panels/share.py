@@ -10,7 +10,7 @@ from logitlab.app.running import explaining_refusals
 from logitlab.app.session import session
 from logitlab.app.text import caption, literal, warn
 from logitlab.app.widgets.controls import folded
-from logitlab.kit.study import Study
+from logitlab.kit.study import AnyStudy
 from logitlab.sharing.including import Included, disguised_column, include
 from logitlab.sharing.links import (
     DATA_PARAMETERS,
@@ -27,6 +27,7 @@ from logitlab.sharing.store import Store, date_of, host_store
 from logitlab.text import counts
 from logitlab.text.lists import listed, quoted
 from logitlab.text.message import Message, say, say_count, sentences
+from logitlab.visit.address import data_reference, link_of
 from logitlab.visit.own_files import OwnData
 from logitlab.visit.scene import Scene
 from logitlab.visit.stored_copies import Copy
@@ -66,7 +67,7 @@ def draw_deleting(store: Store, in_link: list[str]) -> None:
     copies = dict(now.copies.live)
     for entry in copies.keys() & in_link:
         text = say("This code deletes this link's data. This browser keeps it too.")
-        if (model := now.visit.opening.shown) and model.reference.stored == entry:
+        if (model := now.visit.models.shown) and model.reference.stored == entry:
             text = say("This code deletes this link's model. This browser keeps it too.")
         offer(copies.pop(entry), text)
     label = say("Delete data with its code")
@@ -103,7 +104,7 @@ def share_button(scene: Scene) -> None:
         with st.container(), explaining_refusals():
             if store and now.copies.check(visit, store):
                 warn(say("The stored copy of this data has been deleted or has expired."))
-        link = visit.link(scene, now.drawn)
+        link = link_of(visit, scene, now.drawn)
         _address(f"{st.context.url or scene.page.name}?{query_of(link | language_parameters())}")
         with st.container(), explaining_refusals():
             has_data = DATA_PARAMETERS["inline"] in link or DATA_PARAMETERS["stored"] in link
@@ -148,7 +149,7 @@ def _address(url: str) -> None:
         )
 
 
-def _columns(study: Study) -> str:
+def _columns(study: AnyStudy) -> str:
     return literal(listed((n for n in study.table.columns if n in study.columns_in_use), 12))
 
 
@@ -157,7 +158,7 @@ def _markdown(message: Message) -> None:
     st.markdown(str(message))
 
 
-def _private(own: OwnData, study: Study, model: DataReference | None) -> None:
+def _private(own: OwnData, study: AnyStudy, model: DataReference | None) -> None:
     reusable = own.included and own.included.reference_for(
         study.table, study.columns_in_use, study.whole.feature_names
     )
@@ -203,7 +204,7 @@ def _private(own: OwnData, study: Study, model: DataReference | None) -> None:
         st.rerun()
 
 
-def _included(own: OwnData, included: Included, study: Study) -> None:
+def _included(own: OwnData, included: Included, study: AnyStudy) -> None:
     who = say("**Anyone with this link can read** {columns}.", columns=_columns(study))
     _markdown(sentences(who, _where(included.reference, included.expires)))
     st.button(
@@ -247,7 +248,7 @@ def _model(scene: Scene, link: Parameters) -> None:
     )
     if st.button(literal(say("Include the model")), type="primary"):
         if not (model.included and model.included.stored):
-            data = now.visit.data_reference(scene)
+            data = data_reference(now.visit, scene)
             model.included, receipt = include_model(model.file, scene.study, data, model.private)
             model.expires = receipt.expires if receipt else None
             if receipt:

@@ -13,23 +13,19 @@ from starlette.routing import Match, Mount, Route
 from starlette.types import Scope
 
 from logitlab.app.server import live, scripts, sessions, uploads
-from logitlab.catalog import PAGES
-from logitlab.features.exercises.attempts import EXERCISE
-from logitlab.features.exercises.sheet_view import EXERCISES_ROUTE
-from logitlab.features.lessons.course import LEARN_ROUTE
-from logitlab.visit.lesson import LESSON
+from logitlab.catalog import PAGES, SECTIONS
+from logitlab.features.lessons.page import LEARN
 
 ROUTE = "{page}/{below:path}"
 # The link parameters that a path's further parts stand for, by page.
 PARTS = {
-    PurePath(LEARN_ROUTE).stem: (LESSON.key, "stop"),
-    PurePath(EXERCISES_ROUTE).stem: (EXERCISE,),
-    **{PurePath(page.route).stem: (page.tab.key,) for page in PAGES.values()},
+    **{name: section.parameters for name, section in SECTIONS.items()},
+    **{name: (page.tab.key,) for name, page in PAGES.items()},
 }
 
 
 LEAVING = "_logitlab/leaving/{token}"
-WITH_CHARTS = (LEARN_ROUTE, *(page.route for page in PAGES.values()))
+WITH_CHARTS = (LEARN.route, *(page.route for page in PAGES.values()))
 
 
 class DeepRoute(Route):

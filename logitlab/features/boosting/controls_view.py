@@ -12,14 +12,13 @@ from logitlab.features.boosting.settings import (
 )
 from logitlab.features.boosting.training import run_of, trees_of
 from logitlab.features.boosting.training_view import why_stopped
-from logitlab.features.boosting.tree.growth import Growth
+from logitlab.features.boosting.tree.growth import Growth, visited_tree
 from logitlab.features.boosting.tree.named import NamedTree
-from logitlab.features.trained.visited_tree import opened_tree
 from logitlab.kit import settings as S
 from logitlab.kit.controls import Control, Fold, Slider, all_usual, bind, usual
 from logitlab.kit.menus import class_menu
-from logitlab.kit.study import Study
-from logitlab.text.message import say, sentences
+from logitlab.kit.study import AnyStudy, Study
+from logitlab.text.message import NOTHING, say, sentences
 
 
 def sliders(study: Study) -> Iterator[Control]:
@@ -41,10 +40,11 @@ def more_controls(study: Study) -> Iterator[Control]:
 ONE_TREE = (ROUND, S.SHOWN_CLASS)
 
 
-def shown_round(study: Study) -> int:
+def shown_round(study: AnyStudy) -> int:
     """Counted from 0."""
     if not (rounds := trees_of(study).ensemble.rounds):
-        raise DataError(sentences(say("No tree was kept."), why_stopped(run_of(study))))
+        why = why_stopped(run_of(study)) if isinstance(study, Study) else NOTHING
+        raise DataError(sentences(say("No tree was kept."), why))
     return min(study.settings[ROUND], rounds) - 1
 
 
@@ -52,13 +52,13 @@ def shown_growth(study: Study) -> Growth:
     return Growth(run_of(study), shown_round(study), study.shown_class)
 
 
-def shown_tree(study: Study) -> NamedTree:
-    if study.opened:
-        return opened_tree(study.data, study.opened.model, shown_round(study), study.shown_class)
-    return shown_growth(study).tree
+def shown_tree(study: AnyStudy) -> NamedTree:
+    if isinstance(study, Study) and not study.trained:
+        return shown_growth(study).tree
+    return visited_tree(study.data, trees_of(study), shown_round(study), study.shown_class)
 
 
-def round_and_class(study: Study) -> Iterator[Control]:
+def round_and_class(study: AnyStudy) -> Iterator[Control]:
     shown, rounds = shown_round(study) + 1, trees_of(study).ensemble.rounds
     if rounds > 1:
         yield Slider(bind(ROUND, shown), low=1, high=rounds, step=1)

@@ -4,8 +4,8 @@ from collections.abc import Callable, Mapping
 from functools import partial
 
 from core.arrays import Floats
-from logitlab.features.boosting.fitted_view import tree_models
 from logitlab.features.boosting.model import BoostedModel, surfaces_by_round
+from logitlab.features.boosting.page_model_view import tree_models
 from logitlab.features.boosting.rounds_figure import rounds_figure
 from logitlab.features.boosting.settings import STAGE
 from logitlab.features.boosting.training import TrainingRun, cost_curves, run_of

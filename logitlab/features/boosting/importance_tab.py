@@ -11,7 +11,6 @@ from logitlab.features.boosting.settings import IMPORTANCE
 from logitlab.features.boosting.shap import Reversal, ShapSample, clearest_reversal, shap_sample
 from logitlab.features.boosting.training import trees_of
 from logitlab.features.effects.effects_tab import Kind, effects_tab
-from logitlab.features.effects.partial_dependence import tree_averager
 from logitlab.features.effects.shap import MOST_DRAWN, MOST_SWARMED, largest_first
 from logitlab.features.effects.shap_figure import swarm_figure, swarm_height, swarm_limits
 from logitlab.features.one_row.row_view import explain_row
@@ -21,8 +20,8 @@ from logitlab.kit.charts.bars import MOST_ROWS, bar_figure
 from logitlab.kit.controls import Control, usual
 from logitlab.kit.menus import class_menu
 from logitlab.kit.page import Tab
-from logitlab.kit.study import Study
-from logitlab.preparing.dataset import Dataset
+from logitlab.kit.study import AnyStudy
+from logitlab.preparing.dataset import Observations
 from logitlab.text import counts
 from logitlab.text.lists import quoted
 from logitlab.text.message import Message, say, sentences
@@ -49,7 +48,7 @@ CAUTION = say(
 NO_ROWS = say("SHAP values need rows, so this is the gain. Add a data file to see them.")
 
 
-def shap_blocks(study: Study) -> list[Block]:
+def shap_blocks(study: AnyStudy) -> list[Block]:
     """For a model with at least one split."""
     data, model, label = study.data, trees_of(study), study.shown_class
     sample, used = shap_sample(data, model), importance(model, "gain")
@@ -77,7 +76,7 @@ def shap_blocks(study: Study) -> list[Block]:
     ]
 
 
-def how_to_read(data: Dataset, drawn: list[int]) -> Iterator[Message]:
+def how_to_read(data: Observations, drawn: list[int]) -> Iterator[Message]:
     yield say(
         "Each point is a row, placed by how far that feature moves its prediction from the average."
     )
@@ -103,7 +102,7 @@ def _lead(name: str, mean: float, several_classes: bool) -> Message:
     )
 
 
-def _against_gain(data: Dataset, sample: ShapSample, used: Importance) -> Iterator[Message]:
+def _against_gain(data: Observations, sample: ShapSample, used: Importance) -> Iterator[Message]:
     gains, splits = used.totals["gain"], used.totals["count"]
     if not gains.any():
         yield say("This model records no gain, so there is no ranking to compare.")
@@ -160,7 +159,7 @@ def _evidence(reversal: Reversal, splits: Floats, first: Message, second: Messag
     )
 
 
-def _table(data: Dataset, means: Floats, gains: Floats) -> TextTable:
+def _table(data: Observations, means: Floats, gains: Floats) -> TextTable:
     def rank(sizes: Floats, place: int) -> Cell:
         return int((sizes > sizes[place] * (1 + 1e-5)).sum()) + 1 if sizes[place] else ""
 
@@ -177,11 +176,11 @@ def _table(data: Dataset, means: Floats, gains: Floats) -> TextTable:
     )
 
 
-def sample_words(data: Dataset, sample: ShapSample) -> Iterator[Message]:
+def sample_words(data: Observations, sample: ShapSample) -> Iterator[Message]:
     sizes = {"sample": len(sample.rows), "rows": data.training_cases}
-    if data.given and sample.is_whole:
+    if not data.is_for_training and sample.is_whole:
         yield say("These are the SHAP values of all the file's rows in use.")
-    elif data.given:
+    elif not data.is_for_training:
         yield say("These are the SHAP values of a sample of {sample:,} of {rows:,} rows.", **sizes)
     elif sample.is_whole:
         yield say("These are the SHAP values of all the training rows.")
@@ -198,13 +197,11 @@ def sample_words(data: Dataset, sample: ShapSample) -> Iterator[Message]:
         yield say("A category's levels are summed back to its column.")
 
 
-def _band_note(study: Study) -> Message:
+def _band_note(study: AnyStudy) -> Message:
     return sentences(NO_BAND, BALANCED) if study.settings[S.BALANCE] else NO_BAND
 
 
-TREE_EFFECTS_TAB = effects_tab(
-    Kind(averager=lambda study: tree_averager(trees_of(study)), band_note=_band_note)
-)
+TREE_EFFECTS_TAB = effects_tab(Kind[AnyStudy](model=trees_of, band_note=_band_note))
 
 
 def importance_blocks(model: BoostedModel, by: str) -> list[Block]:
@@ -233,7 +230,7 @@ def _leader(name: str, share: float | None, by: str) -> Message:
     }[by]
 
 
-def _view(study: Study) -> list[Block]:
+def _view(study: AnyStudy) -> list[Block]:
     model, by = trees_of(study), study.settings[IMPORTANCE]
     has_shap = study.data.has_rows and model.splits_kept
     if by == "shap" and has_shap:
@@ -246,7 +243,7 @@ def _view(study: Study) -> list[Block]:
     return blocks
 
 
-def _shap_for_report(study: Study) -> list[Block]:
+def _shap_for_report(study: AnyStudy) -> list[Block]:
     """If it is too much work, the rest of the tab still stands."""
     try:
         return shap_blocks(study)
@@ -254,15 +251,16 @@ def _shap_for_report(study: Study) -> list[Block]:
         return [Words(error.message, "warning")]
 
 
-def _controls(study: Study) -> Iterator[Control]:
+def _controls(study: AnyStudy) -> Iterator[Control]:
     yield usual(study.settings, IMPORTANCE)
     if study.settings[IMPORTANCE] == "shap" and study.data.has_rows:
         yield from class_menu(study)
 
 
-IMPORTANCE_TAB = Tab[Study](
+IMPORTANCE_TAB = Tab[AnyStudy](
     label=say("Importance"),
     view=_view,
+    needs="model",
     controls=_controls,
     settings=(IMPORTANCE, S.SHOWN_CLASS),
     ignores=(S.THRESHOLD,),

@@ -1,18 +1,21 @@
 """Boosted trees as a model: an ensemble and a schema, with nothing of how they were trained."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy.special import log_expit, log_softmax
 
 from core.arrays import Array, Bools, Floats, Floats32, Ints, row_blocks
 from core.boosting import explain
+from core.boosting.contributions import contributions
 from core.boosting.model import Ensemble
 from core.linear.losses import class_probabilities, losses_and_probabilities, targets_for
 from core.rows import Rows
+from logitlab.features.boosting.shap import shap_values
+from logitlab.kit.model import Means
 from logitlab.kit.plane import Plane
-from logitlab.preparing.dataset import Dataset
+from logitlab.preparing.dataset import Dataset, Observations
 from logitlab.preparing.schema import VALUES_AT_ONCE, Schema
 
 
@@ -88,6 +91,47 @@ class BoostedModel:
 
     def cuts(self, held: Floats, moving: tuple[int, ...]) -> dict[int, Floats]:
         return thresholds_in_slice(self.ensemble, self.schema, held, moving)
+
+    @property
+    def reweights_classes(self) -> bool:
+        return False
+
+    @property
+    def steps_per_row(self) -> int:
+        return max(1, len(self.ensemble.trees))
+
+    def partial_dependence(self, values: Floats, shares: Floats) -> Means:
+        """Each term comes from one feature alone, so only that feature's terms are redone."""
+        schema, ensemble = self.schema, self.ensemble
+        X, sources = schema.transform(values), schema.sources
+        split_on = np.zeros(len(sources), dtype=bool)
+        for tree in ensemble.trees:
+            split_on[tree.nodes["feature"][tree.nodes["splits"]]] = True
+        unchanged = shares @ ensemble.predict_proba(X)
+
+        def means(feature: int, points: Floats) -> Floats:
+            own = np.flatnonzero(sources == feature)
+            if not split_on[own].any():
+                return np.tile(unchanged, (len(points), 1))
+            moved = np.tile(values[0], (len(points), 1))
+            moved[:, feature] = points
+            terms = replace(schema, terms=tuple(schema.terms[j] for j in own)).transform(moved)
+            changed = np.tile(X, (len(points), 1))
+            changed[:, own] = terms.repeat(len(X), axis=0)
+            p = ensemble.predict_proba(changed).reshape(len(points), len(X), -1)
+            return np.asarray(shares @ p)
+
+        return means
+
+    def contributions(
+        self, values: Floats, weights: Floats, features: list[int]
+    ) -> tuple[None, Floats]:
+        X, places = self.schema.transform(values), np.searchsorted(features, self.schema.sources)
+        return None, contributions(self.ensemble, X, places, len(features)).astype(float)
+
+    def shap_values(self, data: Observations, values: Floats) -> Floats:
+        """The trees' covers stand in for the training rows."""
+        return shap_values(self, values)
 
     @property
     def several_classes(self) -> bool:

@@ -2,8 +2,8 @@
 
 from logitlab.features.boosting import controls_view
 from logitlab.features.boosting.ensemble_tab import ENSEMBLE_TAB, ROUNDS_TAB
-from logitlab.features.boosting.fitted_view import tree_models
 from logitlab.features.boosting.importance_tab import IMPORTANCE_TAB, TREE_EFFECTS_TAB
+from logitlab.features.boosting.page_model_view import tree_models
 from logitlab.features.boosting.row_tab import TREE_ROW_TAB
 from logitlab.features.boosting.settings import MAIN_BOOSTING, MORE_BOOSTING
 from logitlab.features.boosting.tree.tree_tab import TREE_TAB
@@ -11,7 +11,6 @@ from logitlab.features.boosting.tuning_tab import TUNING_TAB
 from logitlab.features.boosting.walk_tab import WALK_TAB
 from logitlab.features.evaluation.evaluation_tab import SCORING, evaluation_tab
 from logitlab.features.scoring.predictions_tab import predictions_tab
-from logitlab.features.trained.page import OPENED
 from logitlab.kit import settings as S
 from logitlab.kit.page import Page
 from logitlab.kit.study import Study
@@ -27,7 +26,6 @@ BOOSTING = Page[Study](
     folded_settings=(S.BALANCE, S.THRESHOLD, *MORE_BOOSTING),
     sliders=controls_view.sliders,
     tab_for_many_features="effects",
-    when_opened=OPENED,
     tabs={
         "model": ENSEMBLE_TAB,
         "tuning": TUNING_TAB,

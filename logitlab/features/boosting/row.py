@@ -10,7 +10,7 @@ from core.linear.losses import class_probabilities
 from logitlab.features.boosting.model import BoostedModel
 from logitlab.features.boosting.shap import shap_values
 from logitlab.features.one_row.waterfall import Waterfall, by_feature
-from logitlab.preparing.dataset import Dataset
+from logitlab.preparing.dataset import Observations
 from logitlab.text.message import say
 
 MOST_TREE_BARS = 30
@@ -64,7 +64,7 @@ def tree_waterfall(summed: RowSum) -> Waterfall:
 
 
 def trees_by_feature(
-    data: Dataset, model: BoostedModel, values: Floats, label: int, rival: int
+    data: Observations, model: BoostedModel, values: Floats, label: int, rival: int
 ) -> Waterfall:
     shap = shap_values(model, values[None])[0]
     logits = model.ensemble.log_odds(model.schema.transform(values[None]))[:, 0]

@@ -35,8 +35,8 @@ from logitlab.kit.blocks import Block, Charts, Click, Folded, Words
 from logitlab.kit.controls import Control
 from logitlab.kit.page import PREDICT, Tab
 from logitlab.kit.setting_types import Changes
-from logitlab.kit.study import Study
-from logitlab.preparing.dataset import Dataset
+from logitlab.kit.study import AnyStudy
+from logitlab.preparing.dataset import Observations
 from logitlab.text.lists import quoted
 from logitlab.text.message import NOTHING, Message, say, sentences
 from logitlab.text.numbers import exact, percent
@@ -52,7 +52,7 @@ DUMPS = say(
 )
 
 
-def _view(study: Study) -> list[Block]:
+def _view(study: AnyStudy) -> list[Block]:
     data, model = study.data, trees_of(study)
     row, label = picked_row(study), study.shown_class
     tree = true_of(shown_tree(study), row.values[None])
@@ -87,12 +87,12 @@ def _explain_node(click: Click) -> Changes:
     return {} if click.item is None else {NODE: click.item, S.TAB: "tree"}
 
 
-def _two_totals(data: Dataset, summed: RowSum, label: int) -> Message:
+def _two_totals(data: Observations, summed: RowSum, label: int) -> Message:
     totals = say("“Tree by tree” ends at this class's logit, and “By feature” at its log-odds.")
     return sentences(totals, logit_difference(data, summed.logits, label, rival_class(data, label)))
 
 
-def _lead(data: Dataset, label: int, summed: RowSum) -> Message:
+def _lead(data: Observations, label: int, summed: RowSum) -> Message:
     last = summed.additions[-1]
     values = {
         "total": rounded(last.log_odds),
@@ -112,13 +112,13 @@ def _lead(data: Dataset, label: int, summed: RowSum) -> Message:
     )
 
 
-def _by_tree(data: Dataset, label: int, summed: RowSum) -> go.Figure:
+def _by_tree(data: Observations, label: int, summed: RowSum) -> go.Figure:
     title = say("Tree by tree, to {p}", p=percent(summed.additions[-1].probability))
     scale = say("Logit of {label}", label=data.titles[label]) if len(data.classes) > 2 else NOTHING
     return class_waterfall(data, label, tree_waterfall(summed), title, scale)
 
 
-def _by_feature(data: Dataset, model: BoostedModel, values: Floats, label: int) -> go.Figure:
+def _by_feature(data: Observations, model: BoostedModel, values: Floats, label: int) -> go.Figure:
     rival = rival_class(data, label)
     waterfall = trees_by_feature(data, model, values, label, rival)
     return class_waterfall(
@@ -126,7 +126,7 @@ def _by_feature(data: Dataset, model: BoostedModel, values: Floats, label: int) 
     )
 
 
-def log_odds_scale(data: Dataset, label: int, rival: int) -> Message:
+def log_odds_scale(data: Observations, label: int, rival: int) -> Message:
     if len(data.classes) == 2:
         return say("Log-odds of {label}", label=data.titles[label])
     return say(
@@ -156,7 +156,7 @@ def sum_table(model: BoostedModel, summed: RowSum, label: int) -> TextTable:
     return TextTable(header, lines)
 
 
-def _controls(study: Study) -> Iterator[Control]:
+def _controls(study: AnyStudy) -> Iterator[Control]:
     yield from round_and_class(study)
     yield from row_picker(study)
 
@@ -164,6 +164,7 @@ def _controls(study: Study) -> Iterator[Control]:
 TREE_ROW_TAB = Tab(
     label=say("One row"),
     view=_view,
+    needs="model",
     controls=_controls,
     settings=(*ONE_TREE, *ONE_ROW),
     ignores=(S.THRESHOLD,),

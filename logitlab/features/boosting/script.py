@@ -18,7 +18,7 @@ from logitlab.features.boosting.xgboost_check import (
     our_bins,
     xgboost_arguments,
 )
-from logitlab.kit.fitted import BALANCING, Recipe
+from logitlab.kit.page_model import BALANCING, Recipe
 from logitlab.preparing.dataset import Dataset
 from logitlab.text.message import Message, say
 

@@ -1,7 +1,7 @@
 """SHAP values of trees: XGBoost's `pred_contribs`, summed back to the file's columns."""
 
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 
@@ -10,14 +10,17 @@ from core.arrays import Floats, Ints, row_blocks
 from core.boosting.objective import cover
 from core.boosting.xgboost_json import to_xgboost_json
 from core.progress import Task
-from logitlab.features.boosting.model import BoostedModel
-from logitlab.features.boosting.xgboost_check import imported_xgboost
-from logitlab.features.effects.shap import Swarm, column_shares
+from logitlab.errors import DataError
+from logitlab.features.effects.shap import Swarm
 from logitlab.limits import work as workload
 from logitlab.limits.cache import cached
-from logitlab.preparing.dataset import Dataset
+from logitlab.preparing.dataset import Observations
+from logitlab.preparing.schema import column_shares
 from logitlab.text import counts
-from logitlab.text.message import say
+from logitlab.text.message import Message, say
+
+if TYPE_CHECKING:
+    from logitlab.features.boosting.model import BoostedModel
 
 BLOCK_SECONDS = 0.05  # XGBoost cannot be interrupted, so it is given this much work at a time
 MOST_BLOCK_VALUES = 10**6
@@ -38,10 +41,18 @@ NEARLY_EQUAL = 1.1  # a ratio of gains
 Evidence = Literal["close in SHAP", "squares", "cover", "close in gain", "splits", "none"]
 
 
+def imported_xgboost(refusal: Message) -> Any:
+    try:
+        import xgboost  # slow to import, and seldom needed
+    except (ImportError, OSError, ValueError) as error:  # ValueError: its own library is missing
+        raise DataError(refusal) from error
+    return xgboost
+
+
 class _Booster:
     """XGBoost's copy of our trees. It never sees the bytes of a user's file."""
 
-    def __init__(self, model: BoostedModel) -> None:
+    def __init__(self, model: "BoostedModel") -> None:
         text = to_xgboost_json(model.ensemble).encode()
         self._bytes = len(text)
         xgboost = imported_xgboost(NO_XGBOOST)
@@ -59,18 +70,18 @@ class _Booster:
 
 
 @cached
-def _booster(model: BoostedModel) -> _Booster:
+def _booster(model: "BoostedModel") -> _Booster:
     return _Booster(model)
 
 
 @cached
-def seconds_per_row(model: BoostedModel) -> float:
+def seconds_per_row(model: "BoostedModel") -> float:
     """TreeSHAP visits every leaf, and works there for the square of its depth."""
     depths = (tree.nodes["depth"][tree.nodes["splits"]] for tree in model.ensemble.trees)
     return 1e-6 + 5e-9 * sum(float(np.sum((each + 2.0) ** 2)) for each in depths)
 
 
-def shap_values(model: BoostedModel, values: Floats) -> Floats:
+def shap_values(model: "BoostedModel", values: Floats) -> Floats:
     """(rows, outputs, features + 1), with the base last. XGBoost works in single precision."""
     booster, shares = _booster(model), column_shares(model.schema)
     outputs, (columns, features) = model.ensemble.outputs, shares.shape
@@ -102,7 +113,7 @@ class ShapSample:
 
 
 @cached
-def shap_sample(data: Dataset, model: BoostedModel) -> ShapSample:
+def shap_sample(data: Observations, model: "BoostedModel") -> ShapSample:
     """The larger the model, the fewer rows."""
     each, width = seconds_per_row(model), model.ensemble.outputs * len(data.features)
     affordable = (

@@ -25,7 +25,7 @@ from logitlab.kit import estimates
 from logitlab.kit import settings as S
 from logitlab.kit.model import fold_models
 from logitlab.kit.setting_types import Settings
-from logitlab.kit.study import Study
+from logitlab.kit.study import AnyStudy, Study
 from logitlab.limits import work as workload
 from logitlab.limits.cache import cached, recall, remember
 from logitlab.preparing.dataset import Dataset
@@ -77,13 +77,17 @@ class TreeRows(Rows):
 
 
 @dataclass(frozen=True)
-class TrainedTrees(BoostedModel):
+class GrownTrees(BoostedModel):
     """Trees that were trained here. Their refits share their columns, search and bins."""
 
     options: TreeOptions
     edges: Floats32 | None  # of the histogram search's bins
 
-    def refit(self, data: Dataset) -> "TrainedTrees":
+    @property
+    def reweights_classes(self) -> bool:
+        return self.options.params.balance_classes or self.options.params.scale_pos_weight != 1
+
+    def refit(self, data: Dataset) -> "GrownTrees":
         params = replace(self.options.params, tree_method="exact" if self.edges is None else "hist")
         options = replace(self.options, params=params)
         grown = _split_rows(data, options.validation_fraction, self.schema)
@@ -130,6 +134,11 @@ class TrainingRun:
         """Whether the trees depend on random draws, which XGBoost makes in its own way."""
         return self.fit.params.subsample < 1 or self.fit.params.colsample_bytree < 1
 
+    @property
+    def has_its_bins(self) -> bool:
+        """Whether a replayed model's thresholds all lie on XGBoost's default bins."""
+        return False
+
     def with_sums(self, round_index: int, output: int) -> Tree:
         """The tree with every node's Σr, and its output before η."""
         return self.fit.tree(round_index, output)
@@ -161,12 +170,12 @@ def boosting_seconds(data: Dataset, options: TreeOptions) -> float:
 
 
 def training_run(data: Dataset, options: TreeOptions) -> TrainingRun:
-    fit, model = _trained(data, options)
+    fit, model = _grown(data, options)
     return TrainingRun(data=data, options=options, fit=fit, model=model)
 
 
 @cached
-def _trained(data: Dataset, options: TreeOptions) -> tuple[BoostingFit, TrainedTrees]:
+def _grown(data: Dataset, options: TreeOptions) -> tuple[BoostingFit, GrownTrees]:
     grown, params = tree_rows(data, options), options.params
     work = say(
         "{rounds} of depth {depth} for {classes} classes on {rows}",
@@ -179,7 +188,7 @@ def _trained(data: Dataset, options: TreeOptions) -> tuple[BoostingFit, TrainedT
     is_binned = params.method_for(grown.cases, grown.X.shape[1]) == "hist"
     edges = _bin_edges(data, options.validation_fraction) if is_binned else None
     fit = _boosted(data, grown, options, edges)
-    return fit, TrainedTrees(f"{data.key} {options}", grown.schema, fit, options, edges)
+    return fit, GrownTrees(f"{data.key} {options}", grown.schema, fit, options, edges)
 
 
 @cached
@@ -250,5 +259,9 @@ def run_of(study: Study) -> TrainingRun:
     return training_run(study.data, TreeOptions.of(study.settings))
 
 
-def trees_of(study: Study) -> BoostedModel:
-    return study.opened.model if study.opened else run_of(study).model
+def trees_of(study: AnyStudy) -> BoostedModel:
+    """The study's trained model, or else the trees that are grown from its settings."""
+    if isinstance(study.trained, BoostedModel):
+        return study.trained
+    assert isinstance(study, Study), "only a trained model goes without a target"
+    return run_of(study).model

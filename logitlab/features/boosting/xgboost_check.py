@@ -17,10 +17,11 @@ from core.linear.losses import balanced_weights
 from core.processes import PROCESS_BYTES, apart
 from core.progress import Task
 from logitlab.errors import DataError
+from logitlab.features.boosting.shap import imported_xgboost
 from logitlab.features.boosting.training import TrainingRun, TreeRows, boosting_seconds
 from logitlab.kit.model import AGREEMENT
 from logitlab.limits import memory, work
-from logitlab.text.message import Message, say
+from logitlab.text.message import say
 
 # Well above our 255 bins, so that XGBoost's quantile sketch merges none of them.
 ROOM_FOR_OUR_BINS = 1024
@@ -45,14 +46,6 @@ NO_XGBOOST = say(
     "XGBoost cannot be imported here, so there is nothing to check against; on macOS it needs"
     " libomp."
 )
-
-
-def imported_xgboost(refusal: Message) -> Any:
-    try:
-        import xgboost  # slow to import, and seldom needed
-    except (ImportError, OSError, ValueError) as error:  # ValueError: its own library is missing
-        raise DataError(refusal) from error
-    return xgboost
 
 
 def xgboost_arguments(run: TrainingRun) -> dict[str, Any]:

@@ -14,10 +14,9 @@ from core.rows import Estimate, Rows
 from logitlab.features.boosting.model import BoostedModel
 from logitlab.features.boosting.shap import shap_sample
 from logitlab.features.boosting.training import trees_of
-from logitlab.features.effects.shap import Swarm, column_shares
+from logitlab.features.effects.shap import Swarm
 from logitlab.features.evaluation.scores import against_rest, curved_classes
 from logitlab.features.linear.model import LinearModel, linear_of
-from logitlab.features.scoring.scored import term_means
 from logitlab.kit import settings as S
 from logitlab.kit.model import Model, log_predictions, predictions
 from logitlab.kit.plane import MOST_POINTS
@@ -167,7 +166,8 @@ def both_swarms(
     of_trees = sample.values[:, 0]
     if trees.several_classes:
         of_trees = sample.values[:, label] - sample.values[:, rival]
-    theta = linear.theta[0] if len(linear.theta) == 1 else linear.theta[label] - linear.theta[rival]
-    centred = linear.schema.transform(data.values, sample.rows) - term_means(data, linear)
-    of_linear = (theta[1:] * centred) @ column_shares(linear.schema)
+    by_output = linear.shap_values(data, data.values[sample.rows])[..., :-1]
+    of_linear = (
+        by_output[:, 0] if by_output.shape[1] == 1 else by_output[:, label] - by_output[:, rival]
+    )
     return {"linear": Swarm(sample.rows, of_linear), "trees": Swarm(sample.rows, of_trees)}

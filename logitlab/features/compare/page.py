@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from logitlab.features.boosting.controls_view import more_controls
-from logitlab.features.boosting.fitted_view import fitted_trees
+from logitlab.features.boosting.page_model_view import fitted_trees
 from logitlab.features.boosting.settings import (
     MAIN_BOOSTING,
     MAX_DEPTH,
@@ -16,14 +16,14 @@ from logitlab.features.compare.scores_tab import SURFACES_TAB, curves_tab, score
 from logitlab.features.compare.shap_tab import SHAP_TAB
 from logitlab.features.evaluation.evaluation_tab import SCORING
 from logitlab.features.linear.controls_view import additions_fold
-from logitlab.features.linear.fitted_view import FittedLinear
 from logitlab.features.linear.model import linear_of
+from logitlab.features.linear.page_model_view import LinearPageModel
 from logitlab.features.linear.settings import DEGREE, LAM, LINEAR
 from logitlab.features.scoring.predictions_tab import predictions_tab
 from logitlab.kit import settings as S
 from logitlab.kit.controls import Control, Fold, all_usual
-from logitlab.kit.fitted import Fitted
 from logitlab.kit.page import Page
+from logitlab.kit.page_model import PageModel
 from logitlab.kit.study import Study
 from logitlab.text.message import say
 
@@ -31,9 +31,9 @@ LEADING = (LAM, DEGREE, N_ESTIMATORS, MAX_DEPTH)
 FOLDED = tuple(each for each in (*LINEAR, *MAIN_BOOSTING) if each not in (*LEADING, *S.ADDITIONS))
 
 
-def _models(study: Study) -> list[Fitted[Any]]:
+def _models(study: Study) -> list[PageModel[Any]]:
     return [
-        FittedLinear("Linear model", say("Linear model"), linear_of(study)),
+        LinearPageModel("Linear model", say("Linear model"), linear_of(study)),
         fitted_trees(study),
     ]
 

@@ -1,6 +1,5 @@
 """The one ranking of columns, for Effects, the report and the JSON."""
 
-from collections import defaultdict
 from dataclasses import dataclass, fields, replace
 from itertools import pairwise
 from typing import Any
@@ -10,20 +9,17 @@ from scipy.sparse import csr_array
 
 from core import progress
 from core.arrays import Floats, Ints
-from core.boosting.contributions import contributions
 from core.cases import quantiles, tally
 from core.drivers import Contributions, Gain, find_drivers
 from core.progress import Task
 from core.rows import Rows
-from logitlab.features.boosting.model import BoostedModel
 from logitlab.features.effects.observed import BINS, Cases, bins_of
-from logitlab.features.linear.model import LinearModel
 from logitlab.kit.model import Model, fold_models
 from logitlab.limits.cache import cached
-from logitlab.preparing.dataset import Dataset
+from logitlab.preparing.dataset import Dataset, Observations
 from logitlab.preparing.splitting import REFITTED
 
-MOST_ROWS, FEWEST_ROWS, MOST_VALUES, MOST_TREE_WALKS = 50_000, 1000, 2_000_000, 5_000_000
+MOST_ROWS, FEWEST_ROWS, MOST_VALUES, MOST_STEPS = 50_000, 1000, 2_000_000, 5_000_000
 MOST_RANGES, PERIODS, FEWEST_PERIODS = 24, 16, 8
 PRIOR_CASES = 10  # at the overall rates, added to each bin
 SLIGHT = 0.2  # of what a column tells alone
@@ -63,25 +59,37 @@ class _Fold:
 
 
 @cached
-def ranking(data: Dataset, model: Model) -> Ranking:
+def ranking(data: Observations, model: Model) -> Ranking:
     """Of the columns that the model uses."""
     features = sorted(model.schema.in_use)
     if not features:
         return Ranking([], is_measured=False, sampled_rows=None)
+    if not isinstance(data, Dataset) or data.held_out == "training":
+        return _unmeasured(data, model, features)
     folds = _folds(data, model)
     rows = _joined([fold.held for fold in folds])
     sampled = rows.cases if rows.cases < data.rows_of(data.held_out).cases else None
     bins = _Binned.of(data, model, features, folds)
     parts = _contributions(data, features, folds, rows, bins)
-    if not data.has_target or data.held_out == "training":
-        whole = parts.own if parts.joint is None else parts.own + parts.joint
-        sizes = np.average(np.abs(whole).mean(axis=0), axis=0, weights=rows.weights).round(9)
-        columns = [Ranked(feature=j, alone=size) for j, size in zip(features, sizes, strict=True)]
-        return Ranking(sorted(columns, key=lambda each: -each.alone), False, sampled)
-    if data.given:  # it may have learnt from these rows, and its joint parts would then fit noise
+    if (
+        not data.is_for_training
+    ):  # it may have learnt from these rows, and its joint parts would then fit noise
         parts = replace(parts, joint=None, freedom=np.maximum(1, bins.filled - 1))
     columns = _measured(parts, features, bins.at(rows), _alone(folds, bins, len(data.classes)))
     return Ranking(_in_order(columns), True, sampled)
+
+
+def _unmeasured(data: Observations, model: Model, features: list[int]) -> Ranking:
+    """With no outcomes to check against: by mean absolute contribution to the log-odds."""
+    is_sampled = len(data.train) > (most := _most_rows(data, model))
+    rows = data.sample(data.train, most) if is_sampled else data.train
+    weights = np.ones(len(rows)) * (1 if (known := data.weights_of(rows)) is None else known)
+    own, joint = model.contributions(data.values[rows], weights, features)
+    whole = _centred(joint if own is None else own + joint, weights)
+    sizes = np.average(np.abs(whole).mean(axis=0), axis=0, weights=weights).round(9)
+    columns = [Ranked(feature=j, alone=size) for j, size in zip(features, sizes, strict=True)]
+    columns.sort(key=lambda each: -each.alone)
+    return Ranking(columns, is_measured=False, sampled_rows=len(rows) if is_sampled else None)
 
 
 def _in_order(columns: list[Ranked]) -> list[Ranked]:
@@ -143,12 +151,14 @@ def _told(parts: Contributions, log_odds: Floats, bins: Ints) -> float:
     return float(1 - left / whole * (units - 1) / (units - filled)) if units > filled else 0.0
 
 
+def _most_rows(data: Observations, model: Model) -> int:
+    by_size = MOST_VALUES // (len(data.features) * (len(data.classes) - 1))
+    return int(np.clip(min(by_size, MOST_STEPS // model.steps_per_row), FEWEST_ROWS, MOST_ROWS))
+
+
 def _folds(data: Dataset, model: Model) -> list[_Fold]:
-    """Each with a sample of its rows, if they are many."""
-    most = MOST_VALUES // (len(data.features) * (len(data.classes) - 1))
-    if isinstance(model, BoostedModel):
-        most = min(most, MOST_TREE_WALKS // max(1, len(model.ensemble.trees)))
-    most = int(np.clip(most, FEWEST_ROWS, MOST_ROWS))
+    """The folds that score the model, each with a sample of its rows if they are many."""
+    most = _most_rows(data, model)
     if data.held_out not in REFITTED:
         held = data.rows_of(data.held_out)
         return [_Fold(model, _sample(data.rows(data.train), most), _sample(held, most))]
@@ -195,7 +205,9 @@ class _Binned:
         used = [rows.places for fold in folds for rows in (fold.fitted, fold.held)]
         places = np.unique(np.concatenate(used))
         cases = Cases.of(data, places)
-        ranges = int(np.clip(np.cbrt(cases.total), 4, BINS if data.given else MOST_RANGES))
+        ranges = int(
+            np.clip(np.cbrt(cases.total), 4, BINS if not data.is_for_training else MOST_RANGES)
+        )
         bins = np.empty((len(features), len(places)), np.intp)
         for row, j in zip(bins, features, strict=True):
             levels = len(data.features[j].levels) + 1 if j in model.schema.groupings else ranges
@@ -230,26 +242,20 @@ def _alone(folds: list[_Fold], binned: _Binned, classes: int) -> Floats:
 
 
 def _contributions(
-    data: Dataset, features: list[int], folds: list[_Fold], rows: Rows, binned: _Binned
+    data: Observations, features: list[int], folds: list[_Fold], rows: Rows, binned: _Binned
 ) -> Contributions:
     def split(fold: _Fold) -> Floats:
         """(own and joint, outputs, rows, columns)"""
         held = fold.held
+        if fold.model is None:
+            return np.zeros((2, outputs, len(held.y), len(features)))
         weights = np.ones(len(held.y)) if held.weights is None else held.weights
-        found = np.zeros((2, outputs, len(held.y), len(features)))
-        if isinstance(fold.model, BoostedModel):
-            schema = fold.model.schema
-            X, sources = schema.transform(data.values, held.places), schema.sources
-            places = np.searchsorted(features, sources)
-            found[1] = contributions(fold.model.ensemble, X, places, len(features))
-            for j, bins in enumerate(binned.at(held)):
-                found[0, ..., j : j + 1] = _bin_means(found[1, ..., j : j + 1], bins, weights)
-            found[1] -= found[0]
-        elif isinstance(fold.model, LinearModel):
-            _linear_parts(fold.model, data.values[held.places], weights, features, found)
-        if outputs > 1:  # what all classes' logits share changes no probability
-            found -= found.mean(axis=1, keepdims=True)
-        return np.asarray(found - (weights @ found / weights.sum())[:, :, None])
+        own, joint = fold.model.contributions(data.values[held.places], weights, features)
+        if own is None:  # what a column's bins tell of its contribution is taken as its own
+            by_column = enumerate(binned.at(held))
+            own = np.dstack([_bin_means(joint[..., [j]], bins, weights) for j, bins in by_column])
+            joint = joint - own
+        return _centred(np.array([own, joint]), weights)
 
     outputs = len(data.classes) if len(data.classes) > 2 else 1
     large = len(rows.y) * len(features) > 20_000
@@ -266,27 +272,11 @@ def _contributions(
     )
 
 
-def _linear_parts(
-    model: LinearModel, values: Floats, weights: Floats, features: list[int], found: Floats
-) -> None:
-    """Fills `found` with θ·x by column. What a product does on average is its columns' own."""
-    X, theta, terms = model.schema.transform(values), model.theta[:, 1:], model.schema.terms
-    X -= weights @ X / weights.sum()
-    if len(theta) == 2:
-        theta = theta[1:] - theta[:1]
-    singles: dict[int, list[int]] = defaultdict(list)
-    products: dict[int, list[int]] = defaultdict(list)
-    for place, term in enumerate(terms):
-        for feature in term.features:
-            (singles if len(term.features) == 1 else products)[feature].append(place)
-    roots = np.sqrt(weights)[:, None]
-    for j, feature in enumerate(features):
-        single, shared = singles[feature], products[feature]
-        found[0, ..., j] = theta[:, single] @ X[:, single].T
-        if shared:
-            whole = X[:, shared] @ theta[:, shared].T
-            mean = X[:, single] @ np.linalg.lstsq(roots * X[:, single], roots * whole)[0]
-            found[..., j] += mean.T, (whole - mean).T
+def _centred(parts: Floats, weights: Floats) -> Floats:
+    """(…, outputs, rows, columns), less the mean over rows and what all classes' logits share."""
+    if parts.shape[-3] > 1:
+        parts = parts - parts.mean(axis=-3, keepdims=True)
+    return np.asarray(parts - (weights @ parts / weights.sum())[..., None, :])
 
 
 def _bin_means(values: Floats, bins: Ints, weights: Floats) -> Floats:
@@ -296,7 +286,7 @@ def _bin_means(values: Floats, bins: Ints, weights: Floats) -> Floats:
     return np.array([(averaging @ each)[bins] for each in values])
 
 
-def _periods(data: Dataset, rows: Rows) -> Ints | None:
+def _periods(data: Observations, rows: Rows) -> Ints | None:
     """Rows that are close in time can share their luck, so errors are taken over whole periods."""
     if data.sampling.times is None:
         return None

@@ -3,20 +3,22 @@
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
+from typing import Generic, TypeVar, cast
 
 from logitlab.features.effects.drivers import Ranked, Ranking, ranking
 from logitlab.features.effects.effects_figure import effect_figure, ranking_figure
 from logitlab.features.effects.observed import Bins
-from logitlab.features.effects.partial_dependence import Averager, Effect, column_bins, effect
+from logitlab.features.effects.partial_dependence import Effect, Errors, column_bins, effect
 from logitlab.features.evaluation.scores_view import how_scored
 from logitlab.kit import settings as S
 from logitlab.kit.blocks import Block, Charts, Click, Folded, Words
 from logitlab.kit.controls import Control, Later, Menu, bind
 from logitlab.kit.menus import class_menu
+from logitlab.kit.model import Model
 from logitlab.kit.page import Tab, nothing
 from logitlab.kit.setting_types import Changes
-from logitlab.kit.study import Study
-from logitlab.preparing.dataset import Dataset
+from logitlab.kit.study import AnyStudy
+from logitlab.preparing.dataset import Dataset, Observations
 from logitlab.preparing.splitting import PART_ROWS
 from logitlab.text.lists import quoted
 from logitlab.text.message import (
@@ -32,6 +34,7 @@ from logitlab.text.message import (
 from logitlab.text.numbers import fixed, number, percent
 from logitlab.text.table import Cell, TextTable
 
+Subject = TypeVar("Subject", bound=AnyStudy)
 HOW = say(
     "The model is drawn as its average predicted probability if every row had that value (partial"
     " dependence)."
@@ -44,28 +47,29 @@ NO_DRIVERS = say("No column improves the predictions by more than chance would."
 
 
 @dataclass(frozen=True, kw_only=True)
-class Kind:
+class Kind(Generic[Subject]):
     """What a kind of model brings to the tab."""
 
-    averager: Callable[[Study], Averager]
-    band_note: Callable[[Study], Message]  # what the band is, or why there is none
-    more: Callable[[Study, int], list[Block]] = lambda study, feature: []
-    cautions: Callable[[Study], Iterable[Message]] = nothing
-    remedies: Callable[[Study], Iterable[Control]] = nothing
+    model: Callable[[Subject], Model]
+    errors: Errors | None = None
+    band_note: Callable[[Subject], Message]  # what the band is, or why there is none
+    more: Callable[[Subject, int], list[Block]] = lambda study, feature: []
+    cautions: Callable[[Subject], Iterable[Message]] = nothing
+    remedies: Callable[[Subject], Iterable[Control]] = nothing
 
 
-def _ranking(kind: Kind, study: Study) -> tuple[Ranking, bool]:
+def _ranking(kind: Kind[Subject], study: Subject) -> tuple[Ranking, bool]:
     """The columns that have a curve; and whether their order waits for a slider's release."""
-    settled = study.before_drag or study
+    settled = cast(Subject, study.before_drag or study)
     if settled.data.feature_names != study.data.feature_names:
         settled = study
-    model, ranked_model = kind.averager(study).model, kind.averager(settled).model
+    model, ranked_model = kind.model(study), kind.model(settled)
     found, drawable = ranking(settled.data, ranked_model), column_bins(study.data, model.schema)
     columns = [each for each in found.columns if each.feature in drawable]
     return replace(found, columns=columns), model.key != ranked_model.key
 
 
-def _chosen(study: Study, ranked: Ranking) -> tuple[Ranked, int | None]:
+def _chosen(study: AnyStudy, ranked: Ranking) -> tuple[Ranked, int | None]:
     """The column, by default the first, and the one that splits it."""
     columns = {study.data.features[each.feature].name: each for each in ranked.columns}
     chosen = columns.get(study.settings[S.EFFECT] or "", ranked.columns[0])
@@ -73,14 +77,14 @@ def _chosen(study: Study, ranked: Ranking) -> tuple[Ranked, int | None]:
     return chosen, None if split is chosen else split.feature
 
 
-def _view(kind: Kind, study: Study) -> list[Block]:
+def _view(kind: Kind[Subject], study: Subject) -> list[Block]:
     data, label, names = study.data, study.shown_class, study.data.feature_names
     ranked, is_waiting = _ranking(kind, study)
     if not ranked.columns:
         return [Words(say("The model uses no column, so there is no effect to show."), "lead")]
     chosen, split = _chosen(study, ranked)
     feature = chosen.feature
-    found = effect(data, kind.averager(study), label, feature, split)
+    found = effect(data, kind.model(study), kind.errors, label, feature, split)
     groups: list[Phrase] = []
     if found.groups and split is not None:
         groups = [
@@ -92,7 +96,9 @@ def _view(kind: Kind, study: Study) -> list[Block]:
         ranking_figure(ranked, names, feature, is_waiting=is_waiting),
     ]
     lead = _lead(found, names[feature], data.titles[label])
-    how = sentences(HOW, OBSERVED if data.has_target else UNOBSERVED, kind.band_note(study))
+    how = sentences(
+        HOW, OBSERVED if isinstance(data, Dataset) else UNOBSERVED, kind.band_note(study)
+    )
     return [
         Words(sentences(lead, _doubt(ranked, chosen)), "lead"),
         Charts(figures, partial(_pick, names), narrowest=400),
@@ -114,8 +120,8 @@ def _doubt(ranked: Ranking, chosen: Ranked) -> Message:
     return NO_DRIVERS
 
 
-def _how_ranked(data: Dataset, ranked: Ranking) -> Iterator[Message]:
-    if not ranked.is_measured:
+def _how_ranked(data: Observations, ranked: Ranking) -> Iterator[Message]:
+    if not (ranked.is_measured and isinstance(data, Dataset)):
         yield say(
             "The bars show how far each column moves the log-odds. With no held-out outcomes to"
             " check against, that may be chance."
@@ -129,7 +135,7 @@ def _how_ranked(data: Dataset, ranked: Ranking) -> Iterator[Message]:
         )
         if len(data.classes) > 2:
             yield say("The ranking is for all classes together.")
-        if data.given:
+        if not data.is_for_training:
             yield say(
                 "The model may have learnt from these rows, so the test is stricter, and a column"
                 " that only matters together with another is not counted."
@@ -224,8 +230,10 @@ def bin_names(bins: Bins) -> list[Phrase]:
     return list(bins.names or map(spanned, bins.lows, bins.highs))
 
 
-def _observed_rates(data: Dataset, found: Effect, column: str, groups: list[Phrase]) -> list[Block]:
-    rows = say("Rows") if data.given else say("Training rows")
+def _observed_rates(
+    data: Observations, found: Effect, column: str, groups: list[Phrase]
+) -> list[Block]:
+    rows = say("Rows") if not data.is_for_training else say("Training rows")
     header: list[Phrase] = [column, rows, say("Observed rate")]
     lines: list[list[Cell]] = []
     for place, curve in enumerate(found.curves):
@@ -238,9 +246,9 @@ def _observed_rates(data: Dataset, found: Effect, column: str, groups: list[Phra
     return [Folded(say("The observed rates"), [table])]
 
 
-def _ranking_table(data: Dataset, ranked: Ranking) -> list[Block]:
+def _ranking_table(data: Observations, ranked: Ranking) -> list[Block]:
     names = data.feature_names
-    if not ranked.is_measured:
+    if not (ranked.is_measured and isinstance(data, Dataset)):
         sizes = [[names[each.feature], fixed(each.alone, 2)] for each in ranked.columns]
         return [TextTable([say("Column"), say("Mean change in log-odds")], sizes)]
 
@@ -255,7 +263,7 @@ def _ranking_table(data: Dataset, ranked: Ranking) -> list[Block]:
     return [TextTable(header, lines), Words(sentences(order, how_scored(data)), "small")]
 
 
-def _column_menus(kind: Kind, study: Study) -> Iterator[Control]:
+def _column_menus(kind: Kind[Subject], study: Subject) -> Iterator[Control]:
     (ranked, _), names = _ranking(kind, study), study.data.feature_names
     if not ranked.columns:
         return
@@ -268,10 +276,11 @@ def _column_menus(kind: Kind, study: Study) -> Iterator[Control]:
     yield from kind.remedies(study)
 
 
-def effects_tab(kind: Kind) -> Tab[Study]:
+def effects_tab(kind: Kind[Subject]) -> Tab[Subject]:
     return Tab(
         label=say("Effects"),
         view=partial(_view, kind),
+        needs="rows",
         controls=lambda study: [
             *class_menu(study),
             Later(S.EFFECT, partial(_column_menus, kind, study)),

@@ -1,6 +1,6 @@
 """What the training rows say of a column: where its curve is taken, and the rates observed."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -8,11 +8,10 @@ from core.arrays import Array, Floats, Ints
 from core.calibration import observed_rate
 from core.cases import rows_of_cases, tally
 from logitlab.features.evaluation.scores import against_rest
-from logitlab.features.linear.marginal_effects import group_value
 from logitlab.kit.model import Model
 from logitlab.limits.cache import cached
-from logitlab.preparing.dataset import Dataset
-from logitlab.preparing.schema import Schema
+from logitlab.preparing.dataset import Dataset, Observations
+from logitlab.preparing.schema import Schema, group_value
 
 MOST_LEVELS, BINS, CURVE_POINTS = 12, 10, 25
 
@@ -27,7 +26,7 @@ class Cases:
     """Distinct rows in order, so that a counted table and its cases written out are alike."""
 
     values: Floats
-    y: Ints
+    y: Ints | None  # None without a target
     counts: Ints
     weights: Floats  # counts times sampling weights
 
@@ -38,15 +37,16 @@ class Cases:
         return cls(data.values[places], rows.y, counts, weights.astype(float))
 
     def where(self, places: Ints) -> "Cases":
-        return Cases(self.values[places], self.y[places], self.counts[places], self.weights[places])
+        y = None if self.y is None else self.y[places]
+        return Cases(self.values[places], y, self.counts[places], self.weights[places])
 
     def sample(self, most: int) -> "Cases":
-        if len(self.y) <= most:
+        if len(self.values) <= most:
             return self
         # Drawn at random, one from each stretch: even steps could fall in with a designed table.
         shares = (np.arange(most) + np.random.default_rng(0).random(most)) / most
         places = rows_of_cases(shares * self.weights.sum(), self.weights)
-        return Cases(self.values[places], self.y[places], np.ones(most, np.intp), np.ones(most))
+        return replace(self.where(places), counts=np.ones(most, np.intp), weights=np.ones(most))
 
     @property
     def total(self) -> int:
@@ -58,18 +58,19 @@ class Cases:
 
 
 @cached
-def training_cases(data: Dataset) -> Cases:
+def training_cases(data: Observations) -> Cases:
     # A column at a time, since each copy of a million rows takes 160 MB.
-    columns = [*data.values.T, data.y]
+    columns = [*data.values.T, data.strata]
     order = np.lexsort([column[data.train] for column in reversed(columns)])
     is_new = np.arange(len(order)) == 0
     for column in columns:
         ordered = np.nan_to_num(column[data.train[order]], nan=np.inf)
         is_new[1:] |= ordered[1:] != ordered[:-1]
     firsts, alike = data.train[order[is_new]], np.cumsum(is_new) - 1
-    every = data.rows(data.train[order])
-    counts, weights = tally(alike, every.counts), tally(alike, every.weights)
-    return Cases(data.values[firsts], data.y[firsts], counts, weights)
+    rows = data.train[order]
+    counts, weights = tally(alike, data.counts_of(rows)), tally(alike, data.weights_of(rows))
+    y = data.y[firsts] if isinstance(data, Dataset) else None
+    return Cases(data.values[firsts], y, counts, weights)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -1,17 +1,15 @@
 """One column's partial dependence curves, beside its observed rates."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
-from functools import partial
+from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from scipy.special import expit, logit
 
 from core.arrays import Floats, Ints
 from core.cases import tally
-from core.linear.inference import Uncertainty
 from core.rows import Z_95
-from logitlab.features.boosting.model import BoostedModel
 from logitlab.features.effects.observed import (
     BINS,
     MOST_LEVELS,
@@ -21,75 +19,17 @@ from logitlab.features.effects.observed import (
     curve_points,
     training_cases,
 )
-from logitlab.features.linear.marginal_effects import LinearAverages, uncertainty, used_features
-from logitlab.features.linear.model import LinearModel
 from logitlab.kit.model import Model
 from logitlab.limits.cache import cached
-from logitlab.preparing.dataset import Dataset
+from logitlab.preparing.dataset import Observations
 from logitlab.preparing.schema import Schema
 
-Means = Callable[[int, Floats], Floats]  # a feature and its points → (points, classes)
-
-
+# The standard errors of one class's means, over some cases, at a feature's points; or None.
+Errors = Callable[[Any, Any, Cases, int, Floats, int], Floats | None]
 MOST_CURVES, SPLIT_RANGES = 4, 3
 PREDICTIONS = 35_000  # for one curve: its points, times the rows that each averages over
 FEWEST_BLANKS = 10
 TINY = 1e-12
-
-
-@dataclass(frozen=True, kw_only=True)
-class Averager:
-    model: Model
-    over: Callable[[Cases], Means]
-    errors: Callable[[Cases, int, Floats, int], Floats] | None = None  # of one class's means
-
-    @property
-    def key(self) -> str:
-        return self.model.key
-
-
-def linear_averager(data: Dataset, model: LinearModel) -> Averager:
-    known = uncertainty(data, model)
-    return Averager(
-        model=model,
-        over=lambda cases: LinearAverages(model, cases.values, cases.shares).means,
-        errors=partial(_linear_errors, model, known) if known else None,
-    )
-
-
-def _linear_errors(
-    model: LinearModel, known: Uncertainty, cases: Cases, feature: int, points: Floats, label: int
-) -> Floats:
-    found = LinearAverages(model, cases.values, cases.shares).at(feature, points, [label])
-    return np.array([known.error(each.gradient[0]) for each in found])
-
-
-def tree_averager(model: BoostedModel) -> Averager:
-    return Averager(model=model, over=partial(_tree_means, model))
-
-
-def _tree_means(model: BoostedModel, cases: Cases) -> Means:
-    """Each of the trees' terms comes from one column alone."""
-    schema, ensemble = model.schema, model.ensemble
-    X, sources = schema.transform(cases.values), schema.sources
-    split_on = np.zeros(len(sources), dtype=bool)
-    for tree in ensemble.trees:
-        split_on[tree.nodes["feature"][tree.nodes["splits"]]] = True
-    unchanged = cases.shares @ ensemble.predict_proba(X)
-
-    def means(feature: int, points: Floats) -> Floats:
-        own = np.flatnonzero(sources == feature)
-        if not split_on[own].any():
-            return np.tile(unchanged, (len(points), 1))
-        values = np.tile(cases.values[0], (len(points), 1))
-        values[:, feature] = points
-        terms = replace(schema, terms=tuple(schema.terms[j] for j in own)).transform(values)
-        changed = np.tile(X, (len(points), 1))
-        changed[:, own] = terms.repeat(len(X), axis=0)
-        p = ensemble.predict_proba(changed).reshape(len(points), len(X), -1)
-        return np.asarray(cases.shares @ p)
-
-    return means
 
 
 @dataclass(frozen=True)
@@ -101,16 +41,16 @@ class _Columns:
 
 
 @cached
-def _all_bins(data: Dataset, columns: _Columns) -> dict[int, Bins]:
+def _all_bins(data: Observations, columns: _Columns) -> dict[int, Bins]:
     cases, schema = training_cases(data), columns.schema
-    found = {j: bins_of(cases, schema, j, BINS, MOST_LEVELS) for j in used_features(schema)}
+    found = {j: bins_of(cases, schema, j, BINS, MOST_LEVELS) for j in sorted(schema.in_use)}
     return {j: bins for j, bins in found.items() if len(bins.points)}
 
 
-def column_bins(data: Dataset, schema: Schema) -> dict[int, Bins]:
+def column_bins(data: Observations, schema: Schema) -> dict[int, Bins]:
     """For each column that the model uses."""
     groups = [(j, grouping.names) for j, grouping in schema.groupings.items()]
-    return _all_bins(data, _Columns(f"{used_features(schema)} {groups}", schema))
+    return _all_bins(data, _Columns(f"{sorted(schema.in_use)} {groups}", schema))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -145,25 +85,30 @@ class Effect:
 
 @cached
 def effect(
-    data: Dataset, averager: Averager, label: int, feature: int, split: int | None
+    data: Observations,
+    model: Model,
+    errors_of: Errors | None,
+    label: int,
+    feature: int,
+    split: int | None,
 ) -> Effect:
-    cases, bins = training_cases(data), column_bins(data, averager.model.schema)[feature]
+    cases, bins = training_cases(data), column_bins(data, model.schema)[feature]
     points = curve_points(bins)
     most = PREDICTIONS // len(points) // 100 * 100
 
     def curve(places: Ints) -> Curve:
         own, of_case = cases.where(places), bins.of_case[places]
         sample = own.sample(most)
-        p = averager.over(sample)(feature, points)[:, label]
-        errors = averager.errors(sample, feature, points, label) if averager.errors else None
+        p = model.partial_dependence(sample.values, sample.shares)(feature, points)[:, label]
+        errors = errors_of(data, model, sample, feature, points, label) if errors_of else None
         sizes, rates = _observed(own, of_case, len(bins.points), label)
         band = None if errors is None else _band(p, errors)
-        return Curve(p=p, band=band, cases=sizes, rates=rates if data.has_target else None)
+        return Curve(p=p, band=band, cases=sizes, rates=rates)
 
-    overall = curve(np.arange(len(cases.y)))
+    overall = curve(np.arange(len(cases.values)))
     groups, curves = None, [overall]
     if split is not None:
-        groups = bins_of(cases, averager.model.schema, split, SPLIT_RANGES, MOST_CURVES)
+        groups = bins_of(cases, model.schema, split, SPLIT_RANGES, MOST_CURVES)
         curves = [curve(np.flatnonzero(groups.of_case == g)) for g in range(len(groups.points))]
     start, end = _telling_pair(bins, points, overall.p)
     return Effect(
@@ -172,17 +117,17 @@ def effect(
         overall=overall,
         start=start,
         end=end,
-        blank=_when_blank(cases, bins, averager, feature, label, most),
+        blank=_when_blank(cases, bins, model, feature, label, most),
         unbinned=cases.total - int(bins.cases.sum()),
         groups=groups,
         curves=tuple(curves),
         ungrouped=cases.total - int(groups.cases.sum()) if groups else 0,
-        sampled_rows=most if len(cases.y) > most else None,
+        sampled_rows=most if len(cases.values) > most else None,
     )
 
 
 def _when_blank(
-    cases: Cases, bins: Bins, averager: Averager, feature: int, label: int, most: int
+    cases: Cases, bins: Bins, model: Model, feature: int, label: int, most: int
 ) -> float | None:
     undrawn = np.isnan(cases.values[:, feature]) & (bins.of_case < 0)
     if cases.counts[undrawn].sum() < FEWEST_BLANKS:
@@ -190,18 +135,20 @@ def _when_blank(
     sample = cases.sample(most)
     values = sample.values.copy()
     values[:, feature] = np.nan
-    return float(sample.shares @ averager.model.probabilities(values)[:, label])
+    return float(sample.shares @ model.probabilities(values)[:, label])
 
 
-def _observed(cases: Cases, of_case: Ints, size: int, label: int) -> tuple[Ints, Floats]:
-    """Each bin's cases, and its weighted rate."""
+def _observed(cases: Cases, of_case: Ints, size: int, label: int) -> tuple[Ints, Floats | None]:
+    """Each bin's cases, and its weighted rate if they have a target."""
     inside = of_case >= 0
+    sizes = tally(of_case[inside], cases.counts[inside], size)
+    if cases.y is None:
+        return sizes, None
     totals, events = (
         tally(of_case[marked], cases.weights[marked], size)
         for marked in (inside, inside & (cases.y == label))
     )
-    rates = np.divide(events, totals, out=np.full(size, np.nan), where=totals > 0)
-    return tally(of_case[inside], cases.counts[inside], size), rates
+    return sizes, np.divide(events, totals, out=np.full(size, np.nan), where=totals > 0)
 
 
 def _band(p: Floats, errors: Floats) -> tuple[Floats, Floats]:

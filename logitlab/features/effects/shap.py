@@ -5,18 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from core.arrays import Floats, Ints
-from logitlab.preparing.schema import Schema
 
 MOST_SWARMED = 10  # features
 MOST_DRAWN = 250  # rows
-
-
-def column_shares(schema: Schema) -> Floats:
-    """(terms, features). A product goes equally to its columns."""
-    shares = np.zeros((len(schema.terms), len(schema.features)))
-    for row, term in zip(shares, schema.terms, strict=True):
-        row[list(term.features)] = 1 / len(term.features)
-    return shares
 
 
 @dataclass(frozen=True)

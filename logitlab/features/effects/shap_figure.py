@@ -20,7 +20,7 @@ from logitlab.kit.charts.theme import (
     hover,
     named_axis,
 )
-from logitlab.preparing.dataset import Dataset
+from logitlab.preparing.dataset import Observations
 from logitlab.preparing.feature import Feature
 from logitlab.text.message import Phrase, say
 
@@ -39,7 +39,7 @@ LABEL_HEIGHT = 0.36
 
 
 def swarm_figure(
-    data: Dataset,
+    data: Observations,
     swarm: Swarm,
     features: Sequence[int],
     scale: Phrase,
@@ -125,7 +125,7 @@ def _described(feature: Feature, values: Floats) -> Array:
 
 
 def _level_labels(
-    data: Dataset, swarm: Swarm, features: Sequence[int], limits: tuple[float, float]
+    data: Observations, swarm: Swarm, features: Sequence[int], limits: tuple[float, float]
 ) -> Iterator[Trace]:
     """Levels have no order to colour by, so those that lean most are named at the line's ends."""
     lines, left, right = [], [], []

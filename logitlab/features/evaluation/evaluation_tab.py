@@ -32,8 +32,8 @@ from logitlab.features.evaluation.thresholds_view import (
 from logitlab.kit import settings as S
 from logitlab.kit.blocks import THREE_ABREAST, Block, Charts, Folded, Words, first_row_apart
 from logitlab.kit.controls import Control, usual
-from logitlab.kit.fitted import Fitted
 from logitlab.kit.page import Tab
+from logitlab.kit.page_model import PageModel
 from logitlab.kit.study import Study
 from logitlab.preparing.dataset import REST, Dataset
 from logitlab.preparing.splitting import PART_ROWS, PART_TITLES
@@ -91,7 +91,7 @@ def evaluation_tab(models: ModelsOf) -> Tab[Study]:
 
 def _controls(study: Study, models: ModelsOf) -> Iterator[Control]:
     yield from judging_controls(study, models)
-    if not study.data.given:
+    if study.data.is_for_training:
         yield usual(study.settings, S.BALANCE)
 
 
@@ -110,7 +110,7 @@ def _view(study: Study, models: Models) -> list[Block]:
 
 
 def _baseline(data: Dataset) -> Message:
-    if data.given:
+    if not data.is_for_training:
         return say(
             "“{majority}” predicts these rows' commonest class for all of them. Its log loss and"
             " Brier score are those of giving every row the shares of the classes.",
@@ -156,7 +156,7 @@ def _matrices(study: Study, models: Models) -> list[Charts]:
     return first_row_apart(figures, narrowest=max(320, 16 * len(data.classes)))
 
 
-def _one_model(study: Study, fitted: Fitted[Any]) -> Iterator[Block]:
+def _one_model(study: Study, fitted: PageModel[Any]) -> Iterator[Block]:
     data, model, part = study.data, fitted.model, study.data.held_out
     found = scores(data, model, study.threshold)
     lines = curves(data, model, part)

@@ -33,8 +33,8 @@ from logitlab.kit import settings as S
 from logitlab.kit.blocks import Block, Charts, Words
 from logitlab.kit.charts.theme import ACCENT, INK, class_colour
 from logitlab.kit.controls import Control
-from logitlab.kit.fitted import Fitted
 from logitlab.kit.menus import class_menu
+from logitlab.kit.page_model import PageModel
 from logitlab.kit.study import Study
 from logitlab.text.message import Message, say, sentences
 from logitlab.text.numbers import fixed, percent
@@ -106,7 +106,7 @@ def _verdict(study: Study, lines: list[GainsLine]) -> Message:
     )
 
 
-def _one_model(study: Study, fitted: Fitted[Any], is_one_of_two: bool) -> Iterator[Block]:
+def _one_model(study: Study, fitted: PageModel[Any], is_one_of_two: bool) -> Iterator[Block]:
     ranked = judged(study, fitted.model)
     if fills_capacity(study):
         chosen = choose(study, fitted, EVERY_CASE_TAKEN)

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 
-from logitlab.features.boosting.settings import SCALE_POS_WEIGHT
 from logitlab.features.evaluation.scores import majority_score, score
 from logitlab.kit import settings as S
 from logitlab.kit.blocks import Beside, Block, Words
@@ -46,7 +45,7 @@ def on_release(view: View, models_of: Callable[[Study], Iterable[Model]]) -> Vie
 
 def how_scored(data: Dataset) -> Message:
     """Which rows the scores come from, and which model predicted them."""
-    if data.given:
+    if not data.is_for_training:
         return weighting(data)
     if data.held_out == "training":
         return sentences(TOO_FEW, weighting(data))
@@ -197,7 +196,7 @@ def _values(study: Study, model: Model, part: Part) -> dict[str, str | float]:
 
 def _figures(study: Study, model: Model) -> Message:
     data, values = study.data, _values(study, model, study.data.held_out)
-    if data.given:
+    if not data.is_for_training:
         rows = counts.rows(data.cases())
         return say("Accuracy {accuracy} (log loss {loss:.3f}) on all {rows}.", rows=rows, **values)
     if data.held_out == "training":
@@ -230,5 +229,5 @@ def beats_guessing(study: Study, *models: Model) -> bool:
     data = study.data
     losses = (score(data, model, data.held_out, study.threshold).log_loss for model in models)
     # Balancing shifts every probability on purpose, which the log loss would count against it.
-    is_shifted = study.settings[S.BALANCE] or study.settings[SCALE_POS_WEIGHT] != 1
+    is_shifted = any(model.reweights_classes for model in models)
     return is_shifted or min(losses) < majority_score(data).log_loss

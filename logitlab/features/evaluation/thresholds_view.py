@@ -19,16 +19,16 @@ from logitlab.features.evaluation.thresholds import (
 from logitlab.kit import settings as S
 from logitlab.kit.blocks import Words
 from logitlab.kit.controls import Button, Control, Later, number_box
-from logitlab.kit.fitted import Fitted
 from logitlab.kit.model import Model
-from logitlab.kit.study import Study
+from logitlab.kit.page_model import PageModel
+from logitlab.kit.study import AnyStudy, Study
 from logitlab.limits.work import LongWorkError
 from logitlab.preparing.splitting import PART_ROWS
 from logitlab.text.lists import quoted
 from logitlab.text.message import NOTHING, Message, say, say_count, sentences
 from logitlab.text.numbers import percent
 
-Models = Sequence[Fitted[Any]]
+Models = Sequence[PageModel[Any]]
 ModelsOf = Callable[[Study], Models]
 FEW_ROWS = 20  # of a class; one of them is then over 5% of it
 NO_REFITTING = say(
@@ -37,9 +37,9 @@ NO_REFITTING = say(
 )
 
 
-def choose(study: Study, fitted: Fitted[Any], worths: Worths) -> Chosen | Message:
+def choose(study: Study, fitted: PageModel[Any], worths: Worths) -> Chosen | Message:
     """The best threshold on held-out folds, or a message that says why there is none."""
-    if study.data.given:
+    if not study.data.is_for_training:
         return NO_REFITTING
     try:
         return chosen_on_folds(study, fitted.model, worths)
@@ -54,7 +54,7 @@ def best_of(chosen: Chosen | Message) -> float | None:
     return chosen.best.threshold if isinstance(chosen, Chosen) else None
 
 
-def heading(fitted: Fitted[Any], models: Models) -> Words:
+def heading(fitted: PageModel[Any], models: Models) -> Words:
     return Words(fitted.title if len(models) > 1 else NOTHING, "heading")
 
 
@@ -77,7 +77,7 @@ def best_buttons(study: Study, models_of: ModelsOf, worths: Worths) -> Control:
                 disabled=best in (None, study.threshold),
             )
 
-    return Later(S.THRESHOLD, list if study.data.given else buttons)
+    return Later(S.THRESHOLD, list if not study.data.is_for_training else buttons)
 
 
 def choice_cautions(study: Study, chosen: Chosen | Message) -> Iterator[Message]:
@@ -134,7 +134,7 @@ def judged_rows(study: Study) -> Message:
     return PART_ROWS[study.data.held_out]
 
 
-def outcome(study: Study) -> Message:
+def outcome(study: AnyStudy) -> Message:
     return quoted(study.data.titles[study.shown_class])
 
 

@@ -40,7 +40,7 @@ from logitlab.features.evaluation.thresholds_view import (
 from logitlab.kit import settings as S
 from logitlab.kit.blocks import Block, Charts, Click, Folded, Words
 from logitlab.kit.controls import Caption, Control, number_box
-from logitlab.kit.fitted import Fitted
+from logitlab.kit.page_model import PageModel
 from logitlab.kit.setting_types import Changes, Settings
 from logitlab.kit.study import Study
 from logitlab.text.formula import formula
@@ -111,7 +111,7 @@ class _Valued:
     """One model's choice, and the rows that judge it: test rows if there are any."""
 
     settings: Settings
-    fitted: Fitted[Any]
+    fitted: PageModel[Any]
     chosen: Chosen | Message
     parts: list[_Rows]  # the first ones choose, and the last ones judge
 
@@ -127,7 +127,7 @@ class _Valued:
         return float(values_at((part or self.judge).ranked, threshold, self.settings))
 
 
-def _valued(study: Study, fitted: Fitted[Any]) -> _Valued:
+def _valued(study: Study, fitted: PageModel[Any]) -> _Valued:
     chosen = choose(study, fitted, worths_of(study.settings))
     parts = [_Rows(judged_rows(study), judged(study, fitted.model))]
     if isinstance(chosen, Chosen) and len(study.data.test):

@@ -6,10 +6,10 @@ from typing import Any
 from markupsafe import Markup
 
 from logitlab.errors import DataError
-from logitlab.export.document import document
 from logitlab.features.exercises.exercise_view import Exercise
+from logitlab.features.exercises.page import EXERCISES, PRECISION, TITLE
 from logitlab.features.exercises.problems import LONGEST_SEED, tidy_seed
-from logitlab.features.exercises.sheet_view import EXERCISES, PRECISION, TITLE
+from logitlab.kit.html.document import document
 from logitlab.kit.html.markup import html_of
 from logitlab.text.message import say
 
@@ -38,7 +38,7 @@ def worksheet(seeds: Sequence[str], *, is_key: bool) -> str:
         for seed in seeds
     ]
     return document(
-        "worksheet",
+        "features/exercises/worksheet",
         title=say("Work it out: the key") if is_key else TITLE,
         name=say("Name"),
         advice=PRECISION,

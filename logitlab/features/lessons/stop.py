@@ -119,7 +119,6 @@ class Stop:
             view=self.view,
             controls=self.inputs,
             actions=nothing,
-            warnings=nothing,
         )
         return replace(self.page, title=self.title, tabs={**self.page.tabs, self.tab: tab})
 

@@ -17,8 +17,8 @@ from logitlab.features.linear.descent import (
 )
 from logitlab.features.linear.descent_figure import CostCurve, descent_figure, landscape_figure
 from logitlab.features.linear.estimates_view import NOT_CONVERGED
-from logitlab.features.linear.fitted_view import logistic_models, multiclass_models
 from logitlab.features.linear.names import parameter_names
+from logitlab.features.linear.page_model_view import logistic_models, multiclass_models
 from logitlab.features.linear.settings import ITERATIONS, RATE, STEP
 from logitlab.features.surface.surface_figure import surface_figure
 from logitlab.features.surface.surface_view import caption_of
@@ -26,8 +26,8 @@ from logitlab.kit import settings as S
 from logitlab.kit.blocks import THREE_ABREAST, Block, Charts, Player, Words
 from logitlab.kit.charts.theme import ACCENT, class_colour
 from logitlab.kit.controls import Control, number_box, usual
-from logitlab.kit.fitted import Fitted
 from logitlab.kit.page import LESSONS, Tab
+from logitlab.kit.page_model import PageModel
 from logitlab.kit.plane import COARSE, plane_of
 from logitlab.kit.study import Study
 from logitlab.text.formula import Formula, bracketed, formula
@@ -263,7 +263,9 @@ def _verdict(course: Course) -> Iterator[Message]:
         yield say("Or switch on Standardise.")
 
 
-def _descent_warnings(models: Callable[[Study], list[Fitted[Any]]], study: Study) -> list[Message]:
+def _descent_warnings(
+    models: Callable[[Study], list[PageModel[Any]]], study: Study
+) -> list[Message]:
     """Descent gets no remedy for separation, but its lowest cost comes from the plain fit."""
     failed = any(not (each.model.converged or each.model.remedy) for each in models(study))
     return [NOT_CONVERGED] if failed else []

@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 
 from logitlab.features.effects.effects_tab import Kind, effects_tab
-from logitlab.features.effects.partial_dependence import linear_averager
 from logitlab.features.linear.coefficients.cautions import collinear
 from logitlab.features.linear.coefficients.cautions_view import without_collinear
 from logitlab.features.linear.marginal_effects import (
     MarginalEffect,
+    band_errors,
     fitted_groups,
     marginal_effects,
     uncertainty,
@@ -96,8 +96,9 @@ def _cautions(study: Study) -> Iterator[Message]:
 
 
 LINEAR_EFFECTS_TAB = effects_tab(
-    Kind(
-        averager=lambda study: linear_averager(study.data, linear_of(study)),
+    Kind[Study](
+        model=linear_of,
+        errors=band_errors,
         band_note=_band_note,
         more=_marginal,
         cautions=_cautions,

@@ -1,5 +1,6 @@
 """Linear models of a Dataset, in the file's units, with a remedy when the classes are separated."""
 
+from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Literal
@@ -27,6 +28,7 @@ from core.linear.separation import (
     separation_by_single_groups,
 )
 from logitlab.errors import DataError
+from logitlab.features.linear.averages import LinearAverages
 from logitlab.features.linear.matrix import (
     Design,
     LinearOptions,
@@ -35,12 +37,13 @@ from logitlab.features.linear.matrix import (
     uncached_design,
 )
 from logitlab.kit import estimates
+from logitlab.kit.model import Means
 from logitlab.kit.study import Study
 from logitlab.limits import work
 from logitlab.limits.cache import cached
 from logitlab.preparing.blanks import training_blanks
-from logitlab.preparing.dataset import Dataset
-from logitlab.preparing.schema import Schema
+from logitlab.preparing.dataset import Dataset, Observations
+from logitlab.preparing.schema import Schema, column_shares
 from logitlab.text.message import say
 
 Method = Literal["logistic", "softmax", "one-vs-rest"]
@@ -98,6 +101,54 @@ class LinearModel:
     def cuts(self, held: Floats, moving: tuple[int, ...]) -> dict[int, Floats]:
         return {}
 
+    @property
+    def reweights_classes(self) -> bool:
+        return self.options.balance
+
+    @property
+    def steps_per_row(self) -> int:
+        return 1
+
+    def partial_dependence(self, values: Floats, shares: Floats) -> Means:
+        return LinearAverages(self.schema, self.theta, values, shares).means
+
+    def contributions(
+        self, values: Floats, weights: Floats, features: list[int]
+    ) -> tuple[Floats, Floats]:
+        """θ·x by column. What a product does on average counts as its columns' own."""
+        X, theta = self.schema.transform(values), self.theta[:, 1:]
+        X -= weights @ X / weights.sum()
+        if len(theta) == 2:
+            theta = theta[1:] - theta[:1]
+        singles: dict[int, list[int]] = defaultdict(list)
+        products: dict[int, list[int]] = defaultdict(list)
+        for place, term in enumerate(self.schema.terms):
+            for feature in term.features:
+                (singles if len(term.features) == 1 else products)[feature].append(place)
+        own, joint = np.zeros((2, len(theta), len(X), len(features)))
+        roots = np.sqrt(weights)[:, None]
+        for j, feature in enumerate(features):
+            single, shared = singles[feature], products[feature]
+            own[..., j] = theta[:, single] @ X[:, single].T
+            if shared:
+                whole = X[:, shared] @ theta[:, shared].T
+                mean = X[:, single] @ np.linalg.lstsq(roots * X[:, single], roots * whole)[0]
+                own[..., j] += mean.T
+                joint[..., j] = (whole - mean).T
+        return own, joint
+
+    def shap_values(self, data: Observations, values: Floats) -> Floats:
+        """θ·(x − the training mean), by column."""
+        theta, means, shares = self.theta, _term_means(data, self), column_shares(self.schema)
+        if len(theta) == 2:
+            theta = theta[1:] - theta[:1] if self.method == "softmax" else theta[1:]
+        centred = self.schema.transform(values) - means
+        found = np.empty((len(values), len(theta), shares.shape[1] + 1))
+        for output, own in enumerate(theta):
+            found[:, output, :-1] = (own[1:] * centred) @ shares
+        found[..., -1] = theta[:, 0] + theta[:, 1:] @ means
+        return found
+
     def _competing_logits(self, values: Floats, rows: Ints | None) -> Floats:
         """One-vs-rest divides its scores by their sum, which is softmax of their logarithms."""
         logits = self.logits(values, rows)
@@ -105,6 +156,18 @@ class LinearModel:
 
     def with_theta(self, theta: Floats) -> "LinearModel":
         return replace(self, key=f"{self.key} at {theta.tolist()}", theta=theta)
+
+
+@cached
+def _term_means(data: Observations, model: LinearModel) -> Floats:
+    """The weighted mean of each term over the training rows."""
+    total = np.zeros(len(model.schema.terms))
+    for block in row_blocks(len(data.train), 65_536):
+        rows = data.train[block]
+        X, weights = model.schema.transform(data.values, rows), data.weights_of(rows)
+        total += X.sum(axis=0) if weights is None else weights @ X
+    weights = data.weights_of(data.train)
+    return total / (len(data.train) if weights is None else float(weights.sum()))
 
 
 def usual_method(data: Dataset) -> Method:

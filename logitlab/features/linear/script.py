@@ -18,7 +18,7 @@ from logitlab.features.linear.sklearn_check import (
     logistic_regression,
     sklearn_arguments,
 )
-from logitlab.kit.fitted import BALANCING, Recipe
+from logitlab.kit.page_model import BALANCING, Recipe
 from logitlab.preparing.dataset import Dataset
 from logitlab.text.message import say
 

@@ -5,7 +5,7 @@ from logitlab.features.linear.coefficients.coefficients_tab import LOGISTIC_COEF
 from logitlab.features.linear.controls_view import penalty_sliders
 from logitlab.features.linear.descent_tab import LOGISTIC_DESCENT_TAB
 from logitlab.features.linear.effects_tab import LINEAR_EFFECTS_TAB
-from logitlab.features.linear.fitted_view import logistic_models
+from logitlab.features.linear.page_model_view import logistic_models
 from logitlab.features.linear.row_tab import WHAT_IF_TAB
 from logitlab.features.linear.settings import LINEAR
 from logitlab.features.logistic.by_hand_tab import BY_HAND_TAB

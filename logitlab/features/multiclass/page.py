@@ -5,7 +5,7 @@ from logitlab.features.linear.coefficients.coefficients_tab import MULTICLASS_CO
 from logitlab.features.linear.controls_view import penalty_sliders
 from logitlab.features.linear.descent_tab import MULTICLASS_DESCENT_TAB
 from logitlab.features.linear.effects_tab import LINEAR_EFFECTS_TAB
-from logitlab.features.linear.fitted_view import multiclass_models
+from logitlab.features.linear.page_model_view import multiclass_models
 from logitlab.features.linear.row_tab import one_row_tab
 from logitlab.features.linear.settings import LINEAR
 from logitlab.features.multiclass.calculator_tab import CALCULATOR_TAB

@@ -8,8 +8,8 @@ import plotly.graph_objects as go
 from core.arrays import Floats
 from core.metrics import predicted_classes
 from logitlab.features.evaluation.scores_view import scores_beside
-from logitlab.features.linear.fitted_view import multiclass_models
 from logitlab.features.linear.model import LinearModel, linear_of
+from logitlab.features.linear.page_model_view import multiclass_models
 from logitlab.features.linear.softmax_view import (
     ONE_VS_REST_FORMULA,
     SOFTMAX_FORMULA,

@@ -21,7 +21,7 @@ from logitlab.kit.controls import (
     number_box,
 )
 from logitlab.kit.setting_types import Changes, Number
-from logitlab.kit.study import Study
+from logitlab.kit.study import AnyStudy
 from logitlab.reading.numbers import LARGEST
 from logitlab.text import counts
 from logitlab.text.lists import quoted
@@ -35,7 +35,7 @@ def _numbering(row: PickedRow) -> Number[Any]:
     return S.NEW_ROW if row.origin == "new" else S.ROW
 
 
-def row_picker(study: Study) -> Iterator[Control]:
+def row_picker(study: AnyStudy) -> Iterator[Control]:
     row = nearest_row(study)
     if not study.data.has_rows:
         undo, *boxes = _value_boxes(study, row)
@@ -78,7 +78,7 @@ def _file_menu(row: PickedRow) -> Menu:
     return Menu(bound, [False, True], lambda is_new: say("New file") if is_new else say("The data"))
 
 
-def _found_rows(study: Study, row: PickedRow, text: str) -> Iterator[Control]:
+def _found_rows(study: AnyStudy, row: PickedRow, text: str) -> Iterator[Control]:
     if text.strip():
         count, found = find_rows(table_holding(study, row), text, MOST_FOUND)
         yield Caption(say("Found in {rows}.", rows=counts.rows(count)))
@@ -87,7 +87,7 @@ def _found_rows(study: Study, row: PickedRow, text: str) -> Iterator[Control]:
             yield Button(label, {_numbering(row): place}, say("Explain this row."))
 
 
-def _value_boxes(study: Study, row: PickedRow) -> Iterator[Control]:
+def _value_boxes(study: AnyStudy, row: PickedRow) -> Iterator[Control]:
     names, nothing_typed = study.data.feature_names, not study.settings[S.TYPED]
     yield Button(
         say("Undo"), {S.TYPED: ()}, say("Back to the row's own values."), disabled=nothing_typed
@@ -104,7 +104,7 @@ def _value_boxes(study: Study, row: PickedRow) -> Iterator[Control]:
         )
 
 
-def _value_box(study: Study, row: PickedRow, place: int) -> Control:
+def _value_box(study: AnyStudy, row: PickedRow, place: int) -> Control:
     """Emptying it gives a blank."""
     feature, value = study.data.features[place], float(row.values[place])
 

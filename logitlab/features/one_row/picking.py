@@ -14,8 +14,8 @@ from logitlab.features.scoring.listing import unlabelled_of
 from logitlab.features.scoring.scored import new_values
 from logitlab.kit import settings as S
 from logitlab.kit.plane import typical_row
-from logitlab.kit.study import Study
-from logitlab.preparing.dataset import Dataset
+from logitlab.kit.study import AnyStudy
+from logitlab.preparing.dataset import Dataset, Observations
 from logitlab.reading.numbers import LARGEST
 from logitlab.reading.table import Table
 from logitlab.text.message import say
@@ -45,7 +45,7 @@ class PickedRow:
         return self.wanted > self.last
 
 
-def picked_row(study: Study) -> PickedRow:
+def picked_row(study: AnyStudy) -> PickedRow:
     """The chosen row. A number past the file's end is refused."""
     row = nearest_row(study)
     if row.is_past_the_end:
@@ -59,10 +59,13 @@ def picked_row(study: Study) -> PickedRow:
     return row
 
 
-def nearest_row(study: Study) -> PickedRow:
+def nearest_row(study: AnyStudy) -> PickedRow:
     """As `picked_row`, but the last row stands in for one past the end."""
     data, settings = study.data, study.settings
-    row = _new_row(study) or _unlabelled_row(study) or _row_in_use(study)
+    if study.trained and not data.has_rows:
+        row = PickedRow(values=study.trained.empty_row, wanted=1, number=1, last=1)
+    else:
+        row = _new_row(study) or _unlabelled_row(study) or _row_in_use(study)
     read = {text: _typed_value(data, text) for text in settings.names(S.TYPED)}
     typed, values = dict(filter(None, read.values())), row.values.copy()
     values[list(typed)] = list(typed.values())
@@ -77,7 +80,7 @@ def nearest_row(study: Study) -> PickedRow:
     )
 
 
-def _new_row(study: Study) -> PickedRow | None:
+def _new_row(study: AnyStudy) -> PickedRow | None:
     wanted = study.settings[S.NEW_ROW]
     if wanted is None or (values := new_values(study)) is None:
         return None
@@ -87,7 +90,7 @@ def _new_row(study: Study) -> PickedRow | None:
     )
 
 
-def _unlabelled_row(study: Study) -> PickedRow | None:
+def _unlabelled_row(study: AnyStudy) -> PickedRow | None:
     rows, wanted = unlabelled_of(study), study.settings[S.ROW]
     if wanted not in rows.row_numbers:
         return None
@@ -97,20 +100,20 @@ def _unlabelled_row(study: Study) -> PickedRow | None:
     )
 
 
-def _last_row(study: Study) -> int:
+def _last_row(study: AnyStudy) -> int:
     """Rows that the user added come after the file's."""
     return max(study.table.rows, int(study.data.row_numbers[-1]))
 
 
-def _row_in_use(study: Study) -> PickedRow:
+def _row_in_use(study: AnyStudy) -> PickedRow:
     """A row that was dropped gives way to the next one that was kept."""
     data, settings, last = study.data, study.settings, _last_row(study)
     if not (wanted := settings[S.ROW]):
         return PickedRow(values=typical_row(data), wanted=0, number=0, last=last)
-    place = min(int(np.searchsorted(data.row_numbers, wanted)), len(data.y) - 1)
+    place = min(int(np.searchsorted(data.row_numbers, wanted)), len(data.values) - 1)
     number = int(data.row_numbers[place])
     own = np.arange(*np.searchsorted(data.row_numbers, [number, number + 1]))
-    class_cases = data.class_cases(own)
+    class_cases = data.class_cases(own) if isinstance(data, Dataset) else np.zeros(0, np.intp)
     return PickedRow(
         values=data.values[place],
         wanted=wanted,
@@ -126,10 +129,10 @@ def _row_in_use(study: Study) -> PickedRow:
 
 
 def _is_beyond(value: float, column: Floats) -> bool:
-    return bool(value < np.fmin.reduce(column) or value > np.fmax.reduce(column))
+    return bool(len(column) and (value < np.fmin.reduce(column) or value > np.fmax.reduce(column)))
 
 
-def _typed_value(data: Dataset, text: str) -> tuple[int, float] | None:
+def _typed_value(data: Observations, text: str) -> tuple[int, float] | None:
     for index, feature in enumerate(data.features):
         if not text.startswith(f"{feature.name}="):
             continue
@@ -146,7 +149,9 @@ def _typed_value(data: Dataset, text: str) -> tuple[int, float] | None:
     return None
 
 
-def typed_with(data: Dataset, typed: Sequence[str], values: Mapping[int, float]) -> tuple[str, ...]:
+def typed_with(
+    data: Observations, typed: Sequence[str], values: Mapping[int, float]
+) -> tuple[str, ...]:
     """The `typed` setting after some features get new values."""
     merged = dict(filter(None, (_typed_value(data, text) for text in typed))) | dict(values)
     features = data.features

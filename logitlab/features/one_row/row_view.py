@@ -6,13 +6,14 @@ from core.arrays import Floats
 from logitlab.features.one_row.picking import PickedRow, typed_with
 from logitlab.features.one_row.waterfall import Waterfall, labelled_value
 from logitlab.features.one_row.waterfall_figure import waterfall_figure
+from logitlab.features.scoring.list_view import MOST_COLUMNS
 from logitlab.features.scoring.new_file import new_table
 from logitlab.kit import settings as S
 from logitlab.kit.blocks import Block, Click, Words
 from logitlab.kit.charts.theme import leanings
 from logitlab.kit.setting_types import Changes
-from logitlab.kit.study import Study
-from logitlab.preparing.dataset import Dataset
+from logitlab.kit.study import AnyStudy, Study
+from logitlab.preparing.dataset import Dataset, Observations
 from logitlab.reading.table import Table
 from logitlab.text.formula import bracketed, formula
 from logitlab.text.lists import joined, listed, quoted
@@ -20,7 +21,6 @@ from logitlab.text.message import NOTHING, Message, Phrase, say, sentences, stru
 from logitlab.text.numbers import number
 from logitlab.text.table import TextTable
 
-MOST_COLUMNS = 60
 ONE_ROW = (S.ROW, S.NEW_ROW, S.TYPED)
 NO_NEW_ROW = say(
     "A row of a new file was asked for, but no file that this model can score is here, so this row"
@@ -40,7 +40,7 @@ def explain_row(click: Click) -> Changes:
     return {} if click.item is None else {S.ROW: click.item, S.TAB: "row"}
 
 
-def row_words(data: Dataset, row: PickedRow) -> list[Block]:
+def row_words(data: Observations, row: PickedRow) -> list[Block]:
     unused = NOTHING
     if row.misfits:
         unused = say(
@@ -55,7 +55,7 @@ def row_words(data: Dataset, row: PickedRow) -> list[Block]:
     ]
 
 
-def _stand_in(data: Dataset, row: PickedRow) -> Message:
+def _stand_in(data: Observations, row: PickedRow) -> Message:
     if row.number != row.wanted and row.wanted in data.edited_rows:
         return say(
             "You removed row {wanted:,}, so this is row {shown:,}.",
@@ -86,7 +86,7 @@ def _stand_in(data: Dataset, row: PickedRow) -> Message:
     return NOTHING
 
 
-def _typed_row(data: Dataset, row: PickedRow) -> Message:
+def _typed_row(data: Observations, row: PickedRow) -> Message:
     rest = say("A value that is not typed is blank, or 0 if its column held True and False.")
     if not row.typed:
         return sentences(say("Nothing is typed yet."), rest)
@@ -94,10 +94,10 @@ def _typed_row(data: Dataset, row: PickedRow) -> Message:
     return sentences(say("A row with {values}.", values=values), rest)
 
 
-def _description(data: Dataset, row: PickedRow) -> Message:
+def _description(data: Observations, row: PickedRow) -> Message:
     if row.origin == "new":
         subject = say("Row {number:,} of the new file", number=row.number)
-    elif row.origin == "unlabelled":
+    elif row.origin == "unlabelled" and isinstance(data, Dataset):
         subject = say(
             "Row {number:,}, which has no value for {target}",
             number=row.number,
@@ -105,13 +105,13 @@ def _description(data: Dataset, row: PickedRow) -> Message:
         )
     elif row.place is None:
         subject = say("The typical row")
-    elif not data.has_target:
+    elif not isinstance(data, Dataset):
         subject = say("Row {number:,}", number=row.number)
     elif data.counts is not None:
         subject = _counted_row(data, row)
     else:
         values = {"number": row.number, "label": quoted(data.classes[data.y[row.place]])}
-        if data.given:
+        if not data.is_for_training:
             subject = say("Row {number:,}, whose class is {label}", **values)
         elif row.place in data.test:
             subject = say("Row {number:,}, a test row whose class is {label}", **values)
@@ -123,7 +123,7 @@ def _description(data: Dataset, row: PickedRow) -> Message:
     return say("{row}, changed to {values}.", row=subject, values=changes)
 
 
-def _counted_row(data: Dataset, row: PickedRow) -> Message:
+def _counted_row(data: Observations, row: PickedRow) -> Message:
     mix = (
         say("{count:,} {label}", count=count, label=quoted(title))
         for title, count in zip(data.titles, row.class_cases, strict=True)
@@ -141,14 +141,14 @@ def _counted_row(data: Dataset, row: PickedRow) -> Message:
     )
 
 
-def _change(data: Dataset, row: PickedRow, feature: int) -> Message:
+def _change(data: Observations, row: PickedRow, feature: int) -> Message:
     value = labelled_value(data, row.values, feature)
     if feature in row.beyond:
         return say("{value} (beyond anything in the data)", value=value)
     return value
 
 
-def row_source(study: Study, row: PickedRow) -> list[Block]:
+def row_source(study: AnyStudy, row: PickedRow) -> list[Block]:
     """The row as the file writes it."""
     if not study.data.has_rows:
         return []
@@ -159,11 +159,11 @@ def row_source(study: Study, row: PickedRow) -> list[Block]:
     return [TextTable([column.name for column in columns], [cells])]
 
 
-def table_holding(study: Study, row: PickedRow) -> Table:
+def table_holding(study: AnyStudy, row: PickedRow) -> Table:
     return new_table(study) if row.origin == "new" else study.table
 
 
-def logit_difference(data: Dataset, logits: Floats, label: int, rival: int) -> Message:
+def logit_difference(data: Observations, logits: Floats, label: int, rival: int) -> Message:
     """Why a class's log-odds are not its logit, where every class has one."""
     own, other = float(logits[label]), float(logits[rival])
     return say(
@@ -180,7 +180,7 @@ def logit_difference(data: Dataset, logits: Floats, label: int, rival: int) -> M
 
 
 def class_waterfall(
-    data: Dataset, label: int, waterfall: Waterfall, title: Phrase, scale: Message = NOTHING
+    data: Observations, label: int, waterfall: Waterfall, title: Phrase, scale: Message = NOTHING
 ) -> go.Figure:
     """`scale` names the axis, if it is not the class's log-odds."""
     scale = scale or say("Log-odds of {label}", label=data.titles[label])

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from core.arrays import Floats
-from logitlab.preparing.dataset import Dataset
+from logitlab.preparing.dataset import Observations
 from logitlab.text.message import Message, Phrase, say, verbatim
 
 MOST_BARS = 14
@@ -31,19 +31,19 @@ class Waterfall:
         return replace(self, steps=steps)
 
 
-def labelled_value(data: Dataset, values: Floats, place: int) -> Message:
+def labelled_value(data: Observations, values: Floats, place: int) -> Message:
     feature = data.features[place]
     return verbatim("{name} = {value}", name=feature.name, value=feature.describe(values[place]))
 
 
 def by_feature(
-    data: Dataset, values: Floats, sources: Sequence[int], amounts: Floats
+    data: Observations, values: Floats, sources: Sequence[int], amounts: Floats
 ) -> list[tuple[Phrase, float]]:
     """Model columns' amounts, summed back to the file's."""
     sums = np.bincount(sources, amounts, minlength=len(data.features))
     return [(labelled_value(data, values, place), float(each)) for place, each in enumerate(sums)]
 
 
-def rival_class(data: Dataset, label: int) -> int:
+def rival_class(data: Observations, label: int) -> int:
     """Log-odds need two classes: the reference, or the next one if that is the class itself."""
     return (label + 1) % len(data.classes) if label == data.reference else data.reference

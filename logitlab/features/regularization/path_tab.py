@@ -6,7 +6,7 @@ from typing import Any
 
 from logitlab.features.evaluation.scores_view import score_sentence
 from logitlab.features.linear.controls_view import penalty_words
-from logitlab.features.linear.fitted_view import FittedLinear
+from logitlab.features.linear.page_model_view import LinearPageModel
 from logitlab.features.regularization.marker_view import (
     ALONG_THE_PATH,
     class_title,
@@ -32,9 +32,9 @@ from logitlab.kit.blocks import Block, Charts, Folded, Words
 from logitlab.kit.charts.bars import MOST_ROWS, bar_figure
 from logitlab.kit.charts.theme import leanings
 from logitlab.kit.controls import Control, usual
-from logitlab.kit.fitted import Fitted
 from logitlab.kit.menus import class_menu, cross_check
 from logitlab.kit.page import LESSONS, Tab, nothing
+from logitlab.kit.page_model import PageModel
 from logitlab.kit.study import Study
 from logitlab.limits.cache import is_cached
 from logitlab.preparing.dataset import Dataset
@@ -45,9 +45,9 @@ from logitlab.text.numbers import number
 from logitlab.text.table import Cell, TextTable
 
 
-def marker_models(study: Study) -> list[Fitted[Any]]:
+def marker_models(study: Study) -> list[PageModel[Any]]:
     model = model_at(study.data, *marked_path(study))
-    return [FittedLinear("The model at the λ marker", say("The model at the λ marker"), model)]
+    return [LinearPageModel("The model at the λ marker", say("The model at the λ marker"), model)]
 
 
 def _start_sentence(path: Path) -> Message:

@@ -6,20 +6,22 @@ import numpy as np
 import plotly.graph_objects as go
 
 from core.arrays import Floats, Ints
-from logitlab.features.one_row.row_view import MOST_COLUMNS
 from logitlab.features.scoring.listing import Listing, unlabelled_of
 from logitlab.kit.blocks import PickTable
 from logitlab.kit.charts.bars import rows_figure
 from logitlab.kit.charts.labels import plain
 from logitlab.kit.charts.theme import Trace, axis, figure, hover, rule
 from logitlab.kit.setting_types import Changes
-from logitlab.kit.study import Study
-from logitlab.preparing.dataset import REST, Dataset
+from logitlab.kit.study import AnyStudy
+from logitlab.preparing.dataset import REST, Dataset, Observations
 from logitlab.preparing.splitting import PART_NAMES
 from logitlab.reading.column import Column
 from logitlab.text.message import Message, Phrase, say
 from logitlab.text.numbers import percent
 from logitlab.text.table import Cell
+
+MOST_COLUMNS = 60
+
 
 Headed = tuple[Phrase, list[Cell]]
 
@@ -28,7 +30,7 @@ HEIGHT = 340
 
 
 def listing_table(
-    study: Study, listing: Listing, rows: Ints, on_pick: Callable[[int], Changes]
+    study: AnyStudy, listing: Listing, rows: Ints, on_pick: Callable[[int], Changes]
 ) -> PickTable:
     """`rows` are places in the listing."""
     data, label, numbers = study.data, study.shown_class, listing.row_numbers[rows].tolist()
@@ -57,22 +59,22 @@ def listing_table(
     return PickTable(header, list(zip(*cells, strict=True)), on_pick=on_pick)
 
 
-def _named(data: Dataset, labels: Ints) -> list[Cell]:
+def _named(data: Observations, labels: Ints) -> list[Cell]:
     names = data.titles if REST in data.class_numbers else data.classes
     return [names[label] for label in labels]
 
 
-def _known(data: Dataset, places: Ints) -> Iterator[Headed]:
-    if data.has_target:
+def _known(data: Observations, places: Ints) -> Iterator[Headed]:
+    if isinstance(data, Dataset):
         yield say("Actual"), _named(data, data.y[places])
     if data.counts is not None:
         yield say("Count"), data.counts[places].tolist()
-    if not data.given:
+    if data.is_for_training:
         is_test = np.isin(places, data.test)
         yield say("Part"), [PART_NAMES["test" if each else "training"] for each in is_test]
 
 
-def _described(data: Dataset, values: Floats) -> Iterator[Headed]:
+def _described(data: Observations, values: Floats) -> Iterator[Headed]:
     for feature, column in zip(data.features[:MOST_COLUMNS], values.T, strict=False):
         yield feature.name, [feature.describe(value) for value in column]
 

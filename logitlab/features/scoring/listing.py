@@ -14,10 +14,10 @@ from logitlab.features.scoring.new_file import layout_of, new_table, own_feature
 from logitlab.features.scoring.scored import NewRows, scored_by
 from logitlab.features.scoring.settings import LISTED
 from logitlab.kit.model import Model
-from logitlab.kit.study import Study, choices_of
+from logitlab.kit.study import AnyStudy, choices_of
 from logitlab.limits.cache import cached
 from logitlab.preparing.choices import Choices
-from logitlab.preparing.dataset import Dataset
+from logitlab.preparing.dataset import Dataset, Observations
 from logitlab.preparing.feature import Feature
 from logitlab.preparing.prepare import rows_without_class
 from logitlab.preparing.schema import Reading
@@ -51,17 +51,17 @@ class Unlabelled:
         return NewRows(self.key, Reading(self.values, {}, {}, named), ())
 
 
-def unlabelled_of(study: Study) -> Unlabelled:
+def unlabelled_of(study: AnyStudy) -> Unlabelled:
     choices = choices_of(study.settings)
     return _unlabelled(study.table, choices, study.data, tuple(study.noise_features))
 
 
 @cached
 def _unlabelled(
-    table: Table, choices: Choices, data: Dataset, noise: tuple[str, ...]
+    table: Table, choices: Choices, data: Observations, noise: tuple[str, ...]
 ) -> Unlabelled:
     """A noise column stands at its mean, 0."""
-    lacking = rows_without_class(table, choices) if data.has_target else np.arange(0)
+    lacking = rows_without_class(table, choices) if isinstance(data, Dataset) else np.arange(0)
     rows = np.setdiff1d(lacking, np.array(data.edited_rows, np.intp) - 1)
     values = np.zeros((len(rows), len(data.features)))
     for place, feature in enumerate(data.features):
@@ -103,7 +103,7 @@ class Listing:
         return np.argsort(-p if ranking == "highest" else p, kind="stable")
 
 
-def sources_of(study: Study) -> list[Source]:
+def sources_of(study: AnyStudy) -> list[Source]:
     """Those that have rows. The first is listed unless another is chosen."""
     has_rows: dict[Source, bool] = {
         "new": study.new_file is not None,
@@ -114,12 +114,12 @@ def sources_of(study: Study) -> list[Source]:
     return [source for source, has in has_rows.items() if has]
 
 
-def listed_source(study: Study) -> Source:
+def listed_source(study: AnyStudy) -> Source:
     sources = sources_of(study)
     return next((each for each in sources if each == study.settings[LISTED]), sources[0])
 
 
-def listing_of(study: Study, model: Model, source: Source) -> Listing:
+def listing_of(study: AnyStudy, model: Model, source: Source) -> Listing:
     if source == "new":
         return _of_new_file(study, model)
     data, places = study.data, None
@@ -127,7 +127,7 @@ def listing_of(study: Study, model: Model, source: Source) -> Listing:
         rows = unlabelled_of(study)
         numbers, probabilities = rows.row_numbers, _probabilities(rows, model)
     else:
-        places = np.sort(data.test) if source == "test" else np.arange(len(data.y))
+        places = np.sort(data.test) if source == "test" else np.arange(len(data.values))
         numbers, probabilities = data.row_numbers[places], _probabilities(data, model)[places]
     return Listing(
         source=source,
@@ -141,14 +141,14 @@ def listing_of(study: Study, model: Model, source: Source) -> Listing:
 
 
 @cached
-def _probabilities(rows: Dataset | Unlabelled, model: Model) -> Floats:
+def _probabilities(rows: Observations | Unlabelled, model: Model) -> Floats:
     return model.probabilities(rows.values)
 
 
-def _of_new_file(study: Study, model: Model) -> Listing:
+def _of_new_file(study: AnyStudy, model: Model) -> Listing:
     table = new_table(study)
     scored = scored_by(study, model, table)
-    used = find_columns(table, layout_of(study), (*own_features(study), study.whole.target))
+    used = find_columns(table, layout_of(study), (*own_features(study), study.target))
     return Listing(
         source="new",
         table=table,

@@ -8,7 +8,7 @@ from logitlab.features.scoring.matching import Known, Layout, find_columns, hold
 from logitlab.kit import settings as S
 from logitlab.kit.files import File
 from logitlab.kit.setting_types import Settings
-from logitlab.kit.study import Study
+from logitlab.kit.study import AnyStudy
 from logitlab.limits.cache import cached
 from logitlab.preparing.feature import Feature
 from logitlab.preparing.shaping import names_in, split_code
@@ -21,8 +21,8 @@ SMALL_BYTES = 200_000  # a larger file says enough about itself, and is slow to 
 LIKELY_ENCODINGS = ("cp949", "cp1252")
 
 
-def layout_of(study: Study) -> Layout:
-    return _layout(study.table, study.settings.names(S.MISSING_CODES), study.whole.target)
+def layout_of(study: AnyStudy) -> Layout:
+    return _layout(study.table, study.settings.names(S.MISSING_CODES), study.target)
 
 
 @cached
@@ -48,20 +48,20 @@ def _layout(table: Table, missing: tuple[str, ...], target: str) -> Layout:
     )
 
 
-def own_features(study: Study) -> tuple[str, ...]:
+def own_features(study: AnyStudy) -> tuple[str, ...]:
     """Those that come from the file, unlike noise columns."""
     noise = study.noise_features
     return tuple(name for name in study.data.feature_names if name not in noise)
 
 
-def table_to_score(study: Study, file: File, reading: Settings | None = None) -> Table:
+def table_to_score(study: AnyStudy, file: File, reading: Settings | None = None) -> Table:
     """As `table_of`, but also right for a single row or column. `reading` overrides guesses."""
     own = own_features(study)
     features = tuple(feature for feature in study.data.features if feature.name in own)
     return read_for(file, dialect_of(reading or Settings({})), layout_of(study), features)
 
 
-def new_table(study: Study) -> Table:
+def new_table(study: AnyStudy) -> Table:
     """Of the study's own new file."""
     assert study.new_file
     sheet = Settings({S.SHEET.key: study.new_file.sheet})

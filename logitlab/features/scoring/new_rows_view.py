@@ -11,7 +11,7 @@ from logitlab.features.scoring.new_file import layout_of
 from logitlab.features.scoring.outcomes import Outcomes, outcomes_in, with_new_test_rows
 from logitlab.features.scoring.scored import NewRows, far_values, scored_by
 from logitlab.kit.model import Model
-from logitlab.kit.study import Study
+from logitlab.kit.study import AnyStudy, Study
 from logitlab.preparing.schema import Schema
 from logitlab.preparing.shaping import source_of
 from logitlab.reading.table import Table
@@ -21,14 +21,14 @@ from logitlab.text.message import Message, say, say_count, sentences, verbatim
 from logitlab.text.numbers import number, percent
 
 
-def reading_notes(study: Study, table: Table) -> Iterator[Message]:
+def reading_notes(study: AnyStudy, table: Table) -> Iterator[Message]:
     yield from table.notes
-    is_only_file = study.opened is not None and table is source_of(study.table)
+    is_only_file = study.trained is not None and table is source_of(study.table)
     if by_position(table, layout_of(study)) and not is_only_file:
         yield say("Neither file has a header, so the columns are matched by their order.")
 
 
-def cell_notes(study: Study, model: Model, rows: NewRows) -> Iterator[Message]:
+def cell_notes(study: AnyStudy, model: Model, rows: NewRows) -> Iterator[Message]:
     yield from model_notes(model.schema, rows)
     for far in far_values(study.data, model, rows):
         yield say_count(
@@ -136,8 +136,10 @@ def _filling_sentences(schema: Schema, place: int, values: dict[str, Message]) -
         yield say("The model has a term for being blank in this column, which was applied.")
 
 
-def evaluation_notes(study: Study, model: Model, table: Table) -> Iterator[Message]:
-    """None if the table has no target."""
+def evaluation_notes(study: AnyStudy, model: Model, table: Table) -> Iterator[Message]:
+    """How well the new rows were predicted, if both they and the study have a target."""
+    if not isinstance(study, Study):
+        return
     try:
         outcomes = outcomes_in(study, table)
     except DataError as error:
@@ -161,7 +163,7 @@ def verdict(tested: Study, model: Model) -> Message:
         "loss": score.log_loss,
         "guess": percent(majority_score(data).accuracy.value),
     }
-    if data.given:
+    if not data.is_for_training:
         found = say(
             "The new file gives {target} for {rows}. The model is right on {accuracy} of them (log"
             " loss {loss:.3f}); always guessing their majority gets {guess}.",

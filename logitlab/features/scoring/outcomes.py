@@ -42,8 +42,6 @@ class Outcomes:
 
 def outcomes_in(study: Study, table: Table) -> Outcomes | None:
     """None if it has no target, or only a blank one. Counts that make no sense are refused."""
-    if not study.data.has_target:
-        return None
     choices = Choices(
         target=study.whole.target,
         together=choices_of(study.settings).together,
@@ -125,7 +123,7 @@ def with_new_test_rows(study: Study, scored: Scored, outcomes: Outcomes) -> Stud
 @cached
 def _joined(data: Dataset, scored: Scored, outcomes: Outcomes, positive: int | None) -> Dataset:
     y = outcomes.y if positive is None else (outcomes.y == positive).astype(np.intp)
-    train, counts = data.train[:0] if data.given else data.train, None
+    train, counts = data.train[:0] if not data.is_for_training else data.train, None
     if data.counts is not None:
         new = np.ones(len(y), np.intp) if outcomes.counts is None else outcomes.counts
         counts = np.concatenate([data.counts[train], new])
@@ -141,8 +139,8 @@ def _joined(data: Dataset, scored: Scored, outcomes: Outcomes, positive: int | N
         row_numbers=np.concatenate([data.row_numbers[train], outcomes.rows + 1]),
         counts=counts,
         sampling=sampling,
-        train=added if data.given else np.arange(len(train)),
-        test=added[:0] if data.given else added,
+        train=added if not data.is_for_training else np.arange(len(train)),
+        test=added[:0] if not data.is_for_training else added,
     )
 
 

@@ -28,11 +28,11 @@ from logitlab.kit import settings as S
 from logitlab.kit.blocks import Block, Charts, Click, Folded, Words
 from logitlab.kit.charts.theme import leanings
 from logitlab.kit.controls import Control, Menu, bind, usual
-from logitlab.kit.fitted import Fitted
 from logitlab.kit.menus import class_menu, threshold
 from logitlab.kit.page import PREDICT, Tab
+from logitlab.kit.page_model import PageModel
 from logitlab.kit.setting_types import Changes
-from logitlab.kit.study import Study
+from logitlab.kit.study import AnyStudy, Study
 from logitlab.reading.table import Table
 from logitlab.text.lists import quoted
 from logitlab.text.message import NOTHING, Message, Phrase, say, say_count, sentences
@@ -41,7 +41,7 @@ from logitlab.text.numbers import percent
 AS_TEST_ROWS = say("Here the test rows are those of the new file.")
 
 
-Models = Callable[[Study], list[Fitted[Any]]]
+Models = Callable[[Any], list[PageModel[Any]]]
 
 
 MOST_BARS, MOST_LISTED = 10, 100
@@ -56,8 +56,10 @@ NO_NEW_FILE = say(
 )
 
 
-def checking_blocks(study: Study, table: Table, fitted: Fitted[Any]) -> Iterator[Block]:
+def checking_blocks(study: AnyStudy, table: Table, fitted: PageModel[Any]) -> Iterator[Block]:
     yield Words(sentences(*evaluation_notes(study, fitted.model, table)))
+    if not isinstance(study, Study):
+        return
     outcomes = None
     with suppress(DataError):  # the notes have said why
         outcomes = outcomes_in(study, table)
@@ -67,25 +69,26 @@ def checking_blocks(study: Study, table: Table, fitted: Fitted[Any]) -> Iterator
         # As the tab first opens, since its own controls are not here.
         settings = tested.settings.changed({each: each.default for each in tab.settings})
         blocks = tab.view(replace(tested, settings=settings))
-        whose = Words(NOTHING if study.opened else AS_TEST_ROWS)
+        whose = Words(NOTHING if study.trained else AS_TEST_ROWS)
         yield Folded(say("Evaluation on the new file"), [whose, *blocks])
 
 
-def scorer_of(study: Study, models: list[Fitted[Any]]) -> Fitted[Any]:
+def scorer_of(study: AnyStudy, models: list[PageModel[Any]]) -> PageModel[Any]:
     return next((each for each in models if each.json_key == study.settings[SCORER]), models[0])
 
 
-def scorer_menu(study: Study, models: list[Fitted[Any]]) -> Iterator[Control]:
+def scorer_menu(study: AnyStudy, models: list[PageModel[Any]]) -> Iterator[Control]:
     if len(models) > 1:
         titles = {each.json_key: each.title for each in models}
         bound = bind(SCORER, scorer_of(study, models).json_key)
         yield Menu(bound, list(titles), titles.__getitem__)
 
 
-def predictions_tab(models: Models) -> Tab[Study]:
+def predictions_tab(models: Models) -> Tab[AnyStudy]:
     return Tab(
         label=say("Predictions"),
         view=partial(_view, models),
+        needs="rows",
         controls=partial(_controls, models),
         settings=(LISTED, RANKING, SCORER, S.SHOWN_CLASS),
         group=PREDICT,
@@ -93,7 +96,7 @@ def predictions_tab(models: Models) -> Tab[Study]:
     )
 
 
-def _controls(models: Models, study: Study) -> Iterator[Control]:
+def _controls(models: Models, study: AnyStudy) -> Iterator[Control]:
     # The link keeps what was asked for, so that it can say when the new file is not here.
     bound = replace(bind(LISTED, listed_source(study)), setting=None)
     yield Menu(bound, sources_of(study), LISTED.describe)
@@ -103,7 +106,7 @@ def _controls(models: Models, study: Study) -> Iterator[Control]:
     yield from threshold(study)
 
 
-def _view(models: Models, study: Study) -> list[Block]:
+def _view(models: Models, study: AnyStudy) -> list[Block]:
     fitted = scorer_of(study, models(study))
     listing = listing_of(study, fitted.model, listed_source(study))
     first = listing.order(study.shown_class, study.settings[RANKING])[:MOST_LISTED]
@@ -126,7 +129,7 @@ def _view(models: Models, study: Study) -> list[Block]:
     ]
 
 
-def _remarks(study: Study, listing: Listing, fitted: Fitted[Any]) -> Iterator[Block]:
+def _remarks(study: AnyStudy, listing: Listing, fitted: PageModel[Any]) -> Iterator[Block]:
     """On rows that the model did not learn from."""
     if listing.source == "unlabelled":
         yield from _on_cells(study, fitted, unlabelled_of(study).as_new_rows(study.data.features))
@@ -136,20 +139,20 @@ def _remarks(study: Study, listing: Listing, fitted: Fitted[Any]) -> Iterator[Bl
         yield Words(sentences(*reading_notes(study, listing.table)), "small")
 
 
-def _on_cells(study: Study, fitted: Fitted[Any], rows: NewRows) -> Iterator[Block]:
+def _on_cells(study: AnyStudy, fitted: PageModel[Any], rows: NewRows) -> Iterator[Block]:
     if notes := list(cell_notes(study, fitted.model, rows)):
         yield Words(say("Some of these rows' values need your attention."), "warning")
         yield from (Words(note, "item") for note in notes)
 
 
-def _explain(study: Study, listing: Listing, number: int) -> Changes:
+def _explain(study: AnyStudy, listing: Listing, number: int) -> Changes:
     changes: dict[Any, Any] = {S.NEW_ROW if listing.source == "new" else S.ROW: number}
     if len(study.data.classes) > 2:
         changes[S.SHOWN_CLASS] = study.data.classes[study.shown_class]
     return changes | {S.TAB: "row"}
 
 
-def _lead(study: Study, listing: Listing) -> Message:
+def _lead(study: AnyStudy, listing: Listing) -> Message:
     cases, label = listing.predicted_cases(study.threshold), study.shown_class
     values = {
         "label": quoted(study.data.titles[label]),
@@ -169,7 +172,7 @@ def _lead(study: Study, listing: Listing) -> Message:
     )
 
 
-def _counted_rows(study: Study, listing: Listing, count: int) -> Message:
+def _counted_rows(study: AnyStudy, listing: Listing, count: int) -> Message:
     if listing.source == "new" and study.new_file:
         file = quoted(study.new_file.file.name, 40)
         return say_count("{count:,} row of {file}", "{count:,} rows of {file}", count, file=file)
@@ -180,11 +183,11 @@ def _counted_rows(study: Study, listing: Listing, count: int) -> Message:
     return say_count("{count:,} row in use", "{count:,} rows in use", count)
 
 
-def _scale(study: Study) -> Message:
+def _scale(study: AnyStudy) -> Message:
     return say("Probability of {label}", label=study.data.titles[study.shown_class])
 
 
-def _leading_rows(study: Study, listing: Listing, first: Ints) -> go.Figure:
+def _leading_rows(study: AnyStudy, listing: Listing, first: Ints) -> go.Figure:
     """A counted row is listed for each class and part, and drawn once."""
     _, once = np.unique(listing.row_numbers[first], return_index=True)
     drawn, label = first[np.sort(once)][:MOST_BARS], study.shown_class
@@ -206,7 +209,7 @@ def _name_of(listing: Listing, number: int) -> Phrase:
     return next(cells, "") or say("Row {number:,}", number=number)
 
 
-def _spread(study: Study, listing: Listing) -> go.Figure:
+def _spread(study: AnyStudy, listing: Listing) -> go.Figure:
     label, has_threshold = study.shown_class, len(study.data.classes) == 2
     return spread_figure(
         listing.histogram(label, study.threshold),

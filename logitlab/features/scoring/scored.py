@@ -5,19 +5,15 @@ from dataclasses import dataclass
 import numpy as np
 
 from core import progress
-from core.arrays import Floats, Ints, row_blocks
+from core.arrays import Floats, row_blocks
 from core.progress import Task
 from logitlab.errors import DataError
-from logitlab.features.boosting.model import BoostedModel
-from logitlab.features.boosting.shap import shap_values
-from logitlab.features.effects.shap import column_shares
-from logitlab.features.linear.model import LinearModel
 from logitlab.features.scoring.matching import Layout, matched_table
 from logitlab.features.scoring.new_file import layout_of, new_table
 from logitlab.kit.model import Model
-from logitlab.kit.study import Study
+from logitlab.kit.study import AnyStudy
 from logitlab.limits.cache import cached
-from logitlab.preparing.dataset import Dataset
+from logitlab.preparing.dataset import Observations
 from logitlab.preparing.feature import Feature
 from logitlab.preparing.schema import Reading, read_features
 from logitlab.reading.table import Table
@@ -85,12 +81,12 @@ def _refuse_overflow(probabilities: Floats) -> None:
         )
 
 
-def scored_by(study: Study, model: Model, table: Table) -> Scored:
+def scored_by(study: AnyStudy, model: Model, table: Table) -> Scored:
     """A noise column stands at its mean, 0."""
     return score(model, layout_of(study), table, tuple(study.noise_features))
 
 
-def new_values(study: Study) -> Floats | None:
+def new_values(study: AnyStudy) -> Floats | None:
     """The rows of its new file, as its models take them. None if it has none that can be scored."""
     if study.new_file is None:
         return None
@@ -111,9 +107,9 @@ class FarValues:
 
 
 @cached
-def far_values(data: Dataset, model: Model, given: NewRows) -> list[FarValues]:
+def far_values(data: Observations, model: Model, given: NewRows) -> list[FarValues]:
     """Of the numbers that the model takes as they are. An opened model's range is unknown."""
-    if data.given:
+    if not data.is_for_training:
         return []
     found, schema = [], model.schema
     for place in sorted(schema.in_use - schema.groupings.keys()):
@@ -129,51 +125,17 @@ def far_values(data: Dataset, model: Model, given: NewRows) -> list[FarValues]:
     return found
 
 
-@cached
-def term_means(data: Dataset, model: Model) -> Floats:
-    """Of the model's columns, over the training rows, by weight."""
-    total = np.zeros(len(model.schema.terms))
-    for block in row_blocks(len(data.train), 65_536):
-        rows = data.train[block]
-        X, weights = model.schema.transform(data.values, rows), data.weights_of(rows)
-        total += X.sum(axis=0) if weights is None else weights @ X
-    return total / data.rows(data.train).total_weight
+def contributions_of(data: Observations, model: Model, scored: Scored) -> Floats:
+    """SHAP values, (rows, features + 1), with the base last.
 
-
-def contributions_of(data: Dataset, model: Model, scored: Scored) -> Floats:
-    if isinstance(model, BoostedModel):
-        return tree_contributions(model, scored)
-    assert isinstance(model, LinearModel)
-    return linear_contributions(model, scored, term_means(data, model))
-
-
-def linear_contributions(model: LinearModel, scored: Scored, means: Floats) -> Floats:
-    """θ·(x − the mean), by column."""
-    theta, shares = model.theta, column_shares(model.schema)
-    if len(theta) == 2:
-        theta = theta[1:] - theta[:1] if model.method == "softmax" else theta[1:]
-    outputs, bases = _outputs(scored), theta[:, 0] + theta[:, 1:] @ means
-    found = np.empty((len(outputs), len(model.schema.features) + 1), order="F")
-    for block in row_blocks(len(outputs), EXPLAINED_AT_ONCE):
-        X = model.schema.transform(scored.values[block])
-        found[block, :-1] = (theta[outputs[block], 1:] * (X - means)) @ shares
-    found[:, -1] = bases[outputs]
-    return found
-
-
-def tree_contributions(model: BoostedModel, scored: Scored) -> Floats:
-    """It needs no training rows."""
-    outputs = _outputs(scored)
-    found = np.empty((len(outputs), len(model.schema.features) + 1), order="F")
-    blocks = row_blocks(len(outputs), EXPLAINED_AT_ONCE)
+    A row's sum is the positive class's log-odds; with more classes, the predicted one's logit.
+    """
+    rows, classes = scored.probabilities.shape
+    outputs = np.zeros(rows, np.intp) if classes == 2 else scored.probabilities.argmax(axis=1)
+    found = np.empty((rows, len(model.schema.features) + 1), order="F")
+    blocks = row_blocks(rows, EXPLAINED_AT_ONCE)
     for done, block in enumerate(blocks):
         with progress.step_of(Task.EXPLAINING, done, len(blocks)):
-            every = shap_values(model, scored.values[block])
+            every = model.shap_values(data, scored.values[block])
         found[block] = every[np.arange(len(every)), outputs[block]]
     return found
-
-
-def _outputs(scored: Scored) -> Ints:
-    """Whose logit is explained, for each row."""
-    rows, classes = scored.probabilities.shape
-    return np.zeros(rows, np.intp) if classes == 2 else scored.probabilities.argmax(axis=1)

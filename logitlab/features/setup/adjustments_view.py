@@ -6,7 +6,7 @@ from typing import Any
 from logitlab.kit import settings as S
 from logitlab.kit.page import Page
 from logitlab.kit.setting_types import Setting, Settings
-from logitlab.kit.study import Study, additions_of
+from logitlab.kit.study import AnyStudy, additions_of
 from logitlab.preparing.choices import NONE
 from logitlab.reading.labels import label_key
 from logitlab.text.lists import joined
@@ -36,7 +36,7 @@ class Adjustment:
     text: Message
 
 
-def adjustments(page: Page[Any], study: Study, tab: str | None = None) -> list[Adjustment]:
+def adjustments(page: Page[Any], study: AnyStudy, tab: str | None = None) -> list[Adjustment]:
     """Those in force on one tab, or on any."""
     ignored = page.tabs[tab].ignored(study.settings) if tab else ()
     usual = page.effective({S.DATA.key: study.settings[S.DATA]})
@@ -50,7 +50,7 @@ def adjustments(page: Page[Any], study: Study, tab: str | None = None) -> list[A
     ]
 
 
-def _with_acting_additions(study: Study) -> Settings:
+def _with_acting_additions(study: AnyStudy) -> Settings:
     """A model of just the two axes has none that need another feature."""
     acting = additions_of(study.settings).among(study.data.features)
     return study.settings.changed(
@@ -91,9 +91,9 @@ def possible_obstacles(settings: Settings) -> list[Adjustment]:
     return decisions(settings) + [Adjustment(s, s.default, _text(s, settings[s])) for s in others]
 
 
-def _acts(study: Study, setting: Setting[Any]) -> bool:
+def _acts(study: AnyStudy, setting: Setting[Any]) -> bool:
     if setting.two_classes_only:
-        return len(study.data.classes) == 2
+        return len(study.data.classes) == 2 and study.data.has_rows
     if setting is S.AXES_ONLY:
         return len(study.data.features) < len(study.whole.features)
     if setting is S.EDITS:
@@ -113,7 +113,7 @@ def _text(setting: Setting[Any], value: Any) -> Message:
     return setting.when_set or named
 
 
-def in_force(page: Page[Any], study: Study) -> Message:
+def in_force(page: Page[Any], study: AnyStudy) -> Message:
     """All of them in one sentence, for a report."""
     texts = strung("; ", (each.text for each in adjustments(page, study)))
     return say("Also in force: {settings}.", settings=texts) if texts else NOTHING

@@ -68,7 +68,7 @@ def _class_balance(study: Study) -> list[Block]:
 
 
 def _notes(study: Study) -> list[Block]:
-    """On the way to either kind of model."""
+    """What is done to the data on its way to either kind of model."""
     try:
         linear = design_for(study.data, LinearOptions())
         trees = tree_rows(study.data, TreeOptions.of(study.settings))

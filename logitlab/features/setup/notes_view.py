@@ -2,22 +2,25 @@
 
 from collections.abc import Iterable
 
-from logitlab.kit.study import Study
+from logitlab.kit.page import models_of
+from logitlab.kit.study import AnyStudy, Study
+from logitlab.preparing.dataset import Dataset
 from logitlab.preparing.schema import Schema
 from logitlab.text import counts
 from logitlab.text.lists import quoted
 from logitlab.text.message import Message, say
 
 
-def notes_for(study: Study, schemas: Iterable[Schema]) -> list[Message]:
+def notes_for(study: AnyStudy, schemas: Iterable[Schema]) -> list[Message]:
     learnt = (note for schema in schemas for note in schema.notes)
     return list(dict.fromkeys([*study.data.notes, *learnt]))
 
 
-def study_summary(study: Study) -> Message:
+def study_summary(study: AnyStudy) -> Message:
+    if study.trained:
+        return _trained_summary(study, study.trained.file.name)
+    assert isinstance(study, Study)
     data = study.data
-    if study.opened:
-        return _opened_summary(study, study.opened.file.name)
     if len(data.classes) < len(study.whole.classes):
         classes = say("{positive} against the rest", positive=quoted(data.classes[1]))
     else:
@@ -43,13 +46,19 @@ def study_summary(study: Study) -> Message:
     )
 
 
-def _opened_summary(study: Study, model: str) -> Message:
+def _trained_summary(study: AnyStudy, model: str) -> Message:
     data = study.data
     if not data.has_rows:
         return say("{model}, opened with no data.", model=model)
     values = {"model": model, "file": study.name, "rows": counts.rows(data.cases())}
-    if not data.has_target:
+    if not isinstance(data, Dataset):
         return say("{model} on {file}: {rows}, with no target.", **values)
     return say(
         "{model} on {file}: {rows}, with the target {target}.", target=quoted(data.target), **values
     )
+
+
+def notes_of(study: AnyStudy) -> list[Message]:
+    """All that was done to the data on its way to the page's models."""
+    of_file = study.trained.notes if study.trained else ()
+    return [*notes_for(study, [fitted.model.schema for fitted in models_of(study)]), *of_file]

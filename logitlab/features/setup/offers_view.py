@@ -1,7 +1,7 @@
 """Every offer for a table, the weightiest first."""
 
 import shlex
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from logitlab.features.setup.codes_view import category_offers, missing_offers
 from logitlab.features.setup.counts_view import counting_offers
@@ -11,7 +11,8 @@ from logitlab.kit import settings as S
 from logitlab.kit.controls import Offer
 from logitlab.kit.found_columns import with_found_columns
 from logitlab.kit.setting_types import Changes, Flag, Names, Settings
-from logitlab.kit.study import Study, usual_features, usual_target
+from logitlab.kit.study import AnyStudy, Study, usual_features, usual_target
+from logitlab.kit.trained_page import TrainedPage
 from logitlab.preparing.target import TARGET_NAME, is_continuous
 from logitlab.reading.table import Table
 from logitlab.text.lists import listed, quoted
@@ -73,9 +74,9 @@ def cut_offer(finding: Message, settings: Settings, cut: float) -> Offer:
     )
 
 
-def leak_offers(study: Study) -> Iterator[Offer]:
+def leak_offers(study: AnyStudy) -> Iterator[Offer]:
     """Not for a sample, whose columns are known to be genuine."""
-    if study.settings[S.DATA] != S.FILE or not study.data.has_target:
+    if study.settings[S.DATA] != S.FILE or not isinstance(study, Study):
         return
     if not (found := telltale_features(study.data)):
         return
@@ -93,7 +94,7 @@ def leak_offers(study: Study) -> Iterator[Offer]:
         key=f"leak {list(study.table.columns).index(name)} {study.data.target}",
         finding=sentences(question, more),
         label=say("Leave out {column}", column=quoted(name, 24)),
-        changes={S.FEATURES: rest} if rest and not study.opened else {},
+        changes={S.FEATURES: rest} if rest and not study.trained else {},
         is_urgent=True,
     )
 
@@ -139,3 +140,15 @@ def _flags(changes: Changes) -> Iterator[str]:
             yield from (f"--{name}", *value)
         elif value not in (None, ()):
             yield from (f"--{name}", *setting.format(value))
+
+
+def study_offers(study: AnyStudy) -> list[Offer]:
+    page = study.page
+    if isinstance(page, TrainedPage):  # the usual offers are about training
+        return [*leak_offers(study), *page.offers(study)]
+    return [*leak_offers(study), *offers_for(study.table, study.settings)]
+
+
+def offers_of(study: AnyStudy, worded: Callable[[Offer], Message] = with_flags) -> list[Message]:
+    """What only the user can decide, with the flags that decide it."""
+    return list(map(worded, study_offers(study)))

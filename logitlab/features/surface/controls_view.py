@@ -9,11 +9,11 @@ from logitlab.features.surface import editing
 from logitlab.kit import settings as S
 from logitlab.kit.controls import Bound, Caption, Control, Fold, Menu, TextArea, bind, usual
 from logitlab.kit.setting_types import Changes
-from logitlab.kit.study import Study
+from logitlab.kit.study import AnyStudy, Study
 from logitlab.text.message import say, strung
 
 
-def edit_controls(study: Study) -> Iterator[Control]:
+def edit_controls(study: AnyStudy) -> Iterator[Control]:
     if editing.can_edit(study):
         yield Fold(
             key="editing",
@@ -25,7 +25,7 @@ def edit_controls(study: Study) -> Iterator[Control]:
         )
 
 
-def table_controls(study: Study) -> Iterator[Control]:
+def table_controls(study: AnyStudy) -> Iterator[Control]:
     """For a tab that has no surface to click on."""
     if editing.can_edit(study):
         yield Fold(
@@ -36,13 +36,13 @@ def table_controls(study: Study) -> Iterator[Control]:
         )
 
 
-def pen_of(study: Study) -> str | None:
+def pen_of(study: AnyStudy) -> str | None:
     """The class that a click on the surface adds, if clicks edit."""
     label = study.settings[S.PEN]
     return label if editing.can_edit(study) and label in study.whole.classes else None
 
 
-def _pen(study: Study) -> Iterator[Control]:
+def _pen(study: AnyStudy) -> Iterator[Control]:
     bound = replace(bind(S.PEN, pen_of(study) or ""), changes=lambda new: {S.PEN: new or None})
     yield Menu(bound, ["", *study.whole.classes], lambda label: label or say("nothing"))
     if pen_of(study):
@@ -66,10 +66,14 @@ def table_box(study: Study) -> Control:
     return TextArea(bound)
 
 
-def gesture_changes(study: Study, gesture: Mapping[str, Any]) -> Changes:
+def gesture_changes(study: AnyStudy, gesture: Mapping[str, Any]) -> Changes:
     """editing.js reports a `row` that was hit, and the `x` and `y` where it is to be."""
     label, row = pen_of(study), gesture.get("row")
-    if label is None or (row is not None and row not in study.data.row_numbers):
+    if (
+        label is None
+        or not editing.can_edit(study)
+        or (row is not None and row not in study.data.row_numbers)
+    ):
         return {}
     if "x" not in gesture:
         return editing.removed(study, int(gesture["row"]))
@@ -79,7 +83,7 @@ def gesture_changes(study: Study, gesture: Mapping[str, Any]) -> Changes:
     return editing.moved(study, int(row), values)
 
 
-def two_features(study: Study) -> Iterator[Control]:
+def two_features(study: AnyStudy) -> Iterator[Control]:
     names, settings = study.whole.feature_names, study.settings
     if len(names) > 1:
         others = [name for name in names if name != settings[S.X]]
@@ -87,8 +91,8 @@ def two_features(study: Study) -> Iterator[Control]:
         yield Menu(bind(S.Y, settings[S.Y]), others)
 
 
-def axes(study: Study) -> Iterator[Control]:
+def axes(study: AnyStudy) -> Iterator[Control]:
     yield from two_features(study)
-    if len(study.whole.features) > 2 and not study.data.given:
+    if len(study.whole.features) > 2 and study.data.is_for_training:
         yield usual(study.settings, S.AXES_ONLY)
     yield from edit_controls(study)

@@ -3,13 +3,14 @@
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
+from typing import TypeGuard
 
 import numpy as np
 
 from logitlab.errors import DataError
 from logitlab.kit import settings as S
 from logitlab.kit.setting_types import Changes
-from logitlab.kit.study import Study, edited_data, unedited
+from logitlab.kit.study import AnyStudy, Study, edited_data, unedited
 from logitlab.preparing.edits import Edit, csv_line
 from logitlab.reading.column import Column
 from logitlab.reading.file import read_table
@@ -21,9 +22,9 @@ MOST_LISTED = 300
 MOST_EDITS = 1000
 
 
-def can_edit(study: Study) -> bool:
+def can_edit(study: AnyStudy) -> TypeGuard[Study]:
     data = study.data
-    return len(data.features) <= 2 and data.counts is None and not data.given
+    return len(data.features) <= 2 and data.counts is None and data.is_for_training
 
 
 def added(study: Study, values: Mapping[int, float], label: str) -> Changes:

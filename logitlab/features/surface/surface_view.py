@@ -14,7 +14,7 @@ from logitlab.features.surface.tiles import tiles_of
 from logitlab.kit.charts.theme import Trace
 from logitlab.kit.model import Model
 from logitlab.kit.plane import Plane, misclassified, surface
-from logitlab.kit.study import Study
+from logitlab.kit.study import AnyStudy, Study
 from logitlab.preparing.splitting import PART_ROWS
 from logitlab.text import counts
 from logitlab.text.lists import joined, quoted
@@ -23,10 +23,10 @@ from logitlab.text.message import Message, Phrase, say, sentences, verbatim
 ALONE, BESIDE_ANOTHER = 600, 440  # heights; only a chart among others needs a title
 
 
-def model_surface(study: Study, model: Model, title: Phrase = "", *extras: Trace) -> go.Figure:
+def model_surface(study: AnyStudy, model: Model, title: Phrase = "", *extras: Trace) -> go.Figure:
     plane = plane_for(study.plane, model)
     wrong, tiles = None, []
-    if study.data.has_target:
+    if isinstance(study, Study):
         wrong = misclassified(study.data, plane, model, study.threshold)
         tiles = tile_traces(plane, tiles_of(study.data, study.plane, model))
     picture = surface_figure(

@@ -12,7 +12,7 @@ import pyarrow.compute as pc
 
 from core.arrays import Floats
 from logitlab.errors import DataError
-from logitlab.features.trained.file.contents import Trained
+from logitlab.features.trained.file.contents import TrainedFile
 from logitlab.preparing.feature import Feature
 from logitlab.reading.column import Column
 from logitlab.reading.labels import LabelKey, key_of_cell, label_key
@@ -102,7 +102,7 @@ class Source:
     separator: Literal["_", "=", ""] = ""
 
 
-def sources_by_name(trained: Trained, table: Table, target: str | None) -> list[Source]:
+def sources_by_name(trained: TrainedFile, table: Table, target: str | None) -> list[Source]:
     whole = _whole_columns(trained.names, table)
     taken = {column.name for column in whole.values()}
     free = {_folded(name): each for name, each in table.columns.items() if name not in taken}
@@ -122,7 +122,7 @@ def sources_by_name(trained: Trained, table: Table, target: str | None) -> list[
     return [found[name] for name in trained.names]
 
 
-def goes_by_position(trained: Trained, table: Table) -> bool:
+def goes_by_position(trained: TrainedFile, table: Table) -> bool:
     """Also if it only numbers its columns, as a DataFrame made from an array does."""
     if all(name in table.columns for name in trained.names):
         return False
@@ -130,7 +130,7 @@ def goes_by_position(trained: Trained, table: Table) -> bool:
 
 
 def sources_by_position(
-    trained: Trained, table: Table, skipped: Collection[str], chosen: Sequence[str] | None
+    trained: TrainedFile, table: Table, skipped: Collection[str], chosen: Sequence[str] | None
 ) -> list[Source]:
     """The chosen columns; or all the others; or those that are not identifiers and the like."""
     others = [column for name, column in table.columns.items() if name not in skipped]
@@ -169,7 +169,7 @@ def _whole_columns(names: Iterable[str], table: Table) -> dict[str, Column]:
     return found
 
 
-def _may_be_indicators(trained: Trained) -> list[int]:
+def _may_be_indicators(trained: TrainedFile) -> list[int]:
     """The columns that no tree splits as it would a count or an amount."""
     excluded = np.zeros(len(trained.names), dtype=bool)
     excluded[list(trained.categories)] = True

@@ -1,30 +1,28 @@
-"""The Dataset of an opened model: one row to type into, rows, or rows with their target."""
+"""The data beside a trained model: none, rows, or rows with their target."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from core.arrays import Floats
+from core.arrays import Floats, Ints
 from logitlab.errors import DataError
 from logitlab.features.boosting.model import BoostedModel
 from logitlab.features.trained.columns import SpeltFeature
-from logitlab.features.trained.file.contents import Trained
+from logitlab.features.trained.file.contents import TrainedFile
 from logitlab.features.trained.schema import schema_alone, schema_with
 from logitlab.limits.cache import cached
 from logitlab.preparing.choices import Choices
-from logitlab.preparing.dataset import Dataset, Given
+from logitlab.preparing.dataset import Dataset, Observations
 from logitlab.preparing.feature import Feature
 from logitlab.preparing.prepare import choice_notes, prepare
 from logitlab.preparing.schema import Schema
 from logitlab.reading.labels import place_of_label
 from logitlab.reading.table import Table
 from logitlab.text.lists import listed, quoted
-from logitlab.text.message import Message, say
-
-INDICATOR = "i"  # XGBoost's type for a column of True and False
+from logitlab.text.message import Message, Phrase, say
 
 
-def dataset_with(trained: Trained, schema: Schema, table: Table, choices: Choices) -> Dataset:
+def dataset_with(trained: TrainedFile, schema: Schema, table: Table, choices: Choices) -> Dataset:
     """The model decides the features and their kinds. No row is held out: all are in `train`."""
     features = schema.features
 
@@ -75,60 +73,67 @@ def _untrue_notes(
     return notes
 
 
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Unlabelled(Observations):
+    """Rows with no target, or no rows at all."""
+
+    likeliest: Ints  # the model's class for each row
+
+    @property
+    def titles(self) -> tuple[Phrase, ...]:
+        return tuple(say("class {number}", number=name) for name in self.classes)
+
+    @property
+    def strata(self) -> Ints:
+        return self.likeliest
+
+
 @cached
-def without_rows(trained: Trained) -> tuple[Schema, Dataset]:
+def without_rows(trained: TrainedFile) -> tuple[Schema, Unlabelled]:
     schema = schema_alone(trained)
-    row = np.where(np.array(trained.types) == INDICATOR, 0.0, np.nan)
-    return schema, _unlabelled(trained, schema, row[None], trained.key, "nothing", ())
+    return schema, _unlabelled(trained, schema, np.empty((0, len(trained.names))), trained.key, ())
 
 
 @cached
 def with_rows(
-    trained: Trained, table: Table, features: tuple[str, ...] | None
-) -> tuple[Schema, Dataset]:
+    trained: TrainedFile, table: Table, features: tuple[str, ...] | None
+) -> tuple[Schema, Unlabelled]:
     schema = schema_with(trained, table, features=features)
     values = np.ascontiguousarray(schema.read(table).values)
     numbers = (table.columns[each.name].numbers for each in schema.features if not each.levels)
     notes = (*table.notes, *(note for each in numbers for note in each.notes))
     key = f"{table.key} {[each.name for each in schema.features]} for {trained.key}"
-    return schema, _unlabelled(trained, schema, values, key, "rows", notes)
+    return schema, _unlabelled(trained, schema, values, key, notes)
 
 
 def _unlabelled(
-    trained: Trained,
-    schema: Schema,
-    values: Floats,
-    key: str,
-    given: Given,
-    notes: tuple[Message, ...],
-) -> Dataset:
-    likeliest = BoostedModel(key, schema, trained.ensemble).probabilities(values).argmax(axis=1)
-    return Dataset(
+    trained: TrainedFile, schema: Schema, values: Floats, key: str, notes: tuple[Message, ...]
+) -> Unlabelled:
+    return Unlabelled(
         key=key,
-        target="",
         classes=tuple(map(str, range(trained.classes))),
         class_numbers=tuple(range(trained.classes)),
         positive=trained.classes - 1,
         reference=0,
         features=schema.features,
         values=values,
-        y=likeliest,
+        likeliest=BoostedModel(key, schema, trained.ensemble).probabilities(values).argmax(axis=1),
         row_numbers=np.arange(1, len(values) + 1),
         train=np.arange(len(values)),
         test=np.arange(0),
         notes=notes,
-        given=given,
+        is_for_training=False,
     )
 
 
 @cached
 def with_target(
-    trained: Trained, table: Table, choices: Choices, order: tuple[str, ...]
+    trained: TrainedFile, table: Table, choices: Choices, order: tuple[str, ...]
 ) -> tuple[Schema, Dataset]:
     schema = schema_with(
         trained, table, target=choices.target, counting=choices.reserved, features=choices.features
     )
-    data = replace(dataset_with(trained, schema, table, choices), given="target")
+    data = replace(dataset_with(trained, schema, table, choices), is_for_training=False)
     return schema, _in_order(data, order) if order else data
 
 

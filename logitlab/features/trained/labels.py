@@ -7,7 +7,7 @@ from core.arrays import Floats, Ints
 from logitlab.features.boosting.model import BoostedModel
 from logitlab.kit.model import predictions
 from logitlab.limits.cache import cached
-from logitlab.preparing.dataset import Dataset
+from logitlab.preparing.dataset import Dataset, Observations
 from logitlab.reading.table import Table
 
 # Both are in the mean probability that a class's rows get for that class.
@@ -37,13 +37,13 @@ def best_class_order(data: Dataset, model: BoostedModel) -> tuple[str, ...]:
 
 
 @cached
-def likely_target(table: Table, data: Dataset, model: BoostedModel) -> str | None:
+def likely_target(table: Table, data: Observations, model: BoostedModel) -> str | None:
     """Of rows without a target: the unused column whose labels the predictions follow best."""
     classes, fits = len(data.classes), {}
     for name, column in table.columns.items():
         is_free = name not in data.feature_names and table.rows >= FEWEST_ROWS
         if is_free and column.distinct == classes == len(column.labels.names):
-            means = _mean_probabilities(predictions(data, model, "all"), column.labels.codes)
+            means = _mean_probabilities(model.probabilities(data.values), column.labels.codes)
             fits[name] = _best_pairing(means)[1] - 1 / classes
     best = max(fits, key=fits.__getitem__, default=None)
     return best if best and fits[best] > BEYOND_CHANCE else None

@@ -10,9 +10,9 @@ from logitlab.features.setup.counts_view import counting_controls
 from logitlab.features.setup.sampling_view import sampling_controls
 from logitlab.features.setup.shaping_view import shaping_fold, target_controls
 from logitlab.features.trained.columns import goes_by_position
-from logitlab.features.trained.fitted_view import opened_of
 from logitlab.features.trained.labels import best_class_order, likely_target
-from logitlab.features.trained.settings import CLASS_ORDER, MATCHING
+from logitlab.features.trained.model import trained_of
+from logitlab.features.trained.settings import MATCHING
 from logitlab.kit import settings as S
 from logitlab.kit.controls import (
     Bound,
@@ -27,27 +27,28 @@ from logitlab.kit.controls import (
     usual,
 )
 from logitlab.kit.setting_types import Changes, Settings
-from logitlab.kit.study import Study
+from logitlab.kit.study import AnyStudy, Study
 from logitlab.limits.work import UNASKED_SECONDS, asking_beyond
+from logitlab.preparing.dataset import Dataset
 from logitlab.reading.table import Table
 from logitlab.text.lists import listed, quoted
 from logitlab.text.message import say
 
 
-def matching_controls(table: Table, settings: Settings, study: Study) -> Iterator[Control]:
+def matching_controls(table: Table, settings: Settings, study: AnyStudy) -> Iterator[Control]:
     """`study` has no rows if the table does not fit its model."""
-    data, opened = study.data, opened_of(study)
-    by_position = goes_by_position(opened.trained, table)
+    data, model = study.data, trained_of(study)
+    by_position = goes_by_position(model.contents, table)
     if data.has_rows or by_position:
         taken = () if by_position else data.feature_names
         yield _target_menu(settings, [name for name in table.columns if name not in taken])
     if settings[S.TARGET]:
         yield from target_controls(table, settings)
-    if data.has_target:
+    if isinstance(data, Dataset):
         yield from _class_order(data.classes)
     if by_position:
         others = [name for name in table.columns if name != settings[S.TARGET]]
-        label = say("Its {count:,} columns, in order", count=len(opened.trained.names))
+        label = say("Its {count:,} columns, in order", count=len(model.contents.names))
         chosen = tuple(name for name in settings.names(S.FEATURES) if name in others)
         yield Several(replace(bind(S.FEATURES, chosen, label), setting=None), others)
     yield shaping_fold(table, settings)
@@ -77,8 +78,8 @@ def _class_order(classes: tuple[str, ...]) -> Iterator[Control]:
         return
     yield Fold(
         key="class_order",
-        label=CLASS_ORDER.label,
-        help=CLASS_ORDER.help,
+        label=S.CLASS_ORDER.label,
+        help=S.CLASS_ORDER.help,
         content=lambda: [
             Caption(say("Choosing a class swaps it with the one that was there.")),
             *(_class_menu(classes, place) for place in range(len(classes))),
@@ -89,12 +90,12 @@ def _class_order(classes: tuple[str, ...]) -> Iterator[Control]:
 def _class_menu(classes: tuple[str, ...], place: int) -> Menu:
     def changes(name: str) -> Changes:
         swap = {name: classes[place], classes[place]: name}
-        return {CLASS_ORDER: tuple(swap.get(each, each) for each in classes)}
+        return {S.CLASS_ORDER: tuple(swap.get(each, each) for each in classes)}
 
     bound = Bound(
         key=f"model_class_{place}",
         label=say("The model's class {number}", number=place),
-        help=CLASS_ORDER.help,
+        help=S.CLASS_ORDER.help,
         value=classes[place],
         changes=changes,
     )
@@ -107,16 +108,16 @@ def _which_rows(table: Table, settings: Settings) -> Iterator[Control]:
     yield from (c for c in controls if setting_of(c) in MATCHING)
 
 
-def opened_offers(study: Study) -> list[Offer]:
+def trained_offers(study: AnyStudy) -> list[Offer]:
     """None, if the predictions that they need would take long or are refused."""
     with asking_beyond(UNASKED_SECONDS), suppress(DataError):
-        return list(_order(study) if study.data.has_target else _target(study))
+        return list(_order(study) if isinstance(study, Study) else _target(study))
     return []
 
 
 def _order(study: Study) -> Iterator[Offer]:
     data = study.data
-    if (order := best_class_order(data, opened_of(study).model)) != data.classes:
+    if (order := best_class_order(data, trained_of(study))) != data.classes:
         finding = say(
             "The model's file does not name its classes. They are taken as {taken}, but its"
             " predictions fit {better} better.",
@@ -127,12 +128,12 @@ def _order(study: Study) -> Iterator[Offer]:
             key=f"class order {order}",
             finding=finding,
             label=say("Use that order"),
-            changes={CLASS_ORDER: order},
+            changes={S.CLASS_ORDER: order},
         )
 
 
-def _target(study: Study) -> Iterator[Offer]:
-    if name := likely_target(study.table, study.data, opened_of(study).model):
+def _target(study: AnyStudy) -> Iterator[Offer]:
+    if name := likely_target(study.table, study.data, trained_of(study)):
         yield Offer(
             key=f"target of the model {name}",
             finding=say(

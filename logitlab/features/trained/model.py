@@ -6,56 +6,62 @@ import numpy as np
 
 from core.arrays import Floats, Ints
 from logitlab.features.boosting.model import BoostedModel
-from logitlab.features.trained.file.contents import Trained
+from logitlab.features.trained.file.contents import TrainedFile
 from logitlab.features.trained.file.read import read_trained
 from logitlab.kit.files import File
+from logitlab.kit.study import AnyStudy
 from logitlab.limits import work as workload
 from logitlab.limits.cache import cached
 from logitlab.text import counts
-from logitlab.text.message import say
+from logitlab.text.message import Message, say
 
 STEP_SECONDS, LEAF_SECONDS = 3e-9, 1e-8  # of one row in one tree
 REPLAY_PASSES = 8  # as many predictions as take the time of a replay
+INDICATOR = "i"  # XGBoost's type for a column of True and False
 FEWER_ROWS = say("use fewer rows")
 
 
 @cached
-def _row_seconds(trained: Trained) -> float:
+def _row_seconds(trained: TrainedFile) -> float:
     depths = (int(tree.nodes["depth"][-1]) for tree in trained.ensemble.trees)
     return sum(LEAF_SECONDS + STEP_SECONDS * depth for depth in depths)
 
 
-def check_predicting(trained: Trained, rows: int) -> None:
+def check_predicting(trained: TrainedFile, rows: int) -> None:
     trees = counts.trees(len(trained.ensemble.trees))
     work = say("Predicting {rows} with {trees}", rows=counts.rows(rows), trees=trees)
     workload.check(rows * _row_seconds(trained), work, FEWER_ROWS)
 
 
-def check_replaying(trained: Trained, rows: int) -> None:
+def check_replaying(trained: TrainedFile, rows: int) -> None:
     trees = counts.trees(len(trained.ensemble.trees))
     work = say("Replaying {trees} on {rows}", rows=counts.rows(rows), trees=trees)
     workload.check(REPLAY_PASSES * rows * _row_seconds(trained), work, FEWER_ROWS)
 
 
-@dataclass(frozen=True)
-class OpenedModel(BoostedModel):
-    trained: Trained
+@dataclass(frozen=True, kw_only=True)
+class TrainedTrees(BoostedModel):
+    """The trees of a model file, with the columns of a study's table."""
+
+    file: File
+    contents: TrainedFile
+    by_position: bool  # how those columns were matched
+
+    @property
+    def notes(self) -> tuple[Message, ...]:
+        return self.contents.notes
+
+    @property
+    def empty_row(self) -> Floats:
+        return np.where(np.array(self.contents.types) == INDICATOR, 0.0, np.nan)
 
     def _logits(self, values: Floats, rows: Ints | None) -> Floats:
-        check_predicting(self.trained, len(values if rows is None else rows))
+        check_predicting(self.contents, len(values if rows is None else rows))
         return super()._logits(values, rows)
 
 
-@dataclass(frozen=True, kw_only=True)
-class Opened:
-    file: File
-    trained: Trained
-    model: BoostedModel  # its trees, with the columns of the study's table
-    by_position: bool = False  # how those columns were matched
-
-
 @cached
-def trained_in(file: File, all_rounds: bool) -> Trained:
+def contents_of(file: File, all_rounds: bool) -> TrainedFile:
     return read_trained(file.content, all_rounds=all_rounds)
 
 
@@ -67,7 +73,7 @@ class Outline:
 
 
 @cached
-def outline_of(trained: Trained) -> Outline:
+def outline_of(trained: TrainedFile) -> Outline:
     ensemble = trained.ensemble
     every = [tree.nodes for tree in ensemble.trees]
     gains = np.array([nodes["gain"][nodes["splits"]].sum() for nodes in every])
@@ -76,3 +82,8 @@ def outline_of(trained: Trained) -> Outline:
         leaves=sum(int(np.count_nonzero(~nodes["splits"])) for nodes in every),
         depth=max(int(nodes["depth"].max()) for nodes in every),
     )
+
+
+def trained_of(study: AnyStudy) -> TrainedTrees:
+    assert isinstance(study.trained, TrainedTrees)
+    return study.trained

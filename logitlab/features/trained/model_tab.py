@@ -13,8 +13,7 @@ from logitlab.features.one_row.row_view import explain_row
 from logitlab.features.setup.notes_view import notes_for
 from logitlab.features.surface.controls_view import axes
 from logitlab.features.surface.surface_view import caption_of, model_surface
-from logitlab.features.trained.fitted_view import opened_of
-from logitlab.features.trained.model import Opened, outline_of
+from logitlab.features.trained.model import TrainedTrees, outline_of, trained_of
 from logitlab.features.trained.replay import Replay, Rows, replay_of
 from logitlab.features.trained.replay_view import replay_words
 from logitlab.features.trained.settings import ALL_ROUNDS
@@ -24,8 +23,8 @@ from logitlab.kit.charts.theme import ACCENT, class_colour
 from logitlab.kit.controls import Control, usual
 from logitlab.kit.page import Tab
 from logitlab.kit.setting_types import Changes
-from logitlab.kit.study import Study
-from logitlab.preparing.dataset import Dataset
+from logitlab.kit.study import AnyStudy, Study
+from logitlab.preparing.dataset import Dataset, Observations
 from logitlab.text import counts
 from logitlab.text.lists import joined
 from logitlab.text.message import NOTHING, Message, say, say_count, sentences
@@ -48,8 +47,8 @@ WHOSE_ROWS: dict[Rows, Message] = {
 IN_THE_FILE = say("What the model's file says")
 
 
-def size_sentence(opened: Opened) -> Message:
-    trained = opened.trained
+def size_sentence(model: TrainedTrees) -> Message:
+    trained = model.contents
     return say(
         "The model has {trees}, up to {depth} deep, and predicts one of {classes} classes from"
         " {columns}.",
@@ -60,25 +59,25 @@ def size_sentence(opened: Opened) -> Message:
     )
 
 
-def what_it_lacks(data: Dataset) -> Message:
+def what_it_lacks(data: Observations) -> Message:
     if not data.has_rows:
         return say(
             "This is the model alone. Rows with its columns add its surface, effects and"
             " predictions, and their target adds evaluation."
         )
-    if not data.has_target:
+    if not isinstance(data, Dataset):
         return say("With no target, the model is not evaluated, and its classes go by number.")
     return NOTHING
 
 
 def replay_in(study: Study) -> Replay:
     """It needs a target."""
-    opened = opened_of(study)
-    return replay_of(opened.trained, opened.model, study.data)
+    model = trained_of(study)
+    return replay_of(model.contents, model, study.data)
 
 
-def how_it_grew(study: Study) -> Message:
-    if study.data.has_target:
+def how_it_grew(study: AnyStudy) -> Message:
+    if isinstance(study, Study):
         return replay_words(replay_in(study))
     return say(
         "With its training rows and their target, each node also gets its residuals, its"
@@ -91,12 +90,12 @@ def whose_rows(study: Study) -> Message:
     return WHOSE_ROWS[replay_in(study).rows]
 
 
-def facts_table(opened: Opened) -> TextTable:
-    return TextTable([say("Property"), say("Value")], list(_facts(opened)))
+def facts_table(model: TrainedTrees) -> TextTable:
+    return TextTable([say("Property"), say("Value")], list(_facts(model)))
 
 
-def _facts(opened: Opened) -> Iterator[list[Cell]]:
-    trained = opened.trained
+def _facts(model: TrainedTrees) -> Iterator[list[Cell]]:
+    trained = model.contents
     yield [say("Saved by"), f"XGBoost {trained.version}"]
     yield [say("Objective"), trained.objective]
     yield [say("Booster"), trained.booster]
@@ -105,7 +104,7 @@ def _facts(opened: Opened) -> Iterator[list[Cell]]:
         yield [say("Best round"), f"{trained.best_iteration + 1:,}"]
     yield [say("Leaves in use"), f"{outline_of(trained).leaves:,}"]
     first = joined(map(exact, trained.ensemble.first_leaf), 12)
-    if opened.model.several_classes:
+    if model.several_classes:
         yield [say("First leaves, as logits"), first]
     else:
         yield [say("First leaf, as log-odds"), first]
@@ -114,31 +113,31 @@ def _facts(opened: Opened) -> Iterator[list[Cell]]:
     yield [say("Columns"), joined(trained.names, 60)]
 
 
-def _model(study: Study) -> list[Block]:
-    opened, data = opened_of(study), study.data
-    notes = [Words(note, "item") for note in opened.trained.notes]
+def _model(study: AnyStudy) -> list[Block]:
+    model, data = trained_of(study), study.data
+    notes = [Words(note, "item") for note in model.contents.notes]
     if not data.has_rows:
         return [
-            Words(size_sentence(opened), "lead"),
+            Words(size_sentence(model), "lead"),
             Charts([_gains(study)], partial(_open_tree, study)),
             Words(what_it_lacks(data)),
             Words(say("Click a point to see that tree."), "hint"),
             *notes,
-            *(Words(note, "item") for note in opened.model.schema.notes),
-            facts_table(opened),
+            *(Words(note, "item") for note in model.schema.notes),
+            facts_table(model),
         ]
-    surface = model_surface(study, opened.model, say("The decision surface"))
+    surface = model_surface(study, model, say("The decision surface"))
     return [
-        *(_judged(study, surface) if data.has_target else _unjudged(study, surface)),
+        *(_judged(study, surface) if isinstance(study, Study) else _unjudged(study, surface)),
         *notes,
-        Words(caption_of(study.plane, opened.model), "small"),
+        Words(caption_of(study.plane, model), "small"),
         *_on_the_data(study),
-        Folded(IN_THE_FILE, [facts_table(opened)]),
+        Folded(IN_THE_FILE, [facts_table(model)]),
     ]
 
 
-def _on_the_data(study: Study) -> Iterator[Block]:
-    if notes := notes_for(study, [opened_of(study).model.schema]):
+def _on_the_data(study: AnyStudy) -> Iterator[Block]:
+    if notes := notes_for(study, [trained_of(study).schema]):
         title = say_count(
             "{count:,} note on matching the data",
             "{count:,} notes on matching the data",
@@ -148,41 +147,41 @@ def _on_the_data(study: Study) -> Iterator[Block]:
 
 
 def _judged(study: Study, surface: go.Figure) -> list[Block]:
-    opened = opened_of(study)
+    model = trained_of(study)
     costs = rounds_figure({"all": replay_in(study).costs})
     return [
-        Words(accuracy_sentence(study, opened.model), "lead"),
+        Words(accuracy_sentence(study, model), "lead"),
         Charts([surface, costs], explain_row),
         Words(how_it_grew(study)),
-        Words(sentences(size_sentence(opened), score_sentence(study, opened.model))),
+        Words(sentences(size_sentence(model), score_sentence(study, model))),
     ]
 
 
-def _unjudged(study: Study, surface: go.Figure) -> list[Block]:
+def _unjudged(study: AnyStudy, surface: go.Figure) -> list[Block]:
     return [
-        Words(size_sentence(opened_of(study)), "lead"),
+        Words(size_sentence(trained_of(study)), "lead"),
         Charts([surface, _gains(study, clickable=False)], explain_row),
         Words(what_it_lacks(study.data)),
     ]
 
 
-def _gains(study: Study, *, clickable: bool = True) -> go.Figure:
-    data, gains = study.data, outline_of(opened_of(study).trained).gains
+def _gains(study: AnyStudy, *, clickable: bool = True) -> go.Figure:
+    data, gains = study.data, outline_of(trained_of(study).contents).gains
     if gains.shape[1] == 1:
         return gains_figure(gains, [NOTHING], [ACCENT], clickable=clickable)
     colours = list(map(class_colour, data.class_numbers))
     return gains_figure(gains, data.titles, colours, clickable=clickable)
 
 
-def _open_tree(study: Study, click: Click) -> Changes:
+def _open_tree(study: AnyStudy, click: Click) -> Changes:
     if click.item is None:
         return {}
-    round_index, output = divmod(click.item, opened_of(study).model.ensemble.outputs)
+    round_index, output = divmod(click.item, trained_of(study).ensemble.outputs)
     return {ROUND: round_index + 1, S.SHOWN_CLASS: study.data.classes[output], S.TAB: "tree"}
 
 
-def _controls(study: Study) -> Iterator[Control]:
-    trained = opened_of(study).trained
+def _controls(study: AnyStudy) -> Iterator[Control]:
+    trained = trained_of(study).contents
     if study.data.has_rows:
         yield from axes(study)
     if trained.best_iteration not in (None, trained.rounds_saved - 1):
@@ -190,7 +189,7 @@ def _controls(study: Study) -> Iterator[Control]:
 
 
 def _rounds(study: Study) -> list[Block]:
-    model, saved = opened_of(study).model, opened_of(study).trained.rounds_saved
+    model, saved = trained_of(study), trained_of(study).contents.rounds_saved
     costs = replay_in(study).costs
     stopped = say(
         "Training stopped early: the model ends at its best round, {best:,}, of the {saved:,} that"
@@ -215,5 +214,7 @@ def _rounds(study: Study) -> list[Block]:
     ]
 
 
-MODEL_TAB = Tab(label=say("Model"), view=_model, controls=_controls, place_in_report=1)
+MODEL_TAB = Tab(
+    label=say("Model"), view=_model, needs="model", controls=_controls, place_in_report=1
+)
 ROUNDS_TAB = Tab(label=say("Round by round"), view=_rounds, controls=axes, settings=(STAGE,))

@@ -1,23 +1,109 @@
-"""The XGBoost page with an opened model. Its tabs go by what the model is given."""
+"""The XGBoost page with a trained model, and that model's exports."""
 
-from dataclasses import replace
+from collections.abc import Iterable, Sequence
+from dataclasses import asdict, replace
+from typing import Any, NoReturn
 
+from logitlab.errors import DataError
 from logitlab.features.boosting.importance_tab import IMPORTANCE_TAB, TREE_EFFECTS_TAB
+from logitlab.features.boosting.model import importance
 from logitlab.features.boosting.row_tab import TREE_ROW_TAB
+from logitlab.features.boosting.settings import NODE, ROUND, SPLIT_FEATURE, STAGE
 from logitlab.features.evaluation.evaluation_tab import evaluation_tab
 from logitlab.features.scoring.predictions_tab import predictions_tab
-from logitlab.features.trained.fitted_view import opened_models
-from logitlab.features.trained.model_tab import MODEL_TAB, ROUNDS_TAB, whose_rows
+from logitlab.features.trained.file.document import looks_like_model
+from logitlab.features.trained.matching_view import matching_controls, trained_offers
+from logitlab.features.trained.model import TrainedTrees, contents_of, outline_of, trained_of
+from logitlab.features.trained.model_tab import (
+    MODEL_TAB,
+    ROUNDS_TAB,
+    replay_in,
+    size_sentence,
+    what_it_lacks,
+    whose_rows,
+)
+from logitlab.features.trained.replay import Replay
+from logitlab.features.trained.replay_view import replay_words
 from logitlab.features.trained.settings import ALL_ROUNDS, MATCHING
+from logitlab.features.trained.study import table_for, trained_study
 from logitlab.features.trained.tree_tab import TREE_TAB
 from logitlab.kit import settings as S
 from logitlab.kit.blocks import Block, Words
-from logitlab.kit.page import Page
-from logitlab.kit.study import Study
-from logitlab.preparing.dataset import Given
-from logitlab.text.message import say
+from logitlab.kit.controls import Control, Offer
+from logitlab.kit.files import File
+from logitlab.kit.page_model import Download, PageModel
+from logitlab.kit.setting_types import Settings
+from logitlab.kit.study import AnyStudy, Study
+from logitlab.kit.trained_page import TrainedPage
+from logitlab.reading.table import Table
+from logitlab.text.message import Message, say
 
-_EVALUATION = evaluation_tab(opened_models)
+CANNOT_REFIT = say(
+    "There is no script or library check for an opened model, because its file does not say how it"
+    " was trained."
+)
+
+
+class TrainedPageModel(PageModel[TrainedTrees]):
+    library = "XGBoost"
+
+    @property
+    def warnings(self) -> Iterable[Message]:
+        """A match by position is a guess, on which every figure rests."""
+        return self.model.schema.notes[:1] if self.model.by_position else ()
+
+    @property
+    def script_caveat(self) -> Message:
+        return CANNOT_REFIT
+
+    def check(self, study: Study) -> NoReturn:
+        raise DataError(CANNOT_REFIT)
+
+    def recipe(self, study: Study, refits: Sequence[TrainedTrees]) -> NoReturn:
+        raise DataError(CANNOT_REFIT)
+
+    def downloads(self, study: Study) -> list[Download]:
+        return []
+
+
+def trained_models(study: AnyStudy) -> list[PageModel[Any]]:
+    return [TrainedPageModel("Opened model", say("The opened model"), trained_of(study))]
+
+
+def _facts(study: AnyStudy) -> tuple[dict[str, Any], list[Message]]:
+    model = trained_of(study)
+    trained, schema, outline = model.contents, model.schema, outline_of(model.contents)
+    replay = replay_in(study) if isinstance(study, Study) else None
+    ranked = importance(model, "gain")
+    facts = {
+        "version": trained.version,
+        "objective": trained.objective,
+        "rounds_saved": trained.rounds_saved,
+        "rounds_used": trained.rounds_used,
+        "trees": len(trained.ensemble.trees),
+        "leaves": outline.leaves,
+        "depth": outline.depth,
+        "by_position": model.by_position,
+        "columns": {term.name: schema.features[term.feature].name for term in schema.terms},
+        "importance": [
+            {"column": schema.features[place].name}
+            | {name: float(ranked.totals[name][place]) for name in ("gain", "cover", "count")}
+            for place in ranked.order
+        ],
+        "replay": replay and _replayed(replay),
+    }
+    return {"trained": facts}, [replay_words(replay)] if replay else []
+
+
+def _replayed(replay: Replay) -> dict[str, Any]:
+    return {
+        "training_rows": replay.rows == "training",
+        "recovered": replay.recovered and asdict(replay.recovered),
+        "costs": replay.costs.tolist(),
+    }
+
+
+_EVALUATION = evaluation_tab(trained_models)
 
 
 def _evaluation(study: Study) -> list[Block]:
@@ -25,40 +111,53 @@ def _evaluation(study: Study) -> list[Block]:
     return [lead, picture, Words(whose_rows(study)), *rest]
 
 
-OPENED = Page[Study](
+class XGBoostPage(TrainedPage):
+    def recognises(self, content: bytes) -> bool:
+        return looks_like_model(content)
+
+    def check(self, model: File) -> None:
+        contents_of(model, False)
+
+    def read_table(self, model: File, file: File, settings: Settings) -> Table:
+        return table_for(contents_of(model, settings[ALL_ROUNDS]), file, settings)
+
+    def open(self, model: File, name: str, table: Table | None, settings: Settings) -> AnyStudy:
+        return trained_study(TRAINED_PAGE, model, name, table, settings)
+
+    def data_controls(self, table: Table, settings: Settings, study: AnyStudy) -> Iterable[Control]:
+        return matching_controls(table, settings, study)
+
+    def offers(self, study: AnyStudy) -> list[Offer]:
+        return trained_offers(study)
+
+    def facts(self, study: AnyStudy) -> tuple[dict[str, Any], list[Message]]:
+        return _facts(study)
+
+    def description(self, study: AnyStudy) -> tuple[Message, Message]:
+        return size_sentence(trained_of(study)), what_it_lacks(study.data)
+
+    def provenance(self, study: Study) -> tuple[bool, Message]:
+        return replay_in(study).rows == "training", whose_rows(study)
+
+
+TRAINED_PAGE = XGBoostPage(
     name="boosting",
     label=say("XGBoost"),
     title=say("XGBoost"),
     sample="moons",
-    models=opened_models,
+    models=trained_models,
     model_settings=(S.THRESHOLD, ALL_ROUNDS),
     folded_settings=(S.THRESHOLD, ALL_ROUNDS),
     preparing=MATCHING,
+    of_one_model=(S.GIVEN, S.CLASS_ORDER, S.TYPED, ALL_ROUNDS, ROUND, NODE, SPLIT_FEATURE, STAGE),
     tabs={
         "model": MODEL_TAB,
         "effects": TREE_EFFECTS_TAB,
         "tree": TREE_TAB,
         "rounds": ROUNDS_TAB,
-        "predictions": predictions_tab(opened_models),
+        "predictions": predictions_tab(trained_models),
         "row": TREE_ROW_TAB,
         "importance": IMPORTANCE_TAB,
         "evaluation": replace(_EVALUATION, view=_evaluation),
     },
 )
-
-
-def _without(page: Page[Study], *names: str) -> Page[Study]:
-    return replace(page, tabs={name: tab for name, tab in page.tabs.items() if name not in names})
-
-
-_WITH_ROWS = _without(OPENED, "rounds", "evaluation")
-_ALONE = _without(_WITH_ROWS, "effects", "predictions")
-OPENED_WITH: dict[Given, Page[Study]] = {
-    "target": OPENED,
-    "rows": _WITH_ROWS,
-    "nothing": replace(
-        _ALONE,
-        tabs={**_ALONE.tabs, "row": replace(TREE_ROW_TAB, group=None)},
-        folded_settings=(ALL_ROUNDS,),
-    ),
-}

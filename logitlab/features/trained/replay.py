@@ -20,7 +20,7 @@ from core.cases import times
 from core.linear.losses import targets_for
 from logitlab.features.boosting.model import BoostedModel, costs_by_round
 from logitlab.features.boosting.training import TrainingRun, TreeOptions, TreeRows
-from logitlab.features.trained.file.contents import Trained
+from logitlab.features.trained.file.contents import TrainedFile
 from logitlab.features.trained.model import check_replaying
 from logitlab.limits.cache import cached
 from logitlab.preparing.dataset import Dataset
@@ -47,7 +47,7 @@ class Replay:
 
 
 @cached
-def replay_of(trained: Trained, model: BoostedModel, data: Dataset) -> Replay:
+def replay_of(trained: TrainedFile, model: BoostedModel, data: Dataset) -> Replay:
     check_replaying(trained, len(data.train))
     X = model.schema.transform(data.values, data.train)
     sums, balanced = _while_covers_match(trained, data, X, balanced=False), False
@@ -68,16 +68,16 @@ def replay_of(trained: Trained, model: BoostedModel, data: Dataset) -> Replay:
     )
 
 
-def weighting(trained: Trained, *, balanced: bool) -> BoostingParams:
+def weighting(trained: TrainedFile, *, balanced: bool) -> BoostingParams:
     return BoostingParams(scale_pos_weight=trained.scale_pos_weight, balance_classes=balanced)
 
 
-def _has_two_logits(trained: Trained) -> bool:
+def _has_two_logits(trained: TrainedFile) -> bool:
     return trained.classes == 2 and trained.objective.startswith("multi:")
 
 
 def _while_covers_match(
-    trained: Trained, data: Dataset, X: Floats32, *, balanced: bool
+    trained: TrainedFile, data: Dataset, X: Floats32, *, balanced: bool
 ) -> list[Sums]:
     """Of the first few trees in any case, and of at least one round."""
     ensemble, targets = trained.ensemble, targets_for(data.y[data.train], trained.classes)
@@ -99,23 +99,23 @@ def _matches(tree: Sums) -> bool:
     return bool((np.abs(tree.excess_cover) <= 1).all())
 
 
-def _all_match(trained: Trained, sums: list[Sums]) -> bool:
+def _all_match(trained: TrainedFile, sums: list[Sums]) -> bool:
     return all(map(_matches, _comparable(trained, sums)))
 
 
-def _comparable(trained: Trained, sums: list[Sums]) -> list[Sums]:
+def _comparable(trained: TrainedFile, sums: list[Sums]) -> list[Sums]:
     """After its first round, dart grows each tree with others left out at random."""
     return sums[: trained.ensemble.outputs] if trained.booster == "dart" else sums
 
 
-def _rows(trained: Trained, sums: list[Sums]) -> Rows:
+def _rows(trained: TrainedFile, sums: list[Sums]) -> Rows:
     if _all_match(trained, sums):
         return "training"
     fits_within = all((each.excess_cover <= 1).all() for each in _comparable(trained, sums))
     return "part" if fits_within else "other"
 
 
-def _obstacle(trained: Trained, sums: list[Sums], rows: Rows) -> Misfit | None:
+def _obstacle(trained: TrainedFile, sums: list[Sums], rows: Rows) -> Misfit | None:
     if rows != "training":
         return "rows"
     if not all(map(_matches, sums)):
@@ -144,7 +144,6 @@ class ReplayedRun(TrainingRun):
 
     @property
     def has_its_bins(self) -> bool:
-        """Whether XGBoost's default bins for these rows hold all of the model's thresholds."""
         return bool(_search(self).edges)
 
     def with_sums(self, round_index: int, output: int) -> Tree:
@@ -165,7 +164,7 @@ class ReplayedRun(TrainingRun):
         return rivals_of(tree, node, own, _search(self), self.fit.params)
 
 
-def replayed_run(trained: Trained, model: BoostedModel, data: Dataset) -> ReplayedRun | None:
+def replayed_run(trained: TrainedFile, model: BoostedModel, data: Dataset) -> ReplayedRun | None:
     """None unless these are the training rows, and they give every leaf and gain."""
     replay, ensemble = replay_of(trained, model, data), trained.ensemble
     if replay.recovered is None:
@@ -190,7 +189,7 @@ def replayed_run(trained: Trained, model: BoostedModel, data: Dataset) -> Replay
 
 
 @cached
-def _limits_reached(trained: Trained) -> tuple[int, float]:
+def _limits_reached(trained: TrainedFile) -> tuple[int, float]:
     """The greatest depth, and the least cover of any node that was given an output."""
     trees = [tree.nodes for tree in trained.ensemble.trees]
     covers = [nodes["cover"].min() for nodes in trees if len(nodes) > 1 or nodes["output"][0]]

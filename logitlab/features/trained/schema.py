@@ -17,7 +17,7 @@ from logitlab.features.trained.columns import (
     sources_by_name,
     sources_by_position,
 )
-from logitlab.features.trained.file.contents import Categories, Trained
+from logitlab.features.trained.file.contents import Categories, TrainedFile
 from logitlab.preparing.feature import Feature
 from logitlab.preparing.pooling import BLANK, OTHER
 from logitlab.preparing.schema import Schema
@@ -42,7 +42,7 @@ class _Matched:
     notes: tuple[Message, ...] = ()
 
 
-def schema_alone(trained: Trained) -> Schema:
+def schema_alone(trained: TrainedFile) -> Schema:
     """For a typed row. Each of the model's columns is a feature, since nothing says otherwise."""
     matched = []
     for place, name in enumerate(trained.names):
@@ -58,7 +58,7 @@ def schema_alone(trained: Trained) -> Schema:
 
 
 def schema_with(
-    trained: Trained,
+    trained: TrainedFile,
     table: Table,
     *,
     target: str | None = None,
@@ -93,7 +93,7 @@ def schema_with(
 
 
 def _schema(
-    trained: Trained, matched: list[_Matched], members: list[list[int]], notes: list[Message]
+    trained: TrainedFile, matched: list[_Matched], members: list[list[int]], notes: list[Message]
 ) -> Schema:
     factors = {
         index: factor
@@ -223,7 +223,7 @@ def _level_notes(
         )
 
 
-def _position_note(trained: Trained, sources: list[Source]) -> Message:
+def _position_note(trained: TrainedFile, sources: list[Source]) -> Message:
     pairs = (
         verbatim("{name} = {column}", name=name, column=quoted(source.column.name))
         for name, source in zip(trained.names, sources, strict=True)

@@ -1,36 +1,9 @@
 """Settings of a model that was trained elsewhere. Its file is no setting, any more than data is."""
 
-from logitlab.features.boosting.settings import NODE, ROUND, SPLIT_FEATURE, STAGE
-from logitlab.kit.setting_types import Flag, Names, Refers
-from logitlab.kit.settings import (
-    BLANKS,
-    COUNT,
-    CUT,
-    FEATURES,
-    GIVEN,
-    GROUP,
-    SHAPING,
-    TARGET,
-    TOGETHER,
-    TRIALS,
-    TYPED,
-    WEIGHTS,
-    X,
-    Y,
-)
+from logitlab.kit import settings as S
+from logitlab.kit.setting_types import Flag
 from logitlab.text.message import say
 
-CLASS_ORDER = Names(
-    "classes",
-    label=say("Classes, in the model's order"),
-    default=(),
-    help=say(
-        "The target's classes, from an opened model's class 0 upwards. The model's file does not"
-        " name them, so at first they are in sorted order."
-    ),
-    refers=Refers.CLASS,
-    per_target=True,
-)
 ALL_ROUNDS = Flag(
     "all_rounds",
     label=say("Use every round"),
@@ -38,6 +11,4 @@ ALL_ROUNDS = Flag(
     help=say("Goes on past an opened model's best round, as Booster.predict does."),
     when_set=say("Every round used"),
 )
-OF_ONE_MODEL = (GIVEN, CLASS_ORDER, ALL_ROUNDS, ROUND, NODE, SPLIT_FEATURE, STAGE, TYPED)
-NEEDING_A_TARGET = (TARGET, CLASS_ORDER, TOGETHER, CUT, COUNT, TRIALS, WEIGHTS, GROUP, BLANKS)
-MATCHING = (*SHAPING, GIVEN, FEATURES, *NEEDING_A_TARGET, X, Y)  # in place of PREPARING
+MATCHING = (*S.SHAPING, S.GIVEN, S.FEATURES, *S.NEEDING_A_TARGET, S.X, S.Y)  # in place of PREPARING

@@ -2,42 +2,45 @@
 
 import re
 from dataclasses import replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from logitlab.errors import DataError
 from logitlab.features.boosting.model import BoostedModel, importance
 from logitlab.features.scoring.new_file import LIKELY_ENCODINGS, SMALL_BYTES, dialect_of
 from logitlab.features.trained.columns import goes_by_position
 from logitlab.features.trained.dataset import with_rows, with_target, without_rows
-from logitlab.features.trained.file.contents import Trained
-from logitlab.features.trained.model import Opened, OpenedModel, check_predicting, trained_in
+from logitlab.features.trained.file.contents import TrainedFile
+from logitlab.features.trained.model import TrainedTrees, check_predicting, contents_of
 from logitlab.features.trained.schema import schema_with
-from logitlab.features.trained.settings import ALL_ROUNDS, CLASS_ORDER, MATCHING, NEEDING_A_TARGET
+from logitlab.features.trained.settings import ALL_ROUNDS, MATCHING
 from logitlab.kit import settings as S
 from logitlab.kit.axes import telling_features
 from logitlab.kit.files import File, shaped
 from logitlab.kit.found_columns import with_found_columns
 from logitlab.kit.setting_types import Setting, Settings
-from logitlab.kit.study import Study, axes_for, choices_of
+from logitlab.kit.study import AnyStudy, Study, axes_for, choices_of
 from logitlab.limits.cache import cached
-from logitlab.preparing.dataset import Dataset
+from logitlab.preparing.dataset import Dataset, Observations
 from logitlab.preparing.schema import Schema
 from logitlab.reading.file import read_table
 from logitlab.reading.header import Awaited
 from logitlab.reading.table import Dialect, Table
 
-PAGE = "boosting"
+if TYPE_CHECKING:
+    from logitlab.kit.trained_page import TrainedPage
+
 NO_TABLE = Table(key="no table", columns={}, rows=0, dialect=Dialect(), notes=())
 # Other pages may have set these for the same data.
 ABOUT_LEARNING = (*(s for s in S.PREPARING if s not in (*MATCHING, S.POSITIVE)), S.BALANCE)
 
 
-def opened_study(file: File, name: str, table: Table | None, settings: Settings) -> Study:
-    """No target is guessed. `name` is the table's."""
-    trained = trained_in(file, settings[ALL_ROUNDS])
+def trained_study(
+    page: "TrainedPage", file: File, name: str, table: Table | None, settings: Settings
+) -> AnyStudy:
+    trained = contents_of(file, settings[ALL_ROUNDS])
     idle: list[Setting[Any]] = [*ABOUT_LEARNING]
     if table is None or settings[S.TARGET] is None:
-        idle += [*NEEDING_A_TARGET, S.POSITIVE]
+        idle += [*S.NEEDING_A_TARGET, S.POSITIVE]
     if table is None:
         idle += [*S.SHAPING, S.ROW, S.NEW_ROW]
     settings = settings.changed({each: each.default for each in idle})
@@ -45,39 +48,47 @@ def opened_study(file: File, name: str, table: Table | None, settings: Settings)
     if table and settings[S.TARGET]:  # no row is held out, so their order in time plays no part
         settings = with_found_columns(table, settings).changed({S.TIME: None})
     schema, whole = _matched(trained, table, settings)
-    data, names = whole.positive_last, whole.feature_names
-    model = OpenedModel(f"opened on {data.key}", schema, trained.ensemble, trained)
-    axes = axes_for(data, settings, _telling(data, model))
-    filled: dict[Setting[Any], Any] = {S.GIVEN: data.given, S.FEATURES: None, S.X: None, S.Y: None}
+    data = whole.positive_last if isinstance(whole, Dataset) else whole
+    model = TrainedTrees(
+        key=f"trained on {data.key}",
+        schema=schema,
+        ensemble=trained.ensemble,
+        file=file,
+        contents=trained,
+        by_position=table is not None and goes_by_position(trained, table),
+    )
+    names, axes = data.feature_names, axes_for(data, settings, _telling(data, model))
+    filled: dict[Setting[Any], Any] = {S.GIVEN: "nothing", S.FEATURES: None, S.X: None, S.Y: None}
     if table:
-        filled |= {S.FEATURES: tuple(names)}
+        filled |= {S.GIVEN: "rows", S.FEATURES: tuple(names)}
         filled |= dict(zip((S.X, S.Y), (names[each] for each in axes), strict=False))
-    if data.has_target:
-        filled |= {S.TARGET: data.target, CLASS_ORDER: data.classes}
-    return Study(
-        page=PAGE,
+    study = AnyStudy(
+        page=page.limited_to("rows" if table else "model"),
         name=name if table else "",
         table=table or NO_TABLE,
         settings=settings.changed(filled),
         whole=whole,
         data=data,
         axes=axes,
-        opened=Opened(
-            file=file,
-            trained=trained,
-            model=model,
-            by_position=table is not None and goes_by_position(trained, table),
-        ),
+        trained=model,
     )
+    if not isinstance(data, Dataset):
+        return study
+    filled |= {S.GIVEN: "target", S.TARGET: data.target, S.CLASS_ORDER: data.classes}
+    return Study(**vars(replace(study, page=page, settings=settings.changed(filled))))
 
 
 @cached
-def _telling(data: Dataset, model: BoostedModel) -> tuple[int, ...]:
-    """Without a target, those that gained most in training."""
-    return telling_features(data) if data.has_target else tuple(importance(model, "gain").order)
+def _telling(data: Observations, model: BoostedModel) -> tuple[int, ...]:
+    """The features for the axes, best first. Without a target, those that gained most."""
+    if isinstance(data, Dataset):
+        return telling_features(data)
+    return tuple(importance(model, "gain").order)
 
 
-def _matched(trained: Trained, table: Table | None, settings: Settings) -> tuple[Schema, Dataset]:
+def _matched(
+    trained: TrainedFile, table: Table | None, settings: Settings
+) -> tuple[Schema, Observations]:
     if table is None:
         return without_rows(trained)
     check_predicting(trained, table.rows)
@@ -85,10 +96,10 @@ def _matched(trained: Trained, table: Table | None, settings: Settings) -> tuple
         settings = settings.changed({S.FEATURES: None})
     if settings[S.TARGET] is None:
         return with_rows(trained, table, settings[S.FEATURES])
-    return with_target(trained, table, choices_of(settings), settings.names(CLASS_ORDER))
+    return with_target(trained, table, choices_of(settings), settings.names(S.CLASS_ORDER))
 
 
-def table_for(trained: Trained, file: File, settings: Settings) -> Table:
+def table_for(trained: TrainedFile, file: File, settings: Settings) -> Table:
     """As `table_of`, but also right for a row or two, which say little of how they are written."""
     wanted = dialect_of(settings)
     prefixes = (name[: cut.start()] for name in trained.names for cut in re.finditer("[_=]", name))
@@ -120,7 +131,7 @@ def _read(file: File, dialect: Dialect, awaited: Awaited) -> Table:
 
 
 def _for_lone_column(
-    trained: Trained, file: File, wanted: Dialect, awaited: Awaited, refusal: DataError
+    trained: TrainedFile, file: File, wanted: Dialect, awaited: Awaited, refusal: DataError
 ) -> Dialect:
     """A file with no separator is refused, unless its one column is all that the model needs."""
     lone = replace(wanted, separator=wanted.separator or "tab")

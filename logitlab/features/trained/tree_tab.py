@@ -16,7 +16,7 @@ from logitlab.features.boosting.tree.diagram_view import (
     shown_node,
     tree_chart,
 )
-from logitlab.features.boosting.tree.growth import Growth
+from logitlab.features.boosting.tree.growth import Growth, VisitedTree
 from logitlab.features.boosting.tree.named import NamedTree, region_of
 from logitlab.features.boosting.tree.node_figure import region_traces, shrunk
 from logitlab.features.boosting.tree.rules_view import rounded, route_to, split_words
@@ -28,16 +28,15 @@ from logitlab.features.boosting.tree.tree_tab import (
     region_words,
 )
 from logitlab.features.surface.surface_view import model_surface
-from logitlab.features.trained.fitted_view import opened_of
+from logitlab.features.trained.model import trained_of
 from logitlab.features.trained.model_tab import how_it_grew
 from logitlab.features.trained.replay import replayed_run
-from logitlab.features.trained.visited_tree import VisitedTree
 from logitlab.kit import settings as S
 from logitlab.kit.blocks import Beside, Block, Charts, Folded, Words
 from logitlab.kit.controls import Control
 from logitlab.kit.page import Tab
-from logitlab.kit.study import Study
-from logitlab.preparing.dataset import Dataset
+from logitlab.kit.study import AnyStudy
+from logitlab.preparing.dataset import Dataset, Observations
 from logitlab.text import counts
 from logitlab.text.lists import listed
 from logitlab.text.message import NOTHING, Message, say, sentences
@@ -53,14 +52,14 @@ FROM_THE_FILE = say(
 )
 
 
-def _replayed(study: Study) -> Growth | None:
+def _replayed(study: AnyStudy) -> Growth | None:
     """On its training rows, a tree can be explained as ours are."""
-    opened, data = opened_of(study), study.data
-    run = replayed_run(opened.trained, opened.model, data) if data.has_target else None
+    model, data = trained_of(study), study.data
+    run = replayed_run(model.contents, model, data) if isinstance(data, Dataset) else None
     return Growth(run, shown_round(study), study.shown_class) if run else None
 
 
-def _view(study: Study) -> list[Block]:
+def _view(study: AnyStudy) -> list[Block]:
     if growth := _replayed(study):
         lead, picture, *rest = explained_tree(study, growth)
         return [lead, picture, *_about(study, growth.tree), *rest]
@@ -80,7 +79,7 @@ def _view(study: Study) -> list[Block]:
     ]
 
 
-def _about(study: Study, tree: NamedTree) -> list[Block]:
+def _about(study: AnyStudy, tree: NamedTree) -> list[Block]:
     return [Words(_every_level(tree, shown_node(study, tree))), Words(how_it_grew(study))]
 
 
@@ -101,7 +100,7 @@ def _every_level(tree: NamedTree, node: int) -> Message:
     )
 
 
-def _lead(data: Dataset, tree: NamedTree, node: int) -> Message:
+def _lead(data: Observations, tree: NamedTree, node: int) -> Message:
     if node in tree.rules:
         return say(
             "Node {node} splits on “{rule}”, which gained {gain} in training.",
@@ -115,19 +114,19 @@ def _lead(data: Dataset, tree: NamedTree, node: int) -> Message:
     return say("Leaf {node} adds {added} to the log-odds.", node=node, added=added)
 
 
-def _beside(study: Study, tree: NamedTree, node: int) -> Iterator[Block]:
+def _beside(study: AnyStudy, tree: NamedTree, node: int) -> Iterator[Block]:
     data, region = study.data, None
     if data.has_rows:
         region = region_of(tree, node, study.plane, data.values)
         lit = region_traces(study.plane, region)
-        yield Charts([shrunk(model_surface(study, opened_of(study).model, "", *lit))])
+        yield Charts([shrunk(model_surface(study, trained_of(study), "", *lit))])
     yield Words(say("Node {node}: {route}", node=node, route=route_to(tree, node)), "heading")
     yield Words(sentences(*_summary(data, tree, node)))
     if region:
         yield Words(region_words(region), "small")
 
 
-def _summary(data: Dataset, tree: NamedTree, node: int) -> Iterator[Message]:
+def _summary(data: Observations, tree: NamedTree, node: int) -> Iterator[Message]:
     yield say(
         "In training its cover was {cover}, {share} of the root's.",
         cover=rounded(tree.nodes["cover"][node]),
@@ -136,7 +135,7 @@ def _summary(data: Dataset, tree: NamedTree, node: int) -> Iterator[Message]:
     if not isinstance(tree, VisitedTree):
         return
     rows = counts.rows(tree.cases(node))
-    if data.has_target and tree.cases(node):
+    if isinstance(data, Dataset) and tree.cases(node):
         mix = class_mix(data, tree.visits[node])
         yield say("Of this data it gets {rows}: {mix}.", rows=rows, mix=mix)
     else:
@@ -166,7 +165,7 @@ def _nodes(tree: NamedTree) -> Iterator[Block]:
         yield Words(cut, "small")
 
 
-def _controls(study: Study) -> Iterator[Control]:
+def _controls(study: AnyStudy) -> Iterator[Control]:
     if growth := _replayed(study):
         yield from explaining_controls(study, growth)
         return
@@ -179,6 +178,7 @@ def _controls(study: Study) -> Iterator[Control]:
 TREE_TAB = Tab(
     label=say("The trees"),
     view=_view,
+    needs="model",
     controls=_controls,
     settings=(*ONE_TREE, NODE, SPLIT_FEATURE),
     ignores=(S.THRESHOLD,),

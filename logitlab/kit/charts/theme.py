@@ -8,7 +8,7 @@ import plotly.graph_objects as go
 
 from core.arrays import Floats
 from logitlab.kit.charts.labels import in_two_lines, plain
-from logitlab.preparing.dataset import REST, Dataset
+from logitlab.preparing.dataset import REST, Observations
 from logitlab.preparing.splitting import PART_NAMES, Part
 from logitlab.text.message import Phrase
 
@@ -207,7 +207,7 @@ def figure(
     return go.Figure(list(traces), usual | layout, played, _validate=False)
 
 
-def leanings(data: Dataset, label: int) -> tuple[str, str]:
+def leanings(data: Observations, label: int) -> tuple[str, str]:
     """The colours of "away from this class" and "towards it"."""
     other = class_colour(data.class_numbers[1 - label]) if len(data.classes) == 2 else MUTED
     return other, class_colour(data.class_numbers[label])

@@ -3,7 +3,7 @@ import pytest
 import xgboost
 from sklearn.model_selection import StratifiedKFold
 
-from logitlab.catalog import PAGES, models_of
+from logitlab.catalog import PAGES
 from logitlab.errors import DataError
 from logitlab.export.report import report_html
 from logitlab.features.boosting import tuning
@@ -13,6 +13,7 @@ from logitlab.features.boosting.tuning import trial_of_sliders, tuning_of
 from logitlab.features.boosting.tuning_tab import TUNING_TAB
 from logitlab.kit import settings as S
 from logitlab.kit.blocks import Click, charts_in
+from logitlab.kit.page import models_of
 from logitlab.limits.work import LongWorkError, asking_beyond
 from logitlab.sharing.links import parameters_of, read_link
 from tests.export.test_script import unpacked

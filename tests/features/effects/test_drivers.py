@@ -8,15 +8,15 @@ from scipy.special import expit
 from xgboost import XGBClassifier
 
 from core.boosting.contributions import contributions
-from logitlab.catalog import models_of
 from logitlab.export.first_page import first_page
 from logitlab.export.summary import summary_of
 from logitlab.features.boosting.training import trees_of
 from logitlab.features.effects import drivers
 from logitlab.features.effects.drivers import ranking
-from logitlab.features.trained.study import opened_study
+from logitlab.features.trained.page import TRAINED_PAGE
 from logitlab.kit import settings as S
 from logitlab.kit.files import File
+from logitlab.kit.page import models_of
 from logitlab.kit.setting_types import Settings
 from tests.features.trained.helpers import saved, table_of
 from tests.features.trained.studies import tab_of
@@ -194,12 +194,12 @@ def test_an_opened_model_is_not_credited_with_noise_that_it_learnt():
     X = frame.drop(columns="y")
     file = File("model.json", saved(XGBClassifier(n_jobs=1).fit(X, frame.y)))
     settings = Settings({"data": "file"})
-    shown = opened_study(file, "rows.csv", table_of(frame), settings.changed({S.TARGET: "y"}))
+    shown = TRAINED_PAGE.open(file, "rows.csv", table_of(frame), settings.changed({S.TARGET: "y"}))
     assert summary_of(shown)["drivers"] in (["a", "b"], ["b", "a"])
     assert "right" not in str(
         [str(words) for _, words in first_page(shown, models_of(shown)).sections]
     )
-    shown = opened_study(file, "rows.csv", table_of(X), settings)
+    shown = TRAINED_PAGE.open(file, "rows.csv", table_of(X), settings)
     assert summary_of(shown)["drivers"] == []
     assert str(tab_of(shown, "effects")[0].text).startswith(("With “a”", "With “b”"))
 

@@ -12,8 +12,8 @@ from scipy.special import logit
 from core.boosting.xgboost_json import to_xgboost_json
 from logitlab.catalog import PAGES
 from logitlab.features.boosting.training import run_of, trees_of
-from logitlab.features.effects.partial_dependence import effect, linear_averager, tree_averager
-from logitlab.features.linear.marginal_effects import marginal_effects
+from logitlab.features.effects.partial_dependence import effect
+from logitlab.features.linear.marginal_effects import band_errors, marginal_effects
 from logitlab.features.linear.model import linear_of
 from logitlab.features.linear.row import from_average_row
 from logitlab.kit import settings as S
@@ -31,8 +31,8 @@ from tests.treeshap import tree_shap
 def test_a_curve_is_the_mean_prediction_with_the_column_set(classes, feature):
     shown = study("compare", made_up(classes), target="y", degree=2, n_estimators=8)
     data, linear, trees = shown.data, linear_of(shown), trees_of(shown)
-    for model, averager in ((linear, linear_averager(data, linear)), (trees, tree_averager(trees))):
-        found = effect(data, averager, 1, feature, 1)
+    for model in (linear, trees):
+        found = effect(data, model, None, 1, feature, 1)
         values = data.values[data.train]
         values = values[values[:, 1] <= found.groups.highs[0]]
         for point, p in zip(found.points, found.curves[0].p, strict=True):
@@ -42,7 +42,7 @@ def test_a_curve_is_the_mean_prediction_with_the_column_set(classes, feature):
 
 def test_one_column_has_the_band_of_statsmodels_and_the_observed_rates():
     data, model, X = fitted("logistic", 2, features=("a",))
-    found = effect(data, linear_averager(data, model), 1, 0, None)
+    found = effect(data, model, band_errors, 1, 0, None)
     theirs = sm.GLM(data.y, X, sm.families.Binomial()).fit()
     interval = theirs.get_prediction(sm.add_constant(found.points)).conf_int()
     assert np.column_stack(found.overall.band) == pytest.approx(interval, rel=1e-5)
@@ -70,7 +70,7 @@ def test_averages_and_rates_are_weighted_and_rows_are_counted():
     frame["w"] = np.where(frame.Fare > 20, 9.5, 0.5)
     shown = study("logistic", csv_of(frame.to_dict("list")), target="Survived", weights="w")
     data, model = shown.data, linear_of(shown)
-    found = effect(data, linear_averager(data, model), 1, 0, None)
+    found = effect(data, model, band_errors, 1, 0, None)
     for place, (_, rows) in enumerate(frame.groupby("Sex")):
         values = data.values.copy()
         values[:, 0] = found.points[place]
@@ -138,7 +138,7 @@ def test_a_levels_sentence_is_its_marginal_effect_on_thousands_of_rows():
     shown = study("logistic", csv_of(passengers(4000)), effect="Sex")
     (male,) = marginal_effects(shown.data, linear_of(shown), 1, 0)
     assert f" {-100 * male.estimate:.1f} percentage" in str(view(shown, "effects")[0].text)
-    found = effect(shown.data, linear_averager(shown.data, linear_of(shown)), 1, 0, None)
+    found = effect(shown.data, linear_of(shown), band_errors, 1, 0, None)
     assert np.diff(found.overall.p) == pytest.approx([male.estimate], abs=1e-12)
 
 

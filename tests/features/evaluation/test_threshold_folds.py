@@ -10,9 +10,9 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from xgboost import XGBClassifier
 
-from logitlab.catalog import models_of
 from logitlab.features.evaluation.thresholds import chosen_on_folds, worths_of
 from logitlab.kit.model import fold_models
+from logitlab.kit.page import models_of
 from logitlab.limits.work import LongWorkError, asking_beyond
 from tests.helpers import csv_of, passengers, study
 

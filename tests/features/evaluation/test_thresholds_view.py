@@ -41,11 +41,11 @@ def tab_of(page):
 
 
 def said(shown):
-    return words(view(shown, tab_of(shown.page)))
+    return words(view(shown, tab_of(shown.page.name)))
 
 
 def buttons(shown):
-    controls = MODEL_PAGES[shown.page].tabs[tab_of(shown.page)].controls(shown)
+    controls = shown.page.tabs[tab_of(shown.page.name)].controls(shown)
     late = [
         each for control in controls if isinstance(control, Later) for each in control.content()
     ]

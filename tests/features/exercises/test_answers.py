@@ -12,7 +12,7 @@ from scipy.optimize import approx_fprime
 from sklearn import metrics
 
 from logitlab.features.exercises.marking import mark
-from logitlab.features.exercises.sheet_view import EXERCISES
+from logitlab.features.exercises.page import EXERCISES
 from logitlab.kit.html.markup import html_of
 from tests.helpers import words
 

@@ -5,16 +5,16 @@ from streamlit.testing.v1 import AppTest
 
 from logitlab.errors import DataError
 from logitlab.features.exercises.exercise_view import shown
-from logitlab.features.exercises.sheet_view import EXERCISES, EXERCISES_ROUTE
+from logitlab.features.exercises.page import EXERCISES, EXERCISES_PAGE
 from logitlab.features.exercises.worksheet_view import seeds_in, worksheet
-from logitlab.features.lessons.course import COURSE, LEARN_ROUTE
+from logitlab.features.lessons.page import COURSE, LEARN
 from tests.app.test_pages import APP, checked
 
 SEED = "20261234"
 
 
 def opened(**parameters):
-    app = AppTest.from_file(APP, default_timeout=60).switch_page(EXERCISES_ROUTE)
+    app = AppTest.from_file(APP, default_timeout=60).switch_page(EXERCISES_PAGE.route)
     app.query_params.update(parameters)
     return checked(app.run())
 
@@ -80,8 +80,8 @@ def test_unchecked_answers_are_kept_and_a_changed_one_loses_its_mark():
 
 def test_a_stops_link_opens_its_exercise_though_another_was_opened_since():
     app = opened(exercise="sigmoid").button("exercise-odds").click().run()
-    checked(app.switch_page(LEARN_ROUTE).run())
-    app.switch_page(EXERCISES_ROUTE).query_params["exercise"] = "sigmoid"
+    checked(app.switch_page(LEARN.route).run())
+    app.switch_page(EXERCISES_PAGE.route).query_params["exercise"] = "sigmoid"
     assert boxes(checked(app.run()))[0].key.startswith("answer-0-sigmoid")
 
 

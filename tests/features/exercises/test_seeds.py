@@ -1,6 +1,6 @@
 import pytest
 
-from logitlab.features.exercises.sheet_view import EXERCISES
+from logitlab.features.exercises.page import EXERCISES
 from tests.features.exercises.test_answers import numbers_in
 
 # Keys have been printed from these, so they never change: each task's numbers, in its order.

@@ -1,5 +1,5 @@
-from logitlab.features.lessons.course import COURSE
-from logitlab.visit.lesson import Learning
+from logitlab.features.lessons.page import COURSE
+from logitlab.visit.lesson import LessonProgress
 from logitlab.visit.scene import parts_of
 from tests.helpers import words
 
@@ -12,7 +12,7 @@ class Opened:
     """A stop, as its link opens it."""
 
     def __init__(self, lesson, stop, **values):
-        self.learning = Learning()
+        self.learning = LessonProgress()
         address = {"lesson": lesson, "stop": stop, **values}
         self.learning.arrive({key: [str(value)] for key, value in address.items()})
         self.place = self.learning.place

@@ -5,7 +5,7 @@ import re
 import plotly.graph_objects as go
 import pytest
 
-from logitlab.features.lessons.course import COURSE
+from logitlab.features.lessons.page import COURSE
 from logitlab.kit.blocks import Charts, Words
 from logitlab.kit.controls import (
     Menu,
@@ -19,7 +19,8 @@ from logitlab.kit.controls import (
 from logitlab.kit.html.markup import html_of
 from logitlab.text.languages import translations
 from logitlab.text.message import speaking
-from logitlab.visit.lesson import Learning, Place
+from logitlab.visit.address import check_link
+from logitlab.visit.lesson import LessonProgress, OpenStop
 from logitlab.visit.scene import parts_of, shown
 from logitlab.visit.visit import Visit
 from tests.features.lessons.opening import EVERY_STOP, Opened
@@ -82,14 +83,14 @@ def test_each_control_acts_and_both_links_hold_it(lesson, number):
                 moved |= set(changes)
             on_screen = shown_values(opened.inputs)
 
-            (friend := Learning()).arrive(opened.learning.link(scene, on_screen))
+            (friend := LessonProgress()).arrive(opened.learning.link(scene, on_screen))
             assert not friend.place.visit.notices
             assert words(opened.stop.view(friend.place.look().study)) == text
 
             (lab := Visit()).arrive(opened.stop.page, opened.place.link_to_lab(scene, on_screen))
             there = lab.look(opened.stop.page)
             tab = there.page.tabs[there.settings[there.page.tab]]
-            lab.check_link(there, shown_values(tab.controls(there.study)))
+            check_link(lab, there, shown_values(tab.controls(there.study)))
             assert not lab.notices
             assert tab is opened.stop.page.tabs[opened.stop.tab]
             assert words(opened.stop.view(there.study)) == text
@@ -113,7 +114,7 @@ def test_what_a_link_gets_wrong_is_named_and_the_rest_applies(address, number, c
 
 
 def test_an_unknown_lesson_gives_the_list_of_lessons():
-    (learning := Learning()).arrive({"lesson": ["svm"]})
+    (learning := LessonProgress()).arrive({"lesson": ["svm"]})
     assert learning.place is None
     assert "logistic" in str(learning.problems[0])
 
@@ -151,7 +152,7 @@ def test_the_parts_that_stops_use_work_on_any_data(data, at):
 
 def test_a_class_shares_a_stops_drawing_but_not_across_values_or_languages():
     def picture(theta0, language="en"):
-        place = Place(COURSE["logistic"], 5, {"theta0": theta0})
+        place = OpenStop(COURSE["logistic"], 5, {"theta0": theta0})
         with speaking(translations(language)):
             scene = place.look()
             found = place.shown(scene)["picture"]

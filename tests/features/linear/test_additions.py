@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 import statsmodels.formula.api as smf
 
-from logitlab.catalog import PAGES, models_of
+from logitlab.catalog import PAGES
 from logitlab.errors import DataError
 from logitlab.features.linear.matrix import LinearOptions, design_for
 from logitlab.features.linear.model import linear_of
@@ -13,6 +13,7 @@ from logitlab.features.logistic.odds import odds_story
 from logitlab.features.logistic.page import LOGISTIC
 from logitlab.features.setup.adjustments_view import in_force
 from logitlab.kit import settings as S
+from logitlab.kit.page import models_of
 from logitlab.kit.plane import surface
 from logitlab.kit.setting_types import Settings
 from logitlab.kit.study import additions_of, fitted_to

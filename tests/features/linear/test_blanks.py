@@ -167,7 +167,7 @@ def test_an_effect_holds_the_other_columns_fills():
         moved["severity·drug"] = moved.severity * drug
         return expit(model.theta[0, 0] + moved @ model.theta[0, 1:]).mean()
 
-    averages = LinearAverages(model, data.values, np.full(1000, 1e-3))
+    averages = LinearAverages(model.schema, model.theta, data.values, np.full(1000, 1e-3))
     assert averages.means(0, np.array([0.0, 1.0]))[:, 1] == pytest.approx([mean(0), mean(1)])
     slope = (mean(X.drug, 1e-5) - mean(X.drug, -1e-5)) / 2e-5
     assert marginal_effects(data, model, 1, 1)[0].estimate == pytest.approx(slope)

@@ -10,7 +10,6 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 from core.linear import newton, warm_start
-from logitlab.catalog import models_of, warnings_of
 from logitlab.features.linear import model as linear
 from logitlab.features.linear.coefficients.estimates import coefficients, likelihood
 from logitlab.features.linear.model import linear_of
@@ -18,6 +17,7 @@ from logitlab.features.linear.row import linear_waterfall
 from logitlab.features.linear.sklearn_check import check_sklearn
 from logitlab.features.regularization.path import entry_order, marked_path
 from logitlab.features.regularization.validation import cross_validation
+from logitlab.kit.page import models_of, warnings_of
 from tests.helpers import csv_of, models, passengers, study, view, words
 
 CONTENT = csv_of(passengers())

@@ -3,10 +3,10 @@
 import numpy as np
 import pytest
 
-from logitlab.catalog import models_of
 from logitlab.errors import DataError
 from logitlab.export.summary import summary_of
 from logitlab.kit import settings as S
+from logitlab.kit.page import models_of
 from logitlab.kit.setting_types import UnreadableError
 from tests.export.test_script import assert_same_model, run_script
 from tests.features.linear.test_paper import ALL, FRAME, fit, interval, lines_of, shown

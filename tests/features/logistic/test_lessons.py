@@ -8,13 +8,13 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import log_loss
 from sklearn.utils.class_weight import compute_sample_weight
 
-from logitlab.catalog import warnings_of
 from logitlab.features.linear.descent import courses_of
 from logitlab.features.linear.model import linear_of
 from logitlab.features.linear.small_models import axes_model
 from logitlab.features.logistic.cost_tab import one_quantity
 from logitlab.features.logistic.page import LOGISTIC
 from logitlab.features.regularization.why_zeros import geometry_of
+from logitlab.kit.page import warnings_of
 from tests.helpers import csv_of, passengers, study, view, words
 
 CONTENT = csv_of(passengers())

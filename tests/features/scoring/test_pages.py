@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 from sklearn import metrics
 
-from logitlab.catalog import MODEL_PAGES, PAGES, models_of
+from logitlab.catalog import MODEL_PAGES, PAGES
 from logitlab.errors import DataError
 from logitlab.export.downloads import model_downloads
 from logitlab.export.predictions import listing_downloads, predictions_csv
@@ -15,6 +15,7 @@ from logitlab.features.scoring.settings import LISTED
 from logitlab.kit.blocks import Click, PickTable
 from logitlab.kit.files import File, NewFile
 from logitlab.kit.html.markup import html_of
+from logitlab.kit.page import models_of
 from logitlab.text.numbers import percent
 from tests.features.scoring.test_engine import COLUMNS, TRAINING, chances, without
 from tests.helpers import awkward_names, csv_of, models, passengers, study, view, words, workbook

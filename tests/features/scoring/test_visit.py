@@ -17,7 +17,7 @@ def working():
 
 
 def score(tab, content=NEXT):
-    tab.visit.score(File("secret.csv", content), tab.visit.page)
+    uploading.start_scoring(tab.visit, File("secret.csv", content), tab.visit.page)
     return tab.choose()
 
 
@@ -30,32 +30,40 @@ def test_an_upload_without_the_target_replaces_nothing_and_is_offered(content):
     tab = working()
     before = tab.address
     assert tab.upload(content, "next.csv").address == before
-    offer = tab.visit.scoring_offer
+    offer = tab.visit.scoring.offer_for(tab.visit.data)
     assert "“next.csv” has the columns that the model of “people.csv”" in str(offer.question)
     score(tab, offer.file.content)
-    assert (tab.visit.scoring_offer, tab["max_depth"], tab["target"]) == (None, 2, "Survived")
+    assert (tab.visit.scoring.offer_for(tab.visit.data), tab["max_depth"], tab["target"]) == (
+        None,
+        2,
+        "Survived",
+    )
     assert "rows of “secret.csv”" in words(view(tab.scene.study))
 
 
 def test_it_can_become_the_data_instead():
     tab = score(working()).upload(NEXT)
-    uploading.use_as_data(tab.visit, tab.visit.scoring_offer.file)
+    uploading.use_as_data(tab.visit, tab.visit.scoring.offer_for(tab.visit.data).file)
     assert tab.choose().scene.table.rows == 40
-    assert (tab.visit.scoring.offer, tab.visit.scoring.new, len(tab.visit.held)) == (None, None, 1)
+    assert (tab.visit.scoring.offer, tab.visit.scoring.new, len(tab.visit.own.held)) == (
+        None,
+        None,
+        1,
+    )
 
 
 @pytest.mark.parametrize("columns", [NEW, without(NEW, "Survived", "Fare")])
 def test_any_other_upload_replaces_the_data(columns):
     tab = working().upload(csv_of(columns))
-    assert (tab.scene.table.rows, tab.visit.scoring_offer) == (40, None)
+    assert (tab.scene.table.rows, tab.visit.scoring.offer_for(tab.visit.data)) == (40, None)
 
 
 def test_a_sample_gives_way_to_its_like_with_another_target():
     content = sample_csv("iris")
     header, _, rows = content.partition(b"\n")
-    assert not Tab().choose(data="iris").upload(header + b"s\n" + rows).visit.scoring_offer
+    assert not Tab().choose(data="iris").upload(header + b"s\n" + rows).visit.scoring.offer
     features = b"\n".join(line.rpartition(b",")[0] for line in content.splitlines())
-    assert Tab().choose(data="iris").upload(features).visit.scoring_offer
+    assert Tab().choose(data="iris").upload(features).visit.scoring.offer
 
 
 def test_a_removed_file_takes_its_new_file_with_it():

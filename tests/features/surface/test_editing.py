@@ -5,10 +5,10 @@ import pandas as pd
 import pytest
 import statsmodels.api as sm
 
-from logitlab.catalog import models_of
 from logitlab.errors import DataError
 from logitlab.features.linear.model import linear_of
 from logitlab.features.surface import editing
+from logitlab.kit.page import models_of
 from tests.export.test_script import assert_same_model, run_script
 from tests.helpers import csv_of, passengers, view, words
 from tests.visit.browsing import Tab

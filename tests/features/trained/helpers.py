@@ -8,7 +8,7 @@ import xgboost as xgb
 
 from logitlab.features.boosting.model import BoostedModel
 from logitlab.features.trained.dataset import dataset_with
-from logitlab.features.trained.file.contents import Trained
+from logitlab.features.trained.file.contents import TrainedFile
 from logitlab.features.trained.file.read import read_trained
 from logitlab.features.trained.schema import schema_with
 from logitlab.preparing.choices import Choices
@@ -78,7 +78,7 @@ def table_of(frame):
 
 def on_rows(model, frame, target, **choices):
     """What a replay takes: the model as read, with the frame's columns, and its Dataset."""
-    trained = model if isinstance(model, Trained) else opened(model)
+    trained = model if isinstance(model, TrainedFile) else opened(model)
     table, chosen = table_of(frame), Choices(target=target, **choices)
     schema = schema_with(trained, table, target=target, counting=chosen.counting)
     data = dataset_with(trained, schema, table, chosen)

@@ -2,8 +2,7 @@ from functools import cache
 
 import numpy as np
 
-from logitlab.catalog import page_of
-from logitlab.features.trained.study import opened_study
+from logitlab.features.trained.page import TRAINED_PAGE
 from logitlab.kit.files import File
 from logitlab.kit.setting_types import Settings
 from tests.features.trained.helpers import (
@@ -46,8 +45,10 @@ def data_file(frame, name="rows.csv"):
 
 def opened_on(kind, frame=None, **chosen):
     table = None if frame is None else table_of(frame)
-    return opened_study(model_file(kind), "rows.csv", table, Settings({"data": "file", **chosen}))
+    return TRAINED_PAGE.open(
+        model_file(kind), "rows.csv", table, Settings({"data": "file", **chosen})
+    )
 
 
 def tab_of(study, tab):
-    return page_of(study).tabs[tab].view(study)
+    return study.page.tabs[tab].view(study)

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from logitlab.features.trained.study import opened_study
+from logitlab.features.trained.page import TRAINED_PAGE
 from logitlab.kit.files import File
 from logitlab.kit.setting_types import Settings
 from tests.features.trained.helpers import classifier, saved, table_of
@@ -20,7 +20,7 @@ def test_every_shortened_rule_has_its_other_levels_written_out(tab, target):
     y = (rng.random(900) < jobs / 24).astype(int)
     model = classifier(frame, y, max_depth=2)
     settings = Settings({"data": "file", "target": target})
-    shown = opened_study(
+    shown = TRAINED_PAGE.open(
         File("m.json", saved(model)), "a.csv", table_of(frame.assign(y=y)), settings
     )
     text = words(tab_of(shown, tab))

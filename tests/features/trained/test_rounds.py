@@ -1,6 +1,6 @@
 """An opened model's Round by round."""
 
-from logitlab.features.trained.study import opened_study
+from logitlab.features.trained.page import TRAINED_PAGE
 from logitlab.kit.files import File
 from logitlab.kit.setting_types import Settings
 from tests.features.trained.helpers import as_dummies, classifier, customers, saved, table_of
@@ -16,7 +16,7 @@ def test_it_says_when_training_stopped_early():
 
     def said(**chosen):
         settings = Settings({"data": "file", "target": "churn", **chosen})
-        return words(tab_of(opened_study(file, "rows.csv", table, settings), "rounds"))
+        return words(tab_of(TRAINED_PAGE.open(file, "rows.csv", table, settings), "rounds"))
 
     assert f"best round, 3, of the {booster.num_boosted_rounds()} that" in said()
     assert "stopped early" not in said(all_rounds=True)

@@ -6,11 +6,13 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from logitlab.kit import settings as S
 from logitlab.kit.files import File
 from logitlab.sharing.including import include
 from logitlab.sharing.links import parameters_of, query_of
 from logitlab.sharing.packing import to_text
 from logitlab.sharing.store import host_store
+from logitlab.visit.scene import offers_on
 from tests.app.test_pages import checked, opened, sliders, text, upload
 from tests.features.trained.helpers import as_categories, classifier, customers, saved
 from tests.features.trained.studies import data_file, model_file, rows, tab_of
@@ -49,7 +51,7 @@ def test_a_model_is_in_a_link_only_on_the_users_say(parameter, store_folder):
     assert parameter in link
     assert store_folder.exists() == (parameter == "trained_store")
     received = Tab("boosting", query_of(link))
-    assert received.scene.study.opened.file.content == content
+    assert received.scene.study.trained.file.content == content
     assert received.address == link
     assert "private" not in received.scene.model.name
 
@@ -60,7 +62,7 @@ def test_the_data_is_included_apart_from_the_model():
     app = upload(opened("boosting"), data_file(rows(40).drop(columns="tier")).content)
     upload(app, large_model(), "model.json")
     without_data = Tab("boosting", address_of(press(app, "Include the model")))
-    assert without_data.scene.study.data.given == "nothing"
+    assert without_data.scene.study.settings[S.GIVEN] == "nothing"
     assert without_data.address == address_of(app)
     assert "is not here" in without_data.said
     with_both = Tab("boosting", address_of(press(app, "Include the data")))
@@ -100,7 +102,7 @@ def test_released_links_to_models_still_open(kind, store_folder):
     tab = Tab("boosting", parameters_of(released[kind]))
     study = tab.scene.study
     assert (tab.said, tab["round"], study.data.classes) == ("", 2, ("No", "Yes"))
-    found = study.opened.model.probabilities(study.data.values)[:, 1]
+    found = study.trained.probabilities(study.data.values)[:, 1]
     np.testing.assert_allclose(found, released["probabilities"], atol=1e-6)
 
 
@@ -112,5 +114,5 @@ def test_the_one_column_of_a_model_without_a_target_can_be_shared():
     own.included, _ = include(tab.scene.study, own.private)
     received = Tab("boosting", tab.choose().address).open_model(file)
     assert received.scene.study.data.values[:, 0].tolist() == frame.tenure.tolist()
-    assert received.go("logistic").visit.offers(received.scene) == []
+    assert offers_on(received.go("logistic").scene, ()) == []
     assert "“tenure” is a measurement" in str(received.scene.refusal.message)

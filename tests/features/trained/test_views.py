@@ -9,15 +9,15 @@ import pytest
 import xgboost as xgb
 from sklearn.metrics import accuracy_score, log_loss
 
-from logitlab.catalog import models_of, notes_of, page_of, warnings_of
 from logitlab.errors import DataError
 from logitlab.export.downloads import content_of, model_downloads
 from logitlab.export.report import report_html
-from logitlab.features.setup.notes_view import study_summary
+from logitlab.features.setup.notes_view import notes_of, study_summary
 from logitlab.kit.blocks import charts_in, for_offline
 from logitlab.kit.controls import shown_values
 from logitlab.kit.files import NewFile
 from logitlab.kit.html.markup import html_of
+from logitlab.kit.page import models_of, warnings_of
 from logitlab.text.numbers import percent
 from tests.features.trained.helpers import as_categories, customers
 from tests.features.trained.studies import TIERS, data_file, opened_on, rows, tab_of, xgboost_model
@@ -45,7 +45,7 @@ SCENES = {
 def test_every_tab_draws_and_none_speaks_of_a_split_of_ours(scene):
     kind, frame, chosen = SCENES[scene]
     study = opened_on(kind, frame, **chosen)
-    page = page_of(study)
+    page = study.page
     said = [study_summary(study), *notes_of(study), *warnings_of(study)]
     for name, tab in page.tabs.items():
         blocks = for_offline(tab.view(study))
@@ -64,7 +64,7 @@ def test_every_tab_draws_and_none_speaks_of_a_split_of_ours(scene):
 )
 def test_only_the_tabs_that_the_input_allows_are_offered(scene, tabs):
     kind, frame, _ = SCENES[scene]
-    assert list(page_of(opened_on(kind, frame)).tabs) == tabs.split()
+    assert list(opened_on(kind, frame).page.tabs) == tabs.split()
 
 
 def test_the_tree_has_the_files_numbers_and_xgboosts_rows():
@@ -169,3 +169,10 @@ def test_a_split_by_levels_names_every_level_on_its_side():
     said = words(tab_of(opened_on("categories", round=split.Tree + 1, node=split.Node), "tree"))
     sides = re.search("answers yes for (.*), and no for (.*)", said).groups()
     assert [set(re.findall("“(.*?)”", side)) for side in sides] == [set(yes), set(plans) - set(yes)]
+
+
+def test_a_row_without_a_target_is_given_no_actual_class():
+    frame = rows(50)
+    assert "One-hot y" in words(tab_of(opened_on("three classes", frame, target="tier"), "row"))
+    for unlabelled in (frame.drop(columns="tier"), None):
+        assert "One-hot y" not in words(tab_of(opened_on("three classes", unlabelled), "row"))

@@ -4,9 +4,12 @@ import pytest
 
 from logitlab.features.boosting.page import BOOSTING
 from logitlab.features.trained import model as effort
+from logitlab.kit import settings as S
 from logitlab.kit.files import File
 from logitlab.limits.work import LongWorkError, asking_beyond
 from logitlab.sharing.links import query_of
+from logitlab.visit import uploading
+from logitlab.visit.scene import offers_on
 from tests.features.trained.helpers import (
     as_categories,
     assert_equal_probabilities,
@@ -22,7 +25,7 @@ NUMBERS = rows(150, seed=1)[["calls", "tenure", "monthly_fee", "senior", "churn"
 
 
 def given(tab):
-    return tab.scene.study.data.given
+    return tab.scene.study.settings[S.GIVEN]
 
 
 def with_model(kind="categories"):
@@ -79,16 +82,16 @@ def test_another_pages_positive_class_does_not_turn_the_model():
     tab = Tab().upload(ROWS).choose(positive="No").go("boosting").open_model(model_file())
     assert tab.scene.study.data.classes == ("No", "Yes")
     assert tab.go("logistic")["positive"] == "No"
-    assert tab.scene.study.opened is None
+    assert tab.scene.study.trained is None
 
 
 def test_classes_in_the_wrong_order_get_an_offer():
     frame = rows().drop(columns="tier").replace({"churn": {"No": "stayed", "Yes": "left"}})
     tab = with_model().upload(data_file(frame).content)
-    (offer,) = tab.visit.offers(tab.scene)
+    (offer,) = offers_on(tab.scene, tab.visit.chosen[tab.visit.data].dismissed)
     tab.choose(**{setting.key: value for setting, value in offer.changes.items()})
     assert tab.scene.study.data.classes == ("stayed", "left")
-    assert not tab.visit.offers(tab.scene)
+    assert not offers_on(tab.scene, tab.visit.chosen[tab.visit.data].dismissed)
 
 
 def test_a_model_in_the_data_uploader_opens_and_the_data_stays():
@@ -103,7 +106,7 @@ def test_a_model_in_the_data_uploader_also_spares_data_that_cannot_be_fitted_yet
     tab.choose(target="y")
     assert tab.scene.study is None
     tab.upload(model_file().content[:length], "model.json")
-    assert tab.visit.held == [tab.visit.data]
+    assert tab.visit.own.held == [tab.visit.data]
     assert list(tab.scene.table.columns) == ["x", "y"]
 
 
@@ -130,9 +133,9 @@ def test_a_second_model_starts_afresh_and_closing_brings_back_our_trees():
     tab.open_model(model_file()).choose(tab="tree", round=5, node=2)
     tab.open_model(model_file("dummies"))
     assert (tab["round"], tab["node"], tab.address["tab"]) == (1, 0, ["model"])
-    assert [bool(each.file) for each in tab.visit.opening.models.values()] == [False, True]
+    assert [bool(each.file) for each in tab.visit.models.models.values()] == [False, True]
     assert tab.close_model().address == before
-    assert tab.visit.opening.held is None
+    assert tab.visit.models.held is None
 
 
 @pytest.mark.parametrize("model_first", [True, False])
@@ -169,23 +172,23 @@ def test_a_link_without_the_model_asks_for_it_and_tells_another_from_it():
 
 def test_a_link_to_our_trees_sets_the_model_aside():
     tab = with_model().go("logistic").go("boosting", "data=dosage&tab=tree")
-    assert tab.scene.study.opened is None
-    assert tab.visit.opening.held.name == "model.json"
+    assert tab.scene.study.trained is None
+    assert tab.visit.models.held.name == "model.json"
 
 
 def test_a_single_row_is_read_by_the_models_names():
     one = rows()[:1].drop(columns=["churn", "tier"])
     study = with_model().upload(data_file(one).content).scene.study
     expected = xgboost_model("categories").predict_proba(as_categories(rows())[:1])
-    assert_equal_probabilities(study.opened.model.probabilities(study.data.values), expected)
+    assert_equal_probabilities(study.trained.probabilities(study.data.values), expected)
 
 
 def test_an_upload_without_the_target_can_be_scored_by_the_opened_model():
     new = data_file(rows(20, seed=3).drop(columns=["churn", "tier"]), "new.csv")
     tab = with_model().upload(ROWS).upload(new.content, new.name)
-    tab.visit.score(tab.visit.scoring_offer.file, BOOSTING)
+    uploading.start_scoring(tab.visit, tab.visit.scoring.offer_for(tab.visit.data).file, BOOSTING)
     study = tab.choose().scene.study
-    assert (study.opened.file.name, study.new_file.file.name) == ("model.json", "new.csv")
+    assert (study.trained.file.name, study.new_file.file.name) == ("model.json", "new.csv")
     assert "of the 20 rows of “new.csv”" in words(tab_of(study, tab.address["tab"][0]))
 
 
@@ -193,10 +196,10 @@ def test_a_column_that_the_predictions_follow_is_offered_as_the_target():
     frame = rows().rename(columns={"tier": "band"}).assign(door=["a", "b", "c", "a"] * 100)
     tab = with_model("three classes").upload(data_file(frame).content)
     assert given(tab) == "rows"
-    (offer,) = tab.visit.offers(tab.scene)
+    (offer,) = offers_on(tab.scene, tab.visit.chosen[tab.visit.data].dismissed)
     assert list(offer.changes.values()) == ["band"]
     tab.upload(data_file(frame.drop(columns="band")).content)
-    assert not tab.visit.offers(tab.scene)
+    assert not offers_on(tab.scene, tab.visit.chosen[tab.visit.data].dismissed)
 
 
 @pytest.mark.parametrize("count", [3, 6000])
@@ -205,7 +208,7 @@ def test_a_lone_column_is_enough_for_a_model_of_one_feature(count):
     model, column = classifier(frame[["monthly_fee"]], frame.churn == "Yes"), frame.iloc[:count, :1]
     tab = Tab("boosting").open_model(File("one.json", saved(model)))
     study = tab.upload(data_file(column).content).scene.study
-    found = study.opened.model.probabilities(study.data.values)
+    found = study.trained.probabilities(study.data.values)
     assert_equal_probabilities(found, model.predict_proba(column))
     assert "only one column" in str(with_model().upload(data_file(column).content).scene.refusal)
 
@@ -214,7 +217,7 @@ def test_long_work_on_an_opened_model_asks_first_and_longer_is_refused(monkeypat
     content = data_file(rows(200, seed=77).drop(columns="tier")).content
     monkeypatch.setattr(effort, "_row_seconds", lambda _: 0.3)
     tab = with_model().upload(content)
-    assert tab.visit.offers(tab.scene) == []
+    assert offers_on(tab.scene, tab.visit.chosen[tab.visit.data].dismissed) == []
     for name, work in {"evaluation": "Predicting 200 rows", "rounds": "Replaying .* 8 min"}.items():
         with asking_beyond(45), pytest.raises(LongWorkError, match=work):
             tab_of(tab.scene.study, name)

@@ -6,11 +6,12 @@ import re
 import numpy as np
 import pytest
 
-from logitlab.catalog import MODEL_PAGES, warnings_of
+from logitlab.catalog import MODEL_PAGES
 from logitlab.export.summary import summary_of
 from logitlab.features.boosting.settings import WALK
 from logitlab.features.setup.notes_view import study_summary
 from logitlab.kit.blocks import Beside, Folded, charts_in
+from logitlab.kit.page import warnings_of
 from logitlab.preparing import splitting
 from logitlab.text.table import TextTable
 from tests.helpers import study, view, words

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 import statsmodels.api as sm
 
-from logitlab.catalog import models_of
 from logitlab.features.linear.coefficients.estimates import coefficients
+from logitlab.kit.page import models_of
 from tests.export.test_script import assert_same_model, run_script
 from tests.helpers import csv_of, models, study
 from tests.preparing.counts.tables import BY_TRIALS, SEPARATED, seeds, survey

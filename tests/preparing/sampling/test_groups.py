@@ -4,7 +4,6 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from logitlab.catalog import models_of
 from logitlab.errors import DataError
 from logitlab.export.first_page import first_page
 from logitlab.export.summary import summary_of
@@ -12,6 +11,7 @@ from logitlab.features.setup.adjustments_view import decisions
 from logitlab.features.setup.notes_view import study_summary
 from logitlab.features.setup.offers_view import offers_for
 from logitlab.kit import settings as S
+from logitlab.kit.page import models_of
 from tests.preparing.sampling.studies import noise, studied, visits
 
 

@@ -9,6 +9,7 @@ from logitlab.export.report import report_html
 from logitlab.export.summary import summary_of
 from logitlab.features.setup.offers_view import leak_offers, offers_for
 from logitlab.kit import settings as S
+from logitlab.visit.scene import offers_on
 from tests.helpers import study
 from tests.preparing.sampling.studies import content_of, noise, studied, visits
 from tests.visit.browsing import Tab
@@ -79,12 +80,12 @@ def test_the_only_column_is_used_and_questioned():
 @pytest.mark.parametrize("page", PAGES)
 def test_a_column_that_may_be_genuine_is_the_first_thing_said_on_every_page(page):
     tab = Tab(page).upload(content_of(BIRTHS))
-    first = tab.visit.offers(tab.scene)[0]
+    first = offers_on(tab.scene, tab.visit.chosen[tab.visit.data].dismissed)[0]
     assert first.is_urgent
     assert "“grams” gives “y” away" in str(first.finding)
     assert first.changes == {S.FEATURES: ("a", "b")}
     tab.choose(features=("a", "b"))
-    assert not tab.visit.offers(tab.scene)
+    assert not offers_on(tab.scene, tab.visit.chosen[tab.visit.data].dismissed)
 
 
 def test_it_is_the_first_thing_in_a_report():

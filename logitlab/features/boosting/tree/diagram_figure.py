@@ -34,7 +34,7 @@ from logitlab.kit.charts.theme import (
     hover,
     line,
 )
-from logitlab.preparing.dataset import Dataset
+from logitlab.preparing.dataset import Observations
 from logitlab.text.message import Message, Phrase, say, strung
 
 METERS = {"gain": faded(ACCENT, 0.3), "cover": faded(MUTED, 0.35)}
@@ -335,7 +335,7 @@ def _strip_axes(overview: Overview | None, share: float) -> dict[str, Any]:
     return {"xaxis2": HIDDEN | {"range": [-0.015, 1.015], "anchor": "y2"}, "yaxis2": HIDDEN | down}
 
 
-def mixed_classes(data: Dataset, label: int) -> list[tuple[Phrase, str]]:
+def mixed_classes(data: Observations, label: int) -> list[tuple[Phrase, str]]:
     """Too many to tell apart in a small bar become the tree's own class, and the rest."""
     names = data.titles if len(data.classes) <= 3 else data.classes  # the key is one line
     named: list[tuple[Phrase, str]] = list(

@@ -19,7 +19,7 @@ from logitlab.features.boosting.tree.diagram_figure import (
     tree_figure,
 )
 from logitlab.features.boosting.tree.diagram_layout import Box, Fact
-from logitlab.features.boosting.tree.growth import GrownTree
+from logitlab.features.boosting.tree.growth import GrownTree, VisitedTree
 from logitlab.features.boosting.tree.named import NamedTree, Rule
 from logitlab.features.boosting.tree.rules_view import (
     answer_words,
@@ -29,13 +29,12 @@ from logitlab.features.boosting.tree.rules_view import (
     route_to,
     split_words,
 )
-from logitlab.features.trained.visited_tree import VisitedTree
 from logitlab.kit.blocks import Block, Charts, Click, Folded, Words
 from logitlab.kit.charts.theme import leanings
 from logitlab.kit.controls import Button, Control, Menu, bind
 from logitlab.kit.setting_types import Changes
-from logitlab.kit.study import Study
-from logitlab.preparing.dataset import Dataset
+from logitlab.kit.study import AnyStudy
+from logitlab.preparing.dataset import Observations
 from logitlab.text import counts
 from logitlab.text.message import NOTHING, Message, say, sentences
 
@@ -163,7 +162,7 @@ def _fold(tree: NamedTree, node: int) -> Fact:
     )
 
 
-def shown_node(study: Study, tree: NamedTree) -> int:
+def shown_node(study: AnyStudy, tree: NamedTree) -> int:
     node = study.settings[NODE]
     return node if node < len(tree.nodes) else 0
 
@@ -172,11 +171,11 @@ def open_node(click: Click) -> Changes:
     return {} if click.item is None else {NODE: click.item}
 
 
-def node_menu(study: Study, tree: NamedTree) -> Menu:
+def node_menu(study: AnyStudy, tree: NamedTree) -> Menu:
     return Menu(bind(NODE, shown_node(study, tree)), tree.in_order(), partial(node_label, tree))
 
 
-def node_controls(study: Study, tree: NamedTree) -> Iterator[Control]:
+def node_controls(study: AnyStudy, tree: NamedTree) -> Iterator[Control]:
     node = shown_node(study, tree)
     yield node_menu(study, tree)
     yield Button(
@@ -187,7 +186,7 @@ def node_controls(study: Study, tree: NamedTree) -> Iterator[Control]:
     )
 
 
-def _look(data: Dataset, label: int, tree: NamedTree) -> Look:
+def _look(data: Observations, label: int, tree: NamedTree) -> Look:
     falling, rising = leanings(data, label)
     return Look(
         classes=mixed_classes(data, label),
@@ -197,14 +196,14 @@ def _look(data: Dataset, label: int, tree: NamedTree) -> Look:
     )
 
 
-def way_figure(data: Dataset, label: int, tree: NamedTree, leaf: int) -> go.Figure:
+def way_figure(data: Observations, label: int, tree: NamedTree, leaf: int) -> go.Figure:
     """The tree with the way to `leaf` lit. In a deep tree, all off that way is folded."""
     look = replace(_look(data, label, tree), lit=tree.tree.lineage(leaf))
     return tree_figure(boxes_of(tree, along=leaf), look)
 
 
 def tree_chart(
-    data: Dataset, label: int, tree: NamedTree, node: int | None, *, stage: Stage = "finished"
+    data: Observations, label: int, tree: NamedTree, node: int | None, *, stage: Stage = "finished"
 ) -> Charts:
     """The part of the tree around `node`, or else its top."""
     look = replace(_look(data, label, tree), chosen=node)

@@ -15,6 +15,7 @@ from core.cases import Counts, cases_in, counts_at, tally
 from core.linear.losses import class_probabilities
 from core.linear.penalties import soft_threshold
 from logitlab.errors import DataError
+from logitlab.features.boosting.model import BoostedModel
 from logitlab.features.boosting.training import TrainingRun
 from logitlab.features.boosting.tree.named import (
     NamedTree,
@@ -24,6 +25,7 @@ from logitlab.features.boosting.tree.named import (
     true_of,
 )
 from logitlab.limits.cache import cached
+from logitlab.preparing.dataset import Dataset, Observations
 from logitlab.preparing.feature import Feature
 from logitlab.preparing.splitting import stratified_sample
 from logitlab.text.message import say
@@ -236,3 +238,28 @@ def update_of(growth: Growth, rows: Residuals) -> Update:
     log_odds, p = logits[growth.output], class_probabilities(logits)[:, growth.label]
     weight = 1.0 if rows.weight is None else rows.weight
     return Update(log_odds - rows.log_odds, log_odds, p, weight * (rows.target - p))
+
+
+@dataclass(frozen=True, kw_only=True)
+class VisitedTree(NamedTree):
+    """With rows that it may not have grown on."""
+
+    visits: Ints  # (nodes, classes); or (nodes, 1) if the rows have no target
+
+    def cases(self, node: int) -> int:
+        return int(self.visits[node].sum())
+
+
+@cached
+def visited_tree(
+    data: Observations, model: BoostedModel, round_index: int, label: int
+) -> NamedTree:
+    plain = named_tree(model, round_index, label)
+    if not data.has_rows:
+        return plain
+    X = model.schema.transform(data.values)
+    visits = class_counts(plain.tree, X, data.strata, data.counts, len(data.classes))
+    return VisitedTree(
+        **vars(plain),
+        visits=visits if isinstance(data, Dataset) else visits.sum(axis=1, keepdims=True),
+    )

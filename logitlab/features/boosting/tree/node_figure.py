@@ -28,7 +28,7 @@ from logitlab.kit.charts.theme import (
     named_axis,
 )
 from logitlab.kit.plane import Plane
-from logitlab.preparing.dataset import Dataset
+from logitlab.preparing.dataset import Observations
 from logitlab.text.message import Message, say, say_as
 
 FEW_ROWS = 12
@@ -41,7 +41,7 @@ Span = tuple[float, float]
 
 
 def residuals_figure(
-    data: Dataset,
+    data: Observations,
     label: int,
     rows: Residuals,
     *,
@@ -78,7 +78,7 @@ def residuals_figure(
     return figure(traces, x, y, title, height=330)
 
 
-def _labels(data: Dataset, rows: Residuals, *, bars: bool, few: bool) -> Iterator[Trace]:
+def _labels(data: Observations, rows: Residuals, *, bars: bool, few: bool) -> Iterator[Trace]:
     ends = np.column_stack([rows.p, rows.target, np.full(len(rows.x), np.nan)])
     for k in np.unique(rows.y):
         own, number = rows.y == k, data.class_numbers[k]

@@ -40,12 +40,11 @@ from logitlab.features.boosting.tree.splits import SplitReport, split_report
 from logitlab.features.boosting.tree.verdict_view import reasons
 from logitlab.features.surface.controls_view import table_controls, two_features
 from logitlab.features.surface.surface_view import caption_of, model_surface
-from logitlab.features.trained.replay import ReplayedRun
 from logitlab.kit.blocks import THREE_ABREAST, Beside, Block, Charts, Folded, Words
 from logitlab.kit.controls import Control, Fold, Menu, bind
 from logitlab.kit.page import Tab
-from logitlab.kit.study import Study
-from logitlab.preparing.dataset import Dataset
+from logitlab.kit.study import AnyStudy, Study
+from logitlab.preparing.dataset import Observations
 from logitlab.text import counts
 from logitlab.text.lists import joined, listed, quoted
 from logitlab.text.message import NOTHING, Message, say, sentences
@@ -57,7 +56,7 @@ RECOMPUTED = say(
 )
 
 
-def class_mix(data: Dataset, cases: Ints) -> Message:
+def class_mix(data: Observations, cases: Ints) -> Message:
     mix = [
         say("{count:,} {label}", count=count, label=quoted(title, 24))
         for title, count in zip(data.titles, cases.tolist(), strict=True)
@@ -68,7 +67,7 @@ def class_mix(data: Dataset, cases: Ints) -> Message:
     return joined(mix)
 
 
-def node_summary(data: Dataset, tree: GrownTree, node: int) -> Message:
+def node_summary(data: Observations, tree: GrownTree, node: int) -> Message:
     """With the numbers that a crowded diagram leaves out."""
     facts = tree.nodes[node]
     rows = say(
@@ -113,7 +112,7 @@ def region_words(region: Region) -> Message:
     return say("The root holds every row, so its region is the whole picture.")
 
 
-def explained_tree(study: Study, growth: Growth) -> list[Block]:
+def explained_tree(study: AnyStudy, growth: Growth) -> list[Block]:
     tree, node = growth.tree, shown_node(study, growth.tree)
     working = list(_working(study, growth, node))  # first, since it refuses a tree without rows
     headline, *remarks = reasons(tree, node, split_report(growth, node))
@@ -130,7 +129,7 @@ def explained_tree(study: Study, growth: Growth) -> list[Block]:
     return blocks
 
 
-def _beside(study: Study, growth: Growth, node: int, remarks: Message) -> list[Block]:
+def _beside(study: AnyStudy, growth: Growth, node: int, remarks: Message) -> list[Block]:
     tree = growth.tree
     region = region_of(tree, node, study.plane, study.data.values)
     surface = model_surface(study, growth.run.model, "", *region_traces(study.plane, region))
@@ -158,7 +157,7 @@ def _under_the_diagram(growth: Growth, node: int) -> Iterator[Block]:
     )
 
 
-def _working(study: Study, growth: Growth, node: int) -> Iterator[Block]:
+def _working(study: AnyStudy, growth: Growth, node: int) -> Iterator[Block]:
     tree, report = growth.tree, split_report(growth, node)
     rows = residuals_of(growth, node, study.axes[0])
     yield Words(say("The working for node {node}", node=node), "heading")
@@ -183,7 +182,7 @@ def _working(study: Study, growth: Growth, node: int) -> Iterator[Block]:
 
 def _tried(run: TrainingRun, report: SplitReport) -> Message:
     candidates = counts.candidates(report.tried)
-    if not isinstance(run, ReplayedRun):
+    if not run.replayed:
         return say(
             "{candidates} in all, of which minimum cover ruled out {ruled_out:,}.",
             candidates=candidates,
@@ -202,7 +201,7 @@ def _tried(run: TrainingRun, report: SplitReport) -> Message:
     )
 
 
-def explaining_controls(study: Study, growth: Growth) -> Iterator[Control]:
+def explaining_controls(study: AnyStudy, growth: Growth) -> Iterator[Control]:
     yield from round_and_class(study)
     node = shown_node(study, growth.tree)
     yield from node_controls(study, growth.tree)
@@ -214,7 +213,7 @@ def explaining_controls(study: Study, growth: Growth) -> Iterator[Control]:
     yield from table_controls(study)
 
 
-def axes_fold(study: Study) -> Iterator[Control]:
+def axes_fold(study: AnyStudy) -> Iterator[Control]:
     if len(study.whole.features) > 2:
         yield Fold(
             key="axes",

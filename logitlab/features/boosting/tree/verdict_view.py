@@ -6,9 +6,82 @@ from core.boosting.growing import MIN_GAIN
 from logitlab.features.boosting.tree.growth import GrownTree
 from logitlab.features.boosting.tree.rules_view import rounded_against, rule_words, split_words
 from logitlab.features.boosting.tree.splits import SplitReport, Tried
-from logitlab.features.trained.replay_view import replayed_reasons
 from logitlab.text import counts
 from logitlab.text.message import Message, say, sentences
+from logitlab.text.numbers import number
+
+
+def replayed_reasons(tree: GrownTree, node: int, report: SplitReport) -> list[Message]:
+    """The first can stand alone. The file has no γ, depth limit or minimum cover to cite."""
+    found = list(
+        _replayed_split(tree, node, report)
+        if node in tree.rules
+        else _replayed_leaf(tree, node, report)
+    )
+    best, rival = report.best_ruled_out, report.passed_over or report.winner
+    if best and best.gain > (rival.gain if rival else MIN_GAIN):
+        found.append(
+            say(
+                "“{rule}” would gain {gain}, but leaves one side a cover of {cover}, less than any"
+                " node of the model has.",
+                cover=rounded_against(best.smaller_cover, tree.params.min_child_weight),
+                **_rule_and_gain(tree, best),
+            )
+        )
+    return found
+
+
+def _rule_and_gain(tree: GrownTree, tried: Tried) -> dict[str, Message | str]:
+    return {"rule": rule_words(tree.schema, tried.rule), "gain": number(tried.gain)}
+
+
+def _replayed_split(tree: GrownTree, node: int, report: SplitReport) -> Iterator[Message]:
+    own = {"rule": split_words(tree, node), "gain": number(tree.nodes["gain"][node])}
+    if report.passed_over:
+        yield say("The model split on “{rule}”, gaining {gain}.", **own)
+        yield say(
+            "Recomputed, “{rule}” would gain {gain}. Column sampling, other bins or a constraint"
+            " can keep a candidate from XGBoost, and the file does not say which did.",
+            **_rule_and_gain(tree, report.passed_over),
+        )
+        return
+    rivals = counts.candidates(report.tried - report.ruled_out)
+    if report.ruled_out:
+        yield say(
+            "Of {candidates} with enough cover, “{rule}” gains most: {gain}.",
+            candidates=rivals,
+            **own,
+        )
+    else:
+        yield say("Of {candidates}, “{rule}” gains most: {gain}.", candidates=rivals, **own)
+    if report.tied:
+        yield say("It ties with another.")
+
+
+def _replayed_leaf(tree: GrownTree, node: int, report: SplitReport) -> Iterator[Message]:
+    depth, best = int(tree.nodes["depth"][node]), report.passed_over
+    if depth == tree.params.max_depth:
+        yield say(
+            "It is a leaf at depth {depth}, and no tree of the model goes deeper.", depth=depth
+        )
+        if best:
+            yield say("Recomputed, “{rule}” would gain {gain} here.", **_rule_and_gain(tree, best))
+    elif best:
+        yield say(
+            "It is a leaf, though “{rule}” would gain {gain}, as recomputed.",
+            **_rule_and_gain(tree, best),
+        )
+        yield say(
+            "γ, a limit on leaves, column sampling or other bins can stop a split, and the file"
+            " does not say which did."
+        )
+    elif report.best_ruled_out and report.best_ruled_out.gain > MIN_GAIN:
+        yield say("It is a leaf, and every split that gains anything leaves one side little cover.")
+    else:
+        yield say(
+            "There is nothing to gain: no split sorts its residuals better than leaving them"
+            " together."
+        )
 
 
 def verdict(tree: GrownTree, node: int, report: SplitReport) -> Message:

@@ -13,14 +13,14 @@ from logitlab.features.linear.coefficients.estimates import (
     Coefficients,
     coefficient_uncertainty,
 )
-from logitlab.features.linear.marginal_effects import fitted_groups, group_value
+from logitlab.features.linear.marginal_effects import fitted_groups
 from logitlab.features.linear.model import LinearModel
 from logitlab.kit.plane import typical_row
 from logitlab.kit.setting_types import HUGE
 from logitlab.limits.cache import cached
 from logitlab.preparing.dataset import Dataset
 from logitlab.preparing.feature import Feature
-from logitlab.preparing.schema import Schema
+from logitlab.preparing.schema import Schema, group_value
 from logitlab.preparing.terms import Term
 
 QUARTILES = np.array([0.25, 0.5, 0.75])

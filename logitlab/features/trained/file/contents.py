@@ -95,7 +95,7 @@ def _texts(data: bytes, offsets: list[int], version: list[int]) -> Categories:
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class Trained:
+class TrainedFile:
     key: str  # equal exactly when the file and the rounds in use are
     ensemble: OpenedEnsemble
     names: tuple[str, ...]  # of its columns; f0, f1… if the file has none

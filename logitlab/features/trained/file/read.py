@@ -10,7 +10,7 @@ import numpy as np
 from core.arrays import Floats, Ints
 from core.boosting.trained import OpenedEnsemble
 from logitlab.errors import DataError
-from logitlab.features.trained.file.contents import Trained, read_categories
+from logitlab.features.trained.file.contents import TrainedFile, read_categories
 from logitlab.features.trained.file.document import (
     NOT_A_MODEL,
     Document,
@@ -32,7 +32,7 @@ TWO_CLASSES = ("binary:logistic", "binary:logitraw", "reg:logistic")
 MANY_CLASSES = ("multi:softprob", "multi:softmax")
 
 
-def read_trained(raw: bytes, *, all_rounds: bool = False) -> Trained:
+def read_trained(raw: bytes, *, all_rounds: bool = False) -> TrainedFile:
     """Unless `all_rounds`, early stopping ends it at the best round, as in XGBClassifier."""
     document = _model_in(read_document(raw))
     learner = part(document, "learner", dict)
@@ -57,7 +57,7 @@ def read_trained(raw: bytes, *, all_rounds: bool = False) -> Trained:
     best = _best_iteration(learner, len(order))
     used = len(order) if all_rounds or best is None else best + 1
     missing = _missing(learner)
-    return Trained(
+    return TrainedFile(
         key=f"{hashlib.sha256(raw).hexdigest()} {used}",
         ensemble=OpenedEnsemble(
             columns=len(types),

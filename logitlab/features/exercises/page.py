@@ -1,14 +1,45 @@
-"""Where a visitor is in the exercises, and what they have answered."""
+"""The page of the exercises: which there are, and a visitor's answers to them."""
 
 from dataclasses import dataclass, field
+from urllib.parse import urlencode
 
+from logitlab.features.exercises import linear_view
+from logitlab.features.exercises.boosting_view import boosting_round
+from logitlab.features.exercises.exercise_view import Exercise
+from logitlab.features.exercises.marking import Mark
 from logitlab.features.exercises.problems import LONGEST_SEED, tidy_seed
-from logitlab.features.exercises.sheet_view import EXERCISES
-from logitlab.sharing.links import Parameters, query_of
+from logitlab.kit.page import Section
 from logitlab.text.lists import joined, listed
 from logitlab.text.message import Message, say
 
-EXERCISE, SEED = "exercise", "seed"
+TITLE, EXERCISE = say("Work it out"), "exercise"
+EXERCISES = {
+    "sigmoid": Exercise(say("The sigmoid"), linear_view.sigmoid),
+    "odds": Exercise(say("An odds change"), linear_view.odds_change),
+    "descent": Exercise(say("One descent step"), linear_view.descent_step),
+    "softmax": Exercise(say("Softmax"), linear_view.softmax),
+    "precision": Exercise(say("Precision and recall"), linear_view.precision_and_recall),
+    "boosting": Exercise(say("A boosting round"), boosting_round),
+}
+EXERCISES_PAGE = Section(
+    name="exercises",
+    title=TITLE,
+    summary=say("Six exercises with numbers of your own, marked at once, or printed for a class."),
+    entries={name: exercise.title for name, exercise in EXERCISES.items()},
+    parameters=(EXERCISE,),
+)
+PRECISION = say("Keep at least two decimals at every step. Fractions and percentages count too.")
+MARKS: dict[Mark, Message] = {
+    "right": say("✓ Right"),
+    "rough": say("≈ Close: give at least two decimals"),
+    "wrong": say("✗ Wrong"),
+    "unreadable": say("? Type one number, such as 2.5 or 5/2"),
+    "blank": say("Not answered"),
+}
+
+
+SEED = "seed"
+Parameters = dict[str, list[str]]
 
 
 @dataclass
@@ -26,7 +57,7 @@ class Attempt:
 
 
 @dataclass
-class Working:
+class ExerciseProgress:
     exercise: str = next(iter(EXERCISES))
     seed: str = ""
     attempts: dict[tuple[str, str], Attempt] = field(default_factory=dict)  # by exercise and seed
@@ -37,9 +68,9 @@ class Working:
     def attempt(self) -> Attempt:
         return self.attempts.setdefault((self.exercise, self.seed), Attempt())
 
-    def arrive(self, address: Parameters) -> None:
-        """An address that was written here is only the browser's echo of it."""
-        if query_of(address) in self.written:
+    def arrive(self, address: Parameters, *, is_new_here: bool) -> None:
+        """Follows the address, unless it is only a slow browser's echo of one written here."""
+        if not is_new_here and urlencode(address, doseq=True) in self.written:
             return
         self.written = set()
         name, seed = address.get(EXERCISE, [self.exercise])[0], address.get(SEED, [self.seed])[0]
@@ -49,10 +80,6 @@ class Working:
             self._ignore(EXERCISE, name, say("one of {options}", options=joined(EXERCISES, 15)))
         if len(seed) > LONGEST_SEED:
             self._ignore(SEED, seed, say("at most {most:,} characters long", most=LONGEST_SEED))
-
-    def leave(self) -> None:
-        """A link back may name an exercise that was open earlier, and is then no echo."""
-        self.written = set()
 
     def _ignore(self, key: str, value: str, expected: Message) -> None:
         self.problems.append(
@@ -72,5 +99,5 @@ class Working:
 
     def link(self) -> Parameters:
         address = {EXERCISE: [self.exercise]} | ({SEED: [self.seed]} if self.seed else {})
-        self.written.add(query_of(address))
+        self.written.add(urlencode(address, doseq=True))
         return address

@@ -61,13 +61,12 @@ class Download:
 
 
 @dataclass(frozen=True)
-class Fitted(ABC, Generic[M]):
+class PageModel(ABC, Generic[M]):
     json_key: str  # released
     title: Message
     model: M
 
     library: ClassVar[str]
-    can_be_refitted: ClassVar[bool] = True  # by folds, a script and the library
 
     @property
     def warnings(self) -> Iterable[Message]:

@@ -11,7 +11,7 @@ from logitlab.features.boosting.script import SAMPLED, tree_recipe
 from logitlab.features.boosting.training import TrainingRun, run_of
 from logitlab.features.boosting.xgboost_check import Cause, XGBoostCheck, check_xgboost
 from logitlab.kit.controls import Finding
-from logitlab.kit.fitted import Download, Fitted, Recipe
+from logitlab.kit.page_model import Download, PageModel, Recipe
 from logitlab.kit.study import Study
 from logitlab.text import counts
 from logitlab.text.message import NOTHING, Message, say, sentences
@@ -98,7 +98,7 @@ def _differences(found: XGBoostCheck) -> Iterator[Message]:
 
 
 @dataclass(frozen=True)
-class FittedTrees(Fitted[BoostedModel]):
+class TreesPageModel(PageModel[BoostedModel]):
     run: TrainingRun
 
     library = "XGBoost"
@@ -123,10 +123,10 @@ class FittedTrees(Fitted[BoostedModel]):
         return [trees]
 
 
-def fitted_trees(study: Study) -> FittedTrees:
+def fitted_trees(study: Study) -> TreesPageModel:
     run = run_of(study)
-    return FittedTrees("Boosted trees", say("Boosted trees"), run.model, run)
+    return TreesPageModel("Boosted trees", say("Boosted trees"), run.model, run)
 
 
-def tree_models(study: Study) -> list[Fitted[Any]]:
+def tree_models(study: Study) -> list[PageModel[Any]]:
     return [fitted_trees(study)]

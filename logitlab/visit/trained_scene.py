@@ -1,18 +1,16 @@
 """How far the XGBoost page can be taken with an opened model. It uses as much data as fits."""
 
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 
-from logitlab.catalog import page_of
 from logitlab.errors import DataError
-from logitlab.features.trained.model import trained_in
-from logitlab.features.trained.page import OPENED
-from logitlab.features.trained.settings import CLASS_ORDER
-from logitlab.features.trained.study import opened_study, table_for
 from logitlab.kit import settings as S
-from logitlab.kit.files import File, shaped
+from logitlab.kit.files import shaped
 from logitlab.kit.setting_types import Settings
-from logitlab.kit.study import Study, fitted_to
+from logitlab.kit.study import AnyStudy, fitted_to
+from logitlab.kit.trained_page import TrainedPage
 from logitlab.reading.table import Table
 from logitlab.text.lists import quoted
 from logitlab.text.message import say, sentences
@@ -22,26 +20,34 @@ from logitlab.visit.scene import Scene, named_table
 TINY_BYTES = 10_000
 
 
-def opened_scene(settings: Settings, own: OwnData | None, model: OwnModel) -> Scene:
+Open = Callable[[Table | None, Settings], AnyStudy]
+
+
+def trained_scene(
+    page: TrainedPage, settings: Settings, own: OwnData | None, model: OwnModel
+) -> Scene:
     """A sample is no model's data until it is chosen as that."""
     if own is None and S.GIVEN.key not in settings.values:
         settings = settings.changed({S.GIVEN: "nothing"})
     # The positive class that another page was given says nothing of this model.
     settings = settings.changed({S.POSITIVE: None})
-    scene = Scene(OPENED, settings, model=model)
+    scene = Scene(page, settings, model=model)
     wants_data = own is not None or settings[S.GIVEN] != "nothing"
     try:
-        name, scene.table = _table(settings, own, model) if wants_data else ("", None)
+        name, scene.table = (
+            _table_for_model(page, settings, own, model) if wants_data else ("", None)
+        )
         if model.file is None or (wants_data and scene.table is None):
             scene.waiting = settings
         if model.file is None:
             return scene
-        study = _with_data(scene, model.file, name, scene.table) if scene.table else None
-        scene.study = study or opened_study(model.file, name, None, settings)
+        open_on = partial(page.open, model.file, name)
+        study = _with_data(scene, open_on, name, scene.table) if scene.table else None
+        scene.study = study or open_on(None, settings)
     except DataError as error:
         scene.refusal = error
         return scene
-    scene.page, scene.table = page_of(scene.study), scene.table or scene.study.table
+    scene.page, scene.table = scene.study.page, scene.table or scene.study.table
     tab = settings[S.TAB] if settings[S.TAB] in scene.page.tabs else scene.page.tab.default
     scene.study = replace(scene.study, settings=scene.study.settings.changed({S.TAB: tab}))
     # What does not fit stays in the controls, where it can be mended.
@@ -49,17 +55,19 @@ def opened_scene(settings: Settings, own: OwnData | None, model: OwnModel) -> Sc
     return scene
 
 
-def _table(settings: Settings, own: OwnData | None, model: OwnModel) -> tuple[str, Table | None]:
+def _table_for_model(
+    page: TrainedPage, settings: Settings, own: OwnData | None, model: OwnModel
+) -> tuple[str, Table | None]:
     """A few rows say little of how they are written, so the model's names help to read them."""
     if not (own and own.upload and model.file):
         return named_table(settings, own)
     if len(own.upload.content) > TINY_BYTES:
         with suppress(DataError):  # a lone column is no table, but may be all that the model takes
             return named_table(settings, own)
-    return own.name, table_for(trained_in(model.file, False), own.upload, settings)
+    return own.name, page.read_table(model.file, own.upload, settings)
 
 
-def _with_data(scene: Scene, file: File, name: str, table: Table) -> Study | None:
+def _with_data(scene: Scene, open_on: Open, name: str, table: Table) -> AnyStudy | None:
     """With the target if that fits, or else with the rows; the scene's caution says why not."""
     asked = scene.settings
     fitted, scene.misfits = fitted_to(table, asked.changed({S.FEATURES: None}))
@@ -69,12 +77,12 @@ def _with_data(scene: Scene, file: File, name: str, table: Table) -> Study | Non
     if asked[S.GIVEN] != "rows":
         others = tuple(each for each in features if each != target)
         try:
-            return _judged(scene, file, name, table, fitted.changed({S.FEATURES: others or None}))
+            return _judged(scene, open_on, table, fitted.changed({S.FEATURES: others or None}))
         except DataError as error:
             trouble = error if asked[S.TARGET] == target else None  # a guess may well be wrong
     scene.settings = fitted.changed({S.FEATURES: features or None, S.TARGET: asked[S.TARGET]})
     try:
-        study = opened_study(file, name, table, scene.settings.changed({S.TARGET: None}))
+        study = open_on(table, scene.settings.changed({S.TARGET: None}))
     except DataError as error:
         alone = say("The model is shown alone, because {file} does not fit it.", file=quoted(name))
         scene.caution = sentences(alone, (trouble or error).message)
@@ -84,10 +92,10 @@ def _with_data(scene: Scene, file: File, name: str, table: Table) -> Study | Non
     return study
 
 
-def _judged(scene: Scene, file: File, name: str, table: Table, settings: Settings) -> Study:
+def _judged(scene: Scene, open_on: Open, table: Table, settings: Settings) -> AnyStudy:
     """An order of classes that was meant for another target is set aside."""
-    if order := settings.names(CLASS_ORDER):
+    if order := settings.names(S.CLASS_ORDER):
         with suppress(DataError):
-            return opened_study(file, name, table, settings)
-        scene.misfits += [(CLASS_ORDER, each) for each in order]
-    return opened_study(file, name, table, settings.changed({CLASS_ORDER: ()}))
+            return open_on(table, settings)
+        scene.misfits += [(S.CLASS_ORDER, each) for each in order]
+    return open_on(table, settings.changed({S.CLASS_ORDER: ()}))

@@ -13,7 +13,7 @@ from logitlab.features.linear.model import LinearModel, Method, linear_of
 from logitlab.features.linear.script import linear_recipe
 from logitlab.features.linear.sklearn_check import SklearnCheck, check_sklearn
 from logitlab.kit.controls import Finding
-from logitlab.kit.fitted import Download, Fitted, Recipe, Records
+from logitlab.kit.page_model import Download, PageModel, Recipe, Records
 from logitlab.kit.study import Study
 from logitlab.text.message import NOTHING, Message, say, sentences
 from logitlab.text.numbers import number
@@ -25,7 +25,7 @@ METHODS: dict[Method, Message] = {
 }
 
 
-class FittedLinear(Fitted[LinearModel]):
+class LinearPageModel(PageModel[LinearModel]):
     library = "scikit-learn"
 
     @property
@@ -102,12 +102,12 @@ def coefficient_sheet(study: Study, model: LinearModel) -> Records:
     return Records([*header, "estimator"], rows)
 
 
-def logistic_models(study: Study) -> list[Fitted[Any]]:
-    return [FittedLinear("Logistic regression", say("Logistic regression"), linear_of(study))]
+def logistic_models(study: Study) -> list[PageModel[Any]]:
+    return [LinearPageModel("Logistic regression", say("Logistic regression"), linear_of(study))]
 
 
-def multiclass_models(study: Study) -> list[Fitted[Any]]:
+def multiclass_models(study: Study) -> list[PageModel[Any]]:
     return [
-        FittedLinear("Softmax", say("Softmax"), linear_of(study, "softmax")),
-        FittedLinear("One-vs-rest", say("One-vs-rest"), linear_of(study, "one-vs-rest")),
+        LinearPageModel("Softmax", say("Softmax"), linear_of(study, "softmax")),
+        LinearPageModel("One-vs-rest", say("One-vs-rest"), linear_of(study, "one-vs-rest")),
     ]

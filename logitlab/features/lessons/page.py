@@ -1,13 +1,19 @@
-"""Every lesson, by its name in links."""
+"""The Learn page with its lessons, and the worked examples on the home page."""
 
 from dataclasses import dataclass
 
 from logitlab.features.lessons.boosting import BOOSTING_LESSON
 from logitlab.features.lessons.logistic import LOGISTIC_LESSON
+from logitlab.kit.page import Section
 from logitlab.text.message import Message, say
 
-LEARN, LEARN_ROUTE = say("Learn"), "pages/learn.py"
 COURSE = {lesson.name: lesson for lesson in (LOGISTIC_LESSON, BOOSTING_LESSON)}
+LEARN = Section(
+    name="learn",
+    title=say("Learn"),
+    entries={name: lesson.title for name, lesson in COURSE.items()},
+    parameters=("lesson", "stop"),
+)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -1,0 +1,103 @@
+"""A linear model's probabilities averaged over rows, with their gradients for the delta method."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.special import softmax
+
+from core.arrays import Floats
+from logitlab.preparing.schema import Schema, product_of
+from logitlab.preparing.terms import Amount
+
+NUDGE = 1e-5  # of a column's range, for the slopes of its terms
+
+
+@dataclass(frozen=True)
+class Average:
+    value: Floats  # by class
+    gradient: Floats  # of the wanted classes' values in θ: (wanted, classes, 1 + terms)
+
+    def __add__(self, other: "Average") -> "Average":
+        return Average(self.value + other.value, self.gradient + other.gradient)
+
+    def __sub__(self, other: "Average") -> "Average":
+        return Average(self.value - other.value, self.gradient - other.gradient)
+
+
+class LinearAverages:
+    """For logistic and softmax models. Only the terms of the column that moves are redone.
+
+    Other columns keep their fills. If those followed it, their effects would count as its own.
+    """
+
+    def __init__(self, schema: Schema, theta: Floats, values: Floats, shares: Floats) -> None:
+        self.schema, self.values, self.shares = schema, values, shares
+        self.theta, self.factors = theta, schema.factors(values)
+        if len(theta) == 1:  # two classes are softmax with the first logit at 0
+            self.theta = np.vstack([np.zeros_like(theta), theta])
+        columns = (product_of(term, self.factors) for term in self.schema.terms)
+        self.X = np.array([np.ones(len(values)), *columns]).T
+        self.logits = self.theta @ self.X.T
+
+    def means(self, feature: int, points: Floats) -> Floats:
+        """(points, classes), with the feature set to each point in every row."""
+        own = self._own(feature)
+        rest = self.logits - self.theta[:, own] @ self.X[:, own].T
+        logits = rest + self.theta[:, own] @ self._terms(feature, points[:, None]).transpose(
+            0, 2, 1
+        )
+        return np.asarray(softmax(logits, axis=1) @ self.shares)
+
+    def at(self, feature: int, points: Floats, labels: list[int]) -> list[Average]:
+        own, found = self._own(feature), []
+        rest = self.logits - self.theta[:, own] @ self.X[:, own].T
+        for point in points:
+            terms = self._terms(feature, np.array([point]))
+            p = softmax(rest + self.theta[:, own] @ terms.T, axis=0)
+            by_logit = p[labels, None] * _away(p, labels) * self.shares
+            gradient = by_logit @ self.X
+            if len(terms) == 1:
+                gradient[..., own] = gradient[..., :1] * terms
+            else:
+                gradient[..., own] = by_logit @ terms
+            found.append(Average(p @ self.shares, gradient))
+        return found
+
+    def slope(self, feature: int, labels: list[int]) -> Average:
+        """The mean slope of the probabilities along a number, through all its terms."""
+        own, term_slopes = self._own(feature), self._term_slopes(feature)
+        p, logit_slopes = softmax(self.logits, axis=0), self.theta[:, own] @ term_slopes.T
+        slopes, away = p * (logit_slopes - (p * logit_slopes).sum(axis=0)), _away(p, labels)
+        by_logit = slopes[labels, None] * away - p[labels, None] * slopes
+        gradient = (by_logit * self.shares) @ self.X
+        gradient[..., own] += (p[labels, None] * away * self.shares) @ term_slopes
+        return Average(slopes @ self.shares, gradient)
+
+    def _own(self, feature: int) -> list[int]:
+        return [j for j, term in enumerate(self.schema.terms, 1) if feature in term.features]
+
+    def _terms(self, feature: int, x: Floats) -> Floats:
+        """(…, rows, own terms) at x. One row serves for all if no other column takes part."""
+        terms = [self.schema.terms[j - 1] for j in self._own(feature)]
+        own = [factor for term in terms for factor in term.factors if factor.feature == feature]
+        factors = self.factors | self.schema.factors_at({feature: x}, own)
+        columns = np.broadcast_arrays(*(product_of(term, factors) for term in terms))
+        return np.stack(columns, axis=-1, dtype=float)
+
+    def _term_slopes(self, feature: int) -> Floats:
+        terms = [self.schema.terms[j - 1] for j in self._own(feature)]
+        if all(term.is_plain for term in terms):
+            return np.tile([float(not term.is_blank) for term in terms], (len(self.X), 1))
+        logged = feature in self.schema.floors
+        x = self.values[:, feature]
+        if np.isnan(x).any():
+            filled = self.factors[Amount(feature, logged=logged)]
+            x = np.exp(filled) if logged else filled
+        step = NUDGE * (x if logged else np.full(len(x), np.ptp(x) or abs(x[0]) or 1.0))
+        above, below = (self._terms(feature, at) for at in (x + step, x - step))
+        return np.asarray((above - below) / (2 * step[:, None]))
+
+
+def _away(p: Floats, labels: list[int]) -> Floats:
+    """δₖₗ − pₗ: (labels, classes, rows)."""
+    return np.asarray(np.eye(len(p))[labels, :, None] - p)

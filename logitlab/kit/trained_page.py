@@ -1,0 +1,65 @@
+"""What the app asks of a feature that opens models which were trained elsewhere."""
+
+from abc import ABC, abstractmethod
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from typing import Any, get_args
+
+from logitlab.kit.controls import Control, Offer
+from logitlab.kit.files import File
+from logitlab.kit.page import Need, Page
+from logitlab.kit.setting_types import Settings, SomeSettings
+from logitlab.kit.study import AnyStudy, Study
+from logitlab.reading.table import Table
+from logitlab.text.message import Message
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class TrainedPage(Page[Any], ABC):
+    """It takes the place of the page that has its name, while such a model is open."""
+
+    of_one_model: SomeSettings  # forgotten when another model is opened
+
+    @abstractmethod
+    def recognises(self, content: bytes) -> bool:
+        """Whether an upload looks like a model, and not a table."""
+
+    @abstractmethod
+    def check(self, model: File) -> None:
+        """Raises DataError if the file cannot be opened."""
+
+    @abstractmethod
+    def read_table(self, model: File, file: File, settings: Settings) -> Table:
+        """Reads rows for the model. Its columns' names settle what a row or two leave open."""
+
+    @abstractmethod
+    def open(self, model: File, name: str, table: Table | None, settings: Settings) -> AnyStudy:
+        """The model on the table called `name`, if there is one. No target is guessed."""
+
+    @abstractmethod
+    def data_controls(self, table: Table, settings: Settings, study: AnyStudy) -> Iterable[Control]:
+        """The controls that match the model to a table, for the data panel."""
+
+    @abstractmethod
+    def offers(self, study: AnyStudy) -> list[Offer]: ...
+
+    @abstractmethod
+    def facts(self, study: AnyStudy) -> tuple[dict[str, Any], list[Message]]:
+        """The model's part of the JSON, and notes on it."""
+
+    @abstractmethod
+    def description(self, study: AnyStudy) -> tuple[Message, Message]:
+        """What the model is, and what more data would add."""
+
+    @abstractmethod
+    def provenance(self, study: Study) -> tuple[bool, Message]:
+        """Whether the model learnt from these very rows, and a sentence that says so."""
+
+    def limited_to(self, given: Need) -> "TrainedPage":
+        """With only the tabs that need no more than is given. A lone tab is in no group."""
+        met = get_args(Need)[: get_args(Need).index(given) + 1]
+        tabs = {name: tab for name, tab in self.tabs.items() if tab.needs in met}
+        sizes = Counter(tab.group for tab in tabs.values())
+        lone = {name: replace(t, group=None) for name, t in tabs.items() if sizes[t.group] == 1}
+        return replace(self, tabs=tabs | lone)

@@ -1,0 +1,125 @@
+"""A visit and its address: following a link, and writing one."""
+
+from typing import Any
+
+from logitlab.catalog import trained_form_of
+from logitlab.features.setup.page import DATASET
+from logitlab.kit import settings as S
+from logitlab.kit.page import Page
+from logitlab.kit.samples import SAMPLES
+from logitlab.kit.setting_types import Changes, Settings
+from logitlab.kit.study import named_columns
+from logitlab.sharing.links import (
+    DataReference,
+    Link,
+    Parameters,
+    identity_of,
+    read_link,
+    write_link,
+)
+from logitlab.text.lists import quoted
+from logitlab.text.message import say
+from logitlab.visit.misfits import misfit_sentence, unused_values
+from logitlab.visit.own_files import OwnData, id_of
+from logitlab.visit.scene import Scene, needed_columns
+from logitlab.visit.visit import Visit
+
+
+def arrive(
+    visit: Visit, page: Page[Any] | None, address: Parameters, *, from_history: bool = False
+) -> None:
+    """Turns to the page, and follows its address. `from_history` says that Back led here.
+
+    An address already seen since coming to this page is only a slow browser's echo, and is ignored.
+    """
+    if page is not visit.page:
+        _turn_to(visit, page)
+    if page and address and (identity := identity_of(address)) not in visit.history.seen:
+        visit.history.seen.add(identity)
+        origins = visit.history.origins_of([identity]) if from_history else []
+        _follow(visit, page, read_link(page, address), origins)
+
+
+def _turn_to(visit: Visit, page: Page[Any] | None) -> None:
+    if page is DATASET and visit.page:
+        visit.pinned[page.name] = visit.data
+    if visit.page:  # what was said of an upload on the home page is shown where it opens
+        visit.notices = []
+    visit.page, visit.scene, visit.history.seen = page, None, set()
+    visit.let_go()
+    if page and visit.followed and page.name not in visit.pinned and not visit.suits(page):
+        chosen, instead = (quoted(SAMPLES[each].title) for each in (visit.followed, page.sample))
+        visit.notices = [
+            say(
+                "{chosen} has only two classes, so this page opens on {instead}.",
+                chosen=chosen,
+                instead=instead,
+            )
+        ]
+
+
+def _follow(visit: Visit, page: Page[Any], link: Link, origins: list[int]) -> None:
+    visit.notices = list(link.problems)
+    if not (link.chosen or link.model):
+        return
+    if trained := trained_form_of(page):
+        visit.models.follow(link.model, trained)
+    values = dict(link.chosen)
+    data = values.pop(S.DATA.key, page.sample)
+    if data == S.FILE:
+        data = _fetch(visit, link, is_earlier=bool(origins))
+    is_absent = data in visit.own and not visit.own[data].is_here
+    if data == page.sample or (is_absent and visit.own.held):
+        visit.pinned[page.name] = data
+    elif data != visit.data_on(page):
+        visit.show(data)
+    visit.tabs[page.name] = values.pop(page.tab.key, page.tab.default)
+    if not visit.chosen[data].arrive(visit.as_shown(page), data, values, origins):
+        visit.chosen[data].unchecked = values
+
+
+def _fetch(visit: Visit, link: Link, *, is_earlier: bool) -> str:
+    data = id_of(link.data)
+    own = visit.own.setdefault(data, OwnData(link.data))
+    needed = needed_columns(Settings(visit.chosen[data].as_shown if is_earlier else link.chosen))
+    if not own.upload and not (own.received and needed <= own.received.columns.keys()):
+        own.fetch(link.data)
+        visit.notices += filter(None, [own.why_excerpt])
+    if not own.is_here:
+        visit.own.missing = data
+    return data
+
+
+def check_link(visit: Visit, scene: Scene, drawn: Changes) -> None:
+    """Names a link's values that could not be used, such as round 40 of 30 trees."""
+    if scene.table is None or scene.waiting:
+        return
+    chosen = visit.chosen[visit.data]
+    if misfits := unused_values(chosen.unchecked, scene.misfits, drawn):
+        visit.notices.append(misfit_sentence(misfits))
+    chosen.unchecked = {}
+
+
+def link_of(visit: Visit, scene: Scene, drawn: Changes) -> Parameters:
+    page, settings, chosen = scene.page, scene.link_settings(drawn), visit.chosen[visit.data]
+    if chosen.is_spelt_out and not (scene.study or scene.settings[S.FEATURES]):
+        settings = scene.settings  # until its file is here, nothing says what is in use
+    if scene.waiting and visit.page:
+        page = visit.as_shown(visit.page)
+    elif scene.is_without_rows:  # it says nothing of data that it does not show
+        unsaid: Changes = {each: each.default for each in S.READING}
+        settings = settings.changed({**unsaid, S.DATA: page.sample})
+    address = write_link(page, settings, data_reference(visit, scene), scene.model_reference)
+    visit.history.seen.add(identity := identity_of(address))
+    if (identity, chosen.origin) not in visit.history.written[-1:]:
+        visit.history.written.append((identity, chosen.origin))
+    return address
+
+
+def data_reference(visit: Visit, scene: Scene) -> DataReference:
+    if (own := visit.own.get(visit.data)) is None:
+        return DataReference()
+    features = scene.settings.names(S.FEATURES)
+    if scene.model and scene.study and not scene.is_without_rows:
+        return own.reference(scene.table, scene.study.columns_in_use, features)
+    return own.reference(scene.table, named_columns(scene.settings), features)
