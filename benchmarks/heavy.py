@@ -145,10 +145,11 @@ def sliding_during(browser, path):
 def longest_stretch(path, page, **settings):
     """Of all a page's work, the separation check included, between two chances to stop it."""
     scene, chances = Tab(page).upload(path.read_bytes()).choose(**settings).scene, []
-    with progress.guarded(lambda: chances.append(time.perf_counter())), threadpool_limits(1):
-        progress.pulse()
+    watching = progress.watching(lambda *_: chances.append(time.perf_counter()))
+    with watching, progress.one_thread(), threadpool_limits(1):
+        progress.checkpoint()
         parts_of(scene)
-        progress.pulse()
+        progress.checkpoint()
     print(f"{path.name} on /{page}: at most {np.diff(chances).max():.1f} s cannot be stopped")
 
 

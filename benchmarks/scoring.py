@@ -16,7 +16,7 @@ from logitlab.features.scoring.new_file import table_to_score
 from logitlab.kit.files import File, table_of
 from logitlab.kit.page import models_of
 from logitlab.kit.study import fitted_to
-from logitlab.limits.cache import holding
+from logitlab.limits.jobs import job
 
 ROWS, TRAINING_ROWS, ROUNDS = 1_000_000, 20_000, 3
 
@@ -28,7 +28,7 @@ def once(name, first, new):
     study = page.study("first", table, fitted_to(table, settings)[0])
     model = models_of(study)[0].model
     scored_csv(study, model, table)  # so that compiling is not timed
-    with watching_memory(psutil.Process()) as memory, holding([]):
+    with watching_memory(psutil.Process()) as memory, job(held=[]):
         table, reading = timed(lambda: table_to_score(study, File("new", new.read_bytes())))
         _, scoring = timed(lambda: scoring_notes(study, model, table))  # the notes need the scores
         content, writing = timed(lambda: scored_csv(study, model, table))

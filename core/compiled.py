@@ -1,10 +1,9 @@
-"""How hot loops are compiled."""
+"""Compiling hot loops with Numba, and running them as plain Python until they are compiled."""
 
-import math
 import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from contextvars import ContextVar
+from collections.abc import Callable
+from contextlib import AbstractContextManager
+from dataclasses import replace
 from functools import cache, wraps
 from types import FunctionType
 from typing import Any, TypeVar, cast
@@ -12,10 +11,10 @@ from typing import Any, TypeVar, cast
 import numba
 import numpy as np
 
+from core import progress
+
 F = TypeVar("F", bound=Callable[..., Any])
 LARGEST_INTERPRETED = 50_000  # values in one array
-
-_interpret_until: ContextVar[float] = ContextVar("interpret_until", default=-math.inf)
 
 
 def _compile(function: F, **options: Any) -> F:
@@ -36,14 +35,9 @@ def vectorised_kernel(function: F) -> F:
     return _compile(function, fastmath={"reassoc", "contract"})
 
 
-@contextmanager
-def not_waiting_for_numba(seconds: float = 2.0) -> Iterator[None]:
-    """Compiling takes seconds. For this long, small work runs as plain Python instead."""
-    token = _interpret_until.set(time.monotonic() + seconds)
-    try:
-        yield
-    finally:
-        _interpret_until.reset(token)
+def not_waiting_for_numba(seconds: float = 2.0) -> AbstractContextManager[None]:
+    """For the block's first `seconds`, small work that is not yet compiled runs as Python."""
+    return progress.using(replace(progress.context(), interpret_until=time.monotonic() + seconds))
 
 
 def interpretable(compiled: F, plain: F | None = None) -> F:
@@ -55,7 +49,7 @@ def interpretable(compiled: F, plain: F | None = None) -> F:
 
     @wraps(dispatcher.py_func)
     def run(*arguments: Any) -> Any:
-        if dispatcher.overloads or time.monotonic() > _interpret_until.get():
+        if dispatcher.overloads or time.monotonic() > progress.context().interpret_until:
             return compiled(*arguments)
         if any(getattr(argument, "size", 0) > LARGEST_INTERPRETED for argument in arguments):
             return compiled(*arguments)
@@ -82,6 +76,6 @@ def interpreted(compiled: Any, **instead: Callable[..., Any]) -> Callable[..., A
 
 
 def _with_attributes(argument: Any) -> Any:
-    """Kernels write a record's field as `node.cover`."""
+    """Views a structured array as a record array, because kernels read fields as `node.cover`."""
     is_records = isinstance(argument, np.ndarray) and argument.dtype.names
     return argument.view(np.recarray) if is_records else argument

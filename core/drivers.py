@@ -103,7 +103,7 @@ def _eliminated(
 ) -> list[int]:
     """Drops the column that adds least, until each of the rest adds more than chance."""
     while kept:
-        progress.pulse()
+        progress.checkpoint()
         known, increments = _projected(parts, kept, parts.total)
         fit = _calibrated(parts, known)
         freedom = 1 if parts.freedom is None else parts.freedom[kept]

@@ -1,11 +1,16 @@
-"""Progress from long work. A watcher that raises abandons the work."""
+"""Reporting progress from long work, on one thread or several.
 
+A caller installs a watcher with `watching`, and abandons the work by raising from it. That is all
+that core knows of time limits, memory limits and visitors.
+"""
+
+import math
 import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import FIRST_EXCEPTION, CancelledError, ThreadPoolExecutor, wait
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar, copy_context
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum, auto
 from functools import cache
 from typing import TypeVar
@@ -15,6 +20,8 @@ R = TypeVar("R")
 
 
 class Task(Enum):
+    """What long work is doing, for the label of a progress bar."""
+
     READING_FILE = auto()
     READING_CELLS = auto()
     READING_COLUMNS = auto()
@@ -31,79 +38,82 @@ class Task(Enum):
     EXPLAINING = auto()
 
 
-Watcher = Callable[[Task, float], None]
+Watcher = Callable[[Task, float], None]  # given the task, and the fraction of it that is done
 
 MOST_THREADS = 8
+POLL_SECONDS = 0.1  # between the reports of a thread that is waiting
 
 
 @dataclass
 class _Watch:
     watcher: Watcher
-    last: tuple[Task, float] = (Task.FITTING, 0.0)
+    last_report: tuple[Task, float] = (Task.FITTING, 0.0)
 
 
-_watch: ContextVar[_Watch | None] = ContextVar("watch", default=None)
-_guard: ContextVar[Callable[[], None] | None] = ContextVar("guard", default=None)
-_thread_limit: ContextVar[int] = ContextVar("threads", default=MOST_THREADS)
+@dataclass(frozen=True)
+class Context:
+    """How the caller wants the current work to be run."""
+
+    watch: _Watch | None = None
+    most_threads: int = MOST_THREADS
+    interpret_until: float = -math.inf  # by `time.monotonic`; see `compiled.not_waiting_for_numba`
 
 
-def report(task: Task, fraction: float) -> None:
-    if watch := _watch.get():
-        watch.last = task, fraction
-    pulse()
+_DEFAULT = Context()
+_context: ContextVar[Context] = ContextVar("context", default=_DEFAULT)
 
 
-def pulse() -> None:
-    """From inside a long step: nothing new to report, but the work can be abandoned here."""
-    if guard := _guard.get():
-        guard()
-    if watch := _watch.get():
-        watch.watcher(*watch.last)
-
-
-def pulsing(items: Iterable[T], every: int = 1000) -> Iterator[T]:
-    """The items, with a pulse before the first and then after each `every` of them."""
-    for count, item in enumerate(items):
-        if not count % every:
-            pulse()
-        yield item
-
-
-def watcher() -> Watcher | None:
-    return watch.watcher if (watch := _watch.get()) else None
+def context() -> Context:
+    return _context.get()
 
 
 @contextmanager
-def _setting(variable: ContextVar[T], value: T) -> Iterator[None]:
-    token = variable.set(value)
+def using(changed: Context) -> Iterator[None]:
+    token = _context.set(changed)
     try:
         yield
     finally:
-        variable.reset(token)
+        _context.reset(token)
 
 
-@contextmanager
-def watching(watcher: Watcher | None) -> Iterator[None]:
-    with _setting(_watch, watcher and _Watch(watcher)):
-        yield
+def watching(watcher: Watcher | None) -> AbstractContextManager[None]:
+    """Sends the reports made inside the block to `watcher`, in place of the current one."""
+    return using(replace(context(), watch=watcher and _Watch(watcher)))
 
 
-@contextmanager
-def guarded(guard: Callable[[], None]) -> Iterator[None]:
-    """It is called at every report, on every thread of the work. An outer guard stays in charge."""
-    with _setting(_guard, _guard.get() or guard):
-        yield
+def one_thread() -> AbstractContextManager[None]:
+    """Makes `in_threads` stay on the calling thread inside the block."""
+    return using(replace(context(), most_threads=1))
 
 
-@contextmanager
-def one_thread() -> Iterator[None]:
-    with _setting(_thread_limit, 1):
-        yield
+def watcher() -> Watcher | None:
+    return watch.watcher if (watch := context().watch) else None
+
+
+def report(task: Task, fraction: float) -> None:
+    """Tells the watcher how far the work has got. The watcher may raise."""
+    if watch := context().watch:
+        watch.last_report = task, fraction
+        watch.watcher(task, fraction)
+
+
+def checkpoint() -> None:
+    """Repeats the last report, so that work can be abandoned in the middle of a long step."""
+    if watch := context().watch:
+        watch.watcher(*watch.last_report)
+
+
+def with_checkpoints(items: Iterable[T], every: int = 1000) -> Iterator[T]:
+    """Yields the items, with a checkpoint before the first and then after each `every` of them."""
+    for count, item in enumerate(items):
+        if not count % every:
+            checkpoint()
+        yield item
 
 
 @contextmanager
 def step_of(task: Task, done: int, total: int) -> Iterator[None]:
-    """Report whatever runs inside as one step of a larger task."""
+    """Reports whatever runs inside as one step of a larger task."""
     outer = watcher()
     report(task, done / total)
     with watching(outer and (lambda _, fraction: outer(task, (done + fraction) / total))):
@@ -112,7 +122,7 @@ def step_of(task: Task, done: int, total: int) -> Iterator[None]:
 
 @cache
 def cores() -> int:
-    """Those that this process may use, within a container's quota."""
+    """Returns how many cores this process may use, within a container's quota."""
     from joblib import cpu_count  # slow to import, and small work never asks
 
     return int(cpu_count())
@@ -121,8 +131,11 @@ def cores() -> int:
 def in_threads(
     work: Callable[[T], R], items: Sequence[T], task: Task, *, worthwhile: bool = True
 ) -> list[R]:
-    """Map `work` over `items`. The calling thread reports, so it can abandon them all."""
-    threads = min(_thread_limit.get(), len(items), cores()) if worthwhile else 1
+    """Returns `work` mapped over `items`, in order, using several threads if that is `worthwhile`.
+
+    Only the calling thread reports to the watcher. If the watcher raises, all the threads end.
+    """
+    threads = min(context().most_threads, len(items), cores()) if worthwhile else 1
     if threads <= 1:
         results = []
         for index, item in enumerate(items):
@@ -148,7 +161,7 @@ def in_threads(
     with ThreadPoolExecutor(threads) as pool:
         futures = [pool.submit(copy_context().run, run, index) for index in range(len(items))]
         try:
-            while (state := wait(futures, 0.1, FIRST_EXCEPTION)).not_done:
+            while (state := wait(futures, POLL_SECONDS, FIRST_EXCEPTION)).not_done:
                 for future in state.done:
                     future.result()  # a failure ends the others too
                 report(task, sum(fractions) / len(items))

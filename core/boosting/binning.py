@@ -20,7 +20,7 @@ def columns_of(X: Floats32, rows: Bools | slice = slice(None)) -> Iterator[Float
     """A few are copied out at a time: in a wide matrix, each value of one is a cache miss."""
     for start in range(0, X.shape[1], COLUMNS_AT_ONCE):
         if start:
-            progress.pulse()
+            progress.checkpoint()
         yield from X[rows, start : start + COLUMNS_AT_ONCE].T.copy()
 
 
@@ -54,7 +54,7 @@ def midpoints(lower: Floats32, upper: Floats32) -> Floats32:
 def bins_by_column(X: Floats32, edges: Floats32) -> Array:
     bins = np.empty(X.shape[::-1], np.uint8)
     for rows in row_blocks(len(X), ROWS_AT_ONCE):
-        progress.pulse()
+        progress.checkpoint()
         bins[:, rows] = to_bins(X[rows], edges).T
     return bins
 

@@ -17,7 +17,7 @@ def contributions(ensemble: Ensemble, X: Floats32, sources: Ints, columns: int) 
     """
     found = np.zeros((ensemble.outputs, len(X), columns))
     for index, tree in enumerate(ensemble.trees):
-        progress.pulse()
+        progress.checkpoint()
         _add_tree(tree.nodes, tree.level_keys, X, sources, found[index % ensemble.outputs])
     found *= ensemble.output_scale
     return found

@@ -137,7 +137,7 @@ def _complete(
     pulls = Z @ precision
     unexplained = np.zeros(0 if weights is None else precision.shape)
     for batch in batches:
-        progress.pulse()
+        progress.checkpoint()
         cells = batch.patterns[:, :, None], batch.patterns[:, None, :]
         covariances = np.linalg.inv(precision[cells])
         blanks = batch.rows[:, None], batch.patterns[batch.pattern_of]

@@ -59,7 +59,7 @@ def _penalised(
     design: Floats, y: Ints, cases: Floats, theta: Floats
 ) -> tuple[float, Floats, Floats]:
     """The cost, its gradient Xᵀ(p − y − h(½ − p)) with leverages h, and the information."""
-    progress.pulse()
+    progress.checkpoint()
     z = design @ theta
     weighted = design * np.sqrt(cases * sigmoid_derivative(z))[:, None]
     information = weighted.T @ weighted

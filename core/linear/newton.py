@@ -65,7 +65,7 @@ def _solve_on_support(hessian: Floats, slope: Floats, b: Floats, l1: Floats) -> 
     """Jump to the optimum for the present signs, dropping any coefficient that reaches zero."""
     for _ in range(20):
         support = np.flatnonzero((b != 0) | (l1 == 0))
-        progress.pulse()
+        progress.checkpoint()
         start = b[support]
         rows = hessian[support]
         step = -solve_positive(rows[:, support], slope[support] + l1[support] * np.sign(start))

@@ -180,7 +180,7 @@ class Problem:
         size = int(free.sum())
         total = np.zeros((size, size))
         for block in row_blocks(self.rows, 2048 * every):
-            progress.pulse()
+            progress.checkpoint()
             rows = slice(block.start, block.stop, every)
             _, p = losses_and_probabilities(self.logits(theta, rows), self.targets[:, rows])
             weights = 1.0 if self.weights is None else self.weights[rows]

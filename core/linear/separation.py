@@ -22,7 +22,7 @@ from core.cases import Counts, Weights, cases_where
 from core.linear.fit import LogisticFit, SoftmaxFit, fit_logistic, fit_softmax
 from core.linear.losses import targets_for
 from core.linear.problem import Problem
-from core.processes import apart
+from core.processes import run_in_subprocess
 from core.rows import Rows
 
 MOST_DIRECTIONS = 2100  # an eigendecomposition cannot be interrupted; this one takes about a second
@@ -150,7 +150,7 @@ def _null_space(design: Floats, y: Ints, pinned: Bools, base: int) -> list[Float
     rows_of = [np.flatnonzero(y == k) for k in range(classes)]
 
     def between(k: int, other: int) -> Floats:
-        progress.pulse()
+        progress.checkpoint()
         own, others = rows_of[k], rows_of[other]
         both = np.concatenate([own[pinned[own, other]], others[pinned[others, k]]])
         return design.take(both, axis=0)
@@ -199,7 +199,7 @@ def _can_be_positive(margins: Floats, hint: Floats) -> Bools:
     )
     result = programme(options={"time_limit": QUICK_SECONDS})
     if result.status == OUT_OF_TIME:
-        result = apart(partial(programme, options={"time_limit": LONGEST_SECONDS}))
+        result = run_in_subprocess(partial(programme, options={"time_limit": LONGEST_SECONDS}))
     if result.success:  # otherwise trust the fit, which drove these pairs to zero
         movable[movable] = np.asarray(result.x)[width:][position] > 0.5
     return movable
@@ -233,7 +233,7 @@ def _separated_by_each(X: Floats, y: Ints, groups: Ints) -> dict[int, Bools]:
 
 def _separated_by(columns: Floats, y: Ints, classes: int) -> Bools:
     """Pairs that one group separates: by a level that lacks a class, or by a cut on a number."""
-    progress.pulse()
+    progress.checkpoint()
     found = np.zeros((len(y), classes), dtype=bool)
     raised = columns > columns.min(axis=0)
     two_valued = ((columns == columns.max(axis=0)) | ~raised).all()

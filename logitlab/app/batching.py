@@ -8,8 +8,6 @@ from typing import Any
 
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
-from logitlab.limits import queueing
-
 _release: ContextVar[Callable[[], None]] = ContextVar("release", default=lambda: None)
 
 
@@ -21,11 +19,10 @@ def in_one_burst() -> Iterator[None]:
     chart. Streamlit has no public way to batch, so this uses a private hook.
     """
     context: Any = get_script_run_ctx()
-    send, waiting, turn = context._enqueue, deque[Any](), queueing.wait_for_turn()
+    send, waiting = context._enqueue, deque[Any]()
 
     def release() -> None:
         context._enqueue = send
-        queueing.end(turn)
         while waiting:
             send(waiting.popleft())
 

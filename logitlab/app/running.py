@@ -7,17 +7,14 @@ from contextlib import contextmanager
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from core import progress
-from core.compiled import not_waiting_for_numba
 from core.progress import Task
 from logitlab.app.batching import in_one_burst, stop_holding_back
 from logitlab.app.frame import frame
 from logitlab.app.session import session
 from logitlab.app.text import literal, refuse, warn
 from logitlab.errors import DataError
-from logitlab.limits.cache import Entry, holding
+from logitlab.limits.jobs import LongWorkError, job
 from logitlab.limits.memory import RAN_OUT
-from logitlab.limits.work import LongWorkError, on_the_clock
 from logitlab.text.message import Phrase, say
 
 QUIET_SECONDS, REPORT_SECONDS = 0.6, 0.15
@@ -52,7 +49,7 @@ def showing_progress(place: DeltaGenerator) -> Iterator[None]:
             place.progress(min(max(fraction, 0.0), 1.0), literal(TASKS[task]))
             due, shown = time.monotonic() + REPORT_SECONDS, True
 
-    with progress.watching(watcher), on_the_clock():
+    with job(watcher=watcher):
         yield
     if shown:
         place.empty()
@@ -76,8 +73,8 @@ def explaining_refusals() -> Iterator[None]:
 @contextmanager
 def running(title: Phrase, *, in_lesson: bool = False) -> Iterator[DeltaGenerator]:
     """Yields the navigation bar. What the run computes stays held until the next has ended."""
-    now, held = session(), list[Entry]()
-    with in_one_burst(), holding(held), not_waiting_for_numba():
+    now, held = session(), list[object]()
+    with in_one_burst(), job(held=held, queued=True, waits_for_numba=False):
         bar = frame(title, in_lesson=in_lesson)
         now.controls, now.drawn, now.guide = {}, {}, {}
         with showing_progress(bar.container(key="progress").empty()):

@@ -10,7 +10,6 @@ import streamlit as st
 from logitlab.errors import DataError
 from logitlab.kit.files import File
 from logitlab.kit.setting_types import Changes, Setting
-from logitlab.limits.cache import Entry
 from logitlab.text.languages import translations
 from logitlab.text.message import SOURCE_LANGUAGE, Phrase, speaking
 from logitlab.visit.lesson import LessonProgress
@@ -85,7 +84,7 @@ class Session:
     panel_opens: bool = False
     looks: dict[str, object] = field(default_factory=dict)  # see widgets.binding
     drafts: dict[str, tuple[str, str]] = field(default_factory=dict)  # see widgets._text_area
-    held: list[Entry] = field(default_factory=list)
+    held: list[object] = field(default_factory=list)
     agreed_seconds: dict[str, float] = field(default_factory=dict)  # by data
 
     @property

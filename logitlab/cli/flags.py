@@ -14,8 +14,7 @@ from logitlab.features.setup.offers_view import with_flags
 from logitlab.kit.files import File, table_of
 from logitlab.kit.setting_types import Choice, Flag, Names, Setting, Settings
 from logitlab.kit.study import AnyStudy
-from logitlab.limits.cache import holding
-from logitlab.limits.work import on_the_clock
+from logitlab.limits.jobs import job
 from logitlab.reading.table import Table
 from logitlab.text.languages import LANGUAGES, translations
 from logitlab.text.lists import quoted
@@ -123,7 +122,7 @@ def run(parser: Parser, arguments: list[str], work: Callable[[dict[str, Any]], b
 
 def _deliver(given: dict[str, Any], work: Callable[[dict[str, Any]], bytes]) -> int:
     try:
-        with on_the_clock(), holding([]):  # so that no large result is worked out twice
+        with job(held=[]):  # so that no large result is worked out twice
             content = work(given)
         if given["output"]:
             given["output"].write_bytes(content)

@@ -10,9 +10,10 @@ from logitlab.export.script import script_zip
 from logitlab.export.spreadsheet import sheet_csv
 from logitlab.features.scoring.new_file import new_table
 from logitlab.features.scoring.scored import new_values
+from logitlab.kit.fitted import Download, Records
 from logitlab.kit.page_model import Download, PageModel, Records
 from logitlab.kit.study import AnyStudy, Study
-from logitlab.limits.work import on_the_clock
+from logitlab.limits.jobs import job
 from logitlab.text.lists import quoted
 from logitlab.text.message import say
 
@@ -74,6 +75,6 @@ def model_downloads(study: AnyStudy, fitted: PageModel[Any]) -> Iterator[Downloa
 
 
 def content_of(download: Download) -> str | bytes:
-    with on_the_clock():
+    with job():
         built = download.build()
     return sheet_csv(built) if isinstance(built, Records) else built

@@ -9,8 +9,8 @@ from core import progress
 from core.arrays import Floats, Ints
 from core.progress import Task
 from logitlab.kit.files import File
-from logitlab.limits import work
-from logitlab.limits.cache import cached, holding
+from logitlab.limits import jobs
+from logitlab.limits.cache import cached
 from logitlab.preparing.dataset import Dataset, Fold, Observations
 from logitlab.preparing.fit_schema import NothingVariesError
 from logitlab.preparing.schema import Schema
@@ -94,14 +94,14 @@ class TrainedModel(Model, Protocol):
 def fold_models(data: Dataset, model: Model) -> list[Model | None]:
     """The model refitted for each of `data.scoring_folds`; None where no feature varies."""
     folds = data.scoring_folds
-    work.check(
+    jobs.check_duration(
         len(folds) * model.fit_seconds(data),
         say("Fitting the model {folds} times", folds=len(folds)),
         say("use fewer folds, a test share or a smaller model"),
     )
 
     def refit(fold: Fold) -> Model | None:
-        with holding([]):  # a visitor has no further use for a fold's matrices
+        with jobs.job(held=[]):  # a visitor has no further use for a fold's matrices
             try:
                 return model.refit(fold.fitting)
             except NothingVariesError:

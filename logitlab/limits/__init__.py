@@ -1,1 +1,1 @@
-"""The host's limits on size, time and memory, and the cache that works within them."""
+"""The host's limits on size, time and memory, and the cache. Start with `jobs`."""

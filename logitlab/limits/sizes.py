@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from logitlab.errors import DataError
-from logitlab.limits import memory
+from logitlab.limits import jobs, memory
 from logitlab.limits.host import host_number
 from logitlab.text.message import Message, say
 
@@ -51,7 +51,7 @@ def check_file_size(size: int) -> None:
         size / 1e6,
         lambda limit: say("This file is more than the limit of {limit:,} MB.", limit=limit),
     )
-    memory.at_least(READING_BYTES_PER_BYTE * size)
+    jobs.claim_memory_up_to(READING_BYTES_PER_BYTE * size)
 
 
 def check_file_rows(rows: int) -> None:
@@ -86,7 +86,7 @@ def check_unpacked_size(size: int) -> None:
             "Unpacked, this file is more than the limit of {limit:,} MB.", limit=limit
         ),
     )
-    memory.at_least(READING_BYTES_PER_BYTE * size)
+    jobs.claim_memory_up_to(READING_BYTES_PER_BYTE * size)
 
 
 def check_spelt_out(size: int) -> None:

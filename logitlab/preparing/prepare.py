@@ -7,7 +7,7 @@ import numpy as np
 
 from core.arrays import Array, Bools, Floats, Ints
 from logitlab.errors import DataError
-from logitlab.limits import memory, sizes
+from logitlab.limits import jobs, sizes
 from logitlab.preparing.choices import Choices, kinds, split_reference
 from logitlab.preparing.counting import Cases, cases_of, event_labels
 from logitlab.preparing.dataset import Dataset
@@ -106,7 +106,7 @@ def prepare(table: Table, choices: Choices) -> Dataset:
     references = _references(table, target.name, choices)
     kind_of = kinds(table, choices)
     features = [_feature(each, kind_of[each.name], references.get(each.name)) for each in columns]
-    memory.claim(2 * 8 * table.rows * (len(columns) + 4))
+    jobs.claim_memory(2 * 8 * table.rows * (len(columns) + 4))
     values = np.empty((table.rows, len(columns)), order="F")
     for place, (feature, column) in enumerate(zip(features, columns, strict=True)):
         values[:, place] = feature.read(column)

@@ -10,7 +10,7 @@ import numpy as np
 from core import progress
 from core.arrays import Array, Bools, Floats, Ints, row_blocks
 from core.linear.filling import DeferredFiller, Filler
-from logitlab.limits import memory
+from logitlab.limits import jobs
 from logitlab.preparing.feature import Feature
 from logitlab.preparing.terms import (
     Bend,
@@ -122,14 +122,17 @@ class Schema:
     def read(self, table: Table) -> Reading:
         return read_features(self.features, table)
 
+    def matrix_bytes(self, rows: int) -> int:
+        """Returns the size of `transform`'s matrix, with its bins (trees) or one copy (linear)."""
+        return rows * len(self.terms) * (5 if self.keeps_blanks else 16)
+
     def transform(self, values: Floats, rows: Ints | None = None) -> Array:
         """Model columns in the file's units: float32 with NaN for trees, float64 otherwise."""
         count = len(values) if rows is None else len(rows)
-        # With what is made of it: bins for trees, and a copy for a linear model.
-        memory.claim(count * len(self.terms) * (5 if self.keeps_blanks else 16))
+        jobs.check_memory(self.matrix_bytes(count))
         matrix = np.empty((count, len(self.terms)), np.float32 if self.keeps_blanks else np.float64)
         for block in row_blocks(count, self.rows_at_once):
-            progress.pulse()
+            progress.checkpoint()
             factors = self.factors(values[block if rows is None else rows[block]])
             matrix[block] = self._columns(factors, block.stop - block.start).T
         if self.blank_value is not None:

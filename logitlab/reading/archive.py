@@ -26,7 +26,7 @@ class _Pulsing(io.BytesIO):
     """Packed bytes whose unpacking can be abandoned."""
 
     def read(self, size: int | None = -1, /) -> bytes:
-        progress.pulse()
+        progress.checkpoint()
         return super().read(size)
 
 

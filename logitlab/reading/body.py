@@ -9,7 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from core.arrays import Array
-from core.progress import pulsing
+from core.progress import with_checkpoints
 from logitlab.errors import DataError
 from logitlab.limits import sizes
 from logitlab.reading.evidence import looks_like_value
@@ -56,7 +56,7 @@ class Body:
 
     def _take(self, rows: Iterable[Row | Stretch]) -> None:
         width, header, batch = self.width, self._header, self._batch
-        for row in pulsing(rows):
+        for row in with_checkpoints(rows):
             if isinstance(row, Stretch):
                 self._take_stretch(row)
             elif (

@@ -42,7 +42,7 @@ def opening_of(text: str) -> Opening:
     opening, size, has_begun = Opening([], {}, []), 0, False
     for place, found in enumerate(LINE.finditer(text)):
         if not place % 10_000:
-            progress.pulse()
+            progress.checkpoint()
             sizes.check_file_lines(place)
         line = found[0][:SAMPLE_CHARACTERS]
         if SIGN.match(line):

@@ -84,7 +84,7 @@ class DelimitedRows:
                 self._table, self._between_rows = table, False
                 yield "\n"  # the table takes the place of this empty row
                 continue
-            for line in progress.pulsing(io.StringIO(piece.decode(), newline=""), 100):
+            for line in progress.with_checkpoints(io.StringIO(piece.decode(), newline=""), 100):
                 if self._between_rows and line[0] in '#%!/" \t':
                     line = self._uncommented(line)
                 self._between_rows = False
@@ -140,4 +140,4 @@ class DelimitedRows:
     def _has_comment(self, table: pa.Table) -> bool:
         marked = table.filter(pc.match_substring_regex(table.column(0), MARKED))
         rows = zip(*(column.to_pylist() for column in marked.columns), strict=True)
-        return any(self._judge.holds_comment(list(row)) for row in progress.pulsing(rows))
+        return any(self._judge.holds_comment(list(row)) for row in progress.with_checkpoints(rows))

@@ -9,7 +9,7 @@ import numpy as np
 import pyarrow as pa
 
 from core.arrays import Array
-from core.progress import pulsing
+from core.progress import with_checkpoints
 from logitlab.errors import DataError
 from logitlab.limits import sizes
 from logitlab.reading.body import HEADER_ALONE, Body
@@ -117,7 +117,7 @@ def _head(rows: Iterator[Row | Stretch], count: int) -> list[Row]:
     head = list(islice(filled, count))
     if not head:
         raise DataError(EMPTY_FILE)
-    sizes.check_file_columns(max(used_width(row.cells) for row in pulsing(head, 1)))
+    sizes.check_file_columns(max(used_width(row.cells) for row in with_checkpoints(head, 1)))
     return head
 
 

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from core.arrays import Array, Bools, Floats
-from core.progress import pulsing
+from core.progress import with_checkpoints
 from logitlab.errors import DataError
 from logitlab.reading.amounts import missing_note
 from logitlab.reading.missing import MISSING, MISSING_AMONG_NUMBERS
@@ -47,7 +47,7 @@ def read_labels(name: str, column: Spellings, mark: str) -> Labels:
     groups = _groups(cells, values, missing)
     code_of = np.full(len(cells), -1, dtype=np.int32)
     names, merged = [], []
-    for code, positions in enumerate(pulsing(groups.values())):
+    for code, positions in enumerate(with_checkpoints(groups.values())):
         code_of[positions] = code
         frequency: Counter[str] = Counter()
         for position in positions:
@@ -76,7 +76,7 @@ def _missing(column: Spellings, *, words: Bools) -> Bools:
 def _groups(cells: list[str], values: Floats, missing: Bools) -> dict[LabelKey, list[int]]:
     """The positions of each label's spellings, with the labels in order."""
     groups: dict[LabelKey, list[int]] = defaultdict(list)
-    for position in pulsing(np.flatnonzero(~missing).tolist()):
+    for position in with_checkpoints(np.flatnonzero(~missing).tolist()):
         groups[key_of_cell(cells[position], float(values[position]))].append(position)
     return dict(sorted(groups.items()))
 

@@ -58,7 +58,7 @@ class Spellings:
 
     @staticmethod
     def _test(chosen: Bools, cells: pa.Array, test: Callable[[pa.Array], pa.Array]) -> Bools:
-        progress.pulse()
+        progress.checkpoint()
         passed = np.zeros(len(chosen), dtype=bool)
         passed[chosen] = flags(test(cells.filter(pa.array(chosen))))
         return passed
@@ -84,7 +84,7 @@ class Spellings:
             return self.cells
         unusual = pa.array(self._test(~self._plain, self.cells, _matching(r"[\p{Nd}∞]")))
         bare = pc.utf8_normalize(self.cells.filter(unusual), "NFKC")
-        for pattern, replacement in progress.pulsing(REWRITES, 1):
+        for pattern, replacement in progress.with_checkpoints(REWRITES, 1):
             bare = pc.replace_substring_regex(bare, pattern, replacement)
         return pc.replace_with_mask(self.cells, unusual, bare)
 

@@ -5,7 +5,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
-from core.progress import pulsing
+from core.progress import with_checkpoints
 from logitlab.errors import DataError
 from logitlab.limits import sizes
 from logitlab.reading.body import HEADER_ALONE
@@ -64,7 +64,7 @@ def _read(raw: bytes) -> pa.Table:
 def _as_text(table: pa.Table) -> dict[int, pa.ChunkedArray]:
     """By position, without the columns of lists, records or bytes."""
     cells, size = {}, 0
-    for place, column in enumerate(pulsing(table.columns, 1)):
+    for place, column in enumerate(with_checkpoints(table.columns, 1)):
         try:
             if pa.types.is_dictionary(column.type):
                 sizes.check_unpacked_size(size + sum(map(_spelt_out_size, column.chunks)))

@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 
 import pyarrow as pa
 
-from core.progress import pulsing
+from core.progress import with_checkpoints
 from logitlab.errors import DataError
 from logitlab.limits import sizes
 from logitlab.reading.missing import PADDING
@@ -52,7 +52,8 @@ def used_width(cells: list[str]) -> int:
 
 def quoted_rows(rows: Sequence[Row]) -> Message:
     return listed(
-        (" ".join(filter(None, map(str.strip, row.cells))) for row in pulsing(rows)), most=3
+        (" ".join(filter(None, map(str.strip, row.cells))) for row in with_checkpoints(rows)),
+        most=3,
     )
 
 

@@ -19,7 +19,7 @@ import pyarrow as pa
 from core.arrays import Ints
 from logitlab.errors import DataError
 from logitlab.kit.files import File
-from logitlab.limits import memory, sizes
+from logitlab.limits import jobs, sizes
 from logitlab.limits.cache import cached
 from logitlab.preparing.repeats import Repeats, copied_rows, excerpt, first_occurrences, groups_of
 from logitlab.reading.column import Column
@@ -80,7 +80,7 @@ def unpack_table(packed: bytes, most: int) -> Table:
 @cached
 def _unpacked(file: File, most: int) -> Table:
     text = inflate(file.content, most)
-    memory.claim(sizes.READING_BYTES_PER_BYTE * len(text))
+    jobs.claim_memory(sizes.READING_BYTES_PER_BYTE * len(text))
     lines = map(json.loads, io.BytesIO(text))
     cells, marks = {}, {}
     try:

@@ -1,19 +1,29 @@
 """A sentence as a template and its values. It becomes text only when it is drawn."""
 
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from gettext import NullTranslations
 from numbers import Real
 from string import Formatter
+from typing import Any
 
 ENGLISH, SOURCE_LANGUAGE = NullTranslations(), "en"
 MINUS = "\N{MINUS SIGN}"
 
-_language: ContextVar[NullTranslations] = ContextVar("language", default=ENGLISH)
-_minus: ContextVar[str] = ContextVar("minus", default=MINUS)
+
+@dataclass(frozen=True)
+class _Locale:
+    """How messages are turned into text."""
+
+    language: NullTranslations = ENGLISH
+    minus: str = MINUS
+
+
+_DEFAULT = _Locale()
+_locale: ContextVar[_Locale] = ContextVar("locale", default=_DEFAULT)
 
 
 @dataclass(frozen=True)
@@ -32,13 +42,13 @@ class Message:
 
     def pieces(self) -> Iterator[tuple[str, "Phrase"]]:
         """Each stretch of the translated template, and the value that follows it."""
-        values, template = dict(self.values), self.template
+        values, template, language = dict(self.values), self.template, _locale.get().language
         if self.plural and isinstance(count := values["count"], int):
-            template = _language.get().ngettext(template, self.plural, count)
+            template = language.ngettext(template, self.plural, count)
         elif self.sense:
-            template = _language.get().pgettext(self.sense, template)
+            template = language.pgettext(self.sense, template)
         elif self.in_catalogue:
-            template = _language.get().gettext(template)
+            template = language.gettext(template)
         for literal, name, spec in _parsed(template):
             yield literal, _written(values[name], spec) if name else ""
 
@@ -63,7 +73,7 @@ def _written(value: object, spec: str) -> Phrase:
 
 def with_minus(figure: str) -> str:
     """Python writes a hyphen. Only for numbers that are read, never for those that are parsed."""
-    return figure.replace("-", _minus.get())
+    return figure.replace("-", _locale.get().minus)
 
 
 def say(template: str, /, **values: object) -> Message:
@@ -104,29 +114,31 @@ NOTHING = sentences()
 
 
 @contextmanager
-def speaking(language: NullTranslations) -> Iterator[None]:
-    token = _language.set(language)
+def _localised(**changes: Any) -> Iterator[None]:
+    token = _locale.set(replace(_locale.get(), **changes))
     try:
         yield
     finally:
-        _language.reset(token)
-
-
-def speak(language: NullTranslations) -> None:
-    """For as long as this thread lives."""
-    _language.set(language)
-
-
-def spoken() -> str:
-    """The code of the language that messages are now drawn in."""
-    return _language.get().info().get("language", SOURCE_LANGUAGE)
+        _locale.reset(token)
 
 
 @contextmanager
-def for_programs() -> Iterator[None]:
-    """Numbers keep their hyphen, so that they can be parsed."""
-    token = _minus.set("-")
-    try:
+def speaking(language: NullTranslations) -> Iterator[None]:
+    """Draws messages in a language, inside a block or a decorated function."""
+    with _localised(language=language):
         yield
-    finally:
-        _minus.reset(token)
+
+
+def speak(language: NullTranslations) -> None:
+    """Draws messages in a language for the rest of this thread's life."""
+    _locale.set(_Locale(language))
+
+
+def spoken() -> str:
+    """Returns the code of the language that messages are now drawn in."""
+    return _locale.get().language.info().get("language", SOURCE_LANGUAGE)
+
+
+def for_programs() -> AbstractContextManager[None]:
+    """Writes negative numbers with a hyphen inside the block, so that programs can parse them."""
+    return _localised(minus="-")

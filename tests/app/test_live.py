@@ -1,7 +1,6 @@
 import asyncio
 
 from logitlab.app.server import live
-from logitlab.limits import queueing
 
 
 def test_a_busy_server_has_further_sliders_wait_for_their_release(monkeypatch):
@@ -17,5 +16,5 @@ def test_a_busy_server_has_further_sliders_wait_for_their_release(monkeypatch):
 
 def test_frames_give_way_to_pages_that_are_being_answered(monkeypatch):
     monkeypatch.setattr(live, "frame_of", lambda visit, *_: {"parts": visit, "slow": False})
-    monkeypatch.setattr(queueing, "queue", [queueing.Turn(), queueing.Turn()])
+    monkeypatch.setattr(live, "queue_length", lambda: 2)
     assert asyncio.run(live.frame_in_turn("a", {}, None)) == live.NO_FRAME

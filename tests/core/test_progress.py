@@ -1,8 +1,14 @@
+import os
 import threading
+import time
+from functools import partial
 
+import numpy as np
+import psutil
 import pytest
 
 from core import BoostingParams, fit_boosting, progress
+from core.processes import run_in_subprocess
 from tests.core.helpers import noisy_classes
 
 
@@ -47,3 +53,32 @@ def test_no_more_threads_run_than_the_process_may_use_cores(monkeypatch):
     monkeypatch.setattr(progress, "cores", progress.cores.__wrapped__)
     used = progress.in_threads(lambda _: threading.get_ident(), range(5), "squares")
     assert set(used) == {threading.get_ident()}
+
+
+def test_abandoning_work_in_a_subprocess_ends_that_process():
+    before, started = set(psutil.Process().children()), []
+
+    def watcher(*_):
+        started.extend(set(psutil.Process().children()) - before)
+        raise AbandonedError
+
+    with progress.watching(watcher), pytest.raises(AbandonedError):
+        run_in_subprocess(partial(time.sleep, 600))
+    assert [process.is_running() for process in started] == [False]
+
+
+def test_a_subprocess_takes_and_returns_more_than_a_pipe_holds():
+    values = np.arange(1e6)
+    assert (run_in_subprocess(partial(np.negative, values)) == -values).all()
+
+
+def test_what_a_subprocess_prints_does_not_spoil_its_result():
+    assert run_in_subprocess(partial(os.write, 1, b"noise")) == 5
+
+
+@pytest.mark.parametrize(
+    ("work", "error"), [(partial(int, "x"), ValueError), (partial(os._exit, 3), ChildProcessError)]
+)
+def test_a_failure_in_a_subprocess_reaches_the_caller(work, error):
+    with pytest.raises(error):
+        run_in_subprocess(work)

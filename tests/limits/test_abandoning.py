@@ -34,7 +34,7 @@ def test_no_stretch_of_reading_is_long(kind):
     def count(*_):
         stretches[-1] += 1
 
-    with progress.guarded(lambda: stretches.append(0)):
+    with progress.watching(lambda *_: stretches.append(0)):
         sys.setprofile(count)
         try:
             read_table(content)

@@ -8,7 +8,7 @@ import pytest
 from core import progress
 from core.progress import Task
 from logitlab.kit.files import File
-from logitlab.limits import cache, work
+from logitlab.limits import cache, jobs
 from logitlab.text.message import say
 
 
@@ -20,7 +20,7 @@ def test_results_are_bounded_in_bytes_unless_a_visit_holds_them():
         made.append(name)
         return np.zeros(count * 125_000)
 
-    with cache.holding(held := []):
+    with jobs.job(held=(held := [])):
         megabytes("held", 100)
     megabytes("first", 30)
     for name in range(10):
@@ -101,16 +101,16 @@ def test_one_callers_refusal_is_not_anothers():
     def dear():
         begun.set()
         waited.wait()
-        work.check(100, say("It"), say("wait"))
+        jobs.check_duration(100, say("It"), say("wait"))
         return "done"
 
     def call(agreed):
-        with work.asking_beyond(agreed), progress.watching(lambda *_: waited.set()):
+        with jobs.job(agreed_seconds=agreed, watcher=lambda *_: waited.set()):
             return dear()
 
     with ThreadPoolExecutor(2) as pool:
         unwilling = pool.submit(call, 45)
         begun.wait()
         willing = pool.submit(call, 200)
-    assert isinstance(unwilling.exception(), work.LongWorkError)
+    assert isinstance(unwilling.exception(), jobs.LongWorkError)
     assert willing.result() == "done"

@@ -3,7 +3,7 @@
 import pytest
 
 from logitlab.catalog import PAGES
-from logitlab.limits import cache
+from logitlab.limits import jobs
 from logitlab.visit.scene import parts_of
 from tests.helpers import csv_of, passengers
 from tests.visit.browsing import Tab
@@ -12,7 +12,7 @@ PEOPLE = csv_of(passengers())
 
 
 def results_behind(open_tab):
-    with cache.holding(held := []):
+    with jobs.job(held=(held := [])):
         tab = open_tab()
         parts_of(tab.scene)
     return tab, {id(entry): entry for entry in held}

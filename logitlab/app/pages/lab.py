@@ -30,7 +30,7 @@ from logitlab.kit import settings as S
 from logitlab.kit.controls import Button, Control, Segments, bind
 from logitlab.kit.page import Page
 from logitlab.kit.study import Study
-from logitlab.limits.work import UNASKED_SECONDS, asking_beyond
+from logitlab.limits.jobs import UNASKED_SECONDS, job
 from logitlab.preparing.target import ContinuousTargetError
 from logitlab.text.lists import listed
 from logitlab.text.message import NOTHING, say, say_count, sentences, verbatim
@@ -56,7 +56,7 @@ def shell(page: Page[Any]) -> Iterator[Run]:
         take_upload()
         scene = now.visit.look(page)
         run, notices = _lay_out(now.visit, scene)
-        with asking_beyond(now.agreed_seconds.get(now.visit.data, UNASKED_SECONDS)):
+        with job(agreed_seconds=now.agreed_seconds.get(now.visit.data, UNASKED_SECONDS)):
             yield run
             check_link(now.visit, scene, now.drawn)
             with notices:

@@ -23,7 +23,7 @@ from logitlab.kit.page import nothing
 from logitlab.kit.samples import SAMPLES
 from logitlab.kit.setting_types import Settings
 from logitlab.kit.trained_page import TrainedPage
-from logitlab.limits.cache import holding
+from logitlab.limits.jobs import job
 from logitlab.reading.table import Table
 from logitlab.text.message import Message, Phrase, say, sentences
 from logitlab.visit import uploading
@@ -61,7 +61,7 @@ def take_upload() -> None:
     """In the run and not in a callback, so that reading shows its progress and can be abandoned."""
     now = session()
     if file := now.arriving:
-        with holding(now.held):  # what is read here, the page will want
+        with job(held=now.held):  # what is read here, the page will want
             if not uploading.upload(now.visit, file):
                 now.uploader_suffix += "-again"  # it must not show a file that is not the data
         now.arriving = None

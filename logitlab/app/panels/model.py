@@ -9,7 +9,7 @@ from logitlab.catalog import trained_form_of
 from logitlab.features.compare.page import COMPARE
 from logitlab.kit.files import File
 from logitlab.kit.page import LESSONS
-from logitlab.limits.cache import holding
+from logitlab.limits.jobs import job
 from logitlab.text.lists import quoted
 from logitlab.text.message import say, sentences
 from logitlab.visit import uploading
@@ -49,7 +49,7 @@ def _uploader(visit: Visit) -> None:
     """It empties at once, so that it never shows a file that was refused."""
     key = f"model-file{visit.models.offered}{session().uploader_suffix}"
     if upload := file_input(say("The model's file"), key):
-        with holding(session().held):
+        with job(held=session().held):
             uploading.open_model(visit, File(upload.name, upload.getvalue()))
         st.rerun()
 

@@ -14,8 +14,6 @@ from starlette.concurrency import run_in_threadpool
 from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 
-from core import progress
-from core.compiled import not_waiting_for_numba
 from logitlab.app.assets import asset
 from logitlab.app.server import sessions
 from logitlab.app.session import session
@@ -23,8 +21,7 @@ from logitlab.errors import DataError
 from logitlab.kit.blocks import Words
 from logitlab.kit.html.markup import html_of
 from logitlab.kit.setting_types import Changes
-from logitlab.limits import queueing
-from logitlab.limits.work import LongWorkError, asking_beyond
+from logitlab.limits.jobs import LongWorkError, job, queue_length
 from logitlab.text.languages import translations
 from logitlab.text.message import speaking
 from logitlab.visit.scene import Scene, Shown
@@ -71,7 +68,7 @@ async def answer(request: Request) -> Response:
 
 
 async def frame_in_turn(visit: Visit, changes: Changes, shown: Showing) -> dict[str, Any]:
-    if _drawing.locked() or len(queueing.queue) >= BUSY_RUNS:
+    if _drawing.locked() or queue_length() >= BUSY_RUNS:
         return NO_FRAME
     async with _drawing:
         return await run_in_threadpool(frame_of, visit, changes, shown)
@@ -86,11 +83,7 @@ def frame_of(visit: Visit, changes: Changes, shown: Showing) -> dict[str, Any]:
             raise _TooSlowError
 
     try:
-        with (
-            progress.watching(watcher),
-            asking_beyond(4 * SLOWEST_SECONDS),
-            not_waiting_for_numba(),
-        ):
+        with job(watcher=watcher, agreed_seconds=4 * SLOWEST_SECONDS, waits_for_numba=False):
             scene = visit.preview(changes)
             if scene.refusal:
                 raise scene.refusal

@@ -12,7 +12,6 @@ import streamlit as st
 from streamlit.web.server.server_util import get_display_address, get_url
 from threadpoolctl import threadpool_limits
 
-from core.compiled import not_waiting_for_numba
 from core.warming import warm_up
 from logitlab.app.pages import home, lab, learn  # noqa: F401  (they register their components)
 from logitlab.app.server import (
@@ -24,6 +23,7 @@ from logitlab.catalog import PAGES
 from logitlab.errors import DataError
 from logitlab.kit.html.markup import html_of
 from logitlab.limits import host
+from logitlab.limits.jobs import job
 from logitlab.visit.scene import parts_of
 from logitlab.visit.visit import Visit
 
@@ -55,6 +55,6 @@ async def serving(app: st.App) -> AsyncIterator[None]:
 def _draw_opening_views() -> None:
     for each in PAGES.values():
         # The host's limits may refuse even a sample.
-        with not_waiting_for_numba(), suppress(DataError):
+        with job(waits_for_numba=False), suppress(DataError):
             if not (scene := Visit().look(each)).refusal:
                 html_of(parts_of(scene)["picture"])

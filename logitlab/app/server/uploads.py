@@ -19,7 +19,7 @@ from logitlab.app.server.sessions import session_at
 from logitlab.app.session import session
 from logitlab.app.text import literal
 from logitlab.errors import DataError, StoppedError
-from logitlab.limits import memory, sizes
+from logitlab.limits import jobs, memory, sizes
 from logitlab.text.message import Message, say
 
 LARGEST_UPLOAD = "server.maxUploadSize"
@@ -42,11 +42,11 @@ def within_budget(receive_file: ASGIApp) -> ASGIApp:
         request, largest = Request(scope, receive), sizes.MEGABYTES.value * 10**6
         size = min(int(request.headers.get("content-length", largest)), largest)
         now = session_at(request.path_params["session_id"])
-        with memory.claiming():
+        with jobs.job(keeps_claims=True):
             try:
                 # With room to read it. A stranger's request is Streamlit's to refuse.
                 needed = sizes.READING_BYTES_PER_BYTE * size if now else 0
-                await run_in_threadpool(memory.claim, needed, memory.FOR_UPLOADS)
+                await run_in_threadpool(jobs.claim_memory, needed, memory.FOR_UPLOADS)
             except StoppedError:
                 assert now
                 now.upload_was_refused = True

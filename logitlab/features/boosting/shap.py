@@ -11,8 +11,10 @@ from core.boosting.objective import cover
 from core.boosting.xgboost_json import to_xgboost_json
 from core.progress import Task
 from logitlab.errors import DataError
-from logitlab.features.effects.shap import Swarm
-from logitlab.limits import work as workload
+from logitlab.features.boosting.model import BoostedModel
+from logitlab.features.boosting.xgboost_check import imported_xgboost
+from logitlab.features.effects.shap import Swarm, column_shares
+from logitlab.limits import jobs
 from logitlab.limits.cache import cached
 from logitlab.preparing.dataset import Observations
 from logitlab.preparing.schema import column_shares
@@ -127,7 +129,7 @@ def shap_sample(data: Observations, model: "BoostedModel") -> ShapSample:
         trees=counts.trees(len(model.ensemble.trees)),
         rows=counts.rows(len(rows)),
     )
-    workload.check(each * len(rows), work, say("use fewer or shallower trees"))
+    jobs.check_duration(each * len(rows), work, say("use fewer or shallower trees"))
     outputs = model.ensemble.outputs
     covers = cover(model.probabilities(data.values, rows)[:, -outputs:], outputs)
     values = shap_values(model, data.values[rows])[..., :-1]

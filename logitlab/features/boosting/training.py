@@ -26,7 +26,7 @@ from logitlab.kit import settings as S
 from logitlab.kit.model import fold_models
 from logitlab.kit.setting_types import Settings
 from logitlab.kit.study import AnyStudy, Study
-from logitlab.limits import work as workload
+from logitlab.limits import jobs
 from logitlab.limits.cache import cached, recall, remember
 from logitlab.preparing.dataset import Dataset
 from logitlab.preparing.fit_schema import tree_schema
@@ -72,6 +72,7 @@ class TreeRows(Rows):
     @classmethod
     def of(cls, data: Dataset, schema: Schema, rows: Rows, watched: Rows) -> "TreeRows":
         own = {each.name: getattr(rows, each.name) for each in fields(Rows)}
+        jobs.claim_memory(schema.matrix_bytes(len(rows.y)))
         X = schema.transform(data.values, rows.places)
         return cls(**own, schema=schema, X=X, watched=watched)
 
@@ -184,7 +185,7 @@ def _grown(data: Dataset, options: TreeOptions) -> tuple[BoostingFit, GrownTrees
         classes=len(data.classes),
         rows=counts.rows(len(grown.y)),
     )
-    workload.check(boosting_seconds(data, options), work, say("use fewer or shallower trees"))
+    jobs.check_duration(boosting_seconds(data, options), work, say("use fewer or shallower trees"))
     is_binned = params.method_for(grown.cases, grown.X.shape[1]) == "hist"
     edges = _bin_edges(data, options.validation_fraction) if is_binned else None
     fit = _boosted(data, grown, options, edges)

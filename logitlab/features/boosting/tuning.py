@@ -20,7 +20,7 @@ from logitlab.features.boosting.training import TreeOptions, tree_rows
 from logitlab.kit import estimates
 from logitlab.kit.setting_types import Changes
 from logitlab.kit.study import Study
-from logitlab.limits import work
+from logitlab.limits import jobs
 from logitlab.limits.cache import cached
 from logitlab.preparing.dataset import Dataset
 from logitlab.text import counts
@@ -124,7 +124,7 @@ def _params(study: Study) -> BoostingParams:
 @cached
 def _tuning(data: Dataset, grid: tuple[BoostingParams, ...]) -> Tuning:
     seconds = sum(_round_seconds(data, each) * _likely_rounds(each) for each in grid)
-    work.check(seconds, _work(data), say("use fewer folds or fewer features"))
+    jobs.check_duration(seconds, _work(data), say("use fewer folds or fewer features"))
     found = cross_validate(*rows_and_folds(data, grid[0]), grid, PATIENCE)
     cells = (
         Trial(depth=each.max_depth, rate=each.learning_rate, rounds=costs.best_round, costs=costs)
@@ -136,7 +136,7 @@ def _tuning(data: Dataset, grid: tuple[BoostingParams, ...]) -> Tuning:
 @cached
 def _costs(data: Dataset, params: BoostingParams) -> FoldCosts:
     seconds = _round_seconds(data, params) * params.n_estimators
-    work.check(seconds, _work(data), say("use fewer or shallower trees"))
+    jobs.check_duration(seconds, _work(data), say("use fewer or shallower trees"))
     return cross_validate(*rows_and_folds(data, params), [params])[0]
 
 
@@ -154,6 +154,7 @@ def rows_and_folds(data: Dataset, params: BoostingParams) -> tuple[Labelled, lis
     def labelled(rows: Rows) -> Labelled:
         return Labelled(whole.schema.transform(data.values, rows.places), rows.y, rows.weights)
 
+    jobs.claim_memory(data.fold_count * whole.schema.matrix_bytes(len(whole.y)))
     return Labelled(whole.X, whole.y, whole.weights), [
         Fold(labelled(fold.fitting.rows_of("training")), labelled(fold.held))
         for fold in data.folds()

@@ -14,13 +14,13 @@ from core.boosting.model import Ensemble
 from core.boosting.xgboost_json import dividing_alike, matching_trees, to_xgboost_json, trees_in
 from core.cases import times
 from core.linear.losses import balanced_weights
-from core.processes import PROCESS_BYTES, apart
+from core.processes import PROCESS_BYTES, run_in_subprocess
 from core.progress import Task
 from logitlab.errors import DataError
 from logitlab.features.boosting.shap import imported_xgboost
 from logitlab.features.boosting.training import TrainingRun, TreeRows, boosting_seconds
 from logitlab.kit.model import AGREEMENT
-from logitlab.limits import memory, work
+from logitlab.limits import jobs
 from logitlab.text.message import say
 
 # Well above our 255 bins, so that XGBoost's quantile sketch merges none of them.
@@ -129,7 +129,7 @@ def _their_fit(run: TrainingRun, X: Floats32, **more: Any) -> _TheirFit:
         eval_set=[(X[watched.places], watched.y)] if watched.cases else None,
         sample_weight_eval_set=[watched.weights] if weighs_watched else None,
     )
-    json, rounds, theirs = apart(fitting) if X.size > LARGEST_HERE else fitting()
+    json, rounds, theirs = run_in_subprocess(fitting) if X.size > LARGEST_HERE else fitting()
     difference = float(np.abs(theirs - run.model.probabilities(data.values)).max())
     return _TheirFit(json, rounds, difference)
 
@@ -160,9 +160,9 @@ def check_xgboost(run: TrainingRun) -> XGBoostCheck:
         raise DataError(say("No tree was grown, so there is nothing to check."))
     binned = fit.method == "hist"
     seconds = 3 * (2 if binned else 1) * boosting_seconds(run.data, run.options)
-    work.check(seconds, say("XGBoost"), say("use fewer trees"))
+    jobs.check_duration(seconds, say("XGBoost"), say("use fewer trees"))
     values = len(run.data.y) * grown.X.shape[1]
-    memory.claim(40 * values + (PROCESS_BYTES if values > LARGEST_HERE else 0))
+    jobs.claim_memory(40 * values + (PROCESS_BYTES if values > LARGEST_HERE else 0))
     X, ours = run.model.schema.transform(run.data.values), to_xgboost_json(fit)
     if binned:
         bins = bin_numbers(X, our_bins(grown))

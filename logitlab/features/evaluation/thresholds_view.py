@@ -22,7 +22,7 @@ from logitlab.kit.controls import Button, Control, Later, number_box
 from logitlab.kit.model import Model
 from logitlab.kit.page_model import PageModel
 from logitlab.kit.study import AnyStudy, Study
-from logitlab.limits.work import LongWorkError
+from logitlab.limits.jobs import LongWorkError
 from logitlab.preparing.splitting import PART_ROWS
 from logitlab.text.lists import quoted
 from logitlab.text.message import NOTHING, Message, say, say_count, sentences

@@ -19,7 +19,7 @@ from logitlab.features.linear.settings import ITERATIONS, RATE, STEP
 from logitlab.kit import estimates
 from logitlab.kit.plane import Plane
 from logitlab.kit.study import Study
-from logitlab.limits import work as workload
+from logitlab.limits import jobs
 from logitlab.limits.cache import cached
 from logitlab.preparing.dataset import Dataset
 from logitlab.text.message import say
@@ -84,7 +84,7 @@ def courses(
     outputs = 1 if method == "logistic" else len(data.classes)
     seconds = iterations * estimates.pass_seconds(len(design.X), design.X.shape[1], outputs)
     work = say("{steps:,} steps over {rows:,} rows", steps=iterations, rows=len(design.y))
-    workload.check(seconds, work, say("take fewer steps"))
+    jobs.check_duration(seconds, work, say("take fewer steps"))
     remedied = linear_model(data, options, method).remedy is not None
     fits = best.models if isinstance(best, OneVsRestFit) else (best,)
     found = []

@@ -45,7 +45,7 @@ def marginal_effects(
     shares = (np.ones(len(rows.y)) if rows.weights is None else rows.weights) / rows.total_weight
     features = [place for place in sorted(model.schema.in_use) if feature in (None, place)]
     for block in row_blocks(len(shares), max(2048, VALUES_AT_ONCE // model.theta.size)):
-        progress.pulse()
+        progress.checkpoint()
         averages = LinearAverages(
             model.schema, model.theta, data.values[rows.places[block]], shares[block]
         )

@@ -14,6 +14,7 @@ from logitlab.features.linear.settings import DEGREE, LAM, MIX, STANDARDISE
 from logitlab.kit import settings as S
 from logitlab.kit.setting_types import Settings
 from logitlab.kit.study import additions_of
+from logitlab.limits import jobs
 from logitlab.limits.cache import cached
 from logitlab.preparing.additions import NO_ADDITIONS, Additions, check_positive
 from logitlab.preparing.dataset import Dataset
@@ -138,6 +139,7 @@ def _full_design(data: Dataset, options: LinearOptions) -> Design:
     )
     if options.one_term_each:
         schema = _one_term_each(schema, options.levels)
+    jobs.claim_memory(schema.matrix_bytes(len(data.train)))
     X, rows = schema.transform(data.values, data.train), rescaled(data.rows(data.train))
     weights = rows.weights
     mean, deviation = column_moments(X) if weights is None else weighted_moments(X, weights)

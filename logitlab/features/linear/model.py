@@ -39,7 +39,7 @@ from logitlab.features.linear.matrix import (
 from logitlab.kit import estimates
 from logitlab.kit.model import Means
 from logitlab.kit.study import Study
-from logitlab.limits import work
+from logitlab.limits import jobs
 from logitlab.limits.cache import cached
 from logitlab.preparing.blanks import training_blanks
 from logitlab.preparing.dataset import Dataset, Observations
@@ -195,7 +195,7 @@ def _minimum(
 ) -> Fit:
     outputs = 1 if method == "logistic" else int(design.y.max()) + 1
     rows, terms = design.X.shape
-    work.check(
+    jobs.check_duration(
         estimates.linear_seconds(rows, terms, outputs),
         say(
             "Fitting {coefficients:,} coefficients to {rows:,} rows",

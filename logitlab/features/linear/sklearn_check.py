@@ -10,12 +10,12 @@ from sklearn.linear_model import LogisticRegression
 
 from core.arrays import Floats, Ints
 from core.linear.penalties import lambda_to_c
-from core.processes import PROCESS_BYTES, apart
+from core.processes import PROCESS_BYTES, run_in_subprocess
 from logitlab.features.linear.matrix import design_for
 from logitlab.features.linear.model import LinearModel, Method
 from logitlab.kit import estimates
 from logitlab.kit.model import AGREEMENT
-from logitlab.limits import memory, work
+from logitlab.limits import jobs
 from logitlab.preparing.dataset import Dataset
 from logitlab.text.message import say, verbatim
 
@@ -69,20 +69,20 @@ def check_sklearn(data: Dataset, model: LinearModel) -> SklearnCheck:
         arguments["max_iter"] = int(np.clip(10 / step_seconds, 3, 20_000))
     else:
         step_seconds = estimates.linear_seconds(length, terms, outputs)
-    work.check(
+    jobs.check_duration(
         5 * estimates.linear_seconds(length, terms, outputs),
         verbatim("scikit-learn"),
         say("choose fewer features"),
     )
-    memory.claim(5 * design.X.nbytes)
+    jobs.claim_memory(5 * design.X.nbytes)
     X = (model.schema.transform(data.values) - design.scaling.shift) / design.scaling.scale
     fitting = partial(_probabilities, design.X, design.y, weights, X, model.method)
     # scikit-learn cannot be interrupted, so only a second's worth of steps are taken here.
     steps = min(int(1 / step_seconds), arguments["max_iter"])
     theirs, taken = fitting(arguments | {"max_iter": steps}) if steps >= 20 else (None, steps)
     if theirs is None or steps <= taken < arguments["max_iter"]:
-        memory.claim(PROCESS_BYTES)
-        theirs, _ = apart(partial(fitting, arguments))
+        jobs.claim_memory(PROCESS_BYTES)
+        theirs, _ = run_in_subprocess(partial(fitting, arguments))
     difference = float(np.abs(theirs - model.probabilities(data.values)).max())
     return SklearnCheck(difference, arguments["solver"], arguments["C"] * (rows / design.cases))
 

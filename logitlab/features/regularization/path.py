@@ -16,7 +16,7 @@ from logitlab.kit import estimates
 from logitlab.kit import settings as S
 from logitlab.kit.setting_types import Settings
 from logitlab.kit.study import Study
-from logitlab.limits import work as workload
+from logitlab.limits import jobs
 from logitlab.limits.cache import cached
 from logitlab.preparing.dataset import Dataset
 from logitlab.preparing.schema import Schema
@@ -116,7 +116,7 @@ def check_work(
 ) -> None:
     """`work` names it, given the numbers of coefficients and of rows."""
     outputs = 1 if len(data.classes) == 2 else len(data.classes)
-    workload.check(
+    jobs.check_duration(
         paths * estimates.path_seconds(len(data.train), terms, outputs, mix),
         work(terms * outputs, len(data.train)),
         say("choose fewer features or a lower degree"),

@@ -28,7 +28,7 @@ from logitlab.kit.controls import (
 )
 from logitlab.kit.setting_types import Changes, Settings
 from logitlab.kit.study import AnyStudy, Study
-from logitlab.limits.work import UNASKED_SECONDS, asking_beyond
+from logitlab.limits.jobs import UNASKED_SECONDS, job
 from logitlab.preparing.dataset import Dataset
 from logitlab.reading.table import Table
 from logitlab.text.lists import listed, quoted
@@ -110,7 +110,7 @@ def _which_rows(table: Table, settings: Settings) -> Iterator[Control]:
 
 def trained_offers(study: AnyStudy) -> list[Offer]:
     """None, if the predictions that they need would take long or are refused."""
-    with asking_beyond(UNASKED_SECONDS), suppress(DataError):
+    with job(agreed_seconds=UNASKED_SECONDS), suppress(DataError):
         return list(_order(study) if isinstance(study, Study) else _target(study))
     return []
 

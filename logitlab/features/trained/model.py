@@ -10,7 +10,7 @@ from logitlab.features.trained.file.contents import TrainedFile
 from logitlab.features.trained.file.read import read_trained
 from logitlab.kit.files import File
 from logitlab.kit.study import AnyStudy
-from logitlab.limits import work as workload
+from logitlab.limits import jobs
 from logitlab.limits.cache import cached
 from logitlab.text import counts
 from logitlab.text.message import Message, say
@@ -30,13 +30,13 @@ def _row_seconds(trained: TrainedFile) -> float:
 def check_predicting(trained: TrainedFile, rows: int) -> None:
     trees = counts.trees(len(trained.ensemble.trees))
     work = say("Predicting {rows} with {trees}", rows=counts.rows(rows), trees=trees)
-    workload.check(rows * _row_seconds(trained), work, FEWER_ROWS)
+    jobs.check_duration(rows * _row_seconds(trained), work, FEWER_ROWS)
 
 
 def check_replaying(trained: TrainedFile, rows: int) -> None:
     trees = counts.trees(len(trained.ensemble.trees))
     work = say("Replaying {trees} on {rows}", rows=counts.rows(rows), trees=trees)
-    workload.check(REPLAY_PASSES * rows * _row_seconds(trained), work, FEWER_ROWS)
+    jobs.check_duration(REPLAY_PASSES * rows * _row_seconds(trained), work, FEWER_ROWS)
 
 
 @dataclass(frozen=True, kw_only=True)

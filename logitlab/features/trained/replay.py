@@ -22,6 +22,7 @@ from logitlab.features.boosting.model import BoostedModel, costs_by_round
 from logitlab.features.boosting.training import TrainingRun, TreeOptions, TreeRows
 from logitlab.features.trained.file.contents import TrainedFile
 from logitlab.features.trained.model import check_replaying
+from logitlab.limits import jobs
 from logitlab.limits.cache import cached
 from logitlab.preparing.dataset import Dataset
 
@@ -49,6 +50,7 @@ class Replay:
 @cached
 def replay_of(trained: TrainedFile, model: BoostedModel, data: Dataset) -> Replay:
     check_replaying(trained, len(data.train))
+    jobs.claim_memory(model.schema.matrix_bytes(len(data.train)))
     X = model.schema.transform(data.values, data.train)
     sums, balanced = _while_covers_match(trained, data, X, balanced=False), False
     if not _all_match(trained, sums):

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from logitlab.errors import DataError
-from logitlab.limits import memory, sizes
+from logitlab.limits import jobs, sizes
 from logitlab.text.lists import quoted
 from logitlab.text.message import say
 
@@ -57,7 +57,7 @@ def check_sheet(name: str, extent: Extent) -> None:
         ),
     )
     sizes.check_spelt_out(extent.repeated_text)
-    memory.at_least(READ_BYTES_PER_CELL * extent.cells + 4 * extent.repeated_text)
+    jobs.claim_memory_up_to(READ_BYTES_PER_CELL * extent.cells + 4 * extent.repeated_text)
 
 
 def check_all_sheets(extents: Mapping[str, Extent]) -> None:
@@ -75,7 +75,7 @@ def check_all_sheets(extents: Mapping[str, Extent]) -> None:
         ),
     )
     sizes.check_spelt_out(text)
-    memory.at_least(LOADED_BYTES_PER_CELL * cells + 2 * text)
+    jobs.claim_memory_up_to(LOADED_BYTES_PER_CELL * cells + 2 * text)
 
 
 def _check_for_strays(name: str, extent: Extent) -> None:

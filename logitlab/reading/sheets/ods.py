@@ -3,7 +3,7 @@
 from xml.etree.ElementTree import Element, iterparse
 from zipfile import ZipFile
 
-from core.progress import pulsing
+from core.progress import with_checkpoints
 from logitlab.limits import sizes
 from logitlab.reading.rows import Block
 from logitlab.reading.sheets.extent import Extent, check_all_sheets
@@ -19,7 +19,7 @@ class OdsSheets:
     def __init__(self, archive: ZipFile) -> None:
         self._sheets: dict[str, _Sheet] = {}
         sheet = _Sheet()
-        for _, element in pulsing(iterparse(archive.open("content.xml"))):
+        for _, element in with_checkpoints(iterparse(archive.open("content.xml"))):
             if element.tag == f"{TABLE}table-column":
                 sheet.add_columns(element)
             elif element.tag == f"{TABLE}table-row":

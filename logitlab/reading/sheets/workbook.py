@@ -12,7 +12,7 @@ from python_calamine import CalamineSheet, CalamineWorkbook, SheetTypeEnum, Shee
 
 from core import progress
 from logitlab.errors import DataError, StoppedError
-from logitlab.limits import memory, sizes
+from logitlab.limits import jobs, sizes
 from logitlab.reading.archive import ZIP_SIGNATURE
 from logitlab.reading.evidence import filled_cells, looks_like_value
 from logitlab.reading.rows import Block
@@ -171,7 +171,7 @@ def _details_of(raw: bytes) -> XlsxSheets | OdsSheets | XlsSheets:
             "Unpacked, this workbook is more than the limit of {limit:,} MB.", limit=limit
         ),
     )
-    memory.at_least(3 * unpacked)
+    jobs.claim_memory_up_to(3 * unpacked)
     return OdsSheets(archive) if "content.xml" in archive.namelist() else XlsxSheets(archive)
 
 
@@ -184,7 +184,7 @@ def _refusing(message: Message) -> Iterator[None]:
         raise
     except BaseException as error:
         if isinstance(error, Exception) or type(error).__module__ == "pyo3_runtime":
-            progress.pulse()  # if it was a watcher that raised, it does so again
+            progress.checkpoint()  # if it was a watcher that raised, it does so again
             raise DataError(message) from None
         raise
 
@@ -192,12 +192,12 @@ def _refusing(message: Message) -> Iterator[None]:
 def _rows(sheet: CalamineSheet, count: int | None) -> Iterator[list[str]]:
     with _refusing(DAMAGED):
         values = sheet.to_python(skip_empty_area=False, nrows=count)
-    return ([_cell_text(cell) for cell in row] for row in progress.pulsing(values, 100))
+    return ([_cell_text(cell) for cell in row] for row in progress.with_checkpoints(values, 100))
 
 
 def _first_unreadable_row(sheet: CalamineSheet) -> int:
     def fails_within(count: int) -> bool:
-        progress.pulse()
+        progress.checkpoint()
         try:
             _rows(sheet, count)
         except StoppedError:

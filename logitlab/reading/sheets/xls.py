@@ -4,7 +4,7 @@ import io
 
 import xlrd
 
-from core.progress import pulsing
+from core.progress import with_checkpoints
 from logitlab.reading.sheets.extent import Extent, check_all_sheets
 from logitlab.reading.sheets.layout import Layout, shows_percent
 
@@ -19,7 +19,7 @@ class XlsSheets:
             logfile=io.StringIO(),
         )
         # A sheet is parsed in one long call, which asks the book for each record.
-        book.get_record_parts = pulsing(iter(book.get_record_parts, None)).__next__
+        book.get_record_parts = with_checkpoints(iter(book.get_record_parts, None)).__next__
         formats = {
             key for key, each in book.format_map.items() if shows_percent(each.format_str or "")
         }
@@ -42,7 +42,7 @@ class XlsSheets:
 def _extent(sheet: xlrd.sheet.Sheet) -> Extent:
     blank = (xlrd.XL_CELL_EMPTY, xlrd.XL_CELL_BLANK)
     rows = columns = filled = text = 0
-    for row in pulsing(range(sheet.nrows)):
+    for row in with_checkpoints(range(sheet.nrows)):
         if used := [at for at, kind in enumerate(sheet.row_types(row)) if kind not in blank]:
             rows, columns, filled = row + 1, max(columns, used[-1] + 1), filled + len(used)
             text += sum(len(cell) for cell in sheet.row_values(row) if isinstance(cell, str))
@@ -54,7 +54,7 @@ def _layout(sheet: xlrd.sheet.Sheet, percent_styles: set[int]) -> Layout:
         hidden_rows=[range(at, at + 1) for at, row in sheet.rowinfo_map.items() if row.hidden],
         hidden_columns=[range(at, at + 1) for at, c in sheet.colinfo_map.items() if c.hidden],
     )
-    for row in pulsing(range(sheet.nrows)) if percent_styles else ():
+    for row in with_checkpoints(range(sheet.nrows)) if percent_styles else ():
         for column, kind in enumerate(sheet.row_types(row)):
             if kind == xlrd.XL_CELL_NUMBER and sheet.cell_xf_index(row, column) in percent_styles:
                 layout.percent_rows[column].append(row)

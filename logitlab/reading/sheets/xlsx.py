@@ -6,7 +6,7 @@ from functools import cached_property
 from xml.etree import ElementTree
 from zipfile import ZipFile
 
-from core.progress import pulsing
+from core.progress import with_checkpoints
 from logitlab.reading.sheets.extent import Extent
 from logitlab.reading.sheets.layout import Layout, shows_percent
 
@@ -35,10 +35,10 @@ class XlsxSheets:
 
     def extent(self, name: str) -> Extent:
         xml, letters, rows, filled = self._read(self._parts[name]), set(), 0, 0
-        for cell in pulsing(re.finditer(CELL % b"", xml)):
+        for cell in with_checkpoints(re.finditer(CELL % b"", xml)):
             letters.add(cell[1])
             rows, filled = max(rows, int(cell[2])), filled + 1
-        uses = Counter(int(cell[1]) for cell in pulsing(TEXT_NUMBER.finditer(xml)))
+        uses = Counter(int(cell[1]) for cell in with_checkpoints(TEXT_NUMBER.finditer(xml)))
         text = sum(uses[number] * size for number, size in enumerate(self._text_sizes))
         return Extent(rows, max(map(_column_number, letters), default=0), filled, text)
 
@@ -47,7 +47,7 @@ class XlsxSheets:
         if not (path := self._paths.get("xl/sharedstrings.xml")):
             return []
         sizes = []
-        for _, element in pulsing(ElementTree.iterparse(self._archive.open(path))):
+        for _, element in with_checkpoints(ElementTree.iterparse(self._archive.open(path))):
             if element.tag.rpartition("}")[2] == "si":
                 sizes.append(len("".join(element.itertext()).encode()))
                 element.clear()
@@ -55,7 +55,7 @@ class XlsxSheets:
 
     def layout(self, name: str) -> Layout:
         xml, layout = self._read(self._parts[name]), Layout()
-        for kind, attributes in pulsing(HIDDEN.findall(xml)) if b"hidden=" in xml else ():
+        for kind, attributes in with_checkpoints(HIDDEN.findall(xml)) if b"hidden=" in xml else ():
             at = {key: int(value) for key, value in NUMBERED.findall(attributes)}
             if kind == b"col":
                 layout.hidden_columns.append(range(at[b"min"] - 1, at[b"max"]))
@@ -63,7 +63,7 @@ class XlsxSheets:
                 layout.hidden_rows.append(range(at[b"r"] - 1, at[b"r"]))
         if styles := "|".join(self._percent_styles()).encode():
             numbers_in_style = rb"""(?=[^>]*\ss=["'](?:%s)["'])(?![^>]*\st=["'][^n])""" % styles
-            for cell in pulsing(re.finditer(CELL % numbers_in_style, xml)):
+            for cell in with_checkpoints(re.finditer(CELL % numbers_in_style, xml)):
                 layout.percent_rows[_column_number(cell[1]) - 1].append(int(cell[2]) - 1)
         return layout
 

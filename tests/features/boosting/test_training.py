@@ -22,7 +22,7 @@ from logitlab.features.regularization import path
 from logitlab.kit import estimates
 from logitlab.kit.blocks import charts_in
 from logitlab.kit.html.markup import chart_json
-from logitlab.limits import work
+from logitlab.limits import jobs
 from logitlab.preparing.feature import Feature
 from logitlab.preparing.schema import Schema
 from logitlab.preparing.terms import Amount, Grouping, Indicator, Term
@@ -156,12 +156,14 @@ def test_round_node_and_marker_refit_nothing(monkeypatch):
 
 
 def test_long_work_needs_confirming_and_longer_work_is_refused():
-    with work.asking_beyond(1e-9), pytest.raises(work.LongWorkError, match="run it anyway"):
+    with jobs.job(agreed_seconds=1e-9), pytest.raises(jobs.LongWorkError, match="run it anyway"):
         trees_of(study("boosting", seed=78))
     params = run_of(study("boosting")).fit.params
     huge = type(params)(n_estimators=500, max_depth=6)
     with pytest.raises(DataError, match="more than the limit of 15"):
-        work.check(estimates.boosting_seconds(10**6, 20, 50, huge), say("This"), say("use fewer"))
+        jobs.check_duration(
+            estimates.boosting_seconds(10**6, 20, 50, huge), say("This"), say("use fewer")
+        )
 
 
 def test_a_model_explains_itself_without_rows_or_parameters():

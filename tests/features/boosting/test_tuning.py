@@ -14,7 +14,7 @@ from logitlab.features.boosting.tuning_tab import TUNING_TAB
 from logitlab.kit import settings as S
 from logitlab.kit.blocks import Click, charts_in
 from logitlab.kit.page import models_of
-from logitlab.limits.work import LongWorkError, asking_beyond
+from logitlab.limits.jobs import LongWorkError, job
 from logitlab.sharing.links import parameters_of, read_link
 from tests.export.test_script import unpacked
 from tests.helpers import csv_of, passengers, study, view, words
@@ -126,7 +126,10 @@ def test_trees_that_cannot_split_are_not_praised():
 
 
 def test_long_work_asks_first_and_large_work_is_refused(monkeypatch):
-    with asking_beyond(1e-6), pytest.raises(LongWorkError, match="Tuning on 3 folds of 200 rows"):
+    with (
+        job(agreed_seconds=1e-6),
+        pytest.raises(LongWorkError, match="Tuning on 3 folds of 200 rows"),
+    ):
         tuning_of(tuned(folds=3, gamma=0.123))
     monkeypatch.setattr(tuning, "FOLD_BYTES_PER_VALUE", 1e9)
     with pytest.raises(DataError, match="could exhaust the memory"):

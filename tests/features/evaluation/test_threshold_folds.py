@@ -13,7 +13,7 @@ from xgboost import XGBClassifier
 from logitlab.features.evaluation.thresholds import chosen_on_folds, worths_of
 from logitlab.kit.model import fold_models
 from logitlab.kit.page import models_of
-from logitlab.limits.work import LongWorkError, asking_beyond
+from logitlab.limits.jobs import LongWorkError, job
 from tests.helpers import csv_of, passengers, study
 
 rng = np.random.default_rng(5)
@@ -86,5 +86,5 @@ def test_each_fold_fills_blanks_from_its_own_rows():
 def test_long_folds_are_asked_about_first():
     shown = study("boosting", NUMBERS, n_estimators=7)
     one_fit = models_of(shown)[0].model.fit_seconds(shown.data)
-    with asking_beyond(2 * one_fit), pytest.raises(LongWorkError, match="5 times"):
+    with job(agreed_seconds=2 * one_fit), pytest.raises(LongWorkError, match="5 times"):
         chosen(shown)

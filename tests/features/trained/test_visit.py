@@ -6,7 +6,7 @@ from logitlab.features.boosting.page import BOOSTING
 from logitlab.features.trained import model as effort
 from logitlab.kit import settings as S
 from logitlab.kit.files import File
-from logitlab.limits.work import LongWorkError, asking_beyond
+from logitlab.limits.jobs import LongWorkError, job
 from logitlab.sharing.links import query_of
 from logitlab.visit import uploading
 from logitlab.visit.scene import offers_on
@@ -219,7 +219,7 @@ def test_long_work_on_an_opened_model_asks_first_and_longer_is_refused(monkeypat
     tab = with_model().upload(content)
     assert offers_on(tab.scene, tab.visit.chosen[tab.visit.data].dismissed) == []
     for name, work in {"evaluation": "Predicting 200 rows", "rounds": "Replaying .* 8 min"}.items():
-        with asking_beyond(45), pytest.raises(LongWorkError, match=work):
+        with job(agreed_seconds=45), pytest.raises(LongWorkError, match=work):
             tab_of(tab.scene.study, name)
     monkeypatch.setattr(effort, "_row_seconds", lambda _: 6.0)
     assert "20 min, more than the limit" in str(tab.choose().scene.caution)

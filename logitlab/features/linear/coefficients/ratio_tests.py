@@ -19,7 +19,7 @@ from logitlab.features.linear.coefficients.estimates import coefficient_uncertai
 from logitlab.features.linear.matrix import Design, design_for
 from logitlab.features.linear.model import LinearModel, optimum, theta_of
 from logitlab.kit import estimates
-from logitlab.limits import work
+from logitlab.limits import jobs
 from logitlab.limits.cache import cached
 from logitlab.preparing.dataset import Dataset
 
@@ -93,7 +93,7 @@ def _likelihood_ratio_tests(
 ) -> RatioTests:
     """Under quasi-complete separation they compare the limits that the deviances approach."""
     each = estimates.linear_seconds(len(data.train), len(model.schema.terms), len(model.theta))
-    if each * len(data.features) > work.UNASKED_SECONDS:
+    if each * len(data.features) > jobs.UNASKED_SECONDS:
         return RatioTests(by_name={}, no_tests="too slow")
     terms, contrasts = full.schema.terms, len(data.classes) - 1
     theta = np.zeros((len(model.theta), 1 + len(terms)))
