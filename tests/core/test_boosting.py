@@ -9,7 +9,8 @@ from hypothesis import strategies as st
 from sklearn.metrics import log_loss
 
 from core import BoostingParams, fit_boosting, to_xgboost_json
-from core.boosting.explain import candidate_splits, importance, row_contributions, tree_inputs
+from core.boosting.candidates import candidate_splits
+from core.boosting.explain import importance, row_contributions, tree_inputs
 from core.boosting.objective import output, similarity
 from core.boosting.xgboost_json import matching_trees
 from tests.core.helpers import noisy_classes

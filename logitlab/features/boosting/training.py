@@ -7,7 +7,8 @@ import numpy as np
 
 from core.arrays import Bools, Floats, Floats32
 from core.boosting.binning import bin_edges
-from core.boosting.explain import Candidates, TreeInputs, candidate_splits
+from core.boosting.candidates import Candidates, candidate_splits
+from core.boosting.explain import TreeInputs
 from core.boosting.fit import fit_boosting
 from core.boosting.model import BoostingFit
 from core.boosting.params import BoostingParams

@@ -7,8 +7,8 @@ from typing import Literal
 import numpy as np
 
 from core.arrays import Array, Bools, Floats, Floats32
-from core.boosting.candidates import NodeRows, Search, rivals_of
-from core.boosting.explain import Candidates, TreeInputs, tree_inputs
+from core.boosting.candidates import Candidates, NodeRows, Search, rivals_of
+from core.boosting.explain import TreeInputs, tree_inputs
 from core.boosting.model import BoostingFit, Ensemble
 from core.boosting.objective import output as output_of
 from core.boosting.objective import row_weights

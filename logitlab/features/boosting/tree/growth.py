@@ -9,7 +9,7 @@ from core.arrays import Bools, Floats, Floats32, Ints
 from core.boosting.explain import TreeInputs, tree_inputs
 from core.boosting.objective import similarity
 from core.boosting.params import BoostingParams
-from core.boosting.subsampling import sampled
+from core.boosting.rounds import sampled
 from core.boosting.tree import Tree
 from core.cases import Counts, cases_in, counts_at, tally
 from core.linear.losses import class_probabilities

@@ -7,7 +7,7 @@ from typing import Literal
 import numpy as np
 
 from core.arrays import Bools, Floats, Ints
-from core.boosting.explain import Candidates
+from core.boosting.candidates import Candidates
 from core.boosting.growing import MIN_GAIN
 from logitlab.features.boosting.tree.growth import Growth
 from logitlab.features.boosting.tree.named import Answer, Rule, rule_for
