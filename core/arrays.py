@@ -1,4 +1,4 @@
-"""Array types, and the checks that public calls make on their arguments."""
+"""Array types, the checks that public calls make on their arguments, and blocks of rows."""
 
 import math
 from numbers import Integral, Real
@@ -46,6 +46,7 @@ def as_finite_matrix(X: ArrayLike, *, columns: int | None = None) -> Floats:
 
 
 def as_matrix_with_gaps(X: ArrayLike, *, columns: int | None = None) -> Floats32:
+    """Returns X as float32 for trees. NaN is allowed, as a missing value."""
     matrix = as_matrix(X, columns=columns, dtype=np.float32)
     if np.isinf(matrix).any():
         raise ValueError("X holds an infinite value, or one beyond float32; use NaN for missing.")
@@ -53,7 +54,7 @@ def as_matrix_with_gaps(X: ArrayLike, *, columns: int | None = None) -> Floats32
 
 
 def as_labels(y: ArrayLike, rows: int) -> tuple[Ints, int]:
-    """The labels as integers 0..K−1, and K."""
+    """Returns the labels as integers 0..K−1, and K."""
     labels = np.asarray(y)
     if labels.ndim != 1:
         raise ValueError(f"y must have 1 dimension, not shape {labels.shape}.")
@@ -73,7 +74,7 @@ def as_labels(y: ArrayLike, rows: int) -> tuple[Ints, int]:
 
 
 def as_weights(weights: ArrayLike | None, rows: int) -> Floats | None:
-    """Row weights scaled to a mean of 1."""
+    """Returns the row weights scaled to a mean of 1, or None if there are none."""
     if weights is None:
         return None
     given = np.asarray(weights, dtype=np.float64)
@@ -86,7 +87,7 @@ def as_weights(weights: ArrayLike | None, rows: int) -> Floats | None:
 def check_number(
     name: str, value: float, low: float, high: float = math.inf, *, above: bool = False
 ) -> None:
-    """Require low ≤ value ≤ high, or low < value with `above`."""
+    """Raises ValueError unless low ≤ value ≤ high. With `above`, it must exceed `low`."""
     if isinstance(value, Real) and math.isfinite(value):
         if (value > low if above else value >= low) and value <= high:
             return
@@ -102,4 +103,5 @@ def check_count(name: str, value: int, low: int) -> None:
 
 
 def row_blocks(rows: int, size: int) -> list[slice]:
+    """Returns consecutive slices of at most `size` rows that cover all the rows."""
     return [slice(start, min(start + size, rows)) for start in range(0, rows, size)]

@@ -11,27 +11,29 @@ from core.cases import quantiles
 from core.linear.fit import fit_logistic
 from core.rows import Z_95, Estimate, Rows
 
-SUREST = 1e-12  # a probability of 0 or 1 has no log-odds
+SMALLEST_PROBABILITY = 1e-12  # a probability of 0 or 1 has no log-odds
 MOST_BINS, CASES_PER_BIN = 10, 12
 
 
 @dataclass(frozen=True, kw_only=True)
 class Calibration:
+    """A calibration curve's points, and the calibration slope and intercept."""
+
     predicted: Floats  # the mean in each bin; the bins are of about equal size
     observed: Floats
-    intervals: Floats  # (2, bins), at 95%
-    slope: Estimate | None  # None if the probabilities do not vary, or part the classes
+    intervals: Floats  # (2, bins): the 95% interval of each observed rate
+    slope: Estimate | None  # None if the probabilities do not vary, or separate the classes
     intercept: Estimate
 
 
 def calibration(rows: Rows, p: Floats) -> Calibration:
-    """The rows must hold both classes."""
+    """Returns the calibration of the probabilities `p`. The rows must hold both classes."""
     count = int(np.clip(rows.cases // CASES_PER_BIN, 2, MOST_BINS))
     weights = np.ones(len(p)) if rows.weights is None else rows.weights
     bin_of = np.searchsorted(quantiles(p, np.arange(1, count) / count, weights), p)
     bins = [bin_of == each for each in np.unique(bin_of)]
     rates = np.array([observed_rate(rows.where(each)) for each in bins]).T
-    log_odds = logit(p.clip(SUREST, 1 - SUREST))
+    log_odds = logit(p.clip(SMALLEST_PROBABILITY, 1 - SMALLEST_PROBABILITY))
     return Calibration(
         predicted=np.array([np.average(p[each], weights=weights[each]) for each in bins]),
         observed=rates[0],
@@ -42,19 +44,19 @@ def calibration(rows: Rows, p: Floats) -> Calibration:
 
 
 def observed_rate(rows: Rows) -> tuple[float, float, float]:
-    """The event's rate, and Wilson's 95% interval for the rows' effective number."""
+    """Returns the event's rate, and Wilson's 95% interval for the effective sample size."""
     rate = float(np.average(rows.y, weights=rows.weights))
     variance = rows.scatter((rows.y - rate)[:, None] / rows.total_weight)[0, 0]
     # The errors of one or two groups can cancel, which says nothing of their precision.
     size = min(rate * (1 - rate) / variance, rows.cases) if variance > 1e-24 else rows.units
-    pull = Z_95**2 / size
-    reach = np.sqrt(pull * rate * (1 - rate) + pull**2 / 4)
-    low, high = (rate + pull / 2 + np.array([-reach, reach])) / (1 + pull)
+    shrinkage = Z_95**2 / size
+    half_width = np.sqrt(shrinkage * rate * (1 - rate) + shrinkage**2 / 4)
+    low, high = (rate + shrinkage / 2 + np.array([-half_width, half_width])) / (1 + shrinkage)
     return rate, float(np.clip(low, 0, rate)), float(np.clip(high, rate, 1))
 
 
 def _slope(rows: Rows, log_odds: Floats, weights: Floats) -> Estimate | None:
-    """The coefficient of the predicted log-odds, in a logistic regression of the event on them."""
+    """Returns the slope of a logistic regression of the event on the predicted log-odds."""
     events, others = log_odds[rows.y == 1], log_odds[rows.y == 0]
     if min(events.max() - others.min(), others.max() - events.min()) < 1e-6:
         return None
@@ -66,7 +68,9 @@ def _slope(rows: Rows, log_odds: Floats, weights: Floats) -> Estimate | None:
 
 
 def _intercept(rows: Rows, log_odds: Floats, weights: Floats) -> Estimate:
-    """The shift of every log-odds that makes the mean probability equal the observed rate."""
+    """Returns the shift in log-odds that makes the mean probability equal the observed rate."""
     shift = float(brentq(lambda shift: weights @ (rows.y - expit(log_odds + shift)), -80, 80))
     p = expit(log_odds + shift)
-    return rows.estimate(shift, (rows.y - p) / max(float(weights @ (p * (1 - p))), SUREST))
+    return rows.estimate(
+        shift, (rows.y - p) / max(float(weights @ (p * (1 - p))), SMALLEST_PROBABILITY)
+    )

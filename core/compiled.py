@@ -27,11 +27,12 @@ def _compile(function: F, **options: Any) -> F:
 
 
 def kernel(function: F) -> F:
+    """Compiles a function with Numba on its first call. It runs without the GIL."""
     return _compile(function)
 
 
 def vectorised_kernel(function: F) -> F:
-    """A kernel whose sums may be reordered, so that they run in SIMD registers."""
+    """Like `kernel`, but sums may be reordered, so that they run in SIMD registers."""
     return _compile(function, fastmath={"reassoc", "contract"})
 
 
@@ -41,7 +42,7 @@ def not_waiting_for_numba(seconds: float = 2.0) -> AbstractContextManager[None]:
 
 
 def interpretable(compiled: F, plain: F | None = None) -> F:
-    """A kernel that `not_waiting_for_numba` may run from its own source, or replace by `plain`.
+    """Lets a kernel run as its own Python source, or as `plain`, under `not_waiting_for_numba`.
 
     `plain` must take the same steps, so that only rounding tells the two apart.
     """
@@ -61,7 +62,7 @@ def interpretable(compiled: F, plain: F | None = None) -> F:
 
 @cache
 def interpreted(compiled: Any, **instead: Callable[..., Any]) -> Callable[..., Any]:
-    """A kernel's Python function, calling the Python functions of the kernels that it uses.
+    """Returns a kernel as a Python function that calls other kernels as Python functions too.
 
     `instead` names those among them that a NumPy function replaces.
     """

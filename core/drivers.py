@@ -26,13 +26,16 @@ RIDGE = 1e-9  # so that identical contributions have an inverse
 
 @dataclass(frozen=True, kw_only=True)
 class Contributions:
-    """To the log-odds of held-out rows. Each array is (outputs, rows, columns), centred by fold."""
+    """Each column's contribution to the log-odds of held-out rows.
+
+    Each array is (outputs, rows, columns), and is centred within each fold.
+    """
 
     rows: Rows  # fold after fold
     folds: list[slice]
     own: Floats  # the part that depends on the column alone
     joint: Floats | None  # and the part that it has with other columns
-    periods: Ints | None = None  # of time, within which rows may be alike
+    periods: Ints | None = None  # each row's period of time, within which rows may be alike
     freedom: Ints | None = None  # each own part's degrees of freedom, if fitted to these very rows
 
     @cached_property
@@ -50,22 +53,26 @@ class Contributions:
 
     @cached_property
     def guessing_loss(self) -> float:
+        """The log loss of predicting the class shares for every row."""
         return _calibrated(self).loss
 
 
 @dataclass(frozen=True)
 class Gain:
-    """The shares of the log loss of guessing that a column removes."""
+    """What a column takes off the log loss, as a share of the loss of guessing."""
 
-    alone: float
-    added: float  # to the other drivers
-    log_odds: Floats | None = None  # knowing only it; None if it only works with other columns
+    alone: float  # as the only column
+    added: float  # when added to the other drivers
+    log_odds: Floats | None = None  # from it alone; None if it only works with other columns
 
 
 def find_drivers(
     parts: Contributions, preference: Floats, barred: Collection[int] = ()
 ) -> dict[int, Gain]:
-    """Of columns that can replace each other, the one with the highest `preference` stays."""
+    """Returns the gain of each column that matters beyond chance, leaving out the `barred`.
+
+    Of columns that can replace each other, the one with the highest `preference` stays.
+    """
     level = LEVEL / parts.own.shape[2] / (1 if parts.joint is None else 2)
     candidates = [column for column in _candidates(parts) if column not in barred]
     kept = _eliminated(parts, candidates, preference, level)
@@ -91,7 +98,7 @@ def find_drivers(
 
 
 def _candidates(parts: Contributions) -> list[int]:
-    """The columns that contribute most, as many as a fold's rows can tell apart."""
+    """Returns the columns that contribute most: as many as a fold's rows can tell apart."""
     sizes = (parts.weights @ parts.own**2).sum(axis=0)
     room = max(2, parts.rows.cases // len(parts.folds) // CASES_PER_CANDIDATE)
     largest = np.argsort(-sizes, kind="stable")[: min(MOST_CANDIDATES, room)]
@@ -101,7 +108,7 @@ def _candidates(parts: Contributions) -> list[int]:
 def _eliminated(
     parts: Contributions, kept: list[int], preference: Floats, level: float
 ) -> list[int]:
-    """Drops the column that adds least, until each of the rest adds more than chance."""
+    """Returns the columns left by backward elimination, each of which adds more than chance."""
     while kept:
         progress.checkpoint()
         known, increments = _projected(parts, kept, parts.total)
@@ -119,7 +126,7 @@ def _eliminated(
 def _projected(
     parts: Contributions, columns: list[int], values: Floats, *, with_increments: bool = True
 ) -> tuple[Floats, Floats]:
-    """The least-squares fit of `values` by these columns' own parts; and what each adds to it."""
+    """Returns the least-squares fit of `values` by these columns, and what each adds to it."""
     fitted, increments = np.empty_like(values), np.empty((*values.shape[:2], len(columns)))
     for fold in parts.folds:
         X, weights = parts.own[:, fold][..., columns], parts.weights[fold]
@@ -143,7 +150,7 @@ class _Calibrated:
 
 
 def _calibrated(parts: Contributions, *scores: Floats) -> _Calibrated:
-    """Intercepts, and a slope for each score, since a model can be too sure or too timid."""
+    """Fits intercepts and a slope for each score, since a model can be over- or underconfident."""
     targets, weights, total = parts.targets, parts.weights, parts.rows.total_weight
     X = np.concatenate([np.empty((*targets.shape, 0)), *scores], axis=2)
     spreads = np.sqrt((weights @ X**2).mean(axis=0) / total).clip(1e-9)
@@ -172,7 +179,7 @@ def _p_values(
     freedom: Ints | int = 1,
     inflation: float = 1,
 ) -> Floats:
-    """For each increment: whether it points the way that the outcomes depart from `logits`."""
+    """Returns each increment's one-sided p-value in a score test of adding it to `logits`."""
     rows, p = parts.rows, expit(logits) if len(logits) == 1 else softmax(logits, axis=0)
     terms = (increments * (parts.targets[..., None] - p)).sum(axis=0)
     spreads = ((p * increments**2).sum(axis=0) - (p * increments).sum(axis=0) ** 2).clip(0)

@@ -1,4 +1,7 @@
-"""Rows in the order of their scores: what each threshold takes, and the ROC area."""
+"""Rows ranked by score: the counts at each threshold, the ROC area, and the best threshold.
+
+A threshold *takes* the rows that it classifies as positive.
+"""
 
 from dataclasses import dataclass
 from typing import Literal
@@ -9,12 +12,15 @@ from core.arrays import Array, Bools, Floats, Ints
 from core.cases import Weights, counts_at, tally
 from core.rows import Estimate, Rows
 
-DUST = 1e-12  # of the amounts that are added up; a smaller difference is rounding
+ROUNDING = 1e-12  # of the amounts that are added up; a smaller difference is rounding
 
 
 @dataclass(frozen=True)
 class Ranking:
-    """Tied rows are one step, since no threshold parts them. Step 0 takes nobody."""
+    """Cumulative counts of positives and negatives, from the highest score down.
+
+    Tied rows are one step, since no threshold separates them. Step 0 takes no row.
+    """
 
     scores: Floats  # the distinct ones, highest first; step k takes the first k
     found: Array  # the positives taken by each step, by weight
@@ -45,7 +51,7 @@ class Ranking:
         return self.found + self.false_alarms
 
     def steps_at(self, thresholds: Floats | float) -> Ints:
-        """A score that equals the threshold is taken."""
+        """Returns the step for each threshold. A score that equals the threshold is taken."""
         return np.asarray(len(self.scores) - np.searchsorted(self.scores[::-1], thresholds))
 
     def taken_at(self, threshold: float) -> float:
@@ -55,7 +61,7 @@ class Ranking:
         return self.taken_at(threshold) / self.cases
 
     def first_score_past(self, most: float) -> float | None:
-        """The highest threshold that takes more cases than this, if any does."""
+        """Returns the highest threshold that takes more than `most` cases, if any does."""
         step = int(np.searchsorted(self.taken, most, side="right"))
         return float(self.scores[step - 1]) if step <= len(self.scores) else None
 
@@ -65,7 +71,7 @@ class Ranking:
         return np.array([[self.false_alarms[-1] - fp, fp], [self.found[-1] - tp, tp]])
 
     def gains(self, shares: Floats | float) -> Floats:
-        """The share of the positives in each top share. A tie is parted in proportion."""
+        """Returns the share of all positives in each top share of the cases, interpolating ties."""
         return np.asarray(np.interp(shares, self.taken / self.cases, self.found / self.positives))
 
 
@@ -79,7 +85,7 @@ def ranking(actual: Bools, scores: Floats, weights: Weights = None) -> Ranking:
 
 
 def roc_influence(rows: Rows, scores: Floats) -> tuple[float, Floats]:
-    """The ROC area of rows with both classes, and how much each row moves it (DeLong's terms).
+    """Returns the ROC area, and each row's influence on it (DeLong's terms). Needs both classes.
 
     The area is the share of the pairs of a positive and a negative that are ranked rightly; a tie
     counts half. Only rows of one fold are paired. Across folds the luck of the split would decide
@@ -106,20 +112,20 @@ def roc_influence(rows: Rows, scores: Floats) -> tuple[float, Floats]:
 
 
 def _folds_of(rows: Rows) -> list[Bools]:
-    """The rows of each fold that has both classes; or all rows, if there is no such fold."""
+    """Returns a mask for each fold that has both classes; if none has, one mask of all rows."""
     folds = [] if rows.folds is None else [rows.folds == k for k in np.unique(rows.folds)]
     return [own for own in folds if np.ptp(rows.y[own])] or [np.ones(len(rows.y), dtype=bool)]
 
 
 def roc_area(rows: Rows, area: float, influence: Floats) -> Estimate:
-    """An area, or a difference of areas, with DeLong's error; for groups, as Obuchowski has it."""
+    """Returns an area, or a difference of areas, with DeLong's error (Obuchowski's for groups)."""
     error = float(np.sqrt(rows.scatter(influence[:, None])[0, 0]))
     return Estimate(area, error if error > 1e-12 else None)
 
 
 @dataclass(frozen=True, kw_only=True)
 class Worths:
-    """Of one case with each outcome. A cost is negative."""
+    """The payoff of one case in each cell of the confusion matrix. A cost is negative."""
 
     tp: float
     fp: float
@@ -128,12 +134,12 @@ class Worths:
 
     @property
     def gain(self) -> float:
-        """From taking a positive instead of leaving it."""
+        """What is gained by taking a positive instead of leaving it."""
         return self.tp - self.fn
 
     @property
     def loss(self) -> float:
-        """From taking a negative instead of leaving it."""
+        """What is lost by taking a negative instead of leaving it."""
         return self.tn - self.fp
 
     @property
@@ -147,42 +153,44 @@ class Worths:
 
 
 def mean_values(ranked: Ranking, worths: Worths, steps: Ints) -> Floats:
-    """(TP·tp + FP·fp + FN·fn + TN·tn) / cases, at each step."""
+    """Returns the payoff per case at each step: (TP·tp + FP·fp + FN·fn + TN·tn) / cases."""
     tp, fp = ranked.found[steps], ranked.false_alarms[steps]
     fn, tn = ranked.positives - tp, ranked.negatives - fp
     amounts = np.array([tp * worths.tp, fp * worths.fp, fn * worths.fn, tn * worths.tn])
     total = amounts.sum(axis=0)
-    return np.where(abs(total) > DUST * abs(amounts).sum(axis=0), total / ranked.cases, 0.0)
+    return np.where(abs(total) > ROUNDING * abs(amounts).sum(axis=0), total / ranked.cases, 0.0)
 
 
 @dataclass(frozen=True, kw_only=True)
 class Best:
+    """The threshold with the highest payoff, and whom it is best to take."""
+
     threshold: float | None  # None if every candidate takes too many, or nothing is at stake
     take: Literal["some", "nobody", "everybody"]  # "some" only if that beats both others
     beyond: float | None  # a score outside the candidates' range that is a better threshold
 
 
 def best_threshold(ranked: Ranking, worths: Worths, candidates: Floats, most: float) -> Best:
-    """Of the rising `candidates` that take at most `most` cases.
+    """Returns the best of the ascending `candidates` that take at most `most` cases.
 
-    Of equally good ones it is the middle one, which is furthest from doing worse; but the end one
-    where it is best to take nobody, or everybody.
+    Among equally good ones it picks the middle one, which is furthest from doing worse. If it is
+    best to take nobody or everybody, it picks the one at that end.
     """
     if worths.are_indifferent:
         return Best(threshold=None, take="nobody", beyond=None)
     gains, losses = worths.gain * ranked.found, worths.loss * ranked.false_alarms
-    merits = np.where(ranked.taken <= most, gains - losses, -np.inf)
-    dust = DUST * (abs(gains[-1]) + abs(losses[-1]))
-    offered = merits[ranked.steps_at(candidates)]
-    equals = candidates[np.isfinite(offered) & (offered >= offered.max() - dust)].tolist()
+    payoffs = np.where(ranked.taken <= most, gains - losses, -np.inf)
+    rounding = ROUNDING * (abs(gains[-1]) + abs(losses[-1]))
+    offered = payoffs[ranked.steps_at(candidates)]
+    equals = candidates[np.isfinite(offered) & (offered >= offered.max() - rounding)].tolist()
 
     outside = (ranked.scores < candidates[0]) | (ranked.scores > candidates[-1])
-    unoffered = np.where(outside, merits[1:], -np.inf)
-    to_beat = max(offered.max(), merits[0], merits[-1]) + dust
+    unoffered = np.where(outside, payoffs[1:], -np.inf)
+    to_beat = max(offered.max(), payoffs[0], payoffs[-1]) + rounding
     beyond = float(ranked.scores[unoffered.argmax()]) if unoffered.max() > to_beat else None
 
-    if beyond is None and merits[0] >= max(offered.max(), merits[-1]) - dust:
+    if beyond is None and payoffs[0] >= max(offered.max(), payoffs[-1]) - rounding:
         return Best(threshold=max(equals, default=None), take="nobody", beyond=None)
-    if beyond is None and merits[-1] >= offered.max() - dust:
+    if beyond is None and payoffs[-1] >= offered.max() - rounding:
         return Best(threshold=min(equals), take="everybody", beyond=None)
     return Best(threshold=equals[len(equals) // 2] if equals else None, take="some", beyond=beyond)

@@ -14,12 +14,14 @@ Z_95 = float(ndtri(0.975))
 
 @dataclass(frozen=True)
 class Estimate:
+    """A value with its standard error."""
+
     value: float
     error: float | None  # the standard error; None if the rows show no spread
 
     @property
     def interval(self) -> tuple[float, float] | None:
-        """At 95%."""
+        """The 95% confidence interval, or None without a standard error."""
         if self.error is None:
             return None
         return self.value - Z_95 * self.error, self.value + Z_95 * self.error
@@ -32,7 +34,7 @@ class Rows:
     A *unit* is what was sampled independently: a group if there are groups, and otherwise a case.
     """
 
-    places: Ints  # in the data set
+    places: Ints  # the rows' positions in the data set
     y: Ints
     counts: Counts = None
     case_weights: Floats | None = None  # the sampling weight of each of a row's cases
@@ -41,7 +43,7 @@ class Rows:
 
     @cached_property
     def weights(self) -> Weights:
-        """What every sum, mean and fit over these rows is weighted by."""
+        """Each row's count times its sampling weight, for every sum, mean and fit."""
         return self.counts if self.case_weights is None else times(self.case_weights, self.counts)
 
     @property
@@ -75,7 +77,7 @@ class Rows:
         )
 
     def scatter(self, terms: Floats) -> Floats:
-        """Σ uuᵀ over the units, where u is a unit's weighted sum of `terms`: (rows, k) → (k, k)."""
+        """Returns Σ uuᵀ over the units, where u is a unit's weighted sum of `terms` (rows, k)."""
         if self.groups is None:
             sums = terms if self.case_weights is None else terms * self.case_weights[:, None]
             return sums.T @ (sums if self.counts is None else sums * self.counts[:, None])
@@ -84,7 +86,7 @@ class Rows:
         return sums.T @ sums
 
     def covariance(self, terms: Floats) -> Floats:
-        """The covariance of the weighted sums of `terms`, whose means are 0."""
+        """Returns the covariance of the weighted sums of `terms`, whose means must be 0."""
         return self.scatter(terms) * self.units / max(1, self.units - 1)
 
     def mean(self, values: Floats) -> Estimate:
@@ -92,5 +94,8 @@ class Rows:
         return self.estimate(value, (values - value) / self.total_weight)
 
     def estimate(self, value: float, influence: Floats) -> Estimate:
-        """`influence` is how much one unit of each row's weight moves the value."""
+        """Returns the value with its standard error, by the influence function.
+
+        `influence` is how much one unit of each row's weight moves the value.
+        """
         return Estimate(value, float(np.sqrt(self.covariance(influence[:, None])[0, 0])) or None)

@@ -12,7 +12,7 @@ from core.linear.problem import CACHED_VALUES
 
 
 def warm_up() -> None:
-    """In the order in which a first visitor is likely to need them."""
+    """Compiles the kernels, in the order in which a first visitor is likely to need them."""
     X, y = np.arange(16.0).reshape(8, 2) % 5, np.arange(8) % 2
     fit_logistic(X, y, lam=0.01, l1_ratio=1)
     for method in ("exact", "hist"):

@@ -1,1 +1,1 @@
-"""Gradient-boosted trees, grown by XGBoost's rules."""
+"""Gradient-boosted trees: growing them by XGBoost's rules, and explaining ours or XGBoost's."""

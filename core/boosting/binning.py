@@ -17,7 +17,7 @@ LARGEST = np.finfo(np.float32).max
 
 
 def columns_of(X: Floats32, rows: Bools | slice = slice(None)) -> Iterator[Floats32]:
-    """A few are copied out at a time: in a wide matrix, each value of one is a cache miss."""
+    """Yields X's columns. It copies a few at a time, since reading one alone misses the cache."""
     for start in range(0, X.shape[1], COLUMNS_AT_ONCE):
         if start:
             progress.checkpoint()
@@ -25,7 +25,7 @@ def columns_of(X: Floats32, rows: Bools | slice = slice(None)) -> Iterator[Float
 
 
 def bin_edges(X: Floats32, counts: Weights = None) -> Floats32:
-    """(columns, 256). Bin b holds edges[b] ≤ x < edges[b + 1]; unused edges are infinite."""
+    """Returns (columns, 256) edges. Bin b holds edges[b] ≤ x < edges[b + 1]; spare ones are ∞."""
     edges = np.full((X.shape[1], MISSING_BIN + 1), np.inf, dtype=np.float32)
     every = -(-len(X) // SAMPLED_ROWS) if counts is None else 1
     for column, row in zip(columns_of(X[::every]), edges, strict=True):
@@ -46,12 +46,13 @@ def bin_edges(X: Floats32, counts: Weights = None) -> Floats32:
 
 
 def midpoints(lower: Floats32, upper: Floats32) -> Floats32:
-    """Halfway, or the upper value where float32 has nothing in between."""
+    """Returns the values halfway between, or the upper one where float32 has none in between."""
     middle = ((lower.astype(np.float64) + upper) / 2).astype(np.float32)
     return np.where(middle == lower, upper, middle)
 
 
 def bins_by_column(X: Floats32, edges: Floats32) -> Array:
+    """Returns the bin numbers as (columns, rows)."""
     bins = np.empty(X.shape[::-1], np.uint8)
     for rows in row_blocks(len(X), ROWS_AT_ONCE):
         progress.checkpoint()

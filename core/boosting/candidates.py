@@ -1,4 +1,8 @@
-"""The candidates that a node of an opened tree had, found again beside the split that it made."""
+"""The candidate splits of a node, recomputed on demand from the formulas.
+
+`candidate_splits` repeats the search of a tree that was grown here. `trained_candidates`
+reconstructs that of a tree that XGBoost trained, beside the split that it chose.
+"""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, fields, replace
@@ -45,16 +49,16 @@ class Candidates:
 
     @property
     def tie_band(self) -> float:
-        """How near the winner's gain another is as good."""
+        """The difference in gain within which another candidate ties with the winner."""
         return 1e-8 * abs(float(self.gain[self.winner or 0]))
 
     def right_levels(self, index: int) -> tuple[int, ...]:
-        """None, since our own search has only thresholds."""
+        """Returns the codes that a candidate sends right: none, as our search uses thresholds."""
         return ()
 
 
 def candidate_splits(fit: BoostingFit, X: Floats32, inputs: TreeInputs, rows: Bools) -> Candidates:
-    """`rows` marks the node's rows among all the training rows, X."""
+    """Returns the candidates of the node whose `rows` are marked among the training rows X."""
     residual, cover = inputs.residual[rows], inputs.cover[rows]
     both_ways = scanned_both_ways(X)
     edges = bin_edges(X, inputs.counts) if fit.method == "hist" else None
@@ -67,17 +71,17 @@ def candidate_splits(fit: BoostingFit, X: Floats32, inputs: TreeInputs, rows: Bo
             bins = to_bins(values[:, None].copy(), own_edges[None])[:, 0]
             values = np.where(bins == MISSING_BIN, np.nan, bins).astype(np.float32)
         for descending in (False, True) if both_ways[feature] else (True,):
-            scans.append(scan(feature, values, own_edges, descending, residual, cover, fit.params))
-    return joined(scans)
+            scans.append(_scan(feature, values, own_edges, descending, residual, cover, fit.params))
+    return _concatenated(scans)
 
 
-def joined(scans: Sequence[Candidates]) -> Candidates:
+def _concatenated(scans: Sequence[Candidates]) -> Candidates:
     return Candidates(
         **{name: np.concatenate([vars(each)[name] for each in scans]) for name in vars(scans[0])}
     )
 
 
-def scan(
+def _scan(
     feature: int,
     values: Floats32,
     edges: Floats32 | None,
@@ -86,7 +90,10 @@ def scan(
     cover: Floats,
     params: BoostingParams,
 ) -> Candidates:
-    """Pass the distinct values (or bins) to one side in turn, leaving missing rows on the other."""
+    """Returns one column's candidates in one direction.
+
+    Its distinct values, or bins, pass to one side in turn, and missing rows stay on the other.
+    """
     present = ~np.isnan(values)
     distinct = np.unique(values[present])  # its own inverse is slow where most values are equal
     group = np.searchsorted(distinct, values[present])
@@ -106,14 +113,14 @@ def scan(
         threshold=_thresholds(distinct, edges, descending)[:count],
         missing_left=np.full(count, descending),
         only_missing=np.arange(count) == len(distinct) - 1,
-        **divided(left, right, params),
+        **_side_statistics(left, right, params),
     )
 
 
-def divided(
+def _side_statistics(
     left: tuple[Floats, Floats], right: tuple[Floats, Floats], params: BoostingParams
 ) -> dict[str, Any]:
-    """What `Candidates` holds of the two sides, from each one's Σr and cover."""
+    """Returns the fields of `Candidates` that follow from each side's Σr and cover."""
     (left_residual, left_cover), (right_residual, right_cover) = left, right
     on_left, on_right = similarity(*left, params), similarity(*right, params)
     parent = similarity(left_residual + right_residual, left_cover + right_cover, params)
@@ -128,7 +135,7 @@ def divided(
 
 
 def _thresholds(distinct: Floats32, edges: Floats32 | None, descending: bool) -> Floats32:
-    """The threshold after each value is passed, in scan order."""
+    """Returns the threshold after each value is passed, in scan order."""
     if edges is not None:
         bins = distinct.astype(np.intp)
         return edges[bins[::-1] if descending else bins + 1]
@@ -142,19 +149,22 @@ def _thresholds(distinct: Floats32, edges: Floats32 | None, descending: bool) ->
 
 @dataclass(frozen=True, kw_only=True)
 class Search:
-    """How the columns were searched, as far as the trees show."""
+    """How XGBoost searched the columns, as far as its trees show."""
 
-    edges: Mapping[int, Floats32]  # of a number's bins; one without is cut between all its values
+    edges: Mapping[int, Floats32]  # by numeric column; one without is cut between all its values
     single_levels: frozenset[int]  # categories that are split one level from the rest
     level_sets: frozenset[int]  # and those whose levels are put in order, and cut anywhere
 
 
 @dataclass(frozen=True, kw_only=True)
-class Rivals(Candidates):
-    """A set of levels has, in place of a threshold, its place in `sets`."""
+class TrainedCandidates(Candidates):
+    """The candidates of a trained tree's node.
+
+    For a split by levels, `threshold` holds the position of its set in `sets`.
+    """
 
     sets: Mapping[int, list[Ints]]  # by column: the codes that go right
-    has_split: bool  # which then comes first
+    has_split: bool  # if so, the split that was made is the first candidate
 
     @property
     def winner(self) -> int | None:
@@ -171,15 +181,21 @@ class Rivals(Candidates):
 
 @dataclass(frozen=True)
 class NodeRows:
+    """The rows that reach one node, with their residuals and covers."""
+
     X: Floats32
     residual: Floats
     cover: Floats
 
 
-def rivals_of(
+def trained_candidates(
     tree: Tree, node: int, rows: NodeRows, search: Search, params: BoostingParams
-) -> Rivals:
-    """The minimum cover is not saved, so it rules out only those that would otherwise have won."""
+) -> TrainedCandidates:
+    """Returns the candidates of a trained tree's node, with the split that it made first.
+
+    The file does not hold the minimum cover, so that rules out only candidates that would otherwise
+    have won.
+    """
     scans, sets = [], {}
     for column in range(rows.X.shape[1]):
         if column in search.single_levels | search.level_sets:
@@ -187,18 +203,20 @@ def rivals_of(
             scans.append(_by_levels(column, sets[column], rows, params))
         else:
             scans += _by_thresholds(column, search.edges.get(column), rows, params)
-    found, has_split = joined(scans), bool(tree.nodes["splits"][node])
+    found, has_split = _concatenated(scans), bool(tree.nodes["splits"][node])
     if has_split:
-        own = _own_split(tree, node, rows, params)
+        own = _chosen_split(tree, node, rows, params)
         others = _only(found, ~_divides_alike(found, own))
         if (column := int(own.feature[0])) in sets:
             own = replace(own, threshold=np.array([len(sets[column])], np.float32))
             sets[column].append(tree.right_levels(node))
-        found = joined([own, others])
-    rivals = Rivals(**vars(found), sets=sets, has_split=has_split)
+        found = _concatenated([own, others])
+    candidates = TrainedCandidates(**vars(found), sets=sets, has_split=has_split)
     if not has_split:
-        return rivals
-    return replace(rivals, allowed=found.allowed | (found.gain <= found.gain[0] + rivals.tie_band))
+        return candidates
+    return replace(
+        candidates, allowed=found.allowed | (found.gain <= found.gain[0] + candidates.tie_band)
+    )
 
 
 def _only(candidates: Candidates, kept: Bools) -> Candidates:
@@ -206,7 +224,7 @@ def _only(candidates: Candidates, kept: Bools) -> Candidates:
 
 
 def _divides_alike(found: Candidates, own: Candidates) -> Bools:
-    """The same column and the same two groups of rows, whichever is on the left."""
+    """Marks the candidates that divide the rows as `own` does, whichever side is the left."""
 
     def left_is(cover: Floats, similarity: Floats) -> Bools:
         same_cover = np.isclose(found.left_cover, cover, rtol=1e-9, atol=1e-12)
@@ -219,7 +237,7 @@ def _divides_alike(found: Candidates, own: Candidates) -> Bools:
     return np.asarray((found.feature == own.feature) & (as_it_is | mirrored & may_mirror))
 
 
-def _own_split(tree: Tree, node: int, rows: NodeRows, params: BoostingParams) -> Candidates:
+def _chosen_split(tree: Tree, node: int, rows: NodeRows, params: BoostingParams) -> Candidates:
     split, left = tree.nodes[node : node + 1], tree.goes_left(node, rows.X)
     blank = np.isnan(rows.X[:, split["feature"][0]])
     return Candidates(
@@ -227,7 +245,7 @@ def _own_split(tree: Tree, node: int, rows: NodeRows, params: BoostingParams) ->
         threshold=split["threshold"],
         missing_left=split["missing_left"],
         only_missing=np.array([np.array_equal(blank, left == split["missing_left"])]),
-        **divided(
+        **_side_statistics(
             (rows.residual[left].sum(keepdims=True), rows.cover[left].sum(keepdims=True)),
             (rows.residual[~left].sum(keepdims=True), rows.cover[~left].sum(keepdims=True)),
             params,
@@ -244,11 +262,11 @@ def _by_thresholds(
         bins = np.searchsorted(edges[1:-1], values, side="right")
         values = np.where(blank, np.nan, bins).astype(np.float32)
     for descending in (False, True) if blank.any() else (False,):
-        yield scan(column, values, edges, descending, rows.residual, rows.cover, params)
+        yield _scan(column, values, edges, descending, rows.residual, rows.cover, params)
 
 
 def _level_totals(column: int, rows: NodeRows) -> tuple[Ints, Floats, Floats]:
-    """The codes that the node has, with each one's Σr and cover."""
+    """Returns the codes that occur in the node, with each one's Σr and cover."""
     named = rows.X[:, column] >= 0
     codes, group = np.unique(rows.X[named, column].astype(np.intp), return_inverse=True)
     residual, cover = (np.bincount(group, each[named]) for each in (rows.residual, rows.cover))
@@ -258,7 +276,7 @@ def _level_totals(column: int, rows: NodeRows) -> tuple[Ints, Floats, Floats]:
 def _level_sets(
     column: int, rows: NodeRows, search: Search, params: BoostingParams
 ) -> Iterator[Ints]:
-    """With the levels in the order of their outputs, the best set is a run from one end."""
+    """Yields the sets of levels to try. Sorted by output, the best is a run from one end."""
     codes, residual, cover = _level_totals(column, rows)
     if column in search.single_levels:
         yield from codes[:, None]
@@ -271,7 +289,7 @@ def _level_sets(
 
 
 def _by_levels(column: int, sets: list[Ints], rows: NodeRows, params: BoostingParams) -> Candidates:
-    """Each set goes right: with the blanks on the left, and then with any on the right."""
+    """Returns the candidates that send each set right: with blanks left, then with them right."""
     codes, residual, cover = _level_totals(column, rows)
     blank = np.isnan(rows.X[:, column])
     totals = np.array([residual, cover, np.ones(len(codes))]).T
@@ -285,7 +303,7 @@ def _by_levels(column: int, sets: list[Ints], rows: NodeRows, params: BoostingPa
         threshold=places,
         missing_left=np.arange(len(right)) < len(sets),
         only_missing=np.zeros(len(right), dtype=bool),
-        **divided(
+        **_side_statistics(
             (rows.residual.sum() - right[:, 0], rows.cover.sum() - right[:, 1]),
             (right[:, 0], right[:, 1]),
             params,

@@ -1,16 +1,16 @@
-"""What each column gives to a row's log-odds: what the trees would lose by not knowing it."""
+"""Each column's contribution to a row's log-odds: how much they change if it is unknown."""
 
 import numpy as np
 
 from core import progress
 from core.arrays import Array, Floats, Floats32, Ints
 from core.boosting.model import Ensemble
-from core.boosting.trained import is_listed
+from core.boosting.trained import is_right_level
 from core.compiled import kernel
 
 
 def contributions(ensemble: Ensemble, X: Floats32, sources: Ints, columns: int) -> Floats:
-    """(outputs, rows, columns). `sources` gives the column of each of X's.
+    """Returns (outputs, rows, columns) contributions. `sources` maps X's columns to those.
 
     Without a column, a row goes both ways at each split on it, in proportion to the covers.
     Unlike a SHAP value, an interaction counts in full for each of its columns.
@@ -33,7 +33,7 @@ def _add_tree(nodes: Array, level_keys: Array, X: Floats32, sources: Ints, found
         x = X[i, node.feature]
         left = (x < node.threshold) | (np.isnan(x) & node.missing_left)
         if np.isnan(node.threshold) and not np.isnan(x):
-            left = not is_listed(level_keys, at, x)
+            left = not is_right_level(level_keys, at, x)
         return int(node.left + 1 - left)
 
     for i in range(len(X)):

@@ -9,8 +9,8 @@ from core.boosting.growing import (
     Rules,
     beats,
     empty_nodes,
+    init_root,
     may_split,
-    plant_root,
     prune_and_set_outputs,
     record_split,
     score_of,
@@ -22,7 +22,7 @@ LARGEST = float(np.finfo(np.float32).max)
 
 
 def scanned_both_ways(X: Floats32) -> Bools:
-    """Columns that have gaps and are not constant: missing rows are tried on either side."""
+    """Marks the columns whose missing rows are tried on either side: those with gaps that vary."""
     return np.asarray(np.isnan(X).any(axis=0) & (np.fmin.reduce(X) < np.fmax.reduce(X)))
 
 
@@ -35,7 +35,7 @@ class ExactGrower:
     def grow(
         self, pairs: Floats, sample: Bools | None, features: Ints, rules: Rules
     ) -> tuple[Array, Array]:
-        """The nodes, and the rows in an order that keeps each node's together."""
+        """Returns the tree's nodes, and the rows in an order that keeps each node's together."""
         order = self._order[features]
         if sample is not None:
             order = order[sample[order]].reshape(len(features), -1)
@@ -55,9 +55,10 @@ def _grow(
     pairs: Floats,
     rules: Rules,
 ) -> int:
+    """Grows a tree into `nodes`, breadth first, and returns the number of nodes."""
     goes_left = np.empty(columns.shape[1], np.uint8)
     spare = np.empty(order.shape[1], np.uint32)
-    plant_root(nodes, order[0], pairs)
+    init_root(nodes, order[0], pairs)
     index, count = -1, 1
     while index + 1 < count:
         index += 1
@@ -110,7 +111,10 @@ def _scan(
     totals: tuple[float, float],
     rules: Rules,
 ) -> Candidate:
-    """Pass the node's sorted rows to one side, one by one. Missing rows stay on the other."""
+    """Returns the better of `best` and this column's best split.
+
+    The node's sorted rows pass to one side one by one, and missing rows stay on the other.
+    """
     present = len(rows)
     while present > 0 and np.isnan(values[rows[present - 1]]):
         present -= 1
@@ -143,7 +147,7 @@ def _threshold(values: Floats32, rows: Array, position: int, descending: bool) -
 
 @kernel
 def _partition(rows: Array, goes_left: Array, spare: Array) -> None:
-    """Left rows first, each side still sorted. Writing to both sides avoids a branch."""
+    """Puts the left rows first, each side still sorted. Writing to both sides avoids a branch."""
     left = right = np.uint64(0)
     for row in rows:
         rows[left] = spare[right] = row

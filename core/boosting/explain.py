@@ -1,4 +1,4 @@
-"""Why a tree split where it did, recomputed on demand from the formulas."""
+"""Explaining an ensemble: what a tree was grown from, a row's sum of leaves, and importance."""
 
 from dataclasses import dataclass
 
@@ -7,7 +7,7 @@ import numpy as np
 from core.arrays import Bools, Floats, Floats32, Ints
 from core.boosting.model import BoostingFit, Ensemble
 from core.boosting.objective import residuals_and_covers, row_weights
-from core.boosting.rounds import sampled
+from core.boosting.rounds import sample_for_tree
 from core.boosting.tree import NODE
 from core.cases import Weights, times
 from core.linear.losses import losses_and_probabilities, targets_for
@@ -26,7 +26,7 @@ class TreeInputs:
     features: Ints
     weight: Floats | None  # already in the residual and the cover
     counts: Weights
-    drawn: Weights  # those of the cases that this tree was given
+    drawn: Weights  # how many of each row's cases this tree was given
 
 
 def tree_inputs(
@@ -37,11 +37,12 @@ def tree_inputs(
     output: int,
     counts: Weights = None,
 ) -> TreeInputs:
+    """Recomputes the inputs of the tree for one round and output."""
     targets = targets_for(y, max(2, fit.outputs))
     log_odds = fit.log_odds(X, round_index)
     _, p = losses_and_probabilities(log_odds, targets)
     weight = row_weights(targets, fit.params, times(None, counts))
-    sample = sampled(fit.params, X.shape, round_index, output, counts)
+    sample = sample_for_tree(fit.params, X.shape, round_index, output, counts)
     if weight is not None and sample.shares is not None:
         weight = weight * sample.shares
     residual, cover = residuals_and_covers(targets, p, weight)[output].T
@@ -61,14 +62,14 @@ def tree_inputs(
 
 
 def row_contributions(ensemble: Ensemble, row: Floats32, output: int) -> Floats:
-    """η × output from each round. With the first leaf, they sum to the row's log-odds."""
+    """Returns η × output for each round. With the first leaf, they sum to the row's log-odds."""
     trees = [ensemble.tree(index, output) for index in range(ensemble.rounds)]
     outputs = [tree.nodes["output"][tree.leaf_of(row)] for tree in trees]
     return np.array(outputs, dtype=np.float64) * ensemble.output_scale
 
 
 def importance(ensemble: Ensemble) -> dict[str, Floats]:
-    """Each column's total gain, total cover and count, over the splits that survived pruning."""
+    """Returns each column's total gain, total cover and count, over the unpruned splits."""
     splits = np.concatenate(
         [np.empty(0, NODE), *(t.nodes[t.nodes["splits"]] for t in ensemble.trees)]
     )

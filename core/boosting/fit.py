@@ -10,7 +10,7 @@ from core.arrays import Floats, Floats32, as_labels, as_matrix_with_gaps, as_wei
 from core.boosting.histogram import HistogramGrower
 from core.boosting.model import BoostingFit, Stop
 from core.boosting.params import BoostingParams
-from core.boosting.rounds import Rows, Training
+from core.boosting.rounds import BoostedRows, TrainingRows
 from core.boosting.tree import Tree
 from core.cases import Weights
 from core.linear.losses import targets_for
@@ -29,8 +29,10 @@ def fit_boosting(
     resume: BoostingFit | None = None,
     edges: Floats32 | None = None,
 ) -> BoostingFit:
-    """NaN in X means missing. Early stopping watches `validation` and keeps its best round,
-    even if training ends before the patience does.
+    """Fits boosted trees. NaN in X means missing.
+
+    Early stopping watches `validation` and keeps its best round, even if training ends before the
+    patience does.
 
     `weights` are XGBoost's `sample_weight`: they are not rescaled, so they scale covers too.
 
@@ -48,8 +50,13 @@ def fit_boosting(
         raise ValueError("resume must have the same parameters, apart from n_estimators.")
     targets = targets_for(labels, classes)
     grower = None if edges is None else HistogramGrower(matrix, edges)
-    training = Training(
-        matrix, targets, params, counts, weights=_checked(weights, len(matrix)), grower=grower
+    training = TrainingRows(
+        matrix,
+        targets,
+        params,
+        counts,
+        weights=_checked_weights(weights, len(matrix)),
+        grower=grower,
     )
     start, watched = training.start, None
     if validation is not None:
@@ -71,8 +78,8 @@ def fit_boosting(
     )
 
 
-def _checked(weights: ArrayLike | None, rows: int) -> Floats | None:
-    """Checked as for a linear model, but at their own scale."""
+def _checked_weights(weights: ArrayLike | None, rows: int) -> Floats | None:
+    """Returns the weights, checked as for a linear model but not rescaled."""
     if as_weights(weights, rows) is None:
         return None
     given = np.asarray(weights, dtype=np.float64)
@@ -82,18 +89,18 @@ def _checked(weights: ArrayLike | None, rows: int) -> Floats | None:
 
 
 def _validation_rows(
-    validation: tuple[ArrayLike, ArrayLike], counts: Weights, training: Training, start: Floats
-) -> Rows:
+    validation: tuple[ArrayLike, ArrayLike], counts: Weights, training: TrainingRows, start: Floats
+) -> BoostedRows:
     classes = max(2, len(start))
     X = as_matrix_with_gaps(validation[0], columns=training.X.shape[1])
     y = np.asarray(validation[1])
     if not len(X) or y.shape != (len(X),) or not np.isin(y, np.arange(classes)).all():
         raise ValueError(f"validation needs rows, each with a class from 0 to {classes - 1}.")
-    return Rows(X, targets_for(y.astype(np.intp), classes), start, training.params, counts)
+    return BoostedRows(X, targets_for(y.astype(np.intp), classes), start, training.params, counts)
 
 
 def _boost(
-    training: Training, watched: Rows | None, resume: BoostingFit | None
+    training: TrainingRows, watched: BoostedRows | None, resume: BoostingFit | None
 ) -> tuple[list[Tree], Stop]:
     params, outputs = training.params, len(training.targets)
     trees: list[Tree] = []

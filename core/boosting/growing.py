@@ -15,6 +15,8 @@ TIE_BAND = 1e-9
 
 
 class Rules(NamedTuple):
+    """The parameters that shape one tree, in a form that kernels can take."""
+
     max_depth: int
     reg_lambda: float
     reg_alpha: float
@@ -33,6 +35,8 @@ class Rules(NamedTuple):
 
 
 class Candidate(NamedTuple):
+    """The best split that a scan has found so far."""
+
     score: float  # left + right similarity
     feature: int
     position: int  # the last row or bin that the scan passed
@@ -47,6 +51,7 @@ def empty_nodes(rows: int, max_depth: int) -> Array:
 
 @kernel
 def shrunk(residual_sum: float, rules: Rules) -> float:
+    """Returns |Σr| moved α towards zero."""
     return max(abs(residual_sum) - rules.reg_alpha, 0.0)
 
 
@@ -59,7 +64,7 @@ def similarity(residual_sum: float, cover: float, rules: Rules) -> float:
 def beats(
     score: float, residual: float, cover: float, all_residual: float, all_cover: float, rules: Rules
 ) -> bool:
-    """Whether one side and the rest are allowed and beat `score`; cross-multiplied, not divided."""
+    """Returns whether a split is allowed and beats `score`. It cross-multiplies, for speed."""
     rest_cover = all_cover - cover
     own, rest = cover + rules.reg_lambda, rest_cover + rules.reg_lambda
     both = shrunk(residual, rules) ** 2 * rest + shrunk(all_residual - residual, rules) ** 2 * own
@@ -71,12 +76,13 @@ def beats(
 def score_of(
     residual: float, cover: float, all_residual: float, all_cover: float, rules: Rules
 ) -> float:
+    """Returns the sum of both sides' similarities, given one side's totals and the node's."""
     rest = similarity(all_residual - residual, all_cover - cover, rules)
     return similarity(residual, cover, rules) + rest
 
 
 @kernel
-def plant_root(nodes: Array, rows: Array, pairs: Floats) -> None:
+def init_root(nodes: Array, rows: Array, pairs: Floats) -> None:
     residual_sum, cover = 0.0, 0.0
     for row in rows:
         residual_sum += pairs[row, 0]
@@ -112,7 +118,7 @@ def record_split(
 
 @kernel
 def prune_and_set_outputs(nodes: Array, rules: Rules) -> None:
-    """From the bottom, a split whose children are both leaves goes if gain < γ."""
+    """Prunes, from the bottom, each split of two leaves whose gain < γ, and sets the outputs."""
     for index in range(len(nodes) - 1, -1, -1):
         node = nodes[index]
         if node.splits and not nodes[node.left].splits and not nodes[node.left + 1].splits:
@@ -125,7 +131,7 @@ def prune_and_set_outputs(nodes: Array, rules: Rules) -> None:
 @interpretable
 @kernel
 def add_leaf_outputs(nodes: Array, rows: Array, learning_rate: float, log_odds: Floats) -> None:
-    """Growing left each leaf's rows side by side, so no row needs to walk the tree."""
+    """Adds η × output to `log_odds`. `rows` is in the grower's order, so no row walks the tree."""
     for index in range(len(nodes)):
         node = nodes[index]
         if not node.splits and (index == 0 or nodes[node.parent].splits):

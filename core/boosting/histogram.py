@@ -17,8 +17,8 @@ from core.boosting.growing import (
     Rules,
     beats,
     empty_nodes,
+    init_root,
     may_split,
-    plant_root,
     prune_and_set_outputs,
     record_split,
     score_of,
@@ -29,14 +29,12 @@ from core.compiled import kernel
 MOST_COMBINATIONS = 64  # spreading more would cost a small node more than bundling saves it
 # At exactly 4 KiB apart, the same bins of neighbouring columns would evict each other.
 SPARE_CELLS = 4
-
-
 STRETCH = 32  # bins that are ruled out together
 
 
 @intrinsic  # type: ignore[untyped-decorator]
 def add_pair(_: Any, cells: Any, cell: Any, residual: Any, cover: Any) -> Any:
-    """Add (residual, cover) to pair `cell` of a contiguous float64 array, in one SIMD add."""
+    """Adds (residual, cover) to pair `cell` of a contiguous float64 array, in one SIMD add."""
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
         pair_type = ir.VectorType(ir.DoubleType(), 2)
@@ -51,6 +49,12 @@ def add_pair(_: Any, cells: Any, cell: Any, residual: Any, cover: Any) -> Any:
 
 
 class Cells(NamedTuple):
+    """The layout of a histogram, which has one cell for each bin of each column.
+
+    Columns with few bins are bundled: a row is added once to the cell for its combination of their
+    bins, and those cells are then spread over the columns' own.
+    """
+
     size: int
     starts: Array  # each column's first cell; missing rows go to the one after its last bin
     codes: Array  # (rows, bundles): the row's cell, counted from the bundle's first
@@ -59,7 +63,7 @@ class Cells(NamedTuple):
 
 
 def cells_for(by_column: Array, bin_counts: Ints) -> Cells:
-    """`by_column` is (columns, rows) bin numbers."""
+    """Returns the histogram's layout for (columns, rows) bin numbers."""
     sizes = bin_counts + (by_column.max(axis=1) >= bin_counts)
     bounds = np.cumsum([0, *(sizes + SPARE_CELLS)])
     starts, count = bounds[:-1], int(bounds[-1])
@@ -103,6 +107,7 @@ def _bundles(sizes: Ints) -> list[list[int]]:
 
 @kernel
 def fill(histogram: Floats, cells: Cells, rows: Array, pairs: Floats) -> None:
+    """Overwrites `histogram` with the sums of residual and cover over `rows`."""
     codes, starts, spreading = cells.codes, cells.bundle_starts, cells.spreading
     histogram.ravel()[:] = 0.0
     for row in rows:
@@ -116,7 +121,7 @@ def fill(histogram: Floats, cells: Cells, rows: Array, pairs: Floats) -> None:
 
 @kernel
 def subtract(parent: Floats, smaller_child: Floats) -> None:
-    """What is left of the parent's histogram is the larger child's."""
+    """Turns the parent's histogram into its larger child's."""
     for i in range(len(parent)):
         parent[i] -= smaller_child[i]
 
@@ -132,7 +137,7 @@ class HistogramGrower:
     def grow(
         self, pairs: Floats, sample: Bools | None, features: Ints, rules: Rules
     ) -> tuple[Array, Array]:
-        """The nodes, and the rows in an order that keeps each node's together."""
+        """Returns the tree's nodes, and the rows in an order that keeps each node's together."""
         rows = np.arange(len(pairs), dtype=np.uint32)
         if sample is not None:
             rows = rows[sample]
@@ -152,14 +157,18 @@ def _grow(
     pairs: Floats,
     rules: Rules,
 ) -> int:
-    """Depth first, smaller child on top. A waiting node's histogram shares its stack place."""
+    """Grows a tree into `nodes`, and returns the number of nodes.
+
+    It goes depth first, with the smaller child on top of the stack. A waiting node's histogram has
+    the same position in `histograms` as the node has in the stack.
+    """
     by_column, edges, bin_counts, both_ways = columns
     height = min(rules.max_depth, 32) + 1
     histograms = np.empty((height, cells.size, 2))
     passed = np.empty((2, MISSING_BIN + 1))
     stack = np.zeros(height, np.int64)
     spare = np.empty(len(rows), np.uint32)
-    plant_root(nodes, rows, pairs)
+    init_root(nodes, rows, pairs)
     fill(histograms[0], cells, rows, pairs)
     top, count = 0, 1
     while top >= 0:
@@ -206,7 +215,7 @@ def _grow(
 
 @kernel
 def _accumulate(histogram: Floats, first: int, bins: int, descending: bool, passed: Floats) -> None:
-    """Pass the bins to one side, one by one. Missing rows stay on the other."""
+    """Writes the running sums over a column's bins into `passed`, leaving out missing rows."""
     step = -1 if descending else 1
     cell = first + bins - 1 if descending else first
     residual, cover = 0.0, 0.0
@@ -227,7 +236,10 @@ def _scan(
     totals: tuple[float, float],
     rules: Rules,
 ) -> Candidate:
-    """Few stretches hold a better split, and a loop without a branch finds them in SIMD."""
+    """Returns the better of `best` and this column's best split.
+
+    Few stretches of bins hold a better split, and a loop without a branch finds them in SIMD.
+    """
     for start in range(0, bins, STRETCH):
         stretch = range(np.uint64(start), np.uint64(min(start + STRETCH, bins)))
         promising = False
@@ -247,7 +259,7 @@ def _scan(
 
 @kernel
 def _partition(rows: Array, bins: Array, first_right: int, missing_left: bool, spare: Array) -> int:
-    """Left rows first; returns how many. Writing to both sides avoids a branch."""
+    """Puts the left rows first, and returns their number. Writing to both sides avoids a branch."""
     left = right = np.uint64(0)
     for row in rows:
         goes_left = np.uint64(

@@ -1,4 +1,4 @@
-"""An ensemble of trees, and the fit that adds how it was trained."""
+"""An ensemble of trees, and a fit, which is an ensemble with the record of its training."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -19,7 +19,7 @@ Stop = Literal["last tree", "small residuals", "early stopping"]
 
 @dataclass(frozen=True, kw_only=True)
 class Ensemble:
-    """All that predicting needs. `trees` run round by round, and within a round class by class."""
+    """Trees and their starting log-odds. `trees` go by round, and within a round by class."""
 
     columns: int
     first_leaf: Floats
@@ -38,7 +38,7 @@ class Ensemble:
         return self.trees[round_index * self.outputs + output]
 
     def stages(self, X: Floats32) -> Iterator[Floats]:
-        """(outputs, rows) log-odds before round 1 and after each round: one array, reused."""
+        """Yields (outputs, rows) log-odds before round 1 and after each round, in one array."""
         log_odds = np.repeat(self.first_leaf[:, None], len(X), axis=1)
         yield log_odds
         for index in range(self.rounds):
@@ -62,7 +62,10 @@ class Ensemble:
 
 @dataclass(frozen=True, kw_only=True)
 class BoostingFit(Ensemble):
-    """Costs start before round 1, and count every case once whatever its weight."""
+    """An ensemble with its parameters and its cost after each round.
+
+    Costs start before round 1, and count every case once whatever its weight.
+    """
 
     params: BoostingParams
     method: str
@@ -72,5 +75,5 @@ class BoostingFit(Ensemble):
 
     @property
     def rounds_grown(self) -> int:
-        """With those after the best, which early stopping discards."""
+        """The number of rounds, including those after the best that early stopping discarded."""
         return max(self.rounds, len(self.validation_costs) - 1)

@@ -5,7 +5,7 @@ from numpy.typing import ArrayLike
 
 from core.arrays import Floats
 from core.boosting.params import BoostingParams
-from core.linear.losses import logit
+from core.linear.losses import balanced_weights, logit
 from core.linear.penalties import soft_threshold
 
 SMALLEST_COVER = 1e-16
@@ -23,7 +23,7 @@ def similarity(residual_sum: ArrayLike, cover: ArrayLike, params: BoostingParams
 
 
 def gain(left: Floats, right: Floats, parent: Floats) -> Floats:
-    """From three similarities. Unlike the paper, the library has no factor ½."""
+    """Returns a split's gain from three similarities. Unlike its paper, XGBoost has no factor ½."""
     return left + right - parent
 
 
@@ -35,26 +35,25 @@ def output(residual_sum: ArrayLike, cover: ArrayLike, params: BoostingParams) ->
 
 
 def row_weights(targets: Floats, params: BoostingParams, given: Floats | None) -> Floats | None:
-    """The given weights, balanced, times `scale_pos_weight` on the positive rows of two classes."""
+    """Returns the given weights after class balancing and, for two classes, `scale_pos_weight`."""
     scaled = len(targets) == 1 and params.scale_pos_weight != 1
     if not scaled and not params.balance_classes:
         return given
     y = targets[0].astype(np.intp) if len(targets) == 1 else targets.argmax(axis=0)
     weights = np.ones(len(y)) if given is None else given
     if params.balance_classes:
-        totals = np.bincount(y, weights)
-        weights = weights * (totals.sum() / (len(totals) * totals))[y]
+        weights = weights * balanced_weights(y, weights)
     return weights * np.where(y == 1, params.scale_pos_weight, 1.0) if scaled else weights
 
 
 def residuals_and_covers(targets: Floats, p: Floats, weights: Floats | None) -> Floats:
-    """(outputs, rows, 2): each row's residual y − p beside its cover."""
+    """Returns (outputs, rows, 2): each row's residual y − p beside its cover."""
     pairs = np.stack([targets - p, cover(p, len(p))], axis=-1)
     return pairs if weights is None else pairs * weights[:, None]
 
 
 def first_leaf(targets: Floats, params: BoostingParams, weights: Floats | None) -> Floats:
-    """The log-odds that every row starts from, one for each output.
+    """Returns the log-odds that every row starts from, one for each output.
 
     `weights` are those of `row_weights`.
     """

@@ -45,7 +45,10 @@ class BoostingParams:
 
     @property
     def least_cover(self) -> float:
-        """Above 0, and with room for rounding: four rows at p = 0.5 must reach a minimum of 1."""
+        """`min_child_weight`, kept above 0 and lowered by a margin for rounding.
+
+        Four rows at p = 0.5 must reach a minimum of 1.
+        """
         return max(self.min_child_weight * (1 - 1e-9), 1e-300)
 
     def method_for(self, rows: int, columns: int) -> str:

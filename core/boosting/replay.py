@@ -1,4 +1,4 @@
-"""An opened ensemble's training done again on rows, with its own splits and leaves."""
+"""Replaying a trained ensemble on rows, to recover the η, λ and α that its file does not hold."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import astuple, dataclass
@@ -18,15 +18,15 @@ from core.linear.penalties import soft_threshold
 ROW_ROUNDING = 2e-7  # of one row's residual or cover, which XGBoost finds in float32
 SUM_ROUNDING = 1e-6  # of a number that it saved, as a share
 
-
-# Too few different leaves to solve for them; leaves cut off at one size; or anything else.
+# Why no parameters were recovered: too few different leaves to solve for them, leaves that are
+# capped at one size, or any other mismatch.
 Failure = Literal["few leaves", "capped", "other leaves"]
-MOST_DIGITS, LEAVES_GLANCED_AT, ROUNDINGS_TRIED = 7, 2000, 20
+MOST_DIGITS, SCREENED_LEAVES, ROUNDINGS_TRIED = 7, 2000, 20
 
 
 @dataclass(frozen=True)
 class Sums:
-    """Nodes as the file has them, and what the rows add up to in each."""
+    """One tree's nodes as saved, and the residuals, covers and weights of the rows in each."""
 
     nodes: Array
     residual: Floats
@@ -35,13 +35,13 @@ class Sums:
 
     @property
     def excess_cover(self) -> Floats:
-        """The saved cover less the rows', in units of what rounding could explain."""
+        """The saved cover minus that of the rows, in units of what rounding could explain."""
         rounding = SUM_ROUNDING * self.cover + ROW_ROUNDING * np.maximum(self.weight, 1e-6)
         return np.asarray((self.nodes["cover"] - self.cover) / rounding)
 
 
 def node_totals(tree: Tree, X: Floats32, *amounts: Array | None) -> Floats:
-    """(amounts, nodes): each summed over the rows that reach the node. None counts the rows."""
+    """Returns (amounts, nodes) sums over the rows that reach each node. None counts the rows."""
     nodes, leaves = tree.nodes, leaves_of(tree.nodes, tree.level_keys, X)
     totals = np.array([np.bincount(leaves, each, len(nodes)) for each in amounts], dtype=float)
     splits = np.flatnonzero(nodes["splits"])
@@ -58,7 +58,7 @@ def replayed_sums(
     weights: Floats | None,
     steps_per_round: int = 1,
 ) -> Iterator[Sums]:
-    """Tree by tree. The trees of so many steps share the residuals that the first one had."""
+    """Yields each tree's sums. Every `steps_per_round` steps share the same residuals."""
     for step, log_odds in zip(range(ensemble.rounds), ensemble.stages(X), strict=False):
         if step % steps_per_round == 0:
             _, p = losses_and_probabilities(log_odds, targets)
@@ -70,6 +70,8 @@ def replayed_sums(
 
 @dataclass(frozen=True)
 class Recovered:
+    """The parameters that reproduce a trained ensemble's leaves."""
+
     learning_rate: float
     reg_lambda: float
     reg_alpha: float
@@ -77,7 +79,7 @@ class Recovered:
 
 @dataclass(frozen=True, kw_only=True)
 class _Nodes:
-    """Of all trees, end to end."""
+    """The nodes of all the trees, concatenated."""
 
     leaf: Floats
     gain: Floats
@@ -89,7 +91,10 @@ class _Nodes:
     lefts: Ints
 
     def solved(self, among: Ints, unknowns: int) -> Recovered | None:
-        """By least squares, with α = 0 for two unknowns. None if the leaves do not settle them."""
+        """Solves for η, λ and α by least squares, with α = 0 if there are two unknowns.
+
+        Returns None if the leaves do not determine them.
+        """
         rows = among[self.leaf[among] != 0]
         leaf, rounding = self.leaf[rows], self.rounding[rows]
         matrix = np.column_stack([self.residual[rows], -leaf, -np.sign(leaf)])[:, :unknowns]
@@ -109,42 +114,43 @@ class _Nodes:
         return rate > 0 and bool((np.abs(error) <= rate * self.rounding[among]).all())
 
     def gives_gains(self, found: Recovered) -> bool:
-        """The gains took no part in solving, so they are a check of their own."""
+        """Returns whether the parameters reproduce the gains, which took no part in solving."""
         shrunk = np.abs(soft_threshold(self.residual, found.reg_alpha))
         below = np.maximum(self.cover + found.reg_lambda, 1e-300)
         similarity = shrunk**2 / below
-        doubt = ((shrunk + self.rounding) ** 2 + similarity * self.rounding) / below - similarity
-        trio = np.array([self.lefts, self.lefts + 1, self.splits])
-        error = np.array([1, 1, -1]) @ similarity[trio] - self.gain[self.splits]
-        return bool((np.abs(error) <= 10 * doubt[trio].sum(axis=0)).all())
+        rounding = ((shrunk + self.rounding) ** 2 + similarity * self.rounding) / below - similarity
+        family = np.array([self.lefts, self.lefts + 1, self.splits])
+        error = np.array([1, 1, -1]) @ similarity[family] - self.gain[self.splits]
+        return bool((np.abs(error) <= 10 * rounding[family].sum(axis=0)).all())
 
 
 def recover(trees: Sequence[Sums]) -> Recovered | Failure:
-    """The values with the fewest digits that give every leaf and every gain."""
+    """Returns the shortest-written parameters that give every leaf and gain, or why none do."""
     nodes = _joined(trees)
     if nodes.solved(nodes.leaves, 2) is None:
         return "few leaves"
-    for found in _fitting(nodes, nodes.leaves):
+    for found in _solutions(nodes, nodes.leaves):
         if nodes.gives_gains(found):
             return found
     sizes = np.abs(nodes.leaf[nodes.leaves])
     free = nodes.leaves[sizes < sizes.max() * (1 - SUM_ROUNDING)]
-    is_capped = 3 < len(free) < len(sizes) - 1 and any(_fitting(nodes, free))
+    is_capped = 3 < len(free) < len(sizes) - 1 and any(_solutions(nodes, free))
     return "capped" if is_capped else "other leaves"
 
 
-def _fitting(nodes: _Nodes, among: Ints) -> Iterator[Recovered]:
-    glanced_at = among[:: 1 + len(among) // LEAVES_GLANCED_AT]
+def _solutions(nodes: _Nodes, among: Ints) -> Iterator[Recovered]:
+    """Yields the parameters that reproduce these leaves, those with the fewest digits first."""
+    screened = among[:: 1 + len(among) // SCREENED_LEAVES]
     for unknowns in (2, 3):
         solution = nodes.solved(among, unknowns)
-        if solution and nodes.gives_leaves(solution, glanced_at):
-            likely = (each for each in _roundings(solution) if nodes.gives_leaves(each, glanced_at))
+        if solution and nodes.gives_leaves(solution, screened):
+            likely = (each for each in _roundings(solution) if nodes.gives_leaves(each, screened))
             tried = (*islice(likely, ROUNDINGS_TRIED), solution)
             yield from (each for each in tried if nodes.gives_leaves(each, among))
 
 
 def _roundings(solution: Recovered) -> Iterator[Recovered]:
-    """Shortest first: 0.3 before 0.30000001, and 0 before 1e-9."""
+    """Yields the solution rounded, shortest first: 0.3 before 0.30000001, and 0 before 1e-9."""
 
     def rounded(value: float, digits: int) -> float:
         return float(f"{value:.{digits}g}") if digits else 0.0

@@ -1,4 +1,4 @@
-"""One round of boosting: residuals, one tree for each output, and new log-odds."""
+"""One round of boosting: residuals, a sample and a tree for each output, and new log-odds."""
 
 from dataclasses import dataclass
 from functools import cached_property, partial
@@ -24,20 +24,25 @@ Grower = ExactGrower | HistogramGrower
 
 @dataclass(frozen=True, kw_only=True)
 class Sample:
+    """The rows and columns that one tree is grown on."""
+
     features: Ints
     rows: Bools | None = None  # None for all
     counts: Weights = None  # of counted rows, the cases that were drawn
-    shares: Floats | None = None  # and their share of each row's, unless all were
+    shares: Floats | None = None  # the drawn share of each row's cases; None if all were drawn
 
 
-def sampled(
+def sample_for_tree(
     params: BoostingParams,
     shape: tuple[int, ...],
     round_index: int,
     output: int,
     counts: Weights = None,
 ) -> Sample:
-    """Seeded per tree, so it can be drawn again. Each case of a counted row is drawn by itself."""
+    """Draws one tree's sample. It is seeded by the tree, so it can be drawn again.
+
+    Each case of a counted row is drawn by itself.
+    """
     rows, columns = shape
     if params.subsample == 1 and params.colsample_bytree == 1:
         return Sample(features=np.arange(columns), counts=counts)
@@ -58,7 +63,7 @@ def sampled(
 @partial(interpretable, plain=residuals_and_covers)
 @kernel
 def _pairs(targets: Floats, p: Floats, weights: Floats | None) -> Floats:
-    """`residuals_and_covers`, in one pass."""
+    """Returns `residuals_and_covers`, computed in one pass."""
     outputs, rows = p.shape
     pairs, doubling = np.empty((outputs, rows, 2)), 1 if outputs == 1 else 2
     for k in range(outputs):
@@ -69,7 +74,7 @@ def _pairs(targets: Floats, p: Floats, weights: Floats | None) -> Floats:
     return pairs
 
 
-class Rows:
+class BoostedRows:
     """Rows with their running log-odds, probabilities and cost."""
 
     def __init__(
@@ -88,7 +93,7 @@ class Rows:
 
     @property
     def best_round(self) -> int:
-        """The first with the lowest cost. As in XGBoost, the first leaf alone does not count."""
+        """The first round with the lowest cost. As in XGBoost, round 0 does not count."""
         return 1 + int(np.argmin(self.costs[1:]))
 
     def add(self, trees: list[Tree]) -> list[Tree]:
@@ -98,8 +103,8 @@ class Rows:
         return trees
 
 
-class Training(Rows):
-    """Rows that trees grow on. `grower` is one that was already made for them."""
+class TrainingRows(BoostedRows):
+    """The rows that trees grow on. A `grower` that was already made for them is reused."""
 
     def __init__(
         self,
@@ -136,7 +141,7 @@ class Training(Rows):
         pairs = _pairs(self.targets, self.p, self._weights)
 
         def grow(k: int) -> Tree:
-            sample = sampled(params, self.X.shape, index, k, self.counts)
+            sample = sample_for_tree(params, self.X.shape, index, k, self.counts)
             own = pairs[k] if sample.shares is None else pairs[k] * sample.shares[:, None]
             nodes, rows = grower.grow(own, sample.rows, sample.features, rules)
             if sample.rows is None:

@@ -10,7 +10,7 @@ from core.arrays import Array, Bools, Floats, Floats32, Ints
 from core.compiled import interpretable, kernel
 
 # The children of a node are `left` and `left + 1`. Rows with x < threshold go left.
-# A split by a set of levels, which only an opened model has, has NaN for its threshold.
+# A split by a set of levels, which only a trained model has, has NaN for its threshold.
 NODE = np.dtype(
     [
         ("left", np.int32),  # 0 if no split was found
@@ -42,7 +42,7 @@ def _add_leaf_by_leaf(nodes: Array, X: Floats32, learning_rate: float, log_odds:
 @partial(interpretable, plain=_add_leaf_by_leaf)
 @kernel
 def add_outputs(nodes: Array, X: Floats32, learning_rate: float, log_odds: Floats) -> None:
-    """new log-odds = old + η·output"""
+    """Adds η × the output of each row's leaf to `log_odds`."""
     for i in range(len(X)):
         node = nodes[0]
         while node.splits:
@@ -54,26 +54,28 @@ def add_outputs(nodes: Array, X: Floats32, learning_rate: float, log_odds: Float
 
 @dataclass(frozen=True)
 class Tree:
+    """An array of `NODE` records with the root first, and the levels of any splits by levels."""
+
     nodes: Array
     # node × CODES + code, for each level that a split sends right; sorted.
     level_keys: Array = field(default_factory=partial(np.empty, 0, np.int64))
 
     def right_levels(self, node: int) -> Ints:
-        """The codes that a split by levels sends right. Any other goes left."""
+        """Returns the codes that a split by levels sends right. Any other goes left."""
         first, last = np.searchsorted(self.level_keys, np.array([node, node + 1], np.int64) * CODES)
         return np.asarray(self.level_keys[first:last] % CODES, dtype=np.intp)
 
     def children(self, node: int) -> tuple[int, ...]:
-        """Both children, even if pruned away; none if the node never split."""
+        """Returns both children, even if they were pruned; none if the node never split."""
         left = int(self.nodes["left"][node])
         return (left, left + 1) if left else ()
 
     def survives(self, node: int) -> bool:
-        """Pruning works upwards, so a node remains exactly when its parent still splits."""
+        """Returns whether the node remains after pruning, which is when its parent still splits."""
         return node == 0 or bool(self.nodes["splits"][self.nodes["parent"][node]])
 
     def surviving(self) -> list[int]:
-        """Nodes after pruning, breadth first."""
+        """Returns the nodes that remain after pruning, breadth first."""
         order = [0]
         for node in order:
             if self.nodes["splits"][node]:
@@ -81,7 +83,7 @@ class Tree:
         return order
 
     def lineage(self, node: int) -> list[int]:
-        """From the root down to the node."""
+        """Returns the nodes from the root down to this one."""
         return [*self.lineage(int(self.nodes["parent"][node])), node] if node else [0]
 
     def goes_left(self, node: int, X: Floats32, rows: Ints | slice = slice(None)) -> Bools:
@@ -94,7 +96,7 @@ class Tree:
         return np.where(np.isnan(x), split["missing_left"], below)
 
     def turns_left(self, row: Floats32) -> Bools:
-        """For one row, at every node: also at those that it does not reach."""
+        """Returns whether one row would go left at each node, even those that it never reaches."""
         nodes = self.nodes
         x = row[np.where(nodes["splits"], nodes["feature"], 0)]
         below = x < nodes["threshold"]
@@ -112,7 +114,7 @@ class Tree:
         return inside
 
     def rows_at_splits(self, X: Floats32) -> Iterator[tuple[int, Ints]]:
-        """Every split, pruned or not, with the positions of the rows that reach it."""
+        """Yields every split, pruned or not, with the positions of the rows that reach it."""
         waiting = [(0, np.arange(len(X)))]
         while waiting:
             node, rows = waiting.pop()

@@ -11,7 +11,7 @@ from core.boosting.binning import bin_edges
 from core.boosting.exact import ExactGrower
 from core.boosting.histogram import HistogramGrower
 from core.boosting.params import BoostingParams
-from core.boosting.rounds import Grower, Rows, Training
+from core.boosting.rounds import BoostedRows, Grower, TrainingRows
 from core.cases import Weights, cases_in
 from core.linear.losses import targets_for
 from core.progress import Task
@@ -28,6 +28,8 @@ class Labelled:
 
 @dataclass(frozen=True)
 class Fold:
+    """The rows that one fold's trees grow on, and the held-out rows that score them."""
+
     growing: Labelled
     held: Labelled
 
@@ -46,7 +48,7 @@ class FoldCosts:
 
     @property
     def error(self) -> Floats:
-        """The standard error of that mean."""
+        """The standard error of the mean cost after each round."""
         return np.asarray(self.by_fold.std(axis=0, ddof=1) / np.sqrt(len(self.by_fold)))
 
     @property
@@ -54,8 +56,8 @@ class FoldCosts:
         return 1 + first_lowest(self.mean[1:])
 
 
-class _Unscored(Training):
-    """Nobody asks for the cost on a fold's own rows, and its logarithms would take time."""
+class _UnscoredRows(TrainingRows):
+    """Training rows that skip their cost where they can, since only held-out costs are used."""
 
     def _score(self) -> None:
         if len(self.log_odds) == 1:
@@ -65,6 +67,7 @@ class _Unscored(Training):
 
 
 def first_lowest(costs: Floats) -> int:
+    """Returns the first position whose cost is within `SAME_COST` of the lowest."""
     return int(np.argmax(costs <= costs.min() + SAME_COST))
 
 
@@ -74,7 +77,7 @@ def cross_validate(
     grid: Sequence[BoostingParams],
     patience: int | None = None,
 ) -> list[FoldCosts]:
-    """For each of the grid, whose members share one `method_for` the `whole` rows.
+    """Returns the costs for each member of the grid. All must have the same `method_for` `whole`.
 
     The folds advance together, to `n_estimators` or until their mean cost has not fallen for
     `patience` rounds. The parameters' own rules for stopping play no part.
@@ -85,13 +88,13 @@ def cross_validate(
     def costs_of(params: BoostingParams) -> FoldCosts:
         return _boost_together(folds, growers, classes, params, patience)
 
-    # On less, the threads would mostly wait for each other to release the interpreter.
+    # On smaller data, the threads would mostly wait for each other to release the interpreter.
     large = whole.X.size > 5000
     return progress.in_threads(costs_of, grid, Task.CROSS_VALIDATING, worthwhile=large)
 
 
 def _growers(whole: Labelled, folds: Sequence[Fold], params: BoostingParams) -> list[Grower]:
-    """Each fold is sorted or binned once for the whole grid, and all have the same bins."""
+    """Returns each fold's grower, which serves the whole grid. All folds have the same bins."""
     cases = cases_in(whole.y, whole.counts)
     if params.method_for(cases, whole.X.shape[1]) == "exact":
         return [ExactGrower(fold.growing.X) for fold in folds]
@@ -123,9 +126,11 @@ def _boost_together(
 
 def _start(
     fold: Fold, grower: Grower, classes: int, params: BoostingParams
-) -> tuple[Training, Rows]:
+) -> tuple[TrainingRows, BoostedRows]:
     growing, held = fold.growing, fold.held
-    training = _Unscored(
+    training = _UnscoredRows(
         growing.X, targets_for(growing.y, classes), params, growing.counts, grower=grower
     )
-    return training, Rows(held.X, targets_for(held.y, classes), training.start, params, held.counts)
+    return training, BoostedRows(
+        held.X, targets_for(held.y, classes), training.start, params, held.counts
+    )

@@ -1,4 +1,4 @@
-"""An ensemble in XGBoost's JSON model format."""
+"""Writing an ensemble in XGBoost's JSON model format, and comparing two models in that format."""
 
 import json
 import math
@@ -14,13 +14,11 @@ from core.boosting.tree import CODES, Tree
 from core.linear.losses import sigmoid
 
 NO_PARENT = 2147483647
-
-
 SIDES = ("left_children", "right_children")
 
 
 def to_xgboost_json(model: Ensemble, feature_names: Sequence[str] | None = None) -> str:
-    """Text that `xgboost.Booster` loads. It bans [ ] and < in names, which become ( ) and ‹."""
+    """Returns text that `xgboost.Booster` loads. In names, the banned [ ] < become ( ) ‹."""
     binary = model.outputs == 1
     start = sigmoid(model.first_leaf) if binary else model.first_leaf
     classes = "0" if binary else str(model.outputs)
@@ -109,12 +107,12 @@ def trees_in(text: str) -> list[dict[str, Any]]:
 
 
 def matching_trees(ours: str, theirs: str) -> list[bool]:
-    """For each tree that both have: the same splits, directions for blanks, and leaves."""
+    """Returns whether each pair of trees has the same splits, directions for blanks and leaves."""
     return [_same(a, 0, b, 0) for a, b in zip(trees_in(ours), trees_in(theirs), strict=False)]
 
 
 def dividing_alike(ours: str, our_X: Floats32, theirs: str, their_X: Floats32) -> list[bool]:
-    """The same for models that see the same rows coded differently: as values, and as bins.
+    """Like `matching_trees`, for models that see the rows coded differently: as values and bins.
 
     Two splits are the same if they divide their node's rows in the same way.
     """
@@ -146,7 +144,7 @@ def _goes_left(tree: dict[str, Any], node: int, X: Floats32, rows: Ints) -> Bool
 
 
 def _same_leaf(a: dict[str, Any], i: int, b: dict[str, Any], j: int) -> bool:
-    """Both are leaves, and equal within float32."""
+    """Returns whether both nodes are leaves, and equal within float32."""
     first, second = a["split_conditions"][i], b["split_conditions"][j]
     both = _is_leaf(a, i) and _is_leaf(b, j)
     return both and math.isclose(first, second, rel_tol=1e-4, abs_tol=1e-5)

@@ -25,7 +25,7 @@ class Descent:
     costs: Floats
 
     def verdict(self, lowest_cost: float) -> Verdict:
-        """A step that suits the data never raises the cost, so a late rise means it is too long."""
+        """Judges the descent. A late rise in the cost means that the learning rate is too high."""
         if self.costs[-1] - lowest_cost < CLOSE_ENOUGH:
             return "converged"
         late = self.costs[(len(self.costs) - 1) // 2 :]

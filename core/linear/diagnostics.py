@@ -1,4 +1,4 @@
-"""What an unpenalised fit owes to its columns, and to single rows."""
+"""Diagnostics of an unpenalised fit: refits without some columns, VIFs and influential rows."""
 
 import numpy as np
 from scipy import linalg
@@ -12,7 +12,7 @@ from core.linear.problem import Problem
 from core.rows import Rows
 
 TOLERANCE = 1e-9
-STEADYING = 1e-7  # separation, and softmax's common shift, leave a Hessian singular
+RIDGE = 1e-7  # separation, and softmax's common shift, leave a Hessian singular
 
 
 class Refits:
@@ -26,17 +26,17 @@ class Refits:
             self._hessian = problem.hessian(self._theta, np.ones(theta.shape, dtype=bool))
 
     def start(self, kept: Bools) -> Floats:
-        """In standardised units. The kept columns make up for the others: θₖ + Hₖₖ⁻¹·Hₖₒ·θₒ."""
+        """Returns a starting θ for the kept columns, in standardised units: θₖ + Hₖₖ⁻¹·Hₖₒ·θₒ."""
         stays = np.tile(np.append(True, kept), len(self._theta))
         start: Floats = self._theta.ravel()[stays]
         if self._hessian is not None:
-            own = self._hessian[np.ix_(stays, stays)] + STEADYING * np.eye(len(start))
+            own = self._hessian[np.ix_(stays, stays)] + RIDGE * np.eye(len(start))
             lost = self._hessian[np.ix_(stays, ~stays)] @ self._theta.ravel()[~stays]
             start += np.linalg.solve(own, lost)
         return start.reshape(len(self._theta), -1)
 
     def deviance(self, kept: Bools) -> float | None:
-        """None if the search did not converge."""
+        """Returns the deviance of the fit on the kept columns, or None if it did not converge."""
         outputs = len(self._theta)
         problem = _problem(self._X.compress(kept, axis=1), self._y, outputs, self._counts)
         start = min(self.start(kept), problem.intercept_only(), key=lambda t: problem.at(t).loss)
@@ -50,7 +50,10 @@ class Refits:
 
 
 def inflation_factors(X: Floats, groups: Ints, weights: Weights = None) -> dict[int, float]:
-    """Fox and Monette's det(own)·det(rest)/det(all), which is det(own)·det(own in the inverse)."""
+    """Returns the generalised variance inflation factor of each group of columns.
+
+    That is Fox and Monette's det(own)·det(rest)/det(all), or det(own)·det(own in the inverse).
+    """
     weights = np.ones(len(X)) if weights is None else weights
     mean, deviation = weighted_moments(X, weights)
     correlation = np.zeros((X.shape[1], X.shape[1]))
@@ -67,7 +70,7 @@ def inflation_factors(X: Floats, groups: Ints, weights: Weights = None) -> dict[
 
 
 def case_influence(X: Floats, sample: Rows, theta: Floats) -> Floats:
-    """How many standard errors θ moves, by one Newton step, without one case of each row.
+    """Returns how many standard errors θ moves, in one Newton step, without one case of each row.
 
     The errors are those that the likelihood implies. With two classes the move's square is Cook's
     distance times the number of parameters.

@@ -23,6 +23,8 @@ VALUES_AT_ONCE = 1_000_000
 
 @dataclass(frozen=True, eq=False)
 class Filler:
+    """The columns' means and second moments, from which any row's blanks can be predicted."""
+
     mean: Floats
     scale: Floats
     moments: Floats  # mean(zzᵀ), where z is a standardised row with a 1 at its end
@@ -32,7 +34,7 @@ class Filler:
         return np.asarray(np.linalg.inv(self.moments), dtype=float)
 
     def fill(self, X: Floats) -> Floats:
-        """A copy with no NaN."""
+        """Returns a copy of X with every NaN replaced by its prediction."""
         Z, blank = _standardised(X, self.mean, self.scale)
         _complete(Z, _batches(blank), self._precision)
         return np.where(np.isnan(X), Z[:, :-1] * self.scale + self.mean, X)
@@ -40,7 +42,7 @@ class Filler:
 
 @dataclass(frozen=True, eq=False)
 class DeferredFiller:
-    """For rows that are smaller than their moments: it learns when it first meets a blank."""
+    """A `Filler` that is learnt on first use, for data that is smaller than its moments matrix."""
 
     X: Floats
     weights: Weights
@@ -63,7 +65,7 @@ class _Batch:
 
 
 def learn_filler(X: Floats, weights: Weights = None) -> Filler:
-    """NaN is a blank. A row's weight is the number of cases that it is worth."""
+    """Learns a filler from X, whose blanks are NaN. A row's weight is its number of cases."""
     weights = np.ones(len(X)) if weights is None else weights.astype(float)
     measured = weights @ ~np.isnan(X)
     mean = weights @ np.nan_to_num(X) / np.where(measured > 0, measured, 1)
@@ -92,7 +94,7 @@ def learn_filler(X: Floats, weights: Weights = None) -> Filler:
 
 
 def _standardised(X: Floats, mean: Floats, scale: Floats) -> tuple[Floats, Bools]:
-    """With 0 for a blank and a last column of ones; and where the blanks are."""
+    """Returns X standardised, with 0 for blanks and a last column of ones, and its blanks' mask."""
     Z = np.column_stack([(X - mean) / scale, np.ones(len(X))])
     blank = np.isnan(Z)
     Z[blank] = 0
@@ -105,7 +107,7 @@ def _products(Z: Floats, weights: Floats) -> Floats:
 
 
 def _shrunk(sums: Floats, cases: float, measured: float) -> Floats:
-    """Means, under a ridge that sets in where there are few measured cases for each column.
+    """Returns the mean products, with a ridge if there are few measured cases for each column.
 
     With many there is none, so that a column that repeats others still does so once filled.
     """

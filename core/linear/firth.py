@@ -18,7 +18,7 @@ ROUNDING = 1e-7  # nearly alike columns can hide a fall this small
 
 
 def fit_firth(X: Floats, y: Ints, weights: Weights = None) -> LogisticFit:
-    """Maximise log-likelihood + ½·log det(information) by BFGS. X must have independent columns.
+    """Maximises log-likelihood + ½·log det(information) by BFGS. X needs independent columns.
 
     A row's weight is the number of cases that it is worth.
     """
@@ -58,7 +58,7 @@ def fit_firth(X: Floats, y: Ints, weights: Weights = None) -> LogisticFit:
 def _penalised(
     design: Floats, y: Ints, cases: Floats, theta: Floats
 ) -> tuple[float, Floats, Floats]:
-    """The cost, its gradient Xᵀ(p − y − h(½ − p)) with leverages h, and the information."""
+    """Returns the cost, its gradient Xᵀ(p − y − h(½ − p)) with leverages h, and the information."""
     progress.checkpoint()
     z = design @ theta
     weighted = design * np.sqrt(cases * sigmoid_derivative(z))[:, None]

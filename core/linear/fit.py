@@ -20,9 +20,13 @@ LARGE_VALUES, LARGE_TOLERANCE = 2e6, 1e-9  # saves a pass over the data
 
 
 def break_lasso_ties(X: Floats, theta: Floats) -> None:
-    """Updates `theta`: (…, outputs, intercept + centred columns). Its cost is the same."""
+    """Moves `theta`, in place, to one standard choice among lasso solutions of equal cost.
+
+    `theta` is (…, outputs, intercept + centred columns). Of duplicate columns, the first gets the
+    whole coefficient.
+    """
     coef = theta[..., 1:]
-    for column, first, sign in _twins(X):
+    for column, first, sign in _duplicate_columns(X):
         coef[..., first] += sign * coef[..., column]
         coef[..., column] = 0
     # Softmax ignores a shift common to all classes, and Σ|β| is flat between the middle two.
@@ -30,23 +34,23 @@ def break_lasso_ties(X: Floats, theta: Floats) -> None:
         coef -= np.median(coef, axis=-2, keepdims=True)
 
 
-def _twins(X: Floats) -> list[tuple[int, int, float]]:
-    """(column, its first twin, ±1) for each column that is an earlier one, shifted or negated."""
-    # Twins project alike on any direction, so only neighbours in that order need comparing.
+def _duplicate_columns(X: Floats) -> list[tuple[int, int, float]]:
+    """Returns (column, original, ±1) for each column that is an earlier one, shifted or negated."""
+    # Duplicates project alike on any direction, so only neighbours in that order need comparing.
     direction = np.random.default_rng(0).standard_normal(len(X))
     projection = (direction - direction.mean()) @ X
     size = np.abs(projection)
     order = np.argsort(size)
     gaps = np.flatnonzero(np.diff(size[order]) > 1e-9 * size[order][1:])
-    twins = []
+    duplicates = []
     for group in np.split(order, gaps + 1):
         first, *others = np.sort(group).tolist()
         for column in others:
             sign = float(np.sign(projection[first] * projection[column]))
             original, copy = (X[:, j] - X[0, j] for j in (first, column))
             if np.abs(copy - sign * original).max() < 1e-12 * np.abs(original).max():
-                twins.append((column, first, sign))
-    return twins
+                duplicates.append((column, first, sign))
+    return duplicates
 
 
 @dataclass(frozen=True)
@@ -88,11 +92,11 @@ class OneVsRestFit(_ClassVectors):
     models: tuple[LogisticFit, ...]
 
     def raw_scores(self, X: ArrayLike) -> Floats:
-        """Each binary model's own probability. These need not sum to 1."""
+        """Returns each binary model's own probability. These need not sum to 1."""
         return sigmoid(self.logits(X))
 
     def predict_proba(self, X: ArrayLike) -> Floats:
-        """Raw scores over their sum, taken through logs in case every score underflows."""
+        """Returns the raw scores over their sum, through logarithms in case all underflow."""
         return softmax(np.asarray(log_expit(self.logits(X))))
 
 
@@ -105,7 +109,7 @@ def fit_logistic(
     weights: ArrayLike | None = None,
     start: Floats | None = None,
 ) -> LogisticFit:
-    """Minimise mean cross-entropy + lam·(a‖β‖₁ + (1−a)/2·‖β‖²), with a = l1_ratio.
+    """Minimises mean cross-entropy + lam·(a‖β‖₁ + (1−a)/2·‖β‖²), with a = l1_ratio.
 
     `start` is a guess at the optimum: a row of [intercept, coefficients] for each output.
     """
@@ -128,7 +132,7 @@ def fit_softmax(
     weights: ArrayLike | None = None,
     start: Floats | None = None,
 ) -> SoftmaxFit:
-    """One free vector for each class. Intercepts, and unpenalised coefficients, sum to 0."""
+    """Fits one vector for each class. Intercepts, and unpenalised coefficients, sum to 0."""
     matrix = as_finite_matrix(X)
     labels, classes = as_labels(y, len(matrix))
     problem = Problem(matrix, one_hot(labels, classes), as_weights(weights, len(matrix)))
@@ -145,7 +149,7 @@ def fit_one_vs_rest(
     weights: ArrayLike | None = None,
     start: Floats | None = None,
 ) -> OneVsRestFit:
-    """One logistic regression for each class, against all the others."""
+    """Fits one logistic regression for each class, against all the others."""
     matrix = as_finite_matrix(X)
     labels, classes = as_labels(y, len(matrix))
     fit = partial(fit_logistic, matrix, lam=lam, l1_ratio=l1_ratio, weights=weights)

@@ -19,6 +19,8 @@ BLOCK_ROWS = 8192
 
 @dataclass(frozen=True)
 class Likelihood:
+    """The log-likelihoods of a fit and of the intercept alone, and the statistics from them."""
+
     log_likelihood: float
     null_log_likelihood: float
     parameters: int
@@ -45,17 +47,18 @@ class Likelihood:
 
     @property
     def pseudo_r2(self) -> float:
-        """McFadden's."""
+        """McFadden's pseudo-R²."""
         return 1 - self.log_likelihood / self.null_log_likelihood
 
 
 def p_values(z: Floats) -> Floats:
+    """Returns the two-sided p-values of standard normal statistics."""
     return np.asarray(2 * special.ndtr(-np.abs(z)))
 
 
 @dataclass(frozen=True, kw_only=True)
 class Uncertainty:
-    """The covariance of each class's θ less the reference's. Of two classes, class 0 is that.
+    """The covariance of each class's θ minus the reference class's (class 0, if there are two).
 
     It is kept for standardised columns, (x − mean) / scale, where it is well conditioned.
     """
@@ -67,13 +70,16 @@ class Uncertainty:
     design_effect: float  # its mean ratio to the covariance that the likelihood implies
 
     def error(self, gradient: Floats) -> float:
-        """Of a function of θ, by the delta method. The gradient is (classes, 1 + columns)."""
+        """Returns the standard error of a function of θ, by the delta method.
+
+        The function's `gradient` is (classes, 1 + columns).
+        """
         free = np.delete(gradient, self.reference, axis=0)
         own = np.column_stack([free[:, 0], (free[:, 1:] - free[:, :1] * self.mean) / self.scale])
         return math.sqrt(max(0.0, float(own.ravel() @ self.covariance @ own.ravel())))
 
     def standard_errors(self) -> Floats:
-        """(classes, 1 + columns), intercept first. The reference's are 0."""
+        """Returns (classes, 1 + columns) errors, intercept first. The reference class's are 0."""
         width, to_intercept = 1 + len(self.mean), np.append(1.0, -self.mean / self.scale)
         variances = self.covariance.diagonal().reshape(-1, width) / np.append(1.0, self.scale) ** 2
         for row, own in zip(variances, row_blocks(len(self.covariance), width), strict=True):
@@ -81,13 +87,13 @@ class Uncertainty:
         return np.asarray(np.insert(np.sqrt(variances.clip(0)), self.reference, 0, axis=0))
 
     def of_unscaled(self, shift: Floats, scale: Floats) -> "Uncertainty":
-        """For the columns x, if this is for (x − shift) / scale."""
+        """Returns the uncertainty for the columns x, given this one for (x − shift) / scale."""
         return replace(self, mean=shift + scale * self.mean, scale=scale * self.scale)
 
     def wald(self, theta: Floats, columns: Ints, contrasts: Floats) -> float | None:
-        """χ² for `contrasts` @ each class's standardised coefficients of `columns` being 0.
+        """Returns Wald's χ² for `contrasts` @ each class's standardised `columns` being 0.
 
-        None if their covariance has no inverse, as with fewer groups than contrasts.
+        Returns None if their covariance has no inverse, as with fewer groups than contrasts.
         """
         if len(theta) > 1:
             theta = np.delete(theta - theta[self.reference], self.reference, axis=0)
@@ -103,7 +109,7 @@ class Uncertainty:
 def uncertainty_of(
     X: Floats, rows: Rows, theta: Floats, reference: int = 0, *, separated: bool = False
 ) -> Uncertainty:
-    """The inverse information B; with groups or sampling weights, the sandwich B·Σuuᵀ·B.
+    """Returns the inverse information B; with groups or sampling weights, the sandwich B·Σuuᵀ·B.
 
     Raises `LinAlgError` if the columns are too nearly alike.
     """
@@ -131,7 +137,7 @@ def uncertainty_of(
 
 
 def _score_covariance(problem: Problem, rows: Rows, theta: Floats, free: Bools) -> Floats:
-    """`rows.covariance` of (y − p)·x, without holding those of all rows at once."""
+    """Returns `rows.covariance` of the scores (y − p)·x, without holding them all at once."""
     total = np.zeros((free.sum(), free.sum()))
     for places, block in _blocks_of_whole_groups(rows):
         targets = problem.targets[:, places]
@@ -142,7 +148,7 @@ def _score_covariance(problem: Problem, rows: Rows, theta: Floats, free: Bools) 
 
 
 def _blocks_of_whole_groups(rows: Rows) -> Iterator[tuple[Ints, Rows]]:
-    """Each block numbers its groups from 0."""
+    """Yields positions and their rows in blocks that split no group. Each numbers groups from 0."""
     groups = np.arange(len(rows.y)) if rows.groups is None else rows.groups
     order = np.argsort(groups, kind="stable")
     starts = np.unique(np.searchsorted(groups[order], groups[order[::BLOCK_ROWS]]))
@@ -154,7 +160,7 @@ def _blocks_of_whole_groups(rows: Rows) -> Iterator[tuple[Ints, Rows]]:
 
 
 def redundant_columns(X: Floats) -> Bools:
-    """Columns that a constant and the columns before them reproduce, by a Cholesky in order."""
+    """Marks each column that is a linear combination of a constant and the columns before it."""
     mean, spread = column_moments(X)
     scale = np.where(spread > 0, spread, 1.0)
     correlation = np.zeros((X.shape[1], X.shape[1]))

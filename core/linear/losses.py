@@ -42,21 +42,21 @@ def squared_error(z: Floats, y: ArrayLike) -> Floats:
 
 
 def class_probabilities(logits: Floats) -> Floats:
-    """(rows, classes) probabilities from (outputs, rows) logits."""
+    """Returns (rows, classes) probabilities from (outputs, rows) logits."""
     if len(logits) == 1:
         return np.column_stack([sigmoid(-logits[0]), sigmoid(logits[0])])
     return softmax(logits, axis=0).T
 
 
 def class_log_probabilities(logits: Floats) -> Floats:
-    """The logarithms of `class_probabilities`, exact even where those round to 0."""
+    """Returns the logarithms of `class_probabilities`, exact even where those round to 0."""
     if len(logits) == 1:
         return np.column_stack([special.log_expit(-logits[0]), special.log_expit(logits[0])])
     return np.asarray(special.log_softmax(logits, axis=0)).T
 
 
 def balanced_weights(y: Ints, weights: Weights = None) -> Floats:
-    """m / (K · the rows of its class) for each row, so that every class weighs the same."""
+    """Returns m / (K · its class's rows) for each row, so that every class weighs the same."""
     totals = tally(y, weights)
     return np.asarray((totals.sum() / (len(totals) * totals))[y])
 
@@ -66,11 +66,12 @@ def one_hot(y: Ints, classes: int) -> Floats:
 
 
 def targets_for(y: Ints, classes: int) -> Floats:
+    """Returns the labels as (outputs, rows) targets: one output for two classes, else one-hot."""
     return y[None].astype(float) if classes == 2 else one_hot(y, classes)
 
 
 def losses_and_probabilities(logits: Floats, targets: Floats) -> tuple[Floats, Floats]:
-    """Each row's cross-entropy, and the probabilities, sharing one pass of exponentials."""
+    """Returns each row's cross-entropy and the probabilities, from one pass of exponentials."""
     if len(logits) == 1:
         z = np.maximum(logits[0], -700.0)  # below this, e⁻ᶻ overflows
         denominator = 1 + np.exp(-z)

@@ -1,4 +1,4 @@
-"""Proximal Newton on a working set: the fast solver."""
+"""The solver: proximal Newton on a working set, and L-BFGS where a Hessian would be too large."""
 
 import math
 from contextlib import suppress
@@ -16,62 +16,20 @@ from core.linear.penalties import ElasticNet
 from core.linear.problem import Point, Problem
 from core.progress import Task
 
-MAX_LBFGS_ITERATIONS = 3000
-
-
 MAX_ITERATIONS = 200
+MAX_LBFGS_ITERATIONS = 3000
 MAX_DENSE_PARAMETERS = 2100
 MAX_HESSIAN_WORK = 4e10
 CHEAP_HESSIAN_WORK = 2e6
 SAMPLE_ROWS_PER_PARAMETER = 150
-# Once steps shrink fast, the last from this many tolerances is not checked.
-NEARLY = 100
+# While convergence is fast, a step from within this many tolerances is the last, unchecked.
+FINAL_STEP_TOLERANCES = 100
 
 Stop = Literal["converged", "iteration limit", "stalled"]
 
 
-def minimise_lbfgs(
-    problem: Problem, penalty: ElasticNet, start: Point, tolerance: float
-) -> tuple[Point, list[float]]:
-    """With L1, θ = θ⁺ − θ⁻, both ≥ 0. That is smooth, and its bounds give exact zeros."""
-    shape, sparse = start.theta.shape, bool(penalty.l1.any())
-    # A strong ridge would leave the intercepts far flatter than the coefficients.
-    unit = 1 / np.sqrt(0.25 + penalty.l2)
-    costs: list[float] = []
-
-    def theta_of(flat: Floats) -> Floats:
-        parts = flat.reshape(-1, *shape) * unit
-        return np.asarray(parts[0] - parts[1] if sparse else parts[0])
-
-    def cost_and_gradient(flat: Floats) -> tuple[float, Floats]:
-        theta = theta_of(flat)
-        point = problem.at(theta)
-        cost = point.loss + np.vdot(penalty.l2 * theta, theta) / 2
-        slope = point.gradient + penalty.l2 * theta
-        if not sparse:
-            return cost, (slope * unit).ravel()
-        cost += (flat.reshape(2, *shape) * unit * penalty.l1).sum()
-        return cost, (np.stack([penalty.l1 + slope, penalty.l1 - slope]) * unit).ravel()
-
-    def record(intermediate_result: optimize.OptimizeResult) -> None:
-        costs.append(float(intermediate_result.fun))
-        progress.report(Task.FITTING, len(costs) / (len(costs) + 100))
-
-    first = start.theta / unit
-    result = optimize.minimize(
-        cost_and_gradient,
-        (np.maximum(np.stack([first, -first]), 0) if sparse else first).ravel(),
-        jac=True,
-        method="L-BFGS-B",
-        bounds=optimize.Bounds(0, np.inf) if sparse else None,
-        callback=record,
-        options={"gtol": tolerance * unit.min() / 2, "ftol": 0, "maxiter": MAX_LBFGS_ITERATIONS},
-    )
-    return problem.at(theta_of(result.x)), costs
-
-
 def solve_positive(hessian: Floats, right: Floats) -> Floats:
-    """H⁻¹·right by Cholesky, with as little damping as makes a singular H solvable."""
+    """Returns H⁻¹·right by Cholesky, with as little damping as makes a singular H solvable."""
     diagonal = np.maximum(hessian.diagonal(), 1e-14)
     for damping in (1e-13, 1e-10, 1e-7, 1e-4, 1e-1):
         damped = hessian.copy()
@@ -87,7 +45,7 @@ def solve_positive(hessian: Floats, right: Floats) -> Floats:
 def coordinate_descent(
     hessian: Floats, slope: Floats, b: Floats, l1: Floats, tolerance: float, sweeps: int
 ) -> bool:
-    """Soft-threshold each coordinate in turn, updating `b` and its `slope`. True if settled."""
+    """Soft-thresholds each coordinate, updating `b` and `slope`. Returns whether it converged."""
     for _ in range(sweeps):
         largest = 0.0
         for j in range(len(b)):
@@ -105,7 +63,7 @@ def coordinate_descent(
 
 
 def _solve_on_support(hessian: Floats, slope: Floats, b: Floats, l1: Floats) -> None:
-    """Jump to the optimum for the present signs, dropping any coefficient that reaches zero."""
+    """Moves `b` to the optimum for its present signs, dropping any coefficient that reaches 0."""
     for _ in range(20):
         support = np.flatnonzero((b != 0) | (l1 == 0))
         progress.checkpoint()
@@ -126,6 +84,7 @@ def _solve_on_support(hessian: Floats, slope: Floats, b: Floats, l1: Floats) -> 
 def minimise_quadratic(
     hessian: Floats, gradient: Floats, theta: Floats, l1: Floats, tolerance: float
 ) -> Floats:
+    """Returns the minimum of the quadratic approximation around `theta`, plus the L1 penalty."""
     if not l1.any():
         return theta - solve_positive(hessian, gradient)
     b, slope = theta.copy(), gradient.copy()
@@ -160,7 +119,7 @@ class Curvature:
         self.fast = False  # whether the last step cut the violation to a fraction
 
     def on(self, theta: Floats, wanted: Bools) -> tuple[Floats, Bools]:
-        """The Hessian over at least the wanted parameters, and which ones it covers."""
+        """Returns the Hessian over at least the wanted parameters, and which ones it covers."""
         rows, size = self._problem.rows, int(wanted.sum())
         cheap = self._cheap = rows * (size**2 + 8 * wanted.shape[1]) < CHEAP_HESSIAN_WORK
         if cheap or self._free is None or (wanted & ~self._free).any():
@@ -181,6 +140,7 @@ class Curvature:
         return self._matrix, self._free
 
     def learn(self, before: Point, after: Point, *, slow: bool, trusted: bool) -> None:
+        """Corrects the Hessian by BFGS after a good step, and discards it after a poor one."""
         self.fast = trusted and not slow
         if self._free is None:
             return
@@ -199,20 +159,21 @@ class Curvature:
         self._age += 1
 
     def demand_precision(self) -> bool:
-        """Ask for a new float64 Hessian from every row. False if the last one already was."""
+        """Asks for a new float64 Hessian from every row. Returns False if the last one was that."""
         could_improve = self._rough or self._age > 0
         self._rough, self._free = False, None
         return could_improve
 
 
 def _thinning(problem: Problem) -> int:
+    """Returns n such that every nth row is enough for a rough Hessian."""
     if problem.uneven:  # a sample would miss the few rows that decide
         return 1
     return max(1, problem.rows // max(4000, SAMPLE_ROWS_PER_PARAMETER * (len(problem.mean) + 1)))
 
 
 def minimise_from_scratch(problem: Problem, penalty: ElasticNet, tolerance: float) -> Solution:
-    """On large data the first, rough steps are taken on a sample of the rows."""
+    """Minimises from the intercept alone. On large data the first steps use a sample of rows."""
     start, curvature, every = problem.intercept_only(), Curvature(problem), _thinning(problem)
     if every >= 5:
         # A little ridge, because a sample can be separated where the whole is not.
@@ -228,7 +189,7 @@ def minimise(
     tolerance: float,
     curvature: Curvature | None = None,
 ) -> Solution:
-    """Step until no parameter is further than `tolerance` from its optimality condition."""
+    """Steps from `start` until no optimality condition is violated by more than `tolerance`."""
     curvature = curvature or Curvature(problem)
     point = problem.at(start)
     violation = penalty.violation(point.theta, point.gradient)
@@ -245,7 +206,10 @@ def minimise(
             reached = penalty.violation(point.theta, point.gradient).max() <= max(tolerance, 1e-6)
             return Solution(point, np.array(costs + more), "converged" if reached else "stalled")
         step = _newton_step(point, penalty, *curvature.on(point.theta, wanted), worst)
-        nearly = worst < NEARLY * tolerance and np.abs(step).max() < 10 * NEARLY * tolerance
+        nearly = (
+            worst < FINAL_STEP_TOLERANCES * tolerance
+            and np.abs(step).max() < 10 * FINAL_STEP_TOLERANCES * tolerance
+        )
         if nearly and curvature.fast:
             last = replace(point, theta=point.theta + step)
             return Solution(last, np.array(costs), "converged")
@@ -269,14 +233,14 @@ def _cost(point: Point, penalty: ElasticNet) -> float:
 
 
 def _too_large(problem: Problem, penalty: ElasticNet, size: int) -> bool:
-    """Many parameters make a Hessian dearer than the many first-order steps it would save."""
+    """Returns whether a Hessian of this size costs more than the L-BFGS steps it would save."""
     rows = min(problem.rows, SAMPLE_ROWS_PER_PARAMETER * (len(problem.mean) + 1))
     wide_ridge = size > max(500, problem.rows) and penalty.l2.any() and not penalty.l1.any()
     return bool(wide_ridge) or size > MAX_DENSE_PARAMETERS or rows * size**2 > MAX_HESSIAN_WORK
 
 
 def _working_set(problem: Problem, penalty: ElasticNet, theta: Floats, violation: Floats) -> Bools:
-    """Parameters that are not held at zero, and the worst violators among those that are."""
+    """Marks the parameters to move: those not held at zero, and the worst violators at zero."""
     wanted = np.asarray((theta != 0) | (penalty.l1 == 0))
     waiting = np.flatnonzero(~wanted & (violation > 0))
     room = max(50, int(wanted.sum()))
@@ -308,7 +272,10 @@ def _newton_step(
 def _line_search(
     problem: Problem, penalty: ElasticNet, point: Point, step: Floats
 ) -> tuple[Point, bool] | None:
-    """Halve the step until the cost does not rise. Also says whether the whole step was taken."""
+    """Halves the step until the cost does not rise.
+
+    Returns the new point and whether the whole step was taken, or None if no step helps.
+    """
     cost = _cost(point, penalty)
     rounding = 1e-14 * max(1.0, cost)
     for halvings in range(40):
@@ -316,3 +283,46 @@ def _line_search(
         if _cost(trial, penalty) <= cost + (rounding if halvings == 0 else -rounding):
             return trial, halvings == 0
     return None
+
+
+def minimise_lbfgs(
+    problem: Problem, penalty: ElasticNet, start: Point, tolerance: float
+) -> tuple[Point, list[float]]:
+    """Returns the optimum by L-BFGS, and the cost after each iteration.
+
+    With an L1 penalty, θ = θ⁺ − θ⁻ with both ≥ 0. That is smooth, and its bounds give exact zeros.
+    """
+    shape, sparse = start.theta.shape, bool(penalty.l1.any())
+    # A strong ridge would leave the intercepts far flatter than the coefficients.
+    unit = 1 / np.sqrt(0.25 + penalty.l2)
+    costs: list[float] = []
+
+    def theta_of(flat: Floats) -> Floats:
+        parts = flat.reshape(-1, *shape) * unit
+        return np.asarray(parts[0] - parts[1] if sparse else parts[0])
+
+    def cost_and_gradient(flat: Floats) -> tuple[float, Floats]:
+        theta = theta_of(flat)
+        point = problem.at(theta)
+        cost = point.loss + np.vdot(penalty.l2 * theta, theta) / 2
+        slope = point.gradient + penalty.l2 * theta
+        if not sparse:
+            return cost, (slope * unit).ravel()
+        cost += (flat.reshape(2, *shape) * unit * penalty.l1).sum()
+        return cost, (np.stack([penalty.l1 + slope, penalty.l1 - slope]) * unit).ravel()
+
+    def record(intermediate_result: optimize.OptimizeResult) -> None:
+        costs.append(float(intermediate_result.fun))
+        progress.report(Task.FITTING, len(costs) / (len(costs) + 100))
+
+    first = start.theta / unit
+    result = optimize.minimize(
+        cost_and_gradient,
+        (np.maximum(np.stack([first, -first]), 0) if sparse else first).ravel(),
+        jac=True,
+        method="L-BFGS-B",
+        bounds=optimize.Bounds(0, np.inf) if sparse else None,
+        callback=record,
+        options={"gtol": tolerance * unit.min() / 2, "ftol": 0, "maxiter": MAX_LBFGS_ITERATIONS},
+    )
+    return problem.at(theta_of(result.x)), costs

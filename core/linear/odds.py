@@ -18,6 +18,8 @@ def shifted_probability(probability: Floats | float, log_odds_change: float) -> 
 
 @dataclass(frozen=True)
 class OddsChange:
+    """What a change of `step` in one feature does to the odds and to the probability."""
+
     coefficient: float
     step: float
     probability_before: float

@@ -1,4 +1,4 @@
-"""Coefficients along a falling sequence of λ, each fit starting from the ones before."""
+"""Regularization paths: the coefficients along a falling λ, and where each column enters."""
 
 from dataclasses import dataclass, replace
 from functools import cache
@@ -22,13 +22,11 @@ from core.linear.losses import class_probabilities, targets_for
 from core.linear.newton import Curvature, minimise
 from core.linear.penalties import ElasticNet, lambda_max
 from core.linear.problem import Problem
-from core.linear.warm_start import Polisher
+from core.linear.warm_start import WarmStarter
 from core.progress import Task
 
 PATH_LENGTH = 100
 TOLERANCE = 1e-7
-
-
 ENTRY_TOLERANCE = 1e-5  # relative to λ
 BARRED = 1e6  # an L1 strength that no gradient can overcome
 
@@ -41,7 +39,7 @@ class RegularizationPath:
     converged: Bools
 
     def predict_proba(self, X: ArrayLike, index: int) -> Floats:
-        """Probabilities from the model at `lams[index]`."""
+        """Returns the probabilities from the model at `lams[index]`."""
         matrix = as_finite_matrix(X, columns=self.coefs.shape[-1])
         logits = np.atleast_2d(self.coefs[index]) @ matrix.T
         return class_probabilities(logits + np.reshape(self.intercepts[index], (-1, 1)))
@@ -56,7 +54,10 @@ def regularization_path(
     weights: ArrayLike | None = None,
     count: int = PATH_LENGTH,
 ) -> RegularizationPath:
-    """Logistic regression for two classes, softmax for more. Given `lams` keep their order."""
+    """Fits a model at each λ: logistic for two classes, softmax for more.
+
+    Each fit starts from those at the larger values. Given `lams` keep their order in the result.
+    """
     matrix = as_finite_matrix(X)
     labels, classes = as_labels(y, len(matrix))
     check_number("l1_ratio", l1_ratio, 0, 1)
@@ -67,15 +68,15 @@ def regularization_path(
     tolerance = max(TOLERANCE / max(1.0, (np.abs(problem.mean) + problem.scale).max()), 1e-12)
 
     curvature = Curvature(problem)
-    polisher = Polisher(problem) if Polisher.suits(problem) else None
+    starter = WarmStarter(problem) if WarmStarter.suits(problem) else None
     falling = np.argsort(-values, kind="stable")
     thetas: list[Floats] = []
     converged = []
     for done, lam in enumerate(values[falling]):
         penalty = ElasticNet.of(lam, l1_ratio, problem.scale, problem.outputs)
         start = _extrapolated(thetas, values[falling]) if thetas else problem.intercept_only()
-        if polisher:
-            start = polisher.improve(start, penalty, tolerance / 2)
+        if starter:
+            start = starter.improve(start, penalty, tolerance / 2)
         with progress.step_of(Task.FOLLOWING_PATH, done, len(values)):
             solution = minimise(problem, penalty, start, tolerance, curvature)
         thetas.append(solution.point.theta)
@@ -110,7 +111,7 @@ def _checked_lams(lams: ArrayLike) -> Floats:
 
 
 def _extrapolated(thetas: list[Floats], lams: Floats) -> Floats:
-    """Continue the curve through the last fits. A coefficient may reach zero but not cross it."""
+    """Returns a start that continues the last fits' curve. No coefficient crosses zero."""
     recent = lams[max(0, len(thetas) - 3) : len(thetas) + 1]
     if len(recent) < 4 or recent[-1] <= 0 or not 1e-6 < np.log(recent[0] / recent[-1]) < 1:
         return thetas[-1]
@@ -123,10 +124,11 @@ def _extrapolated(thetas: list[Floats], lams: Floats) -> Floats:
 
 
 def entry_lambdas(problem: Problem, l1_ratio: float, lams: Floats, thetas: Floats) -> Floats:
-    """NaN for a column that never enters. `thetas` is a path in the units of X, by falling λ.
+    """Returns the λ at which each column first gets a coefficient, or NaN if it never does.
 
-    A column stays at zero while its |gradient| is at most λ·a. With the columns that are still
-    to enter barred, that is smooth in λ, so a root finder needs few fits.
+    `thetas` is a path in the units of X, by falling λ. A column stays at zero while its |gradient|
+    is at most λ·a. With the columns that are still to enter held at zero, that is smooth in λ, so a
+    root finder needs few fits.
     """
     used = np.logical_or.accumulate(thetas[:, :, 1:].any(axis=1))
     entries, curvature = np.where(used[0], lams[0], np.nan), Curvature(problem)
@@ -135,14 +137,16 @@ def entry_lambdas(problem: Problem, l1_ratio: float, lams: Floats, thetas: Float
         barred, above = ~used[index - 1], lams[index - 1]
         start = problem.in_own_units(thetas[index - 1])
         while (due := used[index] & barred).any():
-            search = _Search(problem, curvature, l1_ratio, barred=barred, start=start)
+            search = _EntrySearch(problem, curvature, l1_ratio, barred=barred, start=start)
             # A column that is due only later may come and go before one that is due now.
             above, column = search.first_to_enter(used[-1] & barred, due, lams[index], above)
             entries[column], barred[column], start = above, False, search.theta
     return entries
 
 
-class _Search:
+class _EntrySearch:
+    """Fits at any λ with the `barred` columns held at zero, to find which would enter first."""
+
     def __init__(
         self, problem: Problem, curvature: Curvature, l1_ratio: float, barred: Bools, start: Floats
     ) -> None:
@@ -152,10 +156,11 @@ class _Search:
     def first_to_enter(
         self, waiting: Bools, due: Bools, below: float, above: float
     ) -> tuple[float, int]:
-        pulls = cache(self._pulls)
+        """Returns the largest λ in the range at which a waiting column enters, and that column."""
+        gradients = cache(self._largest_gradients)
 
         def excess(lam: float) -> float:
-            return float(pulls(lam)[waiting].max() - lam * self.l1_ratio)
+            return float(gradients(lam)[waiting].max() - lam * self.l1_ratio)
 
         if excess(above) >= 0:
             lam = above
@@ -163,10 +168,10 @@ class _Search:
             lam, waiting = below, due
         else:
             lam = brentq(excess, below, above, xtol=ENTRY_TOLERANCE * below)
-        return lam, int(np.where(waiting, pulls(lam), -1).argmax())
+        return lam, int(np.where(waiting, gradients(lam), -1).argmax())
 
-    def _pulls(self, lam: float) -> Floats:
-        """Each column's largest |gradient| at the fit for λ, in the units of X."""
+    def _largest_gradients(self, lam: float) -> Floats:
+        """Returns each column's largest |gradient| at the fit for λ, in the units of X."""
         problem = self.problem
         penalty = ElasticNet.of(lam, self.l1_ratio, problem.scale, problem.outputs)
         penalty = replace(penalty, l1=np.where(self.barred, BARRED, penalty.l1))

@@ -23,7 +23,7 @@ class ElasticNet:
 
     @classmethod
     def of(cls, lam: float, l1_ratio: float, scale: Floats, outputs: int) -> "ElasticNet":
-        """The penalty on β, written for rows of [intercept, β·scale]."""
+        """Returns the penalty on β, rescaled to apply to rows of [intercept, β·scale]."""
         check_number("lam", lam, 0)
         check_number("l1_ratio", l1_ratio, 0, 1)
         per_unit = np.tile(np.concatenate([[0.0], 1 / scale]), (outputs, 1))
@@ -33,17 +33,17 @@ class ElasticNet:
         return float(np.vdot(self.l1, np.abs(theta)) + np.vdot(self.l2 * theta, theta) / 2)
 
     def violation(self, theta: Floats, gradient: Floats) -> Floats:
-        """How far each parameter is from the optimality conditions, given the loss's gradient."""
+        """Returns each parameter's distance from its optimality condition, given the gradient."""
         smooth = gradient + self.l2 * theta
         at_zero = np.maximum(np.abs(smooth) - self.l1, 0.0)
         return np.where(theta == 0, at_zero, np.abs(smooth + self.l1 * np.sign(theta)))
 
 
 def lambda_max(gradient_at_zero: Floats, l1_ratio: float) -> float:
-    """max|Xᵀ(y − ȳ)| / (m·a): the smallest λ that makes every coefficient zero."""
+    """Returns max|Xᵀ(y − ȳ)| / (m·a), the smallest λ that makes every coefficient zero."""
     return float(np.abs(gradient_at_zero).max()) / (l1_ratio or SMALLEST_L1_RATIO)
 
 
 def lambda_to_c(lam: float, rows: float) -> float:
-    """scikit-learn sums the loss where this package takes the mean, so C = 1/(mλ)."""
+    """Returns scikit-learn's C = 1/(mλ). It sums the loss, where this package takes the mean."""
     return 1 / (rows * lam) if lam else float("inf")

@@ -23,6 +23,8 @@ LIGHTEST_CLASS = 1e-15  # of the total weight
 
 @dataclass(frozen=True)
 class Point:
+    """Parameters, with the mean loss and its gradient there."""
+
     theta: Floats
     loss: float
     gradient: Floats
@@ -31,7 +33,7 @@ class Point:
 @interpretable
 @vectorised_kernel
 def column_moments(X: Floats) -> tuple[Floats, Floats]:
-    """Means and standard deviations in one pass; measuring from row 0 avoids cancellation."""
+    """Returns means and standard deviations in one pass. Offsets from row 0 avoid cancellation."""
     total, squares = np.zeros(X.shape[1]), np.zeros(X.shape[1])
     origin = X[0].copy()
     for i in range(X.shape[0]):
@@ -50,7 +52,7 @@ def column_moments(X: Floats) -> tuple[Floats, Floats]:
 def binary_loss_and_gradient(
     X: Floats, y: Floats, intercept: float, coef: Floats, gradient: Floats
 ) -> float:
-    """Σ cross-entropy, adding Σ(h − y)·[1, x] to `gradient`. Each row is read from memory once."""
+    """Returns Σ cross-entropy, and adds Σ(h − y)·[1, x] to `gradient`, reading each row once."""
     loss, product, slopes = 0.0, 1.0, gradient[1:]
     z = intercept + dot(X[0], coef)
     for i in range(len(X)):
@@ -78,6 +80,8 @@ def dot(x: Floats, coef: Floats) -> float:
 
 
 class Problem:
+    """The loss of one data set as a function of θ. `weights` must have a mean of 1."""
+
     def __init__(self, X: Floats, targets: Floats, weights: Floats | None = None) -> None:
         self.rows, self.outputs = len(X), len(targets)
         self.targets, self.weights = targets, weights
@@ -98,7 +102,7 @@ class Problem:
             self._small = self.design()
 
     def intercept_only(self) -> Floats:
-        """The optimum when every coefficient is zero."""
+        """Returns the optimal θ with every coefficient held at zero."""
         shares = np.average(self.targets, axis=1, weights=self.weights)
         if min(shares.min(), 1 - shares.max()) < LIGHTEST_CLASS:
             raise ValueError("The weights are so uneven that a class's share is lost in rounding.")
@@ -107,7 +111,7 @@ class Problem:
         return theta
 
     def thinned(self, every: int) -> "Problem":
-        """One row in `every`, in the same coordinates."""
+        """Returns the problem on one row in `every`, in the same coordinates."""
         sample = copy(self)
         sample._X, sample.targets = self._X[::every].copy(), self.targets[:, ::every].copy()
         sample.weights = None if self.weights is None else self.weights[::every]
@@ -115,13 +119,13 @@ class Problem:
         return sample
 
     def in_given_units(self, theta: Floats) -> tuple[Floats, Floats]:
-        """Intercepts and coefficients for X as it was given. Softmax intercepts sum to 0."""
+        """Returns intercepts and coefficients in the units of X. Softmax intercepts sum to 0."""
         coef = theta[:, 1:] / self.scale
         intercept = theta[:, 0] - coef @ self.mean
         return (intercept - intercept.mean() if self.outputs > 1 else intercept), coef
 
     def in_own_units(self, given: Floats) -> Floats:
-        """Parameters from rows of [intercept, coefficients] for X as it was given."""
+        """Returns standardised θ from rows of [intercept, coefficients] for X as it was given."""
         coef = given[:, 1:]
         return np.column_stack([given[:, 0] + coef @ self.mean, coef * self.scale])
 
@@ -133,7 +137,7 @@ class Problem:
         return np.asarray(np.add(by_row.T, (theta[:, 0] - coef @ self._centre)[:, None], order="C"))
 
     def design(self, rows: slice | Ints = slice(None), dtype: type = np.float64) -> Array:
-        """Standardised rows behind a column of ones."""
+        """Returns the standardised rows, with a first column of ones."""
         if self._small is not None and dtype is np.float64:
             return self._small[rows]
         block = self._X[rows]
@@ -142,7 +146,7 @@ class Problem:
         return design
 
     def at(self, theta: Floats) -> Point:
-        """The loss, and its gradient mean((h − y)·x)."""
+        """Returns the loss at `theta`, and its gradient mean((h − y)·x)."""
         gradient = np.zeros_like(theta)
         if self.outputs == 1 and self.weights is None and self._X.size > CACHED_VALUES:
             coef = theta[0, 1:] / self.scale
@@ -170,7 +174,7 @@ class Problem:
     def hessian(
         self, theta: Floats, free: Bools, *, every: int = 1, dtype: type = np.float64
     ) -> Floats:
-        """mean(pₖ(δₖₗ − pₗ)·xxᵀ) over the free parameters, from one row in `every`."""
+        """Returns mean(pₖ(δₖₗ − pₗ)·xxᵀ) over the free parameters, from one row in `every`."""
         if self.outputs > 1 and self.weights is None and not theta[:, 1:].any():
             # Every row has the same p, so one product of the columns serves all pairs of classes.
             p, used = softmax(theta[:, 0]), free.any(axis=0)

@@ -1,4 +1,4 @@
-"""Whether some direction raises the likelihood forever, and which columns it needs.
+"""Separation: whether some direction raises the likelihood forever, and which columns it needs.
 
 A *pair* is a row and one class that the row does not have. It is separated if there is a direction
 that makes that class ever less likely for the row and harms no other pair. An unpenalised fit
@@ -28,7 +28,7 @@ from core.rows import Rows
 MOST_DIRECTIONS = 2100  # an eigendecomposition cannot be interrupted; this one takes about a second
 MOST_MARGINS = 20e6
 QUICK_SECONDS, LONGEST_SECONDS = 0.7, 10.0  # for a linear programme
-OUT_OF_TIME = 1  # its status
+OUT_OF_TIME = 1  # linprog's status when it reaches its time limit
 
 
 class TooLargeError(Exception):
@@ -37,6 +37,8 @@ class TooLargeError(Exception):
 
 @dataclass(frozen=True, kw_only=True)
 class Separation:
+    """How many rows are separated, and by which groups of columns."""
+
     complete: bool | None  # None if only single groups were tried
     rows: int
     isolated_classes: tuple[int, ...]  # those told apart from every other class without error
@@ -47,7 +49,10 @@ class Separation:
 def find_separation(
     X: Floats, rows: Rows, fit: LogisticFit | SoftmaxFit, groups: Ints
 ) -> Separation | None:
-    """`fit` is the unpenalised fit. Columns with the same `groups` value are named as one."""
+    """Returns the separation in the rows, or None if there is none.
+
+    `fit` is the unpenalised fit. Columns with the same `groups` value are named as one.
+    """
     y = rows.y
     fit = fit if rows.weights is None else _refitted(X, y, fit)
     pairs = separated_pairs(X, y, fit)
@@ -59,7 +64,9 @@ def find_separation(
 def separation_by_single_groups(
     X: Floats, rows: Rows, groups: Ints, filled: Mapping[int, Bools] | None = None
 ) -> Separation | None:
-    """Needs no fit. It proves a separation, but may not find one, or all of one.
+    """Returns the separation that groups of columns cause each by itself, without any fit.
+
+    What it finds is certain, but it may miss a separation, or part of one.
 
     Given the rows in which some groups were `filled`, it tries only those, on their other rows.
     """
@@ -95,32 +102,32 @@ def _described(
 
 
 def _refitted(X: Floats, y: Ints, fit: LogisticFit | SoftmaxFit) -> LogisticFit | SoftmaxFit:
-    """With every row counted once. Weights cannot make or undo a separation, but can hide one."""
+    """Refits without weights. Weights cannot make or undo a separation, but can hide one."""
     return fit_logistic(X, y) if isinstance(fit, LogisticFit) else fit_softmax(X, y)
 
 
 def separated_pairs(
     X: Floats, y: Ints, fit: LogisticFit | SoftmaxFit, weights: Weights = None
 ) -> Bools:
-    """(rows, classes): True where the row can be told from that class with certainty."""
+    """Returns a (rows, classes) mask of the classes that each row is separated from."""
     fit = fit if weights is None else _refitted(X, y, fit)
     probabilities = fit.predict_proba(X)
     classes = probabilities.shape[1]
-    rival = y[:, None] != np.arange(classes)
+    is_other = y[:, None] != np.arange(classes)
     if (
-        probabilities[rival] < 0.99 * probabilities[np.arange(len(y)), y].repeat(classes - 1)
+        probabilities[is_other] < 0.99 * probabilities[np.arange(len(y)), y].repeat(classes - 1)
     ).all():
-        return np.asarray(rival)  # the fit itself gets every row right
+        return np.asarray(is_other)  # the fit itself gets every row right
     # The solver stops on a mean gradient, so one separated row may be left at rows × tolerance.
-    saturated = np.asarray(rival & (probabilities < max(1e-5, 1e-8 * len(y))))
+    saturated = np.asarray(is_other & (probabilities < max(1e-5, 1e-8 * len(y))))
     if not saturated.any():
         return saturated
 
     problem = Problem(X, targets_for(y, classes))
     design = problem.design()
     base = int(np.bincount(y).argmax()) if classes > 2 else 0
-    by_class = _null_space(design, y, rival & ~saturated, base)
-    rows, rivals = np.nonzero(saturated)
+    by_class = _null_space(design, y, is_other & ~saturated, base)
+    rows, others = np.nonzero(saturated)
     values = max(len(rows), classes * design.shape[1]) * by_class[0].shape[1]
     if classes > 2 and values > MOST_MARGINS:
         raise TooLargeError
@@ -128,21 +135,22 @@ def separated_pairs(
     margins = np.zeros((len(rows), directions.shape[2]))
     for k in range(classes):
         margins[y[rows] == k] += design[rows[y[rows] == k]] @ directions[k]
-        margins[rivals == k] -= design[rows[rivals == k]] @ directions[k]
+        margins[others == k] -= design[rows[others == k]] @ directions[k]
     margins[np.abs(margins) < 1e-7] = 0
-    fitted = np.tensordot(_against(base, problem, fit), directions, axes=2)
-    saturated[rows, rivals] = _can_be_positive(margins, fitted)
+    fitted = np.tensordot(_relative_to_base(base, problem, fit), directions, axes=2)
+    saturated[rows, others] = _can_be_positive(margins, fitted)
     return saturated
 
 
-def _against(base: int, problem: Problem, fit: LogisticFit | SoftmaxFit) -> Floats:
+def _relative_to_base(base: int, problem: Problem, fit: LogisticFit | SoftmaxFit) -> Floats:
+    """Returns the fit's standardised θ for each class, minus that of the `base` class."""
     coef = np.atleast_2d(fit.coef)
     theta = np.column_stack([fit.intercept + coef @ problem.mean, coef * problem.scale])
     return np.vstack([np.zeros_like(theta), theta]) if len(theta) == 1 else theta - theta[base]
 
 
 def _null_space(design: Floats, y: Ints, pinned: Bools, base: int) -> list[Floats]:
-    """For each class, (columns, directions) that move no pinned pair, with `base` held at 0.
+    """Returns each class's (columns, directions) that move no pinned pair, with `base` held at 0.
 
     A class's pairs with the base leave it few directions, and only those are searched together.
     """
@@ -184,7 +192,10 @@ def _flat_directions(gram: Floats) -> Floats:
 
 
 def _can_be_positive(margins: Floats, hint: Floats) -> Bools:
-    """Maximise Σt subject to margins·β ≥ t, 0 ≤ t ≤ 1, unless β = hint already does."""
+    """Marks the rows of `margins` that some β makes positive while it makes none negative.
+
+    It maximises Σt subject to margins·β ≥ t and 0 ≤ t ≤ 1, unless β = `hint` already does.
+    """
     movable = np.asarray(margins.any(axis=1))
     if (margins[movable] @ hint > 1e-6).all():
         return movable
@@ -208,6 +219,7 @@ def _can_be_positive(margins: Floats, hint: Floats) -> Bools:
 def _responsible_groups(
     X: Floats, y: Ints, fit: LogisticFit | SoftmaxFit, groups: Ints, pairs: Bools
 ) -> tuple[list[int], bool]:
+    """Returns the groups that cause the separation, and whether each separates by itself."""
     alone = _separated_by_each(X, y, groups)
     if sufficient := [g for g, found in alone.items() if found.sum() >= pairs.sum()]:
         return sufficient, True
@@ -232,7 +244,7 @@ def _separated_by_each(X: Floats, y: Ints, groups: Ints) -> dict[int, Bools]:
 
 
 def _separated_by(columns: Floats, y: Ints, classes: int) -> Bools:
-    """Pairs that one group separates: by a level that lacks a class, or by a cut on a number."""
+    """Marks the pairs that one group separates: by a level that lacks a class, or by a cut."""
     progress.checkpoint()
     found = np.zeros((len(y), classes), dtype=bool)
     raised = columns > columns.min(axis=0)

@@ -1,8 +1,8 @@
-"""A head start for `minimise` on a small two-class problem, where NumPy's calls outlast their work.
+"""Starting points for `minimise` on small two-class problems, where NumPy's overhead dominates.
 
-These are Newton's steps without safeguards. They only move the start: `minimise` still judges it.
-Many points pass its test, and the start decides which is returned, so the steps are the same
-whether or not they are compiled yet, and no choice among them is left to rounding.
+A kernel takes Newton's steps without safeguards. They only move the start, which `minimise` still
+checks. Many points pass that check, and the start decides which is returned. So the steps are the
+same whether or not they are compiled yet, and no choice among them is left to rounding.
 """
 
 from contextlib import suppress
@@ -20,7 +20,9 @@ LONGEST_STEP = 2.0  # on standardised columns
 ROUNDING = 1e-12  # of the terms of a sum
 
 
-class Polisher:
+class WarmStarter:
+    """Improves the start of each fit along one problem's path."""
+
     def __init__(self, problem: Problem) -> None:
         self._columns = np.ascontiguousarray(problem.design().T)
         self._y = problem.targets[0]
@@ -34,24 +36,28 @@ class Polisher:
         return problem.outputs == 1 and is_small and bool(problem.varies.all())
 
     def improve(self, start: Floats, penalty: ElasticNet, tolerance: float) -> Floats:
+        """Returns a θ that is optimal within `tolerance`, or `start` if the steps fail."""
         (theta,), (l1,), (l2,) = start.copy(), penalty.l1, penalty.l2
-        arrived = _polish(self._columns, self._y, self._shares, theta, l1, l2, tolerance)
-        return theta[None] if arrived else start
+        converged = _newton_or_plain(self._columns, self._y, self._shares, theta, l1, l2, tolerance)
+        return theta[None] if converged else start
 
 
 @vectorised_kernel
 def _newton(
     columns: Floats, y: Floats, shares: Floats, theta: Floats, l1: Floats, l2: Floats, tol: float
 ) -> bool:
-    """Moves `theta`. True if it arrives. The Hessian is kept while the same terms are in use."""
-    pulls, signs = np.zeros(len(theta)), np.zeros(len(theta))
+    """Moves `theta` in place, and returns whether it converged.
+
+    The Hessian is reused while the same terms are nonzero.
+    """
+    gradient, signs = np.zeros(len(theta)), np.zeros(len(theta))
     slope, free = np.zeros(len(theta)), np.zeros(len(theta), np.intp)
     factor, before = np.zeros((len(theta), len(theta))), np.inf
     for _ in range(MOST_STEPS):
         errors, curvatures = _errors_and_curvatures(columns, y, shares, theta)
         for j in range(len(theta)):
-            pulls[j] = dot(columns[j], errors) + l2[j] * theta[j]
-        worst, entering = _worst_and_entering(theta, pulls, l1)
+            gradient[j] = dot(columns[j], errors) + l2[j] * theta[j]
+        worst, entering = _worst_and_entering(theta, gradient, l1)
         if worst <= tol:
             return True
         count, same = 0, worst < before / 10 < np.inf
@@ -60,8 +66,8 @@ def _newton(
             same &= is_free == (signs[j] != 0)
             signs[j] = 0.0
             if is_free:
-                signs[j] = 1.0 if (theta[j] or -pulls[j]) > 0 else -1.0
-                free[count], slope[count] = j, pulls[j] + l1[j] * signs[j]
+                signs[j] = 1.0 if (theta[j] or -gradient[j]) > 0 else -1.0
+                free[count], slope[count] = j, gradient[j] + l1[j] * signs[j]
                 count += 1
         if not same:
             _factor_hessian(columns, curvatures, l2, free[:count], factor)
@@ -76,20 +82,26 @@ def _newton(
 
 
 @vectorised_kernel
-def _worst_and_entering(theta: Floats, pulls: Floats, l1: Floats) -> tuple[float, int]:
-    """A term enters once the others have nearly settled; sooner, it may get the wrong sign."""
+def _worst_and_entering(theta: Floats, gradient: Floats, l1: Floats) -> tuple[float, int]:
+    """Returns the worst violation of optimality, and the term that should enter next or −1.
+
+    A term enters once the others have nearly converged. Any sooner, it may get the wrong sign.
+    """
     unsettled, strongest, entering = 0.0, 0.0, -1
-    for j, pull in enumerate(pulls):
+    for j, slope in enumerate(gradient):
         if theta[j] != 0:
-            unsettled = max(unsettled, abs(pull + (l1[j] if theta[j] > 0 else -l1[j])))
-        elif abs(pull) - l1[j] > strongest + ROUNDING * l1[j]:
-            strongest, entering = abs(pull) - l1[j], j
+            unsettled = max(unsettled, abs(slope + (l1[j] if theta[j] > 0 else -l1[j])))
+        elif abs(slope) - l1[j] > strongest + ROUNDING * l1[j]:
+            strongest, entering = abs(slope) - l1[j], j
     return max(unsettled, strongest), entering if unsettled < strongest / 10 else -1
 
 
 @vectorised_kernel
 def _advance(theta: Floats, step: Floats, free: Ints, signs: Floats, l1: Floats) -> bool:
-    """Subtracts as much of the step as is safe, and stops where a coefficient reaches zero."""
+    """Subtracts as much of the step as is safe, stopping where a coefficient reaches zero.
+
+    Returns False if the step is not finite.
+    """
     share = 1.0
     for place, j in enumerate(free):
         if not np.isfinite(step[place]):
@@ -108,7 +120,7 @@ def _advance(theta: Floats, step: Floats, free: Ints, signs: Floats, l1: Floats)
 def _errors_and_curvatures(
     columns: Floats, y: Floats, shares: Floats, theta: Floats
 ) -> tuple[Floats, Floats]:
-    """h − y and h(1 − h), each times its row's share."""
+    """Returns h − y and h(1 − h), each times its row's share of the weight."""
     errors, curvatures = np.zeros(len(y)), np.zeros(len(y))
     for j in range(len(theta)):
         coefficient = theta[j]
@@ -125,7 +137,7 @@ def _errors_and_curvatures(
 def _factor_hessian(
     columns: Floats, curvatures: Floats, l2: Floats, free: Ints, factor: Floats
 ) -> None:
-    """Cholesky's lower triangle. A singular Hessian leaves NaN in it."""
+    """Writes the Hessian's lower Cholesky factor into `factor`. A singular one leaves NaN."""
     weighted = np.zeros(len(curvatures))
     for a in range(len(free)):
         column = columns[free[a]]
@@ -138,6 +150,7 @@ def _factor_hessian(
 
 @vectorised_kernel
 def _solve(factor: Floats, right: Floats) -> None:
+    """Replaces `right` by H⁻¹·right, given the Cholesky factor of H."""
     for a in range(len(right)):
         right[a] = (right[a] - dot(factor[a, :a], right[:a])) / factor[a, a]
     for a in range(len(right) - 1, -1, -1):
@@ -162,7 +175,7 @@ def _plain_factor_hessian(
         factor[: len(free), : len(free)] = np.linalg.cholesky(hessian)
 
 
-_polish = interpretable(
+_newton_or_plain = interpretable(
     _newton,
     plain=interpreted(
         _newton,

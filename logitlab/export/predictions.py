@@ -22,7 +22,7 @@ from logitlab.kit.study import AnyStudy, Study
 from logitlab.preparing.dataset import Dataset
 from logitlab.preparing.splitting import REFITTED
 from logitlab.reading.table import Table
-from logitlab.text.escaping import guarded
+from logitlab.text.escaping import spreadsheet_safe
 from logitlab.text.message import Message, say
 
 
@@ -143,7 +143,7 @@ def _frame(
 ) -> pd.DataFrame:
     """The released columns keep their places, so `more` come last."""
     data, places, numbers = study.data, listing.places, listing.row_numbers
-    names = np.array(list(map(guarded, data.classes)), dtype=object)
+    names = np.array(list(map(spreadsheet_safe, data.classes)), dtype=object)
     columns: list[tuple[str, object]] = [
         ("row", numbers),
         ("part", "unlabelled" if places is None else _parts(study)[places]),
@@ -157,7 +157,7 @@ def _frame(
     if data.counts is not None:
         columns.append(("count", "" if listing.counts is None else listing.counts))
     for column in listing.identifiers:
-        cells = np.array([*map(guarded, column.text.to_pylist()), ""], dtype=object)
+        cells = np.array([*map(spreadsheet_safe, column.text.to_pylist()), ""], dtype=object)
         columns.append((column.name, cells[np.minimum(numbers, len(cells)) - 1]))
     columns += more
     header = distinct_names(name for name, _ in columns)

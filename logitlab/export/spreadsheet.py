@@ -9,8 +9,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from pyarrow import csv
 
+from logitlab.kit.fitted import Records
 from logitlab.kit.page_model import Records
-from logitlab.text.escaping import NUMBER, RISKY, guarded
+from logitlab.text.escaping import FORMULA_START, NUMBER, spreadsheet_safe
 
 BATCH_ROWS = 65_536
 
@@ -18,7 +19,7 @@ BATCH_ROWS = 65_536
 def columns_csv(header: Sequence[str], columns: Iterable[object]) -> bytes:
     frame = pd.DataFrame(dict(enumerate(columns)))
     return frame.to_csv(
-        index=False, header=list(map(guarded, header)), lineterminator="\r\n"
+        index=False, header=list(map(spreadsheet_safe, header)), lineterminator="\r\n"
     ).encode("utf-8-sig")
 
 
@@ -49,12 +50,14 @@ def _lines(batch: pa.RecordBatch, quoting: str) -> pa.Buffer:
 def _guarded(cells: pa.ChunkedArray) -> pa.ChunkedArray:
     """As `guarded` on each cell. Most columns are cleared by their first letters alone."""
     firsts = pc.utf8_slice_codeunits(cells, 0, 1)
-    doubtful = [each for each in firsts.unique().to_pylist() if RISKY.match(f"{each}=") and each]
+    doubtful = [
+        each for each in firsts.unique().to_pylist() if FORMULA_START.match(f"{each}=") and each
+    ]
     if not doubtful:
         return cells
     is_plain = pc.match_substring_regex(cells, f"^(?:{NUMBER.pattern})$")
     suspects = cells.filter(pc.and_not(pc.is_in(firsts, pa.array(doubtful)), is_plain))
-    risky = [cell for cell in suspects.unique().to_pylist() if guarded(cell) != cell]
+    risky = [cell for cell in suspects.unique().to_pylist() if spreadsheet_safe(cell) != cell]
     if not risky:
         return cells
     marked = pc.binary_join_element_wise("'", cells, "")
@@ -71,5 +74,5 @@ def distinct_names(names: Iterable[str]) -> list[str]:
 
 
 def sheet_csv(sheet: Records) -> bytes:
-    rows = ([guarded(c) if isinstance(c, str) else c for c in row] for row in sheet.rows)
+    rows = ([spreadsheet_safe(c) if isinstance(c, str) else c for c in row] for row in sheet.rows)
     return columns_csv(sheet.header, zip(*rows, strict=True))

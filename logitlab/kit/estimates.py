@@ -1,4 +1,4 @@
-"""Roughly how many seconds a fit will take."""
+"""Rough estimates of how many seconds a fit will take, for `jobs.check_duration`."""
 
 from core.boosting.params import BoostingParams
 from logitlab.errors import DataError
@@ -8,7 +8,7 @@ LARGEST_MODEL_BYTES = 500e6
 
 
 def pass_seconds(rows: int, terms: int, outputs: int) -> float:
-    """One evaluation of the cost and its gradient."""
+    """Returns the time of one evaluation of the cost and its gradient."""
     return rows * (terms * (1 + outputs / 4) + 15 * outputs) * 1e-9
 
 
@@ -19,13 +19,15 @@ def linear_seconds(rows: int, terms: int, outputs: int) -> float:
 
 
 def path_seconds(rows: int, terms: int, outputs: int, mix: float) -> float:
-    """With few rows for each coefficient, a lasso's last steps keep changing which are zero."""
+    """Returns the time of a regularization path whose L1 ratio is `mix`."""
     size = terms * outputs
+    # With few rows for each coefficient, a lasso's last steps keep changing which are zero.
     churning = min(rows, size, 2100) ** 3 * 2.5e-7 if mix and rows < 5 * size else 0
     return 15 * linear_seconds(rows, terms, outputs) + churning
 
 
 def boosting_seconds(rows: int, columns: int, outputs: int, params: BoostingParams) -> float:
+    """Returns the time of growing the trees. Raises `DataError` if they could exhaust memory."""
     trees = params.n_estimators * outputs
     nodes = min(2 ** (params.max_depth + 1), 2 * rows)
     if trees * nodes * 64 > LARGEST_MODEL_BYTES:

@@ -59,11 +59,13 @@ def _recent() -> TTLCache[Hashable, Entry]:
 
 
 def forget_old() -> None:
+    """Drops the results whose five minutes are over, unless a job's `held` list has them."""
     with _lock:
         _recent().expire()
 
 
 def forget_unheld() -> None:
+    """Drops every result that no job's `held` list has."""
     with _lock:
         _recent().clear()
 

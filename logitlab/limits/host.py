@@ -15,6 +15,7 @@ MEMORY_LIMIT_FILES = {"": "memory.max", "memory": "memory.limit_in_bytes"}
 
 
 def host_number(variable: str, default: int) -> int:
+    """Returns a whole-number setting from the environment. Raises `DataError` if it is mistyped."""
     text = os.environ.get(variable, "").strip()
     if text and not text.isdecimal():
         raise DataError(
@@ -24,6 +25,7 @@ def host_number(variable: str, default: int) -> int:
 
 
 def mistakes() -> Iterator[Message]:
+    """Yields a message for each of the host's settings that is mistyped."""
     for variable in os.environ:
         try:
             if variable.startswith(PREFIX) and variable != STORE:
@@ -33,7 +35,7 @@ def mistakes() -> Iterator[Message]:
 
 
 def container_bytes() -> float:
-    """The lowest memory limit of this process's control group and those above it, or infinity.
+    """Returns the lowest memory limit of this process's cgroup and those above it, or infinity.
 
     A container often sees its own group as the topmost, whatever path it is told.
     """

@@ -11,6 +11,8 @@ from logitlab.text.message import Message, say
 
 @dataclass(frozen=True)
 class Limit:
+    """A size limit, and the environment variable that overrides its default."""
+
     variable: str
     default: int | Callable[[], int]
 
@@ -21,13 +23,13 @@ class Limit:
         )
 
     def check(self, amount: float, refusal: Callable[[int], Message]) -> None:
-        """`refusal` is given the limit, and says the whole sentence."""
+        """Raises `DataError` if the amount is over the limit, worded by `refusal(limit)`."""
         if amount > self.value:
             raise DataError(refusal(self.value))
 
 
 def _readable_megabytes() -> int:
-    """The largest file that an idle server has the memory to read, from 1 to 100."""
+    """Returns the largest file that an idle server has the memory to read, from 1 to 100 MB."""
     room = memory.FOR_UPLOADS * memory.budget() - IDLE_BYTES
     return min(max(int(room / READING_BYTES_PER_BYTE / 1e6), 1), 100)
 
@@ -38,7 +40,7 @@ COLUMNS = Limit("LOGITLAB_MAX_COLUMNS", 1_000)
 TERMS = Limit("LOGITLAB_MAX_FEATURES", 2_000)
 CLASSES = Limit("LOGITLAB_MAX_CLASSES", 50)
 MILLION_VALUES = Limit("LOGITLAB_MAX_MILLION_VALUES", 100)
-TREES = Limit("LOGITLAB_MAX_TREES", 20_000)  # these three are of a model that is opened
+TREES = Limit("LOGITLAB_MAX_TREES", 20_000)  # this and the next two limit a trained model
 NODES = Limit("LOGITLAB_MAX_NODES", 2_000_000)
 DEPTH = Limit("LOGITLAB_MAX_DEPTH", 100)
 READING_BYTES_PER_BYTE = 10
@@ -47,6 +49,7 @@ SHEET_ROWS = 2**20  # Excel may write them all, however few are filled
 
 
 def check_file_size(size: int) -> None:
+    """Refuses a file that is too large, and claims the memory to read one that is not."""
     MEGABYTES.check(
         size / 1e6,
         lambda limit: say("This file is more than the limit of {limit:,} MB.", limit=limit),
@@ -61,7 +64,10 @@ def check_file_rows(rows: int) -> None:
 
 
 def check_file_lines(lines: int) -> None:
-    """Empty ones too. There is room for one after each row, and for a whole sheet of them."""
+    """Refuses too many lines, empty ones included.
+
+    It allows an empty line after each row, and a whole sheet of them besides.
+    """
     if lines > 2 * ROWS.value + SHEET_ROWS:
         raise DataError(
             say(
@@ -80,6 +86,7 @@ def check_file_columns(columns: int) -> None:
 
 
 def check_unpacked_size(size: int) -> None:
+    """Like `check_file_size`, for the content of a compressed file."""
     MEGABYTES.check(
         size / 1e6,
         lambda limit: say(
@@ -90,6 +97,7 @@ def check_unpacked_size(size: int) -> None:
 
 
 def check_spelt_out(size: int) -> None:
+    """Refuses a workbook whose shared strings are too large once every cell has its own copy."""
     MEGABYTES.check(
         size / 1e6,
         lambda limit: say(

@@ -9,11 +9,11 @@ from logitlab.text.numbers import number
 
 @dataclass(frozen=True)
 class Formula(Message):
-    """It can stand wherever a message can, also as a value of one."""
+    """A message that is typeset as mathematics. It can also be a value of another message."""
 
 
 def formula(template: str, /, **values: object) -> Formula:
-    """`formula("h = 1 / (1 + e^{z})", z=number(z))`.
+    """Returns a formula, as in `formula("h = 1 / (1 + e^{z})", z=number(z))`.
 
     " / " puts what stands before it over what stands after it, each as far as the next space
     outside brackets. "^" raises what follows it; ² and ⱼ work too. The template holds only
@@ -23,28 +23,28 @@ def formula(template: str, /, **values: object) -> Formula:
 
 
 def chained(sign: str, parts: Iterable[Phrase]) -> Formula:
-    """a × b × c."""
+    """Returns the parts with a sign between them, as in a × b × c."""
     whole = strung(f" {sign} ", parts)
     return formula(whole.template, **dict(whole.values))
 
 
 def bracketed(figure: str) -> Formula:
-    """A number after a sign or under a power, where a negative one needs brackets."""
+    """Returns a number in brackets if it is negative, for use after a sign or under a power."""
     return formula("({figure})" if figure.startswith(MINUS) else "{figure}", figure=figure)
 
 
 def added(figures: Iterable[str]) -> Formula:
-    """1 − 2 + 3, from 1, −2 and 3."""
+    """Returns the sum of signed numbers: 1, −2 and 3 give 1 − 2 + 3."""
     return _sum((figure.startswith(MINUS), figure.removeprefix(MINUS)) for figure in figures)
 
 
 def linear_sum(intercept: float, terms: Iterable[tuple[float, str]]) -> Formula:
-    """−3 + 1·x."""
+    """Returns an intercept plus (weight, name) terms, as in −3 + 1·x."""
     return _sum([(intercept < 0, number(abs(intercept))), *_products(terms)])
 
 
 def weighted_sum(terms: Iterable[tuple[float, str]]) -> Formula:
-    """−2·x + 1·z."""
+    """Returns the sum of (weight, name) terms, as in −2·x + 1·z."""
     return _sum(_products(terms))
 
 

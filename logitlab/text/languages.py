@@ -18,7 +18,7 @@ LANGUAGES = (SOURCE_LANGUAGE, *sorted(CATALOGUES))
 
 @cache
 def translations(language: str) -> NullTranslations:
-    """Compiled in memory, so that there is no second file to go stale."""
+    """Returns a language's catalogue, compiled in memory so that no .mo file can go stale."""
     if language == SOURCE_LANGUAGE:
         return ENGLISH
     compiled = BytesIO()
@@ -29,11 +29,12 @@ def translations(language: str) -> NullTranslations:
 
 
 def language_of(tag: str) -> str | None:
-    """From a tag such as ko-KR. None for a language that has no catalogue."""
+    """Returns the language of a tag such as ko-KR, or None if it has no catalogue."""
     language = tag.partition("-")[0].lower()
     return language if language in LANGUAGES else None
 
 
 @cache
 def own_name(language: str) -> str:
+    """Returns a language's name in that language."""
     return str(Locale(language).display_name)

@@ -1,4 +1,4 @@
-"""A sentence as a template and its values. It becomes text only when it is drawn."""
+"""Messages: sentences kept as a template and values, and translated only when they are drawn."""
 
 from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager
@@ -28,7 +28,7 @@ _locale: ContextVar[_Locale] = ContextVar("locale", default=_DEFAULT)
 
 @dataclass(frozen=True)
 class Message:
-    """Its text is literal: whatever draws it escapes it."""
+    """A template and its values. Its text is not markup, so whatever draws it must escape it."""
 
     template: str
     values: tuple[tuple[str, object], ...] = ()
@@ -41,7 +41,7 @@ class Message:
         return "".join(f"{literal}{value}" for literal, value in self.pieces())
 
     def pieces(self) -> Iterator[tuple[str, "Phrase"]]:
-        """Each stretch of the translated template, and the value that follows it."""
+        """Yields each literal stretch of the translated template, and the value that follows it."""
         values, template, language = dict(self.values), self.template, _locale.get().language
         if self.plural and isinstance(count := values["count"], int):
             template = language.ngettext(template, self.plural, count)
@@ -72,36 +72,37 @@ def _written(value: object, spec: str) -> Phrase:
 
 
 def with_minus(figure: str) -> str:
-    """Python writes a hyphen. Only for numbers that are read, never for those that are parsed."""
+    """Replaces Python's hyphen with a minus sign, in a number that is shown and never parsed."""
     return figure.replace("-", _locale.get().minus)
 
 
 def say(template: str, /, **values: object) -> Message:
-    """Babel extracts the template, so it must be one literal string."""
+    """Returns a translatable message. The template must be a literal, so that Babel finds it."""
     return Message(template, tuple(values.items()))
 
 
 def say_count(singular: str, plural: str, count: int, /, **values: object) -> Message:
-    """Both templates can use `{count}`."""
+    """Returns a message with a singular and a plural form. Both can use `{count}`."""
     return Message(singular, (("count", int(count)), *values.items()), plural)
 
 
 def say_as(sense: str, template: str, /) -> Message:
-    """For a word that means something else elsewhere, and so may need another translation."""
+    """Returns a message for one `sense` of a word whose other senses translate differently."""
     return Message(template, sense=sense)
 
 
 def verbatim(template: str, /, **values: object) -> Message:
-    """For what is alike in every language, such as a formula, but may hold messages."""
+    """Returns a message whose template is not translated, though its values may be."""
     return Message(template, tuple(values.items()), in_catalogue=False)
 
 
 def as_figure(message: Message) -> Message:
+    """Marks a message as standing for a number, so that a table aligns it as one."""
     return replace(message, is_figure=True)
 
 
 def strung(separator: str, parts: Iterable[Phrase]) -> Message:
-    """`separator.join`, without the empty parts."""
+    """Returns the parts joined by `separator`, without the empty ones."""
     values = {f"part{place}": part for place, part in enumerate(parts) if part}
     return verbatim(separator.join(f"{{{name}}}" for name in values), **values)
 

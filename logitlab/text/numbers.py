@@ -10,6 +10,7 @@ UNDEFINED = say("undefined")
 
 
 def number(value: float | None, digits: int = 4) -> str:
+    """Returns a number to `digits` significant digits. Integers and large values stay whole."""
     if value is None or math.isnan(value):
         return str(UNDEFINED)
     if math.isinf(value):
@@ -22,7 +23,7 @@ def number(value: float | None, digits: int = 4) -> str:
 
 
 def exact(value: float) -> str:
-    """For arithmetic that someone checks by hand: six decimals, and no rounding dust."""
+    """Returns up to six decimals without trailing zeros, for arithmetic that is checked by hand."""
     return with_minus(f"{round(float(value), 6) + 0.0:,.6f}".rstrip("0").rstrip("."))
 
 
@@ -31,7 +32,7 @@ def fixed(value: float, decimals: int) -> str:
 
 
 def percent(share: float | None, decimals: int = 1) -> str:
-    """Never rounds to certainty."""
+    """Returns a share as a percentage. One between 0 and 1 is never rounded to 0% or 100%."""
     if share is None:
         return str(UNDEFINED)
     least = 10.0 ** -(decimals + 2)
@@ -43,7 +44,7 @@ def percent(share: float | None, decimals: int = 1) -> str:
 
 
 def ratio(log_ratio: float) -> str:
-    """An odds ratio. Beyond a million to one, digits would only mislead."""
+    """Returns an odds ratio from its logarithm. Beyond a million to one, it gives only a bound."""
     if abs(log_ratio) > math.log(1e6):
         return "> 1,000,000" if log_ratio > 0 else "< 0.000001"
     near_one = 0 < abs(log_ratio) < 0.01
@@ -52,7 +53,7 @@ def ratio(log_ratio: float) -> str:
 
 
 def round_step(value: float) -> float:
-    """The largest power of ten that is not above the value."""
+    """Returns the largest power of ten that is not above the value."""
     return float(10.0 ** math.floor(math.log10(value))) if value > 0 else 1.0
 
 
@@ -65,5 +66,5 @@ def p_value(p: float) -> str:
 
 
 def tallied(weight: float) -> str:
-    """A number of rows; with a decimal if sampling weights made it fractional."""
+    """Returns a number of rows, with a decimal if sampling weights made it fractional."""
     return f"{weight:,.1f}".removesuffix(".0")

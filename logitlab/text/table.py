@@ -17,7 +17,7 @@ class TextTable:
 
 @dataclass(frozen=True, kw_only=True)
 class PaperTable(TextTable):
-    """It can be copied, together with the words on how it was made."""
+    """A table for a paper, which can be copied together with its `methods` text."""
 
     methods: Message
     indented: frozenset[int] = frozenset()  # the rows that belong to the one above them

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import plotly.graph_objects as go
 
 from core.arrays import Floats
-from core.boosting.trained import OpenedEnsemble
+from core.boosting.trained import TrainedEnsemble
 from logitlab.features.boosting.controls_view import (
     ONE_TREE,
     round_and_class,
@@ -151,7 +151,7 @@ def sum_table(model: BoostedModel, summed: RowSum, label: int) -> TextTable:
         total,
         say("Probability"),
     ]
-    if isinstance(model.ensemble, OpenedEnsemble):  # its file holds neither η nor the outputs
+    if isinstance(model.ensemble, TrainedEnsemble):  # its file holds neither η nor the outputs
         return TextTable(header[:2] + header[3:], [cells[:2] + cells[3:] for cells in lines])
     return TextTable(header, lines)
 

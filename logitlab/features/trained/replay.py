@@ -7,14 +7,14 @@ from typing import Literal
 import numpy as np
 
 from core.arrays import Array, Bools, Floats, Floats32
-from core.boosting.candidates import Candidates, NodeRows, Search, rivals_of
+from core.boosting.candidates import Candidates, NodeRows, Search, trained_candidates
 from core.boosting.explain import TreeInputs, tree_inputs
 from core.boosting.model import BoostingFit, Ensemble
 from core.boosting.objective import output as output_of
 from core.boosting.objective import row_weights
 from core.boosting.params import BoostingParams
 from core.boosting.replay import Failure, Recovered, Sums, node_totals, recover, replayed_sums
-from core.boosting.trained import OpenedEnsemble
+from core.boosting.trained import TrainedEnsemble
 from core.boosting.tree import CODES, Tree
 from core.cases import times
 from core.linear.losses import targets_for
@@ -128,7 +128,7 @@ def _obstacle(trained: TrainedFile, sums: list[Sums], rows: Rows) -> Misfit | No
 
 
 @dataclass(frozen=True, kw_only=True)
-class ReplayedFit(OpenedEnsemble, BoostingFit):
+class ReplayedFit(TrainedEnsemble, BoostingFit):
     """In `params`, γ is 0, and the depth and the minimum cover are the limits that trees reach."""
 
 
@@ -163,7 +163,7 @@ class ReplayedRun(TrainingRun):
 
     def candidates(self, tree: Tree, node: int, inputs: TreeInputs, rows: Bools) -> Candidates:
         own = NodeRows(self.grown.X[rows], inputs.residual[rows], inputs.cover[rows])
-        return rivals_of(tree, node, own, _search(self), self.fit.params)
+        return trained_candidates(tree, node, own, _search(self), self.fit.params)
 
 
 def replayed_run(trained: TrainedFile, model: BoostedModel, data: Dataset) -> ReplayedRun | None:

@@ -8,7 +8,7 @@ from html import escape, unescape
 from typing import Literal
 
 from logitlab.kit.charts.labels import text_width
-from logitlab.text.escaping import guarded
+from logitlab.text.escaping import spreadsheet_safe
 from logitlab.text.message import Message
 from logitlab.text.numbers import number
 from logitlab.text.table import Cell, PaperTable
@@ -57,7 +57,7 @@ def _cell(tag: str, cell: Cell, style: str = "") -> str:
 
 def _text(cell: Cell) -> str:
     if isinstance(cell, Message | str | tuple):
-        return guarded(" ".join(str(cell).split()))
+        return spreadsheet_safe(" ".join(str(cell).split()))
     return number(cell)
 
 

@@ -16,7 +16,7 @@ from logitlab.export.spreadsheet import arrow_csv
 from logitlab.features.scoring.new_file import table_to_score
 from logitlab.kit.files import File, table_of
 from logitlab.kit.setting_types import Settings
-from logitlab.text.escaping import guarded
+from logitlab.text.escaping import spreadsheet_safe
 from tests.helpers import csv_of, models, passengers, study, workbook
 from tests.treeshap import tree_shap
 
@@ -237,5 +237,5 @@ def test_the_csv_keeps_a_column_that_has_an_added_name():
 @given(st.lists(st.text("=+-@＝'\"\t\r\n\u3000 ,.1a٣", max_size=4), min_size=1, max_size=6))
 def test_arrows_csv_is_guarded_as_the_others_are(cells):
     text = arrow_csv(pa.table({"=a": cells, "b": cells})).decode("utf-8-sig")
-    wanted = [["'=a", "b"], *([guarded(cell)] * 2 for cell in cells)]
+    wanted = [["'=a", "b"], *([spreadsheet_safe(cell)] * 2 for cell in cells)]
     assert list(csv.reader(io.StringIO(text, newline=""))) == wanted

@@ -9,7 +9,7 @@ from core.arrays import Bools, Floats, Floats32, Ints
 from core.boosting.explain import TreeInputs, tree_inputs
 from core.boosting.objective import similarity
 from core.boosting.params import BoostingParams
-from core.boosting.rounds import sampled
+from core.boosting.rounds import sample_for_tree
 from core.boosting.tree import Tree
 from core.cases import Counts, cases_in, counts_at, tally
 from core.linear.losses import class_probabilities
@@ -129,7 +129,9 @@ def _grown_tree(growth: Growth) -> GrownTree:
         node for node in plain.may_be_blank if ever_blank[plain.rules[node].column]
     )
     X, y = run.grown.X, run.grown.y
-    sample = sampled(run.fit.params, X.shape, growth.round_index, growth.output, run.grown.weights)
+    sample = sample_for_tree(
+        run.fit.params, X.shape, growth.round_index, growth.output, run.grown.weights
+    )
     counts = run.grown.counts if sample.shares is None else sample.counts
     if sample.rows is not None:
         X, y, counts = X[sample.rows], y[sample.rows], counts_at(counts, sample.rows)

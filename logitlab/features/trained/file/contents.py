@@ -8,7 +8,7 @@ from typing import Any, Literal
 
 import numpy as np
 
-from core.boosting.trained import OpenedEnsemble
+from core.boosting.trained import TrainedEnsemble
 from core.boosting.tree import CODES
 from logitlab.errors import DataError
 from logitlab.features.trained.file.document import damaged, numbers, part
@@ -97,7 +97,7 @@ def _texts(data: bytes, offsets: list[int], version: list[int]) -> Categories:
 @dataclass(frozen=True, eq=False, kw_only=True)
 class TrainedFile:
     key: str  # equal exactly when the file and the rounds in use are
-    ensemble: OpenedEnsemble
+    ensemble: TrainedEnsemble
     names: tuple[str, ...]  # of its columns; f0, f1… if the file has none
     types: tuple[str, ...]  # XGBoost's "float", "int", "i" or "c"; "" if the file has none
     categories: Mapping[int, Categories]  # by column

@@ -8,7 +8,7 @@ from typing import Any, Literal
 import numpy as np
 
 from core.arrays import Floats, Ints
-from core.boosting.trained import OpenedEnsemble
+from core.boosting.trained import TrainedEnsemble
 from logitlab.errors import DataError
 from logitlab.features.trained.file.contents import TrainedFile, read_categories
 from logitlab.features.trained.file.document import (
@@ -59,7 +59,7 @@ def read_trained(raw: bytes, *, all_rounds: bool = False) -> TrainedFile:
     missing = _missing(learner)
     return TrainedFile(
         key=f"{hashlib.sha256(raw).hexdigest()} {used}",
-        ensemble=OpenedEnsemble(
+        ensemble=TrainedEnsemble(
             columns=len(types),
             first_leaf=start,
             trees=tuple(trees[index] for index in order[:used].ravel()),
