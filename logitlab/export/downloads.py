@@ -10,7 +10,6 @@ from logitlab.export.script import script_zip
 from logitlab.export.spreadsheet import sheet_csv
 from logitlab.features.scoring.new_file import new_table
 from logitlab.features.scoring.scored import new_values
-from logitlab.kit.fitted import Download, Records
 from logitlab.kit.page_model import Download, PageModel, Records
 from logitlab.kit.study import AnyStudy, Study
 from logitlab.limits.jobs import job

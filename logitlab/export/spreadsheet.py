@@ -9,7 +9,6 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from pyarrow import csv
 
-from logitlab.kit.fitted import Records
 from logitlab.kit.page_model import Records
 from logitlab.text.escaping import FORMULA_START, NUMBER, spreadsheet_safe
 

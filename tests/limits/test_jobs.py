@@ -8,10 +8,12 @@ from contextlib import suppress
 from functools import partial
 from types import SimpleNamespace
 
+import numba
 import numpy as np
 import pytest
 
 from core import progress
+from core.compiled import interpretable
 from core.progress import Task
 from logitlab.errors import DataError, StoppedError
 from logitlab.features.linear.model import linear_of
@@ -208,6 +210,19 @@ def test_long_work_leaves_the_queue(racing_clock):
         assert jobs.queue_length() == 1
         progress.checkpoint()
         assert not jobs.queue_length()
+
+
+def test_small_work_in_a_job_that_does_not_wait_for_numba_compiles_nothing():
+    def doubled(x):
+        return 2 * x
+
+    kernel = numba.njit(doubled)
+    work = cache.cached(interpretable(kernel))
+    with jobs.job(waits_for_numba=False):
+        assert work(4) == 8
+    assert not kernel.signatures
+    assert work(5) == 10
+    assert kernel.signatures
 
 
 def test_a_lasso_path_on_nearly_separable_data_asks_first():

@@ -14,11 +14,7 @@ from threadpoolctl import threadpool_limits
 
 from core.warming import warm_up
 from logitlab.app.pages import home, lab, learn  # noqa: F401  (they register their components)
-from logitlab.app.server import (
-    routes,
-    scripts,
-    sessions,
-)
+from logitlab.app.server import routes, scripts, sessions
 from logitlab.catalog import PAGES
 from logitlab.errors import DataError
 from logitlab.kit.html.markup import html_of

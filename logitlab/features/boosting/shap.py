@@ -11,9 +11,7 @@ from core.boosting.objective import cover
 from core.boosting.xgboost_json import to_xgboost_json
 from core.progress import Task
 from logitlab.errors import DataError
-from logitlab.features.boosting.model import BoostedModel
-from logitlab.features.boosting.xgboost_check import imported_xgboost
-from logitlab.features.effects.shap import Swarm, column_shares
+from logitlab.features.effects.shap import Swarm
 from logitlab.limits import jobs
 from logitlab.limits.cache import cached
 from logitlab.preparing.dataset import Observations

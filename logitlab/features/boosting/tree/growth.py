@@ -24,6 +24,7 @@ from logitlab.features.boosting.tree.named import (
     rules_of,
     true_of,
 )
+from logitlab.limits import jobs
 from logitlab.limits.cache import cached
 from logitlab.preparing.dataset import Dataset, Observations
 from logitlab.preparing.feature import Feature
@@ -259,6 +260,7 @@ def visited_tree(
     plain = named_tree(model, round_index, label)
     if not data.has_rows:
         return plain
+    jobs.claim_memory(model.schema.matrix_bytes(len(data.values)))
     X = model.schema.transform(data.values)
     visits = class_counts(plain.tree, X, data.strata, data.counts, len(data.classes))
     return VisitedTree(
