@@ -11,8 +11,8 @@ from logitlab.features.boosting.settings import (
     SCALE_POS_WEIGHT,
 )
 from logitlab.features.boosting.training import run_of, trees_of
-from logitlab.features.boosting.training_view import why_stopped
-from logitlab.features.boosting.tree.growth import Growth, visited_tree
+from logitlab.features.boosting.training_view import stop_reason_with_remarks
+from logitlab.features.boosting.tree.growth import Growth, counted_tree
 from logitlab.features.boosting.tree.named import NamedTree
 from logitlab.kit import settings as S
 from logitlab.kit.controls import Control, Fold, Slider, all_usual, bind, usual
@@ -37,13 +37,13 @@ def more_controls(study: Study) -> Iterator[Control]:
             yield usual(study.settings, setting)
 
 
-ONE_TREE = (ROUND, S.SHOWN_CLASS)
+TREE_SETTINGS = (ROUND, S.SHOWN_CLASS)
 
 
 def shown_round(study: AnyStudy) -> int:
     """Counted from 0."""
     if not (rounds := trees_of(study).ensemble.rounds):
-        why = why_stopped(run_of(study)) if isinstance(study, Study) else NOTHING
+        why = stop_reason_with_remarks(run_of(study)) if isinstance(study, Study) else NOTHING
         raise DataError(sentences(say("No tree was kept."), why))
     return min(study.settings[ROUND], rounds) - 1
 
@@ -55,10 +55,10 @@ def shown_growth(study: Study) -> Growth:
 def shown_tree(study: AnyStudy) -> NamedTree:
     if isinstance(study, Study) and not study.trained:
         return shown_growth(study).tree
-    return visited_tree(study.data, trees_of(study), shown_round(study), study.shown_class)
+    return counted_tree(study.data, trees_of(study), shown_round(study), study.shown_class)
 
 
-def round_and_class(study: AnyStudy) -> Iterator[Control]:
+def round_and_class_controls(study: AnyStudy) -> Iterator[Control]:
     shown, rounds = shown_round(study) + 1, trees_of(study).ensemble.rounds
     if rounds > 1:
         yield Slider(bind(ROUND, shown), low=1, high=rounds, step=1)

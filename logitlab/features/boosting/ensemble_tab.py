@@ -10,10 +10,10 @@ from logitlab.features.boosting.rounds_figure import rounds_figure
 from logitlab.features.boosting.settings import STAGE
 from logitlab.features.boosting.training import TrainingRun, cost_curves, run_of
 from logitlab.features.boosting.training_view import (
-    how_it_ended,
     pruning_total,
+    stop_reason,
+    stop_reason_with_remarks,
     training_formulas,
-    why_stopped,
 )
 from logitlab.features.evaluation.scores_view import (
     WAITING,
@@ -23,10 +23,10 @@ from logitlab.features.evaluation.scores_view import (
 )
 from logitlab.features.linear.descent import frame_steps
 from logitlab.features.one_row.row_view import explain_row
-from logitlab.features.surface.controls_view import axes
-from logitlab.features.surface.outlines import plane_for
+from logitlab.features.surface.controls_view import surface_controls
+from logitlab.features.surface.outlines import plane_cut_by
 from logitlab.features.surface.surface_figure import surface_figure
-from logitlab.features.surface.surface_view import caption_of, model_surface
+from logitlab.features.surface.surface_view import model_surface, surface_caption
 from logitlab.kit.blocks import Block, Charts, Folded, Player, Words
 from logitlab.kit.menus import cross_check
 from logitlab.kit.page import LESSONS, Tab
@@ -37,13 +37,13 @@ from logitlab.text import counts
 from logitlab.text.message import NOTHING, Message, say, sentences
 
 MODEL = say("Model")
-BY_TUNING = say(
+TUNING_ADVICE = say(
     "To choose the number of rounds, open Tuning, under Model. Picking it from the held-out curve"
     " would make that cost look better than it is."
 )
 
 
-def played_rounds(
+def rounds_animation(
     study: Study,
     model: BoostedModel,
     costs: Mapping[Part, Floats],
@@ -53,7 +53,7 @@ def played_rounds(
     rounds, wanted = model.ensemble.rounds, study.settings[STAGE]
     stage = rounds if wanted is None else min(wanted, rounds)
     stages = frame_steps(rounds, stage)
-    plane = plane_for(plane_of(study.data, study.axes, COARSE), model)
+    plane = plane_cut_by(plane_of(study.data, study.axes, COARSE), model)
     surfaces = surfaces_by_round(plane, model, stages)
     figures = [
         surface_figure(
@@ -62,7 +62,7 @@ def played_rounds(
         rounds_figure(costs, stages),
     ]
     player = Player(STAGE, stages, stage, list(map(caption, stages)))
-    return Charts(figures, player=player), Words(caption_of(plane), "small")
+    return Charts(figures, player=player), Words(surface_caption(plane), "small")
 
 
 def shown_costs(study: Study, run: TrainingRun) -> dict[Part, Floats]:
@@ -80,8 +80,8 @@ def _model(study: Study) -> list[Block]:
         Words(accuracy_sentence(study, run.model), "lead"),
         Charts(figures, explain_row),
         Words(score_details(study, run.model)),
-        Words(sentences(why_stopped(run), pruning_total(run))),
-        Words(caption_of(study.plane, run.model), "small"),
+        Words(sentences(stop_reason_with_remarks(run), pruning_total(run))),
+        Words(surface_caption(study.plane, run.model), "small"),
         Folded(say("The formulas, with these settings"), training_formulas(run)),
     ]
 
@@ -89,15 +89,15 @@ def _model(study: Study) -> list[Block]:
 def _rounds(study: Study) -> list[Block]:
     run = run_of(study)
     costs = shown_costs(study, run)
-    picture, about = played_rounds(study, run.model, costs, partial(_costs_after, costs=costs))
-    advice = BY_TUNING if study.data.held_out != "training" else NOTHING
+    picture, about = rounds_animation(study, run.model, costs, partial(_costs_after, costs=costs))
+    advice = TUNING_ADVICE if study.data.held_out != "training" else NOTHING
     blocks: list[Block] = [
         picture,
         Words(WAITING if is_waiting(study, run.model) else advice),
         about,
     ]
     if run.fit.rounds < run.options.params.n_estimators:
-        blocks.insert(0, Words(how_it_ended(run), "lead"))
+        blocks.insert(0, Words(stop_reason(run), "lead"))
     return blocks
 
 
@@ -122,11 +122,15 @@ def _costs_after(stage: int, costs: Mapping[Part, Floats]) -> Message:
 ENSEMBLE_TAB = Tab(
     label=MODEL,
     view=_model,
-    controls=axes,
+    controls=surface_controls,
     actions=partial(cross_check, tree_models),
     place_in_report=1,
     group=MODEL,
 )
 ROUNDS_TAB = Tab(
-    label=say("Round by round"), view=_rounds, controls=axes, settings=(STAGE,), group=LESSONS
+    label=say("Round by round"),
+    view=_rounds,
+    controls=surface_controls,
+    settings=(STAGE,),
+    group=LESSONS,
 )

@@ -29,8 +29,8 @@ from logitlab.text.numbers import number, percent
 from logitlab.text.table import Cell, TextTable
 
 MEAN_SHAP = say("Mean |SHAP|")
-CLICK = say("Click a point to have that row explained.")
-TWO_QUESTIONS = say(
+CLICK_HINT = say("Click a point to have that row explained.")
+GAIN_VERSUS_SHAP = say(
     "Gain adds up how much a feature's splits improved the fit while the trees grew. Mean |SHAP| is"
     " how far it moves the finished model's predictions."
 )
@@ -48,7 +48,7 @@ CAUTION = say(
 NO_ROWS = say("SHAP values need rows, so this is the gain. Add a data file to see them.")
 
 
-def shap_blocks(study: AnyStudy) -> list[Block]:
+def _shap_blocks(study: AnyStudy) -> list[Block]:
     """For a model with at least one split."""
     data, model, label = study.data, trees_of(study), study.shown_class
     sample, used = shap_sample(data, model), importance(model, "gain")
@@ -66,17 +66,17 @@ def shap_blocks(study: AnyStudy) -> list[Block]:
     bars.layout.height = swarm_height(len(top))
     bees = swarm_figure(data, swarm, top, scale, say("Which way, row by row"), swarm_limits(swarm))
     return [
-        Words(_lead(names[0], means[top[0]], model.several_classes), "lead"),
+        Words(_shap_lead(names[0], means[top[0]], model.several_classes), "lead"),
         Charts([bars, bees], explain_row),
-        Words(sentences(*how_to_read(data, top))),
-        Words(CLICK, "hint"),
-        Words(sentences(TWO_QUESTIONS, *_against_gain(data, sample, used))),
+        Words(sentences(*swarm_key(data, top))),
+        Words(CLICK_HINT, "hint"),
+        Words(sentences(GAIN_VERSUS_SHAP, *_comparison_with_gain(data, sample, used))),
         _table(data, means, used.totals["gain"]),
         Words(sentences(*sample_words(data, sample), NOT_CAUSES), "small"),
     ]
 
 
-def how_to_read(data: Observations, drawn: list[int]) -> Iterator[Message]:
+def swarm_key(data: Observations, drawn: list[int]) -> Iterator[Message]:
     yield say(
         "Each point is a row, placed by how far that feature moves its prediction from the average."
     )
@@ -87,7 +87,7 @@ def how_to_read(data: Observations, drawn: list[int]) -> Iterator[Message]:
         yield say("Arrows name a category's common levels that push furthest each way.")
 
 
-def _lead(name: str, mean: float, several_classes: bool) -> Message:
+def _shap_lead(name: str, mean: float, several_classes: bool) -> Message:
     if not mean:
         return say("No feature moves the predictions of these rows.")
     values = {"feature": quoted(name), "mean": number(mean, 3)}
@@ -102,7 +102,9 @@ def _lead(name: str, mean: float, several_classes: bool) -> Message:
     )
 
 
-def _against_gain(data: Observations, sample: ShapSample, used: Importance) -> Iterator[Message]:
+def _comparison_with_gain(
+    data: Observations, sample: ShapSample, used: Importance
+) -> Iterator[Message]:
     gains, splits = used.totals["gain"], used.totals["count"]
     if not gains.any():
         yield say("This model records no gain, so there is no ranking to compare.")
@@ -119,12 +121,14 @@ def _against_gain(data: Observations, sample: ShapSample, used: Importance) -> I
             " opposite.",
             **pair,
         )
-        yield _evidence(reversal, splits, **pair)
+        yield _reversal_reason(reversal, splits, **pair)
     else:
         yield say("Here they agree: no two features come in opposite orders.")
 
 
-def _evidence(reversal: Reversal, splits: Floats, first: Message, second: Message) -> Message:
+def _reversal_reason(
+    reversal: Reversal, splits: Floats, first: Message, second: Message
+) -> Message:
     if reversal.evidence == "close in SHAP":
         return say("But they are so close in SHAP that another sample of rows could swap them.")
     if reversal.evidence == "cover":
@@ -211,7 +215,7 @@ def importance_blocks(model: BoostedModel, by: str) -> list[Block]:
     bars = bar_figure(names[:MOST_ROWS], totals[by][:MOST_ROWS], TOTALS[by], say("Feature"))
     lines = zip(names, totals["gain"], totals["cover"], map(int, totals["count"]), strict=True)
     return [
-        Words(_leader(names[0], found.leading_share, by), "lead"),
+        Words(_importance_lead(names[0], found.leading_share, by), "lead"),
         Charts([bars]),
         Words(CAUTION),
         TextTable([say("Feature"), *TOTALS.values()], list(lines)),
@@ -219,7 +223,7 @@ def importance_blocks(model: BoostedModel, by: str) -> list[Block]:
     ]
 
 
-def _leader(name: str, share: float | None, by: str) -> Message:
+def _importance_lead(name: str, share: float | None, by: str) -> Message:
     if share is None:
         return say("No tree has a split.")
     values = {"feature": quoted(name), "share": percent(share, 0)}
@@ -234,7 +238,7 @@ def _view(study: AnyStudy) -> list[Block]:
     model, by = trees_of(study), study.settings[IMPORTANCE]
     has_shap = study.data.has_rows and model.splits_kept
     if by == "shap" and has_shap:
-        return [*shap_blocks(study), OnlyOffline(lambda: importance_blocks(model, "gain"))]
+        return [*_shap_blocks(study), OnlyOffline(lambda: importance_blocks(model, "gain"))]
     blocks = importance_blocks(model, "gain" if by == "shap" else by)
     if has_shap:
         return [*blocks, OnlyOffline(lambda: _shap_for_report(study))]
@@ -246,7 +250,7 @@ def _view(study: AnyStudy) -> list[Block]:
 def _shap_for_report(study: AnyStudy) -> list[Block]:
     """If it is too much work, the rest of the tab still stands."""
     try:
-        return shap_blocks(study)
+        return _shap_blocks(study)
     except DataError as error:
         return [Words(error.message, "warning")]
 

@@ -19,7 +19,7 @@ from logitlab.preparing.dataset import Dataset, Observations
 from logitlab.preparing.schema import VALUES_AT_ONCE, Schema
 
 
-def thresholds_in_slice(
+def _thresholds_in_slice(
     ensemble: Ensemble, schema: Schema, held: Floats, moving: tuple[int, ...]
 ) -> dict[int, Floats]:
     """For each moving number, its distinct thresholds, the greatest total gain first."""
@@ -90,7 +90,7 @@ class BoostedModel:
         return math.inf
 
     def cuts(self, held: Floats, moving: tuple[int, ...]) -> dict[int, Floats]:
-        return thresholds_in_slice(self.ensemble, self.schema, held, moving)
+        return _thresholds_in_slice(self.ensemble, self.schema, held, moving)
 
     @property
     def reweights_classes(self) -> bool:

@@ -7,7 +7,7 @@ from typing import Any
 
 from core.boosting.xgboost_json import to_xgboost_json
 from logitlab.features.boosting.model import BoostedModel
-from logitlab.features.boosting.script import SAMPLED, tree_recipe
+from logitlab.features.boosting.script import SAMPLING_CAVEAT, tree_recipe
 from logitlab.features.boosting.training import TrainingRun, run_of
 from logitlab.features.boosting.xgboost_check import Cause, XGBoostCheck, check_xgboost
 from logitlab.kit.controls import Finding
@@ -39,11 +39,11 @@ CAUSES: dict[Cause, Message] = {
 
 def xgboost_finding(run: TrainingRun) -> Finding:
     found = check_xgboost(run)
-    text = sentences(_measured(run, found), *_rounds_kept(run, found), *_differences(found))
+    text = sentences(_match_sentence(run, found), *_rounds_kept(run, found), *_differences(found))
     return Finding(found.agrees, text)
 
 
-def _measured(run: TrainingRun, found: XGBoostCheck) -> Message:
+def _match_sentence(run: TrainingRun, found: XGBoostCheck) -> Message:
     values = {
         "version": found.version,
         "matching": found.matching,
@@ -105,7 +105,7 @@ class TreesPageModel(PageModel[BoostedModel]):
 
     @property
     def script_caveat(self) -> Message:
-        return SAMPLED if self.run.samples else NOTHING
+        return SAMPLING_CAVEAT if self.run.samples else NOTHING
 
     def check(self, study: Study) -> Finding:
         return xgboost_finding(self.run)

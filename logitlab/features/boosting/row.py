@@ -9,7 +9,7 @@ from core.boosting.explain import row_contributions
 from core.linear.losses import class_probabilities
 from logitlab.features.boosting.model import BoostedModel
 from logitlab.features.boosting.shap import shap_values
-from logitlab.features.one_row.waterfall import Waterfall, by_feature
+from logitlab.features.one_row.waterfall import Waterfall, steps_by_feature
 from logitlab.preparing.dataset import Observations
 from logitlab.text.message import say
 
@@ -17,7 +17,7 @@ MOST_TREE_BARS = 30
 
 
 @dataclass(frozen=True, kw_only=True)
-class Addition:
+class TreeAddition:
     """What one tree does for a row."""
 
     leaf: int
@@ -30,7 +30,7 @@ class Addition:
 @dataclass(frozen=True)
 class RowSum:
     first_leaf: float
-    additions: tuple[Addition, ...]
+    additions: tuple[TreeAddition, ...]
     logits: Floats  # of every output, at the end
 
 
@@ -43,7 +43,7 @@ def row_sum(model: BoostedModel, values: Floats, label: int) -> RowSum:
         tree = ensemble.tree(index, output)
         leaf = tree.leaf_of(X[0])
         additions.append(
-            Addition(
+            TreeAddition(
                 leaf=leaf,
                 output=float(tree.nodes["output"][leaf]),
                 added=float(amounts[index]),
@@ -63,7 +63,7 @@ def tree_waterfall(summed: RowSum) -> Waterfall:
     return Waterfall(say("First leaf"), summed.first_leaf, steps)
 
 
-def trees_by_feature(
+def shap_waterfall(
     data: Observations, model: BoostedModel, values: Floats, label: int, rival: int
 ) -> Waterfall:
     shap = shap_values(model, values[None])[0]
@@ -72,7 +72,7 @@ def trees_by_feature(
     if model.several_classes:
         own, total = own - shap[rival], total - logits[rival]
     *amounts, start = _adding_up_to(total, own).tolist()
-    steps = by_feature(data, values, range(len(amounts)), np.array(amounts))
+    steps = steps_by_feature(data, values, range(len(amounts)), np.array(amounts))
     return Waterfall(say("Average row"), start, steps).largest_first()
 
 

@@ -7,29 +7,29 @@ import plotly.graph_objects as go
 from core.arrays import Floats
 from core.boosting.trained import TrainedEnsemble
 from logitlab.features.boosting.controls_view import (
-    ONE_TREE,
-    round_and_class,
+    TREE_SETTINGS,
+    round_and_class_controls,
     shown_round,
     shown_tree,
 )
 from logitlab.features.boosting.model import BoostedModel
-from logitlab.features.boosting.row import RowSum, row_sum, tree_waterfall, trees_by_feature
+from logitlab.features.boosting.row import RowSum, row_sum, shap_waterfall, tree_waterfall
 from logitlab.features.boosting.settings import NODE
 from logitlab.features.boosting.training import trees_of
-from logitlab.features.boosting.tree.diagram_view import levels_fold, way_figure
-from logitlab.features.boosting.tree.named import true_of
+from logitlab.features.boosting.tree.diagram_view import levels_fold, path_figure
+from logitlab.features.boosting.tree.named import checked_on_rows
 from logitlab.features.boosting.tree.rules_view import rounded, route_to
 from logitlab.features.linear.softmax_view import softmax_table
 from logitlab.features.one_row.picker_view import row_picker
 from logitlab.features.one_row.picking import picked_row
 from logitlab.features.one_row.row_view import (
-    ONE_ROW,
+    ROW_SETTINGS,
     class_waterfall,
     logit_difference,
-    row_source,
     row_words,
+    source_row_table,
 )
-from logitlab.features.one_row.waterfall import rival_class
+from logitlab.features.one_row.waterfall import contrast_class
 from logitlab.kit import settings as S
 from logitlab.kit.blocks import Block, Charts, Click, Folded, Words
 from logitlab.kit.controls import Control
@@ -42,11 +42,11 @@ from logitlab.text.message import NOTHING, Message, say, sentences
 from logitlab.text.numbers import exact, percent
 from logitlab.text.table import Cell, TextTable
 
-TREE_STEPS = say(
+TREE_SHAP_NOTE = say(
     "The trees' steps by feature are SHAP values (TreeSHAP). Their average row is the mean output,"
     " with leaves weighted by cover."
 )
-DUMPS = say(
+DUMP_NOTE = say(
     "XGBoost stores its leaves with η already applied, and leaves the first leaf out of its dumps."
     " That is why they seem not to add up."
 )
@@ -55,7 +55,7 @@ DUMPS = say(
 def _view(study: AnyStudy) -> list[Block]:
     data, model = study.data, trees_of(study)
     row, label = picked_row(study), study.shown_class
-    tree = true_of(shown_tree(study), row.values[None])
+    tree = checked_on_rows(shown_tree(study), row.values[None])
     leaf, summed = tree.leaf_of(row.values), row_sum(model, row.values, label)
     way = say(
         "Its way through tree {round}: {route}.",
@@ -64,23 +64,23 @@ def _view(study: AnyStudy) -> list[Block]:
     )
     blocks: list[Block] = [
         Words(_lead(data, label, summed), "lead"),
-        Charts([way_figure(data, label, tree, leaf)], _explain_node),
+        Charts([path_figure(data, label, tree, leaf)], _explain_node),
         Words(way),
         Words(say("Click a node to open it in the tab “The trees”."), "hint"),
         *levels_fold(tree, tree.drawn(along=leaf)),
         *row_words(data, row),
-        *row_source(study, row),
+        *source_row_table(study, row),
         Charts(
             [_by_feature(data, model, row.values, label), _by_tree(data, label, summed)],
             narrowest=400,
         ),
         Words(_two_totals(data, summed, label) if model.several_classes else NOTHING),
-        Words(TREE_STEPS, "small"),
+        Words(TREE_SHAP_NOTE, "small"),
     ]
     if model.several_classes:
         blocks.append(softmax_table(data.classes, summed.logits, row.label))
     table = sum_table(model, summed, label)
-    return [*blocks, Folded(say("The sum, tree by tree"), [table, Words(DUMPS, "small")])]
+    return [*blocks, Folded(say("The sum, tree by tree"), [table, Words(DUMP_NOTE, "small")])]
 
 
 def _explain_node(click: Click) -> Changes:
@@ -89,7 +89,9 @@ def _explain_node(click: Click) -> Changes:
 
 def _two_totals(data: Observations, summed: RowSum, label: int) -> Message:
     totals = say("“Tree by tree” ends at this class's logit, and “By feature” at its log-odds.")
-    return sentences(totals, logit_difference(data, summed.logits, label, rival_class(data, label)))
+    return sentences(
+        totals, logit_difference(data, summed.logits, label, contrast_class(data, label))
+    )
 
 
 def _lead(data: Observations, label: int, summed: RowSum) -> Message:
@@ -119,8 +121,8 @@ def _by_tree(data: Observations, label: int, summed: RowSum) -> go.Figure:
 
 
 def _by_feature(data: Observations, model: BoostedModel, values: Floats, label: int) -> go.Figure:
-    rival = rival_class(data, label)
-    waterfall = trees_by_feature(data, model, values, label, rival)
+    rival = contrast_class(data, label)
+    waterfall = shap_waterfall(data, model, values, label, rival)
     return class_waterfall(
         data, label, waterfall, say("By feature"), log_odds_scale(data, label, rival)
     )
@@ -157,7 +159,7 @@ def sum_table(model: BoostedModel, summed: RowSum, label: int) -> TextTable:
 
 
 def _controls(study: AnyStudy) -> Iterator[Control]:
-    yield from round_and_class(study)
+    yield from round_and_class_controls(study)
     yield from row_picker(study)
 
 
@@ -166,7 +168,7 @@ TREE_ROW_TAB = Tab(
     view=_view,
     needs="model",
     controls=_controls,
-    settings=(*ONE_TREE, *ONE_ROW),
+    settings=(*TREE_SETTINGS, *ROW_SETTINGS),
     ignores=(S.THRESHOLD,),
     group=PREDICT,
 )

@@ -22,7 +22,7 @@ from logitlab.kit.page_model import BALANCING, Recipe
 from logitlab.preparing.dataset import Dataset
 from logitlab.text.message import Message, say
 
-SAMPLED = say(
+SAMPLING_CAVEAT = say(
     "The script will not give the app's results, because XGBoost samples other rows and columns."
     " The XGBoost model (JSON) in Export holds the very same trees, and takes the model's columns"
     " from the script's table."
@@ -33,8 +33,8 @@ WITH_EARLY_STOPPING = """    if watch:
         stopping = dict(early_stopping_rounds={patience}, verbose_eval=False)
         model = xgb.train(SETTINGS, rows, rounds, evals=evals, **stopping)
         return model[: model.best_iteration + 1]"""
-WATCHING = "Early stopping watches the rows of `watch`, and the trees do not grow on them."
-BINNED = (
+VALIDATION_NOTE = "Early stopping watches the rows of `watch`, and the trees do not grow on them."
+BINS_NOTE = (
     "XGBoost would choose other bins than the app's, so each of the model's columns holds the\n"
     "number of its bin. The sign sets the order of the search, so that ties fall the same way."
 )
@@ -50,8 +50,8 @@ def tree_recipe(run: TrainingRun) -> Recipe:
         fitting=partial(_fitting, run),
         parts=partial(_parts, run),
         recoded=partial(bin_numbers, bins=our_bins(run.grown)) if binned else np.asarray,
-        notes=[WATCHING] * _stops_early(run) + [BINNED] * binned,
-        if_different=SAMPLED if run.samples else _likely_causes(run),
+        notes=[VALIDATION_NOTE] * _stops_early(run) + [BINS_NOTE] * binned,
+        if_different=SAMPLING_CAVEAT if run.samples else _likely_causes(run),
     )
 
 

@@ -4,7 +4,7 @@ from logitlab.kit import settings as S
 from logitlab.kit.setting_types import Choice, Number, Refers, Text, decades
 from logitlab.text.message import say
 
-MOST_OPENED = 10**7  # an opened model can have more rounds and nodes than ours
+MOST_ROUNDS_OR_NODES = 10**7  # an opened model can have more rounds and nodes than ours
 # A slider is about 100 pixels wide, so these offer round values that a mouse can hit.
 AMOUNTS = (0.0, 0.1, 0.25, 0.5, 0.75, *decades(0, 2))
 N_ESTIMATORS = Number[int](
@@ -159,7 +159,7 @@ ROUND = Number[int](
     default=1,
     help=say("Which round's tree to show."),
     low=1,
-    high=MOST_OPENED,
+    high=MOST_ROUNDS_OR_NODES,
     step=1,
 )
 NODE = Number[int](
@@ -168,7 +168,7 @@ NODE = Number[int](
     default=0,
     help=say("Click a node in the tree, or choose it here."),
     low=0,
-    high=MOST_OPENED,
+    high=MOST_ROUNDS_OR_NODES,
     step=1,
     reset_by=(ROUND, S.SHOWN_CLASS),
     per_target=True,
@@ -186,7 +186,7 @@ STAGE = Number[int | None](
     default=None,
     help=say("The model after this many rounds."),
     low=0,
-    high=MOST_OPENED,
+    high=MOST_ROUNDS_OR_NODES,
     step=1,
     reset_by=(N_ESTIMATORS,),
 )

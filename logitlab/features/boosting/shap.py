@@ -75,7 +75,7 @@ def _booster(model: "BoostedModel") -> _Booster:
 
 
 @cached
-def seconds_per_row(model: "BoostedModel") -> float:
+def _seconds_per_row(model: "BoostedModel") -> float:
     """TreeSHAP visits every leaf, and works there for the square of its depth."""
     depths = (tree.nodes["depth"][tree.nodes["splits"]] for tree in model.ensemble.trees)
     return 1e-6 + 5e-9 * sum(float(np.sum((each + 2.0) ** 2)) for each in depths)
@@ -91,7 +91,7 @@ def shap_values(model: "BoostedModel", values: Floats) -> Floats:
         own = booster.contributions(model.schema.transform(values[block]))
         found[block, :, :-1], found[block, :, -1] = own[..., :-1] @ shares, own[..., -1]
 
-    size = min(BLOCK_SECONDS / seconds_per_row(model), MOST_BLOCK_VALUES / (outputs * columns))
+    size = min(BLOCK_SECONDS / _seconds_per_row(model), MOST_BLOCK_VALUES / (outputs * columns))
     progress.in_threads(explain, list(row_blocks(len(values), max(1, int(size)))), Task.EXPLAINING)
     return found
 
@@ -115,7 +115,7 @@ class ShapSample:
 @cached
 def shap_sample(data: Observations, model: "BoostedModel") -> ShapSample:
     """The larger the model, the fewer rows."""
-    each, width = seconds_per_row(model), model.ensemble.outputs * len(data.features)
+    each, width = _seconds_per_row(model), model.ensemble.outputs * len(data.features)
     affordable = (
         size
         for size, seconds in SAMPLE_SECONDS.items()

@@ -49,7 +49,7 @@ class TreeOptions:
             **{
                 s.key: settings.values.get(s.key, s.default)
                 for s in (*MAIN_BOOSTING, *MORE_BOOSTING)
-                if s not in _TRANSLATED
+                if s not in _CONVERTED_SETTINGS
             },
             base_score=0.5 if settings[FIRST_LEAF] == "half" else None,
             early_stopping_rounds=patience or None,
@@ -59,7 +59,7 @@ class TreeOptions:
         return cls(params, settings[VALIDATION_FRACTION] if patience else 0.0)
 
 
-_TRANSLATED = (FIRST_LEAF, EARLY_STOPPING_ROUNDS, VALIDATION_FRACTION)
+_CONVERTED_SETTINGS = (FIRST_LEAF, EARLY_STOPPING_ROUNDS, VALIDATION_FRACTION)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -93,7 +93,7 @@ class GrownTrees(BoostedModel):
         params = replace(self.options.params, tree_method="exact" if self.edges is None else "hist")
         options = replace(self.options, params=params)
         grown = _split_rows(data, options.validation_fraction, self.schema)
-        fit = _boosted(data, grown, options, self.edges)
+        fit = _fit(data, grown, options, self.edges)
         return replace(self, key=f"{data.key} refit {options}", ensemble=fit)
 
     def fit_seconds(self, data: Dataset) -> float:
@@ -172,12 +172,12 @@ def boosting_seconds(data: Dataset, options: TreeOptions) -> float:
 
 
 def training_run(data: Dataset, options: TreeOptions) -> TrainingRun:
-    fit, model = _grown(data, options)
+    fit, model = _train(data, options)
     return TrainingRun(data=data, options=options, fit=fit, model=model)
 
 
 @cached
-def _grown(data: Dataset, options: TreeOptions) -> tuple[BoostingFit, GrownTrees]:
+def _train(data: Dataset, options: TreeOptions) -> tuple[BoostingFit, GrownTrees]:
     grown, params = tree_rows(data, options), options.params
     work = say(
         "{rounds} of depth {depth} for {classes} classes on {rows}",
@@ -189,7 +189,7 @@ def _grown(data: Dataset, options: TreeOptions) -> tuple[BoostingFit, GrownTrees
     jobs.check_duration(boosting_seconds(data, options), work, say("use fewer or shallower trees"))
     is_binned = params.method_for(grown.cases, grown.X.shape[1]) == "hist"
     edges = _bin_edges(data, options.validation_fraction) if is_binned else None
-    fit = _boosted(data, grown, options, edges)
+    fit = _fit(data, grown, options, edges)
     return fit, GrownTrees(f"{data.key} {options}", grown.schema, fit, options, edges)
 
 
@@ -199,7 +199,7 @@ def _bin_edges(data: Dataset, validation_fraction: float) -> Floats32:
     return bin_edges(grown.X, grown.weights)
 
 
-def _boosted(
+def _fit(
     data: Dataset, grown: TreeRows, options: TreeOptions, edges: Floats32 | None
 ) -> BoostingFit:
     params, watched, validation = options.params, grown.watched, None

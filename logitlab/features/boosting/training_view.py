@@ -33,11 +33,11 @@ PRUNING_OUTCOMES: dict[Pruning, Message] = {
 }
 
 
-def why_stopped(run: TrainingRun) -> Message:
-    return sentences(how_it_ended(run), *_remarks(run))
+def stop_reason_with_remarks(run: TrainingRun) -> Message:
+    return sentences(stop_reason(run), *_remarks(run))
 
 
-def how_it_ended(run: TrainingRun) -> Message:
+def stop_reason(run: TrainingRun) -> Message:
     return sentences(*_ending(run))
 
 

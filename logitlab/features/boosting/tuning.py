@@ -124,8 +124,8 @@ def _params(study: Study) -> BoostingParams:
 @cached
 def _tuning(data: Dataset, grid: tuple[BoostingParams, ...]) -> Tuning:
     seconds = sum(_round_seconds(data, each) * _likely_rounds(each) for each in grid)
-    jobs.check_duration(seconds, _work(data), say("use fewer folds or fewer features"))
-    found = cross_validate(*rows_and_folds(data, grid[0]), grid, PATIENCE)
+    jobs.check_duration(seconds, _work_name(data), say("use fewer folds or fewer features"))
+    found = cross_validate(*_rows_and_folds(data, grid[0]), grid, PATIENCE)
     cells = (
         Trial(depth=each.max_depth, rate=each.learning_rate, rounds=costs.best_round, costs=costs)
         for each, costs in zip(grid, found, strict=True)
@@ -136,18 +136,18 @@ def _tuning(data: Dataset, grid: tuple[BoostingParams, ...]) -> Tuning:
 @cached
 def _costs(data: Dataset, params: BoostingParams) -> FoldCosts:
     seconds = _round_seconds(data, params) * params.n_estimators
-    jobs.check_duration(seconds, _work(data), say("use fewer or shallower trees"))
-    return cross_validate(*rows_and_folds(data, params), [params])[0]
+    jobs.check_duration(seconds, _work_name(data), say("use fewer or shallower trees"))
+    return cross_validate(*_rows_and_folds(data, params), [params])[0]
 
 
-def rows_and_folds(data: Dataset, params: BoostingParams) -> tuple[Labelled, list[Fold]]:
+def _rows_and_folds(data: Dataset, params: BoostingParams) -> tuple[Labelled, list[Fold]]:
     """All have the columns of the page's own model, which are learnt without the target."""
     whole = tree_rows(data, TreeOptions(params, 0.0))
     if data.fold_count * whole.X.size * FOLD_BYTES_PER_VALUE > estimates.LARGEST_MODEL_BYTES:
         raise DataError(
             say(
                 "{work} could exhaust the memory; use fewer folds or fewer features.",
-                work=_work(data),
+                work=_work_name(data),
             )
         )
 
@@ -161,7 +161,7 @@ def rows_and_folds(data: Dataset, params: BoostingParams) -> tuple[Labelled, lis
     ]
 
 
-def _work(data: Dataset) -> Message:
+def _work_name(data: Dataset) -> Message:
     return say(
         "Tuning on {folds} folds of {rows}",
         folds=data.fold_count,

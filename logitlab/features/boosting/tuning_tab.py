@@ -47,14 +47,14 @@ from logitlab.text.table import Cell, TextTable
 HEIGHT = 440
 
 
-STOPPING = say(
+STOPPING_NOTE = say(
     "Early stopping and the residual threshold play no part here, since the folds choose the"
     " number of rounds. Using a cell turns them off."
 )
-WEIGHTED = say("The classes are weighted in fitting, but not in the held-out loss.")
+WEIGHTS_NOTE = say("The classes are weighted in fitting, but not in the held-out loss.")
 
 
-def grid_figure(tuning: Tuning, sliders: Trial) -> go.Figure:
+def _grid_figure(tuning: Tuning, sliders: Trial) -> go.Figure:
     """A click reports the cell's place in `tuning.cells`."""
     best, shape = tuning.best, (len(tuning.depths), len(tuning.rates))
     excess = np.array([max(cell.cost - best.cost, 0.0) for cell in tuning.cells])
@@ -99,7 +99,7 @@ def _outline(tuning: Tuning, trial: Trial) -> dict[str, Any]:
     return {"type": "rect", "line": {"color": INK, "width": 2}, **corners}
 
 
-def curves_figure(best: Trial, sliders: Trial) -> go.Figure:
+def _curves_figure(best: Trial, sliders: Trial) -> go.Figure:
     mean, error, own = best.costs.mean, best.costs.error, sliders.costs.mean[: sliders.rounds + 1]
     x = np.arange(float(len(mean)))
     traces: list[Trace] = [
@@ -121,7 +121,7 @@ def curves_figure(best: Trial, sliders: Trial) -> go.Figure:
 def _view(study: Study) -> list[Block]:
     tuning = tuning_of(study)
     sliders = trial_of_sliders(study, tuning)
-    figures = [grid_figure(tuning, sliders), curves_figure(tuning.best, sliders)]
+    figures = [_grid_figure(tuning, sliders), _curves_figure(tuning.best, sliders)]
     stops = study.settings.overridden(list(NO_STOPPING))
     return [
         Words(_lead(tuning.best), "lead"),
@@ -132,13 +132,13 @@ def _view(study: Study) -> list[Block]:
         ),
         Words(sentences(*_cautions(tuning), _simpler(tuning))),
         _table(tuning, sliders),
-        Words(STOPPING if stops else NOTHING, "small"),
-        Words(WEIGHTED if _weights_classes(study) else NOTHING, "small"),
+        Words(STOPPING_NOTE if stops else NOTHING, "small"),
+        Words(WEIGHTS_NOTE if _weights_classes(study) else NOTHING, "small"),
         Folded(say("How the cells are scored"), [Words(each) for each in _method(study, tuning)]),
     ]
 
 
-def _named(trial: Trial) -> dict[str, object]:
+def _placeholders(trial: Trial) -> dict[str, object]:
     return {"depth": trial.depth, "rate": trial.rate, "rounds": counts.rounds(trial.rounds)}
 
 
@@ -147,7 +147,7 @@ def _lead(best: Trial) -> Message:
         "On held-out folds of the training rows, the best cell is depth {depth} with η = {rate:g}"
         " and {rounds}: a log loss of {cost}.",
         cost=number(best.cost),
-        **_named(best),
+        **_placeholders(best),
     )
 
 
@@ -171,7 +171,7 @@ def _simpler(tuning: Tuning) -> Message:
     return say(
         "Depth {depth} with η = {rate:g} and {rounds} is simpler, and within one standard error of"
         " the best.",
-        **_named(tuning.simplest),
+        **_placeholders(tuning.simplest),
     )
 
 
@@ -218,7 +218,7 @@ def _use_cell(tuning: Tuning, click: Click) -> Changes:
 def _actions(study: Study) -> Iterator[Control]:
     tuning = tuning_of(study)
     yield Button(
-        say("Use these: depth {depth}, η = {rate:g}, {rounds}", **_named(tuning.best)),
+        say("Use these: depth {depth}, η = {rate:g}, {rounds}", **_placeholders(tuning.best)),
         {**tuning.best.changes, S.TAB: "model"},
         say("Sets depth, rate and trees to the best cell's, and shows that model."),
     )
@@ -226,7 +226,7 @@ def _actions(study: Study) -> Iterator[Control]:
         yield Button(
             say(
                 "Use the simpler cell: depth {depth}, η = {rate:g}, {rounds}",
-                **_named(tuning.simplest),
+                **_placeholders(tuning.simplest),
             ),
             {**tuning.simplest.changes, S.TAB: "model"},
             say("Takes the simplest cell within one standard error of the best."),

@@ -8,8 +8,8 @@ from itertools import product
 import numpy as np
 
 from logitlab.features.boosting.controls_view import (
-    ONE_TREE,
-    round_and_class,
+    TREE_SETTINGS,
+    round_and_class_controls,
     shown_growth,
     shown_round,
 )
@@ -22,14 +22,14 @@ from logitlab.features.boosting.training import trees_of
 from logitlab.features.boosting.tree.diagram_view import (
     Stage,
     diagram_key,
-    moving_around,
+    navigation_hints,
     node_menu,
+    path_figure,
     shown_node,
     tree_chart,
-    way_figure,
 )
 from logitlab.features.boosting.tree.growth import Growth, residuals_of
-from logitlab.features.boosting.tree.named import true_of
+from logitlab.features.boosting.tree.named import checked_on_rows
 from logitlab.features.boosting.tree.node_figure import gain_figures, residuals_figure
 from logitlab.features.boosting.tree.node_view import MOST_WRITTEN_OUT, cover_formula, sample_note
 from logitlab.features.boosting.tree.rules_view import level_tick, route_to, rule_words
@@ -38,7 +38,7 @@ from logitlab.features.boosting.walk_view import STEPS
 from logitlab.features.one_row.row_view import class_waterfall
 from logitlab.features.one_row.value_slider import SlidingValue, sliding_value, value_slider
 from logitlab.features.one_row.waterfall import labelled_value
-from logitlab.features.surface.controls_view import table_controls
+from logitlab.features.surface.controls_view import row_editing_fold
 from logitlab.kit import settings as S
 from logitlab.kit.blocks import THREE_ABREAST, Block, Charts, Words
 from logitlab.kit.charts.bars import bar_figure
@@ -58,7 +58,7 @@ from logitlab.text.table import Cell, TextTable
 STAGES: dict[str, Stage] = {"growth": "grown", "pruning": "pruned", "outputs": "finished"}
 
 
-def _sliding(study: Study) -> tuple[int, SlidingValue] | None:
+def _slider_feature(study: Study) -> tuple[int, SlidingValue] | None:
     """The first number among the axes, or else among the features."""
     data = study.data
     for feature in (*study.axes, *range(len(data.features))):
@@ -70,18 +70,18 @@ def _sliding(study: Study) -> tuple[int, SlidingValue] | None:
 
 
 def new_row_controls(study: Study) -> Iterator[Control]:
-    if sliding := _sliding(study):
+    if sliding := _slider_feature(study):
         feature, at = sliding
         yield value_slider(study.data.feature_names[feature], at)
 
 
-def new_row_step(study: Study, growth: Growth) -> list[Block]:
+def _new_row_step(study: Study, growth: Growth) -> list[Block]:
     data, model, label = study.data, growth.run.model, growth.label
     values, feature = typical_row(data).copy(), study.axes[0]
-    if sliding := _sliding(study):
+    if sliding := _slider_feature(study):
         feature, at = sliding
         values[feature] = at.value
-    tree, summed = true_of(growth.tree, values[None]), row_sum(model, values, label)
+    tree, summed = checked_on_rows(growth.tree, values[None]), row_sum(model, values, label)
     leaf, p = tree.leaf_of(values), summed.additions[-1].probability
     lead = say(
         "A new row with {value} reaches one leaf in every tree. Together they give {label} a"
@@ -102,16 +102,16 @@ def new_row_step(study: Study, growth: Growth) -> list[Block]:
     waterfall.layout.height = max(waterfall.layout.height, 300)
     return [
         Words(lead, "lead"),
-        Charts([way_figure(data, label, tree, leaf)]),
+        Charts([path_figure(data, label, tree, leaf)]),
         Words(way),
-        Words(_worked(summed, tree.params.learning_rate, model.several_classes), "formula"),
+        Words(_sum_formula(summed, tree.params.learning_rate, model.several_classes), "formula"),
         Charts([waterfall]),
         sum_table(model, summed, label),
         Words(others if len(values) > 1 else NOTHING, "small"),
     ]
 
 
-def _worked(summed: RowSum, rate: float, several_classes: bool) -> Formula:
+def _sum_formula(summed: RowSum, rate: float, several_classes: bool) -> Formula:
     outputs, last = [each.output for each in summed.additions], summed.additions[-1]
     total = formula(
         "{first} + {rate:g} × ({outputs})",
@@ -129,7 +129,7 @@ def _worked(summed: RowSum, rate: float, several_classes: bool) -> Formula:
     )
 
 
-def cover_step(study: Study, growth: Growth) -> list[Block]:
+def _cover_step(study: Study, growth: Growth) -> list[Block]:
     tree, report = growth.tree, split_report(growth, 0)
     whole, least = float(tree.nodes["cover"][0]), tree.params.min_child_weight
     # Not by outcome, so that each keeps its place while the minimum moves.
@@ -169,7 +169,7 @@ def cover_step(study: Study, growth: Growth) -> list[Block]:
         " candidates out during the search, in every node; it does not prune afterwards."
     )
     return [
-        Words(_lead(report, least), "lead"),
+        Words(_cover_lead(report, least), "lead"),
         Charts([bars]),
         Words(_root_cover(study, growth), "formula"),
         TextTable(header, lines),
@@ -177,7 +177,7 @@ def cover_step(study: Study, growth: Growth) -> list[Block]:
     ]
 
 
-def _lead(report: SplitReport, least: float) -> Message:
+def _cover_lead(report: SplitReport, least: float) -> Message:
     return say(
         "Each side of a split needs a cover of at least {least}. That rules out {ruled_out:,} of"
         " the root's candidates, and leaves {left:,}.",
@@ -197,13 +197,13 @@ def _root_cover(study: Study, growth: Growth) -> Message:
     )
 
 
-OWN_VIEWS = {"cover": cover_step, "predict": new_row_step}
+STEPS_WITH_OWN_LAYOUT = {"cover": _cover_step, "predict": _new_row_step}
 
 
 def _view(study: Study) -> list[Block]:
     growth, name = shown_growth(study), study.settings[WALK]
-    if name in OWN_VIEWS:
-        return OWN_VIEWS[name](study, growth)
+    if name in STEPS_WITH_OWN_LAYOUT:
+        return STEPS_WITH_OWN_LAYOUT[name](study, growth)
     rows = residuals_of(growth, 0, study.axes[0])
     step, model, tree = STEPS[name](growth, rows), growth.run.model, growth.tree
     lead = Words(step.lead, "lead")
@@ -213,7 +213,7 @@ def _view(study: Study) -> list[Block]:
             lead,
             tree_chart(study.data, growth.label, tree, node, stage=stage),
             Words(step.more),
-            *moving_around(tree, node),
+            *navigation_hints(tree, node),
             step.table,
             Words(diagram_key(model, stage), "small"),
         ]
@@ -250,14 +250,14 @@ def _controls(study: Study) -> Iterator[Control]:
     yield from _back_and_next(study)
     if settings[WALK] == "predict":
         yield from new_row_controls(study)
-    yield from round_and_class(study)
+    yield from round_and_class_controls(study)
     if settings[WALK] in STAGES and (tree := shown_growth(study).tree).is_deep:
         yield node_menu(study, tree)
     yield usual(settings, WALK)
-    yield from table_controls(study)
+    yield from row_editing_fold(study)
 
 
-def _to_the_example(study: Study) -> Iterator[Control]:
+def _example_button(study: Study) -> Iterator[Control]:
     reset = (*MAIN_BOOSTING, *MORE_BOOSTING, S.BALANCE, WALK, ROUND)
     yield Button(
         say("Start over") if study.settings[S.DATA] == "dosage" else say("Dosage example"),
@@ -270,8 +270,8 @@ WALK_TAB = Tab(
     label=say("Step by step"),
     view=_view,
     controls=_controls,
-    actions=_to_the_example,
-    settings=(*ONE_TREE, WALK, NODE, S.AT),
+    actions=_example_button,
+    settings=(*TREE_SETTINGS, WALK, NODE, S.AT),
     ignores=(S.THRESHOLD,),
     group=LESSONS,
 )

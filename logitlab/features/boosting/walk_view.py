@@ -9,7 +9,7 @@ from logitlab.features.boosting.training_view import (
     HISTOGRAM_PRUNING,
     pruning_table,
     pruning_words,
-    why_stopped,
+    stop_reason_with_remarks,
 )
 from logitlab.features.boosting.tree.growth import Growth, Residuals, update_of
 from logitlab.features.boosting.tree.node_view import (
@@ -265,7 +265,7 @@ def _next(growth: Growth, rows: Residuals) -> Step:
     elif fit.rounds < fit.rounds_grown:
         ending = say("This is the last round that early stopping kept.")
     else:
-        ending = sentences(say("This was the last round."), why_stopped(growth.run))
+        ending = sentences(say("This was the last round."), stop_reason_with_remarks(growth.run))
     columns = {say("Old residual"): rows.residual, say("New residual"): after.residual}
     table = rows_table(replace(rows, p=after.p), weight_column(rows) | columns)
     return Step(lead=lead, more=sentences(in_full, ending), table=table, new_p=after.p)

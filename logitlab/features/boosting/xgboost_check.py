@@ -40,7 +40,7 @@ XGBOOST_NAMES = (
 
 
 NEW_COVER_VERSION = (3, 5)
-LARGEST_HERE = 5e6  # values; with more, XGBoost goes for seconds without reporting
+MOST_VALUES_IN_PROCESS = 5e6  # values; with more, XGBoost goes for seconds without reporting
 Cause = Literal["newer cover", "sampling", "tie", "tie or limit", "tie in bins", "rounding"]
 NO_XGBOOST = say(
     "XGBoost cannot be imported here, so there is nothing to check against; on macOS it needs"
@@ -81,7 +81,7 @@ def bin_numbers(X: Floats32, bins: list[tuple[int, Floats32]]) -> Floats32:
 
 
 @dataclass(frozen=True)
-class Parting:
+class FirstMismatch:
     """The first tree that differs, by its round and its total gain."""
 
     round: int
@@ -96,7 +96,7 @@ class XGBoostCheck:
     difference: float  # the largest, in probability, over all rows
     their_rounds: int
     cause: Cause | None  # of a disagreement
-    parting: Parting | None  # if the cause lies there
+    parting: FirstMismatch | None  # if the cause lies there
     with_own_bins: float | None  # the difference if XGBoost chooses the bins
 
     @property
@@ -120,7 +120,7 @@ def _their_fit(run: TrainingRun, X: Floats32, **more: Any) -> _TheirFit:
     watched = grown.watched
     weighs_watched = watched.cases and watched.weights is not None
     fitting = partial(
-        _trained,
+        _fit_xgboost,
         xgboost_arguments(run) | more,
         X,
         grown.places,
@@ -129,12 +129,14 @@ def _their_fit(run: TrainingRun, X: Floats32, **more: Any) -> _TheirFit:
         eval_set=[(X[watched.places], watched.y)] if watched.cases else None,
         sample_weight_eval_set=[watched.weights] if weighs_watched else None,
     )
-    json, rounds, theirs = run_in_subprocess(fitting) if X.size > LARGEST_HERE else fitting()
+    json, rounds, theirs = (
+        run_in_subprocess(fitting) if X.size > MOST_VALUES_IN_PROCESS else fitting()
+    )
     difference = float(np.abs(theirs - run.model.probabilities(data.values)).max())
     return _TheirFit(json, rounds, difference)
 
 
-def _trained(
+def _fit_xgboost(
     arguments: dict[str, Any], X: Floats32, rows: Ints, **given: Any
 ) -> tuple[str, int, Floats]:
     xgboost = imported_xgboost(NO_XGBOOST)
@@ -162,7 +164,7 @@ def check_xgboost(run: TrainingRun) -> XGBoostCheck:
     seconds = 3 * (2 if binned else 1) * boosting_seconds(run.data, run.options)
     jobs.check_duration(seconds, say("XGBoost"), say("use fewer trees"))
     values = len(run.data.y) * grown.X.shape[1]
-    jobs.claim_memory(40 * values + (PROCESS_BYTES if values > LARGEST_HERE else 0))
+    jobs.claim_memory(40 * values + (PROCESS_BYTES if values > MOST_VALUES_IN_PROCESS else 0))
     X, ours = run.model.schema.transform(run.data.values), to_xgboost_json(fit)
     if binned:
         bins = bin_numbers(X, our_bins(grown))
@@ -171,7 +173,7 @@ def check_xgboost(run: TrainingRun) -> XGBoostCheck:
     else:
         theirs = _their_fit(run, X)
         matches = matching_trees(ours, theirs.json)
-    parting = None if all(matches) else _parting(fit, matches.index(False), theirs)
+    parting = None if all(matches) else _first_mismatch(fit, matches.index(False), theirs)
     cause = _cause(run, theirs, parting, version)
     return XGBoostCheck(
         version=version,
@@ -185,7 +187,7 @@ def check_xgboost(run: TrainingRun) -> XGBoostCheck:
 
 
 def _cause(
-    run: TrainingRun, theirs: _TheirFit, parting: Parting | None, version: str
+    run: TrainingRun, theirs: _TheirFit, parting: FirstMismatch | None, version: str
 ) -> Cause | None:
     same_rounds = theirs.rounds == run.fit.rounds
     if parting is None and same_rounds and theirs.difference <= AGREEMENT:
@@ -200,10 +202,10 @@ def _cause(
     return "tie in bins" if same_rounds and run.fit.method == "hist" else "rounding"
 
 
-def _parting(ours: Ensemble, first: int, theirs: _TheirFit) -> Parting:
+def _first_mismatch(ours: Ensemble, first: int, theirs: _TheirFit) -> FirstMismatch:
     tree, nodes = trees_in(theirs.json)[first], ours.trees[first].nodes
     gains = zip(tree["loss_changes"], tree["left_children"], strict=True)
     their_gain = sum(gain for gain, left in gains if left != -1)
-    return Parting(
+    return FirstMismatch(
         first // ours.outputs + 1, float(nodes["gain"][nodes["splits"]].sum()), their_gain
     )

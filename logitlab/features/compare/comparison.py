@@ -35,7 +35,7 @@ FEWEST_UNITS = 10  # an interval from fewer is too rough to decide by
 MOST_DISPUTED = 15
 
 
-def compared(study: Study) -> Models:
+def compared_models(study: Study) -> Models:
     return {"linear": linear_of(study), "trees": trees_of(study)}
 
 
@@ -54,7 +54,7 @@ class Difference:
 
 def differences_of(study: Study) -> dict[Measure, Difference]:
     """Empty if too few rows are held out."""
-    models = compared(study)
+    models = compared_models(study)
     return _differences(study.data, models["linear"], models["trees"], study.threshold)
 
 
@@ -101,7 +101,7 @@ def _paired_areas(rows: Rows, p: Floats) -> Difference | None:
     return Difference(linear=first, trees=second, gain=gain)
 
 
-def disputed_classes(linear: Floats, trees: Floats) -> Ints:
+def _disputed_classes(linear: Floats, trees: Floats) -> Ints:
     """For each row, the class that the models differ over most; of two, the positive."""
     if linear.shape[1] == 2:
         return np.ones(len(linear), dtype=np.intp)
@@ -120,7 +120,7 @@ class Dispute:
 def dispute_over(study: Study, models: Models, values: Floats) -> Dispute:
     """About the class that was chosen, or else the most disputed."""
     linear, trees = (models[kind].probabilities(values[None]) for kind in KINDS)
-    widest = int(disputed_classes(linear, trees)[0])
+    widest = int(_disputed_classes(linear, trees)[0])
     label = study.shown_class if study.settings[S.SHOWN_CLASS] in study.data.classes else widest
     gaps = (linear - trees)[0]
     along = gaps.copy() if gaps[label] >= 0 else -gaps
@@ -148,7 +148,7 @@ def gaps_between(data: Dataset, models: Models) -> Gaps:
     linear, trees = (predictions(data, models[kind], part)[first] for kind in KINDS)
     widest = np.argsort(-np.abs(linear - trees).max(axis=1), kind="stable")[:MOST_DISPUTED]
     drawn = np.union1d(stratified_sample(rows.y, MOST_POINTS), widest)
-    labels = disputed_classes(linear[drawn], trees[drawn])
+    labels = _disputed_classes(linear[drawn], trees[drawn])
     return Gaps(
         rows=rows.where(drawn),
         labels=labels,

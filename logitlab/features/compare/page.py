@@ -27,8 +27,10 @@ from logitlab.kit.page_model import PageModel
 from logitlab.kit.study import Study
 from logitlab.text.message import say
 
-LEADING = (LAM, DEGREE, N_ESTIMATORS, MAX_DEPTH)
-FOLDED = tuple(each for each in (*LINEAR, *MAIN_BOOSTING) if each not in (*LEADING, *S.ADDITIONS))
+MAIN_SETTINGS = (LAM, DEGREE, N_ESTIMATORS, MAX_DEPTH)
+FOLDED_SETTINGS = tuple(
+    each for each in (*LINEAR, *MAIN_BOOSTING) if each not in (*MAIN_SETTINGS, *S.ADDITIONS)
+)
 
 
 def _models(study: Study) -> list[PageModel[Any]]:
@@ -39,13 +41,16 @@ def _models(study: Study) -> list[PageModel[Any]]:
 
 
 def _sliders(study: Study) -> Iterator[Control]:
-    yield from all_usual(study.settings, LEADING)
+    yield from all_usual(study.settings, MAIN_SETTINGS)
     yield additions_fold(study)
     yield Fold(
         key="more",
         label=say("More"),
         help=say("Every other setting of both models. They are shared with their own pages."),
-        content=lambda: [*all_usual(study.settings, (*FOLDED, S.BALANCE)), *more_controls(study)],
+        content=lambda: [
+            *all_usual(study.settings, (*FOLDED_SETTINGS, S.BALANCE)),
+            *more_controls(study),
+        ],
     )
 
 
@@ -56,7 +61,7 @@ COMPARE = Page[Study](
     sample="moons",
     models=_models,
     model_settings=(*LINEAR, *MAIN_BOOSTING, *MORE_BOOSTING, *SCORING),
-    folded_settings=(S.BALANCE, S.THRESHOLD, *MORE_BOOSTING, *FOLDED),
+    folded_settings=(S.BALANCE, S.THRESHOLD, *MORE_BOOSTING, *FOLDED_SETTINGS),
     sliders=_sliders,
     tabs={
         "surfaces": SURFACES_TAB,

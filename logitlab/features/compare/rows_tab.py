@@ -3,14 +3,14 @@
 from collections.abc import Iterator, Mapping
 from functools import partial
 
-from logitlab.features.boosting.row import trees_by_feature
-from logitlab.features.boosting.row_tab import TREE_STEPS, log_odds_scale
+from logitlab.features.boosting.row import shap_waterfall
+from logitlab.features.boosting.row_tab import TREE_SHAP_NOTE, log_odds_scale
 from logitlab.features.boosting.training import trees_of
 from logitlab.features.compare.comparison import (
     Dispute,
     Gaps,
     ModelKind,
-    compared,
+    compared_models,
     dispute_over,
     gaps_between,
 )
@@ -22,11 +22,11 @@ from logitlab.features.linear.row_tab import how_linear_steps_are_made
 from logitlab.features.one_row.picker_view import row_picker
 from logitlab.features.one_row.picking import nearest_row, picked_row
 from logitlab.features.one_row.row_view import (
-    ONE_ROW,
+    ROW_SETTINGS,
     class_waterfall,
     pick_point,
-    row_source,
     row_words,
+    source_row_table,
 )
 from logitlab.features.one_row.waterfall import Waterfall
 from logitlab.kit import settings as S
@@ -45,7 +45,7 @@ from logitlab.text.table import Cell, TextTable
 
 FEATURES_SHOWN = 8
 DISAGREEMENTS = say("Disagreements")
-OF_REFITS = say("These probabilities are the refits', so they differ from those under “One row”.")
+REFITS_NOTE = say("These probabilities are the refits', so they differ from those under “One row”.")
 
 
 def explain_dispute(study: Study, click: Click) -> Changes:
@@ -55,7 +55,7 @@ def explain_dispute(study: Study, click: Click) -> Changes:
 
 def _disagreements(study: Study) -> list[Block]:
     data, part = study.data, study.data.held_out
-    gaps = gaps_between(data, compared(study))
+    gaps = gaps_between(data, compared_models(study))
     title = say("Probability of each row's most disputed class")
     if len(data.classes) == 2:
         title = say("Probability of {label}", label=data.titles[1])
@@ -76,7 +76,7 @@ def _disagreements(study: Study) -> list[Block]:
             ),
             "hint",
         ),
-        Words(sentences(how_scored(data), OF_REFITS if part in REFITTED else NOTHING), "small"),
+        Words(sentences(how_scored(data), REFITS_NOTE if part in REFITTED else NOTHING), "small"),
         Words(say("These {rows} are furthest from the diagonal.", rows=PART_ROWS[part])),
         _widest_table(data, gaps),
     ]
@@ -121,12 +121,12 @@ def _widest_table(data: Dataset, gaps: Gaps) -> TextTable:
 
 
 def _one_row(study: Study) -> list[Block]:
-    data, models, row = study.data, compared(study), picked_row(study)
+    data, models, row = study.data, compared_models(study), picked_row(study)
     dispute = dispute_over(study, models, row.values)
     label, rival = dispute.label, dispute.rival
     waterfalls: dict[ModelKind, Waterfall] = {
         "linear": from_average_row(data, linear_of(study), row.values, label, rival),
-        "trees": trees_by_feature(data, trees_of(study), row.values, label, rival),
+        "trees": shap_waterfall(data, trees_of(study), row.values, label, rival),
     }
     figures, scale = [], log_odds_scale(data, label, rival)
     for kind, waterfall in waterfalls.items():
@@ -139,8 +139,8 @@ def _one_row(study: Study) -> list[Block]:
         Charts(on_one_scale(figures), narrowest=420),
         Words(widest if len(data.classes) > 2 else NOTHING),
         *row_words(data, row),
-        *row_source(study, row),
-        Words(sentences(*how_steps_are_made(study)), "small"),
+        *source_row_table(study, row),
+        Words(sentences(*shap_method_notes(study)), "small"),
     ]
 
 
@@ -155,22 +155,22 @@ def _lead(data: Dataset, dispute: Dispute, waterfalls: Mapping[ModelKind, Waterf
     )
 
 
-def how_steps_are_made(study: Study) -> Iterator[Message]:
+def shap_method_notes(study: Study) -> Iterator[Message]:
     yield from how_linear_steps_are_made(linear_of(study))
-    yield TREE_STEPS
+    yield TREE_SHAP_NOTE
     if len(study.data.classes) > 2:
         yield say("Each is the step for the one class less the step for the other.")
 
 
 def _row_controls(study: Study) -> Iterator[Control]:
     row = nearest_row(study)
-    yield from class_menu(study, dispute_over(study, compared(study), row.values).label)
+    yield from class_menu(study, dispute_over(study, compared_models(study), row.values).label)
     yield from row_picker(study)
 
 
 DISAGREEMENTS_TAB = Tab(
     label=DISAGREEMENTS,
-    view=on_release(_disagreements, lambda study: compared(study).values()),
+    view=on_release(_disagreements, lambda study: compared_models(study).values()),
     ignores=(S.THRESHOLD,),
     place_in_report=3,
     group=DISAGREEMENTS,
@@ -179,7 +179,7 @@ DISPUTED_ROW_TAB = Tab(
     label=say("One row"),
     view=_one_row,
     controls=_row_controls,
-    settings=(S.SHOWN_CLASS, *ONE_ROW),
+    settings=(S.SHOWN_CLASS, *ROW_SETTINGS),
     ignores=(S.THRESHOLD,),
     group=PREDICT,
 )

@@ -5,7 +5,12 @@ from functools import partial
 
 from logitlab.errors import DataError
 from logitlab.features.boosting.training import TrainingRun, run_of
-from logitlab.features.compare.comparison import Difference, Measure, compared, differences_of
+from logitlab.features.compare.comparison import (
+    Difference,
+    Measure,
+    compared_models,
+    differences_of,
+)
 from logitlab.features.compare.comparison_figure import MEASURES, MODEL_TITLES, difference_figure
 from logitlab.features.compare.rows_tab import explain_dispute
 from logitlab.features.evaluation.evaluation_figure import curve_figures
@@ -25,8 +30,12 @@ from logitlab.features.evaluation.scores_view import (
     on_release,
 )
 from logitlab.features.evaluation.thresholds_view import ModelsOf
-from logitlab.features.surface.controls_view import axes
-from logitlab.features.surface.surface_view import caption_of, disagreement, model_surface
+from logitlab.features.surface.controls_view import surface_controls
+from logitlab.features.surface.surface_view import (
+    disagreement_sentence,
+    model_surface,
+    surface_caption,
+)
 from logitlab.kit import settings as S
 from logitlab.kit.blocks import THREE_ABREAST, Block, Charts, OnlyOffline, Words
 from logitlab.kit.menus import class_menu, threshold
@@ -42,14 +51,14 @@ CANNOT_COMPARE = say("Too few rows or groups are held out to compare the models.
 
 
 def _surfaces(study: Study) -> list[Block]:
-    models = compared(study)
+    models = compared_models(study)
     figures = [model_surface(study, model, MODEL_TITLES[kind]) for kind, model in models.items()]
     picture = Charts(figures, partial(explain_dispute, study))
-    caption = Words(caption_of(study.plane, *models.values()), "small")
+    caption = Words(surface_caption(study.plane, *models.values()), "small")
     if is_waiting(study, *models.values()):
         return [Words(WAITING, "lead"), picture, caption]
     found = differences_of(study)
-    disagree = disagreement(study, models["linear"], models["trees"])
+    disagree = disagreement_sentence(study, models["linear"], models["trees"])
     return [
         Words(_verdict(study, found), "lead"),
         picture,
@@ -63,7 +72,7 @@ def _surfaces(study: Study) -> list[Block]:
 def _verdict(study: Study, found: Mapping[Measure, Difference]) -> Message:
     if not found:
         return CANNOT_COMPARE
-    if beats_guessing(study, *compared(study).values()):
+    if beats_guessing(study, *compared_models(study).values()):
         return _winner(study, found)
     return sentences(
         say("Neither model has a lower log loss than guessing."), _winner(study, found)
@@ -149,7 +158,7 @@ def _roc_and_calibration(study: Study) -> list[Block]:
         raise DataError(CANNOT_COMPARE)
     found = {
         MODEL_TITLES[kind]: curves(data, model, part, label)
-        for kind, model in compared(study).items()
+        for kind, model in compared_models(study).items()
     }
     name = quoted(data.titles[label])
     if not all(found.values()):
@@ -176,7 +185,7 @@ def _roc_and_calibration(study: Study) -> list[Block]:
 SURFACES_TAB = Tab[Study](
     label=say("Surfaces"),
     view=_surfaces,
-    controls=lambda study: [*axes(study), *threshold(study)],
+    controls=lambda study: [*surface_controls(study), *threshold(study)],
     place_in_report=1,
 )
 
@@ -199,7 +208,7 @@ def curves_tab(models: ModelsOf) -> Tab[Study]:
 
     return Tab(
         label=say("ROC and calibration"),
-        view=on_release(view, lambda study: compared(study).values()),
+        view=on_release(view, lambda study: compared_models(study).values()),
         controls=class_menu,
         settings=(S.SHOWN_CLASS,),
         ignores=(S.THRESHOLD,),

@@ -5,18 +5,23 @@ from collections.abc import Iterator, Mapping
 import numpy as np
 
 from core.arrays import Floats
-from logitlab.features.boosting.importance_tab import CLICK, NOT_CAUSES, how_to_read, sample_words
+from logitlab.features.boosting.importance_tab import (
+    CLICK_HINT,
+    NOT_CAUSES,
+    sample_words,
+    swarm_key,
+)
 from logitlab.features.boosting.row_tab import log_odds_scale
 from logitlab.features.boosting.shap import shap_sample
 from logitlab.features.boosting.training import trees_of
 from logitlab.features.compare.comparison import KINDS, ModelKind, both_swarms
 from logitlab.features.compare.comparison_figure import MODEL_TITLES
-from logitlab.features.compare.rows_tab import DISAGREEMENTS, how_steps_are_made
+from logitlab.features.compare.rows_tab import DISAGREEMENTS, shap_method_notes
 from logitlab.features.effects.shap import MOST_SWARMED, Swarm, largest_first
 from logitlab.features.effects.shap_figure import swarm_figure, swarm_limits
 from logitlab.features.linear.model import linear_of
 from logitlab.features.one_row.row_view import explain_row
-from logitlab.features.one_row.waterfall import rival_class
+from logitlab.features.one_row.waterfall import contrast_class
 from logitlab.kit import settings as S
 from logitlab.kit.blocks import Block, Charts, Words
 from logitlab.kit.menus import class_menu
@@ -36,7 +41,7 @@ SHARED_CREDIT = say(
 
 def _view(study: Study) -> list[Block]:
     data, trees, label = study.data, trees_of(study), study.shown_class
-    rival = rival_class(data, label)
+    rival = contrast_class(data, label)
     swarms = both_swarms(data, linear_of(study), trees, label, rival)
     of_linear, of_trees = (swarms[kind] for kind in KINDS)
     gaps = np.abs(of_linear.values - of_trees.values).mean(axis=0)
@@ -50,12 +55,12 @@ def _view(study: Study) -> list[Block]:
         [data.features[j].name, of_linear.means[j], of_trees.means[j], gaps[j]] for j in order
     ]
     header = [say("Mean |SHAP|, linear model"), say("Mean |SHAP|, trees"), say("Mean |difference|")]
-    notes = (*how_steps_are_made(study), *sample_words(data, shap_sample(data, trees)), NOT_CAUSES)
+    notes = (*shap_method_notes(study), *sample_words(data, shap_sample(data, trees)), NOT_CAUSES)
     return [
         Words(sentences(*_lead(data, swarms, gaps)), "lead"),
         Charts(figures, explain_row),
-        Words(sentences(*how_to_read(data, order[:MOST_SWARMED]))),
-        Words(CLICK, "hint"),
+        Words(sentences(*swarm_key(data, order[:MOST_SWARMED]))),
+        Words(CLICK_HINT, "hint"),
         Words(SHARED_CREDIT if len(data.features) > 1 else NOTHING),
         TextTable([say("Feature"), *header], rows),
         Words(sentences(*notes), "small"),

@@ -21,7 +21,7 @@ from logitlab.features.linear.names import parameter_names
 from logitlab.features.linear.page_model_view import logistic_models, multiclass_models
 from logitlab.features.linear.settings import ITERATIONS, RATE, STEP
 from logitlab.features.surface.surface_figure import surface_figure
-from logitlab.features.surface.surface_view import caption_of
+from logitlab.features.surface.surface_view import surface_caption
 from logitlab.kit import settings as S
 from logitlab.kit.blocks import THREE_ABREAST, Block, Charts, Player, Words
 from logitlab.kit.charts.theme import ACCENT, class_colour
@@ -73,7 +73,7 @@ def logistic_descent(study: Study) -> list[Block]:
         Words(_rule(course), "formula"),
         _update_table(course, max(step, 1)),
         Words(_cost_change(course, max(step, 1))),
-        Words(sentences(*_descent_notes(course, landscape), caption_of(plane)), "small"),
+        Words(sentences(*_descent_notes(course, landscape), surface_caption(plane)), "small"),
     ]
 
 

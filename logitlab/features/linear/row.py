@@ -7,7 +7,7 @@ import numpy as np
 from core.arrays import Floats
 from logitlab.features.linear.matrix import design_for
 from logitlab.features.linear.model import LinearModel
-from logitlab.features.one_row.waterfall import Waterfall, by_feature
+from logitlab.features.one_row.waterfall import Waterfall, steps_by_feature
 from logitlab.preparing.dataset import Dataset
 from logitlab.text.message import say
 
@@ -16,7 +16,7 @@ def linear_waterfall(data: Dataset, model: LinearModel, values: Floats) -> Water
     amounts = model.theta[0, 1:] * model.schema.transform(values[None])[0]
     terms = model.schema.terms
     plain = np.array([term.is_plain for term in terms])
-    steps = by_feature(data, values, model.schema.sources[plain].tolist(), amounts[plain])
+    steps = steps_by_feature(data, values, model.schema.sources[plain].tolist(), amounts[plain])
     steps += [(terms[j].name, float(amounts[j])) for j in np.flatnonzero(~plain)]
     return Waterfall(say("Intercept"), float(model.theta[0, 0]), steps).largest_first()
 
@@ -33,7 +33,7 @@ def from_average_row(
     terms = model.schema.terms
     sources = [feature for term in terms for feature in term.features]
     sharers = np.array([len(term.features) for term in terms], dtype=np.intp)
-    steps = by_feature(data, values, sources, np.repeat(amounts / sharers, sharers))
+    steps = steps_by_feature(data, values, sources, np.repeat(amounts / sharers, sharers))
     return Waterfall(say("Average row"), float(theta[0] + theta[1:] @ mean), steps).largest_first()
 
 

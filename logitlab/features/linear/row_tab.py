@@ -12,13 +12,13 @@ from logitlab.features.linear.softmax_view import one_vs_rest_arithmetic, softma
 from logitlab.features.one_row.picker_view import row_picker
 from logitlab.features.one_row.picking import picked_row
 from logitlab.features.one_row.row_view import (
-    ONE_ROW,
+    ROW_SETTINGS,
     class_waterfall,
     logit_difference,
-    row_source,
     row_words,
+    source_row_table,
 )
-from logitlab.features.one_row.waterfall import rival_class
+from logitlab.features.one_row.waterfall import contrast_class
 from logitlab.features.scoring.predictions_tab import Models, scorer_menu, scorer_of
 from logitlab.features.scoring.settings import SCORER
 from logitlab.kit import settings as S
@@ -69,7 +69,7 @@ def sigmoid_row(study: Study, fitted: LinearModel) -> list[Block]:
         ),
         Words(prediction),
         *row_words(study.data, row),
-        *row_source(study, row),
+        *source_row_table(study, row),
         Words(sentences(*how_linear_steps_are_made(fitted)), "small"),
         Folded(
             say("The sum, term by term"),
@@ -107,7 +107,7 @@ def _sum_table(model: LinearModel, values: Floats) -> TextTable:
 
 
 WHAT_IF_TAB = Tab[Study](
-    label=say("What if"), view=what_if, controls=row_picker, settings=ONE_ROW, group=PREDICT
+    label=say("What if"), view=what_if, controls=row_picker, settings=ROW_SETTINGS, group=PREDICT
 )
 
 
@@ -116,7 +116,7 @@ def one_row_tab(models: Models) -> Tab[Study]:
         label=say("One row"),
         view=lambda study: _view(study, scorer_of(study, models(study)).model),
         controls=partial(_controls, models),
-        settings=(*ONE_ROW, SCORER, S.SHOWN_CLASS),
+        settings=(*ROW_SETTINGS, SCORER, S.SHOWN_CLASS),
         group=PREDICT,
     )
 
@@ -133,7 +133,7 @@ def _view(study: Study, model: LinearModel) -> list[Block]:
     data, row, label = study.data, picked_row(study), study.shown_class
     logits = model.logits(row.values[None])[:, 0]
     if model.method == "softmax":
-        rival, arithmetic = rival_class(data, label), softmax_arithmetic
+        rival, arithmetic = contrast_class(data, label), softmax_arithmetic
         waterfall = from_average_row(data, model, row.values, label, rival)
         against, origin = quoted(data.titles[rival]), logit_difference(data, logits, label, rival)
     else:
@@ -165,7 +165,7 @@ def _view(study: Study, model: LinearModel) -> list[Block]:
         Charts([class_waterfall(data, label, waterfall, heading, scale)]),
         Words(sentences(origin, said)),
         *row_words(data, row),
-        *row_source(study, row),
+        *source_row_table(study, row),
         Words(sentences(*how_linear_steps_are_made(model)), "small"),
         table,
     ]

@@ -15,9 +15,9 @@ from logitlab.features.linear.small_models import axes_model, theta_reach, with_
 from logitlab.features.logistic.model_tab import boundary_sentence
 from logitlab.features.logistic.sigmoid_figure import multiplying_figure
 from logitlab.features.logistic.sigmoid_tab import logit_formula
-from logitlab.features.surface.controls_view import two_features
+from logitlab.features.surface.controls_view import axis_menus
 from logitlab.features.surface.surface_figure import boundary, curve, surface_figure
-from logitlab.features.surface.surface_view import caption_of
+from logitlab.features.surface.surface_view import surface_caption
 from logitlab.kit import settings as S
 from logitlab.kit.blocks import Block, Charts, Folded, Words
 from logitlab.kit.charts.bars import bar_figure
@@ -53,7 +53,7 @@ GOALS = {
 def theta_controls(study: Study) -> Iterator[Control]:
     _, best = axes_model(study)
     own = THETAS[: best.theta.shape[1]]
-    yield from two_features(study)
+    yield from axis_menus(study)
     yield from level_menus(study, best.schema)
     if len(own) == 3:
         textbook: Changes = dict(zip(own, (-3.0, 1.0, 1.0), strict=True))
@@ -113,7 +113,7 @@ def by_hand(study: Study) -> list[Block]:
         _theta_table(data, own, best, threshold),
         Words(
             sentences(
-                scope, *level_notes(best.schema), *ignored_additions(study), caption_of(plane)
+                scope, *level_notes(best.schema), *ignored_additions(study), surface_caption(plane)
             ),
             "small",
         ),

@@ -16,10 +16,10 @@ from logitlab.features.linear.model import LinearModel, linear_of
 from logitlab.features.linear.page_model_view import logistic_models
 from logitlab.features.linear.settings import LAM, VIEW
 from logitlab.features.one_row.row_view import explain_row
-from logitlab.features.surface.controls_view import axes
+from logitlab.features.surface.controls_view import surface_controls
 from logitlab.features.surface.outlines import knots
-from logitlab.features.surface.plane_figure import counted_sizes, plane_axes, probability_of
-from logitlab.features.surface.surface_view import caption_of, model_surface
+from logitlab.features.surface.plane_figure import plane_axes, probability_title, sizes_by_count
+from logitlab.features.surface.surface_view import model_surface, surface_caption
 from logitlab.kit.blocks import Block, Charts, Folded, Words
 from logitlab.kit.charts.labels import plain
 from logitlab.kit.charts.theme import (
@@ -63,7 +63,7 @@ def surface_3d(plane: Plane, probabilities: Floats, threshold: float) -> go.Figu
         "contours": {"z": level},
         "hovertemplate": "%{z:.1%}<extra></extra>",
     }
-    flat = [*plane_axes(plane), axis(probability_of(plane))]
+    flat = [*plane_axes(plane), axis(probability_title(plane))]
     scene: dict[str, Any] = {
         f"{name}axis": {key: each[key] for key in ("tickvals", "ticktext") if key in each}
         | {"title": {"text": each["title"]["text"]}, "gridcolor": GRID, "backgroundcolor": CLEAR}
@@ -94,7 +94,7 @@ def _sparse_knots(along: Axis) -> tuple[Floats, Ints]:
 def _points(plane: Plane) -> list[Trace]:
     # Plotly has only a few shapes in three dimensions.
     shapes = {0: "circle", 2: "diamond", 1: "square", 3: "cross"}
-    sizes = None if plane.counts is None else counted_sizes(plane.counts, 6)
+    sizes = None if plane.counts is None else sizes_by_count(plane.counts, 6)
     return [
         {
             "type": "scatter3d",
@@ -125,9 +125,9 @@ class Boundary:
 
 
 def boundary_in(plane: Plane, model: LinearModel, threshold: float) -> Boundary:
-    axes = {axis.feature for axis in plane.axes}
+    surface_controls = {axis.feature for axis in plane.axes}
     terms, intercept, coef = model.schema.terms, model.theta[0, 0], model.theta[0, 1:]
-    moving = np.array([bool(term.features & axes) for term in terms])
+    moving = np.array([bool(term.features & surface_controls) for term in terms])
     held = intercept + coef[~moving] @ model.schema.transform(plane.held[None])[0, ~moving]
     sides = np.unique(surface(plane, model)[..., 1] >= threshold)
     return Boundary(
@@ -170,9 +170,12 @@ def _equation(found: Boundary) -> Message:
 def model_view(study: Study) -> list[Block]:
     fitted, plane, threshold = linear_of(study), study.plane, study.threshold
     if study.settings[VIEW] == "3d" and len(study.axes) == 2:
-        picture, caption = surface_3d(plane, surface(plane, fitted), threshold), caption_of(plane)
+        picture, caption = (
+            surface_3d(plane, surface(plane, fitted), threshold),
+            surface_caption(plane),
+        )
     else:
-        picture, caption = model_surface(study, fitted), caption_of(plane, fitted)
+        picture, caption = model_surface(study, fitted), surface_caption(plane, fitted)
     penalty = penalty_words(fitted, study.data.training_cases)
     in_sight, folded = (penalty, []) if study.settings[LAM] else ([], penalty)
     return [
@@ -214,7 +217,7 @@ def _formulas(study: Study, model: LinearModel) -> list[Words]:
 
 
 def model_controls(study: Study) -> Iterator[Control]:
-    yield from axes(study)
+    yield from surface_controls(study)
     yield from threshold(study)
     if len(study.axes) == 2:
         yield usual(study.settings, VIEW)

@@ -25,11 +25,15 @@ from logitlab.features.multiclass.surfaces import (
 )
 from logitlab.features.one_row.picker_view import row_picker
 from logitlab.features.one_row.picking import PickedRow, nearest_row, picked_row
-from logitlab.features.one_row.row_view import ONE_ROW, pick_point, row_words
-from logitlab.features.surface.controls_view import axes
+from logitlab.features.one_row.row_view import ROW_SETTINGS, pick_point, row_words
+from logitlab.features.surface.controls_view import surface_controls
 from logitlab.features.surface.plane_figure import plane_axes, point_traces
 from logitlab.features.surface.surface_figure import chosen_point, region, surface_figure
-from logitlab.features.surface.surface_view import caption_of, disagreement, model_surface
+from logitlab.features.surface.surface_view import (
+    disagreement_sentence,
+    model_surface,
+    surface_caption,
+)
 from logitlab.kit import settings as S
 from logitlab.kit.blocks import Beside, Block, Charts, Folded, Words, first_row_apart
 from logitlab.kit.charts.theme import LEGEND, MUTED, figure, flowing
@@ -86,7 +90,7 @@ def surfaces(study: Study) -> list[Block]:
         Words(hint, "hint"),
         Beside([_at_point(study, together, row), _at_point(study, apart, row)]),
         *row_words(study.data, row),
-        Words(caption_of(plane, together, apart), "small"),
+        Words(surface_caption(plane, together, apart), "small"),
         Folded(say("The formulas"), [*SOFTMAX_FORMULA, *ONE_VS_REST_FORMULA]),
     ]
 
@@ -105,7 +109,7 @@ def _at_point(study: Study, model: LinearModel, row: PickedRow) -> list[Words | 
 
 def _verdict(study: Study, together: LinearModel, apart: LinearModel) -> Message:
     methods = say("Softmax fits all classes together, and one-vs-rest each alone.")
-    return sentences(methods, disagreement(study, together, apart))
+    return sentences(methods, disagreement_sentence(study, together, apart))
 
 
 def _surface_notes(study: Study) -> Iterator[Message]:
@@ -156,7 +160,7 @@ def binary_models(study: Study) -> list[Block]:
             Charts(panels, narrowest=NARROWEST_PANEL),
             Words(say("Gaps and overlaps need three or more.")),
             *at_point,
-            Words(caption_of(plane), "small"),
+            Words(surface_caption(plane), "small"),
         ]
     lowest, highest = score_sum_range(plane, model)
     return [
@@ -178,17 +182,17 @@ def binary_models(study: Study) -> list[Block]:
         ),
         *at_point,
         Charts([claims_figure(study.plane, raw_surface(study.plane, model))]),
-        Words(caption_of(plane), "small"),
+        Words(surface_caption(plane), "small"),
     ]
 
 
 def point_controls(study: Study) -> Iterator[Control]:
-    yield from axes(study)
+    yield from surface_controls(study)
     yield from row_picker(study)
 
 
 def binary_controls(study: Study) -> Iterator[Control]:
-    yield from axes(study)
+    yield from surface_controls(study)
     if len(study.data.classes) > MOST_PANELS:
         yield from class_menu(study)
     yield from row_picker(study)
@@ -199,7 +203,7 @@ SIDE_BY_SIDE_TAB = Tab[Study](
     view=surfaces,
     controls=point_controls,
     actions=partial(cross_check, multiclass_models),
-    settings=ONE_ROW,
+    settings=ROW_SETTINGS,
     place_in_report=1,
 )
 
@@ -208,5 +212,5 @@ BINARY_MODELS_TAB = Tab[Study](
     label=say("The binary models"),
     view=binary_models,
     controls=binary_controls,
-    settings=(S.SHOWN_CLASS, *ONE_ROW),
+    settings=(S.SHOWN_CLASS, *ROW_SETTINGS),
 )

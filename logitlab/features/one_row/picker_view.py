@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from logitlab.features.one_row.picking import PickedRow, find_rows, nearest_row, typed_with
+from logitlab.features.one_row.picking import PickedRow, find_rows, nearest_row, typed_setting_with
 from logitlab.features.one_row.row_view import table_holding
 from logitlab.kit import settings as S
 from logitlab.kit.controls import (
@@ -31,7 +31,7 @@ from logitlab.text.numbers import round_step
 MOST_TYPED, MOST_LEVELS, MOST_FOUND = 24, 1000, 6
 
 
-def _numbering(row: PickedRow) -> Number[Any]:
+def _row_setting(row: PickedRow) -> Number[Any]:
     return S.NEW_ROW if row.origin == "new" else S.ROW
 
 
@@ -44,7 +44,7 @@ def row_picker(study: AnyStudy) -> Iterator[Control]:
     # Not limited to the last row: Streamlit would keep a larger number in the box without sending
     # it, beside the arithmetic of the row before.
     number = row.wanted if row.is_past_the_end else row.number
-    yield replace(number_box(_numbering(row), number), if_empty=None)
+    yield replace(number_box(_row_setting(row), number), if_empty=None)
     if study.new_file:
         yield _file_menu(row)
     search = Question(
@@ -84,7 +84,7 @@ def _found_rows(study: AnyStudy, row: PickedRow, text: str) -> Iterator[Control]
         yield Caption(say("Found in {rows}.", rows=counts.rows(count)))
         for place, cell in found:
             label = say("Row {number:,}: {cell}", number=place, cell=quoted(cell))
-            yield Button(label, {_numbering(row): place}, say("Explain this row."))
+            yield Button(label, {_row_setting(row): place}, say("Explain this row."))
 
 
 def _value_boxes(study: AnyStudy, row: PickedRow) -> Iterator[Control]:
@@ -113,7 +113,9 @@ def _value_box(study: AnyStudy, row: PickedRow, place: int) -> Control:
             new = math.nan
         elif feature.levels:
             new = feature.levels.index(new)
-        return {S.TYPED: typed_with(study.data, study.settings.names(S.TYPED), {place: new})}
+        return {
+            S.TYPED: typed_setting_with(study.data, study.settings.names(S.TYPED), {place: new})
+        }
 
     shown: Any = None
     if not math.isnan(value) and not (feature.levels and value == feature.unseen):

@@ -75,7 +75,7 @@ def nearest_row(study: AnyStudy) -> PickedRow:
         label=None if typed else row.label,
         lacks_new_file=settings[S.NEW_ROW] is not None and row.origin != "new",
         typed=tuple(typed),
-        beyond=tuple(j for j in typed if _is_beyond(values[j], data.values[:, j])),
+        beyond=tuple(j for j in typed if _is_out_of_range(values[j], data.values[:, j])),
         misfits=tuple(text for text, found in read.items() if found is None),
     )
 
@@ -128,7 +128,7 @@ def _row_in_use(study: AnyStudy) -> PickedRow:
     )
 
 
-def _is_beyond(value: float, column: Floats) -> bool:
+def _is_out_of_range(value: float, column: Floats) -> bool:
     return bool(len(column) and (value < np.fmin.reduce(column) or value > np.fmax.reduce(column)))
 
 
@@ -149,7 +149,7 @@ def _typed_value(data: Observations, text: str) -> tuple[int, float] | None:
     return None
 
 
-def typed_with(
+def typed_setting_with(
     data: Observations, typed: Sequence[str], values: Mapping[int, float]
 ) -> tuple[str, ...]:
     """The `typed` setting after some features get new values."""

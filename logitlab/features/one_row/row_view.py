@@ -3,7 +3,7 @@
 import plotly.graph_objects as go
 
 from core.arrays import Floats
-from logitlab.features.one_row.picking import PickedRow, typed_with
+from logitlab.features.one_row.picking import PickedRow, typed_setting_with
 from logitlab.features.one_row.waterfall import Waterfall, labelled_value
 from logitlab.features.one_row.waterfall_figure import waterfall_figure
 from logitlab.features.scoring.list_view import MOST_COLUMNS
@@ -21,7 +21,7 @@ from logitlab.text.message import NOTHING, Message, Phrase, say, sentences, stru
 from logitlab.text.numbers import number
 from logitlab.text.table import TextTable
 
-ONE_ROW = (S.ROW, S.NEW_ROW, S.TYPED)
+ROW_SETTINGS = (S.ROW, S.NEW_ROW, S.TYPED)
 NO_NEW_ROW = say(
     "A row of a new file was asked for, but no file that this model can score is here, so this row"
     " is from the model's own data."
@@ -33,7 +33,7 @@ def pick_point(study: Study, click: Click) -> Changes:
     if click.item is not None:
         return {S.ROW: click.item, S.TYPED: ()}
     values = study.plane.values_at(click.x, click.y)
-    return {S.ROW: 0, S.TYPED: typed_with(study.data, (), values)}
+    return {S.ROW: 0, S.TYPED: typed_setting_with(study.data, (), values)}
 
 
 def explain_row(click: Click) -> Changes:
@@ -49,13 +49,13 @@ def row_words(data: Observations, row: PickedRow) -> list[Block]:
         )
     return [
         Words(NO_NEW_ROW if row.lacks_new_file else NOTHING, "warning"),
-        Words(_stand_in(data, row), "warning"),
+        Words(_substitution_warning(data, row), "warning"),
         Words(unused, "warning"),
         Words(_description(data, row) if data.has_rows else _typed_row(data, row), "small"),
     ]
 
 
-def _stand_in(data: Observations, row: PickedRow) -> Message:
+def _substitution_warning(data: Observations, row: PickedRow) -> Message:
     if row.number != row.wanted and row.wanted in data.edited_rows:
         return say(
             "You removed row {wanted:,}, so this is row {shown:,}.",
@@ -148,7 +148,7 @@ def _change(data: Observations, row: PickedRow, feature: int) -> Message:
     return value
 
 
-def row_source(study: AnyStudy, row: PickedRow) -> list[Block]:
+def source_row_table(study: AnyStudy, row: PickedRow) -> list[Block]:
     """The row as the file writes it."""
     if not study.data.has_rows:
         return []

@@ -36,7 +36,7 @@ def labelled_value(data: Observations, values: Floats, place: int) -> Message:
     return verbatim("{name} = {value}", name=feature.name, value=feature.describe(values[place]))
 
 
-def by_feature(
+def steps_by_feature(
     data: Observations, values: Floats, sources: Sequence[int], amounts: Floats
 ) -> list[tuple[Phrase, float]]:
     """Model columns' amounts, summed back to the file's."""
@@ -44,6 +44,6 @@ def by_feature(
     return [(labelled_value(data, values, place), float(each)) for place, each in enumerate(sums)]
 
 
-def rival_class(data: Observations, label: int) -> int:
+def contrast_class(data: Observations, label: int) -> int:
     """Log-odds need two classes: the reference, or the next one if that is the class itself."""
     return (label + 1) % len(data.classes) if label == data.reference else data.reference

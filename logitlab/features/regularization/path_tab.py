@@ -25,8 +25,8 @@ from logitlab.features.regularization.path import (
 from logitlab.features.regularization.path_figure import MOST_LABELS, losses_figure, path_figure
 from logitlab.features.regularization.settings import L1_RATIO, SCALE
 from logitlab.features.regularization.validation import losses_along
-from logitlab.features.surface.controls_view import axes
-from logitlab.features.surface.surface_view import caption_of, model_surface
+from logitlab.features.surface.controls_view import surface_controls
+from logitlab.features.surface.surface_view import model_surface, surface_caption
 from logitlab.kit import settings as S
 from logitlab.kit.blocks import Block, Charts, Folded, Words
 from logitlab.kit.charts.bars import MOST_ROWS, bar_figure
@@ -149,7 +149,7 @@ def at_marker(study: Study) -> list[Block]:
             ]
         ),
         Words(score_sentence(study, model)),
-        Words(caption_of(study.plane, model), "small"),
+        Words(surface_caption(study.plane, model), "small"),
         Charts([bars]),
         Folded(say("Every coefficient at the marker"), [marker_table(data, path, marker, label)]),
     ]
@@ -161,7 +161,7 @@ def path_controls(study: Study) -> Iterator[Control]:
 
 
 def marker_controls(study: Study) -> Iterator[Control]:
-    yield from axes(study)
+    yield from surface_controls(study)
     yield from path_controls(study)
 
 

@@ -13,7 +13,7 @@ from logitlab.kit.study import AnyStudy, Study
 from logitlab.text.message import say, strung
 
 
-def edit_controls(study: AnyStudy) -> Iterator[Control]:
+def _point_editing_fold(study: AnyStudy) -> Iterator[Control]:
     if editing.can_edit(study):
         yield Fold(
             key="editing",
@@ -21,40 +21,42 @@ def edit_controls(study: AnyStudy) -> Iterator[Control]:
             help=say(
                 "Add, drag and remove rows. Edits travel in the link, and never alter your file."
             ),
-            content=lambda: [*_pen(study), table_box(study)],
+            content=lambda: [*_class_to_add_menu(study), _rows_box(study)],
         )
 
 
-def table_controls(study: AnyStudy) -> Iterator[Control]:
+def row_editing_fold(study: AnyStudy) -> Iterator[Control]:
     """For a tab that has no surface to click on."""
     if editing.can_edit(study):
         yield Fold(
             key="editing",
             label=say("Edit the rows"),
             help=say("Type or paste rows. Edits travel in the link, and never alter your file."),
-            content=lambda: [table_box(study)],
+            content=lambda: [_rows_box(study)],
         )
 
 
-def pen_of(study: AnyStudy) -> str | None:
+def class_to_add(study: AnyStudy) -> str | None:
     """The class that a click on the surface adds, if clicks edit."""
     label = study.settings[S.PEN]
     return label if editing.can_edit(study) and label in study.whole.classes else None
 
 
-def _pen(study: AnyStudy) -> Iterator[Control]:
-    bound = replace(bind(S.PEN, pen_of(study) or ""), changes=lambda new: {S.PEN: new or None})
+def _class_to_add_menu(study: AnyStudy) -> Iterator[Control]:
+    bound = replace(
+        bind(S.PEN, class_to_add(study) or ""), changes=lambda new: {S.PEN: new or None}
+    )
     yield Menu(bound, ["", *study.whole.classes], lambda label: label or say("nothing"))
-    if pen_of(study):
+    if class_to_add(study):
         yield Caption(say("Drag a point to move it, and click one to remove it."))
     else:
         yield Caption(say("Choose a class. Then the picture's points can be added and moved."))
 
 
-def table_box(study: Study) -> Control:
+def _rows_box(study: Study) -> Control:
     columns = strung(", ", [*study.data.feature_names, study.data.target])
     label = say("Added rows: {columns}", columns=columns)
-    if editing.lists_all(study):
+    if editing.lists_all_rows(study):
         label = say("The rows: {columns}", columns=columns)
     bound = Bound(
         key="rows_typed",
@@ -68,7 +70,7 @@ def table_box(study: Study) -> Control:
 
 def gesture_changes(study: AnyStudy, gesture: Mapping[str, Any]) -> Changes:
     """editing.js reports a `row` that was hit, and the `x` and `y` where it is to be."""
-    label, row = pen_of(study), gesture.get("row")
+    label, row = class_to_add(study), gesture.get("row")
     if (
         label is None
         or not editing.can_edit(study)
@@ -83,7 +85,7 @@ def gesture_changes(study: AnyStudy, gesture: Mapping[str, Any]) -> Changes:
     return editing.moved(study, int(row), values)
 
 
-def two_features(study: AnyStudy) -> Iterator[Control]:
+def axis_menus(study: AnyStudy) -> Iterator[Control]:
     names, settings = study.whole.feature_names, study.settings
     if len(names) > 1:
         others = [name for name in names if name != settings[S.X]]
@@ -91,8 +93,8 @@ def two_features(study: AnyStudy) -> Iterator[Control]:
         yield Menu(bind(S.Y, settings[S.Y]), others)
 
 
-def axes(study: AnyStudy) -> Iterator[Control]:
-    yield from two_features(study)
+def surface_controls(study: AnyStudy) -> Iterator[Control]:
+    yield from axis_menus(study)
     if len(study.whole.features) > 2 and study.data.is_for_training:
         yield usual(study.settings, S.AXES_ONLY)
-    yield from edit_controls(study)
+    yield from _point_editing_fold(study)

@@ -28,30 +28,30 @@ def can_edit(study: AnyStudy) -> TypeGuard[Study]:
 
 
 def added(study: Study, values: Mapping[int, float], label: str) -> Changes:
-    return _with(study, [Edit(_next_row(study), _cells(study, values), label)])
+    return _changes_with(study, [Edit(_next_row(study), _cells(study, values), label)])
 
 
 def moved(study: Study, row: int, values: Mapping[int, float]) -> Changes:
     earlier = _edits(study).get(row, Edit(row))
-    return _with(study, [Edit(row, _cells(study, values), earlier.label)])
+    return _changes_with(study, [Edit(row, _cells(study, values), earlier.label)])
 
 
 def removed(study: Study, row: int) -> Changes:
-    return _with(study, [Edit(row)])
+    return _changes_with(study, [Edit(row)])
 
 
-def lists_all(study: Study) -> bool:
+def lists_all_rows(study: Study) -> bool:
     """Of larger data, the table lists only the rows that were added."""
     return len(study.whole.y) <= MOST_LISTED
 
 
 def table_text(study: Study) -> str:
-    return "\n".join(csv_line(line) for line in _listed(study).values())
+    return "\n".join(csv_line(line) for line in _listed_rows(study).values())
 
 
 def retyped(study: Study, text: str) -> Changes:
     """Lines that are as they were make no edit, so the file's rows stay out of the link."""
-    places, listed_rows = defaultdict(list), _listed(study)
+    places, listed_rows = defaultdict(list), _listed_rows(study)
     for row, line in listed_rows.items():
         places[line].append(row)
     new = []
@@ -66,13 +66,13 @@ def retyped(study: Study, text: str) -> Changes:
     else:
         rows, removals = [_next_row(study) + n for n in range(len(new))], list(map(Edit, gone))
     changed = [Edit(row, line[:-1], line[-1]) for row, line in zip(rows, new, strict=True)]
-    return _with(study, [*removals, *changed])
+    return _changes_with(study, [*removals, *changed])
 
 
-def _listed(study: Study) -> dict[int, tuple[str, ...]]:
+def _listed_rows(study: Study) -> dict[int, tuple[str, ...]]:
     """By row number: each feature's cell, and then the class."""
     data = edited_data(unedited(study), study.settings)
-    shown = np.flatnonzero(lists_all(study) | (data.row_numbers > study.table.rows))
+    shown = np.flatnonzero(lists_all_rows(study) | (data.row_numbers > study.table.rows))
     return {
         int(data.row_numbers[place]): (
             *_cells(study, dict(enumerate(data.values[place]))),
@@ -125,7 +125,7 @@ def _edits(study: Study) -> dict[int, Edit]:
     }
 
 
-def _with(study: Study, news: Iterable[Edit]) -> Changes:
+def _changes_with(study: Study, news: Iterable[Edit]) -> Changes:
     """Refuses edits that the data cannot take."""
     merged = _edits(study) | {edit.row: edit for edit in news}
     edits = [edit for edit in merged.values() if edit.cells or edit.row <= study.table.rows]

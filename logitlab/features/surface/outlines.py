@@ -13,7 +13,7 @@ from logitlab.kit.plane import Axis, Plane
 from logitlab.limits.cache import cached
 
 TIE = 1e-12  # decides a tie as the prediction does
-BAND = np.array([-1.0, 2.0])  # with one feature, an area covers the whole height
+FULL_HEIGHT = np.array([-1.0, 2.0])  # with one feature, an area covers the whole height
 
 
 # Bounds the work and the picture's size, however many trees there are.
@@ -35,7 +35,7 @@ def boundary_lines(plane: Plane, probabilities: Floats, threshold: float) -> lis
     scores = _scores(probabilities, threshold)
     winners = scores.argmax(axis=0)
     lines = []
-    for k in _present(winners)[1:]:
+    for k in _classes_present(winners)[1:]:
         lead = scores[k] - np.delete(scores, k, axis=0).max(axis=0)
         lines += _contours(plane, lead + np.where(winners == k, TIE, -TIE)).lines(0)
     return list(map(_corners, lines))
@@ -60,9 +60,9 @@ def disagreeing_rings(plane: Plane, one: Floats, other: Floats, threshold: float
     """
     first, second = _scores(one, threshold), _scores(other, threshold)
     rings = []
-    for k in _present(np.array([first.argmax(axis=0), second.argmax(axis=0)]))[1:]:
-        rings += rings_around(plane, _lead_from(first, k))
-        rings += [ring[::-1] for ring in rings_around(plane, _lead_from(second, k))]
+    for k in _classes_present(np.array([first.argmax(axis=0), second.argmax(axis=0)]))[1:]:
+        rings += rings_around(plane, _margin_from(first, k))
+        rings += [ring[::-1] for ring in rings_around(plane, _margin_from(second, k))]
     return rings
 
 
@@ -74,18 +74,18 @@ def _scores(probabilities: Floats, threshold: float) -> Floats:
     return scores
 
 
-def _present(winners: Ints) -> Ints:
+def _classes_present(winners: Ints) -> Ints:
     return np.flatnonzero(np.bincount(winners.ravel()))
 
 
-def _lead_from(scores: Floats, label: int) -> Floats:
+def _margin_from(scores: Floats, label: int) -> Floats:
     return np.asarray(scores[label:].max(axis=0) - scores[:label].max(axis=0))
 
 
 def _contours(plane: Plane, margin: Floats) -> Any:
     across, columns = knots(plane.axes[0])
     if len(plane.axes) == 1:
-        up, heights = BAND, np.tile(margin[columns], (2, 1))
+        up, heights = FULL_HEIGHT, np.tile(margin[columns], (2, 1))
     else:
         up, rows = knots(plane.axes[1])
         heights = margin[rows][:, columns]
@@ -103,7 +103,7 @@ def _corners(piece: Floats) -> Floats:
 
 
 @cached
-def plane_for(plane: Plane, model: Model) -> Plane:
+def plane_cut_by(plane: Plane, model: Model) -> Plane:
     cuts = model.cuts(plane.held, tuple(axis.feature for axis in plane.axes))
     if not cuts:
         return plane

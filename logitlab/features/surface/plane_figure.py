@@ -26,14 +26,17 @@ from logitlab.kit.plane import Axis, Plane
 from logitlab.text import counts
 from logitlab.text.message import Message, Phrase, say, verbatim
 
-TILE_FIGURES_AT = 1.2  # with one feature, above the curves
+TILE_TEXT_Y = 1.2  # with one feature, above the curves
 
 
 POINT_SIZES = ((30, 11), (250, 7), (np.inf, 6))  # for up to so many points, in pixels
-SMALLEST, LARGEST_COUNTED = 4, 28
+SMALLEST_POINT, LARGEST_POINT = 4, 28
 
 
-LIFT, SHARE = 0.3, 0.4  # of a tile's height: the figures' centre above its own, and their room
+TILE_TEXT_OFFSET, TILE_TEXT_HEIGHT = (
+    0.3,
+    0.4,
+)  # of a tile's height: the figures' centre above its own, and their room
 LINE_HEIGHT = 1.25
 MOST_HOVERED = 6
 
@@ -41,13 +44,13 @@ MOST_HOVERED = 6
 def plane_axes(plane: Plane) -> tuple[dict[str, Any], dict[str, Any]]:
     if len(plane.axes) == 2:
         return _axis(plane.axes[0]), _axis(plane.axes[1])
-    top = TILE_FIGURES_AT + 0.16 if plane.is_tiled else 1.08
+    top = TILE_TEXT_Y + 0.16 if plane.is_tiled else 1.08
     return _axis(plane.axes[0]), axis(
-        probability_of(plane), range=[-0.14, top], tickvals=[0, 0.25, 0.5, 0.75, 1]
+        probability_title(plane), range=[-0.14, top], tickvals=[0, 0.25, 0.5, 0.75, 1]
     )
 
 
-def probability_of(plane: Plane) -> Message:
+def probability_title(plane: Plane) -> Message:
     if len(plane.classes) == 2:
         return say("Probability of {label}", label=plane.classes[1])
     return say("Probability")
@@ -60,7 +63,7 @@ def _axis(along: Axis) -> dict[str, Any]:
     return axis(along.name, range=along.limits, showgrid=False, **ticks)
 
 
-def _places(plane: Plane) -> tuple[Floats, Floats]:
+def _point_positions(plane: Plane) -> tuple[Floats, Floats]:
     if len(plane.axes) == 2:
         return plane.points[0], plane.points[1]
     last = len(plane.classes) - 1
@@ -68,9 +71,9 @@ def _places(plane: Plane) -> tuple[Floats, Floats]:
 
 
 def point_traces(plane: Plane, wrong: Bools | None = None) -> list[Trace]:
-    x, y = _places(plane)
+    x, y = _point_positions(plane)
     size = next(size for most, size in POINT_SIZES if len(x) <= most)
-    sizes = None if plane.counts is None else counted_sizes(plane.counts, size)
+    sizes = None if plane.counts is None else sizes_by_count(plane.counts, size)
     order = np.argsort(plane.is_test, kind="stable")  # the legend shows a trace's first point
     traces = []
     for k, (name, number) in enumerate(zip(plane.classes, plane.class_numbers, strict=True)):
@@ -89,27 +92,31 @@ def point_traces(plane: Plane, wrong: Bools | None = None) -> list[Trace]:
                 size=size if sizes is None else sizes[own],
                 legendrank=k,
                 customdata=plane.row_numbers[own],
-                **_hovering(name, counts_at(plane.counts, own)),
+                **_point_hover(name, counts_at(plane.counts, own)),
             )
         )
     if plane.is_test.any():
         traces.append(_legend_entry(say("test row"), MUTED, "circle-open"))
     if wrong is not None:
         traces.append(
-            _rings(x[wrong], y[wrong], size if sizes is None else np.append(size, sizes[wrong]))
+            _misclassified_rings(
+                x[wrong], y[wrong], size if sizes is None else np.append(size, sizes[wrong])
+            )
         )
     return traces
 
 
-def counted_sizes(counts: Ints, usual: float) -> Floats:
+def sizes_by_count(counts: Ints, usual: float) -> Floats:
     """Areas go by count, down to the smallest that can be seen."""
     if not len(counts):
         return np.empty(0)
     sizes = 1.3 * usual * np.sqrt(counts / counts.mean())
-    return np.asarray(np.maximum(sizes * min(1, LARGEST_COUNTED / sizes.max()), SMALLEST).round(1))
+    return np.asarray(
+        np.maximum(sizes * min(1, LARGEST_POINT / sizes.max()), SMALLEST_POINT).round(1)
+    )
 
 
-def _hovering(name: Phrase, counts: Counts) -> Trace:
+def _point_hover(name: Phrase, counts: Counts) -> Trace:
     values = {"number": "%{customdata}", "label": plain(name)}
     if counts is None:
         return {"hovertemplate": hover(say("Row {number}: {label}", **values))}
@@ -117,7 +124,7 @@ def _hovering(name: Phrase, counts: Counts) -> Trace:
     return {"hovertemplate": hover(row), "hovertext": [f"{count:,}" for count in counts.tolist()]}
 
 
-def _rings(x: Floats, y: Floats, size: float | Floats) -> Trace:
+def _misclassified_rings(x: Floats, y: Floats, size: float | Floats) -> Trace:
     """Around points, whose own shapes stay clear. There even if empty, so the legend stays put."""
     look = {
         "symbol": "circle-open",
@@ -139,7 +146,7 @@ def tile_traces(plane: Plane, tiles: Sequence[Tile]) -> list[Trace]:
     if not tiles:
         return []
     x, y = _tile_places(plane, tiles)
-    forms = zip(*(_forms(plane, tile) for tile in tiles), strict=True)
+    forms = zip(*(_tile_texts(plane, tile) for tile in tiles), strict=True)
     wide, tall, short = forms
     sized = ((wide, 13), (wide, 11), (tall, 11), (short, 11), (short, 9))
     printed = [
@@ -156,7 +163,7 @@ def tile_traces(plane: Plane, tiles: Sequence[Tile]) -> list[Trace]:
         }
         for labels, size in sized
     ]
-    details = [_details(plane, tile) for tile in tiles]
+    details = [_tile_hover(plane, tile) for tile in tiles]
     return [
         *printed,
         dots(x, y, colour=CLEAR, size=24, text=details, hovertemplate=hover("%{text}")),
@@ -166,8 +173,8 @@ def tile_traces(plane: Plane, tiles: Sequence[Tile]) -> list[Trace]:
 def _tile_places(plane: Plane, tiles: Sequence[Tile]) -> tuple[list[float], list[float]]:
     across = [tile.place[0] for tile in tiles]
     if len(plane.axes) == 1:
-        return across, [TILE_FIGURES_AT] * len(tiles)
-    return across, [tile.place[1] + LIFT * plane.axes[1].tile_size for tile in tiles]
+        return across, [TILE_TEXT_Y] * len(tiles)
+    return across, [tile.place[1] + TILE_TEXT_OFFSET * plane.axes[1].tile_size for tile in tiles]
 
 
 def _rate(share: float) -> str:
@@ -177,7 +184,7 @@ def _rate(share: float) -> str:
     return ">99%" if 0.995 <= share < 1 else f"{share:.0%}"
 
 
-def _forms(plane: Plane, tile: Tile) -> list[list[Phrase]]:
+def _tile_texts(plane: Plane, tile: Tile) -> list[list[Phrase]]:
     """Wide, tall and short, line by line."""
     observed, model = _rate(tile.observed[tile.label]), _rate(tile.modelled[tile.label])
     rows = counts.rows(tile.rows)
@@ -195,11 +202,11 @@ def _room_needed(plane: Plane, labels: Sequence[Sequence[Phrase]], size: int) ->
     longest = max((str(line) for lines in labels for line in lines), key=len)
     width, height = text_width(longest, size), LINE_HEIGHT * size * len(labels[0])
     across, *up = (float(np.ptp(axis.limits)) / axis.tile_size for axis in plane.axes)
-    bands = up[0] / SHARE if up else 5
+    bands = up[0] / TILE_TEXT_HEIGHT if up else 5
     return [int(10 * np.ceil(width / 10) * across), int(height * bands)]
 
 
-def _details(plane: Plane, tile: Tile) -> str:
+def _tile_hover(plane: Plane, tile: Tile) -> str:
     commonest = np.argsort(-tile.observed, kind="stable")[:MOST_HOVERED]
     lines = [
         say(

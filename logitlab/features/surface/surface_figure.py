@@ -8,7 +8,7 @@ import plotly.graph_objects as go
 
 from core.arrays import Bools, Floats
 from logitlab.features.surface.outlines import boundary_lines
-from logitlab.features.surface.plane_figure import plane_axes, point_traces, probability_of
+from logitlab.features.surface.plane_figure import plane_axes, point_traces, probability_title
 from logitlab.kit.charts.labels import plain
 from logitlab.kit.charts.theme import (
     ACCENT,
@@ -65,7 +65,7 @@ def shading(plane: Plane, probabilities: Floats) -> Trace:
             [0.5, faded(high, 0)],
             [1, faded(high, DEEPEST_SHADE)],
         ]
-        chance = hover(f"{plain(probability_of(plane))}: %{{z}}%")
+        chance = hover(f"{plain(probability_title(plane))}: %{{z}}%")
         return _heatmap(
             plane,
             np.round(100 * probabilities[..., 1]),
@@ -92,7 +92,7 @@ def shading(plane: Plane, probabilities: Floats) -> Trace:
     )
 
 
-def colour_bar(plane: Plane) -> Trace:
+def _colour_bar(plane: Plane) -> Trace:
     """For two classes' shading. Its title stands in for the middle tick, so both take one line."""
     bar = {
         "thickness": 7,
@@ -101,7 +101,7 @@ def colour_bar(plane: Plane) -> Trace:
         "xpad": 4,
         "ypad": 14,
         "tickvals": [0, 50, 100],
-        "ticktext": ["0%", plain(probability_of(plane), 250), "100%"],
+        "ticktext": ["0%", plain(probability_title(plane), 250), "100%"],
         "tickangle": -90,
         "tickfont": {"size": 11},
         "ticklabeloverflow": "allow",
@@ -124,7 +124,7 @@ def surface_figure(
     """`key` adds the legend and the colour bar."""
     model = _model_traces(plane, probabilities, threshold)
     if key and len(plane.axes) == 2 and len(plane.classes) == 2:
-        model[0] |= colour_bar(plane)
+        model[0] |= _colour_bar(plane)
     traces = [*model, *extras, *point_traces(plane, wrong)]
     changing: list[list[Trace]] = [
         [
@@ -158,10 +158,10 @@ def _crossings(plane: Plane, heights: Floats, threshold: float) -> list[float]:
     x, above = along.positions, heights - threshold
     before = np.flatnonzero(np.diff(above >= 0))
     found = x[before] - above[before] * np.diff(x)[before] / np.diff(above)[before]
-    return list(map(float, _steady(found, along)))
+    return list(map(float, _rounded_positions(found, along)))
 
 
-def _steady(values: Floats, along: Axis) -> Floats:
+def _rounded_positions(values: Floats, along: Axis) -> Floats:
     """A fit's last digits depend on where it started, and one link should draw one picture."""
     return values.round(7 - int(np.log10(np.ptp(along.positions) or 1)))
 
@@ -192,7 +192,9 @@ def boundary(
     plane: Plane, probabilities: Floats, threshold: float, name: Phrase = "", **look: Any
 ) -> Trace:
     pieces = _joined(boundary_lines(plane, probabilities, threshold))
-    x, y = (_steady(values, along) for values, along in zip(pieces, plane.axes, strict=True))
+    x, y = (
+        _rounded_positions(values, along) for values, along in zip(pieces, plane.axes, strict=True)
+    )
     return line(x, y, name, hoverinfo="skip", width=1.8, **look)
 
 

@@ -6,8 +6,8 @@ import plotly.graph_objects as go
 
 from logitlab.features.evaluation.scores import disagreeing_rows
 from logitlab.features.evaluation.scores_view import WAITING, is_waiting
-from logitlab.features.surface.controls_view import pen_of
-from logitlab.features.surface.outlines import plane_for
+from logitlab.features.surface.controls_view import class_to_add
+from logitlab.features.surface.outlines import plane_cut_by
 from logitlab.features.surface.plane_figure import tile_traces
 from logitlab.features.surface.surface_figure import surface_figure
 from logitlab.features.surface.tiles import tiles_of
@@ -20,11 +20,11 @@ from logitlab.text import counts
 from logitlab.text.lists import joined, quoted
 from logitlab.text.message import Message, Phrase, say, sentences, verbatim
 
-ALONE, BESIDE_ANOTHER = 600, 440  # heights; only a chart among others needs a title
+HEIGHT_ALONE, HEIGHT_BESIDE_ANOTHER = 600, 440  # heights; only a chart among others needs a title
 
 
 def model_surface(study: AnyStudy, model: Model, title: Phrase = "", *extras: Trace) -> go.Figure:
-    plane = plane_for(study.plane, model)
+    plane = plane_cut_by(study.plane, model)
     wrong, tiles = None, []
     if isinstance(study, Study):
         wrong = misclassified(study.data, plane, model, study.threshold)
@@ -36,14 +36,14 @@ def model_surface(study: AnyStudy, model: Model, title: Phrase = "", *extras: Tr
         title,
         wrong=wrong,
         extras=[*extras, *tiles],
-        height=BESIDE_ANOTHER if title else ALONE,
+        height=HEIGHT_BESIDE_ANOTHER if title else HEIGHT_ALONE,
     )
-    if pen_of(study):
+    if class_to_add(study):
         picture.layout.meta = {**(picture.layout.meta or {}), "editable": True}
     return picture
 
 
-def caption_of(plane: Plane, *models: Model) -> Message:
+def surface_caption(plane: Plane, *models: Model) -> Message:
     """`models` are those that `model_surface` drew on it."""
     return sentences(*_model_remarks(plane, models), *_remarks(plane))
 
@@ -53,7 +53,7 @@ def _model_remarks(plane: Plane, models: Sequence[Model]) -> Iterator[Message]:
         yield _tile_key(plane)
         if plane.others:
             yield say("The shading is for one typical row, so it can differ from that mean.")
-    planes = [plane, *(plane_for(plane, model) for model in models)]
+    planes = [plane, *(plane_cut_by(plane, model) for model in models)]
     if any(axis.leaves_cuts_out for each in planes for axis in each.axes):
         yield say(
             "The trees have more thresholds than can be drawn, so those that gain least are left"
@@ -110,7 +110,7 @@ def _remarks(plane: Plane) -> Iterator[Message]:
         yield say("Points with equal values are spread out a little.")
 
 
-def disagreement(study: Study, first: Model, second: Model) -> Message:
+def disagreement_sentence(study: Study, first: Model, second: Model) -> Message:
     if is_waiting(study, first, second):
         return WAITING
     count, rows = disagreeing_rows(study.data, first, second, study.threshold)

@@ -56,17 +56,17 @@ def is_number(level: str) -> bool:
     return bool(NUMBER.fullmatch(level))
 
 
-def key_of(level: str) -> LabelKey:
+def _level_key(level: str) -> LabelKey:
     cell = level.strip(PADDING)
     return key_of_cell(cell, float(cell) if is_number(cell) else math.nan)
 
 
-def is_among(level: str, column: Column) -> bool:
-    return key_of(level) in column.labels.keys
+def _has_level(level: str, column: Column) -> bool:
+    return _level_key(level) in column.labels.keys
 
 
 def known_feature(name: str, levels: Sequence[str]) -> SpeltFeature:
-    keys = tuple(map(key_of, levels))
+    keys = tuple(map(_level_key, levels))
     times = Counter(keys)
     exact = tuple(
         place
@@ -79,8 +79,12 @@ def known_feature(name: str, levels: Sequence[str]) -> SpeltFeature:
 def feature_in(column: Column, levels: Sequence[str]) -> SpeltFeature:
     """The model's levels, and after them the column's other labels."""
     labels = column.labels
-    unbanned = {_unbanned(name): name for name in labels.names if re.search(r"[\[\]<]", name)}
-    feature = known_feature(column.name, [unbanned.get(_unbanned(each), each) for each in levels])
+    unbanned = {
+        _without_banned_signs(name): name for name in labels.names if re.search(r"[\[\]<]", name)
+    }
+    feature = known_feature(
+        column.name, [unbanned.get(_without_banned_signs(each), each) for each in levels]
+    )
     unknown = feature.read(column) == feature.unseen if levels else labels.codes >= 0
     others = np.unique(labels.codes[unknown]).tolist()
     return replace(
@@ -90,28 +94,30 @@ def feature_in(column: Column, levels: Sequence[str]) -> SpeltFeature:
     )
 
 
-def _unbanned(level: str) -> str:
+def _without_banned_signs(level: str) -> str:
     return re.sub(r"[\[\]<()‹]", "_", level)
 
 
 @dataclass(frozen=True)
-class Source:
+class ColumnSource:
     column: Column
     level: str | None = None  # if the model's column is one level's indicator
     # `get_dummies` gives a blank all zeros. Our own export, with "=", keeps it blank.
     separator: Literal["_", "=", ""] = ""
 
 
-def sources_by_name(trained: TrainedFile, table: Table, target: str | None) -> list[Source]:
+def sources_by_name(trained: TrainedFile, table: Table, target: str | None) -> list[ColumnSource]:
     whole = _whole_columns(trained.names, table)
     taken = {column.name for column in whole.values()}
-    free = {_folded(name): each for name, each in table.columns.items() if name not in taken}
-    found = {name: Source(column) for name, column in whole.items()}
+    free = {_name_key(name): each for name, each in table.columns.items() if name not in taken}
+    found = {name: ColumnSource(column) for name, column in whole.items()}
     if any(name not in whole for name in trained.names):  # only then are the trees searched
         others = [trained.names[place] for place in _may_be_indicators(trained)]
         found |= _indicators([name for name in others if name not in whole], free)
     if lacking := [name for name in trained.names if name not in found]:
-        raise DataError(_lacking(lacking, table, {each.column.name for each in found.values()}))
+        raise DataError(
+            _missing_columns_message(lacking, table, {each.column.name for each in found.values()})
+        )
     if any(each.column.name == target for each in found.values()):
         raise DataError(
             say(
@@ -131,7 +137,7 @@ def goes_by_position(trained: TrainedFile, table: Table) -> bool:
 
 def sources_by_position(
     trained: TrainedFile, table: Table, skipped: Collection[str], chosen: Sequence[str] | None
-) -> list[Source]:
+) -> list[ColumnSource]:
     """The chosen columns; or all the others; or those that are not identifiers and the like."""
     others = [column for name, column in table.columns.items() if name not in skipped]
     options = [others, [column for column in others if not column.left_out]]
@@ -139,7 +145,7 @@ def sources_by_position(
         options = [[table.column(name) for name in dict.fromkeys(chosen)]]
     for columns in options:
         if len(columns) == len(trained.names):
-            return [Source(column) for column in columns]
+            return [ColumnSource(column) for column in columns]
     raise DataError(
         say(
             "The model has no names for its columns, so they go by position, but it takes"
@@ -151,7 +157,7 @@ def sources_by_position(
     )
 
 
-def _folded(name: str) -> str:
+def _name_key(name: str) -> str:
     """XGBoost bans [ ] and < in names, so people replace them."""
     return re.sub(r"[\[\]<()‹]", "_", label_key(name))
 
@@ -162,10 +168,10 @@ def _whole_columns(names: Iterable[str], table: Table) -> dict[str, Column]:
     alike: dict[str, list[Column]] = {}
     for name, column in table.columns.items():
         if name not in found:
-            alike.setdefault(_folded(name), []).append(column)
+            alike.setdefault(_name_key(name), []).append(column)
     for name in names:
-        if name not in found and len(alike.get(_folded(name), ())) == 1:
-            found[name] = alike.pop(_folded(name))[0]
+        if name not in found and len(alike.get(_name_key(name), ())) == 1:
+            found[name] = alike.pop(_name_key(name))[0]
     return found
 
 
@@ -182,22 +188,22 @@ def _may_be_indicators(trained: TrainedFile) -> list[int]:
     return [int(place) for place in np.flatnonzero(~excluded)]
 
 
-def _indicators(names: list[str], free: dict[str, Column]) -> dict[str, Source]:
+def _indicators(names: list[str], free: dict[str, Column]) -> dict[str, ColumnSource]:
     """Of the ways to cut a name in two, the one whose level the column has; or else the last."""
     found = {}
     for name in names:
         options = [
-            Source(column, name[cut.end() :], "_" if cut[0] == "_" else "=")
+            ColumnSource(column, name[cut.end() :], "_" if cut[0] == "_" else "=")
             for cut in re.finditer("[_=]", name)
-            if (column := free.get(_folded(name[: cut.start()])))
+            if (column := free.get(_name_key(name[: cut.start()])))
         ]
-        seen = [each for each in options if is_among(each.level or "", each.column)]
+        seen = [each for each in options if _has_level(each.level or "", each.column)]
         if fitting := seen or [each for each in options if _could_hold(each)]:
             found[name] = fitting[-1]
     return found
 
 
-def _could_hold(source: Source) -> bool:
+def _could_hold(source: ColumnSource) -> bool:
     """A few rows need not show every level; but "income_log" is no level of "income"."""
     level = source.level or ""
     if source.column.kind == "number":
@@ -205,7 +211,7 @@ def _could_hold(source: Source) -> bool:
     return source.column.kind != "date"
 
 
-def _lacking(names: list[str], table: Table, taken: set[str]) -> Message:
+def _missing_columns_message(names: list[str], table: Table, taken: set[str]) -> Message:
     missing = say_count(
         "The data has no column {names}, which the model needs.",
         "The data lacks the columns {names}, which the model needs.",

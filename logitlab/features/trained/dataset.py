@@ -51,7 +51,7 @@ def dataset_with(trained: TrainedFile, schema: Schema, table: Table, choices: Ch
                 names=listed(data.classes),
             )
         )
-    untrue = _untrue_notes(table, data, features, choices)
+    untrue = _inapplicable_notes(table, data, features, choices)
     return replace(
         data,
         notes=tuple(note for note in data.notes if note not in untrue),
@@ -61,7 +61,7 @@ def dataset_with(trained: TrainedFile, schema: Schema, table: Table, choices: Ch
     )
 
 
-def _untrue_notes(
+def _inapplicable_notes(
     table: Table, data: Dataset, features: tuple[Feature, ...], choices: Choices
 ) -> list[Message]:
     """Our reasons for using a column or merging its spellings, where the model has decided."""
@@ -74,7 +74,7 @@ def _untrue_notes(
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class Unlabelled(Observations):
+class UnlabelledRows(Observations):
     """Rows with no target, or no rows at all."""
 
     likeliest: Ints  # the model's class for each row
@@ -89,15 +89,15 @@ class Unlabelled(Observations):
 
 
 @cached
-def without_rows(trained: TrainedFile) -> tuple[Schema, Unlabelled]:
+def data_without_rows(trained: TrainedFile) -> tuple[Schema, UnlabelledRows]:
     schema = schema_alone(trained)
     return schema, _unlabelled(trained, schema, np.empty((0, len(trained.names))), trained.key, ())
 
 
 @cached
-def with_rows(
+def data_without_target(
     trained: TrainedFile, table: Table, features: tuple[str, ...] | None
-) -> tuple[Schema, Unlabelled]:
+) -> tuple[Schema, UnlabelledRows]:
     schema = schema_with(trained, table, features=features)
     values = np.ascontiguousarray(schema.read(table).values)
     numbers = (table.columns[each.name].numbers for each in schema.features if not each.levels)
@@ -108,8 +108,8 @@ def with_rows(
 
 def _unlabelled(
     trained: TrainedFile, schema: Schema, values: Floats, key: str, notes: tuple[Message, ...]
-) -> Unlabelled:
-    return Unlabelled(
+) -> UnlabelledRows:
+    return UnlabelledRows(
         key=key,
         classes=tuple(map(str, range(trained.classes))),
         class_numbers=tuple(range(trained.classes)),
@@ -127,17 +127,17 @@ def _unlabelled(
 
 
 @cached
-def with_target(
+def data_with_target(
     trained: TrainedFile, table: Table, choices: Choices, order: tuple[str, ...]
 ) -> tuple[Schema, Dataset]:
     schema = schema_with(
         trained, table, target=choices.target, counting=choices.reserved, features=choices.features
     )
     data = replace(dataset_with(trained, schema, table, choices), is_for_training=False)
-    return schema, _in_order(data, order) if order else data
+    return schema, _with_class_order(data, order) if order else data
 
 
-def _in_order(data: Dataset, order: tuple[str, ...]) -> Dataset:
+def _with_class_order(data: Dataset, order: tuple[str, ...]) -> Dataset:
     """Two classes keep their places, since `positive_last` is what turns them."""
     places = [place_of_label(data.classes, name, data.target) for name in order]
     if sorted(places) != list(range(len(data.classes))):

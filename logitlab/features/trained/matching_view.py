@@ -111,11 +111,11 @@ def _which_rows(table: Table, settings: Settings) -> Iterator[Control]:
 def trained_offers(study: AnyStudy) -> list[Offer]:
     """None, if the predictions that they need would take long or are refused."""
     with job(agreed_seconds=UNASKED_SECONDS), suppress(DataError):
-        return list(_order(study) if isinstance(study, Study) else _target(study))
+        return list(_class_order_offer(study) if isinstance(study, Study) else _target_offer(study))
     return []
 
 
-def _order(study: Study) -> Iterator[Offer]:
+def _class_order_offer(study: Study) -> Iterator[Offer]:
     data = study.data
     if (order := best_class_order(data, trained_of(study))) != data.classes:
         finding = say(
@@ -132,7 +132,7 @@ def _order(study: Study) -> Iterator[Offer]:
         )
 
 
-def _target(study: AnyStudy) -> Iterator[Offer]:
+def _target_offer(study: AnyStudy) -> Iterator[Offer]:
     if name := likely_target(study.table, study.data, trained_of(study)):
         yield Offer(
             key=f"target of the model {name}",

@@ -66,18 +66,18 @@ def contents_of(file: File, all_rounds: bool) -> TrainedFile:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Outline:
+class EnsembleSummary:
     gains: Floats  # (rounds, outputs): each tree's total
     leaves: int
     depth: int
 
 
 @cached
-def outline_of(trained: TrainedFile) -> Outline:
+def summary_of(trained: TrainedFile) -> EnsembleSummary:
     ensemble = trained.ensemble
     every = [tree.nodes for tree in ensemble.trees]
     gains = np.array([nodes["gain"][nodes["splits"]].sum() for nodes in every])
-    return Outline(
+    return EnsembleSummary(
         gains=gains.reshape(ensemble.rounds, ensemble.outputs),
         leaves=sum(int(np.count_nonzero(~nodes["splits"])) for nodes in every),
         depth=max(int(nodes["depth"].max()) for nodes in every),

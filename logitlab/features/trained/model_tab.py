@@ -5,16 +5,16 @@ from functools import partial
 
 import plotly.graph_objects as go
 
-from logitlab.features.boosting.ensemble_tab import played_rounds
+from logitlab.features.boosting.ensemble_tab import rounds_animation
 from logitlab.features.boosting.rounds_figure import gains_figure, rounds_figure
 from logitlab.features.boosting.settings import ROUND, STAGE
 from logitlab.features.evaluation.scores_view import accuracy_sentence, score_sentence
 from logitlab.features.one_row.row_view import explain_row
 from logitlab.features.setup.notes_view import notes_for
-from logitlab.features.surface.controls_view import axes
-from logitlab.features.surface.surface_view import caption_of, model_surface
-from logitlab.features.trained.model import TrainedTrees, outline_of, trained_of
-from logitlab.features.trained.replay import Replay, Rows, replay_of
+from logitlab.features.surface.controls_view import surface_controls
+from logitlab.features.surface.surface_view import model_surface, surface_caption
+from logitlab.features.trained.model import TrainedTrees, summary_of, trained_of
+from logitlab.features.trained.replay import Replay, RowMatch, replay_of
 from logitlab.features.trained.replay_view import replay_words
 from logitlab.features.trained.settings import ALL_ROUNDS
 from logitlab.kit import settings as S
@@ -31,7 +31,7 @@ from logitlab.text.message import NOTHING, Message, say, say_count, sentences
 from logitlab.text.numbers import exact
 from logitlab.text.table import Cell, TextTable
 
-WHOSE_ROWS: dict[Rows, Message] = {
+SCORE_CAVEATS: dict[RowMatch, Message] = {
     "training": say("The model learnt from these very rows, so new ones may do worse."),
     "part": say(
         "The figures are for these rows. The model may have learnt from some of them, so new ones"
@@ -53,13 +53,13 @@ def size_sentence(model: TrainedTrees) -> Message:
         "The model has {trees}, up to {depth} deep, and predicts one of {classes} classes from"
         " {columns}.",
         trees=counts.trees(len(trained.ensemble.trees)),
-        depth=outline_of(trained).depth,
+        depth=summary_of(trained).depth,
         classes=trained.classes,
         columns=counts.columns(len(trained.names)),
     )
 
 
-def what_it_lacks(data: Observations) -> Message:
+def missing_data_note(data: Observations) -> Message:
     if not data.has_rows:
         return say(
             "This is the model alone. Rows with its columns add its surface, effects and"
@@ -76,7 +76,7 @@ def replay_in(study: Study) -> Replay:
     return replay_of(model.contents, model, study.data)
 
 
-def how_it_grew(study: AnyStudy) -> Message:
+def replay_summary(study: AnyStudy) -> Message:
     if isinstance(study, Study):
         return replay_words(replay_in(study))
     return say(
@@ -85,12 +85,12 @@ def how_it_grew(study: AnyStudy) -> Message:
     )
 
 
-def whose_rows(study: Study) -> Message:
+def score_caveat(study: Study) -> Message:
     """What scores on them are worth."""
-    return WHOSE_ROWS[replay_in(study).rows]
+    return SCORE_CAVEATS[replay_in(study).rows]
 
 
-def facts_table(model: TrainedTrees) -> TextTable:
+def _facts_table(model: TrainedTrees) -> TextTable:
     return TextTable([say("Property"), say("Value")], list(_facts(model)))
 
 
@@ -102,7 +102,7 @@ def _facts(model: TrainedTrees) -> Iterator[list[Cell]]:
     yield [say("Rounds saved"), f"{trained.rounds_saved:,}"]
     if trained.best_iteration is not None:
         yield [say("Best round"), f"{trained.best_iteration + 1:,}"]
-    yield [say("Leaves in use"), f"{outline_of(trained).leaves:,}"]
+    yield [say("Leaves in use"), f"{summary_of(trained).leaves:,}"]
     first = joined(map(exact, trained.ensemble.first_leaf), 12)
     if model.several_classes:
         yield [say("First leaves, as logits"), first]
@@ -120,23 +120,27 @@ def _model(study: AnyStudy) -> list[Block]:
         return [
             Words(size_sentence(model), "lead"),
             Charts([_gains(study)], partial(_open_tree, study)),
-            Words(what_it_lacks(data)),
+            Words(missing_data_note(data)),
             Words(say("Click a point to see that tree."), "hint"),
             *notes,
             *(Words(note, "item") for note in model.schema.notes),
-            facts_table(model),
+            _facts_table(model),
         ]
     surface = model_surface(study, model, say("The decision surface"))
     return [
-        *(_judged(study, surface) if isinstance(study, Study) else _unjudged(study, surface)),
+        *(
+            _with_target(study, surface)
+            if isinstance(study, Study)
+            else _without_target(study, surface)
+        ),
         *notes,
-        Words(caption_of(study.plane, model), "small"),
-        *_on_the_data(study),
-        Folded(IN_THE_FILE, [facts_table(model)]),
+        Words(surface_caption(study.plane, model), "small"),
+        *_matching_notes(study),
+        Folded(IN_THE_FILE, [_facts_table(model)]),
     ]
 
 
-def _on_the_data(study: AnyStudy) -> Iterator[Block]:
+def _matching_notes(study: AnyStudy) -> Iterator[Block]:
     if notes := notes_for(study, [trained_of(study).schema]):
         title = say_count(
             "{count:,} note on matching the data",
@@ -146,27 +150,27 @@ def _on_the_data(study: AnyStudy) -> Iterator[Block]:
         yield Folded(title, [Words(note, "item") for note in notes])
 
 
-def _judged(study: Study, surface: go.Figure) -> list[Block]:
+def _with_target(study: Study, surface: go.Figure) -> list[Block]:
     model = trained_of(study)
     costs = rounds_figure({"all": replay_in(study).costs})
     return [
         Words(accuracy_sentence(study, model), "lead"),
         Charts([surface, costs], explain_row),
-        Words(how_it_grew(study)),
+        Words(replay_summary(study)),
         Words(sentences(size_sentence(model), score_sentence(study, model))),
     ]
 
 
-def _unjudged(study: AnyStudy, surface: go.Figure) -> list[Block]:
+def _without_target(study: AnyStudy, surface: go.Figure) -> list[Block]:
     return [
         Words(size_sentence(trained_of(study)), "lead"),
         Charts([surface, _gains(study, clickable=False)], explain_row),
-        Words(what_it_lacks(study.data)),
+        Words(missing_data_note(study.data)),
     ]
 
 
 def _gains(study: AnyStudy, *, clickable: bool = True) -> go.Figure:
-    data, gains = study.data, outline_of(trained_of(study).contents).gains
+    data, gains = study.data, summary_of(trained_of(study).contents).gains
     if gains.shape[1] == 1:
         return gains_figure(gains, [NOTHING], [ACCENT], clickable=clickable)
     colours = list(map(class_colour, data.class_numbers))
@@ -183,7 +187,7 @@ def _open_tree(study: AnyStudy, click: Click) -> Changes:
 def _controls(study: AnyStudy) -> Iterator[Control]:
     trained = trained_of(study).contents
     if study.data.has_rows:
-        yield from axes(study)
+        yield from surface_controls(study)
     if trained.best_iteration not in (None, trained.rounds_saved - 1):
         yield usual(study.settings, ALL_ROUNDS)
 
@@ -205,11 +209,11 @@ def _rounds(study: Study) -> list[Block]:
             cost=costs[stage],
         )
 
-    picture, about = played_rounds(study, model, {"all": costs}, caption)
+    picture, about = rounds_animation(study, model, {"all": costs}, caption)
     return [
         picture,
         Words(stopped if model.ensemble.rounds < saved else NOTHING),
-        Words(whose_rows(study)),
+        Words(score_caveat(study)),
         about,
     ]
 
@@ -217,4 +221,6 @@ def _rounds(study: Study) -> list[Block]:
 MODEL_TAB = Tab(
     label=say("Model"), view=_model, needs="model", controls=_controls, place_in_report=1
 )
-ROUNDS_TAB = Tab(label=say("Round by round"), view=_rounds, controls=axes, settings=(STAGE,))
+ROUNDS_TAB = Tab(
+    label=say("Round by round"), view=_rounds, controls=surface_controls, settings=(STAGE,)
+)

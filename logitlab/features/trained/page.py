@@ -13,14 +13,14 @@ from logitlab.features.evaluation.evaluation_tab import evaluation_tab
 from logitlab.features.scoring.predictions_tab import predictions_tab
 from logitlab.features.trained.file.document import looks_like_model
 from logitlab.features.trained.matching_view import matching_controls, trained_offers
-from logitlab.features.trained.model import TrainedTrees, contents_of, outline_of, trained_of
+from logitlab.features.trained.model import TrainedTrees, contents_of, summary_of, trained_of
 from logitlab.features.trained.model_tab import (
     MODEL_TAB,
     ROUNDS_TAB,
+    missing_data_note,
     replay_in,
+    score_caveat,
     size_sentence,
-    what_it_lacks,
-    whose_rows,
 )
 from logitlab.features.trained.replay import Replay
 from logitlab.features.trained.replay_view import replay_words
@@ -66,13 +66,13 @@ class TrainedPageModel(PageModel[TrainedTrees]):
         return []
 
 
-def trained_models(study: AnyStudy) -> list[PageModel[Any]]:
+def _models(study: AnyStudy) -> list[PageModel[Any]]:
     return [TrainedPageModel("Opened model", say("The opened model"), trained_of(study))]
 
 
 def _facts(study: AnyStudy) -> tuple[dict[str, Any], list[Message]]:
     model = trained_of(study)
-    trained, schema, outline = model.contents, model.schema, outline_of(model.contents)
+    trained, schema, outline = model.contents, model.schema, summary_of(model.contents)
     replay = replay_in(study) if isinstance(study, Study) else None
     ranked = importance(model, "gain")
     facts = {
@@ -90,12 +90,12 @@ def _facts(study: AnyStudy) -> tuple[dict[str, Any], list[Message]]:
             | {name: float(ranked.totals[name][place]) for name in ("gain", "cover", "count")}
             for place in ranked.order
         ],
-        "replay": replay and _replayed(replay),
+        "replay": replay and _replay_json(replay),
     }
     return {"trained": facts}, [replay_words(replay)] if replay else []
 
 
-def _replayed(replay: Replay) -> dict[str, Any]:
+def _replay_json(replay: Replay) -> dict[str, Any]:
     return {
         "training_rows": replay.rows == "training",
         "recovered": replay.recovered and asdict(replay.recovered),
@@ -103,12 +103,12 @@ def _replayed(replay: Replay) -> dict[str, Any]:
     }
 
 
-_EVALUATION = evaluation_tab(trained_models)
+_EVALUATION = evaluation_tab(_models)
 
 
 def _evaluation(study: Study) -> list[Block]:
     lead, picture, *rest = _EVALUATION.view(study)
-    return [lead, picture, Words(whose_rows(study)), *rest]
+    return [lead, picture, Words(score_caveat(study)), *rest]
 
 
 class XGBoostPage(TrainedPage):
@@ -134,10 +134,10 @@ class XGBoostPage(TrainedPage):
         return _facts(study)
 
     def description(self, study: AnyStudy) -> tuple[Message, Message]:
-        return size_sentence(trained_of(study)), what_it_lacks(study.data)
+        return size_sentence(trained_of(study)), missing_data_note(study.data)
 
     def provenance(self, study: Study) -> tuple[bool, Message]:
-        return replay_in(study).rows == "training", whose_rows(study)
+        return replay_in(study).rows == "training", score_caveat(study)
 
 
 TRAINED_PAGE = XGBoostPage(
@@ -145,7 +145,7 @@ TRAINED_PAGE = XGBoostPage(
     label=say("XGBoost"),
     title=say("XGBoost"),
     sample="moons",
-    models=trained_models,
+    models=_models,
     model_settings=(S.THRESHOLD, ALL_ROUNDS),
     folded_settings=(S.THRESHOLD, ALL_ROUNDS),
     preparing=MATCHING,
@@ -155,7 +155,7 @@ TRAINED_PAGE = XGBoostPage(
         "effects": TREE_EFFECTS_TAB,
         "tree": TREE_TAB,
         "rounds": ROUNDS_TAB,
-        "predictions": predictions_tab(trained_models),
+        "predictions": predictions_tab(_models),
         "row": TREE_ROW_TAB,
         "importance": IMPORTANCE_TAB,
         "evaluation": replace(_EVALUATION, view=_evaluation),

@@ -26,12 +26,12 @@ from logitlab.limits import jobs
 from logitlab.limits.cache import cached
 from logitlab.preparing.dataset import Dataset
 
-TREES_GLANCED_AT = 20  # enough to say that no node has more cover than these rows give it
+FEWEST_TREES_CHECKED = 20  # enough to say that no node has more cover than these rows give it
 
 # With "part", the covers are too small for these rows, but some of them could have made them.
-Rows = Literal["training", "part", "other"]
+RowMatch = Literal["training", "part", "other"]
 # Why there is no arithmetic: the rows; a model whose formulas are not ours; or its leaves.
-Misfit = Literal["rows", "dart", "forest", "two logits"] | Failure
+Obstacle = Literal["rows", "dart", "forest", "two logits"] | Failure
 
 
 SAVED_ROUNDING = 1e-5  # a saved cover may be this much above the rows' own
@@ -39,11 +39,11 @@ SAVED_ROUNDING = 1e-5  # a saved cover may be this much above the rows' own
 
 @dataclass(frozen=True, kw_only=True)
 class Replay:
-    rows: Rows
+    rows: RowMatch
     cover_ratio: float  # the first round's cover as it was saved, over what these rows give
     balanced: bool  # whether the covers are those of weights that balance the classes
     recovered: Recovered | None
-    misfit: Misfit | None  # if nothing was recovered
+    misfit: Obstacle | None  # if nothing was recovered
     costs: Floats  # of these rows, before the first round and after each
 
 
@@ -52,12 +52,12 @@ def replay_of(trained: TrainedFile, model: BoostedModel, data: Dataset) -> Repla
     check_replaying(trained, len(data.train))
     jobs.claim_memory(model.schema.matrix_bytes(len(data.train)))
     X = model.schema.transform(data.values, data.train)
-    sums, balanced = _while_covers_match(trained, data, X, balanced=False), False
+    sums, balanced = _sums_until_mismatch(trained, data, X, balanced=False), False
     if not _all_match(trained, sums):
-        weighted = _while_covers_match(trained, data, X, balanced=True)
+        weighted = _sums_until_mismatch(trained, data, X, balanced=True)
         if _all_match(trained, weighted):
             sums, balanced = weighted, True
-    rows, first_round = _rows(trained, sums), sums[: model.ensemble.outputs]
+    rows, first_round = _row_match(trained, sums), sums[: model.ensemble.outputs]
     found = _obstacle(trained, sums, rows) or recover(sums)
     return Replay(
         rows=rows,
@@ -78,7 +78,7 @@ def _has_two_logits(trained: TrainedFile) -> bool:
     return trained.classes == 2 and trained.objective.startswith("multi:")
 
 
-def _while_covers_match(
+def _sums_until_mismatch(
     trained: TrainedFile, data: Dataset, X: Floats32, *, balanced: bool
 ) -> list[Sums]:
     """Of the first few trees in any case, and of at least one round."""
@@ -88,7 +88,7 @@ def _while_covers_match(
     trees = replayed_sums(ensemble, X, targets, weights, trained.steps_per_round)
     if _has_two_logits(trained):
         trees = (replace(each, cover=2 * each.cover) for each in trees)
-    sums = list(islice(trees, max(TREES_GLANCED_AT, ensemble.outputs)))
+    sums = list(islice(trees, max(FEWEST_TREES_CHECKED, ensemble.outputs)))
     if all(map(_matches, sums)):
         for each in trees:
             sums.append(each)
@@ -110,14 +110,14 @@ def _comparable(trained: TrainedFile, sums: list[Sums]) -> list[Sums]:
     return sums[: trained.ensemble.outputs] if trained.booster == "dart" else sums
 
 
-def _rows(trained: TrainedFile, sums: list[Sums]) -> Rows:
+def _row_match(trained: TrainedFile, sums: list[Sums]) -> RowMatch:
     if _all_match(trained, sums):
         return "training"
     fits_within = all((each.excess_cover <= 1).all() for each in _comparable(trained, sums))
     return "part" if fits_within else "other"
 
 
-def _obstacle(trained: TrainedFile, sums: list[Sums], rows: Rows) -> Misfit | None:
+def _obstacle(trained: TrainedFile, sums: list[Sums], rows: RowMatch) -> Obstacle | None:
     if rows != "training":
         return "rows"
     if not all(map(_matches, sums)):
@@ -208,7 +208,7 @@ def _search(run: ReplayedRun) -> Search:
     codes = frozenset(place for place, term in enumerate(run.model.schema.terms) if term.is_code)
     level_sets = _split_by_sets(run.fit)
     return Search(
-        edges=_its_bins(run), single_levels=codes - level_sets, level_sets=codes & level_sets
+        edges=_default_bins(run), single_levels=codes - level_sets, level_sets=codes & level_sets
     )
 
 
@@ -221,7 +221,7 @@ def _split_by_sets(ensemble: Ensemble) -> frozenset[int]:
     return frozenset(found)
 
 
-def _its_bins(run: ReplayedRun) -> dict[int, Floats32]:
+def _default_bins(run: ReplayedRun) -> dict[int, Floats32]:
     """XGBoost's own, if the model fits them. It is given rows alone, and never the model."""
     import xgboost  # slow to import, and seldom needed
 

@@ -1,11 +1,11 @@
 """What replaying an opened model on rows showed, and why its nodes are as they are."""
 
 from core.boosting.replay import Recovered
-from logitlab.features.trained.replay import Misfit, Replay
+from logitlab.features.trained.replay import Obstacle, Replay
 from logitlab.text.message import NOTHING, Message, say, sentences
 from logitlab.text.numbers import number, percent
 
-NO_ARITHMETIC: dict[Misfit, Message] = {
+NO_ARITHMETIC: dict[Obstacle, Message] = {
     "rows": say("Residuals, similarities and losing splits need the very rows that it grew on."),
     "dart": say(
         "Dart left other trees out at random as it grew each one, so the residuals cannot be found"
@@ -33,11 +33,11 @@ NO_ARITHMETIC: dict[Misfit, Message] = {
 def replay_words(replay: Replay) -> Message:
     found = _recovered(replay.recovered) if replay.recovered else NOTHING
     return sentences(
-        rows_words(replay), found, NO_ARITHMETIC[replay.misfit] if replay.misfit else NOTHING
+        _row_match_words(replay), found, NO_ARITHMETIC[replay.misfit] if replay.misfit else NOTHING
     )
 
 
-def rows_words(replay: Replay) -> Message:
+def _row_match_words(replay: Replay) -> Message:
     if replay.balanced:
         return say(
             "With weights that balance the classes, these rows give the covers that the model"

@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 from logitlab.errors import DataError
 from logitlab.features.trained.columns import (
     BLANK_DUMMIES,
-    Source,
+    ColumnSource,
     SpeltFeature,
     feature_in,
     goes_by_position,
@@ -28,12 +28,12 @@ from logitlab.reading.table import Table
 from logitlab.text.lists import joined, listed, quoted
 from logitlab.text.message import Message, say, verbatim
 
-TRUTHS = ("False", "True")
+BOOLEANS = ("False", "True")
 PANDAS_BLANK = "None"  # the one spelling that `read_csv` takes for a blank, and we do not
 
 
 @dataclass(frozen=True)
-class _Matched:
+class _MatchedFeature:
     """One feature, and the factor that it gives each of the model's columns that come from it."""
 
     feature: Feature
@@ -47,13 +47,13 @@ def schema_alone(trained: TrainedFile) -> Schema:
     matched = []
     for place, name in enumerate(trained.names):
         if place not in trained.categories:
-            matched.append(_Matched(Feature(name), [Amount(place)]))
+            matched.append(_MatchedFeature(Feature(name), [Amount(place)]))
             continue
         saved = trained.categories[place]
         lost = [f"#{code}" for code in range(len(saved.names), len(saved))]
         feature = known_feature(name, [*saved.names, *lost])
         notes = (_lost_note(name),) if lost else ()
-        matched.append(_Matched(feature, [Code(place)], _own_groups(feature), notes))
+        matched.append(_MatchedFeature(feature, [Code(place)], _group_per_level(feature), notes))
     return _schema(trained, matched, [[place] for place in range(len(matched))], [])
 
 
@@ -86,14 +86,17 @@ def schema_with(
         if first.level is not None:
             matched.append(_indicators(place, [sources[index] for index in own]))
         elif own[0] in trained.categories:
-            matched.append(_native(place, first.column, trained.categories[own[0]]))
+            matched.append(_categorical(place, first.column, trained.categories[own[0]]))
         else:
             matched.append(_number(place, first.column))
     return _schema(trained, matched, list(members.values()), notes)
 
 
 def _schema(
-    trained: TrainedFile, matched: list[_Matched], members: list[list[int]], notes: list[Message]
+    trained: TrainedFile,
+    matched: list[_MatchedFeature],
+    members: list[list[int]],
+    notes: list[Message],
 ) -> Schema:
     factors = {
         index: factor
@@ -110,17 +113,17 @@ def _schema(
     )
 
 
-def _own_groups(feature: Feature) -> Grouping:
+def _group_per_level(feature: Feature) -> Grouping:
     """Each level is a group. An unseen one is in none."""
     return Grouping(feature.levels, np.array([*range(len(feature.levels)), -1, -1]), 0)
 
 
-def _number(place: int, column: Column) -> _Matched:
+def _number(place: int, column: Column) -> _MatchedFeature:
     if column.kind == "number" or not column.numbers.word_rows:
-        return _Matched(Feature(column.name), [Amount(place)])
-    if {name.capitalize() for name in column.labels.names} <= set(TRUTHS):
-        feature = known_feature(column.name, TRUTHS)
-        return _Matched(feature, [Indicator(place, 1)], _own_groups(feature))
+        return _MatchedFeature(Feature(column.name), [Amount(place)])
+    if {name.capitalize() for name in column.labels.names} <= set(BOOLEANS):
+        feature = known_feature(column.name, BOOLEANS)
+        return _MatchedFeature(feature, [Indicator(place, 1)], _group_per_level(feature))
     raise DataError(
         say(
             "The model takes {column} as a number, but the data has text there, such as {example};"
@@ -132,14 +135,14 @@ def _number(place: int, column: Column) -> _Matched:
     )
 
 
-def _native(place: int, column: Column, saved: Categories) -> _Matched:
+def _categorical(place: int, column: Column, saved: Categories) -> _MatchedFeature:
     names, notes = saved.names, []
     if saved.lost_lengths:
         names = _completed(column, saved)
         notes.append(_completed_note(column.name))
     feature = _with_pandas_blanks(feature_in(column, names), len(names))
     notes += _level_notes(feature, column, known=len(names), unasked=0)
-    return _Matched(feature, [Code(place)], _own_groups(feature), tuple(notes))
+    return _MatchedFeature(feature, [Code(place)], _group_per_level(feature), tuple(notes))
 
 
 def _completed(column: Column, saved: Categories) -> tuple[str, ...]:
@@ -158,7 +161,7 @@ def _completed(column: Column, saved: Categories) -> tuple[str, ...]:
     )
 
 
-def _indicators(place: int, sources: list[Source]) -> _Matched:
+def _indicators(place: int, sources: list[ColumnSource]) -> _MatchedFeature:
     column, from_pandas = sources[0].column, sources[0].separator == "_"
     special = BLANK_DUMMIES if from_pandas else (OTHER,)
     levels = [each.level or "" for each in sources if each.level not in special]
@@ -167,7 +170,7 @@ def _indicators(place: int, sources: list[Source]) -> _Matched:
         feature = _with_pandas_blanks(feature, len(levels))
     if not feature.levels:  # a column of blanks, and a model that only asks whether it is one
         feature = known_feature(column.name, [OTHER])
-    grouping = replace(_own_groups(feature), fills_blanks=from_pandas)
+    grouping = replace(_group_per_level(feature), fills_blanks=from_pandas)
     last = len(feature.levels)
     if has_special and from_pandas:
         grouping = replace(grouping, names=(*feature.levels, BLANK))
@@ -182,7 +185,7 @@ def _indicators(place: int, sources: list[Source]) -> _Matched:
     ]
     pooled = has_special and not from_pandas
     notes = () if pooled else tuple(_level_notes(feature, column, known=len(levels), unasked=1))
-    return _Matched(feature, factors, grouping, notes)
+    return _MatchedFeature(feature, factors, grouping, notes)
 
 
 def _with_pandas_blanks(feature: SpeltFeature, known: int) -> SpeltFeature:
@@ -223,7 +226,7 @@ def _level_notes(
         )
 
 
-def _position_note(trained: TrainedFile, sources: list[Source]) -> Message:
+def _position_note(trained: TrainedFile, sources: list[ColumnSource]) -> Message:
     pairs = (
         verbatim("{name} = {column}", name=name, column=quoted(source.column.name))
         for name, source in zip(trained.names, sources, strict=True)
@@ -234,7 +237,7 @@ def _position_note(trained: TrainedFile, sources: list[Source]) -> Message:
     )
 
 
-def _dummies_note(sources: list[Source]) -> Iterator[Message]:
+def _dummies_note(sources: list[ColumnSource]) -> Iterator[Message]:
     if names := dict.fromkeys(each.column.name for each in sources if each.level is not None):
         yield say(
             "The model's columns for single levels were matched back to {columns}.",

@@ -8,7 +8,11 @@ from logitlab.errors import DataError
 from logitlab.features.boosting.model import BoostedModel, importance
 from logitlab.features.scoring.new_file import LIKELY_ENCODINGS, SMALL_BYTES, dialect_of
 from logitlab.features.trained.columns import goes_by_position
-from logitlab.features.trained.dataset import with_rows, with_target, without_rows
+from logitlab.features.trained.dataset import (
+    data_with_target,
+    data_without_rows,
+    data_without_target,
+)
 from logitlab.features.trained.file.contents import TrainedFile
 from logitlab.features.trained.model import TrainedTrees, check_predicting, contents_of
 from logitlab.features.trained.schema import schema_with
@@ -31,14 +35,14 @@ if TYPE_CHECKING:
 
 NO_TABLE = Table(key="no table", columns={}, rows=0, dialect=Dialect(), notes=())
 # Other pages may have set these for the same data.
-ABOUT_LEARNING = (*(s for s in S.PREPARING if s not in (*MATCHING, S.POSITIVE)), S.BALANCE)
+TRAINING_SETTINGS = (*(s for s in S.PREPARING if s not in (*MATCHING, S.POSITIVE)), S.BALANCE)
 
 
 def trained_study(
     page: "TrainedPage", file: File, name: str, table: Table | None, settings: Settings
 ) -> AnyStudy:
     trained = contents_of(file, settings[ALL_ROUNDS])
-    idle: list[Setting[Any]] = [*ABOUT_LEARNING]
+    idle: list[Setting[Any]] = [*TRAINING_SETTINGS]
     if table is None or settings[S.TARGET] is None:
         idle += [*S.NEEDING_A_TARGET, S.POSITIVE]
     if table is None:
@@ -57,7 +61,7 @@ def trained_study(
         contents=trained,
         by_position=table is not None and goes_by_position(trained, table),
     )
-    names, axes = data.feature_names, axes_for(data, settings, _telling(data, model))
+    names, axes = data.feature_names, axes_for(data, settings, _axis_features(data, model))
     filled: dict[Setting[Any], Any] = {S.GIVEN: "nothing", S.FEATURES: None, S.X: None, S.Y: None}
     if table:
         filled |= {S.GIVEN: "rows", S.FEATURES: tuple(names)}
@@ -79,7 +83,7 @@ def trained_study(
 
 
 @cached
-def _telling(data: Observations, model: BoostedModel) -> tuple[int, ...]:
+def _axis_features(data: Observations, model: BoostedModel) -> tuple[int, ...]:
     """The features for the axes, best first. Without a target, those that gained most."""
     if isinstance(data, Dataset):
         return telling_features(data)
@@ -90,13 +94,13 @@ def _matched(
     trained: TrainedFile, table: Table | None, settings: Settings
 ) -> tuple[Schema, Observations]:
     if table is None:
-        return without_rows(trained)
+        return data_without_rows(trained)
     check_predicting(trained, table.rows)
     if not goes_by_position(trained, table):
         settings = settings.changed({S.FEATURES: None})
     if settings[S.TARGET] is None:
-        return with_rows(trained, table, settings[S.FEATURES])
-    return with_target(trained, table, choices_of(settings), settings.names(S.CLASS_ORDER))
+        return data_without_target(trained, table, settings[S.FEATURES])
+    return data_with_target(trained, table, choices_of(settings), settings.names(S.CLASS_ORDER))
 
 
 def table_for(trained: TrainedFile, file: File, settings: Settings) -> Table:

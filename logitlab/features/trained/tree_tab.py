@@ -3,33 +3,33 @@
 from collections.abc import Iterator
 
 from logitlab.features.boosting.controls_view import (
-    ONE_TREE,
-    round_and_class,
+    TREE_SETTINGS,
+    round_and_class_controls,
     shown_round,
     shown_tree,
 )
 from logitlab.features.boosting.settings import NODE, SPLIT_FEATURE
 from logitlab.features.boosting.tree.diagram_view import (
     levels_fold,
-    moving_around,
+    navigation_hints,
     node_controls,
     shown_node,
     tree_chart,
 )
-from logitlab.features.boosting.tree.growth import Growth, VisitedTree
+from logitlab.features.boosting.tree.growth import CountedTree, Growth
 from logitlab.features.boosting.tree.named import NamedTree, region_of
-from logitlab.features.boosting.tree.node_figure import region_traces, shrunk
+from logitlab.features.boosting.tree.node_figure import as_thumbnail, region_traces
 from logitlab.features.boosting.tree.rules_view import rounded, route_to, split_words
 from logitlab.features.boosting.tree.tree_tab import (
     axes_fold,
     class_mix,
     explained_tree,
-    explaining_controls,
+    explained_tree_controls,
     region_words,
 )
 from logitlab.features.surface.surface_view import model_surface
 from logitlab.features.trained.model import trained_of
-from logitlab.features.trained.model_tab import how_it_grew
+from logitlab.features.trained.model_tab import replay_summary
 from logitlab.features.trained.replay import replayed_run
 from logitlab.kit import settings as S
 from logitlab.kit.blocks import Beside, Block, Charts, Folded, Words
@@ -52,7 +52,7 @@ FROM_THE_FILE = say(
 )
 
 
-def _replayed(study: AnyStudy) -> Growth | None:
+def _replayed_growth(study: AnyStudy) -> Growth | None:
     """On its training rows, a tree can be explained as ours are."""
     model, data = trained_of(study), study.data
     run = replayed_run(model.contents, model, data) if isinstance(data, Dataset) else None
@@ -60,7 +60,7 @@ def _replayed(study: AnyStudy) -> Growth | None:
 
 
 def _view(study: AnyStudy) -> list[Block]:
-    if growth := _replayed(study):
+    if growth := _replayed_growth(study):
         lead, picture, *rest = explained_tree(study, growth)
         return [lead, picture, *_about(study, growth.tree), *rest]
     data, tree = study.data, shown_tree(study)
@@ -72,7 +72,7 @@ def _view(study: AnyStudy) -> list[Block]:
         *([Beside([[diagram], beside], (5, 2))] if data.has_rows else [diagram, *beside]),
         *_about(study, tree),
         Words(say("Click a node to see its numbers."), "hint"),
-        *moving_around(tree, node),
+        *navigation_hints(tree, node),
         Words(sentences(FROM_THE_FILE, COUNTED_HERE if data.has_rows else NOTHING), "small"),
         *levels_fold(tree, tree.in_order()),
         Folded(say("Every node of this tree"), list(_nodes(tree))),
@@ -80,7 +80,7 @@ def _view(study: AnyStudy) -> list[Block]:
 
 
 def _about(study: AnyStudy, tree: NamedTree) -> list[Block]:
-    return [Words(_every_level(tree, shown_node(study, tree))), Words(how_it_grew(study))]
+    return [Words(_every_level(tree, shown_node(study, tree))), Words(replay_summary(study))]
 
 
 def _every_level(tree: NamedTree, node: int) -> Message:
@@ -119,7 +119,7 @@ def _beside(study: AnyStudy, tree: NamedTree, node: int) -> Iterator[Block]:
     if data.has_rows:
         region = region_of(tree, node, study.plane, data.values)
         lit = region_traces(study.plane, region)
-        yield Charts([shrunk(model_surface(study, trained_of(study), "", *lit))])
+        yield Charts([as_thumbnail(model_surface(study, trained_of(study), "", *lit))])
     yield Words(say("Node {node}: {route}", node=node, route=route_to(tree, node)), "heading")
     yield Words(sentences(*_summary(data, tree, node)))
     if region:
@@ -132,7 +132,7 @@ def _summary(data: Observations, tree: NamedTree, node: int) -> Iterator[Message
         cover=rounded(tree.nodes["cover"][node]),
         share=percent(tree.cover_share(node, 0)),
     )
-    if not isinstance(tree, VisitedTree):
+    if not isinstance(tree, CountedTree):
         return
     rows = counts.rows(tree.cases(node))
     if isinstance(data, Dataset) and tree.cases(node):
@@ -151,7 +151,7 @@ def _nodes(tree: NamedTree) -> Iterator[Block]:
             lines.append([node, split_words(tree, node), cover, gain, ""])
         else:
             lines.append([node, "", cover, "", exact(tree.added(node))])
-    if isinstance(tree, VisitedTree):
+    if isinstance(tree, CountedTree):
         header.append(say("Rows of this data"))
         lines = [[*cells, tree.cases(node)] for node, cells in enumerate(lines)]
     yield TextTable(header, lines)
@@ -166,10 +166,10 @@ def _nodes(tree: NamedTree) -> Iterator[Block]:
 
 
 def _controls(study: AnyStudy) -> Iterator[Control]:
-    if growth := _replayed(study):
-        yield from explaining_controls(study, growth)
+    if growth := _replayed_growth(study):
+        yield from explained_tree_controls(study, growth)
         return
-    yield from round_and_class(study)
+    yield from round_and_class_controls(study)
     yield from node_controls(study, shown_tree(study))
     if study.data.has_rows:
         yield from axes_fold(study)
@@ -180,7 +180,7 @@ TREE_TAB = Tab(
     view=_view,
     needs="model",
     controls=_controls,
-    settings=(*ONE_TREE, NODE, SPLIT_FEATURE),
+    settings=(*TREE_SETTINGS, NODE, SPLIT_FEATURE),
     ignores=(S.THRESHOLD,),
     place_in_report=2,
 )

@@ -9,7 +9,7 @@ from logitlab.errors import DataError
 from logitlab.export.report import report_html
 from logitlab.features.boosting import shap
 from logitlab.features.boosting import shap as shap_importance
-from logitlab.features.boosting.row import trees_by_feature
+from logitlab.features.boosting.row import shap_waterfall
 from logitlab.features.boosting.shap import ShapSample, clearest_reversal, shap_sample, shap_values
 from logitlab.features.boosting.training import trees_of
 from logitlab.features.compare.comparison import both_swarms
@@ -18,7 +18,7 @@ from logitlab.kit import settings as S
 from logitlab.kit.blocks import Click, charts_in
 from logitlab.kit.html.markup import chart_json
 from tests.features.trained.helpers import as_categories, as_dummies, customers
-from tests.features.trained.studies import opened_on, rows, tab_of, xgboost_model
+from tests.features.trained.studies import rows, tab_of, trained_on, xgboost_model
 from tests.helpers import AWKWARD_DATA, awkward_names, csv_of, passengers, study, view, words
 from tests.treeshap import tree_shap
 
@@ -48,7 +48,7 @@ def test_values_are_treeshap_summed_back_to_the_files_columns(classes, chosen):
 
 @pytest.mark.parametrize("kind", ["categories", "dummies", "three classes"])
 def test_an_opened_models_values_are_its_own_boosters(kind):
-    shown, frame = opened_on(kind, rows(), importance="shap"), customers()
+    shown, frame = trained_on(kind, rows(), importance="shap"), customers()
     X = as_dummies(frame) if kind == "dummies" else as_categories(frame)
     matrix = xgboost.DMatrix(X, enable_categorical=True)
     theirs = xgboost_model(kind).get_booster().predict(matrix, pred_contribs=True)
@@ -65,17 +65,17 @@ def test_an_opened_models_values_are_its_own_boosters(kind):
 
 
 def test_a_model_alone_explains_a_typed_row_and_asks_for_rows_to_rank_by_shap():
-    shown = opened_on("categories", importance="shap")
+    shown = trained_on("categories", importance="shap")
     assert "SHAP values need rows" in words(tab_of(shown, "importance"))
     blank, model = shown.data.values[0], trees_of(shown)
     p = model.probabilities(blank[None])[0]
-    found = trees_by_feature(shown.data, model, blank, 1, 0)
+    found = shap_waterfall(shown.data, model, blank, 1, 0)
     assert found.total == pytest.approx(np.log(p[1] / p[0]), abs=1e-12)
 
 
 def test_the_dosage_waterfall_has_no_dust():
     shown = study("boosting", data="dosage", n_estimators=1, learning_rate=0.3)
-    found = trees_by_feature(shown.data, trees_of(shown), shown.data.values[0], 1, 0)
+    found = shap_waterfall(shown.data, trees_of(shown), shown.data.values[0], 1, 0)
     assert (found.start, found.steps[0][1]) == (0, pytest.approx(-0.6, abs=1e-12))
 
 

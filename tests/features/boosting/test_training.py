@@ -11,7 +11,7 @@ from logitlab.errors import DataError
 from logitlab.features.boosting import training
 from logitlab.features.boosting.importance_tab import importance_blocks
 from logitlab.features.boosting.model import BoostedModel, importance
-from logitlab.features.boosting.row import row_sum, tree_waterfall, trees_by_feature
+from logitlab.features.boosting.row import row_sum, shap_waterfall, tree_waterfall
 from logitlab.features.boosting.training import run_of, trees_of
 from logitlab.features.boosting.tree.diagram_view import boxes_of
 from logitlab.features.boosting.tree.named import named_tree
@@ -85,9 +85,7 @@ def test_every_explanation_adds_up_to_the_prediction(classes):
         p, q = (model.probabilities(values[None])[0] for model in (trees, linear))
         logits = [tree_waterfall(row_sum(trees, values, k)).total for k in (0, 1)]
         assert logits[1] - logits[0] * (len(classes) > 2) == pytest.approx(np.log(p[1] / p[0]))
-        assert trees_by_feature(data, trees, values, 1, 0).total == pytest.approx(
-            np.log(p[1] / p[0])
-        )
+        assert shap_waterfall(data, trees, values, 1, 0).total == pytest.approx(np.log(p[1] / p[0]))
         assert from_average_row(data, linear, values, 1, 0).total == pytest.approx(
             np.log(q[1] / q[0])
         )

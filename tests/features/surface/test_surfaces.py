@@ -7,7 +7,7 @@ from core.metrics import predicted_classes
 from logitlab.features.boosting.training import trees_of
 from logitlab.features.linear.model import linear_of
 from logitlab.features.multiclass.surfaces import raw_surface, unclaimed_and_contested
-from logitlab.features.surface.outlines import boundary_lines, disagreeing_rings, plane_for
+from logitlab.features.surface.outlines import boundary_lines, disagreeing_rings, plane_cut_by
 from logitlab.features.surface.surface_view import model_surface
 from logitlab.kit.blocks import charts_in
 from logitlab.kit.plane import FINE, surface
@@ -76,7 +76,7 @@ def test_shading_is_the_trees_answer_on_both_sides_of_every_threshold(page, cont
 def test_the_boundary_runs_along_thresholds_wherever_the_prediction_changes(data):
     shown = study("boosting", data=data)
     model = trees_of(shown)
-    plane = plane_for(shown.plane, model)
+    plane = plane_cut_by(shown.plane, model)
     lines = boundary_lines(plane, surface(plane, model), 0.5)
     starts, ends = (np.concatenate([each[cut] for each in lines]) for cut in np.s_[:-1, 1:])
     upright, level = np.isclose(starts, ends, rtol=1e-12, atol=0).T
@@ -122,7 +122,7 @@ def test_too_many_thresholds_are_bounded_and_the_page_says_so():
     rng = np.random.default_rng(0)
     columns = {"a": rng.random(1500), "b": rng.random(1500), "y": rng.choice(["p", "q"], 1500)}
     shown = study("boosting", csv_of(columns), n_estimators=60, max_depth=8, tree_method="exact")
-    assert plane_for(shown.plane, trees_of(shown)).shape == (2 * FINE + 1, 2 * FINE + 1)
+    assert plane_cut_by(shown.plane, trees_of(shown)).shape == (2 * FINE + 1, 2 * FINE + 1)
     assert "more thresholds than can be drawn" in words(view(shown))
     assert "more thresholds" not in words(view(study("boosting")))
 

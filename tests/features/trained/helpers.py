@@ -68,7 +68,7 @@ def saved(model, kind="json"):
     return bytes(booster.save_raw(kind))
 
 
-def opened(model, kind="json"):
+def as_trained(model, kind="json"):
     return read_trained(saved(model, kind))
 
 
@@ -78,7 +78,7 @@ def table_of(frame):
 
 def on_rows(model, frame, target, **choices):
     """What a replay takes: the model as read, with the frame's columns, and its Dataset."""
-    trained = model if isinstance(model, TrainedFile) else opened(model)
+    trained = model if isinstance(model, TrainedFile) else as_trained(model)
     table, chosen = table_of(frame), Choices(target=target, **choices)
     schema = schema_with(trained, table, target=target, counting=chosen.counting)
     data = dataset_with(trained, schema, table, chosen)

@@ -43,7 +43,7 @@ def data_file(frame, name="rows.csv"):
     return File(name, frame.to_csv(index=False).encode())
 
 
-def opened_on(kind, frame=None, **chosen):
+def trained_on(kind, frame=None, **chosen):
     table = None if frame is None else table_of(frame)
     return TRAINED_PAGE.open(
         model_file(kind), "rows.csv", table, Settings({"data": "file", **chosen})

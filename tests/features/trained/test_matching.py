@@ -17,11 +17,11 @@ from tests.features.trained.helpers import (
     NUMBERS,
     as_categories,
     as_dummies,
+    as_trained,
     assert_equal_probabilities,
     classifier,
     customers,
     on_rows,
-    opened,
     probabilities,
     saved,
     table_of,
@@ -30,7 +30,7 @@ from tests.features.trained.helpers import (
 
 def agreeing(model, X, frame, **options):
     """The schema, once it has given XGBoost's probabilities."""
-    trained, table = opened(model), table_of(frame)
+    trained, table = as_trained(model), table_of(frame)
     schema = schema_with(trained, table, **options)
     assert_equal_probabilities(probabilities(trained, schema, table), model.predict_proba(X))
     return schema
@@ -92,12 +92,12 @@ def test_korean_levels_whose_names_xgboost_cuts_short(levels):
     frame["plan"] = frame.plan.replace(dict(zip(frame.plan.unique(), levels, strict=True)))
     model = classifier(as_categories(frame), frame.churn)
     agreeing(model, as_categories(frame), frame)
-    shown = schema_alone(opened(model)).features[3].levels
+    shown = schema_alone(as_trained(model)).features[3].levels
     assert len(shown) == 5
     assert all(each in levels or each.startswith("#") for each in shown)
-    if opened(model).categories[3].lost_lengths:
+    if as_trained(model).categories[3].lost_lengths:
         with pytest.raises(DataError, match="cut short the names of the 5 levels of “plan”"):
-            schema_with(opened(model), table_of(frame[:1]))
+            schema_with(as_trained(model), table_of(frame[:1]))
 
 
 def test_a_model_without_names_goes_by_position_and_says_so():
@@ -108,18 +108,18 @@ def test_a_model_without_names_goes_by_position_and_says_so():
     assert "by position: f0 = “tenure”, f1 = “monthly_fee”" in notes_of(schema)
     agreeing(model, X, frame[frame.columns[::-1]], features=NUMBERS)
     with pytest.raises(DataError, match="it takes 3 and the data offers 8"):
-        schema_with(opened(model), table_of(frame))
+        schema_with(as_trained(model), table_of(frame))
 
 
 def test_what_does_not_match_is_named():
     frame = customers()
     model = classifier(as_dummies(frame), frame.churn)
     with pytest.raises(DataError, match=r"no column “tenure”.*Not matched in the data: “months”"):
-        schema_with(opened(model), table_of(frame.rename(columns={"tenure": "months"})))
+        schema_with(as_trained(model), table_of(frame.rename(columns={"tenure": "months"})))
     with pytest.raises(DataError, match="takes “calls” as a number, but the data has text"):
-        schema_with(opened(model), table_of(frame.assign(calls=frame.plan)))
+        schema_with(as_trained(model), table_of(frame.assign(calls=frame.plan)))
     with pytest.raises(DataError, match="takes “calls” as a number, but the data has text"):
-        schema_with(opened(model), table_of(frame.assign(calls="2024-01-31")))
+        schema_with(as_trained(model), table_of(frame.assign(calls="2024-01-31")))
     with pytest.raises(DataError, match="has 2 classes, but “tier” has 3"):
         on_rows(model, frame, "tier")
     with pytest.raises(DataError, match="“senior” is one of the model's features"):
@@ -140,7 +140,7 @@ def test_a_derived_number_is_not_taken_for_a_level():
     frame = customers()
     X = pd.DataFrame({"tenure_log": np.log1p(frame.tenure), "plan_length": frame.plan.str.len()})
     with pytest.raises(DataError, match="lacks the columns “tenure_log” and “plan_length”"):
-        schema_with(opened(classifier(X, frame.churn)), table_of(frame))
+        schema_with(as_trained(classifier(X, frame.churn)), table_of(frame))
 
 
 @pytest.mark.parametrize("form", [as_dummies, as_categories])
@@ -150,7 +150,7 @@ def test_a_number_that_the_model_takes_for_a_blank(missing, form):
     model = classifier(form(frame), frame.churn, missing=missing)
     model.get_booster().set_attr(scikit_learn=json.dumps({"missing": missing}))  # as 1.7 saves it
     schema = agreeing(model, form(frame), frame)
-    trained = opened(model)
+    trained = as_trained(model)
     assert f"{abs(missing)} for a blank" in str(trained.notes[0])
     X = schema.transform(schema.read(table_of(frame)).values)
     for round_index in range(6):

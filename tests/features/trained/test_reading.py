@@ -13,10 +13,10 @@ from logitlab.features.trained.schema import schema_with
 from tests.features.trained.helpers import (
     NUMBERS,
     as_categories,
+    as_trained,
     assert_equal_probabilities,
     classifier,
     customers,
-    opened,
     probabilities,
     saved,
     table_of,
@@ -41,7 +41,7 @@ def test_probabilities_equal_xgboosts(kind, target):
     model = classifier(frame[NUMBERS], frame[target], **KINDS[kind])
     for form in ("json", "ubj"):
         assert looks_like_model(saved(model, form))
-        trained = opened(model, form)
+        trained = as_trained(model, form)
         assert trained.classes == frame[target].nunique()
         assert_equal_probabilities(trained.ensemble.predict_proba(new), model.predict_proba(new))
 
@@ -62,7 +62,7 @@ def test_other_objectives(params):
     booster = xgb.train(params | {"nthread": 1}, matrix, 5)
     z = booster.predict(matrix, output_margin=True).astype(float)
     expected = softmax(z, axis=1) if z.ndim == 2 else np.column_stack([expit(-z), expit(z)])
-    ensemble = opened(booster).ensemble
+    ensemble = as_trained(booster).ensemble
     assert ensemble.outputs == (3 if params.get("num_class") == 3 else 1)
     assert_equal_probabilities(ensemble.predict_proba(frame[NUMBERS]), expected)
 
@@ -73,7 +73,7 @@ def test_dead_nodes_are_dropped():
     trees = json.loads(saved(model))["learner"]["gradient_booster"]["model"]["trees"]
     dead = [int(tree["tree_param"]["num_deleted"]) for tree in trees]
     assert sum(dead) > 0
-    assert [len(tree.nodes) for tree in opened(model).ensemble.trees] == [
+    assert [len(tree.nodes) for tree in as_trained(model).ensemble.trees] == [
         len(tree["parents"]) - gone for tree, gone in zip(trees, dead, strict=True)
     ]
 
@@ -85,7 +85,7 @@ def test_early_stopping_ends_at_the_best_round_unless_all_are_asked_for():
     model = classifier(
         frame[NUMBERS], frame.tier, watching, n_estimators=60, early_stopping_rounds=3
     )
-    best, whole = opened(model), read_trained(saved(model), all_rounds=True)
+    best, whole = as_trained(model), read_trained(saved(model), all_rounds=True)
     assert (best.rounds_used, best.rounds_saved) == (model.best_iteration + 1, whole.rounds_used)
     assert best.rounds_saved == best.rounds_used + 3
     assert "Early stopping" in str(best.notes[0])
@@ -100,7 +100,7 @@ def test_sums_are_rounded_as_xgboost_rounds_them():
     frame = customers(150)
     X = frame[NUMBERS]
     model = classifier(X, frame.churn, n_estimators=300, max_depth=2)
-    assert (opened(model).ensemble.log_odds(X)[0] == model.predict(X, output_margin=True)).all()
+    assert (as_trained(model).ensemble.log_odds(X)[0] == model.predict(X, output_margin=True)).all()
 
 
 @pytest.mark.parametrize("one_hot_below", [1, 10])
@@ -109,7 +109,7 @@ def test_native_categories(target, one_hot_below):
     frame, new = customers(), customers(seed=1)
     model = classifier(as_categories(frame), frame[target], max_cat_to_onehot=one_hot_below)
     for form in ("json", "ubj"):
-        trained, table = opened(model, form), table_of(new)
+        trained, table = as_trained(model, form), table_of(new)
         assert trained.categories[3].names == tuple(sorted(set(frame.plan)))
         assert_equal_probabilities(
             probabilities(trained, schema_with(trained, table), table),

@@ -178,7 +178,7 @@ def with_bytes_damaged(raw, rng):
     return raw[:at] + rng.bytes(rng.choice([0, length, length, length])) + raw[at + length :]
 
 
-def is_opened_soundly(raw, rng):
+def is_read_soundly(raw, rng):
     """Refused in one line; or a model that predicts, and that XGBoost can take from us."""
     try:
         trained = read_trained(raw)
@@ -208,5 +208,5 @@ def test_any_damage_is_refused_or_leaves_a_sound_model(form, damage):
     rng, frame = np.random.default_rng(0), customers(150)
     two = classifier(frame[NUMBERS], frame.churn, n_estimators=2, booster="dart")
     files = [saved(model(), form), saved(two, form)]
-    outcomes = [is_opened_soundly(damage(files[turn % 2], rng), rng) for turn in range(300)]
+    outcomes = [is_read_soundly(damage(files[turn % 2], rng), rng) for turn in range(300)]
     assert 0 < sum(outcomes) < len(outcomes)

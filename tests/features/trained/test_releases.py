@@ -19,7 +19,7 @@ MODELS = ["two.json", "three.ubj", "pruned.ubj", "dart.ubj", "forest.json", "raw
 TABLE = read_table((FOLDER / "customers.csv").read_bytes())
 
 
-def opened(release, name):
+def trained_by(release, name):
     return read_trained((FOLDER / release / name).read_bytes())
 
 
@@ -28,7 +28,7 @@ def opened(release, name):
     [*((release, name) for release in RELEASES for name in MODELS), ("3.4.1", "categories.json")],
 )
 def test_probabilities_equal_that_releases(release, name):
-    trained = opened(release, name)
+    trained = trained_by(release, name)
     theirs = np.array(json.loads((FOLDER / release / "predictions.json").read_text())[name])
     ours = probabilities(trained, schema_with(trained, TABLE), TABLE)[: len(theirs)]
     assert trained.version == release
@@ -40,4 +40,4 @@ def test_probabilities_equal_that_releases(release, name):
 @pytest.mark.parametrize("release", RELEASES[:-1])
 def test_category_codes_without_names_are_refused_with_the_way_round(release):
     with pytest.raises(DataError, match=r"codes without their names, for “plan”.*3\.1 or later"):
-        opened(release, "categories.json")
+        trained_by(release, "categories.json")

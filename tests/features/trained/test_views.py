@@ -20,7 +20,7 @@ from logitlab.kit.html.markup import html_of
 from logitlab.kit.page import models_of, warnings_of
 from logitlab.text.numbers import percent
 from tests.features.trained.helpers import as_categories, customers
-from tests.features.trained.studies import TIERS, data_file, opened_on, rows, tab_of, xgboost_model
+from tests.features.trained.studies import TIERS, data_file, rows, tab_of, trained_on, xgboost_model
 from tests.helpers import words
 
 OUR_SPLIT = re.compile(
@@ -44,7 +44,7 @@ SCENES = {
 @pytest.mark.parametrize("scene", SCENES)
 def test_every_tab_draws_and_none_speaks_of_a_split_of_ours(scene):
     kind, frame, chosen = SCENES[scene]
-    study = opened_on(kind, frame, **chosen)
+    study = trained_on(kind, frame, **chosen)
     page = study.page
     said = [study_summary(study), *notes_of(study), *warnings_of(study)]
     for name, tab in page.tabs.items():
@@ -64,13 +64,13 @@ def test_every_tab_draws_and_none_speaks_of_a_split_of_ours(scene):
 )
 def test_only_the_tabs_that_the_input_allows_are_offered(scene, tabs):
     kind, frame, _ = SCENES[scene]
-    assert list(opened_on(kind, frame).page.tabs) == tabs.split()
+    assert list(trained_on(kind, frame).page.tabs) == tabs.split()
 
 
 def test_the_tree_has_the_files_numbers_and_xgboosts_rows():
     booster = xgboost_model("categories").get_booster()
     root = json.loads(booster.get_dump(with_stats=True, dump_format="json")[1])
-    said = words(tab_of(opened_on("categories", OTHERS, round=2), "tree"))
+    said = words(tab_of(trained_on("categories", OTHERS, round=2), "tree"))
     assert f"gained {root['gain']:.4g} in training" in said
     assert f"its cover was {root['cover']:.4g}," in said
     matrix = xgb.DMatrix(as_categories(customers(150, 1)), enable_categorical=True)
@@ -84,12 +84,12 @@ def test_a_typed_row_gets_xgboosts_probability():
     typed = [f"{name}={value}" for name, value in frame.iloc[0].dropna().items()]
     typed = tuple(text.replace("False", "0").replace("True", "1") for text in typed)
     expected = xgboost_model("categories").predict_proba(frame)[0, 1]
-    said = words(tab_of(opened_on("categories", typed=typed), "row"))
+    said = words(tab_of(trained_on("categories", typed=typed), "row"))
     assert f"into {percent(expected, 2)}, the predicted probability of “class 1”" in said
 
 
 def test_all_rows_are_scored_whatever_another_page_chose():
-    study = opened_on("categories", OTHERS, target="churn", test_fraction=0.5, noise_columns=3)
+    study = trained_on("categories", OTHERS, target="churn", test_fraction=0.5, noise_columns=3)
     frame = customers(150, 1)
     p = xgboost_model("categories").predict_proba(as_categories(frame))
     accuracy, loss = accuracy_score(frame.churn, p.argmax(axis=1)), log_loss(frame.churn, p)
@@ -107,15 +107,15 @@ def test_all_rows_are_scored_whatever_another_page_chose():
 def test_classes_can_be_named_in_the_models_order(kind, target, order):
     codes = customers(150, 1)[target]
     frame = OTHERS.assign(**{target: np.array(order)[codes]})
-    data = opened_on(kind, frame, target=target, classes=order).data
+    data = trained_on(kind, frame, target=target, classes=order).data
     assert (data.classes, data.y.tolist()) == (order, codes.tolist())
     with pytest.raises(DataError, match="must name each of"):
-        opened_on(kind, frame, target=target, classes=order[:1])
+        trained_on(kind, frame, target=target, classes=order[:1])
 
 
 def test_a_new_file_is_judged_by_itself():
     new = NewFile(data_file(rows(60, seed=2)))
-    study = replace(opened_on("three classes", OTHERS, target="tier"), new_file=new)
+    study = replace(trained_on("three classes", OTHERS, target="tier"), new_file=new)
     predicted = xgboost_model("three classes").predict(as_categories(customers(60, 2)))
     right = np.mean(TIERS[predicted] == rows(60, seed=2).tier)
     said = words(tab_of(study, "predictions"))
@@ -128,7 +128,7 @@ def test_a_new_file_is_judged_by_itself():
     [({}, "unlabelled", {""}), ({"target": "churn"}, "all", {"No", "Yes"})],
 )
 def test_the_only_download_is_the_predictions(chosen, part, actual):
-    study = opened_on("categories", OTHERS, **chosen)
+    study = trained_on("categories", OTHERS, **chosen)
     (download,) = model_downloads(study, models_of(study)[0])
     lines = list(csv.DictReader(io.StringIO(content_of(download).decode("utf-8-sig"))))
     assert {line["part"] for line in lines} == {part}
@@ -141,7 +141,7 @@ def test_the_only_download_is_the_predictions(chosen, part, actual):
 @pytest.mark.parametrize("scene", ["alone", "rows", "three classes"])
 def test_the_report_claims_no_training_of_ours(scene):
     kind, frame, chosen = SCENES[scene]
-    report = report_html(opened_on(kind, frame, **chosen)).partition('<article id="first">')[2]
+    report = report_html(trained_on(kind, frame, **chosen)).partition('<article id="first">')[2]
     report = report.partition("</footer>")[0]
     assert "The model has " in report
     assert not OUR_SPLIT.findall(report)
@@ -150,7 +150,7 @@ def test_the_report_claims_no_training_of_ours(scene):
 
 def test_the_arithmetic_needs_the_training_rows_and_says_what_was_recomputed():
     own, others = (
-        words(tab_of(opened_on("dummies", frame, target="churn", round=3), "tree"))
+        words(tab_of(trained_on("dummies", frame, target="churn", round=3), "tree"))
         for frame in (rows(), OTHERS)
     )
     assert "η = 0.2 and λ = 3.5 were recovered" in own
@@ -166,13 +166,13 @@ def test_a_split_by_levels_names_every_level_on_its_side():
     split = next(each for each in splits.itertuples() if len(each.Category) > 1)
     plans = as_categories(customers()).plan.cat.categories
     yes = plans[list(map(int, split.Category))]
-    said = words(tab_of(opened_on("categories", round=split.Tree + 1, node=split.Node), "tree"))
+    said = words(tab_of(trained_on("categories", round=split.Tree + 1, node=split.Node), "tree"))
     sides = re.search("answers yes for (.*), and no for (.*)", said).groups()
     assert [set(re.findall("“(.*?)”", side)) for side in sides] == [set(yes), set(plans) - set(yes)]
 
 
 def test_a_row_without_a_target_is_given_no_actual_class():
     frame = rows(50)
-    assert "One-hot y" in words(tab_of(opened_on("three classes", frame, target="tier"), "row"))
+    assert "One-hot y" in words(tab_of(trained_on("three classes", frame, target="tier"), "row"))
     for unlabelled in (frame.drop(columns="tier"), None):
-        assert "One-hot y" not in words(tab_of(opened_on("three classes", unlabelled), "row"))
+        assert "One-hot y" not in words(tab_of(trained_on("three classes", unlabelled), "row"))

@@ -10,12 +10,12 @@ import plotly.graph_objects as go
 from logitlab.features.boosting.tree.diagram_layout import (
     FONT,
     INDENT,
-    LINE,
+    LINE_HEIGHT,
     Area,
     Box,
     Label,
     Layout,
-    Placed,
+    PlacedBox,
     depths_of,
     outline,
     top_down,
@@ -37,23 +37,23 @@ from logitlab.kit.charts.theme import (
 from logitlab.preparing.dataset import Observations
 from logitlab.text.message import Message, Phrase, say, strung
 
-METERS = {"gain": faded(ACCENT, 0.3), "cover": faded(MUTED, 0.35)}
+METER_COLOURS = {"gain": faded(ACCENT, 0.3), "cover": faded(MUTED, 0.35)}
 Shape = dict[str, Any]
 
 
-STRIP = 76  # its height, in pixels
-ON_STRIP: dict[str, Any] = {"xaxis": "x2", "yaxis": "y2"}
+OVERVIEW_HEIGHT = 76  # its height, in pixels
+OVERVIEW_AXES: dict[str, Any] = {"xaxis": "x2", "yaxis": "y2"}
 
 
-KEY = 22  # the height of the line that names the classes, in pixels
-KEY_WIDTH, PHONE, PROJECTOR = 260, 360, 700
+KEY_HEIGHT = 22  # the height of the line that names the classes, in pixels
+KEY_WIDTH, PHONE_WIDTH, PROJECTOR_WIDTH = 260, 360, 700
 MOST_CLASSES = 6
 MOST_LEVELS = 4  # beyond these, a drawing from the top down is soon too tall
 HIDDEN = {"visible": False, "fixedrange": True}
 
 
 @dataclass(frozen=True, kw_only=True)
-class Look:
+class DiagramStyle:
     classes: Sequence[tuple[Phrase, str]]  # the name and colour of each part of a mix
     falling: str  # the colour of a leaf whose output is negative
     rising: str
@@ -70,11 +70,11 @@ class Look:
         return node == self.chosen or node in self.lit
 
 
-def traces_of(layout: Layout, look: Look) -> list[Trace]:
+def _traces(layout: Layout, look: DiagramStyle) -> list[Trace]:
     return [_frames(layout.nodes, look), _bars(layout.nodes, look), _texts(layout)]
 
 
-def shapes_of(layout: Layout, look: Look) -> list[Shape]:
+def _shapes(layout: Layout, look: DiagramStyle) -> list[Shape]:
     placed = {each.box.node: each for each in layout.nodes}
     edges = [
         _edge(parent, placed[child], lit=child in look.lit, indented=layout.indented)
@@ -96,7 +96,7 @@ def _rectangles(areas: Sequence[Area], **more: Any) -> Trace:
     }
 
 
-def _frames(nodes: Sequence[Placed], look: Look) -> Trace:
+def _frames(nodes: Sequence[PlacedBox], look: DiagramStyle) -> Trace:
     boxes = [each.box for each in nodes]
 
     def tint(box: Box) -> str:
@@ -116,24 +116,24 @@ def _frames(nodes: Sequence[Placed], look: Look) -> Trace:
         [each.frame for each in nodes],
         marker={"color": list(map(tint, boxes)), "line": line},
         customdata=[box.node for box in boxes],
-        hovertext=list(map(_everything, boxes)),
+        hovertext=list(map(_hover_text, boxes)),
         hovertemplate=hover("%{hovertext}"),
         hoverlabel={"bgcolor": "#30343d", "bordercolor": MUTED, "font": {"color": "white"}},
     )
 
 
-def _everything(box: Box) -> str:
+def _hover_text(box: Box) -> str:
     title = say("Node {node}: {title}", node=box.node, title=plain(box.title, 500))
     return str(strung("<br>", [title, *(fact.text for fact in box.facts)]))
 
 
-def _bars(nodes: Sequence[Placed], look: Look) -> Trace:
+def _bars(nodes: Sequence[PlacedBox], look: DiagramStyle) -> Trace:
     bars = [bar for each in nodes for bar in (*_mix(each, look), *_meters(each))]
     marker = {"color": [colour for _, colour in bars], "line": {"width": 0}}
     return _rectangles([area for area, _ in bars], marker=marker, hoverinfo="skip")
 
 
-def _mix(each: Placed, look: Look) -> Iterator[tuple[Area, str]]:
+def _mix(each: PlacedBox, look: DiagramStyle) -> Iterator[tuple[Area, str]]:
     whole, left = each.mix, each.mix.left
     for share, (_, colour) in zip(each.box.mix, look.classes, strict=False):
         if share:
@@ -142,12 +142,12 @@ def _mix(each: Placed, look: Look) -> Iterator[tuple[Area, str]]:
             left = part.right
 
 
-def _meters(each: Placed) -> Iterator[tuple[Area, str]]:
+def _meters(each: PlacedBox) -> Iterator[tuple[Area, str]]:
     for label in each.labels:
         if (fact := label.fact) and fact.meter and fact.share > 0:
             area = label.area
             filled = Area(area.left, area.top + 1, fact.share * area.width, area.height - 2)
-            yield filled, METERS[fact.meter]
+            yield filled, METER_COLOURS[fact.meter]
 
 
 def _texts(layout: Layout) -> Trace:
@@ -172,12 +172,12 @@ def _texts(layout: Layout) -> Trace:
     }
 
 
-def _edge(parent: Placed, child: Placed, *, lit: bool, indented: bool) -> Shape:
+def _edge(parent: PlacedBox, child: PlacedBox, *, lit: bool, indented: bool) -> Shape:
     above, below = parent.frame, child.frame
     if indented:
         path = f"M{above.left + INDENT / 2:.1f},{above.bottom:.1f}V{below.y:.1f}H{below.left:.1f}"
     else:
-        end = below.top - LINE
+        end = below.top - LINE_HEIGHT
         bend = (above.bottom + end) / 2
         path = (
             f"M{above.x:.1f},{above.bottom:.1f}C{above.x:.1f},{bend:.1f} {below.x:.1f},{bend:.1f}"
@@ -197,7 +197,7 @@ def _dotted(frame: Area) -> Shape:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Speck:
+class OverviewNode:
     """A node of the overview."""
 
     node: int
@@ -209,7 +209,7 @@ class Speck:
 
 
 class Overview:
-    def __init__(self, specks: Sequence[Speck]) -> None:
+    def __init__(self, specks: Sequence[OverviewNode]) -> None:
         """`specks` are depth first. Ends are evenly spaced, with each parent above its own."""
         self.specks = {each.node: each for each in specks}
         ends = [each.node for each in specks if not each.children]
@@ -222,7 +222,7 @@ class Overview:
     def depth(self) -> int:
         return max(each.depth for each in self.specks.values())
 
-    def traces(self, look: Look) -> list[Trace]:
+    def traces(self, look: DiagramStyle) -> list[Trace]:
         specks = list(self.specks.values())
         colours = [ACCENT if look.marks(s.node) else look.colour_of(s.lean) for s in specks]
         marker = {
@@ -238,7 +238,7 @@ class Overview:
             customdata=list(self.specks),
             hovertext=[plain(each.name) for each in specks],
             hovertemplate=hover("%{hovertext}"),
-            **ON_STRIP,
+            **OVERVIEW_AXES,
         )
         return [self._branches(), nodes]
 
@@ -249,7 +249,7 @@ class Overview:
             for child in each.children:
                 x += [self.xs[each.node], self.xs[child], None]
                 y += [each.depth, each.depth + 1, None]
-        return line(x, y, colour=faded(MUTED, 0.6), width=1, hoverinfo="skip", **ON_STRIP)
+        return line(x, y, colour=faded(MUTED, 0.6), width=1, hoverinfo="skip", **OVERVIEW_AXES)
 
     def window(self, drawn: Collection[int]) -> Shape:
         """Around the nodes that are drawn large."""
@@ -270,7 +270,7 @@ class Overview:
 
 def tree_figure(
     boxes: Sequence[Box],
-    look: Look,
+    look: DiagramStyle,
     overview: Overview | None = None,
     parts: Mapping[int, Sequence[Box]] | None = None,
     opens: Mapping[int, int] | None = None,
@@ -278,7 +278,7 @@ def tree_figure(
     """With no server to ask, a click on a node shows `parts[opens[node]]`."""
     first, *others = _drawings(boxes, look, overview)
     shared = overview.traces(look) if overview else []
-    strip = STRIP if overview else 0
+    strip = OVERVIEW_HEIGHT if overview else 0
     tree: dict[str, Any] = {
         "first": {name: first[name] for name in ("width", "height", "least")},
         "others": others,
@@ -293,13 +293,13 @@ def tree_figure(
         HIDDEN | {"range": [0, first["width"]]},
         HIDDEN | {"range": [first["height"], 0], "domain": [share, 1]},
         width=first["width"],
-        height=KEY + first["height"] + strip,
-        margin={"l": 0, "r": 0, "t": KEY, "b": 0},
+        height=KEY_HEIGHT + first["height"] + strip,
+        margin={"l": 0, "r": 0, "t": KEY_HEIGHT, "b": 0},
         shapes=first["shapes"],
         annotations=[_key(look)] if boxes[0].mix else [],
         barmode="overlay",
         hoverdistance=14,
-        **_strip_axes(overview, share),
+        **_overview_axes(overview, share),
     )
     # Added afterwards, since Plotly would copy every drawing several times.
     picture._layout["meta"] = {"label": str(say("Tree diagram")), "tree": tree}
@@ -310,16 +310,18 @@ def layouts_of(boxes: Sequence[Box]) -> list[tuple[Layout, float]]:
     """The most telling first, each with the smallest scale at which it is worth showing."""
     layouts = [(top_down(boxes), 0.97), (top_down(boxes, brief=True), 0.82)]
     if max(depths_of(boxes).values()) >= MOST_LEVELS:
-        layouts.append((outline(boxes, PROJECTOR, most_facts=2), 0.82))
-    return [*layouts, (outline(boxes, PHONE), 0)]
+        layouts.append((outline(boxes, PROJECTOR_WIDTH, most_facts=2), 0.82))
+    return [*layouts, (outline(boxes, PHONE_WIDTH), 0)]
 
 
-def _drawings(boxes: Sequence[Box], look: Look, overview: Overview | None) -> list[dict[str, Any]]:
+def _drawings(
+    boxes: Sequence[Box], look: DiagramStyle, overview: Overview | None
+) -> list[dict[str, Any]]:
     window = [overview.window([box.node for box in boxes])] if overview else []
     return [
         {
-            "data": traces_of(layout, look),
-            "shapes": shapes_of(layout, look) + window,
+            "data": _traces(layout, look),
+            "shapes": _shapes(layout, look) + window,
             "width": round(layout.width),
             "height": round(layout.height),
             "least": least,
@@ -328,14 +330,14 @@ def _drawings(boxes: Sequence[Box], look: Look, overview: Overview | None) -> li
     ]
 
 
-def _strip_axes(overview: Overview | None, share: float) -> dict[str, Any]:
+def _overview_axes(overview: Overview | None, share: float) -> dict[str, Any]:
     if not overview:
         return {}
     down = {"range": [overview.depth + 0.7, -1.4], "domain": [0, share], "anchor": "x2"}
     return {"xaxis2": HIDDEN | {"range": [-0.015, 1.015], "anchor": "y2"}, "yaxis2": HIDDEN | down}
 
 
-def mixed_classes(data: Observations, label: int) -> list[tuple[Phrase, str]]:
+def class_key(data: Observations, label: int) -> list[tuple[Phrase, str]]:
     """Too many to tell apart in a small bar become the tree's own class, and the rest."""
     names = data.titles if len(data.classes) <= 3 else data.classes  # the key is one line
     named: list[tuple[Phrase, str]] = list(
@@ -344,7 +346,7 @@ def mixed_classes(data: Observations, label: int) -> list[tuple[Phrase, str]]:
     return named if len(named) <= MOST_CLASSES else [named[label], (say("other classes"), MUTED)]
 
 
-def _key(look: Look) -> dict[str, Any]:
+def _key(look: DiagramStyle) -> dict[str, Any]:
     entries = (
         f'<span style="color:{colour}">■</span> {plain(name, KEY_WIDTH / len(look.classes))}'
         for name, colour in look.classes

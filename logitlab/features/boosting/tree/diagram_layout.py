@@ -8,7 +8,7 @@ from typing import Literal
 from logitlab.kit.charts.labels import shortened, text_width
 from logitlab.text.message import NOTHING, Message, say
 
-FONT, LINE, MIX = 13, 16, 11
+FONT, LINE_HEIGHT, MIX_HEIGHT = 13, 16, 11
 BOLD = 1.08 * FONT  # bold letters are this much wider
 PADDING, GAP = 4, 6
 # The room that the layouts aim at: a projector's, with an explanation beside the tree.
@@ -17,7 +17,7 @@ NARROWEST_TITLE, WIDEST_TITLE = 62, 230
 LEAST_DROP, MOST_DROP = 36, 64
 
 
-ROW, ROW_GAP, INDENT = 23, 2, 11
+ROW_HEIGHT, ROW_GAP, INDENT = 23, 2, 11
 FACT_WIDTH = 68
 
 
@@ -79,7 +79,7 @@ class Label:
 
 
 @dataclass(frozen=True)
-class Placed:
+class PlacedBox:
     box: Box
     frame: Area
     mix: Area
@@ -88,7 +88,7 @@ class Placed:
 
 @dataclass(frozen=True)
 class Layout:
-    nodes: Sequence[Placed]
+    nodes: Sequence[PlacedBox]
     indented: bool = False
 
     @property
@@ -123,7 +123,7 @@ def cut_to(title: Message, width: float) -> str:
     return text + "…"
 
 
-def wrapped(title: Message, width: float) -> tuple[str, ...]:
+def _wrapped(title: Message, width: float) -> tuple[str, ...]:
     """Breaks at a space if there is one; Korean and long names may have none."""
     lines, used = [""], 0.0
     for character in cut_to(title, 2.6 * width):
@@ -173,31 +173,31 @@ def _content(box: Box, room: float, *, brief: bool) -> _Content:
             facts.remove(box.headline)
         facts = [replace(fact, text=fact.short) for fact in facts if fact.short]
     widest = max(NARROWEST_TITLE, *(text_width(str(each.text), FONT) for each in facts))
-    title = wrapped(heading, max(widest, min(WIDEST_TITLE, room - 2 * PADDING - GAP)))
+    title = _wrapped(heading, max(widest, min(WIDEST_TITLE, room - 2 * PADDING - GAP)))
     width = max(
         widest, text_width(str(box.edge), FONT), *(text_width(line, BOLD) for line in title)
     )
-    height = LINE * (len(title) + len(facts)) + (MIX if box.mix else 0)
+    height = LINE_HEIGHT * (len(title) + len(facts)) + (MIX_HEIGHT if box.mix else 0)
     return _Content(title, facts, width + 2 * PADDING, height + 2 * PADDING)
 
 
-def _stacked(box: Box, content: _Content, x: float, top: float) -> Placed:
+def _stacked(box: Box, content: _Content, x: float, top: float) -> PlacedBox:
     frame = Area(x - content.width / 2, top, content.width, content.height)
     left, width, y = frame.left + PADDING, frame.width - 2 * PADDING, top + PADDING
     labels = [
-        Label(line, Area(left, y + place * LINE, width, LINE), bold=True)
+        Label(line, Area(left, y + place * LINE_HEIGHT, width, LINE_HEIGHT), bold=True)
         for place, line in enumerate(content.title)
     ]
-    y += LINE * len(labels)
-    mix = Area(left, y + 1, width, MIX - 4)
-    y += MIX if box.mix else 0
+    y += LINE_HEIGHT * len(labels)
+    mix = Area(left, y + 1, width, MIX_HEIGHT - 4)
+    y += MIX_HEIGHT if box.mix else 0
     labels += [
-        Label(str(fact.text), Area(left, y + place * LINE, width, LINE), fact=fact)
+        Label(str(fact.text), Area(left, y + place * LINE_HEIGHT, width, LINE_HEIGHT), fact=fact)
         for place, fact in enumerate(content.facts)
     ]
     if box.edge:
-        labels.append(Label(str(box.edge), Area(left, top - LINE, width, LINE)))
-    return Placed(box, frame, mix, tuple(labels))
+        labels.append(Label(str(box.edge), Area(left, top - LINE_HEIGHT, width, LINE_HEIGHT)))
+    return PlacedBox(box, frame, mix, tuple(labels))
 
 
 def _centres(boxes: Sequence[Box], widths: dict[int, float]) -> dict[int, float]:
@@ -240,9 +240,11 @@ def outline(boxes: Sequence[Box], width: float, most_facts: int = 1) -> Layout:
     rows = []
     for place, box in enumerate(in_order(boxes[0])):
         left = GAP / 2 + INDENT * depths[box.node]
-        frame = Area(left, LINE + place * (ROW + ROW_GAP), width - GAP / 2 - left, ROW)
+        frame = Area(
+            left, LINE_HEIGHT + place * (ROW_HEIGHT + ROW_GAP), width - GAP / 2 - left, ROW_HEIGHT
+        )
         rows.append(_row(box, frame, column, most_facts))
-    above = Label(heading, Area(rows[0].frame.right - PADDING - column, 0, column, LINE))
+    above = Label(heading, Area(rows[0].frame.right - PADDING - column, 0, column, LINE_HEIGHT))
     rows[0] = replace(rows[0], labels=(*rows[0].labels, above))
     return Layout(rows, indented=True)
 
@@ -251,21 +253,25 @@ def _cover(box: Box) -> Fact:
     return next(fact for fact in box.facts if fact.meter == "cover")
 
 
-def _row(box: Box, frame: Area, cover_width: float, most_facts: int) -> Placed:
+def _row(box: Box, frame: Area, cover_width: float, most_facts: int) -> PlacedBox:
     """The answer and the title from the left, facts from the right, and the mix under them."""
     left, right, top = frame.left + PADDING, frame.right - PADDING, frame.top + 1.5
     mix, cover = Area(left, frame.bottom - 5, right - left, 3.5), _cover(box)
-    labels = [Label(cover.figure, Area(right - cover_width, top, cover_width, LINE), fact=cover)]
+    labels = [
+        Label(cover.figure, Area(right - cover_width, top, cover_width, LINE_HEIGHT), fact=cover)
+    ]
     right -= cover_width + GAP
     facts = [box.headline, *(fact for fact in box.facts if fact != box.headline)]
     for fact in [fact for fact in facts if fact.short and fact != cover][:most_facts]:
         width = max(FACT_WIDTH, text_width(str(fact.short), FONT))
-        labels.append(Label(str(fact.short), Area(right - width, top, width, LINE), fact=fact))
+        labels.append(
+            Label(str(fact.short), Area(right - width, top, width, LINE_HEIGHT), fact=fact)
+        )
         right -= width + GAP
     if box.edge:
         answer = shortened(box.edge, (right - left) / 2, FONT)
-        labels.append(Label(answer, Area(left, top, text_width(answer, FONT), LINE)))
+        labels.append(Label(answer, Area(left, top, text_width(answer, FONT), LINE_HEIGHT)))
         left += text_width(answer, FONT) + GAP
     title = cut_to(box.title, right - left)
-    labels.append(Label(title, Area(left, top, text_width(title, BOLD), LINE), bold=True))
-    return Placed(box, frame, mix, tuple(labels))
+    labels.append(Label(title, Area(left, top, text_width(title, BOLD), LINE_HEIGHT), bold=True))
+    return PlacedBox(box, frame, mix, tuple(labels))

@@ -12,14 +12,14 @@ from logitlab.features.boosting.settings import NODE
 from logitlab.features.boosting.training_view import PRUNING_OUTCOMES
 from logitlab.features.boosting.tree.diagram_figure import (
     MOST_CLASSES,
-    Look,
+    DiagramStyle,
     Overview,
-    Speck,
-    mixed_classes,
+    OverviewNode,
+    class_key,
     tree_figure,
 )
 from logitlab.features.boosting.tree.diagram_layout import Box, Fact
-from logitlab.features.boosting.tree.growth import GrownTree, VisitedTree
+from logitlab.features.boosting.tree.growth import CountedTree, GrownTree
 from logitlab.features.boosting.tree.named import NamedTree, Rule
 from logitlab.features.boosting.tree.rules_view import (
     answer_words,
@@ -48,15 +48,15 @@ def boxes_of(
     return [_box(tree, node, drawn, stage) for node in drawn]
 
 
-def specks_of(tree: NamedTree, stage: Stage) -> list[Speck]:
+def overview_nodes(tree: NamedTree, stage: Stage) -> list[OverviewNode]:
     return [
-        Speck(
+        OverviewNode(
             node=node,
             name=node_label(tree, node),
             children=tree.answers(node),
             depth=int(tree.nodes["depth"][node]),
-            lean=_lean(tree, node, stage),
-            ghost=_is_ghost(tree, node, stage),
+            lean=_leaf_output(tree, node, stage),
+            ghost=_is_removed(tree, node, stage),
         )
         for node in tree.in_order()
     ]
@@ -88,7 +88,7 @@ def _box(tree: NamedTree, node: int, drawn: Sequence[int], stage: Stage) -> Box:
     facts, headline = [cover], cover
     if isinstance(tree, GrownTree):
         facts.append(Fact(text=say("similarity {value}", value=rounded(tree.similarity(node)))))
-    if isinstance(tree, VisitedTree):
+    if isinstance(tree, CountedTree):
         text = say("{count:,} of these rows", count=tree.cases(node))
         facts.append(Fact(text=text, short=counts.rows(tree.cases(node))))
     if is_split:
@@ -99,7 +99,7 @@ def _box(tree: NamedTree, node: int, drawn: Sequence[int], stage: Stage) -> Box:
         headline, *more = _outputs(tree, node)
         facts += [headline, *more]
     if is_split and not children:
-        facts.append(headline := _fold(tree, node))
+        facts.append(headline := _hidden_nodes(tree, node))
     return Box(
         node=node,
         title=split_words(tree, node) if is_split else say("Leaf {node}", node=node),
@@ -109,16 +109,16 @@ def _box(tree: NamedTree, node: int, drawn: Sequence[int], stage: Stage) -> Box:
         edge=answer_words(tree, node),
         cover_share=cover.share,
         mix=tree.class_mix(node, MOST_CLASSES) if isinstance(tree, GrownTree) else (),
-        lean=_lean(tree, node, stage),
-        ghost=_is_ghost(tree, node, stage),
+        lean=_leaf_output(tree, node, stage),
+        ghost=_is_removed(tree, node, stage),
     )
 
 
-def _lean(tree: NamedTree, node: int, stage: Stage) -> float:
+def _leaf_output(tree: NamedTree, node: int, stage: Stage) -> float:
     return float(tree.nodes["output"][node]) if stage == "finished" and tree.is_leaf(node) else 0.0
 
 
-def _is_ghost(tree: NamedTree, node: int, stage: Stage) -> bool:
+def _is_removed(tree: NamedTree, node: int, stage: Stage) -> bool:
     return stage != "grown" and not tree.tree.survives(node)
 
 
@@ -155,7 +155,7 @@ def _outputs(tree: NamedTree, node: int) -> list[Fact]:
     return [Fact(text=text, short=short), Fact(text=added)]
 
 
-def _fold(tree: NamedTree, node: int) -> Fact:
+def _hidden_nodes(tree: NamedTree, node: int) -> Fact:
     count = len(tree.in_order(node)) - 1
     return Fact(
         text=say("▾ {count} more nodes", count=count), short=say("▾ {count} more", count=count)
@@ -167,7 +167,7 @@ def shown_node(study: AnyStudy, tree: NamedTree) -> int:
     return node if node < len(tree.nodes) else 0
 
 
-def open_node(click: Click) -> Changes:
+def select_node(click: Click) -> Changes:
     return {} if click.item is None else {NODE: click.item}
 
 
@@ -186,19 +186,19 @@ def node_controls(study: AnyStudy, tree: NamedTree) -> Iterator[Control]:
     )
 
 
-def _look(data: Observations, label: int, tree: NamedTree) -> Look:
+def _style(data: Observations, label: int, tree: NamedTree) -> DiagramStyle:
     falling, rising = leanings(data, label)
-    return Look(
-        classes=mixed_classes(data, label),
+    return DiagramStyle(
+        classes=class_key(data, label),
         falling=falling,
         rising=rising,
         strongest=tree.largest_output or 1.0,
     )
 
 
-def way_figure(data: Observations, label: int, tree: NamedTree, leaf: int) -> go.Figure:
+def path_figure(data: Observations, label: int, tree: NamedTree, leaf: int) -> go.Figure:
     """The tree with the way to `leaf` lit. In a deep tree, all off that way is folded."""
-    look = replace(_look(data, label, tree), lit=tree.tree.lineage(leaf))
+    look = replace(_style(data, label, tree), lit=tree.tree.lineage(leaf))
     return tree_figure(boxes_of(tree, along=leaf), look)
 
 
@@ -206,21 +206,21 @@ def tree_chart(
     data: Observations, label: int, tree: NamedTree, node: int | None, *, stage: Stage = "finished"
 ) -> Charts:
     """The part of the tree around `node`, or else its top."""
-    look = replace(_look(data, label, tree), chosen=node)
+    look = replace(_style(data, label, tree), chosen=node)
     boxes = boxes_of(tree, tree.top_for(node or 0), stage=stage)
     if not tree.is_deep:
-        return Charts([tree_figure(boxes, look)], None if node is None else open_node)
-    overview = Overview(specks_of(tree, stage))
+        return Charts([tree_figure(boxes, look)], None if node is None else select_node)
+    overview = Overview(overview_nodes(tree, stage))
 
     def with_all_parts() -> list[go.Figure]:
         opens = {each: tree.top_for(each) for each in tree.in_order()}
         parts = {each: boxes_of(tree, each, stage=stage) for each in set(opens.values())}
         return [tree_figure(boxes, look, overview, parts, opens)]
 
-    return Charts([tree_figure(boxes, look, overview)], open_node, offline=with_all_parts)
+    return Charts([tree_figure(boxes, look, overview)], select_node, offline=with_all_parts)
 
 
-def moving_around(tree: NamedTree, node: int | None) -> list[Words]:
+def navigation_hints(tree: NamedTree, node: int | None) -> list[Words]:
     """What has to be said under a deep tree's `tree_chart`."""
     if not tree.is_deep:
         return []

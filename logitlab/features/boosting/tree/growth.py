@@ -19,10 +19,10 @@ from logitlab.features.boosting.model import BoostedModel
 from logitlab.features.boosting.training import TrainingRun
 from logitlab.features.boosting.tree.named import (
     NamedTree,
+    checked_on_rows,
     goes_with_blanks,
     named_tree,
     rules_of,
-    true_of,
 )
 from logitlab.limits import jobs
 from logitlab.limits.cache import cached
@@ -148,7 +148,7 @@ def _grown_tree(growth: Growth) -> GrownTree:
         class_counts=class_counts(tree, X, y, counts, len(run.data.classes)),
         replayed=run.replayed,
     )
-    return true_of(grown, run.data.values) if only_blanks else grown
+    return checked_on_rows(grown, run.data.values) if only_blanks else grown
 
 
 def class_counts(tree: Tree, X: Floats32, y: Ints, counts: Counts, classes: int) -> Ints:
@@ -244,7 +244,7 @@ def update_of(growth: Growth, rows: Residuals) -> Update:
 
 
 @dataclass(frozen=True, kw_only=True)
-class VisitedTree(NamedTree):
+class CountedTree(NamedTree):
     """With rows that it may not have grown on."""
 
     visits: Ints  # (nodes, classes); or (nodes, 1) if the rows have no target
@@ -254,7 +254,7 @@ class VisitedTree(NamedTree):
 
 
 @cached
-def visited_tree(
+def counted_tree(
     data: Observations, model: BoostedModel, round_index: int, label: int
 ) -> NamedTree:
     plain = named_tree(model, round_index, label)
@@ -263,7 +263,7 @@ def visited_tree(
     jobs.claim_memory(model.schema.matrix_bytes(len(data.values)))
     X = model.schema.transform(data.values)
     visits = class_counts(plain.tree, X, data.strata, data.counts, len(data.classes))
-    return VisitedTree(
+    return CountedTree(
         **vars(plain),
         visits=visits if isinstance(data, Dataset) else visits.sum(axis=1, keepdims=True),
     )

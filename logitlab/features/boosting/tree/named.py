@@ -161,7 +161,7 @@ def named_tree(model: BoostedModel, round_index: int, label: int) -> NamedTree:
     """As far as the model alone can tell."""
     tree = model.ensemble.tree(round_index, model.output_of(label))
     schema = model.schema
-    rules = rules_of(tree, schema, _beyond_indicators(tree, schema))
+    rules = rules_of(tree, schema, _indicator_blank_splits(tree, schema))
     return NamedTree(
         tree=tree,
         schema=schema,
@@ -175,7 +175,7 @@ def named_tree(model: BoostedModel, round_index: int, label: int) -> NamedTree:
     )
 
 
-def _beyond_indicators(tree: Tree, schema: Schema) -> set[int]:
+def _indicator_blank_splits(tree: Tree, schema: Schema) -> set[int]:
     """Splits of an indicator that send 0 and 1 the same way, and so can only part off blanks."""
     nodes = tree.nodes
     outside = (nodes["left"] > 0) & ((nodes["threshold"] <= 0) | (nodes["threshold"] > 1))
@@ -186,7 +186,7 @@ def _beyond_indicators(tree: Tree, schema: Schema) -> set[int]:
     }
 
 
-def true_of(named: AnyTree, values: Floats) -> AnyTree:
+def checked_on_rows(named: AnyTree, values: Floats) -> AnyTree:
     """With answers that also hold for these rows, which the tree may never have seen."""
     X = named.schema.transform(values)
     found = {
@@ -205,7 +205,7 @@ def goes_with_blanks(tree: Tree, node: int, X: Floats32, rows: Ints) -> bool:
 
 
 @dataclass(frozen=True)
-class Stretch:
+class AxisIntervals:
     """Along one axis. Between two neighbouring edges, the node's rules hold or fail throughout."""
 
     edges: Floats
@@ -216,7 +216,7 @@ class Stretch:
 class Region:
     """Where the node's rules about the axes hold. It is exact if there are no other rules."""
 
-    stretches: tuple[Stretch, ...]
+    stretches: tuple[AxisIntervals, ...]
     on_axes: bool  # whether any rule is about an axis
     elsewhere: tuple[str, ...]  # the features of the other rules
     reached: Bools  # by each of the plane's points
@@ -232,7 +232,7 @@ def region_of(tree: NamedTree, node: int, plane: Plane, values: Floats) -> Regio
     for each in tree.tree.lineage(node)[1:]:
         feature = tree.schema.terms[tree.rules[tree.parent(each)].column].feature
         steps.setdefault(feature, []).append(each)
-    stretches = [_stretch(tree, steps.get(axis.feature, []), axis, plane) for axis in plane.axes]
+    stretches = [_intervals(tree, steps.get(axis.feature, []), axis, plane) for axis in plane.axes]
     drawn = {axis.feature for axis in plane.axes}
     return Region(
         stretches=tuple(stretches),
@@ -242,7 +242,7 @@ def region_of(tree: NamedTree, node: int, plane: Plane, values: Floats) -> Regio
     )
 
 
-def _stretch(tree: NamedTree, steps: list[int], axis: Axis, plane: Plane) -> Stretch:
+def _intervals(tree: NamedTree, steps: list[int], axis: Axis, plane: Plane) -> AxisIntervals:
     if axis.levels:
         edges: Floats = np.arange(len(axis.levels) + 1, dtype=np.float64) - 0.5
     else:
@@ -255,4 +255,4 @@ def _stretch(tree: NamedTree, steps: list[int], axis: Axis, plane: Plane) -> Str
     for each in steps:
         parent = tree.parent(each)
         holds &= tree.tree.goes_left(parent, X) == (each == tree.nodes["left"][parent])
-    return Stretch(edges, holds)
+    return AxisIntervals(edges, holds)

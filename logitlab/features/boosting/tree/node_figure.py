@@ -7,7 +7,7 @@ import plotly.graph_objects as go
 
 from core.arrays import Floats
 from logitlab.features.boosting.tree.growth import Residuals
-from logitlab.features.boosting.tree.named import Region, Rule, Stretch
+from logitlab.features.boosting.tree.named import AxisIntervals, Region, Rule
 from logitlab.features.boosting.tree.splits import GainCurve
 from logitlab.features.evaluation.scores import thinned
 from logitlab.kit.charts.labels import in_two_lines
@@ -36,7 +36,7 @@ THRESHOLD = say_as("of a split", "Threshold")
 
 
 HEIGHT = 260
-WHOLE_HEIGHT = Stretch(np.array([-1.0, 2.0]), np.array([True]))  # of a probability axis
+WHOLE_HEIGHT = AxisIntervals(np.array([-1.0, 2.0]), np.array([True]))  # of a probability axis
 Span = tuple[float, float]
 
 
@@ -49,7 +49,7 @@ def residuals_figure(
     earlier_p: Floats | None = None,
 ) -> go.Figure:
     few = len(rows.x) <= FEW_ROWS
-    traces = [*_labels(data, rows, bars=bars, few=few)]
+    traces = [*_target_traces(data, rows, bars=bars, few=few)]
     for name, p, colour in (
         (say("p before"), earlier_p, MUTED),
         (say("prediction p"), rows.p, INK),
@@ -78,7 +78,9 @@ def residuals_figure(
     return figure(traces, x, y, title, height=330)
 
 
-def _labels(data: Observations, rows: Residuals, *, bars: bool, few: bool) -> Iterator[Trace]:
+def _target_traces(
+    data: Observations, rows: Residuals, *, bars: bool, few: bool
+) -> Iterator[Trace]:
     ends = np.column_stack([rows.p, rows.target, np.full(len(rows.x), np.nan)])
     for k in np.unique(rows.y):
         own, number = rows.y == k, data.class_numbers[k]
@@ -154,7 +156,7 @@ def region_traces(plane: Plane, region: Region) -> list[Trace]:
     return traces
 
 
-def _spans(stretch: Stretch, *, holds: bool) -> list[Span]:
+def _spans(stretch: AxisIntervals, *, holds: bool) -> list[Span]:
     wanted = np.concatenate([[False], stretch.holds == holds, [False]])
     turns = stretch.edges[np.flatnonzero(np.diff(wanted))].tolist()
     return list(zip(turns[::2], turns[1::2], strict=True))
@@ -166,7 +168,7 @@ def _rectangles(spans: list[tuple[Span, Span]], width: float, **look: str | floa
     return line(x, y, colour=ACCENT, width=width, hoverinfo="skip") | look
 
 
-def shrunk(surface: go.Figure) -> go.Figure:
+def as_thumbnail(surface: go.Figure) -> go.Figure:
     """For a narrow column: small points, and no keys, since the tree beside it has one."""
     # Plotly's own setters would take longer than the rest of the view.
     surface._layout |= {

@@ -7,7 +7,7 @@ from core.boosting.params import BoostingParams
 from logitlab.features.boosting.training import TrainingRun
 from logitlab.features.boosting.tree.growth import GrownTree, Growth, Residuals
 from logitlab.features.boosting.tree.rules_view import ANSWERS, rule_words
-from logitlab.features.boosting.tree.splits import Outcome, SplitReport, Tried
+from logitlab.features.boosting.tree.splits import Candidate, Outcome, SplitReport
 from logitlab.kit.blocks import Words
 from logitlab.preparing.schema import Schema
 from logitlab.text import counts
@@ -83,7 +83,7 @@ def candidates_table(schema: Schema, report: SplitReport) -> TextTable:
     return TextTable(header, lines)
 
 
-def _outcome(tried: Tried, report: SplitReport) -> Message:
+def _outcome(tried: Candidate, report: SplitReport) -> Message:
     if tried.outcome == "ruled out":
         return say("ruled out: cover {cover}", cover=exact(tried.smaller_cover))
     if tried.outcome == "ties" and report.replayed:  # XGBoost's order of search is not ours
@@ -115,13 +115,17 @@ def _over_its_cover(top: Phrase, tree: GrownTree, node: int) -> Formula:
 
 
 def similarity_arithmetic(growth: Growth, node: int, rows: Residuals) -> TextTable:
-    return _arithmetic(growth.tree, _to_similarity(growth, node, rows))
+    return _arithmetic(growth.tree, _similarity_lines(growth, node, rows))
 
 
 def node_arithmetic(growth: Growth, node: int, rows: Residuals) -> TextTable:
     return _arithmetic(
         growth.tree,
-        [*_to_similarity(growth, node, rows), *_gain(growth.tree, node), *_output(growth, node)],
+        [
+            *_similarity_lines(growth, node, rows),
+            *_gain_lines(growth.tree, node),
+            *_output_lines(growth, node),
+        ],
     )
 
 
@@ -133,7 +137,7 @@ def _arithmetic(tree: GrownTree, lines: Iterable[Cells]) -> TextTable:
     return TextTable(header, [line[: len(header)] for line in lines])
 
 
-def _to_similarity(growth: Growth, node: int, rows: Residuals) -> Iterator[Cells]:
+def _similarity_lines(growth: Growth, node: int, rows: Residuals) -> Iterator[Cells]:
     def written_out(values: Floats) -> Phrase:
         if len(values) > MOST_WRITTEN_OUT:
             return say("the sum over {rows}", rows=counts.rows(rows.of))
@@ -162,7 +166,7 @@ def _to_similarity(growth: Growth, node: int, rows: Residuals) -> Iterator[Cells
     ]
 
 
-def _gain(tree: GrownTree, node: int) -> Iterator[Cells]:
+def _gain_lines(tree: GrownTree, node: int) -> Iterator[Cells]:
     if children := tree.answers(node):
         yes, no, own = (exact(tree.similarity(each)) for each in (*children, node))
         gain = exact(tree.nodes["gain"][node])
@@ -183,7 +187,7 @@ def _gain(tree: GrownTree, node: int) -> Iterator[Cells]:
         ]
 
 
-def _output(growth: Growth, node: int) -> Iterator[Cells]:
+def _output_lines(growth: Growth, node: int) -> Iterator[Cells]:
     tree = growth.tree
     output = exact(tree.nodes["output"][node])
     worked: Phrase = _over_its_cover(exact(tree.shrunk_sum(node)), tree, node)

@@ -34,7 +34,7 @@ class GainCurve:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Tried:
+class Candidate:
     rule: Rule
     blanks_go_to: Answer | None  # None if the node has no blanks in this column
     yes_similarity: float
@@ -48,13 +48,13 @@ class Tried:
 class SplitReport:
     tried: int
     ruled_out: int
-    winner: Tried | None
-    best_ruled_out: Tried | None
-    passed_over: Tried | None  # the best that was
+    winner: Candidate | None
+    best_ruled_out: Candidate | None
+    passed_over: Candidate | None  # the best that was
     tied: bool
     replayed: bool  # the winner is the file's split, and all else is found again
     curves: tuple[GainCurve, ...]  # best first
-    listed: tuple[Tried, ...]  # the best few, each feature's best, and the best ruled out
+    listed: tuple[Candidate, ...]  # the best few, each feature's best, and the best ruled out
 
 
 @dataclass(frozen=True)
@@ -86,11 +86,11 @@ class _Search:
             return "ties"
         return "passed over" if c.gain[index] > c.gain[winner] + MIN_GAIN else "loses"
 
-    def tried(self, index: int) -> Tried:
+    def tried(self, index: int) -> Candidate:
         c, rule = self.candidates, self.rule(index)
         left, right = float(c.left_similarity[index]), float(c.right_similarity[index])
         side: Answer = "yes" if c.missing_left[index] == rule.yes_is_left else "no"
-        return Tried(
+        return Candidate(
             rule=rule,
             blanks_go_to=side if self.blank_columns[rule.column] else None,
             yes_similarity=left if rule.yes_is_left else right,

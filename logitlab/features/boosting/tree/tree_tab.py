@@ -4,7 +4,11 @@ from collections.abc import Iterator
 from functools import partial
 
 from core.arrays import Ints
-from logitlab.features.boosting.controls_view import ONE_TREE, round_and_class, shown_growth
+from logitlab.features.boosting.controls_view import (
+    TREE_SETTINGS,
+    round_and_class_controls,
+    shown_growth,
+)
 from logitlab.features.boosting.settings import NODE, SPLIT_FEATURE
 from logitlab.features.boosting.training import TrainingRun
 from logitlab.features.boosting.training_view import (
@@ -16,7 +20,7 @@ from logitlab.features.boosting.training_view import (
 from logitlab.features.boosting.tree.diagram_view import (
     diagram_key,
     levels_fold,
-    moving_around,
+    navigation_hints,
     node_controls,
     shown_node,
     tree_chart,
@@ -24,10 +28,10 @@ from logitlab.features.boosting.tree.diagram_view import (
 from logitlab.features.boosting.tree.growth import GrownTree, Growth, residuals_of
 from logitlab.features.boosting.tree.named import Region, region_of
 from logitlab.features.boosting.tree.node_figure import (
+    as_thumbnail,
     gain_figures,
     region_traces,
     residuals_figure,
-    shrunk,
 )
 from logitlab.features.boosting.tree.node_view import (
     candidates_table,
@@ -38,8 +42,8 @@ from logitlab.features.boosting.tree.node_view import (
 from logitlab.features.boosting.tree.rules_view import level_tick, rounded, route_to
 from logitlab.features.boosting.tree.splits import SplitReport, split_report
 from logitlab.features.boosting.tree.verdict_view import reasons
-from logitlab.features.surface.controls_view import table_controls, two_features
-from logitlab.features.surface.surface_view import caption_of, model_surface
+from logitlab.features.surface.controls_view import axis_menus, row_editing_fold
+from logitlab.features.surface.surface_view import model_surface, surface_caption
 from logitlab.kit.blocks import THREE_ABREAST, Beside, Block, Charts, Folded, Words
 from logitlab.kit.controls import Control, Fold, Menu, bind
 from logitlab.kit.page import Tab
@@ -50,7 +54,7 @@ from logitlab.text.lists import joined, listed, quoted
 from logitlab.text.message import NOTHING, Message, say, sentences
 
 CURVES_SHOWN = 3
-RECOMPUTED = say(
+RECOMPUTED_NOTE = say(
     "Covers, gains and η × output are the file's own. Rows, residuals, similarities, outputs and"
     " losing candidates are recomputed from these rows."
 )
@@ -67,7 +71,7 @@ def class_mix(data: Observations, cases: Ints) -> Message:
     return joined(mix)
 
 
-def node_summary(data: Observations, tree: GrownTree, node: int) -> Message:
+def _node_summary(data: Observations, tree: GrownTree, node: int) -> Message:
     """With the numbers that a crowded diagram leaves out."""
     facts = tree.nodes[node]
     rows = say(
@@ -114,7 +118,9 @@ def region_words(region: Region) -> Message:
 
 def explained_tree(study: AnyStudy, growth: Growth) -> list[Block]:
     tree, node = growth.tree, shown_node(study, growth.tree)
-    working = list(_working(study, growth, node))  # first, since it refuses a tree without rows
+    working = list(
+        _node_calculation(study, growth, node)
+    )  # first, since it refuses a tree without rows
     headline, *remarks = reasons(tree, node, split_report(growth, node))
     single = say("This tree is a single leaf.") if tree.is_leaf(0) and not node else NOTHING
     diagram = tree_chart(study.data, growth.label, tree, node)
@@ -134,9 +140,9 @@ def _beside(study: AnyStudy, growth: Growth, node: int, remarks: Message) -> lis
     region = region_of(tree, node, study.plane, study.data.values)
     surface = model_surface(study, growth.run.model, "", *region_traces(study.plane, region))
     return [
-        Charts([shrunk(surface)]),
+        Charts([as_thumbnail(surface)]),
         Words(say("Node {node}: {route}", node=node, route=route_to(tree, node)), "heading"),
-        Words(node_summary(study.data, tree, node)),
+        Words(_node_summary(study.data, tree, node)),
         Words(remarks),
         Words(region_words(region), "small"),
     ]
@@ -148,16 +154,16 @@ def _under_the_diagram(growth: Growth, node: int) -> Iterator[Block]:
         search = HISTOGRAM_PRUNING if run.fit.method == "hist" else NOTHING
         yield Words(sentences(pruning_words(tree), pruning_total(run), search))
     yield Words(say("Click a node to explain it."), "hint")
-    yield from moving_around(tree, node)
+    yield from navigation_hints(tree, node)
     yield Words(
-        sentences(diagram_key(run.model, "grown"), RECOMPUTED)
+        sentences(diagram_key(run.model, "grown"), RECOMPUTED_NOTE)
         if tree.replayed
         else diagram_key(run.model),
         "small",
     )
 
 
-def _working(study: AnyStudy, growth: Growth, node: int) -> Iterator[Block]:
+def _node_calculation(study: AnyStudy, growth: Growth, node: int) -> Iterator[Block]:
     tree, report = growth.tree, split_report(growth, node)
     rows = residuals_of(growth, node, study.axes[0])
     yield Words(say("The working for node {node}", node=node), "heading")
@@ -170,17 +176,17 @@ def _working(study: AnyStudy, growth: Growth, node: int) -> Iterator[Block]:
     )
     if report.tried:
         yield candidates_table(tree.schema, report)
-        yield Words(_tried(growth.run, report), "small")
+        yield Words(_candidates_note(growth.run, report), "small")
     charted = (rule for curve in curves if isinstance(curve.x, list) for rule in curve.x)
     tried = [*(each.rule for each in report.listed), *charted]
     yield from levels_fold(tree, tree.in_order(), tried)
     yield node_arithmetic(growth, node, rows)
     yield Folded(say("This node's residuals"), [residuals_table(rows), sample_note(rows)])
-    if caption := caption_of(study.plane):
+    if caption := surface_caption(study.plane):
         yield Folded(say("About the surface"), [Words(caption, "small")])
 
 
-def _tried(run: TrainingRun, report: SplitReport) -> Message:
+def _candidates_note(run: TrainingRun, report: SplitReport) -> Message:
     candidates = counts.candidates(report.tried)
     if not run.replayed:
         return say(
@@ -201,8 +207,8 @@ def _tried(run: TrainingRun, report: SplitReport) -> Message:
     )
 
 
-def explaining_controls(study: AnyStudy, growth: Growth) -> Iterator[Control]:
-    yield from round_and_class(study)
+def explained_tree_controls(study: AnyStudy, growth: Growth) -> Iterator[Control]:
+    yield from round_and_class_controls(study)
     node = shown_node(study, growth.tree)
     yield from node_controls(study, growth.tree)
     if others := [curve.name for curve in split_report(growth, node).curves[CURVES_SHOWN:]]:
@@ -210,7 +216,7 @@ def explaining_controls(study: AnyStudy, growth: Growth) -> Iterator[Control]:
         bound = bind(SPLIT_FEATURE, wanted if wanted in others else None)
         yield Menu(bound, others, placeholder=say("a feature"))
     yield from axes_fold(study)
-    yield from table_controls(study)
+    yield from row_editing_fold(study)
 
 
 def axes_fold(study: AnyStudy) -> Iterator[Control]:
@@ -219,14 +225,14 @@ def axes_fold(study: AnyStudy) -> Iterator[Control]:
             key="axes",
             label=say("Axes"),
             help=say("The two features that the surface is drawn over."),
-            content=partial(two_features, study),
+            content=partial(axis_menus, study),
         )
 
 
 TREE_TAB = Tab[Study](
     label=say("The trees"),
     view=lambda study: explained_tree(study, shown_growth(study)),
-    controls=lambda study: explaining_controls(study, shown_growth(study)),
-    settings=(*ONE_TREE, NODE, SPLIT_FEATURE),
+    controls=lambda study: explained_tree_controls(study, shown_growth(study)),
+    settings=(*TREE_SETTINGS, NODE, SPLIT_FEATURE),
     place_in_report=2,
 )

@@ -5,13 +5,13 @@ from collections.abc import Iterator
 from core.boosting.growing import MIN_GAIN
 from logitlab.features.boosting.tree.growth import GrownTree
 from logitlab.features.boosting.tree.rules_view import rounded_against, rule_words, split_words
-from logitlab.features.boosting.tree.splits import SplitReport, Tried
+from logitlab.features.boosting.tree.splits import Candidate, SplitReport
 from logitlab.text import counts
 from logitlab.text.message import Message, say, sentences
 from logitlab.text.numbers import number
 
 
-def replayed_reasons(tree: GrownTree, node: int, report: SplitReport) -> list[Message]:
+def _replayed_reasons(tree: GrownTree, node: int, report: SplitReport) -> list[Message]:
     """The first can stand alone. The file has no γ, depth limit or minimum cover to cite."""
     found = list(
         _replayed_split(tree, node, report)
@@ -31,7 +31,7 @@ def replayed_reasons(tree: GrownTree, node: int, report: SplitReport) -> list[Me
     return found
 
 
-def _rule_and_gain(tree: GrownTree, tried: Tried) -> dict[str, Message | str]:
+def _rule_and_gain(tree: GrownTree, tried: Candidate) -> dict[str, Message | str]:
     return {"rule": rule_words(tree.schema, tried.rule), "gain": number(tried.gain)}
 
 
@@ -91,8 +91,8 @@ def verdict(tree: GrownTree, node: int, report: SplitReport) -> Message:
 def reasons(tree: GrownTree, node: int, report: SplitReport) -> list[Message]:
     """The first can stand alone, as a headline."""
     if tree.replayed:
-        return replayed_reasons(tree, node, report)
-    gone = [] if tree.tree.survives(node) else [_why_gone(tree, node)]
+        return _replayed_reasons(tree, node, report)
+    gone = [] if tree.tree.survives(node) else [_why_removed(tree, node)]
     if node in tree.rules:
         won, *remarks = _why_it_won(tree, node, report)
         return [*gone, sentences(won, *_pruning(tree, node)), *remarks]
@@ -109,7 +109,7 @@ def _gain(tree: GrownTree, gain: float) -> str:
     return rounded_against(gain, tree.params.gamma)
 
 
-def _why_gone(tree: GrownTree, node: int) -> Message:
+def _why_removed(tree: GrownTree, node: int) -> Message:
     leaf = next(above for above in tree.tree.lineage(node) if tree.is_leaf(above))
     return say(
         "This node is not in the finished tree: γ = {gamma:g} pruned the split “{rule}” above it,"
@@ -183,7 +183,7 @@ def _at_the_depth_limit(tree: GrownTree, report: SplitReport) -> Iterator[Messag
         )
 
 
-def _too_little_cover(tree: GrownTree, best: Tried) -> list[Message]:
+def _too_little_cover(tree: GrownTree, best: Candidate) -> list[Message]:
     values = {"rule": rule_words(tree.schema, best.rule), "gain": _gain(tree, best.gain)}
     if tree.is_weak(best.gain):
         why = say(

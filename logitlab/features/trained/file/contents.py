@@ -11,11 +11,11 @@ import numpy as np
 from core.boosting.trained import TrainedEnsemble
 from core.boosting.tree import CODES
 from logitlab.errors import DataError
-from logitlab.features.trained.file.document import damaged, numbers, part
+from logitlab.features.trained.file.document import damaged_field, read_array, read_field
 from logitlab.text.lists import listed
 from logitlab.text.message import Message, say
 
-COUNTS_BYTES_FROM = [3, 4]
+BYTE_OFFSETS_VERSION = [3, 4]
 
 
 @dataclass(frozen=True)
@@ -47,9 +47,9 @@ def read_categories(
     columns = [place for place, kind in enumerate(types) if kind == "c"]
     if not columns:
         return {}
-    saved = part(part(model, "cats", dict, {}), "enc", list, [])
+    saved = read_field(read_field(model, "cats", dict, {}), "enc", list, [])
     if saved and len(saved) != len(types):
-        raise damaged("cats")
+        raise damaged_field("cats")
     found = {
         place: _categories(saved[place], version) if saved else Categories(()) for place in columns
     }
@@ -66,30 +66,30 @@ def read_categories(
 
 
 def _categories(saved: Any, version: list[int]) -> Categories:
-    values = numbers(saved, "values", whole=True)
+    values = read_array(saved, "values", whole=True)
     if len(values) >= CODES:
-        raise damaged("cats")
+        raise damaged_field("cats")
     if "offsets" not in saved:
         found = Categories(tuple(map(str, values.tolist())))
     else:
-        offsets = numbers(saved, "offsets", whole=True).tolist() or [0]
+        offsets = read_array(saved, "offsets", whole=True).tolist() or [0]
         if offsets[0] or offsets[-1] != len(values) or offsets != sorted(offsets):
-            raise damaged("cats")
-        found = _texts(values.astype(np.uint8).tobytes(), offsets, version)
+            raise damaged_field("cats")
+        found = _decoded_names(values.astype(np.uint8).tobytes(), offsets, version)
     if len(set(found.names)) < len(found.names):
-        raise damaged("cats")
+        raise damaged_field("cats")
     return found
 
 
-def _texts(data: bytes, offsets: list[int], version: list[int]) -> Categories:
+def _decoded_names(data: bytes, offsets: list[int], version: list[int]) -> Categories:
     spans = list(pairwise(offsets))
-    if version >= COUNTS_BYTES_FROM:
+    if version >= BYTE_OFFSETS_VERSION:
         with suppress(UnicodeDecodeError):  # an older model, saved again
             return Categories(tuple(data[start:end].decode() for start, end in spans))
     text = data.decode(errors="ignore")
     names = tuple(text[start:end] for start, end in spans if end <= len(text))
     if not data.startswith(whole := "".join(names).encode()):
-        raise damaged("cats")
+        raise damaged_field("cats")
     lengths = tuple(end - start for start, end in spans[len(names) :])
     return Categories(names, lengths, data[len(whole) :])
 

@@ -29,7 +29,7 @@ CONSTANTS = {ord("Z"): None, ord("T"): True, ord("F"): False}
 OBJECT, OBJECT_END, ARRAY, ARRAY_END, TEXT, TYPE, COUNT = b"{}[]S$#"
 
 
-GLANCE = 4096
+SIGNATURE_BYTES = 4096
 PARTS_OF_A_TREE = 25  # objects, arrays and parameters, with room to spare
 UBJSON = re.compile(rb"\{(?:L\x00{7}.|[iU].)(?:learner|version|Config|Model)[{\[]", re.DOTALL)
 JSON = re.compile(rb'(?:\xef\xbb\xbf)?\s*\{\s*"(?:learner|version|Config|Model)"\s*:\s*[{\[]')
@@ -61,7 +61,7 @@ OTHER_FORMATS = {
 }
 
 
-def damaged(name: str) -> DataError:
+def damaged_field(name: str) -> DataError:
     return DataError(
         say(
             "This model file is damaged: {name} is missing, or is not as XGBoost writes it.",
@@ -74,57 +74,59 @@ def unreadable(place: int) -> Message:
     return say("This model file is damaged: it cannot be read beyond place {place:,}.", place=place)
 
 
-def part(document: Any, name: str, kind: type[T], default: T | None = None) -> T:
+def read_field(document: Any, name: str, kind: type[T], default: T | None = None) -> T:
     value = document.get(name, default) if isinstance(document, dict) else None
     if not isinstance(value, kind):
-        raise damaged(name)
+        raise damaged_field(name)
     return value
 
 
-def count(document: Any, name: str, default: str | None = None) -> int:
+def read_count(document: Any, name: str, default: str | None = None) -> int:
     """Parameters are written as text."""
-    text = part(document, name, str, default)
+    text = read_field(document, name, str, default)
     if not re.fullmatch(r"[0-9]{1,10}", text):
-        raise damaged(name)
+        raise damaged_field(name)
     return int(text)
 
 
-def amounts(document: Any, name: str, default: str | None = None) -> list[float]:
+def read_floats(document: Any, name: str, default: str | None = None) -> list[float]:
     """A parameter such as "5E-1" or "[1E0,2E0]"."""
     try:
-        values = [float(each) for each in part(document, name, str, default).strip("[]").split(",")]
+        values = [
+            float(each) for each in read_field(document, name, str, default).strip("[]").split(",")
+        ]
     except ValueError:
-        raise damaged(name) from None
+        raise damaged_field(name) from None
     if not all(abs(value) < 1e30 for value in values):
-        raise damaged(name)
+        raise damaged_field(name)
     return values
 
 
-def texts(document: Any, name: str) -> list[str]:
-    values = part(document, name, list, [])
+def read_texts(document: Any, name: str) -> list[str]:
+    values = read_field(document, name, list, [])
     if not all(isinstance(each, str) and not re.search("[\ud800-\udfff]", each) for each in values):
-        raise damaged(name)
+        raise damaged_field(name)
     return values
 
 
-def numbers(document: Any, name: str, *, whole: bool = False) -> Array:
+def read_array(document: Any, name: str, *, whole: bool = False) -> Array:
     values = document.get(name) if isinstance(document, dict) else None
     if isinstance(values, list):
         # NumPy would make every cell as wide as the longest text among them.
         if not set(map(type, values)) <= ({int, bool} if whole else {int, float}):
-            raise damaged(name)
+            raise damaged_field(name)
         try:
             return np.fromiter(values, np.int64 if whole else np.float64, len(values))
         except OverflowError:
-            raise damaged(name) from None
+            raise damaged_field(name) from None
     if not isinstance(values, np.ndarray) or (whole and values.dtype.kind == "f"):
-        raise damaged(name)
+        raise damaged_field(name)
     return values
 
 
-def read_ubjson(raw: bytes, most_values: int) -> Any:
+def _read_ubjson(raw: bytes, most_values: int) -> Any:
     """A typed array counts as one value."""
-    reader = _Reader(raw, most_values)
+    reader = _UbjsonReader(raw, most_values)
     try:
         document = reader.value(0)
     except (IndexError, struct.error):
@@ -136,7 +138,7 @@ def read_ubjson(raw: bytes, most_values: int) -> Any:
     return document
 
 
-class _Reader:
+class _UbjsonReader:
     def __init__(self, raw: bytes, most_values: int) -> None:
         self.raw, self.at, self.values_left = raw, 0, most_values
 
@@ -210,17 +212,17 @@ class _Reader:
 
 def looks_like_model(raw: bytes) -> bool:
     """By its first bytes. Also true of a model that will be refused, so that it is told why."""
-    start = raw[:GLANCE]
-    return bool(UBJSON.match(start) or JSON.match(start) or _other_format(start))
+    start = raw[:SIGNATURE_BYTES]
+    return bool(UBJSON.match(start) or JSON.match(start) or _format_refusal(start))
 
 
 def read_document(raw: bytes) -> Any:
     sizes.check_file_size(len(raw))
-    if refusal := _other_format(raw[:GLANCE]):
+    if refusal := _format_refusal(raw[:SIGNATURE_BYTES]):
         raise DataError(refusal)
     most_parts = PARTS_OF_A_TREE * (sizes.TREES.value + sizes.TERMS.value)
     if UBJSON.match(raw):
-        return read_ubjson(raw, most_parts)
+        return _read_ubjson(raw, most_parts)
     if not re.match(rb'(?:\xef\xbb\xbf)?\s*\{\s*"', raw):
         raise DataError(NOT_A_MODEL)
     # An empty array takes 2 bytes of a file, and 56 of memory.
@@ -248,7 +250,7 @@ def _read_json(raw: bytes) -> Any:
         raise DataError(CUT_SHORT if is_cut else unreadable(place)) from None
 
 
-def _other_format(start: bytes) -> Message | None:
+def _format_refusal(start: bytes) -> Message | None:
     for signature, refusal in OTHER_FORMATS.items():
         if re.match(signature, start):
             return refusal

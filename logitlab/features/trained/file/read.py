@@ -14,13 +14,13 @@ from logitlab.features.trained.file.contents import TrainedFile, read_categories
 from logitlab.features.trained.file.document import (
     NOT_A_MODEL,
     Document,
-    amounts,
-    count,
-    damaged,
-    numbers,
-    part,
+    damaged_field,
+    read_array,
+    read_count,
     read_document,
-    texts,
+    read_field,
+    read_floats,
+    read_texts,
     too_many_trees,
 )
 from logitlab.features.trained.file.trees import read_trees, refuse_vector_leaves
@@ -35,18 +35,21 @@ MANY_CLASSES = ("multi:softprob", "multi:softmax")
 def read_trained(raw: bytes, *, all_rounds: bool = False) -> TrainedFile:
     """Unless `all_rounds`, early stopping ends it at the best round, as in XGBClassifier."""
     document = _model_in(read_document(raw))
-    learner = part(document, "learner", dict)
-    shape, objective = part(learner, "learner_model_param", dict), part(learner, "objective", dict)
-    booster, model, weights = _booster(part(learner, "gradient_booster", dict))
-    loss = _supported(part(objective, "name", str))
-    groups = _groups(shape, loss)
+    learner = read_field(document, "learner", dict)
+    shape, objective = (
+        read_field(learner, "learner_model_param", dict),
+        read_field(learner, "objective", dict),
+    )
+    booster, model, weights = _booster(read_field(learner, "gradient_booster", dict))
+    loss = _supported(read_field(objective, "name", str))
+    groups = _logit_count(shape, loss)
     names, types = _columns(learner, shape)
     called = names or [f"f{place}" for place in range(len(types))]
-    version = numbers(document, "version", whole=True)[:3].tolist()
+    version = read_array(document, "version", whole=True)[:3].tolist()
     categories = read_categories(model, types, called, version)
     levels = np.array([len(categories.get(place, ())) for place in range(len(types))])
 
-    documents = part(model, "trees", list)
+    documents = read_field(model, "trees", list)
     sizes.TREES.check(len(documents), too_many_trees)
     order = _tree_order(model, len(documents), groups)
     scales, start = _scales(weights, len(documents)), _first_leaf(shape, loss, groups)
@@ -84,9 +87,9 @@ def read_trained(raw: bytes, *, all_rounds: bool = False) -> TrainedFile:
 def _model_in(document: Document) -> Any:
     """A checkpoint has the model beside its configuration."""
     model = document.get("Model", document)
-    if "learner" not in part({"Model": model}, "Model", dict):
+    if "learner" not in read_field({"Model": model}, "Model", dict):
         raise DataError(NOT_A_MODEL)
-    if "generic_param" in part(model, "learner", dict):
+    if "generic_param" in read_field(model, "learner", dict):
         raise DataError(
             say(
                 "This is a model's configuration, without its trees; save the model with"
@@ -98,7 +101,7 @@ def _model_in(document: Document) -> Any:
 
 def _booster(saved: Document) -> tuple[Literal["gbtree", "dart"], Document, Floats | None]:
     """Its kind, its trees' document, and dart's weight for each tree."""
-    name = part(saved, "name", str)
+    name = read_field(saved, "name", str)
     if name == "gblinear":
         raise DataError(
             say(
@@ -107,13 +110,13 @@ def _booster(saved: Document) -> tuple[Literal["gbtree", "dart"], Document, Floa
             )
         )
     if name not in ("gbtree", "dart"):
-        raise damaged("gradient_booster")
-    model = part(part(saved, "gbtree", dict, saved), "model", dict)
+        raise damaged_field("gradient_booster")
+    model = read_field(read_field(saved, "gbtree", dict, saved), "model", dict)
     for holder in (saved, model):
         if "weight_drop" in holder:
-            return "dart", model, numbers(holder, "weight_drop")
+            return "dart", model, read_array(holder, "weight_drop")
     if name == "dart":
-        raise damaged("weight_drop")
+        raise damaged_field("weight_drop")
     return "gbtree", model, None
 
 
@@ -141,15 +144,15 @@ def _supported(objective: str) -> str:
     raise DataError(refusal)
 
 
-def _groups(shape: Document, objective: str) -> int:
+def _logit_count(shape: Document, objective: str) -> int:
     """How many logits XGBoost keeps."""
-    if count(shape, "num_target", "1") > 1:
+    if read_count(shape, "num_target", "1") > 1:
         raise DataError(
             say("This model predicts several targets at once; train one model for each target.")
         )
-    classes = count(shape, "num_class")
+    classes = read_count(shape, "num_class")
     if (classes > 1) != (objective in MANY_CLASSES):
-        raise damaged("num_class")
+        raise damaged_field("num_class")
     sizes.CLASSES.check(
         classes,
         lambda limit: say("This model has more than the limit of {limit:,} classes.", limit=limit),
@@ -159,37 +162,37 @@ def _groups(shape: Document, objective: str) -> int:
 
 def _columns(learner: Document, shape: Document) -> tuple[list[str], list[str]]:
     """Their names, if they have any, and their types."""
-    columns = count(shape, "num_feature")
+    columns = read_count(shape, "num_feature")
     sizes.TERMS.check(
         columns,
         lambda limit: say("This model has more than the limit of {limit:,} columns.", limit=limit),
     )
     if not columns:
-        raise damaged("num_feature")
-    names, types = texts(learner, "feature_names"), texts(learner, "feature_types")
+        raise damaged_field("num_feature")
+    names, types = read_texts(learner, "feature_names"), read_texts(learner, "feature_types")
     if names and not len(names) == len(set(names)) == columns:
-        raise damaged("feature_names")
+        raise damaged_field("feature_names")
     if types and len(types) != columns:
-        raise damaged("feature_types")
+        raise damaged_field("feature_types")
     return names, types or [""] * columns
 
 
 def _tree_order(model: Document, trees: int, groups: int) -> Ints:
     """(rounds, parallel trees, groups): each tree's place in the file."""
-    shape = part(model, "gbtree_model_param", dict)
-    if count(shape, "num_trees") != trees:
-        raise damaged("num_trees")
+    shape = read_field(model, "gbtree_model_param", dict)
+    if read_count(shape, "num_trees") != trees:
+        raise damaged_field("num_trees")
     if not trees:
         raise DataError(say("This model has no trees; train it for at least one round."))
     refuse_vector_leaves(model["trees"][0])
-    parallel = count(shape, "num_parallel_tree", "1")
+    parallel = read_count(shape, "num_parallel_tree", "1")
     if not parallel or trees % (parallel * groups):
-        raise damaged("num_parallel_tree")
+        raise damaged_field("num_parallel_tree")
     order = np.arange(trees).reshape(-1, groups, parallel)
     if not np.array_equal(
-        numbers(model, "tree_info", whole=True), order.ravel() // parallel % groups
+        read_array(model, "tree_info", whole=True), order.ravel() // parallel % groups
     ):
-        raise damaged("tree_info")
+        raise damaged_field("tree_info")
     return order.transpose(0, 2, 1)
 
 
@@ -197,43 +200,45 @@ def _scales(weights: Floats | None, trees: int) -> Floats:
     if weights is None:
         return np.ones(trees)
     if len(weights) != trees or not ((weights >= 0) & (weights < 1e30)).all():
-        raise damaged("weight_drop")
+        raise damaged_field("weight_drop")
     return weights.astype(np.float32).astype(np.float64)
 
 
 def _first_leaf(shape: Document, objective: str, groups: int) -> Floats:
     """In float32, step by step as XGBoost finds it."""
-    score = np.array(amounts(shape, "base_score"), dtype=np.float32)
+    score = np.array(read_floats(shape, "base_score"), dtype=np.float32)
     if len(score) not in (1, groups):
-        raise damaged("base_score")
+        raise damaged_field("base_score")
     if groups == 1 and objective != "binary:logitraw":
         if not 1e-30 < score[0] < 1:
-            raise damaged("base_score")
+            raise damaged_field("base_score")
         score = -np.log(1 / score - 1, dtype=np.float64).astype(np.float32)
     return np.broadcast_to(score, groups) + np.zeros(groups)
 
 
 def _best_iteration(learner: Document, rounds: int) -> int | None:
-    attributes = part(learner, "attributes", dict, {})
+    attributes = read_field(learner, "attributes", dict, {})
     if "best_iteration" not in attributes:
         return None
-    return min(count(attributes, "best_iteration"), rounds - 1)
+    return min(read_count(attributes, "best_iteration"), rounds - 1)
 
 
 def _missing(learner: Document) -> float | None:
     """XGBClassifier saved its parameters until 2.0."""
-    text = part(part(learner, "attributes", dict, {}), "scikit_learn", str, "{}")
+    text = read_field(read_field(learner, "attributes", dict, {}), "scikit_learn", str, "{}")
     try:
         missing = json.loads(text).get("missing")
     except (ValueError, RecursionError, AttributeError):
-        raise damaged("scikit_learn") from None
+        raise damaged_field("scikit_learn") from None
     return float(missing) if isinstance(missing, int | float) and abs(missing) < 3e38 else None
 
 
 def _positive_weight(objective: Document) -> float:
-    weight = amounts(part(objective, "reg_loss_param", dict, {}), "scale_pos_weight", "1")[0]
+    weight = read_floats(
+        read_field(objective, "reg_loss_param", dict, {}), "scale_pos_weight", "1"
+    )[0]
     if weight <= 0:
-        raise damaged("scale_pos_weight")
+        raise damaged_field("scale_pos_weight")
     return weight
 
 

@@ -9,7 +9,12 @@ from core.arrays import Array, Bools, Floats, Ints
 from core.boosting.objective import SMALLEST_COVER
 from core.boosting.tree import CODES, NODE, Tree
 from logitlab.errors import DataError
-from logitlab.features.trained.file.document import count, damaged, numbers, part
+from logitlab.features.trained.file.document import (
+    damaged_field,
+    read_array,
+    read_count,
+    read_field,
+)
 from logitlab.limits import sizes as limits
 from logitlab.text.message import say
 
@@ -22,7 +27,7 @@ VECTOR_LEAVES = say(
 
 
 @dataclass(frozen=True)
-class _Saved:
+class _SavedTrees:
     """The trees' arrays, end to end. A node is known by its place in them."""
 
     trees: list[Any]
@@ -33,15 +38,15 @@ class _Saved:
         return np.cumsum(self.sizes) - self.sizes
 
     def joined(self, name: str, kind: type) -> Array:
-        arrays = [numbers(tree, name, whole=kind is np.int64) for tree in self.trees]
+        arrays = [read_array(tree, name, whole=kind is np.int64) for tree in self.trees]
         if list(map(len, arrays)) != self.sizes.tolist():
-            raise damaged(name)
+            raise damaged_field(name)
         with np.errstate(over="ignore", invalid="ignore"):
             return np.concatenate(arrays, dtype=kind, casting="unsafe")
 
 
 @dataclass(frozen=True, kw_only=True)
-class _Walk:
+class _Traversal:
     """The nodes that the roots lead to, tree by tree and breadth first."""
 
     saved: Ints  # each one's place in the file's arrays
@@ -63,7 +68,7 @@ class _Walk:
 
 def read_trees(documents: list[Any], scales: Floats, levels: Ints) -> list[Tree]:
     """Leaves are multiplied by their tree's scale. `levels` is 0 for a column of numbers."""
-    saved = _Saved(documents, np.array([_size(tree) for tree in documents]))
+    saved = _SavedTrees(documents, np.array([_size(tree) for tree in documents]))
     limits.NODES.check(
         int(saved.sizes.sum()),
         lambda limit: say(
@@ -71,7 +76,7 @@ def read_trees(documents: list[Any], scales: Floats, levels: Ints) -> list[Tree]
             limit=limit,
         ),
     )
-    walk = _walk(saved)
+    walk = _traverse(saved)
     nodes = _nodes(saved, walk, scales, levels)
     by_levels = np.isnan(nodes["threshold"])
     keys = _level_keys(saved, walk, by_levels, levels[nodes["feature"]])
@@ -88,18 +93,18 @@ def read_trees(documents: list[Any], scales: Floats, levels: Ints) -> list[Tree]
 
 
 def refuse_vector_leaves(tree: Any) -> None:
-    if count(part(tree, "tree_param", dict), "size_leaf_vector", "1") > 1:
+    if read_count(read_field(tree, "tree_param", dict), "size_leaf_vector", "1") > 1:
         raise DataError(VECTOR_LEAVES)
 
 
 def _size(tree: Any) -> int:
     refuse_vector_leaves(tree)
-    if not (size := count(tree["tree_param"], "num_nodes")):
-        raise damaged("num_nodes")
+    if not (size := read_count(tree["tree_param"], "num_nodes")):
+        raise damaged_field("num_nodes")
     return size
 
 
-def _walk(saved: _Saved) -> _Walk:
+def _traverse(saved: _SavedTrees) -> _Traversal:
     """Pruning leaves dead nodes in the arrays, and a right child need not follow the left."""
     sides = [saved.joined(name, np.int64) for name in ("left_children", "right_children")]
     roots, deepest = saved.roots, limits.DEPTH.value
@@ -126,7 +131,7 @@ def _walk(saved: _Saved) -> _Walk:
     met = met[order]
     place, tree, left = np.empty(len(tree_of), np.intp), tree_of[met], sides[0][met]
     place[met] = np.arange(len(met))
-    return _Walk(
+    return _Traversal(
         saved=met,
         tree=tree,
         depth=depth[order],
@@ -135,7 +140,7 @@ def _walk(saved: _Saved) -> _Walk:
     )
 
 
-def _nodes(saved: _Saved, walk: _Walk, scales: Floats, levels: Ints) -> Array:
+def _nodes(saved: _SavedTrees, walk: _Traversal, scales: Floats, levels: Ints) -> Array:
     def read(name: str, kind: type) -> Array:
         return np.asarray(saved.joined(name, kind)[walk.saved])
 
@@ -171,7 +176,7 @@ def _nodes(saved: _Saved, walk: _Walk, scales: Floats, levels: Ints) -> Array:
     return nodes
 
 
-def _covers(walk: _Walk, saved: Array, parent: Ints) -> Floats:
+def _covers(walk: _Traversal, saved: Array, parent: Ints) -> Floats:
     """Above 0, since SHAP divides by them."""
     walk.require(np.isfinite(saved), "sum_hessian")
     cover = saved.astype(np.float64)
@@ -181,7 +186,7 @@ def _covers(walk: _Walk, saved: Array, parent: Ints) -> Floats:
     return np.maximum(cover, SMALLEST_COVER)
 
 
-def _with_inner_means(walk: _Walk, leaf: Floats, cover: Floats) -> Floats:
+def _with_inner_means(walk: _Traversal, leaf: Floats, cover: Floats) -> Floats:
     """A split gets the mean of its leaves, by cover: its own saved weight lacks η."""
     output, splits = leaf.copy(), np.flatnonzero(walk.left)
     depths = walk.depth[splits]
@@ -193,7 +198,7 @@ def _with_inner_means(walk: _Walk, leaf: Floats, cover: Floats) -> Floats:
     return output
 
 
-def _level_keys(saved: _Saved, walk: _Walk, by_levels: Bools, levels: Ints) -> Array:
+def _level_keys(saved: _SavedTrees, walk: _Traversal, by_levels: Bools, levels: Ints) -> Array:
     """As `Tree.level_keys`, but by the nodes' places among all trees."""
     place = np.full(int(saved.sizes.sum()), -1)
     place[walk.saved[by_levels]] = np.flatnonzero(by_levels)
@@ -215,7 +220,7 @@ def _level_keys(saved: _Saved, walk: _Walk, by_levels: Bools, levels: Ints) -> A
 def _listed_levels(tree: Any, size: int) -> tuple[Array, Array]:
     """Each code that a tree lists, after the node that lists it."""
     nodes, starts, sizes, codes = (
-        numbers(tree, name, whole=True).astype(np.int64)
+        read_array(tree, name, whole=True).astype(np.int64)
         for name in ("categories_nodes", "categories_segments", "categories_sizes", "categories")
     )
     if not (
@@ -224,7 +229,7 @@ def _listed_levels(tree: Any, size: int) -> tuple[Array, Array]:
         and sizes.sum() == len(codes)
         and np.array_equal(starts, np.cumsum(sizes) - sizes)
     ):
-        raise damaged("categories")
+        raise damaged_field("categories")
     return np.repeat(nodes, sizes), codes
 
 
