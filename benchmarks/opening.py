@@ -6,7 +6,7 @@ import xgboost as xgb
 
 from benchmarks.measuring import classes_of, in_turns
 from logitlab.features.trained.file.read import read_trained
-from logitlab.features.trained.schema import schema_with
+from logitlab.features.trained.matched_schema import schema_with
 from logitlab.reading.file import read_table
 
 TREES, DEPTH, ROWS, TRAINING_ROWS = 1000, 8, 10_000, 30_000

@@ -1,7 +1,7 @@
 import pytest
 
+from logitlab.features.one_row.row_view import waterfall_figure
 from logitlab.features.one_row.waterfall import Waterfall
-from logitlab.features.one_row.waterfall_figure import waterfall_figure
 from logitlab.kit.charts.bars import bar_figure
 from logitlab.kit.charts.labels import in_two_lines
 from logitlab.kit.charts.theme import figure

@@ -1,12 +1,15 @@
 """The tabs of the whole ensemble: its surface, and its growth round by round."""
 
-from collections.abc import Callable, Mapping
+import math
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
+
+import numpy as np
+import plotly.graph_objects as go
 
 from core.arrays import Floats
 from logitlab.features.boosting.model import BoostedModel, surfaces_by_round
 from logitlab.features.boosting.page_model_view import tree_models
-from logitlab.features.boosting.rounds_figure import rounds_figure
 from logitlab.features.boosting.settings import STAGE
 from logitlab.features.boosting.training import TrainingRun, cost_curves, run_of
 from logitlab.features.boosting.training_view import (
@@ -28,6 +31,7 @@ from logitlab.features.surface.outlines import plane_cut_by
 from logitlab.features.surface.surface_figure import surface_figure
 from logitlab.features.surface.surface_view import model_surface, surface_caption
 from logitlab.kit.blocks import Block, Charts, Folded, Player, Words
+from logitlab.kit.charts.theme import axis, dots, figure, part_lines
 from logitlab.kit.menus import cross_check
 from logitlab.kit.page import LESSONS, Tab
 from logitlab.kit.plane import COARSE, plane_of
@@ -41,6 +45,26 @@ TUNING_ADVICE = say(
     "To choose the number of rounds, open Tuning, under Model. Picking it from the held-out curve"
     " would make that cost look better than it is."
 )
+
+
+def rounds_figure(costs: Mapping[Part, Floats], rounds: Sequence[int] = ()) -> go.Figure:
+    """With `rounds`, a frame marks each of them."""
+    x = np.arange(float(max(map(len, costs.values()))))
+    frames = [
+        [dots([done] * len(costs), [cost[done] for cost in costs.values()], size=10)]
+        for done in rounds
+    ]
+    traces = [*(frames[-1] if frames else ()), *part_lines(x, costs)]
+    # Round limits seldom change, and a chart whose axes stay is redrawn much faster.
+    top = math.ceil(10.5 * max(cost.max() for cost in costs.values())) / 10
+    return figure(
+        traces,
+        axis(say("Rounds"), range=[-0.02 * len(x), 1.02 * (len(x) - 1)]),
+        axis(say("Log loss"), range=[0, top]),
+        say("Cost after each round"),
+        frames=frames,
+        height=440,
+    )
 
 
 def rounds_animation(

@@ -6,18 +6,19 @@ import plotly.graph_objects as go
 
 from core.arrays import Floats
 from core.boosting.trained import TrainedEnsemble
-from logitlab.features.boosting.controls_view import (
+from logitlab.features.boosting.model import BoostedModel
+from logitlab.features.boosting.row_sum import RowSum, row_sum, shap_waterfall, tree_waterfall
+from logitlab.features.boosting.settings import NODE
+from logitlab.features.boosting.training import trees_of
+from logitlab.features.boosting.tree.diagram_view import (
     TREE_SETTINGS,
+    levels_fold,
+    path_figure,
     round_and_class_controls,
     shown_round,
     shown_tree,
 )
-from logitlab.features.boosting.model import BoostedModel
-from logitlab.features.boosting.row import RowSum, row_sum, shap_waterfall, tree_waterfall
-from logitlab.features.boosting.settings import NODE
-from logitlab.features.boosting.training import trees_of
-from logitlab.features.boosting.tree.diagram_view import levels_fold, path_figure
-from logitlab.features.boosting.tree.named import checked_on_rows
+from logitlab.features.boosting.tree.named_tree import checked_on_rows
 from logitlab.features.boosting.tree.rules_view import rounded, route_to
 from logitlab.features.linear.softmax_view import softmax_table
 from logitlab.features.one_row.picker_view import row_picker

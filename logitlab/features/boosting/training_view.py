@@ -5,32 +5,17 @@ from collections.abc import Iterator
 from core.boosting.model import BoostingFit
 from core.boosting.params import BoostingParams
 from logitlab.features.boosting.training import TrainingRun
-from logitlab.features.boosting.tree.growth import GrownTree, Pruning
 from logitlab.features.boosting.tree.node_view import (
     COVER,
     cover_formula,
     output_formula,
     similarity_formula,
 )
-from logitlab.features.boosting.tree.rules_view import split_words
 from logitlab.kit.blocks import Words
 from logitlab.text import counts
 from logitlab.text.formula import chained, formula
-from logitlab.text.lists import listed
 from logitlab.text.message import NOTHING, Message, say, sentences
 from logitlab.text.numbers import exact
-from logitlab.text.table import Cell, TextTable
-
-MOST_NAMED = 3  # in a sentence; the table has them all
-HISTOGRAM_PRUNING = say(
-    "The histogram search never looks below a weak split, so no strong child can keep one. For"
-    " that, set Split search to exact under More."
-)
-PRUNING_OUTCOMES: dict[Pruning, Message] = {
-    "kept": say("kept"),
-    "spared": say("kept by a strong child"),
-    "pruned": say("pruned"),
-}
 
 
 def stop_reason_with_remarks(run: TrainingRun) -> Message:
@@ -163,49 +148,4 @@ def pruning_total(run: TrainingRun) -> Message:
         gamma=run.fit.params.gamma,
         removed=grown - run.model.splits_kept,
         grown=grown,
-    )
-
-
-def _bottom_up(tree: GrownTree) -> list[int]:
-    """The splits, in the order in which pruning tests them."""
-    return sorted(tree.rules, key=lambda node: -tree.nodes["depth"][node])
-
-
-def pruning_words(tree: GrownTree) -> Message:
-    def splits(outcome: Pruning) -> list[Message]:
-        nodes = (node for node in _bottom_up(tree) if tree.pruning(node) == outcome)
-        return [split_words(tree, node) for node in nodes]
-
-    gamma = tree.params.gamma
-    if pruned := splits("pruned"):
-        removed = say(
-            "In this tree γ = {gamma:g} removes {splits} of {grown}: {rules}.",
-            gamma=gamma,
-            splits=counts.splits(len(pruned)),
-            grown=len(tree.rules),
-            rules=listed(pruned, MOST_NAMED),
-        )
-    else:
-        removed = say("γ = {gamma:g} removes no split from this tree.", gamma=gamma)
-    if spared := splits("spared"):
-        return sentences(
-            removed,
-            say("Weak, but kept by a strong child: {rules}.", rules=listed(spared, MOST_NAMED)),
-        )
-    return removed
-
-
-def pruning_table(tree: GrownTree) -> TextTable:
-    rows: list[list[Cell]] = [
-        [
-            node,
-            split_words(tree, node),
-            exact(tree.nodes["gain"][node]),
-            exact(tree.gain_over_gamma(node)),
-            PRUNING_OUTCOMES[tree.pruning(node)],
-        ]
-        for node in _bottom_up(tree)
-    ]
-    return TextTable(
-        [say("Node"), say("Split"), say("Gain"), say("Gain − γ"), say("Outcome")], rows
     )

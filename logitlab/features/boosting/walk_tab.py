@@ -7,33 +7,30 @@ from itertools import product
 
 import numpy as np
 
-from logitlab.features.boosting.controls_view import (
-    TREE_SETTINGS,
-    round_and_class_controls,
-    shown_growth,
-    shown_round,
-)
-from logitlab.features.boosting.ensemble_tab import shown_costs
-from logitlab.features.boosting.rounds_figure import rounds_figure
-from logitlab.features.boosting.row import RowSum, row_sum, tree_waterfall
+from logitlab.features.boosting.ensemble_tab import rounds_figure, shown_costs
+from logitlab.features.boosting.row_sum import RowSum, row_sum, tree_waterfall
 from logitlab.features.boosting.row_tab import sum_table
 from logitlab.features.boosting.settings import MAIN_BOOSTING, MORE_BOOSTING, NODE, ROUND, WALK
 from logitlab.features.boosting.training import trees_of
 from logitlab.features.boosting.tree.diagram_view import (
+    TREE_SETTINGS,
     Stage,
     diagram_key,
     navigation_hints,
     node_menu,
     path_figure,
+    round_and_class_controls,
+    shown_growth,
     shown_node,
+    shown_round,
     tree_chart,
 )
 from logitlab.features.boosting.tree.growth import Growth, residuals_of
-from logitlab.features.boosting.tree.named import checked_on_rows
+from logitlab.features.boosting.tree.named_tree import checked_on_rows
 from logitlab.features.boosting.tree.node_figure import gain_figures, residuals_figure
 from logitlab.features.boosting.tree.node_view import MOST_WRITTEN_OUT, cover_formula, sample_note
 from logitlab.features.boosting.tree.rules_view import level_tick, route_to, rule_words
-from logitlab.features.boosting.tree.splits import SplitReport, split_report
+from logitlab.features.boosting.tree.split_report import SplitReport, split_report
 from logitlab.features.boosting.walk_view import STEPS
 from logitlab.features.one_row.row_view import class_waterfall
 from logitlab.features.one_row.value_slider import SlidingValue, sliding_value, value_slider

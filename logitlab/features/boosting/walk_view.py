@@ -5,12 +5,7 @@ from dataclasses import dataclass, replace
 
 from core.arrays import Floats
 from logitlab.features.boosting.training import cost_curves
-from logitlab.features.boosting.training_view import (
-    HISTOGRAM_PRUNING,
-    pruning_table,
-    pruning_words,
-    stop_reason_with_remarks,
-)
+from logitlab.features.boosting.training_view import stop_reason_with_remarks
 from logitlab.features.boosting.tree.growth import Growth, Residuals, update_of
 from logitlab.features.boosting.tree.node_view import (
     candidates_table,
@@ -21,9 +16,14 @@ from logitlab.features.boosting.tree.node_view import (
     similarity_formula,
     weight_column,
 )
+from logitlab.features.boosting.tree.reasons_view import (
+    HISTOGRAM_PRUNING,
+    pruning_table,
+    pruning_words,
+    verdict,
+)
 from logitlab.features.boosting.tree.rules_view import route_to, rule_words, split_words
-from logitlab.features.boosting.tree.splits import GainCurve, split_report
-from logitlab.features.boosting.tree.verdict_view import verdict
+from logitlab.features.boosting.tree.split_report import GainCurve, split_report
 from logitlab.text import counts
 from logitlab.text.lists import quoted
 from logitlab.text.message import NOTHING, Message, Phrase, say, say_count, sentences

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from logitlab.features.boosting.controls_view import more_controls
+from logitlab.features.boosting.page import more_controls
 from logitlab.features.boosting.page_model_view import fitted_trees
 from logitlab.features.boosting.settings import (
     MAIN_BOOSTING,

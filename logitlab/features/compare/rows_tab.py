@@ -3,10 +3,14 @@
 from collections.abc import Iterator, Mapping
 from functools import partial
 
-from logitlab.features.boosting.row import shap_waterfall
+import numpy as np
+import plotly.graph_objects as go
+
+from logitlab.features.boosting.row_sum import shap_waterfall
 from logitlab.features.boosting.row_tab import TREE_SHAP_NOTE, log_odds_scale
 from logitlab.features.boosting.training import trees_of
 from logitlab.features.compare.comparison import (
+    KINDS,
     Dispute,
     Gaps,
     ModelKind,
@@ -14,7 +18,7 @@ from logitlab.features.compare.comparison import (
     dispute_over,
     gaps_between,
 )
-from logitlab.features.compare.comparison_figure import MODEL_TITLES, agreement_figure, on_one_scale
+from logitlab.features.evaluation.evaluation_figure import UNIT, diagonal
 from logitlab.features.evaluation.scores_view import how_scored, on_release
 from logitlab.features.linear.model import linear_of
 from logitlab.features.linear.row import from_average_row
@@ -31,6 +35,7 @@ from logitlab.features.one_row.row_view import (
 from logitlab.features.one_row.waterfall import Waterfall
 from logitlab.kit import settings as S
 from logitlab.kit.blocks import Block, Charts, Click, Words
+from logitlab.kit.charts.theme import axis, class_colour, class_shape, dots, figure, hover, xy
 from logitlab.kit.controls import Control
 from logitlab.kit.menus import class_menu
 from logitlab.kit.page import PREDICT, Tab
@@ -43,9 +48,50 @@ from logitlab.text.message import NOTHING, Message, Phrase, say, sentences, verb
 from logitlab.text.numbers import number, percent
 from logitlab.text.table import Cell, TextTable
 
+MODEL_TITLES: dict[ModelKind, Message] = {
+    "linear": say("Linear model"),
+    "trees": say("Boosted trees"),
+}
+
+
 FEATURES_SHOWN = 8
 DISAGREEMENTS = say("Disagreements")
 REFITS_NOTE = say("These probabilities are the refits', so they differ from those under “One row”.")
+
+
+def agreement_figure(data: Dataset, gaps: Gaps, title: Message) -> go.Figure:
+    words = say(
+        "Row {number}: {linear} against {trees}",
+        number="%{customdata}",
+        linear="%{x:.1%}",
+        trees="%{y:.1%}",
+    )
+    p, y, row_numbers = (
+        np.array([gaps.linear, gaps.trees]),
+        gaps.rows.y,
+        data.row_numbers[gaps.rows.places],
+    )
+    points = [
+        dots(
+            *xy(p[:, y == k]),
+            name,
+            class_colour(number),
+            symbol=class_shape(number),
+            size=7,
+            customdata=row_numbers[y == k],
+            hovertemplate=hover(words),
+        )
+        for k, (name, number) in enumerate(zip(data.titles, data.class_numbers, strict=True))
+    ]
+    across, up = (axis(MODEL_TITLES[kind], range=UNIT) for kind in KINDS)
+    return figure([diagonal(), *points], across, up, title)
+
+
+def on_one_scale(figures: list[go.Figure]) -> list[go.Figure]:
+    lows, highs = zip(*(each.layout.xaxis.range for each in figures), strict=True)
+    for each in figures:
+        each.layout.xaxis.range = [min(lows), max(highs)]
+    return figures
 
 
 def explain_dispute(study: Study, click: Click) -> Changes:

@@ -3,17 +3,19 @@
 from collections.abc import Mapping
 from functools import partial
 
+import plotly.graph_objects as go
+
 from logitlab.errors import DataError
 from logitlab.features.boosting.training import TrainingRun, run_of
 from logitlab.features.compare.comparison import (
+    KINDS,
     Difference,
     Measure,
     compared_models,
     differences_of,
 )
-from logitlab.features.compare.comparison_figure import MEASURES, MODEL_TITLES, difference_figure
-from logitlab.features.compare.rows_tab import explain_dispute
-from logitlab.features.evaluation.evaluation_figure import curve_figures
+from logitlab.features.compare.rows_tab import MODEL_TITLES, explain_dispute
+from logitlab.features.evaluation.evaluation_figure import MODEL_LOOKS, curve_figures
 from logitlab.features.evaluation.evaluation_tab import CURVE_FIGURES, curve_cells, with_interval
 from logitlab.features.evaluation.judging_view import (
     JUDGING,
@@ -38,6 +40,7 @@ from logitlab.features.surface.surface_view import (
 )
 from logitlab.kit import settings as S
 from logitlab.kit.blocks import THREE_ABREAST, Block, Charts, OnlyOffline, Words
+from logitlab.kit.charts.theme import MUTED, axis, dots, figure, line, named_axis
 from logitlab.kit.menus import class_menu, threshold
 from logitlab.kit.page import Tab
 from logitlab.kit.study import Study
@@ -47,7 +50,34 @@ from logitlab.text.message import Message, say, sentences
 from logitlab.text.numbers import fixed, number
 from logitlab.text.table import Cell, TextTable
 
+MEASURES: dict[Measure, Message] = {
+    "log loss": say("Log loss"),
+    "Brier score": say("Brier score"),
+    "ROC area": say("ROC area"),
+    "accuracy": say("Accuracy"),
+}
+
+
 CANNOT_COMPARE = say("Too few rows or groups are held out to compare the models.")
+
+
+def difference_figure(differences: Mapping[Measure, Difference], title: Message) -> go.Figure:
+    """Each measure's paired difference with its interval, in the winner's colour."""
+    looks = dict(zip(KINDS, MODEL_LOOKS, strict=True))
+    traces, reach = [], 0.01
+    for place, each in enumerate(differences.values()):
+        colour, symbol = looks[each.winner] if each.winner else (MUTED, "diamond")
+        ends = each.gain.interval or (each.gain.value, each.gain.value)
+        reach = max(reach, *map(abs, ends))
+        traces += [
+            line(ends, [place, place], colour=colour, width=2.5, hoverinfo="skip"),
+            dots([each.gain.value], [place], colour=colour, symbol=symbol, hoverinfo="x"),
+        ]
+    span = [len(differences) - 0.5, -0.5]
+    even = line([0, 0], span, colour=MUTED, dash="dot", width=1, hoverinfo="skip")
+    across = axis(say("← linear model better · trees better →"), range=[-1.1 * reach, 1.1 * reach])
+    names = named_axis(say("Score"), [MEASURES[each] for each in differences], 110, range=span)
+    return figure([even, *traces], across, names, title, height=320)
 
 
 def _surfaces(study: Study) -> list[Block]:

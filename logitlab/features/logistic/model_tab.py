@@ -18,7 +18,7 @@ from logitlab.features.linear.settings import LAM, VIEW
 from logitlab.features.one_row.row_view import explain_row
 from logitlab.features.surface.controls_view import surface_controls
 from logitlab.features.surface.outlines import knots
-from logitlab.features.surface.plane_figure import plane_axes, probability_title, sizes_by_count
+from logitlab.features.surface.surface_figure import plane_axes, probability_title, sizes_by_count
 from logitlab.features.surface.surface_view import model_surface, surface_caption
 from logitlab.kit.blocks import Block, Charts, Folded, Words
 from logitlab.kit.charts.labels import plain

@@ -27,8 +27,13 @@ from logitlab.features.one_row.picker_view import row_picker
 from logitlab.features.one_row.picking import PickedRow, nearest_row, picked_row
 from logitlab.features.one_row.row_view import ROW_SETTINGS, pick_point, row_words
 from logitlab.features.surface.controls_view import surface_controls
-from logitlab.features.surface.plane_figure import plane_axes, point_traces
-from logitlab.features.surface.surface_figure import chosen_point, region, surface_figure
+from logitlab.features.surface.surface_figure import (
+    chosen_point,
+    plane_axes,
+    point_traces,
+    region,
+    surface_figure,
+)
 from logitlab.features.surface.surface_view import (
     disagreement_sentence,
     model_surface,

@@ -1,16 +1,19 @@
 """One row: what a click on it does, and saying which it is."""
 
+from collections.abc import Sequence
+
+import numpy as np
 import plotly.graph_objects as go
 
 from core.arrays import Floats
 from logitlab.features.one_row.picking import PickedRow, typed_setting_with
 from logitlab.features.one_row.waterfall import Waterfall, labelled_value
-from logitlab.features.one_row.waterfall_figure import waterfall_figure
 from logitlab.features.scoring.list_view import MOST_COLUMNS
 from logitlab.features.scoring.new_file import new_table
 from logitlab.kit import settings as S
 from logitlab.kit.blocks import Block, Click, Words
-from logitlab.kit.charts.theme import leanings
+from logitlab.kit.charts.bars import bar_trace, padded, rows_figure
+from logitlab.kit.charts.theme import ACCENT, MUTED, leanings
 from logitlab.kit.setting_types import Changes
 from logitlab.kit.study import AnyStudy, Study
 from logitlab.preparing.dataset import Dataset, Observations
@@ -26,6 +29,32 @@ NO_NEW_ROW = say(
     "A row of a new file was asked for, but no file that this model can score is here, so this row"
     " is from the model's own data."
 )
+
+
+def waterfall_figure(
+    waterfall: Waterfall, falling: str, rising: str, x: Phrase, title: Phrase
+) -> go.Figure:
+    """Steps take the colour of the class that they favour."""
+    names = [waterfall.start_name, *(name for name, _ in waterfall.steps), say("Total")]
+    steps = [amount for _, amount in waterfall.steps]
+    ends = np.cumsum([waterfall.start, *steps]).tolist()
+    colours = [MUTED, *(rising if step > 0 else falling for step in steps), ACCENT]
+    texts = [
+        number(waterfall.start, 3),
+        *(f"+{number(step, 3)}" if step > 0 else number(step, 3) for step in steps),
+        number(waterfall.total, 4),
+    ]
+    lengths = [waterfall.start, *steps, waterfall.total]
+    bars = bar_trace(names, lengths, colours, texts, base=[0, *ends[:-1], 0])
+    span = _with_labels([*ends, waterfall.total], lengths)
+    return rows_figure([bars], names, padded(ends, x) | {"range": span}, say("Step"), title)
+
+
+def _with_labels(ends: Sequence[float], lengths: Sequence[float]) -> list[float]:
+    """A phone has room to spare only on the sides to which labels point."""
+    room = 0.45 * (max(0, *ends) - min(0, *ends)) or 1
+    tips = [end + (-room if way < 0 else room) for end, way in zip(ends, lengths, strict=True)]
+    return [min(0, *ends, *tips) - room / 10, max(0, *ends, *tips) + room / 10]
 
 
 def pick_point(study: Study, click: Click) -> Changes:

@@ -6,32 +6,234 @@ from typing import Any
 import numpy as np
 import plotly.graph_objects as go
 
-from core.arrays import Bools, Floats
+from core.arrays import Bools, Floats, Ints
+from core.cases import Counts, counts_at
 from logitlab.features.surface.outlines import boundary_lines
-from logitlab.features.surface.plane_figure import plane_axes, point_traces, probability_title
-from logitlab.kit.charts.labels import plain
+from logitlab.features.surface.tiles import Tile
+from logitlab.kit.charts.labels import plain, text_width
 from logitlab.kit.charts.theme import (
     ACCENT,
+    CLEAR,
     INK,
     LEGEND,
+    MUTED,
+    OPEN,
     Trace,
+    axis,
     class_colour,
+    class_shape,
     dots,
     faded,
     figure,
     flowing,
     hover,
     line,
+    named_axis,
     rule,
     xy,
 )
 from logitlab.kit.plane import Axis, Plane
-from logitlab.text.message import Phrase, say
+from logitlab.text import counts
+from logitlab.text.message import Message, Phrase, say, verbatim
+
+TILE_TEXT_Y = 1.2  # with one feature, above the curves
+
+
+POINT_SIZES = ((30, 11), (250, 7), (np.inf, 6))  # for up to so many points, in pixels
+SMALLEST_POINT, LARGEST_POINT = 4, 28
+
+
+TILE_TEXT_OFFSET, TILE_TEXT_HEIGHT = (
+    0.3,
+    0.4,
+)  # of a tile's height: the figures' centre above its own, and their room
+LINE_HEIGHT = 1.25
+MOST_HOVERED = 6
+
 
 DEEPEST_SHADE = 0.5
 
 
 CURVE_POINTS = 300
+
+
+def plane_axes(plane: Plane) -> tuple[dict[str, Any], dict[str, Any]]:
+    if len(plane.axes) == 2:
+        return _axis(plane.axes[0]), _axis(plane.axes[1])
+    top = TILE_TEXT_Y + 0.16 if plane.is_tiled else 1.08
+    return _axis(plane.axes[0]), axis(
+        probability_title(plane), range=[-0.14, top], tickvals=[0, 0.25, 0.5, 0.75, 1]
+    )
+
+
+def probability_title(plane: Plane) -> Message:
+    if len(plane.classes) == 2:
+        return say("Probability of {label}", label=plane.classes[1])
+    return say("Probability")
+
+
+def _axis(along: Axis) -> dict[str, Any]:
+    if along.labels:
+        return named_axis(along.name, along.labels, 110, range=along.limits)
+    ticks = {"tickvals": along.ticks} if along.ticks else {}
+    return axis(along.name, range=along.limits, showgrid=False, **ticks)
+
+
+def _point_positions(plane: Plane) -> tuple[Floats, Floats]:
+    if len(plane.axes) == 2:
+        return plane.points[0], plane.points[1]
+    last = len(plane.classes) - 1
+    return plane.points[0], plane.y.astype(float) if last == 1 else -0.03 - 0.08 * plane.y / last
+
+
+def point_traces(plane: Plane, wrong: Bools | None = None) -> list[Trace]:
+    x, y = _point_positions(plane)
+    size = next(size for most, size in POINT_SIZES if len(x) <= most)
+    sizes = None if plane.counts is None else sizes_by_count(plane.counts, size)
+    order = np.argsort(plane.is_test, kind="stable")  # the legend shows a trace's first point
+    traces = []
+    for k, (name, number) in enumerate(zip(plane.classes, plane.class_numbers, strict=True)):
+        own = order[plane.y[order] == k]
+        if not len(own):
+            traces.append(_legend_entry(name, class_colour(number), class_shape(number)))
+            continue
+        symbols = class_shape(number) + OPEN * plane.is_test[own]
+        traces.append(
+            dots(
+                x[own],
+                y[own],
+                name,
+                class_colour(number),
+                symbol=symbols.tolist(),
+                size=size if sizes is None else sizes[own],
+                legendrank=k,
+                customdata=plane.row_numbers[own],
+                **_point_hover(name, counts_at(plane.counts, own)),
+            )
+        )
+    if plane.is_test.any():
+        traces.append(_legend_entry(say("test row"), MUTED, "circle-open"))
+    if wrong is not None:
+        traces.append(
+            _misclassified_rings(
+                x[wrong], y[wrong], size if sizes is None else np.append(size, sizes[wrong])
+            )
+        )
+    return traces
+
+
+def sizes_by_count(counts: Ints, usual: float) -> Floats:
+    """Areas go by count, down to the smallest that can be seen."""
+    if not len(counts):
+        return np.empty(0)
+    sizes = 1.3 * usual * np.sqrt(counts / counts.mean())
+    return np.asarray(
+        np.maximum(sizes * min(1, LARGEST_POINT / sizes.max()), SMALLEST_POINT).round(1)
+    )
+
+
+def _point_hover(name: Phrase, counts: Counts) -> Trace:
+    values = {"number": "%{customdata}", "label": plain(name)}
+    if counts is None:
+        return {"hovertemplate": hover(say("Row {number}: {label}", **values))}
+    row = say("Row {number}: {label} × {count}", count="%{hovertext}", **values)
+    return {"hovertemplate": hover(row), "hovertext": [f"{count:,}" for count in counts.tolist()]}
+
+
+def _misclassified_rings(x: Floats, y: Floats, size: float | Floats) -> Trace:
+    """Around points, whose own shapes stay clear. There even if empty, so the legend stays put."""
+    look = {
+        "symbol": "circle-open",
+        "size": size + 8,
+        "color": INK,
+        "opacity": 0.6,
+        "line": {"width": 1},
+    }
+    x, y = np.append(np.nan, x), np.append(np.nan, y)
+    return dots(x, y, say("misclassified"), marker=look, hoverinfo="skip")
+
+
+def _legend_entry(name: Phrase, colour: str, symbol: str | int) -> Trace:
+    return dots([None], [None], name, colour, symbol=symbol, hoverinfo="skip")
+
+
+def tile_traces(plane: Plane, tiles: Sequence[Tile]) -> list[Trace]:
+    """The same figures in ever less room; web/labels.js shows the first form that fits."""
+    if not tiles:
+        return []
+    x, y = _tile_places(plane, tiles)
+    forms = zip(*(_tile_texts(plane, tile) for tile in tiles), strict=True)
+    wide, tall, short = forms
+    sized = ((wide, 13), (wide, 11), (tall, 11), (short, 11), (short, 9))
+    printed = [
+        {
+            "type": "scatter",
+            "mode": "text",
+            "x": x,
+            "y": y,
+            "text": ["<br>".join(map(plain, lines)) for lines in labels],
+            "textfont": {"size": size, "color": INK},
+            "meta": {"needs": _room_needed(plane, labels, size)},
+            "showlegend": False,
+            "hoverinfo": "skip",
+        }
+        for labels, size in sized
+    ]
+    details = [_tile_hover(plane, tile) for tile in tiles]
+    return [
+        *printed,
+        dots(x, y, colour=CLEAR, size=24, text=details, hovertemplate=hover("%{text}")),
+    ]
+
+
+def _tile_places(plane: Plane, tiles: Sequence[Tile]) -> tuple[list[float], list[float]]:
+    across = [tile.place[0] for tile in tiles]
+    if len(plane.axes) == 1:
+        return across, [TILE_TEXT_Y] * len(tiles)
+    return across, [tile.place[1] + TILE_TEXT_OFFSET * plane.axes[1].tile_size for tile in tiles]
+
+
+def _rate(share: float) -> str:
+    """0% and 100% are kept for none and all."""
+    if 0 < share <= 0.005:
+        return "<1%"
+    return ">99%" if 0.995 <= share < 1 else f"{share:.0%}"
+
+
+def _tile_texts(plane: Plane, tile: Tile) -> list[list[Phrase]]:
+    """Wide, tall and short, line by line."""
+    observed, model = _rate(tile.observed[tile.label]), _rate(tile.modelled[tile.label])
+    rows = counts.rows(tile.rows)
+    both = say("observed {observed}, model {model}", observed=observed, model=model)
+    apart = [say("observed {rate}", rate=observed), say("model {rate}", rate=model)]
+    brief = verbatim("{observed} / {model}", observed=observed, model=model)
+    if len(plane.classes) == 2:
+        return [[both, rows], [*apart, rows], [brief, rows]]
+    name = plane.classes[tile.label]
+    return [[name, both, rows], [name, *apart, rows], [name, brief, rows]]
+
+
+def _room_needed(plane: Plane, labels: Sequence[Sequence[Phrase]], size: int) -> list[int]:
+    """The plot's width and height, in pixels. Rounded up, so that they seldom change."""
+    longest = max((str(line) for lines in labels for line in lines), key=len)
+    width, height = text_width(longest, size), LINE_HEIGHT * size * len(labels[0])
+    across, *up = (float(np.ptp(axis.limits)) / axis.tile_size for axis in plane.axes)
+    bands = up[0] / TILE_TEXT_HEIGHT if up else 5
+    return [int(10 * np.ceil(width / 10) * across), int(height * bands)]
+
+
+def _tile_hover(plane: Plane, tile: Tile) -> str:
+    commonest = np.argsort(-tile.observed, kind="stable")[:MOST_HOVERED]
+    lines = [
+        say(
+            "{label}: observed {observed:.1%}, model {model:.1%}",
+            label=plane.classes[k],
+            observed=tile.observed[k],
+            model=tile.modelled[k],
+        )
+        for k in ([1] if len(plane.classes) == 2 else commonest)
+    ]
+    return "<br>".join(plain(line, 420) for line in [counts.rows(tile.rows), *lines])
 
 
 def _heatmap(plane: Plane, cells: Floats, **more: Any) -> Trace:

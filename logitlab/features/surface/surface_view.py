@@ -8,8 +8,7 @@ from logitlab.features.evaluation.scores import disagreeing_rows
 from logitlab.features.evaluation.scores_view import WAITING, is_waiting
 from logitlab.features.surface.controls_view import class_to_add
 from logitlab.features.surface.outlines import plane_cut_by
-from logitlab.features.surface.plane_figure import tile_traces
-from logitlab.features.surface.surface_figure import surface_figure
+from logitlab.features.surface.surface_figure import surface_figure, tile_traces
 from logitlab.features.surface.tiles import tiles_of
 from logitlab.kit.charts.theme import Trace
 from logitlab.kit.model import Model

@@ -9,10 +9,10 @@ from logitlab.errors import DataError
 from logitlab.features.setup.counts_view import counting_controls
 from logitlab.features.setup.sampling_view import sampling_controls
 from logitlab.features.setup.shaping_view import shaping_fold, target_controls
-from logitlab.features.trained.columns import goes_by_position
-from logitlab.features.trained.labels import best_class_order, likely_target
-from logitlab.features.trained.model import trained_of
+from logitlab.features.trained.column_matching import goes_by_position
+from logitlab.features.trained.matched_data import best_class_order, likely_target
 from logitlab.features.trained.settings import MATCHING
+from logitlab.features.trained.trained_trees import trained_of
 from logitlab.kit import settings as S
 from logitlab.kit.controls import (
     Bound,

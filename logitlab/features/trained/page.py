@@ -13,20 +13,23 @@ from logitlab.features.evaluation.evaluation_tab import evaluation_tab
 from logitlab.features.scoring.predictions_tab import predictions_tab
 from logitlab.features.trained.file.document import looks_like_model
 from logitlab.features.trained.matching_view import matching_controls, trained_offers
-from logitlab.features.trained.model import TrainedTrees, contents_of, summary_of, trained_of
-from logitlab.features.trained.model_tab import (
+from logitlab.features.trained.replay import Replay
+from logitlab.features.trained.replay_view import replay_in, replay_words, score_caveat
+from logitlab.features.trained.settings import ALL_ROUNDS, MATCHING
+from logitlab.features.trained.trained_model_tab import (
     MODEL_TAB,
     ROUNDS_TAB,
     missing_data_note,
-    replay_in,
-    score_caveat,
     size_sentence,
 )
-from logitlab.features.trained.replay import Replay
-from logitlab.features.trained.replay_view import replay_words
-from logitlab.features.trained.settings import ALL_ROUNDS, MATCHING
-from logitlab.features.trained.study import table_for, trained_study
-from logitlab.features.trained.tree_tab import TREE_TAB
+from logitlab.features.trained.trained_study import table_for, trained_study
+from logitlab.features.trained.trained_tree_tab import TREE_TAB
+from logitlab.features.trained.trained_trees import (
+    TrainedTrees,
+    contents_of,
+    summary_of,
+    trained_of,
+)
 from logitlab.kit import settings as S
 from logitlab.kit.blocks import Block, Words
 from logitlab.kit.controls import Control, Offer

@@ -20,8 +20,8 @@ from core.cases import times
 from core.linear.losses import targets_for
 from logitlab.features.boosting.model import BoostedModel, costs_by_round
 from logitlab.features.boosting.training import TrainingRun, TreeOptions, TreeRows
-from logitlab.features.trained.file.contents import TrainedFile
-from logitlab.features.trained.model import check_replaying
+from logitlab.features.trained.file.read import TrainedFile
+from logitlab.features.trained.trained_trees import check_replaying
 from logitlab.limits import jobs
 from logitlab.limits.cache import cached
 from logitlab.preparing.dataset import Dataset

@@ -1,7 +1,9 @@
 """What replaying an opened model on rows showed, and why its nodes are as they are."""
 
 from core.boosting.replay import Recovered
-from logitlab.features.trained.replay import Obstacle, Replay
+from logitlab.features.trained.replay import Obstacle, Replay, RowMatch, replay_of
+from logitlab.features.trained.trained_trees import trained_of
+from logitlab.kit.study import AnyStudy, Study
 from logitlab.text.message import NOTHING, Message, say, sentences
 from logitlab.text.numbers import number, percent
 
@@ -26,6 +28,19 @@ NO_ARITHMETIC: dict[Obstacle, Message] = {
     "other leaves": say(
         "No η, λ and α give its leaves from this target, so no arithmetic is shown. The classes may"
         " be in another order, or it had monotone constraints or a changing learning rate."
+    ),
+}
+
+
+SCORE_CAVEATS: dict[RowMatch, Message] = {
+    "training": say("The model learnt from these very rows, so new ones may do worse."),
+    "part": say(
+        "The figures are for these rows. The model may have learnt from some of them, so new ones"
+        " may do worse."
+    ),
+    "other": say(
+        "The figures are for these rows. The model's file cannot tell whether it learnt from any"
+        " of them."
     ),
 }
 
@@ -74,3 +89,23 @@ def _recovered(found: Recovered) -> Message:
         " leaf and gain.",
         **values,
     )
+
+
+def replay_in(study: Study) -> Replay:
+    """It needs a target."""
+    model = trained_of(study)
+    return replay_of(model.contents, model, study.data)
+
+
+def replay_summary(study: AnyStudy) -> Message:
+    if isinstance(study, Study):
+        return replay_words(replay_in(study))
+    return say(
+        "With its training rows and their target, each node also gets its residuals, its"
+        " similarity and the splits that lost."
+    )
+
+
+def score_caveat(study: Study) -> Message:
+    """What scores on them are worth."""
+    return SCORE_CAVEATS[replay_in(study).rows]

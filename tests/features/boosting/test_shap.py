@@ -9,7 +9,7 @@ from logitlab.errors import DataError
 from logitlab.export.report import report_html
 from logitlab.features.boosting import shap
 from logitlab.features.boosting import shap as shap_importance
-from logitlab.features.boosting.row import shap_waterfall
+from logitlab.features.boosting.row_sum import shap_waterfall
 from logitlab.features.boosting.shap import ShapSample, clearest_reversal, shap_sample, shap_values
 from logitlab.features.boosting.training import trees_of
 from logitlab.features.compare.comparison import both_swarms

@@ -11,10 +11,10 @@ from logitlab.errors import DataError
 from logitlab.features.boosting import training
 from logitlab.features.boosting.importance_tab import importance_blocks
 from logitlab.features.boosting.model import BoostedModel, importance
-from logitlab.features.boosting.row import row_sum, shap_waterfall, tree_waterfall
+from logitlab.features.boosting.row_sum import row_sum, shap_waterfall, tree_waterfall
 from logitlab.features.boosting.training import run_of, trees_of
 from logitlab.features.boosting.tree.diagram_view import boxes_of
-from logitlab.features.boosting.tree.named import named_tree
+from logitlab.features.boosting.tree.named_tree import named_tree
 from logitlab.features.boosting.tree.rules_view import route_to
 from logitlab.features.linear.model import linear_of
 from logitlab.features.linear.row import from_average_row

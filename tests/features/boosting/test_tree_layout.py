@@ -9,7 +9,7 @@ from logitlab.features.boosting.tree.diagram_figure import Overview, layouts_of
 from logitlab.features.boosting.tree.diagram_layout import BOLD, FONT, cut_to, top_down
 from logitlab.features.boosting.tree.diagram_view import boxes_of, overview_nodes, tree_chart
 from logitlab.features.boosting.tree.growth import Growth
-from logitlab.features.boosting.tree.named import named_tree
+from logitlab.features.boosting.tree.named_tree import named_tree
 from logitlab.features.boosting.tree.rules_view import rounded
 from logitlab.kit.blocks import Click, charts_in
 from logitlab.kit.charts.labels import text_width

@@ -3,7 +3,7 @@ import pytest
 
 from logitlab.features.boosting.training import run_of
 from logitlab.features.boosting.tree.growth import Growth
-from logitlab.features.boosting.tree.named import region_of
+from logitlab.features.boosting.tree.named_tree import region_of
 from tests.helpers import csv_of, passengers, study, view, words
 
 

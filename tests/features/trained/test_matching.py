@@ -10,9 +10,9 @@ import xgboost as xgb
 from core.boosting.xgboost_json import to_xgboost_json
 from logitlab.errors import DataError
 from logitlab.features.boosting.model import BoostedModel
-from logitlab.features.boosting.tree.named import named_tree
+from logitlab.features.boosting.tree.named_tree import named_tree
 from logitlab.features.trained.file.read import read_trained
-from logitlab.features.trained.schema import schema_alone, schema_with
+from logitlab.features.trained.matched_schema import schema_alone, schema_with
 from tests.features.trained.helpers import (
     NUMBERS,
     as_categories,

@@ -9,7 +9,7 @@ from scipy.special import expit, softmax
 
 from logitlab.features.trained.file.document import looks_like_model
 from logitlab.features.trained.file.read import read_trained
-from logitlab.features.trained.schema import schema_with
+from logitlab.features.trained.matched_schema import schema_with
 from tests.features.trained.helpers import (
     NUMBERS,
     as_categories,

@@ -15,7 +15,7 @@ from core.boosting.xgboost_json import to_xgboost_json
 from logitlab.errors import DataError
 from logitlab.features.trained.file.document import looks_like_model
 from logitlab.features.trained.file.read import read_trained
-from logitlab.features.trained.schema import schema_alone
+from logitlab.features.trained.matched_schema import schema_alone
 from tests.features.trained.helpers import NUMBERS, as_categories, classifier, customers, saved
 
 

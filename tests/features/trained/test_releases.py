@@ -9,7 +9,7 @@ from scipy.special import expit
 
 from logitlab.errors import DataError
 from logitlab.features.trained.file.read import read_trained
-from logitlab.features.trained.schema import schema_with
+from logitlab.features.trained.matched_schema import schema_with
 from logitlab.reading.file import read_table
 from tests.features.trained.helpers import assert_equal_probabilities, probabilities
 

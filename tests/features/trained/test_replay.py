@@ -12,8 +12,8 @@ from xgboost.callback import LearningRateScheduler
 from core.boosting.replay import Recovered
 from logitlab.features.boosting.tree.growth import Growth, residuals_of, update_of
 from logitlab.features.boosting.tree.node_view import node_arithmetic
-from logitlab.features.boosting.tree.splits import split_report
-from logitlab.features.boosting.tree.verdict_view import verdict
+from logitlab.features.boosting.tree.reasons_view import verdict
+from logitlab.features.boosting.tree.split_report import split_report
 from logitlab.features.trained.file.read import read_trained
 from logitlab.features.trained.replay import replay_of, replayed_run
 from logitlab.features.trained.replay_view import replay_words

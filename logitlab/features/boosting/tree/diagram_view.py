@@ -7,9 +7,11 @@ from typing import Literal
 
 import plotly.graph_objects as go
 
+from logitlab.errors import DataError
 from logitlab.features.boosting.model import BoostedModel
-from logitlab.features.boosting.settings import NODE
-from logitlab.features.boosting.training_view import PRUNING_OUTCOMES
+from logitlab.features.boosting.settings import NODE, ROUND
+from logitlab.features.boosting.training import run_of, trees_of
+from logitlab.features.boosting.training_view import stop_reason_with_remarks
 from logitlab.features.boosting.tree.diagram_figure import (
     MOST_CLASSES,
     DiagramStyle,
@@ -19,8 +21,9 @@ from logitlab.features.boosting.tree.diagram_figure import (
     tree_figure,
 )
 from logitlab.features.boosting.tree.diagram_layout import Box, Fact
-from logitlab.features.boosting.tree.growth import CountedTree, GrownTree
-from logitlab.features.boosting.tree.named import NamedTree, Rule
+from logitlab.features.boosting.tree.growth import CountedTree, GrownTree, Growth, counted_tree
+from logitlab.features.boosting.tree.named_tree import NamedTree, Rule
+from logitlab.features.boosting.tree.reasons_view import PRUNING_OUTCOMES
 from logitlab.features.boosting.tree.rules_view import (
     answer_words,
     node_label,
@@ -29,16 +32,21 @@ from logitlab.features.boosting.tree.rules_view import (
     route_to,
     split_words,
 )
+from logitlab.kit import settings as S
 from logitlab.kit.blocks import Block, Charts, Click, Folded, Words
 from logitlab.kit.charts.theme import leanings
-from logitlab.kit.controls import Button, Control, Menu, bind
+from logitlab.kit.controls import Button, Control, Menu, Slider, bind
+from logitlab.kit.menus import class_menu
 from logitlab.kit.setting_types import Changes
-from logitlab.kit.study import AnyStudy
+from logitlab.kit.study import AnyStudy, Study
 from logitlab.preparing.dataset import Observations
 from logitlab.text import counts
 from logitlab.text.message import NOTHING, Message, say, sentences
 
 Stage = Literal["grown", "pruned", "finished"]
+
+
+TREE_SETTINGS = (ROUND, S.SHOWN_CLASS)
 
 
 def boxes_of(
@@ -238,3 +246,28 @@ def levels_fold(tree: NamedTree, nodes: Iterable[int], tried: Iterable[Rule] = (
     said = (rest_of_levels(tree.schema, rule) for rule in rules)
     items = [Words(each, "item") for each in dict.fromkeys(said) if each]
     return [Folded(say("The other levels of the shortened rules"), items)] if items else []
+
+
+def shown_round(study: AnyStudy) -> int:
+    """Counted from 0."""
+    if not (rounds := trees_of(study).ensemble.rounds):
+        why = stop_reason_with_remarks(run_of(study)) if isinstance(study, Study) else NOTHING
+        raise DataError(sentences(say("No tree was kept."), why))
+    return min(study.settings[ROUND], rounds) - 1
+
+
+def shown_growth(study: Study) -> Growth:
+    return Growth(run_of(study), shown_round(study), study.shown_class)
+
+
+def shown_tree(study: AnyStudy) -> NamedTree:
+    if isinstance(study, Study) and not study.trained:
+        return shown_growth(study).tree
+    return counted_tree(study.data, trees_of(study), shown_round(study), study.shown_class)
+
+
+def round_and_class_controls(study: AnyStudy) -> Iterator[Control]:
+    shown, rounds = shown_round(study) + 1, trees_of(study).ensemble.rounds
+    if rounds > 1:
+        yield Slider(bind(ROUND, shown), low=1, high=rounds, step=1)
+    yield from class_menu(study)

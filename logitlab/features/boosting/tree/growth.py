@@ -17,7 +17,7 @@ from core.linear.penalties import soft_threshold
 from logitlab.errors import DataError
 from logitlab.features.boosting.model import BoostedModel
 from logitlab.features.boosting.training import TrainingRun
-from logitlab.features.boosting.tree.named import (
+from logitlab.features.boosting.tree.named_tree import (
     NamedTree,
     checked_on_rows,
     goes_with_blanks,

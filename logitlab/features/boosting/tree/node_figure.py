@@ -7,8 +7,8 @@ import plotly.graph_objects as go
 
 from core.arrays import Floats
 from logitlab.features.boosting.tree.growth import Residuals
-from logitlab.features.boosting.tree.named import AxisIntervals, Region, Rule
-from logitlab.features.boosting.tree.splits import GainCurve
+from logitlab.features.boosting.tree.named_tree import AxisIntervals, Region, Rule
+from logitlab.features.boosting.tree.split_report import GainCurve
 from logitlab.features.evaluation.scores import thinned
 from logitlab.kit.charts.labels import in_two_lines
 from logitlab.kit.charts.theme import (

@@ -7,7 +7,7 @@ from core.boosting.params import BoostingParams
 from logitlab.features.boosting.training import TrainingRun
 from logitlab.features.boosting.tree.growth import GrownTree, Growth, Residuals
 from logitlab.features.boosting.tree.rules_view import ANSWERS, rule_words
-from logitlab.features.boosting.tree.splits import Candidate, Outcome, SplitReport
+from logitlab.features.boosting.tree.split_report import Candidate, Outcome, SplitReport
 from logitlab.kit.blocks import Words
 from logitlab.preparing.schema import Schema
 from logitlab.text import counts

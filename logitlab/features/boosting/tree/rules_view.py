@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from logitlab.features.boosting.tree.named import Answer, NamedTree, Rule
+from logitlab.features.boosting.tree.named_tree import Answer, NamedTree, Rule
 from logitlab.preparing.schema import Schema
 from logitlab.text.lists import joined, listed
 from logitlab.text.message import NOTHING, Message, say, strung, verbatim, with_minus

@@ -4,29 +4,22 @@ from collections.abc import Iterator
 from functools import partial
 
 from core.arrays import Ints
-from logitlab.features.boosting.controls_view import (
-    TREE_SETTINGS,
-    round_and_class_controls,
-    shown_growth,
-)
 from logitlab.features.boosting.settings import NODE, SPLIT_FEATURE
 from logitlab.features.boosting.training import TrainingRun
-from logitlab.features.boosting.training_view import (
-    HISTOGRAM_PRUNING,
-    pruning_table,
-    pruning_total,
-    pruning_words,
-)
+from logitlab.features.boosting.training_view import pruning_total
 from logitlab.features.boosting.tree.diagram_view import (
+    TREE_SETTINGS,
     diagram_key,
     levels_fold,
     navigation_hints,
     node_controls,
+    round_and_class_controls,
+    shown_growth,
     shown_node,
     tree_chart,
 )
 from logitlab.features.boosting.tree.growth import GrownTree, Growth, residuals_of
-from logitlab.features.boosting.tree.named import Region, region_of
+from logitlab.features.boosting.tree.named_tree import Region, region_of
 from logitlab.features.boosting.tree.node_figure import (
     as_thumbnail,
     gain_figures,
@@ -39,9 +32,14 @@ from logitlab.features.boosting.tree.node_view import (
     residuals_table,
     sample_note,
 )
+from logitlab.features.boosting.tree.reasons_view import (
+    HISTOGRAM_PRUNING,
+    pruning_table,
+    pruning_words,
+    reasons,
+)
 from logitlab.features.boosting.tree.rules_view import level_tick, rounded, route_to
-from logitlab.features.boosting.tree.splits import SplitReport, split_report
-from logitlab.features.boosting.tree.verdict_view import reasons
+from logitlab.features.boosting.tree.split_report import SplitReport, split_report
 from logitlab.features.surface.controls_view import axis_menus, row_editing_fold
 from logitlab.features.surface.surface_view import model_surface, surface_caption
 from logitlab.kit.blocks import THREE_ABREAST, Beside, Block, Charts, Folded, Words

@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow.compute as pc
 
 from logitlab.errors import DataError
-from logitlab.features.trained.columns import (
+from logitlab.features.trained.column_matching import (
     BLANK_DUMMIES,
     ColumnSource,
     SpeltFeature,
@@ -17,7 +17,7 @@ from logitlab.features.trained.columns import (
     sources_by_name,
     sources_by_position,
 )
-from logitlab.features.trained.file.contents import Categories, TrainedFile
+from logitlab.features.trained.file.read import Categories, TrainedFile
 from logitlab.preparing.feature import Feature
 from logitlab.preparing.pooling import BLANK, OTHER
 from logitlab.preparing.schema import Schema

@@ -12,7 +12,7 @@ import pyarrow.compute as pc
 
 from core.arrays import Floats
 from logitlab.errors import DataError
-from logitlab.features.trained.file.contents import TrainedFile
+from logitlab.features.trained.file.read import TrainedFile
 from logitlab.preparing.feature import Feature
 from logitlab.reading.column import Column
 from logitlab.reading.labels import LabelKey, key_of_cell, label_key

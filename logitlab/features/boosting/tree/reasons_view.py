@@ -3,12 +3,25 @@
 from collections.abc import Iterator
 
 from core.boosting.growing import MIN_GAIN
-from logitlab.features.boosting.tree.growth import GrownTree
+from logitlab.features.boosting.tree.growth import GrownTree, Pruning
 from logitlab.features.boosting.tree.rules_view import rounded_against, rule_words, split_words
-from logitlab.features.boosting.tree.splits import Candidate, SplitReport
+from logitlab.features.boosting.tree.split_report import Candidate, SplitReport
 from logitlab.text import counts
+from logitlab.text.lists import listed
 from logitlab.text.message import Message, say, sentences
-from logitlab.text.numbers import number
+from logitlab.text.numbers import exact, number
+from logitlab.text.table import Cell, TextTable
+
+MOST_NAMED = 3  # in a sentence; the table has them all
+HISTOGRAM_PRUNING = say(
+    "The histogram search never looks below a weak split, so no strong child can keep one. For"
+    " that, set Split search to exact under More."
+)
+PRUNING_OUTCOMES: dict[Pruning, Message] = {
+    "kept": say("kept"),
+    "spared": say("kept by a strong child"),
+    "pruned": say("pruned"),
+}
 
 
 def _replayed_reasons(tree: GrownTree, node: int, report: SplitReport) -> list[Message]:
@@ -215,3 +228,48 @@ def _nothing_to_gain(tree: GrownTree, node: int, report: SplitReport) -> Message
     if tree.params.reg_lambda or tree.params.reg_alpha:
         return sentences(nothing, say("Lowering λ or α may change that."))
     return nothing
+
+
+def _bottom_up(tree: GrownTree) -> list[int]:
+    """The splits, in the order in which pruning tests them."""
+    return sorted(tree.rules, key=lambda node: -tree.nodes["depth"][node])
+
+
+def pruning_words(tree: GrownTree) -> Message:
+    def splits(outcome: Pruning) -> list[Message]:
+        nodes = (node for node in _bottom_up(tree) if tree.pruning(node) == outcome)
+        return [split_words(tree, node) for node in nodes]
+
+    gamma = tree.params.gamma
+    if pruned := splits("pruned"):
+        removed = say(
+            "In this tree γ = {gamma:g} removes {splits} of {grown}: {rules}.",
+            gamma=gamma,
+            splits=counts.splits(len(pruned)),
+            grown=len(tree.rules),
+            rules=listed(pruned, MOST_NAMED),
+        )
+    else:
+        removed = say("γ = {gamma:g} removes no split from this tree.", gamma=gamma)
+    if spared := splits("spared"):
+        return sentences(
+            removed,
+            say("Weak, but kept by a strong child: {rules}.", rules=listed(spared, MOST_NAMED)),
+        )
+    return removed
+
+
+def pruning_table(tree: GrownTree) -> TextTable:
+    rows: list[list[Cell]] = [
+        [
+            node,
+            split_words(tree, node),
+            exact(tree.nodes["gain"][node]),
+            exact(tree.gain_over_gamma(node)),
+            PRUNING_OUTCOMES[tree.pruning(node)],
+        ]
+        for node in _bottom_up(tree)
+    ]
+    return TextTable(
+        [say("Node"), say("Split"), say("Gain"), say("Gain − γ"), say("Outcome")], rows
+    )

@@ -6,8 +6,7 @@ import numpy as np
 
 from core.arrays import Floats, Ints
 from logitlab.features.boosting.model import BoostedModel
-from logitlab.features.trained.file.contents import TrainedFile
-from logitlab.features.trained.file.read import read_trained
+from logitlab.features.trained.file.read import TrainedFile, read_trained
 from logitlab.kit.files import File
 from logitlab.kit.study import AnyStudy
 from logitlab.limits import jobs

@@ -1,25 +1,25 @@
 """The tabs of the whole opened model: what it is, and its cost round by round."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import partial
 
+import numpy as np
 import plotly.graph_objects as go
 
-from logitlab.features.boosting.ensemble_tab import rounds_animation
-from logitlab.features.boosting.rounds_figure import gains_figure, rounds_figure
+from core.arrays import Floats
+from logitlab.features.boosting.ensemble_tab import rounds_animation, rounds_figure
 from logitlab.features.boosting.settings import ROUND, STAGE
 from logitlab.features.evaluation.scores_view import accuracy_sentence, score_sentence
 from logitlab.features.one_row.row_view import explain_row
 from logitlab.features.setup.notes_view import notes_for
 from logitlab.features.surface.controls_view import surface_controls
 from logitlab.features.surface.surface_view import model_surface, surface_caption
-from logitlab.features.trained.model import TrainedTrees, summary_of, trained_of
-from logitlab.features.trained.replay import Replay, RowMatch, replay_of
-from logitlab.features.trained.replay_view import replay_words
+from logitlab.features.trained.replay_view import replay_in, replay_summary, score_caveat
 from logitlab.features.trained.settings import ALL_ROUNDS
+from logitlab.features.trained.trained_trees import TrainedTrees, summary_of, trained_of
 from logitlab.kit import settings as S
 from logitlab.kit.blocks import Block, Charts, Click, Folded, Words
-from logitlab.kit.charts.theme import ACCENT, class_colour
+from logitlab.kit.charts.theme import ACCENT, axis, class_colour, dots, figure
 from logitlab.kit.controls import Control, usual
 from logitlab.kit.page import Tab
 from logitlab.kit.setting_types import Changes
@@ -27,24 +27,30 @@ from logitlab.kit.study import AnyStudy, Study
 from logitlab.preparing.dataset import Dataset, Observations
 from logitlab.text import counts
 from logitlab.text.lists import joined
-from logitlab.text.message import NOTHING, Message, say, say_count, sentences
+from logitlab.text.message import NOTHING, Message, Phrase, say, say_count, sentences
 from logitlab.text.numbers import exact
 from logitlab.text.table import Cell, TextTable
 
-SCORE_CAVEATS: dict[RowMatch, Message] = {
-    "training": say("The model learnt from these very rows, so new ones may do worse."),
-    "part": say(
-        "The figures are for these rows. The model may have learnt from some of them, so new ones"
-        " may do worse."
-    ),
-    "other": say(
-        "The figures are for these rows. The model's file cannot tell whether it learnt from any"
-        " of them."
-    ),
-}
-
-
 IN_THE_FILE = say("What the model's file says")
+
+
+def gains_figure(
+    gains: Floats, names: Sequence[Phrase], colours: Sequence[str], *, clickable: bool
+) -> go.Figure:
+    """`gains` are (rounds, outputs). A click gives the tree's place among them, row by row."""
+    x, places = np.arange(1.0, len(gains) + 1), np.arange(gains.size).reshape(gains.shape)
+    traces = [
+        dots(x, gains[:, k], name, colour, size=7 if len(x) <= 100 else 4, cliponaxis=False)
+        | ({"customdata": places[:, k]} if clickable else {})
+        for k, (name, colour) in enumerate(zip(names, colours, strict=True))
+    ]
+    return figure(
+        traces,
+        axis(say("Round"), **({"dtick": 1} if len(x) < 8 else {})),
+        axis(say("Total gain"), rangemode="tozero"),
+        say("Gain of each tree, in training"),
+        height=440,
+    )
 
 
 def size_sentence(model: TrainedTrees) -> Message:
@@ -68,26 +74,6 @@ def missing_data_note(data: Observations) -> Message:
     if not isinstance(data, Dataset):
         return say("With no target, the model is not evaluated, and its classes go by number.")
     return NOTHING
-
-
-def replay_in(study: Study) -> Replay:
-    """It needs a target."""
-    model = trained_of(study)
-    return replay_of(model.contents, model, study.data)
-
-
-def replay_summary(study: AnyStudy) -> Message:
-    if isinstance(study, Study):
-        return replay_words(replay_in(study))
-    return say(
-        "With its training rows and their target, each node also gets its residuals, its"
-        " similarity and the splits that lost."
-    )
-
-
-def score_caveat(study: Study) -> Message:
-    """What scores on them are worth."""
-    return SCORE_CAVEATS[replay_in(study).rows]
 
 
 def _facts_table(model: TrainedTrees) -> TextTable:

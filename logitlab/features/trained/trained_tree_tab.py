@@ -2,22 +2,20 @@
 
 from collections.abc import Iterator
 
-from logitlab.features.boosting.controls_view import (
-    TREE_SETTINGS,
-    round_and_class_controls,
-    shown_round,
-    shown_tree,
-)
 from logitlab.features.boosting.settings import NODE, SPLIT_FEATURE
 from logitlab.features.boosting.tree.diagram_view import (
+    TREE_SETTINGS,
     levels_fold,
     navigation_hints,
     node_controls,
+    round_and_class_controls,
     shown_node,
+    shown_round,
+    shown_tree,
     tree_chart,
 )
 from logitlab.features.boosting.tree.growth import CountedTree, Growth
-from logitlab.features.boosting.tree.named import NamedTree, region_of
+from logitlab.features.boosting.tree.named_tree import NamedTree, region_of
 from logitlab.features.boosting.tree.node_figure import as_thumbnail, region_traces
 from logitlab.features.boosting.tree.rules_view import rounded, route_to, split_words
 from logitlab.features.boosting.tree.tree_tab import (
@@ -28,9 +26,9 @@ from logitlab.features.boosting.tree.tree_tab import (
     region_words,
 )
 from logitlab.features.surface.surface_view import model_surface
-from logitlab.features.trained.model import trained_of
-from logitlab.features.trained.model_tab import replay_summary
 from logitlab.features.trained.replay import replayed_run
+from logitlab.features.trained.replay_view import replay_summary
+from logitlab.features.trained.trained_trees import trained_of
 from logitlab.kit import settings as S
 from logitlab.kit.blocks import Beside, Block, Charts, Folded, Words
 from logitlab.kit.controls import Control

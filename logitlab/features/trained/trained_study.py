@@ -7,16 +7,16 @@ from typing import TYPE_CHECKING, Any
 from logitlab.errors import DataError
 from logitlab.features.boosting.model import BoostedModel, importance
 from logitlab.features.scoring.new_file import LIKELY_ENCODINGS, SMALL_BYTES, dialect_of
-from logitlab.features.trained.columns import goes_by_position
-from logitlab.features.trained.dataset import (
+from logitlab.features.trained.column_matching import goes_by_position
+from logitlab.features.trained.file.read import TrainedFile
+from logitlab.features.trained.matched_data import (
     data_with_target,
     data_without_rows,
     data_without_target,
 )
-from logitlab.features.trained.file.contents import TrainedFile
-from logitlab.features.trained.model import TrainedTrees, check_predicting, contents_of
-from logitlab.features.trained.schema import schema_with
+from logitlab.features.trained.matched_schema import schema_with
 from logitlab.features.trained.settings import ALL_ROUNDS, MATCHING
+from logitlab.features.trained.trained_trees import TrainedTrees, check_predicting, contents_of
 from logitlab.kit import settings as S
 from logitlab.kit.axes import telling_features
 from logitlab.kit.files import File, shaped

@@ -10,7 +10,7 @@ from core.arrays import Bools, Floats, Ints
 from core.boosting.candidates import Candidates
 from core.boosting.growing import MIN_GAIN
 from logitlab.features.boosting.tree.growth import Growth
-from logitlab.features.boosting.tree.named import Answer, Rule, rule_for
+from logitlab.features.boosting.tree.named_tree import Answer, Rule, rule_for
 from logitlab.features.evaluation.scores import thinned
 from logitlab.limits.cache import cached
 from logitlab.preparing.schema import Schema
