@@ -1,1 +1,1 @@
-"""The XGBoost page."""
+"""Boosted trees: training, tuning and explaining them on the XGBoost page."""

@@ -1,4 +1,4 @@
-"""The tabs of the whole ensemble: its surface, and its growth round by round."""
+"""The tabs “Model” and “Round by round”, and their chart of the cost after each round."""
 
 import math
 from collections.abc import Callable, Mapping, Sequence
@@ -48,7 +48,7 @@ TUNING_ADVICE = say(
 
 
 def rounds_figure(costs: Mapping[Part, Floats], rounds: Sequence[int] = ()) -> go.Figure:
-    """With `rounds`, a frame marks each of them."""
+    """The cost curves. With `rounds`, one animation frame marks each of them."""
     x = np.arange(float(max(map(len, costs.values()))))
     frames = [
         [dots([done] * len(costs), [cost[done] for cost in costs.values()], size=10)]
@@ -73,7 +73,7 @@ def rounds_animation(
     costs: Mapping[Part, Floats],
     caption: Callable[[int], Message],
 ) -> tuple[Charts, Words]:
-    """The picture, and what is to be said of its surface."""
+    """Returns the animated surface and costs, and the surface's caption."""
     rounds, wanted = model.ensemble.rounds, study.settings[STAGE]
     stage = rounds if wanted is None else min(wanted, rounds)
     stages = frame_steps(rounds, stage)
@@ -90,7 +90,7 @@ def rounds_animation(
 
 
 def shown_costs(study: Study, run: TrainingRun) -> dict[Part, Floats]:
-    """Without the folds' curve while it waits for a slider's release."""
+    """The cost curves, without that of the folds while a slider is being dragged."""
     return cost_curves(run, with_folds=not is_waiting(study, run.model))
 
 

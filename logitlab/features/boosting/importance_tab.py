@@ -1,4 +1,4 @@
-"""The tab “Importance”. Gain, cover and count need nothing but the model; SHAP needs rows."""
+"""The tabs “Importance” (gain, cover, count and SHAP values) and “Effects”, for trees."""
 
 from collections.abc import Iterator
 
@@ -49,7 +49,7 @@ NO_ROWS = say("SHAP values need rows, so this is the gain. Add a data file to se
 
 
 def _shap_blocks(study: AnyStudy) -> list[Block]:
-    """For a model with at least one split."""
+    """The tab's SHAP view. The data must have rows, and the model a split."""
     data, model, label = study.data, trees_of(study), study.shown_class
     sample, used = shap_sample(data, model), importance(model, "gain")
     means, swarm = sample.sizes.mean(axis=0), sample.of_output(model.output_of(label))
@@ -201,21 +201,14 @@ def sample_words(data: Observations, sample: ShapSample) -> Iterator[Message]:
         yield say("A category's levels are summed back to its column.")
 
 
-def _band_note(study: AnyStudy) -> Message:
-    return sentences(NO_BAND, BALANCED) if study.settings[S.BALANCE] else NO_BAND
-
-
-TREE_EFFECTS_TAB = effects_tab(Kind[AnyStudy](model=trees_of, band_note=_band_note))
-
-
 def importance_blocks(model: BoostedModel, by: str) -> list[Block]:
-    found = importance(model, by)
-    names = [model.schema.features[j].name for j in found.order]
-    totals = {name: values[found.order].tolist() for name, values in found.totals.items()}
+    ranking = importance(model, by)
+    names = [model.schema.features[j].name for j in ranking.order]
+    totals = {name: values[ranking.order].tolist() for name, values in ranking.totals.items()}
     bars = bar_figure(names[:MOST_ROWS], totals[by][:MOST_ROWS], TOTALS[by], say("Feature"))
     lines = zip(names, totals["gain"], totals["cover"], map(int, totals["count"]), strict=True)
     return [
-        Words(_importance_lead(names[0], found.leading_share, by), "lead"),
+        Words(_importance_lead(names[0], ranking.leading_share, by), "lead"),
         Charts([bars]),
         Words(CAUTION),
         TextTable([say("Feature"), *TOTALS.values()], list(lines)),
@@ -248,7 +241,7 @@ def _view(study: AnyStudy) -> list[Block]:
 
 
 def _shap_for_report(study: AnyStudy) -> list[Block]:
-    """If it is too much work, the rest of the tab still stands."""
+    """The SHAP view, or a warning in its place if it is too much work."""
     try:
         return _shap_blocks(study)
     except DataError as error:
@@ -261,6 +254,11 @@ def _controls(study: AnyStudy) -> Iterator[Control]:
         yield from class_menu(study)
 
 
+def _band_note(study: AnyStudy) -> Message:
+    return sentences(NO_BAND, BALANCED) if study.settings[S.BALANCE] else NO_BAND
+
+
+TREE_EFFECTS_TAB = effects_tab(Kind[AnyStudy](model=trees_of, band_note=_band_note))
 IMPORTANCE_TAB = Tab[AnyStudy](
     label=say("Importance"),
     view=_view,

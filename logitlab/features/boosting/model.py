@@ -1,4 +1,4 @@
-"""Boosted trees as a model: an ensemble and a schema, with nothing of how they were trained."""
+"""Boosted trees as a Model, with their surfaces and costs by round, and feature importance."""
 
 import math
 from dataclasses import dataclass, replace
@@ -19,47 +19,6 @@ from logitlab.preparing.dataset import Dataset, Observations
 from logitlab.preparing.schema import VALUES_AT_ONCE, Schema
 
 
-def _thresholds_in_slice(
-    ensemble: Ensemble, schema: Schema, held: Floats, moving: tuple[int, ...]
-) -> dict[int, Floats]:
-    """For each moving number, its distinct thresholds, the greatest total gain first."""
-    numbers = [feature for feature in moving if not schema.features[feature].levels]
-    if not ensemble.trees:
-        return {feature: np.empty(0) for feature in numbers}
-    row = schema.transform(held[None])[0]
-    splits = _splits_reached(ensemble, row, np.isin(schema.sources, moving))
-    sources = schema.sources[splits["feature"]]
-    return {feature: _by_gain(splits[sources == feature]) for feature in numbers}
-
-
-def _splits_reached(ensemble: Ensemble, row: Floats32, moves: Bools) -> Array:
-    """Down all trees at once: both ways at a column that moves, and otherwise the row's way."""
-    trees = [tree.nodes for tree in ensemble.trees]
-    # As bytes, since NumPy would compare the record types of every pair of trees.
-    nodes = np.frombuffer(b"".join(tree.tobytes() for tree in trees), trees[0].dtype)
-    sizes = np.array([len(tree) for tree in trees])
-    level = np.cumsum(sizes) - sizes
-    lefts = nodes["left"] + np.repeat(level, sizes)
-    reached, by_levels = np.zeros(len(nodes), dtype=bool), np.zeros(len(nodes), dtype=bool)
-    for tree, start in zip(ensemble.trees, level, strict=True):
-        if len(tree.level_keys):
-            by_levels[start : start + len(tree.nodes)] = tree.turns_left(row)
-    while len(level := level[nodes["splits"][level]]):
-        reached[level] = True
-        columns = nodes["feature"][level]
-        left, both = row[columns] < nodes["threshold"][level], moves[columns]
-        left |= np.isnan(row[columns]) & nodes["missing_left"][level]
-        left |= by_levels[level]
-        level = np.concatenate([lefts[level[both | left]], lefts[level[both | ~left]] + 1])
-    return nodes[reached]
-
-
-def _by_gain(splits: Array) -> Floats:
-    thresholds, which = np.unique(splits["threshold"], return_inverse=True)
-    gains = np.bincount(which, splits["gain"], minlength=len(thresholds))
-    return np.asarray(thresholds[np.argsort(-gains, kind="stable")], dtype=float)
-
-
 @dataclass(frozen=True)
 class BoostedModel:
     key: str
@@ -70,7 +29,7 @@ class BoostedModel:
         return class_probabilities(self._logits(values, rows))
 
     def log_probabilities(self, values: Floats, rows: Ints | None = None) -> Floats:
-        """(rows, classes). From the logits, so it stays exact where a probability rounds to 0."""
+        """(rows, classes), from the logits, so that a tiny probability does not become 0."""
         logits = self._logits(values, rows)
         if len(logits) == 1:
             return np.column_stack([log_expit(-logits[0]), log_expit(logits[0])])
@@ -101,7 +60,7 @@ class BoostedModel:
         return max(1, len(self.ensemble.trees))
 
     def partial_dependence(self, values: Floats, shares: Floats) -> Means:
-        """Each term comes from one feature alone, so only that feature's terms are redone."""
+        """A function for the mean prediction with one feature fixed. It redoes only its terms."""
         schema, ensemble = self.schema, self.ensemble
         X, sources = schema.transform(values), schema.sources
         split_on = np.zeros(len(sources), dtype=bool)
@@ -130,12 +89,12 @@ class BoostedModel:
         return None, contributions(self.ensemble, X, places, len(features)).astype(float)
 
     def shap_values(self, data: Observations, values: Floats) -> Floats:
-        """The trees' covers stand in for the training rows."""
+        """TreeSHAP values. They need no `data`, as the covers stand in for the training rows."""
         return shap_values(self, values)
 
     @property
     def several_classes(self) -> bool:
-        """More than two, so that each has trees and a logit of its own."""
+        """Whether there are more than two classes, each with trees and a logit of its own."""
         return self.ensemble.outputs > 1
 
     def output_of(self, label: int) -> int:
@@ -151,6 +110,47 @@ class BoostedModel:
     @property
     def splits_kept(self) -> int:
         return sum(int(np.count_nonzero(tree.nodes["splits"])) for tree in self.ensemble.trees)
+
+
+def _thresholds_in_slice(
+    ensemble: Ensemble, schema: Schema, held: Floats, moving: tuple[int, ...]
+) -> dict[int, Floats]:
+    """For each moving number, its distinct thresholds, the greatest total gain first."""
+    numbers = [feature for feature in moving if not schema.features[feature].levels]
+    if not ensemble.trees:
+        return {feature: np.empty(0) for feature in numbers}
+    row = schema.transform(held[None])[0]
+    splits = _splits_reached(ensemble, row, np.isin(schema.sources, moving))
+    sources = schema.sources[splits["feature"]]
+    return {feature: _by_gain(splits[sources == feature]) for feature in numbers}
+
+
+def _splits_reached(ensemble: Ensemble, row: Floats32, moves: Bools) -> Array:
+    """The splits that a row can reach if the columns in `moves` may take any value."""
+    trees = [tree.nodes for tree in ensemble.trees]
+    # As bytes, since NumPy would compare the record types of every pair of trees.
+    nodes = np.frombuffer(b"".join(tree.tobytes() for tree in trees), trees[0].dtype)
+    sizes = np.array([len(tree) for tree in trees])
+    level = np.cumsum(sizes) - sizes
+    lefts = nodes["left"] + np.repeat(level, sizes)
+    reached, by_levels = np.zeros(len(nodes), dtype=bool), np.zeros(len(nodes), dtype=bool)
+    for tree, start in zip(ensemble.trees, level, strict=True):
+        if len(tree.level_keys):
+            by_levels[start : start + len(tree.nodes)] = tree.turns_left(row)
+    while len(level := level[nodes["splits"][level]]):
+        reached[level] = True
+        columns = nodes["feature"][level]
+        left, both = row[columns] < nodes["threshold"][level], moves[columns]
+        left |= np.isnan(row[columns]) & nodes["missing_left"][level]
+        left |= by_levels[level]
+        level = np.concatenate([lefts[level[both | left]], lefts[level[both | ~left]] + 1])
+    return nodes[reached]
+
+
+def _by_gain(splits: Array) -> Floats:
+    thresholds, which = np.unique(splits["threshold"], return_inverse=True)
+    gains = np.bincount(which, splits["gain"], minlength=len(thresholds))
+    return np.asarray(thresholds[np.argsort(-gains, kind="stable")], dtype=float)
 
 
 def surfaces_by_round(plane: Plane, model: BoostedModel, rounds: list[int]) -> list[Floats]:

@@ -1,4 +1,4 @@
-"""The XGBoost page."""
+"""The XGBoost page, and the sliders that train its trees."""
 
 from collections.abc import Iterator
 from functools import partial

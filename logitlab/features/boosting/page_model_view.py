@@ -1,4 +1,4 @@
-"""The boosted trees' check and exports."""
+"""The trees as a PageModel: their exports, and the check against XGBoost in words."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -38,18 +38,18 @@ CAUSES: dict[Cause, Message] = {
 
 
 def xgboost_finding(run: TrainingRun) -> Finding:
-    found = check_xgboost(run)
-    text = sentences(_match_sentence(run, found), *_rounds_kept(run, found), *_differences(found))
-    return Finding(found.agrees, text)
+    check = check_xgboost(run)
+    text = sentences(_match_sentence(run, check), *_rounds_kept(run, check), *_differences(check))
+    return Finding(check.agrees, text)
 
 
-def _match_sentence(run: TrainingRun, found: XGBoostCheck) -> Message:
+def _match_sentence(run: TrainingRun, check: XGBoostCheck) -> Message:
     values = {
-        "version": found.version,
-        "matching": found.matching,
+        "version": check.version,
+        "matching": check.matching,
         "trees": len(run.fit.trees),
         "rows": run.data.cases(),
-        "difference": number(found.difference, 2),
+        "difference": number(check.difference, 2),
     }
     if run.fit.method == "hist":
         return say(
@@ -65,35 +65,35 @@ def _match_sentence(run: TrainingRun, found: XGBoostCheck) -> Message:
     )
 
 
-def _rounds_kept(run: TrainingRun, found: XGBoostCheck) -> Iterator[Message]:
+def _rounds_kept(run: TrainingRun, check: XGBoostCheck) -> Iterator[Message]:
     kept = counts.rounds(run.fit.rounds)
-    if found.their_rounds != run.fit.rounds:
+    if check.their_rounds != run.fit.rounds:
         yield say(
             "Early stopping keeps {rounds} here and {theirs:,} there.",
             rounds=kept,
-            theirs=found.their_rounds,
+            theirs=check.their_rounds,
         )
     elif run.fit.params.early_stopping_rounds:
         yield say("Its early stopping also keeps {rounds}.", rounds=kept)
 
 
-def _differences(found: XGBoostCheck) -> Iterator[Message]:
-    if parting := found.parting:
+def _differences(check: XGBoostCheck) -> Iterator[Message]:
+    if mismatch := check.mismatch:
         yield say(
             "They first part in round {round}, with total gains of {ours} here and {theirs} there.",
-            round=parting.round,
-            ours=number(parting.our_gain, 6),
-            theirs=number(parting.their_gain, 6),
+            round=mismatch.round,
+            ours=number(mismatch.our_gain, 6),
+            theirs=number(mismatch.their_gain, 6),
         )
-    if found.cause:
-        yield CAUSES[found.cause]
-    if parting:
+    if check.cause:
+        yield CAUSES[check.cause]
+    if mismatch:
         yield say("Later trees can inherit the difference.")
-    if found.with_own_bins is not None:
+    if check.with_own_bins is not None:
         yield say(
             "Left to choose its own bins, XGBoost gives probabilities that differ from these by up"
             " to {difference}.",
-            difference=number(found.with_own_bins, 2),
+            difference=number(check.with_own_bins, 2),
         )
 
 

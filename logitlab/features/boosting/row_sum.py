@@ -1,4 +1,4 @@
-"""One row's sum, tree by tree and feature by feature."""
+"""One row's log-odds as a sum: tree by tree, and feature by feature."""
 
 from dataclasses import dataclass
 
@@ -64,20 +64,20 @@ def tree_waterfall(summed: RowSum) -> Waterfall:
 
 
 def shap_waterfall(
-    data: Observations, model: BoostedModel, values: Floats, label: int, rival: int
+    data: Observations, model: BoostedModel, values: Floats, label: int, contrast: int
 ) -> Waterfall:
     shap = shap_values(model, values[None])[0]
     logits = model.ensemble.log_odds(model.schema.transform(values[None]))[:, 0]
     own, total = shap[model.output_of(label)], logits[model.output_of(label)]
     if model.several_classes:
-        own, total = own - shap[rival], total - logits[rival]
+        own, total = own - shap[contrast], total - logits[contrast]
     *amounts, start = _adding_up_to(total, own).tolist()
     steps = steps_by_feature(data, values, range(len(amounts)), np.array(amounts))
     return Waterfall(say("Average row"), start, steps).largest_first()
 
 
 def _adding_up_to(total: float, parts: Floats) -> Floats:
-    """Single precision leaves dust. It goes into the largest part, where no digit shows it."""
+    """`parts`, with single precision's error moved into the largest so that they sum to `total`."""
     parts = parts.round(6)
     parts[np.abs(parts).argmax()] += total - parts.sum()
     return parts

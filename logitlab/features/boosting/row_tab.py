@@ -1,4 +1,4 @@
-"""The tab “One row”: its way through one tree, and its sum over all of them."""
+"""The tab “One row”: a row's path through one tree, and its sum over all the trees."""
 
 from collections.abc import Iterator
 
@@ -19,7 +19,7 @@ from logitlab.features.boosting.tree.diagram_view import (
     shown_tree,
 )
 from logitlab.features.boosting.tree.named_tree import checked_on_rows
-from logitlab.features.boosting.tree.rules_view import rounded, route_to
+from logitlab.features.boosting.tree.rules_view import path_sentence, rounded
 from logitlab.features.linear.softmax_view import softmax_table
 from logitlab.features.one_row.picker_view import row_picker
 from logitlab.features.one_row.picking import picked_row
@@ -58,21 +58,16 @@ def _view(study: AnyStudy) -> list[Block]:
     row, label = picked_row(study), study.shown_class
     tree = checked_on_rows(shown_tree(study), row.values[None])
     leaf, summed = tree.leaf_of(row.values), row_sum(model, row.values, label)
-    way = say(
-        "Its way through tree {round}: {route}.",
-        round=shown_round(study) + 1,
-        route=route_to(tree, leaf),
-    )
     blocks: list[Block] = [
         Words(_lead(data, label, summed), "lead"),
         Charts([path_figure(data, label, tree, leaf)], _explain_node),
-        Words(way),
+        Words(path_sentence(tree, shown_round(study), leaf)),
         Words(say("Click a node to open it in the tab “The trees”."), "hint"),
         *levels_fold(tree, tree.drawn(along=leaf)),
         *row_words(data, row),
         *source_row_table(study, row),
         Charts(
-            [_by_feature(data, model, row.values, label), _by_tree(data, label, summed)],
+            [_by_feature(data, model, row.values, label), tree_by_tree_figure(data, label, summed)],
             narrowest=400,
         ),
         Words(_two_totals(data, summed, label) if model.several_classes else NOTHING),
@@ -115,25 +110,27 @@ def _lead(data: Observations, label: int, summed: RowSum) -> Message:
     )
 
 
-def _by_tree(data: Observations, label: int, summed: RowSum) -> go.Figure:
+def tree_by_tree_figure(data: Observations, label: int, summed: RowSum) -> go.Figure:
     title = say("Tree by tree, to {p}", p=percent(summed.additions[-1].probability))
     scale = say("Logit of {label}", label=data.titles[label]) if len(data.classes) > 2 else NOTHING
     return class_waterfall(data, label, tree_waterfall(summed), title, scale)
 
 
 def _by_feature(data: Observations, model: BoostedModel, values: Floats, label: int) -> go.Figure:
-    rival = contrast_class(data, label)
-    waterfall = shap_waterfall(data, model, values, label, rival)
+    contrast = contrast_class(data, label)
+    waterfall = shap_waterfall(data, model, values, label, contrast)
     return class_waterfall(
-        data, label, waterfall, say("By feature"), log_odds_scale(data, label, rival)
+        data, label, waterfall, say("By feature"), log_odds_scale(data, label, contrast)
     )
 
 
-def log_odds_scale(data: Observations, label: int, rival: int) -> Message:
+def log_odds_scale(data: Observations, label: int, contrast: int) -> Message:
     if len(data.classes) == 2:
         return say("Log-odds of {label}", label=data.titles[label])
     return say(
-        "Log-odds against {rival}, of {label}", label=data.titles[label], rival=data.titles[rival]
+        "Log-odds against {rival}, of {label}",
+        label=data.titles[label],
+        rival=data.titles[contrast],
     )
 
 

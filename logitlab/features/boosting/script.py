@@ -50,13 +50,9 @@ def tree_recipe(run: TrainingRun) -> Recipe:
         fitting=partial(_fitting, run),
         parts=partial(_parts, run),
         recoded=partial(bin_numbers, bins=our_bins(run.grown)) if binned else np.asarray,
-        notes=[VALIDATION_NOTE] * _stops_early(run) + [BINS_NOTE] * binned,
+        notes=[VALIDATION_NOTE] * (run.grown.watched.cases > 0) + [BINS_NOTE] * binned,
         if_different=SAMPLING_CAVEAT if run.samples else _likely_causes(run),
     )
-
-
-def _stops_early(run: TrainingRun) -> bool:
-    return run.grown.watched.cases > 0
 
 
 def _parts(run: TrainingRun, data: Dataset) -> dict[str, Rows]:

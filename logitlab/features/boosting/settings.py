@@ -4,7 +4,7 @@ from logitlab.kit import settings as S
 from logitlab.kit.setting_types import Choice, Number, Refers, Text, decades
 from logitlab.text.message import say
 
-MOST_ROUNDS_OR_NODES = 10**7  # an opened model can have more rounds and nodes than ours
+MOST_ROUNDS_OR_NODES = 10**7  # a trained model can have more rounds and nodes than ours
 # A slider is about 100 pixels wide, so these offer round values that a mouse can hit.
 AMOUNTS = (0.0, 0.1, 0.25, 0.5, 0.75, *decades(0, 2))
 N_ESTIMATORS = Number[int](

@@ -1,4 +1,4 @@
-"""SHAP values of trees: XGBoost's `pred_contribs`, summed back to the file's columns."""
+"""SHAP values of trees, from XGBoost's `pred_contribs`, and where they disagree with gain."""
 
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Literal
@@ -59,14 +59,14 @@ class _Booster:
         self._booster = xgboost.Booster({"nthread": 1}, model_file=bytearray(text))
 
     def __sizeof__(self) -> int:
-        """For the cache, which cannot see native memory."""
+        """Its size for the cache, which cannot see native memory."""
         return self._bytes
 
     def contributions(self, X: Any) -> Floats:
-        """(rows, outputs, columns + 1)"""
+        """SHAP values as (rows, outputs, columns + 1), with the base value last."""
         rows = imported_xgboost(NO_XGBOOST).DMatrix(X, nthread=1)
-        found = self._booster.predict(rows, pred_contribs=True)
-        return np.asarray(found, dtype=float).reshape(len(X), -1, X.shape[1] + 1)
+        shap = self._booster.predict(rows, pred_contribs=True)
+        return np.asarray(shap, dtype=float).reshape(len(X), -1, X.shape[1] + 1)
 
 
 @cached
@@ -76,24 +76,24 @@ def _booster(model: "BoostedModel") -> _Booster:
 
 @cached
 def _seconds_per_row(model: "BoostedModel") -> float:
-    """TreeSHAP visits every leaf, and works there for the square of its depth."""
+    """TreeSHAP's estimated time for a row: it spends the square of its depth on each leaf."""
     depths = (tree.nodes["depth"][tree.nodes["splits"]] for tree in model.ensemble.trees)
     return 1e-6 + 5e-9 * sum(float(np.sum((each + 2.0) ** 2)) for each in depths)
 
 
 def shap_values(model: "BoostedModel", values: Floats) -> Floats:
-    """(rows, outputs, features + 1), with the base last. XGBoost works in single precision."""
+    """SHAP values as (rows, outputs, features + 1), base value last, in single precision."""
     booster, shares = _booster(model), column_shares(model.schema)
     outputs, (columns, features) = model.ensemble.outputs, shares.shape
-    found = np.empty((len(values), outputs, features + 1))
+    shap = np.empty((len(values), outputs, features + 1))
 
     def explain(block: slice) -> None:
         own = booster.contributions(model.schema.transform(values[block]))
-        found[block, :, :-1], found[block, :, -1] = own[..., :-1] @ shares, own[..., -1]
+        shap[block, :, :-1], shap[block, :, -1] = own[..., :-1] @ shares, own[..., -1]
 
     size = min(BLOCK_SECONDS / _seconds_per_row(model), MOST_BLOCK_VALUES / (outputs * columns))
     progress.in_threads(explain, list(row_blocks(len(values), max(1, int(size)))), Task.EXPLAINING)
-    return found
+    return shap
 
 
 @dataclass(frozen=True)
@@ -114,7 +114,7 @@ class ShapSample:
 
 @cached
 def shap_sample(data: Observations, model: "BoostedModel") -> ShapSample:
-    """The larger the model, the fewer rows."""
+    """SHAP values of a sample of the training rows. The larger the model, the fewer rows."""
     each, width = _seconds_per_row(model), model.ensemble.outputs * len(data.features)
     affordable = (
         size

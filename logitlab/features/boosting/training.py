@@ -1,4 +1,4 @@
-"""Training trees on a Dataset, and the run that this leaves: its rows, its costs and its end."""
+"""Training trees on a Dataset: the options, the rows, the resulting run and its cost curves."""
 
 from dataclasses import dataclass, fields, replace
 from typing import ClassVar
@@ -36,6 +36,9 @@ from logitlab.preparing.splitting import Part
 from logitlab.text import counts
 from logitlab.text.message import say
 
+# These have no field of the same name and meaning in BoostingParams.
+_CONVERTED_SETTINGS = (FIRST_LEAF, EARLY_STOPPING_ROUNDS, VALIDATION_FRACTION)
+
 
 @dataclass(frozen=True)
 class TreeOptions:
@@ -57,9 +60,6 @@ class TreeOptions:
             balance_classes=settings[S.BALANCE],
         )
         return cls(params, settings[VALIDATION_FRACTION] if patience else 0.0)
-
-
-_CONVERTED_SETTINGS = (FIRST_LEAF, EARLY_STOPPING_ROUNDS, VALIDATION_FRACTION)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -102,14 +102,14 @@ class GrownTrees(BoostedModel):
 
 @dataclass(frozen=True, kw_only=True)
 class TrainingRun:
-    """How a model came about. It refers to its Dataset, so it is never cached itself."""
+    """A model with its data, options and fit. It refers to a Dataset, so it is never cached."""
 
     data: Dataset
     options: TreeOptions  # as asked for; `fit.params` has what could be used
     fit: BoostingFit
     model: BoostedModel
 
-    replayed: ClassVar[bool] = False  # from an opened model, which was trained elsewhere
+    replayed: ClassVar[bool] = False  # whether it was rebuilt from a trained model and its rows
 
     @property
     def key(self) -> str:
@@ -117,7 +117,7 @@ class TrainingRun:
 
     @property
     def grown(self) -> TreeRows:
-        return tree_rows(self.data, self.options)
+        return tree_rows(self.data, self.options.validation_fraction)
 
     @property
     def weighs_rows(self) -> bool:
@@ -137,24 +137,20 @@ class TrainingRun:
         return self.fit.params.subsample < 1 or self.fit.params.colsample_bytree < 1
 
     @property
-    def has_its_bins(self) -> bool:
+    def uses_default_bins(self) -> bool:
         """Whether a replayed model's thresholds all lie on XGBoost's default bins."""
         return False
 
     def with_sums(self, round_index: int, output: int) -> Tree:
-        """The tree with every node's Σr, and its output before η."""
+        """One tree, with every node's Σr and its output before η."""
         return self.fit.tree(round_index, output)
 
     def candidates(self, tree: Tree, node: int, inputs: TreeInputs, rows: Bools) -> Candidates:
         return candidate_splits(self.fit, self.grown.X, inputs, rows)
 
 
-def tree_rows(data: Dataset, options: TreeOptions) -> TreeRows:
-    return _tree_rows(data, options.validation_fraction)
-
-
 @cached
-def _tree_rows(data: Dataset, validation_fraction: float) -> TreeRows:
+def tree_rows(data: Dataset, validation_fraction: float) -> TreeRows:
     return _split_rows(data, validation_fraction)
 
 
@@ -166,19 +162,14 @@ def _split_rows(data: Dataset, share: float, schema: Schema | None = None) -> Tr
 
 
 def boosting_seconds(data: Dataset, options: TreeOptions) -> float:
-    rows, columns = tree_rows(data, options).X.shape
+    rows, columns = tree_rows(data, options.validation_fraction).X.shape
     outputs = 1 if len(data.classes) == 2 else len(data.classes)
     return estimates.boosting_seconds(rows, columns, outputs, options.params)
 
 
-def training_run(data: Dataset, options: TreeOptions) -> TrainingRun:
-    fit, model = _train(data, options)
-    return TrainingRun(data=data, options=options, fit=fit, model=model)
-
-
 @cached
 def _train(data: Dataset, options: TreeOptions) -> tuple[BoostingFit, GrownTrees]:
-    grown, params = tree_rows(data, options), options.params
+    grown, params = tree_rows(data, options.validation_fraction), options.params
     work = say(
         "{rounds} of depth {depth} for {classes} classes on {rows}",
         rounds=counts.rounds(params.n_estimators),
@@ -195,7 +186,7 @@ def _train(data: Dataset, options: TreeOptions) -> tuple[BoostingFit, GrownTrees
 
 @cached
 def _bin_edges(data: Dataset, validation_fraction: float) -> Floats32:
-    grown = _tree_rows(data, validation_fraction)
+    grown = tree_rows(data, validation_fraction)
     return bin_edges(grown.X, grown.weights)
 
 
@@ -258,7 +249,9 @@ def _fold_costs(run: TrainingRun) -> Floats:
 
 
 def run_of(study: Study) -> TrainingRun:
-    return training_run(study.data, TreeOptions.of(study.settings))
+    options = TreeOptions.of(study.settings)
+    fit, model = _train(study.data, options)
+    return TrainingRun(data=study.data, options=options, fit=fit, model=model)
 
 
 def trees_of(study: AnyStudy) -> BoostedModel:

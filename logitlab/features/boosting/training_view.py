@@ -1,4 +1,4 @@
-"""A training run in words: why it stopped, and its formulas."""
+"""A training run in words: why it stopped, its formulas, and how much γ pruned."""
 
 from collections.abc import Iterator
 

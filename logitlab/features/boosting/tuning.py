@@ -16,7 +16,7 @@ from logitlab.features.boosting.settings import (
     N_ESTIMATORS,
     RESIDUAL_THRESHOLD,
 )
-from logitlab.features.boosting.training import TreeOptions, tree_rows
+from logitlab.features.boosting.training import TreeOptions, boosting_seconds, tree_rows
 from logitlab.kit import estimates
 from logitlab.kit.setting_types import Changes
 from logitlab.kit.study import Study
@@ -54,12 +54,8 @@ class Trial:
 
     @property
     def changes(self) -> Changes:
-        """Those after which the page's model is this one, fitted to all the training rows."""
-        own: Changes = {
-            MAX_DEPTH: self.depth,
-            LEARNING_RATE: self.rate,
-            N_ESTIMATORS: self.rounds,
-        }
+        """The settings that make the page train this model on all the training rows."""
+        own: Changes = {MAX_DEPTH: self.depth, LEARNING_RATE: self.rate, N_ESTIMATORS: self.rounds}
         return {**own, **NO_STOPPING}
 
 
@@ -77,7 +73,7 @@ class Tuning:
 
     @property
     def folds(self) -> int:
-        """Fewer than were asked for, if the rows are few."""
+        """The number of folds, which on few rows can be less than was asked for."""
         return len(self.cells[0].costs.by_fold)
 
     @property
@@ -86,7 +82,7 @@ class Tuning:
 
     @property
     def simplest(self) -> Trial:
-        """Within one standard error of the best: the shallowest, and of those the shortest."""
+        """The shallowest, then shortest, cell within one standard error of the best."""
         best = self.best
         close = (cell for cell in self.cells if cell.cost <= best.cost + best.error)
         return min(close, key=lambda cell: (cell.depth, cell.rounds, cell.cost))
@@ -103,8 +99,7 @@ def grid_of(params: BoostingParams) -> list[BoostingParams]:
 
 
 def tuning_of(study: Study) -> Tuning:
-    grid = tuple(grid_of(_params(study)))
-    return _tuning(study.data, grid)
+    return _tuning(study.data, tuple(grid_of(_params(study))))
 
 
 def trial_of_sliders(study: Study, tuning: Tuning) -> Trial:
@@ -125,10 +120,10 @@ def _params(study: Study) -> BoostingParams:
 def _tuning(data: Dataset, grid: tuple[BoostingParams, ...]) -> Tuning:
     seconds = sum(_round_seconds(data, each) * _likely_rounds(each) for each in grid)
     jobs.check_duration(seconds, _work_name(data), say("use fewer folds or fewer features"))
-    found = cross_validate(*_rows_and_folds(data, grid[0]), grid, PATIENCE)
+    fold_costs = cross_validate(*_rows_and_folds(data), grid, PATIENCE)
     cells = (
         Trial(depth=each.max_depth, rate=each.learning_rate, rounds=costs.best_round, costs=costs)
-        for each, costs in zip(grid, found, strict=True)
+        for each, costs in zip(grid, fold_costs, strict=True)
     )
     return Tuning(tuple(cells))
 
@@ -137,12 +132,12 @@ def _tuning(data: Dataset, grid: tuple[BoostingParams, ...]) -> Tuning:
 def _costs(data: Dataset, params: BoostingParams) -> FoldCosts:
     seconds = _round_seconds(data, params) * params.n_estimators
     jobs.check_duration(seconds, _work_name(data), say("use fewer or shallower trees"))
-    return cross_validate(*_rows_and_folds(data, params), [params])[0]
+    return cross_validate(*_rows_and_folds(data), [params])[0]
 
 
-def _rows_and_folds(data: Dataset, params: BoostingParams) -> tuple[Labelled, list[Fold]]:
-    """All have the columns of the page's own model, which are learnt without the target."""
-    whole = tree_rows(data, TreeOptions(params, 0.0))
+def _rows_and_folds(data: Dataset) -> tuple[Labelled, list[Fold]]:
+    """All training rows, and their folds. They share columns, which do not depend on the target."""
+    whole = tree_rows(data, 0.0)
     if data.fold_count * whole.X.size * FOLD_BYTES_PER_VALUE > estimates.LARGEST_MODEL_BYTES:
         raise DataError(
             say(
@@ -170,13 +165,12 @@ def _work_name(data: Dataset) -> Message:
 
 
 def _round_seconds(data: Dataset, params: BoostingParams) -> float:
-    whole = tree_rows(data, TreeOptions(params, 0.0))
-    rows, columns = whole.X.shape
-    outputs = 1 if len(data.classes) == 2 else len(data.classes)
-    one = replace(params, n_estimators=1, tree_method=params.method_for(whole.cases, columns))
-    return (data.fold_count - 1) * estimates.boosting_seconds(rows, columns, outputs, one)
+    whole = tree_rows(data, 0.0)
+    method = params.method_for(whole.cases, whole.X.shape[1])
+    one_round = TreeOptions(replace(params, n_estimators=1, tree_method=method), 0.0)
+    return (data.fold_count - 1) * boosting_seconds(data, one_round)
 
 
 def _likely_rounds(params: BoostingParams) -> float:
-    """Smaller steps and shallower trees both take longer to reach their lowest cost."""
+    """A guess at the rounds to the lowest cost: more for smaller steps and shallower trees."""
     return min(MOST_ROUNDS, PATIENCE + 25 / (params.learning_rate * params.max_depth))

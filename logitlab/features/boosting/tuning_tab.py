@@ -55,7 +55,7 @@ WEIGHTS_NOTE = say("The classes are weighted in fitting, but not in the held-out
 
 
 def _grid_figure(tuning: Tuning, sliders: Trial) -> go.Figure:
-    """A click reports the cell's place in `tuning.cells`."""
+    """The heatmap of depths and rates. A click reports the cell's place in `tuning.cells`."""
     best, shape = tuning.best, (len(tuning.depths), len(tuning.rates))
     excess = np.array([max(cell.cost - best.cost, 0.0) for cell in tuning.cells])
     # By standard errors, so that differences which mean nothing are not painted as large.

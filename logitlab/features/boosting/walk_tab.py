@@ -1,4 +1,4 @@
-"""The tab “Step by step”."""
+"""The tab “Step by step”: its layout and controls, and the steps “Cover” and “A new row”."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -8,8 +8,8 @@ from itertools import product
 import numpy as np
 
 from logitlab.features.boosting.ensemble_tab import rounds_figure, shown_costs
-from logitlab.features.boosting.row_sum import RowSum, row_sum, tree_waterfall
-from logitlab.features.boosting.row_tab import sum_table
+from logitlab.features.boosting.row_sum import RowSum, row_sum
+from logitlab.features.boosting.row_tab import sum_table, tree_by_tree_figure
 from logitlab.features.boosting.settings import MAIN_BOOSTING, MORE_BOOSTING, NODE, ROUND, WALK
 from logitlab.features.boosting.training import trees_of
 from logitlab.features.boosting.tree.diagram_view import (
@@ -29,10 +29,9 @@ from logitlab.features.boosting.tree.growth import Growth, residuals_of
 from logitlab.features.boosting.tree.named_tree import checked_on_rows
 from logitlab.features.boosting.tree.node_figure import gain_figures, residuals_figure
 from logitlab.features.boosting.tree.node_view import MOST_WRITTEN_OUT, cover_formula, sample_note
-from logitlab.features.boosting.tree.rules_view import level_tick, route_to, rule_words
+from logitlab.features.boosting.tree.rules_view import level_tick, path_sentence, rule_words
 from logitlab.features.boosting.tree.split_report import SplitReport, split_report
 from logitlab.features.boosting.walk_view import STEPS
-from logitlab.features.one_row.row_view import class_waterfall
 from logitlab.features.one_row.value_slider import SlidingValue, sliding_value, value_slider
 from logitlab.features.one_row.waterfall import labelled_value
 from logitlab.features.surface.controls_view import row_editing_fold
@@ -56,7 +55,7 @@ STAGES: dict[str, Stage] = {"growth": "grown", "pruning": "pruned", "outputs": "
 
 
 def _slider_feature(study: Study) -> tuple[int, SlidingValue] | None:
-    """The first number among the axes, or else among the features."""
+    """The feature that the new row's slider moves: the first numeric one, the axes first."""
     data = study.data
     for feature in (*study.axes, *range(len(data.features))):
         column = data.values[data.train, feature]
@@ -64,12 +63,6 @@ def _slider_feature(study: Study) -> tuple[int, SlidingValue] | None:
             middle = float(typical_row(data)[feature])
             return feature, sliding_value(column, middle, study.settings[S.AT])
     return None
-
-
-def new_row_controls(study: Study) -> Iterator[Control]:
-    if sliding := _slider_feature(study):
-        feature, at = sliding
-        yield value_slider(study.data.feature_names[feature], at)
 
 
 def _new_row_step(study: Study, growth: Growth) -> list[Block]:
@@ -87,20 +80,13 @@ def _new_row_step(study: Study, growth: Growth) -> list[Block]:
         label=quoted(data.titles[label]),
         p=percent(p, 2),
     )
-    way = say(
-        "Its way through tree {round}: {route}.",
-        round=growth.round_index + 1,
-        route=route_to(tree, leaf),
-    )
     others = say("Its other features are at their median or commonest value.")
-    scale = say("Logit of {label}", label=data.titles[label]) if model.several_classes else NOTHING
-    title = say("Tree by tree, to {p}", p=percent(p))
-    waterfall = class_waterfall(data, label, tree_waterfall(summed), title, scale)
+    waterfall = tree_by_tree_figure(data, label, summed)
     waterfall.layout.height = max(waterfall.layout.height, 300)
     return [
         Words(lead, "lead"),
         Charts([path_figure(data, label, tree, leaf)]),
-        Words(way),
+        Words(path_sentence(tree, growth.round_index, leaf)),
         Words(_sum_formula(summed, tree.params.learning_rate, model.several_classes), "formula"),
         Charts([waterfall]),
         sum_table(model, summed, label),
@@ -231,7 +217,7 @@ def _view(study: Study) -> list[Block]:
 
 
 def _back_and_next(study: Study) -> Iterator[Button]:
-    """Through each round's steps. A new row comes once, after the last round."""
+    """Buttons that go through each round's steps, and after the last round to the new row."""
     *steps, last = WALK.options
     rounds, name = trees_of(study).ensemble.rounds, study.settings[WALK]
     way = [*product(range(1, rounds + 1), steps), (rounds, last)]
@@ -245,8 +231,9 @@ def _back_and_next(study: Study) -> Iterator[Button]:
 def _controls(study: Study) -> Iterator[Control]:
     settings = study.settings
     yield from _back_and_next(study)
-    if settings[WALK] == "predict":
-        yield from new_row_controls(study)
+    if settings[WALK] == "predict" and (sliding := _slider_feature(study)):
+        feature, at = sliding
+        yield value_slider(study.data.feature_names[feature], at)
     yield from round_and_class_controls(study)
     if settings[WALK] in STAGES and (tree := shown_growth(study).tree).is_deep:
         yield node_menu(study, tree)

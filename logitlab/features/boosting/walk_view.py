@@ -1,4 +1,4 @@
-"""One round of boosting, step by step as it is taught."""
+"""The words and tables for each step of one round of boosting, as it is taught."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace

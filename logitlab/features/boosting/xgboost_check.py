@@ -72,7 +72,7 @@ def our_bins(grown: TreeRows) -> list[tuple[int, Floats32]]:
 
 
 def bin_numbers(X: Floats32, bins: list[tuple[int, Floats32]]) -> Floats32:
-    """Numbered in the order that Logit Lab scans the bins, so that ties fall the same way."""
+    """Each value's bin, numbered in the order of our search so that ties fall the same way."""
     numbers = [
         direction * np.searchsorted(edges, column, side="right")
         for column, (direction, edges) in zip(X.astype(np.float32).T, bins, strict=True)
@@ -92,11 +92,11 @@ class FirstMismatch:
 @dataclass(frozen=True, kw_only=True)
 class XGBoostCheck:
     version: str
-    matching: int  # trees
+    matching: int  # how many trees match
     difference: float  # the largest, in probability, over all rows
     their_rounds: int
     cause: Cause | None  # of a disagreement
-    parting: FirstMismatch | None  # if the cause lies there
+    mismatch: FirstMismatch | None  # only if a tie or a limit is the cause
     with_own_bins: float | None  # the difference if XGBoost chooses the bins
 
     @property
@@ -114,7 +114,7 @@ class _TheirFit:
 
 
 def _their_fit(run: TrainingRun, X: Floats32, **more: Any) -> _TheirFit:
-    """X has every row of the data."""
+    """Trains XGBoost as the run was trained. `X` has every row of the data."""
     data, grown, params = run.data, run.grown, run.fit.params
     balancing = balanced_weights(grown.y, grown.weights) if params.balance_classes else None
     watched = grown.watched
@@ -173,31 +173,31 @@ def check_xgboost(run: TrainingRun) -> XGBoostCheck:
     else:
         theirs = _their_fit(run, X)
         matches = matching_trees(ours, theirs.json)
-    parting = None if all(matches) else _first_mismatch(fit, matches.index(False), theirs)
-    cause = _cause(run, theirs, parting, version)
+    mismatch = None if all(matches) else _first_mismatch(fit, matches.index(False), theirs)
+    cause = _cause(run, theirs, mismatch, version)
     return XGBoostCheck(
         version=version,
         matching=int(sum(matches)),
         difference=theirs.difference,
         their_rounds=theirs.rounds,
         cause=cause,
-        parting=parting if cause in ("tie", "tie or limit") else None,
+        mismatch=mismatch if cause in ("tie", "tie or limit") else None,
         with_own_bins=_their_fit(run, X).difference if binned and not run.samples else None,
     )
 
 
 def _cause(
-    run: TrainingRun, theirs: _TheirFit, parting: FirstMismatch | None, version: str
+    run: TrainingRun, theirs: _TheirFit, mismatch: FirstMismatch | None, version: str
 ) -> Cause | None:
     same_rounds = theirs.rounds == run.fit.rounds
-    if parting is None and same_rounds and theirs.difference <= AGREEMENT:
+    if mismatch is None and same_rounds and theirs.difference <= AGREEMENT:
         return None
     if run.model.several_classes and tuple(map(int, version.split(".")[:2])) >= NEW_COVER_VERSION:
         return "newer cover"
     if run.samples:
         return "sampling"
-    if parting:
-        tied = np.isclose(parting.their_gain, parting.our_gain, rtol=1e-4, atol=1e-4)
+    if mismatch:
+        tied = np.isclose(mismatch.their_gain, mismatch.our_gain, rtol=1e-4, atol=1e-4)
         return "tie" if tied else "tie or limit"
     return "tie in bins" if same_rounds and run.fit.method == "hist" else "rounding"
 

@@ -47,13 +47,13 @@ class Difference:
 
     @property
     def winner(self) -> ModelKind | None:
-        """None if the 95% interval holds 0."""
+        """The better model, or None if the 95% interval holds 0."""
         low, high = self.gain.interval or (0, 0)
         return "trees" if low > 0 else "linear" if high < 0 else None
 
 
 def differences_of(study: Study) -> dict[Measure, Difference]:
-    """Empty if too few rows are held out."""
+    """The paired difference in each measure; empty if too few rows are held out."""
     models = compared_models(study)
     return _differences(study.data, models["linear"], models["trees"], study.threshold)
 
@@ -67,7 +67,7 @@ def _differences(
         return {}
     both = [log_predictions(data, model, data.held_out) for model in (linear, trees)]
     p = np.exp(both)
-    found: dict[Measure, Difference | None] = {
+    by_measure: dict[Measure, Difference | None] = {
         "log loss": _paired(rows, [metrics.log_losses(rows.y, each) for each in both], sign=-1),
         "Brier score": _paired(rows, [metrics.brier_scores(rows.y, each) for each in p], sign=-1),
         "ROC area": _paired_areas(rows, p),
@@ -75,7 +75,7 @@ def _differences(
             rows, [1.0 * (metrics.predicted_classes(each, threshold) == rows.y) for each in p]
         ),
     }
-    return {measure: each for measure, each in found.items() if each}
+    return {measure: each for measure, each in by_measure.items() if each}
 
 
 def _paired(rows: Rows, by_row: list[Floats], sign: int = 1) -> Difference:
@@ -88,7 +88,7 @@ def _paired(rows: Rows, by_row: list[Floats], sign: int = 1) -> Difference:
 
 
 def _paired_areas(rows: Rows, p: Floats) -> Difference | None:
-    """With more than two classes, of the mean area of those that have curves."""
+    """The difference in ROC area, averaged over the classes that have curves."""
     areas, influences = [], []
     for label in curved_classes(rows, p.shape[2]):
         linear, trees = (roc_influence(against_rest(rows, label), each[:, label]) for each in p)
@@ -113,12 +113,12 @@ class Dispute:
     """The two classes whose log-odds explain a row."""
 
     label: int
-    rival: int  # the class that the models differ over most in the other direction
+    contrast: int  # the class that the models differ over most in the other direction
     widest: int  # the class that they differ over most
 
 
 def dispute_over(study: Study, models: Models, values: Floats) -> Dispute:
-    """About the class that was chosen, or else the most disputed."""
+    """The row's classes to explain: the chosen one, or else the most disputed."""
     linear, trees = (models[kind].probabilities(values[None]) for kind in KINDS)
     widest = int(_disputed_classes(linear, trees)[0])
     label = study.shown_class if study.settings[S.SHOWN_CLASS] in study.data.classes else widest
@@ -159,15 +159,14 @@ def gaps_between(data: Dataset, models: Models) -> Gaps:
 
 
 def both_swarms(
-    data: Dataset, linear: LinearModel, trees: BoostedModel, label: int, rival: int
+    data: Dataset, linear: LinearModel, trees: BoostedModel, label: int, contrast: int
 ) -> dict[ModelKind, Swarm]:
-    """One class's logit would not do: each model is free to add anything to all of them."""
+    """Both models' SHAP values in log-odds, since one class's logit has an arbitrary offset."""
     sample = shap_sample(data, trees)
-    of_trees = sample.values[:, 0]
-    if trees.several_classes:
-        of_trees = sample.values[:, label] - sample.values[:, rival]
-    by_output = linear.shap_values(data, data.values[sample.rows])[..., :-1]
-    of_linear = (
-        by_output[:, 0] if by_output.shape[1] == 1 else by_output[:, label] - by_output[:, rival]
-    )
-    return {"linear": Swarm(sample.rows, of_linear), "trees": Swarm(sample.rows, of_trees)}
+
+    def swarm(shap: Floats) -> Swarm:
+        log_odds = shap[:, 0] if shap.shape[1] == 1 else shap[:, label] - shap[:, contrast]
+        return Swarm(sample.rows, log_odds)
+
+    of_linear = linear.shap_values(data, data.values[sample.rows])[..., :-1]
+    return {"linear": swarm(of_linear), "trees": swarm(sample.values)}

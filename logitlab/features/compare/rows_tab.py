@@ -1,4 +1,4 @@
-"""The tabs about single rows: where the models disagree, and how each explains one."""
+"""The tabs “Disagreements” and “One row”: where the models differ, and how each explains a row."""
 
 from collections.abc import Iterator, Mapping
 from functools import partial
@@ -59,18 +59,15 @@ DISAGREEMENTS = say("Disagreements")
 REFITS_NOTE = say("These probabilities are the refits', so they differ from those under “One row”.")
 
 
-def agreement_figure(data: Dataset, gaps: Gaps, title: Message) -> go.Figure:
+def _agreement_figure(data: Dataset, gaps: Gaps, title: Message) -> go.Figure:
     words = say(
         "Row {number}: {linear} against {trees}",
         number="%{customdata}",
         linear="%{x:.1%}",
         trees="%{y:.1%}",
     )
-    p, y, row_numbers = (
-        np.array([gaps.linear, gaps.trees]),
-        gaps.rows.y,
-        data.row_numbers[gaps.rows.places],
-    )
+    p, y = np.array([gaps.linear, gaps.trees]), gaps.rows.y
+    row_numbers = data.row_numbers[gaps.rows.places]
     points = [
         dots(
             *xy(p[:, y == k]),
@@ -87,7 +84,7 @@ def agreement_figure(data: Dataset, gaps: Gaps, title: Message) -> go.Figure:
     return figure([diagonal(), *points], across, up, title)
 
 
-def on_one_scale(figures: list[go.Figure]) -> list[go.Figure]:
+def _on_one_scale(figures: list[go.Figure]) -> list[go.Figure]:
     lows, highs = zip(*(each.layout.xaxis.range for each in figures), strict=True)
     for each in figures:
         each.layout.xaxis.range = [min(lows), max(highs)]
@@ -95,7 +92,7 @@ def on_one_scale(figures: list[go.Figure]) -> list[go.Figure]:
 
 
 def explain_dispute(study: Study, click: Click) -> Changes:
-    """With no class chosen, the row is explained for its most disputed one."""
+    """The changes that open “One row” on the clicked point, for its most disputed class."""
     return {**pick_point(study, click), S.SHOWN_CLASS: None, S.TAB: "row"}
 
 
@@ -114,7 +111,7 @@ def _disagreements(study: Study) -> list[Block]:
             ),
             "lead",
         ),
-        Charts([agreement_figure(data, gaps, title)], partial(explain_dispute, study)),
+        Charts([_agreement_figure(data, gaps, title)], partial(explain_dispute, study)),
         Words(
             say(
                 "Click a point, or enter its number under “One row”, to have both models explain"
@@ -169,12 +166,12 @@ def _widest_table(data: Dataset, gaps: Gaps) -> TextTable:
 def _one_row(study: Study) -> list[Block]:
     data, models, row = study.data, compared_models(study), picked_row(study)
     dispute = dispute_over(study, models, row.values)
-    label, rival = dispute.label, dispute.rival
+    label, contrast = dispute.label, dispute.contrast
     waterfalls: dict[ModelKind, Waterfall] = {
-        "linear": from_average_row(data, linear_of(study), row.values, label, rival),
-        "trees": shap_waterfall(data, trees_of(study), row.values, label, rival),
+        "linear": from_average_row(data, linear_of(study), row.values, label, contrast),
+        "trees": shap_waterfall(data, trees_of(study), row.values, label, contrast),
     }
-    figures, scale = [], log_odds_scale(data, label, rival)
+    figures, scale = [], log_odds_scale(data, label, contrast)
     for kind, waterfall in waterfalls.items():
         p = percent(float(models[kind].probabilities(row.values[None])[0, label]))
         title = verbatim("{model}: {p}", model=MODEL_TITLES[kind], p=p)
@@ -182,7 +179,7 @@ def _one_row(study: Study) -> list[Block]:
     widest = say("The models differ most over {label}.", label=quoted(data.titles[dispute.widest]))
     return [
         Words(_lead(data, dispute, waterfalls), "lead"),
-        Charts(on_one_scale(figures), narrowest=420),
+        Charts(_on_one_scale(figures), narrowest=420),
         Words(widest if len(data.classes) > 2 else NOTHING),
         *row_words(data, row),
         *source_row_table(study, row),
@@ -195,7 +192,7 @@ def _lead(data: Dataset, dispute: Dispute, waterfalls: Mapping[ModelKind, Waterf
         "The log-odds of {label} against {rival} are {linear} for the linear model and {trees} for"
         " the trees.",
         label=quoted(data.titles[dispute.label]),
-        rival=quoted(data.titles[dispute.rival]),
+        rival=quoted(data.titles[dispute.contrast]),
         linear=number(waterfalls["linear"].total),
         trees=number(waterfalls["trees"].total),
     )

@@ -61,21 +61,23 @@ MEASURES: dict[Measure, Message] = {
 CANNOT_COMPARE = say("Too few rows or groups are held out to compare the models.")
 
 
-def difference_figure(differences: Mapping[Measure, Difference], title: Message) -> go.Figure:
+def _difference_figure(differences: Mapping[Measure, Difference], title: Message) -> go.Figure:
     """Each measure's paired difference with its interval, in the winner's colour."""
     looks = dict(zip(KINDS, MODEL_LOOKS, strict=True))
-    traces, reach = [], 0.01
+    traces, extent = [], 0.01
     for place, each in enumerate(differences.values()):
         colour, symbol = looks[each.winner] if each.winner else (MUTED, "diamond")
         ends = each.gain.interval or (each.gain.value, each.gain.value)
-        reach = max(reach, *map(abs, ends))
+        extent = max(extent, *map(abs, ends))
         traces += [
             line(ends, [place, place], colour=colour, width=2.5, hoverinfo="skip"),
             dots([each.gain.value], [place], colour=colour, symbol=symbol, hoverinfo="x"),
         ]
     span = [len(differences) - 0.5, -0.5]
     even = line([0, 0], span, colour=MUTED, dash="dot", width=1, hoverinfo="skip")
-    across = axis(say("← linear model better · trees better →"), range=[-1.1 * reach, 1.1 * reach])
+    across = axis(
+        say("← linear model better · trees better →"), range=[-1.1 * extent, 1.1 * extent]
+    )
     names = named_axis(say("Score"), [MEASURES[each] for each in differences], 110, range=span)
     return figure([even, *traces], across, names, title, height=320)
 
@@ -87,31 +89,31 @@ def _surfaces(study: Study) -> list[Block]:
     caption = Words(surface_caption(study.plane, *models.values()), "small")
     if is_waiting(study, *models.values()):
         return [Words(WAITING, "lead"), picture, caption]
-    found = differences_of(study)
+    differences = differences_of(study)
     disagree = disagreement_sentence(study, models["linear"], models["trees"])
     return [
-        Words(_verdict(study, found), "lead"),
+        Words(_verdict(study, differences), "lead"),
         picture,
         Words(sentences(disagree, _rows_learnt_from(run_of(study)))),
         Words(say("Click a point to have both models explain it."), "hint"),
-        *_table(study, found),
+        *_table(study, differences),
         caption,
     ]
 
 
-def _verdict(study: Study, found: Mapping[Measure, Difference]) -> Message:
-    if not found:
+def _verdict(study: Study, differences: Mapping[Measure, Difference]) -> Message:
+    if not differences:
         return CANNOT_COMPARE
     if beats_guessing(study, *compared_models(study).values()):
-        return _winner(study, found)
+        return _winner(study, differences)
     return sentences(
-        say("Neither model has a lower log loss than guessing."), _winner(study, found)
+        say("Neither model has a lower log loss than guessing."), _winner(study, differences)
     )
 
 
-def _winner(study: Study, found: Mapping[Measure, Difference]) -> Message:
-    """By log loss, which judges every probability and needs no threshold."""
-    loss, rows = found["log loss"], PART_ROWS[study.data.held_out]
+def _winner(study: Study, differences: Mapping[Measure, Difference]) -> Message:
+    """Says which model has the lower log loss, a score that needs no threshold."""
+    loss, rows = differences["log loss"], PART_ROWS[study.data.held_out]
     sign = -1 if loss.winner == "linear" else 1
     low, high = sorted(sign * end for end in loss.gain.interval or [loss.gain.value] * 2)
     gap = {"rows": rows, "low": number(low, 2), "high": number(high, 2)}
@@ -148,8 +150,8 @@ def _rows_learnt_from(run: TrainingRun) -> Message:
 
 
 def _scores(study: Study) -> list[Block]:
-    found = differences_of(study)
-    if not found:
+    differences = differences_of(study)
+    if not differences:
         raise DataError(CANNOT_COMPARE)
     title = say("Differences on the {rows}", rows=PART_ROWS[study.data.held_out])
     reading = say(
@@ -157,19 +159,19 @@ def _scores(study: Study) -> list[Block]:
         " predict the same rows, so the differences are paired."
     )
     return [
-        Words(_verdict(study, found), "lead"),
-        Charts([difference_figure(found, title)]),
+        Words(_verdict(study, differences), "lead"),
+        Charts([_difference_figure(differences, title)]),
         Words(reading),
-        *_table(study, found),
+        *_table(study, differences),
     ]
 
 
-def _table(study: Study, found: Mapping[Measure, Difference]) -> list[Block]:
-    if not found:
+def _table(study: Study, differences: Mapping[Measure, Difference]) -> list[Block]:
+    if not differences:
         return []
     lines: list[list[Cell]] = [
         [MEASURES[name], fixed(each.linear, 4), fixed(each.trees, 4), with_interval(each.gain, 4)]
-        for name, each in found.items()
+        for name, each in differences.items()
     ]
     header = [say("Score"), *MODEL_TITLES.values(), say("The trees' advantage (95% interval)")]
     notes = [how_scored(study.data)]
@@ -186,12 +188,12 @@ def _roc_and_calibration(study: Study) -> list[Block]:
     data, part, label = study.data, study.data.held_out, study.shown_class
     if part == "training":
         raise DataError(CANNOT_COMPARE)
-    found = {
+    by_model = {
         MODEL_TITLES[kind]: curves(data, model, part, label)
         for kind, model in compared_models(study).items()
     }
     name = quoted(data.titles[label])
-    if not all(found.values()):
+    if not all(by_model.values()):
         raise DataError(
             say(
                 "The {rows} hold no {label}, so it has no curves.", rows=PART_ROWS[part], label=name
@@ -202,12 +204,14 @@ def _roc_and_calibration(study: Study) -> list[Block]:
         " the diagonal has the more honest probabilities.",
         label=name,
     )
-    by_measure = zip(CURVE_FIGURES, *(curve_cells(line) for (line,) in found.values()), strict=True)
+    by_measure = zip(
+        CURVE_FIGURES, *(curve_cells(line) for (line,) in by_model.values()), strict=True
+    )
     return [
         Words(lead, "lead"),
-        Charts(curve_figures(found, data, part), narrowest=THREE_ABREAST),
+        Charts(curve_figures(by_model, data, part), narrowest=THREE_ABREAST),
         Words(say("A model can win one and lose the other.")),
-        TextTable([say("With 95% intervals"), *found], list(map(list, by_measure))),
+        TextTable([say("With 95% intervals"), *by_model], list(map(list, by_measure))),
         Words(how_scored(data), "small"),
     ]
 

@@ -40,12 +40,12 @@ SHARED_CREDIT = say(
 
 def _view(study: Study) -> list[Block]:
     data, trees, label = study.data, trees_of(study), study.shown_class
-    rival = contrast_class(data, label)
-    swarms = both_swarms(data, linear_of(study), trees, label, rival)
+    contrast = contrast_class(data, label)
+    swarms = both_swarms(data, linear_of(study), trees, label, contrast)
     of_linear, of_trees = (swarms[kind] for kind in KINDS)
     gaps = np.abs(of_linear.values - of_trees.values).mean(axis=0)
     order = largest_first(np.maximum(of_linear.means, of_trees.means))
-    scale, limits = log_odds_scale(data, label, rival), swarm_limits(of_linear, of_trees)
+    scale, limits = log_odds_scale(data, label, contrast), swarm_limits(of_linear, of_trees)
     figures = [
         swarm_figure(data, swarm, order[:MOST_SWARMED], scale, MODEL_TITLES[kind], limits)
         for kind, swarm in swarms.items()

@@ -105,7 +105,7 @@ def _value_boxes(study: AnyStudy, row: PickedRow) -> Iterator[Control]:
 
 
 def _value_box(study: AnyStudy, row: PickedRow, place: int) -> Control:
-    """Emptying it gives a blank."""
+    """The control for one feature's value. Emptying it gives a blank."""
     feature, value = study.data.features[place], float(row.values[place])
 
     def changes(new: Any) -> Changes:

@@ -1,4 +1,4 @@
-"""One row, picked or typed."""
+"""Finding the row that the settings pick, applying typed values to it, and searching for rows."""
 
 import math
 from collections.abc import Mapping, Sequence
@@ -32,13 +32,13 @@ class PickedRow:
     origin: Origin = "data"
     place: int | None = None  # among the data's rows
     label: int | None = None  # None once the values are no real row's, or if it has several
-    class_cases: tuple[int, ...] = ()  # that the file's row stands for
+    class_cases: tuple[int, ...] = ()  # how many cases of each class the row stands for
     test_cases: int = 0
-    only_blanks_dropped: bool = False  # so that is why any row is missing
-    lacks_new_file: bool = False  # one of its rows was asked for, and cannot be had
+    only_blanks_dropped: bool = False  # whether a row can be missing only because of a blank
+    lacks_new_file: bool = False  # whether a row of a new file was asked for in vain
     typed: tuple[int, ...] = ()  # the features whose values were replaced
-    beyond: tuple[int, ...] = ()  # those of them that lie outside the data
-    misfits: tuple[str, ...] = ()  # typed values that could not be used
+    out_of_range: tuple[int, ...] = ()  # those of them that lie outside the data
+    unusable: tuple[str, ...] = ()  # typed values that could not be used
 
     @property
     def is_past_the_end(self) -> bool:
@@ -75,8 +75,8 @@ def nearest_row(study: AnyStudy) -> PickedRow:
         label=None if typed else row.label,
         lacks_new_file=settings[S.NEW_ROW] is not None and row.origin != "new",
         typed=tuple(typed),
-        beyond=tuple(j for j in typed if _is_out_of_range(values[j], data.values[:, j])),
-        misfits=tuple(text for text, found in read.items() if found is None),
+        out_of_range=tuple(j for j in typed if _is_out_of_range(values[j], data.values[:, j])),
+        unusable=tuple(text for text, found in read.items() if found is None),
     )
 
 
@@ -101,12 +101,12 @@ def _unlabelled_row(study: AnyStudy) -> PickedRow | None:
 
 
 def _last_row(study: AnyStudy) -> int:
-    """Rows that the user added come after the file's."""
+    """The highest row number. Rows that the user added come after the file's."""
     return max(study.table.rows, int(study.data.row_numbers[-1]))
 
 
 def _row_in_use(study: AnyStudy) -> PickedRow:
-    """A row that was dropped gives way to the next one that was kept."""
+    """The chosen row of the data, or if it was dropped the next one that was kept."""
     data, settings, last = study.data, study.settings, _last_row(study)
     if not (wanted := settings[S.ROW]):
         return PickedRow(values=typical_row(data), wanted=0, number=0, last=last)

@@ -1,4 +1,4 @@
-"""One row: what a click on it does, and saying which it is."""
+"""What tabs about one row share: clicks that pick it, its description, and its waterfall chart."""
 
 from collections.abc import Sequence
 
@@ -31,34 +31,8 @@ NO_NEW_ROW = say(
 )
 
 
-def waterfall_figure(
-    waterfall: Waterfall, falling: str, rising: str, x: Phrase, title: Phrase
-) -> go.Figure:
-    """Steps take the colour of the class that they favour."""
-    names = [waterfall.start_name, *(name for name, _ in waterfall.steps), say("Total")]
-    steps = [amount for _, amount in waterfall.steps]
-    ends = np.cumsum([waterfall.start, *steps]).tolist()
-    colours = [MUTED, *(rising if step > 0 else falling for step in steps), ACCENT]
-    texts = [
-        number(waterfall.start, 3),
-        *(f"+{number(step, 3)}" if step > 0 else number(step, 3) for step in steps),
-        number(waterfall.total, 4),
-    ]
-    lengths = [waterfall.start, *steps, waterfall.total]
-    bars = bar_trace(names, lengths, colours, texts, base=[0, *ends[:-1], 0])
-    span = _with_labels([*ends, waterfall.total], lengths)
-    return rows_figure([bars], names, padded(ends, x) | {"range": span}, say("Step"), title)
-
-
-def _with_labels(ends: Sequence[float], lengths: Sequence[float]) -> list[float]:
-    """A phone has room to spare only on the sides to which labels point."""
-    room = 0.45 * (max(0, *ends) - min(0, *ends)) or 1
-    tips = [end + (-room if way < 0 else room) for end, way in zip(ends, lengths, strict=True)]
-    return [min(0, *ends, *tips) - room / 10, max(0, *ends, *tips) + room / 10]
-
-
 def pick_point(study: Study, click: Click) -> Changes:
-    """A click on a row picks it; anywhere else it picks that place in the slice."""
+    """The changes that pick the clicked row, or else the clicked place on the surface."""
     if click.item is not None:
         return {S.ROW: click.item, S.TYPED: ()}
     values = study.plane.values_at(click.x, click.y)
@@ -71,10 +45,10 @@ def explain_row(click: Click) -> Changes:
 
 def row_words(data: Observations, row: PickedRow) -> list[Block]:
     unused = NOTHING
-    if row.misfits:
+    if row.unusable:
         unused = say(
             "These typed values fit no feature and were not used: {values}.",
-            values=listed(row.misfits),
+            values=listed(row.unusable),
         )
     return [
         Words(NO_NEW_ROW if row.lacks_new_file else NOTHING, "warning"),
@@ -172,13 +146,13 @@ def _counted_row(data: Observations, row: PickedRow) -> Message:
 
 def _change(data: Observations, row: PickedRow, feature: int) -> Message:
     value = labelled_value(data, row.values, feature)
-    if feature in row.beyond:
+    if feature in row.out_of_range:
         return say("{value} (beyond anything in the data)", value=value)
     return value
 
 
 def source_row_table(study: AnyStudy, row: PickedRow) -> list[Block]:
-    """The row as the file writes it."""
+    """A table of the row as the file writes it."""
     if not study.data.has_rows:
         return []
     if not row.number or (row.origin == "data" and row.number in study.data.edited_rows):
@@ -192,13 +166,13 @@ def table_holding(study: AnyStudy, row: PickedRow) -> Table:
     return new_table(study) if row.origin == "new" else study.table
 
 
-def logit_difference(data: Observations, logits: Floats, label: int, rival: int) -> Message:
-    """Why a class's log-odds are not its logit, where every class has one."""
-    own, other = float(logits[label]), float(logits[rival])
+def logit_difference(data: Observations, logits: Floats, label: int, contrast: int) -> Message:
+    """The sentence that works out the log-odds of two classes from their logits."""
+    own, other = float(logits[label]), float(logits[contrast])
     return say(
         "The log-odds of {label} against {rival} are the difference of their logits: {worked}.",
         label=quoted(data.titles[label]),
-        rival=quoted(data.titles[rival]),
+        rival=quoted(data.titles[contrast]),
         worked=formula(
             "{own} − {other} = {total}",
             own=number(own),
@@ -211,6 +185,32 @@ def logit_difference(data: Observations, logits: Floats, label: int, rival: int)
 def class_waterfall(
     data: Observations, label: int, waterfall: Waterfall, title: Phrase, scale: Message = NOTHING
 ) -> go.Figure:
-    """`scale` names the axis, if it is not the class's log-odds."""
+    """The waterfall in the classes' colours. `scale` names the axis, if it is not the log-odds."""
     scale = scale or say("Log-odds of {label}", label=data.titles[label])
     return waterfall_figure(waterfall, *leanings(data, label), scale, title)
+
+
+def waterfall_figure(
+    waterfall: Waterfall, falling: str, rising: str, x: Phrase, title: Phrase
+) -> go.Figure:
+    """The waterfall chart, with each step in the colour of the class that it favours."""
+    names = [waterfall.start_name, *(name for name, _ in waterfall.steps), say("Total")]
+    steps = [amount for _, amount in waterfall.steps]
+    ends = np.cumsum([waterfall.start, *steps]).tolist()
+    colours = [MUTED, *(rising if step > 0 else falling for step in steps), ACCENT]
+    texts = [
+        number(waterfall.start, 3),
+        *(f"+{number(step, 3)}" if step > 0 else number(step, 3) for step in steps),
+        number(waterfall.total, 4),
+    ]
+    lengths = [waterfall.start, *steps, waterfall.total]
+    bars = bar_trace(names, lengths, colours, texts, base=[0, *ends[:-1], 0])
+    span = _with_labels([*ends, waterfall.total], lengths)
+    return rows_figure([bars], names, padded(ends, x) | {"range": span}, say("Step"), title)
+
+
+def _with_labels(ends: Sequence[float], lengths: Sequence[float]) -> list[float]:
+    """The axis range, with room only on the sides where labels are, since a phone has little."""
+    room = 0.45 * (max(0, *ends) - min(0, *ends)) or 1
+    tips = [end + (-room if way < 0 else room) for end, way in zip(ends, lengths, strict=True)]
+    return [min(0, *ends, *tips) - room / 10, max(0, *ends, *tips) + room / 10]

@@ -1,4 +1,4 @@
-"""A value of a feature that a slider moves across the data."""
+"""A slider that moves one feature's value across the range of the data."""
 
 import math
 from dataclasses import KW_ONLY, dataclass
@@ -21,7 +21,7 @@ class SlidingValue:
 
 
 def sliding_value(column: Floats, middle: float, wanted: float | None) -> SlidingValue:
-    """Its ends are round numbers, and reach a value that was typed beyond them."""
+    """The slider's value and range: round numbers, widened to hold the `wanted` value."""
     least, most = float(np.nanmin(column)), float(np.nanmax(column))
     step = round_step((most - least) / 15)
 

@@ -39,11 +39,11 @@ def labelled_value(data: Observations, values: Floats, place: int) -> Message:
 def steps_by_feature(
     data: Observations, values: Floats, sources: Sequence[int], amounts: Floats
 ) -> list[tuple[Phrase, float]]:
-    """Model columns' amounts, summed back to the file's."""
+    """A step for each feature: the sum of the amounts of the model's columns that come from it."""
     sums = np.bincount(sources, amounts, minlength=len(data.features))
     return [(labelled_value(data, values, place), float(each)) for place, each in enumerate(sums)]
 
 
 def contrast_class(data: Observations, label: int) -> int:
-    """Log-odds need two classes: the reference, or the next one if that is the class itself."""
+    """The class that log-odds are taken against: the reference, or for the reference the next."""
     return (label + 1) % len(data.classes) if label == data.reference else data.reference

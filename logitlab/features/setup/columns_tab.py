@@ -71,7 +71,7 @@ def _notes(study: Study) -> list[Block]:
     """What is done to the data on its way to either kind of model."""
     try:
         linear = design_for(study.data, LinearOptions())
-        trees = tree_rows(study.data, TreeOptions.of(study.settings))
+        trees = tree_rows(study.data, TreeOptions.of(study.settings).validation_fraction)
         found = notes_for(study, [linear.schema, trees.schema])
     except DataError as error:
         found = [*study.data.notes, error.message]

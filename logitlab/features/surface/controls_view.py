@@ -26,7 +26,7 @@ def _point_editing_fold(study: AnyStudy) -> Iterator[Control]:
 
 
 def row_editing_fold(study: AnyStudy) -> Iterator[Control]:
-    """For a tab that has no surface to click on."""
+    """The fold for typing rows, for a tab that has no surface to click on."""
     if editing.can_edit(study):
         yield Fold(
             key="editing",
@@ -69,13 +69,11 @@ def _rows_box(study: Study) -> Control:
 
 
 def gesture_changes(study: AnyStudy, gesture: Mapping[str, Any]) -> Changes:
-    """editing.js reports a `row` that was hit, and the `x` and `y` where it is to be."""
+    """The edit for a gesture from editing.js: the `row` that was hit, and its new `x` and `y`."""
     label, row = class_to_add(study), gesture.get("row")
-    if (
-        label is None
-        or not editing.can_edit(study)
-        or (row is not None and row not in study.data.row_numbers)
-    ):
+    if label is None or not editing.can_edit(study):
+        return {}
+    if row is not None and row not in study.data.row_numbers:
         return {}
     if "x" not in gesture:
         return editing.removed(study, int(gesture["row"]))

@@ -1,4 +1,4 @@
-"""From a click, a drag or a typed table to the settings that hold the edits."""
+"""Turning a click, a drag or a typed table into the settings that hold the edits."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
@@ -41,7 +41,7 @@ def removed(study: Study, row: int) -> Changes:
 
 
 def lists_all_rows(study: Study) -> bool:
-    """Of larger data, the table lists only the rows that were added."""
+    """Whether the table lists every row. Of larger data it lists only those that were added."""
     return len(study.whole.y) <= MOST_LISTED
 
 
@@ -50,7 +50,7 @@ def table_text(study: Study) -> str:
 
 
 def retyped(study: Study, text: str) -> Changes:
-    """Lines that are as they were make no edit, so the file's rows stay out of the link."""
+    """The changes for the table's new text. Lines that are unchanged stay out of the link."""
     places, listed_rows = defaultdict(list), _listed_rows(study)
     for row, line in listed_rows.items():
         places[line].append(row)
@@ -83,7 +83,7 @@ def _listed_rows(study: Study) -> dict[int, tuple[str, ...]]:
 
 
 def _lines_in(study: Study, text: str) -> list[tuple[str, ...]]:
-    """Read as a file is, so that cells pasted from a spreadsheet work."""
+    """The cells of each line. The text is read as a file is, so spreadsheet cells work too."""
     names = [*study.data.feature_names, study.data.target]
     first, _, others = text.strip("\r\n").partition("\n")
     if all(name in first for name in names):
@@ -114,7 +114,7 @@ def _next_row(study: Study) -> int:
 
 
 def _edits(study: Study) -> dict[int, Edit]:
-    """Those in force, with their cells in the order of today's features."""
+    """The edits in force, by row, with their cells in the order of the current features."""
     if not study.data.edited_rows:
         return {}
     columns, edits = study.settings.names(S.EDITED), map(Edit.read, study.settings.names(S.EDITS))
@@ -126,7 +126,7 @@ def _edits(study: Study) -> dict[int, Edit]:
 
 
 def _changes_with(study: Study, news: Iterable[Edit]) -> Changes:
-    """Refuses edits that the data cannot take."""
+    """The changes that add these edits. Edits that the data cannot take are refused."""
     merged = _edits(study) | {edit.row: edit for edit in news}
     edits = [edit for edit in merged.values() if edit.cells or edit.row <= study.table.rows]
     if len(edits) > MOST_EDITS:

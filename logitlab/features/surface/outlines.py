@@ -1,4 +1,4 @@
-"""Lines and areas on a plane. Each piece is (points, 2)."""
+"""Class boundaries and areas on a plane, as (points, 2) arrays; cutting it at thresholds."""
 
 from dataclasses import replace
 from typing import Any
@@ -21,7 +21,7 @@ CUTS_PER_CELL = 2
 
 
 def knots(axis: Axis) -> tuple[Floats, Ints]:
-    """Places between which a model is nearly straight, and the position that speaks for each.
+    """The places between which a model is nearly straight, and the grid cell of each.
 
     A cell with edges has a knot on both, so that a step between two cells has no width.
     """
@@ -42,7 +42,7 @@ def boundary_lines(plane: Plane, probabilities: Floats, threshold: float) -> lis
 
 
 def rings_around(plane: Plane, margin: Floats) -> list[Floats]:
-    """Where the margin is positive. Outlines run anticlockwise, and holes clockwise."""
+    """Rings around where the margin is positive: outlines anticlockwise, and holes clockwise."""
     points, offsets = _contours(plane, margin).filled(0, np.inf)
     return [
         _corners(ring)
@@ -67,7 +67,7 @@ def disagreeing_rings(plane: Plane, one: Floats, other: Floats, threshold: float
 
 
 def _scores(probabilities: Floats, threshold: float) -> Floats:
-    """The highest is the prediction. Classes come first: NumPy is slow along a short last axis."""
+    """Scores whose highest is the prediction. Classes come first, as a short last axis is slow."""
     scores: Floats = np.log(np.maximum(np.moveaxis(probabilities, -1, 0).copy(), 1e-300))
     if len(scores) == 2:
         scores[1] += TIE - logit(threshold)
@@ -93,7 +93,7 @@ def _contours(plane: Plane, margin: Floats) -> Any:
 
 
 def _corners(piece: Floats) -> Floats:
-    """Without the points that repeat, or that lie within a level or an upright stretch."""
+    """The line without repeated points, or those inside a horizontal or vertical run."""
     rounding = 1e-14 * np.abs(piece).max(axis=0)
     moves = np.abs(np.diff(piece, axis=0)) > rounding
     piece, moves = piece[np.append(True, moves.any(axis=1))], moves[moves.any(axis=1)]

@@ -1,4 +1,4 @@
-"""Decision surfaces: shading, boundary and points. One feature gives curves instead."""
+"""The chart of a decision surface: axes, points, tiles, shading and boundary, or curves in 1-D."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -55,6 +55,47 @@ DEEPEST_SHADE = 0.5
 
 
 CURVE_POINTS = 300
+
+
+def surface_figure(
+    plane: Plane,
+    probabilities: Floats,
+    threshold: float = 0.5,
+    title: Phrase = "",
+    *,
+    wrong: Bools | None = None,
+    extras: Sequence[Trace] = (),
+    frames: Sequence[Floats] = (),
+    height: int = 440,
+    key: bool = True,
+) -> go.Figure:
+    """The chart of these probabilities on the plane. `key` adds the legend and the colour bar."""
+    model = _model_traces(plane, probabilities, threshold)
+    if key and len(plane.axes) == 2 and len(plane.classes) == 2:
+        model[0] |= _colour_bar(plane)
+    traces = [*model, *extras, *point_traces(plane, wrong)]
+    changing: list[list[Trace]] = [
+        [
+            {name: trace[name] for name in ("type", "x", "y", "z") if name in trace}
+            for trace in _model_traces(plane, p, threshold)
+        ]
+        for p in frames
+    ]
+    shapes = []
+    if len(plane.axes) == 1 and len(plane.classes) == 2:
+        crossings = [] if len(frames) else _crossings(plane, probabilities[:, 1], threshold)
+        shapes = [rule(y=threshold), *(rule(x=x, colour=INK, dash="solid") for x in crossings)]
+    legend: dict[str, Any] = {"legend": LEGEND} if key else {"showlegend": False}
+    return figure(
+        flowing(traces),
+        *plane_axes(plane),
+        title,
+        frames=changing,
+        height=height,
+        shapes=shapes,
+        hoverdistance=8,
+        **legend,
+    )
 
 
 def plane_axes(plane: Plane) -> tuple[dict[str, Any], dict[str, Any]]:
@@ -123,7 +164,7 @@ def point_traces(plane: Plane, wrong: Bools | None = None) -> list[Trace]:
 
 
 def sizes_by_count(counts: Ints, usual: float) -> Floats:
-    """Areas go by count, down to the smallest that can be seen."""
+    """Point sizes whose areas go by count, down to the smallest that can be seen."""
     if not len(counts):
         return np.empty(0)
     sizes = 1.3 * usual * np.sqrt(counts / counts.mean())
@@ -141,7 +182,7 @@ def _point_hover(name: Phrase, counts: Counts) -> Trace:
 
 
 def _misclassified_rings(x: Floats, y: Floats, size: float | Floats) -> Trace:
-    """Around points, whose own shapes stay clear. There even if empty, so the legend stays put."""
+    """Rings around points. The trace is there even if empty, so that the legend stays put."""
     look = {
         "symbol": "circle-open",
         "size": size + 8,
@@ -158,12 +199,11 @@ def _legend_entry(name: Phrase, colour: str, symbol: str | int) -> Trace:
 
 
 def tile_traces(plane: Plane, tiles: Sequence[Tile]) -> list[Trace]:
-    """The same figures in ever less room; web/labels.js shows the first form that fits."""
+    """The tiles' text in ever more compact forms; labels.js shows the first that fits."""
     if not tiles:
         return []
     x, y = _tile_places(plane, tiles)
-    forms = zip(*(_tile_texts(plane, tile) for tile in tiles), strict=True)
-    wide, tall, short = forms
+    wide, tall, short = zip(*(_tile_texts(plane, tile) for tile in tiles), strict=True)
     sized = ((wide, 13), (wide, 11), (tall, 11), (short, 11), (short, 9))
     printed = [
         {
@@ -194,27 +234,27 @@ def _tile_places(plane: Plane, tiles: Sequence[Tile]) -> tuple[list[float], list
 
 
 def _rate(share: float) -> str:
-    """0% and 100% are kept for none and all."""
+    """The share as a whole percentage, with 0% and 100% kept for none and all."""
     if 0 < share <= 0.005:
         return "<1%"
     return ">99%" if 0.995 <= share < 1 else f"{share:.0%}"
 
 
 def _tile_texts(plane: Plane, tile: Tile) -> list[list[Phrase]]:
-    """Wide, tall and short, line by line."""
+    """The lines of a tile's text in three forms: wide, tall and short."""
     observed, model = _rate(tile.observed[tile.label]), _rate(tile.modelled[tile.label])
     rows = counts.rows(tile.rows)
     both = say("observed {observed}, model {model}", observed=observed, model=model)
-    apart = [say("observed {rate}", rate=observed), say("model {rate}", rate=model)]
+    two_lines = [say("observed {rate}", rate=observed), say("model {rate}", rate=model)]
     brief = verbatim("{observed} / {model}", observed=observed, model=model)
     if len(plane.classes) == 2:
-        return [[both, rows], [*apart, rows], [brief, rows]]
+        return [[both, rows], [*two_lines, rows], [brief, rows]]
     name = plane.classes[tile.label]
-    return [[name, both, rows], [name, *apart, rows], [name, brief, rows]]
+    return [[name, both, rows], [name, *two_lines, rows], [name, brief, rows]]
 
 
 def _room_needed(plane: Plane, labels: Sequence[Sequence[Phrase]], size: int) -> list[int]:
-    """The plot's width and height, in pixels. Rounded up, so that they seldom change."""
+    """The plot's width and height that the labels need, in pixels, rounded up to seldom change."""
     longest = max((str(line) for lines in labels for line in lines), key=len)
     width, height = text_width(longest, size), LINE_HEIGHT * size * len(labels[0])
     across, *up = (float(np.ptp(axis.limits)) / axis.tile_size for axis in plane.axes)
@@ -295,7 +335,7 @@ def shading(plane: Plane, probabilities: Floats) -> Trace:
 
 
 def _colour_bar(plane: Plane) -> Trace:
-    """For two classes' shading. Its title stands in for the middle tick, so both take one line."""
+    """The colour bar for two classes. Its title replaces the middle tick, to save a line."""
     bar = {
         "thickness": 7,
         "outlinewidth": 0,
@@ -311,60 +351,19 @@ def _colour_bar(plane: Plane) -> Trace:
     return {"showscale": True, "colorbar": bar}
 
 
-def surface_figure(
-    plane: Plane,
-    probabilities: Floats,
-    threshold: float = 0.5,
-    title: Phrase = "",
-    *,
-    wrong: Bools | None = None,
-    extras: Sequence[Trace] = (),
-    frames: Sequence[Floats] = (),
-    height: int = 440,
-    key: bool = True,
-) -> go.Figure:
-    """`key` adds the legend and the colour bar."""
-    model = _model_traces(plane, probabilities, threshold)
-    if key and len(plane.axes) == 2 and len(plane.classes) == 2:
-        model[0] |= _colour_bar(plane)
-    traces = [*model, *extras, *point_traces(plane, wrong)]
-    changing: list[list[Trace]] = [
-        [
-            {name: trace[name] for name in ("type", "x", "y", "z") if name in trace}
-            for trace in _model_traces(plane, p, threshold)
-        ]
-        for p in frames
-    ]
-    shapes = []
-    if len(plane.axes) == 1 and len(plane.classes) == 2:
-        crossings = [] if len(frames) else _crossings(plane, probabilities[:, 1], threshold)
-        shapes = [rule(y=threshold), *(rule(x=x, colour=INK, dash="solid") for x in crossings)]
-    legend: dict[str, Any] = {"legend": LEGEND} if key else {"showlegend": False}
-    return figure(
-        flowing(traces),
-        *plane_axes(plane),
-        title,
-        frames=changing,
-        height=height,
-        shapes=shapes,
-        hoverdistance=8,
-        **legend,
-    )
-
-
 def _crossings(plane: Plane, heights: Floats, threshold: float) -> list[float]:
-    """The boundary on one feature. Steps and levels show theirs by themselves."""
+    """Where one feature's curve crosses the threshold. Steps and levels need no such mark."""
     (along,) = plane.axes
     if along.edges is not None or along.levels:
         return []
     x, above = along.positions, heights - threshold
     before = np.flatnonzero(np.diff(above >= 0))
-    found = x[before] - above[before] * np.diff(x)[before] / np.diff(above)[before]
-    return list(map(float, _rounded_positions(found, along)))
+    crossings = x[before] - above[before] * np.diff(x)[before] / np.diff(above)[before]
+    return list(map(float, _rounded_positions(crossings, along)))
 
 
 def _rounded_positions(values: Floats, along: Axis) -> Floats:
-    """A fit's last digits depend on where it started, and one link should draw one picture."""
+    """Positions without a fit's last digits, which vary, so that one link draws one picture."""
     return values.round(7 - int(np.log10(np.ptp(along.positions) or 1)))
 
 
@@ -379,7 +378,7 @@ def _model_traces(plane: Plane, probabilities: Floats, threshold: float) -> list
 
 
 def curve(plane: Plane, heights: Floats, name: Phrase = "", **look: Any) -> Trace:
-    """Along a plane of one feature."""
+    """A curve of these heights along a plane of one feature."""
     (along,) = plane.axes
     if along.edges is None:
         return line(along.positions, heights, name, **look)
@@ -401,13 +400,13 @@ def boundary(
 
 
 def region(rings: Sequence[Floats], name: Phrase, colour: str = ACCENT) -> Trace:
-    """Fills what the rings wind round. Simplified, two rings' shared edges would not cancel."""
+    """The area inside the rings. It is not simplified, or shared edges would not cancel."""
     look: Trace = {"fill": "toself", "fillcolor": faded(colour, 0.55), "hoverinfo": "skip"}
     return line(*_joined(rings), name, line={"width": 0, "simplify": False}, **look)
 
 
 def _joined(pieces: Sequence[Any]) -> tuple[Floats, Floats]:
-    """Lines as one, with a gap after each. The first gap keeps an empty one in the legend."""
+    """The lines as one, with gaps between. A first gap keeps an empty line in the legend."""
     gap = np.full((1, 2), np.nan)
     return xy(np.concatenate([gap, *(part for piece in pieces for part in (piece, gap))]).T)
 

@@ -1,4 +1,4 @@
-"""A model's decision surface, and what has to be said of it."""
+"""A study's decision surface for a model, its caption, and how often two models disagree."""
 
 from collections.abc import Iterator, Sequence
 
@@ -43,7 +43,7 @@ def model_surface(study: AnyStudy, model: Model, title: Phrase = "", *extras: Tr
 
 
 def surface_caption(plane: Plane, *models: Model) -> Message:
-    """`models` are those that `model_surface` drew on it."""
+    """The notes under a surface. `models` are those that `model_surface` drew on the plane."""
     return sentences(*_model_remarks(plane, models), *_remarks(plane))
 
 

@@ -1,4 +1,4 @@
-"""Where the axes have few values: the rows at each, and what a model makes of those rows."""
+"""Tiles: observed and predicted rates for each pair of values, where the axes have few values."""
 
 from dataclasses import dataclass
 
@@ -14,7 +14,7 @@ from logitlab.preparing.dataset import Dataset
 
 @dataclass(frozen=True, kw_only=True)
 class Tile:
-    """The model's rates are means over the tile's rows, so they compare with the observed ones."""
+    """The rows at one place, with their observed class shares and mean predicted probabilities."""
 
     place: tuple[float, ...]
     rows: int  # training and test
@@ -29,7 +29,7 @@ class Tile:
 
 @cached
 def tiles_of(data: Dataset, plane: Plane, model: Model) -> list[Tile]:
-    """Those that hold a row. There are none along a number with many values, where rates vary."""
+    """The tiles that hold a row; none if an axis is a number with many values."""
     if not plane.is_tiled:
         return []
     rows = np.concatenate(list(data.parts.values()))
@@ -54,7 +54,7 @@ def tiles_of(data: Dataset, plane: Plane, model: Model) -> list[Tile]:
 
 
 def _stop_of(axis: Axis, values: Floats) -> Ints:
-    """−1 for a blank, and for a level that is left out."""
+    """Each value's index among the axis's stops; −1 for a blank, or a level that is left out."""
     positions = axis.position_of(values)
     return np.where(np.isnan(positions), -1, np.searchsorted(axis.stops, positions))
 

@@ -1,1 +1,1 @@
-"""An XGBoost model that was trained elsewhere, opened on the XGBoost page."""
+"""Trained models: XGBoost models that were trained elsewhere and uploaded as a file."""

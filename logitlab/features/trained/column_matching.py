@@ -1,4 +1,4 @@
-"""Which of a table's columns each of a model's columns came from."""
+"""Matching a trained model's columns and levels to those of a table, by name or by position."""
 
 import math
 import re
@@ -29,7 +29,7 @@ BLANK_DUMMIES = ("nan", "<NA>")  # what `dummy_na` calls its column
 
 @dataclass(frozen=True)
 class SpeltFeature(Feature):
-    """We merge "Yes" with "yes ", and take "?" for a blank, unless the model did otherwise."""
+    """A feature that keeps the model's spellings, where we would merge "Yes" with "yes "."""
 
     exact: tuple[int, ...] = ()  # the levels that are found by their spelling
     blank_spelling: str | None = None  # a label that pandas took for a blank
@@ -47,7 +47,7 @@ class SpeltFeature(Feature):
 
 
 def _trimmed_is(column: Column, level: str) -> np.ndarray:
-    """Spaces alone are a level for pandas, while an empty cell is not."""
+    """Which cells equal the level once both are trimmed. A level of spaces alone matches none."""
     core = level.strip(PADDING)
     return np.asarray(pc.equal(pc.utf8_trim(column.text, PADDING), core).to_numpy() & bool(core))
 
@@ -77,7 +77,7 @@ def known_feature(name: str, levels: Sequence[str]) -> SpeltFeature:
 
 
 def feature_in(column: Column, levels: Sequence[str]) -> SpeltFeature:
-    """The model's levels, and after them the column's other labels."""
+    """The column as a feature: the model's levels, and after them the column's other labels."""
     labels = column.labels
     unbanned = {
         _without_banned_signs(name): name for name in labels.names if re.search(r"[\[\]<]", name)
@@ -110,26 +110,28 @@ def sources_by_name(trained: TrainedFile, table: Table, target: str | None) -> l
     whole = _whole_columns(trained.names, table)
     taken = {column.name for column in whole.values()}
     free = {_name_key(name): each for name, each in table.columns.items() if name not in taken}
-    found = {name: ColumnSource(column) for name, column in whole.items()}
+    matched = {name: ColumnSource(column) for name, column in whole.items()}
     if any(name not in whole for name in trained.names):  # only then are the trees searched
         others = [trained.names[place] for place in _may_be_indicators(trained)]
-        found |= _indicators([name for name in others if name not in whole], free)
-    if lacking := [name for name in trained.names if name not in found]:
+        matched |= _indicators([name for name in others if name not in whole], free)
+    if lacking := [name for name in trained.names if name not in matched]:
         raise DataError(
-            _missing_columns_message(lacking, table, {each.column.name for each in found.values()})
+            _missing_columns_message(
+                lacking, table, {each.column.name for each in matched.values()}
+            )
         )
-    if any(each.column.name == target for each in found.values()):
+    if any(each.column.name == target for each in matched.values()):
         raise DataError(
             say(
                 "{target} is one of the model's features, so it cannot be the target.",
                 target=quoted(target or ""),
             )
         )
-    return [found[name] for name in trained.names]
+    return [matched[name] for name in trained.names]
 
 
 def goes_by_position(trained: TrainedFile, table: Table) -> bool:
-    """Also if it only numbers its columns, as a DataFrame made from an array does."""
+    """Whether columns are matched by position: the model has no names, or only 0, 1… or f0, f1…."""
     if all(name in table.columns for name in trained.names):
         return False
     return all(name in (str(place), f"f{place}") for place, name in enumerate(trained.names))
@@ -158,21 +160,21 @@ def sources_by_position(
 
 
 def _name_key(name: str) -> str:
-    """XGBoost bans [ ] and < in names, so people replace them."""
-    return re.sub(r"[\[\]<()‹]", "_", label_key(name))
+    """The name without the differences in case, spacing and signs that matching ignores."""
+    return _without_banned_signs(label_key(name))
 
 
 def _whole_columns(names: Iterable[str], table: Table) -> dict[str, Column]:
-    """Exact names go before those that differ in case, spacing or banned signs."""
-    found = {name: table.columns[name] for name in names if name in table.columns}
+    """The table's column for each name that has one. Exact names go before near matches."""
+    matched = {name: table.columns[name] for name in names if name in table.columns}
     alike: dict[str, list[Column]] = {}
     for name, column in table.columns.items():
-        if name not in found:
+        if name not in matched:
             alike.setdefault(_name_key(name), []).append(column)
     for name in names:
-        if name not in found and len(alike.get(_name_key(name), ())) == 1:
-            found[name] = alike.pop(_name_key(name))[0]
-    return found
+        if name not in matched and len(alike.get(_name_key(name), ())) == 1:
+            matched[name] = alike.pop(_name_key(name))[0]
+    return matched
 
 
 def _may_be_indicators(trained: TrainedFile) -> list[int]:
@@ -189,8 +191,8 @@ def _may_be_indicators(trained: TrainedFile) -> list[int]:
 
 
 def _indicators(names: list[str], free: dict[str, Column]) -> dict[str, ColumnSource]:
-    """Of the ways to cut a name in two, the one whose level the column has; or else the last."""
-    found = {}
+    """Each name as a column and a level: cut where the column has that level, or else last."""
+    matched = {}
     for name in names:
         options = [
             ColumnSource(column, name[cut.end() :], "_" if cut[0] == "_" else "=")
@@ -199,12 +201,12 @@ def _indicators(names: list[str], free: dict[str, Column]) -> dict[str, ColumnSo
         ]
         seen = [each for each in options if _has_level(each.level or "", each.column)]
         if fitting := seen or [each for each in options if _could_hold(each)]:
-            found[name] = fitting[-1]
-    return found
+            matched[name] = fitting[-1]
+    return matched
 
 
 def _could_hold(source: ColumnSource) -> bool:
-    """A few rows need not show every level; but "income_log" is no level of "income"."""
+    """Whether the column could have this level in other rows: "income" has no level "log"."""
     level = source.level or ""
     if source.column.kind == "number":
         return level in BLANK_DUMMIES or is_number(level)

@@ -1,4 +1,4 @@
-"""The data beside a trained model: none, rows, or rows with their target."""
+"""A trained model's data (no rows, rows, or rows and a target), and guesses at its target."""
 
 from dataclasses import dataclass, replace
 
@@ -23,17 +23,17 @@ from logitlab.reading.table import Table
 from logitlab.text.lists import listed, quoted
 from logitlab.text.message import Message, Phrase, say
 
-# Both are in the mean probability that a class's rows get for that class.
+# Both margins are in the mean probability that a class's rows get for that class.
 CLEARLY_BETTER, BEYOND_CHANCE = 0.02, 0.05
 FEWEST_ROWS = 30  # in fewer, any column may seem to follow the model
 
 
 def dataset_with(trained: TrainedFile, schema: Schema, table: Table, choices: Choices) -> Dataset:
-    """The model decides the features and their kinds. No row is held out: all are in `train`."""
+    """The Dataset with the model's features. No row is held out: all are in `train`."""
     features = schema.features
 
     def is_number(feature: Feature) -> bool:
-        """`prepare` would refuse an empty column, which the model takes as blanks."""
+        """Whether to ask for it as a number. `prepare` would refuse an empty column."""
         return not feature.levels and table.column(feature.name).numbers.parsed > 0
 
     data = prepare(
@@ -70,7 +70,7 @@ def dataset_with(trained: TrainedFile, schema: Schema, table: Table, choices: Ch
 def _inapplicable_notes(
     table: Table, data: Dataset, features: tuple[Feature, ...], choices: Choices
 ) -> list[Message]:
-    """Our reasons for using a column or merging its spellings, where the model has decided."""
+    """The notes on choosing columns and merging spellings, which the model overrules."""
     used = [table.columns[each.name] for each in features]
     notes = list(choice_notes(table, data.target, used, choices))
     for feature, column in zip(features, used, strict=True):
@@ -144,7 +144,7 @@ def data_with_target(
 
 
 def _with_class_order(data: Dataset, order: tuple[str, ...]) -> Dataset:
-    """Two classes keep their places, since `positive_last` is what turns them."""
+    """The data in the model's order of classes. Two are turned later, by `positive_last`."""
     places = [place_of_label(data.classes, name, data.target) for name in order]
     if sorted(places) != list(range(len(data.classes))):
         raise DataError(
@@ -167,7 +167,7 @@ def _with_class_order(data: Dataset, order: tuple[str, ...]) -> Dataset:
 
 
 def _mean_probabilities(p: Floats, y: Ints) -> Floats:
-    """(the model's classes, the rows' classes)"""
+    """The mean probability of each of the model's classes (rows) by actual class (columns)."""
     return np.array([p[y == k].mean(axis=0) for k in range(p.shape[1])]).T
 
 
@@ -179,7 +179,7 @@ def _best_pairing(means: Floats) -> tuple[Ints, float]:
 
 @cached
 def best_class_order(data: Dataset, model: BoostedModel) -> tuple[str, ...]:
-    """The present one, unless another is clearly better."""
+    """The order of classes that fits the predictions: the present one, unless clearly beaten."""
     means = _mean_probabilities(predictions(data, model, "all"), data.y)
     order, fit = _best_pairing(means)
     if fit - means.diagonal().mean() < CLEARLY_BETTER:
@@ -189,7 +189,7 @@ def best_class_order(data: Dataset, model: BoostedModel) -> tuple[str, ...]:
 
 @cached
 def likely_target(table: Table, data: Observations, model: BoostedModel) -> str | None:
-    """Of rows without a target: the unused column whose labels the predictions follow best."""
+    """The unused column whose labels the predictions follow best, if any does beyond chance."""
     classes, fits = len(data.classes), {}
     for name, column in table.columns.items():
         is_free = name not in data.feature_names and table.rows >= FEWEST_ROWS

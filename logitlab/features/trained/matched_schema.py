@@ -1,4 +1,4 @@
-"""The Schema of an opened model: with a table, or by itself."""
+"""The Schema of a trained model: matched to a table's columns, or by itself."""
 
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -43,7 +43,7 @@ class _MatchedFeature:
 
 
 def schema_alone(trained: TrainedFile) -> Schema:
-    """For a typed row. Each of the model's columns is a feature, since nothing says otherwise."""
+    """The schema without a table, in which each of the model's columns is a feature."""
     matched = []
     for place, name in enumerate(trained.names):
         if place not in trained.categories:
@@ -52,7 +52,12 @@ def schema_alone(trained: TrainedFile) -> Schema:
         saved = trained.categories[place]
         lost = [f"#{code}" for code in range(len(saved.names), len(saved))]
         feature = known_feature(name, [*saved.names, *lost])
-        notes = (_lost_note(name),) if lost else ()
+        note = say(
+            "{column}: XGBoost cut short the levels' names, as it did with letters beyond ASCII;"
+            " the lost ones are shown by their codes until data is added.",
+            column=quoted(name),
+        )
+        notes = (note,) if lost else ()
         matched.append(_MatchedFeature(feature, [Code(place)], _group_per_level(feature), notes))
     return _schema(trained, matched, [[place] for place in range(len(matched))], [])
 
@@ -65,7 +70,7 @@ def schema_with(
     counting: Collection[str] = (),
     features: Sequence[str] | None = None,
 ) -> Schema:
-    """Features are named as the table's columns. `features` only serves a model without names."""
+    """The schema that reads the table. `features` only serves a model without column names."""
     target = None if target is None else table.column(target).name
     by_position = goes_by_position(trained, table)
     if by_position:
@@ -114,7 +119,7 @@ def _schema(
 
 
 def _group_per_level(feature: Feature) -> Grouping:
-    """Each level is a group. An unseen one is in none."""
+    """The grouping in which each level is a group, and an unseen one is in none."""
     return Grouping(feature.levels, np.array([*range(len(feature.levels)), -1, -1]), 0)
 
 
@@ -139,9 +144,14 @@ def _categorical(place: int, column: Column, saved: Categories) -> _MatchedFeatu
     names, notes = saved.names, []
     if saved.lost_lengths:
         names = _completed(column, saved)
-        notes.append(_completed_note(column.name))
+        note = say(
+            "{column}: XGBoost cut short the levels' names, as it did with letters beyond ASCII;"
+            " they were completed from the data's levels in sorted order, which fit what is left.",
+            column=quoted(column.name),
+        )
+        notes.append(note)
     feature = _with_pandas_blanks(feature_in(column, names), len(names))
-    notes += _level_notes(feature, column, known=len(names), unasked=0)
+    notes += _level_notes(feature, column, known=len(names), dropped=0)
     return _MatchedFeature(feature, [Code(place)], _group_per_level(feature), tuple(notes))
 
 
@@ -184,7 +194,7 @@ def _indicators(place: int, sources: list[ColumnSource]) -> _MatchedFeature:
         Indicator(place, last if each.level in special else next(groups)) for each in sources
     ]
     pooled = has_special and not from_pandas
-    notes = () if pooled else tuple(_level_notes(feature, column, known=len(levels), unasked=1))
+    notes = () if pooled else tuple(_level_notes(feature, column, known=len(levels), dropped=1))
     return _MatchedFeature(feature, factors, grouping, notes)
 
 
@@ -201,9 +211,9 @@ def _with_pandas_blanks(feature: SpeltFeature, known: int) -> SpeltFeature:
 
 
 def _level_notes(
-    feature: SpeltFeature, column: Column, *, known: int, unasked: int
+    feature: SpeltFeature, column: Column, *, known: int, dropped: int
 ) -> Iterator[Message]:
-    """`unasked` levels are expected to have no column of their own, as with `drop_first`."""
+    """Notes on levels that only one side has. `dropped` ones are expected, as with `drop_first`."""
     name, others = quoted(feature.name), feature.levels[known:]
     if feature.blank_spelling:
         yield say(
@@ -211,7 +221,7 @@ def _level_notes(
             column=name,
             level=quoted(feature.blank_spelling),
         )
-    if len(others) > unasked:
+    if len(others) > dropped:
         yield say(
             "{column}: the model does not name {levels}, so such rows answer no to every level.",
             column=name,
@@ -243,19 +253,3 @@ def _dummies_note(sources: list[ColumnSource]) -> Iterator[Message]:
             "The model's columns for single levels were matched back to {columns}.",
             columns=listed(names),
         )
-
-
-def _lost_note(column: str) -> Message:
-    return say(
-        "{column}: XGBoost cut short the levels' names, as it did with letters beyond ASCII; the"
-        " lost ones are shown by their codes until data is added.",
-        column=quoted(column),
-    )
-
-
-def _completed_note(column: str) -> Message:
-    return say(
-        "{column}: XGBoost cut short the levels' names, as it did with letters beyond ASCII; they"
-        " were completed from the data's levels in sorted order, which fit what is left.",
-        column=quoted(column),
-    )

@@ -1,4 +1,4 @@
-"""Saying what an opened model's file cannot: its target, its classes' order, its columns."""
+"""Controls and offers for what a model's file does not say: target, order of classes, columns."""
 
 from collections.abc import Iterator
 from contextlib import suppress
@@ -36,7 +36,7 @@ from logitlab.text.message import say
 
 
 def matching_controls(table: Table, settings: Settings, study: AnyStudy) -> Iterator[Control]:
-    """`study` has no rows if the table does not fit its model."""
+    """The data panel's controls. `study` has no rows if the table does not fit its model."""
     data, model = study.data, trained_of(study)
     by_position = goes_by_position(model.contents, table)
     if data.has_rows or by_position:
@@ -63,9 +63,7 @@ def matching_controls(table: Table, settings: Settings, study: AnyStudy) -> Iter
 
 def _target_menu(settings: Settings, options: list[str]) -> Menu:
     def changes(name: str | None) -> Changes:
-        if name is None:
-            return {S.GIVEN: "rows"}
-        return {S.TARGET: name}
+        return {S.GIVEN: "rows"} if name is None else {S.TARGET: name}
 
     shown = settings[S.TARGET] if settings[S.TARGET] in options else None
     bound = replace(bind(S.TARGET, shown), changes=changes, setting=None)
@@ -109,7 +107,7 @@ def _which_rows(table: Table, settings: Settings) -> Iterator[Control]:
 
 
 def trained_offers(study: AnyStudy) -> list[Offer]:
-    """None, if the predictions that they need would take long or are refused."""
+    """Offers of a target or an order of classes; none if predicting is slow or refused."""
     with job(agreed_seconds=UNASKED_SECONDS), suppress(DataError):
         return list(_class_order_offer(study) if isinstance(study, Study) else _target_offer(study))
     return []

@@ -52,7 +52,7 @@ class TrainedPageModel(PageModel[TrainedTrees]):
 
     @property
     def warnings(self) -> Iterable[Message]:
-        """A match by position is a guess, on which every figure rests."""
+        """The note that columns were matched by position, a guess on which every figure rests."""
         return self.model.schema.notes[:1] if self.model.by_position else ()
 
     @property
@@ -71,31 +71,6 @@ class TrainedPageModel(PageModel[TrainedTrees]):
 
 def _models(study: AnyStudy) -> list[PageModel[Any]]:
     return [TrainedPageModel("Opened model", say("The opened model"), trained_of(study))]
-
-
-def _facts(study: AnyStudy) -> tuple[dict[str, Any], list[Message]]:
-    model = trained_of(study)
-    trained, schema, outline = model.contents, model.schema, summary_of(model.contents)
-    replay = replay_in(study) if isinstance(study, Study) else None
-    ranked = importance(model, "gain")
-    facts = {
-        "version": trained.version,
-        "objective": trained.objective,
-        "rounds_saved": trained.rounds_saved,
-        "rounds_used": trained.rounds_used,
-        "trees": len(trained.ensemble.trees),
-        "leaves": outline.leaves,
-        "depth": outline.depth,
-        "by_position": model.by_position,
-        "columns": {term.name: schema.features[term.feature].name for term in schema.terms},
-        "importance": [
-            {"column": schema.features[place].name}
-            | {name: float(ranked.totals[name][place]) for name in ("gain", "cover", "count")}
-            for place in ranked.order
-        ],
-        "replay": replay and _replay_json(replay),
-    }
-    return {"trained": facts}, [replay_words(replay)] if replay else []
 
 
 def _replay_json(replay: Replay) -> dict[str, Any]:
@@ -134,7 +109,28 @@ class XGBoostPage(TrainedPage):
         return trained_offers(study)
 
     def facts(self, study: AnyStudy) -> tuple[dict[str, Any], list[Message]]:
-        return _facts(study)
+        model = trained_of(study)
+        trained, schema, outline = model.contents, model.schema, summary_of(model.contents)
+        replay = replay_in(study) if isinstance(study, Study) else None
+        ranked = importance(model, "gain")
+        facts = {
+            "version": trained.version,
+            "objective": trained.objective,
+            "rounds_saved": trained.rounds_saved,
+            "rounds_used": trained.rounds_used,
+            "trees": len(trained.ensemble.trees),
+            "leaves": outline.leaves,
+            "depth": outline.depth,
+            "by_position": model.by_position,
+            "columns": {term.name: schema.features[term.feature].name for term in schema.terms},
+            "importance": [
+                {"column": schema.features[place].name}
+                | {name: float(ranked.totals[name][place]) for name in ("gain", "cover", "count")}
+                for place in ranked.order
+            ],
+            "replay": replay and _replay_json(replay),
+        }
+        return {"trained": facts}, [replay_words(replay)] if replay else []
 
     def description(self, study: AnyStudy) -> tuple[Message, Message]:
         return size_sentence(trained_of(study)), missing_data_note(study.data)

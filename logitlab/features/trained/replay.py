@@ -1,4 +1,4 @@
-"""An opened model on rows: whether they are its training rows, and if so how it was trained."""
+"""Replaying a trained model on rows: whether it was trained on them, and with what settings."""
 
 from dataclasses import asdict, dataclass, replace
 from itertools import islice, pairwise
@@ -21,7 +21,7 @@ from core.linear.losses import targets_for
 from logitlab.features.boosting.model import BoostedModel, costs_by_round
 from logitlab.features.boosting.training import TrainingRun, TreeOptions, TreeRows
 from logitlab.features.trained.file.read import TrainedFile
-from logitlab.features.trained.trained_trees import check_replaying
+from logitlab.features.trained.trained_trees import check_replaying, summary_of
 from logitlab.limits import jobs
 from logitlab.limits.cache import cached
 from logitlab.preparing.dataset import Dataset
@@ -43,7 +43,7 @@ class Replay:
     cover_ratio: float  # the first round's cover as it was saved, over what these rows give
     balanced: bool  # whether the covers are those of weights that balance the classes
     recovered: Recovered | None
-    misfit: Obstacle | None  # if nothing was recovered
+    obstacle: Obstacle | None  # if nothing was recovered
     costs: Floats  # of these rows, before the first round and after each
 
 
@@ -58,19 +58,19 @@ def replay_of(trained: TrainedFile, model: BoostedModel, data: Dataset) -> Repla
         if _all_match(trained, weighted):
             sums, balanced = weighted, True
     rows, first_round = _row_match(trained, sums), sums[: model.ensemble.outputs]
-    found = _obstacle(trained, sums, rows) or recover(sums)
+    outcome = _obstacle(trained, sums, rows) or recover(sums)
     return Replay(
         rows=rows,
         cover_ratio=sum(each.nodes["cover"][0] for each in first_round)
         / sum(each.cover[0] for each in first_round),
         balanced=balanced,
-        recovered=found if isinstance(found, Recovered) else None,
-        misfit=None if isinstance(found, Recovered) else found,
+        recovered=outcome if isinstance(outcome, Recovered) else None,
+        obstacle=None if isinstance(outcome, Recovered) else outcome,
         costs=costs_by_round(model, data, data.rows(data.train)),
     )
 
 
-def weighting(trained: TrainedFile, *, balanced: bool) -> BoostingParams:
+def _weighting(trained: TrainedFile, *, balanced: bool) -> BoostingParams:
     return BoostingParams(scale_pos_weight=trained.scale_pos_weight, balance_classes=balanced)
 
 
@@ -81,10 +81,10 @@ def _has_two_logits(trained: TrainedFile) -> bool:
 def _sums_until_mismatch(
     trained: TrainedFile, data: Dataset, X: Floats32, *, balanced: bool
 ) -> list[Sums]:
-    """Of the first few trees in any case, and of at least one round."""
+    """Each tree's sums over the rows, until covers differ; at least a few trees and a round."""
     ensemble, targets = trained.ensemble, targets_for(data.y[data.train], trained.classes)
     counts = times(None, data.weights_of(data.train))
-    weights = row_weights(targets, weighting(trained, balanced=balanced), counts)
+    weights = row_weights(targets, _weighting(trained, balanced=balanced), counts)
     trees = replayed_sums(ensemble, X, targets, weights, trained.steps_per_round)
     if _has_two_logits(trained):
         trees = (replace(each, cover=2 * each.cover) for each in trees)
@@ -106,7 +106,7 @@ def _all_match(trained: TrainedFile, sums: list[Sums]) -> bool:
 
 
 def _comparable(trained: TrainedFile, sums: list[Sums]) -> list[Sums]:
-    """After its first round, dart grows each tree with others left out at random."""
+    """The sums that can match. After its first round, dart leaves trees out at random."""
     return sums[: trained.ensemble.outputs] if trained.booster == "dart" else sums
 
 
@@ -129,7 +129,7 @@ def _obstacle(trained: TrainedFile, sums: list[Sums], rows: RowMatch) -> Obstacl
 
 @dataclass(frozen=True, kw_only=True)
 class ReplayedFit(TrainedEnsemble, BoostingFit):
-    """In `params`, γ is 0, and the depth and the minimum cover are the limits that trees reach."""
+    """A trained model as a fit. γ is 0; the depth and minimum cover are those that trees reach."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -145,11 +145,11 @@ class ReplayedRun(TrainingRun):
         return _all_rows(self.model, self.data)
 
     @property
-    def has_its_bins(self) -> bool:
+    def uses_default_bins(self) -> bool:
         return bool(_search(self).edges)
 
     def with_sums(self, round_index: int, output: int) -> Tree:
-        """Covers, gains and what the leaves add stay the file's."""
+        """One tree with Σr recomputed. Covers, gains and what the leaves add stay the file's."""
         tree, grown, params = self.fit.tree(round_index, output), self.grown, self.fit.params
         inputs = tree_inputs(self.fit, grown.X, grown.y, round_index, output, grown.weights)
         nodes = tree.nodes.copy()
@@ -167,16 +167,15 @@ class ReplayedRun(TrainingRun):
 
 
 def replayed_run(trained: TrainedFile, model: BoostedModel, data: Dataset) -> ReplayedRun | None:
-    """None unless these are the training rows, and they give every leaf and gain."""
+    """The model's training run, or None unless these rows reproduce every leaf and gain."""
     replay, ensemble = replay_of(trained, model, data), trained.ensemble
     if replay.recovered is None:
         return None
-    deepest, least_cover = _limits_reached(trained)
     params = replace(
-        weighting(trained, balanced=replay.balanced),
+        _weighting(trained, balanced=replay.balanced),
         n_estimators=ensemble.rounds,
-        max_depth=max(1, deepest),
-        min_child_weight=least_cover * (1 - SAVED_ROUNDING),
+        max_depth=max(1, summary_of(trained).depth),
+        min_child_weight=_least_cover(trained) * (1 - SAVED_ROUNDING),
         **asdict(replay.recovered),
     )
     fit = ReplayedFit(
@@ -191,11 +190,10 @@ def replayed_run(trained: TrainedFile, model: BoostedModel, data: Dataset) -> Re
 
 
 @cached
-def _limits_reached(trained: TrainedFile) -> tuple[int, float]:
-    """The greatest depth, and the least cover of any node that was given an output."""
-    trees = [tree.nodes for tree in trained.ensemble.trees]
-    covers = [nodes["cover"].min() for nodes in trees if len(nodes) > 1 or nodes["output"][0]]
-    return max(int(nodes["depth"][-1]) for nodes in trees), float(min(covers))
+def _least_cover(trained: TrainedFile) -> float:
+    """The least cover of any node that was given an output."""
+    trees = (tree.nodes for tree in trained.ensemble.trees)
+    return float(min(each["cover"].min() for each in trees if len(each) > 1 or each["output"][0]))
 
 
 @cached
@@ -214,15 +212,15 @@ def _search(run: ReplayedRun) -> Search:
 
 def _split_by_sets(ensemble: Ensemble) -> frozenset[int]:
     """The columns in which some split sends several levels right."""
-    found: set[int] = set()
+    columns: set[int] = set()
     for tree in ensemble.trees:
         owners = tree.level_keys // CODES
-        found.update(tree.nodes["feature"][owners[1:][np.diff(owners) == 0]].tolist())
-    return frozenset(found)
+        columns.update(tree.nodes["feature"][owners[1:][np.diff(owners) == 0]].tolist())
+    return frozenset(columns)
 
 
 def _default_bins(run: ReplayedRun) -> dict[int, Floats32]:
-    """XGBoost's own, if the model fits them. It is given rows alone, and never the model."""
+    """XGBoost's default bin edges, if all thresholds lie on them. It is given only the rows."""
     import xgboost  # slow to import, and seldom needed
 
     grown, fit = run.grown, run.fit
@@ -244,6 +242,6 @@ def _default_bins(run: ReplayedRun) -> dict[int, Floats32]:
 
 
 def _are_edges(thresholds: Array, edges: Floats32) -> bool:
-    """Those beyond the ends part off blanks, and differ between XGBoost's releases."""
+    """Whether the thresholds are edges, ignoring those beyond the ends, which part off blanks."""
     inner = thresholds[(thresholds > edges[0]) & (thresholds < edges[-1])]
     return bool(np.isin(inner, edges).all())

@@ -1,4 +1,4 @@
-"""What replaying an opened model on rows showed, and why its nodes are as they are."""
+"""Replaying a study's trained model, and saying what that showed about its rows and settings."""
 
 from core.boosting.replay import Recovered
 from logitlab.features.trained.replay import Obstacle, Replay, RowMatch, replay_of
@@ -46,9 +46,11 @@ SCORE_CAVEATS: dict[RowMatch, Message] = {
 
 
 def replay_words(replay: Replay) -> Message:
-    found = _recovered(replay.recovered) if replay.recovered else NOTHING
+    recovered = _recovered(replay.recovered) if replay.recovered else NOTHING
     return sentences(
-        _row_match_words(replay), found, NO_ARITHMETIC[replay.misfit] if replay.misfit else NOTHING
+        _row_match_words(replay),
+        recovered,
+        NO_ARITHMETIC[replay.obstacle] if replay.obstacle else NOTHING,
     )
 
 
@@ -75,13 +77,13 @@ def _row_match_words(replay: Replay) -> Message:
     )
 
 
-def _recovered(found: Recovered) -> Message:
-    values = {"rate": number(found.learning_rate, 7), "lam": number(found.reg_lambda, 7)}
-    if found.reg_alpha:
+def _recovered(recovered: Recovered) -> Message:
+    values = {"rate": number(recovered.learning_rate, 7), "lam": number(recovered.reg_lambda, 7)}
+    if recovered.reg_alpha:
         return say(
             "The file does not save η, λ or α; η = {rate}, λ = {lam} and α = {alpha} were"
             " recovered, and give every leaf and gain.",
-            alpha=number(found.reg_alpha, 7),
+            alpha=number(recovered.reg_alpha, 7),
             **values,
         )
     return say(
@@ -92,7 +94,6 @@ def _recovered(found: Recovered) -> Message:
 
 
 def replay_in(study: Study) -> Replay:
-    """It needs a target."""
     model = trained_of(study)
     return replay_of(model.contents, model, study.data)
 
@@ -107,5 +108,5 @@ def replay_summary(study: AnyStudy) -> Message:
 
 
 def score_caveat(study: Study) -> Message:
-    """What scores on them are worth."""
+    """The sentence on whether the model may have learnt from the rows that it is scored on."""
     return SCORE_CAVEATS[replay_in(study).rows]

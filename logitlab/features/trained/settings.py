@@ -1,4 +1,4 @@
-"""Settings of a model that was trained elsewhere. Its file is no setting, any more than data is."""
+"""Settings of a trained model. Its file, like the data, is not a setting."""
 
 from logitlab.kit import settings as S
 from logitlab.kit.setting_types import Flag

@@ -1,12 +1,11 @@
-"""The tabs of the whole opened model: what it is, and its cost round by round."""
+"""The tabs “Model” and “Round by round”, for a trained model."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from functools import partial
 
 import numpy as np
 import plotly.graph_objects as go
 
-from core.arrays import Floats
 from logitlab.features.boosting.ensemble_tab import rounds_animation, rounds_figure
 from logitlab.features.boosting.settings import ROUND, STAGE
 from logitlab.features.evaluation.scores_view import accuracy_sentence, score_sentence
@@ -32,25 +31,6 @@ from logitlab.text.numbers import exact
 from logitlab.text.table import Cell, TextTable
 
 IN_THE_FILE = say("What the model's file says")
-
-
-def gains_figure(
-    gains: Floats, names: Sequence[Phrase], colours: Sequence[str], *, clickable: bool
-) -> go.Figure:
-    """`gains` are (rounds, outputs). A click gives the tree's place among them, row by row."""
-    x, places = np.arange(1.0, len(gains) + 1), np.arange(gains.size).reshape(gains.shape)
-    traces = [
-        dots(x, gains[:, k], name, colour, size=7 if len(x) <= 100 else 4, cliponaxis=False)
-        | ({"customdata": places[:, k]} if clickable else {})
-        for k, (name, colour) in enumerate(zip(names, colours, strict=True))
-    ]
-    return figure(
-        traces,
-        axis(say("Round"), **({"dtick": 1} if len(x) < 8 else {})),
-        axis(say("Total gain"), rangemode="tozero"),
-        say("Gain of each tree, in training"),
-        height=440,
-    )
 
 
 def size_sentence(model: TrainedTrees) -> Message:
@@ -105,7 +85,7 @@ def _model(study: AnyStudy) -> list[Block]:
     if not data.has_rows:
         return [
             Words(size_sentence(model), "lead"),
-            Charts([_gains(study)], partial(_open_tree, study)),
+            Charts([_gains_figure(study)], partial(_open_tree, study)),
             Words(missing_data_note(data)),
             Words(say("Click a point to see that tree."), "hint"),
             *notes,
@@ -113,12 +93,18 @@ def _model(study: AnyStudy) -> list[Block]:
             _facts_table(model),
         ]
     surface = model_surface(study, model, say("The decision surface"))
+    if isinstance(study, Study):
+        lead = accuracy_sentence(study, model)
+        chart = rounds_figure({"all": replay_in(study).costs})
+        scores = sentences(size_sentence(model), score_sentence(study, model))
+        texts = [replay_summary(study), scores]
+    else:
+        lead, chart = size_sentence(model), _gains_figure(study, clickable=False)
+        texts = [missing_data_note(data)]
     return [
-        *(
-            _with_target(study, surface)
-            if isinstance(study, Study)
-            else _without_target(study, surface)
-        ),
+        Words(lead, "lead"),
+        Charts([surface, chart], explain_row),
+        *map(Words, texts),
         *notes,
         Words(surface_caption(study.plane, model), "small"),
         *_matching_notes(study),
@@ -136,31 +122,25 @@ def _matching_notes(study: AnyStudy) -> Iterator[Block]:
         yield Folded(title, [Words(note, "item") for note in notes])
 
 
-def _with_target(study: Study, surface: go.Figure) -> list[Block]:
-    model = trained_of(study)
-    costs = rounds_figure({"all": replay_in(study).costs})
-    return [
-        Words(accuracy_sentence(study, model), "lead"),
-        Charts([surface, costs], explain_row),
-        Words(replay_summary(study)),
-        Words(sentences(size_sentence(model), score_sentence(study, model))),
-    ]
-
-
-def _without_target(study: AnyStudy, surface: go.Figure) -> list[Block]:
-    return [
-        Words(size_sentence(trained_of(study)), "lead"),
-        Charts([surface, _gains(study, clickable=False)], explain_row),
-        Words(missing_data_note(study.data)),
-    ]
-
-
-def _gains(study: AnyStudy, *, clickable: bool = True) -> go.Figure:
+def _gains_figure(study: AnyStudy, *, clickable: bool = True) -> go.Figure:
+    """Each tree's total gain. A click reports round × outputs + output."""
     data, gains = study.data, summary_of(trained_of(study).contents).gains
-    if gains.shape[1] == 1:
-        return gains_figure(gains, [NOTHING], [ACCENT], clickable=clickable)
-    colours = list(map(class_colour, data.class_numbers))
-    return gains_figure(gains, data.titles, colours, clickable=clickable)
+    series: list[tuple[Phrase, str]] = [(NOTHING, ACCENT)]
+    if gains.shape[1] > 1:
+        series = list(zip(data.titles, map(class_colour, data.class_numbers), strict=True))
+    x, places = np.arange(1.0, len(gains) + 1), np.arange(gains.size).reshape(gains.shape)
+    traces = [
+        dots(x, gains[:, k], name, colour, size=7 if len(x) <= 100 else 4, cliponaxis=False)
+        | ({"customdata": places[:, k]} if clickable else {})
+        for k, (name, colour) in enumerate(series)
+    ]
+    return figure(
+        traces,
+        axis(say("Round"), **({"dtick": 1} if len(x) < 8 else {})),
+        axis(say("Total gain"), rangemode="tozero"),
+        say("Gain of each tree, in training"),
+        height=440,
+    )
 
 
 def _open_tree(study: AnyStudy, click: Click) -> Changes:

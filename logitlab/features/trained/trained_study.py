@@ -1,4 +1,4 @@
-"""A model's file, and a table if there is one → the Study that the XGBoost page works on."""
+"""Building the study of a trained model, and reading the table that goes with it."""
 
 import re
 from dataclasses import replace
@@ -117,7 +117,7 @@ def table_for(trained: TrainedFile, file: File, settings: Settings) -> Table:
     if wanted.encoding is None and first.encoding_note and len(file.content) <= SMALL_BYTES:
         others = [replace(wanted, encoding=each) for each in LIKELY_ENCODINGS]
 
-    def misfit(dialect: Dialect) -> float:
+    def level_count(dialect: Dialect) -> float:
         """Labels that are misread are added to the model's own levels."""
         try:
             table = shaped(_read(file, dialect, awaited), settings)
@@ -125,7 +125,7 @@ def table_for(trained: TrainedFile, file: File, settings: Settings) -> Table:
         except DataError:
             return float("inf")
 
-    best = min([wanted, *others], key=misfit) if others else wanted
+    best = min([wanted, *others], key=level_count) if others else wanted
     return _read(file, best, awaited)
 
 

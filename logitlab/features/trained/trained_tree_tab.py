@@ -1,4 +1,4 @@
-"""The tab “The trees”, for an opened model: the file's numbers, and where the rows go."""
+"""The tab “The trees”, for a trained model: the file's numbers, and where the rows go."""
 
 from collections.abc import Iterator
 
@@ -15,22 +15,20 @@ from logitlab.features.boosting.tree.diagram_view import (
     tree_chart,
 )
 from logitlab.features.boosting.tree.growth import CountedTree, Growth
-from logitlab.features.boosting.tree.named_tree import NamedTree, region_of
-from logitlab.features.boosting.tree.node_figure import as_thumbnail, region_traces
-from logitlab.features.boosting.tree.rules_view import rounded, route_to, split_words
+from logitlab.features.boosting.tree.named_tree import NamedTree
+from logitlab.features.boosting.tree.rules_view import rounded, split_words
 from logitlab.features.boosting.tree.tree_tab import (
     axes_fold,
     class_mix,
     explained_tree,
     explained_tree_controls,
-    region_words,
+    node_panel,
 )
-from logitlab.features.surface.surface_view import model_surface
 from logitlab.features.trained.replay import replayed_run
 from logitlab.features.trained.replay_view import replay_summary
 from logitlab.features.trained.trained_trees import trained_of
 from logitlab.kit import settings as S
-from logitlab.kit.blocks import Beside, Block, Charts, Folded, Words
+from logitlab.kit.blocks import Beside, Block, Folded, Words
 from logitlab.kit.controls import Control
 from logitlab.kit.page import Tab
 from logitlab.kit.study import AnyStudy
@@ -51,7 +49,7 @@ FROM_THE_FILE = say(
 
 
 def _replayed_growth(study: AnyStudy) -> Growth | None:
-    """On its training rows, a tree can be explained as ours are."""
+    """The shown tree's growth, if the data is the model's training rows and reproduces it."""
     model, data = trained_of(study), study.data
     run = replayed_run(model.contents, model, data) if isinstance(data, Dataset) else None
     return Growth(run, shown_round(study), study.shown_class) if run else None
@@ -64,7 +62,9 @@ def _view(study: AnyStudy) -> list[Block]:
     data, tree = study.data, shown_tree(study)
     node = shown_node(study, tree)
     diagram = tree_chart(data, study.shown_class, tree, node)
-    beside = list(_beside(study, tree, node))
+    beside = node_panel(
+        study, trained_of(study), tree, node, sentences(*_summary(data, tree, node))
+    )
     return [
         Words(_lead(data, tree, node), "lead"),
         *([Beside([[diagram], beside], (5, 2))] if data.has_rows else [diagram, *beside]),
@@ -82,7 +82,7 @@ def _about(study: AnyStudy, tree: NamedTree) -> list[Block]:
 
 
 def _every_level(tree: NamedTree, node: int) -> Message:
-    """Of a split by several levels, since its box names only the first few."""
+    """The sentence that lists all the levels of a split, whose box names only the first few."""
     rule = tree.rules.get(node)
     if rule is None or len(rule.levels) < 2:
         return NOTHING
@@ -112,18 +112,6 @@ def _lead(data: Observations, tree: NamedTree, node: int) -> Message:
     return say("Leaf {node} adds {added} to the log-odds.", node=node, added=added)
 
 
-def _beside(study: AnyStudy, tree: NamedTree, node: int) -> Iterator[Block]:
-    data, region = study.data, None
-    if data.has_rows:
-        region = region_of(tree, node, study.plane, data.values)
-        lit = region_traces(study.plane, region)
-        yield Charts([as_thumbnail(model_surface(study, trained_of(study), "", *lit))])
-    yield Words(say("Node {node}: {route}", node=node, route=route_to(tree, node)), "heading")
-    yield Words(sentences(*_summary(data, tree, node)))
-    if region:
-        yield Words(region_words(region), "small")
-
-
 def _summary(data: Observations, tree: NamedTree, node: int) -> Iterator[Message]:
     yield say(
         "In training its cover was {cover}, {share} of the root's.",
@@ -134,7 +122,7 @@ def _summary(data: Observations, tree: NamedTree, node: int) -> Iterator[Message
         return
     rows = counts.rows(tree.cases(node))
     if isinstance(data, Dataset) and tree.cases(node):
-        mix = class_mix(data, tree.visits[node])
+        mix = class_mix(data, tree.class_counts[node])
         yield say("Of this data it gets {rows}: {mix}.", rows=rows, mix=mix)
     else:
         yield say("Of this data it gets {rows}.", rows=rows)

@@ -1,4 +1,4 @@
-"""An opened model, and what its file alone says of it."""
+"""A trained model as a Model, with its size and the time limits on using it."""
 
 from dataclasses import dataclass
 
@@ -44,7 +44,7 @@ class TrainedTrees(BoostedModel):
 
     file: File
     contents: TrainedFile
-    by_position: bool  # how those columns were matched
+    by_position: bool  # whether the columns were matched by position, not by name
 
     @property
     def notes(self) -> tuple[Message, ...]:

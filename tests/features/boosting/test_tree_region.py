@@ -10,7 +10,7 @@ from tests.helpers import csv_of, passengers, study, view, words
 def test_a_dosage_leaf_lies_between_its_two_thresholds():
     shown = study("boosting", data="dosage")
     region = region_of(Growth(run_of(shown), 0, 1).tree, 4, shown.plane, shown.data.values)
-    (along,) = region.stretches
+    (along,) = region.intervals
     assert (list(along.edges[1:-1]), list(along.holds)) == ([5, 15], [False, True, False])
 
 
@@ -23,7 +23,7 @@ def test_a_nodes_rows_are_lit_and_others_only_if_it_asks_about_more(x, y):
         region = region_of(tree, node, plane, values)
         across, up = (
             each.holds[np.searchsorted(each.edges.astype("f4"), at.astype("f4"), "right") - 1]
-            for each, at in zip(region.stretches, places, strict=True)
+            for each, at in zip(region.intervals, places, strict=True)
         )
         assert (across & up)[region.reached].all()
         assert region.elsewhere or ((across & up) == region.reached).all()

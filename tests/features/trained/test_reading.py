@@ -1,4 +1,4 @@
-"""Opened models predict as XGBoost does."""
+"""Trained models predict as XGBoost does."""
 
 import json
 

@@ -48,7 +48,7 @@ def trained_on_its_rows(target="churn", form=as_dummies, fitting=None, **params)
 def test_the_training_rows_give_back_the_parameters(target, form, params):
     replay = replay_of(*trained_on_its_rows(target, form, **params))
     given = {"learning_rate": 0.3, "reg_lambda": 1, "reg_alpha": 0}
-    assert (replay.rows, replay.misfit) == ("training", None)
+    assert (replay.rows, replay.obstacle) == ("training", None)
     assert replay.recovered == Recovered(*(params.get(name, given[name]) for name in given))
 
 
@@ -73,7 +73,7 @@ def test_weights_that_can_be_known():
 
 
 @pytest.mark.parametrize(
-    ("params", "rows", "misfit"),
+    ("params", "rows", "obstacle"),
     [
         ({"subsample": 0.8}, "part", "rows"),
         ({"max_delta_step": 1}, "training", "capped"),
@@ -88,10 +88,10 @@ def test_weights_that_can_be_known():
         ({"gamma": 1e6, "n_estimators": 1}, "training", "few leaves"),
     ],
 )
-def test_what_does_not_fit_gets_no_arithmetic(params, rows, misfit):
+def test_what_does_not_fit_gets_no_arithmetic(params, rows, obstacle):
     given = trained_on_its_rows(**params)
     replay = replay_of(*given)
-    assert (replay.rows, replay.misfit, replay.recovered) == (rows, misfit, None)
+    assert (replay.rows, replay.obstacle, replay.recovered) == (rows, obstacle, None)
     assert replayed_run(*given) is None
     assert "recovered," not in str(replay_words(replay))
 
@@ -109,8 +109,8 @@ def test_other_rows_are_noticed_down_to_a_single_one():
     assert (twice.rows, twice.cover_ratio) == ("part", pytest.approx(0.5))
     assert "are for these rows" in str(replay_words(twice))
     one_wrong = frame.assign(churn=frame.churn ^ (frame.index == 0))
-    assert replayed(one_wrong).misfit == "other leaves"
-    assert replayed(frame.assign(churn=1 - frame.churn)).misfit == "other leaves"
+    assert replayed(one_wrong).obstacle == "other leaves"
+    assert replayed(frame.assign(churn=1 - frame.churn)).obstacle == "other leaves"
 
 
 def test_costs_are_those_of_the_rows_given():
@@ -135,7 +135,7 @@ def test_costs_are_those_of_the_rows_given():
 def test_the_files_split_is_the_best_candidate_and_its_numbers_stay_the_files(target, form, params):
     trained, model, data = trained_on_its_rows(target, form, **params)
     run = replayed_run(trained, model, data)
-    assert run.has_its_bins == ("tree_method" not in params)
+    assert run.uses_default_bins == ("tree_method" not in params)
     for round_index in (0, 5):
         growth = Growth(run, round_index, 1)
         tree, original = growth.tree, model.ensemble.tree(round_index, growth.output).nodes

@@ -183,7 +183,7 @@ def test_a_single_row_is_read_by_the_models_names():
     assert_equal_probabilities(study.trained.probabilities(study.data.values), expected)
 
 
-def test_an_upload_without_the_target_can_be_scored_by_the_opened_model():
+def test_an_upload_without_the_target_can_be_scored_by_the_trained_model():
     new = data_file(rows(20, seed=3).drop(columns=["churn", "tier"]), "new.csv")
     tab = with_model().upload(ROWS).upload(new.content, new.name)
     uploading.start_scoring(tab.visit, tab.visit.scoring.offer_for(tab.visit.data).file, BOOSTING)
@@ -213,7 +213,7 @@ def test_a_lone_column_is_enough_for_a_model_of_one_feature(count):
     assert "only one column" in str(with_model().upload(data_file(column).content).scene.refusal)
 
 
-def test_long_work_on_an_opened_model_asks_first_and_longer_is_refused(monkeypatch):
+def test_long_work_on_a_trained_model_asks_first_and_longer_is_refused(monkeypatch):
     content = data_file(rows(200, seed=77).drop(columns="tier")).content
     monkeypatch.setattr(effort, "_row_seconds", lambda _: 0.3)
     tab = with_model().upload(content)

@@ -41,7 +41,7 @@ METER_COLOURS = {"gain": faded(ACCENT, 0.3), "cover": faded(MUTED, 0.35)}
 Shape = dict[str, Any]
 
 
-OVERVIEW_HEIGHT = 76  # its height, in pixels
+OVERVIEW_HEIGHT = 76  # in pixels
 OVERVIEW_AXES: dict[str, Any] = {"xaxis": "x2", "yaxis": "y2"}
 
 
@@ -59,33 +59,29 @@ class DiagramStyle:
     rising: str
     strongest: float  # the output that gets the deepest tint
     chosen: int | None = None
-    lit: Collection[int] = ()
+    path: Collection[int] = ()
 
-    def colour_of(self, lean: float) -> str:
-        if not lean:
+    def colour_of(self, leaf_output: float) -> str:
+        if not leaf_output:
             return MUTED
-        return self.rising if lean > 0 else self.falling
+        return self.rising if leaf_output > 0 else self.falling
 
-    def marks(self, node: int) -> bool:
-        return node == self.chosen or node in self.lit
-
-
-def _traces(layout: Layout, look: DiagramStyle) -> list[Trace]:
-    return [_frames(layout.nodes, look), _bars(layout.nodes, look), _texts(layout)]
+    def highlights(self, node: int) -> bool:
+        return node == self.chosen or node in self.path
 
 
-def _shapes(layout: Layout, look: DiagramStyle) -> list[Shape]:
+def _shapes(layout: Layout, style: DiagramStyle) -> list[Shape]:
     placed = {each.box.node: each for each in layout.nodes}
     edges = [
-        _edge(parent, placed[child], lit=child in look.lit, indented=layout.indented)
+        _edge(parent, placed[child], on_path=child in style.path, indented=layout.indented)
         for parent in layout.nodes
         for child in parent.box.children
     ]
-    return edges + [_dotted(each.frame) for each in layout.nodes if each.box.ghost]
+    return edges + [_dotted(each.frame) for each in layout.nodes if each.box.removed]
 
 
 def _rectangles(areas: Sequence[Area], **more: Any) -> Trace:
-    """As bars, which are quicker to draw than shapes and answer a click anywhere inside."""
+    """Rectangles as bars, which draw faster than shapes and answer a click anywhere inside."""
     return {
         "type": "bar",
         "x": [round(each.x, 1) for each in areas],
@@ -96,21 +92,21 @@ def _rectangles(areas: Sequence[Area], **more: Any) -> Trace:
     }
 
 
-def _frames(nodes: Sequence[PlacedBox], look: DiagramStyle) -> Trace:
+def _frames(nodes: Sequence[PlacedBox], style: DiagramStyle) -> Trace:
     boxes = [each.box for each in nodes]
 
     def tint(box: Box) -> str:
-        depth = 0.07 + 0.2 * abs(box.lean) / look.strongest
-        return CLEAR if box.ghost else faded(look.colour_of(box.lean), round(depth, 2))
+        depth = 0.07 + 0.2 * abs(box.leaf_output) / style.strongest
+        return CLEAR if box.removed else faded(style.colour_of(box.leaf_output), round(depth, 2))
 
     def border(box: Box) -> str:
-        if look.marks(box.node):
+        if style.highlights(box.node):
             return ACCENT
-        return CLEAR if box.ghost else faded(look.colour_of(box.lean), 0.7)
+        return CLEAR if box.removed else faded(style.colour_of(box.leaf_output), 0.7)
 
     line = {
         "color": list(map(border, boxes)),
-        "width": [2.5 if look.marks(box.node) else 1 for box in boxes],
+        "width": [2.5 if style.highlights(box.node) else 1 for box in boxes],
     }
     return _rectangles(
         [each.frame for each in nodes],
@@ -127,18 +123,18 @@ def _hover_text(box: Box) -> str:
     return str(strung("<br>", [title, *(fact.text for fact in box.facts)]))
 
 
-def _bars(nodes: Sequence[PlacedBox], look: DiagramStyle) -> Trace:
-    bars = [bar for each in nodes for bar in (*_mix(each, look), *_meters(each))]
+def _bars(nodes: Sequence[PlacedBox], style: DiagramStyle) -> Trace:
+    bars = [bar for each in nodes for bar in (*_mix(each, style), *_meters(each))]
     marker = {"color": [colour for _, colour in bars], "line": {"width": 0}}
     return _rectangles([area for area, _ in bars], marker=marker, hoverinfo="skip")
 
 
-def _mix(each: PlacedBox, look: DiagramStyle) -> Iterator[tuple[Area, str]]:
+def _mix(each: PlacedBox, style: DiagramStyle) -> Iterator[tuple[Area, str]]:
     whole, left = each.mix, each.mix.left
-    for share, (_, colour) in zip(each.box.mix, look.classes, strict=False):
+    for share, (_, colour) in zip(each.box.mix, style.classes, strict=False):
         if share:
             part = Area(left, whole.top, share * whole.width, whole.height)
-            yield part, faded(colour, 0.35) if each.box.ghost else colour
+            yield part, faded(colour, 0.35) if each.box.removed else colour
             left = part.right
 
 
@@ -167,12 +163,12 @@ def _texts(layout: Layout) -> Trace:
         "y": [round(label.area.y, 1) for label, _ in labels],
         "text": [text(label) for label, _ in labels],
         "textposition": "middle right" if layout.indented else "middle center",
-        "textfont": {"size": FONT, "color": [MUTED if box.ghost else INK for _, box in labels]},
+        "textfont": {"size": FONT, "color": [MUTED if box.removed else INK for _, box in labels]},
         "hoverinfo": "skip",
     }
 
 
-def _edge(parent: PlacedBox, child: PlacedBox, *, lit: bool, indented: bool) -> Shape:
+def _edge(parent: PlacedBox, child: PlacedBox, *, on_path: bool, indented: bool) -> Shape:
     above, below = parent.frame, child.frame
     if indented:
         path = f"M{above.left + INDENT / 2:.1f},{above.bottom:.1f}V{below.y:.1f}H{below.left:.1f}"
@@ -184,8 +180,8 @@ def _edge(parent: PlacedBox, child: PlacedBox, *, lit: bool, indented: bool) -> 
             f" {below.x:.1f},{end:.1f}"
         )
     width = round(1 + (5 if indented else 9) * child.box.cover_share, 1)
-    line = {"color": ACCENT if lit else faded(MUTED, 0.55), "width": width}
-    if child.box.ghost:
+    line = {"color": ACCENT if on_path else faded(MUTED, 0.55), "width": width}
+    if child.box.removed:
         line |= {"dash": "dot", "width": 1.2}
     return {"type": "path", "path": path, "line": line, "layer": "below"}
 
@@ -204,56 +200,58 @@ class OverviewNode:
     name: Message
     children: tuple[int, ...]
     depth: int
-    lean: float
-    ghost: bool
+    leaf_output: float
+    removed: bool
 
 
 class Overview:
-    def __init__(self, specks: Sequence[OverviewNode]) -> None:
-        """`specks` are depth first. Ends are evenly spaced, with each parent above its own."""
-        self.specks = {each.node: each for each in specks}
-        ends = [each.node for each in specks if not each.children]
+    def __init__(self, nodes: Sequence[OverviewNode]) -> None:
+        """`nodes` are depth first. Leaves are evenly spaced, with parents above their children."""
+        self.nodes = {each.node: each for each in nodes}
+        ends = [each.node for each in nodes if not each.children]
         self.xs = {node: round((place + 0.5) / len(ends), 4) for place, node in enumerate(ends)}
-        for each in reversed(specks):
+        for each in reversed(nodes):
             if each.children:
                 self.xs[each.node] = round(sum(self.xs[child] for child in each.children) / 2, 4)
 
     @property
     def depth(self) -> int:
-        return max(each.depth for each in self.specks.values())
+        return max(each.depth for each in self.nodes.values())
 
-    def traces(self, look: DiagramStyle) -> list[Trace]:
-        specks = list(self.specks.values())
-        colours = [ACCENT if look.marks(s.node) else look.colour_of(s.lean) for s in specks]
+    def traces(self, style: DiagramStyle) -> list[Trace]:
+        nodes = list(self.nodes.values())
+        colours = [
+            ACCENT if style.highlights(s.node) else style.colour_of(s.leaf_output) for s in nodes
+        ]
         marker = {
-            "color": [CLEAR if s.ghost else c for s, c in zip(specks, colours, strict=True)],
-            "size": [9 if each.node == look.chosen else 5 for each in specks],
+            "color": [CLEAR if s.removed else c for s, c in zip(nodes, colours, strict=True)],
+            "size": [9 if each.node == style.chosen else 5 for each in nodes],
             "line": {"color": colours, "width": 0.6},
             "opacity": 1,
         }
-        nodes = dots(
-            [self.xs[each.node] for each in specks],
-            [each.depth for each in specks],
+        points = dots(
+            [self.xs[each.node] for each in nodes],
+            [each.depth for each in nodes],
             marker=marker,
-            customdata=list(self.specks),
-            hovertext=[plain(each.name) for each in specks],
+            customdata=list(self.nodes),
+            hovertext=[plain(each.name) for each in nodes],
             hovertemplate=hover("%{hovertext}"),
             **OVERVIEW_AXES,
         )
-        return [self._branches(), nodes]
+        return [self._branches(), points]
 
     def _branches(self) -> Trace:
         x: list[float | None] = []
         y: list[int | None] = []
-        for each in self.specks.values():
+        for each in self.nodes.values():
             for child in each.children:
                 x += [self.xs[each.node], self.xs[child], None]
                 y += [each.depth, each.depth + 1, None]
         return line(x, y, colour=faded(MUTED, 0.6), width=1, hoverinfo="skip", **OVERVIEW_AXES)
 
     def window(self, drawn: Collection[int]) -> Shape:
-        """Around the nodes that are drawn large."""
-        xs, depths = [self.xs[n] for n in drawn], [self.specks[n].depth for n in drawn]
+        """The rectangle around the nodes that the main diagram shows."""
+        xs, depths = [self.xs[n] for n in drawn], [self.nodes[n].depth for n in drawn]
         return {
             "type": "rect",
             "xref": "x2",
@@ -270,14 +268,14 @@ class Overview:
 
 def tree_figure(
     boxes: Sequence[Box],
-    look: DiagramStyle,
+    style: DiagramStyle,
     overview: Overview | None = None,
     parts: Mapping[int, Sequence[Box]] | None = None,
     opens: Mapping[int, int] | None = None,
 ) -> go.Figure:
-    """With no server to ask, a click on a node shows `parts[opens[node]]`."""
-    first, *others = _drawings(boxes, look, overview)
-    shared = overview.traces(look) if overview else []
+    """The diagram. In a report, which has no server, a click shows `parts[opens[node]]`."""
+    first, *others = _drawings(boxes, style, overview)
+    shared = overview.traces(style) if overview else []
     strip = OVERVIEW_HEIGHT if overview else 0
     tree: dict[str, Any] = {
         "first": {name: first[name] for name in ("width", "height", "least")},
@@ -285,7 +283,7 @@ def tree_figure(
         "strip": strip,
     }
     if parts:
-        drawn = {str(top): _drawings(each, look, overview) for top, each in parts.items()}
+        drawn = {str(top): _drawings(each, style, overview) for top, each in parts.items()}
         tree |= {"parts": drawn, "opens": {str(n): str(top) for n, top in (opens or {}).items()}}
     share = strip / (first["height"] + strip)
     picture = figure(
@@ -296,7 +294,7 @@ def tree_figure(
         height=KEY_HEIGHT + first["height"] + strip,
         margin={"l": 0, "r": 0, "t": KEY_HEIGHT, "b": 0},
         shapes=first["shapes"],
-        annotations=[_key(look)] if boxes[0].mix else [],
+        annotations=[_key(style)] if boxes[0].mix else [],
         barmode="overlay",
         hoverdistance=14,
         **_overview_axes(overview, share),
@@ -307,7 +305,7 @@ def tree_figure(
 
 
 def layouts_of(boxes: Sequence[Box]) -> list[tuple[Layout, float]]:
-    """The most telling first, each with the smallest scale at which it is worth showing."""
+    """The layouts, most detailed first, each with the smallest scale at which it is legible."""
     layouts = [(top_down(boxes), 0.97), (top_down(boxes, brief=True), 0.82)]
     if max(depths_of(boxes).values()) >= MOST_LEVELS:
         layouts.append((outline(boxes, PROJECTOR_WIDTH, most_facts=2), 0.82))
@@ -315,13 +313,13 @@ def layouts_of(boxes: Sequence[Box]) -> list[tuple[Layout, float]]:
 
 
 def _drawings(
-    boxes: Sequence[Box], look: DiagramStyle, overview: Overview | None
+    boxes: Sequence[Box], style: DiagramStyle, overview: Overview | None
 ) -> list[dict[str, Any]]:
     window = [overview.window([box.node for box in boxes])] if overview else []
     return [
         {
-            "data": _traces(layout, look),
-            "shapes": _shapes(layout, look) + window,
+            "data": [_frames(layout.nodes, style), _bars(layout.nodes, style), _texts(layout)],
+            "shapes": _shapes(layout, style) + window,
             "width": round(layout.width),
             "height": round(layout.height),
             "least": least,
@@ -338,7 +336,7 @@ def _overview_axes(overview: Overview | None, share: float) -> dict[str, Any]:
 
 
 def class_key(data: Observations, label: int) -> list[tuple[Phrase, str]]:
-    """Too many to tell apart in a small bar become the tree's own class, and the rest."""
+    """The name and colour of each class in a node's bar. Of many, only `label` is named."""
     names = data.titles if len(data.classes) <= 3 else data.classes  # the key is one line
     named: list[tuple[Phrase, str]] = list(
         zip(names, map(class_colour, data.class_numbers), strict=True)
@@ -346,10 +344,10 @@ def class_key(data: Observations, label: int) -> list[tuple[Phrase, str]]:
     return named if len(named) <= MOST_CLASSES else [named[label], (say("other classes"), MUTED)]
 
 
-def _key(look: DiagramStyle) -> dict[str, Any]:
+def _key(style: DiagramStyle) -> dict[str, Any]:
     entries = (
-        f'<span style="color:{colour}">■</span> {plain(name, KEY_WIDTH / len(look.classes))}'
-        for name, colour in look.classes
+        f'<span style="color:{colour}">■</span> {plain(name, KEY_WIDTH / len(style.classes))}'
+        for name, colour in style.classes
     )
     place = {"xref": "paper", "yref": "paper", "x": 0, "y": 1}
     anchors = {"xanchor": "left", "yanchor": "bottom"}

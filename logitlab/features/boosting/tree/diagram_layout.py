@@ -32,18 +32,18 @@ class Fact:
 
 @dataclass(frozen=True, kw_only=True)
 class Box:
-    """A node as it is drawn."""
+    """The contents of one node's box."""
 
     node: int
     title: Message
     facts: tuple[Fact, ...]
-    headline: Fact  # the one of them to keep if only one can be
+    headline: Fact  # the fact to keep if only one fits
     children: tuple[int, ...]  # those drawn, "yes" first
     edge: Message  # the answer that leads here
     cover_share: float
     mix: tuple[float, ...]  # each class's share of its rows, if that is known
-    lean: float  # a leaf's output; 0 for the others
-    ghost: bool
+    leaf_output: float  # a leaf's output; 0 for the others
+    removed: bool
 
 
 @dataclass(frozen=True)
@@ -109,7 +109,7 @@ class _Content:
 
 
 def cut_to(title: Message, width: float) -> str:
-    """Cuts a rule's name and keeps its last two words: “< -1.5” must not become “…1.5”."""
+    """The title, shortened to fit. It keeps its last two words: “< -1.5” must not become “…1.5”."""
     text = " ".join(str(title).split())
     if text_width(text, BOLD) <= width:
         return text
@@ -124,7 +124,7 @@ def cut_to(title: Message, width: float) -> str:
 
 
 def _wrapped(title: Message, width: float) -> tuple[str, ...]:
-    """Breaks at a space if there is one; Korean and long names may have none."""
+    """The title in lines, broken at a space if there is one; Korean may have none."""
     lines, used = [""], 0.0
     for character in cut_to(title, 2.6 * width):
         step = text_width(character, BOLD)
@@ -138,7 +138,7 @@ def _wrapped(title: Message, width: float) -> tuple[str, ...]:
 
 
 def depths_of(boxes: Sequence[Box]) -> dict[int, int]:
-    """Counted from the first. Here and below, `boxes` are breadth first."""
+    """Each node's depth below the first box. Here and below, `boxes` are breadth first."""
     depths = {boxes[0].node: 0}
     for box in boxes:
         depths |= dict.fromkeys(box.children, depths[box.node] + 1)
@@ -146,16 +146,17 @@ def depths_of(boxes: Sequence[Box]) -> dict[int, int]:
 
 
 def top_down(boxes: Sequence[Box], *, brief: bool = False) -> Layout:
-    """As on a whiteboard. A `brief` box keeps only the short forms of its facts."""
+    """The usual layout, root at the top. A `brief` box keeps only the short forms of its facts."""
     depths = depths_of(boxes)
-    crowds = Counter(depths.values())
+    boxes_at_depth = Counter(depths.values())
     contents = {
-        box.node: _content(box, WIDTH / crowds[depths[box.node]], brief=brief) for box in boxes
+        box.node: _content(box, WIDTH / boxes_at_depth[depths[box.node]], brief=brief)
+        for box in boxes
     }
     xs = _centres(boxes, {node: each.width for node, each in contents.items()})
     heights = [
         max(each.height for node, each in contents.items() if depths[node] == depth)
-        for depth in range(len(crowds))
+        for depth in range(len(boxes_at_depth))
     ]
     spare = HEIGHT / WIDTH * max(xs.values()) - sum(heights)
     drop = min(MOST_DROP, max(LEAST_DROP, spare / len(heights)))
@@ -201,7 +202,7 @@ def _stacked(box: Box, content: _Content, x: float, top: float) -> PlacedBox:
 
 
 def _centres(boxes: Sequence[Box], widths: dict[int, float]) -> dict[int, float]:
-    """Subtrees are pushed together until their outlines meet."""
+    """Each box's x, with subtrees pushed together until their outlines meet."""
     offsets: dict[int, float] = {}
     outlines: dict[int, list[tuple[float, float]]] = {}  # left and right edges, level by level
     for box in reversed(boxes):
@@ -227,7 +228,7 @@ def _centres(boxes: Sequence[Box], widths: dict[int, float]) -> dict[int, float]
 
 
 def outline(boxes: Sequence[Box], width: float, most_facts: int = 1) -> Layout:
-    """Covers have a column of their own, beside `most_facts` other facts."""
+    """The layout as an indented list: each line has the cover and `most_facts` other facts."""
     by_node, depths = {box.node: box for box in boxes}, depths_of(boxes)
 
     def in_order(box: Box) -> Iterator[Box]:
@@ -254,7 +255,7 @@ def _cover(box: Box) -> Fact:
 
 
 def _row(box: Box, frame: Area, cover_width: float, most_facts: int) -> PlacedBox:
-    """The answer and the title from the left, facts from the right, and the mix under them."""
+    """One line of the list: answer and title on the left, facts on the right, class mix below."""
     left, right, top = frame.left + PADDING, frame.right - PADDING, frame.top + 1.5
     mix, cover = Area(left, frame.bottom - 5, right - left, 3.5), _cover(box)
     labels = [

@@ -1,4 +1,4 @@
-"""What the boxes of a tree's diagram say. A tree that was grown here has more to tell."""
+"""A tree's diagram: choosing the tree and the node that it shows, and what its boxes say."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
@@ -49,6 +49,55 @@ Stage = Literal["grown", "pruned", "finished"]
 TREE_SETTINGS = (ROUND, S.SHOWN_CLASS)
 
 
+def shown_round(study: AnyStudy) -> int:
+    """The chosen round, counted from 0."""
+    if not (rounds := trees_of(study).ensemble.rounds):
+        why = stop_reason_with_remarks(run_of(study)) if isinstance(study, Study) else NOTHING
+        raise DataError(sentences(say("No tree was kept."), why))
+    return min(study.settings[ROUND], rounds) - 1
+
+
+def shown_growth(study: Study) -> Growth:
+    return Growth(run_of(study), shown_round(study), study.shown_class)
+
+
+def shown_tree(study: AnyStudy) -> NamedTree:
+    if isinstance(study, Study) and not study.trained:
+        return shown_growth(study).tree
+    return counted_tree(study.data, trees_of(study), shown_round(study), study.shown_class)
+
+
+def round_and_class_controls(study: AnyStudy) -> Iterator[Control]:
+    shown, rounds = shown_round(study) + 1, trees_of(study).ensemble.rounds
+    if rounds > 1:
+        yield Slider(bind(ROUND, shown), low=1, high=rounds, step=1)
+    yield from class_menu(study)
+
+
+def shown_node(study: AnyStudy, tree: NamedTree) -> int:
+    node = study.settings[NODE]
+    return node if node < len(tree.nodes) else 0
+
+
+def select_node(click: Click) -> Changes:
+    return {} if click.item is None else {NODE: click.item}
+
+
+def node_menu(study: AnyStudy, tree: NamedTree) -> Menu:
+    return Menu(bind(NODE, shown_node(study, tree)), tree.in_order(), partial(node_label, tree))
+
+
+def node_controls(study: AnyStudy, tree: NamedTree) -> Iterator[Control]:
+    node = shown_node(study, tree)
+    yield node_menu(study, tree)
+    yield Button(
+        say("Parent"),
+        {NODE: tree.parent(node)},
+        say("Go to this node's parent."),
+        disabled=not node,
+    )
+
+
 def boxes_of(
     tree: NamedTree, top: int = 0, *, along: int | None = None, stage: Stage = "finished"
 ) -> list[Box]:
@@ -63,8 +112,8 @@ def overview_nodes(tree: NamedTree, stage: Stage) -> list[OverviewNode]:
             name=node_label(tree, node),
             children=tree.answers(node),
             depth=int(tree.nodes["depth"][node]),
-            lean=_leaf_output(tree, node, stage),
-            ghost=_is_removed(tree, node, stage),
+            leaf_output=_leaf_output(tree, node, stage),
+            removed=_is_removed(tree, node, stage),
         )
         for node in tree.in_order()
     ]
@@ -117,8 +166,8 @@ def _box(tree: NamedTree, node: int, drawn: Sequence[int], stage: Stage) -> Box:
         edge=answer_words(tree, node),
         cover_share=cover.share,
         mix=tree.class_mix(node, MOST_CLASSES) if isinstance(tree, GrownTree) else (),
-        lean=_leaf_output(tree, node, stage),
-        ghost=_is_removed(tree, node, stage),
+        leaf_output=_leaf_output(tree, node, stage),
+        removed=_is_removed(tree, node, stage),
     )
 
 
@@ -154,7 +203,7 @@ def _pruning(tree: GrownTree, node: int) -> Iterator[Fact]:
 
 def _outputs(tree: NamedTree, node: int) -> list[Fact]:
     added = say("η × output {value}", value=rounded(tree.added(node)))
-    if not isinstance(tree, GrownTree) or tree.replayed:  # it is what an opened model's file has
+    if not isinstance(tree, GrownTree) or tree.replayed:  # a trained model's file has no more
         return [Fact(text=added, short=say("adds {value}", value=rounded(tree.added(node), 3)))]
     text, short = (
         say("output {value}", value=rounded(tree.nodes["output"][node], digits))
@@ -170,30 +219,6 @@ def _hidden_nodes(tree: NamedTree, node: int) -> Fact:
     )
 
 
-def shown_node(study: AnyStudy, tree: NamedTree) -> int:
-    node = study.settings[NODE]
-    return node if node < len(tree.nodes) else 0
-
-
-def select_node(click: Click) -> Changes:
-    return {} if click.item is None else {NODE: click.item}
-
-
-def node_menu(study: AnyStudy, tree: NamedTree) -> Menu:
-    return Menu(bind(NODE, shown_node(study, tree)), tree.in_order(), partial(node_label, tree))
-
-
-def node_controls(study: AnyStudy, tree: NamedTree) -> Iterator[Control]:
-    node = shown_node(study, tree)
-    yield node_menu(study, tree)
-    yield Button(
-        say("Parent"),
-        {NODE: tree.parent(node)},
-        say("Go to this node's parent."),
-        disabled=not node,
-    )
-
-
 def _style(data: Observations, label: int, tree: NamedTree) -> DiagramStyle:
     falling, rising = leanings(data, label)
     return DiagramStyle(
@@ -205,31 +230,31 @@ def _style(data: Observations, label: int, tree: NamedTree) -> DiagramStyle:
 
 
 def path_figure(data: Observations, label: int, tree: NamedTree, leaf: int) -> go.Figure:
-    """The tree with the way to `leaf` lit. In a deep tree, all off that way is folded."""
-    look = replace(_style(data, label, tree), lit=tree.tree.lineage(leaf))
-    return tree_figure(boxes_of(tree, along=leaf), look)
+    """The diagram with the path to `leaf` highlighted. A deep tree's other branches are folded."""
+    style = replace(_style(data, label, tree), path=tree.tree.lineage(leaf))
+    return tree_figure(boxes_of(tree, along=leaf), style)
 
 
 def tree_chart(
     data: Observations, label: int, tree: NamedTree, node: int | None, *, stage: Stage = "finished"
 ) -> Charts:
     """The part of the tree around `node`, or else its top."""
-    look = replace(_style(data, label, tree), chosen=node)
+    style = replace(_style(data, label, tree), chosen=node)
     boxes = boxes_of(tree, tree.top_for(node or 0), stage=stage)
     if not tree.is_deep:
-        return Charts([tree_figure(boxes, look)], None if node is None else select_node)
+        return Charts([tree_figure(boxes, style)], None if node is None else select_node)
     overview = Overview(overview_nodes(tree, stage))
 
     def with_all_parts() -> list[go.Figure]:
         opens = {each: tree.top_for(each) for each in tree.in_order()}
         parts = {each: boxes_of(tree, each, stage=stage) for each in set(opens.values())}
-        return [tree_figure(boxes, look, overview, parts, opens)]
+        return [tree_figure(boxes, style, overview, parts, opens)]
 
-    return Charts([tree_figure(boxes, look, overview)], select_node, offline=with_all_parts)
+    return Charts([tree_figure(boxes, style, overview)], select_node, offline=with_all_parts)
 
 
 def navigation_hints(tree: NamedTree, node: int | None) -> list[Words]:
-    """What has to be said under a deep tree's `tree_chart`."""
+    """The hints on moving around a deep tree's `tree_chart`."""
     if not tree.is_deep:
         return []
     top = tree.top_for(node or 0)
@@ -241,33 +266,8 @@ def navigation_hints(tree: NamedTree, node: int | None) -> list[Words]:
 
 
 def levels_fold(tree: NamedTree, nodes: Iterable[int], tried: Iterable[Rule] = ()) -> list[Block]:
-    """The levels that these nodes' rules, and the `tried` ones, leave unnamed."""
+    """A fold with the levels left out of these nodes' shortened rules, and the `tried` ones."""
     rules = [*(tree.rules[node] for node in nodes if node in tree.rules), *tried]
     said = (rest_of_levels(tree.schema, rule) for rule in rules)
     items = [Words(each, "item") for each in dict.fromkeys(said) if each]
     return [Folded(say("The other levels of the shortened rules"), items)] if items else []
-
-
-def shown_round(study: AnyStudy) -> int:
-    """Counted from 0."""
-    if not (rounds := trees_of(study).ensemble.rounds):
-        why = stop_reason_with_remarks(run_of(study)) if isinstance(study, Study) else NOTHING
-        raise DataError(sentences(say("No tree was kept."), why))
-    return min(study.settings[ROUND], rounds) - 1
-
-
-def shown_growth(study: Study) -> Growth:
-    return Growth(run_of(study), shown_round(study), study.shown_class)
-
-
-def shown_tree(study: AnyStudy) -> NamedTree:
-    if isinstance(study, Study) and not study.trained:
-        return shown_growth(study).tree
-    return counted_tree(study.data, trees_of(study), shown_round(study), study.shown_class)
-
-
-def round_and_class_controls(study: AnyStudy) -> Iterator[Control]:
-    shown, rounds = shown_round(study) + 1, trees_of(study).ensemble.rounds
-    if rounds > 1:
-        yield Slider(bind(ROUND, shown), low=1, high=rounds, step=1)
-    yield from class_menu(study)

@@ -1,4 +1,4 @@
-"""One tree in its training run: what it was grown from, and what λ and γ made of it."""
+"""One tree with its rows: class counts, residuals, pruning, and the update that it makes."""
 
 from dataclasses import dataclass
 from typing import Literal
@@ -40,7 +40,7 @@ MOST_RESIDUALS, MOST_SPACED = 60, 12
 @dataclass(frozen=True, kw_only=True)
 class GrownTree(NamedTree):
     params: BoostingParams
-    label: int  # the class that it speaks for
+    label: int  # the class whose log-odds it adds to
     class_counts: Ints  # (nodes, classes), of the rows that it grew on
     replayed: bool = False  # if so, of `params` only η, λ, α and the weights are known
 
@@ -69,11 +69,11 @@ class GrownTree(NamedTree):
         return float(self.nodes["gain"][node] - self.params.gamma)
 
     def is_weak(self, gain: float) -> bool:
-        """With the growers' room for rounding, since a gain equal to γ survives."""
+        """Whether the gain is below γ, with the same allowance for rounding as in training."""
         return bool(gain < self.params.gamma * (1 - 1e-12))
 
     def pruning(self, split: int) -> Pruning:
-        """A weak split is spared if a strong one lies below it."""
+        """What pruning did to the split. A weak one is spared if a strong one lies below it."""
         if self.is_pruned(split):
             return "pruned"
         return "spared" if self.is_weak(self.nodes["gain"][split]) else "kept"
@@ -81,7 +81,7 @@ class GrownTree(NamedTree):
 
 @dataclass(frozen=True)
 class Growth:
-    """The growing of one tree: that of a run, in a round, for a class."""
+    """One tree of a training run, named by its round and class."""
 
     run: TrainingRun
     round_index: int
@@ -110,7 +110,7 @@ class Growth:
         return self.inputs.drawn if grown.case_weights is None else grown.counts
 
     def rows_at(self, node: int) -> Bools:
-        """Among the rows that trees grow on."""
+        """A mask over `run.grown` of the rows that were sampled for the tree and reach the node."""
         return self.tree.tree.reaches(node, self.run.grown.X) & self.inputs.in_sample
 
 
@@ -171,7 +171,7 @@ def _splitting_off_blanks(tree: Tree, X: Floats32) -> set[int]:
 
 @dataclass(frozen=True, kw_only=True)
 class Residuals:
-    """A sample of rows, in the order of one feature."""
+    """The predictions and residuals of a sample of a node's rows, sorted by one feature."""
 
     of: int  # how many rows it was drawn from
     shown: int  # and how many it stands for
@@ -191,7 +191,7 @@ class Residuals:
 
 @dataclass(frozen=True)
 class Update:
-    """The same rows after the round."""
+    """The predictions and residuals of the same rows after the round."""
 
     added: Floats
     log_odds: Floats
@@ -200,7 +200,7 @@ class Update:
 
 
 def residuals_of(growth: Growth, node: int, fallback: int) -> Residuals:
-    """In the order of the feature that the node splits on, or else of the `fallback` feature."""
+    """The node's residuals, sorted by the feature that it splits on, or else by `fallback`."""
     data, grown, inputs, tree = growth.run.data, growth.run.grown, growth.inputs, growth.tree
     feature = tree.schema.terms[tree.rules[node].column].feature if node in tree.rules else fallback
     members = np.flatnonzero(growth.rows_at(node))
@@ -245,12 +245,12 @@ def update_of(growth: Growth, rows: Residuals) -> Update:
 
 @dataclass(frozen=True, kw_only=True)
 class CountedTree(NamedTree):
-    """With rows that it may not have grown on."""
+    """A tree with counts of the rows that reach each node. It may not have grown on them."""
 
-    visits: Ints  # (nodes, classes); or (nodes, 1) if the rows have no target
+    class_counts: Ints  # (nodes, classes); or (nodes, 1) if the rows have no target
 
     def cases(self, node: int) -> int:
-        return int(self.visits[node].sum())
+        return int(self.class_counts[node].sum())
 
 
 @cached
@@ -262,8 +262,8 @@ def counted_tree(
         return plain
     jobs.claim_memory(model.schema.matrix_bytes(len(data.values)))
     X = model.schema.transform(data.values)
-    visits = class_counts(plain.tree, X, data.strata, data.counts, len(data.classes))
+    counts = class_counts(plain.tree, X, data.strata, data.counts, len(data.classes))
     return CountedTree(
         **vars(plain),
-        visits=visits if isinstance(data, Dataset) else visits.sum(axis=1, keepdims=True),
+        class_counts=counts if isinstance(data, Dataset) else counts.sum(axis=1, keepdims=True),
     )

@@ -1,4 +1,4 @@
-"""One tree in the file's own terms: its rules, its answers, and which part of it is drawn."""
+"""One tree in the data's own terms: its rules, the part that is drawn, and a node's region."""
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
@@ -51,7 +51,7 @@ def rule_for(
 
 
 def rules_of(tree: Tree, schema: Schema, only_blanks: Collection[int] = ()) -> dict[int, Rule]:
-    """Of every split, pruned or not. Those in `only_blanks` part blanks from values."""
+    """The rule of every split, pruned or not. Those in `only_blanks` part blanks from values."""
     return {
         node: rule_for(
             schema,
@@ -90,7 +90,7 @@ class NamedTree:
         return float(self.nodes["cover"][node] / (self.nodes["cover"][top] or 1))
 
     def gain_share(self, split: int, among: Collection[int]) -> float:
-        """Of the largest gain among these nodes."""
+        """The split's gain as a share of the largest among these nodes."""
         gains = self.nodes["gain"]
         return float(gains[split] / (max(gains[each] for each in among if each in self.rules) or 1))
 
@@ -101,7 +101,7 @@ class NamedTree:
 
     @property
     def is_deep(self) -> bool:
-        """Too deep to be drawn whole."""
+        """Whether the tree is too deep to be drawn whole."""
         return bool(self.nodes["depth"].max() > LEVELS_SHOWN)
 
     def leaf_of(self, values: Floats) -> int:
@@ -122,13 +122,11 @@ class NamedTree:
         return node in self.rules and not self.nodes["splits"][node]
 
     def answer(self, node: int) -> Answer:
-        """The one that leads here from the parent."""
+        """The answer to the parent's rule that leads to this node."""
         parent = self.parent(node)
         rule, is_left = self.rules[parent], node == self.nodes["left"][parent]
-        takes_blanks, yes = (
-            is_left == self.nodes["missing_left"][parent],
-            is_left == rule.yes_is_left,
-        )
+        takes_blanks = is_left == self.nodes["missing_left"][parent]
+        yes = is_left == rule.yes_is_left
         if takes_blanks and rule.kind == "blank":
             return "yes or beyond" if parent in self.values_with_blanks else "yes"
         if takes_blanks and parent in self.may_be_blank:
@@ -142,15 +140,15 @@ class NamedTree:
         return lineage[depth - depth % LEVELS_SHOWN]
 
     def drawn(self, top: int = 0, along: int | None = None) -> list[int]:
-        """A few levels from `top`; or, where the tree is deeper than that, the way to `along`."""
+        """The nodes to draw: a few levels from `top`, or in a deep tree the path to `along`."""
         depths = self.nodes["depth"]
         if along is not None and self.is_deep:
-            opened = set(self.tree.lineage(along)[:-1])
+            expanded = set(self.tree.lineage(along)[:-1])
         else:
-            opened = {node for node in self.rules if depths[node] < depths[top] + LEVELS_SHOWN}
+            expanded = {node for node in self.rules if depths[node] < depths[top] + LEVELS_SHOWN}
         order = [top]
         for node in order:
-            order += self.answers(node) if node in opened else ()
+            order += self.answers(node) if node in expanded else ()
         return order
 
 
@@ -158,7 +156,7 @@ AnyTree = TypeVar("AnyTree", bound=NamedTree)
 
 
 def named_tree(model: BoostedModel, round_index: int, label: int) -> NamedTree:
-    """As far as the model alone can tell."""
+    """One of the model's trees, with its rules as far as they are known without data."""
     tree = model.ensemble.tree(round_index, model.output_of(label))
     schema = model.schema
     rules = rules_of(tree, schema, _indicator_blank_splits(tree, schema))
@@ -187,14 +185,14 @@ def _indicator_blank_splits(tree: Tree, schema: Schema) -> set[int]:
 
 
 def checked_on_rows(named: AnyTree, values: Floats) -> AnyTree:
-    """With answers that also hold for these rows, which the tree may never have seen."""
+    """The tree with its answers corrected to hold for these rows, which it may never have seen."""
     X = named.schema.transform(values)
-    found = {
+    splits = {
         node
         for node, rows in named.tree.rows_at_splits(X)
         if named.rules[node].kind == "blank" and goes_with_blanks(named.tree, node, X, rows)
     }
-    return replace(named, values_with_blanks=named.values_with_blanks | found)
+    return replace(named, values_with_blanks=named.values_with_blanks | splits)
 
 
 def goes_with_blanks(tree: Tree, node: int, X: Floats32, rows: Ints) -> bool:
@@ -206,7 +204,7 @@ def goes_with_blanks(tree: Tree, node: int, X: Floats32, rows: Ints) -> bool:
 
 @dataclass(frozen=True)
 class AxisIntervals:
-    """Along one axis. Between two neighbouring edges, the node's rules hold or fail throughout."""
+    """The intervals of one axis, and whether the node's rules hold in each."""
 
     edges: Floats
     holds: Bools
@@ -216,26 +214,26 @@ class AxisIntervals:
 class Region:
     """Where the node's rules about the axes hold. It is exact if there are no other rules."""
 
-    stretches: tuple[AxisIntervals, ...]
+    intervals: tuple[AxisIntervals, ...]
     on_axes: bool  # whether any rule is about an axis
     elsewhere: tuple[str, ...]  # the features of the other rules
     reached: Bools  # by each of the plane's points
 
     @property
     def is_empty(self) -> bool:
-        return not all(each.holds.any() for each in self.stretches)
+        return not all(each.holds.any() for each in self.intervals)
 
 
 def region_of(tree: NamedTree, node: int, plane: Plane, values: Floats) -> Region:
-    """`values` are those of the rows that the plane's points were drawn from."""
+    """The node's region of the plane. `values` are the rows that its points were drawn from."""
     steps: dict[int, list[int]] = {}  # by feature, the nodes on the way that it decided on
     for each in tree.tree.lineage(node)[1:]:
         feature = tree.schema.terms[tree.rules[tree.parent(each)].column].feature
         steps.setdefault(feature, []).append(each)
-    stretches = [_intervals(tree, steps.get(axis.feature, []), axis, plane) for axis in plane.axes]
+    intervals = [_intervals(tree, steps.get(axis.feature, []), axis, plane) for axis in plane.axes]
     drawn = {axis.feature for axis in plane.axes}
     return Region(
-        stretches=tuple(stretches),
+        intervals=tuple(intervals),
         on_axes=bool(drawn & steps.keys()),
         elsewhere=tuple(tree.schema.features[each].name for each in steps if each not in drawn),
         reached=tree.tree.reaches(node, tree.schema.transform(values, plane.rows)),

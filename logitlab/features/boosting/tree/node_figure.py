@@ -1,4 +1,4 @@
-"""A node's residuals, and the gain of each split that was tried there."""
+"""A node's charts: its residuals, the gain of each candidate split, and its region."""
 
 from collections.abc import Callable, Iterator, Sequence
 
@@ -107,7 +107,7 @@ def _target_traces(
 def gain_figures(
     curves: Sequence[GainCurve], name_of: Callable[[Rule], Message]
 ) -> list[go.Figure]:
-    """On one scale, so that the features can be compared."""
+    """A chart of gains for each feature, all on one scale."""
     blanks = [curve.blank_gain for curve in curves if curve.blank_gain is not None]
     gains = np.concatenate([[0.0], blanks, *(curve.gain for curve in curves)])
     room = 0.1 * float(np.ptp(gains)) or 1.0
@@ -140,15 +140,15 @@ def _gains(curve: GainCurve, x: Floats, mode: str) -> Iterator[Trace]:
 
 
 def region_traces(plane: Plane, region: Region) -> list[Trace]:
-    """The rest is veiled. Rules about other features show as rings on the rows that pass all."""
-    across, up = (*region.stretches, WHOLE_HEIGHT)[:2]
-    lit = [(x, y) for x in _spans(across, holds=True) for y in _spans(up, holds=True)]
-    veiled = [(x, (up.edges[0], up.edges[-1])) for x in _spans(across, holds=False)]
-    veiled += [(x, y) for x in _spans(across, holds=True) for y in _spans(up, holds=False)]
-    glow = faded(ACCENT, 0.12 if region.on_axes else 0)
+    """Traces that dim all but the region. If rules use other features, its rows are ringed."""
+    across, up = (*region.intervals, WHOLE_HEIGHT)[:2]
+    inside = [(x, y) for x in _spans(across, holds=True) for y in _spans(up, holds=True)]
+    outside = [(x, (up.edges[0], up.edges[-1])) for x in _spans(across, holds=False)]
+    outside += [(x, y) for x in _spans(across, holds=True) for y in _spans(up, holds=False)]
+    tint = faded(ACCENT, 0.12 if region.on_axes else 0)
     traces = [
-        _rectangles(veiled, width=0, fill="toself", fillcolor=PAPER, opacity=0.8),
-        _rectangles(lit, width=2.5, fill="toself", fillcolor=glow),
+        _rectangles(outside, width=0, fill="toself", fillcolor=PAPER, opacity=0.8),
+        _rectangles(inside, width=2.5, fill="toself", fillcolor=tint),
     ]
     if region.elsewhere:
         x, y = plane.points[:, region.reached]
@@ -156,9 +156,9 @@ def region_traces(plane: Plane, region: Region) -> list[Trace]:
     return traces
 
 
-def _spans(stretch: AxisIntervals, *, holds: bool) -> list[Span]:
-    wanted = np.concatenate([[False], stretch.holds == holds, [False]])
-    turns = stretch.edges[np.flatnonzero(np.diff(wanted))].tolist()
+def _spans(intervals: AxisIntervals, *, holds: bool) -> list[Span]:
+    wanted = np.concatenate([[False], intervals.holds == holds, [False]])
+    turns = intervals.edges[np.flatnonzero(np.diff(wanted))].tolist()
     return list(zip(turns[::2], turns[1::2], strict=True))
 
 
@@ -169,7 +169,7 @@ def _rectangles(spans: list[tuple[Span, Span]], width: float, **look: str | floa
 
 
 def as_thumbnail(surface: go.Figure) -> go.Figure:
-    """For a narrow column: small points, and no keys, since the tree beside it has one."""
+    """The surface for a narrow column: small points, and no legend, since the tree has one."""
     # Plotly's own setters would take longer than the rest of the view.
     surface._layout |= {
         "height": HEIGHT,

@@ -130,7 +130,7 @@ def node_arithmetic(growth: Growth, node: int, rows: Residuals) -> TextTable:
 
 
 def _arithmetic(tree: GrownTree, lines: Iterable[Cells]) -> TextTable:
-    """Each line ends with where an opened model's value is from."""
+    """The lines as a table. A fifth cell, the value's source, is shown for a trained model only."""
     header = [say("Quantity"), say("Formula"), say("With the numbers"), say("Value")]
     if tree.replayed:
         header.append(say("Value from"))

@@ -1,4 +1,4 @@
-"""Why a node splits as it does, or why it does not, and which control changes that."""
+"""Sentences on why a node splits, stays a leaf or is pruned, and which control changes that."""
 
 from collections.abc import Iterator
 
@@ -8,7 +8,7 @@ from logitlab.features.boosting.tree.rules_view import rounded_against, rule_wor
 from logitlab.features.boosting.tree.split_report import Candidate, SplitReport
 from logitlab.text import counts
 from logitlab.text.lists import listed
-from logitlab.text.message import Message, say, sentences
+from logitlab.text.message import Message, Phrase, say, sentences
 from logitlab.text.numbers import exact, number
 from logitlab.text.table import Cell, TextTable
 
@@ -17,6 +17,9 @@ HISTOGRAM_PRUNING = say(
     "The histogram search never looks below a weak split, so no strong child can keep one. For"
     " that, set Split search to exact under More."
 )
+NOTHING_TO_GAIN = say(
+    "There is nothing to gain: no split sorts its residuals better than leaving them together."
+)
 PRUNING_OUTCOMES: dict[Pruning, Message] = {
     "kept": say("kept"),
     "spared": say("kept by a strong child"),
@@ -24,93 +27,20 @@ PRUNING_OUTCOMES: dict[Pruning, Message] = {
 }
 
 
-def _replayed_reasons(tree: GrownTree, node: int, report: SplitReport) -> list[Message]:
-    """The first can stand alone. The file has no γ, depth limit or minimum cover to cite."""
-    found = list(
-        _replayed_split(tree, node, report)
-        if node in tree.rules
-        else _replayed_leaf(tree, node, report)
-    )
-    best, rival = report.best_ruled_out, report.passed_over or report.winner
-    if best and best.gain > (rival.gain if rival else MIN_GAIN):
-        found.append(
-            say(
-                "“{rule}” would gain {gain}, but leaves one side a cover of {cover}, less than any"
-                " node of the model has.",
-                cover=rounded_against(best.smaller_cover, tree.params.min_child_weight),
-                **_rule_and_gain(tree, best),
-            )
-        )
-    return found
-
-
-def _rule_and_gain(tree: GrownTree, tried: Candidate) -> dict[str, Message | str]:
-    return {"rule": rule_words(tree.schema, tried.rule), "gain": number(tried.gain)}
-
-
-def _replayed_split(tree: GrownTree, node: int, report: SplitReport) -> Iterator[Message]:
-    own = {"rule": split_words(tree, node), "gain": number(tree.nodes["gain"][node])}
-    if report.passed_over:
-        yield say("The model split on “{rule}”, gaining {gain}.", **own)
-        yield say(
-            "Recomputed, “{rule}” would gain {gain}. Column sampling, other bins or a constraint"
-            " can keep a candidate from XGBoost, and the file does not say which did.",
-            **_rule_and_gain(tree, report.passed_over),
-        )
-        return
-    rivals = counts.candidates(report.tried - report.ruled_out)
-    if report.ruled_out:
-        yield say(
-            "Of {candidates} with enough cover, “{rule}” gains most: {gain}.",
-            candidates=rivals,
-            **own,
-        )
-    else:
-        yield say("Of {candidates}, “{rule}” gains most: {gain}.", candidates=rivals, **own)
-    if report.tied:
-        yield say("It ties with another.")
-
-
-def _replayed_leaf(tree: GrownTree, node: int, report: SplitReport) -> Iterator[Message]:
-    depth, best = int(tree.nodes["depth"][node]), report.passed_over
-    if depth == tree.params.max_depth:
-        yield say(
-            "It is a leaf at depth {depth}, and no tree of the model goes deeper.", depth=depth
-        )
-        if best:
-            yield say("Recomputed, “{rule}” would gain {gain} here.", **_rule_and_gain(tree, best))
-    elif best:
-        yield say(
-            "It is a leaf, though “{rule}” would gain {gain}, as recomputed.",
-            **_rule_and_gain(tree, best),
-        )
-        yield say(
-            "γ, a limit on leaves, column sampling or other bins can stop a split, and the file"
-            " does not say which did."
-        )
-    elif report.best_ruled_out and report.best_ruled_out.gain > MIN_GAIN:
-        yield say("It is a leaf, and every split that gains anything leaves one side little cover.")
-    else:
-        yield say(
-            "There is nothing to gain: no split sorts its residuals better than leaving them"
-            " together."
-        )
-
-
 def verdict(tree: GrownTree, node: int, report: SplitReport) -> Message:
     return sentences(*reasons(tree, node, report))
 
 
 def reasons(tree: GrownTree, node: int, report: SplitReport) -> list[Message]:
-    """The first can stand alone, as a headline."""
+    """Sentences on why the node is as it is. The first can stand alone, as a headline."""
     if tree.replayed:
         return _replayed_reasons(tree, node, report)
-    gone = [] if tree.tree.survives(node) else [_why_removed(tree, node)]
+    removed = [] if tree.tree.survives(node) else [_why_removed(tree, node)]
     if node in tree.rules:
         won, *remarks = _why_it_won(tree, node, report)
-        return [*gone, sentences(won, *_pruning(tree, node)), *remarks]
-    if gone:
-        return gone
+        return [*removed, sentences(won, *_pruning(tree, node)), *remarks]
+    if removed:
+        return removed
     if tree.nodes["depth"][node] == tree.params.max_depth:
         return [sentences(*_at_the_depth_limit(tree, report))]
     if report.best_ruled_out and report.best_ruled_out.gain > MIN_GAIN:
@@ -133,16 +63,16 @@ def _why_removed(tree: GrownTree, node: int) -> Message:
     )
 
 
-def _why_it_won(tree: GrownTree, node: int, report: SplitReport) -> Iterator[Message]:
-    values = {
-        "candidates": counts.candidates(report.tried - report.ruled_out),
-        "rule": split_words(tree, node),
-        "gain": _gain(tree, tree.nodes["gain"][node]),
-    }
+def _gains_most(report: SplitReport, rule: Phrase, gain: Phrase) -> Message:
+    allowed = counts.candidates(report.tried - report.ruled_out)
+    values = {"candidates": allowed, "rule": rule, "gain": gain}
     if report.ruled_out:
-        yield say("Of {candidates} with enough cover, “{rule}” gains most: {gain}.", **values)
-    else:
-        yield say("Of {candidates}, “{rule}” gains most: {gain}.", **values)
+        return say("Of {candidates} with enough cover, “{rule}” gains most: {gain}.", **values)
+    return say("Of {candidates}, “{rule}” gains most: {gain}.", **values)
+
+
+def _why_it_won(tree: GrownTree, node: int, report: SplitReport) -> Iterator[Message]:
+    yield _gains_most(report, split_words(tree, node), _gain(tree, tree.nodes["gain"][node]))
     if report.tied and node in tree.may_be_blank:
         yield say(
             "It ties with another, and the first one met wins: the search takes columns in order,"
@@ -176,7 +106,7 @@ def _pruning(tree: GrownTree, node: int) -> Iterator[Message]:
 
 
 def _at_the_depth_limit(tree: GrownTree, report: SplitReport) -> Iterator[Message]:
-    """It speaks of these residuals, because another Depth would change the earlier trees too."""
+    """Why it is a leaf. It says “these residuals”, as another Depth changes earlier trees too."""
     yield say(
         "It is a leaf because it lies at the depth limit, {depth}.", depth=tree.params.max_depth
     )
@@ -222,12 +152,74 @@ def _nothing_to_gain(tree: GrownTree, node: int, report: SplitReport) -> Message
         return say(
             "There is nothing to split: no threshold that this tree may try lies between its rows."
         )
-    nothing = say(
-        "There is nothing to gain: no split sorts its residuals better than leaving them together."
-    )
     if tree.params.reg_lambda or tree.params.reg_alpha:
-        return sentences(nothing, say("Lowering λ or α may change that."))
-    return nothing
+        return sentences(NOTHING_TO_GAIN, say("Lowering λ or α may change that."))
+    return NOTHING_TO_GAIN
+
+
+def _replayed_reasons(tree: GrownTree, node: int, report: SplitReport) -> list[Message]:
+    """`reasons` for a trained model, whose file has no γ, depth limit or minimum cover to cite."""
+    said = list(
+        _replayed_split(tree, node, report)
+        if node in tree.rules
+        else _replayed_leaf(tree, node, report)
+    )
+    best, allowed = report.best_ruled_out, report.passed_over or report.winner
+    if best and best.gain > (allowed.gain if allowed else MIN_GAIN):
+        said.append(
+            say(
+                "“{rule}” would gain {gain}, but leaves one side a cover of {cover}, less than any"
+                " node of the model has.",
+                cover=rounded_against(best.smaller_cover, tree.params.min_child_weight),
+                **_rule_and_gain(tree, best),
+            )
+        )
+    return said
+
+
+def _rule_and_gain(tree: GrownTree, tried: Candidate) -> dict[str, Message | str]:
+    return {"rule": rule_words(tree.schema, tried.rule), "gain": number(tried.gain)}
+
+
+def _replayed_split(tree: GrownTree, node: int, report: SplitReport) -> Iterator[Message]:
+    own: dict[str, Phrase] = {
+        "rule": split_words(tree, node),
+        "gain": number(tree.nodes["gain"][node]),
+    }
+    if report.passed_over:
+        yield say("The model split on “{rule}”, gaining {gain}.", **own)
+        yield say(
+            "Recomputed, “{rule}” would gain {gain}. Column sampling, other bins or a constraint"
+            " can keep a candidate from XGBoost, and the file does not say which did.",
+            **_rule_and_gain(tree, report.passed_over),
+        )
+        return
+    yield _gains_most(report, **own)
+    if report.tied:
+        yield say("It ties with another.")
+
+
+def _replayed_leaf(tree: GrownTree, node: int, report: SplitReport) -> Iterator[Message]:
+    depth, best = int(tree.nodes["depth"][node]), report.passed_over
+    if depth == tree.params.max_depth:
+        yield say(
+            "It is a leaf at depth {depth}, and no tree of the model goes deeper.", depth=depth
+        )
+        if best:
+            yield say("Recomputed, “{rule}” would gain {gain} here.", **_rule_and_gain(tree, best))
+    elif best:
+        yield say(
+            "It is a leaf, though “{rule}” would gain {gain}, as recomputed.",
+            **_rule_and_gain(tree, best),
+        )
+        yield say(
+            "γ, a limit on leaves, column sampling or other bins can stop a split, and the file"
+            " does not say which did."
+        )
+    elif report.best_ruled_out and report.best_ruled_out.gain > MIN_GAIN:
+        yield say("It is a leaf, and every split that gains anything leaves one side little cover.")
+    else:
+        yield NOTHING_TO_GAIN
 
 
 def _bottom_up(tree: GrownTree) -> list[int]:

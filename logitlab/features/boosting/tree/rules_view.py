@@ -5,7 +5,7 @@ import numpy as np
 from logitlab.features.boosting.tree.named_tree import Answer, NamedTree, Rule
 from logitlab.preparing.schema import Schema
 from logitlab.text.lists import joined, listed
-from logitlab.text.message import NOTHING, Message, say, strung, verbatim, with_minus
+from logitlab.text.message import NOTHING, Message, Phrase, say, strung, verbatim, with_minus
 from logitlab.text.numbers import number
 
 LEVELS_NAMED = 4
@@ -23,28 +23,22 @@ def rule_words(schema: Schema, rule: Rule) -> Message:
         return say("{feature} is blank", feature=name)
     if len(rule.levels) > 1:
         return say("{feature} is one of {levels}", feature=name, levels=_levels(schema, rule))
-    if rule.levels:
+    if rule.levels or rule.level is not None:
         return say("{feature} is {level}", feature=name, level=_levels(schema, rule))
-    if rule.level is not None:
-        return say(
-            "{feature} is {level}", feature=name, level=_level(schema, rule.column, rule.level)
-        )
     return verbatim("{feature} < {threshold}", feature=name, threshold=_written(rule.threshold))
 
 
 def level_tick(schema: Schema, rule: Rule) -> Message:
-    """For a chart that already names the feature."""
+    """The rule without its feature's name, for a chart that already names it."""
     if len(rule.levels) > 1:
         return say("is one of {levels}", levels=_levels(schema, rule))
-    if rule.levels:
-        return say("is {level}", level=_levels(schema, rule))
-    if rule.kind == "blank" or rule.level is None:
+    if not rule.levels and (rule.kind == "blank" or rule.level is None):
         return say("is blank")
-    return say("is {level}", level=_level(schema, rule.column, rule.level))
+    return say("is {level}", level=_levels(schema, rule))
 
 
 def rest_of_levels(schema: Schema, rule: Rule) -> Message:
-    """A rule that ends in “and 7 more”, and then those seven. Nothing for any other rule."""
+    """For a rule that ends in “and 7 more”, the rule and those seven levels. Otherwise nothing."""
     if len(rule.levels) <= LEVELS_NAMED:
         return NOTHING
     rest = [_level(schema, rule.column, each) for each in rule.levels[LEVELS_NAMED - 1 :]]
@@ -83,6 +77,11 @@ def route_to(tree: NamedTree, node: int) -> Message:
     return strung(" → ", steps) or say("all rows")
 
 
+def path_sentence(tree: NamedTree, round_index: int, leaf: int) -> Message:
+    route = route_to(tree, leaf)
+    return say("Its way through tree {round}: {route}.", round=round_index + 1, route=route)
+
+
 def node_label(tree: NamedTree, node: int) -> Message:
     what = split_words(tree, node) if node in tree.rules else say("leaf")
     if tree.is_pruned(node) or not tree.tree.survives(node):
@@ -91,12 +90,12 @@ def node_label(tree: NamedTree, node: int) -> Message:
 
 
 def rounded(value: float, digits: int = 4) -> str:
-    """For a headline or a box; the tables have the digits to check by hand."""
+    """The number for a headline or a box; the tables have the digits to check by hand."""
     return number(round(float(value), 9), digits)
 
 
 def rounded_against(value: float, limit: float) -> str:
-    """With as many digits as it takes to show on which side of the limit it lies."""
+    """The value, with as many digits as it takes to show on which side of the limit it lies."""
 
     def side(figure: float) -> float:
         return float(np.sign(round(figure - limit, 9)))
@@ -109,7 +108,9 @@ def _level(schema: Schema, column: int, level: int) -> str:
     return schema.groupings[schema.terms[column].feature].names[level]
 
 
-def _levels(schema: Schema, rule: Rule) -> Message:
+def _levels(schema: Schema, rule: Rule) -> Phrase:
+    if not rule.levels and rule.level is not None:
+        return _level(schema, rule.column, rule.level)
     return joined((_level(schema, rule.column, each) for each in rule.levels), LEVELS_NAMED)
 
 

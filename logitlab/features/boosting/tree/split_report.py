@@ -1,4 +1,4 @@
-"""Why a node split as it did: the candidates that it had, and those that lost."""
+"""The candidate splits of one node: their gains, and why each won or lost."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -16,7 +16,7 @@ from logitlab.limits.cache import cached
 from logitlab.preparing.schema import Schema
 
 MOST_LEVELS, MOST_THRESHOLDS = 15, 300
-# Only in an opened tree can a better candidate than the winner, or a leaf's, be "passed over".
+# Only in a trained model can a better candidate than the winner, or a leaf's, be "passed over".
 Outcome = Literal["wins", "ties", "loses", "gains nothing", "ruled out", "passed over"]
 
 
@@ -29,7 +29,7 @@ class GainCurve:
     gain: Floats
     allowed: Bools
     winner: int | None
-    is_best: bool  # an opened tree's split need not be
+    is_best: bool  # whether the winner gains most; in a trained model it may not
     blank_gain: float | None  # of a number's “is blank”, which has no place among the thresholds
 
 
@@ -46,11 +46,11 @@ class Candidate:
 
 @dataclass(frozen=True, kw_only=True)
 class SplitReport:
-    tried: int
+    tried: int  # how many candidates there were
     ruled_out: int
     winner: Candidate | None
     best_ruled_out: Candidate | None
-    passed_over: Candidate | None  # the best that was
+    passed_over: Candidate | None  # the best candidate with that outcome
     tied: bool
     replayed: bool  # the winner is the file's split, and all else is found again
     curves: tuple[GainCurve, ...]  # best first
@@ -86,7 +86,7 @@ class _Search:
             return "ties"
         return "passed over" if c.gain[index] > c.gain[winner] + MIN_GAIN else "loses"
 
-    def tried(self, index: int) -> Candidate:
+    def candidate(self, index: int) -> Candidate:
         c, rule = self.candidates, self.rule(index)
         left, right = float(c.left_similarity[index]), float(c.right_similarity[index])
         side: Answer = "yes" if c.missing_left[index] == rule.yes_is_left else "no"
@@ -109,7 +109,7 @@ class _Search:
         return best if self.outcome(best) == "passed over" else None
 
     def ranked(self) -> Ints:
-        """The winner, then by gain.
+        """The candidates' indices: the winner first, and then by gain.
 
         A threshold tried with blanks on either side counts once. So does a category's “is blank”,
         which each of its columns offers.
@@ -131,10 +131,7 @@ class _Search:
 def split_report(growth: Growth, node: int) -> SplitReport:
     schema, X, members = growth.run.model.schema, growth.run.grown.X, growth.rows_at(node)
     c = growth.run.candidates(growth.tree.tree, node, growth.inputs, members)
-    search, winner = (
-        _Search(schema, c, np.asarray(np.isnan(X).any(axis=0, where=members[:, None]))),
-        c.winner,
-    )
+    search = _Search(schema, c, np.asarray(np.isnan(X).any(axis=0, where=members[:, None])))
     ranked = search.ranked()
     allowed, refused = ranked[c.allowed[ranked]], ranked[~c.allowed[ranked]]
     sources = schema.sources[c.feature[ranked]]
@@ -144,13 +141,13 @@ def split_report(growth: Growth, node: int) -> SplitReport:
     return SplitReport(
         tried=len(ranked),
         ruled_out=len(refused),
-        winner=None if winner is None else search.tried(winner),
-        best_ruled_out=search.tried(refused[0]) if len(refused) else None,
-        passed_over=None if passed_over is None else search.tried(passed_over),
+        winner=None if c.winner is None else search.candidate(c.winner),
+        best_ruled_out=search.candidate(refused[0]) if len(refused) else None,
+        passed_over=None if passed_over is None else search.candidate(passed_over),
         tied=len(allowed) > 1 and search.outcome(allowed[1]) == "ties",
         replayed=growth.run.replayed,
         curves=tuple(_curve(search, ranked[sources == source]) for source in sources[firsts]),
-        listed=tuple(map(search.tried, ranked[np.isin(ranked, listed)])),
+        listed=tuple(map(search.candidate, ranked[np.isin(ranked, listed)])),
     )
 
 
@@ -190,7 +187,7 @@ def _best_levels(c: Candidates, ranked: Ints) -> Ints:
 
 
 def _spaced_thresholds(c: Candidates, ranked: Ints) -> Ints:
-    """In order, and always with the best."""
+    """Evenly spaced candidates in order of threshold, always including the best."""
     ordered = ranked[np.argsort(c.threshold[ranked], kind="stable")]
     best = np.flatnonzero(ordered == ranked[0])
     return ordered[np.union1d(thinned(len(ordered), MOST_THRESHOLDS), best)]

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from core.arrays import Ints
+from logitlab.features.boosting.model import BoostedModel
 from logitlab.features.boosting.settings import NODE, SPLIT_FEATURE
 from logitlab.features.boosting.training import TrainingRun
 from logitlab.features.boosting.training_view import pruning_total
@@ -19,7 +20,7 @@ from logitlab.features.boosting.tree.diagram_view import (
     tree_chart,
 )
 from logitlab.features.boosting.tree.growth import GrownTree, Growth, residuals_of
-from logitlab.features.boosting.tree.named_tree import Region, region_of
+from logitlab.features.boosting.tree.named_tree import NamedTree, Region, region_of
 from logitlab.features.boosting.tree.node_figure import (
     as_thumbnail,
     gain_figures,
@@ -70,7 +71,7 @@ def class_mix(data: Observations, cases: Ints) -> Message:
 
 
 def _node_summary(data: Observations, tree: GrownTree, node: int) -> Message:
-    """With the numbers that a crowded diagram leaves out."""
+    """The node's rows, cover, similarity and output, which a crowded diagram leaves out."""
     facts = tree.nodes[node]
     rows = say(
         "{rows}: {mix}. Cover {cover}, similarity {similarity}.",
@@ -89,7 +90,7 @@ def _node_summary(data: Observations, tree: GrownTree, node: int) -> Message:
     return sentences(rows, output)
 
 
-def region_words(region: Region) -> Message:
+def _region_words(region: Region) -> Message:
     if region.is_empty:
         return say("Nothing is lit: its rows have a blank or a rare level on an axis.")
     if region.elsewhere and not region.reached.any():
@@ -116,34 +117,36 @@ def region_words(region: Region) -> Message:
 
 def explained_tree(study: AnyStudy, growth: Growth) -> list[Block]:
     tree, node = growth.tree, shown_node(study, growth.tree)
-    working = list(
+    calculation = list(
         _node_calculation(study, growth, node)
     )  # first, since it refuses a tree without rows
     headline, *remarks = reasons(tree, node, split_report(growth, node))
     single = say("This tree is a single leaf.") if tree.is_leaf(0) and not node else NOTHING
     diagram = tree_chart(study.data, growth.label, tree, node)
+    summary = _node_summary(study.data, tree, node)
+    panel = node_panel(study, growth.run.model, tree, node, summary, sentences(*remarks))
     blocks: list[Block] = [
         Words(sentences(single, headline), "lead"),
-        Beside([[diagram], _beside(study, growth, node, sentences(*remarks))], (5, 2)),
+        Beside([[diagram], panel], (5, 2)),
         *_under_the_diagram(growth, node),
-        *working,
+        *calculation,
     ]
     if tree.rules and not tree.replayed:
         blocks.append(Folded(say("Every split's pruning test"), [pruning_table(tree)]))
     return blocks
 
 
-def _beside(study: AnyStudy, growth: Growth, node: int, remarks: Message) -> list[Block]:
-    tree = growth.tree
+def node_panel(
+    study: AnyStudy, model: BoostedModel, tree: NamedTree, node: int, *summary: Message
+) -> list[Block]:
+    """What stands beside the diagram: the node's route and summary, and with rows its region."""
+    heading = say("Node {node}: {route}", node=node, route=route_to(tree, node))
+    words = [Words(heading, "heading"), *map(Words, summary)]
+    if not study.data.has_rows:
+        return [*words]
     region = region_of(tree, node, study.plane, study.data.values)
-    surface = model_surface(study, growth.run.model, "", *region_traces(study.plane, region))
-    return [
-        Charts([as_thumbnail(surface)]),
-        Words(say("Node {node}: {route}", node=node, route=route_to(tree, node)), "heading"),
-        Words(_node_summary(study.data, tree, node)),
-        Words(remarks),
-        Words(region_words(region), "small"),
-    ]
+    surface = model_surface(study, model, "", *region_traces(study.plane, region))
+    return [Charts([as_thumbnail(surface)]), *words, Words(_region_words(region), "small")]
 
 
 def _under_the_diagram(growth: Growth, node: int) -> Iterator[Block]:
@@ -192,7 +195,7 @@ def _candidates_note(run: TrainingRun, report: SplitReport) -> Message:
             candidates=candidates,
             ruled_out=report.ruled_out,
         )
-    if run.has_its_bins:
+    if run.uses_default_bins:
         return say(
             "The file keeps only the winner. These are {candidates}, recomputed at the edges of"
             " XGBoost's default bins, which fit all of the model's thresholds.",

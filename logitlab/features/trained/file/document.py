@@ -1,4 +1,4 @@
-"""Telling what kind of file a model is in, and reading it into dictionaries and arrays."""
+"""Recognising a model file's format, parsing JSON or UBJSON, and reading checked fields of it."""
 
 import json
 import re
@@ -70,8 +70,10 @@ def damaged_field(name: str) -> DataError:
     )
 
 
-def unreadable(place: int) -> Message:
-    return say("This model file is damaged: it cannot be read beyond place {place:,}.", place=place)
+def _unreadable(place: int) -> DataError:
+    return DataError(
+        say("This model file is damaged: it cannot be read beyond place {place:,}.", place=place)
+    )
 
 
 def read_field(document: Any, name: str, kind: type[T], default: T | None = None) -> T:
@@ -82,7 +84,7 @@ def read_field(document: Any, name: str, kind: type[T], default: T | None = None
 
 
 def read_count(document: Any, name: str, default: str | None = None) -> int:
-    """Parameters are written as text."""
+    """A whole-number parameter, which XGBoost writes as text."""
     text = read_field(document, name, str, default)
     if not re.fullmatch(r"[0-9]{1,10}", text):
         raise damaged_field(name)
@@ -90,7 +92,7 @@ def read_count(document: Any, name: str, default: str | None = None) -> int:
 
 
 def read_floats(document: Any, name: str, default: str | None = None) -> list[float]:
-    """A parameter such as "5E-1" or "[1E0,2E0]"."""
+    """The numbers of a parameter such as "5E-1" or "[1E0,2E0]"."""
     try:
         values = [
             float(each) for each in read_field(document, name, str, default).strip("[]").split(",")
@@ -124,94 +126,8 @@ def read_array(document: Any, name: str, *, whole: bool = False) -> Array:
     return values
 
 
-def _read_ubjson(raw: bytes, most_values: int) -> Any:
-    """A typed array counts as one value."""
-    reader = _UbjsonReader(raw, most_values)
-    try:
-        document = reader.value(0)
-    except (IndexError, struct.error):
-        raise DataError(CUT_SHORT) from None
-    except UnicodeDecodeError:
-        raise DataError(unreadable(reader.at)) from None
-    if reader.at < len(raw):
-        raise DataError(unreadable(reader.at))
-    return document
-
-
-class _UbjsonReader:
-    def __init__(self, raw: bytes, most_values: int) -> None:
-        self.raw, self.at, self.values_left = raw, 0, most_values
-
-    def value(self, depth: int) -> Any:
-        marker = self.raw[self.at]
-        self.at += 1
-        self.values_left -= 1
-        if depth > DEEPEST:
-            raise DataError(TOO_NESTED)
-        if self.values_left < 0:
-            raise DataError(unreadable(self.at))
-        if marker == ARRAY:
-            return self._array(depth + 1)
-        if marker == TEXT:
-            return self._text()
-        if marker == OBJECT:
-            return self._object(depth + 1)
-        return CONSTANTS[marker] if marker in CONSTANTS else self._number(marker)
-
-    def _takes(self, marker: int) -> bool:
-        found = self.raw[self.at] == marker
-        self.at += found
-        return found
-
-    def _number(self, marker: int) -> Any:
-        if marker not in NUMBERS:
-            raise DataError(unreadable(self.at))
-        (number,) = NUMBERS[marker].unpack_from(self.raw, self.at)
-        self.at += NUMBERS[marker].size
-        return number
-
-    def _length(self, item_size: int = 1) -> int:
-        """Held against the bytes that remain, before anything is made of it."""
-        self.at += 1
-        length = self._number(self.raw[self.at - 1])
-        if not isinstance(length, int) or length < 0:
-            raise DataError(unreadable(self.at))
-        if self.at + length * item_size > len(self.raw):
-            raise DataError(CUT_SHORT)
-        return length
-
-    def _text(self) -> str:
-        length = self._length()
-        self.at += length
-        return self.raw[self.at - length : self.at].decode()
-
-    def _object(self, depth: int) -> dict[str, Any]:
-        members = {}
-        while self.raw[self.at] != OBJECT_END:
-            name = self._text()
-            members[name] = self.value(depth)
-        self.at += 1
-        return members
-
-    def _array(self, depth: int) -> Any:
-        if self._takes(TYPE):
-            kind = ARRAYS.get(self.raw[self.at])
-            if kind is None or self.raw[self.at + 1] != COUNT:
-                raise DataError(unreadable(self.at))
-            self.at += 2
-            values = np.frombuffer(self.raw, kind, self._length(kind.itemsize), self.at)
-            self.at += values.nbytes
-            return values
-        if self._takes(COUNT):
-            return [self.value(depth) for _ in range(self._length())]
-        items = []
-        while not self._takes(ARRAY_END):
-            items.append(self.value(depth))
-        return items
-
-
 def looks_like_model(raw: bytes) -> bool:
-    """By its first bytes. Also true of a model that will be refused, so that it is told why."""
+    """Whether the first bytes are a model's, even in a format that will be refused."""
     start = raw[:SIGNATURE_BYTES]
     return bool(UBJSON.match(start) or JSON.match(start) or _format_refusal(start))
 
@@ -239,17 +155,6 @@ def too_many_trees(limit: int) -> Message:
     )
 
 
-def _read_json(raw: bytes) -> Any:
-    try:
-        return json.loads(raw.decode("utf-8-sig"))
-    except RecursionError:
-        raise DataError(TOO_NESTED) from None
-    except ValueError as error:
-        place = getattr(error, "pos", getattr(error, "start", 0))
-        is_cut = raw.count(b"{") > raw.count(b"}")
-        raise DataError(CUT_SHORT if is_cut else unreadable(place)) from None
-
-
 def _format_refusal(start: bytes) -> Message | None:
     for signature, refusal in OTHER_FORMATS.items():
         if re.match(signature, start):
@@ -259,3 +164,100 @@ def _format_refusal(start: bytes) -> Message | None:
     except zlib.error:
         return None
     return PICKLE if re.match(rb"\x80[\x02-\x05][\x95c}\](]", unpacked) else None
+
+
+def _read_json(raw: bytes) -> Any:
+    try:
+        return json.loads(raw.decode("utf-8-sig"))
+    except RecursionError:
+        raise DataError(TOO_NESTED) from None
+    except ValueError as error:
+        place = getattr(error, "pos", getattr(error, "start", 0))
+        is_cut = raw.count(b"{") > raw.count(b"}")
+        raise (DataError(CUT_SHORT) if is_cut else _unreadable(place)) from None
+
+
+def _read_ubjson(raw: bytes, most_values: int) -> Any:
+    """The parsed document. A typed array counts as one of the `most_values`."""
+    reader = _UbjsonReader(raw, most_values)
+    try:
+        document = reader.value(0)
+    except (IndexError, struct.error):
+        raise DataError(CUT_SHORT) from None
+    except UnicodeDecodeError:
+        raise _unreadable(reader.at) from None
+    if reader.at < len(raw):
+        raise _unreadable(reader.at)
+    return document
+
+
+class _UbjsonReader:
+    def __init__(self, raw: bytes, most_values: int) -> None:
+        self.raw, self.at, self.values_left = raw, 0, most_values
+
+    def value(self, depth: int) -> Any:
+        marker = self.raw[self.at]
+        self.at += 1
+        self.values_left -= 1
+        if depth > DEEPEST:
+            raise DataError(TOO_NESTED)
+        if self.values_left < 0:
+            raise _unreadable(self.at)
+        if marker == ARRAY:
+            return self._array(depth + 1)
+        if marker == TEXT:
+            return self._text()
+        if marker == OBJECT:
+            return self._object(depth + 1)
+        return CONSTANTS[marker] if marker in CONSTANTS else self._number(marker)
+
+    def _takes(self, marker: int) -> bool:
+        found = self.raw[self.at] == marker
+        self.at += found
+        return found
+
+    def _number(self, marker: int) -> Any:
+        if marker not in NUMBERS:
+            raise _unreadable(self.at)
+        (number,) = NUMBERS[marker].unpack_from(self.raw, self.at)
+        self.at += NUMBERS[marker].size
+        return number
+
+    def _length(self, item_size: int = 1) -> int:
+        """Reads a length, and checks it against the remaining bytes before any allocation."""
+        self.at += 1
+        length = self._number(self.raw[self.at - 1])
+        if not isinstance(length, int) or length < 0:
+            raise _unreadable(self.at)
+        if self.at + length * item_size > len(self.raw):
+            raise DataError(CUT_SHORT)
+        return length
+
+    def _text(self) -> str:
+        length = self._length()
+        self.at += length
+        return self.raw[self.at - length : self.at].decode()
+
+    def _object(self, depth: int) -> dict[str, Any]:
+        members = {}
+        while self.raw[self.at] != OBJECT_END:
+            name = self._text()
+            members[name] = self.value(depth)
+        self.at += 1
+        return members
+
+    def _array(self, depth: int) -> Any:
+        if self._takes(TYPE):
+            kind = ARRAYS.get(self.raw[self.at])
+            if kind is None or self.raw[self.at + 1] != COUNT:
+                raise _unreadable(self.at)
+            self.at += 2
+            values = np.frombuffer(self.raw, kind, self._length(kind.itemsize), self.at)
+            self.at += values.nbytes
+            return values
+        if self._takes(COUNT):
+            return [self.value(depth) for _ in range(self._length())]
+        items = []
+        while not self._takes(ARRAY_END):
+            items.append(self.value(depth))
+        return items

@@ -1,4 +1,4 @@
-"""A model file's bytes → a Trained. Nothing here calls XGBoost."""
+"""Reading a model file's bytes into a TrainedFile: its trees, columns, levels and objective."""
 
 import hashlib
 import json
@@ -54,64 +54,11 @@ class Categories:
         return len(self.names) + len(self.lost_lengths)
 
     def completed_from(self, labels: set[str]) -> tuple[str, ...] | None:
-        """All the names, if the other labels, sorted as pandas does, fit what is left of them."""
+        """All the names, if the other labels, sorted, fit what is left of the lost ones."""
         others = sorted(labels.difference(self.names))
         names = (*self.names, *others)
         fits = tuple(map(len, others)) == self.lost_lengths and list(names) == sorted(names)
         return names if fits and "".join(others).encode().startswith(self.remnant) else None
-
-
-def read_categories(
-    model: Any, types: list[str], names: list[str], version: list[int]
-) -> dict[int, Categories]:
-    columns = [place for place, kind in enumerate(types) if kind == "c"]
-    if not columns:
-        return {}
-    saved = read_field(read_field(model, "cats", dict, {}), "enc", list, [])
-    if saved and len(saved) != len(types):
-        raise damaged_field("cats")
-    found = {
-        place: _categories(saved[place], version) if saved else Categories(()) for place in columns
-    }
-    if unnamed := [names[place] for place in columns if not found[place]]:
-        raise DataError(
-            say(
-                "This model has category codes without their names, for {columns}; train it with"
-                " XGBoost 3.1 or later on a DataFrame's category columns, or on get_dummies"
-                " columns.",
-                columns=listed(unnamed),
-            )
-        )
-    return found
-
-
-def _categories(saved: Any, version: list[int]) -> Categories:
-    values = read_array(saved, "values", whole=True)
-    if len(values) >= CODES:
-        raise damaged_field("cats")
-    if "offsets" not in saved:
-        found = Categories(tuple(map(str, values.tolist())))
-    else:
-        offsets = read_array(saved, "offsets", whole=True).tolist() or [0]
-        if offsets[0] or offsets[-1] != len(values) or offsets != sorted(offsets):
-            raise damaged_field("cats")
-        found = _decoded_names(values.astype(np.uint8).tobytes(), offsets, version)
-    if len(set(found.names)) < len(found.names):
-        raise damaged_field("cats")
-    return found
-
-
-def _decoded_names(data: bytes, offsets: list[int], version: list[int]) -> Categories:
-    spans = list(pairwise(offsets))
-    if version >= BYTE_OFFSETS_VERSION:
-        with suppress(UnicodeDecodeError):  # an older model, saved again
-            return Categories(tuple(data[start:end].decode() for start, end in spans))
-    text = data.decode(errors="ignore")
-    names = tuple(text[start:end] for start, end in spans if end <= len(text))
-    if not data.startswith(whole := "".join(names).encode()):
-        raise damaged_field("cats")
-    lengths = tuple(end - start for start, end in spans[len(names) :])
-    return Categories(names, lengths, data[len(whole) :])
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -136,7 +83,7 @@ class TrainedFile:
 
 
 def read_trained(raw: bytes, *, all_rounds: bool = False) -> TrainedFile:
-    """Unless `all_rounds`, early stopping ends it at the best round, as in XGBClassifier."""
+    """The model in the file. Unless `all_rounds`, it ends at early stopping's best round."""
     document = _model_in(read_document(raw))
     learner = read_field(document, "learner", dict)
     shape, objective = (
@@ -149,7 +96,7 @@ def read_trained(raw: bytes, *, all_rounds: bool = False) -> TrainedFile:
     names, types = _columns(learner, shape)
     called = names or [f"f{place}" for place in range(len(types))]
     version = read_array(document, "version", whole=True)[:3].tolist()
-    categories = read_categories(model, types, called, version)
+    categories = _read_categories(model, types, called, version)
     levels = np.array([len(categories.get(place, ())) for place in range(len(types))])
 
     documents = read_field(model, "trees", list)
@@ -188,7 +135,7 @@ def read_trained(raw: bytes, *, all_rounds: bool = False) -> TrainedFile:
 
 
 def _model_in(document: Document) -> Any:
-    """A checkpoint has the model beside its configuration."""
+    """The model's part of the document. A checkpoint has it beside a configuration."""
     model = document.get("Model", document)
     if "learner" not in read_field({"Model": model}, "Model", dict):
         raise DataError(NOT_A_MODEL)
@@ -203,7 +150,7 @@ def _model_in(document: Document) -> Any:
 
 
 def _booster(saved: Document) -> tuple[Literal["gbtree", "dart"], Document, Floats | None]:
-    """Its kind, its trees' document, and dart's weight for each tree."""
+    """The booster's kind, its trees' document, and dart's weight for each tree."""
     name = read_field(saved, "name", str)
     if name == "gblinear":
         raise DataError(
@@ -248,7 +195,6 @@ def _supported(objective: str) -> str:
 
 
 def _logit_count(shape: Document, objective: str) -> int:
-    """How many logits XGBoost keeps."""
     if read_count(shape, "num_target", "1") > 1:
         raise DataError(
             say("This model predicts several targets at once; train one model for each target.")
@@ -264,7 +210,7 @@ def _logit_count(shape: Document, objective: str) -> int:
 
 
 def _columns(learner: Document, shape: Document) -> tuple[list[str], list[str]]:
-    """Their names, if they have any, and their types."""
+    """The columns' names, if they have any, and their types."""
     columns = read_count(shape, "num_feature")
     sizes.TERMS.check(
         columns,
@@ -308,7 +254,7 @@ def _scales(weights: Floats | None, trees: int) -> Floats:
 
 
 def _first_leaf(shape: Document, objective: str, groups: int) -> Floats:
-    """In float32, step by step as XGBoost finds it."""
+    """The base score as logits, in float32 and by the same steps as XGBoost."""
     score = np.array(read_floats(shape, "base_score"), dtype=np.float32)
     if len(score) not in (1, groups):
         raise damaged_field("base_score")
@@ -327,7 +273,7 @@ def _best_iteration(learner: Document, rounds: int) -> int | None:
 
 
 def _missing(learner: Document) -> float | None:
-    """XGBClassifier saved its parameters until 2.0."""
+    """XGBClassifier's `missing`, which it saved with its other parameters until 2.0."""
     text = read_field(read_field(learner, "attributes", dict, {}), "scikit_learn", str, "{}")
     try:
         missing = json.loads(text).get("missing")
@@ -369,3 +315,56 @@ def _notes(order: Ints, used: int, booster: str, missing: float | None) -> Itera
         yield say("The model takes {value:g} for a blank, in every column.", value=missing)
     if booster == "dart":
         yield say("This is a dart model; each tree's leaves are shown times that tree's weight.")
+
+
+def _read_categories(
+    model: Any, types: list[str], names: list[str], version: list[int]
+) -> dict[int, Categories]:
+    columns = [place for place, kind in enumerate(types) if kind == "c"]
+    if not columns:
+        return {}
+    saved = read_field(read_field(model, "cats", dict, {}), "enc", list, [])
+    if saved and len(saved) != len(types):
+        raise damaged_field("cats")
+    categories = {
+        place: _categories(saved[place], version) if saved else Categories(()) for place in columns
+    }
+    if unnamed := [names[place] for place in columns if not categories[place]]:
+        raise DataError(
+            say(
+                "This model has category codes without their names, for {columns}; train it with"
+                " XGBoost 3.1 or later on a DataFrame's category columns, or on get_dummies"
+                " columns.",
+                columns=listed(unnamed),
+            )
+        )
+    return categories
+
+
+def _categories(saved: Any, version: list[int]) -> Categories:
+    values = read_array(saved, "values", whole=True)
+    if len(values) >= CODES:
+        raise damaged_field("cats")
+    if "offsets" not in saved:
+        categories = Categories(tuple(map(str, values.tolist())))
+    else:
+        offsets = read_array(saved, "offsets", whole=True).tolist() or [0]
+        if offsets[0] or offsets[-1] != len(values) or offsets != sorted(offsets):
+            raise damaged_field("cats")
+        categories = _decoded_names(values.astype(np.uint8).tobytes(), offsets, version)
+    if len(set(categories.names)) < len(categories.names):
+        raise damaged_field("cats")
+    return categories
+
+
+def _decoded_names(data: bytes, offsets: list[int], version: list[int]) -> Categories:
+    spans = list(pairwise(offsets))
+    if version >= BYTE_OFFSETS_VERSION:
+        with suppress(UnicodeDecodeError):  # an older model, saved again
+            return Categories(tuple(data[start:end].decode() for start, end in spans))
+    text = data.decode(errors="ignore")
+    names = tuple(text[start:end] for start, end in spans if end <= len(text))
+    if not data.startswith(whole := "".join(names).encode()):
+        raise damaged_field("cats")
+    lengths = tuple(end - start for start, end in spans[len(names) :])
+    return Categories(names, lengths, data[len(whole) :])

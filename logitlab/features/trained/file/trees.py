@@ -1,4 +1,4 @@
-"""A document's trees → our nodes. All trees are checked and renumbered at once, level by level."""
+"""Checking a document's trees and converting them to our nodes, all at once and level by level."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -67,7 +67,7 @@ class _Traversal:
 
 
 def read_trees(documents: list[Any], scales: Floats, levels: Ints) -> list[Tree]:
-    """Leaves are multiplied by their tree's scale. `levels` is 0 for a column of numbers."""
+    """The trees, with leaves times their tree's scale. `levels` is 0 for a column of numbers."""
     saved = _SavedTrees(documents, np.array([_size(tree) for tree in documents]))
     limits.NODES.check(
         int(saved.sizes.sum()),
@@ -105,7 +105,7 @@ def _size(tree: Any) -> int:
 
 
 def _traverse(saved: _SavedTrees) -> _Traversal:
-    """Pruning leaves dead nodes in the arrays, and a right child need not follow the left."""
+    """Follows the roots: pruning leaves dead nodes, and a right child need not follow the left."""
     sides = [saved.joined(name, np.int64) for name in ("left_children", "right_children")]
     roots, deepest = saved.roots, limits.DEPTH.value
     tree_of = np.repeat(np.arange(len(roots)), saved.sizes)
@@ -116,14 +116,32 @@ def _traverse(saved: _SavedTrees) -> _Traversal:
         children = np.column_stack([side[splits] for side in sides]).ravel()
         trees = np.repeat(tree_of[splits], 2)
         if (outside := (children < 0) | (children >= saved.sizes[trees])).any():
-            raise _lacking_node(trees[outside][0])
+            raise DataError(
+                say(
+                    "This model file is damaged: tree {tree:,} leads to a node that it does"
+                    " not have.",
+                    tree=int(trees[outside][0]) + 1,
+                )
+            )
         children += roots[trees]
         again = met_as[children] >= 0
         met_as[children] = turn = np.arange(len(children))
         if (again := again | (met_as[children] != turn)).any():
-            raise _cycle(trees[again][0])
+            raise DataError(
+                say(
+                    "This model file is damaged: tree {tree:,} has a cycle, or two ways to one"
+                    " node.",
+                    tree=int(trees[again][0]) + 1,
+                )
+            )
         if len(levels) > deepest:
-            raise _too_deep(deepest)
+            raise DataError(
+                say(
+                    "This model has a tree deeper than the limit of {limit:,}; train it with a"
+                    " max_depth.",
+                    limit=deepest,
+                )
+            )
         levels.append(children)
     met = np.concatenate(levels)
     depth = np.repeat(np.arange(len(levels)), [len(level) for level in levels])
@@ -177,7 +195,7 @@ def _nodes(saved: _SavedTrees, walk: _Traversal, scales: Floats, levels: Ints) -
 
 
 def _covers(walk: _Traversal, saved: Array, parent: Ints) -> Floats:
-    """Above 0, since SHAP divides by them."""
+    """The checked covers, raised above 0 since SHAP divides by them."""
     walk.require(np.isfinite(saved), "sum_hessian")
     cover = saved.astype(np.float64)
     # A child's is found by subtraction, so it can stray by the rounding of the root's.
@@ -187,7 +205,7 @@ def _covers(walk: _Traversal, saved: Array, parent: Ints) -> Floats:
 
 
 def _with_inner_means(walk: _Traversal, leaf: Floats, cover: Floats) -> Floats:
-    """A split gets the mean of its leaves, by cover: its own saved weight lacks η."""
+    """All nodes' outputs. A split's is its leaves' mean by cover, as its saved weight lacks η."""
     output, splits = leaf.copy(), np.flatnonzero(walk.left)
     depths = walk.depth[splits]
     for depth in range(int(walk.depth.max()) - 1, -1, -1):
@@ -218,7 +236,7 @@ def _level_keys(saved: _SavedTrees, walk: _Traversal, by_levels: Bools, levels: 
 
 
 def _listed_levels(tree: Any, size: int) -> tuple[Array, Array]:
-    """Each code that a tree lists, after the node that lists it."""
+    """The node and the code of every level that the tree's splits list."""
     nodes, starts, sizes, codes = (
         read_array(tree, name, whole=True).astype(np.int64)
         for name in ("categories_nodes", "categories_segments", "categories_sizes", "categories")
@@ -231,30 +249,3 @@ def _listed_levels(tree: Any, size: int) -> tuple[Array, Array]:
     ):
         raise damaged_field("categories")
     return np.repeat(nodes, sizes), codes
-
-
-def _lacking_node(tree: int) -> DataError:
-    return DataError(
-        say(
-            "This model file is damaged: tree {tree:,} leads to a node that it does not have.",
-            tree=int(tree) + 1,
-        )
-    )
-
-
-def _cycle(tree: int) -> DataError:
-    return DataError(
-        say(
-            "This model file is damaged: tree {tree:,} has a cycle, or two ways to one node.",
-            tree=int(tree) + 1,
-        )
-    )
-
-
-def _too_deep(limit: int) -> DataError:
-    return DataError(
-        say(
-            "This model has a tree deeper than the limit of {limit:,}; train it with a max_depth.",
-            limit=limit,
-        )
-    )
