@@ -27,10 +27,10 @@ from core.progress import one_thread
 from core.warming import warm_up
 from logitlab.catalog import BOOSTING
 from logitlab.features.boosting.training import trees_of
-from logitlab.features.effects.drivers import ranking
+from logitlab.features.effects.drivers import rank_columns
 from logitlab.features.evaluation.scores import score
 from logitlab.kit.files import File, table_of
-from logitlab.kit.study import fitted_to
+from logitlab.kit.study import resolve_settings
 from logitlab.limits.cache import forget_unheld
 
 LIKE_TELCO = (7043, 3, (2,) * 6 + (3,) * 9 + (4,), "Churn")
@@ -44,9 +44,9 @@ def ours(content, trees):
     forget_unheld()
     settings = BOOSTING.effective({"data": "file", **trees})
     table = table_of(File("telco.csv", content), settings)
-    study = BOOSTING.study("telco.csv", table, fitted_to(table, settings)[0])
+    study = BOOSTING.study("telco.csv", table, resolve_settings(table, settings)[0])
     data, model = study.data, trees_of(study)
-    names = [data.feature_names[each.feature] for each in ranking(data, model).drivers]
+    names = [data.feature_names[each.feature] for each in rank_columns(data, model).drivers]
     return score(data, model, data.held_out, 0.5).log_loss, names
 
 

@@ -15,7 +15,7 @@ from logitlab.export.predictions import scored_csv, scoring_notes
 from logitlab.features.scoring.new_file import table_to_score
 from logitlab.kit.files import File, table_of
 from logitlab.kit.page import models_of
-from logitlab.kit.study import fitted_to
+from logitlab.kit.study import resolve_settings
 from logitlab.limits.jobs import job
 
 ROWS, TRAINING_ROWS, ROUNDS = 1_000_000, 20_000, 3
@@ -25,7 +25,7 @@ def once(name, first, new):
     page = PAGES[name]
     settings = page.effective({"data": "file", "target": "y"})
     table = table_of(File("first", first.read_bytes()), settings)
-    study = page.study("first", table, fitted_to(table, settings)[0])
+    study = page.study("first", table, resolve_settings(table, settings)[0])
     model = models_of(study)[0].model
     scored_csv(study, model, table)  # so that compiling is not timed
     with watching_memory(psutil.Process()) as memory, job(held=[]):

@@ -10,7 +10,7 @@ from logitlab.kit.blocks import Beside, Charts, Folded, Words
 from logitlab.kit.files import File, sample_file, table_of
 from logitlab.kit.page import models_of
 from logitlab.kit.setting_types import Choice, Flag, Number
-from logitlab.kit.study import fitted_to
+from logitlab.kit.study import resolve_settings
 from logitlab.text.message import Message
 from logitlab.text.numbers import number
 from logitlab.text.table import TextTable
@@ -65,7 +65,7 @@ def study(page, content=None, **chosen):
     settings = PAGES[page].effective(chosen if content is None else {"data": "file", **chosen})
     file = sample_file(settings) if content is None else File("data.csv", content)
     table = table_of(file, settings)
-    settings, misfits = fitted_to(table, settings)
+    settings, misfits = resolve_settings(table, settings)
     assert not misfits
     return PAGES[page].study(file.name, table, settings)
 

@@ -83,12 +83,12 @@ def _holds_numbers(series: "pd.Series[Any]") -> bool:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Typed:
+class DtypeSettings:
     settings: Settings
     doubts: dict[str, Message]  # by column
 
 
-def typed_as(frame: pd.DataFrame, table: Table, settings: Settings) -> Typed:
+def settings_from_dtypes(frame: pd.DataFrame, table: Table, settings: Settings) -> DtypeSettings:
     """`table` is the frame, read and shaped. What the settings already say of a column stands."""
     decided = {table.column(n).name for s in (S.CATEGORICAL, S.NUMERIC) for n in settings.names(s)}
     numeric, categorical, references, doubts = [], [], [], {}
@@ -112,7 +112,7 @@ def typed_as(frame: pd.DataFrame, table: Table, settings: Settings) -> Typed:
     changes: Changes = {
         each: (*settings.names(each), *names) for each, names in added.items() if names
     }
-    return Typed(settings=settings.changed(changes), doubts=doubts)
+    return DtypeSettings(settings=settings.changed(changes), doubts=doubts)
 
 
 def series_of(frame: pd.DataFrame, table: Table, name: str) -> "pd.Series[Any]":
@@ -155,18 +155,18 @@ MODEL_NAME = "model.ubj"
 
 
 @dataclass(frozen=True)
-class Saved:
+class SavedModel:
     file: File
     all_rounds: bool = False  # whether its own `predict` goes on past the best round
 
 
-def saved(model: AnyTrained) -> Saved:
+def saved_model(model: AnyTrained) -> SavedModel:
     if isinstance(model, str | os.PathLike):
-        return Saved(file_at(Path(model).expanduser()))
+        return SavedModel(file_at(Path(model).expanduser()))
     import xgboost  # slow to import, though whoever has such an object has paid for that
 
     if isinstance(model, xgboost.Booster):
-        return Saved(_file_of(model), all_rounds=model.attr("best_iteration") is not None)
+        return SavedModel(_booster_file(model), all_rounds=model.attr("best_iteration") is not None)
     if not isinstance(model, xgboost.XGBModel):
         refusal = say(
             "Give an XGBClassifier, a Booster or a path as the trained model, not {kind}.",
@@ -179,8 +179,8 @@ def saved(model: AnyTrained) -> Saved:
     if model.missing is not None and not math.isnan(model.missing):
         booster = booster.copy()  # its file would lack `missing`, which 1.7 saved in this way
         booster.set_attr(scikit_learn=json.dumps({"missing": float(model.missing)}))
-    return Saved(_file_of(booster))
+    return SavedModel(_booster_file(booster))
 
 
-def _file_of(booster: "xgboost.Booster") -> File:
+def _booster_file(booster: "xgboost.Booster") -> File:
     return File(MODEL_NAME, bytes(booster.save_raw("ubj")))

@@ -2,21 +2,21 @@
 
 from collections.abc import Collection, Iterable, Iterator, Mapping
 
-from logitlab.api.options import OPTIONS, Spelling, Texts, suggestion
+from logitlab.api.options import OPTIONS, Spelling, Texts, _suggestion
 from logitlab.kit.controls import Offer
 from logitlab.kit.setting_types import Changes
 from logitlab.text.lists import quoted
 from logitlab.text.message import Message, say, sentences
 
 
-def texts_of(
+def keyword_texts(
     keywords: Mapping[str, object], others: Iterable[str] = (), among: Collection[str] = OPTIONS
 ) -> Texts:
     """`others` are the function's own parameters, which a misspelt keyword may have meant."""
     for key in keywords:
         if key not in among:
             fault = say("There is no setting {name}.", name=quoted(key))
-            raise TypeError(str(sentences(fault, suggestion(key, [*others, *among]))))
+            raise TypeError(str(sentences(fault, _suggestion(key, [*others, *among]))))
     return {key: list(_texts(value)) or [""] for key, value in keywords.items()}
 
 

@@ -15,8 +15,8 @@ import plotly.graph_objects as go
 from markupsafe import Markup
 
 from logitlab.api import frames
-from logitlab.api.frames import AnyTrained, saved
-from logitlab.api.keywords import AS_KEYWORDS, as_text, texts_of
+from logitlab.api.frames import AnyTrained, saved_model
+from logitlab.api.keywords import AS_KEYWORDS, as_text, keyword_texts
 from logitlab.api.options import (
     OPTIONS,
     TRAINED,
@@ -108,16 +108,16 @@ def explore(
     `lang="ko"` gives notes, errors, views and reports in Korean.
     """
     with _in_language(lang):
-        texts = texts_of({S.TARGET.key: target, **settings}, ["model", TRAINED, "lang"])
+        texts = keyword_texts({S.TARGET.key: target, **settings}, ["model", TRAINED, "lang"])
         if model is not None:
             check_among("model", model, MODEL_PAGES)
         data = frames.as_pandas(data)
         frame = data.copy(deep=False) if isinstance(data, pd.DataFrame) else None
-        opened = None if trained is None else saved(trained)
+        opened = None if trained is None else saved_model(trained)
         if opened and opened.all_rounds:
             texts = {"all_rounds": ["True"], **texts}
         file = None if data is None and opened else _file(data)
-        recipe = _Recipe(
+        recipe = _Inputs(
             file=file,
             frame=frame,
             model=model,
@@ -142,7 +142,7 @@ def _in_language(lang: str | None) -> Iterator[None]:
 
 
 @dataclass(frozen=True, kw_only=True)
-class _Recipe:
+class _Inputs:
     file: File | None  # only a trained model can be without
     frame: pd.DataFrame | None
     model: str | None
@@ -169,7 +169,7 @@ class _Recipe:
             return self.opened_on(self.file.name, table), []
         if self.frame is not None:
             settings = in_new_names(table, settings)
-            typed = frames.typed_as(self.frame, shaped(table, settings), settings)
+            typed = frames.settings_from_dtypes(self.frame, shaped(table, settings), settings)
             settings, doubts = typed.settings, typed.doubts
         name = self.file.name
         study = checked_study(name, table, settings, model=self.model, spelling=AS_KEYWORDS)
@@ -179,7 +179,7 @@ class _Recipe:
 class Lab:
     """A model, with its data and settings. `explore` makes one, and nothing changes it."""
 
-    def __init__(self, recipe: _Recipe, study: AnyStudy, lang: str | None) -> None:
+    def __init__(self, recipe: _Inputs, study: AnyStudy, lang: str | None) -> None:
         self._recipe, self._study, self._page = recipe, study, study.page
         self._lang = lang
 
@@ -196,7 +196,9 @@ class Lab:
         `reading` says how a file is written, as in `encoding="cp949"`, if the guess is wrong.
         """
         with _in_language(self._lang):
-            texts = texts_of(reading, ["contributions"], among=[each.key for each in S.READING])
+            texts = keyword_texts(
+                reading, ["contributions"], among=[each.key for each in S.READING]
+            )
             how = settings_of(texts, AS_KEYWORDS)
             new = frames.as_pandas(new)
             is_frame = isinstance(new, pd.DataFrame)
@@ -275,7 +277,7 @@ class Lab:
         return address
 
     def _changed(self, settings: dict[str, Any], others: Iterable[str] = ()) -> AnyStudy:
-        texts = {**self._recipe.texts, **texts_of(settings, others)}
+        texts = {**self._recipe.texts, **keyword_texts(settings, others)}
         return replace(self._recipe, texts=texts).study()[0]
 
 

@@ -19,7 +19,7 @@ from logitlab.kit.files import File, accepted, shaped
 from logitlab.kit.model import Model
 from logitlab.kit.page import Page, models_of
 from logitlab.kit.setting_types import Setting, Settings, UnreadableError
-from logitlab.kit.study import AnyStudy, Study, fitted_to
+from logitlab.kit.study import AnyStudy, Study, resolve_settings
 from logitlab.limits.sizes import check_file_size
 from logitlab.preparing.additions import splits_of
 from logitlab.preparing.shaping import checked_names
@@ -29,7 +29,7 @@ from logitlab.text.lists import listed, quoted
 from logitlab.text.message import NOTHING, Message, say, sentences
 from logitlab.visit.relations import renamed
 
-NO_OPTIONS = (S.DATA, S.SIZE, S.NOISE, S.PEN, S.GIVEN)
+NO_OPTIONS = (S.DATA, S.SIZE, S.NOISE, S.CLICK_CLASS, S.GIVEN)
 OPTIONS = {key: each for key, each in SETTINGS.items() if each not in NO_OPTIONS}
 TRAINED = "trained"  # the flag and keyword of a model that was trained elsewhere
 Texts = Mapping[str, Sequence[str]]  # each setting's values by its key, as a link has them
@@ -49,7 +49,7 @@ def file_at(path: Path) -> File:
     return File(path.name, path.read_bytes())
 
 
-def suggestion(name: str, among: Iterable[str]) -> Message:
+def _suggestion(name: str, among: Iterable[str]) -> Message:
     names = list(among)
     by_case = {each.casefold(): each for each in names}
     if close := get_close_matches(name.casefold(), by_case, n=1, cutoff=0.5):
@@ -90,7 +90,7 @@ def checked_study(
         page = usual_page(DATASET.study(name, table, settings))
     _check_owner(page, [OPTIONS[key] for key in given.values if key in OPTIONS], spelling)
     study = page.study(name, table, settings)
-    check_names(study, settings, spelling)
+    _check_names(study, settings, spelling)
     return study
 
 
@@ -124,7 +124,7 @@ def _check_data(name: str, table: Table, settings: Settings, spelling: Spelling)
     try:
         DATASET.study(name, table, settings)
     except DataError as error:
-        fitted, _ = fitted_to(table, settings)
+        fitted, _ = resolve_settings(table, settings)
         offers = offers_for(shaped(table, fitted), fitted)
         if isinstance(error, ContinuousTargetError):
             offers.append(cut_offer(NOTHING, fitted, error.cut))
@@ -159,7 +159,7 @@ def _check_owner(page: Page[Study], given: list[Setting[Any]], spelling: Spellin
             )
 
 
-def check_names(study: AnyStudy, given: Settings, spelling: Spelling) -> None:
+def _check_names(study: AnyStudy, given: Settings, spelling: Spelling) -> None:
     offered = dict.fromkeys((S.X, S.Y, S.EFFECT, S.EFFECT_BY), study.whole.feature_names)
     offered[S.SHOWN_CLASS] = list(study.data.classes)
     for setting, names in offered.items():
@@ -170,7 +170,7 @@ def check_names(study: AnyStudy, given: Settings, spelling: Spelling) -> None:
 def check_among(setting: str, name: str, names: Collection[str]) -> None:
     if name not in names:
         fault = say("{flag} cannot be {given}.", flag=setting, given=quoted(name))
-        raise DataError(sentences(fault, suggestion(name, names)))
+        raise DataError(sentences(fault, _suggestion(name, names)))
 
 
 def only_model(study: AnyStudy, spelling: Spelling) -> Model:

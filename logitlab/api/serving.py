@@ -17,9 +17,9 @@ from logitlab.errors import DataError
 from logitlab.kit.files import File
 from logitlab.launch import start_app
 from logitlab.text.message import say
-from logitlab.visit.own_files import HANDED, fingerprint_of
+from logitlab.visit.own_files import PRELOADED, fingerprint_of
 
-HOST, PATIENCE_SECONDS = "127.0.0.1", 120
+HOST, TIMEOUT_SECONDS = "127.0.0.1", 120
 
 
 class Server:
@@ -35,7 +35,7 @@ class Server:
             stdout=subprocess.DEVNULL,
             start_new_session=True,  # interrupting a notebook's cell signals its whole group
         )
-        deadline = time.monotonic() + PATIENCE_SECONDS
+        deadline = time.monotonic() + TIMEOUT_SECONDS
         while not self._answers():
             if not self.is_running or time.monotonic() > deadline:
                 self.process.kill()
@@ -48,7 +48,7 @@ class Server:
 
     def _answers(self) -> bool:
         """Its port is open some seconds before that."""
-        with suppress(OSError), closing(HTTPConnection(HOST, self.port, PATIENCE_SECONDS)) as app:
+        with suppress(OSError), closing(HTTPConnection(HOST, self.port, TIMEOUT_SECONDS)) as app:
             app.request("GET", "/_stcore/health")
             return bool(app.getresponse())
         return False
@@ -76,7 +76,7 @@ def address_with(files: Iterable[File]) -> str:
 def _receive(pipe: IO[bytes]) -> None:
     while line := pipe.readline():
         fingerprint, name, size = json.loads(line)
-        HANDED[fingerprint] = File(name, pipe.read(size))
+        PRELOADED[fingerprint] = File(name, pipe.read(size))
     os._exit(0)
 
 

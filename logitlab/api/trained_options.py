@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from logitlab import catalog
-from logitlab.api.options import OPTIONS, TRAINED, Spelling, check_names, in_new_names
+from logitlab.api.options import OPTIONS, TRAINED, Spelling, _check_names, in_new_names
 from logitlab.errors import DataError
 from logitlab.kit import settings as S
 from logitlab.kit.files import File
@@ -36,9 +36,9 @@ def checked_trained_study(
         raise DataError(refusal)
     settings = in_new_names(table, given) if table else given
     study = trained_page().open(file, name, table, settings)
-    for refusal in _idle(study, keys, spelling):
+    for refusal in _inapplicable(study, keys, spelling):
         raise DataError(refusal)
-    check_names(study, settings, spelling)
+    _check_names(study, settings, spelling)
     return study
 
 
@@ -71,7 +71,7 @@ def _about_training(keys: list[str], model: str | None, spelling: Spelling) -> I
         )
 
 
-def _idle(study: AnyStudy, keys: list[str], spelling: Spelling) -> Iterator[Message]:
+def _inapplicable(study: AnyStudy, keys: list[str], spelling: Spelling) -> Iterator[Message]:
     assert study.trained
     data, settings = study.data, study.page.settings
     for key in keys:

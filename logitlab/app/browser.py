@@ -15,7 +15,7 @@ from logitlab.kit.page import Page
 from logitlab.sharing.links import Parameters, parameters_of, query_of
 from logitlab.text import languages
 from logitlab.visit.own_files import Absence
-from logitlab.visit.restoring import memory_of, recall
+from logitlab.visit.restoring import restore, snapshot_of
 
 CAUSES = {"reload": Absence.RELOADED, "reconnect": Absence.DISCONNECTED}
 STREAMLITS_KEYS = ("embed", "embed_options")
@@ -84,7 +84,7 @@ def listen(page: str = "", query: str = "") -> None:
         "session": now.token,
         "language": now.language,
         "greeted": now.greeted,
-        "memory": memory_of(now.lab),
+        "memory": snapshot_of(now.lab),
         "copies": now.copies.records(),
         "page": page,
         "query": query,
@@ -100,7 +100,7 @@ def _greeted() -> None:
     now.copies.recall(list(greeting.get("copies", ())))
     cause = CAUSES.get(str(greeting.get("cause")))
     if cause and not sessions.resume(now, str(greeting.get("token"))):
-        recall(now.lab, str(greeting.get("memory")), cause)
+        restore(now.lab, str(greeting.get("memory")), cause)
 
 
 def acknowledge_edits() -> None:

@@ -48,10 +48,10 @@ def report(arguments: list[str]) -> int:
         "--tab", help="One more of the page's tabs to include, by its name in links."
     )
     parser.add_settings(OPTIONS)
-    return run(parser, arguments, _written)
+    return run(parser, arguments, _report_bytes)
 
 
-def _written(given: dict[str, Any]) -> bytes:
+def _report_bytes(given: dict[str, Any]) -> bytes:
     study = study_from(given["file"], given)
     if "tab" in given:
         check_tab(study, given["tab"], AS_FLAGS)
@@ -80,10 +80,10 @@ def predict(arguments: list[str]) -> int:
     parser.add_settings(OPTIONS)
     for each in S.READING:
         parser.add_like(NEW + each.key, each, f"As {flag(each.key)}, for NEW.")
-    return run(parser, arguments, _scored)
+    return run(parser, arguments, _scored_bytes)
 
 
-def _scored(given: dict[str, Any]) -> bytes:
+def _scored_bytes(given: dict[str, Any]) -> bytes:
     how = {key.removeprefix(NEW): value for key, value in given.items() if key.startswith(NEW)}
     study, table = _trained({**given, **how}) if "trained" in given else _fitted(given, how)
     model = only_model(study, AS_FLAGS)

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from logitlab.features.effects.drivers import Ranked, Ranking, ranking
+from logitlab.features.effects.drivers import ColumnRanking, RankedColumn, rank_columns
 from logitlab.features.effects.effects_tab import NO_DRIVERS, bin_names
 from logitlab.features.effects.observed import BLANK, OTHER, Group, Rates, rates_of
 from logitlab.features.evaluation.scores import majority_score, score
@@ -20,9 +20,9 @@ from logitlab.features.evaluation.thresholds import (
 )
 from logitlab.features.evaluation.thresholds_view import (
     best_of,
-    choose,
-    finding,
-    judged,
+    choose_threshold,
+    gains_sentence,
+    judged_ranking,
     outcome,
     usual_share,
 )
@@ -76,7 +76,7 @@ def first_page(
     if not isinstance(study, Study):
         return _without_a_target(study)
     data, model = study.data, models[0].model
-    ranked = ranking(data, model)
+    ranked = rank_columns(data, model)
     carded = [each.feature for each in _distinct(ranked)[:MOST_CARDS]]
     rates = {j: rates_of(data, model, j, study.shown_class) for j in carded}
     highest = max((group.rate for each in rates.values() for group in each.groups), default=0) or 1
@@ -88,7 +88,7 @@ def first_page(
     ]
     return FirstPage(
         title=study.settings[S.TITLE] or say("What predicts {target}", target=quoted(data.target)),
-        warning=sentences(*(offer.finding for offer in _doubts(study))),
+        warning=sentences(*(offer.finding for offer in _serious_offers(study))),
         note=study.settings[S.NOTE] or "",
         finding=_finding(study, rates) if rates or not ranked.is_measured else NO_DRIVERS,
         sections=[(heading, words) for heading, words in sections if words],
@@ -102,7 +102,7 @@ def first_page(
     )
 
 
-def _doubts(study: AnyStudy) -> Iterator[Offer]:
+def _serious_offers(study: AnyStudy) -> Iterator[Offer]:
     """A leak, and groups or weights that the file has and the results ignore."""
     yield from leak_offers(study)
     if study.settings[S.GROUP] == NONE:
@@ -220,7 +220,10 @@ def _how_tested(data: Dataset) -> Message:
 
 def _action(study: Study, models: Sequence[PageModel[Any]]) -> Iterator[Message]:
     """What the threshold takes and finds, and what that is worth."""
-    if not _is_scored(study) or not (ranked := judged(study, models[0].model)).has_both_classes:
+    if (
+        not _is_scored(study)
+        or not (ranked := judged_ranking(study, models[0].model)).has_both_classes
+    ):
         return
     settings, threshold = study.settings, study.threshold
     is_binary = len(study.data.classes) == 2
@@ -240,7 +243,7 @@ def _action(study: Study, models: Sequence[PageModel[Any]]) -> Iterator[Message]
         )
     if not is_binary or is_over_capacity(ranked, threshold, settings):
         yield say("That is more than you can handle.") if is_binary else NOTHING
-        yield finding(study, ranked, usual_share(study, ranked))
+        yield gains_sentence(study, ranked, usual_share(study, ranked))
     if is_binary and asks_for_value(settings):
 
         def value(at: float) -> str:
@@ -255,7 +258,7 @@ def _action(study: Study, models: Sequence[PageModel[Any]]) -> Iterator[Message]
             nobody=value(np.inf),
             everybody=value(0),
         )
-        best = best_of(choose(study, models[0], worths_of(settings)))
+        best = best_of(choose_threshold(study, models[0], worths_of(settings)))
         if best is not None and best != threshold:
             yield say(
                 "The best threshold, {best:g}, is worth {value}.", best=best, value=value(best)
@@ -265,7 +268,7 @@ def _action(study: Study, models: Sequence[PageModel[Any]]) -> Iterator[Message]
 
 
 def _introduction(
-    study: AnyStudy, models: Sequence[PageModel[Any]], ranked: Ranking
+    study: AnyStudy, models: Sequence[PageModel[Any]], ranked: ColumnRanking
 ) -> Iterator[Message]:
     if not ranked.drivers:
         return
@@ -282,12 +285,12 @@ def _introduction(
         yield say("These figures are those of {model}.", model=quoted(models[0].title))
 
 
-def _distinct(ranked: Ranking) -> list[Ranked]:
+def _distinct(ranked: ColumnRanking) -> list[RankedColumn]:
     """A near copy of a driver is named on that driver's card."""
     return [each for each in ranked.drivers if each.stands_in_for is None]
 
 
-def _name(rates: Rates, group: Group, *, in_sentence: bool = False) -> Phrase:
+def _group_name(rates: Rates, group: Group, *, in_sentence: bool = False) -> Phrase:
     """A number's outer ranges are open, since its least and greatest values are single rows'."""
     bins, place = rates.bins, group.bin
     name: Phrase
@@ -306,8 +309,8 @@ def _name(rates: Rates, group: Group, *, in_sentence: bool = False) -> Phrase:
 
 def _compared(rates: Rates, high: Group, low: Group) -> dict[str, Phrase]:
     return {
-        "high": _name(rates, high, in_sentence=True),
-        "low": _name(rates, low, in_sentence=True),
+        "high": _group_name(rates, high, in_sentence=True),
+        "low": _group_name(rates, low, in_sentence=True),
         "high_rate": _rate(high),
         "low_rate": _rate(low),
     }
@@ -317,7 +320,9 @@ def _rate(group: Group) -> str:
     return percent(group.rate, 1 if 0 < group.rate < 0.02 else 0)
 
 
-def _card(data: Observations, ranked: Ranking, feature: int, rates: Rates, highest: float) -> Card:
+def _card(
+    data: Observations, ranked: ColumnRanking, feature: int, rates: Rates, highest: float
+) -> Card:
     names = data.feature_names
     sentence = say("It helps the predictions, though its groups' own rates do not clearly differ.")
     if rates.contrast:
@@ -332,7 +337,7 @@ def _card(data: Observations, ranked: Ranking, feature: int, rates: Rates, highe
         sentence = sentences(sentence, alike)
     bars = [
         Bar(
-            group=_name(rates, each),
+            group=_group_name(rates, each),
             length=each.rate / highest,
             rate=_rate(each),
             rows=number(each.cases),

@@ -30,14 +30,16 @@ def scored_frame(
     study: AnyStudy, model: Model, table: Table, *, contributions: bool = False
 ) -> pd.DataFrame:
     """The file's own columns stay text."""
-    frame: pd.DataFrame = scored_arrow(study, model, table, contributions=contributions).to_pandas()
+    frame: pd.DataFrame = _scored_table(
+        study, model, table, contributions=contributions
+    ).to_pandas()
     return frame
 
 
 def scored_csv(
     study: AnyStudy, model: Model, table: Table, *, contributions: bool = False
 ) -> bytes:
-    return arrow_csv(scored_arrow(study, model, table, contributions=contributions))
+    return arrow_csv(_scored_table(study, model, table, contributions=contributions))
 
 
 def scoring_notes(study: AnyStudy, model: Model, table: Table) -> list[Message]:
@@ -48,13 +50,13 @@ def scoring_notes(study: AnyStudy, model: Model, table: Table) -> list[Message]:
     ]
 
 
-def scored_arrow(study: AnyStudy, model: Model, table: Table, *, contributions: bool) -> pa.Table:
+def _scored_table(study: AnyStudy, model: Model, table: Table, *, contributions: bool) -> pa.Table:
     scored = scored_by(study, model, table)
     amounts = contributions_of(study.data, model, scored) if contributions else None
-    return scored_table(table, model, scored, study.data.classes, study.threshold, amounts)
+    return _with_predictions(table, model, scored, study.data.classes, study.threshold, amounts)
 
 
-def scored_table(
+def _with_predictions(
     table: Table,
     model: Model,
     scored: Scored,
@@ -129,7 +131,7 @@ def _listing_csv(
 ) -> bytes:
     order = listing.order(study.shown_class, study.settings[RANKING])
     if listing.source == "new":
-        scored = scored_arrow(study, model, listing.table, contributions=contributions)
+        scored = _scored_table(study, model, listing.table, contributions=contributions)
         return arrow_csv(scored.take(order))
     return _csv(_frame(study, listing).iloc[order])
 

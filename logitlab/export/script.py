@@ -69,13 +69,13 @@ TITLES = {
 }
 
 
-def fold_prefix(data: Dataset, index: int) -> str:
+def _fold_prefix(data: Dataset, index: int) -> str:
     """What the names of a fold's parts begin with."""
     only_latest = data.held_out == "latest" and len(data.scoring_folds) == 1
     return "latest " if only_latest else f"fold {index + 1} "
 
 
-def own_columns(data: Dataset, model: Model, recipe: Recipe, folds: int) -> dict[str, Array]:
+def _leading_columns(data: Dataset, model: Model, recipe: Recipe, folds: int) -> dict[str, Array]:
     """Those before the model's.
 
     Each part is a column of weights. One fold number would not do: a counted row has cases in
@@ -88,7 +88,7 @@ def own_columns(data: Dataset, model: Model, recipe: Recipe, folds: int) -> dict
     parts = recipe.parts(data) | ({"test": data.rows(data.test)} if len(data.test) else {})
     for index, fold in enumerate(data.scoring_folds[:folds]):
         of_fold = recipe.parts(fold.fitting) | {"test": fold.held}
-        parts |= {fold_prefix(data, index) + name: rows for name, rows in of_fold.items()}
+        parts |= {_fold_prefix(data, index) + name: rows for name, rows in of_fold.items()}
     return columns | {name: _weights(rows, len(data.y)) for name, rows in parts.items()}
 
 
@@ -96,7 +96,7 @@ def _weights(rows: Rows, length: int) -> Array:
     return np.bincount(rows.places, rows.weights, minlength=length)
 
 
-def write_prepared(
+def _write_prepared(
     file: IO[bytes], own: dict[str, Array], data: Dataset, schema: Schema, recipe: Recipe
 ) -> None:
     names = distinct_names([*own, *schema.names])
@@ -113,12 +113,12 @@ def script_zip(study: Study, fitted: PageModel[Any]) -> bytes:
     data, model, packed = study.data, fitted.model, io.BytesIO()
     refits = refits_of(data, model)
     recipe = fitted.recipe(study, [each for each in refits if each])
-    own = own_columns(data, model, recipe, folds=len(refits))
+    own = _leading_columns(data, model, recipe, folds=len(refits))
     lines = _script(study, model, refits, recipe, len(own))
     with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
         archive.writestr("model.py", "\n".join([*lines, ""]))
         with archive.open("prepared.csv", "w", force_zip64=True) as file:
-            write_prepared(file, own, data, model.schema, recipe)
+            _write_prepared(file, own, data, model.schema, recipe)
     return packed.getvalue()
 
 
@@ -144,12 +144,12 @@ def _script(
     differs = 'not np.allclose(scores.loc["here"], scores.loc["in the app"], rtol=0, atol=1e-4)'
     same = all(each and _same_columns(data, model.schema, each.schema) for each in refits)
     yield f"if not gap < 1e-5 or {differs}:" if same else "if not gap < 1e-5:"
-    yield _saying(recipe.if_different)
+    yield _print_statement(recipe.if_different)
     if not same:
-        yield f"elif {differs}:\n{_saying(RELEARNT)}"
+        yield f"elif {differs}:\n{_print_statement(RELEARNT)}"
 
 
-def _saying(message: Message) -> str:
+def _print_statement(message: Message) -> str:
     lines = textwrap.wrap(str(message), 84, drop_whitespace=False)
     return "    print(" + "\n          ".join(map(repr, lines)) + ")"
 
@@ -169,7 +169,7 @@ def _scored_by(
         yield f"scored_by = {{\n    {each_fold} for k in range(1, {len(refits) + 1})\n}}"
     else:
         yield "scored_by = {"
-        yield from (f"    {entry(each, fold_prefix(data, k))}," for k, each in enumerate(refits))
+        yield from (f"    {entry(each, _fold_prefix(data, k))}," for k, each in enumerate(refits))
         yield "}"
 
 

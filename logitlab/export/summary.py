@@ -6,14 +6,14 @@ from typing import Any
 from core import metrics
 from core.ranking import Ranking
 from logitlab.errors import DataError
-from logitlab.features.effects.drivers import ranking
+from logitlab.features.effects.drivers import rank_columns
 from logitlab.features.evaluation.gains_view import fills_capacity, top_shares
 from logitlab.features.evaluation.judging_view import NEEDS_TWO_CLASSES
 from logitlab.features.evaluation.scores import curves, scores
 from logitlab.features.evaluation.scores_view import how_scored
 from logitlab.features.evaluation.thresholds import (
     EVERY_CASE_TAKEN,
-    Chosen,
+    ThresholdChoice,
     asks_for_value,
     values_at,
     worths_of,
@@ -21,8 +21,8 @@ from logitlab.features.evaluation.thresholds import (
 from logitlab.features.evaluation.thresholds_view import (
     capacity_sentence,
     choice_cautions,
-    choose,
-    judged,
+    choose_threshold,
+    judged_ranking,
 )
 from logitlab.features.evaluation.value_view import sign_caution
 from logitlab.features.linear.coefficients.cautions import inflations
@@ -53,7 +53,7 @@ from logitlab.text.message import Message, for_programs
 NO_ESTIMATES: dict[str, Any] = {"estimator": None, "separation": [], "coefficients": []}
 
 
-def part_key(part: Part) -> str:
+def _part_key(part: Part) -> str:
     """Held-out scores are under "test", however they were got."""
     return "test" if part in REFITTED else part
 
@@ -62,7 +62,7 @@ def decisions_of(study: Study) -> dict[str, Any]:
     return {each.json_key: _decision(study, each) for each in models_of(study)}
 
 
-def decision_notes(study: Study) -> Iterator[Message]:
+def _decision_notes(study: Study) -> Iterator[Message]:
     yield capacity_sentence(study)
     if asks_for_value(study.settings):
         yield sign_caution(study) if len(study.data.classes) == 2 else NEEDS_TWO_CLASSES
@@ -71,20 +71,20 @@ def decision_notes(study: Study) -> Iterator[Message]:
             yield from choice_cautions(study, chosen)
 
 
-def _chosen(study: Study, fitted: PageModel[Any]) -> Chosen | Message | None:
+def _chosen(study: Study, fitted: PageModel[Any]) -> ThresholdChoice | Message | None:
     """None unless worths or a capacity ask for a choice, which takes folds."""
     if len(study.data.classes) == 2 and asks_for_value(study.settings):
-        return choose(study, fitted, worths_of(study.settings))
-    return choose(study, fitted, EVERY_CASE_TAKEN) if fills_capacity(study) else None
+        return choose_threshold(study, fitted, worths_of(study.settings))
+    return choose_threshold(study, fitted, EVERY_CASE_TAKEN) if fills_capacity(study) else None
 
 
 def _decision(study: Study, fitted: PageModel[Any]) -> dict[str, Any]:
-    data, part, ranked = study.data, study.data.held_out, judged(study, fitted.model)
+    data, part, ranked = study.data, study.data.held_out, judged_ranking(study, fitted.model)
     only = study.shown_class if len(data.classes) > 2 else None
     line = next(iter(curves(data, fitted.model, part, only)), None)
     return {
         "class": data.classes[study.shown_class],
-        "part": part_key(part),
+        "part": _part_key(part),
         "auc": line and line.auc,
         "auc_interval": line and line.auc_interval,
         "calibration_slope": line and line.calibration.slope and line.calibration.slope.value,
@@ -115,8 +115,10 @@ def _at(study: Study, ranked: Ranking, threshold: float) -> dict[str, Any]:
     }
 
 
-def _best(study: Study, ranked: Ranking, chosen: Chosen | Message | None) -> dict[str, Any] | None:
-    if not isinstance(chosen, Chosen) or (threshold := chosen.best.threshold) is None:
+def _best(
+    study: Study, ranked: Ranking, chosen: ThresholdChoice | Message | None
+) -> dict[str, Any] | None:
+    if not isinstance(chosen, ThresholdChoice) or (threshold := chosen.best.threshold) is None:
         return None
     return {
         **_at(study, ranked, threshold),
@@ -133,11 +135,11 @@ def summary_of(study: AnyStudy) -> dict[str, Any]:
     else:
         assert isinstance(study, Study)
         estimates, more_notes = _unpenalised(study)
-    judged: dict[str, Any] = {"scores": {}, "drivers": [], "decisions": {}}
+    judged_ranking: dict[str, Any] = {"scores": {}, "drivers": [], "decisions": {}}
     if isinstance(study, Study):
         models = models_of(study)
-        more_notes += [how_scored(study.data), *decision_notes(study)]
-        judged = {
+        more_notes += [how_scored(study.data), *_decision_notes(study)]
+        judged_ranking = {
             "scores": {each.json_key: _scores(study, each.model) for each in models},
             "drivers": _drivers(study.data, models[0].model),
             "decisions": decisions_of(study),
@@ -155,7 +157,7 @@ def summary_of(study: AnyStudy) -> dict[str, Any]:
         "reading": vars(table.dialect),
         "notes": _written([*offers_of(study), *notes]),
         **estimates,
-        **judged,
+        **judged_ranking,
     }
 
 
@@ -173,7 +175,7 @@ def _validation(data: Observations) -> dict[str, Any]:
 
 
 def _drivers(data: Observations, model: Model) -> list[str]:
-    return [data.features[each.feature].name for each in ranking(data, model).drivers]
+    return [data.features[each.feature].name for each in rank_columns(data, model).drivers]
 
 
 def _column(table: Table, role: Role) -> dict[str, Any]:
@@ -184,7 +186,7 @@ def _column(table: Table, role: Role) -> dict[str, Any]:
 
 def _scores(study: Study, model: Model) -> dict[str, Any]:
     return {
-        part_key(part): {
+        _part_key(part): {
             "accuracy": score.accuracy.value,
             "log_loss": score.log_loss,
             "brier": score.brier,

@@ -22,7 +22,7 @@ BINS = 12
 MOST_CANDIDATES = 24
 
 
-def crossed_pairs(data: Dataset, features: list[int]) -> list[tuple[int, int]]:
+def _crossed_pairs(data: Dataset, features: list[int]) -> list[tuple[int, int]]:
     """Crossed in the right place: among correlated features, a slice can point the wrong way."""
     in_file_order = tuple(sorted(features))
     try:
@@ -56,7 +56,7 @@ def _logit_parts(data: Dataset) -> tuple[float, Floats]:
 
 
 @cached
-def telling_features(data: Dataset) -> tuple[int, ...]:
+def most_informative_pair(data: Dataset) -> tuple[int, ...]:
     """The best feature alone, then the one that adds most to it, by mutual information.
 
     If no boundary would cross their picture, the most informative pair that one does cross.
@@ -73,12 +73,12 @@ def telling_features(data: Dataset) -> tuple[int, ...]:
     best = max(((ranked[0], other) for other in ranked[1:]), key=together)
     if len(data.classes) > 2:  # some two of many classes nearly always meet
         return best
-    crossed = crossed_pairs(data, list(dict.fromkeys([*best, *ranked[:MOST_CANDIDATES]])))
+    crossed = _crossed_pairs(data, list(dict.fromkeys([*best, *ranked[:MOST_CANDIDATES]])))
     return best if best in crossed else max(crossed, key=together, default=best)
 
 
 @cached
-def telling_number(data: Dataset) -> int:
+def most_informative_number(data: Dataset) -> int:
     """The best feature that varies smoothly, as a curve needs; failing that, the best of any."""
     binned, y = _binned_sample(data)
 

@@ -96,7 +96,7 @@ Text = Words | TextTable | Beside
 Block = Charts | Folded | OnlyOffline | Text
 
 
-def first_row_apart(figures: Sequence[go.Figure], narrowest: int) -> list[Charts]:
+def split_after_first_row(figures: Sequence[go.Figure], narrowest: int) -> list[Charts]:
     """Only one row of charts fits the window, so the others go below the picture."""
     fitting = max(1, (PICTURE_WIDTH + GAP) // (narrowest + GAP))
     first = math.ceil(len(figures) / math.ceil(len(figures) / fitting))
@@ -152,7 +152,7 @@ def arithmetic_in(blocks: Sequence[Block]) -> list[Block]:
 
     Folds are opened only for formulas, and only if there is no arithmetic outside them.
     """
-    in_sight = _side_by_side(blocks)
+    in_sight = _flattened(blocks)
     tables = [block for block in in_sight if isinstance(block, TextTable) and _is_short(block)]
     worked = [table for table in tables if _has_formulas(table)]
     formulas = _of_tone(in_sight, "formula")
@@ -165,7 +165,7 @@ def arithmetic_in(blocks: Sequence[Block]) -> list[Block]:
     return [*shown, *(worked or tables)[:1]]
 
 
-def _side_by_side(blocks: Sequence[Block]) -> list[Block]:
+def _flattened(blocks: Sequence[Block]) -> list[Block]:
     rows = (block.columns if isinstance(block, Beside) else [[block]] for block in blocks)
     return [block for columns in rows for column in columns for block in column]
 

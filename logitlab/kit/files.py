@@ -77,7 +77,7 @@ def shaped(table: Table, settings: Settings) -> Table:
     return _shaped(source, renames, missing) if renames or missing else source
 
 
-def fitted_shaping(table: Table, settings: Settings) -> tuple[Settings, list[Misfit]]:
+def resolve_shaping(table: Table, settings: Settings) -> tuple[Settings, list[Misfit]]:
     """Sets aside the new names and the codes of columns that the table lacks."""
     source = source_of(table)
     renames = tuple(

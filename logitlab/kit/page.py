@@ -22,7 +22,7 @@ Subject = TypeVar("Subject", contravariant=True)
 LESSONS, PREDICT = say("Lessons"), say("Predict")
 
 
-def its_study(table: Table, settings: Settings, study: AnyStudy | None) -> Any:
+def _study_as_subject(table: Table, settings: Settings, study: AnyStudy | None) -> Any:
     return study
 
 
@@ -66,7 +66,7 @@ class Page(Generic[Subject]):
     sample: str
     tabs: Mapping[str, Tab[Subject]]  # by their names in links
     tab_for_many_features: str | None = None  # where such an upload opens, if not on the first
-    subject: Callable[[Table, Settings, Any], Any] = its_study
+    subject: Callable[[Table, Settings, Any], Any] = _study_as_subject
     classes: ClassView = "all"
     fewest_classes: int = 2  # a sample with fewer does not follow the visitor here
     models: Callable[[Subject], list[PageModel[Any]]] = nothing
@@ -96,7 +96,7 @@ class Page(Generic[Subject]):
     @cached_property
     def settings(self) -> SomeSettings:
         """All that its link holds."""
-        of_data: SomeSettings = (S.SIZE, S.NOISE, *S.READING, *self.preparing, S.PEN)
+        of_data: SomeSettings = (S.SIZE, S.NOISE, *S.READING, *self.preparing, S.CLICK_CLASS)
         of_tabs = (setting for tab in self.tabs.values() for setting in tab.settings)
         of_report = S.REPORTING if self.model_settings else ()
         every = (S.DATA, self.tab, *self.model_settings, *of_data, *of_tabs, *of_report)

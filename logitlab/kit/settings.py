@@ -377,7 +377,7 @@ EDITED = Names(
     refers=Refers.COLUMN,
     per_target=True,
 )
-PEN = Text(
+CLICK_CLASS = Text(
     "pen",
     label=say("A click adds"),
     default=None,
@@ -405,8 +405,8 @@ GIVEN = Choice(
     },
 )
 
-JOBS: SomeSettings = (TARGET, COUNT, TRIALS, *SAMPLING)
-ROLES: SomeSettings = (*JOBS, FEATURES)  # these say which columns are in use
+SPECIAL_ROLES: SomeSettings = (TARGET, COUNT, TRIALS, *SAMPLING)
+ROLES: SomeSettings = (*SPECIAL_ROLES, FEATURES)  # these say which columns are in use
 CLASSES = (POSITIVE, TOGETHER, REFERENCE, CUT)
 COLUMNS = (
     *SHAPING,

@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
 from logitlab.kit import settings as S
-from logitlab.kit.axes import telling_features
-from logitlab.kit.files import Misfit, NewFile, accepted, fitted_shaping, shaped
+from logitlab.kit.axes import most_informative_pair
+from logitlab.kit.files import Misfit, NewFile, accepted, resolve_shaping, shaped
 from logitlab.kit.found_columns import with_found_columns
 from logitlab.kit.model import TrainedModel
 from logitlab.kit.plane import Plane, plane_of
@@ -150,9 +150,9 @@ def usual_features(table: Table, settings: Settings) -> tuple[str, ...]:
 _default_features = cached(default_features)
 
 
-def fitted_to(table: Table, settings: Settings) -> tuple[Settings, list[Misfit]]:
+def resolve_settings(table: Table, settings: Settings) -> tuple[Settings, list[Misfit]]:
     """Sets aside names that the table lacks, and fills in what was left to the data."""
-    settings, misfits = fitted_shaping(table, settings)
+    settings, misfits = resolve_shaping(table, settings)
     table = shaped(table, settings)
 
     def keep(setting: Setting[Any], fits: Callable[[str], bool]) -> None:
@@ -193,7 +193,7 @@ def fitted_to(table: Table, settings: Settings) -> tuple[Settings, list[Misfit]]
     keep(S.REFERENCE, lambda text: has_label(*split_reference(table, text)))
     settings = with_found_columns(table, settings.changed({S.TARGET: target}))
     settings = settings.changed({S.FEATURES: _features(table, settings) or None})
-    settings, unfit = _fitted_additions(table, settings)
+    settings, unfit = _resolve_additions(table, settings)
     return settings, misfits + unfit
 
 
@@ -213,7 +213,7 @@ def with_column(names: tuple[str, ...], name: str, order: tuple[str, ...]) -> tu
     return names if name in names else (*names[:place], name, *names[place:])
 
 
-def _fitted_additions(table: Table, settings: Settings) -> tuple[Settings, list[Misfit]]:
+def _resolve_additions(table: Table, settings: Settings) -> tuple[Settings, list[Misfit]]:
     """Only features can be crossed, and only those that are numbers can be bent."""
     if not settings.overridden(S.ADDITIONS):
         return settings, []
@@ -264,7 +264,7 @@ def study_of(page: "Page[Any]", name: str, table: Table, settings: Settings) -> 
     settings = found.changed({S.TARGET: settings[S.TARGET]})  # a guess gets its note
     whole = data = _whole_of(table, settings)
     check_additions(additions_of(settings), data.features)
-    names, axes = data.feature_names, axes_for(data, settings, telling_features(data))
+    names, axes = data.feature_names, axes_for(data, settings, most_informative_pair(data))
     settings = settings.changed(
         {
             S.TARGET: data.target,

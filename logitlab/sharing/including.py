@@ -58,7 +58,7 @@ def disguised_column(study: AnyStudy) -> str | None:
     return None if sampling.group_column in others else sampling.group_column
 
 
-def has_room(study: AnyStudy, data: DataReference, model: DataReference | None) -> bool:
+def _has_room(study: AnyStudy, data: DataReference, model: DataReference | None) -> bool:
     """Whether the study's link can carry all that these hold."""
     link = write_link(study.page, link_settings(study), data, model)
     carried = [each.inline for each in (data, model) if each and each.inline]
@@ -75,7 +75,7 @@ def include(
     packed, size = pack_table(table, columns, disguised)
     if size <= LARGEST_INLINE and len(packed) < LONGEST_QUERY:
         reference = replace(private, inline=to_text(packed))
-        if has_room(study, reference, model):
+        if _has_room(study, reference, model):
             return Included(table.key, columns, reference, None, disguised), None
     store = host_store()
     if store is None:

@@ -40,7 +40,7 @@ Parameters = dict[str, list[str]]
 REMARKED_ON = (*S.ADDITIONS, S.BALANCE, S.THRESHOLD, L1_RATIO)
 
 
-def short_link_default(key: str, data: str) -> list[str]:
+def _short_link_default(key: str, data: str) -> list[str]:
     value = _FROZEN["samples"].get(data, {}).get(key, _FROZEN["settings"].get(key, ""))
     return [value] if isinstance(value, str) else list(value)
 
@@ -114,7 +114,7 @@ def read_link(page: Page[Any], parameters: Mapping[str, Sequence[str]]) -> Link:
     if SHORT_VERSION in parameters.get("v", ())[:1]:
         name = given.get(S.DATA.key, [""])[0]
         stated = (each for each in page.settings if each is not S.DATA)
-        given = {each.key: short_link_default(each.key, name) for each in stated} | given
+        given = {each.key: _short_link_default(each.key, name) for each in stated} | given
     values, unread = _values(page.settings, given)
     return Link(chosen | values, data, problems + unread, model)
 
@@ -192,7 +192,7 @@ def short_link(page: Page[Any], link: Parameters) -> Parameters:
     inside = {
         each.key: whole[each.key]
         for each in used
-        if whole[each.key] != short_link_default(each.key, data[0])
+        if whole[each.key] != _short_link_default(each.key, data[0])
     }
     packed = {PACKED: [to_text(zlib.compress(query_of(inside).encode(), 9))]}
     return outside | min(inside, packed, key=lambda each: len(query_of(each))) | references

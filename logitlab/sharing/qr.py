@@ -13,12 +13,12 @@ DENSE_VERSION = 15  # from here on a code has over 75 squares a side
 
 
 @dataclass(frozen=True)
-class Code:
+class QrCode:
     picture: str  # an SVG as a data URI; empty if the link is too long
     cautions: list[Message]
 
 
-def code_of(url: str) -> Code:
+def qr_code_of(url: str) -> QrCode:
     cautions, picture = [], ""
     if len(url.encode()) > MOST_BYTES:
         cautions.append(
@@ -42,7 +42,7 @@ def code_of(url: str) -> Code:
                 host=host,
             )
         )
-    return Code(picture, cautions)
+    return QrCode(picture, cautions)
 
 
 def _is_this_machine(host: str) -> bool:

@@ -28,7 +28,7 @@ from logitlab.sharing.shared_table import NEWER
 from logitlab.text.message import Message, say
 
 # Left alone, boto and s3fs would each retry a dead endpoint, for minutes in all.
-S3_PATIENCE = {"connect_timeout": 5, "read_timeout": 5, "retries": {"total_max_attempts": 1}}
+S3_TIMEOUTS = {"connect_timeout": 5, "read_timeout": 5, "retries": {"total_max_attempts": 1}}
 
 
 FORMAT = 1
@@ -48,13 +48,13 @@ _settled: set[tuple[str, str]] = set()
 
 
 @dataclass(frozen=True)
-class Listed:
+class FileInfo:
     size: int
     written: float  # 0 where a listing does not say
 
 
 @dataclass(frozen=True)
-class Disk:
+class Folder:
     files: Any  # an fsspec file system
     root: str
     is_bucket: bool
@@ -63,10 +63,10 @@ class Disk:
         if not self.is_bucket:  # s3fs would create a bucket whose name was mistyped
             self.files.makedirs(self.root, exist_ok=True)
 
-    def listing(self) -> dict[str, Listed]:
+    def listing(self) -> dict[str, FileInfo]:
         with _absence_allowed():
             return {
-                each["name"].rpartition("/")[2]: Listed(each["size"], _written(each))
+                each["name"].rpartition("/")[2]: FileInfo(each["size"], _written(each))
                 for each in self.files.ls(self.root, detail=True)
             }
         return {}
@@ -90,23 +90,23 @@ class Disk:
 
 
 @contextmanager
-def opened(url: str, *, writing: bool = False) -> Iterator[Disk]:
+def _connected(url: str, *, writing: bool = False) -> Iterator[Folder]:
     try:
         is_bucket = url.startswith(("s3://", "s3a://"))
-        options = {"config_kwargs": S3_PATIENCE} if is_bucket else {}
+        options = {"config_kwargs": S3_TIMEOUTS} if is_bucket else {}
         # Listings are never cached, because other replicas write too.
         files, root = fsspec.url_to_fs(url, use_listings_cache=False, **options)
         if is_bucket:
             files.retries = 1  # s3fs counts attempts
-        yield Disk(files, root.rstrip("/"), is_bucket)
+        yield Folder(files, root.rstrip("/"), is_bucket)
     except DataError:
         raise
     except Exception as error:  # every backend has errors of its own
         logging.getLogger(__name__).warning("The store failed: %r", error)
-        raise DataError(_meaning(error, writing)) from error
+        raise DataError(_failure_message(error, writing)) from error
 
 
-def _meaning(error: Exception, writing: bool) -> Message:
+def _failure_message(error: Exception, writing: bool) -> Message:
     if _lacks_bucket(error):
         return say(
             "The bucket that this host names for shared data does not exist; only the host can"
@@ -168,7 +168,7 @@ class Store:
         code = secrets.token_hex(16)
         receipt = Receipt(code, time.time() + self.days * DAY if self.days else None)
         entry = _head(content, receipt.expires) + content
-        with opened(self.url, writing=True) as disk:
+        with _connected(self.url, writing=True) as disk:
             disk.make_folder()
             self._tidy(disk)
             if sum(_sizes(disk).values()) + len(entry) > self.quota:
@@ -188,7 +188,7 @@ class Store:
         """The content, and when it expires."""
         if not ID.fullmatch(entry_id):
             raise DamagedError
-        with opened(self.url) as disk:
+        with _connected(self.url) as disk:
             entry = disk.read(entry_id)
         if entry is None:
             raise DataError(
@@ -200,7 +200,7 @@ class Store:
         line, _, content = entry.partition(b"\n")
         checksum, expires = _read_head(line)
         if expires is not None and expires < time.time():
-            with suppress(DataError), opened(self.url, writing=True) as disk:
+            with suppress(DataError), _connected(self.url, writing=True) as disk:
                 _expire(disk, entry_id, expires)
             raise DataError(say("The link's data expired on {date}.", date=date_of(expires)))
         if hashlib.sha256(content).hexdigest() != checksum:
@@ -208,7 +208,7 @@ class Store:
         return content, expires
 
     def holds(self, entry_id: str) -> bool:
-        with opened(self.url) as disk:
+        with _connected(self.url) as disk:
             if (start := disk.read(entry_id, HEAD_BYTES)) is None:
                 return False
             _, expires = _read_head(start.partition(b"\n")[0])
@@ -217,25 +217,29 @@ class Store:
     def delete(self, code: str) -> str:
         """Returns the id of what was deleted."""
         entry_id = _id_of(code.strip())
-        with opened(self.url, writing=True) as disk:
+        with _connected(self.url, writing=True) as disk:
             if disk.read(entry_id, 1) is None:
                 raise DataError(say("Nothing is stored under that delete code."))
             disk.remove(entry_id)
         return entry_id
 
-    def _wait_for_room(self, disk: Disk, unfinished: str) -> None:
+    def _wait_for_room(self, disk: Folder, unfinished: str) -> None:
         """When saves that do not all fit meet, the later ones withdraw and the earlier wait."""
         for _ in range(WAITS_FOR_ROOM):
             sizes = _sizes(disk)
             if sum(sizes.values()) <= self.quota:
                 return
-            ahead = (size for name, size in sizes.items() if _turn(name) <= _turn(unfinished))
+            ahead = (
+                size
+                for name, size in sizes.items()
+                if _queue_position(name) <= _queue_position(unfinished)
+            )
             if sum(ahead) > self.quota:
                 break
             time.sleep(WAIT_SECONDS)
         raise DataError(FULL)
 
-    def _tidy(self, disk: Disk) -> None:
+    def _tidy(self, disk: Folder) -> None:
         now = time.time()
         for name, listed in _entries(disk).items():
             if unfinished := UNFINISHED.fullmatch(name):
@@ -245,7 +249,7 @@ class Store:
                 with suppress(DamagedError, DataError):
                     self._erase_if_expired(disk, name)
 
-    def _erase_if_expired(self, disk: Disk, name: str) -> None:
+    def _erase_if_expired(self, disk: Folder, name: str) -> None:
         if (self.url, name) in _settled or (start := disk.read(name, HEAD_BYTES)) is None:
             return
         line, _, content = start.partition(b"\n")
@@ -275,13 +279,13 @@ def _id_of(code: str) -> str:
     return hashlib.sha256(code.encode()).hexdigest()[:32]
 
 
-def _entries(disk: Disk) -> dict[str, Listed]:
+def _entries(disk: Folder) -> dict[str, FileInfo]:
     """Only the store's own: the folder may hold other things."""
     found = disk.listing().items()
     return {name: each for name, each in found if ID.fullmatch(name) or UNFINISHED.fullmatch(name)}
 
 
-def _sizes(disk: Disk) -> dict[str, int]:
+def _sizes(disk: Folder) -> dict[str, int]:
     """A bucket renames by copying, so for a moment it lists an entry twice."""
     entries = _entries(disk)
     return {
@@ -291,7 +295,7 @@ def _sizes(disk: Disk) -> dict[str, int]:
     }
 
 
-def _turn(name: str) -> tuple[int, str]:
+def _queue_position(name: str) -> tuple[int, str]:
     """Finished entries come first."""
     unfinished = UNFINISHED.fullmatch(name)
     return int(unfinished["started"]) if unfinished else 0, name
@@ -316,6 +320,6 @@ def _read_head(line: bytes) -> tuple[str, float | None]:
     raise DataError(NEWER)
 
 
-def _expire(disk: Disk, name: str, expires: float) -> None:
+def _expire(disk: Folder, name: str, expires: float) -> None:
     """The data goes; the head stays, so that the link can say what happened."""
     disk.write(name, _head(b"", expires))

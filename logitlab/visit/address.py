@@ -19,7 +19,7 @@ from logitlab.sharing.links import (
 )
 from logitlab.text.lists import quoted
 from logitlab.text.message import say
-from logitlab.visit.misfits import misfit_sentence, unused_values
+from logitlab.visit.misfits import _misfit_sentence, unused_values
 from logitlab.visit.own_files import OwnData, id_of
 from logitlab.visit.scene import Scene, needed_columns
 from logitlab.visit.visit import Visit
@@ -96,7 +96,7 @@ def check_link(visit: Visit, scene: Scene, drawn: Changes) -> None:
         return
     chosen = visit.chosen[visit.data]
     if misfits := unused_values(chosen.unchecked, scene.misfits, drawn):
-        visit.notices.append(misfit_sentence(misfits))
+        visit.notices.append(_misfit_sentence(misfits))
     chosen.unchecked = {}
 
 

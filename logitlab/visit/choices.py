@@ -20,7 +20,7 @@ from logitlab.visit.scene import Scene
 
 
 @dataclass(kw_only=True)
-class Chosen:
+class ChosenSettings:
     """A value that does not fit just now is kept, and acts again once it does.
 
     So a feature that is made the target stays in `features`, and returns when it no longer is.
@@ -43,12 +43,14 @@ class Chosen:
     @property
     def with_jobs(self) -> dict[str, Any]:
         """For only some of the file's columns, among which the guesses could be others."""
-        return {key: self.shown[key] for key in self.shown.keys() & _keys(S.JOBS)} | self.values
+        return {
+            key: self.shown[key] for key in self.shown.keys() & _keys(S.SPECIAL_ROLES)
+        } | self.values
 
-    def for_another_file(self) -> "Chosen":
+    def for_another_file(self) -> "ChosenSettings":
         """It gets the same target, but has usual features, groups and times of its own."""
         values = self.values | {S.TARGET.key: self.as_shown.get(S.TARGET.key)}
-        return Chosen(values=values, unchecked=dict(values), is_spelt_out=self.is_spelt_out)
+        return ChosenSettings(values=values, unchecked=dict(values), is_spelt_out=self.is_spelt_out)
 
     def note(self, scene: Scene) -> None:
         if scene.table is None or scene.is_without_rows:
@@ -107,7 +109,7 @@ class Chosen:
 
         `origins` are those that the choices had when this visit wrote the address, if it did.
         """
-        if self.origin in origins and self != Chosen():
+        if self.origin in origins and self != ChosenSettings():
             self._return_to(page, linked, data)
             return True
         self._follow_link(page, linked)
@@ -123,7 +125,7 @@ class Chosen:
         self.forget((*page.settings, S.UNDECIDED))
         self.values |= linked
         if linked.get(S.FEATURES.key):
-            self.values[S.UNDECIDED.key] = _with_other_jobs(Settings(linked))
+            self.values[S.UNDECIDED.key] = _with_special_roles(Settings(linked))
         self.shown, self.is_spelt_out = {}, True
 
     def _return_to(self, page: Page[Any], linked: Mapping[str, Any], data: str) -> None:
@@ -177,7 +179,7 @@ class Chosen:
             return {S.UNDECIDED: ()}
         if not scene.is_excerpt and set(names) == set(usual_features(table, settings)):
             return {S.FEATURES: None, S.UNDECIDED: ()}
-        earlier, taken = Settings(self.values), _with_other_jobs(settings)
+        earlier, taken = Settings(self.values), _with_special_roles(settings)
         if not (features := earlier.names(S.FEATURES)):
             return {S.UNDECIDED: taken}
         # One that cannot be a feature just now was not removed by the user.
@@ -192,7 +194,7 @@ def _keys(settings: Iterable[Setting[Any]]) -> list[str]:
     return [setting.key for setting in settings]
 
 
-def _with_other_jobs(settings: Settings) -> tuple[str, ...]:
+def _with_special_roles(settings: Settings) -> tuple[str, ...]:
     """The columns that their job keeps from being usual features. A time column's does not."""
-    taken = named_columns(settings, (each for each in S.JOBS if each is not S.TIME))
+    taken = named_columns(settings, (each for each in S.SPECIAL_ROLES if each is not S.TIME))
     return tuple(sorted(taken - {*settings.names(S.FEATURES)}))

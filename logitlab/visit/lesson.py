@@ -18,7 +18,7 @@ from logitlab.sharing.links import (
     write_link,
 )
 from logitlab.text.message import Message, say, spoken
-from logitlab.visit.choices import Chosen
+from logitlab.visit.choices import ChosenSettings
 from logitlab.visit.scene import Scene, Shown, parts_of, shown
 from logitlab.visit.visit import Visit
 
@@ -64,7 +64,7 @@ class OpenStop:
             tabs={stop.page.name: stop.tab},
         )
         starting = {setting.key: value for setting, value in stop.settings.items()}
-        self.visit.chosen[stop.sample] = Chosen(values=starting | linked, unchecked=linked)
+        self.visit.chosen[stop.sample] = ChosenSettings(values=starting | linked, unchecked=linked)
 
     @property
     def stop(self) -> Stop:

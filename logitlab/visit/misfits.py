@@ -36,7 +36,7 @@ def unused_values(asked: Mapping[str, Any], misfits: list[Misfit], drawn: Change
     return found
 
 
-def misfit_sentence(misfits: list[Misfit]) -> Message:
+def _misfit_sentence(misfits: list[Misfit]) -> Message:
     by_setting: dict[Setting[Any], list[str]] = defaultdict(list)
     for setting, text in dict.fromkeys(misfits):
         by_setting[setting].append(text)
@@ -50,7 +50,7 @@ def misfit_sentence(misfits: list[Misfit]) -> Message:
     )
 
 
-def lacking_columns(own: OwnData, values: Mapping[str, Any]) -> list[str]:
+def _lacking_columns(own: OwnData, values: Mapping[str, Any]) -> list[str]:
     """None, if the file has the target and most of the columns that these choices name."""
     settings = Settings({**values, S.DATA.key: S.FILE})
     needed, table = needed_columns(settings), scene_of(DATASET, settings, own).table
@@ -61,7 +61,7 @@ def lacking_columns(own: OwnData, values: Mapping[str, Any]) -> list[str]:
     return sorted(lacking) if too_few else []
 
 
-def wrong_file_sentence(lacking: list[str]) -> Message:
+def _wrong_file_sentence(lacking: list[str]) -> Message:
     return say(
         "This file has no {columns}, so it opens with settings of its own. The earlier ones wait"
         " for a file that has those columns.",
@@ -69,7 +69,7 @@ def wrong_file_sentence(lacking: list[str]) -> Message:
     )
 
 
-def other_file_sentence(scene: Scene) -> Message:
+def _other_file_sentence(scene: Scene) -> Message:
     caution = say(
         "The settings were made for another file, so with this one the numbers may differ."
     )

@@ -17,7 +17,7 @@ from logitlab.text.message import NOTHING, Message, say, sentences
 
 FINGERPRINT_LENGTH = 16
 # By fingerprint. Only the server that `Lab.open` starts for its one user has any.
-HANDED: dict[str, File] = {}
+PRELOADED: dict[str, File] = {}
 
 
 PREFIX = "file:"  # tells the id of own data from a sample's name
@@ -36,7 +36,7 @@ def fingerprint_of(file: File) -> str:
 
 
 @dataclass
-class Own:
+class OwnFile:
     linked: DataReference  # as a link last named it
     name: str = ""
     absence: Absence = Absence.LEFT_OUT
@@ -75,7 +75,7 @@ def id_of(reference: DataReference) -> str:
 
 
 @dataclass
-class OwnData(Own):
+class OwnData(OwnFile):
     upload: File | None = None
     received: Table | None = None
     included: Included | None = None
@@ -135,7 +135,7 @@ class OwnData(Own):
     def fetch(self, reference: DataReference) -> None:
         self.linked, self.failure, self.withheld = reference, NOTHING, False
         self.received = self.included = None
-        if handed := HANDED.get(reference.fingerprint):
+        if handed := PRELOADED.get(reference.fingerprint):
             self.name, self.upload = handed.name, handed
         elif reference.inline or reference.stored:
             try:
@@ -153,7 +153,7 @@ class OwnData(Own):
         super().lose_stored_copy(entry)
 
 
-class OwnFiles(dict[str, OwnData]):
+class OwnDataSets(dict[str, OwnData]):
     """The visitor's own data, by id."""
 
     missing = ""  # the data that a link or a reload left without its file
@@ -166,7 +166,7 @@ class OwnFiles(dict[str, OwnData]):
 
 
 @dataclass
-class OwnModel(Own):
+class OwnModel(OwnFile):
     file: File | None = None
     included: DataReference | None = None  # what the user agreed to share
     expires: float | None = None
@@ -193,7 +193,7 @@ class OwnModel(Own):
         self.linked, self.failure = reference, NOTHING
         if self.file is not None:
             return
-        if handed := HANDED.get(reference.fingerprint):
+        if handed := PRELOADED.get(reference.fingerprint):
             self.name, self.file = handed.name, handed
         elif reference.inline or reference.stored:
             try:

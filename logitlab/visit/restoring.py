@@ -8,7 +8,7 @@ from typing import Any
 from logitlab.catalog import PAGES, TRAINED, trained_form_of
 from logitlab.kit.samples import SAMPLES
 from logitlab.sharing.links import DataReference
-from logitlab.visit.choices import Chosen
+from logitlab.visit.choices import ChosenSettings
 from logitlab.visit.own_files import Absence, OwnData, OwnModel, id_of
 from logitlab.visit.relations import ALL
 from logitlab.visit.visit import Visit
@@ -17,8 +17,10 @@ MOST_DATA_SETS, MOST_ADDRESSES = 20, 200
 KEPT = {each.key: each for each in ALL}
 
 
-def memory_of(visit: Visit) -> str:
-    recent = [data for data, chosen in visit.chosen.items() if chosen != Chosen()][-MOST_DATA_SETS:]
+def snapshot_of(visit: Visit) -> str:
+    recent = [data for data, chosen in visit.chosen.items() if chosen != ChosenSettings()][
+        -MOST_DATA_SETS:
+    ]
     in_use = {*recent, visit.followed, *visit.pinned.values()}
     return json.dumps(
         {
@@ -43,7 +45,7 @@ def _model_record(model: OwnModel | None) -> dict[str, Any] | None:
     return {"name": model.name, "was_here": model.file is not None, "linked": asdict(model.linked)}
 
 
-def _record_of(chosen: Chosen) -> dict[str, Any]:
+def _record_of(chosen: ChosenSettings) -> dict[str, Any]:
     return {
         "values": _written(chosen.values),
         "shown": _written(chosen.shown),
@@ -62,26 +64,26 @@ def _read(texts: dict[str, list[str]]) -> dict[str, Any]:
     return {key: KEPT[key].parse(list(map(str, each))) for key, each in texts.items()}
 
 
-def recall(visit: Visit, memory: str, cause: Absence) -> None:
+def restore(visit: Visit, memory: str, cause: Absence) -> None:
     """Fills in what the address could not say. A memory that cannot be read is passed over."""
     with suppress(ValueError, TypeError, LookupError, AttributeError, RecursionError):
         kept = json.loads(memory)
         for record in kept["own"]:
-            _recall_own(visit, record, cause)
+            _restore_own(visit, record, cause)
         if record := kept.get("model"):
-            _recall_model(visit, record, cause)
+            _restore_model(visit, record, cause)
         known = {*SAMPLES, *visit.own}
         visit.history.written = [
             (int(identity), int(origin)) for identity, origin in kept["written"]
         ]
         for data in known & kept["chosen"].keys():
-            _recall_choices(visit, data, kept["chosen"][data])
-        _recall_pages(visit, kept, known)
+            _restore_choices(visit, data, kept["chosen"][data])
+        _restore_pages(visit, kept, known)
         if own := visit.own.get(visit.data):
             visit.notices += filter(None, [own.why_excerpt])
 
 
-def _recall_own(visit: Visit, record: dict[str, Any], cause: Absence) -> None:
+def _restore_own(visit: Visit, record: dict[str, Any], cause: Absence) -> None:
     linked = DataReference(**{part: str(text) for part, text in record["linked"].items()})
     own = visit.own.setdefault(id_of(linked), OwnData(linked))
     own.name = own.name or str(record["name"])
@@ -91,7 +93,7 @@ def _recall_own(visit: Visit, record: dict[str, Any], cause: Absence) -> None:
         own.absence = cause if record["was_here"] else Absence.REMOVED
 
 
-def _recall_model(visit: Visit, record: dict[str, Any], cause: Absence) -> None:
+def _restore_model(visit: Visit, record: dict[str, Any], cause: Absence) -> None:
     """On the page that shows models, the address has said whether one is open."""
     linked = DataReference(**{part: str(text) for part, text in record["linked"].items()})
     if TRAINED and not trained_form_of(visit.page):
@@ -102,8 +104,8 @@ def _recall_model(visit: Visit, record: dict[str, Any], cause: Absence) -> None:
         model.absence = cause if record["was_here"] else Absence.REMOVED
 
 
-def _recall_choices(visit: Visit, data: str, record: dict[str, Any]) -> None:
-    chosen = Chosen(
+def _restore_choices(visit: Visit, data: str, record: dict[str, Any]) -> None:
+    chosen = ChosenSettings(
         values=_read(record["values"]),
         shown=_read(record["shown"]),
         put_by={(key, value): _read(texts) for key, value, texts in record["put_by"]},
@@ -119,7 +121,7 @@ def _recall_choices(visit: Visit, data: str, record: dict[str, Any]) -> None:
     visit.chosen[data] = chosen
 
 
-def _recall_pages(visit: Visit, kept: dict[str, Any], known: set[str]) -> None:
+def _restore_pages(visit: Visit, kept: dict[str, Any], known: set[str]) -> None:
     pinned = {name: data for name, data in kept["pinned"].items() if data in known}
     if visit.page:
         pinned[visit.page.name] = visit.data

@@ -22,7 +22,7 @@ from logitlab.kit.files import Misfit, sample_file, shaped, table_of
 from logitlab.kit.html.markup import html_of
 from logitlab.kit.page import Page, warnings_of
 from logitlab.kit.setting_types import Changes, Settings
-from logitlab.kit.study import AnyStudy, Study, fitted_to, named_columns
+from logitlab.kit.study import AnyStudy, Study, named_columns, resolve_settings
 from logitlab.preparing.shaping import new_names
 from logitlab.reading.table import Table
 from logitlab.sharing.links import DataReference
@@ -86,7 +86,7 @@ def scene_of(page: Page[Any], settings: Settings, own: OwnData | None) -> Scene:
     try:
         name, scene.table = named_table(settings, own)
         if scene.table is not None:
-            scene.settings, scene.misfits = fitted_to(scene.table, settings)
+            scene.settings, scene.misfits = resolve_settings(scene.table, settings)
             scene.table = shaped(scene.table, scene.settings)
             scene.study = _study(scene, name, scene.table)
             scene.settings = scene.study.settings
@@ -148,7 +148,7 @@ class Shown:
 def shown(scene: Scene, parts: Parts) -> dict[str, Shown]:
     return {
         name: Shown(
-            html_of(blocks, revision_of(scene)),
+            html_of(blocks, _revision_of(scene)),
             [replace(each, figures=[], offline=None) for each in charts_in(blocks)],
             [each for each in blocks if isinstance(each, PickTable)],
         )
@@ -156,7 +156,7 @@ def shown(scene: Scene, parts: Parts) -> dict[str, Shown]:
     }
 
 
-def revision_of(scene: Scene) -> str:
+def _revision_of(scene: Scene) -> str:
     """Charts keep their zoom for as long as this stays the same."""
     key = scene.study.whole.key if scene.study else ""
     return hashlib.sha256(key.encode()).hexdigest()[:8]

@@ -9,7 +9,7 @@ from logitlab.errors import DataError
 from logitlab.kit import settings as S
 from logitlab.kit.files import shaped
 from logitlab.kit.setting_types import Settings
-from logitlab.kit.study import AnyStudy, fitted_to
+from logitlab.kit.study import AnyStudy, resolve_settings
 from logitlab.kit.trained_page import TrainedPage
 from logitlab.reading.table import Table
 from logitlab.text.lists import quoted
@@ -70,14 +70,14 @@ def _table_for_model(
 def _with_data(scene: Scene, open_on: Open, name: str, table: Table) -> AnyStudy | None:
     """With the target if that fits, or else with the rows; the scene's caution says why not."""
     asked = scene.settings
-    fitted, scene.misfits = fitted_to(table, asked.changed({S.FEATURES: None}))
+    fitted, scene.misfits = resolve_settings(table, asked.changed({S.FEATURES: None}))
     scene.table = table = shaped(table, fitted)
     features = tuple(each for each in asked.names(S.FEATURES) if each in table.columns)
     target, trouble = fitted[S.TARGET], None
     if asked[S.GIVEN] != "rows":
         others = tuple(each for each in features if each != target)
         try:
-            return _judged(scene, open_on, table, fitted.changed({S.FEATURES: others or None}))
+            return _with_target(scene, open_on, table, fitted.changed({S.FEATURES: others or None}))
         except DataError as error:
             trouble = error if asked[S.TARGET] == target else None  # a guess may well be wrong
     scene.settings = fitted.changed({S.FEATURES: features or None, S.TARGET: asked[S.TARGET]})
@@ -92,7 +92,7 @@ def _with_data(scene: Scene, open_on: Open, name: str, table: Table) -> AnyStudy
     return study
 
 
-def _judged(scene: Scene, open_on: Open, table: Table, settings: Settings) -> AnyStudy:
+def _with_target(scene: Scene, open_on: Open, table: Table, settings: Settings) -> AnyStudy:
     """An order of classes that was meant for another target is set aside."""
     if order := settings.names(S.CLASS_ORDER):
         with suppress(DataError):

@@ -18,7 +18,7 @@ from logitlab.kit.study import AnyStudy, Study
 from logitlab.reading.table import Table
 from logitlab.text.lists import quoted
 from logitlab.text.message import say
-from logitlab.visit.misfits import lacking_columns, other_file_sentence, wrong_file_sentence
+from logitlab.visit.misfits import _lacking_columns, _other_file_sentence, _wrong_file_sentence
 from logitlab.visit.own_files import OwnData, id_of
 from logitlab.visit.scoring import Scoring, ScoringOffer
 from logitlab.visit.visit import Visit
@@ -96,7 +96,7 @@ def use_as_data(visit: Visit, file: File) -> None:
     if data == visit.own.missing:
         visit.own.missing = ""
     elif visit.own.missing:
-        _stand_in_with(visit, data, was_asked)
+        _substitute_for_missing(visit, data, was_asked)
     elif visit.chosen[data].values:
         visit.notices = [say("This file has the settings that you chose for it earlier.")]
     elif visit.page:
@@ -105,17 +105,17 @@ def use_as_data(visit: Visit, file: File) -> None:
         visit.tabs = {}
 
 
-def _stand_in_with(visit: Visit, data: str, was_asked: bool) -> None:
+def _substitute_for_missing(visit: Visit, data: str, was_asked: bool) -> None:
     """Another file gets the awaited one's choices only if it has the columns for them."""
     missing, earlier = visit.own.missing, visit.chosen[visit.own.missing]
-    if lacking := lacking_columns(visit.own[data], earlier.as_shown):
+    if lacking := _lacking_columns(visit.own[data], earlier.as_shown):
         if was_asked:
-            visit.notices = [wrong_file_sentence(lacking)]
+            visit.notices = [_wrong_file_sentence(lacking)]
         return
     visit.chosen[data] = earlier.for_another_file()
     if visit.own[missing].linked.fingerprint:
         visit.own.substitute = data
-        visit.notices = [other_file_sentence(visit.scene_on(DATASET, data))]
+        visit.notices = [_other_file_sentence(visit.scene_on(DATASET, data))]
     else:
         visit.own.missing = ""
 

@@ -14,8 +14,8 @@ from logitlab.kit.page import Page
 from logitlab.kit.setting_types import Changes
 from logitlab.kit.study import AnyStudy
 from logitlab.text.message import Message, say
-from logitlab.visit.choices import Chosen
-from logitlab.visit.own_files import OwnFiles, OwnModels
+from logitlab.visit.choices import ChosenSettings
+from logitlab.visit.own_files import OwnDataSets, OwnModels
 from logitlab.visit.relations import DESCRIBING_DATA
 from logitlab.visit.scene import Scene, scene_of
 from logitlab.visit.scoring import Scoring
@@ -45,8 +45,10 @@ class Visit:
     followed: str = ""  # the data that follows from page to page
     pinned: dict[str, str] = field(default_factory=dict)  # by page: its own exception to that
     tabs: dict[str, str] = field(default_factory=dict)
-    chosen: defaultdict[str, Chosen] = field(default_factory=lambda: defaultdict(Chosen))
-    own: OwnFiles = field(default_factory=OwnFiles)
+    chosen: defaultdict[str, ChosenSettings] = field(
+        default_factory=lambda: defaultdict(ChosenSettings)
+    )
+    own: OwnDataSets = field(default_factory=OwnDataSets)
     models: OwnModels = field(default_factory=OwnModels)
     scoring: Scoring = field(default_factory=Scoring)
     history: History = field(default_factory=History)
@@ -66,7 +68,7 @@ class Visit:
     def data(self) -> str:
         return self.data_on(self.page) if self.page else self.followed
 
-    def scene_on(self, page: Page[Any], data: str, chosen: Chosen | None = None) -> Scene:
+    def scene_on(self, page: Page[Any], data: str, chosen: ChosenSettings | None = None) -> Scene:
         chosen = chosen or self.chosen[data]
         own, trained = self.own.get(data), trained_form_of(page)
         model = self.models.shown if trained else None
@@ -142,7 +144,7 @@ class Visit:
         self.tabs[page.name] = page.tab.default
 
     def start_afresh(self) -> None:
-        self.chosen[self.data] = Chosen(origin=self.chosen[self.data].origin)
+        self.chosen[self.data] = ChosenSettings(origin=self.chosen[self.data].origin)
         self.notices, self.own.missing = [], ""
 
     @property

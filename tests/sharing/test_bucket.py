@@ -53,7 +53,7 @@ def test_a_mistyped_bucket_is_named_and_not_created(point_at):
 
 @pytest.mark.parametrize(("action", "argument"), [(Store.load, ANY_ID), (Store.save, b"data")])
 def test_an_endpoint_that_hangs_is_asked_once(point_at, monkeypatch, action, argument):
-    monkeypatch.setitem(store.S3_PATIENCE, "read_timeout", 0.2)
+    monkeypatch.setitem(store.S3_TIMEOUTS, "read_timeout", 0.2)
     with socket.create_server(("127.0.0.1", 0)) as silent:
         point_at(silent.getsockname()[1])
         with pytest.raises(DataError, match="cannot be reached"):

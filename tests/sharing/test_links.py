@@ -14,7 +14,7 @@ from logitlab.errors import DataError
 from logitlab.features.evaluation.scores import scores
 from logitlab.kit.files import File, sample_file, table_of
 from logitlab.kit.setting_types import Settings
-from logitlab.kit.study import fitted_to
+from logitlab.kit.study import resolve_settings
 from logitlab.sharing.including import include, receive
 from logitlab.sharing.links import (
     LONGEST_LINK,
@@ -49,7 +49,7 @@ def opened(page, query):
         if link.data.fingerprint
         else table_of(sample_file(settings), settings)
     )
-    settings, misfits = fitted_to(table, settings)
+    settings, misfits = resolve_settings(table, settings)
     assert not link.problems
     assert not misfits
     return PAGES[page].study("data.csv", table, settings)
@@ -95,7 +95,9 @@ def test_a_bad_parameter_is_named_and_the_rest_applies(bad):
 
 def test_names_that_the_data_lacks_are_set_aside():
     settings = Settings({"target": "Survived", "features": ("Age", "Height"), "positive": "Maybe"})
-    fitted, misfits = fitted_to(table_of(File("a", csv_of(passengers())), settings), settings)
+    fitted, misfits = resolve_settings(
+        table_of(File("a", csv_of(passengers())), settings), settings
+    )
     assert [value for _, value in misfits] == ["Height", "Maybe"]
     assert fitted.values["features"] == ("Age",)
 

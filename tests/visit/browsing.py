@@ -10,7 +10,7 @@ from logitlab.text.message import NOTHING, sentences
 from logitlab.visit import uploading
 from logitlab.visit.address import arrive, check_link, link_of
 from logitlab.visit.own_files import Absence
-from logitlab.visit.restoring import memory_of, recall
+from logitlab.visit.restoring import restore, snapshot_of
 from logitlab.visit.scene import subject_of
 from logitlab.visit.visit import Visit
 
@@ -52,9 +52,9 @@ class Tab:
         return self._run(from_history=True)
 
     def reload(self, cause=Absence.RELOADED):
-        memory, self.visit = memory_of(self.visit), Visit()
+        memory, self.visit = snapshot_of(self.visit), Visit()
         self._run()
-        recall(self.visit, memory, cause)
+        restore(self.visit, memory, cause)
         return self._run()
 
     def choose(self, **changes):

@@ -5,7 +5,7 @@ from logitlab.features.lessons.page import EXAMPLES
 from logitlab.sharing.including import include
 from logitlab.sharing.store import host_store
 from logitlab.visit.own_files import Absence
-from logitlab.visit.restoring import recall
+from logitlab.visit.restoring import restore
 from logitlab.visit.stored_copies import Copy, StoredCopies
 from tests.helpers import csv_of, passengers, workbook
 from tests.visit.browsing import Tab
@@ -148,7 +148,7 @@ def test_a_new_descent_is_shown_at_its_end(key):
 def test_a_damaged_memory_changes_nothing(memory):
     tab = Tab("logistic", "data=iris&lam=0.2")
     before = tab.address
-    recall(tab.visit, memory, Absence.RELOADED)
+    restore(tab.visit, memory, Absence.RELOADED)
     assert tab.choose().address == before
 
 

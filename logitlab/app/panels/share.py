@@ -21,7 +21,7 @@ from logitlab.sharing.links import (
     query_of,
     short_link,
 )
-from logitlab.sharing.qr import code_of
+from logitlab.sharing.qr import qr_code_of
 from logitlab.sharing.shared_model import include_model
 from logitlab.sharing.store import Store, date_of, host_store
 from logitlab.text import counts
@@ -38,7 +38,7 @@ LONGEST_READ_OUT = 120  # nobody types a longer link from a screen
 def draw_code(link: Parameters) -> None:
     """In the sender's language, if they chose one, but never presenting."""
     url = f"{st.context.url or ''}?{query_of(link | language_parameters())}"
-    code = code_of(url)
+    code = qr_code_of(url)
     if code.picture:
         label = escape(str(say("A QR code that opens this view")))
         shown = url if len(url) <= LONGEST_READ_OUT else str(say("Scan it to open this view."))

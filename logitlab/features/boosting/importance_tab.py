@@ -10,7 +10,7 @@ from logitlab.features.boosting.model import BoostedModel, Importance, importanc
 from logitlab.features.boosting.settings import IMPORTANCE
 from logitlab.features.boosting.shap import Reversal, ShapSample, clearest_reversal, shap_sample
 from logitlab.features.boosting.training import trees_of
-from logitlab.features.effects.effects_tab import Kind, effects_tab
+from logitlab.features.effects.effects_tab import ModelEffects, effects_tab
 from logitlab.features.effects.shap import MOST_DRAWN, MOST_SWARMED, largest_first
 from logitlab.features.effects.shap_figure import swarm_figure, swarm_height, swarm_limits
 from logitlab.features.one_row.row_view import explain_row
@@ -258,7 +258,7 @@ def _band_note(study: AnyStudy) -> Message:
     return sentences(NO_BAND, BALANCED) if study.settings[S.BALANCE] else NO_BAND
 
 
-TREE_EFFECTS_TAB = effects_tab(Kind[AnyStudy](model=trees_of, band_note=_band_note))
+TREE_EFFECTS_TAB = effects_tab(ModelEffects[AnyStudy](model=trees_of, band_note=_band_note))
 IMPORTANCE_TAB = Tab[AnyStudy](
     label=say("Importance"),
     view=_view,

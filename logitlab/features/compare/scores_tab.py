@@ -15,7 +15,7 @@ from logitlab.features.compare.comparison import (
     differences_of,
 )
 from logitlab.features.compare.rows_tab import MODEL_TITLES, explain_dispute
-from logitlab.features.evaluation.evaluation_figure import MODEL_LOOKS, curve_figures
+from logitlab.features.evaluation.evaluation_figure import MODEL_STYLES, curve_figures
 from logitlab.features.evaluation.evaluation_tab import CURVE_FIGURES, curve_cells, with_interval
 from logitlab.features.evaluation.judging_view import (
     JUDGING,
@@ -63,7 +63,7 @@ CANNOT_COMPARE = say("Too few rows or groups are held out to compare the models.
 
 def _difference_figure(differences: Mapping[Measure, Difference], title: Message) -> go.Figure:
     """Each measure's paired difference with its interval, in the winner's colour."""
-    looks = dict(zip(KINDS, MODEL_LOOKS, strict=True))
+    looks = dict(zip(KINDS, MODEL_STYLES, strict=True))
     traces, extent = [], 0.01
     for place, each in enumerate(differences.values()):
         colour, symbol = looks[each.winner] if each.winner else (MUTED, "diamond")

@@ -27,7 +27,7 @@ NEAR_COPY = 0.9  # of what a driver's own bins tell of its contribution
 
 
 @dataclass(frozen=True, kw_only=True)
-class Ranked:
+class RankedColumn:
     """`alone` and `added` are the shares of the log loss of guessing that a column removes."""
 
     feature: int
@@ -41,13 +41,13 @@ class Ranked:
 
 
 @dataclass(frozen=True)
-class Ranking:
-    columns: list[Ranked]  # the drivers first, and the strongest first
+class ColumnRanking:
+    columns: list[RankedColumn]  # the drivers first, and the strongest first
     is_measured: bool  # False without a target, or with no rows to hold out
     sampled_rows: int | None  # None if all were used
 
     @property
-    def drivers(self) -> list[Ranked]:
+    def drivers(self) -> list[RankedColumn]:
         return [column for column in self.columns if column.is_driver]
 
 
@@ -59,11 +59,11 @@ class _Fold:
 
 
 @cached
-def ranking(data: Observations, model: Model) -> Ranking:
+def rank_columns(data: Observations, model: Model) -> ColumnRanking:
     """Of the columns that the model uses."""
     features = sorted(model.schema.in_use)
     if not features:
-        return Ranking([], is_measured=False, sampled_rows=None)
+        return ColumnRanking([], is_measured=False, sampled_rows=None)
     if not isinstance(data, Dataset) or data.held_out == "training":
         return _unmeasured(data, model, features)
     folds = _folds(data, model)
@@ -75,11 +75,13 @@ def ranking(data: Observations, model: Model) -> Ranking:
         not data.is_for_training
     ):  # it may have learnt from these rows, and its joint parts would then fit noise
         parts = replace(parts, joint=None, freedom=np.maximum(1, bins.filled - 1))
-    columns = _measured(parts, features, bins.at(rows), _alone(folds, bins, len(data.classes)))
-    return Ranking(_in_order(columns), True, sampled)
+    columns = _measured(
+        parts, features, bins.at(rows), _gains_alone(folds, bins, len(data.classes))
+    )
+    return ColumnRanking(_in_order(columns), True, sampled)
 
 
-def _unmeasured(data: Observations, model: Model, features: list[int]) -> Ranking:
+def _unmeasured(data: Observations, model: Model, features: list[int]) -> ColumnRanking:
     """With no outcomes to check against: by mean absolute contribution to the log-odds."""
     is_sampled = len(data.train) > (most := _most_rows(data, model))
     rows = data.sample(data.train, most) if is_sampled else data.train
@@ -87,12 +89,12 @@ def _unmeasured(data: Observations, model: Model, features: list[int]) -> Rankin
     own, joint = model.contributions(data.values[rows], weights, features)
     whole = _centred(joint if own is None else own + joint, weights)
     sizes = np.average(np.abs(whole).mean(axis=0), axis=0, weights=weights).round(9)
-    columns = [Ranked(feature=j, alone=size) for j, size in zip(features, sizes, strict=True)]
+    columns = [RankedColumn(feature=j, alone=size) for j, size in zip(features, sizes, strict=True)]
     columns.sort(key=lambda each: -each.alone)
-    return Ranking(columns, is_measured=False, sampled_rows=len(rows) if is_sampled else None)
+    return ColumnRanking(columns, is_measured=False, sampled_rows=len(rows) if is_sampled else None)
 
 
-def _in_order(columns: list[Ranked]) -> list[Ranked]:
+def _in_order(columns: list[RankedColumn]) -> list[RankedColumn]:
     """By the geometric mean of a driver's figures, each with its copies; then the rest.
 
     A sum would let a column that adds a trifle rise on what it borrows from others.
@@ -103,7 +105,7 @@ def _in_order(columns: list[Ranked]) -> list[Ranked]:
         if each.added is not None
     }
 
-    def place(column: Ranked) -> tuple[float, bool, float]:
+    def place(column: RankedColumn) -> tuple[float, bool, float]:
         is_copy = column.stands_in_for is not None
         driver = column.feature if column.stands_in_for is None else column.stands_in_for
         return -round(strengths.get(driver, -1), 10), is_copy, -round(column.alone, 9)
@@ -111,7 +113,9 @@ def _in_order(columns: list[Ranked]) -> list[Ranked]:
     return sorted(columns, key=place)
 
 
-def _measured(parts: Contributions, features: list[int], bins: Ints, alone: Floats) -> list[Ranked]:
+def _measured(
+    parts: Contributions, features: list[int], bins: Ints, alone: Floats
+) -> list[RankedColumn]:
     preference = alone.round(9)
     gains = find_drivers(parts, preference)
     copies = _copies(parts, gains, bins)
@@ -121,9 +125,9 @@ def _measured(parts: Contributions, features: list[int], bins: Ints, alone: Floa
         copies = _copies(parts, gains, bins)
     repeated = {copy: features[driver] for copy, driver in copies.items()}
     return [
-        Ranked(feature=feature, alone=max(size, gains[j].alone), added=gains[j].added)
+        RankedColumn(feature=feature, alone=max(size, gains[j].alone), added=gains[j].added)
         if j in gains
-        else Ranked(feature=feature, alone=size, stands_in_for=repeated.get(j))
+        else RankedColumn(feature=feature, alone=size, stands_in_for=repeated.get(j))
         for j, (feature, size) in enumerate(zip(features, alone.tolist(), strict=True))
     ]
 
@@ -135,7 +139,7 @@ def _copies(parts: Contributions, gains: dict[int, Gain], bins: Ints) -> dict[in
     for driver, gain in sorted(gains.items(), key=lambda item: -item[1].alone):
         seen.add(driver)
         if gain.log_odds is not None:
-            told = np.array([_told(parts, gain.log_odds, column) for column in bins])
+            told = np.array([_explained_share(parts, gain.log_odds, column) for column in bins])
             for copy in (
                 set(np.flatnonzero(told > NEAR_COPY * max(told[driver], 0.5)).tolist()) - seen
             ):
@@ -143,7 +147,7 @@ def _copies(parts: Contributions, gains: dict[int, Gain], bins: Ints) -> dict[in
     return copies
 
 
-def _told(parts: Contributions, log_odds: Floats, bins: Ints) -> float:
+def _explained_share(parts: Contributions, log_odds: Floats, bins: Ints) -> float:
     """How much of the log-odds a column's bins tell: the adjusted R²."""
     errors = log_odds - _bin_means(log_odds, bins, parts.weights)
     left, whole = (np.sum(parts.weights @ each**2) for each in (errors, log_odds))
@@ -223,7 +227,7 @@ class _Binned:
         return np.array([len(np.unique(column)) for column in self.bins])
 
 
-def _alone(folds: list[_Fold], binned: _Binned, classes: int) -> Floats:
+def _gains_alone(folds: list[_Fold], binned: _Binned, classes: int) -> Floats:
     """How well each column's rates by bin, in the fitted rows, predict the held-out ones."""
     gains, guessing, size = np.zeros(len(binned.bins)), 0.0, (binned.bins.max() + 1) * classes
     for fold in folds:

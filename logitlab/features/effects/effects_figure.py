@@ -7,7 +7,7 @@ import numpy as np
 import plotly.graph_objects as go
 
 from core.arrays import Floats
-from logitlab.features.effects.drivers import Ranking
+from logitlab.features.effects.drivers import ColumnRanking
 from logitlab.features.effects.partial_dependence import Curve, Effect
 from logitlab.kit.charts.bars import rows_figure
 from logitlab.kit.charts.labels import plain
@@ -34,7 +34,7 @@ FLOOR = 0.1  # of the chart's height; under a mark that low, a count would meet 
 
 
 def ranking_figure(
-    found: Ranking, names: Sequence[str], chosen: int, *, is_waiting: bool = False
+    found: ColumnRanking, names: Sequence[str], chosen: int, *, is_waiting: bool = False
 ) -> go.Figure:
     """The chosen column is outlined, and takes the last place if it ranks below those shown."""
     shown = found.columns[:MOST_RANKED]

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Generic, TypeVar, cast
 
-from logitlab.features.effects.drivers import Ranked, Ranking, ranking
+from logitlab.features.effects.drivers import ColumnRanking, RankedColumn, rank_columns
 from logitlab.features.effects.effects_figure import effect_figure, ranking_figure
 from logitlab.features.effects.observed import Bins
 from logitlab.features.effects.partial_dependence import Effect, Errors, column_bins, effect
@@ -47,7 +47,7 @@ NO_DRIVERS = say("No column improves the predictions by more than chance would."
 
 
 @dataclass(frozen=True, kw_only=True)
-class Kind(Generic[Subject]):
+class ModelEffects(Generic[Subject]):
     """What a kind of model brings to the tab."""
 
     model: Callable[[Subject], Model]
@@ -58,18 +58,21 @@ class Kind(Generic[Subject]):
     remedies: Callable[[Subject], Iterable[Control]] = nothing
 
 
-def _ranking(kind: Kind[Subject], study: Subject) -> tuple[Ranking, bool]:
+def _ranking(kind: ModelEffects[Subject], study: Subject) -> tuple[ColumnRanking, bool]:
     """The columns that have a curve; and whether their order waits for a slider's release."""
     settled = cast(Subject, study.before_drag or study)
     if settled.data.feature_names != study.data.feature_names:
         settled = study
     model, ranked_model = kind.model(study), kind.model(settled)
-    found, drawable = ranking(settled.data, ranked_model), column_bins(study.data, model.schema)
+    found, drawable = (
+        rank_columns(settled.data, ranked_model),
+        column_bins(study.data, model.schema),
+    )
     columns = [each for each in found.columns if each.feature in drawable]
     return replace(found, columns=columns), model.key != ranked_model.key
 
 
-def _chosen(study: AnyStudy, ranked: Ranking) -> tuple[Ranked, int | None]:
+def _chosen(study: AnyStudy, ranked: ColumnRanking) -> tuple[RankedColumn, int | None]:
     """The column, by default the first, and the one that splits it."""
     columns = {study.data.features[each.feature].name: each for each in ranked.columns}
     chosen = columns.get(study.settings[S.EFFECT] or "", ranked.columns[0])
@@ -77,7 +80,7 @@ def _chosen(study: AnyStudy, ranked: Ranking) -> tuple[Ranked, int | None]:
     return chosen, None if split is chosen else split.feature
 
 
-def _view(kind: Kind[Subject], study: Subject) -> list[Block]:
+def _view(kind: ModelEffects[Subject], study: Subject) -> list[Block]:
     data, label, names = study.data, study.shown_class, study.data.feature_names
     ranked, is_waiting = _ranking(kind, study)
     if not ranked.columns:
@@ -100,7 +103,7 @@ def _view(kind: Kind[Subject], study: Subject) -> list[Block]:
         HOW, OBSERVED if isinstance(data, Dataset) else UNOBSERVED, kind.band_note(study)
     )
     return [
-        Words(sentences(lead, _doubt(ranked, chosen)), "lead"),
+        Words(sentences(lead, _driver_caveat(ranked, chosen)), "lead"),
         Charts(figures, partial(_pick, names), narrowest=400),
         *(Words(caution, "warning") for caution in kind.cautions(study)),
         Words(say("Click a bar to see that column."), "hint"),
@@ -112,7 +115,7 @@ def _view(kind: Kind[Subject], study: Subject) -> list[Block]:
     ]
 
 
-def _doubt(ranked: Ranking, chosen: Ranked) -> Message:
+def _driver_caveat(ranked: ColumnRanking, chosen: RankedColumn) -> Message:
     if chosen.is_driver or not ranked.is_measured:
         return NOTHING
     if ranked.drivers:
@@ -120,7 +123,7 @@ def _doubt(ranked: Ranking, chosen: Ranked) -> Message:
     return NO_DRIVERS
 
 
-def _how_ranked(data: Observations, ranked: Ranking) -> Iterator[Message]:
+def _how_ranked(data: Observations, ranked: ColumnRanking) -> Iterator[Message]:
     if not (ranked.is_measured and isinstance(data, Dataset)):
         yield say(
             "The bars show how far each column moves the log-odds. With no held-out outcomes to"
@@ -246,13 +249,13 @@ def _observed_rates(
     return [Folded(say("The observed rates"), [table])]
 
 
-def _ranking_table(data: Observations, ranked: Ranking) -> list[Block]:
+def _ranking_table(data: Observations, ranked: ColumnRanking) -> list[Block]:
     names = data.feature_names
     if not (ranked.is_measured and isinstance(data, Dataset)):
         sizes = [[names[each.feature], fixed(each.alone, 2)] for each in ranked.columns]
         return [TextTable([say("Column"), say("Mean change in log-odds")], sizes)]
 
-    def added(column: Ranked) -> Phrase:
+    def added(column: RankedColumn) -> Phrase:
         if column.stands_in_for is not None:
             return say("nearly repeats {column}", column=quoted(names[column.stands_in_for]))
         return say("no more than chance") if column.added is None else percent(column.added)
@@ -263,7 +266,7 @@ def _ranking_table(data: Observations, ranked: Ranking) -> list[Block]:
     return [TextTable(header, lines), Words(sentences(order, how_scored(data)), "small")]
 
 
-def _column_menus(kind: Kind[Subject], study: Subject) -> Iterator[Control]:
+def _column_menus(kind: ModelEffects[Subject], study: Subject) -> Iterator[Control]:
     (ranked, _), names = _ranking(kind, study), study.data.feature_names
     if not ranked.columns:
         return
@@ -276,7 +279,7 @@ def _column_menus(kind: Kind[Subject], study: Subject) -> Iterator[Control]:
     yield from kind.remedies(study)
 
 
-def effects_tab(kind: Kind[Subject]) -> Tab[Subject]:
+def effects_tab(kind: ModelEffects[Subject]) -> Tab[Subject]:
     return Tab(
         label=say("Effects"),
         view=partial(_view, kind),

@@ -175,7 +175,7 @@ def rates_of(data: Dataset, model: Model, feature: int, label: int) -> Rates:
 
     places[np.isin(places, list(filter(is_small, np.unique(places))))] = OTHER
     if bins.names:
-        hidden = _least_telling(groups(None), observed_rate(rows)[0])
+        hidden = _bins_to_hide(groups(None), observed_rate(rows)[0])
         places[np.isin(places, hidden)] = OTHER
     host = None
     # Left out, their outcomes would follow from the totals.
@@ -187,7 +187,7 @@ def rates_of(data: Dataset, model: Model, feature: int, label: int) -> Rates:
     return Rates(bins=bins, groups=found, contrast=_contrast(found))
 
 
-def _least_telling(groups: list[Group], overall: float) -> list[int]:
+def _bins_to_hide(groups: list[Group], overall: float) -> list[int]:
     """The bins that there is no room for: those whose rates differ least clearly from the rest."""
     if len(groups) <= MOST_SHOWN + 1:
         return []

@@ -110,7 +110,7 @@ def effect(
     if split is not None:
         groups = bins_of(cases, model.schema, split, SPLIT_RANGES, MOST_CURVES)
         curves = [curve(np.flatnonzero(groups.of_case == g)) for g in range(len(groups.points))]
-    start, end = _telling_pair(bins, points, overall.p)
+    start, end = _extreme_points(bins, points, overall.p)
     return Effect(
         bins=bins,
         points=points,
@@ -158,7 +158,7 @@ def _band(p: Floats, errors: Floats) -> tuple[Floats, Floats]:
     return expit(logit(p) - reach), expit(logit(p) + reach)
 
 
-def _telling_pair(bins: Bins, points: Floats, p: Floats) -> tuple[int, int]:
+def _extreme_points(bins: Bins, points: Floats, p: Floats) -> tuple[int, int]:
     """The curve's lowest and highest at the bins, where the data is; a number's in order."""
     places = np.arange(len(p)) if bins.is_exact else np.searchsorted(points, bins.points)
     heights = p[places].round(9)

@@ -35,18 +35,18 @@ def largest_first(sizes: Floats) -> list[int]:
 
 
 @dataclass(frozen=True)
-class Leaning:
+class ExtremeLevels:
     """A category's levels with the lowest and the highest mean SHAP value. NaN is a blank."""
 
     lowest: float
     highest: float
 
 
-def leaning(levels: Floats, shap: Floats) -> Leaning | None:
+def extreme_levels(levels: Floats, shap: Floats) -> ExtremeLevels | None:
     """Among levels with 1% of the sample, since a row or two say little of theirs."""
     found, groups, sizes = np.unique(levels, return_inverse=True, return_counts=True)
     common = sizes >= 0.01 * len(levels)
     means = (np.bincount(groups, shap) / sizes)[common]
     if not len(means) or not means.min() < 0 < means.max():
         return None
-    return Leaning(float(found[common][means.argmin()]), float(found[common][means.argmax()]))
+    return ExtremeLevels(float(found[common][means.argmin()]), float(found[common][means.argmax()]))

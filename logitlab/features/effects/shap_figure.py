@@ -7,7 +7,7 @@ import plotly.graph_objects as go
 from scipy.stats import rankdata
 
 from core.arrays import Array, Floats, Ints
-from logitlab.features.effects.shap import Swarm, leaning
+from logitlab.features.effects.shap import Swarm, extreme_levels
 from logitlab.kit.charts.labels import plain
 from logitlab.kit.charts.theme import (
     INK,
@@ -25,7 +25,7 @@ from logitlab.preparing.feature import Feature
 from logitlab.text.message import Phrase, say
 
 # One trace for each, since points that share a colour are redrawn much faster.
-LOOKS = (
+POINT_STYLES = (
     (say("low"), "#2b8cde", "circle"),
     (say("middle"), "#a58bd0", "circle"),
     (say("high"), "#e0336b", "circle"),
@@ -51,7 +51,7 @@ def swarm_figure(
     values, shap = data.values[swarm.rows[drawn]], swarm.values[drawn]
     x = shap[:, features].T.ravel()
     y = np.concatenate([line + _piled(shap[:, j], limits) for line, j in enumerate(features)])
-    kinds = np.concatenate([_kinds(data.features[j], values[:, j]) for j in features])
+    kinds = np.concatenate([_styles_of(data.features[j], values[:, j]) for j in features])
     texts = np.concatenate([_described(data.features[j], values[:, j]) for j in features])
     numbers = np.tile(data.row_numbers[swarm.rows[drawn]], len(features))
     words = say("Row {number}", number="%{customdata}")
@@ -70,7 +70,7 @@ def swarm_figure(
             text=texts[own].tolist(),
             hovertemplate=hover(f"{words}<br>%{{text}}: %{{x}}"),
         )
-        for kind, (name, colour, symbol) in enumerate(LOOKS)
+        for kind, (name, colour, symbol) in enumerate(POINT_STYLES)
         if (own := kinds == kind).any()
     ]
     names = [data.features[j].name for j in features]
@@ -106,7 +106,7 @@ def _piled(x: Floats, limits: tuple[float, float]) -> Floats:
     return np.asarray(layers * (-1) ** place * HALF_HEIGHT / max(layers.max(), 3))
 
 
-def _kinds(feature: Feature, values: Floats) -> Ints:
+def _styles_of(feature: Feature, values: Floats) -> Ints:
     """A number's third, by rank. Ranks are stretched, so that of two values one is high."""
     kinds, present = np.full(len(values), BLANK), ~np.isnan(values)
     if feature.levels:
@@ -131,7 +131,9 @@ def _level_labels(
     lines, left, right = [], [], []
     for line, j in enumerate(features):
         feature = data.features[j]
-        if feature.levels and (ends := leaning(data.values[swarm.rows, j], swarm.values[:, j])):
+        if feature.levels and (
+            ends := extreme_levels(data.values[swarm.rows, j], swarm.values[:, j])
+        ):
             lines.append(line - LABEL_HEIGHT)
             left.append(f"← {plain(feature.describe(ends.lowest), 120)}")
             right.append(f"{plain(feature.describe(ends.highest), 120)} →")

@@ -32,7 +32,7 @@ from logitlab.text.message import Message, Phrase, say
 from logitlab.text.numbers import tallied
 
 UNIT = [-0.02, 1.02]
-MODEL_LOOKS = ((INK, "circle"), (ACCENT, "square"))
+MODEL_STYLES = ((INK, "circle"), (ACCENT, "square"))
 
 
 def confusion_figure(classes: Sequence[Phrase], confusion: Array, title: Message) -> go.Figure:
@@ -73,7 +73,7 @@ def confusion_figure(classes: Sequence[Phrase], confusion: Array, title: Message
 
 
 @dataclass(frozen=True)
-class _Drawn:
+class _StyledCurves:
     curves: Curves
     name: Phrase
     colour: str
@@ -87,7 +87,7 @@ def curve_figures(
     score: Score | None = None,
 ) -> list[go.Figure]:
     """One model's curves in the classes' colours, or two models' in their own."""
-    drawn = list(_looks(models, data))
+    drawn = list(_styled(models, data))
     roc, precision = list(map(_roc, drawn)), list(map(_precision, drawn))
     if score is not None and len(score.confusion) == 2 and score.confusion.sum(axis=1).all():
         false_rate, recall = score.confusion[:, 1] / score.confusion.sum(axis=1)
@@ -114,29 +114,29 @@ def diagonal() -> Trace:
     return line([0, 1], [0, 1], colour=MUTED, dash="dot", width=1, hoverinfo="skip")
 
 
-def _looks(models: Mapping[Message, Sequence[Curves]], data: Dataset) -> Iterator[_Drawn]:
-    for (title, curves), look in zip(models.items(), MODEL_LOOKS, strict=False):
+def _styled(models: Mapping[Message, Sequence[Curves]], data: Dataset) -> Iterator[_StyledCurves]:
+    for (title, curves), look in zip(models.items(), MODEL_STYLES, strict=False):
         for each in curves:
             number = data.class_numbers[each.label]
             if len(models) > 1:
-                yield _Drawn(each, title, *look)
+                yield _StyledCurves(each, title, *look)
             else:
-                yield _Drawn(
+                yield _StyledCurves(
                     each, data.titles[each.label], class_colour(number), class_shape(number)
                 )
 
 
-def _roc(drawn: _Drawn) -> Trace:
+def _roc(drawn: _StyledCurves) -> Trace:
     name = say("{name}, area {area:.3f}", name=drawn.name, area=drawn.curves.auc)
     return line(*xy(drawn.curves.roc), name, drawn.colour)
 
 
-def _precision(drawn: _Drawn) -> Trace:
+def _precision(drawn: _StyledCurves) -> Trace:
     name = say("{name}, average {mean:.3f}", name=drawn.name, mean=drawn.curves.average_precision)
     return line(*xy(drawn.curves.precision_recall), name, drawn.colour)
 
 
-def _calibration(drawn: _Drawn) -> Trace:
+def _calibration(drawn: _StyledCurves) -> Trace:
     look: dict[str, Any] = {"symbol": drawn.symbol, "size": 7, "mode": "lines+markers"}
     found = drawn.curves.calibration
     low, high = np.abs(found.intervals - found.observed)

@@ -27,10 +27,10 @@ from logitlab.features.evaluation.thresholds_view import (
     Models,
     ModelsOf,
     capacity_sentence,
-    plain_finding,
+    gains_headline,
 )
 from logitlab.kit import settings as S
-from logitlab.kit.blocks import THREE_ABREAST, Block, Charts, Folded, Words, first_row_apart
+from logitlab.kit.blocks import THREE_ABREAST, Block, Charts, Folded, Words, split_after_first_row
 from logitlab.kit.controls import Control, usual
 from logitlab.kit.page import Tab
 from logitlab.kit.page_model import PageModel
@@ -102,7 +102,7 @@ def _view(study: Study, models: Models) -> list[Block]:
     blocks.append(Words(sentences(method, balanced, capacity_sentence(study))))
     for fitted in models:
         if len(models) > 1:
-            finding = plain_finding(study, fitted.model) or NOTHING
+            finding = gains_headline(study, fitted.model) or NOTHING
             blocks += [Words(fitted.title, "heading"), Words(finding)]
         blocks += _one_model(study, fitted)
     reading = Folded(say("How to read the curves"), list(map(Words, READING)))
@@ -129,7 +129,7 @@ def _verdict(study: Study, models: Models) -> Message:
         return TOO_FEW
     if len(models) == 1:
         model = models[0].model
-        return sentences(accuracy_sentence(study, model), plain_finding(study, model) or NOTHING)
+        return sentences(accuracy_sentence(study, model), gains_headline(study, model) or NOTHING)
     each = (
         say("{share} for {model}", share=held_out_accuracy(study, fitted.model), model=fitted.title)
         for fitted in models
@@ -153,7 +153,7 @@ def _matrices(study: Study, models: Models) -> list[Charts]:
                 title = say("{chart}, {rows}", chart=fitted.title, rows=PART_ROWS[part])
             confusion = scores(data, fitted.model, study.threshold)[part].confusion
             figures.append(confusion_figure(names, confusion, title))
-    return first_row_apart(figures, narrowest=max(320, 16 * len(data.classes)))
+    return split_after_first_row(figures, narrowest=max(320, 16 * len(data.classes)))
 
 
 def _one_model(study: Study, fitted: PageModel[Any]) -> Iterator[Block]:

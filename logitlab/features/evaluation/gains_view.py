@@ -8,7 +8,11 @@ import numpy as np
 from core.arrays import Floats
 from core.ranking import Ranking
 from logitlab.features.evaluation.scores_view import how_scored
-from logitlab.features.evaluation.thresholds import EVERY_CASE_TAKEN, Chosen, capacity_share
+from logitlab.features.evaluation.thresholds import (
+    EVERY_CASE_TAKEN,
+    ThresholdChoice,
+    capacity_share,
+)
 from logitlab.features.evaluation.thresholds_figure import GainsLine, gains_figures
 from logitlab.features.evaluation.thresholds_view import (
     Models,
@@ -17,15 +21,15 @@ from logitlab.features.evaluation.thresholds_view import (
     capacity_boxes,
     capacity_sentence,
     choice_cautions,
-    choose,
-    finding,
-    finding_at_threshold,
-    heading,
+    choose_threshold,
+    gains_at_threshold,
+    gains_sentence,
     how_chosen,
-    judged,
+    judged_ranking,
     judged_rows,
+    model_heading,
     outcome,
-    rounded,
+    rounded_percent,
     threshold_sentence,
     usual_share,
 )
@@ -64,7 +68,7 @@ def gains_view(study: Study, models: Models) -> list[Block]:
         Words(capacity_sentence(study)),
     ]
     for fitted in models:
-        blocks += [heading(fitted, models), *_one_model(study, fitted, len(models) > 1)]
+        blocks += [model_heading(fitted, models), *_one_model(study, fitted, len(models) > 1)]
     return [*blocks, Words(sentences(*_notes(study, models)), "small")]
 
 
@@ -72,7 +76,7 @@ def _lines(study: Study, models: Models) -> Iterator[GainsLine]:
     own_colour = class_colour(study.data.class_numbers[study.shown_class])
     colours = (INK, ACCENT) if len(models) > 1 else (own_colour,)
     for fitted, colour in zip(models, colours, strict=True):
-        ranked = judged(study, fitted.model)
+        ranked = judged_ranking(study, fitted.model)
         yield GainsLine(
             name=fitted.title if len(models) > 1 else say("model"),
             colour=colour,
@@ -89,36 +93,36 @@ def _verdict(study: Study, lines: list[GainsLine]) -> Message:
     ranked = lines[0].ranked
     share = usual_share(study, ranked)
     if len(lines) == 1 and _leads_with_threshold(study):
-        return finding_at_threshold(study, ranked)
+        return gains_at_threshold(study, ranked)
     if len(lines) == 1:
-        return finding(study, ranked, share)
+        return gains_sentence(study, ranked, share)
     first, second = lines
     return say(
         "Taking the top {share} of {rows} finds {found} of the {outcome} cases by {model}, and"
         " {other_found} by {other}.",
-        share=rounded(share),
+        share=rounded_percent(share),
         rows=judged_rows(study),
         outcome=outcome(study),
-        found=rounded(float(first.ranked.gains(share))),
+        found=rounded_percent(float(first.ranked.gains(share))),
         model=first.name,
-        other_found=rounded(float(second.ranked.gains(share))),
+        other_found=rounded_percent(float(second.ranked.gains(share))),
         other=second.name,
     )
 
 
 def _one_model(study: Study, fitted: PageModel[Any], is_one_of_two: bool) -> Iterator[Block]:
-    ranked = judged(study, fitted.model)
+    ranked = judged_ranking(study, fitted.model)
     if fills_capacity(study):
-        chosen = choose(study, fitted, EVERY_CASE_TAKEN)
-        if isinstance(chosen, Chosen):
-            yield Words(_filling(study, chosen, ranked))
+        chosen = choose_threshold(study, fitted, EVERY_CASE_TAKEN)
+        if isinstance(chosen, ThresholdChoice):
+            yield Words(_capacity_verdict(study, chosen, ranked))
         yield from (Words(each, "warning") for each in choice_cautions(study, chosen))
     if len(study.data.classes) == 2 and (is_one_of_two or fills_capacity(study)):
         yield Words(threshold_sentence(study, ranked, judged_rows(study)))
     yield _table(ranked, top_shares(study, ranked))
 
 
-def _filling(study: Study, chosen: Chosen, ranked: Ranking) -> Message:
+def _capacity_verdict(study: Study, chosen: ThresholdChoice, ranked: Ranking) -> Message:
     best = chosen.best.threshold
     if best is None or not (share := chosen.ranked.share_at(best)):
         return say(
@@ -170,6 +174,6 @@ def _notes(study: Study, models: Models) -> Iterator[Message]:
         outcome=outcome(study),
     )
     if fills_capacity(study):
-        yield how_chosen(study, choose(study, models[0], EVERY_CASE_TAKEN))
+        yield how_chosen(study, choose_threshold(study, models[0], EVERY_CASE_TAKEN))
     else:
         yield how_scored(study.data)

@@ -9,7 +9,7 @@ from logitlab.features.evaluation.thresholds import asks_for_value
 from logitlab.features.evaluation.thresholds_view import (
     Models,
     ModelsOf,
-    judged,
+    judged_ranking,
     judged_rows,
     outcome,
 )
@@ -36,13 +36,13 @@ def _offered(study: Study) -> list[str]:
     return list(EVALUATION.options) if len(study.data.classes) == 2 else ["scores", "gains"]
 
 
-def judged_by(study: Study) -> str:
+def _open_part(study: Study) -> str:
     asked, offered = study.settings[EVALUATION], _offered(study)
     return asked if asked in offered else offered[-1]
 
 
 def judging_controls(study: Study, models_of: ModelsOf) -> Iterator[Control]:
-    shown = judged_by(study)
+    shown = _open_part(study)
     if len(offered := _offered(study)) > 1:
         yield Segments(bind(EVALUATION, shown), offered, EVALUATION.describe)
     yield from threshold(study)
@@ -60,7 +60,7 @@ def judging_view(models_of: ModelsOf, scores: Scores) -> View:
 
 
 def _judged(study: Study, models: Models, scores: Scores) -> list[Block]:
-    shown = judged_by(study)
+    shown = _open_part(study)
     others = OnlyOffline(lambda: gains_and_value(study, models, without=shown))
     if shown == "scores":
         return [*scores(study, models), others]
@@ -99,7 +99,7 @@ def _gains(study: Study, models: Models) -> list[Block]:
 
 
 def _why_no_gains(study: Study, models: Models) -> Message | None:
-    ranked = judged(study, models[0].model)
+    ranked = judged_ranking(study, models[0].model)
     values = {"rows": judged_rows(study), "outcome": outcome(study)}
     if not ranked.positives:
         return say("The {rows} hold no {outcome}, so there are no gains to show.", **values)

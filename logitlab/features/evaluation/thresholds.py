@@ -51,12 +51,12 @@ def values_at(ranked: Ranking, thresholds: Floats | float, settings: Settings) -
 
 
 @dataclass(frozen=True)
-class Chosen:
+class ThresholdChoice:
     ranked: Ranking  # the training rows that chose it, each predicted by a refit without it
     best: Best
 
 
-def chosen_on_folds(study: Study, model: Model, worths: Worths) -> Chosen:
+def chosen_on_folds(study: Study, model: Model, worths: Worths) -> ThresholdChoice:
     data = study.data
     if not data.scoring_folds:
         raise DataError(say("There are too few rows of each class to cross-validate."))
@@ -64,4 +64,4 @@ def chosen_on_folds(study: Study, model: Model, worths: Worths) -> Chosen:
     if not ranked.has_both_classes:
         raise DataError(say("One class has too few rows to hold any out."))
     most = most_taken(study.settings, ranked.cases)
-    return Chosen(ranked, best_threshold(ranked, worths, CANDIDATES, most))
+    return ThresholdChoice(ranked, best_threshold(ranked, worths, CANDIDATES, most))

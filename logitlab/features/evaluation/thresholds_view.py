@@ -11,7 +11,7 @@ from logitlab.features.evaluation.scores import ranked_rows
 from logitlab.features.evaluation.scores_view import how_scored
 from logitlab.features.evaluation.settings import CAPACITY, OUT_OF
 from logitlab.features.evaluation.thresholds import (
-    Chosen,
+    ThresholdChoice,
     capacity_share,
     chosen_on_folds,
     is_over_capacity,
@@ -37,7 +37,9 @@ NO_REFITTING = say(
 )
 
 
-def choose(study: Study, fitted: PageModel[Any], worths: Worths) -> Chosen | Message:
+def choose_threshold(
+    study: Study, fitted: PageModel[Any], worths: Worths
+) -> ThresholdChoice | Message:
     """The best threshold on held-out folds, or a message that says why there is none."""
     if not study.data.is_for_training:
         return NO_REFITTING
@@ -50,11 +52,11 @@ def choose(study: Study, fitted: PageModel[Any], worths: Worths) -> Chosen | Mes
         return sentences(cannot, error.message)
 
 
-def best_of(chosen: Chosen | Message) -> float | None:
-    return chosen.best.threshold if isinstance(chosen, Chosen) else None
+def best_of(chosen: ThresholdChoice | Message) -> float | None:
+    return chosen.best.threshold if isinstance(chosen, ThresholdChoice) else None
 
 
-def heading(fitted: PageModel[Any], models: Models) -> Words:
+def model_heading(fitted: PageModel[Any], models: Models) -> Words:
     return Words(fitted.title if len(models) > 1 else NOTHING, "heading")
 
 
@@ -67,7 +69,7 @@ def best_buttons(study: Study, models_of: ModelsOf, worths: Worths) -> Control:
     def buttons() -> Iterator[Control]:
         models = models_of(study)
         for fitted in models:
-            best, label = best_of(choose(study, fitted, worths)), say("Use the best")
+            best, label = best_of(choose_threshold(study, fitted, worths)), say("Use the best")
             if len(models) > 1:
                 label = say("Use the best for {model}", model=fitted.title)
             yield Button(
@@ -80,12 +82,12 @@ def best_buttons(study: Study, models_of: ModelsOf, worths: Worths) -> Control:
     return Later(S.THRESHOLD, list if not study.data.is_for_training else buttons)
 
 
-def choice_cautions(study: Study, chosen: Chosen | Message) -> Iterator[Message]:
+def choice_cautions(study: Study, chosen: ThresholdChoice | Message) -> Iterator[Message]:
     if isinstance(chosen, Message):
         yield chosen
         return
     if chosen.best.beyond is not None:
-        yield _out_of_reach(study, chosen.best.beyond)
+        yield _beyond_slider(study, chosen.best.beyond)
     rows = study.data.rows_of(study.data.folded_part)
     if (fewest := int(tally(rows.y, rows.counts).min())) < FEW_ROWS:
         yield say_count(
@@ -95,7 +97,7 @@ def choice_cautions(study: Study, chosen: Chosen | Message) -> Iterator[Message]
         )
 
 
-def _out_of_reach(study: Study, better: float) -> Message:
+def _beyond_slider(study: Study, better: float) -> Message:
     if better > S.THRESHOLD.high:
         return say(
             "On held-out folds a threshold above {high:g} does better, but it cannot be set so"
@@ -111,7 +113,7 @@ def _out_of_reach(study: Study, better: float) -> Message:
     return sentences(too_low, say("Balancing the classes raises a rare class's probabilities."))
 
 
-def how_chosen(study: Study, chosen: Chosen | Message) -> Message:
+def how_chosen(study: Study, chosen: ThresholdChoice | Message) -> Message:
     data = study.data
     if isinstance(chosen, Message):
         return how_scored(data)
@@ -125,7 +127,7 @@ def how_chosen(study: Study, chosen: Chosen | Message) -> Message:
     return sentences(how_scored(data), method)
 
 
-def judged(study: Study, model: Model) -> Ranking:
+def judged_ranking(study: Study, model: Model) -> Ranking:
     """The rows to judge by, ranked for the positive class or the one that is shown."""
     return ranked_rows(study.data, model, study.data.held_out, study.shown_class)
 
@@ -138,17 +140,17 @@ def outcome(study: AnyStudy) -> Message:
     return quoted(study.data.titles[study.shown_class])
 
 
-def plain_finding(study: Study, model: Model) -> Message | None:
+def gains_headline(study: Study, model: Model) -> Message | None:
     """For the share that the threshold takes, or the capacity if that is less.
 
     None if the rows to judge by are all of the class, or hold none of it.
     """
-    ranked = judged(study, model)
+    ranked = judged_ranking(study, model)
     if not ranked.has_both_classes:
         return None
     if len(study.data.classes) > 2 or is_over_capacity(ranked, study.threshold, study.settings):
-        return finding(study, ranked, usual_share(study, ranked))
-    return finding_at_threshold(study, ranked)
+        return gains_sentence(study, ranked, usual_share(study, ranked))
+    return gains_at_threshold(study, ranked)
 
 
 def usual_share(study: Study, ranked: Ranking) -> float:
@@ -156,25 +158,25 @@ def usual_share(study: Study, ranked: Ranking) -> float:
     return capacity_share(study.settings) or ranked.prevalence
 
 
-def finding_at_threshold(study: Study, ranked: Ranking) -> Message:
+def gains_at_threshold(study: Study, ranked: Ranking) -> Message:
     share = ranked.share_at(study.threshold)
     if 0 < share < 1:
-        return finding(study, ranked, share)
+        return gains_sentence(study, ranked, share)
     values = {"rows": judged_rows(study), "threshold": study.threshold}
     if share:
         extreme = say("The threshold of {threshold:g} takes all the {rows}.", **values)
     else:
         extreme = say("The threshold of {threshold:g} takes no {rows}.", **values)
-    return sentences(extreme, finding(study, ranked, usual_share(study, ranked)))
+    return sentences(extreme, gains_sentence(study, ranked, usual_share(study, ranked)))
 
 
-def finding(study: Study, ranked: Ranking, share: float) -> Message:
+def gains_sentence(study: Study, ranked: Ranking, share: float) -> Message:
     return say(
         "Taking the {share} of {rows} that the model ranks highest finds {found} of the {outcome}"
         " cases.",
-        share=rounded(share),
+        share=rounded_percent(share),
         rows=judged_rows(study),
-        found=rounded(float(ranked.gains(share))),
+        found=rounded_percent(float(ranked.gains(share))),
         outcome=outcome(study),
     )
 
@@ -192,7 +194,7 @@ def threshold_sentence(study: Study, ranked: Ranking, rows: Message) -> Message:
     )
 
 
-def rounded(share: float) -> str:
+def rounded_percent(share: float) -> str:
     return percent(share, 0 if 0.1 <= share <= 0.99 else 1)
 
 

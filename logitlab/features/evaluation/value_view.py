@@ -13,7 +13,7 @@ from logitlab.features.evaluation.scores_view import rows_heading
 from logitlab.features.evaluation.settings import OUT_OF, WORTHS
 from logitlab.features.evaluation.thresholds import (
     CANDIDATES,
-    Chosen,
+    ThresholdChoice,
     capacity_share,
     is_over_capacity,
     most_taken,
@@ -29,11 +29,11 @@ from logitlab.features.evaluation.thresholds_view import (
     capacity_boxes,
     capacity_sentence,
     choice_cautions,
-    choose,
-    heading,
+    choose_threshold,
     how_chosen,
-    judged,
+    judged_ranking,
     judged_rows,
+    model_heading,
     outcome,
     threshold_sentence,
 )
@@ -52,7 +52,7 @@ from logitlab.text.table import Cell, TextTable
 EXTREMES = {say("Take nobody"): np.inf, say("Take everybody"): 0.0}  # as thresholds
 
 
-def arithmetic(study: Study, ranked: Ranking, rows: Message) -> Iterator[Block]:
+def _arithmetic(study: Study, ranked: Ranking, rows: Message) -> Iterator[Block]:
     settings = study.settings
     (tn, fp), (fn, tp) = ranked.confusion_at(study.threshold).tolist()
     counted = dict(zip(WORTHS, (tp, fp, fn, tn), strict=True))
@@ -112,7 +112,7 @@ class _Valued:
 
     settings: Settings
     fitted: PageModel[Any]
-    chosen: Chosen | Message
+    chosen: ThresholdChoice | Message
     parts: list[_Rows]  # the first ones choose, and the last ones judge
 
     @property
@@ -128,9 +128,9 @@ class _Valued:
 
 
 def _valued(study: Study, fitted: PageModel[Any]) -> _Valued:
-    chosen = choose(study, fitted, worths_of(study.settings))
-    parts = [_Rows(judged_rows(study), judged(study, fitted.model))]
-    if isinstance(chosen, Chosen) and len(study.data.test):
+    chosen = choose_threshold(study, fitted, worths_of(study.settings))
+    parts = [_Rows(judged_rows(study), judged_ranking(study, fitted.model))]
+    if isinstance(chosen, ThresholdChoice) and len(study.data.test):
         parts.insert(0, _Rows(say("held-out folds"), chosen.ranked))
     return _Valued(settings=study.settings, fitted=fitted, chosen=chosen, parts=parts)
 
@@ -159,9 +159,9 @@ def value_view(study: Study, models: Models) -> list[Block]:
     ]
     for each in found:
         verdict = _verdict(study, each) if len(found) > 1 else NOTHING
-        worked = arithmetic(study, each.judge.ranked, each.judge.name)
+        worked = _arithmetic(study, each.judge.ranked, each.judge.name)
         blocks += [
-            heading(each.fitted, models),
+            model_heading(each.fitted, models),
             Words(sentences(verdict, *_consequences(study, each))),
             *(Words(caution, "warning") for caution in choice_cautions(study, each.chosen)),
             _table(study, each),
@@ -237,7 +237,7 @@ def _verdict(study: Study, valued: _Valued) -> Message:
         "rows": valued.judge.name,
     }
     current = say("On the {rows}, the threshold of {threshold:g} is worth {now} {per}.", **values)
-    take = valued.chosen.best.take if isinstance(valued.chosen, Chosen) else None
+    take = valued.chosen.best.take if isinstance(valued.chosen, ThresholdChoice) else None
     if take == "nobody" and capacity_share(study.settings):
         none_fits = say("On held-out folds, no threshold within the capacity beats taking nobody.")
         return sentences(none_fits, current)

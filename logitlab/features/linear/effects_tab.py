@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from logitlab.features.effects.effects_tab import Kind, effects_tab
+from logitlab.features.effects.effects_tab import ModelEffects, effects_tab
 from logitlab.features.linear.coefficients.cautions import collinear
 from logitlab.features.linear.coefficients.cautions_view import without_collinear
 from logitlab.features.linear.marginal_effects import (
@@ -96,7 +96,7 @@ def _cautions(study: Study) -> Iterator[Message]:
 
 
 LINEAR_EFFECTS_TAB = effects_tab(
-    Kind[Study](
+    ModelEffects[Study](
         model=linear_of,
         errors=band_errors,
         band_note=_band_note,

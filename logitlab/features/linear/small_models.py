@@ -8,7 +8,7 @@ from logitlab.features.linear.matrix import LinearOptions
 from logitlab.features.linear.model import LinearModel, linear_model
 from logitlab.features.linear.settings import LEVELS, THETAS
 from logitlab.kit import settings as S
-from logitlab.kit.axes import telling_number
+from logitlab.kit.axes import most_informative_number
 from logitlab.kit.study import Study, on_axes
 from logitlab.preparing.dataset import Dataset
 from logitlab.text.numbers import round_step
@@ -16,7 +16,7 @@ from logitlab.text.numbers import round_step
 
 def lesson_feature(study: Study) -> int:
     names, name = study.data.feature_names, study.settings[S.ALONG]
-    return names.index(name) if name in names else telling_number(study.data)
+    return names.index(name) if name in names else most_informative_number(study.data)
 
 
 def one_term_each(study: Study) -> LinearOptions:

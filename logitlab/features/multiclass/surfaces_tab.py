@@ -40,8 +40,8 @@ from logitlab.features.surface.surface_view import (
     surface_caption,
 )
 from logitlab.kit import settings as S
-from logitlab.kit.blocks import Beside, Block, Charts, Folded, Words, first_row_apart
-from logitlab.kit.charts.theme import LEGEND, MUTED, figure, flowing
+from logitlab.kit.blocks import Beside, Block, Charts, Folded, Words, split_after_first_row
+from logitlab.kit.charts.theme import LEGEND, MUTED, figure, in_legend_groups
 from logitlab.kit.controls import Control
 from logitlab.kit.menus import class_menu, cross_check
 from logitlab.kit.page import Tab
@@ -62,7 +62,7 @@ def claims_figure(plane: Plane, raw_scores: Floats) -> go.Figure:
         region(contested, say("several claim it")),
     ]
     return figure(
-        flowing([*regions, *point_traces(plane)]),
+        in_legend_groups([*regions, *point_traces(plane)]),
         *plane_axes(plane),
         say("Where none or several say “mine”"),
         legend=LEGEND,
@@ -176,7 +176,7 @@ def binary_models(study: Study) -> list[Block]:
             ),
             "lead",
         ),
-        *first_row_apart(panels, NARROWEST_PANEL),
+        *split_after_first_row(panels, NARROWEST_PANEL),
         Words(
             say(
                 "Over this picture the sum runs from {lowest} to {highest}. Where none or several"

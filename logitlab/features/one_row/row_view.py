@@ -13,7 +13,7 @@ from logitlab.features.scoring.new_file import new_table
 from logitlab.kit import settings as S
 from logitlab.kit.blocks import Block, Click, Words
 from logitlab.kit.charts.bars import bar_trace, padded, rows_figure
-from logitlab.kit.charts.theme import ACCENT, MUTED, leanings
+from logitlab.kit.charts.theme import ACCENT, MUTED, direction_colours
 from logitlab.kit.setting_types import Changes
 from logitlab.kit.study import AnyStudy, Study
 from logitlab.preparing.dataset import Dataset, Observations
@@ -187,7 +187,7 @@ def class_waterfall(
 ) -> go.Figure:
     """The waterfall in the classes' colours. `scale` names the axis, if it is not the log-odds."""
     scale = scale or say("Log-odds of {label}", label=data.titles[label])
-    return waterfall_figure(waterfall, *leanings(data, label), scale, title)
+    return waterfall_figure(waterfall, *direction_colours(data, label), scale, title)
 
 
 def waterfall_figure(

@@ -30,7 +30,7 @@ from logitlab.features.surface.surface_view import model_surface, surface_captio
 from logitlab.kit import settings as S
 from logitlab.kit.blocks import Block, Charts, Folded, Words
 from logitlab.kit.charts.bars import MOST_ROWS, bar_figure
-from logitlab.kit.charts.theme import leanings
+from logitlab.kit.charts.theme import direction_colours
 from logitlab.kit.controls import Control, usual
 from logitlab.kit.menus import class_menu, cross_check
 from logitlab.kit.page import LESSONS, Tab, nothing
@@ -130,7 +130,7 @@ def at_marker(study: Study) -> list[Block]:
         : max(3, min(MOST_ROWS, path.count_for_class(marker, label)))
     ]
     values = coefs[marker, leading].tolist()
-    away, towards = leanings(data, label)
+    away, towards = direction_colours(data, label)
     colours = [towards if value > 0 else away for value in values]
     bars = bar_figure(
         [path.schema.terms[j].name for j in leading],

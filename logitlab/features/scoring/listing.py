@@ -24,7 +24,12 @@ from logitlab.preparing.schema import Reading
 from logitlab.reading.column import COUNTER_NAME, ID_NAME, Column, LeftOut
 from logitlab.reading.table import Table
 
-TELLING = (LeftOut.IDENTIFIER_NAME, LeftOut.RUNNING_COUNT, LeftOut.ALL_DIFFERENT, LeftOut.FREE_TEXT)
+IDENTIFYING = (
+    LeftOut.IDENTIFIER_NAME,
+    LeftOut.RUNNING_COUNT,
+    LeftOut.ALL_DIFFERENT,
+    LeftOut.FREE_TEXT,
+)
 
 
 Source = Literal["new", "unlabelled", "used", "test"]
@@ -35,7 +40,7 @@ def identifiers(table: Table, in_use: Collection[str]) -> list[Column]:
     """Those that are named as one come first. In a few rows, only the name can show it."""
     unused = [column for name, column in table.columns.items() if name not in in_use]
     named = [each for each in unused if ID_NAME.search(each.name) or COUNTER_NAME.search(each.name)]
-    return named + [each for each in unused if each.left_out in TELLING and each not in named]
+    return named + [each for each in unused if each.left_out in IDENTIFYING and each not in named]
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -29,7 +29,7 @@ def reading_notes(study: AnyStudy, table: Table) -> Iterator[Message]:
 
 
 def cell_notes(study: AnyStudy, model: Model, rows: NewRows) -> Iterator[Message]:
-    yield from model_notes(model.schema, rows)
+    yield from _model_notes(model.schema, rows)
     for far in far_values(study.data, model, rows):
         yield say_count(
             "{column}: {count:,} value ({farthest}) lies far outside the training range, {low} to"
@@ -49,7 +49,7 @@ def cell_notes(study: AnyStudy, model: Model, rows: NewRows) -> Iterator[Message
         )
 
 
-def model_notes(schema: Schema, rows: NewRows) -> Iterator[Message]:
+def _model_notes(schema: Schema, rows: NewRows) -> Iterator[Message]:
     """Those that need no training rows."""
     reading = rows.reading
     yield from rows.notes
@@ -148,11 +148,11 @@ def evaluation_notes(study: AnyStudy, model: Model, table: Table) -> Iterator[Me
     if outcomes is None:
         return
     if len(outcomes.y):
-        yield verdict(with_new_test_rows(study, scored_by(study, model, table), outcomes), model)
-    yield from outcome_notes(study, outcomes)
+        yield _verdict(with_new_test_rows(study, scored_by(study, model, table), outcomes), model)
+    yield from _outcome_notes(study, outcomes)
 
 
-def verdict(tested: Study, model: Model) -> Message:
+def _verdict(tested: Study, model: Model) -> Message:
     """`tested` has the new rows as its test rows."""
     data, part = tested.data, tested.data.held_out
     score = scores(data, model, tested.threshold)[part]
@@ -180,7 +180,7 @@ def verdict(tested: Study, model: Model) -> Message:
     return found
 
 
-def outcome_notes(study: Study, outcomes: Outcomes) -> Iterator[Message]:
+def _outcome_notes(study: Study, outcomes: Outcomes) -> Iterator[Message]:
     target = quoted(study.whole.target)
     if outcomes.blank:
         yield say(

@@ -26,7 +26,7 @@ from logitlab.features.scoring.scored import NewRows, scored_by
 from logitlab.features.scoring.settings import LISTED, RANKING, SCORER
 from logitlab.kit import settings as S
 from logitlab.kit.blocks import Block, Charts, Click, Folded, Words
-from logitlab.kit.charts.theme import leanings
+from logitlab.kit.charts.theme import direction_colours
 from logitlab.kit.controls import Control, Menu, bind, usual
 from logitlab.kit.menus import class_menu, threshold
 from logitlab.kit.page import PREDICT, Tab
@@ -56,7 +56,7 @@ NO_NEW_FILE = say(
 )
 
 
-def checking_blocks(study: AnyStudy, table: Table, fitted: PageModel[Any]) -> Iterator[Block]:
+def _evaluation_blocks(study: AnyStudy, table: Table, fitted: PageModel[Any]) -> Iterator[Block]:
     yield Words(sentences(*evaluation_notes(study, fitted.model, table)))
     if not isinstance(study, Study):
         return
@@ -135,7 +135,7 @@ def _remarks(study: AnyStudy, listing: Listing, fitted: PageModel[Any]) -> Itera
         yield from _on_cells(study, fitted, unlabelled_of(study).as_new_rows(study.data.features))
     elif listing.source == "new":
         yield from _on_cells(study, fitted, scored_by(study, fitted.model, listing.table).rows)
-        yield from checking_blocks(study, listing.table, fitted)
+        yield from _evaluation_blocks(study, listing.table, fitted)
         yield Words(sentences(*reading_notes(study, listing.table)), "small")
 
 
@@ -191,7 +191,7 @@ def _leading_rows(study: AnyStudy, listing: Listing, first: Ints) -> go.Figure:
     """A counted row is listed for each class and part, and drawn once."""
     _, once = np.unique(listing.row_numbers[first], return_index=True)
     drawn, label = first[np.sort(once)][:MOST_BARS], study.shown_class
-    numbers, colours = listing.row_numbers[drawn].tolist(), leanings(study.data, label)
+    numbers, colours = listing.row_numbers[drawn].tolist(), direction_colours(study.data, label)
     is_predicted = listing.predicted(study.threshold)[drawn] == label
     return leading_rows_figure(
         [_name_of(listing, number) for number in numbers],
@@ -213,7 +213,7 @@ def _spread(study: AnyStudy, listing: Listing) -> go.Figure:
     label, has_threshold = study.shown_class, len(study.data.classes) == 2
     return spread_figure(
         listing.histogram(label, study.threshold),
-        leanings(study.data, label),
+        direction_colours(study.data, label),
         _scale(study),
         study.threshold if has_threshold else None,
     )

@@ -47,7 +47,7 @@ class Scored:
 
 
 @cached
-def new_rows(
+def _new_rows(
     features: tuple[Feature, ...], layout: Layout, table: Table, at_zero: tuple[str, ...]
 ) -> NewRows:
     """Apart from the model, so that a slider reads nothing again."""
@@ -59,9 +59,9 @@ def new_rows(
 
 
 @cached
-def score(model: Model, layout: Layout, table: Table, at_zero: tuple[str, ...] = ()) -> Scored:
+def _scored(model: Model, layout: Layout, table: Table, at_zero: tuple[str, ...] = ()) -> Scored:
     """`at_zero` are features that no file has."""
-    rows = new_rows(model.schema.features, layout, table, at_zero)
+    rows = _new_rows(model.schema.features, layout, table, at_zero)
     values = rows.reading.values
     blocks = row_blocks(table.rows, BLOCK_ROWS)
     with np.errstate(over="ignore", invalid="ignore"):
@@ -83,7 +83,7 @@ def _refuse_overflow(probabilities: Floats) -> None:
 
 def scored_by(study: AnyStudy, model: Model, table: Table) -> Scored:
     """A noise column stands at its mean, 0."""
-    return score(model, layout_of(study), table, tuple(study.noise_features))
+    return _scored(model, layout_of(study), table, tuple(study.noise_features))
 
 
 def new_values(study: AnyStudy) -> Floats | None:
@@ -92,7 +92,7 @@ def new_values(study: AnyStudy) -> Floats | None:
         return None
     features, noise = study.data.features, tuple(study.noise_features)
     try:
-        return new_rows(features, layout_of(study), new_table(study), noise).reading.values
+        return _new_rows(features, layout_of(study), new_table(study), noise).reading.values
     except DataError:
         return None
 

@@ -19,7 +19,7 @@ from logitlab.reading.table import Table
 from logitlab.text.lists import quoted
 from logitlab.text.message import say
 
-NOT_FOR_COUNTS = (S.NOISE_COLUMNS, S.EDITS, S.PEN)
+NOT_FOR_COUNTS = (S.NOISE_COLUMNS, S.EDITS, S.CLICK_CLASS)
 NOT_FOR_TRIALS = (*NOT_FOR_COUNTS, S.CUT, S.TOGETHER)
 
 

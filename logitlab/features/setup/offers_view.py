@@ -21,7 +21,7 @@ from logitlab.text.message import NOTHING, Message, say, sentences
 MOST_PLAUSIBLE_CLASSES = 11  # a scale from 0 to 10
 
 
-def constant_target_offers(table: Table, settings: Settings) -> Iterator[Offer]:
+def _constant_target_offers(table: Table, settings: Settings) -> Iterator[Offer]:
     """Only while the guess stands, and is not as well named itself."""
     target = settings[S.TARGET] or ""
     if target != usual_target(table, settings) or TARGET_NAME.fullmatch(target):
@@ -44,7 +44,7 @@ def constant_target_offers(table: Table, settings: Settings) -> Iterator[Offer]:
         yield Offer(key=f"constant {name}", finding=finding, label=NOTHING, changes={})
 
 
-def cut_offers(table: Table, settings: Settings) -> Iterator[Offer]:
+def _cut_offers(table: Table, settings: Settings) -> Iterator[Offer]:
     """A target that cannot be classes at all is refused, and the refusal offers the cut."""
     column = table.columns[settings[S.TARGET] or ""]
     is_decided = (
@@ -100,11 +100,11 @@ def leak_offers(study: AnyStudy) -> Iterator[Offer]:
 
 
 SOURCES = (
-    constant_target_offers,
+    _constant_target_offers,
     counting_offers,
     weights_offers,
     missing_offers,
-    cut_offers,
+    _cut_offers,
     category_offers,
     group_offers,
     time_offers,

@@ -48,7 +48,7 @@ NO_USE_FOR: dict[str, Sequence[Setting[Any]]] = {
 }
 
 
-def encoding_menu(settings: Settings) -> Menu:
+def _encoding_menu(settings: Settings) -> Menu:
     """The common encodings by their language, then the others. Typing narrows the list."""
     chosen = settings[S.ENCODING]
     names = list(dict.fromkeys([*COMMON, *_codecs(), chosen]))
@@ -153,7 +153,7 @@ def sheet_menu(table: Table | None, refusal: DataError | None) -> Iterator[Contr
 
 def reading_controls(settings: Settings, without: Sequence[Setting[Any]]) -> Iterator[Control]:
     controls: dict[Setting[Any], Control] = {
-        S.ENCODING: encoding_menu(settings),
+        S.ENCODING: _encoding_menu(settings),
         S.SEPARATOR: usual(settings, S.SEPARATOR),
         S.DECIMAL: usual(settings, S.DECIMAL),
         S.HEADER_ROW: replace(number_box(S.HEADER_ROW, settings[S.HEADER_ROW]), if_empty=AUTO),

@@ -38,13 +38,14 @@ def row_editing_fold(study: AnyStudy) -> Iterator[Control]:
 
 def class_to_add(study: AnyStudy) -> str | None:
     """The class that a click on the surface adds, if clicks edit."""
-    label = study.settings[S.PEN]
+    label = study.settings[S.CLICK_CLASS]
     return label if editing.can_edit(study) and label in study.whole.classes else None
 
 
 def _class_to_add_menu(study: AnyStudy) -> Iterator[Control]:
     bound = replace(
-        bind(S.PEN, class_to_add(study) or ""), changes=lambda new: {S.PEN: new or None}
+        bind(S.CLICK_CLASS, class_to_add(study) or ""),
+        changes=lambda new: {S.CLICK_CLASS: new or None},
     )
     yield Menu(bound, ["", *study.whole.classes], lambda label: label or say("nothing"))
     if class_to_add(study):

@@ -25,8 +25,8 @@ from logitlab.kit.charts.theme import (
     dots,
     faded,
     figure,
-    flowing,
     hover,
+    in_legend_groups,
     line,
     named_axis,
     rule,
@@ -87,7 +87,7 @@ def surface_figure(
         shapes = [rule(y=threshold), *(rule(x=x, colour=INK, dash="solid") for x in crossings)]
     legend: dict[str, Any] = {"legend": LEGEND} if key else {"showlegend": False}
     return figure(
-        flowing(traces),
+        in_legend_groups(traces),
         *plane_axes(plane),
         title,
         frames=changing,

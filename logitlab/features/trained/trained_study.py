@@ -18,7 +18,7 @@ from logitlab.features.trained.matched_schema import schema_with
 from logitlab.features.trained.settings import ALL_ROUNDS, MATCHING
 from logitlab.features.trained.trained_trees import TrainedTrees, check_predicting, contents_of
 from logitlab.kit import settings as S
-from logitlab.kit.axes import telling_features
+from logitlab.kit.axes import most_informative_pair
 from logitlab.kit.files import File, shaped
 from logitlab.kit.found_columns import with_found_columns
 from logitlab.kit.setting_types import Setting, Settings
@@ -86,7 +86,7 @@ def trained_study(
 def _axis_features(data: Observations, model: BoostedModel) -> tuple[int, ...]:
     """The features for the axes, best first. Without a target, those that gained most."""
     if isinstance(data, Dataset):
-        return telling_features(data)
+        return most_informative_pair(data)
     return tuple(importance(model, "gain").order)
 
 

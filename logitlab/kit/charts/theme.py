@@ -30,7 +30,7 @@ OPEN = 100  # added to a symbol's number
 FONTS = "Arial, Helvetica, Segoe UI, DejaVu Sans, sans-serif"
 
 
-PART_LOOKS = {
+PART_STYLES = {
     "training": (MUTED, "solid"),
     "validation": (INK, "dot"),
     "test": (ACCENT, "solid"),
@@ -207,7 +207,7 @@ def figure(
     return go.Figure(list(traces), usual | layout, played, _validate=False)
 
 
-def leanings(data: Observations, label: int) -> tuple[str, str]:
+def direction_colours(data: Observations, label: int) -> tuple[str, str]:
     """The colours of "away from this class" and "towards it"."""
     other = class_colour(data.class_numbers[1 - label]) if len(data.classes) == 2 else MUTED
     return other, class_colour(data.class_numbers[label])
@@ -219,15 +219,15 @@ def part_lines(x: Floats, costs: Mapping[Part, Floats]) -> list[Trace]:
             x[: len(cost)],
             cost,
             PART_NAMES[part],
-            PART_LOOKS[part][0],
-            dash=PART_LOOKS[part][1],
+            PART_STYLES[part][0],
+            dash=PART_STYLES[part][1],
             width=2.5,
         )
         for part, cost in costs.items()
     ]
 
 
-def flowing(traces: Sequence[Trace]) -> list[Trace]:
+def in_legend_groups(traces: Sequence[Trace]) -> list[Trace]:
     return [
         trace | {"legendgroup": str(place)} if trace.get("showlegend") else trace
         for place, trace in enumerate(traces)

@@ -12,7 +12,7 @@ from logitlab.export.first_page import first_page
 from logitlab.export.summary import summary_of
 from logitlab.features.boosting.training import trees_of
 from logitlab.features.effects import drivers
-from logitlab.features.effects.drivers import ranking
+from logitlab.features.effects.drivers import rank_columns
 from logitlab.features.trained.page import TRAINED_PAGE
 from logitlab.kit import settings as S
 from logitlab.kit.files import File
@@ -115,7 +115,7 @@ def many_columns(rng):
 
 def ranked(page, columns, **chosen):
     shown = study(page, csv_of(columns), target="y", **chosen)
-    found = ranking(shown.data, models(shown)[0]).drivers
+    found = rank_columns(shown.data, models(shown)[0]).drivers
     return {shown.data.feature_names[each.feature]: each for each in found}
 
 

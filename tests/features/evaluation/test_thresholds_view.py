@@ -11,7 +11,7 @@ from logitlab.errors import DataError
 from logitlab.export.report import report_html
 from logitlab.export.summary import summary_of
 from logitlab.features.evaluation.settings import EVALUATION
-from logitlab.features.evaluation.thresholds_view import plain_finding
+from logitlab.features.evaluation.thresholds_view import gains_headline
 from logitlab.kit import model as held_out
 from logitlab.kit import settings as S
 from logitlab.kit.blocks import for_offline
@@ -70,7 +70,7 @@ def buttons(shown):
 )
 def test_the_plain_finding_by_hand(chosen, before, taken, found):
     shown = study("logistic", GROUPS, **WHOLE, **chosen)
-    sentence = str(plain_finding(shown, *models(shown)))
+    sentence = str(gains_headline(shown, *models(shown)))
     assert sentence == (
         f"{before}Taking the {taken} of held-out rows that the model ranks highest finds {found} of"
         " the “Churn = Yes” cases."
@@ -151,7 +151,7 @@ def test_a_class_of_one_row_gives_reasons_in_place_of_a_choice():
     shown = study("logistic", content, evaluation="value")
     assert "One class has too few rows to hold any out" in said(shown)
     assert buttons(shown)[0].disabled
-    assert plain_finding(shown, *models(shown)) is None
+    assert gains_headline(shown, *models(shown)) is None
     assert "no gains to show" in said(study("logistic", content, evaluation="gains"))
     assert summary_of(shown)["decisions"]["Logistic regression"]["best"] is None
 

@@ -16,7 +16,7 @@ from logitlab.kit import settings as S
 from logitlab.kit.page import models_of
 from logitlab.kit.plane import surface
 from logitlab.kit.setting_types import Settings
-from logitlab.kit.study import additions_of, fitted_to
+from logitlab.kit.study import additions_of, resolve_settings
 from logitlab.preparing.additions import Additions
 from logitlab.sharing.links import DataReference, read_link, write_link
 from logitlab.sharing.privacy import link_settings
@@ -161,7 +161,7 @@ def test_the_script_fits_the_same_terms(tmp_path):
 def test_an_addition_that_does_not_fit_is_set_aside_in_a_link_and_refused_otherwise(change):
     ours = shown()
     settings = Settings({**ours.settings.values, **change})
-    _, misfits = fitted_to(ours.table, settings)
+    _, misfits = resolve_settings(ours.table, settings)
     assert {setting.key: (text,) for setting, text in misfits} == change
     with pytest.raises(DataError, match="is not"):
         LOGISTIC.study("data.csv", ours.table, settings)
@@ -169,7 +169,7 @@ def test_an_addition_that_does_not_fit_is_set_aside_in_a_link_and_refused_otherw
 
 def test_a_link_names_no_addition_of_a_feature_that_was_removed():
     ours = shown()
-    settings, _ = fitted_to(ours.table, ours.settings.changed({S.FEATURES: ("dose", "sex")}))
+    settings, _ = resolve_settings(ours.table, ours.settings.changed({S.FEATURES: ("dose", "sex")}))
     assert additions_of(settings) == Additions(squares=("dose",))
 
 

@@ -5,7 +5,7 @@ from logitlab.kit.samples import sample_csv
 from logitlab.sharing.including import include
 from logitlab.sharing.links import query_of
 from logitlab.visit import uploading
-from logitlab.visit.restoring import memory_of
+from logitlab.visit.restoring import snapshot_of
 from tests.features.scoring.test_engine import COLUMNS, TRAINING, without
 from tests.features.scoring.test_pages import NEW, NEXT
 from tests.helpers import csv_of, passengers, view, words
@@ -88,8 +88,8 @@ def test_nothing_of_the_new_file_is_in_a_link_or_in_the_browsers_memory():
         return tab.choose()
 
     tab, other = shared(NEXT), shared(csv_of(COLUMNS))
-    assert (tab.address, memory_of(tab.visit)) == (other.address, memory_of(other.visit))
-    assert "secret" not in query_of(tab.address) + memory_of(tab.visit)
+    assert (tab.address, snapshot_of(tab.visit)) == (other.address, snapshot_of(other.visit))
+    assert "secret" not in query_of(tab.address) + snapshot_of(tab.visit)
     reader = Tab("boosting", tab.address)
     assert (reader.scene.study.new_file, reader.said) == (None, "")
     assert "new file, which is not here" in words(view(reader.scene.study))

@@ -11,7 +11,7 @@ from logitlab.features.setup.counts_view import counting_controls, counting_offe
 from logitlab.kit import settings as S
 from logitlab.kit.files import File, sample_file, table_of
 from logitlab.kit.samples import SAMPLES
-from logitlab.kit.study import fitted_to
+from logitlab.kit.study import resolve_settings
 from tests.helpers import csv_of, passengers, study
 from tests.preparing.counts.tables import expanded, seeds, survey
 
@@ -20,7 +20,7 @@ def opened(columns=None, **chosen):
     settings = PAGES["logistic"].effective({"data": "file", **chosen})
     file = sample_file(settings) if columns is None else File("data.csv", csv_of(columns))
     table = table_of(file, settings)
-    return table, fitted_to(table, settings)[0]
+    return table, resolve_settings(table, settings)[0]
 
 
 def accepted(columns):

@@ -34,7 +34,7 @@ from logitlab.features.boosting.tree.rules_view import (
 )
 from logitlab.kit import settings as S
 from logitlab.kit.blocks import Block, Charts, Click, Folded, Words
-from logitlab.kit.charts.theme import leanings
+from logitlab.kit.charts.theme import direction_colours
 from logitlab.kit.controls import Button, Control, Menu, Slider, bind
 from logitlab.kit.menus import class_menu
 from logitlab.kit.setting_types import Changes
@@ -220,7 +220,7 @@ def _hidden_nodes(tree: NamedTree, node: int) -> Fact:
 
 
 def _style(data: Observations, label: int, tree: NamedTree) -> DiagramStyle:
-    falling, rising = leanings(data, label)
+    falling, rising = direction_colours(data, label)
     return DiagramStyle(
         classes=class_key(data, label),
         falling=falling,

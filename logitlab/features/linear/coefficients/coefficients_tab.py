@@ -28,7 +28,7 @@ from logitlab.features.linear.model import LinearModel, Method, linear_of
 from logitlab.features.linear.names import parameter_names
 from logitlab.features.linear.settings import PER
 from logitlab.kit import settings as S
-from logitlab.kit.blocks import Block, Folded, Text, Words, first_row_apart
+from logitlab.kit.blocks import Block, Folded, Text, Words, split_after_first_row
 from logitlab.kit.charts.bars import MOST_ROWS
 from logitlab.kit.charts.theme import class_colour
 from logitlab.kit.controls import Bound, Button, Control, Fold, Later, Menu, NumberBox, bind, usual
@@ -143,7 +143,7 @@ def coefficient_blocks(study: Study, model: LinearModel) -> list[Block]:
     ]
     return [
         Words(sentences(_direction(data, found, reference), _pointer(len(warnings))), "lead"),
-        *first_row_apart(forests, narrowest=440),
+        *split_after_first_row(forests, narrowest=440),
         *(Words(warning, "warning") for warning in warnings),
         Words(
             sentences(
