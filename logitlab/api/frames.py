@@ -13,8 +13,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 from pandas.api import types
 
-from logitlab.api.keywords import as_text
-from logitlab.api.options import file_at
+from logitlab.api.options import as_text, file_at
 from logitlab.errors import DataError
 from logitlab.kit import settings as S
 from logitlab.kit.files import File

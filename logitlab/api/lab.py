@@ -16,20 +16,24 @@ from markupsafe import Markup
 
 from logitlab.api import frames
 from logitlab.api.frames import AnyTrained, saved_model
-from logitlab.api.keywords import AS_KEYWORDS, as_text, keyword_texts
 from logitlab.api.options import (
+    AS_KEYWORDS,
     OPTIONS,
     TRAINED,
     Texts,
+    as_text,
     check_among,
+    check_tab,
     checked_study,
+    checked_trained_study,
     file_at,
     in_new_names,
+    keyword_texts,
     only_model,
     settings_of,
+    trained_page,
 )
 from logitlab.api.serving import address_with
-from logitlab.api.trained_options import check_tab, checked_trained_study, trained_page
 from logitlab.catalog import MODEL_PAGES
 from logitlab.errors import DataError
 from logitlab.export.predictions import scored_frame
@@ -43,8 +47,7 @@ from logitlab.kit import settings as S
 from logitlab.kit.blocks import Block, OnlyOffline, Words, charts_in, for_offline
 from logitlab.kit.controls import shown_values
 from logitlab.kit.files import File, shaped, table_of
-from logitlab.kit.html.document import document
-from logitlab.kit.html.markup import html_of
+from logitlab.kit.html.markup import document, html_of
 from logitlab.kit.page import Tab, warnings_of
 from logitlab.kit.setting_types import Refers, Settings
 from logitlab.kit.study import AnyStudy
@@ -55,7 +58,7 @@ from logitlab.text import languages
 from logitlab.text.languages import translations
 from logitlab.text.lists import quoted
 from logitlab.text.message import SOURCE_LANGUAGE, Message, say, speaking, spoken
-from logitlab.visit.misfits import unused_values
+from logitlab.visit.address import unused_values
 from logitlab.visit.own_files import fingerprint_of
 
 Data = pd.DataFrame | str | os.PathLike[str]

@@ -1,11 +1,12 @@
 """A table and the settings that a program gave → a Study. What a link forgives is refused here."""
 
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
 
+from logitlab import catalog
 from logitlab.catalog import MODEL_PAGES, SETTINGS, usual_page
 from logitlab.errors import DataError
 from logitlab.features.boosting.page import BOOSTING
@@ -18,16 +19,18 @@ from logitlab.kit.controls import Offer
 from logitlab.kit.files import File, accepted, shaped
 from logitlab.kit.model import Model
 from logitlab.kit.page import Page, models_of
-from logitlab.kit.setting_types import Setting, Settings, UnreadableError
+from logitlab.kit.setting_types import Changes, Setting, Settings, UnreadableError
 from logitlab.kit.study import AnyStudy, Study, resolve_settings
+from logitlab.kit.trained_page import TrainedPage
 from logitlab.limits.sizes import check_file_size
 from logitlab.preparing.additions import splits_of
+from logitlab.preparing.dataset import Dataset
 from logitlab.preparing.shaping import checked_names
 from logitlab.preparing.target import ContinuousTargetError
 from logitlab.reading.table import Table
 from logitlab.text.lists import listed, quoted
-from logitlab.text.message import NOTHING, Message, say, sentences
-from logitlab.visit.relations import renamed
+from logitlab.text.message import NOTHING, Message, Phrase, say, sentences
+from logitlab.visit.choices import renamed
 
 NO_OPTIONS = (S.DATA, S.SIZE, S.NOISE, S.CLICK_CLASS, S.GIVEN)
 OPTIONS = {key: each for key, each in SETTINGS.items() if each not in NO_OPTIONS}
@@ -184,3 +187,116 @@ def only_model(study: AnyStudy, spelling: Spelling) -> Model:
         )
     model: Model = models_of(study)[0].model
     return model
+
+
+def trained_page() -> TrainedPage:
+    assert catalog.TRAINED, "no feature opens trained models"
+    return catalog.TRAINED
+
+
+def checked_trained_study(
+    file: File,
+    name: str,
+    table: Table | None,
+    given: Settings,
+    *,
+    model: str | None,
+    spelling: Spelling,
+) -> AnyStudy:
+    """A setting that the model would ignore is refused by name."""
+    keys = [key for key in given.values if key in OPTIONS and given[OPTIONS[key]] is not None]
+    for refusal in _about_training(keys, model, spelling):
+        raise DataError(refusal)
+    settings = in_new_names(table, given) if table else given
+    study = trained_page().open(file, name, table, settings)
+    for refusal in _inapplicable(study, keys, spelling):
+        raise DataError(refusal)
+    _check_names(study, settings, spelling)
+    return study
+
+
+def check_tab(study: AnyStudy, tab: str, spelling: Spelling) -> None:
+    """Says what is lacking, if the model has this tab only when it is given more."""
+    if study.trained and tab in trained_page().tabs and tab not in study.page.tabs:
+        raise DataError(_lacking(quoted(tab), study, spelling))
+
+
+def _lacking(name: Phrase, study: AnyStudy, spelling: Spelling) -> Message:
+    if study.data.has_rows:
+        target = spelling.name(S.TARGET.key)
+        return say("{name} needs a target; name one with {target}.", name=name, target=target)
+    return say("{name} needs data, and the model was given none.", name=name)
+
+
+def _about_training(keys: list[str], model: str | None, spelling: Spelling) -> Iterator[Message]:
+    flags = [
+        spelling.name(key)
+        for key in keys
+        if OPTIONS[key] not in (*trained_page().settings, S.POSITIVE)
+    ]
+    if model not in (None, trained_page().name):
+        flags.append(spelling.model(model or ""))
+    for flag in flags:
+        yield say(
+            "{flag} does not go with {trained}, whose model is already trained; leave it out.",
+            flag=flag,
+            trained=spelling.name(TRAINED),
+        )
+
+
+def _inapplicable(study: AnyStudy, keys: list[str], spelling: Spelling) -> Iterator[Message]:
+    assert study.trained
+    data, settings = study.data, study.page.settings
+    for key in keys:
+        setting, flag = OPTIONS[key], spelling.name(key)
+        of_target = setting in (*S.NEEDING_A_TARGET, S.POSITIVE) or setting not in settings
+        of_rows = setting in (*study.page.preparing, *S.READING, S.ROW)
+        if (of_target and not isinstance(data, Dataset)) or (of_rows and not data.has_rows):
+            yield _lacking(flag, study, spelling)
+        elif setting is S.FEATURES and not study.trained.by_position:
+            yield say("{flag} is not needed, because this model names its columns.", flag=flag)
+
+
+def keyword_texts(
+    keywords: Mapping[str, object], others: Iterable[str] = (), among: Collection[str] = OPTIONS
+) -> Texts:
+    """`others` are the function's own parameters, which a misspelt keyword may have meant."""
+    for key in keywords:
+        if key not in among:
+            fault = say("There is no setting {name}.", name=quoted(key))
+            raise TypeError(str(sentences(fault, _suggestion(key, [*others, *among]))))
+    return {key: list(_texts(value)) or [""] for key, value in keywords.items()}
+
+
+def _texts(value: object) -> Iterator[str]:
+    """A dictionary gives COLUMN=VALUE, and a pair in a list gives A*B."""
+    if isinstance(value, Mapping):
+        for column, each in value.items():
+            yield from (f"{column}={text}" for text in _texts(each))
+    elif isinstance(value, Iterable) and not isinstance(value, str):
+        yield from ("*".join(_texts(each)) for each in value)
+    elif value is not None:
+        yield as_text(value)
+
+
+def as_text(value: object) -> str:
+    """As a table has it, where 1.0 is written 1."""
+    return str(value).removesuffix(".0") if isinstance(value, float) else str(value)
+
+
+def _with_keywords(offer: Offer) -> Message:
+    if not offer.changes:
+        return offer.finding
+    advice = say("{action}: pass {keywords}.", action=offer.label, keywords=_call(offer.changes))
+    return sentences(offer.finding, advice)
+
+
+def _call(changes: Changes) -> str:
+    return ", ".join(
+        f"{setting.key}={list(value) if isinstance(value, tuple) else value!r}"
+        for setting, value in changes.items()
+        if value not in (None, ())
+    )
+
+
+AS_KEYWORDS = Spelling(name=str, model="model={!r}".format, offer=_with_keywords)

@@ -6,8 +6,15 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from logitlab.api.options import OPTIONS, file_at, only_model, parsed, settings_of
-from logitlab.api.trained_options import check_tab, trained_page
+from logitlab.api.options import (
+    OPTIONS,
+    check_tab,
+    file_at,
+    only_model,
+    parsed,
+    settings_of,
+    trained_page,
+)
 from logitlab.cli.flags import (
     AS_FLAGS,
     TABLE_HELP,

@@ -6,8 +6,15 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any, NoReturn
 
-from logitlab.api.options import OPTIONS, Spelling, Texts, checked_study, file_at, settings_of
-from logitlab.api.trained_options import checked_trained_study
+from logitlab.api.options import (
+    OPTIONS,
+    Spelling,
+    Texts,
+    checked_study,
+    checked_trained_study,
+    file_at,
+    settings_of,
+)
 from logitlab.catalog import MODEL_PAGES
 from logitlab.errors import DataError
 from logitlab.features.setup.offers_view import with_flags

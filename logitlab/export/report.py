@@ -15,8 +15,7 @@ from logitlab.features.setup.offers_view import offers_of, with_flags
 from logitlab.features.setup.reading_tab import reading_summary
 from logitlab.kit.blocks import Block, Words, for_offline
 from logitlab.kit.controls import Offer
-from logitlab.kit.html.document import document
-from logitlab.kit.html.markup import html_of
+from logitlab.kit.html.markup import document, html_of
 from logitlab.kit.page import Page, Tab, models_of, warnings_of
 from logitlab.kit.setting_types import Settings
 from logitlab.kit.study import AnyStudy, Study

@@ -7,8 +7,8 @@ from core import metrics
 from core.ranking import Ranking
 from logitlab.errors import DataError
 from logitlab.features.effects.drivers import rank_columns
+from logitlab.features.evaluation.evaluation_tab import NEEDS_TWO_CLASSES
 from logitlab.features.evaluation.gains_view import fills_capacity, top_shares
-from logitlab.features.evaluation.judging_view import NEEDS_TWO_CLASSES
 from logitlab.features.evaluation.scores import curves, scores
 from logitlab.features.evaluation.scores_view import how_scored
 from logitlab.features.evaluation.thresholds import (

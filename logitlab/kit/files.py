@@ -104,3 +104,7 @@ def accepted(check: Callable[..., object], *arguments: object) -> bool:
         return bool(check(*arguments))
     except DataError:
         return False
+
+
+def dialect_of(settings: Settings) -> Dialect:
+    return Dialect(**{each.key: settings[each] for each in settings.overridden(S.READING)})

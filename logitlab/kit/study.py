@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING, Any
 from logitlab.kit import settings as S
 from logitlab.kit.axes import most_informative_pair
 from logitlab.kit.files import Misfit, NewFile, accepted, resolve_shaping, shaped
-from logitlab.kit.found_columns import with_found_columns
 from logitlab.kit.model import TrainedModel
 from logitlab.kit.plane import Plane, plane_of
 from logitlab.kit.samples import SAMPLES
@@ -17,11 +16,37 @@ from logitlab.preparing.additions import Additions, check_additions, pair_in
 from logitlab.preparing.choices import NONE, Choices, kinds, split_reference
 from logitlab.preparing.dataset import Dataset, Observations
 from logitlab.preparing.edits import Edit, edited, without_rows
+from logitlab.preparing.groups import FoundGroups, find_groups
 from logitlab.preparing.prepare import class_names, guess_target_without, prepare
 from logitlab.preparing.roles import default_features
 from logitlab.preparing.shaping import names_in, source_of
+from logitlab.preparing.times import date_columns
 from logitlab.reading.labels import label_key, place_of_label
 from logitlab.reading.table import Table
+
+found_dates = cached(date_columns)
+_found_groups = cached(find_groups)
+
+
+def found_groups(table: Table, settings: Settings) -> FoundGroups | None:
+    """`settings` name the target. The rows of a table of counts are cells, not people."""
+    if settings[S.COUNT] or settings[S.TRIALS]:
+        return None
+    target = table.column(settings[S.TARGET] or "").name
+    return _found_groups(table, target, settings[S.WEIGHTS])
+
+
+def with_found_columns(table: Table, settings: Settings) -> Settings:
+    """With the group and the time that were left to the file. `settings` name the target."""
+    found = found_groups(table, settings) if settings[S.GROUP] is None else None
+    if found and found.is_settled:
+        settings = settings.changed({S.GROUP: found.column})
+    if settings[S.TIME] is None:
+        target = table.column(settings[S.TARGET] or "").name
+        ordered = (name for name, is_sorted in found_dates(table).items() if is_sorted)
+        settings = settings.changed({S.TIME: next((n for n in ordered if n != target), None)})
+    return settings
+
 
 if TYPE_CHECKING:
     from logitlab.kit.page import Page

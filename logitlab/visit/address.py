@@ -1,13 +1,18 @@
 """A visit and its address: following a link, and writing one."""
 
+import math
+from collections import defaultdict
+from collections.abc import Mapping
 from typing import Any
 
 from logitlab.catalog import trained_form_of
+from logitlab.features.regularization.settings import MARKER
 from logitlab.features.setup.page import DATASET
 from logitlab.kit import settings as S
+from logitlab.kit.files import Misfit
 from logitlab.kit.page import Page
 from logitlab.kit.samples import SAMPLES
-from logitlab.kit.setting_types import Changes, Settings
+from logitlab.kit.setting_types import Changes, Setting, Settings
 from logitlab.kit.study import named_columns
 from logitlab.sharing.links import (
     DataReference,
@@ -17,12 +22,43 @@ from logitlab.sharing.links import (
     read_link,
     write_link,
 )
-from logitlab.text.lists import quoted
-from logitlab.text.message import say
-from logitlab.visit.misfits import _misfit_sentence, unused_values
+from logitlab.text.lists import listed, quoted
+from logitlab.text.message import Message, say, strung, verbatim
 from logitlab.visit.own_files import OwnData, id_of
 from logitlab.visit.scene import Scene, needed_columns
 from logitlab.visit.visit import Visit
+
+
+def unused_values(asked: Mapping[str, Any], misfits: list[Misfit], drawn: Changes) -> list[Misfit]:
+    """Those that the data lacks, and those that a control had to replace."""
+    found = [
+        (setting, text)
+        for setting, text in misfits
+        if setting.key in asked and text in setting.format(asked[setting.key])
+    ]
+    for setting, shown in drawn.items():
+        value = asked.get(setting.key)
+        # A row that gives way to another says so itself.
+        is_row = setting in (S.ROW, S.NEW_ROW)
+        if value is None or value == shown or isinstance(value, tuple) or is_row:
+            continue
+        if not (setting is MARKER and math.isclose(value, shown, rel_tol=0.1)):
+            found.append((setting, setting.format(value)[0]))
+    return found
+
+
+def _misfit_sentence(misfits: list[Misfit]) -> Message:
+    by_setting: dict[Setting[Any], list[str]] = defaultdict(list)
+    for setting, text in dict.fromkeys(misfits):
+        by_setting[setting].append(text)
+    named = (
+        verbatim("{setting} {values}", setting=each.label, values=listed(texts, 12))
+        for each, texts in by_setting.items()
+    )
+    return say(
+        "Part of the link does not fit this data or model, and was not used: {values}.",
+        values=strung("; ", named),
+    )
 
 
 def arrive(

@@ -1,17 +1,17 @@
 """The visitor's own data: an upload, a table that came with a link, or a file that is not here."""
 
 from collections.abc import Collection
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 
 from logitlab.errors import DataError
-from logitlab.kit.files import File, table_of
+from logitlab.kit.files import File, NewFile, table_of
 from logitlab.kit.setting_types import Settings
+from logitlab.kit.study import Study
 from logitlab.kit.trained_page import TrainedPage
 from logitlab.reading.table import Table
-from logitlab.sharing.including import Included, receive
+from logitlab.sharing.including import Included, receive, receive_model
 from logitlab.sharing.links import DataReference
-from logitlab.sharing.shared_model import receive_model
 from logitlab.text.lists import quoted
 from logitlab.text.message import NOTHING, Message, say, sentences
 
@@ -253,3 +253,48 @@ class OwnModels:
 
     def show_held(self) -> None:
         self.shown = self.held
+
+
+@dataclass(frozen=True, kw_only=True)
+class ScoringOffer:
+    """An upload that waits to be scored, or to become the data."""
+
+    data: str
+    file: File
+    question: Message
+
+    @classmethod
+    def of(cls, data: str, study: Study, file: File) -> "ScoringOffer":
+        question = say(
+            "{file} has the columns that the model of {data} uses, but no values of {target}.",
+            file=quoted(file.name),
+            data=quoted(study.name),
+            target=quoted(study.target),
+        )
+        return cls(data=data, file=file, question=question)
+
+
+@dataclass
+class Scoring:
+    data: str = ""  # whose models score the new file
+    new: NewFile | None = None
+    offer: ScoringOffer | None = None
+
+    def new_file_for(self, data: str) -> NewFile | None:
+        return self.new if data == self.data else None
+
+    def offer_for(self, data: str) -> ScoringOffer | None:
+        return self.offer if self.offer and self.offer.data == data else None
+
+    def decline(self) -> None:
+        self.offer = None
+
+    def choose_sheet(self, sheet: str) -> None:
+        self.new = self.new and replace(self.new, sheet=sheet)
+
+    def let_go(self, gone: list[str]) -> None:
+        """Of all that belongs to data which is no longer here."""
+        if self.data in gone:
+            self.data, self.new = "", None
+        if self.offer and self.offer.data in gone:
+            self.offer = None

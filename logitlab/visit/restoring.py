@@ -8,9 +8,8 @@ from typing import Any
 from logitlab.catalog import PAGES, TRAINED, trained_form_of
 from logitlab.kit.samples import SAMPLES
 from logitlab.sharing.links import DataReference
-from logitlab.visit.choices import ChosenSettings
+from logitlab.visit.choices import ALL, ChosenSettings
 from logitlab.visit.own_files import Absence, OwnData, OwnModel, id_of
-from logitlab.visit.relations import ALL
 from logitlab.visit.visit import Visit
 
 MOST_DATA_SETS, MOST_ADDRESSES = 20, 200

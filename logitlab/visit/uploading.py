@@ -1,6 +1,6 @@
 """How a visit changes when a file of data, or a model, is uploaded or removed."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Any
 
@@ -14,19 +14,48 @@ from logitlab.kit import settings as S
 from logitlab.kit.files import File, NewFile, table_of
 from logitlab.kit.page import Page
 from logitlab.kit.setting_types import Settings
-from logitlab.kit.study import AnyStudy, Study
+from logitlab.kit.study import AnyStudy, Study, named_columns, usual_features
+from logitlab.preparing.shaping import source_of
 from logitlab.reading.table import Table
-from logitlab.text.lists import quoted
-from logitlab.text.message import say
-from logitlab.visit.misfits import _lacking_columns, _other_file_sentence, _wrong_file_sentence
-from logitlab.visit.own_files import OwnData, id_of
-from logitlab.visit.scoring import Scoring, ScoringOffer
+from logitlab.text.lists import listed, quoted
+from logitlab.text.message import Message, say, sentences
+from logitlab.visit.own_files import OwnData, Scoring, ScoringOffer, id_of
+from logitlab.visit.scene import Scene, in_file, needed_columns, scene_of
 from logitlab.visit.visit import Visit
 
 ANOTHER_MODEL = say("This is not the model that the view was made from, so it opens afresh.")
 HOW_TO_INSIST = say(
     "To say how it is written, forget the earlier file under “Data”, and upload this one again."
 )
+
+
+def _lacking_columns(own: OwnData, values: Mapping[str, Any]) -> list[str]:
+    """None, if the file has the target and most of the columns that these choices name."""
+    settings = Settings({**values, S.DATA.key: S.FILE})
+    needed, table = needed_columns(settings), scene_of(DATASET, settings, own).table
+    lacking = needed - source_of(table).columns.keys() if table else needed
+    too_few = in_file(settings, settings[S.TARGET] or "") in lacking or 2 * len(lacking) >= len(
+        needed
+    )
+    return sorted(lacking) if too_few else []
+
+
+def _wrong_file_sentence(lacking: list[str]) -> Message:
+    return say(
+        "This file has no {columns}, so it opens with settings of its own. The earlier ones wait"
+        " for a file that has those columns.",
+        columns=listed(lacking),
+    )
+
+
+def _other_file_sentence(scene: Scene) -> Message:
+    caution = say(
+        "The settings were made for another file, so with this one the numbers may differ."
+    )
+    usual = usual_features(scene.table, scene.settings) if scene.table else ()
+    if unused := [name for name in usual if name not in named_columns(scene.settings)]:
+        return sentences(caution, say("They do not use {columns}.", columns=listed(unused)))
+    return caution
 
 
 def upload(visit: Visit, file: File) -> bool:

@@ -14,11 +14,9 @@ from logitlab.kit.page import Page
 from logitlab.kit.setting_types import Changes
 from logitlab.kit.study import AnyStudy
 from logitlab.text.message import Message, say
-from logitlab.visit.choices import ChosenSettings
-from logitlab.visit.own_files import OwnDataSets, OwnModels
-from logitlab.visit.relations import DESCRIBING_DATA
+from logitlab.visit.choices import DESCRIBING_DATA, ChosenSettings
+from logitlab.visit.own_files import OwnDataSets, OwnModels, Scoring
 from logitlab.visit.scene import Scene, scene_of
-from logitlab.visit.scoring import Scoring
 from logitlab.visit.trained_scene import trained_scene
 
 MANY_FEATURES = 6  # from here on, a slice through two of them says little

@@ -11,7 +11,7 @@ from logitlab.app.session import session
 from logitlab.app.text import caption, literal, warn
 from logitlab.app.widgets.controls import folded
 from logitlab.kit.study import AnyStudy
-from logitlab.sharing.including import Included, disguised_column, include
+from logitlab.sharing.including import Included, disguised_column, include, include_model
 from logitlab.sharing.links import (
     DATA_PARAMETERS,
     LONGEST_LINK,
@@ -22,7 +22,6 @@ from logitlab.sharing.links import (
     short_link,
 )
 from logitlab.sharing.qr import qr_code_of
-from logitlab.sharing.shared_model import include_model
 from logitlab.sharing.store import Store, date_of, host_store
 from logitlab.text import counts
 from logitlab.text.lists import listed, quoted

@@ -16,12 +16,14 @@ from logitlab.features.compare.comparison import (
 )
 from logitlab.features.compare.rows_tab import MODEL_TITLES, explain_dispute
 from logitlab.features.evaluation.evaluation_figure import MODEL_STYLES, curve_figures
-from logitlab.features.evaluation.evaluation_tab import CURVE_FIGURES, curve_cells, with_interval
-from logitlab.features.evaluation.judging_view import (
+from logitlab.features.evaluation.evaluation_tab import (
+    CURVE_FIGURES,
     JUDGING,
+    curve_cells,
     gains_and_value,
     judging_controls,
     judging_view,
+    with_interval,
 )
 from logitlab.features.evaluation.scores import MOST_CURVES, curves
 from logitlab.features.evaluation.scores_view import (

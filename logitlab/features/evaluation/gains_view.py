@@ -7,13 +7,13 @@ import numpy as np
 
 from core.arrays import Floats
 from core.ranking import Ranking
+from logitlab.features.evaluation.evaluation_figure import GainsLine, gains_figures
 from logitlab.features.evaluation.scores_view import how_scored
 from logitlab.features.evaluation.thresholds import (
     EVERY_CASE_TAKEN,
     ThresholdChoice,
     capacity_share,
 )
-from logitlab.features.evaluation.thresholds_figure import GainsLine, gains_figures
 from logitlab.features.evaluation.thresholds_view import (
     Models,
     ModelsOf,

@@ -9,6 +9,7 @@ import numpy as np
 
 from core import metrics
 from core.ranking import Ranking, Worths
+from logitlab.features.evaluation.evaluation_figure import ValueLines, value_figures
 from logitlab.features.evaluation.scores_view import rows_heading
 from logitlab.features.evaluation.settings import OUT_OF, WORTHS
 from logitlab.features.evaluation.thresholds import (
@@ -20,7 +21,6 @@ from logitlab.features.evaluation.thresholds import (
     values_at,
     worths_of,
 )
-from logitlab.features.evaluation.thresholds_figure import ValueLines, value_figures
 from logitlab.features.evaluation.thresholds_view import (
     Models,
     ModelsOf,

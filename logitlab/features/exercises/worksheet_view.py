@@ -9,8 +9,7 @@ from logitlab.errors import DataError
 from logitlab.features.exercises.exercise_view import Exercise
 from logitlab.features.exercises.page import EXERCISES, PRECISION, TITLE
 from logitlab.features.exercises.problems import LONGEST_SEED, tidy_seed
-from logitlab.kit.html.document import document
-from logitlab.kit.html.markup import html_of
+from logitlab.kit.html.markup import document, html_of
 from logitlab.text.message import say
 
 MOST_SEEDS = 200

@@ -6,7 +6,7 @@ from dataclasses import replace
 from logitlab.errors import DataError
 from logitlab.features.scoring.matching import Known, Layout, find_columns, holds_marks
 from logitlab.kit import settings as S
-from logitlab.kit.files import File
+from logitlab.kit.files import File, dialect_of
 from logitlab.kit.setting_types import Settings
 from logitlab.kit.study import AnyStudy
 from logitlab.limits.cache import cached
@@ -66,10 +66,6 @@ def new_table(study: AnyStudy) -> Table:
     assert study.new_file
     sheet = Settings({S.SHEET.key: study.new_file.sheet})
     return table_to_score(study, study.new_file.file, sheet)
-
-
-def dialect_of(settings: Settings) -> Dialect:
-    return Dialect(**{each.key: settings[each] for each in settings.overridden(S.READING)})
 
 
 @cached

@@ -9,9 +9,8 @@ from logitlab.features.setup.sampling_view import group_offers, time_offers, wei
 from logitlab.features.setup.suspicions import constant_targets, cut_for, telltale_features
 from logitlab.kit import settings as S
 from logitlab.kit.controls import Offer
-from logitlab.kit.found_columns import with_found_columns
 from logitlab.kit.setting_types import Changes, Flag, Names, Settings
-from logitlab.kit.study import AnyStudy, Study, usual_features, usual_target
+from logitlab.kit.study import AnyStudy, Study, usual_features, usual_target, with_found_columns
 from logitlab.kit.trained_page import TrainedPage
 from logitlab.preparing.target import TARGET_NAME, is_continuous
 from logitlab.reading.table import Table

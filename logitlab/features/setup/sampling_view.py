@@ -7,8 +7,8 @@ from typing import Any
 
 from logitlab.kit import settings as S
 from logitlab.kit.controls import Control, Menu, Offer, bind
-from logitlab.kit.found_columns import found_dates, found_groups
 from logitlab.kit.setting_types import Changes, Setting, Settings
+from logitlab.kit.study import found_dates, found_groups
 from logitlab.preparing.choices import NONE
 from logitlab.reading.column import LeftOut
 from logitlab.reading.table import Table

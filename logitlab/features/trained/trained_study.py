@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from logitlab.errors import DataError
 from logitlab.features.boosting.model import BoostedModel, importance
-from logitlab.features.scoring.new_file import LIKELY_ENCODINGS, SMALL_BYTES, dialect_of
+from logitlab.features.scoring.new_file import LIKELY_ENCODINGS, SMALL_BYTES
 from logitlab.features.trained.column_matching import goes_by_position
 from logitlab.features.trained.file.read import TrainedFile
 from logitlab.features.trained.matched_data import (
@@ -19,10 +19,9 @@ from logitlab.features.trained.settings import ALL_ROUNDS, MATCHING
 from logitlab.features.trained.trained_trees import TrainedTrees, check_predicting, contents_of
 from logitlab.kit import settings as S
 from logitlab.kit.axes import most_informative_pair
-from logitlab.kit.files import File, shaped
-from logitlab.kit.found_columns import with_found_columns
+from logitlab.kit.files import File, dialect_of, shaped
 from logitlab.kit.setting_types import Setting, Settings
-from logitlab.kit.study import AnyStudy, Study, axes_for, choices_of
+from logitlab.kit.study import AnyStudy, Study, axes_for, choices_of, with_found_columns
 from logitlab.limits.cache import cached
 from logitlab.preparing.dataset import Dataset, Observations
 from logitlab.preparing.schema import Schema

@@ -10,7 +10,10 @@ from typing import Any
 
 import numpy as np
 import plotly.graph_objects as go
+from jinja2 import Environment, PackageLoader
+from markupsafe import Markup
 from plotly.io.json import to_json_plotly
+from plotly.offline import get_plotlyjs
 
 from logitlab.kit.blocks import Beside, Block, Charts, Folded, OnlyOffline, PickTable, Words
 from logitlab.kit.charts.theme import INK, PAPER
@@ -18,7 +21,7 @@ from logitlab.kit.html.mathml import mathml
 from logitlab.kit.html.tables import pasteable_html, phone_form, tab_separated
 from logitlab.text.escaping import END_OF_ISOLATE, ISOLATE, isolated
 from logitlab.text.formula import Formula
-from logitlab.text.message import Message, Phrase, say
+from logitlab.text.message import Message, Phrase, say, spoken
 from logitlab.text.numbers import UNDEFINED, number
 from logitlab.text.table import Cell, PaperTable, TextTable
 
@@ -34,6 +37,9 @@ WORDS = {
     "reset": say("Reset views"),
     "axes": say("{up} against {across}", up="{up}", across="{across}"),
 }
+
+
+_templates = Environment(loader=PackageLoader("logitlab", ""), autoescape=True)
 
 
 @cache
@@ -197,3 +203,13 @@ def _packed(item: Any) -> Any:
     if isinstance(item, dict):
         return {key: _packed(value) for key, value in item.items()}
     return list(map(_packed, item)) if isinstance(item, list) else item
+
+
+def document(template: str, **values: object) -> str:
+    """Renders a template, given by its path in the package without `.html.jinja`."""
+    return _templates.get_template(f"{template}.html.jinja").render(
+        language=spoken(),
+        css=Markup(web_file("blocks.css")),
+        scripts=[Markup(get_plotlyjs()), Markup(view_script())],
+        **values,
+    )

@@ -20,7 +20,7 @@ from logitlab.kit.study import additions_of, resolve_settings
 from logitlab.preparing.additions import Additions
 from logitlab.sharing.links import DataReference, read_link, write_link
 from logitlab.sharing.privacy import link_settings
-from logitlab.visit.relations import renamed
+from logitlab.visit.choices import renamed
 from tests.export.test_script import assert_same_model, run_script
 from tests.helpers import csv_of, study, view, words
 
