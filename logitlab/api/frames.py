@@ -1,4 +1,4 @@
-"""A DataFrame as a file, so that it goes the way of any upload, and what its dtypes say."""
+"""A DataFrame or an XGBoost object as a file, like any upload; and the settings in its dtypes."""
 
 import json
 import math
@@ -25,7 +25,12 @@ from logitlab.reading.table import Table
 from logitlab.text.lists import quoted
 from logitlab.text.message import Message, say
 
+if TYPE_CHECKING:
+    import xgboost
+
 T = TypeVar("T")
+AnyTrained: TypeAlias = "xgboost.Booster | xgboost.XGBModel | str | os.PathLike[str]"
+MODEL_NAME = "model.ubj"
 FRAME_NAME = "DataFrame"
 READING = Settings({S.DECIMAL.key: "point"})  # or 1.234 could be taken for 1,234
 FEW_LEVELS = 20
@@ -39,12 +44,12 @@ class OtherFrame(Protocol):
 
 
 def as_pandas(data: T | OtherFrame) -> T | pd.DataFrame:
-    """Anything but another library's frame is returned as it is."""
+    """Converts another library's frame to pandas, and returns anything else as it is."""
     return cast(pd.DataFrame, data.to_pandas()) if isinstance(data, OtherFrame) else data
 
 
 def file_of(frame: pd.DataFrame) -> File:
-    """Without the index."""
+    """The frame as a Parquet file, without its index."""
     columns = [_cells(series) for _, series in frame.items()]
     content = pa.BufferOutputStream()
     pq.write_table(pa.table(columns, names=list(map(_name, frame.columns))), content)
@@ -56,7 +61,7 @@ def _name(label: object) -> str:
 
 
 def _text(value: object) -> str:
-    """Half of a surrogate pair, which a wrong encoding leaves, becomes a question mark."""
+    """A cell as text. Half of a surrogate pair, which a wrong encoding leaves, becomes "?"."""
     return as_text(value).encode(errors="replace").decode()
 
 
@@ -88,7 +93,7 @@ class DtypeSettings:
 
 
 def settings_from_dtypes(frame: pd.DataFrame, table: Table, settings: Settings) -> DtypeSettings:
-    """`table` is the frame, read and shaped. What the settings already say of a column stands."""
+    """Adds what the dtypes say to the settings, which prevail. `table` is the frame, shaped."""
     decided = {table.column(n).name for s in (S.CATEGORICAL, S.NUMERIC) for n in settings.names(s)}
     numeric, categorical, references, doubts = [], [], [], {}
     for column in table.columns.values():
@@ -115,12 +120,12 @@ def settings_from_dtypes(frame: pd.DataFrame, table: Table, settings: Settings) 
 
 
 def series_of(frame: pd.DataFrame, table: Table, name: str) -> "pd.Series[Any]":
-    """By its place, since reading tidies names."""
+    """The frame's column for a column of the table: found by place, since reading tidies names."""
     return frame.iloc[:, cast(Placement, table.placement).columns[name]]
 
 
 def _is_text(series: "pd.Series[Any]") -> bool:
-    """Not a column of objects that are numbers, such as Decimals."""
+    """Whether its cells are strings, unlike objects that are numbers, such as Decimals."""
     return types.infer_dtype(series) == "string"
 
 
@@ -136,7 +141,7 @@ def _too_varied(column: Column) -> Message:
 
 
 def _first_category(column: Column, series: "pd.Series[Any]", settings: Settings) -> list[str]:
-    """As a reference, where it would not be anyway. The target's order decides nothing."""
+    """The first category as a reference level, unless it already is one, or this is the target."""
     is_chosen = any(text.startswith(f"{column.name}=") for text in settings.names(S.REFERENCE))
     if is_chosen or column.name == settings[S.TARGET]:
         return []
@@ -144,13 +149,6 @@ def _first_category(column: Column, series: "pd.Series[Any]", settings: Settings
     keys = (label_key(as_text(each)) for each in series.cat.categories)
     first = next((levels[key] for key in keys if key in levels), None)
     return [f"{column.name}={first}"] if first and first != column.labels.names[0] else []
-
-
-if TYPE_CHECKING:
-    import xgboost
-
-AnyTrained: TypeAlias = "xgboost.Booster | xgboost.XGBModel | str | os.PathLike[str]"
-MODEL_NAME = "model.ubj"
 
 
 @dataclass(frozen=True)

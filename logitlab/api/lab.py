@@ -65,7 +65,7 @@ Data = pd.DataFrame | str | os.PathLike[str]
 
 
 class View:
-    """As a cell's last value it draws itself, with no network."""
+    """One tab of a page. As a notebook cell's last value it draws itself, with no network."""
 
     def __init__(self, title: Message, blocks: Sequence[Block]) -> None:
         self._title, self._language = title, translations(spoken())
@@ -82,7 +82,7 @@ class View:
             return f"{self._title}: {next(leads, '…')}"
 
     def _repr_html_(self) -> str:
-        """In a frame, so that neither its style nor its scripts meet the notebook's."""
+        """The view in an iframe, so that neither its style nor its scripts meet the notebook's."""
         with speaking(self._language):
             title, view = str(self._title), Markup(html_of(for_offline(self._blocks)))
             page = document("api/view", title=title, view=view)
@@ -116,20 +116,20 @@ def explore(
             check_among("model", model, MODEL_PAGES)
         data = frames.as_pandas(data)
         frame = data.copy(deep=False) if isinstance(data, pd.DataFrame) else None
-        opened = None if trained is None else saved_model(trained)
-        if opened and opened.all_rounds:
+        saved = None if trained is None else saved_model(trained)
+        if saved and saved.all_rounds:
             texts = {"all_rounds": ["True"], **texts}
-        file = None if data is None and opened else _file(data)
-        recipe = _Inputs(
+        file = None if data is None and saved else _file(data)
+        inputs = _Inputs(
             file=file,
             frame=frame,
             model=model,
-            trained=opened.file if opened else None,
+            trained=saved.file if saved else None,
             texts=texts,
         )
-        study, doubts = recipe.study()
+        study, doubts = inputs.study()
         _warn([*doubts, *offers_of(study, AS_KEYWORDS.offer), *warnings_of(study)])
-    return Lab(replace(recipe, model=study.page.name), study, lang)
+    return Lab(replace(inputs, model=study.page.name), study, lang)
 
 
 @contextmanager
@@ -146,6 +146,8 @@ def _in_language(lang: str | None) -> Iterator[None]:
 
 @dataclass(frozen=True, kw_only=True)
 class _Inputs:
+    """What `explore` was given, from which a study can be made again with other settings."""
+
     file: File | None  # only a trained model can be without
     frame: pd.DataFrame | None
     model: str | None
@@ -157,7 +159,7 @@ class _Inputs:
         given = settings_of(self.texts, AS_KEYWORDS)
         return given if self.frame is None else Settings({**frames.READING.values, **given.values})
 
-    def opened_on(self, name: str, table: Table | None) -> AnyStudy:
+    def trained_study(self, name: str, table: Table | None) -> AnyStudy:
         assert self.trained
         return checked_trained_study(
             self.trained, name, table, self.settings, model=self.model, spelling=AS_KEYWORDS
@@ -165,11 +167,11 @@ class _Inputs:
 
     def study(self) -> tuple[AnyStudy, list[Message]]:
         if self.file is None:
-            return self.opened_on("", None), []
+            return self.trained_study("", None), []
         settings, doubts = self.settings, {}
         table = table_of(self.file, settings)
         if self.trained:  # the model says what each column is
-            return self.opened_on(self.file.name, table), []
+            return self.trained_study(self.file.name, table), []
         if self.frame is not None:
             settings = in_new_names(table, settings)
             typed = frames.settings_from_dtypes(self.frame, shaped(table, settings), settings)
@@ -182,8 +184,8 @@ class _Inputs:
 class Lab:
     """A model, with its data and settings. `explore` makes one, and nothing changes it."""
 
-    def __init__(self, recipe: _Inputs, study: AnyStudy, lang: str | None) -> None:
-        self._recipe, self._study, self._page = recipe, study, study.page
+    def __init__(self, inputs: _Inputs, study: AnyStudy, lang: str | None) -> None:
+        self._inputs, self._study, self._page = inputs, study, study.page
         self._lang = lang
 
     def __repr__(self) -> str:
@@ -224,16 +226,16 @@ class Lab:
         return pd.concat([own, added], axis=1)
 
     def _to_score(self, file: File, how: Settings) -> tuple[AnyStudy, Table]:
-        """A model that came without data is matched to these rows."""
+        """The study to score with, and the file's table. A model without data is matched to it."""
         study = self._study
         if study.trained is None or study.data.has_rows:
             return study, table_to_score(study, file, how)
         table = trained_page().read_table(study.trained.file, file, how)
-        return self._recipe.opened_on(file.name, table), table
+        return self._inputs.trained_study(file.name, table), table
 
     def _labels(self) -> dict[str, object]:
         """Each class as the target's own value, so that `predicted == target` works."""
-        data, frame = self._study.data, self._recipe.frame
+        data, frame = self._study.data, self._inputs.frame
         values: Iterable[object] = []
         if frame is not None and isinstance(data, Dataset):
             values = frames.series_of(frame, self._study.table, data.target).dropna().unique()
@@ -253,7 +255,7 @@ class Lab:
             shown, study = self._page.tabs[name], self._changed(settings, ["tab", "lang"])
             study = replace(study, settings=study.settings.changed({self._page.tab: name}))
             blocks = shown.view(study)
-            _check_shown(study, shown, blocks, asked={*self._recipe.texts, *settings})
+            _check_shown(study, shown, blocks, asked={*self._inputs.texts, *settings})
             cautions = [Words(each, "warning") for each in warnings_of(study, name)]
             return View(shown.label, [*blocks, *cautions])
 
@@ -268,7 +270,7 @@ class Lab:
 
     def open(self) -> str:
         """Opens the app on 127.0.0.1 and returns its address. It runs until Python exits."""
-        file, trained, page = self._recipe.file, self._recipe.trained, self._page
+        file, trained, page = self._inputs.file, self._inputs.trained, self._page
         data, model = (
             DataReference(fingerprint_of(each)) if each else None for each in (file, trained)
         )
@@ -280,8 +282,8 @@ class Lab:
         return address
 
     def _changed(self, settings: dict[str, Any], others: Iterable[str] = ()) -> AnyStudy:
-        texts = {**self._recipe.texts, **keyword_texts(settings, others)}
-        return replace(self._recipe, texts=texts).study()[0]
+        texts = {**self._inputs.texts, **keyword_texts(settings, others)}
+        return replace(self._inputs, texts=texts).study()[0]
 
 
 def _check_shown(study: AnyStudy, tab: Tab[AnyStudy], blocks: list[Block], asked: set[str]) -> None:

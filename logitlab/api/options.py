@@ -1,4 +1,4 @@
-"""A table and the settings that a program gave → a Study. What a link forgives is refused here."""
+"""Flags or keywords → a Study, of a fitted or a trained model. What a link forgives is refused."""
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -98,14 +98,14 @@ def checked_study(
 
 
 def in_new_names(table: Table, settings: Settings) -> Settings:
-    """A setting may also call a renamed column by its old name, unless another now has that."""
+    """The settings with renamed columns under their new names, unless another took the old."""
     names = checked_names(table, settings.names(S.RENAME))
     freed = {old: new for old, new in names.items() if old not in names.values()}
     return Settings(renamed(settings.values, freed))
 
 
 def _check_columns(table: Table, settings: Settings) -> None:
-    """A column inside another value is refused as any other is, with the nearest name."""
+    """Refuses an unknown column inside a value, such as A*B, and suggests the nearest name."""
     names = [name for each in (S.SQUARES, S.LOGS, S.SPLINES) for name in settings.names(each)]
     for text in settings.names(S.INTERACTIONS):
         names += _best_reading(table, splits_of(text))
@@ -118,12 +118,12 @@ def _check_columns(table: Table, settings: Settings) -> None:
 
 
 def _best_reading(table: Table, readings: Iterable[Sequence[str]]) -> Sequence[str]:
-    """A name may itself hold the sign that parts the value."""
+    """The way to split a value that names most columns, since a name may hold the separator."""
     return max(readings, key=lambda names: len(table.columns.keys() & names), default=())
 
 
 def _check_data(name: str, table: Table, settings: Settings, spelling: Spelling) -> None:
-    """A refusal names the settings that would mend it."""
+    """Refuses data that gives no study, and names the settings that would mend it."""
     try:
         DATASET.study(name, table, settings)
     except DataError as error:
@@ -177,7 +177,7 @@ def check_among(setting: str, name: str, names: Collection[str]) -> None:
 
 
 def only_model(study: AnyStudy, spelling: Spelling) -> Model:
-    """With many classes, softmax."""
+    """The model to predict with: the page's first, which with many classes is softmax."""
     if study.page.name == COMPARE.name:
         raise DataError(
             say(
@@ -203,7 +203,7 @@ def checked_trained_study(
     model: str | None,
     spelling: Spelling,
 ) -> AnyStudy:
-    """A setting that the model would ignore is refused by name."""
+    """A trained model's study. A setting that the model would ignore is refused by name."""
     keys = [key for key in given.values if key in OPTIONS and given[OPTIONS[key]] is not None]
     for refusal in _about_training(keys, model, spelling):
         raise DataError(refusal)
@@ -216,7 +216,7 @@ def checked_trained_study(
 
 
 def check_tab(study: AnyStudy, tab: str, spelling: Spelling) -> None:
-    """Says what is lacking, if the model has this tab only when it is given more."""
+    """Refuses a tab that needs more data than the trained model was given."""
     if study.trained and tab in trained_page().tabs and tab not in study.page.tabs:
         raise DataError(_lacking(quoted(tab), study, spelling))
 
@@ -260,7 +260,7 @@ def _inapplicable(study: AnyStudy, keys: list[str], spelling: Spelling) -> Itera
 def keyword_texts(
     keywords: Mapping[str, object], others: Iterable[str] = (), among: Collection[str] = OPTIONS
 ) -> Texts:
-    """`others` are the function's own parameters, which a misspelt keyword may have meant."""
+    """Python keywords as a link's texts. A misspelt one may have meant one of `others`."""
     for key in keywords:
         if key not in among:
             fault = say("There is no setting {name}.", name=quoted(key))
@@ -269,7 +269,7 @@ def keyword_texts(
 
 
 def _texts(value: object) -> Iterator[str]:
-    """A dictionary gives COLUMN=VALUE, and a pair in a list gives A*B."""
+    """A keyword's value as texts. A dictionary gives COLUMN=VALUE, and a pair in a list A*B."""
     if isinstance(value, Mapping):
         for column, each in value.items():
             yield from (f"{column}={text}" for text in _texts(each))
@@ -280,7 +280,7 @@ def _texts(value: object) -> Iterator[str]:
 
 
 def as_text(value: object) -> str:
-    """As a table has it, where 1.0 is written 1."""
+    """The value as a table has it, where 1.0 is written 1."""
     return str(value).removesuffix(".0") if isinstance(value, float) else str(value)
 
 

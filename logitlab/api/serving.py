@@ -23,7 +23,7 @@ HOST, TIMEOUT_SECONDS = "127.0.0.1", 120
 
 
 class Server:
-    """It ends when this Python does, which closes the pipe."""
+    """The app's process. It ends when this Python does, which closes the pipe."""
 
     def __init__(self) -> None:
         with socket.create_server((HOST, 0)) as probe:
@@ -47,7 +47,7 @@ class Server:
         return self.process.poll() is None
 
     def _answers(self) -> bool:
-        """Its port is open some seconds before that."""
+        """Whether the app is ready. Its port is open some seconds before that."""
         with suppress(OSError), closing(HTTPConnection(HOST, self.port, TIMEOUT_SECONDS)) as app:
             app.request("GET", "/_stcore/health")
             return bool(app.getresponse())
@@ -64,7 +64,7 @@ _server: Server | None = None
 
 
 def address_with(files: Iterable[File]) -> str:
-    """Of the one server that this Python starts. It now has the files."""
+    """Hands the files to this Python's one server, started if need be, and returns its address."""
     global _server
     if _server is None or not _server.is_running:
         _server = Server()

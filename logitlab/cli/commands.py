@@ -1,4 +1,4 @@
-"""`logitlab report`: it runs the pages' own code."""
+"""`logitlab report` and `logitlab predict`. They run the pages' own code."""
 
 import json
 import sys
@@ -9,6 +9,7 @@ from typing import Any
 from logitlab.api.options import (
     OPTIONS,
     check_tab,
+    checked_trained_study,
     file_at,
     only_model,
     parsed,
@@ -24,7 +25,6 @@ from logitlab.cli.flags import (
     run,
     study_from,
     texts_of,
-    trained_from,
 )
 from logitlab.errors import DataError
 from logitlab.export.predictions import scored_csv, scoring_notes
@@ -108,11 +108,13 @@ def _fitted(given: dict[str, Any], how: dict[str, Any]) -> tuple[AnyStudy, Table
 
 
 def _trained(given: dict[str, Any]) -> tuple[AnyStudy, Table]:
-    """NEW is the only table. Without a target in it, --classes names the model's classes."""
+    """A trained model's study on NEW. Without a target in it, --classes names the classes."""
     names = None if S.TARGET.key in given else given.pop(S.CLASS_ORDER.key, None)
     settings, model = settings_of(texts_of(given), AS_FLAGS), file_at(given["trained"])
     table = trained_page().read_table(model, file_at(given["new"]), settings)
-    study = trained_from(model, given["new"].name, table, settings, given)
+    study = checked_trained_study(
+        model, given["new"].name, table, settings, model=given["model"], spelling=AS_FLAGS
+    )
     return _with_classes(study, names) if names else study, table
 
 

@@ -18,11 +18,10 @@ from logitlab.api.options import (
 from logitlab.catalog import MODEL_PAGES
 from logitlab.errors import DataError
 from logitlab.features.setup.offers_view import with_flags
-from logitlab.kit.files import File, table_of
-from logitlab.kit.setting_types import Choice, Flag, Names, Setting, Settings
+from logitlab.kit.files import table_of
+from logitlab.kit.setting_types import Choice, Flag, Names, Setting
 from logitlab.kit.study import AnyStudy
 from logitlab.limits.jobs import job
-from logitlab.reading.table import Table
 from logitlab.text.languages import LANGUAGES, translations
 from logitlab.text.lists import quoted
 from logitlab.text.message import SOURCE_LANGUAGE, say, speaking
@@ -104,20 +103,19 @@ def study_from(path: Path, given: Mapping[str, Any]) -> AnyStudy:
     settings = settings_of(texts_of(given), AS_FLAGS)
     table = table_of(file_at(path), settings)
     if "trained" in given:
-        return trained_from(file_at(given["trained"]), path.name, table, settings, given)
+        return checked_trained_study(
+            file_at(given["trained"]),
+            path.name,
+            table,
+            settings,
+            model=given["model"],
+            spelling=AS_FLAGS,
+        )
     return checked_study(path.name, table, settings, model=given["model"], spelling=AS_FLAGS)
 
 
-def trained_from(
-    model: File, name: str, table: Table, settings: Settings, given: Mapping[str, Any]
-) -> AnyStudy:
-    return checked_trained_study(
-        model, name, table, settings, model=given["model"], spelling=AS_FLAGS
-    )
-
-
 def run(parser: Parser, arguments: list[str], work: Callable[[dict[str, Any]], bytes]) -> int:
-    """Gives the exit code."""
+    """Parses the arguments, writes what `work` makes of them, and returns the exit code."""
     try:
         given = vars(parser.parse_args(arguments))
     except DataError as error:

@@ -72,7 +72,7 @@ class FirstPage:
 def first_page(
     study: AnyStudy, models: Sequence[PageModel[Any]], caution: Message = NOTHING
 ) -> FirstPage:
-    """`caution` follows the scores."""
+    """The first page's contents. `caution` follows the scores."""
     if not isinstance(study, Study):
         return _without_a_target(study)
     data, model = study.data, models[0].model
@@ -103,7 +103,7 @@ def first_page(
 
 
 def _serious_offers(study: AnyStudy) -> Iterator[Offer]:
-    """A leak, and groups or weights that the file has and the results ignore."""
+    """The offers about a leak, and about groups or weights that the results ignore."""
     yield from leak_offers(study)
     if study.settings[S.GROUP] == NONE:
         yield from group_offers(study.table, study.settings)
@@ -122,7 +122,7 @@ def _without_a_target(study: AnyStudy) -> FirstPage:
 
 
 def _finding(study: AnyStudy, rates: dict[int, Rates]) -> Message:
-    """The widest gap of any card."""
+    """A sentence on the widest gap between two groups of any card."""
     for feature, found in sorted(rates.items(), key=lambda item: -item[1].gap)[:1]:
         if found.contrast:
             return say(
@@ -219,7 +219,7 @@ def _how_tested(data: Dataset) -> Message:
 
 
 def _action(study: Study, models: Sequence[PageModel[Any]]) -> Iterator[Message]:
-    """What the threshold takes and finds, and what that is worth."""
+    """Sentences on what the threshold takes and finds, and what that is worth."""
     if (
         not _is_scored(study)
         or not (ranked := judged_ranking(study, models[0].model)).has_both_classes
@@ -286,12 +286,12 @@ def _introduction(
 
 
 def _distinct(ranked: ColumnRanking) -> list[RankedColumn]:
-    """A near copy of a driver is named on that driver's card."""
+    """The drivers without their near copies, which are named on those drivers' cards."""
     return [each for each in ranked.drivers if each.stands_in_for is None]
 
 
 def _group_name(rates: Rates, group: Group, *, in_sentence: bool = False) -> Phrase:
-    """A number's outer ranges are open, since its least and greatest values are single rows'."""
+    """A group's name. Outer ranges are open, since the extreme values are single rows'."""
     bins, place = rates.bins, group.bin
     name: Phrase
     if place < 0:

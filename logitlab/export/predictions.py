@@ -1,6 +1,6 @@
-"""The first file's predictions as CSV, and the list that the Predictions tab shows."""
+"""Predictions as CSV: of the first file, of a new file, and of the Predictions tab's list."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import partial
 
@@ -8,13 +8,13 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from core.arrays import Array, Floats
+from core.arrays import Array
 from core.metrics import predicted_classes
 from logitlab.errors import DataError
 from logitlab.export.spreadsheet import arrow_csv, columns_csv, distinct_names
 from logitlab.features.scoring.listing import Listing, listed_source, listing_of
 from logitlab.features.scoring.new_rows_view import cell_notes, evaluation_notes, reading_notes
-from logitlab.features.scoring.scored import Scored, contributions_of, scored_by
+from logitlab.features.scoring.scored import contributions_of, scored_by
 from logitlab.features.scoring.settings import RANKING
 from logitlab.kit.model import Model, fold_models, predictions
 from logitlab.kit.page_model import Download
@@ -29,7 +29,7 @@ from logitlab.text.message import Message, say
 def scored_frame(
     study: AnyStudy, model: Model, table: Table, *, contributions: bool = False
 ) -> pd.DataFrame:
-    """The file's own columns stay text."""
+    """A new file's own columns, as text, and then its predictions."""
     frame: pd.DataFrame = _scored_table(
         study, model, table, contributions=contributions
     ).to_pandas()
@@ -51,26 +51,14 @@ def scoring_notes(study: AnyStudy, model: Model, table: Table) -> list[Message]:
 
 
 def _scored_table(study: AnyStudy, model: Model, table: Table, *, contributions: bool) -> pa.Table:
-    scored = scored_by(study, model, table)
-    amounts = contributions_of(study.data, model, scored) if contributions else None
-    return _with_predictions(table, model, scored, study.data.classes, study.threshold, amounts)
-
-
-def _with_predictions(
-    table: Table,
-    model: Model,
-    scored: Scored,
-    classes: Sequence[str],
-    threshold: float,
-    contributions: Floats | None = None,
-) -> pa.Table:
-    """It needs no study. An added name that the file already has gets a number."""
-    predicted = pa.array(classes).take(predicted_classes(scored.probabilities, threshold))
+    """The file's columns and its predictions. An added name that it already has gets a number."""
+    scored, classes = scored_by(study, model, table), study.data.classes
+    predicted = pa.array(classes).take(predicted_classes(scored.probabilities, study.threshold))
     names = [*table.columns, "predicted", *(f"P({name})" for name in classes)]
     columns = [*(each.text for each in table.columns.values()), predicted, *scored.probabilities.T]
-    if contributions is not None:
+    if contributions:
         names += [*(f"shap({each.name})" for each in model.schema.features), "shap(base)"]
-        columns += list(contributions.T)
+        columns += list(contributions_of(study.data, model, scored).T)
     return pa.table(columns, names=distinct_names(names))
 
 
@@ -84,14 +72,14 @@ def predictions_csv(study: AnyStudy, model: Model) -> bytes:
 
 
 def refits_of(data: Dataset, model: Model) -> list[Model | None]:
-    """Those that score the model. An export goes without them if the host refuses the work."""
+    """The refits that score the model; none if there are no folds or the host refuses the work."""
     with suppress(DataError):
         return fold_models(data, model) if data.held_out in REFITTED else []
     return []
 
 
 def _held_out(data: Dataset, model: Model) -> Iterator[tuple[str, object]]:
-    """The probabilities behind the scores. A counted row in several folds has no one set."""
+    """Columns of each row's fold and held-out probabilities; none if a row is in several folds."""
     places = data.rows_of(data.held_out).places
     if np.bincount(places).max() > 1 or not refits_of(data, model):
         return
@@ -105,7 +93,7 @@ def _held_out(data: Dataset, model: Model) -> Iterator[tuple[str, object]]:
 
 
 def listing_downloads(study: AnyStudy, model: Model) -> Iterator[Download]:
-    """Of the rows that the tab lists, in its order."""
+    """The downloads of the rows that the Predictions tab lists, in its order."""
     listing = listing_of(study, model, listed_source(study))
     is_new = listing.source == "new"
     source = study.new_file.file.name if is_new and study.new_file else ""
@@ -143,7 +131,7 @@ def _csv(frame: pd.DataFrame) -> bytes:
 def _frame(
     study: AnyStudy, listing: Listing, more: Iterable[tuple[str, object]] = ()
 ) -> pd.DataFrame:
-    """The released columns keep their places, so `more` come last."""
+    """The listed rows' columns. Released ones keep their places, so `more` come last."""
     data, places, numbers = study.data, listing.places, listing.row_numbers
     names = np.array(list(map(spreadsheet_safe, data.classes)), dtype=object)
     columns: list[tuple[str, object]] = [

@@ -76,7 +76,7 @@ def _fold_prefix(data: Dataset, index: int) -> str:
 
 
 def _leading_columns(data: Dataset, model: Model, recipe: Recipe, folds: int) -> dict[str, Array]:
-    """Those before the model's.
+    """The columns of prepared.csv that come before the model's.
 
     Each part is a column of weights. One fold number would not do: a counted row has cases in
     several folds, and with groups in time a row can be neither fitted nor held out.
@@ -109,7 +109,7 @@ def _write_prepared(
 
 
 def script_zip(study: Study, fitted: PageModel[Any]) -> bytes:
-    """model.py, and the table that it reads."""
+    """A ZIP of model.py and the table that it reads."""
     data, model, packed = study.data, fitted.model, io.BytesIO()
     refits = refits_of(data, model)
     recipe = fitted.recipe(study, [each for each in refits if each])
@@ -157,7 +157,7 @@ def _print_statement(message: Message) -> str:
 def _scored_by(
     data: Dataset, model: Model, refits: Sequence[Model | None], recipe: Recipe
 ) -> Iterator[str]:
-    """Folds are written out one by one if they need different fits, as a separated one does."""
+    """The lines that define `scored_by`: a loop over folds, unless they need different fits."""
 
     def entry(refit: Model | None, prefix: str) -> str:
         return f'"{prefix}test": {recipe.fitting(refit or model, prefix)}'

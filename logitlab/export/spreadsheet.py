@@ -23,12 +23,12 @@ def columns_csv(header: Sequence[str], columns: Iterable[object]) -> bytes:
 
 
 def header_line(names: Sequence[str]) -> bytes:
-    """To go before the lines that Arrow writes."""
+    """The byte-order mark and the header, to go before the lines that Arrow writes."""
     return columns_csv(names, [[]] * len(names)).removesuffix(b"\r\n") + b"\n"
 
 
 def arrow_csv(table: pa.Table) -> bytes:
-    """For many rows."""
+    """The table as CSV, written by Arrow, which is faster than pandas on many rows."""
     columns = [_guarded(each) if each.type == pa.string() else each for each in table.columns]
     table, written = pa.table(columns, names=table.column_names), io.BytesIO()
     written.write(header_line(table.column_names))
@@ -47,7 +47,7 @@ def _lines(batch: pa.RecordBatch, quoting: str) -> pa.Buffer:
 
 
 def _guarded(cells: pa.ChunkedArray) -> pa.ChunkedArray:
-    """As `guarded` on each cell. Most columns are cleared by their first letters alone."""
+    """`spreadsheet_safe` of each cell. Most columns are cleared by their first letters alone."""
     firsts = pc.utf8_slice_codeunits(cells, 0, 1)
     doubtful = [
         each for each in firsts.unique().to_pylist() if FORMULA_START.match(f"{each}=") and each
@@ -64,7 +64,7 @@ def _guarded(cells: pa.ChunkedArray) -> pa.ChunkedArray:
 
 
 def distinct_names(names: Iterable[str]) -> list[str]:
-    """A repeat gets a number, as a file's repeated names do."""
+    """The names with a number on each repeat, as a file's repeated names get."""
     taken: dict[str, None] = {}
     for name in names:
         numbered = (f"{name} ({copy})" for copy in count(2))

@@ -54,12 +54,74 @@ NO_ESTIMATES: dict[str, Any] = {"estimator": None, "separation": [], "coefficien
 
 
 def _part_key(part: Part) -> str:
-    """Held-out scores are under "test", however they were got."""
+    """A part's key in the JSON. Held-out scores are under "test", however they were got."""
     return "test" if part in REFITTED else part
 
 
-def decisions_of(study: Study) -> dict[str, Any]:
-    return {each.json_key: _decision(study, each) for each in models_of(study)}
+def summary_of(study: AnyStudy) -> dict[str, Any]:
+    data, table = study.data, study.table
+    if isinstance(study.page, TrainedPage):
+        facts, more_notes = study.page.facts(study)
+        estimates = NO_ESTIMATES | facts
+    else:
+        assert isinstance(study, Study)
+        estimates, more_notes = _unpenalised(study)
+    results: dict[str, Any] = {"scores": {}, "drivers": [], "decisions": {}}
+    if isinstance(study, Study):
+        models = models_of(study)
+        more_notes += [how_scored(study.data), *_decision_notes(study)]
+        drivers = rank_columns(study.data, models[0].model).drivers
+        results = {
+            "scores": {each.json_key: _scores(study, each.model) for each in models},
+            "drivers": [data.features[each.feature].name for each in drivers],
+            "decisions": {each.json_key: _decision(study, each) for each in models},
+        }
+    notes = [*notes_of(study), *warnings_of(study), in_force(study.page, study), *more_notes]
+    return {
+        "rows_read": table.rows,
+        "rows_used": data.cases(),
+        "rows_tested": data.cases(data.test),
+        "groups": data.sampling.group_count,
+        "validation": _validation(data),
+        "target": study.settings[S.TARGET],
+        "classes": list(study.whole.classes),
+        "columns": {role.name: _column(table, role) for role in roles(table, study.settings)},
+        "reading": vars(table.dialect),
+        "notes": _written([*offers_of(study), *notes]),
+        **estimates,
+        **results,
+    }
+
+
+def _validation(data: Observations) -> dict[str, Any]:
+    if not isinstance(data, Dataset):
+        return dict.fromkeys(("method", "folds", "group", "time"))
+    part, time = data.held_out, data.sampling.time_column
+    methods = {"folds": "folds", "latest": "latest", "test": "latest" if time else "share"}
+    return {
+        "method": methods.get(part),
+        "folds": len(data.scoring_folds) if part == "folds" else None,
+        "group": data.sampling.group_column,
+        "time": time,
+    }
+
+
+def _column(table: Table, role: Role) -> dict[str, Any]:
+    found = profile(table, role.name, role.kind)
+    facts = {"kind": role.kind, "used": role.used, "missing": found.missing}
+    return facts | {"mean": found.mean} if role.kind == "number" else facts
+
+
+def _scores(study: Study, model: Model) -> dict[str, Any]:
+    return {
+        _part_key(part): {
+            "accuracy": score.accuracy.value,
+            "log_loss": score.log_loss,
+            "brier": score.brier,
+            "confusion": score.confusion.tolist(),
+        }
+        for part, score in scores(study.data, model, study.threshold).items()
+    }
 
 
 def _decision_notes(study: Study) -> Iterator[Message]:
@@ -72,7 +134,7 @@ def _decision_notes(study: Study) -> Iterator[Message]:
 
 
 def _chosen(study: Study, fitted: PageModel[Any]) -> ThresholdChoice | Message | None:
-    """None unless worths or a capacity ask for a choice, which takes folds."""
+    """The threshold chosen on folds; None unless worths or a capacity ask for one."""
     if len(study.data.classes) == 2 and asks_for_value(study.settings):
         return choose_threshold(study, fitted, worths_of(study.settings))
     return choose_threshold(study, fitted, EVERY_CASE_TAKEN) if fills_capacity(study) else None
@@ -127,77 +189,8 @@ def _best(
     }
 
 
-def summary_of(study: AnyStudy) -> dict[str, Any]:
-    data, table = study.data, study.table
-    if isinstance(study.page, TrainedPage):
-        facts, more_notes = study.page.facts(study)
-        estimates = NO_ESTIMATES | facts
-    else:
-        assert isinstance(study, Study)
-        estimates, more_notes = _unpenalised(study)
-    judged_ranking: dict[str, Any] = {"scores": {}, "drivers": [], "decisions": {}}
-    if isinstance(study, Study):
-        models = models_of(study)
-        more_notes += [how_scored(study.data), *_decision_notes(study)]
-        judged_ranking = {
-            "scores": {each.json_key: _scores(study, each.model) for each in models},
-            "drivers": _drivers(study.data, models[0].model),
-            "decisions": decisions_of(study),
-        }
-    notes = [*notes_of(study), *warnings_of(study), in_force(study.page, study), *more_notes]
-    return {
-        "rows_read": table.rows,
-        "rows_used": data.cases(),
-        "rows_tested": data.cases(data.test),
-        "groups": data.sampling.group_count,
-        "validation": _validation(data),
-        "target": study.settings[S.TARGET],
-        "classes": list(study.whole.classes),
-        "columns": {role.name: _column(table, role) for role in roles(table, study.settings)},
-        "reading": vars(table.dialect),
-        "notes": _written([*offers_of(study), *notes]),
-        **estimates,
-        **judged_ranking,
-    }
-
-
-def _validation(data: Observations) -> dict[str, Any]:
-    if not isinstance(data, Dataset):
-        return dict.fromkeys(("method", "folds", "group", "time"))
-    part, time = data.held_out, data.sampling.time_column
-    methods = {"folds": "folds", "latest": "latest", "test": "latest" if time else "share"}
-    return {
-        "method": methods.get(part),
-        "folds": len(data.scoring_folds) if part == "folds" else None,
-        "group": data.sampling.group_column,
-        "time": time,
-    }
-
-
-def _drivers(data: Observations, model: Model) -> list[str]:
-    return [data.features[each.feature].name for each in rank_columns(data, model).drivers]
-
-
-def _column(table: Table, role: Role) -> dict[str, Any]:
-    found = profile(table, role.name, role.kind)
-    facts = {"kind": role.kind, "used": role.used, "missing": found.missing}
-    return facts | {"mean": found.mean} if role.kind == "number" else facts
-
-
-def _scores(study: Study, model: Model) -> dict[str, Any]:
-    return {
-        _part_key(part): {
-            "accuracy": score.accuracy.value,
-            "log_loss": score.log_loss,
-            "brier": score.brier,
-            "confusion": score.confusion.tolist(),
-        }
-        for part, score in scores(study.data, model, study.threshold).items()
-    }
-
-
 def _unpenalised(study: Study) -> tuple[dict[str, Any], list[Message]]:
-    """Given whichever model is reported, unless only that model can be afforded."""
+    """An unpenalised fit's estimates and notes, whichever model is reported, if it can be made."""
     data = study.data
     try:
         model = linear_model(

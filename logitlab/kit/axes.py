@@ -23,7 +23,10 @@ MOST_CANDIDATES = 24
 
 
 def _crossed_pairs(data: Dataset, features: list[int]) -> list[tuple[int, int]]:
-    """Crossed in the right place: among correlated features, a slice can point the wrong way."""
+    """The pairs of features whose plane a logistic model's boundary crosses on the right side.
+
+    Among correlated features, a slice through two of them can point the wrong way.
+    """
     in_file_order = tuple(sorted(features))
     try:
         typical, shifts = _logit_parts(data.only(in_file_order))
@@ -33,12 +36,12 @@ def _crossed_pairs(data: Dataset, features: list[int]) -> list[tuple[int, int]]:
     side = 1 if np.median(whole) < 0 else -1
     rarer = side * whole > 0
 
-    def found(i: int, j: int) -> int:
+    def net_hits(i: int, j: int) -> int:
         """Rows that the slice rightly puts on the rarer side, less those it wrongly does."""
         there = side * (typical + shift[i] + shift[j]) > 0
         return int((there & rarer).sum() - (there & ~rarer).sum())
 
-    counts = {pair: found(*pair) for pair in combinations(features, 2)}
+    counts = {pair: net_hits(*pair) for pair in combinations(features, 2)}
     clearly = [pair for pair, count in counts.items() if count > ENOUGH * rarer.sum()]
     return clearly or [pair for pair, count in counts.items() if count > 0]
 
@@ -79,14 +82,13 @@ def most_informative_pair(data: Dataset) -> tuple[int, ...]:
 
 @cached
 def most_informative_number(data: Dataset) -> int:
-    """The best feature that varies smoothly, as a curve needs; failing that, the best of any."""
+    """The most informative feature that is continuous, or else the most informative of all."""
     binned, y = _binned_sample(data)
 
     def merit(index: int) -> tuple[bool, float]:
         values = np.unique(data.values[data.train[:5000], index])
-        return not data.features[index].levels and len(values) > BINS, _information(
-            binned[index], y
-        )
+        is_continuous = not data.features[index].levels and len(values) > BINS
+        return is_continuous, _information(binned[index], y)
 
     return max(range(len(binned)), key=merit)
 
@@ -112,7 +114,7 @@ def _binned(values: Floats, quantiles: int) -> Ints:
 
 
 def _information(cells: Ints, y: Ints) -> float:
-    """Less what so many cells would show by chance (Miller and Madow's correction)."""
+    """The mutual information of cells and classes, with Miller and Madow's bias correction."""
 
     def entropy(labels: Ints) -> float:
         shares = np.unique(labels, return_counts=True)[1] / len(labels)

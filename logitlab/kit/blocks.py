@@ -44,7 +44,7 @@ class Player:
 
 @dataclass(frozen=True)
 class Charts:
-    """Side by side, as far as each can be `narrowest` pixels wide."""
+    """Figures side by side, as far as each can be `narrowest` pixels wide."""
 
     figures: Sequence[go.Figure]
     on_click: Callable[[Click], Changes] | None = None
@@ -66,7 +66,7 @@ class Words:
 
 @dataclass(frozen=True, kw_only=True)
 class PickTable(TextTable):
-    """Each row begins with a whole number, which can be clicked. A view has at most one."""
+    """A table whose rows each begin with a whole number to click. A view has at most one."""
 
     on_pick: Callable[[int], Changes]
 
@@ -87,7 +87,7 @@ class Folded:
 
 @dataclass(frozen=True)
 class OnlyOffline:
-    """What a page keeps behind a control. A report has none, so it shows these too."""
+    """Blocks that only a report shows, because a page keeps them behind a control."""
 
     blocks_of: Callable[[], Sequence["Block"]]
 
@@ -97,7 +97,7 @@ Block = Charts | Folded | OnlyOffline | Text
 
 
 def split_after_first_row(figures: Sequence[go.Figure], narrowest: int) -> list[Charts]:
-    """Only one row of charts fits the window, so the others go below the picture."""
+    """The figures as two blocks: the one row that fits the window, and then the others."""
     fitting = max(1, (PICTURE_WIDTH + GAP) // (narrowest + GAP))
     first = math.ceil(len(figures) / math.ceil(len(figures) / fitting))
     return [
@@ -106,7 +106,7 @@ def split_after_first_row(figures: Sequence[go.Figure], narrowest: int) -> list[
 
 
 def charts_in(blocks: Sequence[Block]) -> list[Charts]:
-    """In the order in which they are drawn."""
+    """All the charts, nested ones too, in the order in which they are drawn."""
     found = []
     for block in blocks:
         if isinstance(block, Charts):
@@ -140,7 +140,7 @@ def for_offline(blocks: Sequence[Block]) -> list[Block]:
 
 
 def picture_in(blocks: Sequence[Block]) -> list[Block]:
-    """Where the picture has its sentence, without the remarks beside it."""
+    """The picture for presenting: without the remarks beside it, if it has a lead sentence."""
     if not _of_tone(blocks, "lead"):
         return list(blocks)
     rows = (block.columns[0] if isinstance(block, Beside) else [block] for block in blocks)
@@ -148,9 +148,9 @@ def picture_in(blocks: Sequence[Block]) -> list[Block]:
 
 
 def arithmetic_in(blocks: Sequence[Block]) -> list[Block]:
-    """The warnings, which qualify the picture; and one short table, or formulas, or both.
+    """What is presented under the picture: its warnings, formulas and one short table.
 
-    Folds are opened only for formulas, and only if there is no arithmetic outside them.
+    Folded blocks are searched only for formulas, and only if there is no arithmetic outside them.
     """
     in_sight = _flattened(blocks)
     tables = [block for block in in_sight if isinstance(block, TextTable) and _is_short(block)]

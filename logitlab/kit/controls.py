@@ -1,4 +1,4 @@
-"""Controls as values. `logitlab.app.widgets.controls` draws them."""
+"""Controls and offers as values, and the changes that they make. `app.widgets` draws them."""
 
 import re
 from collections.abc import Callable, Iterable, Sequence
@@ -77,7 +77,7 @@ class TextArea:
 
 @dataclass(frozen=True)
 class NumberBox:
-    """Whole if `step` is an int."""
+    """A box for a number, which is whole if `step` is an int."""
 
     bound: Bound
     _: KW_ONLY
@@ -135,7 +135,7 @@ class Check:
 
 @dataclass(frozen=True, kw_only=True)
 class Fold:
-    """A line that opens in place. What a closed one holds costs nothing."""
+    """A labelled line that opens in place. Its content is computed only while it is open."""
 
     key: str
     label: Message
@@ -152,14 +152,14 @@ class Expander:
 
 @dataclass(frozen=True)
 class Line:
-    """Starts a row of its own."""
+    """Controls on a row of their own."""
 
     content: Sequence["Control"]
 
 
 @dataclass(frozen=True, kw_only=True)
 class Question:
-    """Its answer is no setting: it only decides which controls follow."""
+    """An input whose answer is no setting, and only decides which controls follow."""
 
     key: str
     label: Message
@@ -170,7 +170,7 @@ class Question:
 
 @dataclass(frozen=True)
 class Later:
-    """Needs a fit, so it is drawn after its neighbours, which can then abandon that fit."""
+    """Controls that need a fit. They are drawn after their neighbours, which can cancel it."""
 
     setting: Setting[Any]
     content: Callable[[], Iterable["Control"]]
@@ -192,7 +192,7 @@ def setting_of(control: Control) -> Setting[Any] | None:
 
 
 def shown_values(controls: Iterable[Control]) -> dict[Setting[Any], Any]:
-    """A control may show another value than its setting has, as round 30 for 40."""
+    """The value that each control shows, which may not be its setting's: round 30 for 40."""
     found = {}
     for control in controls:
         if isinstance(control, Input) and control.bound.setting:
@@ -216,7 +216,7 @@ def bind(setting: Setting[Any], value: Any, label: Phrase = "") -> Bound:
 
 
 def usual(settings: Settings, setting: Setting[Any]) -> Control:
-    """For a setting whose range does not depend on the data."""
+    """The standard control for a setting whose range does not depend on the data."""
     bound = bind(setting, settings[setting])
     match setting:
         case Flag():
@@ -256,6 +256,8 @@ def number_box(
 
 @dataclass(frozen=True, kw_only=True)
 class Offer:
+    """Something that was noticed in the data, with a button that acts on it."""
+
     key: str  # the same for as long as the same thing is noticed
     finding: Message
     label: Message  # of the button
@@ -264,6 +266,7 @@ class Offer:
 
 
 def moved_changes(slider: Slider | Stops, value: object) -> Changes:
+    """The changes that a slider's new value makes. Raises DataError if it is out of range."""
     bound = slider.bound
     try:
         return bound.changes((bound.setting or _own_range(slider)).parse([str(value)]))
@@ -274,7 +277,7 @@ def moved_changes(slider: Slider | Stops, value: object) -> Changes:
 
 
 def _own_range(slider: Slider | Stops) -> Number[float]:
-    """For a slider that holds only a part of a setting."""
+    """A stand-in setting with the range of a slider that holds only a part of a setting."""
     assert isinstance(slider, Slider)
     return Number(
         slider.bound.key,
@@ -288,8 +291,9 @@ def _own_range(slider: Slider | Stops) -> Number[float]:
 
 
 def typed_changes(slider: Slider | Stops, text: str) -> Changes:
-    """An empty box gives the default. A comma is a decimal one, unless it parts thousands."""
+    """The changes that a value typed beside a slider makes. An empty box gives the default."""
     text = text.strip().replace("−", "-")
+    # A comma is a decimal mark, unless it separates thousands.
     value: object = text.replace(",", "" if THOUSANDS.fullmatch(text) else ".")
     if isinstance(slider, Stops):
         with suppress(ValueError, ZeroDivisionError):

@@ -1,4 +1,4 @@
-"""A file's bytes and the reading settings → a Table."""
+"""A file's bytes and the settings for reading, renaming and missing codes → a Table."""
 
 import hashlib
 from collections.abc import Callable
@@ -9,7 +9,7 @@ from typing import Any
 from logitlab.errors import DataError
 from logitlab.kit import settings as S
 from logitlab.kit.samples import SAMPLES, sample_csv
-from logitlab.kit.setting_types import Setting, Settings
+from logitlab.kit.setting_types import Changes, Setting, Settings
 from logitlab.limits.cache import cached
 from logitlab.preparing.shaping import checked_names, new_names, shape, source_of, split_code
 from logitlab.reading.file import read_table
@@ -32,7 +32,7 @@ class File:
 
 @dataclass(frozen=True)
 class NewFile:
-    """Rows to score. It is no setting, so neither it nor its sheet's name can enter a link."""
+    """A file of rows to score. It is no setting, so neither it nor its sheet can enter a link."""
 
     file: File
     sheet: str | None = None
@@ -49,20 +49,12 @@ def _sample_file(name: str, *recipe: Any) -> File:
     return File(f"{name}.csv", sample_csv(name, *recipe))
 
 
+def dialect_of(settings: Settings) -> Dialect:
+    return Dialect(**{each.key: settings[each] for each in settings.overridden(S.READING)})
+
+
 def table_of(file: File, settings: Settings) -> Table:
-    encoding, separator, decimal = (
-        None if settings[each] == "auto" else settings[each]
-        for each in (S.ENCODING, S.SEPARATOR, S.DECIMAL)
-    )
-    wanted = Dialect(
-        encoding=encoding,
-        separator=separator,
-        decimal=decimal,
-        header_row=settings[S.HEADER_ROW],
-        header_rows=settings[S.HEADER_ROWS],
-        sheet=settings[S.SHEET],
-    )
-    return _read(file, wanted)
+    return _read(file, dialect_of(settings))
 
 
 @cached
@@ -71,14 +63,14 @@ def _read(file: File, dialect: Dialect) -> Table:
 
 
 def shaped(table: Table, settings: Settings) -> Table:
-    """It starts from the table as it was read, so shaping twice is shaping once."""
+    """The table with its new names and missing codes. Shaping twice is the same as once."""
     renames, missing = settings.names(S.RENAME), settings.names(S.MISSING_CODES)
     source = source_of(table)
     return _shaped(source, renames, missing) if renames or missing else source
 
 
 def resolve_shaping(table: Table, settings: Settings) -> tuple[Settings, list[Misfit]]:
-    """Sets aside the new names and the codes of columns that the table lacks."""
+    """The settings without renames and codes of columns that the table lacks; and those."""
     source = source_of(table)
     renames = tuple(
         text
@@ -92,11 +84,13 @@ def resolve_shaping(table: Table, settings: Settings) -> tuple[Settings, list[Mi
         text for text in settings.names(S.MISSING_CODES) if accepted(split_code, names, text)
     )
     kept: dict[Setting[Any], tuple[str, ...]] = {S.RENAME: renames, S.MISSING_CODES: missing}
-    misfits = [
-        (each, text) for each in kept for text in settings[each] or () if text not in kept[each]
-    ]
     # Shared data lacks the columns that were not in use, which is nobody's mistake.
-    return settings.changed(kept), misfits if source.placement else []
+    return settings.changed(kept), dropped(settings, kept) if source.placement else []
+
+
+def dropped(settings: Settings, kept: Changes) -> list[Misfit]:
+    """The settings' values that are not among those kept."""
+    return [(s, text) for s in kept for text in settings.texts(s) if text not in kept[s]]
 
 
 def accepted(check: Callable[..., object], *arguments: object) -> bool:
@@ -104,7 +98,3 @@ def accepted(check: Callable[..., object], *arguments: object) -> bool:
         return bool(check(*arguments))
     except DataError:
         return False
-
-
-def dialect_of(settings: Settings) -> Dialect:
-    return Dialect(**{each.key: settings[each] for each in settings.overridden(S.READING)})

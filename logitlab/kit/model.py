@@ -1,4 +1,4 @@
-"""What surfaces, scores and exports ask of a model."""
+"""What surfaces, scores and exports ask of a model; and its refits and held-out predictions."""
 
 from collections.abc import Callable, Sequence
 from typing import Protocol
@@ -24,7 +24,7 @@ Means = Callable[[int, Floats], Floats]  # a feature and its points → (points,
 
 
 class Model(Protocol):
-    """`values` are features as its schema reads them; results are (rows, classes)."""
+    """A fitted classifier. `values` are as its schema reads them; results are (rows, classes)."""
 
     @property
     def key(self) -> str: ...
@@ -43,7 +43,7 @@ class Model(Protocol):
         """Roughly how long a fit to these training rows takes."""
 
     def cuts(self, held: Floats, moving: tuple[int, ...]) -> dict[int, Floats]:
-        """For each moving number along which it changes only in steps, where: weightiest first.
+        """For each moving number along which it is a step function, its steps: weightiest first.
 
         The features that do not move have their values in `held`.
         """
@@ -60,7 +60,7 @@ class Model(Protocol):
         """
 
     def shap_values(self, data: Observations, values: Floats) -> Floats:
-        """(rows, outputs, features + 1), with the base last. `data` holds the training rows."""
+        """SHAP values, (rows, outputs, features + 1), base last. `data` has the training rows."""
 
     @property
     def reweights_classes(self) -> bool:
@@ -114,7 +114,7 @@ def fold_models(data: Dataset, model: Model) -> list[Model | None]:
 
 @cached
 def log_predictions(data: Dataset, model: Model, part: Part) -> Floats:
-    """(rows, classes), in the order of `data.rows_of(part)`."""
+    """A part's log probabilities, (rows, classes), in the order of `data.rows_of(part)`."""
     if part not in REFITTED:
         return model.log_probabilities(data.values, data.parts[part])
     refits = zip(data.scoring_folds, fold_models(data, model), strict=True)

@@ -37,7 +37,7 @@ class Tab(Generic[Subject]):
     needs: Need = "target"  # with less, a trained model's page goes without this tab
     controls: Callable[[Subject], Iterable[Control]] = nothing  # above the view
     actions: Callable[[Subject], Iterable[Control]] = nothing  # below it
-    acts_early: bool = False  # whether they come straight after the picture
+    acts_early: bool = False  # whether the actions come straight after the picture
     settings: SomeSettings = ()  # those that it adds to the page's link
     ignores: SomeSettings = ()  # those of the page that leave it as it is
     part: Choice | None = None  # the setting that opens one of its parts, if it has several
@@ -95,7 +95,7 @@ class Page(Generic[Subject]):
 
     @cached_property
     def settings(self) -> SomeSettings:
-        """All that its link holds."""
+        """All the settings that its link holds."""
         of_data: SomeSettings = (S.SIZE, S.NOISE, *S.READING, *self.preparing, S.CLICK_CLASS)
         of_tabs = (setting for tab in self.tabs.values() for setting in tab.settings)
         of_report = S.REPORTING if self.model_settings else ()
@@ -103,7 +103,7 @@ class Page(Generic[Subject]):
         return tuple(dict.fromkeys(every))
 
     def sliders_on(self: "Page[Any]", tab: str, study: AnyStudy) -> list[Control]:
-        """Only those that act on the tab."""
+        """The page's sliders that act on the tab."""
         ignored = self.tabs[tab].ignored(study.settings)
         return [each for each in self.sliders(study) if setting_of(each) not in ignored]
 
@@ -144,6 +144,8 @@ class Part:
 
 @dataclass(frozen=True)
 class Parts:
+    """A tab that shows one of several parts, as a setting chooses."""
+
     setting: Choice
     parts: Mapping[str, Part]  # by the setting's values
 

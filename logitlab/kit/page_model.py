@@ -1,4 +1,4 @@
-"""A page's model, with all that differs between kinds of model outside their own tabs."""
+"""A page's model, with its warnings, its cross-check and its exports."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Sequence
@@ -26,9 +26,10 @@ M = TypeVar("M", bound=Model)
 
 @dataclass(frozen=True, kw_only=True)
 class Recipe:
-    """Its code can use `X`, `y`, `TERMS`, `CLASSES` and `rows_of(part)`.
+    """A model's part of the exported script.
 
-    Users' text enters a script only through `repr`, and never into a comment.
+    Its code can use `X`, `y`, `TERMS`, `CLASSES` and `rows_of(part)`. Users' text enters a script
+    only through `repr`, and never into a comment.
     """
 
     library: str
@@ -45,7 +46,7 @@ class Recipe:
 
 @dataclass(frozen=True)
 class Records:
-    """For a CSV. Its header and cells are released names and values, so they are never messages."""
+    """The contents of a CSV. Header and cells are released names and values, never messages."""
 
     header: Sequence[str]
     rows: Iterable[Sequence[object]]
@@ -78,7 +79,7 @@ class PageModel(ABC, Generic[M]):
         return NOTHING
 
     def cautions(self, study: Study) -> Iterable[Message]:
-        """What makes a sound fit's estimates frail. Slower to find than `warnings`."""
+        """Reasons to distrust a sound fit's estimates. They are slower to find than `warnings`."""
         return ()
 
     @abstractmethod
@@ -87,7 +88,7 @@ class PageModel(ABC, Generic[M]):
 
     @abstractmethod
     def recipe(self, study: Study, refits: Sequence[M]) -> Recipe:
-        """For a script that fits this model, and these refits of it to folds."""
+        """The code for a script that fits this model, and these refits of it to folds."""
 
     @abstractmethod
     def downloads(self, study: Study) -> list[Download]: ...

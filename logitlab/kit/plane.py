@@ -20,7 +20,7 @@ FINE, COARSE = 96, 64
 
 @dataclass(frozen=True, kw_only=True)
 class Axis:
-    """Levels of a category sit at 0, 1, 2…; a number sits at its value."""
+    """One feature as an axis. A category's levels sit at 0, 1, 2…; a number sits at its value."""
 
     feature: int
     name: str
@@ -96,7 +96,7 @@ class Plane:
         return values
 
     def values_at(self, x: float, y: float) -> dict[int, float]:
-        """By feature, and rounded to what a click can tell apart."""
+        """The values at a clicked point, by feature, rounded to what a click can tell apart."""
         values = {}
         for axis, position in zip(self.axes, (x, y), strict=False):
             value = float(axis.value_at(np.array([position]))[0])
@@ -164,7 +164,7 @@ def _are_tiled(axes: tuple[Axis, ...]) -> bool:
 
 
 def _in_steps(axis: Axis) -> Axis:
-    """Beside a category, a number's few values are tiles too, each of one shade."""
+    """A number's axis with a tile for each of its few values, for use beside a category."""
     (low, high), stops = axis.limits, axis.stops
     edges = np.array([low, *(stops[:-1] + stops[1:]) / 2, high])
     return replace(axis, positions=stops, edges=edges)

@@ -42,9 +42,7 @@ class Setting(ABC, Generic[T]):
     label: Message
     default: T
     help: Message
-    on_samples: Mapping[str, T] = field(
-        default_factory=dict
-    )  # where it starts, if not at `default`
+    on_samples: Mapping[str, T] = field(default_factory=dict)  # by sample: its starting value
     refers: Refers | None = None
     reset_by: "SomeSettings" = ()  # a change to any of these returns it to its default
     per_target: bool = False  # whether each target keeps a value of its own
@@ -82,7 +80,7 @@ class Setting(ABC, Generic[T]):
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Number(Setting[N]):
-    """Whole if `step` is an int. A slider offers any `stops`; a link may lie between."""
+    """A number, whole if `step` is an int. A slider offers any `stops`; a link may lie between."""
 
     low: float
     high: float
@@ -139,7 +137,7 @@ class Flag(Setting[bool]):
 
 
 class Text(Setting[str | None]):
-    """Usually the name of something in the data, so it is checked once the data is there."""
+    """Free text. It usually names something in the data, and is checked once that is there."""
 
     def _read(self, text: str) -> str:
         if len(text) > LONGEST_TEXT:
@@ -157,7 +155,7 @@ class Codec(Setting[str]):
 
 
 class Names(Setting[tuple[str, ...] | None]):
-    """A link repeats the parameter for each name, so names need no quoting."""
+    """A list of texts. A link repeats the parameter for each, so they need no quoting."""
 
     def parse(self, texts: Sequence[str]) -> tuple[str, ...] | None:
         return tuple(dict.fromkeys(n for text in texts for n in self._read(text))) or self.default

@@ -232,8 +232,8 @@ FEATURES = Names(
     help=say("The columns to predict it from."),
     refers=Refers.COLUMN,
 )
-# The columns that had another job when the features were chosen, as the target had. Once free, each
-# is a feature if it usually would be. No link holds this, since a link lists the features in use.
+# The columns that had another role when the features were chosen, as the target had. Once free,
+# each is a feature if it usually would be. No link holds this: a link lists the features in use.
 UNDECIDED = Names("undecided", label=NOTHING, default=(), help=NOTHING, refers=Refers.COLUMN)
 CATEGORICAL = Names(
     "categorical",

@@ -1,4 +1,4 @@
-"""A table and settings → the Dataset and axes that every page works on."""
+"""A table and settings → a Study: settings that suit the table, a Dataset, and two axes."""
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from logitlab.kit import settings as S
 from logitlab.kit.axes import most_informative_pair
-from logitlab.kit.files import Misfit, NewFile, accepted, resolve_shaping, shaped
+from logitlab.kit.files import Misfit, NewFile, accepted, dropped, resolve_shaping, shaped
 from logitlab.kit.model import TrainedModel
 from logitlab.kit.plane import Plane, plane_of
 from logitlab.kit.samples import SAMPLES
@@ -26,26 +26,8 @@ from logitlab.reading.table import Table
 
 found_dates = cached(date_columns)
 _found_groups = cached(find_groups)
-
-
-def found_groups(table: Table, settings: Settings) -> FoundGroups | None:
-    """`settings` name the target. The rows of a table of counts are cells, not people."""
-    if settings[S.COUNT] or settings[S.TRIALS]:
-        return None
-    target = table.column(settings[S.TARGET] or "").name
-    return _found_groups(table, target, settings[S.WEIGHTS])
-
-
-def with_found_columns(table: Table, settings: Settings) -> Settings:
-    """With the group and the time that were left to the file. `settings` name the target."""
-    found = found_groups(table, settings) if settings[S.GROUP] is None else None
-    if found and found.is_settled:
-        settings = settings.changed({S.GROUP: found.column})
-    if settings[S.TIME] is None:
-        target = table.column(settings[S.TARGET] or "").name
-        ordered = (name for name, is_sorted in found_dates(table).items() if is_sorted)
-        settings = settings.changed({S.TIME: next((n for n in ordered if n != target), None)})
-    return settings
+guessed_target = cached(guess_target_without)
+_default_features = cached(default_features)
 
 
 if TYPE_CHECKING:
@@ -151,9 +133,27 @@ def additions_of(settings: Settings) -> Additions:
     )
 
 
-@cached
-def _guessed_target(table: Table, counting: tuple[str, ...]) -> str:
-    return guess_target_without(table, counting)
+def found_groups(table: Table, settings: Settings) -> FoundGroups | None:
+    """The column that seems to group the rows, if any. `settings` must name the target.
+
+    A table of counts has none: its rows are cells, not people.
+    """
+    if settings[S.COUNT] or settings[S.TRIALS]:
+        return None
+    target = table.column(settings[S.TARGET] or "").name
+    return _found_groups(table, target, settings[S.WEIGHTS])
+
+
+def with_found_columns(table: Table, settings: Settings) -> Settings:
+    """The settings with any group and time that the file settles. They must name the target."""
+    found = found_groups(table, settings) if settings[S.GROUP] is None else None
+    if found and found.is_settled:
+        settings = settings.changed({S.GROUP: found.column})
+    if settings[S.TIME] is None:
+        target = table.column(settings[S.TARGET] or "").name
+        ordered = (name for name, is_sorted in found_dates(table).items() if is_sorted)
+        settings = settings.changed({S.TIME: next((n for n in ordered if n != target), None)})
+    return settings
 
 
 def usual_target(table: Table, settings: Settings) -> str:
@@ -161,22 +161,19 @@ def usual_target(table: Table, settings: Settings) -> str:
     if sample and sample.target in source_of(table).columns:
         return names_in(table)[sample.target]
     counting = (name for name in choices_of(settings).sampling_columns if name in table.columns)
-    return _guessed_target(table, tuple(counting))
+    return guessed_target(table, tuple(counting))
 
 
 def usual_features(table: Table, settings: Settings) -> tuple[str, ...]:
-    """`settings` name the target."""
+    """The features that are used unless others are chosen. `settings` must name the target."""
     chosen = choices_of(with_found_columns(table, settings))
     # Only these bear on the answer, so that no other setting has it worked out again.
     named = ("target", "together", "cut", "count", "trials", "weights", "group")
     return tuple(_default_features(table, Choices(**{key: vars(chosen)[key] for key in named})))
 
 
-_default_features = cached(default_features)
-
-
 def resolve_settings(table: Table, settings: Settings) -> tuple[Settings, list[Misfit]]:
-    """Sets aside names that the table lacks, and fills in what was left to the data."""
+    """The settings with what was left to the data filled in; and the values that it lacks."""
     settings, misfits = resolve_shaping(table, settings)
     table = shaped(table, settings)
 
@@ -190,9 +187,8 @@ def resolve_settings(table: Table, settings: Settings) -> tuple[Settings, list[M
 
     keep(S.TARGET, table.columns.__contains__)
     target = settings[S.TARGET] or usual_target(table, settings)
-    keep(S.COUNT, lambda name: name in table.columns and name != target)
-    keep(S.TRIALS, lambda name: name in table.columns and name != target)
-    keep(S.WEIGHTS, lambda name: name in table.columns and name != target)
+    for setting in (S.COUNT, S.TRIALS, S.WEIGHTS):
+        keep(setting, lambda name: name in table.columns and name != target)
     for setting in (S.GROUP, S.TIME):
         keep(setting, lambda name: name == NONE or (name in table.columns and name != target))
     taken = {target, *choices_of(settings).reserved}
@@ -223,7 +219,7 @@ def resolve_settings(table: Table, settings: Settings) -> tuple[Settings, list[M
 
 
 def _features(table: Table, settings: Settings) -> tuple[str, ...]:
-    """The chosen ones, joined by any usual one that had another job when they were chosen."""
+    """The chosen features, and any usual one that had another role when they were chosen."""
     if not (names := settings.names(S.FEATURES)):
         return usual_features(table, settings)
     for name in settings.names(S.UNDECIDED):
@@ -239,7 +235,7 @@ def with_column(names: tuple[str, ...], name: str, order: tuple[str, ...]) -> tu
 
 
 def _resolve_additions(table: Table, settings: Settings) -> tuple[Settings, list[Misfit]]:
-    """Only features can be crossed, and only those that are numbers can be bent."""
+    """Sets aside interactions of non-features, and squares, logs and splines of non-numbers."""
     if not settings.overridden(S.ADDITIONS):
         return settings, []
     features, kind = settings.names(S.FEATURES), kinds(table, choices_of(settings))
@@ -251,10 +247,7 @@ def _resolve_additions(table: Table, settings: Settings) -> tuple[Settings, list
     kept[S.INTERACTIONS] = tuple(
         text for text in settings.names(S.INTERACTIONS) if pair_in(text, features)
     )
-    misfits = [
-        (each, text) for each in kept for text in settings[each] or () if text not in kept[each]
-    ]
-    return settings.changed(kept), misfits
+    return settings.changed(kept), dropped(settings, kept)
 
 
 @cached
@@ -263,7 +256,7 @@ def _prepared(table: Table, choices: Choices, noise_columns: int) -> Dataset:
 
 
 def _whole_of(table: Table, settings: Settings) -> Dataset:
-    """A link names the positive class that its view had by default, and gets the same Dataset."""
+    """The Dataset of all classes and features. Naming the default positive gives the same one."""
     choices = choices_of(settings)
     data = _prepared(table, replace(choices, positive=None), settings[S.NOISE_COLUMNS])
     if choices.positive is None:
@@ -311,7 +304,7 @@ def study_of(page: "Page[Any]", name: str, table: Table, settings: Settings) -> 
 
 
 def unedited(study: Study) -> Dataset:
-    """The features that its models see, with every class."""
+    """The study's data before any edits, with every class, and the features that models see."""
     names = study.whole.feature_names
     if len(study.data.features) == len(names):
         return study.whole
@@ -319,7 +312,7 @@ def unedited(study: Study) -> Dataset:
 
 
 def edited_data(data: Dataset, settings: Settings) -> Dataset:
-    """Edits wait while other features are in use than those they were made on."""
+    """The data with its edited rows, unless the edits were made on other features."""
     columns, edits = settings.names(S.EDITED), settings.names(S.EDITS)
     if not edits or len(columns) > 2 or sorted(columns) != sorted(data.feature_names):
         return data
@@ -336,11 +329,11 @@ def _without_rows(data: Dataset, numbers: tuple[str, ...]) -> Dataset:
     return without_rows(data, list(map(int, numbers)))
 
 
-def axes_for(data: Observations, settings: Settings, telling: Sequence[int]) -> tuple[int, ...]:
-    """Those that were chosen, and otherwise the most telling."""
+def axes_for(data: Observations, settings: Settings, defaults: Sequence[int]) -> tuple[int, ...]:
+    """The features on the axes: those that were chosen, and otherwise those of `defaults`."""
     names = data.feature_names
     wanted = [names.index(n) if n in names else None for n in (settings[S.X], settings[S.Y])]
-    spare = [index for index in telling if index not in wanted]
+    spare = [index for index in defaults if index not in wanted]
     if wanted[0] == wanted[1]:
         wanted[1] = None
     picked = [spare.pop(0) if index is None and spare else index for index in wanted]

@@ -1,4 +1,4 @@
-"""What the app asks of a feature that opens models which were trained elsewhere."""
+"""What the app asks of the feature that shows trained models."""
 
 from abc import ABC, abstractmethod
 from collections import Counter
@@ -17,9 +17,9 @@ from logitlab.text.message import Message
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class TrainedPage(Page[Any], ABC):
-    """It takes the place of the page that has its name, while such a model is open."""
+    """The page of a trained model. It replaces the page of the same name while one is loaded."""
 
-    of_one_model: SomeSettings  # forgotten when another model is opened
+    of_one_model: SomeSettings  # forgotten when another model is uploaded
 
     @abstractmethod
     def recognises(self, content: bytes) -> bool:
@@ -27,7 +27,7 @@ class TrainedPage(Page[Any], ABC):
 
     @abstractmethod
     def check(self, model: File) -> None:
-        """Raises DataError if the file cannot be opened."""
+        """Raises DataError if the file cannot be read as a model."""
 
     @abstractmethod
     def read_table(self, model: File, file: File, settings: Settings) -> Table:
@@ -35,7 +35,7 @@ class TrainedPage(Page[Any], ABC):
 
     @abstractmethod
     def open(self, model: File, name: str, table: Table | None, settings: Settings) -> AnyStudy:
-        """The model on the table called `name`, if there is one. No target is guessed."""
+        """The model's study on the table called `name`, if there is one. No target is guessed."""
 
     @abstractmethod
     def data_controls(self, table: Table, settings: Settings, study: AnyStudy) -> Iterable[Control]:
@@ -57,7 +57,7 @@ class TrainedPage(Page[Any], ABC):
         """Whether the model learnt from these very rows, and a sentence that says so."""
 
     def limited_to(self, given: Need) -> "TrainedPage":
-        """With only the tabs that need no more than is given. A lone tab is in no group."""
+        """The page with only the tabs that need no more than is given. A lone tab has no group."""
         met = get_args(Need)[: get_args(Need).index(given) + 1]
         tabs = {name: tab for name, tab in self.tabs.items() if tab.needs in met}
         sizes = Counter(tab.group for tab in tabs.values())

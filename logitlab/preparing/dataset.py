@@ -75,7 +75,7 @@ class Observations(ABC):
         return counts_at(self.counts, rows)
 
     def weights_of(self, rows: Ints) -> Weights:
-        """Counts times sampling weights; None if every row weighs 1."""
+        """These rows' counts times their sampling weights; None if every row weighs 1."""
         counts, weights = self.counts_of(rows), counts_at(self.sampling.weights, rows)
         return counts if weights is None else times(weights, counts)
 
@@ -90,7 +90,7 @@ class Observations(ABC):
         return self.cases(self.train)
 
     def sample(self, rows: Ints, most: int) -> Ints:
-        """About `most` of these rows' cases, each as its row."""
+        """A stratified sample of about `most` of these rows' cases, each given as its row."""
         return rows[stratified_sample(self.strata[rows], most, self.counts_of(rows))]
 
 
@@ -109,7 +109,7 @@ class Dataset(Observations):
 
     @cached_property
     def titles(self) -> tuple[Phrase, ...]:
-        """The classes as they are spoken of: "1" or "Yes" says nothing without its column."""
+        """The classes as sentences name them: "1" or "Yes" comes with the target's name."""
         named = [
             name for name, k in zip(self.classes, self.class_numbers, strict=True) if k != REST
         ]
@@ -130,7 +130,7 @@ class Dataset(Observations):
 
     @cached_property
     def against_rest(self) -> "Dataset":
-        """Two classes: 1 is the positive class, and 0 the other or all the others."""
+        """The data with two classes: 1 is the positive one, and 0 is all the others."""
         two = len(self.classes) == 2
         name = self.classes[self.positive]
         if two and self.positive == 1:
@@ -147,11 +147,11 @@ class Dataset(Observations):
 
     @property
     def positive_last(self) -> "Dataset":
-        """All classes; of two, the positive one is 1."""
+        """The data with all of its classes; if there are two, the positive one is class 1."""
         return self.against_rest if len(self.classes) == 2 else self
 
     def rows(self, places: Ints, cases: Counts = None) -> Rows:
-        """`cases` says how many cases of each are meant, if not all."""
+        """The classes, counts, weights and groups at `places`. `cases` overrides the counts."""
         return Rows(
             places=places,
             y=self.y[places],
@@ -168,12 +168,12 @@ class Dataset(Observations):
 
     @property
     def class_shares(self) -> Floats:
-        """In the training rows, by weight."""
+        """Each class's share of the training rows' weight."""
         rows = self.rows(self.train)
         return rows.class_weights(len(self.classes)) / rows.total_weight
 
     def taking(self, rows: Ints, is_test: Bools) -> "Dataset":
-        """Only these rows, each on the given side of the split."""
+        """The data with only these rows, each on the given side of the split."""
         return replace(
             self,
             values=self.values[rows],
@@ -195,14 +195,14 @@ class Dataset(Observations):
 
     @property
     def splitter(self) -> Splitter:
-        """Of the training rows. Test rows are in no fold."""
+        """The splitter of the training rows. Test rows are in no fold."""
         rows, times = self.rows(self.train), counts_at(self.sampling.times, self.train)
         return Splitter(
             y=rows.y, counts=rows.counts, groups=rows.groups, times=times, seed=self.seed
         )
 
     def with_test_share(self, fraction: float) -> "Dataset":
-        """For data that has no test rows yet."""
+        """The data with this fraction held out as test rows. It must have none yet."""
         fitted, held = self.splitter.share(fraction)
         if self.counts is None:
             return replace(self, train=np.flatnonzero(held == 0), test=np.flatnonzero(held))
@@ -210,7 +210,7 @@ class Dataset(Observations):
         return replace(self.taking(rows, is_test > 0), counts=counts)
 
     def folds(self) -> list["Fold"]:
-        """For choosing a setting, which takes two folds or more."""
+        """The folds for choosing a setting. Raises DataError if there are fewer than two."""
         found = self._as_folds(self.splitter.folds(self.fold_count), "fold")
         if len(found) < 2 and (column := self.sampling.time_column):
             raise DataError(
@@ -248,7 +248,7 @@ class Dataset(Observations):
 
     @property
     def scored_parts(self) -> list[Part]:
-        """The training rows, and then the held-out ones."""
+        """The parts that get scores: the training rows, and then the held-out ones."""
         return list(dict.fromkeys([*self.parts, self.held_out]))
 
     @cached_property
@@ -276,7 +276,7 @@ class Dataset(Observations):
         return Fold(fitting, self.rows(self.train[held > 0], held[held > 0]))
 
     def with_noise(self, columns: int, seed: int) -> "Dataset":
-        """Extra features that have nothing to do with the target."""
+        """The data with extra random features, which have nothing to do with the target."""
         if not columns:
             return self
         if self.counts is not None:

@@ -1,4 +1,4 @@
-"""Putting a study's data into a link, and getting it out again."""
+"""Putting data or a trained model into a link or the store, and getting it out again."""
 
 import json
 import zlib
@@ -27,7 +27,7 @@ SHARED_MODEL_NAME = "shared-model"  # as with data, the file's own name stays be
 
 @dataclass(frozen=True)
 class Included:
-    """What the user agreed to share."""
+    """The columns that the user agreed to share, and where they were put."""
 
     table_key: str  # before it was shaped
     columns: frozenset[str]  # as the file calls them
@@ -38,7 +38,7 @@ class Included:
     def reference_for(
         self, table: Table, columns: frozenset[str], features: Collection[str]
     ) -> DataReference | None:
-        """A link holds just the columns in use. Fewer can be packed anew, but not stored anew."""
+        """A reference to just these columns, if there is one. A stored copy cannot be narrowed."""
         if self.disguised and names_in(table).get(self.disguised) in features:
             return None
         table, columns = _unshaped(table, columns)
@@ -54,7 +54,7 @@ class Included:
 
 
 def _unshaped(table: Table, columns: frozenset[str]) -> tuple[Table, frozenset[str]]:
-    """The file's own names and cells travel; the link's settings shape them again."""
+    """The table and columns as the file has them. The link's settings shape them again."""
     in_file = frozenset(old for old, new in names_in(table).items() if new in columns)
     return source_of(table), in_file
 
@@ -110,7 +110,7 @@ def include(
 
 
 def receive(reference: DataReference) -> tuple[Table, Included]:
-    """Raises DataError, saying why, if the data that a link includes cannot be had."""
+    """The table that a link includes. Raises DataError, saying why, if it cannot be had."""
     try:
         if reference.inline:
             table, expires = unpack_table(from_text(reference.inline), LARGEST_INLINE), None
@@ -129,11 +129,12 @@ def receive(reference: DataReference) -> tuple[Table, Included]:
 
 
 def _pack_model(file: File) -> bytes:
+    """zlib over a line of JSON and then the model's file."""
     return zlib.compress(json.dumps({"model_format": MODEL_FORMAT}).encode() + b"\n" + file.content)
 
 
 def _unpack_model(packed: bytes) -> File:
-    """What comes out is still to be validated, as an upload is."""
+    """The model's file, which is still to be validated, as an upload is."""
     line, _, content = inflate(packed, (sizes.MEGABYTES.value + 1) * 10**6).partition(b"\n")
     try:
         is_newer = json.loads(line)["model_format"] > MODEL_FORMAT
@@ -147,7 +148,7 @@ def _unpack_model(packed: bytes) -> File:
 def include_model(
     file: File, study: AnyStudy, data: DataReference, private: DataReference
 ) -> tuple[DataReference, Receipt | None]:
-    """In the link itself if it fits beside `data`, and otherwise in the store."""
+    """Puts the model in the link if it fits beside `data`, and otherwise in the store."""
     packed = _pack_model(file)
     if len(packed) < LONGEST_QUERY:
         inline = replace(private, inline=to_text(packed))
@@ -165,7 +166,7 @@ def include_model(
 
 
 def receive_model(reference: DataReference) -> tuple[File, float | None]:
-    """With when it expires. Raises DataError, saying why, if it cannot be had."""
+    """A link's model, and when it expires. Raises DataError, saying why, if it cannot be had."""
     try:
         if reference.inline:
             return _unpack_model(from_text(reference.inline)), None

@@ -47,7 +47,7 @@ def _short_link_default(key: str, data: str) -> list[str]:
 
 @dataclass(frozen=True)
 class DataReference:
-    """How a link speaks of the user's own data, or model. The fingerprint only recognises it."""
+    """A user's data or model in a link: a fingerprint, and perhaps its content or store id."""
 
     fingerprint: str = ""
     inline: str = ""
@@ -67,7 +67,7 @@ def query_of(parameters: Mapping[str, Sequence[str]]) -> str:
 
 
 def identity_of(address: Parameters) -> int:
-    """The same whatever the order of its parameters, and on any server."""
+    """A hash of the address, the same in any order of its parameters and on any server."""
     return zlib.crc32(query_of(dict(sorted(address.items()))).encode())
 
 
@@ -78,7 +78,7 @@ def parameters_of(query: str) -> Parameters:
 def write_link(
     page: Page[Any], settings: Settings, data: DataReference, model: DataReference | None = None
 ) -> Parameters:
-    """Defaults are written too, so that a later release may change them."""
+    """A view's parameters. Defaults are written too, so that a later release may change them."""
     outside = {"v": [VERSION], S.DATA.key: [settings[S.DATA]]}
     inside = {s.key: s.format(settings[s]) for s in page.settings if s is not S.DATA}
     named = _named(data, DATA_PARAMETERS) if settings[S.DATA] == S.FILE else {}
@@ -104,7 +104,7 @@ def _taken(given: dict[str, Sequence[str]], names: Mapping[str, str]) -> DataRef
 
 
 def read_link(page: Page[Any], parameters: Mapping[str, Sequence[str]]) -> Link:
-    """Whatever is wrong is named, and the rest applies."""
+    """Reads an address. What is wrong in it is named in `problems`, and the rest applies."""
     given, problems = unpacked(parameters)
     data, model = _taken(given, DATA_PARAMETERS), None
     trained = trained_form_of(page)
@@ -156,7 +156,7 @@ def _values(
 def unpacked(
     parameters: Mapping[str, Sequence[str]],
 ) -> tuple[dict[str, Sequence[str]], list[Message]]:
-    """Without the version, and with packed settings beside the others."""
+    """The parameters without the version and with packed settings spelt out; and any problems."""
     given, problems = dict(parameters), []
     if (version := given.pop("v", [VERSION])[0]) not in (VERSION, SHORT_VERSION):
         problems.append(
@@ -183,7 +183,7 @@ def unpacked(
 
 
 def short_link(page: Page[Any], link: Parameters) -> Parameters:
-    """Without the settings that the open tab does not use, or that need no stating."""
+    """The link without the settings that its tab does not use, or that have their defaults."""
     whole = {key: list(texts) for key, texts in unpacked(link)[0].items()}
     known, data = {each.key for each in page.settings}, whole.pop(S.DATA.key)
     used = used_on(page, whole[S.TAB.key][0], data[0])

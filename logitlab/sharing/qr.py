@@ -1,4 +1,4 @@
-"""A link as a QR code, made here, with what stands between it and a phone."""
+"""A link as a QR code, with the reasons why a phone might not open it."""
 
 from dataclasses import dataclass
 from ipaddress import ip_address

@@ -101,7 +101,7 @@ def _unpacked(file: File, most: int) -> Table:
 
 
 def _repeats(head: dict[str, Any], table: Table) -> Repeats:
-    """Rows are written as distances from each other, which pack well."""
+    """The repeated rows, from the head, which has them as distances because those pack well."""
     steps = head["repeats"]
     if not all(isinstance(step, int) and step > 0 for step in steps) or sum(steps) >= table.rows:
         raise DamagedError
@@ -119,7 +119,7 @@ def _repeats(head: dict[str, Any], table: Table) -> Repeats:
 
 
 def _nearest(table: Table, repeats: Ints) -> Ints:
-    """Format 2 does not say which row a repeat copies, so it is the last one that is alike."""
+    """For format 2, which does not say: the row that each repeat copies, the last one alike."""
     own = pd.Series(np.arange(table.rows))
     alike = groups_of(list(table.columns.values()))
     return own.mask(own.isin(repeats)).groupby(alike).ffill().fillna(own).to_numpy(np.intp)

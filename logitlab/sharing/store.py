@@ -72,7 +72,7 @@ class Folder:
         return {}
 
     def read(self, name: str, most: int | None = None) -> bytes | None:
-        """None if there is no such file."""
+        """A file's first `most` bytes; None if there is no such file."""
         with _absence_allowed():
             content: bytes = self.files.cat_file(f"{self.root}/{name}", end=most)
             return content
@@ -91,6 +91,7 @@ class Folder:
 
 @contextmanager
 def _connected(url: str, *, writing: bool = False) -> Iterator[Folder]:
+    """Yields the store's folder, and turns any failure of its backend into a DataError."""
     try:
         is_bucket = url.startswith(("s3://", "s3a://"))
         options = {"config_kwargs": S3_TIMEOUTS} if is_bucket else {}
@@ -168,19 +169,19 @@ class Store:
         code = secrets.token_hex(16)
         receipt = Receipt(code, time.time() + self.days * DAY if self.days else None)
         entry = _head(content, receipt.expires) + content
-        with _connected(self.url, writing=True) as disk:
-            disk.make_folder()
-            self._tidy(disk)
-            if sum(_sizes(disk).values()) + len(entry) > self.quota:
+        with _connected(self.url, writing=True) as folder:
+            folder.make_folder()
+            self._tidy(folder)
+            if sum(_sizes(folder).values()) + len(entry) > self.quota:
                 raise DataError(FULL)
             unfinished = f"{receipt.id}.{time.time():.0f}.part"
             try:
-                disk.write(unfinished, entry)
-                self._wait_for_room(disk, unfinished)
-                disk.rename(unfinished, receipt.id)
+                folder.write(unfinished, entry)
+                self._wait_for_room(folder, unfinished)
+                folder.rename(unfinished, receipt.id)
             except Exception:
                 with suppress(Exception):
-                    disk.remove(unfinished)
+                    folder.remove(unfinished)
                 raise
         return receipt
 
@@ -188,8 +189,8 @@ class Store:
         """The content, and when it expires."""
         if not ID.fullmatch(entry_id):
             raise DamagedError
-        with _connected(self.url) as disk:
-            entry = disk.read(entry_id)
+        with _connected(self.url) as folder:
+            entry = folder.read(entry_id)
         if entry is None:
             raise DataError(
                 say(
@@ -200,33 +201,33 @@ class Store:
         line, _, content = entry.partition(b"\n")
         checksum, expires = _read_head(line)
         if expires is not None and expires < time.time():
-            with suppress(DataError), _connected(self.url, writing=True) as disk:
-                _expire(disk, entry_id, expires)
+            with suppress(DataError), _connected(self.url, writing=True) as folder:
+                _expire(folder, entry_id, expires)
             raise DataError(say("The link's data expired on {date}.", date=date_of(expires)))
         if hashlib.sha256(content).hexdigest() != checksum:
             raise DamagedError
         return content, expires
 
     def holds(self, entry_id: str) -> bool:
-        with _connected(self.url) as disk:
-            if (start := disk.read(entry_id, HEAD_BYTES)) is None:
+        with _connected(self.url) as folder:
+            if (start := folder.read(entry_id, HEAD_BYTES)) is None:
                 return False
             _, expires = _read_head(start.partition(b"\n")[0])
         return expires is None or expires >= time.time()
 
     def delete(self, code: str) -> str:
-        """Returns the id of what was deleted."""
+        """Deletes the entry that has this delete code, and returns its id."""
         entry_id = _id_of(code.strip())
-        with _connected(self.url, writing=True) as disk:
-            if disk.read(entry_id, 1) is None:
+        with _connected(self.url, writing=True) as folder:
+            if folder.read(entry_id, 1) is None:
                 raise DataError(say("Nothing is stored under that delete code."))
-            disk.remove(entry_id)
+            folder.remove(entry_id)
         return entry_id
 
-    def _wait_for_room(self, disk: Folder, unfinished: str) -> None:
-        """When saves that do not all fit meet, the later ones withdraw and the earlier wait."""
+    def _wait_for_room(self, folder: Folder, unfinished: str) -> None:
+        """Waits until the store is within its quota. If not all saves fit, later ones fail."""
         for _ in range(WAITS_FOR_ROOM):
-            sizes = _sizes(disk)
+            sizes = _sizes(folder)
             if sum(sizes.values()) <= self.quota:
                 return
             ahead = (
@@ -239,24 +240,24 @@ class Store:
             time.sleep(WAIT_SECONDS)
         raise DataError(FULL)
 
-    def _tidy(self, disk: Folder) -> None:
+    def _tidy(self, folder: Folder) -> None:
         now = time.time()
-        for name, listed in _entries(disk).items():
+        for name, listed in _entries(folder).items():
             if unfinished := UNFINISHED.fullmatch(name):
                 if int(unfinished["started"]) < now - ABANDONED_AFTER:
-                    disk.remove(name)
+                    folder.remove(name)
             elif self.days and listed.written < now - self.days * DAY:
                 with suppress(DamagedError, DataError):
-                    self._erase_if_expired(disk, name)
+                    self._erase_if_expired(folder, name)
 
-    def _erase_if_expired(self, disk: Folder, name: str) -> None:
-        if (self.url, name) in _settled or (start := disk.read(name, HEAD_BYTES)) is None:
+    def _erase_if_expired(self, folder: Folder, name: str) -> None:
+        if (self.url, name) in _settled or (start := folder.read(name, HEAD_BYTES)) is None:
             return
         line, _, content = start.partition(b"\n")
         if content and (expires := _read_head(line)[1]):
             if expires >= time.time():
                 return
-            _expire(disk, name, expires)
+            _expire(folder, name, expires)
         _settled.add((self.url, name))
 
 
@@ -279,15 +280,15 @@ def _id_of(code: str) -> str:
     return hashlib.sha256(code.encode()).hexdigest()[:32]
 
 
-def _entries(disk: Folder) -> dict[str, FileInfo]:
-    """Only the store's own: the folder may hold other things."""
-    found = disk.listing().items()
+def _entries(folder: Folder) -> dict[str, FileInfo]:
+    """The store's own files. The folder may hold other things."""
+    found = folder.listing().items()
     return {name: each for name, each in found if ID.fullmatch(name) or UNFINISHED.fullmatch(name)}
 
 
-def _sizes(disk: Folder) -> dict[str, int]:
-    """A bucket renames by copying, so for a moment it lists an entry twice."""
-    entries = _entries(disk)
+def _sizes(folder: Folder) -> dict[str, int]:
+    """Each entry's size, once: a bucket renames by copying, so for a moment it lists two."""
+    entries = _entries(folder)
     return {
         name: listed.size
         for name, listed in entries.items()
@@ -296,7 +297,7 @@ def _sizes(disk: Folder) -> dict[str, int]:
 
 
 def _queue_position(name: str) -> tuple[int, str]:
-    """Finished entries come first."""
+    """A sort key: finished entries first, and then the others by when they were started."""
     unfinished = UNFINISHED.fullmatch(name)
     return int(unfinished["started"]) if unfinished else 0, name
 
@@ -320,6 +321,6 @@ def _read_head(line: bytes) -> tuple[str, float | None]:
     raise DataError(NEWER)
 
 
-def _expire(disk: Folder, name: str, expires: float) -> None:
-    """The data goes; the head stays, so that the link can say what happened."""
-    disk.write(name, _head(b"", expires))
+def _expire(folder: Folder, name: str, expires: float) -> None:
+    """Erases an entry's data, and keeps its head so that the link can say what happened."""
+    folder.write(name, _head(b"", expires))

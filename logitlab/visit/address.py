@@ -1,4 +1,4 @@
-"""A visit and its address: following a link, and writing one."""
+"""A visit and its address: following a link, naming what does not fit, and writing one."""
 
 import math
 from collections import defaultdict
@@ -29,38 +29,6 @@ from logitlab.visit.scene import Scene, needed_columns
 from logitlab.visit.visit import Visit
 
 
-def unused_values(asked: Mapping[str, Any], misfits: list[Misfit], drawn: Changes) -> list[Misfit]:
-    """Those that the data lacks, and those that a control had to replace."""
-    found = [
-        (setting, text)
-        for setting, text in misfits
-        if setting.key in asked and text in setting.format(asked[setting.key])
-    ]
-    for setting, shown in drawn.items():
-        value = asked.get(setting.key)
-        # A row that gives way to another says so itself.
-        is_row = setting in (S.ROW, S.NEW_ROW)
-        if value is None or value == shown or isinstance(value, tuple) or is_row:
-            continue
-        if not (setting is MARKER and math.isclose(value, shown, rel_tol=0.1)):
-            found.append((setting, setting.format(value)[0]))
-    return found
-
-
-def _misfit_sentence(misfits: list[Misfit]) -> Message:
-    by_setting: dict[Setting[Any], list[str]] = defaultdict(list)
-    for setting, text in dict.fromkeys(misfits):
-        by_setting[setting].append(text)
-    named = (
-        verbatim("{setting} {values}", setting=each.label, values=listed(texts, 12))
-        for each, texts in by_setting.items()
-    )
-    return say(
-        "Part of the link does not fit this data or model, and was not used: {values}.",
-        values=strung("; ", named),
-    )
-
-
 def arrive(
     visit: Visit, page: Page[Any] | None, address: Parameters, *, from_history: bool = False
 ) -> None:
@@ -82,7 +50,7 @@ def _turn_to(visit: Visit, page: Page[Any] | None) -> None:
     if visit.page:  # what was said of an upload on the home page is shown where it opens
         visit.notices = []
     visit.page, visit.scene, visit.history.seen = page, None, set()
-    visit.let_go()
+    visit.drop_orphaned_scoring()
     if page and visit.followed and page.name not in visit.pinned and not visit.suits(page):
         chosen, instead = (quoted(SAMPLES[each].title) for each in (visit.followed, page.sample))
         visit.notices = [
@@ -134,6 +102,38 @@ def check_link(visit: Visit, scene: Scene, drawn: Changes) -> None:
     if misfits := unused_values(chosen.unchecked, scene.misfits, drawn):
         visit.notices.append(_misfit_sentence(misfits))
     chosen.unchecked = {}
+
+
+def unused_values(asked: Mapping[str, Any], misfits: list[Misfit], drawn: Changes) -> list[Misfit]:
+    """The asked values that the data lacks, and those that a control had to replace."""
+    found = [
+        (setting, text)
+        for setting, text in misfits
+        if setting.key in asked and text in setting.format(asked[setting.key])
+    ]
+    for setting, shown in drawn.items():
+        value = asked.get(setting.key)
+        # A row that gives way to another says so itself.
+        is_row = setting in (S.ROW, S.NEW_ROW)
+        if value is None or value == shown or isinstance(value, tuple) or is_row:
+            continue
+        if not (setting is MARKER and math.isclose(value, shown, rel_tol=0.1)):
+            found.append((setting, setting.format(value)[0]))
+    return found
+
+
+def _misfit_sentence(misfits: list[Misfit]) -> Message:
+    by_setting: dict[Setting[Any], list[str]] = defaultdict(list)
+    for setting, text in dict.fromkeys(misfits):
+        by_setting[setting].append(text)
+    named = (
+        verbatim("{setting} {values}", setting=each.label, values=listed(texts, 12))
+        for each, texts in by_setting.items()
+    )
+    return say(
+        "Part of the link does not fit this data or model, and was not used: {values}.",
+        values=strung("; ", named),
+    )
 
 
 def link_of(visit: Visit, scene: Scene, drawn: Changes) -> Parameters:

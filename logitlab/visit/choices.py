@@ -1,4 +1,4 @@
-"""What was chosen for one data set. No choice passes from one data set to another."""
+"""What was chosen for one data set, and what a change to one setting does to the others."""
 
 import secrets
 from collections.abc import Iterable, Mapping
@@ -78,38 +78,41 @@ def recut(values: Mapping[str, Any], old: float, new: float) -> dict[str, Any]:
 
 @dataclass(kw_only=True)
 class ChosenSettings:
-    """A value that does not fit just now is kept, and acts again once it does.
+    """The settings chosen for one data set. No choice passes to another data set.
 
-    So a feature that is made the target stays in `features`, and returns when it no longer is.
+    A value that does not fit just now is kept, and acts again once it does. So a feature that is
+    made the target stays in `features`, and returns when it no longer is.
     """
 
     values: dict[str, Any] = field(default_factory=dict)
-    put_by: dict[tuple[str, str | None], dict[str, Any]] = field(default_factory=dict)
+    # What was chosen for other sheets and targets, by that setting's key and value.
+    set_aside: dict[tuple[str, str | None], dict[str, Any]] = field(default_factory=dict)
     # Where the address differs from `values` about the data, as it does with a guessed target.
     shown: dict[str, Any] = field(default_factory=dict)
-    origin: int = 0  # stands for the last link that decided the values
-    is_spelt_out: bool = False  # as a link's values are, until they are shown with their data
+    origin: int = 0  # a random id of the last link that decided the values
+    is_spelt_out: bool = False  # whether they are a link's, not yet shown with their data
     unchecked: dict[str, Any] = field(default_factory=dict)  # a link's values, until drawn
     dismissed: set[str] = field(default_factory=set)  # the keys of offers
 
     @property
     def as_shown(self) -> dict[str, Any]:
-        """For when the file is not here to fill in what was left to it."""
+        """The values as the address last had them, for when no file is here to fill them in."""
         return self.values | self.shown
 
     @property
-    def with_jobs(self) -> dict[str, Any]:
-        """For only some of the file's columns, among which the guesses could be others."""
+    def with_shown_roles(self) -> dict[str, Any]:
+        """The values with the special roles as last shown: an excerpt could give other guesses."""
         return {
             key: self.shown[key] for key in self.shown.keys() & _keys(S.SPECIAL_ROLES)
         } | self.values
 
     def for_another_file(self) -> "ChosenSettings":
-        """It gets the same target, but has usual features, groups and times of its own."""
+        """A copy with the same target, but usual features, groups and times of its own."""
         values = self.values | {S.TARGET.key: self.as_shown.get(S.TARGET.key)}
         return ChosenSettings(values=values, unchecked=dict(values), is_spelt_out=self.is_spelt_out)
 
-    def note(self, scene: Scene) -> None:
+    def record_shown(self, scene: Scene) -> None:
+        """Records what the scene filled in about the data, such as a guessed target."""
         if scene.table is None or scene.is_without_rows:
             return
         if self.is_spelt_out and not scene.is_excerpt:
@@ -123,7 +126,7 @@ class ChosenSettings:
         }
 
     def _forget_the_usual(self, table: Table, settings: Settings) -> None:
-        """A link spells out the features, the group and the time, also where nobody chose them."""
+        """Forgets the features, group and time that a link spelt out, if they are the defaults."""
         if not settings[S.TARGET]:
             return
         if self.values.get(S.FEATURES.key) == usual_features(table, settings):
@@ -134,7 +137,7 @@ class ChosenSettings:
                 self.forget([each] if value == found[each] else [])
 
     def change(self, changes: Changes, scene: Scene) -> None:
-        """`scene` is what the user had before them."""
+        """Applies changes, and resets what they outdate. `scene` is the one before them."""
         table, target = scene.table, scene.settings[S.TARGET]
         self.unchecked, self.is_spelt_out = {}, False
         if S.SHEET in changes:
@@ -162,9 +165,10 @@ class ChosenSettings:
     def arrive(
         self, page: Page[Any], data: str, linked: Mapping[str, Any], origins: list[int]
     ) -> bool:
-        """True if it only changes the view, as Back does unless a link has been followed since.
+        """Takes an address's values, and returns whether it only changed the view, as Back does.
 
-        `origins` are those that the choices had when this visit wrote the address, if it did.
+        Back after another link is like following a link. `origins` are those that the choices had
+        when this visit wrote the address, if it did.
         """
         if self.origin in origins and self != ChosenSettings():
             self._return_to(page, linked, data)
@@ -174,7 +178,7 @@ class ChosenSettings:
         return False
 
     def _follow_link(self, page: Page[Any], linked: Mapping[str, Any]) -> None:
-        """A link decides all of its page's settings."""
+        """Replaces all of the page's settings with the link's."""
         self._rename(linked.get(S.RENAME.key, ()))
         target = linked.get(S.TARGET.key)
         if self.as_shown.get(S.TARGET.key, target) != target:
@@ -208,30 +212,30 @@ class ChosenSettings:
             self.shown.pop(key, None)
 
     def _rename(self, texts: tuple[str, ...]) -> None:
-        """Every choice follows its column to the new name. Other sheets have names of their own."""
+        """Makes every choice follow its column's new name. Other sheets have names of their own."""
         moved = moved_names(self.values.get(S.RENAME.key, ()), texts)
         self.values, self.shown = renamed(self.values, moved), renamed(self.shown, moved)
-        put_by: dict[tuple[str, str | None], dict[str, Any]] = {}
-        for (key, value), waiting in self.put_by.items():
+        set_aside: dict[tuple[str, str | None], dict[str, Any]] = {}
+        for (key, value), waiting in self.set_aside.items():
             if key == S.TARGET.key and value:
-                put_by[key, moved.get(value, value)] = renamed(waiting, moved)
+                set_aside[key, moved.get(value, value)] = renamed(waiting, moved)
             else:
-                put_by[key, value] = waiting
-        self.put_by = put_by
+                set_aside[key, value] = waiting
+        self.set_aside = set_aside
 
     def _switch(
         self, setting: Setting[Any], old: str | None, new: str | None, tied: list[str]
     ) -> None:
-        """What was chosen for one sheet, or one target, waits for the user to return to it."""
+        """Sets aside what was chosen for the old sheet or target, and restores the new one's."""
         left = {key: self.values.pop(key) for key in tied if key in self.values}
-        self.put_by[setting.key, old] = left
-        self.values |= self.put_by.pop((setting.key, new), {})
+        self.set_aside[setting.key, old] = left
+        self.values |= self.set_aside.pop((setting.key, new), {})
         self.shown = {} if setting is S.SHEET else self.shown
 
     def _features(self, scene: Scene, settings: Settings) -> Changes:
-        """What to keep of new features. `settings` hold them, and any other change."""
+        """The changes to store for newly chosen features. `settings` already hold every change."""
         names, table = settings.names(S.FEATURES), scene.table
-        # To an opened model their order matters, so they are never merely the usual ones.
+        # To a trained model their order matters, so they are never merely the usual ones.
         if not (names and table and settings[S.TARGET]) or scene.model:
             return {S.UNDECIDED: ()}
         if not scene.is_excerpt and set(names) == set(usual_features(table, settings)):
@@ -252,6 +256,6 @@ def _keys(settings: Iterable[Setting[Any]]) -> list[str]:
 
 
 def _with_special_roles(settings: Settings) -> tuple[str, ...]:
-    """The columns that their job keeps from being usual features. A time column's does not."""
+    """The columns that a special role keeps from being usual features. Time does not."""
     taken = named_columns(settings, (each for each in S.SPECIAL_ROLES if each is not S.TIME))
     return tuple(sorted(taken - {*settings.names(S.FEATURES)}))

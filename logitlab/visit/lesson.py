@@ -37,7 +37,7 @@ def _numbering(lesson: Lesson) -> Number[int]:
 
 
 def link_to(lesson: Lesson, number: int = 1) -> Parameters:
-    """It opens the stop as it starts."""
+    """The link that opens a stop with its starting values."""
     return {LESSON.key: [lesson.name], "stop": [str(number)]}
 
 
@@ -74,7 +74,7 @@ class OpenStop:
         return self.visit.look(self.stop.as_page)
 
     def shown(self, scene: Scene) -> dict[str, Shown]:
-        """A class tries the same few values, so each is drawn once for all."""
+        """The stop's parts as HTML. A class tries the same few values, so all share a cache."""
         values = sorted(scene.settings.values.items())
         return _shown(_View(f"{self.lesson.name} {self.number} {spoken()} {values!r}", scene))
 
@@ -99,7 +99,7 @@ class LessonProgress:
     written: set[int] = field(default_factory=set)
 
     def arrive(self, address: Parameters, *, from_history: bool = False) -> None:
-        """An address that was written here is only the browser's echo, unless Back led to it."""
+        """Opens the address's stop. One that was written here is ignored, unless Back led to it."""
         if self.place and not from_history and identity_of(address) in self.written:
             return
         named = read_settings([LESSON], address)

@@ -1,4 +1,4 @@
-"""The visitor's own data: an upload, a table that came with a link, or a file that is not here."""
+"""The visitor's own files: data, trained models and a file to score; or why one is not here."""
 
 from collections.abc import Collection
 from dataclasses import dataclass, field, replace
@@ -37,6 +37,8 @@ def fingerprint_of(file: File) -> str:
 
 @dataclass
 class OwnFile:
+    """What data and models share: how a link names the file, and why it may be absent."""
+
     linked: DataReference  # as a link last named it
     name: str = ""
     absence: Absence = Absence.LEFT_OUT
@@ -45,11 +47,12 @@ class OwnFile:
 
     @property
     def private(self) -> DataReference:
+        """A reference that recognises the file, and includes none of it."""
         return DataReference(self.linked.fingerprint)
 
     @property
     def why_gone(self) -> Message:
-        """Of a file that was here."""
+        """Why a file that was here no longer is."""
         file = quoted(self.name)
         return {
             Absence.RELOADED: say("Reloading the page made the app forget {file}.", file=file),
@@ -95,12 +98,12 @@ class OwnData(OwnFile):
 
     @property
     def title(self) -> str:
-        """Those columns are not the file, so they never go by its name."""
+        """The name to show. An excerpt is not the file, so it never has the file's name."""
         return SHARED_NAME if self.is_excerpt else self.name
 
     @property
     def why_excerpt(self) -> Message:
-        """For one who had the whole file."""
+        """Why a visitor who had the whole file now has only the link's columns, if that is so."""
         if not (self.is_excerpt and self.name):
             return NOTHING
         instead = say(
@@ -125,7 +128,7 @@ class OwnData(OwnFile):
     def reference(
         self, table: Table | None, columns: frozenset[str], features: Collection[str]
     ) -> DataReference:
-        """How a link to a view of these columns speaks of the data."""
+        """The reference to the data for a link to a view of these columns."""
         if not self.is_here:  # the address keeps it, for a store that is only down
             return self.linked
         if table is None or self.included is None or self.withheld:
@@ -173,7 +176,7 @@ class OwnModel(OwnFile):
 
     @property
     def reference(self) -> DataReference:
-        """How a link speaks of it."""
+        """The reference to the model for a link."""
         if self.file is None:  # the address keeps it, for a store that is only down
             return self.linked
         return self.included if self.included and not self.withheld else self.private
@@ -217,12 +220,12 @@ class OwnModel(OwnFile):
 
 @dataclass
 class OwnModels:
-    """Models are known by their fingerprints."""
+    """The visitor's trained models, by fingerprint."""
 
     models: dict[str, OwnModel] = field(default_factory=dict)
     shown: OwnModel | None = None  # in place of the XGBoost page's own trees
-    offered: int = 0  # how many files were, refused ones too
-    leads_to_page: bool = False  # the last one did, and the visitor has yet to be taken there
+    offered: int = 0  # how many were uploaded, refused ones too
+    leads_to_page: bool = False  # whether the visitor is yet to be taken to the last one offered
 
     @property
     def held(self) -> OwnModel | None:
@@ -232,7 +235,7 @@ class OwnModels:
         return self.models.setdefault(reference.fingerprint, OwnModel(reference))
 
     def follow(self, reference: DataReference | None, page: TrainedPage) -> None:
-        """A link to trees that are grown here sets the model aside."""
+        """Shows the model that a link names, or none if the link is to trees grown here."""
         self.shown = None
         if reference:
             self.shown = self.known_as(reference)
@@ -276,6 +279,8 @@ class ScoringOffer:
 
 @dataclass
 class Scoring:
+    """A visitor's file to score. Only the server's memory holds it: no link, store or browser."""
+
     data: str = ""  # whose models score the new file
     new: NewFile | None = None
     offer: ScoringOffer | None = None
@@ -292,8 +297,8 @@ class Scoring:
     def choose_sheet(self, sheet: str) -> None:
         self.new = self.new and replace(self.new, sheet=sheet)
 
-    def let_go(self, gone: list[str]) -> None:
-        """Of all that belongs to data which is no longer here."""
+    def drop_for(self, gone: list[str]) -> None:
+        """Drops the file and the offer that belong to data which is no longer here."""
         if self.data in gone:
             self.data, self.new = "", None
         if self.offer and self.offer.data in gone:

@@ -9,7 +9,7 @@ from logitlab.catalog import PAGES, TRAINED, trained_form_of
 from logitlab.kit.samples import SAMPLES
 from logitlab.sharing.links import DataReference
 from logitlab.visit.choices import ALL, ChosenSettings
-from logitlab.visit.own_files import Absence, OwnData, OwnModel, id_of
+from logitlab.visit.own_files import Absence, OwnData, OwnFile, id_of
 from logitlab.visit.visit import Visit
 
 MOST_DATA_SETS, MOST_ADDRESSES = 20, 200
@@ -20,6 +20,7 @@ def snapshot_of(visit: Visit) -> str:
     recent = [data for data, chosen in visit.chosen.items() if chosen != ChosenSettings()][
         -MOST_DATA_SETS:
     ]
+    model = visit.models.shown
     in_use = {*recent, visit.followed, *visit.pinned.values()}
     return json.dumps(
         {
@@ -27,28 +28,26 @@ def snapshot_of(visit: Visit) -> str:
             "pinned": visit.pinned,
             "tabs": visit.tabs,
             "own": [
-                {"name": own.name, "was_here": own.is_here, "linked": asdict(own.linked)}
+                _file_record(own, is_here=own.is_here)
                 for data, own in visit.own.items()
                 if data in in_use
             ],
-            "model": _model_record(visit.models.shown),
+            "model": model and _file_record(model, is_here=model.file is not None),
             "chosen": {data: _record_of(visit.chosen[data]) for data in recent},
             "written": visit.history.written[-MOST_ADDRESSES:],
         }
     )
 
 
-def _model_record(model: OwnModel | None) -> dict[str, Any] | None:
-    if model is None:
-        return None
-    return {"name": model.name, "was_here": model.file is not None, "linked": asdict(model.linked)}
+def _file_record(own: OwnFile, *, is_here: bool) -> dict[str, Any]:
+    return {"name": own.name, "was_here": is_here, "linked": asdict(own.linked)}
 
 
 def _record_of(chosen: ChosenSettings) -> dict[str, Any]:
     return {
         "values": _written(chosen.values),
         "shown": _written(chosen.shown),
-        "put_by": [[*tie, _written(values)] for tie, values in chosen.put_by.items()],
+        "put_by": [[*tie, _written(values)] for tie, values in chosen.set_aside.items()],
         "origin": chosen.origin,
         "dismissed": sorted(chosen.dismissed),
     }
@@ -59,14 +58,14 @@ def _written(values: dict[str, Any]) -> dict[str, list[str]]:
 
 
 def _read(texts: dict[str, list[str]]) -> dict[str, Any]:
-    """As a link's values are, since a browser can send anything."""
+    """Parses stored values as strictly as a link's, since a browser can send anything."""
     return {key: KEPT[key].parse(list(map(str, each))) for key, each in texts.items()}
 
 
-def restore(visit: Visit, memory: str, cause: Absence) -> None:
-    """Fills in what the address could not say. A memory that cannot be read is passed over."""
+def restore(visit: Visit, snapshot: str, cause: Absence) -> None:
+    """Fills in what the address could not say. A snapshot that cannot be read is ignored."""
     with suppress(ValueError, TypeError, LookupError, AttributeError, RecursionError):
-        kept = json.loads(memory)
+        kept = json.loads(snapshot)
         for record in kept["own"]:
             _restore_own(visit, record, cause)
         if record := kept.get("model"):
@@ -93,7 +92,7 @@ def _restore_own(visit: Visit, record: dict[str, Any], cause: Absence) -> None:
 
 
 def _restore_model(visit: Visit, record: dict[str, Any], cause: Absence) -> None:
-    """On the page that shows models, the address has said whether one is open."""
+    """Restores the trained model. On its own page, the address has said whether it is shown."""
     linked = DataReference(**{part: str(text) for part, text in record["linked"].items()})
     if TRAINED and not trained_form_of(visit.page):
         visit.models.follow(linked, TRAINED)
@@ -107,7 +106,7 @@ def _restore_choices(visit: Visit, data: str, record: dict[str, Any]) -> None:
     chosen = ChosenSettings(
         values=_read(record["values"]),
         shown=_read(record["shown"]),
-        put_by={(key, value): _read(texts) for key, value, texts in record["put_by"]},
+        set_aside={(key, value): _read(texts) for key, value, texts in record["put_by"]},
         origin=int(record["origin"]),
         dismissed=set(map(str, record["dismissed"])),
     )

@@ -1,4 +1,4 @@
-"""How far a page's data and settings can be taken. A page goes on with whatever there is."""
+"""A page's table and study, as far as data and settings allow; and its open tab as HTML."""
 
 import hashlib
 from collections.abc import Collection
@@ -35,19 +35,21 @@ Parts = dict[str, list[Block]]
 
 @dataclass
 class Scene:
+    """What a page has to show. It goes on without a study, or without a table."""
+
     page: Page[Any]
     settings: Settings
     table: Table | None = None
     study: AnyStudy | None = None
     refusal: DataError | None = None  # why there is no table, or no study
     misfits: list[Misfit] = field(default_factory=list)
-    model: OwnModel | None = None  # that was opened, in place of the page's own
+    model: OwnModel | None = None  # a trained one, in place of the page's own
     caution: Message = NOTHING  # why that model is not given all of the data
-    waiting: Settings | None = None  # as they were asked for, until it and its data are both here
+    waiting: Settings | None = None  # those asked for, while that model or its data is absent
     is_excerpt: bool = False  # whether its table has only the columns that a link included
 
     def link_settings(self, drawn: Changes) -> Settings:
-        """`drawn` holds what the controls show, which may be more definite than the settings."""
+        """The settings for its link. `drawn` are the controls' values, which take precedence."""
         if (study := self.study) is None:
             return in_use_only((self.waiting or self.settings).changed(drawn), self.table)
         settings = self.waiting or link_settings(study).changed(drawn)
@@ -59,7 +61,7 @@ class Scene:
 
     @property
     def is_without_rows(self) -> bool:
-        """Whether it has an opened model alone, or only awaits one."""
+        """Whether it has a trained model and no data, or is waiting for one of the two."""
         return self.waiting is not None or bool(self.study and not self.study.data.has_rows)
 
 
@@ -96,7 +98,7 @@ def scene_of(page: Page[Any], settings: Settings, own: OwnData | None) -> Scene:
 
 
 def _study(scene: Scene, name: str, table: Table) -> Study:
-    """Edits that the data cannot take, as a link's may be, are set aside."""
+    """The page's study. Edits that the data cannot take, as a link's may be, are set aside."""
     try:
         return scene.page.study(name, table, scene.settings)
     except DataError as error:
@@ -107,7 +109,7 @@ def _study(scene: Scene, name: str, table: Table) -> Study:
 
 
 def offers_on(scene: Scene, dismissed: Collection[str]) -> list[Offer]:
-    """What only the user can decide about the data. Most offers need no model."""
+    """The offers about the data that have not been dismissed. Most need no model."""
     found = study_offers(scene.study) if scene.study else []
     if scene.table and not (scene.study or scene.model):
         found = offers_for(scene.table, scene.settings)
@@ -122,7 +124,7 @@ def subject_of(scene: Scene) -> Any:
 
 
 def parts_of(scene: Scene) -> Parts:
-    """The picture is the first charts with the verdict above them. Warnings follow it."""
+    """The open tab's blocks: "picture", up to the first charts; and "rest", warnings first."""
     name = scene.settings[scene.page.tab]
     warnings = warnings_of(scene.study, name) if scene.study else []
     blocks = scene.page.tabs[name].view(subject_of(scene))
@@ -157,6 +159,6 @@ def shown(scene: Scene, parts: Parts) -> dict[str, Shown]:
 
 
 def _revision_of(scene: Scene) -> str:
-    """Charts keep their zoom for as long as this stays the same."""
+    """A hash of the data. Charts keep their zoom for as long as it stays the same."""
     key = scene.study.whole.key if scene.study else ""
     return hashlib.sha256(key.encode()).hexdigest()[:8]

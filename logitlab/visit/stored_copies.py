@@ -50,7 +50,7 @@ class StoredCopies:
             model.lose_stored_copy(entry)
 
     def check(self, visit: Visit, store: Store) -> bool:
-        """Drops what was deleted elsewhere or has expired; True if the view's data or model was."""
+        """Drops deleted or expired copies, and returns whether the view was using one of them."""
         own = visit.own.get(visit.data)
         in_use = own.included.reference.stored if own and own.included else ""
         model = visit.models.shown

@@ -1,4 +1,4 @@
-"""How far the XGBoost page can be taken with an opened model. It uses as much data as fits."""
+"""The scene of a trained model, with as much of the data as fits it."""
 
 from collections.abc import Callable
 from contextlib import suppress
@@ -26,7 +26,7 @@ Open = Callable[[Table | None, Settings], AnyStudy]
 def trained_scene(
     page: TrainedPage, settings: Settings, own: OwnData | None, model: OwnModel
 ) -> Scene:
-    """A sample is no model's data until it is chosen as that."""
+    """The model's scene. A sample is not its data unless it was chosen for that."""
     if own is None and S.GIVEN.key not in settings.values:
         settings = settings.changed({S.GIVEN: "nothing"})
     # The positive class that another page was given says nothing of this model.
@@ -58,7 +58,7 @@ def trained_scene(
 def _table_for_model(
     page: TrainedPage, settings: Settings, own: OwnData | None, model: OwnModel
 ) -> tuple[str, Table | None]:
-    """A few rows say little of how they are written, so the model's names help to read them."""
+    """The data's name and table. The model's column names help to read a very small file."""
     if not (own and own.upload and model.file):
         return named_table(settings, own)
     if len(own.upload.content) > TINY_BYTES:
@@ -68,7 +68,7 @@ def _table_for_model(
 
 
 def _with_data(scene: Scene, open_on: Open, name: str, table: Table) -> AnyStudy | None:
-    """With the target if that fits, or else with the rows; the scene's caution says why not."""
+    """A study with the target if that fits, or else without; `scene.caution` says why not."""
     asked = scene.settings
     fitted, scene.misfits = resolve_settings(table, asked.changed({S.FEATURES: None}))
     scene.table = table = shaped(table, fitted)
@@ -93,7 +93,7 @@ def _with_data(scene: Scene, open_on: Open, name: str, table: Table) -> AnyStudy
 
 
 def _with_target(scene: Scene, open_on: Open, table: Table, settings: Settings) -> AnyStudy:
-    """An order of classes that was meant for another target is set aside."""
+    """A study with the target. An order of classes meant for another target is set aside."""
     if order := settings.names(S.CLASS_ORDER):
         with suppress(DataError):
             return open_on(table, settings)

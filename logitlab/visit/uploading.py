@@ -1,4 +1,4 @@
-"""How a visit changes when a file of data, or a model, is uploaded or removed."""
+"""How a visit changes when data, a model or a file to score is uploaded or removed."""
 
 from collections.abc import Callable, Mapping
 from functools import partial
@@ -29,8 +29,99 @@ HOW_TO_INSIST = say(
 )
 
 
+def upload(visit: Visit, file: File) -> bool:
+    """Takes an uploaded file, and returns whether it became the data.
+
+    A model is shown instead. A file that seems meant for scoring replaces nothing until the visitor
+    says so, and one that cannot be read does not replace the visitor's own.
+    """
+    if TRAINED and TRAINED.recognises(file.content):
+        open_model(visit, file)
+        return False
+    new = id_of(OwnData.uploaded(file).linked)
+    data = visit.data if visit.data in visit.own.held else next(iter(visit.own.held), visit.data)
+    # A sample is not what a trained model is meant for.
+    if data and data != new and (data in visit.own or not visit.models.shown):
+        scene = visit.scene_on(DATASET, data)
+        if isinstance(scene.study, Study) and seems_for_scoring(scene.study, file):
+            visit.show(data)
+            visit.notices, visit.scoring.offer = [], ScoringOffer.of(data, scene.study, file)
+            return False
+        if scene.table and data in visit.own.held and new != visit.own.missing:
+            reading = Settings(visit.chosen[new].values if new in visit.chosen else {})
+            name = visit.own[data].title
+            if not _can_replace(visit, name, file, partial(table_of, file, reading)):
+                visit.notices.append(HOW_TO_INSIST)
+                return False
+    use_as_data(visit, file)
+    return True
+
+
+def upload_to_score(visit: Visit, file: File, study: AnyStudy) -> bool:
+    """Starts scoring the file, and returns True; but an unreadable one replaces no other."""
+    read = partial(table_to_score, study, file)
+    if study.new_file and not _can_replace(visit, study.new_file.file.name, file, read):
+        return False
+    start_scoring(visit, file, study.page)
+    return True
+
+
+def _can_replace(visit: Visit, name: str, file: File, read: Callable[[], Table]) -> bool:
+    """Returns whether the file can be read. If not, it tells the visitor why."""
+    try:
+        read()
+    except DataError as error:
+        kept = say(
+            "{file} could not be read, so it has not replaced {earlier}.",
+            file=quoted(file.name),
+            earlier=quoted(name),
+        )
+        visit.notices = [kept, error.message]
+        return False
+    return True
+
+
+def use_as_data(visit: Visit, file: File) -> None:
+    was_asked = bool(visit.own.missing) and visit.data in (visit.own.missing, *visit.own.held)
+    own = OwnData.uploaded(file)
+    data = id_of(own.linked)
+    for other in visit.own.held:
+        if other != data:
+            visit.own[other].remove()
+    if not (data in visit.own and visit.own[data].upload):
+        visit.own[data] = own
+    visit.show(data)
+    visit.drop_orphaned_scoring()
+    visit.notices, visit.scoring.offer = [], None
+    if data == visit.own.missing:
+        visit.own.missing = ""
+    elif visit.own.missing:
+        _substitute_for_missing(visit, data, was_asked)
+    elif visit.chosen[data].values:
+        visit.notices = [say("This file has the settings that you chose for it earlier.")]
+    elif visit.page:
+        visit.tabs = {name: tab for name, tab in visit.tabs.items() if name == visit.page.name}
+    else:
+        visit.tabs = {}
+
+
+def _substitute_for_missing(visit: Visit, data: str, was_asked: bool) -> None:
+    """Gives this data the missing file's choices, if it has the columns for them."""
+    missing, earlier = visit.own.missing, visit.chosen[visit.own.missing]
+    if lacking := _lacking_columns(visit.own[data], earlier.as_shown):
+        if was_asked:
+            visit.notices = [_wrong_file_sentence(lacking)]
+        return
+    visit.chosen[data] = earlier.for_another_file()
+    if visit.own[missing].linked.fingerprint:
+        visit.own.substitute = data
+        visit.notices = [_other_file_sentence(visit.scene_on(DATASET, data))]
+    else:
+        visit.own.missing = ""
+
+
 def _lacking_columns(own: OwnData, values: Mapping[str, Any]) -> list[str]:
-    """None, if the file has the target and most of the columns that these choices name."""
+    """The needed columns that the file lacks, if they include the target or are half of all."""
     settings = Settings({**values, S.DATA.key: S.FILE})
     needed, table = needed_columns(settings), scene_of(DATASET, settings, own).table
     lacking = needed - source_of(table).columns.keys() if table else needed
@@ -58,110 +149,19 @@ def _other_file_sentence(scene: Scene) -> Message:
     return caution
 
 
-def upload(visit: Visit, file: File) -> bool:
-    """True if it became the data.
-
-    A model opens instead. A file that seems meant for scoring replaces nothing until the visitor
-    says so, and one that cannot be read does not replace the visitor's own.
-    """
-    if TRAINED and TRAINED.recognises(file.content):
-        open_model(visit, file)
-        return False
-    new = id_of(OwnData.uploaded(file).linked)
-    data = visit.data if visit.data in visit.own.held else next(iter(visit.own.held), visit.data)
-    # A sample is not what an opened model is meant for.
-    if data and data != new and (data in visit.own or not visit.models.shown):
-        scene = visit.scene_on(DATASET, data)
-        if isinstance(scene.study, Study) and seems_for_scoring(scene.study, file):
-            visit.show(data)
-            visit.notices, visit.scoring.offer = [], ScoringOffer.of(data, scene.study, file)
-            return False
-        if scene.table and data in visit.own.held and new != visit.own.missing:
-            reading = Settings(visit.chosen[new].values if new in visit.chosen else {})
-            name = visit.own[data].title
-            if not _can_replace(visit, name, file, partial(table_of, file, reading)):
-                visit.notices.append(HOW_TO_INSIST)
-                return False
-    use_as_data(visit, file)
-    return True
-
-
-def upload_to_score(visit: Visit, file: File, study: AnyStudy) -> bool:
-    """False if it cannot be read, and the file that is being scored stays."""
-    read = partial(table_to_score, study, file)
-    if study.new_file and not _can_replace(visit, study.new_file.file.name, file, read):
-        return False
-    start_scoring(visit, file, study.page)
-    return True
-
-
-def _can_replace(visit: Visit, name: str, file: File, read: Callable[[], Table]) -> bool:
-    """If not, the visit says why."""
-    try:
-        read()
-    except DataError as error:
-        kept = say(
-            "{file} could not be read, so it has not replaced {earlier}.",
-            file=quoted(file.name),
-            earlier=quoted(name),
-        )
-        visit.notices = [kept, error.message]
-        return False
-    return True
-
-
-def use_as_data(visit: Visit, file: File) -> None:
-    was_asked = bool(visit.own.missing) and visit.data in (visit.own.missing, *visit.own.held)
-    own = OwnData.uploaded(file)
-    data = id_of(own.linked)
-    for other in visit.own.held:
-        if other != data:
-            visit.own[other].remove()
-    if not (data in visit.own and visit.own[data].upload):
-        visit.own[data] = own
-    visit.show(data)
-    visit.let_go()
-    visit.notices, visit.scoring.offer = [], None
-    if data == visit.own.missing:
-        visit.own.missing = ""
-    elif visit.own.missing:
-        _substitute_for_missing(visit, data, was_asked)
-    elif visit.chosen[data].values:
-        visit.notices = [say("This file has the settings that you chose for it earlier.")]
-    elif visit.page:
-        visit.tabs = {name: tab for name, tab in visit.tabs.items() if name == visit.page.name}
-    else:
-        visit.tabs = {}
-
-
-def _substitute_for_missing(visit: Visit, data: str, was_asked: bool) -> None:
-    """Another file gets the awaited one's choices only if it has the columns for them."""
-    missing, earlier = visit.own.missing, visit.chosen[visit.own.missing]
-    if lacking := _lacking_columns(visit.own[data], earlier.as_shown):
-        if was_asked:
-            visit.notices = [_wrong_file_sentence(lacking)]
-        return
-    visit.chosen[data] = earlier.for_another_file()
-    if visit.own[missing].linked.fingerprint:
-        visit.own.substitute = data
-        visit.notices = [_other_file_sentence(visit.scene_on(DATASET, data))]
-    else:
-        visit.own.missing = ""
-
-
 def remove_upload(visit: Visit) -> None:
-    """Choices stay, and so does a link's request for its file."""
+    """Forgets the visitor's data. Choices stay, and so does a link's request for its file."""
     for data in visit.own.held:
         visit.own[data].remove()
         visit.pinned = {name: shown for name, shown in visit.pinned.items() if shown != data}
         if visit.followed == data:
             visit.followed = visit.own.missing
     visit.notices = []
-    visit.let_go()
+    visit.drop_orphaned_scoring()
 
 
 def open_model(visit: Visit, file: File) -> None:
-    """The model that a view awaits gets that view's choices, and any other starts afresh."""
+    """Shows an uploaded model. It keeps the view's choices only if the view was made from it."""
     assert TRAINED
     models, earlier = visit.models, visit.models.shown
     was_missing = earlier is not None and earlier.file is None

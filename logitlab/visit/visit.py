@@ -70,7 +70,7 @@ class Visit:
         chosen = chosen or self.chosen[data]
         own, trained = self.own.get(data), trained_form_of(page)
         model = self.models.shown if trained else None
-        values = chosen.with_jobs if own and own.is_excerpt else chosen.values
+        values = chosen.with_shown_roles if own and own.is_excerpt else chosen.values
         if (own and not own.is_here) or (model and model.file is None):
             values = chosen.as_shown
         values = values | {S.DATA.key: S.FILE if own else data}
@@ -87,16 +87,17 @@ class Visit:
         return scene
 
     def look(self, page: Page[Any]) -> Scene:
+        """Builds the page's scene, and records it as the one on screen."""
         data = self.data_on(page)
         self.scene = self.scene_on(page, data)
         if page.name not in self.tabs and data in self.own and (study := self.scene.study):
             self.tabs[page.name] = _opening_tab(page, study)
             self.scene = self.scene_on(page, data)
-        self.chosen[data].note(self.scene)
+        self.chosen[data].record_shown(self.scene)
         return self.scene
 
     def preview(self, changes: Changes) -> Scene:
-        """What `choose` would lead to, with nothing changed."""
+        """The scene that `choose` would lead to. Nothing is changed."""
         if (scene := self.scene) is None:
             raise DataError(say("The page has changed."))
         chosen = deepcopy(self.chosen[self.data])
@@ -106,6 +107,7 @@ class Visit:
         return moved
 
     def suits(self, page: Page[Any]) -> bool:
+        """Whether the followed data may be shown on the page: a sample may have too few classes."""
         if self.followed in self.own or page.fewest_classes == 2:
             return True
         study = self.scene_on(DATASET, self.followed).study
@@ -120,7 +122,7 @@ class Visit:
     def choose(self, changes: Changes) -> None:
         changes = dict(changes)
         self.notices = []
-        self.let_go()
+        self.drop_orphaned_scoring()
         if S.DATA in changes:
             self.show(changes.pop(S.DATA))
         if self.page and S.TAB in changes:
@@ -150,11 +152,11 @@ class Visit:
         return bool(self.own.held or self.scoring.new or self.models.held)
 
     def keep_only_inputs(self) -> None:
-        """While the visitor is away. All else can be computed again."""
+        """Frees all that can be computed again, while the visitor is away."""
         self.scene = self.scoring.offer = None
 
-    def let_go(self) -> None:
-        self.scoring.let_go([data for data, own in self.own.items() if not own.is_here])
+    def drop_orphaned_scoring(self) -> None:
+        self.scoring.drop_for([data for data, own in self.own.items() if not own.is_here])
 
 
 def _opening_tab(page: Page[Any], study: AnyStudy) -> str:

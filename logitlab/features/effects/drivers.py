@@ -22,13 +22,13 @@ from logitlab.preparing.splitting import REFITTED
 MOST_ROWS, FEWEST_ROWS, MOST_VALUES, MOST_STEPS = 50_000, 1000, 2_000_000, 5_000_000
 MOST_RANGES, PERIODS, FEWEST_PERIODS = 24, 16, 8
 PRIOR_CASES = 10  # at the overall rates, added to each bin
-SLIGHT = 0.2  # of what a column tells alone
-NEAR_COPY = 0.9  # of what a driver's own bins tell of its contribution
+SLIGHT = 0.2  # of a column's gain alone; a copy that adds less is no driver
+NEAR_COPY = 0.9  # of the R² of a driver's contribution on its own bins
 
 
 @dataclass(frozen=True, kw_only=True)
 class RankedColumn:
-    """`alone` and `added` are the shares of the log loss of guessing that a column removes."""
+    """A column's strength: the shares of guessing's log loss that it removes, alone and added."""
 
     feature: int
     alone: float  # with nothing to measure on: its mean absolute contribution to the log-odds
@@ -60,7 +60,7 @@ class _Fold:
 
 @cached
 def rank_columns(data: Observations, model: Model) -> ColumnRanking:
-    """Of the columns that the model uses."""
+    """Ranks the columns that the model uses by how much they improve held-out predictions."""
     features = sorted(model.schema.in_use)
     if not features:
         return ColumnRanking([], is_measured=False, sampled_rows=None)
@@ -71,9 +71,8 @@ def rank_columns(data: Observations, model: Model) -> ColumnRanking:
     sampled = rows.cases if rows.cases < data.rows_of(data.held_out).cases else None
     bins = _Binned.of(data, model, features, folds)
     parts = _contributions(data, features, folds, rows, bins)
-    if (
-        not data.is_for_training
-    ):  # it may have learnt from these rows, and its joint parts would then fit noise
+    # A trained model may have learnt from these rows, and its joint parts would then fit noise.
+    if not data.is_for_training:
         parts = replace(parts, joint=None, freedom=np.maximum(1, bins.filled - 1))
     columns = _measured(
         parts, features, bins.at(rows), _gains_alone(folds, bins, len(data.classes))
@@ -82,7 +81,7 @@ def rank_columns(data: Observations, model: Model) -> ColumnRanking:
 
 
 def _unmeasured(data: Observations, model: Model, features: list[int]) -> ColumnRanking:
-    """With no outcomes to check against: by mean absolute contribution to the log-odds."""
+    """A ranking by mean absolute contribution to the log-odds, for want of held-out outcomes."""
     is_sampled = len(data.train) > (most := _most_rows(data, model))
     rows = data.sample(data.train, most) if is_sampled else data.train
     weights = np.ones(len(rows)) * (1 if (known := data.weights_of(rows)) is None else known)
@@ -95,7 +94,7 @@ def _unmeasured(data: Observations, model: Model, features: list[int]) -> Column
 
 
 def _in_order(columns: list[RankedColumn]) -> list[RankedColumn]:
-    """By the geometric mean of a driver's figures, each with its copies; then the rest.
+    """Drivers by the geometric mean of their two figures, each with its copies; then the rest.
 
     A sum would let a column that adds a trifle rise on what it borrows from others.
     """
@@ -139,16 +138,19 @@ def _copies(parts: Contributions, gains: dict[int, Gain], bins: Ints) -> dict[in
     for driver, gain in sorted(gains.items(), key=lambda item: -item[1].alone):
         seen.add(driver)
         if gain.log_odds is not None:
-            told = np.array([_explained_share(parts, gain.log_odds, column) for column in bins])
+            explained = np.array(
+                [_explained_share(parts, gain.log_odds, column) for column in bins]
+            )
             for copy in (
-                set(np.flatnonzero(told > NEAR_COPY * max(told[driver], 0.5)).tolist()) - seen
+                set(np.flatnonzero(explained > NEAR_COPY * max(explained[driver], 0.5)).tolist())
+                - seen
             ):
                 copies.setdefault(copy, driver)
     return copies
 
 
 def _explained_share(parts: Contributions, log_odds: Floats, bins: Ints) -> float:
-    """How much of the log-odds a column's bins tell: the adjusted R²."""
+    """The share of the log-odds' variance that a column's bins explain: the adjusted R²."""
     errors = log_odds - _bin_means(log_odds, bins, parts.weights)
     left, whole = (np.sum(parts.weights @ each**2) for each in (errors, log_odds))
     units, filled = parts.rows.units, np.count_nonzero(np.bincount(bins))
@@ -209,9 +211,8 @@ class _Binned:
         used = [rows.places for fold in folds for rows in (fold.fitted, fold.held)]
         places = np.unique(np.concatenate(used))
         cases = Cases.of(data, places)
-        ranges = int(
-            np.clip(np.cbrt(cases.total), 4, BINS if not data.is_for_training else MOST_RANGES)
-        )
+        most = MOST_RANGES if data.is_for_training else BINS
+        ranges = int(np.clip(np.cbrt(cases.total), 4, most))
         bins = np.empty((len(features), len(places)), np.intp)
         for row, j in zip(bins, features, strict=True):
             levels = len(data.features[j].levels) + 1 if j in model.schema.groupings else ranges
@@ -291,7 +292,7 @@ def _bin_means(values: Floats, bins: Ints, weights: Floats) -> Floats:
 
 
 def _periods(data: Observations, rows: Rows) -> Ints | None:
-    """Rows that are close in time can share their luck, so errors are taken over whole periods."""
+    """Each row's period in time, if any. Errors are taken over these, as neighbours correlate."""
     if data.sampling.times is None:
         return None
     times = data.sampling.times[rows.places]

@@ -34,14 +34,13 @@ FLOOR = 0.1  # of the chart's height; under a mark that low, a count would meet 
 
 
 def ranking_figure(
-    found: ColumnRanking, names: Sequence[str], chosen: int, *, is_waiting: bool = False
+    ranking: ColumnRanking, names: Sequence[str], chosen: int, *, is_waiting: bool = False
 ) -> go.Figure:
-    """The chosen column is outlined, and takes the last place if it ranks below those shown."""
-    shown = found.columns[:MOST_RANKED]
-    shown[-1:] = [each for each in found.columns[MOST_RANKED:] if each.feature == chosen] or shown[
-        -1:
-    ]
-    colours = [ACCENT if each.is_driver or not found.is_measured else MUTED for each in shown]
+    """The ranking as bars. The chosen column is outlined, and shown however low it ranks."""
+    shown = ranking.columns[:MOST_RANKED]
+    if lower := [each for each in ranking.columns[MOST_RANKED:] if each.feature == chosen]:
+        shown[-1:] = lower
+    colours = [ACCENT if each.is_driver or not ranking.is_measured else MUTED for each in shown]
     labels = [names[each.feature] for each in shown]
 
     def bars(name: Phrase, lengths: list[float], width: float, **marker: Any) -> Trace:
@@ -49,7 +48,7 @@ def ranking_figure(
             "type": "bar",
             "orientation": "h",
             "name": plain(name, 300),
-            "showlegend": found.is_measured,
+            "showlegend": ranking.is_measured,
             "y": list(range(len(shown))),
             "x": np.round(lengths, 4),
             "width": width,
@@ -64,7 +63,7 @@ def ranking_figure(
     pale = [faded(colour, 0.35) for colour in colours]
     traces = [bars(say("alone"), [each.alone for each in shown], 0.8, color=pale, line=outlines)]
     across = axis(say("Mean change in log-odds"), rangemode="nonnegative")
-    if found.is_measured:
+    if ranking.is_measured:
         added = [each.added or 0 for each in shown]
         traces.append(bars(say("added to the others"), added, 0.4, color=ACCENT))
         title = say("Share of the error removed")
@@ -109,8 +108,8 @@ def _levels(x: Floats, curve: Curve, name: Phrase, colour: str) -> Trace:
     trace = dots(x, curve.p, name, colour, symbol="diamond", size=11, hovertemplate=hover("%{y}"))
     if curve.band:
         low, high = curve.band
-        reach = {"array": high - curve.p, "arrayminus": curve.p - low}
-        trace["error_y"] = {"type": "data", "symmetric": False, "color": colour, **reach}
+        whiskers = {"array": high - curve.p, "arrayminus": curve.p - low}
+        trace["error_y"] = {"type": "data", "symmetric": False, "color": colour, **whiskers}
     return trace
 
 
@@ -129,7 +128,7 @@ def _along(effect: Effect, curve: Curve, name: Phrase, colour: str) -> list[Trac
 
 
 def _observed(x: Floats, curve: Curve, colour: str, *, alone: bool) -> Trace:
-    """Several groups' counts would run into each other, so those are left to the hover."""
+    """The observed rates as dots, with counts only if `alone`: several groups' would collide."""
     return dots(
         x,
         curve.rates,

@@ -58,12 +58,12 @@ class ModelEffects(Generic[Subject]):
     remedies: Callable[[Subject], Iterable[Control]] = nothing
 
 
-def _ranking(kind: ModelEffects[Subject], study: Subject) -> tuple[ColumnRanking, bool]:
-    """The columns that have a curve; and whether their order waits for a slider's release."""
+def _ranking(source: ModelEffects[Subject], study: Subject) -> tuple[ColumnRanking, bool]:
+    """The ranking of the columns that have a curve, and whether it waits for a slider's release."""
     settled = cast(Subject, study.before_drag or study)
     if settled.data.feature_names != study.data.feature_names:
         settled = study
-    model, ranked_model = kind.model(study), kind.model(settled)
+    model, ranked_model = source.model(study), source.model(settled)
     found, drawable = (
         rank_columns(settled.data, ranked_model),
         column_bins(study.data, model.schema),
@@ -73,21 +73,21 @@ def _ranking(kind: ModelEffects[Subject], study: Subject) -> tuple[ColumnRanking
 
 
 def _chosen(study: AnyStudy, ranked: ColumnRanking) -> tuple[RankedColumn, int | None]:
-    """The column, by default the first, and the one that splits it."""
+    """The column to draw, by default the first, and the feature that splits it."""
     columns = {study.data.features[each.feature].name: each for each in ranked.columns}
     chosen = columns.get(study.settings[S.EFFECT] or "", ranked.columns[0])
     split = columns.get(study.settings[S.EFFECT_BY] or "", chosen)
     return chosen, None if split is chosen else split.feature
 
 
-def _view(kind: ModelEffects[Subject], study: Subject) -> list[Block]:
+def _view(source: ModelEffects[Subject], study: Subject) -> list[Block]:
     data, label, names = study.data, study.shown_class, study.data.feature_names
-    ranked, is_waiting = _ranking(kind, study)
+    ranked, is_waiting = _ranking(source, study)
     if not ranked.columns:
         return [Words(say("The model uses no column, so there is no effect to show."), "lead")]
     chosen, split = _chosen(study, ranked)
     feature = chosen.feature
-    found = effect(data, kind.model(study), kind.errors, label, feature, split)
+    found = effect(data, source.model(study), source.errors, label, feature, split)
     groups: list[Phrase] = []
     if found.groups and split is not None:
         groups = [
@@ -100,16 +100,16 @@ def _view(kind: ModelEffects[Subject], study: Subject) -> list[Block]:
     ]
     lead = _lead(found, names[feature], data.titles[label])
     how = sentences(
-        HOW, OBSERVED if isinstance(data, Dataset) else UNOBSERVED, kind.band_note(study)
+        HOW, OBSERVED if isinstance(data, Dataset) else UNOBSERVED, source.band_note(study)
     )
     return [
         Words(sentences(lead, _driver_caveat(ranked, chosen)), "lead"),
         Charts(figures, partial(_pick, names), narrowest=400),
-        *(Words(caution, "warning") for caution in kind.cautions(study)),
+        *(Words(caution, "warning") for caution in source.cautions(study)),
         Words(say("Click a bar to see that column."), "hint"),
         Words(sentences(how, *_caveats(found)), "small"),
         Words(sentences(*_how_ranked(data, ranked)), "small"),
-        *kind.more(study, feature),
+        *source.more(study, feature),
         *_observed_rates(data, found, names[feature], groups),
         Folded(say("All columns, ranked"), _ranking_table(data, ranked)),
     ]
@@ -266,8 +266,8 @@ def _ranking_table(data: Observations, ranked: ColumnRanking) -> list[Block]:
     return [TextTable(header, lines), Words(sentences(order, how_scored(data)), "small")]
 
 
-def _column_menus(kind: ModelEffects[Subject], study: Subject) -> Iterator[Control]:
-    (ranked, _), names = _ranking(kind, study), study.data.feature_names
+def _column_menus(source: ModelEffects[Subject], study: Subject) -> Iterator[Control]:
+    (ranked, _), names = _ranking(source, study), study.data.feature_names
     if not ranked.columns:
         return
     chosen, split = _chosen(study, ranked)
@@ -276,17 +276,17 @@ def _column_menus(kind: ModelEffects[Subject], study: Subject) -> Iterator[Contr
     if others := [names[j] for j in features if j != chosen.feature]:
         bound = bind(S.EFFECT_BY, None if split is None else names[split])
         yield Menu(bound, others, placeholder=say("nothing"), may_be_empty=True)
-    yield from kind.remedies(study)
+    yield from source.remedies(study)
 
 
-def effects_tab(kind: ModelEffects[Subject]) -> Tab[Subject]:
+def effects_tab(source: ModelEffects[Subject]) -> Tab[Subject]:
     return Tab(
         label=say("Effects"),
-        view=partial(_view, kind),
+        view=partial(_view, source),
         needs="rows",
         controls=lambda study: [
             *class_menu(study),
-            Later(S.EFFECT, partial(_column_menus, kind, study)),
+            Later(S.EFFECT, partial(_column_menus, source, study)),
         ],
         settings=(S.EFFECT, S.EFFECT_BY, S.SHOWN_CLASS),
         ignores=(S.THRESHOLD,),

@@ -87,7 +87,7 @@ class Bins:
 
 
 def bins_of(cases: Cases, schema: Schema, feature: int, ranges: int, levels: int) -> Bins:
-    """A number with more than `levels` values is cut into `ranges` of about equal size."""
+    """A column's bins. A number with over `levels` values is cut into `ranges` of equal size."""
     if feature in schema.groupings:
         return _level_bins(cases, schema, feature, levels)
     x = cases.values[:, feature]
@@ -200,5 +200,5 @@ def _bins_to_hide(groups: list[Group], overall: float) -> list[int]:
 def _contrast(groups: list[Group]) -> tuple[Group, Group] | None:
     """The widest gap between two groups whose intervals do not meet."""
     named = [group for group in groups if group.bin != OTHER]
-    apart = [(high, low) for high in named for low in named if high.interval[0] > low.interval[1]]
-    return max(apart, key=lambda pair: pair[0].rate - pair[1].rate, default=None)
+    pairs = [(high, low) for high in named for low in named if high.interval[0] > low.interval[1]]
+    return max(pairs, key=lambda pair: pair[0].rate - pair[1].rate, default=None)

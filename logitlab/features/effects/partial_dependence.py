@@ -34,7 +34,7 @@ TINY = 1e-12
 
 @dataclass(frozen=True)
 class _Columns:
-    """A schema, known by what decides its bins, so that they outlast a refit."""
+    """A schema whose cache key is only what decides its bins, so that they outlast a refit."""
 
     key: str
     schema: Schema
@@ -48,7 +48,7 @@ def _all_bins(data: Observations, columns: _Columns) -> dict[int, Bins]:
 
 
 def column_bins(data: Observations, schema: Schema) -> dict[int, Bins]:
-    """For each column that the model uses."""
+    """The bins of each column that the model uses."""
     groups = [(j, grouping.names) for j, grouping in schema.groupings.items()]
     return _all_bins(data, _Columns(f"{sorted(schema.in_use)} {groups}", schema))
 
@@ -152,14 +152,14 @@ def _observed(cases: Cases, of_case: Ints, size: int, label: int) -> tuple[Ints,
 
 
 def _band(p: Floats, errors: Floats) -> tuple[Floats, Floats]:
-    """Taken on the log-odds, so that it stays between 0 and 1."""
+    """The 95% band around `p`, taken on the log-odds so that it stays between 0 and 1."""
     p = p.clip(TINY, 1 - TINY)
-    reach = Z_95 * errors / (p * (1 - p))
-    return expit(logit(p) - reach), expit(logit(p) + reach)
+    margin = Z_95 * errors / (p * (1 - p))
+    return expit(logit(p) - margin), expit(logit(p) + margin)
 
 
 def _extreme_points(bins: Bins, points: Floats, p: Floats) -> tuple[int, int]:
-    """The curve's lowest and highest at the bins, where the data is; a number's in order."""
+    """The places of the curve's lowest and highest values at the bins; a number's in order."""
     places = np.arange(len(p)) if bins.is_exact else np.searchsorted(points, bins.points)
     heights = p[places].round(9)
     low, high = int(places[heights.argmin()]), int(places[heights.argmax()])

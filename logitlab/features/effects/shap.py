@@ -1,4 +1,4 @@
-"""What the SHAP values of any model share: their columns, their sample of rows, their summary."""
+"""A sample of any model's SHAP values, and the features and levels that stand out in it."""
 
 from dataclasses import dataclass
 
@@ -24,12 +24,12 @@ class Swarm:
 
     @property
     def drawn(self) -> Ints:
-        """Places in the sample, evenly spread over it."""
+        """The places in the sample that are drawn, evenly spread over it."""
         return np.linspace(0, len(self.rows) - 1, min(len(self.rows), MOST_DRAWN), dtype=np.intp)
 
 
 def largest_first(sizes: Floats) -> list[int]:
-    """Sizes that differ only by single precision's rounding keep the file's order."""
+    """The places by falling size. Sizes within single precision's rounding keep their order."""
     relative = np.round(sizes / (sizes.max() or 1), 6)
     return [int(place) for place in np.argsort(-relative, kind="stable")]
 
@@ -43,7 +43,7 @@ class ExtremeLevels:
 
 
 def extreme_levels(levels: Floats, shap: Floats) -> ExtremeLevels | None:
-    """Among levels with 1% of the sample, since a row or two say little of theirs."""
+    """The levels that push most each way, if any do, among those with 1% of the sample."""
     found, groups, sizes = np.unique(levels, return_inverse=True, return_counts=True)
     common = sizes >= 0.01 * len(levels)
     means = (np.bincount(groups, shap) / sizes)[common]

@@ -46,7 +46,7 @@ def swarm_figure(
     title: Phrase,
     limits: tuple[float, float],
 ) -> go.Figure:
-    """A click reports the row's number."""
+    """The beeswarm of these features. A click reports the row's number."""
     drawn = swarm.drawn
     values, shap = data.values[swarm.rows[drawn]], swarm.values[drawn]
     x = shap[:, features].T.ravel()
@@ -89,7 +89,7 @@ def swarm_height(lines: int) -> int:
 
 
 def swarm_limits(*swarms: Swarm) -> tuple[float, float]:
-    """Round, so that they seldom change while a slider moves."""
+    """The axis's limits, rounded so that they seldom change while a slider moves."""
     drawn = np.array([each.values[each.drawn] for each in swarms])
     low, high = min(float(drawn.min()), 0.0), max(float(drawn.max()), 0.0)
     step = 10 ** np.floor(np.log10(high - low or 1.0)) / 2
@@ -97,7 +97,7 @@ def swarm_limits(*swarms: Swarm) -> tuple[float, float]:
 
 
 def _piled(x: Floats, limits: tuple[float, float]) -> Floats:
-    """Points at about one place go above and below the line in turn."""
+    """Vertical offsets: points at about one place go above and below the line in turn."""
     piles = np.round(x * PILES / (limits[1] - limits[0]))
     order = np.argsort(piles, kind="stable")
     place = np.empty(len(x))
@@ -107,7 +107,7 @@ def _piled(x: Floats, limits: tuple[float, float]) -> Floats:
 
 
 def _styles_of(feature: Feature, values: Floats) -> Ints:
-    """A number's third, by rank. Ranks are stretched, so that of two values one is high."""
+    """Each value's place in POINT_STYLES. Ranks are stretched, so of two values one is high."""
     kinds, present = np.full(len(values), BLANK), ~np.isnan(values)
     if feature.levels:
         kinds[present] = LEVEL
@@ -127,7 +127,7 @@ def _described(feature: Feature, values: Floats) -> Array:
 def _level_labels(
     data: Observations, swarm: Swarm, features: Sequence[int], limits: tuple[float, float]
 ) -> Iterator[Trace]:
-    """Levels have no order to colour by, so those that lean most are named at the line's ends."""
+    """Labels for each category's extreme levels, since levels have no order to colour by."""
     lines, left, right = [], [], []
     for line, j in enumerate(features):
         feature = data.features[j]

@@ -1,4 +1,7 @@
-"""Confusion matrices, and the ROC, precision-recall and calibration curves."""
+"""Confusion matrices; ROC, precision-recall and calibration curves; gains, lift and value.
+
+The curves' axes have fixed ranges, so the browser redraws only the marks that a slider moves.
+"""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -170,7 +173,7 @@ class GainsLine:
 def gains_figures(
     lines: Sequence[GainsLine], capacity: float | None, rows: Message
 ) -> list[go.Figure]:
-    """`capacity` is a share of the rows."""
+    """The gains chart and the lift chart. `capacity` is a share of the rows."""
     prevalence = lines[0].ranked.prevalence
     gains = [
         line([0, 1], [0, 1], AT_RANDOM, MUTED, dash="dot", width=1),
@@ -229,7 +232,7 @@ class ValueLines:
 def value_figures(
     thresholds: Floats, models: Sequence[ValueLines], current: float, unit: Message
 ) -> list[go.Figure]:
-    """One for each model, on one scale."""
+    """A chart of value against the threshold for each model, all on one scale."""
     everything = np.concatenate([curve for each in models for curve in each.values.values()])
     room = 0.08 * float(np.ptp(everything)) or 1.0
     span = [float(everything.min()) - room, float(everything.max()) + room]

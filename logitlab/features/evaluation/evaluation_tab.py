@@ -1,4 +1,4 @@
-"""The Evaluation tab: confusion matrices, scores and curves."""
+"""The Evaluation tab's scores, and the switch to gains and value that Compare has too."""
 
 from collections.abc import Callable, Iterator
 from typing import Any
@@ -104,8 +104,24 @@ READING = (
 )
 
 
+def evaluation_tab(models: ModelsOf) -> Tab[Study]:
+    return Tab(
+        label=say("Evaluation"),
+        view=judging_view(models, _view),
+        controls=lambda study: _controls(study, models),
+        settings=JUDGING,
+        place_in_report=9,
+    )
+
+
+def _controls(study: Study, models: ModelsOf) -> Iterator[Control]:
+    yield from judging_controls(study, models)
+    if study.data.is_for_training:
+        yield usual(study.settings, S.BALANCE)
+
+
 def _offered(study: Study) -> list[str]:
-    """Gains and value are claims about new rows, so they need some held out."""
+    """The parts that can be shown. Gains and value need held-out rows, and value two classes."""
     if study.data.held_out == "training":
         return ["scores"]
     return list(EVALUATION.options) if len(study.data.classes) == 2 else ["scores", "gains"]
@@ -141,8 +157,8 @@ def _judged(study: Study, models: Models, scores: Scores) -> list[Block]:
         return [*scores(study, models), others]
     if shown == "gains" and (why_not := _why_no_gains(study, models)):
         return [*_with_warning(scores(study, models), why_not), others]
-    opened = value_view(study, models) if shown == "value" else _gains(study, models)
-    return [*opened, others, OnlyOffline(lambda: [_heading("scores"), *scores(study, models)])]
+    blocks = value_view(study, models) if shown == "value" else _gains(study, models)
+    return [*blocks, others, OnlyOffline(lambda: [_heading("scores"), *scores(study, models)])]
 
 
 def _with_warning(blocks: list[Block], warning: Message) -> list[Block]:
@@ -151,7 +167,7 @@ def _with_warning(blocks: list[Block], warning: Message) -> list[Block]:
 
 
 def gains_and_value(study: Study, models: Models, without: str = "") -> list[Block]:
-    """For a report. Value needs folds, so it is there only if it was asked for."""
+    """The gains and value for a report. Value needs folds, so it comes only if asked for."""
     blocks: list[Block] = []
     if without != "gains" and "gains" in _offered(study) and not _why_no_gains(study, models):
         blocks += [_heading("gains"), *_gains(study, models)]
@@ -181,22 +197,6 @@ def _why_no_gains(study: Study, models: Models) -> Message | None:
     if not ranked.negatives:
         return say("All the {rows} are {outcome}, so there are no gains to show.", **values)
     return None
-
-
-def evaluation_tab(models: ModelsOf) -> Tab[Study]:
-    return Tab(
-        label=say("Evaluation"),
-        view=judging_view(models, _view),
-        controls=lambda study: _controls(study, models),
-        settings=JUDGING,
-        place_in_report=9,
-    )
-
-
-def _controls(study: Study, models: ModelsOf) -> Iterator[Control]:
-    yield from judging_controls(study, models)
-    if study.data.is_for_training:
-        yield usual(study.settings, S.BALANCE)
 
 
 def _view(study: Study, models: Models) -> list[Block]:
@@ -247,7 +247,7 @@ def _verdict(study: Study, models: Models) -> Message:
 
 
 def _matrices(study: Study, models: Models) -> list[Charts]:
-    """The held-out rows come first, so that they are in the picture."""
+    """The confusion matrices: the held-out rows' first, so that they are in the picture."""
     data, figures = study.data, []
     names = data.titles if REST in data.class_numbers else data.classes
     for part in reversed(data.scored_parts):
@@ -282,7 +282,7 @@ def _one_model(study: Study, fitted: PageModel[Any]) -> Iterator[Block]:
 
 
 def curve_cells(line: Curves) -> list[Cell]:
-    """In the order of `CURVE_FIGURES`."""
+    """A curve's figures with their intervals, in the order of `CURVE_FIGURES`."""
     found = line.calibration
     return [_area_cell(line), with_interval(found.slope), with_interval(found.intercept)]
 

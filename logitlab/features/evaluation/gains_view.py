@@ -59,7 +59,7 @@ def gains_controls(study: Study, models_of: ModelsOf) -> Iterator[Control]:
 
 
 def gains_view(study: Study, models: Models) -> list[Block]:
-    """The rows to judge by must hold the class, and another."""
+    """The Gains view. The held-out rows must hold the shown class, and another."""
     lines = list(_lines(study, models))
     figures = gains_figures(lines, capacity_share(study.settings), judged_rows(study))
     blocks: list[Block] = [
@@ -150,14 +150,14 @@ def _capacity_verdict(study: Study, chosen: ThresholdChoice, ranked: Ranking) ->
 
 
 def top_shares(study: Study, ranked: Ranking) -> Floats:
-    """Round ones that come to a whole row or more, and the capacity."""
+    """The table's shares of rows: round ones that come to a row or more, and the capacity."""
     shares = TOP_SHARES[TOP_SHARES * ranked.cases >= 1]
     return np.union1d(shares, [capacity_share(study.settings) or 1.0])
 
 
 def _table(ranked: Ranking, shares: Floats) -> TextTable:
     gains = ranked.gains(shares)
-    # Rounded, so that dust never turns 100% into "> 99.9%".
+    # Floating-point error must not turn 100% into "> 99.9%".
     precisions = (gains / shares * ranked.prevalence).round(12)
     rows: list[list[Cell]] = [
         [percent(share), percent(gain), percent(precision), fixed(gain / share, 2)]

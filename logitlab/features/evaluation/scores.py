@@ -38,7 +38,7 @@ class Score:
 
 @dataclass(frozen=True, kw_only=True)
 class Curves:
-    """One class against the rest. Each curve is (2, points)."""
+    """The curves of one class against the rest. Each is (2, points)."""
 
     label: int
     roc: Floats
@@ -51,7 +51,7 @@ class Curves:
 
 @cached
 def ranked_rows(data: Dataset, model: Model, part: Part, label: int) -> Ranking:
-    """By the probability of one class, against the rest."""
+    """A part's rows, ranked by the probability of one class."""
     rows = data.rows_of(part)
     return ranking(rows.y == label, predictions(data, model, part)[:, label], rows.weights)
 
@@ -69,13 +69,13 @@ def score(data: Dataset, model: Model, part: Part, threshold: float) -> Score:
 
 
 def scores(data: Dataset, model: Model, threshold: float) -> dict[Part, Score]:
-    """Of the training rows, and then of the held-out ones."""
+    """The scores of the training rows, and then of the held-out ones."""
     return {part: score(data, model, part, threshold) for part in data.scored_parts}
 
 
 @cached
 def majority_score(data: Dataset) -> Score:
-    """Of always guessing the commonest class, on the held-out rows."""
+    """The held-out score of always guessing the commonest class."""
     shares, labels = data.class_shares, np.arange(len(data.classes))
     totals = data.rows_of(data.held_out).class_weights(len(labels))
     briers = metrics.brier_scores(labels, np.tile(shares, (len(labels), 1)))
@@ -100,14 +100,14 @@ def disagreeing_rows(
 
 @cached
 def curves(data: Dataset, model: Model, part: Part, only: int | None = None) -> list[Curves]:
-    """For `only` one class, or else for `curved_classes`."""
+    """A part's curves, for `only` one class, or else for each of `curved_classes`."""
     rows, p = data.rows_of(part), predictions(data, model, part)
     labels = curved_classes(rows, len(data.classes), only)
     return [_curves(label, against_rest(rows, label), p[:, label]) for label in labels]
 
 
 def curved_classes(rows: Rows, classes: int, only: int | None = None) -> list[int]:
-    """The positive class of two, or else the commonest; if the rows hold it and another."""
+    """The classes that get curves: the positive of two, or else the commonest that can have one."""
     totals = tally(rows.y, rows.counts, classes)
     usual = [1] if classes == 2 else np.argsort(-totals, kind="stable")[:MOST_CURVES].tolist()
     return [k for k in (sorted(usual) if only is None else [only]) if 0 < totals[k] < totals.sum()]

@@ -1,4 +1,4 @@
-"""How often a model is right, in a sentence."""
+"""Sentences on how often a model is right and how it was scored. They wait during a drag."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 
@@ -32,7 +32,7 @@ def is_waiting(study: Study, *models: Model) -> bool:
 
 
 def on_release(view: View, models_of: Callable[[Study], Iterable[Model]]) -> View:
-    """For a view that is all scores: while they wait, it keeps its picture and says so."""
+    """Wraps a view of scores, so that it keeps its old picture while they wait, and says so."""
 
     def shown(study: Study) -> list[Block]:
         if study.before_drag is None or not is_waiting(study, *models_of(study)):
@@ -125,7 +125,7 @@ def grouping(data: Dataset) -> Message:
 
 
 def rows_heading(data: Dataset) -> Message:
-    """For a column of totals, which are sums of weights if there are any."""
+    """The heading of a column of totals, which are sums of weights if there are any."""
     return say("Rows") if data.sampling.weights is None else say("Weighted rows")
 
 

@@ -30,7 +30,7 @@ def asks_for_value(settings: Settings) -> bool:
 
 
 def capacity_share(settings: Settings) -> float | None:
-    """None if every case can be handled."""
+    """The share of cases that can be handled; None if all can."""
     capacity, out_of = settings[CAPACITY], settings[OUT_OF]
     return capacity / out_of if capacity is not None and capacity < out_of else None
 
@@ -45,7 +45,7 @@ def is_over_capacity(ranked: Ranking, threshold: float, settings: Settings) -> b
 
 
 def values_at(ranked: Ranking, thresholds: Floats | float, settings: Settings) -> Floats:
-    """For as many cases as the settings speak of."""
+    """The value of each threshold, per `OUT_OF` cases."""
     means = mean_values(ranked, worths_of(settings), ranked.steps_at(thresholds))
     return means * settings[OUT_OF]
 

@@ -79,7 +79,7 @@ def best_buttons(study: Study, models_of: ModelsOf, worths: Worths) -> Control:
                 disabled=best in (None, study.threshold),
             )
 
-    return Later(S.THRESHOLD, list if not study.data.is_for_training else buttons)
+    return Later(S.THRESHOLD, buttons if study.data.is_for_training else list)
 
 
 def choice_cautions(study: Study, chosen: ThresholdChoice | Message) -> Iterator[Message]:
@@ -128,7 +128,7 @@ def how_chosen(study: Study, chosen: ThresholdChoice | Message) -> Message:
 
 
 def judged_ranking(study: Study, model: Model) -> Ranking:
-    """The rows to judge by, ranked for the positive class or the one that is shown."""
+    """The held-out rows, ranked for the positive class or the one that is shown."""
     return ranked_rows(study.data, model, study.data.held_out, study.shown_class)
 
 
@@ -141,9 +141,9 @@ def outcome(study: AnyStudy) -> Message:
 
 
 def gains_headline(study: Study, model: Model) -> Message | None:
-    """For the share that the threshold takes, or the capacity if that is less.
+    """What the model finds in the share that the threshold takes, or the capacity if less.
 
-    None if the rows to judge by are all of the class, or hold none of it.
+    None if the held-out rows are all of the class, or hold none of it.
     """
     ranked = judged_ranking(study, model)
     if not ranked.has_both_classes:
@@ -154,7 +154,7 @@ def gains_headline(study: Study, model: Model) -> Message | None:
 
 
 def usual_share(study: Study, ranked: Ranking) -> float:
-    """Where no threshold decides: the capacity, or as many rows as a perfect model would need."""
+    """The share to take without a threshold: the capacity, or what a perfect model would need."""
     return capacity_share(study.settings) or ranked.prevalence
 
 

@@ -1,16 +1,17 @@
-"""The head of a list of predictions, beside each row's own cells."""
+"""The first rows of a list of predictions as a table and as bars, and a histogram of all."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 
 import numpy as np
 import plotly.graph_objects as go
 
 from core.arrays import Floats, Ints
 from logitlab.features.scoring.listing import Listing, unlabelled_of
+from logitlab.features.scoring.settings import RANKING
 from logitlab.kit.blocks import PickTable
 from logitlab.kit.charts.bars import rows_figure
 from logitlab.kit.charts.labels import plain
-from logitlab.kit.charts.theme import Trace, axis, figure, hover, rule
+from logitlab.kit.charts.theme import Trace, axis, direction_colours, figure, hover, rule
 from logitlab.kit.setting_types import Changes
 from logitlab.kit.study import AnyStudy
 from logitlab.preparing.dataset import REST, Dataset, Observations
@@ -20,7 +21,12 @@ from logitlab.text.message import Message, Phrase, say
 from logitlab.text.numbers import percent
 from logitlab.text.table import Cell
 
-MOST_COLUMNS = 60
+MOST_BARS, MOST_COLUMNS = 10, 60
+BAR_TITLES = {
+    "highest": say("The likeliest"),
+    "lowest": say("The least likely"),
+    "file": say("The first rows"),
+}
 
 
 Headed = tuple[Phrase, list[Cell]]
@@ -32,7 +38,7 @@ HEIGHT = 340
 def listing_table(
     study: AnyStudy, listing: Listing, rows: Ints, on_pick: Callable[[int], Changes]
 ) -> PickTable:
-    """`rows` are places in the listing."""
+    """The table of `rows`, places in the listing, with their predictions and their own cells."""
     data, label, numbers = study.data, study.shown_class, listing.row_numbers[rows].tolist()
 
     def as_written(column: Column) -> Headed:
@@ -79,38 +85,36 @@ def _described(data: Observations, values: Floats) -> Iterator[Headed]:
         yield feature.name, [feature.describe(value) for value in column]
 
 
-def leading_rows_figure(
-    names: Sequence[Phrase],
-    numbers: Sequence[int],
-    probabilities: Sequence[float],
-    *,
-    colours: Sequence[str],
-    scale: Message,
-    kind: Phrase,
-    title: Message,
-) -> go.Figure:
-    """A click on a bar reports its row's number."""
+def leading_rows_figure(study: AnyStudy, listing: Listing, first: Ints) -> go.Figure:
+    """A bar for each of the first rows. A click on one reports its row's number."""
+    # A counted row is listed for each class and part, and drawn once.
+    _, once = np.unique(listing.row_numbers[first], return_index=True)
+    drawn, label = first[np.sort(once)][:MOST_BARS], study.shown_class
+    numbers, colours = listing.row_numbers[drawn].tolist(), direction_colours(study.data, label)
+    is_predicted = listing.predicted(study.threshold)[drawn] == label
+    probabilities = listing.probabilities[drawn, label].tolist()
     bars = {
         "type": "bar",
         "orientation": "h",
-        "y": list(range(len(names))),
-        "x": list(probabilities),
-        "marker": {"color": list(colours)},
+        "y": list(range(len(numbers))),
+        "x": probabilities,
+        "marker": {"color": [colours[int(each)] for each in is_predicted]},
         "text": [plain(percent(p)) for p in probabilities],
         "textposition": "outside",
         "textfont": {"size": 11},
         "cliponaxis": False,
-        "customdata": list(numbers),
+        "customdata": numbers,
         "hovertemplate": hover(f"{say('Row {number}', number='%{customdata}')}<br>%{{text}}"),
     }
-    x = axis(scale, range=[0, 1.22], tickvals=[0, 0.5, 1], ticktext=["0%", "50%", "100%"])
-    return rows_figure([bars], names, x, kind, title)
+    x = axis(_scale(study), range=[0, 1.22], tickvals=[0, 0.5, 1], ticktext=["0%", "50%", "100%"])
+    names = [_name_of(listing, number) for number in numbers]
+    kind = listing.identifiers[0].name if listing.identifiers else say("Row")
+    return rows_figure([bars], names, x, kind, BAR_TITLES[study.settings[RANKING]])
 
 
-def spread_figure(
-    cases: Ints, colours: Sequence[str], scale: Message, threshold: float | None
-) -> go.Figure:
-    """`cases` has a row of equal bins for each colour, and they are stacked."""
+def spread_figure(study: AnyStudy, listing: Listing) -> go.Figure:
+    """A histogram of the shown class's probability, stacked by whether that class is predicted."""
+    cases = listing.histogram(study.shown_class, study.threshold)
     width = 1 / cases.shape[1]
 
     def bars(heights: Ints, colour: str) -> Trace:
@@ -124,11 +128,20 @@ def spread_figure(
         }
 
     return figure(
-        list(map(bars, cases, colours)),
-        axis(scale, range=[0, 1], tickformat=".0%"),
+        list(map(bars, cases, direction_colours(study.data, study.shown_class))),
+        axis(_scale(study), range=[0, 1], tickformat=".0%"),
         axis(say("Rows"), tickformat=",d", dtick=1 if cases.sum(axis=0).max() < 8 else None),
         say("All of the rows"),
         height=HEIGHT,
         barmode="stack",
-        shapes=[] if threshold is None else [rule(x=threshold)],
+        shapes=[rule(x=study.threshold)] if len(study.data.classes) == 2 else [],
     )
+
+
+def _scale(study: AnyStudy) -> Message:
+    return say("Probability of {label}", label=study.data.titles[study.shown_class])
+
+
+def _name_of(listing: Listing, number: int) -> Phrase:
+    cells = (each.cell(number) for each in listing.identifiers[:1])
+    return next(cells, "") or say("Row {number:,}", number=number)

@@ -37,7 +37,7 @@ HISTOGRAM_BINS = 20
 
 
 def identifiers(table: Table, in_use: Collection[str]) -> list[Column]:
-    """Those that are named as one come first. In a few rows, only the name can show it."""
+    """The unused columns that identify rows; first those that are named as identifiers."""
     unused = [column for name, column in table.columns.items() if name not in in_use]
     named = [each for each in unused if ID_NAME.search(each.name) or COUNTER_NAME.search(each.name)]
     return named + [each for each in unused if each.left_out in IDENTIFYING and each not in named]
@@ -45,12 +45,14 @@ def identifiers(table: Table, in_use: Collection[str]) -> list[Column]:
 
 @dataclass(frozen=True, kw_only=True)
 class Unlabelled:
+    """The first file's rows that have no target."""
+
     key: str
     row_numbers: Ints
     values: Floats
 
     def as_new_rows(self, features: Sequence[Feature]) -> NewRows:
-        """Their cells were read with the rest of the file, whose notes speak for them."""
+        """These rows as a new file's, with no notes: those of the first file speak for them."""
         blanks = np.isnan(self.values).sum(axis=0).tolist()
         named = {each.name: count for each, count in zip(features, blanks, strict=True)}
         return NewRows(self.key, Reading(self.values, {}, {}, named), ())
@@ -65,7 +67,7 @@ def unlabelled_of(study: AnyStudy) -> Unlabelled:
 def _unlabelled(
     table: Table, choices: Choices, data: Observations, noise: tuple[str, ...]
 ) -> Unlabelled:
-    """A noise column stands at its mean, 0."""
+    """Reads the rows that have no target. A noise column stands at its mean, 0."""
     lacking = rows_without_class(table, choices) if isinstance(data, Dataset) else np.arange(0)
     rows = np.setdiff1d(lacking, np.array(data.edited_rows, np.intp) - 1)
     values = np.zeros((len(rows), len(data.features)))
@@ -77,7 +79,7 @@ def _unlabelled(
 
 @dataclass(frozen=True, kw_only=True)
 class Listing:
-    """It refers to its table, so it is never cached itself."""
+    """Rows with their probabilities. It refers to its table, so it is never cached itself."""
 
     source: Source
     table: Table
@@ -101,7 +103,7 @@ class Listing:
         return tally(cells, self.counts, 2 * HISTOGRAM_BINS).reshape(2, -1)
 
     def order(self, label: int, ranking: str) -> Ints:
-        """Rows that tie keep the file's order."""
+        """The rows' places in the order that `ranking` names. Ties keep the file's order."""
         if ranking == "file":
             return np.arange(len(self.row_numbers))
         p = self.probabilities[:, label]
@@ -109,7 +111,7 @@ class Listing:
 
 
 def sources_of(study: AnyStudy) -> list[Source]:
-    """Those that have rows. The first is listed unless another is chosen."""
+    """The sources that have rows. The first is listed unless another is chosen."""
     has_rows: dict[Source, bool] = {
         "new": study.new_file is not None,
         "unlabelled": len(unlabelled_of(study).row_numbers) > 0,

@@ -50,7 +50,7 @@ def cell_notes(study: AnyStudy, model: Model, rows: NewRows) -> Iterator[Message
 
 
 def _model_notes(schema: Schema, rows: NewRows) -> Iterator[Message]:
-    """Those that need no training rows."""
+    """The notes on cells that need no training rows: unseen levels, blanks and floors."""
     reading = rows.reading
     yield from rows.notes
     for place in sorted(schema.in_use):
@@ -153,7 +153,7 @@ def evaluation_notes(study: AnyStudy, model: Model, table: Table) -> Iterator[Me
 
 
 def _verdict(tested: Study, model: Model) -> Message:
-    """`tested` has the new rows as its test rows."""
+    """How often the model is right on the new rows, which `tested` has as its test rows."""
     data, part = tested.data, tested.data.held_out
     score = scores(data, model, tested.threshold)[part]
     values = {

@@ -1,4 +1,4 @@
-"""The new rows' actual classes, where their file has the target."""
+"""The new rows' actual classes, where their file has the target; and files that lack it."""
 
 from dataclasses import dataclass, replace
 
@@ -28,7 +28,7 @@ from logitlab.reading.table import Table
 
 @dataclass(frozen=True, kw_only=True)
 class Outcomes:
-    """One entry for each row and class that it has cases of."""
+    """The new rows' classes: one entry for each row and class that it has cases of."""
 
     key: str
     rows: Ints
@@ -41,7 +41,7 @@ class Outcomes:
 
 
 def outcomes_in(study: Study, table: Table) -> Outcomes | None:
-    """None if it has no target, or only a blank one. Counts that make no sense are refused."""
+    """The table's outcomes; None if it has none. Counts that make no sense are refused."""
     choices = Choices(
         target=study.whole.target,
         together=choices_of(study.settings).together,
@@ -99,7 +99,7 @@ def _outcomes(
 def _by_label(
     new: Column, first: Column, choices: Choices, classes: tuple[str, ...]
 ) -> tuple[Ints, dict[str, int]]:
-    """A label gets the class that it had in the first file, where several may be one."""
+    """Each row's class, as its label had in the first file; and the labels that had none."""
     labels, joint = first.labels, read_classes(first, choices)
     feature = Feature(first.name, labels.names, labels.keys)
     places = [classes.index(name) if name in classes else -1 for name in joint.names]
@@ -113,7 +113,7 @@ def _by_label(
 def with_new_test_rows(study: Study, scored: Scored, outcomes: Outcomes) -> Study:
     """The study with the new rows in place of its test rows, for any view that judges a model.
 
-    An opened model has no test rows, so there they take the place of all its rows.
+    A trained model has no test rows, so there they take the place of all its rows.
     """
     regrouped = study.data.classes != study.whole.classes
     positive = study.whole.positive if regrouped else None
@@ -123,7 +123,7 @@ def with_new_test_rows(study: Study, scored: Scored, outcomes: Outcomes) -> Stud
 @cached
 def _joined(data: Dataset, scored: Scored, outcomes: Outcomes, positive: int | None) -> Dataset:
     y = outcomes.y if positive is None else (outcomes.y == positive).astype(np.intp)
-    train, counts = data.train[:0] if not data.is_for_training else data.train, None
+    train, counts = data.train if data.is_for_training else data.train[:0], None
     if data.counts is not None:
         new = np.ones(len(y), np.intp) if outcomes.counts is None else outcomes.counts
         counts = np.concatenate([data.counts[train], new])
@@ -139,8 +139,8 @@ def _joined(data: Dataset, scored: Scored, outcomes: Outcomes, positive: int | N
         row_numbers=np.concatenate([data.row_numbers[train], outcomes.rows + 1]),
         counts=counts,
         sampling=sampling,
-        train=added if not data.is_for_training else np.arange(len(train)),
-        test=added[:0] if not data.is_for_training else added,
+        train=np.arange(len(train)) if data.is_for_training else added,
+        test=added if data.is_for_training else added[:0],
     )
 
 

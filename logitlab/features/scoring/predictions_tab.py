@@ -6,10 +6,6 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-import numpy as np
-import plotly.graph_objects as go
-
-from core.arrays import Ints
 from logitlab.errors import DataError
 from logitlab.features.evaluation.evaluation_tab import evaluation_tab
 from logitlab.features.scoring.list_view import leading_rows_figure, listing_table, spread_figure
@@ -26,7 +22,6 @@ from logitlab.features.scoring.scored import NewRows, scored_by
 from logitlab.features.scoring.settings import LISTED, RANKING, SCORER
 from logitlab.kit import settings as S
 from logitlab.kit.blocks import Block, Charts, Click, Folded, Words
-from logitlab.kit.charts.theme import direction_colours
 from logitlab.kit.controls import Control, Menu, bind, usual
 from logitlab.kit.menus import class_menu, threshold
 from logitlab.kit.page import PREDICT, Tab
@@ -35,7 +30,7 @@ from logitlab.kit.setting_types import Changes
 from logitlab.kit.study import AnyStudy, Study
 from logitlab.reading.table import Table
 from logitlab.text.lists import quoted
-from logitlab.text.message import NOTHING, Message, Phrase, say, say_count, sentences
+from logitlab.text.message import NOTHING, Message, say, say_count, sentences
 from logitlab.text.numbers import percent
 
 AS_TEST_ROWS = say("Here the test rows are those of the new file.")
@@ -44,12 +39,7 @@ AS_TEST_ROWS = say("Here the test rows are those of the new file.")
 Models = Callable[[Any], list[PageModel[Any]]]
 
 
-MOST_BARS, MOST_LISTED = 10, 100
-BAR_TITLES = {
-    "highest": say("The likeliest"),
-    "lowest": say("The least likely"),
-    "file": say("The first rows"),
-}
+MOST_LISTED = 100
 NO_NEW_FILE = say(
     "This view listed a new file, which is not here: no link holds it, and a reload forgets it."
     " Upload it under “Score another file”."
@@ -119,7 +109,9 @@ def _view(models: Models, study: AnyStudy) -> list[Block]:
     scorer = say("The model here is {model}.", model=fitted.title)
     return [
         Words(_lead(study, listing), "lead"),
-        Charts([_leading_rows(study, listing, first), _spread(study, listing)], clicked),
+        Charts(
+            [leading_rows_figure(study, listing, first), spread_figure(study, listing)], clicked
+        ),
         Words(NO_NEW_FILE if is_absent else NOTHING, "warning"),
         *_remarks(study, listing, fitted),
         Words(say("Click a bar, or a row's number, to have that row explained."), "hint"),
@@ -130,7 +122,7 @@ def _view(models: Models, study: AnyStudy) -> list[Block]:
 
 
 def _remarks(study: AnyStudy, listing: Listing, fitted: PageModel[Any]) -> Iterator[Block]:
-    """On rows that the model did not learn from."""
+    """Notes and scores for listed rows that the model did not learn from."""
     if listing.source == "unlabelled":
         yield from _on_cells(study, fitted, unlabelled_of(study).as_new_rows(study.data.features))
     elif listing.source == "new":
@@ -181,39 +173,3 @@ def _counted_rows(study: AnyStudy, listing: Listing, count: int) -> Message:
     if listing.source == "test":
         return say_count("{count:,} test row", "{count:,} test rows", count)
     return say_count("{count:,} row in use", "{count:,} rows in use", count)
-
-
-def _scale(study: AnyStudy) -> Message:
-    return say("Probability of {label}", label=study.data.titles[study.shown_class])
-
-
-def _leading_rows(study: AnyStudy, listing: Listing, first: Ints) -> go.Figure:
-    """A counted row is listed for each class and part, and drawn once."""
-    _, once = np.unique(listing.row_numbers[first], return_index=True)
-    drawn, label = first[np.sort(once)][:MOST_BARS], study.shown_class
-    numbers, colours = listing.row_numbers[drawn].tolist(), direction_colours(study.data, label)
-    is_predicted = listing.predicted(study.threshold)[drawn] == label
-    return leading_rows_figure(
-        [_name_of(listing, number) for number in numbers],
-        numbers,
-        listing.probabilities[drawn, label].tolist(),
-        colours=[colours[int(each)] for each in is_predicted],
-        scale=_scale(study),
-        kind=listing.identifiers[0].name if listing.identifiers else say("Row"),
-        title=BAR_TITLES[study.settings[RANKING]],
-    )
-
-
-def _name_of(listing: Listing, number: int) -> Phrase:
-    cells = (each.cell(number) for each in listing.identifiers[:1])
-    return next(cells, "") or say("Row {number:,}", number=number)
-
-
-def _spread(study: AnyStudy, listing: Listing) -> go.Figure:
-    label, has_threshold = study.shown_class, len(study.data.classes) == 2
-    return spread_figure(
-        listing.histogram(label, study.threshold),
-        direction_colours(study.data, label),
-        _scale(study),
-        study.threshold if has_threshold else None,
-    )

@@ -50,7 +50,7 @@ class Scored:
 def _new_rows(
     features: tuple[Feature, ...], layout: Layout, table: Table, at_zero: tuple[str, ...]
 ) -> NewRows:
-    """Apart from the model, so that a slider reads nothing again."""
+    """Reads a table's features. It is cached without the model, so a slider reads nothing again."""
     own = [each for each in features if each.name not in at_zero]
     matched = matched_table(table, layout, (each.name for each in own))
     numbers = (matched.columns[each.name].numbers for each in own if not each.levels)
@@ -60,7 +60,7 @@ def _new_rows(
 
 @cached
 def _scored(model: Model, layout: Layout, table: Table, at_zero: tuple[str, ...] = ()) -> Scored:
-    """`at_zero` are features that no file has."""
+    """The model's probabilities for a table. `at_zero` are features that no file has."""
     rows = _new_rows(model.schema.features, layout, table, at_zero)
     values = rows.reading.values
     blocks = row_blocks(table.rows, BLOCK_ROWS)
@@ -82,7 +82,7 @@ def _refuse_overflow(probabilities: Floats) -> None:
 
 
 def scored_by(study: AnyStudy, model: Model, table: Table) -> Scored:
-    """A noise column stands at its mean, 0."""
+    """The model's probabilities for a new table. A noise column stands at its mean, 0."""
     return _scored(model, layout_of(study), table, tuple(study.noise_features))
 
 
@@ -108,7 +108,7 @@ class FarValues:
 
 @cached
 def far_values(data: Observations, model: Model, given: NewRows) -> list[FarValues]:
-    """Of the numbers that the model takes as they are. An opened model's range is unknown."""
+    """The numeric columns with values far outside the training range; none for a trained model."""
     if not data.is_for_training:
         return []
     found, schema = [], model.schema

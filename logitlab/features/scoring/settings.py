@@ -1,4 +1,4 @@
-"""Scoring new rows with a fitted model. The new file itself is no setting, so no link holds it."""
+"""The Predictions tab's settings. The new file itself is no setting, so no link holds it."""
 
 from logitlab.kit.setting_types import Choice, Text
 from logitlab.text.message import say, say_as

@@ -37,7 +37,7 @@ class Adjustment:
 
 
 def adjustments(page: Page[Any], study: AnyStudy, tab: str | None = None) -> list[Adjustment]:
-    """Those in force on one tab, or on any."""
+    """The adjustments in force on one tab, or on any."""
     ignored = page.tabs[tab].ignored(study.settings) if tab else ()
     usual = page.effective({S.DATA.key: study.settings[S.DATA]})
     hidden: list[Setting[Any]] = [*OF_THE_DATA, *page.folded_settings]
@@ -51,7 +51,7 @@ def adjustments(page: Page[Any], study: AnyStudy, tab: str | None = None) -> lis
 
 
 def _with_acting_additions(study: AnyStudy) -> Settings:
-    """A model of just the two axes has none that need another feature."""
+    """The settings without added terms that need a feature which the model lacks."""
     acting = additions_of(study.settings).among(study.data.features)
     return study.settings.changed(
         {
@@ -64,7 +64,7 @@ def _with_acting_additions(study: AnyStudy) -> Settings:
 
 
 def decisions(settings: Settings) -> list[Adjustment]:
-    """How the data is to be taken. These act on every tab."""
+    """The adjustments that say how the data is to be taken. They act on every tab."""
     acting: dict[Setting[Any], Any] = {}
     if features := settings[S.FEATURES]:
         used = {label_key(name) for name in (settings[S.TARGET] or "", *features)}
@@ -81,12 +81,12 @@ def decisions(settings: Settings) -> list[Adjustment]:
 
 
 def _undone(setting: Setting[Any], value: Any) -> Any:
-    """By default a group or time column would only be found again."""
+    """The value that undoes a setting. By default a group or time would only be found again."""
     return NONE if setting in SWITCHED_OFF and value != NONE else setting.default
 
 
 def possible_obstacles(settings: Settings) -> list[Adjustment]:
-    """What may be undone when there is no model, and so none of a model's controls."""
+    """The adjustments to offer for undoing when no model can be fitted."""
     others = settings.overridden((S.NOISE_COLUMNS, S.BLANKS))
     return decisions(settings) + [Adjustment(s, s.default, _text(s, settings[s])) for s in others]
 
@@ -114,6 +114,6 @@ def _text(setting: Setting[Any], value: Any) -> Message:
 
 
 def in_force(page: Page[Any], study: AnyStudy) -> Message:
-    """All of them in one sentence, for a report."""
+    """All the adjustments in one sentence, for a report."""
     texts = strung("; ", (each.text for each in adjustments(page, study)))
     return say("Also in force: {settings}.", settings=texts) if texts else NOTHING

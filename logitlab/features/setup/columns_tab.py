@@ -1,4 +1,4 @@
-"""The Data page's views. They need only a table, so they work when no model can be fitted."""
+"""The Data page's Columns tab. It needs only a table, so it works when no model can be fitted."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass

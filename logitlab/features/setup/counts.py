@@ -8,7 +8,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from logitlab.limits.cache import cached
-from logitlab.preparing.prepare import guess_target_without
 from logitlab.preparing.repeats import groups_of, unexplained_repeats
 from logitlab.preparing.target import TARGET_NAME
 from logitlab.reading.column import Column, LeftOut
@@ -35,6 +34,8 @@ SHARE_NAME = re.compile(r"(\w+ )*(percent(age)?|pct|prop(ortion)?|share|rate)( \
 MOST_COLUMNS = 30  # a table of counts has few
 FULL = 0.9  # of all combinations of the other columns' values
 
+noticed_repeats = cached(unexplained_repeats)
+
 
 @dataclass(frozen=True)
 class Trials:
@@ -50,8 +51,9 @@ class Count:
     others: tuple[str, ...]  # the columns whose combinations it counts
 
 
-def counted_columns(table: Table) -> Trials | Count | None:
-    """Events out of trials come first, since trials alone look like a count."""
+@cached
+def noticed_counts(table: Table) -> Trials | Count | None:
+    """The columns that seem to count cases. Trials go first: alone, they look like a count."""
     columns = [each for each in table.columns.values() if _may_describe(each)]
     if table.rows < 3 or len(columns) > MOST_COLUMNS:
         return None
@@ -84,12 +86,12 @@ def _holds_counts(column: Column) -> bool:
 
 
 def _trials_among(wholes: list[Column], columns: list[Column]) -> Iterator[Trials]:
-    """The best named first; and of equals, those that stand side by side."""
+    """Pairs that may be events and trials: the best named first, and of equals the nearest."""
 
     def merit(pair: tuple[Column, Column]) -> tuple[bool, bool, int]:
         events, trials = pair
-        apart = abs(columns.index(events) - columns.index(trials))
-        return _named(events, EVENTS_NAME), _named(trials, TRIALS_NAME), -apart
+        distance = abs(columns.index(events) - columns.index(trials))
+        return _named(events, EVENTS_NAME), _named(trials, TRIALS_NAME), -distance
 
     pairs = [(events, trials) for events in wholes for trials in wholes if events is not trials]
     has_target = any(each.distinct == 2 and TARGET_NAME.fullmatch(each.name) for each in columns)
@@ -110,7 +112,7 @@ def _within(events: Column, trials: Column) -> bool:
 
 
 def _follows_from(column: Column, events: Column, trials: Column) -> bool:
-    """The two themselves, the failures, or the rate."""
+    """Whether the column is one of the two, the failures, or the rate."""
     if column in (events, trials):
         return True
     if column.kind != "number":
@@ -140,7 +142,7 @@ def _are_trials(events: Column, trials: Column, others: list[Column]) -> bool:
 
 
 def _is_evenly_spread(column: Column) -> bool:
-    """As a dose or a year is, and an outcome is not."""
+    """Whether its values are laid out by design, as a dose or a year is, and an outcome is not."""
     values, rows = np.unique(column.numbers.values, return_counts=True)
     return bool(np.ptp(rows) == 0 and (rows[0] > 1 or np.ptp(np.diff(values)) == 0))
 
@@ -168,7 +170,7 @@ def _counts_among(wholes: list[Column], columns: list[Column]) -> Iterator[Count
 
 
 def _is_count(count: Column, others: list[Column]) -> bool:
-    """Named as one, beside groups; or else the only thing that varies freely in a full table."""
+    """Whether it is named as a count beside groups, or alone varies freely in a full table."""
     if _named(count, COUNT_NAME):
         only_labels = all(each.kind == "category" for each in others)
         plausible = _are_crowded(others) or (only_labels and _named(count, PLAIN_COUNT_NAME))
@@ -184,18 +186,3 @@ def _are_crowded(columns: list[Column]) -> bool:
     """Whether rows drawn at random would share a combination. If not, having none says nothing."""
     rows, combinations = len(columns[0].text), math.prod(each.distinct for each in columns)
     return combinations <= max(2 * rows, rows**2 / 6)
-
-
-@cached
-def noticed_counts(table: Table) -> Trials | Count | None:
-    return counted_columns(table)
-
-
-@cached
-def noticed_repeats(table: Table) -> int:
-    return unexplained_repeats(table)
-
-
-@cached
-def target_beside(table: Table, counting: str) -> str:
-    return guess_target_without(table, [counting])

@@ -1,20 +1,15 @@
-"""Rows that stand for several cases, and rows that repeat."""
+"""Offers and controls for rows that stand for several cases, and for rows that repeat."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from logitlab.features.setup.counts import (
-    Count,
-    Trials,
-    noticed_counts,
-    noticed_repeats,
-    target_beside,
-)
+from logitlab.features.setup.counts import Count, Trials, noticed_counts, noticed_repeats
 from logitlab.kit import settings as S
 from logitlab.kit.controls import Control, Menu, Offer, bind, usual
 from logitlab.kit.setting_types import Changes, Setting, Settings
+from logitlab.kit.study import guessed_target
 from logitlab.reading.table import Table
 from logitlab.text.lists import quoted
 from logitlab.text.message import say
@@ -55,7 +50,7 @@ def _count_offer(table: Table, settings: Settings, found: Count) -> Offer:
 
 
 def _features(table: Table, settings: Settings, found: Count) -> Changes:
-    """Without a share that the count gives. A choice among the others stays."""
+    """The features once rows are counted: without any share that the count gives."""
     target = _target(table, settings, found.column)
     others = [name for name in found.others if name != target]
     chosen = [name for name in others if name in settings.names(S.FEATURES)]
@@ -131,4 +126,4 @@ def _undoing(settings: Settings, several: Iterable[Setting[Any]]) -> Changes:
 
 def _target(table: Table, settings: Settings, counting: str) -> str:
     target = settings[S.TARGET]
-    return target_beside(table, counting) if target is None or target == counting else target
+    return guessed_target(table, (counting,)) if target is None or target == counting else target

@@ -1,4 +1,4 @@
-"""What is said of the data as a whole."""
+"""A study's one-line summary, and the notes on what was done to its data."""
 
 from collections.abc import Iterable
 

@@ -1,4 +1,4 @@
-"""Every offer for a table, the weightiest first."""
+"""All the offers about a table or study; those on its target and on leaks; and offers as flags."""
 
 import shlex
 from collections.abc import Callable, Iterator
@@ -21,7 +21,7 @@ MOST_PLAUSIBLE_CLASSES = 11  # a scale from 0 to 10
 
 
 def _constant_target_offers(table: Table, settings: Settings) -> Iterator[Offer]:
-    """Only while the guess stands, and is not as well named itself."""
+    """Says why a column named like a target was passed over, while the guessed target stands."""
     target = settings[S.TARGET] or ""
     if target != usual_target(table, settings) or TARGET_NAME.fullmatch(target):
         return
@@ -44,7 +44,7 @@ def _constant_target_offers(table: Table, settings: Settings) -> Iterator[Offer]
 
 
 def _cut_offers(table: Table, settings: Settings) -> Iterator[Offer]:
-    """A target that cannot be classes at all is refused, and the refusal offers the cut."""
+    """Offers to cut a numeric target of many classes. A continuous one's refusal does so itself."""
     column = table.columns[settings[S.TARGET] or ""]
     is_decided = (
         settings[S.CUT] is not None
@@ -74,7 +74,7 @@ def cut_offer(finding: Message, settings: Settings, cut: float) -> Offer:
 
 
 def leak_offers(study: AnyStudy) -> Iterator[Offer]:
-    """Not for a sample, whose columns are known to be genuine."""
+    """Offers to leave out a feature that gives the target away. Samples are known to have none."""
     if study.settings[S.DATA] != S.FILE or not isinstance(study, Study):
         return
     if not (found := telltale_features(study.data)):
@@ -111,7 +111,7 @@ SOURCES = (
 
 
 def offers_for(table: Table, settings: Settings) -> list[Offer]:
-    """`settings` name the target. Each source gets it, and the features, spelt as in the table."""
+    """The offers about a table, the weightiest first. `settings` must name the target."""
     settings = settings.changed({S.TARGET: table.column(settings[S.TARGET] or "").name})
     settings = with_found_columns(table, settings)
     features = settings[S.FEATURES] or usual_features(table, settings)
@@ -120,7 +120,7 @@ def offers_for(table: Table, settings: Settings) -> list[Offer]:
 
 
 def with_flags(offer: Offer) -> Message:
-    """For a report, which has no button."""
+    """An offer in words, with the flags that accept it, for where there is no button."""
     if not offer.changes:
         return offer.finding
     flags = shlex.join(_flags(offer.changes))
@@ -149,5 +149,5 @@ def study_offers(study: AnyStudy) -> list[Offer]:
 
 
 def offers_of(study: AnyStudy, worded: Callable[[Offer], Message] = with_flags) -> list[Message]:
-    """What only the user can decide, with the flags that decide it."""
+    """The study's offers in words, by default with the flags that accept them."""
     return list(map(worded, study_offers(study)))

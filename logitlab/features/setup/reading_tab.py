@@ -1,4 +1,4 @@
-"""The file as it is written, and how it was read."""
+"""The Preview and Reading tabs: the file as it is written, and how it was read."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -139,7 +139,7 @@ def reading_tab_controls(shown: Inspection) -> Iterator[Control]:
 
 
 def sheet_menu(table: Table | None, refusal: DataError | None) -> Iterator[Control]:
-    """Whenever there is a choice, also after one that was refused."""
+    """The menu of sheets, whenever there is a choice, also after one that was refused."""
     if isinstance(refusal, SheetError):
         sheet, sheets = refusal.sheet, refusal.sheets
     elif table and table.dialect.sheet and len(table.sheets) > 1:

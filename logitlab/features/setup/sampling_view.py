@@ -1,4 +1,4 @@
-"""Columns that say how the rows were sampled: groups, times and weights."""
+"""Offers and controls for the columns that say how rows were sampled: groups, times, weights."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -90,7 +90,7 @@ def _shown(name: str) -> Phrase:
 
 
 def _choosing(setting: Setting[Any], settings: Settings, column: str | None) -> Changes:
-    """A column of groups or weights stops being a feature."""
+    """The changes that give a column this role. One of groups or weights stops being a feature."""
     features = settings.names(S.FEATURES)
     if setting is S.TIME or column not in features or len(features) == 1:
         return {setting: column}

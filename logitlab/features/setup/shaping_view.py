@@ -21,7 +21,7 @@ from logitlab.text.message import say
 
 
 def target_controls(table: Table, settings: Settings) -> Iterator[Control]:
-    """They need no model, because they may be what makes one possible."""
+    """Controls that cut the target or join classes. They work without a model."""
     if settings[S.CUT] is not None:
         yield replace(number_box(S.CUT, settings[S.CUT]), if_empty=say("not cut"))
         yield Button(
@@ -78,7 +78,7 @@ def _names(table: Table, settings: Settings) -> Iterator[Control]:
 
 
 def renaming(source: Table, text: str) -> Changes:
-    """From a name for every column, in order."""
+    """The renames in a text that has a name for every column, in order."""
     renames = []
     for old, written in zip(source.columns, _parted(text, len(source.columns)), strict=True):
         new = " ".join(written.split())
@@ -92,7 +92,7 @@ def renaming(source: Table, text: str) -> Changes:
 
 
 def _parted(text: str, columns: int) -> list[str]:
-    """Lines; or a header as it is pasted from a sheet, a CSV or a codebook."""
+    """The names in a text: its lines, or a header as pasted from a sheet, a CSV or a codebook."""
     if not text.strip():
         return [""] * columns
     bare = text.strip()

@@ -57,7 +57,7 @@ def bar_trace(
 
 
 def padded(values: Sequence[float], title: Phrase, *, from_zero: bool = False) -> dict[str, Any]:
-    """Leaves room for the labels at the bars' ends."""
+    """A value axis with room for the labels at the bars' ends."""
     low, high = float(min(0, *values)), max(0, *values)
     room = (0.22 if from_zero else 0.35) * (high - low) or 1
     return axis(
@@ -78,7 +78,7 @@ def bar_figure(
     *,
     items: Sequence[int] = (),
 ) -> go.Figure:
-    """`items` are what a click on each bar reports."""
+    """A horizontal bar chart. `items` are what a click on each bar reports."""
     bars = bar_trace(names, values, colours, [number(value, 3) for value in values])
     if items:
         bars["customdata"] = list(items)

@@ -12,7 +12,7 @@ SLACK = 1.15  # `text_width` errs on the wide side by about this much
 
 
 def text_width(text: str, size: float) -> float:
-    """In pixels, for Arial, erring on the wide side."""
+    """The text's width in pixels in Arial, erring on the wide side."""
 
     def width(character: str) -> float:
         if unicodedata.east_asian_width(character) in "WF" or character in "mwMW@%…—":
@@ -25,7 +25,7 @@ def text_width(text: str, size: float) -> float:
 
 
 def shortened(phrase: Phrase, pixels: float, size: float = 12) -> str:
-    """Cut in the middle, since names often differ at their ends."""
+    """The text, cut to fit. The cut is in the middle, since names often differ at their ends."""
     text = " ".join(str(phrase).split())
     kept = min(len(text), 200)
     shown = text if kept == len(text) else f"{text[:100]}…{text[-100:]}"

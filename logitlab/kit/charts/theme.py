@@ -1,4 +1,4 @@
-"""Colours, marker shapes, and the layout that every figure starts from."""
+"""Colours and marker shapes, and the traces, axes and layout that every figure is made of."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -26,7 +26,7 @@ COLOURS = (
 )  # fmt: skip
 SHAPES = (0, 2, 1, 5, 6, 3, 17, 13, 7, 8, 14, 25, 26)  # Plotly's symbol numbers
 OPEN = 100  # added to a symbol's number
-# Arial may lack ₁, and a Korean page would then take a speck from its Hangul font.
+# Arial may lack ₁, and a Korean page would then take a tiny one from its Hangul font.
 FONTS = "Arial, Helvetica, Segoe UI, DejaVu Sans, sans-serif"
 
 
@@ -69,7 +69,7 @@ def faded(colour: str, opacity: float) -> str:
 
 
 def hover(template: Phrase) -> str:
-    """Users' text in it must already be `plain`."""
+    """A hover template without the trace's name. Users' text in it must already be `plain`."""
     return f"{template}<extra></extra>"
 
 
@@ -88,7 +88,7 @@ def axis(title: Phrase, **more: Any) -> dict[str, Any]:
 def named_axis(
     title: Phrase, names: Sequence[Phrase], pixels: float = 190, **more: Any
 ) -> dict[str, Any]:
-    """Names at 0, 1, 2…, so that Plotly takes none of them for a number or a date."""
+    """An axis with names at 0, 1, 2…, so that Plotly takes none for a number or a date."""
     ticks = {
         "tickvals": list(range(len(names))),
         "ticktext": [in_two_lines(name, pixels) for name in names],
@@ -178,7 +178,7 @@ def figure(
     frames: Sequence[Sequence[Trace]] = (),
     **layout: Any,
 ) -> go.Figure:
-    """A frame holds what changes in the first traces, in their order."""
+    """A figure in the app's theme. A frame holds what changes in the first traces, in order."""
     heading = in_two_lines(title, 290)
     top = 34 + 18 * heading.count("<br>") if title else 14
     usual = {

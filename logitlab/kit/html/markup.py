@@ -1,4 +1,4 @@
-"""Blocks as HTML and JSON. All text is escaped here."""
+"""Blocks as HTML and JSON, and whole documents that work offline. All text is escaped here."""
 
 import base64
 import re
@@ -53,7 +53,7 @@ def view_script() -> str:
 
 
 def html_of(blocks: Iterable[Block], revision: str = "") -> str:
-    """blocks.js draws the charts in it."""
+    """The blocks as HTML, in which blocks.js draws the charts."""
     return f'<div class="lab">{"".join(_block(block, revision) for block in blocks)}</div>'
 
 
@@ -83,7 +83,7 @@ def _block(block: Block, revision: str = "") -> str:
 
 
 def _copy_button(table: PaperTable) -> str:
-    """blocks.js answers it."""
+    """A button that holds the table as HTML and as text, for blocks.js to copy."""
     held = {
         "html": pasteable_html(table),
         "text": tab_separated(table),
@@ -164,7 +164,7 @@ def _cell(cell: Cell, digits: int) -> str:
 
 
 def chart_json(charts: Charts, revision: str = "") -> str:
-    """What charts.js draws. Zoom is kept while `revision` and the axes stay the same."""
+    """The JSON that charts.js draws. Zoom is kept while `revision` and the axes stay the same."""
     player = charts.player
     text: str = to_json_plotly(
         {

@@ -31,7 +31,7 @@ class Atom:
 
 
 def mathml(formula: Formula) -> str:
-    """Browsers do not break a line inside <math>, so each term of a sum gets its own."""
+    """The formula with a <math> for each term of a sum, since browsers break no line in one."""
     terms: list[list[Atom]] = []
     for word in _words(_atoms(formula)):
         if not terms or word.symbol in BREAKS_BEFORE:
@@ -74,7 +74,7 @@ def _script(symbol: str) -> str | None:
 
 
 def _words(atoms: Iterator[Atom]) -> list[Atom]:
-    """What stands between spaces, as far as the closing bracket."""
+    """Joins the atoms between spaces into words, reading as far as the closing bracket."""
     runs: list[list[Atom]] = [[]]
     for atom in atoms:
         if atom.symbol == ")":

@@ -1,4 +1,4 @@
-"""A table as a word processor and a spreadsheet take it."""
+"""A table's forms for pasting into a word processor or a spreadsheet, and for a phone."""
 
 import csv
 import io
@@ -18,7 +18,7 @@ AS_TEXT = r"mso-number-format:'\@';"
 RULE = "border-bottom:1px solid;"
 
 
-# web/blocks.css has these. A "headed" row has its first cell on a line above the others, and a
+# blocks.css has these. A "headed" row has its first cell on a line above the others, and a
 # "labelled" row wraps, with its column's name over each cell.
 Form = Literal["", "headed", "labelled"]
 # In pixels: what a phone 360 wide leaves, the size of Arial that is as wide as a cell's letters,
@@ -62,7 +62,10 @@ def _text(cell: Cell) -> str:
 
 
 def phone_form(lines: Sequence[Sequence[str]], unbroken: Sequence[bool]) -> Form:
-    """`lines` are the cells' HTML, header first. An `unbroken` column wraps only in formulas."""
+    """The layout in which a table fits a phone.
+
+    `lines` are the cells' HTML, header first. An `unbroken` column wraps only in formulas.
+    """
     columns = zip(zip(*lines, strict=True), unbroken, strict=True)
     widths = [_least_width(cells, is_unbroken) for cells, is_unbroken in columns]
     if sum(widths) <= ROOM:
