@@ -30,7 +30,7 @@ from logitlab.features.linear.coefficients.cautions_view import cautions
 from logitlab.features.linear.coefficients.crude import crude_estimates
 from logitlab.features.linear.coefficients.estimates import Coefficient, coefficients, likelihood
 from logitlab.features.linear.coefficients.methods_view import NO_TESTS
-from logitlab.features.linear.coefficients.ratio_tests import ratio_tests
+from logitlab.features.linear.coefficients.ratio_tests import term_tests
 from logitlab.features.linear.estimates_view import model_warnings
 from logitlab.features.linear.marginal_effects import MarginalEffect, marginal_effects
 from logitlab.features.linear.matrix import LinearOptions
@@ -216,7 +216,7 @@ def _inference(data: Dataset, model: LinearModel) -> dict[str, Any]:
         "deviance": likelihood(data, model).deviance,
         "tests": [
             {"term": name, "df": test.df, "statistic": test.statistic, "p": test.p}
-            for name, test in ratio_tests(data, model).by_name.items()
+            for name, test in term_tests(data, model).by_name.items()
         ],
         "vif": [{"term": each.column, "value": each.value} for each in inflations(data, model)],
         "crude": _estimates(data, crude_estimates(data, model.options).rows),
@@ -225,7 +225,7 @@ def _inference(data: Dataset, model: LinearModel) -> dict[str, Any]:
 
 
 def _untested(data: Dataset, model: LinearModel) -> list[Message]:
-    reason = ratio_tests(data, model).no_tests if len(data.classes) == 2 else None
+    reason = term_tests(data, model).no_tests if len(data.classes) == 2 else None
     return [NO_TESTS[reason]] if reason else []
 
 

@@ -14,7 +14,7 @@ import xgboost
 
 from logitlab.errors import DataError
 from logitlab.export.script import script_zip
-from logitlab.features.linear.page_model_view import coefficient_sheet
+from logitlab.features.linear.page_model_view import coefficient_records
 from logitlab.kit import model
 from logitlab.kit.model import fold_models, predictions
 from logitlab.kit.page import models_of
@@ -134,7 +134,7 @@ def test_it_prints_the_coefficients_of_the_apps_table(page, content, tmp_path):
     shown = study(page, content)
     for fitted in models_of(shown):
         printed = run_script(shown, fitted, tmp_path)["coefficients"]
-        for label, _, term, estimate, *_ in coefficient_sheet(shown, fitted.model).rows:
+        for label, _, term, estimate, *_ in coefficient_records(shown, fitted.model).rows:
             assert printed.loc[term, label] == pytest.approx(estimate, abs=1e-6)
 
 

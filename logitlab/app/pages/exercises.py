@@ -23,7 +23,7 @@ from logitlab.features.exercises.page import (
     EXERCISES,
     EXERCISES_PAGE,
     MARKS,
-    PRECISION,
+    ROUNDING_ADVICE,
     TITLE,
     Attempt,
     ExerciseProgress,
@@ -137,7 +137,7 @@ def _answer_boxes(problem: Problem, attempt: Attempt, name: str) -> None:
         if attempt.checked is not None:
             toggle = say("Hide the solution") if shown else say("Show the solution")
             st.button(literal(toggle), "solve", on_click=partial(check, shows_solution=not shown))
-        caption(PRECISION)
+        caption(ROUNDING_ADVICE)
 
 
 def _printing(seed: str) -> None:

@@ -22,7 +22,7 @@ from logitlab.features.evaluation.evaluation_figure import UNIT, diagonal
 from logitlab.features.evaluation.scores_view import how_scored, on_release
 from logitlab.features.linear.model import linear_of
 from logitlab.features.linear.row import from_average_row
-from logitlab.features.linear.row_tab import how_linear_steps_are_made
+from logitlab.features.linear.row_tab import linear_step_notes
 from logitlab.features.one_row.picker_view import row_picker
 from logitlab.features.one_row.picking import nearest_row, picked_row
 from logitlab.features.one_row.row_view import (
@@ -199,7 +199,7 @@ def _lead(data: Dataset, dispute: Dispute, waterfalls: Mapping[ModelKind, Waterf
 
 
 def shap_method_notes(study: Study) -> Iterator[Message]:
-    yield from how_linear_steps_are_made(linear_of(study))
+    yield from linear_step_notes(linear_of(study))
     yield TREE_SHAP_NOTE
     if len(study.data.classes) > 2:
         yield say("Each is the step for the one class less the step for the other.")

@@ -2,17 +2,22 @@
 
 from logitlab.features.boosting.tree.node_view import output_formula, similarity_formula
 from logitlab.features.exercises.exercise_view import Problem, Question, shown
-from logitlab.features.exercises.linear_view import rows_across, sigmoid_of
-from logitlab.features.exercises.marking import given
-from logitlab.features.exercises.problems import BoostingProblem, Dice, Node, boosting_problem
+from logitlab.features.exercises.linear_view import _rows_table, _sigmoid_arithmetic
+from logitlab.features.exercises.marking import exactly
+from logitlab.features.exercises.problems import (
+    BoostingProblem,
+    Node,
+    SeededChoices,
+    boosting_problem,
+)
 from logitlab.kit.blocks import Block, Words
 from logitlab.text.formula import Formula, bracketed, formula
 from logitlab.text.message import say
 from logitlab.text.table import Cell, TextTable
 
 
-def boosting_round(seed: str) -> Problem:
-    it = boosting_problem(Dice("boosting", seed))
+def boosting_exercise(seed: str) -> Problem:
+    it = boosting_problem(SeededChoices("boosting", seed))
     params, best, row = it.params, it.best, it.row + 1
     task = say(
         "Every row starts at p = {p}. Grow one XGBoost tree with a single split “x < t”, where t"
@@ -34,7 +39,7 @@ def boosting_round(seed: str) -> Problem:
             say("Best threshold t"),
             say("the one with most gain"),
             formula("x < {t}", t=best.threshold),
-            given(best.threshold),
+            exactly(best.threshold),
         ),
         Question(
             say("Its gain"),
@@ -69,15 +74,15 @@ def boosting_round(seed: str) -> Problem:
         Question(
             say("New p of row {row}", row=row),
             formula("σ(z) = 1 / (1 + e^(−z))"),
-            sigmoid_of(it.log_odds.value),
+            _sigmoid_arithmetic(it.log_odds.value),
             it.new_p,
             "share",
         ),
     ]
     return Problem(
-        task=[Words(task, "lead"), rows_across(it.x, it.y)],
+        task=[Words(task, "lead"), _rows_table(it.x, it.y)],
         questions=questions,
-        working=_candidates(it),
+        working=_candidate_splits(it),
     )
 
 
@@ -90,7 +95,7 @@ def _over_cover(top: str, node: Node, it: BoostingProblem) -> Formula:
     )
 
 
-def _candidates(it: BoostingProblem) -> list[Block]:
+def _candidate_splits(it: BoostingProblem) -> list[Block]:
     residuals = say(
         "The residuals r = y − p are {residuals}, and each row's cover is p(1 − p) = {cover}.",
         residuals=", ".join(shown(y - it.p) for y in it.y),

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from logitlab.features.exercises.marking import Result, Unit
+from logitlab.features.exercises.marking import Answer, Unit
 from logitlab.kit.blocks import Block, Words
 from logitlab.text.message import Message, Phrase, say
 from logitlab.text.numbers import exact
@@ -19,7 +19,7 @@ class Question:
     label: Message
     formula: Phrase
     arithmetic: Phrase
-    result: Result
+    result: Answer
     unit: Unit = "number"
 
 
@@ -41,7 +41,7 @@ class Problem:
     @property
     def key(self) -> list[Block]:
         """The solution, and the answers that count as right, for marking on paper."""
-        spans = (_span(each.result) for each in self.questions)
+        spans = (_accepted_range(each.result) for each in self.questions)
         accepted = say("Right, in this order: {answers}.", answers="; ".join(spans))
         return [*self.solution, Words(accepted, "small")]
 
@@ -52,9 +52,9 @@ class Exercise:
     problem: Callable[[str], Problem]  # of a seed
 
 
-def _span(result: Result) -> str:
+def _accepted_range(result: Answer) -> str:
     return " … ".join(dict.fromkeys(map(shown, (result.low, result.high))))
 
 
-def shown(result: Result | float) -> str:
-    return exact(round(result.value if isinstance(result, Result) else result, DECIMALS))
+def shown(result: Answer | float) -> str:
+    return exact(round(result.value if isinstance(result, Answer) else result, DECIMALS))

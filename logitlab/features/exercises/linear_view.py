@@ -6,7 +6,7 @@ from core import metrics
 from logitlab.features.evaluation.evaluation_tab import PER_CLASS
 from logitlab.features.exercises import problems
 from logitlab.features.exercises.exercise_view import Problem, Question, shown
-from logitlab.features.exercises.problems import Dice
+from logitlab.features.exercises.problems import SeededChoices
 from logitlab.kit.blocks import Words
 from logitlab.text.formula import Formula, added, bracketed, chained, formula
 from logitlab.text.message import Message, say
@@ -17,7 +17,7 @@ SIGMOID = formula("h = σ(z) = 1 / (1 + e^(−z))")
 SUBSCRIPTS = "₀₁₂"
 
 
-def sigmoid_of(z: float) -> Formula:
+def _sigmoid_arithmetic(z: float) -> Formula:
     return formula(
         "1 / (1 + e^{minus_z}) = 1 / (1 + {power})", minus_z=shown(-z), power=shown(math.exp(-z))
     )
@@ -31,8 +31,8 @@ def _theta(values: tuple[float, ...]) -> str:
     return f"θ = ({', '.join(map(shown, values))})"
 
 
-def sigmoid(seed: str) -> Problem:
-    it = problems.sigmoid_problem(Dice("sigmoid", seed))
+def sigmoid_exercise(seed: str) -> Problem:
+    it = problems.sigmoid_problem(SeededChoices("sigmoid", seed))
     task = say(
         "A logistic regression has {theta}, with the intercept first. A row has x₁ = {x1} and"
         " x₂ = {x2}. What does the model predict for it, at a threshold of 0.5?",
@@ -45,7 +45,9 @@ def sigmoid(seed: str) -> Problem:
     side = formula("{h} ≥ 0.5" if it.predicted.value else "{h} < 0.5", h=h)
     questions = [
         Question(say("Log-odds z"), formula("z = θᵀx = θ₀ + θ₁x₁ + θ₂x₂"), terms, it.z),
-        Question(say("Probability h of class 1"), SIGMOID, sigmoid_of(it.z.value), it.h, "share"),
+        Question(
+            say("Probability h of class 1"), SIGMOID, _sigmoid_arithmetic(it.z.value), it.h, "share"
+        ),
         Question(
             say("Probability of class 0"),
             formula("1 − h"),
@@ -58,8 +60,8 @@ def sigmoid(seed: str) -> Problem:
     return Problem(task=[Words(task, "lead")], questions=questions)
 
 
-def odds_change(seed: str) -> Problem:
-    it = problems.odds_problem(Dice("odds", seed))
+def odds_exercise(seed: str) -> Problem:
+    it = problems.odds_problem(SeededChoices("odds", seed))
     task = say(
         "A model gives a row the probability p = {p}. The feature x has the coefficient"
         " θ = {coefficient}. What happens if x rises by {rise}, and all else stays the same?",
@@ -102,8 +104,8 @@ def odds_change(seed: str) -> Problem:
     return Problem(task=[Words(task, "lead")], questions=questions)
 
 
-def descent_step(seed: str) -> Problem:
-    it = problems.descent_problem(Dice("descent", seed))
+def descent_exercise(seed: str) -> Problem:
+    it = problems.descent_problem(SeededChoices("descent", seed))
     task = say(
         "The model h = σ(θ₀ + θ₁x) starts at {theta}. Take one step of gradient descent with the"
         " learning rate α = {rate}. The cost is the mean cross-entropy of these three rows, with"
@@ -147,16 +149,16 @@ def descent_step(seed: str) -> Problem:
         )
         for j in (0, 1)
     ]
-    return Problem(task=[Words(task, "lead"), rows_across(it.x, it.y)], questions=questions)
+    return Problem(task=[Words(task, "lead"), _rows_table(it.x, it.y)], questions=questions)
 
 
-def rows_across(x: list[int], y: list[int]) -> TextTable:
+def _rows_table(x: list[int], y: list[int]) -> TextTable:
     numbers = [str(row + 1) for row in range(len(x))]
     return TextTable([say("Row"), *numbers], [["x", *x], ["y", *y]])
 
 
-def softmax(seed: str) -> Problem:
-    it = problems.softmax_problem(Dice("softmax", seed))
+def softmax_exercise(seed: str) -> Problem:
+    it = problems.softmax_problem(SeededChoices("softmax", seed))
     task = say(
         "A softmax model gives a row the logits z = ({logits}) for classes 1, 2 and 3. The row"
         " belongs to class {label}. Find its probabilities and its cross-entropy, with natural"
@@ -186,8 +188,8 @@ def softmax(seed: str) -> Problem:
     return Problem(task=[Words(task, "lead")], questions=[summed, *shares, loss])
 
 
-def precision_and_recall(seed: str) -> Problem:
-    it = problems.scores_problem(Dice("precision", seed))
+def scores_exercise(seed: str) -> Problem:
+    it = problems.scores_problem(SeededChoices("precision", seed))
     cells = {"tp": it.tp, "fp": it.fp, "fn": it.fn, "tn": it.tn}
     task = say(
         "A model has classified {rows} rows, with this confusion matrix. Class 1 is the positive"

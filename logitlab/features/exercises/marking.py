@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from itertools import product
 from typing import Literal
 
-DUST = 1e-9
+TOLERANCE = 1e-9
 
 
 Unit = Literal["number", "share", "points"]  # a share may be a percentage; points already are
@@ -21,7 +21,7 @@ _PLAIN = {wide: wide - 0xFEE0 for wide in range(0xFF01, 0xFF5F)} | str.maketrans
 
 
 @dataclass(frozen=True)
-class Result:
+class Answer:
     """The exact value, and the least and the most that someone who rounds can get for it."""
 
     value: float
@@ -29,51 +29,51 @@ class Result:
     high: float
 
     def allows(self, answer: float) -> bool:
-        return self.low - DUST <= answer <= self.high + DUST
+        return self.low - TOLERANCE <= answer <= self.high + TOLERANCE
 
 
-def given(value: float) -> Result:
-    return Result(value, value, value)
+def exactly(value: float) -> Answer:
+    return Answer(value, value, value)
 
 
-def step(operation: Callable[..., float], *inputs: Result | float) -> Result:
+def roundable(operation: Callable[..., float], *inputs: Answer | float) -> Answer:
     """One line of working, which may be rounded. `operation` is monotone in each input."""
-    results = [each if isinstance(each, Result) else given(each) for each in inputs]
+    results = [each if isinstance(each, Answer) else exactly(each) for each in inputs]
     corners = product(*({each.low, each.high} for each in results))
-    reached = [written for corner in corners for written in _as_written(operation(*corner))]
-    return Result(float(operation(*(each.value for each in results))), min(reached), max(reached))
+    reached = [written for corner in corners for written in _roundings(operation(*corner))]
+    return Answer(float(operation(*(each.value for each in results))), min(reached), max(reached))
 
 
-def either(usual: Result, other: Result) -> Result:
+def either(usual: Answer, other: Answer) -> Answer:
     """Two ways to the same value."""
-    return Result(usual.value, min(usual.low, other.low), max(usual.high, other.high))
+    return Answer(usual.value, min(usual.low, other.low), max(usual.high, other.high))
 
 
-def _as_written(value: float) -> list[float]:
+def _roundings(value: float) -> list[float]:
     """In full, to two decimals or more, or to three figures. A half may go up or down."""
-    sides = (float(value) - DUST / 10, float(value) + DUST / 10)
+    sides = (float(value) - TOLERANCE / 10, float(value) + TOLERANCE / 10)
     places = range(1 if abs(value) >= 10 else 2, 9)
     return [float(value), *(round(side, decimals) for side in sides for decimals in places)]
 
 
-def total(*terms: Result | float) -> Result:
-    return step(lambda *values: math.fsum(values), *terms)
+def total(*terms: Answer | float) -> Answer:
+    return roundable(lambda *values: math.fsum(values), *terms)
 
 
-def exponential(power: Result | float) -> Result:
+def exponential(power: Answer | float) -> Answer:
     """Also with 2.718 or 2.72 for e."""
-    return step(math.pow, step(float, math.e), power)
+    return roundable(math.pow, roundable(float, math.e), power)
 
 
-def logistic(z: Result | float) -> Result:
+def logistic(z: Answer | float) -> Answer:
     """As 1 / (1 + e^−z), or as e^z / (1 + e^z)."""
-    z = z if isinstance(z, Result) else given(z)
-    falling = exponential(Result(-z.value, -z.high, -z.low))
-    return either(step(lambda power: 1 / (1 + power), falling), probability(exponential(z)))
+    z = z if isinstance(z, Answer) else exactly(z)
+    falling = exponential(Answer(-z.value, -z.high, -z.low))
+    return either(roundable(lambda power: 1 / (1 + power), falling), probability(exponential(z)))
 
 
-def probability(odds: Result) -> Result:
-    return step(lambda odds: odds / (1 + odds), odds)
+def probability(odds: Answer) -> Answer:
+    return roundable(lambda odds: odds / (1 + odds), odds)
 
 
 def read_answer(typed: str, unit: Unit) -> float | None:
@@ -89,7 +89,7 @@ def read_answer(typed: str, unit: Unit) -> float | None:
     return value / 100 if is_percentage and unit != "points" else value
 
 
-def mark(typed: str, result: Result, unit: Unit) -> Mark:
+def mark(typed: str, result: Answer, unit: Unit) -> Mark:
     """An answer is rough if it is right only to one decimal."""
     if not typed.strip():
         return "blank"
@@ -97,4 +97,4 @@ def mark(typed: str, result: Result, unit: Unit) -> Mark:
         return "unreadable"
     if result.allows(answer):
         return "right"
-    return "rough" if abs(answer - round(result.value, 1)) < DUST else "wrong"
+    return "rough" if abs(answer - round(result.value, 1)) < TOLERANCE else "wrong"

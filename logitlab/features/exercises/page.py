@@ -4,22 +4,22 @@ from dataclasses import dataclass, field
 from urllib.parse import urlencode
 
 from logitlab.features.exercises import linear_view
-from logitlab.features.exercises.boosting_view import boosting_round
+from logitlab.features.exercises.boosting_view import boosting_exercise
 from logitlab.features.exercises.exercise_view import Exercise
 from logitlab.features.exercises.marking import Mark
-from logitlab.features.exercises.problems import LONGEST_SEED, tidy_seed
+from logitlab.features.exercises.problems import LONGEST_SEED, normalised_seed
 from logitlab.kit.page import Section
 from logitlab.text.lists import joined, listed
 from logitlab.text.message import Message, say
 
 TITLE, EXERCISE = say("Work it out"), "exercise"
 EXERCISES = {
-    "sigmoid": Exercise(say("The sigmoid"), linear_view.sigmoid),
-    "odds": Exercise(say("An odds change"), linear_view.odds_change),
-    "descent": Exercise(say("One descent step"), linear_view.descent_step),
-    "softmax": Exercise(say("Softmax"), linear_view.softmax),
-    "precision": Exercise(say("Precision and recall"), linear_view.precision_and_recall),
-    "boosting": Exercise(say("A boosting round"), boosting_round),
+    "sigmoid": Exercise(say("The sigmoid"), linear_view.sigmoid_exercise),
+    "odds": Exercise(say("An odds change"), linear_view.odds_exercise),
+    "descent": Exercise(say("One descent step"), linear_view.descent_exercise),
+    "softmax": Exercise(say("Softmax"), linear_view.softmax_exercise),
+    "precision": Exercise(say("Precision and recall"), linear_view.scores_exercise),
+    "boosting": Exercise(say("A boosting round"), boosting_exercise),
 }
 EXERCISES_PAGE = Section(
     name="exercises",
@@ -28,7 +28,9 @@ EXERCISES_PAGE = Section(
     entries={name: exercise.title for name, exercise in EXERCISES.items()},
     parameters=(EXERCISE,),
 )
-PRECISION = say("Keep at least two decimals at every step. Fractions and percentages count too.")
+ROUNDING_ADVICE = say(
+    "Keep at least two decimals at every step. Fractions and percentages count too."
+)
 MARKS: dict[Mark, Message] = {
     "right": say("✓ Right"),
     "rough": say("≈ Close: give at least two decimals"),
@@ -95,7 +97,7 @@ class ExerciseProgress:
         self.exercise, self.problems = exercise, []
 
     def reseed(self, typed: str) -> None:
-        self.seed = tidy_seed(typed)
+        self.seed = normalised_seed(typed)
 
     def link(self) -> Parameters:
         address = {EXERCISE: [self.exercise]} | ({SEED: [self.seed]} if self.seed else {})

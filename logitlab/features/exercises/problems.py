@@ -21,13 +21,13 @@ from core.boosting.params import BoostingParams
 from core.linear.losses import logit
 from core.linear.odds import odds
 from logitlab.features.exercises.marking import (
-    Result,
+    Answer,
     either,
+    exactly,
     exponential,
-    given,
     logistic,
     probability,
-    step,
+    roundable,
     total,
 )
 
@@ -35,19 +35,19 @@ T = TypeVar("T")
 LONGEST_SEED = 60
 
 
-ROWS = 5
+BOOSTING_ROWS = 5
 
 
-def tidy_seed(typed: str) -> str:
+def normalised_seed(typed: str) -> str:
     """Without the differences that keyboards make."""
     return " ".join(unicodedata.normalize("NFKC", typed).split())
 
 
-class Dice:
+class SeededChoices:
     """Printed keys rest on every throw, so neither the hash nor the order of throws may change."""
 
     def __init__(self, exercise: str, seed: str) -> None:
-        self._name = f"{exercise}\n{tidy_seed(seed).casefold()}"
+        self._name = f"{exercise}\n{normalised_seed(seed).casefold()}"
         self._throws = count()
 
     def pick(self, options: Iterable[T]) -> T:
@@ -64,7 +64,7 @@ class Dice:
         return self.pick((-1, 1)) * self.pick(sizes)
 
 
-def tenths(first: int, last: int) -> list[float]:
+def _tenths(first: int, last: int) -> list[float]:
     return [each / 10 for each in range(first, last + 1)]
 
 
@@ -72,15 +72,15 @@ def tenths(first: int, last: int) -> list[float]:
 class SigmoidProblem:
     theta: tuple[float, float, float]
     x: tuple[int, int]
-    z: Result
-    h: Result
-    other: Result  # 1 − h
-    predicted: Result
+    z: Answer
+    h: Answer
+    other: Answer  # 1 − h
+    predicted: Answer
 
 
-def sigmoid_problem(dice: Dice) -> SigmoidProblem:
+def sigmoid_problem(dice: SeededChoices) -> SigmoidProblem:
     while True:
-        theta = (dice.signed((1, 1.5, 2, 2.5, 3)), *(dice.signed(tenths(2, 9)) for _ in "12"))
+        theta = (dice.signed((1, 1.5, 2, 2.5, 3)), *(dice.signed(_tenths(2, 9)) for _ in "12"))
         x1, x2 = dice.several(range(2, 7), 2)
         z = round(theta[0] + theta[1] * x1 + theta[2] * x2, 1)
         if 0.3 <= abs(z) <= 2.1 and z not in (0.6, 0.7, 1):  # those are too like their own h
@@ -89,10 +89,10 @@ def sigmoid_problem(dice: Dice) -> SigmoidProblem:
     return SigmoidProblem(
         theta=(theta[0], theta[1], theta[2]),
         x=(x1, x2),
-        z=given(z),
+        z=exactly(z),
         h=h,
-        other=step(sub, 1, h),
-        predicted=given(int(z > 0)),
+        other=roundable(sub, 1, h),
+        predicted=exactly(int(z > 0)),
     )
 
 
@@ -101,23 +101,23 @@ class OddsProblem:
     p: float
     coefficient: float
     rise: int
-    before: Result
-    ratio: Result
-    after: Result
-    p_after: Result
-    points: Result
+    before: Answer
+    ratio: Answer
+    after: Answer
+    p_after: Answer
+    points: Answer
 
 
-def odds_problem(dice: Dice) -> OddsProblem:
+def odds_problem(dice: SeededChoices) -> OddsProblem:
     while True:
         p = dice.pick(each for each in range(20, 81, 5) if each != 50) / 100
         coefficient, rise = dice.signed(range(10, 56, 5)) / 100, dice.pick((2, 3, 4, 5))
         change = round(coefficient * rise, 2)
         if 0.4 <= abs(change) <= 1.3 and abs(logit(p) + change) < 1.5:
             break
-    before, ratio = step(odds, p), exponential(change)
-    log_odds = total(step(math.log, before), change)
-    after = either(step(mul, before, ratio), exponential(log_odds))
+    before, ratio = roundable(odds, p), exponential(change)
+    log_odds = total(roundable(math.log, before), change)
+    after = either(roundable(mul, before, ratio), exponential(log_odds))
     p_after = either(probability(after), logistic(log_odds))
     return OddsProblem(
         p=p,
@@ -127,7 +127,7 @@ def odds_problem(dice: Dice) -> OddsProblem:
         ratio=ratio,
         after=after,
         p_after=p_after,
-        points=step(lambda end: 100 * (end - p), p_after),
+        points=roundable(lambda end: 100 * (end - p), p_after),
     )
 
 
@@ -138,15 +138,15 @@ class DescentProblem:
     theta: tuple[float, float]
     rate: float
     z: list[float]
-    h: list[Result]
-    gradient: list[Result]
-    moved: list[Result]
+    h: list[Answer]
+    gradient: list[Answer]
+    moved: list[Answer]
 
 
-def descent_problem(dice: Dice) -> DescentProblem:
+def descent_problem(dice: SeededChoices) -> DescentProblem:
     while True:
         x, y = sorted(dice.several((-2, -1, 1, 2, 3), 3)), [dice.pick((0, 1)) for _ in "123"]
-        theta = (dice.signed(tenths(2, 9)), dice.signed(tenths(2, 6)))
+        theta = (dice.signed(_tenths(2, 9)), dice.signed(_tenths(2, 6)))
         rate = dice.pick((0.3, 0.4, 0.5, 0.6))
         z = [round(theta[0] + theta[1] * each, 1) for each in x]
         h = list(map(logistic, z))
@@ -156,7 +156,7 @@ def descent_problem(dice: Dice) -> DescentProblem:
         if is_clear and 0 < sum(y) < 3 and all(0 < abs(each) <= 2.1 for each in z):
             break
     moved = [
-        step(sub, start, step(mul, rate, slope))
+        roundable(sub, start, roundable(mul, rate, slope))
         for start, slope in zip(theta, gradient, strict=True)
     ]
     return DescentProblem(
@@ -164,34 +164,35 @@ def descent_problem(dice: Dice) -> DescentProblem:
     )
 
 
-def _mean_gradient(h: list[Result], y: list[int], column: list[int]) -> Result:
-    terms = [step(lambda h, y, x: (h - y) * x, *row) for row in zip(h, y, column, strict=True)]
-    return step(truediv, total(*terms), len(terms))
+def _mean_gradient(h: list[Answer], y: list[int], column: list[int]) -> Answer:
+    terms = [roundable(lambda h, y, x: (h - y) * x, *row) for row in zip(h, y, column, strict=True)]
+    return roundable(truediv, total(*terms), len(terms))
 
 
 @dataclass(frozen=True, kw_only=True)
 class SoftmaxProblem:
     logits: list[float]
     label: int
-    powers: list[Result]
-    total: Result
-    p: list[Result]
-    loss: Result
+    powers: list[Answer]
+    total: Answer
+    p: list[Answer]
+    loss: Answer
 
 
-def softmax_problem(dice: Dice) -> SoftmaxProblem:
+def softmax_problem(dice: SeededChoices) -> SoftmaxProblem:
     while True:
-        logits, label = dice.several(tenths(-5, 22), 3), dice.pick(range(3))
+        logits, label = dice.several(_tenths(-5, 22), 3), dice.pick(range(3))
         gaps = [round(abs(a - b), 1) for a, b in combinations(logits, 2)]
         if min(gaps) >= 0.3 and max(gaps) <= 1.6 and max(logits) >= 1:
             break
     powers = list(map(exponential, logits))
     summed = total(*powers)
-    p = [step(truediv, each, summed) for each in powers]
+    p = [roundable(truediv, each, summed) for each in powers]
     # The last is often found as what the others leave.
-    p[2] = either(p[2], step(lambda first, second: 1 - first - second, p[0], p[1]))
+    p[2] = either(p[2], roundable(lambda first, second: 1 - first - second, p[0], p[1]))
     loss = either(
-        step(lambda p: -math.log(p), p[label]), step(sub, step(math.log, summed), logits[label])
+        roundable(lambda p: -math.log(p), p[label]),
+        roundable(sub, roundable(math.log, summed), logits[label]),
     )
     return SoftmaxProblem(logits=logits, label=label, powers=powers, total=summed, p=p, loss=loss)
 
@@ -202,13 +203,13 @@ class ScoresProblem:
     fp: int
     fn: int
     tp: int
-    accuracy: Result
-    precision: Result
-    recall: Result
-    f1: Result
+    accuracy: Answer
+    precision: Answer
+    recall: Answer
+    f1: Answer
 
 
-def scores_problem(dice: Dice) -> ScoresProblem:
+def scores_problem(dice: SeededChoices) -> ScoresProblem:
     while True:
         tp, fp, fn = dice.pick(range(6, 31)), *dice.several(range(2, 21), 2)
         tn = dice.pick((40, 50, 80, 100)) - tp - fp - fn
@@ -219,8 +220,8 @@ def scores_problem(dice: Dice) -> ScoresProblem:
         _share(metrics.precision(confusion, 1)),
         _share(metrics.recall(confusion, 1)),
     )
-    twice_product = step(lambda a, b: 2 * a * b, precision, recall)
-    harmonic = step(truediv, twice_product, total(precision, recall))
+    twice_product = roundable(lambda a, b: 2 * a * b, precision, recall)
+    harmonic = roundable(truediv, twice_product, total(precision, recall))
     return ScoresProblem(
         tn=tn,
         fp=fp,
@@ -242,16 +243,16 @@ def _scores_differ(tn: int, fp: int, fn: int, tp: int) -> bool:
     return min(gaps) >= Fraction(3, 100)
 
 
-def _share(fraction: metrics.Fraction) -> Result:
-    return step(truediv, fraction.numerator, fraction.denominator)
+def _share(fraction: metrics.Fraction) -> Answer:
+    return roundable(truediv, fraction.numerator, fraction.denominator)
 
 
 @dataclass(frozen=True, kw_only=True)
 class Node:
     residual_sum: float
     cover: float
-    similarity: Result
-    output: Result
+    similarity: Answer
+    output: Answer
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -259,7 +260,7 @@ class Split:
     threshold: int
     yes: Node
     no: Node
-    gain: Result
+    gain: Answer
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -273,28 +274,33 @@ class BoostingProblem:
     best: Split
     row: int  # whose new probability is asked for, counted from 0
     leaf: Node  # that row's
-    log_odds: Result  # its new ones
-    new_p: Result
+    log_odds: Answer  # its new ones
+    new_p: Answer
 
 
-def boosting_problem(dice: Dice) -> BoostingProblem:
+def boosting_problem(dice: SeededChoices) -> BoostingProblem:
     while True:
-        x, y = sorted(dice.several(range(2, 21, 2), ROWS)), [dice.pick((0, 1)) for _ in range(ROWS)]
-        p, row = dice.pick((0.3, 0.4, 0.5, 0.6, 0.7)), dice.pick(range(ROWS))
+        x, y = (
+            sorted(dice.several(range(2, 21, 2), BOOSTING_ROWS)),
+            [dice.pick((0, 1)) for _ in range(BOOSTING_ROWS)],
+        )
+        p, row = dice.pick((0.3, 0.4, 0.5, 0.6, 0.7)), dice.pick(range(BOOSTING_ROWS))
         params = BoostingParams(
             reg_lambda=dice.pick((0.5, 1.0, 2.0)),
             learning_rate=dice.pick((0.3, 0.4, 0.5, 0.6)),
             min_child_weight=0.0,
         )
         root = _node(y, p, params)
-        splits = [_split(x, y, place, p, params) for place in range(1, ROWS)]
+        splits = [_split(x, y, place, p, params) for place in range(1, BOOSTING_ROWS)]
         best, second, *_ = sorted(splits, key=lambda split: -split.gain.value)
         leaf = best.yes if x[row] < best.threshold else best.no
         is_clear = best.gain.value > max(0.201, second.gain.value + 0.101)
         sizes = (root.similarity.value, abs(best.yes.output.value), abs(best.no.output.value))
         if is_clear and min(sizes) > 0.101 and abs(leaf.output.value) > 0.501:
             break
-    log_odds = total(step(math.log, step(odds, p)), step(mul, params.learning_rate, leaf.output))
+    log_odds = total(
+        roundable(math.log, roundable(odds, p)), roundable(mul, params.learning_rate, leaf.output)
+    )
     return BoostingProblem(
         x=x,
         y=y,
@@ -315,14 +321,14 @@ def _node(y: list[int], p: float, params: BoostingParams) -> Node:
     return Node(
         residual_sum=residual_sum,
         cover=cover,
-        similarity=step(float, float(objective.similarity(residual_sum, cover, params))),
-        output=step(float, float(objective.output(residual_sum, cover, params))),
+        similarity=roundable(float, float(objective.similarity(residual_sum, cover, params))),
+        output=roundable(float, float(objective.output(residual_sum, cover, params))),
     )
 
 
 def _split(x: list[int], y: list[int], place: int, p: float, params: BoostingParams) -> Split:
     yes, no, root = (_node(part, p, params) for part in (y[:place], y[place:], y))
-    gain = step(
+    gain = roundable(
         lambda yes, no, root: yes + no - root, yes.similarity, no.similarity, root.similarity
     )
     return Split(threshold=(x[place - 1] + x[place]) // 2, yes=yes, no=no, gain=gain)

@@ -7,8 +7,8 @@ from markupsafe import Markup
 
 from logitlab.errors import DataError
 from logitlab.features.exercises.exercise_view import Exercise
-from logitlab.features.exercises.page import EXERCISES, PRECISION, TITLE
-from logitlab.features.exercises.problems import LONGEST_SEED, tidy_seed
+from logitlab.features.exercises.page import EXERCISES, ROUNDING_ADVICE, TITLE
+from logitlab.features.exercises.problems import LONGEST_SEED, normalised_seed
 from logitlab.kit.html.markup import document, html_of
 from logitlab.text.message import say
 
@@ -16,7 +16,7 @@ MOST_SEEDS = 200
 
 
 def seeds_in(lines: str) -> list[str]:
-    seeds = list(dict.fromkeys(filter(None, map(tidy_seed, lines.splitlines()))))
+    seeds = list(dict.fromkeys(filter(None, map(normalised_seed, lines.splitlines()))))
     if len(seeds) > MOST_SEEDS or any(len(seed) > LONGEST_SEED for seed in seeds):
         raise DataError(
             say(
@@ -40,7 +40,7 @@ def worksheet(seeds: Sequence[str], *, is_key: bool) -> str:
         "features/exercises/worksheet",
         title=say("Work it out: the key") if is_key else TITLE,
         name=say("Name"),
-        advice=PRECISION,
+        advice=ROUNDING_ADVICE,
         is_key=is_key,
         sheets=sheets,
     )

@@ -275,7 +275,7 @@ MANY_CLASSES = (
     ),
 )
 
-JUDGING = (
+PENALTIES_AND_SCORES = (
     Stop(
         title=say("L1 and L2 penalties"),
         idea=say(
@@ -326,5 +326,5 @@ LOGISTIC_LESSON = Lesson(
     name="logistic",
     title=say("Logistic regression"),
     summary=say("From the sigmoid to the cost, descent, odds, softmax, penalties and scores."),
-    stops=(*HYPOTHESIS, *COST, *ODDS, *MANY_CLASSES, *JUDGING),
+    stops=(*HYPOTHESIS, *COST, *ODDS, *MANY_CLASSES, *PENALTIES_AND_SCORES),
 )

@@ -14,7 +14,7 @@ from logitlab.text.message import Message
 from logitlab.text.table import TextTable
 
 T = TypeVar("T")
-Pick = Callable[[Sequence[Block]], list[Block]]
+BlockSelector = Callable[[Sequence[Block]], list[Block]]
 TALLEST = 360  # in pixels, which leaves a projector room for the arithmetic
 
 
@@ -28,7 +28,7 @@ def _unfolded(blocks: Iterable[Block]) -> Iterator[Block]:
             yield block
 
 
-def words(kind: str, *places: int, tone: Literal["lead"] | None = None) -> Pick:
+def words(kind: str, *places: int, tone: Literal["lead"] | None = None) -> BlockSelector:
     """Places count from 0 among the blocks of one kind, folded or not."""
 
     def pick(blocks: Sequence[Block]) -> list[Block]:
@@ -38,22 +38,22 @@ def words(kind: str, *places: int, tone: Literal["lead"] | None = None) -> Pick:
     return pick
 
 
-def table(place: int = 0, rows: Sequence[int] = (), columns: Sequence[int] = ()) -> Pick:
+def table(place: int = 0, rows: Sequence[int] = (), columns: Sequence[int] = ()) -> BlockSelector:
     """With all its rows and columns, unless some are named."""
 
     def pick(blocks: Sequence[Block]) -> list[Block]:
         whole = [block for block in _unfolded(blocks) if isinstance(block, TextTable)][place]
-        kept = [_among(row, columns) for row in _among(whole.rows, rows)]
-        return [TextTable(_among(whole.header, columns), kept, whole.digits)]
+        kept = [_selected(row, columns) for row in _selected(whole.rows, rows)]
+        return [TextTable(_selected(whole.header, columns), kept, whole.digits)]
 
     return pick
 
 
-def _among(items: Sequence[T], places: Sequence[int]) -> Sequence[T]:
+def _selected(items: Sequence[T], places: Sequence[int]) -> Sequence[T]:
     return [items[place] for place in places] if places else items
 
 
-def charts(*places: int, tallest: int = TALLEST) -> Pick:
+def charts(*places: int, tallest: int = TALLEST) -> BlockSelector:
     """In one row. They answer no click, since that could lead away from the stop."""
 
     def pick(blocks: Sequence[Block]) -> list[Block]:
@@ -79,7 +79,7 @@ def _inputs(controls: Iterable[Control]) -> Iterator[Input]:
             yield from _inputs(control.content)
 
 
-def inputs_for(settings: Iterable[Setting[Any]], controls: Iterable[Control]) -> list[Input]:
+def _inputs_for(settings: Iterable[Setting[Any]], controls: Iterable[Control]) -> list[Input]:
     """An input belongs to the setting that its key begins with. Sliders are preferred."""
     offered, found = list(_inputs(controls)), list[Input]()
     for setting in settings:
@@ -100,7 +100,7 @@ class Stop:
     sample: str
     settings: Changes = field(default_factory=dict)  # where it starts, if not as its sample does
     controls: SomeSettings  # those that the visitor can change, and that its link holds
-    shows: Sequence[Pick]  # a sentence, the picture, and then the arithmetic
+    shows: Sequence[BlockSelector]  # a sentence, the picture, and then the arithmetic
     exercise: str = ""
 
     def view(self, study: Study) -> list[Block]:
@@ -109,7 +109,7 @@ class Stop:
 
     def inputs(self, study: Study) -> list[Input]:
         offered = [*self.page.tabs[self.tab].controls(study), *self.page.sliders(study)]
-        return inputs_for(self.controls, offered)
+        return _inputs_for(self.controls, offered)
 
     @cached_property
     def as_page(self) -> Page[Study]:

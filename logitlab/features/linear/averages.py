@@ -9,7 +9,7 @@ from core.arrays import Floats
 from logitlab.preparing.schema import Schema, product_of
 from logitlab.preparing.terms import Amount
 
-NUDGE = 1e-5  # of a column's range, for the slopes of its terms
+FINITE_STEP = 1e-5  # of a column's range, for the slopes of its terms
 
 
 @dataclass(frozen=True)
@@ -54,7 +54,7 @@ class LinearAverages:
         for point in points:
             terms = self._terms(feature, np.array([point]))
             p = softmax(rest + self.theta[:, own] @ terms.T, axis=0)
-            by_logit = p[labels, None] * _away(p, labels) * self.shares
+            by_logit = p[labels, None] * _indicator_minus_p(p, labels) * self.shares
             gradient = by_logit @ self.X
             if len(terms) == 1:
                 gradient[..., own] = gradient[..., :1] * terms
@@ -67,7 +67,10 @@ class LinearAverages:
         """The mean slope of the probabilities along a number, through all its terms."""
         own, term_slopes = self._own(feature), self._term_slopes(feature)
         p, logit_slopes = softmax(self.logits, axis=0), self.theta[:, own] @ term_slopes.T
-        slopes, away = p * (logit_slopes - (p * logit_slopes).sum(axis=0)), _away(p, labels)
+        slopes, away = (
+            p * (logit_slopes - (p * logit_slopes).sum(axis=0)),
+            _indicator_minus_p(p, labels),
+        )
         by_logit = slopes[labels, None] * away - p[labels, None] * slopes
         gradient = (by_logit * self.shares) @ self.X
         gradient[..., own] += (p[labels, None] * away * self.shares) @ term_slopes
@@ -93,11 +96,11 @@ class LinearAverages:
         if np.isnan(x).any():
             filled = self.factors[Amount(feature, logged=logged)]
             x = np.exp(filled) if logged else filled
-        step = NUDGE * (x if logged else np.full(len(x), np.ptp(x) or abs(x[0]) or 1.0))
+        step = FINITE_STEP * (x if logged else np.full(len(x), np.ptp(x) or abs(x[0]) or 1.0))
         above, below = (self._terms(feature, at) for at in (x + step, x - step))
         return np.asarray((above - below) / (2 * step[:, None]))
 
 
-def _away(p: Floats, labels: list[int]) -> Floats:
+def _indicator_minus_p(p: Floats, labels: list[int]) -> Floats:
     """δₖₗ − pₗ: (labels, classes, rows)."""
     return np.asarray(np.eye(len(p))[labels, :, None] - p)

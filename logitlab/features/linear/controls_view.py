@@ -30,12 +30,12 @@ def additions_fold(study: Study) -> Fold:
         key="added_terms",
         label=say("Add terms"),
         help=say("An interaction of two features, or the square, log or spline of one."),
-        content=partial(_controls, study),
+        content=partial(_addition_controls, study),
         setting=S.INTERACTIONS,
     )
 
 
-def _controls(study: Study) -> Iterator[Control]:
+def _addition_controls(study: Study) -> Iterator[Control]:
     features = [each for each in study.whole.features if each.name not in study.noise_features]
     names = [feature.name for feature in features]
     if pairs := study.settings.names(S.INTERACTIONS):
@@ -46,14 +46,16 @@ def _controls(study: Study) -> Iterator[Control]:
             label=say("Interaction of"),
             help=S.INTERACTIONS.help,
             options=names,
-            then=partial(_partner, names, pairs),
+            then=partial(_interaction_partner_menu, names, pairs),
         )
     if numbers := [feature.name for feature in features if not feature.levels]:
         for each in (S.SQUARES, S.LOGS, S.SPLINES):
             yield Several(bind(each, study.settings.names(each)), numbers)
 
 
-def _partner(names: list[str], pairs: tuple[str, ...], first: str) -> Iterator[Control]:
+def _interaction_partner_menu(
+    names: list[str], pairs: tuple[str, ...], first: str
+) -> Iterator[Control]:
     free = [
         name
         for name in names
@@ -76,7 +78,7 @@ def ignored_additions(study: Study) -> list[Message]:
     return [say("This picture leaves out the terms that you added.")]
 
 
-def penalty_sliders(study: Study) -> Iterator[Control]:
+def model_sliders(study: Study) -> Iterator[Control]:
     yield from all_usual(study.settings, (LAM, MIX, DEGREE, STANDARDISE))
     yield additions_fold(study)
     yield Fold(

@@ -14,7 +14,7 @@ from core.linear.penalties import ElasticNet
 from core.linear.separation import separated_pairs
 from core.progress import Task
 from logitlab.features.linear.matrix import Design, LinearOptions, design_for
-from logitlab.features.linear.model import Method, linear_model, optimum, theta_of
+from logitlab.features.linear.model import Method, linear_model, plain_fit, theta_of
 from logitlab.features.linear.settings import ITERATIONS, RATE, STEP
 from logitlab.kit import estimates
 from logitlab.kit.plane import Plane
@@ -24,7 +24,7 @@ from logitlab.limits.cache import cached
 from logitlab.preparing.dataset import Dataset
 from logitlab.text.message import say
 
-FRAMES = 50  # of an animation
+ANIMATION_FRAMES = 50  # of an animation
 
 
 LANDSCAPE_ROWS = 2000
@@ -39,7 +39,7 @@ class Update:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Course:
+class DescentRun:
     key: str
     options: LinearOptions
     rate: float
@@ -76,11 +76,11 @@ class Course:
 
 
 @cached
-def courses(
+def descent_runs(
     data: Dataset, options: LinearOptions, method: Method, rate: float, iterations: int
-) -> list[Course]:
+) -> list[DescentRun]:
     """One course; or, for one-vs-rest, one for each class."""
-    design, best = design_for(data, options), optimum(data, options, method)
+    design, best = design_for(data, options), plain_fit(data, options, method)
     outputs = 1 if method == "logistic" else len(data.classes)
     seconds = iterations * estimates.pass_seconds(len(design.X), design.X.shape[1], outputs)
     work = say("{steps:,} steps over {rows:,} rows", steps=iterations, rows=len(design.y))
@@ -103,7 +103,7 @@ def courses(
             )
         # One class may part from the rest while the others do not.
         separated = remedied and separated_pairs(design.X, y, fit, design.rows.weights).any()
-        course = Course(
+        course = DescentRun(
             key=f"{data.key} {options} {method} {rate} {iterations} {k}",
             options=options,
             rate=rate,
@@ -119,20 +119,26 @@ def courses(
 
 def frame_steps(last: int, chosen: int) -> list[int]:
     """Steps to animate: every early one, where most happens, and ever fewer later."""
-    spaced = np.arange(last + 1) if last <= FRAMES else np.geomspace(1, last, FRAMES).round()
+    spaced = (
+        np.arange(last + 1)
+        if last <= ANIMATION_FRAMES
+        else np.geomspace(1, last, ANIMATION_FRAMES).round()
+    )
     return sorted({0, chosen, *map(int, spaced)})
 
 
-def surfaces_along(data: Dataset, plane: Plane, course: Course, steps: list[int]) -> list[Floats]:
+def surfaces_along(
+    data: Dataset, plane: Plane, course: DescentRun, steps: list[int]
+) -> list[Floats]:
     design = design_for(data, course.options)
     thetas = design.scaling.to_file_units(course.descent.thetas[steps, 0])
     positive = sigmoid(thetas[:, 1:] @ design.schema.transform(plane.grid()).T + thetas[:, :1])
     return [np.stack([1 - p, p], axis=-1).reshape(*plane.shape, 2) for p in positive]
 
 
-def courses_of(study: Study, method: Method) -> list[Course]:
+def runs_of(study: Study, method: Method) -> list[DescentRun]:
     settings = study.settings
-    return courses(
+    return descent_runs(
         study.data,
         LinearOptions.of(settings),
         method,
@@ -142,13 +148,13 @@ def courses_of(study: Study, method: Method) -> list[Course]:
 
 
 def shown_step(study: Study) -> int:
-    last, wanted = course_of(study, "logistic").steps, study.settings[STEP]
+    last, wanted = run_of(study, "logistic").steps, study.settings[STEP]
     return last if wanted is None else min(wanted, last)
 
 
-def course_of(study: Study, method: Method) -> Course:
+def run_of(study: Study, method: Method) -> DescentRun:
     """For logistic regression and softmax, which have one."""
-    (course,) = courses_of(study, method)
+    (course,) = runs_of(study, method)
     return course
 
 
@@ -165,7 +171,7 @@ class Landscape:
 
 
 @cached
-def descent_landscape(data: Dataset, course: Course, axes: tuple[int, ...]) -> Landscape:
+def descent_landscape(data: Dataset, course: DescentRun, axes: tuple[int, ...]) -> Landscape:
     design = design_for(data, course.options)
     sources = design.schema.sources.tolist()
     own = [1 + sources.index(axis) for axis in axes if axis in sources]

@@ -7,7 +7,7 @@ import numpy as np
 import plotly.graph_objects as go
 
 from logitlab.features.evaluation.scores import thinned
-from logitlab.features.linear.descent import Course, Landscape
+from logitlab.features.linear.descent import DescentRun, Landscape
 from logitlab.features.linear.names import parameter_names
 from logitlab.kit.charts.theme import ACCENT, MUTED, Trace, axis, dots, figure, hover, line, xy
 from logitlab.text.message import Phrase, say
@@ -19,7 +19,7 @@ CONTOUR_LEVELS = 16
 class CostCurve:
     name: Phrase
     colour: str
-    course: Course
+    course: DescentRun
 
 
 def descent_figure(
@@ -72,7 +72,7 @@ def cost_contours(landscape: Landscape, only: float | None = None) -> Trace:
     }
 
 
-def landscape_figure(landscape: Landscape, course: Course, steps: Sequence[int]) -> go.Figure:
+def landscape_figure(landscape: Landscape, course: DescentRun, steps: Sequence[int]) -> go.Figure:
     path = course.descent.thetas[:, 0, list(landscape.parameters)]
 
     def walked(step: int) -> list[Trace]:

@@ -6,12 +6,12 @@ from typing import Any
 
 from core.linear.descent import CLOSE_ENOUGH
 from logitlab.features.linear.descent import (
-    Course,
+    DescentRun,
     Landscape,
-    course_of,
-    courses_of,
     descent_landscape,
     frame_steps,
+    run_of,
+    runs_of,
     shown_step,
     surfaces_along,
 )
@@ -37,18 +37,18 @@ from logitlab.text.numbers import number
 from logitlab.text.table import Cell, TextTable
 
 
-def step_sliders(study: Study) -> Iterator[Control]:
+def _descent_sliders(study: Study) -> Iterator[Control]:
     yield usual(study.settings, RATE)
     yield usual(study.settings, ITERATIONS)
 
 
-def descent_controls(study: Study) -> Iterator[Control]:
-    yield from step_sliders(study)
-    yield number_box(STEP, shown_step(study), high=course_of(study, "logistic").steps)
+def _step_controls(study: Study) -> Iterator[Control]:
+    yield from _descent_sliders(study)
+    yield number_box(STEP, shown_step(study), high=run_of(study, "logistic").steps)
 
 
-def logistic_descent(study: Study) -> list[Block]:
-    data, course, step = study.data, course_of(study, "logistic"), shown_step(study)
+def _logistic_view(study: Study) -> list[Block]:
+    data, course, step = study.data, run_of(study, "logistic"), shown_step(study)
     steps, plane = frame_steps(course.steps, step), plane_of(data, study.axes, COARSE)
     surfaces = surfaces_along(data, plane, course, steps)
     landscape = descent_landscape(data, course, study.axes)
@@ -70,14 +70,14 @@ def logistic_descent(study: Study) -> list[Block]:
         Charts(figures, player=player, narrowest=THREE_ABREAST),
         _advice(course),
         Words(say("The update that leads to step {step:,}", step=max(step, 1)), "heading"),
-        Words(_rule(course), "formula"),
+        Words(_update_rule(course), "formula"),
         _update_table(course, max(step, 1)),
         Words(_cost_change(course, max(step, 1))),
         Words(sentences(*_descent_notes(course, landscape), surface_caption(plane)), "small"),
     ]
 
 
-def _descent_notes(course: Course, landscape: Landscape) -> Iterator[Message]:
+def _descent_notes(course: DescentRun, landscape: Landscape) -> Iterator[Message]:
     if course.options.standardise:
         yield say("θ is for standardised features.")
     else:
@@ -106,9 +106,9 @@ def _descent_notes(course: Course, landscape: Landscape) -> Iterator[Message]:
         yield say("The contours are computed from a sample of the rows.")
 
 
-def multiclass_descent(study: Study) -> list[Block]:
+def _multiclass_view(study: Study) -> list[Block]:
     data = study.data
-    together, apart = course_of(study, "softmax"), courses_of(study, "one-vs-rest")
+    together, apart = run_of(study, "softmax"), runs_of(study, "one-vs-rest")
     named = [
         CostCurve(name, class_colour(number), course)
         for name, number, course in zip(data.titles, data.class_numbers, apart, strict=True)
@@ -140,19 +140,19 @@ def multiclass_descent(study: Study) -> list[Block]:
     ]
 
 
-def _caption(course: Course, step: int) -> Message:
+def _caption(course: DescentRun, step: int) -> Message:
     cost = number(course.descent.costs[step])
     if course.options.lam:
         return say("At step {step:,} the cost is {cost}, penalty included.", step=step, cost=cost)
     return say("At step {step:,} the cost is {cost}.", step=step, cost=cost)
 
 
-def _cost_change(course: Course, step: int) -> Message:
+def _cost_change(course: DescentRun, step: int) -> Message:
     before, after = (number(course.descent.costs[each], 6) for each in (step - 1, step))
     return say("This update takes the cost from {before} to {after}.", before=before, after=after)
 
 
-def _rule(course: Course) -> Message:
+def _update_rule(course: DescentRun) -> Message:
     name = say("gradient")
     gradient = formula("1 / m Σ (h − y)·xⱼ")
     if course.weighted:
@@ -166,7 +166,7 @@ def _rule(course: Course) -> Message:
     )
 
 
-def _step(before: float, rate: float, gradient: float) -> Formula:
+def _update_arithmetic(before: float, rate: float, gradient: float) -> Formula:
     return formula(
         "{before} − {rate} × {gradient}",
         before=number(before, 6),
@@ -175,7 +175,7 @@ def _step(before: float, rate: float, gradient: float) -> Formula:
     )
 
 
-def _update_table(course: Course, step: int) -> TextTable:
+def _update_table(course: DescentRun, step: int) -> TextTable:
     update = course.update(step)
     header = [
         say("Term"),
@@ -184,7 +184,7 @@ def _update_table(course: Course, step: int) -> TextTable:
         say("θ − α × gradient"),
     ]
     rows: list[list[Cell]] = [
-        [name, before, gradient, _step(before, course.rate, gradient), moved]
+        [name, before, gradient, _update_arithmetic(before, course.rate, gradient), moved]
         for name, before, gradient, moved in zip(
             parameter_names(course.terms), update.before, update.gradient, update.moved, strict=True
         )
@@ -215,7 +215,7 @@ def _one_vs_rest_advice(curves: Sequence[CostCurve]) -> Words:
     )
 
 
-def _advice(course: Course, opening: Message = NOTHING) -> Words:
+def _advice(course: DescentRun, opening: Message = NOTHING) -> Words:
     """About the whole run, whichever step is shown."""
     return Words(
         sentences(opening, *_verdict(course)),
@@ -223,7 +223,7 @@ def _advice(course: Course, opening: Message = NOTHING) -> Words:
     )
 
 
-def _verdict(course: Course) -> Iterator[Message]:
+def _verdict(course: DescentRun) -> Iterator[Message]:
     cost, lowest = number(course.descent.costs[-1], 6), number(round(course.lowest_cost, 8), 6)
     step = course.steps
     if course.verdict == "converged":
@@ -273,8 +273,8 @@ def _descent_warnings(
 
 LOGISTIC_DESCENT_TAB = Tab[Study](
     label=say("Descent"),
-    view=logistic_descent,
-    controls=descent_controls,
+    view=_logistic_view,
+    controls=_step_controls,
     settings=(RATE, ITERATIONS, STEP),
     warnings=partial(_descent_warnings, logistic_models),
     group=LESSONS,
@@ -283,8 +283,8 @@ LOGISTIC_DESCENT_TAB = Tab[Study](
 
 MULTICLASS_DESCENT_TAB = Tab[Study](
     label=say("Descent"),
-    view=multiclass_descent,
-    controls=step_sliders,
+    view=_multiclass_view,
+    controls=_descent_sliders,
     settings=(RATE, ITERATIONS),
     ignores=(S.THRESHOLD,),
     warnings=partial(_descent_warnings, multiclass_models),

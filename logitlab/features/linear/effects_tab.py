@@ -4,13 +4,13 @@ from collections.abc import Iterator
 
 from logitlab.features.effects.effects_tab import ModelEffects, effects_tab
 from logitlab.features.linear.coefficients.cautions import collinear
-from logitlab.features.linear.coefficients.cautions_view import without_collinear
+from logitlab.features.linear.coefficients.cautions_view import drop_collinear_button
 from logitlab.features.linear.marginal_effects import (
     MarginalEffect,
     band_errors,
+    delta_method_uncertainty,
     fitted_groups,
     marginal_effects,
-    uncertainty,
 )
 from logitlab.features.linear.model import LinearModel, linear_of
 from logitlab.kit.blocks import Block, Folded, Words
@@ -35,29 +35,29 @@ def _band_note(study: Study) -> Message:
             "There are no intervals or errors, because the classes are balanced, which also moves"
             " the model away from the observed rates."
         )
-    if uncertainty(study.data, model) is None:
+    if delta_method_uncertainty(study.data, model) is None:
         return say(
             "There are no intervals or errors, because the terms are too many or too nearly alike."
         )
     return say("The band or the whiskers are 95% confidence intervals, by the delta method.")
 
 
-def _marginal(study: Study, feature: int) -> list[Block]:
+def _marginal_blocks(study: Study, feature: int) -> list[Block]:
     model = linear_of(study)
     found = marginal_effects(study.data, model, study.shown_class, feature)
     header = [say("Term"), say("Change"), say("Percentage points")]
-    if uncertainty(study.data, model):
+    if delta_method_uncertainty(study.data, model):
         header.append(say("Standard error"))
     note = say(
         "This is not the comparison of two values that heads the tab. For a number it is the mean"
         " slope, for one more unit; for a level, the mean difference from the reference level."
     )
-    table = TextTable(header, list(map(_line, found)), digits=3)
-    words = Words(sentences(note, _unfitted(model, feature)), "small")
+    table = TextTable(header, list(map(_effect_cells, found)), digits=3)
+    words = Words(sentences(note, _unfitted_levels_note(model, feature)), "small")
     return [Words(_method(model), "small"), Folded(say("Average marginal effect"), [words, table])]
 
 
-def _line(row: MarginalEffect) -> list[Cell]:
+def _effect_cells(row: MarginalEffect) -> list[Cell]:
     change = say("per unit")
     if row.reference is not None:
         change = say("against {level}", level=quoted(row.reference))
@@ -65,7 +65,7 @@ def _line(row: MarginalEffect) -> list[Cell]:
     return cells if row.std_error is None else [*cells, 100 * row.std_error]
 
 
-def _unfitted(model: LinearModel, feature: int) -> Message:
+def _unfitted_levels_note(model: LinearModel, feature: int) -> Message:
     if not (grouping := model.schema.groupings.get(feature)):
         return NOTHING
     fitted = {grouping.reference, *fitted_groups(model.schema, feature)}
@@ -100,8 +100,8 @@ LINEAR_EFFECTS_TAB = effects_tab(
         model=linear_of,
         errors=band_errors,
         band_note=_band_note,
-        more=_marginal,
+        more=_marginal_blocks,
         cautions=_cautions,
-        remedies=lambda study: without_collinear(study, linear_of(study)),
+        remedies=lambda study: drop_collinear_button(study, linear_of(study)),
     )
 )

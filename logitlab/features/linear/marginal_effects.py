@@ -20,7 +20,7 @@ from logitlab.preparing.terms import Indicator
 VALUES_AT_ONCE = 500_000
 
 
-def uncertainty(data: Dataset, model: LinearModel) -> Uncertainty | None:
+def delta_method_uncertainty(data: Dataset, model: LinearModel) -> Uncertainty | None:
     """None for Firth's estimates too, whose errors are too rough for the delta method."""
     return None if model.remedy else coefficient_uncertainty(data, model)
 
@@ -52,7 +52,7 @@ def marginal_effects(
         for place in features:
             for key, effect in _effects(averages, place, labels):
                 totals[key] = totals[key] + effect if key in totals else effect
-    known = uncertainty(data, model)
+    known = delta_method_uncertainty(data, model)
     found = [
         MarginalEffect(
             label=k,
@@ -93,7 +93,7 @@ def band_errors(
     data: Dataset, model: LinearModel, cases: Cases, feature: int, points: Floats, label: int
 ) -> Floats | None:
     """The standard errors of a partial dependence curve, by the delta method."""
-    if (known := uncertainty(data, model)) is None:
+    if (known := delta_method_uncertainty(data, model)) is None:
         return None
     averages = LinearAverages(model.schema, model.theta, cases.values, cases.shares)
     return np.array([known.error(at.gradient[0]) for at in averages.at(feature, points, [label])])

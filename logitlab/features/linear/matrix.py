@@ -106,7 +106,7 @@ class Design:
         return replace(self, X=self.X[drawn], rows=rows, balancing=counts_at(self.balancing, drawn))
 
 
-def rescaled(rows: Rows) -> Rows:
+def with_unit_mean_weights(rows: Rows) -> Rows:
     """With sampling weights whose mean is 1 in these rows, as it is in the whole file."""
     if rows.case_weights is None:
         return rows
@@ -116,18 +116,18 @@ def rescaled(rows: Rows) -> Rows:
 def design_for(data: Dataset, options: LinearOptions) -> Design:
     """One matrix serves every λ above 0, and another serves λ = 0."""
     if options.lam:
-        return _design(data, replace(options, lam=1.0, mix=0.0))
+        return _cached_design(data, replace(options, lam=1.0, mix=0.0))
     return _independent_design(data, options) or design_for(data, replace(options, lam=1.0))
 
 
 def uncached_design(data: Dataset, options: LinearOptions) -> Design:
     """For a fold, whose matrix is used once and would push the whole model out of the cache."""
     full = _full_design(data, options)
-    return full if options.lam else _without_repeats(full) or full
+    return full if options.lam else _without_redundant_terms(full) or full
 
 
 @cached
-def _design(data: Dataset, options: LinearOptions) -> Design:
+def _cached_design(data: Dataset, options: LinearOptions) -> Design:
     return _full_design(data, options)
 
 
@@ -140,7 +140,10 @@ def _full_design(data: Dataset, options: LinearOptions) -> Design:
     if options.one_term_each:
         schema = _one_term_each(schema, options.levels)
     jobs.claim_memory(schema.matrix_bytes(len(data.train)))
-    X, rows = schema.transform(data.values, data.train), rescaled(data.rows(data.train))
+    X, rows = (
+        schema.transform(data.values, data.train),
+        with_unit_mean_weights(data.rows(data.train)),
+    )
     weights = rows.weights
     mean, deviation = column_moments(X) if weights is None else weighted_moments(X, weights)
     scaling = Scaling(np.zeros_like(mean), np.ones_like(mean), deviation, np.ptp(X, axis=0))
@@ -163,10 +166,10 @@ def _one_term_each(schema: Schema, levels: tuple[str, ...]) -> Schema:
 
 @cached
 def _independent_design(data: Dataset, options: LinearOptions) -> Design | None:
-    return _without_repeats(design_for(data, replace(options, lam=1.0)))
+    return _without_redundant_terms(design_for(data, replace(options, lam=1.0)))
 
 
-def _without_repeats(full: Design) -> Design | None:
+def _without_redundant_terms(full: Design) -> Design | None:
     """None if no column repeats others."""
     kept = ~redundant_columns(full.X)
     if kept.all():

@@ -185,12 +185,12 @@ def penalty_kind(mix: float) -> Penalty:
 
 
 @cached
-def optimum(data: Dataset, options: LinearOptions, method: Method) -> Fit:
+def plain_fit(data: Dataset, options: LinearOptions, method: Method) -> Fit:
     """The minimum of the stated cost, on the design's columns, with no remedy."""
-    return _minimum(design_for(data, options), options, method)
+    return _solve(design_for(data, options), options, method)
 
 
-def _minimum(
+def _solve(
     design: Design, options: LinearOptions, method: Method, start: Floats | None = None
 ) -> Fit:
     outputs = 1 if method == "logistic" else int(design.y.max()) + 1
@@ -234,7 +234,7 @@ def linear_model(data: Dataset, options: LinearOptions, method: Method) -> Linea
         )
     if options.lam or (separation := _separation(data, options, method)) is None:
         return _plain_model(data, options, method)
-    model = _remedied(data, design_for(data, options), options, method)
+    model = _separation_remedy(data, design_for(data, options), options, method)
     columns = tuple(data.features[group].name for group in separation.groups)
     isolated = separation.isolated_classes if len(data.classes) > 2 else ()
     return replace(
@@ -258,15 +258,15 @@ def _refitted(whole: LinearModel, data: Dataset) -> LinearModel:
     design, start = uncached_design(data, options), None
     if design.schema.names == whole.schema.names:
         start = design.scaling.to_solver_units(whole.theta)
-    if whole.remedy and not options.lam and _is_plainly_separated(design, start):
-        return _remedied(data, design, options, method)
-    fit = _minimum(design, options, method, start)
+    if whole.remedy and not options.lam and _is_separated_without_fit(design, start):
+        return _separation_remedy(data, design, options, method)
+    fit = _solve(design, options, method, start)
     if not options.lam and _is_separated(data, design, fit):
-        return _remedied(data, design, options, method)
+        return _separation_remedy(data, design, options, method)
     return _model_of(data, design, options, method, fit)
 
 
-def _is_plainly_separated(design: Design, theta: Floats | None) -> bool:
+def _is_separated_without_fit(design: Design, theta: Floats | None) -> bool:
     """Proved without a fit: θ gets every row right, or one column separates by itself."""
     if theta is not None and ((design.X @ theta[0, 1:] + theta[0, 0]) * (design.y - 0.5) > 0).all():
         return True
@@ -289,7 +289,7 @@ def _separation(data: Dataset, options: LinearOptions, method: Method) -> Separa
     if method == "softmax" and X.shape[1] * len(data.classes) > MAX_DENSE_PARAMETERS:
         if found := separation_by_single_groups(X, design.rows, groups):
             return found
-    fit = optimum(data, options, method)
+    fit = plain_fit(data, options, method)
     assert not isinstance(fit, OneVsRestFit)
     try:
         found = find_separation(X, design.rows, fit, groups)
@@ -315,7 +315,7 @@ def _separation_where_measured(data: Dataset, design: Design) -> Separation | No
 
 
 def _plain_model(data: Dataset, options: LinearOptions, method: Method) -> LinearModel:
-    fit = optimum(data, options, method)
+    fit = plain_fit(data, options, method)
     return _model_of(data, design_for(data, options), options, method, fit)
 
 
@@ -334,7 +334,9 @@ def _model_of(
     )
 
 
-def _remedied(data: Dataset, design: Design, options: LinearOptions, method: Method) -> LinearModel:
+def _separation_remedy(
+    data: Dataset, design: Design, options: LinearOptions, method: Method
+) -> LinearModel:
     rows, terms = design.X.shape
     affordable = terms + 1 < design.cases and rows * terms**2 < LARGEST_FIRTH_WORK
     if method == "logistic" and not options.balance and affordable:

@@ -56,7 +56,7 @@ class LinearPageModel(PageModel[LinearModel]):
             label=say("Coefficients (CSV)"),
             help=say("Estimates and odds ratios, in the file's units."),
             file_name="coefficients.csv",
-            build=partial(coefficient_sheet, study, self.model),
+            build=partial(coefficient_records, study, self.model),
         )
         return [table]
 
@@ -80,7 +80,7 @@ def _why_different(model: LinearModel, found: SklearnCheck) -> Message:
     )
 
 
-def coefficient_sheet(study: Study, model: LinearModel) -> Records:
+def coefficient_records(study: Study, model: LinearModel) -> Records:
     """Softmax is given against the reference class, and one-vs-rest class by class."""
     classes, names = study.data.classes, ["intercept", *model.schema.names]
     header = ["class", "against", "term", "estimate"]

@@ -12,7 +12,7 @@ from logitlab.preparing.dataset import Dataset
 from logitlab.text.message import say
 
 
-def linear_waterfall(data: Dataset, model: LinearModel, values: Floats) -> Waterfall:
+def from_intercept(data: Dataset, model: LinearModel, values: Floats) -> Waterfall:
     amounts = model.theta[0, 1:] * model.schema.transform(values[None])[0]
     terms = model.schema.terms
     plain = np.array([term.is_plain for term in terms])

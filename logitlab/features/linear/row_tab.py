@@ -7,7 +7,7 @@ from core.arrays import Floats
 from core.metrics import predicted_classes
 from logitlab.features.linear.model import LinearModel, linear_of
 from logitlab.features.linear.names import parameter_names
-from logitlab.features.linear.row import from_average_row, linear_waterfall, row_sum
+from logitlab.features.linear.row import from_average_row, from_intercept, row_sum
 from logitlab.features.linear.softmax_view import one_vs_rest_arithmetic, softmax_arithmetic
 from logitlab.features.one_row.picker_view import row_picker
 from logitlab.features.one_row.picking import picked_row
@@ -35,13 +35,13 @@ from logitlab.text.table import Cell, TextTable
 
 
 def what_if(study: Study) -> list[Block]:
-    return sigmoid_row(study, linear_of(study))
+    return _logistic_row(study, linear_of(study))
 
 
-def sigmoid_row(study: Study, fitted: LinearModel) -> list[Block]:
+def _logistic_row(study: Study, fitted: LinearModel) -> list[Block]:
     data, row = study.data, picked_row(study)
     waterfall = from_average_row(data, fitted, row.values)
-    from_zero = linear_waterfall(data, fitted, row.values)
+    from_zero = from_intercept(data, fitted, row.values)
     p = float(fitted.probabilities(row.values[None])[0, 1])
     positive, predicted = data.titles[1], data.titles[int(p >= study.threshold)]
     total, probability = number(waterfall.total), percent(p, 2)
@@ -70,7 +70,7 @@ def sigmoid_row(study: Study, fitted: LinearModel) -> list[Block]:
         Words(prediction),
         *row_words(study.data, row),
         *source_row_table(study, row),
-        Words(sentences(*how_linear_steps_are_made(fitted)), "small"),
+        Words(sentences(*linear_step_notes(fitted)), "small"),
         Folded(
             say("The sum, term by term"),
             [
@@ -89,7 +89,7 @@ def sigmoid_row(study: Study, fitted: LinearModel) -> list[Block]:
     ]
 
 
-def how_linear_steps_are_made(model: LinearModel) -> Iterator[Message]:
+def linear_step_notes(model: LinearModel) -> Iterator[Message]:
     yield say(
         "A linear step is θ × (this value − the training mean), summed over the column's terms."
     )
@@ -114,7 +114,7 @@ WHAT_IF_TAB = Tab[Study](
 def one_row_tab(models: Models) -> Tab[Study]:
     return Tab(
         label=say("One row"),
-        view=lambda study: _view(study, scorer_of(study, models(study)).model),
+        view=lambda study: _one_row_view(study, scorer_of(study, models(study)).model),
         controls=partial(_controls, models),
         settings=(*ROW_SETTINGS, SCORER, S.SHOWN_CLASS),
         group=PREDICT,
@@ -127,9 +127,9 @@ def _controls(models: Models, study: Study) -> Iterator[Control]:
     yield from row_picker(study)
 
 
-def _view(study: Study, model: LinearModel) -> list[Block]:
+def _one_row_view(study: Study, model: LinearModel) -> list[Block]:
     if model.method == "logistic":
-        return sigmoid_row(study, model)
+        return _logistic_row(study, model)
     data, row, label = study.data, picked_row(study), study.shown_class
     logits = model.logits(row.values[None])[:, 0]
     if model.method == "softmax":
@@ -166,6 +166,6 @@ def _view(study: Study, model: LinearModel) -> list[Block]:
         Words(sentences(origin, said)),
         *row_words(data, row),
         *source_row_table(study, row),
-        Words(sentences(*how_linear_steps_are_made(model)), "small"),
+        Words(sentences(*linear_step_notes(model)), "small"),
         table,
     ]

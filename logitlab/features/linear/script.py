@@ -104,15 +104,19 @@ def fit_lasso(X: Any, y: Any, weights: Any, lam: float, l1_ratio: float) -> Any:
 
 def linear_recipe(data: Dataset, model: LinearModel, refits: Sequence[LinearModel]) -> Recipe:
     own_lasso = bool(model.options.lam and model.options.mix) and not _saga_agrees(data, model)
-    usual = _source(fit_lasso) if own_lasso else "\n".join(_library_fit(data, model))
+    usual = _source(fit_lasso) if own_lasso else "\n".join(_sklearn_solver_source(data, model))
     solvers = (_source(fit_firth) if m.remedy == "firth" else usual for m in (model, *refits))
-    functions = [*dict.fromkeys(solvers), "\n".join(_fit(model)), _predict(data, model)]
+    functions = [
+        *dict.fromkeys(solvers),
+        "\n".join(_fit_source(model)),
+        _predict_source(data, model),
+    ]
     return Recipe(
         library=f"scikit-learn {sklearn.__version__}",
         imports=[line for name, line in IMPORTS.items() if name in "".join(functions)],
         functions=functions,
-        fitting=partial(_fitting, data, model, "fit_lasso" if own_lasso else "fit_logistic"),
-        printing="\n".join(_printing(data, model)),
+        fitting=partial(_fit_call, data, model, "fit_lasso" if own_lasso else "fit_logistic"),
+        printing="\n".join(_printing_source(data, model)),
         if_different=say(
             "These are not the app's results: the table has changed, or a solver stopped short."
             " Coefficients (CSV) and Predictions (CSV) in Export hold the app's own model."
@@ -127,7 +131,7 @@ def _saga_agrees(data: Dataset, model: LinearModel) -> bool:
     return bool(promising and small and check_sklearn(data, model).difference < 1e-7)
 
 
-def _fitting(
+def _fit_call(
     data: Dataset, whole: LinearModel, solver: str, model: LinearModel, prefix: str
 ) -> str:
     if model.remedy == "firth":
@@ -140,7 +144,7 @@ def _fitting(
     return f'fit("{prefix}train", {solver}, lam={lam:.12g}{mix})'
 
 
-def _library_fit(data: Dataset, model: LinearModel) -> Iterator[str]:
+def _sklearn_solver_source(data: Dataset, model: LinearModel) -> Iterator[str]:
     arguments = sklearn_arguments(model, 1, len(data.classes))
     del arguments["C"]
     mix = ", l1_ratio" if arguments.pop("l1_ratio", None) else ""
@@ -156,7 +160,7 @@ def _library_fit(data: Dataset, model: LinearModel) -> Iterator[str]:
     yield "    return np.column_stack([model.intercept_, model.coef_])"
 
 
-def _fit(model: LinearModel) -> Iterator[str]:
+def _fit_source(model: LinearModel) -> Iterator[str]:
     # Without a penalty the scale changes nothing, and solvers do better on standardised columns.
     scales = model.options.standardise or not model.options.lam
     yield "def fit(part, solver, **penalty):"
@@ -178,7 +182,7 @@ def _fit(model: LinearModel) -> Iterator[str]:
     yield "    return theta"
 
 
-def _predict(data: Dataset, model: LinearModel) -> str:
+def _predict_source(data: Dataset, model: LinearModel) -> str:
     if model.method == "one-vs-rest":
         result = "expit(z) / expit(z).sum(axis=1, keepdims=True)"
     else:
@@ -186,7 +190,7 @@ def _predict(data: Dataset, model: LinearModel) -> str:
     return f"def predict(theta, X):\n    z = theta[:, 0] + X @ theta[:, 1:].T\n    return {result}"
 
 
-def _printing(data: Dataset, model: LinearModel) -> Iterator[str]:
+def _printing_source(data: Dataset, model: LinearModel) -> Iterator[str]:
     if model.method == "one-vs-rest":
         theta, classes, against = "model", "CLASSES", '"the rest"'
     elif len(data.classes) == 2:

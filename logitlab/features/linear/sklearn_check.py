@@ -76,7 +76,7 @@ def check_sklearn(data: Dataset, model: LinearModel) -> SklearnCheck:
     )
     jobs.claim_memory(5 * design.X.nbytes)
     X = (model.schema.transform(data.values) - design.scaling.shift) / design.scaling.scale
-    fitting = partial(_probabilities, design.X, design.y, weights, X, model.method)
+    fitting = partial(_sklearn_probabilities, design.X, design.y, weights, X, model.method)
     # scikit-learn cannot be interrupted, so only a second's worth of steps are taken here.
     steps = min(int(1 / step_seconds), arguments["max_iter"])
     theirs, taken = fitting(arguments | {"max_iter": steps}) if steps >= 20 else (None, steps)
@@ -87,7 +87,7 @@ def check_sklearn(data: Dataset, model: LinearModel) -> SklearnCheck:
     return SklearnCheck(difference, arguments["solver"], arguments["C"] * (rows / design.cases))
 
 
-def _probabilities(
+def _sklearn_probabilities(
     X: Floats,
     y: Ints,
     weights: Floats | None,

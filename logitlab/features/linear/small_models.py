@@ -29,13 +29,13 @@ def axes_model(study: Study) -> tuple[Dataset, LinearModel]:
     return pair, linear_model(pair, one_term_each(study), "logistic")
 
 
-def theta_reach(model: LinearModel) -> list[float]:
+def theta_limits(model: LinearModel) -> list[float]:
     """How far each slider should go: well past the optimum, to a round number."""
     slopes = np.maximum(2 * np.abs(model.theta[0, 1:]), 3 / model.scaling.scale)
     intercept = max(2 * abs(model.theta[0, 0]), 5.0)
     return [math.ceil(r / round_step(r)) * round_step(r) for r in (intercept, *slopes.tolist())]
 
 
-def with_own_theta(study: Study, model: LinearModel) -> LinearModel:
+def with_slider_theta(study: Study, model: LinearModel) -> LinearModel:
     own = [study.settings[each] for each in THETAS[: model.theta.shape[1]]]
     return model.with_theta(np.array([own]))

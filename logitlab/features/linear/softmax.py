@@ -8,11 +8,11 @@ from scipy.special import log_expit, logsumexp
 from core.arrays import Floats
 from core.linear.losses import sigmoid, softmax
 
-TIED = 1e-12  # logits this close differ only by rounding
+TIE_TOLERANCE = 1e-12  # logits this close differ only by rounding
 
 
 @dataclass(frozen=True, kw_only=True)
-class Normalising:
+class ProbabilitySteps:
     """From logits, through a positive score for each class, to probabilities."""
 
     logits: Floats
@@ -23,7 +23,7 @@ class Normalising:
 
     @property
     def leaders(self) -> list[int]:
-        return [int(k) for k in np.flatnonzero(self.logits >= self.logits.max() - TIED)]
+        return [int(k) for k in np.flatnonzero(self.logits >= self.logits.max() - TIE_TOLERANCE)]
 
     @property
     def claims(self) -> int:
@@ -31,9 +31,9 @@ class Normalising:
         return int((self.scores >= 0.5).sum())
 
 
-def softmax_steps(logits: Floats) -> Normalising:
+def softmax_steps(logits: Floats) -> ProbabilitySteps:
     shifted = bool(np.abs(logits).max() > 300)
-    return Normalising(
+    return ProbabilitySteps(
         logits=logits,
         scores=np.exp(logits - logits.max() if shifted else logits),
         probabilities=softmax(logits),
@@ -42,9 +42,9 @@ def softmax_steps(logits: Floats) -> Normalising:
     )
 
 
-def one_vs_rest_steps(logits: Floats) -> Normalising:
+def one_vs_rest_steps(logits: Floats) -> ProbabilitySteps:
     logs = log_expit(logits)
-    return Normalising(
+    return ProbabilitySteps(
         logits=logits,
         scores=sigmoid(logits),
         probabilities=softmax(logs),

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from core.arrays import Floats
-from logitlab.features.linear.softmax import Normalising, one_vs_rest_steps, softmax_steps
+from logitlab.features.linear.softmax import ProbabilitySteps, one_vs_rest_steps, softmax_steps
 from logitlab.kit.blocks import Words
 from logitlab.text.formula import formula
 from logitlab.text.lists import listed, quoted
@@ -76,7 +76,7 @@ def one_vs_rest_arithmetic(
     return TextTable(header, _rows(classes, steps)), sentences(*said)
 
 
-def _rows(classes: Sequence[Phrase], steps: Normalising) -> list[list[Cell]]:
+def _rows(classes: Sequence[Phrase], steps: ProbabilitySteps) -> list[list[Cell]]:
     total = steps.scores.sum()
 
     def share(k: int) -> Cell:
@@ -92,7 +92,7 @@ def _rows(classes: Sequence[Phrase], steps: Normalising) -> list[list[Cell]]:
     return [*rows, [say("Sum"), "", total, steps.probabilities.sum()]]
 
 
-def _winner(classes: Sequence[Phrase], steps: Normalising) -> Message:
+def _winner(classes: Sequence[Phrase], steps: ProbabilitySteps) -> Message:
     leaders = [classes[k] for k in steps.leaders]
     share = percent(float(steps.probabilities.max()))
     if len(leaders) > 1:

@@ -11,9 +11,9 @@ from logitlab.features.linear.levels_view import level_menus, level_notes
 from logitlab.features.linear.model import LinearModel
 from logitlab.features.linear.names import parameter_names
 from logitlab.features.linear.settings import LEVELS, LINEAR, THETAS
-from logitlab.features.linear.small_models import axes_model, theta_reach, with_own_theta
+from logitlab.features.linear.small_models import axes_model, theta_limits, with_slider_theta
 from logitlab.features.logistic.model_tab import boundary_sentence
-from logitlab.features.logistic.sigmoid_figure import multiplying_figure
+from logitlab.features.logistic.sigmoid_figure import _odds_multiples_figure
 from logitlab.features.logistic.sigmoid_tab import logit_formula
 from logitlab.features.surface.controls_view import axis_menus
 from logitlab.features.surface.surface_figure import boundary, curve, surface_figure
@@ -36,21 +36,21 @@ from logitlab.text.table import Cell, TextTable
 
 
 @dataclass(frozen=True)
-class Goal:
+class _BestFitNames:
     name: Message
     title: Message
     button: Message
 
 
 # By remedy: separated classes have no optimum, so something else stands in for it.
-GOALS = {
-    None: Goal(say("optimum"), say("Optimum"), say("The optimum")),
-    "firth": Goal(say("Firth estimate"), say("Firth estimate"), say("The Firth estimate")),
-    "ridge": Goal(say("light ridge"), say("Light ridge"), say("The light ridge")),
+BEST_FIT_NAMES = {
+    None: _BestFitNames(say("optimum"), say("Optimum"), say("The optimum")),
+    "firth": _BestFitNames(say("Firth estimate"), say("Firth estimate"), say("The Firth estimate")),
+    "ridge": _BestFitNames(say("light ridge"), say("Light ridge"), say("The light ridge")),
 }
 
 
-def theta_controls(study: Study) -> Iterator[Control]:
+def _controls(study: Study) -> Iterator[Control]:
     _, best = axes_model(study)
     own = THETAS[: best.theta.shape[1]]
     yield from axis_menus(study)
@@ -62,12 +62,12 @@ def theta_controls(study: Study) -> Iterator[Control]:
     if best.remedy:
         why = say("The classes are separated, so no θ has the lowest cost.")
     lowest: Changes = dict(zip(own, best.theta[0].tolist(), strict=True))
-    yield Button(GOALS[best.remedy].button, lowest, why)
+    yield Button(BEST_FIT_NAMES[best.remedy].button, lowest, why)
     zeros: Changes = dict.fromkeys(own, 0.0)
     yield Button(say("All zero"), zeros, say("Every probability is ½, and the cost is log 2."))
     names = parameter_names(best.schema.names)
     sliders = []
-    for setting, name, reach in zip(own, names, theta_reach(best), strict=True):
+    for setting, name, reach in zip(own, names, theta_limits(best), strict=True):
         value = study.settings[setting]
         reach = math.ceil(abs(value)) if abs(value) > reach else reach
         bound = bind(setting, value, verbatim("{θ}: {term}", θ=setting.label, term=name))
@@ -75,16 +75,20 @@ def theta_controls(study: Study) -> Iterator[Control]:
     yield from sliders
 
 
-def by_hand(study: Study) -> list[Block]:
+def _view(study: Study) -> list[Block]:
     data, best = axes_model(study)
-    own, goal, threshold = with_own_theta(study, best), GOALS[best.remedy], study.threshold
+    own, goal, threshold = (
+        with_slider_theta(study, best),
+        BEST_FIT_NAMES[best.remedy],
+        study.threshold,
+    )
     plane = plane_of(data, tuple(range(len(study.axes))))
     picture = surface_figure(
         plane,
         surface(plane, own),
         threshold,
         wrong=misclassified(data, plane, own, threshold),
-        extras=[_goal_trace(plane, best, threshold)],
+        extras=[_best_fit_trace(plane, best, threshold)],
     )
     cost, lowest = (score(data, each, "training", threshold).log_loss for each in (own, best))
     costs = bar_figure(
@@ -117,11 +121,11 @@ def by_hand(study: Study) -> list[Block]:
             ),
             "small",
         ),
-        Folded(say("What your θ does to the odds"), _on_the_odds(own)),
+        Folded(say("What your θ does to the odds"), _odds_blocks(own)),
     ]
 
 
-def _on_the_odds(own: LinearModel) -> list[Block]:
+def _odds_blocks(own: LinearModel) -> list[Block]:
     intercept, *weights = own.theta[0].tolist()
     terms = list(zip(weights, own.schema.names, strict=True))
     rows: list[list[Cell]] = [
@@ -143,7 +147,7 @@ def _on_the_odds(own: LinearModel) -> list[Block]:
     )
     return [
         Words(sentences(*said)),
-        Charts([multiplying_figure(terms)]),
+        Charts([_odds_multiples_figure(terms)]),
         Words(logit_formula(intercept, terms), "formula"),
         TextTable(header, rows),
     ]
@@ -159,12 +163,12 @@ def _theta_table(data: Dataset, own: LinearModel, best: LinearModel, threshold: 
         found = score(data, model, "training", threshold)
         return [name, *model.theta[0], f"{found.log_loss:.6f}", percent(found.accuracy.value)]
 
-    rows = [row(say("Your θ"), own), row(GOALS[best.remedy].title, best)]
+    rows = [row(say("Your θ"), own), row(BEST_FIT_NAMES[best.remedy].title, best)]
     return TextTable(["", *names, say("Cost J"), say("Training accuracy")], rows)
 
 
-def _goal_trace(plane: Plane, best: LinearModel, threshold: float) -> Trace:
-    name, probabilities = GOALS[best.remedy].name, surface(plane, best)
+def _best_fit_trace(plane: Plane, best: LinearModel, threshold: float) -> Trace:
+    name, probabilities = BEST_FIT_NAMES[best.remedy].name, surface(plane, best)
     if len(plane.axes) == 2:
         return boundary(plane, probabilities, threshold, name, colour=ACCENT, dash="dash")
     return curve(plane, probabilities[:, 1], name, colour=ACCENT, dash="dash")
@@ -189,8 +193,8 @@ def by_hand_warnings(study: Study) -> list[Message]:
 
 BY_HAND_TAB = Tab[Study](
     label=say("θ by hand"),
-    view=by_hand,
-    controls=theta_controls,
+    view=_view,
+    controls=_controls,
     settings=(*THETAS, LEVELS),
     ignores=(*LINEAR, S.BALANCE),
     warnings=by_hand_warnings,

@@ -19,10 +19,10 @@ from logitlab.limits.cache import cached
 from logitlab.preparing.dataset import Dataset
 from logitlab.preparing.schema import Schema
 
-X = np.array([1.0, 1, 1, 1, 1, 1, 1, 10])
-Y = np.array([1, 1, 1, 1, 1, 1, 0, 0])
-THETAS = np.linspace(-2, 4, 301)
-RATE, STEPS = 0.5, 3000
+EXAMPLE_X = np.array([1.0, 1, 1, 1, 1, 1, 1, 10])
+EXAMPLE_Y = np.array([1, 1, 1, 1, 1, 1, 0, 0])
+THETA_GRID = np.linspace(-2, 4, 301)
+EXAMPLE_RATE, EXAMPLE_STEPS = 0.5, 3000
 
 
 @dataclass(frozen=True)
@@ -37,7 +37,7 @@ class CostSlice:
         return self.schema.names[0]
 
 
-def cost_lesson(study: Study) -> CostSlice:
+def cost_slice_of(study: Study) -> CostSlice:
     alone = on_axes(study.data, (lesson_feature(study),))
     return _cost_slice(alone, replace(one_term_each(study), balance=study.settings[S.BALANCE]))
 
@@ -63,7 +63,7 @@ def _penalty(model: LinearModel) -> float:
 
 
 @dataclass(frozen=True, kw_only=True)
-class CostChain:
+class CostDerivation:
     """From the likelihood to the cost that the fit lowered."""
 
     first_probabilities: Floats  # of a few rows, each for its own class
@@ -82,10 +82,10 @@ class CostChain:
         return self.cross_entropy + self.penalty
 
 
-def cost_chain(data: Dataset, model: LinearModel) -> CostChain:
+def cost_derivation(data: Dataset, model: LinearModel) -> CostDerivation:
     rows, weights = len(data.train), design_for(data, model.options).row_weights
     logs = log_predictions(data, model, "training")[np.arange(rows), data.y[data.train]]
-    return CostChain(
+    return CostDerivation(
         first_probabilities=np.exp(logs[:3]),
         first_weights=None if weights is None else weights[:3],
         log_likelihood=float(logs.sum() if weights is None else weights @ logs),
@@ -96,24 +96,25 @@ def cost_chain(data: Dataset, model: LinearModel) -> CostChain:
 
 
 @dataclass(frozen=True)
-class Cost:
+class ExampleCost:
     """One row's cost as a function of z = θx, and its derivative."""
 
     of_row: Callable[[Floats], Floats]
     slope_of_row: Callable[[Floats], Floats]
 
     def at(self, theta: Floats | float) -> Floats:
-        return np.asarray(self.of_row(np.multiply.outer(theta, X)).mean(axis=-1))
+        return np.asarray(self.of_row(np.multiply.outer(theta, EXAMPLE_X)).mean(axis=-1))
 
     def slope(self, theta: float) -> float:
-        return float(self.slope_of_row(theta * X) @ X) / len(X)
+        return float(self.slope_of_row(theta * EXAMPLE_X) @ EXAMPLE_X) / len(EXAMPLE_X)
 
 
 COSTS = {
-    "squared": Cost(
-        lambda z: squared_error(z, Y) / 2, lambda z: (sigmoid(z) - Y) * sigmoid_derivative(z)
+    "squared": ExampleCost(
+        lambda z: squared_error(z, EXAMPLE_Y) / 2,
+        lambda z: (sigmoid(z) - EXAMPLE_Y) * sigmoid_derivative(z),
     ),
-    "entropy": Cost(lambda z: cross_entropy(z, Y), lambda z: sigmoid(z) - Y),
+    "entropy": ExampleCost(lambda z: cross_entropy(z, EXAMPLE_Y), lambda z: sigmoid(z) - EXAMPLE_Y),
 }
 
 
@@ -121,9 +122,9 @@ COSTS = {
 def minima_of(name: str) -> tuple[float, ...]:
     """Where the slope turns from falling to rising; the lowest first."""
     cost = COSTS[name]
-    slopes = np.array([cost.slope(theta) for theta in THETAS])
+    slopes = np.array([cost.slope(theta) for theta in THETA_GRID])
     turns = np.flatnonzero((slopes[:-1] < 0) & (slopes[1:] >= 0))
-    found = (float(brentq(cost.slope, THETAS[i], THETAS[i + 1])) for i in turns)
+    found = (float(brentq(cost.slope, THETA_GRID[i], THETA_GRID[i + 1])) for i in turns)
     return tuple(sorted(found, key=lambda theta: float(cost.at(theta))))
 
 
@@ -131,15 +132,18 @@ def minima_of(name: str) -> tuple[float, ...]:
 def descent_on(name: str, start: float) -> Floats:
     """θ at each step, until it no longer moves."""
     path = [start]
-    while len(path) <= STEPS and abs(step := RATE * COSTS[name].slope(path[-1])) > 1e-7:
+    while (
+        len(path) <= EXAMPLE_STEPS
+        and abs(step := EXAMPLE_RATE * COSTS[name].slope(path[-1])) > 1e-7
+    ):
         path.append(path[-1] - step)
     return np.array(path)
 
 
-def own_probabilities(theta: float) -> Floats:
+def true_class_probabilities(theta: float) -> Floats:
     """What each row's own class is given."""
-    return sigmoid(theta * X * (2 * Y - 1))
+    return sigmoid(theta * EXAMPLE_X * (2 * EXAMPLE_Y - 1))
 
 
 def log_likelihood(theta: Floats | float) -> Floats:
-    return -len(X) * COSTS["entropy"].at(theta)
+    return -len(EXAMPLE_X) * COSTS["entropy"].at(theta)

@@ -7,10 +7,15 @@ import plotly.graph_objects as go
 
 from core.linear.losses import cross_entropy, sigmoid, sigmoid_derivative
 from logitlab.features.logistic import cost as eight_rows
-from logitlab.features.logistic.cost import COSTS, THETAS, descent_on, log_likelihood, minima_of
+from logitlab.features.logistic.cost import COSTS, THETA_GRID, descent_on, log_likelihood, minima_of
 from logitlab.features.logistic.settings import ACTUAL, LOG_ODDS, PROBABILITY, THETA
-from logitlab.features.logistic.sigmoid_figure import HEIGHT, branches_figure, curve_figure, marked
-from logitlab.features.logistic.sigmoid_tab import arithmetic
+from logitlab.features.logistic.sigmoid_figure import (
+    HEIGHT,
+    curve_figure,
+    labelled_points,
+    row_cost_figure,
+)
+from logitlab.features.logistic.sigmoid_tab import arithmetic_table
 from logitlab.kit.blocks import THREE_ABREAST, Block, Charts, Words
 from logitlab.kit.charts.theme import (
     ACCENT,
@@ -37,15 +42,15 @@ EIGHT_ROWS = say(
     "The model is h = σ(θx), on eight made-up rows: six at (x = 1, y = 1), one at (1, 0) and one at"
     " (10, 0)."
 )
-NEARLY = 0.005  # in θ
+THETA_TOLERANCE = 0.005  # in θ
 
 
-def minima_figure(name: str, start: float, title: Message, y: Message) -> go.Figure:
+def _minima_figure(name: str, start: float, title: Message, y: Message) -> go.Figure:
     cost, path, minima = COSTS[name], descent_on(name, start), np.array(minima_of(name))
     # Evenly along the way, since steps crowd where the cost is flat.
     way = path[np.unique(np.round(path / 0.06), return_index=True)[1]][:MOST_STEPS_DRAWN]
     traces = [
-        line(THETAS, cost.at(THETAS), colour=ACCENT, width=3),
+        line(THETA_GRID, cost.at(THETA_GRID), colour=ACCENT, width=3),
         dots(minima, cost.at(minima), say("minimum"), MUTED, symbol="circle-open", size=20),
         dots(way, cost.at(way), size=5, hoverinfo="skip"),
         dots(path[:1], cost.at(path[:1]), say("start"), symbol="square", size=10),
@@ -54,7 +59,7 @@ def minima_figure(name: str, start: float, title: Message, y: Message) -> go.Fig
     return figure(traces, "θ", y, title, height=HEIGHT, shapes=[rule(y=float(cost.at(minima[0])))])
 
 
-def distributions_figure(y: int, h: float) -> go.Figure:
+def _distributions_figure(y: int, h: float) -> go.Figure:
     def bars(name: Message, of_one: float, colour: str) -> Trace:
         heights = [1 - of_one, of_one]
         return {
@@ -75,21 +80,23 @@ def distributions_figure(y: int, h: float) -> go.Figure:
     return figure(traces, across, up, say("Two distributions"), height=HEIGHT)
 
 
-def likelihood_figures(theta: float) -> list[go.Figure]:
-    logs, own = log_likelihood(THETAS), float(log_likelihood(theta))
+def _likelihood_figures(theta: float) -> list[go.Figure]:
+    logs, own = log_likelihood(THETA_GRID), float(log_likelihood(theta))
     costs = COSTS["entropy"]
     curves = [
         (np.exp(logs), np.exp(own), "L", say("Likelihood L"), "top right"),
         (logs, own, "log L", say("Log-likelihood"), "top right"),
-        (costs.at(THETAS), costs.at(theta), "J", say("Cross-entropy J"), "top left"),
+        (costs.at(THETA_GRID), costs.at(theta), "J", say("Cross-entropy J"), "top left"),
     ]
     return [
-        curve_figure(THETAS, curve, marked([theta], [float(at)], side), ("θ", up), title)
+        curve_figure(
+            THETA_GRID, curve, labelled_points([theta], [float(at)], side), ("θ", up), title
+        )
         for curve, at, up, title, side in curves
     ]
 
 
-def slope_figures(z: float, y: int) -> list[go.Figure]:
+def _slope_figures(z: float, y: int) -> list[go.Figure]:
     grid, h = np.linspace(-6.5, 6.5, 131), float(sigmoid(z))
     across = axis(say("Log-odds z = θᵀx"), range=[-6.5, 6.5])
 
@@ -104,7 +111,7 @@ def slope_figures(z: float, y: int) -> list[go.Figure]:
         curve_figure(
             grid,
             sigmoid(grid),
-            marked([z], [h]),
+            labelled_points([z], [h]),
             (across, axis("h = σ(z)", range=[-0.1, 1.1])),
             say("The sigmoid's slope is h(1 − h)"),
             tangent(h, float(sigmoid_derivative(np.array(z)))),
@@ -112,7 +119,7 @@ def slope_figures(z: float, y: int) -> list[go.Figure]:
         curve_figure(
             grid,
             cross_entropy(grid, y),
-            marked([z], [cost], "top right" if y else "top left"),
+            labelled_points([z], [cost], "top right" if y else "top left"),
             (across, axis(say("One row's cost"), range=[-0.6, 7])),
             say("The cost's slope is h − y"),
             tangent(cost, h - y),
@@ -120,7 +127,7 @@ def slope_figures(z: float, y: int) -> list[go.Figure]:
     ]
 
 
-def two_minima(study: Study) -> list[Block]:
+def two_minima_part(study: Study) -> list[Block]:
     start = study.settings[THETA]
     names = {"squared": say("Half the squared error"), "entropy": say("Cross-entropy")}
     titles = {
@@ -147,12 +154,12 @@ def two_minima(study: Study) -> list[Block]:
     ]
     how = say(
         "Descent takes up to {steps:,} steps at α = {rate:g}.",
-        steps=eight_rows.STEPS,
-        rate=eight_rows.RATE,
+        steps=eight_rows.EXAMPLE_STEPS,
+        rate=eight_rows.EXAMPLE_RATE,
     )
     return [
         Words(_where_descent_ends(start), "lead"),
-        Charts([minima_figure(name, start, titles[name], names[name]) for name in COSTS]),
+        Charts([_minima_figure(name, start, titles[name], names[name]) for name in COSTS]),
         TextTable([say("Cost"), say("Formula"), say("Lowest"), say("Descent ends with")], rows),
         Words(sentences(EIGHT_ROWS, how), "small"),
     ]
@@ -160,12 +167,12 @@ def two_minima(study: Study) -> list[Block]:
 
 def _where_descent_ends(start: float) -> Message:
     (best, worse), end = minima_of("squared"), descent_on("squared", start)[-1]
-    if abs(end - worse) < NEARLY:
+    if abs(end - worse) < THETA_TOLERANCE:
         return say(
             "From θ = {start}, descent on squared error is caught in the worse of its two minima.",
             start=number(start),
         )
-    if abs(end - best) < NEARLY:
+    if abs(end - best) < THETA_TOLERANCE:
         return say(
             "From θ = {start}, descent on squared error happens to reach the better of its two"
             " minima.",
@@ -177,7 +184,7 @@ def _where_descent_ends(start: float) -> Message:
     )
 
 
-def one_rows_cost(study: Study) -> list[Block]:
+def row_cost_part(study: Study) -> list[Block]:
     h, y = study.settings[PROBABILITY], int(study.settings[ACTUAL])
     p, q = (1 - y, y), (1 - h, h)
     shown = {"y": y, "h": number(h), "own": number(q[y]), "cost": number(-math.log(q[y]))}
@@ -203,10 +210,10 @@ def one_rows_cost(study: Study) -> list[Block]:
         "−p·log q",
         say("Value"),
     ]
-    mark = marked([h], [-math.log(q[y])], "top right" if y else "top left")
+    mark = labelled_points([h], [-math.log(q[y])], "top right" if y else "top left")
     return [
         Words(lead, "lead"),
-        Charts([branches_figure(study.data, mark), distributions_figure(y, h)]),
+        Charts([row_cost_figure(study.data, mark), _distributions_figure(y, h)]),
         Words(joined, "formula"),
         Words(formula("J(θ) = 1 / m Σ (−y·log h − (1 − y)·log(1 − h))"), "formula"),
         TextTable(header, terms),
@@ -214,10 +221,10 @@ def one_rows_cost(study: Study) -> list[Block]:
     ]
 
 
-def likelihood(study: Study) -> list[Block]:
+def likelihood_part(study: Study) -> list[Block]:
     theta = study.settings[THETA]
-    log, rows = float(eight_rows.log_likelihood(theta)), len(eight_rows.X)
-    common, *others = map(number, eight_rows.own_probabilities(theta)[-3:])
+    log, rows = float(eight_rows.log_likelihood(theta)), len(eight_rows.EXAMPLE_X)
+    common, *others = map(number, eight_rows.true_class_probabilities(theta)[-3:])
     values = {"likelihood": number(math.exp(log)), "cost": number(-log / rows)}
     lead = say(
         "At θ = {theta} the likelihood is {likelihood} and the cost {cost}. Both are best at"
@@ -244,13 +251,13 @@ def likelihood(study: Study) -> list[Block]:
     ]
     return [
         Words(lead, "lead"),
-        Charts(likelihood_figures(theta), narrowest=THREE_ABREAST),
-        arithmetic(lines),
+        Charts(_likelihood_figures(theta), narrowest=THREE_ABREAST),
+        arithmetic_table(lines),
         Words(EIGHT_ROWS, "small"),
     ]
 
 
-def gradient(study: Study) -> list[Block]:
+def gradient_part(study: Study) -> list[Block]:
     z, y = study.settings[LOG_ODDS], int(study.settings[ACTUAL])
     h = float(sigmoid(np.array(z)))
     by_h, by_z = -1 / h if y else 1 / (1 - h), h * (1 - h)
@@ -282,7 +289,7 @@ def gradient(study: Study) -> list[Block]:
     )
     return [
         Words(lead, "lead"),
-        Charts(slope_figures(z, y)),
-        arithmetic(lines),
+        Charts(_slope_figures(z, y)),
+        arithmetic_table(lines),
         Words(whole, "formula"),
     ]

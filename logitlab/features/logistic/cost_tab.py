@@ -8,10 +8,10 @@ from logitlab.features.linear.levels_view import level_notes
 from logitlab.features.linear.model import LinearModel, linear_of
 from logitlab.features.linear.settings import LEVELS, LINEAR
 from logitlab.features.logistic import cost_argument_view
-from logitlab.features.logistic.cost import CostChain, cost_chain, cost_lesson
+from logitlab.features.logistic.cost import CostDerivation, cost_derivation, cost_slice_of
 from logitlab.features.logistic.settings import ACTUAL, COST_PART, LOG_ODDS, PROBABILITY, THETA
-from logitlab.features.logistic.sigmoid_figure import branches_figure, slice_figures
-from logitlab.features.logistic.sigmoid_tab import one_feature
+from logitlab.features.logistic.sigmoid_figure import _slice_figures, row_cost_figure
+from logitlab.features.logistic.sigmoid_tab import one_feature_controls
 from logitlab.kit import settings as S
 from logitlab.kit.blocks import THREE_ABREAST, Block, Charts, Folded, Words
 from logitlab.kit.page import LESSONS, Part, Parts, Tab, controls_of
@@ -23,8 +23,8 @@ from logitlab.text.numbers import number, superscript
 from logitlab.text.table import Cell, TextTable
 
 
-def cost(study: Study) -> list[Block]:
-    data, cut = study.data, cost_lesson(study)
+def _data_part(study: Study) -> list[Block]:
+    data, cut = study.data, cost_slice_of(study)
     notes = [*level_notes(cut.schema), *ignored_additions(study)]
     written = formula("J(θ) = 1 / m Σ (−y·log h − (1 − y)·log(1 − h))")
     if study.settings[S.BALANCE] or data.sampling.weights is not None:
@@ -46,7 +46,7 @@ def cost(study: Study) -> list[Block]:
             ),
             "lead",
         ),
-        Charts([branches_figure(data), *slice_figures(cut)], narrowest=THREE_ABREAST),
+        Charts([row_cost_figure(data), *_slice_figures(cut)], narrowest=THREE_ABREAST),
         Words(
             say(
                 "Squared error through the sigmoid flattens out on both sides, and there descent"
@@ -61,7 +61,7 @@ def cost(study: Study) -> list[Block]:
                 " so all three have the same optimum."
             )
         ),
-        one_quantity(data, linear_of(study)),
+        derivation_table(data, linear_of(study)),
         Folded(
             say("The formula"),
             [
@@ -78,8 +78,8 @@ def cost(study: Study) -> list[Block]:
     ]
 
 
-def one_quantity(data: Dataset, model: LinearModel) -> TextTable:
-    chain = cost_chain(data, model)
+def derivation_table(data: Dataset, model: LinearModel) -> TextTable:
+    chain = cost_derivation(data, model)
     mean = formula("{loss} / {rows}", loss=number(-chain.log_likelihood, 6), rows=str(chain.cases))
     lines: list[list[Cell]] = [
         *_likelihood_lines(chain),
@@ -100,7 +100,7 @@ def one_quantity(data: Dataset, model: LinearModel) -> TextTable:
     )
 
 
-def _likelihood_lines(chain: CostChain) -> list[list[Cell]]:
+def _likelihood_lines(chain: CostDerivation) -> list[list[Cell]]:
     first = [number(p) for p in chain.first_probabilities]
     if chain.first_weights is None:
         meaning = say("the product of each row's probability for its own class")
@@ -119,7 +119,7 @@ def _likelihood_lines(chain: CostChain) -> list[list[Cell]]:
             say("Likelihood L"),
             meaning,
             chained("×", factors + more),
-            _exponential(chain.log_likelihood),
+            _exp_text(chain.log_likelihood),
         ],
         [
             say("Log-likelihood"),
@@ -130,7 +130,7 @@ def _likelihood_lines(chain: CostChain) -> list[list[Cell]]:
     ]
 
 
-def _exponential(log: float) -> str:
+def _exp_text(log: float) -> str:
     """A likelihood is soon too small for a float."""
     power, fraction = divmod(log / math.log(10), 1)
     if power > -4:
@@ -141,11 +141,13 @@ def _exponential(log: float) -> str:
 PARTS = Parts(
     COST_PART,
     {
-        "data": Part(cost, one_feature, lambda study: model_warnings(linear_of(study))),
-        "minima": Part(cost_argument_view.two_minima, controls_of(THETA)),
-        "row": Part(cost_argument_view.one_rows_cost, controls_of(PROBABILITY, ACTUAL)),
-        "likelihood": Part(cost_argument_view.likelihood, controls_of(THETA)),
-        "gradient": Part(cost_argument_view.gradient, controls_of(LOG_ODDS, ACTUAL)),
+        "data": Part(
+            _data_part, one_feature_controls, lambda study: model_warnings(linear_of(study))
+        ),
+        "minima": Part(cost_argument_view.two_minima_part, controls_of(THETA)),
+        "row": Part(cost_argument_view.row_cost_part, controls_of(PROBABILITY, ACTUAL)),
+        "likelihood": Part(cost_argument_view.likelihood_part, controls_of(THETA)),
+        "gradient": Part(cost_argument_view.gradient_part, controls_of(LOG_ODDS, ACTUAL)),
     },
 )
 COST_TAB = Tab[Study](

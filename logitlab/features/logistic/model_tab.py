@@ -46,7 +46,7 @@ from logitlab.text.numbers import number
 MOST_TERMS = 5  # it is a headline; the formula has them all
 
 
-def surface_3d(plane: Plane, probabilities: Floats, threshold: float) -> go.Figure:
+def _surface_3d(plane: Plane, probabilities: Floats, threshold: float) -> go.Figure:
     (across, columns), (up, rows) = map(_sparse_knots, plane.axes)
     low, high = (class_colour(number) for number in plane.class_numbers)
     level = {"show": True, "start": threshold, "end": threshold + 1e-3, "size": 1, "color": INK}
@@ -74,7 +74,7 @@ def surface_3d(plane: Plane, probabilities: Floats, threshold: float) -> go.Figu
         "aspectratio": {"x": 1.1, "y": 1.1, "z": 0.7},
     }
     return figure(
-        [sheet, *_points(plane)],
+        [sheet, *_point_traces(plane)],
         flat[0],
         flat[1],
         scene=scene,
@@ -91,7 +91,7 @@ def _sparse_knots(along: Axis) -> tuple[Floats, Ints]:
     return places + 0.01 * (along.positions[cells] - places), cells
 
 
-def _points(plane: Plane) -> list[Trace]:
+def _point_traces(plane: Plane) -> list[Trace]:
     # Plotly has only a few shapes in three dimensions.
     shapes = {0: "circle", 2: "diamond", 1: "square", 3: "cross"}
     sizes = None if plane.counts is None else sizes_by_count(plane.counts, 6)
@@ -167,11 +167,11 @@ def _equation(found: Boundary) -> Message:
     return formula("{terms} + … ({more}) = {constant}", more=more, **sides)
 
 
-def model_view(study: Study) -> list[Block]:
+def _view(study: Study) -> list[Block]:
     fitted, plane, threshold = linear_of(study), study.plane, study.threshold
     if study.settings[VIEW] == "3d" and len(study.axes) == 2:
         picture, caption = (
-            surface_3d(plane, surface(plane, fitted), threshold),
+            _surface_3d(plane, surface(plane, fitted), threshold),
             surface_caption(plane),
         )
     else:
@@ -182,13 +182,13 @@ def model_view(study: Study) -> list[Block]:
         Words(boundary_sentence(fitted, plane, threshold), "lead"),
         Charts([picture], explain_row),
         Words(score_sentence(study, fitted)),
-        Words(sentences(caption, *_floors_in(plane, fitted)), "small"),
+        Words(sentences(caption, *_floor_notes(plane, fitted)), "small"),
         *in_sight,
         Folded(say("The formula, with this data's numbers"), [*_formulas(study, fitted), *folded]),
     ]
 
 
-def _floors_in(plane: Plane, model: LinearModel) -> Iterator[Message]:
+def _floor_notes(plane: Plane, model: LinearModel) -> Iterator[Message]:
     for each in plane.axes:
         if each.feature in model.schema.floors and min(each.limits) <= 0:
             yield floor_note(each.name, model.schema.floors[each.feature])
@@ -216,7 +216,7 @@ def _formulas(study: Study, model: LinearModel) -> list[Words]:
     ]
 
 
-def model_controls(study: Study) -> Iterator[Control]:
+def _controls(study: Study) -> Iterator[Control]:
     yield from surface_controls(study)
     yield from threshold(study)
     if len(study.axes) == 2:
@@ -225,8 +225,8 @@ def model_controls(study: Study) -> Iterator[Control]:
 
 LOGISTIC_MODEL_TAB = Tab[Study](
     label=say("Model"),
-    view=model_view,
-    controls=model_controls,
+    view=_view,
+    controls=_controls,
     actions=partial(cross_check, logistic_models),
     settings=(VIEW,),
     place_in_report=3,

@@ -8,10 +8,10 @@ import numpy as np
 from core.arrays import Floats, Ints
 from core.linear.odds import OddsChange
 from logitlab.features.linear.coefficients.contrasts import (
+    baseline_row,
     contrast,
-    deciding_features,
+    effect_modifiers,
     extended_features,
-    standpoint,
 )
 from logitlab.features.linear.coefficients.estimates import Coefficient, coefficients, natural_step
 from logitlab.features.linear.coefficients.units import chosen_units, column_units
@@ -32,14 +32,14 @@ from logitlab.text.numbers import round_step
 
 
 @dataclass(frozen=True, kw_only=True)
-class OddsStory:
+class OddsScenario:
     change: OddsChange
     starts_at_rate: bool = False  # of the reference level's training rows, or of all for a number
     # None of these for a typed coefficient:
     coefficient: Coefficient | None = None  # with the change's step
     feature: str = ""
     level: str | None = None
-    standpoint: dict[int, float] = field(default_factory=dict)  # by feature, if the ratio varies
+    baseline_row: dict[int, float] = field(default_factory=dict)  # by feature, if the ratio varies
     floored: tuple[int, ...] = ()  # logged features that it takes below their floor
 
     @property
@@ -74,15 +74,15 @@ def offered_terms(data: Dataset, model: LinearModel) -> dict[str, int]:
     }
 
 
-def odds_story(data: Dataset, model: LinearModel, settings: Settings) -> OddsStory:
+def odds_scenario(data: Dataset, model: LinearModel, settings: Settings) -> OddsScenario:
     offered = offered_terms(data, model)
     if settings[ODDS_SOURCE] == "fitted" and settings[TERM] not in (None, *offered):
         # The step and the start were chosen for that term, and for no other.
         settings = settings.changed({TERM: None, ODDS_STEP: None, START: None})
     step = settings[ODDS_STEP]
     if settings[ODDS_SOURCE] == "typed" or not offered:
-        start, _ = _start(data, settings, data.train)
-        return OddsStory(
+        start, _ = _starting_probability(data, settings, data.train)
+        return OddsScenario(
             change=OddsChange(settings[COEFFICIENT], 1.0 if step is None else step, start)
         )
 
@@ -96,9 +96,9 @@ def odds_story(data: Dataset, model: LinearModel, settings: Settings) -> OddsSto
         step, level = 1.0, grouping.names[term.group]
     elif step is None:
         step = _usual_step(data, model, j, settings)
-    start, starts_at_rate = _start(data, settings, rows)
+    start, starts_at_rate = _starting_probability(data, settings, rows)
     coefficient = replace(coefficients(data, model).terms[j], term=name, step=step)
-    story = OddsStory(
+    story = OddsScenario(
         change=OddsChange(coefficient.estimate, step, start),
         starts_at_rate=starts_at_rate,
         coefficient=coefficient,
@@ -107,7 +107,7 @@ def odds_story(data: Dataset, model: LinearModel, settings: Settings) -> OddsSto
     )
     if term.feature not in extended_features(model.schema):
         return story
-    return _seen_from(standpoint(data, settings.names(ODDS_AT)), story, data, model, term)
+    return _at_baseline(baseline_row(data, settings.names(ODDS_AT)), story, data, model, term)
 
 
 def _usual_step(data: Dataset, model: LinearModel, j: int, settings: Settings) -> float:
@@ -120,9 +120,9 @@ def _usual_step(data: Dataset, model: LinearModel, j: int, settings: Settings) -
     return max(natural_step(model, j), round_step(model.scaling.deviation[j]))
 
 
-def _seen_from(
-    row: Floats, story: OddsStory, data: Dataset, model: LinearModel, term: Term
-) -> OddsStory:
+def _at_baseline(
+    row: Floats, story: OddsScenario, data: Dataset, model: LinearModel, term: Term
+) -> OddsScenario:
     """The coefficient becomes the mean slope over the step, through all the feature's terms."""
     assert story.coefficient is not None
     step = story.change.step
@@ -133,12 +133,12 @@ def _seen_from(
         story,
         change=replace(story.change, coefficient=slope),
         coefficient=replace(story.coefficient, estimate=slope, std_error=error),
-        standpoint={j: float(row[j]) for j in deciding_features(model.schema, term)},
+        standpoint={j: float(row[j]) for j in effect_modifiers(model.schema, term)},
         floored=found.floored,
     )
 
 
-def _start(data: Dataset, settings: Settings, rows: Ints) -> tuple[float, bool]:
+def _starting_probability(data: Dataset, settings: Settings, rows: Ints) -> tuple[float, bool]:
     """The starting probability, and whether it is the rate among `rows`."""
     rate = round(float(np.average(data.y[rows], weights=data.weights_of(rows))), 2)
     start = settings[START] or float(np.clip(rate, 0.01, 0.99))

@@ -7,11 +7,11 @@ from functools import partial
 
 from core.linear.odds import OddsChange
 from logitlab.features.linear.coefficients.cautions import collinear
-from logitlab.features.linear.coefficients.forest_figure import WIDEST_RATIO
+from logitlab.features.linear.coefficients.forest_figure import LARGEST_LOG_RATIO
 from logitlab.features.linear.estimates_view import ESTIMATORS, model_warnings
 from logitlab.features.linear.model import LinearModel, linear_of
 from logitlab.features.linear.settings import PER
-from logitlab.features.logistic.odds import OddsStory, odds_story, offered_terms
+from logitlab.features.logistic.odds import OddsScenario, odds_scenario, offered_terms
 from logitlab.features.logistic.settings import (
     COEFFICIENT,
     ODDS_AT,
@@ -20,7 +20,7 @@ from logitlab.features.logistic.settings import (
     START,
     TERM,
 )
-from logitlab.features.logistic.sigmoid_figure import odds_figures
+from logitlab.features.logistic.sigmoid_figure import _odds_figures
 from logitlab.kit import settings as S
 from logitlab.kit.blocks import Block, Charts, Words
 from logitlab.kit.controls import (
@@ -47,7 +47,7 @@ from logitlab.text.numbers import fixed, number, percent, ratio, round_step
 from logitlab.text.table import TextTable
 
 
-def standpoint_controls(study: Study, story: OddsStory) -> Iterator[Control]:
+def _baseline_controls(study: Study, story: OddsScenario) -> Iterator[Control]:
     for place, value in story.standpoint.items():
         feature = study.data.features[place]
         bound = Bound(
@@ -55,7 +55,7 @@ def standpoint_controls(study: Study, story: OddsStory) -> Iterator[Control]:
             label=say("At {feature}", feature=feature.name),
             help=ODDS_AT.help,
             value=feature.written(value) if feature.levels else value,
-            changes=partial(_moved, study.settings.names(ODDS_AT), feature),
+            changes=partial(_baseline_changes, study.settings.names(ODDS_AT), feature),
         )
         if feature.levels:
             yield Menu(bound, feature.levels)
@@ -63,12 +63,12 @@ def standpoint_controls(study: Study, story: OddsStory) -> Iterator[Control]:
             yield NumberBox(bound, low=-HUGE, high=HUGE, step=round_step(abs(value) / 10 or 1.0))
 
 
-def _moved(texts: tuple[str, ...], feature: Feature, value: str | float) -> Changes:
+def _baseline_changes(texts: tuple[str, ...], feature: Feature, value: str | float) -> Changes:
     others = (text for text in texts if not text.startswith(f"{feature.name}="))
     return {ODDS_AT: (*others, f"{feature.name}={value}")}
 
 
-def standpoint_sentence(data: Dataset, story: OddsStory) -> Message:
+def _baseline_sentence(data: Dataset, story: OddsScenario) -> Message:
     if not story.standpoint:
         return NOTHING
     places = (
@@ -84,16 +84,16 @@ def standpoint_sentence(data: Dataset, story: OddsStory) -> Message:
     )
 
 
-def odds_sentence(data: Dataset, story: OddsStory) -> Message:
+def _odds_sentence(data: Dataset, story: OddsScenario) -> Message:
     change = story.change
     if not change.log_odds_change:
         return _no_change_sentence(data, story)
     values = {
         "difference": _difference(story),
-        "odds": _odds(data, story),
+        "odds": _odds_phrase(data, story),
         "before": percent(change.probability_before, 2),
         "after": percent(change.probability_after, 2),
-        "points": _points(change),
+        "points": _points_phrase(change),
     }
     if story.term is None:
         return say(
@@ -114,7 +114,7 @@ def odds_sentence(data: Dataset, story: OddsStory) -> Message:
     )
 
 
-def _no_change_sentence(data: Dataset, story: OddsStory) -> Message:
+def _no_change_sentence(data: Dataset, story: OddsScenario) -> Message:
     values = {
         "difference": _difference(story),
         "outcome": _outcome(data, story),
@@ -139,7 +139,7 @@ def _no_change_sentence(data: Dataset, story: OddsStory) -> Message:
     )
 
 
-def _difference(story: OddsStory) -> Message:
+def _difference(story: OddsScenario) -> Message:
     feature = say("The feature") if story.term is None else quoted(story.feature)
     if story.level is not None and story.coefficient and story.coefficient.reference is not None:
         return say(
@@ -154,7 +154,7 @@ def _difference(story: OddsStory) -> Message:
     return say("{feature} being higher by {step}", feature=feature, step=step)
 
 
-def _outcome(data: Dataset, story: OddsStory) -> Message:
+def _outcome(data: Dataset, story: OddsScenario) -> Message:
     if story.term is None:
         return say("the outcome")
     return say(
@@ -162,19 +162,19 @@ def _outcome(data: Dataset, story: OddsStory) -> Message:
     )
 
 
-def _odds(data: Dataset, story: OddsStory) -> Message:
+def _odds_phrase(data: Dataset, story: OddsScenario) -> Message:
     log_ratio, outcome = story.change.log_odds_change, _outcome(data, story)
-    if log_ratio > WIDEST_RATIO:
-        odds = say("more than 1,000,000 times the odds of {outcome}", outcome=outcome)
-    elif log_ratio < -WIDEST_RATIO:
-        odds = say("less than 0.000001 times the odds of {outcome}", outcome=outcome)
+    if log_ratio > LARGEST_LOG_RATIO:
+        _view = say("more than 1,000,000 times the odds of {outcome}", outcome=outcome)
+    elif log_ratio < -LARGEST_LOG_RATIO:
+        _view = say("less than 0.000001 times the odds of {outcome}", outcome=outcome)
     else:
-        odds = say("{ratio} times the odds of {outcome}", ratio=ratio(log_ratio), outcome=outcome)
+        _view = say("{ratio} times the odds of {outcome}", ratio=ratio(log_ratio), outcome=outcome)
     asides = strung("; ", _asides(story))
-    return verbatim("{odds} ({asides})", odds=odds, asides=asides) if asides else odds
+    return verbatim("{odds} ({asides})", odds=_view, asides=asides) if asides else _view
 
 
-def _asides(story: OddsStory) -> Iterator[Message]:
+def _asides(story: OddsScenario) -> Iterator[Message]:
     change = story.change
     if math.log(0.01) < change.log_odds_change < math.log(10):
         share = number(100 * abs(change.odds_ratio - 1), 3)
@@ -187,29 +187,29 @@ def _asides(story: OddsStory) -> Iterator[Message]:
         yield say("though chance alone could explain it")
 
 
-def _points(change: OddsChange) -> Message:
+def _points_phrase(change: OddsChange) -> Message:
     points = abs(change.percentage_points)
     if change.log_odds_change > 0:
         return say("a rise of {points:.2f} percentage points", points=points)
     return say("a fall of {points:.2f} percentage points", points=points)
 
 
-def odds_controls(study: Study) -> Iterator[Control]:
+def _controls(study: Study) -> Iterator[Control]:
     model = linear_of(study)
-    story = odds_story(study.data, model, study.settings)
+    story = odds_scenario(study.data, model, study.settings)
     change = story.change
     yield usual(study.settings, ODDS_SOURCE)
     if story.term is None:
         yield number_box(COEFFICIENT, change.coefficient)
     else:
         yield Menu(bind(TERM, story.term), list(offered_terms(study.data, model)))
-    yield from standpoint_controls(study, story)
+    yield from _baseline_controls(study, story)
     if story.level is None:
         box = number_box(ODDS_STEP, change.step, step=round_step(abs(change.step)))
-        yield replace(box, bound=_for_term(box.bound, study.settings, story.term))
+        yield replace(box, bound=_pinning_term(box.bound, study.settings, story.term))
     start = change.probability_before
     low, high = min(0.01, start), max(0.99, start)
-    bound = _for_term(bind(START, start), study.settings, story.term)
+    bound = _pinning_term(bind(START, start), study.settings, story.term)
     yield Slider(bound, low=low, high=high, step=0.01)
     textbook: Changes = {ODDS_SOURCE: "typed", COEFFICIENT: 0.8, ODDS_STEP: 1.0}
     for start in (0.1, 0.9):
@@ -217,7 +217,7 @@ def odds_controls(study: Study) -> Iterator[Control]:
         yield Button(label, {**textbook, START: start}, say("The textbook example."))
 
 
-def _for_term(bound: Bound, settings: Settings, term: str | None) -> Bound:
+def _pinning_term(bound: Bound, settings: Settings, term: str | None) -> Bound:
     """Setting the step or the start also chooses the term on show, so that it stays."""
     if settings[ODDS_SOURCE] == "typed" or settings[TERM] == term:
         return bound
@@ -226,15 +226,15 @@ def _for_term(bound: Bound, settings: Settings, term: str | None) -> Bound:
     return replace(bound, changes=lambda new: {TERM: term, **kept, **bound.changes(new)})
 
 
-def odds(study: Study) -> list[Block]:
+def _view(study: Study) -> list[Block]:
     model = linear_of(study)
-    story = odds_story(study.data, model, study.settings)
+    story = odds_scenario(study.data, model, study.settings)
     return [
         Words(_lead(study, model, story), "lead"),
-        Charts(odds_figures(story.change)),
-        *_doubts(study, model, [story]),
+        Charts(_odds_figures(story.change)),
+        *_collinearity_warnings(study, model, [story]),
         Words(sentences(*_footnotes(study, model, story)), "small"),
-        _chain(story),
+        _arithmetic_table(story),
     ]
 
 
@@ -243,19 +243,21 @@ def findings(study: Study) -> list[Block]:
     model = linear_of(study)
     if not (terms := offered_terms(study.data, model)):
         return []
-    stories = [odds_story(study.data, model, study.settings)]
+    stories = [odds_scenario(study.data, model, study.settings)]
     others = [term for term in terms if term != stories[0].term][:2]
     units = {PER.key: study.settings[PER], S.UNITS.key: study.settings[S.UNITS]}
-    stories += [odds_story(study.data, model, Settings(units | {TERM.key: t})) for t in others]
+    stories += [odds_scenario(study.data, model, Settings(units | {TERM.key: t})) for t in others]
     caution = say("These are patterns in the data, not proof of what causes what.")
     return [
         *(Words(_lead(study, model, story), "lead") for story in stories if story.term),
-        *_doubts(study, model, stories),
+        *_collinearity_warnings(study, model, stories),
         Words(caution, "small"),
     ]
 
 
-def _doubts(study: Study, model: LinearModel, stories: list[OddsStory]) -> Iterator[Words]:
+def _collinearity_warnings(
+    study: Study, model: LinearModel, stories: list[OddsScenario]
+) -> Iterator[Words]:
     told = {story.feature for story in stories if story.term}
     for each in collinear(study.data, model):
         if each.column in told:
@@ -269,16 +271,16 @@ def _doubts(study: Study, model: LinearModel, stories: list[OddsStory]) -> Itera
             yield Words(text, "warning")
 
 
-def _lead(study: Study, model: LinearModel, story: OddsStory) -> Message:
+def _lead(study: Study, model: LinearModel, story: OddsScenario) -> Message:
     return sentences(
-        odds_sentence(study.data, story),
+        _odds_sentence(study.data, story),
         NOTHING if story.term else say("This coefficient is typed, not fitted."),
-        standpoint_sentence(study.data, story),
+        _baseline_sentence(study.data, story),
         *(floor_note(study.data.features[j].name, model.schema.floors[j]) for j in story.floored),
     )
 
 
-def _footnotes(study: Study, model: LinearModel, story: OddsStory) -> Iterator[Message]:
+def _footnotes(study: Study, model: LinearModel, story: OddsScenario) -> Iterator[Message]:
     if story.coefficient is None:
         if study.settings[ODDS_SOURCE] == "fitted":
             yield say(
@@ -313,7 +315,7 @@ def _footnotes(study: Study, model: LinearModel, story: OddsStory) -> Iterator[M
     )
 
 
-def _chain(story: OddsStory) -> TextTable:
+def _arithmetic_table(story: OddsScenario) -> TextTable:
     change = story.change
     start, end = percent(change.probability_before, 2), percent(change.probability_after, 2)
     p, before = number(change.probability_before), number(change.odds_before)
@@ -343,8 +345,8 @@ def _odds_warnings(study: Study) -> Iterable[Message]:
 
 ODDS_TAB = Tab[Study](
     label=say("Odds"),
-    view=odds,
-    controls=odds_controls,
+    view=_view,
+    controls=_controls,
     settings=(
         ODDS_SOURCE,
         TERM,

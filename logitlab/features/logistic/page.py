@@ -2,7 +2,7 @@
 
 from logitlab.features.evaluation.evaluation_tab import SCORING, evaluation_tab
 from logitlab.features.linear.coefficients.coefficients_tab import LOGISTIC_COEFFICIENTS_TAB
-from logitlab.features.linear.controls_view import penalty_sliders
+from logitlab.features.linear.controls_view import model_sliders
 from logitlab.features.linear.descent_tab import LOGISTIC_DESCENT_TAB
 from logitlab.features.linear.effects_tab import LINEAR_EFFECTS_TAB
 from logitlab.features.linear.page_model_view import logistic_models
@@ -28,7 +28,7 @@ LOGISTIC = Page[Study](
     models=logistic_models,
     model_settings=(*LINEAR, *SCORING),
     folded_settings=(S.BALANCE, S.THRESHOLD),
-    sliders=penalty_sliders,
+    sliders=model_sliders,
     findings=findings,
     tab_for_many_features="effects",
     tabs={

@@ -8,7 +8,7 @@ from core.arrays import Floats, Ints
 from core.cases import Weights, cases_where, median
 from core.linear.fit import fit_logistic
 from core.linear.separation import separated_pairs
-from logitlab.features.linear.coefficients.units import is_of_levels
+from logitlab.features.linear.coefficients.units import has_only_indicators
 from logitlab.features.linear.matrix import LinearOptions, design_for
 from logitlab.features.linear.model import LinearModel, linear_model
 from logitlab.features.linear.small_models import lesson_feature, one_term_each
@@ -22,7 +22,7 @@ from logitlab.preparing.schema import Schema
 from logitlab.preparing.splitting import stratified_sample
 from logitlab.text.numbers import round_step
 
-FLAT = 1e-9  # a smaller rise over the whole data is rounding
+FLAT_RISE = 1e-9  # a smaller rise over the whole data is rounding
 
 
 @dataclass(frozen=True)
@@ -35,7 +35,7 @@ class Crossings:
 
 
 @dataclass(frozen=True, kw_only=True)
-class StraightLine:
+class LineAndSigmoid:
     schema: Schema
     x: Floats  # a sample of the rows, for drawing
     y: Ints
@@ -55,14 +55,14 @@ class StraightLine:
         return self.schema.names[0]
 
 
-def line_lesson(study: Study) -> StraightLine:
+def line_and_sigmoid(study: Study) -> LineAndSigmoid:
     alone = on_axes(study.data, (lesson_feature(study),))
     options = replace(one_term_each(study), standardise=False)
     return _straight_line(alone, options, study.settings[OUTLIER])
 
 
 @cached
-def _straight_line(alone: Dataset, options: LinearOptions, distance: float) -> StraightLine:
+def _straight_line(alone: Dataset, options: LinearOptions, distance: float) -> LineAndSigmoid:
     design = design_for(alone, options)
     x, y = design.X[:, 0], design.y
     slope_before, intercept_before = _least_squares(x, y, design.rows.weights)
@@ -78,7 +78,7 @@ def _straight_line(alone: Dataset, options: LinearOptions, distance: float) -> S
     margin = 0.25 * np.ptp(x)
     grid = np.linspace(x.min() - margin, far + margin, 400)
     crossings = None
-    if min(abs(slope), abs(slope_before), abs(logistic.coef[0])) * np.ptp(x) > FLAT:
+    if min(abs(slope), abs(slope_before), abs(logistic.coef[0])) * np.ptp(x) > FLAT_RISE:
         separated = separated_pairs(all_x[:, None], all_y, logistic, weights).any()
         crossings = Crossings(
             line=(0.5 - intercept) / slope,
@@ -86,7 +86,7 @@ def _straight_line(alone: Dataset, options: LinearOptions, distance: float) -> S
             sigmoid=None if separated else -logistic.intercept / logistic.coef[0],
         )
     drawn = stratified_sample(y, 300, design.rows.counts)
-    return StraightLine(
+    return LineAndSigmoid(
         schema=design.schema,
         x=x[drawn],
         y=y[drawn],
@@ -98,7 +98,7 @@ def _straight_line(alone: Dataset, options: LinearOptions, distance: float) -> S
         curve=logistic.predict_proba(grid[:, None])[:, 1],
         rows=design.cases + outliers,
         outside=cases_where(np.abs(intercept + slope * all_x - 0.5) > 0.5, counts),
-        is_flat=bool(abs(slope) * np.ptp(x) <= FLAT),
+        is_flat=bool(abs(slope) * np.ptp(x) <= FLAT_RISE),
         crossings=crossings,
     )
 
@@ -117,7 +117,7 @@ def _least_squares(x: Floats, y: Ints, weights: Weights) -> tuple[float, float]:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Reading:
+class OneFeatureFit:
     model: LinearModel
     x: Floats  # a sample of the rows, for drawing
     y: Ints
@@ -138,16 +138,19 @@ class Reading:
         return np.asarray(intercept + slope * x)
 
 
-def reading_of(study: Study) -> Reading:
+def one_feature_fit(study: Study) -> OneFeatureFit:
     alone, options = on_axes(study.data, (lesson_feature(study),)), one_term_each(study)
     model = linear_model(alone, options, "logistic")
     x, y = model.schema.transform(alone.values, alone.train)[:, 0], alone.y[alone.train]
     rows = design_for(alone, options).rows
-    drawn, is_level = stratified_sample(y, 300, rows.counts), is_of_levels(model.schema.terms[0])
+    drawn, is_level = (
+        stratified_sample(y, 300, rows.counts),
+        has_only_indicators(model.schema.terms[0]),
+    )
     wanted = study.settings[S.AT]
     if is_level:
         at = SlidingValue(float(bool(wanted)), low=0.0, high=1.0, step=1.0)
-        return Reading(model=model, x=x[drawn], y=y[drawn], at=at, unit=1 - 2 * at.value)
+        return OneFeatureFit(model=model, x=x[drawn], y=y[drawn], at=at, unit=1 - 2 * at.value)
     at = sliding_value(x, median(x, rows.weights), wanted)
     unit = round_step(float(np.ptp(x)) / 3)
-    return Reading(model=model, x=x[drawn], y=y[drawn], at=at, unit=unit)
+    return OneFeatureFit(model=model, x=x[drawn], y=y[drawn], at=at, unit=unit)

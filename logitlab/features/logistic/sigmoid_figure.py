@@ -10,7 +10,7 @@ from core.arrays import Floats, Ints
 from core.linear.losses import logit, sigmoid, sigmoid_derivative
 from core.linear.odds import OddsChange, shifted_probability
 from logitlab.features.logistic.cost import CostSlice
-from logitlab.features.logistic.sigmoid import Reading, StraightLine
+from logitlab.features.logistic.sigmoid import LineAndSigmoid, OneFeatureFit
 from logitlab.kit.charts.labels import plain
 from logitlab.kit.charts.theme import (
     ACCENT,
@@ -33,7 +33,7 @@ HEIGHT = 400
 MOST_ODDS = 1e6
 
 
-def class_dots(data: Dataset, x: Floats, y: Ints, size: int = 7) -> list[Trace]:
+def _class_dots(data: Dataset, x: Floats, y: Ints, size: int = 7) -> list[Trace]:
     """Each row at the height 0 or 1."""
     return [
         dots(
@@ -49,12 +49,12 @@ def class_dots(data: Dataset, x: Floats, y: Ints, size: int = 7) -> list[Trace]:
     ]
 
 
-def straight_line_figure(data: Dataset, lesson: StraightLine) -> go.Figure:
+def straight_line_figure(data: Dataset, lesson: LineAndSigmoid) -> go.Figure:
     traces = [
         line(lesson.grid, lesson.line, say("least squares")),
         line(lesson.grid, lesson.curve, say("sigmoid"), ACCENT, width=3),
     ]
-    traces += class_dots(data, lesson.x, lesson.y)
+    traces += _class_dots(data, lesson.x, lesson.y)
     if lesson.outliers:
         x, k = lesson.outlier_at
         number = data.class_numbers[k]
@@ -97,7 +97,7 @@ def sigmoid_figure() -> go.Figure:
     )
 
 
-def branches_figure(data: Dataset, *marks: Trace) -> go.Figure:
+def row_cost_figure(data: Dataset, *marks: Trace) -> go.Figure:
     h = np.linspace(0.004, 0.996, 249)
     low, high = map(class_colour, data.class_numbers)
     traces = [
@@ -114,7 +114,7 @@ def branches_figure(data: Dataset, *marks: Trace) -> go.Figure:
     )
 
 
-def slice_figures(cut: CostSlice) -> list[go.Figure]:
+def _slice_figures(cut: CostSlice) -> list[go.Figure]:
     x = say("θ of {name}, standardised", name=cut.name)
     return [
         figure(
@@ -134,7 +134,7 @@ def slice_figures(cut: CostSlice) -> list[go.Figure]:
     ]
 
 
-def odds_figures(change: OddsChange) -> Sequence[go.Figure]:
+def _odds_figures(change: OddsChange) -> Sequence[go.Figure]:
     before = np.linspace(0.001, 0.999, 250)
     after = shifted_probability(before, change.log_odds_change)
     start, end = 100 * change.probability_before, 100 * change.probability_after
@@ -167,7 +167,7 @@ def odds_figures(change: OddsChange) -> Sequence[go.Figure]:
     ]
 
 
-def marked(x: Sequence[float], y: Sequence[float], side: str = "top left") -> Trace:
+def labelled_points(x: Sequence[float], y: Sequence[float], side: str = "top left") -> Trace:
     """Points on a curve, each with its height written beside it."""
     texts = [number(float(value), 3) for value in y]
     look: dict[str, Any] = {"mode": "markers+text", "textposition": side, "textfont": {"size": 13}}
@@ -186,26 +186,26 @@ def curve_figure(
     return figure(traces, *axes, title, height=HEIGHT)
 
 
-def classes_figure(data: Dataset, reading: Reading) -> go.Figure:
+def classes_figure(data: Dataset, reading: OneFeatureFit) -> go.Figure:
     y = axis("y", range=[-0.25, 1.25], tickvals=[0, 1])
-    traces = class_dots(data, reading.x, reading.y, size=11)
+    traces = _class_dots(data, reading.x, reading.y, size=11)
     return figure(traces, reading.name, y, say("Each row's class, as a number"), height=HEIGHT)
 
 
-def _grid(reading: Reading, *reaching: float) -> Floats:
+def _grid(reading: OneFeatureFit, *reaching: float) -> Floats:
     ends = [reading.at.low, reading.at.high, *reaching]
     margin = 0.08 * float(np.ptp(ends))
     return np.linspace(min(ends) - margin, max(ends) + margin, 200)
 
 
-def reading_figure(data: Dataset, reading: Reading) -> go.Figure:
+def reading_figure(data: Dataset, reading: OneFeatureFit) -> go.Figure:
     grid, at = _grid(reading), reading.at.value
     h = float(sigmoid(reading.logit(at)))
     traces = [
         line(grid, sigmoid(reading.logit(grid)), "h", ACCENT, width=3),
         line([at, at, grid[0]], [0, h, h], dash="dot", width=1.5, hoverinfo="skip"),
-        *class_dots(data, reading.x, reading.y, size=9),
-        marked([at], [h]),
+        *_class_dots(data, reading.x, reading.y, size=9),
+        labelled_points([at], [h]),
     ]
     y = axis(say("Probability of {positive}", positive=data.titles[1]), range=[-0.08, 1.12])
     return figure(traces, reading.name, y, height=HEIGHT)
@@ -217,12 +217,16 @@ def scales_figures(p: float) -> list[go.Figure]:
     up = axis(say("Odds"), range=[0, max(10, 1.15 * odds)])
     figures = [
         curve_figure(
-            grid, grid / (1 - grid), marked([p], [odds]), (x, up), say("Odds run from 0 to ∞")
+            grid,
+            grid / (1 - grid),
+            labelled_points([p], [odds]),
+            (x, up),
+            say("Odds run from 0 to ∞"),
         ),
         curve_figure(
             grid,
             logit(grid),
-            marked([p], [float(logit(p))]),
+            labelled_points([p], [float(logit(p))]),
             (x, say("Logit, or log-odds")),
             say("The logit runs from −∞ to ∞"),
         ),
@@ -232,7 +236,7 @@ def scales_figures(p: float) -> list[go.Figure]:
     return figures
 
 
-def logit_figures(reading: Reading) -> list[go.Figure]:
+def logit_figures(reading: OneFeatureFit) -> list[go.Figure]:
     """The same two rows on each scale."""
     at = [reading.at.value, reading.at.value + reading.unit]
     grid, name = _grid(reading, *at), reading.name
@@ -243,26 +247,30 @@ def logit_figures(reading: Reading) -> list[go.Figure]:
     up = axis(say("Odds"), range=[0, min(MOST_ODDS, max(2.0, 1.5 * own_odds.max()))])
     return [
         curve_figure(
-            grid, z, marked(at, own.tolist(), side), (name, say("Logit")), say("The logit: a line")
+            grid,
+            z,
+            labelled_points(at, own.tolist(), side),
+            (name, say("Logit")),
+            say("The logit: a line"),
         ),
         curve_figure(
             grid,
             odds,
-            marked(np.array(at)[shown].tolist(), own_odds[shown].tolist(), side),
+            labelled_points(np.array(at)[shown].tolist(), own_odds[shown].tolist(), side),
             (name, up),
             say("The odds: exponential"),
         ),
         curve_figure(
             grid,
             sigmoid(z),
-            marked(at, sigmoid(own).tolist(), side),
+            labelled_points(at, sigmoid(own).tolist(), side),
             (name, axis(say("Probability"), range=[-0.05, 1.1])),
             say("The probability: a sigmoid"),
         ),
     ]
 
 
-def multiplying_figure(terms: Sequence[tuple[float, str]]) -> go.Figure:
+def _odds_multiples_figure(terms: Sequence[tuple[float, str]]) -> go.Figure:
     """What each further unit of a term does to the odds."""
     units = np.arange(4)
     traces: list[Trace] = [

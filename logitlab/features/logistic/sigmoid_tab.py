@@ -11,9 +11,14 @@ from logitlab.features.linear.estimates_view import model_warnings
 from logitlab.features.linear.levels_view import level_menus, level_notes
 from logitlab.features.linear.settings import LEVELS, LINEAR
 from logitlab.features.linear.small_models import lesson_feature
-from logitlab.features.logistic.cost import cost_lesson
+from logitlab.features.logistic.cost import cost_slice_of
 from logitlab.features.logistic.settings import OUTLIER, PROBABILITY, SIGMOID_PART
-from logitlab.features.logistic.sigmoid import Reading, StraightLine, line_lesson, reading_of
+from logitlab.features.logistic.sigmoid import (
+    LineAndSigmoid,
+    OneFeatureFit,
+    line_and_sigmoid,
+    one_feature_fit,
+)
 from logitlab.features.logistic.sigmoid_figure import (
     classes_figure,
     logit_figures,
@@ -35,14 +40,14 @@ from logitlab.text.numbers import number, percent, ratio
 from logitlab.text.table import Cell, TextTable
 
 
-def one_feature(study: Study) -> Iterator[Control]:
+def one_feature_controls(study: Study) -> Iterator[Control]:
     names = study.data.feature_names
     yield Menu(bind(S.ALONG, names[lesson_feature(study)]), names)
-    yield from level_menus(study, cost_lesson(study).schema)
+    yield from level_menus(study, cost_slice_of(study).schema)
 
 
-def classes(study: Study) -> list[Block]:
-    data, reading = study.data, reading_of(study)
+def _classes_part(study: Study) -> list[Block]:
+    data, reading = study.data, one_feature_fit(study)
     zeros, ones = data.class_cases(data.train).tolist()
     lead = say(
         "{positive} is written as y = 1, and {negative} as y = 0.",
@@ -68,15 +73,15 @@ def classes(study: Study) -> list[Block]:
     ]
 
 
-def classes_controls(study: Study) -> Iterator[Control]:
-    yield from one_feature(study)
+def _classes_controls(study: Study) -> Iterator[Control]:
+    yield from one_feature_controls(study)
     if len(study.whole.classes) == 2:  # of more, the data's own menu picks one
         bound = bind(S.POSITIVE, study.settings[S.POSITIVE], say("The class written as 1"))
         yield Segments(replace(bound, key="positive-class"), study.whole.classes, str)
 
 
-def reading_h(study: Study) -> list[Block]:
-    data, reading = study.data, reading_of(study)
+def _reading_part(study: Study) -> list[Block]:
+    data, reading = study.data, one_feature_fit(study)
     z = float(reading.logit(reading.at.value))
     h = float(sigmoid(z))
     lead = say(
@@ -97,11 +102,11 @@ def reading_h(study: Study) -> list[Block]:
         Words(formula("z = θ₀ + θ₁x = {sum}", sum=_worked_sum(reading)), "formula"),
         Words(worked, "formula"),
         Words(rest, "formula"),
-        _scope(study, reading),
+        _model_note(study, reading),
     ]
 
 
-def _worked_sum(reading: Reading) -> Formula:
+def _worked_sum(reading: OneFeatureFit) -> Formula:
     (intercept, slope), at = reading.theta, reading.at.value
     return formula(
         "{terms} × {at} = {z}",
@@ -111,13 +116,13 @@ def _worked_sum(reading: Reading) -> Formula:
     )
 
 
-def reading_controls(study: Study) -> Iterator[Control]:
-    yield from one_feature(study)
-    reading = reading_of(study)
+def _reading_controls(study: Study) -> Iterator[Control]:
+    yield from one_feature_controls(study)
+    reading = one_feature_fit(study)
     yield value_slider(reading.name, reading.at)
 
 
-def _scope(study: Study, reading: Reading) -> Words:
+def _model_note(study: Study, reading: OneFeatureFit) -> Words:
     scope = say(
         "This model is fitted to {name} alone, with every training row counting the same; at most"
         " 300 are drawn.",
@@ -127,7 +132,7 @@ def _scope(study: Study, reading: Reading) -> Words:
     return Words(sentences(scope, *notes), "small")
 
 
-def three_scales(study: Study) -> list[Block]:
+def _odds_part(study: Study) -> list[Block]:
     p = study.settings[PROBABILITY]
     shown = {"p": number(p), "odds": number(odds(p)), "z": number(float(logit(p)))}
     lead = say("A probability of {p} is odds of {odds}, and a logit of {z}.", **shown)
@@ -145,17 +150,17 @@ def three_scales(study: Study) -> list[Block]:
     return [
         Words(lead, "lead"),
         Charts(scales_figures(p)),
-        arithmetic(rows),
+        arithmetic_table(rows),
         Words(say("The dotted lines mark even chances. log is the natural logarithm."), "small"),
     ]
 
 
-def arithmetic(rows: list[list[Cell]]) -> TextTable:
+def arithmetic_table(rows: list[list[Cell]]) -> TextTable:
     return TextTable([say("Quantity"), say("Formula"), say("With the numbers"), say("Value")], rows)
 
 
-def linear_logit(study: Study) -> list[Block]:
-    reading = reading_of(study)
+def _logit_part(study: Study) -> list[Block]:
+    reading = one_feature_fit(study)
     (intercept, slope), at, unit = reading.theta, reading.at.value, reading.unit
     before, after = (float(reading.logit(x)) for x in (at, at + unit))
     lead = say(
@@ -179,7 +184,7 @@ def linear_logit(study: Study) -> list[Block]:
         Charts(logit_figures(reading), narrowest=THREE_ABREAST),
         Words(logit_formula(intercept, [(slope, reading.name)]), "formula"),
         TextTable(["", *places, say("Change")], rows),
-        _scope(study, reading),
+        _model_note(study, reading),
     ]
 
 
@@ -187,13 +192,13 @@ def logit_formula(intercept: float, terms: list[tuple[float, str]]) -> Message:
     return formula("logit p = log p / (1 − p) = θᵀx = {terms}", terms=linear_sum(intercept, terms))
 
 
-def sigmoid_controls(study: Study) -> Iterator[Control]:
-    yield from one_feature(study)
+def _line_controls(study: Study) -> Iterator[Control]:
+    yield from one_feature_controls(study)
     yield usual(study.settings, OUTLIER)
 
 
-def why_a_sigmoid(study: Study) -> list[Block]:
-    lesson = line_lesson(study)
+def _line_part(study: Study) -> list[Block]:
+    lesson = line_and_sigmoid(study)
     formulas = [
         Words(formula("σ(z) = 1 / (1 + e^(−z))"), "formula"),
         Words(formula("σ′(z) = σ(z)·(1 − σ(z))"), "formula"),
@@ -210,7 +215,7 @@ def why_a_sigmoid(study: Study) -> list[Block]:
         name=quoted(lesson.name),
     )
     return [
-        Words(_leaving_sentence(lesson), "lead"),
+        Words(_out_of_range_sentence(lesson), "lead"),
         Charts([straight_line_figure(study.data, lesson), sigmoid_figure()]),
         Words(sentences(*_crossing_sentences(lesson))),
         Words(sentences(scope, *level_notes(lesson.schema), *ignored_additions(study)), "small"),
@@ -218,7 +223,7 @@ def why_a_sigmoid(study: Study) -> list[Block]:
     ]
 
 
-def _leaving_sentence(lesson: StraightLine) -> Message:
+def _out_of_range_sentence(lesson: LineAndSigmoid) -> Message:
     if lesson.is_flat:
         return say(
             "This line is flat. Any slope would take it below 0 and above 1, far enough out."
@@ -233,7 +238,7 @@ def _leaving_sentence(lesson: StraightLine) -> Message:
     )
 
 
-def _crossing_sentences(lesson: StraightLine) -> Iterator[Message]:
+def _crossing_sentences(lesson: LineAndSigmoid) -> Iterator[Message]:
     if (at := lesson.crossings) is None:
         return
     if lesson.outliers:
@@ -253,17 +258,17 @@ def _crossing_sentences(lesson: StraightLine) -> Iterator[Message]:
 
 
 def _fit_warnings(study: Study) -> list[Message]:
-    return model_warnings(reading_of(study).model)
+    return model_warnings(one_feature_fit(study).model)
 
 
 PARTS = Parts(
     SIGMOID_PART,
     {
-        "classes": Part(classes, classes_controls),
-        "line": Part(why_a_sigmoid, sigmoid_controls),
-        "reading": Part(reading_h, reading_controls, _fit_warnings),
-        "odds": Part(three_scales, controls_of(PROBABILITY)),
-        "logit": Part(linear_logit, reading_controls, _fit_warnings),
+        "classes": Part(_classes_part, _classes_controls),
+        "line": Part(_line_part, _line_controls),
+        "reading": Part(_reading_part, _reading_controls, _fit_warnings),
+        "odds": Part(_odds_part, controls_of(PROBABILITY)),
+        "logit": Part(_logit_part, _reading_controls, _fit_warnings),
     },
 )
 SIGMOID_TAB = Tab[Study](

@@ -29,7 +29,7 @@ from logitlab.text.message import Message, say
 MOST_SLIDERS = 5
 
 
-def read_logits(text: str) -> Floats:
+def _parse_logits(text: str) -> Floats:
     logits = []
     for word in filter(None, re.split(r"[,;\s]+", text.replace("−", "-"))):
         try:
@@ -47,10 +47,10 @@ def read_logits(text: str) -> Floats:
     return np.array(logits)
 
 
-def calculator_controls(study: Study) -> Iterator[Control]:
+def _controls(study: Study) -> Iterator[Control]:
     yield usual(study.settings, LOGITS)
     with suppress(DataError):  # the view gives the reason
-        logits = read_logits(study.settings[LOGITS] or "").tolist()
+        logits = _parse_logits(study.settings[LOGITS] or "").tolist()
         if len(logits) <= MOST_SLIDERS:
             yield from (_logit_slider(logits, k) for k in range(len(logits)))
         bound = bind(ACTUAL_CLASS, _actual_class(study, len(logits)))
@@ -82,8 +82,8 @@ def _actual_class(study: Study, classes: int) -> int | None:
     return actual if actual and actual <= classes else None
 
 
-def calculator(study: Study) -> list[Block]:
-    logits = read_logits(study.settings[LOGITS] or "")
+def _view(study: Study) -> list[Block]:
+    logits = _parse_logits(study.settings[LOGITS] or "")
     names = [_class_name(k + 1) for k in range(len(logits))]
     probabilities = softmax_steps(logits).probabilities
     actual = _actual_class(study, len(logits))
@@ -109,8 +109,8 @@ def calculator(study: Study) -> list[Block]:
 
 CALCULATOR_TAB = Tab[Study](
     label=say("Softmax calculator"),
-    view=calculator,
-    controls=calculator_controls,
+    view=_view,
+    controls=_controls,
     settings=(LOGITS, ACTUAL_CLASS),
     ignores=(*S.PREPARING, *LINEAR, *SCORING),
     warnings=nothing,

@@ -2,7 +2,7 @@
 
 from logitlab.features.evaluation.evaluation_tab import SCORING, evaluation_tab
 from logitlab.features.linear.coefficients.coefficients_tab import MULTICLASS_COEFFICIENTS_TAB
-from logitlab.features.linear.controls_view import penalty_sliders
+from logitlab.features.linear.controls_view import model_sliders
 from logitlab.features.linear.descent_tab import MULTICLASS_DESCENT_TAB
 from logitlab.features.linear.effects_tab import LINEAR_EFFECTS_TAB
 from logitlab.features.linear.page_model_view import multiclass_models
@@ -26,7 +26,7 @@ MULTICLASS = Page[Study](
     models=multiclass_models,
     model_settings=(*LINEAR, *SCORING),
     folded_settings=(S.BALANCE, S.THRESHOLD),
-    sliders=penalty_sliders,
+    sliders=model_sliders,
     tabs={
         "surfaces": SIDE_BY_SIDE_TAB,
         "effects": LINEAR_EFFECTS_TAB,

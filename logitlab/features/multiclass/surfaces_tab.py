@@ -17,9 +17,9 @@ from logitlab.features.linear.softmax_view import (
     softmax_arithmetic,
 )
 from logitlab.features.multiclass.surfaces import (
-    against_the_rest,
+    _against_the_rest,
+    _binary_scores,
     disagreeing_places,
-    raw_surface,
     score_sum_range,
     unclaimed_and_contested,
 )
@@ -55,7 +55,7 @@ from logitlab.text.table import TextTable
 MOST_PANELS, NARROWEST_PANEL = 12, 215
 
 
-def claims_figure(plane: Plane, raw_scores: Floats) -> go.Figure:
+def _gaps_and_overlaps_figure(plane: Plane, raw_scores: Floats) -> go.Figure:
     unclaimed, contested = unclaimed_and_contested(plane, raw_scores)
     regions = [
         region(unclaimed, say("no model claims it"), MUTED),
@@ -69,7 +69,7 @@ def claims_figure(plane: Plane, raw_scores: Floats) -> go.Figure:
     )
 
 
-def surfaces(study: Study) -> list[Block]:
+def _side_by_side_view(study: Study) -> list[Block]:
     plane = study.plane
     together, apart = linear_of(study, "softmax"), linear_of(study, "one-vs-rest")
     row = nearest_row(study)
@@ -136,14 +136,14 @@ def _threshold_sentence(study: Study, model: LinearModel, values: Floats) -> Mes
     )
 
 
-def binary_models(study: Study) -> list[Block]:
+def _binary_models_view(study: Study) -> list[Block]:
     data, model = study.data, linear_of(study, "one-vs-rest")
     plane = plane_of(data, study.axes, COARSE)
     labels = range(len(data.classes)) if len(data.classes) <= MOST_PANELS else [study.shown_class]
     panels, row = [], picked_row(study)
     for label in labels:
         name = data.titles[label]
-        own, scores = against_the_rest(plane, model, label, (say("the rest"), name))
+        own, scores = _against_the_rest(plane, model, label, (say("the rest"), name))
         panels.append(
             surface_figure(
                 own,
@@ -186,17 +186,17 @@ def binary_models(study: Study) -> list[Block]:
             )
         ),
         *at_point,
-        Charts([claims_figure(study.plane, raw_surface(study.plane, model))]),
+        Charts([_gaps_and_overlaps_figure(study.plane, _binary_scores(study.plane, model))]),
         Words(surface_caption(plane), "small"),
     ]
 
 
-def point_controls(study: Study) -> Iterator[Control]:
+def _side_by_side_controls(study: Study) -> Iterator[Control]:
     yield from surface_controls(study)
     yield from row_picker(study)
 
 
-def binary_controls(study: Study) -> Iterator[Control]:
+def _binary_models_controls(study: Study) -> Iterator[Control]:
     yield from surface_controls(study)
     if len(study.data.classes) > MOST_PANELS:
         yield from class_menu(study)
@@ -205,8 +205,8 @@ def binary_controls(study: Study) -> Iterator[Control]:
 
 SIDE_BY_SIDE_TAB = Tab[Study](
     label=say("Side by side"),
-    view=surfaces,
-    controls=point_controls,
+    view=_side_by_side_view,
+    controls=_side_by_side_controls,
     actions=partial(cross_check, multiclass_models),
     settings=ROW_SETTINGS,
     place_in_report=1,
@@ -215,7 +215,7 @@ SIDE_BY_SIDE_TAB = Tab[Study](
 
 BINARY_MODELS_TAB = Tab[Study](
     label=say("The binary models"),
-    view=binary_models,
-    controls=binary_controls,
+    view=_binary_models_view,
+    controls=_binary_models_controls,
     settings=(S.SHOWN_CLASS, *ROW_SETTINGS),
 )

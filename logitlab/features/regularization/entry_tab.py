@@ -3,10 +3,10 @@
 from functools import partial
 
 from core.linear.penalties import lambda_to_c
-from logitlab.features.regularization.marker_view import ALONG_THE_PATH, move_marker
+from logitlab.features.regularization.marker_view import PATH_VIEW_SETTINGS, move_marker
 from logitlab.features.regularization.path import Path, entry_order, marked_path
 from logitlab.features.regularization.path_figure import count_figure
-from logitlab.features.regularization.path_tab import path_controls
+from logitlab.features.regularization.path_tab import _path_controls
 from logitlab.features.regularization.settings import SCALE
 from logitlab.kit import settings as S
 from logitlab.kit.blocks import Block, Charts, Words
@@ -17,7 +17,7 @@ from logitlab.text.message import NOTHING, say
 from logitlab.text.table import Cell, TextTable
 
 
-def order_of_entry(study: Study) -> list[Block]:
+def _order_of_entry_view(study: Study) -> list[Block]:
     path, marker = marked_path(study)
     picture = Charts(
         [count_figure(path, marker, study.settings[SCALE])], partial(move_marker, study)
@@ -33,11 +33,11 @@ def order_of_entry(study: Study) -> list[Block]:
             say("Of features that say the same thing, lasso often takes one and leaves the rest.")
         ),
         Words(any_class if len(study.data.classes) > 2 else NOTHING, "small"),
-        entry_table(study.data, path, marker),
+        _entry_table(study.data, path, marker),
     ]
 
 
-def entry_table(data: Dataset, path: Path, marker: int) -> TextTable:
+def _entry_table(data: Dataset, path: Path, marker: int) -> TextTable:
     now = dict(zip(path.schema.names, path.in_use(marker), strict=True))
     rows: list[list[Cell]] = []
     for rank, (name, lam) in enumerate(entry_order(data, path), start=1):
@@ -61,9 +61,9 @@ def entry_table(data: Dataset, path: Path, marker: int) -> TextTable:
 
 ORDER_OF_ENTRY_TAB = Tab[Study](
     label=say("Order of entry"),
-    view=order_of_entry,
-    controls=path_controls,
-    settings=ALONG_THE_PATH,
+    view=_order_of_entry_view,
+    controls=_path_controls,
+    settings=PATH_VIEW_SETTINGS,
     ignores=(S.THRESHOLD,),
     place_in_report=3,
 )

@@ -26,14 +26,14 @@ from logitlab.text.numbers import number
 
 def path_sliders(study: Study) -> Iterator[Control]:
     yield usual(study.settings, L1_RATIO)
-    yield Later(MARKER, partial(_marker, study))
+    yield Later(MARKER, partial(_marker_slider, study))
     yield usual(study.settings, DEGREE)
     yield usual(study.settings, S.NOISE_COLUMNS) if study.data.counts is None else Caption(NO_NOISE)
     yield usual(study.settings, STANDARDISE)
     yield additions_fold(study)
 
 
-def _marker(study: Study) -> Iterator[Control]:
+def _marker_slider(study: Study) -> Iterator[Control]:
     with suppress(DataError):  # the open tab will give the reason
         lams, marker = marker_stops(study)
         rows, as_c = study.data.training_cases, study.settings[SCALE] == "c"
@@ -97,4 +97,4 @@ def marker_sentence(study: Study, path: Path, marker: int) -> Message:
     )
 
 
-ALONG_THE_PATH = (SCALE, S.SHOWN_CLASS)
+PATH_VIEW_SETTINGS = (SCALE, S.SHOWN_CLASS)

@@ -23,7 +23,7 @@ from logitlab.preparing.schema import Schema
 from logitlab.text.message import Message, say
 
 # Fifteen to a decade draw smooth curves, and a slider can hit each. Links rely on both numbers.
-PATH_LENGTH, OPENING_INDEX = 61, 21
+PATH_LENGTH, DEFAULT_MARKER = 61, 21
 FITS_PER_ENTRY = 3  # for estimating the work
 
 
@@ -40,7 +40,7 @@ class Path:
 
     def nearest(self, lam: float | None) -> int:
         return (
-            OPENING_INDEX if lam is None else int(np.abs(np.log(self.lams) - np.log(lam)).argmin())
+            DEFAULT_MARKER if lam is None else int(np.abs(np.log(self.lams) - np.log(lam)).argmin())
         )
 
     def reaches(self, lam: float) -> bool:
@@ -78,7 +78,7 @@ def path_options(settings: Settings) -> LinearOptions:
 def path_of(data: Dataset, options: LinearOptions, lams: tuple[float, ...] | None = None) -> Path:
     design = design_for(data, options)
     terms = design.X.shape[1]
-    check_work(
+    check_path_duration(
         data,
         terms,
         options.mix,
@@ -111,7 +111,7 @@ def path_of(data: Dataset, options: LinearOptions, lams: tuple[float, ...] | Non
     )
 
 
-def check_work(
+def check_path_duration(
     data: Dataset, terms: int, mix: float, paths: float, work: Callable[[int, int], Message]
 ) -> None:
     """`work` names it, given the numbers of coefficients and of rows."""
@@ -143,7 +143,7 @@ def model_at(data: Dataset, path: Path, index: int) -> LinearModel:
 def entry_order(data: Dataset, path: Path) -> list[tuple[str, float | None]]:
     """Each term with the λ below which it is first in use; None if that is not on the path."""
     names = path.schema.names
-    check_work(
+    check_path_duration(
         data,
         len(names),
         path.options.mix,
@@ -172,7 +172,7 @@ def marked_path(study: Study) -> tuple[Path, int]:
     return path, path.nearest(study.settings[MARKER])
 
 
-def pure_paths(study: Study) -> list[Path]:
+def lasso_and_ridge_paths(study: Study) -> list[Path]:
     options = path_options(study.settings)
     return [path_of(study.data, replace(options, mix=mix)) for mix in (1.0, 0.0)]
 
@@ -182,12 +182,12 @@ def marker_stops(study: Study) -> tuple[list[float], float]:
     path, marker = marked_path(study)
     if study.settings[S.TAB] != "both":
         return path.lams.tolist(), float(path.lams[marker])
-    return stops_of_both(study)
+    return lasso_and_ridge_stops(study)
 
 
-def stops_of_both(study: Study) -> tuple[list[float], float]:
+def lasso_and_ridge_stops(study: Study) -> tuple[list[float], float]:
     """Lasso's λ, and beyond its ends those of ridge, which reach further."""
-    (lasso, ridge), wanted = pure_paths(study), study.settings[MARKER]
+    (lasso, ridge), wanted = lasso_and_ridge_paths(study), study.settings[MARKER]
     beyond = [lam for lam in ridge.lams.tolist() if not lasso.reaches(lam)]
     lams = sorted([*lasso.lams.tolist(), *beyond], reverse=True)
     if wanted is None or lasso.reaches(wanted):

@@ -34,7 +34,7 @@ from logitlab.preparing.splitting import Part
 from logitlab.text.message import MINUS, Message, Phrase, say, with_minus
 from logitlab.text.numbers import round_step
 
-SIZE = "%{customdata:.4~r}"
+HOVER_SIZE = "%{customdata:.4~r}"
 MOST_LABELS = 12
 LABEL_PIXELS = 150
 MOST_HOVER_POINTS = 4000
@@ -48,7 +48,7 @@ def _penalty_axis(path: Path, scale: str) -> dict[str, Any]:
     return axis(title, type="log", dtick=1, range=[start, round(end, 6)])
 
 
-def _marker(path: Path, scale: str, marker: int) -> dict[str, Any]:
+def _marker_rule(path: Path, scale: str, marker: int) -> dict[str, Any]:
     return rule(x=float(path.positions(scale)[marker]), colour=INK, dash="dash")
 
 
@@ -58,7 +58,7 @@ def path_figure(
     """The curves of the features named in `noise` are dotted."""
     x, values = path.positions(scale), path.coefs(label)
     order = leading_terms(values, marker)
-    coefs, y = _heights(
+    coefs, y = _coefficient_axis(
         values,
         say("Coefficient per standard deviation")
         if path.options.standardise
@@ -67,10 +67,10 @@ def path_figure(
     # In column order, so that a curve keeps its colour while the marker moves.
     named, rest = np.sort(order[:MOST_LABELS]), order[MOST_LABELS:]
     colours = _distinct_colours(named.tolist())
-    names, is_noise = path.schema.names, _from_features(path.schema, noise)
+    names, is_noise = path.schema.names, _terms_using(path.schema, noise)
     traces = [
         _faint_curves(x, coefs[:, rest[~is_noise[rest]]]),
-        _hover_over(x, coefs[:, rest], values[:, rest], [names[j] for j in rest]),
+        _faint_hover(x, coefs[:, rest], values[:, rest], [names[j] for j in rest]),
     ]
     if is_noise.any():
         traces.append(_faint_noise(x, coefs[:, rest[is_noise[rest]]]))
@@ -98,7 +98,7 @@ def path_figure(
     )
 
 
-def _from_features(schema: Schema, names: Collection[str]) -> Bools:
+def _terms_using(schema: Schema, names: Collection[str]) -> Bools:
     features = {place for place, feature in enumerate(schema.features) if feature.name in names}
     return np.array([bool(term.features & features) for term in schema.terms])
 
@@ -115,7 +115,7 @@ def _named_curve(
         showlegend=False,
         customdata=np.abs(values).astype(np.float32),
         text=_signs(values),
-        hovertemplate=hover(f"{plain(name)}: %{{text}}{SIZE}"),
+        hovertemplate=hover(f"{plain(name)}: %{{text}}{HOVER_SIZE}"),
     )
 
 
@@ -130,32 +130,37 @@ def _end_to_end(columns: Floats) -> Floats32:
     return np.append(np.vstack([gaps, columns]).T, np.nan).astype(np.float32)
 
 
-def _as_one(x: Floats, coefs: Floats) -> tuple[Floats32, Floats32]:
+def _joined_curves(x: Floats, coefs: Floats) -> tuple[Floats32, Floats32]:
     return _end_to_end(np.broadcast_to(x[:, None], coefs.shape)), _end_to_end(coefs)
 
 
 def _faint_curves(x: Floats, coefs: Floats) -> Trace:
-    return line(*_as_one(x, coefs), colour=faded(MUTED, 0.4), width=1, hoverinfo="skip")
+    return line(*_joined_curves(x, coefs), colour=faded(MUTED, 0.4), width=1, hoverinfo="skip")
 
 
 def _faint_noise(x: Floats, coefs: Floats) -> Trace:
     return line(
-        *_as_one(x, coefs), say("noise columns"), MUTED, dash="dot", width=1.3, hoverinfo="skip"
+        *_joined_curves(x, coefs),
+        say("noise columns"),
+        MUTED,
+        dash="dot",
+        width=1.3,
+        hoverinfo="skip",
     )
 
 
-def _hover_over(x: Floats, coefs: Floats, values: Floats, names: list[str]) -> Trace:
+def _faint_hover(x: Floats, coefs: Floats, values: Floats, names: list[str]) -> Trace:
     """Names the faint curves. Each point carries its name, so among many curves it skips some."""
     kept = slice(None, None, -max(1, math.ceil(coefs.size / MOST_HOVER_POINTS)))
     shown = _end_to_end(values[kept])
     owners = [*(name for name in map(plain, names) for _ in range(1 + len(x[kept]))), ""]
     return line(
-        *_as_one(x[kept], coefs[kept]),
+        *_joined_curves(x[kept], coefs[kept]),
         colour=MUTED,
         width=0,
         customdata=np.abs(shown),
         text=[f"{name}: {sign}" for name, sign in zip(owners, _signs(shown), strict=True)],
-        hovertemplate=hover(f"%{{text}}{SIZE}"),
+        hovertemplate=hover(f"%{{text}}{HOVER_SIZE}"),
     )
 
 
@@ -188,7 +193,7 @@ def _layout_for_labels(names: list[str], *, titled: bool) -> dict[str, Any]:
     }
 
 
-def _heights(coefs: Floats, title: Message) -> tuple[Floats, dict[str, Any]]:
+def _coefficient_axis(coefs: Floats, title: Message) -> tuple[Floats, dict[str, Any]]:
     """Near separation the end of a path dwarfs its start, so the axis is then compressed."""
     usual, largest = np.abs(coefs[len(coefs) // 2]).max(), np.abs(coefs).max()
     if not usual or largest < 5 * usual:
@@ -233,7 +238,7 @@ def losses_figure(path: Path, losses: Mapping[Part, Floats], marker: int, scale:
         _penalty_axis(path, scale),
         axis(say("Log loss"), rangemode="tozero"),
         say("Loss along the path"),
-        shapes=[_marker(path, scale, marker)],
+        shapes=[_marker_rule(path, scale, marker)],
         height=440,
         hoverdistance=500,
     )
@@ -254,7 +259,7 @@ def validation_figure(path: Path, validation: Validation, marker: int, scale: st
             size=13,
         ),
     ]
-    shapes = [_marker(path, scale, marker), rule(y=float(mean[best] + error[best]))]
+    shapes = [_marker_rule(path, scale, marker), rule(y=float(mean[best] + error[best]))]
     return figure(
         traces,
         _penalty_axis(path, scale),
@@ -271,7 +276,7 @@ def count_figure(path: Path, marker: int, scale: str) -> go.Figure:
         [steps],
         _penalty_axis(path, scale),
         axis(say("Terms in use"), rangemode="tozero"),
-        shapes=[_marker(path, scale, marker)],
+        shapes=[_marker_rule(path, scale, marker)],
         height=260,
         hoverdistance=500,
     )

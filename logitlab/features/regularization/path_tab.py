@@ -8,19 +8,19 @@ from logitlab.features.evaluation.scores_view import score_sentence
 from logitlab.features.linear.controls_view import penalty_words
 from logitlab.features.linear.page_model_view import LinearPageModel
 from logitlab.features.regularization.marker_view import (
-    ALONG_THE_PATH,
+    PATH_VIEW_SETTINGS,
     class_title,
     marker_sentence,
     move_marker,
 )
 from logitlab.features.regularization.path import (
     Path,
+    lasso_and_ridge_paths,
+    lasso_and_ridge_stops,
     leading_terms,
     marked_path,
     model_at,
     path_of,
-    pure_paths,
-    stops_of_both,
 )
 from logitlab.features.regularization.path_figure import MOST_LABELS, losses_figure, path_figure
 from logitlab.features.regularization.settings import L1_RATIO, SCALE
@@ -69,7 +69,7 @@ def _start_sentence(path: Path) -> Message:
     )
 
 
-def paths(study: Study) -> list[Block]:
+def _path_view(study: Study) -> list[Block]:
     (path, marker), data, label = marked_path(study), study.data, study.shown_class
     model = model_at(data, path, marker)
     key = say(
@@ -120,7 +120,7 @@ def _formulas(path: Path) -> list[Words]:
     ]
 
 
-def at_marker(study: Study) -> list[Block]:
+def _at_marker_view(study: Study) -> list[Block]:
     (path, marker), data, label = marked_path(study), study.data, study.shown_class
     model, coefs = model_at(data, path, marker), path.coefs(label)
     is_ready = study.before_drag is None or is_cached(losses_along, data, path, data.held_out)
@@ -151,21 +151,21 @@ def at_marker(study: Study) -> list[Block]:
         Words(score_sentence(study, model)),
         Words(surface_caption(study.plane, model), "small"),
         Charts([bars]),
-        Folded(say("Every coefficient at the marker"), [marker_table(data, path, marker, label)]),
+        Folded(say("Every coefficient at the marker"), [_marker_table(data, path, marker, label)]),
     ]
 
 
-def path_controls(study: Study) -> Iterator[Control]:
+def _path_controls(study: Study) -> Iterator[Control]:
     yield usual(study.settings, SCALE)
     yield from class_menu(study)
 
 
-def marker_controls(study: Study) -> Iterator[Control]:
+def _at_marker_controls(study: Study) -> Iterator[Control]:
     yield from surface_controls(study)
-    yield from path_controls(study)
+    yield from _path_controls(study)
 
 
-def marker_table(data: Dataset, path: Path, marker: int, label: int) -> TextTable:
+def _marker_table(data: Dataset, path: Path, marker: int, label: int) -> TextTable:
     coefs = path.coefs(label)
     in_units = model_at(data, path, marker).theta[label if len(data.classes) > 2 else 0]
     rows: list[list[Cell]] = [
@@ -193,25 +193,25 @@ def path_warnings(path: Path) -> list[Message]:
 
 PATH_TAB = Tab[Study](
     label=say("Path"),
-    view=paths,
-    controls=path_controls,
+    view=_path_view,
+    controls=_path_controls,
     actions=partial(cross_check, marker_models),
-    settings=ALONG_THE_PATH,
+    settings=PATH_VIEW_SETTINGS,
     place_in_report=1,
 )
 
 
 AT_MARKER_TAB = Tab[Study](
     label=say("At this λ"),
-    view=at_marker,
-    controls=marker_controls,
-    settings=ALONG_THE_PATH,
+    view=_at_marker_view,
+    controls=_at_marker_controls,
+    settings=PATH_VIEW_SETTINGS,
     place_in_report=2,
 )
 
 
-def lasso_and_ridge(study: Study) -> list[Block]:
-    (lams, lam), (lasso, ridge) = stops_of_both(study), pure_paths(study)
+def _lasso_and_ridge_view(study: Study) -> list[Block]:
+    (lams, lam), (lasso, ridge) = lasso_and_ridge_stops(study), lasso_and_ridge_paths(study)
     # Ridge's own grid lies between lasso's, so it is fitted again where the marker can stand.
     ridge = path_of(study.data, ridge.options, tuple(lams))
     figures, words, charges = [], list[Block](), list[Block]()
@@ -229,7 +229,7 @@ def lasso_and_ridge(study: Study) -> list[Block]:
                 said,
                 say("Its path reaches no further; the marker is at λ = {lam}.", lam=number(lam, 3)),
             )
-        charges.append(_charge(own, index))
+        charges.append(_penalty_arithmetic(own, index))
         words += [Words(said), *(Words(each, "warning") for each in path_warnings(own))]
     moral = say(
         "Lasso lets terms in one at a time; ridge shrinks them all together and zeroes none,"
@@ -243,7 +243,7 @@ def lasso_and_ridge(study: Study) -> list[Block]:
     ]
 
 
-def _charge(path: Path, index: int) -> Words:
+def _penalty_arithmetic(path: Path, index: int) -> Words:
     """What a pure penalty adds to the cost, for the coefficients as it sees them."""
     lam, coefs = float(path.lams[index]), path.thetas[index, :, 1:]
     if path.options.mix:
@@ -258,9 +258,9 @@ def _charge(path: Path, index: int) -> Words:
 
 LASSO_AND_RIDGE_TAB = Tab[Study](
     label=say("Lasso and ridge"),
-    view=lasso_and_ridge,
-    controls=path_controls,
-    settings=ALONG_THE_PATH,
+    view=_lasso_and_ridge_view,
+    controls=_path_controls,
+    settings=PATH_VIEW_SETTINGS,
     ignores=(L1_RATIO, S.THRESHOLD),
     warnings=nothing,
     group=LESSONS,

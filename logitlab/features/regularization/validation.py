@@ -9,7 +9,7 @@ from core.arrays import Floats, row_blocks
 from core.linear.losses import losses_and_probabilities, targets_for
 from core.progress import Task
 from core.rows import Rows
-from logitlab.features.regularization.path import Path, check_work, path_of, study_path
+from logitlab.features.regularization.path import Path, check_path_duration, path_of, study_path
 from logitlab.kit.study import Study
 from logitlab.limits.cache import cached
 from logitlab.preparing.dataset import Dataset, Fold
@@ -66,7 +66,7 @@ def cross_validation(data: Dataset, path: Path) -> Validation:
 
 def _fold_losses(data: Dataset, path: Path, folds: list[Fold]) -> tuple[Floats, bool]:
     """(folds, λ), and whether every fit converged. Each fold fills, pools and scales for itself."""
-    check_work(
+    check_path_duration(
         data,
         len(path.schema.terms),
         path.options.mix,

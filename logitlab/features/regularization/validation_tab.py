@@ -102,7 +102,7 @@ def _one_error_sentence(path: Path, found: Validation) -> Message:
     )
 
 
-def take_to_model_page(study: Study) -> Iterator[Control]:
+def _actions(study: Study) -> Iterator[Control]:
     found, (path, _) = validation_of(study), marked_path(study)
     page = "logistic" if len(study.data.classes) == 2 else "multiclass"
     choices = {
@@ -124,7 +124,7 @@ VALIDATION_TAB = Tab[Study](
     label=say("Cross-validation"),
     view=validation,
     controls=lambda study: [usual(study.settings, SCALE)],
-    actions=take_to_model_page,
+    actions=_actions,
     acts_early=True,
     settings=(SCALE,),
     ignores=(S.THRESHOLD,),

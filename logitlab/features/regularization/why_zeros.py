@@ -22,12 +22,12 @@ from logitlab.preparing.dataset import Dataset
 from logitlab.preparing.schema import Schema
 from logitlab.text.message import say
 
-ROWS, MOST_PARTNERS = 1000, 8
+SAMPLE_ROWS, MOST_PARTNERS = 1000, 8
 LEAST_LAM = 1e-5  # stands in for no penalty, and keeps separated classes finite
 
 
 @dataclass(frozen=True)
-class Contact:
+class ConstrainedFit:
     """The best coefficients within a budget: |β₁| + |β₂| for lasso, the length of β for ridge."""
 
     coef: Floats
@@ -37,20 +37,20 @@ class Contact:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Geometry:
+class PenaltyGeometry:
     schema: Schema
     landscape: Landscape
     share: float
     free: Floats
-    lasso: Contact
-    ridge: Contact
+    lasso: ConstrainedFit
+    ridge: ConstrainedFit
     separated: bool  # then `free` is where the least penalty stops the coefficients
 
 
 @cached
-def geometry(
+def _geometry(
     data: Dataset, axes: tuple[int, ...], levels: tuple[str, ...], share: float | None
-) -> Geometry:
+) -> PenaltyGeometry:
     """The budget is a share of the unpenalised |β₁| + |β₂|; by default, one that gives a zero."""
     design, drawn, free = _two_features(data, axes, levels)
     spent = float(np.abs(free).sum()) or 1.0
@@ -62,7 +62,10 @@ def geometry(
     reach = 0.62 * (high - low).max()
     across, up = (np.linspace(centre - reach, centre + reach, 49) for centre in (low + high) / 2)
     costs = np.array(
-        [_profiled(drawn, np.column_stack([across, np.full(len(across), value)])) for value in up]
+        [
+            _profile_cost(drawn, np.column_stack([across, np.full(len(across), value)]))
+            for value in up
+        ]
     )
     landscape = Landscape(
         parameters=(1, 2),
@@ -72,18 +75,18 @@ def geometry(
         costs=costs,
         sampled=drawn.cases < design.cases,
     )
-    return Geometry(
+    return PenaltyGeometry(
         schema=design.schema,
         landscape=landscape,
         share=share,
         free=free,
-        lasso=_contact(drawn, free, budget, lasso=True),
-        ridge=_contact(drawn, free, budget, lasso=False),
+        lasso=_constrained_fit(drawn, free, budget, lasso=True),
+        ridge=_constrained_fit(drawn, free, budget, lasso=False),
         separated=bool(separated_pairs(drawn.X, drawn.y, fit_logistic(drawn.X, drawn.y)).any()),
     )
 
 
-def _contact(drawn: Design, free: Floats, budget: float, *, lasso: bool) -> Contact:
+def _constrained_fit(drawn: Design, free: Floats, budget: float, *, lasso: bool) -> ConstrainedFit:
     mix, norm = (1, 1) if lasso else (0, 2)
 
     def coef(log_lam: float) -> Floats:
@@ -97,11 +100,11 @@ def _contact(drawn: Design, free: Floats, budget: float, *, lasso: bool) -> Cont
     weakest, strongest = np.log(LEAST_LAM), 30.0
     binding = bool(np.linalg.norm(free, norm) > budget) and excess(weakest) > 0 > excess(strongest)
     best = coef(brentq(excess, weakest, strongest, xtol=1e-7)) if binding else free
-    return Contact(best, budget, float(_profiled(drawn, best[None])[0]), binding)
+    return ConstrainedFit(best, budget, float(_profile_cost(drawn, best[None])[0]), binding)
 
 
 @cached
-def clearest_partner(data: Dataset, first: int) -> int:
+def _clearest_partner(data: Dataset, first: int) -> int:
     """A second feature that matters, but that a middling budget still holds at zero."""
 
     def distance(second: int) -> float:
@@ -122,7 +125,7 @@ def _two_features(
     design = design_for(sample, LinearOptions(lam=1.0, one_term_each=True, levels=levels))
     if design.X.shape[1] < 2:
         raise DataError(say("This picture needs two features that vary; choose another feature."))
-    drawn = design.sample(ROWS)
+    drawn = design.sample(SAMPLE_ROWS)
     return design, drawn, fit_logistic(drawn.X, drawn.y, lam=LEAST_LAM, weights=drawn.weights).coef
 
 
@@ -135,7 +138,7 @@ def _corner_share(data: Dataset, axes: tuple[int, ...], levels: tuple[str, ...])
     )
 
 
-def _profiled(drawn: Design, coefs: Floats) -> Floats:
+def _profile_cost(drawn: Design, coefs: Floats) -> Floats:
     """The cost at each β with its own best intercept, or the contour would not just touch."""
     y, mean = drawn.y, partial(np.average, axis=-1, weights=drawn.weights)
     z = coefs @ drawn.X.T + logit(mean(y))
@@ -150,9 +153,9 @@ def partner_of(study: Study) -> int:
     names, name = study.data.feature_names, study.settings[PARTNER]
     if name in names and name != names[study.axes[0]]:
         return names.index(name)
-    return clearest_partner(study.data.against_rest, study.axes[0])
+    return _clearest_partner(study.data.against_rest, study.axes[0])
 
 
-def geometry_of(study: Study) -> Geometry:
+def geometry_of(study: Study) -> PenaltyGeometry:
     axes, settings = (study.axes[0], partner_of(study)), study.settings
-    return geometry(study.data.against_rest, axes, settings.names(LEVELS), settings[BUDGET])
+    return _geometry(study.data.against_rest, axes, settings.names(LEVELS), settings[BUDGET])

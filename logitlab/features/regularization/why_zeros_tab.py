@@ -14,8 +14,8 @@ from logitlab.features.linear.settings import DEGREE, LEVELS, STANDARDISE
 from logitlab.features.regularization.settings import BUDGET, L1_RATIO, MARKER, PARTNER
 from logitlab.features.regularization.why_zeros import (
     LEAST_LAM,
-    Contact,
-    Geometry,
+    ConstrainedFit,
+    PenaltyGeometry,
     geometry_of,
     partner_of,
 )
@@ -31,22 +31,22 @@ from logitlab.text.numbers import number
 from logitlab.text.table import TextTable
 
 
-def _free_name(geometry: Geometry) -> Message:
+def _free_name(geometry: PenaltyGeometry) -> Message:
     return say("almost no penalty") if geometry.separated else say("no penalty")
 
 
-def geometry_figures(geometry: Geometry) -> list[go.Figure]:
+def _geometry_figures(geometry: PenaltyGeometry) -> list[go.Figure]:
     turn = np.linspace(0, 2 * np.pi, 121)
     diamond = np.array([[1, 0, -1, 0, 1], [0, 1, 0, -1, 0]])
     circle = np.array([np.cos(turn), np.sin(turn)])
     return [
-        _contact_figure(geometry, geometry.lasso, diamond, say("Lasso: a diamond has corners")),
-        _contact_figure(geometry, geometry.ridge, circle, say("Ridge: a circle has none")),
+        _budget_figure(geometry, geometry.lasso, diamond, say("Lasso: a diamond has corners")),
+        _budget_figure(geometry, geometry.ridge, circle, say("Ridge: a circle has none")),
     ]
 
 
-def _contact_figure(
-    geometry: Geometry, contact: Contact, outline: Floats, title: Message
+def _budget_figure(
+    geometry: PenaltyGeometry, contact: ConstrainedFit, outline: Floats, title: Message
 ) -> go.Figure:
     landscape = geometry.landscape
     x, y = (
@@ -77,7 +77,7 @@ def _contact_figure(
     )
 
 
-def budget_controls(study: Study) -> Iterator[Control]:
+def _controls(study: Study) -> Iterator[Control]:
     names, first = study.data.feature_names, study.settings[S.X]
     if len(names) > 1:
         others = [name for name in names if name != first]
@@ -89,7 +89,7 @@ def budget_controls(study: Study) -> Iterator[Control]:
     yield Slider(bound, low=budget.low, high=budget.high, step=budget.step)
 
 
-def why_zeros(study: Study) -> list[Block]:
+def _view(study: Study) -> list[Block]:
     found = geometry_of(study)
     free = say("Almost no penalty") if found.separated else say("No penalty")
     budget = say(
@@ -100,7 +100,7 @@ def why_zeros(study: Study) -> list[Block]:
     slack = say("The star lies within the circle, so ridge changes nothing.")
     return [
         Words(verdict, "lead"),
-        Charts(geometry_figures(found)),
+        Charts(_geometry_figures(found)),
         Words(sentences(budget, remark, NOTHING if found.ridge.binding else slack)),
         TextTable(
             ["", *found.landscape.terms],
@@ -114,7 +114,7 @@ def why_zeros(study: Study) -> list[Block]:
     ]
 
 
-def _lasso_outcome(found: Geometry) -> tuple[Message, Message]:
+def _lasso_outcome(found: PenaltyGeometry) -> tuple[Message, Message]:
     """The verdict, and a remark on it."""
     zeros = [name for name, b in zip(found.landscape.terms, found.lasso.coef, strict=True) if not b]
     if len(zeros) == 2:
@@ -138,7 +138,7 @@ def _lasso_outcome(found: Geometry) -> tuple[Message, Message]:
     )
 
 
-def _geometry_notes(study: Study, found: Geometry) -> Iterator[Message]:
+def _geometry_notes(study: Study, found: PenaltyGeometry) -> Iterator[Message]:
     yield (
         say(
             "A model of {positive} from {terms} alone, standardised, with every row counting the"
@@ -164,8 +164,8 @@ def _geometry_notes(study: Study, found: Geometry) -> Iterator[Message]:
 
 WHY_ZEROS_TAB = Tab[Study](
     label=say("Why zeros"),
-    view=why_zeros,
-    controls=budget_controls,
+    view=_view,
+    controls=_controls,
     settings=(PARTNER, BUDGET, LEVELS),
     ignores=(L1_RATIO, MARKER, DEGREE, *S.ADDITIONS, STANDARDISE, *SCORING),
     warnings=nothing,

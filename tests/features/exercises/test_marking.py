@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from logitlab.features.exercises.marking import logistic, mark, read_answer, step
+from logitlab.features.exercises.marking import logistic, mark, read_answer, roundable
 
 
 @pytest.mark.parametrize(
@@ -48,6 +48,6 @@ def test_the_sigmoid_of_one(expected, answers):
 
 
 def test_a_half_may_be_rounded_either_way_but_a_short_number_not_at_all():
-    marks = [mark(typed, step(float, 0.125), "number") for typed in ("0.11", "0.12", "0.13")]
+    marks = [mark(typed, roundable(float, 0.125), "number") for typed in ("0.11", "0.12", "0.13")]
     assert marks == ["wrong", "right", "right"]
-    assert mark("0.481", step(float, 0.48), "number") == "wrong"
+    assert mark("0.481", roundable(float, 0.48), "number") == "wrong"

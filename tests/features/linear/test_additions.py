@@ -9,7 +9,7 @@ from logitlab.catalog import PAGES
 from logitlab.errors import DataError
 from logitlab.features.linear.matrix import LinearOptions, design_for
 from logitlab.features.linear.model import linear_of
-from logitlab.features.logistic.odds import odds_story
+from logitlab.features.logistic.odds import odds_scenario
 from logitlab.features.logistic.page import LOGISTIC
 from logitlab.features.setup.adjustments_view import in_force
 from logitlab.kit import settings as S
@@ -71,7 +71,7 @@ def test_coefficients_and_probabilities_are_those_of_statsmodels(theirs):
 
 def test_the_odds_ratio_and_its_error_depend_on_where_you_stand(theirs):
     ours = shown(test_fraction=0.0, term="pay", odds_step=10.0, odds_at=("pay=10", "sex=m"))
-    story = odds_story(ours.data, linear_of(ours), ours.settings)
+    story = odds_scenario(ours.data, linear_of(ours), ours.settings)
     doubling = theirs.t_test(np.log(2) * theirs.params.index.str.startswith("np.log(pay)"))
     assert story.change.log_odds_change == pytest.approx(doubling.effect[0], abs=1e-6)
     assert story.coefficient.log_interval == pytest.approx(doubling.conf_int()[0], abs=1e-5)
@@ -80,7 +80,7 @@ def test_the_odds_ratio_and_its_error_depend_on_where_you_stand(theirs):
 
 def test_a_level_is_set_against_its_reference_within_the_other_category(theirs):
     ours = shown(test_fraction=0.0, term="ward=c", odds_at=("sex=m",))
-    story = odds_story(ours.data, linear_of(ours), ours.settings)
+    story = odds_scenario(ours.data, linear_of(ours), ours.settings)
     expected = theirs.params["ward[T.c]"] + theirs.params["ward[T.c]:sex[T.m]"]
     assert story.change.log_odds_change == pytest.approx(expected, abs=1e-6)
 

@@ -1,6 +1,6 @@
 import numpy as np
 
-from logitlab.features.linear.descent import courses_of
+from logitlab.features.linear.descent import runs_of
 from tests.helpers import csv_of, passengers, study, view, words
 
 SEPARABLE = b"a,b,y\n1,2,0\n2,1,0\n1,1,0\n8,9,1\n9,7,1\n7,8,1\n"
@@ -11,15 +11,15 @@ def test_every_frame_has_the_caption_of_its_own_step():
     player = view(shown, "descent")[0].player
     assert str(player.captions[0]) == f"At step 0 the cost is {np.log(2):.4g}."
     assert [str(text).split()[2] for text in player.captions] == list(map(str, player.values))
-    cost = courses_of(shown, "logistic")[0].descent.costs[7]
+    cost = runs_of(shown, "logistic")[0].descent.costs[7]
     assert str(player.caption) == f"At step 7 the cost is {cost:.4g}."
-    before = courses_of(shown, "logistic")[0].descent.costs[6]
+    before = runs_of(shown, "logistic")[0].descent.costs[6]
     assert f"the cost from {before:.6g} to {cost:.6g}." in words(view(shown, "descent"))
 
 
 def test_separated_classes_never_converge():
     shown = study("logistic", SEPARABLE, test_fraction=0.0, rate=100.0)
-    assert courses_of(shown, "logistic")[0].descent.costs[-1] < 1e-4
+    assert runs_of(shown, "logistic")[0].descent.costs[-1] < 1e-4
     text = words(view(shown, "descent"))
     assert "No optimum: the classes are separated, so the cost only nears 0 " in text
     assert "Converged" not in text
@@ -28,7 +28,7 @@ def test_separated_classes_never_converge():
 
 def test_only_the_class_that_separates_is_said_to():
     shown = study("multiclass", data="iris", lam=0.0, test_fraction=0.0, iterations=10)
-    verdicts = [course.verdict for course in courses_of(shown, "one-vs-rest")]
+    verdicts = [course.verdict for course in runs_of(shown, "one-vs-rest")]
     assert verdicts == ["separated", "still falling", "still falling"]
 
 

@@ -13,7 +13,7 @@ from core.linear import newton, warm_start
 from logitlab.features.linear import model as linear
 from logitlab.features.linear.coefficients.estimates import coefficients, likelihood
 from logitlab.features.linear.model import linear_of
-from logitlab.features.linear.row import linear_waterfall
+from logitlab.features.linear.row import from_intercept
 from logitlab.features.linear.sklearn_check import check_sklearn
 from logitlab.features.regularization.path import entry_order, marked_path
 from logitlab.features.regularization.validation import cross_validation
@@ -74,7 +74,7 @@ def test_a_waterfall_ends_at_the_prediction():
     shown = study("logistic", CONTENT, degree=3, lam=0.01, noise_columns=2)
     model = linear_of(shown)
     for values in shown.data.values[:20]:
-        total = linear_waterfall(shown.data, model, values).total
+        total = from_intercept(shown.data, model, values).total
         assert 1 / (1 + np.exp(-total)) == pytest.approx(
             model.probabilities(values[None])[0, 1], abs=1e-10
         )

@@ -13,8 +13,8 @@ from scipy.stats import chi2
 from core.linear.diagnostics import Refits
 from logitlab.export.summary import summary_of
 from logitlab.features.linear.coefficients.cautions import influence
-from logitlab.features.linear.coefficients.cautions_view import quiet_remedies, remedies
-from logitlab.features.linear.coefficients.ratio_tests import ratio_tests
+from logitlab.features.linear.coefficients.cautions_view import remedy_buttons, sensitivity_button
+from logitlab.features.linear.coefficients.ratio_tests import term_tests
 from logitlab.features.linear.model import linear_of
 from logitlab.features.logistic.odds_tab import findings
 from logitlab.kit.blocks import Words
@@ -113,7 +113,7 @@ def test_a_level_that_repeats_another_column_keeps_its_crude_ratio_and_costs_no_
     frame = FRAME.assign(club=np.where(FRAME.school == "c", "z", np.resize(["p", "q"], 240)))
     of = shown(frame)
     assert lines_of(of)["z"][2:4] == [interval(fit("club", frame), "club[T.z]"), "left out"]
-    test = ratio_tests(of.data, linear_of(of)).by_name["school"]
+    test = term_tests(of.data, linear_of(of)).by_name["school"]
     statistic = fit("score + grade + club", frame).deviance - fit(f"{ALL} + club", frame).deviance
     assert (test.df, test.statistic) == pytest.approx((1, statistic))
 
@@ -123,7 +123,7 @@ def test_three_classes_are_tested_together_and_influence_is_one_newton_step():
     of = shown(frame, "multiclass")
     model, full = linear_of(of), smf.mnlogit(f"y ~ {ALL}", frame).fit(disp=0)
     rest = smf.mnlogit("y ~ score + grade", frame).fit(disp=0)
-    test = ratio_tests(of.data, model).by_name["school"]
+    test = term_tests(of.data, model).by_name["school"]
     assert (test.df, test.statistic) == pytest.approx((4, 2 * (full.llf - rest.llf)))
     row = influence(of.data, model).rows[0]
     without = smf.mnlogit(f"y ~ {ALL}", frame.drop(row.number - 1))
@@ -142,12 +142,14 @@ def test_a_mistyped_row_is_warned_of_by_cooks_distance():
     assert [row.move**2 / 5 for row in rows] == pytest.approx(np.sort(cooks)[:-6:-1], rel=1e-5)
     assert warnings_in(of)[0].startswith("1 row moves the fit")
     assert "Check row 10 for" in warnings_in(of)[0]
-    assert [list(each.changes.values()) for each in remedies(of, linear_of(of))] == [[("10",)]]
+    assert [list(each.changes.values()) for each in remedy_buttons(of, linear_of(of))] == [
+        [("10",)]
+    ]
 
 
 def test_leaving_out_counted_rows_says_how_many_cases_go():
     of = shown(FRAME.assign(n=3), count="n")
-    (button,) = quiet_remedies(of, linear_of(of))
+    (button,) = sensitivity_button(of, linear_of(of))
     assert str(button.label) == "Fit without the 5 most influential rows (15 cases)"
 
 
@@ -155,7 +157,7 @@ def test_a_collinear_column_is_named_and_one_click_leaves_it_out():
     of = shown(COLLINEAR)
     assert warnings_in(of)[0].startswith("“total” largely repeats")
     assert words(view(of, "coefficients")[:1]).endswith("Mind the warning below.")
-    assert list(next(remedies(of, linear_of(of))).changes.values()) == [
+    assert list(next(remedy_buttons(of, linear_of(of))).changes.values()) == [
         ("score", "grade", "school")
     ]
 

@@ -10,11 +10,11 @@ from logitlab.export.summary import summary_of
 from logitlab.features.linear import marginal_effects as marginal
 from logitlab.features.linear.coefficients.cautions import inflations, influence
 from logitlab.features.linear.coefficients.estimates import coefficients
-from logitlab.features.linear.coefficients.ratio_tests import ratio_tests
+from logitlab.features.linear.coefficients.ratio_tests import term_tests
 from logitlab.features.linear.marginal_effects import marginal_effects
 from logitlab.features.linear.model import linear_of
 from logitlab.features.linear.sklearn_check import check_sklearn
-from logitlab.features.logistic.sigmoid import line_lesson
+from logitlab.features.logistic.sigmoid import line_and_sigmoid
 from logitlab.features.regularization.path import study_path
 from logitlab.features.regularization.why_zeros import geometry_of
 from tests.helpers import csv_of, study, view, words
@@ -102,13 +102,13 @@ def test_softmax_has_the_sandwich_too():
     assert [row.std_error for row in found] == pytest.approx(np.sqrt(covariance.diagonal()))
     own = [2, 5]
     statistic = estimates[own] @ np.linalg.solve(covariance[np.ix_(own, own)], estimates[own])
-    assert ratio_tests(ours.data, model).by_name["b"].statistic == pytest.approx(statistic)
+    assert term_tests(ours.data, model).by_name["b"].statistic == pytest.approx(statistic)
 
 
 def test_a_wald_test_leaves_out_what_other_columns_repeat():
     frame = FRAME.assign(d=np.where(FRAME.c == "p", 0, 7))
     ours = shown(frame, group="person", features=("a", "b", "c", "d"))
-    tests = ratio_tests(ours.data, linear_of(ours)).by_name
+    tests = term_tests(ours.data, linear_of(ours)).by_name
     theirs, covariance = sandwich("a + b + C(c, Treatment('q'))", "person")
     expected = wald(theirs, covariance, ["C(c, Treatment('q'))[T.r]"])
     assert (tests["c"].df, tests["c"].statistic) == pytest.approx((1, expected))
@@ -120,7 +120,7 @@ def test_whole_weights_give_the_estimates_of_rows_written_out():
         ours, path = shown(frame, **chosen), study_path(shown(frame, "regularization", **chosen))
         effects = [row.estimate for row in marginal_effects(ours.data, linear_of(ours))]
         factors = [each.value for each in inflations(ours.data, linear_of(ours))]
-        return [*effects, *factors, *path.thetas[30].ravel(), *line_lesson(ours).line[::100]]
+        return [*effects, *factors, *path.thetas[30].ravel(), *line_and_sigmoid(ours).line[::100]]
 
     written = figures(FRAME.loc[FRAME.index.repeat(FRAME.w)])
     assert figures(FRAME, weights="w") == pytest.approx(written, abs=1e-5)

@@ -8,10 +8,10 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import log_loss
 from sklearn.utils.class_weight import compute_sample_weight
 
-from logitlab.features.linear.descent import courses_of
+from logitlab.features.linear.descent import runs_of
 from logitlab.features.linear.model import linear_of
 from logitlab.features.linear.small_models import axes_model
-from logitlab.features.logistic.cost_tab import one_quantity
+from logitlab.features.logistic.cost_tab import derivation_table
 from logitlab.features.logistic.page import LOGISTIC
 from logitlab.features.regularization.why_zeros import geometry_of
 from logitlab.kit.page import warnings_of
@@ -45,8 +45,8 @@ def test_a_lesson_says_which_level_it_models(tab):
 @pytest.mark.parametrize(("lam", "mix"), [(0.0, 0.0), (0.05, 0.5)])
 def test_cost_and_descent_agree(balance, lam, mix):
     shown = study("logistic", data="election", balance=balance, lam=lam, mix=mix, iterations=10)
-    cost = one_quantity(shown.data, linear_of(shown)).rows[-1][-1]
-    assert cost == pytest.approx(courses_of(shown, "logistic")[0].lowest_cost, abs=1e-9)
+    cost = derivation_table(shown.data, linear_of(shown)).rows[-1][-1]
+    assert cost == pytest.approx(runs_of(shown, "logistic")[0].lowest_cost, abs=1e-9)
 
 
 def test_the_balanced_cost_equals_scikit_learns():
@@ -57,7 +57,7 @@ def test_the_balanced_cost_equals_scikit_learns():
     )
     weights = compute_sample_weight("balanced", y)
     expected = log_loss(y, theirs.fit(X, y).predict_proba(X), sample_weight=weights)
-    assert one_quantity(shown.data, linear_of(shown)).rows[-1][-1] == pytest.approx(expected)
+    assert derivation_table(shown.data, linear_of(shown)).rows[-1][-1] == pytest.approx(expected)
 
 
 def test_a_tab_is_warned_only_of_the_model_that_it_shows():

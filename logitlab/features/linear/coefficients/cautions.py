@@ -9,7 +9,7 @@ from core.arrays import Ints
 from core.linear.diagnostics import case_influence, inflation_factors
 from logitlab.features.linear.coefficients.estimates import MOST_PARAMETERS, coefficient_uncertainty
 from logitlab.features.linear.matrix import design_for
-from logitlab.features.linear.model import LinearModel, optimum, theta_of
+from logitlab.features.linear.model import LinearModel, plain_fit, theta_of
 from logitlab.limits.cache import cached
 from logitlab.preparing.blanks import TellingBlank, telling_blanks, training_blanks
 from logitlab.preparing.dataset import Dataset
@@ -17,8 +17,8 @@ from logitlab.preparing.dataset import Dataset
 HIGH_INFLATION = 10  # for each of a column's terms
 FEWEST_EVENTS = 10  # for each term
 FEWEST_GROUPS, GROUPS_PER_COEFFICIENT = 40, 3  # with fewer, the sandwich is too small
-FAR_MOVE = 1.0  # standard errors
-FEW_ROWS = 5
+LARGE_MOVE = 1.0  # standard errors
+MOST_LISTED_ROWS = 5
 
 
 @dataclass(frozen=True)
@@ -33,7 +33,7 @@ class Inflation:
 
 
 @dataclass(frozen=True)
-class Shortage:
+class EventShortage:
     label: int  # the rarest class
     events: int
     terms: int
@@ -41,7 +41,7 @@ class Shortage:
 
 
 @dataclass(frozen=True)
-class MovingRow:
+class InfluentialRow:
     number: int
     label: int
     move: float  # in standard errors, without one of its cases
@@ -49,13 +49,13 @@ class MovingRow:
 
 @dataclass(frozen=True)
 class Influence:
-    rows: tuple[MovingRow, ...] = ()  # the few that move the fit most
+    rows: tuple[InfluentialRow, ...] = ()  # the few that move the fit most
     far_cases: int = 0  # all those that move it far
 
     @property
     def numbers(self) -> list[int]:
         """Of the rows to try the fit without."""
-        far = [row for row in self.rows if row.move > FAR_MOVE]
+        far = [row for row in self.rows if row.move > LARGE_MOVE]
         return sorted({row.number for row in far or self.rows})
 
 
@@ -85,12 +85,12 @@ def collinear(data: Dataset, model: LinearModel) -> list[Inflation]:
     return sorted(high, key=lambda each: -round(each.per_term, 6))
 
 
-def shortage(data: Dataset, model: LinearModel) -> Shortage | None:
+def event_shortage(data: Dataset, model: LinearModel) -> EventShortage | None:
     groups, terms = _class_groups(data), len(model.schema.terms)
     events = data.class_cases(data.train) if groups is None else groups
     if (model.options.lam and not model.remedy) or events.min() >= FEWEST_EVENTS * terms:
         return None
-    return Shortage(int(events.argmin()), int(events.min()), terms, groups is not None)
+    return EventShortage(int(events.argmin()), int(events.min()), terms, groups is not None)
 
 
 @cached
@@ -112,7 +112,7 @@ def few_groups(data: Dataset, model: LinearModel) -> int | None:
 
 
 @cached
-def blank_findings(data: Dataset) -> list[TellingBlank]:
+def informative_blanks_of(data: Dataset) -> list[TellingBlank]:
     return telling_blanks(data, training_blanks(data))
 
 
@@ -122,14 +122,14 @@ def influence(data: Dataset, model: LinearModel) -> Influence:
     if model.remedy or not model.converged or not (known := coefficient_uncertainty(data, model)):
         return Influence()
     design = design_for(data, model.options)
-    theta = theta_of(optimum(data, model.options, model.method))
+    theta = theta_of(plain_fit(data, model.options, model.method))
     try:
         moves = case_influence(design.X, design.rows, theta) / np.sqrt(known.design_effect or 1)
     except np.linalg.LinAlgError:
         return Influence()
     numbers = data.row_numbers[data.train]
     rows = tuple(
-        MovingRow(int(numbers[place]), int(design.y[place]), float(moves[place]))
-        for place in np.argsort(-moves.round(9), kind="stable")[:FEW_ROWS]
+        InfluentialRow(int(numbers[place]), int(design.y[place]), float(moves[place]))
+        for place in np.argsort(-moves.round(9), kind="stable")[:MOST_LISTED_ROWS]
     )
-    return Influence(rows, data.cases(data.train[moves > FAR_MOVE]))
+    return Influence(rows, data.cases(data.train[moves > LARGE_MOVE]))

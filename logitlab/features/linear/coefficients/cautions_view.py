@@ -6,15 +6,15 @@ import numpy as np
 
 from logitlab.features.linear.coefficients.cautions import (
     FEWEST_EVENTS,
-    Shortage,
-    blank_findings,
+    EventShortage,
     collinear,
+    event_shortage,
     few_groups,
     inflations,
     influence,
-    shortage,
+    informative_blanks_of,
 )
-from logitlab.features.linear.coefficients.ratio_tests import RatioTest, ratio_tests
+from logitlab.features.linear.coefficients.ratio_tests import ChiSquareTest, term_tests
 from logitlab.features.linear.model import LinearModel
 from logitlab.kit import settings as S
 from logitlab.kit.blocks import Block, Folded, Words
@@ -28,7 +28,7 @@ from logitlab.text.table import Cell, TextTable
 
 
 def cautions(data: Dataset, model: LinearModel) -> Iterator[Message]:
-    if found_blank := _blank_finding(data):
+    if found_blank := _blank_warning(data):
         yield found_blank
     if groups := few_groups(data, model):
         yield say(
@@ -50,8 +50,8 @@ def cautions(data: Dataset, model: LinearModel) -> Iterator[Message]:
         if others:
             parts.append(say("Also affected: {columns}.", columns=listed(e.column for e in others)))
         yield sentences(*parts)
-    if few := shortage(data, model):
-        lack = _lack(data, few)
+    if few := event_shortage(data, model):
+        lack = _shortage_sentence(data, few)
         if few.of_groups:
             yield sentences(lack, say("Use fewer terms or more groups."))
         elif model.remedy:  # which is a penalty already
@@ -75,8 +75,8 @@ def cautions(data: Dataset, model: LinearModel) -> Iterator[Message]:
         )
 
 
-def _blank_finding(data: Dataset) -> Message:
-    if not (found := blank_findings(data)):
+def _blank_warning(data: Dataset) -> Message:
+    if not (found := informative_blanks_of(data)):
         return NOTHING
     first, *others = found
     finding = say(
@@ -99,7 +99,7 @@ def p_statement(p: float) -> str:
     return f"p {written}" if written.startswith("<") else f"p = {written}"
 
 
-def _lack(data: Dataset, few: Shortage) -> Message:
+def _shortage_sentence(data: Dataset, few: EventShortage) -> Message:
     label = quoted(data.titles[few.label])
     values = {"label": label, "events": few.events, "terms": few.terms, "fewest": FEWEST_EVENTS}
     if few.of_groups:
@@ -115,13 +115,13 @@ def _lack(data: Dataset, few: Shortage) -> Message:
     )
 
 
-def remedies(study: Study, model: LinearModel) -> Iterator[Button]:
-    yield from without_collinear(study, model)
+def remedy_buttons(study: Study, model: LinearModel) -> Iterator[Button]:
+    yield from drop_collinear_button(study, model)
     if influence(study.data, model).far_cases:
-        yield _without_rows(study, model)
+        yield _drop_rows_button(study, model)
 
 
-def without_collinear(study: Study, model: LinearModel) -> Iterator[Button]:
+def drop_collinear_button(study: Study, model: LinearModel) -> Iterator[Button]:
     chosen = study.settings.names(S.FEATURES)
     for worst in collinear(study.data, model)[:1]:
         if worst.column in chosen and len(chosen) > 1:
@@ -132,14 +132,14 @@ def without_collinear(study: Study, model: LinearModel) -> Iterator[Button]:
             )
 
 
-def quiet_remedies(study: Study, model: LinearModel) -> Iterator[Button]:
+def sensitivity_button(study: Study, model: LinearModel) -> Iterator[Button]:
     """For when no row calls for a warning."""
     found = influence(study.data, model)
     if found.rows and not found.far_cases:
-        yield _without_rows(study, model)
+        yield _drop_rows_button(study, model)
 
 
-def _without_rows(study: Study, model: LinearModel) -> Button:
+def _drop_rows_button(study: Study, model: LinearModel) -> Button:
     found = influence(study.data, model)
     numbers = list(map(str, found.numbers))
     label = say_count(
@@ -161,13 +161,13 @@ def _without_rows(study: Study, model: LinearModel) -> Button:
     )
 
 
-def diagnostics(data: Dataset, model: LinearModel) -> Folded:
+def diagnostics_fold(data: Dataset, model: LinearModel) -> Folded:
     blocks = [*_column_blocks(data, model), *_row_blocks(data, model)]
     return Folded(say("Tests, collinearity and influential rows"), blocks)
 
 
 def _column_blocks(data: Dataset, model: LinearModel) -> Iterator[Block]:
-    tests = ratio_tests(data, model)
+    tests = term_tests(data, model)
     rows = [[name, *_test_cells(test)] for name, test in tests.by_name.items()]
     if tests.whole:
         rows.append([say("Whole model"), *_test_cells(tests.whole)])
@@ -193,7 +193,7 @@ def _column_blocks(data: Dataset, model: LinearModel) -> Iterator[Block]:
         )
 
 
-def _test_cells(test: RatioTest) -> list[Cell]:
+def _test_cells(test: ChiSquareTest) -> list[Cell]:
     return [fixed(test.statistic, 3), test.df, p_value(test.p)]
 
 

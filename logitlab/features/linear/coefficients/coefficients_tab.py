@@ -6,22 +6,22 @@ from functools import partial
 
 from logitlab.features.linear.coefficients.cautions_view import (
     cautions,
-    diagnostics,
+    diagnostics_fold,
     p_statement,
-    quiet_remedies,
-    remedies,
+    remedy_buttons,
+    sensitivity_button,
 )
-from logitlab.features.linear.coefficients.contrasts import joint_features, readable_ratios
+from logitlab.features.linear.coefficients.contrasts import charted_ratios, joint_features
 from logitlab.features.linear.coefficients.estimates import (
     MOST_PARAMETERS,
     Coefficient,
     Coefficients,
-    NoErrors,
+    NoErrorsReason,
     coefficients,
 )
-from logitlab.features.linear.coefficients.forest_figure import WIDEST_RATIO, forest_figure
+from logitlab.features.linear.coefficients.forest_figure import LARGEST_LOG_RATIO, forest_figure
 from logitlab.features.linear.coefficients.paper_table_view import log_odds_fold, paper_table
-from logitlab.features.linear.coefficients.ratio_tests import ratio_tests
+from logitlab.features.linear.coefficients.ratio_tests import term_tests
 from logitlab.features.linear.coefficients.units import chosen_units, column_units, in_units
 from logitlab.features.linear.controls_view import penalty_words
 from logitlab.features.linear.model import LinearModel, Method, linear_of
@@ -43,7 +43,7 @@ from logitlab.text.message import NOTHING, Message, Phrase, say, say_count, sent
 from logitlab.text.numbers import round_step
 from logitlab.text.table import TextTable
 
-NO_ERRORS: dict[NoErrors, Message] = {
+NO_ERRORS: dict[NoErrorsReason, Message] = {
     "penalised": say(
         "A penalty pulls estimates towards zero on purpose, so the usual standard errors and"
         " p-values would be wrong and are not shown."
@@ -58,7 +58,7 @@ NO_ERRORS: dict[NoErrors, Message] = {
     ),
     "nearly alike": say("The columns are too nearly alike for standard errors to be computed."),
 }
-NAMES = {
+FORMULA_WORDS = {
     "ratio": say("odds ratio"),
     "estimate": say("estimate"),
     "step": say("step"),
@@ -72,7 +72,7 @@ NAMES = {
     "pseudo_r2": say("pseudo-R²"),
 }
 FORMULAS = [
-    Words(formula(template, **NAMES), "formula")
+    Words(formula(template, **FORMULA_WORDS), "formula")
     for template in (
         "{ratio} = exp({estimate} × {step})",
         "z = {estimate} / {error}",
@@ -85,17 +85,17 @@ FORMULAS = [
 MOST_FORESTS = 4
 
 
-def unit_controls(study: Study) -> Iterator[Control]:
+def _unit_controls(study: Study) -> Iterator[Control]:
     if units := column_units(study.data, study.settings):
         yield Fold(
             key="units_fold",
             label=S.UNITS.label,
             help=say("The change in each number that its odds ratio is given for."),
-            content=lambda: [_box(study, column, unit) for column, unit in units.items()],
+            content=lambda: [_unit_box(study, column, unit) for column, unit in units.items()],
         )
 
 
-def _box(study: Study, column: str, unit: float) -> NumberBox:
+def _unit_box(study: Study, column: str, unit: float) -> NumberBox:
     def changes(amount: float | None) -> Changes:
         others = (t for t in study.settings.names(S.UNITS) if t.rpartition("=")[0] != column)
         return {S.UNITS: (*others, f"{column}={amount:.10g}") if amount else tuple(others)}
@@ -112,13 +112,13 @@ def _box(study: Study, column: str, unit: float) -> NumberBox:
     )
 
 
-def idle_units(study: Study) -> Iterator[Message]:
+def _unused_units_note(study: Study) -> Iterator[Message]:
     in_force = column_units(study.data, study.settings)
     if idle := [name for name in chosen_units(study.settings) if name not in in_force]:
         yield say("The units chosen for {columns} do not apply here.", columns=listed(idle))
 
 
-def coefficient_blocks(study: Study, model: LinearModel) -> list[Block]:
+def _coefficient_blocks(study: Study, model: LinearModel) -> list[Block]:
     data = study.data
     every = coefficients(data, model)
     found = every = replace(every, rows=in_units(every.rows, data, model, study.settings))
@@ -131,7 +131,7 @@ def coefficient_blocks(study: Study, model: LinearModel) -> list[Block]:
             count=len(every.labels),
             reference=quoted(reference),
         )
-    drawn = {label: readable_ratios(data, model, found, label) for label in found.labels}
+    drawn = {label: charted_ratios(data, model, found, label) for label in found.labels}
     warnings = list(cautions(data, model))
     forests = [
         forest_figure(
@@ -142,7 +142,10 @@ def coefficient_blocks(study: Study, model: LinearModel) -> list[Block]:
         for label in found.labels
     ]
     return [
-        Words(sentences(_direction(data, found, reference), _pointer(len(warnings))), "lead"),
+        Words(
+            sentences(_reading_guide(data, found, reference), _warnings_pointer(len(warnings))),
+            "lead",
+        ),
         *split_after_first_row(forests, narrowest=440),
         *(Words(warning, "warning") for warning in warnings),
         Words(
@@ -154,9 +157,9 @@ def coefficient_blocks(study: Study, model: LinearModel) -> list[Block]:
             )
         ),
         paper_table(study, model, every),
-        *(Words(note, "small") for note in (*model.schema.notes, *idle_units(study))),
+        *(Words(note, "small") for note in (*model.schema.notes, *_unused_units_note(study))),
         log_odds_fold(data, model, found),
-        diagnostics(data, model),
+        diagnostics_fold(data, model),
         Folded(say("The formulas"), [*FORMULAS, *penalty_words(model, data.training_cases)]),
     ]
 
@@ -167,14 +170,14 @@ def _charted_class(study: Study) -> int:
     return (chosen + 1) % len(data.classes) if chosen == data.reference else chosen
 
 
-def _pointer(warnings: int) -> Message:
+def _warnings_pointer(warnings: int) -> Message:
     """A tall forest pushes them out of sight."""
     if not warnings:
         return NOTHING
     return say_count("Mind the warning below.", "Mind the {count} warnings below.", warnings)
 
 
-def _direction(data: Dataset, found: Coefficients, reference: Phrase) -> Message:
+def _reading_guide(data: Dataset, found: Coefficients, reference: Phrase) -> Message:
     if len(found.labels) > 1:
         return say(
             "Right of 1, a term goes with higher odds of that class rather than {reference}, with"
@@ -197,7 +200,7 @@ def _forest_notes(found: Coefficients, drawn: dict[int, list[Coefficient]]) -> I
         yield say("The chart puts the clearest evidence at the top.")
     shown = (row for rows in drawn.values() for row in rows[:MOST_ROWS])
     ends = (end for row in shown for end in row.log_interval or [row.log_ratio])
-    if any(abs(end) > WIDEST_RATIO for end in ends):
+    if any(abs(end) > LARGEST_LOG_RATIO for end in ends):
         yield say("Whatever lies beyond a million to one is drawn at the edge.")
     if any(len(rows) > MOST_ROWS for rows in drawn.values()):
         yield say("The {most} leading terms are drawn.", most=MOST_ROWS)
@@ -211,7 +214,7 @@ def _contrast_notes(data: Dataset, model: LinearModel) -> Iterator[Message]:
         " two of its values (a number's quartiles) through all its terms, with other features at"
         " their median or commonest level. Effects shows the whole curve."
     )
-    tests = ratio_tests(data, model).by_name
+    tests = term_tests(data, model).by_name
     tested = [
         verbatim("{column} {p}", column=quoted(name), p=p_statement(tests[name].p))
         for name in names
@@ -232,16 +235,16 @@ def _errors_remark(model: LinearModel, found: Coefficients) -> Message:
     return NOTHING
 
 
-def class_vectors(data: Dataset, model: LinearModel) -> TextTable:
+def _class_coefficients(data: Dataset, model: LinearModel) -> TextTable:
     rows = zip(parameter_names(model.schema.names), model.theta.T, strict=True)
     return TextTable([say("Term"), *data.classes], [[name, *row] for name, row in rows])
 
 
 def logistic_coefficients(study: Study) -> list[Block]:
-    return coefficient_blocks(study, linear_of(study))
+    return _coefficient_blocks(study, linear_of(study))
 
 
-def multiclass_coefficients(study: Study) -> list[Block]:
+def _multiclass_view(study: Study) -> list[Block]:
     softmax, one_vs_rest = linear_of(study, "softmax"), linear_of(study, "one-vs-rest")
     vectors: list[Text] = [
         Words(say("Softmax"), "heading"),
@@ -252,7 +255,7 @@ def multiclass_coefficients(study: Study) -> list[Block]:
             ),
             "small",
         ),
-        class_vectors(study.data, softmax),
+        _class_coefficients(study.data, softmax),
         Words(say("One-vs-rest"), "heading"),
         Words(
             say(
@@ -260,15 +263,15 @@ def multiclass_coefficients(study: Study) -> list[Block]:
             ),
             "small",
         ),
-        class_vectors(study.data, one_vs_rest),
+        _class_coefficients(study.data, one_vs_rest),
     ]
     return [
-        *coefficient_blocks(study, softmax),
+        *_coefficient_blocks(study, softmax),
         Folded(say("Each class's own coefficients"), vectors),
     ]
 
 
-def coefficient_controls(study: Study, method: Method | None = None) -> Iterator[Control]:
+def _controls(study: Study, method: Method | None = None) -> Iterator[Control]:
     data = study.data
     yield usual(study.settings, PER)
     if len(data.classes) > 2:
@@ -283,19 +286,19 @@ def coefficient_controls(study: Study, method: Method | None = None) -> Iterator
             {S.TEST_FRACTION: 0.0},
             say("Sets the test share to 0, so that the estimates rest on every row."),
         )
-    yield from unit_controls(study)
-    yield Later(S.WITHOUT_ROWS, lambda: remedies(study, linear_of(study, method)))
+    yield from _unit_controls(study)
+    yield Later(S.WITHOUT_ROWS, lambda: remedy_buttons(study, linear_of(study, method)))
 
 
-def coefficient_actions(study: Study, method: Method | None = None) -> Iterator[Control]:
-    return quiet_remedies(study, linear_of(study, method))
+def _actions(study: Study, method: Method | None = None) -> Iterator[Control]:
+    return sensitivity_button(study, linear_of(study, method))
 
 
 LOGISTIC_COEFFICIENTS_TAB = Tab[Study](
     label=say("Coefficients"),
     view=logistic_coefficients,
-    controls=coefficient_controls,
-    actions=coefficient_actions,
+    controls=_controls,
+    actions=_actions,
     settings=(PER, S.UNITS),
     ignores=(S.THRESHOLD,),
     place_in_report=1,
@@ -304,9 +307,9 @@ LOGISTIC_COEFFICIENTS_TAB = Tab[Study](
 
 MULTICLASS_COEFFICIENTS_TAB = Tab[Study](
     label=say("Coefficients"),
-    view=multiclass_coefficients,
-    controls=partial(coefficient_controls, method="softmax"),
-    actions=partial(coefficient_actions, method="softmax"),
+    view=_multiclass_view,
+    controls=partial(_controls, method="softmax"),
+    actions=partial(_actions, method="softmax"),
     settings=(PER, S.UNITS, S.SHOWN_CLASS),
     ignores=(S.THRESHOLD,),
     place_in_report=2,

@@ -40,7 +40,7 @@ def extended_features(schema: Schema) -> set[int]:
     return {*schema.floors, *(j for term in schema.terms if term.addition for j in term.features)}
 
 
-def deciding_features(schema: Schema, own: Term) -> list[int]:
+def effect_modifiers(schema: Schema, own: Term) -> list[int]:
     """Those whose values decide the odds ratio of `own`'s feature."""
     shared = [term for term in schema.terms if own.feature in term.features]
     others = sorted({j for term in shared for j in term.features} - {own.feature})
@@ -48,18 +48,18 @@ def deciding_features(schema: Schema, own: Term) -> list[int]:
     return [own.feature, *others] if is_bent else others
 
 
-def standpoint(data: Dataset, texts: tuple[str, ...]) -> Floats:
+def baseline_row(data: Dataset, texts: tuple[str, ...]) -> Floats:
     """The typical row, with each COLUMN=VALUE that fits it."""
     row = typical_row(data).copy()
     for place, feature in enumerate(data.features):
         for text in texts:
             if text.startswith(prefix := f"{feature.name}="):
                 with suppress(ValueError):  # the sentence names the value that is used
-                    row[place] = _value(feature, text.removeprefix(prefix))
+                    row[place] = _parsed_value(feature, text.removeprefix(prefix))
     return row
 
 
-def _value(feature: Feature, text: str) -> float:
+def _parsed_value(feature: Feature, text: str) -> float:
     value = feature.levels.index(text) if feature.levels else float(text)
     if not abs(value) <= HUGE:
         raise ValueError(text)
@@ -75,7 +75,7 @@ def contrast(data: Dataset, model: LinearModel, own: Term, row: Floats, step: fl
         groups = schema.groupings[own.feature].reference, own.group
         rows[:, own.feature] = [group_value(schema, own.feature, group) for group in groups]
     before, after = schema.transform(rows)
-    deciding = deciding_features(schema, own)
+    deciding = effect_modifiers(schema, own)
     floored = [j for j in deciding if rows[:, j].min() < schema.floors.get(j, -math.inf)]
     return Contrast(*log_odds_change(data, model, after - before, 1), tuple(floored))
 
@@ -105,7 +105,7 @@ def joint_features(schema: Schema) -> list[int]:
     return sorted({place for term in schema.terms if not term.is_own for place in term.features})
 
 
-def readable_ratios(
+def charted_ratios(
     data: Dataset, model: LinearModel, found: Coefficients, label: int
 ) -> list[Coefficient]:
     """Of one class, the strongest first."""
@@ -119,7 +119,7 @@ def readable_ratios(
 @cached
 def _contrasts(data: Dataset, model: LinearModel, label: int) -> list[FeatureContrast]:
     schema = model.schema
-    points = {place: _points(data, schema, place) for place in joint_features(schema)}
+    points = {place: _compared_values(data, schema, place) for place in joint_features(schema)}
     if not points:
         return []
     typical, found = typical_row(data), []
@@ -155,7 +155,7 @@ def _contrasts(data: Dataset, model: LinearModel, label: int) -> list[FeatureCon
     return found
 
 
-def _points(data: Dataset, schema: Schema, feature: int) -> Floats:
+def _compared_values(data: Dataset, schema: Schema, feature: int) -> Floats:
     """A number's quartiles; or a category's reference, and then its levels that have a term."""
     if (grouping := schema.groupings.get(feature)) is None:
         return _quartiles(data, feature)

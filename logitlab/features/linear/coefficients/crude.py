@@ -16,7 +16,12 @@ from core.linear.separation import separated_pairs
 from core.progress import Task
 from core.rows import Rows
 from logitlab.features.linear.coefficients.estimates import MOST_PARAMETERS, Coefficient
-from logitlab.features.linear.matrix import Design, LinearOptions, design_for, rescaled
+from logitlab.features.linear.matrix import (
+    Design,
+    LinearOptions,
+    design_for,
+    with_unit_mean_weights,
+)
 from logitlab.features.linear.model import LARGEST_FIRTH_WORK, theta_of
 from logitlab.limits.cache import cached
 from logitlab.preparing.blanks import training_blanks
@@ -25,24 +30,27 @@ from logitlab.preparing.schema import Schema
 
 
 @dataclass(frozen=True)
-class Crude:
+class CrudeEstimates:
     rows: tuple[Coefficient, ...]
     separating: tuple[str, ...]  # these columns have Firth's estimates, or none
 
 
-def crude_estimates(data: Dataset, options: LinearOptions) -> Crude:
+def crude_estimates(data: Dataset, options: LinearOptions) -> CrudeEstimates:
     """From the rows where the column was measured, with no penalty or balancing."""
     return _crude(data, replace(options, lam=1.0, mix=0.0, balance=False))
 
 
 @cached
-def _crude(data: Dataset, options: LinearOptions) -> Crude:
+def _crude(data: Dataset, options: LinearOptions) -> CrudeEstimates:
     design = design_for(data, options)
     found: list[Coefficient] = []
     separating = []
     for place, own, measured in _crude_models(data, design):
         with progress.step_of(Task.FITTING, place, len(data.features)):
-            X, rows = design.X.take(own, axis=1)[measured], rescaled(design.rows.where(measured))
+            X, rows = (
+                design.X.take(own, axis=1)[measured],
+                with_unit_mean_weights(design.rows.where(measured)),
+            )
             kept = ~redundant_columns(X)
             X, own = X.compress(kept, axis=1), own[kept]
             theta, separated = _fit(X, rows, len(data.classes))
@@ -53,7 +61,7 @@ def _crude(data: Dataset, options: LinearOptions) -> Crude:
         with suppress(np.linalg.LinAlgError):
             known = uncertainty_of(X, rows, theta, data.reference, separated=separated)
             found += _estimates(design, own, theta, known)
-    return Crude(tuple(found), tuple(dict.fromkeys(separating)))
+    return CrudeEstimates(tuple(found), tuple(dict.fromkeys(separating)))
 
 
 def _crude_models(data: Dataset, design: Design) -> Iterator[tuple[int, Ints, Bools | slice]]:

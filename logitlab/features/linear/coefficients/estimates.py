@@ -8,14 +8,14 @@ import numpy as np
 from core.linear.inference import Likelihood, Uncertainty, p_values, uncertainty_of
 from core.linear.losses import losses_and_probabilities, targets_for
 from core.rows import Z_95
-from logitlab.features.linear.matrix import design_for, rescaled
+from logitlab.features.linear.matrix import design_for, with_unit_mean_weights
 from logitlab.features.linear.model import LinearModel
 from logitlab.limits.cache import cached
 from logitlab.preparing.dataset import Dataset
 from logitlab.text.numbers import round_step
 
 MOST_PARAMETERS = 3000
-NoErrors = Literal["penalised", "balanced", "too many", "nearly alike"]
+NoErrorsReason = Literal["penalised", "balanced", "too many", "nearly alike"]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -60,7 +60,7 @@ class Coefficient:
 @dataclass(frozen=True)
 class Coefficients:
     rows: tuple[Coefficient, ...]
-    no_errors: NoErrors | None  # why there are no standard errors
+    no_errors: NoErrorsReason | None  # why there are no standard errors
 
     def of_class(self, label: int) -> "Coefficients":
         return replace(self, rows=tuple(row for row in self.rows if row.label == label))
@@ -121,10 +121,10 @@ def coefficients(data: Dataset, model: LinearModel) -> Coefficients:
     for k in range(len(theta)):
         if single or k != data.reference:
             rows += [intercept(k), *(slope(k, j) for j in range(len(model.schema.terms)))]
-    return Coefficients(tuple(rows), None if known else _obstacle(model) or "nearly alike")
+    return Coefficients(tuple(rows), None if known else _no_errors_reason(model) or "nearly alike")
 
 
-def _obstacle(model: LinearModel) -> NoErrors | None:
+def _no_errors_reason(model: LinearModel) -> NoErrorsReason | None:
     if model.options.lam:
         return "penalised"
     if model.options.balance:
@@ -135,7 +135,7 @@ def _obstacle(model: LinearModel) -> NoErrors | None:
 @cached
 def coefficient_uncertainty(data: Dataset, model: LinearModel) -> Uncertainty | None:
     """In the file's units. Every error, interval and Wald test of the model comes from it."""
-    if _obstacle(model):
+    if _no_errors_reason(model):
         return None
     design = design_for(data, model.options)
     theta, separated = design.scaling.to_solver_units(model.theta), bool(model.remedy)
@@ -148,7 +148,7 @@ def coefficient_uncertainty(data: Dataset, model: LinearModel) -> Uncertainty | 
 
 @cached
 def likelihood(data: Dataset, model: LinearModel) -> Likelihood:
-    rows = rescaled(data.rows(data.train))
+    rows = with_unit_mean_weights(data.rows(data.train))
     targets = targets_for(rows.y, max(2, len(model.theta)))
     logits = model.logits(data.values, data.train)
     if len(logits) == 2:

@@ -15,15 +15,17 @@ from logitlab.kit.charts.theme import INK, axis, dots, line, rule
 from logitlab.text.message import Phrase, say, verbatim
 from logitlab.text.numbers import number, ratio
 
-WIDEST_RATIO = math.log(1e6)
+LARGEST_LOG_RATIO = math.log(1e6)
 
 
 def forest_figure(rows: Sequence[Coefficient], colour: str, title: Phrase) -> go.Figure:
     """Drawn in log-odds and labelled in ratios, so that halving is as long as doubling."""
     names = list(map(_name, rows))
-    centres = np.clip([row.log_ratio for row in rows], -WIDEST_RATIO, WIDEST_RATIO)
+    centres = np.clip([row.log_ratio for row in rows], -LARGEST_LOG_RATIO, LARGEST_LOG_RATIO)
     ends = np.clip(
-        [row.log_interval or (row.log_ratio,) * 2 for row in rows], -WIDEST_RATIO, WIDEST_RATIO
+        [row.log_interval or (row.log_ratio,) * 2 for row in rows],
+        -LARGEST_LOG_RATIO,
+        LARGEST_LOG_RATIO,
     )
     places = np.arange(len(rows))
     gaps = np.full(len(rows), np.nan)

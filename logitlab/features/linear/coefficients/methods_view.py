@@ -4,8 +4,8 @@ import math
 from collections.abc import Iterator
 from dataclasses import replace
 
-from logitlab.features.linear.coefficients.crude import Crude, curved_columns
-from logitlab.features.linear.coefficients.ratio_tests import NoTests, ratio_tests
+from logitlab.features.linear.coefficients.crude import CrudeEstimates, curved_columns
+from logitlab.features.linear.coefficients.ratio_tests import NoTestsReason, term_tests
 from logitlab.features.linear.estimates_view import ESTIMATORS
 from logitlab.features.linear.matrix import design_for
 from logitlab.features.linear.model import LinearModel
@@ -18,7 +18,7 @@ from logitlab.text.lists import joined, listed, quoted
 from logitlab.text.message import Message, say, say_count, sentences
 from logitlab.text.numbers import number
 
-NO_TESTS: dict[NoTests, Message] = {
+NO_TESTS: dict[NoTestsReason, Message] = {
     "penalised": say("The features are not tested, because tests do not hold under a penalty."),
     "balanced": say(
         "The features are not tested, because tests do not hold with balanced classes."
@@ -30,21 +30,21 @@ NO_TESTS: dict[NoTests, Message] = {
 }
 
 
-def methods(study: Study, model: LinearModel, crude: Crude) -> Message:
+def methods_paragraph(study: Study, model: LinearModel, crude: CrudeEstimates) -> Message:
     data = study.data
     return sentences(
-        _fit(data, model),
+        _model_sentence(data, model),
         *sampling_sentences(data),
-        *_rows(study),
-        *_blanks(data, model),
-        *_ratios(data, model, crude),
-        *_terms(model),
-        *_left_out(data, model),
-        *_tests(data, model),
+        *_row_sentences(study),
+        *_blank_sentences(data, model),
+        *_ratio_sentences(data, model, crude),
+        *_term_sentences(model),
+        *_redundancy_sentence(data, model),
+        *_test_sentences(data, model),
     )
 
 
-def _fit(data: Dataset, model: LinearModel) -> Message:
+def _model_sentence(data: Dataset, model: LinearModel) -> Message:
     values = {"estimator": ESTIMATORS[model.estimator], "rows": data.training_cases}
     if len(data.classes) > 2:
         return say(
@@ -86,7 +86,7 @@ def sampling_sentences(data: Dataset) -> Iterator[Message]:
         yield say("Any standard errors are robust (sandwich).")
 
 
-def _rows(study: Study) -> Iterator[Message]:
+def _row_sentences(study: Study) -> Iterator[Message]:
     data = study.data
     if len(data.test):
         yield say(
@@ -99,7 +99,7 @@ def _rows(study: Study) -> Iterator[Message]:
         yield say("Some rows were edited.")
 
 
-def _blanks(data: Dataset, model: LinearModel) -> Iterator[Message]:
+def _blank_sentences(data: Dataset, model: LinearModel) -> Iterator[Message]:
     schema, names = model.schema, data.feature_names
     valued = {place for term in schema.terms if not term.is_blank for place in term.features}
     if filled := [names[place] for place in training_blanks(data) if place in valued]:
@@ -132,7 +132,7 @@ def _blanks(data: Dataset, model: LinearModel) -> Iterator[Message]:
         )
 
 
-def _ratios(data: Dataset, model: LinearModel, crude: Crude) -> Iterator[Message]:
+def _ratio_sentences(data: Dataset, model: LinearModel, crude: CrudeEstimates) -> Iterator[Message]:
     yield say(
         "A crude odds ratio (OR) is from that feature alone, and an adjusted one from all features"
         " together; confidence intervals (CI) are Wald's."
@@ -160,7 +160,7 @@ def _ratios(data: Dataset, model: LinearModel, crude: Crude) -> Iterator[Message
         )
 
 
-def _terms(model: LinearModel) -> Iterator[Message]:
+def _term_sentences(model: LinearModel) -> Iterator[Message]:
     terms = model.schema.terms
     if any(term.addition and len(term.features) > 1 for term in terms):
         yield say(
@@ -183,15 +183,15 @@ def _terms(model: LinearModel) -> Iterator[Message]:
         )
 
 
-def _left_out(data: Dataset, model: LinearModel) -> Iterator[Message]:
+def _redundancy_sentence(data: Dataset, model: LinearModel) -> Iterator[Message]:
     """A penalised fit keeps the terms that repeat others."""
     every = design_for(data, replace(model.options, lam=1.0)).schema.terms
     if len(every) > len(model.schema.terms):
         yield say("A term is left out if other terms already hold the same information.")
 
 
-def _tests(data: Dataset, model: LinearModel) -> Iterator[Message]:
-    tests = ratio_tests(data, model)
+def _test_sentences(data: Dataset, model: LinearModel) -> Iterator[Message]:
+    tests = term_tests(data, model)
     if tests.no_tests:
         yield NO_TESTS[tests.no_tests]
         return

@@ -14,9 +14,9 @@ from logitlab.features.linear.coefficients.crude import (
     two_value_cases,
 )
 from logitlab.features.linear.coefficients.estimates import Coefficient, Coefficients, likelihood
-from logitlab.features.linear.coefficients.forest_figure import WIDEST_RATIO
-from logitlab.features.linear.coefficients.methods_view import methods, sampling_sentences
-from logitlab.features.linear.coefficients.ratio_tests import RatioTests, ratio_tests
+from logitlab.features.linear.coefficients.forest_figure import LARGEST_LOG_RATIO
+from logitlab.features.linear.coefficients.methods_view import methods_paragraph, sampling_sentences
+from logitlab.features.linear.coefficients.ratio_tests import TermTests, term_tests
 from logitlab.features.linear.coefficients.units import in_units
 from logitlab.features.linear.estimates_view import ESTIMATORS
 from logitlab.features.linear.model import LinearModel
@@ -47,7 +47,7 @@ class _Line:
 
 
 @dataclass(frozen=True, kw_only=True)
-class _OneClass:
+class _ClassLines:
     """The lines of one class against the reference class."""
 
     data: Dataset
@@ -56,7 +56,7 @@ class _OneClass:
     crude: dict[str, Cell]
     adjusted: dict[str, Cell]
     estimates: dict[str, Coefficient]  # the adjusted ones
-    tests: RatioTests
+    tests: TermTests
 
     def lines(self) -> Iterator[_Line]:
         for place, feature in enumerate(self.data.features):
@@ -148,7 +148,7 @@ class _OneClass:
 
 
 def paper_table(study: Study, model: LinearModel, found: Coefficients) -> PaperTable:
-    data, tests = study.data, ratio_tests(study.data, model)
+    data, tests = study.data, term_tests(study.data, model)
     alone = crude_estimates(data, model.options)
     crude = in_units(alone.rows, data, model, study.settings)
     decimals, lines = _decimals([*found.terms, *crude]), []
@@ -157,7 +157,7 @@ def paper_table(study: Study, model: LinearModel, found: Coefficients) -> PaperT
         if len(data.classes) > 2:
             versus = {"label": data.titles[label], "reference": data.titles[data.reference]}
             lines.append(_Line(name=say("{label} against {reference}", **versus), is_heading=True))
-        lines += _OneClass(
+        lines += _ClassLines(
             data=data,
             model=model,
             label=label,
@@ -174,7 +174,7 @@ def paper_table(study: Study, model: LinearModel, found: Coefficients) -> PaperT
     return PaperTable(
         header,
         [row[: len(header)] for row in cells],
-        methods=methods(study, model, alone),
+        methods=methods_paragraph(study, model, alone),
         indented=frozenset(place for place, line in enumerate(lines) if line.indented),
         headings=frozenset(place for place, line in enumerate(lines) if line.is_heading),
     )
@@ -191,7 +191,7 @@ def _odds_ratio(row: Coefficient, decimals: int) -> Cell:
     least = 10.0**-decimals
 
     def written(log_ratio: float) -> str:
-        if log_ratio > WIDEST_RATIO:
+        if log_ratio > LARGEST_LOG_RATIO:
             return ratio(log_ratio)
         value = math.exp(log_ratio)
         return f"< {least:.{decimals}f}" if value < least / 2 else f"{value:,.{decimals}f}"
@@ -200,18 +200,18 @@ def _odds_ratio(row: Coefficient, decimals: int) -> Cell:
         return written(row.log_ratio)
     low, high = map(written, row.log_interval)
     values = {"value": written(row.log_ratio), "low": low, "high": high}
-    if max(row.log_interval) > WIDEST_RATIO or math.exp(max(row.log_interval)) < least / 2:
+    if max(row.log_interval) > LARGEST_LOG_RATIO or math.exp(max(row.log_interval)) < least / 2:
         return as_figure(say("{value} ({low} to {high})", **values))  # no dash before < or >
     return as_figure(verbatim("{value} ({low}–{high})", **values))
 
 
 def log_odds_fold(data: Dataset, model: LinearModel, found: Coefficients) -> Folded:
-    scope = Words(sentences(*_scope(data, model)), "small")
+    scope = Words(sentences(*_fit_notes(data, model)), "small")
     tables = _coefficient_table(data, found), _fit_table(data, model)
     return Folded(say("Estimates in log-odds, and the fit"), [*tables, scope])
 
 
-def _scope(data: Dataset, model: LinearModel) -> Iterator[Message]:
+def _fit_notes(data: Dataset, model: LinearModel) -> Iterator[Message]:
     estimator = ESTIMATORS[model.estimator]
     yield say(
         "Estimates ({estimator}) are log-odds in the file's units, from the {rows:,} training"

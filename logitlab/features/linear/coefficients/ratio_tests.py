@@ -17,19 +17,19 @@ from core.linear.inference import redundant_columns
 from core.progress import Task
 from logitlab.features.linear.coefficients.estimates import coefficient_uncertainty, likelihood
 from logitlab.features.linear.matrix import Design, design_for
-from logitlab.features.linear.model import LinearModel, optimum, theta_of
+from logitlab.features.linear.model import LinearModel, plain_fit, theta_of
 from logitlab.kit import estimates
 from logitlab.limits import jobs
 from logitlab.limits.cache import cached
 from logitlab.preparing.dataset import Dataset
 
-NoTests = Literal[
+NoTestsReason = Literal[
     "penalised", "balanced", "separated", "too slow", "not converged", "no covariance"
 ]
 
 
 @dataclass(frozen=True)
-class RatioTest:
+class ChiSquareTest:
     df: int
     statistic: float
 
@@ -39,18 +39,18 @@ class RatioTest:
 
 
 @dataclass(frozen=True, kw_only=True)
-class RatioTests:
-    by_name: dict[str, RatioTest]  # a column that adds no information of its own has none
-    whole: RatioTest | None = None
+class TermTests:
+    by_name: dict[str, ChiSquareTest]  # a column that adds no information of its own has none
+    whole: ChiSquareTest | None = None
     too_few_groups: tuple[str, ...] = ()  # for the Wald tests of these
-    no_tests: NoTests | None = None
+    no_tests: NoTestsReason | None = None
     is_wald: bool = False
 
 
 @cached
-def ratio_tests(data: Dataset, model: LinearModel) -> RatioTests:
-    if reason := _obstacle(data, model):
-        return RatioTests(by_name={}, no_tests=reason)
+def term_tests(data: Dataset, model: LinearModel) -> TermTests:
+    if reason := _no_tests_reason(data, model):
+        return TermTests(by_name={}, no_tests=reason)
     # With the terms that repeat others: one of them may stand in for a term that is dropped.
     full = design_for(data, replace(model.options, lam=1.0))
     fitted = np.array([term in model.schema.terms for term in full.schema.terms])
@@ -58,18 +58,18 @@ def ratio_tests(data: Dataset, model: LinearModel) -> RatioTests:
     return tests(data, model, full, fitted)
 
 
-def _wald_tests(data: Dataset, model: LinearModel, full: Design, fitted: Bools) -> RatioTests:
+def _wald_tests(data: Dataset, model: LinearModel, full: Design, fitted: Bools) -> TermTests:
     if (known := coefficient_uncertainty(data, model)) is None:
-        return RatioTests(by_name={}, no_tests="no covariance")
+        return TermTests(by_name={}, no_tests="no covariance")
     recipes = np.zeros((fitted.sum(), 0))  # each left-out term, as a sum of the fitted ones
     if not fitted.all():
         products = np.cov(full.X, rowvar=False)
         recipes = np.linalg.solve(products[fitted][:, fitted], products[fitted][:, ~fitted])
         recipes *= (known.scale / model.scaling.scale)[:, None]  # as `wald` standardises them
         recipes /= np.abs(recipes).max(axis=0).clip(1e-300)
-    found: dict[str | None, RatioTest] = {}
+    found: dict[str | None, ChiSquareTest] = {}
     untestable = []
-    for name, dropped in [*_drops(full).items(), (None, np.ones_like(fitted))]:
+    for name, dropped in [*_dropped_terms(full).items(), (None, np.ones_like(fitted))]:
         # What the terms that stay can still express is not tested.
         stand_ins = recipes[dropped[fitted]][:, ~dropped[~fitted]]
         contrasts = linalg.null_space(stand_ins.round(7).T, rcond=1e-6).T
@@ -77,10 +77,10 @@ def _wald_tests(data: Dataset, model: LinearModel, full: Design, fitted: Bools) 
             continue
         statistic = known.wald(model.theta, np.flatnonzero(dropped[fitted]), contrasts)
         if statistic is not None and df < full.rows.units:
-            found[name] = RatioTest(df, statistic)
+            found[name] = ChiSquareTest(df, statistic)
         elif name is not None:
             untestable.append(name)
-    return RatioTests(
+    return TermTests(
         by_name={name: test for name, test in found.items() if name is not None},
         whole=found.get(None),
         too_few_groups=tuple(untestable),
@@ -90,20 +90,20 @@ def _wald_tests(data: Dataset, model: LinearModel, full: Design, fitted: Bools) 
 
 def _likelihood_ratio_tests(
     data: Dataset, model: LinearModel, full: Design, fitted: Bools
-) -> RatioTests:
+) -> TermTests:
     """Under quasi-complete separation they compare the limits that the deviances approach."""
     each = estimates.linear_seconds(len(data.train), len(model.schema.terms), len(model.theta))
     if each * len(data.features) > jobs.UNASKED_SECONDS:
-        return RatioTests(by_name={}, no_tests="too slow")
+        return TermTests(by_name={}, no_tests="too slow")
     terms, contrasts = full.schema.terms, len(data.classes) - 1
     theta = np.zeros((len(model.theta), 1 + len(terms)))
-    theta[:, np.append(True, fitted)] = theta_of(optimum(data, model.options, model.method))
+    theta[:, np.append(True, fitted)] = theta_of(plain_fit(data, model.options, model.method))
     null = likelihood(data, model).null_deviance
     refits = Refits(full.X, full.y, theta, full.rows.counts)
     deviance = refits.deviance(fitted)
     if deviance is None:
-        return RatioTests(by_name={}, no_tests="not converged")
-    drops, found = _drops(full), {}
+        return TermTests(by_name={}, no_tests="not converged")
+    drops, found = _dropped_terms(full), {}
     for done, (name, dropped) in enumerate(drops.items()):
         with progress.step_of(Task.FITTING, done, len(drops)):
             kept = ~dropped
@@ -112,13 +112,13 @@ def _likelihood_ratio_tests(
             if (df := contrasts * int(fitted.sum() - kept.sum())) <= 0:
                 continue
             if (without := refits.deviance(kept) if kept.any() else null) is None:
-                return RatioTests(by_name={}, no_tests="not converged")
-            found[name] = RatioTest(df, max(0.0, without - deviance))
-    whole = RatioTest(contrasts * int(fitted.sum()), max(0.0, null - deviance))
-    return RatioTests(by_name=found, whole=whole)
+                return TermTests(by_name={}, no_tests="not converged")
+            found[name] = ChiSquareTest(df, max(0.0, without - deviance))
+    whole = ChiSquareTest(contrasts * int(fitted.sum()), max(0.0, null - deviance))
+    return TermTests(by_name=found, whole=whole)
 
 
-def _obstacle(data: Dataset, model: LinearModel) -> NoTests | None:
+def _no_tests_reason(data: Dataset, model: LinearModel) -> NoTestsReason | None:
     if model.remedy == "ridge" or (model.separation and model.separation.complete):
         return "separated"
     if model.options.lam:
@@ -126,7 +126,7 @@ def _obstacle(data: Dataset, model: LinearModel) -> NoTests | None:
     return "balanced" if model.options.balance else None
 
 
-def _drops(design: Design) -> dict[str, Bools]:
+def _dropped_terms(design: Design) -> dict[str, Bools]:
     """The terms that each test leaves out. Being blank is tested apart from a column's values."""
     terms = design.schema.terms
     columns = {

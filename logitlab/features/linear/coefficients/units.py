@@ -18,7 +18,7 @@ from logitlab.text.numbers import round_step
 
 
 @cached
-def round_unit(data: Dataset, feature: int) -> float:
+def _round_unit(data: Dataset, feature: int) -> float:
     """The power of ten nearest the standard deviation, within the range; if whole, at least 1."""
     known = np.flatnonzero(~np.isnan(data.values[:, feature]))  # all rows, so no split moves it
     if not len(known):
@@ -40,7 +40,7 @@ def column_units(data: Dataset, settings: Settings) -> dict[str, float]:
         return {}
     chosen = chosen_units(settings)
     return {
-        feature.name: chosen.get(feature.name) or round_unit(data, place)
+        feature.name: chosen.get(feature.name) or _round_unit(data, place)
         for place, feature in enumerate(data.features)
         if not feature.levels and feature.name not in settings.names(S.LOGS)
     }
@@ -56,24 +56,26 @@ def in_units(
     def stepped(row: Coefficient) -> Coefficient:
         place = places[row.term]
         term = model.schema.terms[place]
-        if is_of_levels(term):
+        if has_only_indicators(term):
             return replace(row, step=1.0, of_levels=True)
         if per == "sd":
             return replace(row, step=float(model.scaling.deviation[place]))
         if per == "unit":
             return replace(row, step=natural_step(model, place))
-        return replace(row, step=_step(term, data, units), doublings=_doublings(term, model.schema))
+        return replace(
+            row, step=_step_in_units(term, data, units), doublings=_doublings(term, model.schema)
+        )
 
     return tuple(
         row if row.is_intercept or row.term not in places else stepped(row) for row in rows
     )
 
 
-def is_of_levels(term: Term) -> bool:
+def has_only_indicators(term: Term) -> bool:
     return all(isinstance(factor, Indicator | Blank) for factor in term.factors)
 
 
-def _step(term: Term, data: Dataset, units: dict[str, float]) -> float:
+def _step_in_units(term: Term, data: Dataset, units: dict[str, float]) -> float:
     """As if each column had been divided by its unit, and each logarithm were to base 2."""
     return math.prod(
         units.get(data.features[factor.feature].name, math.log(2))
