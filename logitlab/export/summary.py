@@ -30,10 +30,10 @@ from logitlab.features.linear.coefficients.cautions_view import cautions
 from logitlab.features.linear.coefficients.crude import crude_estimates
 from logitlab.features.linear.coefficients.estimates import Coefficient, coefficients, likelihood
 from logitlab.features.linear.coefficients.methods_view import NO_TESTS
-from logitlab.features.linear.coefficients.ratio_tests import term_tests
+from logitlab.features.linear.coefficients.term_tests import term_tests
+from logitlab.features.linear.design_matrix import LinearOptions
 from logitlab.features.linear.estimates_view import model_warnings
 from logitlab.features.linear.marginal_effects import MarginalEffect, marginal_effects
-from logitlab.features.linear.matrix import LinearOptions
 from logitlab.features.linear.model import LinearModel, linear_model, usual_method
 from logitlab.features.setup.adjustments_view import in_force
 from logitlab.features.setup.columns import Role, profile, roles

@@ -17,7 +17,6 @@ from logitlab.app.running import explaining_refusals
 from logitlab.app.session import session
 from logitlab.app.text import caption, draw_title, literal, warn
 from logitlab.app.widgets.controls import folded
-from logitlab.features.exercises.exercise_view import Problem
 from logitlab.features.exercises.marking import LONGEST_ANSWER, mark
 from logitlab.features.exercises.page import (
     EXERCISES,
@@ -29,6 +28,7 @@ from logitlab.features.exercises.page import (
     ExerciseProgress,
 )
 from logitlab.features.exercises.problems import LONGEST_SEED
+from logitlab.features.exercises.questions_view import Problem
 from logitlab.features.exercises.worksheet_view import seeds_in, worksheet
 from logitlab.kit.blocks import Block
 from logitlab.kit.html.markup import html_of

@@ -15,10 +15,10 @@ from logitlab.features.compare.rows_tab import DISAGREEMENTS_TAB, DISPUTED_ROW_T
 from logitlab.features.compare.scores_tab import SURFACES_TAB, curves_tab, scores_tab
 from logitlab.features.compare.shap_tab import SHAP_TAB
 from logitlab.features.evaluation.evaluation_tab import SCORING
-from logitlab.features.linear.controls_view import additions_fold
 from logitlab.features.linear.model import linear_of
 from logitlab.features.linear.page_model_view import LinearPageModel
 from logitlab.features.linear.settings import DEGREE, LAM, LINEAR
+from logitlab.features.linear.terms_view import additions_fold
 from logitlab.features.scoring.predictions_tab import predictions_tab
 from logitlab.kit import settings as S
 from logitlab.kit.controls import Control, Fold, all_usual

@@ -21,8 +21,7 @@ from logitlab.features.compare.comparison import (
 from logitlab.features.evaluation.evaluation_figure import UNIT, diagonal
 from logitlab.features.evaluation.scores_view import how_scored, on_release
 from logitlab.features.linear.model import linear_of
-from logitlab.features.linear.row import from_average_row
-from logitlab.features.linear.row_tab import linear_step_notes
+from logitlab.features.linear.row_tab import from_average_row, linear_step_notes
 from logitlab.features.one_row.picker_view import row_picker
 from logitlab.features.one_row.picking import nearest_row, picked_row
 from logitlab.features.one_row.row_view import (

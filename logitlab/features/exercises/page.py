@@ -3,22 +3,21 @@
 from dataclasses import dataclass, field
 from urllib.parse import urlencode
 
-from logitlab.features.exercises import linear_view
-from logitlab.features.exercises.boosting_view import boosting_exercise
-from logitlab.features.exercises.exercise_view import Exercise
+from logitlab.features.exercises import questions_view
 from logitlab.features.exercises.marking import Mark
 from logitlab.features.exercises.problems import LONGEST_SEED, normalised_seed
+from logitlab.features.exercises.questions_view import Exercise, boosting_exercise
 from logitlab.kit.page import Section
 from logitlab.text.lists import joined, listed
 from logitlab.text.message import Message, say
 
 TITLE, EXERCISE = say("Work it out"), "exercise"
 EXERCISES = {
-    "sigmoid": Exercise(say("The sigmoid"), linear_view.sigmoid_exercise),
-    "odds": Exercise(say("An odds change"), linear_view.odds_exercise),
-    "descent": Exercise(say("One descent step"), linear_view.descent_exercise),
-    "softmax": Exercise(say("Softmax"), linear_view.softmax_exercise),
-    "precision": Exercise(say("Precision and recall"), linear_view.scores_exercise),
+    "sigmoid": Exercise(say("The sigmoid"), questions_view.sigmoid_exercise),
+    "odds": Exercise(say("An odds change"), questions_view.odds_exercise),
+    "descent": Exercise(say("One descent step"), questions_view.descent_exercise),
+    "softmax": Exercise(say("Softmax"), questions_view.softmax_exercise),
+    "precision": Exercise(say("Precision and recall"), questions_view.scores_exercise),
     "boosting": Exercise(say("A boosting round"), boosting_exercise),
 }
 EXERCISES_PAGE = Section(

@@ -6,9 +6,9 @@ from typing import Any
 from markupsafe import Markup
 
 from logitlab.errors import DataError
-from logitlab.features.exercises.exercise_view import Exercise
 from logitlab.features.exercises.page import EXERCISES, ROUNDING_ADVICE, TITLE
 from logitlab.features.exercises.problems import LONGEST_SEED, normalised_seed
+from logitlab.features.exercises.questions_view import Exercise
 from logitlab.kit.html.markup import document, html_of
 from logitlab.text.message import say
 

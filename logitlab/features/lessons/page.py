@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from logitlab.features.lessons.boosting import BOOSTING_LESSON
-from logitlab.features.lessons.logistic import LOGISTIC_LESSON
+from logitlab.features.lessons.boosting_lesson import BOOSTING_LESSON
+from logitlab.features.lessons.logistic_lesson import LOGISTIC_LESSON
 from logitlab.kit.page import Section
 from logitlab.text.message import Message, say
 

@@ -13,7 +13,7 @@ from core.linear.losses import cross_entropy, sigmoid
 from core.linear.penalties import ElasticNet
 from core.linear.separation import separated_pairs
 from core.progress import Task
-from logitlab.features.linear.matrix import Design, LinearOptions, design_for
+from logitlab.features.linear.design_matrix import Design, LinearOptions, design_for
 from logitlab.features.linear.model import Method, linear_model, plain_fit, theta_of
 from logitlab.features.linear.settings import ITERATIONS, RATE, STEP
 from logitlab.kit import estimates

@@ -8,7 +8,7 @@ import plotly.graph_objects as go
 
 from logitlab.features.evaluation.scores import thinned
 from logitlab.features.linear.descent import DescentRun, Landscape
-from logitlab.features.linear.names import parameter_names
+from logitlab.features.linear.estimates_view import parameter_names
 from logitlab.kit.charts.theme import ACCENT, MUTED, Trace, axis, dots, figure, hover, line, xy
 from logitlab.text.message import Phrase, say
 

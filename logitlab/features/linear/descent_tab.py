@@ -16,8 +16,7 @@ from logitlab.features.linear.descent import (
     surfaces_along,
 )
 from logitlab.features.linear.descent_figure import CostCurve, descent_figure, landscape_figure
-from logitlab.features.linear.estimates_view import NOT_CONVERGED
-from logitlab.features.linear.names import parameter_names
+from logitlab.features.linear.estimates_view import NOT_CONVERGED, parameter_names
 from logitlab.features.linear.page_model_view import logistic_models, multiclass_models
 from logitlab.features.linear.settings import ITERATIONS, RATE, STEP
 from logitlab.features.surface.surface_figure import surface_figure

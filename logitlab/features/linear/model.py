@@ -29,7 +29,7 @@ from core.linear.separation import (
 )
 from logitlab.errors import DataError
 from logitlab.features.linear.averages import LinearAverages
-from logitlab.features.linear.matrix import (
+from logitlab.features.linear.design_matrix import (
     Design,
     LinearOptions,
     Scaling,

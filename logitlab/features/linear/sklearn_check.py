@@ -11,7 +11,7 @@ from sklearn.linear_model import LogisticRegression
 from core.arrays import Floats, Ints
 from core.linear.penalties import lambda_to_c
 from core.processes import PROCESS_BYTES, run_in_subprocess
-from logitlab.features.linear.matrix import design_for
+from logitlab.features.linear.design_matrix import design_for
 from logitlab.features.linear.model import LinearModel, Method
 from logitlab.kit import estimates
 from logitlab.kit.model import AGREEMENT

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from logitlab.features.linear.matrix import LinearOptions
+from logitlab.features.linear.design_matrix import LinearOptions
 from logitlab.features.linear.model import LinearModel, linear_model
 from logitlab.features.linear.settings import LEVELS, THETAS
 from logitlab.kit import settings as S

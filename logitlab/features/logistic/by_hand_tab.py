@@ -1,19 +1,20 @@
 """θ by hand, beside the θ with the lowest cost."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+import numpy as np
+import plotly.graph_objects as go
+
 from logitlab.features.evaluation.scores import score
-from logitlab.features.linear.controls_view import ignored_additions
-from logitlab.features.linear.estimates_view import model_warnings
-from logitlab.features.linear.levels_view import level_menus, level_notes
+from logitlab.features.linear.estimates_view import model_warnings, parameter_names
 from logitlab.features.linear.model import LinearModel
-from logitlab.features.linear.names import parameter_names
 from logitlab.features.linear.settings import LEVELS, LINEAR, THETAS
 from logitlab.features.linear.small_models import axes_model, theta_limits, with_slider_theta
+from logitlab.features.linear.terms_view import ignored_additions, level_menus, level_notes
 from logitlab.features.logistic.model_tab import boundary_sentence
-from logitlab.features.logistic.sigmoid_figure import _odds_multiples_figure
+from logitlab.features.logistic.sigmoid_figure import MOST_ODDS
 from logitlab.features.logistic.sigmoid_tab import logit_formula
 from logitlab.features.surface.controls_view import axis_menus
 from logitlab.features.surface.surface_figure import boundary, curve, surface_figure
@@ -21,7 +22,8 @@ from logitlab.features.surface.surface_view import surface_caption
 from logitlab.kit import settings as S
 from logitlab.kit.blocks import Block, Charts, Folded, Words
 from logitlab.kit.charts.bars import bar_figure
-from logitlab.kit.charts.theme import ACCENT, MUTED, Trace
+from logitlab.kit.charts.labels import plain
+from logitlab.kit.charts.theme import ACCENT, MUTED, Trace, axis, figure
 from logitlab.kit.controls import Button, Control, Slider, bind
 from logitlab.kit.page import LESSONS, Tab
 from logitlab.kit.plane import Plane, misclassified, plane_of, surface
@@ -33,6 +35,29 @@ from logitlab.text.lists import listed, quoted
 from logitlab.text.message import Message, as_figure, say, sentences, verbatim
 from logitlab.text.numbers import number, percent, ratio, round_step
 from logitlab.text.table import Cell, TextTable
+
+
+def _odds_multiples_figure(terms: Sequence[tuple[float, str]]) -> go.Figure:
+    """What each further unit of a term does to the odds."""
+    units = np.arange(4)
+    traces: list[Trace] = [
+        {
+            "type": "bar",
+            "x": units,
+            "y": np.exp(np.minimum(weight * units, np.log(MOST_ODDS))),
+            "name": plain(name),
+            "showlegend": True,
+            "marker": {"color": colour},
+            "text": [f"× {plain(ratio(weight * each))}" for each in units],
+            "textposition": "outside",
+            "cliponaxis": False,
+            "hoverinfo": "skip",
+        }
+        for (weight, name), colour in zip(terms, (ACCENT, MUTED), strict=False)
+    ]
+    across = axis(say("Units added"), tickvals=units.tolist(), showgrid=False)
+    title = say("Each unit multiplies the odds again")
+    return figure(traces, across, say("Odds, relative to the start"), title, height=360)
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ from scipy.optimize import brentq
 from core.arrays import Floats
 from core.linear.losses import cross_entropy, sigmoid, sigmoid_derivative, squared_error
 from core.linear.penalties import ElasticNet
-from logitlab.features.linear.matrix import LinearOptions, design_for
+from logitlab.features.linear.design_matrix import LinearOptions, design_for
 from logitlab.features.linear.model import LinearModel
 from logitlab.features.linear.small_models import lesson_feature, one_term_each
 from logitlab.kit import settings as S

@@ -2,18 +2,25 @@
 
 import math
 
-from logitlab.features.linear.controls_view import ignored_additions
+import plotly.graph_objects as go
+
 from logitlab.features.linear.estimates_view import model_warnings
-from logitlab.features.linear.levels_view import level_notes
 from logitlab.features.linear.model import LinearModel, linear_of
 from logitlab.features.linear.settings import LEVELS, LINEAR
-from logitlab.features.logistic import cost_argument_view
-from logitlab.features.logistic.cost import CostDerivation, cost_derivation, cost_slice_of
+from logitlab.features.linear.terms_view import ignored_additions, level_notes
+from logitlab.features.logistic import cost_examples_view
+from logitlab.features.logistic.cost import (
+    CostDerivation,
+    CostSlice,
+    cost_derivation,
+    cost_slice_of,
+)
+from logitlab.features.logistic.cost_examples_view import row_cost_figure
 from logitlab.features.logistic.settings import ACTUAL, COST_PART, LOG_ODDS, PROBABILITY, THETA
-from logitlab.features.logistic.sigmoid_figure import _slice_figures, row_cost_figure
 from logitlab.features.logistic.sigmoid_tab import one_feature_controls
 from logitlab.kit import settings as S
 from logitlab.kit.blocks import THREE_ABREAST, Block, Charts, Folded, Words
+from logitlab.kit.charts.theme import ACCENT, figure, line
 from logitlab.kit.page import LESSONS, Part, Parts, Tab, controls_of
 from logitlab.kit.study import Study
 from logitlab.preparing.dataset import Dataset
@@ -21,6 +28,26 @@ from logitlab.text.formula import added, chained, formula
 from logitlab.text.message import say, sentences
 from logitlab.text.numbers import number, superscript
 from logitlab.text.table import Cell, TextTable
+
+
+def _slice_figures(cut: CostSlice) -> list[go.Figure]:
+    x = say("θ of {name}, standardised", name=cut.name)
+    return [
+        figure(
+            [line(cut.weights, cut.squared_error, width=3)],
+            x,
+            say("Mean squared error"),
+            say("Squared error is not convex"),
+            height=360,
+        ),
+        figure(
+            [line(cut.weights, cut.cross_entropy, colour=ACCENT, width=3)],
+            x,
+            say("Cross-entropy"),
+            say("Cross-entropy is one bowl"),
+            height=360,
+        ),
+    ]
 
 
 def _data_part(study: Study) -> list[Block]:
@@ -144,10 +171,10 @@ PARTS = Parts(
         "data": Part(
             _data_part, one_feature_controls, lambda study: model_warnings(linear_of(study))
         ),
-        "minima": Part(cost_argument_view.two_minima_part, controls_of(THETA)),
-        "row": Part(cost_argument_view.row_cost_part, controls_of(PROBABILITY, ACTUAL)),
-        "likelihood": Part(cost_argument_view.likelihood_part, controls_of(THETA)),
-        "gradient": Part(cost_argument_view.gradient_part, controls_of(LOG_ODDS, ACTUAL)),
+        "minima": Part(cost_examples_view.two_minima_part, controls_of(THETA)),
+        "row": Part(cost_examples_view.row_cost_part, controls_of(PROBABILITY, ACTUAL)),
+        "likelihood": Part(cost_examples_view.likelihood_part, controls_of(THETA)),
+        "gradient": Part(cost_examples_view.gradient_part, controls_of(LOG_ODDS, ACTUAL)),
     },
 )
 COST_TAB = Tab[Study](

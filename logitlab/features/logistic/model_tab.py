@@ -11,9 +11,9 @@ import plotly.graph_objects as go
 from core.arrays import Floats, Ints
 from core.linear.losses import logit
 from logitlab.features.evaluation.scores_view import score_sentence
-from logitlab.features.linear.controls_view import penalty_words
 from logitlab.features.linear.model import LinearModel, linear_of
 from logitlab.features.linear.page_model_view import logistic_models
+from logitlab.features.linear.penalty_view import penalty_words
 from logitlab.features.linear.settings import LAM, VIEW
 from logitlab.features.one_row.row_view import explain_row
 from logitlab.features.surface.controls_view import surface_controls

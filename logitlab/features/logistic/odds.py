@@ -1,20 +1,21 @@
 """The odds-change calculator: which term, which step and which starting probability."""
 
 import math
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from core.arrays import Floats, Ints
 from core.linear.odds import OddsChange
-from logitlab.features.linear.coefficients.contrasts import (
-    baseline_row,
-    contrast,
-    effect_modifiers,
-    extended_features,
+from logitlab.features.linear.coefficients.contrasts import log_odds_change
+from logitlab.features.linear.coefficients.estimates import (
+    Coefficient,
+    chosen_units,
+    coefficients,
+    column_units,
+    natural_step,
 )
-from logitlab.features.linear.coefficients.estimates import Coefficient, coefficients, natural_step
-from logitlab.features.linear.coefficients.units import chosen_units, column_units
 from logitlab.features.linear.model import LinearModel
 from logitlab.features.logistic.settings import (
     COEFFICIENT,
@@ -25,10 +26,66 @@ from logitlab.features.logistic.settings import (
     TERM,
 )
 from logitlab.kit.plane import typical_row
-from logitlab.kit.setting_types import Settings
+from logitlab.kit.setting_types import HUGE, Settings
 from logitlab.preparing.dataset import Dataset
+from logitlab.preparing.feature import Feature
+from logitlab.preparing.schema import Schema, group_value
 from logitlab.preparing.terms import Term
 from logitlab.text.numbers import round_step
+
+
+@dataclass(frozen=True)
+class Contrast:
+    """The difference in log-odds between two rows."""
+
+    log_ratio: float
+    std_error: float | None
+    floored: tuple[int, ...]  # logged features that are too small in either row
+
+
+def extended_features(schema: Schema) -> set[int]:
+    """Those that are logged, or take part in an added term."""
+    return {*schema.floors, *(j for term in schema.terms if term.addition for j in term.features)}
+
+
+def effect_modifiers(schema: Schema, own: Term) -> list[int]:
+    """Those whose values decide the odds ratio of `own`'s feature."""
+    shared = [term for term in schema.terms if own.feature in term.features]
+    others = sorted({j for term in shared for j in term.features} - {own.feature})
+    is_bent = any(len(term.features) == 1 and not term.is_plain for term in shared)
+    return [own.feature, *others] if is_bent else others
+
+
+def baseline_row(data: Dataset, texts: tuple[str, ...]) -> Floats:
+    """The typical row, with each COLUMN=VALUE that fits it."""
+    row = typical_row(data).copy()
+    for place, feature in enumerate(data.features):
+        for text in texts:
+            if text.startswith(prefix := f"{feature.name}="):
+                with suppress(ValueError):  # the sentence names the value that is used
+                    row[place] = _parsed_value(feature, text.removeprefix(prefix))
+    return row
+
+
+def _parsed_value(feature: Feature, text: str) -> float:
+    value = feature.levels.index(text) if feature.levels else float(text)
+    if not abs(value) <= HUGE:
+        raise ValueError(text)
+    return value
+
+
+def contrast(data: Dataset, model: LinearModel, own: Term, row: Floats, step: float) -> Contrast:
+    """From the reference level to that of `own`, or one step along its number."""
+    schema, rows = model.schema, np.array([row, row])
+    if own.group is None:
+        rows[1, own.feature] += step
+    else:
+        groups = schema.groupings[own.feature].reference, own.group
+        rows[:, own.feature] = [group_value(schema, own.feature, group) for group in groups]
+    before, after = schema.transform(rows)
+    deciding = effect_modifiers(schema, own)
+    floored = [j for j in deciding if rows[:, j].min() < schema.floors.get(j, -math.inf)]
+    return Contrast(*log_odds_change(data, model, after - before, 1), tuple(floored))
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -1,11 +1,14 @@
 """The odds-change calculator."""
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 
-from core.linear.odds import OddsChange
+import numpy as np
+import plotly.graph_objects as go
+
+from core.linear.odds import OddsChange, shifted_probability
 from logitlab.features.linear.coefficients.cautions import collinear
 from logitlab.features.linear.coefficients.forest_figure import LARGEST_LOG_RATIO
 from logitlab.features.linear.estimates_view import ESTIMATORS, model_warnings
@@ -20,9 +23,9 @@ from logitlab.features.logistic.settings import (
     START,
     TERM,
 )
-from logitlab.features.logistic.sigmoid_figure import _odds_figures
 from logitlab.kit import settings as S
 from logitlab.kit.blocks import Block, Charts, Words
+from logitlab.kit.charts.theme import ACCENT, INK, MUTED, axis, dots, figure, line
 from logitlab.kit.controls import (
     Bound,
     Button,
@@ -45,6 +48,39 @@ from logitlab.text.lists import joined, quoted
 from logitlab.text.message import NOTHING, Message, say, sentences, strung, verbatim
 from logitlab.text.numbers import fixed, number, percent, ratio, round_step
 from logitlab.text.table import TextTable
+
+
+def _odds_figures(change: OddsChange) -> Sequence[go.Figure]:
+    before = np.linspace(0.001, 0.999, 250)
+    after = shifted_probability(before, change.log_odds_change)
+    start, end = 100 * change.probability_before, 100 * change.probability_after
+    x = axis(say("Probability before"), ticksuffix="%", range=[0, 100])
+    moved = [
+        line([0, 100], [0, 100], say("no change"), MUTED, dash="dot", width=1),
+        line(100 * before, 100 * after, colour=ACCENT, width=3),
+        line([start, start], [start, end], hoverinfo="skip"),
+        dots([start], [end], say("this start"), size=11),
+    ]
+    gained = [
+        line(100 * before, 100 * (after - before), colour=ACCENT, width=3),
+        dots([start], [change.percentage_points], say("this start"), INK, size=11),
+    ]
+    return [
+        figure(
+            moved,
+            x,
+            axis(say("Probability after"), ticksuffix="%", range=[0, 100]),
+            say("One odds ratio, at every start"),
+            height=330,
+        ),
+        figure(
+            gained,
+            x,
+            axis(say("Change in percentage points"), rangemode="tozero"),
+            say("The change depends on the start"),
+            height=330,
+        ),
+    ]
 
 
 def _baseline_controls(study: Study, story: OddsScenario) -> Iterator[Control]:

@@ -2,10 +2,10 @@
 
 from logitlab.features.evaluation.evaluation_tab import SCORING, evaluation_tab
 from logitlab.features.linear.coefficients.coefficients_tab import LOGISTIC_COEFFICIENTS_TAB
-from logitlab.features.linear.controls_view import model_sliders
 from logitlab.features.linear.descent_tab import LOGISTIC_DESCENT_TAB
-from logitlab.features.linear.effects_tab import LINEAR_EFFECTS_TAB
+from logitlab.features.linear.marginal_effects_tab import LINEAR_EFFECTS_TAB
 from logitlab.features.linear.page_model_view import logistic_models
+from logitlab.features.linear.penalty_view import model_sliders
 from logitlab.features.linear.row_tab import WHAT_IF_TAB
 from logitlab.features.linear.settings import LINEAR
 from logitlab.features.logistic.by_hand_tab import BY_HAND_TAB

@@ -8,8 +8,8 @@ from core.arrays import Floats, Ints
 from core.cases import Weights, cases_where, median
 from core.linear.fit import fit_logistic
 from core.linear.separation import separated_pairs
-from logitlab.features.linear.coefficients.units import has_only_indicators
-from logitlab.features.linear.matrix import LinearOptions, design_for
+from logitlab.features.linear.coefficients.estimates import has_only_indicators
+from logitlab.features.linear.design_matrix import LinearOptions, design_for
 from logitlab.features.linear.model import LinearModel, linear_model
 from logitlab.features.linear.small_models import lesson_feature, one_term_each
 from logitlab.features.logistic.settings import OUTLIER

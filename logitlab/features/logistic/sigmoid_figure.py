@@ -8,10 +8,7 @@ import plotly.graph_objects as go
 
 from core.arrays import Floats, Ints
 from core.linear.losses import logit, sigmoid, sigmoid_derivative
-from core.linear.odds import OddsChange, shifted_probability
-from logitlab.features.logistic.cost import CostSlice
 from logitlab.features.logistic.sigmoid import LineAndSigmoid, OneFeatureFit
-from logitlab.kit.charts.labels import plain
 from logitlab.kit.charts.theme import (
     ACCENT,
     INK,
@@ -26,8 +23,8 @@ from logitlab.kit.charts.theme import (
     rule,
 )
 from logitlab.preparing.dataset import Dataset
-from logitlab.text.message import Phrase, say, verbatim
-from logitlab.text.numbers import number, ratio
+from logitlab.text.message import Phrase, say
+from logitlab.text.numbers import number
 
 HEIGHT = 400
 MOST_ODDS = 1e6
@@ -95,76 +92,6 @@ def sigmoid_figure() -> go.Figure:
         say("The sigmoid and its derivative"),
         height=420,
     )
-
-
-def row_cost_figure(data: Dataset, *marks: Trace) -> go.Figure:
-    h = np.linspace(0.004, 0.996, 249)
-    low, high = map(class_colour, data.class_numbers)
-    traces = [
-        line(h, -np.log(h), verbatim("y = 1: −log h"), high, width=3),
-        line(h, -np.log(1 - h), verbatim("y = 0: −log(1 − h)"), low, width=3, dash="dash"),
-        *marks,
-    ]
-    return figure(
-        traces,
-        say("h, the probability of {positive}", positive=data.titles[1]),
-        say("One row's cost"),
-        say("Sure and wrong costs most"),
-        height=360,
-    )
-
-
-def _slice_figures(cut: CostSlice) -> list[go.Figure]:
-    x = say("θ of {name}, standardised", name=cut.name)
-    return [
-        figure(
-            [line(cut.weights, cut.squared_error, width=3)],
-            x,
-            say("Mean squared error"),
-            say("Squared error is not convex"),
-            height=360,
-        ),
-        figure(
-            [line(cut.weights, cut.cross_entropy, colour=ACCENT, width=3)],
-            x,
-            say("Cross-entropy"),
-            say("Cross-entropy is one bowl"),
-            height=360,
-        ),
-    ]
-
-
-def _odds_figures(change: OddsChange) -> Sequence[go.Figure]:
-    before = np.linspace(0.001, 0.999, 250)
-    after = shifted_probability(before, change.log_odds_change)
-    start, end = 100 * change.probability_before, 100 * change.probability_after
-    x = axis(say("Probability before"), ticksuffix="%", range=[0, 100])
-    moved = [
-        line([0, 100], [0, 100], say("no change"), MUTED, dash="dot", width=1),
-        line(100 * before, 100 * after, colour=ACCENT, width=3),
-        line([start, start], [start, end], hoverinfo="skip"),
-        dots([start], [end], say("this start"), size=11),
-    ]
-    gained = [
-        line(100 * before, 100 * (after - before), colour=ACCENT, width=3),
-        dots([start], [change.percentage_points], say("this start"), INK, size=11),
-    ]
-    return [
-        figure(
-            moved,
-            x,
-            axis(say("Probability after"), ticksuffix="%", range=[0, 100]),
-            say("One odds ratio, at every start"),
-            height=330,
-        ),
-        figure(
-            gained,
-            x,
-            axis(say("Change in percentage points"), rangemode="tozero"),
-            say("The change depends on the start"),
-            height=330,
-        ),
-    ]
 
 
 def labelled_points(x: Sequence[float], y: Sequence[float], side: str = "top left") -> Trace:
@@ -268,26 +195,3 @@ def logit_figures(reading: OneFeatureFit) -> list[go.Figure]:
             say("The probability: a sigmoid"),
         ),
     ]
-
-
-def _odds_multiples_figure(terms: Sequence[tuple[float, str]]) -> go.Figure:
-    """What each further unit of a term does to the odds."""
-    units = np.arange(4)
-    traces: list[Trace] = [
-        {
-            "type": "bar",
-            "x": units,
-            "y": np.exp(np.minimum(weight * units, np.log(MOST_ODDS))),
-            "name": plain(name),
-            "showlegend": True,
-            "marker": {"color": colour},
-            "text": [f"× {plain(ratio(weight * each))}" for each in units],
-            "textposition": "outside",
-            "cliponaxis": False,
-            "hoverinfo": "skip",
-        }
-        for (weight, name), colour in zip(terms, (ACCENT, MUTED), strict=False)
-    ]
-    across = axis(say("Units added"), tickvals=units.tolist(), showgrid=False)
-    title = say("Each unit multiplies the odds again")
-    return figure(traces, across, say("Odds, relative to the start"), title, height=360)

@@ -6,11 +6,10 @@ from dataclasses import replace
 from core.linear.losses import logit, sigmoid
 from core.linear.odds import odds
 from logitlab.features.evaluation.evaluation_tab import SCORING
-from logitlab.features.linear.controls_view import ignored_additions
 from logitlab.features.linear.estimates_view import model_warnings
-from logitlab.features.linear.levels_view import level_menus, level_notes
 from logitlab.features.linear.settings import LEVELS, LINEAR
 from logitlab.features.linear.small_models import lesson_feature
+from logitlab.features.linear.terms_view import ignored_additions, level_menus, level_notes
 from logitlab.features.logistic.cost import cost_slice_of
 from logitlab.features.logistic.settings import OUTLIER, PROBABILITY, SIGMOID_PART
 from logitlab.features.logistic.sigmoid import (

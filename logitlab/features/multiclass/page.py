@@ -2,10 +2,10 @@
 
 from logitlab.features.evaluation.evaluation_tab import SCORING, evaluation_tab
 from logitlab.features.linear.coefficients.coefficients_tab import MULTICLASS_COEFFICIENTS_TAB
-from logitlab.features.linear.controls_view import model_sliders
 from logitlab.features.linear.descent_tab import MULTICLASS_DESCENT_TAB
-from logitlab.features.linear.effects_tab import LINEAR_EFFECTS_TAB
+from logitlab.features.linear.marginal_effects_tab import LINEAR_EFFECTS_TAB
 from logitlab.features.linear.page_model_view import multiclass_models
+from logitlab.features.linear.penalty_view import model_sliders
 from logitlab.features.linear.row_tab import one_row_tab
 from logitlab.features.linear.settings import LINEAR
 from logitlab.features.multiclass.calculator_tab import CALCULATOR_TAB

@@ -1,32 +1,30 @@
 """Softmax beside one-vs-rest."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 
+import numpy as np
 import plotly.graph_objects as go
 
 from core.arrays import Floats
+from core.linear.losses import logit, sigmoid
 from core.metrics import predicted_classes
 from logitlab.features.evaluation.scores_view import scores_beside
 from logitlab.features.linear.model import LinearModel, linear_of
 from logitlab.features.linear.page_model_view import multiclass_models
+from logitlab.features.linear.softmax import TIE_TOLERANCE
 from logitlab.features.linear.softmax_view import (
     ONE_VS_REST_FORMULA,
     SOFTMAX_FORMULA,
     one_vs_rest_arithmetic,
     softmax_arithmetic,
 )
-from logitlab.features.multiclass.surfaces import (
-    _against_the_rest,
-    _binary_scores,
-    disagreeing_places,
-    score_sum_range,
-    unclaimed_and_contested,
-)
 from logitlab.features.one_row.picker_view import row_picker
 from logitlab.features.one_row.picking import PickedRow, nearest_row, picked_row
 from logitlab.features.one_row.row_view import ROW_SETTINGS, pick_point, row_words
 from logitlab.features.surface.controls_view import surface_controls
+from logitlab.features.surface.outlines import disagreeing_rings, rings_around
 from logitlab.features.surface.surface_figure import (
     chosen_point,
     plane_axes,
@@ -45,14 +43,54 @@ from logitlab.kit.charts.theme import LEGEND, MUTED, figure, in_legend_groups
 from logitlab.kit.controls import Control
 from logitlab.kit.menus import class_menu, cross_check
 from logitlab.kit.page import Tab
-from logitlab.kit.plane import COARSE, Plane, plane_of
+from logitlab.kit.plane import COARSE, Plane, plane_of, surface
 from logitlab.kit.study import Study
+from logitlab.limits.cache import cached
+from logitlab.preparing.dataset import REST
 from logitlab.text.lists import quoted
-from logitlab.text.message import NOTHING, Message, say, sentences
+from logitlab.text.message import NOTHING, Message, Phrase, say, sentences
 from logitlab.text.numbers import number
 from logitlab.text.table import TextTable
 
 MOST_PANELS, NARROWEST_PANEL = 12, 215
+
+
+@cached
+def _binary_scores(plane: Plane, model: LinearModel) -> Floats:
+    """Each binary model's own score over the plane."""
+    return sigmoid(model.logits(plane.grid())).T.reshape(*plane.shape, -1)
+
+
+def _against_the_rest(
+    plane: Plane, model: LinearModel, label: int, names: tuple[Phrase, Phrase]
+) -> tuple[Plane, Floats]:
+    """One binary model's own two-class picture. `names` are for the rest and for the class."""
+    own = replace(
+        plane,
+        classes=names,
+        class_numbers=(REST, plane.class_numbers[label]),
+        y=(plane.y == label).astype(np.intp),
+    )
+    scores = _binary_scores(plane, model)[..., label]
+    return own, np.stack([1 - scores, scores], axis=-1)
+
+
+def score_sum_range(plane: Plane, model: LinearModel) -> tuple[float, float]:
+    sums = _binary_scores(plane, model).sum(axis=-1)
+    return float(sums.min()), float(sums.max())
+
+
+def disagreeing_places(
+    plane: Plane, first: LinearModel, second: LinearModel, threshold: float
+) -> list[Floats]:
+    return disagreeing_rings(plane, surface(plane, first), surface(plane, second), threshold)
+
+
+def unclaimed_and_contested(plane: Plane, raw_scores: Floats) -> tuple[list[Floats], list[Floats]]:
+    """Rings around where no binary model's score reaches one half, and where several do."""
+    logits = logit(np.clip(np.sort(raw_scores, axis=-1)[..., -2:], 1e-300, 1 - 1e-16))
+    second, first = np.moveaxis(logits, -1, 0)
+    return rings_around(plane, -first), rings_around(plane, second + TIE_TOLERANCE)
 
 
 def _gaps_and_overlaps_figure(plane: Plane, raw_scores: Floats) -> go.Figure:

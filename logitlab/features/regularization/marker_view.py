@@ -6,10 +6,10 @@ from functools import partial
 
 from core.linear.penalties import lambda_to_c
 from logitlab.errors import DataError
-from logitlab.features.linear.controls_view import additions_fold
 from logitlab.features.linear.estimates_view import PENALTIES
 from logitlab.features.linear.model import penalty_kind
 from logitlab.features.linear.settings import DEGREE, STANDARDISE
+from logitlab.features.linear.terms_view import additions_fold
 from logitlab.features.regularization.path import Path, marker_stops, noise_kept
 from logitlab.features.regularization.settings import L1_RATIO, MARKER, SCALE
 from logitlab.kit import settings as S

@@ -3,12 +3,12 @@
 from logitlab.features.evaluation.evaluation_tab import SCORING, evaluation_tab
 from logitlab.features.linear.row_tab import one_row_tab
 from logitlab.features.linear.settings import DEGREE, STANDARDISE
-from logitlab.features.regularization.entry_tab import ORDER_OF_ENTRY_TAB
 from logitlab.features.regularization.marker_view import path_sliders
 from logitlab.features.regularization.path import study_path
 from logitlab.features.regularization.path_tab import (
     AT_MARKER_TAB,
     LASSO_AND_RIDGE_TAB,
+    ORDER_OF_ENTRY_TAB,
     PATH_TAB,
     marker_models,
     path_warnings,

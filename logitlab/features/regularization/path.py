@@ -9,7 +9,7 @@ from core.arrays import Bools, Floats, Ints
 from core.linear.losses import targets_for
 from core.linear.path import entry_lambdas, regularization_path
 from core.linear.problem import Problem
-from logitlab.features.linear.matrix import LinearOptions, Scaling, design_for
+from logitlab.features.linear.design_matrix import LinearOptions, Scaling, design_for
 from logitlab.features.linear.model import LinearModel, usual_method
 from logitlab.features.regularization.settings import L1_RATIO, MARKER
 from logitlab.kit import estimates

@@ -4,9 +4,10 @@ from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
+from core.linear.penalties import lambda_to_c
 from logitlab.features.evaluation.scores_view import score_sentence
-from logitlab.features.linear.controls_view import penalty_words
 from logitlab.features.linear.page_model_view import LinearPageModel
+from logitlab.features.linear.penalty_view import penalty_words
 from logitlab.features.regularization.marker_view import (
     PATH_VIEW_SETTINGS,
     class_title,
@@ -15,6 +16,7 @@ from logitlab.features.regularization.marker_view import (
 )
 from logitlab.features.regularization.path import (
     Path,
+    entry_order,
     lasso_and_ridge_paths,
     lasso_and_ridge_stops,
     leading_terms,
@@ -22,7 +24,12 @@ from logitlab.features.regularization.path import (
     model_at,
     path_of,
 )
-from logitlab.features.regularization.path_figure import MOST_LABELS, losses_figure, path_figure
+from logitlab.features.regularization.path_figure import (
+    MOST_LABELS,
+    count_figure,
+    losses_figure,
+    path_figure,
+)
 from logitlab.features.regularization.settings import L1_RATIO, SCALE
 from logitlab.features.regularization.validation import losses_along
 from logitlab.features.surface.controls_view import surface_controls
@@ -40,7 +47,7 @@ from logitlab.limits.cache import is_cached
 from logitlab.preparing.dataset import Dataset
 from logitlab.text.formula import formula
 from logitlab.text.lists import quoted
-from logitlab.text.message import Message, say, sentences, strung
+from logitlab.text.message import NOTHING, Message, say, sentences, strung
 from logitlab.text.numbers import number
 from logitlab.text.table import Cell, TextTable
 
@@ -264,4 +271,56 @@ LASSO_AND_RIDGE_TAB = Tab[Study](
     ignores=(L1_RATIO, S.THRESHOLD),
     warnings=nothing,
     group=LESSONS,
+)
+
+
+def _order_of_entry_view(study: Study) -> list[Block]:
+    path, marker = marked_path(study)
+    picture = Charts(
+        [count_figure(path, marker, study.settings[SCALE])], partial(move_marker, study)
+    )
+    if not path.options.mix:
+        moral = say("Ridge holds nothing at zero, so every term is in from the start.")
+        return [Words(moral, "lead"), picture, Words(say("Raise the lasso share to get an order."))]
+    any_class = say("A term is in use as soon as any one class has a coefficient for it.")
+    return [
+        Words(say("A term enters when it helps more than the penalty charges."), "lead"),
+        picture,
+        Words(
+            say("Of features that say the same thing, lasso often takes one and leaves the rest.")
+        ),
+        Words(any_class if len(study.data.classes) > 2 else NOTHING, "small"),
+        _entry_table(study.data, path, marker),
+    ]
+
+
+def _entry_table(data: Dataset, path: Path, marker: int) -> TextTable:
+    now = dict(zip(path.schema.names, path.in_use(marker), strict=True))
+    rows: list[list[Cell]] = []
+    for rank, (name, lam) in enumerate(entry_order(data, path), start=1):
+        if lam is None:
+            rows.append(["", name, say("not on this path"), "", say("zero")])
+        else:
+            rows.append(
+                [
+                    rank,
+                    name,
+                    lam,
+                    lambda_to_c(lam, path.rows),
+                    say("in use") if now[name] else say("zero"),
+                ]
+            )
+    return TextTable(
+        [say("Order"), say("Term"), say("Enters at λ"), say("That is C"), say("At the marker")],
+        rows,
+    )
+
+
+ORDER_OF_ENTRY_TAB = Tab[Study](
+    label=say("Order of entry"),
+    view=_order_of_entry_view,
+    controls=_path_controls,
+    settings=PATH_VIEW_SETTINGS,
+    ignores=(S.THRESHOLD,),
+    place_in_report=3,
 )

@@ -13,7 +13,7 @@ from core.linear.path import regularization_path
 from core.linear.separation import separated_pairs
 from logitlab.errors import DataError
 from logitlab.features.linear.descent import Landscape
-from logitlab.features.linear.matrix import Design, LinearOptions, design_for
+from logitlab.features.linear.design_matrix import Design, LinearOptions, design_for
 from logitlab.features.linear.settings import LEVELS
 from logitlab.features.regularization.settings import BUDGET, PARTNER
 from logitlab.kit.study import Study

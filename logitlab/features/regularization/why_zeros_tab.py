@@ -7,10 +7,9 @@ import plotly.graph_objects as go
 
 from core.arrays import Floats
 from logitlab.features.evaluation.evaluation_tab import SCORING
-from logitlab.features.linear.controls_view import ignored_additions
 from logitlab.features.linear.descent_figure import axis_names, cost_contours
-from logitlab.features.linear.levels_view import level_menus, level_notes
 from logitlab.features.linear.settings import DEGREE, LEVELS, STANDARDISE
+from logitlab.features.linear.terms_view import ignored_additions, level_menus, level_notes
 from logitlab.features.regularization.settings import BUDGET, L1_RATIO, MARKER, PARTNER
 from logitlab.features.regularization.why_zeros import (
     LEAST_LAM,

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from core.cases import tally
 from logitlab.errors import DataError
 from logitlab.features.boosting.training import TreeOptions, tree_rows
-from logitlab.features.linear.matrix import LinearOptions, design_for
+from logitlab.features.linear.design_matrix import LinearOptions, design_for
 from logitlab.features.setup.columns import Profile, Role, profile, roles
 from logitlab.features.setup.notes_view import notes_for
 from logitlab.kit import settings as S

@@ -17,7 +17,7 @@ from logitlab.features.boosting.tree.diagram_view import boxes_of
 from logitlab.features.boosting.tree.named_tree import named_tree
 from logitlab.features.boosting.tree.rules_view import route_to
 from logitlab.features.linear.model import linear_of
-from logitlab.features.linear.row import from_average_row
+from logitlab.features.linear.row_tab import from_average_row
 from logitlab.features.regularization import path
 from logitlab.kit import estimates
 from logitlab.kit.blocks import charts_in

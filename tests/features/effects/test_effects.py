@@ -15,7 +15,7 @@ from logitlab.features.boosting.training import run_of, trees_of
 from logitlab.features.effects.partial_dependence import effect
 from logitlab.features.linear.marginal_effects import band_errors, marginal_effects
 from logitlab.features.linear.model import linear_of
-from logitlab.features.linear.row import from_average_row
+from logitlab.features.linear.row_tab import from_average_row
 from logitlab.kit import settings as S
 from logitlab.kit.blocks import Click, Folded, charts_in
 from logitlab.kit.model import fold_models

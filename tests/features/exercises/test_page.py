@@ -4,8 +4,8 @@ import pytest
 from streamlit.testing.v1 import AppTest
 
 from logitlab.errors import DataError
-from logitlab.features.exercises.exercise_view import shown
 from logitlab.features.exercises.page import EXERCISES, EXERCISES_PAGE
+from logitlab.features.exercises.questions_view import shown
 from logitlab.features.exercises.worksheet_view import seeds_in, worksheet
 from logitlab.features.lessons.page import COURSE, LEARN
 from tests.app.test_pages import APP, checked

@@ -7,7 +7,7 @@ import statsmodels.formula.api as smf
 
 from logitlab.catalog import PAGES
 from logitlab.errors import DataError
-from logitlab.features.linear.matrix import LinearOptions, design_for
+from logitlab.features.linear.design_matrix import LinearOptions, design_for
 from logitlab.features.linear.model import linear_of
 from logitlab.features.logistic.odds import odds_scenario
 from logitlab.features.logistic.page import LOGISTIC

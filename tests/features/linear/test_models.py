@@ -13,7 +13,7 @@ from core.linear import newton, warm_start
 from logitlab.features.linear import model as linear
 from logitlab.features.linear.coefficients.estimates import coefficients, likelihood
 from logitlab.features.linear.model import linear_of
-from logitlab.features.linear.row import from_intercept
+from logitlab.features.linear.row_tab import from_intercept
 from logitlab.features.linear.sklearn_check import check_sklearn
 from logitlab.features.regularization.path import entry_order, marked_path
 from logitlab.features.regularization.validation import cross_validation

@@ -14,7 +14,7 @@ from core.linear.diagnostics import Refits
 from logitlab.export.summary import summary_of
 from logitlab.features.linear.coefficients.cautions import influence
 from logitlab.features.linear.coefficients.cautions_view import remedy_buttons, sensitivity_button
-from logitlab.features.linear.coefficients.ratio_tests import term_tests
+from logitlab.features.linear.coefficients.term_tests import term_tests
 from logitlab.features.linear.model import linear_of
 from logitlab.features.logistic.odds_tab import findings
 from logitlab.kit.blocks import Words

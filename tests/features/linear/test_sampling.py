@@ -10,7 +10,7 @@ from logitlab.export.summary import summary_of
 from logitlab.features.linear import marginal_effects as marginal
 from logitlab.features.linear.coefficients.cautions import inflations, influence
 from logitlab.features.linear.coefficients.estimates import coefficients
-from logitlab.features.linear.coefficients.ratio_tests import term_tests
+from logitlab.features.linear.coefficients.term_tests import term_tests
 from logitlab.features.linear.marginal_effects import marginal_effects
 from logitlab.features.linear.model import linear_of
 from logitlab.features.linear.sklearn_check import check_sklearn

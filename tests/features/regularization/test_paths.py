@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from core import fit_logistic, fit_softmax
-from logitlab.features.linear.matrix import design_for
+from logitlab.features.linear.design_matrix import design_for
 from logitlab.features.regularization import validation_tab
 from logitlab.features.regularization.path import entry_order, marked_path, marker_stops
 from logitlab.features.regularization.validation import validation_of

@@ -6,7 +6,7 @@ import pytest
 from core.metrics import predicted_classes
 from logitlab.features.boosting.training import trees_of
 from logitlab.features.linear.model import linear_of
-from logitlab.features.multiclass.surfaces import _binary_scores, unclaimed_and_contested
+from logitlab.features.multiclass.surfaces_tab import _binary_scores, unclaimed_and_contested
 from logitlab.features.surface.outlines import boundary_lines, disagreeing_rings, plane_cut_by
 from logitlab.features.surface.surface_view import model_surface
 from logitlab.kit.blocks import charts_in

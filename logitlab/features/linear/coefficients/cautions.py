@@ -8,7 +8,7 @@ import numpy as np
 from core.arrays import Ints
 from core.linear.diagnostics import case_influence, inflation_factors
 from logitlab.features.linear.coefficients.estimates import MOST_PARAMETERS, coefficient_uncertainty
-from logitlab.features.linear.matrix import design_for
+from logitlab.features.linear.design_matrix import design_for
 from logitlab.features.linear.model import LinearModel, plain_fit, theta_of
 from logitlab.limits.cache import cached
 from logitlab.preparing.blanks import TellingBlank, telling_blanks, training_blanks

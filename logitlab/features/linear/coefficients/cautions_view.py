@@ -14,7 +14,7 @@ from logitlab.features.linear.coefficients.cautions import (
     influence,
     informative_blanks_of,
 )
-from logitlab.features.linear.coefficients.ratio_tests import ChiSquareTest, term_tests
+from logitlab.features.linear.coefficients.term_tests import ChiSquareTest, term_tests
 from logitlab.features.linear.model import LinearModel
 from logitlab.kit import settings as S
 from logitlab.kit.blocks import Block, Folded, Words

@@ -17,15 +17,17 @@ from logitlab.features.linear.coefficients.estimates import (
     Coefficient,
     Coefficients,
     NoErrorsReason,
+    chosen_units,
     coefficients,
+    column_units,
+    in_units,
 )
 from logitlab.features.linear.coefficients.forest_figure import LARGEST_LOG_RATIO, forest_figure
 from logitlab.features.linear.coefficients.paper_table_view import log_odds_fold, paper_table
-from logitlab.features.linear.coefficients.ratio_tests import term_tests
-from logitlab.features.linear.coefficients.units import chosen_units, column_units, in_units
-from logitlab.features.linear.controls_view import penalty_words
+from logitlab.features.linear.coefficients.term_tests import term_tests
+from logitlab.features.linear.estimates_view import parameter_names
 from logitlab.features.linear.model import LinearModel, Method, linear_of
-from logitlab.features.linear.names import parameter_names
+from logitlab.features.linear.penalty_view import penalty_words
 from logitlab.features.linear.settings import PER
 from logitlab.kit import settings as S
 from logitlab.kit.blocks import Block, Folded, Text, Words, split_after_first_row

@@ -1,7 +1,5 @@
 """Odds ratios that can be read alone: a feature's contrasts replace terms that act together."""
 
-import math
-from contextlib import suppress
 from dataclasses import dataclass
 
 import numpy as np
@@ -16,68 +14,12 @@ from logitlab.features.linear.coefficients.estimates import (
 from logitlab.features.linear.marginal_effects import fitted_groups
 from logitlab.features.linear.model import LinearModel
 from logitlab.kit.plane import typical_row
-from logitlab.kit.setting_types import HUGE
 from logitlab.limits.cache import cached
 from logitlab.preparing.dataset import Dataset
 from logitlab.preparing.feature import Feature
 from logitlab.preparing.schema import Schema, group_value
-from logitlab.preparing.terms import Term
 
 QUARTILES = np.array([0.25, 0.5, 0.75])
-
-
-@dataclass(frozen=True)
-class Contrast:
-    """The difference in log-odds between two rows."""
-
-    log_ratio: float
-    std_error: float | None
-    floored: tuple[int, ...]  # logged features that are too small in either row
-
-
-def extended_features(schema: Schema) -> set[int]:
-    """Those that are logged, or take part in an added term."""
-    return {*schema.floors, *(j for term in schema.terms if term.addition for j in term.features)}
-
-
-def effect_modifiers(schema: Schema, own: Term) -> list[int]:
-    """Those whose values decide the odds ratio of `own`'s feature."""
-    shared = [term for term in schema.terms if own.feature in term.features]
-    others = sorted({j for term in shared for j in term.features} - {own.feature})
-    is_bent = any(len(term.features) == 1 and not term.is_plain for term in shared)
-    return [own.feature, *others] if is_bent else others
-
-
-def baseline_row(data: Dataset, texts: tuple[str, ...]) -> Floats:
-    """The typical row, with each COLUMN=VALUE that fits it."""
-    row = typical_row(data).copy()
-    for place, feature in enumerate(data.features):
-        for text in texts:
-            if text.startswith(prefix := f"{feature.name}="):
-                with suppress(ValueError):  # the sentence names the value that is used
-                    row[place] = _parsed_value(feature, text.removeprefix(prefix))
-    return row
-
-
-def _parsed_value(feature: Feature, text: str) -> float:
-    value = feature.levels.index(text) if feature.levels else float(text)
-    if not abs(value) <= HUGE:
-        raise ValueError(text)
-    return value
-
-
-def contrast(data: Dataset, model: LinearModel, own: Term, row: Floats, step: float) -> Contrast:
-    """From the reference level to that of `own`, or one step along its number."""
-    schema, rows = model.schema, np.array([row, row])
-    if own.group is None:
-        rows[1, own.feature] += step
-    else:
-        groups = schema.groupings[own.feature].reference, own.group
-        rows[:, own.feature] = [group_value(schema, own.feature, group) for group in groups]
-    before, after = schema.transform(rows)
-    deciding = effect_modifiers(schema, own)
-    floored = [j for j in deciding if rows[:, j].min() < schema.floors.get(j, -math.inf)]
-    return Contrast(*log_odds_change(data, model, after - before, 1), tuple(floored))
 
 
 def log_odds_change(

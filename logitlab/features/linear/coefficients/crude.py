@@ -16,7 +16,7 @@ from core.linear.separation import separated_pairs
 from core.progress import Task
 from core.rows import Rows
 from logitlab.features.linear.coefficients.estimates import MOST_PARAMETERS, Coefficient
-from logitlab.features.linear.matrix import (
+from logitlab.features.linear.design_matrix import (
     Design,
     LinearOptions,
     design_for,

@@ -8,7 +8,7 @@ import plotly.graph_objects as go
 
 from logitlab.features.linear.coefficients.contrasts import FeatureContrast
 from logitlab.features.linear.coefficients.estimates import Coefficient
-from logitlab.features.linear.names import term_with_unit
+from logitlab.features.linear.estimates_view import term_with_unit
 from logitlab.kit.charts.bars import rows_figure
 from logitlab.kit.charts.labels import plain
 from logitlab.kit.charts.theme import INK, axis, dots, line, rule

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from logitlab.features.linear.coefficients.crude import CrudeEstimates, curved_columns
-from logitlab.features.linear.coefficients.ratio_tests import NoTestsReason, term_tests
+from logitlab.features.linear.coefficients.term_tests import NoTestsReason, term_tests
+from logitlab.features.linear.design_matrix import design_for
 from logitlab.features.linear.estimates_view import ESTIMATORS
-from logitlab.features.linear.matrix import design_for
 from logitlab.features.linear.model import LinearModel
 from logitlab.kit import settings as S
 from logitlab.kit.study import Study

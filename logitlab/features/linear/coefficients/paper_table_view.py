@@ -13,14 +13,17 @@ from logitlab.features.linear.coefficients.crude import (
     measured_rows,
     two_value_cases,
 )
-from logitlab.features.linear.coefficients.estimates import Coefficient, Coefficients, likelihood
+from logitlab.features.linear.coefficients.estimates import (
+    Coefficient,
+    Coefficients,
+    in_units,
+    likelihood,
+)
 from logitlab.features.linear.coefficients.forest_figure import LARGEST_LOG_RATIO
 from logitlab.features.linear.coefficients.methods_view import methods_paragraph, sampling_sentences
-from logitlab.features.linear.coefficients.ratio_tests import TermTests, term_tests
-from logitlab.features.linear.coefficients.units import in_units
-from logitlab.features.linear.estimates_view import ESTIMATORS
+from logitlab.features.linear.coefficients.term_tests import TermTests, term_tests
+from logitlab.features.linear.estimates_view import ESTIMATORS, step_text, term_with_unit
 from logitlab.features.linear.model import LinearModel
-from logitlab.features.linear.names import step_text, term_with_unit
 from logitlab.kit.blocks import Folded, Words
 from logitlab.kit.study import Study
 from logitlab.preparing.dataset import Dataset

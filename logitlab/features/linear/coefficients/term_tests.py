@@ -16,7 +16,7 @@ from core.linear.diagnostics import Refits
 from core.linear.inference import redundant_columns
 from core.progress import Task
 from logitlab.features.linear.coefficients.estimates import coefficient_uncertainty, likelihood
-from logitlab.features.linear.matrix import Design, design_for
+from logitlab.features.linear.design_matrix import Design, design_for
 from logitlab.features.linear.model import LinearModel, plain_fit, theta_of
 from logitlab.kit import estimates
 from logitlab.limits import jobs

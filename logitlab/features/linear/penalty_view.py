@@ -1,81 +1,17 @@
 """The penalty of the Logistic and Softmax pages: its sliders, and how it is described."""
 
 from collections.abc import Iterator
-from functools import partial
 
 from core.linear.penalties import lambda_to_c
 from logitlab.features.linear.model import LinearModel
 from logitlab.features.linear.settings import DEGREE, LAM, MIX, STANDARDISE
-from logitlab.kit import settings as S
+from logitlab.features.linear.terms_view import additions_fold
 from logitlab.kit.blocks import Words
-from logitlab.kit.controls import (
-    Bound,
-    Control,
-    Fold,
-    Menu,
-    NumberBox,
-    Question,
-    Several,
-    all_usual,
-    bind,
-)
+from logitlab.kit.controls import Bound, Control, Fold, NumberBox, all_usual
 from logitlab.kit.study import Study
 from logitlab.text.formula import formula
-from logitlab.text.message import Message, say
+from logitlab.text.message import say
 from logitlab.text.numbers import number
-
-
-def additions_fold(study: Study) -> Fold:
-    return Fold(
-        key="added_terms",
-        label=say("Add terms"),
-        help=say("An interaction of two features, or the square, log or spline of one."),
-        content=partial(_addition_controls, study),
-        setting=S.INTERACTIONS,
-    )
-
-
-def _addition_controls(study: Study) -> Iterator[Control]:
-    features = [each for each in study.whole.features if each.name not in study.noise_features]
-    names = [feature.name for feature in features]
-    if pairs := study.settings.names(S.INTERACTIONS):
-        yield Several(bind(S.INTERACTIONS, pairs), pairs)
-    if len(names) > 1:
-        yield Question(
-            key="interaction_of",
-            label=say("Interaction of"),
-            help=S.INTERACTIONS.help,
-            options=names,
-            then=partial(_interaction_partner_menu, names, pairs),
-        )
-    if numbers := [feature.name for feature in features if not feature.levels]:
-        for each in (S.SQUARES, S.LOGS, S.SPLINES):
-            yield Several(bind(each, study.settings.names(each)), numbers)
-
-
-def _interaction_partner_menu(
-    names: list[str], pairs: tuple[str, ...], first: str
-) -> Iterator[Control]:
-    free = [
-        name
-        for name in names
-        if name != first and f"{first}*{name}" not in pairs and f"{name}*{first}" not in pairs
-    ]
-    bound = Bound(
-        key="interaction_with",
-        label=say("With"),
-        help=say("Choosing the second feature adds the interaction."),
-        value=None,
-        changes=lambda second: {S.INTERACTIONS: (*pairs, f"{first}*{second}")} if second else {},
-    )
-    yield Menu(bound, free, placeholder=say("Choose a feature"), may_be_empty=True)
-
-
-def ignored_additions(study: Study) -> list[Message]:
-    """For a lesson that fits a small model of its own."""
-    if not study.settings.overridden(S.ADDITIONS):
-        return []
-    return [say("This picture leaves out the terms that you added.")]
 
 
 def model_sliders(study: Study) -> Iterator[Control]:

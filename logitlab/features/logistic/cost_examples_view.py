@@ -9,12 +9,7 @@ from core.linear.losses import cross_entropy, sigmoid, sigmoid_derivative
 from logitlab.features.logistic import cost as eight_rows
 from logitlab.features.logistic.cost import COSTS, THETA_GRID, descent_on, log_likelihood, minima_of
 from logitlab.features.logistic.settings import ACTUAL, LOG_ODDS, PROBABILITY, THETA
-from logitlab.features.logistic.sigmoid_figure import (
-    HEIGHT,
-    curve_figure,
-    labelled_points,
-    row_cost_figure,
-)
+from logitlab.features.logistic.sigmoid_figure import HEIGHT, curve_figure, labelled_points
 from logitlab.features.logistic.sigmoid_tab import arithmetic_table
 from logitlab.kit.blocks import THREE_ABREAST, Block, Charts, Words
 from logitlab.kit.charts.theme import (
@@ -23,6 +18,7 @@ from logitlab.kit.charts.theme import (
     MUTED,
     Trace,
     axis,
+    class_colour,
     dots,
     figure,
     line,
@@ -30,8 +26,9 @@ from logitlab.kit.charts.theme import (
     rule,
 )
 from logitlab.kit.study import Study
+from logitlab.preparing.dataset import Dataset
 from logitlab.text.formula import bracketed, chained, formula
-from logitlab.text.message import Message, Phrase, say, sentences
+from logitlab.text.message import Message, Phrase, say, sentences, verbatim
 from logitlab.text.numbers import fixed, number
 from logitlab.text.table import Cell, TextTable
 
@@ -43,6 +40,23 @@ EIGHT_ROWS = say(
     " (10, 0)."
 )
 THETA_TOLERANCE = 0.005  # in θ
+
+
+def row_cost_figure(data: Dataset, *marks: Trace) -> go.Figure:
+    h = np.linspace(0.004, 0.996, 249)
+    low, high = map(class_colour, data.class_numbers)
+    traces = [
+        line(h, -np.log(h), verbatim("y = 1: −log h"), high, width=3),
+        line(h, -np.log(1 - h), verbatim("y = 0: −log(1 − h)"), low, width=3, dash="dash"),
+        *marks,
+    ]
+    return figure(
+        traces,
+        say("h, the probability of {positive}", positive=data.titles[1]),
+        say("One row's cost"),
+        say("Sure and wrong costs most"),
+        height=360,
+    )
 
 
 def _minima_figure(name: str, start: float, title: Message, y: Message) -> go.Figure:

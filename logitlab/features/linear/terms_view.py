@@ -1,0 +1,99 @@
+"""For lessons that give a category one coefficient: which level that is."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from logitlab.features.linear.settings import LEVELS
+from logitlab.kit import settings as S
+from logitlab.kit.controls import Bound, Control, Fold, Menu, Question, Several, bind
+from logitlab.kit.study import Study
+from logitlab.preparing.schema import Schema
+from logitlab.text.lists import quoted
+from logitlab.text.message import Message, say
+
+
+def level_notes(schema: Schema) -> list[Message]:
+    """What became of each category that was given a single coefficient."""
+    return [
+        say(
+            "{name} is 1 for that level and 0 for any other, so the other levels are not told"
+            " apart.",
+            name=quoted(term.name),
+        )
+        for term in schema.terms
+        if term.group is not None and len(schema.groupings[term.feature].names) > 2
+    ]
+
+
+def level_menus(study: Study, schema: Schema) -> Iterator[Control]:
+    """For each category that a lesson gives one coefficient: the level that it is for."""
+    for term in schema.terms:
+        if term.group is not None and len(schema.groupings[term.feature].names) > 2:
+            yield _level_menu(study, schema, term.feature, term.group)
+
+
+def _level_menu(study: Study, schema: Schema, feature: int, current: int) -> Menu:
+    column, levels = schema.features[feature].name, schema.groupings[feature].names
+    names = [term.name for term in schema.indicators(feature)]
+    others = [name for name in study.settings.names(LEVELS) if name not in names]
+    bound = Bound(
+        key=f"level-{column}",
+        label=say("Level of {column}", column=column),
+        help=say("This level is set against all the others."),
+        value=levels[current],
+        changes=lambda level: {LEVELS: (*others, names[levels.index(level)])},
+    )
+    return Menu(bound, levels)
+
+
+def additions_fold(study: Study) -> Fold:
+    return Fold(
+        key="added_terms",
+        label=say("Add terms"),
+        help=say("An interaction of two features, or the square, log or spline of one."),
+        content=partial(_addition_controls, study),
+        setting=S.INTERACTIONS,
+    )
+
+
+def _addition_controls(study: Study) -> Iterator[Control]:
+    features = [each for each in study.whole.features if each.name not in study.noise_features]
+    names = [feature.name for feature in features]
+    if pairs := study.settings.names(S.INTERACTIONS):
+        yield Several(bind(S.INTERACTIONS, pairs), pairs)
+    if len(names) > 1:
+        yield Question(
+            key="interaction_of",
+            label=say("Interaction of"),
+            help=S.INTERACTIONS.help,
+            options=names,
+            then=partial(_interaction_partner_menu, names, pairs),
+        )
+    if numbers := [feature.name for feature in features if not feature.levels]:
+        for each in (S.SQUARES, S.LOGS, S.SPLINES):
+            yield Several(bind(each, study.settings.names(each)), numbers)
+
+
+def _interaction_partner_menu(
+    names: list[str], pairs: tuple[str, ...], first: str
+) -> Iterator[Control]:
+    free = [
+        name
+        for name in names
+        if name != first and f"{first}*{name}" not in pairs and f"{name}*{first}" not in pairs
+    ]
+    bound = Bound(
+        key="interaction_with",
+        label=say("With"),
+        help=say("Choosing the second feature adds the interaction."),
+        value=None,
+        changes=lambda second: {S.INTERACTIONS: (*pairs, f"{first}*{second}")} if second else {},
+    )
+    yield Menu(bound, free, placeholder=say("Choose a feature"), may_be_empty=True)
+
+
+def ignored_additions(study: Study) -> list[Message]:
+    """For a lesson that fits a small model of its own."""
+    if not study.settings.overridden(S.ADDITIONS):
+        return []
+    return [say("This picture leaves out the terms that you added.")]
