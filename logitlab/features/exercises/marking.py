@@ -1,4 +1,4 @@
-"""Reading a typed answer, and judging it."""
+"""The range of answers that rounding allows, and the reading and marking of a typed answer."""
 
 import math
 import re
@@ -7,9 +7,7 @@ from dataclasses import dataclass
 from itertools import product
 from typing import Literal
 
-TOLERANCE = 1e-9
-
-
+TOLERANCE = 1e-9  # for floating-point error
 Unit = Literal["number", "share", "points"]  # a share may be a percentage; points already are
 Mark = Literal["right", "rough", "wrong", "unreadable", "blank"]
 
@@ -37,7 +35,7 @@ def exactly(value: float) -> Answer:
 
 
 def roundable(operation: Callable[..., float], *inputs: Answer | float) -> Answer:
-    """One line of working, which may be rounded. `operation` is monotone in each input."""
+    """The result of a step that a student may round. `operation` is monotone in each input."""
     results = [each if isinstance(each, Answer) else exactly(each) for each in inputs]
     corners = product(*({each.low, each.high} for each in results))
     reached = [written for corner in corners for written in _roundings(operation(*corner))]
@@ -45,12 +43,12 @@ def roundable(operation: Callable[..., float], *inputs: Answer | float) -> Answe
 
 
 def either(usual: Answer, other: Answer) -> Answer:
-    """Two ways to the same value."""
+    """An answer that allows the rounding of either of two routes to it."""
     return Answer(usual.value, min(usual.low, other.low), max(usual.high, other.high))
 
 
 def _roundings(value: float) -> list[float]:
-    """In full, to two decimals or more, or to three figures. A half may go up or down."""
+    """The value in full, to two or more decimals, and to three figures. Halves go both ways."""
     sides = (float(value) - TOLERANCE / 10, float(value) + TOLERANCE / 10)
     places = range(1 if abs(value) >= 10 else 2, 9)
     return [float(value), *(round(side, decimals) for side in sides for decimals in places)]
@@ -61,12 +59,12 @@ def total(*terms: Answer | float) -> Answer:
 
 
 def exponential(power: Answer | float) -> Answer:
-    """Also with 2.718 or 2.72 for e."""
+    """e to the power, allowing 2.718 or 2.72 for e."""
     return roundable(math.pow, roundable(float, math.e), power)
 
 
 def logistic(z: Answer | float) -> Answer:
-    """As 1 / (1 + e^−z), or as e^z / (1 + e^z)."""
+    """The sigmoid, worked as 1 / (1 + e^−z) or as e^z / (1 + e^z)."""
     z = z if isinstance(z, Answer) else exactly(z)
     falling = exponential(Answer(-z.value, -z.high, -z.low))
     return either(roundable(lambda power: 1 / (1 + power), falling), probability(exponential(z)))
@@ -77,20 +75,20 @@ def probability(odds: Answer) -> Answer:
 
 
 def read_answer(typed: str, unit: Unit) -> float | None:
-    """0.75, 0,75, 3/4, 3:4 or 75%. No answer reaches 1,000, so a comma is a decimal mark."""
+    """The number in 0.75, 0,75, 3/4, 3:4 or 75%. No answer reaches 1,000, so commas are decimal."""
     text = re.sub(r"^([+-]) ", r"\1", " ".join(typed.translate(_PLAIN).lower().split()))
-    if len(text) > LONGEST_ANSWER or not (found := _ANSWER.fullmatch(text)):
+    if len(text) > LONGEST_ANSWER or not (match := _ANSWER.fullmatch(text)):
         return None
-    top, bottom = (float(part.replace(",", ".")) for part in (found[1], found[2] or "1"))
+    top, bottom = (float(part.replace(",", ".")) for part in (match[1], match[2] or "1"))
     if not bottom:
         return None
     value = top / bottom
-    is_percentage = found[3] or (unit == "share" and value > 1 and not found[2])
+    is_percentage = match[3] or (unit == "share" and value > 1 and not match[2])
     return value / 100 if is_percentage and unit != "points" else value
 
 
 def mark(typed: str, result: Answer, unit: Unit) -> Mark:
-    """An answer is rough if it is right only to one decimal."""
+    """The mark for a typed answer. It is rough if it is right only to one decimal."""
     if not typed.strip():
         return "blank"
     if (answer := read_answer(typed, unit)) is None:

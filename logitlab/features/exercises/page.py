@@ -37,8 +37,6 @@ MARKS: dict[Mark, Message] = {
     "unreadable": say("? Type one number, such as 2.5 or 5/2"),
     "blank": say("Not answered"),
 }
-
-
 SEED = "seed"
 Parameters = dict[str, list[str]]
 
@@ -62,15 +60,15 @@ class ExerciseProgress:
     exercise: str = next(iter(EXERCISES))
     seed: str = ""
     attempts: dict[tuple[str, str], Attempt] = field(default_factory=dict)  # by exercise and seed
-    problems: list[Message] = field(default_factory=list)  # of the link
-    written: set[str] = field(default_factory=set)
+    problems: list[Message] = field(default_factory=list)  # what was wrong with the link
+    written: set[str] = field(default_factory=set)  # the addresses that `link` has given
 
     @property
     def attempt(self) -> Attempt:
         return self.attempts.setdefault((self.exercise, self.seed), Attempt())
 
     def arrive(self, address: Parameters, *, is_new_here: bool) -> None:
-        """Follows the address, unless it is only a slow browser's echo of one written here."""
+        """Opens what the address names, unless a slow browser is only repeating one from `link`."""
         if not is_new_here and urlencode(address, doseq=True) in self.written:
             return
         self.written = set()

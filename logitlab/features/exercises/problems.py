@@ -1,4 +1,4 @@
-"""The sigmoid, an odds change, a descent step, softmax, and precision and recall.
+"""The numbers and answers of the six exercises, drawn from a seed.
 
 Each draws again until its numbers are such that no usual mistake gives the right answer.
 """
@@ -33,30 +33,28 @@ from logitlab.features.exercises.marking import (
 
 T = TypeVar("T")
 LONGEST_SEED = 60
-
-
 BOOSTING_ROWS = 5
 
 
 def normalised_seed(typed: str) -> str:
-    """Without the differences that keyboards make."""
+    """The seed without the differences in width and spacing that keyboards make."""
     return " ".join(unicodedata.normalize("NFKC", typed).split())
 
 
 class SeededChoices:
-    """Printed keys rest on every throw, so neither the hash nor the order of throws may change."""
+    """Random choices from a seed. Printed keys depend on them: keep the hash and their order."""
 
     def __init__(self, exercise: str, seed: str) -> None:
         self._name = f"{exercise}\n{normalised_seed(seed).casefold()}"
-        self._throws = count()
+        self._draws = count()
 
     def pick(self, options: Iterable[T]) -> T:
         listed = list(options)
-        digest = hashlib.sha256(f"{self._name}\n{next(self._throws)}".encode()).digest()
+        digest = hashlib.sha256(f"{self._name}\n{next(self._draws)}".encode()).digest()
         return listed[int.from_bytes(digest) % len(listed)]
 
     def several(self, options: Iterable[T], how_many: int) -> list[T]:
-        """All different."""
+        """A sample without replacement."""
         left = list(options)
         return [left.pop(self.pick(range(len(left)))) for _ in range(how_many)]
 
@@ -78,10 +76,13 @@ class SigmoidProblem:
     predicted: Answer
 
 
-def sigmoid_problem(dice: SeededChoices) -> SigmoidProblem:
+def sigmoid_problem(choices: SeededChoices) -> SigmoidProblem:
     while True:
-        theta = (dice.signed((1, 1.5, 2, 2.5, 3)), *(dice.signed(_tenths(2, 9)) for _ in "12"))
-        x1, x2 = dice.several(range(2, 7), 2)
+        theta = (
+            choices.signed((1, 1.5, 2, 2.5, 3)),
+            *(choices.signed(_tenths(2, 9)) for _ in "12"),
+        )
+        x1, x2 = choices.several(range(2, 7), 2)
         z = round(theta[0] + theta[1] * x1 + theta[2] * x2, 1)
         if 0.3 <= abs(z) <= 2.1 and z not in (0.6, 0.7, 1):  # those are too like their own h
             break
@@ -108,10 +109,10 @@ class OddsProblem:
     points: Answer
 
 
-def odds_problem(dice: SeededChoices) -> OddsProblem:
+def odds_problem(choices: SeededChoices) -> OddsProblem:
     while True:
-        p = dice.pick(each for each in range(20, 81, 5) if each != 50) / 100
-        coefficient, rise = dice.signed(range(10, 56, 5)) / 100, dice.pick((2, 3, 4, 5))
+        p = choices.pick(each for each in range(20, 81, 5) if each != 50) / 100
+        coefficient, rise = choices.signed(range(10, 56, 5)) / 100, choices.pick((2, 3, 4, 5))
         change = round(coefficient * rise, 2)
         if 0.4 <= abs(change) <= 1.3 and abs(logit(p) + change) < 1.5:
             break
@@ -143,11 +144,11 @@ class DescentProblem:
     moved: list[Answer]
 
 
-def descent_problem(dice: SeededChoices) -> DescentProblem:
+def descent_problem(choices: SeededChoices) -> DescentProblem:
     while True:
-        x, y = sorted(dice.several((-2, -1, 1, 2, 3), 3)), [dice.pick((0, 1)) for _ in "123"]
-        theta = (dice.signed(_tenths(2, 9)), dice.signed(_tenths(2, 6)))
-        rate = dice.pick((0.3, 0.4, 0.5, 0.6))
+        x, y = sorted(choices.several((-2, -1, 1, 2, 3), 3)), [choices.pick((0, 1)) for _ in "123"]
+        theta = (choices.signed(_tenths(2, 9)), choices.signed(_tenths(2, 6)))
+        rate = choices.pick((0.3, 0.4, 0.5, 0.6))
         z = [round(theta[0] + theta[1] * each, 1) for each in x]
         h = list(map(logistic, z))
         gradient = [_mean_gradient(h, y, column) for column in ([1, 1, 1], x)]
@@ -179,9 +180,9 @@ class SoftmaxProblem:
     loss: Answer
 
 
-def softmax_problem(dice: SeededChoices) -> SoftmaxProblem:
+def softmax_problem(choices: SeededChoices) -> SoftmaxProblem:
     while True:
-        logits, label = dice.several(_tenths(-5, 22), 3), dice.pick(range(3))
+        logits, label = choices.several(_tenths(-5, 22), 3), choices.pick(range(3))
         gaps = [round(abs(a - b), 1) for a, b in combinations(logits, 2)]
         if min(gaps) >= 0.3 and max(gaps) <= 1.6 and max(logits) >= 1:
             break
@@ -209,10 +210,10 @@ class ScoresProblem:
     f1: Answer
 
 
-def scores_problem(dice: SeededChoices) -> ScoresProblem:
+def scores_problem(choices: SeededChoices) -> ScoresProblem:
     while True:
-        tp, fp, fn = dice.pick(range(6, 31)), *dice.several(range(2, 21), 2)
-        tn = dice.pick((40, 50, 80, 100)) - tp - fp - fn
+        tp, fp, fn = choices.pick(range(6, 31)), *choices.several(range(2, 21), 2)
+        tn = choices.pick((40, 50, 80, 100)) - tp - fp - fn
         if tn >= 5 and len({tn, fp, fn, tp}) == 4 and _scores_differ(tn, fp, fn, tp):
             break
     confusion = np.array([[tn, fp], [fn, tp]])
@@ -235,7 +236,7 @@ def scores_problem(dice: SeededChoices) -> ScoresProblem:
 
 
 def _scores_differ(tn: int, fp: int, fn: int, tp: int) -> bool:
-    """From each other, from those of the other class, and from the plain mean that F1 is not."""
+    """Whether precision, recall and F1 differ clearly from the scores mistaken for them."""
     precision, recall = Fraction(tp, tp + fp), Fraction(tp, tp + fn)
     asked = [precision, recall, Fraction(2 * tp, 2 * tp + fp + fn)]
     others = [Fraction(tp + tn, tp + tn + fp + fn), Fraction(tn, tn + fp), Fraction(tn, tn + fn)]
@@ -278,16 +279,16 @@ class BoostingProblem:
     new_p: Answer
 
 
-def boosting_problem(dice: SeededChoices) -> BoostingProblem:
+def boosting_problem(choices: SeededChoices) -> BoostingProblem:
     while True:
         x, y = (
-            sorted(dice.several(range(2, 21, 2), BOOSTING_ROWS)),
-            [dice.pick((0, 1)) for _ in range(BOOSTING_ROWS)],
+            sorted(choices.several(range(2, 21, 2), BOOSTING_ROWS)),
+            [choices.pick((0, 1)) for _ in range(BOOSTING_ROWS)],
         )
-        p, row = dice.pick((0.3, 0.4, 0.5, 0.6, 0.7)), dice.pick(range(BOOSTING_ROWS))
+        p, row = choices.pick((0.3, 0.4, 0.5, 0.6, 0.7)), choices.pick(range(BOOSTING_ROWS))
         params = BoostingParams(
-            reg_lambda=dice.pick((0.5, 1.0, 2.0)),
-            learning_rate=dice.pick((0.3, 0.4, 0.5, 0.6)),
+            reg_lambda=choices.pick((0.5, 1.0, 2.0)),
+            learning_rate=choices.pick((0.3, 0.4, 0.5, 0.6)),
             min_child_weight=0.0,
         )
         root = _node(y, p, params)

@@ -1,4 +1,4 @@
-"""What an exercise is made of."""
+"""The six exercises in words: each one's task, questions and worked solution."""
 
 import math
 from collections.abc import Callable, Sequence
@@ -22,15 +22,13 @@ from logitlab.text.numbers import exact, percent
 from logitlab.text.table import Cell, TextTable
 
 DECIMALS = 4
-
-
 SIGMOID = formula("h = σ(z) = 1 / (1 + e^(−z))")
 SUBSCRIPTS = "₀₁₂"
 
 
 @dataclass(frozen=True)
 class Question:
-    """Only the label may be drawn before the solution is asked for."""
+    """One value to find. Only the label may be drawn before the solution is asked for."""
 
     label: Message
     formula: Phrase
@@ -43,16 +41,16 @@ class Question:
 class Problem:
     task: Sequence[Block]
     questions: Sequence[Question]
-    working: Sequence[Block] = ()  # what the solution needs before its answers
+    preamble: Sequence[Block] = ()  # what the solution shows before its answers
 
     @property
     def solution(self) -> list[Block]:
         header = [say("Quantity"), say("Formula"), say("With the numbers"), say("Value")]
         rows: list[list[Cell]] = [
-            [each.label, each.formula, each.arithmetic, shown(each.result)]
+            [each.label, each.formula, each.arithmetic, _text(each.result)]
             for each in self.questions
         ]
-        return [*self.working, TextTable(header, rows)]
+        return [*self.preamble, TextTable(header, rows)]
 
     @property
     def key(self) -> list[Block]:
@@ -65,98 +63,105 @@ class Problem:
 @dataclass(frozen=True)
 class Exercise:
     title: Message
-    problem: Callable[[str], Problem]  # of a seed
+    problem: Callable[[str], Problem]  # from a seed
 
 
 def _accepted_range(result: Answer) -> str:
-    return " … ".join(dict.fromkeys(map(shown, (result.low, result.high))))
+    return " … ".join(dict.fromkeys(map(_text, (result.low, result.high))))
 
 
-def shown(result: Answer | float) -> str:
+def _text(result: Answer | float) -> str:
     return exact(round(result.value if isinstance(result, Answer) else result, DECIMALS))
 
 
 def _sigmoid_arithmetic(z: float) -> Formula:
     return formula(
-        "1 / (1 + e^{minus_z}) = 1 / (1 + {power})", minus_z=shown(-z), power=shown(math.exp(-z))
+        "1 / (1 + e^{minus_z}) = 1 / (1 + {power})", minus_z=_text(-z), power=_text(math.exp(-z))
     )
 
 
 def _times(weight: float, x: float) -> Formula:
-    return chained("×", [bracketed(shown(weight)), bracketed(shown(x))])
+    return chained("×", [bracketed(_text(weight)), bracketed(_text(x))])
 
 
 def _theta(values: tuple[float, ...]) -> str:
-    return f"θ = ({', '.join(map(shown, values))})"
+    return f"θ = ({', '.join(map(_text, values))})"
 
 
 def sigmoid_exercise(seed: str) -> Problem:
-    it = problems.sigmoid_problem(SeededChoices("sigmoid", seed))
+    drawn = problems.sigmoid_problem(SeededChoices("sigmoid", seed))
     task = say(
         "A logistic regression has {theta}, with the intercept first. A row has x₁ = {x1} and"
         " x₂ = {x2}. What does the model predict for it, at a threshold of 0.5?",
-        theta=_theta(it.theta),
-        x1=it.x[0],
-        x2=it.x[1],
+        theta=_theta(drawn.theta),
+        x1=drawn.x[0],
+        x2=drawn.x[1],
     )
-    terms = chained("+", [shown(it.theta[0]), *map(_times, it.theta[1:], it.x)])
-    h = shown(it.h)
-    side = formula("{h} ≥ 0.5" if it.predicted.value else "{h} < 0.5", h=h)
+    terms = chained("+", [_text(drawn.theta[0]), *map(_times, drawn.theta[1:], drawn.x)])
+    h = _text(drawn.h)
+    side = formula("{h} ≥ 0.5" if drawn.predicted.value else "{h} < 0.5", h=h)
     questions = [
-        Question(say("Log-odds z"), formula("z = θᵀx = θ₀ + θ₁x₁ + θ₂x₂"), terms, it.z),
+        Question(say("Log-odds z"), formula("z = θᵀx = θ₀ + θ₁x₁ + θ₂x₂"), terms, drawn.z),
         Question(
-            say("Probability h of class 1"), SIGMOID, _sigmoid_arithmetic(it.z.value), it.h, "share"
+            say("Probability h of class 1"),
+            SIGMOID,
+            _sigmoid_arithmetic(drawn.z.value),
+            drawn.h,
+            "share",
         ),
         Question(
             say("Probability of class 0"),
             formula("1 − h"),
             formula("1 − {h}", h=h),
-            it.other,
+            drawn.other,
             "share",
         ),
-        Question(say("Predicted class, 0 or 1"), say("1 if h ≥ 0.5"), side, it.predicted),
+        Question(say("Predicted class, 0 or 1"), say("1 if h ≥ 0.5"), side, drawn.predicted),
     ]
     return Problem(task=[Words(task, "lead")], questions=questions)
 
 
 def odds_exercise(seed: str) -> Problem:
-    it = problems.odds_problem(SeededChoices("odds", seed))
+    drawn = problems.odds_problem(SeededChoices("odds", seed))
     task = say(
         "A model gives a row the probability p = {p}. The feature x has the coefficient"
         " θ = {coefficient}. What happens if x rises by {rise}, and all else stays the same?",
-        p=percent(it.p),
-        coefficient=shown(it.coefficient),
-        rise=it.rise,
+        p=percent(drawn.p),
+        coefficient=_text(drawn.coefficient),
+        rise=drawn.rise,
     )
-    odds, p = say("odds"), shown(it.p)
+    odds, p = say("odds"), _text(drawn.p)
     questions = [
         Question(
-            say("Odds before"), formula("p / (1 − p)"), formula("{p} / (1 − {p})", p=p), it.before
+            say("Odds before"),
+            formula("p / (1 − p)"),
+            formula("{p} / (1 − {p})", p=p),
+            drawn.before,
         ),
         Question(
             say("Odds ratio"),
             formula("exp(θ × Δx)"),
-            formula("exp({theta} × {rise})", theta=shown(it.coefficient), rise=it.rise),
-            it.ratio,
+            formula("exp({theta} × {rise})", theta=_text(drawn.coefficient), rise=drawn.rise),
+            drawn.ratio,
         ),
         Question(
             say("Odds after"),
             say("odds before × odds ratio"),
-            chained("×", [shown(it.before), shown(it.ratio)]),
-            it.after,
+            chained("×", [_text(drawn.before), _text(drawn.ratio)]),
+            drawn.after,
         ),
         Question(
             say("Probability after"),
             formula("{odds} / (1 + {odds})", odds=odds),
-            formula("{odds} / (1 + {odds})", odds=shown(it.after)),
-            it.p_after,
+            formula("{odds} / (1 + {odds})", odds=_text(drawn.after)),
+            drawn.p_after,
             "share",
         ),
         Question(
             say("Change, in percentage points"),
             say("100 × (after − before)"),
-            formula("100 × ({after} − {p})", after=f"{it.p_after.value:.6f}", p=p),
-            it.points,
+            formula("100 × ({after} − {p})", after=f"{drawn.p_after.value:.6f}", p=p),
+            drawn.points,
             "points",
         ),
     ]
@@ -164,13 +169,13 @@ def odds_exercise(seed: str) -> Problem:
 
 
 def descent_exercise(seed: str) -> Problem:
-    it = problems.descent_problem(SeededChoices("descent", seed))
+    drawn = problems.descent_problem(SeededChoices("descent", seed))
     task = say(
         "The model h = σ(θ₀ + θ₁x) starts at {theta}. Take one step of gradient descent with the"
         " learning rate α = {rate}. The cost is the mean cross-entropy of these three rows, with"
         " no penalty.",
-        theta=_theta(it.theta),
-        rate=shown(it.rate),
+        theta=_theta(drawn.theta),
+        rate=_text(drawn.rate),
     )
     questions = [
         Question(
@@ -178,24 +183,24 @@ def descent_exercise(seed: str) -> Problem:
             formula("σ(θ₀ + θ₁x)"),
             formula(
                 "σ({intercept} + {term}) = σ({z})",
-                intercept=shown(it.theta[0]),
-                term=_times(it.theta[1], x),
-                z=shown(it.z[row]),
+                intercept=_text(drawn.theta[0]),
+                term=_times(drawn.theta[1], x),
+                z=_text(drawn.z[row]),
             ),
-            it.h[row],
+            drawn.h[row],
             "share",
         )
-        for row, x in enumerate(it.x)
+        for row, x in enumerate(drawn.x)
     ]
-    errors = [h.value - y for h, y in zip(it.h, it.y, strict=True)]
-    sums = [added(map(shown, errors)), chained("+", map(_times, errors, it.x))]
+    errors = [h.value - y for h, y in zip(drawn.h, drawn.y, strict=True)]
+    sums = [added(map(_text, errors)), chained("+", map(_times, errors, drawn.x))]
     rules = [formula("1 / m Σ (h − y)"), formula("1 / m Σ (h − y)·x")]
     questions += [
         Question(
             say("Gradient for {parameter}", parameter="θ" + SUBSCRIPTS[j]),
             rules[j],
             formula("({sum}) / 3", sum=sums[j]),
-            it.gradient[j],
+            drawn.gradient[j],
         )
         for j in (0, 1)
     ]
@@ -203,12 +208,12 @@ def descent_exercise(seed: str) -> Problem:
         Question(
             say("New {parameter}", parameter="θ" + SUBSCRIPTS[j]),
             say("θ − α × gradient"),
-            chained("−", [shown(it.theta[j]), _times(it.rate, it.gradient[j].value)]),
-            it.moved[j],
+            chained("−", [_text(drawn.theta[j]), _times(drawn.rate, drawn.gradient[j].value)]),
+            drawn.moved[j],
         )
         for j in (0, 1)
     ]
-    return Problem(task=[Words(task, "lead"), _rows_table(it.x, it.y)], questions=questions)
+    return Problem(task=[Words(task, "lead"), _rows_table(drawn.x, drawn.y)], questions=questions)
 
 
 def _rows_table(x: list[int], y: list[int]) -> TextTable:
@@ -217,23 +222,23 @@ def _rows_table(x: list[int], y: list[int]) -> TextTable:
 
 
 def softmax_exercise(seed: str) -> Problem:
-    it = problems.softmax_problem(SeededChoices("softmax", seed))
+    drawn = problems.softmax_problem(SeededChoices("softmax", seed))
     task = say(
         "A softmax model gives a row the logits z = ({logits}) for classes 1, 2 and 3. The row"
         " belongs to class {label}. Find its probabilities and its cross-entropy, with natural"
         " logarithms.",
-        logits=", ".join(map(shown, it.logits)),
-        label=it.label + 1,
+        logits=", ".join(map(_text, drawn.logits)),
+        label=drawn.label + 1,
     )
     summed = Question(
-        say("Sum of exp z"), formula("Σⱼ exp(zⱼ)"), added(map(shown, it.powers)), it.total
+        say("Sum of exp z"), formula("Σⱼ exp(zⱼ)"), added(map(_text, drawn.powers)), drawn.total
     )
     shares = [
         Question(
             say("Probability of class {number}", number=k + 1),
             formula("exp(z{k}) / (Σⱼ exp(zⱼ))", k=formula("₁₂₃"[k])),
-            formula("{power} / {total}", power=shown(it.powers[k]), total=shown(it.total)),
-            it.p[k],
+            formula("{power} / {total}", power=_text(drawn.powers[k]), total=_text(drawn.total)),
+            drawn.p[k],
             "share",
         )
         for k in range(3)
@@ -241,67 +246,64 @@ def softmax_exercise(seed: str) -> Problem:
     loss = Question(
         say("Cross-entropy"),
         formula("−Σ y·log p"),
-        formula("−log {p}", p=shown(it.p[it.label])),
-        it.loss,
+        formula("−log {p}", p=_text(drawn.p[drawn.label])),
+        drawn.loss,
     )
     return Problem(task=[Words(task, "lead")], questions=[summed, *shares, loss])
 
 
 def scores_exercise(seed: str) -> Problem:
-    it = problems.scores_problem(SeededChoices("precision", seed))
-    cells = {"tp": it.tp, "fp": it.fp, "fn": it.fn, "tn": it.tn}
+    drawn = problems.scores_problem(SeededChoices("precision", seed))
+    cells = {"tp": drawn.tp, "fp": drawn.fp, "fn": drawn.fn, "tn": drawn.tn}
     task = say(
         "A model has classified {rows} rows, with this confusion matrix. Class 1 is the positive"
         " one. Score the model.",
         rows=sum(cells.values()),
     )
+    actual_0, actual_1 = (say("Actual {label}", label=label) for label in "01")
     matrix = TextTable(
         ["", *(say("Predicted {label}", label=label) for label in "01")],
-        [[_actual("0"), it.tn, it.fp], [_actual("1"), it.fn, it.tp]],
+        [[actual_0, drawn.tn, drawn.fp], [actual_1, drawn.fn, drawn.tp]],
     )
     questions = [
         Question(
             say("Accuracy"),
             formula("(TP + TN) / (TP + TN + FP + FN)"),
             formula("({tp} + {tn}) / {rows}", rows=sum(cells.values()), **cells),
-            it.accuracy,
+            drawn.accuracy,
             "share",
         ),
         *(
             Question(*PER_CLASS[score], formula(template, **cells), result, "share")
             for score, template, result in [
-                (metrics.precision, "{tp} / ({tp} + {fp})", it.precision),
-                (metrics.recall, "{tp} / ({tp} + {fn})", it.recall),
-                (metrics.f1, "2·{tp} / (2·{tp} + {fp} + {fn})", it.f1),
+                (metrics.precision, "{tp} / ({tp} + {fp})", drawn.precision),
+                (metrics.recall, "{tp} / ({tp} + {fn})", drawn.recall),
+                (metrics.f1, "2·{tp} / (2·{tp} + {fp} + {fn})", drawn.f1),
             ]
         ),
     ]
     named = say("From the matrix, TP = {tp}, FP = {fp}, FN = {fn} and TN = {tn}.", **cells)
-    return Problem(task=[Words(task, "lead"), matrix], questions=questions, working=[Words(named)])
-
-
-def _actual(label: str) -> Message:
-    return say("Actual {label}", label=label)
+    return Problem(task=[Words(task, "lead"), matrix], questions=questions, preamble=[Words(named)])
 
 
 def boosting_exercise(seed: str) -> Problem:
-    it = boosting_problem(SeededChoices("boosting", seed))
-    params, best, row = it.params, it.best, it.row + 1
+    drawn = boosting_problem(SeededChoices("boosting", seed))
+    params, best, row = drawn.params, drawn.best, drawn.row + 1
     task = say(
         "Every row starts at p = {p}. Grow one XGBoost tree with a single split “x < t”, where t"
         " lies midway between two neighbouring values. Use λ = {lam} and η = {rate}, with γ = 0"
         " and no minimum cover.",
-        p=shown(it.p),
-        lam=shown(params.reg_lambda),
-        rate=shown(params.learning_rate),
+        p=_text(drawn.p),
+        lam=_text(params.reg_lambda),
+        rate=_text(params.learning_rate),
     )
-    similarities = {"yes": best.yes, "no": best.no, "root": it.root}
+    similarities = {"yes": best.yes, "no": best.no, "root": drawn.root}
     questions = [
         Question(
             say("Similarity of the root"),
             similarity_formula(params),
-            _over_cover("({sum})²", it.root, it),
-            it.root.similarity,
+            _over_cover("({sum})²", drawn.root, drawn),
+            drawn.root.similarity,
         ),
         Question(
             say("Best threshold t"),
@@ -314,7 +316,7 @@ def boosting_exercise(seed: str) -> Problem:
             say("yes + no − the root's similarity"),
             formula(
                 "{yes} + {no} − {root}",
-                **{name: shown(node.similarity) for name, node in similarities.items()},
+                **{name: _text(node.similarity) for name, node in similarities.items()},
             ),
             best.gain,
         ),
@@ -322,7 +324,7 @@ def boosting_exercise(seed: str) -> Problem:
             Question(
                 say("Output where {rule}", rule=rule),
                 output_formula(params),
-                _over_cover("{sum}", leaf, it),
+                _over_cover("{sum}", leaf, drawn),
                 leaf.output,
             )
             for rule, leaf in (("x < t", best.yes), ("x ≥ t", best.no))
@@ -332,51 +334,51 @@ def boosting_exercise(seed: str) -> Problem:
             formula("z = log(p / (1 − p)) + {added}", added=say("η × output")),
             formula(
                 "log({p} / {q}) + {rate} × {output}",
-                p=shown(it.p),
-                q=shown(1 - it.p),
-                rate=shown(params.learning_rate),
-                output=bracketed(shown(it.leaf.output)),
+                p=_text(drawn.p),
+                q=_text(1 - drawn.p),
+                rate=_text(params.learning_rate),
+                output=bracketed(_text(drawn.leaf.output)),
             ),
-            it.log_odds,
+            drawn.log_odds,
         ),
         Question(
             say("New p of row {row}", row=row),
             formula("σ(z) = 1 / (1 + e^(−z))"),
-            _sigmoid_arithmetic(it.log_odds.value),
-            it.new_p,
+            _sigmoid_arithmetic(drawn.log_odds.value),
+            drawn.new_p,
             "share",
         ),
     ]
     return Problem(
-        task=[Words(task, "lead"), _rows_table(it.x, it.y)],
+        task=[Words(task, "lead"), _rows_table(drawn.x, drawn.y)],
         questions=questions,
-        working=_candidate_splits(it),
+        preamble=_candidate_splits(drawn),
     )
 
 
-def _over_cover(top: str, node: Node, it: BoostingProblem) -> Formula:
+def _over_cover(top: str, node: Node, drawn: BoostingProblem) -> Formula:
     return formula(
         top + " / ({cover} + {lam})",
-        sum=shown(node.residual_sum),
-        cover=shown(node.cover),
-        lam=shown(it.params.reg_lambda),
+        sum=_text(node.residual_sum),
+        cover=_text(node.cover),
+        lam=_text(drawn.params.reg_lambda),
     )
 
 
-def _candidate_splits(it: BoostingProblem) -> list[Block]:
+def _candidate_splits(drawn: BoostingProblem) -> list[Block]:
     residuals = say(
         "The residuals r = y − p are {residuals}, and each row's cover is p(1 − p) = {cover}.",
-        residuals=", ".join(shown(y - it.p) for y in it.y),
-        cover=shown(it.p * (1 - it.p)),
+        residuals=", ".join(_text(y - drawn.p) for y in drawn.y),
+        cover=_text(drawn.p * (1 - drawn.p)),
     )
 
     def similarity(node: Node) -> Formula:
-        worked = _over_cover("({sum})²", node, it)
-        return formula("{worked} = {value}", worked=worked, value=shown(node.similarity))
+        worked = _over_cover("({sum})²", node, drawn)
+        return formula("{worked} = {value}", worked=worked, value=_text(node.similarity))
 
     header = [say("Candidate"), say("Similarity of yes"), say("Similarity of no"), say("Gain")]
     rows: list[list[Cell]] = [
-        [f"x < {each.threshold}", similarity(each.yes), similarity(each.no), shown(each.gain)]
-        for each in it.splits
+        [f"x < {each.threshold}", similarity(each.yes), similarity(each.no), _text(each.gain)]
+        for each in drawn.splits
     ]
     return [Words(residuals), TextTable(header, rows)]

@@ -34,6 +34,8 @@ SIX_MEASUREMENTS = tuple(
 
 sigmoid_stop = partial(Stop, page=LOGISTIC, tab="sigmoid", sample="tumour")
 cost_stop = partial(Stop, page=LOGISTIC, tab="cost", sample="tumour")
+line_stop = partial(Stop, page=LOGISTIC, sample="line")
+path_stop = partial(Stop, page=REGULARIZATION, sample="breast_cancer")
 softmax_stop = partial(Stop, page=MULTICLASS, tab="calculator", sample="blobs")
 
 HYPOTHESIS = (
@@ -85,16 +87,14 @@ HYPOTHESIS = (
         shows=(LEAD, charts(0), words("formula", 0, 1, 2)),
         exercise="sigmoid",
     ),
-    Stop(
+    line_stop(
         title=say("The decision boundary"),
         idea=say(
             "h is 0.5 exactly where θᵀx = 0. With two features that is a straight line:"
             " θ = (−3, 1, 1) predicts 1 wherever x₁ + x₂ ≥ 3."
         ),
         task=say("One of these sliders shifts the line, and the other turns it. Which is which?"),
-        page=LOGISTIC,
         tab="hand",
-        sample="line",
         settings={THETA0: -3.0, THETA1: 1.0, THETA2: 1.0},
         controls=(THETA0, THETA1),
         shows=(LEAD, charts(0), table()),
@@ -161,16 +161,14 @@ COST = (
         controls=(LOG_ODDS, ACTUAL),
         shows=(LEAD, charts(0, 1, tallest=310), table(), words("formula", 0)),
     ),
-    Stop(
+    line_stop(
         title=say("Gradient descent"),
         idea=say(
             "Start at θ = 0, and step against the gradient again and again, with every θⱼ moving at"
             " once. The learning rate α scales each step. The features are standardised here."
         ),
         task=say("Press Play. Then try α = 0.01, which crawls, and α = 50, which overshoots."),
-        page=LOGISTIC,
         tab="descent",
-        sample="line",
         settings={ITERATIONS: 50, RATE: 1.0, STEP: 1},
         controls=(RATE, STEP),
         shows=(charts(0, 1, tallest=320), words("formula", 0), table()),
@@ -202,7 +200,7 @@ ODDS = (
         controls=(S.AT,),
         shows=(LEAD, charts(0, 1, 2, tallest=330), words("formula", 0), table()),
     ),
-    Stop(
+    line_stop(
         title=say("Odds ratios"),
         idea=say(
             "Adding θ to the logit multiplies the odds by exp(θ), the odds ratio. With"
@@ -210,23 +208,19 @@ ODDS = (
             " more of x₂ by 2.23."
         ),
         task=say("Which θ₁ leaves the odds as they are? What does a negative one do?"),
-        page=LOGISTIC,
         tab="hand",
-        sample="line",
         settings={THETA0: -3.0, THETA1: 0.5, THETA2: 0.8},
         controls=(THETA1, THETA2),
         shows=(words("plain", 0, tone="lead"), charts(2), words("formula", 0), table(1)),
     ),
-    Stop(
+    line_stop(
         title=say("Odds are not probability"),
         idea=say(
             "A coefficient of 0.8 always multiplies the odds by 2.23, but the probability's change"
             " depends on where it starts: 9.83 percentage points from 10%, and 5.24 from 90%."
         ),
         task=say("From which starting probability is the rise largest?"),
-        page=LOGISTIC,
         tab="odds",
-        sample="line",
         settings={ODDS_SOURCE: "typed", COEFFICIENT: 0.8, ODDS_STEP: 1.0, START: 0.1},
         controls=(START,),
         shows=(LEAD, charts(0, 1, tallest=280), table(rows=range(1, 6))),
@@ -276,7 +270,7 @@ MANY_CLASSES = (
 )
 
 PENALTIES_AND_SCORES = (
-    Stop(
+    path_stop(
         title=say("L1 and L2 penalties"),
         idea=say(
             "A penalty on large coefficients guards against overfitting, and λ is its strength. L1,"
@@ -284,28 +278,24 @@ PENALTIES_AND_SCORES = (
             " Σθ² and shrinks them without zeroing any."
         ),
         task=say("Raise λ until lasso keeps two terms. How many does ridge keep?"),
-        page=REGULARIZATION,
         tab="both",
-        sample="breast_cancer",
         settings={S.FEATURES: SIX_MEASUREMENTS, MARKER: 0.05},
         controls=(MARKER,),
         shows=(LEAD, charts(0, 1, tallest=390), words("plain", 0, 1), words("formula", 0, 1)),
     ),
-    Stop(
+    path_stop(
         title=say("λ and C"),
         idea=say(
             "scikit-learn asks for C, and a smaller C is a stronger penalty. C = 1/λ if the loss is"
             " summed over the rows. This lab averages it over the m rows, so here C = 1/(mλ)."
         ),
         task=say("Make λ ten times larger, and watch C. Then put C on the axis."),
-        page=REGULARIZATION,
         tab="path",
-        sample="breast_cancer",
         settings={S.FEATURES: SIX_MEASUREMENTS, MARKER: 0.01},
         controls=(MARKER, SCALE),
         shows=(LEAD, charts(0), words("formula", 0, 1)),
     ),
-    Stop(
+    line_stop(
         title=say("Accuracy, precision and recall"),
         idea=say(
             "The confusion matrix counts each kind of right and wrong answer. Precision asks how"
@@ -313,9 +303,7 @@ PENALTIES_AND_SCORES = (
             " found. F1 is their harmonic mean."
         ),
         task=say("Lower the threshold to 0.1. What does the higher recall cost?"),
-        page=LOGISTIC,
         tab="evaluation",
-        sample="line",
         controls=(S.THRESHOLD,),
         shows=(LEAD, charts(0, tallest=270), table(rows=(0, 1, 2, 4), columns=(0, 1, 2))),
         exercise="precision",

@@ -1,4 +1,4 @@
-"""What there is to say about a lesson and its stops."""
+"""A lesson and its stops, each of which shows chosen blocks and controls of an existing tab."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
@@ -29,17 +29,17 @@ def _unfolded(blocks: Iterable[Block]) -> Iterator[Block]:
 
 
 def words(kind: str, *places: int, tone: Literal["lead"] | None = None) -> BlockSelector:
-    """Places count from 0 among the blocks of one kind, folded or not."""
+    """Selects texts of one tone by their places, counted from 0 whether folded or not."""
 
     def pick(blocks: Sequence[Block]) -> list[Block]:
-        found = [b for b in _unfolded(blocks) if isinstance(b, Words) and b.tone == kind]
-        return [Words(found[place].text, tone or found[place].tone) for place in places]
+        selected = [b for b in _unfolded(blocks) if isinstance(b, Words) and b.tone == kind]
+        return [Words(selected[place].text, tone or selected[place].tone) for place in places]
 
     return pick
 
 
 def table(place: int = 0, rows: Sequence[int] = (), columns: Sequence[int] = ()) -> BlockSelector:
-    """With all its rows and columns, unless some are named."""
+    """Selects a table, with all its rows and columns unless some are named."""
 
     def pick(blocks: Sequence[Block]) -> list[Block]:
         whole = [block for block in _unfolded(blocks) if isinstance(block, TextTable)][place]
@@ -54,7 +54,7 @@ def _selected(items: Sequence[T], places: Sequence[int]) -> Sequence[T]:
 
 
 def charts(*places: int, tallest: int = TALLEST) -> BlockSelector:
-    """In one row. They answer no click, since that could lead away from the stop."""
+    """Selects figures, for one row. They ignore clicks, which could lead away from the stop."""
 
     def pick(blocks: Sequence[Block]) -> list[Block]:
         drawn = [(figure, row.player) for row in charts_in(blocks) for figure in row.figures]
@@ -80,12 +80,12 @@ def _inputs(controls: Iterable[Control]) -> Iterator[Input]:
 
 
 def _inputs_for(settings: Iterable[Setting[Any]], controls: Iterable[Control]) -> list[Input]:
-    """An input belongs to the setting that its key begins with. Sliders are preferred."""
-    offered, found = list(_inputs(controls)), list[Input]()
+    """The inputs whose keys begin with these settings' keys; only the sliders, if there are any."""
+    offered, selected = list(_inputs(controls)), list[Input]()
     for setting in settings:
-        own = [each for each in offered if each.bound.key.partition("-")[0] == setting.key]
-        found += [each for each in own if isinstance(each, Slider | Stops)] or own
-    return found
+        matching = [each for each in offered if each.bound.key.partition("-")[0] == setting.key]
+        selected += [each for each in matching if isinstance(each, Slider | Stops)] or matching
+    return selected
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -113,12 +113,9 @@ class Stop:
 
     @cached_property
     def as_page(self) -> Page[Study]:
-        """Its page, with its tab cut down to it. So it is drawn, and moved, as any tab is."""
+        """The stop's page with its tab cut down to the stop, so that it is drawn like any tab."""
         tab = replace(
-            self.page.tabs[self.tab],
-            view=self.view,
-            controls=self.inputs,
-            actions=nothing,
+            self.page.tabs[self.tab], view=self.view, controls=self.inputs, actions=nothing
         )
         return replace(self.page, title=self.title, tabs={**self.page.tabs, self.tab: tab})
 

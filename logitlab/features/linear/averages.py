@@ -9,11 +9,13 @@ from core.arrays import Floats
 from logitlab.preparing.schema import Schema, product_of
 from logitlab.preparing.terms import Amount
 
-FINITE_STEP = 1e-5  # of a column's range, for the slopes of its terms
+FINITE_STEP = 1e-5  # for central differences, as a share of a column's range
 
 
 @dataclass(frozen=True)
 class Average:
+    """A mean over rows for each class, with its gradient in θ."""
+
     value: Floats  # by class
     gradient: Floats  # of the wanted classes' values in θ: (wanted, classes, 1 + terms)
 
@@ -25,9 +27,10 @@ class Average:
 
 
 class LinearAverages:
-    """For logistic and softmax models. Only the terms of the column that moves are redone.
+    """A logistic or softmax model's mean probabilities, as one feature is moved in every row.
 
-    Other columns keep their fills. If those followed it, their effects would count as its own.
+    Only that feature's terms are recomputed. Other columns keep their fills: if those followed it,
+    their effects would count as its own.
     """
 
     def __init__(self, schema: Schema, theta: Floats, values: Floats, shares: Floats) -> None:
@@ -40,55 +43,55 @@ class LinearAverages:
         self.logits = self.theta @ self.X.T
 
     def means(self, feature: int, points: Floats) -> Floats:
-        """(points, classes), with the feature set to each point in every row."""
-        own = self._own(feature)
-        rest = self.logits - self.theta[:, own] @ self.X[:, own].T
-        logits = rest + self.theta[:, own] @ self._terms(feature, points[:, None]).transpose(
-            0, 2, 1
-        )
+        """The mean probabilities, (points, classes), with the feature set to each point."""
+        columns = self._columns_of(feature)
+        rest = self.logits - self.theta[:, columns] @ self.X[:, columns].T
+        terms = self._terms(feature, points[:, None])
+        logits = rest + self.theta[:, columns] @ terms.transpose(0, 2, 1)
         return np.asarray(softmax(logits, axis=1) @ self.shares)
 
     def at(self, feature: int, points: Floats, labels: list[int]) -> list[Average]:
-        own, found = self._own(feature), []
-        rest = self.logits - self.theta[:, own] @ self.X[:, own].T
+        """The same as `means`, with gradients for the classes in `labels`."""
+        columns, averages = self._columns_of(feature), []
+        rest = self.logits - self.theta[:, columns] @ self.X[:, columns].T
         for point in points:
             terms = self._terms(feature, np.array([point]))
-            p = softmax(rest + self.theta[:, own] @ terms.T, axis=0)
+            p = softmax(rest + self.theta[:, columns] @ terms.T, axis=0)
             by_logit = p[labels, None] * _indicator_minus_p(p, labels) * self.shares
             gradient = by_logit @ self.X
             if len(terms) == 1:
-                gradient[..., own] = gradient[..., :1] * terms
+                gradient[..., columns] = gradient[..., :1] * terms
             else:
-                gradient[..., own] = by_logit @ terms
-            found.append(Average(p @ self.shares, gradient))
-        return found
+                gradient[..., columns] = by_logit @ terms
+            averages.append(Average(p @ self.shares, gradient))
+        return averages
 
     def slope(self, feature: int, labels: list[int]) -> Average:
         """The mean slope of the probabilities along a number, through all its terms."""
-        own, term_slopes = self._own(feature), self._term_slopes(feature)
-        p, logit_slopes = softmax(self.logits, axis=0), self.theta[:, own] @ term_slopes.T
-        slopes, away = (
+        columns, term_slopes = self._columns_of(feature), self._term_slopes(feature)
+        p, logit_slopes = softmax(self.logits, axis=0), self.theta[:, columns] @ term_slopes.T
+        slopes, indicator_minus_p = (
             p * (logit_slopes - (p * logit_slopes).sum(axis=0)),
             _indicator_minus_p(p, labels),
         )
-        by_logit = slopes[labels, None] * away - p[labels, None] * slopes
+        by_logit = slopes[labels, None] * indicator_minus_p - p[labels, None] * slopes
         gradient = (by_logit * self.shares) @ self.X
-        gradient[..., own] += (p[labels, None] * away * self.shares) @ term_slopes
+        gradient[..., columns] += (p[labels, None] * indicator_minus_p * self.shares) @ term_slopes
         return Average(slopes @ self.shares, gradient)
 
-    def _own(self, feature: int) -> list[int]:
+    def _columns_of(self, feature: int) -> list[int]:
         return [j for j, term in enumerate(self.schema.terms, 1) if feature in term.features]
 
     def _terms(self, feature: int, x: Floats) -> Floats:
-        """(…, rows, own terms) at x. One row serves for all if no other column takes part."""
-        terms = [self.schema.terms[j - 1] for j in self._own(feature)]
+        """The feature's terms at x: (…, rows, terms). One row if no other column takes part."""
+        terms = [self.schema.terms[j - 1] for j in self._columns_of(feature)]
         own = [factor for term in terms for factor in term.factors if factor.feature == feature]
         factors = self.factors | self.schema.factors_at({feature: x}, own)
         columns = np.broadcast_arrays(*(product_of(term, factors) for term in terms))
         return np.stack(columns, axis=-1, dtype=float)
 
     def _term_slopes(self, feature: int) -> Floats:
-        terms = [self.schema.terms[j - 1] for j in self._own(feature)]
+        terms = [self.schema.terms[j - 1] for j in self._columns_of(feature)]
         if all(term.is_plain for term in terms):
             return np.tile([float(not term.is_blank) for term in terms], (len(self.X), 1))
         logged = feature in self.schema.floors

@@ -1,4 +1,4 @@
-"""Gradient descent on a Dataset: its course, its verdict and its updates."""
+"""Runs of gradient descent on a Dataset, their single updates, and the cost around them."""
 
 from dataclasses import dataclass
 from typing import Literal
@@ -13,7 +13,7 @@ from core.linear.losses import cross_entropy, sigmoid
 from core.linear.penalties import ElasticNet
 from core.linear.separation import separated_pairs
 from core.progress import Task
-from logitlab.features.linear.design_matrix import Design, LinearOptions, design_for
+from logitlab.features.linear.design_matrix import LinearOptions, design_for
 from logitlab.features.linear.model import Method, linear_model, plain_fit, theta_of
 from logitlab.features.linear.settings import ITERATIONS, RATE, STEP
 from logitlab.kit import estimates
@@ -24,9 +24,7 @@ from logitlab.limits.cache import cached
 from logitlab.preparing.dataset import Dataset
 from logitlab.text.message import say
 
-ANIMATION_FRAMES = 50  # of an animation
-
-
+ANIMATION_FRAMES = 50
 LANDSCAPE_ROWS = 2000
 
 
@@ -40,6 +38,8 @@ class Update:
 
 @dataclass(frozen=True, kw_only=True)
 class DescentRun:
+    """One model's gradient descent, with the optimum that it should reach."""
+
     key: str
     options: LinearOptions
     rate: float
@@ -55,6 +55,7 @@ class DescentRun:
 
     @property
     def gap(self) -> float:
+        """How far above its lowest value the cost ends."""
         return float(self.descent.costs[-1] - self.lowest_cost)
 
     @property
@@ -79,7 +80,7 @@ class DescentRun:
 def descent_runs(
     data: Dataset, options: LinearOptions, method: Method, rate: float, iterations: int
 ) -> list[DescentRun]:
-    """One course; or, for one-vs-rest, one for each class."""
+    """One run; or, for one-vs-rest, one for each class."""
     design, best = design_for(data, options), plain_fit(data, options, method)
     outputs = 1 if method == "logistic" else len(data.classes)
     seconds = iterations * estimates.pass_seconds(len(design.X), design.X.shape[1], outputs)
@@ -87,7 +88,7 @@ def descent_runs(
     jobs.check_duration(seconds, work, say("take fewer steps"))
     remedied = linear_model(data, options, method).remedy is not None
     fits = best.models if isinstance(best, OneVsRestFit) else (best,)
-    found = []
+    runs = []
     for k, fit in enumerate(fits):
         y = (design.y == k).astype(np.intp) if len(fits) > 1 else design.y
         with progress.step_of(Task.DESCENDING, k, len(fits)):
@@ -101,9 +102,9 @@ def descent_runs(
                 weights=design.weights,
                 use_softmax=method == "softmax",
             )
-        # One class may part from the rest while the others do not.
+        # One class may be separated from the rest while the others are not.
         separated = remedied and separated_pairs(design.X, y, fit, design.rows.weights).any()
-        course = DescentRun(
+        run = DescentRun(
             key=f"{data.key} {options} {method} {rate} {iterations} {k}",
             options=options,
             rate=rate,
@@ -113,8 +114,24 @@ def descent_runs(
             best_theta=None if separated else theta_of(fit),
             lowest_cost=float(fit.costs[-1]),
         )
-        found.append(course)
-    return found
+        runs.append(run)
+    return runs
+
+
+def runs_of(study: Study, method: Method) -> list[DescentRun]:
+    settings, options = study.settings, LinearOptions.of(study.settings)
+    return descent_runs(study.data, options, method, settings[RATE], settings[ITERATIONS])
+
+
+def run_of(study: Study, method: Method) -> DescentRun:
+    """The only run of logistic regression or of softmax."""
+    (run,) = runs_of(study, method)
+    return run
+
+
+def shown_step(study: Study) -> int:
+    last, wanted = run_of(study, "logistic").steps, study.settings[STEP]
+    return last if wanted is None else min(wanted, last)
 
 
 def frame_steps(last: int, chosen: int) -> list[int]:
@@ -127,38 +144,14 @@ def frame_steps(last: int, chosen: int) -> list[int]:
     return sorted({0, chosen, *map(int, spaced)})
 
 
-def surfaces_along(
-    data: Dataset, plane: Plane, course: DescentRun, steps: list[int]
-) -> list[Floats]:
-    design = design_for(data, course.options)
-    thetas = design.scaling.to_file_units(course.descent.thetas[steps, 0])
+def surfaces_along(data: Dataset, plane: Plane, run: DescentRun, steps: list[int]) -> list[Floats]:
+    design = design_for(data, run.options)
+    thetas = design.scaling.to_file_units(run.descent.thetas[steps, 0])
     positive = sigmoid(thetas[:, 1:] @ design.schema.transform(plane.grid()).T + thetas[:, :1])
     return [np.stack([1 - p, p], axis=-1).reshape(*plane.shape, 2) for p in positive]
 
 
-def runs_of(study: Study, method: Method) -> list[DescentRun]:
-    settings = study.settings
-    return descent_runs(
-        study.data,
-        LinearOptions.of(settings),
-        method,
-        rate=settings[RATE],
-        iterations=settings[ITERATIONS],
-    )
-
-
-def shown_step(study: Study) -> int:
-    last, wanted = run_of(study, "logistic").steps, study.settings[STEP]
-    return last if wanted is None else min(wanted, last)
-
-
-def run_of(study: Study, method: Method) -> DescentRun:
-    """For logistic regression and softmax, which have one."""
-    (course,) = runs_of(study, method)
-    return course
-
-
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True)
 class Landscape:
     """The cost over two parameters, with the others fixed."""
 
@@ -167,50 +160,34 @@ class Landscape:
     across: Floats
     up: Floats
     costs: Floats
-    sampled: bool
+    sampled: bool  # the costs are from a sample of the rows
 
 
 @cached
-def descent_landscape(data: Dataset, course: DescentRun, axes: tuple[int, ...]) -> Landscape:
-    design = design_for(data, course.options)
+def descent_landscape(data: Dataset, run: DescentRun, axes: tuple[int, ...]) -> Landscape:
+    """The cost over the axes' coefficients, around the path. With one axis, the intercept joins."""
+    design = design_for(data, run.options)
     sources = design.schema.sources.tolist()
-    own = [1 + sources.index(axis) for axis in axes if axis in sources]
-    first, second = own if len(own) == 2 else (0, next(iter(own), 1))
-    path = course.descent.thetas[:, 0]
-    centre = path[-1] if course.best_theta is None else course.best_theta[0]
+    places = [1 + sources.index(axis) for axis in axes if axis in sources]
+    first, second = places if len(places) == 2 else (0, next(iter(places), 1))
+    path = run.descent.thetas[:, 0]
+    centre = path[-1] if run.best_theta is None else run.best_theta[0]
     # A run that flies off would otherwise shrink the bowl to a dot.
-    near = np.clip(
-        path, centre - 6 * np.abs(centre).max() - 1, centre + 6 * np.abs(centre).max() + 1
-    )
+    radius = 6 * np.abs(centre).max()
+    near = np.clip(path, centre - radius - 1, centre + radius + 1)
     seen = np.vstack([near, centre])[:, [first, second]]
     margin = 0.35 * np.maximum(np.ptp(seen, axis=0), 0.3 * np.ptp(seen, axis=0).max() + 1e-9)
     window = np.array([seen.min(axis=0) - margin, seen.max(axis=0) + margin]).T
-    return landscape(design, course.options, centre, (first, second), window)
-
-
-def landscape(
-    design: Design,
-    options: LinearOptions,
-    theta: Floats,
-    parameters: tuple[int, int],
-    window: Floats,
-) -> Landscape:
-    drawn = design.sample(LANDSCAPE_ROWS)
-    X, y, weights = np.column_stack([np.ones(len(drawn.y)), drawn.X]), drawn.y, drawn.weights
-    penalty = ElasticNet.of(options.lam, options.mix, np.ones(len(theta) - 1), 1)
     across, up = (np.linspace(low, high, 41) for low, high in window)
-    costs = np.empty((len(up), len(across)))
-    thetas = np.tile(theta, (len(across), 1))
-    thetas[:, parameters[0]] = across
+
+    sample = design.sample(LANDSCAPE_ROWS)
+    X = np.column_stack([np.ones(len(sample.y)), sample.X])
+    penalty = ElasticNet.of(run.options.lam, run.options.mix, np.ones(len(centre) - 1), 1)
+    costs, thetas = np.empty((len(up), len(across))), np.tile(centre, (len(across), 1))
+    thetas[:, first] = across
     for line, value in zip(costs, up, strict=True):
-        thetas[:, parameters[1]] = value
-        line[:] = np.average(cross_entropy(thetas @ X.T, y), axis=1, weights=weights)
+        thetas[:, second] = value
+        line[:] = np.average(cross_entropy(thetas @ X.T, sample.y), axis=1, weights=sample.weights)
         line += [penalty.value(each[None]) for each in thetas]
-    return Landscape(
-        parameters=parameters,
-        terms=tuple(design.schema.names),
-        across=across,
-        up=up,
-        costs=costs,
-        sampled=drawn.cases < design.cases,
-    )
+    terms, sampled = tuple(design.schema.names), sample.cases < design.cases
+    return Landscape((first, second), terms, across, up, costs, sampled)

@@ -1,7 +1,8 @@
 """A linear model's cost over the steps of descent, and over two parameters."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import plotly.graph_objects as go
@@ -10,7 +11,7 @@ from logitlab.features.evaluation.scores import thinned
 from logitlab.features.linear.descent import DescentRun, Landscape
 from logitlab.features.linear.estimates_view import parameter_names
 from logitlab.kit.charts.theme import ACCENT, MUTED, Trace, axis, dots, figure, hover, line, xy
-from logitlab.text.message import Phrase, say
+from logitlab.text.message import Message, Phrase, say
 
 CONTOUR_LEVELS = 16
 
@@ -19,43 +20,43 @@ CONTOUR_LEVELS = 16
 class CostCurve:
     name: Phrase
     colour: str
-    course: DescentRun
+    run: DescentRun
 
 
 def descent_figure(
-    curves: Sequence[CostCurve],
-    title: Phrase,
-    steps: Sequence[int] = (),
+    curves: Sequence[CostCurve], title: Phrase, steps: Sequence[int] = ()
 ) -> go.Figure:
-    """With `steps`, a frame marks each on the first curve."""
-    first = curves[0].course.descent.costs
+    """The cost at each step. An animation frame marks each of `steps` on the first curve."""
+    first = curves[0].run.descent.costs
     frames = [[dots([step], [first[step]], size=11)] for step in steps]
     traces = list(frames[-1]) if frames else []
     for curve in curves:
-        traces.append(line(None, curve.course.descent.costs, curve.name, curve.colour))
+        traces.append(line(None, curve.run.descent.costs, curve.name, curve.colour))
     if len(curves) == 1:
-        lowest = curves[0].course.lowest_cost
+        lowest = curves[0].run.lowest_cost
         traces.append(
             line([0, len(first) - 1], [lowest] * 2, say("lowest possible"), MUTED, dash="dot")
         )
-    exploded = max(curve.course.descent.costs.max() for curve in curves) > 1000 * first[0]
-    return figure(
-        traces,
-        say("Step"),
-        axis(say("Cost J"), type="log" if exploded else "linear"),
-        title,
-        frames=frames,
-    )
+    exploded = max(curve.run.descent.costs.max() for curve in curves) > 1000 * first[0]
+    y = axis(say("Cost J"), type="log" if exploded else "linear")
+    return figure(traces, say("Step"), y, title, frames=frames)
 
 
-def axis_names(landscape: Landscape) -> list[Phrase]:
-    names = parameter_names(landscape.terms)
-    return [names[place] for place in landscape.parameters]
+def landscape_axes(
+    landscape: Landscape, title: Callable[[Phrase], Message], **style: Any
+) -> list[dict[str, Any]]:
+    """The x and y axes of a landscape. `title` makes an axis's title from its term's name."""
+    names, grids = parameter_names(landscape.terms), (landscape.across, landscape.up)
+    return [
+        axis(title(names[place]), range=grid[[0, -1]].tolist(), showgrid=False, **style)
+        for place, grid in zip(landscape.parameters, grids, strict=True)
+    ]
 
 
 def cost_contours(landscape: Landscape, only: float | None = None) -> Trace:
-    """The levels are always given: left to choose, Plotly keeps those of the last picture."""
+    """Contour lines of the cost; with `only`, the single line at that cost."""
     low, high = float(landscape.costs.min()), float(landscape.costs.max())
+    # Left to choose the levels, Plotly would keep those of the last picture.
     gap = (high - low) / CONTOUR_LEVELS or 1.0
     start, end = (low + gap / 2, high) if only is None else (only, only)
     return {
@@ -72,8 +73,8 @@ def cost_contours(landscape: Landscape, only: float | None = None) -> Trace:
     }
 
 
-def landscape_figure(landscape: Landscape, course: DescentRun, steps: Sequence[int]) -> go.Figure:
-    path = course.descent.thetas[:, 0, list(landscape.parameters)]
+def landscape_figure(landscape: Landscape, run: DescentRun, steps: Sequence[int]) -> go.Figure:
+    path = run.descent.thetas[:, 0, list(landscape.parameters)]
 
     def walked(step: int) -> list[Trace]:
         shown = np.union1d(np.arange(min(step + 1, 100)), thinned(step + 1, 100))
@@ -81,17 +82,8 @@ def landscape_figure(landscape: Landscape, course: DescentRun, steps: Sequence[i
 
     frames = [walked(step) for step in steps]
     traces = [*frames[-1], cost_contours(landscape)]
-    if course.best_theta is not None:
-        traces.append(
-            dots(
-                *xy(course.best_theta[:, list(landscape.parameters)].T),
-                say("optimum"),
-                symbol="star-open",
-                size=16,
-            )
-        )
-    x, y = (
-        axis(say("θ of {term}", term=name), range=grid[[0, -1]].tolist(), showgrid=False)
-        for name, grid in zip(axis_names(landscape), (landscape.across, landscape.up), strict=True)
-    )
+    if run.best_theta is not None:
+        optimum = run.best_theta[:, list(landscape.parameters)].T
+        traces.append(dots(*xy(optimum), say("optimum"), symbol="star-open", size=16))
+    x, y = landscape_axes(landscape, lambda term: say("θ of {term}", term=term))
     return figure(traces, x, y, say("The path over the cost contours"), frames=frames)

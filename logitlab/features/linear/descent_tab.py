@@ -1,4 +1,4 @@
-"""Gradient descent, step by step for two classes and side by side for more."""
+"""The Descent tab: step by step for two classes, and softmax beside one-vs-rest for more."""
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
@@ -24,8 +24,8 @@ from logitlab.features.surface.surface_view import surface_caption
 from logitlab.kit import settings as S
 from logitlab.kit.blocks import THREE_ABREAST, Block, Charts, Player, Words
 from logitlab.kit.charts.theme import ACCENT, class_colour
-from logitlab.kit.controls import Control, number_box, usual
-from logitlab.kit.page import LESSONS, Tab
+from logitlab.kit.controls import Control, all_usual, number_box
+from logitlab.kit.page import LESSONS, Tab, controls_of
 from logitlab.kit.page_model import PageModel
 from logitlab.kit.plane import COARSE, plane_of
 from logitlab.kit.study import Study
@@ -36,21 +36,16 @@ from logitlab.text.numbers import number
 from logitlab.text.table import Cell, TextTable
 
 
-def _descent_sliders(study: Study) -> Iterator[Control]:
-    yield usual(study.settings, RATE)
-    yield usual(study.settings, ITERATIONS)
-
-
 def _step_controls(study: Study) -> Iterator[Control]:
-    yield from _descent_sliders(study)
+    yield from all_usual(study.settings, (RATE, ITERATIONS))
     yield number_box(STEP, shown_step(study), high=run_of(study, "logistic").steps)
 
 
 def _logistic_view(study: Study) -> list[Block]:
-    data, course, step = study.data, run_of(study, "logistic"), shown_step(study)
-    steps, plane = frame_steps(course.steps, step), plane_of(data, study.axes, COARSE)
-    surfaces = surfaces_along(data, plane, course, steps)
-    landscape = descent_landscape(data, course, study.axes)
+    data, run, step = study.data, run_of(study, "logistic"), shown_step(study)
+    steps, plane = frame_steps(run.steps, step), plane_of(data, study.axes, COARSE)
+    surfaces = surfaces_along(data, plane, run, steps)
+    landscape = descent_landscape(data, run, study.axes)
     figures = [
         surface_figure(
             plane,
@@ -61,45 +56,41 @@ def _logistic_view(study: Study) -> list[Block]:
             height=400,
             key=False,
         ),
-        descent_figure([CostCurve(say("cost"), ACCENT, course)], say("The cost"), steps),
-        landscape_figure(landscape, course, steps),
+        descent_figure([CostCurve(say("cost"), ACCENT, run)], say("The cost"), steps),
+        landscape_figure(landscape, run, steps),
     ]
-    player = Player(STEP, steps, step, [_caption(course, each) for each in steps])
+    player = Player(STEP, steps, step, [_caption(run, each) for each in steps])
     return [
         Charts(figures, player=player, narrowest=THREE_ABREAST),
-        _advice(course),
+        _advice(run),
         Words(say("The update that leads to step {step:,}", step=max(step, 1)), "heading"),
-        Words(_update_rule(course), "formula"),
-        _update_table(course, max(step, 1)),
-        Words(_cost_change(course, max(step, 1))),
-        Words(sentences(*_descent_notes(course, landscape), surface_caption(plane)), "small"),
+        Words(_update_rule(run), "formula"),
+        _update_table(run, max(step, 1)),
+        Words(_cost_change(run, max(step, 1))),
+        Words(sentences(*_descent_notes(run, landscape), surface_caption(plane)), "small"),
     ]
 
 
-def _descent_notes(course: DescentRun, landscape: Landscape) -> Iterator[Message]:
-    if course.options.standardise:
+def _descent_notes(run: DescentRun, landscape: Landscape) -> Iterator[Message]:
+    if run.options.standardise:
         yield say("θ is for standardised features.")
     else:
         yield say("θ is in the file's units.")
-    if course.options.balance:
+    if run.options.balance:
         yield say("The classes are balanced: in the cost and its gradient each row has a weight w.")
-    elif course.weighted:
+    elif run.weighted:
         yield say("In the cost and its gradient each row has its sampling weight w.")
-    if course.options.lam:
+    if run.options.lam:
         yield say("The penalty spares the intercept.")
-    if len(course.terms) > 1 and course.best_theta is None:
-        yield (
-            say(
-                "The contours hold the other parameters where the run ends, so the path need not"
-                " cross them squarely."
-            )
+    if len(run.terms) > 1 and run.best_theta is None:
+        yield say(
+            "The contours hold the other parameters where the run ends, so the path need not"
+            " cross them squarely."
         )
-    elif len(course.terms) > 1:
-        yield (
-            say(
-                "The contours hold the other parameters at their best values, so the path need not"
-                " cross them squarely."
-            )
+    elif len(run.terms) > 1:
+        yield say(
+            "The contours hold the other parameters at their best values, so the path need not"
+            " cross them squarely."
         )
     if landscape.sampled:
         yield say("The contours are computed from a sample of the rows.")
@@ -107,10 +98,10 @@ def _descent_notes(course: DescentRun, landscape: Landscape) -> Iterator[Message
 
 def _multiclass_view(study: Study) -> list[Block]:
     data = study.data
-    together, apart = run_of(study, "softmax"), runs_of(study, "one-vs-rest")
-    named = [
-        CostCurve(name, class_colour(number), course)
-        for name, number, course in zip(data.titles, data.class_numbers, apart, strict=True)
+    softmax, one_vs_rest = run_of(study, "softmax"), runs_of(study, "one-vs-rest")
+    curves = [
+        CostCurve(name, class_colour(number), run)
+        for name, number, run in zip(data.titles, data.class_numbers, one_vs_rest, strict=True)
     ]
     heights = say(
         "From θ = 0 softmax starts at log K and each binary model at log 2, so the heights of the"
@@ -119,44 +110,41 @@ def _multiclass_view(study: Study) -> list[Block]:
     lead = say(
         "Softmax has one cost, which goes from {first} to {last} by step {step:,}; one-vs-rest has"
         " a cost for each class.",
-        first=number(together.descent.costs[0]),
-        last=number(together.descent.costs[-1]),
-        step=together.steps,
+        first=number(softmax.descent.costs[0]),
+        last=number(softmax.descent.costs[-1]),
+        step=softmax.steps,
     )
+    figures = [
+        descent_figure([CostCurve(say("cost"), ACCENT, softmax)], say("Softmax: one cost")),
+        descent_figure(curves, say("One-vs-rest: a cost for each class")),
+    ]
     return [
         Words(lead, "lead"),
-        Charts(
-            [
-                descent_figure(
-                    [CostCurve(say("cost"), ACCENT, together)], say("Softmax: one cost")
-                ),
-                descent_figure(named, say("One-vs-rest: a cost for each class")),
-            ]
-        ),
-        _advice(together, say("Softmax.")),
-        _one_vs_rest_advice(named),
+        Charts(figures),
+        _advice(softmax, say("Softmax.")),
+        _one_vs_rest_advice(curves),
         Words(heights if len(data.classes) > 2 else NOTHING, "small"),
     ]
 
 
-def _caption(course: DescentRun, step: int) -> Message:
-    cost = number(course.descent.costs[step])
-    if course.options.lam:
+def _caption(run: DescentRun, step: int) -> Message:
+    cost = number(run.descent.costs[step])
+    if run.options.lam:
         return say("At step {step:,} the cost is {cost}, penalty included.", step=step, cost=cost)
     return say("At step {step:,} the cost is {cost}.", step=step, cost=cost)
 
 
-def _cost_change(course: DescentRun, step: int) -> Message:
-    before, after = (number(course.descent.costs[each], 6) for each in (step - 1, step))
+def _cost_change(run: DescentRun, step: int) -> Message:
+    before, after = (number(run.descent.costs[each], 6) for each in (step - 1, step))
     return say("This update takes the cost from {before} to {after}.", before=before, after=after)
 
 
-def _update_rule(course: DescentRun) -> Message:
+def _update_rule(run: DescentRun) -> Message:
     name = say("gradient")
     gradient = formula("1 / m Σ (h − y)·xⱼ")
-    if course.weighted:
+    if run.weighted:
         gradient = formula("1 / m Σ w·(h − y)·xⱼ")
-    if course.options.lam and course.options.mix < 1:
+    if run.options.lam and run.options.mix < 1:
         gradient = formula("{loss} + λ(1 − a)·θⱼ", loss=gradient)
     return say(
         "{update}, for all j at once, where {gradient}",
@@ -174,8 +162,8 @@ def _update_arithmetic(before: float, rate: float, gradient: float) -> Formula:
     )
 
 
-def _update_table(course: DescentRun, step: int) -> TextTable:
-    update = course.update(step)
+def _update_table(run: DescentRun, step: int) -> TextTable:
+    update = run.update(step)
     header = [
         say("Term"),
         say("θ at step {step:,}", step=step - 1),
@@ -183,12 +171,12 @@ def _update_table(course: DescentRun, step: int) -> TextTable:
         say("θ − α × gradient"),
     ]
     rows: list[list[Cell]] = [
-        [name, before, gradient, _update_arithmetic(before, course.rate, gradient), moved]
+        [name, before, gradient, _update_arithmetic(before, run.rate, gradient), moved]
         for name, before, gradient, moved in zip(
-            parameter_names(course.terms), update.before, update.gradient, update.moved, strict=True
+            parameter_names(run.terms), update.before, update.gradient, update.moved, strict=True
         )
     ]
-    if course.options.lam and course.options.mix:
+    if run.options.lam and run.options.mix:
         header += [say("Result"), say("θ at step {step:,}, soft-thresholded", step=step)]
         rows = [[*row, after] for row, after in zip(rows, update.after, strict=True)]
     else:
@@ -198,13 +186,13 @@ def _update_table(course: DescentRun, step: int) -> TextTable:
 
 def _one_vs_rest_advice(curves: Sequence[CostCurve]) -> Words:
     models = len(curves)
-    unfinished = [each for each in curves if each.course.verdict != "converged"]
+    unfinished = [each for each in curves if each.run.verdict != "converged"]
     if not unfinished:
         return Words(say("One-vs-rest: all {models} models have converged.", models=models))
-    worst = max(unfinished, key=lambda each: (each.course.verdict == "diverged", each.course.gap))
+    worst = max(unfinished, key=lambda each: (each.run.verdict == "diverged", each.run.gap))
     done = models - len(unfinished)
     return _advice(
-        worst.course,
+        worst.run,
         say(
             "One-vs-rest: {done} of {models} models have converged, but not that of {name}.",
             done=done,
@@ -214,58 +202,53 @@ def _one_vs_rest_advice(curves: Sequence[CostCurve]) -> Words:
     )
 
 
-def _advice(course: DescentRun, opening: Message = NOTHING) -> Words:
-    """About the whole run, whichever step is shown."""
+def _advice(run: DescentRun, opening: Message = NOTHING) -> Words:
+    """The verdict on the whole run, whichever step is shown."""
     return Words(
-        sentences(opening, *_verdict(course)),
-        "warning" if course.verdict == "diverged" else "plain",
+        sentences(opening, *_verdict(run)),
+        "warning" if run.verdict == "diverged" else "plain",
     )
 
 
-def _verdict(course: DescentRun) -> Iterator[Message]:
-    cost, lowest = number(course.descent.costs[-1], 6), number(round(course.lowest_cost, 8), 6)
-    step = course.steps
-    if course.verdict == "converged":
-        step = course.converged_from
+def _verdict(run: DescentRun) -> Iterator[Message]:
+    cost, lowest = number(run.descent.costs[-1], 6), number(round(run.lowest_cost, 8), 6)
+    if run.verdict == "converged":
         yield say(
             "Converged: from step {step:,} the cost is within {tolerance:g} of its lowest,"
             " {lowest}.",
-            step=step,
+            step=run.converged_from,
             tolerance=CLOSE_ENOUGH,
             lowest=lowest,
         )
         return
-    if course.verdict == "separated":
+    if run.verdict == "separated":
         yield say(
             "No optimum: the classes are separated, so the cost only nears {lowest} while θ grows"
             " without end. Add a penalty λ.",
             lowest=lowest,
         )
         return
-    if course.verdict == "diverged":
+    ending = {"step": run.steps, "cost": cost, "lowest": lowest}
+    if run.verdict == "diverged":
         yield say(
             "Diverged: the steps overshoot, and the run ends at step {step:,} with a cost of"
             " {cost} instead of {lowest}. Lower the learning rate.",
-            step=step,
-            cost=cost,
-            lowest=lowest,
+            **ending,
         )
     else:
         yield say(
             "Still falling: the run ends at step {step:,} with a cost of {cost}, and could reach"
             " {lowest}. Take more steps or raise the learning rate.",
-            step=step,
-            cost=cost,
-            lowest=lowest,
+            **ending,
         )
-    if not course.options.standardise:
+    if not run.options.standardise:
         yield say("Or switch on Standardise.")
 
 
 def _descent_warnings(
     models: Callable[[Study], list[PageModel[Any]]], study: Study
 ) -> list[Message]:
-    """Descent gets no remedy for separation, but its lowest cost comes from the plain fit."""
+    """A warning if the fit that gives the lowest cost did not converge, separation aside."""
     failed = any(not (each.model.converged or each.model.remedy) for each in models(study))
     return [NOT_CONVERGED] if failed else []
 
@@ -283,7 +266,7 @@ LOGISTIC_DESCENT_TAB = Tab[Study](
 MULTICLASS_DESCENT_TAB = Tab[Study](
     label=say("Descent"),
     view=_multiclass_view,
-    controls=_descent_sliders,
+    controls=controls_of(RATE, ITERATIONS),
     settings=(RATE, ITERATIONS),
     ignores=(S.THRESHOLD,),
     warnings=partial(_descent_warnings, multiclass_models),

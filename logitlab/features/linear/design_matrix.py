@@ -1,4 +1,4 @@
-"""The training matrix of a linear model, and the way back from it to the file's units."""
+"""A linear model's options, its design matrix, and the scaling back to the file's units."""
 
 from dataclasses import dataclass, replace
 
@@ -53,7 +53,7 @@ class LinearOptions:
 
 @dataclass(frozen=True)
 class Scaling:
-    """The solver saw (x − shift) / scale."""
+    """How each term was standardised: the solver saw (x − shift) / scale."""
 
     shift: Floats
     scale: Floats
@@ -68,12 +68,14 @@ class Scaling:
         coef = theta[:, 1:]
         return np.column_stack([theta[:, 0] + coef @ self.shift, coef * self.scale])
 
-    def of(self, terms: Bools | Ints) -> "Scaling":
+    def subset(self, terms: Bools | Ints) -> "Scaling":
         return Scaling(*(part[terms] for part in vars(self).values()))
 
 
 @dataclass(frozen=True, kw_only=True)
 class Design:
+    """The training rows as a matrix of terms, scaled for the solver."""
+
     schema: Schema
     scaling: Scaling
     X: Floats
@@ -91,37 +93,36 @@ class Design:
 
     @property
     def row_weights(self) -> Floats | None:
-        """With any balancing. These add up to m too."""
+        """The rows' weights times any balancing. They add up to m."""
         return times(self.balancing, self.rows.weights)
 
     @property
     def weights(self) -> Floats | None:
-        """For the solvers: the same, with a mean of 1."""
+        """`row_weights` scaled to a mean of 1, as the solvers take them."""
         return as_weights(self.row_weights, len(self.y))
 
     def sample(self, most: int) -> "Design":
-        """About `most` of the cases, each as a row of its own."""
+        """A stratified sample of about `most` cases, each as a row of its own."""
         drawn = stratified_sample(self.y, most, self.rows.counts)
         rows = replace(self.rows.where(drawn), counts=None)
         return replace(self, X=self.X[drawn], rows=rows, balancing=counts_at(self.balancing, drawn))
 
 
 def with_unit_mean_weights(rows: Rows) -> Rows:
-    """With sampling weights whose mean is 1 in these rows, as it is in the whole file."""
     if rows.case_weights is None:
         return rows
     return replace(rows, case_weights=rows.case_weights * (rows.cases / rows.total_weight))
 
 
 def design_for(data: Dataset, options: LinearOptions) -> Design:
-    """One matrix serves every λ above 0, and another serves λ = 0."""
+    """The cached design. All λ above 0 share one; that for λ = 0 has no redundant terms."""
     if options.lam:
         return _cached_design(data, replace(options, lam=1.0, mix=0.0))
     return _independent_design(data, options) or design_for(data, replace(options, lam=1.0))
 
 
 def uncached_design(data: Dataset, options: LinearOptions) -> Design:
-    """For a fold, whose matrix is used once and would push the whole model out of the cache."""
+    """The design of a fold, which is used once and would push the whole model from the cache."""
     full = _full_design(data, options)
     return full if options.lam else _without_redundant_terms(full) or full
 
@@ -170,7 +171,7 @@ def _independent_design(data: Dataset, options: LinearOptions) -> Design | None:
 
 
 def _without_redundant_terms(full: Design) -> Design | None:
-    """None if no column repeats others."""
+    """The design without the terms that others determine; None if there are none."""
     kept = ~redundant_columns(full.X)
     if kept.all():
         return None
@@ -181,4 +182,6 @@ def _without_redundant_terms(full: Design) -> Design | None:
         terms=repeats,
     )
     X = np.ascontiguousarray(full.X[:, kept])
-    return replace(full, schema=full.schema.keeping(kept, note), scaling=full.scaling.of(kept), X=X)
+    return replace(
+        full, schema=full.schema.keeping(kept, note), scaling=full.scaling.subset(kept), X=X
+    )

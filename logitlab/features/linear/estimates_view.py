@@ -1,26 +1,19 @@
-"""What kind of estimate a linear model holds, and what must be said of it."""
+"""What a linear model's estimators and terms are called on screen, and warnings about its fit."""
 
 import math
 from collections.abc import Iterable
 
 from core.linear.separation import Separation
 from logitlab.features.linear.coefficients.estimates import Coefficient
-from logitlab.features.linear.model import Estimator, LinearModel, Penalty
+from logitlab.features.linear.model import Estimator, LinearModel
 from logitlab.text.lists import listed
 from logitlab.text.message import Message, Phrase, say, say_count, sentences
 from logitlab.text.numbers import number
 
-PENALTIES: dict[Penalty, Message] = {
+ESTIMATORS: dict[Estimator, Message] = {
     "ridge": say("ridge"),
     "lasso": say("lasso"),
     "elastic net": say("elastic net"),
-}
-
-
-ESTIMATORS: dict[Estimator, Message] = {
-    "ridge": PENALTIES["ridge"],
-    "lasso": PENALTIES["lasso"],
-    "elastic net": PENALTIES["elastic net"],
     "Firth": say("Firth"),
     "light ridge": say("light ridge"),
     "weighted likelihood": say("weighted likelihood"),
@@ -33,14 +26,14 @@ NOT_CONVERGED = say(
 
 
 def model_warnings(model: LinearModel) -> list[Message]:
-    found = []
+    warnings = []
     if model.separation:
-        found.append(
+        warnings.append(
             sentences(_separation_sentence(model.separation, model), _remedy_sentence(model))
         )
     if not model.converged:
-        found.append(NOT_CONVERGED)
-    return found
+        warnings.append(NOT_CONVERGED)
+    return warnings
 
 
 def _separation_sentence(separation: Separation, model: LinearModel) -> Message:
@@ -119,5 +112,5 @@ def term_with_unit(row: Coefficient) -> Phrase:
 
 
 def _amount(step: float) -> str:
-    """A unit that someone typed is not rounded."""
+    """A step as text. One that someone may have typed is not rounded."""
     return number(step, 6 if float(f"{step:.6g}") == step else 3)

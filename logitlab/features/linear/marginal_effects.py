@@ -21,7 +21,7 @@ VALUES_AT_ONCE = 500_000
 
 
 def delta_method_uncertainty(data: Dataset, model: LinearModel) -> Uncertainty | None:
-    """None for Firth's estimates too, whose errors are too rough for the delta method."""
+    """The coefficients' covariance; None if there is none, or only Firth's rough one."""
     return None if model.remedy else coefficient_uncertainty(data, model)
 
 
@@ -38,7 +38,7 @@ class MarginalEffect:
 def marginal_effects(
     data: Dataset, model: LinearModel, label: int | None = None, feature: int | None = None
 ) -> tuple[MarginalEffect, ...]:
-    """Of one class and column, or of all. Of two classes, the positive one says everything."""
+    """The effects for one class and feature, or for all. Of two classes, only the positive one."""
     labels = [1] if len(data.classes) == 2 else list(range(len(data.classes)))
     labels = labels if label is None else [label]
     rows, totals = data.rows(data.train), dict[tuple[str, str | None], Average]()
@@ -52,25 +52,25 @@ def marginal_effects(
         for place in features:
             for key, effect in _effects(averages, place, labels):
                 totals[key] = totals[key] + effect if key in totals else effect
-    known = delta_method_uncertainty(data, model)
-    found = [
+    uncertainty = delta_method_uncertainty(data, model)
+    effects = [
         MarginalEffect(
             label=k,
             term=name,
             estimate=float(effect.value[k]),
-            std_error=known.error(gradient) if known else None,
+            std_error=uncertainty.error(gradient) if uncertainty else None,
             reference=reference,
         )
         for (name, reference), effect in totals.items()
         for k, gradient in zip(labels, effect.gradient, strict=True)
     ]
-    return tuple(sorted(found, key=lambda row: row.label))
+    return tuple(sorted(effects, key=lambda row: row.label))
 
 
 def _effects(
     averages: LinearAverages, feature: int, labels: list[int]
 ) -> Iterator[tuple[tuple[str, str | None], Average]]:
-    """Each with its name and its reference level."""
+    """The feature's slope, or each level's difference, keyed by (name, reference level)."""
     schema = averages.schema
     name = schema.features[feature].name
     if feature not in schema.groupings:
@@ -84,7 +84,7 @@ def _effects(
 
 
 def fitted_groups(schema: Schema, feature: int) -> list[int]:
-    """Those of a category's groups that have a term."""
+    """The groups of a category's levels that have a term."""
     factors = (factor for term in schema.terms for factor in term.factors)
     return sorted({f.group for f in factors if isinstance(f, Indicator) and f.feature == feature})
 
@@ -93,7 +93,9 @@ def band_errors(
     data: Dataset, model: LinearModel, cases: Cases, feature: int, points: Floats, label: int
 ) -> Floats | None:
     """The standard errors of a partial dependence curve, by the delta method."""
-    if (known := delta_method_uncertainty(data, model)) is None:
+    if (uncertainty := delta_method_uncertainty(data, model)) is None:
         return None
     averages = LinearAverages(model.schema, model.theta, cases.values, cases.shares)
-    return np.array([known.error(at.gradient[0]) for at in averages.at(feature, points, [label])])
+    return np.array(
+        [uncertainty.error(at.gradient[0]) for at in averages.at(feature, points, [label])]
+    )

@@ -44,7 +44,7 @@ def _band_note(study: Study) -> Message:
 
 def _marginal_blocks(study: Study, feature: int) -> list[Block]:
     model = linear_of(study)
-    found = marginal_effects(study.data, model, study.shown_class, feature)
+    effects = marginal_effects(study.data, model, study.shown_class, feature)
     header = [say("Term"), say("Change"), say("Percentage points")]
     if delta_method_uncertainty(study.data, model):
         header.append(say("Standard error"))
@@ -52,9 +52,11 @@ def _marginal_blocks(study: Study, feature: int) -> list[Block]:
         "This is not the comparison of two values that heads the tab. For a number it is the mean"
         " slope, for one more unit; for a level, the mean difference from the reference level."
     )
-    table = TextTable(header, list(map(_effect_cells, found)), digits=3)
+    table = TextTable(header, list(map(_effect_cells, effects)), digits=3)
     words = Words(sentences(note, _unfitted_levels_note(model, feature)), "small")
-    return [Words(_method(model), "small"), Folded(say("Average marginal effect"), [words, table])]
+    is_softmax = model.method == "softmax"
+    scope = say("All of this tab is about the softmax model.") if is_softmax else NOTHING
+    return [Words(scope, "small"), Folded(say("Average marginal effect"), [words, table])]
 
 
 def _effect_cells(row: MarginalEffect) -> list[Cell]:
@@ -69,18 +71,12 @@ def _unfitted_levels_note(model: LinearModel, feature: int) -> Message:
     if not (grouping := model.schema.groupings.get(feature)):
         return NOTHING
     fitted = {grouping.reference, *fitted_groups(model.schema, feature)}
-    if not (left := [name for group, name in enumerate(grouping.names) if group not in fitted]):
+    if not (unfitted := [name for group, name in enumerate(grouping.names) if group not in fitted]):
         return NOTHING
     return say(
         "Drawn like the reference, because other columns already hold the same information:"
         " {levels}.",
-        levels=listed(left),
-    )
-
-
-def _method(model: LinearModel) -> Message:
-    return (
-        say("All of this tab is about the softmax model.") if model.method == "softmax" else NOTHING
+        levels=listed(unfitted),
     )
 
 

@@ -64,8 +64,8 @@ class LinearModel:
     theta: Floats  # (outputs, 1 + terms), intercept first
     remedy: Literal["firth", "ridge"] | None = None
     separation: Separation | None = None
-    separating: tuple[str, ...] = ()  # the columns that do it
-    isolated: tuple[str, ...] = ()  # of three or more classes, those that part from all the others
+    separating: tuple[str, ...] = ()  # the columns that separate the classes
+    isolated: tuple[str, ...] = ()  # of three or more classes, those separated from all the others
     converged: bool = True
     is_weighted: bool = False  # by sampling weights or by balancing
 
@@ -91,7 +91,7 @@ class LinearModel:
         return class_log_probabilities(self._competing_logits(values, rows))
 
     def refit(self, data: Dataset) -> "LinearModel":
-        """With the penalty that is in force, be it a remedy's or the one at a path's marker."""
+        """The same model fitted to other rows, with any penalty from a remedy or a path kept."""
         return _refitted(self, data)
 
     def fit_seconds(self, data: Dataset) -> float:
@@ -115,7 +115,7 @@ class LinearModel:
     def contributions(
         self, values: Floats, weights: Floats, features: list[int]
     ) -> tuple[Floats, Floats]:
-        """θ·x by column. What a product does on average counts as its columns' own."""
+        """Each feature's main and interaction parts of θ·x. A product's mean effect is main."""
         X, theta = self.schema.transform(values), self.theta[:, 1:]
         X -= weights @ X / weights.sum()
         if len(theta) == 2:
@@ -125,17 +125,17 @@ class LinearModel:
         for place, term in enumerate(self.schema.terms):
             for feature in term.features:
                 (singles if len(term.features) == 1 else products)[feature].append(place)
-        own, joint = np.zeros((2, len(theta), len(X), len(features)))
+        main, joint = np.zeros((2, len(theta), len(X), len(features)))
         roots = np.sqrt(weights)[:, None]
         for j, feature in enumerate(features):
             single, shared = singles[feature], products[feature]
-            own[..., j] = theta[:, single] @ X[:, single].T
+            main[..., j] = theta[:, single] @ X[:, single].T
             if shared:
                 whole = X[:, shared] @ theta[:, shared].T
                 mean = X[:, single] @ np.linalg.lstsq(roots * X[:, single], roots * whole)[0]
-                own[..., j] += mean.T
+                main[..., j] += mean.T
                 joint[..., j] = (whole - mean).T
-        return own, joint
+        return main, joint
 
     def shap_values(self, data: Observations, values: Floats) -> Floats:
         """θ·(x − the training mean), by column."""
@@ -143,14 +143,14 @@ class LinearModel:
         if len(theta) == 2:
             theta = theta[1:] - theta[:1] if self.method == "softmax" else theta[1:]
         centred = self.schema.transform(values) - means
-        found = np.empty((len(values), len(theta), shares.shape[1] + 1))
-        for output, own in enumerate(theta):
-            found[:, output, :-1] = (own[1:] * centred) @ shares
-        found[..., -1] = theta[:, 0] + theta[:, 1:] @ means
-        return found
+        shap = np.empty((len(values), len(theta), shares.shape[1] + 1))
+        for output, coef in enumerate(theta):
+            shap[:, output, :-1] = (coef[1:] * centred) @ shares
+        shap[..., -1] = theta[:, 0] + theta[:, 1:] @ means
+        return shap
 
     def _competing_logits(self, values: Floats, rows: Ints | None) -> Floats:
-        """One-vs-rest divides its scores by their sum, which is softmax of their logarithms."""
+        """Logits whose softmax is the probabilities: for one-vs-rest, the logs of its scores."""
         logits = self.logits(values, rows)
         return np.asarray(log_expit(logits)) if self.method == "one-vs-rest" else logits
 
@@ -186,7 +186,7 @@ def penalty_kind(mix: float) -> Penalty:
 
 @cached
 def plain_fit(data: Dataset, options: LinearOptions, method: Method) -> Fit:
-    """The minimum of the stated cost, on the design's columns, with no remedy."""
+    """The minimum of the cost on the design's columns, with no remedy for separation."""
     return _solve(design_for(data, options), options, method)
 
 
@@ -247,10 +247,10 @@ def linear_model(data: Dataset, options: LinearOptions, method: Method) -> Linea
 
 @cached
 def _refitted(whole: LinearModel, data: Dataset) -> LinearModel:
-    """It predicts as `linear_model` would, but starts from `whole` and names no separation.
+    """The model that `linear_model` would fit, warm-started from `whole`, without its diagnosis.
 
-    Firth's fit starts cold. Its cost can have several minima, and a start that has seen the
-    held-out rows would choose between them.
+    Firth's fit starts cold. Its cost can have several minima, and a start that has seen the held-
+    out rows would choose between them.
     """
     options, method = whole.options, whole.method
     if method == "one-vs-rest" and not options.lam:  # softmax decides on its remedy
@@ -267,7 +267,7 @@ def _refitted(whole: LinearModel, data: Dataset) -> LinearModel:
 
 
 def _is_separated_without_fit(design: Design, theta: Floats | None) -> bool:
-    """Proved without a fit: θ gets every row right, or one column separates by itself."""
+    """Whether θ classifies every row correctly, or one column separates the classes by itself."""
     if theta is not None and ((design.X @ theta[0, 1:] + theta[0, 0]) * (design.y - 0.5) > 0).all():
         return True
     return separation_by_single_groups(design.X, design.rows, design.schema.sources) is not None
@@ -287,12 +287,12 @@ def _separation(data: Dataset, options: LinearOptions, method: Method) -> Separa
     X, groups = design.X, design.schema.sources
     # With no Hessian, a fit would chase a separation for thousands of steps, only to be set aside.
     if method == "softmax" and X.shape[1] * len(data.classes) > MAX_DENSE_PARAMETERS:
-        if found := separation_by_single_groups(X, design.rows, groups):
-            return found
+        if separation := separation_by_single_groups(X, design.rows, groups):
+            return separation
     fit = plain_fit(data, options, method)
     assert not isinstance(fit, OneVsRestFit)
     try:
-        found = find_separation(X, design.rows, fit, groups)
+        separation = find_separation(X, design.rows, fit, groups)
     except TooLargeError:
         raise DataError(
             say(
@@ -300,16 +300,18 @@ def _separation(data: Dataset, options: LinearOptions, method: Method) -> Separa
                 " be checked; set λ above 0, or choose fewer features."
             )
         ) from None
-    if (found and found.complete) or not (measured := _separation_where_measured(data, design)):
-        return found
-    if not found:
+    if (separation and separation.complete) or not (
+        measured := _separation_where_measured(data, design)
+    ):
+        return separation
+    if not separation:
         return measured
-    named = tuple(dict.fromkeys([*found.groups, *measured.groups]))
-    return replace(measured, groups=named, rows=max(found.rows, measured.rows))
+    named = tuple(dict.fromkeys([*separation.groups, *measured.groups]))
+    return replace(measured, groups=named, rows=max(separation.rows, measured.rows))
 
 
 def _separation_where_measured(data: Dataset, design: Design) -> Separation | None:
-    """Fills hide it: they keep a pure level's coefficient finite, at a size that means nothing."""
+    """Separation by one column among its non-blank rows, which filled-in blanks would hide."""
     blanks = training_blanks(data)
     return separation_by_single_groups(design.X, design.rows, design.schema.sources, blanks)
 
@@ -337,6 +339,7 @@ def _model_of(
 def _separation_remedy(
     data: Dataset, design: Design, options: LinearOptions, method: Method
 ) -> LinearModel:
+    """Firth's fit where it applies and is affordable; otherwise a light ridge."""
     rows, terms = design.X.shape
     affordable = terms + 1 < design.cases and rows * terms**2 < LARGEST_FIRTH_WORK
     if method == "logistic" and not options.balance and affordable:
@@ -348,6 +351,7 @@ def _separation_remedy(
 
 
 def linear_of(study: Study, method: Method | None = None) -> LinearModel:
+    """The linear model that the study's settings ask for."""
     return linear_model(
         study.data, LinearOptions.of(study.settings), method or usual_method(study.data)
     )

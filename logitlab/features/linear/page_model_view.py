@@ -1,4 +1,4 @@
-"""A linear model's check and exports."""
+"""A linear model as a page offers it: its warnings, cross-check and exports."""
 
 from collections.abc import Iterable, Sequence
 from functools import partial
@@ -36,17 +36,17 @@ class LinearPageModel(PageModel[LinearModel]):
         return cautions(study.data, self.model)
 
     def check(self, study: Study) -> Finding:
-        found = check_sklearn(study.data, self.model)
+        check = check_sklearn(study.data, self.model)
         measured = say(
             "scikit-learn ({method}, solver {solver}, C = {c}): the largest difference in"
             " probability over {rows:,} rows is {difference}.",
             method=METHODS[self.model.method],
-            solver=found.solver,
-            c=number(found.c),
+            solver=check.solver,
+            c=number(check.c),
             rows=study.data.cases(),
-            difference=number(found.difference, 2),
+            difference=number(check.difference, 2),
         )
-        return Finding(found.agrees, sentences(measured, _why_different(self.model, found)))
+        return Finding(check.agrees, sentences(measured, _why_different(self.model, check)))
 
     def recipe(self, study: Study, refits: Sequence[LinearModel]) -> Recipe:
         return linear_recipe(study.data, self.model, refits)
@@ -61,15 +61,15 @@ class LinearPageModel(PageModel[LinearModel]):
         return [table]
 
 
-def _why_different(model: LinearModel, found: SklearnCheck) -> Message:
+def _why_different(model: LinearModel, check: SklearnCheck) -> Message:
     if model.remedy == "firth":
         return say(
             "They must differ: scikit-learn has no Firth correction, so its coefficients run off."
             " Set λ above 0 to compare like with like."
         )
-    if found.agrees:
+    if check.agrees:
         return NOTHING
-    if found.solver == "saga":
+    if check.solver == "saga":
         return say(
             "saga approaches the optimum slowly and can stop short of it, above all on columns"
             " that are not standardised."
@@ -81,16 +81,16 @@ def _why_different(model: LinearModel, found: SklearnCheck) -> Message:
 
 
 def coefficient_records(study: Study, model: LinearModel) -> Records:
-    """Softmax is given against the reference class, and one-vs-rest class by class."""
+    """The rows of coefficients.csv: against the reference class, or each class against the rest."""
     classes, names = study.data.classes, ["intercept", *model.schema.names]
     header = ["class", "against", "term", "estimate"]
     if model.method == "one-vs-rest":
-        own = [
+        records = [
             (label, "the rest", name, value)
             for label, row in zip(classes, model.theta, strict=True)
             for name, value in zip(names, row, strict=True)
         ]
-        return Records(header, own)
+        return Records(header, records)
     against = classes[0 if len(model.theta) == 1 else study.data.reference]
     header += ["std_error", "z", "p", "step", "odds_ratio", "odds_ratio_low", "odds_ratio_high"]
     rows = []

@@ -1,4 +1,4 @@
-"""The penalty of the Logistic and Softmax pages: its sliders, and how it is described."""
+"""The sliders of the Logistic and Softmax pages, and the sentences that convert λ to C."""
 
 from collections.abc import Iterator
 
@@ -38,37 +38,21 @@ def _c_box(study: Study) -> NumberBox:
     return NumberBox(bound, low=0.0, high=None, step=0.01, if_empty="∞", digits=6)
 
 
-def _two_conventions(lam: float, rows: int) -> list[Words]:
-    """The same C for scikit-learn, from our λ and from that of a textbook."""
+def penalty_words(model: LinearModel, rows: int) -> list[Words]:
+    """How the model's λ converts to scikit-learn's C, for a mean loss and for a summed one."""
+    lam = model.options.lam
+    if model.remedy == "firth":
+        text = say(
+            "λ = 0, but Firth's method adds a penalty of its own, which no C in scikit-learn gives."
+        )
+        return [Words(text)]
+    if not lam:
+        return [Words(say("There is no penalty: λ = 0, which is C = ∞ in scikit-learn."))]
     values = {"rows": rows, "lam": number(lam), "c": number(lambda_to_c(lam, rows))}
     mean = formula("C = 1 / (mλ) = 1 / ({rows:,} × {lam}) = {c}", **values)
     summed = formula("C = 1 / λ = 1 / {summed} = {c}", summed=number(lam * rows), **values)
-    return [
-        Words(
-            say(
-                "For the mean loss of m = {rows:,} rows, as here: {formula}",
-                rows=rows,
-                formula=mean,
-            ),
-            "formula",
-        ),
-        Words(
-            say("For a summed loss, whose λ is m times ours: {formula}", formula=summed), "formula"
-        ),
+    lines = [
+        say("For the mean loss of m = {rows:,} rows, as here: {formula}", rows=rows, formula=mean),
+        say("For a summed loss, whose λ is m times ours: {formula}", formula=summed),
     ]
-
-
-def penalty_words(model: LinearModel, rows: int) -> list[Words]:
-    lam = model.options.lam
-    if model.remedy == "firth":
-        return [
-            Words(
-                say(
-                    "λ = 0, but Firth's method adds a penalty of its own, which no C in"
-                    " scikit-learn gives."
-                )
-            )
-        ]
-    if not lam:
-        return [Words(say("There is no penalty: λ = 0, which is C = ∞ in scikit-learn."))]
-    return _two_conventions(lam, rows)
+    return [Words(each, "formula") for each in lines]

@@ -1,7 +1,6 @@
-"""The sum that leads to one row's probability."""
+"""The What if and One row tabs: the sum that leads to one row's probability."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
@@ -38,7 +37,7 @@ from logitlab.text.numbers import number, percent
 from logitlab.text.table import Cell, TextTable
 
 
-def from_intercept(data: Dataset, model: LinearModel, values: Floats) -> Waterfall:
+def _from_intercept(data: Dataset, model: LinearModel, values: Floats) -> Waterfall:
     amounts = model.theta[0, 1:] * model.schema.transform(values[None])[0]
     terms = model.schema.terms
     plain = np.array([term.is_plain for term in terms])
@@ -48,10 +47,10 @@ def from_intercept(data: Dataset, model: LinearModel, values: Floats) -> Waterfa
 
 
 def from_average_row(
-    data: Dataset, model: LinearModel, values: Floats, label: int = 1, rival: int = 0
+    data: Dataset, model: LinearModel, values: Floats, label: int = 1, baseline: int = 0
 ) -> Waterfall:
-    """θ·(x − the training mean), by column. A product's share goes equally to its columns."""
-    theta = model.theta[0] if len(model.theta) == 1 else model.theta[label] - model.theta[rival]
+    """A waterfall of θ·(x − the training mean) by column. Products are shared out equally."""
+    theta = model.theta[0] if len(model.theta) == 1 else model.theta[label] - model.theta[baseline]
     design = design_for(data, model.options)
     scaled_mean = np.average(design.X, axis=0, weights=design.rows.weights)
     mean = scaled_mean * design.scaling.scale + design.scaling.shift
@@ -63,73 +62,49 @@ def from_average_row(
     return Waterfall(say("Average row"), float(theta[0] + theta[1:] @ mean), steps).largest_first()
 
 
-@dataclass(frozen=True)
-class RowSum:
-    """Each array starts with the intercept."""
-
-    x: Floats
-    products: Floats
-    total: float
-
-
-def row_sum(model: LinearModel, values: Floats) -> RowSum:
-    x = np.concatenate([[1.0], model.schema.transform(values[None])[0]])
-    return RowSum(x, products=model.theta[0] * x, total=float(model.theta[0] @ x))
-
-
-def what_if(study: Study) -> list[Block]:
-    return _logistic_row(study, linear_of(study))
-
-
-def _logistic_row(study: Study, fitted: LinearModel) -> list[Block]:
+def _logistic_row(study: Study, model: LinearModel) -> list[Block]:
     data, row = study.data, picked_row(study)
-    waterfall = from_average_row(data, fitted, row.values)
-    from_zero = from_intercept(data, fitted, row.values)
-    p = float(fitted.probabilities(row.values[None])[0, 1])
-    positive, predicted = data.titles[1], data.titles[int(p >= study.threshold)]
+    waterfall = from_average_row(data, model, row.values)
+    from_zero = _from_intercept(data, model, row.values)
+    p = float(model.probabilities(row.values[None])[0, 1])
     total, probability = number(waterfall.total), percent(p, 2)
     lead = say(
         "From the average row, the steps lead to z = {total}, so the probability of {positive} is"
         " σ(z) = {p}.",
         total=total,
         p=probability,
-        positive=quoted(positive),
+        positive=quoted(data.titles[1]),
     )
     worked = formula(
         "σ(z) = 1 / (1 + e^(−z)) = 1 / (1 + e^{power}) = {p}",
         power=number(-waterfall.total),
         p=probability,
     )
-    prediction = say(
-        "At the threshold {threshold:g} the prediction is {predicted}.",
-        threshold=study.threshold,
-        predicted=quoted(predicted),
-    )
+    heading = say("From the average row to {p}", p=percent(p))
+    sum_heading = say("From the intercept to {p}", p=percent(p))
+    term_by_term: list[Block] = [
+        Charts([class_waterfall(data, 1, from_zero, sum_heading)]),
+        Words(say("x is 1 or 0 for a level, and a blank has been filled in."), "small"),
+        _sum_table(model, row.values),
+        Words(worked, "formula"),
+    ]
     return [
         Words(lead, "lead"),
-        Charts(
-            [class_waterfall(data, 1, waterfall, say("From the average row to {p}", p=percent(p)))]
-        ),
-        Words(prediction),
-        *row_words(study.data, row),
+        Charts([class_waterfall(data, 1, waterfall, heading)]),
+        Words(_prediction_sentence(study, int(p >= study.threshold))),
+        *row_words(data, row),
         *source_row_table(study, row),
-        Words(sentences(*linear_step_notes(fitted)), "small"),
-        Folded(
-            say("The sum, term by term"),
-            [
-                Charts(
-                    [
-                        class_waterfall(
-                            data, 1, from_zero, say("From the intercept to {p}", p=percent(p))
-                        )
-                    ]
-                ),
-                Words(say("x is 1 or 0 for a level, and a blank has been filled in."), "small"),
-                _sum_table(fitted, row.values),
-                Words(worked, "formula"),
-            ],
-        ),
+        Words(sentences(*linear_step_notes(model)), "small"),
+        Folded(say("The sum, term by term"), term_by_term),
     ]
+
+
+def _prediction_sentence(study: Study, label: int) -> Message:
+    return say(
+        "At the threshold {threshold:g} the prediction is {predicted}.",
+        threshold=study.threshold,
+        predicted=quoted(study.data.titles[label]),
+    )
 
 
 def linear_step_notes(model: LinearModel) -> Iterator[Message]:
@@ -141,27 +116,11 @@ def linear_step_notes(model: LinearModel) -> Iterator[Message]:
 
 
 def _sum_table(model: LinearModel, values: Floats) -> TextTable:
-    found, names = row_sum(model, values), parameter_names(model.schema.names)
-    rows: list[Sequence[Cell]] = list(
-        zip(names, model.theta[0], found.x, found.products, strict=True)
-    )
-    rows.append([say("z, the sum"), "", "", number(found.total, 6)])
+    theta, x = model.theta[0], np.append(1.0, model.schema.transform(values[None])[0])
+    names = parameter_names(model.schema.names)
+    rows: list[Sequence[Cell]] = list(zip(names, theta, x, theta * x, strict=True))
+    rows.append([say("z, the sum"), "", "", number(float(theta @ x), 6)])
     return TextTable([say("Term"), "θ", "x", "θ·x"], rows, digits=6)
-
-
-WHAT_IF_TAB = Tab[Study](
-    label=say("What if"), view=what_if, controls=row_picker, settings=ROW_SETTINGS, group=PREDICT
-)
-
-
-def one_row_tab(models: Models) -> Tab[Study]:
-    return Tab(
-        label=say("One row"),
-        view=lambda study: _one_row_view(study, scorer_of(study, models(study)).model),
-        controls=partial(_controls, models),
-        settings=(*ROW_SETTINGS, SCORER, S.SHOWN_CLASS),
-        group=PREDICT,
-    )
 
 
 def _controls(models: Models, study: Study) -> Iterator[Control]:
@@ -176,12 +135,13 @@ def _one_row_view(study: Study, model: LinearModel) -> list[Block]:
     data, row, label = study.data, picked_row(study), study.shown_class
     logits = model.logits(row.values[None])[:, 0]
     if model.method == "softmax":
-        rival, arithmetic = contrast_class(data, label), softmax_arithmetic
-        waterfall = from_average_row(data, model, row.values, label, rival)
-        against, origin = quoted(data.titles[rival]), logit_difference(data, logits, label, rival)
+        baseline, arithmetic = contrast_class(data, label), softmax_arithmetic
+        waterfall = from_average_row(data, model, row.values, label, baseline)
+        against = quoted(data.titles[baseline])
+        origin = logit_difference(data, logits, label, baseline)
     else:
-        own, arithmetic = model.with_theta(model.theta[[label]]), one_vs_rest_arithmetic
-        waterfall = from_average_row(data, own, row.values)
+        binary, arithmetic = model.with_theta(model.theta[[label]]), one_vs_rest_arithmetic
+        waterfall = from_average_row(data, binary, row.values)
         against, origin = say("the rest"), NOTHING
     probabilities = model.probabilities(row.values[None])
     p, title = float(probabilities[0, label]), data.titles[label]
@@ -197,12 +157,8 @@ def _one_row_view(study: Study, model: LinearModel) -> list[Block]:
     heading = say("From the average row to {p}", p=percent(p))
     table, said = arithmetic(data.classes, logits, row.label)
     if len(data.classes) == 2:
-        prediction = say(
-            "At the threshold {threshold:g} the prediction is {predicted}.",
-            threshold=study.threshold,
-            predicted=quoted(data.titles[predicted_classes(probabilities, study.threshold)[0]]),
-        )
-        said = sentences(said, prediction)
+        predicted = predicted_classes(probabilities, study.threshold)[0]
+        said = sentences(said, _prediction_sentence(study, predicted))
     return [
         Words(lead, "lead"),
         Charts([class_waterfall(data, label, waterfall, heading, scale)]),
@@ -212,3 +168,22 @@ def _one_row_view(study: Study, model: LinearModel) -> list[Block]:
         Words(sentences(*linear_step_notes(model)), "small"),
         table,
     ]
+
+
+def one_row_tab(models: Models) -> Tab[Study]:
+    return Tab(
+        label=say("One row"),
+        view=lambda study: _one_row_view(study, scorer_of(study, models(study)).model),
+        controls=partial(_controls, models),
+        settings=(*ROW_SETTINGS, SCORER, S.SHOWN_CLASS),
+        group=PREDICT,
+    )
+
+
+WHAT_IF_TAB = Tab[Study](
+    label=say("What if"),
+    view=lambda study: _logistic_row(study, linear_of(study)),
+    controls=row_picker,
+    settings=ROW_SETTINGS,
+    group=PREDICT,
+)

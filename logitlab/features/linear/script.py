@@ -125,7 +125,7 @@ def linear_recipe(data: Dataset, model: LinearModel, refits: Sequence[LinearMode
 
 
 def _saga_agrees(data: Dataset, model: LinearModel) -> bool:
-    """It is scikit-learn's solver for lasso, and only a trial shows whether it gets there."""
+    """Whether saga, scikit-learn's lasso solver, reproduces this model in a trial."""
     promising = model.options.standardise and model.theta[:, 1:].any()
     small = len(data.train) * model.theta.size <= MOST_SAGA_VALUES
     return bool(promising and small and check_sklearn(data, model).difference < 1e-7)

@@ -1,4 +1,4 @@
-"""Settings of linear models and their paths."""
+"""Settings that the linear models' pages share: the penalty, descent, θ by hand and odds ratios."""
 
 from logitlab.kit import settings as S
 from logitlab.kit.setting_types import HUGE, Choice, Flag, Names, Number, Refers, decades

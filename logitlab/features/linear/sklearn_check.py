@@ -39,7 +39,7 @@ def sklearn_arguments(model: LinearModel, rows: float, classes: int) -> dict[str
 
 
 def logistic_regression(C: float, **arguments: Any) -> Any:
-    """From version 1.10, scikit-learn takes alpha = 1/C in place of C."""
+    """scikit-learn's LogisticRegression, which from version 1.10 takes alpha = 1/C for C."""
     if "alpha" in LogisticRegression().get_params():
         return LogisticRegression(alpha=1 / C, **arguments)
     return LogisticRegression(C=C, **arguments)
@@ -95,7 +95,7 @@ def _sklearn_probabilities(
     method: Method,
     arguments: dict[str, Any],
 ) -> tuple[Floats, int]:
-    """With the most steps that a solver took."""
+    """scikit-learn's probabilities for `scored`, and the most iterations that a solver took."""
     from sklearn import config_context
     from sklearn.multiclass import OneVsRestClassifier
 

@@ -19,6 +19,11 @@ def lesson_feature(study: Study) -> int:
     return names.index(name) if name in names else most_informative_number(study.data)
 
 
+def lesson_data(study: Study) -> Dataset:
+    """The data with no feature but the lesson's."""
+    return on_axes(study.data, (lesson_feature(study),))
+
+
 def one_term_each(study: Study) -> LinearOptions:
     return LinearOptions(one_term_each=True, levels=study.settings.names(LEVELS))
 
@@ -37,5 +42,5 @@ def theta_limits(model: LinearModel) -> list[float]:
 
 
 def with_slider_theta(study: Study, model: LinearModel) -> LinearModel:
-    own = [study.settings[each] for each in THETAS[: model.theta.shape[1]]]
-    return model.with_theta(np.array([own]))
+    theta = [study.settings[each] for each in THETAS[: model.theta.shape[1]]]
+    return model.with_theta(np.array([theta]))

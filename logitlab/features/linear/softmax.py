@@ -1,4 +1,4 @@
-"""The arithmetic of softmax and of one-vs-rest, for one point and over a picture."""
+"""The arithmetic of softmax and of one-vs-rest for one point."""
 
 from dataclasses import dataclass
 
@@ -13,7 +13,7 @@ TIE_TOLERANCE = 1e-12  # logits this close differ only by rounding
 
 @dataclass(frozen=True, kw_only=True)
 class ProbabilitySteps:
-    """From logits, through a positive score for each class, to probabilities."""
+    """The steps from logits, through a positive score for each class, to probabilities."""
 
     logits: Floats
     scores: Floats
@@ -26,8 +26,8 @@ class ProbabilitySteps:
         return [int(k) for k in np.flatnonzero(self.logits >= self.logits.max() - TIE_TOLERANCE)]
 
     @property
-    def claims(self) -> int:
-        """How many of one-vs-rest's models take the point for their own."""
+    def positive_votes(self) -> int:
+        """How many one-vs-rest models score the point at 0.5 or more."""
         return int((self.scores >= 0.5).sum())
 
 

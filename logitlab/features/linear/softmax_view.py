@@ -1,4 +1,4 @@
-"""The arithmetic of softmax and of one-vs-rest at one point, and the softmax calculator."""
+"""Tables and sentences that work through softmax and one-vs-rest at one point."""
 
 from collections.abc import Sequence
 
@@ -29,10 +29,8 @@ ONE_VS_REST_FORMULA = (
 def softmax_table(classes: Sequence[Phrase], logits: Floats, label: int | None) -> TextTable:
     steps = softmax_steps(logits)
     exponential = verbatim("exp(z − max z)") if steps.shifted else verbatim("exp z")
-    header, rows = (
-        [say("Class"), say("Logit z"), exponential, say("Probability")],
-        _rows(classes, steps),
-    )
+    header = [say("Class"), say("Logit z"), exponential, say("Probability")]
+    rows = _rows(classes, steps)
     if label is not None:
         header.append(say("One-hot y"))
         for k, row in enumerate(rows):
@@ -47,11 +45,9 @@ def softmax_arithmetic(
     said = [_winner(classes, steps)]
     if label is not None:
         p, loss = steps.probabilities[label], steps.losses[label]
-        if p:
-            worked = formula("−Σ y·log p = −log {p} = {loss}", p=number(p), loss=number(loss))
-            said.append(say("Cross-entropy = {loss}.", loss=worked))
-        else:  # too small for a float
-            said.append(say("Cross-entropy = {loss}.", loss=number(loss)))
+        worked = formula("−Σ y·log p = −log {p} = {loss}", p=number(p), loss=number(loss))
+        # A probability that is too small for a float has no logarithm to show.
+        said.append(say("Cross-entropy = {loss}.", loss=worked if p else number(loss)))
     return softmax_table(classes, logits, label), sentences(*said)
 
 
@@ -60,12 +56,12 @@ def one_vs_rest_arithmetic(
 ) -> tuple[TextTable, Message]:
     steps = one_vs_rest_steps(logits)
     said = [_winner(classes, steps)]
-    if steps.claims:
+    if steps.positive_votes:
         said.append(
             say_count(
                 "The point is claimed, with a score of 0.5 or more, by {count:,} model.",
                 "The point is claimed, with a score of 0.5 or more, by {count:,} models.",
-                steps.claims,
+                steps.positive_votes,
             )
         )
     else:

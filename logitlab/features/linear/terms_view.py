@@ -1,4 +1,4 @@
-"""For lessons that give a category one coefficient: which level that is."""
+"""Controls and notes for a linear model's terms: added ones, and a small model's single levels."""
 
 from collections.abc import Iterator
 from functools import partial
@@ -8,45 +8,13 @@ from logitlab.kit import settings as S
 from logitlab.kit.controls import Bound, Control, Fold, Menu, Question, Several, bind
 from logitlab.kit.study import Study
 from logitlab.preparing.schema import Schema
+from logitlab.preparing.terms import Term
 from logitlab.text.lists import quoted
 from logitlab.text.message import Message, say
 
 
-def level_notes(schema: Schema) -> list[Message]:
-    """What became of each category that was given a single coefficient."""
-    return [
-        say(
-            "{name} is 1 for that level and 0 for any other, so the other levels are not told"
-            " apart.",
-            name=quoted(term.name),
-        )
-        for term in schema.terms
-        if term.group is not None and len(schema.groupings[term.feature].names) > 2
-    ]
-
-
-def level_menus(study: Study, schema: Schema) -> Iterator[Control]:
-    """For each category that a lesson gives one coefficient: the level that it is for."""
-    for term in schema.terms:
-        if term.group is not None and len(schema.groupings[term.feature].names) > 2:
-            yield _level_menu(study, schema, term.feature, term.group)
-
-
-def _level_menu(study: Study, schema: Schema, feature: int, current: int) -> Menu:
-    column, levels = schema.features[feature].name, schema.groupings[feature].names
-    names = [term.name for term in schema.indicators(feature)]
-    others = [name for name in study.settings.names(LEVELS) if name not in names]
-    bound = Bound(
-        key=f"level-{column}",
-        label=say("Level of {column}", column=column),
-        help=say("This level is set against all the others."),
-        value=levels[current],
-        changes=lambda level: {LEVELS: (*others, names[levels.index(level)])},
-    )
-    return Menu(bound, levels)
-
-
 def additions_fold(study: Study) -> Fold:
+    """The “Add terms” controls: interactions, squares, logs and splines."""
     return Fold(
         key="added_terms",
         label=say("Add terms"),
@@ -92,8 +60,44 @@ def _interaction_partner_menu(
     yield Menu(bound, free, placeholder=say("Choose a feature"), may_be_empty=True)
 
 
-def ignored_additions(study: Study) -> list[Message]:
-    """For a lesson that fits a small model of its own."""
-    if not study.settings.overridden(S.ADDITIONS):
-        return []
-    return [say("This picture leaves out the terms that you added.")]
+def _single_level_terms(schema: Schema) -> Iterator[tuple[Term, int]]:
+    """Each term that stands alone for a category of three or more levels, with its level."""
+    for term in schema.terms:
+        if term.group is not None and len(schema.groupings[term.feature].names) > 2:
+            yield term, term.group
+
+
+def level_menus(study: Study, schema: Schema) -> Iterator[Control]:
+    """A menu for each category of a small model, to choose the level that gets the coefficient."""
+    for term, group in _single_level_terms(schema):
+        yield _level_menu(study, schema, term.feature, group)
+
+
+def _level_menu(study: Study, schema: Schema, feature: int, current: int) -> Menu:
+    column, levels = schema.features[feature].name, schema.groupings[feature].names
+    names = [term.name for term in schema.indicators(feature)]
+    others = [name for name in study.settings.names(LEVELS) if name not in names]
+    bound = Bound(
+        key=f"level-{column}",
+        label=say("Level of {column}", column=column),
+        help=say("This level is set against all the others."),
+        value=levels[current],
+        changes=lambda level: {LEVELS: (*others, names[levels.index(level)])},
+    )
+    return Menu(bound, levels)
+
+
+def level_notes(schema: Schema) -> Iterator[Message]:
+    for term, _ in _single_level_terms(schema):
+        yield say(
+            "{name} is 1 for that level and 0 for any other, so the other levels are not told"
+            " apart.",
+            name=quoted(term.name),
+        )
+
+
+def small_model_notes(study: Study, schema: Schema) -> Iterator[Message]:
+    """What a lesson's small model leaves out: a category's other levels, and added terms."""
+    yield from level_notes(schema)
+    if study.settings.overridden(S.ADDITIONS):
+        yield say("This picture leaves out the terms that you added.")

@@ -1,4 +1,4 @@
-"""θ by hand, beside the θ with the lowest cost."""
+"""The “θ by hand” tab: coefficients set with sliders, beside those with the lowest cost."""
 
 import math
 from collections.abc import Iterator, Sequence
@@ -12,7 +12,7 @@ from logitlab.features.linear.estimates_view import model_warnings, parameter_na
 from logitlab.features.linear.model import LinearModel
 from logitlab.features.linear.settings import LEVELS, LINEAR, THETAS
 from logitlab.features.linear.small_models import axes_model, theta_limits, with_slider_theta
-from logitlab.features.linear.terms_view import ignored_additions, level_menus, level_notes
+from logitlab.features.linear.terms_view import level_menus, small_model_notes
 from logitlab.features.logistic.model_tab import boundary_sentence
 from logitlab.features.logistic.sigmoid_figure import MOST_ODDS
 from logitlab.features.logistic.sigmoid_tab import logit_formula
@@ -37,29 +37,6 @@ from logitlab.text.numbers import number, percent, ratio, round_step
 from logitlab.text.table import Cell, TextTable
 
 
-def _odds_multiples_figure(terms: Sequence[tuple[float, str]]) -> go.Figure:
-    """What each further unit of a term does to the odds."""
-    units = np.arange(4)
-    traces: list[Trace] = [
-        {
-            "type": "bar",
-            "x": units,
-            "y": np.exp(np.minimum(weight * units, np.log(MOST_ODDS))),
-            "name": plain(name),
-            "showlegend": True,
-            "marker": {"color": colour},
-            "text": [f"× {plain(ratio(weight * each))}" for each in units],
-            "textposition": "outside",
-            "cliponaxis": False,
-            "hoverinfo": "skip",
-        }
-        for (weight, name), colour in zip(terms, (ACCENT, MUTED), strict=False)
-    ]
-    across = axis(say("Units added"), tickvals=units.tolist(), showgrid=False)
-    title = say("Each unit multiplies the odds again")
-    return figure(traces, across, say("Odds, relative to the start"), title, height=360)
-
-
 @dataclass(frozen=True)
 class _BestFitNames:
     name: Message
@@ -77,32 +54,30 @@ BEST_FIT_NAMES = {
 
 def _controls(study: Study) -> Iterator[Control]:
     _, best = axes_model(study)
-    own = THETAS[: best.theta.shape[1]]
+    thetas = THETAS[: best.theta.shape[1]]
     yield from axis_menus(study)
     yield from level_menus(study, best.schema)
-    if len(own) == 3:
-        textbook: Changes = dict(zip(own, (-3.0, 1.0, 1.0), strict=True))
+    if len(thetas) == 3:
+        textbook: Changes = dict(zip(thetas, (-3.0, 1.0, 1.0), strict=True))
         yield Button("θ = (−3, 1, 1)", textbook, say("The probability is ½ where x₁ + x₂ = 3."))
     why = say("The θ with the lowest cost.")
     if best.remedy:
         why = say("The classes are separated, so no θ has the lowest cost.")
-    lowest: Changes = dict(zip(own, best.theta[0].tolist(), strict=True))
+    lowest: Changes = dict(zip(thetas, best.theta[0].tolist(), strict=True))
     yield Button(BEST_FIT_NAMES[best.remedy].button, lowest, why)
-    zeros: Changes = dict.fromkeys(own, 0.0)
+    zeros: Changes = dict.fromkeys(thetas, 0.0)
     yield Button(say("All zero"), zeros, say("Every probability is ½, and the cost is log 2."))
     names = parameter_names(best.schema.names)
-    sliders = []
-    for setting, name, reach in zip(own, names, theta_limits(best), strict=True):
+    for setting, name, limit in zip(thetas, names, theta_limits(best), strict=True):
         value = study.settings[setting]
-        reach = math.ceil(abs(value)) if abs(value) > reach else reach
+        limit = math.ceil(abs(value)) if abs(value) > limit else limit
         bound = bind(setting, value, verbatim("{θ}: {term}", θ=setting.label, term=name))
-        sliders.append(Slider(bound, low=-reach, high=reach, step=round_step(reach / 50)))
-    yield from sliders
+        yield Slider(bound, low=-limit, high=limit, step=round_step(limit / 50))
 
 
 def _view(study: Study) -> list[Block]:
     data, best = axes_model(study)
-    own, goal, threshold = (
+    manual, best_names, threshold = (
         with_slider_theta(study, best),
         BEST_FIT_NAMES[best.remedy],
         study.threshold,
@@ -110,14 +85,14 @@ def _view(study: Study) -> list[Block]:
     plane = plane_of(data, tuple(range(len(study.axes))))
     picture = surface_figure(
         plane,
-        surface(plane, own),
+        surface(plane, manual),
         threshold,
-        wrong=misclassified(data, plane, own, threshold),
+        wrong=misclassified(data, plane, manual, threshold),
         extras=[_best_fit_trace(plane, best, threshold)],
     )
-    cost, lowest = (score(data, each, "training", threshold).log_loss for each in (own, best))
+    cost, lowest = (score(data, each, "training", threshold).log_loss for each in (manual, best))
     costs = bar_figure(
-        [say("your θ"), goal.name],
+        [say("your θ"), best_names.name],
         [cost, lowest],
         say("Cost J"),
         say("Parameters"),
@@ -130,29 +105,22 @@ def _view(study: Study) -> list[Block]:
         names=listed(best.schema.names),
         rows=data.training_cases,
     )
+    comparison = _cost_sentence(best, number(cost), number(lowest))
     return [
-        Words(
-            sentences(
-                boundary_sentence(own, plane, threshold),
-                _cost_sentence(best, number(cost), number(lowest)),
-            ),
-            "lead",
-        ),
+        Words(sentences(boundary_sentence(manual, plane, threshold), comparison), "lead"),
         Charts([picture, costs]),
-        _theta_table(data, own, best, threshold),
+        _theta_table(data, manual, best, threshold),
         Words(
-            sentences(
-                scope, *level_notes(best.schema), *ignored_additions(study), surface_caption(plane)
-            ),
+            sentences(scope, *small_model_notes(study, best.schema), surface_caption(plane)),
             "small",
         ),
-        Folded(say("What your θ does to the odds"), _odds_blocks(own)),
+        Folded(say("What your θ does to the odds"), _odds_blocks(manual)),
     ]
 
 
-def _odds_blocks(own: LinearModel) -> list[Block]:
-    intercept, *weights = own.theta[0].tolist()
-    terms = list(zip(weights, own.schema.names, strict=True))
+def _odds_blocks(manual: LinearModel) -> list[Block]:
+    intercept, *weights = manual.theta[0].tolist()
+    terms = list(zip(weights, manual.schema.names, strict=True))
     rows: list[list[Cell]] = [
         [
             name,
@@ -178,7 +146,32 @@ def _odds_blocks(own: LinearModel) -> list[Block]:
     ]
 
 
-def _theta_table(data: Dataset, own: LinearModel, best: LinearModel, threshold: float) -> TextTable:
+def _odds_multiples_figure(terms: Sequence[tuple[float, str]]) -> go.Figure:
+    """What each further unit of a term does to the odds."""
+    units = np.arange(4)
+    traces: list[Trace] = [
+        {
+            "type": "bar",
+            "x": units,
+            "y": np.exp(np.minimum(weight * units, np.log(MOST_ODDS))),
+            "name": plain(name),
+            "showlegend": True,
+            "marker": {"color": colour},
+            "text": [f"× {plain(ratio(weight * each))}" for each in units],
+            "textposition": "outside",
+            "cliponaxis": False,
+            "hoverinfo": "skip",
+        }
+        for (weight, name), colour in zip(terms, (ACCENT, MUTED), strict=False)
+    ]
+    across = axis(say("Units added"), tickvals=units.tolist(), showgrid=False)
+    title = say("Each unit multiplies the odds again")
+    return figure(traces, across, say("Odds, relative to the start"), title, height=360)
+
+
+def _theta_table(
+    data: Dataset, manual: LinearModel, best: LinearModel, threshold: float
+) -> TextTable:
     names = [
         verbatim("{θ} ({term})", θ=each.label, term=name)
         for each, name in zip(THETAS, parameter_names(best.schema.names), strict=False)
@@ -188,7 +181,7 @@ def _theta_table(data: Dataset, own: LinearModel, best: LinearModel, threshold: 
         found = score(data, model, "training", threshold)
         return [name, *model.theta[0], f"{found.log_loss:.6f}", percent(found.accuracy.value)]
 
-    rows = [row(say("Your θ"), own), row(BEST_FIT_NAMES[best.remedy].title, best)]
+    rows = [row(say("Your θ"), manual), row(BEST_FIT_NAMES[best.remedy].title, best)]
     return TextTable(["", *names, say("Cost J"), say("Training accuracy")], rows)
 
 
@@ -200,20 +193,12 @@ def _best_fit_trace(plane: Plane, best: LinearModel, threshold: float) -> Trace:
 
 
 def _cost_sentence(best: LinearModel, cost: str, lowest: str) -> Message:
+    costs = {"cost": cost, "lowest": lowest}
     if best.remedy == "firth":
-        return say(
-            "The cost is {cost}, against {lowest} for the Firth estimate.", cost=cost, lowest=lowest
-        )
+        return say("The cost is {cost}, against {lowest} for the Firth estimate.", **costs)
     if best.remedy == "ridge":
-        return say(
-            "The cost is {cost}, against {lowest} for the light ridge.", cost=cost, lowest=lowest
-        )
-    return say("The cost is {cost}, against {lowest} for the optimum.", cost=cost, lowest=lowest)
-
-
-def by_hand_warnings(study: Study) -> list[Message]:
-    _, best = axes_model(study)
-    return model_warnings(best)
+        return say("The cost is {cost}, against {lowest} for the light ridge.", **costs)
+    return say("The cost is {cost}, against {lowest} for the optimum.", **costs)
 
 
 BY_HAND_TAB = Tab[Study](
@@ -222,6 +207,6 @@ BY_HAND_TAB = Tab[Study](
     controls=_controls,
     settings=(*THETAS, LEVELS),
     ignores=(*LINEAR, S.BALANCE),
-    warnings=by_hand_warnings,
+    warnings=lambda study: model_warnings(axes_model(study)[1]),
     group=LESSONS,
 )

@@ -1,4 +1,4 @@
-"""The cost along one weight, and the way to it from the likelihood."""
+"""Numbers of the Cost tab: the cost along one weight, its derivation, and an eight-row example."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -11,14 +11,15 @@ from core.linear.losses import cross_entropy, sigmoid, sigmoid_derivative, squar
 from core.linear.penalties import ElasticNet
 from logitlab.features.linear.design_matrix import LinearOptions, design_for
 from logitlab.features.linear.model import LinearModel
-from logitlab.features.linear.small_models import lesson_feature, one_term_each
+from logitlab.features.linear.small_models import lesson_data, one_term_each
 from logitlab.kit import settings as S
 from logitlab.kit.model import log_predictions
-from logitlab.kit.study import Study, on_axes
+from logitlab.kit.study import Study
 from logitlab.limits.cache import cached
 from logitlab.preparing.dataset import Dataset
 from logitlab.preparing.schema import Schema
 
+# Eight made-up rows, on which the squared error of h = σ(θx) has two minima.
 EXAMPLE_X = np.array([1.0, 1, 1, 1, 1, 1, 1, 10])
 EXAMPLE_Y = np.array([1, 1, 1, 1, 1, 1, 0, 0])
 THETA_GRID = np.linspace(-2, 4, 301)
@@ -32,45 +33,36 @@ class CostSlice:
     cross_entropy: Floats
     squared_error: Floats
 
-    @property
-    def name(self) -> str:
-        return self.schema.names[0]
-
 
 def cost_slice_of(study: Study) -> CostSlice:
-    alone = on_axes(study.data, (lesson_feature(study),))
-    return _cost_slice(alone, replace(one_term_each(study), balance=study.settings[S.BALANCE]))
+    options = replace(one_term_each(study), balance=study.settings[S.BALANCE])
+    return _cost_slice(lesson_data(study), options)
 
 
 @cached
 def _cost_slice(alone: Dataset, options: LinearOptions) -> CostSlice:
     """Both costs along the weight of one standardised feature, with the intercept at 0."""
     design = design_for(alone, options)
-    drawn = design.sample(5000)
+    sample = design.sample(5000)
     weights = np.linspace(-10, 10, 161)
-    z, y = np.outer(weights, drawn.X[:, 0]), drawn.y
+    z, y = np.outer(weights, sample.X[:, 0]), sample.y
     return CostSlice(
         design.schema,
         weights,
-        np.average(cross_entropy(z, y), axis=1, weights=drawn.weights),
-        np.average(squared_error(z, y), axis=1, weights=drawn.weights),
+        np.average(cross_entropy(z, y), axis=1, weights=sample.weights),
+        np.average(squared_error(z, y), axis=1, weights=sample.weights),
     )
-
-
-def _penalty(model: LinearModel) -> float:
-    options, scale = model.options, model.scaling.scale
-    return ElasticNet.of(options.lam, options.mix, 1 / scale, 1).value(model.theta)
 
 
 @dataclass(frozen=True, kw_only=True)
 class CostDerivation:
-    """From the likelihood to the cost that the fit lowered."""
+    """The steps from the likelihood to the cost that the fit minimised."""
 
     first_probabilities: Floats  # of a few rows, each for its own class
     first_weights: Floats | None
     log_likelihood: float
     cases: int
-    has_more: bool  # than those first rows
+    has_more: bool  # there are more rows than those
     penalty: float
 
     @property
@@ -85,19 +77,20 @@ class CostDerivation:
 def cost_derivation(data: Dataset, model: LinearModel) -> CostDerivation:
     rows, weights = len(data.train), design_for(data, model.options).row_weights
     logs = log_predictions(data, model, "training")[np.arange(rows), data.y[data.train]]
+    penalty = ElasticNet.of(model.options.lam, model.options.mix, 1 / model.scaling.scale, 1)
     return CostDerivation(
         first_probabilities=np.exp(logs[:3]),
         first_weights=None if weights is None else weights[:3],
         log_likelihood=float(logs.sum() if weights is None else weights @ logs),
         cases=data.training_cases,
         has_more=rows > 3,
-        penalty=_penalty(model),
+        penalty=penalty.value(model.theta),
     )
 
 
 @dataclass(frozen=True)
 class ExampleCost:
-    """One row's cost as a function of z = θx, and its derivative."""
+    """A cost on the example rows, given as each row's cost at z = θx and its derivative."""
 
     of_row: Callable[[Floats], Floats]
     slope_of_row: Callable[[Floats], Floats]
@@ -120,28 +113,25 @@ COSTS = {
 
 @cached
 def minima_of(name: str) -> tuple[float, ...]:
-    """Where the slope turns from falling to rising; the lowest first."""
+    """The θ of each local minimum of an example cost, the lowest first."""
     cost = COSTS[name]
     slopes = np.array([cost.slope(theta) for theta in THETA_GRID])
     turns = np.flatnonzero((slopes[:-1] < 0) & (slopes[1:] >= 0))
-    found = (float(brentq(cost.slope, THETA_GRID[i], THETA_GRID[i + 1])) for i in turns)
-    return tuple(sorted(found, key=lambda theta: float(cost.at(theta))))
+    minima = (float(brentq(cost.slope, THETA_GRID[i], THETA_GRID[i + 1])) for i in turns)
+    return tuple(sorted(minima, key=lambda theta: float(cost.at(theta))))
 
 
 @cached
 def descent_on(name: str, start: float) -> Floats:
     """θ at each step, until it no longer moves."""
-    path = [start]
-    while (
-        len(path) <= EXAMPLE_STEPS
-        and abs(step := EXAMPLE_RATE * COSTS[name].slope(path[-1])) > 1e-7
-    ):
+    slope, path = COSTS[name].slope, [start]
+    while len(path) <= EXAMPLE_STEPS and abs(step := EXAMPLE_RATE * slope(path[-1])) > 1e-7:
         path.append(path[-1] - step)
     return np.array(path)
 
 
 def true_class_probabilities(theta: float) -> Floats:
-    """What each row's own class is given."""
+    """The probability that θ gives to each example row's own class."""
     return sigmoid(theta * EXAMPLE_X * (2 * EXAMPLE_Y - 1))
 
 

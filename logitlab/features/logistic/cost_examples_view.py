@@ -1,4 +1,4 @@
-"""Parts of “Cost” that argue for cross-entropy. They use no fit, only numbers of their own."""
+"""The parts of the Cost tab that explain cross-entropy with made-up numbers."""
 
 import math
 
@@ -6,8 +6,17 @@ import numpy as np
 import plotly.graph_objects as go
 
 from core.linear.losses import cross_entropy, sigmoid, sigmoid_derivative
-from logitlab.features.logistic import cost as eight_rows
-from logitlab.features.logistic.cost import COSTS, THETA_GRID, descent_on, log_likelihood, minima_of
+from logitlab.features.logistic.cost import (
+    COSTS,
+    EXAMPLE_RATE,
+    EXAMPLE_STEPS,
+    EXAMPLE_X,
+    THETA_GRID,
+    descent_on,
+    log_likelihood,
+    minima_of,
+    true_class_probabilities,
+)
 from logitlab.features.logistic.settings import ACTUAL, LOG_ODDS, PROBABILITY, THETA
 from logitlab.features.logistic.sigmoid_figure import HEIGHT, curve_figure, labelled_points
 from logitlab.features.logistic.sigmoid_tab import arithmetic_table
@@ -33,13 +42,11 @@ from logitlab.text.numbers import fixed, number
 from logitlab.text.table import Cell, TextTable
 
 MOST_STEPS_DRAWN = 40
-
-
 EIGHT_ROWS = say(
     "The model is h = σ(θx), on eight made-up rows: six at (x = 1, y = 1), one at (1, 0) and one at"
     " (10, 0)."
 )
-THETA_TOLERANCE = 0.005  # in θ
+THETA_TOLERANCE = 0.005  # descent that ends this near a minimum has reached it
 
 
 def row_cost_figure(data: Dataset, *marks: Trace) -> go.Figure:
@@ -95,11 +102,11 @@ def _distributions_figure(y: int, h: float) -> go.Figure:
 
 
 def _likelihood_figures(theta: float) -> list[go.Figure]:
-    logs, own = log_likelihood(THETA_GRID), float(log_likelihood(theta))
+    logs, marked_log = log_likelihood(THETA_GRID), float(log_likelihood(theta))
     costs = COSTS["entropy"]
     curves = [
-        (np.exp(logs), np.exp(own), "L", say("Likelihood L"), "top right"),
-        (logs, own, "log L", say("Log-likelihood"), "top right"),
+        (np.exp(logs), np.exp(marked_log), "L", say("Likelihood L"), "top right"),
+        (logs, marked_log, "log L", say("Log-likelihood"), "top right"),
         (costs.at(THETA_GRID), costs.at(theta), "J", say("Cross-entropy J"), "top left"),
     ]
     return [
@@ -168,8 +175,8 @@ def two_minima_part(study: Study) -> list[Block]:
     ]
     how = say(
         "Descent takes up to {steps:,} steps at α = {rate:g}.",
-        steps=eight_rows.EXAMPLE_STEPS,
-        rate=eight_rows.EXAMPLE_RATE,
+        steps=EXAMPLE_STEPS,
+        rate=EXAMPLE_RATE,
     )
     return [
         Words(_where_descent_ends(start), "lead"),
@@ -237,8 +244,8 @@ def row_cost_part(study: Study) -> list[Block]:
 
 def likelihood_part(study: Study) -> list[Block]:
     theta = study.settings[THETA]
-    log, rows = float(eight_rows.log_likelihood(theta)), len(eight_rows.EXAMPLE_X)
-    common, *others = map(number, eight_rows.true_class_probabilities(theta)[-3:])
+    log, rows = float(log_likelihood(theta)), len(EXAMPLE_X)
+    common, *others = map(number, true_class_probabilities(theta)[-3:])
     values = {"likelihood": number(math.exp(log)), "cost": number(-log / rows)}
     lead = say(
         "At θ = {theta} the likelihood is {likelihood} and the cost {cost}. Both are best at"

@@ -1,4 +1,4 @@
-"""The cost: why cross-entropy, and what it has to do with the likelihood."""
+"""The Cost tab: why cross-entropy is used, and how it follows from the likelihood."""
 
 import math
 
@@ -7,7 +7,7 @@ import plotly.graph_objects as go
 from logitlab.features.linear.estimates_view import model_warnings
 from logitlab.features.linear.model import LinearModel, linear_of
 from logitlab.features.linear.settings import LEVELS, LINEAR
-from logitlab.features.linear.terms_view import ignored_additions, level_notes
+from logitlab.features.linear.terms_view import small_model_notes
 from logitlab.features.logistic import cost_examples_view
 from logitlab.features.logistic.cost import (
     CostDerivation,
@@ -30,29 +30,20 @@ from logitlab.text.numbers import number, superscript
 from logitlab.text.table import Cell, TextTable
 
 
-def _slice_figures(cut: CostSlice) -> list[go.Figure]:
-    x = say("θ of {name}, standardised", name=cut.name)
+def _slice_figures(costs: CostSlice) -> list[go.Figure]:
+    x = say("θ of {name}, standardised", name=costs.schema.names[0])
+    squared = [line(costs.weights, costs.squared_error, width=3)]
+    entropy = [line(costs.weights, costs.cross_entropy, colour=ACCENT, width=3)]
+    not_convex, convex = say("Squared error is not convex"), say("Cross-entropy is one bowl")
     return [
-        figure(
-            [line(cut.weights, cut.squared_error, width=3)],
-            x,
-            say("Mean squared error"),
-            say("Squared error is not convex"),
-            height=360,
-        ),
-        figure(
-            [line(cut.weights, cut.cross_entropy, colour=ACCENT, width=3)],
-            x,
-            say("Cross-entropy"),
-            say("Cross-entropy is one bowl"),
-            height=360,
-        ),
+        figure(squared, x, say("Mean squared error"), not_convex, height=360),
+        figure(entropy, x, say("Cross-entropy"), convex, height=360),
     ]
 
 
 def _data_part(study: Study) -> list[Block]:
-    data, cut = study.data, cost_slice_of(study)
-    notes = [*level_notes(cut.schema), *ignored_additions(study)]
+    data, costs = study.data, cost_slice_of(study)
+    notes = [*small_model_notes(study, costs.schema)]
     written = formula("J(θ) = 1 / m Σ (−y·log h − (1 − y)·log(1 − h))")
     if study.settings[S.BALANCE] or data.sampling.weights is not None:
         written = formula("J(θ) = 1 / m Σ w·(−y·log h − (1 − y)·log(1 − h))")
@@ -65,71 +56,52 @@ def _data_part(study: Study) -> list[Block]:
                 " class). The log loss on other tabs counts every row the same."
             )
         )
+    lead = say(
+        "A row costs −log of the probability given to its own class; averaged, that is one bowl,"
+        " so descent cannot get stuck."
+    )
+    flat = say(
+        "Squared error through the sigmoid flattens out on both sides, and there descent barely"
+        " moves."
+    )
+    same_optimum = say(
+        "Whatever raises the likelihood raises its logarithm and lowers the cross-entropy, so all"
+        " three have the same optimum."
+    )
+    scope = say(
+        "The slices hold the intercept at 0, have no penalty, and use at most 5,000 training rows."
+    )
     return [
-        Words(
-            say(
-                "A row costs −log of the probability given to its own class; averaged, that is one"
-                " bowl, so descent cannot get stuck."
-            ),
-            "lead",
-        ),
-        Charts([row_cost_figure(data), *_slice_figures(cut)], narrowest=THREE_ABREAST),
-        Words(
-            say(
-                "Squared error through the sigmoid flattens out on both sides, and there descent"
-                " barely moves."
-            )
-        ),
+        Words(lead, "lead"),
+        Charts([row_cost_figure(data), *_slice_figures(costs)], narrowest=THREE_ABREAST),
+        Words(flat),
         Words(sentences(*notes), "small"),
         Words(say("Three names for one quantity"), "heading"),
-        Words(
-            say(
-                "Whatever raises the likelihood raises its logarithm and lowers the cross-entropy,"
-                " so all three have the same optimum."
-            )
-        ),
+        Words(same_optimum),
         derivation_table(data, linear_of(study)),
-        Folded(
-            say("The formula"),
-            [
-                Words(written, "formula"),
-                Words(
-                    say(
-                        "The slices hold the intercept at 0, have no penalty, and use at most"
-                        " 5,000 training rows."
-                    ),
-                    "small",
-                ),
-            ],
-        ),
+        Folded(say("The formula"), [Words(written, "formula"), Words(scope, "small")]),
     ]
 
 
 def derivation_table(data: Dataset, model: LinearModel) -> TextTable:
-    chain = cost_derivation(data, model)
-    mean = formula("{loss} / {rows}", loss=number(-chain.log_likelihood, 6), rows=str(chain.cases))
+    steps = cost_derivation(data, model)
+    mean = formula("{loss} / {rows}", loss=number(-steps.log_likelihood, 6), rows=str(steps.cases))
     lines: list[list[Cell]] = [
-        *_likelihood_lines(chain),
-        [say("Cross-entropy J"), formula("(−log L) / m"), mean, chain.cross_entropy],
+        *_likelihood_lines(steps),
+        [say("Cross-entropy J"), formula("(−log L) / m"), mean, steps.cross_entropy],
     ]
     if model.options.lam:
-        both = added([number(chain.cross_entropy, 6), number(chain.penalty, 6)])
-        lines.append(
-            [
-                say("Penalised cost"),
-                say("J + penalty, which this fit lowers"),
-                both,
-                chain.penalised,
-            ]
-        )
+        both = added([number(steps.cross_entropy, 6), number(steps.penalty, 6)])
+        meaning = say("J + penalty, which this fit lowers")
+        lines.append([say("Penalised cost"), meaning, both, steps.penalised])
     return TextTable(
         [say("Name"), say("Meaning"), say("With this fit"), say("Value")], lines, digits=6
     )
 
 
-def _likelihood_lines(chain: CostDerivation) -> list[list[Cell]]:
-    first = [number(p) for p in chain.first_probabilities]
-    if chain.first_weights is None:
+def _likelihood_lines(steps: CostDerivation) -> list[list[Cell]]:
+    first = [number(p) for p in steps.first_probabilities]
+    if steps.first_weights is None:
         meaning = say("the product of each row's probability for its own class")
         factors = [formula("{p}", p=p) for p in first]
         terms = [formula("log {p}", p=p) for p in first]
@@ -137,28 +109,19 @@ def _likelihood_lines(chain: CostDerivation) -> list[list[Cell]]:
         meaning = say(
             "the product of each row's probability for its own class, to its weight's power"
         )
-        pairs = list(zip(first, map(number, chain.first_weights), strict=True))
+        pairs = list(zip(first, map(number, steps.first_weights), strict=True))
         factors = [formula("{p}^{w}", p=p, w=w) for p, w in pairs]
         terms = [formula("{w}·log {p}", p=p, w=w) for p, w in pairs]
-    more = [formula("…")] if chain.has_more else []
+    more = [formula("…")] if steps.has_more else []
+    log, log_meaning = steps.log_likelihood, say("log L, so the product becomes a sum")
     return [
-        [
-            say("Likelihood L"),
-            meaning,
-            chained("×", factors + more),
-            _exp_text(chain.log_likelihood),
-        ],
-        [
-            say("Log-likelihood"),
-            say("log L, so the product becomes a sum"),
-            chained("+", terms + more),
-            chain.log_likelihood,
-        ],
+        [say("Likelihood L"), meaning, chained("×", factors + more), _exp_text(log)],
+        [say("Log-likelihood"), log_meaning, chained("+", terms + more), log],
     ]
 
 
 def _exp_text(log: float) -> str:
-    """A likelihood is soon too small for a float."""
+    """exp(log) as text, even where it is too small for a float."""
     power, fraction = divmod(log / math.log(10), 1)
     if power > -4:
         return number(math.exp(log))

@@ -1,4 +1,4 @@
-"""A logistic regression's surface, its boundary and its formula."""
+"""The Model tab: a logistic regression's surface, flat or in 3-D, its boundary and its formula."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -43,7 +43,7 @@ from logitlab.text.lists import quoted
 from logitlab.text.message import Message, say, say_count, sentences
 from logitlab.text.numbers import number
 
-MOST_TERMS = 5  # it is a headline; the formula has them all
+MOST_TERMS = 5  # in the lead sentence; the formula has them all
 
 
 def _surface_3d(plane: Plane, probabilities: Floats, threshold: float) -> go.Figure:
@@ -117,7 +117,7 @@ def _point_traces(plane: Plane) -> list[Trace]:
 
 @dataclass(frozen=True)
 class Boundary:
-    """The terms that the axes move add up to `constant` on it."""
+    """The decision boundary in a picture: where the terms on its axes add up to `constant`."""
 
     terms: list[tuple[float, str]]  # each with its coefficient; none if the axes have no weight
     constant: float
@@ -138,32 +138,38 @@ def boundary_in(plane: Plane, model: LinearModel, threshold: float) -> Boundary:
 
 
 def boundary_sentence(model: LinearModel, plane: Plane, threshold: float) -> Message:
-    found = boundary_in(plane, model, threshold)
-    if found.only_class is None and plane.others:
-        return say("Boundary: {equation}, with the other features held.", equation=_equation(found))
-    if found.only_class is None:
-        return say("Boundary: {equation}.", equation=_equation(found))
-    label = quoted(plane.classes[found.only_class])
-    if not found.terms:
+    boundary = boundary_in(plane, model, threshold)
+    if boundary.only_class is None and plane.others:
+        return say(
+            "Boundary: {equation}, with the other features held.", equation=_equation(boundary)
+        )
+    if boundary.only_class is None:
+        return say("Boundary: {equation}.", equation=_equation(boundary))
+    label = quoted(plane.classes[boundary.only_class])
+    if not boundary.terms:
         return say(
             "There is no boundary, because the axes have no weight: every prediction in this"
             " picture is {label}.",
             label=label,
         )
-    equation = _equation(found)
     return say(
         "Boundary: {equation}. No point of this picture lies across it, so every prediction here"
         " is {label}.",
-        equation=equation,
+        equation=_equation(boundary),
         label=label,
     )
 
 
-def _equation(found: Boundary) -> Message:
-    sides = {"terms": weighted_sum(found.terms[:MOST_TERMS]), "constant": number(found.constant)}
-    if len(found.terms) <= MOST_TERMS:
+def _equation(boundary: Boundary) -> Message:
+    sides = {
+        "terms": weighted_sum(boundary.terms[:MOST_TERMS]),
+        "constant": number(boundary.constant),
+    }
+    if len(boundary.terms) <= MOST_TERMS:
         return formula("{terms} = {constant}", **sides)
-    more = say_count("{count:,} more term", "{count:,} more terms", len(found.terms) - MOST_TERMS)
+    more = say_count(
+        "{count:,} more term", "{count:,} more terms", len(boundary.terms) - MOST_TERMS
+    )
     return formula("{terms} + … ({more}) = {constant}", more=more, **sides)
 
 

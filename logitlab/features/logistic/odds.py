@@ -1,4 +1,4 @@
-"""The odds-change calculator: which term, which step and which starting probability."""
+"""Numbers of the Odds tab: the term, step and starting probability, and the change they give."""
 
 import math
 from contextlib import suppress
@@ -34,70 +34,18 @@ from logitlab.preparing.terms import Term
 from logitlab.text.numbers import round_step
 
 
-@dataclass(frozen=True)
-class Contrast:
-    """The difference in log-odds between two rows."""
-
-    log_ratio: float
-    std_error: float | None
-    floored: tuple[int, ...]  # logged features that are too small in either row
-
-
-def extended_features(schema: Schema) -> set[int]:
-    """Those that are logged, or take part in an added term."""
-    return {*schema.floors, *(j for term in schema.terms if term.addition for j in term.features)}
-
-
-def effect_modifiers(schema: Schema, own: Term) -> list[int]:
-    """Those whose values decide the odds ratio of `own`'s feature."""
-    shared = [term for term in schema.terms if own.feature in term.features]
-    others = sorted({j for term in shared for j in term.features} - {own.feature})
-    is_bent = any(len(term.features) == 1 and not term.is_plain for term in shared)
-    return [own.feature, *others] if is_bent else others
-
-
-def baseline_row(data: Dataset, texts: tuple[str, ...]) -> Floats:
-    """The typical row, with each COLUMN=VALUE that fits it."""
-    row = typical_row(data).copy()
-    for place, feature in enumerate(data.features):
-        for text in texts:
-            if text.startswith(prefix := f"{feature.name}="):
-                with suppress(ValueError):  # the sentence names the value that is used
-                    row[place] = _parsed_value(feature, text.removeprefix(prefix))
-    return row
-
-
-def _parsed_value(feature: Feature, text: str) -> float:
-    value = feature.levels.index(text) if feature.levels else float(text)
-    if not abs(value) <= HUGE:
-        raise ValueError(text)
-    return value
-
-
-def contrast(data: Dataset, model: LinearModel, own: Term, row: Floats, step: float) -> Contrast:
-    """From the reference level to that of `own`, or one step along its number."""
-    schema, rows = model.schema, np.array([row, row])
-    if own.group is None:
-        rows[1, own.feature] += step
-    else:
-        groups = schema.groupings[own.feature].reference, own.group
-        rows[:, own.feature] = [group_value(schema, own.feature, group) for group in groups]
-    before, after = schema.transform(rows)
-    deciding = effect_modifiers(schema, own)
-    floored = [j for j in deciding if rows[:, j].min() < schema.floors.get(j, -math.inf)]
-    return Contrast(*log_odds_change(data, model, after - before, 1), tuple(floored))
-
-
 @dataclass(frozen=True, kw_only=True)
 class OddsScenario:
+    """A change in one feature and its effect on the odds, from a fitted or typed coefficient."""
+
     change: OddsChange
     starts_at_rate: bool = False  # of the reference level's training rows, or of all for a number
     # None of these for a typed coefficient:
     coefficient: Coefficient | None = None  # with the change's step
     feature: str = ""
     level: str | None = None
-    baseline_row: dict[int, float] = field(default_factory=dict)  # by feature, if the ratio varies
-    floored: tuple[int, ...] = ()  # logged features that it takes below their floor
+    baseline: dict[int, float] = field(default_factory=dict)  # the values that the ratio depends on
+    floored: tuple[int, ...] = ()  # logged features that the change takes below their floor
 
     @property
     def term(self) -> str | None:
@@ -116,13 +64,13 @@ class OddsScenario:
 
 
 def offered_terms(data: Dataset, model: LinearModel) -> dict[str, int]:
-    """Each number and level with its own term's place, strongest first.
+    """The place of each number's and level's own term, by name, strongest first.
 
     A feature that only the polynomial degree bends is not among them.
     """
     terms = model.schema.terms
     bent = {feature for term in terms if not term.is_plain for feature in term.features}
-    bent -= extended_features(model.schema)
+    bent -= _extended_features(model.schema)
     rows = coefficients(data, model).terms
     return {
         data.features[terms[j].feature].name if terms[j].group is None else terms[j].name: j
@@ -155,16 +103,16 @@ def odds_scenario(data: Dataset, model: LinearModel, settings: Settings) -> Odds
         step = _usual_step(data, model, j, settings)
     start, starts_at_rate = _starting_probability(data, settings, rows)
     coefficient = replace(coefficients(data, model).terms[j], term=name, step=step)
-    story = OddsScenario(
+    scenario = OddsScenario(
         change=OddsChange(coefficient.estimate, step, start),
         starts_at_rate=starts_at_rate,
         coefficient=coefficient,
         feature=data.features[term.feature].name,
         level=level,
     )
-    if term.feature not in extended_features(model.schema):
-        return story
-    return _at_baseline(baseline_row(data, settings.names(ODDS_AT)), story, data, model, term)
+    if term.feature not in _extended_features(model.schema):
+        return scenario
+    return _at_baseline(_baseline_row(data, settings.names(ODDS_AT)), scenario, data, model, term)
 
 
 def _usual_step(data: Dataset, model: LinearModel, j: int, settings: Settings) -> float:
@@ -177,21 +125,58 @@ def _usual_step(data: Dataset, model: LinearModel, j: int, settings: Settings) -
     return max(natural_step(model, j), round_step(model.scaling.deviation[j]))
 
 
+def _extended_features(schema: Schema) -> set[int]:
+    """The features that are logged, or take part in an added term."""
+    return {*schema.floors, *(j for term in schema.terms if term.addition for j in term.features)}
+
+
+def _effect_modifiers(schema: Schema, term: Term) -> list[int]:
+    """The features on whose values the odds ratio of `term`'s feature depends."""
+    shared = [each for each in schema.terms if term.feature in each.features]
+    others = sorted({j for each in shared for j in each.features} - {term.feature})
+    is_bent = any(len(each.features) == 1 and not each.is_plain for each in shared)
+    return [term.feature, *others] if is_bent else others
+
+
+def _baseline_row(data: Dataset, texts: tuple[str, ...]) -> Floats:
+    """The typical row, changed by each valid COLUMN=VALUE."""
+    row = typical_row(data).copy()
+    for place, feature in enumerate(data.features):
+        for text in texts:
+            if text.startswith(prefix := f"{feature.name}="):
+                with suppress(ValueError):  # the sentence names the value that is used
+                    row[place] = _parsed_value(feature, text.removeprefix(prefix))
+    return row
+
+
+def _parsed_value(feature: Feature, text: str) -> float:
+    value = feature.levels.index(text) if feature.levels else float(text)
+    if not abs(value) <= HUGE:
+        raise ValueError(text)
+    return value
+
+
 def _at_baseline(
-    row: Floats, story: OddsScenario, data: Dataset, model: LinearModel, term: Term
+    row: Floats, scenario: OddsScenario, data: Dataset, model: LinearModel, term: Term
 ) -> OddsScenario:
-    """The coefficient becomes the mean slope over the step, through all the feature's terms."""
-    assert story.coefficient is not None
-    step = story.change.step
-    found = contrast(data, model, term, row, step)
-    slope = found.log_ratio / (step or 1.0)
-    error = None if found.std_error is None else found.std_error / abs(step or 1.0)
+    """The scenario from `row`. Its coefficient is the mean slope, through all terms."""
+    assert scenario.coefficient is not None
+    schema, step, rows = model.schema, scenario.change.step, np.array([row, row])
+    if term.group is None:
+        rows[1, term.feature] += step
+    else:
+        groups = schema.groupings[term.feature].reference, term.group
+        rows[:, term.feature] = [group_value(schema, term.feature, group) for group in groups]
+    before, after = schema.transform(rows)
+    log_ratio, error = log_odds_change(data, model, after - before, 1)
+    slope, modifiers = log_ratio / (step or 1.0), _effect_modifiers(schema, term)
+    error = None if error is None else error / abs(step or 1.0)
     return replace(
-        story,
-        change=replace(story.change, coefficient=slope),
-        coefficient=replace(story.coefficient, estimate=slope, std_error=error),
-        standpoint={j: float(row[j]) for j in effect_modifiers(model.schema, term)},
-        floored=found.floored,
+        scenario,
+        change=replace(scenario.change, coefficient=slope),
+        coefficient=replace(scenario.coefficient, estimate=slope, std_error=error),
+        baseline={j: float(row[j]) for j in modifiers},
+        floored=tuple(j for j in modifiers if rows[:, j].min() < schema.floors.get(j, -math.inf)),
     )
 
 

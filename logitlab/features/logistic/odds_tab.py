@@ -1,4 +1,4 @@
-"""The odds-change calculator."""
+"""The Odds tab: what a change in one feature does to the odds and to the probability."""
 
 import math
 from collections.abc import Iterable, Iterator, Sequence
@@ -65,26 +65,16 @@ def _odds_figures(change: OddsChange) -> Sequence[go.Figure]:
         line(100 * before, 100 * (after - before), colour=ACCENT, width=3),
         dots([start], [change.percentage_points], say("this start"), INK, size=11),
     ]
+    after_axis = axis(say("Probability after"), ticksuffix="%", range=[0, 100])
+    change_axis = axis(say("Change in percentage points"), rangemode="tozero")
     return [
-        figure(
-            moved,
-            x,
-            axis(say("Probability after"), ticksuffix="%", range=[0, 100]),
-            say("One odds ratio, at every start"),
-            height=330,
-        ),
-        figure(
-            gained,
-            x,
-            axis(say("Change in percentage points"), rangemode="tozero"),
-            say("The change depends on the start"),
-            height=330,
-        ),
+        figure(moved, x, after_axis, say("One odds ratio, at every start"), height=330),
+        figure(gained, x, change_axis, say("The change depends on the start"), height=330),
     ]
 
 
-def _baseline_controls(study: Study, story: OddsScenario) -> Iterator[Control]:
-    for place, value in story.standpoint.items():
+def _baseline_controls(study: Study, scenario: OddsScenario) -> Iterator[Control]:
+    for place, value in scenario.baseline.items():
         feature = study.data.features[place]
         bound = Bound(
             key=f"odds_at_{place}",
@@ -104,8 +94,8 @@ def _baseline_changes(texts: tuple[str, ...], feature: Feature, value: str | flo
     return {ODDS_AT: (*others, f"{feature.name}={value}")}
 
 
-def _baseline_sentence(data: Dataset, story: OddsScenario) -> Message:
-    if not story.standpoint:
+def _baseline_sentence(data: Dataset, scenario: OddsScenario) -> Message:
+    if not scenario.baseline:
         return NOTHING
     places = (
         verbatim(
@@ -113,25 +103,25 @@ def _baseline_sentence(data: Dataset, story: OddsScenario) -> Message:
             feature=quoted(data.features[place].name),
             value=data.features[place].describe(value),
         )
-        for place, value in story.standpoint.items()
+        for place, value in scenario.baseline.items()
     )
     return say(
         "This ratio depends on where you stand: it holds at {places}.", places=joined(places, 12)
     )
 
 
-def _odds_sentence(data: Dataset, story: OddsScenario) -> Message:
-    change = story.change
+def _odds_sentence(data: Dataset, scenario: OddsScenario) -> Message:
+    change = scenario.change
     if not change.log_odds_change:
-        return _no_change_sentence(data, story)
+        return _no_change_sentence(data, scenario)
     values = {
-        "difference": _difference(story),
-        "odds": _odds_phrase(data, story),
+        "difference": _difference(scenario),
+        "odds": _odds_phrase(data, scenario),
         "before": percent(change.probability_before, 2),
         "after": percent(change.probability_after, 2),
         "points": _points_phrase(change),
     }
-    if story.term is None:
+    if scenario.term is None:
         return say(
             "{difference} goes with {odds}, so a probability of {before} becomes {after},"
             " {points}.",
@@ -150,13 +140,13 @@ def _odds_sentence(data: Dataset, story: OddsScenario) -> Message:
     )
 
 
-def _no_change_sentence(data: Dataset, story: OddsScenario) -> Message:
+def _no_change_sentence(data: Dataset, scenario: OddsScenario) -> Message:
     values = {
-        "difference": _difference(story),
-        "outcome": _outcome(data, story),
-        "before": percent(story.change.probability_before),
+        "difference": _difference(scenario),
+        "outcome": _outcome(data, scenario),
+        "before": percent(scenario.change.probability_before),
     }
-    if story.term is None:
+    if scenario.term is None:
         return say(
             "{difference} goes with no change in the odds of {outcome}, so a probability of"
             " {before} stays as it is.",
@@ -175,43 +165,47 @@ def _no_change_sentence(data: Dataset, story: OddsScenario) -> Message:
     )
 
 
-def _difference(story: OddsScenario) -> Message:
-    feature = say("The feature") if story.term is None else quoted(story.feature)
-    if story.level is not None and story.coefficient and story.coefficient.reference is not None:
+def _difference(scenario: OddsScenario) -> Message:
+    feature = say("The feature") if scenario.term is None else quoted(scenario.feature)
+    if (
+        scenario.level is not None
+        and scenario.coefficient
+        and scenario.coefficient.reference is not None
+    ):
         return say(
             "{feature} being {level} rather than {reference}",
             feature=feature,
-            level=quoted(story.level),
-            reference=quoted(story.coefficient.reference),
+            level=quoted(scenario.level),
+            reference=quoted(scenario.coefficient.reference),
         )
-    step = number(abs(story.change.step))
-    if story.change.step < 0:
+    step = number(abs(scenario.change.step))
+    if scenario.change.step < 0:
         return say("{feature} being lower by {step}", feature=feature, step=step)
     return say("{feature} being higher by {step}", feature=feature, step=step)
 
 
-def _outcome(data: Dataset, story: OddsScenario) -> Message:
-    if story.term is None:
+def _outcome(data: Dataset, scenario: OddsScenario) -> Message:
+    if scenario.term is None:
         return say("the outcome")
     return say(
         "{target} being {positive}", target=quoted(data.target), positive=quoted(data.classes[1])
     )
 
 
-def _odds_phrase(data: Dataset, story: OddsScenario) -> Message:
-    log_ratio, outcome = story.change.log_odds_change, _outcome(data, story)
+def _odds_phrase(data: Dataset, scenario: OddsScenario) -> Message:
+    log_ratio, outcome = scenario.change.log_odds_change, _outcome(data, scenario)
     if log_ratio > LARGEST_LOG_RATIO:
         _view = say("more than 1,000,000 times the odds of {outcome}", outcome=outcome)
     elif log_ratio < -LARGEST_LOG_RATIO:
         _view = say("less than 0.000001 times the odds of {outcome}", outcome=outcome)
     else:
         _view = say("{ratio} times the odds of {outcome}", ratio=ratio(log_ratio), outcome=outcome)
-    asides = strung("; ", _asides(story))
+    asides = strung("; ", _asides(scenario))
     return verbatim("{odds} ({asides})", odds=_view, asides=asides) if asides else _view
 
 
-def _asides(story: OddsScenario) -> Iterator[Message]:
-    change = story.change
+def _asides(scenario: OddsScenario) -> Iterator[Message]:
+    change = scenario.change
     if math.log(0.01) < change.log_odds_change < math.log(10):
         share = number(100 * abs(change.odds_ratio - 1), 3)
         yield (
@@ -219,7 +213,7 @@ def _asides(story: OddsScenario) -> Iterator[Message]:
             if change.log_odds_change > 0
             else say("odds {share}% lower", share=share)
         )
-    if story.could_be_chance:
+    if scenario.could_be_chance:
         yield say("though chance alone could explain it")
 
 
@@ -232,20 +226,20 @@ def _points_phrase(change: OddsChange) -> Message:
 
 def _controls(study: Study) -> Iterator[Control]:
     model = linear_of(study)
-    story = odds_scenario(study.data, model, study.settings)
-    change = story.change
+    scenario = odds_scenario(study.data, model, study.settings)
+    change = scenario.change
     yield usual(study.settings, ODDS_SOURCE)
-    if story.term is None:
+    if scenario.term is None:
         yield number_box(COEFFICIENT, change.coefficient)
     else:
-        yield Menu(bind(TERM, story.term), list(offered_terms(study.data, model)))
-    yield from _baseline_controls(study, story)
-    if story.level is None:
+        yield Menu(bind(TERM, scenario.term), list(offered_terms(study.data, model)))
+    yield from _baseline_controls(study, scenario)
+    if scenario.level is None:
         box = number_box(ODDS_STEP, change.step, step=round_step(abs(change.step)))
-        yield replace(box, bound=_pinning_term(box.bound, study.settings, story.term))
+        yield replace(box, bound=_pinning_term(box.bound, study.settings, scenario.term))
     start = change.probability_before
     low, high = min(0.01, start), max(0.99, start)
-    bound = _pinning_term(bind(START, start), study.settings, story.term)
+    bound = _pinning_term(bind(START, start), study.settings, scenario.term)
     yield Slider(bound, low=low, high=high, step=0.01)
     textbook: Changes = {ODDS_SOURCE: "typed", COEFFICIENT: 0.8, ODDS_STEP: 1.0}
     for start in (0.1, 0.9):
@@ -254,49 +248,49 @@ def _controls(study: Study) -> Iterator[Control]:
 
 
 def _pinning_term(bound: Bound, settings: Settings, term: str | None) -> Bound:
-    """Setting the step or the start also chooses the term on show, so that it stays."""
+    """The binding, made to set the shown term too, so that the term stays when it changes."""
     if settings[ODDS_SOURCE] == "typed" or settings[TERM] == term:
         return bound
-    # A new term outdates both, but one that a link gave for no term is on show too.
+    # Choosing a term resets both, so values that a link gave without a term are set again.
     kept: Changes = {} if settings[TERM] else {s: settings[s] for s in (ODDS_STEP, START)}
     return replace(bound, changes=lambda new: {TERM: term, **kept, **bound.changes(new)})
 
 
 def _view(study: Study) -> list[Block]:
     model = linear_of(study)
-    story = odds_scenario(study.data, model, study.settings)
+    scenario = odds_scenario(study.data, model, study.settings)
     return [
-        Words(_lead(study, model, story), "lead"),
-        Charts(_odds_figures(story.change)),
-        *_collinearity_warnings(study, model, [story]),
-        Words(sentences(*_footnotes(study, model, story)), "small"),
-        _arithmetic_table(story),
+        Words(_lead(study, model, scenario), "lead"),
+        Charts(_odds_figures(scenario.change)),
+        *_collinearity_warnings(study, model, [scenario]),
+        Words(sentences(*_footnotes(study, model, scenario)), "small"),
+        _arithmetic_table(scenario),
     ]
 
 
 def findings(study: Study) -> list[Block]:
-    """The calculator's sentence, and those of the clearest other terms."""
+    """The report's findings: this tab's sentence, and those of the next two strongest terms."""
     model = linear_of(study)
     if not (terms := offered_terms(study.data, model)):
         return []
-    stories = [odds_scenario(study.data, model, study.settings)]
-    others = [term for term in terms if term != stories[0].term][:2]
+    scenarios = [odds_scenario(study.data, model, study.settings)]
+    others = [term for term in terms if term != scenarios[0].term][:2]
     units = {PER.key: study.settings[PER], S.UNITS.key: study.settings[S.UNITS]}
-    stories += [odds_scenario(study.data, model, Settings(units | {TERM.key: t})) for t in others]
+    scenarios += [odds_scenario(study.data, model, Settings(units | {TERM.key: t})) for t in others]
     caution = say("These are patterns in the data, not proof of what causes what.")
     return [
-        *(Words(_lead(study, model, story), "lead") for story in stories if story.term),
-        *_collinearity_warnings(study, model, stories),
+        *(Words(_lead(study, model, scenario), "lead") for scenario in scenarios if scenario.term),
+        *_collinearity_warnings(study, model, scenarios),
         Words(caution, "small"),
     ]
 
 
 def _collinearity_warnings(
-    study: Study, model: LinearModel, stories: list[OddsScenario]
+    study: Study, model: LinearModel, scenarios: list[OddsScenario]
 ) -> Iterator[Words]:
-    told = {story.feature for story in stories if story.term}
+    features = {scenario.feature for scenario in scenarios if scenario.term}
     for each in collinear(study.data, model):
-        if each.column in told:
+        if each.column in features:
             text = say(
                 "{column} largely repeats what other features say (variance inflation factor"
                 " {value}). Its odds ratio can change a lot if one of them is left out, so try"
@@ -307,39 +301,42 @@ def _collinearity_warnings(
             yield Words(text, "warning")
 
 
-def _lead(study: Study, model: LinearModel, story: OddsScenario) -> Message:
+def _lead(study: Study, model: LinearModel, scenario: OddsScenario) -> Message:
     return sentences(
-        _odds_sentence(study.data, story),
-        NOTHING if story.term else say("This coefficient is typed, not fitted."),
-        _baseline_sentence(study.data, story),
-        *(floor_note(study.data.features[j].name, model.schema.floors[j]) for j in story.floored),
+        _odds_sentence(study.data, scenario),
+        NOTHING if scenario.term else say("This coefficient is typed, not fitted."),
+        _baseline_sentence(study.data, scenario),
+        *(
+            floor_note(study.data.features[j].name, model.schema.floors[j])
+            for j in scenario.floored
+        ),
     )
 
 
-def _footnotes(study: Study, model: LinearModel, story: OddsScenario) -> Iterator[Message]:
-    if story.coefficient is None:
+def _footnotes(study: Study, model: LinearModel, scenario: OddsScenario) -> Iterator[Message]:
+    if scenario.coefficient is None:
         if study.settings[ODDS_SOURCE] == "fitted":
             yield say(
                 "Every feature is also in a power, so none has a single odds ratio; a typed"
                 " coefficient is used."
             )
         return
-    if interval := story.coefficient.log_interval:
+    if interval := scenario.coefficient.log_interval:
         low, high = map(ratio, interval)
         yield say("The 95% interval is {low} to {high} times the odds.", low=low, high=high)
     else:
         yield say(
             "The estimate ({estimator}) has no interval.", estimator=ESTIMATORS[model.estimator]
         )
-    if story.standpoint:
+    if scenario.baseline:
         yield say(
             "The coefficient below is the change in log-odds for each unit of this step, through"
             " all the terms that the feature is in."
         )
-    rate, level = percent(story.change.probability_before), story.coefficient.reference
-    if story.starts_at_rate and level is None:
+    rate, level = percent(scenario.change.probability_before), scenario.coefficient.reference
+    if scenario.starts_at_rate and level is None:
         yield say("{rate} is the rate among all training rows, rounded.", rate=rate)
-    elif story.starts_at_rate and level is not None:
+    elif scenario.starts_at_rate and level is not None:
         yield say(
             "{rate} is the rate among the {level} training rows, rounded.",
             rate=rate,
@@ -351,11 +348,11 @@ def _footnotes(study: Study, model: LinearModel, story: OddsScenario) -> Iterato
     )
 
 
-def _arithmetic_table(story: OddsScenario) -> TextTable:
-    change = story.change
+def _arithmetic_table(scenario: OddsScenario) -> TextTable:
+    change = scenario.change
     start, end = percent(change.probability_before, 2), percent(change.probability_after, 2)
     p, before = number(change.probability_before), number(change.odds_before)
-    times, after = ratio(change.log_odds_change), ratio(story.log_odds_after)
+    times, after = ratio(change.log_odds_change), ratio(scenario.log_odds_after)
     power = formula(
         "exp({coefficient} × {step})",
         coefficient=number(change.coefficient),
@@ -383,16 +380,7 @@ ODDS_TAB = Tab[Study](
     label=say("Odds"),
     view=_view,
     controls=_controls,
-    settings=(
-        ODDS_SOURCE,
-        TERM,
-        COEFFICIENT,
-        ODDS_STEP,
-        ODDS_AT,
-        START,
-        PER,
-        S.UNITS,
-    ),
+    settings=(ODDS_SOURCE, TERM, COEFFICIENT, ODDS_STEP, ODDS_AT, START, PER, S.UNITS),
     ignores=(S.THRESHOLD,),
     warnings=_odds_warnings,
     place_in_report=2,

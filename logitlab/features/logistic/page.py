@@ -1,4 +1,4 @@
-"""The Logistic, Softmax and Regularization pages."""
+"""The Logistic page."""
 
 from logitlab.features.evaluation.evaluation_tab import SCORING, evaluation_tab
 from logitlab.features.linear.coefficients.coefficients_tab import LOGISTIC_COEFFICIENTS_TAB

@@ -1,4 +1,4 @@
-"""A least-squares line beside a sigmoid, on one feature."""
+"""Numbers of “Why a sigmoid”: a least-squares line and a logistic fit, on one feature."""
 
 from dataclasses import dataclass, replace
 
@@ -11,11 +11,11 @@ from core.linear.separation import separated_pairs
 from logitlab.features.linear.coefficients.estimates import has_only_indicators
 from logitlab.features.linear.design_matrix import LinearOptions, design_for
 from logitlab.features.linear.model import LinearModel, linear_model
-from logitlab.features.linear.small_models import lesson_feature, one_term_each
+from logitlab.features.linear.small_models import lesson_data, one_term_each
 from logitlab.features.logistic.settings import OUTLIER
 from logitlab.features.one_row.value_slider import SlidingValue, sliding_value
 from logitlab.kit import settings as S
-from logitlab.kit.study import Study, on_axes
+from logitlab.kit.study import Study
 from logitlab.limits.cache import cached
 from logitlab.preparing.dataset import Dataset
 from logitlab.preparing.schema import Schema
@@ -56,9 +56,8 @@ class LineAndSigmoid:
 
 
 def line_and_sigmoid(study: Study) -> LineAndSigmoid:
-    alone = on_axes(study.data, (lesson_feature(study),))
     options = replace(one_term_each(study), standardise=False)
-    return _straight_line(alone, options, study.settings[OUTLIER])
+    return _straight_line(lesson_data(study), options, study.settings[OUTLIER])
 
 
 @cached
@@ -104,7 +103,7 @@ def _straight_line(alone: Dataset, options: LinearOptions, distance: float) -> L
 
 
 def _with_outliers(weights: Weights, rows: int, outliers: int) -> Weights:
-    """One more row stands for all the outliers."""
+    """The weights with one more row, which stands for all the outliers."""
     if not outliers:
         return weights
     return np.append(np.ones(rows, np.intp) if weights is None else weights, outliers)
@@ -118,6 +117,8 @@ def _least_squares(x: Floats, y: Ints, weights: Weights) -> tuple[float, float]:
 
 @dataclass(frozen=True, kw_only=True)
 class OneFeatureFit:
+    """A logistic regression on one feature, and the value at which it is read."""
+
     model: LinearModel
     x: Floats  # a sample of the rows, for drawing
     y: Ints
@@ -139,18 +140,15 @@ class OneFeatureFit:
 
 
 def one_feature_fit(study: Study) -> OneFeatureFit:
-    alone, options = on_axes(study.data, (lesson_feature(study),)), one_term_each(study)
+    alone, options = lesson_data(study), one_term_each(study)
     model = linear_model(alone, options, "logistic")
     x, y = model.schema.transform(alone.values, alone.train)[:, 0], alone.y[alone.train]
     rows = design_for(alone, options).rows
-    drawn, is_level = (
-        stratified_sample(y, 300, rows.counts),
-        has_only_indicators(model.schema.terms[0]),
-    )
-    wanted = study.settings[S.AT]
-    if is_level:
+    drawn, wanted = stratified_sample(y, 300, rows.counts), study.settings[S.AT]
+    if has_only_indicators(model.schema.terms[0]):
         at = SlidingValue(float(bool(wanted)), low=0.0, high=1.0, step=1.0)
-        return OneFeatureFit(model=model, x=x[drawn], y=y[drawn], at=at, unit=1 - 2 * at.value)
-    at = sliding_value(x, median(x, rows.weights), wanted)
-    unit = round_step(float(np.ptp(x)) / 3)
+        unit = 1 - 2 * at.value  # to the other level
+    else:
+        at = sliding_value(x, median(x, rows.weights), wanted)
+        unit = round_step(float(np.ptp(x)) / 3)
     return OneFeatureFit(model=model, x=x[drawn], y=y[drawn], at=at, unit=unit)

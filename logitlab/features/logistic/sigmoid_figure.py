@@ -1,4 +1,4 @@
-"""The sigmoid, the costs, and what an odds ratio does to a probability."""
+"""The figures of “Why a sigmoid”, and the curve with labelled points that “Cost” also uses."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -31,7 +31,7 @@ MOST_ODDS = 1e6
 
 
 def _class_dots(data: Dataset, x: Floats, y: Ints, size: int = 7) -> list[Trace]:
-    """Each row at the height 0 or 1."""
+    """A dot for each row, at the height 0 or 1."""
     return [
         dots(
             x[y == k],
@@ -113,29 +113,29 @@ def curve_figure(
     return figure(traces, *axes, title, height=HEIGHT)
 
 
-def classes_figure(data: Dataset, reading: OneFeatureFit) -> go.Figure:
+def classes_figure(data: Dataset, fit: OneFeatureFit) -> go.Figure:
     y = axis("y", range=[-0.25, 1.25], tickvals=[0, 1])
-    traces = _class_dots(data, reading.x, reading.y, size=11)
-    return figure(traces, reading.name, y, say("Each row's class, as a number"), height=HEIGHT)
+    traces = _class_dots(data, fit.x, fit.y, size=11)
+    return figure(traces, fit.name, y, say("Each row's class, as a number"), height=HEIGHT)
 
 
-def _grid(reading: OneFeatureFit, *reaching: float) -> Floats:
-    ends = [reading.at.low, reading.at.high, *reaching]
+def _grid(fit: OneFeatureFit, *included: float) -> Floats:
+    ends = [fit.at.low, fit.at.high, *included]
     margin = 0.08 * float(np.ptp(ends))
     return np.linspace(min(ends) - margin, max(ends) + margin, 200)
 
 
-def reading_figure(data: Dataset, reading: OneFeatureFit) -> go.Figure:
-    grid, at = _grid(reading), reading.at.value
-    h = float(sigmoid(reading.logit(at)))
+def reading_figure(data: Dataset, fit: OneFeatureFit) -> go.Figure:
+    grid, at = _grid(fit), fit.at.value
+    h = float(sigmoid(fit.logit(at)))
     traces = [
-        line(grid, sigmoid(reading.logit(grid)), "h", ACCENT, width=3),
+        line(grid, sigmoid(fit.logit(grid)), "h", ACCENT, width=3),
         line([at, at, grid[0]], [0, h, h], dash="dot", width=1.5, hoverinfo="skip"),
-        *_class_dots(data, reading.x, reading.y, size=9),
+        *_class_dots(data, fit.x, fit.y, size=9),
         labelled_points([at], [h]),
     ]
     y = axis(say("Probability of {positive}", positive=data.titles[1]), range=[-0.08, 1.12])
-    return figure(traces, reading.name, y, height=HEIGHT)
+    return figure(traces, fit.name, y, height=HEIGHT)
 
 
 def scales_figures(p: float) -> list[go.Figure]:
@@ -163,34 +163,34 @@ def scales_figures(p: float) -> list[go.Figure]:
     return figures
 
 
-def logit_figures(reading: OneFeatureFit) -> list[go.Figure]:
-    """The same two rows on each scale."""
-    at = [reading.at.value, reading.at.value + reading.unit]
-    grid, name = _grid(reading, *at), reading.name
-    z, own = reading.logit(grid), reading.logit(np.array(at))
-    side = "top left" if reading.theta[1] > 0 else "top center"
-    odds, own_odds = (np.exp(np.minimum(each, np.log(MOST_ODDS) + 1)) for each in (z, own))
-    shown = own_odds <= MOST_ODDS
-    up = axis(say("Odds"), range=[0, min(MOST_ODDS, max(2.0, 1.5 * own_odds.max()))])
+def logit_figures(fit: OneFeatureFit) -> list[go.Figure]:
+    """The same two points on the scales of logit, odds and probability."""
+    at = [fit.at.value, fit.at.value + fit.unit]
+    grid, name = _grid(fit, *at), fit.name
+    z, z_at = fit.logit(grid), fit.logit(np.array(at))
+    side = "top left" if fit.theta[1] > 0 else "top center"
+    odds, odds_at = (np.exp(np.minimum(each, np.log(MOST_ODDS) + 1)) for each in (z, z_at))
+    shown = odds_at <= MOST_ODDS
+    up = axis(say("Odds"), range=[0, min(MOST_ODDS, max(2.0, 1.5 * odds_at.max()))])
     return [
         curve_figure(
             grid,
             z,
-            labelled_points(at, own.tolist(), side),
+            labelled_points(at, z_at.tolist(), side),
             (name, say("Logit")),
             say("The logit: a line"),
         ),
         curve_figure(
             grid,
             odds,
-            labelled_points(np.array(at)[shown].tolist(), own_odds[shown].tolist(), side),
+            labelled_points(np.array(at)[shown].tolist(), odds_at[shown].tolist(), side),
             (name, up),
             say("The odds: exponential"),
         ),
         curve_figure(
             grid,
             sigmoid(z),
-            labelled_points(at, sigmoid(own).tolist(), side),
+            labelled_points(at, sigmoid(z_at).tolist(), side),
             (name, axis(say("Probability"), range=[-0.05, 1.1])),
             say("The probability: a sigmoid"),
         ),

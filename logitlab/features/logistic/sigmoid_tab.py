@@ -1,4 +1,4 @@
-"""Why a sigmoid: what goes wrong with a straight line."""
+"""The “Why a sigmoid” tab: classes as 0 and 1, a straight line's faults, h, odds and the logit."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -9,7 +9,7 @@ from logitlab.features.evaluation.evaluation_tab import SCORING
 from logitlab.features.linear.estimates_view import model_warnings
 from logitlab.features.linear.settings import LEVELS, LINEAR
 from logitlab.features.linear.small_models import lesson_feature
-from logitlab.features.linear.terms_view import ignored_additions, level_menus, level_notes
+from logitlab.features.linear.terms_view import level_menus, level_notes, small_model_notes
 from logitlab.features.logistic.cost import cost_slice_of
 from logitlab.features.logistic.settings import OUTLIER, PROBABILITY, SIGMOID_PART
 from logitlab.features.logistic.sigmoid import (
@@ -46,7 +46,7 @@ def one_feature_controls(study: Study) -> Iterator[Control]:
 
 
 def _classes_part(study: Study) -> list[Block]:
-    data, reading = study.data, one_feature_fit(study)
+    data, fit = study.data, one_feature_fit(study)
     zeros, ones = data.class_cases(data.train).tolist()
     lead = say(
         "{positive} is written as y = 1, and {negative} as y = 0.",
@@ -62,11 +62,11 @@ def _classes_part(study: Study) -> list[Block]:
     )
     return [
         Words(lead, "lead"),
-        Charts([classes_figure(data, reading)]),
+        Charts([classes_figure(data, fit)]),
         TextTable([say("Class"), "y", say("Training rows")], rows),
         Words(say("The mean of y is the share of class 1: {mean}", mean=mean), "formula"),
         Words(
-            sentences(say("At most 300 rows are drawn."), *level_notes(reading.model.schema)),
+            sentences(say("At most 300 rows are drawn."), *level_notes(fit.model.schema)),
             "small",
         ),
     ]
@@ -80,13 +80,13 @@ def _classes_controls(study: Study) -> Iterator[Control]:
 
 
 def _reading_part(study: Study) -> list[Block]:
-    data, reading = study.data, one_feature_fit(study)
-    z = float(reading.logit(reading.at.value))
+    data, fit = study.data, one_feature_fit(study)
+    z = float(fit.logit(fit.at.value))
     h = float(sigmoid(z))
     lead = say(
         "Where {name} is {at}, h = {h}: a {chance} chance of {positive}, and {rest} of {negative}.",
-        name=quoted(reading.name),
-        at=number(reading.at.value, 6),
+        name=quoted(fit.name),
+        at=number(fit.at.value, 6),
         h=number(h),
         chance=percent(h),
         positive=quoted(data.titles[1]),
@@ -97,38 +97,37 @@ def _reading_part(study: Study) -> list[Block]:
     rest = formula("P(y = 0 | x) = 1 − h = {rest}", rest=number(float(sigmoid(-z))))
     return [
         Words(lead, "lead"),
-        Charts([reading_figure(data, reading)]),
-        Words(formula("z = θ₀ + θ₁x = {sum}", sum=_worked_sum(reading)), "formula"),
+        Charts([reading_figure(data, fit)]),
+        Words(formula("z = θ₀ + θ₁x = {sum}", sum=_worked_sum(fit)), "formula"),
         Words(worked, "formula"),
         Words(rest, "formula"),
-        _model_note(study, reading),
+        _model_note(study, fit),
     ]
 
 
-def _worked_sum(reading: OneFeatureFit) -> Formula:
-    (intercept, slope), at = reading.theta, reading.at.value
+def _worked_sum(fit: OneFeatureFit) -> Formula:
+    (intercept, slope), at = fit.theta, fit.at.value
     return formula(
         "{terms} × {at} = {z}",
         terms=added([number(intercept, 6), number(slope, 6)]),
         at=bracketed(number(at, 6)),
-        z=number(float(reading.logit(at))),
+        z=number(float(fit.logit(at))),
     )
 
 
 def _reading_controls(study: Study) -> Iterator[Control]:
     yield from one_feature_controls(study)
-    reading = one_feature_fit(study)
-    yield value_slider(reading.name, reading.at)
+    fit = one_feature_fit(study)
+    yield value_slider(fit.name, fit.at)
 
 
-def _model_note(study: Study, reading: OneFeatureFit) -> Words:
+def _model_note(study: Study, fit: OneFeatureFit) -> Words:
     scope = say(
         "This model is fitted to {name} alone, with every training row counting the same; at most"
         " 300 are drawn.",
-        name=quoted(reading.name),
+        name=quoted(fit.name),
     )
-    notes = (*level_notes(reading.model.schema), *ignored_additions(study))
-    return Words(sentences(scope, *notes), "small")
+    return Words(sentences(scope, *small_model_notes(study, fit.model.schema)), "small")
 
 
 def _odds_part(study: Study) -> list[Block]:
@@ -159,14 +158,14 @@ def arithmetic_table(rows: list[list[Cell]]) -> TextTable:
 
 
 def _logit_part(study: Study) -> list[Block]:
-    reading = one_feature_fit(study)
-    (intercept, slope), at, unit = reading.theta, reading.at.value, reading.unit
-    before, after = (float(reading.logit(x)) for x in (at, at + unit))
+    fit = one_feature_fit(study)
+    (intercept, slope), at, unit = fit.theta, fit.at.value, fit.unit
+    before, after = (float(fit.logit(x)) for x in (at, at + unit))
     lead = say(
         "Adding {unit} to {name} adds {change} to the logit, and so multiplies the odds by"
         " {times}.",
         unit=number(unit),
-        name=quoted(reading.name),
+        name=quoted(fit.name),
         change=number(slope * unit),
         times=ratio(slope * unit),
     )
@@ -180,10 +179,10 @@ def _logit_part(study: Study) -> list[Block]:
     places = (verbatim("x = {at}", at=number(x, 6)) for x in (at, at + unit))
     return [
         Words(lead, "lead"),
-        Charts(logit_figures(reading), narrowest=THREE_ABREAST),
-        Words(logit_formula(intercept, [(slope, reading.name)]), "formula"),
+        Charts(logit_figures(fit), narrowest=THREE_ABREAST),
+        Words(logit_formula(intercept, [(slope, fit.name)]), "formula"),
         TextTable(["", *places, say("Change")], rows),
-        _model_note(study, reading),
+        _model_note(study, fit),
     ]
 
 
@@ -217,7 +216,7 @@ def _line_part(study: Study) -> list[Block]:
         Words(_out_of_range_sentence(lesson), "lead"),
         Charts([straight_line_figure(study.data, lesson), sigmoid_figure()]),
         Words(sentences(*_crossing_sentences(lesson))),
-        Words(sentences(scope, *level_notes(lesson.schema), *ignored_additions(study)), "small"),
+        Words(sentences(scope, *small_model_notes(study, lesson.schema)), "small"),
         Folded(say("The formula"), formulas),
     ]
 

@@ -69,8 +69,8 @@ def _logit_slider(logits: list[float], k: int) -> Slider:
         value=logits[k],
         changes=changes,
     )
-    reach = max(5, math.ceil(abs(logits[k])))
-    return Slider(bound, low=-reach, high=reach, step=0.1)
+    limit = max(5, math.ceil(abs(logits[k])))
+    return Slider(bound, low=-limit, high=limit, step=0.1)
 
 
 def _class_name(number: int) -> Message:

@@ -1,4 +1,4 @@
-"""Softmax beside one-vs-rest."""
+"""The tabs “Side by side” and “The binary models”: softmax and one-vs-rest over a plane."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -55,85 +55,33 @@ from logitlab.text.table import TextTable
 MOST_PANELS, NARROWEST_PANEL = 12, 215
 
 
-@cached
-def _binary_scores(plane: Plane, model: LinearModel) -> Floats:
-    """Each binary model's own score over the plane."""
-    return sigmoid(model.logits(plane.grid())).T.reshape(*plane.shape, -1)
-
-
-def _against_the_rest(
-    plane: Plane, model: LinearModel, label: int, names: tuple[Phrase, Phrase]
-) -> tuple[Plane, Floats]:
-    """One binary model's own two-class picture. `names` are for the rest and for the class."""
-    own = replace(
-        plane,
-        classes=names,
-        class_numbers=(REST, plane.class_numbers[label]),
-        y=(plane.y == label).astype(np.intp),
-    )
-    scores = _binary_scores(plane, model)[..., label]
-    return own, np.stack([1 - scores, scores], axis=-1)
-
-
-def score_sum_range(plane: Plane, model: LinearModel) -> tuple[float, float]:
-    sums = _binary_scores(plane, model).sum(axis=-1)
-    return float(sums.min()), float(sums.max())
-
-
-def disagreeing_places(
-    plane: Plane, first: LinearModel, second: LinearModel, threshold: float
-) -> list[Floats]:
-    return disagreeing_rings(plane, surface(plane, first), surface(plane, second), threshold)
-
-
-def unclaimed_and_contested(plane: Plane, raw_scores: Floats) -> tuple[list[Floats], list[Floats]]:
-    """Rings around where no binary model's score reaches one half, and where several do."""
-    logits = logit(np.clip(np.sort(raw_scores, axis=-1)[..., -2:], 1e-300, 1 - 1e-16))
-    second, first = np.moveaxis(logits, -1, 0)
-    return rings_around(plane, -first), rings_around(plane, second + TIE_TOLERANCE)
-
-
-def _gaps_and_overlaps_figure(plane: Plane, raw_scores: Floats) -> go.Figure:
-    unclaimed, contested = unclaimed_and_contested(plane, raw_scores)
-    regions = [
-        region(unclaimed, say("no model claims it"), MUTED),
-        region(contested, say("several claim it")),
-    ]
-    return figure(
-        in_legend_groups([*regions, *point_traces(plane)]),
-        *plane_axes(plane),
-        say("Where none or several say “mine”"),
-        legend=LEGEND,
-    )
-
-
 def _side_by_side_view(study: Study) -> list[Block]:
     plane = study.plane
-    together, apart = linear_of(study, "softmax"), linear_of(study, "one-vs-rest")
+    softmax, one_vs_rest = linear_of(study, "softmax"), linear_of(study, "one-vs-rest")
     row = nearest_row(study)
-    differing = disagreeing_places(plane, together, apart, study.threshold)
-    extras = [
-        region(differing, say("they disagree")),
-        chosen_point(plane, row.values),
-    ]
+    differing = disagreeing_rings(
+        plane, surface(plane, softmax), surface(plane, one_vs_rest), study.threshold
+    )
+    extras = [region(differing, say("they disagree")), chosen_point(plane, row.values)]
+    methods = say("Softmax fits all classes together, and one-vs-rest each alone.")
     hint = say("Click anywhere on a surface, or choose a row, to see the arithmetic there.")
     if len(plane.axes) == 1:
         hint = say("Click a curve, or choose a row, to see the arithmetic there.")
     return [
-        Words(_verdict(study, together, apart), "lead"),
+        Words(sentences(methods, disagreement_sentence(study, softmax, one_vs_rest)), "lead"),
         Charts(
             [
-                model_surface(study, together, say("Softmax"), *extras),
-                model_surface(study, apart, say("One-vs-rest"), *extras),
+                model_surface(study, softmax, say("Softmax"), *extras),
+                model_surface(study, one_vs_rest, say("One-vs-rest"), *extras),
             ],
             partial(pick_point, study),
         ),
-        *scores_beside(study, {say("Softmax"): together, say("One-vs-rest"): apart}),
+        *scores_beside(study, {say("Softmax"): softmax, say("One-vs-rest"): one_vs_rest}),
         Words(sentences(*_surface_notes(study)), "small"),
         Words(hint, "hint"),
-        Beside([_at_point(study, together, row), _at_point(study, apart, row)]),
+        Beside([_at_point(study, softmax, row), _at_point(study, one_vs_rest, row)]),
         *row_words(study.data, row),
-        Words(surface_caption(plane, together, apart), "small"),
+        Words(surface_caption(plane, softmax, one_vs_rest), "small"),
         Folded(say("The formulas"), [*SOFTMAX_FORMULA, *ONE_VS_REST_FORMULA]),
     ]
 
@@ -150,11 +98,6 @@ def _at_point(study: Study, model: LinearModel, row: PickedRow) -> list[Words | 
     ]
 
 
-def _verdict(study: Study, together: LinearModel, apart: LinearModel) -> Message:
-    methods = say("Softmax fits all classes together, and one-vs-rest each alone.")
-    return sentences(methods, disagreement_sentence(study, together, apart))
-
-
 def _surface_notes(study: Study) -> Iterator[Message]:
     if len(study.axes) == 2:
         yield say("Deeper shading means more confidence.")
@@ -163,7 +106,7 @@ def _surface_notes(study: Study) -> Iterator[Message]:
 
 
 def _threshold_sentence(study: Study, model: LinearModel, values: Floats) -> Message:
-    """Away from 0.5, the more probable of two classes need not be the one predicted."""
+    """The prediction, where a threshold other than 0.5 may pick the less probable class."""
     if len(study.data.classes) > 2 or study.threshold == 0.5:
         return NOTHING
     label = predicted_classes(model.probabilities(values[None]), study.threshold)[0]
@@ -174,6 +117,42 @@ def _threshold_sentence(study: Study, model: LinearModel, values: Floats) -> Mes
     )
 
 
+@cached
+def _binary_scores(plane: Plane, model: LinearModel) -> Floats:
+    """Each binary model's own score over the plane."""
+    return sigmoid(model.logits(plane.grid())).T.reshape(*plane.shape, -1)
+
+
+def _against_the_rest(
+    plane: Plane, model: LinearModel, label: int, names: tuple[Phrase, Phrase]
+) -> tuple[Plane, Floats]:
+    """One binary model's own two-class picture. `names` are for the rest and for the class."""
+    binary_plane = replace(
+        plane,
+        classes=names,
+        class_numbers=(REST, plane.class_numbers[label]),
+        y=(plane.y == label).astype(np.intp),
+    )
+    scores = _binary_scores(plane, model)[..., label]
+    return binary_plane, np.stack([1 - scores, scores], axis=-1)
+
+
+def _gaps_and_overlaps_figure(plane: Plane, raw_scores: Floats) -> go.Figure:
+    """Shades where no binary model scores 0.5 or more, and where several do."""
+    logits = logit(np.clip(np.sort(raw_scores, axis=-1)[..., -2:], 1e-300, 1 - 1e-16))
+    second, first = np.moveaxis(logits, -1, 0)
+    regions = [
+        region(rings_around(plane, -first), say("no model claims it"), MUTED),
+        region(rings_around(plane, second + TIE_TOLERANCE), say("several claim it")),
+    ]
+    return figure(
+        flowing([*regions, *point_traces(plane)]),
+        *plane_axes(plane),
+        say("Where none or several say “mine”"),
+        legend=LEGEND,
+    )
+
+
 def _binary_models_view(study: Study) -> list[Block]:
     data, model = study.data, linear_of(study, "one-vs-rest")
     plane = plane_of(data, study.axes, COARSE)
@@ -181,10 +160,10 @@ def _binary_models_view(study: Study) -> list[Block]:
     panels, row = [], picked_row(study)
     for label in labels:
         name = data.titles[label]
-        own, scores = _against_the_rest(plane, model, label, (say("the rest"), name))
+        binary_plane, scores = _against_the_rest(plane, model, label, (say("the rest"), name))
         panels.append(
             surface_figure(
-                own,
+                binary_plane,
                 scores,
                 title=say("{name} against the rest", name=name),
                 extras=[chosen_point(plane, row.values)],
@@ -205,22 +184,20 @@ def _binary_models_view(study: Study) -> list[Block]:
             *at_point,
             Words(surface_caption(plane), "small"),
         ]
-    lowest, highest = score_sum_range(plane, model)
+    sums = _binary_scores(plane, model).sum(axis=-1)
+    lead = say(
+        "Each model is fitted alone and claims its own side of its boundary, so nothing makes their"
+        " scores add up to 1."
+    )
     return [
-        Words(
-            say(
-                "Each model is fitted alone and claims its own side of its boundary, so nothing"
-                " makes their scores add up to 1."
-            ),
-            "lead",
-        ),
+        Words(lead, "lead"),
         *split_after_first_row(panels, NARROWEST_PANEL),
         Words(
             say(
                 "Over this picture the sum runs from {lowest} to {highest}. Where none or several"
                 " claim a point, the largest score still wins.",
-                lowest=number(lowest, 3),
-                highest=number(highest, 3),
+                lowest=number(sums.min(), 3),
+                highest=number(sums.max(), 3),
             )
         ),
         *at_point,

@@ -6,7 +6,7 @@ from functools import partial
 
 from core.linear.penalties import lambda_to_c
 from logitlab.errors import DataError
-from logitlab.features.linear.estimates_view import PENALTIES
+from logitlab.features.linear.estimates_view import ESTIMATORS
 from logitlab.features.linear.model import penalty_kind
 from logitlab.features.linear.settings import DEGREE, STANDARDISE
 from logitlab.features.linear.terms_view import additions_fold
@@ -22,6 +22,8 @@ from logitlab.text import counts
 from logitlab.text.lists import quoted
 from logitlab.text.message import Message, Phrase, say, say_count, sentences
 from logitlab.text.numbers import number
+
+PATH_VIEW_SETTINGS = (SCALE, S.SHOWN_CLASS)
 
 
 def path_sliders(study: Study) -> Iterator[Control]:
@@ -46,14 +48,12 @@ def _marker_slider(study: Study) -> Iterator[Control]:
 
 
 def move_marker(study: Study, click: Click) -> Changes:
-    return {
-        MARKER: (
-            1 / (study.data.training_cases * click.x) if study.settings[SCALE] == "c" else click.x
-        )
-    }
+    as_c = study.settings[SCALE] == "c"
+    return {MARKER: 1 / (study.data.training_cases * click.x) if as_c else click.x}
 
 
 def class_title(study: Study) -> Phrase:
+    """The name of the class whose coefficients are shown; empty with two classes."""
     return study.data.titles[study.shown_class] if len(study.data.classes) > 2 else ""
 
 
@@ -63,7 +63,7 @@ def marker_sentence(study: Study, path: Path, marker: int) -> Message:
     values = {
         "lam": number(lam, 3),
         "c": number(lambda_to_c(lam, path.rows), 3),
-        "penalty": PENALTIES[penalty_kind(path.options.mix)],
+        "penalty": ESTIMATORS[penalty_kind(path.options.mix)],
         "kept": kept,
         "terms": counts.terms(terms),
         "zeros": terms - kept,
@@ -95,6 +95,3 @@ def marker_sentence(study: Study, path: Path, marker: int) -> Message:
             kept=kept,
         ),
     )
-
-
-PATH_VIEW_SETTINGS = (SCALE, S.SHOWN_CLASS)

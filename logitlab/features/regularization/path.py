@@ -1,6 +1,5 @@
-"""Regularization paths of a Dataset, and the order in which terms enter them."""
+"""Regularization paths of a Dataset, the marker's place on them, and the terms' order of entry."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -39,9 +38,10 @@ class Path:
     converged: Bools
 
     def nearest(self, lam: float | None) -> int:
-        return (
-            DEFAULT_MARKER if lam is None else int(np.abs(np.log(self.lams) - np.log(lam)).argmin())
-        )
+        """The index of the λ nearest `lam` on a log scale, or of the default marker."""
+        if lam is None:
+            return DEFAULT_MARKER
+        return int(np.abs(np.log(self.lams) - np.log(lam)).argmin())
 
     def reaches(self, lam: float) -> bool:
         """Whether λ is on the path, or within half a step of an end."""
@@ -55,13 +55,12 @@ class Path:
         return np.asarray(self.thetas[index, :, 1:].any(axis=0))
 
     def positions(self, scale: str) -> Floats:
-        """λ, or scikit-learn's C."""
+        """The path's places on the chosen axis: λ, or scikit-learn's C."""
         return 1 / (self.rows * self.lams) if scale == "c" else self.lams
 
     @property
-    def failures(self) -> int:
-        """At how many λ the fit did not converge."""
-        return int((~self.converged).sum())
+    def coefficient_count(self) -> int:
+        return self.thetas[0, :, 1:].size
 
     def count_for_class(self, index: int, label: int) -> int:
         return int(np.count_nonzero(self.coefs(label)[index]))
@@ -70,7 +69,7 @@ class Path:
         return int(self.in_use(index).sum())
 
 
-def path_options(settings: Settings) -> LinearOptions:
+def _path_options(settings: Settings) -> LinearOptions:
     return replace(LinearOptions.of(settings), lam=1.0, mix=settings[L1_RATIO])
 
 
@@ -78,16 +77,10 @@ def path_options(settings: Settings) -> LinearOptions:
 def path_of(data: Dataset, options: LinearOptions, lams: tuple[float, ...] | None = None) -> Path:
     design = design_for(data, options)
     terms = design.X.shape[1]
-    check_path_duration(
-        data,
-        terms,
-        options.mix,
-        1,
-        lambda size, rows: say(
-            "A path of {size:,} coefficients over {rows:,} rows", size=size, rows=rows
-        ),
-    )
-    found = regularization_path(
+    size, rows = terms * _outputs(data), len(data.train)
+    work = say("A path of {size:,} coefficients over {rows:,} rows", size=size, rows=rows)
+    check_path_duration(data, terms, options.mix, 1, work)
+    fits = regularization_path(
         design.X,
         design.y,
         l1_ratio=options.mix,
@@ -95,9 +88,9 @@ def path_of(data: Dataset, options: LinearOptions, lams: tuple[float, ...] | Non
         weights=design.weights,
         count=PATH_LENGTH,
     )
-    count = len(found.lams)
+    count = len(fits.lams)
     thetas = np.concatenate(
-        [found.intercepts.reshape(count, -1, 1), found.coefs.reshape(count, -1, terms)], axis=2
+        [fits.intercepts.reshape(count, -1, 1), fits.coefs.reshape(count, -1, terms)], axis=2
     )
     return Path(
         key=f"{data.key} {options} {hash(lams) if lams else ''}",
@@ -105,26 +98,23 @@ def path_of(data: Dataset, options: LinearOptions, lams: tuple[float, ...] | Non
         rows=design.cases,
         schema=design.schema,
         scaling=design.scaling,
-        lams=found.lams,
+        lams=fits.lams,
         thetas=thetas,
-        converged=found.converged,
+        converged=fits.converged,
     )
 
 
-def check_path_duration(
-    data: Dataset, terms: int, mix: float, paths: float, work: Callable[[int, int], Message]
-) -> None:
-    """`work` names it, given the numbers of coefficients and of rows."""
-    outputs = 1 if len(data.classes) == 2 else len(data.classes)
-    jobs.check_duration(
-        paths * estimates.path_seconds(len(data.train), terms, outputs, mix),
-        work(terms * outputs, len(data.train)),
-        say("choose fewer features or a lower degree"),
-    )
+def _outputs(data: Dataset) -> int:
+    return 1 if len(data.classes) == 2 else len(data.classes)
+
+
+def check_path_duration(data: Dataset, terms: int, mix: float, paths: float, work: Message) -> None:
+    seconds = paths * estimates.path_seconds(len(data.train), terms, _outputs(data), mix)
+    jobs.check_duration(seconds, work, say("choose fewer features or a lower degree"))
 
 
 def study_path(study: Study) -> Path:
-    return path_of(study.data, path_options(study.settings))
+    return path_of(study.data, _path_options(study.settings))
 
 
 def model_at(data: Dataset, path: Path, index: int) -> LinearModel:
@@ -143,15 +133,13 @@ def model_at(data: Dataset, path: Path, index: int) -> LinearModel:
 def entry_order(data: Dataset, path: Path) -> list[tuple[str, float | None]]:
     """Each term with the λ below which it is first in use; None if that is not on the path."""
     names = path.schema.names
-    check_path_duration(
-        data,
-        len(names),
-        path.options.mix,
-        1 + FITS_PER_ENTRY * len(names) / PATH_LENGTH,
-        lambda size, rows: say(
-            "The order of entry of {size:,} coefficients over {rows:,} rows", size=size, rows=rows
-        ),
+    work = say(
+        "The order of entry of {size:,} coefficients over {rows:,} rows",
+        size=path.coefficient_count,
+        rows=len(data.train),
     )
+    paths = 1 + FITS_PER_ENTRY * len(names) / PATH_LENGTH
+    check_path_duration(data, len(names), path.options.mix, paths, work)
     design = design_for(data, path.options)
     problem = Problem(design.X, targets_for(design.y, len(data.classes)), design.weights)
     lams = entry_lambdas(problem, path.options.mix, path.lams, path.thetas)
@@ -168,17 +156,18 @@ def leading_terms(coefs: Floats, marker: int) -> Ints:
 
 
 def marked_path(study: Study) -> tuple[Path, int]:
+    """The study's path, and the index of the marker on it."""
     path = study_path(study)
     return path, path.nearest(study.settings[MARKER])
 
 
 def lasso_and_ridge_paths(study: Study) -> list[Path]:
-    options = path_options(study.settings)
+    options = _path_options(study.settings)
     return [path_of(study.data, replace(options, mix=mix)) for mix in (1.0, 0.0)]
 
 
 def marker_stops(study: Study) -> tuple[list[float], float]:
-    """Where the marker can stand on the open tab, and where it does."""
+    """The λ values that the marker can take on the open tab, and its current one."""
     path, marker = marked_path(study)
     if study.settings[S.TAB] != "both":
         return path.lams.tolist(), float(path.lams[marker])
@@ -186,7 +175,7 @@ def marker_stops(study: Study) -> tuple[list[float], float]:
 
 
 def lasso_and_ridge_stops(study: Study) -> tuple[list[float], float]:
-    """Lasso's λ, and beyond its ends those of ridge, which reach further."""
+    """Lasso's λ values, extended at both ends by ridge's; and the marker's among them."""
     (lasso, ridge), wanted = lasso_and_ridge_paths(study), study.settings[MARKER]
     beyond = [lam for lam in ridge.lams.tolist() if not lasso.reaches(lam)]
     lams = sorted([*lasso.lams.tolist(), *beyond], reverse=True)

@@ -1,7 +1,7 @@
 """Coefficients and losses along a regularization path. The penalty always weakens to the right."""
 
 import math
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -41,21 +41,17 @@ MOST_HOVER_POINTS = 4000
 
 
 def _penalty_axis(path: Path, scale: str) -> dict[str, Any]:
-    """Starts at a round power: a chart whose axes stay the same is redrawn much faster."""
+    # It starts at a round power, because a chart whose axes stay the same is redrawn much faster.
     title = say("C = 1/(mλ); weaker penalty →") if scale == "c" else say("λ; weaker penalty →")
     start, end = np.log10(path.positions(scale)[[0, -1]]).tolist()
     start = (math.floor if scale == "c" else math.ceil)(4 * start) / 4
     return axis(title, type="log", dtick=1, range=[start, round(end, 6)])
 
 
-def _marker_rule(path: Path, scale: str, marker: int) -> dict[str, Any]:
-    return rule(x=float(path.positions(scale)[marker]), colour=INK, dash="dash")
-
-
 def path_figure(
     path: Path, label: int, marker: int, scale: str, title: Phrase = "", noise: Collection[str] = ()
 ) -> go.Figure:
-    """The curves of the features named in `noise` are dotted."""
+    """A curve for each coefficient along the path. Those of `noise` features are dotted."""
     x, values = path.positions(scale), path.coefs(label)
     order = leading_terms(values, marker)
     coefs, y = _coefficient_axis(
@@ -120,12 +116,12 @@ def _named_curve(
 
 
 def _signs(values: Floats | Floats32) -> list[str]:
-    """Plotly would write a hyphen, so it formats only the size. It skips text that is empty."""
+    """Each value's sign, since Plotly would write a hyphen. None is empty, which it would skip."""
     return [MINUS if value < 0 else "\N{ZERO WIDTH SPACE}" for value in values.tolist()]
 
 
 def _end_to_end(columns: Floats) -> Floats32:
-    """Curves as one, with a gap before each and at the end. So even none make a trace."""
+    """The columns joined into one curve, with a gap before each and at the end."""
     gaps = np.full(columns.shape[1], np.nan)
     return np.append(np.vstack([gaps, columns]).T, np.nan).astype(np.float32)
 
@@ -150,7 +146,7 @@ def _faint_noise(x: Floats, coefs: Floats) -> Trace:
 
 
 def _faint_hover(x: Floats, coefs: Floats, values: Floats, names: list[str]) -> Trace:
-    """Names the faint curves. Each point carries its name, so among many curves it skips some."""
+    """An invisible trace that names the faint curves on hover, thinned if they are many."""
     kept = slice(None, None, -max(1, math.ceil(coefs.size / MOST_HOVER_POINTS)))
     shown = _end_to_end(values[kept])
     owners = [*(name for name in map(plain, names) for _ in range(1 + len(x[kept]))), ""]
@@ -183,7 +179,7 @@ def _labels(names: list[str], colours: list[str], places: Floats) -> Trace:
 
 
 def _layout_for_labels(names: list[str], *, titled: bool) -> dict[str, Any]:
-    """With room for any of the names, so that the plot keeps its size while the marker moves."""
+    """Margins that fit any of the names, so that the plot keeps its size as the marker moves."""
     unit = {"range": [0, 1], "visible": False, "fixedrange": True}
     widest = min(LABEL_PIXELS, max(text_width(name, 12) for name in names))
     return {
@@ -194,7 +190,7 @@ def _layout_for_labels(names: list[str], *, titled: bool) -> dict[str, Any]:
 
 
 def _coefficient_axis(coefs: Floats, title: Message) -> tuple[Floats, dict[str, Any]]:
-    """Near separation the end of a path dwarfs its start, so the axis is then compressed."""
+    """The heights to draw and their axis: arcsinh-compressed if the path's end dwarfs its start."""
     usual, largest = np.abs(coefs[len(coefs) // 2]).max(), np.abs(coefs).max()
     if not usual or largest < 5 * usual:
         return coefs, axis(title)
@@ -211,13 +207,8 @@ def _coefficient_axis(coefs: Floats, title: Message) -> tuple[Floats, dict[str, 
 def _distinct_colours(terms: list[int]) -> list[str]:
     taken: list[int] = []
     for term in terms:
-        taken.append(
-            next(
-                n % len(COLOURS)
-                for n in range(term, term + len(COLOURS))
-                if n % len(COLOURS) not in taken
-            )
-        )
+        candidates = ((term + shift) % len(COLOURS) for shift in range(len(COLOURS)))
+        taken.append(next(number for number in candidates if number not in taken))
     return [COLOURS[number] for number in taken]
 
 
@@ -231,52 +222,40 @@ def _spread(wanted: Floats, gap: float) -> Floats:
     return places
 
 
+def _along_path(
+    path: Path,
+    marker: int,
+    scale: str,
+    traces: list[Trace],
+    y: Phrase | dict[str, Any],
+    rules: Sequence[dict[str, Any]] = (),
+    **layout: Any,
+) -> go.Figure:
+    """A chart over the penalty's axis, with a dashed line at the marker."""
+    shapes = [rule(x=float(path.positions(scale)[marker]), colour=INK, dash="dash"), *rules]
+    return figure(traces, _penalty_axis(path, scale), y, shapes=shapes, hoverdistance=500, **layout)
+
+
 def losses_figure(path: Path, losses: Mapping[Part, Floats], marker: int, scale: str) -> go.Figure:
-    traces = part_lines(path.positions(scale), losses)
-    return figure(
-        traces,
-        _penalty_axis(path, scale),
-        axis(say("Log loss"), rangemode="tozero"),
-        say("Loss along the path"),
-        shapes=[_marker_rule(path, scale, marker)],
-        height=440,
-        hoverdistance=500,
-    )
+    traces, y = part_lines(path.positions(scale), losses), axis(say("Log loss"), rangemode="tozero")
+    return _along_path(path, marker, scale, traces, y, title=say("Loss along the path"), height=440)
 
 
 def validation_figure(path: Path, validation: Validation, marker: int, scale: str) -> go.Figure:
     x, mean, error = path.positions(scale), validation.mean, validation.error
-    best, simplest = validation.best, validation.one_standard_error
+    best, simple = validation.best, [validation.one_standard_error]
     traces = [
         band(x, mean - error, mean + error, say("± one standard error"), faded(ACCENT, 0.18)),
         line(x, mean, say("mean over the folds"), ACCENT, width=2.5),
         dots(x[[best]], mean[[best]], say("best λ"), symbol="star", size=13),
-        dots(
-            x[[simplest]],
-            mean[[simplest]],
-            say("one-standard-error λ"),
-            symbol="diamond-open",
-            size=13,
-        ),
+        dots(x[simple], mean[simple], say("one-standard-error λ"), symbol="diamond-open", size=13),
     ]
-    shapes = [_marker_rule(path, scale, marker), rule(y=float(mean[best] + error[best]))]
-    return figure(
-        traces,
-        _penalty_axis(path, scale),
-        say("Log loss on held-out folds"),
-        shapes=shapes,
-        hoverdistance=500,
-    )
+    limit = rule(y=float(mean[best] + error[best]))
+    return _along_path(path, marker, scale, traces, say("Log loss on held-out folds"), [limit])
 
 
 def count_figure(path: Path, marker: int, scale: str) -> go.Figure:
     counts = [path.count_in_use(index) for index in range(len(path.lams))]
     steps = line(path.positions(scale), counts, line={"color": ACCENT, "shape": "hv", "width": 2.5})
-    return figure(
-        [steps],
-        _penalty_axis(path, scale),
-        axis(say("Terms in use"), rangemode="tozero"),
-        shapes=[_marker_rule(path, scale, marker)],
-        height=260,
-        hoverdistance=500,
-    )
+    y = axis(say("Terms in use"), rangemode="tozero")
+    return _along_path(path, marker, scale, [steps], y, height=260)

@@ -1,8 +1,10 @@
-"""A regularization path: its curves, and the model at its marker."""
+"""The tabs that show a path: Path, At this λ, Lasso and ridge, and Order of entry."""
 
 from collections.abc import Iterator
 from functools import partial
 from typing import Any
+
+import plotly.graph_objects as go
 
 from core.linear.penalties import lambda_to_c
 from logitlab.features.evaluation.scores_view import score_sentence
@@ -47,7 +49,7 @@ from logitlab.limits.cache import is_cached
 from logitlab.preparing.dataset import Dataset
 from logitlab.text.formula import formula
 from logitlab.text.lists import quoted
-from logitlab.text.message import NOTHING, Message, say, sentences, strung
+from logitlab.text.message import NOTHING, Message, Phrase, say, sentences, strung
 from logitlab.text.numbers import number
 from logitlab.text.table import Cell, TextTable
 
@@ -76,6 +78,11 @@ def _start_sentence(path: Path) -> Message:
     )
 
 
+def _curves(study: Study, path: Path, marker: int, title: Phrase) -> go.Figure:
+    scale = study.settings[SCALE]
+    return path_figure(path, study.shown_class, marker, scale, title, study.noise_features)
+
+
 def _path_view(study: Study) -> list[Block]:
     (path, marker), data, label = marked_path(study), study.data, study.shown_class
     model = model_at(data, path, marker)
@@ -85,27 +92,13 @@ def _path_view(study: Study) -> list[Block]:
         label=quoted(data.titles[label]),
     )
     if len(path.schema.terms) > MOST_LABELS:
-        key = sentences(
-            key,
-            say(
-                "The {most} largest at the marker are named, and the others fade.", most=MOST_LABELS
-            ),
+        named = say(
+            "The {most} largest at the marker are named, and the others fade.", most=MOST_LABELS
         )
+        key = sentences(key, named)
     return [
         Words(marker_sentence(study, path, marker), "lead"),
-        Charts(
-            [
-                path_figure(
-                    path,
-                    label,
-                    marker,
-                    study.settings[SCALE],
-                    class_title(study),
-                    study.noise_features,
-                )
-            ],
-            partial(move_marker, study),
-        ),
+        Charts([_curves(study, path, marker, class_title(study))], partial(move_marker, study)),
         *penalty_words(model, path.rows),
         Words(score_sentence(study, model)),
         Words(key, "small"),
@@ -133,9 +126,8 @@ def _at_marker_view(study: Study) -> list[Block]:
     is_ready = study.before_drag is None or is_cached(losses_along, data, path, data.held_out)
     parts = data.scored_parts if is_ready else data.parts
     losses = {part: losses_along(data, path, part) for part in parts}
-    leading = leading_terms(coefs, marker)[
-        : max(3, min(MOST_ROWS, path.count_for_class(marker, label)))
-    ]
+    count = max(3, min(MOST_ROWS, path.count_for_class(marker, label)))
+    leading = leading_terms(coefs, marker)[:count]
     values = coefs[marker, leading].tolist()
     away, towards = direction_colours(data, label)
     colours = [towards if value > 0 else away for value in values]
@@ -186,35 +178,16 @@ def _marker_table(data: Dataset, path: Path, marker: int, label: int) -> TextTab
 
 
 def path_warnings(path: Path) -> list[Message]:
-    if not path.failures:
+    if path.converged.all():
         return []
     return [
         say(
             "The fit did not converge at {failures} of the {values} values of λ, so the path is"
             " approximate there.",
-            failures=path.failures,
+            failures=int((~path.converged).sum()),
             values=len(path.lams),
         )
     ]
-
-
-PATH_TAB = Tab[Study](
-    label=say("Path"),
-    view=_path_view,
-    controls=_path_controls,
-    actions=partial(cross_check, marker_models),
-    settings=PATH_VIEW_SETTINGS,
-    place_in_report=1,
-)
-
-
-AT_MARKER_TAB = Tab[Study](
-    label=say("At this λ"),
-    view=_at_marker_view,
-    controls=_at_marker_controls,
-    settings=PATH_VIEW_SETTINGS,
-    place_in_report=2,
-)
 
 
 def _lasso_and_ridge_view(study: Study) -> list[Block]:
@@ -222,28 +195,23 @@ def _lasso_and_ridge_view(study: Study) -> list[Block]:
     # Ridge's own grid lies between lasso's, so it is fitted again where the marker can stand.
     ridge = path_of(study.data, ridge.options, tuple(lams))
     figures, words, charges = [], list[Block](), list[Block]()
-    for own in (lasso, ridge):
-        index, title = own.nearest(lam), say("Lasso") if own.options.mix else say("Ridge")
-        title = strung(". ", [title, class_title(study)])
-        figures.append(
-            path_figure(
-                own, study.shown_class, index, study.settings[SCALE], title, study.noise_features
-            )
-        )
-        said = marker_sentence(study, own, index)
-        if not own.reaches(lam):
+    for path in (lasso, ridge):
+        index, title = path.nearest(lam), say("Lasso") if path.options.mix else say("Ridge")
+        figures.append(_curves(study, path, index, strung(". ", [title, class_title(study)])))
+        said = marker_sentence(study, path, index)
+        if not path.reaches(lam):
             said = sentences(
                 said,
                 say("Its path reaches no further; the marker is at λ = {lam}.", lam=number(lam, 3)),
             )
-        charges.append(_penalty_arithmetic(own, index))
-        words += [Words(said), *(Words(each, "warning") for each in path_warnings(own))]
-    moral = say(
+        charges.append(_penalty_arithmetic(path, index))
+        words += [Words(said), *(Words(each, "warning") for each in path_warnings(path))]
+    lead = say(
         "Lasso lets terms in one at a time; ridge shrinks them all together and zeroes none,"
         " although a single coefficient may grow on the way."
     )
     return [
-        Words(moral, "lead"),
+        Words(lead, "lead"),
         Charts(figures, partial(move_marker, study), narrowest=420),
         *words,
         *charges,
@@ -251,7 +219,7 @@ def _lasso_and_ridge_view(study: Study) -> list[Block]:
 
 
 def _penalty_arithmetic(path: Path, index: int) -> Words:
-    """What a pure penalty adds to the cost, for the coefficients as it sees them."""
+    """What lasso or ridge adds to the cost, worked out on the penalised scale."""
     lam, coefs = float(path.lams[index]), path.thetas[index, :, 1:]
     if path.options.mix:
         said, total = say("Lasso adds to the cost:"), float(abs(coefs).sum())
@@ -263,25 +231,14 @@ def _penalty_arithmetic(path: Path, index: int) -> Words:
     return Words(sentences(said, worked), "formula")
 
 
-LASSO_AND_RIDGE_TAB = Tab[Study](
-    label=say("Lasso and ridge"),
-    view=_lasso_and_ridge_view,
-    controls=_path_controls,
-    settings=PATH_VIEW_SETTINGS,
-    ignores=(L1_RATIO, S.THRESHOLD),
-    warnings=nothing,
-    group=LESSONS,
-)
-
-
 def _order_of_entry_view(study: Study) -> list[Block]:
     path, marker = marked_path(study)
     picture = Charts(
         [count_figure(path, marker, study.settings[SCALE])], partial(move_marker, study)
     )
     if not path.options.mix:
-        moral = say("Ridge holds nothing at zero, so every term is in from the start.")
-        return [Words(moral, "lead"), picture, Words(say("Raise the lasso share to get an order."))]
+        lead = say("Ridge holds nothing at zero, so every term is in from the start.")
+        return [Words(lead, "lead"), picture, Words(say("Raise the lasso share to get an order."))]
     any_class = say("A term is in use as soon as any one class has a coefficient for it.")
     return [
         Words(say("A term enters when it helps more than the penalty charges."), "lead"),
@@ -301,21 +258,38 @@ def _entry_table(data: Dataset, path: Path, marker: int) -> TextTable:
         if lam is None:
             rows.append(["", name, say("not on this path"), "", say("zero")])
         else:
-            rows.append(
-                [
-                    rank,
-                    name,
-                    lam,
-                    lambda_to_c(lam, path.rows),
-                    say("in use") if now[name] else say("zero"),
-                ]
-            )
+            state = say("in use") if now[name] else say("zero")
+            rows.append([rank, name, lam, lambda_to_c(lam, path.rows), state])
     return TextTable(
         [say("Order"), say("Term"), say("Enters at λ"), say("That is C"), say("At the marker")],
         rows,
     )
 
 
+PATH_TAB = Tab[Study](
+    label=say("Path"),
+    view=_path_view,
+    controls=_path_controls,
+    actions=partial(cross_check, marker_models),
+    settings=PATH_VIEW_SETTINGS,
+    place_in_report=1,
+)
+AT_MARKER_TAB = Tab[Study](
+    label=say("At this λ"),
+    view=_at_marker_view,
+    controls=_at_marker_controls,
+    settings=PATH_VIEW_SETTINGS,
+    place_in_report=2,
+)
+LASSO_AND_RIDGE_TAB = Tab[Study](
+    label=say("Lasso and ridge"),
+    view=_lasso_and_ridge_view,
+    controls=_path_controls,
+    settings=PATH_VIEW_SETTINGS,
+    ignores=(L1_RATIO, S.THRESHOLD),
+    warnings=nothing,
+    group=LESSONS,
+)
 ORDER_OF_ENTRY_TAB = Tab[Study](
     label=say("Order of entry"),
     view=_order_of_entry_view,

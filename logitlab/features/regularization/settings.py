@@ -4,7 +4,6 @@ from logitlab.features.linear.settings import LEVELS
 from logitlab.kit.setting_types import Choice, Number, Refers, Text
 from logitlab.text.message import say
 
-# Regularization paths
 L1_RATIO = Number[float](
     "l1_ratio",
     label=say("Lasso share"),

@@ -49,11 +49,11 @@ def _losses(data: Dataset, path: Path, rows: Rows) -> Floats:
     totals = np.zeros(len(thetas))
     for block in row_blocks(len(rows.y), 8192):
         progress.report(Task.SCORING_PATH, block.start / len(rows.y))
-        own = rows.where(block)
-        X = path.schema.transform(data.values, own.places)
-        targets = targets_for(own.y, len(data.classes))
+        part = rows.where(block)
+        X = path.schema.transform(data.values, part.places)
+        targets = targets_for(part.y, len(data.classes))
         losses = (losses_and_probabilities(t[:, 1:] @ X.T + t[:, :1], targets)[0] for t in thetas)
-        totals += [each.sum() if own.weights is None else each @ own.weights for each in losses]
+        totals += [each.sum() if part.weights is None else each @ part.weights for each in losses]
     return totals / rows.total_weight
 
 
@@ -65,23 +65,18 @@ def cross_validation(data: Dataset, path: Path) -> Validation:
 
 
 def _fold_losses(data: Dataset, path: Path, folds: list[Fold]) -> tuple[Floats, bool]:
-    """(folds, λ), and whether every fit converged. Each fold fills, pools and scales for itself."""
-    check_path_duration(
-        data,
-        len(path.schema.terms),
-        path.options.mix,
-        len(folds),
-        lambda size, rows: say(
-            "{paths} paths of {size:,} coefficients over {rows:,} rows",
-            paths=len(folds),
-            size=size,
-            rows=rows,
-        ),
+    """The held-out losses, (folds, λ), and whether all converged. Each fold is prepared anew."""
+    work = say(
+        "{paths} paths of {size:,} coefficients over {rows:,} rows",
+        paths=len(folds),
+        size=path.coefficient_count,
+        rows=len(data.train),
     )
+    check_path_duration(data, len(path.schema.terms), path.options.mix, len(folds), work)
 
     def score(fold: Fold) -> tuple[Floats, bool]:
-        own = path_of(fold.fitting, path.options, tuple(path.lams.tolist()))
-        return _losses(data, own, fold.held), bool(own.converged.all())
+        fold_path = path_of(fold.fitting, path.options, tuple(path.lams.tolist()))
+        return _losses(data, fold_path, fold.held), bool(fold_path.converged.all())
 
     losses, converged = zip(*progress.in_threads(score, folds, Task.CROSS_VALIDATING), strict=True)
     return np.array(losses), all(converged)

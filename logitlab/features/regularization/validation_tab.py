@@ -1,4 +1,4 @@
-"""Choosing λ by cross-validation."""
+"""The Cross-validation tab, which chooses λ."""
 
 from collections.abc import Iterator
 from functools import partial
@@ -12,8 +12,8 @@ from logitlab.features.regularization.settings import L1_RATIO, MARKER, SCALE
 from logitlab.features.regularization.validation import Validation, validation_of
 from logitlab.kit import settings as S
 from logitlab.kit.blocks import Block, Charts, Words
-from logitlab.kit.controls import Button, Control, usual
-from logitlab.kit.page import Tab
+from logitlab.kit.controls import Button, Control
+from logitlab.kit.page import Tab, controls_of
 from logitlab.kit.setting_types import Changes
 from logitlab.kit.study import Study
 from logitlab.text import counts
@@ -21,57 +21,48 @@ from logitlab.text.message import NOTHING, Message, say
 from logitlab.text.numbers import number
 from logitlab.text.table import Cell, TextTable
 
+UNCONVERGED_FOLDS = say("Some folds did not converge at every λ, so the curve is approximate.")
 BALANCED_FOLDS = say("The classes are balanced in fitting, but not in the held-out loss.")
 
 
 def validation(study: Study) -> list[Block]:
-    (path, marker), found = marked_path(study), validation_of(study)
+    (path, marker), result = marked_path(study), validation_of(study)
+    choices = [
+        (say("Best on the path"), result.best),
+        (say("One standard error"), result.one_standard_error),
+        (say("The marker"), marker),
+    ]
+    lams, cs = path.lams, path.positions("c")
     rows: list[list[Cell]] = [
-        [
-            name,
-            path.lams[i],
-            path.positions("c")[i],
-            found.mean[i],
-            found.error[i],
-            path.count_in_use(i),
-        ]
-        for name, i in (
-            (say("Best on the path"), found.best),
-            (say("One standard error"), found.one_standard_error),
-            (say("The marker"), marker),
-        )
+        [name, lams[i], cs[i], result.mean[i], result.error[i], path.count_in_use(i)]
+        for name, i in choices
     ]
     return [
-        Words(_best_sentence(path, found), "lead"),
+        Words(_best_sentence(path, result), "lead"),
         Charts(
-            [validation_figure(path, found, marker, study.settings[SCALE])],
+            [validation_figure(path, result, marker, study.settings[SCALE])],
             partial(move_marker, study),
         ),
-        Words(_one_error_sentence(path, found)),
-        Words(
-            NOTHING
-            if found.converged
-            else say("Some folds did not converge at every λ, so the curve is approximate."),
-            "warning",
-        ),
+        Words(_one_error_sentence(path, result)),
+        Words(NOTHING if result.converged else UNCONVERGED_FOLDS, "warning"),
         TextTable(
             [say("Choice"), "λ", "C", say("Log loss"), say("Standard error"), say("Terms in use")],
             rows,
         ),
-        Words(how_folded(study.data, found.folds), "small"),
+        Words(how_folded(study.data, result.folds), "small"),
         Words(BALANCED_FOLDS if path.options.balance else NOTHING, "small"),
     ]
 
 
-def _best_sentence(path: Path, found: Validation) -> Message:
-    lam = number(path.lams[found.best], 3)
-    if found.best == len(path.lams) - 1:
+def _best_sentence(path: Path, result: Validation) -> Message:
+    lam = number(path.lams[result.best], 3)
+    if result.best == len(path.lams) - 1:
         return say(
             "The held-out loss is still falling where the path ends, at λ = {lam}, so a weaker"
             " penalty, or none, may be better still.",
             lam=lam,
         )
-    if found.best == 0:
+    if result.best == 0:
         return say(
             "The held-out loss is lowest where the path starts, at λ = {lam}, so no weaker penalty"
             " helps.",
@@ -80,19 +71,18 @@ def _best_sentence(path: Path, found: Validation) -> Message:
     return say("The held-out loss is lowest at λ = {lam}.", lam=lam)
 
 
-def _one_error_sentence(path: Path, found: Validation) -> Message:
-    index = found.one_standard_error
-    if index == found.best:
+def _one_error_sentence(path: Path, result: Validation) -> Message:
+    index = result.one_standard_error
+    if index == result.best:
         return say("No stronger penalty on the path comes within one standard error of that.")
     lam = number(path.lams[index], 3)
-    count, at_best = path.count_in_use(index), path.count_in_use(found.best)
+    count, at_best = path.count_in_use(index), path.count_in_use(result.best)
     if count < at_best:
-        terms = counts.terms(count)
         return say(
             "The strongest penalty within one standard error of that, λ = {lam}, gives a simpler"
             " model that is about as good: {terms} instead of {at_best:,}.",
             lam=lam,
-            terms=terms,
+            terms=counts.terms(count),
             at_best=at_best,
         )
     return say(
@@ -103,11 +93,11 @@ def _one_error_sentence(path: Path, found: Validation) -> Message:
 
 
 def _actions(study: Study) -> Iterator[Control]:
-    found, (path, _) = validation_of(study), marked_path(study)
+    result, (path, _) = validation_of(study), marked_path(study)
     page = "logistic" if len(study.data.classes) == 2 else "multiclass"
     choices = {
-        say("Use the best λ on the model page"): found.best,
-        say("Use the one-standard-error λ on the model page"): found.one_standard_error,
+        say("Use the best λ on the model page"): result.best,
+        say("Use the one-standard-error λ on the model page"): result.one_standard_error,
     }
     for label, index in choices.items():
         lam = min(float(path.lams[index]), LAM.high)
@@ -115,7 +105,7 @@ def _actions(study: Study) -> Iterator[Control]:
         yield Button(label, changes, say("Opens it with this data and penalty."), opens=page)
     yield Button(
         say("Move the marker to the best λ"),
-        {MARKER: float(path.lams[found.best])},
+        {MARKER: float(path.lams[result.best])},
         say("The other tabs then show that model."),
     )
 
@@ -123,7 +113,7 @@ def _actions(study: Study) -> Iterator[Control]:
 VALIDATION_TAB = Tab[Study](
     label=say("Cross-validation"),
     view=validation,
-    controls=lambda study: [usual(study.settings, SCALE)],
+    controls=controls_of(SCALE),
     actions=_actions,
     acts_early=True,
     settings=(SCALE,),

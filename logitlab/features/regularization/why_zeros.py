@@ -40,8 +40,8 @@ class ConstrainedFit:
 class PenaltyGeometry:
     schema: Schema
     landscape: Landscape
-    share: float
-    free: Floats
+    share: float  # the budget, as a share of the unpenalised |β₁| + |β₂|
+    free: Floats  # the unpenalised coefficients
     lasso: ConstrainedFit
     ridge: ConstrainedFit
     separated: bool  # then `free` is where the least penalty stops the coefficients
@@ -51,47 +51,42 @@ class PenaltyGeometry:
 def _geometry(
     data: Dataset, axes: tuple[int, ...], levels: tuple[str, ...], share: float | None
 ) -> PenaltyGeometry:
-    """The budget is a share of the unpenalised |β₁| + |β₂|; by default, one that gives a zero."""
-    design, drawn, free = _two_features(data, axes, levels)
+    """Both fits within a budget. Without a `share`, the budget is one that gives lasso a zero."""
+    design, sample, free = _two_features(data, axes, levels)
     spent = float(np.abs(free).sum()) or 1.0
     if share is None:
         share = float(np.clip(np.floor(20 * _corner_share(data, axes, levels)) / 20, 0.1, 0.6))
     budget = share * spent
 
     low, high = np.minimum(free, -budget), np.maximum(free, budget)
-    reach = 0.62 * (high - low).max()
-    across, up = (np.linspace(centre - reach, centre + reach, 49) for centre in (low + high) / 2)
+    half_width = 0.62 * (high - low).max()
+    across, up = (
+        np.linspace(centre - half_width, centre + half_width, 49) for centre in (low + high) / 2
+    )
     costs = np.array(
         [
-            _profile_cost(drawn, np.column_stack([across, np.full(len(across), value)]))
+            _profile_cost(sample, np.column_stack([across, np.full(len(across), value)]))
             for value in up
         ]
     )
-    landscape = Landscape(
-        parameters=(1, 2),
-        terms=tuple(design.schema.names),
-        across=across,
-        up=up,
-        costs=costs,
-        sampled=drawn.cases < design.cases,
-    )
+    terms, sampled = tuple(design.schema.names), sample.cases < design.cases
     return PenaltyGeometry(
         schema=design.schema,
-        landscape=landscape,
+        landscape=Landscape((1, 2), terms, across, up, costs, sampled),
         share=share,
         free=free,
-        lasso=_constrained_fit(drawn, free, budget, lasso=True),
-        ridge=_constrained_fit(drawn, free, budget, lasso=False),
-        separated=bool(separated_pairs(drawn.X, drawn.y, fit_logistic(drawn.X, drawn.y)).any()),
+        lasso=_constrained_fit(sample, free, budget, lasso=True),
+        ridge=_constrained_fit(sample, free, budget, lasso=False),
+        separated=bool(separated_pairs(sample.X, sample.y, fit_logistic(sample.X, sample.y)).any()),
     )
 
 
-def _constrained_fit(drawn: Design, free: Floats, budget: float, *, lasso: bool) -> ConstrainedFit:
+def _constrained_fit(sample: Design, free: Floats, budget: float, *, lasso: bool) -> ConstrainedFit:
     mix, norm = (1, 1) if lasso else (0, 2)
 
     def coef(log_lam: float) -> Floats:
         return fit_logistic(
-            drawn.X, drawn.y, lam=np.exp(log_lam), l1_ratio=mix, weights=drawn.weights
+            sample.X, sample.y, lam=np.exp(log_lam), l1_ratio=mix, weights=sample.weights
         ).coef
 
     def excess(log_lam: float) -> float:
@@ -100,7 +95,7 @@ def _constrained_fit(drawn: Design, free: Floats, budget: float, *, lasso: bool)
     weakest, strongest = np.log(LEAST_LAM), 30.0
     binding = bool(np.linalg.norm(free, norm) > budget) and excess(weakest) > 0 > excess(strongest)
     best = coef(brentq(excess, weakest, strongest, xtol=1e-7)) if binding else free
-    return ConstrainedFit(best, budget, float(_profile_cost(drawn, best[None])[0]), binding)
+    return ConstrainedFit(best, budget, float(_profile_cost(sample, best[None])[0]), binding)
 
 
 @cached
@@ -121,27 +116,31 @@ def _two_features(
     data: Dataset, axes: tuple[int, ...], levels: tuple[str, ...]
 ) -> tuple[Design, Design, Floats]:
     """The design, a sample of it, and that sample's unpenalised coefficients."""
-    sample = data.only(tuple(dict.fromkeys(axes)))
-    design = design_for(sample, LinearOptions(lam=1.0, one_term_each=True, levels=levels))
+    pair = data.only(tuple(dict.fromkeys(axes)))
+    design = design_for(pair, LinearOptions(lam=1.0, one_term_each=True, levels=levels))
     if design.X.shape[1] < 2:
         raise DataError(say("This picture needs two features that vary; choose another feature."))
-    drawn = design.sample(SAMPLE_ROWS)
-    return design, drawn, fit_logistic(drawn.X, drawn.y, lam=LEAST_LAM, weights=drawn.weights).coef
+    sample = design.sample(SAMPLE_ROWS)
+    return (
+        design,
+        sample,
+        fit_logistic(sample.X, sample.y, lam=LEAST_LAM, weights=sample.weights).coef,
+    )
 
 
 def _corner_share(data: Dataset, axes: tuple[int, ...], levels: tuple[str, ...]) -> float:
     """The largest share of the budget at which lasso still holds a coefficient at zero."""
-    _, drawn, free = _two_features(data, axes, levels)
-    lassos = regularization_path(drawn.X, drawn.y, weights=drawn.weights).coefs
+    _, sample, free = _two_features(data, axes, levels)
+    lassos = regularization_path(sample.X, sample.y, weights=sample.weights).coefs
     return float(
         np.abs(lassos[(lassos == 0).any(axis=1)]).max(initial=0) / (np.abs(free).sum() or 1)
     )
 
 
-def _profile_cost(drawn: Design, coefs: Floats) -> Floats:
-    """The cost at each β with its own best intercept, or the contour would not just touch."""
-    y, mean = drawn.y, partial(np.average, axis=-1, weights=drawn.weights)
-    z = coefs @ drawn.X.T + logit(mean(y))
+def _profile_cost(sample: Design, coefs: Floats) -> Floats:
+    """The cost at each β with its own best intercept, so that a contour just touches the budget."""
+    y, mean = sample.y, partial(np.average, axis=-1, weights=sample.weights)
+    z = coefs @ sample.X.T + logit(mean(y))
     for _ in range(8):
         p = sigmoid(z)
         step = mean(p - y) / (mean(p * (1 - p)) + 1e-9)

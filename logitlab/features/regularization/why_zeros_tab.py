@@ -1,4 +1,4 @@
-"""Why lasso gives zeros: a diamond beside a circle."""
+"""The “Why zeros” tab: lasso's diamond beside ridge's circle."""
 
 from collections.abc import Iterator
 
@@ -7,9 +7,9 @@ import plotly.graph_objects as go
 
 from core.arrays import Floats
 from logitlab.features.evaluation.evaluation_tab import SCORING
-from logitlab.features.linear.descent_figure import axis_names, cost_contours
+from logitlab.features.linear.descent_figure import cost_contours, landscape_axes
 from logitlab.features.linear.settings import DEGREE, LEVELS, STANDARDISE
-from logitlab.features.linear.terms_view import ignored_additions, level_menus, level_notes
+from logitlab.features.linear.terms_view import level_menus, small_model_notes
 from logitlab.features.regularization.settings import BUDGET, L1_RATIO, MARKER, PARTNER
 from logitlab.features.regularization.why_zeros import (
     LEAST_LAM,
@@ -20,7 +20,7 @@ from logitlab.features.regularization.why_zeros import (
 )
 from logitlab.kit import settings as S
 from logitlab.kit.blocks import Block, Charts, Words
-from logitlab.kit.charts.theme import ACCENT, INK, axis, dots, faded, figure, line, rule, xy
+from logitlab.kit.charts.theme import ACCENT, INK, dots, faded, figure, line, rule, xy
 from logitlab.kit.controls import Control, Menu, Slider, bind
 from logitlab.kit.page import LESSONS, Tab, nothing
 from logitlab.kit.study import Study
@@ -30,7 +30,7 @@ from logitlab.text.numbers import number
 from logitlab.text.table import TextTable
 
 
-def _free_name(geometry: PenaltyGeometry) -> Message:
+def _unpenalised_name(geometry: PenaltyGeometry) -> Message:
     return say("almost no penalty") if geometry.separated else say("no penalty")
 
 
@@ -45,31 +45,23 @@ def _geometry_figures(geometry: PenaltyGeometry) -> list[go.Figure]:
 
 
 def _budget_figure(
-    geometry: PenaltyGeometry, contact: ConstrainedFit, outline: Floats, title: Message
+    geometry: PenaltyGeometry, fit: ConstrainedFit, outline: Floats, title: Message
 ) -> go.Figure:
     landscape = geometry.landscape
-    x, y = (
-        axis(
-            say("β of {term}", term=name),
-            range=grid[[0, -1]].tolist(),
-            showgrid=False,
-            constrain="domain",
-        )
-        for name, grid in zip(axis_names(landscape), (landscape.across, landscape.up), strict=True)
-    )
+    x, y = landscape_axes(landscape, lambda term: say("β of {term}", term=term), constrain="domain")
     traces = [
         cost_contours(landscape),
-        cost_contours(landscape, only=contact.cost) | {"line": {"color": INK, "width": 2}},
+        cost_contours(landscape, only=fit.cost) | {"line": {"color": INK, "width": 2}},
         line(
-            *xy(contact.budget * outline),
+            *xy(fit.budget * outline),
             say("within budget"),
             ACCENT,
             fill="toself",
             fillcolor=faded(ACCENT, 0.2),
             hoverinfo="skip",
         ),
-        dots(*xy(geometry.free[:, None]), _free_name(geometry), symbol="star-open", size=15),
-        dots(*xy(contact.coef[:, None]), say("best within budget"), size=11),
+        dots(*xy(geometry.free[:, None]), _unpenalised_name(geometry), symbol="star-open", size=15),
+        dots(*xy(fit.coef[:, None]), say("best within budget"), size=11),
     ]
     return figure(
         traces, x, y | {"scaleanchor": "x"}, title, shapes=[rule(x=0), rule(y=0)], height=460
@@ -82,43 +74,44 @@ def _controls(study: Study) -> Iterator[Control]:
         others = [name for name in names if name != first]
         yield Menu(bind(S.X, first), study.whole.feature_names)
         yield Menu(bind(PARTNER, names[partner_of(study)]), others)
-    found, budget = geometry_of(study), BUDGET
-    yield from level_menus(study, found.schema)
-    bound = bind(budget, found.share)
-    yield Slider(bound, low=budget.low, high=budget.high, step=budget.step)
+    geometry = geometry_of(study)
+    yield from level_menus(study, geometry.schema)
+    yield Slider(bind(BUDGET, geometry.share), low=BUDGET.low, high=BUDGET.high, step=BUDGET.step)
 
 
 def _view(study: Study) -> list[Block]:
-    found = geometry_of(study)
-    free = say("Almost no penalty") if found.separated else say("No penalty")
+    geometry = geometry_of(study)
+    free = say("Almost no penalty") if geometry.separated else say("No penalty")
     budget = say(
         "A penalty is a budget for the coefficients, and the best fit lies where a cost contour"
         " just touches it."
     )
-    verdict, remark = _lasso_outcome(found)
+    verdict, remark = _lasso_outcome(geometry)
     slack = say("The star lies within the circle, so ridge changes nothing.")
     return [
         Words(verdict, "lead"),
-        Charts(_geometry_figures(found)),
-        Words(sentences(budget, remark, NOTHING if found.ridge.binding else slack)),
+        Charts(_geometry_figures(geometry)),
+        Words(sentences(budget, remark, NOTHING if geometry.ridge.binding else slack)),
         TextTable(
-            ["", *found.landscape.terms],
+            ["", *geometry.landscape.terms],
             [
-                [free, *found.free],
-                [say("Lasso"), *found.lasso.coef],
-                [say("Ridge"), *found.ridge.coef],
+                [free, *geometry.free],
+                [say("Lasso"), *geometry.lasso.coef],
+                [say("Ridge"), *geometry.ridge.coef],
             ],
         ),
-        Words(sentences(*_geometry_notes(study, found)), "small"),
+        Words(sentences(*_geometry_notes(study, geometry)), "small"),
     ]
 
 
-def _lasso_outcome(found: PenaltyGeometry) -> tuple[Message, Message]:
+def _lasso_outcome(geometry: PenaltyGeometry) -> tuple[Message, Message]:
     """The verdict, and a remark on it."""
-    zeros = [name for name, b in zip(found.landscape.terms, found.lasso.coef, strict=True) if not b]
+    zeros = [
+        name for name, b in zip(geometry.landscape.terms, geometry.lasso.coef, strict=True) if not b
+    ]
     if len(zeros) == 2:
         return say("Neither feature helps, so both are zero."), NOTHING
-    if not found.lasso.binding:
+    if not geometry.lasso.binding:
         return say("Here the budget is enough for the best fit, so lasso changes nothing."), NOTHING
     if zeros:
         return (
@@ -137,26 +130,20 @@ def _lasso_outcome(found: PenaltyGeometry) -> tuple[Message, Message]:
     )
 
 
-def _geometry_notes(study: Study, found: PenaltyGeometry) -> Iterator[Message]:
-    yield (
-        say(
-            "A model of {positive} from {terms} alone, standardised, with every row counting the"
-            " same.",
-            positive=quoted(study.data.against_rest.titles[1]),
-            terms=listed(found.landscape.terms),
-        )
+def _geometry_notes(study: Study, geometry: PenaltyGeometry) -> Iterator[Message]:
+    yield say(
+        "A model of {positive} from {terms} alone, standardised, with every row counting the same.",
+        positive=quoted(study.data.against_rest.titles[1]),
+        terms=listed(geometry.landscape.terms),
     )
-    yield from level_notes(found.schema)
-    yield from ignored_additions(study)
-    if found.landscape.sampled:
+    yield from small_model_notes(study, geometry.schema)
+    if geometry.landscape.sampled:
         yield say("It is fitted to a sample of the training rows.")
-    if found.separated:
-        yield (
-            say(
-                "They separate the classes, so a fit with no penalty does not exist; a ridge of λ"
-                " = {lam} stands in for it.",
-                lam=number(LEAST_LAM),
-            )
+    if geometry.separated:
+        yield say(
+            "They separate the classes, so a fit with no penalty does not exist; a ridge of λ"
+            " = {lam} stands in for it.",
+            lam=number(LEAST_LAM),
         )
     yield say("Lasso's budget limits |β₁| + |β₂|, and ridge's the length of β.")
 

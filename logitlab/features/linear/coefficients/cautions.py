@@ -1,4 +1,4 @@
-"""What makes a fit's estimates frail: collinearity, few events or groups and single rows."""
+"""Checks of a fit: collinearity, too few events or groups, informative blanks, influential rows."""
 
 from collections import Counter
 from dataclasses import dataclass
@@ -16,13 +16,15 @@ from logitlab.preparing.dataset import Dataset
 
 HIGH_INFLATION = 10  # for each of a column's terms
 FEWEST_EVENTS = 10  # for each term
-FEWEST_GROUPS, GROUPS_PER_COEFFICIENT = 40, 3  # with fewer, the sandwich is too small
+FEWEST_GROUPS, GROUPS_PER_COEFFICIENT = 40, 3  # for cluster-robust errors to hold
 LARGE_MOVE = 1.0  # standard errors
 MOST_LISTED_ROWS = 5
 
 
 @dataclass(frozen=True)
 class Inflation:
+    """A column's generalised variance inflation factor, over all its terms."""
+
     column: str
     value: float
     terms: int
@@ -44,48 +46,54 @@ class EventShortage:
 class InfluentialRow:
     number: int
     label: int
-    move: float  # in standard errors, without one of its cases
+    move: float  # how far the fit moves without one of its cases, in standard errors
 
 
 @dataclass(frozen=True)
 class Influence:
     rows: tuple[InfluentialRow, ...] = ()  # the few that move the fit most
-    far_cases: int = 0  # all those that move it far
+    influential_cases: int = 0  # how many cases move it by more than LARGE_MOVE
 
     @property
     def numbers(self) -> list[int]:
-        """Of the rows to try the fit without."""
+        """The numbers of the rows to try the fit without."""
         far = [row for row in self.rows if row.move > LARGE_MOVE]
         return sorted({row.number for row in far or self.rows})
 
 
 @cached
 def inflations(data: Dataset, model: LinearModel) -> list[Inflation]:
-    """Products of columns are set aside: they are like their factors by construction.
+    """The variance inflation factors, if the fit is unpenalised.
 
-    So are the terms for being blank, which are not part of their columns' values.
+    Products are left out, since they resemble their factors by construction. So are the terms for
+    being blank, which are not part of their columns' values.
     """
     if model.options.lam or len(model.schema.terms) > MOST_PARAMETERS:
         return []
     design = design_for(data, model.options)
-    own = np.array([len(t.features) == 1 and not t.is_blank for t in design.schema.terms])
-    if not own.any():
+    is_main_effect = np.array(
+        [len(t.features) == 1 and not t.is_blank for t in design.schema.terms]
+    )
+    if not is_main_effect.any():
         return []
-    sources = design.schema.sources[own]
+    sources = design.schema.sources[is_main_effect]
     factors = inflation_factors(
-        design.X if own.all() else design.X.compress(own, axis=1), sources, design.rows.weights
+        design.X if is_main_effect.all() else design.X.compress(is_main_effect, axis=1),
+        sources,
+        design.rows.weights,
     )
     sizes = Counter(sources.tolist())
     return [Inflation(data.features[j].name, value, sizes[j]) for j, value in factors.items()]
 
 
 def collinear(data: Dataset, model: LinearModel) -> list[Inflation]:
-    """The worst first."""
+    """The columns with a high variance inflation factor, the worst first."""
     high = (each for each in inflations(data, model) if each.per_term >= HIGH_INFLATION)
     return sorted(high, key=lambda each: -round(each.per_term, 6))
 
 
 def event_shortage(data: Dataset, model: LinearModel) -> EventShortage | None:
+    """The rarest class, if it has too few events for the number of terms."""
     groups, terms = _class_groups(data), len(model.schema.terms)
     events = data.class_cases(data.train) if groups is None else groups
     if (model.options.lam and not model.remedy) or events.min() >= FEWEST_EVENTS * terms:
@@ -95,7 +103,7 @@ def event_shortage(data: Dataset, model: LinearModel) -> EventShortage | None:
 
 @cached
 def _class_groups(data: Dataset) -> Ints | None:
-    """The training groups of each class, if the class is the group's and not the row's."""
+    """How many training groups each class has; None unless every group has a single class."""
     rows, classes = data.rows(data.train), len(data.classes)
     if rows.groups is None or len(pairs := np.unique(rows.groups * classes + rows.y)) > rows.units:
         return None
@@ -104,10 +112,10 @@ def _class_groups(data: Dataset) -> Ints | None:
 
 def few_groups(data: Dataset, model: LinearModel) -> int | None:
     """How many groups there are, if they are too few for the model's standard errors."""
-    if data.sampling.groups is None or not (known := coefficient_uncertainty(data, model)):
+    if data.sampling.groups is None or not (uncertainty := coefficient_uncertainty(data, model)):
         return None
     groups = design_for(data, model.options).rows.units
-    enough = max(FEWEST_GROUPS, GROUPS_PER_COEFFICIENT * len(known.covariance))
+    enough = max(FEWEST_GROUPS, GROUPS_PER_COEFFICIENT * len(uncertainty.covariance))
     return groups if groups < enough else None
 
 
@@ -118,13 +126,19 @@ def informative_blanks_of(data: Dataset) -> list[TellingBlank]:
 
 @cached
 def influence(data: Dataset, model: LinearModel) -> Influence:
-    """Only of a maximum of the plain likelihood, which the approximation starts from."""
-    if model.remedy or not model.converged or not (known := coefficient_uncertainty(data, model)):
+    """The rows that move the fit most. Empty unless it is a maximum-likelihood fit with errors."""
+    if (
+        model.remedy
+        or not model.converged
+        or not (uncertainty := coefficient_uncertainty(data, model))
+    ):
         return Influence()
     design = design_for(data, model.options)
     theta = theta_of(plain_fit(data, model.options, model.method))
     try:
-        moves = case_influence(design.X, design.rows, theta) / np.sqrt(known.design_effect or 1)
+        moves = case_influence(design.X, design.rows, theta) / np.sqrt(
+            uncertainty.design_effect or 1
+        )
     except np.linalg.LinAlgError:
         return Influence()
     numbers = data.row_numbers[data.train]

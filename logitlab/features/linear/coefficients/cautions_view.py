@@ -1,4 +1,4 @@
-"""Warnings about a linear model's estimates, their remedies, and the figures behind them."""
+"""Warnings about a linear model's estimates, buttons that act on them, and diagnostic tables."""
 
 from collections.abc import Iterator
 
@@ -28,57 +28,53 @@ from logitlab.text.table import Cell, TextTable
 
 
 def cautions(data: Dataset, model: LinearModel) -> Iterator[Message]:
-    if found_blank := _blank_warning(data):
-        yield found_blank
+    if blank_warning := _blank_warning(data):
+        yield blank_warning
     if groups := few_groups(data, model):
         yield say(
             "There are too few groups ({groups:,}) for cluster-robust standard errors: intervals"
             " tend to be too narrow, and p-values too small.",
             groups=groups,
         )
-    if alike := collinear(data, model):
-        worst, *others = alike
-        parts = [
-            say(
-                "{column} largely repeats what other features say (variance inflation factor"
-                " {value}), so it and they can look irrelevant when they are not. Leave out one of"
-                " them, or add a ridge penalty.",
-                column=quoted(worst.column),
-                value=fixed(worst.value, 1),
-            )
-        ]
-        if others:
-            parts.append(say("Also affected: {columns}.", columns=listed(e.column for e in others)))
-        yield sentences(*parts)
-    if few := event_shortage(data, model):
-        lack = _shortage_sentence(data, few)
-        if few.of_groups:
+    if inflated := collinear(data, model):
+        worst, *others = inflated
+        warning = say(
+            "{column} largely repeats what other features say (variance inflation factor"
+            " {value}), so it and they can look irrelevant when they are not. Leave out one of"
+            " them, or add a ridge penalty.",
+            column=quoted(worst.column),
+            value=fixed(worst.value, 1),
+        )
+        yield sentences(warning, _also_affected([each.column for each in others]))
+    if shortage := event_shortage(data, model):
+        lack = _shortage_sentence(data, shortage)
+        if shortage.of_groups:
             yield sentences(lack, say("Use fewer terms or more groups."))
         elif model.remedy:  # which is a penalty already
             yield sentences(lack, say("Use fewer terms or more rows."))
         else:
             yield sentences(lack, say("Use fewer terms, more rows or a penalty."))
-    if (found := influence(data, model)).far_cases:
+    if (influential := influence(data, model)).influential_cases:
         yield sentences(
             say_count(
                 "{count:,} row moves the fit by more than a standard error on its own.",
                 "{count:,} rows each move the fit by more than a standard error.",
-                found.far_cases,
+                influential.influential_cases,
             ),
             say_count(
                 "Check row {rows} for mistakes, and see whether your conclusions hold without it.",
                 "Check rows {rows} for mistakes first, and see whether your conclusions hold"
                 " without them.",
-                len(found.numbers),
-                rows=joined(map(str, found.numbers)),
+                len(influential.numbers),
+                rows=joined(map(str, influential.numbers)),
             ),
         )
 
 
 def _blank_warning(data: Dataset) -> Message:
-    if not (found := informative_blanks_of(data)):
+    if not (blanks := informative_blanks_of(data)):
         return NOTHING
-    first, *others = found
+    first, *others = blanks
     finding = say(
         "Being blank in {column} goes with the target: {label} is {blank} of the rows where it is"
         " blank, and {measured} of the others ({p}). Find out why it is blank, and whether that"
@@ -89,9 +85,11 @@ def _blank_warning(data: Dataset) -> Message:
         measured=percent(first.measured_rate),
         p=p_statement(first.p),
     )
-    names = [data.features[each.feature].name for each in others]
-    also = say("Also affected: {columns}.", columns=listed(names)) if names else NOTHING
-    return sentences(finding, also)
+    return sentences(finding, _also_affected([data.features[each.feature].name for each in others]))
+
+
+def _also_affected(columns: list[str]) -> Message:
+    return say("Also affected: {columns}.", columns=listed(columns)) if columns else NOTHING
 
 
 def p_statement(p: float) -> str:
@@ -99,10 +97,15 @@ def p_statement(p: float) -> str:
     return f"p {written}" if written.startswith("<") else f"p = {written}"
 
 
-def _shortage_sentence(data: Dataset, few: EventShortage) -> Message:
-    label = quoted(data.titles[few.label])
-    values = {"label": label, "events": few.events, "terms": few.terms, "fewest": FEWEST_EVENTS}
-    if few.of_groups:
+def _shortage_sentence(data: Dataset, shortage: EventShortage) -> Message:
+    label = quoted(data.titles[shortage.label])
+    values = {
+        "label": label,
+        "events": shortage.events,
+        "terms": shortage.terms,
+        "fewest": FEWEST_EVENTS,
+    }
+    if shortage.of_groups:
         return say(
             "There are too few groups of {label} ({events:,}) for the number of terms ({terms:,}):"
             " with under {fewest} for each term, odds ratios tend to be too extreme.",
@@ -117,7 +120,7 @@ def _shortage_sentence(data: Dataset, few: EventShortage) -> Message:
 
 def remedy_buttons(study: Study, model: LinearModel) -> Iterator[Button]:
     yield from drop_collinear_button(study, model)
-    if influence(study.data, model).far_cases:
+    if influence(study.data, model).influential_cases:
         yield _drop_rows_button(study, model)
 
 
@@ -133,22 +136,24 @@ def drop_collinear_button(study: Study, model: LinearModel) -> Iterator[Button]:
 
 
 def sensitivity_button(study: Study, model: LinearModel) -> Iterator[Button]:
-    """For when no row calls for a warning."""
-    found = influence(study.data, model)
-    if found.rows and not found.far_cases:
+    """A button to fit without the most influential rows, if no warning already offers one."""
+    influential = influence(study.data, model)
+    if influential.rows and not influential.influential_cases:
         yield _drop_rows_button(study, model)
 
 
 def _drop_rows_button(study: Study, model: LinearModel) -> Button:
-    found = influence(study.data, model)
-    numbers = list(map(str, found.numbers))
+    influential = influence(study.data, model)
+    numbers = list(map(str, influential.numbers))
     label = say_count(
         "Fit without the most influential row",
         "Fit without the {count} most influential rows",
         len(numbers),
     )
     if study.data.counts is not None:  # a counted row takes all its cases with it
-        cases = study.data.cases(np.flatnonzero(np.isin(study.data.row_numbers, found.numbers)))
+        cases = study.data.cases(
+            np.flatnonzero(np.isin(study.data.row_numbers, influential.numbers))
+        )
         label = verbatim(
             "{label} ({cases})",
             label=label,
@@ -174,10 +179,10 @@ def _column_blocks(data: Dataset, model: LinearModel) -> Iterator[Block]:
     if rows:
         kind = say("Wald test") if tests.is_wald else say("Likelihood-ratio test")
         yield TextTable([kind, "χ²", say("Degrees of freedom"), say("p-value")], rows)
-    if found := inflations(data, model):
+    if factors := inflations(data, model):
         yield TextTable(
             [say("Feature"), say("Variance inflation factor"), say("For each term")],
-            [[each.column, fixed(each.value, 2), fixed(each.per_term, 2)] for each in found],
+            [[each.column, fixed(each.value, 2), fixed(each.per_term, 2)] for each in factors],
         )
         yield Words(
             say(

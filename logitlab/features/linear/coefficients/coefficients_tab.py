@@ -1,4 +1,4 @@
-"""Odds ratios as a forest plot and a table, for two classes or more."""
+"""The Coefficients tab: odds ratios as a forest plot and a table, for two classes or more."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -116,24 +116,24 @@ def _unit_box(study: Study, column: str, unit: float) -> NumberBox:
 
 def _unused_units_note(study: Study) -> Iterator[Message]:
     in_force = column_units(study.data, study.settings)
-    if idle := [name for name in chosen_units(study.settings) if name not in in_force]:
-        yield say("The units chosen for {columns} do not apply here.", columns=listed(idle))
+    if unused := [name for name in chosen_units(study.settings) if name not in in_force]:
+        yield say("The units chosen for {columns} do not apply here.", columns=listed(unused))
 
 
 def _coefficient_blocks(study: Study, model: LinearModel) -> list[Block]:
     data = study.data
     every = coefficients(data, model)
-    found = every = replace(every, rows=in_units(every.rows, data, model, study.settings))
+    charted = every = replace(every, rows=in_units(every.rows, data, model, study.settings))
     reference, one_of = data.titles[0 if len(model.theta) == 1 else data.reference], NOTHING
     if len(every.labels) > MOST_FORESTS:
-        found = every.of_class(_charted_class(study))
+        charted = every.of_class(_charted_class(study))
         one_of = say(
             "The chart shows one of {count} comparisons with the reference class, {reference}; the"
             " table has them all.",
             count=len(every.labels),
             reference=quoted(reference),
         )
-    drawn = {label: charted_ratios(data, model, found, label) for label in found.labels}
+    drawn = {label: charted_ratios(data, model, charted, label) for label in charted.labels}
     warnings = list(cautions(data, model))
     forests = [
         forest_figure(
@@ -141,26 +141,20 @@ def _coefficient_blocks(study: Study, model: LinearModel) -> list[Block]:
             class_colour(data.class_numbers[label]),
             say("{label} against {reference}", label=data.titles[label], reference=reference),
         )
-        for label in found.labels
+        for label in charted.labels
     ]
+    notes = [*_forest_notes(charted, drawn), *_contrast_notes(data, model)]
     return [
         Words(
-            sentences(_reading_guide(data, found, reference), _warnings_pointer(len(warnings))),
+            sentences(_reading_guide(data, charted, reference), _warnings_pointer(len(warnings))),
             "lead",
         ),
         *split_after_first_row(forests, narrowest=440),
         *(Words(warning, "warning") for warning in warnings),
-        Words(
-            sentences(
-                one_of,
-                *_forest_notes(found, drawn),
-                *_contrast_notes(data, model),
-                _errors_remark(model, found),
-            )
-        ),
+        Words(sentences(one_of, *notes, _errors_remark(model, charted))),
         paper_table(study, model, every),
         *(Words(note, "small") for note in (*model.schema.notes, *_unused_units_note(study))),
-        log_odds_fold(data, model, found),
+        log_odds_fold(data, model, charted),
         diagnostics_fold(data, model),
         Folded(say("The formulas"), [*FORMULAS, *penalty_words(model, data.training_cases)]),
     ]
@@ -173,20 +167,20 @@ def _charted_class(study: Study) -> int:
 
 
 def _warnings_pointer(warnings: int) -> Message:
-    """A tall forest pushes them out of sight."""
+    """A sentence that points to the warnings, which a tall forest plot pushes out of sight."""
     if not warnings:
         return NOTHING
     return say_count("Mind the warning below.", "Mind the {count} warnings below.", warnings)
 
 
-def _reading_guide(data: Dataset, found: Coefficients, reference: Phrase) -> Message:
-    if len(found.labels) > 1:
+def _reading_guide(data: Dataset, charted: Coefficients, reference: Phrase) -> Message:
+    if len(charted.labels) > 1:
         return say(
             "Right of 1, a term goes with higher odds of that class rather than {reference}, with"
             " the other terms equal; left of 1, with lower odds.",
             reference=quoted(reference),
         )
-    label = data.titles[found.labels[0]]
+    label = data.titles[charted.labels[0]]
     return say(
         "Right of 1, a term goes with higher odds of {label} rather than {reference}, with the"
         " other terms equal; left of 1, with lower odds.",
@@ -195,8 +189,8 @@ def _reading_guide(data: Dataset, found: Coefficients, reference: Phrase) -> Mes
     )
 
 
-def _forest_notes(found: Coefficients, drawn: dict[int, list[Coefficient]]) -> Iterator[Message]:
-    if found.no_errors:
+def _forest_notes(charted: Coefficients, drawn: dict[int, list[Coefficient]]) -> Iterator[Message]:
+    if charted.no_errors:
         yield say("The chart puts the largest effect per standard deviation at the top.")
     else:
         yield say("The chart puts the clearest evidence at the top.")
@@ -226,9 +220,9 @@ def _contrast_notes(data: Dataset, model: LinearModel) -> Iterator[Message]:
         yield say("Tested with all its terms together: {tests}.", tests=joined(tested))
 
 
-def _errors_remark(model: LinearModel, found: Coefficients) -> Message:
-    if found.no_errors:
-        return NO_ERRORS[found.no_errors]
+def _errors_remark(model: LinearModel, charted: Coefficients) -> Message:
+    if charted.no_errors:
+        return NO_ERRORS[charted.no_errors]
     if model.remedy == "firth":
         return say(
             "These are Firth's estimates. Their Wald intervals are rough for the separating"
@@ -242,29 +236,21 @@ def _class_coefficients(data: Dataset, model: LinearModel) -> TextTable:
     return TextTable([say("Term"), *data.classes], [[name, *row] for name, row in rows])
 
 
-def logistic_coefficients(study: Study) -> list[Block]:
-    return _coefficient_blocks(study, linear_of(study))
-
-
 def _multiclass_view(study: Study) -> list[Block]:
     softmax, one_vs_rest = linear_of(study, "softmax"), linear_of(study, "one-vs-rest")
+    softmax_note = say(
+        "Adding one number to every class's logit changes nothing, so only differences between"
+        " classes have meaning."
+    )
+    one_vs_rest_note = say(
+        "Each column is a separate logistic regression: that class against all the others."
+    )
     vectors: list[Text] = [
         Words(say("Softmax"), "heading"),
-        Words(
-            say(
-                "Adding one number to every class's logit changes nothing, so only differences"
-                " between classes have meaning."
-            ),
-            "small",
-        ),
+        Words(softmax_note, "small"),
         _class_coefficients(study.data, softmax),
         Words(say("One-vs-rest"), "heading"),
-        Words(
-            say(
-                "Each column is a separate logistic regression: that class against all the others."
-            ),
-            "small",
-        ),
+        Words(one_vs_rest_note, "small"),
         _class_coefficients(study.data, one_vs_rest),
     ]
     return [
@@ -298,7 +284,7 @@ def _actions(study: Study, method: Method | None = None) -> Iterator[Control]:
 
 LOGISTIC_COEFFICIENTS_TAB = Tab[Study](
     label=say("Coefficients"),
-    view=logistic_coefficients,
+    view=lambda study: _coefficient_blocks(study, linear_of(study)),
     controls=_controls,
     actions=_actions,
     settings=(PER, S.UNITS),

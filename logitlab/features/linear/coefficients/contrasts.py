@@ -1,4 +1,4 @@
-"""Odds ratios that can be read alone: a feature's contrasts replace terms that act together."""
+"""The odds ratios of the forest plot, where contrasts replace terms that cannot be read alone."""
 
 from dataclasses import dataclass
 
@@ -25,36 +25,36 @@ QUARTILES = np.array([0.25, 0.5, 0.75])
 def log_odds_change(
     data: Dataset, model: LinearModel, change: Floats, label: int
 ) -> tuple[float, float | None]:
-    """Of a class against the reference, for this change in the terms; and its standard error."""
+    """The change in a class's log-odds for a change in the terms, and its standard error."""
     theta = model.theta
     coef = theta[0, 1:] if len(theta) == 1 else theta[label, 1:] - theta[data.reference, 1:]
     gradient = np.zeros((max(2, len(theta)), theta.shape[1]))
     gradient[label, 1:] = change
-    known = coefficient_uncertainty(data, model)
-    return float(change @ coef), known.error(gradient) if known else None
+    uncertainty = coefficient_uncertainty(data, model)
+    return float(change @ coef), uncertainty.error(gradient) if uncertainty else None
 
 
 @dataclass(frozen=True, kw_only=True)
 class FeatureContrast(Coefficient):
-    """Between two typical rows that differ in one feature, through all of that feature's terms."""
+    """The log odds ratio of two typical rows that differ in one feature, through all its terms."""
 
     ends: tuple[float, float] | None  # a number's lower and higher value; a level is in `term`
     partners: tuple[tuple[Feature, float], ...]  # what it is multiplied with, and their values
 
 
 def joint_features(schema: Schema) -> list[int]:
-    """Those that are in a power, a spline or a product."""
+    """The features that are in a power, a spline or a product."""
     return sorted({place for term in schema.terms if not term.is_own for place in term.features})
 
 
 def charted_ratios(
-    data: Dataset, model: LinearModel, found: Coefficients, label: int
+    data: Dataset, model: LinearModel, table: Coefficients, label: int
 ) -> list[Coefficient]:
-    """Of one class, the strongest first."""
+    """One class's stand-alone coefficients and contrasts, the strongest first."""
     joint = set(joint_features(model.schema))
     alone = {t.name for t in model.schema.terms if t.is_blank or not t.features & joint}
     alone -= model.schema.fill_terms
-    rows = [row for row in found.of_class(label).terms if row.term in alone]
+    rows = [row for row in table.of_class(label).terms if row.term in alone]
     return sorted([*rows, *_contrasts(data, model, label)], key=lambda row: -row.strength)
 
 
@@ -64,7 +64,7 @@ def _contrasts(data: Dataset, model: LinearModel, label: int) -> list[FeatureCon
     points = {place: _compared_values(data, schema, place) for place in joint_features(schema)}
     if not points:
         return []
-    typical, found = typical_row(data), []
+    typical, contrasts = typical_row(data), []
     rows = np.tile(typical, (sum(map(len, points.values())), 1))
     moved = np.repeat(list(points), [len(each) for each in points.values()])
     rows[np.arange(len(rows)), moved] = np.concatenate(list(points.values()))
@@ -89,12 +89,12 @@ def _contrasts(data: Dataset, model: LinearModel, label: int) -> list[FeatureCon
                 estimate=estimate,
                 std_error=error,
                 step=1.0,
-                weight=abs(estimate) * _deviation_over_change(model, X[end] - X[start]),
+                effect_size=abs(estimate) * _deviation_over_change(model, X[end] - X[start]),
                 ends=None if grouping else (float(values[start]), float(values[end])),
                 partners=partners,
             )
-            found.append(row)
-    return found
+            contrasts.append(row)
+    return contrasts
 
 
 def _compared_values(data: Dataset, schema: Schema, feature: int) -> Floats:
@@ -107,16 +107,16 @@ def _compared_values(data: Dataset, schema: Schema, feature: int) -> Floats:
 
 @cached
 def _quartiles(data: Dataset, feature: int) -> Floats:
-    """Those that differ. If none do, the quartiles of the column's distinct values."""
+    """A column's distinct quartiles. If all are equal, the quartiles of its distinct values."""
     rows = measured_rows(data, feature)
     x, weights = data.values[rows, feature], data.weights_of(rows)
-    found = np.quantile(x, QUARTILES, method="inverted_cdf", weights=weights)
-    if found[0] == found[-1]:
-        found = np.quantile(np.unique(x), QUARTILES, method="inverted_cdf")
-    return np.unique(found)
+    quartiles = np.quantile(x, QUARTILES, method="inverted_cdf", weights=weights)
+    if quartiles[0] == quartiles[-1]:
+        quartiles = np.quantile(np.unique(x), QUARTILES, method="inverted_cdf")
+    return np.unique(quartiles)
 
 
 def _deviation_over_change(model: LinearModel, change: Floats) -> float:
-    """Of the first term that changes, which is the feature's own."""
+    """The standard deviation of the feature's first term, divided by that term's change."""
     first = int((change != 0).argmax())
     return float(model.scaling.deviation[first] / abs(change[first] or 1))

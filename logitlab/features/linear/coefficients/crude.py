@@ -36,36 +36,36 @@ class CrudeEstimates:
 
 
 def crude_estimates(data: Dataset, options: LinearOptions) -> CrudeEstimates:
-    """From the rows where the column was measured, with no penalty or balancing."""
+    """Each column's estimates from a model of it alone: non-blank rows, unpenalised, unbalanced."""
     return _crude(data, replace(options, lam=1.0, mix=0.0, balance=False))
 
 
 @cached
 def _crude(data: Dataset, options: LinearOptions) -> CrudeEstimates:
     design = design_for(data, options)
-    found: list[Coefficient] = []
+    estimates: list[Coefficient] = []
     separating = []
-    for place, own, measured in _crude_models(data, design):
+    for place, columns, measured in _crude_models(data, design):
         with progress.step_of(Task.FITTING, place, len(data.features)):
             X, rows = (
-                design.X.take(own, axis=1)[measured],
+                design.X.take(columns, axis=1)[measured],
                 with_unit_mean_weights(design.rows.where(measured)),
             )
             kept = ~redundant_columns(X)
-            X, own = X.compress(kept, axis=1), own[kept]
+            X, columns = X.compress(kept, axis=1), columns[kept]
             theta, separated = _fit(X, rows, len(data.classes))
         if separated:
             separating.append(data.features[place].name)
         if theta is None:
             continue
         with suppress(np.linalg.LinAlgError):
-            known = uncertainty_of(X, rows, theta, data.reference, separated=separated)
-            found += _estimates(design, own, theta, known)
-    return CrudeEstimates(tuple(found), tuple(dict.fromkeys(separating)))
+            uncertainty = uncertainty_of(X, rows, theta, data.reference, separated=separated)
+            estimates += _estimates(design, columns, theta, uncertainty)
+    return CrudeEstimates(tuple(estimates), tuple(dict.fromkeys(separating)))
 
 
 def _crude_models(data: Dataset, design: Design) -> Iterator[tuple[int, Ints, Bools | slice]]:
-    """Each as its feature, its terms and its rows. Being blank is known in every row."""
+    """The (feature, terms, rows) of each crude model. That for being blank uses every row."""
     blanks, terms = training_blanks(data), design.schema.terms
     hidden = design.schema.fill_terms
     alone = np.array(
@@ -73,11 +73,11 @@ def _crude_models(data: Dataset, design: Design) -> Iterator[tuple[int, Ints, Bo
     )
     is_blank = np.array([term.is_blank for term in terms])
     for place in range(len(data.features)):
-        own = np.flatnonzero((alone == place) & ~is_blank)
-        if 0 < len(own) * len(data.classes) <= MOST_PARAMETERS:
-            yield place, own, ~blanks[place] if place in blanks else slice(None)
-        if len(own := np.flatnonzero((alone == place) & is_blank)):
-            yield place, own, slice(None)
+        columns = np.flatnonzero((alone == place) & ~is_blank)
+        if 0 < len(columns) * len(data.classes) <= MOST_PARAMETERS:
+            yield place, columns, ~blanks[place] if place in blanks else slice(None)
+        if len(columns := np.flatnonzero((alone == place) & is_blank)):
+            yield place, columns, slice(None)
 
 
 def _fit(X: Floats, rows: Rows, classes: int) -> tuple[Floats | None, bool]:
@@ -93,9 +93,13 @@ def _fit(X: Floats, rows: Rows, classes: int) -> tuple[Floats | None, bool]:
     return (theta_of(firth) if firth.stop == "converged" else None), True
 
 
-def _estimates(design: Design, own: Ints, theta: Floats, known: Uncertainty) -> list[Coefficient]:
-    theta = np.vstack([0 * theta, theta]) if len(theta) == 1 else theta - theta[known.reference]
-    errors = known.standard_errors()
+def _estimates(
+    design: Design, columns: Ints, theta: Floats, uncertainty: Uncertainty
+) -> list[Coefficient]:
+    theta = (
+        np.vstack([0 * theta, theta]) if len(theta) == 1 else theta - theta[uncertainty.reference]
+    )
+    errors = uncertainty.standard_errors()
     return [
         Coefficient(
             label=k,
@@ -105,23 +109,20 @@ def _estimates(design: Design, own: Ints, theta: Floats, known: Uncertainty) -> 
             step=1.0,
         )
         for k in range(len(theta))
-        if k != known.reference
-        for place, j in enumerate(own, 1)
+        if k != uncertainty.reference
+        for place, j in enumerate(columns, 1)
     ]
 
 
 def measured_rows(data: Dataset, feature: int) -> Ints:
-    """The training rows in which it is not blank."""
+    """The training rows in which the feature is not blank."""
     return np.compress(~np.isnan(data.values[data.train, feature]), data.train)
 
 
 def level_cases(data: Dataset, schema: Schema, feature: int) -> Ints:
     """The measured training cases of each group of a category's levels, by class."""
-    grouping, classes, rows = (
-        schema.groupings[feature],
-        len(data.classes),
-        measured_rows(data, feature),
-    )
+    grouping, classes = schema.groupings[feature], len(data.classes)
+    rows = measured_rows(data, feature)
     cells = grouping.group_of[data.values[rows, feature].astype(np.intp)] * classes + data.y[rows]
     return tally(cells, data.counts_of(rows), len(grouping.names) * classes).reshape(-1, classes)
 
@@ -137,6 +138,6 @@ def two_value_cases(data: Dataset, feature: int) -> dict[float, Ints]:
 
 
 def curved_columns(schema: Schema) -> list[str]:
-    """The numbers that have a power or a spline."""
+    """The names of the numeric columns that have a power or a spline."""
     curved = {term.feature for term in schema.terms if len(term.features) == 1 and not term.is_own}
     return [schema.features[place].name for place in sorted(curved)]

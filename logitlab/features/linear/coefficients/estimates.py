@@ -1,4 +1,4 @@
-"""The coefficient table: estimates against the reference class, their errors and odds ratios."""
+"""A linear model's coefficients, their errors and likelihood, and the units of odds ratios."""
 
 import math
 from dataclasses import dataclass, replace
@@ -36,7 +36,7 @@ class Coefficient:
     of_levels: bool = False  # a level or a product of levels, so it has no unit
     blank_in: str | None = None  # the column, if the term is for being blank
     doublings: int = 0  # the factors of log 2 in the step: one for each logged number
-    weight: float = 0.0  # the size of its effect over one standard deviation
+    effect_size: float = 0.0  # the absolute change in log-odds over one standard deviation
 
     @property
     def z(self) -> float | None:
@@ -48,8 +48,11 @@ class Coefficient:
 
     @property
     def strength(self) -> float:
-        """Its evidence; or, if there are no standard errors, its size."""
-        return abs(self.z or self.weight)
+        """What terms are ranked by:
+
+        z|, or the effect size if there are no standard errors.
+        """
+        return abs(self.z or self.effect_size)
 
     @property
     def log_ratio(self) -> float:
@@ -59,8 +62,8 @@ class Coefficient:
     def log_interval(self) -> tuple[float, float] | None:
         if self.std_error is None:
             return None
-        reach = Z_95 * self.std_error * abs(self.step)
-        return self.log_ratio - reach, self.log_ratio + reach
+        margin = Z_95 * self.std_error * abs(self.step)
+        return self.log_ratio - margin, self.log_ratio + margin
 
 
 @dataclass(frozen=True)
@@ -81,22 +84,17 @@ class Coefficients:
 
 
 def natural_step(model: LinearModel, term: int) -> float:
-    """One unit, unless the whole column spans less than that."""
+    """The default step of a term: one unit, or a round fraction if the column spans less."""
     span = model.scaling.span[term]
     return 1.0 if span >= 1 else round_step(span / 2)
-
-
-def reference_level(model: LinearModel, term: int) -> str:
-    grouping = model.schema.groupings[model.schema.terms[term].feature]
-    return grouping.names[grouping.reference]
 
 
 @cached
 def coefficients(data: Dataset, model: LinearModel) -> Coefficients:
     single = len(model.theta) == 1
     theta = model.theta if single else model.theta - model.theta[data.reference]
-    known = coefficient_uncertainty(data, model)
-    errors = None if known is None else known.standard_errors()[-len(theta) :]
+    uncertainty = coefficient_uncertainty(data, model)
+    errors = None if uncertainty is None else uncertainty.standard_errors()[-len(theta) :]
 
     def intercept(k: int) -> Coefficient:
         return Coefficient(
@@ -110,24 +108,26 @@ def coefficients(data: Dataset, model: LinearModel) -> Coefficients:
 
     def slope(k: int, j: int) -> Coefficient:
         term, estimate = model.schema.terms[j], float(theta[k, 1 + j])
+        levels = None if term.group is None else model.schema.groupings[term.feature]
+        marks_blanks = term.is_blank and len(term.factors) == 1
         return Coefficient(
             label=1 if single else k,
             term=term.name,
             estimate=estimate,
             std_error=None if errors is None else float(errors[k, 1 + j]),
-            step=natural_step(model, j) if term.group is None else 1.0,
-            reference=None if term.group is None else reference_level(model, j),
-            blank_in=data.features[term.feature].name
-            if term.is_blank and len(term.factors) == 1
-            else None,
-            weight=float(abs(estimate) * model.scaling.deviation[j]),
+            step=1.0 if levels else natural_step(model, j),
+            reference=levels.names[levels.reference] if levels else None,
+            blank_in=data.features[term.feature].name if marks_blanks else None,
+            effect_size=float(abs(estimate) * model.scaling.deviation[j]),
         )
 
     rows = []
     for k in range(len(theta)):
         if single or k != data.reference:
             rows += [intercept(k), *(slope(k, j) for j in range(len(model.schema.terms)))]
-    return Coefficients(tuple(rows), None if known else _no_errors_reason(model) or "nearly alike")
+    return Coefficients(
+        tuple(rows), None if uncertainty else _no_errors_reason(model) or "nearly alike"
+    )
 
 
 def _no_errors_reason(model: LinearModel) -> NoErrorsReason | None:
@@ -140,16 +140,16 @@ def _no_errors_reason(model: LinearModel) -> NoErrorsReason | None:
 
 @cached
 def coefficient_uncertainty(data: Dataset, model: LinearModel) -> Uncertainty | None:
-    """In the file's units. Every error, interval and Wald test of the model comes from it."""
+    """The covariance in the file's units, from which all errors, intervals and Wald tests come."""
     if _no_errors_reason(model):
         return None
     design = design_for(data, model.options)
     theta, separated = design.scaling.to_solver_units(model.theta), bool(model.remedy)
     try:
-        found = uncertainty_of(design.X, design.rows, theta, data.reference, separated=separated)
+        scaled = uncertainty_of(design.X, design.rows, theta, data.reference, separated=separated)
     except np.linalg.LinAlgError:
         return None
-    return found.of_unscaled(design.scaling.shift, design.scaling.scale)
+    return scaled.of_unscaled(design.scaling.shift, design.scaling.scale)
 
 
 @cached
@@ -167,11 +167,11 @@ def likelihood(data: Dataset, model: LinearModel) -> Likelihood:
 
 @cached
 def _round_unit(data: Dataset, feature: int) -> float:
-    """The power of ten nearest the standard deviation, within the range; if whole, at least 1."""
-    known = np.flatnonzero(~np.isnan(data.values[:, feature]))  # all rows, so no split moves it
-    if not len(known):
+    """The power of ten nearest the standard deviation: within the range, and whole for integers."""
+    measured = np.flatnonzero(~np.isnan(data.values[:, feature]))  # all rows, so no split moves it
+    if not len(measured):
         return 1.0
-    values, weights = data.values[known, feature], data.weights_of(known)
+    values, weights = data.values[measured, feature], data.weights_of(measured)
     variance = np.average((values - np.average(values, weights=weights)) ** 2, weights=weights)
     unit = round_step(min(math.sqrt(10 * variance), np.ptp(values)) * (1 + 1e-9))
     return unit if (values % 1).any() else max(1.0, unit)
@@ -183,7 +183,7 @@ def chosen_units(settings: Settings) -> dict[str, float]:
 
 
 def column_units(data: Dataset, settings: Settings) -> dict[str, float]:
-    """Of the numbers that have one in force. A logged number's is a doubling."""
+    """The step of each numeric column, if odds ratios are per round amount. Logged ones double."""
     if settings[PER] != "round":
         return {}
     chosen = chosen_units(settings)
@@ -197,7 +197,7 @@ def column_units(data: Dataset, settings: Settings) -> dict[str, float]:
 def in_units(
     rows: tuple[Coefficient, ...], data: Dataset, model: LinearModel, settings: Settings
 ) -> tuple[Coefficient, ...]:
-    """Each with the step that the settings ask for. A term that the model lacks keeps its own."""
+    """The rows with the steps that the settings ask for. A term not in the model keeps its own."""
     places = {name: place for place, name in enumerate(model.schema.names)}
     units, per = column_units(data, settings), settings[PER]
 
@@ -224,7 +224,7 @@ def has_only_indicators(term: Term) -> bool:
 
 
 def _step_in_units(term: Term, data: Dataset, units: dict[str, float]) -> float:
-    """As if each column had been divided by its unit, and each logarithm were to base 2."""
+    """A term's step, as if each column were divided by its unit and logarithms were to base 2."""
     return math.prod(
         units.get(data.features[factor.feature].name, math.log(2))
         ** (factor.power if isinstance(factor, Amount) else 1)

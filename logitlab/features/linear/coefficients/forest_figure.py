@@ -1,4 +1,4 @@
-"""Odds ratios with their intervals."""
+"""The forest plot: odds ratios with their intervals."""
 
 import math
 from collections.abc import Sequence
@@ -19,7 +19,7 @@ LARGEST_LOG_RATIO = math.log(1e6)
 
 
 def forest_figure(rows: Sequence[Coefficient], colour: str, title: Phrase) -> go.Figure:
-    """Drawn in log-odds and labelled in ratios, so that halving is as long as doubling."""
+    """A forest plot on a log scale, so that halving the odds is as long as doubling them."""
     names = list(map(_name, rows))
     centres = np.clip([row.log_ratio for row in rows], -LARGEST_LOG_RATIO, LARGEST_LOG_RATIO)
     ends = np.clip(

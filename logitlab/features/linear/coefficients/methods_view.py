@@ -184,7 +184,7 @@ def _term_sentences(model: LinearModel) -> Iterator[Message]:
 
 
 def _redundancy_sentence(data: Dataset, model: LinearModel) -> Iterator[Message]:
-    """A penalised fit keeps the terms that repeat others."""
+    """A sentence if the model has fewer terms than a penalised fit, which keeps them all."""
     every = design_for(data, replace(model.options, lam=1.0)).schema.terms
     if len(every) > len(model.schema.terms):
         yield say("A term is left out if other terms already hold the same information.")

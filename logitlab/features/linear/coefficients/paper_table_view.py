@@ -1,4 +1,4 @@
-"""The table for a paper: counts, crude and adjusted odds ratios, and a test of each column."""
+"""The table for a paper (counts, crude and adjusted odds ratios, tests), and the log-odds table."""
 
 import math
 from collections.abc import Iterator, Sequence
@@ -79,24 +79,26 @@ class _ClassLines:
     def _number(self, place: int) -> Iterator[_Line]:
         name = self.data.features[place].name
         rows, events = self._totals(measured_rows(self.data, place))
-        own = [t for t in self.model.schema.terms if t.features == {place} and not t.is_blank]
-        if len(own) > 1:
+        main_terms = [
+            t for t in self.model.schema.terms if t.features == {place} and not t.is_blank
+        ]
+        if len(main_terms) > 1:
             yield _Line(name=name, rows=rows, events=events, p=self._p(name))
-            for addition in dict.fromkeys(term.addition for term in own):
+            for addition in dict.fromkeys(term.addition for term in main_terms):
                 if addition:
                     yield _Line(name=addition, p=self._p(addition), indented=True)
-                yield from (self._term(term) for term in own if term.addition == addition)
+                yield from (self._term(term) for term in main_terms if term.addition == addition)
             return
-        if not own:
+        if not main_terms:
             yield _Line(name=name, rows=rows, events=events, adjusted=LEFT_OUT)
-        elif levels := list(self._two_values(own[0])):
+        elif levels := list(self._two_values(main_terms[0])):
             yield from (_Line(name=name, p=self._p(name)), *levels)
         else:
-            line = self._term(own[0])
+            line = self._term(main_terms[0])
             yield replace(line, rows=rows, events=events, p=self._p(name), indented=False)
 
     def _two_values(self, term: Term) -> Iterator[_Line]:
-        """A number such as 0 or 1 reads as a category, if its unit leads from one to the other."""
+        """Two level lines for a number that has two values, if they are one step apart."""
         if term.is_plain and (cases := two_value_cases(self.data, term.feature)):
             low, high = cases
             if high - low == self.estimates[term.name].step:
@@ -111,8 +113,8 @@ class _ClassLines:
         grouping, cases = schema.groupings[place], level_cases(self.data, schema, place)
         levels = list(enumerate(schema.indicators(place)))
         for group, term in [levels.pop(grouping.reference), *levels]:
-            own = None if group == grouping.reference else term
-            yield self._level(grouping.names[group], cases[group], own)
+            main_terms = None if group == grouping.reference else term
+            yield self._level(grouping.names[group], cases[group], main_terms)
 
     def _blank(self, place: int) -> Iterator[_Line]:
         schema = self.model.schema
@@ -124,7 +126,7 @@ class _ClassLines:
                 yield replace(line, rows=rows, events=events, p=p, indented=False)
 
     def _level(self, name: str, cases: Ints, term: Term | None) -> _Line:
-        """The reference level has no term."""
+        """A level's line. `term` is None for the reference level."""
         return _Line(
             name=name,
             rows=int(cases.sum()),
@@ -150,13 +152,13 @@ class _ClassLines:
         return p_value(test.p) if test else ""
 
 
-def paper_table(study: Study, model: LinearModel, found: Coefficients) -> PaperTable:
+def paper_table(study: Study, model: LinearModel, table: Coefficients) -> PaperTable:
     data, tests = study.data, term_tests(study.data, model)
     alone = crude_estimates(data, model.options)
     crude = in_units(alone.rows, data, model, study.settings)
-    decimals, lines = _decimals([*found.terms, *crude]), []
-    for label in found.labels:
-        adjusted = found.of_class(label).terms
+    decimals, lines = _decimals([*table.terms, *crude]), []
+    for label in table.labels:
+        adjusted = table.of_class(label).terms
         if len(data.classes) > 2:
             versus = {"label": data.titles[label], "reference": data.titles[data.reference]}
             lines.append(_Line(name=say("{label} against {reference}", **versus), is_heading=True))
@@ -170,7 +172,7 @@ def paper_table(study: Study, model: LinearModel, found: Coefficients) -> PaperT
             tests=tests,
         ).lines()
     header = [say("Feature"), say("Rows"), say("Events"), say("Crude OR (95% CI)")]
-    header.append(say("Adjusted OR") if found.no_errors else say("Adjusted OR (95% CI)"))
+    header.append(say("Adjusted OR") if table.no_errors else say("Adjusted OR (95% CI)"))
     if not tests.no_tests:
         header.append(say("p (Wald test)") if tests.is_wald else say("p (LR test)"))
     cells = ([e.name, e.rows, e.events, e.crude, e.adjusted, e.p] for e in lines)
@@ -184,7 +186,7 @@ def paper_table(study: Study, model: LinearModel, found: Coefficients) -> PaperT
 
 
 def _decimals(rows: Sequence[Coefficient]) -> int:
-    """Two, or as many as keep the ends of an interval near 1 apart."""
+    """The decimals to show: two, or enough to tell apart the ends of an interval near 1."""
     near_one = (row.log_interval for row in rows if abs(row.log_ratio) < 0.1)
     narrowest = min((high - low for low, high in filter(None, near_one)), default=1.0)
     return next((each for each in DECIMALS if narrowest >= 2 * 10.0**-each), DECIMALS[-1])
@@ -208,9 +210,9 @@ def _odds_ratio(row: Coefficient, decimals: int) -> Cell:
     return as_figure(verbatim("{value} ({low}–{high})", **values))
 
 
-def log_odds_fold(data: Dataset, model: LinearModel, found: Coefficients) -> Folded:
+def log_odds_fold(data: Dataset, model: LinearModel, table: Coefficients) -> Folded:
     scope = Words(sentences(*_fit_notes(data, model)), "small")
-    tables = _coefficient_table(data, found), _fit_table(data, model)
+    tables = _coefficient_table(data, table), _fit_table(data, model)
     return Folded(say("Estimates in log-odds, and the fit"), [*tables, scope])
 
 
@@ -232,16 +234,16 @@ def _fit_notes(data: Dataset, model: LinearModel) -> Iterator[Message]:
         yield say("To fit on the test rows too, set the test share to 0.")
 
 
-def _coefficient_table(data: Dataset, found: Coefficients) -> TextTable:
+def _coefficient_table(data: Dataset, table: Coefficients) -> TextTable:
     header: list[Phrase] = [say("Term"), say("Estimate")]
-    if found.no_errors:
+    if table.no_errors:
         header += [say("Odds ratio"), say("For")]
     else:
         header += [say("Std. error"), "z", "p", say("Odds ratio"), say("95% interval"), say("For")]
-    if len(found.labels) == 1:
-        return TextTable(header, [_cells(row) for row in found.rows])
+    if len(table.labels) == 1:
+        return TextTable(header, [_cells(row) for row in table.rows])
     return TextTable(
-        [say("Class"), *header], [[data.classes[row.label], *_cells(row)] for row in found.rows]
+        [say("Class"), *header], [[data.classes[row.label], *_cells(row)] for row in table.rows]
     )
 
 

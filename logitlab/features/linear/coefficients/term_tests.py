@@ -1,6 +1,6 @@
-"""Tests of each column, each addition and the whole model.
+"""Tests of each column, each added term and the whole model.
 
-They are likelihood-ratio tests; or Wald's, where groups or weights make the likelihood a fiction.
+They are likelihood-ratio tests; or Wald tests, if the rows are grouped or weighted.
 """
 
 from dataclasses import dataclass, replace
@@ -42,7 +42,7 @@ class ChiSquareTest:
 class TermTests:
     by_name: dict[str, ChiSquareTest]  # a column that adds no information of its own has none
     whole: ChiSquareTest | None = None
-    too_few_groups: tuple[str, ...] = ()  # for the Wald tests of these
+    too_few_groups: tuple[str, ...] = ()  # the names whose Wald tests need more groups
     no_tests: NoTestsReason | None = None
     is_wald: bool = False
 
@@ -59,30 +59,32 @@ def term_tests(data: Dataset, model: LinearModel) -> TermTests:
 
 
 def _wald_tests(data: Dataset, model: LinearModel, full: Design, fitted: Bools) -> TermTests:
-    if (known := coefficient_uncertainty(data, model)) is None:
+    if (uncertainty := coefficient_uncertainty(data, model)) is None:
         return TermTests(by_name={}, no_tests="no covariance")
-    recipes = np.zeros((fitted.sum(), 0))  # each left-out term, as a sum of the fitted ones
+    combinations = np.zeros((fitted.sum(), 0))  # each left-out term, as a sum of the fitted ones
     if not fitted.all():
         products = np.cov(full.X, rowvar=False)
-        recipes = np.linalg.solve(products[fitted][:, fitted], products[fitted][:, ~fitted])
-        recipes *= (known.scale / model.scaling.scale)[:, None]  # as `wald` standardises them
-        recipes /= np.abs(recipes).max(axis=0).clip(1e-300)
-    found: dict[str | None, ChiSquareTest] = {}
+        combinations = np.linalg.solve(products[fitted][:, fitted], products[fitted][:, ~fitted])
+        combinations *= (uncertainty.scale / model.scaling.scale)[
+            :, None
+        ]  # as `wald` standardises them
+        combinations /= np.abs(combinations).max(axis=0).clip(1e-300)
+    by_name: dict[str | None, ChiSquareTest] = {}
     untestable = []
     for name, dropped in [*_dropped_terms(full).items(), (None, np.ones_like(fitted))]:
         # What the terms that stay can still express is not tested.
-        stand_ins = recipes[dropped[fitted]][:, ~dropped[~fitted]]
+        stand_ins = combinations[dropped[fitted]][:, ~dropped[~fitted]]
         contrasts = linalg.null_space(stand_ins.round(7).T, rcond=1e-6).T
         if not (df := len(contrasts) * (len(data.classes) - 1)):
             continue
-        statistic = known.wald(model.theta, np.flatnonzero(dropped[fitted]), contrasts)
+        statistic = uncertainty.wald(model.theta, np.flatnonzero(dropped[fitted]), contrasts)
         if statistic is not None and df < full.rows.units:
-            found[name] = ChiSquareTest(df, statistic)
+            by_name[name] = ChiSquareTest(df, statistic)
         elif name is not None:
             untestable.append(name)
     return TermTests(
-        by_name={name: test for name, test in found.items() if name is not None},
-        whole=found.get(None),
+        by_name={name: test for name, test in by_name.items() if name is not None},
+        whole=by_name.get(None),
         too_few_groups=tuple(untestable),
         is_wald=True,
     )
@@ -91,7 +93,7 @@ def _wald_tests(data: Dataset, model: LinearModel, full: Design, fitted: Bools) 
 def _likelihood_ratio_tests(
     data: Dataset, model: LinearModel, full: Design, fitted: Bools
 ) -> TermTests:
-    """Under quasi-complete separation they compare the limits that the deviances approach."""
+    """Tests by refitting. Under quasi-complete separation they compare the deviances' limits."""
     each = estimates.linear_seconds(len(data.train), len(model.schema.terms), len(model.theta))
     if each * len(data.features) > jobs.UNASKED_SECONDS:
         return TermTests(by_name={}, no_tests="too slow")
@@ -103,7 +105,7 @@ def _likelihood_ratio_tests(
     deviance = refits.deviance(fitted)
     if deviance is None:
         return TermTests(by_name={}, no_tests="not converged")
-    drops, found = _dropped_terms(full), {}
+    drops, by_name = _dropped_terms(full), {}
     for done, (name, dropped) in enumerate(drops.items()):
         with progress.step_of(Task.FITTING, done, len(drops)):
             kept = ~dropped
@@ -113,9 +115,9 @@ def _likelihood_ratio_tests(
                 continue
             if (without := refits.deviance(kept) if kept.any() else null) is None:
                 return TermTests(by_name={}, no_tests="not converged")
-            found[name] = ChiSquareTest(df, max(0.0, without - deviance))
+            by_name[name] = ChiSquareTest(df, max(0.0, without - deviance))
     whole = ChiSquareTest(contrasts * int(fitted.sum()), max(0.0, null - deviance))
-    return TermTests(by_name=found, whole=whole)
+    return TermTests(by_name=by_name, whole=whole)
 
 
 def _no_tests_reason(data: Dataset, model: LinearModel) -> NoTestsReason | None:
@@ -127,7 +129,7 @@ def _no_tests_reason(data: Dataset, model: LinearModel) -> NoTestsReason | None:
 
 
 def _dropped_terms(design: Design) -> dict[str, Bools]:
-    """The terms that each test leaves out. Being blank is tested apart from a column's values."""
+    """The terms that each test leaves out. Being blank is tested separately from the values."""
     terms = design.schema.terms
     columns = {
         feature.name: np.array([place in term.features and not term.is_blank for term in terms])
