@@ -47,7 +47,7 @@ class Problem:
     def solution(self) -> list[Block]:
         header = [say("Quantity"), say("Formula"), say("With the numbers"), say("Value")]
         rows: list[list[Cell]] = [
-            [each.label, each.formula, each.arithmetic, _text(each.result)]
+            [each.label, each.formula, each.arithmetic, rounded(each.result)]
             for each in self.questions
         ]
         return [*self.preamble, TextTable(header, rows)]
@@ -67,25 +67,27 @@ class Exercise:
 
 
 def _accepted_range(result: Answer) -> str:
-    return " … ".join(dict.fromkeys(map(_text, (result.low, result.high))))
+    return " … ".join(dict.fromkeys(map(rounded, (result.low, result.high))))
 
 
-def _text(result: Answer | float) -> str:
+def rounded(result: Answer | float) -> str:
     return exact(round(result.value if isinstance(result, Answer) else result, DECIMALS))
 
 
 def _sigmoid_arithmetic(z: float) -> Formula:
     return formula(
-        "1 / (1 + e^{minus_z}) = 1 / (1 + {power})", minus_z=_text(-z), power=_text(math.exp(-z))
+        "1 / (1 + e^{minus_z}) = 1 / (1 + {power})",
+        minus_z=rounded(-z),
+        power=rounded(math.exp(-z)),
     )
 
 
 def _times(weight: float, x: float) -> Formula:
-    return chained("×", [bracketed(_text(weight)), bracketed(_text(x))])
+    return chained("×", [bracketed(rounded(weight)), bracketed(rounded(x))])
 
 
 def _theta(values: tuple[float, ...]) -> str:
-    return f"θ = ({', '.join(map(_text, values))})"
+    return f"θ = ({', '.join(map(rounded, values))})"
 
 
 def sigmoid_exercise(seed: str) -> Problem:
@@ -97,8 +99,8 @@ def sigmoid_exercise(seed: str) -> Problem:
         x1=drawn.x[0],
         x2=drawn.x[1],
     )
-    terms = chained("+", [_text(drawn.theta[0]), *map(_times, drawn.theta[1:], drawn.x)])
-    h = _text(drawn.h)
+    terms = chained("+", [rounded(drawn.theta[0]), *map(_times, drawn.theta[1:], drawn.x)])
+    h = rounded(drawn.h)
     side = formula("{h} ≥ 0.5" if drawn.predicted.value else "{h} < 0.5", h=h)
     questions = [
         Question(say("Log-odds z"), formula("z = θᵀx = θ₀ + θ₁x₁ + θ₂x₂"), terms, drawn.z),
@@ -127,10 +129,10 @@ def odds_exercise(seed: str) -> Problem:
         "A model gives a row the probability p = {p}. The feature x has the coefficient"
         " θ = {coefficient}. What happens if x rises by {rise}, and all else stays the same?",
         p=percent(drawn.p),
-        coefficient=_text(drawn.coefficient),
+        coefficient=rounded(drawn.coefficient),
         rise=drawn.rise,
     )
-    odds, p = say("odds"), _text(drawn.p)
+    odds, p = say("odds"), rounded(drawn.p)
     questions = [
         Question(
             say("Odds before"),
@@ -141,19 +143,19 @@ def odds_exercise(seed: str) -> Problem:
         Question(
             say("Odds ratio"),
             formula("exp(θ × Δx)"),
-            formula("exp({theta} × {rise})", theta=_text(drawn.coefficient), rise=drawn.rise),
+            formula("exp({theta} × {rise})", theta=rounded(drawn.coefficient), rise=drawn.rise),
             drawn.ratio,
         ),
         Question(
             say("Odds after"),
             say("odds before × odds ratio"),
-            chained("×", [_text(drawn.before), _text(drawn.ratio)]),
+            chained("×", [rounded(drawn.before), rounded(drawn.ratio)]),
             drawn.after,
         ),
         Question(
             say("Probability after"),
             formula("{odds} / (1 + {odds})", odds=odds),
-            formula("{odds} / (1 + {odds})", odds=_text(drawn.after)),
+            formula("{odds} / (1 + {odds})", odds=rounded(drawn.after)),
             drawn.p_after,
             "share",
         ),
@@ -175,7 +177,7 @@ def descent_exercise(seed: str) -> Problem:
         " learning rate α = {rate}. The cost is the mean cross-entropy of these three rows, with"
         " no penalty.",
         theta=_theta(drawn.theta),
-        rate=_text(drawn.rate),
+        rate=rounded(drawn.rate),
     )
     questions = [
         Question(
@@ -183,9 +185,9 @@ def descent_exercise(seed: str) -> Problem:
             formula("σ(θ₀ + θ₁x)"),
             formula(
                 "σ({intercept} + {term}) = σ({z})",
-                intercept=_text(drawn.theta[0]),
+                intercept=rounded(drawn.theta[0]),
                 term=_times(drawn.theta[1], x),
-                z=_text(drawn.z[row]),
+                z=rounded(drawn.z[row]),
             ),
             drawn.h[row],
             "share",
@@ -193,7 +195,7 @@ def descent_exercise(seed: str) -> Problem:
         for row, x in enumerate(drawn.x)
     ]
     errors = [h.value - y for h, y in zip(drawn.h, drawn.y, strict=True)]
-    sums = [added(map(_text, errors)), chained("+", map(_times, errors, drawn.x))]
+    sums = [added(map(rounded, errors)), chained("+", map(_times, errors, drawn.x))]
     rules = [formula("1 / m Σ (h − y)"), formula("1 / m Σ (h − y)·x")]
     questions += [
         Question(
@@ -208,7 +210,7 @@ def descent_exercise(seed: str) -> Problem:
         Question(
             say("New {parameter}", parameter="θ" + SUBSCRIPTS[j]),
             say("θ − α × gradient"),
-            chained("−", [_text(drawn.theta[j]), _times(drawn.rate, drawn.gradient[j].value)]),
+            chained("−", [rounded(drawn.theta[j]), _times(drawn.rate, drawn.gradient[j].value)]),
             drawn.moved[j],
         )
         for j in (0, 1)
@@ -227,17 +229,19 @@ def softmax_exercise(seed: str) -> Problem:
         "A softmax model gives a row the logits z = ({logits}) for classes 1, 2 and 3. The row"
         " belongs to class {label}. Find its probabilities and its cross-entropy, with natural"
         " logarithms.",
-        logits=", ".join(map(_text, drawn.logits)),
+        logits=", ".join(map(rounded, drawn.logits)),
         label=drawn.label + 1,
     )
     summed = Question(
-        say("Sum of exp z"), formula("Σⱼ exp(zⱼ)"), added(map(_text, drawn.powers)), drawn.total
+        say("Sum of exp z"), formula("Σⱼ exp(zⱼ)"), added(map(rounded, drawn.powers)), drawn.total
     )
     shares = [
         Question(
             say("Probability of class {number}", number=k + 1),
             formula("exp(z{k}) / (Σⱼ exp(zⱼ))", k=formula("₁₂₃"[k])),
-            formula("{power} / {total}", power=_text(drawn.powers[k]), total=_text(drawn.total)),
+            formula(
+                "{power} / {total}", power=rounded(drawn.powers[k]), total=rounded(drawn.total)
+            ),
             drawn.p[k],
             "share",
         )
@@ -246,7 +250,7 @@ def softmax_exercise(seed: str) -> Problem:
     loss = Question(
         say("Cross-entropy"),
         formula("−Σ y·log p"),
-        formula("−log {p}", p=_text(drawn.p[drawn.label])),
+        formula("−log {p}", p=rounded(drawn.p[drawn.label])),
         drawn.loss,
     )
     return Problem(task=[Words(task, "lead")], questions=[summed, *shares, loss])
@@ -293,9 +297,9 @@ def boosting_exercise(seed: str) -> Problem:
         "Every row starts at p = {p}. Grow one XGBoost tree with a single split “x < t”, where t"
         " lies midway between two neighbouring values. Use λ = {lam} and η = {rate}, with γ = 0"
         " and no minimum cover.",
-        p=_text(drawn.p),
-        lam=_text(params.reg_lambda),
-        rate=_text(params.learning_rate),
+        p=rounded(drawn.p),
+        lam=rounded(params.reg_lambda),
+        rate=rounded(params.learning_rate),
     )
     similarities = {"yes": best.yes, "no": best.no, "root": drawn.root}
     questions = [
@@ -316,7 +320,7 @@ def boosting_exercise(seed: str) -> Problem:
             say("yes + no − the root's similarity"),
             formula(
                 "{yes} + {no} − {root}",
-                **{name: _text(node.similarity) for name, node in similarities.items()},
+                **{name: rounded(node.similarity) for name, node in similarities.items()},
             ),
             best.gain,
         ),
@@ -334,10 +338,10 @@ def boosting_exercise(seed: str) -> Problem:
             formula("z = log(p / (1 − p)) + {added}", added=say("η × output")),
             formula(
                 "log({p} / {q}) + {rate} × {output}",
-                p=_text(drawn.p),
-                q=_text(1 - drawn.p),
-                rate=_text(params.learning_rate),
-                output=bracketed(_text(drawn.leaf.output)),
+                p=rounded(drawn.p),
+                q=rounded(1 - drawn.p),
+                rate=rounded(params.learning_rate),
+                output=bracketed(rounded(drawn.leaf.output)),
             ),
             drawn.log_odds,
         ),
@@ -359,26 +363,26 @@ def boosting_exercise(seed: str) -> Problem:
 def _over_cover(top: str, node: Node, drawn: BoostingProblem) -> Formula:
     return formula(
         top + " / ({cover} + {lam})",
-        sum=_text(node.residual_sum),
-        cover=_text(node.cover),
-        lam=_text(drawn.params.reg_lambda),
+        sum=rounded(node.residual_sum),
+        cover=rounded(node.cover),
+        lam=rounded(drawn.params.reg_lambda),
     )
 
 
 def _candidate_splits(drawn: BoostingProblem) -> list[Block]:
     residuals = say(
         "The residuals r = y − p are {residuals}, and each row's cover is p(1 − p) = {cover}.",
-        residuals=", ".join(_text(y - drawn.p) for y in drawn.y),
-        cover=_text(drawn.p * (1 - drawn.p)),
+        residuals=", ".join(rounded(y - drawn.p) for y in drawn.y),
+        cover=rounded(drawn.p * (1 - drawn.p)),
     )
 
     def similarity(node: Node) -> Formula:
         worked = _over_cover("({sum})²", node, drawn)
-        return formula("{worked} = {value}", worked=worked, value=_text(node.similarity))
+        return formula("{worked} = {value}", worked=worked, value=rounded(node.similarity))
 
     header = [say("Candidate"), say("Similarity of yes"), say("Similarity of no"), say("Gain")]
     rows: list[list[Cell]] = [
-        [f"x < {each.threshold}", similarity(each.yes), similarity(each.no), _text(each.gain)]
+        [f"x < {each.threshold}", similarity(each.yes), similarity(each.no), rounded(each.gain)]
         for each in drawn.splits
     ]
     return [Words(residuals), TextTable(header, rows)]

@@ -37,7 +37,7 @@ from logitlab.text.numbers import number, percent
 from logitlab.text.table import Cell, TextTable
 
 
-def _from_intercept(data: Dataset, model: LinearModel, values: Floats) -> Waterfall:
+def from_intercept(data: Dataset, model: LinearModel, values: Floats) -> Waterfall:
     amounts = model.theta[0, 1:] * model.schema.transform(values[None])[0]
     terms = model.schema.terms
     plain = np.array([term.is_plain for term in terms])
@@ -65,7 +65,7 @@ def from_average_row(
 def _logistic_row(study: Study, model: LinearModel) -> list[Block]:
     data, row = study.data, picked_row(study)
     waterfall = from_average_row(data, model, row.values)
-    from_zero = _from_intercept(data, model, row.values)
+    from_zero = from_intercept(data, model, row.values)
     p = float(model.probabilities(row.values[None])[0, 1])
     total, probability = number(waterfall.total), percent(p, 2)
     lead = say(

@@ -195,13 +195,13 @@ def _outcome(data: Dataset, scenario: OddsScenario) -> Message:
 def _odds_phrase(data: Dataset, scenario: OddsScenario) -> Message:
     log_ratio, outcome = scenario.change.log_odds_change, _outcome(data, scenario)
     if log_ratio > LARGEST_LOG_RATIO:
-        _view = say("more than 1,000,000 times the odds of {outcome}", outcome=outcome)
+        odds = say("more than 1,000,000 times the odds of {outcome}", outcome=outcome)
     elif log_ratio < -LARGEST_LOG_RATIO:
-        _view = say("less than 0.000001 times the odds of {outcome}", outcome=outcome)
+        odds = say("less than 0.000001 times the odds of {outcome}", outcome=outcome)
     else:
-        _view = say("{ratio} times the odds of {outcome}", ratio=ratio(log_ratio), outcome=outcome)
+        odds = say("{ratio} times the odds of {outcome}", ratio=ratio(log_ratio), outcome=outcome)
     asides = strung("; ", _asides(scenario))
-    return verbatim("{odds} ({asides})", odds=_view, asides=asides) if asides else _view
+    return verbatim("{odds} ({asides})", odds=odds, asides=asides) if asides else odds
 
 
 def _asides(scenario: OddsScenario) -> Iterator[Message]:

@@ -137,16 +137,21 @@ def _against_the_rest(
     return binary_plane, np.stack([1 - scores, scores], axis=-1)
 
 
-def _gaps_and_overlaps_figure(plane: Plane, raw_scores: Floats) -> go.Figure:
-    """Shades where no binary model scores 0.5 or more, and where several do."""
-    logits = logit(np.clip(np.sort(raw_scores, axis=-1)[..., -2:], 1e-300, 1 - 1e-16))
-    second, first = np.moveaxis(logits, -1, 0)
+def gaps_and_overlaps(plane: Plane, model: LinearModel) -> tuple[list[Floats], list[Floats]]:
+    """Outlines of where no binary model scores 0.5 or more, and of where several do."""
+    top_two = np.sort(_binary_scores(plane, model), axis=-1)[..., -2:]
+    second, first = np.moveaxis(logit(np.clip(top_two, 1e-300, 1 - 1e-16)), -1, 0)
+    return rings_around(plane, -first), rings_around(plane, second + TIE_TOLERANCE)
+
+
+def _gaps_and_overlaps_figure(plane: Plane, model: LinearModel) -> go.Figure:
+    gaps, overlaps = gaps_and_overlaps(plane, model)
     regions = [
-        region(rings_around(plane, -first), say("no model claims it"), MUTED),
-        region(rings_around(plane, second + TIE_TOLERANCE), say("several claim it")),
+        region(gaps, say("no model claims it"), MUTED),
+        region(overlaps, say("several claim it")),
     ]
     return figure(
-        flowing([*regions, *point_traces(plane)]),
+        in_legend_groups([*regions, *point_traces(plane)]),
         *plane_axes(plane),
         say("Where none or several say “mine”"),
         legend=LEGEND,
@@ -201,7 +206,7 @@ def _binary_models_view(study: Study) -> list[Block]:
             )
         ),
         *at_point,
-        Charts([_gaps_and_overlaps_figure(study.plane, _binary_scores(study.plane, model))]),
+        Charts([_gaps_and_overlaps_figure(study.plane, model)]),
         Words(surface_caption(plane), "small"),
     ]
 

@@ -5,7 +5,7 @@ from streamlit.testing.v1 import AppTest
 
 from logitlab.errors import DataError
 from logitlab.features.exercises.page import EXERCISES, EXERCISES_PAGE
-from logitlab.features.exercises.questions_view import shown
+from logitlab.features.exercises.questions_view import rounded
 from logitlab.features.exercises.worksheet_view import seeds_in, worksheet
 from logitlab.features.lessons.page import COURSE, LEARN
 from tests.app.test_pages import APP, checked
@@ -34,7 +34,7 @@ def boxes(app):
 
 def telling_answers(name, seed=SEED):
     """Those with enough digits not to turn up by chance."""
-    answers = (shown(each.result).lstrip("−") for each in EXERCISES[name].problem(seed).questions)
+    answers = (rounded(each.result).lstrip("−") for each in EXERCISES[name].problem(seed).questions)
     return [answer for answer in answers if len(answer) > 4]
 
 

@@ -6,7 +6,7 @@ import pytest
 from core.metrics import predicted_classes
 from logitlab.features.boosting.training import trees_of
 from logitlab.features.linear.model import linear_of
-from logitlab.features.multiclass.surfaces_tab import _binary_scores, unclaimed_and_contested
+from logitlab.features.multiclass.surfaces_tab import gaps_and_overlaps
 from logitlab.features.surface.outlines import boundary_lines, disagreeing_rings, plane_cut_by
 from logitlab.features.surface.surface_view import model_surface
 from logitlab.kit.blocks import charts_in
@@ -144,7 +144,7 @@ def test_unclaimed_and_contested_places_match_the_binary_models():
     plane, model = shown.plane, linear_of(shown, "one-vs-rest")
     x, y = anywhere(plane)
     claims = (model.logits(np.column_stack([x, y])) >= 0).sum(axis=0)
-    areas = unclaimed_and_contested(plane, _binary_scores(plane, model))
+    areas = gaps_and_overlaps(plane, model)
     for rings, wanted in zip(areas, (claims == 0, claims > 1), strict=True):
         assert wanted.sum() > 30
         assert ((winding(rings, x, y) != 0) != wanted).sum() <= 2
