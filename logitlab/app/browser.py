@@ -3,9 +3,8 @@
 from typing import Any
 
 import streamlit as st
-from streamlit.runtime.scriptrunner import ScriptRunContext, get_script_run_ctx
 
-from logitlab.app import presenting
+from logitlab.app import internals, presenting
 from logitlab.app.assets import asset
 from logitlab.app.language import language_parameters, translate_streamlits_words
 from logitlab.app.server import sessions
@@ -37,20 +36,12 @@ def address() -> Parameters:
 
 
 def _whole_address() -> Parameters:
-    """Not from `st.query_params`, where a run that this one replaced may yet write its own."""
-    asked = parameters_of(_run().query_string)
+    asked = parameters_of(internals.query_string())
     return {key: values for key, values in asked.items() if key.lower() not in STREAMLITS_KEYS}
 
 
 def came_from_history() -> bool:
-    """Whether Back or Forward started this run."""
-    return _run().is_history_navigation
-
-
-def _run() -> ScriptRunContext:
-    context = get_script_run_ctx()
-    assert context, "only a page has an address"
-    return context
+    return internals.came_from_history()
 
 
 def seen_screen() -> int:

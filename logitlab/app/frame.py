@@ -10,7 +10,7 @@ from logitlab.app.browser import acknowledge_edits
 from logitlab.app.language import language_parameters, language_switch, settle_language
 from logitlab.app.presenting import present_button, settle_presenting
 from logitlab.app.server import uploads
-from logitlab.app.server.sessions import take_seat
+from logitlab.app.server.sessions import admit
 from logitlab.app.session import session
 from logitlab.app.text import literal, refuse, warn
 from logitlab.catalog import PAGES
@@ -58,7 +58,7 @@ def frame(title: Phrase, *, in_lesson: bool = False) -> DeltaGenerator:
 
 def _admit() -> None:
     try:
-        if take_seat(session()):
+        if admit(session()):
             return
     except DataError as error:  # the host has mistyped the budget
         refuse(error.message)

@@ -1,19 +1,18 @@
 """What the app uses of Streamlit beyond its public interface."""
 
 import asyncio
-import io
 import socket
 import sys
-from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from starlette.requests import Request
-from streamlit import config
+from starlette.responses import Response
 from streamlit.testing.v1 import AppTest
 from streamlit.web.bootstrap import _get_uvloop_loop_factory
 from streamlit.web.server.starlette.starlette_server import _bind_socket
 
 from logitlab.app.server import uploads
+from tests.app.asking import answer_of
 
 
 def sends_one_text():
@@ -75,19 +74,14 @@ def test_the_loop_that_streamlit_picks_sends_without_delay():
         assert runner.run(delay_option())
 
 
-def test_an_upload_stays_off_the_disk_and_streamlit_takes_the_hosts_limit(monkeypatch):
-    monkeypatch.setenv("LOGITLAB_MAX_MB", "300")
-    uploads.prepare()
-    assert config.get_option("server.maxUploadSize") == 300
-    part = b'--x\r\nContent-Disposition: form-data; name="file"; filename="a.csv"\r\n\r\n'
-
-    async def receive():
-        return {"type": "http.request", "body": part + bytes(5 * 10**6) + b"\r\n--x--\r\n"}
-
-    async def received():
-        scope = {"type": "http", "headers": [(b"content-type", b"multipart/form-data; boundary=x")]}
+def test_an_upload_stays_off_the_disk():
+    async def says_where_it_is(scope, receive, send):
         async with Request(scope, receive).form() as form:
-            return form["file"].size, isinstance(form["file"].file._file, io.BytesIO)
+            where = f"{form['file'].size} in {type(form['file'].file._file).__name__}"
+        await Response(where)(scope, receive, send)
 
-    with ThreadPoolExecutor(1) as pool:  # Playwright may be using this thread's loop
-        assert pool.submit(asyncio.run, received()).result() == (5 * 10**6, True)
+    uploads.keep_off_disk()
+    part = b'--x\r\nContent-Disposition: form-data; name="file"; filename="a.csv"\r\n\r\n'
+    headers = {"content-type": "multipart/form-data; boundary=x"}
+    body = part + bytes(5 * 10**6) + b"\r\n--x--\r\n"
+    assert answer_of(says_where_it_is, "PUT", "/", headers, body).body == b"5000000 in BytesIO"

@@ -1,13 +1,13 @@
-import asyncio
 import gc
 import weakref
-from concurrent.futures import ThreadPoolExecutor
 from types import SimpleNamespace
 
 import pytest
+from starlette.requests import Request
 from starlette.responses import Response
 from streamlit.testing.v1 import AppTest
 
+from logitlab.app import internals
 from logitlab.app.server import sessions, uploads
 from logitlab.app.session import Session
 from logitlab.catalog import PAGES
@@ -15,32 +15,34 @@ from logitlab.kit.files import File
 from logitlab.limits import memory
 from logitlab.visit import uploading
 from logitlab.visit.address import arrive
+from tests.app.asking import answer_of
 from tests.browser.driving import ROOT
 from tests.helpers import csv_of, passengers
 
 
 @pytest.fixture
 def server(monkeypatch):
+    """In place of Streamlit's runtime, with one session, which is connected."""
     state = SimpleNamespace(connected={"one"}, closed=[])
-    state.is_active_session, state.close_session = state.connected.__contains__, state.closed.append
-    state._session_mgr = SimpleNamespace(get_session_info={}.get)
-    monkeypatch.setattr(sessions.runtime, "get_instance", lambda: state)
-    monkeypatch.setattr(sessions, "_seats", {})
+    monkeypatch.setattr(internals, "is_connected", state.connected.__contains__)
+    monkeypatch.setattr(internals, "close_session", state.closed.append)
+    monkeypatch.setattr(sessions, "_watch", lambda token: None)
+    monkeypatch.setattr(sessions, "_records", {})
     return state
 
 
 def uploader():
     """Its token, and what tells whether its file and its study are still in memory."""
-    now, file = Session(), File("people.csv", csv_of(passengers()))
-    arrive(now.lab, PAGES["logistic"], {})
-    uploading.upload(now.lab, file)
-    sessions._seats[now.token] = sessions.Seat(now, "one")
-    return now.token, weakref.ref(file), weakref.ref(now.lab.look(PAGES["logistic"]).study)
+    session, file = Session(), File("people.csv", csv_of(passengers()))
+    arrive(session.lab, PAGES["logistic"], {})
+    uploading.upload(session.lab, file)
+    sessions._records[session.token] = sessions._Record(session, "one")
+    return session.token, weakref.ref(file), weakref.ref(session.lab.look(PAGES["logistic"]).study)
 
 
 def after(*moments):
     for moment in moments:
-        sessions.tidy(1 + moment)
+        sessions.drop_expired(1 + moment)
     gc.collect()
 
 
@@ -65,7 +67,7 @@ def test_a_departed_visitors_file_is_let_go(server, says_so, seconds):
     remembered = sessions.session_with(token)  # as Streamlit may
     server.connected.clear()
     if says_so:
-        sessions.leave(token)
+        sessions.abandon(token)
     after(0, seconds)
     assert (server.closed, file(), remembered.held) == (["one"], None, [])
     assert not sessions.resume(Session(), token)
@@ -95,27 +97,28 @@ def test_a_mistyped_budget_is_named(monkeypatch):
     assert not app.exception
 
 
+async def takes_any_file(scope, receive, send):
+    await Request(scope, receive).body()
+    await Response(status_code=204)(scope, receive, send)
+
+
+def status_of_upload(megabytes, headers):
+    app, body = uploads.within_limits(takes_any_file), bytes(megabytes * 10**6)
+    return answer_of(app, "PUT", "/_stcore/upload_file/one/file", headers, body).status
+
+
 @pytest.mark.parametrize(("megabytes", "status"), [(4, 204), (6, uploads.NO_ROOM)])
 def test_an_upload_is_taken_only_with_room_to_read_it(server, monkeypatch, megabytes, status):
     monkeypatch.setenv("LOGITLAB_MEMORY_MB", "1000")
     monkeypatch.setattr(memory, "in_use", lambda: 800e6)
     monkeypatch.setattr(memory, "give_back", lambda: None)
-    token, sent = uploader()[0], []
-    scope = {
-        "type": "http",
-        "headers": [(b"content-length", b"%d" % (megabytes * 10**6))],
-        "path_params": {"session_id": "one"},
-    }
+    sender = sessions.session_with(uploader()[0])
+    assert status_of_upload(megabytes, {"content-length": str(megabytes * 10**6)}) == status
+    assert sender.upload_was_refused == (status == uploads.NO_ROOM)
+    assert sender.lab.has_files
 
-    async def receive():
-        return {"type": "http.request"}
 
-    async def send(message):
-        sent.append(message)
-
-    with ThreadPoolExecutor(1) as pool:  # Playwright may be using this thread's loop
-        taking = uploads.within_budget(Response(status_code=204))(scope, receive, send)
-        pool.submit(asyncio.run, taking).result()
-    assert sent[0]["status"] == status
-    assert sessions.session_with(token).upload_was_refused == (status == uploads.NO_ROOM)
-    assert sessions.session_with(token).lab.has_files
+def test_an_upload_past_the_hosts_limit_is_cut_off_though_it_hides_its_length(server, monkeypatch):
+    monkeypatch.setenv("LOGITLAB_MAX_MB", "2")
+    uploader()
+    assert [status_of_upload(megabytes, {}) for megabytes in (2, 4)] == [204, 413]

@@ -5,12 +5,12 @@ import os
 import signal
 import sys
 import time
-from urllib.error import HTTPError
 from urllib.request import Request, urlopen
 
 import pytest
+from plotly.offline import get_plotlyjs
 
-from logitlab.app.server.scripts import COMPILE_AT_ONCE, PLOTLY, PLOTLY_ADDRESS
+from logitlab.app.server.scripts import COMPILE_AT_ONCE, PLOTLY_ADDRESS
 from tests.browser.driving import ROOT, free_port, listening
 
 
@@ -31,10 +31,8 @@ def started(browser, tmp_path_factory):
 def test_a_script_arrives_whole_whether_it_is_compressed_or_not(started):
     address = f"{started[0]}/{PLOTLY_ADDRESS}"
     packed = urlopen(Request(address, headers={"Accept-Encoding": "gzip"}))
-    assert gzip.decompress(packed.read()) == COMPILE_AT_ONCE + PLOTLY.read_bytes()
-    assert urlopen(address).read() == PLOTLY.read_bytes()
-    with pytest.raises(HTTPError, match="404"):
-        urlopen(f"{started[0]}/static/js/index.html")
+    assert gzip.decompress(packed.read()).decode() == COMPILE_AT_ONCE + get_plotlyjs()
+    assert urlopen(address).read().decode() == get_plotlyjs()
 
 
 def test_a_browser_is_opened_at_the_app(started):
@@ -47,7 +45,7 @@ def test_a_browser_is_opened_at_the_app(started):
 
 def test_plotly_is_asked_for_early_and_once_and_secrets_set_the_limits(started, visit, saved):
     visitor = visit(started[0]).open("logistic?data=iris")
-    scripts = [url.rpartition("/")[2] for url in visitor.requests if "/static/js/" in url]
+    scripts = [url.rpartition("/")[2] for url in visitor.requests if ".js" in url]
     (plotly,) = (place for place, name in enumerate(scripts) if name.startswith("plotly"))
     assert visitor.charts
     assert any(name.startswith("BidiComponent") for name in scripts[plotly:])

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 import streamlit as st
-from streamlit.runtime.uploaded_file_manager import UploadedFile
+from streamlit.typing import UploadedFile
 
 from logitlab.app.browser import was_file_removed
 from logitlab.app.server.uploads import file_input

@@ -3,7 +3,7 @@
 from typing import Any
 
 import streamlit as st
-from streamlit.runtime.uploaded_file_manager import UploadedFile
+from streamlit.typing import UploadedFile
 
 from logitlab.app.browser import was_file_removed
 from logitlab.app.panels.export import download_button, named

@@ -16,6 +16,7 @@ from starlette.responses import JSONResponse, Response
 
 from logitlab.app.assets import asset
 from logitlab.app.server import sessions
+from logitlab.app.server.routes import FRAME_ROUTE
 from logitlab.app.session import session
 from logitlab.errors import DataError
 from logitlab.kit.blocks import Words
@@ -27,7 +28,6 @@ from logitlab.text.message import speaking
 from logitlab.visit.scene import Scene, Shown
 from logitlab.visit.visit import Visit
 
-ROUTE = "_logitlab/frame"
 SLOWEST_SECONDS = 0.5
 BUSY_RUNS = 2  # of pages; a frame would delay their answers
 LONGEST_REQUEST = 1000
@@ -51,10 +51,10 @@ def mover(key: str, changes: Callable[[Any], Changes]) -> dict[str, Any]:
     """
     now = session()
     now.movers[key] = changes
-    return {"key": key, "route": ROUTE, "token": now.token, "answered": now.answered}
+    return {"key": key, "route": FRAME_ROUTE, "token": now.token, "answered": now.answered}
 
 
-async def answer(request: Request) -> Response:
+async def answer_frame(request: Request) -> Response:
     try:
         if int(request.headers["content-length"]) > LONGEST_REQUEST:
             return Response(status_code=413)

@@ -1,54 +1,80 @@
-"""The browser's scripts, compressed once and kept in memory.
+"""Serving Plotly's script, and a cache of compressed scripts in front of Streamlit.
 
-Streamlit reads each from disk for every visitor and sends it whole. When a class arrives together,
-that takes longer than their pages do.
+Streamlit reads each script from disk for every visitor and sends it whole. When a class arrives
+together, that takes longer than their pages do.
 """
 
 import gzip
 from functools import cache
-from pathlib import Path
 
 import plotly
-import streamlit
+from plotly.offline import get_plotlyjs
+from starlette.datastructures import Headers
 from starlette.requests import Request
-from starlette.responses import FileResponse, Response
+from starlette.responses import Response
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-ROUTE = "static/js/{name}"
-PLOTLY = Path(plotly.__file__).with_name("package_data") / "plotly.min.js"  # no CDN is asked
-PLOTLY_ADDRESS = f"{ROUTE.format(name=PLOTLY.name)}?v={plotly.__version__}"
-FRONT_END = Path(streamlit.__file__).with_name("static")
-SCRIPTS = {path.name: path for path in (PLOTLY, *FRONT_END.glob("static/js/*.js"))}
+PLOTLY_ROUTE = "_logitlab/plotly.min.js"
+PLOTLY_ADDRESS = f"{PLOTLY_ROUTE}?v={plotly.__version__}"  # so a browser may keep it for a year
 # Chromium then compiles Plotly on another thread, and not piece by piece while it draws a chart.
-COMPILE_AT_ONCE = b"//# allFunctionsCalledOnLoad\n"
-FOR_A_YEAR = {  # every address names its version
+COMPILE_AT_ONCE = "//# allFunctionsCalledOnLoad\n"
+HEADERS = {
+    "Content-Type": "text/javascript; charset=utf-8",
     "Cache-Control": "public, immutable, max-age=31536000",
     "Vary": "Accept-Encoding",
 }
+GZIP_HEADERS = HEADERS | {"Content-Encoding": "gzip"}
+GZIP_LEVEL = 5
+CACHE_BYTES = 10e6  # a script can be asked for under any number of paths
+
+_cache: dict[str, bytes] = {}  # by path
 
 
-async def script(request: Request) -> Response:
-    if (path := SCRIPTS.get(request.path_params["name"])) is None:
-        return Response(status_code=404)
-    if "gzip" not in request.headers.get("accept-encoding", ""):
-        return FileResponse(path, headers=FOR_A_YEAR, media_type="text/javascript")
-    headers = FOR_A_YEAR | {"Content-Encoding": "gzip"}
-    return Response(_packed(path), headers=headers, media_type="text/javascript")
-
-
-def pack_the_largest() -> None:
-    for path in (PLOTLY, *FRONT_END.glob("static/js/index.*.js")):
-        _packed(path)
+def plotly_script(request: Request) -> Response:
+    if _accepts_gzip(request.scope):
+        return Response(compressed_plotly(), headers=GZIP_HEADERS)
+    return Response(get_plotlyjs(), headers=HEADERS)
 
 
 @cache
-def _packed(path: Path) -> bytes:
-    hint = COMPILE_AT_ONCE if path == PLOTLY else b""
-    return gzip.compress(hint + path.read_bytes(), 5)
+def compressed_plotly() -> bytes:
+    return gzip.compress((COMPILE_AT_ONCE + get_plotlyjs()).encode(), GZIP_LEVEL)
 
 
-async def page_with_charts(_: Request) -> Response:
-    """Streamlit's own page, with word to fetch Plotly while the rest is still being drawn."""
-    early = f"<{PLOTLY_ADDRESS}>; rel=preload; as=script; fetchpriority=low"
-    return FileResponse(
-        FRONT_END / "index.html", headers={"Cache-Control": "no-cache", "Link": early}
+def caching_scripts(app: ASGIApp) -> ASGIApp:
+    """Middleware that keeps, gzipped, each script that `app` sends as immutable."""
+
+    async def middleware(scope: Scope, receive: Receive, send: Send) -> None:
+        path, held = scope["path"], list[Message]()
+
+        async def send_unless_script(message: Message) -> None:
+            if held or _starts_immutable_script(message):
+                held.append(message)
+            else:
+                await send(message)
+
+        if scope["method"] != "GET" or not _accepts_gzip(scope):
+            return await app(scope, receive, send)
+        if path not in _cache:
+            has_room = sum(map(len, _cache.values())) < CACHE_BYTES
+            await app(scope, receive, send_unless_script if has_room else send)
+            if not held:
+                return None
+            _cache[path] = gzip.compress(b"".join(part["body"] for part in held[1:]), GZIP_LEVEL)
+        return await Response(_cache[path], headers=GZIP_HEADERS)(scope, receive, send)
+
+    return middleware
+
+
+def _accepts_gzip(scope: Scope) -> bool:
+    return "gzip" in Headers(scope=scope).get("accept-encoding", "")
+
+
+def _starts_immutable_script(message: Message) -> bool:
+    headers = Headers(raw=list(message.get("headers", ())))
+    return (
+        message.get("status") == 200
+        and "javascript" in headers.get("content-type", "")
+        and "immutable" in headers.get("cache-control", "")
+        and "content-encoding" not in headers
     )

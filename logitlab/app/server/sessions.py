@@ -1,113 +1,132 @@
-"""Who is here, who may come in, and what is kept for those who are away.
+"""The register of sessions: who is admitted, and what is kept for those who are disconnected.
 
-Streamlit keeps a lost session, with all that it computed, until other visitors displace it. Here it
-is closed soon. Only the visitor's files and choices wait longer, for a phone that is asleep.
+A disconnected session's results are dropped soon. Only the visitor's files and choices wait longer,
+for a phone that is asleep.
 """
 
 import asyncio
 import time
 from dataclasses import dataclass
 
-from streamlit import runtime
-from streamlit.runtime.scriptrunner import get_script_run_ctx
-from streamlit.runtime.state import SessionState
+import streamlit as st
 
+from logitlab.app import internals
 from logitlab.app.session import Session
 from logitlab.limits import cache, memory
 
-RECONNECT_SECONDS, SLEEP_SECONDS = 30, 15 * 60
-TIDY_SECONDS, GIVE_BACK_SECONDS = 2, 60
+KEEP_RESULTS_SECONDS, KEEP_FILES_SECONDS = 30, 15 * 60
+CLEAN_UP_SECONDS, GIVE_BACK_SECONDS = 2, 60
 
 
 @dataclass
-class Seat:
+class _Record:
     session: Session
-    streamlit_id: str  # empty once Streamlit's own session is closed
-    away_since: float | None = None
-    is_given_up: bool = False  # its tab has closed, or has come back to another seat
+    streamlit_id: str = ""
+    is_watched: bool = False  # Streamlit will call `_released` when its connection ends
+    disconnected_at: float | None = None
+    is_closed: bool = False  # only its files and choices are left
+    is_abandoned: bool = False  # its tab has closed, or has resumed in another session
+
+    @property
+    def is_connected(self) -> bool:
+        return self.is_watched or internals.is_connected(self.streamlit_id)
 
 
-_seats: dict[str, Seat] = {}  # by token
+_records: dict[str, _Record] = {}  # by token
 
 
-def take_seat(now: Session) -> bool:
-    """False for a newcomer when the memory is nearly full."""
-    is_new = now.token not in _seats
-    if is_new and not now.has_returned and not memory.is_within(memory.FOR_NEWCOMERS):
-        return False
-    if is_new and (context := get_script_run_ctx()):
-        _seats[now.token] = Seat(now, context.session_id)
+def admit(session: Session) -> bool:
+    """Registers the session as connected, unless it is new and the memory is nearly full."""
+    if session.token not in _records:
+        if not memory.is_within(memory.FOR_NEWCOMERS):
+            return False
+        _records[session.token] = _Record(session)
+    _watch(session.token)
     return True
+
+
+def _released(record: _Record) -> None:
+    record.is_watched = False
+
+
+@st.cache_resource(scope="session", on_release=_released, show_spinner=False)
+def _watch(token: str) -> _Record:
+    record = _records[token]
+    record.streamlit_id, record.is_watched = internals.session_id(), True
+    return record
 
 
 def session_with(token: str) -> Session:
-    return _seats[token].session
+    return _records[token].session
 
 
-def session_at(streamlit_id: str) -> Session | None:
-    found = (seat for seat in tuple(_seats.values()) if seat.streamlit_id == streamlit_id)
-    return next((seat.session for seat in found), None)
+def session_named_in(path: str) -> Session | None:
+    """The session whose id in Streamlit is a part of the path."""
+    parts = set(path.split("/")) - {""}
+    records = tuple(_records.values())
+    return next((record.session for record in records if record.streamlit_id in parts), None)
 
 
-def leave(token: str) -> None:
-    _seats[token].is_given_up = True
+def abandon(token: str) -> None:
+    """Notes that the session's tab has closed, so that its files need not wait."""
+    if record := _records.get(token):
+        record.is_abandoned = True
 
 
-def resume(now: Session, token: str) -> bool:
-    """Gives a browser what it had under that token. A copy of a tab that is in use gets nothing."""
-    seat = _seats.get(token)
-    if seat is None or seat.is_given_up or _is_connected(seat):
+def resume(session: Session, token: str) -> bool:
+    """Moves a disconnected session's files and choices into `session`, and returns whether it did.
+
+    A copy of a tab that is still in use gets nothing.
+    """
+    earlier = _records.get(token)
+    if earlier is None or earlier.is_abandoned or earlier.is_connected:
         return False
-    seat.is_given_up = now.has_returned = True
-    now.lab, now.agreed_seconds = seat.session.lab, seat.session.agreed_seconds
+    earlier.is_abandoned = True
+    session.lab, session.agreed_seconds = earlier.session.lab, earlier.session.agreed_seconds
+    _records.setdefault(session.token, _Record(session))  # so even a full server admits it
+    _watch(session.token)
     return True
 
 
-def _is_connected(seat: Seat) -> bool:
-    return runtime.get_instance().is_active_session(seat.streamlit_id)
-
-
-async def keep_tidy() -> None:
-    """On the server's own loop, where alone a session may be closed."""
+async def clean_up_forever() -> None:
+    """Drops expired sessions and results, and returns their memory to the system."""
     due = time.monotonic() + GIVE_BACK_SECONDS
     while True:
-        await asyncio.sleep(TIDY_SECONDS)
+        await asyncio.sleep(CLEAN_UP_SECONDS)
         if time.monotonic() > due:
             cache.forget_old()
             await asyncio.to_thread(memory.give_back)
             due = time.monotonic() + GIVE_BACK_SECONDS
-        if tidy(time.monotonic()):
-            due = 0  # at the next turn, when their runs have ended too
+        if drop_expired(time.monotonic()):
+            due = 0  # in the next round, when their runs have ended too
 
 
-def tidy(clock: float) -> bool:
-    """True if a visitor's own data was let go."""
+def drop_expired(now: float) -> bool:
+    """Closes and forgets disconnected sessions in time, and returns whether any held files."""
     freed = False
-    for token, seat in tuple(_seats.items()):
-        if _is_connected(seat):
-            seat.away_since = None
+    for token, record in tuple(_records.items()):
+        if record.is_connected:
+            record.disconnected_at = None
             continue
-        seat.away_since = seat.away_since or clock
-        away, lab = clock - seat.away_since, seat.session.lab
-        if seat.streamlit_id and (seat.is_given_up or away >= RECONNECT_SECONDS):
-            _close(seat)
-            freed = freed or lab.has_files
-        is_awaited = lab.has_files and not seat.is_given_up and away < SLEEP_SECONDS
-        if not (seat.streamlit_id or is_awaited):
-            del _seats[token]
-            freed = freed or lab.has_files
+        record.disconnected_at = record.disconnected_at or now
+        away, has_files = now - record.disconnected_at, record.session.lab.has_files
+        if not record.is_closed and (record.is_abandoned or away >= KEEP_RESULTS_SECONDS):
+            _close(record)
+            freed = freed or has_files
+        may_resume = has_files and not record.is_abandoned and away < KEEP_FILES_SECONDS
+        if record.is_closed and not may_resume:
+            del _records[token]
+            freed = freed or has_files
     return freed
 
 
-def _close(seat: Seat) -> None:
-    """Both sessions are emptied, because Streamlit's loop keeps hold of its last."""
-    server, old = runtime.get_instance(), seat.session
-    found = server._session_mgr.get_session_info(seat.streamlit_id)
-    server.close_session(seat.streamlit_id)
-    if found:
-        found.session._session_state = SessionState()
-    if not seat.is_given_up:
+def _close(record: _Record) -> None:
+    old = record.session
+    internals.close_session(record.streamlit_id)
+    if not record.is_abandoned:
         old.lab.keep_only_inputs()
-    seat.session, seat.streamlit_id = Session(lab=old.lab, agreed_seconds=old.agreed_seconds), ""
+    record.session = Session(lab=old.lab, agreed_seconds=old.agreed_seconds)
+    record.streamlit_id, record.is_closed = "", True
+    # Streamlit may still hold the old one. If it runs again, it is a new session that can resume.
     old.held.clear()
     vars(old).update(vars(Session()))

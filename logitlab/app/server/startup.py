@@ -9,12 +9,11 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 
 import streamlit as st
-from streamlit.web.server.server_util import get_display_address, get_url
 from threadpoolctl import threadpool_limits
 
 from core.warming import warm_up
 from logitlab.app.pages import home, lab, learn  # noqa: F401  (they register their components)
-from logitlab.app.server import routes, scripts, sessions
+from logitlab.app.server import routes, scripts, sessions, uploads
 from logitlab.catalog import PAGES
 from logitlab.errors import DataError
 from logitlab.kit.html.markup import html_of
@@ -27,28 +26,36 @@ FIRST_VISIT_SECONDS = 10  # compiling would slow whoever started the server and 
 
 
 @asynccontextmanager
-async def serving(app: st.App) -> AsyncIterator[None]:
+async def serving() -> AsyncIterator[None]:
+    """Prepares the app, and runs its background tasks for as long as the server does."""
     for mistake in host.mistakes():  # pages say it too, but the host may not be looking
         print(f"  {mistake}", file=sys.stderr)
-    routes.extend(app)
+    uploads.keep_off_disk()
     # Idle BLAS threads spin, at other visitors' cost. Folds and classes have their own threads.
     threadpool_limits(1, "blas")
     _draw_opening_views()
-    scripts.pack_the_largest()
+    scripts.compressed_plotly()
     gc.freeze()  # imported modules are no garbage, and scanning them slows every collection
     compiling = threading.Timer(FIRST_VISIT_SECONDS, warm_up)
     compiling.daemon = True
     compiling.start()
-    tidying = asyncio.create_task(sessions.keep_tidy())
+    cleaning = asyncio.create_task(sessions.clean_up_forever())
     if not st.get_option("server.headless"):  # Streamlit opens no browser for an `st.App`
-        address = get_url(get_display_address(st.get_option("server.address") or "localhost"))
-        threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
+        threading.Thread(target=webbrowser.open, args=[_own_address()], daemon=True).start()
     print("  Ready.", flush=True)
     yield
-    tidying.cancel()
+    cleaning.cancel()
+
+
+def _own_address() -> str:
+    scheme = "https" if st.get_option("server.sslCertFile") else "http"
+    name = st.get_option("server.address")
+    name = "localhost" if name in (None, "", "0.0.0.0", "::") else name
+    return f"{scheme}://{name}:{st.get_option('browser.serverPort')}{routes.full_path()}"
 
 
 def _draw_opening_views() -> None:
+    """Fills the cache, and makes the imports that a first view would wait for."""
     for each in PAGES.values():
         # The host's limits may refuse even a sample.
         with job(waits_for_numba=False), suppress(DataError):

@@ -2,61 +2,62 @@
 
 import sys
 from collections.abc import Callable
-from contextlib import suppress
 
 import streamlit as st
 from starlette.concurrency import run_in_threadpool
 from starlette.formparsers import MultiPartParser
+from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 from starlette.requests import Request
-from starlette.responses import Response
+from starlette.responses import PlainTextResponse
 from starlette.types import ASGIApp, Receive, Scope, Send
-from streamlit import config
-from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
-from streamlit.runtime.scriptrunner import get_script_run_ctx
-from streamlit.runtime.uploaded_file_manager import DeletedFile, UploadedFile
+from streamlit.typing import UploadedFile
 
-from logitlab.app.server.sessions import session_at
+from logitlab.app import internals
+from logitlab.app.server.sessions import session_named_in
 from logitlab.app.session import session
 from logitlab.app.text import literal
-from logitlab.errors import DataError, StoppedError
+from logitlab.errors import StoppedError
 from logitlab.limits import jobs, memory, sizes
 from logitlab.text.message import Message, say
 
-LARGEST_UPLOAD = "server.maxUploadSize"
-NO_ROOM = 507  # browser.js answers it by asking for the page, which says why
+NO_ROOM = 507  # after a refusal browser.js asks for the page, which says why
+MULTIPART_BYTES = 2**20  # what a request may hold beside its file
 FULL = say(
     "The server has no room for that file just now, so it was not taken; try again in a few"
     " minutes, or with a smaller file."
 )
 
 
-def prepare() -> None:
-    MultiPartParser.spool_max_size = sys.maxsize  # or an upload would pass through the disk
-    with suppress(DataError):
-        if not config.is_manually_set(LARGEST_UPLOAD):
-            config.set_option(LARGEST_UPLOAD, sizes.MEGABYTES.value)
+def keep_off_disk() -> None:
+    MultiPartParser.spool_max_size = sys.maxsize
 
 
-def within_budget(receive_file: ASGIApp) -> ASGIApp:
-    async def guarded(scope: Scope, receive: Receive, send: Send) -> None:
-        request, largest = Request(scope, receive), sizes.MEGABYTES.value * 10**6
+def within_limits(app: ASGIApp) -> ASGIApp:
+    """Middleware that refuses a file that is too large, or that there is no memory to read."""
+
+    async def middleware(scope: Scope, receive: Receive, send: Send) -> None:
+        # An upload's address names its session. A stranger's is Streamlit's to refuse.
+        sender = session_named_in(scope["path"])
+        request, megabytes = Request(scope, receive), sizes.MEGABYTES.value
+        # Streamlit's uploader counts in the larger megabyte.
+        limited = RequestBodyLimitMiddleware(app, megabytes * 2**20 + MULTIPART_BYTES)
+        if sender is None:
+            return await limited(scope, receive, send)
+        largest = megabytes * 10**6
         size = min(int(request.headers.get("content-length", largest)), largest)
-        now = session_at(request.path_params["session_id"])
         with jobs.job(keeps_claims=True):
             try:
-                # With room to read it. A stranger's request is Streamlit's to refuse.
-                needed = sizes.READING_BYTES_PER_BYTE * size if now else 0
+                needed = sizes.READING_BYTES_PER_BYTE * size
                 await run_in_threadpool(jobs.claim_memory, needed, memory.FOR_UPLOADS)
             except StoppedError:
-                assert now
-                now.upload_was_refused = True
+                sender.upload_was_refused = True
                 async for _ in request.stream():  # a browser reads no answer until it has sent all
                     pass
-                await Response(status_code=NO_ROOM)(scope, receive, send)
+                await PlainTextResponse("No room", NO_ROOM)(scope, receive, send)
             else:
-                await receive_file(scope, receive, send)
+                await limited(scope, receive, send)
 
-    return guarded
+    return middleware
 
 
 def file_input(
@@ -69,7 +70,7 @@ def file_input(
     upload = st.file_uploader(
         literal(label), key=key, on_change=on_change, max_upload_size=sizes.MEGABYTES.value
     )
-    if isinstance(st.session_state[key], DeletedFile):  # lost with an earlier session
+    if upload is None and st.session_state[key] is not None:  # lost with an earlier session
         session().uploader_suffix += "-again"
         st.rerun()
     return upload
@@ -77,9 +78,7 @@ def file_input(
 
 def forget_files_out_of_sight() -> None:
     """Streamlit's copies, when their uploader has gone. The visit keeps what it still needs."""
-    now, context = session(), get_script_run_ctx()
+    now = session()
     shown = {each.file_id for each in st.session_state.values() if isinstance(each, UploadedFile)}
-    if context and isinstance(files := context.uploaded_file_mgr, MemoryUploadedFileManager):
-        for file_id in now.shown_uploads - shown:
-            files.remove_file(context.session_id, file_id)
+    internals.remove_uploads(now.shown_uploads - shown)
     now.shown_uploads = shown

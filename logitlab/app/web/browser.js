@@ -4,7 +4,6 @@
 
 const MEMORY = "logitlab visit";
 const TOKEN = "logitlab token";
-const NO_ROOM = 507;
 const COPY = "logitlab copy ";
 
 function greetingFor(earlierSession) {
@@ -22,21 +21,19 @@ function sayWhenLeaving(token) {
   window.onpagehide = (event) => event.persisted || navigator.sendBeacon(`_logitlab/leaving/${token}`);
 }
 
-// The uploader would show a bare status code. The page has a sentence for it.
+// The uploader would show a bare status code, and the page has a sentence for it. Only a refusal is
+// answered with a body, and Safari tells the size of that but not the status.
 function wakeOnRefusedUpload(wake) {
-  if (!window.labWake) {
-    const { send } = XMLHttpRequest.prototype;
-    XMLHttpRequest.prototype.send = function (body) {
-      this.addEventListener("load", () => this.status === NO_ROOM && window.labWake());
-      return send.call(this, body);
-    };
-  }
-  window.labWake = wake;
+  const isRefusal = ({ name, decodedBodySize }) => name.includes("/upload_file/") && decodedBodySize;
+  window.labUploads?.disconnect();
+  window.labUploads = new PerformanceObserver((list) => list.getEntries().some(isRefusal) && wake());
+  window.labUploads.observe({ type: "resource" });
 }
 
 // After a lost connection Streamlit shows the old page until the next click, which it would ignore.
 function wakeOnReconnecting(wake) {
   const app = document.querySelector("[data-test-connection-state]");
+  if (!app) return;
   window.labWatcher?.disconnect();
   window.labWatcher = new MutationObserver(() => app.dataset.testConnectionState === "CONNECTED" && wake());
   window.labWatcher.observe(app, { attributeFilter: ["data-test-connection-state"] });
