@@ -78,7 +78,7 @@ class Client:
 
 @asynccontextmanager
 async def visiting(address, target, files=()):
-    """It first fetches `files`, as a browser with an empty cache would."""
+    """Yields a connected client, after fetching `files` as a browser with an empty cache would."""
     async with aiohttp.ClientSession(address, auto_decompress=False) as http:
         for path in files:
             async with http.get(path) as answer:

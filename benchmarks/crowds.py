@@ -18,7 +18,7 @@ SMALL_HOST = {"LOGITLAB_MEMORY_MB": "660", "LOGITLAB_MAX_MB": "5"}
 
 
 def wait_for_kernels(server):
-    """A new server starts on them after ten seconds, and then falls idle."""
+    """Waits until a new server has loaded its kernels, which it starts on after ten seconds."""
     time.sleep(10)
     before = 0
     while cpu_seconds(server) - before > 0.3:
@@ -27,7 +27,7 @@ def wait_for_kernels(server):
 
 
 async def at_once(address, link, visitors):
-    """All stay until the last has been answered."""
+    """Opens the link for all the visitors at once. They stay until the last has been answered."""
     everyone = asyncio.Barrier(visitors)
 
     async def one():
@@ -80,7 +80,7 @@ def different_files(folder, count, rows):
 
 
 def departures(browser, folder):
-    """Half close the tab. The others vanish as a sleeping phone does, so their files are kept."""
+    """Prints the memory that six uploaders leave: half close the tab, and half fall asleep."""
     with app_server() as (address, server), watching_memory(server, 3000, 600) as memory:
         Visitor(browser, address).open("logistic").context.close()
         wait_for_kernels(server)
@@ -101,7 +101,7 @@ def departures(browser, folder):
 
 
 def small_host(browser, folder):
-    """It has to compile its kernels, as after a deployment, and so has least to spare."""
+    """Fills a small host with uploads. It compiles its kernels, and so has least to spare."""
     with (
         app_server(**SMALL_HOST, NUMBA_CACHE_DIR=f"{folder}/kernels") as (address, server),
         watching_memory(server, SMALL_HOST_MB, 600) as memory,

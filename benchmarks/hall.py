@@ -19,7 +19,7 @@ DRAG_SECONDS, FRAME_SECONDS = 1.5, 1 / 30
 
 
 def files_of(address, link):
-    """All that a real browser fetches for the link."""
+    """The paths of all the files that a real browser fetches for the link."""
     with sync_playwright() as playwright:
         visitor, found = Visitor(launch(playwright), address), {}
         visitor.page.on("response", lambda answer: found.setdefault(answer.url, answer.ok))
@@ -28,42 +28,42 @@ def files_of(address, link):
     return [url.removeprefix(address) for url in own]
 
 
-async def drag(client, key, chance, frames):
-    """As in a browser, the frames end when the server says so."""
+async def drag(client, key, rng, frames):
+    """Asks for frames as a dragged slider does, until the server says that they are too slow."""
     end = time.monotonic() + DRAG_SECONDS
     while (start := time.monotonic()) < end:
-        frame = await client.frame(key, client.some_value(key, chance))
+        frame = await client.frame(key, client.some_value(key, rng))
         frames.append(bool(frame["parts"]))
         await asyncio.sleep((end if frame["slow"] else start + FRAME_SECONDS) - time.monotonic())
 
 
 async def attend(address, link, files, number, times):
-    chance = random.Random(number)
-    await asyncio.sleep(chance.uniform(0, OPENING_SECONDS))
+    rng = random.Random(number)
+    await asyncio.sleep(rng.uniform(0, OPENING_SECONDS))
     start = time.monotonic()
     async with visiting(address, link, files) as client:
         await client.run()
         times["opening"].append(time.monotonic() - start)
         key = next(iter(client.sliders))
         while time.monotonic() < start + SECONDS:
-            await asyncio.sleep(chance.uniform(*PAUSE))
+            await asyncio.sleep(rng.uniform(*PAUSE))
             if number % 10 == 0:
-                await drag(client, key, chance, times["frames"])
-            times["answers"].append(await client.run(key, client.some_value(key, chance)))
+                await drag(client, key, rng, times["frames"])
+            times["answers"].append(await client.run(key, client.some_value(key, rng)))
 
 
-async def alone(address, link):
-    chance, answers = random.Random(-1), []
+async def lone_answer_seconds(address, link):
+    rng, answers = random.Random(-1), []
     async with visiting(address, link) as client:
         await client.run()
         key = next(iter(client.sliders))
         for _ in range(30):
             await asyncio.sleep(0.3)
-            answers.append(await client.run(key, client.some_value(key, chance)))
+            answers.append(await client.run(key, client.some_value(key, rng)))
     return float(np.median(answers))
 
 
-async def together(address, link, files, visitors):
+async def crowd_times(address, link, files, visitors):
     times = {"opening": [], "answers": [], "frames": []}
     attending = (attend(address, link, files, n, times) for n in range(visitors))
     ends = await asyncio.gather(*attending, return_exceptions=True)
@@ -73,8 +73,8 @@ async def together(address, link, files, visitors):
 def lecture(link, visitors, cap=1500, **host):
     with app_server(**host) as (address, server), watching_memory(server, cap, 400) as memory:
         files = files_of(address, link)
-        lone, before = asyncio.run(alone(address, link)), cpu_seconds(server)
-        times = asyncio.run(together(address, link, files, visitors))
+        lone, before = asyncio.run(lone_answer_seconds(address, link)), cpu_seconds(server)
+        times = asyncio.run(crowd_times(address, link, files, visitors))
         median, slow = np.quantile(times["answers"], [0.5, 0.95])
         print(
             f"{link}, {visitors} visitors: {len(times['answers'])} moves,"

@@ -28,7 +28,7 @@ def seconds_to_chart(browser, address, page):
 
 
 def fresh_server(browser, page, *command, **environment):
-    """Seconds until it answers, then each of two visitors' waits."""
+    """The seconds until a new server answers, and then each of two visitors' waits."""
     start = time.perf_counter()
     with app_server(*command, **environment) as (address, _):
         ready = time.perf_counter() - start
@@ -41,15 +41,15 @@ def main():
         start = time.perf_counter()
         subprocess.run(WARM_UP, env=os.environ | {"NUMBA_CACHE_DIR": full}, check=True)
         print(f"Compiling every kernel: {time.perf_counter() - start:.1f} s")
-        turns = defaultdict(list)
-        for turn in range(ROUNDS):
+        samples = defaultdict(list)
+        for repeat in range(ROUNDS):
             for page in ("logistic", "multiclass", "regularization", "boosting"):
-                turns["three points"].append(fresh_server(browser, "", BASELINE))
-                for name, cache in {"cold": f"{folder}/{page}-{turn}", "warm": full}.items():
+                samples["three points"].append(fresh_server(browser, "", BASELINE))
+                for name, cache in {"cold": f"{folder}/{page}-{repeat}", "warm": full}.items():
                     waits = fresh_server(browser, page, STREAMLIT_RUN, NUMBA_CACHE_DIR=cache)
-                    turns[f"/{page}, {name}"].append(waits)
+                    samples[f"/{page}, {name}"].append(waits)
         print("page | server answers | first visitor | second visitor")
-        for name, each in turns.items():
+        for name, each in samples.items():
             print(name, *(f"{seconds:.1f} s" for seconds in np.median(each, axis=0)), sep=" | ")
 
 

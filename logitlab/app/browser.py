@@ -74,17 +74,17 @@ def listen(page: str = "", query: str = "") -> None:
     data = {
         "session": now.token,
         "language": now.language,
-        "greeted": now.greeted,
+        "restored": now.greeted,
         "memory": snapshot_of(now.lab),
         "copies": now.copies.records(),
         "page": page,
         "query": query,
     }
-    _component(key="memory", data=data, on_greeting_change=_greeted)
+    _component(key="memory", data=data, on_saved_change=_greeted)
 
 
 def _greeted() -> None:
-    now, greeting = session(), sent_by("memory", "greeting")
+    now, greeting = session(), sent_by("memory", "saved")
     if now.greeted or not isinstance(greeting, dict):
         return
     now.greeted = True
@@ -97,10 +97,10 @@ def _greeted() -> None:
 def acknowledge_edits() -> None:
     """Comes early in a run, so that the browser need not wait for long work."""
     now = session()
-    now.heard = sent_by(KEY, "asked") or now.heard  # a new page's component starts with none
-    data = {"heard": now.heard, "answered": now.answered, "token": now.token}
+    now.heard = sent_by(KEY, "edits") or now.heard  # a new page's component starts with none
+    data = {"acknowledged": now.heard, "applied": now.answered, "token": now.token}
     _clicks_component(
-        key=KEY, data=data, on_asked_change=lambda: None, on_removed_change=lambda: None
+        key=KEY, data=data, on_edits_change=lambda: None, on_removed_change=lambda: None
     )
 
 

@@ -2,18 +2,14 @@
 
 import streamlit as st
 
-from logitlab.app.assets import styles
 from logitlab.app.session import choose, session
 from logitlab.app.text import literal
 from logitlab.kit.controls import Offer
 from logitlab.text.message import say, say_count
 
-STYLES = styles("offers.css")
-
 
 def draw_offers(offers: list[Offer]) -> None:
     """The first is in sight, and the others are folded, so that the controls stay in reach."""
-    st.html(STYLES)
     with st.container(key="offers"):
         if not offers:
             return

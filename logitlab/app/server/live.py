@@ -51,7 +51,7 @@ def mover(key: str, changes: Callable[[Any], Changes]) -> dict[str, Any]:
     """
     now = session()
     now.movers[key] = changes
-    return {"key": key, "route": FRAME_ROUTE, "token": now.token, "answered": now.answered}
+    return {"key": key, "route": FRAME_ROUTE, "token": now.token, "applied": now.answered}
 
 
 async def answer_frame(request: Request) -> Response:

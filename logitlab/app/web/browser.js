@@ -1,12 +1,13 @@
 // Keeps the visit's choices for this tab, and delete codes for this browser. A new session on the
-// server is greeted with both. The choices count only after a reload or a lost connection, so that
+// server is sent both. The choices count only after a reload or a lost connection, so that
 // a link always opens afresh.
 
 const MEMORY = "logitlab visit";
 const TOKEN = "logitlab token";
 const COPY = "logitlab copy ";
 
-function greetingFor(earlierSession) {
+// What a new session is sent, or null if the browser has nothing for it.
+function savedStateFor(earlierSession) {
   const reloaded = performance.getEntriesByType("navigation")[0]?.type !== "navigate";
   let cause = reloaded ? "reload" : null;
   if (earlierSession) cause = "reconnect";
@@ -17,41 +18,41 @@ function greetingFor(earlierSession) {
 
 // A tab that closes or reloads says so, and the server forgets its files at once. One that falls
 // asleep, or that a phone discards, says nothing.
-function sayWhenLeaving(token) {
+function reportLeaving(token) {
   window.onpagehide = (event) => event.persisted || navigator.sendBeacon(`_logitlab/leaving/${token}`);
 }
 
 // The uploader would show a bare status code, and the page has a sentence for it. Only a refusal is
 // answered with a body, and Safari tells the size of that but not the status.
-function wakeOnRefusedUpload(wake) {
+function rerunOnRefusedUpload(rerun) {
   const isRefusal = ({ name, decodedBodySize }) => name.includes("/upload_file/") && decodedBodySize;
   window.labUploads?.disconnect();
-  window.labUploads = new PerformanceObserver((list) => list.getEntries().some(isRefusal) && wake());
+  window.labUploads = new PerformanceObserver((list) => list.getEntries().some(isRefusal) && rerun());
   window.labUploads.observe({ type: "resource" });
 }
 
 // After a lost connection Streamlit shows the old page until the next click, which it would ignore.
-function wakeOnReconnecting(wake) {
+function rerunOnReconnecting(rerun) {
   const app = document.querySelector("[data-test-connection-state]");
   if (!app) return;
   window.labWatcher?.disconnect();
-  window.labWatcher = new MutationObserver(() => app.dataset.testConnectionState === "CONNECTED" && wake());
+  window.labWatcher = new MutationObserver(() => app.dataset.testConnectionState === "CONNECTED" && rerun());
   window.labWatcher.observe(app, { attributeFilter: ["data-test-connection-state"] });
 }
 
 export default function ({ data, setTriggerValue }) {
-  const wake = () => setTriggerValue("greeting", "awake");
-  wakeOnReconnecting(wake);
-  wakeOnRefusedUpload(wake);
-  sayWhenLeaving(data.session);
+  const rerun = () => setTriggerValue("saved", "rerun");
+  rerunOnReconnecting(rerun);
+  rerunOnRefusedUpload(rerun);
+  reportLeaving(data.session);
   document.documentElement.lang = data.language;
   (window.pageQueries ??= {})[data.page] = data.query;
   try {
     if (window.labSession?.id !== data.session) {
-      window.labSession = { id: data.session, greeting: greetingFor(window.labSession) };
+      window.labSession = { id: data.session, saved: savedStateFor(window.labSession) };
     }
-    const { greeting } = window.labSession;
-    if (greeting && !data.greeted) return setTriggerValue("greeting", greeting);
+    const { saved } = window.labSession;
+    if (saved && !data.restored) return setTriggerValue("saved", saved);
     sessionStorage.setItem(MEMORY, data.memory);
     sessionStorage.setItem(TOKEN, data.session);
     for (const [id, record] of Object.entries(data.copies)) {

@@ -8,38 +8,42 @@ const TARGETS = `:is(.stButton, .stDownloadButton, .stFormSubmitButton, .stPopov
 const BOXES = ":is(input[type=text], input[type=number], textarea):not([role=combobox], .stForm *)";
 const CHOICES = "[role=option], [role=radio], :is(.stNumberInput, .stMultiSelect) button:not([aria-haspopup])";
 const HOLDS_VALUES = /[?&](?!lang=)/; // of a link's address
-const LOOK_MS = 40;
-const PATIENCE_MS = 10_000; // after which a number counts as lost
+const BUSY = `[data-test-script-state=running], [data-test-script-state=rerunRequested],
+  [data-test-connection-state]:not([data-test-connection-state=CONNECTED])`;
+const POLL_MS = 40;
+const TIMEOUT_MS = 10_000; // after which an edit counts as lost
 
-const clicks = (window.labClicks ??= { asked: 0, heard: 0, held: [] });
-const isIdle = () => document.querySelector("[data-test-script-state=notRunning][data-test-connection-state=CONNECTED]");
+const clicks = (window.labClicks ??= { edits: 0, acknowledged: 0, held: [] });
+const isIdle = () => !document.querySelector(BUSY);
 const isEdit = (target) => target.closest(".stButton");
 const isHeld = (target) => clicks.held.some((each) => each.find() === target);
 
-function ask() {
-  clicks.askedAt = performance.now();
-  clicks.send("asked", ++clicks.asked);
+function countEdit() {
+  clicks.editedAt = performance.now();
+  clicks.send("edits", ++clicks.edits);
 }
 
 function applyTyping() {
   if (!clicks.typedIn) return;
   clicks.typedIn = null;
-  ask();
+  countEdit();
 }
 
-// Which applies what was typed in it. On an iPhone a tap on a button would not.
+// Takes the focus from a control, which applies what was typed in it. An iPhone keeps it at a tap
+// on a button.
 function leaveControl() {
   if (clicks.typedIn || window.labLive?.moving) document.activeElement.blur();
   applyTyping();
 }
 
 function isUpToDate(target) {
-  if (window.labLive?.moving?.host.isConnected || clicks.heard < clicks.asked) return false;
+  if (window.labLive?.moving?.host.isConnected || clicks.acknowledged < clicks.edits) return false;
   if (target?.href && !HOLDS_VALUES.test(target.href)) return true; // so that long work can be left
   return target ? !target.closest("[data-stale=true]") : isIdle();
 }
 
-// Streamlit replaces a button whose label changes, as "Sheets (1)" does to "Sheets (30)".
+// Returns a function that finds the target again. Streamlit replaces a button whose label changes,
+// as "Sheets (1)" does to "Sheets (30)".
 function finderOf(target) {
   const wording = (each) => each.textContent || each.ariaLabel || "";
   const keyOf = (each) => each.closest(".stElementContainer")?.className.match(/st-key-\S+/)?.[0];
@@ -62,7 +66,7 @@ function hold(target) {
   if (target.closest(".stCode") && window.ClipboardItem) copyWhenDrawn(coming);
   target.ariaBusy = "true";
   clicks.held.push(click);
-  clicks.timer ??= setInterval(look, LOOK_MS);
+  clicks.timer ??= setInterval(replayWhenReady, POLL_MS);
 }
 
 // Streamlit's own copying may be refused by then, but a write that began with the click may wait.
@@ -71,11 +75,12 @@ function copyWhenDrawn(coming) {
   Promise.allSettled([text, navigator.clipboard.write([new ClipboardItem({ "text/plain": text })])]);
 }
 
-function look() {
-  if (clicks.heard < clicks.asked && isIdle() && performance.now() - clicks.askedAt > PATIENCE_MS) ask();
+// Makes the first held click whose target is up to date.
+function replayWhenReady() {
+  if (clicks.acknowledged < clicks.edits && isIdle() && performance.now() - clicks.editedAt > TIMEOUT_MS) countEdit();
   // Twice in a row, because a view draws itself a moment after Streamlit has.
-  for (const each of clicks.held) each.looks = isUpToDate(each.find()) ? (each.looks ?? 0) + 1 : 0;
-  const click = clicks.held.find((each) => each.looks > 1);
+  for (const each of clicks.held) each.readyPolls = isUpToDate(each.find()) ? (each.readyPolls ?? 0) + 1 : 0;
+  const click = clicks.held.find((each) => each.readyPolls > 1);
   if (!click) return;
   clicks.held.splice(clicks.held.indexOf(click), 1);
   if (!clicks.held.length) clicks.timer = clearInterval(clicks.timer);
@@ -91,10 +96,10 @@ function look() {
 const LISTENERS = {
   input: ({ target }) => target.matches(BOXES) && (clicks.typedIn = target),
   focusout: ({ target }) => target === clicks.typedIn && applyTyping(),
-  change: ({ target }) => target.matches(":is(.stCheckbox, .stRadio) input") && ask(),
+  change: ({ target }) => target.matches(":is(.stCheckbox, .stRadio) input") && countEdit(),
   keydown({ target, key, ctrlKey, metaKey, isComposing }) {
     if (key !== "Enter" || isComposing) return;
-    if (target.matches("[role=combobox]")) ask();
+    if (target.matches("[role=combobox]")) countEdit();
     else if (target === clicks.typedIn && (target.matches("input") || ctrlKey || metaKey)) applyTyping();
   },
   // The box keeps the focus until the click, or the answer could move the target from under it.
@@ -115,11 +120,11 @@ const LISTENERS = {
     if (event.target.closest("[data-testid=stFileChipDeleteBtn]")) clicks.tell("removed", true);
     const target = event.target.closest(TARGETS);
     const isChoice = event.target.closest(CHOICES);
-    if (target && target === clicks.replayed) return isEdit(target) && ask();
+    if (target && target === clicks.replayed) return isEdit(target) && countEdit();
     if (target || isChoice || event.target.closest("[role=tab]")) leaveControl();
-    if (isChoice) return ask();
+    if (isChoice) return countEdit();
     if (!target) return;
-    if (isUpToDate(target) && !isHeld(target)) return isEdit(target) && ask();
+    if (isUpToDate(target) && !isHeld(target)) return isEdit(target) && countEdit();
     event.preventDefault();
     event.stopImmediatePropagation();
     if (event.isTrusted) target.focus({ preventScroll: true });
@@ -129,10 +134,10 @@ const LISTENERS = {
 
 export default function ({ parentElement, data, setStateValue, setTriggerValue }) {
   const isNew = clicks.host !== parentElement || clicks.token !== data.token;
-  Object.assign(clicks, { host: parentElement, token: data.token, send: setStateValue, tell: setTriggerValue, ask });
-  clicks.heard = Math.max(clicks.heard, data.heard);
-  if (clicks.heard >= clicks.asked) window.labLive?.repeatLost?.(data.answered);
-  else if (isNew) ask(); // another page or session knows nothing of it
+  Object.assign(clicks, { host: parentElement, token: data.token, send: setStateValue, tell: setTriggerValue, countEdit });
+  clicks.acknowledged = Math.max(clicks.acknowledged, data.acknowledged);
+  if (clicks.acknowledged >= clicks.edits) window.labLive?.repeatLost?.(data.applied);
+  else if (isNew) countEdit(); // another page or session knows nothing of it
   if (clicks.isListening) return;
   clicks.isListening = true;
   for (const [name, listener] of Object.entries(LISTENERS)) {

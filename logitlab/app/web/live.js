@@ -1,43 +1,43 @@
-// Frames for whatever is being moved: a slider, or a point. It asks logitlab/app/server/live.py for one frame at a
-// time, always of the newest value. A mover has `data.key`, `data.token` and `data.route`.
+// Frames for whatever is being moved: a slider, or a point. It asks server/live.py for one frame at
+// a time, always of the newest value. A mover has `data.key`, `data.token` and `data.route`.
 
 const live = (window.labLive ??= { parts: {}, sent: 0, unanswered: new Map() });
-const PATIENCE_MS = 5000;
+const TIMEOUT_MS = 5000;
 
 function showFrameOf(mover, value) {
   live.moving = mover;
   live.wanted = { mover, value };
-  if (!live.asking) follow();
+  if (!live.asking) drawFrames();
 }
 
-// `send(stamp)` tells Streamlit, whose answer carries the stamp.
+// Ends a move. `send(stamp)` tells Streamlit, whose answer carries the stamp.
 function letGo(mover, send) {
   live.moving = live.wanted = null;
   mover.waits = false;
   mover.sent = live.sent = Math.max(Date.now(), live.sent + 1);
   live.unanswered.set(mover, send);
   send(mover.sent);
-  window.labClicks?.ask();
+  window.labClicks?.countEdit();
 }
 
 // Streamlit drops what is sent while the connection is down. Called once the server has caught up.
-live.repeatLost = (answered) => {
-  const lost = [...live.unanswered].filter(([mover]) => mover.sent > answered && mover.host.isConnected);
+live.repeatLost = (applied) => {
+  const lost = [...live.unanswered].filter(([mover]) => mover.sent > applied && mover.host.isConnected);
   live.unanswered.clear();
   for (const [mover, send] of lost) send(mover.sent);
 };
 
-// An answer to an earlier value must not undo what has moved on since.
-function isOutdated(answered, sent) {
-  return answered < sent && Date.now() - sent < PATIENCE_MS;
+// Whether the server has yet to apply the last move, which its answer would then undo.
+function isOutdated(applied, sent) {
+  return applied < sent && Date.now() - sent < TIMEOUT_MS;
 }
 
-async function follow() {
+async function drawFrames() {
   live.asking = true;
   try {
-    for (let asked = ask(); asked; asked ??= ask()) {
+    for (let asked = requestFrame(); asked; asked ??= requestFrame()) {
       const frame = await asked;
-      asked = ask(); // the server works on the next frame while this one is drawn
+      asked = requestFrame(); // the server works on the next frame while this one is drawn
       for (const [part, html] of Object.entries(frame ?? {})) live.parts[part]?.(html);
       await new Promise(requestAnimationFrame);
     }
@@ -46,7 +46,7 @@ async function follow() {
   }
 }
 
-function ask() {
+function requestFrame() {
   const { mover, value } = live.wanted ?? {};
   live.wanted = null;
   if (!mover || mover.waits) return null;

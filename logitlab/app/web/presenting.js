@@ -1,49 +1,49 @@
-// While presenting: the keys, and the arrangement that leaves the picture most room.
+// While presenting: the keys that step between views, and the arrangement that leaves the picture most room.
 
-const TURNS = { ArrowLeft: "previous", ArrowUp: "previous", PageUp: "previous", ArrowRight: "next", ArrowDown: "next", PageDown: "next" };
+const BUTTON_OF_KEY = { ArrowLeft: "previous", ArrowUp: "previous", PageUp: "previous", ArrowRight: "next", ArrowDown: "next", PageDown: "next" };
 const NEEDS_ARROWS = "input:not([type=checkbox], [type=radio], [role=combobox]), textarea";
 const CHOICES = "[role=radio], [type=radio], [role=combobox], .scroll"; // need them once Tab has led there
-const OPEN = "[data-testid=stPopoverBody], [role=listbox], [role=dialog]";
+const OPEN = "[role=listbox], [role=dialog]";
 const FEW_CONTROLS = 4;
 const TYPE_SIZES = [1.15, 1, 0.9, 0.8]; // of the arithmetic, which scrolls if even the last is too large
-const STAYING = 1.1; // how much better another arrangement must be, for the same view to change
+const SWITCH_FACTOR = 1.1; // how much better another arrangement must be, for the same view to change
 const ROOMY = { width: 20, height: 22 }; // for one chart, in rem
-const IDLE = "[data-test-script-state=notRunning]";
-const PATIENCE = 10_000; // milliseconds, after which a turn counts as lost
+const RUNNING = "[data-test-script-state=running], [data-test-script-state=rerunRequested]";
+const TIMEOUT_MS = 10_000; // after which a step to another view counts as lost
 
-const turns = []; // pressed, and not yet made
+const pendingSteps = []; // "previous" or "next"
 let hasTabbed = false;
-let left = null; // the view that a turn is leaving
+let leaving = null; // the view that a step is leaving
 
-function pressed(event) {
+function onKey(event) {
   const { key, target } = event;
   hasTabbed ||= key === "Tab";
   if (event.altKey || event.ctrlKey || event.metaKey || event.shiftKey || event.isComposing) return;
   if (document.querySelector(OPEN)) return;
   if (key === "Escape") return event.repeat || document.querySelector(".st-key-present button").click();
   // A clicker's page keys still work after a slider was dragged, which leaves it the focus.
-  if (!TURNS[key] || target.closest(key.startsWith("Page") ? "textarea" : hasTabbed ? `${NEEDS_ARROWS}, ${CHOICES}` : NEEDS_ARROWS)) return;
+  if (!BUTTON_OF_KEY[key] || target.closest(key.startsWith("Page") ? "textarea" : hasTabbed ? `${NEEDS_ARROWS}, ${CHOICES}` : NEEDS_ARROWS)) return;
   if (!document.querySelector(".st-key-turning")) return;
   event.preventDefault();
   event.stopPropagation();
-  if (event.repeat && isTurning()) return; // or a held key would go on turning after it is let go
-  if (!isTurning()) turns.length = 0;
-  turns.push(TURNS[key]);
-  turn();
+  if (event.repeat && isStepping()) return; // or a held key would go on stepping after it is let go
+  if (!isStepping()) pendingSteps.length = 0;
+  pendingSteps.push(BUTTON_OF_KEY[key]);
+  takeNextStep();
 }
 
 const openView = () => document.querySelector(".st-key-heading")?.textContent;
-const isTurning = () => left && performance.now() < left.until;
+const isStepping = () => leaving && performance.now() < leaving.until;
 
 // Until the next view has come, Next is still the last one's, so further presses wait for it.
-function turn() {
-  if (isTurning() && (left.view === openView() || !document.querySelector(IDLE))) return;
-  left = null;
-  while (turns.length && !left) {
+function takeNextStep() {
+  if (isStepping() && (leaving.view === openView() || document.querySelector(RUNNING))) return;
+  leaving = null;
+  while (pendingSteps.length && !leaving) {
     // One press too many must not end the lesson.
-    const way = document.querySelector(`.st-key-${turns.shift()} :is(button, a[href*="stop="]):not([disabled])`);
-    if (way) left = { view: openView(), until: performance.now() + PATIENCE };
-    way?.click();
+    const button = document.querySelector(`.st-key-${pendingSteps.shift()} :is(button, a[href*="stop="]):not([disabled])`);
+    if (button) leaving = { view: openView(), until: performance.now() + TIMEOUT_MS };
+    button?.click();
   }
 }
 
@@ -72,16 +72,17 @@ function placeArithmetic(body) {
   };
   body.style.removeProperty("--beside");
   const view = openView();
-  const bonus = (index) => (view === body.arranged?.view && index === body.arranged.index ? STAYING : 1);
-  const worths = tries.map((each, index) => (use(each), worth(body, each.size) * bonus(index)));
-  body.arranged = { view, index: worths.indexOf(Math.max(...worths)) };
+  const bonus = (index) => (view === body.arranged?.view && index === body.arranged.index ? SWITCH_FACTOR : 1);
+  const scores = tries.map((each, index) => (use(each), score(body, each.size) * bonus(index)));
+  body.arranged = { view, index: scores.indexOf(Math.max(...scores)) };
   use(tries[body.arranged.index]);
   // Or the picture's width would follow the digits while a slider moves.
   body.style.setProperty("--beside", `${(body.querySelector(".lab-view.rest")?.offsetWidth ?? 0) + 1}px`);
 }
 
-// The charts' room counts before the size of the arithmetic, and whatever is cut off costs most.
-function worth(body, size) {
+// How good the present arrangement is. The charts' room counts before the size of the arithmetic,
+// and whatever is cut off costs most.
+function score(body, size) {
   const rem = parseFloat(getComputedStyle(document.documentElement).fontSize);
   const panels = body.querySelector(".picture .panels");
   const seen = [...body.querySelectorAll(".lab-view, .rest .scroll, .rest .formula")]
@@ -98,12 +99,12 @@ function worth(body, size) {
 export default function () {
   const over = new AbortController();
   let waiting;
-  const soon = () => (waiting ||= requestAnimationFrame(() => ((waiting = 0), arrange(), turn())));
+  const soon = () => (waiting ||= requestAnimationFrame(() => ((waiting = 0), arrange(), takeNextStep())));
   const watcher = new MutationObserver((changes) => changes.some(({ target }) => !target.closest(".panel")) && soon());
-  watcher.observe(document.querySelector("[data-testid=stMain]"), { subtree: true, childList: true });
-  const runs = new MutationObserver(turn);
-  runs.observe(document.querySelector("[data-test-script-state]"), { attributeFilter: ["data-test-script-state"] });
-  window.addEventListener("keydown", pressed, { capture: true, signal: over.signal });
+  watcher.observe(document.body, { subtree: true, childList: true });
+  const runs = new MutationObserver(takeNextStep);
+  runs.observe(document.body, { subtree: true, attributeFilter: ["data-test-script-state"] });
+  window.addEventListener("keydown", onKey, { capture: true, signal: over.signal });
   window.addEventListener("pointerdown", () => (hasTabbed = false), { capture: true, signal: over.signal });
   window.addEventListener("resize", soon, { signal: over.signal });
   soon();

@@ -1,4 +1,5 @@
-// Follows live.js in one module. It tells Streamlit its value only when it is let go.
+// A slider with a box to type in, which tells Streamlit its value only when it is let go. It shares
+// a module with live.js.
 
 const KEY_PAUSE_MS = 250;
 
@@ -45,18 +46,18 @@ function release(slider) {
   if (live.moving === slider) commit(slider, { value: valueOf(slider) });
 }
 
-function commit(slider, news) {
+function commit(slider, move) {
   clearTimeout(slider.timer);
   slider.status.textContent = "";
   slider.isBeingTyped = false;
-  letGo(slider, (stamp) => slider.send({ ...news, stamp }));
+  letGo(slider, (stamp) => slider.send({ ...move, stamp }));
 }
 
 export default function ({ parentElement, data, setTriggerValue }) {
   const slider = parentElement.querySelector(":scope > .lab-slider")?.slider ?? build(parentElement);
   const { label, box, range } = slider;
-  slider.send = (news) => setTriggerValue("move", news);
-  if (live.moving === slider || isOutdated(data.answered, slider.sent)) return;
+  slider.send = (move) => setTriggerValue("move", move);
+  if (live.moving === slider || isOutdated(data.applied, slider.sent)) return;
   slider.data = data;
   label.textContent = label.title = range.ariaLabel = data.label;
   box.ariaLabel = data.box_label;

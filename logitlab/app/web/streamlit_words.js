@@ -30,7 +30,7 @@ function translated(english) {
 
 const unescaped = (markdown) => markdown.replace(ESCAPES, "$1$3");
 
-// For a text node or an attribute.
+// Sets a text node or an attribute to what `change` makes of its English.
 function rewrite(node, change) {
   const last = words.written.get(node);
   const english = last?.text === node.nodeValue ? last.english : node.nodeValue;

@@ -20,7 +20,7 @@ from logitlab.visit.visit import Visit
 
 _component = st.components.v2.component(
     "logitlab_view",
-    js=view_script() + live.SCRIPT + asset("drawing.js"),
+    js=view_script() + live.SCRIPT + asset("view.js"),
     isolate_styles=False,
 )
 

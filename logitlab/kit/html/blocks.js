@@ -57,6 +57,7 @@ function followArrow({ target }) {
   target.nextElementSibling.scrollIntoView({ behavior: "smooth", block: "nearest", inline: "start" });
 }
 
+// Makes the children of `old` equal to those of `fresh`, keeping the elements that it can.
 function morph(old, fresh) {
   const wanted = [...fresh.children];
   // Words come and go around charts, and a chart must not be drawn anew for that.

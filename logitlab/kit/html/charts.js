@@ -79,7 +79,7 @@ function load(charts) {
   paint(charts);
 }
 
-// Only values of colour attributes change, never users' text.
+// Replaces colours in place, only in colour attributes and never in users' text.
 function recolour(item, colours, within = "") {
   for (const [key, value] of Object.entries(item)) {
     const name = Array.isArray(item) ? within : key;
@@ -120,7 +120,7 @@ function arrangeMagnified(charts) {
   return { width: Math.floor(each / zoom), height: Math.max(100, Math.floor(charts.height / zoom)), zoom };
 }
 
-// Sets the columns, and gives the room for each figure. A page's picture has to fit the window.
+// Sets the columns, and returns the room for each figure. A page's picture has to fit the window.
 function arrange({ spec, panels, host, width }) {
   const count = spec.figures.length;
   const isPicture = host.closest(".lab-view.picture");
@@ -172,14 +172,14 @@ function paintFigure(charts, plot, figure, zoom) {
   }
 }
 
-// A cell of the shading can be large, and Plotly gives only its centre.
+// The data coordinates of a click. A cell of the shading can be large, and Plotly gives only its centre.
 function placeOf(plot, point, { clientX, clientY }) {
   if (point.data.type !== "heatmap") return { x: point.x, y: point.y };
   const box = plot.querySelector(".nsewdrag").getBoundingClientRect();
   return { x: point.xaxis.p2d((clientX - box.left) / plot.zoom), y: point.yaxis.p2d((clientY - box.top) / plot.zoom) };
 }
 
-// A report has only its title to go by.
+// The name for a saved picture. A report has only its title to go by.
 function fileName({ host }) {
   return host.closest("[data-file-name]")?.dataset.fileName ?? (document.title.replace(/[^\p{L}\p{M}\p{N}]+/gu, "_").slice(0, 60) || "chart");
 }

@@ -48,7 +48,7 @@ def web_file(name: str) -> str:
 
 
 def view_script() -> str:
-    parts = ("patching", "scaling", "labels", "editing", "charts", "blocks")
+    parts = ("patching", "scaling", "editing", "charts", "blocks")
     return "".join(web_file(f"{part}.js") for part in parts)
 
 

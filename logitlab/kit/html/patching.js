@@ -7,6 +7,7 @@ const PATCHED = ["x", "y", "z", "customdata", "text"];
 const RESTYLED = ["name", "hovertemplate", "line", "textfont"];
 const ARRAYS = { f8: Float64Array, f4: Float32Array, u1: Uint8Array };
 
+// Returns whether it drew the figure.
 function patchTraces(plot, data, layout) {
   const rest = (trace) => ({ ...trace, ...Object.fromEntries(patchable(trace).map((name) => [name, null])) });
   const drawn = plot.drawn;
@@ -15,8 +16,8 @@ function patchTraces(plot, data, layout) {
     arrays: data.map((trace) => JSON.stringify(patchable(trace).map((name) => trace[name]))),
   };
   if (drawn?.looks !== plot.drawn.looks || layout.scene) return false;
-  if (plot._fullLayout.xaxis.autorange || plot._fullLayout.yaxis.autorange) return false;
   try {
+    if (plot._fullLayout.xaxis.autorange || plot._fullLayout.yaxis.autorange) return false;
     const changed = [...data.keys()].filter((i) => drawn.arrays[i] !== plot.drawn.arrays[i]);
     changed.forEach((i) => recalculate(plot, i, data[i]));
     for (const subplot of Object.values(plot._fullLayout._plots)) {
@@ -60,6 +61,7 @@ function redraw(plot, subplot, changed) {
   if (ofType("heatmap", changed).length) draw(ofType("heatmap", plot.calcdata));
 }
 
+// An array that was sent in Plotly's base64 form, as numbers.
 function decoded(array) {
   if (!array.bdata) return array;
   const text = atob(array.bdata);

@@ -1,8 +1,9 @@
-// Fits a figure to its room, which is {width, height} in pixels.
+// Fits a figure, its axis title and its labels to its room, which is {width, height} in pixels.
 
 const LARGEST_TREE = 1.9;
 const TALLEST_TREE = 760;
 const TREE_STRETCH = 1.3; // how much wider or taller than its text a tree may grow
+const AROUND_PLOT = { width: 110, height: 130 }; // axes, titles and legend, roughly
 
 function fitted(figure, whole) {
   const { layout } = figure;
@@ -14,7 +15,7 @@ function fitted(figure, whole) {
   return { ...figure, layout: { ...layout, width, height: Math.min(layout.height, room.height) } };
 }
 
-// In pixels, roughly. Hangul is as wide as it is tall.
+// A title's length in pixels, roughly. Hangul is as wide as it is tall.
 function titleLength(text = "") {
   return Math.max(...text.split("<br>").map((line) => [...line].reduce((sum, letter) => sum + (letter > "\u2e80" ? 14 : 6.5), 0)));
 }
@@ -59,10 +60,19 @@ function fittedTree({ data, layout }, room) {
   };
 }
 
-// A report has no server to ask, so its trees carry all their parts. True if the figure changed.
+// A report has no server to ask, so its trees carry all their parts. Returns whether
+// the figure changed.
 function openPart(figure, node) {
   const tree = figure.layout.meta?.tree;
   if (!tree?.parts) return false;
   tree.opened = tree.opens[node];
   return true;
+}
+
+// Traces whose `meta.needs` is a plot's [width, height] are forms of the same labels, the roomiest
+// first. Returns the traces with only the first form that fits.
+function withLabelsThatFit(data, layout) {
+  const fits = ([width, height]) => width <= layout.width - AROUND_PLOT.width && height <= layout.height - AROUND_PLOT.height;
+  const shown = data.find((trace) => trace.meta?.needs && fits(trace.meta.needs));
+  return data.filter((trace) => !trace.meta?.needs || trace === shown).map((trace) => (trace === shown ? { ...trace, meta: null } : trace));
 }

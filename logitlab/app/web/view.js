@@ -1,5 +1,5 @@
-// Follows kit/html/ and live.js in one module. It draws one part of the open tab: what Streamlit
-// sends, or a frame.
+// Draws one part of the open tab: what Streamlit sends, or a frame. It shares a module with live.js
+// and the scripts of kit/html/.
 
 function plotlyFrom(path) {
   return (window.plotlyLoading ??= new Promise((resolve, reject) => {
@@ -38,7 +38,7 @@ export default function ({ parentElement, data, setTriggerValue }) {
   live.parts[data.part] = (html) => window.plotlyReady && host.isConnected && draw(html);
   live.view = data.view;
   if (live.moving && !live.moving.host.isConnected) live.moving = null;
-  if (host.view === data.view && (live.moving || isOutdated(data.answered, live.sent))) return;
+  if (host.view === data.view && (live.moving || isOutdated(data.applied, live.sent))) return;
   if (window.plotlyReady) return draw(data.html);
   host.setAttribute("aria-busy", "true");
   plotlyFrom(data.plotly)
