@@ -1,5 +1,6 @@
-"""What the browser keeps: its address, the number of its screen, and a memory of the visit."""
+"""Keeping the browser in step: its address, its saved copy of the visit, and its edits."""
 
+from dataclasses import dataclass, field
 from typing import Any
 
 import streamlit as st
@@ -8,8 +9,10 @@ from logitlab.app import internals, presenting
 from logitlab.app.assets import asset
 from logitlab.app.language import language_parameters, translate_streamlits_words
 from logitlab.app.server import sessions
-from logitlab.app.server.uploads import forget_files_out_of_sight
-from logitlab.app.session import sent_by, session
+from logitlab.app.server.live import Movers
+from logitlab.app.server.uploads import drop_hidden_uploads
+from logitlab.app.session import component_value, current_session
+from logitlab.app.widgets.state import draw_screen_number
 from logitlab.kit.page import Page
 from logitlab.sharing.links import Parameters, parameters_of, query_of
 from logitlab.text import languages
@@ -19,18 +22,28 @@ from logitlab.visit.restoring import restore, snapshot_of
 CAUSES = {"reload": Absence.RELOADED, "reconnect": Absence.DISCONNECTED}
 STREAMLITS_KEYS = ("embed", "embed_options")
 
-_component = st.components.v2.component("logitlab_memory", js=asset("browser.js"))
+EDITS_KEY, STORAGE_KEY = "clicks", "memory"
+
+_storage = st.components.v2.component("logitlab_memory", js=asset("browser.js"))
+_edits = st.components.v2.component("logitlab_clicks", js=asset("numbers.js") + asset("clicks.js"))
 
 
-KEY = "clicks"
+@dataclass
+class BrowserState:
+    """What the server last told this browser, or learnt from it."""
 
-_clicks_component = st.components.v2.component(
-    "logitlab_clicks", js=asset("numbers.js") + asset("clicks.js")
-)
+    link: Parameters = field(default_factory=dict)
+    page: str = ""  # the name of the page that was drawn last
+    is_restored: bool = False  # whether what the browser had saved has been applied
+    edits: int = 0  # how many it has reported; see clicks.js
+
+
+def state() -> BrowserState:
+    return current_session().part(BrowserState)
 
 
 def address() -> Parameters:
-    """Without the language and presenting, which belong to the visitor and not to the view."""
+    """The address's parameters, without the language and presenting, which are not the view's."""
     own = (languages.KEY, presenting.KEY)
     return {key: values for key, values in _whole_address().items() if key not in own}
 
@@ -40,70 +53,64 @@ def _whole_address() -> Parameters:
     return {key: values for key, values in asked.items() if key.lower() not in STREAMLITS_KEYS}
 
 
-def came_from_history() -> bool:
-    return internals.came_from_history()
-
-
-def seen_screen() -> int:
-    text = st.session_state.get("screen", "")
-    return int(text) if text.isdecimal() else 0
-
-
-def keep(page: Page[Any] | None, link: Parameters, name: str = "") -> None:
-    """Ends a run, so that a browser which has this has the rest too.
+def end_run(page: Page[Any] | None, link: Parameters, name: str = "") -> None:
+    """Writes the address and what the browser saves. A browser that has this has the whole run.
 
     `name` is the route of a page that is not one of the lab's.
     """
-    now, link = session(), link | language_parameters() | presenting.presenting_parameters()
-    screen = str(now.screens.draw(now.controls))
-    if st.session_state.get("screen") != screen:
-        st.session_state["screen"] = screen
+    link = link | language_parameters() | presenting.presenting_parameters()
+    name, last = page.name if page else name, state()
     with st.container(key="unseen"):
-        st.text_input("Screen", key="screen")
+        draw_screen_number()
         translate_streamlits_words()
-        listen(page.name if page else name, query_of(link))
-    forget_files_out_of_sight()
+        sync_storage(name, query_of(link))
+    drop_hidden_uploads()
     # A slow browser may report this very link, and then take an older answer's in its place.
-    if (page or name or link) and (link != _whole_address() or link != now.last_link):
+    if (name or link) and (link != _whole_address() or link != last.link):
         st.query_params.from_dict(link)
-    now.last_link, now.last_page = link, page.name if page else name
+    last.link, last.page = link, name
 
 
-def listen(page: str = "", query: str = "") -> None:
-    now = session()
+def sync_storage(page: str = "", query: str = "") -> None:
+    """Has the browser save the visit, once it has handed over what it saved before."""
+    session = current_session()
     data = {
-        "session": now.token,
-        "language": now.language,
-        "restored": now.greeted,
-        "memory": snapshot_of(now.lab),
-        "copies": now.copies.records(),
+        "session": session.token,
+        "language": session.language,
+        "restored": state().is_restored,
+        "memory": snapshot_of(session.lab),
+        "copies": session.copies.records(),
         "page": page,
         "query": query,
     }
-    _component(key="memory", data=data, on_saved_change=_greeted)
+    _storage(key=STORAGE_KEY, data=data, on_saved_change=_apply_saved)
 
 
-def _greeted() -> None:
-    now, greeting = session(), sent_by("memory", "saved")
-    if now.greeted or not isinstance(greeting, dict):
+def _apply_saved() -> None:
+    session, saved = current_session(), component_value(STORAGE_KEY, "saved")
+    if state().is_restored or not isinstance(saved, dict):
         return
-    now.greeted = True
-    now.copies.recall(list(greeting.get("copies", ())))
-    cause = CAUSES.get(str(greeting.get("cause")))
-    if cause and not sessions.resume(now, str(greeting.get("token"))):
-        restore(now.lab, str(greeting.get("memory")), cause)
+    state().is_restored = True
+    session.copies.recall(list(saved.get("copies", ())))
+    cause = CAUSES.get(str(saved.get("cause")))
+    if cause and not sessions.resume(session, str(saved.get("token"))):
+        restore(session.lab, str(saved.get("memory")), cause)
 
 
 def acknowledge_edits() -> None:
-    """Comes early in a run, so that the browser need not wait for long work."""
-    now = session()
-    now.heard = sent_by(KEY, "edits") or now.heard  # a new page's component starts with none
-    data = {"acknowledged": now.heard, "applied": now.answered, "token": now.token}
-    _clicks_component(
-        key=KEY, data=data, on_edits_change=lambda: None, on_removed_change=lambda: None
-    )
+    """Tells the browser which edits this run knows. It comes early, ahead of any long work."""
+    session, known = current_session(), state()
+    known.edits = (
+        component_value(EDITS_KEY, "edits") or known.edits
+    )  # a new page's component has none
+    data = {
+        "acknowledged": known.edits,
+        "applied": session.part(Movers).applied,
+        "token": session.token,
+    }
+    _edits(key=EDITS_KEY, data=data, on_edits_change=lambda: None, on_removed_change=lambda: None)
 
 
 def was_file_removed() -> bool:
     """Whether an uploader's ✕ started this run. An uploader also empties to take another file."""
-    return bool(sent_by(KEY, "removed"))
+    return bool(component_value(EDITS_KEY, "removed"))

@@ -1,9 +1,14 @@
-"""A visitor's language: the switch's, else the address's, else the browser's."""
+"""A visitor's language: the switch's, else the address's, else the browser's.
+
+Streamlit's own words are translated in the browser.
+"""
+
+from dataclasses import dataclass
 
 import streamlit as st
 
 from logitlab.app.assets import asset
-from logitlab.app.session import session
+from logitlab.app.session import current_session
 from logitlab.app.text import literal
 from logitlab.sharing.links import Parameters
 from logitlab.text.languages import KEY, LANGUAGES, language_of, own_name, translations
@@ -60,14 +65,21 @@ WORDS = (
 _component = st.components.v2.component("logitlab_words", js=asset("streamlit_words.js"))
 
 
-def settle_language() -> None:
-    """For the rest of this run, whose thread is this visitor's alone."""
-    now, tag = session(), st.query_params.get(KEY, "")
+@dataclass
+class _Choice:
+    language: str = ""  # named by the address or the switch, and not merely by the browser
+    was_switched: bool = False
+
+
+def apply_language() -> None:
+    """Sets the language for the rest of this run, whose thread is this visitor's alone."""
+    session, tag = current_session(), st.query_params.get(KEY, "")
+    choice = session.part(_Choice)
     # After a switch, the address may still be an earlier one: from Back, or a slow browser.
-    if not now.has_switched_language:
-        now.asked_language = language_of(tag) or now.asked_language
-    now.language = now.asked_language or language_of(st.context.locale or "") or SOURCE_LANGUAGE
-    speak(translations(now.language))
+    if not choice.was_switched:
+        choice.language = language_of(tag) or choice.language
+    session.language = choice.language or language_of(st.context.locale or "") or SOURCE_LANGUAGE
+    speak(translations(session.language))
     if tag and not language_of(tag):
         fault = say(
             "The link's language {name} was ignored; there are {known}.",
@@ -78,21 +90,21 @@ def settle_language() -> None:
 
 
 def language_switch() -> None:
-    """Each other language under its own name, which its readers know whatever the page is in."""
+    """Draws a button for each other language, under its own name."""
     for language in LANGUAGES:
-        if language != session().language:
+        if language != current_session().language:
             name, key = own_name(language), f"{KEY}-{language}"
             st.button(name, key=key, type="tertiary", on_click=_switch, args=(language,))
 
 
 def _switch(language: str) -> None:
-    now = session()
-    now.asked_language, now.has_switched_language = language, True
+    choice = current_session().part(_Choice)
+    choice.language, choice.was_switched = language, True
 
 
 def language_parameters() -> Parameters:
     """What the address needs, for a reload or a new tab to open in the same language."""
-    asked = session().asked_language
+    asked = current_session().part(_Choice).language
     return {KEY: [asked]} if asked else {}
 
 

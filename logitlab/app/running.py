@@ -8,10 +8,11 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from core.progress import Task
-from logitlab.app.batching import in_one_burst, stop_holding_back
 from logitlab.app.frame import frame
-from logitlab.app.session import session
+from logitlab.app.internals import batching, flush_batch
+from logitlab.app.session import current_session
 from logitlab.app.text import literal, refuse, warn
+from logitlab.app.widgets.state import Drawn
 from logitlab.errors import DataError
 from logitlab.limits.jobs import LongWorkError, job
 from logitlab.limits.memory import RAN_OUT
@@ -38,14 +39,14 @@ TASKS = {
 
 @contextmanager
 def showing_progress(place: DeltaGenerator) -> Iterator[None]:
-    """Streamlit ends an outdated run at its next element, so reporting also abandons the work."""
+    """Shows a bar for long work. That also abandons the work, if a newer run has replaced this."""
     due = time.monotonic() + QUIET_SECONDS
     shown = False
 
     def watcher(task: Task, fraction: float) -> None:
         nonlocal due, shown
         if time.monotonic() >= due:
-            stop_holding_back()
+            flush_batch()
             place.progress(min(max(fraction, 0.0), 1.0), literal(TASKS[task]))
             due, shown = time.monotonic() + REPORT_SECONDS, True
 
@@ -57,13 +58,16 @@ def showing_progress(place: DeltaGenerator) -> Iterator[None]:
 
 @contextmanager
 def explaining_refusals() -> Iterator[None]:
+    """Shows why work was refused, in place of an exception."""
     try:
         yield
     except LongWorkError as error:
         warn(error.message)
-        now = session()
-        agreed = {now.visit.data: 1.5 * error.seconds}
-        st.button(literal(say("Run it anyway")), on_click=now.agreed_seconds.update, args=(agreed,))
+        session = current_session()
+        agreed = {session.visit.data: 1.5 * error.seconds}
+        st.button(
+            literal(say("Run it anyway")), on_click=session.agreed_seconds.update, args=(agreed,)
+        )
     except DataError as error:
         refuse(error.message)
     except MemoryError:
@@ -73,11 +77,11 @@ def explaining_refusals() -> Iterator[None]:
 @contextmanager
 def running(title: Phrase, *, in_lesson: bool = False) -> Iterator[DeltaGenerator]:
     """Yields the navigation bar. What the run computes stays held until the next has ended."""
-    now, held = session(), list[object]()
-    with in_one_burst(), job(held=held, queued=True, waits_for_numba=False):
+    session, held = current_session(), list[object]()
+    with batching(), job(held=held, queued=True, waits_for_numba=False):
         bar = frame(title, in_lesson=in_lesson)
-        now.controls, now.drawn, now.guide = {}, {}, {}
+        session.reset(Drawn)
         with showing_progress(bar.container(key="progress").empty()):
             yield bar
-    if not (in_lesson and now.lab.own.held):  # an upload's results outlast a look at a lesson
-        now.held = held
+    if not (in_lesson and session.lab.own.held):  # an upload's results outlast a look at a lesson
+        session.held = held

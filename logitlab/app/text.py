@@ -1,4 +1,4 @@
-"""Literal text, for the places where Streamlit reads Markdown."""
+"""Drawing titles, captions and alerts, with text kept literal where Streamlit reads Markdown."""
 
 import re
 from html import escape
@@ -26,7 +26,7 @@ def _word(word: str) -> str:
 
 
 def draw_title(title: Phrase, line: Phrase) -> None:
-    """A page's title, and one line about what it shows."""
+    """Draws a page's title, and one line about what it shows."""
     title, line = escape(isolated(str(title))), escape(isolated(str(line)))
     st.html(f'<div class="lab-heading"><h1>{title}</h1><span>{line}</span></div>')
 

@@ -3,34 +3,40 @@
 import asyncio
 import socket
 import sys
+import time
 
 import pytest
 from starlette.requests import Request
 from starlette.responses import Response
+from streamlit import cache_resource
+from streamlit.runtime import scriptrunner
 from streamlit.testing.v1 import AppTest
 from streamlit.web.bootstrap import _get_uvloop_loop_factory
 from streamlit.web.server.starlette.starlette_server import _bind_socket
 
-from logitlab.app.server import uploads
+from logitlab.app import internals
+from logitlab.app.server import sessions, uploads
 from tests.app.asking import answer_of
+from tests.app.test_pages import charts, opened, text, upload
+from tests.helpers import csv_of, passengers
 
 
 def sends_one_text():
     import streamlit as st
     from streamlit.runtime.scriptrunner import get_script_run_ctx
 
-    from logitlab.app.batching import in_one_burst
+    from logitlab.app.internals import batching
 
     context, sent = get_script_run_ctx(), []
     send = context._enqueue
     context._enqueue = lambda message: (sent.append(message), send(message))
-    with in_one_burst():
+    with batching():
         st.text("held back")
         during = len(sent)
     st.session_state["sent"] = during, len(sent)
 
 
-def test_elements_can_still_be_held_back_for_one_burst():
+def test_elements_can_still_be_held_back_for_one_batch():
     app = AppTest.from_function(sends_one_text, default_timeout=60).run()
     assert app.session_state["sent"] == (0, 1)
     assert app.text[0].value == "held back"
@@ -53,6 +59,30 @@ def test_a_run_keeps_the_address_that_it_was_asked_for():
     )
     app.query_params.update(stop="5", features=["a", ""], embed="true", lang="ko")
     assert app.run().session_state["read"] == ("4", {"stop": ["5"], "features": ["a", ""]})
+
+
+@pytest.mark.filterwarnings("ignore:Streamlit's internals have changed")
+@pytest.mark.parametrize("change", ["moved", "emptied"])
+def test_without_the_internals_a_page_is_drawn_and_a_departed_visitor_let_go(monkeypatch, change):
+    monkeypatch.setattr(sessions, "_records", {})
+    if change == "moved":
+        monkeypatch.delattr(scriptrunner, "get_script_run_ctx")
+    else:
+        monkeypatch.setattr(internals, "_run_context", object)
+    monkeypatch.setattr(internals, "_runtime", object)
+    app = opened("boosting", data="iris", n_estimators="7")
+    assert charts(app)
+    assert "after 7 rounds" in text(app)
+    assert "data.csv: predicting" in text(upload(app, csv_of(passengers())))
+
+    def hours_pass():
+        for seconds in (0, 7200):
+            sessions.drop_expired(time.monotonic() + seconds)
+        return app.session_state["session"].lab.has_files
+
+    assert hours_pass()
+    cache_resource.clear()  # as Streamlit does for a session that disconnects
+    assert not hours_pass()
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows has no uvloop")

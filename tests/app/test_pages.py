@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from streamlit.testing.v1 import AppTest
 
+from logitlab.app.widgets.state import Drawn
 from logitlab.catalog import PAGES, SETTINGS
 from logitlab.kit.setting_types import Settings
 from logitlab.sharing.links import DataReference, write_link
@@ -67,7 +68,7 @@ def test_every_tab_under_a_random_link(page, data):
         assert bool(components(app, "view")) != bool(refusals)
         assert charts(app) or refusals or page == "dataset"
         assert all(allowed and allowed in refusal for refusal in refusals), refusals
-        assert all(app.session_state["session"].guide.values())
+        assert all(app.session_state["session"].part(Drawn).help.values())
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,6 @@
 import pytest
 
-from logitlab.app.session import Screens
+from logitlab.app.widgets.state import Screens
 from logitlab.features.lessons.page import EXAMPLES
 from logitlab.sharing.including import include
 from logitlab.sharing.store import host_store

@@ -8,15 +8,16 @@ import streamlit as st
 
 from logitlab.app import browser
 from logitlab.app.assets import asset, styles
-from logitlab.app.batching import in_one_burst
 from logitlab.app.frame import frame
+from logitlab.app.internals import batching
 from logitlab.app.panels.export import download_button
 from logitlab.app.panels.share import share_stop
-from logitlab.app.presenting import draw_turning
+from logitlab.app.presenting import draw_pager, is_presenting
 from logitlab.app.running import explaining_refusals
-from logitlab.app.session import session
+from logitlab.app.session import current_session
 from logitlab.app.text import caption, draw_title, literal, warn
-from logitlab.app.widgets.controls import folded
+from logitlab.app.widgets.controls import lazy_popover
+from logitlab.app.widgets.state import Drawn
 from logitlab.features.exercises.marking import LONGEST_ANSWER, mark
 from logitlab.features.exercises.page import (
     EXERCISES,
@@ -50,20 +51,18 @@ _blocks = st.components.v2.component(
 
 
 def show_exercises() -> None:
-    now = session()
-    with in_one_burst():
+    session = current_session()
+    with batching():
         bar = frame(TITLE)
         st.html(STYLES)
-        arrive(now.lab, None, {})
-        now.controls, progress = (
-            {},
-            st.session_state.setdefault("exercise_progress", ExerciseProgress()),
-        )
-        progress.arrive(browser.address(), is_new_here=now.last_page != EXERCISES_PAGE.name)
-        if now.is_presenting:
+        arrive(session.lab, None, {})
+        session.reset(Drawn)
+        progress = session.part(ExerciseProgress)
+        progress.arrive(browser.address(), is_new_here=browser.state().page != EXERCISES_PAGE.name)
+        if is_presenting():
             with st.container(key="heading"):
                 titles = {name: exercise.title for name, exercise in EXERCISES.items()}
-                draw_turning(titles, progress.exercise, progress.open)
+                draw_pager(titles, progress.exercise, progress.open)
         with st.container(key="working"):
             _heading(progress)
             warn(sentences(*progress.problems))
@@ -72,7 +71,7 @@ def show_exercises() -> None:
             share_stop(progress.link())
             _printing(progress.seed)
         st.html(SCRIPT, unsafe_allow_javascript=True)
-        browser.keep(None, progress.link(), name=EXERCISES_PAGE.name)
+        browser.end_run(None, progress.link(), name=EXERCISES_PAGE.name)
 
 
 def _heading(progress: ExerciseProgress) -> None:
@@ -141,7 +140,7 @@ def _answer_boxes(problem: Problem, attempt: Attempt, name: str) -> None:
 
 
 def _printing(seed: str) -> None:
-    if not (panel := folded(say("Print"), "printing")):
+    if not (panel := lazy_popover(say("Print"), "printing")):
         return
     with panel, st.container(width=440, gap="xsmall"), explaining_refusals():
         caption(say("Each file has all six exercises. Open it, and print it from the browser."))

@@ -10,7 +10,8 @@ from logitlab.app.language import language_parameters
 from logitlab.app.panels.data import take_upload, uploader
 from logitlab.app.panels.scoring import draw_scoring_offer
 from logitlab.app.running import showing_progress
-from logitlab.app.session import session
+from logitlab.app.server.uploads import uploads
+from logitlab.app.session import current_session
 from logitlab.app.text import caption, literal, warn
 from logitlab.catalog import PAGES, usual_page
 from logitlab.features.lessons.page import COURSE, EXAMPLES, LEARN
@@ -25,7 +26,7 @@ PICTURES = Path(__file__).parents[1] / "pictures"
 
 def show_home() -> None:
     frame("")
-    arrive(session().visit, None, {})
+    arrive(current_session().visit, None, {})
     st.header(literal(say("See how a classifier works, on your own data")), anchor=False)
     promise = say(
         "Logistic regression, softmax, regularization and XGBoost, with the arithmetic behind"
@@ -38,13 +39,13 @@ def show_home() -> None:
         with st.container(border=True, height="stretch"):
             _upload()
     _example_cards()
-    browser.keep(None, {})
+    browser.end_run(None, {})
 
 
 def _upload() -> None:
-    """A new upload goes straight to the page that suits it."""
-    visit = session().visit
-    if session().arriving:
+    """Draws the uploader. A new upload goes straight to the page that suits it."""
+    visit = current_session().visit
+    if uploads().unread:
         with showing_progress(st.empty()):
             take_upload()
     if uploader(say("Start with your own CSV or Excel file")) and visit.own.held:

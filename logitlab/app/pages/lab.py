@@ -9,18 +9,20 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from logitlab.app import browser
+from logitlab.app.internals import came_from_history
 from logitlab.app.panels.data import data_panel, take_upload
 from logitlab.app.panels.export import export_button
 from logitlab.app.panels.model import model_notices, model_panel
 from logitlab.app.panels.offers import draw_offers, draw_urgent
 from logitlab.app.panels.scoring import draw_downloads, draw_scoring_offer, new_file_controls
 from logitlab.app.panels.share import share_button
-from logitlab.app.presenting import draw_turning
+from logitlab.app.presenting import draw_pager, is_presenting
 from logitlab.app.running import explaining_refusals, running
-from logitlab.app.session import choose, session
+from logitlab.app.session import choose, current_session
 from logitlab.app.text import draw_title, literal, refuse, warn
 from logitlab.app.widgets.controls import draw_control, draw_controls, draw_guide, draw_row
 from logitlab.app.widgets.inputs import binding
+from logitlab.app.widgets.state import drawn
 from logitlab.app.widgets.view import draw_view
 from logitlab.features.setup.adjustments_view import Adjustment, adjustments, possible_obstacles
 from logitlab.features.setup.notes_view import notes_of, study_summary
@@ -50,26 +52,26 @@ class Run:
 
 @contextmanager
 def shell(page: Page[Any]) -> Iterator[Run]:
-    now = session()
+    session = current_session()
     with running(page.title) as bar:
-        arrive(now.visit, page, browser.address(), from_history=browser.came_from_history())
+        arrive(session.visit, page, browser.address(), from_history=came_from_history())
         take_upload()
-        scene = now.visit.look(page)
-        run, notices = _lay_out(now.visit, scene)
-        with job(agreed_seconds=now.agreed_seconds.get(now.visit.data, UNASKED_SECONDS)):
+        scene = session.visit.look(page)
+        run, notices = _lay_out(session.visit, scene)
+        with job(agreed_seconds=session.agreed_seconds.get(session.visit.data, UNASKED_SECONDS)):
             yield run
-            check_link(now.visit, scene, now.drawn)
+            check_link(session.visit, scene, drawn().settings)
             with notices:
-                warn(sentences(*now.visit.notices))
+                warn(sentences(*session.visit.notices))
             with bar:
                 share_button(scene)
                 if scene.study and page.model_settings:
                     export_button(scene.study)
-        browser.keep(page, link_of(now.visit, scene, now.drawn))
+        browser.end_run(page, link_of(session.visit, scene, drawn().settings))
 
 
 def _lay_out(visit: Visit, scene: Scene) -> tuple[Run, DeltaGenerator]:
-    """With the place for notices."""
+    """Draws the heading and the panels, and returns the run's places and the one for notices."""
     heading = st.container(horizontal=True, vertical_alignment="center", key="heading")
     _heading(heading, visit, scene)
     with st.container(key="body"):
@@ -137,10 +139,10 @@ def show_page(page: Page[Any]) -> None:
             # Drawn first, so that they can abandon the fit that the tab's controls may wait for.
             with st.container(key="sliders"):
                 draw_controls(page.sliders_on(name, scene.study) if scene.study else ())
-        if session().is_presenting:
+        if is_presenting():
             with run.heading:
                 titles = {each: tab.label for each, tab in page.tabs.items()}
-                draw_turning(titles, name, lambda goal: choose({S.TAB: goal}))
+                draw_pager(titles, name, lambda goal: choose({S.TAB: goal}))
         else:
             with run.strip:
                 _tab_strip(page, name)
@@ -169,7 +171,7 @@ def show_page(page: Page[Any]) -> None:
 
 
 def _tab_strip(page: Page[Any], name: str) -> None:
-    """Only the open tab is computed. A group of tabs opens on its first."""
+    """Draws the tabs, without their content. A group of tabs opens on its first."""
     firsts: dict[str, str] = {}
     for each, tab in page.tabs.items():
         firsts.setdefault(str(tab.heading), each)

@@ -7,12 +7,14 @@ from streamlit.delta_generator import DeltaGenerator
 
 from logitlab.app import browser
 from logitlab.app.assets import styles
+from logitlab.app.internals import came_from_history
 from logitlab.app.language import language_parameters
 from logitlab.app.panels.share import share_stop
 from logitlab.app.running import explaining_refusals, running
-from logitlab.app.session import session
+from logitlab.app.session import current_session
 from logitlab.app.text import caption, draw_title, literal, warn
-from logitlab.app.widgets.controls import draw_controls, folded
+from logitlab.app.widgets.controls import draw_controls, lazy_popover
+from logitlab.app.widgets.state import drawn
 from logitlab.app.widgets.view import draw_view
 from logitlab.catalog import SECTIONS
 from logitlab.features.lessons.page import COURSE, LEARN
@@ -29,10 +31,10 @@ STYLES = styles("learn.css")
 
 
 def show_lessons() -> None:
-    now = session()
-    arrive(now.lab, None, {})
-    now.learning.arrive(browser.address(), from_history=browser.came_from_history())
-    place = now.learning.place
+    session = current_session()
+    arrive(session.lab, None, {})
+    session.learning.arrive(browser.address(), from_history=came_from_history())
+    place = session.learning.place
     with running(place.stop.title if place else LEARN.title, in_lesson=True) as bar:
         st.html(STYLES)
         if place:
@@ -42,7 +44,7 @@ def show_lessons() -> None:
         else:
             link = {}
             _front()
-        browser.keep(None, link, name="learn")
+        browser.end_run(None, link, name="learn")
 
 
 def _link(label: Phrase, link: Parameters, route: str = LEARN.route, *, on: bool = True) -> None:
@@ -51,7 +53,7 @@ def _link(label: Phrase, link: Parameters, route: str = LEARN.route, *, on: bool
 
 
 def _front() -> None:
-    warn(sentences(*session().learning.problems))
+    warn(sentences(*current_session().learning.problems))
     *_, last = COURSE.values()
     for column, lesson in zip(st.columns(len(COURSE), gap="large"), COURSE.values(), strict=True):
         with column:
@@ -78,8 +80,8 @@ def _outline(lesson: Lesson, current: int = 0) -> None:
 
 
 def _stop(place: OpenStop) -> Parameters:
-    """Returns its link."""
-    now, stop, scene = session(), place.stop, place.look()
+    """Draws a stop, and returns its link."""
+    session, stop, scene = current_session(), place.stop, place.look()
     assert isinstance(scene.study, Study), "a stop's sample can always be studied"
     heading = st.container(horizontal=True, vertical_alignment="center", key="heading")
     with st.container(key="body"):
@@ -94,16 +96,16 @@ def _stop(place: OpenStop) -> Parameters:
         label, task = escape(str(say("Try it"))), escape(str(stop.task))
         st.container(key="task").html(f"<p><b>{label}</b> {task}</p>")
         with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="onward"):
-            lab = place.link_to_lab(scene, now.drawn)
+            lab = place.link_to_lab(scene, drawn().settings)
             _link(say("Open in the lab"), lab, stop.page.route)
             if stop.exercise and EXERCISES:
                 _link(EXERCISES.title, EXERCISES.link_to(stop.exercise), EXERCISES.route)
             _link(say("Start over"), link_to(place.lesson, place.number))
     _heading(heading, place)
-    check_link(place.visit, scene, now.drawn)
+    check_link(place.visit, scene, drawn().settings)
     with notices:
         warn(sentences(*place.visit.notices))
-    return now.learning.link(scene, now.drawn)
+    return session.learning.link(scene, drawn().settings)
 
 
 def _heading(heading: DeltaGenerator, place: OpenStop) -> None:
@@ -114,13 +116,13 @@ def _heading(heading: DeltaGenerator, place: OpenStop) -> None:
     with heading:
         draw_title(place.stop.title, where)
     with heading.container(
-        horizontal=True, vertical_alignment="center", gap="xsmall", width="content", key="turning"
+        horizontal=True, vertical_alignment="center", gap="xsmall", width="content", key="pager"
     ):
         with st.container(width="content", key="previous"):
             _link(say("← Previous"), link_to(lesson, max(1, number - 1)), on=number > 1)
         # A new key for each stop, so that choosing one closes it.
         with st.container(width="content", key="outline"):
-            if panel := folded(say("Outline"), f"outline-{lesson.name}-{number}"):
+            if panel := lazy_popover(say("Outline"), f"outline-{lesson.name}-{number}"):
                 with panel, st.container(key="stops-open", gap=None):
                     _outline(lesson, number)
         with st.container(width="content", key="next"):

@@ -1,16 +1,17 @@
 """Choosing the data, the target and the features."""
 
 from collections.abc import Callable
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import streamlit as st
 from streamlit.typing import UploadedFile
 
 from logitlab.app.browser import was_file_removed
-from logitlab.app.server.uploads import file_input
-from logitlab.app.session import session
+from logitlab.app.server.uploads import empty_uploaders, file_input, uploader_key, uploads
+from logitlab.app.session import current_session
 from logitlab.app.text import caption, literal
 from logitlab.app.widgets.controls import draw_control, draw_controls, lazy_expander
+from logitlab.app.widgets.state import drawn
 from logitlab.catalog import TRAINED, trained_form_of
 from logitlab.features.setup.counts_view import counting_controls
 from logitlab.features.setup.reading_tab import sheet_menu
@@ -37,59 +38,57 @@ PRIVACY = say(
 
 
 def uploader(label: Message) -> bool:
-    """True while it shows a file."""
-    now = session()
-    key = f"upload{now.uploader_suffix}"
+    """Draws the uploader of data, and returns whether it holds a file."""
+    session, state, key = current_session(), uploads(), uploader_key("upload")
 
     def changed() -> None:
         if isinstance(upload := st.session_state.get(key), UploadedFile):
-            now.last_upload, now.arriving = upload.file_id, File(upload.name, upload.getvalue())
+            state.last_id, state.unread = upload.file_id, File(upload.name, upload.getvalue())
         elif key in st.session_state and was_file_removed():
-            now.arriving = None
-            uploading.remove_upload(now.visit)
+            state.unread = None
+            uploading.remove_upload(session.visit)
 
     upload = file_input(label, key, changed)
-    if upload and upload.file_id != now.last_upload:  # a session's first run gets no callbacks
+    if upload and upload.file_id != state.last_id:  # a session's first run gets no callbacks
         changed()
         st.rerun()
-    _follow_model(now.visit)
+    _follow_model(session.visit)
     caption(PRIVACY)
     return upload is not None
 
 
 def take_upload() -> None:
-    """In the run and not in a callback, so that reading shows its progress and can be abandoned."""
-    now = session()
-    if file := now.arriving:
-        with job(held=now.held):  # what is read here, the page will want
-            if not uploading.upload(now.visit, file):
-                now.uploader_suffix += "-again"  # it must not show a file that is not the data
-        now.arriving = None
+    """Reads the data just uploaded. Unlike a callback, a run can show progress and be abandoned."""
+    session = current_session()
+    if file := uploads().unread:
+        with job(held=session.held):  # what is read here, the page will want
+            if not uploading.upload(session.visit, file):
+                empty_uploaders()  # it must not show a file that is not the data
+        uploads().unread = None
 
 
 def _follow_model(visit: Visit) -> None:
-    """Wherever a model is dropped, it opens on the XGBoost page."""
+    """Goes to the XGBoost page if a model was just uploaded."""
     leads, visit.models.leads_to_page = visit.models.leads_to_page, False
     if leads and TRAINED and not trained_form_of(visit.page):
         st.switch_page(TRAINED.route)
 
 
 def data_panel(visit: Visit, scene: Scene) -> None:
-    """One line, until it is opened."""
+    """Draws the fold in which the data, the target and the features are chosen."""
     label = say("Data: {name}", name=_names(visit)[visit.data])
     if visit.data not in visit.own:
         label = say("Data: {name}, or your own", name=_names(visit)[visit.data])
     if _is_unused(visit, scene):
         label = say("Data: none; add your rows")
-    _fold(scene)
+    fold = _fold_for(scene)
     with st.container(key="sheets"):
         draw_controls(sheet_menu(scene.table, scene.refusal))
     # A lazy expander is rebuilt when its label changes, as it does while a file is being replaced,
     # and the upload under way would be lost with it.
-    now = session()
     with (
         st.container(key="data_panel"),
-        st.expander(literal(label), expanded=now.panel_opens, key=f"data_fold{now.panel_folds}"),
+        st.expander(literal(label), expanded=fold.is_open, key=f"data_fold{fold.generation}"),
     ):
         _data_choice(visit, scene)
         if not isinstance(scene.page, TrainedPage):
@@ -99,23 +98,29 @@ def data_panel(visit: Visit, scene: Scene) -> None:
 
 
 def _is_unused(visit: Visit, scene: Scene) -> bool:
-    """As the page's sample is by an opened model, until it is chosen for that."""
+    """Whether the data is a sample that has not been chosen for the trained model on screen."""
     is_sample = visit.data not in visit.own
     return scene.model is not None and is_sample and not (scene.table and scene.table.columns)
 
 
-def _fold(scene: Scene) -> None:
-    """It closes for a new page or upload, and opens when there is something to mend in it."""
-    now, page, is_stuck = session(), scene.page, scene.study is None
+@dataclass
+class _Fold:
+    is_open: bool = False
+    occasion: object = None  # the page and the upload for which it was last reset
+    generation: int = 0  # a part of its key, since a new key undoes the user's own folding
+
+
+def _fold_for(scene: Scene) -> _Fold:
+    """The panel's fold, closed for a new page or upload, and open if it has something to mend."""
+    fold, page, is_stuck = current_session().part(_Fold), scene.page, scene.study is None
     if scene.model:  # an absent model is nothing to mend here
         is_stuck = bool(scene.refusal or scene.caution or (scene.study and scene.waiting))
     has_room = not page.model_settings and page.tabs[scene.settings[page.tab]].controls is nothing
-    occasion = page.name, has_room, now.last_upload
-    if now.panel_folded_for != occasion:
-        now.panel_folded_for, now.panel_opens = occasion, has_room
-        now.panel_folds += 1  # a new key undoes the user's own folding
-    if is_stuck:
-        now.panel_opens = True
+    occasion = page.name, has_room, uploads().last_id
+    if fold.occasion != occasion:
+        fold.occasion, fold.is_open, fold.generation = occasion, has_room, fold.generation + 1
+    fold.is_open |= is_stuck
+    return fold
 
 
 def _names(visit: Visit) -> dict[str, Phrase]:
@@ -164,7 +169,7 @@ def _choices(visit: Visit, scene: Scene) -> None:
 
 
 def _quiet_button(label: Message, help: Message, action: Callable[[], None]) -> None:
-    session().guide[label] = help
+    drawn().help[label] = help
     st.button(literal(label), on_click=action, type="tertiary")
 
 

@@ -7,9 +7,9 @@ from typing import Literal
 import streamlit as st
 
 from logitlab.app.running import explaining_refusals
-from logitlab.app.session import session
+from logitlab.app.session import current_session
 from logitlab.app.text import caption, literal, warn
-from logitlab.app.widgets.controls import draw_controls, folded
+from logitlab.app.widgets.controls import draw_controls, lazy_popover
 from logitlab.export.downloads import content_of, model_downloads, report_download, summary_download
 from logitlab.kit import settings as S
 from logitlab.kit.controls import all_usual
@@ -22,7 +22,7 @@ from logitlab.text.message import say, speaking
 
 
 def export_button(study: AnyStudy) -> None:
-    if not (panel := folded(say("Export"), "export")):
+    if not (panel := lazy_popover(say("Export"), "export")):
         return
     with panel, st.container(width=440, gap="xsmall"), explaining_refusals():
         models = models_of(study)
@@ -47,7 +47,7 @@ def export_button(study: AnyStudy) -> None:
 
 
 def named(download: Download, study: AnyStudy, part: str = "") -> Download:
-    """After its file and page, so that the downloads of one sitting can be told apart."""
+    """The download, named after its data and page, so that several can be told apart."""
     name = named_after(download.source or study.name, study.page.name, part, download.file_name)
     return replace(download, file_name=name)
 
@@ -59,7 +59,7 @@ def _offer(download: Download) -> None:
 
 def download_button(download: Download, width: Literal["stretch", "content"]) -> None:
     # It is built on another thread, after this run has ended.
-    in_language = speaking(translations(session().language))
+    in_language = speaking(translations(current_session().language))
     st.download_button(
         literal(download.label),
         partial(in_language(content_of), download),

@@ -2,8 +2,8 @@
 
 import streamlit as st
 
-from logitlab.app.server.uploads import file_input
-from logitlab.app.session import session
+from logitlab.app.server.uploads import file_input, uploader_key
+from logitlab.app.session import current_session
 from logitlab.app.text import caption, literal, warn
 from logitlab.catalog import trained_form_of
 from logitlab.features.compare.page import COMPARE
@@ -23,7 +23,7 @@ PRIVACY = say(
 
 
 def model_panel(visit: Visit, scene: Scene) -> None:
-    """One line, until it is opened or a model is missing."""
+    """Draws the fold for a trained model, which opens by itself if the model's file is missing."""
     if not trained_form_of(visit.page):
         return
     models, model = visit.models, scene.model
@@ -46,10 +46,10 @@ def model_panel(visit: Visit, scene: Scene) -> None:
 
 
 def _uploader(visit: Visit) -> None:
-    """It empties at once, so that it never shows a file that was refused."""
-    key = f"model-file{visit.models.offered}{session().uploader_suffix}"
+    """Draws an uploader that empties at once, so that it never shows a file that was refused."""
+    key = uploader_key(f"model-file{visit.models.offered}")
     if upload := file_input(say("The model's file"), key):
-        with job(held=session().held):
+        with job(held=current_session().held):
             uploading.open_model(visit, File(upload.name, upload.getvalue()))
         st.rerun()
 

@@ -2,14 +2,14 @@
 
 import streamlit as st
 
-from logitlab.app.session import choose, session
+from logitlab.app.session import choose, current_session
 from logitlab.app.text import literal
 from logitlab.kit.controls import Offer
 from logitlab.text.message import say, say_count
 
 
 def draw_offers(offers: list[Offer]) -> None:
-    """The first is in sight, and the others are folded, so that the controls stay in reach."""
+    """Draws the first offer, and folds the others so that the controls stay in reach."""
     with st.container(key="offers"):
         if not offers:
             return
@@ -25,7 +25,7 @@ def draw_offers(offers: list[Offer]) -> None:
 
 
 def draw_urgent(offers: list[Offer]) -> None:
-    """Above the results that they put in doubt."""
+    """Draws the offers that put the results in doubt, and so stand above them."""
     for offer in offers:
         with st.container(key="urgent"):
             _offer(offer)
@@ -47,5 +47,5 @@ def _offer(offer: Offer) -> None:
 
 
 def _dismiss(offer: Offer) -> None:
-    visit = session().visit
+    visit = current_session().visit
     visit.chosen[visit.data].dismissed.add(offer.key)

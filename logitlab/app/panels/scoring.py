@@ -7,9 +7,10 @@ from streamlit.typing import UploadedFile
 
 from logitlab.app.browser import was_file_removed
 from logitlab.app.panels.export import download_button, named
-from logitlab.app.server.uploads import file_input
-from logitlab.app.session import session
+from logitlab.app.server.uploads import empty_uploaders, file_input, uploader_key
+from logitlab.app.session import current_session
 from logitlab.app.text import literal
+from logitlab.app.widgets.state import drawn
 from logitlab.catalog import usual_page
 from logitlab.errors import DataError
 from logitlab.export.predictions import listing_downloads
@@ -33,7 +34,7 @@ PRIVACY = say(
 
 
 def new_file_controls(study: AnyStudy) -> None:
-    visit, new = session().visit, study.new_file
+    visit, new = current_session().visit, study.new_file
     shows_a_file = _uploader(visit, study)
     if new is None:
         return
@@ -45,24 +46,23 @@ def new_file_controls(study: AnyStudy) -> None:
 
 def draw_downloads(study: AnyStudy) -> None:
     for download in listing_downloads(study, scorer_of(study, models_of(study)).model):
-        session().guide[download.label] = download.help
+        drawn().help[download.label] = download.help
         download_button(named(download, study, "predictions"), width="content")
 
 
 def _uploader(visit: Visit, study: AnyStudy) -> bool:
-    """True while it shows a file. It empties when the data changes, or another file is scored."""
-    now = session()
-    key = f"new-file-{visit.data}{now.uploader_suffix}"
+    """Draws the uploader of rows to score, and returns whether it holds a file."""
+    key = uploader_key(f"new-file-{visit.data}")  # so it empties when the data changes
 
     def take() -> None:
         upload = st.session_state.get(key)
         if isinstance(upload, UploadedFile):
             if not uploading.upload_to_score(visit, File(upload.name, upload.getvalue()), study):
-                now.uploader_suffix += "-again"  # it must not show a file that was refused
+                empty_uploaders()  # it must not show a file that was refused
         elif key in st.session_state and was_file_removed():
             uploading.stop_scoring(visit)
 
-    now.guide[UPLOADER] = PRIVACY
+    drawn().help[UPLOADER] = PRIVACY
     return file_input(UPLOADER, key, take) is not None
 
 
@@ -84,7 +84,7 @@ def _sheet_menu(visit: Visit, new: NewFile, study: AnyStudy) -> None:
 
 
 def draw_scoring_offer(visit: Visit) -> None:
-    """An answer leads to a model page, from one that is none."""
+    """Asks whether an upload is to be scored or used as the data, and goes to a model's page."""
     if (offer := visit.scoring.offer_for(visit.data)) is None:
         return
     with st.container(key="scoring_offer"):

@@ -1,4 +1,4 @@
-"""The Share button."""
+"""The Share button: the link, its QR code, and including or deleting data and models."""
 
 import time
 from html import escape
@@ -7,9 +7,10 @@ import streamlit as st
 
 from logitlab.app.language import language_parameters
 from logitlab.app.running import explaining_refusals
-from logitlab.app.session import session
+from logitlab.app.session import current_session
 from logitlab.app.text import caption, literal, warn
-from logitlab.app.widgets.controls import folded
+from logitlab.app.widgets.controls import lazy_popover
+from logitlab.app.widgets.state import drawn
 from logitlab.kit.study import AnyStudy
 from logitlab.sharing.including import Included, disguised_column, include, include_model
 from logitlab.sharing.links import (
@@ -35,7 +36,7 @@ LONGEST_READ_OUT = 120  # nobody types a longer link from a screen
 
 
 def draw_code(link: Parameters) -> None:
-    """In the sender's language, if they chose one, but never presenting."""
+    """Draws the link's QR code, in the sender's language if they chose one, but not presenting."""
     url = f"{st.context.url or ''}?{query_of(link | language_parameters())}"
     code = qr_code_of(url)
     if code.picture:
@@ -50,10 +51,10 @@ def draw_code(link: Parameters) -> None:
 
 
 def draw_deleting(store: Store, in_link: list[str]) -> None:
-    now = session()
+    session = current_session()
 
     def delete(code: str) -> None:
-        now.copies.lose(now.visit, store.delete(code))
+        session.copies.lose(session.visit, store.delete(code))
         st.toast(literal(say("That copy of the data was deleted.")))
         st.rerun()
 
@@ -63,10 +64,10 @@ def draw_deleting(store: Store, in_link: list[str]) -> None:
         if st.button(literal(say("Delete it now")), key=f"delete-{copy.receipt.id}"):
             delete(copy.receipt.delete_code)
 
-    copies = dict(now.copies.live)
+    copies = dict(session.copies.live)
     for entry in copies.keys() & in_link:
         text = say("This code deletes this link's data. This browser keeps it too.")
-        if (model := now.visit.models.shown) and model.reference.stored == entry:
+        if (model := session.visit.models.shown) and model.reference.stored == entry:
             text = say("This code deletes this link's model. This browser keeps it too.")
         offer(copies.pop(entry), text)
     label = say("Delete data with its code")
@@ -95,15 +96,15 @@ def draw_deleting(store: Store, in_link: list[str]) -> None:
 
 
 def share_button(scene: Scene) -> None:
-    if not (panel := folded(say("Share"), "share")):
+    if not (panel := lazy_popover(say("Share"), "share")):
         return
-    now, store = session(), host_store()
-    visit, own = now.visit, now.visit.own.get(now.visit.data)
+    session, store = current_session(), host_store()
+    visit, own = session.visit, session.visit.own.get(session.visit.data)
     with panel, st.container(width=600 if scene.model else 440):  # both buttons stay in sight
         with st.container(), explaining_refusals():
-            if store and now.copies.check(visit, store):
+            if store and session.copies.check(visit, store):
                 warn(say("The stored copy of this data has been deleted or has expired."))
-        link = link_of(visit, scene, now.drawn)
+        link = link_of(visit, scene, drawn().settings)
         _address(f"{st.context.url or scene.page.name}?{query_of(link | language_parameters())}")
         with st.container(), explaining_refusals():
             has_data = DATA_PARAMETERS["inline"] in link or DATA_PARAMETERS["stored"] in link
@@ -128,7 +129,7 @@ def share_button(scene: Scene) -> None:
 
 
 def share_stop(link: Parameters) -> None:
-    if panel := folded(say("Share"), "share"):
+    if panel := lazy_popover(say("Share"), "share"):
         with panel, st.container(width=440):
             _address(f"{st.context.url or 'learn'}?{query_of(link | language_parameters())}")
             with st.container(key="code", gap="xsmall"):
@@ -153,7 +154,7 @@ def _columns(study: AnyStudy) -> str:
 
 
 def _markdown(message: Message) -> None:
-    """For our own emphasis. Users' text in the message must already be `literal`."""
+    """Draws a message with our own emphasis. Users' text in it must already be `literal`."""
     st.markdown(str(message))
 
 
@@ -198,7 +199,7 @@ def _private(own: OwnData, study: AnyStudy, model: DataReference | None) -> None
         if not reusable:
             own.included, receipt = include(study, own.private, model)
             if receipt:
-                session().copies.add(Copy(receipt, study.name, time.time()))
+                current_session().copies.add(Copy(receipt, study.name, time.time()))
         own.withheld = False
         st.rerun()
 
@@ -223,8 +224,8 @@ def _where(reference: DataReference, expires: float | None) -> Message:
 
 
 def _model(scene: Scene, link: Parameters) -> None:
-    """An opened model is included, or left out, apart from the data."""
-    now, model = session(), scene.model
+    """Offers to include a trained model in the link, or to leave it out, apart from the data."""
+    session, model = current_session(), scene.model
     if not (model and model.file and scene.study):
         return
     if MODEL_PARAMETERS["inline"] in link or MODEL_PARAMETERS["stored"] in link:
@@ -247,10 +248,10 @@ def _model(scene: Scene, link: Parameters) -> None:
     )
     if st.button(literal(say("Include the model")), type="primary"):
         if not (model.included and model.included.stored):
-            data = data_reference(now.visit, scene)
+            data = data_reference(session.visit, scene)
             model.included, receipt = include_model(model.file, scene.study, data, model.private)
             model.expires = receipt.expires if receipt else None
             if receipt:
-                now.copies.add(Copy(receipt, model.name, time.time()))
+                session.copies.add(Copy(receipt, model.name, time.time()))
         model.withheld = False
         st.rerun()

@@ -8,6 +8,8 @@ import asyncio
 import json
 import time
 from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import partial
 from typing import Any
 
 from starlette.concurrency import run_in_threadpool
@@ -15,9 +17,10 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 
 from logitlab.app.assets import asset
+from logitlab.app.presenting import shown_parts
 from logitlab.app.server import sessions
 from logitlab.app.server.routes import FRAME_ROUTE
-from logitlab.app.session import session
+from logitlab.app.session import current_session
 from logitlab.errors import DataError
 from logitlab.kit.blocks import Words
 from logitlab.kit.html.markup import html_of
@@ -44,14 +47,28 @@ class _TooSlowError(Exception):
     pass
 
 
-def mover(key: str, changes: Callable[[Any], Changes]) -> dict[str, Any]:
-    """What live.js needs in order to ask for the frames of one thing that moves.
+@dataclass
+class Movers:
+    """The sliders and points that can ask for frames."""
 
-    `changes` is called outside any run of the page, where `session()` is not this visitor's.
+    changes: dict[str, Callable[[Any], Changes]] = field(default_factory=dict)  # by key
+    applied: int = 0  # the stamp of the last move that was let go
+
+
+def mover(key: str, changes: Callable[[Any], Changes]) -> dict[str, Any]:
+    """Registers a slider or a point, and returns what live.js needs to ask for its frames.
+
+    `changes` is called outside any run of the page, where no session is current.
     """
-    now = session()
-    now.movers[key] = changes
-    return {"key": key, "route": FRAME_ROUTE, "token": now.token, "applied": now.answered}
+    session = current_session()
+    movers = session.part(Movers)
+    movers.changes[key] = changes
+    return {"key": key, "route": FRAME_ROUTE, "token": session.token, "applied": movers.applied}
+
+
+def acknowledge_move(stamp: int) -> None:
+    movers = current_session().part(Movers)
+    movers.applied = max(movers.applied, stamp)
 
 
 async def answer_frame(request: Request) -> Response:
@@ -59,15 +76,17 @@ async def answer_frame(request: Request) -> Response:
         if int(request.headers["content-length"]) > LONGEST_REQUEST:
             return Response(status_code=413)
         asked = json.loads(await request.body())
-        now = sessions.session_with(asked["token"])
-        changes = now.movers[asked["key"]](asked["value"])
+        session = sessions.session_with(asked["token"])
+        changes = session.part(Movers).changes[asked["key"]](asked["value"])
     except (LookupError, TypeError, ValueError, ArithmeticError, AttributeError, RecursionError):
         return Response(status_code=400)
-    with speaking(translations(now.language)):  # the pool's thread gets a copy of this context
-        return JSONResponse(await frame_in_turn(now.visit, changes, now.shown))
+    with speaking(translations(session.language)):  # the pool's thread gets a copy of this context
+        return JSONResponse(
+            await frame_unless_busy(session.visit, changes, partial(shown_parts, session))
+        )
 
 
-async def frame_in_turn(visit: Visit, changes: Changes, shown: Showing) -> dict[str, Any]:
+async def frame_unless_busy(visit: Visit, changes: Changes, shown: Showing) -> dict[str, Any]:
     if _drawing.locked() or queue_length() >= BUSY_RUNS:
         return NO_FRAME
     async with _drawing:
@@ -75,7 +94,7 @@ async def frame_in_turn(visit: Visit, changes: Changes, shown: Showing) -> dict[
 
 
 def frame_of(visit: Visit, changes: Changes, shown: Showing) -> dict[str, Any]:
-    """`slow` tells the slider to ask for no more until it is let go."""
+    """The view's HTML under these changes. `slow` tells the slider to wait for its release."""
     deadline = time.monotonic() + SLOWEST_SECONDS
 
     def watcher(*_: object) -> None:

@@ -1,7 +1,8 @@
-"""Uploads within the memory's budget: Streamlit would take any number, and keep them all."""
+"""Uploaders, and keeping their files within the host's limits and off its disk."""
 
 import sys
 from collections.abc import Callable
+from dataclasses import dataclass, field
 
 import streamlit as st
 from starlette.concurrency import run_in_threadpool
@@ -14,9 +15,10 @@ from streamlit.typing import UploadedFile
 
 from logitlab.app import internals
 from logitlab.app.server.sessions import session_named_in
-from logitlab.app.session import session
+from logitlab.app.session import current_session
 from logitlab.app.text import literal
 from logitlab.errors import StoppedError
+from logitlab.kit.files import File
 from logitlab.limits import jobs, memory, sizes
 from logitlab.text.message import Message, say
 
@@ -26,6 +28,29 @@ FULL = say(
     "The server has no room for that file just now, so it was not taken; try again in a few"
     " minutes, or with a smaller file."
 )
+
+
+@dataclass
+class Uploads:
+    """The state of one session's uploaders."""
+
+    unread: File | None = None  # the data that was uploaded last, until a run has read it
+    last_id: str = ""  # of that data
+    shown_ids: set[str] = field(default_factory=set)  # of the files that uploaders show
+    was_refused: bool = False  # for want of memory, and the page has yet to say so
+    generation: int = 0  # a part of each uploader's key, since only a new key empties one
+
+
+def uploads() -> Uploads:
+    return current_session().part(Uploads)
+
+
+def uploader_key(name: str) -> str:
+    return f"{name}-{uploads().generation}"
+
+
+def empty_uploaders() -> None:
+    uploads().generation += 1
 
 
 def keep_off_disk() -> None:
@@ -50,7 +75,7 @@ def within_limits(app: ASGIApp) -> ASGIApp:
                 needed = sizes.READING_BYTES_PER_BYTE * size
                 await run_in_threadpool(jobs.claim_memory, needed, memory.FOR_UPLOADS)
             except StoppedError:
-                sender.upload_was_refused = True
+                sender.part(Uploads).was_refused = True
                 async for _ in request.stream():  # a browser reads no answer until it has sent all
                     pass
                 await PlainTextResponse("No room", NO_ROOM)(scope, receive, send)
@@ -63,22 +88,27 @@ def within_limits(app: ASGIApp) -> ASGIApp:
 def file_input(
     label: Message, key: str, on_change: Callable[[], None] | None = None
 ) -> UploadedFile | None:
-    """Any ending is let in: the content says what a file is, and a refusal what to do about it.
+    """Draws an uploader under an `uploader_key`, and returns its file.
 
-    `key` must hold the session's `uploader_suffix`, because only a new key empties an uploader.
+    Any ending is let in: the content says what a file is, and a refusal what to do about it.
     """
     upload = st.file_uploader(
         literal(label), key=key, on_change=on_change, max_upload_size=sizes.MEGABYTES.value
     )
     if upload is None and st.session_state[key] is not None:  # lost with an earlier session
-        session().uploader_suffix += "-again"
+        empty_uploaders()
         st.rerun()
     return upload
 
 
-def forget_files_out_of_sight() -> None:
-    """Streamlit's copies, when their uploader has gone. The visit keeps what it still needs."""
-    now = session()
+def report_refused_upload() -> None:
+    if uploads().was_refused:
+        uploads().was_refused = False
+        st.toast(literal(FULL), duration="infinite")
+
+
+def drop_hidden_uploads() -> None:
+    """Drops Streamlit's copies of files whose uploader has gone. The visit keeps what it needs."""
     shown = {each.file_id for each in st.session_state.values() if isinstance(each, UploadedFile)}
-    internals.remove_uploads(now.shown_uploads - shown)
-    now.shown_uploads = shown
+    internals.remove_uploads(uploads().shown_ids - shown)
+    uploads().shown_ids = shown

@@ -23,7 +23,7 @@ function onKey(event) {
   if (key === "Escape") return event.repeat || document.querySelector(".st-key-present button").click();
   // A clicker's page keys still work after a slider was dragged, which leaves it the focus.
   if (!BUTTON_OF_KEY[key] || target.closest(key.startsWith("Page") ? "textarea" : hasTabbed ? `${NEEDS_ARROWS}, ${CHOICES}` : NEEDS_ARROWS)) return;
-  if (!document.querySelector(".st-key-turning")) return;
+  if (!document.querySelector(".st-key-pager")) return;
   event.preventDefault();
   event.stopPropagation();
   if (event.repeat && isStepping()) return; // or a held key would go on stepping after it is let go

@@ -6,10 +6,11 @@ from typing import Any
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from logitlab.app.batching import stop_holding_back
-from logitlab.app.session import session
+from logitlab.app.internals import flush_batch
+from logitlab.app.session import current_session
 from logitlab.app.text import caption, literal
 from logitlab.app.widgets.inputs import draw_input
+from logitlab.app.widgets.state import Appearances, drawn
 from logitlab.catalog import PAGES
 from logitlab.kit.controls import (
     Button,
@@ -69,30 +70,30 @@ def draw_control(control: Control) -> None:
 
 
 def lazy_expander(label: Message, key: str) -> Any:
-    """Its `open` says whether there is any need to fill it."""
-    looks, language = session().looks, session().language
-    if looks.get(key, language) != language and key in st.session_state:
+    """Draws an expander, whose `open` says whether there is any need to fill it."""
+    appearances, language = current_session().part(Appearances), current_session().language
+    if appearances.get(key, language) != language and key in st.session_state:
         st.session_state[key] = st.session_state[key]  # a new label would close it
-    looks[key] = language
+    appearances[key] = language
     return st.expander(literal(label), key=key, on_change="rerun")
 
 
-def folded(label: Message, key: str) -> DeltaGenerator | None:
-    """A popover, if it is open."""
+def lazy_popover(label: Message, key: str) -> DeltaGenerator | None:
+    """Draws a popover, and returns it if it is open."""
     popover = st.popover(literal(label), key=key, on_change="rerun")
     return popover if popover.open else None
 
 
 def draw_guide() -> None:
-    """One place for the help of all controls, in place of an icon on each."""
+    """Draws one fold with the help of all controls, in place of an icon on each."""
     if (fold := lazy_expander(say("What the controls do"), "guide")).open:
-        for label, help in session().guide.items():
+        for label, help in drawn().help.items():
             fold.markdown(f"**{literal(label)}**: {literal(help)}")
 
 
 def _button(button: Button) -> None:
-    label, visit = literal(button.label), session().visit
-    session().guide[button.label] = button.help
+    label, visit = literal(button.label), current_session().visit
+    drawn().help[button.label] = button.help
     if not button.opens:
         st.button(label, on_click=visit.choose, args=(button.changes,), disabled=button.disabled)
     elif st.button(label, disabled=button.disabled):
@@ -102,10 +103,10 @@ def _button(button: Button) -> None:
 
 def _check(check: Check) -> None:
     with st.container(width=2000):
-        session().guide[check.label] = check.help
+        drawn().help[check.label] = check.help
         if st.button(literal(check.label)):
             with st.spinner(literal(check.busy)):
-                stop_holding_back()
+                flush_batch()
                 findings = check.run()
             for finding in findings:
                 (st.success if finding.agrees else st.warning)(literal(finding.text))
@@ -113,7 +114,7 @@ def _check(check: Check) -> None:
 
 def _answer(question: Question) -> str:
     label = literal(question.label)
-    session().guide[question.label] = question.help
+    drawn().help[question.label] = question.help
     if question.options:
         hint = str(say("Choose an option"))
         return st.selectbox(label, question.options, key=question.key, placeholder=hint)

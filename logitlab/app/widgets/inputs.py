@@ -12,10 +12,10 @@ from typing import Any, assert_never
 import streamlit as st
 
 from logitlab.app.assets import asset
-from logitlab.app.browser import seen_screen
 from logitlab.app.server import live
-from logitlab.app.session import choose_if_possible, sent_by, session
+from logitlab.app.session import choose_if_possible, component_value, current_session
 from logitlab.app.text import literal
+from logitlab.app.widgets.state import Appearances, Screens, drawn, seen_screen
 from logitlab.kit.charts.labels import text_width
 from logitlab.kit.controls import (
     Bound,
@@ -77,14 +77,14 @@ def _scale(slider: Slider | Stops) -> dict[str, Any]:
 
 
 def _moved(slider: Slider | Stops) -> None:
-    now, news = session(), sent_by(slider.bound.key, "move")
-    if not news:
+    move = component_value(slider.bound.key, "move")
+    if not move:
         return
-    now.answered = max(now.answered, int(news["stamp"]))
-    if "typed" in news:
-        choose_if_possible(partial(typed_changes, slider, str(news["typed"])))
+    live.acknowledge_move(int(move["stamp"]))
+    if "typed" in move:
+        choose_if_possible(partial(typed_changes, slider, str(move["typed"])))
     else:
-        choose_if_possible(partial(moved_changes, slider, news["value"]))
+        choose_if_possible(partial(moved_changes, slider, move["value"]))
 
 
 def binding(
@@ -94,16 +94,18 @@ def binding(
     options: Sequence[Any] | None = None,
     shown: str = "",
 ) -> dict[str, Any]:
-    """The browser knows an option by how it is `shown`, so a new wording has to be sent too.
+    """The `key` and `on_change` that bind a widget to a value of the visit.
 
-    So it has with new options: a strip of other tabs is another widget, with a value of its own.
+    The browser knows an option by how it is `shown`, so the value is sent again with a new wording.
+    So it is with new options: a strip of other tabs is another widget, with a value of its own.
     A control that can be emptied starts empty, so its value is sent until the browser has it.
     """
-    now = session()
-    looks, now.controls[key] = (now.visit.page, now.language, shown, options), value
-    is_new = key not in st.session_state or now.screens.may_lack(seen_screen(), key)
-    if is_new or st.session_state[key] != value or now.looks.get(key) != looks:
-        st.session_state[key], now.looks[key] = value, looks
+    session = current_session()
+    screens, appearances = session.part(Screens), session.part(Appearances)
+    appearance, drawn().values[key] = (session.visit.page, session.language, shown, options), value
+    is_new = key not in st.session_state or screens.may_lack(seen_screen(), key)
+    if is_new or st.session_state[key] != value or appearances.get(key) != appearance:
+        st.session_state[key], appearances[key] = value, appearance
 
     def changed() -> None:
         if key not in st.session_state:  # a page change took it away
@@ -111,7 +113,7 @@ def binding(
         new = st.session_state[key]
         picked = new if isinstance(new, list) else [new]
         offered = options is None or all(each in options for each in picked)
-        if offered and now.screens.was_moved(seen_screen(), key, new):
+        if offered and screens.was_moved(seen_screen(), key, new):
             choose_if_possible(partial(changes, new))
 
     return {"key": key, "on_change": changed}
@@ -122,10 +124,10 @@ def _arguments(bound: Bound, value: Any, **among: Any) -> dict[str, Any]:
 
 
 def draw_input(control: Input) -> None:
-    now, bound, value = session(), control.bound, control.bound.value
-    now.guide[bound.label] = bound.help
+    bound, value = control.bound, control.bound.value
+    drawn().help[bound.label] = bound.help
     if bound.setting:
-        now.drawn[bound.setting] = value
+        drawn().settings[bound.setting] = value
     match control:
         case Toggle():
             st.toggle(value=value, **_arguments(bound, value))
@@ -147,9 +149,13 @@ def draw_input(control: Input) -> None:
             assert_never(control)
 
 
+class _Drafts(dict[str, tuple[str, str]]):
+    """By key, a text area's value, and the text that was refused in its place."""
+
+
 def _text_area(bound: Bound) -> None:
-    """Text that was refused stays in the box to be mended, until the value under it changes."""
-    drafts = session().drafts
+    """Draws a box in which refused text stays to be mended, until the value under it changes."""
+    drafts = current_session().part(_Drafts)
 
     def changes(text: str) -> Changes:
         drafts[bound.key] = (bound.value, text)
@@ -179,8 +185,8 @@ def _several(control: Several) -> None:
 
 
 def _wording(control: Segments | Menu) -> Callable[[Any], str]:
-    """Streamlit also asks before the next run, when no language is being spoken."""
-    language = translations(session().language)
+    """The options' `format_func`. Streamlit also calls it between runs, when no language is set."""
+    language = translations(current_session().language)
     return speaking(language)(lambda option: isolated(str(control.shown(option))))
 
 

@@ -6,9 +6,11 @@ from typing import Any
 import streamlit as st
 
 from logitlab.app.assets import asset
+from logitlab.app.presenting import shown_parts
 from logitlab.app.server import live
 from logitlab.app.server.scripts import PLOTLY_ADDRESS
-from logitlab.app.session import choose, choose_if_possible, sent_by, session
+from logitlab.app.session import choose, choose_if_possible, component_value, current_session
+from logitlab.app.widgets.state import drawn
 from logitlab.features.surface.controls_view import gesture_changes
 from logitlab.kit.blocks import Click
 from logitlab.kit.html.markup import view_script
@@ -26,39 +28,39 @@ _component = st.components.v2.component(
 
 
 def draw_view(scene: Scene) -> None:
-    now, file = session(), scene.study.name if scene.study else ""
-    for part, shown in now.shown(scene).items():
+    session, file = current_session(), scene.study.name if scene.study else ""
+    for part, shown in shown_parts(session, scene).items():
         players = (each.player for each in shown.charts if each.player)
-        now.drawn |= {player.setting: player.current for player in players}
+        drawn().settings.update({player.setting: player.current for player in players})
         data = {
             "part": part,
-            "view": f"{_view_name(scene)} {now.language}",  # a chart keeps its buttons' words
+            "view": f"{_view_name(scene)} {session.language}",  # a chart keeps its buttons' words
             "html": shown.html,
             "file_name": named_after(file, scene.page.name, scene.settings[scene.page.tab]),
-            **live.mover("point", partial(_gesture_changes, now.visit)),
+            **live.mover("point", partial(_gesture_changes, session.visit)),
             "plotly": PLOTLY_ADDRESS,
             "failure": str(say("The chart library could not be loaded; reload the page.")),
         }
-        _component(key=part, data=data, on_event_change=partial(_heard, part, shown))
+        _component(key=part, data=data, on_event_change=partial(_on_event, part, shown))
 
 
 def _view_name(scene: Scene) -> str:
-    """Charts are updated in place for as long as this stays the same."""
+    """A name that stays the same for as long as the charts can be updated in place."""
     page, tab = scene.page, scene.settings[scene.page.tab]
     return f"{page.title.template} {tab} {page.tabs[tab].open_part(scene.settings)}"
 
 
 def _gesture_changes(visit: Visit, gesture: dict[str, Any]) -> Changes:
-    """Of the data as it is now, which quick clicks can have changed since it was drawn."""
+    """What a click or a drag changes in the present data, which may differ from what was drawn."""
     study = visit.page and visit.scene_on(visit.page, visit.data).study
     return gesture_changes(study, gesture) if study else {}
 
 
-def _heard(part: str, shown: Shown) -> None:
-    event, all_charts = sent_by(part, "event"), shown.charts
+def _on_event(part: str, shown: Shown) -> None:
+    event, all_charts = component_value(part, "event"), shown.charts
     if not event:
         return
-    session().answered = max(session().answered, int(event["stamp"]))
+    live.acknowledge_move(int(event["stamp"]))
     if event["name"] == "pick":
         for table in shown.tables:
             choose(table.on_pick(max(1, int(event["value"]))))
@@ -67,7 +69,7 @@ def _heard(part: str, shown: Shown) -> None:
         return
     charts, value = all_charts[event["chart"]], event["value"]
     if event["name"] == "edit" and value:
-        choose_if_possible(partial(_gesture_changes, session().visit, value))
+        choose_if_possible(partial(_gesture_changes, current_session().visit, value))
     elif event["name"] == "click" and charts.on_click:
         choose(charts.on_click(Click(float(value["x"]), float(value["y"]), value["item"])))
     elif event["name"] == "frame" and charts.player and value in charts.player.values:

@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from logitlab.app.browser import BrowserState
 from logitlab.kit import settings as S
 from logitlab.kit.files import File
 from logitlab.sharing.including import include
@@ -30,7 +31,7 @@ def press(app, label):
 
 
 def address_of(app):
-    return app.session_state["session"].last_link
+    return app.session_state["session"].part(BrowserState).link
 
 
 def large_model():
