@@ -1,1 +1,1 @@
-"""Everything that imports Streamlit."""
+"""Everything that imports Streamlit: the pages, their panels and widgets, and the server."""

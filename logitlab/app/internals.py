@@ -45,7 +45,7 @@ def query_string() -> str:
 
 
 def came_from_history() -> bool:
-    """Whether Back or Forward started this run. Otherwise they open an address as a link does."""
+    """Whether Back or Forward started this run. Without this, they act as a link does."""
     with _if_unchanged():
         return bool(_run_context().is_history_navigation)
     return False
@@ -67,7 +67,10 @@ def remove_uploads(file_ids: Iterable[str]) -> None:
 
 
 def is_connected(streamlit_id: str) -> bool:
-    """Without it, whoever clears Streamlit's caches makes every session seem disconnected."""
+    """Whether the session's browser is connected.
+
+    Without this, a visitor who clears Streamlit's caches makes every session seem disconnected.
+    """
     with _if_unchanged():
         return bool(_runtime().is_active_session(streamlit_id))
     return False

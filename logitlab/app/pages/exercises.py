@@ -8,12 +8,11 @@ import streamlit as st
 
 from logitlab.app import browser
 from logitlab.app.assets import asset, styles
-from logitlab.app.frame import frame
 from logitlab.app.internals import batching
 from logitlab.app.panels.export import download_button
 from logitlab.app.panels.share import share_stop
 from logitlab.app.presenting import draw_pager, is_presenting
-from logitlab.app.running import explaining_refusals
+from logitlab.app.running import explaining_refusals, start_page
 from logitlab.app.session import current_session
 from logitlab.app.text import caption, draw_title, literal, warn
 from logitlab.app.widgets.controls import lazy_popover
@@ -53,7 +52,7 @@ _blocks = st.components.v2.component(
 def show_exercises() -> None:
     session = current_session()
     with batching():
-        bar = frame(TITLE)
+        bar = start_page(TITLE)
         st.html(STYLES)
         arrive(session.lab, None, {})
         session.reset(Drawn)

@@ -5,11 +5,10 @@ from pathlib import Path
 import streamlit as st
 
 from logitlab.app import browser
-from logitlab.app.frame import frame
 from logitlab.app.language import language_parameters
 from logitlab.app.panels.data import take_upload, uploader
 from logitlab.app.panels.scoring import draw_scoring_offer
-from logitlab.app.running import showing_progress
+from logitlab.app.running import showing_progress, start_page
 from logitlab.app.server.uploads import uploads
 from logitlab.app.session import current_session
 from logitlab.app.text import caption, literal, warn
@@ -25,7 +24,7 @@ PICTURES = Path(__file__).parents[1] / "pictures"
 
 
 def show_home() -> None:
-    frame("")
+    start_page("")
     arrive(current_session().visit, None, {})
     st.header(literal(say("See how a classifier works, on your own data")), anchor=False)
     promise = say(

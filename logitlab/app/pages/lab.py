@@ -147,7 +147,7 @@ def show_page(page: Page[Any]) -> None:
             with run.strip:
                 _tab_strip(page, name)
         tab = page.tabs[name]
-        # Under the picture, by frame.css. It stays when the view refuses a file.
+        # Under the picture, by layout.css. It stays when the view refuses a file.
         between = run.stage.container(horizontal=True, vertical_alignment="bottom", key="between")
         if tab.takes_new_file:
             with between:

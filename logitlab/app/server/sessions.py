@@ -51,6 +51,7 @@ def _released(record: _Record) -> None:
 
 @st.cache_resource(scope="session", on_release=_released, show_spinner=False)
 def _watch(token: str) -> _Record:
+    """Ties the record to this run's connection, as a resource that is released when it ends."""
     record = _records[token]
     record.streamlit_id, record.is_watched = internals.session_id(), True
     return record

@@ -44,7 +44,7 @@ _component = st.components.v2.component(
 )
 
 
-# In pixels. frame.css gives a wide menu a row of its own.
+# In pixels. layout.css gives a wide menu a row of its own.
 HALF_A_ROW, WIDE_MENU = 100, 260
 
 
