@@ -199,7 +199,7 @@ def _legend_entry(name: Phrase, colour: str, symbol: str | int) -> Trace:
 
 
 def tile_traces(plane: Plane, tiles: Sequence[Tile]) -> list[Trace]:
-    """The tiles' text in ever more compact forms; labels.js shows the first that fits."""
+    """The tiles' text in ever more compact forms; scaling.js shows the first that fits."""
     if not tiles:
         return []
     x, y = _tile_places(plane, tiles)
