@@ -1,4 +1,7 @@
+import gc
+import os
 from functools import cache
+from uuid import uuid4
 
 import pytest
 from hypothesis import settings
@@ -10,11 +13,21 @@ settings.register_profile("seeded", derandomize=True, deadline=None, max_example
 settings.load_profile("seeded")
 
 
+def pytest_configure():
+    # For the workers and what they start. Idle BLAS and OpenMP threads spin on the other's core.
+    os.environ.setdefault("OMP_NUM_THREADS", "1")
+
+
+def pytest_collection_finish():
+    gc.freeze()  # imported modules are no garbage, and scanning them slows every collection
+
+
 @pytest.fixture(autouse=True)
-def store_folder(tmp_path, monkeypatch):
-    """No test touches the real store."""
-    monkeypatch.setenv("LOGITLAB_STORE", str(tmp_path / "store"))
-    return tmp_path / "store"
+def store_folder(tmp_path_factory, monkeypatch):
+    """A store for each test, in a folder that is made only if something is stored."""
+    folder = tmp_path_factory.getbasetemp() / "stores" / uuid4().hex
+    monkeypatch.setenv("LOGITLAB_STORE", str(folder))
+    return folder
 
 
 @pytest.fixture(autouse=True)
