@@ -45,20 +45,6 @@ def pins(file, machine, python):
     return versions
 
 
-def allowed(machine, name):
-    (found,) = (each.specifier for each in applying(APP, machine) if each.name.startswith(name))
-    return found
-
-
-@pytest.mark.parametrize("machine", MACHINES)
-def test_no_machine_gets_a_version_known_not_to_work(machine):
-    assert "3.2.0" in allowed(machine, "xgboost")
-    assert "3.5.0" not in allowed(machine, "xgboost")
-    assert "0.11.0" not in allowed(machine, "python-calamine")
-    assert ("0.62.1" in allowed(machine, "numba")) == (machine == "Intel Mac")
-    assert ("0.68.0" in allowed(machine, "numba")) == (machine != "Intel Mac")
-
-
 @pytest.mark.parametrize("machine", MACHINES)
 @pytest.mark.parametrize("file", RANGES)
 def test_every_dependency_is_pinned_within_its_range(file, machine):

@@ -10,7 +10,7 @@ from logitlab.app.widgets.state import Drawn
 from logitlab.catalog import PAGES, SETTINGS
 from logitlab.kit.setting_types import Settings
 from logitlab.sharing.links import DataReference, write_link
-from tests.features.test_views import excuse
+from tests.features.test_views import NO_NUMBER, excuse
 from tests.helpers import AWKWARD_DATA, csv_of, passengers, random_settings
 
 APP = Path(__file__).parents[2] / "streamlit_app.py"
@@ -66,7 +66,9 @@ def test_every_tab_under_a_random_link(page, data):
         refusals = [error.value.replace("\\", "") for error in app.error]
         allowed = excuse(tab, data, chosen)
         assert bool(components(app, "view")) != bool(refusals)
-        assert charts(app) or refusals or page == "dataset"
+        if page != "dataset":
+            assert charts(app) or refusals
+            assert not NO_NUMBER.search(text(app)), tab
         assert all(allowed and allowed in refusal for refusal in refusals), refusals
         assert all(app.session_state["session"].part(Drawn).help.values())
 

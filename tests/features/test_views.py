@@ -28,6 +28,8 @@ from tests.helpers import (
     words,
 )
 
+NO_NUMBER = re.compile(r"\b(nan|inf|None)\b")
+
 
 def excuse(tab, data, chosen):
     """What this tab may say in place of a picture; None if it must draw."""
@@ -56,8 +58,9 @@ def draws_something(figure):
 
 @pytest.mark.parametrize("page", MODEL_PAGES)
 @pytest.mark.parametrize("data", AWKWARD_DATA)
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", [1, 2])
 def test_random_settings_on_awkward_data(page, data, seed):
+    """tests/app/test_pages.py makes a third draw, through the app."""
     rng = np.random.default_rng([seed, list(AWKWARD_DATA).index(data), len(page)])
     chosen = random_settings(page, rng)
     chosen["noise_columns"] = min(chosen.get("noise_columns", 0), 3)
@@ -69,7 +72,7 @@ def test_random_settings_on_awkward_data(page, data, seed):
             if not allowed or allowed not in str(error):
                 raise
             continue
-        assert not re.search(r"\b(nan|inf|None)\b", words(blocks)), (tab, chosen)
+        assert not NO_NUMBER.search(words(blocks)), (tab, chosen)
         assert figures_of(blocks)
         assert all(map(draws_something, figures_of(blocks))), (tab, chosen)
 

@@ -1,6 +1,7 @@
 """Every message in the source can be extracted, and gets the values that it names."""
 
 import ast
+from functools import cache
 from pathlib import Path
 from string import Formatter
 
@@ -15,6 +16,7 @@ TEMPLATES = {"say": 1, "say_count": 2, "say_as": 2}
 KEYWORDS = {"say": None, "say_count": (1, 2), "say_as": ((1, "c"), 2)}
 
 
+@cache
 def messages_in(path):
     calls = (n for n in ast.walk(ast.parse(path.read_bytes())) if isinstance(n, ast.Call))
     return [call for call in calls if getattr(call.func, "id", "") in TEMPLATES]

@@ -27,17 +27,18 @@ def drawn(shown, tab):
 
 @pytest.mark.parametrize("page", MODEL_PAGES)
 def test_a_hidden_setting_is_named_on_every_tab_that_it_changes(page):
-    usual = study(page, TWO, walk="update")
+    start = {"walk": "update", "iterations": 20, "folds": 2}
+    usual = study(page, TWO, **start)
+    changed = {key: study(page, TWO, **start, **{key: value}) for key, value in HIDDEN.items()}
     for tab in PAGES[page].tabs:
         assert not adjustments(PAGES[page], usual, tab)
         as_usual = drawn(usual, tab)
-        for key, value in HIDDEN.items():
-            changed = study(page, TWO, walk="update", **{key: value})
-            named = [each.setting.key for each in adjustments(PAGES[page], changed, tab)]
-            if drawn(changed, tab) != as_usual:
-                assert named == [key], (tab, key)
-            elif key in ("balance", "threshold") or SETTINGS[key] not in PAGES[page].settings:
-                assert not named, (tab, key)
+        for key, shown in changed.items():
+            named = [each.setting.key for each in adjustments(PAGES[page], shown, tab)]
+            assert named in ([], [key]), (tab, key)
+            may_idle = key not in ("balance", "threshold") and SETTINGS[key] in PAGES[page].settings
+            if not (named and may_idle):
+                assert bool(named) == (drawn(shown, tab) != as_usual), (tab, key)
 
 
 def test_a_setting_that_cannot_act_is_not_named():
@@ -65,10 +66,14 @@ OTHER_VALUES = {
 def test_a_tab_offers_just_the_sliders_that_act_on_it(page):
     start = {"lam": 0.05, "iterations": 20, "folds": 2}
     usual = study(page, TWO, **start)
+    changed = {
+        key: study(page, TWO, **start | {key: value})
+        for key, value in OTHER_VALUES.items()
+        if SETTINGS[key] in PAGES[page].model_settings
+    }
     for tab in PAGES[page].tabs:
         offered = set(map(setting_of, PAGES[page].sliders_on(tab, usual)))
         as_usual = drawn(usual, tab)
-        for key in (key for key in OTHER_VALUES if SETTINGS[key] in PAGES[page].model_settings):
-            changed = study(page, TWO, **start | {key: OTHER_VALUES[key]})
-            acts = drawn(changed, tab) != as_usual
+        for key, shown in changed.items():
+            acts = drawn(shown, tab) != as_usual
             assert acts == (SETTINGS[key] in offered), (tab, key)

@@ -57,17 +57,14 @@ def texts_in(item, key=""):
 
 
 @pytest.mark.parametrize(("page", "tab", "classes"), TABS)
-def test_a_short_verdict_stands_above_one_row_of_charts(page, tab, classes):
-    verdict, charts = opening(view(below_zero(page, classes), tab))
+def test_a_short_verdict_stands_above_one_row_of_charts_and_no_hyphen_for_minus(page, tab, classes):
+    blocks = view(below_zero(page, classes), tab)
+    verdict, charts = opening(blocks)
     assert 0 < len(verdict) <= TWO_LINES
     # A quoted threshold has the digits that it needs to part the rows.
     assert not LONG_NUMBER.search(re.sub("“[^”]*”", "", verdict))
     assert len(charts.figures) * (charts.narrowest + GAP) - GAP <= PICTURE_WIDTH
 
-
-@pytest.mark.parametrize(("page", "tab", "classes"), TABS)
-def test_no_hyphen_stands_for_minus(page, tab, classes):
-    blocks = view(below_zero(page, classes), tab)
     drawn = texts_in([json.loads(chart_json(each)) for each in charts_in(blocks)])
     assert not HYPHEN_AS_MINUS.findall("\n".join([words(blocks), *drawn]))
     # Plotly writes a hyphen where a hover template formats a number itself. Shares have no sign.
