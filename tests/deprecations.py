@@ -85,6 +85,6 @@ def watched_app(log):
 if __name__ == "__main__":
     for hidden in (DeprecationWarning, PendingDeprecationWarning):
         warnings.simplefilter("default", hidden)
-    with Path(sys.argv.pop(1)).open("w", encoding="utf-8") as log:
+    with Path(sys.argv.pop(1)).open("a", encoding="utf-8") as log:
         watch(lambda line: print(line, file=log, flush=True))
         runpy.run_module("logitlab", run_name="__main__")

@@ -26,22 +26,48 @@ QUIET = [
     "--disable-gpu",  # without one, emulating it is slower than plain painting
     "--no-first-run",
 ]
-# True once the app has been idle, and the page unchanged, for a moment.
-SETTLED = """quiet => new Promise(resolve => {
-    let changed = performance.now();
-    const watcher = new MutationObserver(() => changed = performance.now());
+# True once the app is idle, nothing is pending, and the page has not changed for a few looks.
+# Looks are counted, not time, because a busy machine may give the page no time at all.
+SETTLED = """() => new Promise(resolve => {
+    let calm = 0;
+    const watcher = new MutationObserver(() => calm = 0);
     watcher.observe(document, {subtree: true, childList: true, attributes: true});
     const timer = setInterval(() => {
         const idle = document.querySelector('[data-test-script-state=notRunning] .st-key-bar');
         const loading = document.querySelector('[aria-busy].lab-view, [data-testid=stSkeleton]');
         const moving = window.labLive?.moving || window.labClicks?.held.length;
         const asking = performance.now() - (window.unansweredSince ?? -1e9) < 10000;
-        if (moving || asking) changed = performance.now();
-        if (idle && !loading && performance.now() - changed > quiet) {
-            clearInterval(timer); watcher.disconnect(); resolve(true);
-        }
-    }, 30);
+        const animated = () => document.getAnimations().some(each => each.playState === "running"
+            && each.effect.getComputedTiming().endTime < Infinity);
+        if (!idle || loading || moving || asking || pending.size || animated()) calm = 0;
+        else if (++calm > 4) clearInterval(timer), watcher.disconnect(), resolve(true);
+    }, 25);
 })"""
+# Keeps in `pending` what will change the page soon: short timers, uploads and components' scripts.
+WATCHED_WORK = """{
+    const pending = window.pending = new Set();
+    const until = promise => {
+        const end = () => pending.delete(promise);
+        pending.add(promise), promise.then(end, end);
+    };
+    const {setTimeout: set, clearTimeout: clear} = window;
+    window.setTimeout = (act, delay = 0, ...given) => {
+        const timer = set(() => (pending.delete(timer), act(...given)), delay);
+        if (delay <= 450 || delay === window.socketDelay) pending.add(timer);
+        return timer;
+    };
+    window.clearTimeout = timer => (pending.delete(timer), clear(timer));
+    const {send} = XMLHttpRequest.prototype, {createObjectURL} = URL;
+    XMLHttpRequest.prototype.send = function (body) {
+        until(new Promise(done => this.addEventListener("loadend", done)));
+        return send.call(this, body);
+    };
+    URL.createObjectURL = blob => {
+        const address = createObjectURL(blob);
+        if (blob.type === "text/javascript") until(import(address));
+        return address;
+    };
+}"""
 TWO_FRAMES = "new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))"
 # Notes when the page waits for the server. Once `socketDelay` is set, answers come that much later.
 # `appSocket` is there to be cut.
@@ -101,11 +127,11 @@ def app_server(command=(sys.executable, "-m", "logitlab"), cwd=ROOT, port=None, 
         yield address, process
 
 
-def launch(playwright):
+def launch(playwright, *flags):
     found = next(
         filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None
     )
-    return playwright.chromium.launch(executable_path=found, args=QUIET)
+    return playwright.chromium.launch(executable_path=found, args=[*QUIET, *flags])
 
 
 class Visitor:
@@ -114,8 +140,8 @@ class Visitor:
         self.context = browser.new_context(viewport=self.size, **context)
         self.context.set_default_timeout(60_000)
         self.page = self.context.new_page()
-        self.page.add_init_script(WATCHED_SOCKET)
-        self.requests, self.errors, self.delay = [], [], 0
+        self.page.add_init_script(WATCHED_SOCKET + WATCHED_WORK)
+        self.requests, self.errors, self.devtools = [], [], None
         self.page.on("request", lambda request: self.requests.append(request.url))
         self.page.on("pageerror", lambda error: self.errors.append(str(error)))
 
@@ -123,21 +149,45 @@ class Visitor:
         """As a new visitor, but in a tab that has already compiled the scripts."""
         self.page.mouse.up()
         self.page.unroute_all()
-        self.page.set_viewport_size(self.size)
         self.page.goto(f"{self.address}/_stcore/health")
+        self.page.set_viewport_size(self.size)
+        self.page.emulate_media(color_scheme="light")
+        self.devtools = self.devtools and self.devtools.detach()
         self.page.evaluate("localStorage.clear(), sessionStorage.clear()")
         self.context.clear_cookies()
-        self.requests, self.errors, self.delay = [], [], 0
+        self.requests, self.errors = [], []
         return self
 
-    def settle(self, quiet=450):
-        self.page.wait_for_function(SETTLED, arg=quiet + self.delay, timeout=180_000)
+    def emulate(self, command, **parameters):
+        """Sends a DevTools command, which holds until `start_afresh`."""
+        self.devtools = self.devtools or self.context.new_cdp_session(self.page)
+        self.devtools.send(command, parameters)
+        return self
+
+    def on_a_phone(self):
+        self.page.set_viewport_size({"width": 390, "height": 844})
+        return self.emulate("Emulation.setTouchEmulationEnabled", enabled=True)
+
+    def touch(self, target, *shares):
+        """Puts a finger on the first share of the target's width, and moves it to the others."""
+        target.scroll_into_view_if_needed()
+        box = target.bounding_box()
+        for place, share in enumerate(shares):
+            point = {"x": box["x"] + share * box["width"], "y": box["y"] + box["height"] / 2}
+            kind = "touchMove" if place else "touchStart"
+            self.emulate("Input.dispatchTouchEvent", type=kind, touchPoints=[point])
+        return self
+
+    def lift_finger(self):
+        return self.emulate("Input.dispatchTouchEvent", type="touchEnd", touchPoints=[]).settle()
+
+    def settle(self):
+        self.page.wait_for_function(SETTLED, timeout=180_000)
         return self
 
     def slow_down(self, delay=1200):
         """As a busy server is: an upload ends before the answer to its start has arrived."""
-        self.delay = delay
-        self.page.evaluate(f"window.socketDelay = {self.delay}")
+        self.page.evaluate(f"window.socketDelay = {delay}")
         self.page.route("**/upload_file/**", lambda route: (time.sleep(0.4), route.continue_()))
         return self
 
@@ -177,7 +227,7 @@ class Visitor:
             elif self.link["tab"] != name:
                 self.page.locator(".st-key-lesson button").filter(has_text=str(tab.label)).click()
             self.page.wait_for_url(re.compile(f"[?&]tab={name}(&|$)"))
-            self.settle(150)
+            self.settle()
             yield name
 
     def unfold(self, label):
@@ -196,14 +246,17 @@ class Visitor:
             lambda response: "upload_file" in response.url and response.request.method == "PUT"
         ):
             self.page.locator("input[type=file]").nth(uploader).set_input_files(path)
-        return self.settle(800)
+        return self.settle()
 
     def slider(self, key):
         return self.page.locator(f".st-key-{key} input[type=range]")
 
     def nudge(self, key, steps=1):
-        for _ in range(abs(steps)):
-            self.slider(key).press("ArrowRight" if steps > 0 else "ArrowLeft")
+        """Moves a slider by so many steps. Only the last is made by a key, and asks for a frame."""
+        slider, sign = self.slider(key), 1 if steps > 0 else -1
+        if steps != sign:
+            slider.evaluate("(slider, steps) => slider.stepUp(steps)", steps - sign)
+        slider.press("ArrowRight" if sign > 0 else "ArrowLeft")
         return self.settle()
 
     def type(self, key, value):

@@ -18,16 +18,16 @@ def box(visitor, key):
     return visitor.page.locator(f".st-key-{key} :is(input:not([type=range]), textarea)")
 
 
-def test_a_tap_or_a_key_after_typing_acts_on_the_typed_value(visit, address):
-    visitor = visit(address, width=390, height=844, has_touch=True).open(VALUE)
+def test_a_tap_or_a_key_after_typing_acts_on_the_typed_value(visitor):
+    visitor.on_a_phone().open(VALUE)
     box(visitor, "worth_fn").fill("-10")
     box(visitor, "worth_fn").press("Enter")
     best = visitor.settle().press("Use the best").link["threshold"]
     assert button(visitor, "Use the best").is_disabled()
 
     box(visitor.slow_down(), "worth_fn").fill("0")
-    button(visitor, "Use the best").tap(force=True)
-    assert float(visitor.settle().link["threshold"]) > float(best)
+    visitor.touch(button(visitor, "Use the best"), 0.5)
+    assert float(visitor.lift_finger().link["threshold"]) > float(best)
     box(visitor, "worth_fn").fill("-1")
     box(visitor, "worth_fn").press("Enter")
     box(visitor.settle(), "worth_fn").fill("-10")

@@ -1,14 +1,19 @@
-"""Both install from the package index, as a user or a host would."""
+"""The checkout and the wheel, in an environment that has only what requirements.txt lists."""
 
 import json
 import shutil
 import subprocess
 import sys
+import sysconfig
 import venv
+from importlib.metadata import distribution
+from pathlib import Path
 
 import pytest
+from packaging.requirements import Requirement
 
 from tests.browser.driving import ROOT, app_server
+from tests.browser.test_sliding import wait_for_frames
 
 LEFT_OUT = shutil.ignore_patterns(".git", ".venv", "__pycache__", ".*_cache", ".hypothesis")
 USING_THE_LIBRARY = """
@@ -30,17 +35,36 @@ assert "streamlit" not in sys.modules and "data" not in sys.modules
 """
 
 
+def pip(programs, *arguments):
+    command = [sys.executable, "-m", "pip", "--python", programs / "python", *arguments]
+    subprocess.run(command, check=True)
+
+
 @pytest.fixture(scope="module")
 def clean(browser, tmp_path_factory):
-    """A copy of the checkout, and the programs of an environment with only requirements.txt."""
+    """A copy of the checkout, and the programs of an environment with only requirements.txt.
+
+    The packages are links to those that the tests run on, which have the same pins.
+    """
     folder = tmp_path_factory.mktemp("clean")
     shutil.copytree(ROOT, folder / "checkout", ignore=LEFT_OUT)
-    venv.create(folder / "env", with_pip=True)
-    programs = folder / "env" / ("Scripts" if sys.platform == "win32" else "bin")
-    pins = ["--no-deps", "-r", ROOT / "requirements.txt"]
-    subprocess.run([programs / "pip", "install", "-q", "--no-compile", *pins], check=True)
-    subprocess.run([programs / "pip", "check"], check=True)  # nothing that they need is unpinned
-    return folder / "checkout", programs
+    venv.create(folder / "env", symlinks=True)
+    packages = Path(sysconfig.get_path("purelib", "venv", {"base": folder / "env"}))
+    lines = (ROOT / "requirements.txt").read_text().splitlines()
+    for pin in (Requirement(line) for line in lines if not line.startswith("#")):
+        if not pin.marker or pin.marker.evaluate():
+            installed = distribution(pin.name)
+            for name in {file.parts[0] for file in installed.files} - {"..", "__pycache__"}:
+                if not (packages / name).exists():
+                    (packages / name).symlink_to(installed.locate_file(name))
+    pip(folder / "env/bin", "check")  # nothing that they need is unpinned
+    return folder / "checkout", folder / "env/bin"
+
+
+@pytest.fixture(autouse=True)
+def unoptimised_kernels(monkeypatch):
+    """Both copies compile every kernel that they use, and run it on a few rows."""
+    monkeypatch.setenv("NUMBA_OPT", "0")
 
 
 def test_a_read_only_checkout_runs_as_community_cloud_runs_it(clean, visit, saved, tmp_path):
@@ -55,9 +79,12 @@ def test_a_read_only_checkout_runs_as_community_cloud_runs_it(clean, visit, save
     try:
         for path, mode in modes.items():
             path.chmod(mode & ~0o222)
-        with app_server(
-            [programs / "streamlit", "run", "streamlit_app.py"], checkout, **nowhere
-        ) as (address, _):
+        streamlit = Path(sysconfig.get_path("scripts"), "streamlit")
+        command = [programs / "python", streamlit, "run", "streamlit_app.py"]
+        with app_server(command, checkout, **nowhere) as (
+            address,
+            _,
+        ):
             visitor = visit(address).open("boosting?data=dosage&tab=tree")
             assert "gains most: 1.333." in visitor.text
             visitor.upload(saved()).tab("Model").press("Check against XGBoost")
@@ -76,12 +103,7 @@ def test_a_read_only_checkout_runs_as_community_cloud_runs_it(clean, visit, save
 
 def test_the_wheel_runs_from_any_folder(clean, visit, saved, tmp_path):
     checkout, programs = clean
-    subprocess.run(
-        [programs / "pip", "wheel", "-q", "--no-deps", "-w", tmp_path, checkout], check=True
-    )
-    subprocess.run(
-        [programs / "pip", "install", "-q", "--no-deps", *tmp_path.glob("*.whl")], check=True
-    )
+    pip(programs, "install", "-q", "--no-deps", checkout)  # which builds the wheel
     assert subprocess.run(
         [programs / "python", "-c", "import core"], cwd=tmp_path, capture_output=True
     ).returncode
@@ -97,6 +119,8 @@ def test_the_wheel_runs_from_any_folder(clean, visit, saved, tmp_path):
     )
     assert json.loads(out)["rows_read"] == 300
     with app_server([programs / "logitlab"], tmp_path) as (address, _):
-        visitor = visit(address).open("")
-        assert visitor.go("Data").charts
+        # A new server sends frames, though its first visitor came by the home page.
+        visitor = visit(address).open("").go("Logistic")
+        before = visitor.charts
+        assert wait_for_frames(visitor.drag("threshold", 0.8))[0] != before
         assert not visitor.page.get_by_test_id("stSidebarNav").count()

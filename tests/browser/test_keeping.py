@@ -14,7 +14,7 @@ def test_back_keeps_a_removed_feature_out_and_a_reload_renames_included_data(vis
     link = link_of(visitor.settle())
     assert fewer == link["features"] == ["Sex", "Age", "Fare"]
     assert link["degree"] == ["2"]
-    visitor.delay = page.evaluate("window.socketDelay = 0")
+    page.evaluate("window.socketDelay = 0")
     visitor.press("Share").press("Include the data").page.reload()
     assert "shared.csv: predicting" in visitor.settle().text
     assert "forget “people.csv”" in visitor.text

@@ -1,8 +1,10 @@
 from tests.browser.test_sliding import wait_for_frames
 
 
-def test_a_korean_browser_gets_korean_everywhere_until_it_switches(address, visit):
-    visitor = visit(address, locale="ko-KR").open("dataset")
+def test_a_korean_browser_gets_korean_everywhere_until_it_switches(visitor):
+    agent = visitor.page.evaluate("navigator.userAgent")
+    visitor.emulate("Emulation.setUserAgentOverride", userAgent=agent, acceptLanguage="ko-KR")
+    visitor.open("dataset")
     page, uploader = visitor.page, visitor.page.get_by_test_id("stFileUploaderDropzone")
     assert page.locator("html").get_attribute("lang") == "ko"
     assert uploader.inner_text().split()[-4:] == ["파일", "올리기", "파일당", "100MB"]

@@ -22,7 +22,7 @@ def test_a_lesson_is_taken_beside_an_upload_and_leaves_it_alone(visitor, saved):
     assert link == {"v": "1", "lesson": "boosting", "stop": "6", "max_depth": "1"}
     for width, height in ((390, 844), (1280, 720)):
         page.set_viewport_size({"width": width, "height": height})
-        assert visitor.settle(150).page.evaluate(PICTURE_IS_IN_SIGHT)
+        assert visitor.settle().page.evaluate(PICTURE_IS_IN_SIGHT)
 
     assert visitor.go("XGBoost").link == before
     page.go_back()

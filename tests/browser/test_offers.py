@@ -11,7 +11,7 @@ def test_an_offer_is_in_sight_and_one_click_takes_it_or_undoes_it(visitor, saved
     page = visitor.open("logistic").upload(saved(CODED)).page
     for width, height, start in ((390, 844, 280), (1280, 720, 200)):
         page.set_viewport_size({"width": width, "height": height})
-        visitor.settle(150)
+        visitor.settle()
         page.get_by_test_id("stMain").evaluate("main => main.scrollTop = 0")
         offer = page.locator(".st-key-offers").bounding_box()
         assert 0 < offer["y"] < offer["y"] + offer["height"] <= height + 1

@@ -2,6 +2,7 @@ import re
 
 CONTOURS = """() => [...document.querySelectorAll('.contourlevel path')]
     .filter(path => path.getAttribute('d')).length"""
+MARKERS = "[...document.querySelectorAll('.js-plotly-plot')].map(p => JSON.stringify(p.data[0]))"
 # Read in one go, so that no frame can pass between the readings.
 PICTURED = """() => {
     const dot = document.querySelectorAll('.js-plotly-plot')[1].data[0];
@@ -16,17 +17,25 @@ def assert_the_caption_fits_the_picture(page):
     return step
 
 
-def test_the_sentence_follows_the_player_without_the_server(visitor):
+def test_the_descent_and_its_sentence_play_in_the_browser_which_reports_where_they_rest(visitor):
     page = visitor.open("logistic?tab=descent").page
     assert assert_the_caption_fits_the_picture(page) == 500
+    at_end = page.evaluate(MARKERS)
+    page.get_by_role("button", name="Play").click()
+    page.wait_for_function("() => +document.querySelector('.player input').value % 500 > 3")
+    assert 3 < assert_the_caption_fits_the_picture(page) < 500
+    assert all(now != then for now, then in zip(page.evaluate(MARKERS), at_end, strict=True))
+    assert visitor.link["step"] == "500"
+    step = int(visitor.press("Pause").link["step"])
+    assert 0 < step < 500
+    assert f"The update that leads to step {step}" in visitor.text
     # A drag fires `input` all the way, and tells the server only when it ends.
     page.locator(".player input").evaluate(
         "slider => { slider.value = 2; slider.dispatchEvent(new Event('input')); }"
     )
     assert assert_the_caption_fits_the_picture(page) == 2
-    page.get_by_role("button", name="Play").click()
-    page.wait_for_function("() => +document.querySelector('.player input').value > 3")
-    assert 3 < assert_the_caption_fits_the_picture(page) < 500
+    page.locator(".player input").press("Home")
+    assert visitor.settle().link["step"] == "0"
 
 
 def test_the_contours_survive_a_change_of_scale(visitor, saved):

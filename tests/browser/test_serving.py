@@ -43,7 +43,7 @@ def test_a_browser_is_opened_at_the_app(started):
     assert opened.read_text().strip() == address
 
 
-def test_plotly_is_asked_for_early_and_once_and_secrets_set_the_limits(started, visit, saved):
+def test_plotly_comes_early_secrets_set_the_limits_and_an_interrupt_ends_it(started, visit, saved):
     visitor = visit(started[0]).open("logistic?data=iris")
     scripts = [url.rpartition("/")[2] for url in visitor.requests if ".js" in url]
     (plotly,) = (place for place, name in enumerate(scripts) if name.startswith("plotly"))
@@ -51,9 +51,5 @@ def test_plotly_is_asked_for_early_and_once_and_secrets_set_the_limits(started, 
     assert any(name.startswith("BidiComponent") for name in scripts[plotly:])
     assert "250 rows" in visitor.upload(saved()).text
 
-
-def test_an_interrupt_ends_it_while_a_visitor_is_there(started, visit):
-    address, process, _ = started
-    visit(address).open("logistic")
-    process.send_signal(signal.SIGINT)
-    assert process.wait(60) == 0
+    started[1].send_signal(signal.SIGINT)  # while the visitor is still there
+    assert started[1].wait(60) == 0

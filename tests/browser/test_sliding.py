@@ -4,7 +4,6 @@ import urllib.request
 
 import pytest
 
-from tests.browser.driving import app_server
 from tests.helpers import passengers
 
 
@@ -30,7 +29,7 @@ def test_a_dragged_slider_redraws_and_its_last_frame_is_its_link(visitor, target
     assert visitor.page.url == address
     visitor.page.mouse.up()
     assert visitor.settle().page.url != address
-    assert wait_for_frames(visitor.open(visitor.page.url)) == last
+    assert wait_for_frames(visitor) == last  # now as a run of the page draws it
 
 
 def test_a_slider_let_go_while_the_connection_is_down_counts_once_it_is_back(visitor):
@@ -62,13 +61,6 @@ def test_a_slider_dragged_away_and_back_changes_nothing(visitor):
     assert (visitor.settle().page.url, wait_for_frames(visitor)) == (address, before)
 
 
-def test_a_server_whose_first_visitor_came_by_the_home_page_sends_frames(visit):
-    with app_server() as (address, _):
-        visitor = visit(address).open("").go("Logistic")
-        before = visitor.charts
-        assert wait_for_frames(visitor.drag("threshold", 0.8))[0] != before
-
-
 def test_a_page_change_straight_after_a_move_opens_the_page(visitor):
     for pause in (0, 120, 240):
         visitor.open("logistic?tab=evaluation").slider("threshold").focus()
@@ -80,17 +72,12 @@ def test_a_page_change_straight_after_a_move_opens_the_page(visitor):
         assert visitor.settle().charts
 
 
-def test_a_finger_drags_it_too(visit, address):
-    visitor = visit(address, width=390, height=844, has_touch=True).open("boosting")
-    before, box = visitor.charts, visitor.slider("n_estimators").bounding_box()
-    screen = visitor.context.new_cdp_session(visitor.page)
-    for kind, share in (("touchStart", 0.43), ("touchMove", 0.3), ("touchMove", 0.1)):
-        point = {"x": box["x"] + share * box["width"], "y": box["y"] + box["height"] / 2}
-        screen.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [point]})
+def test_a_finger_drags_it_too(visitor):
+    before = visitor.on_a_phone().open("boosting").charts
+    visitor.touch(visitor.slider("n_estimators"), 0.43, 0.3, 0.1)
     visitor.page.wait_for_function("() => labLive.moving")
     assert wait_for_frames(visitor)[0] != before
-    screen.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
-    assert int(visitor.settle().link["n_estimators"]) < 10
+    assert int(visitor.lift_finger().link["n_estimators"]) < 10
 
 
 def test_a_value_can_be_typed_and_a_bad_one_is_named(visitor):

@@ -18,10 +18,12 @@ def click_on(page, target):
     page.mouse.click(*place)
 
 
-def test_depth_three_is_whole_and_readable_and_a_click_explains_beside_it(visitor):
+def test_depth_three_is_whole_and_readable_in_the_dark_and_a_click_explains_beside_it(visitor):
     visitor.page.set_viewport_size({"width": 1280, "height": 720})
-    visitor.open("boosting?tab=tree")
-    page, tree = visitor.page, visitor.page.locator(TREE)
+    visitor.page.emulate_media(color_scheme="dark")
+    page, tree = visitor.open("boosting?tab=tree").page, visitor.page.locator(TREE)
+    fill = tree.locator(".textpoint text").first.evaluate("text => text.style.fill")
+    assert fill == page.locator("h1").evaluate("title => getComputedStyle(title).color")
     click_on(page, tree.get_by_text("Leaf 7"))
     heading = visitor.settle().page.get_by_role("heading", name="Node 7:").bounding_box()
     assert heading["x"] > tree.bounding_box()["x"] + tree.bounding_box()["width"]

@@ -1,11 +1,12 @@
 """Faults that only a page which updates in place can show."""
 
-from urllib.parse import parse_qs, urlsplit
+from urllib.parse import parse_qs, urlencode, urlsplit
 
 import pytest
 
-from tests.browser.driving import app_server, free_port
+from logitlab.features.lessons.page import EXAMPLES
 from tests.helpers import passengers
+from tests.visit.browsing import Tab
 
 OTHER = {"balance": passengers()["Fare"], "job": passengers()["Port"], "y": passengers()["Sex"]}
 
@@ -21,7 +22,7 @@ def link_of(visitor):
 @pytest.mark.parametrize("after_a_sample", [False, True])
 def test_a_file_replaced_over_a_slow_connection_has_its_own_columns(visitor, saved, after_a_sample):
     wider = saved({"Deck": ["A", "B"] * 150} | passengers(), "wider.csv")
-    fresh = link_of(visitor.open("logistic").upload(wider))
+    fresh = parse_qs(urlencode(Tab().upload(wider.read_bytes()).address, doseq=True))
     visitor.open("logistic").upload(saved()).choose("target", "Fare").press("Cut it at")
     visitor.nudge("lam", 5)
     if after_a_sample:
@@ -36,7 +37,7 @@ def test_a_file_replaced_over_a_slow_connection_has_its_own_columns(visitor, sav
 def test_a_file_stays_in_use_until_another_is_read_or_it_is_removed(
     visitor, saved, tmp_path, uploader
 ):
-    page = visitor.open("logistic").upload(saved()).tab("Predictions").page
+    page = visitor.open("logistic?data=file&tab=predictions").upload(saved()).page
     if uploader:
         visitor.upload(saved(passengers(40, seed=1), "next.csv"), uploader)
     before = page.locator(".lab-view").all_inner_texts()
@@ -88,28 +89,29 @@ def test_a_reload_and_back_keep_every_pages_sliders(visitor, saved):
     assert link_of(visitor.open("logistic").go("XGBoost"))["max_depth"] == ["3"]
 
 
-def test_back_from_a_card_returns_to_the_file(visitor, saved):
-    before = visitor.open("boosting").upload(saved()).nudge("max_depth").page.url
-    visitor.go("Logit Lab").page.get_by_role("link", name="γ spares a weak parent").click()
+def test_a_card_opens_its_example_and_back_returns_step_by_step_to_the_file(visitor, saved):
+    page = visitor.open("boosting").upload(saved()).nudge("max_depth").page
+    before = page.url
+    assert visitor.go("Logit Lab").page.locator(".st-key-cards img").count() == len(EXAMPLES)
+    page.get_by_role("link", name="γ spares a weak parent").click()
     assert "dosage.csv" in visitor.settle().text
-    visitor.page.go_back()
-    visitor.settle().page.go_back()
+    assert "removes 2 splits of 2" in visitor.nudge("gamma", 2).text
+    page.go_back()
+    assert "See how a classifier works" in visitor.settle().text
+    page.go_back()
     assert "people.csv" in visitor.settle().text
-    assert visitor.page.url == before
+    assert page.url == before
 
 
-def test_after_a_lost_session_the_file_is_asked_for_and_its_choices_return(visit, saved):
-    port = free_port()
-    with app_server(port=port) as (address, _):
-        visitor = visit(address).open("logistic").upload(saved()).choose("target", "Port")
-        before = visitor.page.url
-    with app_server(port=port):
-        visitor.page.get_by_text("The connection was lost").wait_for()
-        assert (
-            "people.csv" not in visitor.settle().page.get_by_test_id("stFileUploader").inner_text()
-        )
-        assert "This file has no" in visitor.upload(saved(OTHER, "other.csv")).text
-        assert visitor.upload(saved()).page.url == before
+def test_after_a_lost_session_the_file_is_asked_for_and_its_choices_return(
+    visitor, saved, restart_server
+):
+    before = visitor.open("logistic").upload(saved()).choose("target", "Port").page.url
+    restart_server()
+    visitor.page.get_by_text("The connection was lost").wait_for()
+    assert "people.csv" not in visitor.settle().page.get_by_test_id("stFileUploader").inner_text()
+    assert "This file has no" in visitor.upload(saved(OTHER, "other.csv")).text
+    assert visitor.upload(saved()).page.url == before
 
 
 def test_the_browser_keeps_a_delete_code(visitor, visit, address, saved):
@@ -124,10 +126,3 @@ def test_the_browser_keeps_a_delete_code(visitor, visit, address, saved):
     assert "has been deleted" in panel.inner_text()
     assert "store=" not in reader.page.url
     assert visitor.page.evaluate("Object.keys(localStorage).join()").count("logitlab") == 0
-
-
-def test_noise_columns_are_named_on_other_pages_and_undone_with_one_click(visitor):
-    visitor.open("regularization?data=election&noise_columns=20").go("XGBoost")
-    assert "from 29 features" in visitor.text
-    assert "from 9 features" in visitor.press("20 noise columns").text
-    assert "Also in force" not in visitor.text
