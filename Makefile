@@ -3,14 +3,19 @@ BIN := .venv/bin
 PINS := requirements.txt requirements-s3.txt requirements-dev.txt
 COMPILE := $(BIN)/uv pip compile -q pyproject.toml --universal --python-version 3.11 \
 	--fork-strategy fewest --no-annotate --custom-compile-command 'make pins'
+# With bytecode kept, the tests' many processes do not each compile the source again.
+PYTEST := PYTHONDONTWRITEBYTECODE= $(BIN)/python -m pytest -n 2 --dist loadfile --no-loadscope-reorder
 
-.PHONY: run test lint pins upgrade bench pictures catalogues
+.PHONY: run test quick lint pins upgrade bench pictures catalogues
 
 run: .venv/.app
 	$(BIN)/python -m logitlab $(OPTIONS)
 
 test: .venv/.dev
-	$(BIN)/python -m pytest -n 2 --dist loadfile --no-loadscope-reorder $(OPTIONS)
+	$(PYTEST) $(OPTIONS)
+
+quick: .venv/.dev
+	$(PYTEST) -q -m 'not slow' $(OPTIONS)
 
 lint: .venv/.dev
 	$(BIN)/ruff check .

@@ -9,6 +9,10 @@ from streamlit.components.v2 import manifest_scanner
 
 from logitlab.features.boosting import tuning
 
+# One worker fills Numba's cache while the other reads files, which needs no kernel. The longest
+# files come next, so that short ones are left to even out the end.
+FIRST = ("tests/core/test_compiled.py", "tests/reading", "tests/text", "tests/browser")
+
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
 
@@ -16,6 +20,17 @@ settings.load_profile("seeded")
 def pytest_configure():
     # For the workers and what they start. Idle BLAS and OpenMP threads spin on the other's core.
     os.environ.setdefault("OMP_NUM_THREADS", "1")
+
+
+@pytest.hookimpl(tryfirst=True)  # before `-m` chooses
+def pytest_collection_modifyitems(items):
+    def place(item):
+        return next((k for k, each in enumerate(FIRST) if item.nodeid.startswith(each)), len(FIRST))
+
+    items.sort(key=place)
+    for item in items:
+        if item.nodeid.startswith("tests/browser"):
+            item.add_marker(pytest.mark.slow)
 
 
 def pytest_collection_finish():
