@@ -10,6 +10,8 @@ import pytest
 
 from tests.deprecations import watched_app
 
+pytestmark = pytest.mark.slow
+
 ROOT = Path(__file__).parents[1]
 LIBRARY = """
 import warnings

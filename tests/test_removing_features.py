@@ -3,6 +3,8 @@ import shutil
 import subprocess
 import sys
 
+import pytest
+
 from logitlab.launch import APP_FOLDER
 
 USING_WHAT_IS_LEFT = """
@@ -24,6 +26,7 @@ assert report(["data/samples/election.csv", "--format", "json", "--output", "out
 """
 
 
+@pytest.mark.slow
 def test_the_app_runs_without_trained_models_and_exercises(tmp_path):
     for name in ("logitlab", "pages", "data"):
         shutil.copytree(APP_FOLDER / name, tmp_path / name)

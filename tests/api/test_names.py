@@ -4,6 +4,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
+
 import core
 import logitlab
 
@@ -13,6 +15,7 @@ def test_logitlab_offers_the_names_of_core():
     assert all(getattr(logitlab, name) is getattr(core, name) for name in core.__all__)
 
 
+@pytest.mark.slow
 def test_importing_it_loads_no_streamlit():
     code = "import sys; from logitlab import *; sys.exit('streamlit' in sys.modules)"
     assert not subprocess.run(

@@ -50,6 +50,7 @@ def charts(app):
     return sum(each["html"].count("<div data-charts") for each in components(app, "view"))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("page", PAGES)
 @pytest.mark.parametrize("data", AWKWARD_DATA)
 def test_every_tab_under_a_random_link(page, data):

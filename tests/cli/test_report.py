@@ -110,6 +110,7 @@ def test_a_missing_file(tmp_path, capsys):
     assert "none.csv" in capsys.readouterr().err
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("argument", "code", "said"), [("--help", 0, "λ"), ("없음.csv", 2, "“없음.csv”")]
 )

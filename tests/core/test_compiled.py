@@ -1,6 +1,8 @@
 import subprocess
 import sys
 
+import pytest
+
 SCRIPT = """
 import numpy as np
 from numba.core import event
@@ -41,6 +43,7 @@ assert compiling.buffer
 """
 
 
+@pytest.mark.slow
 def test_before_compiling_the_same_results_come_without_numba():
     """In a process of its own, where nothing has been compiled yet."""
     finished = subprocess.run(
@@ -68,6 +71,7 @@ assert not cold, cold
 """
 
 
+@pytest.mark.slow
 def test_warming_up_leaves_no_kernel_cold():
     finished = subprocess.run([sys.executable, "-c", WARMED], capture_output=True, text=True)
     assert finished.returncode == 0, finished.stderr

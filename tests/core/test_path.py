@@ -29,6 +29,7 @@ DATA = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("l1_ratio", [1, 0.5, 0])
 @pytest.mark.parametrize("name", DATA)
 def test_every_point_meets_the_optimality_conditions(name, l1_ratio):

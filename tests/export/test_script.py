@@ -105,6 +105,7 @@ def assert_same_scores(found, shown, fitted):
     np.testing.assert_allclose(*found["scores"].to_numpy(), atol=1e-4)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("case", CASES)
 def test_the_script_gives_the_apps_model_and_scores(case, tmp_path, capsys):
     page, content, chosen = CASES[case]
@@ -144,6 +145,7 @@ def test_lasso_is_scikit_learns_where_that_converges(standardise, solver, tmp_pa
     assert solver in unpacked(shown, models_of(shown)[0], tmp_path).read_text("utf-8")
 
 
+@pytest.mark.slow
 def test_it_runs_alone_and_says_why_relearnt_fills_move_the_scores(tmp_path):
     shown = study("logistic", BLANKS)
     command = [sys.executable, "-I", unpacked(shown, models_of(shown)[0], tmp_path / "a b")]

@@ -63,6 +63,7 @@ def english_in(text):
     return set(re.findall("[A-Za-z]{3,}", bare.replace("(blank)", ""))) - FORMULA_WORDS
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("page", MODEL_PAGES)
 @pytest.mark.parametrize(
     ("classes", "chosen"),

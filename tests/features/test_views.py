@@ -56,6 +56,7 @@ def draws_something(figure):
     return any(finite(trace.get("z", trace.get("y"))) for trace in figure._data)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("page", MODEL_PAGES)
 @pytest.mark.parametrize("data", AWKWARD_DATA)
 @pytest.mark.parametrize("seed", [1, 2])

@@ -25,6 +25,7 @@ LONG = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", LONG)
 def test_no_stretch_of_reading_is_long(kind):
     """Counted in calls of functions, which unlike seconds are the same on any machine."""
@@ -52,6 +53,7 @@ def test_an_abandoned_workbook_is_not_called_damaged(save):
         read_table(save(ROWS))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("content", "cause"),
     [

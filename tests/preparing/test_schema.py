@@ -74,6 +74,7 @@ def passenger_schemas():
     return [learnt(learn, content, target="Survived") for learn in (linear_schema, trees)]
 
 
+@pytest.mark.slow
 @given(rows=st.lists(st.integers(0, 79), min_size=2, max_size=9), order=st.permutations(range(7)))
 def test_any_rows_in_any_column_order_read_as_they_did_in_training(passenger_schemas, rows, order):
     columns = passengers(80)

@@ -4,6 +4,7 @@ import io
 from unittest.mock import patch
 
 import numpy as np
+import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
@@ -59,6 +60,7 @@ def with_header(top, names, lines):
     return [names, *lines], names
 
 
+@pytest.mark.slow
 @settings(max_examples=400)
 @given(
     seed=st.integers(0, 10**6),
@@ -155,6 +157,7 @@ ODD_LINES = [
 ]
 
 
+@pytest.mark.slow
 @settings(max_examples=200)
 @given(
     oddities=st.dictionaries(st.integers(350, 1500), st.sampled_from(ODD_LINES), max_size=3),

@@ -24,6 +24,7 @@ def point_at(monkeypatch):
     return point
 
 
+@pytest.mark.slow
 def test_a_mistyped_bucket_is_named_and_not_created(point_at):
     server = ThreadedMotoServer("127.0.0.1", 0, verbose=False)
     server.start()

@@ -37,6 +37,7 @@ def by_case(probabilities, y, counts):
     return np.sort(own if counts is None else np.repeat(own, counts))
 
 
+@pytest.mark.slow
 @pytest.mark.filterwarnings("ignore::UserWarning")
 @pytest.mark.parametrize(
     ("content", "chosen", "cases"),

@@ -36,6 +36,7 @@ def on_screen(tab):
         return str(error.message)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("page", "name"), TABS)
 def test_a_short_link_opens_the_very_same_view(page, name, monkeypatch):
     rng = np.random.default_rng(list(f"{page}{name}".encode()))

@@ -32,6 +32,7 @@ def in_sense(sense, template):
     return f"{sense}\x04{template}" if sense else template
 
 
+@pytest.mark.slow
 def test_babel_finds_every_template():
     written, extracted = set(), set()
     for path in FILES:

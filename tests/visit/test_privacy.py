@@ -88,6 +88,7 @@ def change_the_data(tab, random):
             tab.choose(features=tuple(random.sample(others, random.randint(1, 3))))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("page", PAGES)
 @pytest.mark.parametrize("seed", range(2))
 def test_no_link_names_what_is_not_in_use(page, seed):

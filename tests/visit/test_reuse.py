@@ -18,6 +18,7 @@ def results_behind(open_tab):
     return tab, {id(entry): entry for entry in held}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("page", "name"), [(page, name) for page in PAGES for name in PAGES[page].tabs]
 )

@@ -4,6 +4,7 @@ from collections import defaultdict
 from contextlib import suppress
 
 import pandas as pd
+import pytest
 from cachetools import cached
 from hypothesis import settings
 from hypothesis import strategies as st
@@ -24,6 +25,8 @@ from logitlab.visit.scene import offers_on
 from tests.helpers import csv_of, passengers, view, words
 from tests.preparing.sampling.studies import content_of, visits
 from tests.visit.browsing import Tab
+
+pytestmark = pytest.mark.slow
 
 PEOPLE = passengers(60)
 FILES = [

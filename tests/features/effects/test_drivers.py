@@ -119,12 +119,14 @@ def ranked(page, columns, **chosen):
     return {shown.data.feature_names[each.feature]: each for each in found}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("page", BOTH)
 @pytest.mark.parametrize("kind", [plain_noise, visits, copies, days])
 def test_noise_has_no_drivers(page, kind):
     assert sum(bool(ranked(page, kind(np.random.default_rng(seed)))) for seed in range(10)) <= 2
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("page", "kind", "truth"),
     [

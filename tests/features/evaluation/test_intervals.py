@@ -124,6 +124,7 @@ def compared(columns, **chosen):
     return study("compare", csv_of(columns), target="y", **chosen)
 
 
+@pytest.mark.slow
 def test_compare_cannot_tell_models_apart_that_learn_the_same():
     """With one two-level feature, both give each level its rate."""
     rng, winners = np.random.default_rng(3), []

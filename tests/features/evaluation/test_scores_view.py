@@ -30,6 +30,7 @@ def leads(blocks):
     return words([each for each in blocks if isinstance(each, Words) and each.tone == "lead"])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("page", MODEL_PAGES)
 @pytest.mark.parametrize(
     ("classes", "chosen"),
@@ -141,6 +142,7 @@ def test_six_rows_give_no_score_as_a_headline(page, tab, evaluation):
     assert tab == "disagreements" or words(blocks).lower().count("too few rows") == 1
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("page", "tab"), [*SCORED_TABS, ("boosting", "rounds")])
 def test_scores_wait_for_a_sliders_release_and_say_so(page, tab, monkeypatch):
     content = csv_of(passengers(90, seed=list(f"{page} {tab}".encode())))

@@ -95,6 +95,7 @@ def drawn(request):
     return request.param, [EXERCISES[request.param].problem(seed) for seed in SEEDS]
 
 
+@pytest.mark.slow
 def test_the_answers_are_those_of_the_libraries(drawn):
     name, problems = drawn
     for problem in problems:

@@ -67,6 +67,7 @@ def test_a_stop_has_a_sentence_a_picture_and_arithmetic_in_both_languages(lesson
     assert list(map(decimals, korean)) == list(map(decimals, english))
 
 
+@pytest.mark.slow
 @every_stop
 def test_each_control_acts_and_both_links_hold_it(lesson, number):
     start = Opened(lesson, number)

@@ -44,6 +44,7 @@ def least_squares(X, x, at):
     return sm.OLS(x, sm.add_constant(X)).fit().predict(sm.add_constant(at, has_constant="add"))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("blanks", ["random", "treatment", "outcome"])
 def test_intervals_hold_the_truth_with_two_blank_confounders(blanks):
     held = 0
@@ -137,6 +138,7 @@ def test_being_blank_is_a_finding_and_a_term_where_it_goes_with_the_target():
     }
 
 
+@pytest.mark.slow
 def test_blanks_by_chance_are_no_finding_although_whole_groups_have_them():
     named = {"person": 0, "off": 0}
     for seed in range(20):
@@ -173,6 +175,7 @@ def test_an_effect_holds_the_other_columns_fills():
     assert marginal_effects(data, model, 1, 1)[0].estimate == pytest.approx(slope)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", ["number", "category"])
 def test_on_many_rows_an_idle_drug_stays_idle(kind):
     """With one slope for fills and measurements, its log odds ratio would be about −0.06."""
@@ -190,6 +193,7 @@ def test_on_many_rows_an_idle_drug_stays_idle(kind):
     assert "blank" not in words([table])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "chosen",
     [

@@ -25,6 +25,7 @@ def drawn(shown, tab):
     return words(blocks), [chart_json(each) for each in charts_in(blocks)]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("page", MODEL_PAGES)
 def test_a_hidden_setting_is_named_on_every_tab_that_it_changes(page):
     start = {"walk": "update", "iterations": 20, "folds": 2}
@@ -62,6 +63,7 @@ OTHER_VALUES = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("page", ["logistic", "multiclass", "regularization"])
 def test_a_tab_offers_just_the_sliders_that_act_on_it(page):
     start = {"lam": 0.05, "iterations": 20, "folds": 2}

@@ -127,6 +127,7 @@ def test_too_many_thresholds_are_bounded_and_the_page_says_so():
     assert "more thresholds" not in words(view(study("boosting")))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("chosen", [{}, {"x": "island"}, {"features": ("body mass (g)",)}], ids=str)
 def test_the_region_of_disagreement_is_right_to_far_less_than_a_cell(chosen):
     shown = study("multiclass", data="penguins", lam=0.03, **chosen)

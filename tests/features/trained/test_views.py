@@ -41,6 +41,7 @@ SCENES = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("scene", SCENES)
 def test_every_tab_draws_and_none_speaks_of_a_split_of_ours(scene):
     kind, frame, chosen = SCENES[scene]

@@ -119,6 +119,7 @@ def assert_same_view(counted, written_out, tab):
             assert mine.tolist() == other.tolist(), name
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("page", "name", "chosen", "tab"),
     [
