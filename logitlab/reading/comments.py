@@ -11,13 +11,12 @@ from logitlab.limits import sizes
 from logitlab.reading.evidence import Columns, filled_cells, is_units, looks_like_value
 from logitlab.reading.header import find_start
 from logitlab.reading.missing import SPREADSHEET_ERRORS
-from logitlab.reading.rows import Row, is_blank, used_width
-from logitlab.reading.separators import SAMPLE_ROWS, cells_of
+from logitlab.reading.rows import Row, cells_of, is_blank, used_width
 
 MARKED = r'^[ \t]*"?(?:#+|%+|!+|//+)'
 SIGN = re.compile(MARKED)
 LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
-SAMPLE_CHARACTERS = 500_000
+SAMPLE_ROWS, SAMPLE_CHARACTERS = 200, 500_000
 MOST_MARKED_LINES = 200_000
 
 

@@ -3,8 +3,10 @@
 import csv
 import io
 import re
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import islice
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -14,12 +16,12 @@ from core import progress
 from core.progress import Task
 from logitlab.errors import DataError
 from logitlab.limits import sizes
-from logitlab.reading.comments import MARKED, MOST_MARKED_LINES, Comments, opening_of
-from logitlab.reading.rows import Row
-from logitlab.reading.separators import SEPARATORS, cells_of, find_separator, single_spaced
+from logitlab.reading.comments import MARKED, MOST_MARKED_LINES, SAMPLE_ROWS, Comments, opening_of
+from logitlab.reading.rows import MARKS, QUOTED, SEPARATORS, Row, cells_of, single_spaced
 from logitlab.text.message import say
 
 PIECE_BYTES, LONGEST_LINE = 2**20, 20_000_000
+NUMBER = r"[-+]?[\d.,]*\d[\d.]*"
 LINE_END = re.compile(rb"\r\n?|\n")
 
 
@@ -141,3 +143,51 @@ class DelimitedRows:
         marked = table.filter(pc.match_substring_regex(table.column(0), MARKED))
         rows = zip(*(column.to_pylist() for column in marked.columns), strict=True)
         return any(self._judge.holds_comment(list(row)) for row in progress.with_checkpoints(rows))
+
+
+def find_separator(lines: list[str]) -> str:
+    """The separator that cuts the most of the first rows into the same number of cells."""
+    regularity = {name: _regularity(lines, mark) for name, mark in MARKS.items()}
+    best = max(regularity, key=regularity.__getitem__)
+    regular_rows, _ = regularity[best]
+    if _is_spaced([line for line in lines if line.strip()], best, regular_rows):
+        return "space"
+    if not regular_rows:
+        raise DataError(
+            say(
+                "This file has only one column: its values are not separated by commas, semicolons,"
+                " tabs or the same number of spaces in every row."
+            )
+        )
+    return best
+
+
+def _regularity(lines: list[str], mark: str) -> tuple[int, int]:
+    reader = csv.reader(lines, delimiter=mark, skipinitialspace=True)
+    rows = [row for row in islice(reader, SAMPLE_ROWS) if row]
+    widths = Counter(len(row) for row in rows if len(row) > 1)
+    if 2 * widths.total() < len(rows) - 10:
+        return 0, 0
+    cut_inside_quotes = sum(cell.count('"') % 2 for row in rows for cell in row)
+    return max(widths.values(), default=0), -cut_inside_quotes
+
+
+def _is_spaced(lines: list[str], rival: str, rival_rows: int) -> bool:
+    """Spaces also stand inside cells, so they separate only where the rival cannot be meant."""
+    rows = [re.sub(QUOTED, "q", line).split() for line in lines]
+    if not rows:
+        return False
+    width, regular = Counter(map(len, rows)).most_common(1)[0]
+    regular += len(rows[0]) == width - 1  # the header above R's row names
+    is_one_column = width < 2 or (width == 2 and len(rows[0]) < 2)
+    if is_one_column or regular < max(0.6 * len(rows), 0.9 * len(rows) - 30, rival_rows):
+        return False
+    if 2 * rival_rows < regular:
+        return True
+    if rival == "tab":
+        lined_up = rf"(?:^|\s){NUMBER}(?: {{2,}}\S|(?: +{NUMBER}){{3}}\s)"
+        lined_up_rows = sum(bool(re.search(lined_up, line)) for line in lines)
+        return regular > rival_rows + 2 or 2 * lined_up_rows > len(lines)
+    # Only as a decimal mark, or between thousands, can the rival be part of a cell.
+    cells = [cell for row in rows if len(row) == width for cell in row if MARKS[rival] in cell]
+    return all(re.fullmatch(r"[-+]?(\d[\d.]*,\d+|\d{1,3}(,\d{3})+(\.\d+)?)", c) for c in cells)

@@ -1,5 +1,7 @@
 """A file's rows, before it is known which of them are data."""
 
+import csv
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -16,6 +18,23 @@ from logitlab.text.lists import listed, quoted
 from logitlab.text.message import Message, say, sentences
 
 EMPTY_FILE = say("This file is empty.")
+# In order of preference: decimal commas can make a semicolon file look comma-separated too.
+MARKS = {"tab": "\t", "semicolon": ";", "comma": ",", "pipe": "|"}
+SEPARATORS = MARKS | {"space": " "}
+QUOTED = r'"[^"]*"'
+
+csv.field_size_limit(2**24)
+
+
+def cells_of(line: str, separator: str) -> list[str]:
+    text = single_spaced(line) if separator == "space" else line
+    return next(csv.reader([text[: 2**20]], delimiter=SEPARATORS[separator]), [])
+
+
+def single_spaced(line: str) -> str:
+    """With one space for each run of spaces and tabs that is outside quotation marks."""
+    spaced = re.sub(rf"({QUOTED})|[ \t]+", lambda found: found[1] or " ", line)
+    return spaced.strip(" \r\n") + "\n"
 
 
 class Row(NamedTuple):
