@@ -1,4 +1,4 @@
-"""What the user chooses about a table, and what is chosen by default."""
+"""What the user chooses about a table: its target, features, classes and split."""
 
 from dataclasses import dataclass
 
@@ -13,7 +13,7 @@ NONE = "none"  # as a group or time column: there is none, and none is to be loo
 
 @dataclass(frozen=True, kw_only=True)
 class Choices:
-    """None leaves a choice to the defaults."""
+    """The user's choices about a table. None leaves one to the defaults."""
 
     target: str | None = None
     features: tuple[str, ...] | None = None
@@ -54,7 +54,7 @@ class Choices:
 
     @property
     def sampling_columns(self) -> tuple[str, ...]:
-        """All that a model needs besides its target and features."""
+        """The columns that a model needs besides its target and features."""
         return (*self.reserved, *filter(None, (self.group_column, self.time_column)))
 
 
@@ -69,7 +69,7 @@ def kinds(table: Table, choices: Choices) -> dict[str, Kind]:
 
 
 def split_reference(table: Table, text: str) -> tuple[str, str]:
-    """COLUMN=LEVEL, where either may itself hold an equals sign."""
+    """The column and the level in COLUMN=LEVEL, where either may hold an equals sign."""
     for name in sorted(table.columns, key=len, reverse=True):
         if text.startswith(f"{name}="):
             return name, text[len(name) + 1 :]

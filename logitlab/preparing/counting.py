@@ -30,7 +30,7 @@ class Cases:
 
 
 def event_labels(target: Column, choices: Choices) -> Labels:
-    """Under trials a row has no one class, so its code only says whether it is blank."""
+    """Labels for a target that counts events: a row's code only says whether it is blank."""
     if choices.cut is not None or choices.together:
         raise DataError(
             say(
@@ -44,6 +44,7 @@ def event_labels(target: Column, choices: Choices) -> Labels:
 
 
 def cases_of(table: Table, target: Column, choices: Choices, codes: Array, kept: Bools) -> Cases:
+    """The cases in the kept rows, without those whose count or weight is blank or 0."""
     sizes, notes, given = np.ones(table.rows), list(_meaning(table, target, choices)), kept
     for column, is_count in _reserved_columns(table, target, choices):
         values = _whole_numbers(column, kept) if is_count else _weights(column, kept)
@@ -67,13 +68,13 @@ def cases_of(table: Table, target: Column, choices: Choices, codes: Array, kept:
 
 
 def spread(cases: Ints) -> tuple[Ints, Ints, Ints]:
-    """From (rows, kinds) to the row, the kind and the count of each entry that has any cases."""
+    """The row, the column and the count of each entry of `cases` that is not 0."""
     rows, kinds = np.nonzero(cases)
     return rows, kinds, cases[rows, kinds]
 
 
 def _reserved_columns(table: Table, target: Column, choices: Choices) -> list[tuple[Column, bool]]:
-    """Each with whether it counts cases, or else holds sampling weights."""
+    """The columns of counts, trials and weights, each with whether it counts cases."""
     columns = [table.column(name) for name in choices.reserved]
     others = [target, *map(table.column, choices.features or ())]
     for column in columns:

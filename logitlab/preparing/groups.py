@@ -38,7 +38,7 @@ class FoundGroups:
 
     @property
     def is_settled(self) -> bool:
-        """Where most rows stand alone, as with Titanic's tickets, the user decides."""
+        """Whether the groups are used without asking: at least half the rows share a value."""
         return self.shared >= 0.5
 
 
@@ -77,7 +77,7 @@ def _may_identify(column: Column) -> bool:
 
 @dataclass
 class _Evidence:
-    """The table's first rows, without copies, in which every column would fix every other."""
+    """The table's first rows, for seeing which columns fix others. Copies of rows are left out."""
 
     table: Table
 
@@ -92,7 +92,7 @@ class _Evidence:
 
     @cached_property
     def _coarse(self) -> Floats:
-        """A number as above its median or not."""
+        """The values, with each number replaced by whether it is above its column's median."""
         is_number = [column.kind == "number" for column in self.table.columns.values()]
         return np.where(is_number, self._values > np.median(self._values, axis=0), self._values)
 

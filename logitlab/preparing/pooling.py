@@ -1,4 +1,4 @@
-"""Which group each level of a category joins: rare levels and absent ones too."""
+"""Pooling the rare levels of a category, and placing those that no training row has."""
 
 import numpy as np
 
@@ -19,7 +19,7 @@ BLANK, OTHER = "(blank)", "(other)"
 def grouping_of(
     feature: Feature, column: Floats, counts: Counts, *, keeps_blanks: bool
 ) -> tuple[Grouping, list[Message]]:
-    """An unseen level goes where the levels without a group of their own go."""
+    """Each level's group, and notes. An unseen level joins the pooled ones, or the commonest."""
     filled = ~np.isnan(column)
     rows = tally(column[filled].astype(np.intp), counts_at(counts, filled), len(feature.levels))
     kept, notes = _kept_levels(feature, rows), []

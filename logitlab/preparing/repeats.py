@@ -27,6 +27,8 @@ class Repeats:
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Excerpt(Table):
+    """Some of a table's columns, with the repeats that were found in all of them."""
+
     repeats: Repeats
 
 
@@ -36,12 +38,13 @@ def excerpt(table: Table, repeats: Repeats) -> Excerpt:
 
 
 def known_repeats(table: Table) -> Repeats | None:
-    """Rows that are alike in an excerpt may differ in the columns that it lacks."""
+    """An excerpt's stored repeats, since its own columns are too few to find them again."""
     source = source_of(table)
     return source.repeats if isinstance(source, Excerpt) else None
 
 
 def first_occurrences(table: Table) -> Bools:
+    """Which rows do not repeat an earlier one in every column."""
     if known := known_repeats(table):
         return ~np.isin(np.arange(table.rows), known.rows)
     groups = groups_of(list(table.columns.values()))
@@ -49,7 +52,7 @@ def first_occurrences(table: Table) -> Bools:
 
 
 def groups_of(columns: list[Column]) -> Ints:
-    """The same number for rows with the same cells, counting up as they first appear."""
+    """A number for each row, the same for rows with the same cells, in order of appearance."""
     rows = len(columns[0].text)
     groups, size = np.zeros(rows, dtype=np.intp), 1
     for column in sorted(columns, key=lambda column: -column.distinct):

@@ -50,10 +50,10 @@ PART_ROWS: dict[Part, Message] = {
 
 @dataclass(frozen=True, kw_only=True)
 class Splitter:
-    """Seeded and stratified. Every class keeps a row on the fitted side.
+    """Divides rows into fitted and held-out ones, seeded and stratified by class.
 
-    A group stays on one side. Without groups, each case of a counted row goes its own way. With
-    `times`, the held-out rows are later than the fitted ones.
+    Every class keeps a fitted row, and a group stays on one side. Without groups, the cases of a
+    counted row are divided one by one. With `times`, the held-out rows are the later ones.
     """
 
     y: Ints
@@ -75,7 +75,7 @@ class Splitter:
         return self._with_every_class(self._cases - held, held)
 
     def folds(self, count: int) -> Iterator[Split]:
-        """Fewer than `count` if the rows are few. In time, they are slices of the later half."""
+        """`count` splits, or fewer if the rows are few. In time, slices of the later half."""
         if self.times is None:
             return self._usable((self._cases - held, held) for held in self._dealt(count))
         if self.groups is not None:  # a slice can hold every group, and leave none to fit
@@ -93,7 +93,7 @@ class Splitter:
         return self._usable(self._after(late, late & (part > 0)) for part in parts)
 
     def _after(self, late: Bools, held: Bools) -> Split:
-        """Neither late rows nor the earlier rows of a held-out group are fitted."""
+        """The split that holds out `held`, and fits neither late rows nor held-out groups."""
         fitted = ~late & ~np.isin(self._units, self._units[held])
         return self._cases * fitted, self._cases * held
 
@@ -108,7 +108,7 @@ class Splitter:
         return ((fitted, held) for fitted, held in whole if held.any())
 
     def _with_every_class(self, fitted: Ints, held: Ints) -> Split:
-        """A class with no fitted row gets its earliest row back, with that row's group."""
+        """The split, with the earliest row and its group fitted for any class that had none."""
         for label in np.flatnonzero((tally(self.y, fitted) == 0) & (np.bincount(self.y) > 0)):
             own = np.flatnonzero(self.y == label)
             first = own[0 if self.times is None else np.argmin(self.times[own])]
@@ -142,7 +142,7 @@ class Splitter:
 
     @cached_property
     def _unit_classes(self) -> Ints:
-        """A group with several classes is stratified by the rarest, which spreads that one out."""
+        """Each unit's class to stratify by. A group with several takes the rarest."""
         if self.groups is None:
             return self.y
         classes, totals = np.zeros(self._units.max() + 1, np.intp), tally(self.y, self.counts)

@@ -36,7 +36,7 @@ class ContinuousTargetError(DataError):
 
 
 def suggested_cut(column: Column) -> float | None:
-    """The median, or the next value if nothing lies below the median. None if no cut parts it."""
+    """The median, or the next value if nothing lies below that; None if the values are equal."""
     values = column.numbers.values[~np.isnan(column.numbers.values)]
     if not len(values) or values.min() == values.max():
         return None
@@ -55,7 +55,7 @@ def is_continuous(column: Column) -> bool:
 
 
 def guess_target(table: Table) -> str:
-    """Prefers a telling name, then two classes, then the last or the first column.
+    """The likeliest target: by a telling name, then two classes, then being last or first.
 
     It goes by the file as it was read, so that a new name or a missing code does not move it.
     """
@@ -117,7 +117,7 @@ def cut_names(cut: float) -> tuple[str, str]:
 
 
 def _taken_together(labels: Labels, together: tuple[str, ...], target: str) -> Labels:
-    """The joint class comes last, which makes it the positive one."""
+    """The labels with those in `together` as one class, which is last and so positive."""
     joint = sorted({place_of_label(labels.names, name, target) for name in together})
     if len(joint) < 2:
         return labels

@@ -1,4 +1,4 @@
-"""A table inside a ZIP archive or a gzip file."""
+"""Unpacking a table from a ZIP archive or a gzip file."""
 
 import gzip
 import io
@@ -22,8 +22,8 @@ TABLE_SUFFIXES = {".csv", ".tsv", ".tab", ".data", ".dat", ".xlsx", ".xls", ".od
 ZIP_ENTRY, MOST_ENTRIES = b"PK\x01\x02", 50_000
 
 
-class _Pulsing(io.BytesIO):
-    """Packed bytes whose unpacking can be abandoned."""
+class _StoppableBytes(io.BytesIO):
+    """Packed bytes that check, at each read, whether the work has been stopped."""
 
     def read(self, size: int | None = -1, /) -> bytes:
         progress.checkpoint()
@@ -31,12 +31,12 @@ class _Pulsing(io.BytesIO):
 
 
 def gunzip(raw: bytes) -> bytes:
-    with _unpacking(), gzip.open(_Pulsing(raw)) as stream:
+    with _unpacking(), gzip.open(_StoppableBytes(raw)) as stream:
         return _within_limit(stream)
 
 
 def is_archive(raw: bytes) -> bool:
-    """Workbooks are ZIP archives too."""
+    """Whether this is a ZIP archive other than a workbook, which is one too."""
     if not raw.startswith(ZIP_SIGNATURE):
         return False
     if raw.count(ZIP_ENTRY) > MOST_ENTRIES:  # listing them is one long call
@@ -71,7 +71,7 @@ def tables_in(raw: bytes) -> tuple[str, ...]:
 
 
 def unzip(raw: bytes, name: str) -> bytes:
-    with _unpacking(), ZipFile(_Pulsing(raw)).open(name) as stream:
+    with _unpacking(), ZipFile(_StoppableBytes(raw)).open(name) as stream:
         return _within_limit(stream)
 
 

@@ -14,7 +14,7 @@ from logitlab.errors import DataError
 from logitlab.limits import sizes
 from logitlab.reading.evidence import looks_like_value
 from logitlab.reading.missing import PADDING
-from logitlab.reading.rows import Row, Stretch, is_blank, numbered, quoted_rows, used_width
+from logitlab.reading.rows import ArrowRows, Row, is_blank, numbered, quoted_rows, used_width
 from logitlab.text.message import Message, say, say_count
 
 HEADER_ALONE = say("There is a header but no rows of data.")
@@ -45,7 +45,7 @@ class Body:
         self._footer: list[Row] = []
         self._count = self._repeated_headers = self._gaps = self._multiline = 0
 
-    def read(self, rows: Iterable[Row | Stretch]) -> None:
+    def read(self, rows: Iterable[Row | ArrowRows]) -> None:
         self._take(rows)
         batch = self._batch
         while len(batch) > 1 and len(self._footer) < LONGEST_FOOTER and self._ends_in_footer():
@@ -54,11 +54,11 @@ class Body:
             raise self._ragged(self._footer[0]) if self._footer else DataError(HEADER_ALONE)
         self._store(len(batch))
 
-    def _take(self, rows: Iterable[Row | Stretch]) -> None:
+    def _take(self, rows: Iterable[Row | ArrowRows]) -> None:
         width, header, batch = self.width, self._header, self._batch
         for row in with_checkpoints(rows):
-            if isinstance(row, Stretch):
-                self._take_stretch(row)
+            if isinstance(row, ArrowRows):
+                self._take_arrow_rows(row)
             elif (
                 len(row.cells) == width
                 and row.cells[0].strip()
@@ -71,9 +71,9 @@ class Body:
             if len(batch) >= BATCH_ROWS:
                 self._store(len(batch) - LONGEST_FOOTER)
 
-    def _take_stretch(self, stretch: Stretch) -> None:
-        """Whole, if it holds only data. Its last rows go one by one: they may be totals."""
-        number, table = stretch.first_number, stretch.table
+    def _take_arrow_rows(self, rows: ArrowRows) -> None:
+        """Stores plain data at once. The last rows go one by one, as they may be a footer."""
+        number, table = rows.first_number, rows.table
         first = pc.utf8_trim(table.column(0), PADDING)
         doubtful = pc.is_in(first, pa.array(["", *(row[0].strip(PADDING) for row in self._header)]))
         unusual = any(
@@ -134,7 +134,7 @@ class Body:
         )
 
     def _ends_in_footer(self) -> bool:
-        """A totals row or a lone remark, unless its words are ordinary values of their column."""
+        """Whether the last row is a total or a lone remark, and no ordinary value of its column."""
         *earlier, (number, cells) = self._batch[-200:]
         filled = [(i, cell.strip()) for i, cell in enumerate(cells) if cell.strip(PADDING)]
         position, text = filled[0]
@@ -172,7 +172,7 @@ class Body:
         return [pa.chunked_array(chunks) for chunks in self._chunks]
 
     def notes(self, comments: Sequence[Row]) -> Iterator[Message]:
-        """`comments` came as empty rows."""
+        """The notes on what was skipped. `comments` reached this class as empty rows."""
         if comments:
             yield say_count(
                 "Skipped {count:,} comment line: {rows}.",

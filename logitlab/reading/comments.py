@@ -1,4 +1,4 @@
-"""Comment lines. A name, or a row of data, may begin with the same signs."""
+"""Telling comment lines from names and rows of data, which may begin with the same signs."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -8,7 +8,7 @@ from statistics import mode
 
 from core import progress
 from logitlab.limits import sizes
-from logitlab.reading.evidence import Columns, filled_cells, is_units, looks_like_value
+from logitlab.reading.evidence import ColumnKinds, filled_cells, is_units, looks_like_value
 from logitlab.reading.header import find_start
 from logitlab.reading.missing import SPREADSHEET_ERRORS
 from logitlab.reading.rows import Row, cells_of, is_blank, used_width
@@ -21,8 +21,8 @@ MOST_MARKED_LINES = 200_000
 
 
 @dataclass(frozen=True)
-class Opening:
-    """A file's first lines, parted by whether they begin as a comment does."""
+class FirstLines:
+    """A file's first lines, divided by whether they begin as a comment does."""
 
     plain: list[str]
     marked: dict[int, str]  # by line, from 0
@@ -30,48 +30,48 @@ class Opening:
 
     @property
     def typical(self) -> list[str]:
-        """Every row may begin with a sign, as #1, #2 and #3 do."""
+        """The plain lines, or the marked ones too if every row has a sign, as #1 and #2 do."""
         below = [line for place, line in self.marked.items() if place >= len(self.above)]
         if sum(bool(line.strip()) for line in self.plain) > 2:
             return self.plain
         return [*self.plain, *(below or self.marked.values())][:SAMPLE_ROWS]
 
 
-def opening_of(text: str) -> Opening:
-    opening, size, has_begun = Opening([], {}, []), 0, False
+def first_lines_of(text: str) -> FirstLines:
+    first_lines, size, has_begun = FirstLines([], {}, []), 0, False
     for place, found in enumerate(LINE.finditer(text)):
         if not place % 10_000:
             progress.checkpoint()
             sizes.check_file_lines(place)
         line = found[0][:SAMPLE_CHARACTERS]
         if SIGN.match(line):
-            opening.marked[place] = line
+            first_lines.marked[place] = line
             if not has_begun:
-                opening.above.append(place)
+                first_lines.above.append(place)
         elif has_begun or line.strip():
-            opening.plain.append(line)
+            first_lines.plain.append(line)
             size, has_begun = size + len(line), True
-        if len(opening.plain) == SAMPLE_ROWS or size >= SAMPLE_CHARACTERS:
+        if len(first_lines.plain) == SAMPLE_ROWS or size >= SAMPLE_CHARACTERS:
             break
-        if len(opening.marked) == MOST_MARKED_LINES:
+        if len(first_lines.marked) == MOST_MARKED_LINES:
             break
-    return opening
+    return first_lines
 
 
-class Comments:
+class CommentFinder:
     """Tells comments from rows by what the file's plain lines look like."""
 
-    def __init__(self, opening: Opening, separator: str) -> None:
-        self._opening, self._separator = opening, separator
-        self._all_marked = opening.typical is not opening.plain
-        rows = (cells_of(line, separator) for line in opening.typical)
+    def __init__(self, first_lines: FirstLines, separator: str) -> None:
+        self._first_lines, self._separator = first_lines, separator
+        self._all_marked = first_lines.typical is not first_lines.plain
+        rows = (cells_of(line, separator) for line in first_lines.typical)
         self._rows = [[cell.strip() for cell in row] for row in rows if not is_blank(row)] or [[""]]
         self._width = mode(map(len, reversed(self._rows)))
         self._first_cells = {row[0] for row in self._rows}
 
     @cached_property
-    def _columns(self) -> Columns:
-        return Columns(self._rows, self._rows[len(self._rows) // 3 :])
+    def _columns(self) -> ColumnKinds:
+        return ColumnKinds(self._rows, self._rows[len(self._rows) // 3 :])
 
     def is_comment(self, line: str) -> bool:
         if not SIGN.match(line):
@@ -98,12 +98,12 @@ class Comments:
         return is_set_off or self._columns.holds_numbers(0) or rest.strip() in self._first_cells
 
     def header_line(self) -> int | None:
-        """NumPy writes the names as a comment, and "# of rooms" is a name."""
-        last = self._opening.above[-3:]
+        """The line, from 0, of a header that looks like a comment, as NumPy's does."""
+        last = self._first_lines.above[-3:]
         if not last or self._has_plain_header():
             return None
         for place in reversed(last):
-            cells = cells_of(self.as_header(self._opening.marked[place]), self._separator)
+            cells = cells_of(self.as_header(self._first_lines.marked[place]), self._separator)
             names = [cell.strip() for cell in cells if re.search(r"\w", cell)]
             fits = len(cells) == self._width and 2 * len(names) > self._width
             if fits and not is_units(names) and not all(map(looks_like_value, names)):
@@ -111,10 +111,10 @@ class Comments:
         return None
 
     def as_header(self, line: str) -> str:
-        """The sign stays where it may be part of the first name."""
+        """The line without its comment sign, unless that may be part of the first name."""
         if self._separator == "space":
             return SIGN.sub("", line)
-        among_comments = len(self._opening.above) > 1
+        among_comments = len(self._first_lines.above) > 1
         return re.sub(r"^\s*(#+|//+) (?!of )", "", line) if among_comments else line
 
     def _has_plain_header(self) -> bool:
@@ -124,7 +124,7 @@ class Comments:
 
 
 def without_comments(rows: Iterable[list[str]], skipped: list[Row]) -> Iterator[list[str]]:
-    """In a sheet, a comment is alone in its row. It comes out as an empty row."""
+    """A sheet's rows, with each comment emptied and added to `skipped`."""
     for number, cells in enumerate(rows, start=1):
         is_marked = cells and SIGN.match(cells[0]) and cells[0] not in SPREADSHEET_ERRORS
         if is_marked and filled_cells(cells) == 1:

@@ -67,6 +67,7 @@ def _detect(raw: bytes) -> str:
 
 
 def _word_as_read(text: str, encoding: str) -> Message:
+    """A note that shows one decoded word, so that a wrong encoding can be noticed."""
     if codecs.lookup(encoding).name.startswith("utf"):
         return NOTHING
     if not (letter := re.search(r"[^\x00-\x7f]", text)):

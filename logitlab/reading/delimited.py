@@ -1,4 +1,4 @@
-"""Rows of text from a delimited file."""
+"""Reading delimited text: finding its separator, and cutting its lines into rows of cells."""
 
 import csv
 import io
@@ -16,7 +16,13 @@ from core import progress
 from core.progress import Task
 from logitlab.errors import DataError
 from logitlab.limits import sizes
-from logitlab.reading.comments import MARKED, MOST_MARKED_LINES, SAMPLE_ROWS, Comments, opening_of
+from logitlab.reading.comments import (
+    MARKED,
+    MOST_MARKED_LINES,
+    SAMPLE_ROWS,
+    CommentFinder,
+    first_lines_of,
+)
 from logitlab.reading.rows import MARKS, QUOTED, SEPARATORS, Row, cells_of, single_spaced
 from logitlab.text.message import say
 
@@ -33,15 +39,17 @@ class DelimitedRows:
     """
 
     def __init__(self, text: str, separator: str | None, header_row: int | None) -> None:
-        opening = opening_of(text)
-        self.separator = separator or find_separator(opening.typical)
+        first_lines = first_lines_of(text)
+        self.separator = separator or find_separator(first_lines.typical)
         self.width: int | None = None
         self.comments: list[Row] = []
         self._delimiter = delimiter = SEPARATORS[self.separator]
-        for line in opening.typical[:1]:
+        for line in first_lines.typical[:1]:
             sizes.check_file_columns(len(cells_of(line.strip(f"{delimiter}\r\n"), self.separator)))
-        self._judge = Comments(opening, self.separator)
-        self._header_line = self._judge.header_line() if header_row is None else header_row - 1
+        self._comment_finder = CommentFinder(first_lines, self.separator)
+        self._header_line = (
+            self._comment_finder.header_line() if header_row is None else header_row - 1
+        )
         self._spaced_quotes = self.separator != "space" and f'{delimiter} "' in text
         self._content = text.encode(errors="replace")
         self._between_rows, self._ended = True, False
@@ -95,10 +103,10 @@ class DelimitedRows:
         yield "\n"  # comes out as an empty row, unless an open quote swallows it
 
     def _uncommented(self, line: str) -> str:
-        if not self._judge.is_comment(line):
+        if not self._comment_finder.is_comment(line):
             return line
         if self._rows_read == self._header_line:
-            return self._judge.as_header(line)
+            return self._comment_finder.as_header(line)
         self.comments.append(Row(self._rows_read + 1, [line.strip(f"{self._delimiter}\r\n")]))
         if len(self.comments) > MOST_MARKED_LINES:
             raise DataError(
@@ -110,7 +118,7 @@ class DelimitedRows:
         return "\n"
 
     def _as_table(self, piece: bytes) -> pa.Table | None:
-        """Only if every line is one whole row, where Arrow and `csv` cannot differ."""
+        """The piece as Arrow parses it, or None unless every line is one whole row of data."""
         if not self.width or not self._between_rows or self._spaced_quotes:
             return None
         if b"\r" in piece and piece.count(b"\r") != piece.count(b"\r\n"):
@@ -142,7 +150,9 @@ class DelimitedRows:
     def _has_comment(self, table: pa.Table) -> bool:
         marked = table.filter(pc.match_substring_regex(table.column(0), MARKED))
         rows = zip(*(column.to_pylist() for column in marked.columns), strict=True)
-        return any(self._judge.holds_comment(list(row)) for row in progress.with_checkpoints(rows))
+        return any(
+            self._comment_finder.holds_comment(list(row)) for row in progress.with_checkpoints(rows)
+        )
 
 
 def find_separator(lines: list[str]) -> str:
@@ -163,6 +173,7 @@ def find_separator(lines: list[str]) -> str:
 
 
 def _regularity(lines: list[str], mark: str) -> tuple[int, int]:
+    """How many rows share the commonest width, and minus the cells that are cut inside quotes."""
     reader = csv.reader(lines, delimiter=mark, skipinitialspace=True)
     rows = [row for row in islice(reader, SAMPLE_ROWS) if row]
     widths = Counter(len(row) for row in rows if len(row) > 1)
@@ -173,7 +184,7 @@ def _regularity(lines: list[str], mark: str) -> tuple[int, int]:
 
 
 def _is_spaced(lines: list[str], rival: str, rival_rows: int) -> bool:
-    """Spaces also stand inside cells, so they separate only where the rival cannot be meant."""
+    """Whether spaces separate the cells, and `rival`, the best other separator, cannot."""
     rows = [re.sub(QUOTED, "q", line).split() for line in lines]
     if not rows:
         return False

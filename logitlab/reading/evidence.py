@@ -15,6 +15,8 @@ UNIT = re.compile(r"[(\[].*[)\]]|[-%$€£₩]|[kcmµ°]?[gmlsCF]|years?|days?|u
 
 @dataclass(frozen=True)
 class Evidence:
+    """Counts of a row's cells, by how they compare with the rest of their columns."""
+
     words_above_numbers: int = 0
     numbers: int = 0
     new_labels: int = 0
@@ -22,6 +24,7 @@ class Evidence:
 
     @property
     def for_names(self) -> int:
+        """A score that is positive if the row reads as names, and not as data."""
         return 2 * (self.words_above_numbers - self.numbers) + self.new_labels - self.known_labels
 
 
@@ -29,7 +32,9 @@ def looks_like_value(cell: str) -> bool:
     return bool(VALUE.fullmatch(cell))
 
 
-class Columns:
+class ColumnKinds:
+    """Which columns of a file's first rows hold numbers, and which hold recurring labels."""
+
     def __init__(self, rows: list[list[str]], body: list[list[str]]) -> None:
         self._counts = [Counter(column) for column in zip_longest(*rows, fillvalue="")]
         self._numeric, self._repeating = set(), set()
@@ -60,7 +65,7 @@ class Columns:
 
 
 def _is_series(cells: list[str]) -> bool:
-    """Columns named for years, months, or 0, 1, 2."""
+    """Whether these numbers could name columns, as years, months or 0, 1, 2 do."""
     if len(cells) >= 2 and all(re.fullmatch(r"(19|20)\d\d([-./]\s?\d\d?)?", c) for c in cells):
         return all(a < b for a, b in pairwise(cells))
     if len(cells) >= 3 and all(cell.isdecimal() and len(cell) < 9 for cell in cells):

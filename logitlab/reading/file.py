@@ -14,7 +14,7 @@ from logitlab.limits import sizes
 from logitlab.reading.codes import ticked_answer
 from logitlab.reading.column import Column, typed_column
 from logitlab.reading.formats import contents_of
-from logitlab.reading.header import Awaited
+from logitlab.reading.header import ExpectedHeader
 from logitlab.reading.numbers import DECIMAL_MARKS, Spellings
 from logitlab.reading.table import Dialect, Table
 from logitlab.text.lists import listed, quoted
@@ -66,15 +66,17 @@ def exceptions_note(mark: str, names: list[str]) -> Message:
     return say("The file's decimal mark is a point, except in {columns}.", columns=listed(names))
 
 
-def read_table(raw: bytes, wanted: Dialect | None = None, awaited: Awaited | None = None) -> Table:
+def read_table(
+    raw: bytes, wanted: Dialect | None = None, expected: ExpectedHeader | None = None
+) -> Table:
     wanted = wanted or Dialect()
     sizes.check_file_size(len(raw))
-    found = contents_of(raw, wanted, awaited)
+    found = contents_of(raw, wanted, expected)
     grid = found.grid
     columns, mark, mark_notes = _typed(grid.columns, wanted.decimal, found.dialect.separator)
     for name, description in grid.descriptions.items():
         columns[name] = replace(columns[name], description=description)
-    asked = repr((wanted, awaited) if awaited else wanted)
+    asked = repr((wanted, expected) if expected else wanted)
     return Table(
         key=hashlib.sha256(hashlib.sha256(raw).digest() + asked.encode()).hexdigest(),
         columns=columns,

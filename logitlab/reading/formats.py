@@ -16,9 +16,9 @@ from logitlab.reading.comments import without_comments
 from logitlab.reading.decoding import NOT_A_TABLE, decode
 from logitlab.reading.delimited import DelimitedRows
 from logitlab.reading.grid import Grid, read_grid
-from logitlab.reading.header import Awaited
+from logitlab.reading.header import ExpectedHeader
 from logitlab.reading.parquet import PARQUET_SIGNATURE, parquet_grid
-from logitlab.reading.rows import EMPTY_FILE, Origin, Row, one_among
+from logitlab.reading.rows import EMPTY_FILE, Origin, Row, offering_other_sheets
 from logitlab.reading.sheets.layout import layout_notes
 from logitlab.reading.sheets.workbook import OLD_OFFICE_SIGNATURE, Workbook
 from logitlab.reading.table import Dialect
@@ -28,7 +28,7 @@ from logitlab.text.message import NOTHING, Message, say, sentences
 NESTED = say(
     "Only a table in one ZIP or gzip archive can be unpacked here; unpack this file first."
 )
-OPENING_BYTES = 2**20  # blank lines or comments may come before a signature
+SIGNATURE_BYTES = 2**20  # blank lines or comments may come before a signature
 SIGNATURES = {
     rb"<stata_dta>|[\x66-\x73][\x01\x02]\x01\x00": say(
         "This is a Stata file. In Stata, run “export delimited using data.csv”, and use that CSV."
@@ -55,9 +55,9 @@ SIGNATURES = {
 }
 
 
-def refuse_foreign(raw: bytes) -> None:
+def _refuse_other_formats(raw: bytes) -> None:
     for signature, advice in SIGNATURES.items():
-        if re.match(signature, raw[:OPENING_BYTES]):
+        if re.match(signature, raw[:SIGNATURE_BYTES]):
             raise DataError(advice)
 
 
@@ -73,19 +73,19 @@ class Contents:
     sheets: tuple[str, ...] = ()
 
 
-def contents_of(raw: bytes, wanted: Dialect, awaited: Awaited | None) -> Contents:
+def contents_of(raw: bytes, wanted: Dialect, expected: ExpectedHeader | None) -> Contents:
     if raw.startswith(GZIP_SIGNATURE):
-        return _unpacked(gunzip(raw), wanted, awaited)
-    return _zipped(raw, wanted, awaited) if is_archive(raw) else _unpacked(raw, wanted, awaited)
+        return _unpacked(gunzip(raw), wanted, expected)
+    return _zipped(raw, wanted, expected) if is_archive(raw) else _unpacked(raw, wanted, expected)
 
 
-def _zipped(raw: bytes, wanted: Dialect, awaited: Awaited | None) -> Contents:
-    """An archive's tables are chosen among as a workbook's sheets are."""
+def _zipped(raw: bytes, wanted: Dialect, expected: ExpectedHeader | None) -> Contents:
+    """The contents of the archive's file that `wanted.sheet` names, or of its likeliest table."""
     names = tables_in(raw)
     if len(names) == 1:
-        return _unpacked(unzip(raw, names[0]), wanted, awaited)
+        return _unpacked(unzip(raw, names[0]), wanted, expected)
     name = wanted.sheet or names[0]
-    with one_among(name, names):
+    with offering_other_sheets(name, names):
         if name not in names:
             raise DataError(
                 say(
@@ -94,7 +94,7 @@ def _zipped(raw: bytes, wanted: Dialect, awaited: Awaited | None) -> Contents:
                     names=listed(names),
                 )
             )
-        found = _unpacked(unzip(raw, name), replace(wanted, sheet=None), awaited)
+        found = _unpacked(unzip(raw, name), replace(wanted, sheet=None), expected)
     note = say("Read {name}, one of the archive's {names}.", name=quoted(name), names=listed(names))
     return replace(
         found,
@@ -104,23 +104,23 @@ def _zipped(raw: bytes, wanted: Dialect, awaited: Awaited | None) -> Contents:
     )
 
 
-def _unpacked(raw: bytes, wanted: Dialect, awaited: Awaited | None) -> Contents:
-    refuse_foreign(raw)
+def _unpacked(raw: bytes, wanted: Dialect, expected: ExpectedHeader | None) -> Contents:
+    _refuse_other_formats(raw)
     if is_archive(raw):
         raise DataError(NESTED)
     if raw.startswith((ZIP_SIGNATURE, OLD_OFFICE_SIGNATURE)):
-        return _workbook(raw, wanted, awaited)
+        return _workbook(raw, wanted, expected)
     if raw.startswith(PARQUET_SIGNATURE) and b"\0" in raw[:1000]:  # PAR1 is also a gene's name
-        grid = parquet_grid(raw, fewest_columns=1 if awaited else 2)
+        grid = parquet_grid(raw, fewest_columns=1 if expected else 2)
         return Contents(grid=grid, dialect=Dialect(), origin=Origin(format="parquet"))
-    return _text(raw, wanted, awaited)
+    return _text(raw, wanted, expected)
 
 
-def _workbook(raw: bytes, wanted: Dialect, awaited: Awaited | None) -> Contents:
+def _workbook(raw: bytes, wanted: Dialect, expected: ExpectedHeader | None) -> Contents:
     book = Workbook(raw)
     name = book.choose() if wanted.sheet is None else wanted.sheet
     comments: list[Row] = []
-    with one_among(name, book.names):
+    with offering_other_sheets(name, book.names):
         sheet = book.sheet(name)
         grid = read_grid(
             without_comments(sheet.rows, comments),
@@ -128,7 +128,7 @@ def _workbook(raw: bytes, wanted: Dialect, awaited: Awaited | None) -> Contents:
             wanted.header_rows,
             merged=sheet.layout.merged,
             comments=comments,
-            awaited=awaited,
+            expected=expected,
         )
     notes = []
     if len(book.names) > 1:
@@ -155,7 +155,7 @@ def _workbook(raw: bytes, wanted: Dialect, awaited: Awaited | None) -> Contents:
     )
 
 
-def _text(raw: bytes, wanted: Dialect, awaited: Awaited | None) -> Contents:
+def _text(raw: bytes, wanted: Dialect, expected: ExpectedHeader | None) -> Contents:
     if not raw:
         raise DataError(EMPTY_FILE)
     decoded = decode(raw, wanted.encoding)
@@ -166,7 +166,7 @@ def _text(raw: bytes, wanted: Dialect, awaited: Awaited | None) -> Contents:
     try:
         rows = DelimitedRows(decoded.text, wanted.separator, wanted.header_row)
         grid = read_grid(
-            rows, wanted.header_row, wanted.header_rows, comments=rows.comments, awaited=awaited
+            rows, wanted.header_row, wanted.header_rows, comments=rows.comments, expected=expected
         )
     except DataError as error:  # a misread letter may have swallowed a separator
         raise DataError(sentences(error.message, decoded.note)) from None

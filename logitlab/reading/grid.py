@@ -15,13 +15,13 @@ from logitlab.limits import sizes
 from logitlab.reading.body import HEADER_ALONE, Body
 from logitlab.reading.delimited import DelimitedRows
 from logitlab.reading.evidence import filled_cells
-from logitlab.reading.header import Awaited, Start, awaited_start, find_start, survey_rows
+from logitlab.reading.header import ExpectedHeader, Start, expected_start, find_start, survey_rows
 from logitlab.reading.header_names import Headings, combine, name_columns
 from logitlab.reading.rows import (
     EMPTY_FILE,
+    ArrowRows,
     Block,
     Row,
-    Stretch,
     filled_down,
     is_blank,
     merged_across,
@@ -49,6 +49,8 @@ class Placement:
 
 @dataclass(frozen=True, kw_only=True)
 class Grid:
+    """A file's named columns of text, with where they stood and what was skipped."""
+
     columns: dict[str, pa.ChunkedArray]
     descriptions: dict[str, str]
     placement: Placement
@@ -64,16 +66,16 @@ def read_grid(
     *,
     merged: Sequence[Block] = (),
     comments: Sequence[Row] = (),
-    awaited: Awaited | None = None,
+    expected: ExpectedHeader | None = None,
 ) -> Grid:
-    """`comments` grows while the rows are read."""
+    """Finds the header and collects the data below it. `comments` grows as `rows` is read."""
     remaining = numbered(rows)
     head = _head(remaining, HEAD_ROWS + (header_row or 0))
     cut_at_spaces = isinstance(rows, DelimitedRows) and rows.separator == "space"
     # Past the limit there can only be empty cells, but any number of them.
     trimmed = [Row(number, cells[: sizes.COLUMNS.value]) for number, cells in head]
     found = find_start(trimmed, merged, cut_at_spaces=cut_at_spaces)
-    found = awaited_start(trimmed, found, awaited) if awaited else found
+    found = expected_start(trimmed, found, expected) if expected else found
     start = _with_height(head, _chosen_start(head, header_row, found), header_row, header_rows)
     if start.first_data >= len(head):
         raise DataError(HEADER_ALONE)
@@ -91,7 +93,7 @@ def read_grid(
 
     cells = body.columns()
     positions, naming_notes = name_columns(cells, headings.names if headings else None)
-    if len(positions) < (1 if awaited else 2):
+    if len(positions) < (1 if expected else 2):
         raise DataError(ONE_COLUMN)
     placement = _placement(np.concatenate(body.row_positions), positions, down, body.width)
     notes = [
@@ -111,8 +113,8 @@ def read_grid(
     )
 
 
-def _head(rows: Iterator[Row | Stretch], count: int) -> list[Row]:
-    """The first rows that are not blank. No stretch comes before the table's width is known."""
+def _head(rows: Iterator[Row | ArrowRows], count: int) -> list[Row]:
+    """The first `count` rows that are not blank. Arrow's rows only come after these."""
     filled = (row for row in rows if isinstance(row, Row) and not is_blank(row.cells))
     head = list(islice(filled, count))
     if not head:
@@ -136,7 +138,7 @@ def _chosen_start(head: list[Row], header_row: int | None, found: Start) -> Star
 
 
 def _with_height(head: list[Row], start: Start, row: int | None, height: int | None) -> Start:
-    """A header that is said to be taller than it looked takes in a row of groups above it first."""
+    """The start of a header of `height` rows, which grows upwards first, and then downwards."""
     if height is None or row == 0:
         return start
     top = start.first_data if start.header is None else start.header
@@ -150,7 +152,7 @@ def _with_height(head: list[Row], start: Start, row: int | None, height: int | N
 
 
 def _lacks_first_name(header: Row, data: list[Row]) -> bool:
-    """R's write.table gives its row names, which all differ, no heading."""
+    """Whether the rows begin with unique row names that have no heading, as R writes them."""
     width = len(header.cells) + 1
     whole = [row.cells for row in data if len(row.cells) == width]
     if width < 3 or len(whole) < 0.9 * len(data) or not any(cells[-1].strip() for cells in whole):

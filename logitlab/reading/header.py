@@ -6,7 +6,13 @@ from dataclasses import dataclass
 from itertools import zip_longest
 from statistics import median, mode
 
-from logitlab.reading.evidence import Columns, Evidence, filled_cells, is_units, looks_like_value
+from logitlab.reading.evidence import (
+    ColumnKinds,
+    Evidence,
+    filled_cells,
+    is_units,
+    looks_like_value,
+)
 from logitlab.reading.header_names import ANSWER_KINDS, combine, is_import_row, repeats
 from logitlab.reading.labels import label_key
 from logitlab.reading.rows import Block, Row, merged_as_one, used_width
@@ -23,7 +29,7 @@ FEW_ROWS = 30  # too few to tell a header from data by how they look
 
 
 def survey_rows(rows: list[list[str]]) -> range | None:
-    """Qualtrics and SurveyMonkey mark the last row of their headers."""
+    """The rows of a Qualtrics or SurveyMonkey header, whose last row has telltale cells."""
     for index, row in enumerate(rows[1:], start=1):
         above = rows[index - 1]
         if is_import_row(row):
@@ -42,12 +48,12 @@ def wordiness(row: list[str]) -> float:
     return sum(" " in cell for cell in row) / max(1, filled_cells(row))
 
 
-def asks(row: list[str]) -> bool:
+def has_question(row: list[str]) -> bool:
     return any(len(cell) > 1 and cell.endswith(("?", "？")) for cell in row)
 
 
 def is_remark(cells: list[str], below: list[str]) -> bool:
-    """A sentence that its commas have cut up, or a line such as "Exported:,2024-03-01"."""
+    """Whether the row is a sentence cut up by its commas, or such as "Exported:,2024-03-01"."""
     if any(cell.startswith(" ") for cell in cells) and not any(c.startswith(" ") for c in below):
         return True
     texts = [cell.strip() for cell in cells if cell.strip()]
@@ -58,7 +64,7 @@ def is_remark(cells: list[str], below: list[str]) -> bool:
 
 
 def interlocks(upper: list[str], lower: list[str]) -> bool:
-    """As merged cells leave them: each name is merged either down or across."""
+    """Whether two rows are one header in which each name was merged either down or across."""
     pairs = list(zip_longest(upper, lower, fillvalue=""))
     gaps = {i for i, (above, below) in enumerate(pairs) if i and below and not above}
     alone = [below for i, (above, below) in enumerate(pairs) if above and i + 1 not in gaps]
@@ -67,7 +73,7 @@ def interlocks(upper: list[str], lower: list[str]) -> bool:
 
 
 def heads_groups(upper: list[str], lower: list[list[str]]) -> bool:
-    """Whether the names need it, because without it they repeat or are missing."""
+    """Whether `upper` names groups of columns, whose own names repeat or are missing."""
     if filled_cells(upper) < 2:
         return False
     own = combine(lower).names
@@ -78,7 +84,7 @@ def heads_groups(upper: list[str], lower: list[list[str]]) -> bool:
     return stands_in and any(upper[2:]) and _has_groups(upper, own)
 
 
-def continues_header(row: list[str], header: list[list[str]], columns: Columns) -> bool:
+def continues_header(row: list[str], header: list[list[str]], columns: ColumnKinds) -> bool:
     if not "".join(row).strip("-=_"):  # a rule, or units where no column has any
         return True
     names = combine(header).names
@@ -95,11 +101,15 @@ def continues_header(row: list[str], header: list[list[str]], columns: Columns) 
     words, labels = evidence.words_above_numbers, evidence.new_labels
     if words > 1 or (words and is_units(row)) or (has_groups and words + labels > 1):
         return True
-    return words + labels > 1 and wordiness(row) >= 0.5 and (asks(row) or bool(words and labels))
+    return (
+        words + labels > 1
+        and wordiness(row) >= 0.5
+        and (has_question(row) or bool(words and labels))
+    )
 
 
 def _has_groups(upper: list[str], lower: list[str]) -> bool:
-    """A cell of the upper row stands over several of the lower."""
+    """Whether a cell of the upper row stands over several of the lower."""
     pairs = list(zip_longest(upper, lower, fillvalue=""))
     return any(
         below and pairs[left][1] and above in ("", pairs[left][0]) and any(upper[: left + 1])
@@ -109,7 +119,7 @@ def _has_groups(upper: list[str], lower: list[str]) -> bool:
 
 @dataclass(frozen=True)
 class Start:
-    """Positions among the rows that are not blank. The header lasts until the data begins."""
+    """Where the header and the data begin, counted among the rows that are not blank."""
 
     header: int | None
     first_data: int
@@ -124,13 +134,13 @@ class _UsualRow:
 def find_start(
     head: list[Row], merged: Sequence[Block] = (), *, cut_at_spaces: bool = False
 ) -> Start:
-    """A row of names has words where its columns hold numbers, and labels that never recur."""
+    """Finds the header: the row with words above numbers, and with labels that never recur."""
     rows = [[cell.strip() for cell in row.cells] for row in head]
     if survey := survey_rows(rows[:LONGEST_PREAMBLE]):
         return Start(survey.start, survey.stop)
     body = rows[min(len(rows) // 3, LONGEST_PREAMBLE) :]
     usual = _UsualRow(filled=median(map(filled_cells, body)), width=mode(map(len, reversed(body))))
-    columns = Columns(rows, body)
+    columns = ColumnKinds(rows, body)
     found = _interlocking_rows(head, rows, columns, merged) or _named_rows(
         head, rows, columns, usual
     )
@@ -146,9 +156,9 @@ def find_start(
 
 
 def _interlocking_rows(
-    head: list[Row], rows: list[list[str]], columns: Columns, merged: Sequence[Block]
+    head: list[Row], rows: list[list[str]], columns: ColumnKinds, merged: Sequence[Block]
 ) -> range | None:
-    """The upper row may be too sparse to pass for names, and the lower one may be numbers."""
+    """The two rows of a header of merged cells, neither of which may look like names alone."""
     for top, row in enumerate(rows[: min(len(rows) - 2, LONGEST_PREAMBLE)]):
         is_joined = interlocks(row, rows[top + 1]) or merged_as_one(
             head[top], head[top + 1], merged
@@ -163,7 +173,7 @@ def _interlocking_rows(
 
 
 def _named_rows(
-    head: list[Row], rows: list[list[str]], columns: Columns, usual: _UsualRow
+    head: list[Row], rows: list[list[str]], columns: ColumnKinds, usual: _UsualRow
 ) -> range | None:
     """The best row of names, with any rows above it that gather its columns into groups."""
     candidates = _candidates(rows, columns, usual)
@@ -191,8 +201,8 @@ def _named_rows(
     return range(top, names + 1)
 
 
-def _is_cut_up_title(rows: list[list[str]], columns: Columns) -> bool:
-    """A title may have as many words as the table has columns."""
+def _is_cut_up_title(rows: list[list[str]], columns: ColumnKinds) -> bool:
+    """Whether the first row is a title that has as many words as the table has columns."""
     if len(rows) < 3 or is_units(rows[1]) or wordiness(rows[1]):
         return False
     return continues_header(rows[1], rows[:1], columns) and any(
@@ -208,19 +218,21 @@ def _belongs_to_next(head: list[Row], index: int) -> bool:
     return _touches_next(head, index) and not is_remark(head[index].cells, head[index + 1].cells)
 
 
-def _names_as_well(upper: list[str], lower: list[str], columns: Columns) -> bool:
-    """Then the lower row holds questions, or is data with rare words in it."""
+def _names_as_well(upper: list[str], lower: list[str], columns: ColumnKinds) -> bool:
+    """Whether `upper` holds the names, so that `lower` holds questions or unusual data."""
     names = [cell for cell in upper if cell]
     unnamed = [i for i, cell in enumerate(lower) if i and cell and not any(upper[i : i + 1])]
     if unnamed or len(set(names)) < len(names) or is_units(upper):
         return False
     if 2 * sum(bool(PLACEHOLDER.fullmatch(cell)) for cell in upper) > len(upper):
-        return wordiness(lower) >= 0.5 or asks(lower)
+        return wordiness(lower) >= 0.5 or has_question(lower)
     describes_lower = wordiness(upper) >= wordiness(lower) + 0.5
     return not (describes_lower and continues_header(lower, [upper], columns))
 
 
-def _candidates(rows: list[list[str]], columns: Columns, usual: _UsualRow) -> dict[int, Evidence]:
+def _candidates(
+    rows: list[list[str]], columns: ColumnKinds, usual: _UsualRow
+) -> dict[int, Evidence]:
     """The rows that could be the header, by position."""
     candidates: dict[int, Evidence] = {}
     data_rows = 0
@@ -246,7 +258,7 @@ def _candidates(rows: list[list[str]], columns: Columns, usual: _UsualRow) -> di
 
 
 def _is_surely_data(evidence: Evidence, usual: _UsualRow) -> bool:
-    """Unlike "Version,3" among the lines above a table."""
+    """Whether enough cells fit their columns to rule out a remark such as "Version,3"."""
     ordinary = evidence.numbers + evidence.known_labels
     return not evidence.words_above_numbers and ordinary >= max(2, usual.filled / 2)
 
@@ -262,19 +274,21 @@ def _is_title(row: list[str], usual: _UsualRow) -> bool:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Awaited:
+class ExpectedHeader:
+    """The column names that a model needs, by which the header of a new file is found."""
+
     names: tuple[str, ...]
     header_rows: int  # of the file that they are known from; 0 if it had no header
 
 
-def awaited_start(head: list[Row], found: Start, awaited: Awaited) -> Start:
-    """The header is the row with the names, however much it looks like data."""
-    keys = set(map(label_key, awaited.names))
+def expected_start(head: list[Row], found: Start, expected: ExpectedHeader) -> Start:
+    """The start at the row that has the expected names, however much it looks like data."""
+    keys = set(map(label_key, expected.names))
     named = [len(keys & set(map(label_key, row.cells))) for row in head[:LONGEST_PREAMBLE]]
     is_short, best = len(head) <= FEW_ROWS, named.index(max(named))
     if not named[best]:
-        return Start(None, 0) if is_short and not awaited.header_rows else found
+        return Start(None, 0) if is_short and not expected.header_rows else found
     is_found = found.header is not None and found.header <= best < found.first_data
-    if is_found and (awaited.header_rows > 1 or not is_short):
+    if is_found and (expected.header_rows > 1 or not is_short):
         return found
     return Start(best, best + 1)

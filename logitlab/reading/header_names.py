@@ -24,7 +24,7 @@ class Headings:
 
 
 def is_import_row(row: list[str]) -> bool:
-    """Qualtrics' identifiers, such as {"ImportId":"QID1"}."""
+    """Whether the row holds Qualtrics' identifiers, such as {"ImportId":"QID1"}."""
     return any(cell.startswith(('{"ImportId"', "{'ImportId'")) for cell in row)
 
 
@@ -56,6 +56,7 @@ def combine(header: list[list[str]], *, spread: bool = True) -> Headings:
 
 
 def _gathers(top: list[str], lower: list[list[str]]) -> bool:
+    """Whether the top row names groups of columns, and not single ones."""
     below = [any(cells) for cells in zip(*lower, strict=True)]
     over_several = any(
         left and right in ("", left) and all(below[i : i + 2])
@@ -75,6 +76,7 @@ def _joined(rows: list[list[str]], spread: bool) -> list[str]:
 
 
 def _spread(rows: list[list[str]]) -> list[list[str]]:
+    """The rows with each group's name copied over the blanks to its right."""
     rows = [list(row) for row in rows]
     last, seen = rows[-1], Counter(rows[-1])
     # Over "weight, length, weight, length, caught", the second group ends before "caught".
@@ -94,7 +96,7 @@ def _spread(rows: list[list[str]]) -> list[list[str]]:
 
 
 def _descriptions(names: list[str], rows: list[list[str]]) -> list[str]:
-    """Qualtrics describes "StartDate" as "Start Date", which adds nothing."""
+    """Each column's cells in `rows`, joined, without those that only restate its name."""
 
     def adds_to(name: str, cell: str) -> bool:
         same = cell.replace(" ", "").casefold() == name.replace(" ", "").casefold()
@@ -109,6 +111,7 @@ def _descriptions(names: list[str], rows: list[list[str]]) -> list[str]:
 def name_columns(
     columns: list[pa.ChunkedArray], header: list[str] | None
 ) -> tuple[dict[str, int], list[Message]]:
+    """A unique name for each column that is not empty, with its position; and notes."""
     given = [_tidy(name) for name in header] if header else [""] * len(columns)
     named: dict[str, int] = {}
     notes, empty = [], 0

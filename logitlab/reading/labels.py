@@ -29,13 +29,13 @@ class Labels:
     keys: tuple[LabelKey, ...] = ()  # equal for the same label in any file
 
     def tally(self, rows: Bools) -> dict[str, int]:
-        """How many of these rows each label has. None of them may be blank."""
+        """How many of these rows, none of which may be blank, each label has."""
         codes, counts = np.unique(self.codes[rows], return_counts=True)
         return {self.names[code]: int(count) for code, count in zip(codes, counts, strict=True)}
 
 
 def label_key(text: str) -> str:
-    """Equal for labels that differ only in case, spacing, character width or a final full stop."""
+    """The text without differences of case, spacing, character width or a final full stop."""
     folded = " ".join(unicodedata.normalize("NFKC", text).casefold().split())
     return folded.removesuffix(".") or folded
 
@@ -68,7 +68,7 @@ def read_labels(name: str, column: Spellings, mark: str) -> Labels:
 
 
 def _missing(column: Spellings, *, words: Bools) -> Bools:
-    """Among numbers, a dash is a blank too."""
+    """Which distinct cells are blanks. Among numbers, a dash is one too."""
     all_numbers = not (words & ~column.among(MISSING_AMONG_NUMBERS - {"None", "none"})).any()
     return words if all_numbers and (~words).sum() > 1 else column.among(MISSING)
 
@@ -91,7 +91,7 @@ def key_of_cell(cell: str, value: float) -> LabelKey:
 
 
 def _with_decimal_point(key: LabelKey, mark: str) -> LabelKey:
-    """Another file may have the other decimal mark."""
+    """The key with a point as its decimal mark, so that it is the same in any file."""
     is_word, value, text = key
     return key if is_word or mark == "point" else (is_word, value, text.translate(OTHER_MARK))
 

@@ -48,7 +48,7 @@ def parquet_grid(raw: bytes, fewest_columns: int) -> Grid:
 
 
 def _read(raw: bytes) -> pa.Table:
-    """Text stays a dictionary until its size is known: one long value may fill a million rows."""
+    """The file's table, with text as dictionaries: one long value may fill a million rows."""
     metadata = pq.read_metadata(pa.BufferReader(raw))
     if not metadata.num_rows:
         raise DataError(HEADER_ALONE)
@@ -62,7 +62,7 @@ def _read(raw: bytes) -> pa.Table:
 
 
 def _as_text(table: pa.Table) -> dict[int, pa.ChunkedArray]:
-    """By position, without the columns of lists, records or bytes."""
+    """Each column as text, by its position, without those of lists, records or bytes."""
     cells, size = {}, 0
     for place, column in enumerate(with_checkpoints(table.columns, 1)):
         try:

@@ -1,4 +1,4 @@
-"""A file's rows, before it is known which of them are data."""
+"""A file's rows before it is known which are data: their cells, merged cells and origin."""
 
 import csv
 import re
@@ -32,7 +32,7 @@ def cells_of(line: str, separator: str) -> list[str]:
 
 
 def single_spaced(line: str) -> str:
-    """With one space for each run of spaces and tabs that is outside quotation marks."""
+    """The line with one space for each run of spaces and tabs outside quotation marks."""
     spaced = re.sub(rf"({QUOTED})|[ \t]+", lambda found: found[1] or " ", line)
     return spaced.strip(" \r\n") + "\n"
 
@@ -43,21 +43,21 @@ class Row(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Stretch:
-    """Consecutive rows of the same width, which never became Python strings."""
+class ArrowRows:
+    """Consecutive rows of the same width, kept in Arrow to spare making Python strings."""
 
     first_number: int
     table: pa.Table
 
 
-def numbered(rows: Iterable[list[str] | pa.Table], start: int = 1) -> Iterator[Row | Stretch]:
+def numbered(rows: Iterable[list[str] | pa.Table], start: int = 1) -> Iterator[Row | ArrowRows]:
     number = start
     for item in rows:
         if isinstance(item, list):
             yield Row(number, item)
             number += 1
         else:
-            yield Stretch(number, item)
+            yield ArrowRows(number, item)
             number += len(item)
 
 
@@ -78,14 +78,14 @@ def quoted_rows(rows: Sequence[Row]) -> Message:
 
 @dataclass(frozen=True, kw_only=True)
 class Origin:
-    """The format once unpacked, and the sheet: `Dialect.sheet` may name an archive's file."""
+    """A table's format once unpacked, and its sheet if that is a workbook."""
 
     format: Literal["text", "workbook", "parquet"] = "text"
     sheet: str | None = None
 
 
 class SheetError(DataError):
-    """One sheet, or one file of an archive, was refused. Another may do."""
+    """The refusal of one sheet, or one file of an archive, with the others on offer."""
 
     def __init__(self, message: Message, sheet: str, sheets: tuple[str, ...]) -> None:
         super().__init__(message)
@@ -93,8 +93,8 @@ class SheetError(DataError):
 
 
 @contextmanager
-def one_among(sheet: str, sheets: tuple[str, ...]) -> Iterator[None]:
-    """A refusal says that there are others to choose from."""
+def offering_other_sheets(sheet: str, sheets: tuple[str, ...]) -> Iterator[None]:
+    """Turns a refusal of this sheet into a SheetError, if there are others to choose from."""
     try:
         yield
     except DataError as error:
@@ -115,7 +115,7 @@ class Block:
 
 
 def merged_as_one(upper: Row, lower: Row, merged: Sequence[Block]) -> bool:
-    """One name is merged down through both rows, and another stands over several of the lower."""
+    """Whether a cell is merged down through both rows, and another over several of the lower."""
     blocks = [block for block in merged if block.rows[0] == upper.number - 1]
     below = (lower.cells[block.columns.start : block.columns.stop] for block in blocks)
     has_group = any(sum(map(bool, cells)) > 1 for cells in below)
@@ -133,8 +133,10 @@ def merged_across(header: list[Row], merged: Sequence[Block]) -> list[list[str]]
     return list(cells.values()) if across else None
 
 
-def filled_down(rows: Iterable[Row | Stretch], merged: Sequence[Block]) -> Iterator[Row | Stretch]:
-    """A row with nothing of its own stays empty."""
+def filled_down(
+    rows: Iterable[Row | ArrowRows], merged: Sequence[Block]
+) -> Iterator[Row | ArrowRows]:
+    """The rows, with each merged value copied into those that it covers, unless they are empty."""
     starting = defaultdict(list)
     for block in merged:
         starting[block.rows[0]].append(block)

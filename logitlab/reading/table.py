@@ -38,7 +38,7 @@ class Table:
     encoding_note: Message = NOTHING  # how names may have been garbled
 
     def column(self, name: str) -> Column:
-        """By name, forgiving case and spacing where that leaves no doubt."""
+        """The column of this name, ignoring case and spacing where that leaves no doubt."""
         if name in self.columns:
             return self.columns[name]
         # NumPy's header begins with "# ".

@@ -13,7 +13,7 @@ from logitlab.limits.cache import cached
 from logitlab.preparing.feature import Feature
 from logitlab.preparing.shaping import names_in, split_code
 from logitlab.reading.file import read_table
-from logitlab.reading.header import Awaited
+from logitlab.reading.header import ExpectedHeader
 from logitlab.reading.rows import SheetError
 from logitlab.reading.table import Dialect, Table
 
@@ -72,14 +72,14 @@ def new_table(study: AnyStudy) -> Table:
 def read_for(file: File, wanted: Dialect, layout: Layout, features: Sequence[Feature]) -> Table:
     """The first way of reading that fits the model, or else the one that comes nearest."""
     first = layout.dialect
-    awaited = Awaited(
+    expected = ExpectedHeader(
         names=tuple(layout.columns[feature.name].in_file for feature in features),
         header_rows=1 if first.header_rows is None else first.header_rows,
     )
 
     def attempt(dialect: Dialect) -> Table | DataError:
         try:
-            return read_table(file.content, dialect, awaited)
+            return read_table(file.content, dialect, expected)
         except DataError as error:
             return error
 

@@ -26,7 +26,7 @@ from logitlab.limits.cache import cached
 from logitlab.preparing.dataset import Dataset, Observations
 from logitlab.preparing.schema import Schema
 from logitlab.reading.file import read_table
-from logitlab.reading.header import Awaited
+from logitlab.reading.header import ExpectedHeader
 from logitlab.reading.table import Dialect, Table
 
 if TYPE_CHECKING:
@@ -106,12 +106,12 @@ def table_for(trained: TrainedFile, file: File, settings: Settings) -> Table:
     """As `table_of`, but also right for a row or two, which say little of how they are written."""
     wanted = dialect_of(settings)
     prefixes = (name[: cut.start()] for name in trained.names for cut in re.finditer("[_=]", name))
-    awaited = Awaited(names=(*trained.names, *prefixes), header_rows=1)
+    expected = ExpectedHeader(names=(*trained.names, *prefixes), header_rows=1)
     try:
-        first = _read(file, wanted, awaited)
+        first = _read(file, wanted, expected)
     except DataError as error:
-        wanted = _for_lone_column(trained, file, wanted, awaited, error)
-        first = _read(file, wanted, awaited)
+        wanted = _for_lone_column(trained, file, wanted, expected, error)
+        first = _read(file, wanted, expected)
     others: list[Dialect] = []
     if wanted.encoding is None and first.encoding_note and len(file.content) <= SMALL_BYTES:
         others = [replace(wanted, encoding=each) for each in LIKELY_ENCODINGS]
@@ -119,27 +119,27 @@ def table_for(trained: TrainedFile, file: File, settings: Settings) -> Table:
     def level_count(dialect: Dialect) -> float:
         """Labels that are misread are added to the model's own levels."""
         try:
-            table = shaped(_read(file, dialect, awaited), settings)
+            table = shaped(_read(file, dialect, expected), settings)
             return sum(len(each.levels) for each in schema_with(trained, table).features)
         except DataError:
             return float("inf")
 
     best = min([wanted, *others], key=level_count) if others else wanted
-    return _read(file, best, awaited)
+    return _read(file, best, expected)
 
 
 @cached
-def _read(file: File, dialect: Dialect, awaited: Awaited) -> Table:
-    return read_table(file.content, dialect, awaited)
+def _read(file: File, dialect: Dialect, expected: ExpectedHeader) -> Table:
+    return read_table(file.content, dialect, expected)
 
 
 def _for_lone_column(
-    trained: TrainedFile, file: File, wanted: Dialect, awaited: Awaited, refusal: DataError
+    trained: TrainedFile, file: File, wanted: Dialect, expected: ExpectedHeader, refusal: DataError
 ) -> Dialect:
     """A file with no separator is refused, unless its one column is all that the model needs."""
     lone = replace(wanted, separator=wanted.separator or "tab")
     try:
-        schema_with(trained, _read(file, lone, awaited))
+        schema_with(trained, _read(file, lone, expected))
     except DataError:
         raise refusal from None
     return lone

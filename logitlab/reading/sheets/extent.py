@@ -1,4 +1,4 @@
-"""How far a sheet reaches. It is loaded as a full rectangle, however few cells are filled."""
+"""Refusing a sheet that reaches too far: it loads as a full rectangle, however empty."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -16,7 +16,7 @@ MOST_SPARSE_CELLS, CELLS_PER_FILLED = 2e6, 100
 
 @dataclass(frozen=True)
 class Extent:
-    """From A1 to the farthest cells that hold something."""
+    """The size of a sheet, from A1 to the farthest cells that hold something."""
 
     rows: int
     columns: int
@@ -29,7 +29,7 @@ class Extent:
 
 
 def check_sheet(name: str, extent: Extent) -> None:
-    """Before one sheet is read."""
+    """Refuses a sheet that is too large to read."""
     _check_for_strays(name, extent)
     sheet = quoted(name)
     sizes.ROWS.check(
@@ -61,7 +61,7 @@ def check_sheet(name: str, extent: Extent) -> None:
 
 
 def check_all_sheets(extents: Mapping[str, Extent]) -> None:
-    """Before calamine opens an .xls or .ods, whose sheets it loads all at once."""
+    """Refuses an .xls or .ods whose sheets, which calamine loads all at once, are too large."""
     for name, extent in extents.items():
         _check_for_strays(name, extent)
     cells = sum(each.cells for each in extents.values())
@@ -93,6 +93,6 @@ def _check_for_strays(name: str, extent: Extent) -> None:
 
 
 def _letters(column: int) -> str:
-    """A for 1, and AA for 27."""
+    """A column's name in a spreadsheet: A for 1, and AA for 27."""
     before, last = divmod(column - 1, 26)
     return (_letters(before) if before else "") + chr(ord("A") + last)

@@ -1,4 +1,4 @@
-"""What calamine does not tell of an .ods sheet, from its XML."""
+"""The extent and layout of .ods sheets, which calamine does not give, from their XML."""
 
 from xml.etree.ElementTree import Element, iterparse
 from zipfile import ZipFile
@@ -37,7 +37,7 @@ class OdsSheets:
 
 
 class _Sheet:
-    """One element may stand for many equal rows, columns or cells."""
+    """A sheet's layout and extent so far. One element may stand for many rows or cells."""
 
     def __init__(self) -> None:
         self.layout, self.extent = Layout(), Extent(0, 0, 0)

@@ -1,4 +1,4 @@
-"""Rows of text from a sheet of an .xlsx, .xls or .ods workbook."""
+"""Choosing the sheet of an .xlsx, .xls or .ods workbook, and reading its rows as text."""
 
 import io
 import re
@@ -40,44 +40,44 @@ DAMAGED = say(
 
 
 @dataclass(frozen=True, kw_only=True)
-class Glance:
-    """What a sheet's first rows say of it."""
+class SheetSummary:
+    """The size of the table in a sheet's first rows, and whether it is mostly words."""
 
     cells: int  # those that share their row with another
     rows: int = 0
     is_prose: bool = False
 
 
-def glance_at(rows: list[list[str]]) -> Glance:
+def summary_of(rows: list[list[str]]) -> SheetSummary:
     rows = [row for row in rows if filled_cells(row) > 1]
     cells = sum(map(filled_cells, rows))
     words = {cell for row in rows[1:] for cell in row if cell and not looks_like_value(cell)}
     is_wordy = bool(rows) and 2 * len(words) >= cells - filled_cells(rows[0])
     has_measurements = cells > 2 * len(rows) and any(map(_is_measured, zip(*rows[1:], strict=True)))
-    return Glance(cells=cells, rows=len(rows), is_prose=is_wordy and not has_measurements)
+    return SheetSummary(cells=cells, rows=len(rows), is_prose=is_wordy and not has_measurements)
 
 
 def _is_measured(column: tuple[str, ...]) -> bool:
-    """Numbers, other than the 1, 2, 3 of a list."""
+    """Whether the column holds numbers, other than the 1, 2, 3 of a list."""
     values = [cell for cell in column if looks_like_value(cell)]
     counting = [str(place) for place in range(1, len(values) + 1)]
     return 2 * len(values) > len(column) and values != counting
 
 
-def data_sheet(names: Sequence[str], look: Callable[[str], Glance]) -> str:
-    """The first that holds a table and is not dwarfed by another; failing that, the fullest."""
-    seen: dict[str, Glance] = {}
+def data_sheet(names: Sequence[str], summarise: Callable[[str], SheetSummary]) -> str:
+    """The first sheet with a table that is not far smaller than another, or else the fullest."""
+    seen: dict[str, SheetSummary] = {}
     names = sorted(names, key=lambda name: bool(ABOUT_THE_DATA.fullmatch(name.strip())))
     for name in names:
-        seen[name] = glance = look(name)
-        if glance.rows >= 30 and not glance.is_prose:
+        seen[name] = summary = summarise(name)
+        if summary.rows >= 30 and not summary.is_prose:
             break
-    most = max(glance.cells for glance in seen.values())
-    for name, glance in seen.items():
-        is_large = glance.rows >= 30 or (glance.rows >= 10 and 4 * glance.cells >= most)
-        if is_large and not glance.is_prose:
+    most = max(summary.cells for summary in seen.values())
+    for name, summary in seen.items():
+        is_large = summary.rows >= 30 or (summary.rows >= 10 and 4 * summary.cells >= most)
+        if is_large and not summary.is_prose:
             return name
-    tables = [name for name, glance in seen.items() if glance.rows >= 5 and not glance.is_prose]
+    tables = [name for name, summary in seen.items() if summary.rows >= 5 and not summary.is_prose]
     return max(tables or seen, key=lambda name: seen[name].cells)
 
 
@@ -106,7 +106,7 @@ class Workbook:
 
     def choose(self) -> str:
         names = self._visible or self.names
-        return data_sheet(names, self._glance) if len(names) > 1 else names[0]
+        return data_sheet(names, self._summary) if len(names) > 1 else names[0]
 
     def sheet(self, name: str) -> Sheet:
         if name not in self.names:
@@ -148,16 +148,16 @@ class Workbook:
                 self._loaded = self._book.get_sheet_by_name(name, load_merged_cells=self._is_excel)
         return self._loaded
 
-    def _glance(self, name: str) -> Glance:
-        """A sheet that cannot be read counts by its size alone."""
+    def _summary(self, name: str) -> SheetSummary:
+        """The sheet's summary, which is only its size if it cannot be read."""
         try:
-            return glance_at(list(_rows(self._load(name), SAMPLE_ROWS)))
+            return summary_of(list(_rows(self._load(name), SAMPLE_ROWS)))
         except StoppedError:
             raise
         except DataError:
             self.unreadable.append(name)
         with _refusing(DAMAGED):
-            return Glance(cells=self._details.extent(name).filled)
+            return SheetSummary(cells=self._details.extent(name).filled)
 
 
 def _details_of(raw: bytes) -> XlsxSheets | OdsSheets | XlsSheets:
@@ -177,7 +177,7 @@ def _details_of(raw: bytes) -> XlsxSheets | OdsSheets | XlsSheets:
 
 @contextmanager
 def _refusing(message: Message) -> Iterator[None]:
-    """Parsers of damaged files raise anything, and Rust's panic is not even an Exception."""
+    """Turns any failure of a parser into this refusal, even a Rust panic, which is no Exception."""
     try:
         yield
     except (DataError, MemoryError):

@@ -1,4 +1,4 @@
-"""What calamine does not tell of an .xls sheet, from xlrd."""
+"""The extent and layout of .xls sheets, which calamine does not give, from xlrd."""
 
 import io
 

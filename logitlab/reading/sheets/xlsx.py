@@ -1,4 +1,4 @@
-"""What calamine does not tell of an .xlsx sheet, from its XML."""
+"""The extent and layout of .xlsx sheets, which calamine does not give, from their XML."""
 
 import re
 from collections import Counter
