@@ -68,11 +68,15 @@ def _text(value: object) -> str:
 def _cells(series: "pd.Series[Any]") -> pa.Array:
     if isinstance(series.dtype, pd.SparseDtype):
         series = pd.Series(series.to_numpy())
-    if isinstance(series.dtype, np.dtype) and series.dtype.kind in "iufM":
+    if isinstance(series.dtype, np.dtype) and series.dtype.kind in "iufMm":
         # Arrow has neither long doubles nor the other byte order, in which FITS files come.
         usable = np.dtype(float) if series.dtype.itemsize > 8 else series.dtype.newbyteorder("=")
         series = series.astype(usable)
-    if _holds_numbers(series) or series.dtype.kind == "M":
+    if (
+        _holds_numbers(series)
+        or series.dtype.kind in "Mm"
+        or isinstance(series.dtype, pd.PeriodDtype)
+    ):
         return pa.array(series)
     if isinstance(series.dtype, pd.ArrowDtype):
         series = pd.Series(pa.array(series).to_pylist(), dtype=object)

@@ -26,7 +26,7 @@ from logitlab.text.languages import LANGUAGES, translations
 from logitlab.text.lists import quoted
 from logitlab.text.message import SOURCE_LANGUAGE, say, speaking
 
-TABLE_HELP = "Delimited text, a workbook or Parquet, packed or not."
+TABLE_HELP = "Delimited text, a workbook, Parquet or JSON records, packed or not."
 TRAINED_HELP = "An XGBoost model, as JSON or UBJSON, to use in place of fitting one."
 
 

@@ -3,6 +3,7 @@
 import gzip
 import io
 import lzma
+import re
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -19,6 +20,8 @@ ZIP_SIGNATURE = b"PK\x03\x04"
 GZIP_SIGNATURE = b"\x1f\x8b"
 OFFICE_PARTS = {"[Content_Types].xml", "mimetype", "xl/workbook.xml"}
 TABLE_SUFFIXES = {".csv", ".tsv", ".tab", ".data", ".dat", ".xlsx", ".xls", ".ods", ".parquet"}
+TEXT_SUFFIXES = {".txt", ".json", ".jsonl", ".ndjson"}  # which may also hold something else
+ABOUT_THE_DATA = re.compile("^readme$|^license$|^datapackage$|metadata|schema")
 ZIP_ENTRY, MOST_ENTRIES = b"PK\x01\x02", 50_000
 
 
@@ -63,7 +66,7 @@ def tables_in(raw: bytes) -> tuple[str, ...]:
 
     def rank(name: str) -> tuple[bool, bool, int]:
         path = PurePosixPath(name.lower())
-        is_text = path.suffix == ".txt" and path.stem not in ("readme", "license")
+        is_text = path.suffix in TEXT_SUFFIXES and not ABOUT_THE_DATA.search(path.stem)
         return path.suffix in TABLE_SUFFIXES, is_text, sizes[name]
 
     names = sorted(sizes, key=rank, reverse=True)

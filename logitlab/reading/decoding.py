@@ -37,7 +37,7 @@ def is_text_codec(name: str) -> bool:
 def decode(raw: bytes, chosen: str | None) -> Decoded:
     encoding = chosen or _detect(raw)
     try:
-        text = raw.decode(encoding).removeprefix("\ufeff")
+        text = _without_byte_order_marks(raw.decode(encoding))
     except UnicodeError:
         raise DataError(
             say(
@@ -46,6 +46,15 @@ def decode(raw: bytes, chosen: str | None) -> Decoded:
             )
         ) from None
     return Decoded(text, encoding, _word_as_read(text, encoding))
+
+
+def _without_byte_order_marks(text: str) -> str:
+    """The text without the mark that each joined file begins with, which also ends a line."""
+    text = text.removeprefix("\ufeff")
+    if "\ufeff" not in text:
+        return text
+    header = re.escape(re.split(r"[\r\n]", text[:200])[0])
+    return re.sub(rf"\ufeff(?<=[^\r\n].)(?={header})", "\n", text).replace("\ufeff", "")
 
 
 def _detect(raw: bytes) -> str:

@@ -17,7 +17,7 @@ from logitlab.reading.decoding import NOT_A_TABLE, decode
 from logitlab.reading.delimited import DelimitedRows
 from logitlab.reading.grid import Grid, read_grid
 from logitlab.reading.header import ExpectedHeader
-from logitlab.reading.parquet import PARQUET_SIGNATURE, parquet_grid
+from logitlab.reading.records import JSON_START, PARQUET_SIGNATURE, json_grid, parquet_grid
 from logitlab.reading.rows import EMPTY_FILE, Origin, Row, offering_other_sheets
 from logitlab.reading.sheets.layout import layout_notes
 from logitlab.reading.sheets.workbook import OLD_OFFICE_SIGNATURE, Workbook
@@ -45,6 +45,13 @@ SIGNATURES = {
     ),
     rb"RD[XA][23]\n|X\n\x00\x00\x00[\x02\x03]": say(
         "This is an R data file. In R, load it and save the table with write.csv, and use that CSV."
+    ),
+    rb"\s*%PDF-\d": say(
+        "This is a PDF, whose tables cannot be read here. Get the table as a spreadsheet or CSV"
+        " from its source, or copy it into one."
+    ),
+    rb'\s*\{\s*"learner"\s*:\s*\{\s*"attributes"': say(
+        "This is an XGBoost model, not a table; open it, unpacked, as a trained model."
     ),
     rb"7z\xbc\xaf|Rar!\x1a|BZh\d1AY&SY|\xfd7zXZ|\x28\xb5\x2f\xfd|\x1f\x8b": NESTED,
     rb"(?s:.{257})ustar(?:\x00|  \x00)": NESTED,
@@ -163,6 +170,15 @@ def _text(raw: bytes, wanted: Dialect, expected: ExpectedHeader | None) -> Conte
         raise DataError(EMPTY_FILE)
     if not wanted.separator and _is_binary(decoded.text[:2000]):
         raise DataError(NOT_A_TABLE)
+    notes = (decoded.note,) if decoded.note else ()
+    if not wanted.separator and JSON_START.match(decoded.text):
+        return Contents(
+            grid=json_grid(decoded.text, fewest_columns=1 if expected else 2),
+            dialect=Dialect(encoding=decoded.encoding),
+            origin=Origin(format="json"),
+            notes=notes,
+            encoding_note=decoded.note,
+        )
     try:
         rows = DelimitedRows(decoded.text, wanted.separator, wanted.header_row)
         grid = read_grid(
@@ -174,7 +190,7 @@ def _text(raw: bytes, wanted: Dialect, expected: ExpectedHeader | None) -> Conte
         grid=grid,
         dialect=Dialect(encoding=decoded.encoding, separator=rows.separator),
         origin=Origin(format="text"),
-        notes=(decoded.note,) if decoded.note else (),
+        notes=notes,
         encoding_note=decoded.note,
     )
 

@@ -16,7 +16,8 @@ from logitlab.reading.body import HEADER_ALONE, Body
 from logitlab.reading.delimited import DelimitedRows
 from logitlab.reading.evidence import filled_cells
 from logitlab.reading.header import ExpectedHeader, Start, expected_start, find_start, survey_rows
-from logitlab.reading.header_names import Headings, combine, name_columns
+from logitlab.reading.header_names import ROW_NAMES, Headings, combine, name_columns
+from logitlab.reading.joined import first_file
 from logitlab.reading.rows import (
     EMPTY_FILE,
     ArrowRows,
@@ -33,7 +34,6 @@ from logitlab.text.lists import listed, quoted
 from logitlab.text.message import Message, say, say_count
 
 HEAD_ROWS = 300
-ROW_NAMES = "row id"  # a name that marks its column as an identifier
 ONE_COLUMN = say("The table has only one column; a model needs a target and a feature.")
 
 
@@ -74,6 +74,7 @@ def read_grid(
     cut_at_spaces = isinstance(rows, DelimitedRows) and rows.separator == "space"
     # Past the limit there can only be empty cells, but any number of them.
     trimmed = [Row(number, cells[: sizes.COLUMNS.value]) for number, cells in head]
+    trimmed = first_file(trimmed)
     found = find_start(trimmed, merged, cut_at_spaces=cut_at_spaces)
     found = expected_start(trimmed, found, expected) if expected else found
     start = _with_height(head, _chosen_start(head, header_row, found), header_row, header_rows)
@@ -82,20 +83,22 @@ def read_grid(
 
     data = head[start.first_data :]
     header = [] if start.header is None else head[start.header : start.first_data]
-    if has_row_names := len(header) == 1 and _lacks_first_name(header[0], data):
+    if has_row_names := len(header) == 1 and _lacks_first_name(
+        header[0], trimmed[start.first_data :] or data
+    ):
         header = [Row(header[0].number, [ROW_NAMES, *header[0].cells])]
     headings = _headings(header, merged) if header else None
     down = [b for b in merged if len(b.rows) > 1 and b.rows[0] >= data[0].number - 1]
-    body = Body(header, data[0])
+    body = Body(header, data)
     if isinstance(rows, DelimitedRows):
         rows.width = body.width
     body.read(filled_down(chain(data, remaining), down) if down else chain(data, remaining))
 
-    cells = body.columns()
+    cells = body.columns
     positions, naming_notes = name_columns(cells, headings.names if headings else None)
     if len(positions) < (1 if expected else 2):
         raise DataError(ONE_COLUMN)
-    placement = _placement(np.concatenate(body.row_positions), positions, down, body.width)
+    placement = _placement(body.row_positions, positions, down, body.width)
     notes = [
         *_title_notes(head[: start.first_data - len(header)]),
         *_header_notes(header, headings, has_row_names),

@@ -13,6 +13,7 @@ from logitlab.reading.rows import is_blank
 from logitlab.text.lists import quoted
 from logitlab.text.message import Message, say, say_count
 
+ROW_NAMES = "row id"  # a name that marks its column as an identifier
 ANSWER_KINDS = {"Response", "Open-Ended Response"}  # SurveyMonkey writes them under a question
 
 

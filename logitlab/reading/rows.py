@@ -80,7 +80,7 @@ def quoted_rows(rows: Sequence[Row]) -> Message:
 class Origin:
     """A table's format once unpacked, and its sheet if that is a workbook."""
 
-    format: Literal["text", "workbook", "parquet"] = "text"
+    format: Literal["text", "workbook", "parquet", "json"] = "text"
     sheet: str | None = None
 
 

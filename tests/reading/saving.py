@@ -17,8 +17,8 @@ def zipped(**files):
     return content.getvalue()
 
 
-def parquet(columns):
-    pq.write_table(pa.table(columns), content := io.BytesIO())
+def parquet(columns, **options):
+    pq.write_table(pa.table(columns), content := io.BytesIO(), **options)
     return content.getvalue()
 
 

@@ -32,6 +32,7 @@ WORDS = {
         ["はい", "いいえ"],
     ),
 }
+TOTALS = {"latin": "Total", "hangul": "합계", "czech": "Celkem", "japanese": "合計"}
 NOT_DETECTED = ("cp1250", "cp932")
 PACKINGS = {"plain": bytes, "gzip": gzip.compress, "zip": lambda content: zipped(table=content)}
 ENCODINGS = [
@@ -78,6 +79,9 @@ def with_header(top, names, lines):
     packing=st.sampled_from(list(PACKINGS)),
     blank=st.sampled_from(["", "NA", "?"]),
     empty_edges=st.booleans(),
+    total_at=st.none() | st.integers(0, 60),
+    joined_at=st.none() | st.integers(3, 11),
+    order=st.permutations(range(4)),
 )
 def test_a_table_reads_back_the_same_in_any_dialect(
     seed,
@@ -93,6 +97,9 @@ def test_a_table_reads_back_the_same_in_any_dialect(
     packing,
     blank,
     empty_edges,
+    total_at,
+    joined_at,
+    order,
 ):
     if separator == " ":  # an empty cell leaves no trace between spaces
         assume(blank and not empty_edges and top not in ("padded title", "groups"))
@@ -111,6 +118,12 @@ def test_a_table_reads_back_the_same_in_any_dialect(
         list(row)
         for row in zip(map(written, small), map(written, large), place, outcome, strict=True)
     ]
+    if total_at is not None:
+        sums = map(written, (np.nansum(small), large.sum()))
+        lines.insert(total_at, [*sums, TOTALS[encoding[1]], blank])
+    if joined_at and top in ("header", "title", "padded title"):
+        second = [[line[at] for at in order] for line in [names, *lines[joined_at:]]]
+        lines[joined_at:] = second
     lines, expected = with_header(top, names, lines)
     if empty_edges:
         lines = [[*line, ""] for line in [*lines, [""] * 4]]
@@ -151,6 +164,11 @@ ODD_LINES = [
     "1,2,no\r3,4,yes",
     '1,2,"open',
     "Total,9,",
+    "Total,9,no",
+    "y,A,b",
+    "\ufeffa,b,y",
+    "a,c,y",
+    "p,q,r",
     "# a comment",
     "# as,wide,as the rows",
     '#1,"2,no',

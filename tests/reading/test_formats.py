@@ -1,16 +1,22 @@
-"""Workbooks, archives and Parquet, and the formats that are only named."""
+"""Workbooks, archives, Parquet and JSON, and the formats that are only named."""
 
 import gzip
 import io
+import json
 import re
+import subprocess
+import sys
+import uuid
 import zipfile
 from types import SimpleNamespace
 
 import openpyxl
 import pandas as pd
+import pyarrow as pa
 import pytest
 import xlwt
 
+from logitlab.api.frames import file_of
 from logitlab.errors import DataError
 from logitlab.reading.file import read_table
 from logitlab.reading.rows import SheetError
@@ -27,11 +33,19 @@ COLUMNS = {
 }
 ROWS = [list(COLUMNS), *map(list, zip(*COLUMNS.values(), strict=True))]
 CSV = csv_of(COLUMNS)
+RECORDS = [dict(zip(ROWS[0], row, strict=True)) for row in ROWS[1:]]
 SAVED = {
     "gzip": gzip.compress(CSV),
     "zip": zipped(**{"d/a.csv": CSV, "__MACOSX/d/._a.csv": "x", "README.txt": "words " * 900}),
     "zipped workbook": zipped(**{"a.xlsx": xlsx(ROWS)}),
     "parquet": parquet(COLUMNS),
+    **{
+        encoding: parquet(COLUMNS, use_dictionary=False, column_encoding={"y": encoding})
+        for encoding in ("DELTA_BYTE_ARRAY", "DELTA_LENGTH_BYTE_ARRAY")
+    },
+    "json": json.dumps(RECORDS, indent=1).encode("utf-8-sig"),
+    "json lines": "\r\n".join(map(json.dumps, RECORDS)).encode(),
+    "zipped json": zipped(**{"a.jsonl": "\n".join(map(json.dumps, RECORDS)), "x.md": "w " * 9000}),
     "xls": xls(ROWS),
     "ods": ods(ROWS),
 }
@@ -65,7 +79,8 @@ def test_the_limit_on_rows_holds_in_every_format(kind, monkeypatch):
 def test_the_limit_on_size_holds_once_unpacked(monkeypatch):
     monkeypatch.setenv("LOGITLAB_MAX_MB", "1")
     text, long_cells = b"a,y\n" + b"1,0\n" * 300_000, {"a": ["x" * 5000] * 300, "y": [0] * 300}
-    for content in (gzip.compress(text), zipped(a=text), parquet(long_cells)):
+    delta = parquet(long_cells, use_dictionary=False, column_encoding={"a": "DELTA_BYTE_ARRAY"})
+    for content in (gzip.compress(text), zipped(a=text), parquet(long_cells), delta):
         with pytest.raises(DataError, match=r"Unpacked.*1 MB"):
             read_table(content)
 
@@ -82,6 +97,72 @@ def test_parquet_keeps_blanks_and_names_what_it_skips():
     table = read_table(parquet({"x": [1.5, None], "tags": [[1], [2]], "y": [True, False]}))
     assert [c.text.to_pylist() for c in table.columns.values()] == [["1.5", ""], ["true", "false"]]
     assert "Skipped “tags”" in notes_of(table)
+
+
+def test_periods_durations_and_uuids_keep_their_meaning(tmp_path):
+    ids = [uuid.UUID(int=7), uuid.UUID(int=2**127), None]
+    frame = pd.DataFrame(
+        {
+            "month": pd.PeriodIndex(["2024-01", "2024-11", None], freq="M"),
+            "wait": pd.to_timedelta(["1 days", "1.5s", None]),
+            "key": pd.array(
+                pa.array([e and e.bytes for e in ids], pa.uuid()), pd.ArrowDtype(pa.uuid())
+            ),
+        }
+    )
+    expected = [["2024-01", "2024-11", ""], ["86400", "1.5", ""], [*map(str, ids[:2]), ""]]
+    for content in (parquet(frame), file_of(frame).content):
+        table = read_table(content)
+        assert [column.text.to_pylist() for column in table.columns.values()] == expected
+        assert table.columns["month"].kind == "date"
+        assert "“wait”: durations are read as numbers of seconds" in notes_of(table)
+    # A process in which pandas has not yet told Arrow what a period is.
+    (path := tmp_path / "a.parquet").write_bytes(parquet(frame))
+    script = (
+        "import sys; from logitlab.reading.file import read_table;"
+        " print(read_table(open(sys.argv[1], 'rb').read()).columns['month'].text[0])"
+    )
+    assert subprocess.check_output([sys.executable, "-c", script, path]).strip() == b"2024-01"
+
+
+def test_json_keeps_spellings_opens_inner_records_and_names_what_it_skips():
+    rows = """[{"x": 1.10, "who": {"age": 31, "city": "서울"}, "tags": [1], "y": true},
+               {"y": false, "x": null, "who": null, "late": "\\ud800"}]"""
+    table = read_table(f'{{"count": 2, "reply": {{"items": {rows}}}}}'.encode())
+    assert {name: column.text.to_pylist() for name, column in table.columns.items()} == {
+        "x": ["1.10", ""],
+        "who.age": ["31", ""],
+        "who.city": ["서울", ""],
+        "y": ["true", "false"],
+        "late": ["", "?"],
+    }
+    assert "under “reply.items”" in notes_of(table)
+    assert "Skipped “tags”" in notes_of(table)
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        *(
+            (pd.DataFrame(COLUMNS).to_json(orient=o), "list of records")
+            for o in ("columns", "split")
+        ),
+        ('[1, 2, "a"]\n[3, 4, "b"]\n', "list of records"),
+        ("[]", "list of records"),
+        ("[" * 100_000, "list of records"),
+        ('{"a": 1, "b": 2}\n{"a": 1, "b": 2}\n{"a": 1, b}\n', "damaged or cut short in line 3"),
+        ('{"learner": {"attributes": {}, "trees": [{"a": 1, "b": 2}]}}', "XGBoost model"),
+    ],
+    ids=range(7),
+)
+def test_json_that_is_no_table_is_told_what_is_needed(content, cause):
+    with pytest.raises(DataError, match=cause):
+        read_table(content.encode())
+
+
+@pytest.mark.parametrize("header", ["[id],[y]", "{a},{y}", "[1] first,[2] second", "%PDF,y"])
+def test_names_may_begin_like_another_format(header):
+    assert list(read_table(f"{header}\n1,a\n2,b\n".encode()).columns) == header.split(",")
 
 
 @pytest.mark.parametrize("save", [xlsx, xls, ods])
@@ -149,9 +230,10 @@ def stata(version):
         (b"$FL2@(#) IBM SPSS STATISTICS" + bytes(200), "SPSS"),
         (b"% about\r\n\r\n@RELATION iris\r\n@ATTRIBUTE a REAL\r\n@DATA\r\n1,2\r\n", "ARFF"),
         (gzip.compress(b"X\n\0\0\0\3" + bytes(50)), "R data"),
+        (b"%PDF-1.7\n%\xe2\xe3\xcf\xd3\n1 0 obj\n<< /Type /Catalog >>\n", "PDF"),
         (b"<html><table><tr><td>1,2</td>", "web page"),
     ],
-    ids=range(6),
+    ids=range(7),
 )
 def test_other_formats_are_named_with_the_way_to_a_csv(content, name):
     with pytest.raises(DataError, match=f"{name}.*CSV"):

@@ -32,8 +32,8 @@ from logitlab.visit.scene import Scene
 from logitlab.visit.visit import Visit
 
 PRIVACY = say(
-    "A table with one row for each case: CSV or other text, Excel, ODS or Parquet, zipped or not."
-    " It is held in the server's memory, and is not stored or shared unless you say so."
+    "A table with one row for each case: CSV or other text, Excel, ODS, Parquet or JSON, zipped or"
+    " not. It is held in the server's memory, and is not stored or shared unless you say so."
 )
 
 

@@ -44,6 +44,7 @@ AUTO = say("auto")  # short, for a box that shares its row
 NO_USE_FOR: dict[str, Sequence[Setting[Any]]] = {
     "text": (),
     "workbook": (S.ENCODING, S.SEPARATOR),
+    "json": (S.SEPARATOR, S.HEADER_ROW, S.HEADER_ROWS),
     "parquet": (S.ENCODING, S.SEPARATOR, S.HEADER_ROW, S.HEADER_ROWS),
 }
 
@@ -88,9 +89,10 @@ def reading_summary(table: Table) -> Message:
     dialect = table.dialect
     if table.placement is None:
         return say("This data came with a link, already read.")
-    if table.origin.format == "parquet":
+    if table.origin.format in ("parquet", "json"):
         return say(
-            "Read as Parquet: {rows:,} rows and {columns:,} columns.",
+            "Read as {format}: {rows:,} rows and {columns:,} columns.",
+            format="JSON" if table.origin.format == "json" else "Parquet",
             rows=table.rows,
             columns=len(table.columns),
         )
