@@ -21,7 +21,7 @@ from logitlab.preparing.prepare import class_names, guess_target_without, prepar
 from logitlab.preparing.roles import default_features
 from logitlab.preparing.shaping import names_in, source_of
 from logitlab.preparing.times import date_columns
-from logitlab.reading.labels import label_key, place_of_label
+from logitlab.reading.labels import find_label, place_of_label
 from logitlab.reading.table import Table
 
 found_dates = cached(date_columns)
@@ -203,11 +203,11 @@ def resolve_settings(table: Table, settings: Settings) -> tuple[Settings, list[M
             return False
         else:
             names = table.columns[column].labels.names
-        return label_key(label) in map(label_key, names)
+        return find_label(names, label) is not None
 
     def is_class(label: str) -> bool:
         apart = replace(choices_of(settings), together=())
-        return label_key(label) in map(label_key, class_names(table.columns[target], apart))
+        return find_label(class_names(table.columns[target], apart), label) is not None
 
     keep(S.TOGETHER, is_class)
     keep(S.POSITIVE, lambda label: has_label(target, label))

@@ -22,6 +22,7 @@ class Choices:
     positive: str | None = None
     references: tuple[str, ...] = ()  # each is COLUMN=LEVEL
     together: tuple[str, ...] = ()  # classes that are taken as one
+    sorted_classes: bool = False  # as other programs number them, and not by their meaning
     cut: float | None = None
     count: str | None = None
     trials: str | None = None

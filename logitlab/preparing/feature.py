@@ -8,7 +8,7 @@ import pyarrow.compute as pc
 
 from core.arrays import Floats
 from logitlab.reading.column import Column
-from logitlab.reading.labels import LabelKey
+from logitlab.reading.labels import LabelKey, answers_of
 from logitlab.reading.missing import MISSING_AMONG_NUMBERS, PADDING
 from logitlab.text.message import Phrase, as_figure, say, with_minus
 
@@ -31,7 +31,8 @@ class Feature:
         if not self.levels:
             return column.numbers.values
         places = {key: place for place, key in enumerate(self.keys)}
-        labels = column.labels
+        labels = column.labels.spelt
+        places |= self._same_answers(labels.keys)
         own = [
             places[key] if key in places else self._nearest(key, name)
             for key, name in zip(labels.keys, labels.names, strict=True)
@@ -42,6 +43,15 @@ class Feature:
             is_level = pc.equal(pc.utf8_trim(column.text, PADDING), level).to_numpy()
             values[is_level] = self.levels.index(level)
         return values
+
+    def _same_answers(self, keys: tuple[LabelKey, ...]) -> dict[LabelKey, int]:
+        """The level for each of these labels that is another way to write its yes or its no."""
+        answers = answers_of({*self.keys, *keys})
+        own = {answers[key]: place for place, key in enumerate(self.keys) if key in answers}
+        if len(own) < len(answers.keys() & self.keys):  # a model that tells Y from Yes
+            return {}
+        others = answers.keys() - self.keys
+        return {key: own[answers[key]] for key in others if answers[key] in own}
 
     def _nearest(self, key: LabelKey, name: str) -> float:
         """Excel saves the code 01 as 1; and a dash is a blank where every level is a number."""

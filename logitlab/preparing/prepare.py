@@ -144,7 +144,7 @@ def prepare(table: Table, choices: Choices) -> Dataset:
             *sampling_notes(sampling, cases),
         ),
     )
-    data = _split(unsplit, choices)
+    data = _split(unsplit, choices, class_names(target, replace(choices, sorted_classes=True)))
     return replace(data, notes=(*data.notes, *lost_class_notes(labels, classes)))
 
 
@@ -174,9 +174,12 @@ def _labels(target: Column, choices: Choices) -> Labels:
     )
 
 
-def _split(data: Dataset, choices: Choices) -> Dataset:
+def _split(data: Dataset, choices: Choices, sorted_names: tuple[str, ...]) -> Dataset:
+    """The data with its test rows, which do not depend on the order that classes are shown in."""
     totals = data.class_cases(data.train)
-    data = data.with_test_share(choices.test_fraction)
+    order = np.argsort([sorted_names.index(name) for name in data.classes])
+    data = replace(data, y=np.argsort(order)[data.y]).with_test_share(choices.test_fraction)
+    data = replace(data, y=order[data.y])
     notes = split_notes(data.classes, totals, len(data.test), choices)
     return replace(data, notes=(*data.notes, *notes))
 

@@ -68,8 +68,11 @@ def guess_target(table: Table) -> str:
         classes = (
             plausible and 2 <= column.distinct <= sizes.CLASSES.value and not is_continuous(column)
         )
-        points = 4 * bool(TARGET_NAME.fullmatch(name)) + 2 * (column.distinct == 2) + plausible
-        points -= 2 * (column.distinct > 12) + 3 * (column.distinct == table.rows)
+        has_two = column.distinct == 2 or (
+            column.kind == "category" and column.distinct <= 20 and len(column.labels.names) == 2
+        )
+        points = 4 * bool(TARGET_NAME.fullmatch(name)) + 2 * has_two + plausible
+        points -= 2 * (column.distinct > 12 and not has_two) + 3 * (column.distinct == table.rows)
         return classes, points + 2.5 * (name == names[-1]) + (name == names[0]), names.index(name)
 
     return called[max(names, key=score)]
@@ -77,6 +80,7 @@ def guess_target(table: Table) -> str:
 
 def read_classes(column: Column, choices: Choices) -> Labels:
     labels = _own_classes(column) if choices.cut is None else _cut_in_two(column, choices.cut)
+    labels = labels.sorted() if choices.sorted_classes else labels
     return _taken_together(labels, choices.together, column.name)
 
 
@@ -130,7 +134,7 @@ def _taken_together(labels: Labels, together: tuple[str, ...], target: str) -> L
             )
         )
     members, others = [labels.names[k] for k in joint], [labels.names[k] for k in apart]
-    name = " / ".join(members)
+    name = " / ".join(each for each in labels.sorted().names if each in members)
     while name in others:
         name = f"({name})"
     code_of = np.full(len(labels.names) + 1, len(apart), dtype=np.int32)

@@ -15,7 +15,7 @@ from core.arrays import Floats, Ints
 from logitlab.reading.amounts import Numbers, read_numbers
 from logitlab.reading.codes import codes_note
 from logitlab.reading.dates import holds_dates
-from logitlab.reading.labels import Labels, read_labels
+from logitlab.reading.labels import Labels, is_yes_or_no, read_labels
 from logitlab.reading.missing import MISSING, MISSING_AMONG_NUMBERS
 from logitlab.reading.numbers import Spellings
 from logitlab.text.lists import quoted
@@ -142,6 +142,10 @@ def typed_column(
     written = ~spellings.among(MISSING_AMONG_NUMBERS)
     if written.any() and holds_dates(name, spellings, written):
         return column("date", LeftOut.DATES)
+    # One "yes" among many 0 and 1 is no stray word.
+    may_answer = numbers.word_rows and numbers.parsed and distinct <= 30
+    if may_answer and is_yes_or_no(read_labels(name, spellings, mark)):
+        return column("category", None)
     if not holds_codes and _mostly_numbers(numbers, distinct):
         return column("number", _why_not_number(name, numbers.values))
     if _is_text(spellings, rows, distinct):

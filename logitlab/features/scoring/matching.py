@@ -5,18 +5,20 @@ from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
 
 import numpy as np
+import pyarrow as pa
 import pyarrow.compute as pc
 
 from logitlab.errors import DataError
 from logitlab.preparing.shaping import without_codes
-from logitlab.reading.column import Column
-from logitlab.reading.labels import label_key
+from logitlab.reading.column import Column, typed_column
+from logitlab.reading.labels import answers_of, label_key
 from logitlab.reading.numbers import Spellings
 from logitlab.reading.table import Dialect, Table
 from logitlab.text.lists import listed, quoted
 from logitlab.text.message import NOTHING, Message, say, say_count, sentences
 
 GLANCE_ROWS = 1000
+FEW_SPELLINGS = 30  # of yes and no
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -27,6 +29,7 @@ class Known:
     codes: tuple[str, ...] = ()  # that mean missing
     mark: str | None = None  # its decimal mark, if its file showed one
     position: int | None = None  # only if its file had no header
+    is_zero_or_one: bool = False  # whether those are its only numbers
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -96,8 +99,27 @@ def matched_table(table: Table, layout: Layout, names: Iterable[str]) -> Table:
         known = layout.columns[name]
         if follows and known.mark and known.mark != column.mark and not _shows_mark(column):
             column = replace(column, mark=known.mark, _numbers=None)
-        columns[name] = without_codes(column, known.codes) if known.codes else column
+        column = without_codes(column, known.codes) if known.codes else column
+        columns[name] = _as_zero_or_one(column) if known.is_zero_or_one else column
     return replace(table, key=f"{table.key} as {layout.key} {names!r}", columns=columns)
+
+
+def holds_zero_or_one(column: Column) -> bool:
+    if column.kind != "number" or column.distinct > FEW_SPELLINGS:
+        return False
+    values = column.numbers.values
+    return bool((np.isin(values, (0, 1)) | np.isnan(values)).all())
+
+
+def _as_zero_or_one(column: Column) -> Column:
+    """The column with 1 for each yes or TRUE and 0 for their opposites, if it has such words."""
+    labels = column.labels.spelt if column.distinct <= FEW_SPELLINGS else None
+    if not labels or not column.numbers.word_rows or not (answers := answers_of(labels.keys)):
+        return column
+    digits = [str(int(answers[key])) if key in answers else None for key in labels.keys]
+    written = pa.array([*digits, None], pa.string()).take(labels.codes % (len(digits) + 1))
+    text = pc.coalesce(written, column.text)
+    return typed_column(column.name, text, Spellings(text), column.mark, forced=not column.lenient)
 
 
 def _follows_first_file(table: Table, layout: Layout) -> bool:

@@ -4,7 +4,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from logitlab.errors import DataError
-from logitlab.features.scoring.matching import Known, Layout, find_columns, holds_marks
+from logitlab.features.scoring.matching import (
+    Known,
+    Layout,
+    find_columns,
+    holds_marks,
+    holds_zero_or_one,
+)
 from logitlab.kit import settings as S
 from logitlab.kit.files import File, dialect_of
 from logitlab.kit.setting_types import Settings
@@ -36,6 +42,7 @@ def _layout(table: Table, missing: tuple[str, ...], target: str) -> Layout:
             codes=tuple(code for column, code in codes if column in (None, name)),
             mark=table.columns[name].mark if shows_mark else None,
             position=headless.columns[name] if headless else None,
+            is_zero_or_one=holds_zero_or_one(table.columns[name]),
         )
         for in_file, name in names_in(table).items()
     }

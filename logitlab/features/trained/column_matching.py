@@ -62,7 +62,7 @@ def _level_key(level: str) -> LabelKey:
 
 
 def _has_level(level: str, column: Column) -> bool:
-    return _level_key(level) in column.labels.keys
+    return _level_key(level) in column.labels.spelt.keys
 
 
 def known_feature(name: str, levels: Sequence[str]) -> SpeltFeature:
@@ -78,7 +78,7 @@ def known_feature(name: str, levels: Sequence[str]) -> SpeltFeature:
 
 def feature_in(column: Column, levels: Sequence[str]) -> SpeltFeature:
     """The column as a feature: the model's levels, and after them the column's other labels."""
-    labels = column.labels
+    labels = column.labels.spelt
     unbanned = {
         _without_banned_signs(name): name for name in labels.names if re.search(r"[\[\]<]", name)
     }

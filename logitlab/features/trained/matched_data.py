@@ -18,7 +18,7 @@ from logitlab.preparing.dataset import Dataset, Observations
 from logitlab.preparing.feature import Feature
 from logitlab.preparing.prepare import choice_notes, prepare
 from logitlab.preparing.schema import Schema
-from logitlab.reading.labels import place_of_label
+from logitlab.reading.labels import answers_of, place_of_label
 from logitlab.reading.table import Table
 from logitlab.text.lists import listed, quoted
 from logitlab.text.message import Message, Phrase, say
@@ -44,6 +44,7 @@ def dataset_with(trained: TrainedFile, schema: Schema, table: Table, choices: Ch
             categorical=tuple(each.name for each in features if each.levels),
             numeric=tuple(each.name for each in features if is_number(each)),
             references=(),
+            sorted_classes=True,
             test_fraction=0.0,
         ),
     )
@@ -74,7 +75,8 @@ def _inapplicable_notes(
     used = [table.columns[each.name] for each in features]
     notes = list(choice_notes(table, data.target, used, choices))
     for feature, column in zip(features, used, strict=True):
-        if isinstance(feature, SpeltFeature) and feature.exact:
+        tells_y_from_yes = len(answers_of(feature.keys)) > 2
+        if isinstance(feature, SpeltFeature) and (feature.exact or tells_y_from_yes):
             notes += column.labels.notes
     return notes
 

@@ -17,12 +17,13 @@ from logitlab.features.trained.column_matching import (
     sources_by_name,
     sources_by_position,
 )
-from logitlab.features.trained.file.read import Categories, TrainedFile
+from logitlab.features.trained.file.read import INDICATOR, Categories, TrainedFile
 from logitlab.preparing.feature import Feature
 from logitlab.preparing.pooling import BLANK, OTHER
 from logitlab.preparing.schema import Schema
 from logitlab.preparing.terms import Amount, Code, Factor, Grouping, Indicator, Term
 from logitlab.reading.column import Column
+from logitlab.reading.labels import is_yes_or_no
 from logitlab.reading.missing import MISSING
 from logitlab.reading.table import Table
 from logitlab.text.lists import joined, listed, quoted
@@ -93,7 +94,8 @@ def schema_with(
         elif own[0] in trained.categories:
             matched.append(_categorical(place, first.column, trained.categories[own[0]]))
         else:
-            matched.append(_number(place, first.column))
+            is_indicator = trained.types[own[0]] == INDICATOR
+            matched.append(_number(place, first.column, is_indicator=is_indicator))
     return _schema(trained, matched, list(members.values()), notes)
 
 
@@ -123,10 +125,11 @@ def _group_per_level(feature: Feature) -> Grouping:
     return Grouping(feature.levels, np.array([*range(len(feature.levels)), -1, -1]), 0)
 
 
-def _number(place: int, column: Column) -> _MatchedFeature:
+def _number(place: int, column: Column, *, is_indicator: bool) -> _MatchedFeature:
     if column.kind == "number" or not column.numbers.word_rows:
         return _MatchedFeature(Feature(column.name), [Amount(place)])
-    if {name.capitalize() for name in column.labels.names} <= set(BOOLEANS):
+    has_booleans = any(name.capitalize() in BOOLEANS for name in column.labels.spelt.names)
+    if is_yes_or_no(column.labels) and (has_booleans or is_indicator):
         feature = known_feature(column.name, BOOLEANS)
         return _MatchedFeature(feature, [Indicator(place, 1)], _group_per_level(feature))
     raise DataError(

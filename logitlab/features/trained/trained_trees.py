@@ -6,7 +6,7 @@ import numpy as np
 
 from core.arrays import Floats, Ints
 from logitlab.features.boosting.model import BoostedModel
-from logitlab.features.trained.file.read import TrainedFile, read_trained
+from logitlab.features.trained.file.read import INDICATOR, TrainedFile, read_trained
 from logitlab.kit.files import File
 from logitlab.kit.study import AnyStudy
 from logitlab.limits import jobs
@@ -16,7 +16,6 @@ from logitlab.text.message import Message, say
 
 STEP_SECONDS, LEAF_SECONDS = 3e-9, 1e-8  # of one row in one tree
 REPLAY_PASSES = 8  # as many predictions as take the time of a replay
-INDICATOR = "i"  # XGBoost's type for a column of True and False
 FEWER_ROWS = say("use fewer rows")
 
 

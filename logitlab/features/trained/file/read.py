@@ -33,6 +33,8 @@ from logitlab.text.message import Message, say
 
 BYTE_OFFSETS_VERSION = [3, 4]
 
+INDICATOR = "i"  # XGBoost's type for a column of True and False
+
 
 TWO_CLASSES = ("binary:logistic", "binary:logitraw", "reg:logistic")
 MANY_CLASSES = ("multi:softprob", "multi:softmax")
