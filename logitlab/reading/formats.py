@@ -171,7 +171,7 @@ def _text(raw: bytes, wanted: Dialect, expected: ExpectedHeader | None) -> Conte
     if not wanted.separator and _is_binary(decoded.text[:2000]):
         raise DataError(NOT_A_TABLE)
     notes = (decoded.note,) if decoded.note else ()
-    if not wanted.separator and JSON_START.match(decoded.text):
+    if not wanted.separator and JSON_START.match(decoded.text, endpos=SIGNATURE_BYTES):
         return Contents(
             grid=json_grid(decoded.text, fewest_columns=1 if expected else 2),
             dialect=Dialect(encoding=decoded.encoding),

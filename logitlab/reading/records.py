@@ -26,9 +26,10 @@ PARQUET_SIGNATURE = b"PAR1"
 PANDAS_INDEX = "__index_level_0__"
 TICKS_PER_SECOND = {"s": 1, "ms": 1e3, "us": 1e6, "ns": 1e9}
 INTERVAL_SECONDS = np.array([30 * 86_400, 86_400, 0.001])  # of its months, days and milliseconds
-# An object, or a list of objects or lists, or a first line that is a whole list.
+# After any comments or code fence: an object, a list of objects or lists, or a list on one line.
 JSON_START = re.compile(
-    r"""\s*+(?:\[\s*+)?\{\s*+"[^"\n]*"\s*:|\s*+\[\s*+[\[\]]|\[[\d"][^\[\]\n]*\]\r?(?:\n|$)"""
+    r"(?:\s|(?://|#|```)[^\r\n]*+)*+"
+    r'(?:(?:\[\s*+)?\{\s*+"[^"\n]*"\s*:|\[\s*+[\[\]]|\[[\d"][^\[\]\n]*\]\r?(?:\n|$))'
 )
 BYTES_PER_OBJECT = 300
 DEEPEST = 8  # records within records
@@ -224,7 +225,7 @@ def _read_json(text: str) -> list[Any]:
         return value
 
     jobs.claim_memory_up_to(BYTES_PER_OBJECT * (text.count("{") + text.count("[")))
-    listing = re.sub(r"([}\]])(?=[ \t\r]*+\n\s*+[{\[])", r"\1,", text)
+    listing = re.sub(r"([}\]])(?=[ \t]*+[\r\n]\s*+[{\[])", r"\1,", text)
     try:
         return list(
             json.loads(

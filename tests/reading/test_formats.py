@@ -148,12 +148,13 @@ def test_json_keeps_spellings_opens_inner_records_and_names_what_it_skips():
             for o in ("columns", "split")
         ),
         ('[1, 2, "a"]\n[3, 4, "b"]\n', "list of records"),
+        ('```json\n{"a": 1, "b": 2}\n{"a": 1, "b": 2}\n```', "JSON file is damaged.* line 1"),
         ("[]", "list of records"),
         ("[" * 100_000, "list of records"),
         ('{"a": 1, "b": 2}\n{"a": 1, "b": 2}\n{"a": 1, b}\n', "damaged or cut short in line 3"),
         ('{"learner": {"attributes": {}, "trees": [{"a": 1, "b": 2}]}}', "XGBoost model"),
     ],
-    ids=range(7),
+    ids=range(8),
 )
 def test_json_that_is_no_table_is_told_what_is_needed(content, cause):
     with pytest.raises(DataError, match=cause):

@@ -7,6 +7,7 @@ import xgboost
 from sklearn.model_selection import train_test_split
 
 import logitlab
+from logitlab.features.setup.columns import profile
 from logitlab.preparing.choices import Choices
 from logitlab.preparing.prepare import prepare
 from logitlab.reading.file import read_table
@@ -220,3 +221,10 @@ def test_yes_is_not_taken_for_1_where_the_model_learnt_1_and_2():
     lab = logitlab.explore(frame, target="y")
     with pytest.warns(UserWarning, match="member"):
         lab.predict(frame.assign(member=["Yes", "No"] * 100))
+
+
+def test_a_columns_profile_keeps_the_labels_own_order():
+    cells = ["high", "high", "high", "low", "medium", "medium"]
+    found = profile(read_table(csv_of({"n": range(54), "a": cells * 9})), "a", "category")
+    assert found.bars == (9, 18, 27)
+    assert [name for name, _ in found.commonest] == ["low", "medium", "high"]

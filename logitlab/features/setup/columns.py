@@ -94,9 +94,12 @@ def _number_profile(values: Floats) -> Profile:
 def _level_profile(labels: Labels) -> Profile:
     rows = np.bincount(labels.codes[labels.codes >= 0], minlength=len(labels.names))
     order = np.argsort(-rows, kind="stable")
+    drawn, named = order[:BARS], order[:MOST_NAMED]
+    if labels.keys != labels.spelt.keys:  # they have an order of their own, as months do
+        drawn, named = np.sort(drawn), np.sort(named)
     return Profile(
         missing=int((labels.codes < 0).sum()),
         distinct=len(order),
-        bars=tuple(rows[order[:BARS]].tolist()),
-        commonest=tuple((labels.names[k], rows[k] / rows.sum()) for k in order[:MOST_NAMED]),
+        bars=tuple(rows[drawn].tolist()),
+        commonest=tuple((labels.names[k], rows[k] / rows.sum()) for k in named),
     )
