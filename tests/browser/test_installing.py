@@ -57,8 +57,9 @@ def clean(browser, tmp_path_factory):
             for name in {file.parts[0] for file in installed.files} - {"..", "__pycache__"}:
                 if not (packages / name).exists():
                     (packages / name).symlink_to(installed.locate_file(name))
-    pip(folder / "env/bin", "check")  # nothing that they need is unpinned
-    return folder / "checkout", folder / "env/bin"
+    programs = folder / "env" / ("Scripts" if sys.platform == "win32" else "bin")
+    pip(programs, "check")  # nothing that they need is unpinned
+    return folder / "checkout", programs
 
 
 @pytest.fixture(autouse=True)
