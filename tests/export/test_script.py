@@ -192,7 +192,7 @@ def test_the_model_is_exported_where_the_host_refuses_the_folds(tmp_path, monkey
 
     shown = study("logistic", complete(123))
     (fitted,) = models_of(shown)
-    monkeypatch.setattr(model.workload, "check", refuse)
+    monkeypatch.setattr(model.jobs, "check_duration", refuse)
     assert_same_model(run_script(shown, fitted, tmp_path), shown, fitted)
     assert "Scores on the training rows, which flatter" in capsys.readouterr().out
 

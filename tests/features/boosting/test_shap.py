@@ -67,7 +67,7 @@ def test_an_opened_models_values_are_its_own_boosters(kind):
 def test_a_model_alone_explains_a_typed_row_and_asks_for_rows_to_rank_by_shap():
     shown = trained_on("categories", importance="shap")
     assert "SHAP values need rows" in words(tab_of(shown, "importance"))
-    blank, model = shown.data.values[0], trees_of(shown)
+    blank, model = shown.trained.empty_row, trees_of(shown)
     p = model.probabilities(blank[None])[0]
     found = shap_waterfall(shown.data, model, blank, 1, 0)
     assert found.total == pytest.approx(np.log(p[1] / p[0]), abs=1e-12)
