@@ -1,7 +1,7 @@
 """The declarations of pages and tabs. Each feature makes its own."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Generic, Literal, TypeVar
 
@@ -19,7 +19,9 @@ ClassView = Literal["as read", "all", "against the rest"]
 Need = Literal["model", "rows", "target"]  # each includes those before it
 # What a tab is about: a Study, or AnyStudy if it needs no target. On the Data page, the table.
 Subject = TypeVar("Subject", contravariant=True)
-LESSONS, PREDICT = say("Lessons"), say("Predict")
+# The headings that pages share. A page has its own picture first, and these in this order.
+MODEL, EFFECTS, COEFFICIENTS = say("Model"), say("Effects"), say("Coefficients")
+PREDICT, EVALUATION, HOW_IT_WORKS = say("Predict"), say("Evaluation"), say("How it works")
 
 
 def _study_as_subject(table: Table, settings: Settings, study: AnyStudy | None) -> Any:
@@ -44,18 +46,28 @@ class Tab(Generic[Subject]):
     parts_ignore: Mapping[str, SomeSettings] = field(default_factory=dict)  # besides `ignores`
     warnings: Callable[[Subject], Iterable[Message]] | None = None  # if not the page's own
     place_in_report: int | None = None
-    group: Message | None = None  # tabs of one group share a place in the strip
+    group: Message | None = None  # see `under`
     takes_new_file: bool = False  # whether it has the uploader and the downloads for scoring
 
     @property
     def heading(self) -> Message:
         return self.group or self.label
 
+    @property
+    def is_about_results(self) -> bool:
+        """Whether it shows what the model found, and not what the model's settings do."""
+        return self.group in (EFFECTS, COEFFICIENTS, PREDICT, EVALUATION)
+
     def open_part(self, settings: Settings) -> str:
         return settings[self.part] if self.part else ""
 
     def ignored(self, settings: Settings) -> SomeSettings:
         return (*self.ignores, *self.parts_ignore.get(self.open_part(settings), ()))
+
+
+def under(heading: Message, **tabs: Tab[Subject]) -> dict[str, Tab[Subject]]:
+    """The tabs, by their names in links, as a group with one place in the strip."""
+    return {name: replace(tab, group=heading) for name, tab in tabs.items()}
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -106,6 +118,10 @@ class Page(Generic[Subject]):
         """The page's sliders that act on the tab."""
         ignored = self.tabs[tab].ignored(study.settings)
         return [each for each in self.sliders(study) if setting_of(each) not in ignored]
+
+    def folds_sliders(self, tab: str, settings: Settings) -> bool:
+        """Whether its sliders are out of sight: with a user's file, on a tab about results."""
+        return settings[S.DATA] == S.FILE and self.tabs[tab].is_about_results
 
     def effective(self, chosen: Mapping[str, Any]) -> Settings:
         """The chosen values, by key, over those that the page starts with on that data."""

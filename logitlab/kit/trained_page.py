@@ -1,7 +1,6 @@
 """What the app asks of the feature that shows trained models."""
 
 from abc import ABC, abstractmethod
-from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Any, get_args
@@ -60,6 +59,4 @@ class TrainedPage(Page[Any], ABC):
         """The page with only the tabs that need no more than is given. A lone tab has no group."""
         met = get_args(Need)[: get_args(Need).index(given) + 1]
         tabs = {name: tab for name, tab in self.tabs.items() if tab.needs in met}
-        sizes = Counter(tab.group for tab in tabs.values())
-        lone = {name: replace(t, group=None) for name, t in tabs.items() if sizes[t.group] == 1}
-        return replace(self, tabs=tabs | lone)
+        return replace(self, tabs=tabs)

@@ -29,9 +29,9 @@ from logitlab.features.setup.notes_view import notes_of, study_summary
 from logitlab.features.setup.page import DATASET
 from logitlab.features.setup.reading_tab import reading_controls
 from logitlab.kit import settings as S
-from logitlab.kit.controls import Button, Control, Segments, bind
+from logitlab.kit.controls import Button, Control, Fold, Segments, bind
 from logitlab.kit.page import Page
-from logitlab.kit.study import Study
+from logitlab.kit.study import AnyStudy, Study
 from logitlab.limits.jobs import UNASKED_SECONDS, job
 from logitlab.preparing.target import ContinuousTargetError
 from logitlab.text.lists import listed
@@ -138,7 +138,7 @@ def show_page(page: Page[Any]) -> None:
             own = st.container(key="own")
             # Drawn first, so that they can abandon the fit that the tab's controls may wait for.
             with st.container(key="sliders"):
-                draw_controls(page.sliders_on(name, scene.study) if scene.study else ())
+                draw_controls(_model_controls(page, name, scene.study) if scene.study else ())
         if is_presenting():
             with run.heading:
                 titles = {each: tab.label for each, tab in page.tabs.items()}
@@ -154,7 +154,7 @@ def show_page(page: Page[Any]) -> None:
                 new_file_controls(subject)
         with run.stage, explaining_refusals():
             with own:
-                draw_controls([*_lesson_menu(page, name)])
+                draw_controls([*_group_menu(page, name)])
                 draw_controls(tab.controls(subject))
             draw_view(scene)
             if tab.takes_new_file:
@@ -180,12 +180,20 @@ def _tab_strip(page: Page[Any], name: str) -> None:
     st.tabs(list(firsts), **bound)
 
 
-def _lesson_menu(page: Page[Any], name: str) -> Iterator[Control]:
-    if group := page.tabs[name].group:
-        members = [each for each, tab in page.tabs.items() if tab.group == group]
-        label = say("Show") if page.tabs[members[0]].label == group else group
-        bound = replace(bind(S.TAB, name, label), key="lesson", setting=None)
+def _group_menu(page: Page[Any], name: str) -> Iterator[Control]:
+    """The switch between the tabs that share the open one's place in the strip."""
+    heading = page.tabs[name].heading
+    if len(members := [each for each, tab in page.tabs.items() if tab.heading == heading]) > 1:
+        bound = replace(bind(S.TAB, name, say("Show")), key="lesson", setting=None)
         yield Segments(bound, members, lambda each: page.tabs[each].label)
+
+
+def _model_controls(page: Page[Any], name: str, study: AnyStudy) -> list[Control]:
+    controls = page.sliders_on(name, study)
+    if not (controls and page.folds_sliders(name, study.settings)):
+        return controls
+    help = say("The model's own settings. The usual ones suit most data.")
+    return [Fold(key="tuning", label=say("Model settings"), help=help, content=lambda: controls)]
 
 
 def _adjustments(found: list[Adjustment]) -> None:

@@ -8,7 +8,7 @@ from logitlab.app.text import caption, literal, warn
 from logitlab.catalog import trained_form_of
 from logitlab.features.compare.page import COMPARE
 from logitlab.kit.files import File
-from logitlab.kit.page import LESSONS
+from logitlab.kit.page import HOW_IT_WORKS
 from logitlab.limits.jobs import job
 from logitlab.text.lists import quoted
 from logitlab.text.message import say, sentences
@@ -27,7 +27,7 @@ def model_panel(visit: Visit, scene: Scene) -> None:
     if not trained_form_of(visit.page):
         return
     models, model = visit.models, scene.model
-    if model is None and scene.page.tabs[scene.settings[scene.page.tab]].group == LESSONS:
+    if model is None and scene.page.tabs[scene.settings[scene.page.tab]].group == HOW_IT_WORKS:
         return  # their controls need the room
     label = say("Open your own XGBoost model")
     if model and model.file:

@@ -33,14 +33,13 @@ from logitlab.features.surface.surface_view import model_surface, surface_captio
 from logitlab.kit.blocks import Block, Charts, Folded, Player, Words
 from logitlab.kit.charts.theme import axis, dots, figure, part_lines
 from logitlab.kit.menus import cross_check
-from logitlab.kit.page import LESSONS, Tab
+from logitlab.kit.page import Tab
 from logitlab.kit.plane import COARSE, plane_of
 from logitlab.kit.study import Study
 from logitlab.preparing.splitting import REFITTED, Part
 from logitlab.text import counts
 from logitlab.text.message import NOTHING, Message, say, sentences
 
-MODEL = say("Model")
 TUNING_ADVICE = say(
     "To choose the number of rounds, open Tuning, under Model. Picking it from the held-out curve"
     " would make that cost look better than it is."
@@ -144,17 +143,15 @@ def _costs_after(stage: int, costs: Mapping[Part, Floats]) -> Message:
 
 
 ENSEMBLE_TAB = Tab(
-    label=MODEL,
+    label=say("Model"),
     view=_model,
     controls=surface_controls,
     actions=partial(cross_check, tree_models),
     place_in_report=1,
-    group=MODEL,
 )
 ROUNDS_TAB = Tab(
     label=say("Round by round"),
     view=_rounds,
     controls=surface_controls,
     settings=(STAGE,),
-    group=LESSONS,
 )

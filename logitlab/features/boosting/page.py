@@ -15,7 +15,7 @@ from logitlab.features.evaluation.evaluation_tab import SCORING, evaluation_tab
 from logitlab.features.scoring.predictions_tab import predictions_tab
 from logitlab.kit import settings as S
 from logitlab.kit.controls import Control, Fold, all_usual, usual
-from logitlab.kit.page import Page
+from logitlab.kit.page import EFFECTS, EVALUATION, HOW_IT_WORKS, MODEL, PREDICT, Page, under
 from logitlab.kit.study import Study
 from logitlab.text.message import say
 
@@ -47,15 +47,11 @@ BOOSTING = Page[Study](
     sliders=sliders,
     tab_for_many_features="effects",
     tabs={
-        "model": ENSEMBLE_TAB,
-        "tuning": TUNING_TAB,
-        "effects": TREE_EFFECTS_TAB,
+        **under(MODEL, model=ENSEMBLE_TAB, tuning=TUNING_TAB),
+        **under(EFFECTS, effects=TREE_EFFECTS_TAB, importance=IMPORTANCE_TAB),
         "tree": TREE_TAB,
-        "walk": WALK_TAB,
-        "rounds": ROUNDS_TAB,
-        "predictions": predictions_tab(tree_models),
-        "row": TREE_ROW_TAB,
-        "importance": IMPORTANCE_TAB,
-        "evaluation": evaluation_tab(tree_models),
+        **under(PREDICT, predictions=predictions_tab(tree_models), row=TREE_ROW_TAB),
+        **under(EVALUATION, evaluation=evaluation_tab(tree_models)),
+        **under(HOW_IT_WORKS, walk=WALK_TAB, rounds=ROUNDS_TAB),
     },
 )

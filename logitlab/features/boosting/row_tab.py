@@ -34,7 +34,7 @@ from logitlab.features.one_row.waterfall import contrast_class
 from logitlab.kit import settings as S
 from logitlab.kit.blocks import Block, Charts, Click, Folded, Words
 from logitlab.kit.controls import Control
-from logitlab.kit.page import PREDICT, Tab
+from logitlab.kit.page import Tab
 from logitlab.kit.setting_types import Changes
 from logitlab.kit.study import AnyStudy
 from logitlab.preparing.dataset import Observations
@@ -168,5 +168,4 @@ TREE_ROW_TAB = Tab(
     controls=_controls,
     settings=(*TREE_SETTINGS, *ROW_SETTINGS),
     ignores=(S.THRESHOLD,),
-    group=PREDICT,
 )

@@ -8,7 +8,6 @@ from typing import Any
 import numpy as np
 import plotly.graph_objects as go
 
-from logitlab.features.boosting.ensemble_tab import MODEL
 from logitlab.features.boosting.settings import LEARNING_RATE, MAX_DEPTH, SCALE_POS_WEIGHT
 from logitlab.features.boosting.tuning import (
     MOST_ROUNDS,
@@ -239,5 +238,4 @@ TUNING_TAB = Tab[Study](
     actions=_actions,
     acts_early=True,
     ignores=(S.THRESHOLD,),
-    group=MODEL,
 )

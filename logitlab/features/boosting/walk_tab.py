@@ -40,7 +40,7 @@ from logitlab.kit.blocks import THREE_ABREAST, Block, Charts, Words
 from logitlab.kit.charts.bars import bar_figure
 from logitlab.kit.charts.theme import ACCENT, INK, MUTED, faded, rule
 from logitlab.kit.controls import Button, Control, usual
-from logitlab.kit.page import LESSONS, Tab
+from logitlab.kit.page import Tab
 from logitlab.kit.plane import typical_row
 from logitlab.kit.setting_types import Changes
 from logitlab.kit.study import Study
@@ -257,5 +257,4 @@ WALK_TAB = Tab(
     actions=_example_button,
     settings=(*TREE_SETTINGS, WALK, NODE, S.AT),
     ignores=(S.THRESHOLD,),
-    group=LESSONS,
 )

@@ -22,7 +22,7 @@ from logitlab.features.linear.terms_view import additions_fold
 from logitlab.features.scoring.predictions_tab import predictions_tab
 from logitlab.kit import settings as S
 from logitlab.kit.controls import Control, Fold, all_usual
-from logitlab.kit.page import Page
+from logitlab.kit.page import EFFECTS, EVALUATION, PREDICT, Page, under
 from logitlab.kit.page_model import PageModel
 from logitlab.kit.study import Study
 from logitlab.text.message import say
@@ -65,11 +65,9 @@ COMPARE = Page[Study](
     sliders=_sliders,
     tabs={
         "surfaces": SURFACES_TAB,
-        "scores": scores_tab(_models),
-        "curves": curves_tab(_models),
+        **under(EFFECTS, shap=SHAP_TAB),
         "disagreements": DISAGREEMENTS_TAB,
-        "shap": SHAP_TAB,
-        "predictions": predictions_tab(_models),
-        "row": DISPUTED_ROW_TAB,
+        **under(PREDICT, predictions=predictions_tab(_models), row=DISPUTED_ROW_TAB),
+        **under(EVALUATION, scores=scores_tab(_models), curves=curves_tab(_models)),
     },
 )

@@ -37,7 +37,7 @@ from logitlab.kit.blocks import Block, Charts, Click, Words
 from logitlab.kit.charts.theme import axis, class_colour, class_shape, dots, figure, hover, xy
 from logitlab.kit.controls import Control
 from logitlab.kit.menus import class_menu
-from logitlab.kit.page import PREDICT, Tab
+from logitlab.kit.page import Tab
 from logitlab.kit.setting_types import Changes
 from logitlab.kit.study import Study
 from logitlab.preparing.dataset import Dataset
@@ -54,7 +54,6 @@ MODEL_TITLES: dict[ModelKind, Message] = {
 
 
 FEATURES_SHOWN = 8
-DISAGREEMENTS = say("Disagreements")
 REFITS_NOTE = say("These probabilities are the refits', so they differ from those under “One row”.")
 
 
@@ -211,11 +210,10 @@ def _row_controls(study: Study) -> Iterator[Control]:
 
 
 DISAGREEMENTS_TAB = Tab(
-    label=DISAGREEMENTS,
+    label=say("Disagreements"),
     view=on_release(_disagreements, lambda study: compared_models(study).values()),
     ignores=(S.THRESHOLD,),
     place_in_report=3,
-    group=DISAGREEMENTS,
 )
 DISPUTED_ROW_TAB = Tab(
     label=say("One row"),
@@ -223,5 +221,4 @@ DISPUTED_ROW_TAB = Tab(
     controls=_row_controls,
     settings=(S.SHOWN_CLASS, *ROW_SETTINGS),
     ignores=(S.THRESHOLD,),
-    group=PREDICT,
 )

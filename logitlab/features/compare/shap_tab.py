@@ -15,7 +15,7 @@ from logitlab.features.boosting.row_tab import log_odds_scale
 from logitlab.features.boosting.shap import shap_sample
 from logitlab.features.boosting.training import trees_of
 from logitlab.features.compare.comparison import KINDS, ModelKind, both_swarms
-from logitlab.features.compare.rows_tab import DISAGREEMENTS, MODEL_TITLES, shap_method_notes
+from logitlab.features.compare.rows_tab import MODEL_TITLES, shap_method_notes
 from logitlab.features.effects.shap import MOST_SWARMED, Swarm, largest_first
 from logitlab.features.effects.shap_figure import swarm_figure, swarm_limits
 from logitlab.features.linear.model import linear_of
@@ -102,5 +102,4 @@ SHAP_TAB = Tab[Study](
     settings=(S.SHOWN_CLASS,),
     ignores=(S.THRESHOLD,),
     place_in_report=4,
-    group=DISAGREEMENTS,
 )

@@ -25,7 +25,7 @@ from logitlab.kit import settings as S
 from logitlab.kit.blocks import THREE_ABREAST, Block, Charts, Player, Words
 from logitlab.kit.charts.theme import ACCENT, class_colour
 from logitlab.kit.controls import Control, all_usual, number_box
-from logitlab.kit.page import LESSONS, Tab, controls_of
+from logitlab.kit.page import Tab, controls_of
 from logitlab.kit.page_model import PageModel
 from logitlab.kit.plane import COARSE, plane_of
 from logitlab.kit.study import Study
@@ -259,7 +259,6 @@ LOGISTIC_DESCENT_TAB = Tab[Study](
     controls=_step_controls,
     settings=(RATE, ITERATIONS, STEP),
     warnings=partial(_descent_warnings, logistic_models),
-    group=LESSONS,
 )
 
 
@@ -270,5 +269,4 @@ MULTICLASS_DESCENT_TAB = Tab[Study](
     settings=(RATE, ITERATIONS),
     ignores=(S.THRESHOLD,),
     warnings=partial(_descent_warnings, multiclass_models),
-    group=LESSONS,
 )

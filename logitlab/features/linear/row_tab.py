@@ -27,7 +27,7 @@ from logitlab.kit import settings as S
 from logitlab.kit.blocks import Block, Charts, Folded, Words
 from logitlab.kit.controls import Control
 from logitlab.kit.menus import class_menu
-from logitlab.kit.page import PREDICT, Tab
+from logitlab.kit.page import Tab
 from logitlab.kit.study import Study
 from logitlab.preparing.dataset import Dataset
 from logitlab.text.formula import formula
@@ -176,14 +176,12 @@ def one_row_tab(models: Models) -> Tab[Study]:
         view=lambda study: _one_row_view(study, scorer_of(study, models(study)).model),
         controls=partial(_controls, models),
         settings=(*ROW_SETTINGS, SCORER, S.SHOWN_CLASS),
-        group=PREDICT,
     )
 
 
 WHAT_IF_TAB = Tab[Study](
-    label=say("What if"),
+    label=say("One row"),
     view=lambda study: _logistic_row(study, linear_of(study)),
     controls=row_picker,
     settings=ROW_SETTINGS,
-    group=PREDICT,
 )

@@ -25,7 +25,7 @@ from logitlab.kit.charts.bars import bar_figure
 from logitlab.kit.charts.labels import plain
 from logitlab.kit.charts.theme import ACCENT, MUTED, Trace, axis, figure
 from logitlab.kit.controls import Button, Control, Slider, bind
-from logitlab.kit.page import LESSONS, Tab
+from logitlab.kit.page import Tab
 from logitlab.kit.plane import Plane, misclassified, plane_of, surface
 from logitlab.kit.setting_types import Changes
 from logitlab.kit.study import Study
@@ -208,5 +208,4 @@ BY_HAND_TAB = Tab[Study](
     settings=(*THETAS, LEVELS),
     ignores=(*LINEAR, S.BALANCE),
     warnings=lambda study: model_warnings(axes_model(study)[1]),
-    group=LESSONS,
 )

@@ -21,7 +21,7 @@ from logitlab.features.logistic.sigmoid_tab import one_feature_controls
 from logitlab.kit import settings as S
 from logitlab.kit.blocks import THREE_ABREAST, Block, Charts, Folded, Words
 from logitlab.kit.charts.theme import ACCENT, figure, line
-from logitlab.kit.page import LESSONS, Part, Parts, Tab, controls_of
+from logitlab.kit.page import Part, Parts, Tab, controls_of
 from logitlab.kit.study import Study
 from logitlab.preparing.dataset import Dataset
 from logitlab.text.formula import added, chained, formula
@@ -149,5 +149,4 @@ COST_TAB = Tab[Study](
     part=PARTS.setting,
     parts_ignore={name: (*LINEAR, S.BALANCE) for name in PARTS.parts if name != "data"},
     warnings=PARTS.warnings,
-    group=LESSONS,
 )

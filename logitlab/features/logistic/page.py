@@ -15,7 +15,7 @@ from logitlab.features.logistic.odds_tab import ODDS_TAB, findings
 from logitlab.features.logistic.sigmoid_tab import SIGMOID_TAB
 from logitlab.features.scoring.predictions_tab import predictions_tab
 from logitlab.kit import settings as S
-from logitlab.kit.page import Page
+from logitlab.kit.page import COEFFICIENTS, EFFECTS, EVALUATION, HOW_IT_WORKS, PREDICT, Page, under
 from logitlab.kit.study import Study
 from logitlab.text.message import say
 
@@ -33,15 +33,16 @@ LOGISTIC = Page[Study](
     tab_for_many_features="effects",
     tabs={
         "model": LOGISTIC_MODEL_TAB,
-        "effects": LINEAR_EFFECTS_TAB,
-        "coefficients": LOGISTIC_COEFFICIENTS_TAB,
-        "odds": ODDS_TAB,
-        "predictions": predictions_tab(logistic_models),
-        "row": WHAT_IF_TAB,
-        "evaluation": evaluation_tab(logistic_models),
-        "sigmoid": SIGMOID_TAB,
-        "hand": BY_HAND_TAB,
-        "cost": COST_TAB,
-        "descent": LOGISTIC_DESCENT_TAB,
+        **under(EFFECTS, effects=LINEAR_EFFECTS_TAB),
+        **under(COEFFICIENTS, coefficients=LOGISTIC_COEFFICIENTS_TAB, odds=ODDS_TAB),
+        **under(PREDICT, predictions=predictions_tab(logistic_models), row=WHAT_IF_TAB),
+        **under(EVALUATION, evaluation=evaluation_tab(logistic_models)),
+        **under(
+            HOW_IT_WORKS,
+            sigmoid=SIGMOID_TAB,
+            hand=BY_HAND_TAB,
+            cost=COST_TAB,
+            descent=LOGISTIC_DESCENT_TAB,
+        ),
     },
 )

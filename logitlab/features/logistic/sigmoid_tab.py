@@ -30,7 +30,7 @@ from logitlab.features.one_row.value_slider import value_slider
 from logitlab.kit import settings as S
 from logitlab.kit.blocks import THREE_ABREAST, Block, Charts, Folded, Words
 from logitlab.kit.controls import Control, Menu, Segments, bind, usual
-from logitlab.kit.page import LESSONS, Part, Parts, Tab, controls_of
+from logitlab.kit.page import Part, Parts, Tab, controls_of
 from logitlab.kit.study import Study
 from logitlab.text.formula import Formula, added, bracketed, formula, linear_sum
 from logitlab.text.lists import quoted
@@ -277,5 +277,4 @@ SIGMOID_TAB = Tab[Study](
     ignores=(*LINEAR, *SCORING),
     part=PARTS.setting,
     warnings=PARTS.warnings,
-    group=LESSONS,
 )

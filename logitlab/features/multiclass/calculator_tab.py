@@ -19,7 +19,7 @@ from logitlab.kit.blocks import Block, Charts, Words
 from logitlab.kit.charts.bars import bar_figure
 from logitlab.kit.charts.theme import MUTED
 from logitlab.kit.controls import Bound, Control, Menu, Slider, bind, usual
-from logitlab.kit.page import LESSONS, Tab, nothing
+from logitlab.kit.page import Tab, nothing
 from logitlab.kit.setting_types import Changes
 from logitlab.kit.study import Study
 from logitlab.limits import sizes
@@ -114,5 +114,4 @@ CALCULATOR_TAB = Tab[Study](
     settings=(LOGITS, ACTUAL_CLASS),
     ignores=(*S.PREPARING, *LINEAR, *SCORING),
     warnings=nothing,
-    group=LESSONS,
 )

@@ -12,7 +12,16 @@ from logitlab.features.multiclass.calculator_tab import CALCULATOR_TAB
 from logitlab.features.multiclass.surfaces_tab import BINARY_MODELS_TAB, SIDE_BY_SIDE_TAB
 from logitlab.features.scoring.predictions_tab import predictions_tab
 from logitlab.kit import settings as S
-from logitlab.kit.page import Page
+from logitlab.kit.page import (
+    COEFFICIENTS,
+    EFFECTS,
+    EVALUATION,
+    HOW_IT_WORKS,
+    MODEL,
+    PREDICT,
+    Page,
+    under,
+)
 from logitlab.kit.study import Study
 from logitlab.text.message import say
 
@@ -28,14 +37,15 @@ MULTICLASS = Page[Study](
     folded_settings=(S.BALANCE, S.THRESHOLD),
     sliders=model_sliders,
     tabs={
-        "surfaces": SIDE_BY_SIDE_TAB,
-        "effects": LINEAR_EFFECTS_TAB,
-        "binary": BINARY_MODELS_TAB,
-        "coefficients": MULTICLASS_COEFFICIENTS_TAB,
-        "predictions": predictions_tab(multiclass_models),
-        "row": one_row_tab(multiclass_models),
-        "evaluation": evaluation_tab(multiclass_models),
-        "calculator": CALCULATOR_TAB,
-        "descent": MULTICLASS_DESCENT_TAB,
+        **under(MODEL, surfaces=SIDE_BY_SIDE_TAB, binary=BINARY_MODELS_TAB),
+        **under(EFFECTS, effects=LINEAR_EFFECTS_TAB),
+        **under(COEFFICIENTS, coefficients=MULTICLASS_COEFFICIENTS_TAB),
+        **under(
+            PREDICT,
+            predictions=predictions_tab(multiclass_models),
+            row=one_row_tab(multiclass_models),
+        ),
+        **under(EVALUATION, evaluation=evaluation_tab(multiclass_models)),
+        **under(HOW_IT_WORKS, calculator=CALCULATOR_TAB, descent=MULTICLASS_DESCENT_TAB),
     },
 )

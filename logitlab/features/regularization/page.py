@@ -18,7 +18,7 @@ from logitlab.features.regularization.validation_tab import VALIDATION_TAB
 from logitlab.features.regularization.why_zeros_tab import WHY_ZEROS_TAB
 from logitlab.features.scoring.predictions_tab import predictions_tab
 from logitlab.kit import settings as S
-from logitlab.kit.page import Page
+from logitlab.kit.page import EVALUATION, HOW_IT_WORKS, PREDICT, Page, under
 from logitlab.kit.study import Study
 from logitlab.text.message import say
 
@@ -41,14 +41,13 @@ REGULARIZATION = Page[Study](
     sliders=path_sliders,
     warnings=lambda study: path_warnings(study_path(study)),
     tabs={
-        "path": PATH_TAB,
+        **under(PATH_TAB.label, path=PATH_TAB, order=ORDER_OF_ENTRY_TAB),
         "model": AT_MARKER_TAB,
-        "both": LASSO_AND_RIDGE_TAB,
-        "order": ORDER_OF_ENTRY_TAB,
         "validation": VALIDATION_TAB,
-        "geometry": WHY_ZEROS_TAB,
-        "predictions": predictions_tab(marker_models),
-        "row": one_row_tab(marker_models),
-        "evaluation": evaluation_tab(marker_models),
+        **under(
+            PREDICT, predictions=predictions_tab(marker_models), row=one_row_tab(marker_models)
+        ),
+        **under(EVALUATION, evaluation=evaluation_tab(marker_models)),
+        **under(HOW_IT_WORKS, both=LASSO_AND_RIDGE_TAB, geometry=WHY_ZEROS_TAB),
     },
 )

@@ -42,7 +42,7 @@ from logitlab.kit.charts.bars import MOST_ROWS, bar_figure
 from logitlab.kit.charts.theme import direction_colours
 from logitlab.kit.controls import Control, usual
 from logitlab.kit.menus import class_menu, cross_check
-from logitlab.kit.page import LESSONS, Tab, nothing
+from logitlab.kit.page import Tab, nothing
 from logitlab.kit.page_model import PageModel
 from logitlab.kit.study import Study
 from logitlab.limits.cache import is_cached
@@ -288,7 +288,6 @@ LASSO_AND_RIDGE_TAB = Tab[Study](
     settings=PATH_VIEW_SETTINGS,
     ignores=(L1_RATIO, S.THRESHOLD),
     warnings=nothing,
-    group=LESSONS,
 )
 ORDER_OF_ENTRY_TAB = Tab[Study](
     label=say("Order of entry"),

@@ -22,7 +22,7 @@ from logitlab.kit import settings as S
 from logitlab.kit.blocks import Block, Charts, Words
 from logitlab.kit.charts.theme import ACCENT, INK, dots, faded, figure, line, rule, xy
 from logitlab.kit.controls import Control, Menu, Slider, bind
-from logitlab.kit.page import LESSONS, Tab, nothing
+from logitlab.kit.page import Tab, nothing
 from logitlab.kit.study import Study
 from logitlab.text.lists import listed, quoted
 from logitlab.text.message import NOTHING, Message, say, sentences
@@ -155,5 +155,4 @@ WHY_ZEROS_TAB = Tab[Study](
     settings=(PARTNER, BUDGET, LEVELS),
     ignores=(L1_RATIO, MARKER, DEGREE, *S.ADDITIONS, STANDARDISE, *SCORING),
     warnings=nothing,
-    group=LESSONS,
 )

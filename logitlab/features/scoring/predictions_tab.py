@@ -24,7 +24,7 @@ from logitlab.kit import settings as S
 from logitlab.kit.blocks import Block, Charts, Click, Folded, Words
 from logitlab.kit.controls import Control, Menu, bind, usual
 from logitlab.kit.menus import class_menu, threshold
-from logitlab.kit.page import PREDICT, Tab
+from logitlab.kit.page import Tab
 from logitlab.kit.page_model import PageModel
 from logitlab.kit.setting_types import Changes
 from logitlab.kit.study import AnyStudy, Study
@@ -81,7 +81,6 @@ def predictions_tab(models: Models) -> Tab[AnyStudy]:
         needs="rows",
         controls=partial(_controls, models),
         settings=(LISTED, RANKING, SCORER, S.SHOWN_CLASS),
-        group=PREDICT,
         takes_new_file=True,
     )
 

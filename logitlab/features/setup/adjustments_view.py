@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from logitlab.kit import settings as S
+from logitlab.kit.controls import setting_of
 from logitlab.kit.page import Page
 from logitlab.kit.setting_types import Setting, Settings
 from logitlab.kit.study import AnyStudy, additions_of
@@ -42,10 +43,12 @@ def adjustments(page: Page[Any], study: AnyStudy, tab: str | None = None) -> lis
     usual = page.effective({S.DATA.key: study.settings[S.DATA]})
     hidden: list[Setting[Any]] = [*OF_THE_DATA, *page.folded_settings]
     hidden += [each for each in S.ADDITIONS if each in page.model_settings]
+    if tab and page.folds_sliders(tab, study.settings):
+        hidden += filter(None, map(setting_of, page.sliders_on(tab, study)))
     settings = _with_acting_additions(study)
     return decisions(settings) + [
         Adjustment(each, usual[each], _text(each, settings[each]))
-        for each in hidden
+        for each in dict.fromkeys(hidden)
         if settings[each] != usual[each] and each not in ignored and _acts(study, each)
     ]
 

@@ -34,6 +34,7 @@ from logitlab.kit import settings as S
 from logitlab.kit.blocks import Block, Words
 from logitlab.kit.controls import Control, Offer
 from logitlab.kit.files import File
+from logitlab.kit.page import EFFECTS, EVALUATION, HOW_IT_WORKS, PREDICT, under
 from logitlab.kit.page_model import Download, PageModel
 from logitlab.kit.setting_types import Settings
 from logitlab.kit.study import AnyStudy, Study
@@ -151,12 +152,10 @@ TRAINED_PAGE = XGBoostPage(
     of_one_model=(S.GIVEN, S.CLASS_ORDER, S.TYPED, ALL_ROUNDS, ROUND, NODE, SPLIT_FEATURE, STAGE),
     tabs={
         "model": MODEL_TAB,
-        "effects": TREE_EFFECTS_TAB,
+        **under(EFFECTS, effects=TREE_EFFECTS_TAB, importance=IMPORTANCE_TAB),
         "tree": TREE_TAB,
-        "rounds": ROUNDS_TAB,
-        "predictions": predictions_tab(_models),
-        "row": TREE_ROW_TAB,
-        "importance": IMPORTANCE_TAB,
-        "evaluation": replace(_EVALUATION, view=_evaluation),
+        **under(PREDICT, predictions=predictions_tab(_models), row=TREE_ROW_TAB),
+        **under(EVALUATION, evaluation=replace(_EVALUATION, view=_evaluation)),
+        **under(HOW_IT_WORKS, rounds=ROUNDS_TAB),
     },
 )
