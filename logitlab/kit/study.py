@@ -17,16 +17,17 @@ from logitlab.preparing.choices import NONE, Choices, kinds, split_reference
 from logitlab.preparing.dataset import Dataset, Observations
 from logitlab.preparing.edits import Edit, edited, without_rows
 from logitlab.preparing.groups import FoundGroups, find_groups
-from logitlab.preparing.prepare import class_names, guess_target_without, prepare
+from logitlab.preparing.prepare import class_names, prepare
 from logitlab.preparing.roles import default_features
 from logitlab.preparing.shaping import names_in, source_of
+from logitlab.preparing.target_guess import TargetGuess, guess_target
 from logitlab.preparing.times import date_columns
 from logitlab.reading.labels import find_label, place_of_label
 from logitlab.reading.table import Table
 
 found_dates = cached(date_columns)
 _found_groups = cached(find_groups)
-guessed_target = cached(guess_target_without)
+guessed_target = cached(guess_target)
 _default_features = cached(default_features)
 
 
@@ -160,8 +161,12 @@ def usual_target(table: Table, settings: Settings) -> str:
     sample = SAMPLES.get(settings[S.DATA])
     if sample and sample.target in source_of(table).columns:
         return names_in(table)[sample.target]
-    counting = (name for name in choices_of(settings).sampling_columns if name in table.columns)
-    return guessed_target(table, tuple(counting))
+    return target_guess(table, settings).name
+
+
+def target_guess(table: Table, settings: Settings) -> TargetGuess:
+    taken = (name for name in choices_of(settings).sampling_columns if name in table.columns)
+    return guessed_target(table, tuple(taken))
 
 
 def usual_features(table: Table, settings: Settings) -> tuple[str, ...]:

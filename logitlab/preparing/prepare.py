@@ -1,6 +1,6 @@
 """Applying the user's choices to a Table, which makes a Dataset."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -16,7 +16,8 @@ from logitlab.preparing.repeats import first_occurrences
 from logitlab.preparing.roles import default_features, left_out_reasons
 from logitlab.preparing.sampling import sampling_notes, sampling_of
 from logitlab.preparing.splitting import FEWEST_ROWS_TO_SPLIT
-from logitlab.preparing.target import guess_target, read_classes
+from logitlab.preparing.target import read_classes
+from logitlab.preparing.target_guess import guess_target
 from logitlab.reading.column import Column, Kind, LeftOut, left_out_note, used_anyway_note
 from logitlab.reading.labels import Labels, place_of_label
 from logitlab.reading.table import Table
@@ -156,15 +157,9 @@ def rows_without_class(table: Table, choices: Choices) -> Ints:
     return np.flatnonzero(_labels(_target(table, choices), choices).codes < 0)
 
 
-def guess_target_without(table: Table, taken: Iterable[str]) -> str:
-    names = {table.column(name).name for name in taken}
-    others = {name: column for name, column in table.columns.items() if name not in names}
-    return guess_target(replace(table, columns=others or table.columns))
-
-
 def _target(table: Table, choices: Choices) -> Column:
     if choices.target is None:
-        return table.column(guess_target_without(table, choices.sampling_columns))
+        return table.column(guess_target(table, choices.sampling_columns).name)
     return table.column(choices.target)
 
 

@@ -1,23 +1,14 @@
 """Guessing the target column, and reading its classes."""
 
-import re
-
 import numpy as np
 
 from logitlab.errors import DataError
 from logitlab.limits import sizes
 from logitlab.preparing.choices import Choices
-from logitlab.preparing.shaping import names_in, source_of
 from logitlab.reading.column import Column
 from logitlab.reading.labels import Labels, place_of_label
-from logitlab.reading.table import Table
 from logitlab.text.lists import listed, quoted
 from logitlab.text.message import Message, say
-
-TARGET_NAME = re.compile(
-    r"(?i)(is[_ ])?(y|target|label|class|outcome|result|response|species|diagnosis|survived"
-    r"|churn(ed)?|default|fraud|admit(ted)?|attrition|exited)|.*(여부|결과|유무)|타겟|레이블|합격"
-)
 
 
 class ContinuousTargetError(DataError):
@@ -52,30 +43,6 @@ def is_continuous(column: Column) -> bool:
     fractional = bool(np.nanmax(np.abs(values - np.round(values)), initial=0))
     too_many = column.distinct > min(max(50, sizes.CLASSES.value), len(values) / 3)
     return fractional or too_many
-
-
-def guess_target(table: Table) -> str:
-    """The likeliest target: by a telling name, then two classes, then being last or first.
-
-    It goes by the file as it was read, so that a new name or a missing code does not move it.
-    """
-    called = names_in(table)
-    names = list(called)
-
-    def score(name: str) -> tuple[bool, float, int]:
-        column = source_of(table).columns[name]
-        plausible = column.kind in ("number", "category") and not column.left_out
-        classes = (
-            plausible and 2 <= column.distinct <= sizes.CLASSES.value and not is_continuous(column)
-        )
-        has_two = column.distinct == 2 or (
-            column.kind == "category" and column.distinct <= 20 and len(column.labels.names) == 2
-        )
-        points = 4 * bool(TARGET_NAME.fullmatch(name)) + 2 * has_two + plausible
-        points -= 2 * (column.distinct > 12 and not has_two) + 3 * (column.distinct == table.rows)
-        return classes, points + 2.5 * (name == names[-1]) + (name == names[0]), names.index(name)
-
-    return called[max(names, key=score)]
 
 
 def read_classes(column: Column, choices: Choices) -> Labels:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from logitlab.errors import DataError, StoppedError
-from logitlab.features.setup.offers_view import offers_for, study_offers
+from logitlab.features.setup.offers_view import offers_before_target, offers_for, study_offers
 from logitlab.kit import settings as S
 from logitlab.kit.blocks import (
     Block,
@@ -18,11 +18,11 @@ from logitlab.kit.blocks import (
     picture_in,
 )
 from logitlab.kit.controls import Offer
-from logitlab.kit.files import Misfit, sample_file, shaped, table_of
+from logitlab.kit.files import Misfit, resolve_shaping, sample_file, shaped, table_of
 from logitlab.kit.html.markup import html_of
 from logitlab.kit.page import Page, warnings_of
 from logitlab.kit.setting_types import Changes, Settings
-from logitlab.kit.study import AnyStudy, Study, named_columns, resolve_settings
+from logitlab.kit.study import AnyStudy, Study, named_columns, resolve_settings, target_guess
 from logitlab.preparing.shaping import new_names
 from logitlab.reading.table import Table
 from logitlab.sharing.links import DataReference
@@ -46,6 +46,7 @@ class Scene:
     model: OwnModel | None = None  # a trained one, in place of the page's own
     caution: Message = NOTHING  # why that model is not given all of the data
     waiting: Settings | None = None  # those asked for, while that model or its data is absent
+    asks_for_target: bool = False  # the file leaves it in doubt, so there is no study yet
     is_excerpt: bool = False  # whether its table has only the columns that a link included
 
     def link_settings(self, drawn: Changes) -> Settings:
@@ -87,6 +88,8 @@ def scene_of(page: Page[Any], settings: Settings, own: OwnData | None) -> Scene:
     scene = Scene(page, settings)
     try:
         name, scene.table = named_table(settings, own)
+        if own and scene.table and _asks_for_target(scene, scene.table):
+            return scene
         if scene.table is not None:
             scene.settings, scene.misfits = resolve_settings(scene.table, settings)
             scene.table = shaped(scene.table, scene.settings)
@@ -95,6 +98,18 @@ def scene_of(page: Page[Any], settings: Settings, own: OwnData | None) -> Scene:
     except DataError as error:
         scene.refusal = error
     return scene
+
+
+def _asks_for_target(scene: Scene, table: Table) -> bool:
+    """Whether no target is chosen and none is plain. If so, the scene stops at its table."""
+    settings, misfits = resolve_shaping(table, scene.settings)
+    table = shaped(table, settings)
+    if settings[S.TARGET] in table.columns or target_guess(table, settings).is_plain:
+        return False
+    scene.table, scene.asks_for_target = table, True
+    scene.misfits = misfits + [(S.TARGET, name) for name in settings.texts(S.TARGET)]
+    scene.settings = settings.changed({S.TARGET: None})
+    return True
 
 
 def _study(scene: Scene, name: str, table: Table) -> Study:
@@ -111,7 +126,9 @@ def _study(scene: Scene, name: str, table: Table) -> Study:
 def offers_on(scene: Scene, dismissed: Collection[str]) -> list[Offer]:
     """The offers about the data that have not been dismissed. Most need no model."""
     found = study_offers(scene.study) if scene.study else []
-    if scene.table and not (scene.study or scene.model):
+    if scene.table and scene.asks_for_target:
+        found = offers_before_target(scene.table, scene.settings)
+    elif scene.table and not (scene.study or scene.model):
         found = offers_for(scene.table, scene.settings)
     return [offer for offer in found if offer.key not in dismissed]
 

@@ -133,7 +133,7 @@ def test_a_bad_file_gets_one_sentence_and_the_app_stays_usable(content):
 
 def test_a_continuous_target_is_cut_with_one_click():
     app = upload(opened("logistic"), csv_of(passengers()))
-    assert "The target is a guess" in text(app)
+    assert app.selectbox("target").value == "Survived"
     checked(app.selectbox(key="target").select("Fare").run())
     assert not charts(app)
     checked(

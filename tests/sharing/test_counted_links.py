@@ -27,6 +27,11 @@ def shared(tab):
     return Tab(tab.page, tab.choose().address)
 
 
+def uploaded(content):
+    tab = Tab().upload(content)
+    return tab.choose(target="part") if content == PARTS else tab
+
+
 def accept(tab):
     offer = offers_on(tab.scene, tab.visit.chosen[tab.visit.data].dismissed)[0]
     return tab.choose(**{setting.key: value for setting, value in offer.changes.items()})
@@ -49,7 +54,7 @@ def by_case(probabilities, y, counts):
     ids=["repeats", "trials", "count"],
 )
 def test_an_accepted_offer_reaches_the_reader_and_both_scripts(content, chosen, cases, tmp_path):
-    tab = accept(Tab().upload(content)).choose(**chosen)
+    tab = accept(uploaded(content)).choose(**chosen)
     reader = shared(tab)
     assert not reader.said
     assert not offers_on(reader.scene, reader.visit.chosen[reader.visit.data].dismissed)
@@ -71,7 +76,7 @@ def test_the_reader_is_offered_the_repeats_of_the_whole_file():
 
 
 def test_undoing_a_count_gives_back_the_earlier_view():
-    tab = Tab().upload(PARTS)
+    tab = uploaded(PARTS)
     before = tab.address
     assert accept(tab)["features"] == ("shift",)
     assert tab.reload().upload(PARTS).choose(count=None).address == before

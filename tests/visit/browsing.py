@@ -65,7 +65,10 @@ class Tab:
     @property
     def controls(self):
         """Those of the open tab."""
-        tab, subject = self.scene.page.tabs[self.scene.settings[S.TAB]], subject_of(self.scene)
+        tab, subject = (
+            self.scene.page.tabs[self.scene.settings[self.scene.page.tab]],
+            subject_of(self.scene),
+        )
         return list(unfolded([*tab.controls(subject), *tab.actions(subject)] if subject else []))
 
     def control(self, key):

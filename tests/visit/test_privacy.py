@@ -93,7 +93,7 @@ def change_the_data(tab, random):
 @pytest.mark.parametrize("seed", range(2))
 def test_no_link_names_what_is_not_in_use(page, seed):
     random = Random(f"{page} {seed}")
-    tab = Tab(page).upload(CONTENT).choose(**QUICK)
+    tab = Tab(page).upload(CONTENT).choose(target="QF", **QUICK)
     for name in random.sample(list(PAGES[page].tabs), len(PAGES[page].tabs)):
         tab.choose(tab=name, features=None)
         with suppress(DataError):

@@ -8,12 +8,14 @@ from logitlab.app import browser
 from logitlab.app.language import language_parameters
 from logitlab.app.panels.data import take_upload, uploader
 from logitlab.app.panels.scoring import draw_scoring_offer
+from logitlab.app.panels.target import Landing
 from logitlab.app.running import showing_progress, start_page
 from logitlab.app.server.uploads import uploads
 from logitlab.app.session import current_session
 from logitlab.app.text import caption, literal, warn
 from logitlab.catalog import PAGES, usual_page
 from logitlab.features.lessons.page import COURSE, EXAMPLES, LEARN
+from logitlab.features.logistic.page import LOGISTIC
 from logitlab.features.setup.page import DATASET
 from logitlab.sharing.links import parameters_of
 from logitlab.text.message import say, say_count, sentences
@@ -49,9 +51,12 @@ def _upload() -> None:
             take_upload()
     if uploader(say("Start with your own CSV or Excel file")) and visit.own.held:
         with showing_progress(st.empty()):
-            study = visit.look(DATASET).study
+            scene = visit.look(DATASET)
+        if scene.asks_for_target:
+            current_session().part(Landing).is_pending = True
+            st.switch_page(LOGISTIC.route)
         # The Data page says what is wrong, and has the controls to mend it.
-        st.switch_page(usual_page(study).route if study else DATASET.route)
+        st.switch_page(usual_page(scene.study).route if scene.study else DATASET.route)
     warn(sentences(*visit.notices))
     draw_scoring_offer(visit)
 

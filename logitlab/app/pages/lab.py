@@ -16,6 +16,7 @@ from logitlab.app.panels.model import model_notices, model_panel
 from logitlab.app.panels.offers import draw_offers, draw_urgent
 from logitlab.app.panels.scoring import draw_downloads, draw_scoring_offer, new_file_controls
 from logitlab.app.panels.share import share_button
+from logitlab.app.panels.target import ask_for_target, land
 from logitlab.app.presenting import draw_pager, is_presenting
 from logitlab.app.running import explaining_refusals, running
 from logitlab.app.session import choose, current_session
@@ -31,7 +32,7 @@ from logitlab.features.setup.reading_tab import reading_controls
 from logitlab.kit import settings as S
 from logitlab.kit.controls import Button, Control, Fold, Segments, bind
 from logitlab.kit.page import Page
-from logitlab.kit.study import AnyStudy, Study
+from logitlab.kit.study import AnyStudy
 from logitlab.limits.jobs import UNASKED_SECONDS, job
 from logitlab.preparing.target import ContinuousTargetError
 from logitlab.text.lists import listed
@@ -57,6 +58,7 @@ def shell(page: Page[Any]) -> Iterator[Run]:
         arrive(session.visit, page, browser.address(), from_history=came_from_history())
         take_upload()
         scene = session.visit.look(page)
+        land(scene)
         run, notices = _lay_out(session.visit, scene)
         with job(agreed_seconds=session.agreed_seconds.get(session.visit.data, UNASKED_SECONDS)):
             yield run
@@ -73,11 +75,14 @@ def shell(page: Page[Any]) -> Iterator[Run]:
 def _lay_out(visit: Visit, scene: Scene) -> tuple[Run, DeltaGenerator]:
     """Draws the heading and the panels, and returns the run's places and the one for notices."""
     heading = st.container(horizontal=True, vertical_alignment="center", key="heading")
-    _heading(heading, visit, scene)
+    with heading:
+        draw_title(scene.page.title, study_summary(scene.study) if scene.study else NOTHING)
     with st.container(key="body"):
         # In the keyboard's order.
         strip, side, stage = (st.container(key=key) for key in ("strip", "side", "stage"))
     offers = offers_on(scene, visit.chosen[visit.data].dismissed)
+    if scene.page.model_settings:  # the Data page has them all
+        offers = offers[:1]
     with side:
         draw_offers([offer for offer in offers if not offer.is_urgent])
         data_panel(visit, scene)
@@ -93,7 +98,9 @@ def _lay_out(visit: Visit, scene: Scene) -> tuple[Run, DeltaGenerator]:
 def _explain_stop(visit: Visit, scene: Scene) -> None:
     """Says why there is no model, and offers what would mend it."""
     refusal = scene.refusal
-    if isinstance(refusal, ContinuousTargetError):
+    if scene.table and scene.asks_for_target:
+        ask_for_target(scene.table, scene.settings)
+    elif isinstance(refusal, ContinuousTargetError):
         warn(refusal.message)
         label = say("Cut it at {cut:.10g}", cut=refusal.cut)
         help = say("You can then move the threshold under “Data”.")
@@ -111,16 +118,6 @@ def _explain_stop(visit: Visit, scene: Scene) -> None:
         needed = sorted(needed_columns(scene.waiting or scene.settings))
         columns = say("It needs {columns}.", columns=listed(needed, 10)) if needed else NOTHING
         warn(sentences(own.why_absent, request, columns))
-
-
-def _heading(place: DeltaGenerator, visit: Visit, scene: Scene) -> None:
-    summary = study_summary(scene.study) if scene.study else NOTHING
-    chosen = visit.chosen[visit.data].values.get(S.TARGET.key)
-    has_target = isinstance(scene.study, Study)
-    if has_target and visit.data in visit.own and chosen != scene.settings[S.TARGET]:
-        summary = sentences(summary, say("The target is a guess; change it under “Data”."))
-    with place:
-        draw_title(scene.page.title, summary)
 
 
 def show_page(page: Page[Any]) -> None:

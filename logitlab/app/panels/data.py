@@ -7,6 +7,7 @@ import streamlit as st
 from streamlit.typing import UploadedFile
 
 from logitlab.app.browser import was_file_removed
+from logitlab.app.panels.target import target_menu
 from logitlab.app.server.uploads import empty_uploaders, file_input, uploader_key, uploads
 from logitlab.app.session import current_session
 from logitlab.app.text import caption, literal
@@ -82,6 +83,9 @@ def data_panel(visit: Visit, scene: Scene) -> None:
     if _is_unused(visit, scene):
         label = say("Data: none; add your rows")
     fold = _fold_for(scene)
+    with st.container(key="outcome"):
+        if scene.table and visit.data in visit.own and not scene.model:
+            target_menu(scene.table, scene.settings)
     with st.container(key="sheets"):
         draw_controls(sheet_menu(scene.table, scene.refusal))
     # A lazy expander is rebuilt when its label changes, as it does while a file is being replaced,
@@ -113,6 +117,7 @@ class _Fold:
 def _fold_for(scene: Scene) -> _Fold:
     """The panel's fold, closed for a new page or upload, and open if it has something to mend."""
     fold, page, is_stuck = current_session().part(_Fold), scene.page, scene.study is None
+    is_stuck &= not scene.asks_for_target
     if scene.model:  # an absent model is nothing to mend here
         is_stuck = bool(scene.refusal or scene.caution or (scene.study and scene.waiting))
     has_room = not page.model_settings and page.tabs[scene.settings[page.tab]].controls is nothing
@@ -157,6 +162,9 @@ def _choices(visit: Visit, scene: Scene) -> None:
             draw_controls(all_usual(settings, (S.SIZE, S.NOISE) if sample.points else ()))
     if scene.table is None:
         return
+    if scene.asks_for_target:
+        draw_control(shaping_fold(scene.table, settings))
+        return
     _columns(scene.table, settings)
     with st.container():
         study = scene.study
@@ -175,8 +183,9 @@ def _quiet_button(label: Message, help: Message, action: Callable[[], None]) -> 
 
 def _columns(table: Table, settings: Settings) -> None:
     target = settings[S.TARGET]
-    draw_control(Menu(bind(S.TARGET, target), list(table.columns)))
     with st.container():
+        if settings[S.DATA] != S.FILE:  # a file's stands outside the fold
+            target_menu(table, settings)
         draw_controls(target_controls(table, settings))
     others = [name for name in table.columns if name != target]
     draw_control(Several(bind(S.FEATURES, settings.names(S.FEATURES)), others))

@@ -9,7 +9,7 @@ import numpy as np
 
 from logitlab.limits.cache import cached
 from logitlab.preparing.repeats import groups_of, unexplained_repeats
-from logitlab.preparing.target import TARGET_NAME
+from logitlab.preparing.target_guess import TARGET_NAME
 from logitlab.reading.column import Column, LeftOut
 from logitlab.reading.table import Table
 

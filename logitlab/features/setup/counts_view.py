@@ -126,4 +126,6 @@ def _undoing(settings: Settings, several: Iterable[Setting[Any]]) -> Changes:
 
 def _target(table: Table, settings: Settings, counting: str) -> str:
     target = settings[S.TARGET]
-    return guessed_target(table, (counting,)) if target is None or target == counting else target
+    return (
+        guessed_target(table, (counting,)).name if target is None or target == counting else target
+    )

@@ -12,7 +12,8 @@ from logitlab.kit.controls import Offer
 from logitlab.kit.setting_types import Changes, Flag, Names, Settings
 from logitlab.kit.study import AnyStudy, Study, usual_features, usual_target, with_found_columns
 from logitlab.kit.trained_page import TrainedPage
-from logitlab.preparing.target import TARGET_NAME, is_continuous
+from logitlab.preparing.target import is_continuous
+from logitlab.preparing.target_guess import TARGET_NAME
 from logitlab.reading.table import Table
 from logitlab.text.lists import listed, quoted
 from logitlab.text.message import NOTHING, Message, say, sentences
@@ -26,19 +27,12 @@ def _constant_target_offers(table: Table, settings: Settings) -> Iterator[Offer]
     if target != usual_target(table, settings) or TARGET_NAME.fullmatch(target):
         return
     for name, values in constant_targets(table).items():
-        names = {"column": quoted(name), "target": quoted(target)}
+        finding = say("{column} cannot be predicted, because it is empty.", column=quoted(name))
         if values:
             finding = say(
-                "{column} is named like a target, but its only value is {value}, so it cannot be"
-                " predicted. {target} is the target instead.",
+                "{column} cannot be predicted, because its only value is {value}.",
+                column=quoted(name),
                 value=quoted(values[0]),
-                **names,
-            )
-        else:
-            finding = say(
-                "{column} is named like a target, but it is empty, so it cannot be predicted."
-                " {target} is the target instead.",
-                **names,
             )
         yield Offer(key=f"constant {name}", finding=finding, label=NOTHING, changes={})
 
@@ -117,6 +111,13 @@ def offers_for(table: Table, settings: Settings) -> list[Offer]:
     features = settings[S.FEATURES] or usual_features(table, settings)
     spelt_out = settings.changed({S.FEATURES: tuple(table.column(name).name for name in features)})
     return [offer for source in SOURCES for offer in source(table, spelt_out)]
+
+
+def offers_before_target(table: Table, settings: Settings) -> list[Offer]:
+    """The offers that bear on the choice of a target."""
+    guessed = settings.changed({S.TARGET: usual_target(table, settings), S.FEATURES: None})
+    trials = (offer for offer in counting_offers(table, guessed) if S.TRIALS in offer.changes)
+    return [*_constant_target_offers(table, guessed), *trials]
 
 
 def with_flags(offer: Offer) -> Message:

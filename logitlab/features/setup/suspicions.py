@@ -9,7 +9,8 @@ from logitlab.kit import settings as S
 from logitlab.kit.setting_types import Settings
 from logitlab.limits.cache import cached
 from logitlab.preparing.leaks import giveaways
-from logitlab.preparing.target import TARGET_NAME, suggested_cut
+from logitlab.preparing.target import suggested_cut
+from logitlab.preparing.target_guess import TARGET_NAME
 from logitlab.reading.table import Table
 
 # As codebooks have them: 9, 99, 999, 98, 997, 88, 7777, 999.9, −1, −7, −99, −999.25.

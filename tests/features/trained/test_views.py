@@ -59,8 +59,8 @@ def test_every_tab_draws_and_none_speaks_of_a_split_of_ours(scene):
 @pytest.mark.parametrize(
     ("scene", "tabs"),
     [
-        ("alone", "model tree row importance"),
-        ("rows", "model effects tree predictions row importance"),
+        ("alone", "model importance tree row"),
+        ("rows", "model effects importance tree predictions row"),
     ],
 )
 def test_only_the_tabs_that_the_input_allows_are_offered(scene, tabs):
