@@ -108,6 +108,8 @@ def main():
                 visitor.go(page)
                 if tab:
                     visitor.tab(tab)
+                if not visitor.slider(key).count():
+                    visitor.unfold("Model settings")
                 before = visitor.page.locator(f".st-key-{key} input[type=text]").input_value()
                 gaps = visitor.slider(key).evaluate(SWEEP)
                 visitor.settle().type(key, before)

@@ -83,7 +83,7 @@ def _outdone(generic: Column, named: list[Column]) -> bool:
 def _points(column: Column) -> float:
     words, has_two = _words(column.name), _classes_in(column) == 2
     by_name = 4 if TARGET_NAME.fullmatch(words) else 3 * bool(SUGGESTIVE.search(words))
-    by_values = 2 * has_two - 2 * (_classes_in(column) > 12)
+    by_values = 2 * has_two - 4 * (_classes_in(column) > 12)
     return by_name + by_values - 3 * bool(DESCRIPTIVE.search(words))
 
 

@@ -12,12 +12,10 @@ from pathlib import Path
 from urllib.parse import parse_qsl, urlsplit
 from urllib.request import urlopen
 
+from logitlab.catalog import PAGES
+
 ROOT = Path(__file__).resolve().parents[2]
-GROUPS = {
-    **dict.fromkeys(("Predictions", "What if", "One row"), "Predict"),
-    "Tuning": "Model",
-    "SHAP values": "Disagreements",
-}
+GROUPS = {str(tab.label): str(tab.heading) for page in PAGES.values() for tab in page.tabs.values()}
 QUIET = [
     "--disable-background-networking",
     "--disable-component-update",
@@ -212,7 +210,7 @@ class Visitor:
     def tab(self, label):
         tab = self.page.get_by_role("tab", name=label, exact=True)
         if not tab.count():
-            self.tab(GROUPS.get(label, "Lessons"))
+            self.tab(GROUPS[label])
             tab = self.page.locator(".st-key-lesson button").filter(has_text=label)
         tab.click()
         return self.settle()

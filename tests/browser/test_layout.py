@@ -44,7 +44,7 @@ def test_one_upload_serves_every_tab_with_its_picture_first_and_its_names_litera
     main, app = map(visitor.page.get_by_test_id, ("stMain", "stApp"))
     visitor.open("")
     assert main.evaluate("main => main.scrollWidth") <= 390
-    assert "The target is a guess" in visitor.upload(saved(awkward_names(), encoding="cp949")).text
+    assert "predicting “**결과**”" in visitor.upload(saved(awkward_names(), encoding="cp949")).text
     visitor.go("Data")
     assert main.evaluate("main => main.scrollWidth") <= 390
     assert all(name in visitor.text for name in [*AWKWARD_NAMES, "www.a.b", "**결과**"])

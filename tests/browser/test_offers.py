@@ -32,3 +32,15 @@ def test_a_leak_is_questioned_above_the_results_and_groups_can_be_undone(visitor
     assert "400 rows in 80 groups" in visitor.text
     assert "80 groups" not in visitor.press("Group column: patient_id").text
     assert visitor.link["group"] == "none"
+
+
+def test_a_file_in_doubt_opens_on_the_question_and_then_on_the_page_that_suits(visitor, saved):
+    columns = passengers(classes="abc")
+    columns["Grade"] = columns.pop("Survived")
+    visitor.open("").upload(saved(columns)).page.get_by_text("What do you want to").wait_for()
+    assert not visitor.settle().charts
+    visitor.press("Predict “Grade”").page.wait_for_url("**/multiclass?*")
+    assert visitor.settle().charts
+    assert visitor.choose("target", "Sex").link["target"] == "Sex"
+    assert not visitor.tab("Evaluation").slider("lam").count()
+    assert "λ" in visitor.unfold("Model settings").nudge("lam").page.inner_text(".st-key-also")
