@@ -19,7 +19,7 @@ KNOT_SHARES = np.array([0.05, 0.35, 0.65, 0.95])
 
 @dataclass(frozen=True, kw_only=True)
 class Additions:
-    """By the names of columns. A logged column is its logarithm in all of its terms."""
+    """The added terms, by column name. A logged column is its logarithm in all of its terms."""
 
     interactions: tuple[str, ...] = ()  # each as A*B
     squares: tuple[str, ...] = ()
@@ -27,7 +27,7 @@ class Additions:
     splines: tuple[str, ...] = ()
 
     def among(self, features: Sequence[Feature]) -> "Additions":
-        """Those that these features can take. B*A is the same as A*B."""
+        """The additions that apply to these features. B*A is the same as A*B."""
         names = [feature.name for feature in features]
         numbers = {feature.name for feature in features if not feature.levels}
         pairs: dict[frozenset[str], str] = {}
@@ -82,7 +82,7 @@ def square_term(column: str, own: Term) -> Term:
 
 
 def knots_of(values: Floats, counts: Counts) -> tuple[float, ...]:
-    """Knots that coincide count once."""
+    """A spline's knots, at fixed quantiles of the values. Knots that coincide count once."""
     if counts is None:
         return tuple(np.unique(np.quantile(values, KNOT_SHARES)).tolist())
     return tuple(np.unique(quantiles(values, KNOT_SHARES, counts)).tolist())

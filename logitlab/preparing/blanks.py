@@ -45,7 +45,7 @@ def blank_term(feature: Feature, place: int) -> Term:
 
 
 def with_fills(schema: Schema, data: Dataset, has_blanks: bool) -> Schema:
-    """Reference levels are filled too, so that the fills do not depend on which they are."""
+    """The schema with its fills. Reference levels get one too, so their choice changes none."""
     categories = dict.fromkeys(term.feature for term in schema.terms if term.group is not None)
     levels = [term for place in categories for term in schema.indicators(place)]
     every = (factor for term in (*levels, *schema.terms) for factor in term.factors)
@@ -92,7 +92,7 @@ def with_blank_slopes(schema: Schema, data: Dataset, blanks: dict[int, Bools]) -
 
 
 def telling_blanks(data: Dataset, blanks: dict[int, Bools]) -> list[TellingBlank]:
-    """The clearest first."""
+    """The features in which being blank goes with the target, by ascending p-value."""
     if not blanks:
         return []
     rows = data.rows(data.train)

@@ -21,7 +21,7 @@ from logitlab.text.message import say
 
 @dataclass(frozen=True)
 class Edit:
-    """A row number that the data lacks adds a row."""
+    """A change to one row. A row number that the data lacks adds a row."""
 
     row: int
     cells: tuple[str, ...] = ()  # one for each feature; none to remove the row
@@ -29,7 +29,7 @@ class Edit:
 
     @classmethod
     def read(cls, text: str) -> "Edit":
-        """From ROW, or ROW,CLASS,VALUE… as a line of CSV."""
+        """The edit that is written as ROW, or as ROW,CLASS,VALUE… in a line of CSV."""
         row, *rest = next(csv.reader([" ".join(text.splitlines())]))
         if not row.isdecimal() or not 0 < int(row) < 10**9 or len(rest) == 1:
             raise DataError(say("{text} is not an edit of a row.", text=quoted(text)))
@@ -46,7 +46,10 @@ def csv_line(cells: Sequence[str]) -> str:
 
 
 def edited(data: Dataset, columns: Sequence[str], edits: Sequence[Edit]) -> Dataset:
-    """`columns` orders the edits' cells. A row keeps its side of the split; a new one trains."""
+    """The data after the edits, whose cells are in the order of `columns`.
+
+    A row keeps its side of the split, and a new one is a training row.
+    """
     if data.counts is not None:
         raise DataError(say("Counted rows cannot be edited; change the file, or stop counting."))
     by_row = {edit.row: edit for edit in edits}
@@ -112,7 +115,7 @@ def _check_classes(data: Dataset, y: Ints) -> None:
 
 
 def without_rows(data: Dataset, numbers: Sequence[int]) -> Dataset:
-    """A counted row takes all its cases with it."""
+    """The data without the rows of these numbers. A counted row takes all its cases with it."""
     kept, notes = ~np.isin(data.row_numbers, numbers), data.notes
     if absent := np.setdiff1d(numbers, data.row_numbers).tolist():
         rows = joined(map(str, absent))

@@ -15,7 +15,10 @@ from logitlab.text.message import Phrase, as_figure, say, with_minus
 
 @dataclass(frozen=True)
 class Feature:
-    """A category's value is its level's place in `levels`, or `unseen`. A blank is NaN."""
+    """A column that a model uses: a number, or a category with its levels.
+
+    A category's value is its level's place in `levels`, or `unseen`. A blank is NaN.
+    """
 
     name: str
     levels: tuple[str, ...] = ()  # none for a number
@@ -71,12 +74,13 @@ class Feature:
         return places
 
     def written(self, value: float) -> str:
-        """As a cell of a file would hold it."""
+        """The value as a cell of a file would hold it."""
         if np.isnan(value):
             return ""
         return self.levels[int(value)] if self.levels else f"{value:.12g}"
 
     def describe(self, value: float) -> Phrase:
+        """The value as it is shown on screen."""
         if np.isnan(value):
             return as_figure(say("blank"))
         if not self.levels:

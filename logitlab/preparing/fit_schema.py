@@ -48,10 +48,10 @@ class NothingVariesError(DataError):
 def linear_schema(
     data: Dataset, *, degree: int = 1, centred: bool = True, additions: Additions = NO_ADDITIONS
 ) -> Schema:
-    """Blanks filled, one indicator fewer than a category has groups, and powers up to `degree`."""
+    """A linear model's schema: blanks filled, reference levels left out, powers up to `degree`."""
     features, values, rows, counts = data.features, data.values, data.train, data.counts
     additions, blanks = additions.among(features), training_blanks(data)
-    schema = _own_terms(data, additions, blanks)
+    schema = _main_effects(data, additions, blanks)
     bases, centres = {}, {}
     for term in schema.terms:
         if term.group is not None or term.is_blank or (degree == 1 and additions == NO_ADDITIONS):
@@ -60,7 +60,7 @@ def linear_schema(
         filled = rows[~np.isnan(values[rows, place])]
         present, cases = values[filled, place], counts_at(counts, filled)
         present = np.log(present) if place in schema.floors else present
-        schema = _curved(schema, term, additions, present, cases)
+        schema = _with_curves(schema, term, additions, present, cases)
         if degree > 1 and len(np.unique(present)) > 2:
             bases[place] = term
             centres[place] = _round_centre(present, cases) if centred else 0.0
@@ -75,8 +75,8 @@ def linear_schema(
     return with_blank_slopes(schema, data, blanks)
 
 
-def _own_terms(data: Dataset, additions: Additions, blanks: dict[int, Bools]) -> Schema:
-    """A number or its logarithm, a category's indicators, and any term for being blank."""
+def _main_effects(data: Dataset, additions: Additions, blanks: dict[int, Bools]) -> Schema:
+    """The schema of main effects: numbers or their logarithms, levels, and terms for blanks."""
     terms, notes, groupings, floors = list[Term](), list[Message](), {}, {}
     counts, telling = data.counts_of(data.train), {e.feature for e in telling_blanks(data, blanks)}
     for place, feature in enumerate(data.features):
@@ -109,10 +109,10 @@ def _own_terms(data: Dataset, additions: Additions, blanks: dict[int, Bools]) ->
     )
 
 
-def _curved(
+def _with_curves(
     schema: Schema, own: Term, additions: Additions, present: Floats, cases: Counts
 ) -> Schema:
-    """With the square and the spline of one number, if they were asked for."""
+    """The schema with one number's square and spline added, if they were asked for."""
     name, terms, notes = schema.features[own.feature].name, schema.terms, schema.notes
     if name in additions.squares:
         terms += (square_term(name, own),)
@@ -124,7 +124,7 @@ def _curved(
 
 
 def _without_constant_additions(schema: Schema, values: Floats, rows: Ints) -> Schema:
-    """Such as the product of two levels that never meet."""
+    """The schema without added terms that never vary, as two levels that never meet do not."""
     added = np.array([bool(term.addition) for term in schema.terms])
     if not added.any():
         return schema
@@ -155,7 +155,7 @@ def _powers_in(term: Term) -> frozenset[object]:
 def tree_schema(
     features: Sequence[Feature], values: Floats, rows: Ints, counts: Counts = None
 ) -> Schema:
-    """Blanks kept, and an indicator for every group; two groups need only one."""
+    """The schema for trees: blanks kept, and an indicator for every group, or for one of two."""
     terms, notes, groupings = [], [], {}
     for place, feature in enumerate(features):
         if feature.levels:
@@ -268,7 +268,7 @@ def _too_many_values(terms: int, rows: int, degree: int, limit: int) -> Message:
 
 
 def _round_centre(values: Floats, counts: Counts) -> float:
-    """Powers of a column far from zero are nearly collinear, so it is moved by a round number."""
+    """A round number near the mean, or 0. Uncentred powers far from zero are nearly collinear."""
     mean = float(np.average(values, weights=counts))
     spread = math.sqrt(np.average((values - mean) ** 2, weights=counts))
     return round(mean, -math.floor(math.log10(spread))) if abs(mean) > spread > 0 else 0.0

@@ -11,7 +11,7 @@ from logitlab.reading.table import Table
 
 
 def left_out_reasons(table: Table, choices: Choices) -> dict[str, LeftOut | None]:
-    """For each column but the target and the counts and weights; None for a feature."""
+    """Why each column is left out, or None. The target, counts and weights are not listed."""
     target = table.column(choices.target or "")
     taken = {target, *map(table.column, choices.reserved)}
     reasons = {name: each.left_out for name, each in table.columns.items() if each not in taken}

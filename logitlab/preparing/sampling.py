@@ -21,7 +21,7 @@ from logitlab.text.message import Message, say, say_count
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Sampling:
-    """Each array has an entry for every row, and comes with the name of its column."""
+    """Each row's group, time and weight, if there are any, with the names of their columns."""
 
     groups: Ints | None = None
     group_column: str | None = None  # None also where the groups are copies of a row
@@ -35,7 +35,7 @@ class Sampling:
         return None if self.groups is None else len(np.unique(self.groups))
 
     def at(self, rows: Ints) -> "Sampling":
-        """−1 stands for a new row, which is a group of its own, has no time, and weighs 1."""
+        """The sampling of these rows. −1 is a new row: its own group, with no time and weight 1."""
         is_new, result = rows < 0, self
         if self.groups is not None:
             own = self.groups.max() + np.cumsum(is_new)
@@ -48,7 +48,7 @@ class Sampling:
 
 
 def sampling_of(table: Table, choices: Choices, cases: Cases) -> Sampling:
-    """Unless a group column is named or groups are off, copies of a row are a group."""
+    """The cases' groups, times and weights. By default, copies of a row are a group."""
     group, time, weights = (
         table.column(name) if name else None
         for name in (choices.group_column, choices.time_column, choices.weights)
@@ -67,7 +67,7 @@ def sampling_of(table: Table, choices: Choices, cases: Cases) -> Sampling:
 
 
 def _groups(column: Column, rows: Ints) -> Ints:
-    """A row with a blank is a group of its own."""
+    """Each row's group number. A row with a blank is a group of its own."""
     codes = column.codes[rows]
     groups = np.where(codes < 0, codes.max() + 1 + rows, codes)
     if groups.min() == groups.max():

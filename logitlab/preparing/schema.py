@@ -1,4 +1,4 @@
-"""What was learnt of a model's columns. It applies to any table, and reports what is new."""
+"""The Schema, which turns features into a model's columns, and reading any table as features."""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -30,18 +30,18 @@ VALUES_AT_ONCE = 4_000_000
 
 @dataclass(frozen=True)
 class Reading:
-    """A table's rows as a schema's features, with what did not match. Both go by column."""
+    """A table's rows as values of features, with counts by column of the cells that did not fit."""
 
     values: Floats
     unseen: dict[str, dict[str, int]]  # each level that the schema lacks, and its rows
     unreadable: dict[str, int]  # cells of a number that hold words, and were taken as blank
-    blanks: dict[str, int]  # with those
+    blanks: dict[str, int]  # including the unreadable cells
 
 
 def read_features(
     features: Sequence[Feature], table: Table, at_zero: Collection[str] = ()
 ) -> Reading:
-    """Columns are found by name, and a missing one is refused unless it is `at_zero`."""
+    """The table's values of the features, found by name. Those in `at_zero` are set to 0."""
     reading = Reading(np.zeros((table.rows, len(features)), order="F"), {}, {}, {})
     for place, feature in enumerate(features):
         if feature.name in at_zero:
@@ -59,19 +59,21 @@ def read_features(
 
 @dataclass(frozen=True)
 class Fills:
-    """Each of a blank feature's factors is filled by itself: x² is not the square of x's fill."""
+    """How a linear model fills blanks. Each factor has its own fill: x² is not x's fill squared."""
 
     factors: tuple[Factor, ...]  # the filler's columns
     filler: Filler | DeferredFiller
 
     @property
     def has_predictors(self) -> bool:
-        """Otherwise there is one feature, and its blanks get its mean."""
+        """Whether other features predict a blank. A lone feature's blanks get its mean."""
         return len({factor.feature for factor in self.factors}) > 1
 
 
 @dataclass(frozen=True, kw_only=True)
 class Schema:
+    """A model's columns, and all that was learnt from the training rows to compute them."""
+
     features: tuple[Feature, ...]
     terms: tuple[Term, ...]
     groupings: Mapping[int, Grouping]
@@ -116,7 +118,7 @@ class Schema:
         return replace(self, terms=terms, notes=(*self.notes, note))
 
     def indicators(self, feature: int) -> list[Term]:
-        """One for each group of a category, its reference too."""
+        """An indicator term for each group of a category, including its reference."""
         return indicator_terms(self.features[feature], feature, self.groupings[feature])
 
     def read(self, table: Table) -> Reading:

@@ -24,7 +24,7 @@ RETYPED = ("mark", "kind", "distinct", "missing", "left_out")
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class CodedColumn(Column):
-    """Its text is still the file's, for previews, scripts and sharing. It reads as `blanked`."""
+    """A column whose codes for missing read as blanks. Its `text` is still the file's."""
 
     blanked: Column
     missing_codes: frozenset[str]  # those of the chosen ones that it holds
@@ -44,7 +44,7 @@ class CodedColumn(Column):
 
 
 def split_code(columns: Collection[str], text: str) -> tuple[str | None, str]:
-    """COLUMN=VALUE, or a VALUE for every column."""
+    """The column and the code in COLUMN=VALUE. A bare VALUE is for every column, given as None."""
     if "=" not in text:
         return None, text
     for name in sorted(columns, key=len, reverse=True):
@@ -55,7 +55,7 @@ def split_code(columns: Collection[str], text: str) -> tuple[str | None, str]:
 
 
 def without_codes(column: Column, codes: Iterable[str]) -> Column:
-    """The column itself, if it holds none of them."""
+    """The column with these codes read as blanks; the column itself if it holds none of them."""
     spellings = Spellings(column.text)
     cells_of = {code: _cells_with(code, spellings, column) for code in codes}
     held = frozenset(code for code, cells in cells_of.items() if cells.any())
@@ -96,7 +96,7 @@ def code_notes(columns: Mapping[str, Column], texts: Iterable[str]) -> Iterator[
 
 
 def _cells_with(code: str, spellings: Spellings, column: Column) -> Bools:
-    """A number matches however it is written, and a word in any case."""
+    """Which distinct cells hold the code: a number however it is written, a word in any case."""
     same = flags(pc.equal(pc.utf8_lower(spellings.cells), code.strip().lower()))
     with suppress(ValueError):
         number = float(code.replace(MINUS, "-"))
@@ -107,6 +107,8 @@ def _cells_with(code: str, spellings: Spellings, column: Column) -> Bools:
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class ShapedTable(Table):
+    """A table after the user's new names and codes for missing."""
+
     source: Table  # as it was read
     originals: dict[str, str]  # each column's name there
 
@@ -122,7 +124,7 @@ def names_in(table: Table) -> dict[str, str]:
 
 
 def new_names(renames: Iterable[str]) -> dict[str, str]:
-    """From OLD=NEW. Only the old name may hold an equals sign."""
+    """Old name → new name, from texts OLD=NEW. Only the old name may hold an equals sign."""
     parted = (text.rpartition("=") for text in renames)
     return {old: new for old, _, new in parted if old and new}
 
@@ -143,7 +145,7 @@ def checked_names(table: Table, renames: Sequence[str]) -> dict[str, str]:
 
 
 def shape(table: Table, renames: Sequence[str], missing: Sequence[str]) -> ShapedTable:
-    """`missing` calls the columns by their new names."""
+    """The table with new names and codes for missing. `missing` uses the new names."""
     names = checked_names(table, renames)
     codes = [split_code(names.values(), text) for text in missing]
     columns = {}
@@ -151,7 +153,7 @@ def shape(table: Table, renames: Sequence[str], missing: Sequence[str]) -> Shape
         column = table.columns[old]
         if own := [code for name, code in codes if name in (None, new)]:
             column = without_codes(column, own)
-        columns[new] = column if new == old else _called(column, new)
+        columns[new] = column if new == old else _renamed(column, new)
     placement = table.placement
     if placement:
         places = {names[old]: place for old, place in placement.columns.items()}
@@ -166,10 +168,10 @@ def shape(table: Table, renames: Sequence[str], missing: Sequence[str]) -> Shape
     return ShapedTable(**parts, source=table, originals={new: old for old, new in names.items()})
 
 
-def _called(column: Column, name: str) -> Column:
-    """It keeps its kind and its use. Its cells are read again, because their notes name it."""
+def _renamed(column: Column, name: str) -> Column:
+    """The column under another name. Its cells are read again, because their notes name it."""
     if isinstance(column, CodedColumn):
-        return replace(column, name=name, blanked=_called(column.blanked, name))
+        return replace(column, name=name, blanked=_renamed(column.blanked, name))
     return replace(column, name=name, _numbers=None)
 
 

@@ -70,7 +70,7 @@ class Term:
 
     @property
     def feature(self) -> int:
-        """The one that it counts for: that of its first factor."""
+        """The feature that the term is attributed to: that of its first factor."""
         return self.factors[0].feature
 
     @property
@@ -79,7 +79,7 @@ class Term:
 
     @property
     def group(self) -> int | None:
-        """If the term is one indicator."""
+        """The group of levels that the term indicates; None unless it is a single indicator."""
         first, *others = self.factors
         return first.group if isinstance(first, Indicator) and not others else None
 
@@ -89,12 +89,12 @@ class Term:
 
     @property
     def is_plain(self) -> bool:
-        """A number as it is, or one indicator of a level or of a blank."""
+        """Whether it is a number as it stands, or one indicator of a level or of a blank."""
         return self.group is not None or self.is_blank or self.factors == (Amount(self.feature),)
 
     @property
     def is_own(self) -> bool:
-        """Plain, or the logarithm that replaces a number."""
+        """Whether it is a main effect: plain, or the logarithm that replaces a number."""
         return self.is_plain or self.factors == (Amount(self.feature, logged=True),)
 
     @property
@@ -103,7 +103,7 @@ class Term:
 
 
 def spline_bend(x: Any, knots: Any, knot: int) -> Any:
-    """Zero up to its knot, then cubic, and straight beyond the last knot; in the units of x."""
+    """A spline basis term in the units of x: 0 up to its knot, cubic, then straight at the end."""
     width = knots[-1] - knots[0]
     start, before_last, last = knots[knot], knots[-2], knots[-1]
     a, b, c = (np.maximum((x - at) / width, 0) ** 3 for at in (start, before_last, last))

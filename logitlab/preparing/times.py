@@ -97,13 +97,13 @@ def _guessed_formats(cells: Iterable[str]) -> list[str]:
 
 
 def _share_in_order(times: Floats) -> float:
-    """Of the steps from one time to another, those in the commoner direction."""
+    """The share of steps from one time to the next that go in the commoner direction."""
     steps = np.diff(times[~np.isnan(times)])
     return float(max((steps > 0).sum(), (steps < 0).sum()) / max(1, np.count_nonzero(steps)))
 
 
 def date_columns(table: Table) -> dict[str, bool]:
-    """Those that could say when each row was seen, each with whether the rows are in its order."""
+    """The date columns that could be the time column, each with whether it is sorted."""
     found = {}
     for name, column in table.columns.items():
         is_full = column.missing <= SLIPS * table.rows and column.distinct >= FEWEST_DATES

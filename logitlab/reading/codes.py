@@ -14,14 +14,14 @@ MOST_COMBINATIONS = 5000
 
 
 def codes_note(name: str, column: Spellings, mark: str) -> Message:
-    """Says why the column's digits are labels, if they are."""
+    """The note that says why the column's digits are labels; empty if they are numbers."""
     if example := _padded_code(column):
         return say(
             "{column} is read as categories, because codes such as {example} have leading zeros.",
             column=quoted(name),
             example=quoted(example),
         )
-    if example := ticked_answer(column, beyond_doubt=mark == "comma"):
+    if example := ticked_answer(column, strict=mark == "comma"):
         return say(
             "{column} is read as categories, because answers such as {example} list the options"
             " that were ticked; each combination is one category.",
@@ -32,7 +32,7 @@ def codes_note(name: str, column: Spellings, mark: str) -> Message:
 
 
 def _padded_code(column: Spellings) -> str | None:
-    """A stray 07 among 5, 9 and 12 is only a number."""
+    """A cell such as 01420, if the column holds such codes. A stray 07 among 5 and 9 is none."""
     digits = flags(pc.ascii_is_decimal(column.cells))
     if not digits.any():
         return None
@@ -49,7 +49,7 @@ def _padded_code(column: Spellings) -> str | None:
     return next(iter(column.commonest(padded, 1)))
 
 
-def ticked_answer(column: Spellings, *, beyond_doubt: bool) -> str | None:
+def ticked_answer(column: Spellings, *, strict: bool) -> str | None:
     """A cell such as 1,3, if the column holds the answers to "tick all that apply".
 
     Where the comma may be a decimal mark, it takes more than pairs that happen to ascend.
@@ -72,12 +72,13 @@ def ticked_answer(column: Spellings, *, beyond_doubt: bool) -> str | None:
         return None
     if not_decimal:
         return str(not_decimal[0])
-    if any(",0" in cell for cell in cells) or not _are_options(answers, beyond_doubt):
+    if any(",0" in cell for cell in cells) or not _are_options(answers, strict):
         return None
     return next(iter(column.commonest(several, 1)))
 
 
-def _are_options(answers: list[list[int]], beyond_doubt: bool) -> bool:
+def _are_options(answers: list[list[int]], strict: bool) -> bool:
+    """Whether pairs such as 1,3 look like two options of one list, and not like decimals."""
     pairs = [answer for answer in answers if len(answer) == 2]
     alone = {answer[0] for answer in answers if len(answer) == 1}
     options = {option for answer in answers for option in answer}
@@ -85,6 +86,6 @@ def _are_options(answers: list[list[int]], beyond_doubt: bool) -> bool:
     if any(not 0 < first < second for first, second in pairs) or seconds <= {5, 25, 75}:
         return False
     without_gaps = options == set(range(1, len(options) + 1))
-    if beyond_doubt:
+    if strict:
         return seconds <= alone or (without_gaps and len(alone) > 1 and len(pairs) > 1)
     return seconds <= alone or 2 * len(options) > max(options)

@@ -42,7 +42,7 @@ ANY_WEIGHT_NAME = re.compile(r"(?i)weight|(?:^|[\W_])(?:wgt|wt|w)(?:$|[\W_\d])")
 
 
 class LeftOut(Enum):
-    """Each value is a sentence about a column that has just been named."""
+    """Why a column is no feature by default. Each value is a sentence to follow its name."""
 
     EMPTY = say("It is empty.")
     DATES = say("It holds dates or times.")
@@ -83,7 +83,7 @@ class Column:
     description: str = ""  # from the header's lower rows: a survey's question, or a unit
 
     def cell(self, number: int) -> str:
-        """As the file writes it, by the row's number. A row that was added by hand has none."""
+        """The text in the row with this number, from 1; empty for a row that was added by hand."""
         return str(self.text[number - 1].as_py()) if number <= len(self.text) else ""
 
     @cached_property
@@ -94,7 +94,7 @@ class Column:
 
     @property
     def codes(self) -> Ints:
-        """The same number for the same value, counting up as they first appear; −1 for a blank.
+        """A code for each row's value, numbered in order of first appearance; −1 for a blank.
 
         Unlike `labels`, it is quick for a million different values.
         """
@@ -115,7 +115,10 @@ class Column:
 def typed_column(
     name: str, text: pa.ChunkedArray, spellings: Spellings, mark: str, *, forced: bool
 ) -> Column:
-    """`mark` is the file's decimal mark; unless forced, a column's own cells may outvote it."""
+    """The cells as a Column, with its kind worked out.
+
+    `mark` is the file's decimal mark. Unless it is forced, the column's own cells may overrule it.
+    """
     votes, holds_codes = spellings.votes(), bool(codes_note(name, spellings, mark))
     if not forced and not holds_codes and max(votes.values()) > votes[mark]:
         mark = max(votes, key=votes.__getitem__)
@@ -147,7 +150,7 @@ def typed_column(
     if may_answer and is_yes_or_no(read_labels(name, spellings, mark)):
         return column("category", None)
     if not holds_codes and _mostly_numbers(numbers, distinct):
-        return column("number", _why_not_number(name, numbers.values))
+        return column("number", _reason_to_leave_out(name, numbers.values))
     if _is_text(spellings, rows, distinct):
         has_phrases = _mean_spaces(spellings) >= 2
         return column("text", LeftOut.FREE_TEXT if has_phrases else LeftOut.ALL_DIFFERENT)
@@ -158,7 +161,7 @@ def typed_column(
 
 
 def _mostly_numbers(numbers: Numbers, distinct: int) -> bool:
-    """1, 2, 3 and "4+" are better kept as labels; 300 ages, "80+" and "unknown" are numbers."""
+    """Whether a column is numbers: 300 ages, "80+" and "unknown" are; 1, 2, 3 and "4+" are not."""
     others = numbers.word_rows + numbers.limit_rows
     if not others:
         return numbers.parsed > 0
@@ -173,7 +176,7 @@ def _mostly_numbers(numbers: Numbers, distinct: int) -> bool:
 
 
 def _is_text(spellings: Spellings, rows: int, distinct: int) -> bool:
-    """Too varied, or too wordy, to be a category."""
+    """Whether a column is too varied, or too wordy, to be a category."""
     varied = (distinct > 20 and 2 * distinct > rows) or distinct == rows > 4
     return varied or (distinct > 50 and _mean_spaces(spellings) >= 5)
 
@@ -182,7 +185,7 @@ def _mean_spaces(spellings: Spellings) -> float:
     return float(pc.mean(pc.count_substring(spellings.cells, " ")).as_py())
 
 
-def _why_not_number(name: str, values: Floats) -> LeftOut | None:
+def _reason_to_leave_out(name: str, values: Floats) -> LeftOut | None:
     present = values[~np.isnan(values)]
     if not len(present):
         return LeftOut.EMPTY

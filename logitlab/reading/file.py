@@ -26,11 +26,11 @@ BYTES_WORTH_THREADS = 5_000_000
 T = TypeVar("T")
 
 
-def choose_mark(columns: list[Spellings], separator: str | None) -> tuple[str, list[Message]]:
+def _choose_mark(columns: list[Spellings], separator: str | None) -> tuple[str, list[Message]]:
     """The file's decimal mark, with a note if nothing in the file settles it."""
-    point, comma = _votes(columns, beyond_doubt=False)
+    point, comma = _votes(columns, strict=False)
     if not point and not comma and separator not in ("comma", None):
-        point, comma = _votes(columns, beyond_doubt=True)
+        point, comma = _votes(columns, strict=True)
     if point or comma:
         return ("comma" if comma > point else "point"), []
     for character in (",", ".") if separator in ("semicolon", "tab") else (",",):
@@ -41,9 +41,9 @@ def choose_mark(columns: list[Spellings], separator: str | None) -> tuple[str, l
     return "point", []
 
 
-def _votes(columns: list[Spellings], *, beyond_doubt: bool) -> tuple[int, int]:
-    """For a point and for a comma. Ticked options, as in 1,3, have no say."""
-    votes = [each.votes() for each in columns if not ticked_answer(each, beyond_doubt=beyond_doubt)]
+def _votes(columns: list[Spellings], *, strict: bool) -> tuple[int, int]:
+    """How many cells fit only a decimal point, and only a comma. Ticked options do not count."""
+    votes = [each.votes() for each in columns if not ticked_answer(each, strict=strict)]
     return sum(vote["point"] for vote in votes), sum(vote["comma"] for vote in votes)
 
 
@@ -58,7 +58,7 @@ def _assumption_note(example: str, character: str, mark: str) -> Message:
     )
 
 
-def exceptions_note(mark: str, names: list[str]) -> Message:
+def _other_mark_note(mark: str, names: list[str]) -> Message:
     if mark == "comma":
         return say(
             "The file's decimal mark is a comma, except in {columns}.", columns=listed(names)
@@ -73,7 +73,9 @@ def read_table(
     sizes.check_file_size(len(raw))
     found = contents_of(raw, wanted, expected)
     grid = found.grid
-    columns, mark, mark_notes = _typed(grid.columns, wanted.decimal, found.dialect.separator)
+    columns, mark, mark_notes = _typed_columns(
+        grid.columns, wanted.decimal, found.dialect.separator
+    )
     for name, description in grid.descriptions.items():
         columns[name] = replace(columns[name], description=description)
     asked = repr((wanted, expected) if expected else wanted)
@@ -92,7 +94,7 @@ def read_table(
     )
 
 
-def _typed(
+def _typed_columns(
     cells: Mapping[str, pa.ChunkedArray], chosen_mark: str | None, separator: str | None
 ) -> tuple[dict[str, Column], str, list[Message]]:
     """The columns, the file's decimal mark, and notes if that was assumed or has exceptions."""
@@ -104,7 +106,7 @@ def _typed(
 
     spellings = each_column(lambda name: Spellings(cells[name]), Task.READING_CELLS)
     mark, notes = (
-        (chosen_mark, []) if chosen_mark else choose_mark(list(spellings.values()), separator)
+        (chosen_mark, []) if chosen_mark else _choose_mark(list(spellings.values()), separator)
     )
     columns = each_column(
         lambda name: typed_column(
@@ -113,14 +115,14 @@ def _typed(
         Task.READING_COLUMNS,
     )
     if odd := [c.name for c in columns.values() if c.kind == "number" and c.mark != mark]:
-        notes.append(exceptions_note(mark, odd))
+        notes.append(_other_mark_note(mark, odd))
     return columns, mark, notes
 
 
 def table_of_cells(
     key: str, cells: Mapping[str, pa.ChunkedArray], marks: Mapping[str, str], *, lenient: bool
 ) -> Table:
-    """Columns that have already been read once, each with the decimal mark it had then."""
+    """A Table of columns that were read before, each with the decimal mark that it had then."""
     sizes.COLUMNS.check(
         len(cells),
         lambda limit: say("This data has more than the limit of {limit:,} columns.", limit=limit),

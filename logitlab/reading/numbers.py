@@ -48,22 +48,24 @@ class Spellings:
         self.cells: pa.Array = pc.utf8_trim(self.raw, PADDING)
         self.index: Array = distinct.indices.to_numpy()
         self.counts: Array = np.bincount(self.index, minlength=len(self.cells))
-        self._cast = _all_cast(self.cells)
+        self._values = _plain_values(self.cells)
 
     def among(self, cells: frozenset[str]) -> Bools:
-        """`cells` are words or signs, so no plain number is among them."""
+        """Which distinct cells are one of `cells`, which must be words or signs, not numbers."""
         return self._test(
             ~self._plain, self.cells, partial(pc.is_in, value_set=pa.array(sorted(cells)))
         )
 
     @staticmethod
     def _test(chosen: Bools, cells: pa.Array, test: Callable[[pa.Array], pa.Array]) -> Bools:
+        """Which cells are chosen and pass the test. It is run on the chosen ones only."""
         progress.checkpoint()
         passed = np.zeros(len(chosen), dtype=bool)
         passed[chosen] = flags(test(cells.filter(pa.array(chosen))))
         return passed
 
     def commonest(self, chosen: Bools, most: int = 20) -> dict[str, int]:
+        """The most frequent of the chosen cells, each with its number of rows."""
         positions = np.flatnonzero(chosen)
         found: dict[str, int] = {}
         for position in positions[np.argsort(-self.counts[positions], kind="stable")[:most]]:
@@ -73,7 +75,7 @@ class Spellings:
 
     @cached_property
     def _plain(self) -> Bools:
-        if self._cast is not None:
+        if self._values is not None:
             return np.ones(len(self.cells), dtype=bool)
         return flags(pc.match_substring_regex(self.cells, r"^-?\d+(?:\.\d+)?(?:[eE][-+]?\d+)?$"))
 
@@ -90,7 +92,8 @@ class Spellings:
 
     @cached_property
     def fits(self) -> dict[str, Bools]:
-        """Plain cells, which are most, need no pattern unless they look like 1.234."""
+        """For each decimal mark, which distinct cells are numbers under it."""
+        # Plain cells, which are most, need no pattern unless they look like 1.234.
         plain, length = self._plain, pc.binary_length(self.cells).to_numpy()
         point = pc.find_substring(self.cells, ".").to_numpy()
         grouped = (point > 0) & (length - point == 4)
@@ -115,7 +118,7 @@ class Spellings:
         return values
 
     def votes(self) -> dict[str, int]:
-        """Rows that make sense under only one mark, if the column is mostly numbers."""
+        """For each mark, how many rows fit it alone; 0 unless the column is mostly numbers."""
         point, comma = self.fits["point"], self.fits["comma"]
         if (
             2 * self.counts[point | comma].sum()
@@ -138,8 +141,8 @@ class Spellings:
         """Each distinct cell's value, and whether only the other mark gave it one."""
         other = "comma" if mark == "point" else "point"
         borrowed = self.fits[other] & ~self.fits[mark] & lenient
-        if mark == "point" and self._cast is not None:
-            return self._cast + 0.0, borrowed
+        if mark == "point" and self._values is not None:
+            return self._values + 0.0, borrowed
         values = np.full(len(self.cells), np.nan)
         for used, chosen in ((mark, self.fits[mark]), (other, borrowed)):
             digits = self._bare.filter(pa.array(chosen))
@@ -156,8 +159,8 @@ class Spellings:
         return self.cells.filter(pa.array(parsed & ~self._plain))
 
 
-def _all_cast(cells: pa.Array) -> Floats | None:
-    """Most columns hold plain numbers alone, and Arrow reads those faster than a pattern."""
+def _plain_values(cells: pa.Array) -> Floats | None:
+    """The values if every cell is a plain number, which Arrow reads faster than a pattern."""
     try:
         pc.cast(cells[:100], pa.float64())  # each failure is slow, so text is ruled out early
         values = pc.cast(cells, pa.float64()).to_numpy()
@@ -171,4 +174,5 @@ def _matching(pattern: str) -> Callable[[pa.Array], pa.Array]:
 
 
 def flags(mask: pa.Array) -> Bools:
+    """An Arrow array of booleans as a NumPy one."""
     return np.asarray(mask.to_numpy(zero_copy_only=False))

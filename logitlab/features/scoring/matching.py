@@ -22,8 +22,8 @@ FEW_SPELLINGS = 30  # of yes and no
 
 
 @dataclass(frozen=True, kw_only=True)
-class Known:
-    """One column. A model that comes without its data knows only the name."""
+class ColumnLayout:
+    """How the training file wrote one column. A model without its data knows only the name."""
 
     in_file: str  # its name before any rename
     codes: tuple[str, ...] = ()  # that mean missing
@@ -34,10 +34,10 @@ class Known:
 
 @dataclass(frozen=True, kw_only=True)
 class Layout:
-    """How the first file was written."""
+    """How the training file was written."""
 
     key: str
-    columns: Mapping[str, Known]  # by the model's names
+    columns: Mapping[str, ColumnLayout]  # by the model's names
     dialect: Dialect = field(default_factory=Dialect)
     width: int | None = None  # only if it had no header
     target_position: int | None = None
@@ -64,11 +64,14 @@ def _loose(name: str) -> str:
 
 
 def by_position(table: Table, layout: Layout) -> bool:
+    """Whether columns are matched by their order, because neither file has a header."""
     return layout.width is not None and table.dialect.header_row == 0
 
 
-def _by_position(table: Table, layout: Layout, known: Mapping[str, Known]) -> dict[str, Column]:
-    """Without a header, the columns must be the same, or the same but for the target."""
+def _by_position(
+    table: Table, layout: Layout, known: Mapping[str, ColumnLayout]
+) -> dict[str, Column]:
+    """The columns matched by order. Only the target may be absent from the new file."""
     assert table.placement
     assert layout.width
     places: list[int | None] = list(range(layout.width))
@@ -88,11 +91,13 @@ def _by_position(table: Table, layout: Layout, known: Mapping[str, Known]) -> di
 
 
 def matched_table(table: Table, layout: Layout, names: Iterable[str]) -> Table:
-    """Only these columns, under the model's names. A missing one is refused."""
+    """The table with only these columns, under the model's names. A missing one is refused."""
     names = list(names)
     found = find_columns(table, layout, names)
     if lacking := [layout.columns[name].in_file for name in names if name not in found]:
-        raise DataError(_lacking(table, lacking, {column.name for column in found.values()}))
+        raise DataError(
+            _missing_columns_message(table, lacking, {column.name for column in found.values()})
+        )
     follows = _follows_first_file(table, layout)
     columns = {}
     for name, column in found.items():
@@ -123,7 +128,7 @@ def _as_zero_or_one(column: Column) -> Column:
 
 
 def _follows_first_file(table: Table, layout: Layout) -> bool:
-    """Whether 1,234 means what it meant there. A few rows may show nothing of their own mark."""
+    """Whether the training file's decimal mark applies, as a few rows may not show their own."""
     first, columns = layout.dialect, table.columns.values()
     if first.separator != table.dialect.separator or not all(each.lenient for each in columns):
         return False
@@ -141,7 +146,7 @@ def holds_marks(column: Column) -> bool:
     return column.kind == "number" and bool(np.any(marked))
 
 
-def _lacking(table: Table, names: list[str], taken: set[str]) -> Message:
+def _missing_columns_message(table: Table, names: list[str], taken: set[str]) -> Message:
     missing = say_count(
         "The new file has no column {names}, which the model needs.",
         "The new file lacks the columns {names}, which the model needs.",

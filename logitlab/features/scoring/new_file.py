@@ -4,13 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from logitlab.errors import DataError
-from logitlab.features.scoring.matching import (
-    Known,
-    Layout,
-    find_columns,
-    holds_marks,
-    holds_zero_or_one,
-)
+from logitlab.features.scoring.matching import ColumnLayout, Layout, find_columns, holds_marks
 from logitlab.kit import settings as S
 from logitlab.kit.files import File, dialect_of
 from logitlab.kit.setting_types import Settings
@@ -37,7 +31,7 @@ def _layout(table: Table, missing: tuple[str, ...], target: str) -> Layout:
     shows_mark = any(map(holds_marks, table.columns.values()))
     headless = table.placement if table.dialect.header_row == 0 else None
     columns = {
-        name: Known(
+        name: ColumnLayout(
             in_file=in_file,
             codes=tuple(code for column, code in codes if column in (None, name)),
             mark=table.columns[name].mark if shows_mark else None,
@@ -56,20 +50,20 @@ def _layout(table: Table, missing: tuple[str, ...], target: str) -> Layout:
 
 
 def own_features(study: AnyStudy) -> tuple[str, ...]:
-    """Those that come from the file, unlike noise columns."""
+    """The names of the model's features that come from the file, unlike noise columns."""
     noise = study.noise_features
     return tuple(name for name in study.data.feature_names if name not in noise)
 
 
 def table_to_score(study: AnyStudy, file: File, reading: Settings | None = None) -> Table:
-    """As `table_of`, but also right for a single row or column. `reading` overrides guesses."""
+    """The file as a Table, even if it is one row or column. `reading` overrides the guesses."""
     own = own_features(study)
     features = tuple(feature for feature in study.data.features if feature.name in own)
     return read_for(file, dialect_of(reading or Settings({})), layout_of(study), features)
 
 
 def new_table(study: AnyStudy) -> Table:
-    """Of the study's own new file."""
+    """The Table of the file that the study's visitor is scoring."""
     assert study.new_file
     sheet = Settings({S.SHEET.key: study.new_file.sheet})
     return table_to_score(study, study.new_file.file, sheet)
@@ -77,7 +71,7 @@ def new_table(study: AnyStudy) -> Table:
 
 @cached
 def read_for(file: File, wanted: Dialect, layout: Layout, features: Sequence[Feature]) -> Table:
-    """The first way of reading that fits the model, or else the one that comes nearest."""
+    """The file, read in the first way that fits the model, or else in the nearest way."""
     first = layout.dialect
     expected = ExpectedHeader(
         names=tuple(layout.columns[feature.name].in_file for feature in features),

@@ -1,4 +1,4 @@
-"""Numbers that may be codes: for missing, or for categories."""
+"""The offers to read numbers as codes: for missing, or for categories."""
 
 from collections.abc import Iterable, Iterator
 
@@ -66,6 +66,6 @@ def category_offers(table: Table, settings: Settings) -> Iterator[Offer]:
 
 
 def _key(kind: str, table: Table, names: Iterable[str]) -> str:
-    """By the columns' places, which a new name does not change."""
+    """An offer's key, made of the columns' places, which a new name does not change."""
     places = {name: place for place, name in enumerate(table.columns)}
     return f"{kind} {sorted(places[name] for name in names)}"

@@ -1,4 +1,4 @@
-"""Noticing numbers that are not amounts: codes for missing, and codes for categories."""
+"""What the offers look for: codes for missing or for categories, leaks, and unusable targets."""
 
 import re
 
@@ -88,7 +88,7 @@ def _far_below(levels: Floats, rows: Ints, start: int) -> bool:
 
 
 def may_be_categories(name: str, values: Floats) -> bool:
-    """Whether it holds a few small whole numbers that neither name nor shape marks as amounts."""
+    """Whether a column has a few small whole numbers that nothing marks as amounts."""
     present = values[~np.isnan(values)]
     words = set(re.findall(r"[^\W\d_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower()))
     if not len(present) or words & AMOUNT_WORDS or STATED_SCALE.search(name):
@@ -127,7 +127,7 @@ def suspected_categories(table: Table) -> frozenset[str]:
 
 
 def cut_for(table: Table, settings: Settings) -> float | None:
-    """None unless the target is a number with more than two values."""
+    """The suggested cut of the target; None unless it is a number with more than two values."""
     column = table.columns[settings[S.TARGET] or ""]
     is_number = column.kind == "number" or column.name in settings.names(S.NUMERIC)
     return _suggested_cut(table, column.name) if is_number and column.distinct > 2 else None
