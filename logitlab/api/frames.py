@@ -108,6 +108,8 @@ def settings_from_dtypes(frame: pd.DataFrame, table: Table, settings: Settings) 
             if column.kind != "number" and column.numbers.parsed:
                 numeric.append(column.name)
         elif column.kind == "number" and _is_text(series):
+            if column.numbers.unit or column.numbers.has_multipliers:  # no dtype can hold 12 kg
+                continue
             if column.distinct > max(FEW_LEVELS, table.rows / 2):
                 doubts[column.name] = _too_varied(column)
             else:

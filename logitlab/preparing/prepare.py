@@ -32,7 +32,7 @@ def choice_notes(
         if reason and table.columns[name] in used:
             yield used_anyway_note(name, reason)
         elif reason and reason is not LeftOut.GROUPS and name != choices.time_column:
-            yield left_out_note(name, reason)
+            yield left_out_note(table.columns[name], reason)
     if choices.target is None:
         yield say("The target is a guess: {target}.", target=quoted(target))
 

@@ -19,7 +19,7 @@ from logitlab.reading.table import Table, lacking_column
 from logitlab.text.lists import joined, listed, quoted
 from logitlab.text.message import MINUS, Message, say, say_count, sentences
 
-RETYPED = ("mark", "kind", "distinct", "missing", "left_out")
+RETYPED = ("mark", "kind", "distinct", "missing", "left_out", "mixed_units")
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -102,6 +102,8 @@ def _cells_with(code: str, spellings: Spellings, column: Column) -> Bools:
         number = float(code.replace(MINUS, "-"))
         values, _ = spellings.numbers(column.mark, lenient=column.lenient)
         same = same | (values == number)
+        if column.kind == "number":  # also with a unit, as in 999 kg
+            same[spellings.index[column.numbers.values == number]] = True
     return same
 
 

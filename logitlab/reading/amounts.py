@@ -7,11 +7,14 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from core.arrays import Floats
+from core.arrays import Bools, Floats
 from logitlab.reading.missing import MISSING_AMONG_NUMBERS
-from logitlab.reading.numbers import LARGEST, SIGNS, Spellings
-from logitlab.text.lists import listed, quoted
-from logitlab.text.message import Message, say, say_count
+from logitlab.reading.numbers import LARGEST, SIGNS, Spellings, flags
+from logitlab.reading.suffixes import Suffixes, is_same_unit, read_suffixes
+from logitlab.text import counts
+from logitlab.text.lists import joined, listed, quoted
+from logitlab.text.message import NOTHING, Message, say, say_count, sentences, verbatim
+from logitlab.text.numbers import number
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -22,15 +25,30 @@ class Numbers:
     distinct_words: int
     limit_rows: int  # cells such as <2.00 and 80+, which are not among the `parsed`
     distinct_limits: int
+    unit: str  # as the cells write it: kg, % or $
+    has_multipliers: bool
+    fewest_values: float  # with fewer different cells, units and multipliers leave them labels
+    mixed_units: Message  # a sentence that lists them; empty unless there are several
     notes: tuple[Message, ...]
 
 
-def read_numbers(name: str, column: Spellings, mark: str, *, lenient: bool) -> Numbers:
+def read_numbers(
+    name: str, written: Spellings, mark: str, *, lenient: bool, expects_multipliers: bool = False
+) -> Numbers:
+    suffixes = read_suffixes(written, mark, expects_multipliers=expects_multipliers)
+    column, zeros = suffixes.bare, written.accounting_zeros()
+    if lenient and suffixes.unit and max((votes := column.votes()).values()) > votes[mark]:
+        mark = max(votes, key=votes.__getitem__)
     values, borrowed = column.numbers(mark, lenient=lenient)
+    signs = _signs(written.decorated(~np.isnan(values) | suffixes.multiplied))
+    decorated = column.decorated(~np.isnan(values))
+    values[zeros] = 0.0
     parsed = ~np.isnan(values)
     limits = column.limits(mark, lenient=lenient)
     at_limit = ~parsed & ~np.isnan(limits)
     values[at_limit] = limits[at_limit]
+    rescaled, factor = _on_another_scale(written, values, suffixes, signs)
+    values[rescaled] = (values[rescaled] * factor).round(12)
     words = ~parsed & ~at_limit & ~column.among(MISSING_AMONG_NUMBERS)
     too_large = np.abs(values) > LARGEST
     values[too_large] = np.nan
@@ -43,10 +61,14 @@ def read_numbers(name: str, column: Spellings, mark: str, *, lenient: bool) -> N
         (borrowed, _other_mark_note),
     ]
     notes = [
-        note(name, int(column.counts[chosen].sum()), listed(column.commonest(chosen), most=5))
+        note(name, int(column.counts[chosen].sum()), listed(written.commonest(chosen), most=5))
         for chosen, note in remarks
         if chosen.any()
     ]
+    for chosen in (zeros, suffixes.multiplied & ~too_large, rescaled):
+        notes += _written_out_notes(name, written, chosen, values)
+    mixed = _mixed_units(suffixes.mixed_units)
+    is_one_sign = signs and all(is_same_unit(sign, signs[0]) for sign in signs)
     return Numbers(
         values=values[column.index],
         parsed=int(column.counts[parsed].sum()),
@@ -54,8 +76,76 @@ def read_numbers(name: str, column: Spellings, mark: str, *, lenient: bool) -> N
         distinct_words=int(words.sum()),
         limit_rows=int(column.counts[at_limit].sum()),
         distinct_limits=int(at_limit.sum()),
-        notes=(*notes, *_sign_notes(name, column.decorated(parsed))),
+        unit=suffixes.unit or (signs[0].replace("\\", "₩") if is_one_sign else ""),
+        has_multipliers=bool(suffixes.multiplied.any()),
+        fewest_values=suffixes.fewest_values,
+        mixed_units=mixed,
+        notes=(*_unit_notes(name, suffixes, mixed), *notes, *_sign_notes(name, signs, decorated)),
     )
+
+
+def _signs(decorated: pa.Array) -> list[str]:
+    """The currency and percent signs in these cells."""
+    found = pc.extract_regex(decorated, f"(?P<sign>{SIGNS})").drop_null().field("sign")
+    return sorted(found.unique().to_pylist())
+
+
+def _on_another_scale(
+    written: Spellings, values: Floats, suffixes: Suffixes, signs: list[str]
+) -> tuple[Bools, float]:
+    """The plain cells that need a factor, and the factor: 0.76 among 76%, 9,500 among 1억 2,000."""
+    sizes = np.nan_to_num(np.abs(values))
+    if suffixes.in_ten_thousands:
+        plain = ~suffixes.multiplied & (sizes > 0)
+        return plain & (sizes[plain] < 1e4).all(), 1e4
+    if signs == ["%"]:
+        is_percent = flags(pc.match_substring(written.cells, "%"))
+        plain = ~is_percent & (sizes > 0)
+        are_fractions = (sizes[plain] <= 1).all() and (sizes[plain] < 1).any()
+        return plain & (are_fractions and np.median(sizes[is_percent]) > 5), 100.0
+    return np.zeros(len(values), dtype=bool), 1.0
+
+
+def _written_out_notes(
+    name: str, written: Spellings, chosen: Bools, values: Floats
+) -> Iterator[Message]:
+    if chosen.any():
+        first = int(np.argmax(chosen))
+        yield say_count(
+            "{column}: {example} is read as {value}, in {count:,} cell.",
+            "{column}: {example} is read as {value}, and so on for {count:,} such cells.",
+            int(written.counts[chosen].sum()),
+            column=quoted(name),
+            example=quoted(written.cells[first].as_py()),
+            value=number(float(values[first]), 12),
+        )
+
+
+def _mixed_units(rows: dict[str, int]) -> Message:
+    if not rows:
+        return NOTHING
+    units = (
+        verbatim(
+            "{unit} ({rows})", unit=quoted(unit) if unit else say("no unit"), rows=counts.rows(size)
+        )
+        for unit, size in rows.items()
+    )
+    return say("The units are {units}; nothing was converted.", units=joined(units, 4))
+
+
+def _unit_notes(name: str, suffixes: Suffixes, mixed: Message) -> Iterator[Message]:
+    values = {"column": quoted(name), "unit": quoted(suffixes.unit)}
+    if suffixes.unitless_rows:
+        yield say_count(
+            "{column} is read as numbers in {unit}, including {count:,} cell with no unit.",
+            "{column} is read as numbers in {unit}, including {count:,} cells with no unit.",
+            suffixes.unitless_rows,
+            **values,
+        )
+    elif suffixes.unit:
+        yield say("{column} is read as numbers in {unit}.", **values)
+    if mixed:
+        yield sentences(say("{column} mixes units.", column=quoted(name)), mixed)
 
 
 def missing_note(name: str, cells: int, examples: Message) -> Message:
@@ -110,9 +200,7 @@ def _other_mark_note(name: str, cells: int, examples: Message) -> Message:
     )
 
 
-def _sign_notes(name: str, decorated: pa.Array) -> Iterator[Message]:
-    found = pc.extract_regex(decorated, f"(?P<sign>{SIGNS})").drop_null().field("sign")
-    signs = sorted(found.unique().to_pylist())
+def _sign_notes(name: str, signs: list[str], decorated: pa.Array) -> Iterator[Message]:
     if "%" in signs:
         yield say(
             "{column}: {signs} removed from the numbers; 12% is read as 12.",

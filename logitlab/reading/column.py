@@ -18,8 +18,9 @@ from logitlab.reading.dates import holds_dates
 from logitlab.reading.labels import Labels, is_yes_or_no, read_labels
 from logitlab.reading.missing import MISSING, MISSING_AMONG_NUMBERS
 from logitlab.reading.numbers import Spellings
+from logitlab.reading.suffixes import FEW_VALUES
 from logitlab.text.lists import quoted
-from logitlab.text.message import Message, say, sentences
+from logitlab.text.message import NOTHING, Message, say, sentences
 
 Kind = Literal["number", "category", "date", "text"]
 
@@ -48,6 +49,7 @@ class LeftOut(Enum):
     DATES = say("It holds dates or times.")
     FREE_TEXT = say("It is free text.")
     ALL_DIFFERENT = say("Its values are nearly all different, like identifiers.")
+    MIXED_UNITS = say("Its numbers are in different units; write them all in one.")
     CONSTANT = say("It has the same value in every row.")
     CONSTANT_OR_BLANK = say("It has the same value in every row that is not blank.")
     IDENTIFIER_NAME = say("Its name marks it as an identifier.")
@@ -58,8 +60,9 @@ class LeftOut(Enum):
     ONE_CLASS_ONLY = say("It is filled in for one class only, so it gives the outcome away.")
 
 
-def left_out_note(name: str, reason: LeftOut) -> Message:
-    return sentences(say("{column} is left out.", column=quoted(name)), reason.value)
+def left_out_note(column: "Column", reason: LeftOut) -> Message:
+    left_out = say("{column} is left out.", column=quoted(column.name))
+    return sentences(left_out, reason.value, column.mixed_units)
 
 
 def used_anyway_note(name: str, reason: LeftOut) -> Message:
@@ -80,6 +83,7 @@ class Column:
     missing: int
     left_out: LeftOut | None  # why it is not a feature by default
     _numbers: Numbers | None
+    mixed_units: Message = NOTHING  # lists the units, if they keep it from being a number
     description: str = ""  # from the header's lower rows: a survey's question, or a unit
 
     def cell(self, number: int) -> str:
@@ -109,6 +113,11 @@ class Column:
         spellings = Spellings(self.text)
         labels = read_labels(self.name, spellings, self.mark)
         note = codes_note(self.name, spellings, self.mark)
+        if self.mixed_units:
+            mixes = say(
+                "{column} mixes units, so it is read as categories.", column=quoted(self.name)
+            )
+            note = sentences(mixes, self.mixed_units)
         return replace(labels, notes=(note, *labels.notes)) if note else labels
 
 
@@ -138,6 +147,7 @@ def typed_column(
             missing=int(np.isnan(numbers.values).sum()) if is_number else len(text) - rows,
             left_out=left_out,
             _numbers=numbers if is_number else None,
+            mixed_units=NOTHING if is_number else numbers.mixed_units,
         )
 
     if not rows:
@@ -151,6 +161,8 @@ def typed_column(
         return column("category", None)
     if not holds_codes and _mostly_numbers(numbers, distinct):
         return column("number", _reason_to_leave_out(name, numbers.values))
+    if numbers.mixed_units and distinct > FEW_VALUES:
+        return column("text", LeftOut.MIXED_UNITS)
     if _is_text(spellings, rows, distinct):
         has_phrases = _mean_spaces(spellings) >= 2
         return column("text", LeftOut.FREE_TEXT if has_phrases else LeftOut.ALL_DIFFERENT)
@@ -162,6 +174,8 @@ def typed_column(
 
 def _mostly_numbers(numbers: Numbers, distinct: int) -> bool:
     """Whether a column is numbers: 300 ages, "80+" and "unknown" are; 1, 2, 3 and "4+" are not."""
+    if distinct < numbers.fewest_values:
+        return False
     others = numbers.word_rows + numbers.limit_rows
     if not others:
         return numbers.parsed > 0

@@ -9,6 +9,8 @@ from logitlab.reading.missing import MISSING_AMONG_NUMBERS
 
 VALUE = re.compile(r"[\W원]*\d[\d\W_]*([eET][\d\W]+Z?)?[\W원]*")
 
+# 12 kg or 1.2K. It is a value only above others of its kind, since 2024년 can name a column.
+SUFFIXED = re.compile(r"\W*\d[\d.,]* ?[^\d\s]{1,6}(?: ?[\d,]+[^\d\s]{0,3})?")
 
 UNIT = re.compile(r"[(\[].*[)\]]|[-%$€£₩]|[kcmµ°]?[gmlsCF]|years?|days?|units?|[명원톤편세개건]")
 
@@ -37,13 +39,20 @@ class ColumnKinds:
 
     def __init__(self, rows: list[list[str]], body: list[list[str]]) -> None:
         self._counts = [Counter(column) for column in zip_longest(*rows, fillvalue="")]
-        self._numeric, self._repeating = set(), set()
+        self._numeric, self._suffixed, self._repeating = set(), set(), set()
         for position, column in enumerate(zip_longest(*body, fillvalue="")):
             cells = [cell for cell in column if cell not in MISSING_AMONG_NUMBERS]
-            if cells and sum(map(looks_like_value, cells)) >= 0.7 * len(cells):
+            words = [cell for cell in cells if not looks_like_value(cell)]
+            if len(set(filter(SUFFIXED.fullmatch, words))) > max(2, len(set(cells)) / 5):
+                self._suffixed.add(position)
+            if cells and sum(self._is_value(position, cell) for cell in cells) >= 0.7 * len(cells):
                 self._numeric.add(position)
             elif cells and 2 * len(set(cells)) <= len(cells):
                 self._repeating.add(position)
+
+    def _is_value(self, position: int, cell: str) -> bool:
+        has_suffix = position in self._suffixed and SUFFIXED.fullmatch(cell)
+        return bool(has_suffix) or looks_like_value(cell)
 
     def holds_numbers(self, position: int) -> bool:
         return position in self._numeric
@@ -53,7 +62,7 @@ class ColumnKinds:
         recurs = {
             i: i < len(self._counts) and self._counts[i][cell] > 1 for i, cell in cells.items()
         }
-        numbers = [i for i in cells if i in self._numeric and looks_like_value(cells[i])]
+        numbers = [i for i in cells if i in self._numeric and self._is_value(i, cells[i])]
         words = len(self._numeric & cells.keys()) - len(numbers)
         labels = [recurs[i] for i in cells if i in self._repeating]
         if _is_series([cells[i] for i in numbers]) and not any(labels):

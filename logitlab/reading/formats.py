@@ -19,7 +19,7 @@ from logitlab.reading.grid import Grid, read_grid
 from logitlab.reading.header import ExpectedHeader
 from logitlab.reading.records import JSON_START, PARQUET_SIGNATURE, json_grid, parquet_grid
 from logitlab.reading.rows import EMPTY_FILE, Origin, Row, offering_other_sheets
-from logitlab.reading.sheets.layout import layout_notes
+from logitlab.reading.sheets.layout import layout_notes, with_percent_signs
 from logitlab.reading.sheets.workbook import OLD_OFFICE_SIGNATURE, Workbook
 from logitlab.reading.table import Dialect
 from logitlab.text.lists import listed, quoted
@@ -154,7 +154,7 @@ def _workbook(raw: bytes, wanted: Dialect, expected: ExpectedHeader | None) -> C
             )
         )
     return Contents(
-        grid=grid,
+        grid=with_percent_signs(grid, sheet.layout),
         dialect=Dialect(sheet=name),
         origin=Origin(format="workbook", sheet=name),
         notes=(*notes, *layout_notes(sheet.layout, grid.placement)),

@@ -31,6 +31,7 @@ REWRITES = [
     (r"^'|^=\"|\"$", ""),
     ("∞", "inf"),
 ]
+ACCOUNTING_ZERO = rf"^(?:(?:{SIGNS})\s*[-–]|[-–]\s*(?:{SIGNS}))$"
 # What marks a value as lying beyond a limit: <2.00, ≥ 100, 80+, 80 or more, 80 이상.
 BEYOND = (
     r"(?i)^(?:[<>＜＞]=?|[≤≥≦≧]|(?:under|over|below|above|(?:less|more) than) ) ?"
@@ -108,6 +109,18 @@ class Spellings:
         words = ~self._plain & ~flags(pc.ascii_is_alnum(self.cells))
         return self._test(words, self.cells, _matching(BEYOND))
 
+    def accounting_zeros(self) -> Bools:
+        """Which distinct cells are the dash that Excel's accounting format writes for 0.
+
+        Without a currency sign it is padded, as the amounts are, and no cell is a plain 0.
+        """
+        signed = self._test(~self._plain, self.cells, _matching(ACCOUNTING_ZERO))
+        padded = self._test(self.among(frozenset("-")), self.raw, _matching(r"^ +- +$"))
+        if not padded.any() or pc.any(pc.equal(self.cells, "0")).as_py():
+            return signed
+        has_amounts = pc.any(pc.match_substring_regex(self.raw, r"^ .*\d[.,]\d{3}.* $")).as_py()
+        return signed | (padded & has_amounts)
+
     def limits(self, mark: str, *, lenient: bool) -> Floats:
         """The limit that each distinct cell names, or NaN."""
         values = np.full(len(self.cells), np.nan)
@@ -157,6 +170,15 @@ class Spellings:
     def decorated(self, parsed: Bools) -> pa.Array:
         """The numbers that are written with more than digits, a point and a minus."""
         return self.cells.filter(pa.array(parsed & ~self._plain))
+
+
+class RewrittenSpellings(Spellings):
+    """The same rows, with other text for the chosen distinct cells."""
+
+    def __init__(self, source: Spellings, chosen: Bools, cells: pa.Array) -> None:
+        self.raw, self.index, self.counts = source.raw, source.index, source.counts
+        self.cells = pc.replace_with_mask(source.cells, chosen, cells)
+        self._values = _plain_values(self.cells)
 
 
 def _plain_values(cells: pa.Array) -> Floats | None:

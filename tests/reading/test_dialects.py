@@ -82,6 +82,7 @@ def with_header(top, names, lines):
     total_at=st.none() | st.integers(0, 60),
     joined_at=st.none() | st.integers(3, 11),
     order=st.permutations(range(4)),
+    suffix=st.sampled_from(["", "", "unit", "multiplier", "accounting"]),
 )
 def test_a_table_reads_back_the_same_in_any_dialect(
     seed,
@@ -100,9 +101,11 @@ def test_a_table_reads_back_the_same_in_any_dialect(
     total_at,
     joined_at,
     order,
+    suffix,
 ):
     if separator == " ":  # an empty cell leaves no trace between spaces
         assume(blank and not empty_edges and top not in ("padded title", "groups"))
+        assume(not suffix)  # and a space before a unit would part the cell
     assume(not (empty_edges and top == "row names"))
     rng = np.random.default_rng(seed)
     names, places, outcomes = WORDS[encoding[1]]
@@ -114,9 +117,25 @@ def test_a_table_reads_back_the_same_in_any_dialect(
         text = blank if np.isnan(value) else format(value, ",.2f" if grouped else ".2f")
         return text.translate(str.maketrans(",.", ".,")) if decimal_comma else text
 
+    def amount(value):
+        is_hangul = encoding[1] == "hangul"
+        if suffix == "unit":
+            return written(value) + ("명" if is_hangul else " kg")
+        if suffix == "multiplier" and value >= 1e6:
+            return (
+                f"{value // 1e4:.0f}만 {value % 1e4:.0f}"
+                if is_hangul
+                else f"{written(value / 1e6)}M"
+            )
+        if suffix == "accounting":
+            return f" ${written(value)} " if value else " $-   "
+        return written(value)
+
+    if suffix:
+        large = large.round(-4) * (np.arange(rows) != 3)
     lines = [
         list(row)
-        for row in zip(map(written, small), map(written, large), place, outcome, strict=True)
+        for row in zip(map(written, small), map(amount, large), place, outcome, strict=True)
     ]
     if total_at is not None:
         sums = map(written, (np.nansum(small), large.sum()))

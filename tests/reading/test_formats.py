@@ -171,9 +171,17 @@ def test_what_a_sheet_hides_or_shows_otherwise_is_noted(save):
     rows = [*ROWS[:2], *([None, *row[1:]] for row in ROWS[2:4]), *ROWS[4:]]
     table = read_table(save(rows, styled=True))
     assert table.columns["plot"].text.to_pylist()[:4] == ["east", "east", "east", "west"]
-    for said in ("1 row is hidden", "column “mass” is hidden", " “share”: the sheet shows percent"):
+    for said in ("1 row is hidden", "column “mass” is hidden"):
         assert said in notes_of(table)
-    assert "and “share”" not in notes_of(table)
+
+
+@pytest.mark.parametrize("save", [xlsx, xls, ods])
+def test_a_percent_cell_means_what_it_does_in_a_csv(save):
+    rows = [["plot", "mass", "share"], *(["a", 2, share] for share in (0.76, 0.07, 1, -0.125))]
+    columns = read_table(save(rows, styled=True)).columns
+    assert columns["share"].text.to_pylist() == ["76%", "7%", "100%", "-12.5%"]
+    assert columns["share"].numbers.values.tolist() == [76, 7, 100, -12.5]
+    assert columns["mass"].numbers.values.tolist() == [2] * 4
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from logitlab.errors import DataError
-from logitlab.features.scoring.matching import ColumnLayout, Layout, find_columns, holds_marks
+from logitlab.features.scoring.matching import ColumnLayout, Layout, find_columns, holds_marks, holds_zero_or_one
 from logitlab.kit import settings as S
 from logitlab.kit.files import File, dialect_of
 from logitlab.kit.setting_types import Settings

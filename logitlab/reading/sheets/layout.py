@@ -1,16 +1,19 @@
-"""What a sheet shows otherwise than its values say: hidden rows and columns, and percentages."""
+"""How a sheet shows its values: hidden rows and columns, merged cells, and percentages."""
 
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 
-from logitlab.reading.grid import Placement
+from logitlab.reading.grid import Grid, Placement
+from logitlab.reading.numbers import flags
 from logitlab.reading.rows import Block
 from logitlab.text.lists import listed
-from logitlab.text.message import Message, say, say_count
+from logitlab.text.message import Message, say_count
 
 
 @dataclass(kw_only=True)
@@ -19,13 +22,30 @@ class Layout:
 
     hidden_rows: list[range] = field(default_factory=list)
     hidden_columns: list[range] = field(default_factory=list)
-    percent_rows: defaultdict[int, list[int]] = field(default_factory=lambda: defaultdict(list))
+    percent_rows: defaultdict[int, list[range]] = field(default_factory=lambda: defaultdict(list))
     merged: list[Block] = field(default_factory=list)
 
 
 def shows_percent(number_format: str) -> bool:
-    """A sign in quotation marks, or behind a backslash, is only written after the number."""
+    """Whether a number format multiplies by 100, which a quoted or escaped % does not."""
     return "%" in re.sub(r'"[^"]*"|[\\_*].|\[[^\]]*\]', "", number_format)
+
+
+def with_percent_signs(grid: Grid, layout: Layout) -> Grid:
+    """The grid with 76% wherever the sheet shows that and holds 0.76, as its CSV would have it."""
+    columns, rows = dict(grid.columns), grid.placement.rows
+    for name, at in grid.placement.columns.items():
+        if spans := layout.percent_rows.get(at):
+            edges = np.zeros(rows.max() + 2, dtype=int)
+            np.add.at(edges, [min(span.start, len(edges) - 1) for span in spans], 1)
+            np.add.at(edges, [min(span.stop, len(edges) - 1) for span in spans], -1)
+            cells = columns[name].combine_chunks()
+            is_number = flags(pc.match_substring_regex(cells, r"^-?\d+(?:\.\d+)?(?:e[-+]\d+)?$"))
+            chosen = (edges.cumsum()[rows] > 0) & is_number
+            shown = [f"{100 * float(cell):.15g}%" for cell in cells.filter(chosen).to_pylist()]
+            cells = pc.replace_with_mask(cells, chosen, pa.array(shown, cells.type))
+            columns[name] = pa.chunked_array([cells])
+    return replace(grid, columns=columns)
 
 
 def layout_notes(layout: Layout, placement: Placement) -> Iterator[Message]:
@@ -47,11 +67,4 @@ def layout_notes(layout: Layout, placement: Placement) -> Iterator[Message]:
             "The columns {columns} are hidden in the sheet, and were read like the others.",
             len(hidden),
             columns=listed(hidden),
-        )
-    percent = {at for at, found in layout.percent_rows.items() if np.isin(found, rows).any()}
-    if shares := [name for name, at in columns if at in percent]:
-        yield say(
-            "{columns}: the sheet shows percentages but holds fractions, so 76% is read as 0.76."
-            " Saved as CSV, it would be read as 76.",
-            columns=listed(shares),
         )

@@ -70,7 +70,7 @@ class _Sheet:
         )
         if cell.get(VALUE_TYPE) == "percentage":
             for column in columns[: sizes.COLUMNS.value]:
-                self.layout.percent_rows[column].append(rows.start)
+                self.layout.percent_rows[column].append(rows)
         down = _span(cell, "rows-spanned", rows.start)
         across = _span(cell, "columns-spanned", columns.start)
         if down[1:] or across[1:]:

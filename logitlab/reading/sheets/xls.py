@@ -57,5 +57,5 @@ def _layout(sheet: xlrd.sheet.Sheet, percent_styles: set[int]) -> Layout:
     for row in with_checkpoints(range(sheet.nrows)) if percent_styles else ():
         for column, kind in enumerate(sheet.row_types(row)):
             if kind == xlrd.XL_CELL_NUMBER and sheet.cell_xf_index(row, column) in percent_styles:
-                layout.percent_rows[column].append(row)
+                layout.percent_rows[column].append(range(row, row + 1))
     return layout

@@ -64,7 +64,8 @@ class XlsxSheets:
         if styles := "|".join(self._percent_styles()).encode():
             numbers_in_style = rb"""(?=[^>]*\ss=["'](?:%s)["'])(?![^>]*\st=["'][^n])""" % styles
             for cell in with_checkpoints(re.finditer(CELL % numbers_in_style, xml)):
-                layout.percent_rows[_column_number(cell[1]) - 1].append(int(cell[2]) - 1)
+                row = int(cell[2]) - 1
+                layout.percent_rows[_column_number(cell[1]) - 1].append(range(row, row + 1))
         return layout
 
     def _percent_styles(self) -> list[str]:
