@@ -18,6 +18,7 @@ from logitlab.errors import DataError
 from logitlab.kit import settings as S
 from logitlab.kit.files import File
 from logitlab.kit.setting_types import Changes, Settings
+from logitlab.preparing.shaping import names_in
 from logitlab.reading.column import Column
 from logitlab.reading.grid import Placement
 from logitlab.reading.labels import label_key
@@ -100,7 +101,7 @@ def settings_from_dtypes(frame: pd.DataFrame, table: Table, settings: Settings) 
     """Adds what the dtypes say to the settings, which prevail. `table` is the frame, shaped."""
     decided = {table.column(n).name for s in (S.CATEGORICAL, S.NUMERIC) for n in settings.names(s)}
     numeric, categorical, references, doubts = [], [], [], {}
-    for column in table.columns.values():
+    for column in map(table.column, names_in(table).values()):
         series = series_of(frame, table, column.name)
         if column.name in decided:
             continue

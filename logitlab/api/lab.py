@@ -30,6 +30,8 @@ from logitlab.api.options import (
     in_new_names,
     keyword_texts,
     only_model,
+    parsed,
+    saying_how_to_answer,
     settings_of,
     trained_page,
 )
@@ -40,7 +42,9 @@ from logitlab.export.predictions import scored_frame
 from logitlab.export.report import report_html
 from logitlab.features.scoring.new_file import table_to_score
 from logitlab.features.scoring.new_rows_view import cell_notes
+from logitlab.features.scoring.scales import with_factors
 from logitlab.features.scoring.scored import scored_by
+from logitlab.features.scoring.settings import MULTIPLY
 from logitlab.features.setup.notes_view import notes_of, study_summary
 from logitlab.features.setup.offers_view import offers_of
 from logitlab.kit import settings as S
@@ -199,15 +203,18 @@ class Lab:
         """The new rows with `predicted` and `P(class)`, and with `contributions`, `shap(column)`.
 
         `reading` says how a file is written, as in `encoding="cp949"`, if the guess is wrong.
+        `multiply={"rate": 100}` mends a column that is on another scale than in training.
         """
-        with _in_language(self._lang):
-            texts = keyword_texts(
-                reading, ["contributions"], among=[each.key for each in S.READING]
-            )
+        with _in_language(self._lang), saying_how_to_answer(AS_KEYWORDS):
+            keys = [each.key for each in (*S.READING, MULTIPLY)]
+            texts = dict(keyword_texts(reading, ["contributions"], among=keys))
+            factors = parsed(MULTIPLY, texts.pop(MULTIPLY.key, []), AS_KEYWORDS)
             how = settings_of(texts, AS_KEYWORDS)
             new = frames.as_pandas(new)
-            is_frame = isinstance(new, pd.DataFrame)
-            study, table = self._to_score(_file(new), frames.READING if is_frame else how)
+            if isinstance(new, pd.DataFrame):
+                how = frames.READING.changed({S.DATE_ORDER: how[S.DATE_ORDER]})
+            study, table = self._to_score(_file(new), how)
+            table = with_factors(table, factors)
             model = only_model(study, AS_KEYWORDS)
             scored = scored_frame(study, model, table, contributions=contributions)
             matching = () if study is self._study else model.schema.notes

@@ -1,18 +1,20 @@
 """Flags or keywords → a Study, of a fitted or a trained model. What a link forgives is refused."""
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
 
 from logitlab import catalog
 from logitlab.catalog import MODEL_PAGES, SETTINGS, usual_page
-from logitlab.errors import DataError
+from logitlab.errors import AmbiguityError, DataError
 from logitlab.features.boosting.page import BOOSTING
 from logitlab.features.compare.page import COMPARE
 from logitlab.features.logistic.page import LOGISTIC
-from logitlab.features.setup.offers_view import cut_offer, offers_for
+from logitlab.features.scoring.settings import MULTIPLY
+from logitlab.features.setup.offers_view import answer_offers, cut_offer, offers_for
 from logitlab.features.setup.page import DATASET
 from logitlab.kit import settings as S
 from logitlab.kit.controls import Offer
@@ -83,8 +85,9 @@ def checked_study(
     name: str, table: Table, given: Settings, *, model: str | None, spelling: Spelling
 ) -> Study:
     settings = in_new_names(table, given)
-    _check_columns(shaped(table, settings), settings)
-    _check_data(name, table, settings, spelling)
+    with saying_how_to_answer(spelling):
+        _check_columns(shaped(table, settings), settings)
+        _check_data(name, table, settings, spelling)
     if model:
         page = MODEL_PAGES[model]
     elif settings[S.POSITIVE] or settings[S.TOGETHER]:
@@ -122,10 +125,23 @@ def _best_reading(table: Table, readings: Iterable[Sequence[str]]) -> Sequence[s
     return max(readings, key=lambda names: len(table.columns.keys() & names), default=())
 
 
+@contextmanager
+def saying_how_to_answer(spelling: Spelling, prefix: str = "") -> Iterator[None]:
+    """Adds the flags or keywords that settle it to a question about how a column is read."""
+    try:
+        yield
+    except AmbiguityError as question:
+        setting: Setting[Any] = MULTIPLY if question.key == MULTIPLY.key else OPTIONS[question.key]
+        offers = answer_offers(question, replace(setting, key=prefix + setting.key))
+        raise DataError(sentences(question.message, *map(spelling.offer, offers))) from None
+
+
 def _check_data(name: str, table: Table, settings: Settings, spelling: Spelling) -> None:
     """Refuses data that gives no study, and names the settings that would mend it."""
     try:
         DATASET.study(name, table, settings)
+    except AmbiguityError:
+        raise
     except DataError as error:
         fitted, _ = resolve_settings(table, settings)
         offers = offers_for(shaped(table, fitted), fitted)

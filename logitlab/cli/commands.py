@@ -13,6 +13,7 @@ from logitlab.api.options import (
     file_at,
     only_model,
     parsed,
+    saying_how_to_answer,
     settings_of,
     trained_page,
 )
@@ -31,6 +32,8 @@ from logitlab.export.predictions import scored_csv, scoring_notes
 from logitlab.export.report import report_html, summary_html
 from logitlab.export.summary import summary_of
 from logitlab.features.scoring.new_file import table_to_score
+from logitlab.features.scoring.scales import with_factors
+from logitlab.features.scoring.settings import MULTIPLY
 from logitlab.features.setup.offers_view import offers_of
 from logitlab.kit import settings as S
 from logitlab.kit.page import warnings_of
@@ -87,6 +90,7 @@ def predict(arguments: list[str]) -> int:
     parser.add_settings(OPTIONS)
     for each in S.READING:
         parser.add_like(NEW + each.key, each, f"As {flag(each.key)}, for NEW.")
+    parser.add_like(NEW + MULTIPLY.key, MULTIPLY, str(MULTIPLY.help))
     return run(parser, arguments, _scored_bytes)
 
 
@@ -94,7 +98,9 @@ def _scored_bytes(given: dict[str, Any]) -> bytes:
     how = {key.removeprefix(NEW): value for key, value in given.items() if key.startswith(NEW)}
     study, table = _trained({**given, **how}) if "trained" in given else _fitted(given, how)
     model = only_model(study, AS_FLAGS)
-    content = scored_csv(study, model, table, contributions=given["contributions"])
+    table = with_factors(table, parsed(MULTIPLY, how.get(MULTIPLY.key, []), AS_FLAGS))
+    with saying_how_to_answer(AS_FLAGS, NEW):
+        content = scored_csv(study, model, table, contributions=given["contributions"])
     of_model = (*study.trained.notes, *model.schema.notes) if study.trained else ()
     notes = (*offers_of(study), *warnings_of(study), *of_model, *scoring_notes(study, model, table))
     for note in dict.fromkeys(notes):

@@ -75,7 +75,7 @@ class Parser(argparse.ArgumentParser):
 
 def _help(setting: Setting[Any]) -> str:
     text = str(setting.help)
-    if setting.default not in (None, ()):
+    if any(setting.format(setting.default)):
         text += f" Default: {setting.format(setting.default)[0]}."
     return text.replace("%", "%%")
 

@@ -126,9 +126,10 @@ def _script(
     study: Study, model: Model, refits: Sequence[Model | None], recipe: Recipe, first_term: int
 ) -> Iterator[str]:
     data = study.data
+    dates = ["A date is its days since 1970-01-01."] * any(each.is_date for each in data.features)
     yield HEAD.format(
         library=recipe.library,
-        notes="".join(f"{note}\n" for note in recipe.notes),
+        notes="".join(f"{note}\n" for note in (*dates, *recipe.notes)),
         imports="\n".join([*recipe.imports, "from sklearn import metrics"]),
         classes=list(data.classes),
         first=first_term,

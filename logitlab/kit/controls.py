@@ -104,7 +104,8 @@ class Stops:
     bound: Bound
     options: Sequence[float]
     shown: Callable[[float], str] = "{:.10g}".format
-    from_shown: Callable[[float], float] = float  # for a typed value
+    from_shown: Callable[[float], float] = float  # for a typed number
+    from_text: Callable[[str], float] | None = None  # for typed text that is no number
 
 
 @dataclass(frozen=True)
@@ -295,7 +296,9 @@ def typed_changes(slider: Slider | Stops, text: str) -> Changes:
     text = text.strip().replace("−", "-")
     # A comma is a decimal mark, unless it separates thousands.
     value: object = text.replace(",", "" if THOUSANDS.fullmatch(text) else ".")
-    if isinstance(slider, Stops):
+    if isinstance(slider, Stops) and slider.from_text and text:
+        value = slider.from_text(text)
+    elif isinstance(slider, Stops):
         with suppress(ValueError, ZeroDivisionError):
             value = slider.from_shown(float(str(value)))
     return moved_changes(slider, value)

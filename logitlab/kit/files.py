@@ -12,6 +12,7 @@ from logitlab.kit.samples import SAMPLES, sample_csv
 from logitlab.kit.setting_types import Changes, Setting, Settings
 from logitlab.limits.cache import cached
 from logitlab.preparing.shaping import checked_names, new_names, shape, source_of, split_code
+from logitlab.preparing.times import split_part
 from logitlab.reading.file import read_table
 from logitlab.reading.table import Dialect, Table
 
@@ -36,6 +37,9 @@ class NewFile:
 
     file: File
     sheet: str | None = None
+    # The user's answers, where a column can be read in several ways.
+    date_order: str = "auto"
+    factors: tuple[str, ...] = ()
 
 
 def sample_file(settings: Settings) -> File:
@@ -66,7 +70,8 @@ def shaped(table: Table, settings: Settings) -> Table:
     """The table with its new names and missing codes. Shaping twice is the same as once."""
     renames, missing = settings.names(S.RENAME), settings.names(S.MISSING_CODES)
     source = source_of(table)
-    return _shaped(source, renames, missing) if renames or missing else source
+    parts = tuple(name for name in settings.names(S.FEATURES) if all(split_part(name)))
+    return _shaped(source, renames, missing, parts) if renames or missing or parts else source
 
 
 def resolve_shaping(table: Table, settings: Settings) -> tuple[Settings, list[Misfit]]:

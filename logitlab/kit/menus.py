@@ -1,14 +1,17 @@
 """Controls that several pages have."""
 
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from typing import Any
 
 from logitlab.kit import settings as S
-from logitlab.kit.controls import Bound, Check, Control, Menu, bind, usual
+from logitlab.kit.controls import Bound, Check, Control, Menu, TextBox, bind, usual
 from logitlab.kit.page_model import PageModel
 from logitlab.kit.setting_types import Changes
 from logitlab.kit.study import AnyStudy, Study
 from logitlab.preparing.choices import split_reference
+from logitlab.preparing.edits import cell_value
+from logitlab.preparing.feature import Feature
 from logitlab.text.message import Phrase, say
 
 
@@ -50,4 +53,14 @@ def cross_check(models: Callable[[Study], list[PageModel[Any]]], study: Study) -
         help=say("Trains the real library with the same settings, and compares."),
         busy=say("Training {library}…", library=found[0].library),
         run=lambda: [fitted.check(study) for fitted in found],
+    )
+
+
+def date_box(bound: Bound, feature: Feature) -> TextBox:
+    """A box to type a date into, for a value that is held as days. None is a blank."""
+    text = "" if bound.value is None else feature.written(bound.value)
+    return TextBox(
+        replace(
+            bound, value=text, changes=lambda new: bound.changes(cell_value(feature, new.strip()))
+        )
     )

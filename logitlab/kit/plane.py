@@ -10,6 +10,7 @@ from core.metrics import predicted_classes
 from logitlab.kit.model import Model
 from logitlab.limits.cache import cached
 from logitlab.preparing.dataset import Dataset, Observations
+from logitlab.preparing.feature import Feature
 from logitlab.preparing.splitting import stratified_sample
 from logitlab.text.message import Phrase
 
@@ -23,7 +24,7 @@ class Axis:
     """One feature as an axis. A category's levels sit at 0, 1, 2…; a number sits at its value."""
 
     feature: int
-    name: str
+    column: Feature
     positions: Floats  # where a model is asked
     edges: Floats | None = None  # around the positions, if its answer holds from edge to edge
     labels: tuple[str, ...] = ()
@@ -32,6 +33,10 @@ class Axis:
     ticks: tuple[float, ...] = ()  # a number's values, if it has only a few
     leaves_levels_out: bool = False
     leaves_cuts_out: bool = False
+
+    @property
+    def name(self) -> str:
+        return self.column.name
 
     @property
     def limits(self) -> list[float]:
@@ -101,6 +106,8 @@ class Plane:
         for axis, position in zip(self.axes, (x, y), strict=False):
             value = float(axis.value_at(np.array([position]))[0])
             digits = 0 if axis.levels else 3 - int(np.log10(np.ptp(axis.limits)))
+            if axis.column.is_date and not axis.column.has_time:
+                digits = 0
             values[axis.feature] = round(value, digits)
             if axis.ticks and axis.edges is not None:
                 values[axis.feature] = min(axis.ticks, key=lambda tick: abs(tick - value))
@@ -188,7 +195,7 @@ def _axis(data: Observations, index: int, cells: int) -> Axis:
         labels = tuple(feature.levels[level] for level in levels)
         return Axis(
             feature=index,
-            name=feature.name,
+            column=feature,
             positions=np.arange(float(len(levels))),
             edges=np.linspace(-0.5, len(levels) - 0.5, len(levels) + 1),
             labels=labels,
@@ -203,7 +210,7 @@ def _axis(data: Observations, index: int, cells: int) -> Axis:
     margin = max(0.55 * gap, 0.06 * float(np.ptp(distinct))) or max(1.0, 0.1 * abs(distinct[0]))
     positions = np.linspace(distinct[0] - margin, distinct[-1] + margin, cells)
     ticks = tuple(distinct.tolist()) if few else ()
-    return Axis(feature=index, name=feature.name, positions=positions, spread=spread, ticks=ticks)
+    return Axis(feature=index, column=feature, positions=positions, spread=spread, ticks=ticks)
 
 
 @cached

@@ -15,6 +15,7 @@ from logitlab.kit.setting_types import (
     Text,
     UnreadableError,
 )
+from logitlab.reading.days import DATE_ORDERS
 from logitlab.text.message import NOTHING, Phrase, say
 
 FILE = "file"
@@ -40,7 +41,7 @@ class _RowNumbers(Names):
         return super()._read(text)
 
 
-class _Units(Names):
+class Amounts(Names):
     def _read(self, text: str) -> tuple[str, ...]:
         column, _, amount = text.rpartition("=")
         is_number = re.fullmatch(r"[0-9]*\.?[0-9]+(e[-+]?[0-9]+)?", amount)
@@ -112,6 +113,22 @@ DECIMAL = Choice(
     options=AUTO | {"point": say("point"), "comma": say("comma")},
     side_by_side=True,
 )
+
+
+class _EmptyByDefault(Choice):
+    """A choice that is newer than short links, which can leave it out only if it is empty."""
+
+    def format(self, value: str) -> list[str]:
+        return ["" if value == self.default else value]
+
+
+DATE_ORDER = _EmptyByDefault(
+    "date_order",
+    label=say("Order of dates"),
+    default="auto",
+    help=say("How to read dates such as 01/02/2024, in a column that does not show its order."),
+    options=AUTO | DATE_ORDERS,
+)
 HEADER_ROW = Number[int | None](
     "header_row",
     label=say("Header row"),
@@ -139,7 +156,7 @@ SHEET = Text(
     default=None,
     help=say("Which sheet of a workbook, or which table of a ZIP archive, to read."),
 )
-READING = (ENCODING, SEPARATOR, DECIMAL, HEADER_ROW, HEADER_ROWS, SHEET)
+READING = (ENCODING, SEPARATOR, DECIMAL, DATE_ORDER, HEADER_ROW, HEADER_ROWS, SHEET)
 LAYOUT = (SEPARATOR, HEADER_ROW, HEADER_ROWS)  # a change to these gives other columns
 
 
@@ -565,7 +582,7 @@ EFFECT_BY = Text(
     help=say("Draws the effect for each group of a second column. A number is cut into thirds."),
     refers=Refers.COLUMN,
 )
-UNITS = _Units(
+UNITS = Amounts(
     "units",
     label=say("Units"),
     default=(),

@@ -16,10 +16,11 @@ from logitlab.preparing.additions import Additions, check_additions, pair_in
 from logitlab.preparing.choices import NONE, Choices, kinds, split_reference
 from logitlab.preparing.dataset import Dataset, Observations
 from logitlab.preparing.edits import Edit, edited, without_rows
+from logitlab.preparing.feature import is_number
 from logitlab.preparing.groups import FoundGroups, find_groups
 from logitlab.preparing.prepare import class_names, prepare
 from logitlab.preparing.roles import default_features
-from logitlab.preparing.shaping import names_in, source_of
+from logitlab.preparing.shaping import file_column, names_in, source_of, without_date_parts
 from logitlab.preparing.target_guess import TargetGuess, guess_target
 from logitlab.preparing.times import date_columns
 from logitlab.reading.labels import find_label, place_of_label
@@ -77,7 +78,7 @@ class AnyStudy:
     def columns_in_use(self) -> frozenset[str]:
         others = map(self.table.column, choices_of(self.settings).sampling_columns)
         named = {self.target, *self.columns_as_features, *(each.name for each in others)}
-        return frozenset(named - {""})
+        return frozenset(file_column(self.table, name) for name in named - {""})
 
     @property
     def shown_class(self) -> int:
@@ -142,7 +143,7 @@ def found_groups(table: Table, settings: Settings) -> FoundGroups | None:
     if settings[S.COUNT] or settings[S.TRIALS]:
         return None
     target = table.column(settings[S.TARGET] or "").name
-    return _found_groups(table, target, settings[S.WEIGHTS])
+    return _found_groups(without_date_parts(table), target, settings[S.WEIGHTS])
 
 
 def with_found_columns(table: Table, settings: Settings) -> Settings:
@@ -204,7 +205,7 @@ def resolve_settings(table: Table, settings: Settings) -> tuple[Settings, list[M
     def has_label(column: str, label: str) -> bool:
         if column == target:
             names = class_names(table.columns[target], choices_of(settings))
-        elif kinds(table, choices_of(settings))[column] == "number":
+        elif is_number(table.columns[column], kinds(table, choices_of(settings))[column]):
             return False
         else:
             names = table.columns[column].labels.names
@@ -244,11 +245,12 @@ def _resolve_additions(table: Table, settings: Settings) -> tuple[Settings, list
     if not settings.overridden(S.ADDITIONS):
         return settings, []
     features, kind = settings.names(S.FEATURES), kinds(table, choices_of(settings))
-    numbers = [name for name in features if kind[name] == "number"]
+    numbers = [name for name in features if is_number(table.columns[name], kind[name])]
     kept: dict[Setting[Any], tuple[str, ...]] = {
         each: tuple(name for name in settings.names(each) if name in numbers)
         for each in (S.SQUARES, S.LOGS, S.SPLINES)
     }
+    kept[S.LOGS] = tuple(name for name in kept[S.LOGS] if kind[name] != "date")
     kept[S.INTERACTIONS] = tuple(
         text for text in settings.names(S.INTERACTIONS) if pair_in(text, features)
     )

@@ -95,10 +95,13 @@ def spline_terms(column: str, own: Term, knots: tuple[float, ...]) -> list[Term]
     ]
 
 
-def spline_note(own: Term, knots: tuple[float, ...]) -> Message:
+def spline_note(feature: Feature, own: Term, knots: tuple[float, ...]) -> Message:
     values = {
         "column": quoted(own.name),
-        "knots": joined(verbatim("{knot:.6g}", knot=knot) for knot in knots),
+        "knots": joined(
+            feature.written(knot) if feature.is_date else verbatim("{knot:.6g}", knot=knot)
+            for knot in knots
+        ),
     }
     if len(knots) == len(KNOT_SHARES):
         return say("The spline of {column} has its knots at {knots}.", **values)
@@ -136,8 +139,9 @@ def check_additions(additions: Additions, features: Sequence[Feature]) -> None:
             )
         )
     numbers = {feature.name for feature in features if not feature.levels}
+    dates = {feature.name for feature in features if feature.is_date}
     for name in (*additions.squares, *additions.logs, *additions.splines):
-        if name not in numbers:
+        if name not in numbers or (name in dates and name in additions.logs):
             raise DataError(
                 say(
                     "A square, log or spline needs a feature that is a number, which {given} is"

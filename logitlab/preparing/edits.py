@@ -14,7 +14,6 @@ from logitlab.preparing.dataset import Dataset
 from logitlab.preparing.feature import Feature
 from logitlab.preparing.splitting import FEWEST_ROWS_TO_SPLIT
 from logitlab.reading.labels import place_of_label
-from logitlab.reading.numbers import LARGEST
 from logitlab.text.lists import joined, listed, quoted
 from logitlab.text.message import say
 
@@ -85,19 +84,25 @@ def _values(data: Dataset, columns: Sequence[str], edit: Edit) -> list[float]:
     if len(edit.cells) != len(columns):
         raise DataError(say("A row needs a value for each of {columns}.", columns=listed(columns)))
     cells = dict(zip(columns, edit.cells, strict=True))
-    return [_value(feature, cells[feature.name]) for feature in data.features]
+    return [cell_value(feature, cells[feature.name]) for feature in data.features]
 
 
-def _value(feature: Feature, cell: str) -> float:
+def cell_value(feature: Feature, cell: str) -> float:
+    """The feature's value for a typed cell, which is refused if it does not fit."""
     if not cell:
         return np.nan
     if feature.levels:
         return place_of_label(feature.levels, cell, feature.name)
-    try:
-        if abs(value := float(cell)) <= LARGEST:
-            return value
-    except ValueError:
-        pass
+    if (value := feature.typed(cell)) is not None:
+        return value
+    if feature.is_date:
+        raise DataError(
+            say(
+                "{column} takes dates such as 2024-01-31, not {cell}.",
+                column=quoted(feature.name),
+                cell=quoted(cell),
+            )
+        )
     raise DataError(
         say("{column} takes numbers, not {cell}.", column=quoted(feature.name), cell=quoted(cell))
     )

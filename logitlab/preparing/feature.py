@@ -1,29 +1,45 @@
 """What is known of one column that a model uses, and how any table's column is read as it."""
 
+import math
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+import pyarrow as pa
 import pyarrow.compute as pc
 
 from core.arrays import Floats
-from logitlab.reading.column import Column
+from logitlab.reading.column import Column, Kind
+from logitlab.reading.days import read_dates
 from logitlab.reading.labels import LabelKey, answers_of
 from logitlab.reading.missing import MISSING_AMONG_NUMBERS, PADDING
-from logitlab.text.message import Phrase, as_figure, say, with_minus
+from logitlab.reading.numbers import LARGEST, Spellings
+from logitlab.text.message import Message, Phrase, as_figure, say, with_minus
+from logitlab.text.numbers import date_text, number, with_unit
 
 
 @dataclass(frozen=True)
 class Feature:
-    """A column that a model uses: a number, or a category with its levels.
+    """A column that a model uses: a number, a date, or a category with its levels.
 
-    A category's value is its level's place in `levels`, or `unseen`. A blank is NaN.
+    A category's value is its level's place in `levels`, or `unseen`. A date's is its days since
+    1970. A blank is NaN.
     """
 
     name: str
     levels: tuple[str, ...] = ()  # none for a number
     keys: tuple[LabelKey, ...] = ()  # each level, however it is spelt
     reference: int | None = None  # a level that the user chose
+    unit: str = ""  # as a number's cells write it: kg, % or $
+    is_date: bool = False
+    has_time: bool = False  # whether its dates have a time of day
+
+    @property
+    def title(self) -> str:
+        """The name with any unit, as an axis shows it."""
+        is_said = self.name.endswith((f"({self.unit})", f"[{self.unit}]"))
+        return f"{self.name} ({self.unit})" if self.unit and not is_said else self.name
 
     @property
     def unseen(self) -> int:
@@ -32,7 +48,7 @@ class Feature:
     def read(self, column: Column) -> Floats:
         """Levels are matched by their labels, never by their places."""
         if not self.levels:
-            return column.numbers.values
+            return column.dates.days if self.is_date else column.numbers.values
         places = {key: place for place, key in enumerate(self.keys)}
         labels = column.labels.spelt
         places |= self._same_answers(labels.keys)
@@ -77,12 +93,49 @@ class Feature:
         """The value as a cell of a file would hold it."""
         if np.isnan(value):
             return ""
+        if self.is_date:
+            return date_text(value, with_time=self.has_time)
         return self.levels[int(value)] if self.levels else f"{value:.12g}"
+
+    def typed(self, text: str) -> float | None:
+        """The number or date that someone typed; None if the text is neither."""
+        if self.is_date:
+            dates = read_dates(self.name, Spellings(pa.chunked_array([[text]])), None)
+            value = float(dates.readings[dates.order][0]) if dates.order else math.nan
+        else:
+            try:
+                value = float(text)
+            except ValueError:
+                return None
+        return value if abs(value) <= LARGEST else None
+
+    def shown(self, value: float, digits: int = 6) -> str:
+        """A number with its unit, or a date."""
+        return self.written(value) if self.is_date else with_unit(number(value, digits), self.unit)
+
+    def difference(self, amount: str) -> Phrase:
+        """A difference between two values, with its unit: 10 kg, or 30 days."""
+        if not self.is_date:
+            return with_unit(amount, self.unit)
+        return say("1 day") if amount == "1" else say("{amount} days", amount=amount)
+
+    def cell_notes(self, column: Column) -> Iterable[Message]:
+        """The notes on the column's cells that were not taken as they are written."""
+        if self.levels:
+            return column.labels.notes
+        return column.dates.notes if self.is_date else column.numbers.notes
 
     def describe(self, value: float) -> Phrase:
         """The value as it is shown on screen."""
         if np.isnan(value):
             return as_figure(say("blank"))
+        if self.is_date:
+            return self.written(value)
         if not self.levels:
-            return with_minus(f"{value:.6g}")
+            return with_unit(with_minus(f"{value:.6g}"), self.unit)
         return say("an unseen level") if value == self.unseen else self.levels[int(value)]
+
+
+def is_number(column: Column, kind: Kind) -> bool:
+    """Whether a model takes the column as a number, as it does dates that have a year."""
+    return kind == "number" or (kind == "date" and column.dates.is_readable)

@@ -38,7 +38,7 @@ from logitlab.preparing.schema import Schema, indicator_terms
 from logitlab.preparing.terms import Amount, Term
 from logitlab.text.lists import listed, quoted
 from logitlab.text.message import Message, say, say_count
-from logitlab.text.numbers import superscript
+from logitlab.text.numbers import date_text, superscript
 
 
 class NothingVariesError(DataError):
@@ -70,7 +70,11 @@ def linear_schema(
     schema = _without_constant_additions(replace(schema, terms=terms), values, rows)
     # What the user added takes the place of the same product of the polynomial.
     added = {_powers_in(term) for term in schema.terms if term.addition}
-    products = (term for term in _products(bases, centres, degree) if _powers_in(term) not in added)
+    products = (
+        term
+        for term in _products(features, bases, centres, degree)
+        if _powers_in(term) not in added
+    )
     schema = with_fills(replace(schema, terms=(*schema.terms, *products)), data, bool(blanks))
     return with_blank_slopes(schema, data, blanks)
 
@@ -119,7 +123,7 @@ def _with_curves(
     if name in additions.splines:
         knots = knots_of(present, cases)
         terms += tuple(spline_terms(name, own, knots))
-        notes += (spline_note(own, knots),)
+        notes += (spline_note(schema.features[own.feature], own, knots),)
     return replace(schema, terms=terms, notes=notes)
 
 
@@ -274,10 +278,14 @@ def _round_centre(values: Floats, counts: Counts) -> float:
     return round(mean, -math.floor(math.log10(spread))) if abs(mean) > spread > 0 else 0.0
 
 
-def _products(bases: dict[int, Term], centres: dict[int, float], degree: int) -> Iterator[Term]:
+def _products(
+    features: Sequence[Feature], bases: dict[int, Term], centres: dict[int, float], degree: int
+) -> Iterator[Term]:
     def written(factor: Amount) -> str:
         base = bases[factor.feature].name
-        if factor.centre:
+        if factor.centre and features[factor.feature].is_date:
+            base = f"({base} − {date_text(factor.centre)})"
+        elif factor.centre:
             base = f"({base} {'−' if factor.centre > 0 else '+'} {abs(factor.centre):.10g})"
         return base + superscript(factor.power) if factor.power > 1 else base
 

@@ -11,7 +11,7 @@ from logitlab.limits import jobs, sizes
 from logitlab.preparing.choices import Choices, kinds, split_reference
 from logitlab.preparing.counting import Cases, cases_of, event_labels
 from logitlab.preparing.dataset import Dataset
-from logitlab.preparing.feature import Feature
+from logitlab.preparing.feature import Feature, is_number
 from logitlab.preparing.repeats import first_occurrences
 from logitlab.preparing.roles import default_features, left_out_reasons
 from logitlab.preparing.sampling import sampling_notes, sampling_of
@@ -29,6 +29,8 @@ def choice_notes(
     table: Table, target: str, used: list[Column], choices: Choices
 ) -> Iterator[Message]:
     for name, reason in left_out_reasons(table, replace(choices, target=target)).items():
+        if reason is LeftOut.DATE_PART:
+            continue
         if reason and table.columns[name] in used:
             yield used_anyway_note(name, reason)
         elif reason and reason is not LeftOut.GROUPS and name != choices.time_column:
@@ -37,9 +39,22 @@ def choice_notes(
         yield say("The target is a guess: {target}.", target=quoted(target))
 
 
-def cell_notes(used: list[Column], kind_of: dict[str, Kind]) -> Iterator[Message]:
-    for column in used:
-        yield from column.numbers.notes if kind_of[column.name] == "number" else column.labels.notes
+def cell_notes(
+    features: list[Feature], used: list[Column], kind_of: dict[str, Kind]
+) -> Iterator[Message]:
+    for feature, column in zip(features, used, strict=True):
+        name = quoted(column.name)
+        if feature.is_date:
+            yield say(
+                "{column} is used as a number, its days since 1970, and shown as dates.",
+                column=name,
+            )
+        elif kind_of[column.name] == "date":
+            yield say(
+                "{column} is used as categories, because its cells do not name a year and a month.",
+                column=name,
+            )
+        yield from feature.cell_notes(column)
 
 
 def no_target_note(rows: int, target: str) -> Message:
@@ -139,7 +154,7 @@ def prepare(table: Table, choices: Choices) -> Dataset:
             *table.notes,
             *choice_notes(table, target.name, columns, choices),
             *labels.notes,
-            *cell_notes(columns, kind_of),
+            *cell_notes(features, columns, kind_of),
             *dropping_notes,
             *cases.notes,
             *sampling_notes(sampling, cases),
@@ -214,7 +229,7 @@ def _references(table: Table, target: str, choices: Choices) -> dict[str, str]:
     references = dict(split_reference(table, text) for text in choices.references)
     kind_of = kinds(table, choices)
     for name in references:
-        if name != target and kind_of[name] == "number":
+        if name != target and is_number(table.columns[name], kind_of[name]):
             raise DataError(
                 say(
                     "{column} is a number, so it has no reference level; make it a category.",
@@ -233,7 +248,9 @@ def _feature(column: Column, kind: Kind, reference: str | None) -> Feature:
                     column=quoted(column.name),
                 )
             )
-        return Feature(column.name)
+        return Feature(column.name, unit=column.numbers.unit)
+    if is_number(column, kind):
+        return Feature(column.name, is_date=True, has_time=bool((column.dates.days % 1 > 0).any()))
     labels = column.labels
     place = (
         None if reference is None else _position(labels.names, reference, column.name, default=0)

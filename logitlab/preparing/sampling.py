@@ -11,6 +11,7 @@ from logitlab.errors import DataError
 from logitlab.preparing.choices import Choices
 from logitlab.preparing.counting import Cases
 from logitlab.preparing.repeats import copied_rows
+from logitlab.preparing.shaping import without_date_parts
 from logitlab.preparing.times import times_of
 from logitlab.reading.column import Column
 from logitlab.reading.table import Table
@@ -55,7 +56,8 @@ def sampling_of(table: Table, choices: Choices, cases: Cases) -> Sampling:
     )
     groups = _groups(group, cases.rows) if group else None
     if choices.group is None and not choices.counting and not choices.drop_repeats:
-        groups = None if (copied := copied_rows(table)) is None else copied[cases.rows]
+        copied = copied_rows(without_date_parts(table))
+        groups = None if copied is None else copied[cases.rows]
     return Sampling(
         groups=groups,
         group_column=group.name if group else None,

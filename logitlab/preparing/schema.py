@@ -34,15 +34,14 @@ class Reading:
 
     values: Floats
     unseen: dict[str, dict[str, int]]  # each level that the schema lacks, and its rows
-    unreadable: dict[str, int]  # cells of a number that hold words, and were taken as blank
-    blanks: dict[str, int]  # including the unreadable cells
+    blanks: dict[str, int]  # with the cells that could not be read
 
 
 def read_features(
     features: Sequence[Feature], table: Table, at_zero: Collection[str] = ()
 ) -> Reading:
     """The table's values of the features, found by name. Those in `at_zero` are set to 0."""
-    reading = Reading(np.zeros((table.rows, len(features)), order="F"), {}, {}, {})
+    reading = Reading(np.zeros((table.rows, len(features)), order="F"), {}, {})
     for place, feature in enumerate(features):
         if feature.name in at_zero:
             continue
@@ -52,8 +51,6 @@ def read_features(
             reading.blanks[feature.name] = blanks
         if feature.levels and (new := values == feature.unseen).any():
             reading.unseen[feature.name] = column.labels.tally(new)
-        elif not feature.levels and column.numbers.word_rows:
-            reading.unreadable[feature.name] = column.numbers.word_rows
     return reading
 
 

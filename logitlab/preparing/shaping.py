@@ -1,4 +1,4 @@
-"""A table with new names for its columns, and with its codes for missing read as blanks."""
+"""A table with new names, codes for missing read as blanks, and dates' months and weekdays."""
 
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
@@ -11,8 +11,10 @@ import pyarrow.compute as pc
 
 from core.arrays import Bools, Ints
 from logitlab.errors import DataError
+from logitlab.preparing.times import part_column, split_part
 from logitlab.reading.amounts import Numbers
-from logitlab.reading.column import Column, typed_column
+from logitlab.reading.column import Column, LeftOut, typed_column
+from logitlab.reading.days import Dates
 from logitlab.reading.labels import Labels
 from logitlab.reading.numbers import Spellings, flags
 from logitlab.reading.table import Table, lacking_column
@@ -33,6 +35,10 @@ class CodedColumn(Column):
     @cached_property
     def numbers(self) -> Numbers:
         return self.blanked.numbers
+
+    @cached_property
+    def dates(self) -> Dates:
+        return replace(self.blanked, date_order=self.date_order).dates
 
     @property
     def codes(self) -> Ints:
@@ -122,7 +128,21 @@ def source_of(table: Table) -> Table:
 def names_in(table: Table) -> dict[str, str]:
     """Each column's name in the file → its name now."""
     originals = table.originals if isinstance(table, ShapedTable) else {}
-    return {originals.get(name, name): name for name in table.columns}
+    own = (name for name in table.columns if file_column(table, name) == name)
+    return {originals.get(name, name): name for name in own}
+
+
+def file_column(table: Table, name: str) -> str:
+    """The name itself; or for a month or a weekday, that of the date which it is taken from."""
+    is_part = name in table.columns and table.columns[name].left_out is LeftOut.DATE_PART
+    return split_part(name)[1] if is_part else name
+
+
+def without_date_parts(table: Table) -> Table:
+    """The file's own columns. A month repeats its date, so it is no sign of copies or groups."""
+    own = {name: table.columns[name] for name in names_in(table).values()}
+    is_whole = len(own) == len(table.columns)
+    return table if is_whole else replace(table, key=f"{table.key} without parts", columns=own)
 
 
 def new_names(renames: Iterable[str]) -> dict[str, str]:
@@ -146,8 +166,13 @@ def checked_names(table: Table, renames: Sequence[str]) -> dict[str, str]:
     return names
 
 
-def shape(table: Table, renames: Sequence[str], missing: Sequence[str]) -> ShapedTable:
-    """The table with new names and codes for missing. `missing` uses the new names."""
+def shape(
+    table: Table, renames: Sequence[str], missing: Sequence[str], date_parts: Sequence[str] = ()
+) -> ShapedTable:
+    """The table with new names, codes for missing, and columns such as month(COLUMN).
+
+    `missing` and `date_parts` use the new names. A part of anything but a date is passed over.
+    """
     names = checked_names(table, renames)
     codes = [split_code(names.values(), text) for text in missing]
     columns = {}
@@ -156,13 +181,18 @@ def shape(table: Table, renames: Sequence[str], missing: Sequence[str]) -> Shape
         if own := [code for name, code in codes if name in (None, new)]:
             column = without_codes(column, own)
         columns[new] = column if new == old else _renamed(column, new)
+    for name in date_parts:
+        part, source = split_part(name)
+        is_date = source in columns and columns[source].kind == "date"
+        if name not in columns and is_date and columns[source].dates.is_readable:
+            columns[name] = part_column(part, columns[source])
     placement = table.placement
     if placement:
         places = {names[old]: place for old, place in placement.columns.items()}
         placement = replace(placement, columns=places)
     parts = {part.name: getattr(table, part.name) for part in fields(Table)}
     parts |= {
-        "key": f"{table.key} renamed {renames!r} missing {missing!r}",
+        "key": f"{table.key} renamed {renames!r} missing {missing!r} parts {date_parts!r}",
         "columns": columns,
         "placement": placement,
         "notes": (*table.notes, *_renaming_notes(names), *code_notes(columns, missing)),

@@ -112,8 +112,8 @@ def _written_out_notes(
     if chosen.any():
         first = int(np.argmax(chosen))
         yield say_count(
-            "{column}: {example} is read as {value}, in {count:,} cell.",
-            "{column}: {example} is read as {value}, and so on for {count:,} such cells.",
+            "{column}: {example} is read as {value} ({count:,} such cell).",
+            "{column}: {example} is read as {value} ({count:,} such cells).",
             int(written.counts[chosen].sum()),
             column=quoted(name),
             example=quoted(written.cells[first].as_py()),

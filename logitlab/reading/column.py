@@ -15,6 +15,7 @@ from core.arrays import Floats, Ints
 from logitlab.reading.amounts import Numbers, read_numbers
 from logitlab.reading.codes import codes_note
 from logitlab.reading.dates import holds_dates
+from logitlab.reading.days import Dates, read_dates
 from logitlab.reading.labels import Labels, is_yes_or_no, read_labels
 from logitlab.reading.missing import MISSING, MISSING_AMONG_NUMBERS
 from logitlab.reading.numbers import Spellings
@@ -47,6 +48,7 @@ class LeftOut(Enum):
 
     EMPTY = say("It is empty.")
     DATES = say("It holds dates or times.")
+    DATE_PART = say("It is taken from a date.")
     FREE_TEXT = say("It is free text.")
     ALL_DIFFERENT = say("Its values are nearly all different, like identifiers.")
     MIXED_UNITS = say("Its numbers are in different units; write them all in one.")
@@ -84,6 +86,8 @@ class Column:
     left_out: LeftOut | None  # why it is not a feature by default
     _numbers: Numbers | None
     mixed_units: Message = NOTHING  # lists the units, if they keep it from being a number
+    date_order: str | None = None  # for dates that fit several orders, as 01/02/2024 does
+    factor: float | None = None  # what the user says turns a new file's numbers into the model's
     description: str = ""  # from the header's lower rows: a survey's question, or a unit
 
     def cell(self, number: int) -> str:
@@ -95,6 +99,10 @@ class Column:
         return self._numbers or read_numbers(
             self.name, Spellings(self.text), self.mark, lenient=self.lenient
         )
+
+    @cached_property
+    def dates(self) -> Dates:
+        return read_dates(self.name, Spellings(self.text), self.date_order)
 
     @property
     def codes(self) -> Ints:

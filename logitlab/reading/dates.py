@@ -1,4 +1,4 @@
-"""Recognising dates and times. They are never parsed, so 01/02/2024 needs no guess."""
+"""Recognising a column of dates or times, however they are written."""
 
 import re
 
@@ -49,6 +49,11 @@ SERIAL = r"^(?:[2-5]\d{4}(?:\.\d+)?|1\d{9}(?:\d{3})?|\d\d[01]\d[0-3]\d)$"
 DATE_NAME = re.compile(
     r"(?:^|[\W_])(?i:date|datetime|timestamp)|[a-z]Date|_at$|날짜|일자|일시|년월일"
 )
+# These also name amounts, so the day counts have to lie between 1987 and 2036.
+DAY_NAME = re.compile(
+    r"(?<![pP]er)(?:^|[\W_])(?i:day|dt|dob|birthday|on)$|[a-z](?<![pP]er)Day$|[가-힣]일$"
+)
+RECENT_SERIAL = r"^(?:3[2-9]|4\d)\d{3}(?:\.\d+)?$"
 
 
 def holds_dates(name: str, column: Spellings, present: Bools) -> bool:
@@ -61,6 +66,8 @@ def holds_dates(name: str, column: Spellings, present: Bools) -> bool:
         return float(column.counts[matches & present].sum() / column.counts[present].sum())
 
     as_numbers = [*AS_NUMBERS, SERIAL] if DATE_NAME.search(name) else AS_NUMBERS
+    if DAY_NAME.search(name):
+        as_numbers = [*as_numbers, RECENT_SERIAL]
     return share(WRITTEN) >= 0.8 or (
         present.sum() > 1 and any(share(p) >= 0.99 for p in as_numbers)
     )

@@ -76,6 +76,8 @@ def read_table(
     columns, mark, mark_notes = _typed_columns(
         grid.columns, wanted.decimal, found.dialect.separator
     )
+    if wanted.date_order:
+        columns = {n: replace(each, date_order=wanted.date_order) for n, each in columns.items()}
     for name, description in grid.descriptions.items():
         columns[name] = replace(columns[name], description=description)
     asked = repr((wanted, expected) if expected else wanted)
@@ -120,7 +122,12 @@ def _typed_columns(
 
 
 def table_of_cells(
-    key: str, cells: Mapping[str, pa.ChunkedArray], marks: Mapping[str, str], *, lenient: bool
+    key: str,
+    cells: Mapping[str, pa.ChunkedArray],
+    marks: Mapping[str, str],
+    *,
+    lenient: bool,
+    date_order: str | None,
 ) -> Table:
     """A Table of columns that were read before, each with the decimal mark that it had then."""
     sizes.COLUMNS.check(
@@ -133,6 +140,7 @@ def table_of_cells(
             len(text),
             lambda limit: say("This data has more than the limit of {limit:,} rows.", limit=limit),
         )
-        columns[name] = typed_column(name, text, Spellings(text), marks[name], forced=not lenient)
+        column = typed_column(name, text, Spellings(text), marks[name], forced=not lenient)
+        columns[name] = replace(column, date_order=date_order)
     rows = len(next(iter(cells.values())))
     return Table(key=key, columns=columns, rows=rows, dialect=Dialect(), notes=())

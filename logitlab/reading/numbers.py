@@ -119,7 +119,7 @@ class Spellings:
         if not padded.any() or pc.any(pc.equal(self.cells, "0")).as_py():
             return signed
         has_amounts = pc.any(pc.match_substring_regex(self.raw, r"^ .*\d[.,]\d{3}.* $")).as_py()
-        return signed | (padded & has_amounts)
+        return signed | (padded & bool(has_amounts))
 
     def limits(self, mark: str, *, lenient: bool) -> Floats:
         """The limit that each distinct cell names, or NaN."""

@@ -5,6 +5,7 @@ import re
 import unicodedata
 from collections import Counter
 from dataclasses import dataclass, field, replace
+from functools import partial
 
 import numpy as np
 import pyarrow as pa
@@ -16,6 +17,7 @@ from logitlab.reading.missing import MISSING_AMONG_NUMBERS
 from logitlab.reading.numbers import BEYOND, SIGNS, RewrittenSpellings, Spellings, flags
 
 FEW_VALUES = 10  # so few different cells may well be labels, as 2K and 4K are
+FIRST_CELLS = 200
 STRAY_SHARE = 0.05  # of the cells, in other units than the column's own
 MULTIPLIERS = {
     "십": 10, "백": 100, "천": 1e3, "만": 1e4, "억": 1e8, "조": 1e12,
@@ -24,7 +26,7 @@ MULTIPLIERS = {
 }  # fmt: skip
 DIGITS = r"(?:\d+(?:[.,'’]\d+| \d{3})*|\.\d+)"
 BEFORE = rf"[-+−(△]? ?(?:{SIGNS})? ?-?"
-UNIT = r"[\p{L}°℃℉/\x{3380}-\x{33df}][\p{L}°/·²³.]*(?: \p{L}+\.?)?|(?:\p{L}+/)?[ck]?m[23]"
+UNIT = r"[\p{L}°℃℉/\x{3380}-\x{33df}][\p{L}°/·²³.]*(?: \p{L}+\.?)?|(?:\p{L}+/)?[ck]?m[23]|%p"
 # With one of these, even a few whole numbers are amounts. Other words need more to go on.
 KNOWN_UNIT = re.compile(
     r"[kmμ]?g|lb|oz|ton|[kcm]?m[23]?|mile|ft|inch|ml|cc|kcal|[KMGT]B|k?Wh?|V|°[CF]|mmHg|sq ?ft"
@@ -33,7 +35,8 @@ KNOWN_UNIT = re.compile(
 )
 SYNONYMS = {
     "yr": "year", "y": "year", "year old": "year", "mo": "month", "wk": "week", "hr": "hour",
-    "h": "hour", "min": "minute", "sec": "second", "pound": "lb", "mi": "mile", "살": "세",
+    "h": "hour", "min": "minute", "sec": "second", "pound": "lb", "mi": "mile", "in": "inch",
+    "살": "세",
     "₩": "KRW", "\\": "KRW", "원": "KRW", "$": "USD", "US$": "USD", "€": "EUR", "£": "GBP",
 }  # fmt: skip
 # These name a thing and measure nothing: 21st, 1990s, seat 12A, 101호, 3월.
@@ -45,7 +48,7 @@ NAMING = re.compile(
 def unit_key(unit: str) -> str:
     """A text that is the same for every spelling of a unit: kg, ㎏ and kgs; yr and years."""
     plain = unicodedata.normalize("NFKC", unit).replace(".", "")
-    singular = re.sub(r"(?<=[a-zA-Z]{2})s\b", "", plain)
+    singular = re.sub(r"(?<=[a-zA-Z]{2})[sS]\b", "", plain)
     return SYNONYMS.get(singular, SYNONYMS.get(singular.lower(), singular))
 
 
@@ -67,16 +70,17 @@ class Suffixes:
 
 
 def read_suffixes(column: Spellings, mark: str, *, expects_multipliers: bool) -> Suffixes:
+    """A column's units and multipliers. With `expects_multipliers`, even a lone 3M is a number."""
     is_number = column.fits["point"] | column.fits["comma"]
     places = np.flatnonzero(~is_number)
+    split = partial(_split, has_plain=bool(is_number.any()), expected=expects_multipliers)
     # The first distinct cells are enough to rule most columns out.
-    if not _has(column.cells.take(places[:200]), rf"^(?:[<>≤≥만] ?)?{BEFORE}\.?\d"):
+    first = column.cells.take(places[:FIRST_CELLS])
+    if not _has(first, r"\d") or (
+        len(places) > FIRST_CELLS and split(first).null_count > 0.7 * FIRST_CELLS
+    ):
         return _no_suffixes(column)
-    cells = pc.replace_substring_regex(column.cells.take(places), r"^만 ?(\d+ ?세)|\x{a0}", r"\1")
-    cells = pc.replace_substring_regex(cells, BEYOND, "")
-    multiplier = _multipliers_in(cells, bool(is_number.any()), expects_multipliers)
-    amount = rf"{BEFORE}{DIGITS}(?P<multiplier>(?: ?(?:{multiplier})(?: ?{DIGITS})?)*)\+?"
-    parts = pc.extract_regex(cells, rf"^(?P<amount>{amount}) ?(?:{SIGNS}|(?P<unit>{UNIT}))?\)?$")
+    parts = split(column.cells.take(places))
     places, parts = places[flags(parts.is_valid())], parts.drop_null()
     if not len(places):
         return _no_suffixes(column)
@@ -86,7 +90,9 @@ def read_suffixes(column: Spellings, mark: str, *, expects_multipliers: bool) ->
     kept = is_own | flags(pc.equal(units, ""))
     has_multiplier = has_multiplier & kept
     spelt = amounts.filter(has_multiplier).to_pylist()
-    written_out = pa.array([_written_out(each, mark) for each in with_checkpoints(spelt)], pa.string())
+    written_out = pa.array(
+        [_written_out(each, mark) for each in with_checkpoints(spelt)], pa.string()
+    )
     amounts = pc.replace_with_mask(amounts, has_multiplier, written_out)
     as_limits = pc.binary_join_element_wise("<", amounts, "")
     amounts = pc.if_else(column.beyond_limit[places], as_limits, amounts)
@@ -100,6 +106,15 @@ def read_suffixes(column: Spellings, mark: str, *, expects_multipliers: bool) ->
         in_ten_thousands=any(re.search(r"억 ?(\d,)?\d{3,4}$", each) for each in spelt),
         fewest_values=max(found.fewest_values, FEW_VALUES + 1 if may_be_labels else 0),
     )
+
+
+def _split(cells: pa.Array, *, has_plain: bool, expected: bool) -> pa.StructArray:
+    """Each cell's amount, the multipliers within that, and its unit; null if it has no amount."""
+    cells = pc.replace_substring_regex(cells, r"^만 ?(\d+ ?세)|\x{a0}", r"\1")
+    cells = pc.replace_substring_regex(cells, BEYOND, "")
+    multiplier = _multipliers_in(cells, has_plain, expected)
+    amount = rf"{BEFORE}{DIGITS}(?P<multiplier>(?: ?(?:{multiplier})(?: ?{DIGITS})?)*)\+?"
+    return pc.extract_regex(cells, rf"^(?P<amount>{amount}) ?(?:{SIGNS}|(?P<unit>{UNIT}))?\)?$")
 
 
 def _no_suffixes(column: Spellings) -> Suffixes:

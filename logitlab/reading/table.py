@@ -23,6 +23,7 @@ class Dialect:
     header_row: int | None = None  # counted from 1; 0 means no header
     sheet: str | None = None
     header_rows: int | None = None  # how many rows the header takes
+    date_order: str | None = None
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

@@ -11,6 +11,7 @@ from logitlab.kit.study import AnyStudy, named_columns
 from logitlab.preparing.additions import pair_in
 from logitlab.preparing.dataset import Dataset, Observations
 from logitlab.preparing.shaping import CodedColumn, new_names
+from logitlab.preparing.times import split_part
 from logitlab.reading.table import Table
 
 
@@ -26,6 +27,7 @@ def in_use_only(settings: Settings, table: Table | None = None, *data: Observati
     `data` is what was made of the table. It adds noise columns, or a trained model's own features.
     """
     used = named_columns(settings).union(*(each.feature_names for each in data))
+    used |= {split_part(name)[1] for name in used} - {""}  # month(day) needs its date
     if table is None:  # the noise columns will be made again once it is here
         used |= {f"noise {number + 1}" for number in range(settings[S.NOISE_COLUMNS])}
     known = used.union(table.columns if table else ())

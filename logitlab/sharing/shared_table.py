@@ -23,6 +23,7 @@ from logitlab.limits import jobs, sizes
 from logitlab.limits.cache import cached
 from logitlab.preparing.repeats import Repeats, copied_rows, excerpt, first_occurrences, groups_of
 from logitlab.reading.column import Column
+from logitlab.reading.days import DATE_ORDERS
 from logitlab.reading.file import table_of_cells
 from logitlab.reading.numbers import DECIMAL_MARKS
 from logitlab.reading.table import Table
@@ -48,6 +49,8 @@ def pack_table(
         "repeats": np.diff(np.flatnonzero(~first_occurrences(table)), prepend=0).tolist(),
         "copies": None if originals is None else (np.arange(table.rows) - originals).tolist(),
     }
+    if order := columns[0].date_order:
+        head["date_order"] = order
     lines = ({"name": c.name, "mark": c.mark, "cells": _cells(c, disguised)} for c in columns)
     for line in chain([head], lines):
         text = json.dumps(line, ensure_ascii=False, separators=(",", ":")).encode() + b"\n"
@@ -90,9 +93,15 @@ def _unpacked(file: File, most: int) -> Table:
         for line in lines:
             cells[line["name"]] = pa.chunked_array([line["cells"]], pa.string())
             marks[line["name"]] = line["mark"]
-        lenient = bool(head["lenient"])
+        lenient, order = bool(head["lenient"]), head.get("date_order")
         _check(cells, set(marks.values()))
-        table = table_of_cells(f"shared {file.key}", cells, marks, lenient=lenient)
+        table = table_of_cells(
+            f"shared {file.key}",
+            cells,
+            marks,
+            lenient=lenient,
+            date_order=order if order in DATE_ORDERS else None,
+        )
         return excerpt(table, _repeats(head, table)) if head["format"] > 1 else table
     except DataError:
         raise

@@ -68,3 +68,18 @@ def p_value(p: float) -> str:
 def tallied(weight: float) -> str:
     """Returns a number of rows, with a decimal if sampling weights made it fractional."""
     return f"{weight:,.1f}".removesuffix(".0")
+
+
+def date_text(days: float, *, with_time: bool = False) -> str:
+    """Days since 1970 as 2024-01-31, or as 2024-01-31 13:05."""
+    seconds = np.datetime64(round(float(np.clip(days, -719_162, 2_932_896)) * 86_400), "s")
+    text = str(seconds).replace("T", " ")
+    return text.removesuffix(":00") if with_time else text[:10]
+
+
+def with_unit(amount: str, unit: str) -> str:
+    """An amount as people write it: 12 kg, 45세, 76% or $5."""
+    if unit and unit in "$€£¥₩":
+        return f"−{unit}{amount[1:]}" if amount.startswith("−") else unit + amount
+    is_spaced = unit[:1].isalpha() and not "가" <= unit[0] <= "힣"
+    return f"{amount} {unit}" if is_spaced else amount + unit

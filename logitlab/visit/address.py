@@ -14,6 +14,7 @@ from logitlab.kit.page import Page
 from logitlab.kit.samples import SAMPLES
 from logitlab.kit.setting_types import Changes, Setting, Settings
 from logitlab.kit.study import named_columns
+from logitlab.preparing.shaping import file_column
 from logitlab.sharing.links import (
     DataReference,
     Link,
@@ -158,4 +159,6 @@ def data_reference(visit: Visit, scene: Scene) -> DataReference:
     features = scene.settings.names(S.FEATURES)
     if scene.model and scene.study and not scene.is_without_rows:
         return own.reference(scene.table, scene.study.columns_in_use, features)
-    return own.reference(scene.table, named_columns(scene.settings), features)
+    table, named = scene.table, named_columns(scene.settings)
+    columns = frozenset(file_column(table, name) for name in named) if table else named
+    return own.reference(table, columns, features)

@@ -17,6 +17,7 @@ from logitlab.preparing.additions import splits_of
 from logitlab.preparing.edits import Edit
 from logitlab.preparing.shaping import new_names
 from logitlab.preparing.target import cut_names
+from logitlab.preparing.times import PART_LEVELS, part_name
 from logitlab.reading.table import Table
 from logitlab.sharing.privacy import in_use_only
 from logitlab.visit.scene import Scene
@@ -42,7 +43,9 @@ def reset_by(changed: Setting[Any]) -> list[Setting[Any]]:
 def moved_names(before: Iterable[str], after: Iterable[str]) -> dict[str, str]:
     """Each column's name under the renames `before` → its name under those `after`."""
     was, now = new_names(before), new_names(after)
-    return {was.get(name, name): now.get(name, name) for name in was | now}
+    moved = {was.get(name, name): now.get(name, name) for name in was | now}
+    parts = ((part, old, new) for part in PART_LEVELS for old, new in moved.items())
+    return {part_name(part, old): part_name(part, new) for part, old, new in parts} | moved
 
 
 def renamed(values: Mapping[str, Any], moved: Mapping[str, str]) -> dict[str, Any]:

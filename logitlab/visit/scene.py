@@ -24,6 +24,7 @@ from logitlab.kit.page import Page, warnings_of
 from logitlab.kit.setting_types import Changes, Settings
 from logitlab.kit.study import AnyStudy, Study, named_columns, resolve_settings, target_guess
 from logitlab.preparing.shaping import new_names
+from logitlab.preparing.times import split_part
 from logitlab.reading.table import Table
 from logitlab.sharing.links import DataReference
 from logitlab.sharing.privacy import in_use_only, link_settings
@@ -72,9 +73,10 @@ def in_file(settings: Settings, name: str) -> str:
     return next((old for old, new in renamed.items() if new == name), name)
 
 
-def needed_columns(settings: Settings) -> frozenset[str]:
-    """The named columns, as the file calls them."""
-    return frozenset(in_file(settings, name) for name in named_columns(settings))
+def needed_columns(settings: Settings, present: Collection[str] = ()) -> frozenset[str]:
+    """The named columns, as the file calls them. month(day) needs day, unless it is `present`."""
+    names = (n if n in present else split_part(n)[1] or n for n in named_columns(settings))
+    return frozenset(in_file(settings, name) for name in names)
 
 
 def named_table(settings: Settings, own: OwnData | None) -> tuple[str, Table | None]:

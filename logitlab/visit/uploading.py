@@ -123,7 +123,8 @@ def _substitute_for_missing(visit: Visit, data: str, was_asked: bool) -> None:
 def _lacking_columns(own: OwnData, values: Mapping[str, Any]) -> list[str]:
     """The needed columns that the file lacks, if they include the target or are half of all."""
     settings = Settings({**values, S.DATA.key: S.FILE})
-    needed, table = needed_columns(settings), scene_of(DATASET, settings, own).table
+    table = scene_of(DATASET, settings, own).table
+    needed = needed_columns(settings, source_of(table).columns if table else ())
     lacking = needed - source_of(table).columns.keys() if table else needed
     too_few = in_file(settings, settings[S.TARGET] or "") in lacking or 2 * len(lacking) >= len(
         needed

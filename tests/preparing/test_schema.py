@@ -48,7 +48,7 @@ def test_a_level_keeps_its_meaning_in_a_file_that_lacks_the_others():
 def test_what_was_never_seen_is_reported(learn, expected):
     _, schema = learnt(learn)
     reading = schema.read(read_table(b"grade,size\nZ,big\n,7\nZ,8\nA,9\n", HEADED))
-    assert (reading.unseen, reading.unreadable) == ({"grade": {"Z": 2}}, {"size": 1})
+    assert reading.unseen == {"grade": {"Z": 2}}
     np.testing.assert_array_equal(schema.transform(reading.values)[-len(expected) :], expected)
 
 

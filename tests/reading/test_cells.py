@@ -1,10 +1,14 @@
-"""Numbers with units and multipliers are read, and what only looks like them is not."""
+"""Units, multipliers and dates are read, and what only looks like them is not."""
 
 import numpy as np
+import pandas as pd
 import pytest
 
+from logitlab.errors import AmbiguityError
 from logitlab.preparing.shaping import without_codes
 from logitlab.reading.column import LeftOut
+from logitlab.reading.file import read_table
+from logitlab.reading.table import Dialect
 from tests.helpers import csv_of, study
 from tests.reading.test_reading import column_of
 
@@ -23,7 +27,7 @@ def notes_of(column):
         (["45세", "만 31세", "7살", "52 세"], [45, 31, 7, 52], "세"),
         (["23.4 kmpl", "21 kmpl", "17.7 kmpl"], [23.4, 21, 17.7], "kmpl"),
         (["1,5 km", "12,25 km", "1.200 km"], [1.5, 12.25, 1200], "km"),
-        (["2 years", "1 year", "3 yrs", "0"], [2, 1, 3, 0], "years"),
+        (["2 years", "1 year", "3 YRS", "0"], [2, 1, 3, 0], "years"),
         (["-3°C", "12.5 ℃", "20°C"], [-3, 12.5, 20], "°C"),
         (["84㎡", "59.9 m2", "114 m²"], [84, 59.9, 114], "㎡"),
         (["5.1 mmol/L", "6 mmol/L", "<2.0 mmol/L", "7.2 mmol/L"], [5.1, 6, 2, 7.2], "mmol/L"),
@@ -111,3 +115,76 @@ def test_mixed_units_are_named():
 def test_a_code_for_missing_matches_a_number_with_a_unit():
     column = without_codes(column_of(["12 kg", "999 kg", "14 kg", "9 kg"]), ["999"])
     np.testing.assert_array_equal(column.numbers.values, [12, nan, 14, 9])
+
+
+MOMENTS = pd.date_range("2019-11-03 15:07", periods=40, freq="11D 7h")[np.arange(40) * 7 % 40]
+DAYS = ((MOMENTS - pd.Timestamp(0)) / pd.Timedelta(days=1)).to_numpy()
+
+
+@pytest.mark.parametrize(
+    "form",
+    [
+        "%Y-%m-%d", "%Y/%m/%d", "%Y. %m. %d.", "%Y%m%d", "%d/%m/%Y", "%m/%d/%Y", "%m/%d/%y",
+        "%d.%m.%y", "%y.%m.%d", "%d-%b-%y", "%B %d, %Y", "%a, %d %b %Y", "%dth of %B %Y",
+        "%Y년 %m월 %d일 월요일", "%y년 %m월 %d일", "%Y.%m.%d(화)", "%Y-%b-%d", "%d%b%Y",
+        "%Y-%m-%d %H:%M", "%Y-%m-%dT%H:%M:%S.000+09:00", "%m/%d/%Y %I:%M %p", "%Y%m%d%H%M",
+        "%Y%m%dT%H%M%SZ", "%Y년 %m월 %d일 %H시 %M분", "%a %b %d %H:%M:%S %Y",
+    ],
+)  # fmt: skip
+def test_dates_are_their_days_since_1970(form):
+    column = column_of([*MOMENTS.strftime(form), "-"])
+    expected = DAYS if "%M" in form else np.floor(DAYS)
+    assert column.kind == "date"
+    np.testing.assert_allclose(column.dates.days, [*expected, nan], rtol=1e-14)
+
+
+@pytest.mark.parametrize(
+    ("name", "cells", "dates"),
+    [
+        (
+            "a",
+            ["2024-01-31", "5 Feb 2024", "2024.3.1", "3/25/2024"],
+            "2024-01-31 2024-02-05 2024-03-01 2024-03-25",
+        ),
+        ("a", ["2024Q2", "Q4 2023", "2022년 3분기", "Jan-21"], "2024-04 2023-10 2022-07 2021-01"),
+        ("a", ["2005.09", "2005.1", "2005.11"], "2005-09 2005-10 2005-11"),
+        ("a", ["202401", "202312"], "2024-01 2023-12"),
+        (
+            "a",
+            ["2024. 1. 31. 오후 1:05:00", "2024. 2. 1. 오전 12:30:00"],
+            "2024-01-31T13:05 2024-02-01T00:30",
+        ),
+        (
+            "a",
+            ["25-Mar-58", "2024-02-30", "9999-12-31"] + ["1-Jan-03"] * 9,
+            "1958-03-25 NaT NaT" + " 2003-01-01" * 9,
+        ),
+        ("trade_day", ["45322", "45323.5"], "2024-01-31 2024-02-01T12:00"),
+        ("가입일", ["45322", "44927"], "2024-01-31 2023-01-01"),
+        ("생년월일", ["850315", "011230"], "1985-03-15 2001-12-30"),
+        ("created_at", ["1706659200", "1706702400000"], "2024-01-31 2024-01-31T12:00"),
+    ],
+)
+def test_other_ways_of_writing_dates(name, cells, dates):
+    column = column_of(cells, name)
+    expected = np.array(dates.split(), "M8[m]") - np.datetime64(0, "m")
+    assert column.kind == "date"
+    np.testing.assert_allclose(column.dates.days, expected / np.timedelta64(1, "D"), rtol=1e-14)
+
+
+@pytest.mark.parametrize("name", ["salary", "steps_per_day", "salesPerDay", "days"])
+def test_amounts_that_could_be_day_counts_stay_numbers(name):
+    assert column_of(["45322", "44927", "41000"], name).kind == "number"
+
+
+def test_the_order_of_day_and_month_is_asked_for_and_then_named():
+    content = b"day,y\n03/04/2020,0\n01/05/2020,1\n02/01/2020,0\n"
+    with pytest.raises(AmbiguityError, match="“03/04/2020”") as asked:
+        read_table(content).columns["day"].dates.days  # noqa: B018
+    assert {order: str(said) for order, said in asked.value.answers.items()} == {
+        "dmy": "It is 2020-04-03",
+        "mdy": "It is 2020-03-04",
+    }
+    dates = read_table(content, Dialect(date_order="mdy")).columns["day"].dates
+    assert dates.days[0] == 18325
+    assert "“03/04/2020” is 2020-03-04" in str(next(dates.notes))

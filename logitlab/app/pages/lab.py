@@ -25,8 +25,10 @@ from logitlab.app.widgets.controls import draw_control, draw_controls, draw_guid
 from logitlab.app.widgets.inputs import binding
 from logitlab.app.widgets.state import drawn
 from logitlab.app.widgets.view import draw_view
+from logitlab.errors import AmbiguityError
 from logitlab.features.setup.adjustments_view import Adjustment, adjustments, possible_obstacles
 from logitlab.features.setup.notes_view import notes_of, study_summary
+from logitlab.features.setup.offers_view import answer_offers
 from logitlab.features.setup.page import DATASET
 from logitlab.features.setup.reading_tab import reading_controls
 from logitlab.kit import settings as S
@@ -105,6 +107,10 @@ def _explain_stop(visit: Visit, scene: Scene) -> None:
         label = say("Cut it at {cut:.10g}", cut=refusal.cut)
         help = say("You can then move the threshold under “Data”.")
         draw_control(Button(label, {S.CUT: refusal.cut}, help))
+    elif isinstance(refusal, AmbiguityError):
+        warn(refusal.message)
+        offers = answer_offers(refusal, S.DATE_ORDER)
+        draw_row([Button(each.label, each.changes, S.DATE_ORDER.help) for each in offers])
     elif refusal:
         refuse(refusal.message)
         if scene.table is None:

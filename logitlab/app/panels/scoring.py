@@ -1,5 +1,6 @@
 """The uploader and the downloads for scoring, and the offer to score an upload."""
 
+from dataclasses import replace
 from typing import Any
 
 import streamlit as st
@@ -12,10 +13,12 @@ from logitlab.app.session import current_session
 from logitlab.app.text import literal
 from logitlab.app.widgets.state import drawn
 from logitlab.catalog import usual_page
-from logitlab.errors import DataError
+from logitlab.errors import AmbiguityError, DataError
 from logitlab.export.predictions import listing_downloads
 from logitlab.features.scoring.new_file import new_table
 from logitlab.features.scoring.predictions_tab import scorer_of
+from logitlab.features.scoring.scored import new_file_question
+from logitlab.features.scoring.settings import MULTIPLY
 from logitlab.features.setup.page import DATASET
 from logitlab.kit.files import File, NewFile
 from logitlab.kit.page import Page, models_of
@@ -39,9 +42,34 @@ def new_file_controls(study: AnyStudy) -> None:
     if new is None:
         return
     _sheet_menu(visit, new, study)
+    if question := new_file_question(study):
+        _answer_buttons(visit, new, question)
     if not shows_a_file:
         label = say("Forget {file}", file=quoted(new.file.name, 30))
         st.button(literal(label), on_click=uploading.stop_scoring, args=(visit,), type="tertiary")
+
+
+def _answer_buttons(visit: Visit, new: NewFile, question: AmbiguityError) -> None:
+    """The view asks the question. An answer stays with this file."""
+
+    def answer(value: str) -> None:
+        if question.key == MULTIPLY.key:
+            visit.scoring.new = replace(new, factors=(*new.factors, value))
+        else:
+            visit.scoring.new = replace(new, date_order=value)
+
+    for value, label in question.answers.items():
+        st.button(literal(label), key=f"answer-{value}", on_click=answer, args=(value,))
+    if question.key == MULTIPLY.key:
+        column = next(iter(question.answers)).rpartition("=")[0]
+        key = f"factor-{new.file.key[:16]}-{column}"
+
+        def typed() -> None:
+            if factor := st.session_state.get(key):
+                answer(f"{column}={factor!r}")
+
+        title = literal(MULTIPLY.label)
+        st.number_input(title, 1e-12, 1e12, None, format="%g", key=key, on_change=typed, width=140)
 
 
 def draw_downloads(study: AnyStudy) -> None:

@@ -233,7 +233,7 @@ def _controls(study: Study) -> Iterator[Control]:
     yield from _back_and_next(study)
     if settings[WALK] == "predict" and (sliding := _slider_feature(study)):
         feature, at = sliding
-        yield value_slider(study.data.feature_names[feature], at)
+        yield value_slider(study.data.features[feature], at)
     yield from round_and_class_controls(study)
     if settings[WALK] in STAGES and (tree := shown_growth(study).tree).is_deep:
         yield node_menu(study, tree)

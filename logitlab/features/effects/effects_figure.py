@@ -21,11 +21,13 @@ from logitlab.kit.charts.theme import (
     band,
     dots,
     faded,
+    feature_axis,
     figure,
     hover,
     line,
     named_axis,
 )
+from logitlab.preparing.feature import Feature
 from logitlab.text.message import Phrase, say
 
 MOST_RANKED, HEIGHT = 12, 400
@@ -73,7 +75,7 @@ def ranking_figure(
 
 
 def effect_figure(
-    effect: Effect, column: str, outcome: Phrase, groups: Sequence[Phrase]
+    effect: Effect, column: Feature, outcome: Phrase, groups: Sequence[Phrase]
 ) -> go.Figure:
     traces = []
     x: Floats
@@ -94,7 +96,11 @@ def effect_figure(
     if effect.blank is not None and not groups:
         ends = [-0.3, len(x) - 0.7] if effect.bins.names else effect.points[[0, -1]]
         traces.append(line(ends, [effect.blank] * 2, say("model, if blank"), ACCENT, dash="dash"))
-    across = named_axis(column, effect.bins.names, 110) if effect.bins.names else axis(column)
+    across = (
+        named_axis(column.name, effect.bins.names, 110)
+        if effect.bins.names
+        else feature_axis(column)
+    )
     up = axis(
         say("Probability of {label}", label=outcome),
         tickformat=".0%",

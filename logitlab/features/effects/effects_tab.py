@@ -19,6 +19,7 @@ from logitlab.kit.page import Tab, nothing
 from logitlab.kit.setting_types import Changes
 from logitlab.kit.study import AnyStudy
 from logitlab.preparing.dataset import Dataset, Observations
+from logitlab.preparing.feature import Feature
 from logitlab.preparing.splitting import PART_ROWS
 from logitlab.text.lists import quoted
 from logitlab.text.message import (
@@ -31,7 +32,7 @@ from logitlab.text.message import (
     sentences,
     verbatim,
 )
-from logitlab.text.numbers import fixed, number, percent
+from logitlab.text.numbers import fixed, percent
 from logitlab.text.table import Cell, TextTable
 
 Subject = TypeVar("Subject", bound=AnyStudy)
@@ -95,10 +96,10 @@ def _view(source: ModelEffects[Subject], study: Subject) -> list[Block]:
             for each in bin_names(found.groups)
         ]
     figures = [
-        effect_figure(found, names[feature], data.titles[label], groups),
+        effect_figure(found, data.features[feature], data.titles[label], groups),
         ranking_figure(ranked, names, feature, is_waiting=is_waiting),
     ]
-    lead = _lead(found, names[feature], data.titles[label])
+    lead = _lead(found, data.features[feature], data.titles[label])
     how = sentences(
         HOW, OBSERVED if isinstance(data, Dataset) else UNOBSERVED, source.band_note(study)
     )
@@ -151,9 +152,9 @@ def _pick(names: list[str], click: Click) -> Changes:
     return {} if click.item is None else {S.EFFECT: names[click.item]}
 
 
-def _lead(found: Effect, column: str, outcome: Phrase) -> Message:
+def _lead(found: Effect, column: Feature, outcome: Phrase) -> Message:
     before, after = (float(found.overall.p[place]) for place in (found.start, found.end))
-    named = {"column": quoted(column), "label": quoted(outcome)}
+    named = {"column": quoted(column.name), "label": quoted(outcome)}
     if (
         found.blank is not None
         and abs(found.blank - found.when_given) > abs(after - before) + 0.001
@@ -172,7 +173,7 @@ def _lead(found: Effect, column: str, outcome: Phrase) -> Message:
             **named,
         )
     start, end = (
-        quoted(found.bins.names[place]) if found.bins.names else number(found.points[place], 6)
+        quoted(found.bins.names[place]) if found.bins.names else column.shown(found.points[place])
         for place in (found.start, found.end)
     )
     values = {
@@ -227,8 +228,10 @@ def _caveats(found: Effect) -> Iterator[Message]:
 def bin_names(bins: Bins) -> list[Phrase]:
     def spanned(low: float, high: float) -> Phrase:
         if low == high:
-            return number(low, 6)
-        return as_figure(say("{low} to {high}", low=number(low, 6), high=number(high, 6)))
+            return bins.feature.shown(low)
+        return as_figure(
+            say("{low} to {high}", low=bins.feature.shown(low), high=bins.feature.shown(high))
+        )
 
     return list(bins.names or map(spanned, bins.lows, bins.highs))
 

@@ -11,6 +11,7 @@ from logitlab.features.evaluation.scores import against_rest
 from logitlab.kit.model import Model
 from logitlab.limits.cache import cached
 from logitlab.preparing.dataset import Dataset, Observations
+from logitlab.preparing.feature import Feature
 from logitlab.preparing.schema import Schema, group_value
 
 MOST_LEVELS, BINS, CURVE_POINTS = 12, 10, 25
@@ -77,6 +78,7 @@ def training_cases(data: Observations) -> Cases:
 class Bins:
     """A column's cases in groups: a category's commonest levels, or a number's ranges."""
 
+    feature: Feature
     of_case: Array  # −1 for a case in none; small integers, since every column keeps one
     cases: Ints
     points: Floats  # a value that stands for each: its level, or its median
@@ -101,6 +103,7 @@ def bins_of(cases: Cases, schema: Schema, feature: int, ranges: int, levels: int
     of_case[present] = np.searchsorted(starts, place, side="right") - 1
     totals = tally(of_case[present], cases.counts[present])
     return Bins(
+        feature=schema.features[feature],
         of_case=of_case,
         cases=totals,
         points=distinct[rows_of_cases(before[starts] + totals // 2, sizes)],
@@ -119,6 +122,7 @@ def _level_bins(cases: Cases, schema: Schema, feature: int, most: int) -> Bins:
     place[kept] = np.arange(len(kept))
     points = np.array([group_value(schema, feature, group) for group in kept])
     return Bins(
+        feature=schema.features[feature],
         of_case=place[groups],
         cases=sizes[kept],
         points=points,

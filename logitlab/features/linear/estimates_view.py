@@ -7,7 +7,7 @@ from core.linear.separation import Separation
 from logitlab.features.linear.coefficients.estimates import Coefficient
 from logitlab.features.linear.model import Estimator, LinearModel
 from logitlab.text.lists import listed
-from logitlab.text.message import Message, Phrase, say, say_count, sentences
+from logitlab.text.message import Message, Phrase, say, say_count, sentences, verbatim
 from logitlab.text.numbers import number
 
 ESTIMATORS: dict[Estimator, Message] = {
@@ -94,8 +94,12 @@ def parameter_names(terms: Iterable[str]) -> list[Phrase]:
     return [say("intercept"), *terms]
 
 
-def step_text(row: Coefficient) -> str:
-    return f"+{_amount(row.step)}"
+def step_text(row: Coefficient) -> Phrase:
+    return verbatim("+{amount}", amount=_step_with_unit(row))
+
+
+def _step_with_unit(row: Coefficient) -> Phrase:
+    return row.feature.difference(_amount(row.step)) if row.feature else _amount(row.step)
 
 
 def term_with_unit(row: Coefficient) -> Phrase:
@@ -104,7 +108,7 @@ def term_with_unit(row: Coefficient) -> Phrase:
     if row.of_levels:
         return row.term
     if not row.doublings:
-        return say("{term}, per {amount}", term=row.term, amount=_amount(row.step))
+        return say("{term}, per {amount}", term=row.term, amount=_step_with_unit(row))
     others = float(f"{row.step / math.log(2) ** row.doublings:.12g}")
     if others == 1:
         return say("{term}, per doubling", term=row.term)

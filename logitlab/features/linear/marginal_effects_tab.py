@@ -15,6 +15,7 @@ from logitlab.features.linear.marginal_effects import (
 from logitlab.features.linear.model import LinearModel, linear_of
 from logitlab.kit.blocks import Block, Folded, Words
 from logitlab.kit.study import Study
+from logitlab.preparing.feature import Feature
 from logitlab.text.lists import listed, quoted
 from logitlab.text.message import NOTHING, Message, say, sentences
 from logitlab.text.numbers import fixed
@@ -52,15 +53,19 @@ def _marginal_blocks(study: Study, feature: int) -> list[Block]:
         "This is not the comparison of two values that heads the tab. For a number it is the mean"
         " slope, for one more unit; for a level, the mean difference from the reference level."
     )
-    table = TextTable(header, list(map(_effect_cells, effects)), digits=3)
+    table = TextTable(
+        header, [_effect_cells(each, study.data.features[feature]) for each in effects], digits=3
+    )
     words = Words(sentences(note, _unfitted_levels_note(model, feature)), "small")
     is_softmax = model.method == "softmax"
     scope = say("All of this tab is about the softmax model.") if is_softmax else NOTHING
     return [Words(scope, "small"), Folded(say("Average marginal effect"), [words, table])]
 
 
-def _effect_cells(row: MarginalEffect) -> list[Cell]:
+def _effect_cells(row: MarginalEffect, feature: Feature) -> list[Cell]:
     change = say("per unit")
+    if feature.unit or feature.is_date:
+        change = say("per {amount}", amount=feature.difference("1"))
     if row.reference is not None:
         change = say("against {level}", level=quoted(row.reference))
     cells: list[Cell] = [row.term, change, 100 * row.estimate]

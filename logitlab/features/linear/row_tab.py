@@ -117,7 +117,9 @@ def linear_step_notes(model: LinearModel) -> Iterator[Message]:
 
 def _sum_table(model: LinearModel, values: Floats) -> TextTable:
     theta, x = model.theta[0], np.append(1.0, model.schema.transform(values[None])[0])
+    dates = {feature.name for feature in model.schema.features if feature.is_date}
     names = parameter_names(model.schema.names)
+    names = [say("{term}, in days since 1970", term=n) if n in dates else n for n in names]
     rows: list[Sequence[Cell]] = list(zip(names, theta, x, theta * x, strict=True))
     rows.append([say("z, the sum"), "", "", number(float(theta @ x), 6)])
     return TextTable([say("Term"), "θ", "x", "θ·x"], rows, digits=6)

@@ -21,6 +21,7 @@ from logitlab.features.surface.outlines import knots
 from logitlab.features.surface.surface_figure import plane_axes, probability_title, sizes_by_count
 from logitlab.features.surface.surface_view import model_surface, surface_caption
 from logitlab.kit.blocks import Block, Charts, Folded, Words
+from logitlab.kit.charts.dates import with_dates
 from logitlab.kit.charts.labels import plain
 from logitlab.kit.charts.theme import (
     CLEAR,
@@ -63,7 +64,10 @@ def _surface_3d(plane: Plane, probabilities: Floats, threshold: float) -> go.Fig
         "contours": {"z": level},
         "hovertemplate": "%{z:.1%}<extra></extra>",
     }
-    flat = [*plane_axes(plane), axis(probability_title(plane))]
+    flat = [
+        *(with_dates(each, [], "x")[0] for each in plane_axes(plane)),
+        axis(probability_title(plane)),
+    ]
     scene: dict[str, Any] = {
         f"{name}axis": {key: each[key] for key in ("tickvals", "ticktext") if key in each}
         | {"title": {"text": each["title"]["text"]}, "gridcolor": GRID, "backgroundcolor": CLEAR}

@@ -26,7 +26,7 @@ from logitlab.features.logistic.settings import (
     TERM,
 )
 from logitlab.kit.plane import typical_row
-from logitlab.kit.setting_types import HUGE, Settings
+from logitlab.kit.setting_types import Settings
 from logitlab.preparing.dataset import Dataset
 from logitlab.preparing.feature import Feature
 from logitlab.preparing.schema import Schema, group_value
@@ -102,7 +102,12 @@ def odds_scenario(data: Dataset, model: LinearModel, settings: Settings) -> Odds
     elif step is None:
         step = _usual_step(data, model, j, settings)
     start, starts_at_rate = _starting_probability(data, settings, rows)
-    coefficient = replace(coefficients(data, model).terms[j], term=name, step=step)
+    coefficient = replace(
+        coefficients(data, model).terms[j],
+        term=name,
+        step=step,
+        feature=data.features[term.feature],
+    )
     scenario = OddsScenario(
         change=OddsChange(coefficient.estimate, step, start),
         starts_at_rate=starts_at_rate,
@@ -120,7 +125,8 @@ def _usual_step(data: Dataset, model: LinearModel, j: int, settings: Settings) -
     if feature in model.schema.floors:  # the term's spread is not in the file's units
         return round_step(typical_row(data)[feature] / 2)
     name = data.features[feature].name
-    if name in chosen_units(settings) and (unit := column_units(data, settings).get(name)):
+    is_given = name in chosen_units(settings) or data.features[feature].is_date
+    if is_given and (unit := column_units(data, settings).get(name)):
         return unit
     return max(natural_step(model, j), round_step(model.scaling.deviation[j]))
 
@@ -150,8 +156,8 @@ def _baseline_row(data: Dataset, texts: tuple[str, ...]) -> Floats:
 
 
 def _parsed_value(feature: Feature, text: str) -> float:
-    value = feature.levels.index(text) if feature.levels else float(text)
-    if not abs(value) <= HUGE:
+    value = feature.levels.index(text) if feature.levels else feature.typed(text)
+    if value is None:
         raise ValueError(text)
     return value
 

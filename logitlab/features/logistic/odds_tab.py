@@ -37,6 +37,7 @@ from logitlab.kit.controls import (
     number_box,
     usual,
 )
+from logitlab.kit.menus import date_box
 from logitlab.kit.page import Tab
 from logitlab.kit.setting_types import HUGE, Changes, Settings
 from logitlab.kit.study import Study
@@ -45,7 +46,7 @@ from logitlab.preparing.dataset import Dataset
 from logitlab.preparing.feature import Feature
 from logitlab.text.formula import bracketed, chained, formula
 from logitlab.text.lists import joined, quoted
-from logitlab.text.message import NOTHING, Message, say, sentences, strung, verbatim
+from logitlab.text.message import NOTHING, Message, Phrase, say, sentences, strung, verbatim
 from logitlab.text.numbers import fixed, number, percent, ratio, round_step
 from logitlab.text.table import TextTable
 
@@ -85,13 +86,16 @@ def _baseline_controls(study: Study, scenario: OddsScenario) -> Iterator[Control
         )
         if feature.levels:
             yield Menu(bound, feature.levels)
+        elif feature.is_date:
+            yield date_box(bound, feature)
         else:
             yield NumberBox(bound, low=-HUGE, high=HUGE, step=round_step(abs(value) / 10 or 1.0))
 
 
 def _baseline_changes(texts: tuple[str, ...], feature: Feature, value: str | float) -> Changes:
     others = (text for text in texts if not text.startswith(f"{feature.name}="))
-    return {ODDS_AT: (*others, f"{feature.name}={value}")}
+    written = feature.written(float(value)) if feature.is_date else value
+    return {ODDS_AT: (*others, f"{feature.name}={written}")}
 
 
 def _baseline_sentence(data: Dataset, scenario: OddsScenario) -> Message:
@@ -178,7 +182,9 @@ def _difference(scenario: OddsScenario) -> Message:
             level=quoted(scenario.level),
             reference=quoted(scenario.coefficient.reference),
         )
-    step = number(abs(scenario.change.step))
+    step: Phrase = number(abs(scenario.change.step))
+    if scenario.coefficient and scenario.coefficient.feature:
+        step = scenario.coefficient.feature.difference(number(abs(scenario.change.step)))
     if scenario.change.step < 0:
         return say("{feature} being lower by {step}", feature=feature, step=step)
     return say("{feature} being higher by {step}", feature=feature, step=step)

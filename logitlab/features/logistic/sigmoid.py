@@ -18,6 +18,7 @@ from logitlab.kit import settings as S
 from logitlab.kit.study import Study
 from logitlab.limits.cache import cached
 from logitlab.preparing.dataset import Dataset
+from logitlab.preparing.feature import Feature
 from logitlab.preparing.schema import Schema
 from logitlab.preparing.splitting import stratified_sample
 from logitlab.text.numbers import round_step
@@ -53,6 +54,10 @@ class LineAndSigmoid:
     @property
     def name(self) -> str:
         return self.schema.names[0]
+
+    @property
+    def feature(self) -> Feature:
+        return _feature_drawn(self.schema)
 
 
 def line_and_sigmoid(study: Study) -> LineAndSigmoid:
@@ -130,6 +135,10 @@ class OneFeatureFit:
         return self.model.schema.names[0]
 
     @property
+    def feature(self) -> Feature:
+        return _feature_drawn(self.model.schema)
+
+    @property
     def theta(self) -> tuple[float, float]:
         intercept, slope = self.model.theta[0].tolist()
         return intercept, slope
@@ -152,3 +161,9 @@ def one_feature_fit(study: Study) -> OneFeatureFit:
         at = sliding_value(x, median(x, rows.weights), wanted)
         unit = round_step(float(np.ptp(x)) / 3)
     return OneFeatureFit(model=model, x=x[drawn], y=y[drawn], at=at, unit=unit)
+
+
+def _feature_drawn(schema: Schema) -> Feature:
+    """What x is: the feature itself, or a level's indicator as a plain number."""
+    (feature,), name = schema.features, schema.names[0]
+    return feature if name == feature.name else Feature(name)

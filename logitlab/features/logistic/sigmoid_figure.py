@@ -18,6 +18,7 @@ from logitlab.kit.charts.theme import (
     class_colour,
     class_shape,
     dots,
+    feature_axis,
     figure,
     line,
     rule,
@@ -71,7 +72,7 @@ def straight_line_figure(data: Dataset, lesson: LineAndSigmoid) -> go.Figure:
     y = axis(say("Probability of {positive}", positive=data.titles[1]), range=[-0.45, 1.45])
     return figure(
         traces,
-        lesson.name,
+        feature_axis(lesson.feature),
         y,
         say("A line runs below 0 and above 1"),
         shapes=[rule(y=0), rule(y=1)],
@@ -116,7 +117,9 @@ def curve_figure(
 def classes_figure(data: Dataset, fit: OneFeatureFit) -> go.Figure:
     y = axis("y", range=[-0.25, 1.25], tickvals=[0, 1])
     traces = _class_dots(data, fit.x, fit.y, size=11)
-    return figure(traces, fit.name, y, say("Each row's class, as a number"), height=HEIGHT)
+    return figure(
+        traces, feature_axis(fit.feature), y, say("Each row's class, as a number"), height=HEIGHT
+    )
 
 
 def _grid(fit: OneFeatureFit, *included: float) -> Floats:
@@ -135,7 +138,7 @@ def reading_figure(data: Dataset, fit: OneFeatureFit) -> go.Figure:
         labelled_points([at], [h]),
     ]
     y = axis(say("Probability of {positive}", positive=data.titles[1]), range=[-0.08, 1.12])
-    return figure(traces, fit.name, y, height=HEIGHT)
+    return figure(traces, feature_axis(fit.feature), y, height=HEIGHT)
 
 
 def scales_figures(p: float) -> list[go.Figure]:
@@ -166,7 +169,7 @@ def scales_figures(p: float) -> list[go.Figure]:
 def logit_figures(fit: OneFeatureFit) -> list[go.Figure]:
     """The same two points on the scales of logit, odds and probability."""
     at = [fit.at.value, fit.at.value + fit.unit]
-    grid, name = _grid(fit, *at), fit.name
+    grid, name = _grid(fit, *at), feature_axis(fit.feature)
     z, z_at = fit.logit(grid), fit.logit(np.array(at))
     side = "top left" if fit.theta[1] > 0 else "top center"
     odds, odds_at = (np.exp(np.minimum(each, np.log(MOST_ODDS) + 1)) for each in (z, z_at))

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 
 from core.linear.losses import logit, sigmoid
 from core.linear.odds import odds
@@ -86,7 +87,7 @@ def _reading_part(study: Study) -> list[Block]:
     lead = say(
         "Where {name} is {at}, h = {h}: a {chance} chance of {positive}, and {rest} of {negative}.",
         name=quoted(fit.name),
-        at=number(fit.at.value, 6),
+        at=fit.feature.shown(fit.at.value),
         h=number(h),
         chance=percent(h),
         positive=quoted(data.titles[1]),
@@ -118,7 +119,7 @@ def _worked_sum(fit: OneFeatureFit) -> Formula:
 def _reading_controls(study: Study) -> Iterator[Control]:
     yield from one_feature_controls(study)
     fit = one_feature_fit(study)
-    yield value_slider(fit.name, fit.at)
+    yield value_slider(fit.feature, fit.at)
 
 
 def _model_note(study: Study, fit: OneFeatureFit) -> Words:
@@ -164,7 +165,7 @@ def _logit_part(study: Study) -> list[Block]:
     lead = say(
         "Adding {unit} to {name} adds {change} to the logit, and so multiplies the odds by"
         " {times}.",
-        unit=number(unit),
+        unit=fit.feature.difference(number(unit)),
         name=quoted(fit.name),
         change=number(slope * unit),
         times=ratio(slope * unit),
@@ -176,7 +177,7 @@ def _logit_part(study: Study) -> list[Block]:
         [say("Odds"), ratio(before), ratio(after), f"× {ratio(slope * unit)}"],
         [say("Probability"), percent(first, 2), percent(second, 2), points],
     ]
-    places = (verbatim("x = {at}", at=number(x, 6)) for x in (at, at + unit))
+    places = (verbatim("x = {at}", at=fit.feature.shown(x)) for x in (at, at + unit))
     return [
         Words(lead, "lead"),
         Charts(logit_figures(fit), narrowest=THREE_ABREAST),
@@ -239,20 +240,21 @@ def _out_of_range_sentence(lesson: LineAndSigmoid) -> Message:
 def _crossing_sentences(lesson: LineAndSigmoid) -> Iterator[Message]:
     if (at := lesson.crossings) is None:
         return
+    shown = partial(lesson.feature.shown, digits=4)
     if lesson.outliers:
         yield say(
             "It crosses 0.5 at {line} (without the outlier, at {line_before}).",
-            line=number(at.line),
-            line_before=number(at.line_before),
+            line=shown(at.line),
+            line_before=shown(at.line_before),
         )
     else:
-        yield say("It crosses 0.5 at {line}.", line=number(at.line))
+        yield say("It crosses 0.5 at {line}.", line=shown(at.line))
     if at.sigmoid is None:
         yield say(
             "This feature separates the classes, so a steeper sigmoid would always fit better."
         )
     else:
-        yield say("The sigmoid crosses at {sigmoid}.", sigmoid=number(at.sigmoid))
+        yield say("The sigmoid crosses at {sigmoid}.", sigmoid=shown(at.sigmoid))
 
 
 def _fit_warnings(study: Study) -> list[Message]:

@@ -20,6 +20,7 @@ from logitlab.kit.controls import (
     Question,
     number_box,
 )
+from logitlab.kit.menus import date_box
 from logitlab.kit.setting_types import Changes, Number
 from logitlab.kit.study import AnyStudy
 from logitlab.reading.numbers import LARGEST
@@ -122,7 +123,7 @@ def _value_box(study: AnyStudy, row: PickedRow, place: int) -> Control:
         shown = feature.levels[int(value)] if feature.levels else value
     bound = Bound(
         key=f"typed-{feature.name}",
-        label=feature.name,
+        label=feature.title,
         help=say("Replaces this value of the row."),
         value=shown,
         changes=changes,
@@ -131,5 +132,7 @@ def _value_box(study: AnyStudy, row: PickedRow, place: int) -> Control:
         levels = filter(None, dict.fromkeys([*feature.levels[:MOST_LEVELS], shown]))
         empty = say("an unseen level") if value == feature.unseen else say("blank")
         return Menu(bound, list(levels), placeholder=empty, may_be_empty=True)
+    if feature.is_date:
+        return date_box(bound, feature)
     step = round_step(abs(value) / 2) if shown else 1.0
     return NumberBox(bound, low=-LARGEST, high=LARGEST, step=step, if_empty=say("blank"))

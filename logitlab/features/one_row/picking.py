@@ -16,7 +16,6 @@ from logitlab.kit import settings as S
 from logitlab.kit.plane import typical_row
 from logitlab.kit.study import AnyStudy
 from logitlab.preparing.dataset import Dataset, Observations
-from logitlab.reading.numbers import LARGEST
 from logitlab.reading.table import Table
 from logitlab.text.message import say
 
@@ -141,11 +140,8 @@ def _typed_value(data: Observations, text: str) -> tuple[int, float] | None:
             return index, math.nan
         if written in feature.levels:
             return index, feature.levels.index(written)
-        try:
-            if not feature.levels and abs(float(written)) <= LARGEST:
-                return index, float(written)
-        except ValueError:
-            continue
+        if not feature.levels and (value := feature.typed(written)) is not None:
+            return index, value
     return None
 
 

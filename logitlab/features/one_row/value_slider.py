@@ -2,12 +2,15 @@
 
 import math
 from dataclasses import KW_ONLY, dataclass
+from functools import partial
 
 import numpy as np
 
 from core.arrays import Floats
 from logitlab.kit import settings as S
-from logitlab.kit.controls import Slider, bind
+from logitlab.kit.controls import Slider, Stops, bind
+from logitlab.preparing.edits import cell_value
+from logitlab.preparing.feature import Feature
 from logitlab.text.numbers import round_step
 
 
@@ -33,5 +36,10 @@ def sliding_value(column: Floats, middle: float, wanted: float | None) -> Slidin
     return SlidingValue(value, low=min(low, value), high=max(high, value), step=step)
 
 
-def value_slider(name: str, at: SlidingValue) -> Slider:
-    return Slider(bind(S.AT, at.value, name), low=at.low, high=at.high, step=at.step)
+def value_slider(feature: Feature, at: SlidingValue) -> Slider | Stops:
+    bound = bind(S.AT, at.value, feature.title)
+    if not feature.is_date:
+        return Slider(bound, low=at.low, high=at.high, step=at.step)
+    days = np.linspace(at.low, at.high, min(200, round((at.high - at.low) / at.step)) + 1)
+    stops = sorted({*days.round(9 if feature.has_time else 0).tolist(), at.value})
+    return Stops(bound, stops, feature.written, from_text=partial(cell_value, feature))

@@ -55,7 +55,7 @@ class Unlabelled:
         """These rows as a new file's, with no notes: those of the first file speak for them."""
         blanks = np.isnan(self.values).sum(axis=0).tolist()
         named = {each.name: count for each, count in zip(features, blanks, strict=True)}
-        return NewRows(self.key, Reading(self.values, {}, {}, named), ())
+        return NewRows(self.key, Reading(self.values, {}, named), ())
 
 
 def unlabelled_of(study: AnyStudy) -> Unlabelled:

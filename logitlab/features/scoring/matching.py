@@ -1,6 +1,6 @@
 """A new table's columns, found and read as those of the table that a model learnt from."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
 
@@ -9,7 +9,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from logitlab.errors import DataError
-from logitlab.preparing.shaping import without_codes
+from logitlab.features.scoring.scales import Scale, on_scale
+from logitlab.preparing.feature import Feature
+from logitlab.preparing.shaping import CodedColumn, without_codes
+from logitlab.preparing.times import part_column, split_part
 from logitlab.reading.column import Column, typed_column
 from logitlab.reading.labels import answers_of, label_key
 from logitlab.reading.numbers import Spellings
@@ -30,6 +33,8 @@ class ColumnLayout:
     mark: str | None = None  # its decimal mark, if its file showed one
     position: int | None = None  # only if its file had no header
     is_zero_or_one: bool = False  # whether those are its only numbers
+    scale: Scale | None = None  # only of numbers
+    date_order: str | None = None  # only of dates that showed or were given one
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -41,6 +46,10 @@ class Layout:
     dialect: Dialect = field(default_factory=Dialect)
     width: int | None = None  # only if it had no header
     target_position: int | None = None
+
+    def source_of(self, feature: str) -> str:
+        """The column that a feature is read from: its own, or for month(day), the date."""
+        return feature if feature in self.columns else split_part(feature)[1]
 
 
 def find_columns(table: Table, layout: Layout, names: Iterable[str]) -> dict[str, Column]:
@@ -104,6 +113,8 @@ def matched_table(table: Table, layout: Layout, names: Iterable[str]) -> Table:
         known = layout.columns[name]
         if follows and known.mark and known.mark != column.mark and not _shows_mark(column):
             column = replace(column, mark=known.mark, _numbers=None)
+        if known.date_order and not column.date_order:
+            column = replace(column, date_order=known.date_order)
         column = without_codes(column, known.codes) if known.codes else column
         columns[name] = _as_zero_or_one(column) if known.is_zero_or_one else column
     return replace(table, key=f"{table.key} as {layout.key} {names!r}", columns=columns)
@@ -125,6 +136,26 @@ def _as_zero_or_one(column: Column) -> Column:
     written = pa.array([*digits, None], pa.string()).take(labels.codes % (len(digits) + 1))
     text = pc.coalesce(written, column.text)
     return typed_column(column.name, text, Spellings(text), column.mark, forced=not column.lenient)
+
+
+def feature_table(table: Table, layout: Layout, features: Sequence[Feature]) -> Table:
+    """The features' columns: numbers on the model's scale, and months and weekdays worked out."""
+    sources = {each.name: layout.source_of(each.name) for each in features}
+    matched, columns = matched_table(table, layout, dict.fromkeys(sources.values())), {}
+    notes: list[Message] = []
+    for feature in features:
+        column = matched.columns[sources[feature.name]]
+        if sources[feature.name] != feature.name:
+            notes += column.dates.notes
+            column = part_column(split_part(feature.name)[0], column)
+        elif not (feature.levels or feature.is_date):
+            if isinstance(column, CodedColumn):
+                column = replace(column.blanked, factor=column.factor)
+            column = replace(column, _numbers=on_scale(column, layout.columns[feature.name].scale))
+        notes += () if feature.levels else feature.cell_notes(column)
+        columns[feature.name] = column
+    key = f"{matched.key} {list(columns)!r}"
+    return replace(matched, key=key, columns=columns, notes=tuple(dict.fromkeys(notes)))
 
 
 def _follows_first_file(table: Table, layout: Layout) -> bool:

@@ -4,14 +4,21 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from logitlab.errors import DataError
-from logitlab.features.scoring.matching import ColumnLayout, Layout, find_columns, holds_marks, holds_zero_or_one
+from logitlab.features.scoring.matching import (
+    ColumnLayout,
+    Layout,
+    find_columns,
+    holds_marks,
+    holds_zero_or_one,
+)
+from logitlab.features.scoring.scales import Scale, with_factors
 from logitlab.kit import settings as S
 from logitlab.kit.files import File, dialect_of
-from logitlab.kit.setting_types import Settings
+from logitlab.kit.setting_types import Changes, Settings
 from logitlab.kit.study import AnyStudy
 from logitlab.limits.cache import cached
 from logitlab.preparing.feature import Feature
-from logitlab.preparing.shaping import names_in, split_code
+from logitlab.preparing.shaping import file_column, names_in, split_code
 from logitlab.reading.file import read_table
 from logitlab.reading.header import ExpectedHeader
 from logitlab.reading.rows import SheetError
@@ -22,11 +29,17 @@ LIKELY_ENCODINGS = ("cp949", "cp1252")
 
 
 def layout_of(study: AnyStudy) -> Layout:
-    return _layout(study.table, study.settings.names(S.MISSING_CODES), study.target)
+    codes, features = study.settings.names(S.MISSING_CODES), study.whole.features
+    return _layout(study.table, codes, study.target, features)
 
 
 @cached
-def _layout(table: Table, missing: tuple[str, ...], target: str) -> Layout:
+def _layout(
+    table: Table, missing: tuple[str, ...], target: str, features: tuple[Feature, ...]
+) -> Layout:
+    numbers = [each.name for each in features if not (each.levels or each.is_date)]
+    dates = [each.name for each in features if each.is_date]
+    dates += [source for each in features if (source := file_column(table, each.name)) != each.name]
     codes = [split_code(table.columns, text) for text in missing]
     shows_mark = any(map(holds_marks, table.columns.values()))
     headless = table.placement if table.dialect.header_row == 0 else None
@@ -34,14 +47,17 @@ def _layout(table: Table, missing: tuple[str, ...], target: str) -> Layout:
         name: ColumnLayout(
             in_file=in_file,
             codes=tuple(code for column, code in codes if column in (None, name)),
-            mark=table.columns[name].mark if shows_mark else None,
+            mark=column.mark if shows_mark else None,
             position=headless.columns[name] if headless else None,
             is_zero_or_one=holds_zero_or_one(table.columns[name]),
+            scale=Scale.of(column.numbers) if name in numbers else None,
+            date_order=(column.date_order or column.dates.shown_order) if name in dates else None,
         )
         for in_file, name in names_in(table).items()
+        for column in [table.columns[name]]
     }
     return Layout(
-        key=f"{table.key} {target!r}",
+        key=f"{table.key} {target!r} {numbers!r} {dates!r}",
         columns=columns,
         dialect=table.dialect,
         width=headless.width if headless else None,
@@ -50,23 +66,24 @@ def _layout(table: Table, missing: tuple[str, ...], target: str) -> Layout:
 
 
 def own_features(study: AnyStudy) -> tuple[str, ...]:
-    """The names of the model's features that come from the file, unlike noise columns."""
-    noise = study.noise_features
-    return tuple(name for name in study.data.feature_names if name not in noise)
+    """The names of the file's columns that the model's features are read from."""
+    names = (name for name in study.data.feature_names if name not in study.noise_features)
+    return tuple(dict.fromkeys(file_column(study.table, name) for name in names))
 
 
 def table_to_score(study: AnyStudy, file: File, reading: Settings | None = None) -> Table:
     """The file as a Table, even if it is one row or column. `reading` overrides the guesses."""
-    own = own_features(study)
-    features = tuple(feature for feature in study.data.features if feature.name in own)
-    return read_for(file, dialect_of(reading or Settings({})), layout_of(study), features)
+    known, reading = {each.name: each for each in study.data.features}, reading or Settings({})
+    features = tuple(known.get(name, Feature(name)) for name in own_features(study))
+    return read_for(file, dialect_of(reading), layout_of(study), features)
 
 
 def new_table(study: AnyStudy) -> Table:
     """The Table of the file that the study's visitor is scoring."""
-    assert study.new_file
-    sheet = Settings({S.SHEET.key: study.new_file.sheet})
-    return table_to_score(study, study.new_file.file, sheet)
+    new = study.new_file
+    assert new
+    answers: Changes = {S.SHEET: new.sheet, S.DATE_ORDER: new.date_order}
+    return with_factors(table_to_score(study, new.file, Settings().changed(answers)), new.factors)
 
 
 @cached

@@ -31,6 +31,7 @@ def reading_notes(study: AnyStudy, table: Table) -> Iterator[Message]:
 def cell_notes(study: AnyStudy, model: Model, rows: NewRows) -> Iterator[Message]:
     yield from _model_notes(model.schema, rows)
     for far in far_values(study.data, model, rows):
+        shown = study.data.features[study.data.feature_names.index(far.column)].shown
         yield say_count(
             "{column}: {count:,} value ({farthest}) lies far outside the training range, {low} to"
             " {high}. It was used as it is, but the model has seen nothing like it.",
@@ -39,9 +40,9 @@ def cell_notes(study: AnyStudy, model: Model, rows: NewRows) -> Iterator[Message
             " them.",
             far.rows,
             column=quoted(far.column),
-            farthest=number(far.farthest, 6),
-            low=number(far.low, 6),
-            high=number(far.high, 6),
+            farthest=shown(far.farthest),
+            low=shown(far.low),
+            high=shown(far.high),
         )
     if set(study.noise_features) & set(study.data.feature_names):
         yield say(

@@ -7,8 +7,8 @@ import numpy as np
 from core import progress
 from core.arrays import Floats, row_blocks
 from core.progress import Task
-from logitlab.errors import DataError
-from logitlab.features.scoring.matching import Layout, matched_table
+from logitlab.errors import AmbiguityError, DataError
+from logitlab.features.scoring.matching import Layout, feature_table
 from logitlab.features.scoring.new_file import layout_of, new_table
 from logitlab.kit.model import Model
 from logitlab.kit.study import AnyStudy
@@ -52,10 +52,8 @@ def _new_rows(
 ) -> NewRows:
     """Reads a table's features. It is cached without the model, so a slider reads nothing again."""
     own = [each for each in features if each.name not in at_zero]
-    matched = matched_table(table, layout, (each.name for each in own))
-    numbers = (matched.columns[each.name].numbers for each in own if not each.levels)
-    notes = tuple(note for each in numbers for note in each.notes)
-    return NewRows(matched.key, read_features(features, matched, at_zero), notes)
+    matched = feature_table(table, layout, own)
+    return NewRows(matched.key, read_features(features, matched, at_zero), matched.notes)
 
 
 @cached
@@ -95,6 +93,16 @@ def new_values(study: AnyStudy) -> Floats | None:
         return _new_rows(features, layout_of(study), new_table(study), noise).reading.values
     except DataError:
         return None
+
+
+def new_file_question(study: AnyStudy) -> AmbiguityError | None:
+    """What has to be answered before the study's new file can be scored, if anything."""
+    features, noise = study.data.features, tuple(study.noise_features)
+    try:
+        _new_rows(features, layout_of(study), new_table(study), noise)
+    except DataError as error:
+        return error if isinstance(error, AmbiguityError) else None
+    return None
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -1,6 +1,7 @@
 """The Predictions tab's settings. The new file itself is no setting, so no link holds it."""
 
 from logitlab.kit.setting_types import Choice, Text
+from logitlab.kit.settings import Amounts
 from logitlab.text.message import say, say_as
 
 LISTED = Choice(
@@ -35,4 +36,11 @@ SCORER = Text(
     label=say("Model"),
     default=None,
     help=say("Which of the page's two models predicts, by its name in the report's JSON."),
+)
+# It belongs to one new file, so no page lists it and no link holds it.
+MULTIPLY = Amounts(
+    "multiply",
+    label=say("Multiply by"),
+    default=(),
+    help=say("COLUMN=FACTOR: puts a column of the new file on the training file's scale."),
 )

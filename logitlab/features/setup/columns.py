@@ -1,6 +1,6 @@
 """What the file's columns are, and what became of each."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -22,7 +22,8 @@ class Profile:
     missing: int
     distinct: int = 0  # not of a number
     bars: tuple[int, ...] = ()  # a histogram, or the counts of the commonest levels
-    mean: float | None = None
+    mean: float | None = None  # not of dates
+    unit: str = ""
     extent: tuple[float, float] | None = None
     commonest: tuple[tuple[str, float], ...] = ()  # levels, with their shares
 
@@ -71,7 +72,9 @@ _reasons = cached(left_out_reasons)
 def profile(table: Table, name: str, kind: Kind) -> Profile:
     column = table.columns[name]
     if kind == "number":
-        return _number_profile(column.numbers.values)
+        return replace(_number_profile(column.numbers.values), unit=column.numbers.unit)
+    if kind == "date" and column.dates.is_readable and column.dates.order:
+        return replace(_number_profile(column.dates.days), mean=None)
     if kind == "category":
         return _level_profile(column.labels)
     return Profile(missing=column.missing, distinct=column.distinct)

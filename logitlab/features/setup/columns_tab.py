@@ -17,10 +17,11 @@ from logitlab.kit.controls import Button, Caption, Control, Expander, Line, Seve
 from logitlab.kit.menus import reference_menu
 from logitlab.kit.setting_types import Settings
 from logitlab.kit.study import Study
+from logitlab.reading.column import LeftOut
 from logitlab.reading.table import Table
 from logitlab.text.lists import joined, quoted
 from logitlab.text.message import NOTHING, Message, Phrase, say, sentences
-from logitlab.text.numbers import number, percent
+from logitlab.text.numbers import date_text, number, percent, with_unit
 from logitlab.text.table import Cell, TextTable
 
 MOST_BUTTONS, MOST_REFERENCES, MOST_REFERENCE_LEVELS = 24, 100, 1000
@@ -91,9 +92,12 @@ def column_table(table: Table, settings: Settings) -> TextTable:
 
 
 def _values(found: Profile) -> Message:
+    if found.extent and found.mean is None:
+        low, high = map(date_text, found.extent)
+        return say("{low} to {high}", low=low, high=high)
     if found.extent:
-        low, high = map(number, found.extent)
-        return say("{low} to {high}, mean {mean}", low=low, high=high, mean=number(found.mean))
+        low, high, mean = (with_unit(number(v), found.unit) for v in (*found.extent, found.mean))
+        return say("{low} to {high}, mean {mean}", low=low, high=high, mean=mean)
     if found.commonest:
         shares: list[Phrase] = [f"{name} {percent(share, 0)}" for name, share in found.commonest]
         if others := found.distinct - len(shares):
@@ -107,7 +111,7 @@ def _values(found: Profile) -> Message:
 def _use(role: Role) -> Message:
     if role.job:
         return sentences(JOBS[role.job], say("Used.") if role.used else NOTHING)
-    if role.left_out is None:
+    if role.left_out in (None, LeftOut.DATE_PART):
         return say("Used.") if role.used else say("Not chosen.")
     choice = say("Used, though it would usually be left out.") if role.used else say("Left out.")
     return sentences(choice, role.left_out.value)
@@ -122,7 +126,11 @@ def column_actions(shown: Inspection) -> Iterator[Control]:
         yield Button(label, {S.FEATURES: features}, _use(role))
     numbers = {name for name, column in table.columns.items() if column.kind == "number"}
     switches = []
-    for setting, offered in ((S.CATEGORICAL, numbers), (S.NUMERIC, table.columns.keys() - numbers)):
+    dates = {name for name, column in table.columns.items() if column.kind == "date"}
+    for setting, offered in (
+        (S.CATEGORICAL, numbers | dates),
+        (S.NUMERIC, table.columns.keys() - numbers),
+    ):
         chosen = settings.names(setting)
         options = [name for name in table.columns if name in offered or name in chosen]
         switches.append(Several(bind(setting, chosen), options))

@@ -2,14 +2,21 @@
 
 import shlex
 from collections.abc import Callable, Iterator
+from typing import Any
 
+from logitlab.errors import AmbiguityError
 from logitlab.features.setup.codes_view import category_offers, missing_offers
 from logitlab.features.setup.counts_view import counting_offers
-from logitlab.features.setup.sampling_view import group_offers, time_offers, weights_offers
+from logitlab.features.setup.sampling_view import (
+    date_part_offers,
+    group_offers,
+    time_offers,
+    weights_offers,
+)
 from logitlab.features.setup.suspicions import constant_targets, cut_for, telltale_features
 from logitlab.kit import settings as S
 from logitlab.kit.controls import Offer
-from logitlab.kit.setting_types import Changes, Flag, Names, Settings
+from logitlab.kit.setting_types import Changes, Flag, Names, Setting, Settings
 from logitlab.kit.study import AnyStudy, Study, usual_features, usual_target, with_found_columns
 from logitlab.kit.trained_page import TrainedPage
 from logitlab.preparing.target import is_continuous
@@ -67,6 +74,14 @@ def cut_offer(finding: Message, settings: Settings, cut: float) -> Offer:
     )
 
 
+def answer_offers(question: AmbiguityError, setting: Setting[Any]) -> list[Offer]:
+    """An offer for each way of reading the column. `setting` is the one that takes the answer."""
+    return [
+        Offer(key=value, finding=NOTHING, label=label, changes={setting: setting.parse([value])})
+        for value, label in question.answers.items()
+    ]
+
+
 def leak_offers(study: AnyStudy) -> Iterator[Offer]:
     """Offers to leave out a feature that gives the target away. Samples are known to have none."""
     if study.settings[S.DATA] != S.FILE or not isinstance(study, Study):
@@ -101,6 +116,7 @@ SOURCES = (
     category_offers,
     group_offers,
     time_offers,
+    date_part_offers,
 )
 
 

@@ -158,6 +158,7 @@ def reading_controls(settings: Settings, without: Sequence[Setting[Any]]) -> Ite
         S.ENCODING: _encoding_menu(settings),
         S.SEPARATOR: usual(settings, S.SEPARATOR),
         S.DECIMAL: usual(settings, S.DECIMAL),
+        S.DATE_ORDER: usual(settings, S.DATE_ORDER),
         S.HEADER_ROW: replace(number_box(S.HEADER_ROW, settings[S.HEADER_ROW]), if_empty=AUTO),
         S.HEADER_ROWS: replace(number_box(S.HEADER_ROWS, settings[S.HEADER_ROWS]), if_empty=AUTO),
     }

@@ -1,4 +1,4 @@
-"""Offers and controls for the columns that say how rows were sampled: groups, times, weights."""
+"""The offers and menus for groups, times and weights, and for a date's month and weekday."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -8,13 +8,17 @@ from typing import Any
 from logitlab.kit import settings as S
 from logitlab.kit.controls import Control, Menu, Offer, bind
 from logitlab.kit.setting_types import Changes, Setting, Settings
-from logitlab.kit.study import found_dates, found_groups
-from logitlab.preparing.choices import NONE
+from logitlab.kit.study import choices_of, found_dates, found_groups
+from logitlab.limits.cache import cached
+from logitlab.preparing.choices import NONE, kinds
+from logitlab.preparing.times import part_name, varying_parts
 from logitlab.reading.column import LeftOut
 from logitlab.reading.table import Table
 from logitlab.text.lists import quoted
 from logitlab.text.message import Phrase, say
 from logitlab.text.numbers import percent
+
+_varying_parts = cached(varying_parts)
 
 
 def weights_offers(table: Table, settings: Settings) -> Iterator[Offer]:
@@ -69,13 +73,31 @@ def time_offers(table: Table, settings: Settings) -> Iterator[Offer]:
         )
 
 
+def date_part_offers(table: Table, settings: Settings) -> Iterator[Offer]:
+    features, kind = settings.names(S.FEATURES), kinds(table, choices_of(settings))
+    for name in (name for name in features if kind[name] == "date"):
+        column = quoted(name)
+        for part in _varying_parts(table, name):
+            if part == "month":
+                finding = say("As a number, {column} cannot show seasons.", column=column)
+            else:
+                finding = say("As a number, {column} cannot show a weekly pattern.", column=column)
+            if part_name(part, name) not in features:
+                yield Offer(
+                    key=f"{part} {list(table.columns).index(name)}",
+                    finding=finding,
+                    label=say("Add its month") if part == "month" else say("Add its weekday"),
+                    changes={S.FEATURES: (*features, part_name(part, name))},
+                )
+
+
 def sampling_controls(table: Table, settings: Settings) -> Iterator[Control]:
     taken = (settings[S.TARGET], settings[S.COUNT], settings[S.TRIALS])
-    kinds = {name: each.kind for name, each in table.columns.items() if name not in taken}
+    kind_of = {name: each.kind for name, each in table.columns.items() if name not in taken}
     offered = {
-        S.GROUP: [NONE, *(name for name in kinds if name != NONE)],
-        S.TIME: [NONE, *(name for name in kinds if kinds[name] in ("date", "number"))],
-        S.WEIGHTS: [name for name in kinds if kinds[name] == "number"],
+        S.GROUP: [NONE, *(name for name in kind_of if name != NONE)],
+        S.TIME: [NONE, *(name for name in kind_of if kind_of[name] in ("date", "number"))],
+        S.WEIGHTS: [name for name in kind_of if kind_of[name] == "number"],
     }
     for setting, names in offered.items():
         chosen = settings[setting]

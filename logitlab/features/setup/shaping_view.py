@@ -12,7 +12,7 @@ from logitlab.kit import settings as S
 from logitlab.kit.controls import Bound, Button, Control, Fold, Several, TextArea, bind, number_box
 from logitlab.kit.setting_types import Changes, Settings
 from logitlab.kit.study import choices_of
-from logitlab.preparing.shaping import checked_names, source_of, split_code
+from logitlab.preparing.shaping import checked_names, names_in, source_of, split_code
 from logitlab.preparing.target import read_classes
 from logitlab.reading.labels import place_of_label
 from logitlab.reading.table import Table
@@ -69,7 +69,7 @@ def _names(table: Table, settings: Settings) -> Iterator[Control]:
                 "Edit a name, or paste them all, on lines or with commas between them. An empty"
                 " line keeps the file's name."
             ),
-            value="\n".join(table.columns),
+            value="\n".join(names_in(table).values()),
             changes=partial(renaming, source_of(table)),
         )
     )

@@ -11,11 +11,20 @@ from logitlab.limits.cache import cached
 from logitlab.preparing.leaks import giveaways
 from logitlab.preparing.target import suggested_cut
 from logitlab.preparing.target_guess import TARGET_NAME
+from logitlab.reading.numbers import SIGNS
 from logitlab.reading.table import Table
 
 # As codebooks have them: 9, 99, 999, 98, 997, 88, 7777, 999.9, −1, −7, −99, −999.25.
 CODE = re.compile(r"-?(9+[6-8]?|77+|88+|99+\.9+|999+\.25)|-[178]")
 FEWEST_OTHER_ROWS = 10
+FEWEST_ZEROS, FEWEST_MEASURED_VALUES = 3, 15
+# Amounts of which one can have none, however far that lies from the least that others have.
+CAN_BE_ZERO = re.compile(
+    r"(?i)(?:^|[\W_])(?:gain|loss|balance|fare|fee|price|cost|amount|amt|income|salary|wage|pay"
+    r"|payment|bonus|tax|debt|loan|mortgage|rent|spend|spent|sales|revenue|refund|discount|charge"
+    r"|deposit|dose|area|count|num|number|n|total|hours|minutes|days|weeks|months|purchase|claim|saving|credit|paid|donation)e?s?(?:$|[\W_\d])"
+    r"|금액|잔액|요금|소득|급여|수당|매출|대출|비용|면적|횟수|건수|시간|[금료액비]$"
+)
 CATEGORY_WORDS = {
     *("type", "code", "group", "class", "category", "cat", "kind", "status", "region", "race"),
     *("ethnicity", "religion", "occupation", "industry", "site", "branch", "department", "dept"),
@@ -48,6 +57,26 @@ def missing_codes(values: Floats) -> dict[float, int]:
         start -= 1
     places = [*range(start), *range(end, len(levels))]
     return {float(levels[place]): int(rows[place]) for place in places}
+
+
+def zero_codes(name: str, values: Floats) -> dict[float, int]:
+    """0 with its number of rows, if it is a heap far below a measure's other values.
+
+    A measure such as cholesterol thins out well before 0. Money and counts run down towards it,
+    and are skewed.
+    """
+    zeros, rest = int((values == 0).sum()), values[np.abs(values) > 0]
+    if zeros < FEWEST_ZEROS or zeros > 1.5 * len(rest) or rest.min() < 0:
+        return {}
+    if CAN_BE_ZERO.search(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name)):
+        return {}
+    levels = np.unique(rest)
+    if len(levels) < FEWEST_MEASURED_VALUES or levels[0] <= 2 * np.median(np.diff(levels)):
+        return {}
+    lowest, lower, median, upper = np.quantile(rest, [0.01, 0.25, 0.5, 0.75])
+    # As densely as in their lowest quarter, many of the values would lie between them and 0.
+    is_gap = lowest * len(rest) / 4 > FEWEST_OTHER_ROWS * (lower - lowest)
+    return {0.0: zeros} if is_gap and lowest > median / 8 and upper < 1.6 * median else {}
 
 
 def _is_code(value: float) -> bool:
@@ -110,11 +139,14 @@ def may_be_categories(name: str, values: Floats) -> bool:
 @cached
 def suspected_codes(table: Table) -> dict[str, dict[float, int]]:
     """By column: each value that may mean missing, with its number of rows."""
-    return {
-        name: codes
-        for name, column in table.columns.items()
-        if column.kind == "number" and (codes := missing_codes(column.numbers.values))
-    }
+    found = {}
+    for name, column in table.columns.items():
+        if column.kind == "number":
+            codes = missing_codes(values := column.numbers.values)
+            if (unit := column.numbers.unit) == "%" or not re.fullmatch(SIGNS, unit):  # not money
+                codes |= zero_codes(name, values[~np.isin(values, list(codes))])
+            found[name] = codes
+    return {name: codes for name, codes in found.items() if codes}
 
 
 @cached

@@ -93,7 +93,7 @@ def _lines_in(study: Study, text: str) -> list[tuple[str, ...]]:
     columns = list(read_table(text.encode(), Dialect(header_row=0)).columns.values())
     if len(columns) != len(names):
         raise DataError(say("Each line needs {columns}, in that order.", columns=listed(names)))
-    numeric = [not feature.levels for feature in study.data.features] + [False]
+    numeric = [not (feature.levels or feature.is_date) for feature in study.data.features] + [False]
     return list(zip(*map(_column_cells, columns, numeric), strict=True))
 
 

@@ -24,6 +24,7 @@ from logitlab.kit.charts.theme import (
     class_shape,
     dots,
     faded,
+    feature_axis,
     figure,
     hover,
     in_legend_groups,
@@ -116,8 +117,8 @@ def probability_title(plane: Plane) -> Message:
 def _axis(along: Axis) -> dict[str, Any]:
     if along.labels:
         return named_axis(along.name, along.labels, 110, range=along.limits)
-    ticks = {"tickvals": along.ticks} if along.ticks else {}
-    return axis(along.name, range=along.limits, showgrid=False, **ticks)
+    ticks: dict[str, Any] = {"tickvals": along.ticks} if along.ticks else {}
+    return feature_axis(along.column, range=along.limits, showgrid=False, **ticks)
 
 
 def _point_positions(plane: Plane) -> tuple[Floats, Floats]:

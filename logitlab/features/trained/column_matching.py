@@ -46,6 +46,14 @@ class SpeltFeature(Feature):
         return values
 
 
+@dataclass(frozen=True)
+class FractionFeature(Feature):
+    """A column of percentages, for a model that learnt 0.76 where the file shows 76%."""
+
+    def read(self, column: Column) -> Floats:
+        return column.numbers.values / 100
+
+
 def _trimmed_is(column: Column, level: str) -> np.ndarray:
     """Which cells equal the level once both are trimmed. A level of spaces alone matches none."""
     core = level.strip(PADDING)

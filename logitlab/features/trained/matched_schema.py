@@ -10,6 +10,7 @@ from logitlab.errors import DataError
 from logitlab.features.trained.column_matching import (
     BLANK_DUMMIES,
     ColumnSource,
+    FractionFeature,
     SpeltFeature,
     feature_in,
     goes_by_position,
@@ -93,6 +94,14 @@ def schema_with(
             matched.append(_indicators(place, [sources[index] for index in own]))
         elif own[0] in trained.categories:
             matched.append(_categorical(place, first.column, trained.categories[own[0]]))
+        elif _learnt_fractions(trained, own[0], first.column):
+            note = say(
+                "{column} holds percentages, but the model's thresholds are fractions, so it is"
+                " given 76% as 0.76.",
+                column=quoted(first.column.name),
+            )
+            feature = FractionFeature(first.column.name)
+            matched.append(_MatchedFeature(feature, [Amount(place)], notes=(note,)))
         else:
             is_indicator = trained.types[own[0]] == INDICATOR
             matched.append(_number(place, first.column, is_indicator=is_indicator))
@@ -125,9 +134,19 @@ def _group_per_level(feature: Feature) -> Grouping:
     return Grouping(feature.levels, np.array([*range(len(feature.levels)), -1, -1]), 0)
 
 
+def _learnt_fractions(trained: TrainedFile, index: int, column: Column) -> bool:
+    """Whether the model's thresholds lie nearer to a hundredth of the column's percentages."""
+    if column.kind != "number" or column.numbers.unit != "%" or not trained.ensemble.trees:
+        return False
+    nodes = np.concatenate([tree.nodes for tree in trained.ensemble.trees])
+    cuts = np.abs(nodes["threshold"][nodes["splits"] & (nodes["feature"] == index)])
+    sizes = np.abs(column.numbers.values[np.abs(column.numbers.values) > 0])
+    return bool(len(cuts) and len(sizes) and 10 * np.median(cuts) < np.median(sizes))
+
+
 def _number(place: int, column: Column, *, is_indicator: bool) -> _MatchedFeature:
     if column.kind == "number" or not column.numbers.word_rows:
-        return _MatchedFeature(Feature(column.name), [Amount(place)])
+        return _MatchedFeature(Feature(column.name, unit=column.numbers.unit), [Amount(place)])
     has_booleans = any(name.capitalize() in BOOLEANS for name in column.labels.spelt.names)
     if is_yes_or_no(column.labels) and (has_booleans or is_indicator):
         feature = known_feature(column.name, BOOLEANS)

@@ -7,8 +7,10 @@ import numpy as np
 import plotly.graph_objects as go
 
 from core.arrays import Floats
+from logitlab.kit.charts.dates import with_dates
 from logitlab.kit.charts.labels import in_two_lines, plain
 from logitlab.preparing.dataset import REST, Observations
+from logitlab.preparing.feature import Feature
 from logitlab.preparing.splitting import PART_NAMES, Part
 from logitlab.text.message import Phrase
 
@@ -83,6 +85,12 @@ def axis(title: Phrase, **more: Any) -> dict[str, Any]:
         **look,
         **more,
     }
+
+
+def feature_axis(feature: Feature, title: Phrase = "", **more: Any) -> dict[str, Any]:
+    """The axis of a number, with its unit; or of a date, which `figure` labels as dates."""
+    dates = {"dates": "with time" if feature.has_time else "days"} if feature.is_date else {}
+    return axis(title or feature.title, **dates, **more)
 
 
 def named_axis(
@@ -179,6 +187,8 @@ def figure(
     **layout: Any,
 ) -> go.Figure:
     """A figure in the app's theme. A frame holds what changes in the first traces, in order."""
+    x, traces = with_dates(x if isinstance(x, dict) else axis(x), traces, "x")
+    y, traces = with_dates(y if isinstance(y, dict) else axis(y), traces, "y")
     heading = in_two_lines(title, 290)
     top = 34 + 18 * heading.count("<br>") if title else 14
     usual = {
@@ -199,8 +209,8 @@ def figure(
         "legend": {"orientation": "h", "yref": "container", "y": 0, "yanchor": "bottom", "x": 0},
         "showlegend": any(trace.get("showlegend") for trace in traces),
         "hovermode": "closest",
-        "xaxis": x if isinstance(x, dict) else axis(x),
-        "yaxis": y if isinstance(y, dict) else axis(y),
+        "xaxis": x,
+        "yaxis": y,
     }
     # Validating takes longer than most fits; the tests validate every kind of figure instead.
     played = [{"data": list(frame)} for frame in frames]

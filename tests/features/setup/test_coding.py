@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from logitlab.features.setup.suspicions import may_be_categories, missing_codes
+from logitlab.features.setup.suspicions import may_be_categories, missing_codes, zero_codes
 
 AGES, SCALE = list(range(18, 81)), [1, 2, 3, 4, 5] * 8
 MONEY = [0] * 200 + [120, 600, 2200, 5000, 7700, 15000, 27000, 41000] * 3
@@ -61,3 +61,29 @@ def test_codes_for_missing(ordinary, codes):
 def test_codes_for_categories(name, rows_by_value, noticed):
     values = np.repeat(list(rows_by_value), list(rows_by_value.values())).astype(float)
     assert may_be_categories(name, values) == noticed
+
+
+RANDOM = np.random.default_rng(0)
+
+
+@pytest.mark.parametrize(
+    ("name", "others", "zeros", "is_code"),
+    [
+        ("cholesterol", RANDOM.normal(240, 50, 700).round(), 170, True),
+        ("혈압", RANDOM.normal(72, 12, 200).round(), 4, True),
+        ("x", RANDOM.lognormal(3.3, 0.4, 500).round(1), 230, True),
+        ("age", RANDOM.integers(18, 80, 300), 9, True),
+        ("age", RANDOM.integers(1, 80, 300), 9, False),
+        ("x", RANDOM.poisson(9, 50_000), 9, False),
+        ("x", RANDOM.lognormal(3, 1, 900).round(2), 15, False),
+        ("x", RANDOM.normal(5000, 900, 100).round(), 900, False),
+        ("x", RANDOM.normal(0, 9, 300).round(), 40, False),
+        ("x", 5 * RANDOM.integers(1, 21, 300), 40, False),
+        ("CardBalance", RANDOM.normal(120_000, 30_000, 600), 360, False),
+        ("대출금액", RANDOM.normal(5000, 900, 300), 100, False),
+        ("x", RANDOM.normal(240, 50, 700), 1, False),
+    ],
+)
+def test_zeros_far_below_a_measure(name, others, zeros, is_code):
+    values = np.array([*[0] * zeros, *others, np.nan])
+    assert zero_codes(name, values) == ({0: zeros} if is_code else {})

@@ -22,6 +22,7 @@ from logitlab.kit.charts.theme import (
     class_shape,
     dots,
     faded,
+    feature_axis,
     figure,
     hover,
     line,
@@ -119,8 +120,11 @@ def gain_figures(
             across = named_axis(say("Split"), names, 130, range=[-0.6, len(names) - 0.4])
             traces = _gains(curve, np.arange(float(len(names))), "markers")
         else:
-            across, traces = axis(THRESHOLD), _gains(curve, curve.x, "lines+markers")
-        figures.append(figure(list(traces), across, y, curve.name, height=330))
+            across, traces = (
+                feature_axis(curve.feature, THRESHOLD),
+                _gains(curve, curve.x, "lines+markers"),
+            )
+        figures.append(figure(list(traces), across, y, curve.feature.title, height=330))
     return figures
 
 

@@ -6,7 +6,7 @@ from logitlab.features.boosting.tree.named_tree import Answer, NamedTree, Rule
 from logitlab.preparing.schema import Schema
 from logitlab.text.lists import joined, listed
 from logitlab.text.message import NOTHING, Message, Phrase, say, strung, verbatim, with_minus
-from logitlab.text.numbers import number
+from logitlab.text.numbers import number, with_unit
 
 LEVELS_NAMED = 4
 ANSWERS: dict[Answer, Message] = {
@@ -25,7 +25,7 @@ def rule_words(schema: Schema, rule: Rule) -> Message:
         return say("{feature} is one of {levels}", feature=name, levels=_levels(schema, rule))
     if rule.levels or rule.level is not None:
         return say("{feature} is {level}", feature=name, level=_levels(schema, rule))
-    return verbatim("{feature} < {threshold}", feature=name, threshold=_written(rule.threshold))
+    return verbatim("{feature} < {threshold}", feature=name, threshold=_threshold(schema, rule))
 
 
 def level_tick(schema: Schema, rule: Rule) -> Message:
@@ -61,8 +61,8 @@ def answer_words(tree: NamedTree, node: int) -> Message:
             return say("yes, or not {level}", level=level)
         return say("yes, or {level}", level=level)
     if rule.yes_is_left:
-        return say("yes, or < {threshold}", threshold=_written(rule.threshold))
-    return say("yes, or ≥ {threshold}", threshold=_written(rule.threshold))
+        return say("yes, or < {threshold}", threshold=_threshold(tree.schema, rule))
+    return say("yes, or ≥ {threshold}", threshold=_threshold(tree.schema, rule))
 
 
 def route_to(tree: NamedTree, node: int) -> Message:
@@ -114,6 +114,12 @@ def _levels(schema: Schema, rule: Rule) -> Phrase:
     return joined((_level(schema, rule.column, each) for each in rule.levels), LEVELS_NAMED)
 
 
-def _written(threshold: float) -> str:
+def _threshold(schema: Schema, rule: Rule) -> str:
+    feature, threshold = schema.features[schema.terms[rule.column].feature], rule.threshold
+    if feature.is_date:  # the first day, or minute, that is not below it
+        per_day = 1440 if feature.has_time else 1
+        return feature.written(np.ceil(threshold * per_day) / per_day)
     shortest = np.format_float_positional(np.float32(threshold), 7, fractional=False, trim="-")
-    return with_minus(shortest if len(shortest) < 14 else f"{threshold:.7g}")
+    return with_unit(
+        with_minus(shortest if len(shortest) < 14 else f"{threshold:.7g}"), feature.unit
+    )

@@ -13,6 +13,7 @@ from logitlab.features.boosting.tree.growth import Growth
 from logitlab.features.boosting.tree.named_tree import Answer, Rule, rule_for
 from logitlab.features.evaluation.scores import thinned
 from logitlab.limits.cache import cached
+from logitlab.preparing.feature import Feature
 from logitlab.preparing.schema import Schema
 
 MOST_LEVELS, MOST_THRESHOLDS = 15, 300
@@ -24,7 +25,7 @@ Outcome = Literal["wins", "ties", "loses", "gains nothing", "ruled out", "passed
 class GainCurve:
     """One feature's candidates: thresholds for a number, rules for a category."""
 
-    name: str
+    feature: Feature
     x: Floats | list[Rule]
     gain: Floats
     allowed: Bools
@@ -169,7 +170,7 @@ def _curve(search: _Search, members: Ints) -> GainCurve:
         x = c.threshold[members].astype(float)
     places = {index: place for place, index in enumerate(members.tolist())}
     return GainCurve(
-        name=schema.features[term.feature].name,
+        feature=schema.features[term.feature],
         x=x,
         gain=c.gain[members],
         allowed=c.allowed[members],

@@ -169,7 +169,7 @@ def _node_calculation(study: AnyStudy, growth: Growth, node: int) -> Iterator[Bl
     rows = residuals_of(growth, node, study.axes[0])
     yield Words(say("The working for node {node}", node=node), "heading")
     wanted = study.settings[SPLIT_FEATURE]
-    asked_for = (curve for curve in report.curves[CURVES_SHOWN:] if curve.name == wanted)
+    asked_for = (curve for curve in report.curves[CURVES_SHOWN:] if curve.feature.name == wanted)
     curves = [*report.curves[:CURVES_SHOWN], *asked_for]
     gains = gain_figures(curves, partial(level_tick, tree.schema))
     yield Charts(
@@ -212,7 +212,7 @@ def explained_tree_controls(study: AnyStudy, growth: Growth) -> Iterator[Control
     yield from round_and_class_controls(study)
     node = shown_node(study, growth.tree)
     yield from node_controls(study, growth.tree)
-    if others := [curve.name for curve in split_report(growth, node).curves[CURVES_SHOWN:]]:
+    if others := [curve.feature.name for curve in split_report(growth, node).curves[CURVES_SHOWN:]]:
         wanted = study.settings[SPLIT_FEATURE]
         bound = bind(SPLIT_FEATURE, wanted if wanted in others else None)
         yield Menu(bound, others, placeholder=say("a feature"))

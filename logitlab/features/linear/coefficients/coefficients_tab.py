@@ -102,9 +102,11 @@ def _unit_box(study: Study, column: str, unit: float) -> NumberBox:
         others = (t for t in study.settings.names(S.UNITS) if t.rpartition("=")[0] != column)
         return {S.UNITS: (*others, f"{column}={amount:.10g}") if amount else tuple(others)}
 
+    place = study.data.feature_names.index(column)
+    feature = study.data.features[place]
     bound = Bound(
-        key=f"unit_{study.data.feature_names.index(column)}",
-        label=column,
+        key=f"unit_{place}",
+        label=say("{column} (days)", column=column) if feature.is_date else feature.title,
         help=say("The odds ratio is for this much more. Empty the box for a round amount."),
         value=unit,
         changes=changes,

@@ -90,6 +90,7 @@ def _contrasts(data: Dataset, model: LinearModel, label: int) -> list[FeatureCon
                 std_error=error,
                 step=1.0,
                 effect_size=abs(estimate) * _deviation_over_change(model, X[end] - X[start]),
+                feature=data.features[place],
                 ends=None if grouping else (float(values[start]), float(values[end])),
                 partners=partners,
             )

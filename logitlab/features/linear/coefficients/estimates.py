@@ -16,12 +16,15 @@ from logitlab.kit import settings as S
 from logitlab.kit.setting_types import Settings
 from logitlab.limits.cache import cached
 from logitlab.preparing.dataset import Dataset
+from logitlab.preparing.feature import Feature
 from logitlab.preparing.schema import Schema
 from logitlab.preparing.terms import Amount, Blank, Indicator, Term
 from logitlab.text.numbers import round_step
 
 MOST_PARAMETERS = 3000
 NoErrorsReason = Literal["penalised", "balanced", "too many", "nearly alike"]
+
+DATE_STEPS = (1.0, 7.0, 30.0, 365.0, 3650.0)  # in days, in place of powers of ten
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -32,6 +35,7 @@ class Coefficient:
     std_error: float | None
     step: float  # the change that the odds ratio is for
     reference: str | None = None  # for a level, the one that it is set against
+    feature: Feature | None = None  # if the step is in that feature's unit
     is_intercept: bool = False
     of_levels: bool = False  # a level or a product of levels, so it has no unit
     blank_in: str | None = None  # the column, if the term is for being blank
@@ -173,7 +177,10 @@ def _round_unit(data: Dataset, feature: int) -> float:
         return 1.0
     values, weights = data.values[measured, feature], data.weights_of(measured)
     variance = np.average((values - np.average(values, weights=weights)) ** 2, weights=weights)
-    unit = round_step(min(math.sqrt(10 * variance), np.ptp(values)) * (1 + 1e-9))
+    most = min(math.sqrt(10 * variance), np.ptp(values)) * (1 + 1e-9)
+    if data.features[feature].is_date and most >= 1:
+        return max(days for days in DATE_STEPS if days <= most)
+    unit = round_step(most)
     return unit if (values % 1).any() else max(1.0, unit)
 
 
@@ -206,6 +213,8 @@ def in_units(
         term = model.schema.terms[place]
         if has_only_indicators(term):
             return replace(row, step=1.0, of_levels=True)
+        if term.is_plain:
+            row = replace(row, feature=data.features[term.feature])
         if per == "sd":
             return replace(row, step=float(model.scaling.deviation[place]))
         if per == "unit":

@@ -57,8 +57,8 @@ def _name(row: Coefficient) -> Phrase:
     if not isinstance(row, FeatureContrast):
         return term_with_unit(row)
     name: Phrase = row.term
-    if row.ends:
-        low, high = map(number, row.ends)
+    if row.ends and row.feature:
+        low, high = (row.feature.shown(end, 4) for end in row.ends)
         name = say("{term}, {high} against {low}", term=row.term, low=low, high=high)
     if len(row.partners) > 1:
         return say("{term} (others typical)", term=name)

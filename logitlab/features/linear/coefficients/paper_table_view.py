@@ -29,7 +29,7 @@ from logitlab.kit.study import Study
 from logitlab.preparing.dataset import Dataset
 from logitlab.preparing.terms import Term
 from logitlab.text.message import Message, Phrase, as_figure, say, sentences, verbatim
-from logitlab.text.numbers import fixed, number, p_value, ratio
+from logitlab.text.numbers import fixed, p_value, ratio
 from logitlab.text.table import Cell, PaperTable, TextTable
 
 DECIMALS = range(2, 7)
@@ -102,8 +102,9 @@ class _ClassLines:
         if term.is_plain and (cases := two_value_cases(self.data, term.feature)):
             low, high = cases
             if high - low == self.estimates[term.name].step:
-                yield self._level(number(low, 10), cases[low], None)
-                yield self._level(number(high, 10), cases[high], term)
+                feature = self.data.features[term.feature]
+                yield self._level(feature.shown(low, 10), cases[low], None)
+                yield self._level(feature.shown(high, 10), cases[high], term)
 
     def _category(self, place: int) -> Iterator[_Line]:
         name, schema = self.data.features[place].name, self.model.schema
