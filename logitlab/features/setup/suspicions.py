@@ -22,7 +22,7 @@ FEWEST_ZEROS, FEWEST_MEASURED_VALUES = 3, 15
 CAN_BE_ZERO = re.compile(
     r"(?i)(?:^|[\W_])(?:gain|loss|balance|fare|fee|price|cost|amount|amt|income|salary|wage|pay"
     r"|payment|bonus|tax|debt|loan|mortgage|rent|spend|spent|sales|revenue|refund|discount|charge"
-    r"|deposit|dose|area|count|num|number|n|total|hours|minutes|days|weeks|months|purchase|claim|saving|credit|paid|donation)e?s?(?:$|[\W_\d])"
+    r"|arrear|deposit|dose|area|count|num|number|n|total|hours|minutes|days|weeks|months|purchase|claim|saving|credit|paid|donation)e?s?(?:$|[\W_\d])"
     r"|금액|잔액|요금|소득|급여|수당|매출|대출|비용|면적|횟수|건수|시간|[금료액비]$"
 )
 CATEGORY_WORDS = {
@@ -76,7 +76,8 @@ def zero_codes(name: str, values: Floats) -> dict[float, int]:
     lowest, lower, median, upper = np.quantile(rest, [0.01, 0.25, 0.5, 0.75])
     # As densely as in their lowest quarter, many of the values would lie between them and 0.
     is_gap = lowest * len(rest) / 4 > FEWEST_OTHER_ROWS * (lower - lowest)
-    return {0.0: zeros} if is_gap and lowest > median / 8 and upper < 1.6 * median else {}
+    is_far = levels[0] > median / 5 or lowest > median / 3
+    return {0.0: zeros} if is_gap and is_far and upper < 1.6 * median else {}
 
 
 def _is_code(value: float) -> bool:

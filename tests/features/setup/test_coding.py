@@ -3,7 +3,14 @@
 import numpy as np
 import pytest
 
-from logitlab.features.setup.suspicions import may_be_categories, missing_codes, zero_codes
+from logitlab.features.setup.suspicions import (
+    may_be_categories,
+    missing_codes,
+    suspected_codes,
+    zero_codes,
+)
+from logitlab.kit.samples import SAMPLES, sample_csv
+from logitlab.reading.file import read_table
 
 AGES, SCALE = list(range(18, 81)), [1, 2, 3, 4, 5] * 8
 MONEY = [0] * 200 + [120, 600, 2200, 5000, 7700, 15000, 27000, 41000] * 3
@@ -87,3 +94,10 @@ RANDOM = np.random.default_rng(0)
 def test_zeros_far_below_a_measure(name, others, zeros, is_code):
     values = np.array([*[0] * zeros, *others, np.nan])
     assert zero_codes(name, values) == ({0: zeros} if is_code else {})
+
+
+def test_no_sample_has_zeros_for_missing():
+    """The breast cancer sample's concave points run down to a true 0."""
+    for name in (name for name, sample in SAMPLES.items() if not sample.points):
+        found = suspected_codes(read_table(sample_csv(name)))
+        assert not any(0 in codes for codes in found.values())
