@@ -1,5 +1,6 @@
 import csv
 import io
+from functools import partial
 
 import numpy as np
 import openpyxl
@@ -12,7 +13,7 @@ from logitlab.kit.page import models_of
 from logitlab.kit.setting_types import Choice, Flag, Number
 from logitlab.kit.study import resolve_settings
 from logitlab.text.message import Message
-from logitlab.text.numbers import number
+from logitlab.text.numbers import exact, number
 from logitlab.text.table import TextTable
 
 AWKWARD_NAMES = ["dose [mg]", "<b>x</b>", "$a$", "![](x)", "%{y}", "나이 :smile:", "=1+1 'q\" \\n"]
@@ -79,26 +80,23 @@ def models(shown):
     return [fitted.model for fitted in models_of(shown)]
 
 
-def words(blocks):
-    """All of a view's text, with a table's cells between bars."""
+def words(blocks, *, in_full=False):
+    """All of a view's text, with a table's cells between bars. `in_full` gives them 6 decimals."""
     lines = []
     for block in blocks:
         if isinstance(block, Words):
             lines.append(block.text)
         elif isinstance(block, TextTable):
+            write = exact if in_full else partial(number, digits=block.digits)
             for row in [block.header, *block.rows]:
-                lines.append(
-                    " | ".join(
-                        str(c) if isinstance(c, str | Message) else number(c, block.digits)
-                        for c in row
-                    )
-                )
+                cells = (str(c) if isinstance(c, str | Message) else write(c) for c in row)
+                lines.append(" | ".join(cells))
         elif isinstance(block, Charts) and block.player:
             lines.append(block.player.caption)
         elif isinstance(block, Folded):
-            lines.append(words(block.blocks))
+            lines.append(words(block.blocks, in_full=in_full))
         elif isinstance(block, Beside):
-            lines += map(words, block.columns)
+            lines += (words(column, in_full=in_full) for column in block.columns)
     return "\n".join(map(str, lines))
 
 

@@ -9,7 +9,7 @@ import plotly.graph_objects as go
 
 from logitlab.kit.setting_types import Changes, Setting
 from logitlab.text.formula import Formula
-from logitlab.text.message import NOTHING, Message
+from logitlab.text.message import NOTHING, Message, say
 from logitlab.text.table import TextTable
 
 # In pixels: what the controls leave of a window 1280 wide, and the room between two charts.
@@ -94,6 +94,12 @@ class OnlyOffline:
 
 Text = Words | TextTable | Beside
 Block = Charts | Folded | OnlyOffline | Text
+
+
+def method_fold(*notes: Message) -> list[Block]:
+    """The fold “How this is computed”, with a paragraph for each note; nothing if all are empty."""
+    paragraphs = [Words(note) for note in notes if note]
+    return [Folded(say("How this is computed"), paragraphs)] if paragraphs else []
 
 
 def split_after_first_row(figures: Sequence[go.Figure], narrowest: int) -> list[Charts]:

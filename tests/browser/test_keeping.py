@@ -28,7 +28,7 @@ def test_answers_outlast_late_replies_and_a_mark_goes_at_the_first_key(visitor):
     boxes.first.click()
     for key in [*"1/2", "Tab", *"62%", "Tab", *"0.1"]:
         page.keyboard.press(key, delay=150)
-    visitor.press("An odds change").press("The sigmoid")
+    visitor.press("A change in odds").press("The sigmoid")
     assert [box.input_value() for box in boxes.all()] == ["1/2", "62%", "0.1", ""]
     boxes.last.fill("7")
     boxes.last.press("Enter")

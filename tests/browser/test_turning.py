@@ -20,5 +20,5 @@ def test_quick_presses_all_count_and_back_retraces_them(visitor):
 def test_the_longest_solution_fits_a_projector(visitor):
     visitor.page.set_viewport_size({"width": 1280, "height": 720})
     visitor.open("exercises?exercise=boosting&present=1").press("Check").press("Show the solution")
-    assert "Similarity of yes" in visitor.text
+    assert "Similarity of “yes”" in visitor.text
     assert visitor.page.get_by_test_id("stMain").evaluate(OVERFLOW) <= 1

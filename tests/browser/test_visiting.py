@@ -93,7 +93,7 @@ def test_a_card_opens_its_example_and_back_returns_step_by_step_to_the_file(visi
     page = visitor.open("boosting").upload(saved()).nudge("max_depth").page
     before = page.url
     assert visitor.go("Logit Lab").page.locator(".st-key-cards img").count() == len(EXAMPLES)
-    page.get_by_role("link", name="γ spares a weak parent").click()
+    page.get_by_role("link", name="A weak split survives pruning").click()
     assert "dosage.csv" in visitor.settle().text
     assert "removes 2 splits of 2" in visitor.nudge("gamma", 2).text
     page.go_back()

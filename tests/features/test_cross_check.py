@@ -54,7 +54,7 @@ def test_the_check_notices_the_wrong_round():
     run = run_of(shown)
     check = xgboost_finding(with_trees(run, run.fit.trees[:-1]))
     assert not check.agrees
-    assert f"rounds here and {run.fit.rounds} there" in str(check.text)
+    assert f"rounds here and {run.fit.rounds} in XGBoost" in str(check.text)
 
 
 def test_the_check_notices_a_wrong_histogram_split():
@@ -72,7 +72,7 @@ def test_the_check_names_the_cover_of_a_newer_xgboost(monkeypatch):
     shown = study("boosting", THREE)
     run = run_of(shown)
     text = str(xgboost_finding(with_trees(run, run.fit.trees[::-1])).text)
-    assert "cover for three or more classes" in text
+    assert "for three or more classes, XGBoost 3.5 and later use the cover" in text
     assert "rounding" not in text
 
 

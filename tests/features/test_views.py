@@ -74,7 +74,7 @@ def test_random_settings_on_awkward_data(page, data, seed):
                 raise
             continue
         assert not NO_NUMBER.search(words(blocks)), (tab, chosen)
-        assert figures_of(blocks)
+        assert figures_of(blocks) or re.match("No tree has|The trees split only", words(blocks))
         assert all(map(draws_something, figures_of(blocks))), (tab, chosen)
 
 
@@ -160,10 +160,10 @@ def opened(name, **changes):
         ("odds", {"start": 0.9}, "a rise of 5.24 percentage points"),
         ("noise", {}, "It keeps 0 of 20 noise columns"),
         ("noise", {"marker": 1e-4}, "It keeps 20 of 20 noise columns"),
-        ("dosage", {"walk": "gain"}, "“dosage < 15” gains most: 1.333."),
-        ("spared", {}, "dosage < 5 | 2.666667 | 0.666667 | kept"),
-        ("spared", {}, "kept by a strong child: “dosage < 15”"),
-        ("spared", {"gamma": 3.0}, "removes 2 splits of 2"),
+        ("dosage", {"walk": "gain"}, "“dosage < 15”, with a gain of 1.333."),
+        ("spared", {}, "dosage < 5 | 2.667 | 0.6667 | kept"),
+        ("spared", {}, "a split further down stays: “dosage < 15”"),
+        ("spared", {"gamma": 3.0}, "removes every split of this tree"),
     ],
 )
 def test_each_example_shows_what_its_sentence_claims(name, changes, claim):

@@ -1,4 +1,4 @@
-"""The tabs “Model” and “Round by round”, and their chart of the cost after each round."""
+"""The tabs “Model” and “Round by round”, and their chart of the log loss after each round."""
 
 import math
 from collections.abc import Callable, Mapping, Sequence
@@ -13,8 +13,8 @@ from logitlab.features.boosting.page_model_view import tree_models
 from logitlab.features.boosting.settings import STAGE
 from logitlab.features.boosting.training import TrainingRun, cost_curves, run_of
 from logitlab.features.boosting.training_view import (
+    early_stop_reason,
     pruning_total,
-    stop_reason,
     stop_reason_with_remarks,
     training_formulas,
 )
@@ -30,19 +30,19 @@ from logitlab.features.surface.controls_view import surface_controls
 from logitlab.features.surface.outlines import plane_cut_by
 from logitlab.features.surface.surface_figure import surface_figure
 from logitlab.features.surface.surface_view import model_surface, surface_caption
-from logitlab.kit.blocks import Block, Charts, Folded, Player, Words
+from logitlab.kit.blocks import Block, Charts, Folded, Player, Words, method_fold
 from logitlab.kit.charts.theme import axis, dots, figure, part_lines
 from logitlab.kit.menus import cross_check
 from logitlab.kit.page import Tab
 from logitlab.kit.plane import COARSE, plane_of
 from logitlab.kit.study import Study
-from logitlab.preparing.splitting import REFITTED, Part
+from logitlab.preparing.splitting import PART_ROWS, REFITTED, Part
 from logitlab.text import counts
 from logitlab.text.message import NOTHING, Message, say, sentences
 
 TUNING_ADVICE = say(
-    "To choose the number of rounds, open Tuning, under Model. Picking it from the held-out curve"
-    " would make that cost look better than it is."
+    "Choose the number of rounds in Tuning. Picking it from the held-out curve would make that log"
+    " loss look better than it is."
 )
 
 
@@ -60,7 +60,7 @@ def rounds_figure(costs: Mapping[Part, Floats], rounds: Sequence[int] = ()) -> g
         traces,
         axis(say("Rounds"), range=[-0.02 * len(x), 1.02 * (len(x) - 1)]),
         axis(say("Log loss"), range=[0, top]),
-        say("Cost after each round"),
+        say("Log loss after each round"),
         frames=frames,
         height=440,
     )
@@ -71,8 +71,8 @@ def rounds_animation(
     model: BoostedModel,
     costs: Mapping[Part, Floats],
     caption: Callable[[int], Message],
-) -> tuple[Charts, Words]:
-    """Returns the animated surface and costs, and the surface's caption."""
+) -> tuple[Charts, list[Block]]:
+    """Returns the animated surface and costs, and a fold with the surface's caption."""
     rounds, wanted = model.ensemble.rounds, study.settings[STAGE]
     stage = rounds if wanted is None else min(wanted, rounds)
     stages = frame_steps(rounds, stage)
@@ -85,7 +85,7 @@ def rounds_animation(
         rounds_figure(costs, stages),
     ]
     player = Player(STAGE, stages, stage, list(map(caption, stages)))
-    return Charts(figures, player=player), Words(surface_caption(plane), "small")
+    return Charts(figures, player=player), method_fold(surface_caption(plane))
 
 
 def shown_costs(study: Study, run: TrainingRun) -> dict[Part, Floats]:
@@ -99,13 +99,13 @@ def _model(study: Study) -> list[Block]:
         model_surface(study, run.model, say("The decision surface")),
         rounds_figure(shown_costs(study, run)),
     ]
+    caption = Words(surface_caption(study.plane, run.model))
     return [
         Words(accuracy_sentence(study, run.model), "lead"),
         Charts(figures, explain_row),
         Words(score_details(study, run.model)),
         Words(sentences(stop_reason_with_remarks(run), pruning_total(run))),
-        Words(surface_caption(study.plane, run.model), "small"),
-        Folded(say("The formulas, with these settings"), training_formulas(run)),
+        Folded(say("How this is computed"), [caption, *training_formulas(run)]),
     ]
 
 
@@ -114,30 +114,19 @@ def _rounds(study: Study) -> list[Block]:
     costs = shown_costs(study, run)
     picture, about = rounds_animation(study, run.model, costs, partial(_costs_after, costs=costs))
     advice = TUNING_ADVICE if study.data.held_out != "training" else NOTHING
-    blocks: list[Block] = [
-        picture,
-        Words(WAITING if is_waiting(study, run.model) else advice),
-        about,
-    ]
-    if run.fit.rounds < run.options.params.n_estimators:
-        blocks.insert(0, Words(stop_reason(run), "lead"))
-    return blocks
+    lead = [Words(reason, "lead")] if (reason := early_stop_reason(run)) else []
+    return [*lead, picture, Words(WAITING if is_waiting(study, run.model) else advice), *about]
 
 
 def _costs_after(stage: int, costs: Mapping[Part, Floats]) -> Message:
     values = {"rounds": counts.rounds(stage), "training": costs["training"][stage]}
-    if refitted := [costs[part][stage] for part in REFITTED if part in costs]:
-        return say(
-            "After {rounds} the training cost is {training:#.4g} and the held-out cost"
-            " {held:#.4g}.",
-            held=refitted[0],
-            **values,
-        )
-    if "test" not in costs:
-        return say("After {rounds} the training cost is {training:#.4g}.", **values)
+    held_out = [part for part in costs if part == "test" or part in REFITTED]
+    if not held_out:
+        return say("After {rounds} the training log loss is {training:#.4g}.", **values)
     return say(
-        "After {rounds} the training cost is {training:#.4g} and the test cost {test:#.4g}.",
-        test=costs["test"][stage],
+        "After {rounds} the training log loss is {training:#.4g}; on the {rows} it is {held:#.4g}.",
+        rows=PART_ROWS[held_out[0]],
+        held=costs[held_out[0]][stage],
         **values,
     )
 

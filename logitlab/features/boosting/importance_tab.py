@@ -6,23 +6,23 @@ import numpy as np
 
 from core.arrays import Floats
 from logitlab.errors import DataError
-from logitlab.features.boosting.model import BoostedModel, Importance, importance
+from logitlab.features.boosting.model import BoostedModel, importance
 from logitlab.features.boosting.settings import IMPORTANCE
-from logitlab.features.boosting.shap import Reversal, ShapSample, clearest_reversal, shap_sample
+from logitlab.features.boosting.shap import ShapSample, shap_sample
 from logitlab.features.boosting.training import trees_of
 from logitlab.features.effects.effects_tab import ModelEffects, effects_tab
 from logitlab.features.effects.shap import MOST_DRAWN, MOST_SWARMED, largest_first
 from logitlab.features.effects.shap_figure import swarm_figure, swarm_height, swarm_limits
 from logitlab.features.one_row.row_view import explain_row
 from logitlab.kit import settings as S
-from logitlab.kit.blocks import Block, Charts, OnlyOffline, Words
+from logitlab.kit.blocks import Block, Charts, OnlyOffline, Words, method_fold
 from logitlab.kit.charts.bars import MOST_ROWS, bar_figure
 from logitlab.kit.controls import Control, usual
 from logitlab.kit.menus import class_menu
 from logitlab.kit.page import Tab
 from logitlab.kit.study import AnyStudy
 from logitlab.preparing.dataset import Observations
-from logitlab.text import counts
+from logitlab.preparing.splitting import PART_ROWS
 from logitlab.text.lists import quoted
 from logitlab.text.message import Message, say, sentences
 from logitlab.text.numbers import number, percent
@@ -31,27 +31,29 @@ from logitlab.text.table import Cell, TextTable
 MEAN_SHAP = say("Mean |SHAP|")
 CLICK_HINT = say("Click a point to have that row explained.")
 GAIN_VERSUS_SHAP = say(
-    "Gain adds up how much a feature's splits improved the fit while the trees grew. Mean |SHAP| is"
-    " how far it moves the finished model's predictions."
+    "Gain is how much a predictor's splits improved the fit as the trees grew. Mean |SHAP| is how"
+    " far"
+    " the predictor moves the finished model's predictions. They can rank differently, because"
+    " gain favours large effects on a few rows over small effects on many, and counts every split"
+    " even where their effects cancel."
 )
-NOT_CAUSES = say("SHAP values describe the model, and do not say what causes what.")
-
-
-NO_BAND = say("Trees have no standard errors, so there are no intervals.")
-BALANCED = say("Balancing the classes moves the model away from the observed rates.")
-
-
+NOT_CAUSES = say("SHAP values describe the model, not cause and effect.")
+NO_BAND = say("Trees have no standard errors, so there are no confidence intervals.")
+BALANCED = say(
+    "The classes are balanced, so the predicted probabilities differ from the observed rates."
+)
 TOTALS = {"gain": say("Total gain"), "cover": say("Total cover"), "count": say("Splits")}
 CAUTION = say(
-    "Importance says what the trees used, not in which direction, and not what causes what."
+    "Importance shows which predictors the trees use. It does not show the direction of an effect,"
+    " or its cause."
 )
-NO_ROWS = say("SHAP values need rows, so this is the gain. Add a data file to see them.")
+NO_ROWS = say("SHAP values need data, so gain is shown instead. Add a data file to see them.")
 
 
 def _shap_blocks(study: AnyStudy) -> list[Block]:
     """The tab's SHAP view. The data must have rows, and the model a split."""
     data, model, label = study.data, trees_of(study), study.shown_class
-    sample, used = shap_sample(data, model), importance(model, "gain")
+    sample, gains = shap_sample(data, model), importance(model, "gain").totals["gain"]
     means, swarm = sample.sizes.mean(axis=0), sample.of_output(model.output_of(label))
     order = largest_first(means)
     top = order[:MOST_SWARMED]
@@ -62,34 +64,36 @@ def _shap_blocks(study: AnyStudy) -> list[Block]:
     else:
         size = MEAN_SHAP
         scale = say("SHAP value, in log-odds of {label}", label=data.titles[label])
-    bars = bar_figure(names, means[top].tolist(), size, say("Feature"), say("How far, on average"))
+    bars = bar_figure(
+        names, means[top].tolist(), size, say("Predictor"), say("Average size of the effect")
+    )
     bars.layout.height = swarm_height(len(top))
-    bees = swarm_figure(data, swarm, top, scale, say("Which way, row by row"), swarm_limits(swarm))
+    bees = swarm_figure(data, swarm, top, scale, say("Effect on each row"), swarm_limits(swarm))
     return [
         Words(_shap_lead(names[0], means[top[0]], model.several_classes), "lead"),
-        Charts([bars, bees], explain_row),
-        Words(sentences(*swarm_key(data, top))),
+        Charts([bars, bees] if len(top) > 1 else [bees], explain_row),
+        Words(sentences(*swarm_key(data, top), NOT_CAUSES)),
         Words(CLICK_HINT, "hint"),
-        Words(sentences(GAIN_VERSUS_SHAP, *_comparison_with_gain(data, sample, used))),
-        _table(data, means, used.totals["gain"]),
-        Words(sentences(*sample_words(data, sample), NOT_CAUSES), "small"),
+        _table(data, means, gains),
+        *method_fold(sentences(*sample_words(data, sample)), GAIN_VERSUS_SHAP),
     ]
 
 
 def swarm_key(data: Observations, drawn: list[int]) -> Iterator[Message]:
     yield say(
-        "Each point is a row, placed by how far that feature moves its prediction from the average."
+        "Each point is a row. To the right of 0, the predictor raises that row's prediction; to"
+        " the left, it lowers it."
     )
     are_categories = [bool(data.features[j].levels) for j in drawn]
     if not all(are_categories):
-        yield say("A number's colour says whether it is low or high among the rows drawn.")
+        yield say("Colour shows whether the predictor's value is low or high.")
     if any(are_categories):
-        yield say("Arrows name a category's common levels that push furthest each way.")
+        yield say("Arrows name the common categories that lower and raise it most.")
 
 
 def _shap_lead(name: str, mean: float, several_classes: bool) -> Message:
     if not mean:
-        return say("No feature moves the predictions of these rows.")
+        return say("No predictor moves the predictions of these rows.")
     values = {"feature": quoted(name), "mean": number(mean, 3)}
     if several_classes:
         return say(
@@ -102,67 +106,6 @@ def _shap_lead(name: str, mean: float, several_classes: bool) -> Message:
     )
 
 
-def _comparison_with_gain(
-    data: Observations, sample: ShapSample, used: Importance
-) -> Iterator[Message]:
-    gains, splits = used.totals["gain"], used.totals["count"]
-    if not gains.any():
-        yield say("This model records no gain, so there is no ranking to compare.")
-    elif np.count_nonzero(splits) == 1:
-        only = quoted(data.features[int(splits.argmax())].name)
-        yield say("The trees split on nothing but {feature}, so the two agree.", feature=only)
-    elif reversal := clearest_reversal(sample, gains, splits):
-        pair = {
-            "first": quoted(data.features[reversal.by_shap].name),
-            "second": quoted(data.features[reversal.by_gain].name),
-        }
-        yield say(
-            "Where they disagree most, SHAP puts {first} above {second}, and gain does the"
-            " opposite.",
-            **pair,
-        )
-        yield _reversal_reason(reversal, splits, **pair)
-    else:
-        yield say("Here they agree: no two features come in opposite orders.")
-
-
-def _reversal_reason(
-    reversal: Reversal, splits: Floats, first: Message, second: Message
-) -> Message:
-    if reversal.evidence == "close in SHAP":
-        return say("But they are so close in SHAP that another sample of rows could swap them.")
-    if reversal.evidence == "cover":
-        return say(
-            "Gain weighs rows by their cover, so a move counts for less where the model is already"
-            " sure. With moves squared and weighed in that way, {second} comes first here too.",
-            second=second,
-        )
-    if reversal.evidence == "close in gain":
-        return say("But their gains differ by less than a tenth, so the rankings nearly agree.")
-    if reversal.evidence == "squares":
-        return say(
-            "Gain grows with the square of a move, so it favours a few large moves over many small"
-            " ones, and those of {second} are the more uneven: their root mean square is {larger},"
-            " against {smaller}.",
-            second=second,
-            larger=number(reversal.roots[1], 3),
-            smaller=number(reversal.roots[0], 3),
-        )
-    if reversal.evidence == "splits":
-        return say(
-            "{second} has {splits} and {first} has {fewer:,}. Every split adds to the gain, while"
-            " in a prediction the steps of different splits can cancel.",
-            first=first,
-            second=second,
-            splits=counts.splits(int(splits[reversal.by_gain])),
-            fewer=int(splits[reversal.by_shap]),
-        )
-    return say(
-        "Gain gives each split the whole improvement at that point of the growth, while SHAP shares"
-        " what a leaf does among all the features on the way to it."
-    )
-
-
 def _table(data: Observations, means: Floats, gains: Floats) -> TextTable:
     def rank(sizes: Floats, place: int) -> Cell:
         return int((sizes > sizes[place] * (1 + 1e-5)).sum()) + 1 if sizes[place] else ""
@@ -170,7 +113,7 @@ def _table(data: Observations, means: Floats, gains: Floats) -> TextTable:
     def share(place: int) -> Cell:
         return percent(gains[place] / gains.sum()) if gains.any() else ""
 
-    header = [say("Feature"), MEAN_SHAP, say("Rank by SHAP"), say("Share of the gain")]
+    header = [say("Predictor"), MEAN_SHAP, say("Rank by SHAP"), say("Share of the gain")]
     return TextTable(
         [*header, say("Rank by gain")],
         [
@@ -181,49 +124,56 @@ def _table(data: Observations, means: Floats, gains: Floats) -> TextTable:
 
 
 def sample_words(data: Observations, sample: ShapSample) -> Iterator[Message]:
-    sizes = {"sample": len(sample.rows), "rows": data.training_cases}
-    if not data.is_for_training and sample.is_whole:
-        yield say("These are the SHAP values of all the file's rows in use.")
-    elif not data.is_for_training:
-        yield say("These are the SHAP values of a sample of {sample:,} of {rows:,} rows.", **sizes)
-    elif sample.is_whole:
-        yield say("These are the SHAP values of all the training rows.")
+    """Sentences on which rows and predictors the SHAP charts cover."""
+    rows = PART_ROWS["training" if data.is_for_training else "all"]
+    if sample.is_whole:
+        yield say("These are the SHAP values of all the {rows}.", rows=rows)
     else:
         yield say(
-            "These are the SHAP values of a sample of {sample:,} of the {rows:,} training rows.",
-            **sizes,
+            "These are the SHAP values of a sample of {sample:,} of the {count:,} {rows}.",
+            sample=len(sample.rows),
+            count=data.training_cases,
+            rows=rows,
         )
     if len(sample.rows) > MOST_DRAWN:
         yield say("{drawn} of them are drawn.", drawn=MOST_DRAWN)
     if len(data.features) > MOST_SWARMED:
-        yield say("The charts show the first {most} features.", most=MOST_SWARMED)
+        yield say("The charts show the top {most} predictors.", most=MOST_SWARMED)
     if any(feature.levels for feature in data.features):
-        yield say("A category's levels are summed back to its column.")
+        yield say("The values of a predictor's categories are added together.")
 
 
 def importance_blocks(model: BoostedModel, by: str) -> list[Block]:
     ranking = importance(model, by)
     names = [model.schema.features[j].name for j in ranking.order]
     totals = {name: values[ranking.order].tolist() for name, values in ranking.totals.items()}
-    bars = bar_figure(names[:MOST_ROWS], totals[by][:MOST_ROWS], TOTALS[by], say("Feature"))
     lines = zip(names, totals["gain"], totals["cover"], map(int, totals["count"]), strict=True)
-    return [
-        Words(_importance_lead(names[0], ranking.leading_share, by), "lead"),
-        Charts([bars]),
-        Words(CAUTION),
-        TextTable([say("Feature"), *TOTALS.values()], list(lines)),
-        Words(say("A category's levels are summed back to its column."), "small"),
-    ]
+    table = TextTable([say("Predictor"), *TOTALS.values()], list(lines))
+    used = np.flatnonzero(totals["count"])
+    if not len(used):
+        return [Words(say("No tree has a split."), "lead")]
+    if len(used) == 1:
+        only = say("The trees split only on {feature}.", feature=quoted(names[used[0]]))
+        return [Words(only, "lead"), table]
+    bars = bar_figure(names[:MOST_ROWS], totals[by][:MOST_ROWS], TOTALS[by], say("Predictor"))
+    lead = _importance_lead(names[0], ranking.leading_share, by)
+    return [Words(lead, "lead"), Charts([bars]), Words(CAUTION), table]
 
 
 def _importance_lead(name: str, share: float | None, by: str) -> Message:
     if share is None:
-        return say("No tree has a split.")
+        return say("This model records no gain.")
     values = {"feature": quoted(name), "share": percent(share, 0)}
     return {
-        "gain": say("{feature} has {share} of the gain.", **values),
-        "cover": say("{feature} has {share} of the cover.", **values),
-        "count": say("{feature} has {share} of the count.", **values),
+        "gain": say(
+            "{feature} has {share} of the gain, which is how much the splits improve the fit.",
+            **values,
+        ),
+        "cover": say(
+            "{feature} has {share} of the cover, which is how much data passes through the splits.",
+            **values,
+        ),
+        "count": say("{feature} is used in {share} of the splits.", **values),
     }[by]
 
 

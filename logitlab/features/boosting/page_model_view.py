@@ -19,19 +19,20 @@ from logitlab.text.numbers import number
 
 CAUSES: dict[Cause, Message] = {
     "newer cover": say(
-        "They must differ: from version 3.5, XGBoost's cover for three or more classes is |y − p|,"
-        " where earlier versions and this page use 2p(1 − p). Install an XGBoost below 3.5 to"
-        " compare like with like."
+        "A difference is expected: for three or more classes, XGBoost 3.5 and later use the cover"
+        " |y − p|, while this page uses 2p(1 − p). Install an earlier XGBoost to compare them."
     ),
-    "sampling": say("With sampling they must differ: XGBoost draws other random rows and columns."),
+    "sampling": say(
+        "With sampling a difference is expected: XGBoost draws other random rows and columns."
+    ),
     "tie": say("Two splits tie, and XGBoost's 32-bit rounding picks the other."),
     "tie or limit": say(
-        "The likely cause is a tie, or a gain or cover right at its limit, that XGBoost's 32-bit"
-        " rounding settles the other way."
+        "The likely cause is XGBoost's 32-bit rounding, at a tie or where a gain or cover is right"
+        " at its limit."
     ),
     "tie in bins": say(
-        "The likely cause is a tie between splits that divide the rows they grew on alike, but not"
-        " the other rows."
+        "The likely cause is a tie between splits that divide the training rows in the same way,"
+        " but other rows differently."
     ),
     "rounding": say("The likely cause is XGBoost's 32-bit rounding."),
 }
@@ -69,7 +70,7 @@ def _rounds_kept(run: TrainingRun, check: XGBoostCheck) -> Iterator[Message]:
     kept = counts.rounds(run.fit.rounds)
     if check.their_rounds != run.fit.rounds:
         yield say(
-            "Early stopping keeps {rounds} here and {theirs:,} there.",
+            "Early stopping keeps {rounds} here and {theirs:,} in XGBoost.",
             rounds=kept,
             theirs=check.their_rounds,
         )
@@ -80,15 +81,14 @@ def _rounds_kept(run: TrainingRun, check: XGBoostCheck) -> Iterator[Message]:
 def _differences(check: XGBoostCheck) -> Iterator[Message]:
     if mismatch := check.mismatch:
         yield say(
-            "They first part in round {round}, with total gains of {ours} here and {theirs} there.",
+            "The trees first differ in round {round}, with a total gain of {ours} here and"
+            " {theirs} in XGBoost.",
             round=mismatch.round,
             ours=number(mismatch.our_gain, 6),
             theirs=number(mismatch.their_gain, 6),
         )
     if check.cause:
         yield CAUSES[check.cause]
-    if mismatch:
-        yield say("Later trees can inherit the difference.")
     if check.with_own_bins is not None:
         yield say(
             "Left to choose its own bins, XGBoost gives probabilities that differ from these by up"
@@ -116,7 +116,10 @@ class TreesPageModel(PageModel[BoostedModel]):
     def downloads(self, study: Study) -> list[Download]:
         trees = Download(
             label=say("XGBoost model (JSON)"),
-            help=say("xgboost.Booster loads it. It takes the model's columns, not the file's."),
+            help=say(
+                "For xgboost.Booster. Its inputs are the encoded columns, with an indicator for"
+                " each category, not the file's own."
+            ),
             file_name="model.json",
             build=partial(to_xgboost_json, self.model.ensemble, self.model.schema.names),
         )

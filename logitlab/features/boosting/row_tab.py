@@ -19,7 +19,7 @@ from logitlab.features.boosting.tree.diagram_view import (
     shown_tree,
 )
 from logitlab.features.boosting.tree.named_tree import checked_on_rows
-from logitlab.features.boosting.tree.rules_view import path_sentence, rounded
+from logitlab.features.boosting.tree.rules_view import path_sentence, rounded, tidied
 from logitlab.features.linear.softmax_view import softmax_table
 from logitlab.features.one_row.picker_view import row_picker
 from logitlab.features.one_row.picking import picked_row
@@ -40,16 +40,16 @@ from logitlab.kit.study import AnyStudy
 from logitlab.preparing.dataset import Observations
 from logitlab.text.lists import quoted
 from logitlab.text.message import NOTHING, Message, say, sentences
-from logitlab.text.numbers import exact, percent
+from logitlab.text.numbers import percent
 from logitlab.text.table import Cell, TextTable
 
 TREE_SHAP_NOTE = say(
-    "The trees' steps by feature are SHAP values (TreeSHAP). Their average row is the mean output,"
-    " with leaves weighted by cover."
+    "The trees' contributions by predictor are SHAP values (TreeSHAP). They start from the model's"
+    " average output, with leaves weighted by cover."
 )
 DUMP_NOTE = say(
-    "XGBoost stores its leaves with η already applied, and leaves the first leaf out of its dumps."
-    " That is why they seem not to add up."
+    "To check this against an XGBoost dump: its leaves already include η, and it leaves out the"
+    " first leaf (base_score)."
 )
 
 
@@ -62,7 +62,6 @@ def _view(study: AnyStudy) -> list[Block]:
         Words(_lead(data, label, summed), "lead"),
         Charts([path_figure(data, label, tree, leaf)], _explain_node),
         Words(path_sentence(tree, shown_round(study), leaf)),
-        Words(say("Click a node to open it in the tab “The trees”."), "hint"),
         *levels_fold(tree, tree.drawn(along=leaf)),
         *row_words(data, row),
         *source_row_table(study, row),
@@ -70,13 +69,16 @@ def _view(study: AnyStudy) -> list[Block]:
             [_by_feature(data, model, row.values, label), tree_by_tree_figure(data, label, summed)],
             narrowest=400,
         ),
-        Words(_two_totals(data, summed, label) if model.several_classes else NOTHING),
-        Words(TREE_SHAP_NOTE, "small"),
     ]
     if model.several_classes:
         blocks.append(softmax_table(data.classes, summed.logits, row.label))
-    table = sum_table(model, summed, label)
-    return [*blocks, Folded(say("The sum, tree by tree"), [table, Words(DUMP_NOTE, "small")])]
+    method: list[Block] = [
+        Words(TREE_SHAP_NOTE),
+        Words(_two_totals(data, summed, label) if model.several_classes else NOTHING),
+        sum_table(model, summed, label, digits=6),
+        Words(DUMP_NOTE),
+    ]
+    return [*blocks, Folded(say("How this is computed"), method)]
 
 
 def _explain_node(click: Click) -> Changes:
@@ -84,7 +86,10 @@ def _explain_node(click: Click) -> Changes:
 
 
 def _two_totals(data: Observations, summed: RowSum, label: int) -> Message:
-    totals = say("“Tree by tree” ends at this class's logit, and “By feature” at its log-odds.")
+    totals = say(
+        "“Tree by tree” adds up to this class's logit, and “By predictor” to its log-odds against"
+        " another class."
+    )
     return sentences(
         totals, logit_difference(data, summed.logits, label, contrast_class(data, label))
     )
@@ -94,18 +99,18 @@ def _lead(data: Observations, label: int, summed: RowSum) -> Message:
     last = summed.additions[-1]
     values = {
         "total": rounded(last.log_odds),
-        "p": percent(last.probability, 2),
+        "p": percent(last.probability),
         "label": quoted(data.titles[label]),
     }
     if len(data.classes) > 2:
         return say(
-            "The first leaf and η × each tree's output add up to {total}, and softmax over all the"
-            " classes' logits turns that into {p}, the predicted probability of {label}.",
+            "The predicted probability of {label} is {p}. The model's sum for this class is a"
+            " logit of {total}, and softmax turns the classes' logits into probabilities.",
             **values,
         )
     return say(
-        "The first leaf and η × each tree's output add up to {total}, and the sigmoid turns that"
-        " into {p}, the predicted probability of {label}.",
+        "The predicted probability of {label} is {p}. The model's sum is a log-odds of {total},"
+        " and the sigmoid turns that into the probability.",
         **values,
     )
 
@@ -120,7 +125,7 @@ def _by_feature(data: Observations, model: BoostedModel, values: Floats, label: 
     contrast = contrast_class(data, label)
     waterfall = shap_waterfall(data, model, values, label, contrast)
     return class_waterfall(
-        data, label, waterfall, say("By feature"), log_odds_scale(data, label, contrast)
+        data, label, waterfall, say("By predictor"), log_odds_scale(data, label, contrast)
     )
 
 
@@ -134,13 +139,18 @@ def log_odds_scale(data: Observations, label: int, contrast: int) -> Message:
     )
 
 
-def sum_table(model: BoostedModel, summed: RowSum, label: int) -> TextTable:
-    start = percent(model.first_probability(label), 4)
-    lines: list[list[Cell]] = [[say("First leaf"), "", "", "", exact(summed.first_leaf), start]]
+def sum_table(model: BoostedModel, summed: RowSum, label: int, digits: int = 4) -> TextTable:
+    start = percent(model.first_probability(label), digits - 2)
+    lines: list[list[Cell]] = [[say("First leaf"), "", "", "", tidied(summed.first_leaf), start]]
     for place, each in enumerate(summed.additions, 1):
-        figures = map(exact, (each.output, each.added, each.log_odds))
+        figures = map(tidied, (each.output, each.added, each.log_odds))
         lines.append(
-            [say("Tree {number}", number=place), each.leaf, *figures, percent(each.probability, 4)]
+            [
+                say("Tree {number}", number=place),
+                each.leaf,
+                *figures,
+                percent(each.probability, digits - 2),
+            ]
         )
     total = say("Logit so far") if model.several_classes else say("Log-odds so far")
     header = [
@@ -152,8 +162,8 @@ def sum_table(model: BoostedModel, summed: RowSum, label: int) -> TextTable:
         say("Probability"),
     ]
     if isinstance(model.ensemble, TrainedEnsemble):  # its file holds neither η nor the outputs
-        return TextTable(header[:2] + header[3:], [cells[:2] + cells[3:] for cells in lines])
-    return TextTable(header, lines)
+        header, lines = header[:2] + header[3:], [cells[:2] + cells[3:] for cells in lines]
+    return TextTable(header, lines, digits)
 
 
 def _controls(study: AnyStudy) -> Iterator[Control]:

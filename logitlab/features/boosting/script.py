@@ -24,8 +24,8 @@ from logitlab.text.message import Message, say
 
 SAMPLING_CAVEAT = say(
     "The script will not give the app's results, because XGBoost samples other rows and columns."
-    " The XGBoost model (JSON) in Export holds the very same trees, and takes the model's columns"
-    " from the script's table."
+    " For the very same trees, export the XGBoost model (JSON); it takes the encoded columns of"
+    " the script's table."
 )
 WITH_EARLY_STOPPING = """    if watch:
         X, y, weights = rows_of(watch)

@@ -11,7 +11,10 @@ N_ESTIMATORS = Number[int](
     "n_estimators",
     label=say("Trees"),
     default=30,
-    help=say("Rounds of boosting. With more than two classes, a round grows one tree for each."),
+    help=say(
+        "The number of boosting rounds (n_estimators). With more than two classes, a round grows"
+        " one tree for each."
+    ),
     low=1,
     high=500,
     step=1,
@@ -20,9 +23,11 @@ N_ESTIMATORS = Number[int](
 )
 LEARNING_RATE = Number[float](
     "learning_rate",
-    label=say("Rate η"),
+    label=say("Learning rate η"),
     default=0.3,
-    help=say("The share of each tree's output that is added."),
+    help=say(
+        "Each tree's output is multiplied by this (learning_rate). A lower rate needs more trees."
+    ),
     low=0.01,
     high=1.0,
     step=0.01,
@@ -31,7 +36,10 @@ MAX_DEPTH = Number[int](
     "max_depth",
     label=say("Depth"),
     default=3,
-    help=say("The most questions on the way from the root to a leaf."),
+    help=say(
+        "The most splits from the root to a leaf (max_depth). Deeper trees fit more interactions,"
+        " and overfit sooner."
+    ),
     low=1,
     high=10,
     step=1,
@@ -39,9 +47,12 @@ MAX_DEPTH = Number[int](
 )
 REG_LAMBDA = Number[float](
     "reg_lambda",
-    label=say("Shrink λ"),
+    label=say("L2 penalty λ"),
     default=1.0,
-    help=say("Added to the cover, so it shrinks similarities and outputs, most in small nodes."),
+    help=say(
+        "Shrinks the leaves' outputs towards 0, most in small leaves (reg_lambda). It is added to"
+        " the cover."
+    ),
     low=0.0,
     high=20.0,
     step=0.5,
@@ -49,9 +60,12 @@ REG_LAMBDA = Number[float](
 )
 GAMMA = Number[float](
     "gamma",
-    label=say("Prune γ"),
+    label=say("Pruning γ"),
     default=0.0,
-    help=say("Working upwards, a split is removed if it gains less than this."),
+    help=say(
+        "The least gain that a split needs (gamma). Splits with less are pruned, from the bottom"
+        " up."
+    ),
     low=0.0,
     high=1000.0,
     step=0.1,
@@ -61,7 +75,10 @@ MIN_CHILD_WEIGHT = Number[float](
     "min_child_weight",
     label=say("Min. cover"),
     default=1.0,
-    help=say("A split is not considered if either side would have less cover than this."),
+    help=say(
+        "The least cover on each side of a split (min_child_weight). Cover counts rows, and a row"
+        " counts less when its prediction is sure."
+    ),
     low=0.0,
     high=100.0,
     step=0.05,
@@ -73,16 +90,16 @@ FIRST_LEAF = Choice(
     label=say("First leaf"),
     default="half",
     help=say(
-        "Where every row starts: 0.5 (equal chances) as in textbooks, or estimated from the class"
-        " shares as XGBoost does."
+        "The prediction before any tree (base_score): equal chances as in textbooks, or estimated"
+        " from the class shares as XGBoost does."
     ),
     options={"half": "0.5", "estimated": say("estimated")},
 )
 REG_ALPHA = Number[float](
     "reg_alpha",
-    label=say("Soft threshold α"),
+    label=say("L1 penalty α"),
     default=0.0,
-    help=say("Moves each sum of residuals this far towards zero."),
+    help=say("Moves each node's sum of residuals this far towards 0 (reg_alpha)."),
     low=0.0,
     high=10.0,
     step=0.1,
@@ -91,7 +108,7 @@ SUBSAMPLE = Number[float](
     "subsample",
     label=say("Row share"),
     default=1.0,
-    help=say("The share of rows that each tree sees."),
+    help=say("The share of rows that is sampled for each tree (subsample)."),
     low=0.1,
     high=1.0,
     step=0.05,
@@ -100,7 +117,7 @@ COLSAMPLE_BYTREE = Number[float](
     "colsample_bytree",
     label=say("Column share"),
     default=1.0,
-    help=say("The share of columns that each tree may split on."),
+    help=say("The share of columns that is sampled for each tree (colsample_bytree)."),
     low=0.1,
     high=1.0,
     step=0.05,
@@ -109,7 +126,10 @@ SCALE_POS_WEIGHT = Number[float](
     "scale_pos_weight",
     label=say("Positive class's weight"),
     default=1.0,
-    help=say("Multiplies the residual and cover of positive rows. For two classes only."),
+    help=say(
+        "How many times each row of the positive class counts in training (scale_pos_weight). For"
+        " two classes only."
+    ),
     low=0.1,
     high=100.0,
     step=0.1,
@@ -138,7 +158,7 @@ EARLY_STOPPING_ROUNDS = Number[int](
     "early_stopping_rounds",
     label=say("Early stopping patience"),
     default=0,
-    help=say("Stop after this many rounds without a better validation cost; 0 turns it off."),
+    help=say("Stop after this many rounds without a better validation log loss; 0 turns it off."),
     low=0,
     high=50,
     step=1,
@@ -147,7 +167,7 @@ VALIDATION_FRACTION = Number[float](
     "validation_fraction",
     label=say("Validation share"),
     default=0.2,
-    help=say("The share of the training rows that early stopping watches."),
+    help=say("The share of the training rows that is set aside to decide when to stop early."),
     low=0.05,
     high=0.5,
     step=0.05,
@@ -177,7 +197,7 @@ SPLIT_FEATURE = Text(
     "split_feature",
     label=say("Also show"),
     default=None,
-    help=say("Another feature whose candidate splits to draw."),
+    help=say("Also chart the gains of this predictor's candidate splits."),
     refers=Refers.COLUMN,
 )
 STAGE = Number[int | None](
@@ -215,10 +235,10 @@ IMPORTANCE = Choice(
     label=say("Importance by"),
     default="gain",
     help=say(
-        "Gain: how much its splits helped. Cover: how much data they saw. Count: how often it was"
-        " used. SHAP: how far, and which way, it moves the predictions."
+        "Gain: how much a predictor's splits improve the fit. Cover: how much data passes through"
+        " them. Splits: how many it has. SHAP: how far, and which way, it moves the predictions."
     ),
-    options={"gain": say("Gain"), "cover": say("Cover"), "count": say("Count"), "shap": "SHAP"},
+    options={"gain": say("Gain"), "cover": say("Cover"), "count": say("Splits"), "shap": "SHAP"},
     side_by_side=True,
 )
 

@@ -1,13 +1,12 @@
-"""SHAP values of trees, from XGBoost's `pred_contribs`, and where they disagree with gain."""
+"""SHAP values of trees, from XGBoost's `pred_contribs`, for any rows or for a sample."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from core import progress
 from core.arrays import Floats, Ints, row_blocks
-from core.boosting.objective import cover
 from core.boosting.xgboost_json import to_xgboost_json
 from core.progress import Task
 from logitlab.errors import DataError
@@ -27,18 +26,9 @@ MOST_BLOCK_VALUES = 10**6
 NO_XGBOOST = say(
     "SHAP values need XGBoost, which cannot be imported here; on macOS it needs libomp."
 )
-
-
 SAMPLE_SECONDS = {1000: 0.2, 500: 0.2, 250: 5.0}  # the most that a sample of each size may take
 FEWEST_ROWS = 100
 MOST_SAMPLED_VALUES = 4e6
-ROUNDING = 1e-6  # a smaller gap between two shares may be single precision's
-NEARLY_EQUAL = 1.1  # a ratio of gains
-
-# What the rows show of why two features change places: the sample cannot tell them apart; squaring,
-# as gain does, restores gain's order; so does weighing the squares by cover; their gains hardly
-# differ; gain's favourite has more splits.
-Evidence = Literal["close in SHAP", "squares", "cover", "close in gain", "splits", "none"]
 
 
 def imported_xgboost(refusal: Message) -> Any:
@@ -100,7 +90,6 @@ def shap_values(model: "BoostedModel", values: Floats) -> Floats:
 class ShapSample:
     rows: Ints  # of the training rows, once for each case
     values: Floats  # (rows, outputs, features)
-    covers: Floats  # (rows, outputs), under the finished model
     is_whole: bool
 
     @property
@@ -128,41 +117,5 @@ def shap_sample(data: Observations, model: "BoostedModel") -> ShapSample:
         rows=counts.rows(len(rows)),
     )
     jobs.check_duration(each * len(rows), work, say("use fewer or shallower trees"))
-    outputs = model.ensemble.outputs
-    covers = cover(model.probabilities(data.values, rows)[:, -outputs:], outputs)
     values = shap_values(model, data.values[rows])[..., :-1]
-    return ShapSample(rows, values, covers, is_whole=len(rows) == data.training_cases)
-
-
-@dataclass(frozen=True, kw_only=True)
-class Reversal:
-    """Two features that mean |SHAP| and gain put in opposite orders."""
-
-    by_shap: int  # the one that mean |SHAP| puts first
-    by_gain: int
-    evidence: Evidence
-    roots: tuple[float, float]  # their root mean square SHAP values, in that order
-
-
-def clearest_reversal(sample: ShapSample, gains: Floats, splits: Floats) -> Reversal | None:
-    """The pair whose smaller gap, in shares of all mean |SHAP| or of all gain, is the widest."""
-    sizes = sample.sizes
-    moved, gained = (each / (each.sum() or 1) for each in (sizes.mean(axis=0), gains))
-    clarity = np.minimum(moved[:, None] - moved, gained - gained[:, None])
-    if clarity.max() < ROUNDING:
-        return None
-    ahead, behind = divmod(int(clarity.argmax()), len(gains))
-    gaps = sizes[:, ahead] - sizes[:, behind]
-    squares = sample.values[..., [ahead, behind]] ** 2
-    own, other = np.sqrt(squares.mean(axis=(0, 1))).tolist()
-    own_covered, other_covered = np.tensordot(sample.covers, squares).tolist()
-    shown: dict[Evidence, bool] = {
-        "close in SHAP": not sample.is_whole and gaps.mean() < 2 * gaps.std() / len(gaps) ** 0.5,
-        "squares": other > own * 1.01,
-        "cover": other_covered > own_covered * 1.01,
-        "close in gain": gains[behind] < gains[ahead] * NEARLY_EQUAL,
-        "splits": splits[behind] > splits[ahead],
-        "none": True,
-    }
-    evidence = next(name for name, holds in shown.items() if holds)
-    return Reversal(by_shap=ahead, by_gain=behind, evidence=evidence, roots=(own, other))
+    return ShapSample(rows, values, is_whole=len(rows) == data.training_cases)

@@ -13,17 +13,19 @@ from logitlab.features.boosting.tree.node_view import (
 )
 from logitlab.kit.blocks import Words
 from logitlab.text import counts
-from logitlab.text.formula import chained, formula
+from logitlab.text.formula import Formula, chained, formula
 from logitlab.text.message import NOTHING, Message, say, sentences
-from logitlab.text.numbers import exact
+from logitlab.text.numbers import number
 
 
 def stop_reason_with_remarks(run: TrainingRun) -> Message:
-    return sentences(stop_reason(run), *_remarks(run))
+    return sentences(*_ending(run), *_remarks(run))
 
 
-def stop_reason(run: TrainingRun) -> Message:
-    return sentences(*_ending(run))
+def early_stop_reason(run: TrainingRun) -> Message:
+    """Why the model has fewer rounds than were asked for; nothing if it has them all."""
+    is_early = run.fit.rounds < run.options.params.n_estimators
+    return sentences(*_ending(run)) if is_early else NOTHING
 
 
 def _ending(run: TrainingRun) -> Iterator[Message]:
@@ -31,7 +33,7 @@ def _ending(run: TrainingRun) -> Iterator[Message]:
     grown, kept = counts.rounds(fit.rounds_grown), counts.rounds(fit.rounds)
     if fit.stop == "early stopping":
         yield say(
-            "Stopped early and kept {rounds}: the validation cost did not improve in the next"
+            "Stopped early and kept {rounds}: the validation log loss did not improve in the next"
             " {patience}.",
             rounds=kept,
             patience=params.early_stopping_rounds,
@@ -47,7 +49,7 @@ def _ending(run: TrainingRun) -> Iterator[Message]:
         yield say("Stopped after {rounds}, the number asked for.", rounds=grown)
     if fit.rounds < fit.rounds_grown:
         yield say(
-            "Early stopping kept {rounds}, where the validation cost was lowest.", rounds=kept
+            "Early stopping kept {rounds}, where the validation log loss was lowest.", rounds=kept
         )
 
 
@@ -55,8 +57,8 @@ def _remarks(run: TrainingRun) -> Iterator[Message]:
     grown = run.grown
     if grown.watched.cases:
         yield say(
-            "The trees grow on {growing:,} of the training rows and are validated on the other"
-            " {watched:,}; training scores count both.",
+            "For early stopping, the trees are grown on {growing:,} training rows and validated on"
+            " the other {watched:,}. Training scores count both.",
             growing=grown.cases,
             watched=grown.watched.cases,
         )
@@ -68,17 +70,6 @@ def _remarks(run: TrainingRun) -> Iterator[Message]:
 
 def training_formulas(run: TrainingRun) -> list[Words]:
     params = run.fit.params
-    if run.fit.method == "exact":
-        search = say(
-            "Splits come from the exact search, and a split with only leaves below it goes if gain"
-            " < {gamma:g}.",
-            gamma=params.gamma,
-        )
-    else:
-        search = say(
-            "Splits come from the histogram search, and a split goes if gain < {gamma:g}.",
-            gamma=params.gamma,
-        )
     gain = formula(
         "{gain} = {left} + {right} − {parent}",
         gain=say("gain"),
@@ -88,12 +79,12 @@ def training_formulas(run: TrainingRun) -> list[Words]:
     )
     formulas = (
         _prediction(run.fit),
-        _residual(run),
+        say("residual {formula}", formula=residual_formula(run)),
         formula("{cover} = {sum}", cover=COVER, sum=cover_formula(run)),
         *_similarity(params),
         gain,
     )
-    return [*(Words(each, "formula") for each in formulas), Words(search)]
+    return [*(Words(each, "formula") for each in formulas), Words(weight_meaning(run))]
 
 
 def _prediction(fit: BoostingFit) -> Message:
@@ -102,7 +93,7 @@ def _prediction(fit: BoostingFit) -> Message:
         return formula(
             "{p} = σ({first} + {rate:g} × ({outputs}))",
             p=say("probability"),
-            first=exact(fit.first_leaf[0]),
+            first=number(fit.first_leaf[0]),
             rate=rate,
             outputs=say("the outputs of {trees}", trees=trees),
         )
@@ -116,17 +107,14 @@ def _prediction(fit: BoostingFit) -> Message:
     return say("{formula}; softmax gives the probabilities", formula=logit)
 
 
-def _residual(run: TrainingRun) -> Message:
-    weighted = formula("r = w·(y − p)")
+def residual_formula(run: TrainingRun) -> Formula:
+    return formula("r = w·(y − p)" if run.weighted else "r = y − p")
+
+
+def weight_meaning(run: TrainingRun) -> Message:
     if run.weighs_rows:
-        return say(
-            "residual {formula}, where w is the row's count or sampling weight, times any weight of"
-            " its class",
-            formula=weighted,
-        )
-    if run.weighted:
-        return say("residual {formula}, where w is the weight of the row's class", formula=weighted)
-    return say("residual {formula}", formula=formula("r = y − p"))
+        return say("w is the row's count or sampling weight, times any weight of its class.")
+    return say("w is the weight of the row's class.") if run.weighted else NOTHING
 
 
 def _similarity(params: BoostingParams) -> Iterator[Message]:
@@ -138,14 +126,16 @@ def _similarity(params: BoostingParams) -> Iterator[Message]:
 
 
 def pruning_total(run: TrainingRun) -> Message:
-    if not run.fit.params.gamma:
+    gamma, grown, kept = run.fit.params.gamma, run.model.splits_grown, run.model.splits_kept
+    if not gamma or not grown:
         return NOTHING
-    grown = run.model.splits_grown
+    if kept == grown:
+        return say("γ = {gamma:g} removes no split from any tree.", gamma=gamma)
+    if not kept:
+        return say("γ = {gamma:g} removes every split of every tree.", gamma=gamma)
     return say(
-        "Over all {trees}, γ = {gamma:g} removes {removed:,} of the {grown:,} splits that were"
-        " grown.",
-        trees=counts.trees(len(run.fit.trees)),
-        gamma=run.fit.params.gamma,
-        removed=grown - run.model.splits_kept,
+        "Over all the trees, γ = {gamma:g} removes {removed:,} of {grown:,} splits.",
+        gamma=gamma,
+        removed=grown - kept,
         grown=grown,
     )

@@ -119,7 +119,7 @@ def _params(study: Study) -> BoostingParams:
 @cached
 def _tuning(data: Dataset, grid: tuple[BoostingParams, ...]) -> Tuning:
     seconds = sum(_round_seconds(data, each) * _likely_rounds(each) for each in grid)
-    jobs.check_duration(seconds, _work_name(data), say("use fewer folds or fewer features"))
+    jobs.check_duration(seconds, _work_name(data), say("use fewer folds or fewer predictors"))
     fold_costs = cross_validate(*_rows_and_folds(data), grid, PATIENCE)
     cells = (
         Trial(depth=each.max_depth, rate=each.learning_rate, rounds=costs.best_round, costs=costs)
@@ -141,7 +141,7 @@ def _rows_and_folds(data: Dataset) -> tuple[Labelled, list[Fold]]:
     if data.fold_count * whole.X.size * FOLD_BYTES_PER_VALUE > estimates.LARGEST_MODEL_BYTES:
         raise DataError(
             say(
-                "{work} could exhaust the memory; use fewer folds or fewer features.",
+                "{work} could exhaust the memory; use fewer folds or fewer predictors.",
                 work=_work_name(data),
             )
         )

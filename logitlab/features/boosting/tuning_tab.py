@@ -20,7 +20,7 @@ from logitlab.features.boosting.tuning import (
 )
 from logitlab.features.evaluation.scores_view import how_folded
 from logitlab.kit import settings as S
-from logitlab.kit.blocks import Block, Charts, Click, Folded, Words
+from logitlab.kit.blocks import Block, Charts, Click, Words, method_fold
 from logitlab.kit.charts.theme import (
     ACCENT,
     INK,
@@ -44,13 +44,6 @@ from logitlab.text.numbers import fixed, number
 from logitlab.text.table import Cell, TextTable
 
 HEIGHT = 440
-
-
-STOPPING_NOTE = say(
-    "Early stopping and the residual threshold play no part here, since the folds choose the"
-    " number of rounds. Using a cell turns them off."
-)
-WEIGHTS_NOTE = say("The classes are weighted in fitting, but not in the held-out loss.")
 
 
 def _grid_figure(tuning: Tuning, sliders: Trial) -> go.Figure:
@@ -82,11 +75,11 @@ def _grid_figure(tuning: Tuning, sliders: Trial) -> go.Figure:
     }
     return figure(
         [cells],
-        named_axis(say("Rate η"), list(map(number, tuning.rates)), fixedrange=True),
+        named_axis(say("Learning rate η"), list(map(number, tuning.rates)), fixedrange=True),
         named_axis(
             say("Depth"), list(map(str, tuning.depths)), autorange="reversed", fixedrange=True
         ),
-        say("Held-out loss at the best round"),
+        say("Lowest held-out log loss"),
         shapes=[_outline(tuning, sliders)] if tuning.cell(sliders.depth, sliders.rate) else [],
         height=HEIGHT,
     )
@@ -103,8 +96,8 @@ def _curves_figure(best: Trial, sliders: Trial) -> go.Figure:
     x = np.arange(float(len(mean)))
     traces: list[Trace] = [
         band(x, mean - error, mean + error, say("± one standard error"), faded(ACCENT, 0.18)),
-        line(x, mean, say("the best cell"), ACCENT, width=2.5),
-        line(np.arange(float(len(own))), own, say("the sliders"), dash="dot"),
+        line(x, mean, say("best combination"), ACCENT, width=2.5),
+        line(np.arange(float(len(own))), own, say("current settings"), dash="dot"),
         dots([best.rounds], [best.cost], colour=ACCENT, symbol="star", size=13),
         dots([sliders.rounds], [sliders.cost]),
     ]
@@ -112,7 +105,7 @@ def _curves_figure(best: Trial, sliders: Trial) -> go.Figure:
         traces,
         say("Rounds"),
         axis(say("Log loss on held-out folds")),
-        say("Held-out loss after each round"),
+        say("Held-out log loss by round"),
         height=HEIGHT,
     )
 
@@ -121,19 +114,16 @@ def _view(study: Study) -> list[Block]:
     tuning = tuning_of(study)
     sliders = trial_of_sliders(study, tuning)
     figures = [_grid_figure(tuning, sliders), _curves_figure(tuning.best, sliders)]
-    stops = study.settings.overridden(list(NO_STOPPING))
     return [
         Words(_lead(tuning.best), "lead"),
         Charts(figures, partial(_use_cell, tuning)),
         Words(
-            say("Click a cell to set the sliders to its values; it then has a frame."),
+            say("Click a cell to use its depth, learning rate and number of rounds."),
             "hint",
         ),
         Words(sentences(*_cautions(tuning), _simpler(tuning))),
         _table(tuning, sliders),
-        Words(STOPPING_NOTE if stops else NOTHING, "small"),
-        Words(WEIGHTS_NOTE if _weights_classes(study) else NOTHING, "small"),
-        Folded(say("How the cells are scored"), [Words(each) for each in _method(study, tuning)]),
+        *method_fold(*_method(study, tuning)),
     ]
 
 
@@ -143,7 +133,7 @@ def _placeholders(trial: Trial) -> dict[str, object]:
 
 def _lead(best: Trial) -> Message:
     return say(
-        "On held-out folds of the training rows, the best cell is depth {depth} with η = {rate:g}"
+        "In cross-validation, the best combination is depth {depth} with learning rate {rate:g}"
         " and {rounds}: a log loss of {cost}.",
         cost=number(best.cost),
         **_placeholders(best),
@@ -153,7 +143,7 @@ def _lead(best: Trial) -> Message:
 def _cautions(tuning: Tuning) -> Iterator[Message]:
     best = tuning.best
     if best.cost >= best.costs.mean[0]:
-        yield say("That is no better than the first leaf alone, so the trees add nothing here.")
+        yield say("That is no better than using no trees at all.")
         return
     if best.rounds > MOST_ROUNDS - PATIENCE:
         yield say(
@@ -161,24 +151,24 @@ def _cautions(tuning: Tuning) -> Iterator[Message]:
             most=MOST_ROUNDS,
         )
     if best.depth == max(tuning.depths):
-        yield say("No deeper trees were tried; the slider can try them.")
+        yield say("No deeper trees were tried; raise Depth to try them.")
 
 
 def _simpler(tuning: Tuning) -> Message:
     if tuning.simplest is tuning.best:
-        return say("No simpler cell comes within one standard error of the best.")
+        return NOTHING
     return say(
-        "Depth {depth} with η = {rate:g} and {rounds} is simpler, and within one standard error of"
-        " the best.",
+        "Depth {depth} with learning rate {rate:g} and {rounds} is simpler, and within one"
+        " standard error of the best.",
         **_placeholders(tuning.simplest),
     )
 
 
 def _table(tuning: Tuning, sliders: Trial) -> TextTable:
     choices = (
-        (say("The best cell"), tuning.best),
-        (say("One standard error"), tuning.simplest),
-        (say("The sliders"), sliders),
+        (say("Best combination"), tuning.best),
+        (say("Simplest within one standard error"), tuning.simplest),
+        (say("Current settings"), sliders),
     )
     rows: list[list[Cell]] = [
         [name, each.depth, each.rate, each.rounds, each.cost, each.error] for name, each in choices
@@ -194,17 +184,23 @@ def _weights_classes(study: Study) -> bool:
 
 def _method(study: Study, tuning: Tuning) -> Iterator[Message]:
     yield how_folded(study.data, tuning.folds)
+    if _weights_classes(study):
+        yield say("The class weights are used in fitting, but not in the held-out log loss.")
+    if study.settings.overridden(list(NO_STOPPING)):
+        yield say(
+            "Early stopping and the residual threshold are ignored here, since cross-validation"
+            " chooses the number of rounds. Using a combination turns them off."
+        )
     yield say(
-        "A cell adds rounds until the mean loss has not fallen for {patience}, or there are {most}."
-        " It shows the lowest mean and its round. The best cell has the deepest colour, and one"
-        " standard error above it has half that.",
+        "For each combination, rounds are added until the mean log loss has not fallen for"
+        " {patience} rounds, up to {most}. Its cell shows the lowest mean and its round, in a"
+        " deeper colour the nearer it is to the best.",
         patience=PATIENCE,
         most=MOST_ROUNDS,
     )
     yield say(
-        "The lowest of many losses is a little flattering; only test rows judge the choice fairly."
-        " An exported script fits the model that the sliders describe, and does not repeat this"
-        " search."
+        "The best of many combinations looks a little better than it is; only test rows judge it"
+        " fairly. An exported script uses the current settings, and does not repeat this search."
     )
 
 
@@ -219,16 +215,16 @@ def _actions(study: Study) -> Iterator[Control]:
     yield Button(
         say("Use these: depth {depth}, η = {rate:g}, {rounds}", **_placeholders(tuning.best)),
         {**tuning.best.changes, S.TAB: "model"},
-        say("Sets depth, rate and trees to the best cell's, and shows that model."),
+        say("Uses the best combination, and shows that model."),
     )
     if tuning.simplest is not tuning.best:
         yield Button(
             say(
-                "Use the simpler cell: depth {depth}, η = {rate:g}, {rounds}",
+                "Use the simpler one: depth {depth}, η = {rate:g}, {rounds}",
                 **_placeholders(tuning.simplest),
             ),
             {**tuning.simplest.changes, S.TAB: "model"},
-            say("Takes the simplest cell within one standard error of the best."),
+            say("Uses the simplest combination within one standard error of the best."),
         )
 
 

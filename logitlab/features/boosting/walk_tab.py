@@ -13,10 +13,11 @@ from logitlab.features.boosting.row_tab import sum_table, tree_by_tree_figure
 from logitlab.features.boosting.settings import MAIN_BOOSTING, MORE_BOOSTING, NODE, ROUND, WALK
 from logitlab.features.boosting.training import trees_of
 from logitlab.features.boosting.tree.diagram_view import (
+    HOW_TO_READ,
     TREE_SETTINGS,
     Stage,
     diagram_key,
-    navigation_hints,
+    navigation_hint,
     node_menu,
     path_figure,
     round_and_class_controls,
@@ -29,14 +30,20 @@ from logitlab.features.boosting.tree.growth import Growth, residuals_of
 from logitlab.features.boosting.tree.named_tree import checked_on_rows
 from logitlab.features.boosting.tree.node_figure import gain_figures, residuals_figure
 from logitlab.features.boosting.tree.node_view import MOST_WRITTEN_OUT, cover_formula, sample_note
-from logitlab.features.boosting.tree.rules_view import level_tick, path_sentence, rule_words
+from logitlab.features.boosting.tree.rules_view import (
+    level_tick,
+    path_sentence,
+    rounded,
+    rule_words,
+    tidied,
+)
 from logitlab.features.boosting.tree.split_report import SplitReport, split_report
 from logitlab.features.boosting.walk_view import STEPS
 from logitlab.features.one_row.value_slider import SlidingValue, sliding_value, value_slider
 from logitlab.features.one_row.waterfall import labelled_value
 from logitlab.features.surface.controls_view import row_editing_fold
 from logitlab.kit import settings as S
-from logitlab.kit.blocks import THREE_ABREAST, Block, Charts, Words
+from logitlab.kit.blocks import THREE_ABREAST, Block, Charts, Folded, Words
 from logitlab.kit.charts.bars import bar_figure
 from logitlab.kit.charts.theme import ACCENT, INK, MUTED, faded, rule
 from logitlab.kit.controls import Button, Control, usual
@@ -46,8 +53,8 @@ from logitlab.kit.setting_types import Changes
 from logitlab.kit.study import Study
 from logitlab.text.formula import Formula, added, formula
 from logitlab.text.lists import quoted
-from logitlab.text.message import NOTHING, Message, say
-from logitlab.text.numbers import exact, number, percent
+from logitlab.text.message import NOTHING, Message, say, sentences
+from logitlab.text.numbers import number, percent
 from logitlab.text.table import Cell, TextTable
 
 # The steps that draw the tree, and how far it has come in each.
@@ -78,9 +85,9 @@ def _new_row_step(study: Study, growth: Growth) -> list[Block]:
         " probability of {p}.",
         value=labelled_value(data, values, feature),
         label=quoted(data.titles[label]),
-        p=percent(p, 2),
+        p=percent(p),
     )
-    others = say("Its other features are at their median or commonest value.")
+    others = say("Its other predictors are at their median or most common value.")
     waterfall = tree_by_tree_figure(data, label, summed)
     waterfall.layout.height = max(waterfall.layout.height, 300)
     return [
@@ -98,17 +105,19 @@ def _sum_formula(summed: RowSum, rate: float, several_classes: bool) -> Formula:
     outputs, last = [each.output for each in summed.additions], summed.additions[-1]
     total = formula(
         "{first} + {rate:g} × ({outputs})",
-        first=exact(summed.first_leaf),
+        first=rounded(summed.first_leaf),
         rate=rate,
-        outputs=added(map(exact, outputs if len(outputs) <= MOST_WRITTEN_OUT else [sum(outputs)])),
+        outputs=added(
+            map(rounded, outputs if len(outputs) <= MOST_WRITTEN_OUT else [sum(outputs)])
+        ),
     )
     if several_classes:
-        return formula("z = {total} = {z}", total=total, z=exact(last.log_odds))
+        return formula("z = {total} = {z}", total=total, z=rounded(last.log_odds))
     return formula(
         "p = σ({total}) = σ({z}) = {p}",
         total=total,
-        z=exact(last.log_odds),
-        p=exact(last.probability),
+        z=rounded(last.log_odds),
+        p=rounded(last.probability),
     )
 
 
@@ -133,9 +142,9 @@ def _cover_step(study: Study, growth: Growth) -> list[Block]:
     lines: list[list[Cell]] = [
         [
             name,
-            exact(each.smaller_cover),
-            exact(whole - each.smaller_cover),
-            exact(each.gain),
+            tidied(each.smaller_cover),
+            tidied(whole - each.smaller_cover),
+            tidied(each.gain),
             say("too little cover") if is_refused else say("allowed"),
         ]
         for name, each, is_refused in zip(names, tried, refused, strict=True)
@@ -145,11 +154,12 @@ def _cover_step(study: Study, growth: Growth) -> list[Block]:
         say("Smaller cover"),
         say("Larger cover"),
         say("Gain"),
-        say("Outcome"),
+        say("Result"),
     ]
     more = say(
-        "Cover weighs a node by how unsure its rows are. As in XGBoost, the minimum rules"
-        " candidates out during the search, in every node; it does not prune afterwards."
+        "Cover counts a node's rows, and a row counts less when its prediction is sure. The"
+        " minimum (min_child_weight) rules out splits while the tree grows; it is not a pruning"
+        " step."
     )
     return [
         Words(_cover_lead(report, least), "lead"),
@@ -161,20 +171,26 @@ def _cover_step(study: Study, growth: Growth) -> list[Block]:
 
 
 def _cover_lead(report: SplitReport, least: float) -> Message:
-    return say(
-        "Each side of a split needs a cover of at least {least}. That rules out {ruled_out:,} of"
-        " the root's candidates, and leaves {left:,}.",
-        least=number(least),
+    minimum = say("Each side of a split needs a cover of at least {least}.", least=number(least))
+    if not report.tried:
+        return minimum
+    if not report.ruled_out:
+        return sentences(minimum, say("Every candidate split of the root has that much."))
+    if report.ruled_out == report.tried:
+        return sentences(minimum, say("No candidate split of the root has that much."))
+    some = say(
+        "That rules out {ruled_out:,} of the root's {tried:,} candidate splits.",
         ruled_out=report.ruled_out,
-        left=report.tried - report.ruled_out,
+        tried=report.tried,
     )
+    return sentences(minimum, some)
 
 
 def _root_cover(study: Study, growth: Growth) -> Message:
     rows, worked = residuals_of(growth, 0, study.axes[0]), cover_formula(growth.run)
     if len(rows.cover) <= MOST_WRITTEN_OUT:
-        worked = formula("{rule} = {terms}", rule=worked, terms=added(map(exact, rows.cover)))
-    total = exact(growth.tree.nodes["cover"][0])
+        worked = formula("{rule} = {terms}", rule=worked, terms=added(map(rounded, rows.cover)))
+    total = rounded(growth.tree.nodes["cover"][0])
     return say(
         "The root's cover: {sum}", sum=formula("{worked} = {total}", worked=worked, total=total)
     )
@@ -196,9 +212,9 @@ def _view(study: Study) -> list[Block]:
             lead,
             tree_chart(study.data, growth.label, tree, node, stage=stage),
             Words(step.more),
-            *navigation_hints(tree, node),
+            navigation_hint(tree),
             step.table,
-            Words(diagram_key(model, stage), "small"),
+            Folded(HOW_TO_READ, [Words(diagram_key(model, stage))]),
         ]
     drawn = rows if step.new_p is None else replace(rows, p=step.new_p)
     figures = [
@@ -225,7 +241,7 @@ def _back_and_next(study: Study) -> Iterator[Button]:
     for label, target in ((say("← Back"), here - 1), (say("Next →"), here + 1)):
         beyond = not 0 <= target < len(way)
         changes: Changes = dict(zip((ROUND, WALK), way[here if beyond else target], strict=True))
-        yield Button(label, changes, say("One step of the walk."), disabled=beyond)
+        yield Button(label, changes, say("Moves by one step of the calculation."), disabled=beyond)
 
 
 def _controls(study: Study) -> Iterator[Control]:

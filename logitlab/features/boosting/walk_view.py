@@ -5,7 +5,11 @@ from dataclasses import dataclass, replace
 
 from core.arrays import Floats
 from logitlab.features.boosting.training import cost_curves
-from logitlab.features.boosting.training_view import stop_reason_with_remarks
+from logitlab.features.boosting.training_view import (
+    residual_formula,
+    stop_reason_with_remarks,
+    weight_meaning,
+)
 from logitlab.features.boosting.tree.growth import Growth, Residuals, update_of
 from logitlab.features.boosting.tree.node_view import (
     candidates_table,
@@ -20,16 +24,17 @@ from logitlab.features.boosting.tree.reasons_view import (
     HISTOGRAM_PRUNING,
     pruning_table,
     pruning_words,
-    verdict,
+    reasons,
 )
-from logitlab.features.boosting.tree.rules_view import route_to, rule_words, split_words
+from logitlab.features.boosting.tree.rules_view import route_to, rule_words, split_words, tidied
 from logitlab.features.boosting.tree.split_report import GainCurve, split_report
 from logitlab.text import counts
 from logitlab.text.lists import quoted
 from logitlab.text.message import NOTHING, Message, Phrase, say, say_count, sentences
-from logitlab.text.numbers import exact, number
+from logitlab.text.numbers import number
 from logitlab.text.table import Cell, TextTable
 
+NO_SPLIT = say("The root has no split with a gain and enough cover, so the tree is a single leaf.")
 SHRUNK_SUM = say("T is Σr moved α towards 0.")
 
 
@@ -74,33 +79,29 @@ def _start(growth: Growth, rows: Residuals) -> Step:
             **first,
         )
     scale = say("Logit") if model.several_classes else say("Log-odds")
-    more = NOTHING if growth.round_index else say("η never scales this first leaf.")
+    more = (
+        NOTHING
+        if growth.round_index
+        else say(
+            "This initial prediction is the first leaf. It is not multiplied by the learning rate"
+            " η."
+        )
+    )
     return Step(lead=text, more=more, table=rows_table(rows, {scale: rows.log_odds}), bars=False)
 
 
 def _residuals(growth: Growth, rows: Residuals) -> Step:
     label = quoted(growth.run.data.titles[growth.label])
-    if growth.run.weighs_rows:
-        text = say(
-            "A residual is what the prediction still misses, times w: r = w·(y − p), where y is 1"
-            " for {label} and 0 otherwise, and w is the row's count or sampling weight, times any"
-            " weight of its class.",
-            label=label,
-        )
-    elif growth.run.weighted:
-        text = say(
-            "A residual is what the prediction still misses, times the weight w of the row's"
-            " class: r = w·(y − p), where y is 1 for {label} and 0 otherwise.",
-            label=label,
-        )
-    else:
-        text = say(
-            "A residual is what the prediction still misses: r = y − p, where y is 1 for {label}"
-            " and 0 otherwise.",
-            label=label,
-        )
-    more = say("The tree is grown on these residuals, not on the labels.")
-    return Step(lead=text, more=more, table=residuals_table(rows))
+    lead = say(
+        "A residual measures how far the predicted probability p is from the actual value y:"
+        " {formula}, where y is 1 for {label} and 0 otherwise.",
+        label=label,
+        formula=residual_formula(growth.run),
+    )
+    use = say("The tree is grown on these residuals, not on the labels.")
+    return Step(
+        lead=lead, more=sentences(weight_meaning(growth.run), use), table=residuals_table(rows)
+    )
 
 
 def _root(growth: Growth, rows: Residuals) -> Step:
@@ -119,8 +120,8 @@ def _root(growth: Growth, rows: Residuals) -> Step:
             similarity=similarity,
         )
     score = say(
-        "The similarity is {formula}: large when they lean the same way, and near 0 when they"
-        " cancel.",
+        "The similarity is {formula}: large when the residuals have the same sign, and near 0 when"
+        " they cancel.",
         formula=similarity_formula(params),
     )
     more = sentences(score, SHRUNK_SUM if params.reg_alpha else NOTHING)
@@ -132,7 +133,7 @@ def _gain(growth: Growth, _: Residuals) -> Step:
     drawn = NOTHING
     if fit.params.colsample_bytree < 1:
         drawn = say(
-            "This tree drew {drawn:,} of {columns}.",
+            "This tree uses a sample of {drawn:,} of {columns}.",
             drawn=len(growth.inputs.features),
             columns=counts.columns(fit.columns),
         )
@@ -140,9 +141,10 @@ def _gain(growth: Growth, _: Residuals) -> Step:
         search = say("The tree's columns are cut into bins, and every bin edge is tried.")
     else:
         search = say("Every threshold in the tree's columns is tried.")
-    meaning = say("A split's gain is the similarity of both sides, less the root's.")
-    lead = say("No split is allowed at the root, or none gains anything.")
+    meaning = say("A split's gain is the sum of its two sides' similarities, minus the root's.")
+    lead, remarks = NO_SPLIT, reasons(tree, 0, report)
     if best := report.winner:
+        del remarks[0]  # the lead says the same
         lead = say(
             "The best split of the root is “{rule}”, with a gain of {gain}.",
             rule=rule_words(tree.schema, best.rule),
@@ -150,7 +152,7 @@ def _gain(growth: Growth, _: Residuals) -> Step:
         )
     return Step(
         lead=lead,
-        more=sentences(drawn, search, meaning, verdict(tree, 0, report)),
+        more=sentences(drawn, search, meaning, *remarks),
         table=candidates_table(tree.schema, report),
         curves=report.curves[:2],
     )
@@ -159,7 +161,9 @@ def _gain(growth: Growth, _: Residuals) -> Step:
 def _growth(growth: Growth, _: Residuals) -> Step:
     tree, params = growth.tree, growth.tree.params
     values = {"depth": params.max_depth, "splits": counts.splits(len(tree.rules))}
-    if growth.run.fit.method == "hist" and params.gamma:
+    if not tree.rules:
+        text = NO_SPLIT
+    elif growth.run.fit.method == "hist" and params.gamma:
         text = say(
             "The same search is repeated in each new node, down to depth {depth}, but not below a"
             " split that gains less than γ = {gamma:g}: that gives {splits}.",
@@ -174,12 +178,18 @@ def _growth(growth: Growth, _: Residuals) -> Step:
         )
 
     def cells(node: int) -> list[Cell]:
-        own: list[Cell] = [node, route_to(tree, node), exact(tree.similarity(node))]
+        own: list[Cell] = [node, route_to(tree, node), tidied(tree.similarity(node))]
         if node in tree.rules:
-            return [*own, split_words(tree, node), exact(tree.nodes["gain"][node])]
+            return [*own, split_words(tree, node), tidied(tree.nodes["gain"][node])]
         return [*own, "", ""]
 
-    header = [say("Node"), say("Its rows"), say("Similarity"), say("Best split"), say("Gain")]
+    header = [
+        say("Node"),
+        say("Path from the root"),
+        say("Similarity"),
+        say("Best split"),
+        say("Gain"),
+    ]
     table = TextTable(header, list(map(cells, tree.in_order())))
     return Step(lead=text, table=table)
 
@@ -187,7 +197,8 @@ def _growth(growth: Growth, _: Residuals) -> Step:
 def _pruning(growth: Growth, _: Residuals) -> Step:
     tree = growth.tree
     lead = say(
-        "From the bottom up, a split with only leaves below it goes if gain − γ is negative."
+        "Pruning works from the bottom up: a split with only leaves below it is removed if its"
+        " gain is less than γ."
     )
     more = pruning_words(tree)
     if growth.run.fit.method == "hist" and any(map(tree.is_pruned, tree.rules)):
@@ -206,19 +217,24 @@ def _outputs(growth: Growth, _: Residuals) -> Step:
         parts.append(SHRUNK_SUM)
     if tree.lacks_cover(0):
         parts.append(say("This one is 0 instead, because its cover is below the minimum."))
-    parts.append(say("It will be multiplied by η = {rate:g}.", rate=tree.params.learning_rate))
+    parts.append(
+        say(
+            "It is then multiplied by the learning rate, η = {rate:g}.",
+            rate=tree.params.learning_rate,
+        )
+    )
     lines: list[list[Cell]] = [
         [
             node,
             route_to(tree, node),
-            *(exact(tree.nodes[field][node]) for field in ("residual_sum", "cover", "output")),
-            exact(tree.added(node)),
+            *(tidied(tree.nodes[field][node]) for field in ("residual_sum", "cover", "output")),
+            tidied(tree.added(node)),
         ]
         for node in filter(tree.is_leaf, tree.in_order())
     ]
     header: list[Phrase] = [
         say("Node"),
-        say("Its rows"),
+        say("Path from the root"),
         "Σr",
         say("Cover"),
         say("Output"),
@@ -255,20 +271,17 @@ def _next(growth: Growth, rows: Residuals) -> Step:
     costs = cost_curves(growth.run, with_folds=False)["training"]
     was, now = costs[done - 1], costs[done]
     lead = say(
-        "The training cost went from {before} to {after}.", before=number(was), after=number(now)
-    )
-    in_full = say(
-        "To six decimals, it went from {before} to {after}.", before=exact(was), after=exact(now)
+        "This round took the training log loss from {before} to {after}.",
+        before=number(was),
+        after=number(now),
     )
     if done < fit.rounds:
         ending = say("Round {round} starts from the new residuals.", round=done + 1)
-    elif fit.rounds < fit.rounds_grown:
-        ending = say("This is the last round that early stopping kept.")
     else:
         ending = sentences(say("This was the last round."), stop_reason_with_remarks(growth.run))
     columns = {say("Old residual"): rows.residual, say("New residual"): after.residual}
     table = rows_table(replace(rows, p=after.p), weight_column(rows) | columns)
-    return Step(lead=lead, more=sentences(in_full, ending), table=table, new_p=after.p)
+    return Step(lead=lead, more=ending, table=table, new_p=after.p)
 
 
 # By the values of the `walk` setting.

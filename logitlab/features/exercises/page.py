@@ -14,7 +14,7 @@ from logitlab.text.message import Message, say
 TITLE, EXERCISE = say("Work it out"), "exercise"
 EXERCISES = {
     "sigmoid": Exercise(say("The sigmoid"), questions_view.sigmoid_exercise),
-    "odds": Exercise(say("An odds change"), questions_view.odds_exercise),
+    "odds": Exercise(say("A change in odds"), questions_view.odds_exercise),
     "descent": Exercise(say("One descent step"), questions_view.descent_exercise),
     "softmax": Exercise(say("Softmax"), questions_view.softmax_exercise),
     "precision": Exercise(say("Precision and recall"), questions_view.scores_exercise),
@@ -28,7 +28,7 @@ EXERCISES_PAGE = Section(
     parameters=(EXERCISE,),
 )
 ROUNDING_ADVICE = say(
-    "Keep at least two decimals at every step. Fractions and percentages count too."
+    "Keep at least two decimals at every step. You can also answer with a fraction or a percentage."
 )
 MARKS: dict[Mark, Message] = {
     "right": say("✓ Right"),

@@ -56,7 +56,7 @@ class Problem:
     def key(self) -> list[Block]:
         """The solution, and the answers that count as right, for marking on paper."""
         spans = (_accepted_range(each.result) for each in self.questions)
-        accepted = say("Right, in this order: {answers}.", answers="; ".join(spans))
+        accepted = say("Accepted answers, in order: {answers}.", answers="; ".join(spans))
         return [*self.solution, Words(accepted, "small")]
 
 
@@ -380,7 +380,7 @@ def _candidate_splits(drawn: BoostingProblem) -> list[Block]:
         worked = _over_cover("({sum})²", node, drawn)
         return formula("{worked} = {value}", worked=worked, value=rounded(node.similarity))
 
-    header = [say("Candidate"), say("Similarity of yes"), say("Similarity of no"), say("Gain")]
+    header = [say("Candidate"), say("Similarity of “yes”"), say("Similarity of “no”"), say("Gain")]
     rows: list[list[Cell]] = [
         [f"x < {each.threshold}", similarity(each.yes), similarity(each.no), rounded(each.gain)]
         for each in drawn.splits

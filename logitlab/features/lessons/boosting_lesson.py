@@ -46,7 +46,9 @@ STOPS = (
             " get the same guess: the first leaf. Textbooks use 0.5, and XGBoost estimates it from"
             " the share of each class."
         ),
-        task=say("Have it estimated. Why does nothing change? Then see where round 2 starts."),
+        task=say(
+            "Set First leaf to estimated. Why does nothing change? Then see where round 2 starts."
+        ),
         controls=(FIRST_LEAF, ROUND),
         shows=(LEAD, charts(0), table()),
     ),
@@ -64,11 +66,14 @@ STOPS = (
     walk_stop(
         title=say("The root's similarity"),
         idea=say(
-            "Similarity scores how far a node's residuals lean the same way. They are summed before"
-            " they are squared, so opposite ones cancel. The denominator is the cover, which"
-            " comes later, plus the penalty λ."
+            "The similarity score is high when a node's residuals have the same sign. They are"
+            " summed before they are squared, so opposite ones cancel. The denominator is the"
+            " cover, which comes later, plus the penalty λ."
         ),
-        task=say("In round 1 it is 0 for any λ. Why? With λ = 1, do they still cancel in round 2?"),
+        task=say(
+            "In round 1 the similarity is 0 for any λ. Why? With λ = 1, do the residuals still"
+            " cancel in round 2?"
+        ),
         settings={WALK: "root"},
         controls=(REG_LAMBDA, ROUND),
         shows=(LEAD, charts(0, tallest=330), table()),
@@ -77,9 +82,9 @@ STOPS = (
     walk_stop(
         title=say("The split with most gain"),
         idea=say(
-            "Try a threshold midway between each two neighbours. Its gain is the similarity of both"
-            " sides, less the root's. At λ = 0, the thresholds 5 and 15 tie at 1.333, and XGBoost"
-            " meets 15 first."
+            "Try a threshold midway between each two neighbouring values. Its gain is the sum of"
+            " the two sides' similarities, minus the root's. At λ = 0, the thresholds 5 and 15 tie"
+            " at 1.333, and XGBoost tries 15 first."
         ),
         task=say("Raise λ to 1. What happens to the gains? Why does 10 never gain anything?"),
         settings={WALK: "gain"},
@@ -101,9 +106,9 @@ STOPS = (
     walk_stop(
         title=say("Cover"),
         idea=say(
-            "A node's cover is Σp(1 − p), so each row here brings 0.25. Both sides of a split must"
-            " reach a minimum. XGBoost's default is 1, which is all that the root has: with it,"
-            " these rows cannot be split."
+            "A node's cover is Σp(1 − p), so each row here adds 0.25. Both sides of a split must"
+            " reach a minimum, min_child_weight. XGBoost's default is 1, which is all that the"
+            " root has: with it, these rows cannot be split."
         ),
         task=say("Raise the minimum to 0.5, and then to 1. Which candidates are left?"),
         settings={WALK: "cover", MIN_CHILD_WEIGHT: 0.25},
@@ -113,11 +118,11 @@ STOPS = (
     walk_stop(
         title=say("Pruning by γ"),
         idea=say(
-            "γ is the price of a split. Pruning works from the bottom up, so a weak split stays as"
-            " long as a split below it does. At γ = 2 the root gains too little, 1.333, but its"
-            " child's 2.667 keeps it."
+            "γ is the least gain that a split needs. Pruning works from the bottom up, so a weak"
+            " split stays as long as a split below it does. At γ = 2 the root gains too little,"
+            " 1.333, but it stays because its child gains 2.667."
         ),
-        task=say("Raise γ to 3. How many splits go, and in which order?"),
+        task=say("Raise γ to 3. How many splits are pruned, and in which order?"),
         settings={WALK: "pruning", GAMMA: 2.0},
         controls=(GAMMA,),
         shows=(LEAD, charts(0), table(), words("plain", 0)),
@@ -125,8 +130,8 @@ STOPS = (
     walk_stop(
         title=say("The leaves' outputs"),
         idea=say(
-            "A leaf's output is its sum of residuals over its cover plus λ: the similarity, without"
-            " the square. At λ = 0 the outer leaves give −2, and the middle one 2."
+            "A leaf's output is its sum of residuals divided by (cover + λ): the similarity,"
+            " without the square. At λ = 0 the outer leaves give −2, and the middle one 2."
         ),
         task=say("Raise λ to 1. Which shrinks more, a leaf of one row or the leaf of two?"),
         settings={WALK: "outputs"},

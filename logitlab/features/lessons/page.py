@@ -48,7 +48,7 @@ EXAMPLES = (
     ),
     Example(
         name="odds",
-        title=say("One odds ratio, two stories"),
+        title=say("One odds ratio, different changes in probability"),
         sentence=say(
             "The same odds ratio adds 9.83 percentage points from 10%, but only 5.24 from 90%. Try"
             " both presets."
@@ -60,8 +60,8 @@ EXAMPLES = (
         name="disagreement",
         title=say("Where one-vs-rest and softmax disagree"),
         sentence=say(
-            "No one line cuts the middle iris from both others, so one-vs-rest misses more"
-            " flowers. Click the violet region."
+            "No straight line separates the middle species from both others, so one-vs-rest"
+            " misclassifies more irises. Click the violet region."
         ),
         page="multiclass",
         query="v=1&data=iris&lam=0.01&x=petal+length+(cm)&y=sepal+width+(cm)&axes_only=1",
@@ -70,8 +70,8 @@ EXAMPLES = (
         name="noise",
         title=say("Lasso discards noise"),
         sentence=say(
-            "Twenty columns of pure noise join the real ones, and lasso holds all twenty at zero."
-            " Lower λ and they creep in."
+            "Twenty columns of pure noise are added, and lasso sets all their coefficients to"
+            " zero. Lower λ and they enter the model."
         ),
         page="regularization",
         query="v=1&data=election&noise_columns=20&l1_ratio=1&marker=0.03",
@@ -88,10 +88,10 @@ EXAMPLES = (
     ),
     Example(
         name="spared",
-        title=say("γ spares a weak parent"),
+        title=say("A weak split survives pruning"),
         sentence=say(
             "The root gains less than γ = 2 but stays, because its child gains 2.667. Raise γ to 3"
-            " and both go."
+            " and both are pruned."
         ),
         page="boosting",
         query="v=1&data=dosage&tab=tree&gamma=2&max_depth=2&reg_lambda=0&min_child_weight=0",

@@ -131,7 +131,7 @@ def sources_by_name(trained: TrainedFile, table: Table, target: str | None) -> l
     if any(each.column.name == target for each in matched.values()):
         raise DataError(
             say(
-                "{target} is one of the model's features, so it cannot be the target.",
+                "{target} is one of the model's predictors, so it cannot be the outcome.",
                 target=quoted(target or ""),
             )
         )
@@ -158,9 +158,9 @@ def sources_by_position(
             return [ColumnSource(column) for column in columns]
     raise DataError(
         say(
-            "The model has no names for its columns, so they go by position, but it takes"
-            " {wanted:,} and the data offers {offered:,}; name the target if it is one of them,"
-            " or choose the model's columns as the features, in its order.",
+            "The model has no column names, so columns are matched by position, but it takes"
+            " {wanted:,} and the data offers {offered:,}. Name the outcome if it is one of them,"
+            " or choose the predictors in the model's order.",
             wanted=len(trained.names),
             offered=len(options[0]),
         )

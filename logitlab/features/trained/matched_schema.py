@@ -55,8 +55,8 @@ def schema_alone(trained: TrainedFile) -> Schema:
         lost = [f"#{code}" for code in range(len(saved.names), len(saved))]
         feature = known_feature(name, [*saved.names, *lost])
         note = say(
-            "{column}: XGBoost cut short the levels' names, as it did with letters beyond ASCII;"
-            " the lost ones are shown by their codes until data is added.",
+            "{column}: XGBoost truncated the non-ASCII category names when it saved them. Their"
+            " codes are shown until you add data.",
             column=quoted(name),
         )
         notes = (note,) if lost else ()
@@ -167,8 +167,8 @@ def _categorical(place: int, column: Column, saved: Categories) -> _MatchedFeatu
     if saved.lost_lengths:
         names = _completed(column, saved)
         note = say(
-            "{column}: XGBoost cut short the levels' names, as it did with letters beyond ASCII;"
-            " they were completed from the data's levels in sorted order, which fit what is left.",
+            "{column}: XGBoost truncated the non-ASCII category names when it saved them. They"
+            " were completed from the data's categories, in sorted order.",
             column=quoted(column.name),
         )
         notes.append(note)
@@ -183,10 +183,9 @@ def _completed(column: Column, saved: Categories) -> tuple[str, ...]:
         return names
     raise DataError(
         say(
-            "XGBoost cut short the names of the {levels:,} levels of {column}, as it did with"
-            " letters beyond ASCII, and the data's levels do not fit what is left; give data with"
-            " exactly those levels, or train with XGBoost 3.4 or later, or on get_dummies"
-            " columns.",
+            "XGBoost truncated the non-ASCII names of the {levels:,} categories of {column}, and"
+            " the data's categories do not fit what is left. Use data with exactly those"
+            " categories, or train with XGBoost 3.4 or later, or on get_dummies columns.",
             levels=len(saved),
             column=quoted(column.name),
         )
@@ -239,13 +238,15 @@ def _level_notes(
     name, others = quoted(feature.name), feature.levels[known:]
     if feature.blank_spelling:
         yield say(
-            "{column}: the model has no level {level}, so it is a blank, as pandas reads it.",
+            "{column}: the model has no category {level}, so it is treated as missing, as pandas"
+            " does.",
             column=name,
             level=quoted(feature.blank_spelling),
         )
     if len(others) > dropped:
         yield say(
-            "{column}: the model does not name {levels}, so such rows answer no to every level.",
+            "{column}: the model does not name {levels}, so such rows count as in none of its"
+            " categories.",
             column=name,
             levels=listed(others),
         )
@@ -272,6 +273,6 @@ def _position_note(trained: TrainedFile, sources: list[ColumnSource]) -> Message
 def _dummies_note(sources: list[ColumnSource]) -> Iterator[Message]:
     if names := dict.fromkeys(each.column.name for each in sources if each.level is not None):
         yield say(
-            "The model's columns for single levels were matched back to {columns}.",
+            "The model's dummy (one-hot) columns were matched to {columns}.",
             columns=listed(names),
         )

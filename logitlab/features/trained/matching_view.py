@@ -48,15 +48,15 @@ def matching_controls(table: Table, settings: Settings, study: AnyStudy) -> Iter
         yield from _class_order(data.classes)
     if by_position:
         others = [name for name in table.columns if name != settings[S.TARGET]]
-        label = say("Its {count:,} columns, in order", count=len(model.contents.names))
+        label = say("The model's {count:,} columns, in order", count=len(model.contents.names))
         chosen = tuple(name for name in settings.names(S.FEATURES) if name in others)
         yield Several(replace(bind(S.FEATURES, chosen, label), setting=None), others)
     yield shaping_fold(table, settings)
     if settings[S.TARGET]:
         yield Fold(
             key="which_rows",
-            label=say("Blanks, counts and groups"),
-            help=say("Which rows are judged, and how many cases each stands for."),
+            label=say("Missing values, counts and groups"),
+            help=say("Which rows are scored, and how many cases each stands for."),
             content=partial(_which_rows, table, settings),
         )
 
@@ -135,9 +135,10 @@ def _target_offer(study: AnyStudy) -> Iterator[Offer]:
         yield Offer(
             key=f"target of the model {name}",
             finding=say(
-                "The model does not use {column}, and its predictions follow it.",
+                "{column} may be the outcome: the model does not use it, and its predictions"
+                " follow it.",
                 column=quoted(name),
             ),
-            label=say("Make it the target"),
+            label=say("Make it the outcome"),
             changes={S.TARGET: name},
         )

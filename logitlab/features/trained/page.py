@@ -43,7 +43,7 @@ from logitlab.reading.table import Table
 from logitlab.text.message import Message, say
 
 CANNOT_REFIT = say(
-    "There is no script or library check for an opened model, because its file does not say how it"
+    "There is no script or library check for a trained model, because its file does not say how it"
     " was trained."
 )
 
@@ -71,7 +71,7 @@ class TrainedPageModel(PageModel[TrainedTrees]):
 
 
 def _models(study: AnyStudy) -> list[PageModel[Any]]:
-    return [TrainedPageModel("Opened model", say("The opened model"), trained_of(study))]
+    return [TrainedPageModel("Opened model", say("The trained model"), trained_of(study))]
 
 
 def _replay_json(replay: Replay) -> dict[str, Any]:

@@ -8,39 +8,43 @@ from logitlab.text.message import NOTHING, Message, say, sentences
 from logitlab.text.numbers import number, percent
 
 NO_ARITHMETIC: dict[Obstacle, Message] = {
-    "rows": say("Residuals, similarities and losing splits need the very rows that it grew on."),
-    "dart": say(
-        "Dart left other trees out at random as it grew each one, so the residuals cannot be found"
-        " again."
+    "rows": say(
+        "Residuals, similarities and candidate splits can be shown only with its exact training"
+        " data."
     ),
+    "dart": say("Dart drops trees at random in training, so the residuals cannot be recomputed."),
     "forest": say(
-        "Its trees grew side by side and share each round's step, so their arithmetic is not shown."
+        "The model grew several trees side by side in each round, so their calculation is not"
+        " shown."
     ),
     "two logits": say(
-        "It has a logit for each of its two classes, so its arithmetic is not shown; train with"
-        " binary:logistic to see it."
+        "The model has a logit for each of its two classes, so its calculation is not shown; train"
+        " with binary:logistic to see it."
     ),
-    "few leaves": say("It has too few different leaves to recover η and λ, which are not saved."),
+    "few leaves": say(
+        "The calculation is not shown: η and λ are not saved, and there are too few different"
+        " leaves to recover them."
+    ),
     "capped": say(
-        "Its leaves are cut off at one size, as by max_delta_step, so the usual arithmetic does not"
-        " give them and is not shown."
+        "The calculation is not shown: the leaves are capped, as by max_delta_step, so the usual"
+        " formula does not give them."
     ),
     "other leaves": say(
-        "No η, λ and α give its leaves from this target, so no arithmetic is shown. The classes may"
-        " be in another order, or it had monotone constraints or a changing learning rate."
+        "The calculation is not shown: no η, λ and α reproduce the leaves from this outcome. The"
+        " classes may be in another order, or the model had monotone constraints or a changing"
+        " learning rate."
     ),
 }
 
 
 SCORE_CAVEATS: dict[RowMatch, Message] = {
-    "training": say("The model learnt from these very rows, so new ones may do worse."),
+    "training": say("The model was trained on these rows, so it may do worse on new data."),
     "part": say(
-        "The figures are for these rows. The model may have learnt from some of them, so new ones"
-        " may do worse."
+        "The model may have been trained on some of these rows, so it may do worse on new data."
     ),
     "other": say(
-        "The figures are for these rows. The model's file cannot tell whether it learnt from any"
-        " of them."
+        "The model's file does not say whether it was trained on any of these rows. If so, it may"
+        " do worse on new data."
     ),
 }
 
@@ -56,39 +60,33 @@ def replay_words(replay: Replay) -> Message:
 
 def _row_match_words(replay: Replay) -> Message:
     if replay.balanced:
-        return say(
-            "With weights that balance the classes, these rows give the covers that the model"
-            " saved, so they are its training rows."
-        )
+        return say("This is the data that the model was trained on, with balanced class weights.")
     if replay.rows == "training":
-        return say(
-            "These rows give the covers that the model saved, so they are its training rows."
-        )
+        return say("This is the data that the model was trained on.")
     if replay.rows == "part":
         return say(
-            "The model's first round saved {share} of the cover that these rows give, so it may"
-            " have grown on a part of them, as after a split or with subsample. Scores and counts"
-            " are for these rows.",
+            "The model may have been trained on about {share} of this data, as after a train-test"
+            " split or with subsample.",
             share=percent(replay.cover_ratio),
         )
     return say(
-        "These rows do not give the covers that the model saved: it was trained on others, or with"
-        " weights or missing values of its own. Scores and counts are for these rows."
+        "This does not look like the data that the model was trained on, unless it used other"
+        " weights or missing values."
     )
 
 
 def _recovered(recovered: Recovered) -> Message:
-    values = {"rate": number(recovered.learning_rate, 7), "lam": number(recovered.reg_lambda, 7)}
+    values = {"rate": number(recovered.learning_rate), "lam": number(recovered.reg_lambda)}
     if recovered.reg_alpha:
         return say(
-            "The file does not save η, λ or α; η = {rate}, λ = {lam} and α = {alpha} were"
-            " recovered, and give every leaf and gain.",
-            alpha=number(recovered.reg_alpha, 7),
+            "The settings η = {rate}, λ = {lam} and α = {alpha} were recovered from it, and"
+            " reproduce every leaf and gain.",
+            alpha=number(recovered.reg_alpha),
             **values,
         )
     return say(
-        "The file does not save η or λ; η = {rate} and λ = {lam} were recovered, and give every"
-        " leaf and gain.",
+        "The settings η = {rate} and λ = {lam} were recovered from it, and reproduce every leaf"
+        " and gain.",
         **values,
     )
 
@@ -102,8 +100,8 @@ def replay_summary(study: AnyStudy) -> Message:
     if isinstance(study, Study):
         return replay_words(replay_in(study))
     return say(
-        "With its training rows and their target, each node also gets its residuals, its"
-        " similarity and the splits that lost."
+        "Add the model's training data, with its outcome, to see each node's residuals, similarity"
+        " and candidate splits."
     )
 
 

@@ -8,7 +8,7 @@ ALL_ROUNDS = Flag(
     "all_rounds",
     label=say("Use every round"),
     default=False,
-    help=say("Goes on past an opened model's best round, as Booster.predict does."),
+    help=say("Also uses the rounds after a trained model's best one, as Booster.predict does."),
     when_set=say("Every round used"),
 )
 MATCHING = (*S.SHAPING, S.GIVEN, S.FEATURES, *S.NEEDING_A_TARGET, S.X, S.Y)  # in place of PREPARING

@@ -17,7 +17,7 @@ from logitlab.features.trained.replay_view import replay_in, replay_summary, sco
 from logitlab.features.trained.settings import ALL_ROUNDS
 from logitlab.features.trained.trained_trees import TrainedTrees, summary_of, trained_of
 from logitlab.kit import settings as S
-from logitlab.kit.blocks import Block, Charts, Click, Folded, Words
+from logitlab.kit.blocks import Block, Charts, Click, Folded, Words, method_fold
 from logitlab.kit.charts.theme import ACCENT, axis, class_colour, dots, figure
 from logitlab.kit.controls import Control, usual
 from logitlab.kit.page import Tab
@@ -48,11 +48,11 @@ def size_sentence(model: TrainedTrees) -> Message:
 def missing_data_note(data: Observations) -> Message:
     if not data.has_rows:
         return say(
-            "This is the model alone. Rows with its columns add its surface, effects and"
-            " predictions, and their target adds evaluation."
+            "Add a data file with the model's columns to see its decision surface, effects and"
+            " predictions. Include the outcome to evaluate it."
         )
     if not isinstance(data, Dataset):
-        return say("With no target, the model is not evaluated, and its classes go by number.")
+        return say("Choose the outcome column to evaluate the model and to name its classes.")
     return NOTHING
 
 
@@ -71,9 +71,9 @@ def _facts(model: TrainedTrees) -> Iterator[list[Cell]]:
     yield [say("Leaves in use"), f"{summary_of(trained).leaves:,}"]
     first = joined(map(exact, trained.ensemble.first_leaf), 12)
     if model.several_classes:
-        yield [say("First leaves, as logits"), first]
+        yield [say("Base scores, as logits"), first]
     else:
-        yield [say("First leaf, as log-odds"), first]
+        yield [say("Base score, as log-odds"), first]
     if trained.scale_pos_weight != 1:
         yield ["scale_pos_weight", exact(trained.scale_pos_weight)]
     yield [say("Columns"), joined(trained.names, 60)]
@@ -97,18 +97,18 @@ def _model(study: AnyStudy) -> list[Block]:
         lead = accuracy_sentence(study, model)
         chart = rounds_figure({"all": replay_in(study).costs})
         scores = sentences(size_sentence(model), score_sentence(study, model))
-        texts = [replay_summary(study), scores]
+        texts, replayed = [scores, score_caveat(study)], replay_summary(study)
     else:
         lead, chart = size_sentence(model), _gains_figure(study, clickable=False)
-        texts = [missing_data_note(data)]
+        texts, replayed = [missing_data_note(data)], NOTHING
     return [
         Words(lead, "lead"),
         Charts([surface, chart], explain_row),
         *map(Words, texts),
         *notes,
-        Words(surface_caption(study.plane, model), "small"),
+        *method_fold(surface_caption(study.plane, model)),
         *_matching_notes(study),
-        Folded(IN_THE_FILE, [_facts_table(model)]),
+        Folded(IN_THE_FILE, [Words(replayed), _facts_table(model)]),
     ]
 
 
@@ -170,7 +170,7 @@ def _rounds(study: Study) -> list[Block]:
 
     def caption(stage: int) -> Message:
         return say(
-            "After {rounds} the cost on these rows is {cost:#.4g}.",
+            "After {rounds} the log loss on these rows is {cost:#.4g}.",
             rounds=counts.rounds(stage),
             cost=costs[stage],
         )
@@ -180,7 +180,7 @@ def _rounds(study: Study) -> list[Block]:
         picture,
         Words(stopped if model.ensemble.rounds < saved else NOTHING),
         Words(score_caveat(study)),
-        about,
+        *about,
     ]
 
 

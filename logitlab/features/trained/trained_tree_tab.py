@@ -4,9 +4,12 @@ from collections.abc import Iterator
 
 from logitlab.features.boosting.settings import NODE, SPLIT_FEATURE
 from logitlab.features.boosting.tree.diagram_view import (
+    HOW_TO_READ,
+    NODE_HINT,
+    NODE_KEY,
     TREE_SETTINGS,
     levels_fold,
-    navigation_hints,
+    navigation_hint,
     node_controls,
     round_and_class_controls,
     shown_node,
@@ -40,11 +43,8 @@ from logitlab.text.numbers import exact, percent
 from logitlab.text.table import Cell, TextTable
 
 MOST_LISTED = 255
-COUNTED_HERE = say("The rows are those of this data, and are counted here.")
 FROM_THE_FILE = say(
-    "Covers, gains and leaves are the file's own, and its leaves already include η. The grey bar"
-    " and the edge's thickness are a node's share of the top node's cover; the violet bar is its"
-    " gain, against the largest shown."
+    "Covers, gains and leaves come from the model's file. Its leaves already include η."
 )
 
 
@@ -69,9 +69,8 @@ def _view(study: AnyStudy) -> list[Block]:
         Words(_lead(data, tree, node), "lead"),
         *([Beside([[diagram], beside], (5, 2))] if data.has_rows else [diagram, *beside]),
         *_about(study, tree),
-        Words(say("Click a node to see its numbers."), "hint"),
-        *navigation_hints(tree, node),
-        Words(sentences(FROM_THE_FILE, COUNTED_HERE if data.has_rows else NOTHING), "small"),
+        navigation_hint(tree, NODE_HINT),
+        Folded(HOW_TO_READ, [Words(sentences(NODE_KEY, FROM_THE_FILE))]),
         *levels_fold(tree, tree.in_order()),
         Folded(say("Every node of this tree"), list(_nodes(tree))),
     ]
@@ -94,7 +93,7 @@ def _every_level(tree: NamedTree, node: int) -> Message:
         yes=listed((levels[each] for each in rule.levels), MOST_LISTED),
         no=listed((name for k, name in enumerate(levels) if k not in yes), MOST_LISTED)
         if len(yes) < len(levels)
-        else say("any other level"),
+        else say("any other category"),
     )
 
 
@@ -123,9 +122,9 @@ def _summary(data: Observations, tree: NamedTree, node: int) -> Iterator[Message
     rows = counts.rows(tree.cases(node))
     if isinstance(data, Dataset) and tree.cases(node):
         mix = class_mix(data, tree.class_counts[node])
-        yield say("Of this data it gets {rows}: {mix}.", rows=rows, mix=mix)
+        yield say("In this data it is reached by {rows}: {mix}.", rows=rows, mix=mix)
     else:
-        yield say("Of this data it gets {rows}.", rows=rows)
+        yield say("In this data it is reached by {rows}.", rows=rows)
 
 
 def _nodes(tree: NamedTree) -> Iterator[Block]:

@@ -1,3 +1,4 @@
+import re
 import sys
 
 import numpy as np
@@ -10,7 +11,7 @@ from logitlab.export.report import report_html
 from logitlab.features.boosting import shap
 from logitlab.features.boosting import shap as shap_importance
 from logitlab.features.boosting.row_sum import shap_waterfall
-from logitlab.features.boosting.shap import ShapSample, clearest_reversal, shap_sample, shap_values
+from logitlab.features.boosting.shap import shap_sample, shap_values
 from logitlab.features.boosting.training import trees_of
 from logitlab.features.compare.comparison import both_swarms
 from logitlab.features.linear.model import linear_of
@@ -47,7 +48,7 @@ def test_values_are_treeshap_summed_back_to_the_files_columns(classes, chosen):
 
 
 @pytest.mark.parametrize("kind", ["categories", "dummies", "three classes"])
-def test_an_opened_models_values_are_its_own_boosters(kind):
+def test_a_trained_models_values_are_its_own_boosters(kind):
     shown, frame = trained_on(kind, rows(), importance="shap"), customers()
     X = as_dummies(frame) if kind == "dummies" else as_categories(frame)
     matrix = xgboost.DMatrix(X, enable_categorical=True)
@@ -66,7 +67,7 @@ def test_an_opened_models_values_are_its_own_boosters(kind):
 
 def test_a_model_alone_explains_a_typed_row_and_asks_for_rows_to_rank_by_shap():
     shown = trained_on("categories", importance="shap")
-    assert "SHAP values need rows" in words(tab_of(shown, "importance"))
+    assert "SHAP values need data" in words(tab_of(shown, "importance"))
     blank, model = shown.trained.empty_row, trees_of(shown)
     p = model.probabilities(blank[None])[0]
     found = shap_waterfall(shown.data, model, blank, 1, 0)
@@ -116,45 +117,14 @@ def test_the_swarm_colours_numbers_names_levels_and_opens_a_row():
     assert charts.on_click(Click(0, 0, 7)) == {S.ROW: 7, S.TAB: "row"}
 
 
-UNEVEN = [[1.0, 0.0]] * 9 + [[1.0, 6.0]]  # means 1 and 0.6; root mean squares 1 and 1.9
-EVEN = [[1.0, 0.6]] * 10
-WHERE_SURE = [[2.0, 0.6]] * 5 + [[0.1, 0.6]] * 5
-COVERS = np.repeat([[0.01], [0.25]], 5, axis=0)
-
-
-@pytest.mark.parametrize(
-    ("values", "is_whole", "gains", "splits", "evidence"),
-    [
-        (UNEVEN, True, [1, 2], [5, 1], "squares"),
-        (UNEVEN, False, [1, 2], [5, 1], "close in SHAP"),
-        (WHERE_SURE, True, [1, 2], [5, 1], "cover"),
-        (EVEN, False, [1, 2], [1, 5], "splits"),
-        (EVEN, True, [1, 1.05], [1, 5], "close in gain"),
-        (EVEN, True, [1, 2], [5, 5], "none"),
-        (EVEN, True, [2, 1], [1, 5], None),
-        (EVEN, True, [2, 2], [1, 5], None),
-    ],
-)
-def test_a_reason_is_given_only_where_the_rows_show_it(values, is_whole, gains, splits, evidence):
-    sample = ShapSample(np.arange(10), np.array(values)[:, None], COVERS, is_whole)
-    found = clearest_reversal(sample, np.array(gains, float), np.array(splits, float))
-    assert (found and found.evidence) == evidence
-
-
-def test_the_reversal_that_is_named_is_the_widest():
-    sample = ShapSample(np.arange(2), np.array([[[9.0, 8.9, 4.0, 1.0]]] * 2), COVERS[:2], True)
-    found = clearest_reversal(sample, np.array([9.0, 9.1, 1.0, 4.0]), np.ones(4))
-    assert (found.by_shap, found.by_gain) == (2, 3)
-
-
 def test_a_rare_strong_feature_gains_more_than_it_moves():
     rng = np.random.default_rng(0)
     rare, common = rng.random(1000) < 0.04, rng.random(1000) < 0.5
     y = rare | (rng.random(1000) < 0.12 + 0.17 * common)
     said = words(view(by_shap(csv_of({"rare": rare, "common": common, "y": y}), n_estimators=3)))
-    assert "SHAP puts “common” above “rare”, and gain does the opposite." in said
-    assert "those of “rare” are the more uneven" in said
-    assert "they agree" in words(view(by_shap(None)))
+    assert re.search(r"(?m)^common \| [\d.]+ \| 1 \| [\d.]+% \| 2$", said)
+    assert re.search(r"(?m)^rare \| [\d.]+ \| 2 \| [\d.]+% \| 1$", said)
+    assert "gain favours large effects on a few rows" in said
 
 
 @pytest.mark.parametrize("name", AWKWARD_DATA)
@@ -162,7 +132,8 @@ def test_a_rare_strong_feature_gains_more_than_it_moves():
 def test_awkward_data_is_drawn(name, chosen):
     blocks = view(by_shap(AWKWARD_DATA[name], **chosen))
     assert ("No tree has a split" in words(blocks)) == ("gamma" in chosen)
-    assert "NaN" not in chart_json(charts_in(blocks)[0])
+    assert bool(charts_in(blocks)) != ("gamma" in chosen)
+    assert not any("NaN" in chart_json(charts) for charts in charts_in(blocks))
 
 
 def test_users_text_stays_text_in_the_swarm():

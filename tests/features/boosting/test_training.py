@@ -12,7 +12,7 @@ from logitlab.features.boosting import training
 from logitlab.features.boosting.importance_tab import importance_blocks
 from logitlab.features.boosting.model import BoostedModel, importance
 from logitlab.features.boosting.row_sum import row_sum, shap_waterfall, tree_waterfall
-from logitlab.features.boosting.training import run_of, trees_of
+from logitlab.features.boosting.training import cost_curves, run_of, trees_of
 from logitlab.features.boosting.tree.diagram_view import boxes_of
 from logitlab.features.boosting.tree.named_tree import named_tree
 from logitlab.features.boosting.tree.rules_view import route_to
@@ -27,7 +27,6 @@ from logitlab.preparing.feature import Feature
 from logitlab.preparing.schema import Schema
 from logitlab.preparing.terms import Amount, Grouping, Indicator, Term
 from logitlab.text.message import say
-from logitlab.text.numbers import exact
 from tests.helpers import csv_of, passengers, study, view, words
 
 CONTENT = csv_of(passengers())
@@ -41,7 +40,10 @@ CONTENT = csv_of(passengers())
         ({"walk": "root"}, "(0)² / (1 + 0) | 0"),
         ({"walk": "gain"}, "dosage < 15 | 0.333333 | 1 | 1.333333 | wins"),
         ({"walk": "growth"}, "0.333333 | dosage < 5 | 2.666667"),
-        ({"walk": "pruning", "gamma": 2.0}, "1.333333 | −0.666667 | kept by a strong child"),
+        (
+            {"walk": "pruning", "gamma": 2.0},
+            "1.333333 | −0.666667 | kept, as a split below it stays",
+        ),
         ({"walk": "outputs"}, "1 | 0.5 | 2 | 0.6"),
         ({"walk": "update"}, "0 | −0.6 | −0.6 | 0.354344"),
         ({"walk": "next"}, "0.5 | 0.354344"),
@@ -50,7 +52,7 @@ CONTENT = csv_of(passengers())
     ],
 )
 def test_the_dosage_walk_shows_the_hand_worked_numbers(chosen, expected):
-    assert expected in words(view(study("boosting", data="dosage", **chosen), "walk"))
+    assert expected in words(view(study("boosting", data="dosage", **chosen), "walk"), in_full=True)
 
 
 @pytest.mark.parametrize(
@@ -59,7 +61,11 @@ def test_the_dosage_walk_shows_the_hand_worked_numbers(chosen, expected):
         (None, {"data": "dosage", "min_child_weight": 1.0}, "Lower Min. cover"),
         (None, {"data": "dosage", "gamma": 3.0}, "Lower γ"),
         (None, {"data": "dosage", "gamma": 2.0, "tree_method": "hist"}, "Lower γ"),
-        (b"x,y\n1,0\n1,1\n2,0\n2,1\n", {"min_child_weight": 0.0}, "nothing to gain"),
+        (
+            b"x,y\n1,0\n1,1\n2,0\n2,1\n",
+            {"min_child_weight": 0.0},
+            "no split of it has a positive gain",
+        ),
     ],
 )
 def test_a_single_leaf_says_why(content, chosen, reason):
@@ -72,7 +78,7 @@ def test_rules_use_the_files_terms_and_edges_say_where_blanks_go():
     blocks = view(study("boosting", CONTENT, features=("Sex", "Age")), "tree")
     diagram = chart_json(charts_in(blocks)[0])
     assert "Sex is male" in diagram
-    assert ", or blank" in diagram
+    assert ", or missing" in diagram
 
 
 @pytest.mark.parametrize("classes", ["ab", "abc"])
@@ -133,8 +139,10 @@ def test_early_stopping_leaves_one_training_cost():
     data = shown.data
     cost = log_loss(data.y[data.train], trees_of(shown).probabilities(data.values, data.train))
     assert f"(log loss {cost:.3f})" in words(view(shown, "model"))
-    assert f"training cost is {cost:#.4g}" in words(view(shown, "rounds"))
-    assert f"to {exact(cost)}." in words(view(shown, "walk"))
+    assert f"training log loss is {cost:#.4g}" in words(view(shown, "rounds"))
+    assert f"to {cost:.4g}." in words(view(shown, "walk"))
+    costs = cost_curves(run_of(shown), with_folds=False)["training"]
+    assert costs[-1] == pytest.approx(cost, abs=5e-7)
 
 
 def test_adding_trees_grows_only_the_new_ones(monkeypatch):
@@ -167,13 +175,13 @@ def test_long_work_needs_confirming_and_longer_work_is_refused():
 def test_a_model_explains_itself_without_rows_or_parameters():
     model, row = built_by_hand(), np.array([40.0, 1.0])
     tree = named_tree(model, 0, 1)
-    assert str(route_to(tree, tree.leaf_of(row))) == "age < 30? no → sex is male? yes, or blank"
+    assert str(route_to(tree, tree.leaf_of(row))) == "age < 30? no → sex is male? yes, or missing"
     boxes = {box.node: box for box in boxes_of(tree)}
     assert str(boxes[0].title) == "age < 30"
     assert [str(fact.text) for fact in boxes[0].facts] == ["cover 10", "gain 6"]
     assert [str(fact.text) for fact in boxes[4].facts] == ["cover 4", "η × output −0.75"]
     assert (boxes[2].children, boxes[2].cover_share) == ((4, 3), 0.7)
-    assert "“age” has 75% of the gain." in words(importance_blocks(model, "gain"))
+    assert "“age” has 75% of the gain," in words(importance_blocks(model, "gain"))
     summed = row_sum(model, row, 1)
     assert [(each.leaf, each.log_odds) for each in summed.additions] == [(4, -0.5), (4, -1.25)]
     assert tree_waterfall(summed).total == -1.25

@@ -32,8 +32,8 @@ def test_a_nodes_rows_are_lit_and_others_only_if_it_asks_about_more(x, y):
 @pytest.mark.parametrize(
     ("axes", "claim"),
     [
-        ({"x": "Sex", "y": "Age"}, "Lit: its region"),
-        ({"x": "Fare", "y": "Age"}, "Its rules ask only about “Sex”, not the axes."),
+        ({"x": "Sex", "y": "Age"}, "The outline marks this node's region"),
+        ({"x": "Fare", "y": "Age"}, "It depends on “Sex”, which the axes do not show."),
     ],
 )
 def test_the_page_says_what_is_lit(axes, claim):
@@ -46,7 +46,7 @@ def test_a_node_of_blanks_lights_nothing():
     content = b"age,y\n3.5,1\n5,1\n9,1\n4,1\n,0\n,0\n"
     chosen = {"test_fraction": 0.0, "min_child_weight": 0.0}
     texts = [words(view(study("boosting", content, node=n, **chosen), "tree")) for n in (1, 2)]
-    assert [("Nothing is lit" in text) for text in texts] == [
-        ("age is blank? yes" in text) for text in texts
+    assert [("cannot be drawn" in text) for text in texts] == [
+        ("age is missing? yes" in text) for text in texts
     ]
-    assert any("Nothing is lit" in text for text in texts)
+    assert any("cannot be drawn" in text for text in texts)

@@ -72,7 +72,7 @@ def test_test_rows_play_no_part():
 def test_use_these_shows_the_cells_model_whatever_was_stopping_it(tmp_path):
     stopping = {"early_stopping_rounds": 1, "residual_threshold": 0.5}
     shown = tuned(**stopping)
-    assert "Using a cell turns them off" in words(view(shown))
+    assert "Using a combination turns them off" in words(view(shown))
     best, button = tuning_of(shown).best, next(iter(TUNING_TAB.actions(shown)))
     used = after(button.changes, **stopping)
     run = run_of(used)
@@ -122,7 +122,7 @@ def test_the_simpler_choice_is_the_simplest_within_one_standard_error():
 
 
 def test_trees_that_cannot_split_are_not_praised():
-    assert "no better than the first leaf" in words(view(tuned(min_child_weight=100.0)))
+    assert "no better than using no trees" in words(view(tuned(min_child_weight=100.0)))
 
 
 def test_long_work_asks_first_and_large_work_is_refused(monkeypatch):
@@ -137,5 +137,5 @@ def test_long_work_asks_first_and_large_work_is_refused(monkeypatch):
 
 
 def test_the_report_has_the_tuning_and_no_lowest_test_cost():
-    assert "the best cell is depth" in report_html(tuned())
+    assert "the best combination is depth" in report_html(tuned())
     assert "lowest" not in words(view(tuned(), "rounds"))

@@ -34,3 +34,8 @@ class Opened:
     @property
     def inputs(self):
         return self.stop.inputs(self.scene.study)
+
+    @property
+    def in_full(self):
+        """The text, with the tables' numbers to six decimals."""
+        return words(self.blocks, in_full=True)

@@ -303,7 +303,7 @@ def splits(**changes):
 
 def column(opened, place):
     """Of the four rows' table."""
-    lines = [line.split(" | ") for line in opened.text.replace("−", "-").splitlines()[-4:]]
+    lines = [line.split(" | ") for line in opened.in_full.replace("−", "-").splitlines()[-4:]]
     return [float(cells[place]) for cells in lines]
 
 
@@ -332,14 +332,14 @@ def similarity(stop):
         holds(stop(reg_lambda=lam).text, "whose similarity is 0.\n")
     p = predicted(1, **{"lambda": 1})
     score = np.sum(EFFECTIVE - p) ** 2 / (np.sum(p * (1 - p)) + 1)
-    holds(stop(reg_lambda=1, round=2).text, f"| {score:.6f}")
+    holds(stop(reg_lambda=1, round=2).in_full, f"| {score:.6f}")
 
 
 @checks("boosting", 5)
 def gain(stop):
     assert splits()[0] == (15, 1.333)
     holds(stop().stop.idea, "tie at 1.333")
-    holds(stop().text, "“dosage < 15”, with a gain of 1.333", "5 | 1 | 0.333333 | 1.333333 | ties")
+    holds(stop().text, "“dosage < 15”, with a gain of 1.333", "5 | 1 | 0.3333 | 1.333 | ties")
     holds(stop(reg_lambda=1).text, f"gain of {1 / 7 + 1 / 5:.4g}", "10 | 0 | 0 | 0 |")
 
 
@@ -347,14 +347,18 @@ def gain(stop):
 def growth(stop):
     assert splits(max_depth=6) == splits() == [(15, 1.333), (5, 2.667)]
     holds(stop().stop.idea, "gain of 2.667")
-    holds(stop(max_depth=6).text, "gives 2 splits", f"dosage < 5 | {8 / 3:.6f}")
+    holds(stop(max_depth=6).in_full, "gives 2 splits", f"dosage < 5 | {8 / 3:.6f}")
     holds(stop(max_depth=1).text, "gives 1 split.")
 
 
 @checks("boosting", 7)
 def cover(stop):
-    holds(stop().text, "0.25 + 0.25 + 0.25 + 0.25 = 1", "leaves 3")
-    holds(stop(min_child_weight=0.5).text, "leaves 1", "< 10 | 0.5 | 0.5 | 0 | allowed")
+    holds(stop().text, "0.25 + 0.25 + 0.25 + 0.25 = 1", "Every candidate split of the root has")
+    holds(
+        stop(min_child_weight=0.5).text,
+        "rules out 2 of the root's 3",
+        "< 10 | 0.5 | 0.5 | 0 | allowed",
+    )
     assert stop(min_child_weight=1).text.count("too little cover") == 3
     by_default = {"objective": "binary:logistic", "tree_method": "exact", "nthread": 1}
     assert (
@@ -367,14 +371,14 @@ def cover(stop):
 def pruning(stop):
     assert (splits(gamma=2), splits(gamma=3)) == ([(15, 1.333), (5, 2.667)], [])
     holds(stop().stop.idea, "1.333", "2.667")
-    holds(stop().text, "removes no split", "kept by a strong child: “dosage < 15”")
-    holds(stop(gamma=3).text, "removes 2 splits of 2")
+    holds(stop().text, "removes no split", "a split further down stays: “dosage < 15”")
+    holds(stop(gamma=3).text, "removes every split of this tree")
 
 
 @checks("boosting", 9)
 def outputs(stop):
     holds(stop().text, "−0.5 | 0.25 | −2 | −0.6", "1 | 0.5 | 2 | 0.6")
-    holds(stop(reg_lambda=1).text, f"0.25 | {-0.5 / 1.25:g} |", f"0.5 | {1 / 1.5:.6f} |")
+    holds(stop(reg_lambda=1).in_full, f"0.25 | {-0.5 / 1.25:g} |", f"0.5 | {1 / 1.5:.6f} |")
 
 
 @checks("boosting", 10)
@@ -397,5 +401,6 @@ def stopping(stop):
 def new_row(stop):
     holds(stop().stop.idea, f"{predicted(2, np.array([[10.0]]))[0]:.1%}")
     for dosage in (4, 5, 10, 14, 15, 40):
-        shown = figures_after(stop(at=dosage), "p = σ")[-1]
-        assert shown == pytest.approx(predicted(2, np.array([[dosage]]))[0], abs=1e-6)
+        opened, p = stop(at=dosage), predicted(2, np.array([[dosage]]))[0]
+        assert figures_after(opened, "p = σ")[-1] == float(f"{p:.4g}")
+        assert 1 / (1 + np.exp(-opened.blocks[-1].rows[-1][-2])) == pytest.approx(p, abs=1e-6)

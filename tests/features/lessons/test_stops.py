@@ -19,7 +19,7 @@ from logitlab.kit.controls import (
 from logitlab.kit.html.markup import html_of
 from logitlab.text.languages import translations
 from logitlab.text.message import speaking
-from logitlab.visit.address import check_link
+from logitlab.visit.address import arrive, check_link
 from logitlab.visit.lesson import LessonProgress, OpenStop
 from logitlab.visit.scene import parts_of, shown
 from logitlab.visit.visit import Visit
@@ -88,7 +88,7 @@ def test_each_control_acts_and_both_links_hold_it(lesson, number):
             assert not friend.place.visit.notices
             assert words(opened.stop.view(friend.place.look().study)) == text
 
-            (lab := Visit()).arrive(opened.stop.page, opened.place.link_to_lab(scene, on_screen))
+            arrive(lab := Visit(), opened.stop.page, opened.place.link_to_lab(scene, on_screen))
             there = lab.look(opened.stop.page)
             tab = there.page.tabs[there.settings[there.page.tab]]
             check_link(lab, there, shown_values(tab.controls(there.study)))

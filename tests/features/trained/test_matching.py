@@ -96,7 +96,9 @@ def test_korean_levels_whose_names_xgboost_cuts_short(levels):
     assert len(shown) == 5
     assert all(each in levels or each.startswith("#") for each in shown)
     if as_trained(model).categories[3].lost_lengths:
-        with pytest.raises(DataError, match="cut short the names of the 5 levels of “plan”"):
+        with pytest.raises(
+            DataError, match="truncated the non-ASCII names of the 5 categories of “plan”"
+        ):
             schema_with(as_trained(model), table_of(frame[:1]))
 
 
@@ -122,7 +124,7 @@ def test_what_does_not_match_is_named():
         schema_with(as_trained(model), table_of(frame.assign(calls="2024-01-31")))
     with pytest.raises(DataError, match="has 2 classes, but “tier” has 3"):
         on_rows(model, frame, "tier")
-    with pytest.raises(DataError, match="“senior” is one of the model's features"):
+    with pytest.raises(DataError, match="“senior” is one of the model's predictors"):
         on_rows(model, frame, "senior")
 
 
@@ -151,7 +153,7 @@ def test_a_number_that_the_model_takes_for_a_blank(missing, form):
     model.get_booster().set_attr(scikit_learn=json.dumps({"missing": missing}))  # as 1.7 saves it
     schema = agreeing(model, form(frame), frame)
     trained = as_trained(model)
-    assert f"{abs(missing)} for a blank" in str(trained.notes[0])
+    assert f"{abs(missing)} as missing" in str(trained.notes[0])
     X = schema.transform(schema.read(table_of(frame)).values)
     for round_index in range(6):
         tree = named_tree(BoostedModel("", schema, trained.ensemble), round_index, 1)

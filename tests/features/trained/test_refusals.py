@@ -61,7 +61,7 @@ def test_other_kinds_of_model(params, words, form):
 def test_several_targets_no_trees_and_files_that_only_describe_a_model():
     frame, booster = customers(60), model().get_booster()
     X = frame[NUMBERS]
-    assert "several targets" in refusal(saved(classifier(X, frame[["churn", "senior"]] * 1)))
+    assert "several outcomes" in refusal(saved(classifier(X, frame[["churn", "senior"]] * 1)))
     assert "no trees" in refusal(saved(classifier(X, frame.churn, n_estimators=0)))
     assert "configuration" in refusal(booster.save_config().encode())
     assert "dump" in refusal(f"[\n{booster.get_dump(dump_format='json')[0]}]".encode())

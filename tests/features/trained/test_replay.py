@@ -1,4 +1,4 @@
-"""Replaying an opened model: on which rows it grew, with what η and λ, and against what rivals."""
+"""Replaying a trained model: on which rows it grew, with what η and λ, and against what rivals."""
 
 import json
 from itertools import combinations
@@ -12,7 +12,7 @@ from xgboost.callback import LearningRateScheduler
 from core.boosting.replay import Recovered
 from logitlab.features.boosting.tree.growth import Growth, residuals_of, update_of
 from logitlab.features.boosting.tree.node_view import node_arithmetic
-from logitlab.features.boosting.tree.reasons_view import verdict
+from logitlab.features.boosting.tree.reasons_view import reasons
 from logitlab.features.boosting.tree.split_report import split_report
 from logitlab.features.trained.file.read import read_trained
 from logitlab.features.trained.replay import replay_of, replayed_run
@@ -93,7 +93,7 @@ def test_what_does_not_fit_gets_no_arithmetic(params, rows, obstacle):
     replay = replay_of(*given)
     assert (replay.rows, replay.obstacle, replay.recovered) == (rows, obstacle, None)
     assert replayed_run(*given) is None
-    assert "recovered," not in str(replay_words(replay))
+    assert "were recovered" not in str(replay_words(replay))
 
 
 def test_other_rows_are_noticed_down_to_a_single_one():
@@ -107,7 +107,7 @@ def test_other_rows_are_noticed_down_to_a_single_one():
     assert replayed(frame[1:]).rows == replayed(customers(seed=1)).rows == "other"
     twice = replayed(frame.loc[[*frame.index, *frame.index]])
     assert (twice.rows, twice.cover_ratio) == ("part", pytest.approx(0.5))
-    assert "are for these rows" in str(replay_words(twice))
+    assert "trained on about 50% of this data" in str(replay_words(twice))
     one_wrong = frame.assign(churn=frame.churn ^ (frame.index == 0))
     assert replayed(one_wrong).obstacle == "other leaves"
     assert replayed(frame.assign(churn=1 - frame.churn)).obstacle == "other leaves"
@@ -150,7 +150,7 @@ def test_the_files_split_is_the_best_candidate_and_its_numbers_stay_the_files(ta
             assert report.winner.rule.column == tree.rules[node].column
             assert report.winner.rule.levels == tree.rules[node].levels
             assert report.winner.gain == pytest.approx(original["gain"][node], abs=1e-4)
-            assert "gains most" in str(verdict(tree, node, report))
+            assert "has the highest gain" in " ".join(map(str, reasons(tree, node, report)))
 
 
 def test_residuals_are_those_that_xgboost_had():
@@ -168,7 +168,7 @@ def test_residuals_are_those_that_xgboost_had():
         "Cover": "the file",
         "Similarity": "recomputed",
         "Gain": "the file",
-        "Output, were it a leaf": "recomputed",
+        "Output if it were a leaf": "recomputed",
     }
 
 
@@ -195,6 +195,6 @@ def test_a_better_candidate_that_xgboost_was_not_offered_is_said_to_be_so():
     root = json.loads(saved(free))["learner"]["gradient_booster"]["model"]["trees"][0]
     assert report.passed_over.gain == pytest.approx(root["loss_changes"][0], rel=1e-5)
     assert not report.curves[0].is_best
-    words = str(verdict(growth.tree, 0, report))
+    words = " ".join(map(str, reasons(growth.tree, 0, report)))
     assert words.startswith("The model split on")
-    assert "gains most" not in words
+    assert "has the highest gain" not in words

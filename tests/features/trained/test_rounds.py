@@ -1,4 +1,4 @@
-"""An opened model's Round by round."""
+"""A trained model's Round by round."""
 
 from logitlab.features.trained.page import TRAINED_PAGE
 from logitlab.kit.files import File

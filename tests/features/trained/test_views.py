@@ -86,7 +86,8 @@ def test_a_typed_row_gets_xgboosts_probability():
     typed = tuple(text.replace("False", "0").replace("True", "1") for text in typed)
     expected = xgboost_model("categories").predict_proba(frame)[0, 1]
     said = words(tab_of(trained_on("categories", typed=typed), "row"))
-    assert f"into {percent(expected, 2)}, the predicted probability of “class 1”" in said
+    assert f"The predicted probability of “class 1” is {percent(expected)}." in said
+    assert float(re.findall(r"\| ([\d.]+)%", said)[-1]) == pytest.approx(100 * expected, abs=1e-3)
 
 
 def test_all_rows_are_scored_whatever_another_page_chose():
@@ -157,7 +158,7 @@ def test_the_arithmetic_needs_the_training_rows_and_says_what_was_recomputed():
     assert "η = 0.2 and λ = 3.5 were recovered" in own
     assert re.search(r"(?m)^Similarity \|.*\| recomputed$", own)
     assert not re.search("γ|minimum cover|prun", own)
-    assert "Scores and counts are for these rows" in others
+    assert "can be shown only with its exact training data" in others
     assert "Similarity" not in others
 
 

@@ -33,7 +33,7 @@ SCENES = [
 # Where single rows are listed, those of a counted table are fewer, and carry a weight w.
 OF_SINGLE_ROWS = re.compile(
     r" ?A larger point stands for more rows\.| ?A stratified sample of [^.]*\."
-    r"|(?<=Σ )w·|(?<=r = )w·|[()]|, where w is .*|A residual is what.*"
+    r"|(?<=Σ )w·|(?<=r = )w·|[()]|w is the (row.s count|weight of)[^.]*\. ?"
     r"|(?<=Likelihood L \|).*\||(?<=Log-likelihood \| log L).*\|"
 )
 FIGURE = re.compile(r"[−-]?\d[\d,]*\.?\d*(?:e[−+-]?\d+)?")

@@ -29,7 +29,6 @@ from logitlab.features.boosting.tree.rules_view import (
     node_label,
     rest_of_levels,
     rounded,
-    route_to,
     split_words,
 )
 from logitlab.kit import settings as S
@@ -44,9 +43,13 @@ from logitlab.text import counts
 from logitlab.text.message import NOTHING, Message, say, sentences
 
 Stage = Literal["grown", "pruned", "finished"]
-
-
 TREE_SETTINGS = (ROUND, S.SHOWN_CLASS)
+HOW_TO_READ = say("How to read the charts")
+NODE_HINT = say("Click a node to explain it.")
+NODE_KEY = say(
+    "The grey bar and the line's thickness show a node's cover, which is its weight of data. The"
+    " violet bar shows its split's gain, which is how much it improves the fit."
+)
 
 
 def shown_round(study: AnyStudy) -> int:
@@ -120,17 +123,13 @@ def overview_nodes(tree: NamedTree, stage: Stage) -> list[OverviewNode]:
 
 
 def diagram_key(model: BoostedModel, stage: Stage = "finished") -> Message:
-    bars = say(
-        "A node's top bar is the class mix of the rows it grew on. The grey bar and the edge's"
-        " thickness are its share of the top node's cover; the violet bar is its gain, against"
-        " the largest shown."
-    )
+    bars = sentences(say("A node's top bar shows the classes of its training rows."), NODE_KEY)
     if stage != "finished":
         return bars
     if model.several_classes:
         leaves = say(
-            "A leaf has this class's colour if it favours the class and is grey if it counts"
-            " against it. Dotted nodes were pruned."
+            "A leaf has this class's colour if it raises the class's probability, and is grey if"
+            " it lowers it. Dotted nodes were pruned."
         )
     else:
         leaves = say(
@@ -253,16 +252,15 @@ def tree_chart(
     return Charts([tree_figure(boxes, style, overview)], select_node, offline=with_all_parts)
 
 
-def navigation_hints(tree: NamedTree, node: int | None) -> list[Words]:
-    """The hints on moving around a deep tree's `tree_chart`."""
+def navigation_hint(tree: NamedTree, otherwise: Message = NOTHING) -> Words:
+    """The hint on moving around a deep tree's `tree_chart`, which holds in a report too."""
     if not tree.is_deep:
-        return []
-    top = tree.top_for(node or 0)
-    where = say("This is the subtree under: {route}.", route=route_to(tree, top))
-    folded = say("Click a folded box (▾) to open it.")
-    strip = say("The strip at the bottom is the whole tree: click there to move.")
-    # Only as a hint, since a report's reader can move on and leave the sentence behind.
-    return [Words(where if top else NOTHING, "hint"), Words(sentences(folded, strip), "small")]
+        return Words(otherwise, "hint")
+    hint = say(
+        "This tree is shown in parts. Click a folded box (▾), or the overview under the tree, to"
+        " see another."
+    )
+    return Words(hint, "small")
 
 
 def levels_fold(tree: NamedTree, nodes: Iterable[int], tried: Iterable[Rule] = ()) -> list[Block]:
@@ -270,4 +268,4 @@ def levels_fold(tree: NamedTree, nodes: Iterable[int], tried: Iterable[Rule] = (
     rules = [*(tree.rules[node] for node in nodes if node in tree.rules), *tried]
     said = (rest_of_levels(tree.schema, rule) for rule in rules)
     items = [Words(each, "item") for each in dict.fromkeys(said) if each]
-    return [Folded(say("The other levels of the shortened rules"), items)] if items else []
+    return [Folded(say("Categories left out of the shortened rules"), items)] if items else []

@@ -61,7 +61,7 @@ def residuals_figure(
                 "size": 22 if few else 6,
                 "line": {"color": colour, "width": 2.5},
             }
-            traces.append(dots(rows.x, p, name, marker=tick, hovertemplate=hover("p = %{y:.6f}")))
+            traces.append(dots(rows.x, p, name, marker=tick, hovertemplate=hover("p = %{y:.4f}")))
     ticks, feature = thinned(len(rows.x), FEW_ROWS if few else 7), rows.feature
     x = axis(
         feature.name if few else say("Rows in order of {feature}", feature=feature.name),
@@ -75,7 +75,7 @@ def residuals_figure(
     elif rows.weight is None:
         title = say("Residuals: from p to y")
     else:
-        title = say("From p to y, before weighting")
+        title = say("Residuals, before weighting")
     return figure(traces, x, y, title, height=330)
 
 
@@ -108,7 +108,8 @@ def _target_traces(
 def gain_figures(
     curves: Sequence[GainCurve], name_of: Callable[[Rule], Message]
 ) -> list[go.Figure]:
-    """A chart of gains for each feature, all on one scale."""
+    """A chart of gains for each feature that has several candidates, all on one scale."""
+    curves = [curve for curve in curves if len(curve.x) > 1 or curve.blank_gain is not None]
     blanks = [curve.blank_gain for curve in curves if curve.blank_gain is not None]
     gains = np.concatenate([[0.0], blanks, *(curve.gain for curve in curves)])
     room = 0.1 * float(np.ptp(gains)) or 1.0
@@ -137,7 +138,7 @@ def _gains(curve: GainCurve, x: Floats, mode: str) -> Iterator[Trace]:
         )
     if curve.blank_gain is not None:
         ends, level = [x.min(), x.max()], [curve.blank_gain] * 2
-        yield line(ends, level, say("is blank"), INK, dash="dot", mode="lines+markers")
+        yield line(ends, level, say("is missing"), INK, dash="dot", mode="lines+markers")
     if curve.winner is not None:
         name = say("best") if curve.is_best else say("the model's split")
         yield dots(x[[curve.winner]], gain[[curve.winner]], name, symbol="star", size=13)

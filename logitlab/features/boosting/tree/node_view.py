@@ -6,20 +6,25 @@ from core.arrays import Floats
 from core.boosting.params import BoostingParams
 from logitlab.features.boosting.training import TrainingRun
 from logitlab.features.boosting.tree.growth import GrownTree, Growth, Residuals
-from logitlab.features.boosting.tree.rules_view import ANSWERS, rule_words
+from logitlab.features.boosting.tree.rules_view import (
+    ANSWERS,
+    rounded,
+    rounded_against,
+    rule_words,
+    tidied,
+)
 from logitlab.features.boosting.tree.split_report import Candidate, Outcome, SplitReport
 from logitlab.kit.blocks import Words
 from logitlab.preparing.schema import Schema
 from logitlab.text import counts
 from logitlab.text.formula import Formula, added, bracketed, formula
 from logitlab.text.message import NOTHING, Message, Phrase, say
-from logitlab.text.numbers import exact
 from logitlab.text.table import Cell, TextTable
 
 MOST_WRITTEN_OUT = 8
 OUTCOMES: dict[Outcome, Message] = {
     "wins": say("wins"),
-    "ties": say("ties, but is met later"),
+    "ties": say("ties, but comes later"),
     "loses": say("loses"),
     "gains nothing": say("gains nothing"),
     "passed over": say("not taken"),
@@ -32,7 +37,7 @@ Cells = list[Cell]
 def rows_table(rows: Residuals, more: Mapping[Message, Floats]) -> TextTable:
     columns: dict[Phrase, Floats] = {"y": rows.target, "p": rows.p}
     columns.update(more.items())
-    figures = (map(exact, column) for column in columns.values())
+    figures = (map(tidied, column) for column in columns.values())
     lines = zip(
         rows.row_numbers.tolist(), map(rows.feature.describe, rows.values), *figures, strict=True
     )
@@ -61,23 +66,23 @@ def sample_note(rows: Residuals) -> Words:
 def candidates_table(schema: Schema, report: SplitReport) -> TextTable:
     header = [
         say("Candidate"),
-        say("Similarity of yes"),
-        say("Similarity of no"),
+        say("Similarity of “yes”"),
+        say("Similarity of “no”"),
         say("Gain, recomputed") if report.replayed else say("Gain"),
-        say("Outcome"),
+        say("Result"),
     ]
     lines: list[Cells] = [
         [
             rule_words(schema, each.rule),
-            exact(each.yes_similarity),
-            exact(each.no_similarity),
-            exact(each.gain),
+            tidied(each.yes_similarity),
+            tidied(each.no_similarity),
+            tidied(each.gain),
             _outcome(each, report),
         ]
         for each in report.listed
     ]
     if any(each.blanks_go_to for each in report.listed):
-        header.insert(1, say("Blanks go to"))
+        header.insert(1, say("Missing values go to"))
         for cells, each in zip(lines, report.listed, strict=True):
             cells.insert(1, ANSWERS[each.blanks_go_to] if each.blanks_go_to else "")
     return TextTable(header, lines)
@@ -85,7 +90,7 @@ def candidates_table(schema: Schema, report: SplitReport) -> TextTable:
 
 def _outcome(tried: Candidate, report: SplitReport) -> Message:
     if tried.outcome == "ruled out":
-        return say("ruled out: cover {cover}", cover=exact(tried.smaller_cover))
+        return say("ruled out: cover {cover}", cover=rounded(tried.smaller_cover))
     if tried.outcome == "ties" and report.replayed:  # XGBoost's order of search is not ours
         return say("ties")
     return OUTCOMES[tried.outcome]
@@ -111,7 +116,7 @@ def _over_cover(top: Phrase, cover: Phrase, lam: Formula) -> Formula:
 
 def _over_its_cover(top: Phrase, tree: GrownTree, node: int) -> Formula:
     lam = formula("{lam:g}", lam=tree.params.reg_lambda)
-    return _over_cover(top, exact(tree.nodes["cover"][node]), lam)
+    return _over_cover(top, rounded(tree.nodes["cover"][node]), lam)
 
 
 def similarity_arithmetic(growth: Growth, node: int, rows: Residuals) -> TextTable:
@@ -141,35 +146,35 @@ def _similarity_lines(growth: Growth, node: int, rows: Residuals) -> Iterator[Ce
     def written_out(values: Floats) -> Phrase:
         if len(values) > MOST_WRITTEN_OUT:
             return say("the sum over {rows}", rows=counts.rows(rows.of))
-        return added(map(exact, values))
+        return added(map(rounded, values))
 
     tree = growth.tree
-    total, shrunk = exact(tree.nodes["residual_sum"][node]), exact(tree.shrunk_sum(node))
+    total, shrunk = tidied(tree.nodes["residual_sum"][node]), tidied(tree.shrunk_sum(node))
     summed = formula("Σr = Σ w·(y − p)" if growth.run.weighted else "Σr = Σ (y − p)")
     yield [say("Sum of residuals"), summed, written_out(rows.residual), total, RECOMPUTED]
     yield [
         say("Cover"),
         cover_formula(growth.run),
         written_out(rows.cover),
-        exact(tree.nodes["cover"][node]),
+        tidied(tree.nodes["cover"][node]),
         SAVED,
     ]
     if alpha := tree.params.reg_alpha:
-        moved = say("{total} by {alpha:g}", total=total, alpha=alpha)
+        moved = say("{total} moved {alpha:g} towards 0", total=rounded(total), alpha=alpha)
         yield [say("Shrunk sum"), say("T = Σr moved α towards 0"), moved, shrunk, RECOMPUTED]
     yield [
         say("Similarity"),
         similarity_formula(tree.params),
-        _over_its_cover(formula("({total})²", total=shrunk), tree, node),
-        exact(tree.similarity(node)),
+        _over_its_cover(formula("({total})²", total=rounded(shrunk)), tree, node),
+        tidied(tree.similarity(node)),
         RECOMPUTED,
     ]
 
 
 def _gain_lines(tree: GrownTree, node: int) -> Iterator[Cells]:
     if children := tree.answers(node):
-        yes, no, own = (exact(tree.similarity(each)) for each in (*children, node))
-        gain = exact(tree.nodes["gain"][node])
+        yes, no, own = (rounded(tree.similarity(each)) for each in (*children, node))
+        gain = tidied(tree.nodes["gain"][node])
         yield [
             say("Gain"),
             say("yes + no − this similarity"),
@@ -182,18 +187,22 @@ def _gain_lines(tree: GrownTree, node: int) -> Iterator[Cells]:
         yield [
             say("Pruning test"),
             say("gain − γ"),
-            formula("{gain} − {gamma:g}", gain=gain, gamma=tree.params.gamma),
-            exact(tree.gain_over_gamma(node)),
+            formula(
+                "{gain} − {gamma:g}",
+                gain=rounded_against(gain, tree.params.gamma),
+                gamma=tree.params.gamma,
+            ),
+            tidied(tree.gain_over_gamma(node)),
         ]
 
 
 def _output_lines(growth: Growth, node: int) -> Iterator[Cells]:
     tree = growth.tree
-    output = exact(tree.nodes["output"][node])
-    worked: Phrase = _over_its_cover(exact(tree.shrunk_sum(node)), tree, node)
+    output = tidied(tree.nodes["output"][node])
+    worked: Phrase = _over_its_cover(rounded(tree.shrunk_sum(node)), tree, node)
     if tree.lacks_cover(node):
         worked = say("0, as the cover is below the minimum")
-    title = say("Output") if tree.is_leaf(node) else say("Output, were it a leaf")
+    title = say("Output") if tree.is_leaf(node) else say("Output if it were a leaf")
     yield [title, output_formula(tree.params), worked, output, RECOMPUTED]
     if tree.is_leaf(node):
         several = growth.run.model.several_classes
@@ -201,8 +210,10 @@ def _output_lines(growth: Growth, node: int) -> Iterator[Cells]:
             say("Added to the logit") if several else say("Added to the log-odds"),
             say("η × output"),
             formula(
-                "{rate:g} × {output}", rate=tree.params.learning_rate, output=bracketed(output)
+                "{rate:g} × {output}",
+                rate=tree.params.learning_rate,
+                output=bracketed(rounded(output)),
             ),
-            exact(tree.added(node)),
+            tidied(tree.added(node)),
             SAVED,
         ]

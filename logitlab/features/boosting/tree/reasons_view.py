@@ -4,31 +4,30 @@ from collections.abc import Iterator
 
 from core.boosting.growing import MIN_GAIN
 from logitlab.features.boosting.tree.growth import GrownTree, Pruning
-from logitlab.features.boosting.tree.rules_view import rounded_against, rule_words, split_words
+from logitlab.features.boosting.tree.rules_view import (
+    rounded_against,
+    rule_words,
+    split_words,
+    tidied,
+)
 from logitlab.features.boosting.tree.split_report import Candidate, SplitReport
 from logitlab.text import counts
 from logitlab.text.lists import listed
 from logitlab.text.message import Message, Phrase, say, sentences
-from logitlab.text.numbers import exact, number
+from logitlab.text.numbers import number
 from logitlab.text.table import Cell, TextTable
 
 MOST_NAMED = 3  # in a sentence; the table has them all
 HISTOGRAM_PRUNING = say(
-    "The histogram search never looks below a weak split, so no strong child can keep one. For"
-    " that, set Split search to exact under More."
+    "The histogram search stops at a split whose gain is below γ, even if a better split lies"
+    " under it. To look further, set Split search to exact."
 )
-NOTHING_TO_GAIN = say(
-    "There is nothing to gain: no split sorts its residuals better than leaving them together."
-)
+NOTHING_TO_GAIN = say("This node is a leaf because no split of it has a positive gain.")
 PRUNING_OUTCOMES: dict[Pruning, Message] = {
     "kept": say("kept"),
-    "spared": say("kept by a strong child"),
+    "spared": say("kept, as a split below it stays"),
     "pruned": say("pruned"),
 }
-
-
-def verdict(tree: GrownTree, node: int, report: SplitReport) -> Message:
-    return sentences(*reasons(tree, node, report))
 
 
 def reasons(tree: GrownTree, node: int, report: SplitReport) -> list[Message]:
@@ -67,26 +66,29 @@ def _gains_most(report: SplitReport, rule: Phrase, gain: Phrase) -> Message:
     allowed = counts.candidates(report.tried - report.ruled_out)
     values = {"candidates": allowed, "rule": rule, "gain": gain}
     if report.ruled_out:
-        return say("Of {candidates} with enough cover, “{rule}” gains most: {gain}.", **values)
-    return say("Of {candidates}, “{rule}” gains most: {gain}.", **values)
+        return say(
+            "Of {candidates} with enough cover, the split “{rule}” has the highest gain: {gain}.",
+            **values,
+        )
+    return say("Of {candidates}, the split “{rule}” has the highest gain: {gain}.", **values)
 
 
 def _why_it_won(tree: GrownTree, node: int, report: SplitReport) -> Iterator[Message]:
     yield _gains_most(report, split_words(tree, node), _gain(tree, tree.nodes["gain"][node]))
     if report.tied and node in tree.may_be_blank:
         yield say(
-            "It ties with another, and the first one met wins: the search takes columns in order,"
-            " and in a column with training blanks it starts from the lowest threshold."
+            "It ties with another split. The earlier column wins a tie, and then, in a column with"
+            " missing values, the lower threshold."
         )
     elif report.tied:
         yield say(
-            "It ties with another, and the first one met wins: the search takes columns in order"
-            " and thresholds from high to low."
+            "It ties with another split. The earlier column wins a tie, and then the higher"
+            " threshold."
         )
     if node in tree.values_with_blanks:
         yield say(
-            "Among the rows it grew on, this parts the blanks from the values. It is stored as a"
-            " threshold, so another row whose value lies beyond that goes with the blanks."
+            "In training, this split separates missing values from all others. It is stored as a"
+            " threshold, so a new value beyond that threshold goes with the missing ones."
         )
 
 
@@ -99,8 +101,8 @@ def _pruning(tree: GrownTree, node: int) -> Iterator[Message]:
         )
     elif outcome == "spared":
         yield say(
-            "That is less than γ = {gamma:g}, but pruning works upwards and a strong split below"
-            " keeps it.",
+            "That is less than γ = {gamma:g}, but the split is kept because a split below it"
+            " stays.",
             gamma=gamma,
         )
 
@@ -108,21 +110,22 @@ def _pruning(tree: GrownTree, node: int) -> Iterator[Message]:
 def _at_the_depth_limit(tree: GrownTree, report: SplitReport) -> Iterator[Message]:
     """Why it is a leaf. It says “these residuals”, as another Depth changes earlier trees too."""
     yield say(
-        "It is a leaf because it lies at the depth limit, {depth}.", depth=tree.params.max_depth
+        "This node is a leaf because it is at the maximum depth, {depth}.",
+        depth=tree.params.max_depth,
     )
     if (best := report.winner) is None:
         return
     values = {"rule": rule_words(tree.schema, best.rule), "gain": _gain(tree, best.gain)}
     if tree.is_weak(best.gain):
         yield say(
-            "One more level would not split these residuals: “{rule}” gains most, {gain}, which is"
-            " less than γ = {gamma:g}.",
+            "A greater depth would not split these residuals: the best split, “{rule}”, gains"
+            " {gain}, which is less than γ = {gamma:g}.",
             gamma=tree.params.gamma,
             **values,
         )
     else:
         yield say(
-            "One more level would split these residuals on “{rule}”, gaining {gain}.", **values
+            "A greater depth would split these residuals on “{rule}”, gaining {gain}.", **values
         )
 
 
@@ -142,15 +145,15 @@ def _too_little_cover(tree: GrownTree, best: Candidate) -> list[Message]:
             minimum=tree.params.min_child_weight,
             **values,
         )
-    return [say("Minimum cover rules out every split that gains anything."), why]
+    return [say("Every split with a positive gain leaves one side below the minimum cover."), why]
 
 
 def _nothing_to_gain(tree: GrownTree, node: int, report: SplitReport) -> Message:
     if tree.cases(node) == 1:
-        return say("There is nothing to split: it holds a single row.")
+        return say("This node is a leaf because it has only one row.")
     if not report.tried:
         return say(
-            "There is nothing to split: no threshold that this tree may try lies between its rows."
+            "This node is a leaf because no threshold that the tree may use separates its rows."
         )
     if tree.params.reg_lambda or tree.params.reg_alpha:
         return sentences(NOTHING_TO_GAIN, say("Lowering λ or α may change that."))
@@ -189,35 +192,39 @@ def _replayed_split(tree: GrownTree, node: int, report: SplitReport) -> Iterator
     if report.passed_over:
         yield say("The model split on “{rule}”, gaining {gain}.", **own)
         yield say(
-            "Recomputed, “{rule}” would gain {gain}. Column sampling, other bins or a constraint"
-            " can keep a candidate from XGBoost, and the file does not say which did.",
+            "“{rule}” would gain {gain}, but XGBoost may not have tried it, because of column"
+            " sampling, other bins or a constraint.",
             **_rule_and_gain(tree, report.passed_over),
         )
         return
     yield _gains_most(report, **own)
     if report.tied:
-        yield say("It ties with another.")
+        yield say("It ties with another split.")
 
 
 def _replayed_leaf(tree: GrownTree, node: int, report: SplitReport) -> Iterator[Message]:
     depth, best = int(tree.nodes["depth"][node]), report.passed_over
     if depth == tree.params.max_depth:
         yield say(
-            "It is a leaf at depth {depth}, and no tree of the model goes deeper.", depth=depth
+            "This node is a leaf at depth {depth}, and no tree of the model goes deeper.",
+            depth=depth,
         )
         if best:
-            yield say("Recomputed, “{rule}” would gain {gain} here.", **_rule_and_gain(tree, best))
+            yield say("A split on “{rule}” would gain {gain} here.", **_rule_and_gain(tree, best))
     elif best:
         yield say(
-            "It is a leaf, though “{rule}” would gain {gain}, as recomputed.",
+            "This node is a leaf, though a split on “{rule}” would gain {gain}.",
             **_rule_and_gain(tree, best),
         )
         yield say(
-            "γ, a limit on leaves, column sampling or other bins can stop a split, and the file"
-            " does not say which did."
+            "The reason may be γ, a limit on leaves, column sampling or other bins; the model's"
+            " file does not say."
         )
     elif report.best_ruled_out and report.best_ruled_out.gain > MIN_GAIN:
-        yield say("It is a leaf, and every split that gains anything leaves one side little cover.")
+        yield say(
+            "This node is a leaf. Every split with a positive gain would leave one side with"
+            " little cover."
+        )
     else:
         yield NOTHING_TO_GAIN
 
@@ -234,19 +241,25 @@ def pruning_words(tree: GrownTree) -> Message:
 
     gamma = tree.params.gamma
     if pruned := splits("pruned"):
-        removed = say(
-            "In this tree γ = {gamma:g} removes {splits} of {grown}: {rules}.",
-            gamma=gamma,
-            splits=counts.splits(len(pruned)),
-            grown=len(tree.rules),
-            rules=listed(pruned, MOST_NAMED),
-        )
+        values = {"gamma": gamma, "rules": listed(pruned, MOST_NAMED)}
+        if len(pruned) == len(tree.rules):
+            removed = say("γ = {gamma:g} removes every split of this tree: {rules}.", **values)
+        else:
+            removed = say(
+                "γ = {gamma:g} removes {removed:,} of this tree's {grown:,} splits: {rules}.",
+                removed=len(pruned),
+                grown=len(tree.rules),
+                **values,
+            )
     else:
         removed = say("γ = {gamma:g} removes no split from this tree.", gamma=gamma)
     if spared := splits("spared"):
         return sentences(
             removed,
-            say("Weak, but kept by a strong child: {rules}.", rules=listed(spared, MOST_NAMED)),
+            say(
+                "Kept despite a gain below γ, because a split further down stays: {rules}.",
+                rules=listed(spared, MOST_NAMED),
+            ),
         )
     return removed
 
@@ -256,12 +269,10 @@ def pruning_table(tree: GrownTree) -> TextTable:
         [
             node,
             split_words(tree, node),
-            exact(tree.nodes["gain"][node]),
-            exact(tree.gain_over_gamma(node)),
+            tidied(tree.nodes["gain"][node]),
+            tidied(tree.gain_over_gamma(node)),
             PRUNING_OUTCOMES[tree.pruning(node)],
         ]
         for node in _bottom_up(tree)
     ]
-    return TextTable(
-        [say("Node"), say("Split"), say("Gain"), say("Gain − γ"), say("Outcome")], rows
-    )
+    return TextTable([say("Node"), say("Split"), say("Gain"), say("Gain − γ"), say("Result")], rows)

@@ -12,15 +12,15 @@ LEVELS_NAMED = 4
 ANSWERS: dict[Answer, Message] = {
     "yes": say("yes"),
     "no": say("no"),
-    "yes or blank": say("yes, or blank"),
-    "no or blank": say("no, or blank"),
+    "yes or blank": say("yes, or missing"),
+    "no or blank": say("no, or missing"),
 }
 
 
 def rule_words(schema: Schema, rule: Rule) -> Message:
     name = schema.features[schema.terms[rule.column].feature].name
     if rule.kind == "blank":
-        return say("{feature} is blank", feature=name)
+        return say("{feature} is missing", feature=name)
     if len(rule.levels) > 1:
         return say("{feature} is one of {levels}", feature=name, levels=_levels(schema, rule))
     if rule.levels or rule.level is not None:
@@ -33,7 +33,7 @@ def level_tick(schema: Schema, rule: Rule) -> Message:
     if len(rule.levels) > 1:
         return say("is one of {levels}", levels=_levels(schema, rule))
     if not rule.levels and (rule.kind == "blank" or rule.level is None):
-        return say("is blank")
+        return say("is missing")
     return say("is {level}", level=_levels(schema, rule))
 
 
@@ -79,7 +79,7 @@ def route_to(tree: NamedTree, node: int) -> Message:
 
 def path_sentence(tree: NamedTree, round_index: int, leaf: int) -> Message:
     route = route_to(tree, leaf)
-    return say("Its way through tree {round}: {route}.", round=round_index + 1, route=route)
+    return say("This row's path through tree {round}: {route}.", round=round_index + 1, route=route)
 
 
 def node_label(tree: NamedTree, node: int) -> Message:
@@ -89,9 +89,13 @@ def node_label(tree: NamedTree, node: int) -> Message:
     return verbatim("{node}: {what}", node=node, what=what)
 
 
+def tidied(value: float) -> float:
+    """Returns the value without floating-point error, so that 1e-17 is shown as 0."""
+    return round(float(value), 9)
+
+
 def rounded(value: float, digits: int = 4) -> str:
-    """The number for a headline or a box; the tables have the digits to check by hand."""
-    return number(round(float(value), 9), digits)
+    return number(tidied(value), digits)
 
 
 def rounded_against(value: float, limit: float) -> str:

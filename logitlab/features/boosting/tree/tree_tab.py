@@ -1,6 +1,7 @@
 """The tab “The trees”: one tree's diagram, and one of its nodes explained."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 
 from core.arrays import Ints
@@ -9,10 +10,12 @@ from logitlab.features.boosting.settings import NODE, SPLIT_FEATURE
 from logitlab.features.boosting.training import TrainingRun
 from logitlab.features.boosting.training_view import pruning_total
 from logitlab.features.boosting.tree.diagram_view import (
+    HOW_TO_READ,
+    NODE_HINT,
     TREE_SETTINGS,
     diagram_key,
     levels_fold,
-    navigation_hints,
+    navigation_hint,
     node_controls,
     round_and_class_controls,
     shown_growth,
@@ -40,7 +43,7 @@ from logitlab.features.boosting.tree.reasons_view import (
     reasons,
 )
 from logitlab.features.boosting.tree.rules_view import level_tick, rounded, route_to
-from logitlab.features.boosting.tree.split_report import SplitReport, split_report
+from logitlab.features.boosting.tree.split_report import split_report
 from logitlab.features.surface.controls_view import axis_menus, row_editing_fold
 from logitlab.features.surface.surface_view import model_surface, surface_caption
 from logitlab.kit.blocks import THREE_ABREAST, Beside, Block, Charts, Folded, Words
@@ -51,11 +54,13 @@ from logitlab.preparing.dataset import Observations
 from logitlab.text import counts
 from logitlab.text.lists import joined, listed, quoted
 from logitlab.text.message import NOTHING, Message, say, sentences
+from logitlab.text.table import TextTable
 
 CURVES_SHOWN = 3
+CHECKING_DIGITS = 7  # as many as XGBoost's single precision has
 RECOMPUTED_NOTE = say(
-    "Covers, gains and η × output are the file's own. Rows, residuals, similarities, outputs and"
-    " losing candidates are recomputed from these rows."
+    "Covers, gains and η × output come from the model's file. All other values are recomputed from"
+    " this data."
 )
 
 
@@ -92,34 +97,25 @@ def _node_summary(data: Observations, tree: GrownTree, node: int) -> Message:
 
 def _region_words(region: Region) -> Message:
     if region.is_empty:
-        return say("Nothing is lit: its rows have a blank or a rare level on an axis.")
-    if region.elsewhere and not region.reached.any():
         return say(
-            "Outlined: where its rules about the axes, if any, hold. It also asks about {others},"
-            " and none of the points drawn reaches it.",
-            others=listed(region.elsewhere, 3),
+            "This node's rows cannot be drawn: on an axis, they are missing or in a rare category."
         )
-    if region.elsewhere and region.on_axes:
+    if not region.elsewhere:
+        return say("The outline marks this node's region.") if region.on_axes else NOTHING
+    others = listed(region.elsewhere, 3)
+    if not region.reached.any():
         return say(
-            "Lit: where its rules about the axes hold. It also asks about {others}, so only the"
-            " ringed points reach it.",
-            others=listed(region.elsewhere, 3),
+            "None of the points drawn reaches this node, whose rules use {others}.", others=others
         )
-    if region.elsewhere:
-        return say(
-            "Its rules ask only about {others}, not the axes. The ringed points reach it.",
-            others=listed(region.elsewhere, 3),
-        )
-    if region.on_axes:
-        return say("Lit: its region, on the whole model's surface.")
-    return say("The root holds every row, so its region is the whole picture.")
+    return say(
+        "The ringed points reach this node. It depends on {others}, which the axes do not show.",
+        others=others,
+    )
 
 
 def explained_tree(study: AnyStudy, growth: Growth) -> list[Block]:
     tree, node = growth.tree, shown_node(study, growth.tree)
-    calculation = list(
-        _node_calculation(study, growth, node)
-    )  # first, since it refuses a tree without rows
+    calculation = list(_node_calculation(study, growth, node))  # raises if the tree has no rows
     headline, *remarks = reasons(tree, node, split_report(growth, node))
     single = say("This tree is a single leaf.") if tree.is_leaf(0) and not node else NOTHING
     diagram = tree_chart(study.data, growth.label, tree, node)
@@ -128,10 +124,10 @@ def explained_tree(study: AnyStudy, growth: Growth) -> list[Block]:
     blocks: list[Block] = [
         Words(sentences(single, headline), "lead"),
         Beside([[diagram], panel], (5, 2)),
-        *_under_the_diagram(growth, node),
+        *_under_the_diagram(study, growth),
         *calculation,
     ]
-    if tree.rules and not tree.replayed:
+    if tree.rules and tree.params.gamma:
         blocks.append(Folded(say("Every split's pruning test"), [pruning_table(tree)]))
     return blocks
 
@@ -146,28 +142,23 @@ def node_panel(
         return [*words]
     region = region_of(tree, node, study.plane, study.data.values)
     surface = model_surface(study, model, "", *region_traces(study.plane, region))
-    return [Charts([as_thumbnail(surface)]), *words, Words(_region_words(region), "small")]
+    return [Charts([as_thumbnail(surface)]), *words, Words(_region_words(region))]
 
 
-def _under_the_diagram(growth: Growth, node: int) -> Iterator[Block]:
+def _under_the_diagram(study: AnyStudy, growth: Growth) -> Iterator[Block]:
     run, tree = growth.run, growth.tree
     if tree.params.gamma:
         search = HISTOGRAM_PRUNING if run.fit.method == "hist" else NOTHING
         yield Words(sentences(pruning_words(tree), pruning_total(run), search))
-    yield Words(say("Click a node to explain it."), "hint")
-    yield from navigation_hints(tree, node)
-    yield Words(
-        sentences(diagram_key(run.model, "grown"), RECOMPUTED_NOTE)
-        if tree.replayed
-        else diagram_key(run.model),
-        "small",
-    )
+    yield navigation_hint(tree, NODE_HINT)
+    key = diagram_key(run.model, "grown" if tree.replayed else "finished")
+    yield Folded(HOW_TO_READ, [Words(key), Words(surface_caption(study.plane))])
 
 
 def _node_calculation(study: AnyStudy, growth: Growth, node: int) -> Iterator[Block]:
     tree, report = growth.tree, split_report(growth, node)
     rows = residuals_of(growth, node, study.axes[0])
-    yield Words(say("The working for node {node}", node=node), "heading")
+    yield Words(say("The calculation for node {node}", node=node), "heading")
     wanted = study.settings[SPLIT_FEATURE]
     asked_for = (curve for curve in report.curves[CURVES_SHOWN:] if curve.feature.name == wanted)
     curves = [*report.curves[:CURVES_SHOWN], *asked_for]
@@ -177,35 +168,35 @@ def _node_calculation(study: AnyStudy, growth: Growth, node: int) -> Iterator[Bl
     )
     if report.tried:
         yield candidates_table(tree.schema, report)
-        yield Words(_candidates_note(growth.run, report), "small")
     charted = (rule for curve in curves if isinstance(curve.x, list) for rule in curve.x)
     tried = [*(each.rule for each in report.listed), *charted]
     yield from levels_fold(tree, tree.in_order(), tried)
-    yield node_arithmetic(growth, node, rows)
-    yield Folded(say("This node's residuals"), [residuals_table(rows), sample_note(rows)])
-    if caption := surface_caption(study.plane):
-        yield Folded(say("About the surface"), [Words(caption, "small")])
+    yield (arithmetic := node_arithmetic(growth, node, rows))
+    in_full = [[line[0], line[3]] for line in arithmetic.rows]
+    details: list[Block] = [
+        Words(_replay_note(growth.run)),
+        TextTable([say("Quantity"), say("Value")], in_full, CHECKING_DIGITS),
+        replace(residuals_table(rows), digits=CHECKING_DIGITS),
+        sample_note(rows),
+    ]
+    yield Folded(say("This node's residuals, and its values with more digits"), details)
 
 
-def _candidates_note(run: TrainingRun, report: SplitReport) -> Message:
-    candidates = counts.candidates(report.tried)
+def _replay_note(run: TrainingRun) -> Message:
+    """For a trained model, the sentences on what was recomputed and which splits were tried."""
     if not run.replayed:
-        return say(
-            "{candidates} in all, of which minimum cover ruled out {ruled_out:,}.",
-            candidates=candidates,
-            ruled_out=report.ruled_out,
-        )
+        return NOTHING
     if run.uses_default_bins:
-        return say(
-            "The file keeps only the winner. These are {candidates}, recomputed at the edges of"
-            " XGBoost's default bins, which fit all of the model's thresholds.",
-            candidates=candidates,
+        tried = say(
+            "The candidate splits are the edges of XGBoost's default bins, which fit all of the"
+            " model's thresholds."
         )
-    return say(
-        "The file keeps only the winner. These are {candidates}, recomputed between all"
-        " neighbouring values; XGBoost may have tried fewer.",
-        candidates=candidates,
-    )
+    else:
+        tried = say(
+            "The candidate splits lie between all neighbouring values; XGBoost may have tried"
+            " fewer."
+        )
+    return sentences(RECOMPUTED_NOTE, tried)
 
 
 def explained_tree_controls(study: AnyStudy, growth: Growth) -> Iterator[Control]:
@@ -215,7 +206,7 @@ def explained_tree_controls(study: AnyStudy, growth: Growth) -> Iterator[Control
     if others := [curve.feature.name for curve in split_report(growth, node).curves[CURVES_SHOWN:]]:
         wanted = study.settings[SPLIT_FEATURE]
         bound = bind(SPLIT_FEATURE, wanted if wanted in others else None)
-        yield Menu(bound, others, placeholder=say("a feature"))
+        yield Menu(bound, others, placeholder=say("a predictor"))
     yield from axes_fold(study)
     yield from row_editing_fold(study)
 
@@ -225,7 +216,7 @@ def axes_fold(study: AnyStudy) -> Iterator[Control]:
         yield Fold(
             key="axes",
             label=say("Axes"),
-            help=say("The two features that the surface is drawn over."),
+            help=say("The two predictors on the decision surface's axes."),
             content=partial(axis_menus, study),
         )
 

@@ -43,7 +43,7 @@ OLD_BINARY = say(
     ' model.save_model("model.json").'
 )
 DUMP = say(
-    "This is a dump of a model's trees, which lacks the first leaf and the objective; save the"
+    "This is a dump of a model's trees, which lacks the base score and the objective; save the"
     ' model with model.save_model("model.json").'
 )
 NOT_A_MODEL = say(
@@ -72,7 +72,7 @@ def damaged_field(name: str) -> DataError:
 
 def _unreadable(place: int) -> DataError:
     return DataError(
-        say("This model file is damaged: it cannot be read beyond place {place:,}.", place=place)
+        say("This model file is damaged: it cannot be read beyond position {place:,}.", place=place)
     )
 
 

@@ -184,7 +184,7 @@ def _supported(objective: str) -> str:
     elif objective.startswith(("reg:", "count:", "survival:")):
         refusal = say(
             "This is a regression model ({objective}), and only classifiers can be opened; cut the"
-            " target into classes, and train with binary:logistic or multi:softprob.",
+            " outcome into classes, and train with binary:logistic or multi:softprob.",
             objective=quoted(objective),
         )
     else:
@@ -199,7 +199,7 @@ def _supported(objective: str) -> str:
 def _logit_count(shape: Document, objective: str) -> int:
     if read_count(shape, "num_target", "1") > 1:
         raise DataError(
-            say("This model predicts several targets at once; train one model for each target.")
+            say("This model predicts several outcomes at once; train one model for each outcome.")
         )
     classes = read_count(shape, "num_class")
     if (classes > 1) != (objective in MANY_CLASSES):
@@ -310,11 +310,11 @@ def _notes(order: Ints, used: int, booster: str, missing: float | None) -> Itera
         )
     if groups == 2:
         yield say(
-            "The model has trees for each of its two classes; here they take turns, and the first"
-            " class's leaves have their signs turned."
+            "The model has trees for each of its two classes. They are shown in turn, with the"
+            " signs of the first class's leaves reversed."
         )
     if missing is not None:
-        yield say("The model takes {value:g} for a blank, in every column.", value=missing)
+        yield say("The model treats {value:g} as missing, in every column.", value=missing)
     if booster == "dart":
         yield say("This is a dart model; each tree's leaves are shown times that tree's weight.")
 
