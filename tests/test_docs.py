@@ -9,6 +9,7 @@ from logitlab.catalog import PAGES
 from logitlab.features.trained.page import TRAINED_PAGE
 from logitlab.kit.samples import SAMPLES
 from logitlab.sharing.links import DATA_PARAMETERS, MODEL_PARAMETERS
+from tests.helpers import study
 
 ROOT = Path(__file__).parents[1]
 MANUAL = sorted([*ROOT.glob("README*.md"), *ROOT.glob("docs/*.md")])
@@ -27,6 +28,15 @@ def test_links_lead_to_a_file_and_a_heading(page):
         target = page.parent / path if path else page
         assert target.exists()
         assert not anchor or anchor in anchors_in(target)
+
+
+def test_the_example_of_a_tab_runs():
+    example = re.search(
+        r"```python\n(.*?)```", (ROOT / "docs/architecture.md").read_text("utf-8"), re.S
+    )
+    exec(example[1], names := {})
+    lead, _ = names["COUNTS_TAB"].view(study("logistic", data="election", test_fraction=0.0))
+    assert str(lead.text) == "The model learns from 944 cases."
 
 
 def test_the_reference_lists_every_link_parameter_sample_and_tab():

@@ -103,6 +103,7 @@ def showing_progress(place: DeltaGenerator) -> Iterator[None]:
         nonlocal due, shown
         if time.monotonic() >= due:
             flush_batch()
+            # Streamlit raises here if a newer run has replaced this one, which ends the work.
             place.progress(min(max(fraction, 0.0), 1.0), literal(TASKS[task]))
             due, shown = time.monotonic() + REPORT_SECONDS, True
 

@@ -13,7 +13,7 @@ Before it starts, large work calls
 While it runs, it reports to `core.progress`. Each report is a chance to end it: the job raises
 `StoppedError` once the host's time or memory has run out, and its `watcher` raises once the visitor
 has moved on. The job remembers a stop even if it is caught, so that the cache can discard a result
-that was found by going round it.
+that was found in spite of it.
 """
 
 import math

@@ -7,8 +7,8 @@ def test_a_model_opens_from_the_home_page_and_is_asked_for_after_a_reload(visito
     rows().drop(columns="tier").to_csv(data, index=False)
     assert "churn.json, opened with no data" in visitor.open("").upload(model).text
 
-    visitor.tab("Importance").upload(data)  # which brings more tabs
-    assert visitor.page.get_by_role("tab", selected=True).inner_text() == "Importance"
+    visitor.tab("Effects").upload(data)  # which brings more tabs
+    assert visitor.link["tab"] == "importance"
     assert "η = 0.2 and λ = 3.5 were recovered" in visitor.tab("The trees").text
     charts = visitor.charts
 
