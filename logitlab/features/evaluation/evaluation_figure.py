@@ -115,9 +115,7 @@ def curve_figures(
     return [
         square([diagonal(), *roc], say("False positive rate"), say("Recall"), say("ROC")),
         square(precision, say("Recall"), say("Precision"), say("Precision and recall")),
-        square(
-            calibration, say("Predicted probability"), say("Observed share"), say("Calibration")
-        ),
+        square(calibration, say("Predicted probability"), say("Observed rate"), say("Calibration")),
     ]
 
 
@@ -138,12 +136,14 @@ def _styled(models: Mapping[Message, Sequence[Curves]], data: Dataset) -> Iterat
 
 
 def _roc(drawn: _StyledCurves) -> Trace:
-    name = say("{name}, area {area:.3f}", name=drawn.name, area=drawn.curves.auc)
+    name = say("{name}, AUC {area:.3f}", name=drawn.name, area=drawn.curves.auc)
     return line(*xy(drawn.curves.roc), name, drawn.colour)
 
 
 def _precision(drawn: _StyledCurves) -> Trace:
-    name = say("{name}, average {mean:.3f}", name=drawn.name, mean=drawn.curves.average_precision)
+    name = say(
+        "{name}, average precision {mean:.3f}", name=drawn.name, mean=drawn.curves.average_precision
+    )
     return line(*xy(drawn.curves.precision_recall), name, drawn.colour)
 
 
@@ -191,14 +191,14 @@ def gains_figures(
     def chart(traces: list[Trace], y: dict[str, Any], name: Message) -> go.Figure:
         return figure(
             traces,
-            _shares(say("Rows taken, from the highest probability down")),
+            _shares(say("Rows flagged, highest probability first")),
             y,
             say("{chart}, {rows}", chart=name, rows=rows),
             shapes=[] if capacity is None else [_over_capacity(capacity, 1)],
             height=HEIGHT,
         )
 
-    times = axis(say("Times as many as at random"), range=[0, 1.08 * float(np.max(lifts))])
+    times = axis(say("Lift over random selection"), range=[0, 1.08 * float(np.max(lifts))])
     return [
         chart(gains, _shares(say("Positives found")), say("Gains")),
         chart(lift, times, say("Lift")),
@@ -261,4 +261,4 @@ def _value_traces(thresholds: Floats, lines: ValueLines) -> list[Trace]:
 
 
 def _now(threshold: float, span: list[float]) -> Trace:
-    return line([threshold] * 2, span, say("now"), INK, dash="dot", width=1.5, hoverinfo="skip")
+    return line([threshold] * 2, span, say("current"), INK, dash="dot", width=1.5, hoverinfo="skip")

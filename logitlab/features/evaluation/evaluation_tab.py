@@ -13,6 +13,7 @@ from logitlab.features.evaluation.scores import (
     Score,
     curves,
     majority_score,
+    score,
     scores,
 )
 from logitlab.features.evaluation.scores_view import (
@@ -42,9 +43,9 @@ from logitlab.kit.blocks import (
     THREE_ABREAST,
     Block,
     Charts,
-    Folded,
     OnlyOffline,
     Words,
+    method_fold,
     split_after_first_row,
 )
 from logitlab.kit.controls import Control, Segments, bind, usual
@@ -56,50 +57,43 @@ from logitlab.preparing.dataset import REST, Dataset
 from logitlab.preparing.splitting import PART_ROWS, PART_TITLES
 from logitlab.text.formula import formula
 from logitlab.text.lists import joined, quoted
-from logitlab.text.message import NOTHING, Message, as_figure, say, say_as, sentences
+from logitlab.text.message import NOTHING, Message, as_figure, say, sentences
 from logitlab.text.numbers import UNDEFINED, fixed, percent, tallied
 from logitlab.text.table import Cell, TextTable
 
 Scores = Callable[[Study, Models], list[Block]]
 JUDGING = (*DECIDING, S.FOLDS, S.SHOWN_CLASS)
 NEEDS_TWO_CLASSES = say(
-    "Value is not offered with three or more classes: the most probable one is predicted, so there"
-    " is no threshold to choose. The Logistic page sets one class against the rest, and has one."
+    "Value needs two classes, because it depends on a threshold. Use the Logistic page, which"
+    " compares one class with the rest."
 )
-
-
-MAJORITY = say("Always the majority")
+MAJORITY = say("Majority baseline")
 SCORING = (S.THRESHOLD, S.BALANCE)
 PER_CLASS = {
     metrics.precision: (say("Precision"), formula("TP / (TP + FP)")),
-    metrics.recall: (say("Recall"), formula("TP / (TP + FN)")),
+    metrics.recall: (say("Recall (sensitivity)"), formula("TP / (TP + FN)")),
     metrics.specificity: (say("Specificity"), formula("TN / (TN + FP)")),
     metrics.f1: (say("F1"), formula("2·TP / (2·TP + FP + FN)")),
 }
-MATRIX_TITLES = {
-    "training": say("Training rows"),
-    "test": say("Test rows"),
-    "folds": say("Held-out rows"),
-}
-CURVE_FIGURES = (say("ROC area"), say("Calibration slope"), say("Calibration intercept"))
-READING = (
+CURVE_FIGURES = (say("AUC"), say("Calibration slope"), say("Calibration intercept"))
+CURVE_NOTES = (
     say(
-        "ROC and precision-recall curves try every threshold. The ROC area is the chance that a"
-        " random positive row scores above a random negative one; with folds, of the same fold. Its"
-        " interval is DeLong's."
+        "The AUC (area under the ROC curve) is the chance that a random positive row gets a higher"
+        " probability than a random negative one. In cross-validation, rows are compared within"
+        " their fold. The interval uses DeLong's method."
     ),
     say(
-        "Calibration groups the rows by predicted probability. On the diagonal, “70%” comes true"
-        " 70% of the time. The whiskers are Wilson's 95% intervals."
+        "The calibration curve groups rows by predicted probability. On the diagonal, a prediction"
+        " of 70% comes true 70% of the time. The error bars are 95% Wilson intervals."
     ),
     say(
-        "The calibration slope should be 1: below 1 the probabilities are too extreme, and above 1"
-        " too timid. The intercept should be 0: below 0 they are too high on average, and above 0"
-        " too low."
+        "A calibration slope below 1 means that the probabilities are too extreme, and above 1 not"
+        " extreme enough. An intercept below 0 means that they are too high on average, and above"
+        " 0 too low."
     ),
     say(
-        "Intervals allow for the luck of which rows were scored, and for any groups and weights,"
-        " but not for the luck of which rows were trained on."
+        "The intervals cover sampling variation in the scored rows, allowing for any groups and"
+        " weights. They do not cover variation from training on other rows."
     ),
 )
 
@@ -182,49 +176,49 @@ def _heading(name: str) -> Words:
 
 def _gains(study: Study, models: Models) -> list[Block]:
     blocks = gains_view(study, models)
-    if "value" in _offered(study):
-        return blocks
-    if study.settings[EVALUATION] == "value":
+    if study.settings[EVALUATION] == "value" and "value" not in _offered(study):
         return _with_warning(blocks, NEEDS_TWO_CLASSES)
-    return [*blocks, Words(NEEDS_TWO_CLASSES, "small")]
+    return blocks
 
 
 def _why_no_gains(study: Study, models: Models) -> Message | None:
     ranked = judged_ranking(study, models[0].model)
     values = {"rows": judged_rows(study), "outcome": outcome(study)}
     if not ranked.positives:
-        return say("The {rows} hold no {outcome}, so there are no gains to show.", **values)
+        return say("The {rows} have no {outcome} cases, so there are no gains to show.", **values)
     if not ranked.negatives:
         return say("All the {rows} are {outcome}, so there are no gains to show.", **values)
     return None
 
 
 def _view(study: Study, models: Models) -> list[Block]:
-    blocks: list[Block] = [Words(_verdict(study, models), "lead"), *_matrices(study, models)]
-    method = NOTHING if study.data.held_out == "training" else how_scored(study.data)
-    balanced = BALANCED if study.settings[S.BALANCE] else NOTHING
-    blocks.append(Words(sentences(method, balanced, capacity_sentence(study))))
+    data, balanced = study.data, BALANCED if study.settings[S.BALANCE] else NOTHING
+    blocks: list[Block] = [
+        Words(_verdict(study, models), "lead"),
+        *_matrices(study, models),
+        Words(_matrix_key(data), "small"),
+        Words(sentences(balanced, capacity_sentence(study))),
+    ]
     for fitted in models:
         if len(models) > 1:
             finding = gains_headline(study, fitted.model) or NOTHING
             blocks += [Words(fitted.title, "heading"), Words(finding)]
         blocks += _one_model(study, fitted)
-    reading = Folded(say("How to read the curves"), list(map(Words, READING)))
-    return [*blocks, Words(_baseline(study.data), "small"), reading]
+    method = NOTHING if data.held_out == "training" else how_scored(data)
+    return [*blocks, *method_fold(method, _baseline(data), _averaging(data), *CURVE_NOTES)]
 
 
 def _baseline(data: Dataset) -> Message:
     if not data.is_for_training:
         return say(
-            "“{majority}” predicts these rows' commonest class for all of them. Its log loss and"
-            " Brier score are those of giving every row the shares of the classes.",
+            "“{majority}” always predicts the most common class. Its log loss and Brier score use"
+            " the class proportions as probabilities.",
             majority=MAJORITY,
         )
     return say(
-        "“{majority}” predicts the commonest class for all the {rows}. Its log loss and"
-        " Brier score are those of giving every row the training shares of the classes.",
+        "“{majority}” always predicts the most common class. Its log loss and Brier score use the"
+        " class proportions of the training rows as probabilities.",
         majority=MAJORITY,
-        rows=PART_ROWS[data.held_out],
     )
 
 
@@ -247,16 +241,14 @@ def _verdict(study: Study, models: Models) -> Message:
 
 
 def _matrices(study: Study, models: Models) -> list[Charts]:
-    """The confusion matrices: the held-out rows' first, so that they are in the picture."""
-    data, figures = study.data, []
+    """Each model's confusion matrix on the held-out rows."""
+    data, part, figures = study.data, study.data.held_out, []
     names = data.titles if REST in data.class_numbers else data.classes
-    for part in reversed(data.scored_parts):
-        for fitted in models:
-            title = MATRIX_TITLES.get(part, PART_TITLES[part])
-            if len(models) > 1:
-                title = say("{chart}, {rows}", chart=fitted.title, rows=PART_ROWS[part])
-            confusion = scores(data, fitted.model, study.threshold)[part].confusion
-            figures.append(confusion_figure(names, confusion, title))
+    for fitted in models:
+        chart = fitted.title if len(models) > 1 else say("Confusion matrix")
+        title = say("{chart}, {rows}", chart=chart, rows=PART_ROWS[part])
+        confusion = score(data, fitted.model, part, study.threshold).confusion
+        figures.append(confusion_figure(names, confusion, title))
     return split_after_first_row(figures, narrowest=max(320, 16 * len(data.classes)))
 
 
@@ -264,11 +256,10 @@ def _one_model(study: Study, fitted: PageModel[Any]) -> Iterator[Block]:
     data, model, part = study.data, fitted.model, study.data.held_out
     found = scores(data, model, study.threshold)
     lines = curves(data, model, part)
-    named = {PART_TITLES[each]: score for each, score in reversed(found.items())}
+    named = {PART_TITLES[each]: one for each, one in reversed(found.items())}
     yield _score_table(named | {MAJORITY: majority_score(data)})
     if len(data.classes) > 2:
         yield _class_table(data, found[part])
-    yield Words(_explanation(data), "small")
     if not lines:
         return
     figures = curve_figures({fitted.title: lines}, data, part, found[part])
@@ -306,13 +297,14 @@ def with_interval(estimate: Estimate | None, decimals: int = 2) -> Cell:
 def _area_sentence(line: Curves, rows: Message) -> Message:
     if line.auc_interval is None:
         return say(
-            "The ROC area (AUC) on the {rows} is {area:.3f}. They give no interval: that takes two"
-            " rows of each class, and classes whose probabilities overlap and vary.",
+            "The AUC on the {rows} is {area:.3f}. There is no confidence interval, because the"
+            " predictions are constant or separate the classes perfectly, or a class is too small.",
             rows=rows,
             area=line.auc,
         )
     return say(
-        "The ROC area (AUC) on the {rows} is {area:.3f}, with a 95% interval of {interval}.",
+        "The AUC (area under the ROC curve) on the {rows} is {area:.3f}, with a 95% interval of"
+        " {interval}.",
         rows=rows,
         area=line.auc,
         interval=_area_interval(line),
@@ -332,21 +324,25 @@ def _area_cell(line: Curves) -> Cell:
     return as_figure(say("{area:.3f} ({interval})", area=line.auc, interval=_area_interval(line)))
 
 
-def _explanation(data: Dataset) -> Message:
+def _matrix_key(data: Dataset) -> Message:
+    if len(data.classes) > 2:
+        return NOTHING
+    return say(
+        "Positive means {positive}. TP and FP are true and false positives; TN and FN are true and"
+        " false negatives.",
+        positive=quoted(data.titles[1], 30),
+    )
+
+
+def _averaging(data: Dataset) -> Message:
     if len(data.classes) == 2:
-        return say(
-            "Positive means {positive}. TP and FP are rows rightly and wrongly called positive, TN"
-            " and FN those called negative. Precision asks how many positive calls were right;"
-            " recall, or sensitivity, how many positives were found; specificity, how many"
-            " negatives were left alone.",
-            positive=quoted(data.titles[1]),
-        )
+        return NOTHING
     averages = say(
-        "Each class against the rest, on the {rows}. In the averages an undefined score counts as"
-        " 0, as in scikit-learn.",
+        "The table by class scores each class against the rest, on the {rows}. In the averages, an"
+        " undefined score counts as 0, as in scikit-learn.",
         rows=PART_ROWS[data.held_out],
     )
-    cut = say("Curves are drawn for the {most} commonest.", most=MOST_CURVES)
+    cut = say("Curves are drawn for the {most} most common classes.", most=MOST_CURVES)
     return sentences(averages, cut) if len(data.classes) > MOST_CURVES else averages
 
 
@@ -362,7 +358,7 @@ def _score_table(found: dict[Message, Score]) -> TextTable:
     rows: list[list[Cell]] = [
         [
             say("Accuracy"),
-            formula("{right} / {all}", right=say_as("correct", "right"), all=say("all")),
+            formula("{right} / {all}", right=say("correct"), all=say("all")),
             *(_written(part.accuracy) for part in parts),
         ]
     ]
@@ -380,9 +376,9 @@ def _score_table(found: dict[Message, Score]) -> TextTable:
     return TextTable([say("Score"), say("Formula"), *found], rows)
 
 
-def _class_table(data: Dataset, score: Score) -> TextTable:
-    columns = [score.per_class(metric) for metric in PER_CLASS]
-    support = score.confusion.sum(axis=1)
+def _class_table(data: Dataset, found: Score) -> TextTable:
+    columns = [found.per_class(metric) for metric in PER_CLASS]
+    support = found.confusion.sum(axis=1)
     rows: list[list[Cell]] = [
         [name, *(_written(column[k]) for column in columns), tallied(support[k])]
         for k, name in enumerate(data.classes)

@@ -34,12 +34,13 @@ from logitlab.features.evaluation.thresholds_view import (
     usual_share,
 )
 from logitlab.kit import settings as S
-from logitlab.kit.blocks import Block, Charts, Words
+from logitlab.kit.blocks import Block, Charts, Words, method_fold
 from logitlab.kit.charts.theme import ACCENT, INK, class_colour
 from logitlab.kit.controls import Control
 from logitlab.kit.menus import class_menu
 from logitlab.kit.page_model import PageModel
 from logitlab.kit.study import Study
+from logitlab.text.lists import quoted
 from logitlab.text.message import Message, say, sentences
 from logitlab.text.numbers import fixed, percent
 from logitlab.text.table import Cell, TextTable
@@ -65,11 +66,12 @@ def gains_view(study: Study, models: Models) -> list[Block]:
     blocks: list[Block] = [
         Words(_verdict(study, lines), "lead"),
         Charts(figures),
+        Words(_key(study), "small"),
         Words(capacity_sentence(study)),
     ]
     for fitted in models:
         blocks += [model_heading(fitted, models), *_one_model(study, fitted, len(models) > 1)]
-    return [*blocks, Words(sentences(*_notes(study, models)), "small")]
+    return [*blocks, *method_fold(*_notes(study, models))]
 
 
 def _lines(study: Study, models: Models) -> Iterator[GainsLine]:
@@ -98,8 +100,8 @@ def _verdict(study: Study, lines: list[GainsLine]) -> Message:
         return gains_sentence(study, ranked, share)
     first, second = lines
     return say(
-        "Taking the top {share} of {rows} finds {found} of the {outcome} cases by {model}, and"
-        " {other_found} by {other}.",
+        "The top {share} of {rows} by predicted probability contain {found} of the {outcome} cases"
+        " for {model}, and {other_found} for {other}.",
         share=rounded_percent(share),
         rows=judged_rows(study),
         outcome=outcome(study),
@@ -126,14 +128,14 @@ def _capacity_verdict(study: Study, chosen: ThresholdChoice, ranked: Ranking) ->
     best = chosen.best.threshold
     if best is None or not (share := chosen.ranked.share_at(best)):
         return say(
-            "On held-out folds, every threshold from {low:g} to {high:g} takes either too many rows"
-            " or none.",
+            "On held-out folds, every threshold from {low:g} to {high:g} flags either too many"
+            " rows or none.",
             low=S.THRESHOLD.low,
             high=S.THRESHOLD.high,
         )
     on_folds = say(
-        "On held-out folds, a threshold of {best:g} comes nearest to the capacity without going"
-        " over: it takes {share}.",
+        "On held-out folds, a threshold of {best:g} comes closest to your capacity without"
+        " exceeding it: it flags {share}.",
         best=best,
         share=percent(share),
     )
@@ -141,7 +143,7 @@ def _capacity_verdict(study: Study, chosen: ThresholdChoice, ranked: Ranking) ->
         return on_folds
     taken = ranked.share_at(best)
     on_test = say(
-        "Of the test rows it takes {share}, and finds {found} of the {outcome} cases.",
+        "It flags {share} of the test rows, and finds {found} of the {outcome} cases.",
         share=percent(taken),
         found=percent(float(ranked.gains(taken))),
         outcome=outcome(study),
@@ -163,16 +165,20 @@ def _table(ranked: Ranking, shares: Floats) -> TextTable:
         [percent(share), percent(gain), percent(precision), fixed(gain / share, 2)]
         for share, gain, precision in zip(shares, gains, precisions, strict=True)
     ]
-    header = [say("Rows taken"), say("Positives found"), say("Precision"), say("Lift")]
+    header = [say("Rows flagged"), say("Positives found"), say("Precision"), say("Lift")]
     return TextTable(header, rows)
 
 
-def _notes(study: Study, models: Models) -> Iterator[Message]:
-    yield say(
-        "Positive means {outcome}. Lift is the share found divided by the share taken. Where a"
-        " share parts rows with the same probability, they are taken in proportion.",
-        outcome=outcome(study),
+def _key(study: Study) -> Message:
+    return say(
+        "Positive means {outcome}. Lift is the share of positives found, divided by the share of"
+        " rows flagged.",
+        outcome=quoted(study.data.titles[study.shown_class], 30),
     )
+
+
+def _notes(study: Study, models: Models) -> Iterator[Message]:
+    yield say("Rows that tie at a cut-off are flagged in proportion.")
     if fills_capacity(study):
         yield how_chosen(study, choose_threshold(study, models[0], EVERY_CASE_TAKEN))
     else:

@@ -17,10 +17,8 @@ from logitlab.text.numbers import percent
 
 View = Callable[[Study], list[Block]]
 
-WAITING = say("The held-out scores follow when you let go…")
-TOO_FEW = say("There are too few rows to hold any out, so nothing shows how new rows would do.")
-
-
+WAITING = say("The held-out scores update when you release the slider…")
+TOO_FEW = say("There are too few rows to hold any out, so performance on new data is unknown.")
 BALANCED = say("The classes are balanced in training, but not in these scores.")
 
 
@@ -49,44 +47,42 @@ def how_scored(data: Dataset) -> Message:
         return weighting(data)
     if data.held_out == "training":
         return sentences(TOO_FEW, weighting(data))
-    return sentences(*_held_rows(data), grouping(data), weighting(data))
+    return sentences(_held_rows(data), grouping(data), weighting(data))
 
 
-def _held_rows(data: Dataset) -> Iterator[Message]:
+def _held_rows(data: Dataset) -> Message:
     rows, time = counts.rows(data.rows_of(data.held_out).cases), data.sampling.time_column
     if len(data.test) and time and data.sampling.groups is not None:
-        yield say(
+        return say(
             "The test rows are {rows} of the latest groups by {time}, which the model did not see.",
             rows=rows,
             time=quoted(time),
         )
-    elif len(data.test) and time:
-        yield say(
+    if len(data.test) and time:
+        return say(
             "The test rows are the latest {rows} by {time}, which the model did not see.",
             rows=rows,
             time=quoted(time),
         )
-    elif len(data.test):
-        yield say("The model is scored on {rows} that it did not see.", rows=rows)
-    elif time:
-        yield say(
-            "The model learns from every row. To score it, it is refitted to the earlier rows and"
-            " predicts the latest {rows} by {time}.",
+    if len(data.test):
+        return say("The model is scored on {rows} that it did not see.", rows=rows)
+    if time:
+        return say(
+            "Scores come from the latest {rows} by {time}, predicted by a fit to the earlier rows."
+            " The final model uses all rows.",
             rows=rows,
             time=quoted(time),
         )
-    elif len(data.scoring_folds) == 1:
-        yield say(
-            "The model learns from every row. To score it, it is refitted without {rows}, drawn at"
-            " random, and predicts those.",
+    if len(data.scoring_folds) == 1:
+        return say(
+            "Scores come from {rows} held out at random, predicted by a fit to the others. The"
+            " final model uses all rows.",
             rows=rows,
         )
-    else:
-        yield say(
-            "The model learns from every row. To score it, the rows are cut into {folds} folds, and"
-            " each is predicted by a refit to the others (cross-validation).",
-            folds=len(data.scoring_folds),
-        )
+    return say(
+        "Held-out scores come from {folds}-fold cross-validation. The final model uses all rows.",
+        folds=len(data.scoring_folds),
+    )
 
 
 def how_folded(data: Dataset, folds: int) -> Message:
@@ -94,34 +90,31 @@ def how_folded(data: Dataset, folds: int) -> Message:
     time = data.sampling.time_column
     if time and data.sampling.groups is not None:
         cut = say(
-            "The latest quarter of the training rows by {time} is cut into {folds} folds, and each"
-            " is predicted by a refit to the earlier rows of other groups.",
+            "The latest quarter of the training rows by {time} is split into {folds} folds. Each"
+            " is predicted by a fit to the earlier rows of other groups.",
             folds=folds,
             time=quoted(time),
         )
     elif time:
         cut = say(
-            "The later half of the training rows is cut into {folds} slices by {time}, and each is"
-            " predicted by a refit to the rows before it.",
+            "The later half of the training rows by {time} is split into {folds} periods. Each is"
+            " predicted by a fit to the rows before it.",
             folds=folds,
             time=quoted(time),
         )
     else:
         cut = say(
-            "The training rows are cut into {folds} stratified folds, and each is predicted by a"
-            " refit to the others.",
+            "This is stratified {folds}-fold cross-validation on the training rows.",
             folds=folds,
         )
-    untouched = say("Test rows play no part.") if len(data.test) else NOTHING
+    untouched = say("The test rows are not used.") if len(data.test) else NOTHING
     return sentences(cut, grouping(data), weighting(data), untouched)
 
 
 def grouping(data: Dataset) -> Message:
     if column := data.sampling.group_column:
         return say("Rows with the same {column} are held out together.", column=quoted(column))
-    return (
-        NOTHING if data.sampling.groups is None else say("Copies of a row are held out together.")
-    )
+    return NOTHING if data.sampling.groups is None else say("Duplicate rows are held out together.")
 
 
 def rows_heading(data: Dataset) -> Message:

@@ -13,8 +13,8 @@ EVALUATION = Choice(
     label=say("Judge by"),
     default="scores",
     help=say(
-        "How often the model is right; how many it finds among the rows that it ranks highest; or"
-        " what each threshold is worth to you."
+        "Scores: accuracy, AUC and calibration. Gains: how many positives are among the highest"
+        " probabilities. Value: the profit or cost of each threshold."
     ),
     options=JUDGED_BY,
     side_by_side=True,
@@ -36,36 +36,36 @@ def _worth(key: str, label: Message, default: float, help: Message) -> Number[fl
 
 WORTH_TP = _worth(
     "worth_tp",
-    say("Found (TP)"),
+    say("True positive"),
     1.0,
-    say("What a positive case is worth if it is taken. A cost is negative."),
+    say("The value of flagging a positive case. Enter a cost as a negative number."),
 )
 WORTH_FP = _worth(
     "worth_fp",
-    say("False alarm (FP)"),
+    say("False positive"),
     -1.0,
-    say("What a negative case is worth if it is taken. A cost is negative."),
+    say("The value of flagging a negative case. Enter a cost as a negative number."),
 )
 WORTH_FN = _worth(
     "worth_fn",
-    say("Missed (FN)"),
+    say("False negative"),
     0.0,
-    say("What a positive case is worth if it is left. A cost is negative."),
+    say("The value of missing a positive case. Enter a cost as a negative number."),
 )
 WORTH_TN = _worth(
     "worth_tn",
-    say("Rightly left (TN)"),
+    say("True negative"),
     0.0,
-    say("What a negative case is worth if it is left. A cost is negative."),
+    say("The value of not flagging a negative case. Enter a cost as a negative number."),
 )
 WORTHS = (WORTH_TP, WORTH_FP, WORTH_FN, WORTH_TN)
 CAPACITY = Number[int | None](
     "capacity",
-    label=say("Can handle"),
+    label=say("Capacity"),
     default=None,
     help=say(
-        "How many cases can be taken: 20 out of 100 for a share, or 500 out of the 7,000 that you"
-        " expect."
+        "The most cases that you can act on, such as 20 out of 100, or 500 out of the 7,000 that"
+        " you expect."
     ),
     low=1,
     high=10**9,

@@ -32,8 +32,8 @@ Models = Sequence[PageModel[Any]]
 ModelsOf = Callable[[Study], Models]
 FEW_ROWS = 20  # of a class; one of them is then over 5% of it
 NO_REFITTING = say(
-    "No best threshold is offered: that is chosen by refitting on folds, and an opened model cannot"
-    " be refitted. A threshold that you pick by these rows will do a little worse on others."
+    "No best threshold is suggested, because that needs cross-validation and a trained model"
+    " cannot be refitted. A threshold that you choose on these rows may do worse on new data."
 )
 
 
@@ -48,7 +48,7 @@ def choose_threshold(
     except LongWorkError:
         raise
     except DataError as error:
-        cannot = say("No threshold can be chosen on folds of the training rows.")
+        cannot = say("No threshold can be chosen by cross-validation.")
         return sentences(cannot, error.message)
 
 
@@ -69,13 +69,16 @@ def best_buttons(study: Study, models_of: ModelsOf, worths: Worths) -> Control:
     def buttons() -> Iterator[Control]:
         models = models_of(study)
         for fitted in models:
-            best, label = best_of(choose_threshold(study, fitted, worths)), say("Use the best")
+            best, label = (
+                best_of(choose_threshold(study, fitted, worths)),
+                say("Use the best threshold"),
+            )
             if len(models) > 1:
                 label = say("Use the best for {model}", model=fitted.title)
             yield Button(
                 label,
                 {} if best is None else {S.THRESHOLD: best},
-                say("Moves the threshold to the one that does best on folds of the training rows."),
+                say("Sets the threshold that does best on held-out folds of the training rows."),
                 disabled=best in (None, study.threshold),
             )
 
@@ -91,8 +94,8 @@ def choice_cautions(study: Study, chosen: ThresholdChoice | Message) -> Iterator
     rows = study.data.rows_of(study.data.folded_part)
     if (fewest := int(tally(rows.y, rows.counts).min())) < FEW_ROWS:
         yield say_count(
-            "The choice is rough: the folds hold only {count} row of one class.",
-            "The choice is rough: the folds hold only {count} rows of one class.",
+            "The best threshold is uncertain: it is based on only {count} row of one class.",
+            "The best threshold is uncertain: it is based on only {count} rows of one class.",
             fewest,
         )
 
@@ -119,11 +122,13 @@ def how_chosen(study: Study, chosen: ThresholdChoice | Message) -> Message:
         return how_scored(data)
     if len(data.test):
         method = say(
-            "The threshold is chosen on held-out folds: training rows, each predicted by a refit"
-            " that did not see it. The test rows play no part in the choice."
+            "The threshold is chosen on held-out folds of the training rows, without using the"
+            " test rows."
         )
     else:
-        method = say("The best threshold is judged on the rows that chose it, which flatters it.")
+        method = say(
+            "The best threshold is chosen and scored on the same rows, so its result is optimistic."
+        )
     return sentences(how_scored(data), method)
 
 
@@ -164,15 +169,15 @@ def gains_at_threshold(study: Study, ranked: Ranking) -> Message:
         return gains_sentence(study, ranked, share)
     values = {"rows": judged_rows(study), "threshold": study.threshold}
     if share:
-        extreme = say("The threshold of {threshold:g} takes all the {rows}.", **values)
+        extreme = say("The threshold of {threshold:g} flags all the {rows}.", **values)
     else:
-        extreme = say("The threshold of {threshold:g} takes no {rows}.", **values)
+        extreme = say("The threshold of {threshold:g} flags no {rows}.", **values)
     return sentences(extreme, gains_sentence(study, ranked, usual_share(study, ranked)))
 
 
 def gains_sentence(study: Study, ranked: Ranking, share: float) -> Message:
     return say(
-        "Taking the {share} of {rows} that the model ranks highest finds {found} of the {outcome}"
+        "The top {share} of {rows} by predicted probability contain {found} of the {outcome}"
         " cases.",
         share=rounded_percent(share),
         rows=judged_rows(study),
@@ -184,8 +189,8 @@ def gains_sentence(study: Study, ranked: Ranking, share: float) -> Message:
 def threshold_sentence(study: Study, ranked: Ranking, rows: Message) -> Message:
     share = ranked.share_at(study.threshold)
     return say(
-        "The current threshold, {threshold:g}, takes {share} of the {rows} and finds {found} of the"
-        " {outcome} cases.",
+        "The current threshold, {threshold:g}, flags {share} of the {rows} and finds {found} of"
+        " the {outcome} cases.",
         threshold=study.threshold,
         share=percent(share),
         rows=rows,
@@ -205,13 +210,15 @@ def capacity_sentence(study: Study) -> Message:
     values = {"capacity": settings[CAPACITY], "cases": settings[OUT_OF]}
     if (limit := capacity_share(settings)) is None:
         return say(
-            "Handling {capacity:,} out of {cases:,} is no limit; set “{out_of}” to the number of"
-            " cases that you expect.",
+            "A capacity of {capacity:,} out of {cases:,} is no limit. Set “{out_of}” to the number"
+            " of cases that you expect.",
             out_of=OUT_OF.label,
             **values,
         )
     if settings[OUT_OF] == 100:
-        return say("You can handle {share} of the cases.", share=percent(limit))
+        return say("Your capacity is {share} of the cases.", share=percent(limit))
     return say(
-        "You can handle {capacity:,} out of {cases:,}, or {share}.", share=percent(limit), **values
+        "Your capacity is {capacity:,} out of {cases:,} cases, or {share}.",
+        share=percent(limit),
+        **values,
     )

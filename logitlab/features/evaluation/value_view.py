@@ -49,11 +49,17 @@ from logitlab.text.message import NOTHING, Message, say, say_count, sentences
 from logitlab.text.numbers import exact, number, percent, tallied
 from logitlab.text.table import Cell, TextTable
 
-EXTREMES = {say("Take nobody"): np.inf, say("Take everybody"): 0.0}  # as thresholds
+EXTREMES = {say("Flag none"): np.inf, say("Flag all"): 0.0}  # as thresholds
 
 
-def _arithmetic(study: Study, ranked: Ranking, rows: Message) -> Iterator[Block]:
-    settings = study.settings
+@dataclass(frozen=True)
+class _Rows:
+    name: Message
+    ranked: Ranking
+
+
+def _arithmetic(study: Study, judged: _Rows) -> Iterator[Block]:
+    settings, ranked, rows = study.settings, judged.ranked, judged.name
     (tn, fp), (fn, tp) = ranked.confusion_at(study.threshold).tolist()
     counted = dict(zip(WORTHS, (tp, fp, fn, tn), strict=True))
     total = sum(count * settings[each] for each, count in counted.items())
@@ -64,7 +70,7 @@ def _arithmetic(study: Study, ranked: Ranking, rows: Message) -> Iterator[Block]
     ]
     yield Words(say("At {threshold:g}, on the {rows}:", threshold=study.threshold, rows=rows))
     yield TextTable(
-        [say("Outcome"), rows_heading(study.data), say("Worth of each"), say("Together")],
+        [say("Result"), rows_heading(study.data), say("Value of each"), say("Subtotal")],
         [*lines, [say("All"), tallied(ranked.cases), "", worth(total)]],
     )
     scaled = formula(
@@ -75,7 +81,6 @@ def _arithmetic(study: Study, ranked: Ranking, rows: Message) -> Iterator[Block]
         value=number(float(values_at(ranked, study.threshold, settings))),
     )
     yield Words(scaled, "formula")
-    yield from _break_even(worths_of(settings))
 
 
 def _break_even(worths: Worths) -> Iterator[Block]:
@@ -84,8 +89,8 @@ def _break_even(worths: Worths) -> Iterator[Block]:
     stakes = {"gain": exact(worths.gain), "loss": exact(worths.loss)}
     yield Words(
         say(
-            "Taking a positive gains {gain}, and taking a negative loses {loss}. The break-even"
-            " probability is:",
+            "Flagging a positive case gains {gain}, and flagging a negative one loses {loss}."
+            " Break-even probability:",
             **stakes,
         )
     )
@@ -93,17 +98,10 @@ def _break_even(worths: Worths) -> Iterator[Block]:
     yield Words(formula("{loss} / ({gain} + {loss}) = {p}", p=p, **stakes), "formula")
     yield Words(
         say(
-            "The best threshold can lie elsewhere: by chance, to keep to a capacity, or because the"
-            " probabilities are off, as they are when the classes are balanced or weighted."
-        ),
-        "small",
+            "The best threshold can differ from this by chance, because of a capacity, or because"
+            " the probabilities are not calibrated, as when the classes are balanced or weighted."
+        )
     )
-
-
-@dataclass(frozen=True)
-class _Rows:
-    name: Message
-    ranked: Ranking
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -140,7 +138,7 @@ def _per(settings: Settings) -> Message:
 
 
 def value_controls(study: Study, models_of: ModelsOf) -> Iterator[Control]:
-    yield Caption(say("What one case is worth; a cost is negative."))
+    yield Caption(say("The value of one case. Enter a cost as a negative number."))
     for setting in WORTHS:
         yield number_box(setting, study.settings[setting])
     yield from capacity_boxes(study)
@@ -154,24 +152,26 @@ def value_view(study: Study, models: Models) -> list[Block]:
     blocks: list[Block] = [
         Words(_comparison(study, found) if len(found) > 1 else _verdict(study, found[0]), "lead"),
         Charts(value_figures(CANDIDATES, lines, study.threshold, unit), _move_threshold),
+        Words(say("Click a curve to move the threshold."), "hint"),
         Words(sign_caution(study), "warning"),
         Words(capacity_sentence(study)),
     ]
+    flagging = say(
+        "A row is flagged if its probability of {outcome} reaches the threshold.",
+        outcome=outcome(study),
+    )
+    method: list[Block] = [Words(sentences(flagging, how_chosen(study, found[0].chosen)))]
     for each in found:
         verdict = _verdict(study, each) if len(found) > 1 else NOTHING
-        worked = _arithmetic(study, each.judge.ranked, each.judge.name)
         blocks += [
             model_heading(each.fitted, models),
             Words(sentences(verdict, *_consequences(study, each))),
             *(Words(caution, "warning") for caution in choice_cautions(study, each.chosen)),
             _table(study, each),
-            Folded(say("How the value is worked out"), list(worked)),
         ]
-    return [
-        *blocks,
-        Words(say("Click a curve to move the threshold."), "hint"),
-        Words(sentences(_terms(study), how_chosen(study, found[0].chosen)), "small"),
-    ]
+        method += [model_heading(each.fitted, models), *_arithmetic(study, each.judge)]
+    method += _break_even(worths_of(study.settings))
+    return [*blocks, Folded(say("How this is computed"), method)]
 
 
 def sign_caution(study: Study) -> Message:
@@ -179,7 +179,8 @@ def sign_caution(study: Study) -> Message:
     if min(worths.gain, worths.loss) >= 0:
         return NOTHING
     return say(
-        "A mistake is worth more here than the right call. If it is a cost, give it a minus sign."
+        "A wrong prediction has a higher value than a correct one. If it is a cost, give it a"
+        " minus sign."
     )
 
 
@@ -229,7 +230,9 @@ def _comparison(study: Study, found: list[_Valued]) -> Message:
 
 def _verdict(study: Study, valued: _Valued) -> Message:
     if worths_of(study.settings).are_indifferent:
-        return say("Taking a case is worth the same as leaving it, so no threshold is better.")
+        return say(
+            "Flagging a case has the same value as not flagging it, so no threshold is better."
+        )
     values = {
         "threshold": study.threshold,
         "now": number(valued.value(study.threshold)),
@@ -239,12 +242,14 @@ def _verdict(study: Study, valued: _Valued) -> Message:
     current = say("On the {rows}, the threshold of {threshold:g} is worth {now} {per}.", **values)
     take = valued.chosen.best.take if isinstance(valued.chosen, ThresholdChoice) else None
     if take == "nobody" and capacity_share(study.settings):
-        none_fits = say("On held-out folds, no threshold within the capacity beats taking nobody.")
+        none_fits = say(
+            "On held-out folds, no threshold within your capacity beats flagging no cases."
+        )
         return sentences(none_fits, current)
     if take == "nobody":
-        return sentences(say("On held-out folds, no threshold beats taking nobody."), current)
+        return sentences(say("On held-out folds, no threshold beats flagging no cases."), current)
     if take == "everybody":
-        return sentences(say("On held-out folds, no threshold beats taking everybody."), current)
+        return sentences(say("On held-out folds, no threshold beats flagging every case."), current)
     if valued.best is None:
         return current
     if capacity_share(study.settings):
@@ -274,13 +279,13 @@ def _consequences(study: Study, valued: _Valued) -> Iterator[Message]:
     choosing = valued.parts[0].ranked
     if is_over_capacity(choosing, now, study.settings):
         yield say(
-            "On held-out folds that threshold takes {share}, which is more than you can handle.",
+            "On held-out folds, that threshold flags {share}, which exceeds your capacity.",
             share=percent(choosing.share_at(now)),
         )
     elif len(valued.parts) > 1 and _is_more(valued.value(now), valued.value(valued.best)):
         yield say(
-            "On the test rows it happens to beat the folds' choice. To choose by the test rows"
-            " would leave nothing to judge by."
+            "On the test rows it happens to beat the best threshold, but choosing by the test rows"
+            " would make their score optimistic."
         )
 
 
@@ -289,7 +294,7 @@ def _is_more(value: float, other: float) -> bool:
 
 
 def _table(study: Study, valued: _Valued) -> TextTable:
-    thresholds = {say("Now"): study.threshold}
+    thresholds = {say("Current"): study.threshold}
     if valued.best is not None:
         thresholds[say("Best")] = valued.best
     ranked, choosing = valued.judge.ranked, valued.parts[0].ranked
@@ -309,22 +314,7 @@ def _table(study: Study, valued: _Valued) -> TextTable:
         say("Choice"),
         say("Threshold"),
         *(say("Value, {rows}", rows=part.name) for part in valued.parts),
-        say("Taken, {rows}", rows=valued.judge.name),
-        say("Found, {rows}", rows=valued.judge.name),
+        say("Flagged, {rows}", rows=valued.judge.name),
+        say("Recall, {rows}", rows=valued.judge.name),
     ]
     return TextTable(header, rows)
-
-
-def _terms(study: Study) -> Message:
-    tp, fp, fn, tn = (exact(study.settings[each]) for each in WORTHS)
-    return say(
-        "A row is taken if its probability of {outcome} reaches the threshold. Such a case is"
-        " worth {tp} if it is found and {fn} if it is missed; any other case is worth {fp} if it is"
-        " taken and {tn} if it is left. Values are {per}.",
-        outcome=outcome(study),
-        tp=tp,
-        fp=fp,
-        fn=fn,
-        tn=tn,
-        per=_per(study.settings),
-    )

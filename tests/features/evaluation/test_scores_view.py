@@ -65,7 +65,7 @@ def test_a_node_counts_its_rows_and_a_table_of_weights_says_so():
     assert f"{ROWS} rows: 54 “y = 0”, 53 “y = 1” and 53 “y = 2”" in words(view(shown, "tree"))
     assert "F1 | Weighted rows\n" in words(view(shown, "evaluation"))
     valued = words(view(sampled_study("logistic", weights="w", evaluation="value"), "evaluation"))
-    assert "Outcome | Weighted rows |" in valued
+    assert "Result | Weighted rows |" in valued
     assert not re.search(r"\d\.\d{5}", valued)
 
 
@@ -81,12 +81,12 @@ def test_a_rough_threshold_is_rough_for_its_rows_whatever_they_weigh():
 @pytest.mark.parametrize(
     ("chosen", "scored", "folded"),
     [
-        ({}, "cut into 5 folds", "5 stratified folds"),
-        ({"test_fraction": 0.25}, "on 40 rows that it did not see", "Test rows play no"),
+        ({}, "from 5-fold cross-validation", "stratified 5-fold"),
+        ({"test_fraction": 0.25}, "on 40 rows that it did not see", "test rows are not used"),
         ({"group": "person"}, "same “person” are held out together", "same “person”"),
         ({"weights": "w"}, "weighted by “w”", "weighted by “w”"),
-        ({"time": "day"}, "predicts the latest 40 rows by “day”", "5 slices by “day”"),
-        ({"time": "day", "test_fraction": 0.1}, "are the latest 16 rows by “day”", "5 slices"),
+        ({"time": "day"}, "from the latest 40 rows by “day”", "“day” is split into 5 periods"),
+        ({"time": "day", "test_fraction": 0.1}, "are the latest 16 rows by “day”", "5 periods"),
         (EVERYTHING | {"test_fraction": 0.1}, "16 rows of the latest groups", "of other groups"),
     ],
 )
@@ -114,7 +114,7 @@ SCORED_TABS = [
 
 @pytest.mark.parametrize(("page", "tab"), SCORED_TABS)
 def test_a_tab_with_scores_says_once_how_they_were_got(page, tab):
-    assert words(view(sampled_study(page), tab)).count("cut into 5 folds") == 1
+    assert words(view(sampled_study(page), tab)).count("5-fold cross-validation") == 1
 
 
 @pytest.mark.parametrize("page", MODEL_PAGES)

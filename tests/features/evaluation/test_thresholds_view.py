@@ -61,18 +61,18 @@ def buttons(shown):
         ({"capacity": 90}, "", "25%", "57%"),
         (
             {"threshold": 0.9},
-            "The threshold of 0.9 takes no held-out rows. ",
+            "The threshold of 0.9 flags no held-out rows. ",
             "35%",
             "69%",
         ),
-        ({"threshold": 0.05}, "The threshold of 0.05 takes all the held-out rows. ", "35%", "69%"),
+        ({"threshold": 0.05}, "The threshold of 0.05 flags all the held-out rows. ", "35%", "69%"),
     ],
 )
 def test_the_plain_finding_by_hand(chosen, before, taken, found):
     shown = study("logistic", GROUPS, **WHOLE, **chosen)
     sentence = str(gains_headline(shown, *models(shown)))
     assert sentence == (
-        f"{before}Taking the {taken} of held-out rows that the model ranks highest finds {found} of"
+        f"{before}The top {taken} of held-out rows by predicted probability contain {found} of"
         " the “Churn = Yes” cases."
     )
     assert sentence in said(shown)
@@ -99,7 +99,7 @@ def test_using_the_best_takes_the_groups_that_pay(page, chosen, line):
     (button,) = buttons(study(page, GROUPS, **chosen))
     best = button.changes[S.THRESHOLD]
     after = study(page, GROUPS, **chosen | {"threshold": best})
-    assert f"Now | {best:g} | {line}" in said(after)
+    assert f"Current | {best:g} | {line}" in said(after)
     assert not button.disabled
     assert buttons(after)[0].disabled
 
@@ -123,16 +123,16 @@ def test_each_compared_model_is_judged_on_the_test_rows_at_its_own_best():
 @pytest.mark.parametrize(
     ("chosen", "claim"),
     [
-        ({"worth_fp": -50.0}, "no threshold beats taking nobody"),
-        ({"worth_tp": 50.0}, "no threshold beats taking everybody"),
+        ({"worth_fp": -50.0}, "no threshold beats flagging no cases"),
+        ({"worth_tp": 50.0}, "no threshold beats flagging every case"),
         ({"worth_fp": 30.0}, "give it a minus sign"),
         ({"worth_tp": 0.0, "worth_fp": 0.0}, "no threshold is better"),
-        ({"capacity": 1}, "no threshold within the capacity beats taking nobody"),
+        ({"capacity": 1}, "no threshold within your capacity beats flagging no cases"),
         ({"capacity": 30}, "Within your capacity, the best threshold"),
-        ({"capacity": 30}, "Take everybody (over capacity)"),
-        ({"capacity": 500}, "Handling 500 out of 100 is no limit"),
-        ({"capacity": 30, "threshold": 0.2}, "takes 50%, which is more than you can handle"),
-        ({}, "judged on the rows that chose it"),
+        ({"capacity": 30}, "Flag all (over capacity)"),
+        ({"capacity": 500}, "A capacity of 500 out of 100 is no limit"),
+        ({"capacity": 30, "threshold": 0.2}, "flags 50%, which exceeds your capacity"),
+        ({}, "chosen and scored on the same rows"),
     ],
 )
 def test_what_needs_saying_is_said(chosen, claim):
@@ -164,10 +164,10 @@ def test_three_classes_have_gains_and_say_that_they_have_no_value():
     p = models(shown)[0].probabilities(data.values, data.test)[:, 1]
     actual = data.y[data.test] == 1
     share = actual[np.argsort(-p)[: len(p) // 2]].sum() / actual.sum()
-    assert f"finds {share:.0%} of the “Survived = b” cases" in said(shown)
+    assert f"contain {share:.0%} of the “Survived = b” cases" in said(shown)
     assert not buttons(shown)
     for text in (said(shown), report_html(shown), str(summary_of(shown)["notes"])):
-        assert "Value is not offered with three or more classes" in text
+        assert "Value needs two classes" in text
 
 
 @pytest.mark.parametrize("page", MODEL_PAGES)
@@ -208,14 +208,14 @@ def test_a_report_has_gains_and_value_once_whichever_is_open(page, tab, evaluati
     html = report_html(
         study(page, GROUPS, **WHOLE, **WORTHS, tab=tab, evaluation=evaluation, n_estimators=2)
     )
-    for mark in ("Lift is the share found", "is worth 100 if it is found"):
+    for mark in ("Lift is the share of positives found", "Flagging a positive case gains 100"):
         assert html.count(mark) == 1, mark
     assert "Calibration, held-out rows" in html
 
 
 def test_a_report_has_no_value_unless_it_is_asked_for():
     html = report_html(study("logistic", GROUPS, **WHOLE))
-    assert "Lift is the share found" in html
+    assert "Lift is the share of positives found" in html
     assert "held-out folds" not in html
 
 

@@ -279,7 +279,7 @@ def scores(stop):
         called = model.predict_proba(X)[:, 1] >= threshold
         for name in ("Accuracy", "Precision", "Recall", "F1"):
             score = found[name, threshold] = getattr(metrics, f"{name.lower()}_score")(y, called)
-            shown = figures_after(stop(threshold=threshold), f"\n{name} |")[-1]
+            shown = figures_after(stop(threshold=threshold), f"\n{name} ")[-1]
             assert shown == pytest.approx(100 * score, abs=0.05)
     assert found["Recall", 0.1] > found["Recall", 0.5]
     assert found["Precision", 0.1] < found["Precision", 0.5]
