@@ -68,10 +68,10 @@ def ranking_figure(
     if ranking.is_measured:
         added = [each.added or 0 for each in shown]
         traces.append(bars(say("added to the others"), added, 0.4, color=ACCENT))
-        title = say("Share of the error removed")
+        title = say("Reduction in log loss")
         across = axis(title, tickformat=".1~%", hoverformat=".1%", rangemode="nonnegative")
-    title = say("The ranking follows when you let go…") if is_waiting else say("What matters most")
-    return rows_figure(traces, labels, across, say("Column"), title, barmode="overlay")
+    title = say("Updates when you release the slider…") if is_waiting else say("What matters most")
+    return rows_figure(traces, labels, across, say("Predictor"), title, barmode="overlay")
 
 
 def effect_figure(
@@ -95,7 +95,7 @@ def effect_figure(
             traces.append(observed)
     if effect.blank is not None and not groups:
         ends = [-0.3, len(x) - 0.7] if effect.bins.names else effect.points[[0, -1]]
-        traces.append(line(ends, [effect.blank] * 2, say("model, if blank"), ACCENT, dash="dash"))
+        traces.append(line(ends, [effect.blank] * 2, say("model, if missing"), ACCENT, dash="dash"))
     across = (
         named_axis(column.name, effect.bins.names, 110)
         if effect.bins.names
@@ -138,7 +138,7 @@ def _observed(x: Floats, curve: Curve, colour: str, *, alone: bool) -> Trace:
     return dots(
         x,
         curve.rates,
-        say("observed, with its rows") if alone else "",
+        say("observed (number of rows)") if alone else "",
         colour,
         symbol="circle-open",
         mode="markers+text" if alone else "markers",

@@ -11,7 +11,7 @@ from logitlab.features.effects.observed import Bins
 from logitlab.features.effects.partial_dependence import Effect, Errors, column_bins, effect
 from logitlab.features.evaluation.scores_view import how_scored
 from logitlab.kit import settings as S
-from logitlab.kit.blocks import Block, Charts, Click, Folded, Words
+from logitlab.kit.blocks import Block, Charts, Click, Folded, Words, method_fold
 from logitlab.kit.controls import Control, Later, Menu, bind
 from logitlab.kit.menus import class_menu
 from logitlab.kit.model import Model
@@ -36,15 +36,19 @@ from logitlab.text.numbers import fixed, percent
 from logitlab.text.table import Cell, TextTable
 
 Subject = TypeVar("Subject", bound=AnyStudy)
-HOW = say(
-    "The model is drawn as its average predicted probability if every row had that value (partial"
-    " dependence)."
+PARTIAL_DEPENDENCE = say(
+    "Model: the average predicted probability if every row had that value (partial dependence). It"
+    " does not show a cause."
+)
+BY_GROUP = say(
+    "Each colour is the partial dependence within one group; the headline is for all groups. It"
+    " does not show a cause."
 )
 OBSERVED = say(
-    "The observed rates hold nothing else equal, so they can differ from it. Neither shows a cause."
+    "Open circles are observed rates. They are not adjusted for the other predictors, so they can"
+    " differ from the model."
 )
-UNOBSERVED = say("It does not show a cause. With a target, the observed rates are drawn too.")
-NO_DRIVERS = say("No column improves the predictions by more than chance would.")
+NO_DRIVERS = say("No predictor improves the predictions by more than chance.")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -85,7 +89,7 @@ def _view(source: ModelEffects[Subject], study: Subject) -> list[Block]:
     data, label, names = study.data, study.shown_class, study.data.feature_names
     ranked, is_waiting = _ranking(source, study)
     if not ranked.columns:
-        return [Words(say("The model uses no column, so there is no effect to show."), "lead")]
+        return [Words(say("The model uses no predictor, so there is no effect to show."), "lead")]
     chosen, split = _chosen(study, ranked)
     feature = chosen.feature
     found = effect(data, source.model(study), source.errors, label, feature, split)
@@ -95,24 +99,23 @@ def _view(source: ModelEffects[Subject], study: Subject) -> list[Block]:
             verbatim("{name}: {value}", name=names[split], value=each)
             for each in bin_names(found.groups)
         ]
-    figures = [
-        effect_figure(found, data.features[feature], data.titles[label], groups),
-        ranking_figure(ranked, names, feature, is_waiting=is_waiting),
-    ]
+    figures = [effect_figure(found, data.features[feature], data.titles[label], groups)]
+    if len(ranked.columns) > 1:
+        figures.append(ranking_figure(ranked, names, feature, is_waiting=is_waiting))
     lead = _lead(found, data.features[feature], data.titles[label])
-    how = sentences(
-        HOW, OBSERVED if isinstance(data, Dataset) else UNOBSERVED, source.band_note(study)
-    )
+    observed = OBSERVED if isinstance(data, Dataset) else NOTHING
     return [
         Words(sentences(lead, _driver_caveat(ranked, chosen)), "lead"),
         Charts(figures, partial(_pick, names), narrowest=400),
         *(Words(caution, "warning") for caution in source.cautions(study)),
-        Words(say("Click a bar to see that column."), "hint"),
-        Words(sentences(how, *_caveats(found)), "small"),
-        Words(sentences(*_how_ranked(data, ranked)), "small"),
+        Words(BY_GROUP if groups else PARTIAL_DEPENDENCE, "small"),
         *source.more(study, feature),
         *_observed_rates(data, found, names[feature], groups),
-        Folded(say("All columns, ranked"), _ranking_table(data, ranked)),
+        Folded(say("All predictors, ranked"), [_ranking_table(data, ranked)]),
+        *method_fold(
+            sentences(observed, source.band_note(study), *_rows_left_out(found)),
+            sentences(*_how_ranked(data, ranked)),
+        ),
     ]
 
 
@@ -120,29 +123,35 @@ def _driver_caveat(ranked: ColumnRanking, chosen: RankedColumn) -> Message:
     if chosen.is_driver or not ranked.is_measured:
         return NOTHING
     if ranked.drivers:
-        return say("It adds no more than chance to what the other columns tell.")
+        return say(
+            "Given the other predictors, it improves the predictions by no more than chance."
+        )
     return NO_DRIVERS
 
 
 def _how_ranked(data: Observations, ranked: ColumnRanking) -> Iterator[Message]:
     if not (ranked.is_measured and isinstance(data, Dataset)):
         yield say(
-            "The bars show how far each column moves the log-odds. With no held-out outcomes to"
-            " check against, that may be chance."
+            "The ranking shows how much each predictor changes the log-odds. There are no held-out"
+            " outcomes to test it on, so it may reflect chance."
         )
     else:
         yield say(
-            "A pale bar is how much better the {rows} are predicted from that column alone than by"
-            " guessing (log loss), and a dark bar is what it adds to the other drivers. Drivers"
-            " add more than chance, or nearly repeat a column that does; the rest are grey.",
+            "The ranking shows how much each predictor reduces the log loss of guessing, on the"
+            " {rows}: alone (pale bar), and when added to the other useful predictors (dark bar).",
             rows=PART_ROWS[data.held_out],
         )
+        yield say(
+            "Predictors that add more than chance, and their near duplicates, come first, ordered"
+            " by the geometric mean of the two figures. The rest are grey."
+        )
+        yield how_scored(data)
         if len(data.classes) > 2:
             yield say("The ranking is for all classes together.")
         if not data.is_for_training:
             yield say(
-                "The model may have learnt from these rows, so the test is stricter, and a column"
-                " that only matters together with another is not counted."
+                "The model may have been trained on these rows, so the test is stricter and"
+                " ignores interactions."
             )
     if ranked.sampled_rows:
         yield say("The ranking uses a sample of {most:,} rows.", most=ranked.sampled_rows)
@@ -160,15 +169,15 @@ def _lead(found: Effect, column: Feature, outcome: Phrase) -> Message:
         and abs(found.blank - found.when_given) > abs(after - before) + 0.001
     ):
         return say(
-            "With {column} blank, the probability of {label} is on average {blank}, against {given}"
-            " when it has a value.",
+            "With {column} missing, the probability of {label} is on average {blank}, against"
+            " {given} when it has a value.",
             blank=percent(found.blank),
             given=percent(found.when_given),
             **named,
         )
     if abs(after - before) < 0.0005:
         return say(
-            "On average, {column} makes next to no difference to the predicted probability of"
+            "On average, {column} makes almost no difference to the predicted probability of"
             " {label}.",
             **named,
         )
@@ -197,28 +206,17 @@ def _lead(found: Effect, column: Feature, outcome: Phrase) -> Message:
     )
 
 
-def _caveats(found: Effect) -> Iterator[Message]:
-    is_observed = found.overall.rates is not None
-    if found.groups and not is_observed:
-        yield say(
-            "Each colour averages over its own group's rows. The sentence above is about all groups"
-            " together."
-        )
-    elif found.groups:
-        yield say(
-            "Each colour averages over its own group's rows, and open circles are its observed"
-            " rates. The sentence above is about all groups together."
-        )
+def _rows_left_out(found: Effect) -> Iterator[Message]:
     if found.ungrouped:
         yield say_count(
-            "{count:,} row is in no group: it is blank, or in a rare category.",
-            "{count:,} rows are in no group: they are blank, or in a rare category.",
+            "{count:,} row is in no group: its value is missing, or in a rare category.",
+            "{count:,} rows are in no group: their values are missing, or in a rare category.",
             found.ungrouped,
         )
-    if found.unbinned and is_observed:
+    if found.unbinned and found.overall.rates is not None:
         yield say_count(
-            "{count:,} row is not shown: it is blank, or in a rare category.",
-            "{count:,} rows are not shown: they are blank, or in a rare category.",
+            "{count:,} row is not shown: its value is missing, or in a rare category.",
+            "{count:,} rows are not shown: their values are missing, or in a rare category.",
             found.unbinned,
         )
     if found.sampled_rows:
@@ -249,24 +247,23 @@ def _observed_rates(
         group = groups[place : place + 1]
         lines += [[*group, name, size, percent(rate)] for name, size, rate in cells if size]
     table = TextTable([say("Group"), *header] if groups else header, lines)
-    return [Folded(say("The observed rates"), [table])]
+    return [Folded(say("Observed rates"), [table])]
 
 
-def _ranking_table(data: Observations, ranked: ColumnRanking) -> list[Block]:
+def _ranking_table(data: Observations, ranked: ColumnRanking) -> TextTable:
     names = data.feature_names
     if not (ranked.is_measured and isinstance(data, Dataset)):
         sizes = [[names[each.feature], fixed(each.alone, 2)] for each in ranked.columns]
-        return [TextTable([say("Column"), say("Mean change in log-odds")], sizes)]
+        return TextTable([say("Predictor"), say("Mean change in log-odds")], sizes)
 
     def added(column: RankedColumn) -> Phrase:
         if column.stands_in_for is not None:
-            return say("nearly repeats {column}", column=quoted(names[column.stands_in_for]))
+            return say("nearly duplicates {column}", column=quoted(names[column.stands_in_for]))
         return say("no more than chance") if column.added is None else percent(column.added)
 
-    header = [say("Column"), say("Error removed alone"), say("Added to the others")]
+    header = [say("Predictor"), say("Log loss reduction, alone"), say("When added to the others")]
     lines = [[names[each.feature], percent(each.alone), added(each)] for each in ranked.columns]
-    order = say("Drivers come first, in the order of the two figures' geometric mean.")
-    return [TextTable(header, lines), Words(sentences(order, how_scored(data)), "small")]
+    return TextTable(header, lines)
 
 
 def _column_menus(source: ModelEffects[Subject], study: Subject) -> Iterator[Control]:

@@ -29,10 +29,10 @@ POINT_STYLES = (
     (say("low"), "#2b8cde", "circle"),
     (say("middle"), "#a58bd0", "circle"),
     (say("high"), "#e0336b", "circle"),
-    (say("a level"), MUTED, "circle"),
-    (say("blank"), MUTED, "x-thin"),
+    (say("category"), MUTED, "circle"),
+    (say("missing"), MUTED, "x-thin"),
 )
-LEVEL, BLANK = 3, 4  # places in LOOKS, after those of the thirds
+LEVEL, BLANK = 3, 4  # places in POINT_STYLES, after those of the thirds
 PILES = 60  # across the axis
 HALF_HEIGHT = 0.25  # of a line's tallest pile
 LABEL_HEIGHT = 0.36
@@ -74,7 +74,9 @@ def swarm_figure(
         if (own := kinds == kind).any()
     ]
     names = [data.features[j].name for j in features]
-    lines = named_axis(say("Feature"), names, 110, range=[len(names) - 0.5, -0.7], fixedrange=True)
+    lines = named_axis(
+        say("Predictor"), names, 110, range=[len(names) - 0.5, -0.7], fixedrange=True
+    )
     return figure(
         [*points, *_level_labels(data, swarm, features, limits)],
         axis(scale, range=list(limits), zeroline=True, zerolinecolor=MUTED),

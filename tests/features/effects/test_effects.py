@@ -86,7 +86,7 @@ def test_an_effect_through_blanks_leads_the_tab():
     values[:, shown.data.feature_names.index("a")] = np.nan
     blank = trees_of(shown).probabilities(values)[:, 1].mean()
     lead = str(view(shown, "effects")[0].text)
-    assert lead.startswith("With “a” blank")
+    assert lead.startswith("With “a” missing")
     assert f"on average {blank:.1%}" in lead
 
 
@@ -108,8 +108,8 @@ def test_while_a_slider_moves_the_curve_follows_and_the_ranking_waits(page, move
     assert not is_cached(fold_models, after.data, *models(after))
     assert list(moving[0].data[0].y) != list(settled[0].data[0].y)
     assert list(moving[1].data[1].x) == list(settled[1].data[1].x)
-    assert "let go" in moving[1].layout.title.text
-    assert "let go" not in settled[1].layout.title.text
+    assert "release the slider" in moving[1].layout.title.text
+    assert "release the slider" not in settled[1].layout.title.text
 
 
 @pytest.mark.parametrize("classes", ["ab", "abc"])
