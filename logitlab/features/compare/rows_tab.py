@@ -33,7 +33,7 @@ from logitlab.features.one_row.row_view import (
 )
 from logitlab.features.one_row.waterfall import Waterfall
 from logitlab.kit import settings as S
-from logitlab.kit.blocks import Block, Charts, Click, Words
+from logitlab.kit.blocks import Block, Charts, Click, Words, method_fold
 from logitlab.kit.charts.theme import axis, class_colour, class_shape, dots, figure, hover, xy
 from logitlab.kit.controls import Control
 from logitlab.kit.menus import class_menu
@@ -51,10 +51,11 @@ MODEL_TITLES: dict[ModelKind, Message] = {
     "linear": say("Linear model"),
     "trees": say("Boosted trees"),
 }
-
-
 FEATURES_SHOWN = 8
-REFITS_NOTE = say("These probabilities are the refits', so they differ from those under “One row”.")
+REFITS_NOTE = say(
+    "These are held-out probabilities, so they differ from the final models' explanation of a row."
+)
+CLICK_TO_EXPLAIN = say("Click a point to see how each model explains it.")
 
 
 def _agreement_figure(data: Dataset, gaps: Gaps, title: Message) -> go.Figure:
@@ -97,38 +98,32 @@ def explain_dispute(study: Study, click: Click) -> Changes:
 def _disagreements(study: Study) -> list[Block]:
     data, part = study.data, study.data.held_out
     gaps = gaps_between(data, compared_models(study))
-    title = say("Probability of each row's most disputed class")
+    title = say("Probability of the class on which the models differ most")
     if len(data.classes) == 2:
         title = say("Probability of {label}", label=data.titles[1])
-    blocks: list[Block] = [
-        Words(
+    lead = say(
+        "Each point is one of the {rows}; the further it lies from the diagonal, the more the"
+        " models disagree.",
+        rows=PART_ROWS[part],
+    )
+    notes = [sentences(how_scored(data), REFITS_NOTE if part in REFITTED else NOTHING)]
+    if (drawn := gaps.rows.cases) < (rows := data.rows_of(part).cases):
+        notes.append(
             say(
-                "Each point is one of the {rows}; the further it lies from the diagonal, the more"
-                " the models disagree.",
-                rows=PART_ROWS[part],
-            ),
-            "lead",
-        ),
-        Charts([_agreement_figure(data, gaps, title)], partial(explain_dispute, study)),
-        Words(
-            say(
-                "Click a point, or enter its number under “One row”, to have both models explain"
-                " it."
-            ),
-            "hint",
-        ),
-        Words(sentences(how_scored(data), REFITS_NOTE if part in REFITTED else NOTHING), "small"),
-        Words(say("These {rows} are furthest from the diagonal.", rows=PART_ROWS[part])),
-        _widest_table(data, gaps),
-    ]
-    if gaps.rows.cases < data.rows_of(part).cases:
-        note = say(
-            "A stratified sample of {drawn:,} of {rows:,} rows is drawn, with those in the table.",
-            drawn=gaps.rows.cases,
-            rows=data.rows_of(part).cases,
+                "The chart shows a stratified sample of {drawn:,} of the {rows:,} rows, including"
+                " those in the table.",
+                drawn=drawn,
+                rows=rows,
+            )
         )
-        blocks.append(Words(note, "small"))
-    return blocks
+    return [
+        Words(lead, "lead"),
+        Charts([_agreement_figure(data, gaps, title)], partial(explain_dispute, study)),
+        Words(CLICK_TO_EXPLAIN, "hint"),
+        Words(say("The largest disagreements"), "heading"),
+        _widest_table(data, gaps),
+        *method_fold(*notes),
+    ]
 
 
 def _widest_table(data: Dataset, gaps: Gaps) -> TextTable:
@@ -181,7 +176,7 @@ def _one_row(study: Study) -> list[Block]:
         Words(widest if len(data.classes) > 2 else NOTHING),
         *row_words(data, row),
         *source_row_table(study, row),
-        Words(sentences(*shap_method_notes(study)), "small"),
+        *method_fold(*shap_method_notes(study)),
     ]
 
 
@@ -200,7 +195,7 @@ def shap_method_notes(study: Study) -> Iterator[Message]:
     yield from linear_step_notes(linear_of(study))
     yield TREE_SHAP_NOTE
     if len(study.data.classes) > 2:
-        yield say("Each is the step for the one class less the step for the other.")
+        yield say("Each contribution is the difference between those to the two classes' logits.")
 
 
 def _row_controls(study: Study) -> Iterator[Control]:

@@ -14,10 +14,11 @@ from logitlab.features.compare.comparison import (
     compared_models,
     differences_of,
 )
-from logitlab.features.compare.rows_tab import MODEL_TITLES, explain_dispute
+from logitlab.features.compare.rows_tab import CLICK_TO_EXPLAIN, MODEL_TITLES, explain_dispute
 from logitlab.features.evaluation.evaluation_figure import MODEL_STYLES, curve_figures
 from logitlab.features.evaluation.evaluation_tab import (
     CURVE_FIGURES,
+    CURVE_NOTES,
     JUDGING,
     curve_cells,
     gains_and_value,
@@ -41,25 +42,23 @@ from logitlab.features.surface.surface_view import (
     surface_caption,
 )
 from logitlab.kit import settings as S
-from logitlab.kit.blocks import THREE_ABREAST, Block, Charts, OnlyOffline, Words
+from logitlab.kit.blocks import THREE_ABREAST, Block, Charts, OnlyOffline, Words, method_fold
 from logitlab.kit.charts.theme import MUTED, axis, dots, figure, line, named_axis
 from logitlab.kit.menus import class_menu, threshold
 from logitlab.kit.page import Tab
 from logitlab.kit.study import Study
 from logitlab.preparing.splitting import PART_ROWS
 from logitlab.text.lists import quoted
-from logitlab.text.message import Message, say, sentences
+from logitlab.text.message import NOTHING, Message, say, sentences
 from logitlab.text.numbers import fixed, number
 from logitlab.text.table import Cell, TextTable
 
 MEASURES: dict[Measure, Message] = {
     "log loss": say("Log loss"),
     "Brier score": say("Brier score"),
-    "ROC area": say("ROC area"),
+    "ROC area": say("AUC"),
     "accuracy": say("Accuracy"),
 }
-
-
 CANNOT_COMPARE = say("Too few rows or groups are held out to compare the models.")
 
 
@@ -88,18 +87,18 @@ def _surfaces(study: Study) -> list[Block]:
     models = compared_models(study)
     figures = [model_surface(study, model, MODEL_TITLES[kind]) for kind, model in models.items()]
     picture = Charts(figures, partial(explain_dispute, study))
-    caption = Words(surface_caption(study.plane, *models.values()), "small")
+    hint, caption = Words(CLICK_TO_EXPLAIN, "hint"), surface_caption(study.plane, *models.values())
     if is_waiting(study, *models.values()):
-        return [Words(WAITING, "lead"), picture, caption]
+        return [Words(WAITING, "lead"), picture, hint, *method_fold(caption)]
     differences = differences_of(study)
     disagree = disagreement_sentence(study, models["linear"], models["trees"])
     return [
         Words(_verdict(study, differences), "lead"),
         picture,
+        hint,
         Words(sentences(disagree, _rows_learnt_from(run_of(study)))),
-        Words(say("Click a point to have both models explain it."), "hint"),
-        *_table(study, differences),
-        caption,
+        *_table(differences),
+        *method_fold(caption, _scoring_notes(study) if differences else NOTHING),
     ]
 
 
@@ -121,8 +120,8 @@ def _winner(study: Study, differences: Mapping[Measure, Difference]) -> Message:
     gap = {"rows": rows, "low": number(low, 2), "high": number(high, 2)}
     if loss.winner is None:
         return say(
-            "The {rows} cannot tell the two models apart: the gap in log loss has a 95% interval"
-            " of {low} to {high}.",
+            "Neither model is clearly better on the {rows}: the difference in log loss has a 95%"
+            " interval of {low} to {high}.",
             **gap,
         )
     if loss.winner == "trees":
@@ -142,10 +141,10 @@ def _winner(study: Study, differences: Mapping[Measure, Difference]) -> Message:
 
 def _rows_learnt_from(run: TrainingRun) -> Message:
     if not run.grown.watched.cases:
-        return say("Both learn from the same rows.")
+        return NOTHING
     return say(
-        "The linear model learns from all {training:,} training rows; the trees grow on"
-        " {growing:,} of them, because early stopping watches the rest.",
+        "The linear model is fitted to all {training:,} training rows. The trees use {growing:,},"
+        " because the rest are set aside for early stopping.",
         training=run.data.training_cases,
         growing=run.grown.cases,
     )
@@ -157,18 +156,19 @@ def _scores(study: Study) -> list[Block]:
         raise DataError(CANNOT_COMPARE)
     title = say("Differences on the {rows}", rows=PART_ROWS[study.data.held_out])
     reading = say(
-        "Each line is a 95% interval. One that crosses 0 cannot tell the models apart. Both models"
-        " predict the same rows, so the differences are paired."
+        "Each line is a 95% interval of the paired difference. If it crosses 0, neither model is"
+        " clearly better."
     )
     return [
         Words(_verdict(study, differences), "lead"),
         Charts([_difference_figure(differences, title)]),
-        Words(reading),
-        *_table(study, differences),
+        Words(reading, "small"),
+        *_table(differences),
+        *method_fold(_scoring_notes(study)),
     ]
 
 
-def _table(study: Study, differences: Mapping[Measure, Difference]) -> list[Block]:
+def _table(differences: Mapping[Measure, Difference]) -> list[Block]:
     if not differences:
         return []
     lines: list[list[Cell]] = [
@@ -176,14 +176,18 @@ def _table(study: Study, differences: Mapping[Measure, Difference]) -> list[Bloc
         for name, each in differences.items()
     ]
     header = [say("Score"), *MODEL_TITLES.values(), say("The trees' advantage (95% interval)")]
+    return [TextTable(header, lines)]
+
+
+def _scoring_notes(study: Study) -> Message:
     notes = [how_scored(study.data)]
     if len(study.data.classes) > MOST_CURVES:
         notes.append(
-            say("The ROC area is the mean of the {most} commonest classes.", most=MOST_CURVES)
+            say("The AUC is the mean over the {most} most common classes.", most=MOST_CURVES)
         )
     elif len(study.data.classes) > 2:
-        notes.append(say("The ROC area is the mean over the classes."))
-    return [TextTable(header, lines), Words(sentences(*notes), "small")]
+        notes.append(say("The AUC is the mean over the classes."))
+    return sentences(*notes)
 
 
 def _roc_and_calibration(study: Study) -> list[Block]:
@@ -198,12 +202,14 @@ def _roc_and_calibration(study: Study) -> list[Block]:
     if not all(by_model.values()):
         raise DataError(
             say(
-                "The {rows} hold no {label}, so it has no curves.", rows=PART_ROWS[part], label=name
+                "The {rows} have no {label} cases, so there are no curves to show.",
+                rows=PART_ROWS[part],
+                label=name,
             )
         )
     lead = say(
-        "For {label}: the higher ROC curve ranks the rows better, and the calibration curve nearer"
-        " the diagonal has the more honest probabilities.",
+        "For {label}: the model with the higher ROC curve ranks the rows better, and the one"
+        " nearer the calibration diagonal gives more reliable probabilities.",
         label=name,
     )
     by_measure = zip(
@@ -212,9 +218,8 @@ def _roc_and_calibration(study: Study) -> list[Block]:
     return [
         Words(lead, "lead"),
         Charts(curve_figures(by_model, data, part), narrowest=THREE_ABREAST),
-        Words(say("A model can win one and lose the other.")),
         TextTable([say("With 95% intervals"), *by_model], list(map(list, by_measure))),
-        Words(how_scored(data), "small"),
+        *method_fold(how_scored(data), *CURVE_NOTES),
     ]
 
 

@@ -5,12 +5,7 @@ from collections.abc import Iterator, Mapping
 import numpy as np
 
 from core.arrays import Floats
-from logitlab.features.boosting.importance_tab import (
-    CLICK_HINT,
-    NOT_CAUSES,
-    sample_words,
-    swarm_key,
-)
+from logitlab.features.boosting.importance_tab import sample_words, swarm_key
 from logitlab.features.boosting.row_tab import log_odds_scale
 from logitlab.features.boosting.shap import shap_sample
 from logitlab.features.boosting.training import trees_of
@@ -22,7 +17,7 @@ from logitlab.features.linear.model import linear_of
 from logitlab.features.one_row.row_view import explain_row
 from logitlab.features.one_row.waterfall import contrast_class
 from logitlab.kit import settings as S
-from logitlab.kit.blocks import Block, Charts, Words
+from logitlab.kit.blocks import Block, Charts, Words, method_fold
 from logitlab.kit.menus import class_menu
 from logitlab.kit.page import Tab
 from logitlab.kit.study import Study
@@ -32,8 +27,12 @@ from logitlab.text.message import NOTHING, Message, say, sentences
 from logitlab.text.numbers import number
 from logitlab.text.table import Cell, TextTable
 
+KEY = say(
+    "Each point is one row's SHAP value: what that predictor adds to its log-odds. This describes"
+    " the model, not causes."
+)
 SHARED_CREDIT = say(
-    "Features that go together can share their credit in many ways, and even take large values that"
+    "Correlated predictors can share a contribution in many ways, even as large values that"
     " cancel. So two models can differ here and still predict alike."
 )
 
@@ -54,15 +53,16 @@ def _view(study: Study) -> list[Block]:
         [data.features[j].name, of_linear.means[j], of_trees.means[j], gaps[j]] for j in order
     ]
     header = [say("Mean |SHAP|, linear model"), say("Mean |SHAP|, trees"), say("Mean |difference|")]
-    notes = (*shap_method_notes(study), *sample_words(data, shap_sample(data, trees)), NOT_CAUSES)
     return [
         Words(sentences(*_lead(data, swarms, gaps)), "lead"),
         Charts(figures, explain_row),
-        Words(sentences(*swarm_key(data, order[:MOST_SWARMED]))),
-        Words(CLICK_HINT, "hint"),
-        Words(SHARED_CREDIT if len(data.features) > 1 else NOTHING),
-        TextTable([say("Feature"), *header], rows),
-        Words(sentences(*notes), "small"),
+        Words(KEY, "small"),
+        TextTable([say("Predictor"), *header], rows, digits=3),
+        *method_fold(
+            sentences(*swarm_key(data, order[:MOST_SWARMED])),
+            SHARED_CREDIT if len(data.features) > 1 else NOTHING,
+            sentences(*shap_method_notes(study), *sample_words(data, shap_sample(data, trees))),
+        ),
     ]
 
 
@@ -72,19 +72,23 @@ def _lead(data: Dataset, swarms: Mapping[ModelKind, Swarm], gaps: Floats) -> Ite
 
     linear, trees = (swarms[kind].means for kind in KINDS)
     if not linear.any() and not trees.any():
-        yield say("No feature moves the predictions of either model.")
+        yield say("No predictor affects the predictions of either model.")
     elif not trees.any():
         yield say(
-            "Only the linear model responds, most of all to {feature}.", feature=first(linear)
+            "The linear model relies most on {feature}. No predictor affects the trees.",
+            feature=first(linear),
         )
     elif not linear.any():
-        yield say("Only the trees respond, most of all to {feature}.", feature=first(trees))
+        yield say(
+            "The trees rely most on {feature}. No predictor affects the linear model.",
+            feature=first(trees),
+        )
     else:
         if largest_first(linear)[0] == largest_first(trees)[0]:
-            yield say("Both models lean most on {feature}.", feature=first(trees))
+            yield say("Both models rely most on {feature}.", feature=first(trees))
         else:
             yield say(
-                "The linear model leans most on {linear}, and the trees on {trees}.",
+                "The linear model relies most on {linear}, and the trees on {trees}.",
                 linear=first(linear),
                 trees=first(trees),
             )

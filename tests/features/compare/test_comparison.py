@@ -35,7 +35,7 @@ def test_a_counted_row_is_listed_once_though_every_fold_holds_some_of_it():
     for row, label, count, *_ in lines:
         events, trials = table["sprouted"][row - 1], table["sown"][row - 1]
         assert count == (events if label == "1" else trials - events)
-    assert "These probabilities are the refits'" in words(blocks)
+    assert "These are held-out probabilities" in words(blocks)
 
 
 def shown_after(changes):
@@ -53,12 +53,11 @@ def test_a_chosen_class_is_set_against_the_one_that_moves_the_other_way():
     ) in words(view(shown, "row"))
 
 
-@pytest.mark.parametrize(
-    ("patience", "claim"),
-    [(0, "Both learn from the same rows."), (5, "all 300 training rows; the trees grow on 240")],
-)
-def test_compare_says_which_rows_each_model_learns_from(patience, claim):
-    assert claim in words(view(study("compare", FOUR, early_stopping_rounds=patience), "surfaces"))
+@pytest.mark.parametrize("patience", [0, 5])
+def test_compare_says_when_the_trees_learn_from_fewer_rows(patience):
+    said = words(view(study("compare", FOUR, early_stopping_rounds=patience), "surfaces"))
+    assert ("all 300 training rows. The trees use 240" in said) == bool(patience)
+    assert ("The trees use" in said) == bool(patience)
 
 
 @pytest.mark.parametrize("page", ["logistic", "boosting", "compare"])

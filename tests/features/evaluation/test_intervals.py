@@ -133,7 +133,7 @@ def test_compare_cannot_tell_models_apart_that_learn_the_same():
         shown = compared({"x": x, "y": rng.random(200) < 0.3 + 0.4 * x})
         winners.append(differences_of(shown)["log loss"].winner)
     assert winners.count(None) >= 26
-    assert "cannot tell the two models apart" in words(view(shown, "scores")[:1])
+    assert "Neither model is clearly better" in words(view(shown, "scores")[:1])
 
 
 @pytest.mark.parametrize(
