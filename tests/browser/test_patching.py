@@ -55,7 +55,7 @@ def test_the_penalty_patches_the_boundary_in_place_and_keeps_its_zoom(visitor):
 
 def test_a_click_on_patched_regions_chooses_a_place(visitor):
     visitor.open("multiclass").nudge("lam").click_chart(-3.5, 1.9)
-    assert "The typical row, changed to x₁ = −3." in visitor.text
+    assert "A typical row (medians and most common categories), changed to x₁ = −3." in visitor.text
     with patching(visitor):
         visitor.nudge("lam", 2)
 

@@ -50,8 +50,8 @@ def row_picker(study: AnyStudy) -> Iterator[Control]:
         yield _file_menu(row)
     search = Question(
         key="search",
-        label=say("Words to look for"),
-        help=say("In any order, within one cell."),
+        label=say("Search for"),
+        help=say("Finds cells that contain all these words, in any order."),
         then=partial(_found_rows, study, row),
     )
     yield Fold(
@@ -71,12 +71,14 @@ def row_picker(study: AnyStudy) -> Iterator[Control]:
 def _file_menu(row: PickedRow) -> Menu:
     bound = Bound(
         key="row_file",
-        label=say("Of"),
-        help=say("Whether the row is one of the model's own data, or of the file being scored."),
+        label=say("Row from"),
+        help=say("Whether the row comes from the original data or from the new file."),
         value=row.origin == "new",
         changes=lambda is_new: {S.NEW_ROW: 1 if is_new else None},
     )
-    return Menu(bound, [False, True], lambda is_new: say("New file") if is_new else say("The data"))
+    return Menu(
+        bound, [False, True], lambda is_new: say("New file") if is_new else say("Original data")
+    )
 
 
 def _found_rows(study: AnyStudy, row: PickedRow, text: str) -> Iterator[Control]:
@@ -91,15 +93,18 @@ def _found_rows(study: AnyStudy, row: PickedRow, text: str) -> Iterator[Control]
 def _value_boxes(study: AnyStudy, row: PickedRow) -> Iterator[Control]:
     names, nothing_typed = study.data.feature_names, not study.settings[S.TYPED]
     yield Button(
-        say("Undo"), {S.TYPED: ()}, say("Back to the row's own values."), disabled=nothing_typed
+        say("Undo"),
+        {S.TYPED: ()},
+        say("Restores the row's original values."),
+        disabled=nothing_typed,
     )
     if len(names) <= MOST_TYPED:
         yield from (_value_box(study, row, place) for place in range(len(names)))
     else:
         yield Question(
             key="typed_feature",
-            label=say("Feature"),
-            help=say("Whose value to type."),
+            label=say("Predictor"),
+            help=say("The predictor whose value you want to change."),
             options=names,
             then=lambda name: [_value_box(study, row, names.index(name))],
         )
@@ -130,9 +135,9 @@ def _value_box(study: AnyStudy, row: PickedRow, place: int) -> Control:
     )
     if feature.levels:
         levels = filter(None, dict.fromkeys([*feature.levels[:MOST_LEVELS], shown]))
-        empty = say("an unseen level") if value == feature.unseen else say("blank")
+        empty = say("an unseen category") if value == feature.unseen else say("missing")
         return Menu(bound, list(levels), placeholder=empty, may_be_empty=True)
     if feature.is_date:
         return date_box(bound, feature)
     step = round_step(abs(value) / 2) if shown else 1.0
-    return NumberBox(bound, low=-LARGEST, high=LARGEST, step=step, if_empty=say("blank"))
+    return NumberBox(bound, low=-LARGEST, high=LARGEST, step=step, if_empty=say("missing"))

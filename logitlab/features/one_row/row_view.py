@@ -26,8 +26,7 @@ from logitlab.text.table import TextTable
 
 ROW_SETTINGS = (S.ROW, S.NEW_ROW, S.TYPED)
 NO_NEW_ROW = say(
-    "A row of a new file was asked for, but no file that this model can score is here, so this row"
-    " is from the model's own data."
+    "No new file that this model can score is loaded, so this row is from the original data."
 )
 
 
@@ -47,14 +46,14 @@ def row_words(data: Observations, row: PickedRow) -> list[Block]:
     unused = NOTHING
     if row.unusable:
         unused = say(
-            "These typed values fit no feature and were not used: {values}.",
+            "These typed values match no predictor, and were ignored: {values}.",
             values=listed(row.unusable),
         )
     return [
         Words(NO_NEW_ROW if row.lacks_new_file else NOTHING, "warning"),
         Words(_substitution_warning(data, row), "warning"),
         Words(unused, "warning"),
-        Words(_description(data, row) if data.has_rows else _typed_row(data, row), "small"),
+        Words(_description(data, row) if data.has_rows else _typed_row(data, row)),
     ]
 
 
@@ -90,7 +89,7 @@ def _substitution_warning(data: Observations, row: PickedRow) -> Message:
 
 
 def _typed_row(data: Observations, row: PickedRow) -> Message:
-    rest = say("A value that is not typed is blank, or 0 if its column held True and False.")
+    rest = say("Values that you do not type count as missing, or as 0 in a True/False column.")
     if not row.typed:
         return sentences(say("Nothing is typed yet."), rest)
     values = strung(", ", (labelled_value(data, row.values, feature) for feature in row.typed))
@@ -107,7 +106,7 @@ def _description(data: Observations, row: PickedRow) -> Message:
             target=quoted(data.target),
         )
     elif row.place is None:
-        subject = say("The typical row")
+        subject = say("A typical row (medians and most common categories)")
     elif not isinstance(data, Dataset):
         subject = say("Row {number:,}", number=row.number)
     elif data.counts is not None:
@@ -115,11 +114,11 @@ def _description(data: Observations, row: PickedRow) -> Message:
     else:
         values = {"number": row.number, "label": quoted(data.classes[data.y[row.place]])}
         if not data.is_for_training:
-            subject = say("Row {number:,}, whose class is {label}", **values)
+            subject = say("Row {number:,}, whose actual class is {label}", **values)
         elif row.place in data.test:
-            subject = say("Row {number:,}, a test row whose class is {label}", **values)
+            subject = say("Row {number:,}, a test row whose actual class is {label}", **values)
         else:
-            subject = say("Row {number:,}, a training row whose class is {label}", **values)
+            subject = say("Row {number:,}, a training row whose actual class is {label}", **values)
     if not row.typed:
         return say("{row}.", row=subject)
     changes = strung(", ", (_change(data, row, feature) for feature in row.typed))
@@ -147,7 +146,7 @@ def _counted_row(data: Observations, row: PickedRow) -> Message:
 def _change(data: Observations, row: PickedRow, feature: int) -> Message:
     value = labelled_value(data, row.values, feature)
     if feature in row.out_of_range:
-        return say("{value} (beyond anything in the data)", value=value)
+        return say("{value} (outside the range of the data)", value=value)
     return value
 
 
@@ -201,12 +200,12 @@ def waterfall_figure(
     texts = [
         number(waterfall.start, 3),
         *(f"+{number(step, 3)}" if step > 0 else number(step, 3) for step in steps),
-        number(waterfall.total, 4),
+        number(waterfall.total),
     ]
     lengths = [waterfall.start, *steps, waterfall.total]
     bars = bar_trace(names, lengths, colours, texts, base=[0, *ends[:-1], 0])
     span = _with_labels([*ends, waterfall.total], lengths)
-    return rows_figure([bars], names, padded(ends, x) | {"range": span}, say("Step"), title)
+    return rows_figure([bars], names, padded(ends, x) | {"range": span}, say("Contribution"), title)
 
 
 def _with_labels(ends: Sequence[float], lengths: Sequence[float]) -> list[float]:

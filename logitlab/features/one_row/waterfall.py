@@ -27,7 +27,9 @@ class Waterfall:
         steps = sorted(self.steps, key=lambda step: -abs(step[1]))
         if len(steps) > MOST_BARS + 1:
             rest = [amount for _, amount in steps[MOST_BARS:]]
-            steps[MOST_BARS:] = [(say("{count} other features", count=len(rest)), math.fsum(rest))]
+            steps[MOST_BARS:] = [
+                (say("{count} other predictors", count=len(rest)), math.fsum(rest))
+            ]
         return replace(self, steps=steps)
 
 

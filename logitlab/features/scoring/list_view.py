@@ -23,8 +23,8 @@ from logitlab.text.table import Cell
 
 MOST_BARS, MOST_COLUMNS = 10, 60
 BAR_TITLES = {
-    "highest": say("The likeliest"),
-    "lowest": say("The least likely"),
+    "highest": say("Highest probabilities"),
+    "lowest": say("Lowest probabilities"),
     "file": say("The first rows"),
 }
 
@@ -131,7 +131,7 @@ def spread_figure(study: AnyStudy, listing: Listing) -> go.Figure:
         list(map(bars, cases, direction_colours(study.data, study.shown_class))),
         axis(_scale(study), range=[0, 1], tickformat=".0%"),
         axis(say("Rows"), tickformat=",d", dtick=1 if cases.sum(axis=0).max() < 8 else None),
-        say("All of the rows"),
+        say("Distribution of the probabilities"),
         height=HEIGHT,
         barmode="stack",
         shapes=[rule(x=study.threshold)] if len(study.data.classes) == 2 else [],

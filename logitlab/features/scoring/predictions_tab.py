@@ -33,16 +33,14 @@ from logitlab.text.lists import quoted
 from logitlab.text.message import NOTHING, Message, say, say_count, sentences
 from logitlab.text.numbers import percent
 
-AS_TEST_ROWS = say("Here the test rows are those of the new file.")
-
-
 Models = Callable[[Any], list[PageModel[Any]]]
 
-
 MOST_LISTED = 100
+FIRST_ROWS_ONLY = say("The table shows the first {most} rows; the CSV has all.", most=MOST_LISTED)
+AS_TEST_ROWS = say("Here the test rows are those of the new file.")
 NO_NEW_FILE = say(
-    "This view listed a new file, which is not here: no link holds it, and a reload forgets it."
-    " Upload it under “Score another file”."
+    "The new file is no longer loaded: links do not include it, and reloading the page clears it."
+    " Upload it again under “Score another file”."
 )
 
 
@@ -105,18 +103,17 @@ def _view(models: Models, study: AnyStudy) -> list[Block]:
         return {} if click.item is None else explain(click.item)
 
     is_absent = study.settings[LISTED] == "new" and study.new_file is None
-    scorer = say("The model here is {model}.", model=fitted.title)
+    scorer = say("Model: {model}.", model=fitted.title) if len(models(study)) > 1 else NOTHING
     return [
-        Words(_lead(study, listing), "lead"),
+        Words(sentences(_lead(study, listing), scorer), "lead"),
         Charts(
             [leading_rows_figure(study, listing, first), spread_figure(study, listing)], clicked
         ),
+        Words(say("Click a bar or a row number to explain that row's prediction."), "hint"),
         Words(NO_NEW_FILE if is_absent else NOTHING, "warning"),
         *_remarks(study, listing, fitted),
-        Words(say("Click a bar, or a row's number, to have that row explained."), "hint"),
         listing_table(study, listing, first, explain),
-        Words(say("At most {most} rows are listed; the CSV has all.", most=MOST_LISTED), "small"),
-        Words(scorer if len(models(study)) > 1 else NOTHING, "small"),
+        Words(FIRST_ROWS_ONLY if len(listing.row_numbers) > MOST_LISTED else NOTHING),
     ]
 
 
@@ -127,12 +124,12 @@ def _remarks(study: AnyStudy, listing: Listing, fitted: PageModel[Any]) -> Itera
     elif listing.source == "new":
         yield from _on_cells(study, fitted, scored_by(study, fitted.model, listing.table).rows)
         yield from _evaluation_blocks(study, listing.table, fitted)
-        yield Words(sentences(*reading_notes(study, listing.table)), "small")
+        yield Words(sentences(*reading_notes(study, listing.table)))
 
 
 def _on_cells(study: AnyStudy, fitted: PageModel[Any], rows: NewRows) -> Iterator[Block]:
     if notes := list(cell_notes(study, fitted.model, rows)):
-        yield Words(say("Some of these rows' values need your attention."), "warning")
+        yield Words(say("Check these values before you use the predictions:"), "warning")
         yield from (Words(note, "item") for note in notes)
 
 
@@ -168,7 +165,9 @@ def _counted_rows(study: AnyStudy, listing: Listing, count: int) -> Message:
         file = quoted(study.new_file.file.name, 40)
         return say_count("{count:,} row of {file}", "{count:,} rows of {file}", count, file=file)
     if listing.source == "unlabelled":
-        return say_count("{count:,} row with no target", "{count:,} rows with no target", count)
+        return say_count(
+            "{count:,} row with a missing outcome", "{count:,} rows with a missing outcome", count
+        )
     if listing.source == "test":
         return say_count("{count:,} test row", "{count:,} test rows", count)
     return say_count("{count:,} row in use", "{count:,} rows in use", count)

@@ -72,8 +72,8 @@ def _refuse_overflow(probabilities: Floats) -> None:
     if len(rows := np.flatnonzero(np.isnan(probabilities[:, 0]))):
         raise DataError(
             say(
-                "Row {row:,} holds a value that is too large to raise to the model's powers; mend"
-                " it, or lower the degree.",
+                "Row {row:,} has a value that is too large for the polynomial terms. Correct it,"
+                " or lower the degree.",
                 row=int(rows[0]) + 1,
             )
         )

@@ -9,13 +9,13 @@ LISTED = Choice(
     label=say_as("which ones", "Rows"),
     default="auto",
     help=say(
-        "Whose predictions are listed. At first, the new file's; or else those of any rows that"
-        " have no target."
+        "Which rows to list. By default, those of the new file, or else any whose outcome is"
+        " missing."
     ),
     options={
         "auto": say("Automatic"),
         "new": say("New file"),
-        "unlabelled": say("No target"),
+        "unlabelled": say("Outcome missing"),
         "used": say("In use"),
         "test": say("Test"),
     },
@@ -28,7 +28,7 @@ RANKING = Choice(
     options={
         "highest": say("Highest first"),
         "lowest": say("Lowest first"),
-        "file": say("As read"),
+        "file": say("File order"),
     },
 )
 SCORER = Text(

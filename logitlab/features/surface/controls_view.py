@@ -19,7 +19,8 @@ def _point_editing_fold(study: AnyStudy) -> Iterator[Control]:
             key="editing",
             label=say("Edit the points"),
             help=say(
-                "Add, drag and remove rows. Edits travel in the link, and never alter your file."
+                "Add, drag and remove points. Edits are saved in the link, and never change your"
+                " file."
             ),
             content=lambda: [*_class_to_add_menu(study), _rows_box(study)],
         )
@@ -31,7 +32,9 @@ def row_editing_fold(study: AnyStudy) -> Iterator[Control]:
         yield Fold(
             key="editing",
             label=say("Edit the rows"),
-            help=say("Type or paste rows. Edits travel in the link, and never alter your file."),
+            help=say(
+                "Type or paste rows. Edits are saved in the link, and never change your file."
+            ),
             content=lambda: [_rows_box(study)],
         )
 
@@ -51,7 +54,7 @@ def _class_to_add_menu(study: AnyStudy) -> Iterator[Control]:
     if class_to_add(study):
         yield Caption(say("Drag a point to move it, and click one to remove it."))
     else:
-        yield Caption(say("Choose a class. Then the picture's points can be added and moved."))
+        yield Caption(say("Choose a class, then click the chart to add a point."))
 
 
 def _rows_box(study: Study) -> Control:

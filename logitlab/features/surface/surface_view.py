@@ -19,7 +19,7 @@ from logitlab.text import counts
 from logitlab.text.lists import joined, quoted
 from logitlab.text.message import Message, Phrase, say, sentences, verbatim
 
-HEIGHT_ALONE, HEIGHT_BESIDE_ANOTHER = 600, 440  # heights; only a chart among others needs a title
+HEIGHT_ALONE, HEIGHT_BESIDE_ANOTHER = 600, 440
 
 
 def model_surface(study: AnyStudy, model: Model, title: Phrase = "", *extras: Trace) -> go.Figure:
@@ -50,51 +50,39 @@ def surface_caption(plane: Plane, *models: Model) -> Message:
 def _model_remarks(plane: Plane, models: Sequence[Model]) -> Iterator[Message]:
     if models and plane.is_tiled and plane.has_target:
         yield _tile_key(plane)
-        if plane.others:
-            yield say("The shading is for one typical row, so it can differ from that mean.")
     planes = [plane, *(plane_cut_by(plane, model) for model in models)]
     if any(axis.leaves_cuts_out for each in planes for axis in each.axes):
         yield say(
-            "The trees have more thresholds than can be drawn, so those that gain least are left"
-            " out of the picture."
+            "The trees have too many splits to draw, so those with the least gain are left out."
         )
 
 
 def _tile_key(plane: Plane) -> Message:
     if len(plane.classes) == 2:
         return say(
-            "Each tile gives the observed share of {label}, then the model's mean probability,"
-            " over all of the tile's rows. Hover where there is no room to print them.",
+            "Each tile shows its rows' observed rate of {label}, then their mean predicted"
+            " probability. Hover for details.",
             label=quoted(plane.classes[1]),
         )
     return say(
-        "Each tile gives its commonest class, that class's observed share, then the model's mean"
-        " probability of it, over all of the tile's rows. Hover for other classes, and"
-        " where there is no room to print them."
+        "Each tile shows its most common class, with that class's observed rate and mean predicted"
+        " probability. Hover for details."
     )
 
 
 def _remarks(plane: Plane) -> Iterator[Message]:
     held = (verbatim("{name} = {value}", name=name, value=at) for name, at in plane.others)
     if not plane.has_target:
-        yield say("With no target, each point has the class that the model finds likeliest.")
-    if plane.others and not plane.has_target:
+        yield say("The data has no outcome, so points are coloured by their predicted class.")
+    if plane.others:
         yield say(
-            "This is a slice, with the other features at their median or commonest value:"
-            " {values}. Points go by their own values, so some sit on the other colour.",
-            values=joined(held, 7),
-        )
-    elif plane.others:
-        yield say(
-            "This is a slice, with the other features at their median or commonest value:"
-            " {values}. Points are judged on their own values, so some sit on the other colour and"
-            " are still right.",
+            "The shading holds the other predictors at their median or most common value"
+            " ({values}), so predictions for actual rows can differ from it.",
             values=joined(held, 7),
         )
     if plane.drawn < plane.drawable:
         yield say(
-            "A stratified sample of {drawn:,} of {rows:,} rows is drawn; models and scores use them"
-            " all.",
+            "A stratified sample of {drawn:,} of {rows:,} rows is drawn.",
             drawn=plane.drawn,
             rows=plane.drawable,
         )
@@ -102,17 +90,23 @@ def _remarks(plane: Plane) -> Iterator[Message]:
         yield say("A larger point stands for more rows.")
     hidden = counts.rows(plane.hidden)
     if plane.hidden and any(axis.leaves_levels_out for axis in plane.axes):
-        yield say("Not drawn: {rows} with a blank or a rare level on an axis.", rows=hidden)
+        yield say(
+            "Not drawn: {rows} with a missing value or a rare category on an axis.", rows=hidden
+        )
     elif plane.hidden:
-        yield say("Not drawn: {rows} with a blank on an axis.", rows=hidden)
+        yield say("Not drawn: {rows} with a missing value on an axis.", rows=hidden)
     if any(axis.spread for axis in plane.axes):
-        yield say("Points with equal values are spread out a little.")
+        yield say("Points with equal values are jittered.")
 
 
 def disagreement_sentence(study: Study, first: Model, second: Model) -> Message:
     if is_waiting(study, first, second):
         return WAITING
     count, rows = disagreeing_rows(study.data, first, second, study.threshold)
+    if not count:
+        return say(
+            "They agree on all {count:,} {rows}.", count=rows, rows=PART_ROWS[study.data.held_out]
+        )
     return say(
         "They disagree on {some:,} of the {count:,} {rows}.",
         some=count,

@@ -141,7 +141,7 @@ def test_added_terms_hold_for_new_rows_and_a_log_has_a_floor():
 def test_a_value_that_overflows_is_refused_by_its_row():
     tiny = COLUMNS | {"Fare": COLUMNS["Fare"] * 1e-19, "Age": COLUMNS["Fare"][::-1] * 1e-19}
     shown = study("logistic", csv_of(tiny), features=("Age", "Fare"), degree=6, lam=0.1)
-    with pytest.raises(DataError, match="Row 2 holds a value that is too large"):
+    with pytest.raises(DataError, match="Row 2 has a value that is too large"):
         scored(shown, b"Age,Fare\n0,0\n3e38,3e38\n")
 
 

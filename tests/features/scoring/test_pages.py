@@ -153,7 +153,7 @@ def test_a_file_that_lacks_a_column_is_refused_and_leaves_the_other_tabs_alone()
     with pytest.raises(DataError, match="no column “Fare”"):
         view(shown, "predictions")
     assert list(PAGES["logistic"].tabs["predictions"].controls(shown))
-    assert "no file that this model can score is here" in words(view(shown, "row"))
+    assert "No new file that this model can score is loaded" in words(view(shown, "row"))
     assert "test rows" in words(view(changed(shown, {LISTED: "test"}), "predictions"))
 
 

@@ -92,7 +92,7 @@ def test_nothing_of_the_new_file_is_in_a_link_or_in_the_browsers_memory():
     assert "secret" not in query_of(tab.address) + snapshot_of(tab.visit)
     reader = Tab("boosting", tab.address)
     assert (reader.scene.study.new_file, reader.said) == (None, "")
-    assert "new file, which is not here" in words(view(reader.scene.study))
+    assert "new file is no longer loaded" in words(view(reader.scene.study))
 
 
 def test_a_new_row_gives_way_to_a_row_of_the_data_and_goes_with_its_file():

@@ -107,7 +107,7 @@ def test_the_script_has_the_edited_rows(tmp_path):
 
 def test_one_row_does_not_quote_the_file_for_an_edited_row():
     tab = edit(Tab("logistic", "tab=row"), editing.added, {0: 0.5, 1: 0.25}, "B")
-    assert "Row 201, a training row whose class is “B”" in words(
+    assert "Row 201, a training row whose actual class is “B”" in words(
         view(tab.choose(row=201).scene.study)
     )
     tab = edit(tab, editing.removed, 5).choose(row=5)

@@ -123,7 +123,7 @@ def test_too_many_thresholds_are_bounded_and_the_page_says_so():
     columns = {"a": rng.random(1500), "b": rng.random(1500), "y": rng.choice(["p", "q"], 1500)}
     shown = study("boosting", csv_of(columns), n_estimators=60, max_depth=8, tree_method="exact")
     assert plane_cut_by(shown.plane, trees_of(shown)).shape == (2 * FINE + 1, 2 * FINE + 1)
-    assert "more thresholds than can be drawn" in words(view(shown))
+    assert "too many splits to draw" in words(view(shown))
     assert "more thresholds" not in words(view(study("boosting")))
 
 
