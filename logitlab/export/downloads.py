@@ -21,8 +21,8 @@ def report_download(study: AnyStudy) -> Download:
     return Download(
         label=say("Report (HTML)"),
         help=say(
-            "One plain page, and an appendix, in a file that opens offline. The appendix shows some"
-            " of your rows."
+            "A one-page summary and a full appendix, in one file that opens offline. The appendix"
+            " shows some of your rows."
         ),
         file_name="report.html",
         build=partial(report_html, study),
@@ -32,7 +32,7 @@ def report_download(study: AnyStudy) -> Download:
 def summary_download(study: AnyStudy) -> Download:
     return Download(
         label=say("One-page summary (HTML)"),
-        help=say("The first page alone. It has none of your rows."),
+        help=say("Only the report's first page. It contains none of your rows."),
         file_name="summary.html",
         build=partial(summary_html, study),
     )
@@ -45,8 +45,8 @@ def model_downloads(study: AnyStudy, fitted: PageModel[Any]) -> Iterator[Downloa
         yield Download(
             label=say("Python script (ZIP)"),
             help=say(
-                "Refits and scores the model with {library}. It comes with a table that holds your"
-                " rows, as the model sees them.",
+                "Refits and scores the model with {library}. The ZIP includes your rows, as"
+                " prepared for the model.",
                 library=fitted.library,
             ),
             file_name="model.zip",
@@ -55,8 +55,8 @@ def model_downloads(study: AnyStudy, fitted: PageModel[Any]) -> Iterator[Downloa
     yield Download(
         label=say("Predictions (CSV)"),
         help=say(
-            "The rows in use and any that have no target, with their identifiers. Scores on rows"
-            " that the model learnt from flatter it."
+            "Predictions for the rows in use and any whose outcome is missing, with their"
+            " identifiers. Scores computed on training rows are optimistic."
         ),
         file_name="predictions.csv",
         build=partial(predictions_csv, study, fitted.model),

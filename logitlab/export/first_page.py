@@ -82,8 +82,8 @@ def first_page(
     highest = max((group.rate for each in rates.values() for group in each.groups), default=0) or 1
     sections = [
         (say("What was predicted"), sentences(*_task(study))),
-        (say("How well"), sentences(*_quality(study, models), caution)),
-        (say("Acting on it"), sentences(*_action(study, models))),
+        (say("How accurate it is"), sentences(*_quality(study, models), caution)),
+        (say("Using the predictions"), sentences(*_action(study, models))),
         (say("The main drivers"), sentences(*_introduction(study, models, ranked))),
     ]
     return FirstPage(
@@ -94,8 +94,8 @@ def first_page(
         sections=[(heading, words) for heading, words in sections if words],
         cards=[_card(data, ranked, j, each, highest) for j, each in rates.items()],
         small_print=say(
-            "The rates are those observed in all the rows used. Groups differ in other ways too, so"
-            " these are patterns, not proof of what causes what."
+            "The rates are observed in all the rows used. The groups also differ in other ways, so"
+            " these are associations, not proof of cause."
         )
         if rates
         else NOTHING,
@@ -117,7 +117,7 @@ def _without_a_target(study: AnyStudy) -> FirstPage:
     return FirstPage(
         title=study.settings[S.TITLE] or study.trained.file.name,
         note=study.settings[S.NOTE] or "",
-        sections=[(say("What was predicted"), size), (say("How well"), lacks)],
+        sections=[(say("What was predicted"), size), (say("How accurate it is"), lacks)],
     )
 
 
@@ -126,7 +126,7 @@ def _finding(study: AnyStudy, rates: dict[int, Rates]) -> Message:
     for feature, found in sorted(rates.items(), key=lambda item: -item[1].gap)[:1]:
         if found.contrast:
             return say(
-                "The widest gap: the outcome is {outcome} in {high_rate} of cases where {column} is"
+                "The largest difference: the rate of {outcome} is {high_rate} where {column} is"
                 " {high}, against {low_rate} where it is {low}.",
                 outcome=outcome(study),
                 column=study.data.features[feature].name,
@@ -149,15 +149,15 @@ def _task(study: Study) -> Iterator[Message]:
         outcome=outcome(study),
     )
     if len(data.classes) > 2:
-        yield say("That is one of {count} outcomes.", count=len(data.classes))
+        yield say("That is one of {count} possible outcomes.", count=len(data.classes))
     if column := data.sampling.group_column:
         yield say(
-            "By {column}, the rows belong to {count:,} different people or things.",
+            "The rows come from {count:,} different people or things, identified by {column}.",
             count=rows.units,
             column=quoted(column),
         )
     elif rows.groups is not None:
-        yield say("Not counting copies, there are {rows}.", rows=counts.rows(rows.units))
+        yield say("Not counting duplicates, there are {rows}.", rows=counts.rows(rows.units))
     if column := data.sampling.weights_column:
         yield say("Rates and scores are weighted by {column}.", column=quoted(column))
 
@@ -172,7 +172,7 @@ def _is_scored(study: Study) -> bool:
 def _quality(study: Study, models: Sequence[PageModel[Any]]) -> Iterator[Message]:
     data = study.data
     if isinstance(study.page, TrainedPage):
-        yield say("The model was trained elsewhere, and opened here.")
+        yield say("The model was trained elsewhere.")
         yield study.page.provenance(study)[1]
     else:
         yield _how_tested(data)
@@ -183,15 +183,17 @@ def _quality(study: Study, models: Sequence[PageModel[Any]]) -> Iterator[Message
     for fitted in models:
         right = percent(score(data, fitted.model, data.held_out, study.threshold).accuracy.value)
         if len(models) == 1:
-            yield say("The model got {share} of them right.", share=right)
+            yield say("The model predicted {share} of the cases correctly.", share=right)
         else:
-            yield say("{model} got {share} of them right.", model=fitted.title, share=right)
+            yield say(
+                "{model} predicted {share} of the cases correctly.", model=fitted.title, share=right
+            )
     yield say(
-        "Always guessing the commonest outcome gets {share}.",
+        "Always guessing the most common outcome gets {share}.",
         share=percent(majority_score(data).accuracy.value),
     )
     if not beats_guessing(study, *(fitted.model for fitted in models)):
-        yield say("The predicted chances are no better than a guess, so do not act on them.")
+        yield say("The predicted probabilities are no better than a guess, so do not act on them.")
 
 
 def _how_tested(data: Dataset) -> Message:
@@ -207,13 +209,13 @@ def _how_tested(data: Dataset) -> Message:
         )
     if data.held_out == "folds" and len(data.scoring_folds) > 1:
         return say(
-            "As a test, the rows were cut into {parts} parts, and each part was predicted by a"
-            " model that learnt from the others.",
+            "As a test, the rows were split into {parts} parts, and each part was predicted by a"
+            " model trained on the others (cross-validation).",
             parts=len(data.scoring_folds),
         )
     return say_count(
-        "As a test, {count:,} row was kept out of the learning and then predicted.",
-        "As a test, {count:,} rows were kept out of the learning and then predicted.",
+        "As a test, {count:,} row was left out of training and then predicted.",
+        "As a test, {count:,} rows were left out of training and then predicted.",
         held,
     )
 
@@ -230,10 +232,9 @@ def _action(study: Study, models: Sequence[PageModel[Any]]) -> Iterator[Message]
     if is_binary:
         (_, false_alarms), (_, found) = ranked.confusion_at(threshold).tolist()
         yield say(
-            "The threshold is {threshold:g}: a case is taken if its predicted chance of {outcome}"
-            " is at least {chance}. That takes {taken:,} of the {cases:,} cases scored, and finds"
-            " {found:,} of the {positives:,} that have this outcome.",
-            threshold=threshold,
+            "A case is flagged if its predicted probability of {outcome} is at least {chance} (the"
+            " threshold). That flags {taken:,} of the {cases:,} cases scored, and finds {found:,}"
+            " of the {positives:,} that have this outcome.",
             outcome=outcome(study),
             chance=percent(threshold),
             taken=round(found + false_alarms),
@@ -242,7 +243,7 @@ def _action(study: Study, models: Sequence[PageModel[Any]]) -> Iterator[Message]
             positives=round(ranked.positives),
         )
     if not is_binary or is_over_capacity(ranked, threshold, settings):
-        yield say("That is more than you can handle.") if is_binary else NOTHING
+        yield say("That exceeds your capacity.") if is_binary else NOTHING
         yield gains_sentence(study, ranked, usual_share(study, ranked))
     if is_binary and asks_for_value(settings):
 
@@ -250,9 +251,8 @@ def _action(study: Study, models: Sequence[PageModel[Any]]) -> Iterator[Message]
             return number(float(values_at(ranked, at, settings)))
 
         yield say(
-            "With the gains and costs that were entered, this threshold"
-            " is worth {value} {per}, against {nobody} for"
-            " taking nobody and {everybody} for taking everybody.",
+            "With the gains and costs that were entered, this threshold is worth {value} {per},"
+            " against {nobody} for flagging no cases and {everybody} for flagging every case.",
             value=value(threshold),
             per=say_count("per case", "per {count:,} cases", settings[OUT_OF]),
             nobody=value(np.inf),
@@ -261,10 +261,12 @@ def _action(study: Study, models: Sequence[PageModel[Any]]) -> Iterator[Message]
         best = best_of(choose_threshold(study, models[0], worths_of(settings)))
         if best is not None and best != threshold:
             yield say(
-                "The best threshold, {best:g}, is worth {value}.", best=best, value=value(best)
+                "The best threshold, {best}, is worth {value}.",
+                best=percent(best),
+                value=value(best),
             )
     if len(models) > 1:
-        yield say("These figures are those of {model}.", model=quoted(models[0].title))
+        yield say("These figures are for {model}.", model=quoted(models[0].title))
 
 
 def _introduction(
@@ -273,8 +275,8 @@ def _introduction(
     if not ranked.drivers:
         return
     yield say(
-        "These columns improve the predictions by more than chance, the strongest first. Each bar"
-        " is a group's rate: how often its outcome is {outcome}. The grey figure is its number of"
+        "These predictors improve the predictions by more than chance, the strongest first. Each"
+        " bar is the rate of {outcome} in one group, and the grey figure is the group's number of"
         " rows.",
         outcome=outcome(study),
     )
@@ -282,7 +284,7 @@ def _introduction(
     if names:
         yield say("Weaker drivers, not drawn: {columns}.", columns=listed(names, 5))
     if len(models) > 1:
-        yield say("These figures are those of {model}.", model=quoted(models[0].title))
+        yield say("These figures are for {model}.", model=quoted(models[0].title))
 
 
 def _distinct(ranked: ColumnRanking) -> list[RankedColumn]:
@@ -295,7 +297,7 @@ def _group_name(rates: Rates, group: Group, *, in_sentence: bool = False) -> Phr
     bins, place = rates.bins, group.bin
     name: Phrase
     if place < 0:
-        name = {BLANK: say("blank"), OTHER: say("all the rest")}[place]
+        name = {BLANK: say("missing"), OTHER: say("all the rest")}[place]
     elif bins.names:
         name = quoted(bins.names[place]) if in_sentence else bins.names[place]
     elif bins.lows[place] == bins.highs[place] or 0 < place < len(bins.points) - 1:
@@ -324,7 +326,10 @@ def _card(
     data: Observations, ranked: ColumnRanking, feature: int, rates: Rates, highest: float
 ) -> Card:
     names = data.feature_names
-    sentence = say("It helps the predictions, though its groups' own rates do not clearly differ.")
+    sentence = say(
+        "This predictor improves the predictions, although the rates of its groups do not clearly"
+        " differ."
+    )
     if rates.contrast:
         sentence = say(
             "The rate is {high_rate} where {column} is {high}, against {low_rate} where it is"
@@ -333,7 +338,7 @@ def _card(
             **_compared(rates, *rates.contrast),
         )
     if copies := [names[each.feature] for each in ranked.columns if each.stands_in_for == feature]:
-        alike = say("Much the same is told by {columns}.", columns=listed(copies, 4))
+        alike = say("Nearly the same information is in {columns}.", columns=listed(copies, 4))
         sentence = sentences(sentence, alike)
     bars = [
         Bar(

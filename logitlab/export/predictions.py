@@ -106,8 +106,8 @@ def listing_downloads(study: AnyStudy, model: Model) -> Iterator[Download]:
     )
     if is_new:
         yield Download(
-            label=say("With reasons (CSV)"),
-            help=say("Adds what each column contributes to each row's log-odds: its SHAP value."),
+            label=say("With SHAP values (CSV)"),
+            help=say("Adds each predictor's contribution to each row's log-odds."),
             file_name="reasons.csv",
             source=source,
             build=partial(_listing_csv, study, model, listing, contributions=True),

@@ -28,8 +28,8 @@ def report_html(study: AnyStudy, worded: Callable[[Offer], Message] = with_flags
     models = models_of(study)
     warnings = _cautions(study, worded)
     pointer = say_count(
-        "Before relying on this, read the caution that opens the appendix.",
-        "Before relying on this, read the {count} cautions that open the appendix.",
+        "Before relying on this, read the warning at the start of the appendix.",
+        "Before relying on this, read the {count} warnings at the start of the appendix.",
         len(warnings),
     )
     first = first_page(study, models, pointer if warnings else NOTHING)
@@ -49,8 +49,8 @@ def summary_html(study: AnyStudy) -> str:
     """The report's first page alone. It has no scripts, and nothing of any single row."""
     count = len(_cautions(study, with_flags))
     pointer = say_count(
-        "Before relying on this, read the caution in the full report.",
-        "Before relying on this, read the {count} cautions in the full report.",
+        "Before relying on this, read the warning in the full report.",
+        "Before relying on this, read the {count} warnings in the full report.",
         count,
     )
     first = first_page(study, models_of(study), pointer if count else NOTHING)
@@ -58,8 +58,8 @@ def summary_html(study: AnyStudy) -> str:
 
 
 def _cautions(study: AnyStudy, worded: Callable[[Offer], Message]) -> list[Message]:
-    frailties = models_of(study)[0].cautions(study) if isinstance(study, Study) else ()
-    return [*offers_of(study, worded), *warnings_of(study), *frailties]
+    cautions = models_of(study)[0].cautions(study) if isinstance(study, Study) else ()
+    return [*offers_of(study, worded), *warnings_of(study), *cautions]
 
 
 def _sections(page: Page[Any], study: AnyStudy) -> Iterator[tuple[Message, list[Block]]]:

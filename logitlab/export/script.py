@@ -57,9 +57,9 @@ for own, (X_k, y_k, w_k) in zip(scored_by.values(), rows):
         areas.append(metrics.roc_auc_score(y_k, predict(own, X_k)[:, 1], sample_weight=w_k))
         pairs.append((w_k @ y_k) * (w_k @ (1 - y_k)))"""
 RELEARNT = say(
-    "The held-out scores differ from the app's. The app prepares the columns anew inside each fold"
-    " (fills for blanks, pooled levels, knots and centres), while this table was prepared once,"
-    " from all the rows."
+    "The held-out scores differ from the app's. The app repeats the preprocessing inside each fold"
+    " (imputation, merging rare categories, spline knots and centring), while this table was"
+    " prepared once, from all the rows."
 )
 TITLES = {
     "test": "Scores on the test rows",

@@ -15,7 +15,7 @@ def test_from_next_months_file_to_a_ranked_list_and_one_explained_row(visitor, s
     ranked = pd.read_csv(io.BytesIO(visitor.download("Download the list")), dtype=str)
     assert ranked["P(Yes)"].astype(float).is_monotonic_decreasing
     for label, name in (
-        ("With reasons", "next-logistic-predictions-reasons.csv"),
+        ("With SHAP values", "next-logistic-predictions-reasons.csv"),
         ("Save as SVG", "people-logistic-predictions.svg"),
     ):
         with visitor.page.expect_download() as started:

@@ -72,15 +72,15 @@ def months(**groups):
 def test_it_leads_with_the_widest_gap_that_is_not_chance():
     usual = {f"m{k}": (400, 40 + k) for k in range(9)}
     first = page_of("logistic", months(**usual, oct=(80, 37), may=(900, 54), few=(3, 3)))
-    assert "46% of cases where month is “oct”, against 6% where it is “may”" in str(first.finding)
+    assert "is 46% where month is “oct”, against 6% where it is “may”" in str(first.finding)
     assert first.cards[0].bars[0].group == "oct"
     lucky = page_of("logistic", months(a=(2000, 1000), b=(2000, 700), c=(10, 6), d=(10, 3)))
-    assert "50% of cases where month is “a”, against 35%" in str(lucky.finding)
+    assert "is 50% where month is “a”, against 35%" in str(lucky.finding)
 
 
 def test_blank_can_be_the_telling_group():
     first = page_of("boosting", csv_of(telling_blanks(np.random.default_rng(0))))
-    assert "where a is blank, against" in str(first.finding)
+    assert "where a is missing, against" in str(first.finding)
 
 
 def test_the_page_alone_tells_of_no_single_row():
@@ -100,13 +100,13 @@ def test_it_counts_groups_and_weighs_rates():
     rate = np.average(women.Survived == "Yes", weights=women.w)
     bar = first.cards[0].bars[0]
     assert (bar.rate, bar.rows) == (f"{rate:.0%}", str(len(women)))
-    assert "By “home”, the rows belong to 200 different" in said(first)
+    assert "from 200 different people or things, identified by “home”" in said(first)
 
 
 def test_a_training_score_is_never_given():
     words = said(page_of("logistic", AWKWARD_DATA["six rows"]))
     assert "too few rows" in words
-    assert "right" not in words
+    assert "correctly" not in words
     assert "threshold" not in words
 
 
@@ -116,7 +116,7 @@ def test_a_column_that_the_model_ignores_is_no_driver():
     ]
     silent = page_of("logistic", lam=10.0, mix=1.0)
     assert not silent.cards
-    assert "No column improves" in str(silent.finding)
+    assert "No predictor improves" in str(silent.finding)
 
 
 def test_a_column_that_matters_only_with_another_is_not_given_a_false_contrast():
@@ -142,7 +142,9 @@ def test_with_more_classes_it_is_about_the_one_shown():
     columns = passengers(300, "abc")
     first = page_of("multiclass", csv_of(columns), shown_class="b")
     share = f"{np.mean(columns['Survived'] == 'b'):.1%}"
-    assert f"= b” in {share} of the 300 rows used. That is one of 3 outcomes." in said(first)
+    assert f"= b” in {share} of the 300 rows used. That is one of 3 possible outcomes." in said(
+        first
+    )
 
 
 @pytest.mark.parametrize("page", ["logistic", "boosting"])
@@ -171,15 +173,15 @@ def test_it_says_what_the_threshold_takes_and_is_worth():
     theirs = LogisticRegression(C=np.inf, solver="newton-cholesky", tol=1e-12)
     taken = cross_val_predict(theirs, X, y, cv=folds, method="predict_proba")[:, 1] >= 0.3
     found, words = (taken & y).sum(), said(first_page(shown, models_of(shown)))
-    assert f"takes {taken.sum()} of the 600 cases scored, and finds {found} of the 300" in words
+    assert f"flags {taken.sum()} of the 600 cases scored, and finds {found} of the 300" in words
     assert f"is worth {(24 * found - 4 * taken.sum()) / 6:.4g} per 100 cases" in words
-    assert "cut into 5 parts" in words
+    assert "split into 5 parts" in words
     assert "worth" not in said(page_of("logistic"))
 
 
 def test_it_points_to_a_caution_about_collinear_columns():
     doubled = FRAME.assign(Tax=(FRAME.Fare / 10).round(1)).to_csv(index=False).encode()
-    pointer = "read the caution that opens the appendix"
+    pointer = "read the warning at the start of the appendix"
     assert pointer in report_html(study("logistic", doubled, target="Survived"))
     assert pointer not in report_html(study("logistic", CONTENT, logs=("Fare",)))
 

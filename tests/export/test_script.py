@@ -150,7 +150,7 @@ def test_it_runs_alone_and_says_why_relearnt_fills_move_the_scores(tmp_path):
     shown = study("logistic", BLANKS)
     command = [sys.executable, "-I", unpacked(shown, models_of(shown)[0], tmp_path / "a b")]
     ran = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=True)
-    assert "prepares the columns anew inside each fold" in ran.stdout
+    assert "repeats the preprocessing inside each fold" in ran.stdout
     assert "not the app's results" not in ran.stdout
     assert not ran.stderr
 
