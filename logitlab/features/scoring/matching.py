@@ -89,8 +89,8 @@ def _by_position(
     elif table.placement.width != layout.width:
         raise DataError(
             say(
-                "Neither file has a header, so the new one needs the first one's {width:,} columns"
-                " in the same order, with or without the target; it has {has:,}.",
+                "Neither file has a header, so the new file needs the same {width:,} columns in"
+                " the same order, with or without the outcome. It has {has:,}.",
                 width=layout.width,
                 has=table.placement.width,
             )

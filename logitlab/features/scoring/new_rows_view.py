@@ -34,10 +34,9 @@ def cell_notes(study: AnyStudy, model: Model, rows: NewRows) -> Iterator[Message
         shown = study.data.features[study.data.feature_names.index(far.column)].shown
         yield say_count(
             "{column}: {count:,} value ({farthest}) lies far outside the training range, {low} to"
-            " {high}. It was used as it is, but the model has seen nothing like it.",
+            " {high}. Its prediction is an extrapolation.",
             "{column}: {count:,} values (as far as {farthest}) lie far outside the training range,"
-            " {low} to {high}. They were used as they are, but the model has seen nothing like"
-            " them.",
+            " {low} to {high}. Their predictions are extrapolations.",
             far.rows,
             column=quoted(far.column),
             farthest=shown(far.farthest),
@@ -88,8 +87,8 @@ def _tallied(labels: dict[str, int]) -> Message:
 def _unseen_note(schema: Schema, place: int, unseen: dict[str, int]) -> Message:
     feature, grouping = schema.features[place], schema.groupings[place]
     found = say_count(
-        "{column}: {count:,} row has a level that the model never saw: {levels}.",
-        "{column}: {count:,} rows have a level that the model never saw: {levels}.",
+        "{column}: {count:,} row has a category that the model never saw: {levels}.",
+        "{column}: {count:,} rows have a category that the model never saw: {levels}.",
         sum(unseen.values()),
         column=quoted(feature.name),
         levels=_tallied(unseen),
@@ -98,25 +97,29 @@ def _unseen_note(schema: Schema, place: int, unseen: dict[str, int]) -> Message:
     asked = {term.group for term in schema.terms if term.feature == place}
     unasked = [each for each in range(len(grouping.names)) if each not in asked]
     if group < 0 and len(unasked) != 1:
-        return sentences(found, say("An unseen level is scored as none of the known ones."))
+        return sentences(found, say("An unseen category is scored as none of the known ones."))
     level = quoted(grouping.names[unasked[0] if group < 0 else group])
-    return sentences(found, say("An unseen level is scored as {level}.", level=level))
+    return sentences(found, say("An unseen category is scored as {level}.", level=level))
 
 
 def _blank_note(schema: Schema, place: int, blanks: int) -> Message:
     values = {"column": quoted(schema.features[place].name), "rows": counts.rows(blanks)}
     if schema.sees_blanks(place):
         return say(
-            "{column} has no value in {rows}; each split sends them down its branch for blanks.",
+            "{column} is missing in {rows}; each split sends them down its branch for missing"
+            " values.",
             **values,
         )
     if not schema.keeps_blanks:
         return sentences(*_filling_sentences(schema, place, values))
     grouping = schema.groupings[place]
     if grouping.group_of[-1] < 0:
-        return say("{column} has no value in {rows}; a blank answers no to every level.", **values)
+        return say(
+            "{column} is missing in {rows}; a missing value is scored as none of the categories.",
+            **values,
+        )
     return say(
-        "{column} has no value in {rows}; a blank is scored as {level}.",
+        "{column} is missing in {rows}; a missing value is scored as {level}.",
         level=quoted(grouping.names[grouping.group_of[-1]]),
         **values,
     )
@@ -125,16 +128,16 @@ def _blank_note(schema: Schema, place: int, blanks: int) -> Message:
 def _filling_sentences(schema: Schema, place: int, values: dict[str, Message]) -> Iterator[Message]:
     own = [term for term in schema.terms if place in term.features]
     if all(term.is_blank for term in own):
-        yield say("{column} has no value in {rows}.", **values)
+        yield say("{column} is missing in {rows}.", **values)
     elif schema.fills and schema.fills.has_predictors:
         yield say(
-            "{column} has no value in {rows}; it was estimated from the row's other features.",
+            "{column} is missing in {rows}; it was imputed from the other predictors.",
             **values,
         )
     else:
-        yield say("{column} has no value in {rows}; the training average was used.", **values)
+        yield say("{column} is missing in {rows}; the training average was used.", **values)
     if any(term.is_blank for term in own):
-        yield say("The model has a term for being blank in this column, which was applied.")
+        yield say("The model's missing-value indicator for this column was applied.")
 
 
 def evaluation_notes(study: AnyStudy, model: Model, table: Table) -> Iterator[Message]:
@@ -144,7 +147,9 @@ def evaluation_notes(study: AnyStudy, model: Model, table: Table) -> Iterator[Me
     try:
         outcomes = outcomes_in(study, table)
     except DataError as error:
-        yield sentences(say("The predictions cannot be checked against the target."), error.message)
+        yield sentences(
+            say("The predictions cannot be checked against the outcome."), error.message
+        )
         return
     if outcomes is None:
         return
@@ -185,13 +190,13 @@ def _outcome_notes(study: Study, outcomes: Outcomes) -> Iterator[Message]:
     target = quoted(study.whole.target)
     if outcomes.blank:
         yield say(
-            "{target} has no value in {rows}, which the evaluation leaves out.",
+            "{target} is missing in {rows}, which the evaluation leaves out.",
             target=target,
             rows=counts.rows(outcomes.blank),
         )
     if outcomes.unknown:
         yield say(
-            "The evaluation leaves out values of {target} that are no class of the model's:"
+            "The evaluation leaves out values of {target} that are not among the model's classes:"
             " {labels}.",
             target=target,
             labels=_tallied(outcomes.unknown),

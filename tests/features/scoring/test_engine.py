@@ -111,7 +111,7 @@ def test_without_headers_the_columns_go_by_their_order():
     shown = study("logistic", "\n".join(lines).encode(), target="column1")
     for new in (lines[1], lines[1][2:], lines[1][1:]):
         np.testing.assert_allclose(chances(shown, new.encode()), own(shown)[1:2])
-    with pytest.raises(DataError, match="needs the first one's 3 columns"):
+    with pytest.raises(DataError, match="needs the same 3 columns"):
         chances(shown, b"1,2,3,red\n")
 
 
@@ -161,9 +161,9 @@ def test_the_notes_say_what_was_done_and_it_is_true():
     new = b"Sex,Age,Fare,Port\nother,30,9000,C\nmale,old,20,Z\nmale,,20,Z\n"
     shown = study("logistic", TRAINING, noise_columns=1)
     said = notes(shown, new)
-    assert "“Port”: 2 rows have a level that the model never saw: “Z” (2 rows)" in said
+    assert "“Port”: 2 rows have a category that the model never saw: “Z” (2 rows)" in said
     assert "“Age”: 1 cell (“old”) could not be read as a number" in said
-    assert "“Age” has no value in 2 rows; it was estimated from the row's other features" in said
+    assert "“Age” is missing in 2 rows; it was imputed from the other predictors" in said
     assert "“Fare”: 1 value (9,000) lies far outside" in said
     assert "noise columns" in said
     for each in (shown, study("boosting", TRAINING)):
@@ -221,7 +221,7 @@ def test_rows_without_a_known_class_are_left_out_of_the_evaluation():
     )
     said = notes(study("logistic", TRAINING), new)
     assert "gives “Survived” for 2 rows. The model is right on 50%" in said
-    assert "“Survived” has no value in 1 row" in said
+    assert "“Survived” is missing in 1 row" in said
     assert "“maybe” (1 row)" in said
 
 

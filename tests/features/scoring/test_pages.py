@@ -121,7 +121,7 @@ def test_rows_without_a_target_are_listed_explained_and_exported():
 def test_a_row_without_a_target_gets_its_notes():
     content = TRAINING + b"121,x,male,,-4,C,\r\n122,y,male,900,5,C,\r\n"
     said = words(view(study("logistic", content, logs=("Fare",)), "predictions"))
-    for claim in ("“Age” has no value in 1 row", "no logarithm, so 1 value", "1 value (900) lies"):
+    for claim in ("“Age” is missing in 1 row", "no logarithm, so 1 value", "1 value (900) lies"):
         assert claim in said
 
 
