@@ -1,4 +1,5 @@
 import re
+from dataclasses import replace
 
 import numpy as np
 import plotly.graph_objects as go
@@ -8,9 +9,10 @@ from logitlab.catalog import MODEL_PAGES, PAGES
 from logitlab.errors import DataError
 from logitlab.features.boosting.training import trees_of
 from logitlab.features.evaluation.scores import scores
+from logitlab.features.evaluation.settings import EVALUATION
 from logitlab.features.lessons.page import EXAMPLES
 from logitlab.features.regularization.path import marked_path
-from logitlab.kit.blocks import Beside, Charts, charts_in
+from logitlab.kit.blocks import Beside, Charts, Words, charts_in
 from logitlab.kit.html.markup import chart_json, html_of
 from logitlab.kit.page import warnings_of
 from logitlab.kit.plane import MOST_POINTS
@@ -125,6 +127,29 @@ def test_users_text_never_becomes_markup(page):
             else:
                 text = html_of(getattr(block, "blocks", [block]))
             assert not re.search(r"<b>x<|<u>|<i>p", text), tab
+
+
+def small_print_in_sight(blocks):
+    for block in blocks:
+        if isinstance(block, Beside):
+            yield from small_print_in_sight([each for column in block.columns for each in column])
+        elif isinstance(block, Words) and block.tone in ("small", "hint") and block.text:
+            yield str(block.text)
+
+
+@pytest.mark.parametrize("page", MODEL_PAGES)
+@pytest.mark.parametrize("classes", [None, "ab", "abc"], ids=["sample", "two", "three"])
+def test_a_tab_has_at_most_one_line_of_small_print(page, classes):
+    shown = study(page, classes and csv_of(passengers(120, classes)), n_estimators=3)
+    too_much = {}
+    for name, tab in PAGES[page].tabs.items():
+        switch = EVALUATION if EVALUATION in tab.settings else tab.part
+        for part in switch.options if switch else [None]:
+            settings = shown.settings.changed({switch: part} if switch else {})
+            lines = list(small_print_in_sight(view(replace(shown, settings=settings), name)))
+            if len(lines) > 1 or len("".join(lines)) > 150:
+                too_much[name, part] = lines
+    assert not too_much
 
 
 def test_points_are_a_bounded_sample_and_the_page_says_so():
