@@ -68,7 +68,7 @@ def test_a_pasted_table_replaces_a_small_sample():
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
-        ("2,0\n8,yes", "“effective” has no value “yes”"),
+        ("2,0\n8,maybe", "“effective” has no value “maybe”"),
         ("2,0\nlots,1", "“dosage” takes numbers, not “lots”"),
         ("2,0\n8,0", "no training row of the class “1”"),
         ("2,3,0\n8,9,1", "Each line needs “dosage” and “effective”"),
