@@ -16,4 +16,4 @@ def test_a_reports_table_pastes_as_a_table_and_as_text(browser):
             page.locator(target).press("ControlOrMeta+v")
         assert page.locator("div th").nth(3).inner_text() == "Crude OR (95% CI)"
         assert "Logistic regression" in page.locator("div").first.inner_text()
-        assert page.locator("textarea").input_value().startswith("Feature\tRows\tEvents\t")
+        assert page.locator("textarea").input_value().startswith("Predictor\tRows\tEvents\t")

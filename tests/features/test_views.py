@@ -36,7 +36,7 @@ NO_NUMBER = re.compile(r"\b(nan|inf|None)\b")
 def excuse(tab, data, chosen):
     """What this tab may say in place of a picture; None if it must draw."""
     if tab == "geometry" and data == "one feature" and not chosen["noise_columns"]:
-        return "needs two features that vary"
+        return "needs two predictors that vary"
     few_rows = data == "six rows" or (data == "all categories" and chosen.get("drop_repeats"))
     if tab in ("tree", "walk") and few_rows and chosen.get("subsample", 1) < 1:
         return "Sampling left this tree no rows"
@@ -183,8 +183,8 @@ def opened(name, **changes):
         ("diverging", {"standardise": True}, "Converged"),
         ("odds", {}, "a rise of 9.83 percentage points"),
         ("odds", {"start": 0.9}, "a rise of 5.24 percentage points"),
-        ("noise", {}, "It keeps 0 of 20 noise columns"),
-        ("noise", {"marker": 1e-4}, "It keeps 20 of 20 noise columns"),
+        ("noise", {}, "It keeps no noise column"),
+        ("noise", {"marker": 1e-4}, "It keeps every noise column"),
         ("dosage", {"walk": "gain"}, "“dosage < 15”, with a gain of 1.333."),
         ("spared", {}, "dosage < 5 | 2.667 | 0.6667 | kept"),
         ("spared", {}, "a split further down stays: “dosage < 15”"),

@@ -22,7 +22,7 @@ from logitlab.features.linear.settings import ITERATIONS, RATE, STEP
 from logitlab.features.surface.surface_figure import surface_figure
 from logitlab.features.surface.surface_view import surface_caption
 from logitlab.kit import settings as S
-from logitlab.kit.blocks import THREE_ABREAST, Block, Charts, Player, Words
+from logitlab.kit.blocks import THREE_ABREAST, Block, Charts, Player, Words, method_fold
 from logitlab.kit.charts.theme import ACCENT, class_colour
 from logitlab.kit.controls import Control, all_usual, number_box
 from logitlab.kit.page import Tab, controls_of
@@ -60,37 +60,27 @@ def _logistic_view(study: Study) -> list[Block]:
         landscape_figure(landscape, run, steps),
     ]
     player = Player(STEP, steps, step, [_caption(run, each) for each in steps])
+    scale = say("θ is for standardised predictors.") if run.options.standardise else NOTHING
     return [
         Charts(figures, player=player, narrowest=THREE_ABREAST),
         _advice(run),
         Words(say("The update that leads to step {step:,}", step=max(step, 1)), "heading"),
         Words(_update_rule(run), "formula"),
         _update_table(run, max(step, 1)),
-        Words(_cost_change(run, max(step, 1))),
-        Words(sentences(*_descent_notes(run, landscape), surface_caption(plane)), "small"),
+        Words(scale, "small"),
+        *method_fold(*_descent_notes(run, landscape), surface_caption(plane)),
     ]
 
 
 def _descent_notes(run: DescentRun, landscape: Landscape) -> Iterator[Message]:
-    if run.options.standardise:
-        yield say("θ is for standardised features.")
-    else:
-        yield say("θ is in the file's units.")
-    if run.options.balance:
-        yield say("The classes are balanced: in the cost and its gradient each row has a weight w.")
-    elif run.weighted:
-        yield say("In the cost and its gradient each row has its sampling weight w.")
+    if run.weighted:
+        yield say("w is a row's weight, from sampling weights or class balancing.")
     if run.options.lam:
-        yield say("The penalty spares the intercept.")
-    if len(run.terms) > 1 and run.best_theta is None:
+        yield say("The intercept is never penalised.")
+    if len(run.terms) > 1:
         yield say(
-            "The contours hold the other parameters where the run ends, so the path need not"
-            " cross them squarely."
-        )
-    elif len(run.terms) > 1:
-        yield say(
-            "The contours hold the other parameters at their best values, so the path need not"
-            " cross them squarely."
+            "The contours vary two parameters and hold the others fixed, so the path need not"
+            " cross them at right angles."
         )
     if landscape.sampled:
         yield say("The contours are computed from a sample of the rows.")
@@ -104,8 +94,8 @@ def _multiclass_view(study: Study) -> list[Block]:
         for name, number, run in zip(data.titles, data.class_numbers, one_vs_rest, strict=True)
     ]
     heights = say(
-        "From θ = 0 softmax starts at log K and each binary model at log 2, so the heights of the"
-        " two charts are not comparable."
+        "The two charts' heights are not comparable: with K classes, softmax starts at log K and"
+        " each binary model at log 2."
     )
     lead = say(
         "Softmax has one cost, which goes from {first} to {last} by step {step:,}; one-vs-rest has"
@@ -134,11 +124,6 @@ def _caption(run: DescentRun, step: int) -> Message:
     return say("At step {step:,} the cost is {cost}.", step=step, cost=cost)
 
 
-def _cost_change(run: DescentRun, step: int) -> Message:
-    before, after = (number(run.descent.costs[each], 6) for each in (step - 1, step))
-    return say("This update takes the cost from {before} to {after}.", before=before, after=after)
-
-
 def _update_rule(run: DescentRun) -> Message:
     name = say("gradient")
     gradient = formula("1 / m Σ (h − y)·xⱼ")
@@ -156,9 +141,9 @@ def _update_rule(run: DescentRun) -> Message:
 def _update_arithmetic(before: float, rate: float, gradient: float) -> Formula:
     return formula(
         "{before} − {rate} × {gradient}",
-        before=number(before, 6),
+        before=number(before),
         rate=number(rate),
-        gradient=bracketed(number(gradient, 6)),
+        gradient=bracketed(number(gradient)),
     )
 
 
@@ -181,25 +166,19 @@ def _update_table(run: DescentRun, step: int) -> TextTable:
         rows = [[*row, after] for row, after in zip(rows, update.after, strict=True)]
     else:
         header.append(say("θ at step {step:,}", step=step))
-    return TextTable(header, rows, digits=6)
+    return TextTable(header, rows)
 
 
 def _one_vs_rest_advice(curves: Sequence[CostCurve]) -> Words:
-    models = len(curves)
     unfinished = [each for each in curves if each.run.verdict != "converged"]
     if not unfinished:
-        return Words(say("One-vs-rest: all {models} models have converged.", models=models))
+        return Words(say("One-vs-rest: all {models} models have converged.", models=len(curves)))
     worst = max(unfinished, key=lambda each: (each.run.verdict == "diverged", each.run.gap))
-    done = models - len(unfinished)
-    return _advice(
-        worst.run,
-        say(
-            "One-vs-rest: {done} of {models} models have converged, but not that of {name}.",
-            done=done,
-            models=models,
-            name=quoted(worst.name),
-        ),
+    opening = say(
+        "One-vs-rest, for the class that is furthest from converging, {name}.",
+        name=quoted(worst.name),
     )
+    return _advice(worst.run, opening)
 
 
 def _advice(run: DescentRun, opening: Message = NOTHING) -> Words:
@@ -211,10 +190,11 @@ def _advice(run: DescentRun, opening: Message = NOTHING) -> Words:
 
 
 def _verdict(run: DescentRun) -> Iterator[Message]:
-    cost, lowest = number(run.descent.costs[-1], 6), number(round(run.lowest_cost, 8), 6)
+    # Four decimals, since descent counts as converged within 0.0001.
+    cost, lowest = (number(round(each, 4), 5) for each in (run.descent.costs[-1], run.lowest_cost))
     if run.verdict == "converged":
         yield say(
-            "Converged: from step {step:,} the cost is within {tolerance:g} of its lowest,"
+            "Converged: from step {step:,} the cost is within {tolerance:g} of its minimum,"
             " {lowest}.",
             step=run.converged_from,
             tolerance=CLOSE_ENOUGH,
@@ -223,22 +203,22 @@ def _verdict(run: DescentRun) -> Iterator[Message]:
         return
     if run.verdict == "separated":
         yield say(
-            "No optimum: the classes are separated, so the cost only nears {lowest} while θ grows"
-            " without end. Add a penalty λ.",
+            "No optimum: the classes are separated, so θ keeps growing while the cost approaches"
+            " {lowest}. Add a penalty λ.",
             lowest=lowest,
         )
         return
     ending = {"step": run.steps, "cost": cost, "lowest": lowest}
     if run.verdict == "diverged":
         yield say(
-            "Diverged: the steps overshoot, and the run ends at step {step:,} with a cost of"
-            " {cost} instead of {lowest}. Lower the learning rate.",
+            "Diverged: the steps overshoot, so at step {step:,} the cost is {cost}, and its"
+            " minimum is {lowest}. Lower the learning rate.",
             **ending,
         )
     else:
         yield say(
-            "Still falling: the run ends at step {step:,} with a cost of {cost}, and could reach"
-            " {lowest}. Take more steps or raise the learning rate.",
+            "Not converged yet: at step {step:,} the cost is {cost}, and its minimum is {lowest}."
+            " Raise the iterations or the learning rate.",
             **ending,
         )
     if not run.options.standardise:

@@ -177,7 +177,7 @@ def _without_redundant_terms(full: Design) -> Design | None:
         return None
     repeats = listed(np.array(full.schema.names)[~kept].tolist(), most=12)
     note = say(
-        "Left out of the unpenalised fit, because other columns already hold the same information:"
+        "Left out of the unpenalised fit, because they are perfectly collinear with other terms:"
         " {terms}.",
         terms=repeats,
     )

@@ -5,7 +5,8 @@ from collections.abc import Iterable
 
 from core.linear.separation import Separation
 from logitlab.features.linear.coefficients.estimates import Coefficient
-from logitlab.features.linear.model import Estimator, LinearModel
+from logitlab.features.linear.model import Estimator, LinearModel, linear_of
+from logitlab.kit.study import Study
 from logitlab.text.lists import listed
 from logitlab.text.message import Message, Phrase, say, say_count, sentences, verbatim
 from logitlab.text.numbers import number
@@ -20,19 +21,28 @@ ESTIMATORS: dict[Estimator, Message] = {
     "maximum likelihood": say("maximum likelihood"),
 }
 NOT_CONVERGED = say(
-    "The fit did not converge, so its numbers are approximate; raise λ, lower the degree or"
-    " standardise."
+    "The fit did not converge, so its numbers are approximate. Raise λ, lower the polynomial"
+    " degree, or switch on Standardise."
 )
 
 
 def model_warnings(model: LinearModel) -> list[Message]:
-    warnings = []
+    warnings = [] if model.converged else [NOT_CONVERGED]
+    if not model.separation:
+        return warnings
+    separation = _separation_sentence(model.separation, model)
+    return [sentences(separation, _remedy_sentence(model)), *warnings]
+
+
+def brief_warnings(study: Study) -> list[Message]:
+    """The model's warnings, with only a pointer to the tab that explains a separation."""
+    model = linear_of(study)
+    warnings = model_warnings(model)
     if model.separation:
-        warnings.append(
-            sentences(_separation_sentence(model.separation, model), _remedy_sentence(model))
+        warnings[0] = say(
+            "The estimates are penalised, because of separation by {columns}. See Coefficients.",
+            columns=listed(model.separating),
         )
-    if not model.converged:
-        warnings.append(NOT_CONVERGED)
     return warnings
 
 
@@ -41,42 +51,33 @@ def _separation_sentence(separation: Separation, model: LinearModel) -> Message:
     rows = say_count("{count:,} training row", "{count:,} training rows", separation.rows)
     if separation.complete and separation.each_alone and count > 1:
         return say(
-            "Complete separation: {columns} each tell the classes apart without a single training"
-            " error, so plain coefficients would grow without end.",
+            "Complete separation: {columns} each predict the outcome perfectly in the training"
+            " rows.",
             columns=columns,
         )
     if separation.complete:
         return say_count(
-            "Complete separation: {columns} tells the classes apart without a single training"
-            " error, so plain coefficients would grow without end.",
-            "Complete separation: {columns} tell the classes apart without a single training"
-            " error, so plain coefficients would grow without end.",
+            "Complete separation: {columns} predicts the outcome perfectly in the training rows.",
+            "Complete separation: {columns} together predict the outcome perfectly in the training"
+            " rows.",
             count,
             columns=columns,
         )
     if separation.complete is None:
         return say(
-            "Separation: at least {rows} can be ruled out of some class for certain, from"
-            " {columns}, so plain coefficients would grow without end.",
+            "Separation: at some values of {columns}, a class never occurs (at least {rows}).",
             columns=columns,
             rows=rows,
         )
     if model.isolated:
-        return say_count(
-            "Quasi-complete separation: {columns} tells {classes} from the other classes without"
-            " error, so plain coefficients would grow without end.",
-            "Quasi-complete separation: {columns} tell {classes} from the other classes without"
-            " error, so plain coefficients would grow without end.",
-            count,
+        return say(
+            "Quasi-complete separation: {classes} can be told from the other classes without error"
+            " by {columns}.",
             columns=columns,
             classes=listed(model.isolated),
         )
-    return say_count(
-        "Quasi-complete separation: {columns} tells for certain which class {rows} cannot have, so"
-        " plain coefficients would grow without end.",
-        "Quasi-complete separation: {columns} tell for certain which class {rows} cannot have, so"
-        " plain coefficients would grow without end.",
-        count,
+    return say(
+        "Quasi-complete separation: at some values of {columns}, a class never occurs ({rows}).",
         columns=columns,
         rows=rows,
     )
@@ -84,9 +85,13 @@ def _separation_sentence(separation: Separation, model: LinearModel) -> Message:
 
 def _remedy_sentence(model: LinearModel) -> Message:
     if model.remedy == "firth":
-        return say("Firth's estimates, which stay finite, are shown instead.")
+        return say(
+            "Ordinary coefficients would be infinite, so Firth's estimates are shown instead."
+        )
     return say(
-        "A light ridge (C = 1, λ = {lam}) is shown instead.", lam=number(model.options.lam, 3)
+        "Ordinary coefficients would be infinite, so a light ridge penalty (C = 1, λ = {lam}) is"
+        " used.",
+        lam=number(model.options.lam, 3),
     )
 
 
@@ -104,7 +109,7 @@ def _step_with_unit(row: Coefficient) -> Phrase:
 
 def term_with_unit(row: Coefficient) -> Phrase:
     if row.blank_in is not None:
-        return say("{column} is blank", column=row.blank_in)
+        return say("{column} is missing", column=row.blank_in)
     if row.of_levels:
         return row.term
     if not row.doublings:

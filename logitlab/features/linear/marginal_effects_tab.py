@@ -1,10 +1,15 @@
 """What a linear model adds to the tab “Effects”: a band, and average marginal effects."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from logitlab.features.effects.effects_tab import ModelEffects, effects_tab
 from logitlab.features.linear.coefficients.cautions import collinear
-from logitlab.features.linear.coefficients.cautions_view import drop_collinear_button
+from logitlab.features.linear.coefficients.cautions_view import (
+    collinearity_pointer,
+    drop_collinear_button,
+)
+from logitlab.features.linear.estimates_view import brief_warnings
 from logitlab.features.linear.marginal_effects import (
     MarginalEffect,
     band_errors,
@@ -18,29 +23,23 @@ from logitlab.kit.study import Study
 from logitlab.preparing.feature import Feature
 from logitlab.text.lists import listed, quoted
 from logitlab.text.message import NOTHING, Message, say, sentences
-from logitlab.text.numbers import fixed
 from logitlab.text.table import Cell, TextTable
 
 
 def _band_note(study: Study) -> Message:
     model = linear_of(study)
     if model.remedy:
-        return say("There are no intervals or errors, because the classes are separated.")
+        return say("There are no confidence intervals, because the classes are separated.")
     if model.options.lam:
-        return say(
-            "There are no intervals or errors, because a penalty biases the estimates. Set λ to 0"
-            " for them."
-        )
+        return say("There are no confidence intervals under a penalty. Set λ to 0 to get them.")
     if model.options.balance:
         return say(
-            "There are no intervals or errors, because the classes are balanced, which also moves"
-            " the model away from the observed rates."
+            "There are no confidence intervals, because the classes are balanced. Balancing also"
+            " moves the predictions away from the observed rates."
         )
     if delta_method_uncertainty(study.data, model) is None:
-        return say(
-            "There are no intervals or errors, because the terms are too many or too nearly alike."
-        )
-    return say("The band or the whiskers are 95% confidence intervals, by the delta method.")
+        return say("There are no confidence intervals: the terms are too many, or collinear.")
+    return say("The band or the error bars are 95% confidence intervals (delta method).")
 
 
 def _marginal_blocks(study: Study, feature: int) -> list[Block]:
@@ -50,16 +49,16 @@ def _marginal_blocks(study: Study, feature: int) -> list[Block]:
     if delta_method_uncertainty(study.data, model):
         header.append(say("Standard error"))
     note = say(
-        "This is not the comparison of two values that heads the tab. For a number it is the mean"
-        " slope, for one more unit; for a level, the mean difference from the reference level."
+        "For a numeric predictor, this is the average change in probability per unit. For a"
+        " category, it is the average difference from the reference category."
     )
     table = TextTable(
         header, [_effect_cells(each, study.data.features[feature]) for each in effects], digits=3
     )
     words = Words(sentences(note, _unfitted_levels_note(model, feature)), "small")
     is_softmax = model.method == "softmax"
-    scope = say("All of this tab is about the softmax model.") if is_softmax else NOTHING
-    return [Words(scope, "small"), Folded(say("Average marginal effect"), [words, table])]
+    scope = say("These effects are from the softmax model.") if is_softmax else NOTHING
+    return [Words(scope), Folded(say("Average marginal effect"), [words, table])]
 
 
 def _effect_cells(row: MarginalEffect, feature: Feature) -> list[Cell]:
@@ -79,30 +78,22 @@ def _unfitted_levels_note(model: LinearModel, feature: int) -> Message:
     if not (unfitted := [name for group, name in enumerate(grouping.names) if group not in fitted]):
         return NOTHING
     return say(
-        "Drawn like the reference, because other columns already hold the same information:"
+        "Drawn like the reference category, because they are perfectly collinear with other terms:"
         " {levels}.",
         levels=listed(unfitted),
     )
 
 
 def _cautions(study: Study) -> Iterator[Message]:
-    for worst in collinear(study.data, linear_of(study))[:1]:
-        yield say(
-            "{column} largely repeats what other features say (variance inflation factor {value})."
-            " The model cannot tell its effect from theirs, so their curves may mislead."
-            " Leave out one of them, or add a ridge penalty.",
-            column=quoted(worst.column),
-            value=fixed(worst.value, 1),
-        )
+    return map(collinearity_pointer, collinear(study.data, linear_of(study))[:1])
 
 
-LINEAR_EFFECTS_TAB = effects_tab(
-    ModelEffects[Study](
-        model=linear_of,
-        errors=band_errors,
-        band_note=_band_note,
-        more=_marginal_blocks,
-        cautions=_cautions,
-        remedies=lambda study: drop_collinear_button(study, linear_of(study)),
-    )
+_EFFECTS = ModelEffects[Study](
+    model=linear_of,
+    errors=band_errors,
+    band_note=_band_note,
+    more=_marginal_blocks,
+    cautions=_cautions,
+    remedies=lambda study: drop_collinear_button(study, linear_of(study)),
 )
+LINEAR_EFFECTS_TAB = replace(effects_tab(_EFFECTS), warnings=brief_warnings)

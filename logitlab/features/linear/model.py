@@ -202,7 +202,7 @@ def _solve(
             coefficients=terms * outputs,
             rows=rows,
         ),
-        say("choose fewer features or a lower degree"),
+        say("choose fewer predictors or a lower degree"),
     )
     fits: dict[Method, Callable[..., Fit]] = {
         "logistic": fit_logistic,
@@ -296,8 +296,8 @@ def _separation(data: Dataset, options: LinearOptions, method: Method) -> Separa
     except TooLargeError:
         raise DataError(
             say(
-                "The classes seem to be separated, but with so many classes and terms that cannot"
-                " be checked; set λ above 0, or choose fewer features."
+                "The classes seem to be separated, but there are too many classes and terms to"
+                " check. Set λ above 0, or choose fewer predictors."
             )
         ) from None
     if (separation and separation.complete) or not (

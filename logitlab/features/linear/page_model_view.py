@@ -64,19 +64,19 @@ class LinearPageModel(PageModel[LinearModel]):
 def _why_different(model: LinearModel, check: SklearnCheck) -> Message:
     if model.remedy == "firth":
         return say(
-            "They must differ: scikit-learn has no Firth correction, so its coefficients run off."
-            " Set λ above 0 to compare like with like."
+            "A difference is expected: scikit-learn has no Firth correction, so its coefficients"
+            " keep growing. Set λ above 0 to compare the same model."
         )
     if check.agrees:
         return NOTHING
     if check.solver == "saga":
         return say(
-            "saga approaches the optimum slowly and can stop short of it, above all on columns"
-            " that are not standardised."
+            "The saga solver converges slowly and can stop early, especially on predictors that"
+            " are not standardised."
         )
     return say(
-        "One of the solvers stopped short, as happens when columns are nearly alike or on very"
-        " different scales."
+        "One of the solvers did not converge. This happens when predictors are collinear or on"
+        " very different scales."
     )
 
 

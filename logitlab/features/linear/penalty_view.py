@@ -53,6 +53,6 @@ def penalty_words(model: LinearModel, rows: int) -> list[Words]:
     summed = formula("C = 1 / λ = 1 / {summed} = {c}", summed=number(lam * rows), **values)
     lines = [
         say("For the mean loss of m = {rows:,} rows, as here: {formula}", rows=rows, formula=mean),
-        say("For a summed loss, whose λ is m times ours: {formula}", formula=summed),
+        say("For a loss summed over the rows, λ is m times larger: {formula}", formula=summed),
     ]
     return [Words(each, "formula") for each in lines]

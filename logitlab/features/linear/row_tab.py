@@ -8,7 +8,7 @@ import numpy as np
 from core.arrays import Floats
 from core.metrics import predicted_classes
 from logitlab.features.linear.design_matrix import design_for
-from logitlab.features.linear.estimates_view import parameter_names
+from logitlab.features.linear.estimates_view import brief_warnings, parameter_names
 from logitlab.features.linear.model import LinearModel, linear_of
 from logitlab.features.linear.softmax_view import one_vs_rest_arithmetic, softmax_arithmetic
 from logitlab.features.one_row.picker_view import row_picker
@@ -24,7 +24,7 @@ from logitlab.features.one_row.waterfall import Waterfall, contrast_class, steps
 from logitlab.features.scoring.predictions_tab import Models, scorer_menu, scorer_of
 from logitlab.features.scoring.settings import SCORER
 from logitlab.kit import settings as S
-from logitlab.kit.blocks import Block, Charts, Folded, Words
+from logitlab.kit.blocks import Block, Charts, Folded, Words, method_fold
 from logitlab.kit.controls import Control
 from logitlab.kit.menus import class_menu
 from logitlab.kit.page import Tab
@@ -69,8 +69,8 @@ def _logistic_row(study: Study, model: LinearModel) -> list[Block]:
     p = float(model.probabilities(row.values[None])[0, 1])
     total, probability = number(waterfall.total), percent(p, 2)
     lead = say(
-        "From the average row, the steps lead to z = {total}, so the probability of {positive} is"
-        " σ(z) = {p}.",
+        "For this row, the probability of {positive} is {p}. The bars show how each predictor"
+        " moves the log-odds, from the average row to z = {total}.",
         total=total,
         p=probability,
         positive=quoted(data.titles[1]),
@@ -84,22 +84,22 @@ def _logistic_row(study: Study, model: LinearModel) -> list[Block]:
     sum_heading = say("From the intercept to {p}", p=percent(p))
     term_by_term: list[Block] = [
         Charts([class_waterfall(data, 1, from_zero, sum_heading)]),
-        Words(say("x is 1 or 0 for a level, and a blank has been filled in."), "small"),
+        Words(say("For a category, x is 1 or 0. Missing values are imputed."), "small"),
         _sum_table(model, row.values),
         Words(worked, "formula"),
     ]
     return [
         Words(lead, "lead"),
         Charts([class_waterfall(data, 1, waterfall, heading)]),
-        Words(_prediction_sentence(study, int(p >= study.threshold))),
+        Words(prediction_sentence(study, int(p >= study.threshold))),
         *row_words(data, row),
         *source_row_table(study, row),
-        Words(sentences(*linear_step_notes(model)), "small"),
         Folded(say("The sum, term by term"), term_by_term),
+        *method_fold(*linear_step_notes(model)),
     ]
 
 
-def _prediction_sentence(study: Study, label: int) -> Message:
+def prediction_sentence(study: Study, label: int) -> Message:
     return say(
         "At the threshold {threshold:g} the prediction is {predicted}.",
         threshold=study.threshold,
@@ -109,10 +109,11 @@ def _prediction_sentence(study: Study, label: int) -> Message:
 
 def linear_step_notes(model: LinearModel) -> Iterator[Message]:
     yield say(
-        "A linear step is θ × (this value − the training mean), summed over the column's terms."
+        "In the linear model, a bar is θ × (the row's value − the training mean), summed over the"
+        " predictor's terms."
     )
     if any(len(term.features) > 1 for term in model.schema.terms):
-        yield say("A product of columns is shared equally between them.")
+        yield say("An interaction is shared equally between its predictors.")
 
 
 def _sum_table(model: LinearModel, values: Floats) -> TextTable:
@@ -148,27 +149,27 @@ def _one_row_view(study: Study, model: LinearModel) -> list[Block]:
     probabilities = model.probabilities(row.values[None])
     p, title = float(probabilities[0, label]), data.titles[label]
     lead = say(
-        "From the average row, the steps lead to log-odds of {total} for {label} against {rival};"
-        " among all the classes, its probability is {p}.",
+        "For this row, the probability of {label} is {p}. The bars show how each predictor moves"
+        " its log-odds against {rival}, from the average row to {total}.",
         total=number(waterfall.total),
         label=quoted(title),
         rival=against,
         p=percent(p, 2),
     )
-    scale = say("Log-odds against {rival}, of {label}", label=title, rival=against)
+    scale = say("Log-odds of {label} against {rival}", label=title, rival=against)
     heading = say("From the average row to {p}", p=percent(p))
     table, said = arithmetic(data.classes, logits, row.label)
     if len(data.classes) == 2:
         predicted = predicted_classes(probabilities, study.threshold)[0]
-        said = sentences(said, _prediction_sentence(study, predicted))
+        said = sentences(said, prediction_sentence(study, predicted))
     return [
         Words(lead, "lead"),
         Charts([class_waterfall(data, label, waterfall, heading, scale)]),
-        Words(sentences(origin, said)),
+        Words(said),
         *row_words(data, row),
         *source_row_table(study, row),
-        Words(sentences(*linear_step_notes(model)), "small"),
         table,
+        *method_fold(origin, *linear_step_notes(model)),
     ]
 
 
@@ -186,4 +187,5 @@ WHAT_IF_TAB = Tab[Study](
     view=lambda study: _logistic_row(study, linear_of(study)),
     controls=row_picker,
     settings=ROW_SETTINGS,
+    warnings=brief_warnings,
 )

@@ -38,7 +38,7 @@ DEGREE = Number[int](
     "degree",
     label=say("Polynomial degree"),
     default=1,
-    help=say("Adds powers and products of the numeric features, which let the boundary bend."),
+    help=say("Adds powers and products of the numeric predictors, which let the boundary bend."),
     low=1,
     high=6,
     step=1,
@@ -48,8 +48,8 @@ STANDARDISE = Flag(
     label=say("Standardise"),
     default=True,
     help=say(
-        "Gives every column mean 0 and standard deviation 1 for the penalty and for descent."
-        " Coefficients are still reported in the file's units."
+        "Scales every term to mean 0 and standard deviation 1 for the penalty and for gradient"
+        " descent. Coefficients are still reported in the file's units."
     ),
 )
 LINEAR = (LAM, MIX, DEGREE, STANDARDISE, *ADDITIONS)
@@ -68,7 +68,7 @@ ITERATIONS = Number[int](
     "iterations",
     label=say("Iterations"),
     default=500,
-    help=say("How many steps to take."),
+    help=say("How many steps of gradient descent to take."),
     low=10,
     high=5000,
     step=10,
@@ -77,7 +77,7 @@ STEP = Number[int | None](
     "step",
     label=say("Step"),
     default=None,
-    help=say("The state after this many updates."),
+    help=say("Shows the model after this many steps of gradient descent."),
     low=0,
     high=5000,
     step=1,
@@ -109,16 +109,18 @@ def _theta(key: str, label: Message, help: Message, on_line: float) -> Number[fl
 
 THETAS = (
     _theta("theta0", say("θ₀"), say("The intercept: it slides the boundary."), -2.0),
-    _theta("theta1", say("θ₁"), say("The weight of the feature across."), 1.0),
-    _theta("theta2", say("θ₂"), say("The weight of the feature up."), 0.5),
+    _theta(
+        "theta1", say("θ₁"), say("The coefficient of the predictor on the horizontal axis."), 1.0
+    ),
+    _theta("theta2", say("θ₂"), say("The coefficient of the predictor on the vertical axis."), 0.5),
 )
 LEVELS = Names(
     "levels",
-    label=say("Level"),
+    label=say("Category"),
     default=(),
     help=say(
-        "COLUMN=LEVEL: where a lesson gives a category one coefficient, the level that is set"
-        " against all the others."
+        "COLUMN=CATEGORY: the category to compare with all the others, where a simplified model"
+        " gives the column one coefficient."
     ),
     refers=Refers.COLUMN_VALUE,
 )
@@ -127,7 +129,8 @@ PER = Choice(
     label=say("Odds ratios per"),
     default="round",
     help=say(
-        "Per round amount or standard deviation, features in different units can be compared."
+        "The increase in a numeric predictor that its odds ratio refers to. A round amount is one"
+        " such as 10 years."
     ),
     options={"round": say("round amount"), "unit": say("unit"), "sd": say("standard deviation")},
 )

@@ -72,7 +72,7 @@ def check_sklearn(data: Dataset, model: LinearModel) -> SklearnCheck:
     jobs.check_duration(
         5 * estimates.linear_seconds(length, terms, outputs),
         verbatim("scikit-learn"),
-        say("choose fewer features"),
+        say("choose fewer predictors"),
     )
     jobs.claim_memory(5 * design.X.nbytes)
     X = (model.schema.transform(data.values) - design.scaling.shift) / design.scaling.scale

@@ -25,11 +25,6 @@ class ProbabilitySteps:
     def leaders(self) -> list[int]:
         return [int(k) for k in np.flatnonzero(self.logits >= self.logits.max() - TIE_TOLERANCE)]
 
-    @property
-    def positive_votes(self) -> int:
-        """How many one-vs-rest models score the point at 0.5 or more."""
-        return int((self.scores >= 0.5).sum())
-
 
 def softmax_steps(logits: Floats) -> ProbabilitySteps:
     shifted = bool(np.abs(logits).max() > 300)

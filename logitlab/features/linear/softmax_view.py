@@ -19,8 +19,8 @@ ONE_VS_REST_FORMULA = (
     Words(say("One-vs-rest: {formula}", formula=formula("P(k) = σ(zₖ) / (Σⱼ σ(zⱼ))")), "formula"),
     Words(
         say(
-            "Each score σ(z) comes from a fit of its own. The largest wins; dividing by their sum"
-            " gives probabilities."
+            "Each score σ(z) comes from a separate model. The largest wins, and dividing by their"
+            " sum gives probabilities."
         )
     ),
 )
@@ -55,17 +55,16 @@ def one_vs_rest_arithmetic(
     classes: Sequence[Phrase], logits: Floats, label: int | None
 ) -> tuple[TextTable, Message]:
     steps = one_vs_rest_steps(logits)
-    said = [_winner(classes, steps)]
-    if steps.positive_votes:
-        said.append(
-            say_count(
-                "The point is claimed, with a score of 0.5 or more, by {count:,} model.",
-                "The point is claimed, with a score of 0.5 or more, by {count:,} models.",
-                steps.positive_votes,
-            )
+    said = [_winner(classes, steps), say("No model scores this point at 0.5 or more.")]
+    if positive := [
+        name for name, score in zip(classes, steps.scores, strict=True) if score >= 0.5
+    ]:
+        said[1] = say_count(
+            "Only the {names} model scores this point at 0.5 or more.",
+            "The {names} models each score this point at 0.5 or more.",
+            len(positive),
+            names=listed(positive),
         )
-    else:
-        said.append(say("The point is claimed, with a score of 0.5 or more, by no model."))
     if label is not None:
         said.append(say("Cross-entropy = {loss}.", loss=number(steps.losses[label])))
     header = [say("Class"), say("Logit z"), say("Raw score σ(z)"), say("Normalised")]

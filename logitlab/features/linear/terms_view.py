@@ -5,11 +5,12 @@ from functools import partial
 
 from logitlab.features.linear.settings import LEVELS
 from logitlab.kit import settings as S
+from logitlab.kit.blocks import Block, Words, method_fold
 from logitlab.kit.controls import Bound, Control, Fold, Menu, Question, Several, bind
 from logitlab.kit.study import Study
 from logitlab.preparing.schema import Schema
 from logitlab.preparing.terms import Term
-from logitlab.text.lists import quoted
+from logitlab.text.lists import listed, quoted
 from logitlab.text.message import Message, say
 
 
@@ -18,7 +19,7 @@ def additions_fold(study: Study) -> Fold:
     return Fold(
         key="added_terms",
         label=say("Add terms"),
-        help=say("An interaction of two features, or the square, log or spline of one."),
+        help=say("An interaction of two predictors, or the square, log or spline of one."),
         content=partial(_addition_controls, study),
         setting=S.INTERACTIONS,
     )
@@ -53,11 +54,11 @@ def _interaction_partner_menu(
     bound = Bound(
         key="interaction_with",
         label=say("With"),
-        help=say("Choosing the second feature adds the interaction."),
+        help=say("Choosing the second predictor adds the interaction."),
         value=None,
         changes=lambda second: {S.INTERACTIONS: (*pairs, f"{first}*{second}")} if second else {},
     )
-    yield Menu(bound, free, placeholder=say("Choose a feature"), may_be_empty=True)
+    yield Menu(bound, free, placeholder=say("Choose a predictor"), may_be_empty=True)
 
 
 def _single_level_terms(schema: Schema) -> Iterator[tuple[Term, int]]:
@@ -79,8 +80,8 @@ def _level_menu(study: Study, schema: Schema, feature: int, current: int) -> Men
     others = [name for name in study.settings.names(LEVELS) if name not in names]
     bound = Bound(
         key=f"level-{column}",
-        label=say("Level of {column}", column=column),
-        help=say("This level is set against all the others."),
+        label=say("Category of {column}", column=column),
+        help=say("This category is compared with all the others."),
         value=levels[current],
         changes=lambda level: {LEVELS: (*others, names[levels.index(level)])},
     )
@@ -90,14 +91,13 @@ def _level_menu(study: Study, schema: Schema, feature: int, current: int) -> Men
 def level_notes(schema: Schema) -> Iterator[Message]:
     for term, _ in _single_level_terms(schema):
         yield say(
-            "{name} is 1 for that level and 0 for any other, so the other levels are not told"
-            " apart.",
+            "{name} is 1 for that category and 0 for all the others.",
             name=quoted(term.name),
         )
 
 
-def small_model_notes(study: Study, schema: Schema) -> Iterator[Message]:
-    """What a lesson's small model leaves out: a category's other levels, and added terms."""
-    yield from level_notes(schema)
-    if study.settings.overridden(S.ADDITIONS):
-        yield say("This picture leaves out the terms that you added.")
+def small_model_blocks(schema: Schema, *notes: Message) -> list[Block]:
+    """A line that names a lesson's small model's terms, and a fold with these and other notes."""
+    scope = say("This simplified model uses only {terms}.", terms=listed(schema.names))
+    ignored = say("The page's λ and class balancing do not apply to this model.")
+    return [Words(scope, "small"), *method_fold(*level_notes(schema), ignored, *notes)]

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 
 import numpy as np
 import plotly.graph_objects as go
@@ -12,7 +11,7 @@ from logitlab.features.linear.estimates_view import model_warnings, parameter_na
 from logitlab.features.linear.model import LinearModel
 from logitlab.features.linear.settings import LEVELS, LINEAR, THETAS
 from logitlab.features.linear.small_models import axes_model, theta_limits, with_slider_theta
-from logitlab.features.linear.terms_view import level_menus, small_model_notes
+from logitlab.features.linear.terms_view import level_menus, small_model_blocks
 from logitlab.features.logistic.model_tab import boundary_sentence
 from logitlab.features.logistic.sigmoid_figure import MOST_ODDS
 from logitlab.features.logistic.sigmoid_tab import logit_formula
@@ -31,24 +30,16 @@ from logitlab.kit.setting_types import Changes
 from logitlab.kit.study import Study
 from logitlab.preparing.dataset import Dataset
 from logitlab.text.formula import formula
-from logitlab.text.lists import listed, quoted
+from logitlab.text.lists import quoted
 from logitlab.text.message import Message, as_figure, say, sentences, verbatim
 from logitlab.text.numbers import number, percent, ratio, round_step
 from logitlab.text.table import Cell, TextTable
 
-
-@dataclass(frozen=True)
-class _BestFitNames:
-    name: Message
-    title: Message
-    button: Message
-
-
-# By remedy: separated classes have no optimum, so something else stands in for it.
+# By remedy, in a sentence and as a title. Separated classes have no optimum, so a remedy stands in.
 BEST_FIT_NAMES = {
-    None: _BestFitNames(say("optimum"), say("Optimum"), say("The optimum")),
-    "firth": _BestFitNames(say("Firth estimate"), say("Firth estimate"), say("The Firth estimate")),
-    "ridge": _BestFitNames(say("light ridge"), say("Light ridge"), say("The light ridge")),
+    None: (say("optimum"), say("Optimum")),
+    "firth": (say("Firth estimate"), say("Firth estimate")),
+    "ridge": (say("light ridge"), say("Light ridge")),
 }
 
 
@@ -60,11 +51,12 @@ def _controls(study: Study) -> Iterator[Control]:
     if len(thetas) == 3:
         textbook: Changes = dict(zip(thetas, (-3.0, 1.0, 1.0), strict=True))
         yield Button("θ = (−3, 1, 1)", textbook, say("The probability is ½ where x₁ + x₂ = 3."))
+    _, title = BEST_FIT_NAMES[best.remedy]
     why = say("The θ with the lowest cost.")
     if best.remedy:
         why = say("The classes are separated, so no θ has the lowest cost.")
     lowest: Changes = dict(zip(thetas, best.theta[0].tolist(), strict=True))
-    yield Button(BEST_FIT_NAMES[best.remedy].button, lowest, why)
+    yield Button(title, lowest, why)
     zeros: Changes = dict.fromkeys(thetas, 0.0)
     yield Button(say("All zero"), zeros, say("Every probability is ½, and the cost is log 2."))
     names = parameter_names(best.schema.names)
@@ -77,44 +69,37 @@ def _controls(study: Study) -> Iterator[Control]:
 
 def _view(study: Study) -> list[Block]:
     data, best = axes_model(study)
-    manual, best_names, threshold = (
-        with_slider_theta(study, best),
-        BEST_FIT_NAMES[best.remedy],
-        study.threshold,
-    )
+    manual, threshold = with_slider_theta(study, best), study.threshold
+    name, title = BEST_FIT_NAMES[best.remedy]
     plane = plane_of(data, tuple(range(len(study.axes))))
     picture = surface_figure(
         plane,
         surface(plane, manual),
         threshold,
         wrong=misclassified(data, plane, manual, threshold),
-        extras=[_best_fit_trace(plane, best, threshold)],
+        extras=[_best_fit_trace(plane, best, threshold, name)],
     )
     cost, lowest = (score(data, each, "training", threshold).log_loss for each in (manual, best))
     costs = bar_figure(
-        [say("your θ"), best_names.name],
+        [say("your θ"), name],
         [cost, lowest],
         say("Cost J"),
         say("Parameters"),
         say("Lower is better"),
         [MUTED, ACCENT],
     )
-    scope = say(
-        "This model has only {names}, in the file's units. Its cost has no penalty, and each of"
-        " the {rows:,} training rows counts the same.",
-        names=listed(best.schema.names),
-        rows=data.training_cases,
+    comparison = say(
+        "The cost is {cost}, against {lowest} for the {best}.",
+        cost=number(cost),
+        lowest=number(lowest),
+        best=name,
     )
-    comparison = _cost_sentence(best, number(cost), number(lowest))
     return [
         Words(sentences(boundary_sentence(manual, plane, threshold), comparison), "lead"),
         Charts([picture, costs]),
-        _theta_table(data, manual, best, threshold),
-        Words(
-            sentences(scope, *small_model_notes(study, best.schema), surface_caption(plane)),
-            "small",
-        ),
+        _theta_table(data, manual, best, threshold, title),
         Folded(say("What your θ does to the odds"), _odds_blocks(manual)),
+        *small_model_blocks(best.schema, surface_caption(plane)),
     ]
 
 
@@ -170,7 +155,7 @@ def _odds_multiples_figure(terms: Sequence[tuple[float, str]]) -> go.Figure:
 
 
 def _theta_table(
-    data: Dataset, manual: LinearModel, best: LinearModel, threshold: float
+    data: Dataset, manual: LinearModel, best: LinearModel, threshold: float, title: Message
 ) -> TextTable:
     names = [
         verbatim("{θ} ({term})", θ=each.label, term=name)
@@ -179,26 +164,17 @@ def _theta_table(
 
     def row(name: Message, model: LinearModel) -> list[Cell]:
         found = score(data, model, "training", threshold)
-        return [name, *model.theta[0], f"{found.log_loss:.6f}", percent(found.accuracy.value)]
+        return [name, *model.theta[0], found.log_loss, percent(found.accuracy.value)]
 
-    rows = [row(say("Your θ"), manual), row(BEST_FIT_NAMES[best.remedy].title, best)]
+    rows = [row(say("Your θ"), manual), row(title, best)]
     return TextTable(["", *names, say("Cost J"), say("Training accuracy")], rows)
 
 
-def _best_fit_trace(plane: Plane, best: LinearModel, threshold: float) -> Trace:
-    name, probabilities = BEST_FIT_NAMES[best.remedy].name, surface(plane, best)
+def _best_fit_trace(plane: Plane, best: LinearModel, threshold: float, name: Message) -> Trace:
+    probabilities = surface(plane, best)
     if len(plane.axes) == 2:
         return boundary(plane, probabilities, threshold, name, colour=ACCENT, dash="dash")
     return curve(plane, probabilities[:, 1], name, colour=ACCENT, dash="dash")
-
-
-def _cost_sentence(best: LinearModel, cost: str, lowest: str) -> Message:
-    costs = {"cost": cost, "lowest": lowest}
-    if best.remedy == "firth":
-        return say("The cost is {cost}, against {lowest} for the Firth estimate.", **costs)
-    if best.remedy == "ridge":
-        return say("The cost is {cost}, against {lowest} for the light ridge.", **costs)
-    return say("The cost is {cost}, against {lowest} for the optimum.", **costs)
 
 
 BY_HAND_TAB = Tab[Study](

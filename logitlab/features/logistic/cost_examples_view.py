@@ -20,7 +20,7 @@ from logitlab.features.logistic.cost import (
 from logitlab.features.logistic.settings import ACTUAL, LOG_ODDS, PROBABILITY, THETA
 from logitlab.features.logistic.sigmoid_figure import HEIGHT, curve_figure, labelled_points
 from logitlab.features.logistic.sigmoid_tab import arithmetic_table
-from logitlab.kit.blocks import THREE_ABREAST, Block, Charts, Words
+from logitlab.kit.blocks import THREE_ABREAST, Block, Charts, Words, method_fold
 from logitlab.kit.charts.theme import (
     ACCENT,
     INK,
@@ -37,14 +37,14 @@ from logitlab.kit.charts.theme import (
 from logitlab.kit.study import Study
 from logitlab.preparing.dataset import Dataset
 from logitlab.text.formula import bracketed, chained, formula
-from logitlab.text.message import Message, Phrase, say, sentences, verbatim
+from logitlab.text.message import Message, Phrase, say, verbatim
 from logitlab.text.numbers import fixed, number
 from logitlab.text.table import Cell, TextTable
 
 MOST_STEPS_DRAWN = 40
 EIGHT_ROWS = say(
-    "The model is h = σ(θx), on eight made-up rows: six at (x = 1, y = 1), one at (1, 0) and one at"
-    " (10, 0)."
+    "The model is h = σ(θx), on eight made-up rows: six at (x = 1, y = 1), one at (1, 0) and one"
+    " at (10, 0)."
 )
 THETA_TOLERANCE = 0.005  # descent that ends this near a minimum has reached it
 
@@ -61,7 +61,7 @@ def row_cost_figure(data: Dataset, *marks: Trace) -> go.Figure:
         traces,
         say("h, the probability of {positive}", positive=data.titles[1]),
         say("One row's cost"),
-        say("Sure and wrong costs most"),
+        say("Confident mistakes cost most"),
         height=360,
     )
 
@@ -153,7 +153,7 @@ def two_minima_part(study: Study) -> list[Block]:
     names = {"squared": say("Half the squared error"), "entropy": say("Cross-entropy")}
     titles = {
         "squared": say("Squared error has two minima"),
-        "entropy": say("Cross-entropy is one bowl"),
+        "entropy": say("Cross-entropy is convex"),
     }
     formulas = {
         "squared": formula("1 / 2m Σ (h − y)²"),
@@ -182,7 +182,8 @@ def two_minima_part(study: Study) -> list[Block]:
         Words(_where_descent_ends(start), "lead"),
         Charts([_minima_figure(name, start, titles[name], names[name]) for name in COSTS]),
         TextTable([say("Cost"), say("Formula"), say("Lowest"), say("Descent ends with")], rows),
-        Words(sentences(EIGHT_ROWS, how), "small"),
+        Words(EIGHT_ROWS, "small"),
+        *method_fold(how),
     ]
 
 
@@ -291,12 +292,17 @@ def gradient_part(study: Study) -> list[Block]:
     )
     lines: list[list[Cell]] = [
         [
-            say("The cost's slope in h"),
+            say("Derivative of the cost by h"),
             formula("−y / h + (1 − y) / (1 − h)"),
             formula("−1 / {h}" if y else "1 / {rest}", **shown),
             by_h,
         ],
-        [say("h's slope in z"), formula("σ′ = h(1 − h)"), formula("{h} × {rest}", **shown), by_z],
+        [
+            say("Derivative of h by z"),
+            formula("σ′ = h(1 − h)"),
+            formula("{h} × {rest}", **shown),
+            by_z,
+        ],
         [
             say("Their product"),
             formula("−y(1 − h) + (1 − y)h = h − y"),
@@ -305,7 +311,7 @@ def gradient_part(study: Study) -> list[Block]:
         ],
     ]
     whole = say(
-        "z's slope in θⱼ is xⱼ, so over all rows {gradient}",
+        "The derivative of z by θⱼ is xⱼ, so over all rows {gradient}",
         gradient=formula("∂J / ∂θⱼ = 1 / m Σ (h − y)·xⱼ"),
     )
     return [

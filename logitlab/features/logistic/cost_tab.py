@@ -4,10 +4,10 @@ import math
 
 import plotly.graph_objects as go
 
-from logitlab.features.linear.estimates_view import model_warnings
+from logitlab.features.linear.estimates_view import brief_warnings
 from logitlab.features.linear.model import LinearModel, linear_of
 from logitlab.features.linear.settings import LEVELS, LINEAR
-from logitlab.features.linear.terms_view import small_model_notes
+from logitlab.features.linear.terms_view import level_notes
 from logitlab.features.logistic import cost_examples_view
 from logitlab.features.logistic.cost import (
     CostDerivation,
@@ -25,6 +25,7 @@ from logitlab.kit.page import Part, Parts, Tab, controls_of
 from logitlab.kit.study import Study
 from logitlab.preparing.dataset import Dataset
 from logitlab.text.formula import added, chained, formula
+from logitlab.text.lists import quoted
 from logitlab.text.message import say, sentences
 from logitlab.text.numbers import number, superscript
 from logitlab.text.table import Cell, TextTable
@@ -34,7 +35,7 @@ def _slice_figures(costs: CostSlice) -> list[go.Figure]:
     x = say("θ of {name}, standardised", name=costs.schema.names[0])
     squared = [line(costs.weights, costs.squared_error, width=3)]
     entropy = [line(costs.weights, costs.cross_entropy, colour=ACCENT, width=3)]
-    not_convex, convex = say("Squared error is not convex"), say("Cross-entropy is one bowl")
+    not_convex, convex = say("Squared error is not convex"), say("Cross-entropy is convex")
     return [
         figure(squared, x, say("Mean squared error"), not_convex, height=360),
         figure(entropy, x, say("Cross-entropy"), convex, height=360),
@@ -43,22 +44,21 @@ def _slice_figures(costs: CostSlice) -> list[go.Figure]:
 
 def _data_part(study: Study) -> list[Block]:
     data, costs = study.data, cost_slice_of(study)
-    notes = [*small_model_notes(study, costs.schema)]
-    written = formula("J(θ) = 1 / m Σ (−y·log h − (1 − y)·log(1 − h))")
+    written = [Words(formula("J(θ) = 1 / m Σ (−y·log h − (1 − y)·log(1 − h))"), "formula")]
     if study.settings[S.BALANCE] or data.sampling.weights is not None:
-        written = formula("J(θ) = 1 / m Σ w·(−y·log h − (1 − y)·log(1 − h))")
-    if data.sampling.weights is not None:
-        notes.append(say("Each row's weight w is its sampling weight, times any balancing."))
-    elif study.settings[S.BALANCE]:
-        notes.append(
-            say(
-                "The classes are balanced, so each row has the weight w = m / (2 × the rows of its"
-                " class). The log loss on other tabs counts every row the same."
-            )
+        written = [
+            Words(formula("J(θ) = 1 / m Σ w·(−y·log h − (1 − y)·log(1 − h))"), "formula"),
+            Words(say("w is a row's weight, from sampling weights or class balancing.")),
+        ]
+    if study.settings[S.BALANCE]:
+        balancing = say(
+            "Balancing gives both classes the same total weight. The log loss on other tabs is not"
+            " balanced."
         )
+        written.append(Words(balancing))
     lead = say(
-        "A row costs −log of the probability given to its own class; averaged, that is one bowl,"
-        " so descent cannot get stuck."
+        "A row costs −log of the probability given to its actual class. The average of that is"
+        " convex, so gradient descent cannot get stuck in a local minimum."
     )
     flat = say(
         "Squared error through the sigmoid flattens out on both sides, and there descent barely"
@@ -69,34 +69,34 @@ def _data_part(study: Study) -> list[Block]:
         " three have the same optimum."
     )
     scope = say(
-        "The slices hold the intercept at 0, have no penalty, and use at most 5,000 training rows."
+        "The two curves over θ use only {name}, with an intercept of 0, no penalty, and at most"
+        " 5,000 training rows.",
+        name=quoted(costs.schema.names[0]),
     )
+    notes = Words(sentences(scope, *level_notes(costs.schema)))
     return [
         Words(lead, "lead"),
         Charts([row_cost_figure(data), *_slice_figures(costs)], narrowest=THREE_ABREAST),
         Words(flat),
-        Words(sentences(*notes), "small"),
         Words(say("Three names for one quantity"), "heading"),
         Words(same_optimum),
         derivation_table(data, linear_of(study)),
-        Folded(say("The formula"), [Words(written, "formula"), Words(scope, "small")]),
+        Folded(say("How this is computed"), [*written, notes]),
     ]
 
 
 def derivation_table(data: Dataset, model: LinearModel) -> TextTable:
     steps = cost_derivation(data, model)
-    mean = formula("{loss} / {rows}", loss=number(-steps.log_likelihood, 6), rows=str(steps.cases))
+    mean = formula("{loss} / {rows}", loss=number(-steps.log_likelihood), rows=str(steps.cases))
     lines: list[list[Cell]] = [
         *_likelihood_lines(steps),
         [say("Cross-entropy J"), formula("(−log L) / m"), mean, steps.cross_entropy],
     ]
     if model.options.lam:
-        both = added([number(steps.cross_entropy, 6), number(steps.penalty, 6)])
-        meaning = say("J + penalty, which this fit lowers")
+        both = added([number(steps.cross_entropy), number(steps.penalty)])
+        meaning = say("J + penalty, which this fit minimises")
         lines.append([say("Penalised cost"), meaning, both, steps.penalised])
-    return TextTable(
-        [say("Name"), say("Meaning"), say("With this fit"), say("Value")], lines, digits=6
-    )
+    return TextTable([say("Name"), say("Meaning"), say("With this fit"), say("Value")], lines)
 
 
 def _likelihood_lines(steps: CostDerivation) -> list[list[Cell]]:
@@ -107,7 +107,7 @@ def _likelihood_lines(steps: CostDerivation) -> list[list[Cell]]:
         terms = [formula("log {p}", p=p) for p in first]
     else:
         meaning = say(
-            "the product of each row's probability for its own class, to its weight's power"
+            "the product of each row's probability for its own class, raised to its weight"
         )
         pairs = list(zip(first, map(number, steps.first_weights), strict=True))
         factors = [formula("{p}^{w}", p=p, w=w) for p, w in pairs]
@@ -131,9 +131,7 @@ def _exp_text(log: float) -> str:
 PARTS = Parts(
     COST_PART,
     {
-        "data": Part(
-            _data_part, one_feature_controls, lambda study: model_warnings(linear_of(study))
-        ),
+        "data": Part(_data_part, one_feature_controls, brief_warnings),
         "minima": Part(cost_examples_view.two_minima_part, controls_of(THETA)),
         "row": Part(cost_examples_view.row_cost_part, controls_of(PROBABILITY, ACTUAL)),
         "likelihood": Part(cost_examples_view.likelihood_part, controls_of(THETA)),

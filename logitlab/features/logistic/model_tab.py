@@ -20,7 +20,7 @@ from logitlab.features.surface.controls_view import surface_controls
 from logitlab.features.surface.outlines import knots
 from logitlab.features.surface.surface_figure import plane_axes, probability_title, sizes_by_count
 from logitlab.features.surface.surface_view import model_surface, surface_caption
-from logitlab.kit.blocks import Block, Charts, Folded, Words
+from logitlab.kit.blocks import Block, Charts, Folded, Words, method_fold
 from logitlab.kit.charts.dates import with_dates
 from logitlab.kit.charts.labels import plain
 from logitlab.kit.charts.theme import (
@@ -145,20 +145,21 @@ def boundary_sentence(model: LinearModel, plane: Plane, threshold: float) -> Mes
     boundary = boundary_in(plane, model, threshold)
     if boundary.only_class is None and plane.others:
         return say(
-            "Boundary: {equation}, with the other features held.", equation=_equation(boundary)
+            "Boundary: {equation}, with the other predictors held fixed.",
+            equation=_equation(boundary),
         )
     if boundary.only_class is None:
         return say("Boundary: {equation}.", equation=_equation(boundary))
     label = quoted(plane.classes[boundary.only_class])
     if not boundary.terms:
         return say(
-            "There is no boundary, because the axes have no weight: every prediction in this"
-            " picture is {label}.",
+            "There is no boundary, because the plotted predictors have coefficients of 0: every"
+            " prediction in this picture is {label}.",
             label=label,
         )
     return say(
-        "Boundary: {equation}. No point of this picture lies across it, so every prediction here"
-        " is {label}.",
+        "Boundary: {equation}. It does not cross this picture, so every prediction here is"
+        " {label}.",
         equation=_equation(boundary),
         label=label,
     )
@@ -192,9 +193,10 @@ def _view(study: Study) -> list[Block]:
         Words(boundary_sentence(fitted, plane, threshold), "lead"),
         Charts([picture], explain_row),
         Words(score_sentence(study, fitted)),
-        Words(sentences(caption, *_floor_notes(plane, fitted)), "small"),
+        Words(sentences(*_floor_notes(plane, fitted)), "small"),
         *in_sight,
         Folded(say("The formula, with this data's numbers"), [*_formulas(study, fitted), *folded]),
+        *method_fold(caption),
     ]
 
 

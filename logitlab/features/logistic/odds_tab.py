@@ -10,8 +10,8 @@ import plotly.graph_objects as go
 
 from core.linear.odds import OddsChange, shifted_probability
 from logitlab.features.linear.coefficients.cautions import collinear
-from logitlab.features.linear.coefficients.forest_figure import LARGEST_LOG_RATIO
-from logitlab.features.linear.estimates_view import ESTIMATORS, model_warnings
+from logitlab.features.linear.coefficients.cautions_view import collinearity_pointer
+from logitlab.features.linear.estimates_view import ESTIMATORS, brief_warnings
 from logitlab.features.linear.model import LinearModel, linear_of
 from logitlab.features.linear.settings import PER
 from logitlab.features.logistic.odds import OddsScenario, odds_scenario, offered_terms
@@ -46,9 +46,11 @@ from logitlab.preparing.dataset import Dataset
 from logitlab.preparing.feature import Feature
 from logitlab.text.formula import bracketed, chained, formula
 from logitlab.text.lists import joined, quoted
-from logitlab.text.message import NOTHING, Message, Phrase, say, sentences, strung, verbatim
-from logitlab.text.numbers import fixed, number, percent, ratio, round_step
+from logitlab.text.message import NOTHING, Message, Phrase, say, sentences, verbatim
+from logitlab.text.numbers import number, percent, ratio, round_step
 from logitlab.text.table import TextTable
+
+NOT_CAUSAL = say("An odds ratio shows an association in the data. It does not prove a cause.")
 
 
 def _odds_figures(change: OddsChange) -> Sequence[go.Figure]:
@@ -60,17 +62,17 @@ def _odds_figures(change: OddsChange) -> Sequence[go.Figure]:
         line([0, 100], [0, 100], say("no change"), MUTED, dash="dot", width=1),
         line(100 * before, 100 * after, colour=ACCENT, width=3),
         line([start, start], [start, end], hoverinfo="skip"),
-        dots([start], [end], say("this start"), size=11),
+        dots([start], [end], say("starting probability"), size=11),
     ]
     gained = [
         line(100 * before, 100 * (after - before), colour=ACCENT, width=3),
-        dots([start], [change.percentage_points], say("this start"), INK, size=11),
+        dots([start], [change.percentage_points], say("starting probability"), INK, size=11),
     ]
     after_axis = axis(say("Probability after"), ticksuffix="%", range=[0, 100])
     change_axis = axis(say("Change in percentage points"), rangemode="tozero")
     return [
-        figure(moved, x, after_axis, say("One odds ratio, at every start"), height=330),
-        figure(gained, x, change_axis, say("The change depends on the start"), height=330),
+        figure(moved, x, after_axis, say("The probability before and after"), height=330),
+        figure(gained, x, change_axis, say("The change depends on where it starts"), height=330),
     ]
 
 
@@ -110,74 +112,48 @@ def _baseline_sentence(data: Dataset, scenario: OddsScenario) -> Message:
         for place, value in scenario.baseline.items()
     )
     return say(
-        "This ratio depends on where you stand: it holds at {places}.", places=joined(places, 12)
+        "This odds ratio holds at {places}, and differs at other values.", places=joined(places, 12)
     )
 
 
-def _odds_sentence(data: Dataset, scenario: OddsScenario) -> Message:
+def _odds_sentences(data: Dataset, scenario: OddsScenario) -> Iterator[Message]:
     change = scenario.change
-    if not change.log_odds_change:
-        return _no_change_sentence(data, scenario)
     values = {
         "difference": _difference(scenario),
-        "odds": _odds_phrase(data, scenario),
-        "before": percent(change.probability_before, 2),
-        "after": percent(change.probability_after, 2),
-        "points": _points_phrase(change),
+        "outcome": quoted(data.titles[1]) if scenario.term else say("the event"),
+        "change": _odds_phrase(change),
+        "ratio": ratio(change.log_odds_change),
     }
-    if scenario.term is None:
-        return say(
-            "{difference} goes with {odds}, so a probability of {before} becomes {after},"
-            " {points}.",
+    if scenario.term and len(data.features) > 1:
+        yield say(
+            "When {difference}, the odds of {outcome} are {change} (odds ratio {ratio}), with the"
+            " other predictors held fixed.",
             **values,
         )
-    if len(data.features) > 1:
-        return say(
-            "With the other features equal, {difference} goes with {odds}, so a probability of"
-            " {before} becomes {after}, {points}.",
-            **values,
+    else:
+        yield say(
+            "When {difference}, the odds of {outcome} are {change} (odds ratio {ratio}).", **values
         )
-    return say(
-        "In this data, {difference} goes with {odds}, so a probability of {before} becomes"
-        " {after}, {points}.",
-        **values,
-    )
-
-
-def _no_change_sentence(data: Dataset, scenario: OddsScenario) -> Message:
-    values = {
-        "difference": _difference(scenario),
-        "outcome": _outcome(data, scenario),
-        "before": percent(scenario.change.probability_before),
-    }
-    if scenario.term is None:
-        return say(
-            "{difference} goes with no change in the odds of {outcome}, so a probability of"
-            " {before} stays as it is.",
-            **values,
+    if change.log_odds_change:
+        yield say(
+            "A probability of {before} becomes {after}, {points}.",
+            before=percent(change.probability_before, 2),
+            after=percent(change.probability_after, 2),
+            points=_points_phrase(change),
         )
-    if len(data.features) > 1:
-        return say(
-            "With the other features equal, {difference} goes with no change in the odds of"
-            " {outcome}, so a probability of {before} stays as it is.",
-            **values,
-        )
-    return say(
-        "In this data, {difference} goes with no change in the odds of {outcome}, so a probability"
-        " of {before} stays as it is.",
-        **values,
-    )
+    if scenario.could_be_chance:
+        yield say("This could be chance: the 95% confidence interval includes 1.")
 
 
 def _difference(scenario: OddsScenario) -> Message:
-    feature = say("The feature") if scenario.term is None else quoted(scenario.feature)
+    feature = say("the predictor") if scenario.term is None else quoted(scenario.feature)
     if (
         scenario.level is not None
         and scenario.coefficient
         and scenario.coefficient.reference is not None
     ):
         return say(
-            "{feature} being {level} rather than {reference}",
+            "{feature} is {level} rather than {reference}",
             feature=feature,
             level=quoted(scenario.level),
             reference=quoted(scenario.coefficient.reference),
@@ -186,41 +162,19 @@ def _difference(scenario: OddsScenario) -> Message:
     if scenario.coefficient and scenario.coefficient.feature:
         step = scenario.coefficient.feature.difference(number(abs(scenario.change.step)))
     if scenario.change.step < 0:
-        return say("{feature} being lower by {step}", feature=feature, step=step)
-    return say("{feature} being higher by {step}", feature=feature, step=step)
+        return say("{feature} is lower by {step}", feature=feature, step=step)
+    return say("{feature} is higher by {step}", feature=feature, step=step)
 
 
-def _outcome(data: Dataset, scenario: OddsScenario) -> Message:
-    if scenario.term is None:
-        return say("the outcome")
-    return say(
-        "{target} being {positive}", target=quoted(data.target), positive=quoted(data.classes[1])
-    )
-
-
-def _odds_phrase(data: Dataset, scenario: OddsScenario) -> Message:
-    log_ratio, outcome = scenario.change.log_odds_change, _outcome(data, scenario)
-    if log_ratio > LARGEST_LOG_RATIO:
-        odds = say("more than 1,000,000 times the odds of {outcome}", outcome=outcome)
-    elif log_ratio < -LARGEST_LOG_RATIO:
-        odds = say("less than 0.000001 times the odds of {outcome}", outcome=outcome)
-    else:
-        odds = say("{ratio} times the odds of {outcome}", ratio=ratio(log_ratio), outcome=outcome)
-    asides = strung("; ", _asides(scenario))
-    return verbatim("{odds} ({asides})", odds=odds, asides=asides) if asides else odds
-
-
-def _asides(scenario: OddsScenario) -> Iterator[Message]:
-    change = scenario.change
-    if math.log(0.01) < change.log_odds_change < math.log(10):
-        share = number(100 * abs(change.odds_ratio - 1), 3)
-        yield (
-            say("odds {share}% higher", share=share)
-            if change.log_odds_change > 0
-            else say("odds {share}% lower", share=share)
-        )
-    if scenario.could_be_chance:
-        yield say("though chance alone could explain it")
+def _odds_phrase(change: OddsChange) -> Message:
+    if not (log_ratio := change.log_odds_change):
+        return say("the same")
+    if not math.log(0.01) < log_ratio < math.log(10):
+        return say("far higher") if log_ratio > 0 else say("far lower")
+    share = number(100 * abs(change.odds_ratio - 1), 3)
+    if log_ratio > 0:
+        return say("{share}% higher", share=share)
+    return say("{share}% lower", share=share)
 
 
 def _points_phrase(change: OddsChange) -> Message:
@@ -250,7 +204,11 @@ def _controls(study: Study) -> Iterator[Control]:
     textbook: Changes = {ODDS_SOURCE: "typed", COEFFICIENT: 0.8, ODDS_STEP: 1.0}
     for start in (0.1, 0.9):
         label = say("Example: 0.8 from {start:.0%}", start=start)
-        yield Button(label, {**textbook, START: start}, say("The textbook example."))
+        yield Button(
+            label,
+            {**textbook, START: start},
+            say("A coefficient of 0.8, from this starting probability."),
+        )
 
 
 def _pinning_term(bound: Bound, settings: Settings, term: str | None) -> Bound:
@@ -269,7 +227,8 @@ def _view(study: Study) -> list[Block]:
         Words(_lead(study, model, scenario), "lead"),
         Charts(_odds_figures(scenario.change)),
         *_collinearity_warnings(study, model, [scenario]),
-        Words(sentences(*_footnotes(study, model, scenario)), "small"),
+        Words(sentences(*_footnotes(study, model, scenario))),
+        Words(NOT_CAUSAL if scenario.term else NOTHING, "small"),
         _arithmetic_table(scenario),
     ]
 
@@ -283,11 +242,10 @@ def findings(study: Study) -> list[Block]:
     others = [term for term in terms if term != scenarios[0].term][:2]
     units = {PER.key: study.settings[PER], S.UNITS.key: study.settings[S.UNITS]}
     scenarios += [odds_scenario(study.data, model, Settings(units | {TERM.key: t})) for t in others]
-    caution = say("These are patterns in the data, not proof of what causes what.")
     return [
         *(Words(_lead(study, model, scenario), "lead") for scenario in scenarios if scenario.term),
         *_collinearity_warnings(study, model, scenarios),
-        Words(caution, "small"),
+        Words(NOT_CAUSAL, "small"),
     ]
 
 
@@ -297,19 +255,12 @@ def _collinearity_warnings(
     features = {scenario.feature for scenario in scenarios if scenario.term}
     for each in collinear(study.data, model):
         if each.column in features:
-            text = say(
-                "{column} largely repeats what other features say (variance inflation factor"
-                " {value}). Its odds ratio can change a lot if one of them is left out, so try"
-                " that before you quote it.",
-                column=quoted(each.column),
-                value=fixed(each.value, 1),
-            )
-            yield Words(text, "warning")
+            yield Words(collinearity_pointer(each), "warning")
 
 
 def _lead(study: Study, model: LinearModel, scenario: OddsScenario) -> Message:
     return sentences(
-        _odds_sentence(study.data, scenario),
+        *_odds_sentences(study.data, scenario),
         NOTHING if scenario.term else say("This coefficient is typed, not fitted."),
         _baseline_sentence(study.data, scenario),
         *(
@@ -323,35 +274,36 @@ def _footnotes(study: Study, model: LinearModel, scenario: OddsScenario) -> Iter
     if scenario.coefficient is None:
         if study.settings[ODDS_SOURCE] == "fitted":
             yield say(
-                "Every feature is also in a power, so none has a single odds ratio; a typed"
+                "With this polynomial degree no predictor has a single odds ratio, so a typed"
                 " coefficient is used."
             )
         return
     if interval := scenario.coefficient.log_interval:
         low, high = map(ratio, interval)
-        yield say("The 95% interval is {low} to {high} times the odds.", low=low, high=high)
+        yield say(
+            "The odds ratio's 95% confidence interval is {low} to {high}.", low=low, high=high
+        )
     else:
         yield say(
-            "The estimate ({estimator}) has no interval.", estimator=ESTIMATORS[model.estimator]
+            "The estimate ({estimator}) has no confidence interval.",
+            estimator=ESTIMATORS[model.estimator],
         )
     if scenario.baseline:
         yield say(
-            "The coefficient below is the change in log-odds for each unit of this step, through"
-            " all the terms that the feature is in."
+            "The coefficient below is the average change in log-odds per unit, summed over all the"
+            " predictor's terms."
         )
     rate, level = percent(scenario.change.probability_before), scenario.coefficient.reference
     if scenario.starts_at_rate and level is None:
-        yield say("{rate} is the rate among all training rows, rounded.", rate=rate)
+        yield say(
+            "The starting {rate} is the observed rate in the training rows, rounded.", rate=rate
+        )
     elif scenario.starts_at_rate and level is not None:
         yield say(
-            "{rate} is the rate among the {level} training rows, rounded.",
+            "The starting {rate} is the observed rate in the {level} training rows, rounded.",
             rate=rate,
             level=quoted(level),
         )
-    yield say(
-        "This describes a pattern in the data. It does not show that changing the feature would"
-        " change the outcome."
-    )
 
 
 def _arithmetic_table(scenario: OddsScenario) -> TextTable:
@@ -379,7 +331,7 @@ def _arithmetic_table(scenario: OddsScenario) -> TextTable:
 
 
 def _odds_warnings(study: Study) -> Iterable[Message]:
-    return [] if study.settings[ODDS_SOURCE] == "typed" else model_warnings(linear_of(study))
+    return [] if study.settings[ODDS_SOURCE] == "typed" else brief_warnings(study)
 
 
 ODDS_TAB = Tab[Study](

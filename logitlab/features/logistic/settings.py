@@ -8,7 +8,10 @@ OUTLIER = Number[float](
     "outlier",
     label=say("Outlier's distance"),
     default=0.0,
-    help=say("Adds rows far out on the correct side, this many data widths away; 0 adds none."),
+    help=say(
+        "Adds correctly classified outliers, at this many times the data's range beyond it; 0 adds"
+        " none."
+    ),
     low=0.0,
     high=5.0,
     step=0.25,
@@ -31,7 +34,7 @@ COST_PART = Choice(
     "cost_part",
     label=say("Part"),
     default="data",
-    help=say("The cost on this data, or one step of the argument for it."),
+    help=say("The cost on this data, or a step in deriving it."),
     options={
         "data": say("On this data"),
         "minima": say("Two minima"),
@@ -86,9 +89,9 @@ ODDS_SOURCE = Choice(
 )
 TERM = Text(
     "term",
-    label=say("Feature"),
+    label=say("Predictor"),
     default=None,
-    help=say("Whose coefficient to use."),
+    help=say("The predictor whose odds ratio is shown."),
     refers=Refers.TERM,
 )
 COEFFICIENT = Number[float](
@@ -104,7 +107,7 @@ ODDS_STEP = Number[float | None](
     "odds_step",
     label=say_as("amount", "Step"),
     default=None,
-    help=say("By how many units the feature changes: 10 for “per 10 years”."),
+    help=say("By how many units the predictor changes: 10 for “per 10 years”."),
     low=-HUGE,
     high=HUGE,
     step=1.0,
@@ -112,11 +115,11 @@ ODDS_STEP = Number[float | None](
 )
 ODDS_AT = Names(
     "odds_at",
-    label=say("Where you stand"),
+    label=say("Baseline values"),
     default=(),
     help=say(
-        "COLUMN=VALUE: with added terms, an odds ratio depends on these values. They begin at the"
-        " training median, or the commonest level."
+        "COLUMN=VALUE: with added terms, an odds ratio depends on these values. The default is the"
+        " training median, or the most common category."
     ),
     refers=Refers.COLUMN_VALUE,
     reset_by=(S.CATEGORICAL, S.NUMERIC),
@@ -125,7 +128,7 @@ START = Number[float | None](
     "start",
     label=say("Starting probability"),
     default=None,
-    help=say("The probability before the change. It begins at the rate in the data."),
+    help=say("The probability before the change. The default is the observed rate."),
     low=0.001,
     high=0.999,
     step=0.01,

@@ -10,7 +10,7 @@ from logitlab.features.evaluation.evaluation_tab import SCORING
 from logitlab.features.linear.estimates_view import model_warnings
 from logitlab.features.linear.settings import LEVELS, LINEAR
 from logitlab.features.linear.small_models import lesson_feature
-from logitlab.features.linear.terms_view import level_menus, level_notes, small_model_notes
+from logitlab.features.linear.terms_view import level_menus, level_notes, small_model_blocks
 from logitlab.features.logistic.cost import cost_slice_of
 from logitlab.features.logistic.settings import OUTLIER, PROBABILITY, SIGMOID_PART
 from logitlab.features.logistic.sigmoid import (
@@ -29,7 +29,7 @@ from logitlab.features.logistic.sigmoid_figure import (
 )
 from logitlab.features.one_row.value_slider import value_slider
 from logitlab.kit import settings as S
-from logitlab.kit.blocks import THREE_ABREAST, Block, Charts, Folded, Words
+from logitlab.kit.blocks import THREE_ABREAST, Block, Charts, Folded, Words, method_fold
 from logitlab.kit.controls import Control, Menu, Segments, bind, usual
 from logitlab.kit.page import Part, Parts, Tab, controls_of
 from logitlab.kit.study import Study
@@ -38,6 +38,8 @@ from logitlab.text.lists import quoted
 from logitlab.text.message import Message, say, sentences, verbatim
 from logitlab.text.numbers import number, percent, ratio
 from logitlab.text.table import Cell, TextTable
+
+SAMPLED = say("At most 300 rows are drawn.")
 
 
 def one_feature_controls(study: Study) -> Iterator[Control]:
@@ -66,10 +68,7 @@ def _classes_part(study: Study) -> list[Block]:
         Charts([classes_figure(data, fit)]),
         TextTable([say("Class"), "y", say("Training rows")], rows),
         Words(say("The mean of y is the share of class 1: {mean}", mean=mean), "formula"),
-        Words(
-            sentences(say("At most 300 rows are drawn."), *level_notes(fit.model.schema)),
-            "small",
-        ),
+        *method_fold(*level_notes(fit.model.schema), SAMPLED),
     ]
 
 
@@ -102,7 +101,7 @@ def _reading_part(study: Study) -> list[Block]:
         Words(formula("z = θ₀ + θ₁x = {sum}", sum=_worked_sum(fit)), "formula"),
         Words(worked, "formula"),
         Words(rest, "formula"),
-        _model_note(study, fit),
+        *small_model_blocks(fit.model.schema, SAMPLED),
     ]
 
 
@@ -110,7 +109,7 @@ def _worked_sum(fit: OneFeatureFit) -> Formula:
     (intercept, slope), at = fit.theta, fit.at.value
     return formula(
         "{terms} × {at} = {z}",
-        terms=added([number(intercept, 6), number(slope, 6)]),
+        terms=added([number(intercept), number(slope)]),
         at=bracketed(number(at, 6)),
         z=number(float(fit.logit(at))),
     )
@@ -120,15 +119,6 @@ def _reading_controls(study: Study) -> Iterator[Control]:
     yield from one_feature_controls(study)
     fit = one_feature_fit(study)
     yield value_slider(fit.feature, fit.at)
-
-
-def _model_note(study: Study, fit: OneFeatureFit) -> Words:
-    scope = say(
-        "This model is fitted to {name} alone, with every training row counting the same; at most"
-        " 300 are drawn.",
-        name=quoted(fit.name),
-    )
-    return Words(sentences(scope, *small_model_notes(study, fit.model.schema)), "small")
 
 
 def _odds_part(study: Study) -> list[Block]:
@@ -183,7 +173,7 @@ def _logit_part(study: Study) -> list[Block]:
         Charts(logit_figures(fit), narrowest=THREE_ABREAST),
         Words(logit_formula(intercept, [(slope, fit.name)]), "formula"),
         TextTable(["", *places, say("Change")], rows),
-        _model_note(study, fit),
+        *small_model_blocks(fit.model.schema, SAMPLED),
     ]
 
 
@@ -208,17 +198,12 @@ def _line_part(study: Study) -> list[Block]:
             )
         ),
     ]
-    scope = say(
-        "Both are fitted to {name} alone, with no penalty and every training row counting the"
-        " same; at most 300 are drawn.",
-        name=quoted(lesson.name),
-    )
     return [
         Words(_out_of_range_sentence(lesson), "lead"),
         Charts([straight_line_figure(study.data, lesson), sigmoid_figure()]),
         Words(sentences(*_crossing_sentences(lesson))),
-        Words(sentences(scope, *small_model_notes(study, lesson.schema)), "small"),
         Folded(say("The formula"), formulas),
+        *small_model_blocks(lesson.schema, SAMPLED),
     ]
 
 
@@ -243,15 +228,15 @@ def _crossing_sentences(lesson: LineAndSigmoid) -> Iterator[Message]:
     shown = partial(lesson.feature.shown, digits=4)
     if lesson.outliers:
         yield say(
-            "It crosses 0.5 at {line} (without the outlier, at {line_before}).",
+            "The line crosses 0.5 at {line} (without the outlier, at {line_before}).",
             line=shown(at.line),
             line_before=shown(at.line_before),
         )
     else:
-        yield say("It crosses 0.5 at {line}.", line=shown(at.line))
+        yield say("The line crosses 0.5 at {line}.", line=shown(at.line))
     if at.sigmoid is None:
         yield say(
-            "This feature separates the classes, so a steeper sigmoid would always fit better."
+            "This predictor separates the classes, so a steeper sigmoid would always fit better."
         )
     else:
         yield say("The sigmoid crosses at {sigmoid}.", sigmoid=shown(at.sigmoid))

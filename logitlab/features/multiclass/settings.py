@@ -13,7 +13,7 @@ ACTUAL_CLASS = Number[int | None](
     "actual_class",
     label=say("Actual class"),
     default=None,
-    help=say("Name the row's class to see its cost."),
+    help=say("Choose the row's actual class to see its cross-entropy."),
     low=1,
     high=1000,
     step=1,

@@ -13,6 +13,7 @@ from core.metrics import predicted_classes
 from logitlab.features.evaluation.scores_view import scores_beside
 from logitlab.features.linear.model import LinearModel, linear_of
 from logitlab.features.linear.page_model_view import multiclass_models
+from logitlab.features.linear.row_tab import prediction_sentence
 from logitlab.features.linear.softmax import TIE_TOLERANCE
 from logitlab.features.linear.softmax_view import (
     ONE_VS_REST_FORMULA,
@@ -38,7 +39,15 @@ from logitlab.features.surface.surface_view import (
     surface_caption,
 )
 from logitlab.kit import settings as S
-from logitlab.kit.blocks import Beside, Block, Charts, Folded, Words, split_after_first_row
+from logitlab.kit.blocks import (
+    Beside,
+    Block,
+    Charts,
+    Folded,
+    Words,
+    method_fold,
+    split_after_first_row,
+)
 from logitlab.kit.charts.theme import LEGEND, MUTED, figure, in_legend_groups
 from logitlab.kit.controls import Control
 from logitlab.kit.menus import class_menu, cross_check
@@ -47,7 +56,6 @@ from logitlab.kit.plane import COARSE, Plane, plane_of, surface
 from logitlab.kit.study import Study
 from logitlab.limits.cache import cached
 from logitlab.preparing.dataset import REST
-from logitlab.text.lists import quoted
 from logitlab.text.message import NOTHING, Message, Phrase, say, sentences
 from logitlab.text.numbers import number
 from logitlab.text.table import TextTable
@@ -63,7 +71,9 @@ def _side_by_side_view(study: Study) -> list[Block]:
         plane, surface(plane, softmax), surface(plane, one_vs_rest), study.threshold
     )
     extras = [region(differing, say("they disagree")), chosen_point(plane, row.values)]
-    methods = say("Softmax fits all classes together, and one-vs-rest each alone.")
+    methods = say(
+        "Softmax fits all classes together, and one-vs-rest fits a separate model for each."
+    )
     hint = say("Click anywhere on a surface, or choose a row, to see the arithmetic there.")
     if len(plane.axes) == 1:
         hint = say("Click a curve, or choose a row, to see the arithmetic there.")
@@ -77,12 +87,11 @@ def _side_by_side_view(study: Study) -> list[Block]:
             partial(pick_point, study),
         ),
         *scores_beside(study, {say("Softmax"): softmax, say("One-vs-rest"): one_vs_rest}),
-        Words(sentences(*_surface_notes(study)), "small"),
         Words(hint, "hint"),
         Beside([_at_point(study, softmax, row), _at_point(study, one_vs_rest, row)]),
         *row_words(study.data, row),
-        Words(surface_caption(plane, softmax, one_vs_rest), "small"),
         Folded(say("The formulas"), [*SOFTMAX_FORMULA, *ONE_VS_REST_FORMULA]),
+        *method_fold(*_surface_notes(study), surface_caption(plane, softmax, one_vs_rest)),
     ]
 
 
@@ -110,11 +119,7 @@ def _threshold_sentence(study: Study, model: LinearModel, values: Floats) -> Mes
     if len(study.data.classes) > 2 or study.threshold == 0.5:
         return NOTHING
     label = predicted_classes(model.probabilities(values[None]), study.threshold)[0]
-    return say(
-        "At the threshold {threshold:g} the prediction is {label}.",
-        threshold=study.threshold,
-        label=quoted(study.data.classes[label]),
-    )
+    return prediction_sentence(study, label)
 
 
 @cached
@@ -147,13 +152,13 @@ def gaps_and_overlaps(plane: Plane, model: LinearModel) -> tuple[list[Floats], l
 def _gaps_and_overlaps_figure(plane: Plane, model: LinearModel) -> go.Figure:
     gaps, overlaps = gaps_and_overlaps(plane, model)
     regions = [
-        region(gaps, say("no model claims it"), MUTED),
-        region(overlaps, say("several claim it")),
+        region(gaps, say("no model says yes"), MUTED),
+        region(overlaps, say("several say yes")),
     ]
     return figure(
         in_legend_groups([*regions, *point_traces(plane)]),
         *plane_axes(plane),
-        say("Where none or several say “mine”"),
+        say("Where no model, or several, score 0.5 or more"),
         legend=LEGEND,
     )
 
@@ -179,35 +184,32 @@ def _binary_models_view(study: Study) -> list[Block]:
     at_point = [*_at_point(study, model, row), *row_words(data, row)]
     if len(data.classes) == 2:
         mirrored = say(
-            "With two classes each model is the other's mirror image, so exactly one claims each"
-            " point off the boundary."
+            "With two classes the two models are mirror images, so their scores always add up to 1."
         )
         return [
             Words(mirrored, "lead"),
             Charts(panels, narrowest=NARROWEST_PANEL),
-            Words(say("Gaps and overlaps need three or more.")),
             *at_point,
-            Words(surface_caption(plane), "small"),
+            *method_fold(surface_caption(plane)),
         ]
     sums = _binary_scores(plane, model).sum(axis=-1)
     lead = say(
-        "Each model is fitted alone and claims its own side of its boundary, so nothing makes their"
-        " scores add up to 1."
+        "One-vs-rest fits a separate model for each class, so their scores need not add up to 1."
     )
     return [
         Words(lead, "lead"),
         *split_after_first_row(panels, NARROWEST_PANEL),
         Words(
             say(
-                "Over this picture the sum runs from {lowest} to {highest}. Where none or several"
-                " claim a point, the largest score still wins.",
+                "In this picture the scores add up to between {lowest} and {highest}. The class"
+                " with the largest score is predicted, even if that is below 0.5.",
                 lowest=number(sums.min(), 3),
                 highest=number(sums.max(), 3),
             )
         ),
         *at_point,
         Charts([_gaps_and_overlaps_figure(study.plane, model)]),
-        Words(surface_caption(plane), "small"),
+        *method_fold(surface_caption(plane)),
     ]
 
 

@@ -20,7 +20,7 @@ from logitlab.kit.study import Study
 from logitlab.preparing.dataset import NO_NOISE
 from logitlab.text import counts
 from logitlab.text.lists import quoted
-from logitlab.text.message import Message, Phrase, say, say_count, sentences
+from logitlab.text.message import Message, Phrase, say, sentences
 from logitlab.text.numbers import number
 
 PATH_VIEW_SETTINGS = (SCALE, S.SHOWN_CLASS)
@@ -58,40 +58,41 @@ def class_title(study: Study) -> Phrase:
 
 
 def marker_sentence(study: Study, path: Path, marker: int) -> Message:
+    said = [_kept_sentence(path, marker, study.shown_class)]
+    if len(study.data.classes) > 2:
+        said.append(
+            say(
+                "That is for {label}; all classes together use {terms}.",
+                label=quoted(class_title(study)),
+                terms=counts.terms(path.count_in_use(marker)),
+            )
+        )
+    kept, noise = noise_kept(study, path, marker)
+    if 0 < kept < noise:
+        said.append(say("It keeps {kept} of the {noise} noise columns.", kept=kept, noise=noise))
+    elif noise:
+        said.append(
+            say("It keeps every noise column.") if kept else say("It keeps no noise column.")
+        )
+    return sentences(*said)
+
+
+def _kept_sentence(path: Path, marker: int, label: int) -> Message:
     lam, terms = float(path.lams[marker]), len(path.schema.terms)
-    kept = path.count_for_class(marker, study.shown_class)
+    kept = path.count_for_class(marker, label)
     values = {
         "lam": number(lam, 3),
         "c": number(lambda_to_c(lam, path.rows), 3),
         "penalty": ESTIMATORS[penalty_kind(path.options.mix)],
-        "kept": kept,
-        "terms": counts.terms(terms),
-        "zeros": terms - kept,
     }
-    if len(study.data.classes) == 2:
-        said = say(
-            "At λ = {lam} (C = {c}), {penalty} keeps {kept:,} of {terms} and holds {zeros:,} at"
-            " exactly zero.",
-            **values,
-        )
-    else:
-        said = say(
-            "At λ = {lam} (C = {c}), {penalty} keeps {kept:,} of {terms} for {label} and holds"
-            " {zeros:,} at exactly zero. Over all {classes} classes it keeps {overall:,}.",
-            label=quoted(class_title(study)),
-            classes=len(study.data.classes),
-            overall=path.count_in_use(marker),
-            **values,
-        )
-    kept, noise = noise_kept(study, path, marker)
-    if not noise:
-        return said
-    return sentences(
-        said,
-        say_count(
-            "It keeps {kept} of {count:,} noise column.",
-            "It keeps {kept} of {count:,} noise columns.",
-            noise,
-            kept=kept,
-        ),
+    if not kept:
+        return say("At λ = {lam} (C = {c}), {penalty} sets every coefficient to zero.", **values)
+    if kept == terms:
+        return say("At λ = {lam} (C = {c}), {penalty} keeps every term.", **values)
+    return say(
+        "At λ = {lam} (C = {c}), {penalty} keeps {kept:,} of {terms:,} terms, and sets the rest to"
+        " exactly zero.",
+        kept=kept,
+        terms=terms,
+        **values,
     )

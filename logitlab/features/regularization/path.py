@@ -110,7 +110,7 @@ def _outputs(data: Dataset) -> int:
 
 def check_path_duration(data: Dataset, terms: int, mix: float, paths: float, work: Message) -> None:
     seconds = paths * estimates.path_seconds(len(data.train), terms, _outputs(data), mix)
-    jobs.check_duration(seconds, work, say("choose fewer features or a lower degree"))
+    jobs.check_duration(seconds, work, say("choose fewer predictors or a lower degree"))
 
 
 def study_path(study: Study) -> Path:

@@ -48,18 +48,20 @@ def _penalty_axis(path: Path, scale: str) -> dict[str, Any]:
     return axis(title, type="log", dtick=1, range=[start, round(end, 6)])
 
 
+def coefficient_title(path: Path) -> Message:
+    """The name of the scale on which the penalty sees the coefficients."""
+    if path.options.standardise:
+        return say("Coefficient per standard deviation")
+    return say("Coefficient")
+
+
 def path_figure(
     path: Path, label: int, marker: int, scale: str, title: Phrase = "", noise: Collection[str] = ()
 ) -> go.Figure:
     """A curve for each coefficient along the path. Those of `noise` features are dotted."""
     x, values = path.positions(scale), path.coefs(label)
     order = leading_terms(values, marker)
-    coefs, y = _coefficient_axis(
-        values,
-        say("Coefficient per standard deviation")
-        if path.options.standardise
-        else say("Coefficient"),
-    )
+    coefs, y = _coefficient_axis(values, coefficient_title(path))
     # In column order, so that a curve keeps its colour while the marker moves.
     named, rest = np.sort(order[:MOST_LABELS]), order[MOST_LABELS:]
     colours = _distinct_colours(named.tolist())

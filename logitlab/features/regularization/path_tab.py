@@ -27,7 +27,7 @@ from logitlab.features.regularization.path import (
     path_of,
 )
 from logitlab.features.regularization.path_figure import (
-    MOST_LABELS,
+    coefficient_title,
     count_figure,
     losses_figure,
     path_figure,
@@ -37,7 +37,7 @@ from logitlab.features.regularization.validation import losses_along
 from logitlab.features.surface.controls_view import surface_controls
 from logitlab.features.surface.surface_view import model_surface, surface_caption
 from logitlab.kit import settings as S
-from logitlab.kit.blocks import Block, Charts, Folded, Words
+from logitlab.kit.blocks import Block, Charts, Folded, Words, method_fold
 from logitlab.kit.charts.bars import MOST_ROWS, bar_figure
 from logitlab.kit.charts.theme import direction_colours
 from logitlab.kit.controls import Control, usual
@@ -59,25 +59,6 @@ def marker_models(study: Study) -> list[PageModel[Any]]:
     return [LinearPageModel("The model at the λ marker", say("The model at the λ marker"), model)]
 
 
-def _start_sentence(path: Path) -> Message:
-    start = number(path.lams[0])
-    if not path.options.mix:
-        return say(
-            "The path starts at λ = {start}. No λ makes ridge hold a coefficient at zero, so it"
-            " starts where they are all small.",
-            start=start,
-        )
-    if not path.in_use(1).any():
-        return say(
-            "The path starts at λ = {start}. No term helps, so any penalty holds all at zero.",
-            start=start,
-        )
-    return say(
-        "The path starts at λ = {start}, the weakest penalty that holds every coefficient at zero.",
-        start=start,
-    )
-
-
 def _curves(study: Study, path: Path, marker: int, title: Phrase) -> go.Figure:
     scale = study.settings[SCALE]
     return path_figure(path, study.shown_class, marker, scale, title, study.noise_features)
@@ -87,22 +68,17 @@ def _path_view(study: Study) -> list[Block]:
     (path, marker), data, label = marked_path(study), study.data, study.shown_class
     model = model_at(data, path, marker)
     key = say(
-        "Each curve is one coefficient; above zero it favours {label}. The dashed line is the"
-        " marker.",
+        "Each curve is one coefficient; above zero it makes {label} more likely. The dashed line"
+        " marks the chosen λ.",
         label=quoted(data.titles[label]),
     )
-    if len(path.schema.terms) > MOST_LABELS:
-        named = say(
-            "The {most} largest at the marker are named, and the others fade.", most=MOST_LABELS
-        )
-        key = sentences(key, named)
     return [
         Words(marker_sentence(study, path, marker), "lead"),
         Charts([_curves(study, path, marker, class_title(study))], partial(move_marker, study)),
+        Words(key),
+        Words(say("Click a curve to move the marker there."), "hint"),
         *penalty_words(model, path.rows),
         Words(score_sentence(study, model)),
-        Words(key, "small"),
-        Words(say("Click a curve to move the marker there."), "hint"),
         Folded(say("The formula, with this data's numbers"), _formulas(path)),
     ]
 
@@ -116,29 +92,16 @@ def _formulas(path: Path) -> list[Words]:
     return [
         Words(cost, "formula"),
         Words(say("The lasso share is a = {mix:g}.", mix=path.options.mix)),
-        Words(sentences(_start_sentence(path), say("The intercept is never penalised."))),
+        Words(say("The intercept is never penalised.")),
     ]
 
 
 def _at_marker_view(study: Study) -> list[Block]:
     (path, marker), data, label = marked_path(study), study.data, study.shown_class
-    model, coefs = model_at(data, path, marker), path.coefs(label)
+    model = model_at(data, path, marker)
     is_ready = study.before_drag is None or is_cached(losses_along, data, path, data.held_out)
     parts = data.scored_parts if is_ready else data.parts
     losses = {part: losses_along(data, path, part) for part in parts}
-    count = max(3, min(MOST_ROWS, path.count_for_class(marker, label)))
-    leading = leading_terms(coefs, marker)[:count]
-    values = coefs[marker, leading].tolist()
-    away, towards = direction_colours(data, label)
-    colours = [towards if value > 0 else away for value in values]
-    bars = bar_figure(
-        [path.schema.terms[j].name for j in leading],
-        values,
-        say("Coefficient, as penalised"),
-        say("Term"),
-        class_title(study),
-        colours,
-    )
     return [
         Words(marker_sentence(study, path, marker), "lead"),
         Charts(
@@ -148,10 +111,24 @@ def _at_marker_view(study: Study) -> list[Block]:
             ]
         ),
         Words(score_sentence(study, model)),
-        Words(surface_caption(study.plane, model), "small"),
-        Charts([bars]),
+        *_coefficient_bars(study, path, marker),
         Folded(say("Every coefficient at the marker"), [_marker_table(data, path, marker, label)]),
+        *method_fold(surface_caption(study.plane, model)),
     ]
+
+
+def _coefficient_bars(study: Study, path: Path, marker: int) -> Iterator[Block]:
+    """A bar chart of the coefficients that are not zero, if there are several to compare."""
+    label = study.shown_class
+    coefs, count = path.coefs(label), min(MOST_ROWS, path.count_for_class(marker, label))
+    if count < 2:
+        return
+    leading = leading_terms(coefs, marker)[:count]
+    names, values = [path.schema.terms[j].name for j in leading], coefs[marker, leading].tolist()
+    away, towards = direction_colours(study.data, label)
+    colours = [towards if value > 0 else away for value in values]
+    scale = coefficient_title(path)
+    yield Charts([bar_figure(names, values, scale, say("Term"), class_title(study), colours)])
 
 
 def _path_controls(study: Study) -> Iterator[Control]:
@@ -172,7 +149,7 @@ def _marker_table(data: Dataset, path: Path, marker: int, label: int) -> TextTab
         for j in leading_terms(coefs, marker)
     ]
     return TextTable(
-        [say("Term"), say("As penalised"), say("In the file's units")],
+        [say("Term"), coefficient_title(path), say("In the file's units")],
         [*rows, [say("intercept"), "", in_units[0]]],
     )
 
@@ -202,13 +179,13 @@ def _lasso_and_ridge_view(study: Study) -> list[Block]:
         if not path.reaches(lam):
             said = sentences(
                 said,
-                say("Its path reaches no further; the marker is at λ = {lam}.", lam=number(lam, 3)),
+                say("That is the end of its path; the marker is at λ = {lam}.", lam=number(lam, 3)),
             )
         charges.append(_penalty_arithmetic(path, index))
         words += [Words(said), *(Words(each, "warning") for each in path_warnings(path))]
     lead = say(
-        "Lasso lets terms in one at a time; ridge shrinks them all together and zeroes none,"
-        " although a single coefficient may grow on the way."
+        "Lasso sets more coefficients to exactly zero as λ grows. Ridge shrinks them overall, but"
+        " sets none to zero."
     )
     return [
         Words(lead, "lead"),
@@ -233,19 +210,18 @@ def _penalty_arithmetic(path: Path, index: int) -> Words:
 
 def _order_of_entry_view(study: Study) -> list[Block]:
     path, marker = marked_path(study)
-    picture = Charts(
-        [count_figure(path, marker, study.settings[SCALE])], partial(move_marker, study)
-    )
     if not path.options.mix:
-        lead = say("Ridge holds nothing at zero, so every term is in from the start.")
-        return [Words(lead, "lead"), picture, Words(say("Raise the lasso share to get an order."))]
+        lead = say(
+            "Ridge sets no coefficient to zero, so there is no order of entry. Raise the lasso"
+            " share to get one."
+        )
+        return [Words(lead, "lead")]
     any_class = say("A term is in use as soon as any one class has a coefficient for it.")
+    picture = count_figure(path, marker, study.settings[SCALE])
     return [
-        Words(say("A term enters when it helps more than the penalty charges."), "lead"),
-        picture,
-        Words(
-            say("Of features that say the same thing, lasso often takes one and leaves the rest.")
-        ),
+        Words(say("As the penalty weakens, terms enter the model one by one."), "lead"),
+        Charts([picture], partial(move_marker, study)),
+        Words(say("Among correlated predictors, lasso often keeps one and drops the rest.")),
         Words(any_class if len(study.data.classes) > 2 else NOTHING, "small"),
         _entry_table(study.data, path, marker),
     ]
@@ -261,7 +237,7 @@ def _entry_table(data: Dataset, path: Path, marker: int) -> TextTable:
             state = say("in use") if now[name] else say("zero")
             rows.append([rank, name, lam, lambda_to_c(lam, path.rows), state])
     return TextTable(
-        [say("Order"), say("Term"), say("Enters at λ"), say("That is C"), say("At the marker")],
+        [say("Order"), say("Term"), say("Enters at λ"), say("Enters at C"), say("At the marker")],
         rows,
     )
 

@@ -17,7 +17,7 @@ MARKER = Number[float | None](
     "marker",
     label=say("λ marker"),
     default=None,
-    help=say("The point on the path that everything else shows. Nothing is refitted."),
+    help=say("The penalty strength λ of the model that every tab shows."),
     low=1e-100,
     high=1e300,
     step=0.001,
@@ -25,7 +25,7 @@ MARKER = Number[float | None](
 )
 PARTNER = Text(
     "partner",
-    label=say("Second feature"),
+    label=say("Second predictor"),
     default=None,
     help=say("The coefficient along the vertical axis."),
     refers=Refers.COLUMN,
@@ -36,8 +36,8 @@ BUDGET = Number[float | None](
     label=say("Budget"),
     default=None,
     help=say(
-        "As a share of what the coefficients would spend with no penalty. A larger λ means a"
-        " smaller budget."
+        "The limit on the coefficients' size, as a share of their size with no penalty. A larger λ"
+        " means a smaller budget."
     ),
     low=0.05,
     high=1.0,

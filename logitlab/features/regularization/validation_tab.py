@@ -11,7 +11,7 @@ from logitlab.features.regularization.path_figure import validation_figure
 from logitlab.features.regularization.settings import L1_RATIO, MARKER, SCALE
 from logitlab.features.regularization.validation import Validation, validation_of
 from logitlab.kit import settings as S
-from logitlab.kit.blocks import Block, Charts, Words
+from logitlab.kit.blocks import Block, Charts, Words, method_fold
 from logitlab.kit.controls import Button, Control
 from logitlab.kit.page import Tab, controls_of
 from logitlab.kit.setting_types import Changes
@@ -22,14 +22,16 @@ from logitlab.text.numbers import number
 from logitlab.text.table import Cell, TextTable
 
 UNCONVERGED_FOLDS = say("Some folds did not converge at every λ, so the curve is approximate.")
-BALANCED_FOLDS = say("The classes are balanced in fitting, but not in the held-out loss.")
+BALANCED_FOLDS = say(
+    "The classes are balanced in fitting, but not in the cross-validated log loss."
+)
 
 
 def validation(study: Study) -> list[Block]:
     (path, marker), result = marked_path(study), validation_of(study)
     choices = [
         (say("Best on the path"), result.best),
-        (say("One standard error"), result.one_standard_error),
+        (say("One-standard-error rule"), result.one_standard_error),
         (say("The marker"), marker),
     ]
     lams, cs = path.lams, path.positions("c")
@@ -49,8 +51,8 @@ def validation(study: Study) -> list[Block]:
             [say("Choice"), "λ", "C", say("Log loss"), say("Standard error"), say("Terms in use")],
             rows,
         ),
-        Words(how_folded(study.data, result.folds), "small"),
         Words(BALANCED_FOLDS if path.options.balance else NOTHING, "small"),
+        *method_fold(how_folded(study.data, result.folds)),
     ]
 
 
@@ -58,17 +60,17 @@ def _best_sentence(path: Path, result: Validation) -> Message:
     lam = number(path.lams[result.best], 3)
     if result.best == len(path.lams) - 1:
         return say(
-            "The held-out loss is still falling where the path ends, at λ = {lam}, so a weaker"
-            " penalty, or none, may be better still.",
+            "The cross-validated log loss is still falling at the weakest penalty tried, λ ="
+            " {lam}, so a weaker one, or none, may be better.",
             lam=lam,
         )
     if result.best == 0:
         return say(
-            "The held-out loss is lowest where the path starts, at λ = {lam}, so no weaker penalty"
-            " helps.",
+            "The cross-validated log loss is lowest at the strongest penalty tried, λ = {lam}, so"
+            " no weaker penalty helps.",
             lam=lam,
         )
-    return say("The held-out loss is lowest at λ = {lam}.", lam=lam)
+    return say("The cross-validated log loss is lowest at λ = {lam}.", lam=lam)
 
 
 def _one_error_sentence(path: Path, result: Validation) -> Message:

@@ -119,7 +119,9 @@ def _two_features(
     pair = data.only(tuple(dict.fromkeys(axes)))
     design = design_for(pair, LinearOptions(lam=1.0, one_term_each=True, levels=levels))
     if design.X.shape[1] < 2:
-        raise DataError(say("This picture needs two features that vary; choose another feature."))
+        raise DataError(
+            say("This picture needs two predictors that vary; choose another predictor.")
+        )
     sample = design.sample(SAMPLE_ROWS)
     return (
         design,

@@ -9,7 +9,7 @@ from core.arrays import Floats
 from logitlab.features.evaluation.evaluation_tab import SCORING
 from logitlab.features.linear.descent_figure import cost_contours, landscape_axes
 from logitlab.features.linear.settings import DEGREE, LEVELS, STANDARDISE
-from logitlab.features.linear.terms_view import level_menus, small_model_notes
+from logitlab.features.linear.terms_view import level_menus, small_model_blocks
 from logitlab.features.regularization.settings import BUDGET, L1_RATIO, MARKER, PARTNER
 from logitlab.features.regularization.why_zeros import (
     LEAST_LAM,
@@ -24,7 +24,7 @@ from logitlab.kit.charts.theme import ACCENT, INK, dots, faded, figure, line, ru
 from logitlab.kit.controls import Control, Menu, Slider, bind
 from logitlab.kit.page import Tab, nothing
 from logitlab.kit.study import Study
-from logitlab.text.lists import listed, quoted
+from logitlab.text.lists import quoted
 from logitlab.text.message import NOTHING, Message, say, sentences
 from logitlab.text.numbers import number
 from logitlab.text.table import TextTable
@@ -88,10 +88,16 @@ def _view(study: Study) -> list[Block]:
     )
     verdict, remark = _lasso_outcome(geometry)
     slack = say("The star lies within the circle, so ridge changes nothing.")
+    separated = say(
+        "These predictors separate the classes, so a fit with no penalty does not exist. The star"
+        " is a ridge fit with λ = {lam}.",
+        lam=number(LEAST_LAM),
+    )
     return [
         Words(verdict, "lead"),
         Charts(_geometry_figures(geometry)),
         Words(sentences(budget, remark, NOTHING if geometry.ridge.binding else slack)),
+        Words(separated if geometry.separated else NOTHING),
         TextTable(
             ["", *geometry.landscape.terms],
             [
@@ -100,7 +106,7 @@ def _view(study: Study) -> list[Block]:
                 [say("Ridge"), *geometry.ridge.coef],
             ],
         ),
-        Words(sentences(*_geometry_notes(study, geometry)), "small"),
+        *small_model_blocks(geometry.schema, *_geometry_notes(study, geometry)),
     ]
 
 
@@ -110,7 +116,7 @@ def _lasso_outcome(geometry: PenaltyGeometry) -> tuple[Message, Message]:
         name for name, b in zip(geometry.landscape.terms, geometry.lasso.coef, strict=True) if not b
     ]
     if len(zeros) == 2:
-        return say("Neither feature helps, so both are zero."), NOTHING
+        return say("Neither predictor helps, so both coefficients are zero."), NOTHING
     if not geometry.lasso.binding:
         return say("Here the budget is enough for the best fit, so lasso changes nothing."), NOTHING
     if zeros:
@@ -120,31 +126,21 @@ def _lasso_outcome(geometry: PenaltyGeometry) -> tuple[Message, Message]:
                 " exactly zero.",
                 term=quoted(zeros[0]),
             ),
-            say("The circle has no corner to catch it."),
+            say("Ridge's circle has no corners, so it sets nothing to zero."),
         )
     return (
         say(
             "The best fit within lasso's budget lies on a side of the diamond, so both terms stay."
         ),
-        say("Lower the budget and the contact slides towards a corner."),
+        say("Lower the budget, and the best fit moves towards a corner."),
     )
 
 
 def _geometry_notes(study: Study, geometry: PenaltyGeometry) -> Iterator[Message]:
-    yield say(
-        "A model of {positive} from {terms} alone, standardised, with every row counting the same.",
-        positive=quoted(study.data.against_rest.titles[1]),
-        terms=listed(geometry.landscape.terms),
-    )
-    yield from small_model_notes(study, geometry.schema)
+    positive = quoted(study.data.against_rest.titles[1])
+    yield say("The model predicts {positive}, and β is standardised.", positive=positive)
     if geometry.landscape.sampled:
         yield say("It is fitted to a sample of the training rows.")
-    if geometry.separated:
-        yield say(
-            "They separate the classes, so a fit with no penalty does not exist; a ridge of λ"
-            " = {lam} stands in for it.",
-            lam=number(LEAST_LAM),
-        )
     yield say("Lasso's budget limits |β₁| + |β₂|, and ridge's the length of β.")
 
 

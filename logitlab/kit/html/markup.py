@@ -77,7 +77,9 @@ def _block(block: Block, revision: str = "") -> str:
         case OnlyOffline():
             return ""
         case PaperTable():
-            methods = _block(Words(block.methods, "small"))
+            methods = _block(
+                Folded(say("Methods, as copied with the table"), [Words(block.methods)])
+            )
             return f'<div class="paper">{_copy_button(block)}{_table(block)}{methods}</div>'
     return _table(block)
 

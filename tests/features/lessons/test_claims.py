@@ -108,7 +108,7 @@ def boundary(stop):
     X, y = rows(stop())
     cost = metrics.log_loss(y, sigmoid(X.sum(axis=1) - 3))
     right = np.mean((X.sum(axis=1) >= 3) == y)
-    holds(stop().text, "1·x₁ + 1·x₂ = 3.", f"{cost:.6f} | {right:.0%}")
+    holds(stop().text, "1·x₁ + 1·x₂ = 3.", f"{cost:.4g} | {right:.0%}")
     holds(stop(theta0=-2).text, "1·x₁ + 1·x₂ = 2.")
 
 
@@ -183,7 +183,7 @@ def descent(stop):
         return theta, np.mean(np.logaddexp(0, X @ theta) - y * (X @ theta))
 
     theta, cost = run(1, 1)
-    holds(stop().text, f"the cost is {cost:.4g}.", *(f"| {each:.6g}" for each in theta))
+    holds(stop().text, f"the cost is {cost:.4g}.", *(f"| {each:.4g}" for each in theta))
     holds(stop(rate=0.01, step=50).text, f"the cost is {run(0.01, 50)[1]:.4g}.")
     assert run(1, 50)[1] + 0.1 < run(0.01, 50)[1] < log(2) < run(50, 1)[1]
 
@@ -255,7 +255,7 @@ def penalties(stop):
     lasso = LogisticRegression(C=1 / (len(y) * lam), **options).fit(X, y).coef_
     assert [total, charge] == pytest.approx(abs(lasso).sum() * np.array([1, lam]), rel=2e-3)
     holds(stop().text, f"lasso keeps {np.count_nonzero(lasso)} of 6")
-    holds(stop(marker=0.2).text, "lasso keeps 2 of 6", "ridge keeps 6 of 6")
+    holds(stop(marker=0.2).text, "lasso keeps 2 of 6", "ridge keeps every term")
     for marker in (0.05, 0.2, 0.001):
         of_lasso, of_ridge = re.findall(r"At λ = (\S+)", stop(marker=marker).text)
         assert of_lasso == of_ridge
@@ -266,7 +266,7 @@ def lambda_and_c(stop):
     m = len(rows(stop())[1])
     for marker in (0.01, 0.1):
         *_, shown_m, lam, c = figures_after(stop(marker=marker), "as here:")
-        *_, summed, same_c = figures_after(stop(marker=marker), "m times ours:")
+        *_, summed, same_c = figures_after(stop(marker=marker), "m times larger:")
         assert (shown_m, same_c, lam) == (m, c, pytest.approx(marker, rel=0.1))
         assert [c, summed] == pytest.approx([1 / (m * lam), m * lam], rel=1e-3)
 

@@ -75,7 +75,7 @@ def test_the_odds_ratio_and_its_error_depend_on_where_you_stand(theirs):
     doubling = theirs.t_test(np.log(2) * theirs.params.index.str.startswith("np.log(pay)"))
     assert story.change.log_odds_change == pytest.approx(doubling.effect[0], abs=1e-6)
     assert story.coefficient.log_interval == pytest.approx(doubling.conf_int()[0], abs=1e-5)
-    assert "depends on where you stand" in str(words(view(ours, "odds")))
+    assert "and differs at other values" in str(words(view(ours, "odds")))
 
 
 def test_a_level_is_set_against_its_reference_within_the_other_category(theirs):

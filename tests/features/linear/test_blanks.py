@@ -125,11 +125,11 @@ def test_being_blank_is_a_finding_and_a_term_where_it_goes_with_the_target():
     blank = np.random.default_rng(1).random(1000) < 0.15 + 0.3 * frame.y
     ours = shown(frame.assign(severity=frame.severity.mask(blank)))
     rates = (f"{100 * frame.y[part].mean():.1f}%" for part in (blank, ~blank))
-    said = "“y = 1” is {} of the rows where it is blank, and {} of the others".format(*rates)
+    said = "“y = 1” is {} of the rows where it is missing, and {} of the others".format(*rates)
     summary, page = summary_of(ours), words(view(ours, "coefficients"))
     assert said in page
     assert said in " ".join(summary["notes"])
-    assert f"severity is blank | {blank.sum()} | {frame.y[blank].sum()} |" in page
+    assert f"severity is missing | {blank.sum()} | {frame.y[blank].sum()} |" in page
     assert {test["term"]: test["df"] for test in summary["tests"]} == {
         "drug": 1,
         "severity": 1,
@@ -156,7 +156,7 @@ def test_a_column_of_one_value_and_blanks_has_a_term():
     frame = trial(0, "none").assign(note=np.resize(["seen", "", ""], 1000))
     ours = shown(frame, features=("drug", "note"))
     assert linear_of(ours).schema.names == ["drug", "blank(note)"]
-    assert "note is blank | 666 |" in words(view(ours, "coefficients"))
+    assert "note is missing | 666 |" in words(view(ours, "coefficients"))
 
 
 def test_an_effect_holds_the_other_columns_fills():

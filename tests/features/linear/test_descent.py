@@ -13,17 +13,15 @@ def test_every_frame_has_the_caption_of_its_own_step():
     assert [str(text).split()[2] for text in player.captions] == list(map(str, player.values))
     cost = runs_of(shown, "logistic")[0].descent.costs[7]
     assert str(player.caption) == f"At step 7 the cost is {cost:.4g}."
-    before = runs_of(shown, "logistic")[0].descent.costs[6]
-    assert f"the cost from {before:.6g} to {cost:.6g}." in words(view(shown, "descent"))
 
 
 def test_separated_classes_never_converge():
     shown = study("logistic", SEPARABLE, test_fraction=0.0, rate=100.0)
     assert runs_of(shown, "logistic")[0].descent.costs[-1] < 1e-4
     text = words(view(shown, "descent"))
-    assert "No optimum: the classes are separated, so the cost only nears 0 " in text
+    assert "No optimum: the classes are separated, so θ keeps growing" in text
+    assert "the cost approaches 0. " in text
     assert "Converged" not in text
-    assert "best values" not in text
 
 
 def test_only_the_class_that_separates_is_said_to():

@@ -54,8 +54,8 @@ def test_the_sentence_keeps_odds_probability_and_points_apart():
     times = np.exp(10 * model.theta[0, 1 + model.schema.names.index("Age")])
     text = words(view(shown, "odds"))
     assert (
-        f"“Age” being higher by 10 goes with {times:.4g} times the odds of “Survived” being “Yes”"
-        in text
+        f"When “Age” is higher by 10, the odds of “Survived = Yes” are {100 * (1 - times):.3g}%"
+        f" lower (odds ratio {times:.4g})" in text
     )
     assert (
         f"50% becomes {times / (1 + times):.2%}, a fall of {50 - 100 * times / (1 + times):.2f}"
@@ -67,7 +67,7 @@ def test_penalised_fits_show_no_p_values_and_say_why():
     assert "| p |" in words(view(study("logistic", CONTENT), "coefficients"))
     text = words(view(study("logistic", CONTENT, lam=0.1), "coefficients"))
     assert "| p |" not in text
-    assert "p-values would be wrong" in text
+    assert "p-values are not valid under a penalty" in text
 
 
 def test_a_waterfall_ends_at_the_prediction():

@@ -140,7 +140,7 @@ def test_a_mistyped_row_is_warned_of_by_cooks_distance():
     rows = influence(of.data, linear_of(of)).rows
     assert [row.number - 1 for row in rows] == np.argsort(-cooks)[:5].tolist()
     assert [row.move**2 / 5 for row in rows] == pytest.approx(np.sort(cooks)[:-6:-1], rel=1e-5)
-    assert warnings_in(of)[0].startswith("1 row moves the fit")
+    assert warnings_in(of)[0].startswith("1 row is influential")
     assert "Check row 10 for" in warnings_in(of)[0]
     assert [list(each.changes.values()) for each in remedy_buttons(of, linear_of(of))] == [
         [("10",)]
@@ -155,29 +155,30 @@ def test_leaving_out_counted_rows_says_how_many_cases_go():
 
 def test_a_collinear_column_is_named_and_one_click_leaves_it_out():
     of = shown(COLLINEAR)
-    assert warnings_in(of)[0].startswith("“total” largely repeats")
-    assert words(view(of, "coefficients")[:1]).endswith("Mind the warning below.")
+    assert warnings_in(of)[0].startswith("“total” is collinear")
+    assert words(view(of, "coefficients")[:1]).endswith("See the warning below.")
     assert list(next(remedy_buttons(of, linear_of(of))).changes.values()) == [
         ("score", "grade", "school")
     ]
 
 
 def test_the_calculator_and_the_reports_summary_doubt_only_a_collinear_ratio():
-    doubt = "“score” largely repeats"
+    doubt = "“score” is collinear"
     assert doubt in words(view(shown(COLLINEAR, term="score"), "odds"))
     assert doubt in words(findings(shown(COLLINEAR, term="score")))
-    assert "largely repeats" not in words(view(shown(COLLINEAR, term="school=b"), "odds"))
+    assert "is collinear" not in words(view(shown(COLLINEAR, term="school=b"), "odds"))
 
 
 def test_the_calculator_starts_from_a_chosen_unit():
     said = words(view(shown(term="score", units=("score=50",)), "odds"))
-    assert f"higher by 50 goes with {np.exp(50 * fit(ALL).params['score']):.4g} times" in said
+    assert said.startswith("When “score” is higher by 50, ")
+    assert f"(odds ratio {np.exp(50 * fit(ALL).params['score']):.4g})" in said
 
 
 def test_too_few_events_are_warned_of_unless_there_is_a_penalty():
     few = FRAME[:60]
     events = min(few.y.sum(), 60 - few.y.sum())
-    assert f"({events}) for the number of terms (4)" in warnings_in(shown(few))[0]
+    assert f"has {events} rows for 4 terms" in warnings_in(shown(few))[0]
     assert not warnings_in(shown(few, lam=0.1))
 
 
@@ -192,7 +193,7 @@ def test_a_penalised_or_balanced_table_keeps_only_the_crude_intervals(chosen):
     *_, crude, adjusted = lines_of(of)["b"]
     assert crude == interval(fit("school"), "school[T.b]")
     assert "(" not in adjusted
-    assert "tests do not hold" in words([Words(table_of(of).methods)])
+    assert "tests are not valid" in words([Words(table_of(of).methods)])
 
 
 def test_copied_text_stays_text():
@@ -228,8 +229,8 @@ def test_the_methods_give_the_knots_and_explain_the_gaps():
     methods = str(table_of(of).methods)
     knots = [f"{knot:.4g}" for knot in np.quantile(FRAME.grade, [0.05, 0.35, 0.65, 0.95])]
     assert "knots where “grade” is {}, {}, {} and {}.".format(*knots) in methods
-    assert "A term is left out if" in methods
-    assert "“score” and “twice” each follow exactly from the other" in methods
+    assert "perfectly collinear with others were left out" in methods
+    assert "“score” and “twice” are perfectly collinear with the other" in methods
     assert "left out" not in str(table_of(shown()).methods)
 
 
@@ -245,7 +246,7 @@ def test_the_table_counts_measured_rows_and_its_crude_ratios_rest_on_them():
     crude = interval(fit("school", frame), "school[T.b]")
     assert lines["b"][:3] == [str(len(at_b)), str(at_b.y.sum()), crude]
     assert lines["Whole model"][0] == "240"
-    assert "blanks in “grade” and “school” were filled once" in str(table_of(ours).methods)
+    assert "missing values in “grade” and “school” were imputed once" in str(table_of(ours).methods)
     assert "blanks" not in str(table_of(shown()).methods)
 
 
@@ -270,7 +271,7 @@ def test_the_forest_compares_a_curved_columns_quartiles_through_all_its_terms():
     changes = {"grade": high - low, "I(grade ** 2)": high**2 - low**2}
     assert drawn[name] == contrast_in(theirs, changes)
     assert drawn["score, per 100"] == contrast_in(theirs, {"score": 100})
-    assert "all its terms together: “grade” p " in words(view(ours, "coefficients"))
+    assert "Joint test of all its terms: “grade” p " in words(view(ours, "coefficients"))
     assert sorted(forest_of(shown(splines=("grade",)))) == sorted(drawn)
 
 

@@ -165,4 +165,4 @@ def test_few_groups_and_few_groups_of_a_class_are_cautions():
     frame = frame.assign(y=frame.person % 3 == 0)
     said = words(view(shown(frame, group="person"), "coefficients"))
     assert "too few groups (20) for cluster-robust" in said
-    assert "(7) for the number of terms (4)" in said
+    assert "has 7 groups for 4 terms" in said

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from logitlab.features.linear.softmax_view import one_vs_rest_arithmetic, softmax_arithmetic
+from logitlab.kit.blocks import Words
 from tests.helpers import csv_of, passengers, study, view, words
 
 CONTENT = csv_of(passengers())
@@ -27,6 +28,26 @@ def test_one_vs_rest_ties_on_logits_and_not_on_rounded_scores():
     assert "“b” wins" in str(one_vs_rest_arithmetic("ab", np.array([40.0, 50.0]), None)[1])
 
 
+@pytest.mark.parametrize(
+    ("logits", "claim"),
+    [
+        ([-1, -2, -3], "No model scores this point"),
+        ([-1, 0, -3], "Only the “b” model scores this point"),
+        ([1, -2, 3], "The “a” and “c” models each score this point"),
+    ],
+)
+def test_one_vs_rest_names_the_models_that_score_a_half_or_more(logits, claim):
+    assert claim in str(one_vs_rest_arithmetic("abc", np.array(logits, float), None)[1])
+
+
+@pytest.mark.parametrize("tab", ["model", "coefficients", "odds", "hand", "cost", "descent"])
+def test_a_tab_has_at_most_one_line_of_small_print_in_sight(tab):
+    said = [each for each in view(study("logistic", CONTENT), tab) if isinstance(each, Words)]
+    small = [str(each.text) for each in said if each.text and each.tone in ("small", "hint")]
+    assert len(small) <= 1
+    assert len("".join(small)) <= 120
+
+
 def test_no_loss_is_the_logarithm_of_zero():
     assert str(softmax_arithmetic("ab", np.array([900.0, 0]), 1)[1]).endswith(
         "Cross-entropy = 900."
@@ -43,7 +64,7 @@ def test_no_loss_is_the_logarithm_of_zero():
         ("logistic", "evaluation", {"balance": True}, "but not in these scores", "held out"),
         ("logistic", "descent", {"balance": True}, "1 / m Σ w·(h − y)·xⱼ", "Σ (h"),
         ("multiclass", "surfaces", {"features": ("Age",)}, "Click a curve", "shading"),
-        ("multiclass", "surfaces", {"threshold": 0.99}, "the prediction is “No”", "is “Yes”."),
+        ("multiclass", "surfaces", {"threshold": 0.99}, "is “Survived = No”.", "= Yes”."),
         ("multiclass", "descent", {"iterations": 10}, "Softmax.", "not comparable"),
     ],
 )

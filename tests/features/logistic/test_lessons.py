@@ -38,7 +38,7 @@ def test_any_level_can_be_set_against_the_others(level):
 def test_a_lesson_says_which_level_it_models(tab):
     page = "regularization" if tab == "geometry" else "logistic"
     shown = study(page, CONTENT, x="Port", along="Port", levels=("Port=S",))
-    assert "“Port=S” is 1 for that level and 0 for any other" in words(view(shown, tab))
+    assert "“Port=S” is 1 for that category and 0 for all the others" in words(view(shown, tab))
 
 
 @pytest.mark.parametrize("balance", [False, True])
@@ -65,6 +65,8 @@ def test_a_tab_is_warned_only_of_the_model_that_it_shows():
     warned = {tab for tab in LOGISTIC.tabs if warnings_of(shown, tab)}
     assert set(LOGISTIC.tabs) - warned == {"sigmoid", "descent"}
     assert "Firth" in str(warnings_of(shown)[0])
+    assert warnings_of(shown, "coefficients") == warnings_of(shown)
+    assert str(*warnings_of(shown, "odds")).endswith("“a” and “b”. See Coefficients.")
     axes = {"x": "sepal length (cm)", "y": "petal width (cm)"}
     features = ("sepal length (cm)", "petal length (cm)", "petal width (cm)")
     shown = study("logistic", data="iris", lam=0.0, positive="setosa", features=features, **axes)

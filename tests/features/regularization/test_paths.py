@@ -8,6 +8,7 @@ from logitlab.features.linear.design_matrix import design_for
 from logitlab.features.regularization import validation_tab
 from logitlab.features.regularization.path import entry_order, marked_path, marker_stops
 from logitlab.features.regularization.validation import validation_of
+from logitlab.kit.blocks import charts_in
 from tests.helpers import csv_of, passengers, study, view, words
 
 CONTENT = csv_of(passengers())
@@ -44,11 +45,22 @@ def test_a_term_is_zero_just_above_its_entry_and_in_use_just_below(content, chos
         assert (in_use(name, lam * 1.0002), in_use(name, lam * 0.9998)) == (False, True), name
 
 
-def test_ridge_has_no_entries_and_no_start_at_zero():
-    shown = study("regularization", l1_ratio=0.0)
-    assert "Enters at" not in words(view(shown, "order"))
-    assert "holds every coefficient at zero" not in words(view(shown, "path"))
-    assert "holds every coefficient at zero" in words(view(study("regularization"), "path"))
+def test_ridge_has_no_order_of_entry_and_no_chart_of_it():
+    (only,) = view(study("regularization", l1_ratio=0.0), "order")
+    assert "there is no order of entry" in str(only.text)
+
+
+@pytest.mark.parametrize(
+    ("chosen", "said", "charts"),
+    [
+        ({"marker": 100.0}, "lasso sets every coefficient to zero.", 1),
+        ({"l1_ratio": 0.0}, "ridge keeps every term.", 2),
+    ],
+)
+def test_keeping_no_term_or_all_has_its_own_sentence(chosen, said, charts):
+    blocks = view(study("regularization", **chosen), "model")
+    assert str(blocks[0].text).endswith(said)
+    assert len(charts_in(blocks)) == charts
 
 
 def test_the_zeros_counted_are_those_of_the_class_shown():
@@ -60,7 +72,8 @@ def test_the_zeros_counted_are_those_of_the_class_shown():
     )
     assert own < overall
     text = words(view(shown, "model"))
-    assert f"holds {13 - own} at exactly zero. Over all 3 classes it keeps {overall}." in text
+    assert f"keeps {own} of 13 terms" in text
+    assert f"all classes together use {overall} terms." in text
 
 
 def test_noise_counts_as_kept_through_its_powers():
@@ -78,8 +91,8 @@ def test_noise_counts_as_kept_through_its_powers():
 @pytest.mark.parametrize(
     ("best", "error", "mix", "claim"),
     [
-        (60, 0.5, 1.0, "still falling where the path ends"),
-        (0, 0.5, 1.0, "lowest where the path starts"),
+        (60, 0.5, 1.0, "still falling at the weakest penalty"),
+        (0, 0.5, 1.0, "lowest at the strongest penalty"),
         (30, 0.5, 1.0, "No stronger penalty on the path comes within"),
         (30, 25.0, 1.0, "gives a simpler model"),
         (30, 25.0, 0.0, "uses no fewer terms"),

@@ -7,6 +7,7 @@ import numpy as np
 from logitlab.features.linear.coefficients.cautions import (
     FEWEST_EVENTS,
     EventShortage,
+    Inflation,
     collinear,
     event_shortage,
     few_groups,
@@ -21,6 +22,7 @@ from logitlab.kit.blocks import Block, Folded, Words
 from logitlab.kit.controls import Button
 from logitlab.kit.study import Study
 from logitlab.preparing.dataset import Dataset
+from logitlab.text import counts
 from logitlab.text.lists import joined, listed, quoted
 from logitlab.text.message import NOTHING, Message, say, say_count, sentences, verbatim
 from logitlab.text.numbers import fixed, p_value, percent
@@ -39,26 +41,22 @@ def cautions(data: Dataset, model: LinearModel) -> Iterator[Message]:
     if inflated := collinear(data, model):
         worst, *others = inflated
         warning = say(
-            "{column} largely repeats what other features say (variance inflation factor"
-            " {value}), so it and they can look irrelevant when they are not. Leave out one of"
-            " them, or add a ridge penalty.",
+            "{column} is collinear with other predictors (variance inflation factor {value}), so"
+            " they can all look unimportant when they are not. Leave out one of them, or add a"
+            " ridge penalty.",
             column=quoted(worst.column),
             value=fixed(worst.value, 1),
         )
         yield sentences(warning, _also_affected([each.column for each in others]))
     if shortage := event_shortage(data, model):
-        lack = _shortage_sentence(data, shortage)
-        if shortage.of_groups:
-            yield sentences(lack, say("Use fewer terms or more groups."))
-        elif model.remedy:  # which is a penalty already
-            yield sentences(lack, say("Use fewer terms or more rows."))
-        else:
-            yield sentences(lack, say("Use fewer terms, more rows or a penalty."))
+        yield _shortage_warning(data, shortage, is_penalised=bool(model.remedy))
     if (influential := influence(data, model)).influential_cases:
         yield sentences(
             say_count(
-                "{count:,} row moves the fit by more than a standard error on its own.",
-                "{count:,} rows each move the fit by more than a standard error.",
+                "{count:,} row is influential: leaving it out moves the estimates by more than a"
+                " standard error.",
+                "{count:,} rows are influential: leaving out any one moves the estimates by more"
+                " than a standard error.",
                 influential.influential_cases,
             ),
             say_count(
@@ -71,14 +69,23 @@ def cautions(data: Dataset, model: LinearModel) -> Iterator[Message]:
         )
 
 
+def collinearity_pointer(inflation: Inflation) -> Message:
+    """A short warning for other tabs that show the column's effect."""
+    return say(
+        "{column} is collinear with other predictors, so their separate effects are unreliable."
+        " See Coefficients.",
+        column=quoted(inflation.column),
+    )
+
+
 def _blank_warning(data: Dataset) -> Message:
     if not (blanks := informative_blanks_of(data)):
         return NOTHING
     first, *others = blanks
     finding = say(
-        "Being blank in {column} goes with the target: {label} is {blank} of the rows where it is"
-        " blank, and {measured} of the others ({p}). Find out why it is blank, and whether that"
-        " is known before the outcome.",
+        "Missing values in {column} are related to the outcome: {label} is {blank} of the rows"
+        " where it is missing, and {measured} of the others ({p}). Find out why it is missing, and"
+        " whether that is known before the outcome.",
         column=quoted(data.features[first.feature].name),
         label=quoted(data.titles[first.label]),
         blank=percent(first.blank_rate),
@@ -97,25 +104,22 @@ def p_statement(p: float) -> str:
     return f"p {written}" if written.startswith("<") else f"p = {written}"
 
 
-def _shortage_sentence(data: Dataset, shortage: EventShortage) -> Message:
-    label = quoted(data.titles[shortage.label])
-    values = {
-        "label": label,
-        "events": shortage.events,
-        "terms": shortage.terms,
-        "fewest": FEWEST_EVENTS,
-    }
+def _shortage_warning(data: Dataset, shortage: EventShortage, *, is_penalised: bool) -> Message:
+    events, advice = counts.rows(shortage.events), say("Use fewer terms, more rows or a penalty.")
     if shortage.of_groups:
-        return say(
-            "There are too few groups of {label} ({events:,}) for the number of terms ({terms:,}):"
-            " with under {fewest} for each term, odds ratios tend to be too extreme.",
-            **values,
-        )
-    return say(
-        "There are too few rows of {label} ({events:,}) for the number of terms ({terms:,}):"
-        " with under {fewest} for each term, odds ratios tend to be too extreme.",
-        **values,
+        events = say_count("{count:,} group", "{count:,} groups", shortage.events)
+        advice = say("Use fewer terms or more groups.")
+    elif is_penalised:
+        advice = say("Use fewer terms or more rows.")
+    finding = say(
+        "Too few events: {label} has {events} for {terms}. With fewer than {fewest} per term, odds"
+        " ratios tend to be too extreme.",
+        label=quoted(data.titles[shortage.label]),
+        events=events,
+        terms=counts.terms(shortage.terms),
+        fewest=FEWEST_EVENTS,
     )
+    return sentences(finding, advice)
 
 
 def remedy_buttons(study: Study, model: LinearModel) -> Iterator[Button]:
@@ -131,7 +135,7 @@ def drop_collinear_button(study: Study, model: LinearModel) -> Iterator[Button]:
             yield Button(
                 say("Leave out {column}", column=quoted(worst.column, 24)),
                 {S.FEATURES: tuple(name for name in chosen if name != worst.column)},
-                say("Fits again without this feature. The data panel can bring it back."),
+                say("Refits without this predictor. You can add it back under Data."),
             )
 
 
@@ -181,21 +185,18 @@ def _column_blocks(data: Dataset, model: LinearModel) -> Iterator[Block]:
         yield TextTable([kind, "χ²", say("Degrees of freedom"), say("p-value")], rows)
     if factors := inflations(data, model):
         yield TextTable(
-            [say("Feature"), say("Variance inflation factor"), say("For each term")],
+            [say("Predictor"), say("Variance inflation factor"), say("VIF per term")],
             [[each.column, fixed(each.value, 2), fixed(each.per_term, 2)] for each in factors],
         )
         yield Words(
             say(
-                "The factor says how many times other features multiply the variance of this one's"
-                " estimates: 1 is not at all, and 10 for each term is much. Products of features"
-                " are set aside."
+                "The variance inflation factor (VIF) measures collinearity: 1 is none, and 10 or"
+                " more per term is high. Interactions are left out of it."
             ),
             "small",
         )
     elif model.options.lam:
-        yield Words(
-            say("Under a penalty, collinearity is not measured: the penalty restrains it."), "small"
-        )
+        yield Words(say("Collinearity is not measured under a penalty."), "small")
 
 
 def _test_cells(test: ChiSquareTest) -> list[Cell]:
@@ -205,19 +206,19 @@ def _test_cells(test: ChiSquareTest) -> list[Cell]:
 def _row_blocks(data: Dataset, model: LinearModel) -> Iterator[Block]:
     if not (rows := influence(data, model).rows):
         text = say(
-            "The influence of single rows is measured only for a plain maximum-likelihood fit with"
-            " standard errors."
+            "Influential rows are found only for an ordinary maximum-likelihood fit with standard"
+            " errors."
         )
         yield Words(text, "small")
         return
     yield TextTable(
-        [say("Row"), say("Class"), say("Moves the fit by")],
+        [say("Row"), say("Class"), say("Influence (standard errors)")],
         [[str(row.number), data.classes[row.label], fixed(row.move, 2)] for row in rows],
     )
     yield Words(
         say(
-            "These rows move the fit most: without one case of such a row, an estimate or"
-            " prediction changes by up to about that many standard errors."
+            "These are the most influential rows. Leaving out one case changes an estimate or"
+            " prediction by up to about this many standard errors."
         ),
         "small",
     )

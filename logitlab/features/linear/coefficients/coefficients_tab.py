@@ -47,18 +47,16 @@ from logitlab.text.table import TextTable
 
 NO_ERRORS: dict[NoErrorsReason, Message] = {
     "penalised": say(
-        "A penalty pulls estimates towards zero on purpose, so the usual standard errors and"
-        " p-values would be wrong and are not shown."
+        "Standard errors and p-values are not valid under a penalty, so they are not shown."
     ),
     "balanced": say(
-        "Balancing treats rows as more or fewer than they are, so the usual standard errors and"
-        " p-values would be wrong and are not shown."
+        "Standard errors and p-values are not valid with balanced classes, so they are not shown."
     ),
     "too many": say(
         "Standard errors are not computed for more than {most:,} coefficients.",
         most=MOST_PARAMETERS,
     ),
-    "nearly alike": say("The columns are too nearly alike for standard errors to be computed."),
+    "nearly alike": say("The predictors are too collinear for standard errors to be computed."),
 }
 FORMULA_WORDS = {
     "ratio": say("odds ratio"),
@@ -92,7 +90,7 @@ def _unit_controls(study: Study) -> Iterator[Control]:
         yield Fold(
             key="units_fold",
             label=S.UNITS.label,
-            help=say("The change in each number that its odds ratio is given for."),
+            help=say("The increase in each numeric predictor that its odds ratio refers to."),
             content=lambda: [_unit_box(study, column, unit) for column, unit in units.items()],
         )
 
@@ -107,7 +105,9 @@ def _unit_box(study: Study, column: str, unit: float) -> NumberBox:
     bound = Bound(
         key=f"unit_{place}",
         label=say("{column} (days)", column=column) if feature.is_date else feature.title,
-        help=say("The odds ratio is for this much more. Empty the box for a round amount."),
+        help=say(
+            "The odds ratio is for an increase of this much. Empty the box for a round amount."
+        ),
         value=unit,
         changes=changes,
     )
@@ -145,7 +145,12 @@ def _coefficient_blocks(study: Study, model: LinearModel) -> list[Block]:
         )
         for label in charted.labels
     ]
-    notes = [*_forest_notes(charted, drawn), *_contrast_notes(data, model)]
+    remarks = [*_contrast_notes(data, model), _errors_remark(model, charted)]
+    method = [
+        *map(Words, model.schema.notes),
+        *FORMULAS,
+        *penalty_words(model, data.training_cases),
+    ]
     return [
         Words(
             sentences(_reading_guide(data, charted, reference), _warnings_pointer(len(warnings))),
@@ -153,12 +158,12 @@ def _coefficient_blocks(study: Study, model: LinearModel) -> list[Block]:
         ),
         *split_after_first_row(forests, narrowest=440),
         *(Words(warning, "warning") for warning in warnings),
-        Words(sentences(one_of, *notes, _errors_remark(model, charted))),
+        Words(sentences(one_of, *remarks, *_unused_units_note(study))),
+        Words(sentences(*_forest_notes(charted, drawn)), "small"),
         paper_table(study, model, every),
-        *(Words(note, "small") for note in (*model.schema.notes, *_unused_units_note(study))),
         log_odds_fold(data, model, charted),
         diagnostics_fold(data, model),
-        Folded(say("The formulas"), [*FORMULAS, *penalty_words(model, data.training_cases)]),
+        Folded(say("How this is computed"), method),
     ]
 
 
@@ -172,45 +177,39 @@ def _warnings_pointer(warnings: int) -> Message:
     """A sentence that points to the warnings, which a tall forest plot pushes out of sight."""
     if not warnings:
         return NOTHING
-    return say_count("Mind the warning below.", "Mind the {count} warnings below.", warnings)
+    return say_count("See the warning below.", "See the {count} warnings below.", warnings)
 
 
 def _reading_guide(data: Dataset, charted: Coefficients, reference: Phrase) -> Message:
-    if len(charted.labels) > 1:
-        return say(
-            "Right of 1, a term goes with higher odds of that class rather than {reference}, with"
-            " the other terms equal; left of 1, with lower odds.",
-            reference=quoted(reference),
-        )
-    label = data.titles[charted.labels[0]]
+    label = say("that class") if len(charted.labels) > 1 else quoted(data.titles[charted.labels[0]])
     return say(
-        "Right of 1, a term goes with higher odds of {label} rather than {reference}, with the"
-        " other terms equal; left of 1, with lower odds.",
-        label=quoted(label),
+        "An odds ratio above 1 means higher odds of {label} rather than {reference}, and one below"
+        " 1 lower odds, with the other terms held fixed.",
+        label=label,
         reference=quoted(reference),
     )
 
 
 def _forest_notes(charted: Coefficients, drawn: dict[int, list[Coefficient]]) -> Iterator[Message]:
     if charted.no_errors:
-        yield say("The chart puts the largest effect per standard deviation at the top.")
+        yield say("The chart is sorted by effect per standard deviation.")
     else:
-        yield say("The chart puts the clearest evidence at the top.")
+        yield say("The chart is sorted by p-value.")
     shown = (row for rows in drawn.values() for row in rows[:MOST_ROWS])
     ends = (end for row in shown for end in row.log_interval or [row.log_ratio])
     if any(abs(end) > LARGEST_LOG_RATIO for end in ends):
-        yield say("Whatever lies beyond a million to one is drawn at the edge.")
+        yield say("Extreme ratios are drawn at the edge.")
     if any(len(rows) > MOST_ROWS for rows in drawn.values()):
-        yield say("The {most} leading terms are drawn.", most=MOST_ROWS)
+        yield say("Only the top {most} terms are drawn.", most=MOST_ROWS)
 
 
 def _contrast_notes(data: Dataset, model: LinearModel) -> Iterator[Message]:
     if not (names := [data.features[place].name for place in joint_features(model.schema)]):
         return
     yield say(
-        "A feature in a power, spline or product has no single odds ratio, so the chart compares"
-        " two of its values (a number's quartiles) through all its terms, with other features at"
-        " their median or commonest level. Effects shows the whole curve."
+        "A predictor in a power, spline or interaction has no single odds ratio. The chart"
+        " compares two of its values (for a number, its quartiles), with the other predictors at"
+        " their median or most common category. Effects shows the whole curve."
     )
     tests = term_tests(data, model).by_name
     tested = [
@@ -219,7 +218,7 @@ def _contrast_notes(data: Dataset, model: LinearModel) -> Iterator[Message]:
         if name in tests
     ]
     if tested:
-        yield say("Tested with all its terms together: {tests}.", tests=joined(tested))
+        yield say("Joint test of all its terms: {tests}.", tests=joined(tested))
 
 
 def _errors_remark(model: LinearModel, charted: Coefficients) -> Message:
@@ -227,8 +226,8 @@ def _errors_remark(model: LinearModel, charted: Coefficients) -> Message:
         return NO_ERRORS[charted.no_errors]
     if model.remedy == "firth":
         return say(
-            "These are Firth's estimates. Their Wald intervals are rough for the separating"
-            " columns."
+            "Confidence intervals are only approximate for the predictors that cause the"
+            " separation."
         )
     return NOTHING
 
@@ -274,7 +273,7 @@ def _controls(study: Study, method: Method | None = None) -> Iterator[Control]:
         yield Button(
             say("Use all rows"),
             {S.TEST_FRACTION: 0.0},
-            say("Sets the test share to 0, so that the estimates rest on every row."),
+            say("Sets the test share to 0, so that the model is fitted to every row."),
         )
     yield from _unit_controls(study)
     yield Later(S.WITHOUT_ROWS, lambda: remedy_buttons(study, linear_of(study, method)))

@@ -52,10 +52,7 @@ class Coefficient:
 
     @property
     def strength(self) -> float:
-        """What terms are ranked by:
-
-        z|, or the effect size if there are no standard errors.
-        """
+        """What terms are ranked by: |z|, or the effect size if there are no standard errors."""
         return abs(self.z or self.effect_size)
 
     @property

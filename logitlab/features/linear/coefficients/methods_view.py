@@ -19,14 +19,14 @@ from logitlab.text.message import Message, say, say_count, sentences
 from logitlab.text.numbers import number
 
 NO_TESTS: dict[NoTestsReason, Message] = {
-    "penalised": say("The features are not tested, because tests do not hold under a penalty."),
+    "penalised": say("The predictors are not tested, because tests are not valid under a penalty."),
     "balanced": say(
-        "The features are not tested, because tests do not hold with balanced classes."
+        "The predictors are not tested, because tests are not valid with balanced classes."
     ),
-    "separated": say("The features are not tested, because the classes are separated."),
+    "separated": say("The predictors are not tested, because the classes are separated."),
     "too slow": say("Likelihood-ratio tests are not given: the refits would take too long."),
     "not converged": say("Likelihood-ratio tests are not given: a refit did not converge."),
-    "no covariance": say("The features are not tested, because there are no standard errors."),
+    "no covariance": say("The predictors are not tested, because there are no standard errors."),
 }
 
 
@@ -48,8 +48,9 @@ def _model_sentence(data: Dataset, model: LinearModel) -> Message:
     values = {"estimator": ESTIMATORS[model.estimator], "rows": data.training_cases}
     if len(data.classes) > 2:
         return say(
-            "Multinomial logistic regression ({estimator}) of {target} on {rows:,} rows; events"
-            " are the rows of the class that is set against {reference}.",
+            "Multinomial logistic regression ({estimator}) of {target} on {rows:,} rows, with"
+            " {reference} as the reference category; events are the rows of the class that is"
+            " compared with it.",
             target=quoted(data.target),
             reference=quoted(data.titles[data.reference]),
             **values,
@@ -106,36 +107,39 @@ def _blank_sentences(data: Dataset, model: LinearModel) -> Iterator[Message]:
         columns = listed(filled, 12)
         if schema.fills and schema.fills.has_predictors:
             yield say(
-                "For the adjusted ORs, blanks in {columns} were filled once, by least squares from"
-                " the other features and without the target (regression imputation).",
+                "For the adjusted ORs, missing values in {columns} were imputed once, by linear"
+                " regression on the other predictors and without the outcome (single regression"
+                " imputation).",
                 columns=columns,
             )
         else:
             yield say(
-                "For the adjusted ORs, blanks in {columns} were filled with the average.",
+                "For the adjusted ORs, missing values in {columns} were imputed with the average.",
                 columns=columns,
             )
-        yield say("A feature's rows, events and crude OR are from the rows where it was measured.")
+        yield say(
+            "A predictor's rows, events and crude OR are from the rows where it is not missing."
+        )
     hidden = schema.fill_terms
     blank = [term for term in schema.terms if term.is_blank and term.feature in valued]
     if sloped := dict.fromkeys(names[term.feature] for term in blank if term.name in hidden):
         yield say(
-            "Rows with a blank in {columns} have their own intercept and their own slope for the"
-            " fill, which are not shown.",
+            "Rows with a missing value in {columns} have their own intercept and their own slope"
+            " for the imputed value, which are not shown.",
             columns=listed(sloped, 12),
         )
     if marked := [names[term.feature] for term in blank if term.name not in hidden]:
         yield say(
-            "Being blank in {columns} goes with the target (score test, 1% level), and so has a"
-            " term and a test of its own.",
+            "Missing values in {columns} are related to the outcome (score test, 1% level), so a"
+            " missing indicator was added and tested separately.",
             columns=listed(marked, 12),
         )
 
 
 def _ratio_sentences(data: Dataset, model: LinearModel, crude: CrudeEstimates) -> Iterator[Message]:
     yield say(
-        "A crude odds ratio (OR) is from that feature alone, and an adjusted one from all features"
-        " together; confidence intervals (CI) are Wald's."
+        "Crude odds ratios (OR) are from each predictor alone, and adjusted ORs from all"
+        " predictors together, with Wald confidence intervals (CI)."
     )
     if model.options.lam:
         yield say(
@@ -164,11 +168,12 @@ def _term_sentences(model: LinearModel) -> Iterator[Message]:
     terms = model.schema.terms
     if any(term.addition and len(term.features) > 1 for term in terms):
         yield say(
-            "In an interaction, a feature's own adjusted OR holds where the other's terms are 0"
-            " (for a category, at its reference level), and a product's is a ratio of ORs."
+            "In an interaction, a predictor's own adjusted OR holds where the other predictor's"
+            " terms are 0 (or at its reference category), and the interaction's OR is a ratio of"
+            " ORs."
         )
     if model.schema.floors:
-        yield say("The model's logarithms are natural ones, whatever unit an OR is given for.")
+        yield say("Log-transformed predictors use the natural logarithm.")
     bends = (factor for term in terms for factor in term.factors if isinstance(factor, Bend))
     for place, knots in {bend.feature: bend.knots for bend in bends}.items():
         yield say(
@@ -187,7 +192,7 @@ def _redundancy_sentence(data: Dataset, model: LinearModel) -> Iterator[Message]
     """A sentence if the model has fewer terms than a penalised fit, which keeps them all."""
     every = design_for(data, replace(model.options, lam=1.0)).schema.terms
     if len(every) > len(model.schema.terms):
-        yield say("A term is left out if other terms already hold the same information.")
+        yield say("Terms that are perfectly collinear with others were left out.")
 
 
 def _test_sentences(data: Dataset, model: LinearModel) -> Iterator[Message]:
@@ -197,33 +202,36 @@ def _test_sentences(data: Dataset, model: LinearModel) -> Iterator[Message]:
         return
     if tests.is_wald:
         yield say(
-            "A feature's p is from a Wald test of every term in which it takes part, and the whole"
-            " model's from one of all terms."
+            "A predictor's p is from a Wald test of every term that contains it, and the whole"
+            " model's from a Wald test of all terms."
         )
     else:
         yield say(
-            "A feature's p is from a likelihood-ratio (LR) test that drops every term in which it"
-            " takes part; the whole model is tested against the intercept alone."
+            "A predictor's p is from a likelihood-ratio (LR) test that drops every term that"
+            " contains it; the whole model is tested against the intercept alone."
         )
     if not tests.whole:
-        yield say("A test is not given where its terms are too many for the number of groups.")
+        yield say("Tests with too many terms for the number of groups are not given.")
     with_blank = {data.features[term.feature].name for term in model.schema.terms if term.is_blank}
     tested = {*tests.by_name, *tests.too_few_groups, *with_blank}
     if untested := [name for name in data.feature_names if name not in tested]:
         yield say_count(
-            "{columns} follows exactly from the other features, and so has no test.",
-            "{columns} each follow exactly from the other features, and so have no test.",
+            "{columns} is perfectly collinear with the other predictors, and so has no test.",
+            "{columns} are perfectly collinear with the other predictors, and so have no test.",
             len(untested),
             columns=listed(untested, 12),
         )
     if any(term.addition for term in model.schema.terms):
-        yield say("An interaction, square or spline has its own p, which drops only what it adds.")
+        yield say("The p of an interaction, square or spline tests only the terms that it adds.")
     if len(data.classes) > 2:
         yield say("Each test covers all the classes at once.")
     if model.separation and tests.is_wald:
-        yield say("The tests are of Firth's estimates, and are rough for the separating features.")
+        yield say(
+            "The tests use Firth's estimates, and are only approximate for the predictors that"
+            " cause the separation."
+        )
     elif model.separation:
         yield say(
-            "The tests compare the limits of the plain likelihood, not Firth's, and are rough for"
-            " the separating features."
+            "The tests use the ordinary likelihood, not Firth's, and are only approximate for the"
+            " predictors that cause the separation."
         )

@@ -172,7 +172,7 @@ def paper_table(study: Study, model: LinearModel, table: Coefficients) -> PaperT
             estimates={row.term: row for row in adjusted},
             tests=tests,
         ).lines()
-    header = [say("Feature"), say("Rows"), say("Events"), say("Crude OR (95% CI)")]
+    header = [say("Predictor"), say("Rows"), say("Events"), say("Crude OR (95% CI)")]
     header.append(say("Adjusted OR") if table.no_errors else say("Adjusted OR (95% CI)"))
     if not tests.no_tests:
         header.append(say("p (Wald test)") if tests.is_wald else say("p (LR test)"))
@@ -231,16 +231,21 @@ def _fit_notes(data: Dataset, model: LinearModel) -> Iterator[Message]:
             "The likelihood and the deviances treat the rows as independent, so they describe the"
             " fit but cannot test it."
         )
-    if len(data.test):
-        yield say("To fit on the test rows too, set the test share to 0.")
 
 
 def _coefficient_table(data: Dataset, table: Coefficients) -> TextTable:
     header: list[Phrase] = [say("Term"), say("Estimate")]
     if table.no_errors:
-        header += [say("Odds ratio"), say("For")]
+        header += [say("Odds ratio"), say("Comparison")]
     else:
-        header += [say("Std. error"), "z", "p", say("Odds ratio"), say("95% interval"), say("For")]
+        header += [
+            say("Std. error"),
+            "z",
+            "p",
+            say("Odds ratio"),
+            say("95% interval"),
+            say("Comparison"),
+        ]
     if len(table.labels) == 1:
         return TextTable(header, [_cells(row) for row in table.rows])
     return TextTable(
